@@ -3,7 +3,9 @@
 //! A cursor is `Copy`, so a rule backtracks by keeping the old one. Word lists are written folded (lower case,
 //! Simplified) with `|` between the words. A space in a word stands for any spaces or hyphens, or none.
 
-use std::cell::Cell;
+use std::any::{Any, TypeId};
+use std::cell::{Cell, RefCell};
+use std::collections::BTreeMap;
 
 use crate::text::{fold_char, is_han};
 
@@ -20,17 +22,23 @@ pub struct Source {
     chars: Vec<char>,
     whole: bool,
     effort: Cell<u32>,
+    /// What each rule found at each position.
+    memory: RefCell<BTreeMap<Attempt, Box<dyn Any>>>,
 }
+
+/// A position and a rule, known by its closure's type.
+type Attempt = (usize, TypeId);
 
 impl Source {
     /// Text that is meant as a time and nothing else.
     pub fn whole(text: &str) -> Self {
-        Self { chars: text.chars().map(fold_char).collect(), whole: true, effort: Cell::new(EFFORT) }
+        Self { whole: true, ..Self::sentence(text, usize::MAX) }
     }
 
     /// Up to `limit` characters of a sentence, in which ordinary words may follow the time.
     pub fn sentence(text: &str, limit: usize) -> Self {
-        Self { chars: text.chars().take(limit).map(fold_char).collect(), whole: false, effort: Cell::new(EFFORT) }
+        let chars = text.chars().take(limit).map(fold_char).collect();
+        Self { chars, whole: false, effort: Cell::new(EFFORT), memory: RefCell::default() }
     }
 
     pub fn start(&self) -> Cursor<'_> {
@@ -103,6 +111,33 @@ impl<'a> Cursor<'a> {
         self.peek().is_some_and(|c| c.is_ascii_digit())
     }
 
+    /// Whether the next word is Chinese.
+    pub fn at_han(self) -> bool {
+        self.trim().peek().is_some_and(is_han)
+    }
+
+    /// Whether the next word is in Latin letters.
+    pub fn at_latin(self) -> bool {
+        self.trim().peek().is_some_and(|c| c.is_ascii_alphabetic())
+    }
+
+    /// Runs a rule here, unless it has already run here. Many larger rules start with the same few smaller ones.
+    pub fn remembered<T: Clone + 'static, Rule: Fn(Cursor<'_>) -> Many<'_, T> + 'static>(
+        self,
+        rule: Rule,
+    ) -> Many<'a, T> {
+        let attempt = (self.at, TypeId::of::<Rule>());
+        if let Some(known) =
+            self.source.memory.borrow().get(&attempt).and_then(|known| known.downcast_ref::<Vec<(T, usize)>>())
+        {
+            return known.iter().map(|(value, at)| (value.clone(), Self { at: *at, ..self })).collect();
+        }
+        let found = rule(self);
+        let known: Vec<_> = found.iter().map(|(value, end)| (value.clone(), end.at)).collect();
+        self.source.memory.borrow_mut().insert(attempt, Box::new(known));
+        found
+    }
+
     /// Takes the very next character if it is one of `set`.
     pub fn symbol(self, set: &str) -> Option<Self> {
         set.contains(self.peek()?).then(|| self.advance())
@@ -147,7 +182,7 @@ impl<'a> Cursor<'a> {
 
     /// Fails if one of the words comes next. A space before Chinese is a deliberate break, and passes.
     pub fn unless(self, words: &str) -> Option<Self> {
-        let broken = self.peek().is_some_and(char::is_whitespace) && self.trim().peek().is_some_and(is_han);
+        let broken = self.peek().is_some_and(char::is_whitespace) && self.at_han();
         (broken || !self.sees(words)).then_some(self)
     }
 

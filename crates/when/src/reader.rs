@@ -3,7 +3,7 @@
 use jiff::civil::{Date, Time};
 use jiff::{SignedDuration, ZonedDateTime};
 
-use crate::calendar::{DAY, HOUR, add_days};
+use crate::calendar::{DAY, HOUR, MINUTE, add_days};
 use crate::cursor::Source;
 use crate::repeat::{Hour, Times};
 use crate::resolve::{Purpose, Resolver, possible};
@@ -140,7 +140,10 @@ impl Reader {
                 let rule = repeat.insert(resolver.repeat_by_day(&said)?);
                 let hour_said = said.window.is_some() || said.times.iter().any(|time| time.clock.is_some());
                 match &rule.times {
-                    Times::At(hours) if hour_said => (rule.start, hours.first().map(|hour| hour.time())),
+                    // A todo due on Friday at midnight stays Friday's.
+                    Times::At(hours) if hour_said => {
+                        (rule.start, hours.first().map(|&hour| hour.min(Hour(DAY - MINUTE)).time()))
+                    }
                     _ => (rule.start, None),
                 }
             }

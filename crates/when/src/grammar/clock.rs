@@ -15,10 +15,14 @@ pub enum Certainty {
 }
 
 pub fn part(c: Cursor<'_>) -> One<'_, Part> {
-    chinese::part(c).or_else(|| english::part(c))
+    c.remembered(|c| chinese::part(c).or_else(|| english::part(c)).into_iter().collect()).pop()
 }
 
 pub fn clock(c: Cursor<'_>) -> One<'_, (Clock, Certainty)> {
+    c.remembered(|c| read_clock(c).into_iter().collect()).pop()
+}
+
+fn read_clock(c: Cursor<'_>) -> One<'_, (Clock, Certainty)> {
     let firm = chinese::clock(c).or_else(|| english::spoken_clock(c)).or_else(|| digital(c));
     let ((mut clock, mut certainty), mut end) = match firm {
         Some((clock, end)) => ((clock, Certainty::Firm), end),
@@ -66,7 +70,7 @@ fn digital(c: Cursor<'_>) -> One<'_, Clock> {
     if iso || clock.offset.is_some() || (hour.len == 2 && hour.value < 10) {
         clock.dial = Dial::TwentyFour;
     }
-    Some((clock, end.word("分|整").and_then(chinese::ends_minutes).unwrap_or(end)))
+    Some((clock, chinese::minute_suffix(end).or_else(|| chinese::sharp(end)).unwrap_or(end)))
 }
 
 /// UTC, GMT+8.

@@ -6,28 +6,37 @@ use crate::cursor::{Cursor, Many, One};
 use crate::syntax::{Day, Length, Period, Unit, Which};
 
 pub fn periods(c: Cursor<'_>) -> Many<'_, Period> {
-    let mut found = chinese::periods(c);
-    found.extend(english::periods(c));
-    found
+    c.remembered(
+        |c| if c.at_latin() { english::periods(c) } else { [chinese::periods(c), english::periods(c)].concat() },
+    )
 }
 
 pub fn days(c: Cursor<'_>) -> Many<'_, Day> {
-    let mut found = simple_days(c);
-    found.extend(counted_days(c));
-    grow(&mut found, restated);
-    grow(&mut found, shifted);
-    found
+    c.remembered(|c| {
+        let mut found = simple_days(c);
+        found.extend(counted_days(c));
+        grow(&mut found, restated);
+        grow(&mut found, shifted);
+        found
+    })
 }
 
 fn simple_days(c: Cursor<'_>) -> Many<'_, Day> {
     let mut found: Many<'_, Day> = numeric::date(c).into_iter().collect();
     found.extend(festival(c));
-    found.extend(chinese::days(c));
-    found.extend(english::days(c));
+    if !c.at_latin() {
+        found.extend(chinese::days(c));
+    }
+    if !c.at_han() {
+        found.extend(english::days(c));
+    }
     if let Some((year, (Day::Yearly(day, Which::Upcoming), end))) =
         chinese::year(c).and_then(|(year, rest)| Some((year, numeric::date(rest.skip("的"))?)))
     {
         found.push((Day::Yearly(day, Which::In(year)), end));
+    }
+    if let Some((Day::Yearly(day, Which::Upcoming), end)) = c.word("next").and_then(numeric::date) {
+        found.push((Day::Yearly(day, Which::Next), end));
     }
     found
 }
@@ -44,8 +53,8 @@ fn festival(start: Cursor<'_>) -> Many<'_, Day> {
     let named = festivals::all().filter_map(|festival| Some((festival.day, c.word(festival.words)?)));
     let Some((day, end)) = named.max_by_key(|(_, end)| end.position()) else { return Vec::new() };
     // In a sentence these solar terms are more often weather, or somebody's name.
-    let doubtful =
-        c.sees("雨水|大雪|小雪|小满") && !(c.is_whole() || which != Which::Upcoming || end.sees("那天|当天|节气"));
+    let doubtful = c.sees("雨水|大雪|小雪|小满|rain water|minor|major|start of|end of")
+        && !(c.is_whole() || c.follows("每年") || which != Which::Upcoming || end.sees("那天|当天|节气"));
     if doubtful || end.sees("连假|假期|期间") {
         return Vec::new();
     }
@@ -56,7 +65,8 @@ fn festival(start: Cursor<'_>) -> Many<'_, Day> {
 
 /// 三天後, "in two weeks", "3 days before Christmas".
 fn counted_days(c: Cursor<'_>) -> Many<'_, Day> {
-    let from_today = length::offset(c).filter(|(length, _)| length.is_whole_days());
+    let a_week = || c.word("week from now").map(|end| (Length::of(1, Unit::Week), end));
+    let from_today = length::offset(c).or_else(a_week).filter(|(length, _)| length.is_whole_days());
     let mut found: Many<'_, Day> =
         from_today.map(|(length, end)| (Day::TODAY.shifted(length), end)).into_iter().collect();
     let one = || {
@@ -103,7 +113,7 @@ fn restated<'a>(first: &Day, c: Cursor<'a>) -> Many<'a, Day> {
     }
     if let Day::Weekday(weekday) = *first {
         let dates = simple_days(rest).into_iter().filter(|(day, _)| is_date(day) || matches!(day, Day::Monthly(_)));
-        let counted = counted_days(rest).into_iter().filter(|_| rest.trim().peek().is_some_and(|c| c.is_ascii()));
+        let counted = counted_days(rest).into_iter().filter(|_| !rest.at_han());
         found.extend(dates.chain(counted).filter_map(|(day, end)| Some((on_weekday(day, weekday), close(end)?))));
     } else if is_weekday || matches!(first, Day::Relative(_)) {
         let dates = simple_days(rest).into_iter().filter(|(day, _)| is_date(day) && !rest.sees("年"));
@@ -114,10 +124,10 @@ fn restated<'a>(first: &Day, c: Cursor<'a>) -> Many<'a, Day> {
     found
 }
 
-/// A count of weeks or months names a week, in which the weekday picks a day. Any other day has to be that weekday.
+/// A count of weeks names a week, in which the weekday picks a day. Any other day has to be that weekday.
 fn on_weekday(day: Day, weekday: Weekday) -> Day {
     match day {
-        Day::Shifted(_, Length { days, workdays: 0, .. }) if days % 7 == 0 => {
+        Day::Shifted(_, Length { days, months: 0, workdays: 0, .. }) if days % 7 == 0 => {
             Day::WeekdayOf(Box::new(Period::Holding(Unit::Week, day)), weekday)
         }
         day => Day::Checked(Box::new(day), weekday),

@@ -45,6 +45,28 @@ const LETTERS: [(&str, Unit); 6] = [
 
 /// One or more amounts: 1小時20分, 兩天又三小時, "2 hours and 5 minutes".
 pub fn length(c: Cursor<'_>) -> One<'_, Length> {
+    c.remembered(|c| sum(c).or_else(|| iso(c)).into_iter().collect()).pop()
+}
+
+/// ISO 8601: P3D, PT1H30M.
+fn iso(c: Cursor<'_>) -> One<'_, Length> {
+    let date = [("y", Unit::Year), ("m", Unit::Month), ("w", Unit::Week), ("d", Unit::Day)];
+    let time = [("h", Unit::Hour), ("m", Unit::Minute), ("s", Unit::Second)];
+    let mut end = c.trim().symbol("p").filter(|c| c.is_whole())?;
+    let mut total = None;
+    for units in [&date[..], &time] {
+        for &(letter, unit) in units {
+            if let Some((count, rest)) = end.digits().and_then(|(count, rest)| Some((count, rest.symbol(letter)?))) {
+                (total, end) = (Some(Length::of(count.value.into(), unit).plus(total.unwrap_or_default())), rest);
+            }
+        }
+        let Some(rest) = end.symbol("t") else { break };
+        end = rest;
+    }
+    Some((total?, end))
+}
+
+fn sum(c: Cursor<'_>) -> One<'_, Length> {
     let ((mut total, mut last), mut end) = term(c, true).or_else(|| all_of_a_unit(c))?;
     loop {
         let joined = end.word("又|零|多|余|加|and|,|, and");

@@ -16,15 +16,15 @@ mod repeat;
 mod repeat_bounds;
 mod repeat_days;
 
-use crate::cursor::{Cursor, Many};
-use crate::syntax::{Day, Expr, Length, Moment, Period};
+use crate::cursor::{Cursor, Many, One};
+use crate::syntax::{Day, Expr, Length, Moment, Period, Unit};
 
 const LEADS: &str = "在|于|on|at|@|in|during";
 const ROUGHLY: &str = "大约|大概|差不多|around|about|approximately|roughly";
 const DEADLINE_LEADS: &str = "最晚|最迟|最晚在|赶在|by|before|due|due by|due on|no later than";
 const NOW: &str =
     "现在|此刻|目前|此时|now|right now|at the moment|at present|at the present time|at this time|at the minute";
-const SOON: &str = "等一下|等下|等等|等会|等会儿|等一会|等一会儿|待会|待会儿|过一会|过一会儿|一会儿|稍后|稍晚|晚点|晚一点|\
+const SOON: &str = "等一下|等下|等等|等会|等会儿|等一会|等一会儿|待会|待会儿|过一会|过一会儿|一会儿|稍后|稍晚|晚点|晚一点|今天稍晚|今天晚点|\
                     later|later on|later today|soon|shortly|in a bit|in a while|in a little while|in a moment";
 /// Words that add nothing after a time.
 const TRAILERS: &str = "左右|前后|的时候|那天|当天|那一天|这天|sharp|or so";
@@ -52,12 +52,13 @@ pub fn expressions(start: Cursor<'_>) -> Many<'_, Expr> {
         let periods = day::periods(c);
         let ranges = range::ranges(c, &moments, &periods);
         for (moment, end) in moments {
-            let ends = [Some(end), end.word(TRAILERS), deadline_suffix(end)];
+            let ends =
+                [Some(end), end.word(TRAILERS), deadline_suffix(end), plain_day(&moment).and_then(|_| inside(end))];
             found.extend(ends.into_iter().flatten().map(|end| (Expr::Moment(moment.clone()), end)));
         }
         for (period, end) in periods {
             found.extend(deadline_suffix(end).map(|end| (Expr::Before(period.clone()), end)));
-            found.extend(end.word("内|之内|以内").and_then(inside).map(|end| (Expr::Period(period.clone()), end)));
+            found.extend(inside(end).map(|end| (Expr::Period(period.clone()), end)));
             found.push((if start.sees("before") { Expr::Before(period) } else { whole_days_or_hours(period) }, end));
         }
         found.extend(ranges);
@@ -72,12 +73,26 @@ fn counted(c: Cursor<'_>) -> Many<'_, Expr> {
     if let Some((length, end)) = length::offset(c).filter(|(length, _)| !length.is_whole_days()) {
         found.extend([Some(end), end.word("左右")].into_iter().flatten().map(|end| (Expr::Offset(length), end)));
     }
+    found.extend(same_time(c).map(|(length, end)| (Expr::Offset(length), end)));
     let within = match c.word("within") {
         Some(c) => length::length(c.skip("the next")),
-        None => length::length(c).and_then(|(length, end)| Some((length, inside(end.word("内|之内|以内")?)?))),
+        None => length::length(c).and_then(|(length, end)| Some((length, inside(end)?))),
     };
     found.extend(within.map(|(length, end)| (Expr::Within(length), end)));
     found
+}
+
+/// 明天這個時候, "this time next week".
+fn same_time(c: Cursor<'_>) -> One<'_, Length> {
+    const DAYS: [(&str, i64); 4] =
+        [("昨天|yesterday", -1), ("明天|tomorrow", 1), ("后天", 2), ("下周|下礼拜|下星期|next week", 7)];
+    let (days, end) = match c.word("this time|same time|at this time|at the same time") {
+        Some(rest) => rest.lookup(&DAYS)?,
+        None => c.lookup(&DAYS).and_then(|(days, rest)| {
+            Some((days, rest.skip("的|at").word("这个时候|这时候|这个时间|同一时间|this time|the same time")?))
+        })?,
+    };
+    Some((Length::of(days, Unit::Day), end))
 }
 
 fn whole_days_or_hours(period: Period) -> Expr {
@@ -87,8 +102,9 @@ fn whole_days_or_hours(period: Period) -> Expr {
     }
 }
 
-fn inside(after: Cursor<'_>) -> Option<Cursor<'_>> {
-    after.unless("容|湖|科|部|衣|裤|用|政|训|坜")
+/// 內 in the sense of "within".
+fn inside(c: Cursor<'_>) -> Option<Cursor<'_>> {
+    c.word("内|之内|以内")?.unless("容|湖|科|部|衣|裤|用|政|训|坜")
 }
 
 fn deadline_suffix(c: Cursor<'_>) -> Option<Cursor<'_>> {

@@ -5,8 +5,7 @@
 use super::clock::{self, Certainty};
 use super::{ROUGHLY, chinese, day, english, length};
 use crate::cursor::{Cursor, Many, One};
-use crate::syntax::{Day, Moment, Period, TimeOfDay};
-use crate::text::is_han;
+use crate::syntax::{Day, Moment, Part, Period, TimeOfDay};
 
 /// The pieces read so far.
 #[derive(Clone, Default)]
@@ -25,7 +24,7 @@ pub enum Bare {
 }
 
 pub fn moments(c: Cursor<'_>) -> Many<'_, Moment> {
-    moments_with(c, Bare::NeedsCompany)
+    c.remembered(|c| moments_with(c, Bare::NeedsCompany))
 }
 
 pub fn moments_with(c: Cursor<'_>, bare: Bare) -> Many<'_, Moment> {
@@ -63,12 +62,12 @@ fn after_glue(c: Cursor<'_>) -> Cursor<'_> {
 /// Every way to add one piece to `draft`.
 fn pieces<'a>(draft: &Draft, c: Cursor<'a>, with_days: bool) -> Many<'a, Draft> {
     let Moment { day, time } = &draft.moment;
-    let in_chinese = c.trim().peek().is_some_and(is_han);
+
     let with = |day: Option<Day>, time: TimeOfDay, doubtful: bool| Draft { moment: Moment { day, time }, doubtful };
     let mut found = Vec::new();
 
     // In 八點明天的簡報 the day belongs to the title, unless a space shows that the two were joined.
-    let out_of_order = in_chinese && !time.is_unsaid() && !(c.is_whole() && c.peek() == Some(' '));
+    let out_of_order = c.at_han() && !time.is_unsaid() && !(c.is_whole() && c.peek() == Some(' '));
     if with_days && day.is_none() && !out_of_order {
         let doubtful = draft.doubtful && !c.is_whole();
         found.extend(day::days(c).into_iter().map(|(day, end)| (with(Some(day), *time, doubtful), end)));
@@ -82,7 +81,9 @@ fn pieces<'a>(draft: &Draft, c: Cursor<'a>, with_days: bool) -> Many<'a, Draft> 
     }
     if time.part.is_none() && !out_of_order {
         let part = clock::part(c).map(|(part, end)| (TimeOfDay { part: Some(part), ..*time }, end));
-        found.extend(part.map(|(time, end)| (with(day.clone(), time, false), end)));
+        // "7 in the morning" is an hour, and "one morning" is not.
+        let doubtful = draft.doubtful && !(c.sees("in the") || c.follows("at") || day.is_some());
+        found.extend(part.map(|(time, end)| (with(day.clone(), time, doubtful), end)));
     } else if let Some((later, end)) = chinese::part(c).filter(|_| time.clock.is_none() && time.part.is_some()) {
         found.extend(
             time.part
@@ -91,13 +92,16 @@ fn pieces<'a>(draft: &Draft, c: Cursor<'a>, with_days: bool) -> Many<'a, Draft> 
         );
     }
     if let Some(((clock, certainty), end)) = clock::clock(c).filter(|_| time.clock.is_none()) {
-        let accompanied = (day.is_some() || time.part.is_some()) && clock.hour <= 12;
+        // After a date, a bare number may be a year.
+        let dated = matches!(day, Some(Day::Yearly(..)));
+        let accompanied = (day.is_some() && !dated || time.part.is_some()) && clock.hour <= 12;
         let introduced = c.follows("at|@|around") && end.unless("%|percent|dollars|degrees|times").is_some()
             || (accompanied || c.follows("by|until|till|before|about")) && english::at_pause(end);
-        let counts_something =
-            length::length(c).is_some_and(|(_, after)| after.position() > end.position() && !after.follows("night"));
+        let counts_something = length::length(c).is_some_and(|(_, after)| after.position() > end.position());
         if certainty == Certainty::Firm || (clock.hour <= 24 && !counts_something) {
-            let time = TimeOfDay { clock: Some(clock), ..*time };
+            // 跨年夜十二點 has said its part of the day.
+            let part = time.part.or(c.follows("夜").then_some(Part::Night));
+            let time = TimeOfDay { clock: Some(clock), part };
             found.push((with(day.clone(), time, certainty == Certainty::Bare && !introduced), end));
         }
     }

@@ -13,7 +13,7 @@ pub fn date(c: Cursor<'_>) -> One<'_, Day> {
     let (day, end) = three_fields(first, rest, roc.is_some())
         .or_else(|| two_fields(first, rest).filter(|_| roc.is_none()))
         .or_else(|| packed(first, rest))?;
-    Some((day, end.word("日|号").and_then(chinese::ends_day_number).unwrap_or(end)))
+    Some((day, chinese::day_suffix(end).unwrap_or(end)))
 }
 
 /// The year that two digits stand for.

@@ -159,11 +159,8 @@ fn frequency(c: Cursor<'_>) -> One<'_, Frequency> {
     ];
     if let Some((frequency, end)) = c.lookup(&ADVERBS) {
         // "the weekly report" and 今天天氣 are not repeats.
-        let is_adverb = if c.trim().peek()?.is_ascii() {
-            super::english::at_pause(end) || end.trim().at_digit()
-        } else {
-            !end.sees("气")
-        };
+        let is_adverb =
+            if c.at_latin() { super::english::at_pause(end) || end.trim().at_digit() } else { !end.sees("气") };
         return is_adverb.then_some((frequency, end));
     }
     let (length, end) = match c.word("每|每隔|每过|固定每|every|each|once every|once a|once an|once per") {

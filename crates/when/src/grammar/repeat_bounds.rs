@@ -20,7 +20,7 @@ pub fn bounds<'a>(draft: &Recurrence, c: Cursor<'a>) -> Many<'a, Recurrence> {
     }
     // In Chinese the scope comes first: in 每天八點下週的報告 the week is part of the title.
     let repeats = draft.marked || draft.interval.is_some();
-    if draft.start.is_none() && draft.end.is_none() && (!repeats || c.trim().peek().is_some_and(|c| c.is_ascii())) {
+    if draft.start.is_none() && draft.end.is_none() && (!repeats || c.at_latin()) {
         found.extend(scopes(c).into_iter().map(|((first, last), end)| {
             (
                 Recurrence { start: Some(Moment::on(first)), end: Some(End::Until(Moment::on(last))), ..draft.clone() },
@@ -62,7 +62,7 @@ fn ends<'a>(draft: &Recurrence, c: Cursor<'a>) -> Many<'a, End> {
     found.extend(total.and_then(length::length).map(|(length, end)| (End::After(length), end)));
     found.extend(count(
         total.unwrap_or(c),
-        total.is_some() || (draft.marked || draft.interval.is_some()) && c.trim().peek().is_some_and(|c| c.is_ascii()),
+        total.is_some() || (draft.marked || draft.interval.is_some()) && !c.at_han(),
     ));
     found
 }

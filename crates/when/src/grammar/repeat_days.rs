@@ -25,8 +25,11 @@ pub fn days<'a>(c: Cursor<'a>, draft: &Recurrence) -> Many<'a, (On, bool)> {
     found.extend(lunar_days(c));
     found.extend(month_days(c));
     found.extend(year_days(c));
-    let plural =
-        |end: Cursor<'_>| end.follows("weekdays|weeknights|weekends|workdays") || c.rank(&PLURAL_WEEKDAYS).is_some();
+    let plural = |end: Cursor<'_>| {
+        end.follows("weekdays|weeknights|weekends|workdays")
+            || c.rank(&PLURAL_WEEKDAYS).is_some()
+            || c.skip(chinese::LUNAR).sees("每")
+    };
     found.into_iter().map(|(on, end)| ((on, plural(end)), end)).collect()
 }
 
@@ -56,13 +59,17 @@ fn chinese_weekdays(c: Cursor<'_>) -> One<'_, On> {
     let mut days = vec![first];
     while let Some(&last) = days.last() {
         let (through, and) = (end.word(TO), end.word(AND));
-        let start = through.or(and).unwrap_or(end).skip("每");
+        let start = through.or(and).unwrap_or(end);
         let clipped = || {
             let (weekday, end) = chinese::weekday_number(start)
                 .filter(|_| !start.sees("一起|一定|日本|日文|日语|日记|日报|日常|天天"))?;
             Some((weekday, chinese::uncounted(end)?)).filter(|_| through.or(and).is_some() || weekday > Some(last))
         };
-        let Some((Some(next), rest)) = chinese::weekday(start).or_else(clipped) else { break };
+        let Some((Some(next), rest)) =
+            chinese::weekday(if and.is_some() { start.skip("每") } else { start }).or_else(clipped)
+        else {
+            break;
+        };
         extend(&mut days, last, next, through.is_some());
         end = rest;
     }

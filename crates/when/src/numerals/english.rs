@@ -24,7 +24,7 @@ const SCALES: [(&str, u128); 5] = [
 ];
 
 fn at_letter(c: Cursor<'_>) -> Option<Cursor<'_>> {
-    c.trim().peek()?.is_ascii_alphabetic().then_some(c)
+    c.at_latin().then_some(c)
 }
 
 fn tens(c: Cursor<'_>) -> One<'_, i32> {

@@ -35,8 +35,10 @@ impl Repeat {
     fn rule(&self, lang: Lang) -> String {
         let days = self.day_rule(lang);
         // In hours, since "every 2 days" would read back as days on the calendar and not as elapsed time.
-        let every =
-            |seconds| format!("{} {}", lang.pick("每", "every"), show::in_units(seconds, &show::UNITS[1..], lang));
+        let every = |seconds| match seconds {
+            3600 => lang.pick("每小時", "every hour").into(),
+            _ => format!("{} {}", lang.pick("每", "every"), show::in_units(seconds, &show::UNITS[1..], lang)),
+        };
         match &self.times {
             Times::At(hours) => {
                 format!("{days} {}{}", lang.pick("", "at "), list(hours.iter().map(|&at| hour(at, lang)), lang))

@@ -59,6 +59,9 @@ impl Resolver<'_> {
             return possible(if i32::from(from.month()) % 2 == parity { Some(from) } else { next_month });
         }
         match said.every {
+            _ if said.on.is_some() && said.start.as_ref().is_some_and(|start| start.day.is_some()) => {
+                possible(repeat.days.every_cycle().first_from(from, from))
+            }
             // 隔週五 starts with the coming Friday, whichever week that is in.
             _ if said.on.is_some() => {
                 let every_cycle = Repeat { days: repeat.days.every_cycle(), ..repeat.clone() };

@@ -1,6 +1,6 @@
 //! 下午, 今晚, 三點一刻.
 
-use super::{ends_half, ends_minutes, uncounted};
+use super::{ends_half, minute_suffix, sharp, uncounted};
 use crate::cursor::{Cursor, One};
 use crate::grammar::clock::{self as any, Certainty};
 use crate::numerals::small;
@@ -71,21 +71,18 @@ fn minutes(c: Cursor<'_>) -> One<'_, i32> {
     if let Some(end) = c.word("半") {
         return Some((30, ends_half(end)?.skip("钟")));
     }
-    if let Some(end) = c.word("整") {
-        return Some((0, ends_minutes(end)?));
+    if let Some(end) = sharp(c) {
+        return Some((0, end));
     }
     if let Some(found) = c.lookup(&[("一刻|1刻", 15), ("两刻|二刻", 30), ("三刻|3刻", 45)]) {
         return Some(found);
     }
     let start = c.skip("过|又").trim();
     let (minute, rest) = small(start)?;
-    if let Some(end) = rest.word("分").and_then(ends_minutes) {
-        let means_very = start.sees("十分")
-            && end.unless("重要|紧急|感谢|抱歉|必要|关键|严重|危险|方便|期待|想|需要|满意|开心|困难|有").is_none();
-        return end
-            .unless("钟|之")
-            .filter(|_| !means_very)
-            .map(|end| (minute, end.word("整").and_then(ends_minutes).unwrap_or(end)));
+    if let Some(end) = minute_suffix(rest) {
+        let means_very =
+            start.sees("十分") && end.unless("重要|紧急|感谢|抱歉|必要|关键|严重|危险|方便|期待|满意|困难").is_none();
+        return end.unless("钟|之一").filter(|_| !means_very).map(|end| (minute, sharp(end).unwrap_or(end)));
     }
     // With no 分 it takes two digits, or a ten: 三點一起 and 十點1對1 end at the hour.
     let two_digits = minute >= 10 || rest.position() - start.position() == 2;

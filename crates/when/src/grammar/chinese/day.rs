@@ -2,11 +2,12 @@
 
 use super::lunar::lunar_date;
 use super::period::steps;
-use super::{WEEK, WORKDAY, ends_day_number, periods, uncounted};
+use super::{WEEK, WORKDAY, day_suffix, uncounted};
 use crate::calendar::{MonthDay, Weekday, YearDay};
 use crate::cursor::{Cursor, Many, One};
+use crate::grammar::day::periods;
 use crate::numerals::small;
-use crate::syntax::{Day, Length, Period, Unit, Which};
+use crate::syntax::{Day, Length, Period, Unit, Which, Year};
 
 const RELATIVE: [(&str, i32); 9] = [
     ("今天|今日|本日|今儿|今儿个", 0),
@@ -25,7 +26,7 @@ pub fn days(c: Cursor<'_>) -> Many<'_, Day> {
     found.extend(c.lookup(&RELATIVE).map(|(days, end)| (Day::Relative(days), end)));
     found.extend(weekday(c).map(|(weekday, end)| (weekday.map_or(Day::Impossible, Day::Weekday), end)));
     found.extend(lunar_date(c));
-    found.extend(numbered_day(c).map(|(day, end)| (Day::Monthly(day), end)));
+    found.extend(numbered_day(c).filter(|&(_, end)| !names_a_thing(end)).map(|(day, end)| (Day::Monthly(day), end)));
     found.extend(c.word("月").and_then(month_edge).map(|(day, end)| (Day::Monthly(day), end)));
     found.extend(c.word("年").and_then(year_edge).map(|(day, end)| (Day::Yearly(day, Which::Upcoming), end)));
     found.extend(c.word("季末|季底").map(|end| (Day::Last(Box::new(Period::around(Unit::Quarter, 0))), end)));
@@ -62,6 +63,9 @@ pub fn weekday_number(c: Cursor<'_>) -> One<'_, Option<Weekday>> {
 
 /// A day within the period just read.
 fn day_of(period: Period, c: Cursor<'_>) -> One<'_, Day> {
+    if let Some(end) = c.word("的今天|今天|的今日") {
+        return Some((anniversary(period)?, end));
+    }
     if period.is_week() {
         // 下週 is complete without a weekday, so 下週一起吃飯 and 下週日本 keep their words.
         let starts_a_word = c.sees("一起|一定|一样|一直|一些|一共|一切|一般|一整|日本|日程|日期|日文|日语|天天")
@@ -87,6 +91,17 @@ fn day_of(period: Period, c: Cursor<'_>) -> One<'_, Day> {
     has_edges.then(|| (if last { Day::Last(period) } else { Day::First(period) }, end))
 }
 
+/// 明年的今天, 下個月的今天.
+fn anniversary(period: Period) -> Option<Day> {
+    match period {
+        Period::Holding(_, day) => Some(day),
+        Period::Months { year: Some(Year::Relative(years)), count: 12, .. } => {
+            Some(Day::TODAY.shifted(Length::of(years.into(), Unit::Year)))
+        }
+        _ => None,
+    }
+}
+
 /// 5號, 第二個星期二, 最後一天.
 pub fn month_day(c: Cursor<'_>) -> One<'_, MonthDay> {
     if let Some(found) = numbered_day(c) {
@@ -109,7 +124,13 @@ pub fn month_day(c: Cursor<'_>) -> One<'_, MonthDay> {
 
 fn numbered_day(c: Cursor<'_>) -> One<'_, MonthDay> {
     let (day, rest) = small(c)?;
-    Some((MonthDay::Day(day), ends_day_number(rest.word("号|日")?)?))
+    Some((MonthDay::Day(day), day_suffix(rest)?))
+}
+
+/// With no month before it, 5號 may be the number of an exit or a bus.
+fn names_a_thing(after: Cursor<'_>) -> bool {
+    after.unless("线|出口|公车|楼|房间|电池|柜台|桌|病床|月台|国道|会议室|教室|窗口|车厢").is_none()
+        && !after.sees("线上")
 }
 
 /// The 初, 中 or 底 after 月.

@@ -1,6 +1,6 @@
 //! 農曆三月二十三, 正月十五, 大年初二.
 
-use super::{ends_day_number, uncounted, year};
+use super::{day_suffix, uncounted, year};
 use crate::calendar::YearDay;
 use crate::cursor::{Cursor, One};
 use crate::numerals::small;
@@ -39,5 +39,5 @@ pub fn lunar_day(c: Cursor<'_>) -> One<'_, i32> {
         }
         None => small(c)?,
     };
-    Some((day, rest.word("日|号").and_then(ends_day_number).or_else(|| uncounted(rest))?))
+    Some((day, day_suffix(rest).or_else(|| uncounted(rest))?))
 }

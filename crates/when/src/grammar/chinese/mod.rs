@@ -24,8 +24,9 @@ const COUNTED: &str = "点|时|分|秒|:|个|位|人|名|楼|元|块|号|份|杯
 /// Fails if the number that has just been read counts something.
 pub fn uncounted(c: Cursor<'_>) -> Option<Cursor<'_>> {
     // These merely begin like a measure word.
-    let harmless =
-        c.sees("分享|分析|分配|分组|台北|台中|台南|台东|天气|家长|包裹|对帐|对账|周会|周报|月会|年会|路跑|点名|点餐");
+    let harmless = c.sees(
+        "分享|分析|家教|班会|组会|台北|台中|台南|台东|天气|家长|包裹|对帐|对账|周会|周报|月会|年会|路跑|点名|点餐",
+    );
     if harmless { Some(c) } else { c.unless(COUNTED) }
 }
 
@@ -40,17 +41,22 @@ pub fn after(c: Cursor<'_>) -> Option<Cursor<'_>> {
     c.word("之后|以后|过后").or_else(|| c.word("后")?.unless("悔|续|端|院|车厢"))
 }
 
-/// Checks what follows a 半.
+/// Checks what follows a 半. The list is short, because mistaking 九點半 for 九點 is the worse error.
 pub fn ends_half(c: Cursor<'_>) -> Option<Cursor<'_>> {
-    c.unless("价|导体|岛|糖|年|个|小时|天|夜|马|决赛|径|身|成品|路|熟|山|套|桶|斤|杯")
+    c.unless("价|导体|小时|个小时|个月|决赛|成品|身浴")
 }
 
-/// Checks what follows a 分 or 整.
-pub fn ends_minutes(c: Cursor<'_>) -> Option<Cursor<'_>> {
-    c.unless("理|享|析|配|类|组|店|公司|行|手|数|队|修|合|形|顿")
+/// The 分 after minutes.
+pub fn minute_suffix(c: Cursor<'_>) -> Option<Cursor<'_>> {
+    c.word("分")?.unless("享|析")
 }
 
-/// Checks what follows the 號 or 日 of a date.
-pub fn ends_day_number(c: Cursor<'_>) -> Option<Cursor<'_>> {
-    c.unless("线|出口|公车|楼|房|电池|码|柜|桌|床|月台|公园|国道|会议室|教室|窗口|车厢|游|元|圆|币|本|文|语")
+/// 整, for "exactly".
+pub fn sharp(c: Cursor<'_>) -> Option<Cursor<'_>> {
+    c.word("整")?.unless("理|修|合|形|顿|队|骨|脊|复")
+}
+
+/// The 號 or 日 of a date.
+pub fn day_suffix(c: Cursor<'_>) -> Option<Cursor<'_>> {
+    c.word("号").or_else(|| c.word("日")?.unless("游|元|圆|币|本|文|语"))
 }

@@ -2,10 +2,11 @@
 
 use super::clock::number;
 use super::period::{month, owners};
-use super::{WORKDAY, at_pause, periods, year};
+use super::{WORKDAY, at_pause, year};
 use crate::calendar::{MonthDay, Weekday, YearDay};
 use crate::cursor::{Cursor, Many, One};
 use crate::grammar::clock::{Certainty, clock, part};
+use crate::grammar::day::periods;
 use crate::numerals::english::ordinal;
 use crate::syntax::{Day, Length, Period, Unit, Which, Year};
 

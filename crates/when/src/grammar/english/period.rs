@@ -56,7 +56,7 @@ pub fn year(c: Cursor<'_>) -> One<'_, Year> {
     if let Some((steps, rest)) = c.lookup(&STEPS) {
         return Some((Year::Relative(steps), rest.word("year")?));
     }
-    if let Some((digits, end)) = c.word("'").and_then(|rest| rest.digits_of(2)) {
+    if let Some((digits, end)) = c.word("'").or(c.follows("of").then_some(c)).and_then(|rest| rest.digits_of(2)) {
         return Some((Year::Number(numeric::short_year(digits)), end));
     }
     let in_pairs = || {
