@@ -23,6 +23,10 @@ pub fn clock(c: Cursor<'_>) -> One<'_, (Clock, Certainty)> {
 }
 
 fn read_clock(c: Cursor<'_>) -> One<'_, (Clock, Certainty)> {
+    // In Taiwan the half of the day is often written first: PM 3:00.
+    if let Some((dial, rest)) = c.lookup(&[("am", Dial::Am), ("pm", Dial::Pm)]) {
+        return digital(rest).map(|(clock, end)| ((Clock { dial, ..clock }, Certainty::Firm), end));
+    }
     let firm = chinese::clock(c).or_else(|| english::spoken_clock(c)).or_else(|| digital(c));
     let ((mut clock, mut certainty), mut end) = match firm {
         Some((clock, end)) => ((clock, Certainty::Firm), end),

@@ -68,7 +68,7 @@ fn counted_days(c: Cursor<'_>) -> Many<'_, Day> {
     let a_week = || c.word("week from now").map(|end| (Length::of(1, Unit::Week), end));
     let from_today = length::offset(c).or_else(a_week).filter(|(length, _)| length.is_whole_days());
     let mut found: Many<'_, Day> =
-        from_today.map(|(length, end)| (Day::TODAY.shifted(length), end)).into_iter().collect();
+        from_today.map(|(length, end)| (Day::TODAY.shifted(length), end.skip("的今天"))).into_iter().collect();
     let one = || {
         c.skip("the").lookup(&[("day", Unit::Day), ("week", Unit::Week)]).map(|(unit, end)| (Length::of(1, unit), end))
     };

@@ -6,8 +6,8 @@ use crate::cursor::{Cursor, One};
 use crate::numerals::{self, Decimal};
 use crate::syntax::{Length, Unit};
 
-/// No count is larger, which keeps all arithmetic on lengths far from overflow.
-const MOST: i64 = 1_000_000_000;
+/// No amount is longer than the calendar, which keeps all arithmetic on lengths far from overflow.
+const MOST_SECONDS: i64 = 20_000 * 365 * DAY as i64;
 
 const CHINESE_UNITS: [(&str, Unit); 9] = [
     ("秒|秒钟", Unit::Second),
@@ -57,7 +57,8 @@ fn iso(c: Cursor<'_>) -> One<'_, Length> {
     for units in [&date[..], &time] {
         for &(letter, unit) in units {
             if let Some((count, rest)) = end.digits().and_then(|(count, rest)| Some((count, rest.symbol(letter)?))) {
-                (total, end) = (Some(Length::of(count.value.into(), unit).plus(total.unwrap_or_default())), rest);
+                (total, end) =
+                    (Some(amount(Decimal::whole(count.value as u128), unit)?.plus(total.unwrap_or_default())), rest);
             }
         }
         let Some(rest) = end.symbol("t") else { break };
@@ -182,7 +183,7 @@ fn amount(count: Decimal, unit: Unit) -> Option<Length> {
     let whole = nominal_seconds / unit.nominal_seconds();
     let left = nominal_seconds % unit.nominal_seconds();
     let length = match (unit, count.times_exactly(12)) {
-        _ if whole > MOST => return None,
+        _ if nominal_seconds > MOST_SECONDS => return None,
         (Unit::Workday, _) if left > 0 => return None,
         (Unit::Year, Some(months)) => Length::of(months, Unit::Month),
         _ => {

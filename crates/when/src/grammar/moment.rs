@@ -95,7 +95,8 @@ fn pieces<'a>(draft: &Draft, c: Cursor<'a>, with_days: bool) -> Many<'a, Draft> 
         // After a date, a bare number may be a year.
         let dated = matches!(day, Some(Day::Yearly(..)));
         let accompanied = (day.is_some() && !dated || time.part.is_some()) && clock.hour <= 12;
-        let introduced = c.follows("at|@|around") && end.unless("%|percent|dollars|degrees|times").is_some()
+        let introduced = c.follows("at|@|around")
+            && end.unless("%|percent|dollars|degrees|times|point|time|another").is_some()
             || (accompanied || c.follows("by|until|till|before|about")) && english::at_pause(end);
         let counts_something = length::length(c).is_some_and(|(_, after)| after.position() > end.position());
         if certainty == Certainty::Firm || (clock.hour <= 24 && !counts_something) {

@@ -55,6 +55,7 @@ fn is_complete(draft: &Recurrence) -> bool {
     let timed = !draft.times.is_empty() || draft.window.is_some();
     let several_days = match &draft.on {
         Some(On::Weekdays(days)) => days.len() > 1,
+        Some(On::LunarDays(days)) => days.len() > 1,
         Some(On::Workdays | On::DaysOff) => true,
         _ => false,
     };
@@ -95,13 +96,21 @@ fn cycles<'a>(draft: &Recurrence, c: Cursor<'a>) -> Many<'a, Recurrence> {
             nightly(c)
                 .map(|(part, end)| (Recurrence { every: Some((1, Unit::Day)), part: Some(part), ..marked() }, end)),
         );
+        // Days said of a quarter are those of the calendar's quarters.
+        if let Some(end) = c.word("每季|每一季|每个季度|每季度").filter(|end| end.skip("的").sees("初|第|末|底|最后"))
+        {
+            let phase = i32::from(end.skip("的").sees("初|第"));
+            found.push((Recurrence { every: Some((3, Unit::Month)), phase: Some(phase), ..marked() }, end));
+        }
         let parity = c.skip(EVERY).skip("个").lookup(&[
             ("单月|单数月|奇数月|odd month|odd months", 1),
             ("双月|双数月|偶数月|even month|even months", 0),
         ]);
-        found.extend(parity.map(|(parity, end)| {
-            (Recurrence { every: Some((2, Unit::Month)), parity: Some(parity), ..marked() }, end)
-        }));
+        found.extend(
+            parity.map(|(parity, end)| {
+                (Recurrence { every: Some((2, Unit::Month)), phase: Some(parity), ..marked() }, end)
+            }),
+        );
     }
     match frequency(c) {
         Some((Frequency::Clock(seconds), end)) if draft.interval.is_none() => {

@@ -60,19 +60,17 @@ fn ends<'a>(draft: &Recurrence, c: Cursor<'a>) -> Many<'a, End> {
     }
     let total = c.word("连续|持续|共|一共|总共|为期|重复|for|for the next");
     found.extend(total.and_then(length::length).map(|(length, end)| (End::After(length), end)));
-    found.extend(count(
-        total.unwrap_or(c),
-        total.is_some() || (draft.marked || draft.interval.is_some()) && !c.at_han(),
-    ));
+    let repeats = draft.marked || draft.interval.is_some();
+    found.extend(total.or(repeats.then_some(c)).and_then(count));
     found
 }
 
 /// Without a word such as 共, 每天三次 is three times a day and not a total.
-fn count(c: Cursor<'_>, is_total: bool) -> One<'_, End> {
+fn count(c: Cursor<'_>) -> One<'_, End> {
     let (count, rest) = numerals::count(c)?;
     let end =
         if c.follows("续|共|复") { rest.word("次")? } else { rest.word("times")?.unless("a|an|per|daily|each")? };
-    is_total.then_some((End::Count(count), end))
+    Some((End::Count(count), end))
 }
 
 /// A day or a period that holds the whole repeat: 下週每天八點, "every hour tomorrow".

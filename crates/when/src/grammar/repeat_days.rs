@@ -19,11 +19,13 @@ pub fn days<'a>(c: Cursor<'a>, draft: &Recurrence) -> Many<'a, (On, bool)> {
             .map(|end| (On::Weekdays(Weekday::MONDAY_TO_FRIDAY.into()), end)),
     );
     // A bare 週末 is the coming one.
-    let weekend = c.word("周末|week end").filter(|_| draft.every.is_some() || c.follows("每|每个|逢|every|each"));
+    let weekend = c
+        .word("周末|week end")
+        .filter(|end| draft.every.is_some() || end.sees("每") || c.follows("每|每个|逢|every|each"));
     found.extend(c.word("weekends").or(weekend).map(|end| (On::Weekdays(Weekday::WEEKEND.into()), end)));
     found.extend(c.word(chinese::WEEK).and_then(chinese_weekdays).or_else(|| english_weekdays(c)));
     found.extend(lunar_days(c));
-    found.extend(month_days(c));
+    found.extend([nth_weekdays(c), month_days(c)].into_iter().flatten().max_by_key(|(_, end)| end.position()));
     found.extend(year_days(c));
     let plural = |end: Cursor<'_>| {
         end.follows("weekdays|weeknights|weekends|workdays")
@@ -63,7 +65,9 @@ fn chinese_weekdays(c: Cursor<'_>) -> One<'_, On> {
         let clipped = || {
             let (weekday, end) = chinese::weekday_number(start)
                 .filter(|_| !start.sees("一起|一定|日本|日文|日语|日记|日报|日常|天天"))?;
-            Some((weekday, chinese::uncounted(end)?)).filter(|_| through.or(and).is_some() || weekday > Some(last))
+            // Run together they go in order, and 每週五天 counts days.
+            let runs_on = weekday > Some(last) && (last == Weekday::Saturday || !start.sees("天"));
+            Some((weekday, chinese::uncounted(end)?)).filter(|_| through.or(and).is_some() || runs_on)
         };
         let Some((Some(next), rest)) =
             chinese::weekday(if and.is_some() { start.skip("每") } else { start }).or_else(clipped)
@@ -122,6 +126,18 @@ fn lunar_days(c: Cursor<'_>) -> One<'_, On> {
         }
     };
     Some((On::LunarDays(days), end))
+}
+
+/// Several that share their weekday: 第二、四個週六, "the first and third Monday".
+fn nth_weekdays(c: Cursor<'_>) -> One<'_, On> {
+    let (places, rest) = match c.word("第") {
+        Some(rest) => list(rest, true, |c| small(c.skip("第")).map(|(nth, end)| (nth, end.skip("个"))))?,
+        None => list(c, true, |c| numerals::english::ordinal(c.skip("the")))?,
+    };
+    let (weekday, end) =
+        english::weekday(rest).or_else(|| chinese::weekday(rest).and_then(|(weekday, end)| Some((weekday?, end))))?;
+    let days = places.into_iter().map(|nth| MonthDay::NthWeekday { nth, weekday }).collect();
+    Some((On::MonthDays(days), end.skip("of the month")))
 }
 
 fn month_days(c: Cursor<'_>) -> One<'_, On> {

@@ -13,13 +13,27 @@ const TRIES: usize = 60;
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Days {
-    Daily { every: i32 },
-    Weekly { every: i32, on: Vec<Weekday> },
-    Monthly { every: i32, on: Vec<MonthDay> },
-    Yearly { every: i32, on: Vec<YearDay> },
-    LunarMonthly { on: Vec<i32> },
+    Daily {
+        every: i32,
+    },
+    Weekly {
+        every: i32,
+        on: Vec<Weekday>,
+    },
+    Monthly {
+        every: i32,
+        on: Vec<MonthDay>,
+    },
+    Yearly {
+        every: i32,
+        on: Vec<YearDay>,
+    },
+    LunarMonthly {
+        on: Vec<i32>,
+    },
     Workdays,
-    DaysOff,
+    #[serde(rename = "days_off")]
+    Off,
 }
 
 impl Days {
@@ -49,7 +63,7 @@ impl Days {
                 .take(2)
                 .find_map(|month| earliest(&mut on.iter().filter_map(|&day| month.day(day, Missing::TakeLast)))),
             Self::Workdays => walk(from, 1).find(|&day| work::is_likely_workday(day)),
-            Self::DaysOff => walk(from, 1).find(|&day| !work::is_likely_workday(day)),
+            Self::Off => walk(from, 1).find(|&day| !work::is_likely_workday(day)),
         }
     }
 
@@ -65,7 +79,7 @@ impl Days {
     pub fn follows_work_calendar(&self) -> bool {
         let by_work = |day: &MonthDay| matches!(day, MonthDay::NthWorkday(_));
         match self {
-            Self::Workdays | Self::DaysOff => true,
+            Self::Workdays | Self::Off => true,
             Self::Monthly { on, .. } => on.iter().any(by_work),
             Self::Yearly { on, .. } => on.iter().any(|day| matches!(day, YearDay::Solar { on, .. } if by_work(on))),
             _ => false,

@@ -96,7 +96,7 @@ fn chinese(days: &Days, odd_months: bool) -> String {
         }
         Days::LunarMonthly { on } => format!("每月農曆{}", list(on.iter().map(|&day| show::lunar_day(day)), lang)),
         Days::Workdays => "每個上班日".into(),
-        Days::DaysOff => "每個假日".into(),
+        Days::Off => "每個假日".into(),
     }
 }
 
@@ -121,7 +121,7 @@ fn english(days: &Days, odd_months: bool) -> String {
         }
         Days::LunarMonthly { on } => format!("every month on lunar day {}", list(on.iter().map(i32::to_string), lang)),
         Days::Workdays => "every workday".into(),
-        Days::DaysOff => "every day off".into(),
+        Days::Off => "every day off".into(),
     }
 }
 

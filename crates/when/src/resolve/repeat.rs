@@ -54,9 +54,9 @@ impl Resolver<'_> {
     /// The day from which cycles are counted.
     fn anchor(&mut self, said: &Recurrence, repeat: &Repeat, after: &ZonedDateTime) -> Result<Date, Error> {
         let from = repeat.start;
-        if let Some(parity) = said.parity {
-            let next_month = add_months(from.first_of_month(), 1);
-            return possible(if i32::from(from.month()) % 2 == parity { Some(from) } else { next_month });
+        if let (Some(phase), Some((every, _))) = (said.phase, said.every) {
+            let wait = (phase - i32::from(from.month())).rem_euclid(every);
+            return possible(add_months(from.first_of_month(), wait.into())).map(|month| month.max(from));
         }
         match said.every {
             _ if said.on.is_some() && said.start.as_ref().is_some_and(|start| start.day.is_some()) => {
@@ -218,7 +218,7 @@ fn days(said: &Recurrence, from: Date) -> Days {
         (Some(On::YearDays(on)), _) => Days::Yearly { every, on },
         (Some(On::LunarDays(on)), _) => Days::LunarMonthly { on },
         (Some(On::Workdays), _) => Days::Workdays,
-        (Some(On::DaysOff), _) => Days::DaysOff,
+        (Some(On::DaysOff), _) => Days::Off,
         (None, Unit::Week) => Days::Weekly { every, on: vec![Weekday::of(from)] },
         (None, Unit::Month) => Days::Monthly { every, on: vec![MonthDay::Day(day)] },
         (None, Unit::Year) => Days::Yearly { every, on: vec![YearDay::fixed(month, day)] },

@@ -44,8 +44,8 @@ pub struct Recurrence {
     pub marked: bool,
     /// So many days, weeks, months or years apart.
     pub every: Option<(i32, Unit)>,
-    /// For 單月 and 雙月, the month's number modulo 2.
-    pub parity: Option<i32>,
+    /// For 單月, 雙月 and 每季, the remainder of the month's number over the months between.
+    pub phase: Option<i32>,
     pub on: Option<On>,
     /// Seconds apart, when that is counted on the clock.
     pub interval: Option<i64>,

@@ -90,6 +90,7 @@ fn ordinary_words_are_not_times() {
         second =>
         the second floor =>
         weekly report =>
+        at one point =>
         todays =>
         十分重要 =>
         一點也不 =>

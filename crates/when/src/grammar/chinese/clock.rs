@@ -48,7 +48,7 @@ pub fn clock(c: Cursor<'_>) -> One<'_, Clock> {
     let rest = match rest.word("点钟|点") {
         Some(rest) if c.sees("一点") => rest.unless("点|也|都|儿")?,
         Some(rest) => rest,
-        None => rest.word("时")?.unless("间|候|段|区|代|期")?,
+        None => rest.word("时")?.unless("间|候|段|区|代|期|之间|兴起|冲动")?,
     };
     let on_the_hour = Clock { short_by, ..Clock::new(hour, 0, Dial::Unsaid) };
     if let Some((short_by, end)) = shortfall(rest) {

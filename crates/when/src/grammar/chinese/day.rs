@@ -88,7 +88,7 @@ fn day_of(period: Period, c: Cursor<'_>) -> One<'_, Day> {
     let (last, end) = rest.lookup(&[("最后一天|底|末|年底|年末|季末", true), ("第一天|初|年初|季初", false)])?;
     let has_edges = matches!(period, Period::Months { .. } | Period::Holding(..));
     let period = Box::new(period);
-    has_edges.then(|| (if last { Day::Last(period) } else { Day::First(period) }, end))
+    has_edges.then_some((if last { Day::Last(period) } else { Day::First(period) }, end))
 }
 
 /// 明年的今天, 下個月的今天.

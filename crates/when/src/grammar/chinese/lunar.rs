@@ -27,7 +27,12 @@ pub fn lunar_date(c: Cursor<'_>) -> One<'_, Day> {
     };
     let (day, end) = lunar_day(rest)?;
     let lunar = said || leap.is_some() || rest.sees("初|廿") || c.sees("正月|冬月|腊月");
-    lunar.then_some((Day::Yearly(YearDay::Lunar { month, leap: leap.is_some(), day }, which), end))
+    // The eve of the new year is called the thirtieth even when the month has 29 days.
+    let day = match (month, day, leap) {
+        (12, 30, None) if which == Which::Upcoming => YearDay::DaysBeforeLunarNewYear(1),
+        _ => YearDay::Lunar { month, leap: leap.is_some(), day },
+    };
+    lunar.then_some((Day::Yearly(day, which), end))
 }
 
 /// 初一, 十五, 廿三.

@@ -11,7 +11,13 @@ pub fn periods(c: Cursor<'_>) -> Many<'_, Period> {
     let mut found = Vec::new();
     found.extend(relative(c));
     found.extend(lasting(c));
-    found.extend(c.word("周末|周休").map(|end| (Period::Weekend(Box::new(Period::around(Unit::Week, 0))), end)));
+    let pairs = c.lookup(&[("今明两天|今明两日|今明天", 0), ("明后天|明后两天|明后两日", 1)]);
+    found.extend(pairs.map(|(first, end)| (Period::Lasting(Day::Relative(first), Length::of(2, Unit::Day)), end)));
+    found.extend(
+        c.word("周末")
+            .or_else(|| saturday_and_sunday(c.word(WEEK)?))
+            .map(|end| (Period::Weekend(Box::new(Period::around(Unit::Week, 0))), end)),
+    );
     found.extend(months(c, None));
     if let Some((year, rest)) = year(c) {
         found.push((Period::year(year), rest));
@@ -22,13 +28,17 @@ pub fn periods(c: Cursor<'_>) -> Many<'_, Period> {
     }
     grow(&mut found, |month, c| part_of_month(month, c.skip("的")));
     grow(&mut found, |week, c| {
-        let end = c.word("末|周末|的周末").filter(|_| week.is_week())?;
+        let end = c.word("末|周末|的周末").or_else(|| saturday_and_sunday(c)).filter(|_| week.is_week())?;
         Some((Period::Weekend(Box::new(week.clone())), end))
     });
     grow(&mut found, |period, c| {
         Some((Period::Rest(Box::new(period.clone())), c.word("剩下的时间|剩下的日子|剩下几天")?))
     });
     found
+}
+
+fn saturday_and_sunday(c: Cursor<'_>) -> Option<Cursor<'_>> {
+    c.word("六日|六、日")?.unless("本|文|语|记|报|常")
 }
 
 /// 明年, 2026年, 二〇二六年, 民國115年.

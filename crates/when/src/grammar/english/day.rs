@@ -34,7 +34,8 @@ const RELATIVE_ALONE: [(&str, i32); 3] =
 pub fn days(c: Cursor<'_>) -> Many<'_, Day> {
     let bare = c.skip("the");
     let mut found = Vec::new();
-    let relative = bare.lookup(&RELATIVE).or_else(|| bare.lookup(&RELATIVE_ALONE).filter(|_| c.is_whole()));
+    let relative =
+        bare.skip("early").lookup(&RELATIVE).or_else(|| bare.lookup(&RELATIVE_ALONE).filter(|_| c.is_whole()));
     found.extend(relative.map(|(days, end)| (Day::Relative(days), end)));
     if let Some((steps, rest)) = bare.lookup(&[("next|following", 1), ("last|previous", -1)]) {
         found.extend(rest.word(WORKDAY).map(|end| (Day::TODAY.shifted(Length::of(steps, Unit::Workday)), end)));
