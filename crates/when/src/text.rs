@@ -22,5 +22,6 @@ pub fn fold(text: &str) -> String {
 
 /// Whether `c` is a Chinese character.
 pub fn is_han(c: char) -> bool {
-    matches!(c, '〇' | '\u{3400}'..='\u{4DBF}' | '\u{4E00}'..='\u{9FFF}' | '\u{F900}'..='\u{FAFF}' | '\u{20000}'..='\u{323AF}')
+    matches!(c, '〇' | '\u{3400}'..='\u{4DBF}' | '\u{4E00}'..='\u{9FFF}' | '\u{F900}'..='\u{FAFF}')
+        || ('\u{20000}'..='\u{323AF}').contains(&c)
 }

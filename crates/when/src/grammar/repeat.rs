@@ -70,7 +70,10 @@ fn is_complete(draft: &Recurrence) -> bool {
         | (Some((_, Unit::Year)), Some(On::YearDays(_))) => true,
         _ => false,
     };
-    let one_day = matches!((&draft.start, &draft.end), (Some(start), Some(End::Until(end))) if start.day.is_some() && start.day == end.day);
+    let one_day = match (&draft.start, &draft.end) {
+        (Some(start), Some(End::Until(end))) => start.day.is_some() && start.day == end.day,
+        _ => false,
+    };
     let hours_fit = if draft.interval.is_some() {
         draft.times.iter().all(|time| time.clock.is_none()) && draft.times.len() <= 1
     } else {

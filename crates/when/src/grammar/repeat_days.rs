@@ -25,7 +25,8 @@ pub fn days<'a>(c: Cursor<'a>, draft: &Recurrence) -> Many<'a, (On, bool)> {
     found.extend(c.word("weekends").or(weekend).map(|end| (On::Weekdays(Weekday::WEEKEND.into()), end)));
     found.extend(c.word(chinese::WEEK).and_then(chinese_weekdays).or_else(|| english_weekdays(c)));
     found.extend(lunar_days(c));
-    found.extend([nth_weekdays(c), month_days(c)].into_iter().flatten().max_by_key(|(_, end)| end.position()));
+    // On a tie the last wins, and "the first and third Monday" does not mean the 1st of the month.
+    found.extend([month_days(c), nth_weekdays(c)].into_iter().flatten().max_by_key(|(_, end)| end.position()));
     found.extend(year_days(c));
     let plural = |end: Cursor<'_>| {
         end.follows("weekdays|weeknights|weekends|workdays")

@@ -58,7 +58,12 @@ impl Resolver<'_> {
             }
             Day::Impossible => None,
         };
-        let by_work = matches!(day, Day::Monthly(on) | Day::InMonth(_, on) | Day::Yearly(YearDay::Solar { on, .. }, _) if matches!(on, MonthDay::NthWorkday(_)));
+        let by_work = match day {
+            Day::Monthly(on) | Day::InMonth(_, on) | Day::Yearly(YearDay::Solar { on, .. }, _) => {
+                matches!(on, MonthDay::NthWorkday(_))
+            }
+            _ => false,
+        };
         possible(found).map(|date| if by_work { self.by_work_calendar(date) } else { date })
     }
 
