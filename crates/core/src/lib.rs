@@ -1,1 +1,56 @@
-//! x
+//! The spine of the assistant: conversation, router, agent loop, gate, journal and store.
+//!
+//! Core names no plugin and draws nothing. Plugins implement [`Plugin`] and [`Tool`];
+//! front ends send an [`Input`] to a [`Conversation`] and render the [`Event`]s that come back.
+
+mod agent;
+mod arguments;
+mod assistant;
+mod classifier;
+mod clock;
+pub mod config;
+mod context;
+mod conversation;
+mod endpoints;
+mod error;
+mod focus;
+mod gate;
+pub mod home;
+pub mod journal;
+pub mod lookup;
+mod messages;
+mod outbox;
+mod phrases;
+pub mod places;
+mod plugin;
+mod record;
+mod registry;
+mod router;
+pub mod ruler;
+pub mod store;
+pub mod text;
+mod tool;
+mod view;
+
+pub use arguments::Arguments;
+pub use assistant::{Assistant, Parts};
+pub use classifier::specialist::specialists;
+pub use clock::{Clock, rfc3339};
+pub use config::Config;
+pub use context::Context;
+pub use conversation::{Conversation, Event, Input, MAX_MESSAGE_BYTES, Seat, Status, Venue, requests_by_path};
+pub use error::{Error, ErrorKind, Result};
+pub use focus::{Detail, Mention};
+pub use gate::{Call, Effect, Outgoing, Party};
+pub use guanjia_models::Cancel;
+pub use guanjia_when::Lang;
+pub use home::Home;
+pub use messages::{Arg, Catalog, Msg, Wording};
+pub use outbox::Notice;
+pub use phrases::check_phrases;
+pub use plugin::{Audience, Check, Command, Line, Plugin, Route, Routing, Rules, Section, Step};
+pub use record::Record;
+pub use registry::Registry;
+pub use router::{Explanation, Path};
+pub use tool::{AnyTool, Offer, Prepared, Run, Tool};
+pub use view::{Part, View};

@@ -1,1 +1,26 @@
-//! x
+//! The model back ends behind one trait, and the HTTP client that they share with the plugins.
+//!
+//! Everything here blocks. Waiting is cut short by a [`Cancel`], so callers need no async runtime.
+
+mod anthropic;
+mod client;
+mod error;
+mod http;
+mod message;
+mod ollama;
+mod openai;
+mod wire;
+
+pub use client::{Backend, Endpoint, connect, decode};
+pub use error::Error;
+pub use http::{Cancel, Http, Response, is_loopback};
+pub use message::{Block, Message, Reply, Request, Stop, ToolCall, ToolResult, ToolSpec, Usage, estimate_tokens};
+
+/// A language model that can be asked for one reply at a time.
+pub trait Model: Send + Sync {
+    /// The name that the owner chose it by, as `BACKEND:MODEL`.
+    fn name(&self) -> &str;
+
+    /// Sends `request`, passing text to `on_text` as it arrives, and returns the whole reply.
+    fn reply(&self, request: &Request, cancel: &Cancel, on_text: &mut dyn FnMut(&str)) -> Result<Reply, Error>;
+}

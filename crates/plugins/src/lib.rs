@@ -1,1 +1,26 @@
-//! x
+//! One folder for each capability. Plugins never import each other: what they share goes through core.
+
+mod brief;
+mod calculator;
+mod clock;
+mod help;
+mod history;
+mod memory;
+mod reminders;
+mod todos;
+mod weather;
+
+/// Every plugin. Where two plugins' phrases match a sentence, the earlier wins.
+pub fn registry() -> guanjia_core::Registry {
+    guanjia_core::Registry::new(&[
+        &history::History,
+        &help::Help,
+        &brief::Brief,
+        &reminders::Reminders,
+        &todos::Todos,
+        &memory::Memory,
+        &clock::Clock,
+        &weather::Weather,
+        &calculator::Calculator,
+    ])
+}

@@ -1,0 +1,94 @@
+//! The system prompt and tools of one turn, kept small and fixed until it ends.
+
+use guanjia_models::ToolSpec;
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+use crate::classifier::Verdict;
+use crate::{Audience, Context, Error, ErrorKind, Offer, Result, gate, home, msg, text};
+
+pub(super) const FIND_TOOLS: &str = "find_tools";
+pub(super) const CALL_TOOL: &str = "call_tool";
+
+/// Prompt and tools together. This leaves a first request of 8 KB room for its framing and a sentence.
+const BUDGET_BYTES: usize = 7400;
+/// A long persona or specialist may overrun the budget, but not crowd out the tools.
+const LEAST_FOR_TOOLS: usize = 3500;
+/// What a wire format wraps around each tool.
+const TOOL_FRAMING_BYTES: usize = 32;
+const MAX_PERSONA_CHARS: usize = 8000;
+
+/// What the agent works from. A stored format.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub(crate) struct Briefing {
+    pub(crate) system: String,
+    pub(crate) tools: Vec<ToolSpec>,
+    /// A specialist's own model.
+    pub(crate) model: Option<String>,
+}
+
+impl Briefing {
+    /// Offers the tools of the plugins that the classifier chose, then the usual ones, as far as they fit.
+    pub(crate) fn new(cx: &Context, verdict: Option<&Verdict>) -> Result<Self> {
+        let specialist = verdict.and_then(|verdict| verdict.specialist.as_ref());
+        let persona = match cx.audience() {
+            Audience::Owner => home::read_text(&cx.assistant.home.config.join("persona.md"))?,
+            _ => None,
+        };
+        let mut values = json!({
+            "profile": cx.profile()?,
+            "persona": persona.map(|persona| text::shorten(persona.trim(), MAX_PERSONA_CHARS)),
+            "specialist": specialist.map(|specialist| &specialist.prompt),
+            "language": cx.config().language(),
+            "plugins": plugin_lines(cx, &[]),
+        });
+        let mut tools = fixed_tools();
+        let mut room = BUDGET_BYTES.saturating_sub(size(&system(&values)?) + size(&tools)).max(LEAST_FOR_TOOLS);
+        let chosen = |plugin: &str| verdict.is_some_and(|verdict| verdict.plugins.contains(&plugin));
+        let mut wanted: Vec<_> =
+            gate::tools(cx).filter(|(plugin, tool)| chosen(plugin.name()) || tool.offer() == Offer::UpFront).collect();
+        wanted.sort_by_key(|(plugin, _)| !chosen(plugin.name()));
+        let fits = |spec: &ToolSpec| room.checked_sub(size(spec) + TOOL_FRAMING_BYTES).map(|left| room = left).is_some();
+        tools.splice(0..0, wanted.iter().map(|(_, tool)| tool.spec()).filter(fits));
+        values["plugins"] = plugin_lines(cx, &tools);
+        Ok(Self { system: system(&values)?, tools, model: specialist.and_then(|specialist| specialist.model.clone()) })
+    }
+}
+
+fn size(value: &impl Serialize) -> usize {
+    serde_json::to_string(value).map_or(0, |text| text.len())
+}
+
+/// For each plugin, its advice and the names of its tools that are not `offered`.
+fn plugin_lines(cx: &Context, offered: &[ToolSpec]) -> Value {
+    let line = |plugin: &dyn crate::Plugin| {
+        let own = gate::tools(cx).filter(|(owner, _)| owner.name() == plugin.name()).map(|(_, tool)| tool.name());
+        let more: Vec<&str> = own.filter(|name| !offered.iter().any(|spec| spec.name == *name)).collect();
+        json!({"name": plugin.name(), "advice": plugin.prompt().trim(), "more": more})
+    };
+    cx.registry().open_to(cx.audience()).map(line).collect()
+}
+
+fn system(values: &Value) -> Result<String> {
+    render(include_str!("system.md"), values)
+}
+
+/// Fills in a prompt. The values are never read as template text.
+pub(crate) fn render(template: &str, values: &Value) -> Result<String> {
+    let mut environment = minijinja::Environment::new();
+    environment.set_trim_blocks(true);
+    let rendered = environment.render_str(template, values).map(|prompt| prompt.trim_end().to_owned());
+    rendered.map_err(|error| Error::new(ErrorKind::Config, msg!("prompt-broken", cause = error.to_string())))
+}
+
+fn fixed_tools() -> Vec<ToolSpec> {
+    let tool = |name: &str, description: &str, properties: Value| ToolSpec {
+        name: name.to_owned(),
+        description: description.to_owned(),
+        parameters: json!({"type": "object", "properties": properties, "required": ["name"]}),
+    };
+    vec![
+        tool(FIND_TOOLS, "Get the schema of a tool under \"More tools\", or of a whole group.", json!({"name": {"type": "string"}})),
+        tool(CALL_TOOL, "Call a tool under \"More tools\".", json!({"name": {"type": "string"}, "arguments": {"type": "object"}})),
+    ]
+}

@@ -1,0 +1,156 @@
+//! A model's calls on their way through the gate, and what it is told of them.
+
+use guanjia_models::{Message, ToolCall, ToolResult};
+use serde_json::{Value, json};
+
+use super::briefing::{CALL_TOOL, FIND_TOOLS};
+use crate::context::Trace;
+use crate::conversation::Exchange;
+use crate::focus::Focus;
+use crate::gate::{self, Done, Exposure, Outcome, Passage, Ticket};
+use crate::{Call, Context, Error, ErrorKind, Event, Result, Status, View, msg, text};
+
+const MAX_CALLS_A_REPLY: usize = 50;
+const MAX_RESULT_CHARS: usize = 12_000;
+const AWAITING: &str = "not run: awaiting the owner";
+
+/// A result as the text that a model reads: without nulls, and saying so when it is cut.
+pub(crate) fn for_model(result: &Value) -> String {
+    let whole = result.as_str().map_or_else(|| without_nulls(result).to_string(), str::to_owned);
+    let shown = text::shorten(&whole, MAX_RESULT_CHARS);
+    if shown == whole { whole } else { format!("{shown}\n[Cut: the result is too long. Ask for less.]") }
+}
+
+fn without_nulls(value: &Value) -> Value {
+    match value {
+        Value::Array(items) => items.iter().map(without_nulls).collect(),
+        Value::Object(fields) => {
+            fields.iter().filter(|(_, value)| !value.is_null()).map(|(name, value)| (name, without_nulls(value))).collect()
+        }
+        other => other.clone(),
+    }
+}
+
+impl Exchange<'_> {
+    /// Gives every call a result, and returns those that wait for the owner.
+    pub(super) fn answer_calls(&mut self, calls: &[ToolCall]) -> Result<Vec<Ticket>> {
+        // The model wrote all of these before reading any of their results, so one exposure judges them all.
+        let exposure = self.conversation.transcript.exposure()?;
+        let (mut results, mut held, mut seen) = (Vec::new(), Vec::<Ticket>::new(), Seen::default());
+        for (index, raw) in calls.iter().enumerate() {
+            let call = unwrapped(raw);
+            let name = call.as_ref().map_or(&raw.name, |call| &call.tool).clone();
+            let arguments = call.as_ref().map_or(Value::Null, |call| Value::Object(call.arguments.clone()));
+            (self.emit)(Event::ToolCall { id: raw.id.clone(), name: name.clone(), arguments, by_model: true });
+            let passage = match call {
+                _ if self.cancel.is_cancelled() => ended(Err(Error::cancelled())),
+                _ if index >= MAX_CALLS_A_REPLY => ended(Err(Error::invalid(msg!("too-many-calls", limit = MAX_CALLS_A_REPLY)))),
+                Ok(call) if call.tool == FIND_TOOLS => ended(self.find_tools(&call)),
+                Ok(call) => self.gate(true, &exposure).submit(&call),
+                Err(error) => ended(Err(error)),
+            };
+            let (content, is_error) = match passage {
+                Passage::Ended(outcome) => (for_model(&self.publish(&raw.id, &name, &outcome)), seen.add(outcome)),
+                Passage::Held(ticket) => {
+                    if !held.iter().any(|other| other.is_same_as(&ticket)) {
+                        held.push(ticket);
+                    }
+                    (self.emit)(Event::ToolResult { id: raw.id.clone(), name, is_error: false, result: AWAITING.into() });
+                    (AWAITING.to_owned(), false)
+                }
+            };
+            results.push(ToolResult { id: raw.id.clone(), name: raw.name.clone(), content, is_error });
+        }
+        self.tell_model(Message::Results(results), seen)?;
+        Ok(held)
+    }
+
+    /// Runs the stored calls, then lets the model go on from their results.
+    pub(crate) fn resume_approved(&mut self, tickets: &[Ticket]) -> Result<Status> {
+        let mut note = "[From the program: the owner said yes. The calls that were waiting have now been run.]".to_owned();
+        let mut seen = Seen::default();
+        for (index, ticket) in tickets.iter().enumerate() {
+            let (id, name) = (format!("approved_{index}"), &ticket.call.tool);
+            let arguments = Value::Object(ticket.call.arguments.clone());
+            note += &format!("\n{name} {arguments}");
+            (self.emit)(Event::ToolCall { id: id.clone(), name: name.clone(), arguments, by_model: true });
+            let outcome = self.gate(true, &Exposure::default()).run_approved(ticket);
+            let result = for_model(&self.publish(&id, name, &outcome));
+            note += &format!(" {}: {result}", if seen.add(outcome) { "failed" } else { "done" });
+        }
+        self.tell_model(Message::User(note), seen)?;
+        self.run_agent()
+    }
+
+    pub(crate) fn resume_refused(&mut self, tickets: Vec<Ticket>) -> Result<Status> {
+        self.turn.ledger.refused.extend(tickets);
+        let note = "[From the program: the owner said no. The calls that were waiting were not run. Do not try them another way.]";
+        self.append(Message::User(note.to_owned()))?;
+        self.run_agent()
+    }
+
+    fn tell_model(&mut self, message: Message, seen: Seen) -> Result<()> {
+        if let Some(error) = seen.fatal {
+            return Err(error);
+        }
+        if !seen.receipts.is_empty() {
+            Focus::default().after(&seen.receipts, true).save(&self.context())?;
+        }
+        self.turn.id.map_or(Ok(()), |turn| self.conversation.transcript.append_exposing(turn, message, seen.outside))
+    }
+
+    /// The schemas of one tool, or of all of a plugin's.
+    fn find_tools(&self, call: &Call) -> Result<Done> {
+        let cx = Context::new(self.conversation.assistant, self.conversation.caller(true, self.cancel));
+        let name = call.arguments.get("name").and_then(Value::as_str).unwrap_or_default();
+        let named = gate::tools(&cx).filter(|(plugin, tool)| plugin.name() == name || tool.name() == name);
+        let specs: Vec<_> = named.map(|(_, tool)| tool.spec()).collect();
+        if specs.is_empty() {
+            return Err(gate::unknown_tool(&cx, name));
+        }
+        Ok(Done { data: json!(specs), view: View::default(), action: None })
+    }
+}
+
+/// What a batch of calls brought into the conversation.
+#[derive(Default)]
+struct Seen {
+    outside: Exposure,
+    /// The records in receipts. The owner sees no other result except in the model's words.
+    receipts: Vec<crate::Mention>,
+    /// A damaged database, which is the owner's business and not the model's.
+    fatal: Option<Error>,
+}
+
+impl Seen {
+    /// Takes in `outcome` and says whether it was an error.
+    fn add(&mut self, Outcome { result, trace }: Outcome) -> bool {
+        self.outside.absorb(trace.outside);
+        match &result {
+            Ok(Done { action: Some(_), .. }) => self.receipts.extend(trace.mentions),
+            Err(error) if error.kind == ErrorKind::Damaged => self.fatal = Some(error.clone()),
+            _ => {}
+        }
+        result.is_err()
+    }
+}
+
+fn ended(result: Result<Done>) -> Passage {
+    Passage::Ended(Outcome { result, trace: Trace::default() })
+}
+
+/// The call that the model means, whether it made it directly or through `call_tool`.
+fn unwrapped(raw: &ToolCall) -> Result<Call> {
+    let unreadable = || Error::invalid(msg!("arguments-unreadable"));
+    let arguments = raw.arguments.clone().ok_or_else(unreadable)?;
+    if raw.name != CALL_TOOL {
+        return Ok(Call::new(&raw.name, arguments));
+    }
+    let name = arguments["name"].as_str().ok_or_else(|| Error::invalid(msg!("argument-missing", name = "name")))?;
+    let inner = match &arguments["arguments"] {
+        Value::Null => json!({}),
+        Value::String(text) => serde_json::from_str(text).map_err(|_| unreadable())?,
+        other => other.clone(),
+    };
+    if inner.is_object() { Ok(Call::new(name, inner)) } else { Err(unreadable()) }
+}

@@ -1,0 +1,97 @@
+//! The long-lived parts that every conversation shares.
+
+use std::rc::Rc;
+use std::sync::Arc;
+
+use guanjia_models::{Cancel, Http, Model};
+use guanjia_when::Lang;
+
+use crate::context::Caller;
+use crate::gate::Party;
+use crate::store::Store;
+use crate::{Catalog, Check, Clock, Config, Context, Home, Registry, Result, endpoints};
+
+/// Everything that the assistant is given. It reads nothing else about its surroundings.
+#[derive(Clone)]
+pub struct Parts {
+    /// Where its files are.
+    pub home: Home,
+    /// The time.
+    pub clock: Clock,
+    /// The settings.
+    pub config: Config,
+    /// The plugins.
+    pub registry: Registry,
+    /// The messages.
+    pub catalog: Rc<Catalog>,
+    /// The language when neither the settings nor the sentence give one.
+    pub locale: Lang,
+}
+
+/// The assistant of one home.
+pub struct Assistant {
+    parts: Parts,
+    pub(crate) store: Store,
+    pub(crate) http: Arc<Http>,
+    stand_in: Option<Arc<dyn Model>>,
+}
+
+impl std::ops::Deref for Assistant {
+    type Target = Parts;
+
+    fn deref(&self) -> &Parts {
+        &self.parts
+    }
+}
+
+impl Assistant {
+    /// Opens the home's database.
+    pub fn open(parts: Parts) -> Result<Self> {
+        let store = Store::open(&parts.home, &parts.registry, &parts.clock)?;
+        Ok(Self { parts, store, http: Arc::default(), stand_in: None })
+    }
+
+    /// An assistant with an empty database that is never written to disk.
+    pub fn in_memory(parts: Parts) -> Result<Self> {
+        let store = Store::in_memory(&parts.registry, &parts.clock)?;
+        Ok(Self { parts, store, http: Arc::default(), stand_in: None })
+    }
+
+    /// Uses `model` in place of any that the settings name.
+    pub fn with_model(self, model: Arc<dyn Model>) -> Self {
+        Self { stand_in: Some(model), ..self }
+    }
+
+    /// The database.
+    pub fn store(&self) -> &Store {
+        &self.store
+    }
+
+    /// The owner's model, if they have chosen one.
+    pub fn model(&self) -> Result<Option<Arc<dyn Model>>> {
+        self.model_named(None)
+    }
+
+    /// The model called `name`, or else the owner's.
+    pub(crate) fn model_named(&self, name: Option<&str>) -> Result<Option<Arc<dyn Model>>> {
+        self.connect(|| endpoints::agent(&self.config, name))
+    }
+
+    /// The classifier's model, unless it is turned off.
+    pub fn classifier_model(&self) -> Result<Option<Arc<dyn Model>>> {
+        if self.config.is_on("classifier.enabled") { self.connect(|| endpoints::classifier(&self.config)) } else { Ok(None) }
+    }
+
+    fn connect(&self, endpoint: impl FnOnce() -> Result<Option<guanjia_models::Endpoint>>) -> Result<Option<Arc<dyn Model>>> {
+        if self.stand_in.is_some() {
+            return Ok(self.stand_in.clone());
+        }
+        Ok(endpoint()?.map(|endpoint| Arc::new(guanjia_models::connect(endpoint, self.http.clone())) as Arc<dyn Model>))
+    }
+
+    /// What the plugins have to report to `guanjia doctor`.
+    pub fn plugin_checks(&self, lang: Lang, cancel: &Cancel) -> Vec<Check> {
+        let cx = Context::new(self, Caller { party: &Party::Owner, by_model: false, scope: "", lang, cancel });
+        self.registry.plugins().flat_map(|plugin| plugin.checks(&cx)).collect()
+    }
+}

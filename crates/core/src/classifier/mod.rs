@@ -1,0 +1,142 @@
+//! One cheap, structured call that says what kind of request a message is. Any failure is an abstention.
+
+pub(crate) mod specialist;
+
+use std::time::Duration;
+
+use guanjia_models::{Block, Message, Request, Stop, Usage};
+use serde::Deserialize;
+use serde_json::{Value, json};
+use specialist::Specialist;
+
+use crate::{Arguments, Context, Error, Result, Route, agent, text};
+
+const LEAST_CONFIDENCE: f64 = 0.7;
+const EARLIER_MESSAGES: usize = 4;
+const EARLIER_CHARS: usize = 300;
+/// A longer message is never one simple request, and its start is enough to choose a specialist.
+const MESSAGE_CHARS: usize = 1000;
+const NONE: &str = "none";
+
+/// What the classifier said, with everything that it named checked.
+pub(crate) struct Verdict {
+    pub(crate) reason: String,
+    pub(crate) route: Option<&'static Route>,
+    pub(crate) arguments: Arguments,
+    pub(crate) confidence: f64,
+    pub(crate) specialist: Option<Specialist>,
+    pub(crate) plugins: Vec<&'static str>,
+}
+
+impl Verdict {
+    pub(crate) fn is_confident(&self) -> bool {
+        self.confidence >= LEAST_CONFIDENCE
+    }
+}
+
+#[derive(Deserialize)]
+struct Said {
+    reason: String,
+    route: Option<String>,
+    #[serde(default)]
+    arguments: Value,
+    confidence: f64,
+    specialist: Option<String>,
+    #[serde(default)]
+    plugins: Vec<String>,
+}
+
+/// `None` when the classifier is off, fails, times out or talks nonsense.
+pub(crate) fn classify(
+    cx: &Context,
+    history: &[Message],
+    message: &str,
+    count: &mut dyn FnMut(&str, Usage),
+) -> Result<Option<Verdict>> {
+    let Ok(Some(model)) = cx.assistant.classifier_model() else { return Ok(None) };
+    let (specialists, _) = specialist::load(&cx.assistant.home, cx.audience());
+    let shown = text::shorten(message, MESSAGE_CHARS);
+    let request = Request {
+        system: prompt(cx, &specialists)?,
+        messages: vec![Message::User(json!({"earlier": earlier(history), "message": shown}).to_string())],
+        schema: Some(schema(cx, &specialists)),
+        deadline: Some(Duration::from_secs(cx.config().number("classifier.timeout_seconds"))),
+        ..Request::default()
+    };
+    let reply = match model.reply(&request, cx.caller.cancel, &mut |_| {}) {
+        Err(guanjia_models::Error::Cancelled) => return Err(Error::cancelled()),
+        Err(_) => return Ok(None),
+        Ok(reply) => reply,
+    };
+    count(model.name(), reply.usage);
+    let said = json_in(&Block::text_of(&reply.blocks)).filter(|_| reply.stop == Stop::Finished);
+    let verdict = said.and_then(|said| checked(cx, said, specialists));
+    Ok(verdict.map(|verdict| Verdict { route: verdict.route.filter(|_| shown == message), ..verdict }))
+}
+
+fn earlier(history: &[Message]) -> Vec<Value> {
+    let words = history.iter().filter_map(|message| match message {
+        Message::User(text) => Some(("owner", text.rsplit_once("\n\n[Now:").map_or(text.as_str(), |(said, _)| said).to_owned())),
+        Message::Assistant(blocks) => Some(("assistant", Block::text_of(blocks))).filter(|(_, text)| !text.is_empty()),
+        Message::Results(_) => None,
+    });
+    let mut last: Vec<Value> =
+        words.rev().take(EARLIER_MESSAGES).map(|(who, text)| json!({who: text::shorten(&text, EARLIER_CHARS)})).collect();
+    last.reverse();
+    last
+}
+
+fn prompt(cx: &Context, specialists: &[Specialist]) -> Result<String> {
+    let plugins = cx.registry().rules(cx.audience()).filter(|(_, rules)| !rules.classifier.is_empty());
+    let plugins: Value = plugins.map(|(plugin, rules)| json!({"name": plugin.name(), "rules": rules.classifier.trim()})).collect();
+    let specialists: Value = specialists.iter().map(|one| json!({"name": one.name, "when": one.when})).collect();
+    agent::render(include_str!("prompt.md"), &json!({"plugins": plugins, "specialists": specialists}))
+}
+
+/// Strict structured output allows no free-form object, so arguments come as a list of pairs.
+fn schema(cx: &Context, specialists: &[Specialist]) -> Value {
+    let choice = |names: Vec<&str>| json!({"type": "string", "enum": names});
+    let object = |properties: Value| {
+        let required: Vec<&String> = properties.as_object().into_iter().flat_map(|all| all.keys()).collect();
+        json!({"type": "object", "properties": properties, "required": required, "additionalProperties": false})
+    };
+    object(json!({
+        "reason": {"type": "string"},
+        "route": choice(cx.registry().routes(cx.audience()).map(|route| route.name).chain([NONE]).collect()),
+        "arguments": {"type": "array", "items": object(json!({"name": {"type": "string"}, "value": {"type": "string"}}))},
+        "confidence": {"type": "number"},
+        "specialist": choice(specialists.iter().map(|one| one.name.as_str()).chain([NONE]).collect()),
+        "plugins": {"type": "array", "items": choice(cx.registry().open_to(cx.audience()).map(|plugin| plugin.name()).collect())},
+    }))
+}
+
+/// Servers without structured output wrap the object in prose or a code fence.
+fn json_in(reply: &str) -> Option<Said> {
+    serde_json::from_str(reply.get(reply.find('{')?..=reply.rfind('}')?)?).ok()
+}
+
+fn checked(cx: &Context, said: Said, specialists: Vec<Specialist>) -> Option<Verdict> {
+    let route = match said.route.as_deref() {
+        None | Some(NONE) => None,
+        Some(name) => Some(cx.registry().routes(cx.audience()).find(|route| route.name == name)?),
+    };
+    let arguments = match said.arguments {
+        Value::Object(fields) => fields,
+        Value::Null => Arguments::new(),
+        pairs => {
+            let pair = |pair: &Value| Some((pair["name"].as_str()?.to_owned(), pair["value"].clone()));
+            pairs.as_array()?.iter().map(pair).collect::<Option<_>>()?
+        }
+    };
+    let serving = route.and_then(|route| cx.registry().tool(route.tool)).map(|(plugin, _)| plugin.name());
+    let wanted = |name: &&str| Some(*name) == serving || said.plugins.iter().any(|plugin| plugin == name);
+    (0.0..=1.0).contains(&said.confidence).then(|| Verdict {
+        reason: text::shorten(&said.reason, EARLIER_CHARS),
+        route,
+        arguments,
+        confidence: said.confidence,
+        // A request for a tool is not a reason to change who answers.
+        specialist: specialists.into_iter().find(|one| route.is_none() && Some(&one.name) == said.specialist.as_ref()),
+        plugins: cx.registry().open_to(cx.audience()).map(|plugin| plugin.name()).filter(wanted).collect(),
+    })
+}

@@ -1,0 +1,33 @@
+//! The time, from a source that can be set.
+
+use jiff::tz::TimeZone;
+use jiff::{SignedDuration, Timestamp, ZonedDateTime};
+
+/// A running clock in the owner's zone.
+#[derive(Clone)]
+pub struct Clock {
+    zone: TimeZone,
+    ahead: SignedDuration,
+}
+
+impl Clock {
+    /// A clock that starts at `start`, or at the system's time, and follows the system's from there.
+    pub fn new(zone: TimeZone, start: Option<Timestamp>) -> Self {
+        Self { zone, ahead: start.map_or(SignedDuration::ZERO, |start| start.duration_since(Timestamp::now())) }
+    }
+
+    /// The time, in whole seconds.
+    pub fn now(&self) -> ZonedDateTime {
+        self.at(Timestamp::now().as_duration().saturating_add(self.ahead).as_secs())
+    }
+
+    /// The moment that is `second` seconds after the Unix epoch.
+    pub fn at(&self, second: i64) -> ZonedDateTime {
+        Timestamp::from_second(second).unwrap_or(Timestamp::MAX).to_zoned_datetime(self.zone.clone())
+    }
+}
+
+/// `at` as RFC 3339 with its offset, the form of every date-time in JSON.
+pub fn rfc3339(at: &ZonedDateTime) -> String {
+    at.strftime("%Y-%m-%dT%H:%M:%S%:z").to_string()
+}

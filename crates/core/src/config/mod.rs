@@ -1,0 +1,149 @@
+//! Settings: declared by core and the plugins, read from two files and the environment.
+
+mod file;
+mod setting;
+
+use std::collections::BTreeMap;
+
+use guanjia_when::{Defaults, Lang};
+pub use setting::{Kind, Setting};
+
+use crate::{Error, ErrorKind, Home, Registry, Result, msg, text};
+
+/// The environment variables that the program was started with.
+pub type Variables = BTreeMap<String, String>;
+
+/// Every setting's value. All of them have been checked, so reading one cannot fail.
+#[derive(Clone)]
+pub struct Config {
+    settings: Vec<Setting>,
+    stored: BTreeMap<&'static str, String>,
+    variables: Variables,
+    phrases: Vec<OwnPhrase>,
+}
+
+/// A template from the `[phrases]` table.
+#[derive(Clone)]
+pub(crate) struct OwnPhrase {
+    pub(crate) route: String,
+    pub(crate) template: String,
+    pub(crate) line: usize,
+}
+
+impl Config {
+    /// The defaults alone.
+    pub fn defaults(registry: &Registry) -> Self {
+        let of_plugins = registry.plugins().flat_map(|plugin| plugin.settings());
+        let settings = setting::CORE.iter().chain(of_plugins).copied().collect();
+        Self { settings, stored: BTreeMap::new(), variables: Variables::new(), phrases: Vec::new() }
+    }
+
+    /// The defaults, overridden by the files in `home`, overridden by `variables`.
+    pub fn load(home: &Home, registry: &Registry, variables: &Variables) -> Result<Self> {
+        let mut config = Self::defaults(registry);
+        crate::home::make_private(&home.secrets_file());
+        file::read(&home.config_file(), &mut config)?;
+        file::read(&home.secrets_file(), &mut config)?;
+        config.variables = variables.clone();
+        for setting in &config.settings {
+            if let Some(name) = setting.variable
+                && config.variable(name).is_some_and(|value| !setting.kind.accepts(value))
+            {
+                return Err(bad_value(name, setting));
+            }
+        }
+        Ok(config)
+    }
+
+    /// Writes one setting to its file, or removes it when `value` is `None`. Comments and other keys stay.
+    pub fn write(&self, home: &Home, key: &str, value: Option<&str>) -> Result<()> {
+        let setting = self.setting(key)?;
+        let value = value.map(str::trim).filter(|value| !value.is_empty());
+        if value.is_some_and(|value| !setting.kind.accepts(value)) {
+            return Err(bad_value(key, setting));
+        }
+        let _lock = crate::home::lock_folder(&home.config)?;
+        if setting.kind == Kind::Secret {
+            file::write(&home.secrets_file(), setting, value)?;
+            return file::write(&home.config_file(), setting, None);
+        }
+        file::write(&home.config_file(), setting, value)
+    }
+
+    /// Every setting that exists.
+    pub fn settings(&self) -> &[Setting] {
+        &self.settings
+    }
+
+    /// The setting called `key`, or an error that names the nearest.
+    pub fn setting(&self, key: &str) -> Result<&Setting> {
+        self.settings.iter().find(|setting| setting.key == key).ok_or_else(|| {
+            let nearest = text::nearest(key, self.settings.iter().map(|setting| setting.key)).unwrap_or_default();
+            Error::new(ErrorKind::Config, msg!("setting-unknown", key = text::shorten(key, 60), nearest = nearest))
+        })
+    }
+
+    /// A setting's value, if it has one.
+    pub fn text(&self, key: &str) -> Option<&str> {
+        let setting = self.settings.iter().find(|setting| setting.key == key);
+        debug_assert!(setting.is_some(), "{key} is not declared");
+        let default = setting.map(|setting| setting.default).filter(|default| !default.is_empty());
+        setting?.variable.and_then(|name| self.variable(name)).or(self.stored(key)).or(default)
+    }
+
+    /// The value of a [`Kind::Number`].
+    pub fn number(&self, key: &str) -> u64 {
+        self.text(key).and_then(|value| value.parse().ok()).unwrap_or_default()
+    }
+
+    /// The value of a [`Kind::Switch`].
+    pub fn is_on(&self, key: &str) -> bool {
+        self.text(key) == Some("true")
+    }
+
+    /// The language that the owner has fixed, if any.
+    pub fn language(&self) -> Option<Lang> {
+        match self.text("language") {
+            Some("zh-TW") => Some(Lang::ZhTw),
+            Some("en") => Some(Lang::En),
+            _ => None,
+        }
+    }
+
+    /// The hours that vague times stand for.
+    pub fn hours(&self) -> Defaults {
+        let time = |key| self.text(key).and_then(setting::time_of).unwrap_or_default();
+        Defaults {
+            morning: time("hours.morning"),
+            noon: time("hours.noon"),
+            afternoon: time("hours.afternoon"),
+            evening: time("hours.evening"),
+            night: time("hours.night"),
+            soon_minutes: self.number("hours.soon_minutes").try_into().unwrap_or_default(),
+        }
+    }
+
+    /// What the files alone say.
+    pub(crate) fn stored(&self, key: &str) -> Option<&str> {
+        self.stored.get(key).map(String::as_str)
+    }
+
+    pub(crate) fn variable(&self, name: &str) -> Option<&str> {
+        self.variables.get(name).map(|value| value.trim()).filter(|value| !value.is_empty())
+    }
+
+    pub(crate) fn phrases(&self) -> &[OwnPhrase] {
+        &self.phrases
+    }
+}
+
+/// Leaves the value out, since it may be a key.
+fn bad_value(name: &str, setting: &Setting) -> Error {
+    Error::new(ErrorKind::Config, msg!("setting-bad-value", key = name, expected = setting.kind.expected()))
+}
+
+/// The language of the user's locale.
+pub fn locale(variables: &Variables) -> Lang {
+    let name = ["LC_ALL", "LC_MESSAGES", "LANG"].iter().filter_map(|name| variables.get(*name)).find(|name| !name.is_empty());
+    if name.is_some_and(|name| name.starts_with("zh")) { Lang::ZhTw } else { Lang::En }
+}

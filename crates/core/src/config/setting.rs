@@ -1,0 +1,118 @@
+//! What a setting is, and the ones that core reads.
+
+use guanjia_models::Backend;
+use jiff::civil::Time;
+
+use crate::{Msg, msg};
+
+/// A key of `config.toml`. Its description is the message `setting-KEY`, with `-` for `.`.
+#[derive(Clone, Copy, Debug)]
+pub struct Setting {
+    /// `section.name`.
+    pub key: &'static str,
+    /// What it takes.
+    pub kind: Kind,
+    /// Its value when nobody set one; empty for none.
+    pub default: &'static str,
+    /// An environment variable that overrides the file.
+    pub variable: Option<&'static str>,
+}
+
+/// The values that a setting takes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    /// A short line.
+    Text,
+    /// A key: kept in `secrets.toml` and never shown.
+    Secret,
+    /// An http or https address.
+    Url,
+    /// `BACKEND:MODEL`.
+    Model,
+    /// `true` or `false`.
+    Switch,
+    /// A whole number between these two.
+    Number(i64, i64),
+    /// A time of day.
+    Time,
+    /// One of these.
+    Choice(&'static [&'static str]),
+}
+
+const MAX_VALUE_CHARS: usize = 2000;
+
+impl Setting {
+    /// A setting with no environment variable.
+    pub const fn new(key: &'static str, kind: Kind, default: &'static str) -> Self {
+        Self { key, kind, default, variable: None }
+    }
+
+    /// The same setting, overridden by `variable`.
+    pub const fn or_variable(self, variable: &'static str) -> Self {
+        Self { variable: Some(variable), ..self }
+    }
+
+    /// What it is for.
+    pub fn description(&self) -> Msg {
+        msg!(format!("setting-{}", self.key.replace('.', "-")))
+    }
+}
+
+impl Kind {
+    /// Whether `value` is allowed.
+    pub fn accepts(self, value: &str) -> bool {
+        let fits = match self {
+            Self::Text => true,
+            Self::Secret => value.bytes().all(|byte| byte.is_ascii_graphic()),
+            // A password in an address would be shown wherever the address is.
+            Self::Url => url::Url::parse(value)
+                .is_ok_and(|url| matches!(url.scheme(), "http" | "https") && url.password().is_none()),
+            Self::Model => Backend::split(value).is_some(),
+            Self::Switch => matches!(value, "true" | "false"),
+            Self::Number(least, most) => value.parse().is_ok_and(|number| (least..=most).contains(&number)),
+            Self::Time => time_of(value).is_some(),
+            Self::Choice(choices) => choices.contains(&value),
+        };
+        fits && !value.contains(char::is_control) && value.chars().nth(MAX_VALUE_CHARS).is_none()
+    }
+
+    /// What is allowed, in words.
+    pub fn expected(self) -> Msg {
+        match self {
+            Self::Text => msg!("expected-text", limit = MAX_VALUE_CHARS),
+            Self::Secret => msg!("expected-secret"),
+            Self::Url => msg!("expected-url"),
+            Self::Model => msg!("expected-model", backends = Backend::ALL.map(Backend::name).join(", ")),
+            Self::Switch => msg!("expected-choice", choices = "true, false"),
+            Self::Number(least, most) => msg!("expected-number", least = least, most = most),
+            Self::Time => msg!("expected-time"),
+            Self::Choice(choices) => msg!("expected-choice", choices = choices.join(", ")),
+        }
+    }
+}
+
+pub(super) fn time_of(value: &str) -> Option<Time> {
+    Time::strptime("%H:%M", value).or_else(|_| value.parse()).ok()
+}
+
+pub(super) const CORE: &[Setting] = &[
+    Setting::new("language", Kind::Choice(&["auto", "zh-TW", "en"]), "auto").or_variable("GUANJIA_LANG"),
+    Setting::new("model.name", Kind::Model, "").or_variable("GUANJIA_MODEL"),
+    Setting::new("model.base_url", Kind::Url, "").or_variable("GUANJIA_BASE_URL"),
+    Setting::new("model.api_key", Kind::Secret, "").or_variable("GUANJIA_API_KEY"),
+    Setting::new("model.timeout_seconds", Kind::Number(1, 1800), "120"),
+    Setting::new("model.anthropic_version", Kind::Text, "2023-06-01"),
+    Setting::new("agent.max_steps", Kind::Number(1, 1000), "30"),
+    Setting::new("agent.max_tokens", Kind::Number(1000, 100_000_000), "300000"),
+    Setting::new("classifier.enabled", Kind::Switch, "true"),
+    Setting::new("classifier.model", Kind::Model, ""),
+    Setting::new("classifier.base_url", Kind::Url, ""),
+    Setting::new("classifier.api_key", Kind::Secret, ""),
+    Setting::new("classifier.timeout_seconds", Kind::Number(1, 600), "8"),
+    Setting::new("hours.morning", Kind::Time, "09:00"),
+    Setting::new("hours.noon", Kind::Time, "12:00"),
+    Setting::new("hours.afternoon", Kind::Time, "15:00"),
+    Setting::new("hours.evening", Kind::Time, "18:00"),
+    Setting::new("hours.night", Kind::Time, "20:00"),
+    Setting::new("hours.soon_minutes", Kind::Number(1, 720), "30"),
+];

@@ -1,0 +1,243 @@
+//! All that a plugin can see and use during one call.
+
+use std::cell::RefCell;
+use std::time::Duration;
+
+use guanjia_models::{Block, Cancel, Message, Request, Response, Stop, Usage};
+use guanjia_when::{Lang, Note, Reader};
+use jiff::ZonedDateTime;
+use jiff::civil::Date;
+use rusqlite::{Connection, OptionalExtension};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use crate::gate::{Exposure, Party};
+use crate::journal::Journal;
+use crate::store::{Json, Store};
+use crate::{Assistant, Audience, Config, Error, ErrorKind, Mention, Msg, Record, Registry, Result, msg};
+
+/// The most of the owner's profile that reaches a model.
+const PROFILE_BYTES: usize = 1000;
+const FETCH_TIMEOUT: Duration = Duration::from_secs(10);
+const WORDING_TIMEOUT: Duration = Duration::from_secs(20);
+const CACHE_SECONDS: i64 = 30 * 86_400;
+
+/// The surroundings of one call. The time stands still within it.
+pub struct Context<'a> {
+    pub(crate) assistant: &'a Assistant,
+    pub(crate) caller: Caller<'a>,
+    now: ZonedDateTime,
+    trace: RefCell<Trace>,
+}
+
+/// Who is calling, and from where.
+#[derive(Clone, Copy)]
+pub(crate) struct Caller<'a> {
+    pub(crate) party: &'a Party,
+    pub(crate) by_model: bool,
+    pub(crate) scope: &'a str,
+    pub(crate) lang: Lang,
+    pub(crate) cancel: &'a Cancel,
+}
+
+/// What a call touched besides its result.
+#[derive(Default)]
+pub(crate) struct Trace {
+    pub(crate) outside: Exposure,
+    pub(crate) mentions: Vec<Mention>,
+    pub(crate) usage: Vec<(String, Usage)>,
+}
+
+impl<'a> Context<'a> {
+    pub(crate) fn new(assistant: &'a Assistant, caller: Caller<'a>) -> Self {
+        Self { assistant, caller, now: assistant.clock.now(), trace: RefCell::default() }
+    }
+
+    /// The time in the owner's zone.
+    pub fn now(&self) -> &ZonedDateTime {
+        &self.now
+    }
+
+    /// The time as it is stored: seconds since the Unix epoch.
+    pub fn second(&self) -> i64 {
+        self.now.timestamp().as_second()
+    }
+
+    /// A stored time in the owner's zone.
+    pub fn at(&self, second: i64) -> ZonedDateTime {
+        self.assistant.clock.at(second)
+    }
+
+    /// Reads times as of now, with the owner's default hours.
+    pub fn reader(&self) -> Reader {
+        Reader::new(self.now.clone(), self.config().hours())
+    }
+
+    /// What the owner should be told about how a time was read.
+    pub fn time_notes(&self, notes: &[Note]) -> Vec<String> {
+        let message = |note: &Note| match note {
+            Note::DefaultHour => msg!("note-default-hour"),
+            Note::MovedLaterToday => msg!("note-moved-later"),
+            Note::TomorrowIsDawning => msg!("note-dawning"),
+            Note::WorkYearUnknown(year) => msg!("note-work-year-unknown", year = i64::from(*year)),
+        };
+        notes.iter().map(|note| self.say(message(note))).collect()
+    }
+
+    /// The language to answer in.
+    pub fn lang(&self) -> Lang {
+        self.caller.lang
+    }
+
+    /// `message` in that language.
+    pub fn say(&self, message: Msg) -> String {
+        self.assistant.catalog.say(&message, self.lang())
+    }
+
+    /// The heading `what`, followed by the days that it is limited to.
+    pub fn titled(&self, what: Msg, days: Option<(Date, Date)>) -> String {
+        self.say(match days {
+            None => what,
+            Some((first, last)) if first == last => msg!("titled-day", what = what, day = first),
+            Some((first, last)) => msg!("titled-days", what = what, first = first, last = last),
+        })
+    }
+
+    /// The first and last of the days that `words` name, if there are any words.
+    pub fn days(&self, words: Option<&str>) -> Result<Option<(Date, Date)>> {
+        words.map(|words| self.reader().days(words).map_err(|error| Error::time(words, error))).transpose()
+    }
+
+    /// The settings.
+    pub fn config(&self) -> &'a Config {
+        &self.assistant.config
+    }
+
+    /// The plugins, for gathering what they contribute.
+    pub fn registry(&self) -> &'a Registry {
+        &self.assistant.registry
+    }
+
+    /// The database, for reading the plugin's own tables.
+    pub fn db(&self) -> &'a Connection {
+        self.store().db()
+    }
+
+    /// The journal, as this conversation sees it.
+    pub fn journal(&self) -> Journal<'a> {
+        Journal { db: self.db(), scope: self.caller.scope }
+    }
+
+    /// The widest circle that the speaker belongs to. Only [`Audience::Owner`] may see the owner's data.
+    pub fn audience(&self) -> Audience {
+        self.caller.party.audience()
+    }
+
+    /// Whether a model is calling, and will put the result in its own words.
+    pub fn is_for_model(&self) -> bool {
+        self.caller.by_model
+    }
+
+    /// Whether a background service is there to deliver things on time.
+    pub fn service_is_running(&self) -> bool {
+        self.assistant.home.service_is_running()
+    }
+
+    /// Declares that the result or error holds outside text from `source`.
+    pub fn read_outside(&self, source: String) {
+        self.trace.borrow_mut().outside.add_source(source);
+    }
+
+    /// Declares a link on a page that the result shows.
+    pub fn read_link(&self, url: String) {
+        self.trace.borrow_mut().outside.links.insert(url);
+    }
+
+    /// Declares that the view shows this record next, so that "it" or "the second one" can mean it.
+    pub fn mention(&self, mention: Mention) {
+        self.trace.borrow_mut().mentions.push(mention);
+    }
+
+    /// [`Context::mention`] for a record of a known kind.
+    pub fn mention_of<R: Record>(&self, id: i64) {
+        self.mention(Mention::of::<R>(id));
+    }
+
+    /// All that is known about the owner, newest first; nothing for anyone else.
+    pub fn known_facts(&self) -> Result<Vec<String>> {
+        let mut facts = Vec::new();
+        for plugin in self.registry().plugins().filter(|_| self.audience() == Audience::Owner) {
+            facts.extend(plugin.profile(self)?);
+        }
+        Ok(facts)
+    }
+
+    /// As many of the newest facts as a model is shown.
+    pub fn profile(&self) -> Result<Vec<String>> {
+        let mut room = PROFILE_BYTES;
+        let fits = |fact: &String| room.checked_sub(fact.len() + 3).map(|left| room = left).is_some();
+        Ok(self.known_facts()?.iter().map(|fact| crate::text::visible(fact)).filter(fits).collect())
+    }
+
+    /// Things to say that need no model, a line for each plugin.
+    pub fn examples(&self) -> Vec<String> {
+        let ids = self.registry().open_to(self.audience()).map(|plugin| format!("examples-{}", plugin.name()));
+        ids.filter(|id| self.assistant.catalog.has(id, self.lang())).map(|id| self.say(msg!(id))).collect()
+    }
+
+    /// Fetches an address that the program or the config chose. `service` names it in errors.
+    pub fn fetch(&self, service: &str, url: &url::Url) -> Result<Response> {
+        let response = self.assistant.http.get(url, FETCH_TIMEOUT, self.caller.cancel);
+        response.map_err(|error| Error::network(ErrorKind::Service, service, error))
+    }
+
+    /// What was cached under `key`, and its age in seconds.
+    pub fn cached<T: DeserializeOwned>(&self, key: &str) -> Option<(T, i64)> {
+        let row = self.db().query_row("SELECT body, at FROM cache WHERE key = ?", [key], |row| row.try_into());
+        row.optional().ok().flatten().map(|(Json(value), at): (Json<T>, i64)| (value, self.second() - at))
+    }
+
+    /// Caches `value` for up to a month. A cache that cannot be written is simply not there next time.
+    pub fn cache(&self, key: &str, value: &impl Serialize) {
+        let _ = self.store().note(|db| {
+            db.execute("DELETE FROM cache WHERE at < ?", [self.second() - CACHE_SECONDS])?;
+            Ok(db.execute("INSERT OR REPLACE INTO cache VALUES (?, ?, ?)", (key, self.second(), Json(value)))?)
+        });
+    }
+
+    /// One attempt at having the model put something into words, with no tools. `None` if there is no model.
+    pub fn word(&self, instructions: &str, material: String) -> Option<Result<String>> {
+        let request = Request {
+            system: instructions.to_owned(),
+            messages: vec![Message::User(material)],
+            deadline: Some(WORDING_TIMEOUT),
+            ..Request::default()
+        };
+        Some(self.assistant.model().transpose()?.and_then(|model| {
+            let reply = model.reply(&request, self.caller.cancel, &mut |_| {});
+            let reply = reply.map_err(|error| Error::network(ErrorKind::Model, model.name(), error))?;
+            self.trace.borrow_mut().usage.push((model.name().to_owned(), reply.usage));
+            match reply.stop {
+                Stop::Finished => Ok(Block::text_of(&reply.blocks)),
+                _ => Err(Error::new(ErrorKind::Model, msg!("reply-cut-off"))),
+            }
+        }))
+    }
+
+    pub(crate) fn store(&self) -> &'a Store {
+        &self.assistant.store
+    }
+
+    /// Who the journal credits: `owner`, `model`, `job`, `guest` or `mcp`.
+    pub fn actor(&self) -> &'static str {
+        self.caller.party.actor(self.caller.by_model)
+    }
+
+    pub(crate) fn outside_so_far(&self) -> Exposure {
+        self.trace.borrow().outside.clone()
+    }
+
+    pub(crate) fn into_trace(self) -> Trace {
+        self.trace.into_inner()
+    }
+}

@@ -1,0 +1,87 @@
+//! A turn that stops to ask the owner, and what their next message does to it.
+
+use guanjia_models::{Block, Message};
+
+use super::exchange::Turn;
+use super::{Event, Exchange, Status, Venue};
+use crate::gate::question::{self, Answer, Question};
+use crate::gate::{Exposure, Ticket};
+use crate::{Error, ErrorKind, Msg, Result, View, msg};
+
+const CHAT_APP_SECONDS: i64 = 3600;
+
+impl Exchange<'_> {
+    /// Stores the turn with the calls that it waits on, and asks.
+    pub(crate) fn ask(&mut self, tickets: Vec<Ticket>) -> Result<Status> {
+        let (cx, transcript) = (self.context(), &self.conversation.transcript);
+        let view = question::draw(&cx, &tickets, &transcript.exposure()?);
+        let calls = tickets.iter().map(|ticket| ticket.call.clone()).collect();
+        let waiting = Turn { lang: Some(cx.lang()), ..self.turn.clone() };
+        let lasts = (transcript.seat.venue == Venue::ChatApp).then_some(CHAT_APP_SECONDS);
+        let id = Question { tickets, waiting }.store(&cx, transcript.id()?, lasts)?;
+        (self.emit)(Event::Ask { id: Some(id), text: view.plain(), view, calls });
+        Ok(Status::Asking)
+    }
+
+    /// Applies `answer` to the open question. `None` means that the input is still to be handled.
+    pub(super) fn settle(&mut self, id: Option<i64>, answer: Answer) -> Result<Option<Status>> {
+        let Some((Question { tickets, waiting }, lapsed)) = self.claim(id)? else { return Ok(None) };
+        if answer == Answer::Other {
+            self.void(&waiting)?;
+            self.tell(msg!("question-voided"));
+            return Ok(None);
+        }
+        if lapsed {
+            self.void(&waiting)?;
+            return Err(Error::new(ErrorKind::Refused, msg!("question-lapsed")));
+        }
+        self.turn = waiting;
+        if answer == Answer::No {
+            self.tell(msg!("question-declined"));
+        }
+        match (answer, self.turn.briefing.is_some()) {
+            (Answer::Yes, true) => self.resume_approved(&tickets),
+            (Answer::Yes, false) => self.run_own_approved(&tickets),
+            (_, true) => self.resume_refused(tickets),
+            (_, false) => self.void(&self.turn).map(|()| Status::Ok),
+        }
+        .map(Some)
+    }
+
+    pub(super) fn abandon(&mut self) -> Result<Status> {
+        let Some((question, _)) = self.claim(None)? else { return Ok(Status::Ok) };
+        self.void(&question.waiting)?;
+        Err(Error::new(ErrorKind::Unanswered, msg!("question-unanswered")))
+    }
+
+    fn claim(&self, id: Option<i64>) -> Result<Option<(Question<Turn>, bool)>> {
+        let Some(conversation) = self.conversation.transcript.stored_id() else { return Ok(None) };
+        let claimed = Question::<Turn>::claim(&self.context(), conversation, id)?;
+        // "y" and "ok" say nothing about the language that the owner wants.
+        if let Some(lang) = claimed.as_ref().and_then(|(question, _)| question.waiting.lang) {
+            self.conversation.lang.set(lang);
+        }
+        Ok(claimed)
+    }
+
+    fn run_own_approved(&mut self, tickets: &[Ticket]) -> Result<Status> {
+        let mut shown = Vec::new();
+        for ticket in tickets {
+            let id = self.introduce(&ticket.call, shown.len());
+            let outcome = self.gate(false, &Exposure::default()).run_approved(ticket);
+            shown.push(self.show(id, &ticket.call, outcome));
+        }
+        let kept = self.keep(&shown);
+        self.conclude(shown, kept)
+    }
+
+    fn void(&self, waiting: &Turn) -> Result<()> {
+        let note = Message::Assistant(vec![Block::Text("[The owner did not say yes, so that was not run.]".to_owned())]);
+        waiting.id.map_or(Ok(()), |turn| self.conversation.transcript.append(turn, &[note]))
+    }
+
+    fn tell(&mut self, message: Msg) {
+        let view = View::default().notes([self.context().say(message)]);
+        (self.emit)(Event::answer(view));
+    }
+}

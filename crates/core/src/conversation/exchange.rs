@@ -1,0 +1,154 @@
+//! One input and all that follows from it.
+
+use guanjia_models::{Cancel, Usage};
+use guanjia_when::Lang;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::{Conversation, Event, Input, MAX_MESSAGE_BYTES, Status};
+use crate::agent::Briefing;
+use crate::focus::Focus;
+use crate::gate::question::Answer;
+use crate::gate::{Done, Exposure, Gate, Ledger, Outcome};
+use crate::router::{self, Local};
+use crate::{Arguments, Context, Error, ErrorKind, Path, Result, msg};
+
+/// A message and the work on it, which outlives any question that is asked along the way. A stored format.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub(crate) struct Turn {
+    /// Its row, once it has one. Subcommands get none.
+    pub(crate) id: Option<i64>,
+    pub(crate) text: String,
+    pub(crate) lang: Option<Lang>,
+    pub(crate) ledger: Ledger,
+    pub(crate) steps: u64,
+    pub(crate) tokens: u64,
+    /// Set once the agent has the turn.
+    pub(crate) briefing: Option<Briefing>,
+}
+
+pub(crate) struct Exchange<'a> {
+    pub(crate) conversation: &'a Conversation<'a>,
+    pub(crate) cancel: &'a Cancel,
+    pub(crate) emit: &'a mut dyn FnMut(Event),
+    pub(crate) turn: Turn,
+}
+
+impl<'a> Exchange<'a> {
+    pub(super) fn new(conversation: &'a Conversation<'a>, cancel: &'a Cancel, emit: &'a mut dyn FnMut(Event)) -> Self {
+        Self { conversation, cancel, emit, turn: Turn::default() }
+    }
+
+    pub(super) fn complete(mut self, input: Input) -> Status {
+        let status = self.handle(input).unwrap_or_else(|error| self.report(error));
+        if let Some(action) = self.turn.ledger.action {
+            let linked = self.turn.id.map_or(Ok(()), |turn| self.conversation.transcript.link(turn, action));
+            self.warn_of(linked.and_then(|()| self.conversation.assistant.store.back_up_daily()));
+        }
+        (self.emit)(Event::Done { status });
+        status
+    }
+
+    fn handle(&mut self, input: Input) -> Result<Status> {
+        match input {
+            Input::Answer { question, yes } => {
+                let settled = self.settle(Some(question), if yes { Answer::Yes } else { Answer::No })?;
+                settled.ok_or_else(|| Error::new(ErrorKind::NotFound, msg!("question-closed")))
+            }
+            Input::Leave => self.abandon(),
+            Input::Call(call) => {
+                self.settle(None, Answer::Other)?;
+                self.run_locally(&[call], None)
+            }
+            Input::Say(text) => {
+                let fits = text.len() <= MAX_MESSAGE_BYTES;
+                if let Some(status) = self.settle(None, if fits { Answer::of(&text) } else { Answer::Other })? {
+                    return Ok(status);
+                }
+                self.hear(text)
+            }
+        }
+    }
+
+    fn hear(&mut self, text: String) -> Result<Status> {
+        router::check_message(&text)?;
+        self.conversation.follow_language_of(&text);
+        self.turn.text = text;
+        let cx = self.context();
+        let doubt = match router::local(&cx, &self.turn.text, &Focus::load(&cx)?)? {
+            Local::Found(found) => {
+                self.announce(found.path, found.route, found.args);
+                return self.run_locally(&found.calls, Some((found.path, found.route)));
+            }
+            Local::Doubtful(error) => Some(error),
+            Local::Unknown => None,
+        };
+        if self.conversation.assistant.model()?.is_some() {
+            return self.consult();
+        }
+        self.announce(Path::None, None, Arguments::new());
+        let noted = self.conversation.transcript.begin_turn(&cx, &self.turn.text, Path::None, None);
+        self.warn_of(noted.map(drop));
+        let examples = cx.examples().iter().map(|line| format!("  {line}")).collect::<Vec<_>>();
+        Err(doubt.unwrap_or_else(|| Error::new(ErrorKind::NoModel, msg!("no-model", examples = examples))))
+    }
+
+    pub(crate) fn context(&self) -> Context<'a> {
+        self.conversation.context(self.cancel)
+    }
+
+    pub(crate) fn gate<'b>(&'b mut self, by_model: bool, exposure: &'b Exposure) -> Gate<'b> {
+        Gate {
+            assistant: self.conversation.assistant,
+            caller: self.conversation.caller(by_model, self.cancel),
+            exposure,
+            message: &self.turn.text,
+            ledger: &mut self.turn.ledger,
+        }
+    }
+
+    pub(crate) fn announce(&mut self, path: Path, route: Option<&str>, args: Arguments) {
+        (self.emit)(Event::Route { path, route: route.map(str::to_owned), args });
+    }
+
+    pub(crate) fn count(&mut self, model: &str, usage: Usage) {
+        self.turn.tokens = self.turn.tokens.saturating_add(usage.total());
+        (self.emit)(Event::Usage { model: model.to_owned(), usage });
+    }
+
+    /// Emits what a call used, its result and its receipt, and returns the result as a model would be told it.
+    pub(crate) fn publish(&mut self, id: &str, name: &str, outcome: &Outcome) -> Value {
+        outcome.trace.usage.iter().for_each(|(model, usage)| self.count(model, *usage));
+        let result = match &outcome.result {
+            Ok(done) => done.data.clone(),
+            Err(error) => self.conversation.assistant.catalog.explain(&error.message, Lang::En).into(),
+        };
+        let is_error = outcome.result.is_err();
+        (self.emit)(Event::ToolResult { id: id.to_owned(), name: name.to_owned(), is_error, result: result.clone() });
+        if let Ok(Done { view, action: Some(action), .. }) = &outcome.result {
+            (self.emit)(Event::Receipt { action: *action, tool: name.to_owned(), text: view.plain(), view: view.clone() });
+        }
+        result
+    }
+
+    /// Reports a failure of bookkeeping, which does not undo what the turn has done.
+    pub(crate) fn warn_of(&mut self, outcome: Result<()>) {
+        if let Err(error) = outcome {
+            self.report(match error.kind {
+                ErrorKind::Damaged => error,
+                kind => Error::new(kind, msg!("bookkeeping-failed", why = error.message)),
+            });
+        }
+    }
+
+    fn report(&mut self, error: Error) -> Status {
+        let assistant = self.conversation.assistant;
+        let error = assistant.store.contain(error);
+        (self.emit)(Event::error(&error, &assistant.catalog, self.conversation.lang()));
+        match error.kind {
+            ErrorKind::Cancelled => Status::Cancelled,
+            ErrorKind::Unanswered => Status::Unanswered,
+            _ => Status::Failed,
+        }
+    }
+}

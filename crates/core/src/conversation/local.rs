@@ -1,0 +1,117 @@
+//! Calls that need no agent: from a phrase, a subcommand or the classifier.
+
+use guanjia_models::{Block, Message, ToolCall, ToolResult};
+use serde_json::Value;
+
+use super::{Event, Exchange, Status};
+use crate::agent::for_model;
+use crate::focus::Focus;
+use crate::gate::{Exposure, Outcome, Passage};
+use crate::{Call, Offer, Path, Result, View};
+
+const LEFT_OUT: &str = "[Shown to the owner. Left out here because it holds outside text.]";
+
+/// A call that has ended, with what the history needs of it.
+pub(super) struct Shown {
+    id: String,
+    call: Call,
+    outcome: Outcome,
+    result: Value,
+}
+
+impl Exchange<'_> {
+    /// Runs `calls` in order until one fails or must be asked about. `way` is how a sentence led to them.
+    pub(crate) fn run_locally(&mut self, calls: &[Call], way: Option<(Path, Option<&str>)>) -> Result<Status> {
+        let mut shown: Vec<Shown> = Vec::new();
+        let mut held = None;
+        for call in calls {
+            let id = self.introduce(call, shown.len());
+            match self.gate(false, &Exposure::default()).submit(call) {
+                Passage::Ended(outcome) => shown.push(self.show(id, call, outcome)),
+                Passage::Held(ticket) => held = Some(ticket),
+            }
+            if held.is_some() || shown.last().is_some_and(|last| last.outcome.result.is_err()) {
+                break;
+            }
+        }
+        let cx = self.context();
+        let kept = self.conversation.assistant.store.note(|_| {
+            if let Some((path, route)) = way {
+                self.turn.id = Some(self.conversation.transcript.begin_turn(&cx, &self.turn.text, path, route)?);
+            }
+            self.keep(&shown)
+        });
+        match held {
+            Some(ticket) => kept.and_then(|()| self.ask(vec![ticket])),
+            None => self.conclude(shown, kept),
+        }
+    }
+
+    pub(super) fn introduce(&mut self, call: &Call, index: usize) -> String {
+        let id = format!("local_{index}");
+        let arguments = Value::Object(call.arguments.clone());
+        (self.emit)(Event::ToolCall { id: id.clone(), name: call.tool.clone(), arguments, by_model: false });
+        id
+    }
+
+    pub(super) fn show(&mut self, id: String, call: &Call, outcome: Outcome) -> Shown {
+        let result = self.publish(&id, &call.tool, &outcome);
+        if let Some(done) = outcome.result.as_ref().ok().filter(|done| done.action.is_none()) {
+            (self.emit)(Event::answer(done.view.clone()));
+        }
+        Shown { id, call: call.clone(), outcome, result }
+    }
+
+    /// Records `shown` for the next sentence and for the model.
+    pub(super) fn keep(&self, shown: &[Shown]) -> Result<()> {
+        let cx = self.context();
+        let mut focus = Focus::load(&cx)?;
+        for Shown { call, outcome, .. } in shown {
+            focus = match &outcome.result {
+                Ok(done) => focus.after(&outcome.trace.mentions, done.action.is_some()),
+                Err(error) => focus.awaiting(error.detail.as_ref().map(|detail| (call.clone(), (**detail).clone()))),
+            };
+        }
+        focus.save(&cx)?;
+        let Some(turn) = self.turn.id else { return Ok(()) };
+        shown.iter().try_for_each(|one| self.conversation.transcript.append(turn, &self.as_history(turn, one)))
+    }
+
+    /// A local turn reads as if the model had called the tool, so that it learns to call rather than to write receipts.
+    fn as_history(&self, turn: i64, Shown { id, call, outcome, result }: &Shown) -> Vec<Message> {
+        let assistant = self.conversation.assistant;
+        let (content, said) = match &outcome.result {
+            _ if !outcome.trace.outside.is_clean() => (LEFT_OUT.to_owned(), LEFT_OUT.to_owned()),
+            Ok(done) => (for_model(result), for_model(&done.view.plain().into())),
+            Err(error) => (for_model(result), assistant.catalog.say(&error.message, self.conversation.lang())),
+        };
+        let said = Message::Assistant(vec![Block::Text(said)]);
+        if assistant.registry.tool(&call.tool).is_none_or(|(_, tool)| tool.offer() == Offer::Never) {
+            return vec![said];
+        }
+        let (id, name) = (format!("{id}_{turn}"), call.tool.clone());
+        let arguments = Some(Value::Object(call.arguments.clone()));
+        vec![
+            Message::Assistant(vec![Block::Call(ToolCall { id: id.clone(), name: name.clone(), arguments, echo: None })]),
+            Message::Results(vec![ToolResult { id, name, content, is_error: outcome.result.is_err() }]),
+            said,
+        ]
+    }
+
+    /// The status of the last call. If it failed, its error says more than a failure to record it would.
+    pub(super) fn conclude(&mut self, mut shown: Vec<Shown>, kept: Result<()>) -> Result<Status> {
+        match shown.pop().and_then(|last| last.outcome.result.err()) {
+            Some(error) if error.detail.is_some() && kept.is_ok() => {
+                let (catalog, lang) = (&self.conversation.assistant.catalog, self.conversation.lang());
+                let view = View::of(catalog.say(&error.message, lang)).notes(catalog.hint(&error.message, lang));
+                (self.emit)(Event::Ask { id: None, text: view.plain(), view, calls: Vec::new() });
+                Ok(Status::Incomplete)
+            }
+            Some(error) => Err(error),
+            None => {
+                self.warn_of(kept);
+                Ok(Status::Ok)
+            }
+        }
+    }
+}

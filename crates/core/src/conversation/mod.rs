@@ -1,0 +1,119 @@
+//! A conversation: inputs in, events out. All of its state is in the store, so any process can carry it on.
+
+mod answer;
+mod event;
+mod exchange;
+mod local;
+mod transcript;
+
+use std::cell::Cell;
+
+pub use event::{Event, Input, Status};
+pub(crate) use exchange::Exchange;
+use guanjia_models::Cancel;
+use guanjia_when::Lang;
+use serde::{Deserialize, Serialize};
+pub use transcript::requests_by_path;
+pub(crate) use transcript::{Transcript, recorded_turn};
+
+use crate::context::Caller;
+use crate::focus::ONE_SHOT;
+use crate::{Assistant, Context, Explanation, Party, Result, View, outbox, router, text};
+
+/// The longest message, in bytes.
+pub const MAX_MESSAGE_BYTES: usize = 256 << 10;
+
+/// Who a conversation is with, and where. A stored format.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Seat {
+    /// Who.
+    pub party: Party,
+    /// Where.
+    pub venue: Venue,
+}
+
+/// Where a conversation takes place.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Venue {
+    /// A single command. All of the owner's share one scope for undo and for "it".
+    OneShot,
+    /// A terminal that stays open.
+    Terminal,
+    /// A chat app, where a question lapses after an hour.
+    ChatApp,
+}
+
+/// One conversation.
+pub struct Conversation<'a> {
+    pub(crate) assistant: &'a Assistant,
+    pub(crate) transcript: Transcript<'a>,
+    scope: String,
+    /// The language of the last message that had one.
+    lang: Cell<Lang>,
+}
+
+impl<'a> Conversation<'a> {
+    /// Starts a conversation, which is clean.
+    pub fn start(assistant: &'a Assistant, seat: Seat) -> Result<Self> {
+        Self::over(assistant, Transcript::new(assistant, seat))
+    }
+
+    /// Carries on the stored conversation with this id.
+    pub fn resume(assistant: &'a Assistant, id: i64) -> Result<Self> {
+        Self::over(assistant, Transcript::load(assistant, id)?)
+    }
+
+    fn over(assistant: &'a Assistant, transcript: Transcript<'a>) -> Result<Self> {
+        let shares_scope = transcript.seat == Seat { party: Party::Owner, venue: Venue::OneShot };
+        let scope = if shares_scope { ONE_SHOT.to_owned() } else { format!("conversation {}", transcript.id()?) };
+        Ok(Self { assistant, transcript, scope, lang: Cell::new(assistant.config.language().unwrap_or(assistant.locale)) })
+    }
+
+    /// Its id in the store.
+    pub fn id(&self) -> Result<i64> {
+        self.transcript.id()
+    }
+
+    /// The language that it is in at the moment.
+    pub fn lang(&self) -> Lang {
+        self.lang.get()
+    }
+
+    /// Deals with `input`, passing each event to `emit` as it happens. The last is [`Event::Done`].
+    pub fn send(&self, input: Input, cancel: &Cancel, emit: &mut dyn FnMut(Event)) -> Status {
+        Exchange::new(self, cancel, emit).complete(input)
+    }
+
+    /// Where `sentence` would go, without doing it. The classifier is asked only if `cancel` is given.
+    pub fn explain(&self, sentence: &str, cancel: Option<&Cancel>) -> Result<Explanation> {
+        self.follow_language_of(sentence);
+        router::explain(&self.context(cancel.unwrap_or(&Cancel::new())), &self.transcript, sentence, cancel.is_some())
+    }
+
+    /// Runs the plugins' background work, and hands the owner's waiting notices to `show`, which says if it could.
+    pub fn deliver(&self, show: &mut dyn FnMut(&View) -> bool) -> Result<()> {
+        if self.transcript.seat.party != Party::Owner {
+            return Ok(());
+        }
+        let cancel = Cancel::new();
+        let cx = self.context(&cancel);
+        // One plugin's failure must not hold up another's reminders.
+        let ticks: Vec<Result<()>> = self.assistant.registry.plugins().map(|plugin| plugin.tick(&cx)).collect();
+        let outcome = outbox::drain(&cx, show).and(ticks.into_iter().collect());
+        outcome.map_err(|error| self.assistant.store.contain(error))
+    }
+
+    /// Answers in the language of `words` from now on, unless the owner has fixed one.
+    pub fn follow_language_of(&self, words: &str) {
+        self.lang.set(self.assistant.config.language().or(text::language_of(words)).unwrap_or(self.lang()));
+    }
+
+    pub(crate) fn caller<'b>(&'b self, by_model: bool, cancel: &'b Cancel) -> Caller<'b> {
+        Caller { party: &self.transcript.seat.party, by_model, scope: &self.scope, lang: self.lang(), cancel }
+    }
+
+    pub(crate) fn context<'b>(&'b self, cancel: &'b Cancel) -> Context<'b> {
+        Context::new(self.assistant, self.caller(false, cancel))
+    }
+}

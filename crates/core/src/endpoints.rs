@@ -1,0 +1,103 @@
+//! From settings to a model's address and key. A key goes only to the server that it was given for.
+
+use std::time::Duration;
+
+use guanjia_models::{Backend, Endpoint, is_loopback};
+use url::Url;
+
+use crate::config::Kind;
+use crate::{Config, Error, ErrorKind, Result, msg};
+
+/// A server and its key, as far as the owner has given them.
+#[derive(Default)]
+struct Server<'a> {
+    base_url: Option<&'a str>,
+    key: Option<&'a str>,
+}
+
+fn backend_of(name: Option<&str>) -> Option<Backend> {
+    Some(Backend::split(name?)?.0)
+}
+
+/// The model called `name`, or else the owner's. There is none until the owner has chosen one.
+pub(crate) fn agent(config: &Config, name: Option<&str>) -> Result<Option<Endpoint>> {
+    let Some(main) = config.text("model.name") else { return Ok(None) };
+    let name = name.unwrap_or(main);
+    endpoint(config, name, server_for(config, name)).map(Some)
+}
+
+pub(crate) fn classifier(config: &Config) -> Result<Option<Endpoint>> {
+    let Some(name) = config.text("classifier.model").or(config.text("model.name")) else { return Ok(None) };
+    let own = Server { base_url: config.text("classifier.base_url"), key: config.text("classifier.api_key") };
+    let shared = if own.base_url.is_some() { Server::default() } else { server_for(config, name) };
+    endpoint(config, name, Server { base_url: own.base_url.or(shared.base_url), key: own.key.or(shared.key) }).map(Some)
+}
+
+/// The main model's server, if `name` is on the same back end.
+fn server_for<'a>(config: &'a Config, name: &str) -> Server<'a> {
+    let backend = backend_of(Some(name));
+    let given = if backend == backend_of(config.text("model.name")) {
+        Server { base_url: config.variable("GUANJIA_BASE_URL"), key: config.variable("GUANJIA_API_KEY") }
+    } else {
+        Server::default()
+    };
+    let stored_url = config.stored("model.base_url");
+    let stored_applies = backend == backend_of(config.stored("model.name").or(config.text("model.name")))
+        && given.base_url.is_none_or(|url| Some(url) == stored_url);
+    let stored = if stored_applies { Server { base_url: stored_url, key: config.stored("model.api_key") } } else { Server::default() };
+    Server { base_url: given.base_url.or(stored.base_url), key: given.key.or(stored.key) }
+}
+
+fn endpoint(config: &Config, name: &str, server: Server) -> Result<Endpoint> {
+    let wrong = |key: &str, kind: Kind| Error::new(ErrorKind::Config, msg!("setting-bad-value", key = key, expected = kind.expected()));
+    let (backend, model) = Backend::split(name).ok_or_else(|| wrong("model", Kind::Model))?;
+    let base_url = Url::parse(server.base_url.unwrap_or(backend.default_url())).map_err(|_| wrong("model.base_url", Kind::Url))?;
+    let is_makers = Url::parse(backend.default_url()).is_ok_and(|default| default.origin() == base_url.origin());
+    let makers_key = config.variable(backend.key_variable()).filter(|_| is_makers || is_loopback(&base_url));
+    let key = server.key.or(makers_key);
+    if key.is_none() && is_makers && backend != Backend::Ollama {
+        return Err(Error::new(ErrorKind::Config, msg!("model-no-key", name = name, variable = backend.key_variable())));
+    }
+    if key.is_some_and(|key| !Kind::Secret.accepts(key)) {
+        return Err(wrong(backend.key_variable(), Kind::Secret));
+    }
+    Ok(Endpoint {
+        backend,
+        model: model.to_owned(),
+        base_url,
+        key: key.map(str::to_owned),
+        timeout: Duration::from_secs(config.number("model.timeout_seconds")),
+        anthropic_version: config.text("model.anthropic_version").unwrap_or_default().to_owned(),
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Home, Registry};
+
+    fn check(file: &str, variables: &[(&str, &str)], expected: Option<(&str, Option<&str>)>) {
+        let folder = tempfile::tempdir().unwrap();
+        std::fs::write(folder.path().join("config.toml"), file).unwrap();
+        let variables = variables.iter().map(|(name, value)| (name.to_string(), value.to_string())).collect();
+        let config = Config::load(&Home::at(folder.path()), &Registry::new(&[]), &variables).unwrap();
+        let found = agent(&config, None).ok().flatten();
+        let found = found.as_ref().map(|endpoint| (endpoint.base_url.host_str().unwrap(), endpoint.key.as_deref()));
+        assert_eq!(found, expected, "{file} {variables:?}");
+    }
+
+    #[test]
+    fn a_key_goes_only_to_its_own_server() {
+        let stored = "[model]\nname = 'openai:a'\nbase_url = 'https://one.example/v1'\napi_key = 'stored'";
+        let (makers, other) = (("OPENAI_API_KEY", "makers"), ("GUANJIA_BASE_URL", "https://two.example/v1"));
+        check("", &[makers], None);
+        check("", &[("GUANJIA_MODEL", "openai:a")], None);
+        check("", &[("GUANJIA_MODEL", "openai:a"), makers], Some(("api.openai.com", Some("makers"))));
+        check("", &[("GUANJIA_MODEL", "openai:a"), makers, other], Some(("two.example", None)));
+        check(stored, &[makers], Some(("one.example", Some("stored"))));
+        check(stored, &[("GUANJIA_MODEL", "openai:b")], Some(("one.example", Some("stored"))));
+        check(stored, &[other], Some(("two.example", None)));
+        check(stored, &[other, ("GUANJIA_API_KEY", "given")], Some(("two.example", Some("given"))));
+        check(stored, &[("GUANJIA_MODEL", "ollama:c")], Some(("127.0.0.1", None)));
+    }
+}

@@ -1,0 +1,148 @@
+//! Errors that can be told to the owner, in either language, and to a model.
+
+use std::io;
+use std::path::Path;
+
+use rusqlite::ErrorCode;
+use serde::Serialize;
+
+use crate::{Detail, Msg, msg};
+
+/// The result of anything that can fail in front of the owner.
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// A failure: a kind for programs, and a message whose `.hint` gives people the next step.
+#[derive(Clone, Debug)]
+pub struct Error {
+    /// What sort of failure it is.
+    pub kind: ErrorKind,
+    /// What to say.
+    pub message: Msg,
+    /// The missing detail that would let the call succeed, if the owner can supply one.
+    pub detail: Option<Box<Detail>>,
+}
+
+/// The sorts of failure, as `--json` names them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum ErrorKind {
+    /// The request makes no sense as it stands.
+    Invalid,
+    /// No record has that id.
+    NotFound,
+    /// The request is sound but lacks a detail.
+    Incomplete,
+    /// The target changed in the meantime.
+    Conflict,
+    /// The gate said no.
+    Refused,
+    /// A yes was needed and nobody could be asked.
+    Unanswered,
+    /// Only a model could have understood, and there is none.
+    NoModel,
+    /// The model failed, broke off or declined.
+    Model,
+    /// An outside service failed.
+    Service,
+    /// A turn used up its steps or tokens.
+    Limit,
+    /// The owner interrupted.
+    Cancelled,
+    /// A setting is wrong.
+    Config,
+    /// Reading or writing failed.
+    Storage,
+    /// The database is damaged.
+    Damaged,
+}
+
+impl Error {
+    /// An error of any kind.
+    pub fn new(kind: ErrorKind, message: Msg) -> Self {
+        Self { kind, message, detail: None }
+    }
+
+    /// A request that makes no sense as it stands.
+    pub fn invalid(message: Msg) -> Self {
+        Self::new(ErrorKind::Invalid, message)
+    }
+
+    /// A request that the owner can complete by answering `question`.
+    pub fn incomplete(question: Msg, detail: Detail) -> Self {
+        Self { kind: ErrorKind::Incomplete, message: question, detail: Some(Box::new(detail)) }
+    }
+
+    /// The owner interrupted.
+    pub fn cancelled() -> Self {
+        Self::new(ErrorKind::Cancelled, msg!("cancelled"))
+    }
+
+    /// A failure to read or write `path`.
+    pub fn io(path: &Path, error: &io::Error) -> Self {
+        let message = match error.kind() {
+            io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded => msg!("disk-full"),
+            io::ErrorKind::PermissionDenied | io::ErrorKind::ReadOnlyFilesystem => msg!("no-permission", path = path),
+            _ => msg!("file-failed", path = path, cause = error.to_string()),
+        };
+        Self::new(ErrorKind::Storage, message)
+    }
+
+    /// Words that `when` could not read.
+    pub fn time(words: &str, error: guanjia_when::Error) -> Self {
+        use guanjia_when::Error::{Impossible, NotATime, TooLong, TooOften, WrongKind};
+        let text = crate::text::shorten(words, 60);
+        Self::invalid(match error {
+            NotATime => msg!("time-unknown", text = text),
+            Impossible => msg!("time-impossible", text = text),
+            TooLong => msg!("time-too-long", limit = guanjia_when::MAX_CHARS),
+            TooOften => msg!("time-too-often", text = text),
+            WrongKind => msg!("time-wrong-kind", text = text),
+        })
+    }
+
+    /// A failed request to a model, or to an outside service of the given kind.
+    pub fn network(kind: ErrorKind, name: &str, error: guanjia_models::Error) -> Self {
+        use guanjia_models::Error::{Broken, Cancelled, Malformed, Reported, Status, Timeout, TooLarge, Unreachable};
+        let of = if kind == ErrorKind::Model { "model" } else { "service" };
+        let message = match error {
+            Cancelled => return Self::cancelled(),
+            Unreachable { host, cause } => msg!("net-unreachable", host = host, cause = cause),
+            Timeout(seconds) => msg!("net-timeout", seconds = seconds),
+            Status { status: 401 | 403, message } => msg!("net-denied", said = message),
+            Status { status: status @ (429 | 500..), message } => msg!("net-busy", status = status, said = message),
+            Status { status, message } => msg!("net-rejected", status = status, said = message),
+            Reported(message) => msg!("net-reported", said = message),
+            Broken => msg!("net-broken"),
+            Malformed | TooLarge => msg!("net-malformed"),
+        };
+        Self::new(kind, message.with("name", name).with("of", of))
+    }
+}
+
+impl From<rusqlite::Error> for Error {
+    fn from(error: rusqlite::Error) -> Self {
+        let cause = error.to_string();
+        let message = match error.sqlite_error_code() {
+            Some(ErrorCode::DatabaseCorrupt | ErrorCode::NotADatabase) => {
+                return Self::new(ErrorKind::Damaged, msg!("store-failed", cause = cause));
+            }
+            Some(ErrorCode::DiskFull) => msg!("disk-full"),
+            Some(ErrorCode::ReadOnly | ErrorCode::CannotOpen | ErrorCode::PermissionDenied) => msg!("store-read-only"),
+            Some(ErrorCode::DatabaseBusy | ErrorCode::DatabaseLocked) => msg!("store-busy"),
+            _ => msg!("store-failed", cause = cause),
+        };
+        Self::new(ErrorKind::Storage, message)
+    }
+}
+
+impl From<serde_json::Error> for Error {
+    fn from(error: serde_json::Error) -> Self {
+        Self::new(ErrorKind::Storage, msg!("store-failed", cause = error.to_string()))
+    }
+}
+
+impl From<jiff::Error> for Error {
+    fn from(error: jiff::Error) -> Self {
+        Self::invalid(msg!("time-out-of-range", cause = error.to_string()))
+    }
+}

@@ -1,0 +1,163 @@
+//! What the last receipt or list showed, so that the next sentence can point at it.
+
+use guanjia_when::numerals;
+use guanjia_when::text::fold;
+use rusqlite::OptionalExtension;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use crate::gate::Call;
+use crate::store::Json;
+use crate::text::named_by;
+use crate::{Context, Record, Result};
+
+/// One-shot commands share this scope, for undo and for focus.
+pub(crate) const ONE_SHOT: &str = "one-shot";
+/// How long a one-shot command's output stays in focus.
+const ONE_SHOT_SECONDS: i64 = 600;
+
+/// Nobody counts further down a list than this.
+const MAX_LISTED: usize = 100;
+
+/// A record that was shown.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Mention {
+    kind: String,
+    id: i64,
+}
+
+impl Mention {
+    /// The record of kind `R` with this id.
+    pub fn of<R: Record>(id: i64) -> Self {
+        Self { kind: R::KIND.to_owned(), id }
+    }
+
+    fn id_if(&self, kind: &str) -> Option<i64> {
+        (self.kind == kind).then_some(self.id)
+    }
+}
+
+/// An argument that a call lacks and that the owner's next message can supply.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Detail {
+    argument: String,
+    /// The ids and names to choose from; empty when the answer is a place.
+    choices: Vec<(i64, String)>,
+    /// A call that keeps the answer once it has worked, and the argument that it is appended to.
+    keep: Option<(Call, String)>,
+}
+
+impl Detail {
+    /// One of these records.
+    pub fn choice(argument: &str, choices: Vec<(i64, String)>) -> Self {
+        Self { argument: argument.to_owned(), choices, keep: None }
+    }
+
+    /// A place, to be kept by calling `tool` with `prefix` and the place as its `text`.
+    pub fn place(argument: &str, tool: &str, prefix: String) -> Self {
+        let keep = Call::new(tool, serde_json::json!({"text": prefix}));
+        Self { keep: Some((keep, "text".to_owned())), ..Self::choice(argument, Vec::new()) }
+    }
+
+    fn answer_in(&self, text: &str) -> Option<Value> {
+        let text = text.trim_matches(|c: char| c.is_whitespace() || "。.!！".contains(c));
+        if self.choices.is_empty() {
+            return crate::places::in_answer(text).map(Value::from);
+        }
+        let id = match (crate::lookup::id_in(text), ordinal(text)) {
+            (Some(id), _) => self.choices.iter().find(|choice| choice.0 == id)?.0,
+            (_, Some(position)) => self.choices.get(position.checked_sub(1)?)?.0,
+            _ => match named_by(text, self.choices.iter().collect(), |choice| &choice.1).as_slice() {
+                [only] => only.0,
+                _ => return None,
+            },
+        };
+        Some(id.into())
+    }
+}
+
+const ORDINALS: [&str; 10] = ["first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth"];
+
+/// The position, from 1, that all of `text` names: 第二個, "the second one", "2nd".
+pub(crate) fn ordinal(text: &str) -> Option<usize> {
+    let text = fold(text.trim());
+    let word = text.strip_prefix("the ").unwrap_or(&text);
+    let word = word.strip_suffix(" one").unwrap_or(word);
+    if let Some(index) = ORDINALS.iter().position(|ordinal| *ordinal == word) {
+        return Some(index + 1);
+    }
+    let (number, endings): (&str, &[&str]) = match word.strip_prefix('第') {
+        Some(number) => (number.trim_start(), &["个", "项", "件", "笔", "条", "则"]),
+        None => (word, &["st", "nd", "rd", "th"]),
+    };
+    let (length, value) = numerals::leading(number)?;
+    endings.contains(&number.get(length..)?.trim_start()).then(|| value.parse().ok())?
+}
+
+/// What is in view in one scope. A stored format.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Focus {
+    it: Option<Mention>,
+    list: Vec<Mention>,
+    awaiting: Option<(Call, Detail)>,
+}
+
+impl Focus {
+    pub(crate) fn load(cx: &Context) -> Result<Self> {
+        let sql = "SELECT at, body FROM focus WHERE scope = ?";
+        let row: Option<(i64, Json<Self>)> = cx.db().query_row(sql, [cx.caller.scope], |row| row.try_into()).optional()?;
+        let fresh = |at: i64| cx.caller.scope != ONE_SHOT || (0..=ONE_SHOT_SECONDS).contains(&(cx.second() - at + 1));
+        Ok(row.filter(|(at, _)| fresh(*at)).map(|(_, focus)| focus.0).unwrap_or_default())
+    }
+
+    pub(crate) fn save(&self, cx: &Context) -> Result<()> {
+        cx.store().note(|db| {
+            match *self == Self::default() {
+                true => db.execute("DELETE FROM focus WHERE scope = ?", [cx.caller.scope])?,
+                false => db.execute("REPLACE INTO focus VALUES (?, ?, ?)", (cx.caller.scope, cx.second(), Json(self)))?,
+            };
+            Ok(())
+        })
+    }
+
+    /// The focus once `shown` has been shown. A receipt for an item of the list leaves the list in view.
+    pub(crate) fn after(&self, shown: &[Mention], is_receipt: bool) -> Self {
+        let it = if let [only] = shown { Some(only.clone()) } else { None };
+        let keeps_list = is_receipt && it.as_ref().is_some_and(|it| self.list.contains(it));
+        Self { it, list: if keeps_list { self.list.clone() } else { shown.iter().take(MAX_LISTED).cloned().collect() }, awaiting: None }
+    }
+
+    pub(crate) fn awaiting(&self, awaiting: Option<(Call, Detail)>) -> Self {
+        Self { awaiting, ..self.clone() }
+    }
+
+    pub(crate) fn it(&self, kind: &str) -> Option<i64> {
+        self.it.as_ref()?.id_if(kind)
+    }
+
+    pub(crate) fn has_list(&self) -> bool {
+        !self.list.is_empty()
+    }
+
+    pub(crate) fn nth(&self, kind: &str, position: usize) -> Option<i64> {
+        self.list.get(position.checked_sub(1)?)?.id_if(kind)
+    }
+
+    pub(crate) fn last(&self, kind: &str) -> Option<i64> {
+        self.list.last()?.id_if(kind)
+    }
+
+    /// The calls that `text` completes, if it supplies the detail that was asked for.
+    pub(crate) fn completed_by(&self, text: &str) -> Option<Vec<Call>> {
+        let (mut call, detail) = self.awaiting.clone()?;
+        let answer = detail.answer_in(text)?;
+        call.arguments.insert(detail.argument, answer.clone());
+        let keep = detail.keep.and_then(|(mut keep, argument)| {
+            let sentence = [keep.arguments.get(&argument)?.as_str()?, answer.as_str()?].concat();
+            keep.arguments.insert(argument, sentence.into());
+            Some(keep)
+        });
+        Some(std::iter::once(call).chain(keep).collect())
+    }
+}

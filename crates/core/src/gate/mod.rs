@@ -1,0 +1,187 @@
+//! The one way to a tool. Every call is prepared, judged, and only then run and journalled.
+
+mod policy;
+pub(crate) mod question;
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+pub(crate) use policy::Exposure;
+pub use policy::{Effect, Outgoing, Party};
+use policy::{Situation, Verdict};
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use crate::context::{Caller, Trace};
+use crate::journal::{self, Entry};
+use crate::{AnyTool, Arguments, Assistant, Context, Error, ErrorKind, Msg, Offer, Plugin, Prepared, Result, Run, View, msg, text};
+
+const MAX_ACTS_A_TURN: usize = 3;
+
+/// A tool and its arguments, as someone asked for it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Call {
+    /// The tool.
+    pub tool: String,
+    /// Its arguments.
+    pub arguments: Arguments,
+}
+
+impl Call {
+    /// A call with the fields of `arguments`, which is a JSON object.
+    pub fn new(tool: &str, arguments: Value) -> Self {
+        Self { tool: tool.to_owned(), arguments: if let Value::Object(fields) = arguments { fields } else { Arguments::new() } }
+    }
+}
+
+/// A prepared call. While it waits for the owner it is stored, and what runs on a yes is exactly this.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Ticket {
+    pub(crate) call: Call,
+    plan: Value,
+    only_reads: bool,
+    preview: View,
+    /// The outside text that preparing it touched.
+    outside: Exposure,
+    asked_because_exposed: bool,
+}
+
+impl Ticket {
+    /// Compares plans, so that rewording the arguments does not make a new call.
+    pub(crate) fn is_same_as(&self, other: &Self) -> bool {
+        self.call.tool == other.call.tool && self.plan == other.plan
+    }
+}
+
+/// What the gate remembers through a turn and its resumptions.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Ledger {
+    /// The journal's action for this turn, once anything has been done.
+    pub(crate) action: Option<i64>,
+    /// The first line of each receipt.
+    pub(crate) done: Vec<String>,
+    pub(crate) refused: Vec<Ticket>,
+    acts: usize,
+}
+
+pub(crate) enum Passage {
+    Ended(Outcome),
+    Held(Ticket),
+}
+
+pub(crate) struct Outcome {
+    pub(crate) result: Result<Done>,
+    pub(crate) trace: Trace,
+}
+
+pub(crate) struct Done {
+    pub(crate) data: Value,
+    pub(crate) view: View,
+    /// Set when the call did more than read, which makes `view` a receipt.
+    pub(crate) action: Option<i64>,
+}
+
+pub(crate) struct Gate<'a> {
+    pub(crate) assistant: &'a Assistant,
+    pub(crate) caller: Caller<'a>,
+    pub(crate) exposure: &'a Exposure,
+    pub(crate) message: &'a str,
+    pub(crate) ledger: &'a mut Ledger,
+}
+
+impl<'a> Gate<'a> {
+    /// Runs `call`, refuses it, or holds it for the owner.
+    pub(crate) fn submit(&mut self, call: &Call) -> Passage {
+        let cx = Context::new(self.assistant, self.caller);
+        let result = match self.judge(&cx, call) {
+            Ok((ticket, Verdict::Run)) => self.run(&cx, &ticket, self.situation().is_exposed()),
+            Ok((ticket, _)) => return Passage::Held(ticket),
+            Err(error) => Err(error),
+        };
+        Passage::Ended(Outcome { result, trace: cx.into_trace() })
+    }
+
+    /// Runs a call that the owner has seen in full and approved.
+    pub(crate) fn run_approved(&mut self, ticket: &Ticket) -> Outcome {
+        let cx = Context::new(self.assistant, self.caller);
+        ticket.outside.sources.iter().for_each(|source| cx.read_outside(source.clone()));
+        let result = self.run(&cx, ticket, false);
+        Outcome { result, trace: cx.into_trace() }
+    }
+
+    fn situation(&self) -> Situation<'a> {
+        Situation { party: self.caller.party, by_model: self.caller.by_model, exposure: self.exposure, message: self.message }
+    }
+
+    fn judge(&mut self, cx: &Context, call: &Call) -> Result<(Ticket, Verdict)> {
+        let Prepared { plan, effects, preview } = prepare(cx, call)?;
+        let verdict = self.situation().decide(&effects);
+        let ticket = Ticket {
+            call: call.clone(),
+            plan,
+            only_reads: effects == [Effect::Read],
+            preview,
+            outside: cx.outside_so_far(),
+            asked_because_exposed: verdict == Verdict::AskBecauseExposed,
+        };
+        let refuse = |why: Msg| Err(Error::new(ErrorKind::Refused, why));
+        let acts = effects.iter().any(|effect| matches!(effect, Effect::Act(_)));
+        match verdict {
+            Verdict::RefuseUnattended => refuse(msg!("refused-unattended")),
+            Verdict::RefuseUnanswerable => refuse(msg!("refused-unanswerable")),
+            _ if self.ledger.refused.iter().any(|refused| refused.is_same_as(&ticket)) => refuse(msg!("refused-already")),
+            _ if acts && self.ledger.acts >= MAX_ACTS_A_TURN => refuse(msg!("refused-acts", limit = MAX_ACTS_A_TURN)),
+            _ => {
+                self.ledger.acts += usize::from(acts);
+                Ok((ticket, verdict))
+            }
+        }
+    }
+
+    fn run(&mut self, cx: &Context, ticket: &Ticket, stores_outside_text: bool) -> Result<Done> {
+        let (plugin, tool) = available(cx, &ticket.call.tool)?;
+        let mut run = Run::new(cx, plugin.name(), !ticket.only_reads, stores_outside_text);
+        let ran = contained(tool, || tool.run_json(&mut run, ticket.plan.clone()));
+        if ticket.only_reads {
+            return ran.map(|(data, view)| Done { data, view, action: None });
+        }
+        let journalled = ran.and_then(|(data, view)| {
+            let summary = view.plain().lines().next().unwrap_or_default().to_owned();
+            let outside = cx.outside_so_far().sources;
+            let entry = Entry { tool: tool.name().to_owned(), summary, outside, changes: run.changes };
+            cx.store().begin()?;
+            let action = journal::append(cx, self.ledger.action, run.reverts.as_ref(), &entry)?;
+            Ok((Done { data, view, action: Some(action) }, entry.summary))
+        });
+        let (done, summary) = cx.store().end(journalled)?;
+        self.ledger.action = done.action;
+        self.ledger.done.push(summary);
+        Ok(done)
+    }
+}
+
+/// What `call` would do. This changes nothing, so the router may use it too.
+pub(crate) fn prepare(cx: &Context, call: &Call) -> Result<Prepared<Value>> {
+    let (_, tool) = available(cx, &call.tool)?;
+    contained(tool, || tool.prepare_json(cx, &call.arguments))
+}
+
+/// The tools that this caller may use. To it, the others do not exist.
+pub(crate) fn tools<'a>(cx: &'a Context) -> impl Iterator<Item = (&'static dyn Plugin, &'static dyn AnyTool)> + 'a {
+    let in_person = !cx.caller.by_model && matches!(cx.caller.party, Party::Owner | Party::Guest | Party::Group);
+    let all = cx.registry().open_to(cx.audience()).flat_map(|plugin| plugin.tools().iter().map(move |tool| (plugin, *tool)));
+    all.filter(move |(_, tool)| in_person || tool.offer() != Offer::Never)
+}
+
+fn available(cx: &Context, name: &str) -> Result<(&'static dyn Plugin, &'static dyn AnyTool)> {
+    tools(cx).find(|(_, tool)| tool.name() == name).ok_or_else(|| unknown_tool(cx, name))
+}
+
+pub(crate) fn unknown_tool(cx: &Context, name: &str) -> Error {
+    let nearest = text::nearest(name, tools(cx).map(|(_, tool)| tool.name())).unwrap_or_default();
+    Error::invalid(msg!("tool-unknown", name = text::shorten(name, 60), nearest = nearest))
+}
+
+/// A tool that panics, perhaps deep in a library, fails alone.
+fn contained<T>(tool: &dyn AnyTool, work: impl FnOnce() -> Result<T>) -> Result<T> {
+    catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|_| Err(Error::invalid(msg!("tool-crashed", name = tool.name()))))
+}

@@ -1,0 +1,229 @@
+//! The gate's table, as a pure function of what a call would do and who is behind it.
+
+use std::collections::BTreeSet;
+use std::path::{Component, PathBuf};
+
+use guanjia_when::text::fold;
+use serde::{Deserialize, Serialize};
+
+use crate::Audience;
+
+/// What a call would do. A plugin says only this; the gate decides what follows.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Effect {
+    /// Changes nothing.
+    Read,
+    /// Changes the owner's data, with an inverse.
+    Undoable,
+    /// Undoable, and confined to this workspace file.
+    Write(PathBuf),
+    /// Cancels or moves a reminder or event: undoable, but the moment may pass unnoticed.
+    Reschedule,
+    /// Does something on the desktop to the target of this name.
+    Act(String),
+    /// Puts something where others can read it.
+    Send(Outgoing),
+    /// Changes what the model is told in later conversations.
+    Instruct,
+    /// Deletes, submits, pays, posts or writes to an outside service.
+    Confirm {
+        /// Whether an inverse is kept.
+        undoable: bool,
+    },
+    /// Runs a command.
+    Command {
+        /// Whether the sandbox holds it.
+        sandboxed: bool,
+        /// Whether it may use the network.
+        network: bool,
+        /// Whether a standing grant covers its words.
+        granted: bool,
+    },
+}
+
+/// What an [`Effect::Send`] sends.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Outgoing {
+    /// A request for this address.
+    Url(String),
+    /// Text typed into a page.
+    Text(String),
+    /// A query to the configured search engine.
+    Search,
+}
+
+/// Who is on the other side of a conversation. A stored format.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Party {
+    /// The owner, in private.
+    Owner,
+    /// Someone else who is paired, in private.
+    Guest,
+    /// A group, whether or not the owner is in it.
+    Group,
+    /// Another program, over MCP.
+    Mcp,
+    /// A job, with the addresses that were written in it when it was approved.
+    Job(Vec<String>),
+    /// A background task, with its own folder in the workspace.
+    Task(PathBuf),
+}
+
+impl Party {
+    pub(crate) fn audience(&self) -> Audience {
+        match self {
+            Self::Guest => Audience::Paired,
+            Self::Group => Audience::Anyone,
+            Self::Owner | Self::Mcp | Self::Job(_) | Self::Task(_) => Audience::Owner,
+        }
+    }
+
+    pub(crate) fn actor(&self, by_model: bool) -> &'static str {
+        match self {
+            Self::Owner if by_model => "model",
+            Self::Owner => "owner",
+            Self::Guest | Self::Group => "guest",
+            Self::Mcp => "mcp",
+            Self::Job(_) | Self::Task(_) => "job",
+        }
+    }
+}
+
+/// Outside text that a model has read, or that a result holds. A stored format.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Exposure {
+    pub(crate) sources: Vec<String>,
+    pub(crate) links: BTreeSet<String>,
+}
+
+/// One source is enough to expose; a question names this many.
+const MAX_SOURCES: usize = 8;
+
+impl Exposure {
+    pub(crate) fn is_clean(&self) -> bool {
+        self.sources.is_empty()
+    }
+
+    pub(crate) fn add_source(&mut self, source: String) {
+        if self.sources.len() < MAX_SOURCES && !self.sources.contains(&source) {
+            self.sources.push(source);
+        }
+    }
+
+    pub(crate) fn absorb(&mut self, other: Self) {
+        other.sources.into_iter().for_each(|source| self.add_source(source));
+        self.links.extend(other.links);
+    }
+}
+
+/// Everything that a verdict depends on.
+pub(super) struct Situation<'a> {
+    pub(super) party: &'a Party,
+    pub(super) by_model: bool,
+    pub(super) exposure: &'a Exposure,
+    /// The message that began this turn.
+    pub(super) message: &'a str,
+}
+
+/// From the most lenient to the strictest.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Verdict {
+    Run,
+    AskBecauseExposed,
+    Ask,
+    RefuseUnanswerable,
+    RefuseUnattended,
+}
+
+impl Situation<'_> {
+    pub(super) fn is_owners_own(&self) -> bool {
+        *self.party == Party::Owner && !self.by_model
+    }
+
+    /// Whether outside text may have had a say in this call. Anyone but the owner is outside.
+    pub(super) fn is_exposed(&self) -> bool {
+        *self.party != Party::Owner || (self.by_model && !self.exposure.is_clean())
+    }
+
+    pub(super) fn decide(&self, effects: &[Effect]) -> Verdict {
+        // A call that declares nothing gets no benefit of the doubt.
+        let verdict = effects.iter().map(|effect| self.column(effect)).max().unwrap_or(Verdict::Ask);
+        match verdict {
+            Verdict::Ask | Verdict::AskBecauseExposed if *self.party != Party::Owner => Verdict::RefuseUnanswerable,
+            verdict => verdict,
+        }
+    }
+
+    fn column(&self, effect: &Effect) -> Verdict {
+        match self.party {
+            Party::Job(_) | Party::Task(_) => self.unattended(effect),
+            _ if self.is_owners_own() => owners_own(effect),
+            _ if self.is_exposed() => clean(effect).max(self.exposed(effect)),
+            _ => clean(effect),
+        }
+    }
+
+    fn exposed(&self, effect: &Effect) -> Verdict {
+        let owners_words = if *self.party == Party::Owner { self.message } else { "" };
+        let harmless = match effect {
+            Effect::Read | Effect::Undoable | Effect::Write(_) | Effect::Send(Outgoing::Search) => true,
+            Effect::Act(target) => stands_in(&fold(owners_words), &fold(target), |c| c.is_ascii_alphanumeric()),
+            Effect::Send(Outgoing::Text(text)) => stands_in(owners_words, text, |c| c.is_ascii_alphanumeric()),
+            Effect::Send(Outgoing::Url(url)) => self.exposure.links.contains(url) || names_address(owners_words, url),
+            Effect::Command { network, .. } => !network,
+            Effect::Reschedule | Effect::Instruct | Effect::Confirm { .. } => false,
+        };
+        if harmless { Verdict::Run } else { Verdict::AskBecauseExposed }
+    }
+
+    fn unattended(&self, effect: &Effect) -> Verdict {
+        let allowed = match (effect, self.party) {
+            (Effect::Read, _) => true,
+            (Effect::Send(Outgoing::Url(url)), Party::Job(addresses)) => addresses.contains(url),
+            (Effect::Write(path), Party::Task(folder)) => {
+                path.starts_with(folder) && !path.components().any(|part| part == Component::ParentDir)
+            }
+            _ => false,
+        };
+        if allowed { Verdict::Run } else { Verdict::RefuseUnattended }
+    }
+}
+
+fn clean(effect: &Effect) -> Verdict {
+    match effect {
+        Effect::Command { sandboxed: true, granted: true, .. } => Verdict::Run,
+        Effect::Confirm { .. } | Effect::Command { .. } => Verdict::Ask,
+        _ => Verdict::Run,
+    }
+}
+
+fn owners_own(effect: &Effect) -> Verdict {
+    if matches!(effect, Effect::Confirm { undoable: true }) { Verdict::Run } else { clean(effect) }
+}
+
+/// Whether `part` is in `text` whole, rather than as a piece of a longer run of `joined` characters.
+fn stands_in(text: &str, part: &str, joined: impl Fn(char) -> bool + Copy) -> bool {
+    let whole = |(at, _): (usize, &str)| {
+        let runs_on_before = part.starts_with(joined) && text.get(..at).is_some_and(|before| before.ends_with(joined));
+        let runs_on_after = part.ends_with(joined) && text.get(at + part.len()..).is_some_and(|after| after.starts_with(joined));
+        !runs_on_before && !runs_on_after
+    };
+    !part.trim().is_empty() && text.match_indices(part).any(whole)
+}
+
+/// Whether `url` is all of an address in `text`: `https://example.co` is not in `https://example.com`.
+fn names_address(text: &str, url: &str) -> bool {
+    let ends_address = |rest: &str| {
+        let rest = rest.trim_start_matches(['.', ',', ';', '!', '?', ')', '>', '"', '\'']);
+        !rest.starts_with(|c: char| c.is_ascii_graphic())
+    };
+    let starts_address = |before: &str| !before.ends_with(|c: char| c.is_ascii_graphic() && !"(<\"':".contains(c));
+    !url.is_empty()
+        && text
+            .match_indices(url)
+            .any(|(at, _)| text.get(..at).is_some_and(starts_address) && text.get(at + url.len()..).is_some_and(ends_address))
+}

@@ -1,0 +1,110 @@
+//! Where the owner's files are, and keeping them private.
+
+use std::fs::{self, DirBuilder, File, OpenOptions, Permissions, TryLockError};
+use std::io::{self, Read, Write};
+use std::os::unix::fs::{DirBuilderExt, OpenOptionsExt, PermissionsExt};
+use std::path::{Path, PathBuf};
+
+use crate::{Error, ErrorKind, Result, msg};
+
+/// The most that is read from a settings, specialist or case file.
+const MAX_FILE_BYTES: u64 = 8 << 20;
+
+/// The folders that hold everything. They are made when something is first written.
+#[derive(Clone, Debug)]
+pub struct Home {
+    /// Holds what the owner edits.
+    pub config: PathBuf,
+    /// Holds what the program writes.
+    pub data: PathBuf,
+}
+
+impl Home {
+    /// One folder for everything.
+    pub fn at(folder: impl Into<PathBuf>) -> Self {
+        let folder = folder.into();
+        Self { config: folder.clone(), data: folder }
+    }
+
+    /// The settings.
+    pub fn config_file(&self) -> PathBuf {
+        self.config.join("config.toml")
+    }
+
+    /// The settings that are keys.
+    pub fn secrets_file(&self) -> PathBuf {
+        self.config.join("secrets.toml")
+    }
+
+    /// The database.
+    pub fn database(&self) -> PathBuf {
+        self.data.join("guanjia.db")
+    }
+
+    /// Whether a background service holds this home's service lock.
+    pub fn service_is_running(&self) -> bool {
+        File::open(self.data.join("serve.lock"))
+            .is_ok_and(|lock| matches!(lock.try_lock_shared(), Err(TryLockError::WouldBlock)))
+    }
+}
+
+/// Whether only its owner can use `path`.
+pub fn is_private(path: &Path) -> bool {
+    fs::metadata(path).is_ok_and(|metadata| metadata.permissions().mode() & 0o077 == 0)
+}
+
+/// Takes away everyone else's access. Some file systems cannot, which `doctor` reports.
+pub(crate) fn make_private(path: &Path) {
+    if let Ok(metadata) = fs::metadata(path)
+        && !is_private(path)
+    {
+        let _ = fs::set_permissions(path, Permissions::from_mode(metadata.permissions().mode() & 0o700));
+    }
+}
+
+pub(crate) fn private_folder(path: &Path) -> Result<()> {
+    DirBuilder::new().recursive(true).mode(0o700).create(path).map_err(|error| Error::io(path, &error))?;
+    make_private(path);
+    Ok(())
+}
+
+/// Makes `folder` and keeps other processes from setting it up too, until the result is dropped.
+pub(crate) fn lock_folder(folder: &Path) -> Result<File> {
+    private_folder(folder)?;
+    File::open(folder).and_then(|lock| lock.lock().map(|()| lock)).map_err(|error| Error::io(folder, &error))
+}
+
+pub(crate) fn create_private(path: &Path) -> io::Result<File> {
+    OpenOptions::new().write(true).create(true).truncate(true).mode(0o600).open(path)
+}
+
+/// Replaces a file in one step, so that a full disk or a crash leaves the old one.
+pub fn replace_file(path: &Path, content: &str) -> Result<()> {
+    // Settings are often links into a repository of dotfiles.
+    let path = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+    let draft = path.with_extension(format!("{}.new", std::process::id()));
+    let written = create_private(&draft).and_then(|mut file| {
+        file.write_all(content.as_bytes())?;
+        file.sync_all()?;
+        fs::rename(&draft, &path)
+    });
+    written.map_err(|error| {
+        let _ = fs::remove_file(&draft);
+        Error::io(&path, &error)
+    })
+}
+
+/// A UTF-8 file without its byte-order mark, or `None` if there is no such file.
+pub fn read_text(path: &Path) -> Result<Option<String>> {
+    let mut bytes = Vec::new();
+    match File::open(path).and_then(|file| file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(None),
+        Err(error) => return Err(Error::io(path, &error)),
+        Ok(size) if size as u64 > MAX_FILE_BYTES => {
+            return Err(Error::new(ErrorKind::Config, msg!("file-too-large", path = path, limit = MAX_FILE_BYTES >> 20)));
+        }
+        Ok(_) => {}
+    }
+    let text = String::from_utf8(bytes).map_err(|_| Error::new(ErrorKind::Config, msg!("file-not-utf8", path = path)))?;
+    Ok(Some(text.trim_start_matches('\u{feff}').to_owned()))
+}

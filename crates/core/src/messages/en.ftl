@@ -1,0 +1,243 @@
+## Messages and fields
+
+message-empty = There was nothing in that message.
+    .hint = Say what you want done, or try: guanjia help
+message-too-long = That message is over { $limit } KiB, so it was not read.
+    .hint = Send a shorter one.
+no-model = I did not understand that, and no model is set up. These work without one:
+    { $examples }
+    .hint = To add a model for everything else, run: guanjia setup
+cancelled = Stopped.
+field-empty = The { $field } is empty.
+    .hint = Give it some words and try again.
+field-too-long = The { $field } is over { $limit } characters.
+    .hint = Shorten it and try again.
+field-id = id or name
+field-title = title
+field-place = place
+titled-day = { $what }: { $day }
+titled-days = { $what }: { $first } to { $last }
+nothing-here = None.
+and-more = and { $count } more
+undo-offer = Say "undo" to bring it back.
+
+## Times
+
+time-unknown = "{ $text }" is not a time that I can read.
+    .hint = Try something like "tomorrow 9am", "next Wednesday" or 2027-03-15.
+time-impossible = There is no such date or time as "{ $text }".
+    .hint = Check the month, day and hour.
+time-too-long = A time can be at most { $limit } characters.
+    .hint = Say it more briefly.
+time-too-often = "{ $text }" repeats too often.
+    .hint = Leave at least a minute between times.
+time-wrong-kind = "{ $text }" is not the kind of time that is needed here.
+    .hint = Name a day or a time instead.
+time-out-of-range = That time is out of range ({ $cause }).
+    .hint = Name a nearer one.
+note-default-hour = You gave no hour, so I used your default.
+note-moved-later = The default hour has passed, so I chose a later one today.
+note-dawning = It is before 04:00, so I took "tomorrow" as the day about to dawn.
+note-work-year-unknown = Taiwan's work calendar for { $year } is not known yet, so Monday to Friday is assumed.
+
+## Records and the journal
+
+record-unknown = There is no { $kind } #{ $id }.
+    .hint = List them to see the ids (guanjia { $command } list).
+record-no-match = No { $kind } matches "{ $words }".
+    .hint = List them and use the id (guanjia { $command } list).
+record-which = Which { $kind }? { $count } match "{ $words }":
+    { $choices }
+    .hint = Nothing has been changed. Give its id.
+record-changed = The { $kind } #{ $id } has changed in the meantime.
+    .hint = Nothing was done. Look at it and try again.
+stored-while-exposed = { $kind } #{ $id } (written by a model that had read outside text)
+change-unreadable = This version cannot revert that change by { $plugin }.
+    .hint = Upgrade guanjia, or make the change by hand.
+action-unknown = The log has no action { $id }.
+    .hint = See the numbers with: guanjia log
+action-already-reverted = Action { $id } has already been undone.
+    .hint = To bring it back: guanjia redo { $id }
+action-permanent = Action { $id } cannot be undone.
+    .hint = It changed nothing that guanjia keeps.
+action-outdated = Action { $id } was left as it is. { $why }
+    .hint = Undo the later change first; guanjia log shows its number.
+conversation-unknown = There is no conversation { $id }.
+    .hint = Start a new one.
+
+## The gate
+
+ask-heading = { $count ->
+        [one] This needs your yes:
+       *[other] These { $count } things need your yes:
+    }
+ask-exposed = I am asking because the model has read outside text: { $sources }
+ask-how = Go ahead? (yes / no)
+question-voided = That was not a yes, so nothing was done about the question.
+question-declined = All right, nothing was done.
+question-lapsed = That question has lapsed, so nothing was done.
+    .hint = Ask again if you still want it.
+question-closed = That question is no longer open, so nothing was done.
+    .hint = Ask again if you still want it.
+question-unanswered = That needed a yes and nobody could be asked, so it was not done.
+    .hint = Run it in a terminal, or in guanjia chat.
+refused-unattended = Refused: nobody is present, so only reading is allowed.
+refused-unanswerable = Refused: this needs the owner's yes, which cannot be given here.
+refused-already = Refused: the owner has already said no to this. Do not ask again.
+refused-acts = Refused: at most { $limit } desktop actions are allowed in a turn.
+refused-undeclared = Refused: a call that said it only reads tried to write.
+
+## Tools and their arguments
+
+tool-unknown = There is no tool called { $name }.
+    .hint = The nearest is { $nearest }.
+tool-crashed = The tool { $name } failed unexpectedly, and nothing was changed.
+    .hint = Try it another way.
+too-many-calls = Not run: one reply may make at most { $limit } calls.
+    .hint = Make the rest in the next one.
+arguments-unreadable = Not run: the arguments were not a JSON object.
+    .hint = Call it again with valid JSON.
+argument-unknown = There is no argument "{ $name }".
+    .hint = Did you mean "{ $nearest }"? The arguments are: { $all }.
+argument-none-taken = { $tool } takes no arguments.
+argument-missing = The argument "{ $name }" is missing.
+    .hint = Add it and try again.
+argument-bad = { $value } is not a valid "{ $name }".
+    .hint = It must be { $expected }.
+expected-string = text
+expected-integer = a whole number in range
+expected-choice = one of: { $choices }
+expected-text = one line of at most { $limit } characters
+expected-secret = a key with no spaces or non-ASCII characters
+expected-url = an http or https address with no password in it
+expected-model = BACKEND:MODEL, where BACKEND is one of: { $backends }
+expected-number = a whole number from { $least } to { $most }
+expected-time = a time such as 09:00
+
+## Models and other services
+
+model-no-key = The model { $name } needs a key.
+    .hint = Set { $variable }, or run: guanjia config set model.api_key
+model-gone = The model that was working on this is no longer set up.
+    .hint = Run: guanjia setup
+prompt-broken = A prompt could not be built: { $cause }
+reply-cut-off = The model's reply was cut off at its length limit, and none of its calls were run.
+    .hint = Ask for less at a time.
+reply-refused = The model declined to answer, and none of its calls were run.
+    .hint = Try putting it another way.
+reply-empty = The model replied with nothing.
+    .hint = Try again, or choose another model with: guanjia setup
+limit-steps = { $limit } steps
+limit-tokens = { $limit } tokens
+limit-reached = Stopped at this turn's limit of { $limit }.
+    { $count ->
+        [0] Done: nothing was changed.
+       *[other] Done:
+            { $done }
+    }
+    Not done: the rest of the request, which the model had not finished.
+    .hint = Ask for the rest, or raise { $key } with guanjia config set.
+net-unreachable = Cannot reach { $name } at { $host }: { $cause }.
+    .hint = { $of ->
+            [model] Check that the server is running and model.base_url is right; guanjia doctor tries it.
+           *[service] Check the network and try again.
+        }
+net-timeout = { $name } did not answer within { $seconds } seconds.
+    .hint = { $of ->
+            [model] Try again, or raise model.timeout_seconds with guanjia config set.
+           *[service] Try again later.
+        }
+net-denied = { $name } did not accept the key: { $said }
+    .hint = Set the right one with guanjia config set.
+net-busy = { $name } is busy or down (HTTP { $status }): { $said }
+    .hint = Try again later.
+net-rejected = { $name } rejected the request (HTTP { $status }): { $said }
+    .hint = Check its name and address with: guanjia config get
+net-reported = { $name } failed in the middle of its reply: { $said }
+    .hint = Nothing in that reply was run. Try again.
+net-broken = The reply from { $name } broke off before its end.
+    .hint = Nothing in that reply was run. Try again.
+net-malformed = The reply from { $name } could not be read.
+    .hint = Check its address with: guanjia config get
+
+## Files and the store
+
+disk-full = The disk is full, so nothing was saved.
+    .hint = Free some space and try again. What was saved before is safe.
+no-permission = { $path } is read-only or not yours.
+    .hint = Fix its permissions, or set GUANJIA_HOME to a folder that you can write to.
+file-failed = Cannot use { $path }: { $cause }
+    .hint = Check the path and try again.
+file-too-large = { $path } is over { $limit } MiB.
+    .hint = Shorten it, or move it away.
+file-not-utf8 = { $path } is not UTF-8 text.
+    .hint = Save it again as UTF-8.
+file-line = { $path }, line { $line }: { $problem }
+    .hint = Fix that line and try again.
+bookkeeping-failed = That went through, but its history or backup could not be saved. { $why }
+    .hint = Run: guanjia doctor
+store-failed = The database could not be used: { $cause }
+    .hint = Check that the disk has room, then run: guanjia doctor
+store-read-only = The database or its folder is read-only, so nothing was saved.
+    .hint = Fix the permissions, or set GUANJIA_HOME to a folder that you can write to.
+store-busy = Another program is keeping the database locked.
+    .hint = Close it and try again.
+store-replaced = The database file was moved or replaced while this was running.
+    .hint = Start guanjia again.
+store-empty = The database file is empty.
+store-newer = The database is from a newer guanjia ({ $owner } format { $found }; this one knows { $known }), and was left untouched.
+    .hint = Upgrade guanjia.
+store-damaged = The database is damaged. It has been set aside, unchanged, as { $aside }
+    .hint = To restore the latest automatic backup, run: guanjia restore "{ $backup }"
+store-damaged-no-backup = The database is damaged. It has been set aside, unchanged, as { $aside }
+    .hint = There is no backup to restore, so the next command starts empty. SQLite's .recover command may save some of that file.
+store-damaged-stuck = The database { $path } is damaged, and could not be set aside: { $cause }
+    .hint = Move it away yourself, then run guanjia restore with a file from the backups folder.
+backup-unusable = { $path } is not a sound guanjia backup, so nothing was changed.
+    .hint = Choose another file from the backups folder.
+
+## Settings, phrases, specialists and cases
+
+config-syntax = This is not valid TOML ({ $cause }).
+config-not-a-section = In { $path }, "{ $section }" must be a section.
+    .hint = Remove that line and try again.
+setting-unknown = There is no setting "{ $key }". Did you mean "{ $nearest }"?
+    .hint = See them all with: guanjia config get
+setting-bad-value = { $key } must be { $expected }.
+    .hint = Correct it and try again.
+route-unknown = There is no route "{ $name }". Did you mean "{ $nearest }"?
+phrase-not-text = A phrase must be a string.
+phrase-no-route = A phrase must come after a "route" line.
+phrase-stray = The phrase has a stray { $mark }
+phrase-unclosed = The phrase lacks a closing { $mark }
+phrase-too-deep = Brackets may nest at most { $limit } deep.
+phrase-too-long = A phrase can be at most { $limit } characters.
+phrase-rule-unknown = There is no rule <{ $name }>.
+phrase-slot-unknown = There is no kind of slot called "{ $kind }".
+phrase-any-order = An "any" phrase takes one to { $limit } keys and then its other words.
+phrase-any-order-writes = { $route } changes things, so it cannot have an "any" phrase.
+specialist-broken = { $path } was skipped. It needs a header between two --- lines with "when:" (up to { $when } characters) and perhaps "model: BACKEND:MODEL", then a prompt (up to { $prompt }).
+specialist-too-many = { $path } was skipped: there can be at most { $limit } specialists.
+case-broken = This is not a routing case ({ $cause }).
+case-no-turn = No past message has those words.
+    .hint = Give some words of the message, or none for the latest.
+
+setting-language = The language of replies; auto follows each sentence, else the locale
+setting-model-name = The model, as BACKEND:MODEL
+setting-model-base_url = The model's server, if not its maker's
+setting-model-api_key = The key for that server
+setting-model-timeout_seconds = The longest silence to wait through
+setting-model-anthropic_version = The anthropic-version header
+setting-agent-max_steps = The most model calls in one turn
+setting-agent-max_tokens = The most tokens in one turn
+setting-classifier-enabled = Whether one cheap call sorts a sentence before the agent
+setting-classifier-model = The classifier's model, if not the main one
+setting-classifier-base_url = The classifier's server, if not the main model's
+setting-classifier-api_key = The key for the classifier's server
+setting-classifier-timeout_seconds = How long to wait for the classifier
+setting-hours-morning = The hour for a bare day or "morning"
+setting-hours-noon = The hour for "noon"
+setting-hours-afternoon = The hour for "afternoon"
+setting-hours-evening = The hour for "evening" and "after work"
+setting-hours-night = The hour for "night"
+setting-hours-soon_minutes = The minutes in "in a bit"

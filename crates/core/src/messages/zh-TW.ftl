@@ -1,0 +1,243 @@
+## Messages and fields
+
+message-empty = 這則訊息是空的。
+    .hint = 請說出要做的事，或試試：guanjia help
+message-too-long = 這則訊息超過 { $limit } KiB，所以沒有處理。
+    .hint = 請縮短後再送一次。
+no-model = 這句話我聽不懂，而且還沒有設定模型。這些說法不用模型也行：
+    { $examples }
+    .hint = 想處理其他的事，請執行 guanjia setup 加入模型。
+cancelled = 已停止。
+field-empty = { $field }是空的。
+    .hint = 請填上內容再試一次。
+field-too-long = { $field }超過 { $limit } 個字。
+    .hint = 請縮短後再試一次。
+field-id = 編號或名稱
+field-title = 標題
+field-place = 地點
+titled-day = { $what }：{ $day }
+titled-days = { $what }：{ $first }到 { $last }
+nothing-here = 沒有。
+and-more = 還有 { $count } 項
+undo-offer = 說「復原」就能救回來。
+
+## Times
+
+time-unknown = 看不懂「{ $text }」是什麼時候。
+    .hint = 可以這樣說：明天早上九點、下週三、2027-03-15。
+time-impossible = 沒有「{ $text }」這個日期或時間。
+    .hint = 請確認月、日和幾點。
+time-too-long = 時間的說法最多 { $limit } 個字。
+    .hint = 請說得簡短一點。
+time-too-often = 「{ $text }」重複得太頻繁。
+    .hint = 間隔至少要一分鐘。
+time-wrong-kind = 這裡不能用「{ $text }」這種時間。
+    .hint = 請改說某一天或某個時間。
+time-out-of-range = 這個時間超出範圍（{ $cause }）。
+    .hint = 請改用近一點的時間。
+note-default-hour = 你沒說幾點，所以用了預設時間。
+note-moved-later = 預設時間已經過了，所以改在今天稍晚。
+note-dawning = 現在還不到凌晨四點，所以「明天」是指天亮後的這一天。
+note-work-year-unknown = 還沒有 { $year } 年的政府辦公日曆，先當作週一到週五上班。
+
+## Records and the journal
+
+record-unknown = 沒有{ $kind } #{ $id }。
+    .hint = 請先列出來看編號（guanjia { $command } list）。
+record-no-match = 找不到符合「{ $words }」的{ $kind }。
+    .hint = 請先列出來，再用編號指定（guanjia { $command } list）。
+record-which = 是哪一個{ $kind }？有 { $count } 個符合「{ $words }」：
+    { $choices }
+    .hint = 還沒有做任何變更，請告訴我編號。
+record-changed = { $kind } #{ $id } 後來又被改過了。
+    .hint = 這次沒有做任何變更，請確認後再試一次。
+stored-while-exposed = { $kind } #{ $id }（模型讀過外部文字後寫的）
+change-unreadable = 這個版本無法復原 { $plugin } 的那筆變更。
+    .hint = 請升級 guanjia，或手動改回來。
+action-unknown = 紀錄裡沒有第 { $id } 筆。
+    .hint = 用 guanjia log 查看編號。
+action-already-reverted = 第 { $id } 筆已經復原過了。
+    .hint = 想再做回來：guanjia redo { $id }
+action-permanent = 第 { $id } 筆無法復原。
+    .hint = 它沒有改動 guanjia 保管的資料。
+action-outdated = 第 { $id } 筆維持原樣。{ $why }
+    .hint = 請先復原後來的變更；用 guanjia log 查看編號。
+conversation-unknown = 沒有第 { $id } 段對話。
+    .hint = 請開始新的對話。
+
+## The gate
+
+ask-heading = { $count ->
+        [1] 這件事需要你同意：
+       *[other] 這 { $count } 件事需要你同意：
+    }
+ask-exposed = 會問你，是因為模型讀過外部文字：{ $sources }
+ask-how = 要執行嗎？（好／不要）
+question-voided = 這不算同意，所以剛才問的事沒有執行。
+question-declined = 好，沒有執行。
+question-lapsed = 剛才的問題已經過期，所以沒有執行。
+    .hint = 還需要的話，請再說一次。
+question-closed = 那個問題已經結束，所以沒有執行。
+    .hint = 還需要的話，請再說一次。
+question-unanswered = 這件事需要你同意，但現在沒辦法問你，所以沒有執行。
+    .hint = 請在終端機裡執行，或改用 guanjia chat。
+refused-unattended = 已拒絕：現在沒有人在場，只能讀取。
+refused-unanswerable = 已拒絕：這需要主人同意，而這裡無法取得。
+refused-already = 已拒絕：主人已經說不要了，請不要再問。
+refused-acts = 已拒絕：每一輪最多 { $limit } 個桌面動作。
+refused-undeclared = 已拒絕：宣告只會讀取的呼叫試圖寫入。
+
+## Tools and their arguments
+
+tool-unknown = 沒有叫做 { $name } 的工具。
+    .hint = 最接近的是 { $nearest }。
+tool-crashed = 工具 { $name } 意外失敗，沒有做任何變更。
+    .hint = 請換個方式再試。
+too-many-calls = 沒有執行：一次回覆最多 { $limit } 個呼叫。
+    .hint = 其餘的請放到下一次。
+arguments-unreadable = 沒有執行：參數不是 JSON 物件。
+    .hint = 請用正確的 JSON 再呼叫一次。
+argument-unknown = 沒有「{ $name }」這個參數。
+    .hint = 是要用「{ $nearest }」嗎？可用的參數：{ $all }。
+argument-none-taken = { $tool } 不需要參數。
+argument-missing = 缺少參數「{ $name }」。
+    .hint = 請補上後再試一次。
+argument-bad = { $value } 不能當作「{ $name }」。
+    .hint = 它必須是{ $expected }。
+expected-string = 文字
+expected-integer = 範圍內的整數
+expected-choice = 其中之一：{ $choices }
+expected-text = 一行文字，最多 { $limit } 個字
+expected-secret = 不含空白和非 ASCII 字元的金鑰
+expected-url = 不含密碼的 http 或 https 網址
+expected-model = 「後端:模型」，後端可以是：{ $backends }
+expected-number = { $least } 到 { $most } 之間的整數
+expected-time = 像 09:00 這樣的時間
+
+## Models and other services
+
+model-no-key = 模型 { $name } 需要金鑰。
+    .hint = 請設定 { $variable }，或執行：guanjia config set model.api_key
+model-gone = 原本處理這件事的模型已經沒有設定了。
+    .hint = 請執行：guanjia setup
+prompt-broken = 無法組出提示詞：{ $cause }
+reply-cut-off = 模型的回覆因為太長被截斷，其中的呼叫都沒有執行。
+    .hint = 請一次少要求一點。
+reply-refused = 模型拒絕回答，其中的呼叫都沒有執行。
+    .hint = 請換個說法試試。
+reply-empty = 模型沒有回覆任何內容。
+    .hint = 請再試一次，或用 guanjia setup 換一個模型。
+limit-steps = { $limit } 個步驟
+limit-tokens = { $limit } 個 token
+limit-reached = 已達這一輪 { $limit }的上限，先停在這裡。
+    { $count ->
+        [0] 已完成：沒有做任何變更。
+       *[other] 已完成：
+            { $done }
+    }
+    未完成：這個要求的其餘部分，模型還沒做完。
+    .hint = 可以接著交代剩下的部分，或用 guanjia config set 調高 { $key }。
+net-unreachable = 連不上 { $name }（{ $host }）：{ $cause }。
+    .hint = { $of ->
+            [model] 請確認伺服器有啟動、model.base_url 正確；guanjia doctor 可以測試。
+           *[service] 請檢查網路後再試一次。
+        }
+net-timeout = { $name } 過了 { $seconds } 秒還沒有回應。
+    .hint = { $of ->
+            [model] 請再試一次，或用 guanjia config set 調高 model.timeout_seconds。
+           *[service] 請稍後再試。
+        }
+net-denied = { $name } 不接受這把金鑰：{ $said }
+    .hint = 請用 guanjia config set 設定正確的金鑰。
+net-busy = { $name } 忙碌中或故障（HTTP { $status }）：{ $said }
+    .hint = 請稍後再試。
+net-rejected = { $name } 拒絕了這個請求（HTTP { $status }）：{ $said }
+    .hint = 請用 guanjia config get 確認名稱和網址。
+net-reported = { $name } 回覆到一半出錯：{ $said }
+    .hint = 那則回覆的內容都沒有執行，請再試一次。
+net-broken = { $name } 的回覆中途斷線。
+    .hint = 那則回覆的內容都沒有執行，請再試一次。
+net-malformed = 看不懂 { $name } 的回覆。
+    .hint = 請用 guanjia config get 確認網址。
+
+## Files and the store
+
+disk-full = 磁碟已滿，所以沒有儲存。
+    .hint = 請清出一些空間再試；之前存好的資料都還在。
+no-permission = { $path } 是唯讀的，或你沒有權限。
+    .hint = 請修正權限，或把 GUANJIA_HOME 設到可以寫入的資料夾。
+file-failed = 無法使用 { $path }：{ $cause }
+    .hint = 請確認路徑後再試一次。
+file-too-large = { $path } 超過 { $limit } MiB。
+    .hint = 請縮小或移走這個檔案。
+file-not-utf8 = { $path } 不是 UTF-8 文字檔。
+    .hint = 請用 UTF-8 編碼重新存檔。
+file-line = { $path } 第 { $line } 行：{ $problem }
+    .hint = 請修正那一行再試一次。
+bookkeeping-failed = 這件事已經處理，但對話紀錄或備份沒有存成功。{ $why }
+    .hint = 請執行：guanjia doctor
+store-failed = 無法使用資料庫：{ $cause }
+    .hint = 請確認磁碟還有空間，再執行：guanjia doctor
+store-read-only = 資料庫或它的資料夾是唯讀的，所以沒有儲存。
+    .hint = 請修正權限，或把 GUANJIA_HOME 設到可以寫入的資料夾。
+store-busy = 資料庫被另一個程式鎖住了。
+    .hint = 請關閉那個程式再試一次。
+store-replaced = 資料庫檔案在執行期間被移走或換掉了。
+    .hint = 請重新啟動 guanjia。
+store-empty = 資料庫檔案是空的。
+store-newer = 這個資料庫來自較新的 guanjia（{ $owner } 格式 { $found }，這個版本只認得 { $known }），所以沒有動它。
+    .hint = 請升級 guanjia。
+store-damaged = 資料庫損毀了，已原封不動移到 { $aside }
+    .hint = 要還原最近的自動備份，請執行：guanjia restore "{ $backup }"
+store-damaged-no-backup = 資料庫損毀了，已原封不動移到 { $aside }
+    .hint = 沒有可以還原的備份，下一個指令會從空的資料庫開始。SQLite 的 .recover 指令也許能救回一部分。
+store-damaged-stuck = 資料庫 { $path } 損毀了，而且無法移開：{ $cause }
+    .hint = 請手動移走，再用 backups 資料夾裡的檔案執行 guanjia restore。
+backup-unusable = { $path } 不是完好的 guanjia 備份，所以沒有做任何變更。
+    .hint = 請改選 backups 資料夾裡的其他檔案。
+
+## Settings, phrases, specialists and cases
+
+config-syntax = 這不是正確的 TOML（{ $cause }）。
+config-not-a-section = 在 { $path } 裡，「{ $section }」必須是一個區段。
+    .hint = 請刪掉那一行再試一次。
+setting-unknown = 沒有「{ $key }」這個設定。是要寫「{ $nearest }」嗎？
+    .hint = 用 guanjia config get 查看所有設定。
+setting-bad-value = { $key } 必須是{ $expected }。
+    .hint = 請修正後再試一次。
+route-unknown = 沒有「{ $name }」這條路由。是要寫「{ $nearest }」嗎？
+phrase-not-text = 句型必須是字串。
+phrase-no-route = 句型前面要先有一行「route」。
+phrase-stray = 句型裡多了一個 { $mark }
+phrase-unclosed = 句型少了結尾的 { $mark }
+phrase-too-deep = 括號最多只能有 { $limit } 層。
+phrase-too-long = 句型最多 { $limit } 個字。
+phrase-rule-unknown = 沒有 <{ $name }> 這條規則。
+phrase-slot-unknown = 沒有「{ $kind }」這種欄位。
+phrase-any-order = 「any」句型要有一到 { $limit } 組關鍵詞，再接其他詞。
+phrase-any-order-writes = { $route } 會變更資料，不能用「any」句型。
+specialist-broken = 已略過 { $path }。它需要夾在兩行 --- 之間的標頭，寫上「when:」（最多 { $when } 個字），可再加「model: 後端:模型」，接著是提示詞（最多 { $prompt } 個字）。
+specialist-too-many = 已略過 { $path }：專家最多 { $limit } 位。
+case-broken = 這不是正確的路由案例（{ $cause }）。
+case-no-turn = 過去的訊息裡找不到這些字。
+    .hint = 請給那則訊息裡的幾個字；不給就是最近一則。
+
+setting-language = 回覆的語言；auto 會跟著每句話，其次看系統語系
+setting-model-name = 模型，格式是「後端:模型」
+setting-model-base_url = 模型的伺服器（不是原廠的才需要）
+setting-model-api_key = 那台伺服器的金鑰
+setting-model-timeout_seconds = 模型沒有回應時最多等幾秒
+setting-model-anthropic_version = anthropic-version 標頭
+setting-agent-max_steps = 每一輪最多呼叫模型幾次
+setting-agent-max_tokens = 每一輪最多用多少 token
+setting-classifier-enabled = 是否先用一次便宜的呼叫來分類句子
+setting-classifier-model = 分類器的模型（和主模型不同才需要）
+setting-classifier-base_url = 分類器的伺服器（和主模型不同才需要）
+setting-classifier-api_key = 分類器伺服器的金鑰
+setting-classifier-timeout_seconds = 等分類器幾秒
+setting-hours-morning = 只說日期或「早上」時的時間
+setting-hours-noon = 「中午」的時間
+setting-hours-afternoon = 「下午」的時間
+setting-hours-evening = 「傍晚」和「下班」的時間
+setting-hours-night = 「晚上」的時間
+setting-hours-soon_minutes = 「等一下」是幾分鐘

@@ -1,0 +1,72 @@
+//! The list of plugins, and finding things in it.
+
+use crate::{AnyTool, Audience, Catalog, Error, Plugin, Result, Route, Routing, Rules, Wording, msg, text};
+
+/// The plugins of this build that work on this system.
+#[derive(Clone)]
+pub struct Registry {
+    plugins: Vec<&'static dyn Plugin>,
+    muted: Option<&'static str>,
+}
+
+impl Registry {
+    /// A registry of `plugins`. Where two plugins' phrases match a sentence, the earlier wins.
+    pub fn new(plugins: &[&'static dyn Plugin]) -> Self {
+        let works_here = |plugin: &&dyn Plugin| plugin.platforms().is_none_or(|all| all.contains(&std::env::consts::OS));
+        Self { plugins: plugins.iter().copied().filter(works_here).collect(), muted: None }
+    }
+
+    /// The same registry without one plugin's phrases and classifier lines, to see what they are worth.
+    pub fn muting(&self, plugin: &'static str) -> Self {
+        Self { muted: Some(plugin), ..self.clone() }
+    }
+
+    /// Every plugin.
+    pub fn plugins(&self) -> impl Iterator<Item = &'static dyn Plugin> + '_ {
+        self.plugins.iter().copied()
+    }
+
+    /// The plugins that `audience` may use.
+    pub fn open_to(&self, audience: Audience) -> impl Iterator<Item = &'static dyn Plugin> + '_ {
+        self.plugins().filter(move |plugin| plugin.audience() >= audience)
+    }
+
+    /// The plugin called `name`.
+    pub fn plugin(&self, name: &str) -> Option<&'static dyn Plugin> {
+        self.plugins().find(|plugin| plugin.name() == name)
+    }
+
+    /// The tool called `name`, and its plugin.
+    pub fn tool(&self, name: &str) -> Option<(&'static dyn Plugin, &'static dyn AnyTool)> {
+        self.plugins().find_map(|plugin| Some((plugin, *plugin.tools().iter().find(|tool| tool.name() == name)?)))
+    }
+
+    /// The routing rules of the plugins that `audience` may use.
+    pub fn rules(&self, audience: Audience) -> impl Iterator<Item = (&'static dyn Plugin, Rules)> + '_ {
+        self.open_to(audience).filter_map(|plugin| match plugin.routing() {
+            Routing::Rules(rules) if self.muted == Some(plugin.name()) => {
+                Some((plugin, Rules { phrases: &[], classifier: "", ..rules }))
+            }
+            Routing::Rules(rules) => Some((plugin, rules)),
+            Routing::None(_) => None,
+        })
+    }
+
+    /// The routes that `audience` may use.
+    pub fn routes(&self, audience: Audience) -> impl Iterator<Item = &'static Route> + '_ {
+        self.rules(audience).flat_map(|(_, rules)| rules.routes)
+    }
+
+    /// The route called `name`, or an error that names the nearest.
+    pub fn route(&self, name: &str) -> Result<&'static Route> {
+        self.routes(Audience::Owner).find(|route| route.name == name).ok_or_else(|| {
+            let nearest = text::nearest(name, self.routes(Audience::Owner).map(|route| route.name)).unwrap_or_default();
+            Error::invalid(msg!("route-unknown", name = text::shorten(name, 60), nearest = nearest))
+        })
+    }
+
+    /// The messages of core, the plugins and a front end.
+    pub fn catalog(&self, front_end: Option<Wording>) -> Catalog {
+        Catalog::new(self.plugins().map(Plugin::wording).chain(front_end))
+    }
+}

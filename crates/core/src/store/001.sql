@@ -1,0 +1,63 @@
+-- Times are seconds since the Unix epoch.
+
+CREATE TABLE sequences (name TEXT PRIMARY KEY, last INTEGER NOT NULL) STRICT, WITHOUT ROWID;
+
+-- The journal, only ever appended to. An action is all that one turn did; its entries are the tool calls.
+CREATE TABLE actions (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    at INTEGER NOT NULL,
+    scope TEXT NOT NULL,
+    actor TEXT NOT NULL,
+    kind TEXT NOT NULL CHECK (kind IN ('do', 'undo', 'redo')),
+    reverts INTEGER REFERENCES actions (id)
+) STRICT;
+CREATE UNIQUE INDEX actions_reverted_once ON actions (reverts) WHERE reverts IS NOT NULL;
+
+CREATE TABLE entries (
+    action INTEGER NOT NULL REFERENCES actions (id),
+    position INTEGER NOT NULL,
+    tool TEXT NOT NULL,
+    summary TEXT NOT NULL,
+    outside TEXT NOT NULL, -- JSON: the sources of any outside text in the summary
+    changes TEXT NOT NULL, -- JSON: what each plugin needs to revert its change
+    PRIMARY KEY (action, position)
+) STRICT, WITHOUT ROWID;
+
+CREATE TABLE conversations (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    started_at INTEGER NOT NULL,
+    seat TEXT NOT NULL,                  -- JSON: who is speaking, and from where
+    exposure TEXT NOT NULL DEFAULT '{}'  -- JSON: the outside text that its model has read
+) STRICT;
+
+CREATE TABLE turns (
+    id INTEGER PRIMARY KEY,
+    conversation INTEGER NOT NULL REFERENCES conversations (id),
+    at INTEGER NOT NULL,
+    text TEXT NOT NULL,
+    path TEXT NOT NULL,
+    route TEXT,
+    focus TEXT NOT NULL, -- JSON: what "it" and "the second" meant when this was said
+    action INTEGER REFERENCES actions (id)
+) STRICT;
+
+CREATE TABLE messages (
+    conversation INTEGER NOT NULL REFERENCES conversations (id),
+    position INTEGER NOT NULL,
+    turn INTEGER NOT NULL REFERENCES turns (id),
+    body TEXT NOT NULL, -- JSON: as the model sees it
+    PRIMARY KEY (conversation, position)
+) STRICT, WITHOUT ROWID;
+
+CREATE TABLE questions (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    conversation INTEGER NOT NULL UNIQUE REFERENCES conversations (id),
+    lapses_at INTEGER,
+    body TEXT NOT NULL -- JSON: the prepared calls and the turn that waits for them
+) STRICT;
+
+CREATE TABLE focus (scope TEXT PRIMARY KEY, at INTEGER NOT NULL, body TEXT NOT NULL) STRICT, WITHOUT ROWID;
+
+CREATE TABLE outbox (id INTEGER PRIMARY KEY, at INTEGER NOT NULL, body TEXT NOT NULL) STRICT;
+
+CREATE TABLE cache (key TEXT PRIMARY KEY, at INTEGER NOT NULL, body TEXT NOT NULL) STRICT;

@@ -1,0 +1,51 @@
+//! Schema versions, one for core and one for each plugin.
+
+use std::collections::BTreeMap;
+
+use rusqlite::Connection;
+
+use crate::{Error, ErrorKind, Registry, Result, msg};
+
+/// Never edit one of these: add another.
+const CORE: &[&str] = &[include_str!("001.sql")];
+
+/// A migration that has yet to run.
+pub(super) struct Step {
+    owner: &'static str,
+    version: i64,
+    sql: &'static str,
+}
+
+pub(super) fn exists(db: &Connection) -> Result<bool> {
+    Ok(db.table_exists(None, "schema_versions")?)
+}
+
+/// What is needed to bring `db` up to date. A newer format is an error.
+pub(super) fn pending(db: &Connection, registry: &Registry) -> Result<Vec<Step>> {
+    let mut versions: BTreeMap<String, i64> = BTreeMap::new();
+    if exists(db)? {
+        let mut query = db.prepare("SELECT owner, version FROM schema_versions")?;
+        versions = query.query_map([], |row| row.try_into())?.collect::<Result<_, _>>()?;
+    }
+    let owners = std::iter::once(("core", CORE)).chain(registry.plugins().map(|plugin| (plugin.name(), plugin.migrations())));
+    let mut steps = Vec::new();
+    for (owner, migrations) in owners {
+        let found = versions.get(owner).copied().unwrap_or(0);
+        if usize::try_from(found).is_ok_and(|found| found > migrations.len()) {
+            let message = msg!("store-newer", owner = owner, found = found, known = migrations.len());
+            return Err(Error::new(ErrorKind::Storage, message));
+        }
+        let all = (1..).zip(migrations).map(|(version, sql)| Step { owner, version, sql });
+        steps.extend(all.filter(|step| step.version > found));
+    }
+    Ok(steps)
+}
+
+pub(super) fn migrate(db: &Connection, steps: &[Step]) -> Result<()> {
+    db.execute_batch("CREATE TABLE IF NOT EXISTS schema_versions (owner TEXT PRIMARY KEY, version INTEGER NOT NULL)")?;
+    for step in steps {
+        db.execute_batch(step.sql)?;
+        db.execute("INSERT OR REPLACE INTO schema_versions VALUES (?, ?)", (step.owner, step.version))?;
+    }
+    Ok(())
+}

@@ -1,0 +1,95 @@
+//! Handling text that people and models wrote.
+
+use std::fmt::Write;
+
+use guanjia_when::Lang;
+use guanjia_when::text::{fold, is_han};
+use unicode_segmentation::UnicodeSegmentation;
+
+use crate::{Error, Msg, Result, msg};
+
+/// The one way to truncate: at most `limit` characters as people count them, ending in … when cut.
+pub fn shorten(text: &str, limit: usize) -> String {
+    let mut graphemes = text.graphemes(true);
+    let kept: String = graphemes.by_ref().take(limit).collect();
+    if graphemes.next().is_some() { kept + "…" } else { kept }
+}
+
+/// `text` as one harmless line: control, direction and invisible characters are spelled out.
+pub fn visible(text: &str) -> String {
+    spell_out(text, is_hidden)
+}
+
+/// Like [`visible`], but line breaks and tabs stay.
+pub fn printable(text: &str) -> String {
+    spell_out(text, |c| is_hidden(c) && !matches!(c, '\n' | '\t'))
+}
+
+fn is_hidden(c: char) -> bool {
+    c.is_control()
+        || matches!(c, '\u{ad}' | '\u{61c}' | '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}')
+        || matches!(c, '\u{2060}'..='\u{206f}' | '\u{feff}' | '\u{e0000}'..='\u{e007f}')
+}
+
+fn spell_out(text: &str, hidden: impl Fn(char) -> bool) -> String {
+    let mut shown = String::with_capacity(text.len());
+    for c in text.chars() {
+        let _ = if hidden(c) { write!(shown, "{}", c.escape_default()) } else { shown.write_char(c) };
+    }
+    shown
+}
+
+/// The language that `text` is in, if it has any words.
+pub fn language_of(text: &str) -> Option<Lang> {
+    if text.chars().any(is_han) {
+        Some(Lang::ZhTw)
+    } else {
+        text.as_bytes().windows(2).any(|pair| pair.iter().all(u8::is_ascii_alphabetic)).then_some(Lang::En)
+    }
+}
+
+/// The candidate that `typo` most resembles.
+pub fn nearest<'a>(typo: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let typo = shorten(typo, 100);
+    let likeness = |candidate: &str| {
+        let last_part = candidate.rsplit('.').next().unwrap_or(candidate);
+        strsim::normalized_damerau_levenshtein(&typo, candidate)
+            .max(0.9 * strsim::normalized_damerau_levenshtein(&typo, last_part))
+    };
+    candidates.into_iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b)))
+}
+
+/// `text` trimmed, once it is known to be neither empty nor longer than `limit` characters.
+pub fn checked(field: Msg, text: &str, limit: usize) -> Result<String> {
+    let text = text.trim();
+    if text.chars().all(|c| c.is_whitespace() || is_hidden(c)) {
+        Err(Error::invalid(msg!("field-empty", field = field)))
+    } else if text.chars().nth(limit).is_some() {
+        Err(Error::invalid(msg!("field-too-long", field = field, limit = limit)))
+    } else {
+        Ok(text.to_owned())
+    }
+}
+
+/// The items that `words` name, whatever the script, case or width.
+///
+/// An exact name beats one that only contains the words.
+pub fn named_by<T>(words: &str, items: Vec<T>, name: impl Fn(&T) -> &str) -> Vec<T> {
+    let words = fold(words.trim());
+    let (exact, others): (Vec<T>, Vec<T>) = items.into_iter().partition(|item| fold(name(item)) == words);
+    if !exact.is_empty() {
+        return exact;
+    }
+    let mentions = |item: &T| {
+        let name = fold(name(item));
+        words.split_whitespace().all(|word| starts_a_word(&name, word))
+    };
+    others.into_iter().filter(mentions).collect()
+}
+
+/// Whether `word` is in `text` other than from the middle of a Latin word: "pay" is in "payment", "it" not in "visit".
+fn starts_a_word(text: &str, word: &str) -> bool {
+    let latin = |c: char| c.is_ascii_alphabetic();
+    text.match_indices(word)
+        .any(|(at, _)| !word.starts_with(latin) || !text.get(..at).is_some_and(|before| before.ends_with(latin)))
+}

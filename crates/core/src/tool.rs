@@ -1,0 +1,151 @@
+//! A tool is declared once; phrases, subcommands and models all call it through the gate.
+
+use std::ops::Deref;
+
+use guanjia_models::ToolSpec;
+use rusqlite::Connection;
+use schemars::JsonSchema;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+
+use crate::journal::{Action, Change};
+use crate::{Arguments, Context, Effect, Error, ErrorKind, Result, View, arguments, msg};
+
+/// One thing that the program can do.
+pub trait Tool: Sync {
+    /// Its name, for good.
+    const NAME: &'static str;
+    /// How models learn of it.
+    const OFFER: Offer;
+
+    /// Its arguments. Their doc comments are the descriptions that a model reads.
+    type Args: DeserializeOwned + JsonSchema;
+    /// The resolved arguments, stored while the owner is being asked.
+    type Plan: Serialize + DeserializeOwned;
+    /// Its result, as models and `--json` see it.
+    type Output: Serialize;
+
+    /// Resolves the arguments and says what the call would do. It changes nothing and uses no network.
+    fn prepare(&self, cx: &Context, args: Self::Args) -> Result<Prepared<Self::Plan>>;
+
+    /// Does what was prepared, and fails if its target has changed since.
+    fn run(&self, run: &mut Run, plan: Self::Plan) -> Result<Self::Output>;
+
+    /// The result for the owner. For a change this is the receipt, and its first line goes in the journal.
+    fn view(&self, cx: &Context, output: &Self::Output) -> View;
+}
+
+/// How models learn of a tool.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Offer {
+    /// Its schema is in every request. Keep these few.
+    UpFront,
+    /// Its name is in the prompt, and its schema is sent when asked for.
+    OnRequest,
+    /// Only the owner can call it.
+    Never,
+}
+
+/// What a call would do.
+pub struct Prepared<P> {
+    /// What [`Tool::run`] will be given.
+    pub plan: P,
+    /// Its effects, of which the strictest counts.
+    pub effects: Vec<Effect>,
+    /// What the owner is shown if asked.
+    pub preview: View,
+}
+
+impl<P> Prepared<P> {
+    /// A call that changes nothing.
+    pub fn read(plan: P) -> Self {
+        Self { plan, effects: vec![Effect::Read], preview: View::default() }
+    }
+
+    /// A call with an effect.
+    pub fn new(effect: Effect, plan: P, preview: String) -> Self {
+        Self { plan, effects: vec![effect], preview: View::of(preview) }
+    }
+}
+
+/// A [`Tool`] with its types hidden behind JSON. Every tool is one.
+pub trait AnyTool: Sync {
+    /// [`Tool::NAME`].
+    fn name(&self) -> &'static str;
+    /// [`Tool::OFFER`].
+    fn offer(&self) -> Offer;
+    /// Its name, description and schema.
+    fn spec(&self) -> ToolSpec;
+    /// [`Tool::prepare`], after checking the arguments.
+    fn prepare_json(&self, cx: &Context, arguments: &Arguments) -> Result<Prepared<Value>>;
+    /// [`Tool::run`] and [`Tool::view`]. Only the gate can make the [`Run`] that this needs.
+    fn run_json(&self, run: &mut Run, plan: Value) -> Result<(Value, View)>;
+}
+
+impl<T: Tool> AnyTool for T {
+    fn name(&self) -> &'static str {
+        T::NAME
+    }
+
+    fn offer(&self) -> Offer {
+        T::OFFER
+    }
+
+    fn spec(&self) -> ToolSpec {
+        arguments::spec::<T::Args>(T::NAME, false)
+    }
+
+    fn prepare_json(&self, cx: &Context, given: &Arguments) -> Result<Prepared<Value>> {
+        let Prepared { plan, effects, preview } = self.prepare(cx, arguments::decode(T::NAME, given)?)?;
+        Ok(Prepared { plan: serde_json::to_value(plan)?, effects, preview })
+    }
+
+    fn run_json(&self, run: &mut Run, plan: Value) -> Result<(Value, View)> {
+        let output = self.run(run, serde_json::from_value(plan)?)?;
+        Ok((serde_json::to_value(&output)?, self.view(run, &output)))
+    }
+}
+
+/// A [`Context`] that the gate has cleared to change things.
+///
+/// The first change opens a transaction, which the gate commits together with the journal entry.
+pub struct Run<'a> {
+    cx: &'a Context<'a>,
+    may_write: bool,
+    stores_outside_text: bool,
+    pub(crate) plugin: &'static str,
+    pub(crate) changes: Vec<Change>,
+    pub(crate) reverts: Option<Action>,
+}
+
+impl<'a> Run<'a> {
+    pub(crate) fn new(cx: &'a Context<'a>, plugin: &'static str, may_write: bool, stores_outside_text: bool) -> Self {
+        Self { cx, may_write, stores_outside_text, plugin, changes: Vec::new(), reverts: None }
+    }
+
+    /// Whether text that this call stores must be marked: an exposed model wrote it and the owner has not seen it.
+    pub fn stores_outside_text(&self) -> bool {
+        self.stores_outside_text
+    }
+
+    pub(crate) fn writable(&self) -> Result<&'a Connection> {
+        if !self.may_write {
+            return Err(Error::new(ErrorKind::Refused, msg!("refused-undeclared")));
+        }
+        self.cx.store().begin()?;
+        Ok(self.cx.db())
+    }
+
+    pub(crate) fn record(&mut self, version: u32, data: Value) {
+        self.changes.push(Change { plugin: self.plugin.to_owned(), version, data });
+    }
+}
+
+impl<'a> Deref for Run<'a> {
+    type Target = Context<'a>;
+
+    fn deref(&self) -> &Self::Target {
+        self.cx
+    }
+}

@@ -1,0 +1,109 @@
+//! The small vocabulary in which everything is shown. A front end draws views and nothing else.
+
+use serde::{Deserialize, Serialize};
+use unicode_width::UnicodeWidthStr;
+
+use crate::text::{printable, visible};
+
+/// Something to show. Its text is free of control characters, so it can be drawn as it is.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct View(Vec<Part>);
+
+/// A piece of a [`View`].
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Part {
+    /// A paragraph.
+    Text(String),
+    /// The title of what follows.
+    Heading(String),
+    /// A remark of less weight.
+    Note(String),
+    /// One line for each item.
+    List(Vec<String>),
+    /// Rows of cells that line up.
+    Table(Vec<Vec<String>>),
+}
+
+/// A wider cell runs over, so that it does not push every other row aside.
+const WIDEST_COLUMN: usize = 40;
+
+impl View {
+    /// A view that opens with a paragraph.
+    pub fn of(text: impl AsRef<str>) -> Self {
+        Self::default().text(text)
+    }
+
+    /// Adds a paragraph.
+    pub fn text(self, text: impl AsRef<str>) -> Self {
+        self.with(Part::Text(printable(text.as_ref())))
+    }
+
+    /// Adds a heading.
+    pub fn heading(self, text: impl AsRef<str>) -> Self {
+        self.with(Part::Heading(visible(text.as_ref())))
+    }
+
+    /// Adds each of `notes`.
+    pub fn notes(self, notes: impl IntoIterator<Item = String>) -> Self {
+        notes.into_iter().fold(self, |view, note| view.with(Part::Note(printable(&note))))
+    }
+
+    /// Adds a list, unless it is empty.
+    pub fn list(self, items: impl IntoIterator<Item = String>) -> Self {
+        let items: Vec<String> = items.into_iter().map(|item| visible(&item)).collect();
+        if items.is_empty() { self } else { self.with(Part::List(items)) }
+    }
+
+    /// Adds a table, unless it is empty.
+    pub fn table(self, rows: impl IntoIterator<Item = Vec<String>>) -> Self {
+        let rows: Vec<Vec<String>> = rows.into_iter().map(|row| row.iter().map(|cell| visible(cell)).collect()).collect();
+        if rows.is_empty() { self } else { self.with(Part::Table(rows)) }
+    }
+
+    /// Adds all of `other`.
+    pub fn then(mut self, other: View) -> Self {
+        self.0.extend(other.0);
+        self
+    }
+
+    fn with(mut self, part: Part) -> Self {
+        self.0.push(part);
+        self
+    }
+
+    /// The pieces, in order.
+    pub fn parts(&self) -> &[Part] {
+        &self.0
+    }
+
+    /// The whole view as plain lines.
+    pub fn plain(&self) -> String {
+        self.0.iter().map(Part::plain).collect::<Vec<_>>().join("\n")
+    }
+}
+
+impl Part {
+    /// The piece as plain lines, with a table laid out by cell width.
+    pub fn plain(&self) -> String {
+        match self {
+            Self::Text(text) | Self::Heading(text) | Self::Note(text) => text.clone(),
+            Self::List(items) => items.iter().map(|item| format!("- {item}")).collect::<Vec<_>>().join("\n"),
+            Self::Table(rows) => {
+                let width_of = |column: usize| {
+                    let widths = rows.iter().filter_map(|row| row.get(column)).map(|cell| cell.width());
+                    widths.max().unwrap_or(0).min(WIDEST_COLUMN)
+                };
+                let widths: Vec<usize> = (0..rows.iter().map(Vec::len).max().unwrap_or(0)).map(width_of).collect();
+                rows.iter().map(|row| aligned(row, &widths)).collect::<Vec<_>>().join("\n")
+            }
+        }
+    }
+}
+
+fn aligned(row: &[String], widths: &[usize]) -> String {
+    let cells = row.iter().zip(widths).filter(|(_, width)| **width > 0);
+    let line: String =
+        cells.map(|(cell, width)| [cell, " ".repeat(width.saturating_sub(cell.width()) + 2).as_str()].concat()).collect();
+    line.trim_end().to_owned()
+}

@@ -1,0 +1,172 @@
+//! Anthropic Messages.
+
+use std::collections::BTreeMap;
+
+use serde_json::{Value, json};
+
+use crate::wire::{Decoder, MAX_OUTPUT_TOKENS, PartialCall, text};
+use crate::{Block, Message, Reply, Request, Stop, Usage};
+
+/// The first API version that takes its key as a bearer token. Versions are dates, so they sort as text.
+const BEARER_SINCE: &str = "2026-10-21";
+
+pub(crate) fn wants_key_header(version: &str) -> bool {
+    version < BEARER_SINCE
+}
+
+/// Sampling, thinking and tool-choice settings are left out: each is refused by some current model.
+pub(crate) fn body(model: &str, request: &Request) -> Value {
+    let cached = json!({"type": "ephemeral"});
+    let mut turns: Vec<(&str, Vec<Value>)> = Vec::new();
+    for (role, content) in request.messages.iter().map(role_and_content) {
+        match turns.last_mut() {
+            Some((last_role, last)) if *last_role == role => last.extend(content),
+            _ => turns.push((role, content)),
+        }
+    }
+    // One breakpoint keeps tools and system across conversations; this one follows the conversation.
+    if let Some(("user", content)) = turns.last_mut()
+        && let Some(last) = content.last_mut()
+    {
+        last["cache_control"] = cached.clone();
+    }
+    let messages: Value = turns.into_iter().map(|(role, content)| json!({"role": role, "content": content})).collect();
+    let system = json!([{"type": "text", "text": request.system, "cache_control": cached}]);
+    let mut body =
+        json!({"model": model, "max_tokens": MAX_OUTPUT_TOKENS, "stream": true, "system": system, "messages": messages});
+    if !request.tools.is_empty() {
+        let tools = request.tools.iter();
+        body["tools"] = tools
+            .map(|tool| json!({"name": tool.name, "description": tool.description, "input_schema": tool.parameters}))
+            .collect();
+    }
+    if let Some(schema) = &request.schema {
+        body["output_config"] = json!({"format": {"type": "json_schema", "schema": schema}});
+    }
+    body
+}
+
+fn role_and_content(message: &Message) -> (&'static str, Vec<Value>) {
+    match message {
+        Message::User(text) => ("user", vec![json!({"type": "text", "text": text})]),
+        Message::Assistant(blocks) => ("assistant", blocks.iter().map(content_block).collect()),
+        Message::Results(results) => {
+            let results = results.iter().map(|result| {
+                json!({"type": "tool_result", "tool_use_id": result.id, "content": result.content, "is_error": result.is_error})
+            });
+            ("user", results.collect())
+        }
+    }
+}
+
+fn content_block(block: &Block) -> Value {
+    match block {
+        Block::Text(text) => json!({"type": "text", "text": text}),
+        Block::Thinking(block) => block.clone(),
+        Block::Call(call) => {
+            json!({"type": "tool_use", "id": call.id, "name": call.name, "input": call.arguments_or_empty()})
+        }
+    }
+}
+
+enum Partial {
+    Text(String),
+    /// The second field is the opening block's input, which stands if no fragment follows.
+    Call(PartialCall, Value),
+    Thinking(Value),
+}
+
+#[derive(Default)]
+pub(crate) struct Events {
+    blocks: BTreeMap<u64, Partial>,
+    counts: BTreeMap<String, u64>,
+    stop: Stop,
+    ended: bool,
+}
+
+impl Events {
+    fn open(&mut self, index: u64, block: &Value) {
+        let partial = match text(&block["type"]) {
+            "tool_use" => {
+                let (id, name) = (text(&block["id"]).to_owned(), text(&block["name"]).to_owned());
+                Partial::Call(PartialCall { id, name, ..PartialCall::default() }, block["input"].clone())
+            }
+            "thinking" | "redacted_thinking" => Partial::Thinking(block.clone()),
+            _ => Partial::Text(String::new()),
+        };
+        self.blocks.insert(index, partial);
+    }
+
+    /// Text may arrive without an opening event.
+    fn extend(&mut self, index: u64, delta: &Value, on_text: &mut dyn FnMut(&str)) {
+        match self.blocks.entry(index).or_insert_with(|| Partial::Text(String::new())) {
+            Partial::Text(words) => {
+                if let Some(more) = delta["text"].as_str().filter(|more| !more.is_empty()) {
+                    words.push_str(more);
+                    on_text(more);
+                }
+            }
+            Partial::Call(call, _) => call.push(&delta["partial_json"]),
+            Partial::Thinking(block) => {
+                for field in ["thinking", "signature"] {
+                    if let Some(more) = delta[field].as_str() {
+                        block[field] = [text(&block[field]), more].concat().into();
+                    }
+                }
+            }
+        }
+    }
+
+    /// Counts are cumulative, so a later one replaces an earlier one.
+    fn count(&mut self, usage: &Value) {
+        let counts = usage.as_object().into_iter().flatten();
+        self.counts.extend(counts.filter_map(|(name, count)| Some((name.clone(), count.as_u64()?))));
+    }
+}
+
+impl Decoder for Events {
+    fn event(&mut self, event: &Value, on_text: &mut dyn FnMut(&str)) {
+        let index = event["index"].as_u64().unwrap_or(0);
+        match text(&event["type"]) {
+            "message_start" => self.count(&event["message"]["usage"]),
+            "content_block_start" => {
+                self.open(index, &event["content_block"]);
+                if event["content_block"]["type"] == "text" {
+                    self.extend(index, &event["content_block"], on_text);
+                }
+            }
+            "content_block_delta" => self.extend(index, &event["delta"], on_text),
+            "message_delta" => {
+                self.count(&event["usage"]);
+                self.stop = match text(&event["delta"]["stop_reason"]) {
+                    "max_tokens" | "model_context_window_exceeded" => Stop::CutOff,
+                    "refusal" | "schema_enforcement_failed" => Stop::Refused,
+                    "pause_turn" => Stop::Paused,
+                    _ => self.stop,
+                };
+            }
+            "message_stop" => self.ended = true,
+            _ => {}
+        }
+    }
+
+    fn finish(&mut self) -> Option<Reply> {
+        let Self { blocks, counts, stop, ended } = std::mem::take(self);
+        let blocks = blocks.into_values().map(|partial| match partial {
+            Partial::Text(text) => Block::Text(text),
+            Partial::Thinking(block) => Block::Thinking(block),
+            Partial::Call(mut call, opening_input) => {
+                if call.arguments.is_empty() {
+                    call.push(&opening_input);
+                }
+                call.finish()
+            }
+        });
+        let count = |name: &str| counts.get(name).copied().unwrap_or(0);
+        let cached_tokens = count("cache_read_input_tokens");
+        let fresh = count("input_tokens").saturating_add(count("cache_creation_input_tokens"));
+        let usage =
+            Usage { input_tokens: fresh.saturating_add(cached_tokens), cached_tokens, output_tokens: count("output_tokens") };
+        ended.then(|| Reply { blocks: blocks.collect(), stop, usage })
+    }
+}

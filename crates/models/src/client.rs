@@ -1,0 +1,240 @@
+//! Sending a request to a back end: addresses, headers, retries and timeouts.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
+
+use reqwest::header::HeaderMap;
+use serde_json::Value;
+use url::Url;
+
+use crate::http::{unreachable, whole_body, within};
+use crate::wire::{Decoder, Stream, explanation, fit_to_show};
+use crate::{Cancel, Error, Http, Model, Reply, Request, anthropic, ollama, openai};
+
+const RETRIES: u32 = 2;
+const FIRST_BACKOFF: Duration = Duration::from_millis(500);
+/// A server that asks for a longer wait is reported instead.
+const LONGEST_BACKOFF: Duration = Duration::from_secs(30);
+/// Ends a reply that trickles on for ever.
+const LONGEST_REPLY: Duration = Duration::from_secs(1800);
+
+/// A wire format.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Backend {
+    /// Anthropic Messages.
+    Anthropic,
+    /// OpenAI-compatible chat completions.
+    OpenAi,
+    /// Ollama's own API, which unlike its compatible one can be told not to drop history.
+    Ollama,
+}
+
+impl Backend {
+    /// Every back end.
+    pub const ALL: [Self; 3] = [Self::Anthropic, Self::OpenAi, Self::Ollama];
+
+    /// Splits `BACKEND:MODEL`.
+    pub fn split(name: &str) -> Option<(Self, &str)> {
+        let (backend, model) = name.split_once(':').filter(|(_, model)| !model.trim().is_empty())?;
+        Some((Self::ALL.into_iter().find(|known| known.name() == backend)?, model))
+    }
+
+    /// The part of a model's name before the colon.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Anthropic => "anthropic",
+            Self::OpenAi => "openai",
+            Self::Ollama => "ollama",
+        }
+    }
+
+    /// Where it is served unless the owner says otherwise.
+    pub fn default_url(self) -> &'static str {
+        match self {
+            Self::Anthropic => "https://api.anthropic.com",
+            Self::OpenAi => "https://api.openai.com/v1",
+            Self::Ollama => "http://127.0.0.1:11434",
+        }
+    }
+
+    /// The environment variable in which its maker's own tools look for a key.
+    pub fn key_variable(self) -> &'static str {
+        match self {
+            Self::Anthropic => "ANTHROPIC_API_KEY",
+            Self::OpenAi => "OPENAI_API_KEY",
+            Self::Ollama => "OLLAMA_API_KEY",
+        }
+    }
+
+    fn chat_url(self, base: &Url) -> Url {
+        let path = base.path().trim_end_matches('/');
+        let root = path.strip_suffix("/v1").unwrap_or(path);
+        let mut url = base.clone();
+        url.set_path(&match self {
+            Self::Anthropic => format!("{root}/v1/messages"),
+            Self::OpenAi => format!("{path}/chat/completions"),
+            Self::Ollama => format!("{root}/api/chat"),
+        });
+        url
+    }
+
+    fn decoder(self) -> Box<dyn Decoder> {
+        match self {
+            Self::Anthropic => Box::<anthropic::Events>::default(),
+            Self::OpenAi => Box::<openai::Chunks>::default(),
+            Self::Ollama => Box::<ollama::Lines>::default(),
+        }
+    }
+}
+
+/// Where and how to reach a model. It has no `Debug`, so the key cannot be printed by accident.
+#[derive(Clone)]
+pub struct Endpoint {
+    /// The wire format.
+    pub backend: Backend,
+    /// The model's name on that server.
+    pub model: String,
+    /// The server.
+    pub base_url: Url,
+    /// The key, if the server wants one.
+    pub key: Option<String>,
+    /// The longest silence to wait through.
+    pub timeout: Duration,
+    /// The `anthropic-version` header.
+    pub anthropic_version: String,
+}
+
+/// A model at `endpoint`. Nothing is sent until it is asked for a reply.
+pub fn connect(endpoint: Endpoint, http: Arc<Http>) -> impl Model {
+    let name = format!("{}:{}", endpoint.backend.name(), endpoint.model);
+    let url = endpoint.backend.chat_url(&endpoint.base_url);
+    Client { name, url, endpoint, http, reasoning_off: AtomicBool::new(false) }
+}
+
+/// Reads a recorded response body, given in pieces of any size.
+pub fn decode<'a>(backend: Backend, pieces: impl IntoIterator<Item = &'a [u8]>) -> Result<Reply, Error> {
+    let mut stream = Stream::new(backend.decoder());
+    pieces.into_iter().try_for_each(|piece| stream.push(piece, &mut |_| {}))?;
+    stream.finish(&mut |_| {})
+}
+
+struct Client {
+    name: String,
+    url: Url,
+    endpoint: Endpoint,
+    http: Arc<Http>,
+    /// OpenAI's newer models take tools only with reasoning off, and its older ones refuse that switch.
+    reasoning_off: AtomicBool,
+}
+
+/// A failed attempt, and whether another is worth making.
+struct Failure {
+    error: Error,
+    retry: bool,
+    wait: Option<Duration>,
+}
+
+impl From<Error> for Failure {
+    fn from(error: Error) -> Self {
+        let retry = matches!(error, Error::Unreachable { .. } | Error::Broken | Error::Reported(_));
+        Self { error, retry, wait: None }
+    }
+}
+
+impl Model for Client {
+    fn name(&self) -> &str {
+        &self.name
+    }
+
+    fn reply(&self, request: &Request, cancel: &Cancel, on_text: &mut dyn FnMut(&str)) -> Result<Reply, Error> {
+        let limit = request.deadline.unwrap_or(LONGEST_REPLY);
+        let key = self.endpoint.key.as_deref();
+        self.http.block_on(&self.url, cancel, limit, self.persist(request, on_text)).map_err(|error| match error {
+            Error::Status { status, message } => Error::Status { status, message: fit_to_show(&message, key) },
+            Error::Reported(message) => Error::Reported(fit_to_show(&message, key)),
+            other => other,
+        })
+    }
+}
+
+impl Client {
+    async fn persist(&self, request: &Request, on_text: &mut dyn FnMut(&str)) -> Result<Reply, Error> {
+        let mut retries = if request.deadline.is_some() { 0 } else { RETRIES };
+        let mut backoff = FIRST_BACKOFF;
+        loop {
+            // Text that has been shown cannot be taken back, so an attempt that spoke is the last.
+            let mut spoke = false;
+            let mut pass_on = |text: &str| {
+                spoke = true;
+                on_text(text);
+            };
+            let failure = match self.attempt(request, &mut pass_on).await {
+                Ok(reply) => return Ok(reply),
+                Err(failure) => failure,
+            };
+            if openai::wants_reasoning_off(&failure.error) && !self.reasoning_off.swap(true, Ordering::Relaxed) {
+                continue;
+            }
+            let wait = failure.wait.unwrap_or_else(|| backoff.mul_f32(1.0 - fastrand::f32() / 4.0));
+            if spoke || !failure.retry || retries == 0 || wait > LONGEST_BACKOFF {
+                return Err(failure.error);
+            }
+            tokio::time::sleep(wait).await;
+            retries -= 1;
+            backoff *= 2;
+        }
+    }
+
+    async fn attempt(&self, request: &Request, on_text: &mut dyn FnMut(&str)) -> Result<Reply, Failure> {
+        let timeout = self.endpoint.timeout;
+        let sent = within(timeout, self.post(request)?.send()).await?;
+        let mut response = sent.map_err(|error| unreachable(&self.url, &error.without_url()))?;
+        if !response.status().is_success() {
+            let status = response.status().as_u16();
+            let (retry, wait) = retry_advice(status, response.headers());
+            let body = within(timeout, whole_body(response)).await?.unwrap_or_default();
+            return Err(Failure { error: Error::Status { status, message: explanation(&body) }, retry, wait });
+        }
+        let mut stream = Stream::new(self.endpoint.backend.decoder());
+        // A dropped connection just ends the stream: the decoder knows whether the reply was whole.
+        while !stream.is_done()
+            && let Ok(Some(chunk)) = within(timeout, response.chunk()).await?
+        {
+            stream.push(&chunk, on_text)?;
+        }
+        Ok(stream.finish(on_text)?)
+    }
+
+    fn post(&self, request: &Request) -> Result<reqwest::RequestBuilder, Error> {
+        let Endpoint { backend, key, anthropic_version: version, .. } = &self.endpoint;
+        let mut post = self.http.client(&self.url)?.post(self.url.clone()).header("content-type", "application/json");
+        if *backend == Backend::Anthropic {
+            post = post.header("anthropic-version", version);
+        }
+        post = match key {
+            Some(key) if *backend == Backend::Anthropic && anthropic::wants_key_header(version) => {
+                post.header("x-api-key", key)
+            }
+            Some(key) => post.bearer_auth(key),
+            None => post,
+        };
+        Ok(post.body(self.body(request).to_string()))
+    }
+
+    fn body(&self, request: &Request) -> Value {
+        let model = &self.endpoint.model;
+        match self.endpoint.backend {
+            Backend::Anthropic => anthropic::body(model, request),
+            Backend::Ollama => ollama::body(model, request),
+            Backend::OpenAi => openai::body(model, request, self.reasoning_off.load(Ordering::Relaxed)),
+        }
+    }
+}
+
+fn retry_advice(status: u16, headers: &HeaderMap) -> (bool, Option<Duration>) {
+    let header = |name: &str| headers.get(name)?.to_str().ok();
+    let retry = header("x-should-retry").map_or(matches!(status, 408 | 409 | 429 | 500..), |advice| advice == "true");
+    let wait = header("retry-after").and_then(|seconds| Duration::try_from_secs_f64(seconds.parse().ok()?).ok());
+    (retry, wait)
+}

@@ -1,0 +1,123 @@
+//! A blocking, cancellable HTTP client that costs nothing until it is used.
+
+use std::sync::OnceLock;
+use std::time::Duration;
+
+use reqwest::{Client, redirect};
+use tokio::runtime::{Builder, Runtime};
+use url::{Host, Url};
+
+use crate::Error;
+
+/// Tells a running request, from any thread, to give up.
+pub type Cancel = tokio_util::sync::CancellationToken;
+
+/// No forecast or model reply comes near this.
+pub(crate) const MAX_BODY: usize = 32 << 20;
+const CONNECT_TIMEOUT: Duration = Duration::from_secs(5);
+
+/// The program's way to the network.
+#[derive(Default)]
+pub struct Http {
+    runtime: OnceLock<Runtime>,
+    remote: OnceLock<Client>,
+    local: OnceLock<Client>,
+}
+
+/// A whole response.
+pub struct Response {
+    /// The HTTP status.
+    pub status: u16,
+    /// The body.
+    pub body: Vec<u8>,
+}
+
+impl Http {
+    /// Fetches `url` within `timeout`. Any status is a response, and redirects are not followed.
+    pub fn get(&self, url: &Url, timeout: Duration, cancel: &Cancel) -> Result<Response, Error> {
+        let request = self.client(url)?.get(url.clone());
+        self.block_on(url, cancel, timeout, async {
+            let response = request.send().await.map_err(|error| unreachable(url, &error.without_url()))?;
+            Ok(Response { status: response.status().as_u16(), body: whole_body(response).await? })
+        })
+    }
+
+    /// Runs `work` until it ends, is cancelled or has taken `limit`.
+    pub(crate) fn block_on<T>(
+        &self,
+        url: &Url,
+        cancel: &Cancel,
+        limit: Duration,
+        work: impl Future<Output = Result<T, Error>>,
+    ) -> Result<T, Error> {
+        let runtime = get_or_try(&self.runtime, || Builder::new_current_thread().enable_all().build());
+        runtime.map_err(|error| unreachable(url, &error))?.block_on(async {
+            cancel.run_until_cancelled(within(limit, work)).await.ok_or(Error::Cancelled)??
+        })
+    }
+
+    pub(crate) fn client(&self, url: &Url) -> Result<&Client, Error> {
+        let builder = || {
+            // Fails only when a provider is installed already, which is as good.
+            #[allow(deprecated, reason = "the post-quantum provider, aws-lc, needs more than a C compiler to build")]
+            let _ = rustls::crypto::ring::default_provider().install_default();
+            // A redirect could carry a key to another host.
+            Client::builder().connect_timeout(CONNECT_TIMEOUT).redirect(redirect::Policy::none()).user_agent("guanjia")
+        };
+        let client = if url.scheme() == "http" && is_loopback(url) {
+            // Loading the system's certificates takes milliseconds, and no proxy knows this machine's ports.
+            get_or_try(&self.local, || builder().no_proxy().tls_certs_only([]).build())
+        } else {
+            get_or_try(&self.remote, || builder().build())
+        };
+        client.map_err(|error| unreachable(url, &error))
+    }
+}
+
+impl Drop for Http {
+    fn drop(&mut self) {
+        // A name lookup that hangs must not hold up the exit.
+        if let Some(runtime) = self.runtime.take() {
+            runtime.shutdown_background();
+        }
+    }
+}
+
+fn get_or_try<T, E>(cell: &OnceLock<T>, make: impl FnOnce() -> Result<T, E>) -> Result<&T, E> {
+    match cell.get() {
+        Some(value) => Ok(value),
+        None => make().map(|value| cell.get_or_init(|| value)),
+    }
+}
+
+/// Whether `url` names this machine.
+pub fn is_loopback(url: &Url) -> bool {
+    match url.host() {
+        Some(Host::Domain(name)) => name == "localhost",
+        Some(Host::Ipv4(address)) => address.is_loopback(),
+        Some(Host::Ipv6(address)) => address.is_loopback(),
+        None => false,
+    }
+}
+
+pub(crate) async fn within<T>(limit: Duration, work: impl Future<Output = T>) -> Result<T, Error> {
+    tokio::time::timeout(limit, work).await.map_err(|_| Error::Timeout(limit.as_secs()))
+}
+
+pub(crate) async fn whole_body(mut response: reqwest::Response) -> Result<Vec<u8>, Error> {
+    let mut body = Vec::new();
+    while let Some(chunk) = response.chunk().await.map_err(|_| Error::Broken)? {
+        body.extend_from_slice(&chunk);
+        if body.len() > MAX_BODY {
+            return Err(Error::TooLarge);
+        }
+    }
+    Ok(body)
+}
+
+/// Names the host and the root cause only, since the rest of a URL can hold a key.
+pub(crate) fn unreachable(url: &Url, error: &dyn std::error::Error) -> Error {
+    let cause = std::iter::successors(Some(error), |error| error.source()).last().unwrap_or(error).to_string();
+    let host = url.host_str().unwrap_or_default();
+    Error::Unreachable { host: url.port().map_or_else(|| host.to_owned(), |port| format!("{host}:{port}")), cause }
+}

@@ -1,0 +1,159 @@
+//! Requests and replies, in a form that belongs to no back end.
+
+use std::ops::AddAssign;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+/// Everything that a model is shown for one reply.
+#[derive(Clone, Debug, Default)]
+pub struct Request {
+    /// The standing instructions.
+    pub system: String,
+    /// The conversation so far, in which every call has its result.
+    pub messages: Vec<Message>,
+    /// The tools on offer.
+    pub tools: Vec<ToolSpec>,
+    /// A JSON Schema that the reply's text must follow.
+    pub schema: Option<Value>,
+    /// For callers with a fallback: one attempt, over within this time.
+    pub deadline: Option<Duration>,
+}
+
+/// A tool as a model sees it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ToolSpec {
+    /// The name that calls use.
+    pub name: String,
+    /// What it does and when to use it.
+    pub description: String,
+    /// The JSON Schema of its arguments.
+    pub parameters: Value,
+}
+
+/// One entry of a conversation. Its JSON is a stored format.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "role", content = "content", rename_all = "snake_case")]
+pub enum Message {
+    /// What a person, or the program on their behalf, said.
+    User(String),
+    /// What the model said and called.
+    Assistant(Vec<Block>),
+    /// The answers to the calls in the message before.
+    Results(Vec<ToolResult>),
+}
+
+/// A part of a model's reply.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Block {
+    /// Words for the person.
+    Text(String),
+    /// A request to run a tool.
+    Call(ToolCall),
+    /// Reasoning in the back end's own form, to be returned to it unchanged within a turn.
+    Thinking(Value),
+}
+
+/// A model's request to run a tool.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ToolCall {
+    /// Ties the call to its result.
+    pub id: String,
+    /// The tool, which may not exist.
+    pub name: String,
+    /// A JSON object, or `None` when what the model wrote was not one.
+    pub arguments: Option<Value>,
+    /// Data that the server wants back with the call, such as Gemini's thought signature.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub echo: Option<Value>,
+}
+
+impl ToolCall {
+    /// The arguments to replay in history, where servers insist on an object.
+    pub fn arguments_or_empty(&self) -> Value {
+        self.arguments.clone().unwrap_or_else(|| Value::Object(serde_json::Map::new()))
+    }
+}
+
+/// The answer to a [`ToolCall`].
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ToolResult {
+    /// The call's id.
+    pub id: String,
+    /// The call's tool.
+    pub name: String,
+    /// What the model is told.
+    pub content: String,
+    /// Whether the call failed.
+    pub is_error: bool,
+}
+
+/// A complete reply.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Reply {
+    /// Its parts, in order.
+    pub blocks: Vec<Block>,
+    /// How it ended.
+    pub stop: Stop,
+    /// What it cost; all zero when the server did not say.
+    pub usage: Usage,
+}
+
+impl Block {
+    /// All the words in `blocks`.
+    pub fn text_of(blocks: &[Block]) -> String {
+        blocks.iter().filter_map(|block| if let Block::Text(text) = block { Some(text.as_str()) } else { None }).collect()
+    }
+
+    /// All the calls in `blocks`.
+    pub fn calls_of(blocks: &[Block]) -> impl Iterator<Item = &ToolCall> {
+        blocks.iter().filter_map(|block| if let Block::Call(call) = block { Some(call) } else { None })
+    }
+}
+
+/// How a reply ended. Only the calls of a finished reply may run.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Stop {
+    /// The model said all that it meant to.
+    #[default]
+    Finished,
+    /// The server paused the reply; sending it back continues it.
+    Paused,
+    /// It ran into a length limit.
+    CutOff,
+    /// The model or its provider declined.
+    Refused,
+}
+
+/// Tokens used.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Usage {
+    /// The whole prompt, cached parts included.
+    pub input_tokens: u64,
+    /// The part of the prompt that was read from the cache.
+    pub cached_tokens: u64,
+    /// The reply, reasoning included.
+    pub output_tokens: u64,
+}
+
+impl Usage {
+    /// Prompt and reply together.
+    pub fn total(self) -> u64 {
+        self.input_tokens.saturating_add(self.output_tokens)
+    }
+}
+
+impl AddAssign for Usage {
+    fn add_assign(&mut self, other: Self) {
+        self.input_tokens = self.input_tokens.saturating_add(other.input_tokens);
+        self.cached_tokens = self.cached_tokens.saturating_add(other.cached_tokens);
+        self.output_tokens = self.output_tokens.saturating_add(other.output_tokens);
+    }
+}
+
+/// A rough token count for servers that report none: four ASCII characters make a token, any other makes one.
+pub fn estimate_tokens(text: &str) -> u64 {
+    text.chars().map(|c| if c.is_ascii() { 1 } else { 4 }).sum::<u64>().div_ceil(4)
+}

@@ -1,0 +1,72 @@
+//! Ollama's native chat API.
+
+use serde_json::{Value, json};
+
+use crate::wire::{Decoder, MAX_OUTPUT_TOKENS, PartialCall, function_tool, items, text};
+use crate::{Block, Message, Reply, Request, Stop, Usage};
+
+/// Ollama's default can be as low as 4,096, which the tools and a short history already fill.
+const CONTEXT_TOKENS: u32 = 32_768;
+
+pub(crate) fn body(model: &str, request: &Request) -> Value {
+    let mut messages = vec![json!({"role": "system", "content": request.system})];
+    for message in &request.messages {
+        match message {
+            Message::User(text) => messages.push(json!({"role": "user", "content": text})),
+            Message::Assistant(blocks) => {
+                let calls: Value = Block::calls_of(blocks)
+                    .map(|call| json!({"id": call.id, "function": {"name": call.name, "arguments": call.arguments_or_empty()}}))
+                    .collect();
+                messages.push(json!({"role": "assistant", "content": Block::text_of(blocks), "tool_calls": calls}));
+            }
+            Message::Results(results) => messages.extend(results.iter().map(|result| {
+                json!({"role": "tool", "tool_call_id": result.id, "tool_name": result.name, "content": result.content})
+            })),
+        }
+    }
+    let options = json!({"num_ctx": CONTEXT_TOKENS, "num_predict": MAX_OUTPUT_TOKENS});
+    // With `truncate` and `shift` on, history that does not fit is dropped without a word.
+    let mut body =
+        json!({"model": model, "messages": messages, "stream": true, "options": options, "truncate": false, "shift": false});
+    if !request.tools.is_empty() {
+        body["tools"] = request.tools.iter().map(function_tool).collect();
+    }
+    if let Some(schema) = &request.schema {
+        body["format"] = schema.clone();
+    }
+    body
+}
+
+#[derive(Default)]
+pub(crate) struct Lines {
+    text: String,
+    calls: Vec<Block>,
+    end: Option<(Stop, Usage)>,
+}
+
+impl Decoder for Lines {
+    fn event(&mut self, event: &Value, on_text: &mut dyn FnMut(&str)) {
+        let words = text(&event["message"]["content"]);
+        if !words.is_empty() {
+            self.text.push_str(words);
+            on_text(words);
+        }
+        for whole in items(&event["message"]["tool_calls"]) {
+            let (id, name) = (text(&whole["id"]).to_owned(), text(&whole["function"]["name"]).to_owned());
+            let mut call = PartialCall { id, name, ..PartialCall::default() };
+            call.push(&whole["function"]["arguments"]);
+            self.calls.push(call.finish());
+        }
+        if event["done"] == true {
+            let count = |name: &str| event[name].as_u64().unwrap_or(0);
+            let usage = Usage { input_tokens: count("prompt_eval_count"), cached_tokens: 0, output_tokens: count("eval_count") };
+            self.end = Some((if event["done_reason"] == "length" { Stop::CutOff } else { Stop::Finished }, usage));
+        }
+    }
+
+    fn finish(&mut self) -> Option<Reply> {
+        let Self { text, calls, end } = std::mem::take(self);
+        let (stop, usage) = end?;
+        Some(Reply { blocks: std::iter::once(Block::Text(text)).chain(calls).collect(), stop, usage })
+    }
+}

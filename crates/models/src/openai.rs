@@ -1,0 +1,141 @@
+//! OpenAI-compatible chat completions.
+
+use serde_json::{Map, Value, json};
+
+use crate::wire::{Decoder, PartialCall, function_tool, items, text};
+use crate::{Block, Error, Message, Reply, Request, Stop, ToolCall, Usage};
+
+/// No length limit is sent: servers disagree on its name, and their defaults are generous.
+pub(crate) fn body(model: &str, request: &Request, reasoning_off: bool) -> Value {
+    let mut messages = vec![json!({"role": "system", "content": request.system})];
+    for message in &request.messages {
+        match message {
+            Message::User(text) => messages.push(json!({"role": "user", "content": text})),
+            Message::Assistant(blocks) => messages.push(assistant(blocks)),
+            Message::Results(results) => messages.extend(
+                results.iter().map(|result| json!({"role": "tool", "tool_call_id": result.id, "content": result.content})),
+            ),
+        }
+    }
+    let mut body =
+        json!({"model": model, "messages": messages, "stream": true, "stream_options": {"include_usage": true}});
+    if !request.tools.is_empty() {
+        body["tools"] = request.tools.iter().map(function_tool).collect();
+    }
+    if let Some(schema) = &request.schema {
+        let format = json!({"name": "reply", "strict": true, "schema": schema});
+        body["response_format"] = json!({"type": "json_schema", "json_schema": format});
+    }
+    if reasoning_off {
+        body["reasoning_effort"] = json!("none");
+    }
+    body
+}
+
+pub(crate) fn wants_reasoning_off(error: &Error) -> bool {
+    matches!(error, Error::Status { status: 400, message } if message.contains("reasoning_effort"))
+}
+
+fn assistant(blocks: &[Block]) -> Value {
+    let mut message = json!({"role": "assistant", "content": Block::text_of(blocks)});
+    let calls: Vec<Value> = Block::calls_of(blocks).map(call).collect();
+    if !calls.is_empty() {
+        message["tool_calls"] = calls.into();
+    }
+    for block in blocks {
+        if let Block::Thinking(Value::Object(fields)) = block {
+            fields.iter().for_each(|(name, value)| message[name] = value.clone());
+        }
+    }
+    message
+}
+
+fn call(call: &ToolCall) -> Value {
+    let function = json!({"name": call.name, "arguments": call.arguments_or_empty().to_string()});
+    let mut value = json!({"id": call.id, "type": "function", "function": function});
+    if let Some(echo) = &call.echo {
+        value["extra_content"] = echo.clone();
+    }
+    value
+}
+
+#[derive(Default)]
+pub(crate) struct Chunks {
+    text: String,
+    reasoning: String,
+    reasoning_details: Vec<Value>,
+    calls: Vec<(Option<u64>, PartialCall)>,
+    refused: bool,
+    stop: Option<Stop>,
+    usage: Usage,
+}
+
+impl Chunks {
+    /// Servers reuse or omit `index`, so a new id, or a second name without one, starts a new call.
+    fn call_fragment(&mut self, fragment: &Value) {
+        let (index, id, name) = (fragment["index"].as_u64(), text(&fragment["id"]), text(&fragment["function"]["name"]));
+        let continues = |(known_index, call): &(Option<u64>, PartialCall)| {
+            let complete = || serde_json::from_str::<Value>(&call.arguments).is_ok();
+            (index.is_none() || index == *known_index)
+                && (id.is_empty() || id == call.id || call.id.is_empty())
+                && (name.is_empty() || !complete() || text(&fragment["function"]["arguments"]).is_empty() && name == call.name)
+        };
+        let position = self.calls.iter().rposition(continues).unwrap_or_else(|| {
+            self.calls.push((index, PartialCall::default()));
+            self.calls.len() - 1
+        });
+        let call = &mut self.calls[position].1;
+        if call.id.is_empty() {
+            call.id = id.to_owned();
+        }
+        if call.name.is_empty() {
+            call.name = name.to_owned();
+        }
+        call.push(&fragment["function"]["arguments"]);
+        call.echo = fragment.get("extra_content").cloned().or(call.echo.take());
+    }
+}
+
+impl Decoder for Chunks {
+    fn event(&mut self, event: &Value, on_text: &mut dyn FnMut(&str)) {
+        if let Some(input_tokens) = event["usage"]["prompt_tokens"].as_u64() {
+            self.usage = Usage {
+                input_tokens,
+                cached_tokens: event["usage"]["prompt_tokens_details"]["cached_tokens"].as_u64().unwrap_or(0),
+                output_tokens: event["usage"]["completion_tokens"].as_u64().unwrap_or(0),
+            };
+        }
+        let choice = &event["choices"][0];
+        // A server that ignores `stream` sends one whole message.
+        let delta = choice.get("delta").unwrap_or(&choice["message"]);
+        self.refused |= !text(&delta["refusal"]).is_empty();
+        for words in [text(&delta["content"]), text(&delta["refusal"])].into_iter().filter(|words| !words.is_empty()) {
+            self.text.push_str(words);
+            on_text(words);
+        }
+        self.reasoning.push_str(text(&delta["reasoning_content"]));
+        self.reasoning_details.extend_from_slice(items(&delta["reasoning_details"]));
+        items(&delta["tool_calls"]).iter().for_each(|fragment| self.call_fragment(fragment));
+        match text(&choice["finish_reason"]) {
+            "" | "error" => {}
+            "length" => self.stop = Some(Stop::CutOff),
+            "content_filter" => self.stop = Some(Stop::Refused),
+            _ => self.stop = self.stop.or(Some(Stop::Finished)),
+        }
+    }
+
+    fn finish(&mut self) -> Option<Reply> {
+        let Self { text, reasoning, reasoning_details, calls, refused, stop, usage } = std::mem::take(self);
+        let mut thinking = Map::new();
+        if !reasoning.is_empty() {
+            thinking.insert("reasoning_content".to_owned(), reasoning.into());
+        }
+        if !reasoning_details.is_empty() {
+            thinking.insert("reasoning_details".to_owned(), reasoning_details.into());
+        }
+        let mut blocks = Vec::from_iter((!thinking.is_empty()).then_some(Block::Thinking(thinking.into())));
+        blocks.push(Block::Text(text));
+        blocks.extend(calls.into_iter().map(|(_, call)| call.finish()));
+        Some(Reply { blocks, stop: if refused { Stop::Refused } else { stop? }, usage })
+    }
+}

@@ -1,0 +1,151 @@
+//! What the wire formats share: lines of JSON in, a [`Reply`] out.
+
+use serde_json::{Value, json};
+
+use crate::http::MAX_BODY;
+use crate::{Block, Error, Reply, ToolCall, ToolSpec};
+
+/// The longest reply asked for. Reasoning counts toward it, so it is well above any answer.
+pub(crate) const MAX_OUTPUT_TOKENS: u32 = 8192;
+const MAX_ERROR_CHARS: usize = 400;
+
+/// Builds a reply from one back end's events.
+pub(crate) trait Decoder {
+    fn event(&mut self, event: &Value, on_text: &mut dyn FnMut(&str));
+
+    /// `None` when the events stopped before the reply's end.
+    fn finish(&mut self) -> Option<Reply>;
+}
+
+/// Feeds a [`Decoder`] from server-sent events or newline-delimited JSON, however the bytes are split.
+pub(crate) struct Stream {
+    decoder: Box<dyn Decoder>,
+    line: Vec<u8>,
+    received: usize,
+    any_event: bool,
+    done: bool,
+}
+
+impl Stream {
+    pub(crate) fn new(decoder: Box<dyn Decoder>) -> Self {
+        Self { decoder, line: Vec::new(), received: 0, any_event: false, done: false }
+    }
+
+    /// Whether the server has said that nothing more will come.
+    pub(crate) fn is_done(&self) -> bool {
+        self.done
+    }
+
+    pub(crate) fn push(&mut self, bytes: &[u8], on_text: &mut dyn FnMut(&str)) -> Result<(), Error> {
+        self.received += bytes.len();
+        if self.received > MAX_BODY {
+            return Err(Error::TooLarge);
+        }
+        for piece in bytes.split_inclusive(|&byte| byte == b'\n') {
+            self.line.extend_from_slice(piece);
+            if piece.ends_with(b"\n") {
+                self.take_line(on_text)?;
+            }
+        }
+        Ok(())
+    }
+
+    pub(crate) fn finish(mut self, on_text: &mut dyn FnMut(&str)) -> Result<Reply, Error> {
+        // A last line that does not parse was cut short.
+        self.take_line(on_text).map_err(|error| if error == Error::Malformed { Error::Broken } else { error })?;
+        let failure = if self.any_event || self.received == 0 { Error::Broken } else { Error::Malformed };
+        let mut reply = self.decoder.finish().ok_or(failure)?;
+        reply.blocks.retain(|block| !matches!(block, Block::Text(text) if text.trim().is_empty()));
+        give_ids(&mut reply.blocks);
+        Ok(reply)
+    }
+
+    fn take_line(&mut self, on_text: &mut dyn FnMut(&str)) -> Result<(), Error> {
+        let line = std::mem::take(&mut self.line);
+        let data = match line.strip_prefix(b"data:") {
+            Some(data) => data.trim_ascii(),
+            None if line.starts_with(b"{") => line.trim_ascii(),
+            None => return Ok(()),
+        };
+        self.done |= data == b"[DONE]";
+        if data.is_empty() || self.done {
+            return Ok(());
+        }
+        let event: Value = serde_json::from_slice(data).map_err(|_| Error::Malformed)?;
+        if let Some(message) = error_message(&event) {
+            return Err(Error::Reported(message));
+        }
+        self.any_event = true;
+        self.decoder.event(&event, on_text);
+        Ok(())
+    }
+}
+
+/// Some servers send no ids, or the same one twice; a result could then answer the wrong call.
+fn give_ids(blocks: &mut [Block]) {
+    let mut seen = Vec::new();
+    for block in blocks {
+        if let Block::Call(call) = block {
+            if call.id.is_empty() || seen.contains(&call.id) {
+                call.id = format!("call_{:016x}", fastrand::u64(..));
+            }
+            seen.push(call.id.clone());
+        }
+    }
+}
+
+/// A call whose arguments are still arriving.
+#[derive(Default)]
+pub(crate) struct PartialCall {
+    pub(crate) id: String,
+    pub(crate) name: String,
+    pub(crate) arguments: String,
+    pub(crate) echo: Option<Value>,
+}
+
+impl PartialCall {
+    /// Takes a fragment of JSON text, or the whole object from servers that send one.
+    pub(crate) fn push(&mut self, arguments: &Value) {
+        match arguments {
+            Value::String(fragment) => self.arguments.push_str(fragment),
+            Value::Null => {}
+            whole => self.arguments = whole.to_string(),
+        }
+    }
+
+    pub(crate) fn finish(self) -> Block {
+        let text = if self.arguments.trim().is_empty() { "{}" } else { &self.arguments };
+        let arguments = serde_json::from_str(text).ok().filter(Value::is_object);
+        Block::Call(ToolCall { id: self.id, name: self.name, arguments, echo: self.echo })
+    }
+}
+
+/// A tool in the form that chat completions and Ollama share.
+pub(crate) fn function_tool(tool: &ToolSpec) -> Value {
+    json!({"type": "function", "function": tool})
+}
+
+pub(crate) fn text(value: &Value) -> &str {
+    value.as_str().unwrap_or_default()
+}
+
+pub(crate) fn items(value: &Value) -> &[Value] {
+    value.as_array().map_or(&[], Vec::as_slice)
+}
+
+fn error_message(body: &Value) -> Option<String> {
+    let error = body.get(0).unwrap_or(body).get("error").filter(|error| !error.is_null())?;
+    Some(error.as_str().or(error["message"].as_str()).map_or_else(|| error.to_string(), str::to_owned))
+}
+
+/// The explanation in the body of an error response.
+pub(crate) fn explanation(body: &[u8]) -> String {
+    let message = serde_json::from_slice(body).ok().and_then(|body| error_message(&body));
+    message.unwrap_or_else(|| String::from_utf8_lossy(body).into_owned())
+}
+
+/// A server's words, fit to show: short, on one line and without the key, which some servers quote.
+pub(crate) fn fit_to_show(message: &str, key: Option<&str>) -> String {
+    let message = key.map_or_else(|| message.to_owned(), |key| message.replace(key, "[key]"));
+    message.split_whitespace().collect::<Vec<_>>().join(" ").chars().take(MAX_ERROR_CHARS).collect()
+}

@@ -1,0 +1,33 @@
+//! The daily brief: a workflow over the steps that plugins contribute.
+
+mod workflow;
+
+use guanjia_core::{AnyTool, Audience, Command, Plugin, Route, Routing, Wording, routing, wording};
+
+pub(crate) struct Brief;
+
+impl Plugin for Brief {
+    fn name(&self) -> &'static str {
+        "brief"
+    }
+
+    fn audience(&self) -> Audience {
+        Audience::Owner
+    }
+
+    fn tools(&self) -> &'static [&'static dyn AnyTool] {
+        &[&workflow::DailyBrief]
+    }
+
+    fn routing(&self) -> Routing {
+        routing![Route::read("brief", "daily_brief")]
+    }
+
+    fn wording(&self) -> Wording {
+        wording!()
+    }
+
+    fn commands(&self) -> &'static [Command] {
+        &[Command { path: &["brief"], tool: "daily_brief", positional: &[] }]
+    }
+}

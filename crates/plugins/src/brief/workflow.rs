@@ -1,0 +1,121 @@
+//! Running the steps, and the one model call that adds an opening.
+
+use guanjia_core::{Context, ErrorKind, Line, Offer, Prepared, Result, Run, Section, Step, Tool, View, msg};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize, Serializer};
+use serde_json::json;
+
+const MAX_OPENING_CHARS: usize = 500;
+
+pub(super) struct DailyBrief;
+
+/// Today at a glance: time, weather, todos and reminders.
+#[derive(Deserialize, JsonSchema)]
+pub(super) struct Args {}
+
+#[derive(Default, Serialize)]
+pub(super) struct Briefing {
+    /// The model's words. Everything else is the program's.
+    opening: Option<String>,
+    #[serde(serialize_with = "as_json")]
+    sections: Vec<Section>,
+    notes: Vec<String>,
+}
+
+fn as_json<S: Serializer>(sections: &[Section], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_seq(sections.iter().map(Section::to_json))
+}
+
+impl Tool for DailyBrief {
+    const NAME: &'static str = "daily_brief";
+    const OFFER: Offer = Offer::OnRequest;
+    type Args = Args;
+    type Plan = ();
+    type Output = Briefing;
+
+    fn prepare(&self, _: &Context, _: Args) -> Result<Prepared<()>> {
+        Ok(Prepared::read(()))
+    }
+
+    fn run(&self, run: &mut Run, (): ()) -> Result<Briefing> {
+        let mut steps: Vec<Step> = run.registry().open_to(run.audience()).filter_map(|plugin| plugin.brief_step()).collect();
+        steps.sort_by_key(|step| step.order);
+        let mut briefing = Briefing::default();
+        steps.iter().try_for_each(|step| briefing.take(run, step))?;
+        briefing.flag_pressing(run);
+        // An agent that asked for the brief will word it itself.
+        if !run.is_for_model() {
+            briefing.open(run)?;
+        }
+        Ok(briefing)
+    }
+
+    fn view(&self, cx: &Context, briefing: &Briefing) -> View {
+        let greeting = || cx.say(msg!("brief-greeting", part = part_of_day(cx.now().hour())));
+        let opening = View::of(briefing.opening.clone().unwrap_or_else(greeting));
+        briefing.sections.iter().fold(opening, |view, section| view.then(section.view(cx))).notes(briefing.notes.clone())
+    }
+}
+
+fn part_of_day(hour: i8) -> &'static str {
+    match hour {
+        4..12 => "morning",
+        12..18 => "afternoon",
+        _ => "evening",
+    }
+}
+
+impl Briefing {
+    fn take(&mut self, cx: &Context, step: &Step) -> Result<()> {
+        if let Some(reason) = (step.skip)(cx) {
+            self.notes.push(cx.say(reason));
+            return Ok(());
+        }
+        let mut outcome = (step.run)(cx);
+        for _ in 0..step.retries {
+            if outcome.as_ref().is_err_and(|error| error.kind == ErrorKind::Service) {
+                outcome = (step.run)(cx);
+            }
+        }
+        match outcome {
+            Ok(section) => self.sections.push(section),
+            Err(error) if step.required || matches!(error.kind, ErrorKind::Cancelled | ErrorKind::Damaged) => return Err(error),
+            Err(error) => self.notes.push(cx.say(msg!("brief-step-failed", step = step.name.clone(), why = error.message))),
+        }
+        Ok(())
+    }
+
+    /// Moves what is overdue or due today to a section of its own at the top.
+    fn flag_pressing(&mut self, cx: &Context) {
+        let mut lines: Vec<Line> = Vec::new();
+        self.sections.retain_mut(|section| {
+            let before = lines.len();
+            lines.extend(section.lines.extract_if(.., |line| line.urgent));
+            !section.lines.is_empty() || lines.len() == before
+        });
+        if !lines.is_empty() {
+            self.sections.insert(0, Section { title: cx.say(msg!("brief-pressing")), lines });
+        }
+    }
+
+    fn open(&mut self, cx: &Context) -> Result<()> {
+        let sections: Vec<_> = self.sections.iter().map(Section::to_json).collect();
+        let material = json!({"language": cx.lang(), "about_the_owner": cx.profile()?, "brief": sections}).to_string();
+        match cx.word(include_str!("prompt.md"), material.clone()) {
+            None => {}
+            Some(Ok(words)) if is_sound(words.trim(), &material) => self.opening = Some(words.trim().to_owned()),
+            Some(Ok(_)) => self.notes.push(cx.say(msg!("brief-opening-unsound"))),
+            Some(Err(error)) if error.kind == ErrorKind::Cancelled => return Err(error),
+            Some(Err(error)) => self.notes.push(cx.say(msg!("brief-opening-failed", why = error.message))),
+        }
+        Ok(())
+    }
+}
+
+/// Whether `opening` is short, and every figure in it comes from `material`.
+fn is_sound(opening: &str, material: &str) -> bool {
+    let figures = |text: &str| -> Vec<u64> { text.split(|c: char| !c.is_ascii_digit()).filter_map(|digits| digits.parse().ok()).collect() };
+    let known = figures(material);
+    // A single digit is usually a count of the items, or an hour on the twelve-hour clock.
+    (1..=MAX_OPENING_CHARS).contains(&opening.chars().count()) && figures(opening).iter().all(|figure| *figure < 10 || known.contains(figure))
+}

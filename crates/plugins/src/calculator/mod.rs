@@ -1,0 +1,45 @@
+//! Exact arithmetic and unit conversion, said in words or in symbols.
+
+mod evaluate;
+mod words;
+
+use guanjia_core::{AnyTool, Arguments, Audience, Command, Context, Plugin, Route, Routing, Wording, routing, wording};
+
+pub(crate) struct Calculator;
+
+/// A phrase takes any words at all as its expression; only a real sum or conversion is a match.
+fn is_a_sum(_: &Context, arguments: Arguments) -> Option<Arguments> {
+    let text = |name: &str| arguments.get(name).and_then(|value| value.as_str());
+    let said = words::read(text("expression")?);
+    let is_one = match text("to") {
+        Some(unit) => said.is_quantity() && words::is_unit(unit),
+        None => said.is_sum(arguments.contains_key("asked")),
+    };
+    is_one.then(|| arguments.into_iter().filter(|(name, _)| name != "asked").collect())
+}
+
+impl Plugin for Calculator {
+    fn name(&self) -> &'static str {
+        "calculator"
+    }
+
+    fn audience(&self) -> Audience {
+        Audience::Anyone
+    }
+
+    fn tools(&self) -> &'static [&'static dyn AnyTool] {
+        &[&evaluate::Calculate]
+    }
+
+    fn routing(&self) -> Routing {
+        routing![Route::read("calc", "calculate").refined(is_a_sum)]
+    }
+
+    fn wording(&self) -> Wording {
+        wording!()
+    }
+
+    fn commands(&self) -> &'static [Command] {
+        &[Command { path: &["calc"], tool: "calculate", positional: &["expression"] }]
+    }
+}

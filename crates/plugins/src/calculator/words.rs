@@ -1,0 +1,175 @@
+//! From a sum as it is said (三千六除以四, 1280打八五折, 15% of 80) to one that fend reads.
+
+use guanjia_when::numerals;
+use guanjia_when::text::{fold, fold_char};
+
+#[derive(Debug, PartialEq)]
+enum Token {
+    Number(String),
+    Infix(&'static str),
+    /// 的 or "of": multiplication, but too weak to make a sum by itself.
+    Of,
+    Before(&'static str),
+    After(String),
+    /// Scales everything before it.
+    Discount(String),
+    Percent,
+    Unit(&'static str),
+    Bracket(char),
+    /// Left for fend, which knows more functions and units than there are words for here.
+    Other(String),
+}
+
+/// An expression in tokens.
+pub(super) struct Said {
+    tokens: Vec<Token>,
+    /// Nothing but digits joined by `-` or `/`, like a phone number or a date.
+    is_code: bool,
+}
+
+pub(super) fn read(text: &str) -> Said {
+    let mut tokens = Vec::new();
+    let mut rest = text.trim();
+    while let Some((length, token)) = next_token(rest) {
+        tokens.push(token);
+        rest = rest.get(length..).unwrap_or_default().trim_start();
+    }
+    let folded = fold(text.trim());
+    let joined_by = |mark: char| folded.split(mark).all(|part| part.chars().all(|c| c.is_ascii_digit() || "()+ ".contains(c)));
+    let is_tight = !folded.contains(" - ") && !folded.contains(" / ");
+    let is_date = joined_by('/') && folded.contains('/') && guanjia_when::prefixes(&folded).iter().any(|all| all.len == folded.len());
+    let is_phone = joined_by('-') && folded.contains('-') && (folded.starts_with(['0', '+', '(']) || !folded.contains('+'));
+    Said { tokens, is_code: is_tight && (is_date || is_phone) }
+}
+
+pub(super) fn is_unit(text: &str) -> bool {
+    matches!(read(text).tokens.as_slice(), [Token::Unit(_)])
+}
+
+fn next_token(text: &str) -> Option<(usize, Token)> {
+    let first = text.chars().next()?;
+    let other = || match fold_char(first) {
+        bracket @ ('(' | ')') => (first.len_utf8(), Token::Bracket(bracket)),
+        _ => {
+            let length = text.find(|c: char| !c.is_ascii_alphabetic()).unwrap_or(text.len()).max(first.len_utf8());
+            (length, Token::Other(text.get(..length).unwrap_or_default().to_owned()))
+        }
+    };
+    let number = || numerals::leading(text).map(|(length, value)| (length, Token::Number(value)));
+    Some(idiom(text).or_else(|| listed(text)).or_else(number).unwrap_or_else(other))
+}
+
+/// What is left of `text` after `word`, in any script or case.
+fn after<'a>(text: &'a str, word: &str) -> Option<&'a str> {
+    let mut chars = text.chars();
+    let same = word.chars().all(|wanted| chars.next().map(fold_char) == Some(fold_char(wanted)));
+    let latin = |c: char| c.is_ascii_alphabetic();
+    (same && !(word.ends_with(latin) && chars.as_str().starts_with(latin))).then_some(chars.as_str())
+}
+
+fn listed(text: &str) -> Option<(usize, Token)> {
+    let entries = include_str!("words.txt").lines().filter(|line| !line.starts_with('#')).filter_map(|line| {
+        let (kind, rest) = line.split_once(' ')?;
+        let (meaning, words) = rest.split_once(' ')?;
+        Some((words.split(',').filter_map(|word| Some(text.len() - after(text, word)?.len())).max()?, kind, meaning))
+    });
+    let (length, kind, meaning) = entries.max_by_key(|entry| entry.0)?;
+    let token = match kind {
+        "infix" => Token::Infix(meaning),
+        "of" => Token::Of,
+        "before" => Token::Before(meaning),
+        "after" => Token::After(meaning.to_owned()),
+        "percent" => Token::Percent,
+        _ => Token::Unit(meaning),
+    };
+    Some((length, token))
+}
+
+fn number_then<'a>(text: &'a str, word: &str) -> Option<(String, &'a str)> {
+    let text = text.trim_start();
+    let (length, value) = numerals::leading(text)?;
+    Some((value, after(text.get(length..)?.trim_start(), word)?))
+}
+
+/// Forms with a number inside: 打八五折, 百分之二十, 三分之二, 的三次方, 攝氏30度.
+fn idiom(text: &str) -> Option<(usize, Token)> {
+    let fraction = || {
+        let (whole, rest) = after(text, "百分之").map(|rest| ("100".to_owned(), rest)).or_else(|| number_then(text, "分之"))?;
+        number_then(rest, "").map(|(part, rest)| (rest, Token::Number(format!("({part}/{whole})"))))
+    };
+    let power = || number_then(after(text, "的")?, "次方").map(|(power, rest)| (rest, Token::After(format!("^{power}"))));
+    let degrees = || {
+        let (rest, scale) = [("攝氏", "celsius"), ("華氏", "fahrenheit")].iter().find_map(|(word, scale)| Some((after(text, word)?, scale)))?;
+        number_then(rest, "度").map(|(value, rest)| (rest, Token::Number(format!("({value} {scale})"))))
+    };
+    let (rest, token) = discount(text).or_else(fraction).or_else(power).or_else(degrees)?;
+    Some((text.len() - rest.len(), token))
+}
+
+/// The digits of a 折 are the decimals of what is left to pay: 八折 is 0.8, and 八五折, 85折 and 8.5折 are 0.85.
+fn discount(text: &str) -> Option<(&str, Token)> {
+    let (figure, rest) = ["再打", "打", "的"].iter().find_map(|word| after(text, word))?.split_once('折')?;
+    let digit = |c: char| c.to_digit(10).or_else(|| "零一二三四五六七八九".chars().zip(0..).find(|(han, _)| *han == c).map(|(_, value)| value));
+    let digits: Vec<u32> = fold(figure).chars().filter(|c| !" .点十".contains(*c)).map(digit).collect::<Option<_>>()?;
+    let decimals: String = digits.iter().map(u32::to_string).collect();
+    (1..=3).contains(&digits.len()).then(|| (rest, Token::Discount(format!("0.{decimals}"))))
+}
+
+impl Said {
+    /// Whether every word is known, and no two values stand side by side.
+    fn is_clear(&self) -> bool {
+        let is_value = |token: &Token| matches!(token, Token::Number(_));
+        let dangles = matches!(self.tokens.last(), Some(Token::Infix(_) | Token::Of | Token::Before(_)));
+        let opens_well = matches!(self.tokens.first(), Some(Token::Number(_) | Token::Before(_) | Token::Bracket('(') | Token::Infix("-")));
+        opens_well
+            && !dangles
+            && self.tokens.iter().any(is_value)
+            && !self.tokens.iter().any(|token| matches!(token, Token::Other(_)))
+            && !self.tokens.windows(2).any(|pair| pair.iter().all(is_value))
+    }
+
+    /// Whether this is a sum. `100-20` could be a code, unless an answer was `asked` for.
+    pub(super) fn is_sum(&self, asked: bool) -> bool {
+        let works = |token: &Token| match token {
+            Token::After(meaning) => !matches!(meaning.as_str(), "*1" | "!" | "*(1/10)") || asked && meaning != "*1",
+            _ => matches!(token, Token::Infix(_) | Token::Before(_) | Token::Discount(_) | Token::Of),
+        };
+        let leading_minus = usize::from(self.tokens.first() == Some(&Token::Infix("-")));
+        let scales = self.tokens.iter().any(|token| matches!(token, Token::Percent | Token::After(_)) || matches!(token, Token::Number(n) if n.contains('/')));
+        let mut working = self.tokens.iter().skip(leading_minus).filter(|token| works(token));
+        self.is_clear() && (asked || !self.is_code) && working.any(|token| *token != Token::Of || scales)
+    }
+
+    pub(super) fn is_quantity(&self) -> bool {
+        let has_unit = |token: &Token| matches!(token, Token::Unit(_)) || matches!(token, Token::Number(degrees) if degrees.contains(' '));
+        self.is_clear() && self.tokens.iter().any(has_unit)
+    }
+
+    pub(super) fn to_fend(&self) -> String {
+        let mut sum = String::new();
+        let mut tokens = self.tokens.iter().peekable();
+        while let Some(token) = tokens.next() {
+            match token {
+                Token::Number(value) if tokens.next_if_eq(&&Token::Percent).is_some() => {
+                    // 800 + 10% is 880 to anyone adding a service charge.
+                    let stands_alone = matches!(tokens.peek(), None | Some(Token::Infix("+" | "-") | Token::Discount(_)));
+                    let base = sum.strip_suffix(" + ").zip(Some('+')).or(sum.strip_suffix(" - ").zip(Some('-')));
+                    sum = match base.filter(|(base, _)| stands_alone && !base.is_empty() && !base.ends_with("/100)")) {
+                        Some((base, sign)) => format!("({base})*(1 {sign} {value}/100)"),
+                        None => format!("{sum}({value}/100)"),
+                    };
+                }
+                Token::Number(text) | Token::After(text) => sum += text,
+                Token::Infix(word) => sum += &format!(" {word} "),
+                Token::Before(word) | Token::Unit(word) => sum += &format!(" {word} "),
+                Token::Other(word) if word.starts_with(char::is_alphabetic) => sum += &format!(" {word} "),
+                Token::Other(mark) => sum += mark,
+                Token::Of => sum += " * ",
+                Token::Percent => sum += " mod ",
+                Token::Discount(share) => sum = format!("({sum})*{share}"),
+                Token::Bracket(bracket) => sum.push(*bracket),
+            }
+        }
+        sum.trim().to_owned()
+    }
+}

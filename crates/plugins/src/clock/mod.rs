@@ -1,0 +1,39 @@
+//! The clock and calendar: the time here or elsewhere, and what a day is.
+
+mod tell;
+
+use guanjia_core::{AnyTool, Audience, Command, Plugin, Route, Routing, Section, Step, Wording, msg, routing, wording};
+
+pub(crate) struct Clock;
+
+impl Plugin for Clock {
+    fn name(&self) -> &'static str {
+        "clock"
+    }
+
+    fn audience(&self) -> Audience {
+        Audience::Anyone
+    }
+
+    fn tools(&self) -> &'static [&'static dyn AnyTool] {
+        &[&tell::GetTime]
+    }
+
+    fn routing(&self) -> Routing {
+        routing![Route::read("clock", "get_time")]
+    }
+
+    fn wording(&self) -> Wording {
+        wording!()
+    }
+
+    fn commands(&self) -> &'static [Command] {
+        &[Command { path: &["clock"], tool: "get_time", positional: &["place"] }]
+    }
+
+    fn brief_step(&self) -> Option<Step> {
+        Some(Step::required(0, msg!("clock-heading"), |cx| {
+            Ok(Section { title: cx.say(msg!("clock-heading")), lines: vec![tell::today_in_a_line(cx).into()] })
+        }))
+    }
+}

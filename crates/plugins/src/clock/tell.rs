@@ -1,0 +1,164 @@
+//! Answering a question about a time or a date.
+
+use guanjia_core::{Context, Error, Msg, Offer, Prepared, Result, Run, Tool, View, msg, places, rfc3339, text};
+use guanjia_when::text::fold;
+use guanjia_when::{When, almanac, show};
+use jiff::ZonedDateTime;
+use jiff::civil::{Date, Weekday};
+use jiff::tz::TimeZone;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+const MAX_PLACE_CHARS: usize = 80;
+
+pub(super) struct GetTime;
+
+/// The time in a city; or any day's date, weekday, lunar date, days away and whether it is a day off.
+#[derive(Deserialize, JsonSchema)]
+pub(super) struct Args {
+    /// City or IANA zone
+    place: Option<String>,
+    /// e.g. 中秋節, 100天後; default now
+    when: Option<String>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Plan {
+    place: Option<String>,
+    zone: Option<String>,
+    when: Option<String>,
+}
+
+#[derive(Serialize)]
+pub(super) struct Told {
+    /// Left out when only a day was asked about.
+    time: Option<String>,
+    date: Date,
+    weekday: String,
+    days_from_today: i64,
+    /// The last day, when a span was asked about.
+    until: Option<Date>,
+    place: Option<String>,
+    hours_ahead_of_owner: Option<f64>,
+    lunar: Option<String>,
+    festivals: Vec<String>,
+    workday_in_taiwan: Option<bool>,
+    #[serde(skip)]
+    headline: Msg,
+}
+
+/// The place's name and zone: from the table of places, else from the zone database's own cities.
+fn locate(cx: &Context, name: &str) -> Result<(String, String)> {
+    let name = text::checked(msg!("field-place"), name, MAX_PLACE_CHARS)?;
+    if let Some(place) = places::named(&name) {
+        return Ok((place.name(cx.lang()).to_owned(), place.zone.to_owned()));
+    }
+    let wanted = fold(&name).replace(' ', "_");
+    let is_it = |zone: &String| [zone.as_str(), zone.rsplit('/').next().unwrap_or_default()].iter().any(|part| part.eq_ignore_ascii_case(&wanted));
+    let zone = jiff::tz::db().available().map(|zone| zone.to_string()).find(is_it);
+    zone.map(|zone| (zone.clone(), zone)).ok_or_else(|| Error::invalid(msg!("clock-place-unknown", place = name)))
+}
+
+/// The moment that `words` name, or else the first and last of their days.
+fn read(cx: &Context, words: &str) -> Result<Result<ZonedDateTime, (Date, Date)>> {
+    match cx.reader().read(words) {
+        Ok(When::DateTime(at)) => Ok(Ok(at)),
+        _ => cx.reader().days(words).map(Err).map_err(|error| Error::time(words, error)),
+    }
+}
+
+impl Tool for GetTime {
+    const NAME: &'static str = "get_time";
+    const OFFER: Offer = Offer::UpFront;
+    type Args = Args;
+    type Plan = Plan;
+    type Output = Told;
+
+    fn prepare(&self, cx: &Context, args: Args) -> Result<Prepared<Plan>> {
+        let (place, zone) = args.place.map(|place| locate(cx, &place)).transpose()?.unzip();
+        args.when.iter().try_for_each(|words| read(cx, words).map(drop))?;
+        Ok(Prepared::read(Plan { place, zone, when: args.when }))
+    }
+
+    fn run(&self, run: &mut Run, plan: Plan) -> Result<Told> {
+        let today = run.now().date();
+        let here = match plan.when.as_deref().map(|words| read(run, words)).transpose()? {
+            Some(Ok(at)) => at,
+            Some(Err((first, last))) if (first, last) != (today, today) => {
+                let words = plan.when.unwrap_or_default();
+                let headline = match first == last {
+                    true => msg!("clock-day", words = words, day = first, away = away(first, today)),
+                    false => msg!("clock-days", words = words, first = first, last = last),
+                };
+                return Ok(Told { until: (first != last).then_some(last), ..Told::of(run, first, headline) });
+            }
+            _ => run.now().clone(),
+        };
+        let is_now = here == *run.now();
+        let here = here.with().second(0).build()?;
+        let (Some(place), Some(zone)) = (plan.place, plan.zone) else {
+            let headline = if is_now { msg!("clock-now", at = &here) } else { msg!("clock-then", at = &here, away = until(run, &here)) };
+            return Ok(Told { time: Some(rfc3339(&here)), ..Told::of(run, here.date(), headline) });
+        };
+        let there = here.with_time_zone(TimeZone::get(&zone)?);
+        let ahead = there.offset().seconds() - here.offset().seconds();
+        let gap = show::duration(i64::from(ahead.abs()), run.lang());
+        let difference = msg!("clock-difference", sign = i64::from(ahead.signum()), gap = gap);
+        let headline = msg!(if is_now { "clock-there" } else { "clock-there-then" }, place = &place, here = &here, there = &there, difference = difference);
+        let told = Told { lunar: None, festivals: Vec::new(), workday_in_taiwan: None, ..Told::of(run, there.date(), headline) };
+        Ok(Told { time: Some(rfc3339(&there)), place: Some(place), hours_ahead_of_owner: Some(f64::from(ahead) / 3600.0), ..told })
+    }
+
+    fn view(&self, cx: &Context, told: &Told) -> View {
+        let about_the_day = Some(told.almanac(cx).join(" · ")).filter(|line| !line.is_empty() && told.until.is_none());
+        View::of(cx.say(told.headline.clone())).notes(about_the_day)
+    }
+}
+
+fn days_between(from: Date, to: Date) -> i64 {
+    to.duration_since(from).as_hours() / 24
+}
+
+fn away(day: Date, today: Date) -> Msg {
+    let days = days_between(today, day);
+    msg!(if days < 0 { "clock-days-ago" } else { "clock-days-ahead" }, days = days.abs())
+}
+
+fn until(cx: &Context, at: &ZonedDateTime) -> Msg {
+    let seconds = at.timestamp().as_second() - (cx.second() - cx.second() % 60);
+    msg!(if seconds < 0 { "clock-ago" } else { "clock-ahead" }, gap = show::duration(seconds.abs(), cx.lang()))
+}
+
+impl Told {
+    fn of(cx: &Context, date: Date, headline: Msg) -> Self {
+        Self {
+            time: None,
+            date,
+            weekday: date.strftime("%A").to_string(),
+            days_from_today: days_between(cx.now().date(), date),
+            until: None,
+            place: None,
+            hours_ahead_of_owner: None,
+            lunar: almanac::lunar(date, cx.lang()),
+            festivals: almanac::festivals(date, cx.lang()),
+            workday_in_taiwan: almanac::is_workday(date),
+            headline,
+        }
+    }
+
+    fn almanac(&self, cx: &Context) -> Vec<String> {
+        let is_weekend = matches!(self.date.weekday(), Weekday::Saturday | Weekday::Sunday);
+        let work = self.workday_in_taiwan.map(|works| match (works, is_weekend) {
+            (true, true) => "clock-make-up-day",
+            (true, false) => "clock-workday",
+            (false, _) => "clock-day-off",
+        });
+        let lunar = self.lunar.as_ref().map(|lunar| cx.say(msg!("clock-lunar", date = lunar)));
+        lunar.into_iter().chain(self.festivals.clone()).chain(work.map(|id| cx.say(msg!(id)))).collect()
+    }
+}
+
+pub(super) fn today_in_a_line(cx: &Context) -> String {
+    let now = show::moment(&cx.at(cx.second() - cx.second() % 60), cx.lang());
+    [vec![now], Told::of(cx, cx.now().date(), msg!("clock-heading")).almanac(cx)].concat().join(" · ")
+}

@@ -1,0 +1,59 @@
+//! What can be said, gathered from every plugin.
+
+use guanjia_core::{
+    AnyTool, Audience, Context, Offer, Plugin, Prepared, Result, Route, Routing, Run, Tool, View, Wording, msg, routing, wording,
+};
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+pub(crate) struct Help;
+
+impl Plugin for Help {
+    fn name(&self) -> &'static str {
+        "help"
+    }
+
+    fn audience(&self) -> Audience {
+        Audience::Anyone
+    }
+
+    fn tools(&self) -> &'static [&'static dyn AnyTool] {
+        &[&Examples]
+    }
+
+    fn routing(&self) -> Routing {
+        routing![Route::read("help", "help")]
+    }
+
+    fn wording(&self) -> Wording {
+        wording!()
+    }
+}
+
+struct Examples;
+
+/// Show what can be said.
+#[derive(Deserialize, JsonSchema)]
+struct Args {}
+
+impl Tool for Examples {
+    const NAME: &'static str = "help";
+    const OFFER: Offer = Offer::Never;
+    type Args = Args;
+    type Plan = ();
+    type Output = Vec<String>;
+
+    fn prepare(&self, _: &Context, _: Args) -> Result<Prepared<()>> {
+        Ok(Prepared::read(()))
+    }
+
+    fn run(&self, run: &mut Run, (): ()) -> Result<Vec<String>> {
+        Ok(run.examples())
+    }
+
+    fn view(&self, cx: &Context, examples: &Vec<String>) -> View {
+        let others = if cx.config().text("model.name").is_some() { "help-with-model" } else { "help-without-model" };
+        let notes = [others, "help-commands"].map(|id| cx.say(msg!(id)));
+        View::default().heading(cx.say(msg!("help-heading"))).list(examples.clone()).notes(notes)
+    }
+}

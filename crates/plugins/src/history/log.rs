@@ -1,0 +1,74 @@
+//! What was done, by whom and when.
+
+use guanjia_core::journal::Action;
+use guanjia_core::{Context, Error, Offer, Prepared, Result, Run, Tool, View, msg, rfc3339};
+use guanjia_when::show;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+const USUAL_COUNT: u32 = 20;
+const MAX_COUNT: u32 = 100_000;
+
+/// The first line of each receipt of `action`.
+pub(super) fn summaries(cx: &Context, action: &Action) -> Result<Vec<String>> {
+    let entries = cx.journal().entries(action.id)?;
+    entries.iter().flat_map(|entry| &entry.outside).for_each(|source| cx.read_outside(source.clone()));
+    Ok(entries.into_iter().map(|entry| entry.summary).collect())
+}
+
+pub(super) struct Log;
+
+/// Show the latest actions.
+#[derive(Deserialize, JsonSchema)]
+pub(super) struct Args {
+    count: Option<u32>,
+}
+
+#[derive(Serialize)]
+pub(super) struct Logged {
+    id: i64,
+    at: String,
+    actor: String,
+    kind: String,
+    done: Vec<String>,
+    undone: bool,
+    #[serde(skip)]
+    second: i64,
+}
+
+impl Tool for Log {
+    const NAME: &'static str = "show_log";
+    const OFFER: Offer = Offer::Never;
+    type Args = Args;
+    type Plan = u32;
+    type Output = Vec<Logged>;
+
+    fn prepare(&self, _: &Context, args: Args) -> Result<Prepared<u32>> {
+        match args.count.unwrap_or(USUAL_COUNT) {
+            count @ 1..=MAX_COUNT => Ok(Prepared::read(count)),
+            _ => Err(Error::invalid(msg!("log-count", limit = u64::from(MAX_COUNT)))),
+        }
+    }
+
+    fn run(&self, run: &mut Run, count: u32) -> Result<Vec<Logged>> {
+        let logged = |action: Action| {
+            let undone = action.reverts.is_none() && run.journal().tip(&action)?.is_undo();
+            let (at, done) = (rfc3339(&run.at(action.at)), summaries(run, &action)?);
+            Ok(Logged { id: action.id, at, actor: action.actor, kind: action.kind, done, undone, second: action.at })
+        };
+        run.journal().latest(count)?.into_iter().map(logged).collect()
+    }
+
+    fn view(&self, cx: &Context, actions: &Vec<Logged>) -> View {
+        let mut rows = Vec::new();
+        for action in actions {
+            let who = cx.say(msg!("log-actor", actor = &action.actor));
+            let mut head = vec![action.id.to_string(), show::moment(&cx.at(action.second - action.second % 60), cx.lang()), who];
+            for summary in &action.done {
+                let what = if action.undone { cx.say(msg!("log-undone", what = summary)) } else { summary.clone() };
+                rows.push(std::mem::replace(&mut head, vec![String::new(); 3]).into_iter().chain([what]).collect());
+            }
+        }
+        if rows.is_empty() { View::of(cx.say(msg!("log-empty"))) } else { View::default().table(rows) }
+    }
+}

@@ -1,0 +1,38 @@
+//! The journal for the owner: the log, undo and redo. None of these is ever a model's tool.
+
+mod log;
+mod revert;
+
+use guanjia_core::{AnyTool, Audience, Command, Plugin, Route, Routing, Wording, routing, wording};
+
+pub(crate) struct History;
+
+impl Plugin for History {
+    fn name(&self) -> &'static str {
+        "history"
+    }
+
+    fn audience(&self) -> Audience {
+        Audience::Owner
+    }
+
+    fn tools(&self) -> &'static [&'static dyn AnyTool] {
+        &[&revert::Undo, &revert::Redo, &log::Log]
+    }
+
+    fn routing(&self) -> Routing {
+        routing![Route::write("undo", "undo"), Route::write("redo", "redo"), Route::read("log", "show_log")]
+    }
+
+    fn wording(&self) -> Wording {
+        wording!()
+    }
+
+    fn commands(&self) -> &'static [Command] {
+        &[
+            Command { path: &["undo"], tool: "undo", positional: &["id"] },
+            Command { path: &["redo"], tool: "redo", positional: &["id"] },
+            Command { path: &["log"], tool: "show_log", positional: &[] },
+        ]
+    }
+}

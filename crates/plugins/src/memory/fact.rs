@@ -1,0 +1,59 @@
+//! A fact and its table.
+
+use guanjia_core::lookup::Named;
+use guanjia_core::{Context, Record, Result};
+use rusqlite::{Connection, OptionalExtension, Row};
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) struct Fact {
+    pub(super) id: i64,
+    pub(super) text: String,
+    pub(super) source: String,
+    pub(super) created_at: i64,
+}
+
+fn from_row(row: &Row) -> rusqlite::Result<Fact> {
+    let (id, text, source, created_at) = row.try_into()?;
+    Ok(Fact { id, text, source, created_at })
+}
+
+impl Fact {
+    /// Newest first.
+    pub(super) fn all(cx: &Context) -> Result<Vec<Self>> {
+        let mut query = cx.db().prepare("SELECT id, text, source, created_at FROM facts ORDER BY id DESC")?;
+        Ok(query.query_map([], from_row)?.collect::<Result<_, _>>()?)
+    }
+}
+
+impl Record for Fact {
+    const KIND: &'static str = "memory";
+
+    fn id(&self) -> i64 {
+        self.id
+    }
+
+    fn load(db: &Connection, id: i64) -> Result<Option<Self>> {
+        Ok(db.query_row("SELECT id, text, source, created_at FROM facts WHERE id = ?", [id], from_row).optional()?)
+    }
+
+    fn save(&self, cx: &Context) -> Result<()> {
+        let row = (self.id, &self.text, &self.source, self.created_at);
+        Ok(cx.db().execute("REPLACE INTO facts VALUES (?, ?, ?, ?)", row).map(drop)?)
+    }
+
+    fn delete(db: &Connection, id: i64) -> Result<()> {
+        Ok(db.execute("DELETE FROM facts WHERE id = ?", [id]).map(drop)?)
+    }
+}
+
+impl Named for Fact {
+    fn name(&self) -> &str {
+        &self.text
+    }
+
+    /// An exposed model can store a fact only with the owner's yes to its full text.
+    fn is_outside_text(&self) -> bool {
+        false
+    }
+}

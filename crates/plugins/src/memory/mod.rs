@@ -1,0 +1,56 @@
+//! Memory: facts about the owner, the newest of which reach the model.
+
+mod fact;
+mod tools;
+
+use fact::Fact;
+use guanjia_core::journal::Change;
+use guanjia_core::{AnyTool, Audience, Command, Context, Plugin, Result, Route, Routing, Run, Wording, routing, wording};
+
+pub(crate) struct Memory;
+
+impl Plugin for Memory {
+    fn name(&self) -> &'static str {
+        "memory"
+    }
+
+    fn audience(&self) -> Audience {
+        Audience::Owner
+    }
+
+    fn tools(&self) -> &'static [&'static dyn AnyTool] {
+        &[&tools::Remember, &tools::Recall, &tools::Forget]
+    }
+
+    fn routing(&self) -> Routing {
+        routing![
+            Route::write("memory.add", "remember"),
+            Route::read("memory.list", "recall"),
+            Route::write("memory.forget", "forget"),
+        ]
+    }
+
+    fn wording(&self) -> Wording {
+        wording!()
+    }
+
+    fn commands(&self) -> &'static [Command] {
+        &[
+            Command { path: &["memory", "add"], tool: "remember", positional: &["text"] },
+            Command { path: &["memory", "list"], tool: "recall", positional: &["words"] },
+            Command { path: &["memory", "forget"], tool: "forget", positional: &["id"] },
+        ]
+    }
+
+    fn migrations(&self) -> &'static [&'static str] {
+        &[include_str!("001.sql")]
+    }
+
+    fn revert(&self, run: &mut Run, change: &Change) -> Result<()> {
+        run.revert::<Fact>(change)
+    }
+
+    fn profile(&self, cx: &Context) -> Result<Vec<String>> {
+        Ok(Fact::all(cx)?.into_iter().map(|fact| fact.text).collect())
+    }
+}

@@ -1,0 +1,165 @@
+//! Remembering, recalling and forgetting.
+
+use guanjia_core::{Context, Effect, Offer, Prepared, Result, Run, Tool, View, lookup, msg, text};
+use guanjia_when::text::{fold, is_han};
+use jiff::civil::Date;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::fact::Fact;
+
+/// Short enough that any one fact fits in the profile.
+const MAX_FACT_CHARS: usize = 300;
+
+#[derive(Serialize)]
+pub(super) struct Shown {
+    id: i64,
+    text: String,
+    source: String,
+    date: Date,
+    /// It was known before the call, which changed nothing.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    already: bool,
+}
+
+impl Shown {
+    fn new(cx: &Context, fact: Fact) -> Self {
+        Self { id: fact.id, text: fact.text, source: fact.source, date: cx.at(fact.created_at).date(), already: false }
+    }
+
+    fn receipt(&self, cx: &Context, id: &str) -> View {
+        cx.mention_of::<Fact>(self.id);
+        View::of(cx.say(msg!(id, id = self.id, text = &self.text)))
+    }
+}
+
+pub(super) struct Remember;
+
+/// Keep a lasting fact that the owner told you about themselves. Not for tasks.
+#[derive(Deserialize, JsonSchema)]
+pub(super) struct RememberArgs {
+    /// One short fact, in the owner's words: 我對花生過敏
+    text: String,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Plan {
+    text: String,
+    known: Option<Fact>,
+}
+
+impl Tool for Remember {
+    const NAME: &'static str = "remember";
+    const OFFER: Offer = Offer::UpFront;
+    type Args = RememberArgs;
+    type Plan = Plan;
+    type Output = Shown;
+
+    fn prepare(&self, cx: &Context, args: RememberArgs) -> Result<Prepared<Plan>> {
+        let text = text::checked(msg!("field-fact"), &args.text, MAX_FACT_CHARS)?;
+        let preview = cx.say(msg!("memory-will-add", text = &text));
+        let plan = Plan { known: Fact::all(cx)?.into_iter().find(|fact| fold(&fact.text) == fold(&text)), text };
+        Ok(if plan.known.is_some() { Prepared::read(plan) } else { Prepared::new(Effect::Instruct, plan, preview) })
+    }
+
+    fn run(&self, run: &mut Run, plan: Plan) -> Result<Shown> {
+        if let Some(known) = plan.known {
+            return Ok(Shown { already: true, ..Shown::new(run, known) });
+        }
+        let fact = Fact { id: run.new_id::<Fact>()?, text: plan.text, source: run.actor().to_owned(), created_at: run.second() };
+        run.add(&fact)?;
+        Ok(Shown::new(run, fact))
+    }
+
+    fn view(&self, cx: &Context, fact: &Shown) -> View {
+        fact.receipt(cx, if fact.already { "memory-known" } else { "memory-added" })
+    }
+}
+
+pub(super) struct Recall;
+
+/// Search everything remembered about the owner. The prompt holds only the newest facts.
+#[derive(Deserialize, JsonSchema)]
+pub(super) struct RecallArgs {
+    /// Leave out to list all
+    words: Option<String>,
+}
+
+/// What to look for: Latin words whole, and Chinese, which has no spaces, in overlapping pairs.
+fn terms(words: &str) -> Vec<String> {
+    let chars: Vec<char> = fold(words).chars().collect();
+    let runs = chars.chunk_by(|a, b| is_han(*a) == is_han(*b) && a.is_alphanumeric() && b.is_alphanumeric());
+    let pieces = runs.filter(|run| run.iter().all(|c| c.is_alphanumeric())).flat_map(|run| {
+        let width = if run.iter().copied().all(is_han) { run.len().min(2) } else { run.len() };
+        run.windows(width).map(String::from_iter)
+    });
+    pieces.collect()
+}
+
+impl Tool for Recall {
+    const NAME: &'static str = "recall";
+    const OFFER: Offer = Offer::OnRequest;
+    type Args = RecallArgs;
+    type Plan = Option<String>;
+    type Output = Vec<Shown>;
+
+    fn prepare(&self, _: &Context, args: RecallArgs) -> Result<Prepared<Option<String>>> {
+        args.words.map(|words| text::checked(msg!("field-words"), &words, MAX_FACT_CHARS)).transpose().map(Prepared::read)
+    }
+
+    fn run(&self, run: &mut Run, words: Option<String>) -> Result<Vec<Shown>> {
+        let mut facts = Fact::all(run)?;
+        if let Some(terms) = words.as_deref().map(terms) {
+            let hits = |fact: &Fact| terms.iter().filter(|term| fold(&fact.text).contains(*term)).count();
+            facts.retain(|fact| hits(fact) > 0);
+            facts.sort_by_cached_key(|fact| std::cmp::Reverse(hits(fact)));
+        }
+        Ok(facts.into_iter().map(|fact| Shown::new(run, fact)).collect())
+    }
+
+    fn view(&self, cx: &Context, facts: &Vec<Shown>) -> View {
+        let row = |fact: &Shown| {
+            cx.mention_of::<Fact>(fact.id);
+            vec![format!("#{}", fact.id), fact.text.clone(), cx.say(msg!("memory-source", source = &fact.source, day = fact.date))]
+        };
+        let nothing = facts.is_empty().then(|| cx.say(msg!("nothing-here")));
+        View::default().heading(cx.say(msg!("memory-heading"))).table(facts.iter().map(row)).notes(nothing)
+    }
+}
+
+pub(super) struct Forget;
+
+/// Forget a fact, when the owner asks or has corrected it.
+#[derive(Deserialize, JsonSchema)]
+pub(super) struct ForgetArgs {
+    /// Its id, or words from it
+    id: String,
+}
+
+#[derive(Serialize)]
+pub(super) struct Forgotten {
+    forgotten: Shown,
+}
+
+impl Tool for Forget {
+    const NAME: &'static str = "forget";
+    const OFFER: Offer = Offer::OnRequest;
+    type Args = ForgetArgs;
+    type Plan = Fact;
+    type Output = Forgotten;
+
+    fn prepare(&self, cx: &Context, args: ForgetArgs) -> Result<Prepared<Fact>> {
+        let fact: Fact = lookup::find(cx, &args.id, || Fact::all(cx))?;
+        let preview = cx.say(msg!("memory-will-forget", id = fact.id, text = &fact.text));
+        Ok(Prepared::new(Effect::Instruct, fact, preview))
+    }
+
+    fn run(&self, run: &mut Run, fact: Fact) -> Result<Forgotten> {
+        run.remove(&fact)?;
+        Ok(Forgotten { forgotten: Shown::new(run, fact) })
+    }
+
+    fn view(&self, cx: &Context, output: &Forgotten) -> View {
+        output.forgotten.receipt(cx, "memory-forgotten").notes([cx.say(msg!("undo-offer"))])
+    }
+}

@@ -1,0 +1,65 @@
+//! Setting a reminder.
+
+use guanjia_core::{Context, Effect, Error, Offer, Prepared, Result, Run, Tool, View, msg, rfc3339, text};
+use guanjia_when::{Note, Repeat};
+use jiff::Timestamp;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::reminder::{Reminder, Shown, in_future};
+
+const MAX_TITLE_CHARS: usize = 500;
+
+pub(super) struct Add;
+
+/// Set a reminder, alarm or timer. With no time at all, use add_todo.
+#[derive(Deserialize, JsonSchema)]
+pub(super) struct Args {
+    /// Shown word for word; leave the time out
+    title: String,
+    /// The owner's words, once or repeating: 明天八點, 十分鐘後, 每週一九點
+    when: String,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Plan {
+    title: String,
+    at: String,
+    repeat: Option<Repeat>,
+    notes: Vec<Note>,
+}
+
+impl Tool for Add {
+    const NAME: &'static str = "add_reminder";
+    const OFFER: Offer = Offer::UpFront;
+    type Args = Args;
+    type Plan = Plan;
+    type Output = Shown;
+
+    fn prepare(&self, cx: &Context, args: Args) -> Result<Prepared<Plan>> {
+        let title = text::checked(msg!("field-title"), &args.title, MAX_TITLE_CHARS)?;
+        let schedule = cx.reader().schedule(&args.when).map_err(|error| Error::time(&args.when, error))?;
+        in_future(cx, &schedule.at)?;
+        let preview = cx.say(msg!("reminder-will-add", title = &title, at = &schedule.at));
+        let plan = Plan { title, at: rfc3339(&schedule.at), repeat: schedule.repeat, notes: schedule.notes };
+        Ok(Prepared::new(Effect::Undoable, plan, preview))
+    }
+
+    fn run(&self, run: &mut Run, plan: Plan) -> Result<Shown> {
+        let reminder = Reminder {
+            id: run.new_id::<Reminder>()?,
+            title: plan.title,
+            at: plan.at.parse::<Timestamp>()?.as_second(),
+            repeat: plan.repeat,
+            extra_at: None,
+            created_at: run.second(),
+            outside: run.stores_outside_text(),
+        };
+        run.add(&reminder)?;
+        Shown::just_set(run, &reminder, &plan.notes)
+    }
+
+    fn view(&self, cx: &Context, reminder: &Shown) -> View {
+        reminder.receipt(cx, "reminder-added")
+    }
+}

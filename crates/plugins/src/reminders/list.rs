@@ -1,0 +1,79 @@
+//! Listing the reminders that are still to come.
+
+use guanjia_core::{Context, Line, Mention, Offer, Prepared, Result, Run, Section, Tool, View, msg};
+use jiff::civil::Date;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::reminder::{Reminder, Shown};
+
+/// How many an overview shows.
+const OVERVIEW: usize = 10;
+
+type Days = Option<(Date, Date)>;
+
+/// Each reminder with its next time, or its first within `days`, soonest first.
+fn coming(cx: &Context, days: Days) -> Result<Vec<(i64, Reminder)>> {
+    let start_of = |day: Date| day.to_zoned_datetime(cx.now().time_zone().clone()).map(|start| start.timestamp().as_second());
+    let (start, end) = match days {
+        Some((first, last)) => (start_of(first)?, start_of(last.tomorrow()?)?),
+        None => (i64::MIN, i64::MAX),
+    };
+    let mut found = Vec::new();
+    for reminder in Reminder::due_by(cx, end)? {
+        let at = reminder.next(cx)?.and_then(|next| if next >= start { Some(next) } else { reminder.first_after(cx, start - 1) });
+        found.extend(at.filter(|at| *at < end).map(|at| (at, reminder)));
+    }
+    found.sort_by_key(|(at, _)| *at);
+    Ok(found)
+}
+
+pub(super) fn section(cx: &Context, days: Days) -> Result<Section> {
+    let all = coming(cx, days)?;
+    let line = |(at, reminder): &(i64, Reminder)| Line {
+        text: Shown::new(cx, reminder, *at).line(),
+        urgent: false,
+        mention: Some(Mention::of::<Reminder>(reminder.id)),
+    };
+    let more = (all.len() > OVERVIEW).then(|| cx.say(msg!("and-more", count = all.len() - OVERVIEW)).into());
+    Ok(Section { title: cx.titled(msg!("reminders-heading"), days), lines: all.iter().take(OVERVIEW).map(line).chain(more).collect() })
+}
+
+pub(super) struct List;
+
+/// List coming reminders, soonest first.
+#[derive(Deserialize, JsonSchema)]
+pub(super) struct Args {
+    /// Only those on these days
+    when: Option<String>,
+}
+
+#[derive(Serialize)]
+#[serde(transparent)]
+pub(super) struct Listing {
+    reminders: Vec<Shown>,
+    #[serde(skip)]
+    days: Days,
+}
+
+impl Tool for List {
+    const NAME: &'static str = "list_reminders";
+    const OFFER: Offer = Offer::UpFront;
+    type Args = Args;
+    type Plan = Days;
+    type Output = Listing;
+
+    fn prepare(&self, cx: &Context, args: Args) -> Result<Prepared<Days>> {
+        cx.days(args.when.as_deref()).map(Prepared::read)
+    }
+
+    fn run(&self, run: &mut Run, days: Days) -> Result<Listing> {
+        Ok(Listing { reminders: coming(run, days)?.iter().map(|(at, reminder)| Shown::new(run, reminder, *at)).collect(), days })
+    }
+
+    fn view(&self, cx: &Context, Listing { reminders, days }: &Listing) -> View {
+        reminders.iter().for_each(|reminder| cx.mention_of::<Reminder>(reminder.id));
+        let nothing = reminders.is_empty().then(|| cx.say(msg!("nothing-here")));
+        View::default().heading(cx.titled(msg!("reminders-heading"), *days)).table(reminders.iter().map(Shown::row)).notes(nothing)
+    }
+}

@@ -1,0 +1,82 @@
+//! Reminders, alarms and timers: words to be shown at a time, once or repeatedly.
+
+mod add;
+mod change;
+mod due;
+mod list;
+mod reminder;
+
+use guanjia_core::journal::Change;
+use guanjia_core::{
+    AnyTool, Audience, Check, Command, Context, Plugin, Result, Route, Routing, Run, Section, Step, Wording, msg, routing, wording,
+};
+use jiff::civil::Date;
+
+pub(crate) struct Reminders;
+
+impl Plugin for Reminders {
+    fn name(&self) -> &'static str {
+        "reminders"
+    }
+
+    fn audience(&self) -> Audience {
+        Audience::Owner
+    }
+
+    fn tools(&self) -> &'static [&'static dyn AnyTool] {
+        &[&add::Add, &list::List, &change::Move, &change::Snooze, &change::Skip, &change::Cancel]
+    }
+
+    fn routing(&self) -> Routing {
+        routing![
+            Route::write("reminder.add", "add_reminder"),
+            Route::read("reminder.list", "list_reminders"),
+            Route::write("reminder.move", "move_reminder"),
+            Route::write("reminder.snooze", "snooze_reminder"),
+            Route::write("reminder.skip", "skip_reminder"),
+            Route::write("reminder.cancel", "cancel_reminder"),
+        ]
+    }
+
+    fn wording(&self) -> Wording {
+        wording!()
+    }
+
+    fn commands(&self) -> &'static [Command] {
+        &[
+            Command { path: &["reminder", "add"], tool: "add_reminder", positional: &["title"] },
+            Command { path: &["reminder", "list"], tool: "list_reminders", positional: &[] },
+            Command { path: &["reminder", "move"], tool: "move_reminder", positional: &["id", "when"] },
+            Command { path: &["reminder", "snooze"], tool: "snooze_reminder", positional: &["id", "delay"] },
+            Command { path: &["reminder", "skip"], tool: "skip_reminder", positional: &["id"] },
+            Command { path: &["reminder", "cancel"], tool: "cancel_reminder", positional: &["id"] },
+        ]
+    }
+
+    fn migrations(&self) -> &'static [&'static str] {
+        &[include_str!("001.sql")]
+    }
+
+    fn revert(&self, run: &mut Run, change: &Change) -> Result<()> {
+        run.revert::<reminder::Reminder>(change)
+    }
+
+    fn tick(&self, cx: &Context) -> Result<()> {
+        due::post(cx)
+    }
+
+    fn coming(&self, cx: &Context, days: Option<(Date, Date)>) -> Result<Option<Section>> {
+        list::section(cx, days).map(Some)
+    }
+
+    fn brief_step(&self) -> Option<Step> {
+        Some(Step::required(30, msg!("reminders-heading"), |cx| {
+            let today = list::section(cx, Some((cx.now().date(), cx.now().date())))?;
+            Ok(Section { title: cx.say(msg!("reminders-today")), ..today })
+        }))
+    }
+
+    fn checks(&self, cx: &Context) -> Vec<Check> {
+        vec![if cx.service_is_running() { Check::Good(msg!("reminder-service")) } else { Check::Advice(msg!("reminder-no-service")) }]
+    }
+}

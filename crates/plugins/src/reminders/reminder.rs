@@ -1,0 +1,162 @@
+//! A reminder, its table, and when it is next due.
+
+use guanjia_core::lookup::{self, Named};
+use guanjia_core::store::Json;
+use guanjia_core::{Context, Error, Record, Result, View, msg, rfc3339};
+use guanjia_when::{Note, Repeat, show};
+use jiff::ZonedDateTime;
+use rusqlite::{Connection, OptionalExtension, Params, Row};
+use serde::{Deserialize, Serialize};
+
+/// How long after it was shown a reminder that has ended can still be named by its words.
+const LINGERS_SECONDS: i64 = 86_400;
+
+/// Times are seconds since the Unix epoch.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) struct Reminder {
+    pub(super) id: i64,
+    pub(super) title: String,
+    /// Its only time, or the first that its repeat still owes.
+    pub(super) at: i64,
+    pub(super) repeat: Option<Repeat>,
+    /// One more time, from a snooze.
+    pub(super) extra_at: Option<i64>,
+    pub(super) created_at: i64,
+    pub(super) outside: bool,
+}
+
+const SELECT: &str = "SELECT id, title, at, repeat, extra_at, created_at, outside FROM reminders";
+
+fn from_row(row: &Row) -> rusqlite::Result<Reminder> {
+    let (id, title, at, repeat, extra_at, created_at, outside) = row.try_into()?;
+    Ok(Reminder { id, title, at, repeat: Option::map(repeat, |Json(repeat)| repeat), extra_at, created_at, outside })
+}
+
+impl Record for Reminder {
+    const KIND: &'static str = "reminder";
+
+    fn id(&self) -> i64 {
+        self.id
+    }
+
+    fn load(db: &Connection, id: i64) -> Result<Option<Self>> {
+        Ok(db.query_row(&format!("{SELECT} WHERE id = ?"), [id], from_row).optional()?)
+    }
+
+    fn save(&self, cx: &Context) -> Result<()> {
+        let repeat = self.repeat.as_ref().map(Json);
+        let row = (self.id, &self.title, self.at, repeat, self.extra_at, self.created_at, self.outside, self.next(cx)?);
+        Ok(cx.db().execute("REPLACE INTO reminders VALUES (?, ?, ?, ?, ?, ?, ?, ?)", row).map(drop)?)
+    }
+
+    fn delete(db: &Connection, id: i64) -> Result<()> {
+        Ok(db.execute("DELETE FROM reminders WHERE id = ?", [id]).map(drop)?)
+    }
+}
+
+impl Named for Reminder {
+    fn name(&self) -> &str {
+        &self.title
+    }
+
+    fn is_outside_text(&self) -> bool {
+        self.outside
+    }
+}
+
+impl Reminder {
+    /// Those that are next due at or before `limit`, soonest first.
+    pub(super) fn due_by(cx: &Context, limit: i64) -> Result<Vec<Self>> {
+        Self::select(cx, "WHERE next_at <= ? ORDER BY next_at, id", [limit])
+    }
+
+    pub(super) fn find(cx: &Context, name: &str) -> Result<Self> {
+        let recent = "WHERE next_at IS NOT NULL OR id IN (SELECT reminder FROM reminder_deliveries WHERE posted_at > ?)";
+        lookup::find(cx, name, || Self::select(cx, recent, [cx.second() - LINGERS_SECONDS]))
+    }
+
+    fn select(cx: &Context, clauses: &'static str, values: impl Params) -> Result<Vec<Self>> {
+        Ok(cx.db().prepare(&format!("{SELECT} {clauses}"))?.query_map(values, from_row)?.collect::<Result<_, _>>()?)
+    }
+
+    pub(super) fn last_posted(&self, cx: &Context) -> Result<Option<i64>> {
+        let sql = "SELECT posted_at FROM reminder_deliveries WHERE reminder = ? ORDER BY due_at DESC LIMIT 1";
+        Ok(cx.db().query_row(sql, [self.id], |row| row.get(0)).optional()?)
+    }
+
+    /// The first time that has not been delivered.
+    pub(super) fn next(&self, cx: &Context) -> Result<Option<i64>> {
+        Ok(self.first_after(cx, self.last_posted(cx)?.unwrap_or(i64::MIN)))
+    }
+
+    pub(super) fn first_after(&self, cx: &Context, after: i64) -> Option<i64> {
+        self.scheduled_after(cx, after).into_iter().chain(self.extra_at.filter(|extra| *extra > after)).min()
+    }
+
+    /// Like [`Reminder::first_after`], leaving out a snooze.
+    pub(super) fn scheduled_after(&self, cx: &Context, after: i64) -> Option<i64> {
+        if self.at > after {
+            return Some(self.at);
+        }
+        Some(self.repeat.as_ref()?.next_after(&cx.at(after))?.timestamp().as_second())
+    }
+}
+
+/// `at` as it is stored, unless it has passed.
+pub(super) fn in_future(cx: &Context, at: &ZonedDateTime) -> Result<i64> {
+    let second = at.timestamp().as_second();
+    if second > cx.second() { Ok(second) } else { Err(Error::invalid(msg!("reminder-past", at = at, now = cx.now()))) }
+}
+
+/// A reminder as people, models and scripts see it.
+#[derive(Serialize)]
+pub(super) struct Shown {
+    pub(super) id: i64,
+    title: String,
+    at: String,
+    /// `at` with its weekday, which a model would otherwise work out.
+    when: String,
+    repeat: Option<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    remarks: Vec<String>,
+}
+
+impl Shown {
+    pub(super) fn new(cx: &Context, reminder: &Reminder, at: i64) -> Self {
+        Self {
+            id: reminder.id,
+            title: reminder.shown_name(cx),
+            at: rfc3339(&cx.at(at)),
+            when: show::moment(&cx.at(at), cx.lang()),
+            repeat: reminder.repeat.as_ref().map(|repeat| repeat.describe(cx.lang())),
+            remarks: Vec::new(),
+        }
+    }
+
+    /// With its next time, or its last if it has ended.
+    pub(super) fn as_it_stands(cx: &Context, reminder: &Reminder) -> Result<Self> {
+        Ok(Self::new(cx, reminder, reminder.next(cx)?.unwrap_or(reminder.at)))
+    }
+
+    /// A reminder that has just been set, with how its time was read and whether anything will deliver it.
+    pub(super) fn just_set(cx: &Context, reminder: &Reminder, notes: &[Note]) -> Result<Self> {
+        let mut remarks = cx.time_notes(notes);
+        remarks.extend((!cx.service_is_running()).then(|| cx.say(msg!("reminder-no-service"))));
+        Ok(Self { remarks, ..Self::as_it_stands(cx, reminder)? })
+    }
+
+    pub(super) fn row(&self) -> Vec<String> {
+        vec![format!("#{}", self.id), self.when.clone(), self.title.clone(), self.repeat.clone().unwrap_or_default()]
+    }
+
+    pub(super) fn line(&self) -> String {
+        let repeat = self.repeat.as_ref().map(|repeat| format!(" · {repeat}")).unwrap_or_default();
+        format!("#{} {} · {}{repeat}", self.id, self.title, self.when)
+    }
+
+    /// The message `id`, which says what was done, followed by the reminder in full.
+    pub(super) fn receipt(&self, cx: &Context, id: &str) -> View {
+        cx.mention_of::<Reminder>(self.id);
+        View::of(cx.say(msg!(id, reminder = self.line()))).notes(self.remarks.clone())
+    }
+}

@@ -1,0 +1,39 @@
+kind-reminder = 提醒
+examples-reminders = 明天早上八點提醒我倒垃圾 / 每天晚上十點提醒我吃藥 / 倒數三分鐘
+reminders-heading = 提醒
+reminders-today = 今天的提醒
+
+reminder-added = 已設定提醒 { $reminder }
+reminder-moved = 已改期提醒 { $reminder }
+reminder-snoozed = 已延後提醒 { $reminder }
+reminder-skipped = 已跳過一次，下次是提醒 { $reminder }
+reminder-cancelled = 已取消提醒 { $reminder }
+reminder-no-service = 背景服務沒有在執行，所以提醒不會響：到時候會顯示在開著的 guanjia chat，或你的下一個指令。
+reminder-service = 背景服務正在執行，會送出提醒。
+reminder-due = ⏰ { $title }（提醒 #{ $id }，{ $at }）
+reminder-merged = 從那時到現在共到期 { $count ->
+        [1000] 1000 次以上
+       *[other] { $count } 次
+    }。
+
+reminder-will-add = 設定 { $at } 的提醒「{ $title }」
+reminder-will-change = 把提醒 { $before }
+    改成 { $after }
+reminder-will-cancel = 取消提醒 { $reminder }
+
+reminder-past = { $at } 已經過了，現在是 { $now }。
+    .hint = 請改說之後的時間。
+reminder-no-later-time = 提醒 #{ $id } 沒有下一次可以跳過去。
+    .hint = 請改用取消。
+
+command-reminder = 設定、列出和修改提醒
+command-reminder-add = 設定單次或重複的提醒
+command-reminder-list = 列出接下來的提醒
+command-reminder-move = 把提醒改期
+command-reminder-snooze = 晚點再提醒，預設 10 分鐘
+command-reminder-skip = 跳過重複提醒的下一次
+command-reminder-cancel = 取消提醒
+arg-reminder-id = 編號，或標題裡的字
+arg-reminder-title = 要提醒的事
+arg-reminder-when = 時間，用口語或 ISO 格式
+arg-reminder-delay = 延後多久，或延到什麼時候

@@ -1,0 +1,84 @@
+//! Adding a todo.
+
+use guanjia_core::{Context, Effect, Offer, Prepared, Result, Run, Tool, View, msg};
+use guanjia_when::Note;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::shown::Shown;
+use super::todo::{Priority, Todo};
+
+pub(super) struct Add;
+
+/// Add a todo. To alert the owner at a time, use add_reminder.
+#[derive(Deserialize, JsonSchema)]
+pub(super) struct Args {
+    title: String,
+    /// Urgent (很急) is 高; when there is time (有空再做) is 低; default 中
+    priority: Option<Priority>,
+    /// The owner's words: 週五前
+    due: Option<String>,
+    /// e.g. 每週一
+    repeat: Option<String>,
+    /// e.g. 購物
+    list: Option<String>,
+    note: Option<String>,
+    /// The owner asked for a reminder but gave no time.
+    #[serde(default)]
+    #[schemars(extend("hidden" = true))]
+    untimed: bool,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Plan {
+    #[serde(flatten)]
+    todo: Draft,
+    notes: Vec<Note>,
+    untimed: bool,
+}
+
+/// The fields that `route` shows, beside the whole todo.
+#[derive(Serialize, Deserialize)]
+struct Draft {
+    title: String,
+    due: Option<jiff::civil::Date>,
+    list: Option<String>,
+    whole: Todo,
+}
+
+impl Tool for Add {
+    const NAME: &'static str = "add_todo";
+    const OFFER: Offer = Offer::UpFront;
+    type Args = Args;
+    type Plan = Plan;
+    type Output = Shown;
+
+    fn prepare(&self, cx: &Context, args: Args) -> Result<Prepared<Plan>> {
+        let mut todo = Todo { priority: args.priority.unwrap_or_default(), ..Todo::default() };
+        let mut notes = Vec::new();
+        todo.set_title(&args.title)?;
+        args.note.iter().try_for_each(|note| todo.set_note(note))?;
+        args.list.iter().try_for_each(|list| todo.set_list(cx, list))?;
+        if let Some(due) = &args.due {
+            notes.extend(todo.set_due(&cx.reader(), due)?);
+        }
+        if let Some(repeat) = &args.repeat {
+            notes.extend(todo.set_repeat(cx, repeat)?);
+        }
+        let preview = cx.say(msg!("todo-will-add", title = &todo.title));
+        let todo = Draft { title: todo.title.clone(), due: todo.due, list: todo.list.clone(), whole: todo };
+        Ok(Prepared::new(Effect::Undoable, Plan { todo, notes, untimed: args.untimed }, preview))
+    }
+
+    fn run(&self, run: &mut Run, plan: Plan) -> Result<Shown> {
+        let todo = Todo { id: run.new_id::<Todo>()?, created_at: run.second(), outside: run.stores_outside_text(), ..plan.todo.whole };
+        run.add(&todo)?;
+        let mut shown = Shown::new(run, &todo).with_notes(run, &plan.notes);
+        shown.remarks.extend(plan.untimed.then(|| run.say(msg!("todo-untimed"))));
+        Ok(shown)
+    }
+
+    fn view(&self, cx: &Context, todo: &Shown) -> View {
+        todo.receipt(cx, "todo-added")
+    }
+}

@@ -1,0 +1,79 @@
+kind-todo = todo
+examples-todos = add milk to my shopping list / what do I have today / #1 is done
+field-note = note
+field-list = list's name
+priority-high = high
+priority-medium = medium
+priority-low = low
+
+todos-heading = Todos
+todos-finished = Finished todos
+todos-overdue = Overdue todos
+todo-priority = { $level } priority
+todo-due = { $day } { $time }
+todo-due-today = { $due }, due today
+todo-days-left = { $due }, { $days } { $days ->
+        [one] day
+       *[other] days
+    } left
+todo-overdue = { $due }, { $days } { $days ->
+        [one] day
+       *[other] days
+    } overdue
+todo-finished-on = finished { $day }
+todo-in-list = { $name } list
+todo-note = note: { $note }
+
+todo-added = Added todo { $todo }
+todo-untimed = You gave no time, so this is a todo and will not alert you.
+todo-edited = Changed todo { $todo }
+todo-finished = Finished todo { $todo }
+todo-next = The next one is { $todo }
+todo-already-done = That was already done: { $todo }
+todo-reopened = Reopened todo { $todo }
+todo-already-open = That is still open: { $todo }
+todo-deleted = Deleted todo { $todo }
+todo-postponed = Moved todo { $todo }
+todo-postponed-all = Moved { $count } overdue { $count ->
+        [one] todo
+       *[other] todos
+    }
+todo-none-overdue = Nothing is overdue.
+
+todo-will-add = Add the todo "{ $title }"
+todo-will-change = Change a todo to { $todo }
+todo-will-finish = Finish todo { $todo }
+todo-will-reopen = Reopen todo { $todo }
+todo-will-delete = Delete todo { $todo }
+todo-will-postpone-all = Move every overdue todo ({ $count })
+
+todo-unchanged = That would leave todo #{ $id } as it is.
+    .hint = Give a new title, priority, due, repeat, list or note.
+todo-not-a-repeat = "{ $text }" does not repeat.
+    .hint = Try something like "every Monday" or "every month on the 5th".
+todo-past = { $day } has passed.
+    .hint = Name today or a later day.
+todo-postpone-finished = Todo #{ $id } is finished.
+    .hint = Reopen it first.
+
+command-todo = Add, list and finish todos
+command-todo-add = Add a todo
+command-todo-list = List open todos, by priority and then due date
+command-todo-done = Finish a todo
+command-todo-reopen = Mark a finished todo as not done
+command-todo-edit = Change a todo; the value "none" clears a field
+command-todo-postpone = Move a todo's due date, by default one day on
+command-todo-postpone-overdue = Move every overdue todo, by default to tomorrow
+command-todo-delete = Delete a todo
+arg-todo-id = Its id, or words from its title
+arg-todo-title = What to do
+arg-todo-priority = high, medium or low
+arg-todo-due = The due date, in words or ISO
+arg-todo-repeat = A repeat, such as "every Monday"
+arg-todo-list = A named list, such as shopping
+arg-todo-note = A note
+arg-todo-to = A date, or a length of time
+arg-todo-when = Only those due on these days
+arg-todo-done = Finished ones instead
+arg-todo-all = Open and finished ones
+arg-todo-agenda = Coming reminders too

@@ -1,0 +1,146 @@
+//! Finishing, reopening and deleting a todo.
+
+use guanjia_core::lookup::{self, Named};
+use guanjia_core::{Arguments, Context, Effect, ErrorKind, Offer, Prepared, Result, Run, Tool, View, msg, text};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::shown::Shown;
+use super::todo::Todo;
+
+/// Words that name no todo make an everyday remark (雨下完了), not a request.
+pub(super) fn names_a_todo(cx: &Context, arguments: Arguments) -> Option<Arguments> {
+    let words = arguments.get("id").and_then(|id| id.as_str());
+    let names_none = words.is_some_and(|words| Todo::find(cx, words).is_err_and(|error| error.kind == ErrorKind::Invalid));
+    (!names_none).then_some(arguments)
+}
+
+#[derive(Serialize)]
+pub(super) struct Ticked {
+    #[serde(flatten)]
+    todo: Shown,
+    /// It was in that state before the call, which changed nothing.
+    already: bool,
+    /// The next one of a repeating todo.
+    next: Option<Shown>,
+}
+
+pub(super) struct Complete;
+
+/// Mark a todo as finished (做完了). Finished is not deleted.
+#[derive(Deserialize, JsonSchema)]
+pub(super) struct CompleteArgs {
+    /// Its id, or words from its title
+    id: String,
+}
+
+impl Tool for Complete {
+    const NAME: &'static str = "complete_todo";
+    const OFFER: Offer = Offer::UpFront;
+    type Args = CompleteArgs;
+    type Plan = Todo;
+    type Output = Ticked;
+
+    fn prepare(&self, cx: &Context, args: CompleteArgs) -> Result<Prepared<Todo>> {
+        let todo = Todo::find(cx, &args.id)?;
+        let preview = cx.say(msg!("todo-will-finish", todo = Shown::new(cx, &todo).line(cx)));
+        Ok(if todo.is_done() { Prepared::read(todo) } else { Prepared::new(Effect::Undoable, todo, preview) })
+    }
+
+    fn run(&self, run: &mut Run, todo: Todo) -> Result<Ticked> {
+        if todo.is_done() {
+            return Ok(Ticked { todo: Shown::new(run, &todo), already: true, next: None });
+        }
+        // The repeat passes to the next one, so reopening this and finishing it again makes no twin.
+        let finished = Todo { completed_at: Some(run.second()), repeat: None, ..todo.clone() };
+        run.replace(&todo, &finished)?;
+        let from = todo.due.unwrap_or(run.now().date()).max(run.now().date());
+        let mut next = None;
+        if let Some(due) = todo.repeat.as_ref().and_then(|repeat| repeat.next_day_after(from)) {
+            let again = Todo { id: run.new_id::<Todo>()?, due: Some(due), created_at: run.second(), ..todo };
+            run.add(&again)?;
+            next = Some(Shown::new(run, &again));
+        }
+        Ok(Ticked { todo: Shown::new(run, &finished), already: false, next })
+    }
+
+    fn view(&self, cx: &Context, ticked: &Ticked) -> View {
+        let next = ticked.next.as_ref().map(|next| cx.say(msg!("todo-next", todo = next.line(cx))));
+        ticked.todo.receipt(cx, if ticked.already { "todo-already-done" } else { "todo-finished" }).notes(next)
+    }
+}
+
+pub(super) struct Reopen;
+
+/// Mark a finished todo as not done.
+#[derive(Deserialize, JsonSchema)]
+pub(super) struct ReopenArgs {
+    /// Its id, or words from its title
+    id: String,
+}
+
+impl Tool for Reopen {
+    const NAME: &'static str = "reopen_todo";
+    const OFFER: Offer = Offer::OnRequest;
+    type Args = ReopenArgs;
+    type Plan = Todo;
+    type Output = Ticked;
+
+    fn prepare(&self, cx: &Context, args: ReopenArgs) -> Result<Prepared<Todo>> {
+        let todo: Todo = lookup::find(cx, &args.id, || {
+            let finished = text::named_by(&args.id, Todo::finished(cx)?, Todo::name);
+            if finished.is_empty() { Todo::open(cx) } else { Ok(finished) }
+        })?;
+        let preview = cx.say(msg!("todo-will-reopen", todo = Shown::new(cx, &todo).line(cx)));
+        Ok(if todo.is_done() { Prepared::new(Effect::Undoable, todo, preview) } else { Prepared::read(todo) })
+    }
+
+    fn run(&self, run: &mut Run, todo: Todo) -> Result<Ticked> {
+        let open = Todo { completed_at: None, ..todo.clone() };
+        if todo.is_done() {
+            run.replace(&todo, &open)?;
+        }
+        Ok(Ticked { todo: Shown::new(run, &open), already: !todo.is_done(), next: None })
+    }
+
+    fn view(&self, cx: &Context, ticked: &Ticked) -> View {
+        ticked.todo.receipt(cx, if ticked.already { "todo-already-open" } else { "todo-reopened" })
+    }
+}
+
+pub(super) struct Delete;
+
+/// Delete a todo, only if the owner wants it gone. One that is done needs complete_todo.
+#[derive(Deserialize, JsonSchema)]
+pub(super) struct DeleteArgs {
+    /// Its id, or words from its title
+    id: String,
+}
+
+#[derive(Serialize)]
+pub(super) struct Deleted {
+    deleted: Shown,
+}
+
+impl Tool for Delete {
+    const NAME: &'static str = "delete_todo";
+    const OFFER: Offer = Offer::UpFront;
+    type Args = DeleteArgs;
+    type Plan = Todo;
+    type Output = Deleted;
+
+    fn prepare(&self, cx: &Context, args: DeleteArgs) -> Result<Prepared<Todo>> {
+        let todo = Todo::find(cx, &args.id)?;
+        let preview = cx.say(msg!("todo-will-delete", todo = Shown::new(cx, &todo).line(cx)));
+        Ok(Prepared::new(Effect::Confirm { undoable: true }, todo, preview))
+    }
+
+    fn run(&self, run: &mut Run, todo: Todo) -> Result<Deleted> {
+        run.remove(&todo)?;
+        Ok(Deleted { deleted: Shown::new(run, &todo) })
+    }
+
+    fn view(&self, cx: &Context, output: &Deleted) -> View {
+        output.deleted.receipt(cx, "todo-deleted").notes([cx.say(msg!("undo-offer"))])
+    }
+}

@@ -1,0 +1,79 @@
+//! Todos: things to do, with a priority, a due date and perhaps a list.
+
+mod add;
+mod edit;
+mod finish;
+mod list;
+mod postpone;
+mod shown;
+mod todo;
+
+use guanjia_core::journal::Change;
+use guanjia_core::{AnyTool, Audience, Command, Plugin, Result, Route, Routing, Run, Step, Wording, msg, routing, wording};
+
+pub(crate) struct Todos;
+
+impl Plugin for Todos {
+    fn name(&self) -> &'static str {
+        "todos"
+    }
+
+    fn audience(&self) -> Audience {
+        Audience::Owner
+    }
+
+    fn tools(&self) -> &'static [&'static dyn AnyTool] {
+        &[
+            &add::Add,
+            &list::List,
+            &finish::Complete,
+            &finish::Delete,
+            &finish::Reopen,
+            &edit::Edit,
+            &postpone::Postpone,
+            &postpone::PostponeOverdue,
+        ]
+    }
+
+    fn routing(&self) -> Routing {
+        routing![
+            Route::write("todo.add", "add_todo"),
+            Route::read("todo.list", "list_todos").refined(list::names_a_list),
+            Route::write("todo.done", "complete_todo").refined(finish::names_a_todo),
+            Route::write("todo.reopen", "reopen_todo"),
+            Route::write("todo.delete", "delete_todo"),
+            Route::write("todo.edit", "edit_todo").refined(finish::names_a_todo),
+            Route::write("todo.postpone", "postpone_todo").refined(finish::names_a_todo),
+            Route::write("todo.postpone_overdue", "postpone_overdue_todos"),
+        ]
+    }
+
+    fn wording(&self) -> Wording {
+        wording!()
+    }
+
+    fn commands(&self) -> &'static [Command] {
+        &[
+            Command { path: &["todo", "add"], tool: "add_todo", positional: &["title"] },
+            Command { path: &["todo", "list"], tool: "list_todos", positional: &[] },
+            Command { path: &["todo", "done"], tool: "complete_todo", positional: &["id"] },
+            Command { path: &["todo", "reopen"], tool: "reopen_todo", positional: &["id"] },
+            Command { path: &["todo", "edit"], tool: "edit_todo", positional: &["id"] },
+            Command { path: &["todo", "postpone"], tool: "postpone_todo", positional: &["id", "to"] },
+            Command { path: &["todo", "postpone-overdue"], tool: "postpone_overdue_todos", positional: &["to"] },
+            Command { path: &["todo", "delete"], tool: "delete_todo", positional: &["id"] },
+        ]
+    }
+
+    fn migrations(&self) -> &'static [&'static str] {
+        &[include_str!("001.sql")]
+    }
+
+    fn revert(&self, run: &mut Run, change: &Change) -> Result<()> {
+        run.revert::<todo::Todo>(change)
+    }
+
+    fn brief_step(&self) -> Option<Step> {
+        Some(Step::required(20, msg!("todos-heading"), list::for_brief))
+    }
+}

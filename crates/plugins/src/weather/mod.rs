@@ -1,0 +1,69 @@
+//! The weather: Taiwan's Central Weather Administration with a key, and Open-Meteo without one and abroad.
+
+mod cwa;
+mod forecast;
+mod open_meteo;
+mod report;
+mod source;
+
+use guanjia_core::config::{Kind, Setting};
+use guanjia_core::{AnyTool, Audience, Check, Command, Context, Plugin, Route, Routing, Step, Wording, msg, routing, wording};
+
+pub(crate) struct Weather;
+
+const SETTINGS: &[Setting] = &[
+    Setting::new("weather.place", Kind::Text, ""),
+    Setting::new("weather.cwa_key", Kind::Secret, "").or_variable("CWA_API_KEY"),
+    Setting::new("weather.cwa_url", Kind::Url, "https://opendata.cwa.gov.tw/api/v1/rest/datastore"),
+    Setting::new("weather.forecast_url", Kind::Url, "https://api.open-meteo.com/v1/forecast"),
+    Setting::new("weather.geocoding_url", Kind::Url, "https://geocoding-api.open-meteo.com/v1/search"),
+];
+
+impl Plugin for Weather {
+    fn name(&self) -> &'static str {
+        "weather"
+    }
+
+    fn audience(&self) -> Audience {
+        Audience::Anyone
+    }
+
+    fn tools(&self) -> &'static [&'static dyn AnyTool] {
+        &[&report::GetWeather]
+    }
+
+    fn routing(&self) -> Routing {
+        routing![Route::read("weather", "get_weather")]
+    }
+
+    fn wording(&self) -> Wording {
+        wording!()
+    }
+
+    fn commands(&self) -> &'static [Command] {
+        &[Command { path: &["weather"], tool: "get_weather", positional: &["place"] }]
+    }
+
+    fn settings(&self) -> &'static [Setting] {
+        SETTINGS
+    }
+
+    fn brief_step(&self) -> Option<Step> {
+        Some(Step {
+            order: 10,
+            name: msg!("weather-heading"),
+            required: false,
+            retries: 1,
+            skip: |cx| source::usual_place(cx).is_none().then(|| msg!("weather-no-place")),
+            run: report::for_brief,
+        })
+    }
+
+    fn checks(&self, cx: &Context) -> Vec<Check> {
+        let Some(place) = source::usual_place(cx) else { return vec![Check::Advice(msg!("weather-no-place"))] };
+        vec![match source::fetch(cx, &place) {
+            Ok(forecast) => Check::Good(msg!("weather-works", place = place, source = forecast.source.credit())),
+            Err(error) => Check::Bad(error.message),
+        }]
+    }
+}

@@ -1,0 +1,86 @@
+//! Which place is meant, which service to ask, and the cache in between.
+
+use guanjia_core::{Audience, Context, Error, ErrorKind, Lang, Result, msg, places};
+use guanjia_when::text::fold;
+use serde_json::Value;
+use url::Url;
+
+use super::forecast::Forecast;
+use super::open_meteo::Located;
+use super::{cwa, open_meteo};
+
+const FRESH_SECONDS: i64 = 30 * 60;
+
+/// The owner's place: from the config, else from the newest fact that says where they live.
+pub(super) fn usual_place(cx: &Context) -> Option<String> {
+    let configured = cx.config().text("weather.place").filter(|_| cx.audience() == Audience::Owner);
+    configured.map(str::to_owned).or_else(|| cx.known_facts().ok()?.iter().find_map(|fact| home_in(fact)))
+}
+
+/// The place in 我住在台中 or "I live in Oslo", but not in 我媽住在台南.
+fn home_in(fact: &str) -> Option<String> {
+    const WHO: [&str; 11] = ["我们", "我", "主人", "使用者", "i'm ", "i am ", "i ", "we ", "the owner ", "owner ", "user "];
+    const NOW: [&str; 6] = ["现在", "目前", "已经", "now ", "currently ", "have "];
+    const LIVES: [&str; 12] =
+        ["家住在", "家住", "家在", "居住在", "住在", "住", "搬到", "live in ", "lives in ", "living in ", "moved to ", "based in "];
+    let folded = fold(fact);
+    let strip = |text: &'_ str, words: &[&str]| words.iter().find_map(|word| text.strip_prefix(word).map(str::len));
+    let mut left = folded.len();
+    for (words, is_needed) in [(&WHO[..], false), (&NOW[..], false), (&LIVES[..], true)] {
+        left = strip(folded.get(folded.len() - left..)?, words).or((!is_needed).then_some(left))?;
+    }
+    let rest: String = fact.chars().skip(folded.get(..folded.len() - left)?.chars().count()).collect();
+    match places::leading(&rest) {
+        Some((length, _)) => rest.get(..length).map(str::to_owned),
+        None => Some(rest.trim_end_matches('.').to_owned()).filter(|name| name.starts_with(|c: char| c.is_ascii_uppercase())),
+    }
+}
+
+/// The forecast for `place`, with the failure and its age in seconds if it had to come from an old cache.
+pub(super) fn latest(cx: &Context, place: &str) -> Result<(Forecast, Option<(Error, i64)>)> {
+    let key = format!("weather {}", fold(places::named(place).map_or(place, |known| known.name(Lang::En))));
+    let cached = match cx.cached(&key) {
+        Some((fresh, 0..FRESH_SECONDS)) => return Ok((fresh, None)),
+        other => other,
+    };
+    match (fetch(cx, place), cached) {
+        (Ok(forecast), _) => {
+            cx.cache(&key, &forecast);
+            Ok((forecast, None))
+        }
+        (Err(error), Some((old, age))) if error.kind == ErrorKind::Service => Ok((old, Some((error, age.max(0))))),
+        (Err(error), _) => Err(error),
+    }
+}
+
+pub(super) fn fetch(cx: &Context, place: &str) -> Result<Forecast> {
+    let known = places::named(place);
+    let located = match known.map(|known| (known.name(Lang::ZhTw), known.county_at)) {
+        Some((county, Some((latitude, longitude)))) => match cx.config().text("weather.cwa_key") {
+            Some(key) => return cwa::forecast(cx, county, key),
+            None => Located { name: county.to_owned(), latitude: latitude.to_owned(), longitude: longitude.to_owned() },
+        },
+        _ => open_meteo::locate(cx, known.map_or(place, |known| known.name(Lang::En)))?,
+    };
+    open_meteo::forecast(cx, located)
+}
+
+/// Fetches from the address in the setting `base`. No error repeats the query or the reply, which may hold a key.
+pub(super) fn get_json(cx: &Context, service: &str, base: &str, dataset: Option<&str>, query: &[(&str, &str)]) -> Result<Value> {
+    let base = cx.config().text(base).unwrap_or_default().trim_end_matches('/');
+    let address = dataset.map_or_else(|| base.to_owned(), |dataset| format!("{base}/{dataset}"));
+    let response = cx.fetch(service, &Url::parse_with_params(&address, query).map_err(|_| unreadable(service))?)?;
+    match response.status {
+        200 => serde_json::from_slice(&response.body).map_err(|_| unreadable(service)),
+        401 | 403 if dataset.is_some() => Err(Error::new(ErrorKind::Service, msg!("weather-bad-key"))),
+        status => Err(Error::new(ErrorKind::Service, msg!("weather-status", service = service, status = status))),
+    }
+}
+
+pub(super) fn unreadable(service: &str) -> Error {
+    Error::new(ErrorKind::Service, msg!("net-malformed", name = service))
+}
+
+pub(super) fn items(value: &Value) -> impl Iterator<Item = &Value> {
+    value.as_array().into_iter().flatten()
+}
