@@ -79,10 +79,17 @@ impl Assistant {
 
     /// The classifier's model, unless it is turned off.
     pub fn classifier_model(&self) -> Result<Option<Arc<dyn Model>>> {
-        if self.config.is_on("classifier.enabled") { self.connect(|| endpoints::classifier(&self.config)) } else { Ok(None) }
+        if self.config.is_on("classifier.enabled") {
+            self.connect(|| endpoints::classifier(&self.config))
+        } else {
+            Ok(None)
+        }
     }
 
-    fn connect(&self, endpoint: impl FnOnce() -> Result<Option<guanjia_models::Endpoint>>) -> Result<Option<Arc<dyn Model>>> {
+    fn connect(
+        &self,
+        endpoint: impl FnOnce() -> Result<Option<guanjia_models::Endpoint>>,
+    ) -> Result<Option<Arc<dyn Model>>> {
         if self.stand_in.is_some() {
             return Ok(self.stand_in.clone());
         }

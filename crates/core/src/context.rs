@@ -75,13 +75,7 @@ impl<'a> Context<'a> {
 
     /// What the owner should be told about how a time was read.
     pub fn time_notes(&self, notes: &[Note]) -> Vec<String> {
-        let message = |note: &Note| match note {
-            Note::DefaultHour => msg!("note-default-hour"),
-            Note::MovedLaterToday => msg!("note-moved-later"),
-            Note::TomorrowIsDawning => msg!("note-dawning"),
-            Note::WorkYearUnknown(year) => msg!("note-work-year-unknown", year = i64::from(*year)),
-        };
-        notes.iter().map(|note| self.say(message(note))).collect()
+        notes.iter().map(|note| self.say(note.into())).collect()
     }
 
     /// The language to answer in.

@@ -44,19 +44,29 @@ fn server_for<'a>(config: &'a Config, name: &str) -> Server<'a> {
     let stored_url = config.stored("model.base_url");
     let stored_applies = backend == backend_of(config.stored("model.name").or(config.text("model.name")))
         && given.base_url.is_none_or(|url| Some(url) == stored_url);
-    let stored = if stored_applies { Server { base_url: stored_url, key: config.stored("model.api_key") } } else { Server::default() };
+    let stored = if stored_applies {
+        Server { base_url: stored_url, key: config.stored("model.api_key") }
+    } else {
+        Server::default()
+    };
     Server { base_url: given.base_url.or(stored.base_url), key: given.key.or(stored.key) }
 }
 
 fn endpoint(config: &Config, name: &str, server: Server) -> Result<Endpoint> {
-    let wrong = |key: &str, kind: Kind| Error::new(ErrorKind::Config, msg!("setting-bad-value", key = key, expected = kind.expected()));
+    let wrong = |key: &str, kind: Kind| {
+        Error::new(ErrorKind::Config, msg!("setting-bad-value", key = key, expected = kind.expected()))
+    };
     let (backend, model) = Backend::split(name).ok_or_else(|| wrong("model", Kind::Model))?;
-    let base_url = Url::parse(server.base_url.unwrap_or(backend.default_url())).map_err(|_| wrong("model.base_url", Kind::Url))?;
+    let base_url =
+        Url::parse(server.base_url.unwrap_or(backend.default_url())).map_err(|_| wrong("model.base_url", Kind::Url))?;
     let is_makers = Url::parse(backend.default_url()).is_ok_and(|default| default.origin() == base_url.origin());
     let makers_key = config.variable(backend.key_variable()).filter(|_| is_makers || is_loopback(&base_url));
     let key = server.key.or(makers_key);
     if key.is_none() && is_makers && backend != Backend::Ollama {
-        return Err(Error::new(ErrorKind::Config, msg!("model-no-key", name = name, variable = backend.key_variable())));
+        return Err(Error::new(
+            ErrorKind::Config,
+            msg!("model-no-key", name = name, variable = backend.key_variable()),
+        ));
     }
     if key.is_some_and(|key| !Kind::Secret.accepts(key)) {
         return Err(wrong(backend.key_variable(), Kind::Secret));

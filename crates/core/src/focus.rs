@@ -43,7 +43,7 @@ pub struct Detail {
     argument: String,
     /// The ids and names to choose from; empty when the answer is a place.
     choices: Vec<(i64, String)>,
-    /// A call that keeps the answer once it has worked, and the argument that it is appended to.
+    /// A call that keeps the answer for next time, and the argument that it is appended to.
     keep: Option<(Call, String)>,
 }
 
@@ -76,7 +76,8 @@ impl Detail {
     }
 }
 
-const ORDINALS: [&str; 10] = ["first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth"];
+const ORDINALS: [&str; 10] =
+    ["first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth"];
 
 /// The position, from 1, that all of `text` names: 第二個, "the second one", "2nd".
 pub(crate) fn ordinal(text: &str) -> Option<usize> {
@@ -106,7 +107,8 @@ pub struct Focus {
 impl Focus {
     pub(crate) fn load(cx: &Context) -> Result<Self> {
         let sql = "SELECT at, body FROM focus WHERE scope = ?";
-        let row: Option<(i64, Json<Self>)> = cx.db().query_row(sql, [cx.caller.scope], |row| row.try_into()).optional()?;
+        let row: Option<(i64, Json<Self>)> =
+            cx.db().query_row(sql, [cx.caller.scope], |row| row.try_into()).optional()?;
         let fresh = |at: i64| cx.caller.scope != ONE_SHOT || (0..=ONE_SHOT_SECONDS).contains(&(cx.second() - at + 1));
         Ok(row.filter(|(at, _)| fresh(*at)).map(|(_, focus)| focus.0).unwrap_or_default())
     }
@@ -115,7 +117,9 @@ impl Focus {
         cx.store().note(|db| {
             match *self == Self::default() {
                 true => db.execute("DELETE FROM focus WHERE scope = ?", [cx.caller.scope])?,
-                false => db.execute("REPLACE INTO focus VALUES (?, ?, ?)", (cx.caller.scope, cx.second(), Json(self)))?,
+                false => {
+                    db.execute("REPLACE INTO focus VALUES (?, ?, ?)", (cx.caller.scope, cx.second(), Json(self)))?
+                }
             };
             Ok(())
         })
@@ -125,7 +129,11 @@ impl Focus {
     pub(crate) fn after(&self, shown: &[Mention], is_receipt: bool) -> Self {
         let it = if let [only] = shown { Some(only.clone()) } else { None };
         let keeps_list = is_receipt && it.as_ref().is_some_and(|it| self.list.contains(it));
-        Self { it, list: if keeps_list { self.list.clone() } else { shown.iter().take(MAX_LISTED).cloned().collect() }, awaiting: None }
+        Self {
+            it,
+            list: if keeps_list { self.list.clone() } else { shown.iter().take(MAX_LISTED).cloned().collect() },
+            awaiting: None,
+        }
     }
 
     pub(crate) fn awaiting(&self, awaiting: Option<(Call, Detail)>) -> Self {
@@ -148,7 +156,7 @@ impl Focus {
         self.list.last()?.id_if(kind)
     }
 
-    /// The calls that `text` completes, if it supplies the detail that was asked for.
+    /// If `text` supplies the detail that was asked for, the calls to make; the completed one is last.
     pub(crate) fn completed_by(&self, text: &str) -> Option<Vec<Call>> {
         let (mut call, detail) = self.awaiting.clone()?;
         let answer = detail.answer_in(text)?;
@@ -158,6 +166,6 @@ impl Focus {
             keep.arguments.insert(argument, sentence.into());
             Some(keep)
         });
-        Some(std::iter::once(call).chain(keep).collect())
+        Some(keep.into_iter().chain([call]).collect())
     }
 }

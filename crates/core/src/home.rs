@@ -101,10 +101,14 @@ pub fn read_text(path: &Path) -> Result<Option<String>> {
         Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(None),
         Err(error) => return Err(Error::io(path, &error)),
         Ok(size) if size as u64 > MAX_FILE_BYTES => {
-            return Err(Error::new(ErrorKind::Config, msg!("file-too-large", path = path, limit = MAX_FILE_BYTES >> 20)));
+            return Err(Error::new(
+                ErrorKind::Config,
+                msg!("file-too-large", path = path, limit = MAX_FILE_BYTES >> 20),
+            ));
         }
         Ok(_) => {}
     }
-    let text = String::from_utf8(bytes).map_err(|_| Error::new(ErrorKind::Config, msg!("file-not-utf8", path = path)))?;
+    let text =
+        String::from_utf8(bytes).map_err(|_| Error::new(ErrorKind::Config, msg!("file-not-utf8", path = path)))?;
     Ok(Some(text.trim_start_matches('\u{feff}').to_owned()))
 }

@@ -133,7 +133,8 @@ impl Run<'_> {
         if self.journal().get(action.id)?.reverted_by.is_some() {
             return Err(Error::new(ErrorKind::Conflict, msg!("action-already-reverted", id = action.id)));
         }
-        let changes: Vec<Change> = self.journal().entries(action.id)?.into_iter().flat_map(|entry| entry.changes).collect();
+        let changes: Vec<Change> =
+            self.journal().entries(action.id)?.into_iter().flat_map(|entry| entry.changes).collect();
         if changes.is_empty() {
             return Err(Error::invalid(msg!("action-permanent", id = action.id)));
         }
@@ -141,7 +142,9 @@ impl Run<'_> {
             let plugin = self.registry().plugin(&change.plugin).ok_or_else(|| change.unreadable())?;
             self.plugin = plugin.name();
             plugin.revert(self, change).map_err(|error| match error.kind {
-                ErrorKind::Conflict => Error::new(error.kind, msg!("action-outdated", id = action.id, why = error.message)),
+                ErrorKind::Conflict => {
+                    Error::new(error.kind, msg!("action-outdated", id = action.id, why = error.message))
+                }
                 _ => error,
             })?;
         }

@@ -41,6 +41,7 @@ pub use context::Context;
 pub use conversation::{Conversation, Event, Input, MAX_MESSAGE_BYTES, Seat, Status, Venue, requests_by_path};
 pub use error::{Error, ErrorKind, Result};
 pub use focus::{Detail, Mention};
+pub use gate::question::is_yes;
 pub use gate::{Call, Effect, Outgoing, Party};
 pub use guanjia_models::Cancel;
 pub use guanjia_when::Lang;

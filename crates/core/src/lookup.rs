@@ -52,7 +52,8 @@ pub fn find<R: Named>(cx: &Context, name: &str, candidates: impl FnOnce() -> Res
     if matches.len() > 1 {
         let count = matches.len();
         matches.truncate(MAX_CHOICES);
-        let lines: Vec<String> = matches.iter().map(|one| format!("#{} {}", one.id(), visible(&one.shown_name(cx)))).collect();
+        let lines: Vec<String> =
+            matches.iter().map(|one| format!("#{} {}", one.id(), visible(&one.shown_name(cx)))).collect();
         let question = msg!("record-which", kind = kind::<R>(), words = words, count = count, choices = lines);
         let choices = matches.iter().map(|one| (one.id(), one.name().to_owned())).collect();
         return Err(Error::incomplete(question, Detail::choice("id", choices)));

@@ -12,7 +12,8 @@ pub struct Registry {
 impl Registry {
     /// A registry of `plugins`. Where two plugins' phrases match a sentence, the earlier wins.
     pub fn new(plugins: &[&'static dyn Plugin]) -> Self {
-        let works_here = |plugin: &&dyn Plugin| plugin.platforms().is_none_or(|all| all.contains(&std::env::consts::OS));
+        let works_here =
+            |plugin: &&dyn Plugin| plugin.platforms().is_none_or(|all| all.contains(&std::env::consts::OS));
         Self { plugins: plugins.iter().copied().filter(works_here).collect(), muted: None }
     }
 

@@ -43,7 +43,7 @@ pub(crate) struct Found {
     pub(crate) path: Path,
     pub(crate) route: Option<&'static str>,
     pub(crate) calls: Vec<Call>,
-    /// The first call's arguments, with what they resolve to.
+    /// The last call's arguments, with what they resolve to.
     pub(crate) args: Arguments,
     template: Option<String>,
 }
@@ -62,7 +62,9 @@ pub(crate) enum Onward {
 
 pub(crate) fn check_message(text: &str) -> Result<()> {
     match text.len() {
-        size if size > MAX_MESSAGE_BYTES => Err(Error::invalid(msg!("message-too-long", limit = MAX_MESSAGE_BYTES >> 10))),
+        size if size > MAX_MESSAGE_BYTES => {
+            Err(Error::invalid(msg!("message-too-long", limit = MAX_MESSAGE_BYTES >> 10)))
+        }
         _ if text.trim().is_empty() => Err(Error::invalid(msg!("message-empty"))),
         _ => Ok(()),
     }
@@ -71,8 +73,8 @@ pub(crate) fn check_message(text: &str) -> Result<()> {
 /// What can be made of `text` with no model.
 pub(crate) fn local(cx: &Context, text: &str, focus: &Focus) -> Result<Local> {
     if let Some(calls) = focus.completed_by(text) {
-        let args = calls.first().map(|call| call.arguments.clone()).unwrap_or_default();
-        let serves = |route: &&crate::Route| calls.first().is_some_and(|call| call.tool == route.tool);
+        let args = calls.last().map(|call| call.arguments.clone()).unwrap_or_default();
+        let serves = |route: &&crate::Route| calls.last().is_some_and(|call| call.tool == route.tool);
         let route = cx.registry().routes(cx.audience()).find(serves).map(|route| route.name);
         return Ok(Local::Found(Found { path: Path::Detail, route, calls, args, template: None }));
     }
@@ -88,7 +90,12 @@ pub(crate) fn local(cx: &Context, text: &str, focus: &Focus) -> Result<Local> {
 }
 
 /// Asks the classifier. Its word is enough to read, and never to write.
-pub(crate) fn onward(cx: &Context, transcript: &Transcript, text: &str, count: &mut dyn FnMut(&str, Usage)) -> Result<Onward> {
+pub(crate) fn onward(
+    cx: &Context,
+    transcript: &Transcript,
+    text: &str,
+    count: &mut dyn FnMut(&str, Usage),
+) -> Result<Onward> {
     let Some(verdict) = classifier::classify(cx, &transcript.history(None)?, text, count)? else {
         return Ok(Onward::Agent(None));
     };
@@ -98,7 +105,8 @@ pub(crate) fn onward(cx: &Context, transcript: &Transcript, text: &str, count: &
         let call = Call { tool: route.tool.to_owned(), arguments: verdict.arguments.clone() };
         if let Some(prepared) = gate::prepare(cx, &call).ok().filter(|prepared| prepared.effects == [Effect::Read]) {
             let args = resolved(&call, &prepared.plan);
-            let found = Found { path: Path::Classifier, route: Some(route.name), calls: vec![call], args, template: None };
+            let found =
+                Found { path: Path::Classifier, route: Some(route.name), calls: vec![call], args, template: None };
             return Ok(Onward::Read(found, verdict));
         }
     }
@@ -136,8 +144,16 @@ impl Explanation {
     fn of(path: Path, found: Option<Found>, verdict: Option<Verdict>) -> Self {
         let heeded = verdict.as_ref().filter(|verdict| verdict.is_confident());
         Self {
-            route: found.as_ref().and_then(|found| found.route).or(heeded.and_then(|verdict| Some(verdict.route.filter(|route| !route.read_only)?.name))),
-            args: found.as_ref().map(|found| &found.args).or(heeded.map(|verdict| &verdict.arguments)).cloned().unwrap_or_default(),
+            route: found
+                .as_ref()
+                .and_then(|found| found.route)
+                .or(heeded.and_then(|verdict| Some(verdict.route.filter(|route| !route.read_only)?.name))),
+            args: found
+                .as_ref()
+                .map(|found| &found.args)
+                .or(heeded.map(|verdict| &verdict.arguments))
+                .cloned()
+                .unwrap_or_default(),
             path,
             template: found.and_then(|found| found.template),
             reason: verdict.as_ref().map(|verdict| verdict.reason.clone()),

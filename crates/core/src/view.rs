@@ -57,7 +57,8 @@ impl View {
 
     /// Adds a table, unless it is empty.
     pub fn table(self, rows: impl IntoIterator<Item = Vec<String>>) -> Self {
-        let rows: Vec<Vec<String>> = rows.into_iter().map(|row| row.iter().map(|cell| visible(cell)).collect()).collect();
+        let rows: Vec<Vec<String>> =
+            rows.into_iter().map(|row| row.iter().map(|cell| visible(cell)).collect()).collect();
         if rows.is_empty() { self } else { self.with(Part::Table(rows)) }
     }
 
@@ -103,7 +104,8 @@ impl Part {
 
 fn aligned(row: &[String], widths: &[usize]) -> String {
     let cells = row.iter().zip(widths).filter(|(_, width)| **width > 0);
-    let line: String =
-        cells.map(|(cell, width)| [cell, " ".repeat(width.saturating_sub(cell.width()) + 2).as_str()].concat()).collect();
+    let line: String = cells
+        .map(|(cell, width)| [cell, " ".repeat(width.saturating_sub(cell.width()) + 2).as_str()].concat())
+        .collect();
     line.trim_end().to_owned()
 }

@@ -1,2 +1,7 @@
-//! x
-fn main(){}
+//! guanjia (管家): say a sentence and it gets done.
+
+mod cli;
+
+fn main() -> std::process::ExitCode {
+    cli::run(std::env::args_os().skip(1), std::env::vars_os()).into()
+}

@@ -32,8 +32,7 @@ pub(crate) fn body(model: &str, request: &Request) -> Value {
     }
     let messages: Value = turns.into_iter().map(|(role, content)| json!({"role": role, "content": content})).collect();
     let system = json!([{"type": "text", "text": request.system, "cache_control": cached}]);
-    let mut body =
-        json!({"model": model, "max_tokens": MAX_OUTPUT_TOKENS, "stream": true, "system": system, "messages": messages});
+    let mut body = json!({"model": model, "max_tokens": MAX_OUTPUT_TOKENS, "stream": true, "system": system, "messages": messages});
     if !request.tools.is_empty() {
         let tools = request.tools.iter();
         body["tools"] = tools
@@ -165,8 +164,11 @@ impl Decoder for Events {
         let count = |name: &str| counts.get(name).copied().unwrap_or(0);
         let cached_tokens = count("cache_read_input_tokens");
         let fresh = count("input_tokens").saturating_add(count("cache_creation_input_tokens"));
-        let usage =
-            Usage { input_tokens: fresh.saturating_add(cached_tokens), cached_tokens, output_tokens: count("output_tokens") };
+        let usage = Usage {
+            input_tokens: fresh.saturating_add(cached_tokens),
+            cached_tokens,
+            output_tokens: count("output_tokens"),
+        };
         ended.then(|| Reply { blocks: blocks.collect(), stop, usage })
     }
 }

@@ -51,9 +51,9 @@ impl Http {
         work: impl Future<Output = Result<T, Error>>,
     ) -> Result<T, Error> {
         let runtime = get_or_try(&self.runtime, || Builder::new_current_thread().enable_all().build());
-        runtime.map_err(|error| unreachable(url, &error))?.block_on(async {
-            cancel.run_until_cancelled(within(limit, work)).await.ok_or(Error::Cancelled)??
-        })
+        runtime
+            .map_err(|error| unreachable(url, &error))?
+            .block_on(async { cancel.run_until_cancelled(within(limit, work)).await.ok_or(Error::Cancelled)?? })
     }
 
     pub(crate) fn client(&self, url: &Url) -> Result<&Client, Error> {

@@ -104,7 +104,10 @@ pub struct Reply {
 impl Block {
     /// All the words in `blocks`.
     pub fn text_of(blocks: &[Block]) -> String {
-        blocks.iter().filter_map(|block| if let Block::Text(text) = block { Some(text.as_str()) } else { None }).collect()
+        blocks
+            .iter()
+            .filter_map(|block| if let Block::Text(text) = block { Some(text.as_str()) } else { None })
+            .collect()
     }
 
     /// All the calls in `blocks`.

@@ -26,8 +26,7 @@ pub(crate) fn body(model: &str, request: &Request) -> Value {
     }
     let options = json!({"num_ctx": CONTEXT_TOKENS, "num_predict": MAX_OUTPUT_TOKENS});
     // With `truncate` and `shift` on, history that does not fit is dropped without a word.
-    let mut body =
-        json!({"model": model, "messages": messages, "stream": true, "options": options, "truncate": false, "shift": false});
+    let mut body = json!({"model": model, "messages": messages, "stream": true, "options": options, "truncate": false, "shift": false});
     if !request.tools.is_empty() {
         body["tools"] = request.tools.iter().map(function_tool).collect();
     }
@@ -59,7 +58,11 @@ impl Decoder for Lines {
         }
         if event["done"] == true {
             let count = |name: &str| event[name].as_u64().unwrap_or(0);
-            let usage = Usage { input_tokens: count("prompt_eval_count"), cached_tokens: 0, output_tokens: count("eval_count") };
+            let usage = Usage {
+                input_tokens: count("prompt_eval_count"),
+                cached_tokens: 0,
+                output_tokens: count("eval_count"),
+            };
             self.end = Some((if event["done_reason"] == "length" { Stop::CutOff } else { Stop::Finished }, usage));
         }
     }

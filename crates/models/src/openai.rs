@@ -13,7 +13,9 @@ pub(crate) fn body(model: &str, request: &Request, reasoning_off: bool) -> Value
             Message::User(text) => messages.push(json!({"role": "user", "content": text})),
             Message::Assistant(blocks) => messages.push(assistant(blocks)),
             Message::Results(results) => messages.extend(
-                results.iter().map(|result| json!({"role": "tool", "tool_call_id": result.id, "content": result.content})),
+                results
+                    .iter()
+                    .map(|result| json!({"role": "tool", "tool_call_id": result.id, "content": result.content})),
             ),
         }
     }
@@ -73,12 +75,15 @@ pub(crate) struct Chunks {
 impl Chunks {
     /// Servers reuse or omit `index`, so a new id, or a second name without one, starts a new call.
     fn call_fragment(&mut self, fragment: &Value) {
-        let (index, id, name) = (fragment["index"].as_u64(), text(&fragment["id"]), text(&fragment["function"]["name"]));
+        let (index, id, name) =
+            (fragment["index"].as_u64(), text(&fragment["id"]), text(&fragment["function"]["name"]));
         let continues = |(known_index, call): &(Option<u64>, PartialCall)| {
             let complete = || serde_json::from_str::<Value>(&call.arguments).is_ok();
             (index.is_none() || index == *known_index)
                 && (id.is_empty() || id == call.id || call.id.is_empty())
-                && (name.is_empty() || !complete() || text(&fragment["function"]["arguments"]).is_empty() && name == call.name)
+                && (name.is_empty()
+                    || !complete()
+                    || text(&fragment["function"]["arguments"]).is_empty() && name == call.name)
         };
         let position = self.calls.iter().rposition(continues).unwrap_or_else(|| {
             self.calls.push((index, PartialCall::default()));

@@ -13,14 +13,14 @@ mod weather;
 /// Every plugin. Where two plugins' phrases match a sentence, the earlier wins.
 pub fn registry() -> guanjia_core::Registry {
     guanjia_core::Registry::new(&[
-        &history::History,
-        &help::Help,
-        &brief::Brief,
         &reminders::Reminders,
         &todos::Todos,
-        &memory::Memory,
-        &clock::Clock,
+        &brief::Brief,
         &weather::Weather,
+        &clock::Clock,
         &calculator::Calculator,
+        &memory::Memory,
+        &history::History,
+        &help::Help,
     ])
 }

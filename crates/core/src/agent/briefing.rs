@@ -48,7 +48,8 @@ impl Briefing {
         let mut wanted: Vec<_> =
             gate::tools(cx).filter(|(plugin, tool)| chosen(plugin.name()) || tool.offer() == Offer::UpFront).collect();
         wanted.sort_by_key(|(plugin, _)| !chosen(plugin.name()));
-        let fits = |spec: &ToolSpec| room.checked_sub(size(spec) + TOOL_FRAMING_BYTES).map(|left| room = left).is_some();
+        let fits =
+            |spec: &ToolSpec| room.checked_sub(size(spec) + TOOL_FRAMING_BYTES).map(|left| room = left).is_some();
         tools.splice(0..0, wanted.iter().map(|(_, tool)| tool.spec()).filter(fits));
         values["plugins"] = plugin_lines(cx, &tools);
         Ok(Self { system: system(&values)?, tools, model: specialist.and_then(|specialist| specialist.model.clone()) })
@@ -88,7 +89,15 @@ fn fixed_tools() -> Vec<ToolSpec> {
         parameters: json!({"type": "object", "properties": properties, "required": ["name"]}),
     };
     vec![
-        tool(FIND_TOOLS, "Get the schema of a tool under \"More tools\", or of a whole group.", json!({"name": {"type": "string"}})),
-        tool(CALL_TOOL, "Call a tool under \"More tools\".", json!({"name": {"type": "string"}, "arguments": {"type": "object"}})),
+        tool(
+            FIND_TOOLS,
+            "Get the schema of a tool under \"More tools\", or of a whole group.",
+            json!({"name": {"type": "string"}}),
+        ),
+        tool(
+            CALL_TOOL,
+            "Call a tool under \"More tools\".",
+            json!({"name": {"type": "string"}, "arguments": {"type": "object"}}),
+        ),
     ]
 }

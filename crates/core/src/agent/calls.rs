@@ -24,9 +24,11 @@ pub(crate) fn for_model(result: &Value) -> String {
 fn without_nulls(value: &Value) -> Value {
     match value {
         Value::Array(items) => items.iter().map(without_nulls).collect(),
-        Value::Object(fields) => {
-            fields.iter().filter(|(_, value)| !value.is_null()).map(|(name, value)| (name, without_nulls(value))).collect()
-        }
+        Value::Object(fields) => fields
+            .iter()
+            .filter(|(_, value)| !value.is_null())
+            .map(|(name, value)| (name, without_nulls(value)))
+            .collect(),
         other => other.clone(),
     }
 }
@@ -44,7 +46,9 @@ impl Exchange<'_> {
             (self.emit)(Event::ToolCall { id: raw.id.clone(), name: name.clone(), arguments, by_model: true });
             let passage = match call {
                 _ if self.cancel.is_cancelled() => ended(Err(Error::cancelled())),
-                _ if index >= MAX_CALLS_A_REPLY => ended(Err(Error::invalid(msg!("too-many-calls", limit = MAX_CALLS_A_REPLY)))),
+                _ if index >= MAX_CALLS_A_REPLY => {
+                    ended(Err(Error::invalid(msg!("too-many-calls", limit = MAX_CALLS_A_REPLY))))
+                }
                 Ok(call) if call.tool == FIND_TOOLS => ended(self.find_tools(&call)),
                 Ok(call) => self.gate(true, &exposure).submit(&call),
                 Err(error) => ended(Err(error)),
@@ -55,7 +59,12 @@ impl Exchange<'_> {
                     if !held.iter().any(|other| other.is_same_as(&ticket)) {
                         held.push(ticket);
                     }
-                    (self.emit)(Event::ToolResult { id: raw.id.clone(), name, is_error: false, result: AWAITING.into() });
+                    (self.emit)(Event::ToolResult {
+                        id: raw.id.clone(),
+                        name,
+                        is_error: false,
+                        result: AWAITING.into(),
+                    });
                     (AWAITING.to_owned(), false)
                 }
             };
@@ -67,7 +76,8 @@ impl Exchange<'_> {
 
     /// Runs the stored calls, then lets the model go on from their results.
     pub(crate) fn resume_approved(&mut self, tickets: &[Ticket]) -> Result<Status> {
-        let mut note = "[From the program: the owner said yes. The calls that were waiting have now been run.]".to_owned();
+        let mut note =
+            "[From the program: the owner said yes. The calls that were waiting have now been run.]".to_owned();
         let mut seen = Seen::default();
         for (index, ticket) in tickets.iter().enumerate() {
             let (id, name) = (format!("approved_{index}"), &ticket.call.tool);

@@ -59,7 +59,8 @@ impl Exchange<'_> {
         if self.cancel.is_cancelled() {
             return Err(Error::cancelled());
         }
-        let prompt_tokens = estimate_tokens(&serde_json::to_string(&(&request.system, &request.tools, &request.messages))?);
+        let prompt_tokens =
+            estimate_tokens(&serde_json::to_string(&(&request.system, &request.tools, &request.messages))?);
         self.check_limits(prompt_tokens)?;
         self.turn.steps += 1;
         let mut on_text = |text: &str| {
@@ -96,7 +97,10 @@ impl Exchange<'_> {
             return Ok(());
         };
         let done: Vec<String> = self.turn.ledger.done.iter().map(|receipt| format!("- {receipt}")).collect();
-        Err(Error::new(ErrorKind::Limit, msg!("limit-reached", limit = limit, key = key, count = done.len(), done = done)))
+        Err(Error::new(
+            ErrorKind::Limit,
+            msg!("limit-reached", limit = limit, key = key, count = done.len(), done = done),
+        ))
     }
 
     /// Ends the turn with `error`, leaving a history that the next turn can build on. No call of it is kept.

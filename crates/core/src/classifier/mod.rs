@@ -76,19 +76,25 @@ pub(crate) fn classify(
 
 fn earlier(history: &[Message]) -> Vec<Value> {
     let words = history.iter().filter_map(|message| match message {
-        Message::User(text) => Some(("owner", text.rsplit_once("\n\n[Now:").map_or(text.as_str(), |(said, _)| said).to_owned())),
+        Message::User(text) => {
+            Some(("owner", text.rsplit_once("\n\n[Now:").map_or(text.as_str(), |(said, _)| said).to_owned()))
+        }
         Message::Assistant(blocks) => Some(("assistant", Block::text_of(blocks))).filter(|(_, text)| !text.is_empty()),
         Message::Results(_) => None,
     });
-    let mut last: Vec<Value> =
-        words.rev().take(EARLIER_MESSAGES).map(|(who, text)| json!({who: text::shorten(&text, EARLIER_CHARS)})).collect();
+    let mut last: Vec<Value> = words
+        .rev()
+        .take(EARLIER_MESSAGES)
+        .map(|(who, text)| json!({who: text::shorten(&text, EARLIER_CHARS)}))
+        .collect();
     last.reverse();
     last
 }
 
 fn prompt(cx: &Context, specialists: &[Specialist]) -> Result<String> {
     let plugins = cx.registry().rules(cx.audience()).filter(|(_, rules)| !rules.classifier.is_empty());
-    let plugins: Value = plugins.map(|(plugin, rules)| json!({"name": plugin.name(), "rules": rules.classifier.trim()})).collect();
+    let plugins: Value =
+        plugins.map(|(plugin, rules)| json!({"name": plugin.name(), "rules": rules.classifier.trim()})).collect();
     let specialists: Value = specialists.iter().map(|one| json!({"name": one.name, "when": one.when})).collect();
     agent::render(include_str!("prompt.md"), &json!({"plugins": plugins, "specialists": specialists}))
 }

@@ -30,11 +30,13 @@ pub(super) fn load(home: &Home, audience: Audience) -> (Vec<Specialist>, Vec<Err
     let mut found: Vec<Specialist> = BUILT_IN.iter().filter_map(|(name, text)| parse(name, text)).collect();
     let mut faults = Vec::new();
     let files = std::fs::read_dir(home.config.join("specialists")).into_iter().flatten().flatten();
-    let is_wanted = |path: &std::path::PathBuf| audience == Audience::Owner && path.extension().is_some_and(|end| end == "md");
+    let is_wanted =
+        |path: &std::path::PathBuf| audience == Audience::Owner && path.extension().is_some_and(|end| end == "md");
     let mut paths: Vec<_> = files.map(|file| file.path()).filter(is_wanted).collect();
     paths.sort();
     for (index, path) in paths.iter().enumerate() {
-        let too_many = || Error::new(ErrorKind::Config, msg!("specialist-too-many", path = path.as_path(), limit = MAX_FILES));
+        let too_many =
+            || Error::new(ErrorKind::Config, msg!("specialist-too-many", path = path.as_path(), limit = MAX_FILES));
         match if index < MAX_FILES { read(path) } else { Err(too_many()) } {
             Ok(own) => {
                 found.retain(|other| other.name != own.name);
@@ -57,7 +59,11 @@ fn read(path: &Path) -> Result<Specialist> {
 fn parse(name: &str, text: &str) -> Option<Specialist> {
     let mut lines = text.trim_start().lines();
     lines.next().filter(|line| line.trim() == "---")?;
-    let head: Vec<_> = lines.by_ref().take_while(|line| line.trim() != "---").filter_map(|line| line.split_once([':', '：'])).collect();
+    let head: Vec<_> = lines
+        .by_ref()
+        .take_while(|line| line.trim() != "---")
+        .filter_map(|line| line.split_once([':', '：']))
+        .collect();
     let field = |key: &str| {
         let (_, value) = head.iter().find(|(name, _)| name.trim().eq_ignore_ascii_case(key))?;
         Some(value.trim().trim_matches(['"', '\'']).to_owned()).filter(|value| !value.is_empty())

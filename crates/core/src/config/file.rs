@@ -28,7 +28,8 @@ pub(super) fn write(path: &Path, setting: &Setting, value: Option<&str>) -> Resu
     if value.is_none() && document.get(section).unwrap_or(document.as_item()).get(name).is_none() {
         return Ok(());
     }
-    let item = if section.is_empty() { document.as_item_mut() } else { document.entry(section).or_insert(toml_edit::table()) };
+    let item =
+        if section.is_empty() { document.as_item_mut() } else { document.entry(section).or_insert(toml_edit::table()) };
     let table = item
         .as_table_like_mut()
         .ok_or_else(|| Error::new(ErrorKind::Config, msg!("config-not-a-section", path = path, section = section)))?;
@@ -63,7 +64,8 @@ impl Source<'_> {
             if let Some(inner) = item.as_table_like() {
                 self.read_table(&format!("{key}."), inner, config)?;
             } else if let Some(route) = key.strip_prefix("phrases.") {
-                let templates = item.as_array().map_or_else(|| Vec::from_iter(item.as_value()), |all| all.iter().collect());
+                let templates =
+                    item.as_array().map_or_else(|| Vec::from_iter(item.as_value()), |all| all.iter().collect());
                 for template in templates {
                     let text = template.as_str().ok_or_else(|| self.fault(span.clone(), msg!("phrase-not-text")))?;
                     let line = self.line(template.span());
@@ -71,7 +73,8 @@ impl Source<'_> {
                 }
             } else {
                 let setting = *config.setting(&key).map_err(|error| self.fault(span.clone(), error.message))?;
-                let value = item.as_value().and_then(scalar).filter(|value| value.is_empty() || setting.kind.accepts(value));
+                let value =
+                    item.as_value().and_then(scalar).filter(|value| value.is_empty() || setting.kind.accepts(value));
                 let value = value.ok_or_else(|| self.fault(span, bad_value(&key, &setting).message))?;
                 if !value.is_empty() {
                     config.stored.insert(setting.key, value);

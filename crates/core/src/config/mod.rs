@@ -55,6 +55,17 @@ impl Config {
         Ok(config)
     }
 
+    /// The defaults and `values`, as if they were all that had been saved, for trying them out first.
+    pub fn trial(registry: &Registry, variables: &Variables, values: &[(&str, Option<String>)]) -> Result<Self> {
+        let mut config = Self { variables: variables.clone(), ..Self::defaults(registry) };
+        for (key, value) in values {
+            let setting = *config.setting(key)?;
+            setting.variable.and_then(|name| config.variables.remove(name));
+            config.stored.extend(value.clone().map(|value| (setting.key, value)));
+        }
+        Ok(config)
+    }
+
     /// Writes one setting to its file, or removes it when `value` is `None`. Comments and other keys stay.
     pub fn write(&self, home: &Home, key: &str, value: Option<&str>) -> Result<()> {
         let setting = self.setting(key)?;
@@ -144,6 +155,7 @@ fn bad_value(name: &str, setting: &Setting) -> Error {
 
 /// The language of the user's locale.
 pub fn locale(variables: &Variables) -> Lang {
-    let name = ["LC_ALL", "LC_MESSAGES", "LANG"].iter().filter_map(|name| variables.get(*name)).find(|name| !name.is_empty());
+    let name =
+        ["LC_ALL", "LC_MESSAGES", "LANG"].iter().filter_map(|name| variables.get(*name)).find(|name| !name.is_empty());
     if name.is_some_and(|name| name.starts_with("zh")) { Lang::ZhTw } else { Lang::En }
 }

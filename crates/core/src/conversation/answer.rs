@@ -76,7 +76,8 @@ impl Exchange<'_> {
     }
 
     fn void(&self, waiting: &Turn) -> Result<()> {
-        let note = Message::Assistant(vec![Block::Text("[The owner did not say yes, so that was not run.]".to_owned())]);
+        let note =
+            Message::Assistant(vec![Block::Text("[The owner did not say yes, so that was not run.]".to_owned())]);
         waiting.id.map_or(Ok(()), |turn| self.conversation.transcript.append(turn, &[note]))
     }
 

@@ -21,6 +21,8 @@ pub enum Input {
         /// Whether the calls may run.
         yes: bool,
     },
+    /// A message arrived that could not be read. Like any other that is not a yes, it voids an open question.
+    Unreadable,
     /// Nobody is there to answer, so any open question is dropped.
     Leave,
 }
@@ -66,7 +68,11 @@ impl Event {
 
     /// `error` in words.
     pub fn error(error: &Error, catalog: &Catalog, lang: Lang) -> Self {
-        Self::Error { kind: error.kind, message: catalog.say(&error.message, lang), hint: catalog.hint(&error.message, lang) }
+        Self::Error {
+            kind: error.kind,
+            message: catalog.say(&error.message, lang),
+            hint: catalog.hint(&error.message, lang),
+        }
     }
 }
 

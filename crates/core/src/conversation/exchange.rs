@@ -55,6 +55,7 @@ impl<'a> Exchange<'a> {
                 let settled = self.settle(Some(question), if yes { Answer::Yes } else { Answer::No })?;
                 settled.ok_or_else(|| Error::new(ErrorKind::NotFound, msg!("question-closed")))
             }
+            Input::Unreadable => self.settle(None, Answer::Other).map(|_| Status::Failed),
             Input::Leave => self.abandon(),
             Input::Call(call) => {
                 self.settle(None, Answer::Other)?;
@@ -126,7 +127,12 @@ impl<'a> Exchange<'a> {
         let is_error = outcome.result.is_err();
         (self.emit)(Event::ToolResult { id: id.to_owned(), name: name.to_owned(), is_error, result: result.clone() });
         if let Ok(Done { view, action: Some(action), .. }) = &outcome.result {
-            (self.emit)(Event::Receipt { action: *action, tool: name.to_owned(), text: view.plain(), view: view.clone() });
+            (self.emit)(Event::Receipt {
+                action: *action,
+                tool: name.to_owned(),
+                text: view.plain(),
+                view: view.clone(),
+            });
         }
         result
     }

@@ -92,7 +92,12 @@ impl Exchange<'_> {
         let (id, name) = (format!("{id}_{turn}"), call.tool.clone());
         let arguments = Some(Value::Object(call.arguments.clone()));
         vec![
-            Message::Assistant(vec![Block::Call(ToolCall { id: id.clone(), name: name.clone(), arguments, echo: None })]),
+            Message::Assistant(vec![Block::Call(ToolCall {
+                id: id.clone(),
+                name: name.clone(),
+                arguments,
+                echo: None,
+            })]),
             Message::Results(vec![ToolResult { id, name, content, is_error: outcome.result.is_err() }]),
             said,
         ]

@@ -67,7 +67,12 @@ impl<'a> Conversation<'a> {
     fn over(assistant: &'a Assistant, transcript: Transcript<'a>) -> Result<Self> {
         let shares_scope = transcript.seat == Seat { party: Party::Owner, venue: Venue::OneShot };
         let scope = if shares_scope { ONE_SHOT.to_owned() } else { format!("conversation {}", transcript.id()?) };
-        Ok(Self { assistant, transcript, scope, lang: Cell::new(assistant.config.language().unwrap_or(assistant.locale)) })
+        Ok(Self {
+            assistant,
+            transcript,
+            scope,
+            lang: Cell::new(assistant.config.language().unwrap_or(assistant.locale)),
+        })
     }
 
     /// Its id in the store.

@@ -13,7 +13,8 @@ use crate::{Assistant, Context, Error, ErrorKind, Path, Result, msg};
 
 /// How much of the turns before this one a model is shown.
 const EARLIER_BYTES: usize = 48 << 10;
-const INTERRUPTED: &str = "[Interrupted before this ended. It may or may not have been done; check before repeating it.]";
+const INTERRUPTED: &str =
+    "[Interrupted before this ended. It may or may not have been done; check before repeating it.]";
 
 pub(crate) struct Transcript<'a> {
     assistant: &'a Assistant,
@@ -28,8 +29,10 @@ impl<'a> Transcript<'a> {
     }
 
     pub(super) fn load(assistant: &'a Assistant, id: i64) -> Result<Self> {
-        let seat = assistant.store.db().query_row("SELECT seat FROM conversations WHERE id = ?", [id], |row| row.get(0));
-        let Json(seat) = seat.optional()?.ok_or_else(|| Error::new(ErrorKind::NotFound, msg!("conversation-unknown", id = id)))?;
+        let seat =
+            assistant.store.db().query_row("SELECT seat FROM conversations WHERE id = ?", [id], |row| row.get(0));
+        let Json(seat) =
+            seat.optional()?.ok_or_else(|| Error::new(ErrorKind::NotFound, msg!("conversation-unknown", id = id)))?;
         Ok(Self { assistant, seat, id: Cell::new(Some(id)) })
     }
 
@@ -92,7 +95,9 @@ impl<'a> Transcript<'a> {
     }
 
     pub(super) fn link(&self, turn: i64, action: i64) -> Result<()> {
-        self.assistant.store.note(|db| Ok(db.execute("UPDATE turns SET action = ? WHERE id = ?", (action, turn)).map(drop)?))
+        self.assistant
+            .store
+            .note(|db| Ok(db.execute("UPDATE turns SET action = ? WHERE id = ?", (action, turn)).map(drop)?))
     }
 
     /// The history for a request: all of the `current` turn, and as many whole earlier turns as fit.
@@ -137,7 +142,9 @@ fn repaired(messages: impl Iterator<Item = Message>) -> Vec<Message> {
                 let results: Vec<ToolResult> = unanswered.collect();
                 whole.extend((!results.is_empty()).then_some(Message::Results(results)));
             }
-            (Some(Message::User(_)), Message::User(_)) => whole.push(Message::Assistant(vec![Block::Text(INTERRUPTED.to_owned())])),
+            (Some(Message::User(_)), Message::User(_)) => {
+                whole.push(Message::Assistant(vec![Block::Text(INTERRUPTED.to_owned())]))
+            }
             _ => {}
         }
         whole.push(message);

@@ -13,7 +13,10 @@ use serde_json::Value;
 
 use crate::context::{Caller, Trace};
 use crate::journal::{self, Entry};
-use crate::{AnyTool, Arguments, Assistant, Context, Error, ErrorKind, Msg, Offer, Plugin, Prepared, Result, Run, View, msg, text};
+use crate::{
+    AnyTool, Arguments, Assistant, Context, Error, ErrorKind, Msg, Offer, Plugin, Prepared, Result, Run, View, msg,
+    text,
+};
 
 const MAX_ACTS_A_TURN: usize = 3;
 
@@ -29,7 +32,10 @@ pub struct Call {
 impl Call {
     /// A call with the fields of `arguments`, which is a JSON object.
     pub fn new(tool: &str, arguments: Value) -> Self {
-        Self { tool: tool.to_owned(), arguments: if let Value::Object(fields) = arguments { fields } else { Arguments::new() } }
+        Self {
+            tool: tool.to_owned(),
+            arguments: if let Value::Object(fields) = arguments { fields } else { Arguments::new() },
+        }
     }
 }
 
@@ -109,7 +115,12 @@ impl<'a> Gate<'a> {
     }
 
     fn situation(&self) -> Situation<'a> {
-        Situation { party: self.caller.party, by_model: self.caller.by_model, exposure: self.exposure, message: self.message }
+        Situation {
+            party: self.caller.party,
+            by_model: self.caller.by_model,
+            exposure: self.exposure,
+            message: self.message,
+        }
     }
 
     fn judge(&mut self, cx: &Context, call: &Call) -> Result<(Ticket, Verdict)> {
@@ -128,7 +139,9 @@ impl<'a> Gate<'a> {
         match verdict {
             Verdict::RefuseUnattended => refuse(msg!("refused-unattended")),
             Verdict::RefuseUnanswerable => refuse(msg!("refused-unanswerable")),
-            _ if self.ledger.refused.iter().any(|refused| refused.is_same_as(&ticket)) => refuse(msg!("refused-already")),
+            _ if self.ledger.refused.iter().any(|refused| refused.is_same_as(&ticket)) => {
+                refuse(msg!("refused-already"))
+            }
             _ if acts && self.ledger.acts >= MAX_ACTS_A_TURN => refuse(msg!("refused-acts", limit = MAX_ACTS_A_TURN)),
             _ => {
                 self.ledger.acts += usize::from(acts);
@@ -168,7 +181,8 @@ pub(crate) fn prepare(cx: &Context, call: &Call) -> Result<Prepared<Value>> {
 /// The tools that this caller may use. To it, the others do not exist.
 pub(crate) fn tools<'a>(cx: &'a Context) -> impl Iterator<Item = (&'static dyn Plugin, &'static dyn AnyTool)> + 'a {
     let in_person = !cx.caller.by_model && matches!(cx.caller.party, Party::Owner | Party::Guest | Party::Group);
-    let all = cx.registry().open_to(cx.audience()).flat_map(|plugin| plugin.tools().iter().map(move |tool| (plugin, *tool)));
+    let all =
+        cx.registry().open_to(cx.audience()).flat_map(|plugin| plugin.tools().iter().map(move |tool| (plugin, *tool)));
     all.filter(move |(_, tool)| in_person || tool.offer() != Offer::Never)
 }
 
@@ -183,5 +197,6 @@ pub(crate) fn unknown_tool(cx: &Context, name: &str) -> Error {
 
 /// A tool that panics, perhaps deep in a library, fails alone.
 fn contained<T>(tool: &dyn AnyTool, work: impl FnOnce() -> Result<T>) -> Result<T> {
-    catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|_| Err(Error::invalid(msg!("tool-crashed", name = tool.name()))))
+    catch_unwind(AssertUnwindSafe(work))
+        .unwrap_or_else(|_| Err(Error::invalid(msg!("tool-crashed", name = tool.name()))))
 }

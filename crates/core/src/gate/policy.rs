@@ -209,7 +209,8 @@ fn owners_own(effect: &Effect) -> Verdict {
 fn stands_in(text: &str, part: &str, joined: impl Fn(char) -> bool + Copy) -> bool {
     let whole = |(at, _): (usize, &str)| {
         let runs_on_before = part.starts_with(joined) && text.get(..at).is_some_and(|before| before.ends_with(joined));
-        let runs_on_after = part.ends_with(joined) && text.get(at + part.len()..).is_some_and(|after| after.starts_with(joined));
+        let runs_on_after =
+            part.ends_with(joined) && text.get(at + part.len()..).is_some_and(|after| after.starts_with(joined));
         !runs_on_before && !runs_on_after
     };
     !part.trim().is_empty() && text.match_indices(part).any(whole)
@@ -223,7 +224,7 @@ fn names_address(text: &str, url: &str) -> bool {
     };
     let starts_address = |before: &str| !before.ends_with(|c: char| c.is_ascii_graphic() && !"(<\"':".contains(c));
     !url.is_empty()
-        && text
-            .match_indices(url)
-            .any(|(at, _)| text.get(..at).is_some_and(starts_address) && text.get(at + url.len()..).is_some_and(ends_address))
+        && text.match_indices(url).any(|(at, _)| {
+            text.get(..at).is_some_and(starts_address) && text.get(at + url.len()..).is_some_and(ends_address)
+        })
 }

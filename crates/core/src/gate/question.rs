@@ -11,7 +11,24 @@ use crate::store::Json;
 use crate::{Context, Result, View, msg, text};
 
 const YES: &[&str] = &["好", "好啊", "好的", "好喔", "可以", "對", "是", "確定", "y", "yes", "ok", "👍"];
-const NO: &[&str] = &["不", "不好", "不要", "不用", "不行", "不可以", "不是", "不對", "否", "算了", "取消", "n", "no", "nope", "cancel", "👎"];
+const NO: &[&str] = &[
+    "不",
+    "不好",
+    "不要",
+    "不用",
+    "不行",
+    "不可以",
+    "不是",
+    "不對",
+    "否",
+    "算了",
+    "取消",
+    "n",
+    "no",
+    "nope",
+    "cancel",
+    "👎",
+];
 
 /// What a message means to an open question.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,6 +51,11 @@ impl Answer {
             () => Self::Other,
         }
     }
+}
+
+/// Whether `message` is a yes, by the gate's own rule.
+pub fn is_yes(message: &str) -> bool {
+    Answer::of(message) == Answer::Yes
 }
 
 /// Calls that wait for a yes, and the `T` that will go on afterwards.
@@ -60,7 +82,11 @@ impl<T: Serialize + DeserializeOwned> Question<T> {
             return Ok(None);
         }
         let claimed: Option<(Json<Self>, Option<i64>)> = cx.store().write(|db| {
-            Ok(db.query_row(&format!("DELETE {OPEN} RETURNING body, lapses_at"), (conversation, id), |row| row.try_into()).optional()?)
+            Ok(db
+                .query_row(&format!("DELETE {OPEN} RETURNING body, lapses_at"), (conversation, id), |row| {
+                    row.try_into()
+                })
+                .optional()?)
         })?;
         Ok(claimed.map(|(question, lapses_at)| (question.0, lapses_at.is_some_and(|at| at <= cx.second()))))
     }
@@ -74,5 +100,6 @@ pub(crate) fn draw(cx: &Context, tickets: &[Ticket], exposure: &Exposure) -> Vie
         view = view.then(preview.clone()).notes([text::visible(&exact)]);
     }
     let why = tickets.iter().any(|ticket| ticket.asked_because_exposed);
-    view.notes(why.then(|| cx.say(msg!("ask-exposed", sources = exposure.sources.join(", "))))).text(cx.say(msg!("ask-how")))
+    view.notes(why.then(|| cx.say(msg!("ask-exposed", sources = exposure.sources.join(", ")))))
+        .text(cx.say(msg!("ask-how")))
 }

@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 use std::path::Path;
 
 use fluent_bundle::{FluentArgs, FluentBundle, FluentResource, FluentValue};
-use guanjia_when::{Lang, show};
+use guanjia_when::{Lang, Note, show};
 use jiff::ZonedDateTime;
 use jiff::civil::Date;
 
@@ -69,6 +69,17 @@ impl Msg {
     pub fn with(mut self, name: &'static str, value: impl Into<Arg>) -> Self {
         self.args.push((name, value.into()));
         self
+    }
+}
+
+impl From<&Note> for Msg {
+    fn from(note: &Note) -> Self {
+        match note {
+            Note::DefaultHour => msg!("note-default-hour"),
+            Note::MovedLaterToday => msg!("note-moved-later"),
+            Note::TomorrowIsDawning => msg!("note-dawning"),
+            Note::WorkYearUnknown(year) => msg!("note-work-year-unknown", year = i64::from(*year)),
+        }
     }
 }
 

@@ -54,10 +54,14 @@ impl<'a> Matcher<'a> {
         let sentence = self.sentence;
         let matched = match node {
             Node::Literal(literal) => sentence.literal(at, literal).is_some_and(|end| then(self, end)),
-            Node::Gap => !sentence.is_mid_word(at) && then(self, at + (at..).take_while(|at| sentence.get(*at) == Some(' ')).count()),
+            Node::Gap => {
+                !sentence.is_mid_word(at)
+                    && then(self, at + (at..).take_while(|at| sentence.get(*at) == Some(' ')).count())
+            }
             Node::Pause => {
                 let after_han = sentence.before(at).is_some_and(|c| !c.is_ascii());
-                sentence.get(at).is_some_and(|c| ",。!.".contains(c) || (c == ' ' && after_han)) && then(self, sentence.skip_soft(at + 1))
+                sentence.get(at).is_some_and(|c| ",。!.".contains(c) || (c == ' ' && after_han))
+                    && then(self, sentence.skip_soft(at + 1))
             }
             Node::Sequence(items) => self.sequence(items, at, then),
             Node::Choice(branches) => branches.iter().any(|branch| self.walk(branch, at, then)),
@@ -110,7 +114,9 @@ impl<'a> Matcher<'a> {
         let start = self.sentence.skip_soft(at);
         let mut words = keys.iter().enumerate().map(|(index, key)| (key, 1 << index)).chain([(others, 0)]);
         words.any(|(word, bit)| {
-            self.walk(word, start, &mut |this, end| end > start && this.any_order(keys, others, (end, seen | bit), tried, then))
+            self.walk(word, start, &mut |this, end| {
+                end > start && this.any_order(keys, others, (end, seen | bit), tried, then)
+            })
         }) || (seen.count_ones() as usize == keys.len() && then(self, at))
     }
 
@@ -124,7 +130,9 @@ impl<'a> Matcher<'a> {
             Slot::Raw(without) => self.text(name, start, false, *without, then),
             Slot::Time(shapes) => self.time(name, shapes, start, then),
             Slot::Number => numerals::leading(sentence.rest(start)).is_some_and(|(bytes, value)| {
-                value.parse::<i64>().is_ok_and(|number| self.bind(name, number.into(), sentence.advance(start, bytes), then))
+                value
+                    .parse::<i64>()
+                    .is_ok_and(|number| self.bind(name, number.into(), sentence.advance(start, bytes), then))
             }),
             Slot::Place => places::leading(sentence.rest(start)).is_some_and(|(bytes, _)| {
                 let end = sentence.advance(start, bytes);
@@ -134,7 +142,9 @@ impl<'a> Matcher<'a> {
                 let id = self.pointed_at(kind, start, end).filter(|_| !sentence.is_mid_word(end));
                 id.is_some_and(|id| self.bind(name, id.into(), end, then))
             }),
-            Slot::Words(rule) => self.rule(*rule, start, &mut |this, end| this.bind(name, sentence.words(start, end).into(), end, then)),
+            Slot::Words(rule) => {
+                self.rule(*rule, start, &mut |this, end| this.bind(name, sentence.words(start, end).into(), end, then))
+            }
         }
     }
 
@@ -194,8 +204,10 @@ impl<'a> Matcher<'a> {
         let matched = times.iter().filter(fits).any(|&(end, _)| {
             let words = self.sentence.words(start, end);
             let joined = earlier.as_ref().map(|earlier| format!("{earlier} {words}"));
-            let is_one = |joined: &String| guanjia_when::prefixes(joined).first().is_some_and(|all| all.len == joined.len());
-            joined.as_ref().is_none_or(is_one) && self.bind(name, joined.unwrap_or_else(|| words.to_owned()).into(), end, then)
+            let is_one =
+                |joined: &String| guanjia_when::prefixes(joined).first().is_some_and(|all| all.len == joined.len());
+            joined.as_ref().is_none_or(is_one)
+                && self.bind(name, joined.unwrap_or_else(|| words.to_owned()).into(), end, then)
         });
         self.text_from = earlier_from;
         matched

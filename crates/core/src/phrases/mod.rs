@@ -29,8 +29,17 @@ enum Shared {
     TheLast,
 }
 
-const SHARED_NAMES: [&str; 9] =
-    ["opening", "asking", "closing", "closing-unless-text", "question-end", "not-first", "not-in-text", "compound", "the-last"];
+const SHARED_NAMES: [&str; 9] = [
+    "opening",
+    "asking",
+    "closing",
+    "closing-unless-text",
+    "question-end",
+    "not-first",
+    "not-in-text",
+    "compound",
+    "the-last",
+];
 
 struct Rule<'a> {
     name: &'a str,
@@ -69,14 +78,21 @@ impl<'a> Phrasebook<'a> {
         Self::load(cx.registry(), cx.config(), cx.audience(), &cx.assistant.home.config_file())
     }
 
-    fn load(registry: &Registry, config: &'a Config, audience: Audience, config_file: &std::path::Path) -> Result<Self> {
+    fn load(
+        registry: &Registry,
+        config: &'a Config,
+        audience: Audience,
+        config_file: &std::path::Path,
+    ) -> Result<Self> {
         let fault = |path: &std::path::Path, (line, problem): (usize, Msg)| {
             Error::new(ErrorKind::Config, msg!("file-line", path = path, line = line, problem = problem))
         };
         let mut book = Self { rules: Vec::new(), shared_rules: 0, shared: Default::default(), templates: Vec::new() };
-        book.read(include_str!("shared.phrases"), registry).map_err(|problem| fault("shared.phrases".as_ref(), problem))?;
+        book.read(include_str!("shared.phrases"), registry)
+            .map_err(|problem| fault("shared.phrases".as_ref(), problem))?;
         book.shared_rules = book.rules.len();
-        book.shared = SHARED_NAMES.map(|name| book.rules.iter().position(|rule| rule.name == name).unwrap_or(usize::MAX));
+        book.shared =
+            SHARED_NAMES.map(|name| book.rules.iter().position(|rule| rule.name == name).unwrap_or(usize::MAX));
         for own in config.phrases().iter().filter(|_| audience == Audience::Owner) {
             let route = registry.route(&own.route).map_err(|error| error.message);
             let added = route.and_then(|route| book.add(route, &own.template, book.rules.len()));
@@ -125,7 +141,9 @@ impl<'a> Phrasebook<'a> {
     fn add(&mut self, route: &'static Route, source: &'a str, own_rules: usize) -> Result<(), Msg> {
         let rules = |name: &str| self.find_rule(name, own_rules, self.rules.len());
         let node = match source.strip_prefix("any ") {
-            _ if source.chars().nth(MAX_TEMPLATE_CHARS).is_some() => Err(msg!("phrase-too-long", limit = MAX_TEMPLATE_CHARS)),
+            _ if source.chars().nth(MAX_TEMPLATE_CHARS).is_some() => {
+                Err(msg!("phrase-too-long", limit = MAX_TEMPLATE_CHARS))
+            }
             Some(parts) if parts.contains(" + ") && route.read_only => template::parse_any_order(parts, &rules),
             Some(parts) if parts.contains(" + ") => Err(msg!("phrase-any-order-writes", route = route.name)),
             _ => template::parse(source, &rules),
@@ -156,7 +174,10 @@ impl<'a> Phrasebook<'a> {
                 matcher.walk(node, sentence.skip_soft(start), &mut |matcher, end| {
                     if self.closes(matcher, end, route.read_only || asked) {
                         let named = matcher.bound.iter().filter(|(name, _)| !name.is_empty());
-                        arguments = (route.refine)(cx, named.map(|(name, value)| ((*name).to_owned(), value.clone())).collect());
+                        arguments = (route.refine)(
+                            cx,
+                            named.map(|(name, value)| ((*name).to_owned(), value.clone())).collect(),
+                        );
                     }
                     arguments.is_some()
                 });
@@ -200,7 +221,11 @@ impl<'a> Phrasebook<'a> {
         if sentence.skip_soft(at) == sentence.len() {
             return true;
         }
-        let rules = [(Shared::Closing, true), (Shared::ClosingUnlessText, matcher.text_end != Some(at)), (Shared::QuestionEnd, may_ask)];
+        let rules = [
+            (Shared::Closing, true),
+            (Shared::ClosingUnlessText, matcher.text_end != Some(at)),
+            (Shared::QuestionEnd, may_ask),
+        ];
         let mut allowed = rules.into_iter().filter(|(_, allowed)| *allowed);
         !sentence.is_mid_word(at)
             && allowed.any(|(rule, _)| {

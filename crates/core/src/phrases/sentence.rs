@@ -91,7 +91,10 @@ impl<'a> Sentence<'a> {
             if self.is_mid_word(at) || (numeral(self.before(at)) && numeral(self.get(at))) {
                 return Vec::new();
             }
-            guanjia_when::prefixes(self.rest(at)).iter().map(|prefix| (self.advance(at, prefix.len), prefix.shape)).collect()
+            guanjia_when::prefixes(self.rest(at))
+                .iter()
+                .map(|prefix| (self.advance(at, prefix.len), prefix.shape))
+                .collect()
         };
         self.times.get(at).map_or(&[], |cell| cell.get_or_init(find))
     }

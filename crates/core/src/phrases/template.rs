@@ -20,7 +20,10 @@ pub(super) enum Node<'a> {
     /// Matches nothing, and only where the inner node does not match.
     Not(Box<Node<'a>>),
     /// Each key at least once, among any of the other words, in any order.
-    AnyOrder { keys: Vec<Node<'a>>, others: Box<Node<'a>> },
+    AnyOrder {
+        keys: Vec<Node<'a>>,
+        others: Box<Node<'a>>,
+    },
     /// An empty name binds nothing.
     Slot(&'a str, Slot<'a>),
 }
@@ -140,7 +143,8 @@ impl<'a> Parser<'a, '_> {
     }
 
     fn until(&mut self, close: char) -> Result<&'a str, Msg> {
-        let (inside, rest) = self.rest.split_once(close).ok_or_else(|| msg!("phrase-unclosed", mark = close.to_string()))?;
+        let (inside, rest) =
+            self.rest.split_once(close).ok_or_else(|| msg!("phrase-unclosed", mark = close.to_string()))?;
         self.rest = rest;
         Ok(inside)
     }

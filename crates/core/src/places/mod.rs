@@ -38,7 +38,8 @@ fn table() -> &'static Table {
             let mut names = names.split(',');
             let (zh_tw, en) = (names.next().unwrap_or_default(), names.next().unwrap_or_default());
             let county_at = location.split_once(',');
-            let place = Place { zh_tw, en, zone: if county_at.is_some() { "Asia/Taipei" } else { location }, county_at };
+            let place =
+                Place { zh_tw, en, zone: if county_at.is_some() { "Asia/Taipei" } else { location }, county_at };
             let index = table.places.len();
             let all = [zh_tw, en].into_iter().chain(names);
             table.names.extend(all.filter_map(|name| Some((fold_char(name.chars().next()?), name, index))));
@@ -70,7 +71,8 @@ fn name_at(text: &str) -> Option<(usize, &'static Place)> {
         (same && !runs_on).then(|| text.len() - chars.as_str().len())
     };
     let candidates = table().names.iter().filter(|(initial, ..)| *initial == first);
-    let (length, index) = candidates.rev().filter_map(|(_, name, index)| Some((length_of(name)?, *index))).max_by_key(|found| found.0)?;
+    let (length, index) =
+        candidates.rev().filter_map(|(_, name, index)| Some((length_of(name)?, *index))).max_by_key(|found| found.0)?;
     Some((length, table().places.get(index)?))
 }
 

@@ -4,8 +4,8 @@ mod case;
 
 use std::collections::BTreeMap;
 
-pub use case::{Case, capture, cases};
 use case::Earlier;
+pub use case::{Case, capture, cases};
 use guanjia_models::{Block, Cancel, Message};
 use jiff::tz::TimeZone;
 use serde::{Deserialize, Serialize};
@@ -67,9 +67,11 @@ impl Ruler<'_> {
 
     /// For each plugin with rules, how many of its passing cases fail without them. Zero means they are untested.
     pub fn ablate(&self, cases: &[Case]) -> Result<BTreeMap<&'static str, usize>> {
-        let passing: Vec<Case> = self.run(cases)?.into_iter().filter(|score| score.passed).map(|score| score.case).collect();
+        let passing: Vec<Case> =
+            self.run(cases)?.into_iter().filter(|score| score.passed).map(|score| score.case).collect();
         let broken_without = |name: &'static str| {
-            let muted = Ruler { parts: Parts { registry: self.parts.registry.muting(name), ..self.parts.clone() }, ..*self };
+            let muted =
+                Ruler { parts: Parts { registry: self.parts.registry.muting(name), ..self.parts.clone() }, ..*self };
             let own: Vec<Case> = passing.iter().filter(|case| case.plugin == name).cloned().collect();
             Ok((name, muted.run(&own)?.iter().filter(|score| !score.passed).count()))
         };
@@ -117,6 +119,12 @@ fn passes(case: &Case, got: &Explanation) -> bool {
         // With no classifier to ask, leaving its cases alone is all that phrases can do right.
         Path::None if case.classifier => true,
         Path::Classifier | Path::Agent => same_route && (case.classifier || case.route.is_none()),
-        _ => same_route && case.args.iter().all(|(name, wanted)| got.args.get(name).unwrap_or(&serde_json::Value::Null) == wanted),
+        _ => {
+            same_route
+                && case
+                    .args
+                    .iter()
+                    .all(|(name, wanted)| got.args.get(name).unwrap_or(&serde_json::Value::Null) == wanted)
+        }
     }
 }

@@ -86,7 +86,10 @@ pub(super) fn set_aside(home: &Home, now: &ZonedDateTime) -> Error {
         if from.exists()
             && let Err(error) = fs::rename(&from, with_suffix(&aside, suffix))
         {
-            return Error::new(ErrorKind::Damaged, msg!("store-damaged-stuck", path = &*database, cause = error.to_string()));
+            return Error::new(
+                ErrorKind::Damaged,
+                msg!("store-damaged-stuck", path = &*database, cause = error.to_string()),
+            );
         }
     }
     let rescued = latest_backup(home).map(|latest| {

@@ -75,7 +75,9 @@ impl Store {
             // SQLite would make it readable by all. Its side files take their mode from this one.
             None => drop(create_private(&path).map_err(|error| Error::io(&home.data, &error))?),
             // SQLite takes an empty file for a new database, but a backup shows that this one held something.
-            Some(0) if latest_backup(home).is_some() => return Err(Error::new(ErrorKind::Damaged, msg!("store-empty"))),
+            Some(0) if latest_backup(home).is_some() => {
+                return Err(Error::new(ErrorKind::Damaged, msg!("store-empty")));
+            }
             Some(_) => {}
         }
         let store = Self::connect(home, clock)?;
@@ -92,7 +94,8 @@ impl Store {
 
     fn connect(home: &Home, clock: &Clock) -> Result<Self> {
         let path = home.database();
-        let db = Connection::open_with_flags(&path, OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX)?;
+        let db =
+            Connection::open_with_flags(&path, OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX)?;
         db.busy_timeout(BUSY_TIMEOUT)?;
         // Until the file is known to be sound and ours, not even closing it may write to it.
         db.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true)?;

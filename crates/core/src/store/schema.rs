@@ -27,7 +27,8 @@ pub(super) fn pending(db: &Connection, registry: &Registry) -> Result<Vec<Step>>
         let mut query = db.prepare("SELECT owner, version FROM schema_versions")?;
         versions = query.query_map([], |row| row.try_into())?.collect::<Result<_, _>>()?;
     }
-    let owners = std::iter::once(("core", CORE)).chain(registry.plugins().map(|plugin| (plugin.name(), plugin.migrations())));
+    let owners =
+        std::iter::once(("core", CORE)).chain(registry.plugins().map(|plugin| (plugin.name(), plugin.migrations())));
     let mut steps = Vec::new();
     for (owner, migrations) in owners {
         let found = versions.get(owner).copied().unwrap_or(0);

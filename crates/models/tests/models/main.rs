@@ -18,7 +18,8 @@ fn sse(backend: Backend, events: &[Value]) -> Result<Reply, Error> {
 }
 
 fn chat_calls(fragments: &[Value]) -> Reply {
-    let mut chunks: Vec<Value> = fragments.iter().map(|call| json!({"choices": [{"delta": {"tool_calls": [call]}}]})).collect();
+    let mut chunks: Vec<Value> =
+        fragments.iter().map(|call| json!({"choices": [{"delta": {"tool_calls": [call]}}]})).collect();
     chunks.push(json!({"choices": [{"delta": {}, "finish_reason": "stop"}]}));
     sse(Backend::OpenAi, &chunks).unwrap()
 }
@@ -58,9 +59,10 @@ fn a_reply_needs_no_opening_event() {
 
 #[test]
 fn cached_tokens_are_part_of_the_prompt_on_both_formats() {
-    for (backend, file) in
-        [(Backend::Anthropic, "llamacpp-anthropic-tool.sse"), (Backend::OpenAi, "llamacpp-openai-chat-tool-truncated.sse")]
-    {
+    for (backend, file) in [
+        (Backend::Anthropic, "llamacpp-anthropic-tool.sse"),
+        (Backend::OpenAi, "llamacpp-openai-chat-tool-truncated.sse"),
+    ] {
         let usage = decode(backend, [capture(file).as_slice()]).unwrap().usage;
         assert_eq!((usage.input_tokens, usage.cached_tokens), (307, 306), "{file}");
     }

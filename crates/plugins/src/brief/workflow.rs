@@ -38,7 +38,8 @@ impl Tool for DailyBrief {
     }
 
     fn run(&self, run: &mut Run, (): ()) -> Result<Briefing> {
-        let mut steps: Vec<Step> = run.registry().open_to(run.audience()).filter_map(|plugin| plugin.brief_step()).collect();
+        let mut steps: Vec<Step> =
+            run.registry().open_to(run.audience()).filter_map(|plugin| plugin.brief_step()).collect();
         steps.sort_by_key(|step| step.order);
         let mut briefing = Briefing::default();
         steps.iter().try_for_each(|step| briefing.take(run, step))?;
@@ -53,7 +54,11 @@ impl Tool for DailyBrief {
     fn view(&self, cx: &Context, briefing: &Briefing) -> View {
         let greeting = || cx.say(msg!("brief-greeting", part = part_of_day(cx.now().hour())));
         let opening = View::of(briefing.opening.clone().unwrap_or_else(greeting));
-        briefing.sections.iter().fold(opening, |view, section| view.then(section.view(cx))).notes(briefing.notes.clone())
+        briefing
+            .sections
+            .iter()
+            .fold(opening, |view, section| view.then(section.view(cx)))
+            .notes(briefing.notes.clone())
     }
 }
 
@@ -79,8 +84,12 @@ impl Briefing {
         }
         match outcome {
             Ok(section) => self.sections.push(section),
-            Err(error) if step.required || matches!(error.kind, ErrorKind::Cancelled | ErrorKind::Damaged) => return Err(error),
-            Err(error) => self.notes.push(cx.say(msg!("brief-step-failed", step = step.name.clone(), why = error.message))),
+            Err(error) if step.required || matches!(error.kind, ErrorKind::Cancelled | ErrorKind::Damaged) => {
+                return Err(error);
+            }
+            Err(error) => {
+                self.notes.push(cx.say(msg!("brief-step-failed", step = step.name.clone(), why = error.message)))
+            }
         }
         Ok(())
     }
@@ -114,8 +123,11 @@ impl Briefing {
 
 /// Whether `opening` is short, and every figure in it comes from `material`.
 fn is_sound(opening: &str, material: &str) -> bool {
-    let figures = |text: &str| -> Vec<u64> { text.split(|c: char| !c.is_ascii_digit()).filter_map(|digits| digits.parse().ok()).collect() };
+    let figures = |text: &str| -> Vec<u64> {
+        text.split(|c: char| !c.is_ascii_digit()).filter_map(|digits| digits.parse().ok()).collect()
+    };
     let known = figures(material);
     // A single digit is usually a count of the items, or an hour on the twelve-hour clock.
-    (1..=MAX_OPENING_CHARS).contains(&opening.chars().count()) && figures(opening).iter().all(|figure| *figure < 10 || known.contains(figure))
+    (1..=MAX_OPENING_CHARS).contains(&opening.chars().count())
+        && figures(opening).iter().all(|figure| *figure < 10 || known.contains(figure))
 }

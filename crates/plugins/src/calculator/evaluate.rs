@@ -13,7 +13,8 @@ const MAX_EXPRESSION_CHARS: usize = 300;
 const MAX_RESULT_CHARS: usize = 2000;
 const MAX_NESTING: usize = 20;
 const PATIENCE: Duration = Duration::from_secs(1);
-const TAIWAN_UNITS: [(&str, &str); 4] = [("ping", "400/121 m^2"), ("jia", "2934 ping"), ("catty", "600 g"), ("tael", "37.5 g")];
+const TAIWAN_UNITS: [(&str, &str); 4] =
+    [("ping", "400/121 m^2"), ("jia", "2934 ping"), ("catty", "600 g"), ("tael", "37.5 g")];
 
 pub(super) struct Calculate;
 
@@ -47,7 +48,8 @@ fn is_plain(sum: &str) -> bool {
         *depth = (*depth + usize::from(c == '(')).saturating_sub(usize::from(c == ')'));
         Some(*depth)
     });
-    depths.max().unwrap_or(0) <= MAX_NESTING && sum.chars().all(|c| c.is_ascii_alphanumeric() || " +-*/^().,!°π".contains(c))
+    depths.max().unwrap_or(0) <= MAX_NESTING
+        && sum.chars().all(|c| c.is_ascii_alphanumeric() || " +-*/^().,!°π".contains(c))
 }
 
 fn evaluate(said: &str, sum: &str) -> Result<String> {
@@ -56,13 +58,19 @@ fn evaluate(said: &str, sum: &str) -> Result<String> {
         return Err(unreadable());
     }
     let mut fend = fend_core::Context::new();
-    TAIWAN_UNITS.iter().for_each(|(name, size)| fend.define_custom_unit_v1(name, name, size, &CustomUnitAttribute::None));
+    TAIWAN_UNITS
+        .iter()
+        .for_each(|(name, size)| fend.define_custom_unit_v1(name, name, size, &CustomUnitAttribute::None));
     let deadline = Deadline(Instant::now() + PATIENCE);
     match fend_core::evaluate_with_interrupt(sum, &mut fend, &deadline) {
         Ok(result) if result.get_main_result().len() > MAX_RESULT_CHARS => Err(Error::invalid(msg!("calc-too-large"))),
-        Ok(result) if result.get_main_result().contains(|c: char| c.is_ascii_digit()) => Ok(result.get_main_result().to_owned()),
+        Ok(result) if result.get_main_result().contains(|c: char| c.is_ascii_digit()) => {
+            Ok(result.get_main_result().to_owned())
+        }
         Err(why) if why.contains("division by zero") => Err(Error::invalid(msg!("calc-by-zero"))),
-        Err(why) if why.contains("interrupted") || why.contains("too large") => Err(Error::invalid(msg!("calc-too-large"))),
+        Err(why) if why.contains("interrupted") || why.contains("too large") => {
+            Err(Error::invalid(msg!("calc-too-large")))
+        }
         _ => Err(unreadable()),
     }
 }
@@ -76,13 +84,17 @@ impl Tool for Calculate {
 
     fn prepare(&self, _: &Context, args: Args) -> Result<Prepared<Answer>> {
         let expression = text::checked(msg!("field-expression"), &args.expression, MAX_EXPRESSION_CHARS)?;
-        let unit = args.to.map(|unit| text::checked(msg!("field-expression"), &unit, MAX_EXPRESSION_CHARS)).transpose()?;
+        let unit =
+            args.to.map(|unit| text::checked(msg!("field-expression"), &unit, MAX_EXPRESSION_CHARS)).transpose()?;
         let sum = words::read(&expression).to_fend();
         let result = match &unit {
-            Some(unit) => evaluate(&format!("{expression} → {unit}"), &format!("({sum}) to {}", words::read(unit).to_fend())),
+            Some(unit) => {
+                evaluate(&format!("{expression} → {unit}"), &format!("({sum}) to {}", words::read(unit).to_fend()))
+            }
             None => evaluate(&expression, &sum),
         }?;
-        let (exact, result) = result.strip_prefix("approx. ").map_or((true, result.as_str()), |rounded| (false, rounded));
+        let (exact, result) =
+            result.strip_prefix("approx. ").map_or((true, result.as_str()), |rounded| (false, rounded));
         let (figure, fends_unit) = result.split_once(' ').unwrap_or((result, ""));
         let figure = if figure.contains('.') { figure.trim_end_matches('0').trim_end_matches('.') } else { figure };
         let result = format!("{figure} {}", unit.as_deref().unwrap_or(fends_unit)).trim_end().to_owned();

@@ -35,10 +35,14 @@ pub(super) fn read(text: &str) -> Said {
         rest = rest.get(length..).unwrap_or_default().trim_start();
     }
     let folded = fold(text.trim());
-    let joined_by = |mark: char| folded.split(mark).all(|part| part.chars().all(|c| c.is_ascii_digit() || "()+ ".contains(c)));
+    let joined_by =
+        |mark: char| folded.split(mark).all(|part| part.chars().all(|c| c.is_ascii_digit() || "()+ ".contains(c)));
     let is_tight = !folded.contains(" - ") && !folded.contains(" / ");
-    let is_date = joined_by('/') && folded.contains('/') && guanjia_when::prefixes(&folded).iter().any(|all| all.len == folded.len());
-    let is_phone = joined_by('-') && folded.contains('-') && (folded.starts_with(['0', '+', '(']) || !folded.contains('+'));
+    let is_date = joined_by('/')
+        && folded.contains('/')
+        && guanjia_when::prefixes(&folded).iter().any(|all| all.len == folded.len());
+    let is_phone =
+        joined_by('-') && folded.contains('-') && (folded.starts_with(['0', '+', '(']) || !folded.contains('+'));
     Said { tokens, is_code: is_tight && (is_date || is_phone) }
 }
 
@@ -94,12 +98,16 @@ fn number_then<'a>(text: &'a str, word: &str) -> Option<(String, &'a str)> {
 /// Forms with a number inside: 打八五折, 百分之二十, 三分之二, 的三次方, 攝氏30度.
 fn idiom(text: &str) -> Option<(usize, Token)> {
     let fraction = || {
-        let (whole, rest) = after(text, "百分之").map(|rest| ("100".to_owned(), rest)).or_else(|| number_then(text, "分之"))?;
+        let (whole, rest) =
+            after(text, "百分之").map(|rest| ("100".to_owned(), rest)).or_else(|| number_then(text, "分之"))?;
         number_then(rest, "").map(|(part, rest)| (rest, Token::Number(format!("({part}/{whole})"))))
     };
-    let power = || number_then(after(text, "的")?, "次方").map(|(power, rest)| (rest, Token::After(format!("^{power}"))));
+    let power =
+        || number_then(after(text, "的")?, "次方").map(|(power, rest)| (rest, Token::After(format!("^{power}"))));
     let degrees = || {
-        let (rest, scale) = [("攝氏", "celsius"), ("華氏", "fahrenheit")].iter().find_map(|(word, scale)| Some((after(text, word)?, scale)))?;
+        let (rest, scale) = [("攝氏", "celsius"), ("華氏", "fahrenheit")]
+            .iter()
+            .find_map(|(word, scale)| Some((after(text, word)?, scale)))?;
         number_then(rest, "度").map(|(value, rest)| (rest, Token::Number(format!("({value} {scale})"))))
     };
     let (rest, token) = discount(text).or_else(fraction).or_else(power).or_else(degrees)?;
@@ -109,7 +117,10 @@ fn idiom(text: &str) -> Option<(usize, Token)> {
 /// The digits of a 折 are the decimals of what is left to pay: 八折 is 0.8, and 八五折, 85折 and 8.5折 are 0.85.
 fn discount(text: &str) -> Option<(&str, Token)> {
     let (figure, rest) = ["再打", "打", "的"].iter().find_map(|word| after(text, word))?.split_once('折')?;
-    let digit = |c: char| c.to_digit(10).or_else(|| "零一二三四五六七八九".chars().zip(0..).find(|(han, _)| *han == c).map(|(_, value)| value));
+    let digit = |c: char| {
+        c.to_digit(10)
+            .or_else(|| "零一二三四五六七八九".chars().zip(0..).find(|(han, _)| *han == c).map(|(_, value)| value))
+    };
     let digits: Vec<u32> = fold(figure).chars().filter(|c| !" .点十".contains(*c)).map(digit).collect::<Option<_>>()?;
     let decimals: String = digits.iter().map(u32::to_string).collect();
     (1..=3).contains(&digits.len()).then(|| (rest, Token::Discount(format!("0.{decimals}"))))
@@ -120,7 +131,10 @@ impl Said {
     fn is_clear(&self) -> bool {
         let is_value = |token: &Token| matches!(token, Token::Number(_));
         let dangles = matches!(self.tokens.last(), Some(Token::Infix(_) | Token::Of | Token::Before(_)));
-        let opens_well = matches!(self.tokens.first(), Some(Token::Number(_) | Token::Before(_) | Token::Bracket('(') | Token::Infix("-")));
+        let opens_well = matches!(
+            self.tokens.first(),
+            Some(Token::Number(_) | Token::Before(_) | Token::Bracket('(') | Token::Infix("-"))
+        );
         opens_well
             && !dangles
             && self.tokens.iter().any(is_value)
@@ -135,13 +149,17 @@ impl Said {
             _ => matches!(token, Token::Infix(_) | Token::Before(_) | Token::Discount(_) | Token::Of),
         };
         let leading_minus = usize::from(self.tokens.first() == Some(&Token::Infix("-")));
-        let scales = self.tokens.iter().any(|token| matches!(token, Token::Percent | Token::After(_)) || matches!(token, Token::Number(n) if n.contains('/')));
+        let scales = self.tokens.iter().any(|token| {
+            matches!(token, Token::Percent | Token::After(_)) || matches!(token, Token::Number(n) if n.contains('/'))
+        });
         let mut working = self.tokens.iter().skip(leading_minus).filter(|token| works(token));
         self.is_clear() && (asked || !self.is_code) && working.any(|token| *token != Token::Of || scales)
     }
 
     pub(super) fn is_quantity(&self) -> bool {
-        let has_unit = |token: &Token| matches!(token, Token::Unit(_)) || matches!(token, Token::Number(degrees) if degrees.contains(' '));
+        let has_unit = |token: &Token| {
+            matches!(token, Token::Unit(_)) || matches!(token, Token::Number(degrees) if degrees.contains(' '))
+        };
         self.is_clear() && self.tokens.iter().any(has_unit)
     }
 
@@ -152,7 +170,8 @@ impl Said {
             match token {
                 Token::Number(value) if tokens.next_if_eq(&&Token::Percent).is_some() => {
                     // 800 + 10% is 880 to anyone adding a service charge.
-                    let stands_alone = matches!(tokens.peek(), None | Some(Token::Infix("+" | "-") | Token::Discount(_)));
+                    let stands_alone =
+                        matches!(tokens.peek(), None | Some(Token::Infix("+" | "-") | Token::Discount(_)));
                     let base = sum.strip_suffix(" + ").zip(Some('+')).or(sum.strip_suffix(" - ").zip(Some('-')));
                     sum = match base.filter(|(base, _)| stands_alone && !base.is_empty() && !base.ends_with("/100)")) {
                         Some((base, sign)) => format!("({base})*(1 {sign} {value}/100)"),

@@ -54,7 +54,11 @@ fn locate(cx: &Context, name: &str) -> Result<(String, String)> {
         return Ok((place.name(cx.lang()).to_owned(), place.zone.to_owned()));
     }
     let wanted = fold(&name).replace(' ', "_");
-    let is_it = |zone: &String| [zone.as_str(), zone.rsplit('/').next().unwrap_or_default()].iter().any(|part| part.eq_ignore_ascii_case(&wanted));
+    let is_it = |zone: &String| {
+        [zone.as_str(), zone.rsplit('/').next().unwrap_or_default()]
+            .iter()
+            .any(|part| part.eq_ignore_ascii_case(&wanted))
+    };
     let zone = jiff::tz::db().available().map(|zone| zone.to_string()).find(is_it);
     zone.map(|zone| (zone.clone(), zone)).ok_or_else(|| Error::invalid(msg!("clock-place-unknown", place = name)))
 }
@@ -97,16 +101,36 @@ impl Tool for GetTime {
         let is_now = here == *run.now();
         let here = here.with().second(0).build()?;
         let (Some(place), Some(zone)) = (plan.place, plan.zone) else {
-            let headline = if is_now { msg!("clock-now", at = &here) } else { msg!("clock-then", at = &here, away = until(run, &here)) };
+            let headline = if is_now {
+                msg!("clock-now", at = &here)
+            } else {
+                msg!("clock-then", at = &here, away = until(run, &here))
+            };
             return Ok(Told { time: Some(rfc3339(&here)), ..Told::of(run, here.date(), headline) });
         };
         let there = here.with_time_zone(TimeZone::get(&zone)?);
         let ahead = there.offset().seconds() - here.offset().seconds();
         let gap = show::duration(i64::from(ahead.abs()), run.lang());
         let difference = msg!("clock-difference", sign = i64::from(ahead.signum()), gap = gap);
-        let headline = msg!(if is_now { "clock-there" } else { "clock-there-then" }, place = &place, here = &here, there = &there, difference = difference);
-        let told = Told { lunar: None, festivals: Vec::new(), workday_in_taiwan: None, ..Told::of(run, there.date(), headline) };
-        Ok(Told { time: Some(rfc3339(&there)), place: Some(place), hours_ahead_of_owner: Some(f64::from(ahead) / 3600.0), ..told })
+        let headline = msg!(
+            if is_now { "clock-there" } else { "clock-there-then" },
+            place = &place,
+            here = &here,
+            there = &there,
+            difference = difference
+        );
+        let told = Told {
+            lunar: None,
+            festivals: Vec::new(),
+            workday_in_taiwan: None,
+            ..Told::of(run, there.date(), headline)
+        };
+        Ok(Told {
+            time: Some(rfc3339(&there)),
+            place: Some(place),
+            hours_ahead_of_owner: Some(f64::from(ahead) / 3600.0),
+            ..told
+        })
     }
 
     fn view(&self, cx: &Context, told: &Told) -> View {

@@ -1,7 +1,8 @@
 //! What can be said, gathered from every plugin.
 
 use guanjia_core::{
-    AnyTool, Audience, Context, Offer, Plugin, Prepared, Result, Route, Routing, Run, Tool, View, Wording, msg, routing, wording,
+    AnyTool, Audience, Context, Offer, Plugin, Prepared, Result, Route, Routing, Run, Tool, View, Wording, msg,
+    routing, wording,
 };
 use schemars::JsonSchema;
 use serde::Deserialize;

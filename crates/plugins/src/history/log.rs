@@ -63,7 +63,8 @@ impl Tool for Log {
         let mut rows = Vec::new();
         for action in actions {
             let who = cx.say(msg!("log-actor", actor = &action.actor));
-            let mut head = vec![action.id.to_string(), show::moment(&cx.at(action.second - action.second % 60), cx.lang()), who];
+            let mut head =
+                vec![action.id.to_string(), show::moment(&cx.at(action.second - action.second % 60), cx.lang()), who];
             for summary in &action.done {
                 let what = if action.undone { cx.say(msg!("log-undone", what = summary)) } else { summary.clone() };
                 rows.push(std::mem::replace(&mut head, vec![String::new(); 3]).into_iter().chain([what]).collect());

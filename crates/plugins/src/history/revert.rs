@@ -36,7 +36,10 @@ fn prepare(cx: &Context, id: Option<i64>, redo: bool) -> Result<Prepared<Plan>> 
     };
     let origin = journal.origin(&target)?.id;
     if target.is_undo() != redo {
-        return Err(Error::new(ErrorKind::Conflict, msg!(if redo { "redo-stands" } else { "action-already-reverted" }, id = origin)));
+        return Err(Error::new(
+            ErrorKind::Conflict,
+            msg!(if redo { "redo-stands" } else { "action-already-reverted" }, id = origin),
+        ));
     }
     Ok(Prepared::new(Effect::Undoable, Plan { target }, cx.say(msg!("undo-will", id = origin))))
 }
@@ -50,7 +53,8 @@ fn revert(run: &mut Run, plan: &Plan) -> Result<Reverted> {
 fn view(cx: &Context, message: &str, Reverted { id, done }: &Reverted) -> View {
     match done.as_slice() {
         [only] => View::of(cx.say(msg!(message, id = *id, what = only))),
-        _ => View::of(cx.say(msg!(message, id = *id, what = msg!("undo-several", count = done.len())))).list(done.clone()),
+        _ => View::of(cx.say(msg!(message, id = *id, what = msg!("undo-several", count = done.len()))))
+            .list(done.clone()),
     }
 }
 

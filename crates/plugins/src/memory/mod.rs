@@ -5,7 +5,9 @@ mod tools;
 
 use fact::Fact;
 use guanjia_core::journal::Change;
-use guanjia_core::{AnyTool, Audience, Command, Context, Plugin, Result, Route, Routing, Run, Wording, routing, wording};
+use guanjia_core::{
+    AnyTool, Audience, Command, Context, Plugin, Result, Route, Routing, Run, Wording, routing, wording,
+};
 
 pub(crate) struct Memory;
 

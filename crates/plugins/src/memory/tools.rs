@@ -66,7 +66,12 @@ impl Tool for Remember {
         if let Some(known) = plan.known {
             return Ok(Shown { already: true, ..Shown::new(run, known) });
         }
-        let fact = Fact { id: run.new_id::<Fact>()?, text: plan.text, source: run.actor().to_owned(), created_at: run.second() };
+        let fact = Fact {
+            id: run.new_id::<Fact>()?,
+            text: plan.text,
+            source: run.actor().to_owned(),
+            created_at: run.second(),
+        };
         run.add(&fact)?;
         Ok(Shown::new(run, fact))
     }
@@ -104,7 +109,10 @@ impl Tool for Recall {
     type Output = Vec<Shown>;
 
     fn prepare(&self, _: &Context, args: RecallArgs) -> Result<Prepared<Option<String>>> {
-        args.words.map(|words| text::checked(msg!("field-words"), &words, MAX_FACT_CHARS)).transpose().map(Prepared::read)
+        args.words
+            .map(|words| text::checked(msg!("field-words"), &words, MAX_FACT_CHARS))
+            .transpose()
+            .map(Prepared::read)
     }
 
     fn run(&self, run: &mut Run, words: Option<String>) -> Result<Vec<Shown>> {
@@ -120,7 +128,11 @@ impl Tool for Recall {
     fn view(&self, cx: &Context, facts: &Vec<Shown>) -> View {
         let row = |fact: &Shown| {
             cx.mention_of::<Fact>(fact.id);
-            vec![format!("#{}", fact.id), fact.text.clone(), cx.say(msg!("memory-source", source = &fact.source, day = fact.date))]
+            vec![
+                format!("#{}", fact.id),
+                fact.text.clone(),
+                cx.say(msg!("memory-source", source = &fact.source, day = fact.date)),
+            ]
         };
         let nothing = facts.is_empty().then(|| cx.say(msg!("nothing-here")));
         View::default().heading(cx.say(msg!("memory-heading"))).table(facts.iter().map(row)).notes(nothing)

@@ -121,7 +121,8 @@ impl Tool for Snooze {
         let before = Reminder::find(cx, &args.id)?;
         let just_shown = before.last_posted(cx)?.is_some_and(|at| cx.second() - at < JUST_SHOWN_SECONDS);
         let pending = before.next(cx)?.filter(|_| !just_shown);
-        let (_, schedule) = rescheduled(cx, args.delay.as_deref().unwrap_or("10 minutes"), pending.unwrap_or(cx.second()))?;
+        let (_, schedule) =
+            rescheduled(cx, args.delay.as_deref().unwrap_or("10 minutes"), pending.unwrap_or(cx.second()))?;
         let at = in_future(cx, &schedule.at)?;
         let after = match pending {
             Some(_) => with_next_at(cx, &before, at)?,
@@ -158,7 +159,8 @@ impl Tool for Skip {
 
     fn prepare(&self, cx: &Context, args: SkipArgs) -> Result<Prepared<Revision>> {
         let before = Reminder::find(cx, &args.id)?;
-        let after = without_next(cx, &before)?.ok_or_else(|| Error::invalid(msg!("reminder-no-later-time", id = before.id)))?;
+        let after =
+            without_next(cx, &before)?.ok_or_else(|| Error::invalid(msg!("reminder-no-later-time", id = before.id)))?;
         Revision::prepared(cx, before, after, Vec::new())
     }
 

@@ -14,14 +14,17 @@ type Days = Option<(Date, Date)>;
 
 /// Each reminder with its next time, or its first within `days`, soonest first.
 fn coming(cx: &Context, days: Days) -> Result<Vec<(i64, Reminder)>> {
-    let start_of = |day: Date| day.to_zoned_datetime(cx.now().time_zone().clone()).map(|start| start.timestamp().as_second());
+    let start_of =
+        |day: Date| day.to_zoned_datetime(cx.now().time_zone().clone()).map(|start| start.timestamp().as_second());
     let (start, end) = match days {
         Some((first, last)) => (start_of(first)?, start_of(last.tomorrow()?)?),
         None => (i64::MIN, i64::MAX),
     };
     let mut found = Vec::new();
     for reminder in Reminder::due_by(cx, end)? {
-        let at = reminder.next(cx)?.and_then(|next| if next >= start { Some(next) } else { reminder.first_after(cx, start - 1) });
+        let at = reminder
+            .next(cx)?
+            .and_then(|next| if next >= start { Some(next) } else { reminder.first_after(cx, start - 1) });
         found.extend(at.filter(|at| *at < end).map(|at| (at, reminder)));
     }
     found.sort_by_key(|(at, _)| *at);
@@ -36,7 +39,10 @@ pub(super) fn section(cx: &Context, days: Days) -> Result<Section> {
         mention: Some(Mention::of::<Reminder>(reminder.id)),
     };
     let more = (all.len() > OVERVIEW).then(|| cx.say(msg!("and-more", count = all.len() - OVERVIEW)).into());
-    Ok(Section { title: cx.titled(msg!("reminders-heading"), days), lines: all.iter().take(OVERVIEW).map(line).chain(more).collect() })
+    Ok(Section {
+        title: cx.titled(msg!("reminders-heading"), days),
+        lines: all.iter().take(OVERVIEW).map(line).chain(more).collect(),
+    })
 }
 
 pub(super) struct List;
@@ -68,12 +74,18 @@ impl Tool for List {
     }
 
     fn run(&self, run: &mut Run, days: Days) -> Result<Listing> {
-        Ok(Listing { reminders: coming(run, days)?.iter().map(|(at, reminder)| Shown::new(run, reminder, *at)).collect(), days })
+        Ok(Listing {
+            reminders: coming(run, days)?.iter().map(|(at, reminder)| Shown::new(run, reminder, *at)).collect(),
+            days,
+        })
     }
 
     fn view(&self, cx: &Context, Listing { reminders, days }: &Listing) -> View {
         reminders.iter().for_each(|reminder| cx.mention_of::<Reminder>(reminder.id));
         let nothing = reminders.is_empty().then(|| cx.say(msg!("nothing-here")));
-        View::default().heading(cx.titled(msg!("reminders-heading"), *days)).table(reminders.iter().map(Shown::row)).notes(nothing)
+        View::default()
+            .heading(cx.titled(msg!("reminders-heading"), *days))
+            .table(reminders.iter().map(Shown::row))
+            .notes(nothing)
     }
 }

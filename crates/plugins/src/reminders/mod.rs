@@ -8,7 +8,8 @@ mod reminder;
 
 use guanjia_core::journal::Change;
 use guanjia_core::{
-    AnyTool, Audience, Check, Command, Context, Plugin, Result, Route, Routing, Run, Section, Step, Wording, msg, routing, wording,
+    AnyTool, Audience, Check, Command, Context, Plugin, Result, Route, Routing, Run, Section, Step, Wording, msg,
+    routing, wording,
 };
 use jiff::civil::Date;
 
@@ -77,6 +78,10 @@ impl Plugin for Reminders {
     }
 
     fn checks(&self, cx: &Context) -> Vec<Check> {
-        vec![if cx.service_is_running() { Check::Good(msg!("reminder-service")) } else { Check::Advice(msg!("reminder-no-service")) }]
+        vec![if cx.service_is_running() {
+            Check::Good(msg!("reminder-service"))
+        } else {
+            Check::Advice(msg!("reminder-no-service"))
+        }]
     }
 }

@@ -71,7 +71,8 @@ impl Reminder {
     }
 
     pub(super) fn find(cx: &Context, name: &str) -> Result<Self> {
-        let recent = "WHERE next_at IS NOT NULL OR id IN (SELECT reminder FROM reminder_deliveries WHERE posted_at > ?)";
+        let recent =
+            "WHERE next_at IS NOT NULL OR id IN (SELECT reminder FROM reminder_deliveries WHERE posted_at > ?)";
         lookup::find(cx, name, || Self::select(cx, recent, [cx.second() - LINGERS_SECONDS]))
     }
 

@@ -71,7 +71,12 @@ impl Tool for Add {
     }
 
     fn run(&self, run: &mut Run, plan: Plan) -> Result<Shown> {
-        let todo = Todo { id: run.new_id::<Todo>()?, created_at: run.second(), outside: run.stores_outside_text(), ..plan.todo.whole };
+        let todo = Todo {
+            id: run.new_id::<Todo>()?,
+            created_at: run.second(),
+            outside: run.stores_outside_text(),
+            ..plan.todo.whole
+        };
         run.add(&todo)?;
         let mut shown = Shown::new(run, &todo).with_notes(run, &plan.notes);
         shown.remarks.extend(plan.untimed.then(|| run.say(msg!("todo-untimed"))));

@@ -11,7 +11,8 @@ use super::todo::Todo;
 /// Words that name no todo make an everyday remark (雨下完了), not a request.
 pub(super) fn names_a_todo(cx: &Context, arguments: Arguments) -> Option<Arguments> {
     let words = arguments.get("id").and_then(|id| id.as_str());
-    let names_none = words.is_some_and(|words| Todo::find(cx, words).is_err_and(|error| error.kind == ErrorKind::Invalid));
+    let names_none =
+        words.is_some_and(|words| Todo::find(cx, words).is_err_and(|error| error.kind == ErrorKind::Invalid));
     (!names_none).then_some(arguments)
 }
 

@@ -93,7 +93,8 @@ impl Tool for List {
 
     fn prepare(&self, cx: &Context, args: Args) -> Result<Prepared<Filter>> {
         let days = cx.days(args.when.as_deref())?;
-        let [done, all, agenda, overdue] = [args.done, args.all, args.agenda, args.overdue].map(Option::unwrap_or_default);
+        let [done, all, agenda, overdue] =
+            [args.done, args.all, args.agenda, args.overdue].map(Option::unwrap_or_default);
         let list = args.list.as_deref().and_then(list_name);
         Ok(Prepared::read(Filter { list, days, open: all || !done, finished: all || done, agenda, overdue }))
     }
@@ -104,7 +105,8 @@ impl Tool for List {
             todos.extend(Todo::finished(run)?);
         }
         let todos = todos.iter().filter(|todo| filter.admits(run, todo)).map(|todo| Shown::new(run, todo)).collect();
-        let coming = run.registry().open_to(run.audience()).filter_map(|plugin| plugin.coming(run, filter.days).transpose());
+        let coming =
+            run.registry().open_to(run.audience()).filter_map(|plugin| plugin.coming(run, filter.days).transpose());
         let also = filter.agenda.then(|| coming.collect::<Result<_>>()).transpose()?;
         Ok(Listing { todos, also, filter })
     }
@@ -132,8 +134,13 @@ pub(super) fn for_brief(cx: &Context) -> Result<Section> {
     let is_pressing = |todo: &&Todo| todo.due.is_some_and(|due| due <= cx.now().date());
     let (mut pressing, others): (Vec<&Todo>, Vec<&Todo>) = open.iter().partition(is_pressing);
     pressing.sort_by_key(|todo| todo.due);
-    let line = |todo: &&Todo| Line { text: Shown::new(cx, todo).line(cx), urgent: is_pressing(todo), mention: Some(Mention::of::<Todo>(todo.id)) };
-    let mut lines: Vec<Line> = pressing.iter().take(BRIEF_PRESSING).chain(others.iter().take(BRIEF_OTHERS)).map(line).collect();
+    let line = |todo: &&Todo| Line {
+        text: Shown::new(cx, todo).line(cx),
+        urgent: is_pressing(todo),
+        mention: Some(Mention::of::<Todo>(todo.id)),
+    };
+    let mut lines: Vec<Line> =
+        pressing.iter().take(BRIEF_PRESSING).chain(others.iter().take(BRIEF_OTHERS)).map(line).collect();
     let left_out = open.len() - lines.len();
     lines.extend((left_out > 0).then(|| cx.say(msg!("and-more", count = left_out)).into()));
     Ok(Section { title: cx.say(msg!("todos-heading")), lines })

@@ -9,7 +9,9 @@ mod shown;
 mod todo;
 
 use guanjia_core::journal::Change;
-use guanjia_core::{AnyTool, Audience, Command, Plugin, Result, Route, Routing, Run, Step, Wording, msg, routing, wording};
+use guanjia_core::{
+    AnyTool, Audience, Command, Plugin, Result, Route, Routing, Run, Step, Wording, msg, routing, wording,
+};
 
 pub(crate) struct Todos;
 

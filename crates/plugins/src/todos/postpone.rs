@@ -19,7 +19,8 @@ fn postponed(cx: &Context, todo: Todo, words: &str) -> Result<Revision> {
     if let (Some(due), Ok(When::DateTime(_))) = (before.due.filter(|due| *due > cx.now().date()), reader.read(words))
         && after.due_time.is_some()
     {
-        let moved = reader.reschedule(words, &cx.now().with().date(due).build()?).map_err(|error| Error::time(words, error))?;
+        let moved =
+            reader.reschedule(words, &cx.now().with().date(due).build()?).map_err(|error| Error::time(words, error))?;
         (after.due, after.due_time) = (Some(moved.at.date()), Some(moved.at.time()));
     }
     after.due_time = after.due_time.or(before.due_time);
@@ -86,7 +87,11 @@ impl Tool for PostponeOverdue {
         let overdue = Todo::open(cx)?.into_iter().filter(|todo| todo.due.is_some_and(|due| due < cx.now().date()));
         let revisions = overdue.map(|todo| postponed(cx, todo, words)).collect::<Result<Vec<_>>>()?;
         let preview = cx.say(msg!("todo-will-postpone-all", count = revisions.len()));
-        Ok(if revisions.is_empty() { Prepared::read(revisions) } else { Prepared::new(Effect::Undoable, revisions, preview) })
+        Ok(if revisions.is_empty() {
+            Prepared::read(revisions)
+        } else {
+            Prepared::new(Effect::Undoable, revisions, preview)
+        })
     }
 
     fn run(&self, run: &mut Run, revisions: Vec<Revision>) -> Result<Vec<Shown>> {
@@ -94,7 +99,8 @@ impl Tool for PostponeOverdue {
     }
 
     fn view(&self, cx: &Context, todos: &Vec<Shown>) -> View {
-        let heading = if todos.is_empty() { msg!("todo-none-overdue") } else { msg!("todo-postponed-all", count = todos.len()) };
+        let heading =
+            if todos.is_empty() { msg!("todo-none-overdue") } else { msg!("todo-postponed-all", count = todos.len()) };
         let remarks = todos.first().map(|todo| todo.remarks.clone()).unwrap_or_default();
         View::of(cx.say(heading)).then(super::list::table(cx, todos)).notes(remarks)
     }

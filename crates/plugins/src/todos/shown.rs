@@ -83,7 +83,8 @@ impl Shown {
 
     fn due_words(&self, cx: &Context) -> Option<String> {
         let day = show::date(self.due?, cx.lang());
-        let due = cx.say(msg!("todo-due", day = day, time = self.due_time.clone().unwrap_or_default())).trim_end().to_owned();
+        let due =
+            cx.say(msg!("todo-due", day = day, time = self.due_time.clone().unwrap_or_default())).trim_end().to_owned();
         Some(match self.days_left {
             None => due,
             Some(0) => cx.say(msg!("todo-due-today", due = due)),

@@ -114,7 +114,10 @@ impl Named for Todo {
 impl Todo {
     /// By priority, then due date.
     pub(super) fn open(cx: &Context) -> Result<Vec<Self>> {
-        Self::select(cx, "WHERE completed_at IS NULL ORDER BY priority, due IS NULL, due, due_time IS NULL, due_time, id")
+        Self::select(
+            cx,
+            "WHERE completed_at IS NULL ORDER BY priority, due IS NULL, due, due_time IS NULL, due_time, id",
+        )
     }
 
     /// The last finished first.
@@ -191,7 +194,8 @@ pub(super) fn list_name(name: &str) -> Option<String> {
     const UNNAMED: [&str; 13] =
         ["", "list", "清单", "列表", "待办", "代办", "待办事项", "代办事项", "todo", "todos", "to do", "to-do", "task"];
     let name = name.trim();
-    let ending = ENDINGS.iter().find(|ending| fold(name).ends_with(**ending)).map_or(0, |ending| ending.chars().count());
+    let ending =
+        ENDINGS.iter().find(|ending| fold(name).ends_with(**ending)).map_or(0, |ending| ending.chars().count());
     let bare: String = name.chars().take(name.chars().count() - ending).collect();
     (!UNNAMED.contains(&fold(bare.trim()).as_str())).then(|| bare.trim().to_owned())
 }

@@ -16,13 +16,21 @@ const TAIPEI: Offset = Offset::constant(8);
 /// `county` is spelled as the administration does, with 臺.
 pub(super) fn forecast(cx: &Context, county: &str, key: &str) -> Result<Forecast> {
     let get = |dataset: &str, filter: &str| {
-        get_json(cx, SERVICE, "weather.cwa_url", Some(dataset), &[("Authorization", key), ("format", "JSON"), (filter, county)])
+        get_json(
+            cx,
+            SERVICE,
+            "weather.cwa_url",
+            Some(dataset),
+            &[("Authorization", key), ("format", "JSON"), (filter, county)],
+        )
     };
     let mut periods = short_range(&get("F-C0032-001", "locationName")?, county);
     let covered_until = periods.values().filter_map(|period| period.ends_at).max();
     // The next 36 hours are still worth having when the week is not to be had.
     match get("F-D0047-091", "LocationName") {
-        Ok(reply) => periods.extend(week(&reply, county).into_iter().filter(|(start, _)| Some(*start) >= covered_until)),
+        Ok(reply) => {
+            periods.extend(week(&reply, county).into_iter().filter(|(start, _)| Some(*start) >= covered_until))
+        }
         Err(error) if periods.is_empty() || error.kind == guanjia_core::ErrorKind::Cancelled => return Err(error),
         Err(_) => {}
     }
@@ -30,7 +38,13 @@ pub(super) fn forecast(cx: &Context, county: &str, key: &str) -> Result<Forecast
         return Err(unreadable(SERVICE));
     }
     let periods = periods.into_values().collect();
-    Ok(Forecast { place: county.to_owned(), source: Source::Cwa, offset: TAIPEI.seconds(), temperature_now: None, periods })
+    Ok(Forecast {
+        place: county.to_owned(),
+        source: Source::Cwa,
+        offset: TAIPEI.seconds(),
+        temperature_now: None,
+        periods,
+    })
 }
 
 /// Periods by their start. Elements are joined on that, since they do not all have the same periods.
@@ -50,8 +64,11 @@ fn short_range(reply: &Value, county: &str) -> Periods {
 
 fn week(reply: &Value, county: &str) -> Periods {
     let mut periods = Periods::new();
-    let locations = items(&reply["records"]["Locations"][0]["Location"]).filter(|location| location["LocationName"] == county);
-    for time in locations.flat_map(|location| items(&location["WeatherElement"])).flat_map(|element| items(&element["Time"])) {
+    let locations =
+        items(&reply["records"]["Locations"][0]["Location"]).filter(|location| location["LocationName"] == county);
+    for time in
+        locations.flat_map(|location| items(&location["WeatherElement"])).flat_map(|element| items(&element["Time"]))
+    {
         for (name, value) in time["ElementValue"][0].as_object().into_iter().flatten() {
             record(&mut periods, &time["StartTime"], &time["EndTime"], name, value);
         }
@@ -69,15 +86,26 @@ fn record(periods: &mut Periods, start: &Value, end: &Value, name: &str, value: 
     };
     let read = |time: &Value| time.as_str()?.parse::<DateTime>().ok()?.to_zoned_datetime(TimeZone::fixed(TAIPEI)).ok();
     let (start, ends_at) = (read(start)?, Some(read(end)?.timestamp().as_second()));
-    let blank = Period { date: start.date(), ends_at, sky: None, words: None, low: None, high: None, rain_percent: None };
+    let blank =
+        Period { date: start.date(), ends_at, sky: None, words: None, low: None, high: None, rain_percent: None };
     set(periods.entry(start.timestamp().as_second()).or_insert(blank), value.as_str()?);
     Some(())
 }
 
 /// The descriptions are built from a few characters, whereas the codes are not published with the data.
 fn sky_of(words: &str) -> Option<Sky> {
-    let anywhere = [("雷", Sky::Thunder), ("雪", Sky::Snow), ("陣雨", Sky::Showers), ("短暫雨", Sky::Showers), ("雨", Sky::Rain), ("霧", Sky::Fog)];
+    let anywhere = [
+        ("雷", Sky::Thunder),
+        ("雪", Sky::Snow),
+        ("陣雨", Sky::Showers),
+        ("短暫雨", Sky::Showers),
+        ("雨", Sky::Rain),
+        ("霧", Sky::Fog),
+    ];
     let leading = [("晴", Sky::Clear), ("多雲", Sky::PartlyCloudy), ("陰", Sky::Overcast)];
-    let found = anywhere.iter().find(|(word, _)| words.contains(word)).or(leading.iter().find(|(word, _)| words.starts_with(word)));
+    let found = anywhere
+        .iter()
+        .find(|(word, _)| words.contains(word))
+        .or(leading.iter().find(|(word, _)| words.starts_with(word)));
     found.map(|(_, sky)| *sky)
 }

@@ -84,7 +84,8 @@ fn either(a: Option<f64>, b: Option<f64>, pick: fn(f64, f64) -> f64) -> Option<f
 impl Forecast {
     /// One period for each day from `first` to `last` that is covered, leaving out what is over by `now`.
     pub(super) fn days(&self, first: Date, last: Date, now: i64) -> Vec<Period> {
-        let wanted = |period: &&Period| (first..=last).contains(&period.date) && period.ends_at.is_none_or(|end| end > now);
+        let wanted =
+            |period: &&Period| (first..=last).contains(&period.date) && period.ends_at.is_none_or(|end| end > now);
         let periods: Vec<Period> = self.periods.iter().filter(wanted).cloned().collect();
         periods.chunk_by(|a, b| a.date == b.date).filter_map(Period::worst_of).collect()
     }

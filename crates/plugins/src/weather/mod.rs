@@ -7,7 +7,9 @@ mod report;
 mod source;
 
 use guanjia_core::config::{Kind, Setting};
-use guanjia_core::{AnyTool, Audience, Check, Command, Context, Plugin, Route, Routing, Step, Wording, msg, routing, wording};
+use guanjia_core::{
+    AnyTool, Audience, Check, Command, Context, Plugin, Route, Routing, Step, Wording, msg, routing, wording,
+};
 
 pub(crate) struct Weather;
 

@@ -72,7 +72,9 @@ pub(super) fn forecast(cx: &Context, place: Located) -> Result<Forecast> {
 
 fn date_of(time: &Value, offset: i32) -> Option<Date> {
     match time.as_i64() {
-        Some(second) => Some(jiff::tz::Offset::from_seconds(offset).ok()?.to_datetime(Timestamp::from_second(second).ok()?).date()),
+        Some(second) => {
+            Some(jiff::tz::Offset::from_seconds(offset).ok()?.to_datetime(Timestamp::from_second(second).ok()?).date())
+        }
         None => time.as_str()?.parse().ok(),
     }
 }

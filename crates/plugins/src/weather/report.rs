@@ -1,6 +1,8 @@
 //! The weather on the days that were asked about.
 
-use guanjia_core::{Context, Detail, Error, ErrorKind, Lang, Offer, Prepared, Result, Run, Section, Tool, View, msg, places, text};
+use guanjia_core::{
+    Context, Detail, Error, ErrorKind, Lang, Offer, Prepared, Result, Run, Section, Tool, View, msg, places, text,
+};
 use guanjia_when::show;
 use jiff::civil::Date;
 use jiff::tz::Offset;
@@ -61,7 +63,12 @@ impl Tool for GetWeather {
         if days.is_some_and(|(_, last)| last < cx.now().date()) {
             return Err(Error::invalid(msg!("weather-past")));
         }
-        let unknown = || Error::incomplete(msg!("weather-where"), Detail::place("place", "remember", cx.say(msg!("weather-i-live-in"))));
+        let unknown = || {
+            Error::incomplete(
+                msg!("weather-where"),
+                Detail::place("place", "remember", cx.say(msg!("weather-i-live-in"))),
+            )
+        };
         let place = args.place.or_else(|| source::usual_place(cx)).ok_or_else(unknown)?;
         Ok(Prepared::read(Plan { place: text::checked(msg!("field-place"), &place, MAX_PLACE_CHARS)?, days }))
     }
@@ -80,15 +87,21 @@ impl Tool for GetWeather {
 
 fn report(cx: &Context, plan: &Plan) -> Result<Report> {
     let (forecast, stale) = source::latest(cx, &plan.place)?;
-    let (today, today_there) = (cx.now().date(), Offset::from_seconds(forecast.offset)?.to_datetime(cx.now().timestamp()).date());
+    let (today, today_there) =
+        (cx.now().date(), Offset::from_seconds(forecast.offset)?.to_datetime(cx.now().timestamp()).date());
     let (first, last) = plan.days.filter(|days| *days != (today, today)).unwrap_or((today_there, today_there));
     let periods = forecast.days(first.max(today.min(today_there)), last, cx.second());
     let reach = forecast.periods.last().map_or(today, |period| period.date);
     let Some(worst) = Period::worst_of(&periods) else {
-        return Err(stale.map_or_else(|| Error::new(ErrorKind::NotFound, msg!("weather-out-of-reach", day = reach)), |(error, _)| error));
+        return Err(stale.map_or_else(
+            || Error::new(ErrorKind::NotFound, msg!("weather-out-of-reach", day = reach)),
+            |(error, _)| error,
+        ));
     };
     let temperature_now = forecast.temperature_now.filter(|_| stale.is_none() && first <= today_there);
-    let age = stale.map(|(error, age)| msg!("weather-stale", age = show::duration(age - age % 60, cx.lang()), why = error.message));
+    let age = stale.map(|(error, age)| {
+        msg!("weather-stale", age = show::duration(age - age % 60, cx.lang()), why = error.message)
+    });
     let cut_short = (last > reach).then(|| msg!("weather-out-of-reach", day = reach));
     let remarks = age.into_iter().chain(cut_short).chain([msg!("weather-source", source = forecast.source.credit())]);
     Ok(Report {
@@ -132,15 +145,23 @@ impl Day {
     }
 
     fn cells(&self, cx: &Context) -> Vec<String> {
-        let range = self.low_celsius.zip(self.high_celsius).map(|(low, high)| msg!("weather-range", low = whole(low), high = whole(high)));
+        let range = self
+            .low_celsius
+            .zip(self.high_celsius)
+            .map(|(low, high)| msg!("weather-range", low = whole(low), high = whole(high)));
         let rain = self.rain_percent.map(|percent| msg!("weather-rain", percent = whole(percent)));
-        [self.sky.clone(), range.map(|range| cx.say(range)), rain.map(|rain| cx.say(rain))].map(Option::unwrap_or_default).into()
+        [self.sky.clone(), range.map(|range| cx.say(range)), rain.map(|rain| cx.say(rain))]
+            .map(Option::unwrap_or_default)
+            .into()
     }
 }
 
 pub(super) fn for_brief(cx: &Context) -> Result<Section> {
     let report = report(cx, &Plan { place: source::usual_place(cx).unwrap_or_default(), days: None })?;
-    let days = report.days.iter().map(|day| day.cells(cx).into_iter().filter(|cell| !cell.is_empty()).collect::<Vec<_>>().join(" · "));
+    let days = report
+        .days
+        .iter()
+        .map(|day| day.cells(cx).into_iter().filter(|cell| !cell.is_empty()).collect::<Vec<_>>().join(" · "));
     let lines = days.chain([report.advice_line(cx)]).chain(report.remarks.clone()).filter(|line| !line.is_empty());
     Ok(Section { title: report.title(cx), lines: lines.map(Into::into).collect() })
 }

@@ -19,10 +19,23 @@ pub(super) fn usual_place(cx: &Context) -> Option<String> {
 
 /// The place in 我住在台中 or "I live in Oslo", but not in 我媽住在台南.
 fn home_in(fact: &str) -> Option<String> {
-    const WHO: [&str; 11] = ["我们", "我", "主人", "使用者", "i'm ", "i am ", "i ", "we ", "the owner ", "owner ", "user "];
+    const WHO: [&str; 11] =
+        ["我们", "我", "主人", "使用者", "i'm ", "i am ", "i ", "we ", "the owner ", "owner ", "user "];
     const NOW: [&str; 6] = ["现在", "目前", "已经", "now ", "currently ", "have "];
-    const LIVES: [&str; 12] =
-        ["家住在", "家住", "家在", "居住在", "住在", "住", "搬到", "live in ", "lives in ", "living in ", "moved to ", "based in "];
+    const LIVES: [&str; 12] = [
+        "家住在",
+        "家住",
+        "家在",
+        "居住在",
+        "住在",
+        "住",
+        "搬到",
+        "live in ",
+        "lives in ",
+        "living in ",
+        "moved to ",
+        "based in ",
+    ];
     let folded = fold(fact);
     let strip = |text: &'_ str, words: &[&str]| words.iter().find_map(|word| text.strip_prefix(word).map(str::len));
     let mut left = folded.len();
@@ -32,7 +45,8 @@ fn home_in(fact: &str) -> Option<String> {
     let rest: String = fact.chars().skip(folded.get(..folded.len() - left)?.chars().count()).collect();
     match places::leading(&rest) {
         Some((length, _)) => rest.get(..length).map(str::to_owned),
-        None => Some(rest.trim_end_matches('.').to_owned()).filter(|name| name.starts_with(|c: char| c.is_ascii_uppercase())),
+        None => Some(rest.trim_end_matches('.').to_owned())
+            .filter(|name| name.starts_with(|c: char| c.is_ascii_uppercase())),
     }
 }
 
@@ -66,7 +80,13 @@ pub(super) fn fetch(cx: &Context, place: &str) -> Result<Forecast> {
 }
 
 /// Fetches from the address in the setting `base`. No error repeats the query or the reply, which may hold a key.
-pub(super) fn get_json(cx: &Context, service: &str, base: &str, dataset: Option<&str>, query: &[(&str, &str)]) -> Result<Value> {
+pub(super) fn get_json(
+    cx: &Context,
+    service: &str,
+    base: &str,
+    dataset: Option<&str>,
+    query: &[(&str, &str)],
+) -> Result<Value> {
     let base = cx.config().text(base).unwrap_or_default().trim_end_matches('/');
     let address = dataset.map_or_else(|| base.to_owned(), |dataset| format!("{base}/{dataset}"));
     let response = cx.fetch(service, &Url::parse_with_params(&address, query).map_err(|_| unreadable(service))?)?;

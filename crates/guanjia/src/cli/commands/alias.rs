@@ -1,0 +1,41 @@
+//! The short alias that `setup` offers.
+
+use std::fs::OpenOptions;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use guanjia_core::{Error, Result};
+
+use super::Surroundings;
+
+/// A line for a shell's start-up file.
+pub(super) struct Alias {
+    pub(super) line: &'static str,
+    pub(super) file: PathBuf,
+}
+
+impl Alias {
+    /// The alias for the owner's shell, unless it is unknown or has it already.
+    pub(super) fn offer(around: &Surroundings) -> Option<Self> {
+        let home = around.variable("HOME")?;
+        let (line, folder, file) = match Path::new(around.variable("SHELL")?).file_name()?.to_str()? {
+            // Without noglob, zsh refuses any sentence with a ? or * in it.
+            "zsh" => ("alias gj='noglob guanjia'", around.variable("ZDOTDIR").unwrap_or(home), ".zshrc"),
+            "bash" => ("alias gj=guanjia", home, ".bashrc"),
+            "fish" => ("alias gj guanjia", home, ".config/fish/config.fish"),
+            _ => return None,
+        };
+        let file = Path::new(folder).join(file);
+        let is_taken = std::fs::read(&file).is_ok_and(|bytes| {
+            String::from_utf8_lossy(&bytes)
+                .lines()
+                .any(|line| line.starts_with("alias gj=") || line.starts_with("alias gj "))
+        });
+        (!is_taken).then_some(Self { line, file })
+    }
+
+    pub(super) fn install(&self) -> Result<()> {
+        let file = OpenOptions::new().append(true).create(true).open(&self.file);
+        file.and_then(|mut file| writeln!(file, "\n{}", self.line)).map_err(|error| Error::io(&self.file, &error))
+    }
+}

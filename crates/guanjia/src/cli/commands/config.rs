@@ -1,0 +1,88 @@
+//! `guanjia config`: reading and writing settings. Keys are never shown.
+
+use std::io::IsTerminal;
+
+use clap::{Arg, ArgMatches, Command};
+use guanjia_core::config::{Kind, Setting};
+use guanjia_core::{Config, Error, Result, View, msg};
+use serde_json::{Value, json};
+
+use super::{Exit, Output, Own, Surroundings, grammar, words};
+use crate::cli::input;
+
+const HIDDEN: &str = "********";
+
+pub(super) const COMMAND: Own = Own {
+    name: "config",
+    arguments: |command| {
+        let key = || Arg::new("key").value_name("KEY");
+        command.subcommand_required(true).arg_required_else_help(true).subcommands([
+            Command::new("get").arg(key()),
+            Command::new("set").arg(key().required(true)).arg(words("value")),
+            Command::new("unset").arg(key().required(true)),
+            Command::new("path"),
+        ])
+    },
+    run: |around, out, given| {
+        match given.subcommand() {
+            Some(("get", given)) => get(around, out, grammar::joined(given, "key"))?,
+            Some(("path", _)) => {
+                let path = around.home.clone()?.config_file().display().to_string();
+                out.result(&json!(path), &View::of(&path));
+            }
+            Some((verb, given)) => write(around, out, given, verb == "set")?,
+            None => return Ok(Exit::Usage),
+        }
+        Ok(Exit::Done)
+    },
+};
+
+fn get(around: &Surroundings, out: &mut Output, key: Option<String>) -> Result<()> {
+    let config = around.config.clone()?;
+    let shown = |setting: &Setting| {
+        config.text(setting.key).map(|value| if setting.kind == Kind::Secret { HIDDEN } else { value })
+    };
+    let typed = |setting: &Setting| match (setting.kind, shown(setting)) {
+        (Kind::Switch | Kind::Number(..), Some(value)) => value.parse().unwrap_or_default(),
+        (_, value) => Value::from(value),
+    };
+    if let Some(key) = key {
+        let setting = config.setting(&key)?;
+        out.result(&typed(setting), &View::of(shown(setting).unwrap_or_default()));
+        return Ok(());
+    }
+    let row = |setting: &Setting| {
+        vec![setting.key.to_owned(), shown(setting).unwrap_or("-").to_owned(), around.say(setting.description())]
+    };
+    let all = config.settings();
+    out.result(
+        &all.iter().map(|setting| (setting.key, typed(setting))).collect(),
+        &View::default().table(all.iter().map(row)),
+    );
+    Ok(())
+}
+
+/// Works even when the file has a bad value, so that this can mend it.
+fn write(around: &Surroundings, out: &mut Output, given: &ArgMatches, is_set: bool) -> Result<()> {
+    let (config, key) = (Config::defaults(&around.registry), grammar::joined(given, "key").unwrap_or_default());
+    let setting = config.setting(&key)?;
+    let mut value = grammar::joined(given, "value");
+    // Typed here, a key stays out of the shell's history and the process list.
+    if is_set && value.is_none() && setting.kind == Kind::Secret {
+        if std::io::stdin().is_terminal() {
+            out.prompt(&around.say(msg!("config-enter-secret", key = &key)));
+        }
+        value = input::secret().transpose()?;
+    }
+    if is_set && value.as_deref().is_none_or(|value| value.trim().is_empty()) {
+        return Err(Error::invalid(msg!("config-no-value", key = &key, expected = setting.kind.expected())));
+    }
+    config.write(&around.home.clone()?, &key, value.as_deref())?;
+    let overriding = setting.variable.filter(|name| around.variable(name).is_some());
+    let view = View::of(around.say(msg!(if is_set { "config-saved" } else { "config-removed" }, key = &key)));
+    out.result(
+        &json!({"key": key}),
+        &view.notes(overriding.map(|name| around.say(msg!("config-overridden", variable = name)))),
+    );
+    Ok(())
+}

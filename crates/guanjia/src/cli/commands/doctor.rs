@@ -1,0 +1,93 @@
+//! `guanjia doctor`: tries each part, and says what to do about any that fails.
+
+use std::time::Duration;
+
+use guanjia_core::{Assistant, Cancel, Check, Config, Error, ErrorKind, Msg, Result, View, home, msg, store};
+use guanjia_models::{Message, Model, Request};
+use serde_json::json;
+
+use super::{Exit, Output, Own, Surroundings, talk};
+use crate::cli::interrupt::cancellable;
+
+/// A local model may first have to be loaded.
+const PATIENCE: Duration = Duration::from_secs(90);
+
+pub(super) const COMMAND: Own = Own {
+    name: "doctor",
+    arguments: |command| command,
+    run: |around, out, _| {
+        let checks = cancellable(|cancel| examine(around, out, cancel))?;
+        let lines = checks.iter().map(|check| {
+            let (status, mark, message) = match check {
+                Check::Good(message) => ("good", '✓', message),
+                Check::Advice(message) => ("advice", '!', message),
+                Check::Bad(message) => ("bad", '✗', message),
+            };
+            let words = around.catalog.explain(message, around.lang);
+            (json!({"status": status, "message": words}), format!("{mark} {words}"))
+        });
+        let (values, lines): (Vec<_>, Vec<_>) = lines.unzip();
+        out.result(&values.into(), &lines.into_iter().fold(View::default(), View::text));
+        Ok(if checks.iter().any(|check| matches!(check, Check::Bad(_))) { Exit::Failed } else { Exit::Done })
+    },
+};
+
+/// Asks `model` for one word.
+pub(super) fn try_model(model: &dyn Model, cancel: &Cancel) -> Result<()> {
+    let request = Request {
+        system: "This is a connection test.".to_owned(),
+        messages: vec![Message::User("Reply with the word OK.".to_owned())],
+        deadline: Some(PATIENCE),
+        ..Request::default()
+    };
+    model
+        .reply(&request, cancel, &mut |_| {})
+        .map(drop)
+        .map_err(|error| Error::network(ErrorKind::Model, model.name(), error))
+}
+
+fn check(outcome: Result<Msg>) -> Check {
+    outcome.map_or_else(|error| Check::Bad(error.message), Check::Good)
+}
+
+fn examine(around: &Surroundings, out: &mut Output, cancel: &Cancel) -> Result<Vec<Check>> {
+    let parts = around.parts_with(around.config.clone().unwrap_or_else(|_| Config::defaults(&around.registry)))?;
+    let (home, now) = (parts.home.clone(), parts.clock.now());
+    let settings = around.config.clone().and_then(|_| guanjia_core::check_phrases(&parts));
+    let mut checks = vec![
+        check(settings.map(|()| msg!("doctor-config", path = home.config_file().as_path()))),
+        Check::Good(msg!("doctor-clock", at = &now, zone = now.strftime("%:Q").to_string())),
+    ];
+    let stored = Assistant::open(parts.clone()).and_then(|assistant| {
+        assistant.store().check().map_err(|error| assistant.store().contain(error))?;
+        Ok(assistant)
+    });
+    checks.push(check(
+        stored.as_ref().map(|_| msg!("doctor-database", path = home.database().as_path())).map_err(Clone::clone),
+    ));
+    checks.extend(store::latest_backup(&home).map(|path| Check::Good(msg!("doctor-backup", path = path.as_path()))));
+    let paths = [home.data.clone(), home.database(), home.secrets_file()];
+    let exposed = paths.iter().filter(|path| path.exists() && !home::is_private(path));
+    checks.extend(exposed.map(|path| Check::Bad(msg!("doctor-not-private", path = path.as_path()))));
+    let (specialists, faults) = guanjia_core::specialists(&home);
+    checks.push(Check::Good(msg!("doctor-specialists", names = specialists.join(", "))));
+    checks.extend(faults.into_iter().map(|fault| Check::Advice(fault.message)));
+
+    let assistant = stored.or_else(|_| Assistant::in_memory(parts))?;
+    if !out.json {
+        talk::deliver(&talk::one_shot(&assistant)?, out)?;
+    }
+    let has_own_classifier =
+        ["classifier.model", "classifier.base_url"].iter().any(|key| assistant.config.text(key).is_some());
+    let classifier = assistant.classifier_model().transpose().filter(|_| has_own_classifier);
+    let main = assistant.model().transpose();
+    checks.extend(main.is_none().then(|| Check::Advice(msg!("doctor-no-model"))));
+    for model in main.into_iter().chain(classifier) {
+        checks
+            .push(check(model.and_then(|model| {
+                try_model(model.as_ref(), cancel).map(|()| msg!("model-works", name = model.name()))
+            })));
+    }
+    checks.extend(assistant.plugin_checks(around.lang, cancel));
+    Ok(checks)
+}

@@ -1,0 +1,58 @@
+//! The subcommands that belong to the program rather than to a plugin. None of them is a tool.
+
+mod alias;
+mod completions;
+mod config;
+mod doctor;
+mod restore;
+mod route;
+mod ruler;
+mod setup;
+mod stats;
+mod when;
+
+use clap::{Arg, ArgMatches, Command};
+use guanjia_core::{Input, Result};
+pub(super) use when::is_time;
+
+use super::{Exit, Output, Surroundings, grammar, talk};
+
+pub(super) struct Own {
+    pub(super) name: &'static str,
+    pub(super) arguments: fn(Command) -> Command,
+    run: fn(&Surroundings, &mut Output, &ArgMatches) -> Result<Exit>,
+}
+
+pub(super) const OWN: &[Own] = &[
+    Own { name: "chat", arguments: |command| command, run: |around, out, _| talk::chat(around, out) },
+    when::COMMAND,
+    setup::COMMAND,
+    config::COMMAND,
+    doctor::COMMAND,
+    restore::COMMAND,
+    route::COMMAND,
+    ruler::COMMAND,
+    stats::COMMAND,
+    completions::COMMAND,
+];
+
+pub(super) fn run(around: &Surroundings, out: &mut Output, matches: &ArgMatches) -> Result<Exit> {
+    if let Some(call) = grammar::call_of(&around.registry, matches) {
+        return talk::once(around, out, Input::Call(call));
+    }
+    let chosen = matches.subcommand().and_then(|(name, given)| Some((OWN.iter().find(|own| own.name == name)?, given)));
+    chosen.map_or(Ok(Exit::Usage), |(own, given)| (own.run)(around, out, given))
+}
+
+/// A positional argument that takes all the remaining words.
+fn words(name: &'static str) -> Arg {
+    Arg::new(name).value_name(name.to_uppercase()).num_args(1..).allow_negative_numbers(true)
+}
+
+fn switch(name: &'static str) -> Arg {
+    Arg::new(name).long(name).action(clap::ArgAction::SetTrue)
+}
+
+fn path(name: &'static str) -> Arg {
+    Arg::new(name).value_name(name.to_uppercase()).value_parser(clap::value_parser!(std::path::PathBuf))
+}

@@ -1,0 +1,32 @@
+//! `guanjia route`: where a sentence would go, without doing it.
+
+use guanjia_core::{View, msg};
+use serde_json::Value;
+
+use super::{Exit, Own, grammar, switch, talk, words};
+use crate::cli::interrupt::cancellable;
+
+pub(super) const COMMAND: Own = Own {
+    name: "route",
+    arguments: |command| command.arg(switch("local")).arg(words("sentence").required(true)),
+    run: |around, out, given| {
+        let assistant = around.peek()?;
+        let sentence = grammar::joined(given, "sentence").unwrap_or_default();
+        let way = cancellable(|cancel| {
+            talk::one_shot(&assistant)?.explain(&sentence, (!given.get_flag("local")).then_some(cancel))
+        })?;
+        let fields = [
+            ("route-route", way.route.map(str::to_owned)),
+            ("route-args", (!way.args.is_empty()).then(|| Value::Object(way.args.clone()).to_string())),
+            ("route-template", way.template.clone()),
+            ("route-reason", way.reason.clone()),
+            ("route-confidence", way.confidence.map(|confidence| confidence.to_string())),
+            ("route-specialist", way.specialist.clone()),
+            ("route-plugins", (!way.plugins.is_empty()).then(|| way.plugins.join(", "))),
+        ];
+        let rows = fields.into_iter().filter_map(|(label, value)| Some(vec![around.say(msg!(label)), value?]));
+        let view = View::default().heading(around.say(msg!("path", path = way.path.name()))).table(rows);
+        out.result(&serde_json::to_value(&way)?, &view);
+        Ok(Exit::Done)
+    },
+};

@@ -1,0 +1,109 @@
+//! `guanjia ruler`: measuring the routing against its cases.
+
+use std::path::PathBuf;
+
+use clap::{Arg, ArgMatches, Command};
+use guanjia_core::ruler::{self, Case, Ruler, Score};
+use guanjia_core::{Error, Result, View, home, msg};
+use serde_json::json;
+
+use super::{Exit, Output, Own, Surroundings, grammar, path, switch, words};
+use crate::cli::interrupt::cancellable;
+
+pub(super) const COMMAND: Own = Own {
+    name: "ruler",
+    arguments: |command| {
+        command
+            .args_conflicts_with_subcommands(true)
+            .arg(switch("local"))
+            .arg(path("save").long("save").value_name("FILE"))
+            .subcommands([
+                Command::new("compare").arg(switch("local")).arg(path("before").required(true)).arg(path("after")),
+                Command::new("add").arg(Arg::new("route").value_name("ROUTE").required(true)).arg(words("words")),
+                Command::new("ablate").arg(switch("local")),
+            ])
+    },
+    run: |around, out, given| {
+        let (verb, given) = given.subcommand().unwrap_or(("", given));
+        if verb == "add" {
+            return add(around, out, given);
+        }
+        let parts = around.parts()?;
+        let cases = ruler::cases(&parts)?;
+        let online = !given.get_flag("local") && around.peek()?.classifier_model()?.is_some();
+        let passed = cancellable(|cancel| {
+            let ruler = Ruler { parts, online: online.then_some(cancel) };
+            match verb {
+                "compare" => compare(around, out, given, &ruler, &cases),
+                "ablate" => ablate(around, out, &ruler, &cases),
+                _ => measure(around, out, given, &ruler, &cases),
+            }
+        })?;
+        Ok(if passed { Exit::Done } else { Exit::Failed })
+    },
+};
+
+fn describe(around: &Surroundings, Score { case, got, .. }: &Score) -> String {
+    let name = |route: &Option<String>| route.clone().unwrap_or_else(|| "none".to_owned());
+    let id = match (case.must_not, case.route == *got) {
+        (true, _) => "ruler-mirror",
+        (false, true) => "ruler-same-route",
+        (false, false) => "ruler-other-route",
+    };
+    around.say(msg!(id, say = &case.say, wanted = name(&case.route), got = name(got)))
+}
+
+fn measure(around: &Surroundings, out: &mut Output, given: &ArgMatches, ruler: &Ruler, cases: &[Case]) -> Result<bool> {
+    let scores = ruler.run(cases)?;
+    if let Some(file) = given.get_one::<PathBuf>("save") {
+        home::replace_file(file, &serde_json::to_string_pretty(&scores)?)?;
+    }
+    let failed: Vec<&Score> = scores.iter().filter(|score| !score.passed).collect();
+    let total = msg!("ruler-total", passed = scores.len() - failed.len(), failed = failed.len());
+    let offline = ruler.online.is_none().then(|| around.say(msg!("ruler-offline")));
+    let view =
+        View::default().list(failed.iter().map(|score| describe(around, score))).text(around.say(total)).notes(offline);
+    out.result(&json!(scores), &view);
+    Ok(failed.is_empty())
+}
+
+fn compare(around: &Surroundings, out: &mut Output, given: &ArgMatches, ruler: &Ruler, cases: &[Case]) -> Result<bool> {
+    let saved = |name: &str| match given.get_one::<PathBuf>(name) {
+        None => ruler.run(cases),
+        Some(file) => {
+            let scores = home::read_text(file)?.and_then(|text| serde_json::from_str(&text).ok());
+            scores.ok_or_else(|| Error::invalid(msg!("ruler-not-a-run", path = file.as_path())))
+        }
+    };
+    let flips = ruler.compare(&saved("before")?, &saved("after")?)?;
+    let rows = flips
+        .iter()
+        .map(|flip| vec![around.say(msg!("ruler-verdict", verdict = flip.verdict)), describe(around, &flip.score)]);
+    let regressions = flips.iter().filter(|flip| flip.verdict == "regression").count();
+    let view = View::default().table(rows).text(around.say(msg!(
+        "ruler-flips",
+        count = flips.len(),
+        regressions = regressions
+    )));
+    out.result(&json!(flips), &view);
+    Ok(regressions == 0)
+}
+
+fn ablate(around: &Surroundings, out: &mut Output, ruler: &Ruler, cases: &[Case]) -> Result<bool> {
+    let broken = ruler.ablate(cases)?;
+    let rows = broken
+        .iter()
+        .map(|(plugin, count)| vec![(*plugin).to_owned(), around.say(msg!("ruler-ablated", count = *count))]);
+    out.result(&json!(broken), &View::default().table(rows));
+    Ok(broken.values().all(|count| *count > 0))
+}
+
+fn add(around: &Surroundings, out: &mut Output, given: &ArgMatches) -> Result<Exit> {
+    let route = grammar::joined(given, "route").filter(|route| route != "none");
+    let case = ruler::capture(&around.peek()?, &grammar::joined(given, "words").unwrap_or_default(), route.as_deref())?;
+    out.result(
+        &json!(case),
+        &View::of(around.say(msg!("ruler-added", say = &case.say, route = route.as_deref().unwrap_or("none")))),
+    );
+    Ok(Exit::Done)
+}

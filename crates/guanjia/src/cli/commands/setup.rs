@@ -1,0 +1,234 @@
+//! `guanjia setup`: language, place, model and alias, one question at a time. Enter changes nothing.
+
+use std::time::Duration;
+
+use guanjia_core::{Assistant, Config, Error, Home, Lang, Msg, Result, View, is_yes, msg, places};
+use guanjia_models::{Backend, Http};
+use serde_json::Value;
+
+use super::alias::Alias;
+use super::{Exit, Output, Own, Surroundings, doctor};
+use crate::cli::input;
+use crate::cli::interrupt::cancellable;
+
+const MAX_OLLAMA_MODELS: usize = 8;
+const HOSTED: [(Backend, &str); 2] = [(Backend::Anthropic, "claude-sonnet-5-5"), (Backend::OpenAi, "gpt-6-luna")];
+
+pub(super) const COMMAND: Own = Own {
+    name: "setup",
+    arguments: |command| command,
+    run: |around, out, _| {
+        let mut guide = Guide { around, out, home: around.home.clone()?, config: around.config.clone()? };
+        guide.language()?;
+        guide.place()?;
+        guide.model()?;
+        guide.alias()?;
+        guide.tell(msg!("setup-done"));
+        Ok(Exit::Done)
+    },
+};
+
+struct Guide<'a> {
+    around: &'a Surroundings,
+    out: &'a mut Output,
+    home: Home,
+    config: Config,
+}
+
+/// A way to have a model. What is `None` is still to be asked for.
+struct Choice {
+    label: Msg,
+    backend: Backend,
+    model: Option<String>,
+    base_url: Option<String>,
+    needs_key: bool,
+}
+
+impl Guide<'_> {
+    fn say(&self, message: &Msg) -> String {
+        self.around.catalog.say(message, self.out.lang)
+    }
+
+    fn tell(&mut self, message: Msg) {
+        self.out.view(&View::of(self.say(&message)));
+    }
+
+    /// The answer, or `None` for a bare Enter or the end of input.
+    fn ask(&mut self, question: Msg, read: fn() -> Option<Result<String>>) -> Result<Option<String>> {
+        self.out.raw(&format!("\n{}\n> ", self.say(&question)));
+        Ok(read().transpose()?.filter(|answer| !answer.is_empty()))
+    }
+
+    fn confirm(&mut self, question: Msg) -> Result<bool> {
+        Ok(self.ask(question, input::line)?.is_some_and(|answer| is_yes(&answer)))
+    }
+
+    /// The index of the option that the owner picks.
+    fn pick(&mut self, question: Msg, options: &[Msg]) -> Result<Option<usize>> {
+        let lines: Vec<String> =
+            (1..).zip(options).map(|(number, option)| format!("  {number}. {}", self.say(option))).collect();
+        let mut question = msg!("setup-pick", question = question, options = lines);
+        while let Some(answer) = self.ask(question, input::line)? {
+            match guanjia_core::lookup::id_in(&answer).and_then(|number| usize::try_from(number).ok()) {
+                Some(number @ 1..) if number <= options.len() => return Ok(Some(number - 1)),
+                _ => question = msg!("setup-pick-again", count = options.len()),
+            }
+        }
+        Ok(None)
+    }
+
+    /// Asks until the answer suits the setting `key`.
+    fn ask_for(&mut self, key: &str, question: Msg, read: fn() -> Option<Result<String>>) -> Result<Option<String>> {
+        let kind = self.config.setting(key)?.kind;
+        while let Some(answer) = self.ask(question.clone(), read)? {
+            if kind.accepts(&answer) {
+                return Ok(Some(answer));
+            }
+            self.tell(msg!("setting-bad-value", key = key, expected = kind.expected()));
+        }
+        Ok(None)
+    }
+
+    fn current(&self, key: &str) -> Msg {
+        self.config.text(key).map_or_else(|| msg!("setup-skip"), |value| msg!("setup-keep", value = value))
+    }
+
+    fn language(&mut self) -> Result<()> {
+        let choices = [("auto", self.out.lang), ("zh-TW", Lang::ZhTw), ("en", Lang::En)];
+        let question = msg!("setup-language", enter = self.current("language"));
+        if let Some(index) = self.pick(question, &choices.map(|(name, _)| msg!(format!("setup-language-{name}"))))? {
+            self.config.write(&self.home, "language", Some(choices[index].0))?;
+            self.out.lang = choices[index].1;
+        }
+        Ok(())
+    }
+
+    fn place(&mut self) -> Result<()> {
+        let question = msg!("setup-place", enter = self.current("weather.place"));
+        let Some(place) = self.ask_for("weather.place", question, input::line)? else { return Ok(()) };
+        self.config.write(&self.home, "weather.place", Some(&place))?;
+        if places::named(&place).is_some_and(|place| place.county_at.is_some())
+            && self.config.text("weather.cwa_key").is_none()
+        {
+            self.tell(msg!("setup-cwa"));
+        }
+        Ok(())
+    }
+
+    fn model(&mut self) -> Result<()> {
+        let choices = self.choices();
+        let labels: Vec<Msg> = choices.iter().map(|choice| choice.label.clone()).collect();
+        while let Some(index) = self.pick(msg!("setup-model", enter = self.current("model.name")), &labels)? {
+            let Some(settings) = self.complete(&choices[index])? else { continue };
+            let keep = match self.try_out(&settings) {
+                Ok(name) => {
+                    self.tell(msg!("model-works", name = name));
+                    true
+                }
+                Err(error) => self.out.fail(&error) == Exit::Failed && self.confirm(msg!("setup-keep-anyway"))?,
+            };
+            if keep {
+                return settings
+                    .iter()
+                    .try_for_each(|(key, value)| self.config.write(&self.home, key, value.as_deref()));
+            }
+        }
+        Ok(())
+    }
+
+    /// What is at hand first: a running Ollama's models and keys in the environment.
+    fn choices(&self) -> Vec<Choice> {
+        let host = self.around.variable("OLLAMA_HOST").map(ollama_url);
+        let local = ollama_models(host.as_deref().unwrap_or(Backend::Ollama.default_url())).into_iter().map(|model| {
+            let label =
+                msg!(if model.ends_with("cloud") { "setup-ollama-cloud" } else { "setup-ollama" }, model = &model);
+            Choice { label, backend: Backend::Ollama, model: Some(model), base_url: host.clone(), needs_key: false }
+        });
+        let hosted = HOSTED.map(|(backend, _)| {
+            let needs_key = self.around.variable(backend.key_variable()).is_none();
+            let label = msg!(
+                if needs_key { "setup-hosted" } else { "setup-hosted-found" },
+                backend = backend.name(),
+                variable = backend.key_variable()
+            );
+            Choice { label, backend, model: None, base_url: None, needs_key }
+        });
+        let mut choices: Vec<Choice> = local.chain(hosted).collect();
+        choices.sort_by_key(|choice| choice.needs_key);
+        let base_url = Some(String::new());
+        choices.push(Choice {
+            label: msg!("setup-other"),
+            backend: Backend::OpenAi,
+            model: None,
+            base_url,
+            needs_key: true,
+        });
+        choices
+    }
+
+    /// Asks for what `choice` lacks, and returns the model's three settings.
+    fn complete(&mut self, choice: &Choice) -> Result<Option<[(&'static str, Option<String>); 3]>> {
+        let mut base_url = choice.base_url.clone();
+        if base_url.as_deref() == Some("") {
+            base_url = self.ask_for("model.base_url", msg!("setup-url"), input::line)?;
+            if base_url.is_none() {
+                return Ok(None);
+            }
+        }
+        let usual = HOSTED
+            .iter()
+            .find(|(backend, _)| *backend == choice.backend && base_url.is_none())
+            .map(|(_, model)| *model);
+        let model = match (&choice.model, usual) {
+            (Some(model), _) => Some(model.clone()),
+            (None, Some(usual)) => {
+                self.ask(msg!("setup-name-or", usual = usual), input::line)?.or(Some(usual.to_owned()))
+            }
+            (None, None) => self.ask(msg!("setup-name"), input::line)?,
+        };
+        let Some(model) = model else { return Ok(None) };
+        let key =
+            if choice.needs_key { self.ask_for("model.api_key", msg!("setup-key"), input::secret)? } else { None };
+        Ok(Some([
+            ("model.name", Some(format!("{}:{model}", choice.backend.name()))),
+            ("model.base_url", base_url),
+            ("model.api_key", key),
+        ]))
+    }
+
+    /// Tries the model that `settings` describe, before anything is saved.
+    fn try_out(&mut self, settings: &[(&'static str, Option<String>)]) -> Result<String> {
+        self.tell(msg!("setup-trying"));
+        let config = Config::trial(&self.around.registry, &self.around.variables, settings)?;
+        let model = Assistant::in_memory(self.around.parts_with(config)?)?.model()?;
+        let model = model.ok_or_else(|| Error::invalid(msg!("model-gone")))?;
+        cancellable(|cancel| doctor::try_model(model.as_ref(), cancel)).map(|()| model.name().to_owned())
+    }
+
+    fn alias(&mut self) -> Result<()> {
+        if let Some(alias) = Alias::offer(self.around)
+            && self.confirm(msg!("setup-alias", line = alias.line, file = alias.file.as_path()))?
+        {
+            alias.install()?;
+            self.tell(msg!("setup-alias-added"));
+        }
+        Ok(())
+    }
+}
+
+/// `OLLAMA_HOST` may be a bare host, with or without a port.
+fn ollama_url(host: &str) -> String {
+    match (host.contains("://"), host.contains(':')) {
+        (true, _) => host.trim_end_matches('/').to_owned(),
+        (false, true) => format!("http://{host}"),
+        (false, false) => format!("http://{host}:11434"),
+    }
+}
+
+fn ollama_models(base: &str) -> Vec<String> {
+    let Ok(url) = url::Url::parse(&format!("{base}/api/tags")) else { return Vec::new() };
+    let reply = cancellable(|cancel| Http::default().get(&url, Duration::from_secs(2), cancel));
+    let tags: Value = reply.ok().and_then(|reply| serde_json::from_slice(&reply.body).ok()).unwrap_or_default();
+    let names = tags["models"].as_array().into_iter().flatten().filter_map(|model| model["name"].as_str());
+    names.filter(|name| !name.contains("embed")).take(MAX_OLLAMA_MODELS).map(str::to_owned).collect()
+}

@@ -1,0 +1,154 @@
+## Usage
+
+about = guanjia (管家): say a sentence and it gets done.
+usage-forms = guanjia [--json] SENTENCE
+    { "       " }guanjia [--json] COMMAND
+usage-examples = Try:
+      guanjia remind me to call mum tomorrow at 9am
+      guanjia what do I have today
+      guanjia help
+heading-usage = Usage:
+heading-commands = Commands
+heading-arguments = Arguments
+heading-options = Options
+flag-json = Print JSON
+flag-help = Show this help
+flag-version = Show the version
+usage-error = { $lines }
+    .hint = Add --help for more. To say it as a sentence, put -- before it.
+usage-missing = Something is missing: { $what }
+usage-unknown = "{ $what }" is not known here.
+usage-wrong = That is not how { $what } is used.
+usage-choices = Perhaps: { $choices }
+
+command-help = Show what can be said, or the help of a command
+command-chat = Talk in plain lines, one message for each line of input
+command-when = Show what some words mean as a time
+arg-when-text = The words
+command-setup = Choose a language, a place and a model
+command-config = Read and write settings
+command-config-get = Show one setting, or all
+command-config-set = Change a setting
+command-config-unset = Return a setting to its default
+command-config-path = Show where config.toml is
+arg-config-key = The setting, such as weather.place
+arg-config-value = Its value. Leave a key out to be asked for it unseen
+command-doctor = Check the settings, the database, the model and the weather
+command-restore = Go back to a backup, first saving what it replaces
+arg-restore-file = A file from the backups folder
+command-route = Explain where a sentence would go, without doing it
+arg-route-sentence = The sentence
+arg-route-local = Phrases only: do not ask the classifier
+command-ruler = Run the routing cases
+command-ruler-compare = Compare two saved runs, or one with this build
+command-ruler-add = Take a past message, with its context, as a case
+command-ruler-ablate = Drop each plugin's rules in turn, to show that some case then fails
+arg-ruler-local = Phrases only: do not ask the classifier
+arg-ruler-save = Save the run to this file
+arg-ruler-before = The earlier run
+arg-ruler-after = The later run; default a new one
+arg-ruler-route = The route that it should have taken, or none
+arg-ruler-words = Some words of the message; default the latest message
+command-stats = Show the share of requests that took each path
+arg-stats-days = How many days back; default 30
+command-completions = Print a completion script
+arg-completions-shell = bash, zsh, fish, elvish or powershell
+
+## Starting up
+
+not-utf8 = That input is not valid UTF-8, so it was not read.
+    .hint = Set the terminal to UTF-8, or convert the text first (iconv -f BIG5 -t UTF-8).
+no-home = Your home folder cannot be found.
+    .hint = Set GUANJIA_HOME to a folder for guanjia's files.
+bad-zone = TZ is "{ $value }", which is not a known time zone.
+    .hint = Set it to a name such as Asia/Taipei, or unset it.
+bad-now = GUANJIA_NOW is "{ $value }", which is not RFC 3339.
+    .hint = Write it like 2026-12-23T10:00:00+08:00, or unset it.
+chat-welcome = Say what you want done. "help" gives examples; Ctrl-D leaves.
+
+## Settings, backups and checks
+
+config-enter-secret = { $key } (not shown):{ " " }
+config-no-value = No value was given for { $key }.
+    .hint = It must be { $expected }. To remove it: guanjia config unset { $key }
+config-saved = Saved { $key }.
+config-removed = { $key } is back to its default.
+config-overridden = { $variable } is set in the environment, and overrides it.
+restored = Restored { $file }
+    What it replaced is saved as { $saved }
+doctor-config = Settings: { $path }
+doctor-clock = Clock: { $at }, { $zone }
+doctor-database = Database: { $path }
+doctor-backup = Latest backup: { $path }
+doctor-not-private = Other users can read { $path }.
+    .hint = Take that away with chmod go-rwx.
+doctor-specialists = Specialists: { $names }
+doctor-no-model = No model is set up, so only everyday requests work.
+    .hint = To add one: guanjia setup
+model-works = The model { $name } answers.
+
+## Setup
+
+setup-pick = { $question }
+    { $options }
+setup-pick-again = Type a number from 1 to { $count }, or just press Enter.
+setup-skip = Enter skips this
+setup-keep = Enter keeps { $value }
+setup-language = Which language? 使用哪種語言？ ({ $enter })
+setup-language-auto = Follow each sentence 跟著我說的話
+setup-language-zh-TW = 繁體中文
+setup-language-en = English
+setup-place = Which city are you in, for the weather? ({ $enter })
+setup-cwa = For Taiwan's official forecast, get a free key at opendata.cwa.gov.tw and run: guanjia config set weather.cwa_key
+setup-model = Everyday requests need no model. Which should handle the rest? ({ $enter })
+setup-ollama = { $model }, in your running Ollama
+setup-ollama-cloud = { $model }, through Ollama (in the cloud: data leaves this computer)
+setup-hosted = { $backend }, with a key that you paste in
+setup-hosted-found = { $backend }, with the key found in { $variable }
+setup-other = Another OpenAI-compatible server (llama.cpp, LM Studio, OpenRouter, Gemini)
+setup-url = The server's address, such as http://127.0.0.1:8080/v1
+setup-name = The model's name on that server
+setup-name-or = Which model? (Enter takes { $usual })
+setup-key = The key (not shown; Enter if it needs none)
+setup-trying = Trying it…
+setup-keep-anyway = Save it anyway? (yes / no)
+setup-alias = To type gj instead of guanjia, add this line to { $file }? (yes / no)
+      { $line }
+setup-alias-added = Added. It works in new terminals, once guanjia is on your PATH.
+setup-done = All set. Try: guanjia good morning
+
+## Routing
+
+path = { $path ->
+        [phrase] A phrase, with no model
+        [detail] An answer to a question, with no model
+        [classifier] The classifier
+        [agent] The agent
+       *[none] Needs a model
+    }
+route-route = route
+route-args = arguments
+route-template = template
+route-reason = reason
+route-confidence = confidence
+route-specialist = specialist
+route-plugins = plugins
+stats-heading = Requests in the last { $days } days: { $count }
+ruler-total = Cases: { $passed } pass, { $failed } fail
+ruler-offline = The classifier was not asked.
+ruler-mirror = { $say }: must not take { $wanted }; took { $got }
+ruler-same-route = { $say }: took { $got }; see its arguments with guanjia route
+ruler-other-route = { $say }: should take { $wanted }; took { $got }
+ruler-verdict = { $verdict ->
+        [regression] regression
+        [improvement] improvement
+       *[noise] noise
+    }
+ruler-flips = Cases that flipped: { $count }; regressions: { $regressions }
+ruler-ablated = { $count ->
+        [0] no case fails without its rules
+       *[other] cases that fail without its rules: { $count }
+    }
+ruler-added = Saved as a case for { $route }: { $say }
+ruler-not-a-run = { $path } is not a saved run.
+    .hint = Make one with: guanjia ruler --save FILE

@@ -1,0 +1,98 @@
+//! The command line: decides whether its words are a sentence or a subcommand, and runs that.
+
+mod commands;
+mod grammar;
+mod input;
+mod interrupt;
+mod output;
+mod surroundings;
+mod talk;
+
+use std::ffi::OsString;
+use std::process::ExitCode;
+
+use guanjia_core::{Error, Input, Result, Status, msg};
+use output::Output;
+use surroundings::Surroundings;
+
+/// The exit status.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Exit {
+    Done = 0,
+    Failed = 1,
+    Usage = 2,
+    Unanswered = 3,
+    Interrupted = 130,
+}
+
+impl From<Exit> for ExitCode {
+    fn from(exit: Exit) -> Self {
+        Self::from(exit as u8)
+    }
+}
+
+impl From<Status> for Exit {
+    fn from(status: Status) -> Self {
+        match status {
+            Status::Ok => Self::Done,
+            Status::Failed | Status::Incomplete => Self::Failed,
+            Status::Asking | Status::Unanswered => Self::Unanswered,
+            Status::Cancelled => Self::Interrupted,
+        }
+    }
+}
+
+pub fn run(arguments: impl Iterator<Item = OsString>, variables: impl Iterator<Item = (OsString, OsString)>) -> Exit {
+    let arguments: Vec<OsString> = arguments.collect();
+    let mut words: Vec<String> = arguments.iter().map(|word| word.to_string_lossy().into_owned()).collect();
+    let flags_end = words.iter().position(|word| word == "--").unwrap_or(words.len());
+    let json = words.extract_if(..flags_end, |word| word == "--json").count() > 0;
+    let around = Surroundings::gather(variables, &words);
+    let mut out = Output::new(&around, json);
+    let outcome = match arguments.iter().all(|word| word.to_str().is_some()) {
+        true => dispatch(&around, &mut out, &words),
+        false => Err(Error::invalid(msg!("not-utf8"))),
+    };
+    let exit = outcome.unwrap_or_else(|error| out.fail(&error));
+    if out.has_failed() { Exit::Failed } else { exit }
+}
+
+fn dispatch(around: &Surroundings, out: &mut Output, words: &[String]) -> Result<Exit> {
+    let say = |out: &mut Output, words: &[String]| talk::once(around, out, Input::Say(words.join(" ")));
+    let Some((first, rest)) = words.split_first() else { return talk::chat(around, out) };
+    if first == "--" {
+        return say(out, rest);
+    }
+    if !is_flag(first) && !grammar::is_command(&around.registry, first) {
+        return say(out, words);
+    }
+    let parsed = grammar::parse(around, words);
+    if reads_as_sentence(around, words, &parsed) {
+        return say(out, words);
+    }
+    match parsed {
+        Ok(matches) => commands::run(around, out, &matches),
+        Err(error) => Ok(grammar::explain(around, out, &error)),
+    }
+}
+
+/// `-5+3` is a sum.
+fn is_flag(word: &str) -> bool {
+    word.starts_with('-') && word.trim_start_matches('-').starts_with(|c: char| c.is_ascii_alphabetic())
+}
+
+/// Whether `words` only happen to start like a subcommand, as in `when is Easter` or `help me write a poem`.
+fn reads_as_sentence(around: &Surroundings, words: &[String], parsed: &Result<clap::ArgMatches, clap::Error>) -> bool {
+    let [first, rest @ ..] = words else { return false };
+    if words.iter().any(|word| word == "--" || is_flag(word)) {
+        return false;
+    }
+    let sentence = words.join(" ");
+    let is_phrase = || around.peek().is_ok_and(|assistant| talk::is_phrase(&assistant, &sentence));
+    match (first.as_str(), parsed) {
+        ("help", _) => rest.first().is_none_or(|topic| !grammar::is_command(&around.registry, topic)),
+        ("when", Ok(_)) => rest.len() > 1 && !commands::is_time(around, &rest.join(" ")),
+        (_, Ok(matches)) => grammar::takes_free_text(&around.registry, matches) && !rest.is_empty() && is_phrase(),
+        (_, Err(_)) => !rest.is_empty() && !grammar::names_subcommand(around, words) && (rest.len() > 1 || is_phrase()),
+    }
+}

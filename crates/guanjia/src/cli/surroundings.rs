@@ -1,0 +1,87 @@
+//! The one place that reads the environment, the system's clock and zone, and the platform's folders.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+use std::rc::Rc;
+
+use etcetera::BaseStrategy;
+use guanjia_core::config::{self, Variables};
+use guanjia_core::{
+    Assistant, Catalog, Clock, Config, Error, ErrorKind, Home, Lang, Msg, Parts, Registry, Result, msg, text, wording,
+};
+use jiff::tz::TimeZone;
+
+/// What the program found on starting. A part that is wrong fails only the commands that need it.
+pub(super) struct Surroundings {
+    pub(super) variables: Variables,
+    pub(super) registry: Registry,
+    pub(super) catalog: Rc<Catalog>,
+    /// The language of the command line itself.
+    pub(super) lang: Lang,
+    pub(super) home: Result<Home>,
+    pub(super) config: Result<Config>,
+}
+
+impl Surroundings {
+    pub(super) fn gather(variables: impl Iterator<Item = (OsString, OsString)>, words: &[String]) -> Self {
+        let raw: Vec<(OsString, OsString)> = variables.filter(|(_, value)| !value.is_empty()).collect();
+        let home = home(raw.iter().find(|(name, _)| name == "GUANJIA_HOME").map(|(_, folder)| folder.into()));
+        let lossy = |text: &OsString| text.to_string_lossy().into_owned();
+        let variables: Variables = raw.iter().map(|(name, value)| (lossy(name), lossy(value))).collect();
+        let registry = guanjia_plugins::registry();
+        let config = home.clone().and_then(|home| Config::load(&home, &registry, &variables));
+        let fixed = match &config {
+            Ok(config) => config.language(),
+            Err(_) => variables.get("GUANJIA_LANG").and_then(|name| serde_json::from_value(name.as_str().into()).ok()),
+        };
+        // Subcommands are English words, so only Chinese among them says anything.
+        let written_in = words.iter().filter_map(|word| text::language_of(word)).find(|lang| *lang == Lang::ZhTw);
+        let lang = fixed.or(written_in).unwrap_or_else(|| config::locale(&variables));
+        Self { catalog: Rc::new(registry.catalog(Some(wording!()))), variables, registry, lang, home, config }
+    }
+
+    pub(super) fn variable(&self, name: &str) -> Option<&str> {
+        self.variables.get(name).map(String::as_str)
+    }
+
+    pub(super) fn say(&self, message: Msg) -> String {
+        self.catalog.say(&message, self.lang)
+    }
+
+    pub(super) fn clock(&self) -> Result<Clock> {
+        let wrong = |id: &str, value: &str| Error::new(ErrorKind::Config, msg!(id, value = text::shorten(value, 60)));
+        let zone = match self.variable("TZ") {
+            Some(name) => TimeZone::try_system().map_err(|_| wrong("bad-zone", name))?,
+            None => TimeZone::try_system().unwrap_or(TimeZone::UTC),
+        };
+        let start = self.variable("GUANJIA_NOW").map(|now| now.parse().map_err(|_| wrong("bad-now", now)));
+        Ok(Clock::new(zone, start.transpose()?))
+    }
+
+    pub(super) fn parts(&self) -> Result<Parts> {
+        self.parts_with(self.config.clone()?)
+    }
+
+    pub(super) fn parts_with(&self, config: Config) -> Result<Parts> {
+        let (registry, catalog) = (self.registry.clone(), self.catalog.clone());
+        Ok(Parts { home: self.home.clone()?, clock: self.clock()?, config, registry, catalog, locale: self.lang })
+    }
+
+    pub(super) fn open(&self) -> Result<Assistant> {
+        Assistant::open(self.parts()?)
+    }
+
+    /// For commands that change nothing: an empty home stays empty.
+    pub(super) fn peek(&self) -> Result<Assistant> {
+        let parts = self.parts()?;
+        if parts.home.database().exists() { Assistant::open(parts) } else { Assistant::in_memory(parts) }
+    }
+}
+
+fn home(chosen: Option<PathBuf>) -> Result<Home> {
+    if let Some(folder) = chosen {
+        return Ok(Home::at(std::path::absolute(&folder).unwrap_or(folder)));
+    }
+    let folders = etcetera::choose_base_strategy().map_err(|_| Error::new(ErrorKind::Config, msg!("no-home")))?;
+    Ok(Home { config: folders.config_dir().join("guanjia"), data: folders.data_dir().join("guanjia") })
+}

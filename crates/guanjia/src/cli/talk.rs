@@ -1,0 +1,112 @@
+//! Conversations in the terminal: a single command, or a chat in plain lines.
+
+use std::io::{self, IsTerminal};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::Duration;
+
+use guanjia_core::{Assistant, Conversation, ErrorKind, Event, Input, Party, Result, Seat, Status, Venue, View, msg};
+
+use super::interrupt::cancellable;
+use super::{Exit, Output, Surroundings, input};
+
+const TICK: Duration = Duration::from_secs(1);
+const GOODBYES: [&str; 6] = ["exit", "quit", "/exit", "/quit", "離開", "再見"];
+
+pub(super) fn one_shot(assistant: &Assistant) -> Result<Conversation<'_>> {
+    Conversation::start(assistant, Seat { party: Party::Owner, venue: Venue::OneShot })
+}
+
+pub(super) fn is_phrase(assistant: &Assistant, sentence: &str) -> bool {
+    one_shot(assistant)
+        .and_then(|conversation| conversation.explain(sentence, None))
+        .is_ok_and(|way| way.route.is_some())
+}
+
+/// Does one thing. A question is put to the terminal if there is one, and otherwise dropped.
+pub(super) fn once(around: &Surroundings, out: &mut Output, first: Input) -> Result<Exit> {
+    let assistant = around.open()?;
+    let conversation = one_shot(&assistant)?;
+    // A subcommand's JSON is one value for a script, which must not swallow the owner's reminders.
+    let bare_json = out.json && matches!(first, Input::Call(_));
+    if let Input::Say(sentence) = &first {
+        conversation.follow_language_of(sentence);
+    }
+    if !bare_json {
+        deliver(&conversation, out)?;
+    }
+    let mut status = send(&conversation, out, first, bare_json);
+    while matches!(status, Status::Asking | Status::Incomplete) {
+        let answer = io::stdin().is_terminal().then(|| {
+            out.prompt("> ");
+            input::line()?.ok().filter(|answer| status == Status::Asking || !answer.is_empty())
+        });
+        status = match answer.flatten() {
+            Some(answer) => send(&conversation, out, Input::Say(answer), bare_json),
+            None if status == Status::Asking => send(&conversation, out, Input::Leave, bare_json),
+            None => break,
+        };
+    }
+    Ok(status.into())
+}
+
+/// One message for each line of standard input. Reminders appear as they come due.
+pub(super) fn chat(around: &Surroundings, out: &mut Output) -> Result<Exit> {
+    let assistant = around.open()?;
+    let conversation = Conversation::start(&assistant, Seat { party: Party::Owner, venue: Venue::Terminal })?;
+    let in_person = io::stdin().is_terminal() && !out.json;
+    if in_person {
+        out.view(&View::default().notes([around.say(msg!("chat-welcome"))]));
+    }
+    let (sender, lines) = mpsc::sync_channel(0);
+    std::thread::spawn(move || std::iter::from_fn(input::line).try_for_each(|line| sender.send(line)));
+    let (mut status, mut needs_prompt) = (Status::Ok, true);
+    loop {
+        needs_prompt |= deliver(&conversation, out)?;
+        if std::mem::take(&mut needs_prompt) && in_person {
+            out.prompt("> ");
+        }
+        match lines.recv_timeout(TICK) {
+            Err(RecvTimeoutError::Timeout) => continue,
+            Err(RecvTimeoutError::Disconnected) => break,
+            Ok(Ok(line)) if GOODBYES.contains(&line.as_str()) => break,
+            Ok(Ok(line)) if line.is_empty() && status != Status::Asking => {}
+            Ok(Ok(line)) => status = send(&conversation, out, Input::Say(line), false),
+            Ok(Err(error)) => {
+                out.fail(&error);
+                status = send(&conversation, out, Input::Unreadable, false);
+            }
+        }
+        needs_prompt = true;
+    }
+    Ok(if status == Status::Asking { send(&conversation, out, Input::Leave, false).into() } else { Exit::Done })
+}
+
+fn send(conversation: &Conversation, out: &mut Output, input: Input, bare_json: bool) -> Status {
+    let mut emit = |event: Event| {
+        match &event {
+            Event::ToolResult { is_error: false, result, .. } if bare_json => out.value(result),
+            Event::Error { .. } | Event::Ask { .. } if bare_json => out.event(&event),
+            _ => bare_json || out.event(&event),
+        };
+    };
+    let status = cancellable(|cancel| conversation.send(input, cancel, &mut emit));
+    out.lang = conversation.lang();
+    status
+}
+
+/// Shows what has come due, and says whether there was anything. A store that is only busy or full is tried later.
+pub(super) fn deliver(conversation: &Conversation, out: &mut Output) -> Result<bool> {
+    let mut any = false;
+    let delivered = conversation.deliver(&mut |view| {
+        any = true;
+        out.event(&Event::answer(view.clone()))
+    });
+    match delivered {
+        Err(error) if error.kind == ErrorKind::Damaged => Err(error),
+        Err(error) => {
+            out.warn_once(&error);
+            Ok(any)
+        }
+        Ok(()) => Ok(any),
+    }
+}

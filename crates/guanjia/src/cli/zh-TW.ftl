@@ -1,0 +1,154 @@
+## Usage
+
+about = 管家：說一句話，事情就辦好。
+usage-forms = guanjia [--json] 一句話
+    { "       " }guanjia [--json] 指令
+usage-examples = 試試看：
+      guanjia 明天早上八點提醒我倒垃圾
+      guanjia 我有什麼事
+      guanjia help
+heading-usage = 用法：
+heading-commands = 指令
+heading-arguments = 參數
+heading-options = 選項
+flag-json = 輸出 JSON
+flag-help = 顯示這份說明
+flag-version = 顯示版本
+usage-error = { $lines }
+    .hint = 加上 --help 可以看說明。如果這是一句話，請在前面加上 --。
+usage-missing = 少了：{ $what }
+usage-unknown = 這裡不認得「{ $what }」。
+usage-wrong = { $what } 的用法不對。
+usage-choices = 也許是：{ $choices }
+
+command-help = 看看可以說什麼，或某個指令的說明
+command-chat = 一行一句的對話
+command-when = 看一段文字代表什麼時間
+arg-when-text = 要解讀的文字
+command-setup = 設定語言、地點和模型
+command-config = 查看和修改設定
+command-config-get = 顯示一項或全部設定
+command-config-set = 修改一項設定
+command-config-unset = 把一項設定改回預設值
+command-config-path = 顯示 config.toml 的位置
+arg-config-key = 設定名稱，例如 weather.place
+arg-config-value = 設定值。金鑰可以不填，會另外詢問且不顯示
+command-doctor = 檢查設定、資料庫、模型和天氣
+command-restore = 還原備份，並先保存目前的資料
+arg-restore-file = backups 資料夾裡的檔案
+command-route = 說明一句話會怎麼處理，但不執行
+arg-route-sentence = 那句話
+arg-route-local = 只用句型，不問分類器
+command-ruler = 執行路由案例
+command-ruler-compare = 比較兩次存下的結果，或拿一次和目前的版本比
+command-ruler-add = 把過去的一則訊息連同前後文存成案例
+command-ruler-ablate = 輪流拿掉每個外掛的規則，確認都有案例會失敗
+arg-ruler-local = 只用句型，不問分類器
+arg-ruler-save = 把結果存到這個檔案
+arg-ruler-before = 先前的結果
+arg-ruler-after = 後來的結果；預設是現在重跑一次
+arg-ruler-route = 它應該走的路由，或 none
+arg-ruler-words = 那則訊息裡的幾個字；預設是最近一則
+command-stats = 顯示各種處理方式所占的比例
+arg-stats-days = 往前算幾天；預設 30
+command-completions = 輸出 shell 的自動補完指令碼
+arg-completions-shell = bash、zsh、fish、elvish 或 powershell
+
+## Starting up
+
+not-utf8 = 輸入的內容不是正確的 UTF-8，所以沒有處理。
+    .hint = 請把終端機設成 UTF-8，或先轉換編碼（iconv -f BIG5 -t UTF-8）。
+no-home = 找不到你的家目錄。
+    .hint = 請把 GUANJIA_HOME 設成要放管家資料的資料夾。
+bad-zone = TZ 是「{ $value }」，這不是已知的時區。
+    .hint = 請設成像 Asia/Taipei 這樣的名稱，或移除它。
+bad-now = GUANJIA_NOW 是「{ $value }」，不符合 RFC 3339。
+    .hint = 請寫成 2026-12-23T10:00:00+08:00 這樣，或移除它。
+chat-welcome = 說出你要做的事。輸入「說明」看範例，按 Ctrl-D 離開。
+
+## Settings, backups and checks
+
+config-enter-secret = { $key }（輸入時不會顯示）：
+config-no-value = 沒有提供 { $key } 的值。
+    .hint = 它必須是{ $expected }。要移除請用：guanjia config unset { $key }
+config-saved = 已儲存 { $key }。
+config-removed = { $key } 已改回預設值。
+config-overridden = 環境變數 { $variable } 已經設定，會優先使用。
+restored = 已還原 { $file }
+    原本的資料保存在 { $saved }
+doctor-config = 設定：{ $path }
+doctor-clock = 時鐘：{ $at }，{ $zone }
+doctor-database = 資料庫：{ $path }
+doctor-backup = 最近的備份：{ $path }
+doctor-not-private = 其他使用者可以讀取 { $path }。
+    .hint = 請用 chmod go-rwx 收回權限。
+doctor-specialists = 專家：{ $names }
+doctor-no-model = 還沒有設定模型，所以只能處理日常的要求。
+    .hint = 要加入模型：guanjia setup
+model-works = 模型 { $name } 有回應。
+
+## Setup
+
+setup-pick = { $question }
+    { $options }
+setup-pick-again = 請輸入 1 到 { $count } 的數字，或直接按 Enter。
+setup-skip = 按 Enter 略過
+setup-keep = 按 Enter 維持 { $value }
+setup-language = 使用哪種語言？Which language?（{ $enter }）
+setup-language-auto = 跟著我說的話 Follow each sentence
+setup-language-zh-TW = 繁體中文
+setup-language-en = English
+setup-place = 你在哪個縣市？查天氣會用到。（{ $enter }）
+setup-cwa = 想用中央氣象署的預報，請到 opendata.cwa.gov.tw 免費申請授權碼，再執行：guanjia config set weather.cwa_key
+setup-model = 日常的要求不需要模型。其他的事要交給哪個模型？（{ $enter }）
+setup-ollama = { $model }（執行中的 Ollama）
+setup-ollama-cloud = { $model }（Ollama 雲端，資料會離開這台電腦）
+setup-hosted = { $backend }（需要貼上金鑰）
+setup-hosted-found = { $backend }（使用 { $variable } 裡的金鑰）
+setup-other = 其他相容 OpenAI 的伺服器（llama.cpp、LM Studio、OpenRouter、Gemini）
+setup-url = 伺服器的網址，例如 http://127.0.0.1:8080/v1
+setup-name = 模型在那台伺服器上的名稱
+setup-name-or = 哪個模型？（按 Enter 使用 { $usual }）
+setup-key = 金鑰（輸入時不會顯示；不需要就按 Enter）
+setup-trying = 測試中…
+setup-keep-anyway = 還是要儲存嗎？（好／不要）
+setup-alias = 要把這一行加到 { $file }，以後打 gj 就好嗎？（好／不要）
+      { $line }
+setup-alias-added = 已加入。只要 guanjia 在 PATH 裡，新開的終端機就能用。
+setup-done = 設定完成。試試看：guanjia 早安
+
+## Routing
+
+path = { $path ->
+        [phrase] 句型，不用模型
+        [detail] 回答問題，不用模型
+        [classifier] 分類器
+        [agent] 代理模型
+       *[none] 需要模型
+    }
+route-route = 路由
+route-args = 參數
+route-template = 句型
+route-reason = 理由
+route-confidence = 信心
+route-specialist = 專家
+route-plugins = 外掛
+stats-heading = 最近 { $days } 天共有 { $count } 個要求
+ruler-total = 案例：{ $passed } 個通過，{ $failed } 個失敗
+ruler-offline = 這次沒有詢問分類器。
+ruler-mirror = { $say }：不該走 { $wanted }，實際走了 { $got }
+ruler-same-route = { $say }：走了 { $got }；參數請用 guanjia route 查看
+ruler-other-route = { $say }：應該走 { $wanted }，實際走了 { $got }
+ruler-verdict = { $verdict ->
+        [regression] 退步
+        [improvement] 進步
+       *[noise] 雜訊
+    }
+ruler-flips = 結果不同的案例有 { $count } 個，其中 { $regressions } 個退步
+ruler-ablated = { $count ->
+        [0] 拿掉規則後沒有案例失敗
+       *[other] 拿掉規則後有 { $count } 個案例失敗
+    }
+ruler-added = 已存成 { $route } 的案例：{ $say }
+ruler-not-a-run = { $path } 不是存下來的結果。
+    .hint = 請先執行：guanjia ruler --save 檔名
