@@ -51,14 +51,19 @@ fn table() -> &'static Table {
 
 /// The length in bytes of the longest place name at the start of `text`, and its place.
 ///
-/// A town may follow its county, as in 新北市板橋區.
+/// A place may come with its region, as in 新北市板橋區, 加州洛杉磯 and Tokyo, Japan.
 pub fn leading(text: &str) -> Option<(usize, &'static Place)> {
-    let (mut length, place) = name_at(text)?;
+    let (mut length, mut place) = name_at(text)?;
     let rest = |length: usize| text.get(length..).unwrap_or_default();
-    if let Some((more, _)) = name_at(rest(length)).filter(|(_, within)| *within == place) {
-        length += more;
+    let is_latin = text.starts_with(|c: char| c.is_ascii());
+    let gap = rest(length).len() - rest(length).trim_start_matches(if is_latin { &[' ', ','][..] } else { &['州'] }).len();
+    let goes_with = |other: &Place| other == place || (other.zone == place.zone && other.county_at.and(place.county_at).is_none());
+    if let Some((more, other)) = name_at(rest(length + gap)).filter(|(_, other)| goes_with(other)) {
+        length += gap + more;
+        // Chinese goes from the large to the small, and English the other way.
+        place = if is_latin { place } else { other };
     }
-    let suffix = rest(length).chars().next().filter(|c| "市县区镇乡".contains(fold_char(*c)));
+    let suffix = rest(length).chars().next().filter(|c| "市县区镇乡州".contains(fold_char(*c)));
     Some((length + suffix.map_or(0, char::len_utf8), place))
 }
 

@@ -1,8 +1,10 @@
-//! Ctrl-C: it cancels the work in hand, and when there is none, or a second time, it ends the program.
+//! Signals. Ctrl-C cancels the work in hand; when there is none, or a second time, it ends the program.
 
-use std::sync::{Mutex, Once, PoisonError};
+use std::sync::{Arc, Mutex, Once, PoisonError};
 
 use guanjia_core::Cancel;
+use signal_hook::consts::{SIGINT, SIGXFSZ};
+use signal_hook::iterator::Signals;
 
 use super::Exit;
 
@@ -12,18 +14,28 @@ fn swap(work: Option<Cancel>) -> Option<Cancel> {
     std::mem::replace(&mut IN_HAND.lock().unwrap_or_else(PoisonError::into_inner), work)
 }
 
+/// Turns a limit on file size from a fatal signal into an error that can be explained.
+pub(super) fn survive_file_limit() {
+    let _ = signal_hook::flag::register(SIGXFSZ, Arc::default());
+}
+
 /// Runs `work` with a token that Ctrl-C cancels.
 pub(super) fn cancellable<T>(work: impl FnOnce(&Cancel) -> T) -> T {
-    static HANDLER: Once = Once::new();
-    // Without a handler Ctrl-C simply ends the program, which the store survives.
-    HANDLER.call_once(|| {
-        let _ = ctrlc::set_handler(|| {
-            swap(None).map_or_else(|| std::process::exit(Exit::Interrupted as i32), |work| work.cancel())
-        });
-    });
+    static LISTENER: Once = Once::new();
+    LISTENER.call_once(listen);
     let cancel = Cancel::new();
     swap(Some(cancel.clone()));
     let result = work(&cancel);
     swap(None);
     result
+}
+
+/// If this fails, Ctrl-C simply ends the program, which the store survives.
+fn listen() {
+    let Ok(mut signals) = Signals::new([SIGINT]) else { return };
+    std::thread::spawn(move || {
+        for _ in signals.forever() {
+            swap(None).map_or_else(|| std::process::exit(Exit::Interrupted as i32), |work| work.cancel());
+        }
+    });
 }

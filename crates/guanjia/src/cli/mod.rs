@@ -43,6 +43,7 @@ impl From<Status> for Exit {
 }
 
 pub fn run(arguments: impl Iterator<Item = OsString>, variables: impl Iterator<Item = (OsString, OsString)>) -> Exit {
+    interrupt::survive_file_limit();
     let arguments: Vec<OsString> = arguments.collect();
     let mut words: Vec<String> = arguments.iter().map(|word| word.to_string_lossy().into_owned()).collect();
     let flags_end = words.iter().position(|word| word == "--").unwrap_or(words.len());

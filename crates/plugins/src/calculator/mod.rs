@@ -10,7 +10,7 @@ pub(crate) struct Calculator;
 /// A phrase takes any words at all as its expression; only a real sum or conversion is a match.
 fn is_a_sum(_: &Context, arguments: Arguments) -> Option<Arguments> {
     let text = |name: &str| arguments.get(name).and_then(|value| value.as_str());
-    let said = words::read(text("expression")?);
+    let said = words::read_known(text("expression")?)?;
     let is_one = match text("to") {
         Some(unit) => said.is_quantity() && words::is_unit(unit),
         None => said.is_sum(arguments.contains_key("asked")),

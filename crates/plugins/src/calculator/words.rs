@@ -27,13 +27,22 @@ pub(super) struct Said {
     is_code: bool,
 }
 
-pub(super) fn read(text: &str) -> Said {
-    let mut tokens = Vec::new();
+fn tokens(text: &str) -> impl Iterator<Item = Token> {
     let mut rest = text.trim();
-    while let Some((length, token)) = next_token(rest) {
-        tokens.push(token);
+    std::iter::from_fn(move || {
+        let (length, token) = next_token(rest)?;
         rest = rest.get(length..).unwrap_or_default().trim_start();
-    }
+        Some(token)
+    })
+}
+
+/// Like [`read`], but gives up at the first word that is not known, as most sentences have.
+pub(super) fn read_known(text: &str) -> Option<Said> {
+    tokens(text).all(|token| !matches!(token, Token::Other(_))).then(|| read(text))
+}
+
+pub(super) fn read(text: &str) -> Said {
+    let tokens = tokens(text).collect();
     let folded = fold(text.trim());
     let joined_by =
         |mark: char| folded.split(mark).all(|part| part.chars().all(|c| c.is_ascii_digit() || "()+ ".contains(c)));
@@ -127,7 +136,7 @@ fn discount(text: &str) -> Option<(&str, Token)> {
 }
 
 impl Said {
-    /// Whether every word is known, and no two values stand side by side.
+    /// Whether it starts and ends as a sum does, and no two values stand side by side.
     fn is_clear(&self) -> bool {
         let is_value = |token: &Token| matches!(token, Token::Number(_));
         let dangles = matches!(self.tokens.last(), Some(Token::Infix(_) | Token::Of | Token::Before(_)));
@@ -138,7 +147,6 @@ impl Said {
         opens_well
             && !dangles
             && self.tokens.iter().any(is_value)
-            && !self.tokens.iter().any(|token| matches!(token, Token::Other(_)))
             && !self.tokens.windows(2).any(|pair| pair.iter().all(is_value))
     }
 

@@ -81,8 +81,8 @@ fn place(c: Cursor<'_>) -> One<'_, u128> {
         '兆' => 1_000_000_000_000,
         _ => return None,
     };
-    // 3千克 and 百分之 hold a unit, not a place.
-    Some((size, c.advance().unless("克|瓦|卡|分之|分比")?))
+    // 3千克 and 百分比 hold a unit, not a place.
+    Some((size, c.advance().unless("克|瓦|卡|分比")?))
 }
 
 /// A number whose places are all smaller than `limit`.
@@ -100,7 +100,7 @@ fn below(c: Cursor<'_>, limit: u128) -> One<'_, Decimal> {
             (value, end) = (value.plus(tail)?, rest);
         }
     }
-    Some((value, end))
+    (end.position() > c.position()).then_some((value, end))
 }
 
 /// What follows a place of this size. A lone digit stands for the next place down: 三千六 is 3600.
