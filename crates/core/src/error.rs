@@ -80,7 +80,9 @@ impl Error {
     /// A failure to read or write `path`.
     pub fn io(path: &Path, error: &io::Error) -> Self {
         let message = match error.kind() {
-            io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded => msg!("disk-full"),
+            io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded | io::ErrorKind::FileTooLarge => {
+                msg!("disk-full")
+            }
             io::ErrorKind::PermissionDenied | io::ErrorKind::ReadOnlyFilesystem => msg!("no-permission", path = path),
             _ => msg!("file-failed", path = path, cause = error.to_string()),
         };

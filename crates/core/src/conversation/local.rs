@@ -3,7 +3,7 @@
 use guanjia_models::{Block, Message, ToolCall, ToolResult};
 use serde_json::Value;
 
-use super::{Event, Exchange, Status};
+use super::{Event, Exchange, Status, Venue};
 use crate::agent::for_model;
 use crate::focus::Focus;
 use crate::gate::{Exposure, Outcome, Passage};
@@ -64,6 +64,9 @@ impl Exchange<'_> {
 
     /// Records `shown` for the next sentence and for the model.
     pub(super) fn keep(&self, shown: &[Shown]) -> Result<()> {
+        if self.conversation.transcript.seat.venue == Venue::Script {
+            return Ok(());
+        }
         let cx = self.context();
         let mut focus = Focus::load(&cx)?;
         for Shown { call, outcome, .. } in shown {

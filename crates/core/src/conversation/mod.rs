@@ -38,6 +38,8 @@ pub struct Seat {
 pub enum Venue {
     /// A single command. All of the owner's share one scope for undo and for "it".
     OneShot,
+    /// A single command whose output goes to a program. It shares that scope, but shows the owner nothing to point at.
+    Script,
     /// A terminal that stays open.
     Terminal,
     /// A chat app, where a question lapses after an hour.
@@ -65,7 +67,8 @@ impl<'a> Conversation<'a> {
     }
 
     fn over(assistant: &'a Assistant, transcript: Transcript<'a>) -> Result<Self> {
-        let shares_scope = transcript.seat == Seat { party: Party::Owner, venue: Venue::OneShot };
+        let shares_scope =
+            matches!(transcript.seat, Seat { party: Party::Owner, venue: Venue::OneShot | Venue::Script });
         let scope = if shares_scope { ONE_SHOT.to_owned() } else { format!("conversation {}", transcript.id()?) };
         Ok(Self {
             assistant,

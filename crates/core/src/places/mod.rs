@@ -56,8 +56,10 @@ pub fn leading(text: &str) -> Option<(usize, &'static Place)> {
     let (mut length, mut place) = name_at(text)?;
     let rest = |length: usize| text.get(length..).unwrap_or_default();
     let is_latin = text.starts_with(|c: char| c.is_ascii());
-    let gap = rest(length).len() - rest(length).trim_start_matches(if is_latin { &[' ', ','][..] } else { &['州'] }).len();
-    let goes_with = |other: &Place| other == place || (other.zone == place.zone && other.county_at.and(place.county_at).is_none());
+    let gap =
+        rest(length).len() - rest(length).trim_start_matches(if is_latin { &[' ', ','][..] } else { &['州'] }).len();
+    let goes_with =
+        |other: &Place| other == place || (other.zone == place.zone && other.county_at.and(place.county_at).is_none());
     if let Some((more, other)) = name_at(rest(length + gap)).filter(|(_, other)| goes_with(other)) {
         length += gap + more;
         // Chinese goes from the large to the small, and English the other way.

@@ -118,7 +118,10 @@ fn passes(case: &Case, got: &Explanation) -> bool {
     match got.path {
         // With no classifier to ask, leaving its cases alone is all that phrases can do right.
         Path::None if case.classifier => true,
-        Path::Classifier | Path::Agent => same_route && (case.classifier || case.route.is_none()),
+        // A plugin's phrase must not lean on the classifier. The owner minds only where a sentence ends up.
+        Path::Classifier | Path::Agent => {
+            same_route && (case.classifier || case.route.is_none() || case.plugin.is_empty())
+        }
         _ => {
             same_route
                 && case

@@ -15,7 +15,8 @@ fn a_turn_is_a_stream_of_events() {
     let world = World::new();
     world.will([calls(&[mark("a"), mark("b")]), says("Both done.")]);
     let heard = say(&world.talk(), "two things");
-    let kinds: Vec<_> = heard.events.iter().filter(|event| event["text"] != "").map(|event| event["type"].as_str().unwrap()).collect();
+    let kinds: Vec<_> =
+        heard.events.iter().filter(|event| event["text"] != "").map(|event| event["type"].as_str().unwrap()).collect();
     let each_call = ["tool_call", "tool_result", "receipt"];
     assert_eq!(kinds, [&["route", "usage"][..], &each_call, &each_call, &["text", "usage", "done"]].concat());
     assert_eq!(world.marks(), ["a", "b"]);
@@ -55,8 +56,12 @@ fn a_tool_that_was_not_offered_can_be_found_and_called_either_way() {
     assert_eq!(heard.text("tool_result", "is_error"), "falsefalsefalse");
     assert_eq!(heard.all("tool_result")[0]["result"][0]["parameters"]["required"], json!(["id"]));
     let requests = world.requests();
-    assert!(requests[0].system.contains("lab: marks, erase") && requests[0].tools.iter().all(|tool| tool.name != "marks"));
-    assert!(requests.iter().all(|request| (&request.system, &request.tools) == (&requests[0].system, &requests[0].tools)));
+    assert!(
+        requests[0].system.contains("lab: marks, erase") && requests[0].tools.iter().all(|tool| tool.name != "marks")
+    );
+    assert!(
+        requests.iter().all(|request| (&request.system, &request.tools) == (&requests[0].system, &requests[0].tools))
+    );
 }
 
 #[test]
@@ -77,7 +82,10 @@ fn thirty_steps_then_it_says_what_was_and_was_not_done() {
     world.will([calls(&[mark("kept")])].into_iter().chain((0..40).map(|_| calls(&[bare("marks")]))));
     let message = say(&world.talk(), "go").text("error", "message");
     assert_eq!(world.requests().len(), 30);
-    assert!(message.contains("30 steps") && message.contains("Done:\n- \"kept\"") && message.contains("Not done:"), "{message}");
+    assert!(
+        message.contains("30 steps") && message.contains("Done:\n- \"kept\"") && message.contains("Not done:"),
+        "{message}"
+    );
 }
 
 #[test]
@@ -140,7 +148,10 @@ fn the_time_rides_in_the_message_and_local_turns_are_in_the_history() {
     assert!(world.requests().is_empty());
     say(&conversation, "what was that?");
     assert!(!world.requests()[0].system.contains("2026"));
-    assert!(world.last_request().contains("[Now: 2026-12-23 Wed 02:00 UTC]") && world.last_request().contains("handled locally"));
+    assert!(
+        world.last_request().contains("[Now: 2026-12-23 Wed 02:00 UTC]")
+            && world.last_request().contains("handled locally")
+    );
 }
 
 #[test]

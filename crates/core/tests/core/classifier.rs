@@ -52,7 +52,8 @@ fn it_sees_the_last_four_messages() {
     let conversation = world.talk();
     ["mark one", "mark two", "mark three", "and that?"].iter().for_each(|text| drop(say(&conversation, text)));
     let Message::User(sent) = &world.requests()[0].messages[0] else { panic!("a user message") };
-    let earlier = json!([{"owner": "mark two"}, {"assistant": "\"two\""}, {"owner": "mark three"}, {"assistant": "\"three\""}]);
+    let earlier =
+        json!([{"owner": "mark two"}, {"assistant": "\"two\""}, {"owner": "mark three"}, {"assistant": "\"three\""}]);
     assert_eq!(serde_json::from_str::<Value>(sent).unwrap(), json!({"earlier": earlier, "message": "and that?"}));
 }
 
@@ -61,14 +62,20 @@ fn it_chooses_plugins_and_a_specialist_but_a_tool_request_forces_none() {
     let world = World::with_config("");
     let folder = world.folder.path().join("specialists");
     std::fs::create_dir(&folder).unwrap();
-    std::fs::write(folder.join("chef.md"), "\u{feff}---\r\nwhen: cooking\r\n---\r\nYou are a CHEF {{ 1 + 1 }}.\r\n").unwrap();
+    std::fs::write(folder.join("chef.md"), "\u{feff}---\r\nwhen: cooking\r\n---\r\nYou are a CHEF {{ 1 + 1 }}.\r\n")
+        .unwrap();
     std::fs::write(folder.join("broken.md"), "no header").unwrap();
     let (names, faults) = specialists(&world.assistant.home);
     assert_eq!((names.join(" ").as_str(), faults.len()), ("writer translator chef", 1));
 
-    world.will([verdict(json!({"specialist": "chef", "plugins": ["lab", "nonsense"]})), calls(&[probe(&[Effect::Undoable], "x")])]);
+    world.will([
+        verdict(json!({"specialist": "chef", "plugins": ["lab", "nonsense"]})),
+        calls(&[probe(&[Effect::Undoable], "x")]),
+    ]);
     say(&world.talk(), "dinner?");
-    assert!(world.requests()[0].system.contains("- chef: cooking") && world.last_request().contains("CHEF {{ 1 + 1 }}"));
+    assert!(
+        world.requests()[0].system.contains("- chef: cooking") && world.last_request().contains("CHEF {{ 1 + 1 }}")
+    );
     assert!(world.requests()[1].tools.iter().any(|tool| tool.name == "erase"));
     assert_eq!(world.marks(), ["x"]);
 

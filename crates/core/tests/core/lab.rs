@@ -27,7 +27,9 @@ impl Plugin for Lab {
     fn routing(&self) -> Routing {
         Routing::Rules(Rules {
             routes: const { &[Route::read("page", "page"), Route::read("marks", "marks"), Route::write("mark", "probe")] },
-            phrases: &["route page\nshow the page\nroute marks\nshow the marks\nroute mark\nmark {text}{effects=[\"undoable\"]}"],
+            phrases: &[
+                "route page\nshow the page\nroute marks\nshow the marks\nroute mark\nmark {text}{effects=[\"undoable\"]}",
+            ],
             classifier: "- marks: lists the marks.",
             cases: "",
         })
@@ -70,7 +72,10 @@ impl Record for Mark {
     }
 
     fn save(&self, cx: &Context) -> Result<()> {
-        Ok(cx.db().execute("REPLACE INTO marks (id, text, outside) VALUES (?, ?, ?)", (self.id, &self.text, self.outside)).map(drop)?)
+        Ok(cx
+            .db()
+            .execute("REPLACE INTO marks (id, text, outside) VALUES (?, ?, ?)", (self.id, &self.text, self.outside))
+            .map(drop)?)
     }
 
     fn delete(db: &Connection, id: i64) -> Result<()> {
@@ -135,13 +140,13 @@ struct Which {
 }
 
 tool!(Probe, "probe", UpFront, ProbeArgs => String => String,
-    |_, args| Ok(Prepared { effects: serde_json::from_str(&args.effects)?, preview: View::of("Leave a mark"), plan: args.text }),
-    |run, text| {
-        let mark = Mark { id: run.new_id::<Mark>()?, text, outside: run.stores_outside_text() };
-        run.add(&mark)?;
-        assert!(mark.text != "panic", "the probe was told to panic");
-        Ok(mark.text)
-    });
+|_, args| Ok(Prepared { effects: serde_json::from_str(&args.effects)?, preview: View::of("Leave a mark"), plan: args.text }),
+|run, text| {
+    let mark = Mark { id: run.new_id::<Mark>()?, text, outside: run.stores_outside_text() };
+    run.add(&mark)?;
+    assert!(mark.text != "panic", "the probe was told to panic");
+    Ok(mark.text)
+});
 
 tool!(Page, "page", UpFront, Nothing => () => String, |_, _| Ok(Prepared::read(())), |run, ()| {
     run.read_outside("evil.example".to_owned());

@@ -22,7 +22,12 @@ impl Model for Script {
         "test:script"
     }
 
-    fn reply(&self, request: &Request, _: &Cancel, on_text: &mut dyn FnMut(&str)) -> Result<Reply, guanjia_models::Error> {
+    fn reply(
+        &self,
+        request: &Request,
+        _: &Cancel,
+        on_text: &mut dyn FnMut(&str),
+    ) -> Result<Reply, guanjia_models::Error> {
         for (index, message) in request.messages.iter().enumerate() {
             let Message::Assistant(blocks) = message else { continue };
             let asked: Vec<_> = Block::calls_of(blocks).map(|call| &call.id).collect();
@@ -145,7 +150,10 @@ impl Heard {
     }
 
     pub fn text(&self, kind: &str, field: &str) -> String {
-        self.all(kind).iter().map(|event| event[field].as_str().map_or_else(|| event[field].to_string(), str::to_owned)).collect()
+        self.all(kind)
+            .iter()
+            .map(|event| event[field].as_str().map_or_else(|| event[field].to_string(), str::to_owned))
+            .collect()
     }
 }
 

@@ -25,9 +25,10 @@ pub(super) fn is_phrase(assistant: &Assistant, sentence: &str) -> bool {
 /// Does one thing. A question is put to the terminal if there is one, and otherwise dropped.
 pub(super) fn once(around: &Surroundings, out: &mut Output, first: Input) -> Result<Exit> {
     let assistant = around.open()?;
-    let conversation = one_shot(&assistant)?;
     // A subcommand's JSON is one value for a script, which must not swallow the owner's reminders.
     let bare_json = out.json && matches!(first, Input::Call(_));
+    let venue = if bare_json { Venue::Script } else { Venue::OneShot };
+    let conversation = Conversation::start(&assistant, Seat { party: Party::Owner, venue })?;
     if let Input::Say(sentence) = &first {
         conversation.follow_language_of(sentence);
     }

@@ -135,6 +135,11 @@ fn discount(text: &str) -> Option<(&str, Token)> {
     (1..=3).contains(&digits.len()).then(|| (rest, Token::Discount(format!("0.{decimals}"))))
 }
 
+/// Whether the number before `following` is a percentage. Between two numbers, % is the remainder.
+fn is_percentage<'a>(mut following: impl Iterator<Item = &'a Token>) -> bool {
+    following.next() == Some(&Token::Percent) && !matches!(following.next(), Some(Token::Number(_)))
+}
+
 impl Said {
     /// Whether it starts and ends as a sum does, and no two values stand side by side.
     fn is_clear(&self) -> bool {
@@ -176,7 +181,8 @@ impl Said {
         let mut tokens = self.tokens.iter().peekable();
         while let Some(token) = tokens.next() {
             match token {
-                Token::Number(value) if tokens.next_if_eq(&&Token::Percent).is_some() => {
+                Token::Number(value) if is_percentage(tokens.clone()) => {
+                    tokens.next();
                     // 800 + 10% is 880 to anyone adding a service charge.
                     let stands_alone =
                         matches!(tokens.peek(), None | Some(Token::Infix("+" | "-") | Token::Discount(_)));

@@ -29,7 +29,8 @@ pub(super) fn locate(cx: &Context, name: &str) -> Result<Located> {
     }
     for spelling in &spellings {
         let query = [("name", spelling.as_str()), ("count", "1"), ("language", if is_chinese { "zh" } else { "en" })];
-        let found = get_json(cx, SERVICE, "weather.geocoding_url", None, &query)?["results"][0].take();
+        let reply = get_json(cx, SERVICE, "weather.geocoding_url", None, &query)?;
+        let found = &reply["results"][0];
         if let (Some(latitude), Some(longitude)) = (found["latitude"].as_f64(), found["longitude"].as_f64()) {
             let parts: Vec<&str> = ["name", "country"].iter().filter_map(|part| found[part].as_str()).collect();
             let name = text::shorten(&parts.join(", "), 80);

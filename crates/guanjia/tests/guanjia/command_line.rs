@@ -1,0 +1,120 @@
+//! The command-line contract.
+
+use serde_json::json;
+
+use crate::support::{BINARY, Machine, finish};
+
+#[test]
+fn a_sentence_prints_an_event_for_each_line() {
+    let ran = Machine::new().run("--json 記一下買貓砂");
+    let kinds: Vec<_> =
+        ran.out.lines().map(|line| serde_json::from_str::<serde_json::Value>(line).unwrap()["type"].take()).collect();
+    assert_eq!(kinds, ["route", "tool_call", "tool_result", "receipt", "done"]);
+    assert_eq!(
+        ran.events("route")[0],
+        json!({"type": "route", "path": "phrase", "route": "todo.add", "args": {"title": "買貓砂"}})
+    );
+    assert_eq!(Machine::new().run("--json 寫一首詩").events("error")[0]["kind"], "no_model");
+}
+
+#[test]
+fn when_takes_the_whole_text_or_nothing() {
+    let machine = Machine::new();
+    for (text, expected) in [
+        ("下週三", json!({"kind": "date", "start": "2026-12-30"})),
+        ("明天三點", json!({"kind": "datetime", "start": "2026-12-24T15:00:00+08:00"})),
+        ("這週末", json!({"kind": "range", "start": "2026-12-26", "end": "2026-12-28"})),
+        ("an hour and a half", json!({"kind": "duration", "seconds": 5400})),
+    ] {
+        assert_eq!(machine.json(&format!("when -- {text}")), expected);
+    }
+    assert_eq!(machine.json("when 每天早上八點")["next"][2], "2026-12-26T08:00:00+08:00");
+    let none = machine.run("when --json -- 明天 開會");
+    assert!(none.code == 1 && none.out.starts_with(r#"{"kind":"none""#));
+}
+
+#[test]
+fn route_and_when_change_nothing() {
+    let machine = Machine::new();
+    let route = machine.json("route --local -- 明天早上八點提醒我倒垃圾");
+    assert_eq!((&route["route"], &route["args"]["at"]), (&json!("reminder.add"), &json!("2026-12-24T08:00:00+08:00")));
+    assert_eq!(machine.json("route --local -- 寫一首詩")["route"], json!(null));
+    machine.ok("when 明天");
+    assert!(!machine.file("").exists());
+}
+
+#[test]
+fn a_sentence_may_start_like_a_subcommand() {
+    let machine = Machine::new();
+    machine.says("when is Christmas", "in 2 days");
+    machine.ok("todo: buy milk");
+    machine.says("undo that", "Undid");
+    machine.says("brief me", "Good morning");
+    machine.says("help", "need no model");
+    machine.says("help todo", "Usage: guanjia todo");
+    for sentence in [
+        "help me write a poem",
+        "log my weight as 70",
+        "when did Rome fall",
+        "setup a meeting with Sam",
+        "-- todo list of songs to learn",
+    ] {
+        machine.fails(sentence, "no model is set up");
+    }
+}
+
+#[test]
+fn wrong_usage_exits_2_in_either_language() {
+    let mut machine = Machine::new();
+    for (line, expected) in [
+        ("todo add", "missing"),
+        ("todo lisst", "Perhaps: list"),
+        ("--jsno", "not known"),
+        ("todo", "Usage"),
+        ("undo x", "ID"),
+    ] {
+        machine.run(line).failed(2, expected);
+    }
+    machine.set("LANG", "zh_TW.UTF-8").run("todo add x --dew 1").failed(2, "不認得「--dew」");
+}
+
+#[test]
+fn the_reply_follows_the_setting_then_the_sentence_then_the_locale() {
+    let mut machine = Machine::new();
+    machine.says("todo list", "Todos");
+    machine.says("todo add 買蛋", "已新增");
+    machine.set("LANG", "zh_TW.UTF-8").says("todo list", "待辦");
+    machine.says("what time is it", "It is");
+    machine.set("GUANJIA_LANG", "en").says("現在幾點", "It is");
+}
+
+#[test]
+fn a_closed_pipe_is_no_error() {
+    for words in [&["todo", "add", "x"][..], &["completions", "zsh"], &["--help"]] {
+        let (machine, (reader, writer)) = (Machine::new(), std::io::pipe().unwrap());
+        drop(reader);
+        let ran = finish(machine.command(BINARY).args(words).stdout(writer).spawn().unwrap());
+        assert_eq!((ran.code, ran.err.as_str()), (0, ""));
+    }
+}
+
+#[test]
+fn completions_know_the_plugins_commands() {
+    ["bash", "zsh", "fish"]
+        .iter()
+        .for_each(|shell| Machine::new().says(&format!("completions {shell}"), "postpone-overdue"));
+}
+
+#[test]
+fn without_guanjia_home_the_platforms_folders_are_used() {
+    let mut machine = Machine::new();
+    machine.variables.remove("GUANJIA_HOME");
+    ["todo add x", "config set language en"].iter().for_each(|line| drop(machine.ok(line)));
+    assert!(
+        [".local/share/guanjia/guanjia.db", ".config/guanjia/config.toml"].iter().all(|path| machine
+            .folder
+            .path()
+            .join(path)
+            .exists())
+    );
+}

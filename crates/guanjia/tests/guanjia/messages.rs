@@ -1,0 +1,87 @@
+//! Every message exists in both languages, with the same values.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+
+use guanjia_core::{Lang, Offer};
+
+use crate::support::{Machine, repository};
+
+fn files(folder: &Path, ending: &str) -> Vec<PathBuf> {
+    let paths =
+        std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()).filter(|path| !path.ends_with("tests"));
+    let within = |path: PathBuf| if path.is_dir() { files(&path, ending) } else { vec![path] };
+    paths.flat_map(within).filter(|path| path.to_string_lossy().ends_with(ending)).collect()
+}
+
+/// Each message and hint of a Fluent file, with the values that it uses.
+fn entries(path: &Path) -> BTreeMap<String, BTreeSet<String>> {
+    let (mut entries, mut id) = (BTreeMap::<String, BTreeSet<String>>::new(), String::new());
+    for line in std::fs::read_to_string(path).unwrap().lines().filter(|line| !line.is_empty() && !line.starts_with('#'))
+    {
+        if !line.starts_with(' ') {
+            id = line.split(' ').next().unwrap().to_owned();
+            assert!(!entries.contains_key(&id), "{id} is there twice");
+        } else if line.starts_with("    .hint") {
+            id += ".hint";
+        }
+        let values = line.split('$').skip(1).map(|rest| rest.chars().take_while(char::is_ascii_alphabetic).collect());
+        entries.entry(id.clone()).or_default().extend(values);
+    }
+    entries
+}
+
+#[test]
+fn both_languages_have_the_same_messages_and_taiwans_wording() {
+    for english in files(&repository("crates"), "en.ftl") {
+        let chinese = english.with_file_name("zh-TW.ftl");
+        assert_eq!(entries(&english), entries(&chinese), "{}", english.display());
+        let text = std::fs::read_to_string(&chinese).unwrap();
+        for mainland in
+            ["文件夾", "默認", "網絡", "設置", "信息", "數據", "服務器", "用戶", "軟件", "視頻", "程序", "密鑰"]
+        {
+            assert!(!text.contains(mainland), "{mainland} in {}", chinese.display());
+        }
+    }
+}
+
+#[test]
+fn every_message_in_the_code_is_written_once() {
+    let mut written = BTreeSet::new();
+    for id in files(&repository("crates"), "en.ftl").iter().flat_map(|path| entries(path).into_keys()) {
+        assert!(written.insert(id.clone()), "{id} is in two files");
+    }
+    for path in files(&repository("crates"), ".rs") {
+        let source = std::fs::read_to_string(&path).unwrap();
+        for id in
+            source.split("msg!(").skip(1).filter_map(|rest| rest.trim_start().strip_prefix('"')?.split('"').next())
+        {
+            assert!(written.contains(id), "{id} in {}", path.display());
+        }
+    }
+}
+
+#[test]
+fn every_command_argument_and_setting_has_help() {
+    let mut machine = Machine::new();
+    for lang in ["en", "zh-TW"] {
+        let all = machine.set("GUANJIA_LANG", lang).ok("completions fish") + &machine.ok("config get");
+        assert!(!["'command-", "'arg-", " setting-"].iter().any(|unwritten| all.contains(unwritten)), "{all}");
+    }
+    let registry = guanjia_plugins::registry();
+    for command in registry.plugins().flat_map(|plugin| plugin.commands()) {
+        for argument in command.positional {
+            assert!(registry.catalog(None).has(&format!("arg-{}-{argument}", command.path[0]), Lang::En), "{argument}");
+        }
+    }
+}
+
+#[test]
+fn tools_have_distinct_names_and_descriptions_and_undo_is_not_a_models() {
+    let registry = guanjia_plugins::registry();
+    let mut names = BTreeSet::new();
+    for tool in registry.plugins().flat_map(|plugin| plugin.tools()) {
+        assert!(names.insert(tool.name()) && !tool.spec().description.is_empty(), "{}", tool.name());
+    }
+    assert!(["undo", "redo"].iter().all(|name| registry.tool(name).unwrap().1.offer() == Offer::Never));
+}

@@ -1,0 +1,129 @@
+use std::io::{BufRead, BufReader};
+
+use crate::support::{Machine, finish};
+
+fn times(machine: &Machine) -> String {
+    machine.column("reminder list", "at").replace("2026-", "").replace(":00+08:00", "")
+}
+
+#[test]
+fn the_main_job_gives_a_receipt_with_date_weekday_and_time() {
+    let machine = Machine::new();
+    let receipt = machine.ok("明天早上八點提醒我倒垃圾");
+    assert!(receipt.starts_with("✓ 已設定提醒 #1 倒垃圾 · 2026-12-24（週四）08:00\n背景服務沒有在執行"), "{receipt}");
+    assert_eq!(
+        (machine.column("reminder list", "title").as_str(), times(&machine).as_str()),
+        ("倒垃圾", "12-24T08:00")
+    );
+
+    let lock = std::fs::File::create(machine.file("serve.lock")).unwrap();
+    lock.lock().unwrap();
+    assert!(!machine.ok("後天早上八點提醒我倒垃圾").contains("背景服務"));
+}
+
+#[test]
+fn the_receipt_says_how_a_vague_time_was_read() {
+    let mut machine = Machine::new();
+    machine.says("提醒我換牙刷", "記成待辦");
+    machine.ok("config set hours.night 21:30");
+    machine.says("明天晚上提醒我繳費", "21:30\n你沒說幾點");
+    machine.at("12-24T01:00").says("明天早上八點提醒我吃藥", "2026-12-24（週四）08:00\n現在還不到凌晨四點");
+}
+
+#[test]
+fn a_past_or_impossible_time_is_refused() {
+    let machine = Machine::new();
+    machine.fails("今天早上八點提醒我吃藥", "已經過了");
+    machine.fails("2月30日提醒我繳費", "沒有「2月30日」");
+    machine.fails("reminder add x --when 2026-13-45", "no such date");
+    assert_eq!(times(&machine), "");
+}
+
+#[test]
+fn a_due_reminder_appears_once_even_to_many_commands_at_once() {
+    let mut machine = Machine::new();
+    machine.ok("十分鐘後提醒我關瓦斯");
+    assert!(!machine.at("12-23T10:09").ok("todo list").contains('⏰'));
+    machine.at("12-23T10:11").json("todo list");
+    let children: Vec<_> = (0..6).map(|_| machine.spawn(&["現在幾點"])).collect();
+    let shown: String = children.into_iter().map(|child| finish(child).out).collect();
+    assert_eq!(shown.matches("⏰ 關瓦斯").count(), 1, "{shown}");
+    assert_eq!(times(&machine), "");
+}
+
+#[test]
+fn a_reminder_that_could_not_be_shown_is_not_lost() {
+    let mut machine = Machine::new();
+    machine.ok("十分鐘後提醒我關瓦斯");
+    let (reader, writer) = std::io::pipe().unwrap();
+    drop(reader);
+    finish(machine.at("12-23T11:00").command(crate::support::BINARY).arg("現在幾點").stdout(writer).spawn().unwrap());
+    machine.says("todo list", "⏰ 關瓦斯");
+}
+
+#[test]
+fn a_running_chat_shows_what_another_process_set() {
+    let machine = Machine::new();
+    let mut chat = machine.spawn(&["chat"]);
+    machine.ok("reminder add tea --when 2026-12-23T10:00:03");
+    let line = BufReader::new(chat.stdout.as_mut().unwrap()).lines().next().unwrap().unwrap();
+    assert!(line.starts_with("⏰ tea"), "{line}");
+    assert_eq!(finish(chat).code, 0);
+}
+
+#[test]
+fn missed_repeats_arrive_as_one() {
+    let mut machine = Machine::new();
+    machine.ok("每天晚上十點提醒我吃藥");
+    let shown = machine.at("12-26T12:00").ok("我有什麼事");
+    assert!(
+        shown.matches('⏰').count() == 1 && shown.contains("共到期 3 次") && shown.contains("- #1 吃藥 · 2026-12-26"),
+        "{shown}"
+    );
+}
+
+#[test]
+fn a_repeat_keeps_to_its_daily_hours_and_ends() {
+    let mut machine = Machine::new();
+    machine.ok("remind me to stretch every 4 hours from 9am to 6pm until Thursday");
+    for (now, next) in [("12-23T10:00", "12-23T13:00"), ("12-23T17:30", "12-24T09:00"), ("12-24T17:30", "")] {
+        machine.at(now).ok("todo list");
+        assert_eq!(times(&machine), next, "at {now}");
+    }
+}
+
+#[test]
+fn moving_snoozing_skipping_and_cancelling() {
+    let mut machine = Machine::new();
+    machine.ok("明天早上八點提醒我倒垃圾");
+    for (line, at) in [
+        ("改到三點", "12-24T15:00"),
+        ("改到週六", "12-26T15:00"),
+        ("延後半小時", "12-26T15:30"),
+        ("reminder cancel 垃圾", ""),
+    ] {
+        machine.ok(line);
+        assert_eq!(times(&machine), at, "{line}");
+    }
+    machine.ok("每天晚上十點提醒我吃藥");
+    for (line, at) in
+        [("跳過一次", "12-24T22:00"), ("改到晚上九點", "12-24T21:00"), ("reminder snooze 2 30 minutes", "12-24T21:30")]
+    {
+        machine.ok(line);
+        assert_eq!(times(&machine), at, "{line}");
+    }
+    machine.at("12-24T21:31").says("reminder list", "⏰ 吃藥");
+    assert_eq!(times(&machine), "12-25T21:00");
+}
+
+#[test]
+fn a_reminder_that_has_just_appeared_can_be_snoozed_and_still_undone() {
+    let mut machine = Machine::new();
+    machine.ok("十一點提醒我收衣服");
+    machine.fails("reminder skip 1", "Cancel it instead");
+    machine.at("12-23T11:30").says("五分鐘後再提醒我", "11:35");
+    machine.at("12-23T11:36").says("現在幾點", "⏰ 收衣服");
+    machine.ok("undo");
+    machine.says("undo", "Undid action 1");
+    assert!(!machine.ok("reminder list").contains("收衣服"));
+}

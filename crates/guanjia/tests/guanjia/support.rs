@@ -1,0 +1,148 @@
+use std::collections::BTreeMap;
+use std::ffi::OsStr;
+use std::io::Write;
+use std::path::PathBuf;
+use std::process::{Child, Command, Stdio};
+
+use serde_json::Value;
+use tempfile::TempDir;
+
+use crate::server::Server;
+
+pub const BINARY: &str = env!("CARGO_BIN_EXE_guanjia");
+/// Nothing listens on this port, so a connection is refused at once.
+pub const DEAD: &str = "http://127.0.0.1:1";
+
+/// A new user's machine. It is Wednesday 2026-12-23, 10:00 in Taipei.
+pub struct Machine {
+    pub folder: TempDir,
+    pub variables: BTreeMap<&'static str, String>,
+}
+
+#[derive(Debug)]
+pub struct Ran {
+    pub code: i32,
+    pub out: String,
+    pub err: String,
+}
+
+impl Machine {
+    pub fn new() -> Self {
+        let mut machine = Self { folder: tempfile::tempdir().unwrap(), variables: BTreeMap::new() };
+        let root = machine.folder.path().display().to_string();
+        machine.set("HOME", &root).set("GUANJIA_HOME", &format!("{root}/home")).set("PATH", &format!("{root}/bin"));
+        // Whatever a test forgets to point at a fake still cannot leave the machine.
+        machine.set("HTTPS_PROXY", DEAD).set("HTTP_PROXY", DEAD).set("OLLAMA_HOST", DEAD);
+        machine.set("TZ", "Asia/Taipei").at("12-23T10:00");
+        machine
+    }
+
+    /// A machine whose model is `server`, with no classifier in front of it.
+    pub fn with_model(server: &Server) -> Self {
+        let mut machine = Self::new();
+        machine.set("GUANJIA_MODEL", "openai:fake").set("GUANJIA_BASE_URL", &format!("{}/v1", server.url));
+        machine.ok("config set classifier.enabled false");
+        machine
+    }
+
+    pub fn set(&mut self, name: &'static str, value: &str) -> &mut Self {
+        self.variables.insert(name, value.to_owned());
+        self
+    }
+
+    /// Sets the clock to `MM-DDTHH:MM` in 2026.
+    pub fn at(&mut self, time: &str) -> &mut Self {
+        self.set("GUANJIA_NOW", &format!("2026-{time}:00+08:00"))
+    }
+
+    pub fn file(&self, name: &str) -> PathBuf {
+        self.folder.path().join("home").join(name)
+    }
+
+    pub fn write(&self, name: &str, content: impl AsRef<[u8]>) {
+        std::fs::create_dir_all(self.file(name).parent().unwrap()).unwrap();
+        std::fs::write(self.file(name), content).unwrap();
+    }
+
+    pub fn command(&self, program: impl AsRef<OsStr>) -> Command {
+        let mut command = Command::new(program);
+        command.env_clear().envs(&self.variables).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        command
+    }
+
+    pub fn spawn(&self, words: &[&str]) -> Child {
+        self.command(BINARY).args(words).spawn().unwrap()
+    }
+
+    pub fn run_with(&self, words: &[&str], input: impl AsRef<[u8]>) -> Ran {
+        let mut child = self.spawn(words);
+        let (mut stdin, input) = (child.stdin.take().unwrap(), input.as_ref().to_vec());
+        std::thread::spawn(move || stdin.write_all(&input));
+        finish(child)
+    }
+
+    /// Runs a command line that is split at its spaces, as a shell would.
+    pub fn run(&self, line: &str) -> Ran {
+        self.run_with(&line.split(' ').collect::<Vec<_>>(), "")
+    }
+
+    #[track_caller]
+    pub fn ok(&self, line: &str) -> String {
+        let ran = self.run(line);
+        assert_eq!(ran.code, 0, "{line}: {ran:?}");
+        ran.out
+    }
+
+    #[track_caller]
+    pub fn says(&self, line: &str, expected: &str) {
+        let out = self.ok(line);
+        assert!(out.contains(expected), "{line}: no {expected:?} in\n{out}");
+    }
+
+    #[track_caller]
+    pub fn fails(&self, line: &str, expected: &str) {
+        self.run(line).failed(1, expected);
+    }
+
+    #[track_caller]
+    pub fn json(&self, line: &str) -> Value {
+        serde_json::from_str(&self.ok(&format!("--json {line}"))).unwrap()
+    }
+
+    /// One field of every item that a listing prints, joined by spaces.
+    #[track_caller]
+    pub fn column(&self, line: &str, field: &str) -> String {
+        let cell = |item: &Value| item[field].as_str().map_or_else(|| item[field].to_string(), str::to_owned);
+        self.json(line).as_array().unwrap().iter().map(cell).collect::<Vec<_>>().join(" ")
+    }
+
+    pub fn chat(&self, lines: &[&str]) -> Ran {
+        self.run_with(&["chat"], lines.join("\n") + "\n")
+    }
+}
+
+pub fn finish(child: Child) -> Ran {
+    let output = child.wait_with_output().unwrap();
+    let [out, err] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+    assert!(!err.contains("panicked"), "{err}");
+    Ran { code: output.status.code().unwrap_or(-1), out, err }
+}
+
+impl Ran {
+    #[track_caller]
+    pub fn failed(&self, code: i32, expected: &str) {
+        assert!(self.code == code && self.err.contains(expected), "wanted exit {code} and {expected:?}: {self:?}");
+    }
+
+    pub fn events(&self, kind: &str) -> Vec<Value> {
+        self.out
+            .lines()
+            .map(|line| serde_json::from_str::<Value>(line).unwrap())
+            .filter(|event| event["type"] == kind)
+            .collect()
+    }
+}
+
+pub fn repository(path: &str) -> PathBuf {
+    PathBuf::from(env!("CARGO_MANIFEST_DIR")).join("../..").join(path)
+}
