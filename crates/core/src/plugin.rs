@@ -4,7 +4,7 @@ use jiff::civil::Date;
 
 use crate::config::Setting;
 use crate::journal::Change;
-use crate::{AnyTool, Arguments, Context, Mention, Msg, Result, Run, View, Wording, msg};
+use crate::{AnyTool, Arguments, Context, Lang, Mention, Msg, Result, Run, View, Wording, msg};
 
 /// A capability. Core and other plugins know it only through this.
 pub trait Plugin: Sync {
@@ -103,8 +103,8 @@ pub enum Routing {
 pub struct Rules {
     /// The routes that its phrases and the classifier can name.
     pub routes: &'static [Route],
-    /// Its phrase files; docs/phrases.md gives the format.
-    pub phrases: &'static [&'static str],
+    /// Its phrase files, each with its language; docs/phrases.md gives the format.
+    pub phrases: &'static [(Lang, &'static str)],
     /// Its lines in the classifier's prompt, with an example on each side of the boundary.
     pub classifier: &'static str,
     /// Its routing cases, as JSON Lines.
@@ -117,7 +117,7 @@ macro_rules! routing {
     ($($route:expr),+ $(,)?) => {
         $crate::Routing::Rules($crate::Rules {
             routes: const { &[$($route),+] },
-            phrases: &[include_str!("zh-TW.phrases"), include_str!("en.phrases")],
+            phrases: &[($crate::Lang::ZhTw, include_str!("zh-TW.phrases")), ($crate::Lang::En, include_str!("en.phrases"))],
             classifier: include_str!("classifier.md"),
             cases: include_str!("cases.jsonl"),
         })

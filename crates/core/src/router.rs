@@ -78,7 +78,7 @@ pub(crate) fn local(cx: &Context, text: &str, focus: &Focus) -> Result<Local> {
         let route = cx.registry().routes(cx.audience()).find(serves).map(|route| route.name);
         return Ok(Local::Found(Found { path: Path::Detail, route, calls, args, template: None }));
     }
-    let Some(heard) = Phrasebook::of(cx)?.hear(cx, text, focus) else { return Ok(Local::Unknown) };
+    let Some(heard) = Phrasebook::for_sentence(cx, text)?.hear(cx, text, focus) else { return Ok(Local::Unknown) };
     let call = Call { tool: heard.route.tool.to_owned(), arguments: heard.arguments };
     let args = match gate::prepare(cx, &call) {
         Ok(prepared) => resolved(&call, &prepared.plan),
@@ -100,7 +100,7 @@ pub(crate) fn onward(
         return Ok(Onward::Agent(None));
     };
     if let Some(route) = verdict.route.filter(|route| route.read_only && verdict.is_confident())
-        && !Phrasebook::of(cx)?.is_compound(text)
+        && !Phrasebook::for_sentence(cx, text)?.is_compound(text)
     {
         let call = Call { tool: route.tool.to_owned(), arguments: verdict.arguments.clone() };
         if let Some(prepared) = gate::prepare(cx, &call).ok().filter(|prepared| prepared.effects == [Effect::Read]) {

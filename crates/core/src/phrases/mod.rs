@@ -4,11 +4,16 @@ mod matcher;
 mod sentence;
 mod template;
 
+use std::path::Path;
+
+use guanjia_when::Lang;
+use guanjia_when::text::fold_char;
 use matcher::Matcher;
 use sentence::Sentence;
 use template::Node;
 
 use crate::focus::Focus;
+use crate::text::language_of;
 use crate::{Arguments, Audience, Config, Context, Error, ErrorKind, Msg, Parts, Registry, Result, Route, msg};
 
 /// A longer message is not an everyday request.
@@ -70,21 +75,26 @@ pub(crate) struct Heard<'a> {
 
 /// Checks that every template, the owner's included, can be read.
 pub fn check_phrases(parts: &Parts) -> Result<()> {
-    Phrasebook::load(&parts.registry, &parts.config, Audience::Owner, &parts.home.config_file()).map(drop)
+    Phrasebook::load(&parts.registry, &parts.config, Audience::Owner, &parts.home.config_file(), |_| true).map(drop)
 }
 
 impl<'a> Phrasebook<'a> {
-    pub(crate) fn of(cx: &Context<'a>) -> Result<Self> {
-        Self::load(cx.registry(), cx.config(), cx.audience(), &cx.assistant.home.config_file())
+    /// The phrases that could match `text`. Reading the other language's would only cost time.
+    pub(crate) fn for_sentence(cx: &Context<'a>, text: &str) -> Result<Self> {
+        let is_chinese = language_of(text) == Some(Lang::ZhTw);
+        let has_english = !is_chinese || text.contains(|c: char| fold_char(c).is_ascii_alphabetic());
+        let wanted = |lang| if lang == Lang::ZhTw { is_chinese } else { has_english };
+        Self::load(cx.registry(), cx.config(), cx.audience(), &cx.assistant.home.config_file(), wanted)
     }
 
     fn load(
         registry: &Registry,
         config: &'a Config,
         audience: Audience,
-        config_file: &std::path::Path,
+        config_file: &Path,
+        wanted: impl Fn(Lang) -> bool,
     ) -> Result<Self> {
-        let fault = |path: &std::path::Path, (line, problem): (usize, Msg)| {
+        let fault = |path: &Path, (line, problem): (usize, Msg)| {
             Error::new(ErrorKind::Config, msg!("file-line", path = path, line = line, problem = problem))
         };
         let mut book = Self { rules: Vec::new(), shared_rules: 0, shared: Default::default(), templates: Vec::new() };
@@ -99,7 +109,7 @@ impl<'a> Phrasebook<'a> {
             added.map_err(|problem| fault(config_file, (own.line, problem)))?;
         }
         for (plugin, rules) in registry.rules(audience) {
-            for file in rules.phrases {
+            for (_, file) in rules.phrases.iter().filter(|(lang, _)| wanted(*lang)) {
                 book.read(file, registry).map_err(|problem| fault(plugin.name().as_ref(), problem))?;
             }
         }

@@ -27,9 +27,10 @@ impl Plugin for Lab {
     fn routing(&self) -> Routing {
         Routing::Rules(Rules {
             routes: const { &[Route::read("page", "page"), Route::read("marks", "marks"), Route::write("mark", "probe")] },
-            phrases: &[
+            phrases: &[(
+                Lang::En,
                 "route page\nshow the page\nroute marks\nshow the marks\nroute mark\nmark {text}{effects=[\"undoable\"]}",
-            ],
+            )],
             classifier: "- marks: lists the marks.",
             cases: "",
         })

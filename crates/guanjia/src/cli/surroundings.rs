@@ -1,7 +1,7 @@
 //! The one place that reads the environment, the system's clock and zone, and the platform's folders.
 
 use std::ffi::OsString;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use etcetera::BaseStrategy;
@@ -50,12 +50,23 @@ impl Surroundings {
 
     pub(super) fn clock(&self) -> Result<Clock> {
         let wrong = |id: &str, value: &str| Error::new(ErrorKind::Config, msg!(id, value = text::shorten(value, 60)));
-        let zone = match self.variable("TZ") {
-            Some(name) => TimeZone::try_system().map_err(|_| wrong("bad-zone", name))?,
-            None => TimeZone::try_system().unwrap_or(TimeZone::UTC),
+        let zone = match (self.zone_from_its_file(), self.variable("TZ")) {
+            (Some(zone), _) => zone,
+            (None, Some(name)) => TimeZone::try_system().map_err(|_| wrong("bad-zone", name))?,
+            (None, None) => TimeZone::try_system().unwrap_or(TimeZone::UTC),
         };
         let start = self.variable("GUANJIA_NOW").map(|now| now.parse().map_err(|_| wrong("bad-now", now)));
         Ok(Clock::new(zone, start.transpose()?))
+    }
+
+    /// The usual case of a named zone. The general lookup lists every zone first, which takes two milliseconds.
+    fn zone_from_its_file(&self) -> Option<TimeZone> {
+        let file = match self.variable("TZ") {
+            Some(name) => Path::new(self.variable("TZDIR").unwrap_or("/usr/share/zoneinfo")).join(name),
+            None => Path::new("/etc").join(std::fs::read_link("/etc/localtime").ok()?),
+        };
+        let (_, name) = file.to_str()?.split_once("zoneinfo/").filter(|(_, name)| !name.contains(".."))?;
+        TimeZone::tzif(name, &std::fs::read(&file).ok()?).ok()
     }
 
     pub(super) fn parts(&self) -> Result<Parts> {
