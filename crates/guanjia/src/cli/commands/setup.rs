@@ -28,6 +28,9 @@ pub(super) const COMMAND: Own = Own {
     },
 };
 
+/// The model's name, address and key, each under its setting.
+type ModelSettings = [(&'static str, Option<String>); 3];
+
 struct Guide<'a> {
     around: &'a Surroundings,
     out: &'a mut Output,
@@ -166,8 +169,8 @@ impl Guide<'_> {
         choices
     }
 
-    /// Asks for what `choice` lacks, and returns the model's three settings.
-    fn complete(&mut self, choice: &Choice) -> Result<Option<[(&'static str, Option<String>); 3]>> {
+    /// Asks for what `choice` lacks.
+    fn complete(&mut self, choice: &Choice) -> Result<Option<ModelSettings>> {
         let mut base_url = choice.base_url.clone();
         if base_url.as_deref() == Some("") {
             base_url = self.ask_for("model.base_url", msg!("setup-url"), input::line)?;
@@ -197,7 +200,7 @@ impl Guide<'_> {
     }
 
     /// Tries the model that `settings` describe, before anything is saved.
-    fn try_out(&mut self, settings: &[(&'static str, Option<String>)]) -> Result<String> {
+    fn try_out(&mut self, settings: &ModelSettings) -> Result<String> {
         self.tell(msg!("setup-trying"));
         let config = Config::trial(&self.around.registry, &self.around.variables, settings)?;
         let model = Assistant::in_memory(self.around.parts_with(config)?)?.model()?;
