@@ -60,14 +60,20 @@ fn size(value: &impl Serialize) -> usize {
     serde_json::to_string(value).map_or(0, |text| text.len())
 }
 
-/// For each plugin, its advice and the names of its tools that are not `offered`.
+/// For each plugin, its advice and those of its tools that are not `offered`.
 fn plugin_lines(cx: &Context, offered: &[ToolSpec]) -> Value {
     let line = |plugin: &dyn crate::Plugin| {
-        let own = gate::tools(cx).filter(|(owner, _)| owner.name() == plugin.name()).map(|(_, tool)| tool.name());
-        let more: Vec<&str> = own.filter(|name| !offered.iter().any(|spec| spec.name == *name)).collect();
+        let own = gate::tools(cx).filter(|(owner, _)| owner.name() == plugin.name()).map(|(_, tool)| tool.spec());
+        let more: Vec<String> = own.filter(|spec| !offered.contains(spec)).map(|spec| signature(&spec)).collect();
         json!({"name": plugin.name(), "advice": plugin.prompt().trim(), "more": more})
     };
     cx.registry().open_to(cx.audience()).map(line).collect()
+}
+
+/// `name(its, required, arguments)`, which is enough to call most tools without asking for their schema.
+fn signature(spec: &ToolSpec) -> String {
+    let required = spec.parameters["required"].as_array().into_iter().flatten().filter_map(Value::as_str);
+    format!("{}({})", spec.name, required.collect::<Vec<_>>().join(", "))
 }
 
 fn system(values: &Value) -> Result<String> {

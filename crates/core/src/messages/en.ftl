@@ -162,7 +162,7 @@ net-malformed = The reply from { $name } could not be read.
 
 ## Files and the store
 
-disk-full = The disk is full, so nothing was saved.
+disk-full = The disk is full.
     .hint = Free some space and try again. What was saved before is safe.
 no-permission = { $path } is read-only or not yours.
     .hint = Fix its permissions, or set GUANJIA_HOME to a folder that you can write to.

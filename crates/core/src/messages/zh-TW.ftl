@@ -162,7 +162,7 @@ net-malformed = 看不懂 { $name } 的回覆。
 
 ## Files and the store
 
-disk-full = 磁碟已滿，所以沒有儲存。
+disk-full = 磁碟已滿。
     .hint = 請清出一些空間再試；之前存好的資料都還在。
 no-permission = { $path } 是唯讀的，或你沒有權限。
     .hint = 請修正權限，或把 GUANJIA_HOME 設到可以寫入的資料夾。

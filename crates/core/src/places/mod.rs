@@ -5,6 +5,10 @@ use std::sync::OnceLock;
 use guanjia_when::Lang;
 use guanjia_when::text::{fold, fold_char};
 
+use crate::{Result, msg, text};
+
+const MAX_NAME_CHARS: usize = 80;
+
 /// A known place.
 #[derive(Debug, PartialEq)]
 pub struct Place {
@@ -81,6 +85,11 @@ fn name_at(text: &str) -> Option<(usize, &'static Place)> {
     let (length, index) =
         candidates.rev().filter_map(|(_, name, index)| Some((length_of(name)?, *index))).max_by_key(|found| found.0)?;
     Some((length, table().places.get(index)?))
+}
+
+/// The name of any place, known or not, once it is neither empty nor too long.
+pub fn checked(name: &str) -> Result<String> {
+    text::checked(msg!("field-place"), name, MAX_NAME_CHARS)
 }
 
 /// The place that all of `name` names.

@@ -57,7 +57,8 @@ fn a_tool_that_was_not_offered_can_be_found_and_called_either_way() {
     assert_eq!(heard.all("tool_result")[0]["result"][0]["parameters"]["required"], json!(["id"]));
     let requests = world.requests();
     assert!(
-        requests[0].system.contains("lab: marks, erase") && requests[0].tools.iter().all(|tool| tool.name != "marks")
+        requests[0].system.contains("lab: marks(), erase(id)")
+            && requests[0].tools.iter().all(|tool| tool.name != "marks")
     );
     assert!(
         requests.iter().all(|request| (&request.system, &request.tools) == (&requests[0].system, &requests[0].tools))

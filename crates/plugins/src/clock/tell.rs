@@ -1,6 +1,6 @@
 //! Answering a question about a time or a date.
 
-use guanjia_core::{Context, Error, Msg, Offer, Prepared, Result, Run, Tool, View, msg, places, rfc3339, text};
+use guanjia_core::{Context, Error, Msg, Offer, Prepared, Result, Run, Tool, View, msg, places, rfc3339};
 use guanjia_when::text::fold;
 use guanjia_when::{When, almanac, show};
 use jiff::ZonedDateTime;
@@ -8,8 +8,6 @@ use jiff::civil::{Date, Weekday};
 use jiff::tz::TimeZone;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-
-const MAX_PLACE_CHARS: usize = 80;
 
 pub(super) struct GetTime;
 
@@ -49,7 +47,7 @@ pub(super) struct Told {
 
 /// The place's name and zone: from the table of places, else from the zone database's own cities.
 fn locate(cx: &Context, name: &str) -> Result<(String, String)> {
-    let name = text::checked(msg!("field-place"), name, MAX_PLACE_CHARS)?;
+    let name = places::checked(name)?;
     if let Some(place) = places::named(&name) {
         return Ok((place.name(cx.lang()).to_owned(), place.zone.to_owned()));
     }

@@ -43,6 +43,10 @@ impl Plugin for Reminders {
         wording!()
     }
 
+    fn prompt(&self) -> &'static str {
+        include_str!("prompt.md")
+    }
+
     fn commands(&self) -> &'static [Command] {
         &[
             Command { path: &["reminder", "add"], tool: "add_reminder", positional: &["title"] },

@@ -31,6 +31,8 @@ advice-hot = It is hot: dress light, use sunscreen and drink water.
 
 weather-where = Where do you live? I will remember it for the weather.
     .hint = Name a county or large city. For anywhere else: guanjia config set weather.place NAME
+weather-name-a-place = No place was given, and no usual one is known.
+    .hint = Name one. A remembered "I live in PLACE" becomes the usual one.
 weather-i-live-in = { "I live in " }
 weather-no-place = For the weather, tell me where you live ("I live in Taipei") or set weather.place.
 weather-past = I have forecasts only, not past weather.

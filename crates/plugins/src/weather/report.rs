@@ -1,7 +1,8 @@
 //! The weather on the days that were asked about.
 
 use guanjia_core::{
-    Context, Detail, Error, ErrorKind, Lang, Offer, Prepared, Result, Run, Section, Tool, View, msg, places, text,
+    Audience, Context, Detail, Error, ErrorKind, Lang, Offer, Prepared, Result, Run, Section, Tool, View, msg, places,
+    text,
 };
 use guanjia_when::show;
 use jiff::civil::Date;
@@ -11,8 +12,6 @@ use serde::{Deserialize, Serialize};
 
 use super::forecast::Period;
 use super::source;
-
-const MAX_PLACE_CHARS: usize = 80;
 
 pub(super) struct GetWeather;
 
@@ -63,14 +62,15 @@ impl Tool for GetWeather {
         if days.is_some_and(|(_, last)| last < cx.now().date()) {
             return Err(Error::invalid(msg!("weather-past")));
         }
-        let unknown = || {
-            Error::incomplete(
+        let unknown = || match cx.is_for_model() || cx.audience() != Audience::Owner {
+            true => Error::new(ErrorKind::Incomplete, msg!("weather-name-a-place")),
+            false => Error::incomplete(
                 msg!("weather-where"),
                 Detail::place("place", "remember", cx.say(msg!("weather-i-live-in"))),
-            )
+            ),
         };
         let place = args.place.or_else(|| source::usual_place(cx)).ok_or_else(unknown)?;
-        Ok(Prepared::read(Plan { place: text::checked(msg!("field-place"), &place, MAX_PLACE_CHARS)?, days }))
+        Ok(Prepared::read(Plan { place: places::checked(&place)?, days }))
     }
 
     fn run(&self, run: &mut Run, plan: Plan) -> Result<Report> {

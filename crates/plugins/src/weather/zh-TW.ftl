@@ -31,6 +31,8 @@ advice-hot = 很熱，穿透氣的衣服，注意防曬和補充水分。
 
 weather-where = 你住在哪個縣市？我會記下來，以後查天氣就不用再問。
     .hint = 請說縣市或大城市的名字。其他地方請用：guanjia config set weather.place 地名
+weather-name-a-place = 沒有指定地點，也不知道平常的地點。
+    .hint = 請指定地點。記住「我住在某地」之後，那就是平常的地點。
 weather-i-live-in = 我住在
 weather-no-place = 想看天氣的話，請告訴我你住哪裡（例如「我住在台北」），或設定 weather.place。
 weather-past = 我只有預報，沒有過去的天氣。
