@@ -46,6 +46,8 @@ pub(crate) struct Trace {
     pub(crate) outside: Exposure,
     pub(crate) mentions: Vec<Mention>,
     pub(crate) usage: Vec<(String, Usage)>,
+    /// Whether the call showed what it had gathered to a model.
+    pub(crate) consulted_model: bool,
 }
 
 impl<'a> Context<'a> {
@@ -99,7 +101,7 @@ impl<'a> Context<'a> {
 
     /// The first and last of the days that `words` name, if there are any words.
     pub fn days(&self, words: Option<&str>) -> Result<Option<(Date, Date)>> {
-        words.map(|words| self.reader().days(words).map_err(|error| Error::time(words, error))).transpose()
+        words.map(|words| self.reader().days_of_plans(words).map_err(|error| Error::time(words, error))).transpose()
     }
 
     /// The settings.
@@ -208,6 +210,7 @@ impl<'a> Context<'a> {
             ..Request::default()
         };
         Some(self.assistant.model().transpose()?.and_then(|model| {
+            self.trace.borrow_mut().consulted_model = true;
             let reply = model.reply(&request, self.caller.cancel, &mut |_| {});
             let reply = reply.map_err(|error| Error::network(ErrorKind::Model, model.name(), error))?;
             self.trace.borrow_mut().usage.push((model.name().to_owned(), reply.usage));

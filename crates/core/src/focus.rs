@@ -102,6 +102,7 @@ pub struct Focus {
     it: Option<Mention>,
     list: Vec<Mention>,
     awaiting: Option<(Call, Detail)>,
+    unseen: Vec<Mention>,
 }
 
 impl Focus {
@@ -125,15 +126,18 @@ impl Focus {
         })
     }
 
-    /// The focus once `shown` has been shown. A receipt for an item of the list leaves the list in view.
+    /// The focus once `shown` has been shown. A receipt for one record leaves the last list in view.
     pub(crate) fn after(&self, shown: &[Mention], is_receipt: bool) -> Self {
+        let (shown, is_receipt) = if shown.is_empty() { (self.unseen.as_slice(), true) } else { (shown, is_receipt) };
         let it = if let [only] = shown { Some(only.clone()) } else { None };
-        let keeps_list = is_receipt && it.as_ref().is_some_and(|it| self.list.contains(it));
-        Self {
-            it,
-            list: if keeps_list { self.list.clone() } else { shown.iter().take(MAX_LISTED).cloned().collect() },
-            awaiting: None,
-        }
+        let list = if is_receipt && it.is_some() { &self.list } else { shown };
+        Self { it, list: list.iter().take(MAX_LISTED).cloned().collect(), ..Self::default() }
+    }
+
+    /// The focus once notices about `due` have been shown. A one-shot command was typed before they appeared, so
+    /// they come into focus only after it, and only if it shows nothing itself.
+    pub(crate) fn after_notices(&self, due: Vec<Mention>, scope: &str) -> Self {
+        if scope == ONE_SHOT { Self { unseen: due, ..self.clone() } } else { self.after(&due, true) }
     }
 
     pub(crate) fn awaiting(&self, awaiting: Option<(Call, Detail)>) -> Self {

@@ -37,18 +37,21 @@ pub fn id_in(text: &str) -> Option<i64> {
 }
 
 /// The record that the argument `id` names: by number, or by its words among `candidates`.
-///
-/// Several matches are an error that asks which.
 pub fn find<R: Named>(cx: &Context, name: &str, candidates: impl FnOnce() -> Result<Vec<R>>) -> Result<R> {
     let name = crate::text::checked(msg!("field-id"), name, MAX_NAME_CHARS)?;
-    let mut matches = match id_in(&name) {
+    let matches = match id_in(&name) {
         Some(id) => {
             let unknown = msg!("record-unknown", kind = kind::<R>(), id = id, command = R::KIND);
             vec![R::load(cx.db(), id)?.ok_or_else(|| Error::new(ErrorKind::NotFound, unknown))?]
         }
         None => named_by(&name, candidates()?, R::name),
     };
-    let words = shorten(&name, 60);
+    only(cx, &name, matches)
+}
+
+/// The one record among the `matches` for `name`. None is an error, and several are an error that asks which.
+pub fn only<R: Named>(cx: &Context, name: &str, mut matches: Vec<R>) -> Result<R> {
+    let words = shorten(name, 60);
     if matches.len() > 1 {
         let count = matches.len();
         matches.truncate(MAX_CHOICES);

@@ -7,6 +7,9 @@ use crate::focus::Focus;
 use crate::store::Json;
 use crate::{Context, Mention, Result, View};
 
+/// After this long, the process that took a notice is presumed to have died before showing it.
+const ABANDONED_SECONDS: i64 = 60;
+
 /// A message for the owner, to be shown word for word. A stored format.
 #[derive(Serialize, Deserialize)]
 pub struct Notice {
@@ -30,21 +33,33 @@ impl Context<'_> {
 
 /// Hands every waiting notice to `show`. One that it could not show stays for next time.
 pub(crate) fn drain(cx: &Context, show: &mut dyn FnMut(&View) -> bool) -> Result<()> {
-    let first = || -> Result<Option<(i64, Json<Notice>)>> {
-        Ok(cx.db().query_row("SELECT id, body FROM outbox ORDER BY id LIMIT 1", [], |row| row.try_into()).optional()?)
-    };
-    if first()?.is_none() {
-        return Ok(());
-    }
-    // The write lock keeps a second process from showing the same notices.
-    cx.store().write(|db| {
-        let mut shown = Vec::new();
-        while let Some((id, Json(notice))) = first()?
-            && show(&notice.view)
-        {
-            db.execute("DELETE FROM outbox WHERE id = ?", [id])?;
-            shown.extend(notice.mention);
+    let mut shown = Vec::new();
+    // No lock is held while showing, since the reader of the output may be slow.
+    while let Some((id, notice)) = take(cx)? {
+        let was_shown = show(&notice.view);
+        let sql = if was_shown {
+            "DELETE FROM outbox WHERE id = ?"
+        } else {
+            "UPDATE outbox SET taken_at = NULL WHERE id = ?"
+        };
+        cx.store().write(|db| Ok(db.execute(sql, [id])?))?;
+        if !was_shown {
+            break;
         }
-        if shown.is_empty() { Ok(()) } else { Focus::default().after(&shown, false).save(cx) }
-    })
+        shown.extend(notice.mention);
+    }
+    if shown.is_empty() { Ok(()) } else { Focus::load(cx)?.after_notices(shown, cx.caller.scope).save(cx) }
+}
+
+/// Takes the oldest notice that no other process is showing.
+fn take(cx: &Context) -> Result<Option<(i64, Notice)>> {
+    const FREE: &str = "SELECT id FROM outbox WHERE taken_at IS NULL OR abs(?1 - taken_at) > ?2 ORDER BY id LIMIT 1";
+    let values = (cx.second(), ABANDONED_SECONDS);
+    if !cx.db().prepare(FREE)?.exists(values)? {
+        return Ok(None);
+    }
+    let sql = format!("UPDATE outbox SET taken_at = ?1 WHERE id = ({FREE}) RETURNING id, body");
+    let taken: Option<(i64, Json<Notice>)> =
+        cx.store().note(|db| Ok(db.query_row(&sql, values, |row| row.try_into()).optional()?))?;
+    Ok(taken.map(|(id, notice)| (id, notice.0)))
 }

@@ -26,6 +26,7 @@ mod resolve;
 pub mod show;
 mod syntax;
 pub mod text;
+mod wording;
 
 use serde::{Deserialize, Serialize};
 
@@ -33,6 +34,7 @@ pub use answer::{Deadline, Note, Schedule, When};
 pub use prefix::{Prefix, Shape, prefixes};
 pub use reader::{Defaults, Reader};
 pub use repeat::Repeat;
+pub use wording::{could_be_dawn, is_hour_alone};
 
 /// The longest text that is read as a time, in characters.
 pub const MAX_CHARS: usize = 200;

@@ -160,7 +160,16 @@ impl Reader {
     /// The days that a question is about: the first and the last, both included. A bare weekday that is today
     /// means today.
     pub fn days(&self, text: &str) -> Result<(Date, Date), Error> {
-        let mut resolver = self.resolver(Purpose::Reading);
+        self.days_for(Purpose::Reading, text)
+    }
+
+    /// Like [`days`](Self::days), but 明天 before 04:00 is the day about to dawn, as it is for a reminder.
+    pub fn days_of_plans(&self, text: &str) -> Result<(Date, Date), Error> {
+        self.days_for(Purpose::Request, text)
+    }
+
+    fn days_for(&self, purpose: Purpose, text: &str) -> Result<(Date, Date), Error> {
+        let mut resolver = self.resolver(purpose);
         let today = self.now.date();
         let day = match parse(text)? {
             Expr::Moment(Moment { day: Some(day), .. }) => resolver.date_from(&day, today)?,
@@ -277,7 +286,7 @@ fn halves(reading: Reading, current: Hour) -> [i32; 2] {
     if at_night || late_is_nearer { [late, early] } else { [early, late] }
 }
 
-fn parse(text: &str) -> Result<Expr, Error> {
+pub(crate) fn parse(text: &str) -> Result<Expr, Error> {
     if text.chars().nth(MAX_CHARS).is_some() {
         return Err(Error::TooLong);
     }

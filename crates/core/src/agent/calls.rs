@@ -1,6 +1,6 @@
 //! A model's calls on their way through the gate, and what it is told of them.
 
-use guanjia_models::{Message, ToolCall, ToolResult};
+use guanjia_models::{Block, Message, ToolCall, ToolResult};
 use serde_json::{Value, json};
 
 use super::briefing::{CALL_TOOL, FIND_TOOLS};
@@ -70,25 +70,31 @@ impl Exchange<'_> {
             };
             results.push(ToolResult { id: raw.id.clone(), name: raw.name.clone(), content, is_error });
         }
-        self.tell_model(Message::Results(results), seen)?;
+        self.tell_model(&[Message::Results(results)], seen)?;
         Ok(held)
     }
 
     /// Runs the stored calls, then lets the model go on from their results.
+    ///
+    /// They enter the history as calls and results, so that nothing in them can pass for the owner's words.
     pub(crate) fn resume_approved(&mut self, tickets: &[Ticket]) -> Result<Status> {
-        let mut note =
-            "[From the program: the owner said yes. The calls that were waiting have now been run.]".to_owned();
-        let mut seen = Seen::default();
+        let (mut calls, mut results, mut seen) = (Vec::new(), Vec::new(), Seen::default());
         for (index, ticket) in tickets.iter().enumerate() {
-            let (id, name) = (format!("approved_{index}"), &ticket.call.tool);
-            let arguments = Value::Object(ticket.call.arguments.clone());
-            note += &format!("\n{name} {arguments}");
-            (self.emit)(Event::ToolCall { id: id.clone(), name: name.clone(), arguments, by_model: true });
+            let id = format!("approved_{}_{}_{index}", self.turn.id.unwrap_or_default(), self.turn.steps);
+            let (name, arguments) = (ticket.call.tool.clone(), Value::Object(ticket.call.arguments.clone()));
+            (self.emit)(Event::ToolCall {
+                id: id.clone(),
+                name: name.clone(),
+                arguments: arguments.clone(),
+                by_model: true,
+            });
             let outcome = self.gate(true, &Exposure::default()).run_approved(ticket);
-            let result = for_model(&self.publish(&id, name, &outcome));
-            note += &format!(" {}: {result}", if seen.add(outcome) { "failed" } else { "done" });
+            let content = for_model(&self.publish(&id, &name, &outcome));
+            results.push(ToolResult { id: id.clone(), name: name.clone(), content, is_error: seen.add(outcome) });
+            calls.push(Block::Call(ToolCall { id, name, arguments: Some(arguments), echo: None }));
         }
-        self.tell_model(Message::User(note), seen)?;
+        let note = "[From the program: the owner said yes, so the waiting calls were run, with the results above.]";
+        self.tell_model(&[Message::Assistant(calls), Message::Results(results), Message::User(note.to_owned())], seen)?;
         self.run_agent()
     }
 
@@ -99,14 +105,14 @@ impl Exchange<'_> {
         self.run_agent()
     }
 
-    fn tell_model(&mut self, message: Message, seen: Seen) -> Result<()> {
+    fn tell_model(&mut self, messages: &[Message], seen: Seen) -> Result<()> {
         if let Some(error) = seen.fatal {
             return Err(error);
         }
         if !seen.receipts.is_empty() {
             Focus::default().after(&seen.receipts, true).save(&self.context())?;
         }
-        self.turn.id.map_or(Ok(()), |turn| self.conversation.transcript.append_exposing(turn, message, seen.outside))
+        self.turn.id.map_or(Ok(()), |turn| self.conversation.transcript.append_exposing(turn, messages, seen.outside))
     }
 
     /// The schemas of one tool, or of all of a plugin's.

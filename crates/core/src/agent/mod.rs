@@ -28,7 +28,7 @@ impl Exchange<'_> {
         let as_model = Context::new(self.conversation.assistant, self.conversation.caller(true, self.cancel));
         self.turn.briefing = Some(Briefing::new(&as_model, verdict.as_ref().filter(|verdict| verdict.is_confident()))?);
         self.turn.id = Some(transcript.begin_turn(&cx, &text, Path::Agent, None)?);
-        Focus::default().save(&cx)?;
+        Focus::load(&cx)?.after(&[], false).save(&cx)?;
         self.run_agent()
     }
 
@@ -81,6 +81,9 @@ impl Exchange<'_> {
             // After a receipt there may be nothing left to say.
             Stop::Finished if is_empty && self.turn.ledger.done.is_empty() && self.turn.ledger.refused.is_empty() => {
                 Err(Error::new(ErrorKind::Model, msg!("reply-empty")))
+            }
+            Stop::Finished if is_empty => {
+                Ok(Reply { blocks: vec![Block::Text("[No more to say.]".to_owned())], ..reply })
             }
             Stop::Finished | Stop::Paused => Ok(reply),
         }

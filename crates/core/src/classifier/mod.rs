@@ -9,6 +9,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 use specialist::Specialist;
 
+use crate::conversation::owners_words;
 use crate::{Arguments, Context, Error, Result, Route, agent, text};
 
 const LEAST_CONFIDENCE: f64 = 0.7;
@@ -76,9 +77,7 @@ pub(crate) fn classify(
 
 fn earlier(history: &[Message]) -> Vec<Value> {
     let words = history.iter().filter_map(|message| match message {
-        Message::User(text) => {
-            Some(("owner", text.rsplit_once("\n\n[Now:").map_or(text.as_str(), |(said, _)| said).to_owned()))
-        }
+        Message::User(text) => Some(("owner", owners_words(text)?.to_owned())),
         Message::Assistant(blocks) => Some(("assistant", Block::text_of(blocks))).filter(|(_, text)| !text.is_empty()),
         Message::Results(_) => None,
     });

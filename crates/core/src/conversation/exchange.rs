@@ -89,7 +89,9 @@ impl<'a> Exchange<'a> {
         }
         self.announce(Path::None, None, Arguments::new());
         let noted = self.conversation.transcript.begin_turn(&cx, &self.turn.text, Path::None, None);
-        self.warn_of(noted.map(drop));
+        // Whatever this was about, "it" no longer safely means what was shown before.
+        let moved_on = || Focus::load(&cx)?.after(&[], false).save(&cx);
+        self.warn_of(noted.and_then(|_| if doubt.is_none() { moved_on() } else { Ok(()) }));
         let examples = cx.examples().iter().map(|line| format!("  {line}")).collect::<Vec<_>>();
         Err(doubt.unwrap_or_else(|| Error::new(ErrorKind::NoModel, msg!("no-model", examples = examples))))
     }

@@ -77,7 +77,12 @@ impl Exchange<'_> {
         }
         focus.save(&cx)?;
         let Some(turn) = self.turn.id else { return Ok(()) };
-        shown.iter().try_for_each(|one| self.conversation.transcript.append(turn, &self.as_history(turn, one)))
+        for one in shown {
+            let trace = &one.outcome.trace;
+            let read = if trace.consulted_model { trace.outside.clone() } else { Exposure::default() };
+            self.conversation.transcript.append_exposing(turn, &self.as_history(turn, one), read)?;
+        }
+        Ok(())
     }
 
     /// A local turn reads as if the model had called the tool, so that it learns to call rather than to write receipts.

@@ -14,7 +14,7 @@ use guanjia_models::Cancel;
 use guanjia_when::Lang;
 use serde::{Deserialize, Serialize};
 pub use transcript::requests_by_path;
-pub(crate) use transcript::{Transcript, recorded_turn};
+pub(crate) use transcript::{Transcript, owners_words, recorded_turn};
 
 use crate::context::Caller;
 use crate::focus::ONE_SHOT;

@@ -13,6 +13,7 @@ use crate::{Assistant, Context, Error, ErrorKind, Path, Result, msg};
 
 /// How much of the turns before this one a model is shown.
 const EARLIER_BYTES: usize = 48 << 10;
+const NOW: &str = "\n\n[Now: ";
 const INTERRUPTED: &str =
     "[Interrupted before this ended. It may or may not have been done; check before repeating it.]";
 
@@ -62,7 +63,7 @@ impl<'a> Transcript<'a> {
             let turn = db.last_insert_rowid();
             if path != Path::None {
                 let now = cx.now().strftime("%Y-%m-%d %a %H:%M %:Q");
-                self.append(turn, &[Message::User(format!("{text}\n\n[Now: {now}]"))])?;
+                self.append(turn, &[Message::User(format!("{text}{NOW}{now}]"))])?;
             }
             Ok(turn)
         });
@@ -78,13 +79,15 @@ impl<'a> Transcript<'a> {
         })
     }
 
-    /// Appends a message that holds `outside` text. The two are stored together, so no crash can leave it clean.
-    pub(crate) fn append_exposing(&self, turn: i64, message: Message, outside: Exposure) -> Result<()> {
+    /// Appends messages and records the `outside` text that a model has read. No crash can leave one without the other.
+    pub(crate) fn append_exposing(&self, turn: i64, messages: &[Message], outside: Exposure) -> Result<()> {
         self.assistant.store.note(|db| {
-            let mut exposure = self.exposure()?;
-            exposure.absorb(outside);
-            db.execute("UPDATE conversations SET exposure = ? WHERE id = ?", (Json(exposure), self.id()?))?;
-            self.append(turn, &[message])
+            if outside != Exposure::default() {
+                let mut exposure = self.exposure()?;
+                exposure.absorb(outside);
+                db.execute("UPDATE conversations SET exposure = ? WHERE id = ?", (Json(exposure), self.id()?))?;
+            }
+            self.append(turn, messages)
         })
     }
 
@@ -125,6 +128,11 @@ impl<'a> Transcript<'a> {
         }
         Ok(repaired(kept.into_iter().rev().map(|(_, message)| message)))
     }
+}
+
+/// What the owner said in a user message, or `None` if it is a note from the program.
+pub(crate) fn owners_words(message: &str) -> Option<&str> {
+    message.rsplit_once(NOW).map(|(said, _)| said)
 }
 
 /// Fills the gaps that a crash leaves: every call gets a result, and every message a reply.

@@ -56,6 +56,13 @@ impl Ticket {
     pub(crate) fn is_same_as(&self, other: &Self) -> bool {
         self.call.tool == other.call.tool && self.plan == other.plan
     }
+
+    /// A refusal also covers the call after its target has been touched, which would otherwise make a new plan.
+    fn is_refused_by(&self, refused: &Self) -> bool {
+        let same_target =
+            self.call.tool == refused.call.tool && self.plan.get("id").is_some_and(|id| refused.plan["id"] == *id);
+        same_target || self.call == refused.call || self.is_same_as(refused)
+    }
 }
 
 /// What the gate remembers through a turn and its resumptions.
@@ -139,7 +146,7 @@ impl<'a> Gate<'a> {
         match verdict {
             Verdict::RefuseUnattended => refuse(msg!("refused-unattended")),
             Verdict::RefuseUnanswerable => refuse(msg!("refused-unanswerable")),
-            _ if self.ledger.refused.iter().any(|refused| refused.is_same_as(&ticket)) => {
+            _ if self.ledger.refused.iter().any(|refused| ticket.is_refused_by(refused)) => {
                 refuse(msg!("refused-already"))
             }
             _ if acts && self.ledger.acts >= MAX_ACTS_A_TURN => refuse(msg!("refused-acts", limit = MAX_ACTS_A_TURN)),

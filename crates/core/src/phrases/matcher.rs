@@ -176,7 +176,9 @@ impl<'a> Matcher<'a> {
         let guards = [guarded.then(|| self.book.shared(Shared::NotInText)), without];
         let earlier_end = self.text_end;
         for end in start + 1..=sentence.len() {
-            if guards.into_iter().flatten().any(|guard| self.holds(guard, end - 1)) {
+            if (guarded && sentence.starts_clause(start, end - 1))
+                || guards.into_iter().flatten().any(|guard| self.holds(guard, end - 1))
+            {
                 break;
             }
             self.text_end = Some(end);
@@ -219,6 +221,10 @@ impl<'a> Matcher<'a> {
 
     fn bind(&mut self, name: &'a str, value: Value, end: usize, then: Then<'_, 'a>) -> bool {
         self.bound.push((name, value));
-        then(self, end) || self.bound.pop().is_none()
+        let matched = then(self, end);
+        if !matched {
+            self.bound.pop();
+        }
+        matched
     }
 }

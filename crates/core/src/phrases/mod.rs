@@ -144,7 +144,9 @@ impl<'a> Phrasebook<'a> {
             self.rules.push(Rule { name, branches: Vec::new() });
         }
         let branch = template::parse(source, &|name| self.find_rule(name, own_rules, self.rules.len() - 1))?;
-        self.rules.last_mut().into_iter().zip([branch]).for_each(|(rule, branch)| rule.branches.push(branch));
+        if let Some(rule) = self.rules.last_mut() {
+            rule.branches.push(branch);
+        }
         Ok(())
     }
 

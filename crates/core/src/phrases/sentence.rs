@@ -3,7 +3,7 @@
 use std::cell::OnceCell;
 
 use guanjia_when::Shape;
-use guanjia_when::text::fold_char;
+use guanjia_when::text::{fold_char, is_han};
 
 pub(super) struct Sentence<'a> {
     text: &'a str,
@@ -69,6 +69,12 @@ impl<'a> Sentence<'a> {
             }
             _ => false,
         }
+    }
+
+    /// Whether the space at `at` stands for a comma in text that began at `start`, as it does in much typed Chinese.
+    pub(super) fn starts_clause(&self, start: usize, at: usize) -> bool {
+        let is_chinese = |mut run: std::ops::Range<usize>| run.all(|at| self.get(at).is_some_and(is_han));
+        self.get(at) == Some(' ') && at >= start + 2 && is_chinese(at - 1..at) && is_chinese(at + 1..at + 4)
     }
 
     /// The end of `literal` if it is at `at`. Only inside a Latin word may nothing soft come between its characters.

@@ -2,6 +2,7 @@
 
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use jiff::ZonedDateTime;
 use jiff::civil::Date;
@@ -12,6 +13,8 @@ use crate::home::{create_private, lock_folder, private_folder};
 use crate::{Clock, Error, ErrorKind, Home, Registry, Result, msg};
 
 const DAILY_KEPT: usize = 7;
+const FRESH_FOR: Duration = Duration::from_secs(3600);
+const DAMAGED: &str = "damaged";
 const DAILY: &str = "daily-";
 /// The daily backup that was the latest when damage was found. It is never rotated out.
 const RESCUED: &str = "before-damage";
@@ -45,42 +48,70 @@ fn unused(path: &Path, suffix: &str) -> PathBuf {
     std::iter::once(with_suffix(path, suffix)).chain(numbered).find(|path| !path.exists()).unwrap_or_default()
 }
 
-/// Copies the database to a new file in the backup folder, which appears whole or not at all.
+/// Copies the database to a new file in the backup folder.
 pub(super) fn save(db: &Connection, home: &Home, name: &str) -> Result<PathBuf> {
-    private_folder(&folder(home))?;
     let path = unused(&folder(home).join(name), ".db");
+    copy_to(db, home, &path).map(|()| path)
+}
+
+/// The copy appears whole or not at all.
+fn copy_to(db: &Connection, home: &Home, path: &Path) -> Result<()> {
+    private_folder(&folder(home))?;
     let draft = folder(home).join("unfinished");
     create_private(&draft).map_err(|error| Error::io(&draft, &error))?;
     // Unlike copying pages, a vacuum reads every row, so damage cannot pass into a backup.
     let copied = db.execute("VACUUM INTO CAST(? AS TEXT)", [draft.as_os_str().as_encoded_bytes()]).map_err(Error::from);
     let kept = copied.and_then(|_| {
-        let moved = File::open(&draft).and_then(|file| file.sync_all()).and_then(|()| fs::rename(&draft, &path));
-        moved.map_err(|error| Error::io(&path, &error))
+        let moved = File::open(&draft).and_then(|file| file.sync_all()).and_then(|()| fs::rename(&draft, path));
+        moved.map_err(|error| Error::io(path, &error))
     });
     let _ = fs::remove_file(&draft);
-    kept.map(|()| path)
+    kept
 }
 
+/// Makes today's backup, or renews it if it is over an hour old, and drops the oldest days.
 pub(super) fn daily(db: &Connection, home: &Home, today: Date) -> Result<()> {
-    let name = format!("{DAILY}{today}");
-    let exists = || folder(home).join(format!("{name}.db")).exists();
-    if exists() {
+    let path = folder(home).join(format!("{DAILY}{today}.db"));
+    let is_fresh = || age_of(&path).is_some_and(|age| age < FRESH_FOR);
+    if is_fresh() {
         return Ok(());
     }
     let _lock = lock_folder(&home.data)?;
-    if !exists() {
-        let newest = save(db, home, &name)?;
-        for old in listed(home, DAILY).iter().filter(|path| **path != newest).rev().skip(DAILY_KEPT - 1) {
+    if !is_fresh() {
+        copy_to(db, home, &path)?;
+        for old in listed(home, DAILY).iter().filter(|other| **other != path).rev().skip(DAILY_KEPT - 1) {
             let _ = fs::remove_file(old);
         }
     }
     Ok(())
 }
 
+fn age_of(path: &Path) -> Option<Duration> {
+    Some(fs::metadata(path).ok()?.modified().ok()?.elapsed().unwrap_or_default())
+}
+
+/// A database that was set aside as damaged and is still there, with the backup that was kept for it.
+pub fn unresolved_damage(home: &Home) -> Option<Error> {
+    let files = fs::read_dir(&home.data).ok()?.flatten().map(|file| file.path());
+    let is_aside = |path: &PathBuf| {
+        path.extension().is_some_and(|end| end == "db")
+            && path.file_name().is_some_and(|name| name.to_string_lossy().starts_with(DAMAGED))
+    };
+    Some(damage(&files.filter(is_aside).max()?, listed(home, RESCUED).pop()))
+}
+
+fn damage(aside: &Path, backup: Option<PathBuf>) -> Error {
+    let message = match backup {
+        Some(backup) => msg!("store-damaged", aside = aside, backup = &*backup),
+        None => msg!("store-damaged-no-backup", aside = aside),
+    };
+    Error::new(ErrorKind::Damaged, message)
+}
+
 /// Moves the damaged database out of the way and says how to get the data back. The folder must be locked.
 pub(super) fn set_aside(home: &Home, now: &ZonedDateTime) -> Error {
     let database = home.database();
-    let aside = unused(&home.data.join(name("damaged", now)), ".db");
+    let aside = unused(&home.data.join(name(DAMAGED, now)), ".db");
     for suffix in ["-wal", "-shm", ""] {
         let from = with_suffix(&database, suffix);
         if from.exists()
@@ -96,11 +127,7 @@ pub(super) fn set_aside(home: &Home, now: &ZonedDateTime) -> Error {
         let pinned = unused(&folder(home).join(name(RESCUED, now)), ".db");
         fs::rename(&latest, &pinned).map_or(latest, |()| pinned)
     });
-    let message = match rescued.or_else(|| listed(home, RESCUED).pop()) {
-        Some(backup) => msg!("store-damaged", aside = &*aside, backup = &*backup),
-        None => msg!("store-damaged-no-backup", aside = &*aside),
-    };
-    Error::new(ErrorKind::Damaged, message)
+    damage(&aside, rescued.or_else(|| listed(home, RESCUED).pop()))
 }
 
 /// Replaces the database with `backup`, and returns where what it held has been saved.
@@ -123,7 +150,7 @@ pub fn restore(home: &Home, registry: &Registry, clock: &Clock, backup: &Path) -
     let mut copy = |source: &Connection| {
         rusqlite::backup::Backup::new_with_names(source, MAIN_DB, &mut store.db, MAIN_DB)?.run_to_completion(
             1024,
-            std::time::Duration::from_millis(1),
+            Duration::from_millis(1),
             None,
         )
     };

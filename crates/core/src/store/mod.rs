@@ -8,7 +8,7 @@ use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-pub use backup::{latest_backup, restore};
+pub use backup::{latest_backup, restore, unresolved_damage};
 use rusqlite::config::DbConfig;
 use rusqlite::types::{Assign, FromSql, FromSqlError, FromSqlResult, ValueRef};
 use rusqlite::{Connection, OpenFlags, ToSql};
@@ -159,7 +159,7 @@ impl Store {
         outcome
     }
 
-    /// Makes today's automatic backup unless it exists.
+    /// Makes today's automatic backup unless it is fresh.
     pub(crate) fn back_up_daily(&self) -> Result<()> {
         self.file.as_ref().map_or(Ok(()), |(home, _)| backup::daily(&self.db, home, self.clock.now().date()))
     }

@@ -199,3 +199,15 @@ fn the_step_limit_spans_resumptions() {
     assert_eq!(say(&conversation, "y").text("error", "kind"), "limit");
     assert_eq!(world.requests().len(), 2);
 }
+
+#[test]
+fn touching_the_target_does_not_lift_a_refusal() {
+    let world = World::new();
+    let conversation = world.talk();
+    say(&conversation, "mark precious");
+    world
+        .will([calls(&[Call::new("erase", json!({"id": 1}))]), calls(&[Call::new("erase", json!({"id": "changed"}))])]);
+    say(&conversation, "tidy up");
+    world.assistant.store().db().execute("UPDATE marks SET text = 'changed'", []).unwrap();
+    assert!(say(&conversation, "no").text("tool_result", "result").contains("already said no"));
+}

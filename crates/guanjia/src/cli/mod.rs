@@ -90,10 +90,14 @@ fn reads_as_sentence(around: &Surroundings, words: &[String], parsed: &Result<cl
     }
     let sentence = words.join(" ");
     let is_phrase = || around.peek().is_ok_and(|assistant| talk::is_phrase(&assistant, &sentence));
+    let is_prose = rest.len() > 3 && rest.iter().all(|word| word.chars().all(char::is_alphabetic));
     match (first.as_str(), parsed) {
+        // A mistyped `config set` can hold a key, which must reach neither a model nor the history.
+        ("config", _) => false,
         ("help", _) => rest.first().is_none_or(|topic| !grammar::is_command(&around.registry, topic)),
+        _ if rest.is_empty() => false,
         ("when", Ok(_)) => rest.len() > 1 && !commands::is_time(around, &rest.join(" ")),
-        (_, Ok(matches)) => grammar::takes_free_text(&around.registry, matches) && !rest.is_empty() && is_phrase(),
-        (_, Err(_)) => !rest.is_empty() && !grammar::names_subcommand(around, words) && (rest.len() > 1 || is_phrase()),
+        (_, Ok(matches)) => grammar::takes_free_text(&around.registry, matches) && (is_prose || is_phrase()),
+        (_, Err(_)) => (rest.len() > 1 && !grammar::names_subcommand(around, words)) || is_phrase(),
     }
 }

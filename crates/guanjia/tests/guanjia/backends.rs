@@ -56,9 +56,10 @@ fn anthropic_gets_cache_marks_one_key_header_and_its_thinking_back() {
     );
     assert_eq!((&first.body["system"], &first.body["tools"]), (&second.body["system"], &second.body["tools"]));
     assert_eq!(second.body["messages"][1]["content"][0], thinking);
-    let last = &second.body["messages"][2]["content"];
+    assert_eq!(second.body["messages"][2]["content"][0]["tool_use_id"], "t1");
+    let last = &second.body["messages"][4]["content"];
     assert!(
-        last[0]["tool_use_id"] == "t1"
+        last[0]["type"] == "tool_result"
             && last[1]["cache_control"].is_object()
             && first.body["system"][0]["cache_control"].is_object()
     );

@@ -49,6 +49,7 @@ fn a_sentence_may_start_like_a_subcommand() {
     machine.says("when is Christmas", "in 2 days");
     machine.ok("todo: buy milk");
     machine.says("undo that", "Undid");
+    machine.says("todo list for tomorrow", "Todos: Thu");
     machine.says("brief me", "Good morning");
     machine.says("help", "need no model");
     machine.says("help todo", "Usage: guanjia todo");
@@ -56,6 +57,7 @@ fn a_sentence_may_start_like_a_subcommand() {
         "help me write a poem",
         "log my weight as 70",
         "when did Rome fall",
+        "weather looks bad should I cancel",
         "setup a meeting with Sam",
         "-- todo list of songs to learn",
     ] {
@@ -72,6 +74,7 @@ fn wrong_usage_exits_2_in_either_language() {
         ("--jsno", "not known"),
         ("todo", "Usage"),
         ("undo x", "ID"),
+        ("config model.api_key sk-secret", "not known"),
     ] {
         machine.run(line).failed(2, expected);
     }

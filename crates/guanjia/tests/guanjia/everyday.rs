@@ -40,6 +40,7 @@ fn the_calculator_is_exact() {
         ("二的十次方", "= 1024\n"),
         ("what is the square root of eighty one", "= 9\n"),
         ("121坪是幾平方公尺", "= 400 平方公尺\n"),
+        ("25坪是幾平方公尺", "≈ 82.6446 平方公尺\n"),
         ("3公斤是幾台斤", "= 5 台斤\n"),
         ("華氏212度是幾度C", "= 100 度C\n"),
         ("how many inches in 2 feet", "= 24 inches\n"),
@@ -63,8 +64,8 @@ fn the_calculator_refuses_what_would_not_end() {
 fn facts_keep_their_source_and_date() {
     let machine = Machine::new();
     machine.ok("記住我對花生過敏");
-    machine.ok("remember that I take the bus");
     machine.says("記住我對花生過敏", "已經記得");
+    machine.ok("remember that I take the bus");
     machine.says("你記得我什麼", "你說的，2026-12-23");
     assert_eq!(machine.column("memory list 我对什么过敏", "id"), "1");
     machine.ok("忘掉花生");

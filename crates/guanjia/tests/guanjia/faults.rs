@@ -112,6 +112,7 @@ fn a_damaged_database_is_set_aside_whole_and_the_advice_restores_it() {
         assert!(fs::read(aside).unwrap() == bytes);
 
         machine.ok("todo add meanwhile");
+        machine.says("doctor", aside);
         let saved = machine.json(&format!("restore {}", ran.err.split('"').nth(1).unwrap()))["saved"].take();
         assert_eq!(machine.column("todo list", "title"), "kept");
         machine.fails(&format!("restore {aside}"), "not a sound guanjia backup");

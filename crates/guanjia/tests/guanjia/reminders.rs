@@ -26,7 +26,7 @@ fn the_receipt_says_how_a_vague_time_was_read() {
     let mut machine = Machine::new();
     machine.says("提醒我換牙刷", "記成待辦");
     machine.ok("config set hours.night 21:30");
-    machine.says("明天晚上提醒我繳費", "21:30\n你沒說幾點");
+    machine.says("明天晚上提醒我繳費", "21:30\n幾點是用預設");
     machine.at("12-24T01:00").says("明天早上八點提醒我吃藥", "2026-12-24（週四）08:00\n現在還不到凌晨四點");
 }
 
@@ -77,7 +77,7 @@ fn missed_repeats_arrive_as_one() {
     machine.ok("每天晚上十點提醒我吃藥");
     let shown = machine.at("12-26T12:00").ok("我有什麼事");
     assert!(
-        shown.matches('⏰').count() == 1 && shown.contains("共到期 3 次") && shown.contains("- #1 吃藥 · 2026-12-26"),
+        shown.matches('⏰').count() == 1 && shown.contains("錯過了 3 次") && shown.contains("- #1 吃藥 · 2026-12-26"),
         "{shown}"
     );
 }
@@ -121,9 +121,38 @@ fn a_reminder_that_has_just_appeared_can_be_snoozed_and_still_undone() {
     let mut machine = Machine::new();
     machine.ok("十一點提醒我收衣服");
     machine.fails("reminder skip 1", "Cancel it instead");
-    machine.at("12-23T11:30").says("五分鐘後再提醒我", "11:35");
+    machine.at("12-23T11:30").says("現在幾點", "⏰ 收衣服");
+    machine.says("五分鐘後再提醒我", "11:35");
     machine.at("12-23T11:36").says("現在幾點", "⏰ 收衣服");
     machine.ok("undo");
     machine.says("undo", "Undid action 1");
     assert!(!machine.ok("reminder list").contains("收衣服"));
+}
+
+#[test]
+fn it_means_what_the_owner_saw_before_typing() {
+    let mut machine = Machine::new();
+    machine.ok("十點零五分提醒我吃藥");
+    machine.at("12-23T10:04").ok("明天下午兩點提醒我開會");
+    machine.at("12-23T10:06").says("改到三點", "#2 開會 · 2026-12-24（週四）15:00");
+    machine.run("幫我訂一張機票");
+    machine.fails("取消那個", "聽不懂");
+}
+
+#[test]
+fn naming_a_day_moves_only_the_next_time_of_a_repeat() {
+    let machine = Machine::new();
+    machine.ok("每天早上九點提醒我吃藥");
+    machine.says("reminder move 1 明天下午三點", "2026-12-24（週四）15:00 · 每天 09:00");
+    machine.says("reminder move 1 下週一", "另外在 2026-12-28（週一）15:00");
+}
+
+#[test]
+fn an_alarm_is_never_guessed_into_the_evening_and_tomorrow_is_one_day_at_night() {
+    let mut machine = Machine::new();
+    machine.fails("明天六點半叫我起床", "早上還是下午");
+    machine.fails("set an alarm for 5:30 every weekday", "morning or the afternoon");
+    machine.at("12-24T01:30").ok("明天八點叫我起床");
+    machine.says("明天有什麼事", "#1 起床 · 2026-12-24");
+    machine.says("取消明天的鬧鐘", "已取消提醒 #1");
 }

@@ -103,6 +103,7 @@ fn editing_and_postponing() {
         assert!(machine.column("todo list", "due").ends_with(due), "{line}");
     }
     assert_eq!(machine.column("todo list", "due_time"), "15:00");
+    machine.says("延後兩小時", "17:00");
     machine.fails("todo postpone 1 yesterday", "has passed");
 }
 

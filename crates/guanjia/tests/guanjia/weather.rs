@@ -73,6 +73,8 @@ fn the_place_is_asked_for_once_then_comes_from_memory_or_the_config() {
     );
     machine.ok("I moved to Hualien");
     machine.says("weather", "Hualien");
+    machine.ok("我住在高雄");
+    machine.says("weather", "Kaohsiung");
     machine.ok("config set weather.place 宜蘭");
     machine.says("weather", "Yilan");
 }

@@ -96,6 +96,11 @@ impl Tool for Calculate {
         let (exact, result) =
             result.strip_prefix("approx. ").map_or((true, result.as_str()), |rounded| (false, rounded));
         let (figure, fends_unit) = result.split_once(' ').unwrap_or((result, ""));
+        // Nobody wants a room to ten decimal places.
+        let rounded =
+            figure.parse::<f64>().ok().filter(|value| !exact && unit.is_some() && (1.0..1e9).contains(&value.abs()));
+        let rounded = rounded.map(|value| format!("{value:.4}"));
+        let figure = rounded.as_deref().unwrap_or(figure);
         let figure = if figure.contains('.') { figure.trim_end_matches('0').trim_end_matches('.') } else { figure };
         let result = format!("{figure} {}", unit.as_deref().unwrap_or(fends_unit)).trim_end().to_owned();
         Ok(Prepared::read(Answer { expression, result, exact }))

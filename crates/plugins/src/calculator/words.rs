@@ -13,7 +13,9 @@ enum Token {
     After(String),
     /// Scales everything before it.
     Discount(String),
-    Percent,
+    /// A share of a hundred, or of ten.
+    Percent(&'static str),
+    Nothing,
     Unit(&'static str),
     Bracket(char),
     /// Left for fend, which knows more functions and units than there are words for here.
@@ -34,6 +36,7 @@ fn tokens(text: &str) -> impl Iterator<Item = Token> {
         rest = rest.get(length..).unwrap_or_default().trim_start();
         Some(token)
     })
+    .filter(|token| *token != Token::Nothing)
 }
 
 /// Like [`read`], but gives up at the first word that is not known, as most sentences have.
@@ -92,7 +95,8 @@ fn listed(text: &str) -> Option<(usize, Token)> {
         "of" => Token::Of,
         "before" => Token::Before(meaning),
         "after" => Token::After(meaning.to_owned()),
-        "percent" => Token::Percent,
+        "percent" => Token::Percent(meaning),
+        "nothing" => Token::Nothing,
         _ => Token::Unit(meaning),
     };
     Some((length, token))
@@ -137,7 +141,7 @@ fn discount(text: &str) -> Option<(&str, Token)> {
 
 /// Whether the number before `following` is a percentage. Between two numbers, % is the remainder.
 fn is_percentage<'a>(mut following: impl Iterator<Item = &'a Token>) -> bool {
-    following.next() == Some(&Token::Percent) && !matches!(following.next(), Some(Token::Number(_)))
+    matches!(following.next(), Some(Token::Percent(_))) && !matches!(following.next(), Some(Token::Number(_)))
 }
 
 impl Said {
@@ -158,12 +162,12 @@ impl Said {
     /// Whether this is a sum. `100-20` could be a code, unless an answer was `asked` for.
     pub(super) fn is_sum(&self, asked: bool) -> bool {
         let works = |token: &Token| match token {
-            Token::After(meaning) => !matches!(meaning.as_str(), "*1" | "!" | "*(1/10)") || asked && meaning != "*1",
+            Token::After(meaning) => !matches!(meaning.as_str(), "*1" | "!") || asked && meaning != "*1",
             _ => matches!(token, Token::Infix(_) | Token::Before(_) | Token::Discount(_) | Token::Of),
         };
         let leading_minus = usize::from(self.tokens.first() == Some(&Token::Infix("-")));
         let scales = self.tokens.iter().any(|token| {
-            matches!(token, Token::Percent | Token::After(_)) || matches!(token, Token::Number(n) if n.contains('/'))
+            matches!(token, Token::Percent(_) | Token::After(_)) || matches!(token, Token::Number(n) if n.contains('/'))
         });
         let mut working = self.tokens.iter().skip(leading_minus).filter(|token| works(token));
         self.is_clear() && (asked || !self.is_code) && working.any(|token| *token != Token::Of || scales)
@@ -182,14 +186,14 @@ impl Said {
         while let Some(token) = tokens.next() {
             match token {
                 Token::Number(value) if is_percentage(tokens.clone()) => {
-                    tokens.next();
+                    let whole = if let Some(Token::Percent(whole)) = tokens.next() { whole } else { "100" };
                     // 800 + 10% is 880 to anyone adding a service charge.
                     let stands_alone =
                         matches!(tokens.peek(), None | Some(Token::Infix("+" | "-") | Token::Discount(_)));
                     let base = sum.strip_suffix(" + ").zip(Some('+')).or(sum.strip_suffix(" - ").zip(Some('-')));
                     sum = match base.filter(|(base, _)| stands_alone && !base.is_empty() && !base.ends_with("/100)")) {
-                        Some((base, sign)) => format!("({base})*(1 {sign} {value}/100)"),
-                        None => format!("{sum}({value}/100)"),
+                        Some((base, sign)) => format!("({base})*(1 {sign} {value}/{whole})"),
+                        None => format!("{sum}({value}/{whole})"),
                     };
                 }
                 Token::Number(text) | Token::After(text) => sum += text,
@@ -198,7 +202,8 @@ impl Said {
                 Token::Other(word) if word.starts_with(char::is_alphabetic) => sum += &format!(" {word} "),
                 Token::Other(mark) => sum += mark,
                 Token::Of => sum += " * ",
-                Token::Percent => sum += " mod ",
+                Token::Percent(_) => sum += " mod ",
+                Token::Nothing => {}
                 Token::Discount(share) => sum = format!("({sum})*{share}"),
                 Token::Bracket(bracket) => sum.push(*bracket),
             }

@@ -30,3 +30,5 @@ clock-place-unknown = I do not know the time zone of "{ $place }".
 command-clock = The time here or in another city, or what a day is
 arg-clock-place = A city or time zone
 arg-clock-when = A day or time to ask about instead of now
+clock-weekend = the weekend
+clock-minguo = Minguo year { $year }

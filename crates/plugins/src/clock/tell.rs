@@ -1,6 +1,6 @@
 //! Answering a question about a time or a date.
 
-use guanjia_core::{Context, Error, Msg, Offer, Prepared, Result, Run, Tool, View, msg, places, rfc3339};
+use guanjia_core::{Context, Error, Lang, Msg, Offer, Prepared, Result, Run, Tool, View, msg, places, rfc3339};
 use guanjia_when::text::fold;
 use guanjia_when::{When, almanac, show};
 use jiff::ZonedDateTime;
@@ -61,12 +61,17 @@ fn locate(cx: &Context, name: &str) -> Result<(String, String)> {
     zone.map(|zone| (zone.clone(), zone)).ok_or_else(|| Error::invalid(msg!("clock-place-unknown", place = name)))
 }
 
-/// The moment that `words` name, or else the first and last of their days.
-fn read(cx: &Context, words: &str) -> Result<Result<ZonedDateTime, (Date, Date)>> {
-    match cx.reader().read(words) {
-        Ok(When::DateTime(at)) => Ok(Ok(at)),
-        _ => cx.reader().days(words).map(Err).map_err(|error| Error::time(words, error)),
+enum Asked {
+    Moment(ZonedDateTime),
+    /// The first and the last.
+    Days(Date, Date),
+}
+
+fn read(cx: &Context, words: &str) -> Result<Asked> {
+    if let Ok(When::DateTime(at)) = cx.reader().read(words) {
+        return Ok(Asked::Moment(at));
     }
+    cx.reader().days(words).map(|(first, last)| Asked::Days(first, last)).map_err(|error| Error::time(words, error))
 }
 
 impl Tool for GetTime {
@@ -78,15 +83,17 @@ impl Tool for GetTime {
 
     fn prepare(&self, cx: &Context, args: Args) -> Result<Prepared<Plan>> {
         let (place, zone) = args.place.map(|place| locate(cx, &place)).transpose()?.unzip();
-        args.when.iter().try_for_each(|words| read(cx, words).map(drop))?;
+        if let Some(words) = &args.when {
+            read(cx, words)?;
+        }
         Ok(Prepared::read(Plan { place, zone, when: args.when }))
     }
 
     fn run(&self, run: &mut Run, plan: Plan) -> Result<Told> {
         let today = run.now().date();
         let here = match plan.when.as_deref().map(|words| read(run, words)).transpose()? {
-            Some(Ok(at)) => at,
-            Some(Err((first, last))) if (first, last) != (today, today) => {
+            Some(Asked::Moment(at)) => at,
+            Some(Asked::Days(first, last)) if (first, last) != (today, today) => {
                 let words = plan.when.unwrap_or_default();
                 let headline = match first == last {
                     true => msg!("clock-day", words = words, day = first, away = away(first, today)),
@@ -173,10 +180,13 @@ impl Told {
         let work = self.workday_in_taiwan.map(|works| match (works, is_weekend) {
             (true, true) => "clock-make-up-day",
             (true, false) => "clock-workday",
-            (false, _) => "clock-day-off",
+            (false, true) => "clock-weekend",
+            (false, false) => "clock-day-off",
         });
+        let minguo = Some(i64::from(self.date.year()) - 1911).filter(|year| *year > 0 && cx.lang() == Lang::ZhTw);
+        let year = minguo.map(|year| cx.say(msg!("clock-minguo", year = year)));
         let lunar = self.lunar.as_ref().map(|lunar| cx.say(msg!("clock-lunar", date = lunar)));
-        lunar.into_iter().chain(self.festivals.clone()).chain(work.map(|id| cx.say(msg!(id)))).collect()
+        year.into_iter().chain(lunar).chain(self.festivals.clone()).chain(work.map(|id| cx.say(msg!(id)))).collect()
     }
 }
 

@@ -24,3 +24,5 @@ clock-place-unknown = 不知道「{ $place }」在哪個時區。
 command-clock = 這裡或其他城市的時間，或某一天的日期
 arg-clock-place = 城市或時區
 arg-clock-when = 要查的日期或時間，預設是現在
+clock-weekend = 週末放假
+clock-minguo = 民國 { $year } 年

@@ -1,5 +1,5 @@
 examples-history = 復原 / 重做 / 你剛剛做了什麼
-undo-done = 已復原第 { $id } 筆：{ $what }
+undo-done = 已復原第 { $id } 筆，撤銷了「{ $what }」
 redo-done = 已重做第 { $id } 筆：{ $what }
 undo-several = { $count } 項變更
 undo-will = 還原第 { $id } 筆

@@ -46,6 +46,7 @@ pub(super) struct RememberArgs {
 pub(super) struct Plan {
     text: String,
     known: Option<Fact>,
+    is_newest: bool,
 }
 
 impl Tool for Remember {
@@ -58,13 +59,19 @@ impl Tool for Remember {
     fn prepare(&self, cx: &Context, args: RememberArgs) -> Result<Prepared<Plan>> {
         let text = text::checked(msg!("field-fact"), &args.text, MAX_FACT_CHARS)?;
         let preview = cx.say(msg!("memory-will-add", text = &text));
-        let plan = Plan { known: Fact::all(cx)?.into_iter().find(|fact| fold(&fact.text) == fold(&text)), text };
-        Ok(if plan.known.is_some() { Prepared::read(plan) } else { Prepared::new(Effect::Instruct, plan, preview) })
+        let facts = Fact::all(cx)?;
+        let known = facts.iter().find(|fact| fold(&fact.text) == fold(&text)).cloned();
+        let is_newest = known.is_some() && known.as_ref() == facts.first();
+        let plan = Plan { text, known, is_newest };
+        Ok(if is_newest { Prepared::read(plan) } else { Prepared::new(Effect::Instruct, plan, preview) })
     }
 
     fn run(&self, run: &mut Run, plan: Plan) -> Result<Shown> {
-        if let Some(known) = plan.known {
-            return Ok(Shown { already: true, ..Shown::new(run, known) });
+        match plan.known {
+            Some(known) if plan.is_newest => return Ok(Shown { already: true, ..Shown::new(run, known) }),
+            // Said again, it outranks whatever has contradicted it since.
+            Some(known) => run.remove(&known)?,
+            None => {}
         }
         let fact = Fact {
             id: run.new_id::<Fact>()?,

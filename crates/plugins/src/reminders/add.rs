@@ -6,7 +6,7 @@ use jiff::Timestamp;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::reminder::{Reminder, Shown, in_future};
+use super::reminder::{Reminder, Shown, in_future, is_alarm};
 
 const MAX_TITLE_CHARS: usize = 500;
 
@@ -40,6 +40,9 @@ impl Tool for Add {
         let title = text::checked(msg!("field-title"), &args.title, MAX_TITLE_CHARS)?;
         let schedule = cx.reader().schedule(&args.when).map_err(|error| Error::time(&args.when, error))?;
         in_future(cx, &schedule.at)?;
+        if is_alarm(&title) && guanjia_when::could_be_dawn(&args.when) {
+            return Err(Error::invalid(msg!("reminder-dawn-or-dusk", text = &args.when)));
+        }
         let preview = cx.say(msg!("reminder-will-add", title = &title, at = &schedule.at));
         let plan = Plan { title, at: rfc3339(&schedule.at), repeat: schedule.repeat, notes: schedule.notes };
         Ok(Prepared::new(Effect::Undoable, plan, preview))

@@ -56,13 +56,17 @@ fn rescheduled(cx: &Context, words: &str, from: i64) -> Result<(i64, Schedule)> 
 
 pub(super) struct Move;
 
-/// Move a reminder. A new hour changes every time of a repeating one, and a new day only the next.
+/// Move a reminder. An hour alone changes every time of a repeating one; with a day, only the next.
 #[derive(Deserialize, JsonSchema)]
 pub(super) struct MoveArgs {
     /// Its id, or words from its title
     id: String,
     /// The owner's words. An hour alone keeps the day, and a day alone keeps the hour
     when: String,
+    /// `when` is a length of time to bring it forward by.
+    #[serde(default)]
+    #[schemars(extend("hidden" = true))]
+    earlier: bool,
 }
 
 impl Tool for Move {
@@ -75,10 +79,14 @@ impl Tool for Move {
     fn prepare(&self, cx: &Context, args: MoveArgs) -> Result<Prepared<Revision>> {
         let before = Reminder::find(cx, &args.id)?;
         let current = before.next(cx)?.unwrap_or(cx.second());
-        let (at, schedule) = rescheduled(cx, &args.when, current)?;
-        let names_an_hour = matches!(cx.reader().read(&args.when), Ok(When::DateTime(_)));
-        let same_day = names_an_hour && schedule.at.date() == cx.at(current).date();
-        let retimed = before.repeat.as_ref().filter(|_| same_day).and_then(|repeat| repeat.retimed(schedule.at.time()));
+        let (at, schedule) = match cx.reader().read(&args.when) {
+            Ok(When::Duration { seconds }) if args.earlier => {
+                (current - seconds, Schedule { at: cx.at(current - seconds), repeat: None, notes: Vec::new() })
+            }
+            _ => rescheduled(cx, &args.when, current)?,
+        };
+        let series = before.repeat.as_ref().filter(|_| guanjia_when::is_hour_alone(&args.when));
+        let retimed = series.and_then(|repeat| repeat.retimed(schedule.at.time()));
         let after = match (schedule.repeat, retimed) {
             (Some(repeat), _) => Reminder { at, repeat: Some(repeat), extra_at: None, ..before.clone() },
             (None, Some(repeat)) => {

@@ -37,3 +37,6 @@ arg-reminder-id = Its id, or words from its title
 arg-reminder-title = What to be reminded of
 arg-reminder-when = When, in words or ISO
 arg-reminder-delay = How long, or until when
+reminder-also = Also once at { $at }.
+reminder-dawn-or-dusk = Is "{ $text }" in the morning or the afternoon? No alarm has been set.
+    .hint = Say it again with am or pm.

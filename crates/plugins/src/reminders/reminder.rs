@@ -3,7 +3,8 @@
 use guanjia_core::lookup::{self, Named};
 use guanjia_core::store::Json;
 use guanjia_core::{Context, Error, Record, Result, View, msg, rfc3339};
-use guanjia_when::{Note, Repeat, show};
+use guanjia_when::text::fold;
+use guanjia_when::{Note, Repeat, Shape, show};
 use jiff::ZonedDateTime;
 use rusqlite::{Connection, OptionalExtension, Params, Row};
 use serde::{Deserialize, Serialize};
@@ -73,7 +74,25 @@ impl Reminder {
     pub(super) fn find(cx: &Context, name: &str) -> Result<Self> {
         let recent =
             "WHERE next_at IS NOT NULL OR id IN (SELECT reminder FROM reminder_deliveries WHERE posted_at > ?)";
-        lookup::find(cx, name, || Self::select(cx, recent, [cx.second() - LINGERS_SECONDS]))
+        let candidates = || Self::select(cx, recent, [cx.second() - LINGERS_SECONDS]);
+        let day = guanjia_when::prefixes(name).into_iter().next().filter(|time| time.shape == Shape::Day);
+        let Some((day, words)) =
+            day.and_then(|day| name.split_at_checked(day.len)).filter(|(_, words)| words.starts_with(['的', '\'']))
+        else {
+            return lookup::find(cx, name, candidates);
+        };
+        // 明天的鬧鐘 is one time. It cannot stand for a repeating reminder, all of which would be changed.
+        let (day, words) = (
+            cx.days(Some(day))?.map(|(first, _)| first),
+            words.trim_start_matches('的').trim_start_matches("'s").trim(),
+        );
+        let is_meant = |one: &Self| match fold(words).as_str() {
+            "提醒" | "reminder" => true,
+            "闹钟" | "alarm" => is_alarm(&one.title),
+            words => fold(&one.title).contains(words),
+        };
+        let that_day = |one: &Self| one.repeat.is_none() && Some(cx.at(one.at).date()) == day;
+        lookup::only(cx, name, candidates()?.into_iter().filter(|one| that_day(one) && is_meant(one)).collect())
     }
 
     fn select(cx: &Context, clauses: &'static str, values: impl Params) -> Result<Vec<Self>> {
@@ -101,6 +120,13 @@ impl Reminder {
         }
         Some(self.repeat.as_ref()?.next_after(&cx.at(after))?.timestamp().as_second())
     }
+}
+
+/// Whether a reminder with this title is meant to wake someone.
+pub(super) fn is_alarm(title: &str) -> bool {
+    ["起床", "闹钟", "叫醒", "早餐", "wake", "get up", "alarm", "breakfast"]
+        .iter()
+        .any(|word| fold(title).contains(word))
 }
 
 /// `at` as it is stored, unless it has passed.
@@ -142,6 +168,9 @@ impl Shown {
     /// A reminder that has just been set, with how its time was read and whether anything will deliver it.
     pub(super) fn just_set(cx: &Context, reminder: &Reminder, notes: &[Note]) -> Result<Self> {
         let mut remarks = cx.time_notes(notes);
+        let later_extra =
+            reminder.extra_at.filter(|extra| reminder.next(cx).is_ok_and(|next| next < Some(*extra) && next.is_some()));
+        remarks.extend(later_extra.map(|at| cx.say(msg!("reminder-also", at = &cx.at(at)))));
         remarks.extend((!cx.service_is_running()).then(|| cx.say(msg!("reminder-no-service"))));
         Ok(Self { remarks, ..Self::as_it_stands(cx, reminder)? })
     }

@@ -4,14 +4,14 @@ reminders-heading = 提醒
 reminders-today = 今天的提醒
 
 reminder-added = 已設定提醒 { $reminder }
-reminder-moved = 已改期提醒 { $reminder }
+reminder-moved = 已更改提醒 { $reminder }
 reminder-snoozed = 已延後提醒 { $reminder }
 reminder-skipped = 已跳過一次，下次是提醒 { $reminder }
 reminder-cancelled = 已取消提醒 { $reminder }
 reminder-no-service = 背景服務沒有在執行，所以提醒不會響：到時候會顯示在開著的 guanjia chat，或你的下一個指令。
 reminder-service = 背景服務正在執行，會送出提醒。
 reminder-due = ⏰ { $title }（提醒 #{ $id }，{ $at }）
-reminder-merged = 從那時到現在共到期 { $count ->
+reminder-merged = 到現在一共錯過了 { $count ->
         [1000] 1000 次以上
        *[other] { $count } 次
     }。
@@ -37,3 +37,6 @@ arg-reminder-id = 編號，或標題裡的字
 arg-reminder-title = 要提醒的事
 arg-reminder-when = 時間，用口語或 ISO 格式
 arg-reminder-delay = 延後多久，或延到什麼時候
+reminder-also = 另外在 { $at } 會提醒一次。
+reminder-dawn-or-dusk = 「{ $text }」是早上還是下午？鬧鐘還沒有設定。
+    .hint = 請加上「早上」或「下午」再說一次。

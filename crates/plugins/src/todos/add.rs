@@ -57,8 +57,12 @@ impl Tool for Add {
         let mut todo = Todo { priority: args.priority.unwrap_or_default(), ..Todo::default() };
         let mut notes = Vec::new();
         todo.set_title(&args.title)?;
-        args.note.iter().try_for_each(|note| todo.set_note(note))?;
-        args.list.iter().try_for_each(|list| todo.set_list(cx, list))?;
+        if let Some(note) = &args.note {
+            todo.set_note(note)?;
+        }
+        if let Some(list) = &args.list {
+            todo.set_list(cx, list)?;
+        }
         if let Some(due) = &args.due {
             notes.extend(todo.set_due(&cx.reader(), due)?);
         }

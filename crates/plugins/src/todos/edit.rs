@@ -66,7 +66,9 @@ impl Tool for Edit {
         let mut revision = Revision::of(Todo::find(cx, &args.id)?);
         let Revision { after: todo, notes, .. } = &mut revision;
         todo.priority = args.priority.unwrap_or(todo.priority);
-        args.title.iter().try_for_each(|title| todo.set_title(title))?;
+        if let Some(title) = &args.title {
+            todo.set_title(title)?;
+        }
         match args.note.as_deref() {
             Some(note) if clears(note) => todo.note = None,
             Some(note) => todo.set_note(note)?,

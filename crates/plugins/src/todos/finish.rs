@@ -9,7 +9,12 @@ use super::shown::Shown;
 use super::todo::Todo;
 
 /// Words that name no todo make an everyday remark (雨下完了), not a request.
-pub(super) fn names_a_todo(cx: &Context, arguments: Arguments) -> Option<Arguments> {
+///
+/// A `verb` must be in the title too: 電費繳了 finishes 繳電費, but 報告看完了 does not finish 寫報告.
+pub(super) fn names_a_todo(cx: &Context, mut arguments: Arguments) -> Option<Arguments> {
+    if let Some(verb) = arguments.remove("verb") {
+        arguments.insert("id".to_owned(), format!("{} {}", arguments.get("id")?.as_str()?, verb.as_str()?).into());
+    }
     let words = arguments.get("id").and_then(|id| id.as_str());
     let names_none =
         words.is_some_and(|words| Todo::find(cx, words).is_err_and(|error| error.kind == ErrorKind::Invalid));

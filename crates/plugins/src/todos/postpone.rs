@@ -1,7 +1,7 @@
 //! Moving due dates.
 
 use guanjia_core::{Context, Effect, Error, Offer, Prepared, Result, Run, Tool, View, msg};
-use guanjia_when::{Shape, When};
+use guanjia_when::Shape;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -16,11 +16,9 @@ fn postponed(cx: &Context, todo: Todo, words: &str) -> Result<Revision> {
     let is_length = guanjia_when::prefixes(words).first().is_some_and(|all| all.shape == Shape::Duration);
     let reader = if is_length { before.reader_from_due(cx)? } else { cx.reader() };
     *notes = after.set_due(&reader, words)?;
-    if let (Some(due), Ok(When::DateTime(_))) = (before.due.filter(|due| *due > cx.now().date()), reader.read(words))
-        && after.due_time.is_some()
-    {
-        let moved =
-            reader.reschedule(words, &cx.now().with().date(due).build()?).map_err(|error| Error::time(words, error))?;
+    if let Some(due) = before.due.filter(|due| *due > cx.now().date() && guanjia_when::is_hour_alone(words)) {
+        let current = cx.now().with().date(due).time(before.due_time.unwrap_or(cx.now().time())).build()?;
+        let moved = reader.reschedule(words, &current).map_err(|error| Error::time(words, error))?;
         (after.due, after.due_time) = (Some(moved.at.date()), Some(moved.at.time()));
     }
     after.due_time = after.due_time.or(before.due_time);

@@ -181,10 +181,11 @@ impl Todo {
         Ok(deadline.notes)
     }
 
-    /// Reads times as if it were the due day, or now if that has come.
+    /// Reads times as of when it is due, or as of now if that has passed.
     pub(super) fn reader_from_due(&self, cx: &Context) -> Result<Reader> {
-        let Some(due) = self.due.filter(|due| *due > cx.now().date()) else { return Ok(cx.reader()) };
-        Ok(Reader::new(cx.now().with().date(due).build()?, cx.config().hours()))
+        let now = cx.now();
+        let due = now.with().date(self.due.unwrap_or(now.date())).time(self.due_time.unwrap_or(now.time())).build()?;
+        Ok(Reader::new(due.max(now.clone()), cx.config().hours()))
     }
 }
 

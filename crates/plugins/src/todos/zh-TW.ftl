@@ -9,7 +9,7 @@ priority-low = 低
 todos-heading = 待辦
 todos-finished = 已完成的待辦
 todos-overdue = 過期的待辦
-todo-priority = { $level }優先
+todo-priority = 優先度{ $level }
 todo-due = { $day }{ $time }
 todo-due-today = { $due }，今天到期
 todo-days-left = { $due }，還有 { $days } 天
@@ -27,7 +27,7 @@ todo-already-done = 這件之前就已經完成了：{ $todo }
 todo-reopened = 已重新開啟待辦 { $todo }
 todo-already-open = 這件本來就還沒完成：{ $todo }
 todo-deleted = 已刪除待辦 { $todo }
-todo-postponed = 已改期待辦 { $todo }
+todo-postponed = 已更改期限：待辦 { $todo }
 todo-postponed-all = 已把 { $count } 件過期的待辦改期
 todo-none-overdue = 沒有過期的待辦。
 

@@ -66,6 +66,12 @@ fn examine(around: &Surroundings, out: &mut Output, cancel: &Cancel) -> Result<V
         stored.as_ref().map(|_| msg!("doctor-database", path = home.database().as_path())).map_err(Clone::clone),
     ));
     checks.extend(store::latest_backup(&home).map(|path| Check::Good(msg!("doctor-backup", path = path.as_path()))));
+    let damage = store::unresolved_damage(&home).filter(|_| stored.is_ok());
+    checks.extend(
+        damage.map(|error| {
+            Check::Advice(msg!("doctor-damage", what = around.catalog.explain(&error.message, around.lang)))
+        }),
+    );
     let paths = [home.data.clone(), home.database(), home.secrets_file()];
     let exposed = paths.iter().filter(|path| path.exists() && !home::is_private(path));
     checks.extend(exposed.map(|path| Check::Bad(msg!("doctor-not-private", path = path.as_path()))));

@@ -38,12 +38,13 @@ struct Guide<'a> {
     config: Config,
 }
 
-/// A way to have a model. What is `None` is still to be asked for.
+/// A way to have a model. A `model` of `None` is still to be asked for.
 struct Choice {
     label: Msg,
     backend: Backend,
     model: Option<String>,
     base_url: Option<String>,
+    needs_url: bool,
     needs_key: bool,
 }
 
@@ -145,7 +146,14 @@ impl Guide<'_> {
         let local = ollama_models(host.as_deref().unwrap_or(Backend::Ollama.default_url())).into_iter().map(|model| {
             let label =
                 msg!(if model.ends_with("cloud") { "setup-ollama-cloud" } else { "setup-ollama" }, model = &model);
-            Choice { label, backend: Backend::Ollama, model: Some(model), base_url: host.clone(), needs_key: false }
+            Choice {
+                label,
+                backend: Backend::Ollama,
+                model: Some(model),
+                base_url: host.clone(),
+                needs_url: false,
+                needs_key: false,
+            }
         });
         let hosted = HOSTED.map(|(backend, _)| {
             let needs_key = self.around.variable(backend.key_variable()).is_none();
@@ -154,16 +162,16 @@ impl Guide<'_> {
                 backend = backend.name(),
                 variable = backend.key_variable()
             );
-            Choice { label, backend, model: None, base_url: None, needs_key }
+            Choice { label, backend, model: None, base_url: None, needs_url: false, needs_key }
         });
         let mut choices: Vec<Choice> = local.chain(hosted).collect();
         choices.sort_by_key(|choice| choice.needs_key);
-        let base_url = Some(String::new());
         choices.push(Choice {
             label: msg!("setup-other"),
             backend: Backend::OpenAi,
             model: None,
-            base_url,
+            base_url: None,
+            needs_url: true,
             needs_key: true,
         });
         choices
@@ -172,7 +180,7 @@ impl Guide<'_> {
     /// Asks for what `choice` lacks.
     fn complete(&mut self, choice: &Choice) -> Result<Option<ModelSettings>> {
         let mut base_url = choice.base_url.clone();
-        if base_url.as_deref() == Some("") {
+        if choice.needs_url {
             base_url = self.ask_for("model.base_url", msg!("setup-url"), input::line)?;
             if base_url.is_none() {
                 return Ok(None);
