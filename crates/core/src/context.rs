@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::time::Duration;
 
-use guanjia_models::{Block, Cancel, Message, Request, Response, Stop, Usage};
+use guanjia_models::{Block, Cancel, Message, Request, Response, Stop};
 use guanjia_when::{Lang, Note, Reader};
 use jiff::ZonedDateTime;
 use jiff::civil::Date;
@@ -13,6 +13,7 @@ use serde::de::DeserializeOwned;
 
 use crate::gate::{Exposure, Party};
 use crate::journal::Journal;
+use crate::spending::Spent;
 use crate::store::{Json, Store};
 use crate::{Assistant, Audience, Config, Error, ErrorKind, Mention, Msg, Record, Registry, Result, msg};
 
@@ -45,7 +46,7 @@ pub(crate) struct Caller<'a> {
 pub(crate) struct Trace {
     pub(crate) outside: Exposure,
     pub(crate) mentions: Vec<Mention>,
-    pub(crate) usage: Vec<(String, Usage)>,
+    pub(crate) spent: Vec<Spent>,
     /// Whether the call showed what it had gathered to a model.
     pub(crate) consulted_model: bool,
 }
@@ -211,9 +212,7 @@ impl<'a> Context<'a> {
         };
         Some(self.assistant.model().transpose()?.and_then(|model| {
             self.trace.borrow_mut().consulted_model = true;
-            let reply = model.reply(&request, self.caller.cancel, &mut |_| {});
-            let reply = reply.map_err(|error| Error::network(ErrorKind::Model, model.name(), error))?;
-            self.trace.borrow_mut().usage.push((model.name().to_owned(), reply.usage));
+            let reply = self.consult(model.as_ref(), &request, &mut |_| {})?;
             match reply.stop {
                 Stop::Finished => Ok(Block::text_of(&reply.blocks)),
                 _ => Err(Error::new(ErrorKind::Model, msg!("reply-cut-off"))),
@@ -228,6 +227,10 @@ impl<'a> Context<'a> {
     /// Who the journal credits: `owner`, `model`, `job`, `guest` or `mcp`.
     pub fn actor(&self) -> &'static str {
         self.caller.party.actor(self.caller.by_model)
+    }
+
+    pub(crate) fn spend(&self, spent: Spent) {
+        self.trace.borrow_mut().spent.push(spent);
     }
 
     pub(crate) fn outside_so_far(&self) -> Exposure {

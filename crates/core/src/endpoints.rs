@@ -71,8 +71,12 @@ fn endpoint(config: &Config, name: &str, server: Server) -> Result<Endpoint> {
     if key.is_some_and(|key| !Kind::Secret.accepts(key)) {
         return Err(wrong(backend.key_variable(), Kind::Secret));
     }
+    let responses = config
+        .text("model.openai_api")
+        .is_some_and(|api| api == "responses" || (api == "auto" && server.base_url.is_none()));
     Ok(Endpoint {
-        backend,
+        backend: if backend == Backend::OpenAi && responses { Backend::OpenAiResponses } else { backend },
+        context_tokens: config.number("model.context_tokens"),
         model: model.to_owned(),
         base_url,
         key: key.map(str::to_owned),

@@ -42,9 +42,13 @@ pub enum ErrorKind {
     NoModel,
     /// The model failed, broke off or declined.
     Model,
+    /// The model's server is down, busy or out of credit.
+    Outage,
+    /// The conversation does not fit the model's context.
+    Overflow,
     /// An outside service failed.
     Service,
-    /// A turn used up its steps or tokens.
+    /// A turn used up its steps or tokens, or the day its cap.
     Limit,
     /// The owner interrupted.
     Cancelled,
@@ -106,6 +110,13 @@ impl Error {
     pub fn network(kind: ErrorKind, name: &str, error: guanjia_models::Error) -> Self {
         use guanjia_models::Error::{Broken, Cancelled, Malformed, Reported, Status, Timeout, TooLarge, Unreachable};
         let of = if kind == ErrorKind::Model { "model" } else { "service" };
+        let kind = match kind {
+            ErrorKind::Model if error.is_overflow() => {
+                return Self::new(ErrorKind::Overflow, msg!("model-overflow", name = name));
+            }
+            ErrorKind::Model if error.is_outage() => ErrorKind::Outage,
+            kind => kind,
+        };
         let message = match error {
             Cancelled => return Self::cancelled(),
             Unreachable { host, cause } => msg!("net-unreachable", host = host, cause = cause),

@@ -27,6 +27,7 @@ mod record;
 mod registry;
 mod router;
 pub mod ruler;
+pub mod spending;
 pub mod store;
 pub mod text;
 mod tool;

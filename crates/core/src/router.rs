@@ -1,6 +1,5 @@
 //! The way of a message: a detail that was asked for, then phrases, then the classifier, then the agent.
 
-use guanjia_models::Usage;
 use serde::Serialize;
 
 use crate::classifier::{self, Verdict};
@@ -90,13 +89,8 @@ pub(crate) fn local(cx: &Context, text: &str, focus: &Focus) -> Result<Local> {
 }
 
 /// Asks the classifier. Its word is enough to read, and never to write.
-pub(crate) fn onward(
-    cx: &Context,
-    transcript: &Transcript,
-    text: &str,
-    count: &mut dyn FnMut(&str, Usage),
-) -> Result<Onward> {
-    let Some(verdict) = classifier::classify(cx, &transcript.history(None)?, text, count)? else {
+pub(crate) fn onward(cx: &Context, transcript: &Transcript, text: &str) -> Result<Onward> {
+    let Some(verdict) = classifier::classify(cx, &transcript.history(i64::MAX)?, text)? else {
         return Ok(Onward::Agent(None));
     };
     if let Some(route) = verdict.route.filter(|route| route.read_only && verdict.is_confident())
@@ -174,7 +168,7 @@ pub(crate) fn explain(cx: &Context, transcript: &Transcript, text: &str, use_mod
     if !use_model || cx.assistant.model()?.is_none() {
         return Ok(Explanation { reason: doubt, ..Explanation::of(Path::None, None, None) });
     }
-    Ok(match onward(cx, transcript, text, &mut |_, _| {})? {
+    Ok(match onward(cx, transcript, text)? {
         Onward::Read(found, verdict) => Explanation::of(Path::Classifier, Some(found), Some(verdict)),
         Onward::Agent(verdict) => Explanation::of(Path::Agent, None, verdict),
     })

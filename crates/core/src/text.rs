@@ -39,6 +39,11 @@ fn spell_out(text: &str, hidden: impl Fn(char) -> bool) -> String {
     shown
 }
 
+/// The JSON object in a model's reply. Servers without structured output wrap it in prose or a code fence.
+pub(crate) fn json_in<T: serde::de::DeserializeOwned>(reply: &str) -> Option<T> {
+    serde_json::from_str(reply.get(reply.find('{')?..=reply.rfind('}')?)?).ok()
+}
+
 /// The language that `text` is in, if it has any words.
 pub fn language_of(text: &str) -> Option<Lang> {
     if text.chars().any(is_han) {

@@ -10,7 +10,7 @@ use url::Url;
 
 use crate::http::{unreachable, whole_body, within};
 use crate::wire::{Decoder, Stream, explanation, fit_to_show};
-use crate::{Cancel, Error, Http, Model, Reply, Request, anthropic, ollama, openai};
+use crate::{Cancel, Error, Http, Model, Reply, Request, anthropic, ollama, openai, responses};
 
 const RETRIES: u32 = 2;
 const FIRST_BACKOFF: Duration = Duration::from_millis(500);
@@ -26,12 +26,14 @@ pub enum Backend {
     Anthropic,
     /// OpenAI-compatible chat completions.
     OpenAi,
+    /// OpenAI Responses. Its models are named `openai:` too.
+    OpenAiResponses,
     /// Ollama's own API, which unlike its compatible one can be told not to drop history.
     Ollama,
 }
 
 impl Backend {
-    /// Every back end.
+    /// The back ends that a model's name can start with.
     pub const ALL: [Self; 3] = [Self::Anthropic, Self::OpenAi, Self::Ollama];
 
     /// Splits `BACKEND:MODEL`.
@@ -44,7 +46,7 @@ impl Backend {
     pub fn name(self) -> &'static str {
         match self {
             Self::Anthropic => "anthropic",
-            Self::OpenAi => "openai",
+            Self::OpenAi | Self::OpenAiResponses => "openai",
             Self::Ollama => "ollama",
         }
     }
@@ -53,7 +55,7 @@ impl Backend {
     pub fn default_url(self) -> &'static str {
         match self {
             Self::Anthropic => "https://api.anthropic.com",
-            Self::OpenAi => "https://api.openai.com/v1",
+            Self::OpenAi | Self::OpenAiResponses => "https://api.openai.com/v1",
             Self::Ollama => "http://127.0.0.1:11434",
         }
     }
@@ -62,7 +64,7 @@ impl Backend {
     pub fn key_variable(self) -> &'static str {
         match self {
             Self::Anthropic => "ANTHROPIC_API_KEY",
-            Self::OpenAi => "OPENAI_API_KEY",
+            Self::OpenAi | Self::OpenAiResponses => "OPENAI_API_KEY",
             Self::Ollama => "OLLAMA_API_KEY",
         }
     }
@@ -74,6 +76,7 @@ impl Backend {
         url.set_path(&match self {
             Self::Anthropic => format!("{root}/v1/messages"),
             Self::OpenAi => format!("{path}/chat/completions"),
+            Self::OpenAiResponses => format!("{path}/responses"),
             Self::Ollama => format!("{root}/api/chat"),
         });
         url
@@ -83,6 +86,7 @@ impl Backend {
         match self {
             Self::Anthropic => Box::<anthropic::Events>::default(),
             Self::OpenAi => Box::<openai::Chunks>::default(),
+            Self::OpenAiResponses => Box::<responses::Items>::default(),
             Self::Ollama => Box::<ollama::Lines>::default(),
         }
     }
@@ -101,6 +105,8 @@ pub struct Endpoint {
     pub key: Option<String>,
     /// The longest silence to wait through.
     pub timeout: Duration,
+    /// The context size to ask Ollama for.
+    pub context_tokens: u64,
     /// The `anthropic-version` header.
     pub anthropic_version: String,
 }
@@ -226,7 +232,8 @@ impl Client {
         let model = &self.endpoint.model;
         match self.endpoint.backend {
             Backend::Anthropic => anthropic::body(model, request),
-            Backend::Ollama => ollama::body(model, request),
+            Backend::OpenAiResponses => responses::body(model, request),
+            Backend::Ollama => ollama::body(model, request, self.endpoint.context_tokens),
             Backend::OpenAi => openai::body(model, request, self.reasoning_off.load(Ordering::Relaxed)),
         }
     }

@@ -38,3 +38,35 @@ pub enum Error {
     #[error("the reply is too large")]
     TooLarge,
 }
+
+impl Error {
+    /// Whether the request was longer than the model's context. No server gives this a code that the others use.
+    pub fn is_overflow(&self) -> bool {
+        const SIGNS: [&str; 6] = [
+            "context length",
+            "context_length",
+            "context size",
+            "context window",
+            "prompt is too long",
+            "token count exceeds",
+        ];
+        match self {
+            Self::Status { status: 413, .. } => true,
+            Self::Status { message, .. } | Self::Reported(message) => {
+                SIGNS.iter().any(|sign| message.to_lowercase().contains(sign))
+            }
+            _ => false,
+        }
+    }
+
+    /// Whether the server is down, busy or out of credit, so that another might do better with the same request.
+    pub fn is_outage(&self) -> bool {
+        match self {
+            Self::Status { status, message } => {
+                matches!(status, 402 | 408 | 429 | 500..) || message.contains("credit balance")
+            }
+            Self::Unreachable { .. } | Self::Timeout(_) | Self::Reported(_) | Self::Broken => true,
+            Self::Cancelled | Self::Malformed | Self::TooLarge => false,
+        }
+    }
+}

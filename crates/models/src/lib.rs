@@ -9,6 +9,7 @@ mod http;
 mod message;
 mod ollama;
 mod openai;
+mod responses;
 mod wire;
 
 pub use client::{Backend, Endpoint, connect, decode};

@@ -5,10 +5,8 @@ use serde_json::{Value, json};
 use crate::wire::{Decoder, MAX_OUTPUT_TOKENS, PartialCall, function_tool, items, text};
 use crate::{Block, Message, Reply, Request, Stop, Usage};
 
-/// Ollama's default can be as low as 4,096, which the tools and a short history already fill.
-const CONTEXT_TOKENS: u32 = 32_768;
-
-pub(crate) fn body(model: &str, request: &Request) -> Value {
+/// The context size is always sent: Ollama's default can be 4,096, which the tools and a short history already fill.
+pub(crate) fn body(model: &str, request: &Request, context_tokens: u64) -> Value {
     let mut messages = vec![json!({"role": "system", "content": request.system})];
     for message in &request.messages {
         match message {
@@ -24,7 +22,7 @@ pub(crate) fn body(model: &str, request: &Request) -> Value {
             })),
         }
     }
-    let options = json!({"num_ctx": CONTEXT_TOKENS, "num_predict": MAX_OUTPUT_TOKENS});
+    let options = json!({"num_ctx": context_tokens, "num_predict": MAX_OUTPUT_TOKENS});
     // With `truncate` and `shift` on, history that does not fit is dropped without a word.
     let mut body = json!({"model": model, "messages": messages, "stream": true, "options": options, "truncate": false, "shift": false});
     if !request.tools.is_empty() {

@@ -134,7 +134,9 @@ pub(crate) fn items(value: &Value) -> &[Value] {
 }
 
 fn error_message(body: &Value) -> Option<String> {
-    let error = body.get(0).unwrap_or(body).get("error").filter(|error| !error.is_null())?;
+    let places = ["/error", "/0/error", "/response/error"].map(|place| body.pointer(place));
+    let error =
+        places.into_iter().flatten().find(|error| !error.is_null()).or((body["type"] == "error").then_some(body))?;
     Some(error.as_str().or(error["message"].as_str()).map_or_else(|| error.to_string(), str::to_owned))
 }
 

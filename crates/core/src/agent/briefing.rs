@@ -23,7 +23,7 @@ const MAX_PERSONA_CHARS: usize = 8000;
 pub(crate) struct Briefing {
     pub(crate) system: String,
     pub(crate) tools: Vec<ToolSpec>,
-    /// A specialist's own model.
+    /// A specialist's own model, or the fallback that has taken over.
     pub(crate) model: Option<String>,
 }
 

@@ -3,13 +3,16 @@
 mod briefing;
 mod calls;
 
+use std::sync::Arc;
+
 pub(crate) use briefing::{Briefing, render};
 pub(crate) use calls::for_model;
-use guanjia_models::{Block, Message, Model, Reply, Request, Stop, ToolCall, Usage, estimate_tokens};
+use guanjia_models::{Block, Message, Model, Reply, Request, Stop, ToolCall};
 
 use crate::conversation::Exchange;
 use crate::focus::Focus;
 use crate::router::{self, Onward};
+use crate::spending::prompt_tokens;
 use crate::{Arguments, Context, Error, ErrorKind, Event, Msg, Path, Result, Status, msg};
 
 impl Exchange<'_> {
@@ -17,7 +20,10 @@ impl Exchange<'_> {
     pub(crate) fn consult(&mut self) -> Result<Status> {
         let (cx, transcript) = (self.context(), &self.conversation.transcript);
         let text = self.turn.text.clone();
-        let verdict = match router::onward(&cx, transcript, &text, &mut |model, usage| self.count(model, usage))? {
+        let classifying = self.context();
+        let onward = router::onward(&classifying, transcript, &text);
+        self.count(&classifying.into_trace().spent);
+        let verdict = match onward? {
             Onward::Read(found, _) => {
                 self.announce(found.path, found.route, found.args);
                 return self.run_locally(&found.calls, Some((found.path, found.route)));
@@ -27,21 +33,30 @@ impl Exchange<'_> {
         self.announce(Path::Agent, None, Arguments::new());
         let as_model = Context::new(self.conversation.assistant, self.conversation.caller(true, self.cancel));
         self.turn.briefing = Some(Briefing::new(&as_model, verdict.as_ref().filter(|verdict| verdict.is_confident()))?);
+        self.compact_if_long(self.model()?.as_ref())?;
+        self.turn.settled_at = transcript.end()?;
         self.turn.id = Some(transcript.begin_turn(&cx, &text, Path::Agent, None)?);
         Focus::load(&cx)?.after(&[], false).save(&cx)?;
         self.run_agent()
     }
 
+    fn model(&self) -> Result<Arc<dyn Model>> {
+        let name = self.turn.briefing.as_ref().and_then(|briefing| briefing.model.as_deref());
+        self.conversation.assistant.model_named(name)?.ok_or_else(|| Error::new(ErrorKind::NoModel, msg!("model-gone")))
+    }
+
     /// Goes on until the model has answered, a call must be asked about, or something stops the turn.
     fn run_agent(&mut self) -> Result<Status> {
-        let Briefing { system, tools, model } = self.turn.briefing.clone().unwrap_or_default();
-        let model = self.conversation.assistant.model_named(model.as_deref())?;
-        let model = model.ok_or_else(|| Error::new(ErrorKind::NoModel, msg!("model-gone")))?;
+        let Briefing { system, tools, .. } = self.turn.briefing.clone().unwrap_or_default();
         let mut request = Request { system, tools, ..Request::default() };
         loop {
-            request.messages = self.conversation.transcript.history(self.turn.id)?;
-            let mut said = String::new();
-            let reply = self.step(model.as_ref(), &request, &mut said).or_else(|error| self.break_off(said, error))?;
+            request.messages = self.conversation.transcript.history(self.turn.settled_at)?;
+            let (model, mut said) = (self.model()?, String::new());
+            let reply = match self.step(model.as_ref(), &request, &mut said) {
+                Ok(reply) => reply,
+                Err(error) if self.recover(model.as_ref(), &error)? => continue,
+                Err(error) => return self.break_off(said, error),
+            };
             let calls: Vec<ToolCall> = Block::calls_of(&reply.blocks).cloned().collect();
             self.append(Message::Assistant(reply.blocks))?;
             if calls.is_empty() && reply.stop == Stop::Finished {
@@ -59,21 +74,15 @@ impl Exchange<'_> {
         if self.cancel.is_cancelled() {
             return Err(Error::cancelled());
         }
-        let prompt_tokens =
-            estimate_tokens(&serde_json::to_string(&(&request.system, &request.tools, &request.messages))?);
-        self.check_limits(prompt_tokens)?;
+        self.check_limits(prompt_tokens(request))?;
+        let cx = self.context();
         self.turn.steps += 1;
         let mut on_text = |text: &str| {
             said.push_str(text);
             (self.emit)(Event::Text { text: text.to_owned(), view: None });
         };
-        let reply = model.reply(request, self.cancel, &mut on_text);
-        let mut reply = reply.map_err(|error| Error::network(ErrorKind::Model, model.name(), error))?;
-        if reply.usage.total() == 0 {
-            let output_tokens = estimate_tokens(&serde_json::to_string(&reply.blocks)?);
-            reply.usage = Usage { input_tokens: prompt_tokens, cached_tokens: 0, output_tokens };
-        }
-        self.count(model.name(), reply.usage);
+        let reply = cx.consult(model, request, &mut on_text)?;
+        self.count(&cx.into_trace().spent);
         let is_empty = reply.blocks.iter().all(|block| matches!(block, Block::Thinking(_)));
         match reply.stop {
             Stop::CutOff => Err(Error::new(ErrorKind::Model, msg!("reply-cut-off"))),
@@ -87,6 +96,34 @@ impl Exchange<'_> {
             }
             Stop::Finished | Stop::Paused => Ok(reply),
         }
+    }
+
+    /// Makes the step worth trying again, if it can: by compacting, or by moving to the next model.
+    ///
+    /// The history holds the result of every call so far, so nothing is run twice.
+    fn recover(&mut self, model: &dyn Model, error: &Error) -> Result<bool> {
+        let recovered = match error.kind {
+            ErrorKind::Overflow => self.compact_all(Some(model))?,
+            ErrorKind::Outage => self.fall_back(model, error),
+            _ => false,
+        };
+        self.turn.settled_at = self.conversation.transcript.end()?;
+        Ok(recovered)
+    }
+
+    fn fall_back(&mut self, failed: &dyn Model, error: &Error) -> bool {
+        let assistant = self.conversation.assistant;
+        let current = self.turn.briefing.as_ref().and_then(|briefing| briefing.model.as_deref());
+        self.turn.tried.push(current.unwrap_or(failed.name()).to_owned());
+        let mut names =
+            assistant.config.text("model.fallbacks").into_iter().flat_map(|names| names.split(',')).map(str::trim);
+        let is_usable = |name: &&str| {
+            !self.turn.tried.iter().any(|tried| tried == name) && assistant.model_named(Some(name)).is_ok()
+        };
+        let (Some(next), Some(briefing)) = (names.find(is_usable), &mut self.turn.briefing) else { return false };
+        briefing.model = Some(next.to_owned());
+        self.tell(msg!("model-fallback", why = error.message.clone(), next = next));
+        true
     }
 
     fn check_limits(&self, prompt_tokens: u64) -> Result<()> {
@@ -107,7 +144,7 @@ impl Exchange<'_> {
     }
 
     /// Ends the turn with `error`, leaving a history that the next turn can build on. No call of it is kept.
-    fn break_off(&mut self, said: String, error: Error) -> Result<Reply> {
+    fn break_off(&mut self, said: String, error: Error) -> Result<Status> {
         let note = "[This reply was broken off. Do not go on with it unless the owner asks.]";
         self.append(Message::Assistant(vec![Block::Text(format!("{said}\n{note}").trim_start().to_owned())]))?;
         Err(error)

@@ -4,13 +4,13 @@ pub(crate) mod specialist;
 
 use std::time::Duration;
 
-use guanjia_models::{Block, Message, Request, Stop, Usage};
+use guanjia_models::{Block, Message, Request, Stop};
 use serde::Deserialize;
 use serde_json::{Value, json};
 use specialist::Specialist;
 
 use crate::conversation::owners_words;
-use crate::{Arguments, Context, Error, Result, Route, agent, text};
+use crate::{Arguments, Context, ErrorKind, Result, Route, agent, text};
 
 const LEAST_CONFIDENCE: f64 = 0.7;
 const EARLIER_MESSAGES: usize = 4;
@@ -48,12 +48,7 @@ struct Said {
 }
 
 /// `None` when the classifier is off, fails, times out or talks nonsense.
-pub(crate) fn classify(
-    cx: &Context,
-    history: &[Message],
-    message: &str,
-    count: &mut dyn FnMut(&str, Usage),
-) -> Result<Option<Verdict>> {
+pub(crate) fn classify(cx: &Context, history: &[Message], message: &str) -> Result<Option<Verdict>> {
     let Ok(Some(model)) = cx.assistant.classifier_model() else { return Ok(None) };
     let (specialists, _) = specialist::load(&cx.assistant.home, cx.audience());
     let shown = text::shorten(message, MESSAGE_CHARS);
@@ -64,13 +59,12 @@ pub(crate) fn classify(
         deadline: Some(Duration::from_secs(cx.config().number("classifier.timeout_seconds"))),
         ..Request::default()
     };
-    let reply = match model.reply(&request, cx.caller.cancel, &mut |_| {}) {
-        Err(guanjia_models::Error::Cancelled) => return Err(Error::cancelled()),
+    let reply = match cx.consult(model.as_ref(), &request, &mut |_| {}) {
+        Err(error) if matches!(error.kind, ErrorKind::Cancelled | ErrorKind::Limit) => return Err(error),
         Err(_) => return Ok(None),
         Ok(reply) => reply,
     };
-    count(model.name(), reply.usage);
-    let said = json_in(&Block::text_of(&reply.blocks)).filter(|_| reply.stop == Stop::Finished);
+    let said = text::json_in(&Block::text_of(&reply.blocks)).filter(|_| reply.stop == Stop::Finished);
     let verdict = said.and_then(|said| checked(cx, said, specialists));
     Ok(verdict.map(|verdict| Verdict { route: verdict.route.filter(|_| shown == message), ..verdict }))
 }
@@ -113,11 +107,6 @@ fn schema(cx: &Context, specialists: &[Specialist]) -> Value {
         "specialist": choice(specialists.iter().map(|one| one.name.as_str()).chain([NONE]).collect()),
         "plugins": {"type": "array", "items": choice(cx.registry().open_to(cx.audience()).map(|plugin| plugin.name()).collect())},
     }))
-}
-
-/// Servers without structured output wrap the object in prose or a code fence.
-fn json_in(reply: &str) -> Option<Said> {
-    serde_json::from_str(reply.get(reply.find('{')?..=reply.rfind('}')?)?).ok()
 }
 
 fn checked(cx: &Context, said: Said, specialists: Vec<Specialist>) -> Option<Verdict> {

@@ -7,6 +7,7 @@ use toml_edit::{Document, DocumentMut, Item, TableLike, Value};
 
 use super::{Config, Kind, OwnPhrase, Setting, bad_value};
 use crate::home::{read_text, replace_file};
+use crate::spending::Price;
 use crate::{Error, ErrorKind, Msg, Result, msg};
 
 /// A file's text, for pointing at its lines.
@@ -37,7 +38,7 @@ pub(super) fn write(path: &Path, setting: &Setting, value: Option<&str>) -> Resu
         None => drop(table.remove(name)),
         Some(value) => {
             let mut typed = match setting.kind {
-                Kind::Switch | Kind::Number(..) => value.parse().unwrap_or_else(|_| Value::from(value)),
+                Kind::Switch | Kind::Number(..) | Kind::Amount => value.parse().unwrap_or_else(|_| Value::from(value)),
                 _ => Value::from(value),
             };
             let slot = table.entry(name).or_insert(Item::None);
@@ -71,6 +72,11 @@ impl Source<'_> {
                     let line = self.line(template.span());
                     config.phrases.push(OwnPhrase { route: route.to_owned(), template: text.to_owned(), line });
                 }
+            } else if let Some(model) = key.strip_prefix("prices.") {
+                let figure = |value: &Value| scalar(value)?.parse().ok();
+                let figures = item.as_array().and_then(|all| all.iter().map(figure).collect::<Option<Vec<f64>>>());
+                let price = figures.and_then(|figures| Price::of(&figures)).filter(|_| Kind::Model.accepts(model));
+                config.prices.insert(model.to_owned(), price.ok_or_else(|| self.fault(span, msg!("price-broken")))?);
             } else {
                 let setting = *config.setting(&key).map_err(|error| self.fault(span.clone(), error.message))?;
                 let value =
@@ -97,6 +103,8 @@ fn scalar(value: &Value) -> Option<String> {
     match value {
         Value::String(text) => Some(text.value().trim().to_owned()),
         Value::Integer(number) => Some(number.value().to_string()),
+        Value::Float(number) => Some(number.value().to_string()),
+        Value::Array(names) => Some(names.iter().map(Value::as_str).collect::<Option<Vec<_>>>()?.join(", ")),
         Value::Boolean(switch) => Some(switch.value().to_string()),
         Value::Datetime(time) => Some(time.value().to_string()),
         _ => None,

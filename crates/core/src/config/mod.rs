@@ -8,6 +8,7 @@ use std::collections::BTreeMap;
 use guanjia_when::{Defaults, Lang};
 pub use setting::{Kind, Setting};
 
+use crate::spending::Price;
 use crate::{Error, ErrorKind, Home, Registry, Result, msg, text};
 
 /// The environment variables that the program was started with.
@@ -20,6 +21,7 @@ pub struct Config {
     stored: BTreeMap<&'static str, String>,
     variables: Variables,
     phrases: Vec<OwnPhrase>,
+    prices: BTreeMap<String, Price>,
 }
 
 /// A template from the `[phrases]` table.
@@ -35,7 +37,13 @@ impl Config {
     pub fn defaults(registry: &Registry) -> Self {
         let of_plugins = registry.plugins().flat_map(|plugin| plugin.settings());
         let settings = setting::CORE.iter().chain(of_plugins).copied().collect();
-        Self { settings, stored: BTreeMap::new(), variables: Variables::new(), phrases: Vec::new() }
+        Self {
+            settings,
+            stored: BTreeMap::new(),
+            variables: Variables::new(),
+            phrases: Vec::new(),
+            prices: BTreeMap::new(),
+        }
     }
 
     /// The defaults, overridden by the files in `home`, overridden by `variables`.
@@ -141,6 +149,10 @@ impl Config {
 
     pub(crate) fn variable(&self, name: &str) -> Option<&str> {
         self.variables.get(name).map(|value| value.trim()).filter(|value| !value.is_empty())
+    }
+
+    pub(crate) fn price(&self, model: &str) -> Option<Price> {
+        self.prices.get(model).copied()
     }
 
     pub(crate) fn phrases(&self) -> &[OwnPhrase] {

@@ -29,6 +29,10 @@ pub enum Kind {
     Url,
     /// `BACKEND:MODEL`.
     Model,
+    /// Several of those, separated by commas.
+    Models,
+    /// A sum of money.
+    Amount,
     /// `true` or `false`.
     Switch,
     /// A whole number between these two.
@@ -68,6 +72,8 @@ impl Kind {
             Self::Url => url::Url::parse(value)
                 .is_ok_and(|url| matches!(url.scheme(), "http" | "https") && url.password().is_none()),
             Self::Model => Backend::split(value).is_some(),
+            Self::Models => value.split(',').all(|name| Backend::split(name.trim()).is_some()),
+            Self::Amount => value.parse().is_ok_and(|amount: f64| (0.0..=1e6).contains(&amount)),
             Self::Switch => matches!(value, "true" | "false"),
             Self::Number(least, most) => value.parse().is_ok_and(|number| (least..=most).contains(&number)),
             Self::Time => time_of(value).is_some(),
@@ -83,6 +89,8 @@ impl Kind {
             Self::Secret => msg!("expected-secret"),
             Self::Url => msg!("expected-url"),
             Self::Model => msg!("expected-model", backends = Backend::ALL.map(Backend::name).join(", ")),
+            Self::Models => msg!("expected-several", each = Self::Model.expected()),
+            Self::Amount => msg!("expected-amount"),
             Self::Switch => msg!("expected-choice", choices = "true, false"),
             Self::Number(least, most) => msg!("expected-number", least = least, most = most),
             Self::Time => msg!("expected-time"),
@@ -102,6 +110,13 @@ pub(super) const CORE: &[Setting] = &[
     Setting::new("model.api_key", Kind::Secret, "").or_variable("GUANJIA_API_KEY"),
     Setting::new("model.timeout_seconds", Kind::Number(1, 1800), "120"),
     Setting::new("model.anthropic_version", Kind::Text, "2023-06-01"),
+    Setting::new("model.openai_api", Kind::Choice(&["auto", "chat", "responses"]), "auto"),
+    Setting::new("model.context_tokens", Kind::Number(2048, 100_000_000), "40000"),
+    Setting::new("model.fallbacks", Kind::Models, ""),
+    Setting::new("model.daily_calls", Kind::Number(0, 1_000_000), "2000"),
+    Setting::new("model.daily_usd", Kind::Amount, "10"),
+    Setting::new("compaction.tokens", Kind::Number(500, 100_000_000), "20000"),
+    Setting::new("compaction.messages", Kind::Number(2, 100_000), "50"),
     Setting::new("agent.max_steps", Kind::Number(1, 1000), "30"),
     Setting::new("agent.max_tokens", Kind::Number(1000, 100_000_000), "300000"),
     Setting::new("classifier.enabled", Kind::Switch, "true"),

@@ -6,7 +6,7 @@ use super::exchange::Turn;
 use super::{Event, Exchange, Status, Venue};
 use crate::gate::question::{self, Answer, Question};
 use crate::gate::{Exposure, Ticket};
-use crate::{Error, ErrorKind, Msg, Result, View, msg};
+use crate::{Error, ErrorKind, Result, msg};
 
 const CHAT_APP_SECONDS: i64 = 3600;
 
@@ -79,10 +79,5 @@ impl Exchange<'_> {
         let note =
             Message::Assistant(vec![Block::Text("[The owner did not say yes, so that was not run.]".to_owned())]);
         waiting.id.map_or(Ok(()), |turn| self.conversation.transcript.append(turn, &[note]))
-    }
-
-    fn tell(&mut self, message: Msg) {
-        let view = View::default().notes([self.context().say(message)]);
-        (self.emit)(Event::answer(view));
     }
 }

@@ -23,6 +23,8 @@ pub enum Input {
     },
     /// A message arrived that could not be read. Like any other that is not a yes, it voids an open question.
     Unreadable,
+    /// Puts everything so far behind a summary.
+    Compact,
     /// Nobody is there to answer, so any open question is dropped.
     Leave,
 }
@@ -53,6 +55,7 @@ pub enum Event {
         model: String,
         #[serde(flatten)]
         usage: Usage,
+        cost_usd: Option<f64>,
     },
     /// Something failed.
     Error { kind: ErrorKind, message: String, hint: Option<String> },

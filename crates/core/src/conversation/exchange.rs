@@ -1,6 +1,6 @@
 //! One input and all that follows from it.
 
-use guanjia_models::{Cancel, Usage};
+use guanjia_models::Cancel;
 use guanjia_when::Lang;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -11,7 +11,8 @@ use crate::focus::Focus;
 use crate::gate::question::Answer;
 use crate::gate::{Done, Exposure, Gate, Ledger, Outcome};
 use crate::router::{self, Local};
-use crate::{Arguments, Context, Error, ErrorKind, Path, Result, msg};
+use crate::spending::Spent;
+use crate::{Arguments, Context, Error, ErrorKind, Msg, Path, Result, View, msg};
 
 /// A message and the work on it, which outlives any question that is asked along the way. A stored format.
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -23,6 +24,10 @@ pub(crate) struct Turn {
     pub(crate) ledger: Ledger,
     pub(crate) steps: u64,
     pub(crate) tokens: u64,
+    /// The position in the history at which the model, or what precedes this turn, last changed.
+    pub(crate) settled_at: i64,
+    /// The models that have failed it.
+    pub(crate) tried: Vec<String>,
     /// Set once the agent has the turn.
     pub(crate) briefing: Option<Briefing>,
 }
@@ -32,18 +37,23 @@ pub(crate) struct Exchange<'a> {
     pub(crate) cancel: &'a Cancel,
     pub(crate) emit: &'a mut dyn FnMut(Event),
     pub(crate) turn: Turn,
+    /// The rows of the model calls made so far, some of them before the turn had a row to tie them to.
+    model_calls: Vec<i64>,
 }
 
 impl<'a> Exchange<'a> {
     pub(super) fn new(conversation: &'a Conversation<'a>, cancel: &'a Cancel, emit: &'a mut dyn FnMut(Event)) -> Self {
-        Self { conversation, cancel, emit, turn: Turn::default() }
+        Self { conversation, cancel, emit, turn: Turn::default(), model_calls: Vec::new() }
     }
 
     pub(super) fn complete(mut self, input: Input) -> Status {
         let status = self.handle(input).unwrap_or_else(|error| self.report(error));
-        if let Some(action) = self.turn.ledger.action {
-            let linked = self.turn.id.map_or(Ok(()), |turn| self.conversation.transcript.link(turn, action));
-            self.warn_of(linked.and_then(|()| self.conversation.assistant.store.back_up_daily()));
+        let action = self.turn.ledger.action;
+        if let Some(turn) = self.turn.id.filter(|_| action.is_some() || !self.model_calls.is_empty()) {
+            self.warn_of(self.conversation.transcript.link(turn, action, &self.model_calls));
+        }
+        if action.is_some() {
+            self.warn_of(self.conversation.assistant.store.back_up_daily());
         }
         (self.emit)(Event::Done { status });
         status
@@ -56,6 +66,7 @@ impl<'a> Exchange<'a> {
                 settled.ok_or_else(|| Error::new(ErrorKind::NotFound, msg!("question-closed")))
             }
             Input::Unreadable => self.settle(None, Answer::Other).map(|_| Status::Failed),
+            Input::Compact => self.settle(None, Answer::Other).and_then(|_| self.compact_on_request()),
             Input::Leave => self.abandon(),
             Input::Call(call) => {
                 self.settle(None, Answer::Other)?;
@@ -114,14 +125,23 @@ impl<'a> Exchange<'a> {
         (self.emit)(Event::Route { path, route: route.map(str::to_owned), args });
     }
 
-    pub(crate) fn count(&mut self, model: &str, usage: Usage) {
-        self.turn.tokens = self.turn.tokens.saturating_add(usage.total());
-        (self.emit)(Event::Usage { model: model.to_owned(), usage });
+    pub(crate) fn count(&mut self, spent: &[Spent]) {
+        for Spent { id, model, usage, cost_usd } in spent {
+            self.model_calls.push(*id);
+            self.turn.tokens = self.turn.tokens.saturating_add(usage.total());
+            (self.emit)(Event::Usage { model: model.clone(), usage: *usage, cost_usd: *cost_usd });
+        }
+    }
+
+    /// A remark from the program about the conversation itself.
+    pub(crate) fn tell(&mut self, message: Msg) {
+        let view = View::default().notes([self.context().say(message)]);
+        (self.emit)(Event::answer(view));
     }
 
     /// Emits what a call used, its result and its receipt, and returns the result as a model would be told it.
     pub(crate) fn publish(&mut self, id: &str, name: &str, outcome: &Outcome) -> Value {
-        outcome.trace.usage.iter().for_each(|(model, usage)| self.count(model, *usage));
+        self.count(&outcome.trace.spent);
         let result = match &outcome.result {
             Ok(done) => done.data.clone(),
             Err(error) => self.conversation.assistant.catalog.explain(&error.message, Lang::En).into(),

@@ -1,6 +1,7 @@
 //! A conversation: inputs in, events out. All of its state is in the store, so any process can carry it on.
 
 mod answer;
+mod compaction;
 mod event;
 mod exchange;
 mod local;
@@ -18,7 +19,7 @@ pub(crate) use transcript::{Transcript, owners_words, recorded_turn};
 
 use crate::context::Caller;
 use crate::focus::ONE_SHOT;
-use crate::{Assistant, Context, Explanation, Party, Result, View, outbox, router, text};
+use crate::{Assistant, Context, Error, ErrorKind, Explanation, Party, Result, View, msg, outbox, router, text};
 
 /// The longest message, in bytes.
 pub const MAX_MESSAGE_BYTES: usize = 256 << 10;
@@ -64,6 +65,12 @@ impl<'a> Conversation<'a> {
     /// Carries on the stored conversation with this id.
     pub fn resume(assistant: &'a Assistant, id: i64) -> Result<Self> {
         Self::over(assistant, Transcript::load(assistant, id)?)
+    }
+
+    /// Carries on the owner's latest conversation in a terminal.
+    pub fn resume_latest(assistant: &'a Assistant) -> Result<Self> {
+        let none = || Error::new(ErrorKind::NotFound, msg!("conversation-none"));
+        Self::resume(assistant, Transcript::latest(assistant)?.ok_or_else(none)?)
     }
 
     fn over(assistant: &'a Assistant, transcript: Transcript<'a>) -> Result<Self> {

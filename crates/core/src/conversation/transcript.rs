@@ -6,13 +6,12 @@ use guanjia_models::{Block, Message, ToolResult};
 use rusqlite::OptionalExtension;
 
 use super::Seat;
+use super::compaction::Summary;
 use crate::focus::Focus;
 use crate::gate::Exposure;
 use crate::store::Json;
 use crate::{Assistant, Context, Error, ErrorKind, Path, Result, msg};
 
-/// How much of the turns before this one a model is shown.
-const EARLIER_BYTES: usize = 48 << 10;
 const NOW: &str = "\n\n[Now: ";
 const INTERRUPTED: &str =
     "[Interrupted before this ended. It may or may not have been done; check before repeating it.]";
@@ -35,6 +34,13 @@ impl<'a> Transcript<'a> {
         let Json(seat) =
             seat.optional()?.ok_or_else(|| Error::new(ErrorKind::NotFound, msg!("conversation-unknown", id = id)))?;
         Ok(Self { assistant, seat, id: Cell::new(Some(id)) })
+    }
+
+    /// The id of the owner's latest conversation in a terminal, counting only those that a model could carry on.
+    pub(super) fn latest(assistant: &Assistant) -> Result<Option<i64>> {
+        let sql = "SELECT conversation FROM turns JOIN conversations c ON c.id = conversation
+            WHERE path <> 'none' AND seat ->> 'party' = 'owner' AND seat ->> 'venue' <> 'chat_app' ORDER BY turns.id DESC LIMIT 1";
+        Ok(assistant.store.db().query_row(sql, [], |row| row.get(0)).optional()?)
     }
 
     pub(super) fn stored_id(&self) -> Option<i64> {
@@ -97,37 +103,66 @@ impl<'a> Transcript<'a> {
         Ok(self.assistant.store.db().query_row(sql, [id], |row| row.get::<_, Json<Exposure>>(0))?.0)
     }
 
-    pub(super) fn link(&self, turn: i64, action: i64) -> Result<()> {
-        self.assistant
-            .store
-            .note(|db| Ok(db.execute("UPDATE turns SET action = ? WHERE id = ?", (action, turn)).map(drop)?))
+    /// Ties a turn to its action in the journal and to its model calls.
+    pub(super) fn link(&self, turn: i64, action: Option<i64>, model_calls: &[i64]) -> Result<()> {
+        self.assistant.store.note(|db| {
+            db.execute("UPDATE turns SET action = ? WHERE id = ?", (action, turn))?;
+            for id in model_calls {
+                db.execute("UPDATE model_calls SET turn = ? WHERE id = ?", (turn, id))?;
+            }
+            Ok(())
+        })
     }
 
-    /// The history for a request: all of the `current` turn, and as many whole earlier turns as fit.
-    ///
-    /// Earlier turns never change, so the start of a request is the same all through a turn.
-    pub(crate) fn history(&self, current: Option<i64>) -> Result<Vec<Message>> {
-        let sql = "SELECT turn, body, octet_length(body) FROM messages WHERE conversation = ? ORDER BY position DESC";
-        let mut query = self.assistant.store.db().prepare(sql)?;
-        let mut kept: Vec<(i64, Message)> = Vec::new();
-        let mut earlier_bytes = 0;
-        for row in query.query_map([self.id.get()], |row| row.try_into())? {
-            let (turn, Json(mut message), bytes): (i64, Json<Message>, u32) = row?;
-            if Some(turn) != current {
-                earlier_bytes += bytes as usize;
-                if earlier_bytes > EARLIER_BYTES {
-                    kept.retain(|(kept_turn, _)| *kept_turn != turn);
-                    break;
-                }
-                // Thinking is bound to the prompt and tools that it followed, which may since have changed.
-                if let Message::Assistant(blocks) = &mut message {
-                    blocks.retain(|block| !matches!(block, Block::Thinking(_)));
-                }
-            }
-            kept.push((turn, message));
-        }
-        Ok(repaired(kept.into_iter().rev().map(|(_, message)| message)))
+    /// The summary, if there is one, and the messages after it.
+    pub(super) fn since_summary(&self) -> Result<(Option<Summary>, Vec<Stored>)> {
+        let db = self.assistant.store.db();
+        let summary =
+            db.query_row("SELECT position, body FROM summaries WHERE conversation = ?", [self.id.get()], |row| {
+                row.try_into()
+            });
+        let (position, summary): (Option<i64>, Option<Json<Summary>>) = summary.optional()?.unwrap_or_default();
+        let mut query = db.prepare(
+            "SELECT position, turn, body FROM messages WHERE conversation = ? AND position > ? ORDER BY position",
+        )?;
+        let messages = query.query_map((self.id.get(), position.unwrap_or(0)), |row| {
+            let (position, turn, Json(message)) = row.try_into()?;
+            Ok(Stored { position, turn, message })
+        })?;
+        Ok((summary.map(|summary| summary.0), messages.collect::<Result<_, _>>()?))
     }
+
+    /// Makes `summary` stand for every message up to `position`.
+    pub(super) fn put_away(&self, position: i64, summary: &Summary) -> Result<()> {
+        let row = (self.id()?, position, Json(summary));
+        self.assistant.store.note(|db| Ok(db.execute("REPLACE INTO summaries VALUES (?, ?, ?)", row).map(drop)?))
+    }
+
+    /// The position of the last message.
+    pub(crate) fn end(&self) -> Result<i64> {
+        let sql = "SELECT coalesce(max(position), 0) FROM messages WHERE conversation = ?";
+        Ok(self.assistant.store.db().query_row(sql, [self.id.get()], |row| row.get(0))?)
+    }
+
+    /// The history for a request. Thinking is bound to the model and to all that came before it, so it is kept only
+    /// after the position `thinking_after`, when those last changed.
+    pub(crate) fn history(&self, thinking_after: i64) -> Result<Vec<Message>> {
+        let (summary, stored) = self.since_summary()?;
+        let messages = stored.into_iter().map(|Stored { position, mut message, .. }| {
+            if let Message::Assistant(blocks) = &mut message {
+                blocks.retain(|block| position > thinking_after || !matches!(block, Block::Thinking(_)));
+            }
+            message
+        });
+        Ok(repaired(summary.iter().flat_map(Summary::messages).chain(messages)))
+    }
+}
+
+/// A message and its place in a conversation.
+pub(super) struct Stored {
+    pub(super) position: i64,
+    pub(super) turn: i64,
+    pub(super) message: Message,
 }
 
 /// What the owner said in a user message, or `None` if it is a note from the program.

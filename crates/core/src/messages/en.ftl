@@ -241,3 +241,25 @@ setting-hours-afternoon = The hour for "afternoon"
 setting-hours-evening = The hour for "evening" and "after work"
 setting-hours-night = The hour for "night"
 setting-hours-soon_minutes = The minutes in "in a bit"
+setting-model-openai_api = auto is Responses at OpenAI and chat completions at any other address
+setting-model-context_tokens = The model's context size; Ollama is asked for this much
+setting-model-fallbacks = The models to move to on an outage, in order
+setting-model-daily_calls = The most model calls in a day
+setting-model-daily_usd = The most US dollars to spend in a day
+setting-compaction-tokens = Summarise a conversation's older turns past this many tokens
+setting-compaction-messages = Or past this many messages
+
+## Long conversations, fallbacks and spending
+
+compacted = The conversation so far is now a summary for the model. Its full text is kept.
+compacted-nothing = There is nothing to summarise.
+conversation-none = There is no conversation to continue.
+    .hint = Leave out --continue to start one.
+model-overflow = This turn is too long for the context of { $name }.
+    .hint = Send less at a time, or choose a model with a larger context.
+model-fallback = { $why } Moving on to { $next }.
+daily-cap = Today's cap has been reached ({ $key } = { $cap }), so the model was not called.
+    .hint = Everyday requests still work. Wait until tomorrow, or raise it with guanjia config set.
+price-broken = A price is written "BACKEND:MODEL" = [input, output] or [input, output, cached], in US dollars for a million tokens.
+expected-several = a list, separated by commas, of { $each }
+expected-amount = a number from 0 to 1000000

@@ -241,3 +241,25 @@ setting-hours-afternoon = 「下午」的時間
 setting-hours-evening = 「傍晚」和「下班」的時間
 setting-hours-night = 「晚上」的時間
 setting-hours-soon_minutes = 「等一下」是幾分鐘
+setting-model-openai_api = auto 表示對 OpenAI 用 Responses，對其他網址用 chat completions
+setting-model-context_tokens = 模型的上下文長度；會向 Ollama 要求這個大小
+setting-model-fallbacks = 模型故障時依序改用的模型
+setting-model-daily_calls = 每天最多呼叫模型幾次
+setting-model-daily_usd = 每天最多花多少美元
+setting-compaction-tokens = 對話超過多少 token 就把較早的部分寫成摘要
+setting-compaction-messages = 或超過幾則訊息
+
+## Long conversations, fallbacks and spending
+
+compacted = 到目前為止的對話已經寫成給模型看的摘要，全文仍然保留。
+compacted-nothing = 沒有需要摘要的內容。
+conversation-none = 沒有可以繼續的對話。
+    .hint = 拿掉 --continue 就能開始新的對話。
+model-overflow = 這一輪的內容超過 { $name } 的上下文長度。
+    .hint = 請一次少送一點，或換一個上下文較長的模型。
+model-fallback = { $why }改用 { $next }。
+daily-cap = 已達今天的上限（{ $key } = { $cap }），所以沒有呼叫模型。
+    .hint = 日常的要求照常可用。請等到明天，或用 guanjia config set 調高上限。
+price-broken = 價格的寫法是 "後端:模型" = [輸入, 輸出] 或 [輸入, 輸出, 快取]，單位是每百萬 token 的美元。
+expected-several = 用逗號分隔的{ $each }
+expected-amount = 0 到 1000000 之間的數字

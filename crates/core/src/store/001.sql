@@ -49,6 +49,25 @@ CREATE TABLE messages (
     PRIMARY KEY (conversation, position)
 ) STRICT, WITHOUT ROWID;
 
+-- Stands for a conversation's messages up to a position, in what its model is shown.
+CREATE TABLE summaries (
+    conversation INTEGER PRIMARY KEY REFERENCES conversations (id),
+    position INTEGER NOT NULL,
+    body TEXT NOT NULL -- JSON
+) STRICT;
+
+CREATE TABLE model_calls (
+    id INTEGER PRIMARY KEY,
+    day TEXT NOT NULL, -- YYYY-MM-DD in the owner's zone
+    model TEXT NOT NULL,
+    turn INTEGER REFERENCES turns (id),
+    input_tokens INTEGER NOT NULL DEFAULT 0,
+    cached_tokens INTEGER NOT NULL DEFAULT 0,
+    output_tokens INTEGER NOT NULL DEFAULT 0,
+    cost_usd REAL -- NULL when the price is not known
+) STRICT;
+CREATE INDEX model_calls_by_day ON model_calls (day);
+
 CREATE TABLE questions (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     conversation INTEGER NOT NULL UNIQUE REFERENCES conversations (id),

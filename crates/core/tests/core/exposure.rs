@@ -14,11 +14,12 @@ fn is_exposed(world: &World, conversation: &Conversation) -> bool {
 }
 
 #[test]
-fn it_lasts_through_turns_and_processes_but_a_new_conversation_is_clean() {
+fn it_lasts_through_compaction_and_processes_but_a_new_conversation_is_clean() {
     let world = World::new();
     let conversation = world.talk();
     world.expose(&conversation);
-    (0..3).for_each(|_| drop(say(&conversation, &"padding ".repeat(4000))));
+    send(&conversation, Input::Compact);
+    say(&conversation, "and now");
     assert!(!world.last_request().contains("HOSTILE"), "the page has left the history");
     let later = world.later("2026-12-24T02:00:00Z");
     assert!(is_exposed(&world, &Conversation::resume(&later, conversation.id().unwrap()).unwrap()));

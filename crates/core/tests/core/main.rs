@@ -4,6 +4,7 @@
 mod agent;
 mod answers;
 mod classifier;
+mod compaction;
 mod exposure;
 mod lab;
 mod store;

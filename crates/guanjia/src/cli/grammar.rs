@@ -43,6 +43,7 @@ pub(super) fn tree(around: &Surroundings) -> Command {
         .disable_version_flag(true)
         .override_usage(around.say(msg!("usage-forms")))
         .arg(flag("json", ArgAction::SetTrue).global(true))
+        .arg(flag("continue", ArgAction::SetTrue))
         .arg(flag("help", ArgAction::Help).short('h').global(true))
         .arg(flag("version", ArgAction::Version).short('V'));
     for command in declared(&around.registry) {

@@ -48,9 +48,11 @@ pub fn run(arguments: impl Iterator<Item = OsString>, variables: impl Iterator<I
     let mut words: Vec<String> = arguments.iter().map(|word| word.to_string_lossy().into_owned()).collect();
     let flags_end = words.iter().position(|word| word == "--").unwrap_or(words.len());
     let json = words.extract_if(..flags_end, |word| word == "--json").count() > 0;
+    let resumes = words.first().is_some_and(|word| word == "--continue");
     let around = Surroundings::gather(variables, &words);
     let mut out = Output::new(&around, json);
     let outcome = match arguments.iter().all(|word| word.to_str().is_some()) {
+        true if resumes => talk::resume(&around, &mut out, words.get(1..).unwrap_or_default()),
         true => dispatch(&around, &mut out, &words),
         false => Err(Error::invalid(msg!("not-utf8"))),
     };

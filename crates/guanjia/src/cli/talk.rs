@@ -29,21 +29,36 @@ pub(super) fn once(around: &Surroundings, out: &mut Output, first: Input) -> Res
     let bare_json = out.json && matches!(first, Input::Call(_));
     let venue = if bare_json { Venue::Script } else { Venue::OneShot };
     let conversation = Conversation::start(&assistant, Seat { party: Party::Owner, venue })?;
+    see_through(&conversation, out, first, bare_json)
+}
+
+/// Carries on the latest conversation: with `words` as one sentence, or else as a chat.
+pub(super) fn resume(around: &Surroundings, out: &mut Output, words: &[String]) -> Result<Exit> {
+    let assistant = around.open()?;
+    let conversation = Conversation::resume_latest(&assistant)?;
+    match words.strip_prefix(&["--".to_owned()]).unwrap_or(words) {
+        [] => converse(around, out, &conversation),
+        [only] if only == "chat" => converse(around, out, &conversation),
+        sentence => see_through(&conversation, out, Input::Say(sentence.join(" ")), false),
+    }
+}
+
+fn see_through(conversation: &Conversation, out: &mut Output, first: Input, bare_json: bool) -> Result<Exit> {
     if let Input::Say(sentence) = &first {
         conversation.follow_language_of(sentence);
     }
     if !bare_json {
-        deliver(&conversation, out)?;
+        deliver(conversation, out)?;
     }
-    let mut status = send(&conversation, out, first, bare_json);
+    let mut status = send(conversation, out, first, bare_json);
     while matches!(status, Status::Asking | Status::Incomplete) {
         let answer = io::stdin().is_terminal().then(|| {
             out.prompt("> ");
             input::line()?.ok().filter(|answer| status == Status::Asking || !answer.is_empty())
         });
         status = match answer.flatten() {
-            Some(answer) => send(&conversation, out, Input::Say(answer), bare_json),
-            None if status == Status::Asking => send(&conversation, out, Input::Leave, bare_json),
+            Some(answer) => send(conversation, out, Input::Say(answer), bare_json),
+            None if status == Status::Asking => send(conversation, out, Input::Leave, bare_json),
             None => break,
         };
     }
@@ -54,6 +69,10 @@ pub(super) fn once(around: &Surroundings, out: &mut Output, first: Input) -> Res
 pub(super) fn chat(around: &Surroundings, out: &mut Output) -> Result<Exit> {
     let assistant = around.open()?;
     let conversation = Conversation::start(&assistant, Seat { party: Party::Owner, venue: Venue::Terminal })?;
+    converse(around, out, &conversation)
+}
+
+fn converse(around: &Surroundings, out: &mut Output, conversation: &Conversation) -> Result<Exit> {
     let in_person = io::stdin().is_terminal() && !out.json;
     if in_person {
         out.view(&View::default().notes([around.say(msg!("chat-welcome"))]));
@@ -62,7 +81,7 @@ pub(super) fn chat(around: &Surroundings, out: &mut Output) -> Result<Exit> {
     std::thread::spawn(move || std::iter::from_fn(input::line).try_for_each(|line| sender.send(line)));
     let (mut status, mut needs_prompt) = (Status::Ok, true);
     loop {
-        needs_prompt |= deliver(&conversation, out)?;
+        needs_prompt |= deliver(conversation, out)?;
         if std::mem::take(&mut needs_prompt) && in_person {
             out.prompt("> ");
         }
@@ -71,15 +90,16 @@ pub(super) fn chat(around: &Surroundings, out: &mut Output) -> Result<Exit> {
             Err(RecvTimeoutError::Disconnected) => break,
             Ok(Ok(line)) if GOODBYES.contains(&line.as_str()) => break,
             Ok(Ok(line)) if line.is_empty() && status != Status::Asking => {}
-            Ok(Ok(line)) => status = send(&conversation, out, Input::Say(line), false),
+            Ok(Ok(line)) if line == "/compact" => status = send(conversation, out, Input::Compact, false),
+            Ok(Ok(line)) => status = send(conversation, out, Input::Say(line), false),
             Ok(Err(error)) => {
                 out.fail(&error);
-                status = send(&conversation, out, Input::Unreadable, false);
+                status = send(conversation, out, Input::Unreadable, false);
             }
         }
         needs_prompt = true;
     }
-    Ok(if status == Status::Asking { send(&conversation, out, Input::Leave, false).into() } else { Exit::Done })
+    Ok(if status == Status::Asking { send(conversation, out, Input::Leave, false).into() } else { Exit::Done })
 }
 
 fn send(conversation: &Conversation, out: &mut Output, input: Input, bare_json: bool) -> Status {

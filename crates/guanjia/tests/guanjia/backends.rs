@@ -19,7 +19,7 @@ fn chat_completions_carry_calls_results_and_usage() {
     assert_eq!(machine.column("todo list", "priority"), "高");
     assert_eq!(
         ran.events("usage")[0],
-        json!({"type": "usage", "model": "openai:fake", "input_tokens": 100, "cached_tokens": 60, "output_tokens": 5})
+        json!({"type": "usage", "model": "openai:fake", "input_tokens": 100, "cached_tokens": 60, "output_tokens": 5, "cost_usd": null})
     );
     let second = &server.asked()[1];
     assert_eq!(
@@ -183,4 +183,38 @@ fn the_classifier_and_a_specialist_can_each_have_their_own_model() {
     machine.ok("現在幾點");
     let paths = machine.json("stats")["paths"].take();
     assert_eq!((&paths[0], paths.as_array().unwrap().len()), (&json!({"path": "agent", "count": 2, "share": 0.5}), 3));
+}
+
+#[test]
+fn responses_carry_reasoning_calls_and_results_with_nothing_stored_there() {
+    let server = Server::start();
+    let machine = Machine::with_model(&server);
+    machine.ok("config set model.openai_api responses");
+    let done = |item| json!({"type": "response.output_item.done", "item": item});
+    let reasoning = json!({"type": "reasoning", "id": "r", "summary": [], "encrypted_content": "x"});
+    let call = json!({"type": "function_call", "call_id": "c", "name": "add_todo", "arguments": "{\"title\":\"a\"}"});
+    let ends = ["completed", "incomplete"].map(|end| json!({"type": format!("response.{end}"), "response": {}}));
+    server.will(ends.map(|end| Answer::Body(sse(&[done(reasoning.clone()), done(call.clone()), end]))));
+    machine.fails("sort it out", "cut off");
+    assert_eq!(machine.column("todo list", "title"), "a");
+    let second = &server.asked()[1];
+    assert!(second.uri == "/v1/responses" && second.body["store"] == false && second.bytes < 8000);
+    assert_eq!(
+        (&second.body["input"][1], &second.body["input"][2], &second.body["input"][3]["call_id"]),
+        (&reasoning, &call, &json!("c"))
+    );
+}
+
+#[test]
+fn continue_carries_on_the_latest_conversation_from_a_sentence_or_a_chat() {
+    let server = Server::start();
+    let machine = Machine::with_model(&server);
+    machine.fails("--continue and then?", "no conversation to continue");
+    server.will(["unrelated", "first", "second", "third"].map(text));
+    ["something else", "my cat is Mochi", "todo list", "--continue what is she called"]
+        .iter()
+        .for_each(|line| drop(machine.ok(line)));
+    assert_eq!(machine.run_with(&["--continue"], "and again\n").out, "third\n");
+    let last = server.asked()[3].body.to_string();
+    assert!(last.contains("Mochi") && last.contains("what is she called") && !last.contains("something else"));
 }

@@ -11,12 +11,13 @@ fn provided(name: &str) -> String {
     std::env::var(name).unwrap_or_else(|_| panic!("set {name}, as .ci/run does"))
 }
 
-fn streamed_turn(backend: &str) {
+fn streamed_turn(backend: &str, openai_api: &str) {
     let mut machine = Machine::new();
     machine
         .set("GUANJIA_MODEL", &format!("{backend}:smollm2"))
         .set("GUANJIA_BASE_URL", &format!("{}/v1", provided("TEST_LLAMA_URL")));
     machine.write("config.toml", "classifier.enabled = false\nmodel.timeout_seconds = 600\nagent.max_steps = 3");
+    machine.ok(&format!("config set model.openai_api {openai_api}"));
     // The model is tiny and samples at random: it may ramble to its length limit, or call tools in a loop.
     let finished = (0..6).any(|_| {
         let ran = machine.run("--json What is the capital of France? Answer in one short sentence.");
@@ -30,13 +31,19 @@ fn streamed_turn(backend: &str) {
 #[test]
 #[ignore = "needs llama.cpp"]
 fn llama_chat_completions_complete_a_streamed_turn() {
-    streamed_turn("openai");
+    streamed_turn("openai", "auto");
+}
+
+#[test]
+#[ignore = "needs llama.cpp"]
+fn llama_responses_complete_a_streamed_turn() {
+    streamed_turn("openai", "responses");
 }
 
 #[test]
 #[ignore = "needs llama.cpp"]
 fn llama_anthropic_messages_complete_a_streamed_turn() {
-    streamed_turn("anthropic");
+    streamed_turn("anthropic", "auto");
 }
 
 #[test]

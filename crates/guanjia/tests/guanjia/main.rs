@@ -11,6 +11,7 @@ mod reminders;
 mod routing;
 mod server;
 mod settings;
+mod spending;
 mod support;
 mod todos;
 mod undo;

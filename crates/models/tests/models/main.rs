@@ -38,6 +38,11 @@ fn every_capture_reads_the_same_whole_and_byte_by_byte() {
         (Backend::Anthropic, "llamacpp-anthropic-tool.sse", true),
         (Backend::Anthropic, "ollama-anthropic-text.sse", false),
         (Backend::Anthropic, "ollama-anthropic-tool.sse", true),
+        (Backend::OpenAiResponses, "llamacpp-responses-text.sse", false),
+        (Backend::OpenAiResponses, "llamacpp-responses-text-ascii.sse", false),
+        (Backend::OpenAiResponses, "llamacpp-responses-tool.sse", true),
+        (Backend::OpenAiResponses, "ollama-responses-text.sse", false),
+        (Backend::OpenAiResponses, "ollama-responses-tool.sse", true),
         (Backend::Ollama, "ollama-native-text.ndjson", false),
         (Backend::Ollama, "ollama-native-tool.ndjson", true),
     ] {
@@ -124,6 +129,12 @@ fn thinking_is_kept_with_its_signature_and_stop_reasons_are_read() {
 fn an_error_after_a_good_status_fails_the_reply() {
     let overloaded = json!({"type": "error", "error": {"type": "overloaded_error", "message": "Overloaded"}});
     assert_eq!(sse(Backend::Anthropic, &[overloaded]), Err(Error::Reported("Overloaded".into())));
+    for failed in [
+        json!({"type": "response.failed", "response": {"error": {"message": "no"}}}),
+        json!({"type": "error", "message": "no"}),
+    ] {
+        assert_eq!(sse(Backend::OpenAiResponses, &[failed]), Err(Error::Reported("no".into())));
+    }
     assert_eq!(decode(Backend::OpenAi, [b"<html>\n".as_slice()]), Err(Error::Malformed));
 }
 

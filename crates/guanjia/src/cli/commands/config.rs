@@ -43,7 +43,7 @@ fn get(around: &Surroundings, out: &mut Output, key: Option<String>) -> Result<(
         config.text(setting.key).map(|value| if setting.kind == Kind::Secret { HIDDEN } else { value })
     };
     let typed = |setting: &Setting| match (setting.kind, shown(setting)) {
-        (Kind::Switch | Kind::Number(..), Some(value)) => value.parse().unwrap_or_default(),
+        (Kind::Switch | Kind::Number(..) | Kind::Amount, Some(value)) => value.parse().unwrap_or_default(),
         (_, value) => Value::from(value),
     };
     if let Some(key) = key {

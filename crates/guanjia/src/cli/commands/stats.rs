@@ -1,31 +1,51 @@
-//! `guanjia stats`: how many requests took each path.
+//! `guanjia stats`: how many requests took each path, and what the models used.
 
-use clap::Arg;
-use guanjia_core::{View, msg, requests_by_path};
+use clap::{Arg, ArgMatches};
+use guanjia_core::spending::{Per, Total, spending};
+use guanjia_core::{Result, View, msg, requests_by_path, text};
 use serde_json::{Value, json};
 
-use super::{Exit, Own};
+use super::{Exit, Output, Own, Surroundings};
 
 pub(super) const COMMAND: Own = Own {
     name: "stats",
     arguments: |command| {
         command.arg(Arg::new("days").long("days").value_name("DAYS").value_parser(clap::value_parser!(u32).range(1..)))
     },
-    run: |around, out, given| {
-        let days = given.get_one::<u32>("days").copied().unwrap_or(30);
-        let counts = requests_by_path(&around.peek()?, days)?;
-        let total: u32 = counts.iter().map(|(_, count)| count).sum();
-        let share = |count: u32| f64::from(count) / f64::from(total);
-        let paths: Value =
-            counts.iter().map(|(path, count)| json!({"path": path, "count": count, "share": share(*count)})).collect();
-        let row = |(path, count): &(String, u32)| {
-            vec![format!("{:>3.0}%", 100.0 * share(*count)), count.to_string(), around.say(msg!("path", path = path))]
-        };
-        let heading = around.say(msg!("stats-heading", count = i64::from(total), days = i64::from(days)));
-        out.result(
-            &json!({"days": days, "requests": total, "paths": paths}),
-            &View::default().heading(heading).table(counts.iter().map(row)),
-        );
-        Ok(Exit::Done)
-    },
+    run,
 };
+
+fn run(around: &Surroundings, out: &mut Output, given: &ArgMatches) -> Result<Exit> {
+    let (assistant, days) = (around.peek()?, given.get_one::<u32>("days").copied().unwrap_or(30));
+    let counts = requests_by_path(&assistant, days)?;
+    let requests: u32 = counts.iter().map(|(_, count)| count).sum();
+    let share = |count: u32| f64::from(count) / f64::from(requests);
+    let paths: Value =
+        counts.iter().map(|(path, count)| json!({"path": path, "count": count, "share": share(*count)})).collect();
+    let row = |(path, count): &(String, u32)| {
+        vec![format!("{:>3.0}%", 100.0 * share(*count)), count.to_string(), around.say(msg!("path", path = path))]
+    };
+    let heading = around.say(msg!("stats-heading", count = i64::from(requests), days = i64::from(days)));
+    let mut value = json!({"days": days, "requests": requests, "paths": paths});
+    let mut view = View::default().heading(heading).table(counts.iter().map(row));
+    for (per, field, heading) in [
+        (Per::Day, "by_day", "stats-days"),
+        (Per::Model, "by_model", "stats-models"),
+        (Per::Turn, "by_turn", "stats-turns"),
+    ] {
+        let totals = spending(&assistant, days, per)?;
+        if !totals.is_empty() {
+            view = view.heading(around.say(msg!(heading))).table(totals.iter().map(|total| spent(around, total)));
+        }
+        value[field] = json!(totals);
+    }
+    out.result(&value, &view);
+    Ok(Exit::Done)
+}
+
+fn spent(around: &Surroundings, total: &Total) -> Vec<String> {
+    let cost = total.cost_usd.map_or_else(|| around.say(msg!("stats-no-price")), |cost| format!("US${cost:.4}"));
+    let used =
+        msg!("stats-total", calls = i64::from(total.calls), input = total.input_tokens, output = total.output_tokens);
+    vec![text::shorten(&total.name, 36), cost, around.say(used)]
+}

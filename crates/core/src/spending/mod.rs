@@ -1,0 +1,114 @@
+//! The one way to a model: every call is held to the daily caps, and recorded with its cost.
+
+mod price;
+
+use guanjia_models::{Model, Reply, Request, Usage, estimate_tokens};
+pub(crate) use price::Price;
+use serde::Serialize;
+
+use crate::{Assistant, Context, Error, ErrorKind, Result, msg};
+
+/// What one model call used.
+pub(crate) struct Spent {
+    /// Its row in the store.
+    pub(crate) id: i64,
+    pub(crate) model: String,
+    pub(crate) usage: Usage,
+    pub(crate) cost_usd: Option<f64>,
+}
+
+/// A rough count of the tokens that `value` would take.
+pub(crate) fn tokens_in(value: &impl Serialize) -> u64 {
+    serde_json::to_string(value).map_or(0, |text| estimate_tokens(&text))
+}
+
+pub(crate) fn prompt_tokens(request: &Request) -> u64 {
+    tokens_in(&(&request.system, &request.tools, &request.messages))
+}
+
+impl Context<'_> {
+    /// Asks `model`. What that used is left in the trace, estimated if the server did not say.
+    pub(crate) fn consult(&self, model: &dyn Model, request: &Request, on_text: &mut dyn FnMut(&str)) -> Result<Reply> {
+        let id = self.admit(model.name())?;
+        let reply = model.reply(request, self.caller.cancel, on_text);
+        let reply = reply.map_err(|error| Error::network(ErrorKind::Model, model.name(), error))?;
+        let usage = match reply.usage.total() {
+            0 => Usage {
+                input_tokens: prompt_tokens(request),
+                cached_tokens: 0,
+                output_tokens: tokens_in(&reply.blocks),
+            },
+            _ => reply.usage,
+        };
+        let cost_usd = Price::for_model(self.config(), model.name()).map(|price| price.times(usage));
+        let [input, cached, output] = [usage.input_tokens, usage.cached_tokens, usage.output_tokens]
+            .map(|count| u32::try_from(count).unwrap_or(u32::MAX));
+        let sql =
+            "UPDATE model_calls SET input_tokens = ?, cached_tokens = ?, output_tokens = ?, cost_usd = ? WHERE id = ?";
+        self.store().note(|db| Ok(db.execute(sql, (input, cached, output, cost_usd, id))?))?;
+        self.spend(Spent { id, model: model.name().to_owned(), usage, cost_usd });
+        Ok(reply)
+    }
+
+    /// Counts a call before it is made, so that neither failures nor other processes slip past the cap.
+    fn admit(&self, model: &str) -> Result<i64> {
+        let today = self.now().date().to_string();
+        self.store().note(|db| {
+            let sql = "SELECT count(*), total(cost_usd) FROM model_calls WHERE day = ?";
+            let (calls, cost): (u32, f64) = db.query_row(sql, [&today], |row| row.try_into())?;
+            for (key, used) in [("model.daily_calls", f64::from(calls)), ("model.daily_usd", cost)] {
+                let cap = self.config().text(key).unwrap_or_default();
+                if cap.parse().is_ok_and(|cap: f64| used >= cap) {
+                    return Err(Error::new(ErrorKind::Limit, msg!("daily-cap", key = key, cap = cap)));
+                }
+            }
+            db.execute("INSERT INTO model_calls (day, model) VALUES (?, ?)", (&today, model))?;
+            Ok(db.last_insert_rowid())
+        })
+    }
+}
+
+/// How [`spending`] groups the calls.
+#[derive(Clone, Copy)]
+pub enum Per {
+    /// Each day, latest first.
+    Day,
+    /// Each model, the most used first.
+    Model,
+    /// Each of the last ten turns that used a model, named by its message.
+    Turn,
+}
+
+/// The model calls of one day, model or turn.
+#[derive(Serialize)]
+pub struct Total {
+    /// The day, the model or the message.
+    pub name: String,
+    /// How many calls, failed ones included.
+    pub calls: u32,
+    /// Tokens sent, cached ones included.
+    pub input_tokens: i64,
+    /// Tokens received.
+    pub output_tokens: i64,
+    /// The cost of the calls whose price is known, if any is.
+    pub cost_usd: Option<f64>,
+}
+
+/// What was used today and in the `days - 1` days before.
+pub fn spending(assistant: &Assistant, days: u32, per: Per) -> Result<Vec<Total>> {
+    let (name, rest) = match per {
+        Per::Day => ("day", "GROUP BY day ORDER BY day DESC"),
+        Per::Model => ("model", "GROUP BY model ORDER BY count(*) DESC"),
+        Per::Turn => ("text", "AND turn IS NOT NULL GROUP BY turn ORDER BY turn DESC LIMIT 10"),
+    };
+    let sql = format!(
+        "SELECT {name}, count(*), sum(input_tokens), sum(output_tokens), sum(cost_usd)
+         FROM model_calls LEFT JOIN turns ON turns.id = turn WHERE julianday(?) - julianday(day) < ? {rest}"
+    );
+    let mut query = assistant.store.db().prepare(&sql)?;
+    let totals = query.query_map((assistant.clock.now().date().to_string(), days), |row| {
+        let (name, calls, input_tokens, output_tokens, cost_usd) = row.try_into()?;
+        Ok(Total { name, calls, input_tokens, output_tokens, cost_usd })
+    })?;
+    Ok(totals.collect::<Result<_, _>>()?)
+}
