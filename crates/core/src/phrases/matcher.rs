@@ -54,10 +54,7 @@ impl<'a> Matcher<'a> {
         let sentence = self.sentence;
         let matched = match node {
             Node::Literal(literal) => sentence.literal(at, literal).is_some_and(|end| then(self, end)),
-            Node::Gap => {
-                !sentence.is_mid_word(at)
-                    && then(self, at + (at..).take_while(|at| sentence.get(*at) == Some(' ')).count())
-            }
+            Node::Gap => !sentence.is_mid_word(at) && then(self, sentence.skip_soft(at)),
             Node::Pause => {
                 let after_han = sentence.before(at).is_some_and(|c| !c.is_ascii());
                 sentence.get(at).is_some_and(|c| ",。!.".contains(c) || (c == ' ' && after_han))

@@ -30,11 +30,12 @@ enum Shared {
     QuestionEnd,
     NotFirst,
     NotInText,
+    Definition,
     Compound,
     TheLast,
 }
 
-const SHARED_NAMES: [&str; 9] = [
+const SHARED_NAMES: [&str; 10] = [
     "opening",
     "asking",
     "closing",
@@ -42,6 +43,7 @@ const SHARED_NAMES: [&str; 9] = [
     "question-end",
     "not-first",
     "not-in-text",
+    "definition",
     "compound",
     "the-last",
 ];
@@ -177,6 +179,9 @@ impl<'a> Phrasebook<'a> {
         let sentence = Sentence::new(text);
         let mut matcher = Matcher::new(self, &sentence, focus);
         let starts = self.starts(&mut matcher);
+        if starts.iter().any(|(start, _)| matcher.holds(self.shared(Shared::Definition), sentence.skip_soft(*start))) {
+            return None;
+        }
         // 請 may be the start of 請假, so text can follow an opening only across a space or a comma.
         let opened = starts.first().map_or(0, |(start, _)| *start);
         matcher.text_from = opened + usize::from(opened > 0 && sentence.skip_soft(opened) == opened);

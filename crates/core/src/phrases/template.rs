@@ -10,7 +10,7 @@ const MAX_KEYS: usize = 4;
 /// A parsed template. It borrows its source, so that reading hundreds at start-up is cheap.
 pub(super) enum Node<'a> {
     Literal(&'a str),
-    /// A word boundary, with any spaces there.
+    /// A word boundary, with any spaces and commas there.
     Gap,
     /// A pause that the speaker marked.
     Pause,

@@ -55,7 +55,13 @@ pub(super) fn read(text: &str) -> Said {
         && guanjia_when::prefixes(&folded).iter().any(|all| all.len == folded.len());
     let is_phone =
         joined_by('-') && folded.contains('-') && (folded.starts_with(['0', '+', '(']) || !folded.contains('+'));
-    Said { tokens, is_code: is_tight && (is_date || is_phone) }
+    // A range counts upward, a month is at most 12 and a phone number ends in four digits: 1000-250 is none of them.
+    let halves = folded
+        .split_once('-')
+        .and_then(|(left, right)| Some((left.parse::<u64>().ok()?, right.parse::<u64>().ok()?, right.len())));
+    let takes_away = !folded.starts_with('0')
+        && halves.is_some_and(|(left, right, digits)| left > right && right > 12 && digits < 4);
+    Said { tokens, is_code: is_tight && (is_date || (is_phone && !takes_away)) }
 }
 
 pub(super) fn is_unit(text: &str) -> bool {
@@ -93,6 +99,7 @@ fn listed(text: &str) -> Option<(usize, Token)> {
     let token = match kind {
         "infix" => Token::Infix(meaning),
         "of" => Token::Of,
+        "number" => Token::Number(meaning.to_owned()),
         "before" => Token::Before(meaning),
         "after" => Token::After(meaning.to_owned()),
         "percent" => Token::Percent(meaning),
@@ -159,7 +166,7 @@ impl Said {
             && !self.tokens.windows(2).any(|pair| pair.iter().all(is_value))
     }
 
-    /// Whether this is a sum. `100-20` could be a code, unless an answer was `asked` for.
+    /// Whether this is a sum. `7-11` could be a code, unless an answer was `asked` for.
     pub(super) fn is_sum(&self, asked: bool) -> bool {
         let works = |token: &Token| match token {
             Token::After(meaning) => !matches!(meaning.as_str(), "*1" | "!") || asked && meaning != "*1",
