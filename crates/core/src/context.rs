@@ -1,6 +1,7 @@
 //! All that a plugin can see and use during one call.
 
 use std::cell::RefCell;
+use std::path::PathBuf;
 use std::time::Duration;
 
 use guanjia_models::{Block, Cancel, Message, Request, Response, Stop};
@@ -15,7 +16,7 @@ use crate::gate::{Exposure, Party};
 use crate::journal::Journal;
 use crate::spending::Spent;
 use crate::store::{Json, Store};
-use crate::{Assistant, Audience, Config, Error, ErrorKind, Mention, Msg, Record, Registry, Result, msg};
+use crate::{Assistant, Audience, Config, Error, ErrorKind, Home, Mention, Msg, Record, Registry, Result, msg};
 
 /// The most of the owner's profile that reaches a model.
 const PROFILE_BYTES: usize = 1000;
@@ -108,6 +109,17 @@ impl<'a> Context<'a> {
     /// The settings.
     pub fn config(&self) -> &'a Config {
         &self.assistant.config
+    }
+
+    /// Where the program's files are.
+    pub fn home(&self) -> &'a Home {
+        &self.assistant.home
+    }
+
+    /// A path as the owner would mean it, with `~/` for their home folder.
+    pub fn owners_path(&self, path: &str) -> PathBuf {
+        let in_home = path.strip_prefix("~/").zip(self.config().variable("HOME"));
+        in_home.map_or_else(|| path.into(), |(rest, home)| PathBuf::from(home).join(rest))
     }
 
     /// The plugins, for gathering what they contribute.

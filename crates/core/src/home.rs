@@ -41,6 +41,11 @@ impl Home {
         self.data.join("guanjia.db")
     }
 
+    /// The only folder that a model can see.
+    pub fn workspace(&self) -> PathBuf {
+        self.data.join("workspace")
+    }
+
     /// Whether a background service holds this home's service lock.
     pub fn service_is_running(&self) -> bool {
         File::open(self.data.join("serve.lock"))

@@ -19,7 +19,8 @@ pub struct Change {
 }
 
 impl Change {
-    pub(crate) fn unreadable(&self) -> Error {
+    /// The error for a change that this version cannot read.
+    pub fn unreadable(&self) -> Error {
         Error::new(ErrorKind::Conflict, msg!("change-unreadable", plugin = &self.plugin))
     }
 }

@@ -11,6 +11,7 @@ mod clock;
 pub mod config;
 mod context;
 mod conversation;
+pub mod documents;
 mod endpoints;
 mod error;
 mod focus;

@@ -117,11 +117,12 @@ pub struct Run<'a> {
     pub(crate) plugin: &'static str,
     pub(crate) changes: Vec<Change>,
     pub(crate) reverts: Option<Action>,
+    pub(crate) deeds: Vec<Box<dyn FnOnce() -> Result<()>>>,
 }
 
 impl<'a> Run<'a> {
     pub(crate) fn new(cx: &'a Context<'a>, plugin: &'static str, may_write: bool, stores_outside_text: bool) -> Self {
-        Self { cx, may_write, stores_outside_text, plugin, changes: Vec::new(), reverts: None }
+        Self { cx, may_write, stores_outside_text, plugin, changes: Vec::new(), reverts: None, deeds: Vec::new() }
     }
 
     /// Whether text that this call stores must be marked: an exposed model wrote it and the owner has not seen it.
@@ -129,7 +130,22 @@ impl<'a> Run<'a> {
         self.stores_outside_text
     }
 
-    pub(crate) fn writable(&self) -> Result<&'a Connection> {
+    /// Makes a change outside the database. `data`, from which [`crate::Plugin::revert`] can take it back, is
+    /// journalled first and `deed` is done after, so a crash can leave an intent with no change but never the reverse.
+    pub fn intend(&mut self, version: u32, data: Value, deed: impl FnOnce() -> Result<()> + 'static) -> Result<()> {
+        self.writable()?;
+        self.record(version, data);
+        self.deeds.push(Box::new(deed));
+        Ok(())
+    }
+
+    /// The data of this plugin's changes so far in this call.
+    pub fn intended(&self) -> impl Iterator<Item = &Value> {
+        self.changes.iter().filter(|change| change.plugin == self.plugin).map(|change| &change.data)
+    }
+
+    /// The database inside the call's transaction, for what an inverse needs beyond its `data`.
+    pub fn writable(&self) -> Result<&'a Connection> {
         if !self.may_write {
             return Err(Error::new(ErrorKind::Refused, msg!("refused-undeclared")));
         }

@@ -3,6 +3,7 @@
 mod brief;
 mod calculator;
 mod clock;
+mod files;
 mod help;
 mod history;
 mod memory;
@@ -20,6 +21,7 @@ pub fn registry() -> guanjia_core::Registry {
         &clock::Clock,
         &calculator::Calculator,
         &memory::Memory,
+        &files::Files,
         &history::History,
         &help::Help,
     ])

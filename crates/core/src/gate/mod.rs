@@ -174,6 +174,18 @@ impl<'a> Gate<'a> {
         });
         let (done, summary) = cx.store().end(journalled)?;
         self.ledger.action = done.action;
+        if let Err(error) = run.deeds.into_iter().try_for_each(|deed| deed()) {
+            // The intent is on record, so its outcome must be too.
+            let summary = cx.say(msg!("deed-failed", why = error.message.clone()));
+            let outcome = Entry {
+                tool: tool.name().to_owned(),
+                summary,
+                outside: cx.outside_so_far().sources,
+                changes: Vec::new(),
+            };
+            cx.store().write(|_| journal::append(cx, done.action, None, &outcome))?;
+            return Err(error);
+        }
         self.ledger.done.push(summary);
         Ok(done)
     }

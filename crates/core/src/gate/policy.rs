@@ -18,6 +18,8 @@ pub enum Effect {
     Undoable,
     /// Undoable, and confined to this workspace file.
     Write(PathBuf),
+    /// Copies the file of this name into the workspace. Only the owner may choose one without being asked.
+    Import(String),
     /// Cancels or moves a reminder or event: undoable, but the moment may pass unnoticed.
     Reschedule,
     /// Does something on the desktop to the target of this name.
@@ -162,6 +164,7 @@ impl Situation<'_> {
         match self.party {
             Party::Job(_) | Party::Task(_) => self.unattended(effect),
             _ if self.is_owners_own() => owners_own(effect),
+            Party::Owner if matches!(effect, Effect::Import(path) if names_address(self.message, path)) => Verdict::Run,
             _ if self.is_exposed() => clean(effect).max(self.exposed(effect)),
             _ => clean(effect),
         }
@@ -175,7 +178,7 @@ impl Situation<'_> {
             Effect::Send(Outgoing::Text(text)) => stands_in(owners_words, text, |c| c.is_ascii_alphanumeric()),
             Effect::Send(Outgoing::Url(url)) => self.exposure.links.contains(url) || names_address(owners_words, url),
             Effect::Command { network, .. } => !network,
-            Effect::Reschedule | Effect::Instruct | Effect::Confirm { .. } => false,
+            Effect::Reschedule | Effect::Instruct | Effect::Import(_) | Effect::Confirm { .. } => false,
         };
         if harmless { Verdict::Run } else { Verdict::AskBecauseExposed }
     }
@@ -196,13 +199,13 @@ impl Situation<'_> {
 fn clean(effect: &Effect) -> Verdict {
     match effect {
         Effect::Command { sandboxed: true, granted: true, .. } => Verdict::Run,
-        Effect::Confirm { .. } | Effect::Command { .. } => Verdict::Ask,
+        Effect::Confirm { .. } | Effect::Command { .. } | Effect::Import(_) => Verdict::Ask,
         _ => Verdict::Run,
     }
 }
 
 fn owners_own(effect: &Effect) -> Verdict {
-    if matches!(effect, Effect::Confirm { undoable: true }) { Verdict::Run } else { clean(effect) }
+    if matches!(effect, Effect::Confirm { undoable: true } | Effect::Import(_)) { Verdict::Run } else { clean(effect) }
 }
 
 /// Whether `part` is in `text` whole, rather than as a piece of a longer run of `joined` characters.
@@ -216,7 +219,7 @@ fn stands_in(text: &str, part: &str, joined: impl Fn(char) -> bool + Copy) -> bo
     !part.trim().is_empty() && text.match_indices(part).any(whole)
 }
 
-/// Whether `url` is all of an address in `text`: `https://example.co` is not in `https://example.com`.
+/// Whether `url` is all of an address or path in `text`: `https://example.co` is not in `https://example.com`.
 fn names_address(text: &str, url: &str) -> bool {
     let ends_address = |rest: &str| {
         let rest = rest.trim_start_matches(['.', ',', ';', '!', '?', ')', '>', '"', '\'']);

@@ -12,7 +12,8 @@ enum Fate {
     Refused,
 }
 
-const MESSAGE: &str = "please open Calculator, type hello there and load https://news.example/today.";
+const MESSAGE: &str =
+    "please open Calculator, read ~/bills/may.csv, type hello there and load https://news.example/today.";
 
 fn fate(world: &World, conversation: &Conversation, call: Call, by_model: bool) -> Fate {
     let before = world.marks().len();
@@ -97,6 +98,14 @@ fn sending() {
         check(&[chosen], [Runs, Runs, Asks, Refused]);
     }
     check(&[url("https://job.example/feed")], [Runs, Runs, Asks, Runs]);
+}
+
+#[test]
+fn import() {
+    check(&[Effect::Import("~/bills/may.csv".into())], [Runs, Runs, Runs, Refused]);
+    for unnamed in ["~/.ssh/id_rsa", "~/bills/may", "may.csv", "/bills/may.csv"] {
+        check(&[Effect::Import(unnamed.into())], [Runs, Asks, Asks, Refused]);
+    }
 }
 
 #[test]

@@ -6,6 +6,7 @@ mod command_line;
 mod counterparts;
 mod everyday;
 mod faults;
+mod files;
 mod messages;
 mod reminders;
 mod routing;

@@ -1,0 +1,105 @@
+//! Copying a file into the workspace.
+
+use std::fs::{self, File, Metadata};
+use std::io::Read;
+use std::os::unix::fs::MetadataExt;
+use std::path::{Path, PathBuf};
+
+use guanjia_core::{Context, Effect, Error, ErrorKind, Offer, Prepared, Result, Run, Tool, View, msg, text};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::versions;
+use super::workspace::{MAX_BYTES, Workspace, too_large};
+use super::write::Written;
+
+const MAX_PATH_CHARS: usize = 4096;
+/// Their files are the system's insides, such as this process's environment.
+const NOT_FILES: [&str; 3] = ["/proc", "/sys", "/dev"];
+
+pub(super) struct Import;
+
+/// Copy a file from the owner's computer into the workspace, and get its path there.
+#[derive(Deserialize, JsonSchema)]
+pub(super) struct Args {
+    /// Exactly as the owner wrote it, e.g. ~/Downloads/帳單.csv
+    path: String,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Plan {
+    source: PathBuf,
+    identity: Identity,
+}
+
+/// Which file it is and which version, so that what is copied is what was asked about.
+type Identity = (u64, u64, u64, i64, i64);
+
+fn identity(file: &Metadata) -> Identity {
+    (file.dev(), file.ino(), file.len(), file.mtime(), file.mtime_nsec())
+}
+
+/// Whether `source` is the program's own settings, keys or data, under any name.
+fn is_ours(cx: &Context, source: &Path, file: &Metadata) -> bool {
+    let home = cx.home();
+    let is_under = |folder: &PathBuf| fs::canonicalize(folder).is_ok_and(|folder| source.starts_with(folder));
+    let is_same =
+        |ours: &PathBuf| fs::metadata(ours).is_ok_and(|ours| (ours.dev(), ours.ino()) == (file.dev(), file.ino()));
+    [home.config.clone(), home.data.clone()].iter().any(is_under)
+        || [home.config_file(), home.secrets_file(), home.database()].iter().any(is_same)
+        || NOT_FILES.iter().any(|folder| source.starts_with(folder))
+}
+
+impl Tool for Import {
+    const NAME: &'static str = "import_file";
+    const OFFER: Offer = Offer::OnRequest;
+    type Args = Args;
+    type Plan = Plan;
+    type Output = Written;
+
+    fn prepare(&self, cx: &Context, args: Args) -> Result<Prepared<Plan>> {
+        let named = text::checked(msg!("field-path"), &args.path, MAX_PATH_CHARS)?;
+        let unreadable = |error| Error::io(named.as_ref(), &error);
+        let source = fs::canonicalize(cx.owners_path(&named)).map_err(unreadable)?;
+        let file = fs::metadata(&source).map_err(unreadable)?;
+        if is_ours(cx, &source, &file) {
+            return Err(Error::new(ErrorKind::Refused, msg!("file-ours", path = named)));
+        } else if !file.is_file() {
+            return Err(Error::invalid(msg!("file-not-regular", path = named)));
+        } else if file.len() > MAX_BYTES {
+            return Err(too_large(named));
+        }
+        let preview = cx.say(msg!("file-will-import", path = &*source));
+        Ok(Prepared::new(Effect::Import(named), Plan { source, identity: identity(&file) }, preview))
+    }
+
+    fn run(&self, run: &mut Run, Plan { source, identity: expected }: Plan) -> Result<Written> {
+        let unreadable = |error| Error::io(&source, &error);
+        let file = File::open(&source).map_err(unreadable)?;
+        if identity(&file.metadata().map_err(unreadable)?) != expected {
+            return Err(Error::new(ErrorKind::Conflict, msg!("file-changed", path = &*source)));
+        }
+        let mut content = Vec::new();
+        file.take(MAX_BYTES).read_to_end(&mut content).map_err(unreadable)?;
+        // Its name is outside text too: a link can lead to any.
+        run.read_outside(source.display().to_string());
+        let path = free_name(&Workspace::of(run), &source);
+        let written = Written::new(run, &path, content.len(), false);
+        versions::write(run, &path, None, content).map(|()| written)
+    }
+
+    fn view(&self, cx: &Context, written: &Written) -> View {
+        written.receipt(cx, "file-imported")
+    }
+}
+
+/// The source's own name, numbered if the workspace has one like it.
+fn free_name(workspace: &Workspace, source: &Path) -> PathBuf {
+    let part =
+        |part: Option<&std::ffi::OsStr>| part.unwrap_or_default().to_string_lossy().replace(char::is_control, "_");
+    let stem = part(source.file_stem());
+    let ending = source.extension().map(|_| format!(".{}", part(source.extension()))).unwrap_or_default();
+    let numbered = (2_u64..).map(|number| format!("{stem}-{number}{ending}"));
+    let mut names = std::iter::once(format!("{stem}{ending}")).chain(numbered).map(PathBuf::from);
+    names.find(|name| fs::symlink_metadata(workspace.real(name)).is_err()).unwrap_or_default()
+}

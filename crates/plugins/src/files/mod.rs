@@ -1,0 +1,46 @@
+//! Files in the workspace, which is the only folder that a model can see.
+
+mod import;
+mod read;
+mod versions;
+mod workspace;
+mod write;
+
+use guanjia_core::journal::Change;
+use guanjia_core::{AnyTool, Audience, Plugin, Result, Routing, Run, Wording, wording};
+
+pub(crate) struct Files;
+
+impl Plugin for Files {
+    fn name(&self) -> &'static str {
+        "files"
+    }
+
+    fn audience(&self) -> Audience {
+        Audience::Owner
+    }
+
+    fn tools(&self) -> &'static [&'static dyn AnyTool] {
+        &[&read::List, &read::Read, &read::Search, &write::Write, &write::Edit, &import::Import]
+    }
+
+    fn routing(&self) -> Routing {
+        Routing::None("work on files always needs a model to say what to do with them")
+    }
+
+    fn wording(&self) -> Wording {
+        wording!()
+    }
+
+    fn prompt(&self) -> &'static str {
+        include_str!("prompt.md")
+    }
+
+    fn migrations(&self) -> &'static [&'static str] {
+        &[include_str!("001.sql")]
+    }
+
+    fn revert(&self, run: &mut Run, change: &Change) -> Result<()> {
+        versions::revert(run, change)
+    }
+}

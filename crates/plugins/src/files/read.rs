@@ -1,0 +1,172 @@
+//! Listing, reading and searching. Names and contents alike are outside text.
+
+use std::path::{Path, PathBuf};
+
+use guanjia_core::{Context, Error, Offer, Prepared, Result, Run, Tool, View, documents, msg, text};
+use guanjia_when::text::fold;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::workspace::{Walk, Workspace, as_seen, inside};
+
+/// Even with every character escaped, a page fits in a tool result.
+const PAGE_CHARS: usize = 5500;
+const MAX_LISTED: usize = 150;
+const MAX_HITS: usize = 40;
+const MAX_WORDS_CHARS: usize = 200;
+const HIT_CHARS: usize = 160;
+/// A search reads no more than this in all.
+const MAX_SEARCHED_BYTES: u64 = 64 << 20;
+
+fn expose(cx: &Context, path: &Path) {
+    cx.read_outside(Workspace::of(cx).real(path).display().to_string());
+}
+
+#[derive(Serialize)]
+pub(super) struct Lines {
+    lines: Vec<String>,
+    /// Says so when there was more.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    cut: Option<String>,
+}
+
+impl Lines {
+    fn new(cx: &Context, folder: &Path, mut lines: Vec<String>, limit: usize, is_whole: bool) -> Self {
+        if !lines.is_empty() {
+            expose(cx, folder);
+        }
+        let cut = (lines.len() > limit || !is_whole).then(|| cx.say(msg!("files-more")));
+        lines.truncate(limit);
+        Self { lines, cut }
+    }
+
+    fn view(&self) -> View {
+        View::default().list(self.lines.clone()).notes(self.cut.clone())
+    }
+}
+
+pub(super) struct List;
+
+/// List the files in the workspace, with their sizes.
+#[derive(Deserialize, JsonSchema)]
+pub(super) struct ListArgs {
+    /// A folder; default /
+    path: Option<String>,
+}
+
+impl Tool for List {
+    const NAME: &'static str = "list_files";
+    const OFFER: Offer = Offer::OnRequest;
+    type Args = ListArgs;
+    type Plan = PathBuf;
+    type Output = Lines;
+
+    fn prepare(&self, _: &Context, args: ListArgs) -> Result<Prepared<PathBuf>> {
+        inside(args.path.as_deref().unwrap_or("/")).map(Prepared::read)
+    }
+
+    fn run(&self, run: &mut Run, folder: PathBuf) -> Result<Lines> {
+        let Walk { files, is_whole } = Workspace::of(run).walk(&folder)?;
+        let lines = files.iter().map(|(path, size)| format!("{} ({size} B)", as_seen(path))).collect();
+        Ok(Lines::new(run, &folder, lines, MAX_LISTED, is_whole))
+    }
+
+    fn view(&self, _: &Context, lines: &Lines) -> View {
+        lines.view()
+    }
+}
+
+pub(super) struct Read;
+
+/// Read a text file of the workspace, a page at a time.
+#[derive(Deserialize, JsonSchema)]
+pub(super) struct ReadArgs {
+    path: String,
+    /// The next_offset of the page before
+    offset: Option<usize>,
+}
+
+#[derive(Serialize)]
+pub(super) struct Page {
+    encoding: &'static str,
+    total_characters: usize,
+    /// Where the rest starts, when this is not all.
+    next_offset: Option<usize>,
+    text: String,
+}
+
+impl Tool for Read {
+    const NAME: &'static str = "read_file";
+    const OFFER: Offer = Offer::OnRequest;
+    type Args = ReadArgs;
+    type Plan = (PathBuf, usize);
+    type Output = Page;
+
+    fn prepare(&self, _: &Context, args: ReadArgs) -> Result<Prepared<(PathBuf, usize)>> {
+        Ok(Prepared::read((inside(&args.path)?, args.offset.unwrap_or(0))))
+    }
+
+    fn run(&self, run: &mut Run, (path, offset): (PathBuf, usize)) -> Result<Page> {
+        let document = documents::read(&Workspace::of(run).existing(&path)?);
+        let document = document.ok_or_else(|| Error::invalid(msg!("file-not-text", path = as_seen(&path))))?;
+        expose(run, &path);
+        let total_characters = document.text.chars().count();
+        let next_offset = Some(offset.saturating_add(PAGE_CHARS)).filter(|next| *next < total_characters);
+        let text = document.text.chars().skip(offset).take(PAGE_CHARS).collect();
+        Ok(Page { encoding: document.encoding, total_characters, next_offset, text })
+    }
+
+    fn view(&self, _: &Context, page: &Page) -> View {
+        View::of(&page.text)
+    }
+}
+
+pub(super) struct Search;
+
+/// Find the lines that contain some text, in either script and any case.
+#[derive(Deserialize, JsonSchema)]
+pub(super) struct SearchArgs {
+    text: String,
+    /// A folder; default /
+    path: Option<String>,
+}
+
+impl Tool for Search {
+    const NAME: &'static str = "search_files";
+    const OFFER: Offer = Offer::OnRequest;
+    type Args = SearchArgs;
+    type Plan = (PathBuf, String);
+    type Output = Lines;
+
+    fn prepare(&self, _: &Context, args: SearchArgs) -> Result<Prepared<(PathBuf, String)>> {
+        let wanted = text::checked(msg!("field-sought"), &args.text, MAX_WORDS_CHARS)?;
+        Ok(Prepared::read((inside(args.path.as_deref().unwrap_or("/"))?, fold(&wanted))))
+    }
+
+    fn run(&self, run: &mut Run, (folder, wanted): (PathBuf, String)) -> Result<Lines> {
+        let workspace = Workspace::of(run);
+        let Walk { files, mut is_whole } = workspace.walk(&folder)?;
+        let (mut hits, mut searched) = (Vec::new(), 0);
+        for (path, size) in &files {
+            if hits.len() > MAX_HITS || searched > MAX_SEARCHED_BYTES {
+                is_whole = false;
+                break;
+            }
+            let Ok(bytes) = workspace.existing(path) else {
+                is_whole = false;
+                continue;
+            };
+            searched += size;
+            let content = documents::read(&bytes).map(|document| document.text).unwrap_or_default();
+            let found = (1..).zip(content.lines()).filter(|(_, line)| fold(line).contains(&wanted)).take(MAX_HITS + 1);
+            hits.extend(found.map(|(number, line): (usize, _)| {
+                format!("{}:{number}: {}", as_seen(path), text::shorten(line.trim(), HIT_CHARS))
+            }));
+        }
+        Ok(Lines::new(run, &folder, hits, MAX_HITS, is_whole))
+    }
+
+    fn view(&self, _: &Context, lines: &Lines) -> View {
+        lines.view()
+    }
+}

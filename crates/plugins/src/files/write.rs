@@ -1,0 +1,150 @@
+//! Writing and editing a file.
+
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+use std::path::{Path, PathBuf};
+
+use guanjia_core::{Context, Effect, Error, Offer, Prepared, Result, Run, Tool, View, msg};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::versions;
+use super::workspace::{MAX_BYTES, Workspace, as_seen, inside, too_large};
+
+/// A file as it is and as it would be.
+#[derive(Serialize, Deserialize)]
+pub(super) struct Rewrite {
+    path: PathBuf,
+    /// A fingerprint of what it holds, if it exists.
+    before: Option<u64>,
+    after: String,
+}
+
+fn fingerprint(content: &[u8]) -> u64 {
+    BuildHasherDefault::<DefaultHasher>::default().hash_one(content)
+}
+
+impl Rewrite {
+    fn prepared(self, cx: &Context) -> Result<Prepared<Self>> {
+        if self.after.len() as u64 > MAX_BYTES {
+            return Err(too_large(as_seen(&self.path)));
+        }
+        let preview = cx.say(msg!("file-will-write", path = &*Workspace::of(cx).real(&self.path)));
+        Ok(Prepared::new(Effect::Write(self.path.clone()), self, preview))
+    }
+
+    fn apply(self, run: &mut Run) -> Result<Written> {
+        let before = Workspace::of(run).content(&self.path)?;
+        if before.as_deref().map(fingerprint) != self.before {
+            return Err(versions::changed(&self.path));
+        }
+        let written = Written::new(run, &self.path, self.after.len(), before.is_some());
+        versions::write(run, &self.path, before, self.after.into_bytes()).map(|()| written)
+    }
+}
+
+#[derive(Serialize)]
+pub(super) struct Written {
+    path: String,
+    bytes: usize,
+    replaced: bool,
+    /// Only the owner is shown where it really is.
+    #[serde(skip)]
+    real: PathBuf,
+}
+
+impl Written {
+    pub(super) fn new(run: &Run, path: &Path, bytes: usize, replaced: bool) -> Self {
+        let real = Workspace::of(run).real(path);
+        if run.stores_outside_text() {
+            // The journal keeps the name, which an exposed model chose.
+            run.read_outside(real.display().to_string());
+        }
+        Self { path: as_seen(path), bytes, replaced, real }
+    }
+
+    pub(super) fn receipt(&self, cx: &Context, created: &str) -> View {
+        View::of(cx.say(msg!(
+            if self.replaced { "file-replaced" } else { created },
+            path = &*self.real,
+            bytes = self.bytes
+        )))
+    }
+}
+
+pub(super) struct Write;
+
+/// Create or replace a file in the workspace, in UTF-8.
+#[derive(Deserialize, JsonSchema)]
+pub(super) struct WriteArgs {
+    path: String,
+    content: String,
+}
+
+impl Tool for Write {
+    const NAME: &'static str = "write_file";
+    const OFFER: Offer = Offer::OnRequest;
+    type Args = WriteArgs;
+    type Plan = Rewrite;
+    type Output = Written;
+
+    fn prepare(&self, cx: &Context, args: WriteArgs) -> Result<Prepared<Rewrite>> {
+        let path = inside(&args.path)?;
+        if path.as_os_str().is_empty() {
+            return Err(Error::invalid(msg!("file-not-regular", path = "/")));
+        }
+        Rewrite { before: Workspace::of(cx).content(&path)?.as_deref().map(fingerprint), path, after: args.content }
+            .prepared(cx)
+    }
+
+    fn run(&self, run: &mut Run, rewrite: Rewrite) -> Result<Written> {
+        rewrite.apply(run)
+    }
+
+    fn view(&self, cx: &Context, written: &Written) -> View {
+        written.receipt(cx, "file-created")
+    }
+}
+
+pub(super) struct Edit;
+
+/// Replace one passage of a UTF-8 file.
+#[derive(Deserialize, JsonSchema)]
+pub(super) struct EditArgs {
+    path: String,
+    /// Exact text that occurs once
+    old: String,
+    new: String,
+}
+
+impl Tool for Edit {
+    const NAME: &'static str = "edit_file";
+    const OFFER: Offer = Offer::OnRequest;
+    type Args = EditArgs;
+    type Plan = Rewrite;
+    type Output = Written;
+
+    fn prepare(&self, cx: &Context, args: EditArgs) -> Result<Prepared<Rewrite>> {
+        let path = inside(&args.path)?;
+        let before = Workspace::of(cx).existing(&path)?;
+        let text = std::str::from_utf8(&before)
+            .map_err(|_| Error::invalid(msg!("file-edit-encoding", path = as_seen(&path))))?;
+        // A model writes \n whatever the file has.
+        let as_in_file = |part: &str| {
+            if text.contains("\r\n") { part.replace("\r\n", "\n").replace('\n', "\r\n") } else { part.to_owned() }
+        };
+        let old = if text.contains(&args.old) { args.old } else { as_in_file(&args.old) };
+        let after = match if old.is_empty() { 0 } else { text.matches(&old).count() } {
+            1 => text.replacen(&old, &as_in_file(&args.new), 1),
+            count => return Err(Error::invalid(msg!("file-edit-matches", path = as_seen(&path), count = count))),
+        };
+        Rewrite { path, before: Some(fingerprint(&before)), after }.prepared(cx)
+    }
+
+    fn run(&self, run: &mut Run, rewrite: Rewrite) -> Result<Written> {
+        rewrite.apply(run)
+    }
+
+    fn view(&self, cx: &Context, written: &Written) -> View {
+        written.receipt(cx, "file-created")
+    }
+}
