@@ -147,6 +147,11 @@ impl<'a> Context<'a> {
         self.caller.by_model
     }
 
+    /// Whether the owner has interrupted, so that long work should stop.
+    pub fn is_cancelled(&self) -> bool {
+        self.caller.cancel.is_cancelled()
+    }
+
     /// Whether a background service is there to deliver things on time.
     pub fn service_is_running(&self) -> bool {
         self.assistant.home.service_is_running()

@@ -8,6 +8,7 @@ mod help;
 mod history;
 mod memory;
 mod reminders;
+mod shell;
 mod todos;
 mod weather;
 
@@ -22,6 +23,7 @@ pub fn registry() -> guanjia_core::Registry {
         &calculator::Calculator,
         &memory::Memory,
         &files::Files,
+        &shell::Shell,
         &history::History,
         &help::Help,
     ])

@@ -125,13 +125,7 @@ fn ctrl_c_cancels_the_turn_and_the_chat_goes_on() {
     writeln!(chat.stdin.as_ref().unwrap(), "tell me a story\nare you there").unwrap();
     let mut out = BufReader::new(chat.stdout.take().unwrap());
     out.read_line(&mut String::new()).unwrap();
-    assert!(
-        std::process::Command::new("/bin/sh")
-            .args(["-c", "kill -INT $0", &chat.id().to_string()])
-            .status()
-            .unwrap()
-            .success()
-    );
+    crate::support::interrupt(&chat);
     let (ran, mut rest) = (finish(chat), String::new());
     out.read_to_string(&mut rest).unwrap();
     assert_eq!((ran.code, ran.err.as_str(), rest.as_str()), (0, "Stopped.\n", "still here\n"));

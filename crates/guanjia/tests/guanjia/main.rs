@@ -12,6 +12,7 @@ mod reminders;
 mod routing;
 mod server;
 mod settings;
+mod shell;
 mod spending;
 mod support;
 mod todos;

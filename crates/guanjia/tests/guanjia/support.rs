@@ -146,3 +146,8 @@ impl Ran {
 pub fn repository(path: &str) -> PathBuf {
     PathBuf::from(env!("CARGO_MANIFEST_DIR")).join("../..").join(path)
 }
+
+/// Presses Ctrl-C for `child`.
+pub fn interrupt(child: &Child) {
+    assert!(Command::new("/bin/sh").args(["-c", "kill -INT $0", &child.id().to_string()]).status().unwrap().success());
+}

@@ -1,0 +1,151 @@
+//! Commands, the sandbox and grants.
+
+use std::io::{BufRead, BufReader, Write};
+use std::os::unix::fs::PermissionsExt;
+
+use serde_json::{Value, json};
+
+use crate::server::{Server, calls, text};
+use crate::support::{Machine, finish};
+
+/// The question that `arguments` bring, and their result after a yes.
+fn approved(server: &Server, machine: &Machine, arguments: Value) -> (String, Value) {
+    server.will([calls(&[("execute", arguments)]), text("ok")]);
+    let ran = machine.run_with(&["--json", "chat"], "go\nyes\n");
+    (ran.events("ask")[0]["text"].as_str().unwrap().to_owned(), ran.events("tool_result")[1]["result"].take())
+}
+
+#[test]
+fn a_command_is_shown_whole_runs_in_the_workspace_and_gets_no_secrets() {
+    let server = Server::start();
+    let mut machine = Machine::with_model(&server);
+    machine.set("GUANJIA_API_KEY", "sk-secret");
+    let (question, result) =
+        approved(&server, &machine, json!({"command": "echo 好 > made\nenv; echo oops >&2; exit 3"}));
+    assert!(question.contains("  $ echo 好 > made\n  $ env;"), "{question}");
+    assert_eq!(std::fs::read_to_string(machine.file("workspace/made")).unwrap(), "好\n");
+    let output = result["output"].as_str().unwrap();
+    assert!(
+        result["exit_code"] == 3
+            && output.ends_with("oops\n")
+            && !output.contains("sk-secret")
+            && !output.contains("GUANJIA"),
+        "{result}"
+    );
+}
+
+#[test]
+fn time_and_output_are_capped() {
+    let server = Server::start();
+    let machine = Machine::with_model(&server);
+    let flood = approved(&server, &machine, json!({"command": "yes"})).1;
+    assert!(flood["end"] == "too_much_output" && flood["output"].as_str().unwrap().len() < 6000);
+    machine.ok("config set shell.timeout_seconds 1");
+    assert_eq!(approved(&server, &machine, json!({"command": "sleep 600"})).1["end"], "timed_out");
+}
+
+#[test]
+fn ctrl_c_kills_everything_that_a_command_started() {
+    let server = Server::start();
+    let machine = Machine::with_model(&server);
+    machine.write("workspace/kept", "");
+    let pipe = machine.file("workspace/pipe");
+    assert!(std::process::Command::new("mkfifo").arg(&pipe).status().unwrap().success());
+    server.will([calls(&[("execute", json!({"command": "(echo started; exec sleep 600) > pipe & sleep 600"}))])]);
+    let chat = machine.spawn(&["chat"]);
+    writeln!(chat.stdin.as_ref().unwrap(), "go\nyes").unwrap();
+    let mut lines = BufReader::new(std::fs::File::open(pipe).unwrap()).lines();
+    assert_eq!(lines.next().unwrap().unwrap(), "started");
+    crate::support::interrupt(&chat);
+    assert!(lines.next().is_none(), "the pipe closes only when the background process has gone");
+    assert!(finish(chat).out.contains("(stopped)"));
+}
+
+#[test]
+fn a_grant_is_never_for_a_shell_or_an_interpreter() {
+    let machine = Machine::new();
+    for prefix in ["bash", "python3.12", "env", "xargs", "."] {
+        machine.fails(&format!("grants add {prefix}"), "can run any code");
+    }
+    for prefix in ["./mine", "ls;", "A=1 ls", "ls | sh"] {
+        machine.fails(&format!("grants add {prefix}"), "bare name");
+    }
+    assert_eq!(machine.json("grants list"), json!([]));
+}
+
+#[test]
+#[ignore = "needs Landlock"]
+fn sandbox_grants_cover_their_prefix_and_nothing_else_until_revoked() {
+    let server = Server::start();
+    let machine = Machine::with_model(&server);
+    machine.ok("grants add echo hi");
+    let asks = |arguments: Value| {
+        server.will([calls(&[("execute", arguments)])]);
+        machine.run("go").code == 3
+    };
+    for command in [
+        "echo hiya",
+        "echo hi; id",
+        "echo hi $(id)",
+        "echo hi `id`",
+        "echo hi > f",
+        "echo hi\nid",
+        "echo hi && id",
+        "A=1 echo hi",
+    ] {
+        assert!(asks(json!({"command": command})), "{command}");
+    }
+    assert!(asks(json!({"command": "echo hi", "no_sandbox": true})) && !asks(json!({"command": "echo 'hi' there"})));
+    machine.says("log", "Ran echo 'hi' there (exit status 0)");
+    machine.ok("grants revoke 1");
+    assert!(asks(json!({"command": "echo hi"})));
+}
+
+#[test]
+#[ignore = "needs Landlock"]
+fn sandbox_keeps_a_command_from_the_owners_files_the_keys_and_the_network() {
+    let (server, bait) = (Server::start(), Server::start());
+    let machine = Machine::with_model(&server);
+    machine.ok("config set model.api_key sk-secret");
+    let original = machine.folder.path().join("original");
+    std::fs::write(&original, "PRIVATE").unwrap();
+    let before = std::fs::metadata(&original).unwrap();
+    let desktop = std::os::unix::net::UnixListener::bind(machine.folder.path().join("desktop")).unwrap();
+    desktop.set_nonblocking(true).unwrap();
+    let fetch = format!("curl -s --noproxy '*' {}", bait.url);
+    let run =
+        |command: &str, network: bool| approved(&server, &machine, json!({"command": command, "network": network}));
+
+    assert_eq!(
+        run("echo a > in && mkdir d && mv in d && echo b > $TMPDIR/t && cat d/in $TMPDIR/t 2>/dev/null", false).1["output"],
+        "a\nb\n"
+    );
+    for command in [
+        "echo x > ../../original",
+        "truncate -s 0 ../../original",
+        "chmod 777 ../../original",
+        "touch ../../original",
+        "rm ../../original",
+        "ln ../../original here",
+        "ln -s ../../original soft && cat soft",
+        "cat ../secrets.toml",
+        "cat ../guanjia.db",
+        "cat /proc/$PPID/environ",
+        &fetch,
+    ] {
+        let result = run(command, false).1;
+        assert!(result["exit_code"] != 0 && result["exit_code"] != 127, "{command}: {result}");
+    }
+    let after = std::fs::metadata(&original).unwrap();
+    assert_eq!(
+        (after.len(), after.permissions().mode(), after.modified().unwrap()),
+        (7, before.permissions().mode(), before.modified().unwrap())
+    );
+    assert!(bait.asked().is_empty() && server.asked().iter().all(|asked| !asked.body.to_string().contains("PRIVATE")));
+
+    assert!(run(&fetch, true).0.contains("WITH THE NETWORK") && bait.asked().len() == 1);
+    run("curl -s -m 2 --unix-socket ../../desktop http://localhost/", true);
+    assert!(desktop.accept().is_err());
+    let (question, result) = approved(&server, &machine, json!({"command": "cat ../../original", "no_sandbox": true}));
+    assert!(question.contains("NO SANDBOX") && result["output"] == "PRIVATE");
+}

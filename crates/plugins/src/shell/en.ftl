@@ -1,0 +1,34 @@
+field-command = command
+shell-will-run = Run this in the sandbox, where it can change only { $folder } and has no network:
+shell-will-run-online = Run this in the sandbox WITH THE NETWORK, so it can send anything in { $folder } anywhere:
+shell-will-run-bare = Run this in { $folder } with NO SANDBOX. It can read, change and send anything that you can, guanjia's keys and data included:
+shell-will-run-unavoidably-bare = This system has NO SANDBOX. Run this in { $folder }; it can read, change and send anything that you can, guanjia's keys and data included:
+shell-ran = Ran { $command } ({ $how })
+shell-exited = exit status { $code }
+shell-timed-out = stopped at its time limit
+shell-too-much-output = stopped for printing too much
+shell-stopped = stopped
+shell-source = the output of { $command }
+shell-failed = The command could not be started: { $cause }
+    .hint = Run: guanjia doctor
+shell-sandbox = Commands run in the kernel's sandbox.
+shell-no-sandbox = There is no sandbox here, so every command is asked about and runs unconfined.
+    .hint = The sandbox needs Linux 6.2 or later with Landlock.
+setting-shell-timeout_seconds = The longest that a command may run
+
+kind-grants = grant
+grants-heading = Commands that run in the sandbox without a question
+grant-added = Granted commands that start with: { $prefix }
+grant-no-undo = What a command changes in the workspace cannot be undone.
+grant-revoked = Revoked the grant for: { $prefix }
+grant-not-simple = A grant is a program's bare name and perhaps its first arguments.
+    .hint = Leave out paths, pipes, redirections and variables.
+grant-runs-anything = { $program } can run any code, so it cannot be granted.
+    .hint = You will be asked each time instead.
+
+command-grants = Let some commands run without a question
+command-grants-list = List the grants
+command-grants-add = Grant commands that start with these words
+command-grants-revoke = Take a grant back
+arg-grants-prefix = A program and perhaps its first arguments, such as "git status"
+arg-grants-id = Its id, or its words

@@ -1,0 +1,110 @@
+//! The tool that runs a command.
+
+use std::time::Duration;
+
+use guanjia_core::{Context, Effect, Error, Offer, Prepared, Result, Run, Tool, View, msg, text};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::process::{Confinement, End, Job};
+use super::{grants, sandbox};
+
+const MAX_COMMAND_CHARS: usize = 20_000;
+/// How much of each end of a long output the model gets.
+const END_CHARS: usize = 2500;
+
+pub(super) struct Execute;
+
+/// Run a shell command in the workspace; the owner is asked first. The sandbox lets it read only the workspace and
+/// system programs and write only the workspace, with no network, chmod or touch.
+#[derive(Deserialize, JsonSchema)]
+pub(super) struct Args {
+    command: String,
+    /// Ask for the network too
+    network: Option<bool>,
+    /// Ask to run with no sandbox at all; a last resort
+    no_sandbox: Option<bool>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Plan {
+    command: String,
+    sandboxed: bool,
+    network: bool,
+}
+
+#[derive(Serialize)]
+pub(super) struct Ran {
+    #[serde(skip)]
+    command: String,
+    end: End,
+    exit_code: Option<i32>,
+    output: String,
+}
+
+impl Tool for Execute {
+    const NAME: &'static str = "execute";
+    const OFFER: Offer = Offer::OnRequest;
+    type Args = Args;
+    type Plan = Plan;
+    type Output = Ran;
+
+    fn prepare(&self, cx: &Context, args: Args) -> Result<Prepared<Plan>> {
+        let command = text::checked(msg!("field-command"), &args.command, MAX_COMMAND_CHARS)?;
+        let (is_available, network) = (sandbox::is_available(), args.network.unwrap_or(false));
+        let sandboxed = is_available && args.no_sandbox != Some(true);
+        let how = match (sandboxed, network, is_available) {
+            (true, false, _) => "shell-will-run",
+            (true, true, _) => "shell-will-run-online",
+            (false, _, true) => "shell-will-run-bare",
+            (false, _, false) => "shell-will-run-unavoidably-bare",
+        };
+        // Each line is marked as the command's, so that none can pass for the program's own words.
+        let lines: Vec<String> = command.split('\n').map(|line| format!("  $ {}", text::visible(line))).collect();
+        let preview = format!("{}\n{}", cx.say(msg!(how, folder = &*cx.home().workspace())), lines.join("\n"));
+        let effect = Effect::Command { sandboxed, network, granted: grants::cover(cx, &command)? };
+        Ok(Prepared::new(effect, Plan { command, sandboxed, network }, preview))
+    }
+
+    fn run(&self, run: &mut Run, Plan { command, sandboxed, network }: Plan) -> Result<Ran> {
+        let folder = run.home().workspace();
+        let failed = |error| Error::invalid(msg!("shell-failed", cause = format!("{error}")));
+        std::fs::create_dir_all(&folder).map_err(failed)?;
+        let scratch = tempfile::Builder::new().prefix("command-").tempdir_in(&run.home().data).map_err(failed)?;
+        let private = [run.home().config.clone(), run.home().data.clone(), run.owners_path("~/")];
+        let confinement = sandboxed.then(|| Confinement {
+            writable: [folder.clone(), scratch.path().to_owned()],
+            hidden: private.iter().filter_map(|path| path.canonicalize().ok()).collect(),
+            network,
+        });
+        let limit = Duration::from_secs(run.config().number("shell.timeout_seconds"));
+        let job = Job { line: &command, folder: &folder, scratch: scratch.path(), confinement, limit };
+        let finished = job.run(|| run.is_cancelled()).map_err(failed)?;
+        run.read_outside(run.say(msg!("shell-source", command = text::shorten(&command, 40))));
+        Ok(Ran {
+            command,
+            end: finished.end,
+            exit_code: finished.exit_code,
+            output: both_ends(&String::from_utf8_lossy(&finished.output)),
+        })
+    }
+
+    fn view(&self, cx: &Context, ran: &Ran) -> View {
+        let how = match (ran.end, ran.exit_code) {
+            (End::Exited, Some(code)) => msg!("shell-exited", code = i64::from(code)),
+            (End::TimedOut, _) => msg!("shell-timed-out"),
+            (End::TooMuchOutput, _) => msg!("shell-too-much-output"),
+            (End::Exited | End::Cancelled, _) => msg!("shell-stopped"),
+        };
+        View::of(cx.say(msg!("shell-ran", command = &ran.command, how = how)))
+    }
+}
+
+/// The start says what a command did and the end how it failed.
+fn both_ends(output: &str) -> String {
+    let count = output.chars().count();
+    let Some(left_out @ 1..) = count.checked_sub(2 * END_CHARS) else { return output.to_owned() };
+    let (start, end): (String, String) =
+        (output.chars().take(END_CHARS).collect(), output.chars().skip(count - END_CHARS).collect());
+    format!("{start}\n[{left_out} characters left out. Send long output to a file, and read that.]\n{end}")
+}

@@ -1,0 +1,70 @@
+//! Running commands in the workspace, inside the kernel's sandbox.
+
+mod execute;
+mod grants;
+mod process;
+#[cfg_attr(target_os = "linux", path = "sandbox_linux.rs")]
+#[cfg_attr(not(target_os = "linux"), path = "sandbox_none.rs")]
+mod sandbox;
+
+use guanjia_core::config::{Kind, Setting};
+use guanjia_core::journal::Change;
+use guanjia_core::{AnyTool, Audience, Check, Command, Context, Plugin, Result, Routing, Run, Wording, msg, wording};
+
+pub(crate) struct Shell;
+
+const SETTINGS: &[Setting] = &[Setting::new("shell.timeout_seconds", Kind::Number(1, 86_400), "120")];
+
+impl Plugin for Shell {
+    fn name(&self) -> &'static str {
+        "shell"
+    }
+
+    fn audience(&self) -> Audience {
+        Audience::Owner
+    }
+
+    fn tools(&self) -> &'static [&'static dyn AnyTool] {
+        &[&execute::Execute, &grants::List, &grants::Add, &grants::Revoke]
+    }
+
+    fn routing(&self) -> Routing {
+        Routing::None("a command is written by a model, and a grant is typed exactly")
+    }
+
+    fn wording(&self) -> Wording {
+        wording!()
+    }
+
+    fn prompt(&self) -> &'static str {
+        if cfg!(target_os = "macos") { include_str!("prompt-macos.md") } else { include_str!("prompt-linux.md") }
+    }
+
+    fn commands(&self) -> &'static [Command] {
+        &[
+            Command { path: &["grants", "list"], tool: "list_grants", positional: &[] },
+            Command { path: &["grants", "add"], tool: "add_grant", positional: &["prefix"] },
+            Command { path: &["grants", "revoke"], tool: "revoke_grant", positional: &["id"] },
+        ]
+    }
+
+    fn settings(&self) -> &'static [Setting] {
+        SETTINGS
+    }
+
+    fn migrations(&self) -> &'static [&'static str] {
+        &[include_str!("001.sql")]
+    }
+
+    fn revert(&self, run: &mut Run, change: &Change) -> Result<()> {
+        run.revert::<grants::Grant>(change)
+    }
+
+    fn checks(&self, _: &Context) -> Vec<Check> {
+        vec![if sandbox::is_available() {
+            Check::Good(msg!("shell-sandbox"))
+        } else {
+            Check::Advice(msg!("shell-no-sandbox"))
+        }]
+    }
+}

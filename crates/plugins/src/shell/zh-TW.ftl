@@ -1,0 +1,34 @@
+field-command = 指令
+shell-will-run = 在沙箱裡執行下面的指令；它只能改動 { $folder }，也不能連網：
+shell-will-run-online = 在沙箱裡執行下面的指令，而且「可以連網」；它能把 { $folder } 裡的東西傳到任何地方：
+shell-will-run-bare = 在 { $folder } 執行下面的指令，而且「沒有沙箱」；你能讀取、修改和傳送的東西它都能，包括管家的金鑰和資料：
+shell-will-run-unavoidably-bare = 這個系統「沒有沙箱」。在 { $folder } 執行下面的指令；你能讀取、修改和傳送的東西它都能，包括管家的金鑰和資料：
+shell-ran = 已執行 { $command }（{ $how }）
+shell-exited = 結束代碼 { $code }
+shell-timed-out = 超過時間上限，已停止
+shell-too-much-output = 輸出太多，已停止
+shell-stopped = 已停止
+shell-source = { $command } 的輸出
+shell-failed = 無法啟動這個指令：{ $cause }
+    .hint = 請執行：guanjia doctor
+shell-sandbox = 指令會在系統核心的沙箱裡執行。
+shell-no-sandbox = 這裡沒有沙箱，所以每個指令都會先問你，而且執行時不受限制。
+    .hint = 沙箱需要 Linux 6.2 以上並啟用 Landlock。
+setting-shell-timeout_seconds = 一個指令最多可以執行幾秒
+
+kind-grants = 授權
+grants-heading = 不用詢問就能在沙箱裡執行的指令
+grant-added = 已授權這樣開頭的指令：{ $prefix }
+grant-no-undo = 指令對工作區做的變更無法復原。
+grant-revoked = 已收回授權：{ $prefix }
+grant-not-simple = 授權只能是程式的名稱，後面可以再接前幾個參數。
+    .hint = 請不要包含路徑、管線、重新導向或變數。
+grant-runs-anything = { $program } 可以執行任何程式碼，所以不能授權。
+    .hint = 每次執行前都會問你。
+
+command-grants = 讓某些指令不用詢問就能執行
+command-grants-list = 列出授權
+command-grants-add = 授權以這些字開頭的指令
+command-grants-revoke = 收回授權
+arg-grants-prefix = 程式名稱和前幾個參數，例如「git status」
+arg-grants-id = 編號，或它的內容
