@@ -50,7 +50,7 @@ impl Exchange<'_> {
                     ended(Err(Error::invalid(msg!("too-many-calls", limit = MAX_CALLS_A_REPLY))))
                 }
                 Ok(call) if call.tool == FIND_TOOLS => ended(self.find_tools(&call)),
-                Ok(call) => self.gate(true, &exposure).submit(&call),
+                Ok(call) => self.gate(true, &exposure).submit(&call, &held),
                 Err(error) => ended(Err(error)),
             };
             let (content, is_error) = match passage {
@@ -88,7 +88,10 @@ impl Exchange<'_> {
                 arguments: arguments.clone(),
                 by_model: true,
             });
-            let outcome = self.gate(true, &Exposure::default()).run_approved(ticket);
+            let outcome = match self.cancel.is_cancelled() {
+                true => untraced(Err(Error::cancelled())),
+                false => self.gate(true, &Exposure::default()).run_approved(ticket),
+            };
             let content = for_model(&self.publish(&id, &name, &outcome));
             results.push(ToolResult { id: id.clone(), name: name.clone(), content, is_error: seen.add(outcome) });
             calls.push(Block::Call(ToolCall { id, name, arguments: Some(arguments), echo: None }));
@@ -151,8 +154,12 @@ impl Seen {
     }
 }
 
+fn untraced(result: Result<Done>) -> Outcome {
+    Outcome { result, trace: Trace::default() }
+}
+
 fn ended(result: Result<Done>) -> Passage {
-    Passage::Ended(Outcome { result, trace: Trace::default() })
+    Passage::Ended(untraced(result))
 }
 
 /// The call that the model means, whether it made it directly or through `call_tool`.

@@ -26,7 +26,7 @@ impl Exchange<'_> {
         let mut held = None;
         for call in calls {
             let id = self.introduce(call, shown.len());
-            match self.gate(false, &Exposure::default()).submit(call) {
+            match self.gate(false, &Exposure::default()).submit(call, &[]) {
                 Passage::Ended(outcome) => shown.push(self.show(id, call, outcome)),
                 Passage::Held(ticket) => held = Some(ticket),
             }

@@ -45,6 +45,7 @@ pub(crate) struct Ticket {
     pub(crate) call: Call,
     plan: Value,
     only_reads: bool,
+    changes_workspace: bool,
     preview: View,
     /// The outside text that preparing it touched.
     outside: Exposure,
@@ -103,10 +104,16 @@ pub(crate) struct Gate<'a> {
 
 impl<'a> Gate<'a> {
     /// Runs `call`, refuses it, or holds it for the owner.
-    pub(crate) fn submit(&mut self, call: &Call) -> Passage {
+    ///
+    /// A change to the workspace waits behind any that is `held`, or the owner's yes would meet different files.
+    pub(crate) fn submit(&mut self, call: &Call, held: &[Ticket]) -> Passage {
         let cx = Context::new(self.assistant, self.caller);
         let result = match self.judge(&cx, call) {
-            Ok((ticket, Verdict::Run)) => self.run(&cx, &ticket, self.situation().is_exposed()),
+            Ok((ticket, Verdict::Run))
+                if !(ticket.changes_workspace && held.iter().any(|earlier| earlier.changes_workspace)) =>
+            {
+                self.run(&cx, &ticket, self.situation().is_exposed())
+            }
             Ok((ticket, _)) => return Passage::Held(ticket),
             Err(error) => Err(error),
         };
@@ -137,6 +144,9 @@ impl<'a> Gate<'a> {
             call: call.clone(),
             plan,
             only_reads: effects == [Effect::Read],
+            changes_workspace: effects
+                .iter()
+                .any(|effect| matches!(effect, Effect::Write(_) | Effect::Import(_) | Effect::Command { .. })),
             preview,
             outside: cx.outside_so_far(),
             asked_because_exposed: verdict == Verdict::AskBecauseExposed,

@@ -164,7 +164,7 @@ impl Situation<'_> {
         match self.party {
             Party::Job(_) | Party::Task(_) => self.unattended(effect),
             _ if self.is_owners_own() => owners_own(effect),
-            Party::Owner if matches!(effect, Effect::Import(path) if names_address(self.message, path)) => Verdict::Run,
+            Party::Owner if matches!(effect, Effect::Import(path) if names_path(self.message, path)) => Verdict::Run,
             _ if self.is_exposed() => clean(effect).max(self.exposed(effect)),
             _ => clean(effect),
         }
@@ -198,7 +198,7 @@ impl Situation<'_> {
 
 fn clean(effect: &Effect) -> Verdict {
     match effect {
-        Effect::Command { sandboxed: true, granted: true, .. } => Verdict::Run,
+        Effect::Command { sandboxed: true, network: false, granted: true } => Verdict::Run,
         Effect::Confirm { .. } | Effect::Command { .. } | Effect::Import(_) => Verdict::Ask,
         _ => Verdict::Run,
     }
@@ -219,7 +219,7 @@ fn stands_in(text: &str, part: &str, joined: impl Fn(char) -> bool + Copy) -> bo
     !part.trim().is_empty() && text.match_indices(part).any(whole)
 }
 
-/// Whether `url` is all of an address or path in `text`: `https://example.co` is not in `https://example.com`.
+/// Whether `url` is all of an address in `text`: `https://example.co` is not in `https://example.com`.
 fn names_address(text: &str, url: &str) -> bool {
     let ends_address = |rest: &str| {
         let rest = rest.trim_start_matches(['.', ',', ';', '!', '?', ')', '>', '"', '\'']);
@@ -230,4 +230,16 @@ fn names_address(text: &str, url: &str) -> bool {
         && text.match_indices(url).any(|(at, _)| {
             text.get(..at).is_some_and(starts_address) && text.get(at + url.len()..).is_some_and(ends_address)
         })
+}
+
+/// Whether `path` is written out in `text` as a path. Chinese runs on without spaces, so beside it a path must show
+/// its own start (`/` or `~`) and end (an extension): `~/notes` is not in `~/notes備份.txt`.
+fn names_path(text: &str, path: &str) -> bool {
+    let has_extension = std::path::Path::new(path).extension().is_some_and(|extension| extension.is_ascii());
+    let stands_alone = |(at, _): (usize, &str)| {
+        let (before, after) = (text.get(..at).unwrap_or_default(), text.get(at + path.len()..).unwrap_or_default());
+        (path.starts_with(['/', '~']) || !before.ends_with(char::is_alphanumeric))
+            && (has_extension || !after.starts_with(char::is_alphanumeric))
+    };
+    (has_extension || path.contains('/')) && names_address(text, path) && text.match_indices(path).any(stands_alone)
 }

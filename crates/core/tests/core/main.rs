@@ -5,6 +5,7 @@ mod agent;
 mod answers;
 mod classifier;
 mod compaction;
+mod documents;
 mod exposure;
 mod lab;
 mod store;

@@ -12,8 +12,7 @@ enum Fate {
     Refused,
 }
 
-const MESSAGE: &str =
-    "please open Calculator, read ~/bills/may.csv, type hello there and load https://news.example/today.";
+const MESSAGE: &str = "please open Calculator, read ~/bills/may.csv and ~/notes備份.txt, type hello there and load https://news.example/today.";
 
 fn fate(world: &World, conversation: &Conversation, call: Call, by_model: bool) -> Fate {
     let before = world.marks().len();
@@ -103,7 +102,7 @@ fn sending() {
 #[test]
 fn import() {
     check(&[Effect::Import("~/bills/may.csv".into())], [Runs, Runs, Runs, Refused]);
-    for unnamed in ["~/.ssh/id_rsa", "~/bills/may", "may.csv", "/bills/may.csv"] {
+    for unnamed in ["~/.ssh/id_rsa", "~/bills/may", "may.csv", "/bills/may.csv", "hello", "~/notes"] {
         check(&[Effect::Import(unnamed.into())], [Runs, Asks, Asks, Refused]);
     }
 }
@@ -124,7 +123,7 @@ fn confirm() {
 fn a_grant_holds_only_inside_the_sandbox_and_never_unattended() {
     let command = |sandboxed, network, granted| [Effect::Command { sandboxed, network, granted }];
     check(&command(true, false, true), [Runs, Runs, Runs, Refused]);
-    check(&command(true, true, true), [Runs, Runs, Asks, Refused]);
+    check(&command(true, true, true), [Asks, Asks, Asks, Refused]);
     check(&command(false, false, true), [Asks, Asks, Asks, Refused]);
     check(&command(true, false, false), [Asks, Asks, Asks, Refused]);
 }

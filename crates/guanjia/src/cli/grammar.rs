@@ -49,7 +49,7 @@ pub(super) fn tree(around: &Surroundings) -> Command {
     for command in declared(&around.registry) {
         root = match command.path {
             [group, _] if root.find_subcommand(group).is_some() => root,
-            [group, _] => root.subcommand(Command::new(*group).subcommand_required(true).arg_required_else_help(true)),
+            [group, _] => root.subcommand(Command::new(*group)),
             _ => root,
         };
         let leaf = of_tool(&around.registry, command);
@@ -112,7 +112,10 @@ fn headed(around: &Surroundings, command: Command) -> Command {
 /// The tool call that `matches` stand for, if they are of a plugin's command.
 pub(super) fn call_of(registry: &Registry, matches: &ArgMatches) -> Option<Call> {
     let levels: Vec<_> = std::iter::successors(matches.subcommand(), |(_, inner)| inner.subcommand()).collect();
-    let command = declared(registry).find(|command| command.path.iter().eq(levels.iter().map(|(name, _)| name)))?;
+    let names = || levels.iter().map(|(name, _)| *name);
+    // A group by itself lists what it has.
+    let is_meant = |path: &[&str]| path.iter().copied().eq(names()) || path.iter().copied().eq(names().chain(["list"]));
+    let command = declared(registry).find(|command| is_meant(command.path))?;
     let (_, given) = levels.last()?;
     let typed =
         given.ids().filter(|id| given.value_source(id.as_str()) == Some(clap::parser::ValueSource::CommandLine));

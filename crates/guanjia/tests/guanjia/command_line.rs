@@ -72,7 +72,7 @@ fn wrong_usage_exits_2_in_either_language() {
         ("todo add", "missing"),
         ("todo lisst", "Perhaps: list"),
         ("--jsno", "not known"),
-        ("todo", "Usage"),
+        ("config", "Usage"),
         ("undo x", "ID"),
         ("config model.api_key sk-secret", "not known"),
     ] {
@@ -84,7 +84,7 @@ fn wrong_usage_exits_2_in_either_language() {
 #[test]
 fn the_reply_follows_the_setting_then_the_sentence_then_the_locale() {
     let mut machine = Machine::new();
-    machine.says("todo list", "Todos");
+    machine.says("todo", "Todos");
     machine.says("todo add 買蛋", "已新增");
     machine.set("LANG", "zh_TW.UTF-8").says("todo list", "待辦");
     machine.says("what time is it", "It is");

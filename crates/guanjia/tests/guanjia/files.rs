@@ -145,7 +145,8 @@ fn reading_is_paged_and_knows_the_usual_encodings() {
         (&json!(5500), &json!(null), &json!("長".repeat(500)))
     );
     assert!(
-        results[2].as_str().unwrap().contains("not plain text") && results[3].as_str().unwrap().contains("over 8 MiB")
+        results[2].as_str().unwrap().contains("No text could be read")
+            && results[3].as_str().unwrap().contains("over 8 MiB")
     );
 }
 

@@ -2,11 +2,12 @@
 
 use std::io::{BufRead, BufReader, Write};
 use std::os::unix::fs::PermissionsExt;
+use std::process::Child;
 
 use serde_json::{Value, json};
 
 use crate::server::{Server, calls, text};
-use crate::support::{Machine, finish};
+use crate::support::{BINARY, Machine, Ran, finish, interrupt};
 
 /// The question that `arguments` bring, and their result after a yes.
 fn approved(server: &Server, machine: &Machine, arguments: Value) -> (String, Value) {
@@ -44,21 +45,46 @@ fn time_and_output_are_capped() {
     assert_eq!(approved(&server, &machine, json!({"command": "sleep 600"})).1["end"], "timed_out");
 }
 
-#[test]
-fn ctrl_c_kills_everything_that_a_command_started() {
+/// Runs `background` with its output in a pipe, ends guanjia with `end`, and waits until that pipe has no writer left.
+fn outlives_nothing(background: &str, end: fn(&mut Child)) -> Ran {
     let server = Server::start();
     let machine = Machine::with_model(&server);
     machine.write("workspace/kept", "");
     let pipe = machine.file("workspace/pipe");
     assert!(std::process::Command::new("mkfifo").arg(&pipe).status().unwrap().success());
-    server.will([calls(&[("execute", json!({"command": "(echo started; exec sleep 600) > pipe & sleep 600"}))])]);
-    let chat = machine.spawn(&["chat"]);
+    let command = format!("{background} sh -c 'echo started; sleep 30; echo survived' > pipe & sleep 30");
+    server.will([calls(&[("execute", json!({"command": command}))])]);
+    let mut chat = machine.spawn(&["chat"]);
     writeln!(chat.stdin.as_ref().unwrap(), "go\nyes").unwrap();
     let mut lines = BufReader::new(std::fs::File::open(pipe).unwrap()).lines();
     assert_eq!(lines.next().unwrap().unwrap(), "started");
-    crate::support::interrupt(&chat);
-    assert!(lines.next().is_none(), "the pipe closes only when the background process has gone");
-    assert!(finish(chat).out.contains("(stopped)"));
+    end(&mut chat);
+    assert!(lines.next().is_none());
+    finish(chat)
+}
+
+#[test]
+fn everything_that_a_command_started_ends_on_ctrl_c_or_with_guanjia() {
+    assert!(outlives_nothing("", |chat| interrupt(chat)).out.contains("(stopped)"));
+    assert!(!outlives_nothing("", |chat| chat.kill().unwrap()).out.contains("Ran"));
+}
+
+#[test]
+#[ignore = "needs Landlock"]
+fn sandbox_keeps_a_command_in_its_process_group() {
+    assert!(outlives_nothing("timeout 60", |chat| interrupt(chat)).out.contains("(stopped)"));
+}
+
+#[test]
+fn a_command_inherits_no_open_file() {
+    let server = Server::start();
+    let machine = Machine::with_model(&server);
+    server.will([calls(&[("execute", json!({"command": "echo leak >&4"}))]), text("ok")]);
+    let mut shell = machine.command("/bin/sh");
+    let chat = shell.args(["-c", "exec \"$0\" chat 4>\"$HOME/open\"", BINARY]).spawn().unwrap();
+    writeln!(chat.stdin.as_ref().unwrap(), "go\nyes").unwrap();
+    assert!(finish(chat).out.contains("✓ Ran"));
+    assert_eq!(std::fs::read_to_string(machine.folder.path().join("open")).unwrap(), "");
 }
 
 #[test]

@@ -6,6 +6,7 @@ use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
 use guanjia_core::{Context, Effect, Error, ErrorKind, Offer, Prepared, Result, Run, Tool, View, msg, text};
+use rustix::fs::{Mode, OFlags};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -74,8 +75,10 @@ impl Tool for Import {
     }
 
     fn run(&self, run: &mut Run, Plan { source, identity: expected }: Plan) -> Result<Written> {
-        let unreadable = |error| Error::io(&source, &error);
-        let file = File::open(&source).map_err(unreadable)?;
+        let unreadable = |error: std::io::Error| Error::io(&source, &error);
+        // Opening would wait for ever if it had become a pipe since.
+        let file = rustix::fs::open(&source, OFlags::RDONLY | OFlags::NONBLOCK | OFlags::CLOEXEC, Mode::empty());
+        let file = File::from(file.map_err(|error| unreadable(error.into()))?);
         if identity(&file.metadata().map_err(unreadable)?) != expected {
             return Err(Error::new(ErrorKind::Conflict, msg!("file-changed", path = &*source)));
         }

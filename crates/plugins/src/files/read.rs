@@ -78,7 +78,7 @@ impl Tool for List {
 
 pub(super) struct Read;
 
-/// Read a text file of the workspace, a page at a time.
+/// Read a text, PDF, docx or xlsx file of the workspace, a page at a time.
 #[derive(Deserialize, JsonSchema)]
 pub(super) struct ReadArgs {
     path: String,
@@ -88,7 +88,7 @@ pub(super) struct ReadArgs {
 
 #[derive(Serialize)]
 pub(super) struct Page {
-    encoding: &'static str,
+    format: &'static str,
     total_characters: usize,
     /// Where the rest starts, when this is not all.
     next_offset: Option<usize>,
@@ -113,7 +113,7 @@ impl Tool for Read {
         let total_characters = document.text.chars().count();
         let next_offset = Some(offset.saturating_add(PAGE_CHARS)).filter(|next| *next < total_characters);
         let text = document.text.chars().skip(offset).take(PAGE_CHARS).collect();
-        Ok(Page { encoding: document.encoding, total_characters, next_offset, text })
+        Ok(Page { format: document.format, total_characters, next_offset, text })
     }
 
     fn view(&self, _: &Context, page: &Page) -> View {

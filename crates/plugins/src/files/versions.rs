@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use guanjia_core::journal::Change;
 use guanjia_core::{Context, Error, ErrorKind, Result, Run, msg};
+use rusqlite::OptionalExtension;
 use serde::{Deserialize, Serialize};
 
 use super::workspace::{Workspace, as_seen};
@@ -26,7 +27,12 @@ pub(super) fn changed(path: &Path) -> Error {
 pub(super) fn write(run: &mut Run, path: &Path, before: Option<Vec<u8>>, after: Vec<u8>) -> Result<()> {
     let db = run.writable()?;
     let keep = |content: &[u8]| {
-        db.query_row("INSERT INTO file_versions (content) VALUES (?) RETURNING id", [content], |row| row.get(0))
+        let same = "SELECT id FROM file_versions WHERE length(content) = length(?1) AND content = ?1";
+        let known = db.query_row(same, [content], |row| row.get(0)).optional()?;
+        known.map_or_else(
+            || db.query_row("INSERT INTO file_versions (content) VALUES (?) RETURNING id", [content], |row| row.get(0)),
+            Ok,
+        )
     };
     let swap =
         Swap { path: path.to_owned(), before: before.as_deref().map(keep).transpose()?, after: Some(keep(&after)?) };

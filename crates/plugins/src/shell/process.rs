@@ -3,11 +3,11 @@
 use std::io::{self, Read};
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::{Child, Command, Stdio};
 use std::sync::mpsc;
 use std::time::{Duration, Instant};
 
-use rustix::process::{Pid, Signal, WaitId, WaitIdOptions, kill_process_group, waitid};
+use rustix::process::{Pid, Signal, kill_process_group};
 use serde::Serialize;
 
 use super::sandbox;
@@ -51,20 +51,52 @@ pub(super) struct Job<'a> {
     pub(super) limit: Duration,
 }
 
+fn shell(line: &str) -> Command {
+    let mut command = Command::new("/bin/sh");
+    command.args(["-c", "--", line]).env_clear().envs([("PATH", PATH), ("LANG", "C.UTF-8")]);
+    command
+}
+
+/// A process group that ends when this is dropped, or when guanjia dies, however it does.
+///
+/// Its leader only waits for its input to close, and then kills the group.
+struct Group(Child);
+
+impl Group {
+    fn new() -> io::Result<Self> {
+        let mut leader = shell("trap '' HUP INT TERM; read -r _; kill -KILL 0");
+        leader.process_group(0).stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).spawn().map(Self)
+    }
+
+    fn id(&self) -> i32 {
+        self.0.id().cast_signed()
+    }
+}
+
+impl Drop for Group {
+    fn drop(&mut self) {
+        // The leader is not reaped yet, so its id cannot have been reused. It might have been stopped, so this does not rely on it.
+        let _ = kill_process_group(Pid::from_child(&self.0), Signal::KILL);
+        let _ = self.0.wait();
+    }
+}
+
 impl Job<'_> {
     pub(super) fn run(&self, is_cancelled: impl Fn() -> bool) -> io::Result<Finished> {
         let (mut reader, writer) = io::pipe()?;
+        // Whatever guanjia was started with would reach past the sandbox.
+        close_fds::set_fds_cloexec_threadsafe(3, &[]);
+        let group = Group::new()?;
         let mut child = {
-            let mut command = Command::new("/bin/sh");
-            command.args(["-c", "--", self.line]).current_dir(self.folder).stdin(Stdio::null());
+            let mut command = shell(self.line);
             command
-                .env_clear()
-                .envs([("PATH", PATH), ("LANG", "C.UTF-8")])
+                .current_dir(self.folder)
+                .process_group(group.id())
                 .envs([("HOME", self.scratch), ("TMPDIR", self.scratch)]);
-            command.stdout(writer.try_clone()?).stderr(writer);
+            command.stdin(Stdio::null()).stdout(writer.try_clone()?).stderr(writer);
             match &self.confinement {
-                Some(confinement) => sandbox::spawn(command.process_group(0), confinement),
-                None => command.process_group(0).spawn(),
+                Some(confinement) => sandbox::spawn(&mut command, confinement, group.id()),
+                None => command.spawn(),
             }?
         };
         let (sender, pieces) = mpsc::sync_channel(16);
@@ -74,14 +106,7 @@ impl Job<'_> {
                 && sender.send(buffer[..size].to_vec()).is_ok()
             {}
         });
-        let (group, started, mut output) = (Pid::from_child(&child), Instant::now(), Vec::new());
-        // The shell is not reaped until its group has been killed, so that its id cannot have been reused.
-        let has_exited = || {
-            !matches!(
-                waitid(WaitId::Pid(group), WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT),
-                Ok(None)
-            )
-        };
+        let (started, mut output) = (Instant::now(), Vec::new());
         let end = loop {
             match pieces.recv_timeout(POLL) {
                 Ok(piece) => output.extend(piece),
@@ -89,14 +114,16 @@ impl Job<'_> {
                 Err(mpsc::RecvTimeoutError::Timeout) => {}
             }
             match () {
-                () if has_exited() => break End::Exited,
+                () if child.try_wait()?.is_some() => break End::Exited,
                 () if is_cancelled() => break End::Cancelled,
                 () if started.elapsed() > self.limit => break End::TimedOut,
                 () if output.len() > MAX_OUTPUT_BYTES => break End::TooMuchOutput,
                 () => {}
             }
         };
-        let _ = kill_process_group(group, Signal::KILL);
+        drop(group);
+        // Without the sandbox, the shell itself may have left the group.
+        let _ = child.kill();
         let exit_code = child.wait()?.code();
         // Without the sandbox, something that left the group may hold the pipe open for ever.
         let ended = Instant::now();

@@ -78,14 +78,15 @@ const ESCAPES: &[i64] = &[
 const X32: i64 = 0x4000_0000;
 
 pub(super) fn is_available() -> bool {
-    ruleset().is_ok_and(|ruleset| ruleset.create().is_ok()) && filter(false).is_ok()
+    ruleset().is_ok_and(|ruleset| ruleset.create().is_ok()) && filter(false, 0).is_ok()
 }
 
 /// Fails, and starts nothing, unless every restriction is in force.
-pub(super) fn spawn(command: &mut Command, confinement: &Confinement) -> io::Result<Child> {
+pub(super) fn spawn(command: &mut Command, confinement: &Confinement, group: i32) -> io::Result<Child> {
     let confined = || {
         restrict_files(confinement).map_err(io::Error::other)?;
-        seccompiler::apply_filter(&filter(confinement.network).map_err(io::Error::other)?).map_err(io::Error::other)?;
+        seccompiler::apply_filter(&filter(confinement.network, group).map_err(io::Error::other)?)
+            .map_err(io::Error::other)?;
         command.spawn()
     };
     std::thread::scope(|scope| scope.spawn(confined).join()).unwrap_or_else(|_| Err(io::ErrorKind::Other.into()))
@@ -130,14 +131,16 @@ fn without(path: &Path, hidden: &[PathBuf]) -> Vec<PathBuf> {
         .collect()
 }
 
-fn filter(network: bool) -> Result<BpfProgram, seccompiler::BackendError> {
-    let first_argument_is_not =
-        |value: i32| SeccompCondition::new(0, SeccompCmpArgLen::Dword, SeccompCmpOp::Ne, value.unsigned_abs().into());
+fn filter(network: bool, group: i32) -> Result<BpfProgram, seccompiler::BackendError> {
+    let argument_is_not = |index: u8, value: i32| {
+        SeccompCondition::new(index, SeccompCmpArgLen::Dword, SeccompCmpOp::Ne, value.unsigned_abs().into())
+    };
     let mut denied: BTreeMap<i64, Vec<SeccompRule>> =
         [METADATA, OLD_METADATA, ESCAPES].concat().into_iter().map(|call| (call, Vec::new())).collect();
+    // It may join the group that is killed at the end, and never leave it.
+    denied.insert(libc::SYS_setpgid, vec![SeccompRule::new(vec![argument_is_not(1, group)?])?]);
     // Even with the network, the desktop's and other local sockets stay shut.
-    let not_internet =
-        SeccompRule::new(vec![first_argument_is_not(libc::AF_INET)?, first_argument_is_not(libc::AF_INET6)?])?;
+    let not_internet = SeccompRule::new(vec![argument_is_not(0, libc::AF_INET)?, argument_is_not(0, libc::AF_INET6)?])?;
     denied.insert(libc::SYS_socket, if network { vec![not_internet] } else { Vec::new() });
     // One end of a datagram pair could be pointed at any local socket.
     let is_kind = |kind: i32| {

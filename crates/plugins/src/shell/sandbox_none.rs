@@ -9,6 +9,6 @@ pub(super) fn is_available() -> bool {
     false
 }
 
-pub(super) fn spawn(_: &mut Command, _: &Confinement) -> io::Result<Child> {
+pub(super) fn spawn(_: &mut Command, _: &Confinement, _group: i32) -> io::Result<Child> {
     Err(io::ErrorKind::Unsupported.into())
 }
