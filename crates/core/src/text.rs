@@ -44,9 +44,11 @@ pub(crate) fn json_in<T: serde::de::DeserializeOwned>(reply: &str) -> Option<T> 
     serde_json::from_str(reply.get(reply.find('{')?..=reply.rfind('}')?)?).ok()
 }
 
-/// The language that `text` is in, if it has any words.
+/// The language that `text` is in, if it has any words. A Chinese name or two does not make an English sentence Chinese.
 pub fn language_of(text: &str) -> Option<Lang> {
-    if text.chars().any(is_han) {
+    let english_words = text.split_whitespace().filter(|word| word.chars().all(|c| c.is_ascii_alphabetic())).count();
+    let starts_in_chinese = text.chars().find(|c| c.is_alphabetic()).is_some_and(is_han);
+    if starts_in_chinese || text.chars().filter(|c| is_han(*c)).count() >= english_words.max(1) {
         Some(Lang::ZhTw)
     } else {
         text.as_bytes().windows(2).any(|pair| pair.iter().all(u8::is_ascii_alphabetic)).then_some(Lang::En)

@@ -7,13 +7,12 @@ mod template;
 use std::path::Path;
 
 use guanjia_when::Lang;
-use guanjia_when::text::fold_char;
+use guanjia_when::text::{fold_char, is_han};
 use matcher::Matcher;
 use sentence::Sentence;
 use template::Node;
 
 use crate::focus::Focus;
-use crate::text::language_of;
 use crate::{Arguments, Audience, Config, Context, Error, ErrorKind, Msg, Parts, Registry, Result, Route, msg};
 
 /// A longer message is not an everyday request.
@@ -83,7 +82,7 @@ pub fn check_phrases(parts: &Parts) -> Result<()> {
 impl<'a> Phrasebook<'a> {
     /// The phrases that could match `text`. Reading the other language's would only cost time.
     pub(crate) fn for_sentence(cx: &Context<'a>, text: &str) -> Result<Self> {
-        let is_chinese = language_of(text) == Some(Lang::ZhTw);
+        let is_chinese = text.contains(is_han);
         let has_english = !is_chinese || text.contains(|c: char| fold_char(c).is_ascii_alphabetic());
         let wanted = |lang| if lang == Lang::ZhTw { is_chinese } else { has_english };
         Self::load(cx.registry(), cx.config(), cx.audience(), &cx.assistant.home.config_file(), wanted)

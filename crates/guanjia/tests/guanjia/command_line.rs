@@ -88,6 +88,8 @@ fn the_reply_follows_the_setting_then_the_sentence_then_the_locale() {
     machine.says("todo add 買蛋", "已新增");
     machine.set("LANG", "zh_TW.UTF-8").says("todo list", "待辦");
     machine.says("what time is it", "It is");
+    machine.says("add 醬油 to my shopping list", "Added");
+    machine.says("記一下 fix the login page bug", "已新增");
     machine.set("GUANJIA_LANG", "en").says("現在幾點", "It is");
 }
 

@@ -96,7 +96,7 @@ impl Tool for Execute {
             (End::TooMuchOutput, _) => msg!("shell-too-much-output"),
             (End::Exited | End::Cancelled, _) => msg!("shell-stopped"),
         };
-        View::of(cx.say(msg!("shell-ran", command = &ran.command, how = how)))
+        View::of(cx.say(msg!("shell-ran", command = &ran.command, how = how, folder = &*cx.home().workspace())))
     }
 }
 
