@@ -3,22 +3,29 @@
 use jiff::tz::TimeZone;
 use jiff::{SignedDuration, Timestamp, ZonedDateTime};
 
-/// A running clock in the owner's zone.
+/// A clock in the owner's zone.
 #[derive(Clone)]
 pub struct Clock {
     zone: TimeZone,
     ahead: SignedDuration,
+    stopped_at: Option<Timestamp>,
 }
 
 impl Clock {
     /// A clock that starts at `start`, or at the system's time, and follows the system's from there.
     pub fn new(zone: TimeZone, start: Option<Timestamp>) -> Self {
-        Self { zone, ahead: start.map_or(SignedDuration::ZERO, |start| start.duration_since(Timestamp::now())) }
+        let ahead = start.map_or(SignedDuration::ZERO, |start| start.duration_since(Timestamp::now()));
+        Self { zone, ahead, stopped_at: None }
+    }
+
+    /// A clock that always shows `now`.
+    pub fn stopped(now: &ZonedDateTime) -> Self {
+        Self { zone: now.time_zone().clone(), ahead: SignedDuration::ZERO, stopped_at: Some(now.timestamp()) }
     }
 
     /// The time, in whole seconds.
     pub fn now(&self) -> ZonedDateTime {
-        self.at(Timestamp::now().as_duration().saturating_add(self.ahead).as_secs())
+        self.at(self.stopped_at.unwrap_or_else(Timestamp::now).as_duration().saturating_add(self.ahead).as_secs())
     }
 
     /// The moment that is `second` seconds after the Unix epoch.

@@ -208,7 +208,7 @@ impl<'a> Context<'a> {
     /// What was cached under `key`, and its age in seconds.
     pub fn cached<T: DeserializeOwned>(&self, key: &str) -> Option<(T, i64)> {
         let row = self.db().query_row("SELECT body, at FROM cache WHERE key = ?", [key], |row| row.try_into());
-        row.optional().ok().flatten().map(|(Json(value), at): (Json<T>, i64)| (value, self.second() - at))
+        row.optional().ok().flatten().map(|(Json(value), at): (Json<T>, i64)| (value, (self.second() - at).abs()))
     }
 
     /// Caches `value` for up to a month. A cache that cannot be written is simply not there next time.

@@ -110,7 +110,7 @@ impl Focus {
         let sql = "SELECT at, body FROM focus WHERE scope = ?";
         let row: Option<(i64, Json<Self>)> =
             cx.db().query_row(sql, [cx.caller.scope], |row| row.try_into()).optional()?;
-        let fresh = |at: i64| cx.caller.scope != ONE_SHOT || (0..=ONE_SHOT_SECONDS).contains(&(cx.second() - at + 1));
+        let fresh = |at: i64| cx.caller.scope != ONE_SHOT || (cx.second() - at).abs() <= ONE_SHOT_SECONDS;
         Ok(row.filter(|(at, _)| fresh(*at)).map(|(_, focus)| focus.0).unwrap_or_default())
     }
 

@@ -7,7 +7,6 @@ use std::collections::BTreeMap;
 use case::Earlier;
 pub use case::{Case, capture, cases};
 use guanjia_models::{Block, Cancel, Message};
-use jiff::tz::TimeZone;
 use serde::{Deserialize, Serialize};
 
 use crate::{Assistant, Clock, Conversation, Explanation, Input, Parts, Party, Path, Result, Seat, Status, Venue};
@@ -79,8 +78,7 @@ impl Ruler<'_> {
     }
 
     fn score(&self, case: &Case) -> Result<Score> {
-        let now = case.now()?;
-        let clock = Clock::new(TimeZone::fixed(now.offset()), Some(now.timestamp()));
+        let clock = Clock::stopped(&case.now()?);
         let assistant = Assistant::in_memory(Parts { clock, ..self.parts.clone() })?;
         let conversation = Conversation::start(&assistant, Seat { party: Party::Owner, venue: Venue::Terminal })?;
         for earlier in &case.after {

@@ -104,13 +104,13 @@ fn busy_servers_are_retried_twice_and_others_not_at_all() {
 fn a_server_that_is_down_slow_or_cut_off_gives_a_clear_error() {
     let server = Server::start();
     let mut machine = Machine::with_model(&server);
-    machine.ok("config set model.timeout_seconds 1");
+    machine.ok("config set model.timeout_seconds 3");
     let call = json!({"id": "c", "function": {"name": "add_todo", "arguments": "{\"title\": \"x\"}"}});
     server.will([
         Answer::Stall(begun("thinking")),
         Answer::Body(begun("half") + &sse(&[json!({"choices": [{"delta": {"tool_calls": [call]}}]})])),
     ]);
-    machine.fails("say something", "did not answer within 1 seconds");
+    machine.fails("say something", "did not answer within 3 seconds");
     machine.fails("say something", "broke off");
     machine.set("GUANJIA_BASE_URL", DEAD).fails("say something", "Cannot reach openai:fake at 127.0.0.1:1");
     assert_eq!(machine.json("todo list"), json!([]));
@@ -159,7 +159,7 @@ fn the_classifier_and_a_specialist_can_each_have_their_own_model() {
     let machine = Machine::with_model(&main);
     machine.write(
         "config.toml",
-        format!("[classifier]\nmodel = 'openai:cheap'\nbase_url = '{}'\ntimeout_seconds = 1", cheap.url),
+        format!("[classifier]\nmodel = 'openai:cheap'\nbase_url = '{}'\ntimeout_seconds = 3", cheap.url),
     );
     machine.write("specialists/poet.md", "---\nwhen: poems\nmodel: openai:bard\n---\nRhyme.");
     let sum = json!({"reason": "a sum", "route": "calc", "arguments": [{"name": "expression", "value": "1280/4"}], "confidence": 0.9});

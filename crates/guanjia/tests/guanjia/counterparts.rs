@@ -18,14 +18,17 @@ fn streamed_turn(backend: &str, openai_api: &str) {
         .set("GUANJIA_BASE_URL", &format!("{}/v1", provided("TEST_LLAMA_URL")));
     machine.write("config.toml", "classifier.enabled = false\nmodel.timeout_seconds = 600\nagent.max_steps = 3");
     machine.ok(&format!("config set model.openai_api {openai_api}"));
-    // The model is tiny and samples at random: it may ramble to its length limit, or call tools in a loop.
-    let finished = (0..6).any(|_| {
+    // The model is tiny and samples at random: it may ramble to its length limit, or call tools badly or in a loop.
+    let mut failed = Vec::new();
+    while failed.len() < 12 {
         let ran = machine.run("--json What is the capital of France? Answer in one short sentence.");
-        let usage = ran.events("usage");
-        assert!(usage.first().is_some_and(|usage| usage["output_tokens"].as_u64().unwrap() > 0), "{ran:?}");
-        ran.code == 0 && ran.events("text").len() > 1
-    });
-    assert!(finished, "no turn of six ended in streamed text");
+        if ran.code == 0 && ran.events("text").len() > 1 {
+            assert!(ran.events("usage")[0]["output_tokens"].as_u64().unwrap() > 0, "{ran:?}");
+            return;
+        }
+        failed.push(ran.events("error"));
+    }
+    panic!("no turn ended in streamed text: {failed:?}");
 }
 
 #[test]

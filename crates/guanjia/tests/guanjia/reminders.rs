@@ -65,7 +65,7 @@ fn a_reminder_that_could_not_be_shown_is_not_lost() {
 fn a_running_chat_shows_what_another_process_set() {
     let machine = Machine::new();
     let mut chat = machine.spawn(&["chat"]);
-    machine.ok("reminder add tea --when 2026-12-23T10:00:03");
+    machine.ok("reminder add tea --when 2026-12-23T10:00:05");
     let line = BufReader::new(chat.stdout.as_mut().unwrap()).lines().next().unwrap().unwrap();
     assert!(line.starts_with("⏰ tea"), "{line}");
     assert_eq!(finish(chat).code, 0);

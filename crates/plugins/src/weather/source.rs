@@ -62,7 +62,7 @@ pub(super) fn latest(cx: &Context, place: &str) -> Result<(Forecast, Option<(Err
             cx.cache(&key, &forecast);
             Ok((forecast, None))
         }
-        (Err(error), Some((old, age))) if error.kind == ErrorKind::Service => Ok((old, Some((error, age.max(0))))),
+        (Err(error), Some((old, age))) if error.kind == ErrorKind::Service => Ok((old, Some((error, age)))),
         (Err(error), _) => Err(error),
     }
 }
