@@ -1,5 +1,6 @@
 //! The long-lived parts that every conversation shares.
 
+use std::path::PathBuf;
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -7,6 +8,7 @@ use guanjia_models::{Cancel, Http, Model};
 use guanjia_when::Lang;
 
 use crate::context::Caller;
+use crate::endpoints::Source;
 use crate::gate::Party;
 use crate::store::Store;
 use crate::{Catalog, Check, Clock, Config, Context, Home, Registry, Result, endpoints};
@@ -26,6 +28,8 @@ pub struct Parts {
     pub catalog: Rc<Catalog>,
     /// The language when neither the settings nor the sentence give one.
     pub locale: Lang,
+    /// The running program's own file.
+    pub executable: PathBuf,
 }
 
 /// The assistant of one home.
@@ -86,19 +90,24 @@ impl Assistant {
         }
     }
 
-    fn connect(
-        &self,
-        endpoint: impl FnOnce() -> Result<Option<guanjia_models::Endpoint>>,
-    ) -> Result<Option<Arc<dyn Model>>> {
+    fn connect(&self, source: impl FnOnce() -> Result<Option<Source>>) -> Result<Option<Arc<dyn Model>>> {
         if self.stand_in.is_some() {
             return Ok(self.stand_in.clone());
         }
-        Ok(endpoint()?.map(|endpoint| Arc::new(guanjia_models::connect(endpoint, self.http.clone())) as Arc<dyn Model>))
+        Ok(source()?.map(|source| match source {
+            Source::Server(endpoint) => {
+                Arc::new(guanjia_models::connect(endpoint, self.http.clone())) as Arc<dyn Model>
+            }
+            Source::Program(launch) => Arc::new(guanjia_models::launch(launch, self.executable.clone())),
+        }))
     }
 
     /// What the plugins have to report to `guanjia doctor`.
     pub fn plugin_checks(&self, lang: Lang, cancel: &Cancel) -> Vec<Check> {
-        let cx = Context::new(self, Caller { party: &Party::Owner, by_model: false, scope: "", lang, cancel });
+        let cx = Context::new(
+            self,
+            Caller { party: &Party::Owner, by_model: false, scope: "", lang, cancel, emit: &|_| {} },
+        );
         self.registry.plugins().flat_map(|plugin| plugin.checks(&cx)).collect()
     }
 }

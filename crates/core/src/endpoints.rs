@@ -1,8 +1,8 @@
-//! From settings to a model's address and key. A key goes only to the server that it was given for.
+//! From settings to a model's address and key, or its program. A key goes only to the server that it was given for.
 
 use std::time::Duration;
 
-use guanjia_models::{Backend, Endpoint, is_loopback};
+use guanjia_models::{Backend, Endpoint, Launch, Program, is_loopback, split_name};
 use url::Url;
 
 use crate::config::Kind;
@@ -15,22 +15,28 @@ struct Server<'a> {
     key: Option<&'a str>,
 }
 
-fn backend_of(name: Option<&str>) -> Option<Backend> {
-    Some(Backend::split(name?)?.0)
+/// Where a model's replies come from.
+pub(crate) enum Source {
+    Server(Endpoint),
+    Program(Launch),
+}
+
+fn backend_of(name: Option<&str>) -> Option<&str> {
+    Some(split_name(name?)?.0)
 }
 
 /// The model called `name`, or else the owner's. There is none until the owner has chosen one.
-pub(crate) fn agent(config: &Config, name: Option<&str>) -> Result<Option<Endpoint>> {
+pub(crate) fn agent(config: &Config, name: Option<&str>) -> Result<Option<Source>> {
     let Some(main) = config.text("model.name") else { return Ok(None) };
     let name = name.unwrap_or(main);
-    endpoint(config, name, server_for(config, name)).map(Some)
+    source(config, name, server_for(config, name)).map(Some)
 }
 
-pub(crate) fn classifier(config: &Config) -> Result<Option<Endpoint>> {
+pub(crate) fn classifier(config: &Config) -> Result<Option<Source>> {
     let Some(name) = config.text("classifier.model").or(config.text("model.name")) else { return Ok(None) };
     let own = Server { base_url: config.text("classifier.base_url"), key: config.text("classifier.api_key") };
     let shared = if own.base_url.is_some() { Server::default() } else { server_for(config, name) };
-    endpoint(config, name, Server { base_url: own.base_url.or(shared.base_url), key: own.key.or(shared.key) }).map(Some)
+    source(config, name, Server { base_url: own.base_url.or(shared.base_url), key: own.key.or(shared.key) }).map(Some)
 }
 
 /// The main model's server, if `name` is on the same back end.
@@ -52,10 +58,28 @@ fn server_for<'a>(config: &'a Config, name: &str) -> Server<'a> {
     Server { base_url: given.base_url.or(stored.base_url), key: given.key.or(stored.key) }
 }
 
-fn endpoint(config: &Config, name: &str, server: Server) -> Result<Endpoint> {
-    let wrong = |key: &str, kind: Kind| {
-        Error::new(ErrorKind::Config, msg!("setting-bad-value", key = key, expected = kind.expected()))
+fn wrong(key: &str, kind: Kind) -> Error {
+    Error::new(ErrorKind::Config, msg!("setting-bad-value", key = key, expected = kind.expected()))
+}
+
+fn source(config: &Config, name: &str, server: Server) -> Result<Source> {
+    let Some((program, model)) = Program::split(name) else {
+        return endpoint(config, name, server).map(Source::Server);
     };
+    let key = program.setting();
+    let path = config.text(key).map(Into::into).or_else(|| program.find(config.variables()));
+    let missing = || Error::new(ErrorKind::Config, msg!("program-missing", program = program.command(), key = key));
+    Ok(Source::Program(Launch {
+        program,
+        path: path.ok_or_else(missing)?,
+        model: model.to_owned(),
+        base_url: server.base_url.map(Url::parse).transpose().map_err(|_| wrong("model.base_url", Kind::Url))?,
+        variables: config.variables().clone(),
+        timeout: Duration::from_secs(config.number("model.timeout_seconds")),
+    }))
+}
+
+fn endpoint(config: &Config, name: &str, server: Server) -> Result<Endpoint> {
     let (backend, model) = Backend::split(name).ok_or_else(|| wrong("model", Kind::Model))?;
     let base_url =
         Url::parse(server.base_url.unwrap_or(backend.default_url())).map_err(|_| wrong("model.base_url", Kind::Url))?;
@@ -95,7 +119,7 @@ mod tests {
         std::fs::write(folder.path().join("config.toml"), file).unwrap();
         let variables = variables.iter().map(|(name, value)| (name.to_string(), value.to_string())).collect();
         let config = Config::load(&Home::at(folder.path()), &Registry::new(&[]), &variables).unwrap();
-        let found = agent(&config, None).ok().flatten();
+        let found = if let Ok(Some(Source::Server(endpoint))) = agent(&config, None) { Some(endpoint) } else { None };
         let found = found.as_ref().map(|endpoint| (endpoint.base_url.host_str().unwrap(), endpoint.key.as_deref()));
         assert_eq!(found, expected, "{file} {variables:?}");
     }

@@ -108,7 +108,10 @@ impl Error {
 
     /// A failed request to a model, or to an outside service of the given kind.
     pub fn network(kind: ErrorKind, name: &str, error: guanjia_models::Error) -> Self {
-        use guanjia_models::Error::{Broken, Cancelled, Malformed, Reported, Status, Timeout, TooLarge, Unreachable};
+        use guanjia_models::Error::{
+            Broken, Cancelled, LoggedOut, Malformed, OtherTool, Program, Reported, Status, Timeout, TooLarge,
+            Unreachable,
+        };
         let of = if kind == ErrorKind::Model { "model" } else { "service" };
         let kind = match kind {
             ErrorKind::Model if error.is_overflow() => {
@@ -125,6 +128,9 @@ impl Error {
             Status { status: status @ (429 | 500..), message } => msg!("net-busy", status = status, said = message),
             Status { status, message } => msg!("net-rejected", status = status, said = message),
             Reported(message) => msg!("net-reported", said = message),
+            Program(message) => msg!("program-failed", said = message),
+            LoggedOut => msg!("program-logged-out"),
+            OtherTool(tool) => msg!("program-other-tool", tool = tool),
             Broken => msg!("net-broken"),
             Malformed | TooLarge => msg!("net-malformed"),
         };

@@ -10,6 +10,9 @@ use crate::{Error, ErrorKind, Result, msg};
 /// The most that is read from a settings, specialist or case file.
 const MAX_FILE_BYTES: u64 = 8 << 20;
 
+/// The largest file that is read from the workspace or put there.
+pub const MAX_WORKSPACE_FILE_BYTES: usize = 16 << 20;
+
 /// The folders that hold everything. They are made when something is first written.
 #[derive(Clone, Debug)]
 pub struct Home {

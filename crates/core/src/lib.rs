@@ -5,6 +5,7 @@
 
 mod agent;
 mod arguments;
+mod aside;
 mod assistant;
 mod classifier;
 mod clock;
@@ -40,12 +41,14 @@ pub use classifier::specialist::specialists;
 pub use clock::{Clock, rfc3339};
 pub use config::Config;
 pub use context::Context;
-pub use conversation::{Conversation, Event, Input, MAX_MESSAGE_BYTES, Seat, Status, Venue, requests_by_path};
+pub use conversation::{
+    AWAITING, Conversation, Event, Input, Listed, MAX_MESSAGE_BYTES, Meter, Past, Seat, Status, Venue, requests_by_path,
+};
 pub use error::{Error, ErrorKind, Result};
 pub use focus::{Detail, Mention};
 pub use gate::question::is_yes;
 pub use gate::{Call, Effect, Outgoing, Party};
-pub use guanjia_models::Cancel;
+pub use guanjia_models::{Cancel, Media};
 pub use guanjia_when::Lang;
 pub use home::Home;
 pub use messages::{Arg, Catalog, Msg, Wording};
@@ -56,4 +59,4 @@ pub use record::Record;
 pub use registry::Registry;
 pub use router::{Explanation, Path};
 pub use tool::{AnyTool, Offer, Prepared, Run, Tool};
-pub use view::{Part, View};
+pub use view::{Part, Progress, View};

@@ -65,7 +65,12 @@ impl<P> Prepared<P> {
 
     /// A call with an effect.
     pub fn new(effect: Effect, plan: P, preview: String) -> Self {
-        Self { plan, effects: vec![effect], preview: View::of(preview) }
+        Self::showing(effect, plan, View::of(preview))
+    }
+
+    /// A call with an effect, and more than a paragraph to show for it.
+    pub fn showing(effect: Effect, plan: P, preview: View) -> Self {
+        Self { plan, effects: vec![effect], preview }
     }
 }
 

@@ -23,6 +23,33 @@ pub enum Part {
     List(Vec<String>),
     /// Rows of cells that line up.
     Table(Vec<Vec<String>>),
+    /// Lines of a unified diff, each starting with `+`, `-`, a space or `@`.
+    Diff(Vec<String>),
+    /// The steps of a task. A later list replaces an earlier one.
+    Steps(Vec<(Progress, String)>),
+}
+
+/// How far a step has got.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Progress {
+    /// Not begun.
+    Waiting,
+    /// In hand.
+    Doing,
+    /// Finished.
+    Done,
+}
+
+impl Progress {
+    /// What stands before such a step in plain text.
+    pub fn mark(self) -> &'static str {
+        match self {
+            Self::Waiting => "[ ]",
+            Self::Doing => "[>]",
+            Self::Done => "[x]",
+        }
+    }
 }
 
 /// A wider cell runs over, so that it does not push every other row aside.
@@ -62,6 +89,16 @@ impl View {
         if rows.is_empty() { self } else { self.with(Part::Table(rows)) }
     }
 
+    /// Adds the lines of a diff.
+    pub fn diff(self, lines: impl IntoIterator<Item = String>) -> Self {
+        self.with(Part::Diff(lines.into_iter().map(|line| visible(&line)).collect()))
+    }
+
+    /// Adds a list of steps.
+    pub fn steps(self, steps: impl IntoIterator<Item = (Progress, String)>) -> Self {
+        self.with(Part::Steps(steps.into_iter().map(|(progress, step)| (progress, visible(&step))).collect()))
+    }
+
     /// Adds all of `other`.
     pub fn then(mut self, other: View) -> Self {
         self.0.extend(other.0);
@@ -90,6 +127,12 @@ impl Part {
         match self {
             Self::Text(text) | Self::Heading(text) | Self::Note(text) => text.clone(),
             Self::List(items) => items.iter().map(|item| format!("- {item}")).collect::<Vec<_>>().join("\n"),
+            Self::Diff(lines) => lines.join("\n"),
+            Self::Steps(steps) => steps
+                .iter()
+                .map(|(progress, step)| format!("{} {step}", progress.mark()))
+                .collect::<Vec<_>>()
+                .join("\n"),
             Self::Table(rows) => {
                 let width_of = |column: usize| {
                     let widths = rows.iter().filter_map(|row| row.get(column)).map(|cell| cell.width());

@@ -1,6 +1,7 @@
 //! guanjia (管家): say a sentence and it gets done.
 
 mod cli;
+mod tui;
 
 fn main() -> std::process::ExitCode {
     cli::run(std::env::args_os().skip(1), std::env::vars_os()).into()

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde_json::{Value, json};
 
 use crate::wire::{Decoder, MAX_OUTPUT_TOKENS, PartialCall, text};
-use crate::{Block, Message, Reply, Request, Stop, Usage};
+use crate::{Block, Media, Message, Reply, Request, Stop, Usage};
 
 /// The first API version that takes its key as a bearer token. Versions are dates, so they sort as text.
 const BEARER_SINCE: &str = "2026-10-21";
@@ -48,6 +48,9 @@ pub(crate) fn body(model: &str, request: &Request) -> Value {
 fn role_and_content(message: &Message) -> (&'static str, Vec<Value>) {
     match message {
         Message::User(text) => ("user", vec![json!({"type": "text", "text": text})]),
+        Message::Shown { text, media } => {
+            ("user", [json!({"type": "text", "text": text})].into_iter().chain(media.iter().map(picture)).collect())
+        }
         Message::Assistant(blocks) => ("assistant", blocks.iter().map(content_block).collect()),
         Message::Results(results) => {
             let results = results.iter().map(|result| {
@@ -56,6 +59,27 @@ fn role_and_content(message: &Message) -> (&'static str, Vec<Value>) {
             ("user", results.collect())
         }
     }
+}
+
+pub(crate) fn picture(media: &Media) -> Value {
+    json!({"type": "image", "source": {"type": "base64", "media_type": media.mime, "data": media.data}})
+}
+
+/// How a `message_delta` says that the reply ends, unless that is simply by finishing.
+pub(crate) fn stop(delta: &Value) -> Option<Stop> {
+    match text(&delta["stop_reason"]) {
+        "max_tokens" | "model_context_window_exceeded" => Some(Stop::CutOff),
+        "refusal" | "schema_enforcement_failed" => Some(Stop::Refused),
+        "pause_turn" => Some(Stop::Paused),
+        _ => None,
+    }
+}
+
+pub(crate) fn usage(counts: &Value) -> Usage {
+    let count = |name: &str| counts[name].as_u64().unwrap_or(0);
+    let cached_tokens = count("cache_read_input_tokens");
+    let fresh = count("input_tokens").saturating_add(count("cache_creation_input_tokens"));
+    Usage { input_tokens: fresh.saturating_add(cached_tokens), cached_tokens, output_tokens: count("output_tokens") }
 }
 
 fn content_block(block: &Block) -> Value {
@@ -137,12 +161,7 @@ impl Decoder for Events {
             "content_block_delta" => self.extend(index, &event["delta"], on_text),
             "message_delta" => {
                 self.count(&event["usage"]);
-                self.stop = match text(&event["delta"]["stop_reason"]) {
-                    "max_tokens" | "model_context_window_exceeded" => Stop::CutOff,
-                    "refusal" | "schema_enforcement_failed" => Stop::Refused,
-                    "pause_turn" => Stop::Paused,
-                    _ => self.stop,
-                };
+                self.stop = stop(&event["delta"]).unwrap_or(self.stop);
             }
             "message_stop" => self.ended = true,
             _ => {}
@@ -161,14 +180,7 @@ impl Decoder for Events {
                 call.finish()
             }
         });
-        let count = |name: &str| counts.get(name).copied().unwrap_or(0);
-        let cached_tokens = count("cache_read_input_tokens");
-        let fresh = count("input_tokens").saturating_add(count("cache_creation_input_tokens"));
-        let usage = Usage {
-            input_tokens: fresh.saturating_add(cached_tokens),
-            cached_tokens,
-            output_tokens: count("output_tokens"),
-        };
+        let usage = usage(&json!(counts));
         ended.then(|| Reply { blocks: blocks.collect(), stop, usage })
     }
 }

@@ -9,6 +9,7 @@ use serde_json::Value;
 use url::Url;
 
 use crate::http::{unreachable, whole_body, within};
+use crate::media::Senses;
 use crate::wire::{Decoder, Stream, explanation, fit_to_show};
 use crate::{Cancel, Error, Http, Model, Reply, Request, anthropic, ollama, openai, responses};
 
@@ -17,7 +18,7 @@ const FIRST_BACKOFF: Duration = Duration::from_millis(500);
 /// A server that asks for a longer wait is reported instead.
 const LONGEST_BACKOFF: Duration = Duration::from_secs(30);
 /// Ends a reply that trickles on for ever.
-const LONGEST_REPLY: Duration = Duration::from_secs(1800);
+pub(crate) const LONGEST_REPLY: Duration = Duration::from_secs(1800);
 
 /// A wire format.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -33,12 +34,12 @@ pub enum Backend {
 }
 
 impl Backend {
-    /// The back ends that a model's name can start with.
+    /// The ones that a model's name can start with.
     pub const ALL: [Self; 3] = [Self::Anthropic, Self::OpenAi, Self::Ollama];
 
     /// Splits `BACKEND:MODEL`.
     pub fn split(name: &str) -> Option<(Self, &str)> {
-        let (backend, model) = name.split_once(':').filter(|(_, model)| !model.trim().is_empty())?;
+        let (backend, model) = crate::split_name(name)?;
         Some((Self::ALL.into_iter().find(|known| known.name() == backend)?, model))
     }
 
@@ -80,6 +81,10 @@ impl Backend {
             Self::Ollama => format!("{root}/api/chat"),
         });
         url
+    }
+
+    fn senses(self) -> Senses {
+        if self == Self::OpenAi { Senses::PicturesAndAudio } else { Senses::Pictures }
     }
 
     fn decoder(self) -> Box<dyn Decoder> {
@@ -167,19 +172,24 @@ impl Model for Client {
 impl Client {
     async fn persist(&self, request: &Request, on_text: &mut dyn FnMut(&str)) -> Result<Reply, Error> {
         let mut retries = if request.deadline.is_some() { 0 } else { RETRIES };
-        let mut backoff = FIRST_BACKOFF;
+        let (mut backoff, mut senses) = (FIRST_BACKOFF, self.endpoint.backend.senses());
         loop {
+            let request = senses.fit(request);
             // Text that has been shown cannot be taken back, so an attempt that spoke is the last.
             let mut spoke = false;
             let mut pass_on = |text: &str| {
                 spoke = true;
                 on_text(text);
             };
-            let failure = match self.attempt(request, &mut pass_on).await {
+            let failure = match self.attempt(&request, &mut pass_on).await {
                 Ok(reply) => return Ok(reply),
                 Err(failure) => failure,
             };
             if openai::wants_reasoning_off(&failure.error) && !self.reasoning_off.swap(true, Ordering::Relaxed) {
+                continue;
+            }
+            if let Some(fewer) = Senses::after(&failure.error, &request) {
+                senses = fewer;
                 continue;
             }
             let wait = failure.wait.unwrap_or_else(|| backoff.mul_f32(1.0 - fastrand::f32() / 4.0));

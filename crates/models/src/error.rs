@@ -1,4 +1,4 @@
-//! Why a request over the network failed.
+//! Why a request to a server or a program failed.
 
 /// A failed request. No variant holds a key or a URL's query.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -37,6 +37,15 @@ pub enum Error {
     /// The reply was larger than any real one.
     #[error("the reply is too large")]
     TooLarge,
+    /// A program that stands in for a model could not start, or ended early with these words.
+    #[error("{0}")]
+    Program(String),
+    /// Nobody is logged in to that program.
+    #[error("not logged in")]
+    LoggedOut,
+    /// That program has or used this tool, which is not one of ours.
+    #[error("it has a tool of its own: {0}")]
+    OtherTool(String),
 }
 
 impl Error {
@@ -65,8 +74,8 @@ impl Error {
             Self::Status { status, message } => {
                 matches!(status, 402 | 408 | 429 | 500..) || message.contains("credit balance")
             }
-            Self::Unreachable { .. } | Self::Timeout(_) | Self::Reported(_) | Self::Broken => true,
-            Self::Cancelled | Self::Malformed | Self::TooLarge => false,
+            Self::Unreachable { .. } | Self::Timeout(_) | Self::Reported(_) | Self::Broken | Self::Program(_) => true,
+            Self::Cancelled | Self::Malformed | Self::TooLarge | Self::LoggedOut | Self::OtherTool(_) => false,
         }
     }
 }

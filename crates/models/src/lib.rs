@@ -6,16 +6,30 @@ mod anthropic;
 mod client;
 mod error;
 mod http;
+mod media;
 mod message;
 mod ollama;
 mod openai;
+mod program;
 mod responses;
 mod wire;
 
 pub use client::{Backend, Endpoint, connect, decode};
 pub use error::Error;
 pub use http::{Cancel, Http, Response, is_loopback};
+pub use media::Media;
 pub use message::{Block, Message, Reply, Request, Stop, ToolCall, ToolResult, ToolSpec, Usage, estimate_tokens};
+pub use program::{Launch, Program, RELAY_COMMAND, launch, relay};
+
+/// What a model's name can start with.
+pub fn backend_names() -> Vec<&'static str> {
+    Backend::ALL.map(Backend::name).into_iter().chain(Program::ALL.map(Program::name)).collect()
+}
+
+/// The two parts of `BACKEND:MODEL`, if that is a known back end.
+pub fn split_name(name: &str) -> Option<(&str, &str)> {
+    name.split_once(':').filter(|(backend, model)| backend_names().contains(backend) && !model.trim().is_empty())
+}
 
 /// A language model that can be asked for one reply at a time.
 pub trait Model: Send + Sync {

@@ -5,6 +5,8 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use crate::Media;
+
 /// Everything that a model is shown for one reply.
 #[derive(Clone, Debug, Default)]
 pub struct Request {
@@ -41,6 +43,20 @@ pub enum Message {
     Assistant(Vec<Block>),
     /// The answers to the calls in the message before.
     Results(Vec<ToolResult>),
+    /// Material that goes with the message before, and is nobody's words.
+    Shown {
+        /// What it is, and any text of it.
+        text: String,
+        /// The picture or recording, if it is one.
+        media: Option<Media>,
+    },
+}
+
+impl Message {
+    /// Its picture or recording.
+    pub fn media(&self) -> Option<&Media> {
+        if let Self::Shown { media, .. } = self { media.as_ref() } else { None }
+    }
 }
 
 /// A part of a model's reply.

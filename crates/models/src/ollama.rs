@@ -11,6 +11,10 @@ pub(crate) fn body(model: &str, request: &Request, context_tokens: u64) -> Value
     for message in &request.messages {
         match message {
             Message::User(text) => messages.push(json!({"role": "user", "content": text})),
+            Message::Shown { text, media } => {
+                let images: Value = media.iter().map(|picture| picture.data.as_str()).collect();
+                messages.push(json!({"role": "user", "content": text, "images": images}));
+            }
             Message::Assistant(blocks) => {
                 let calls: Value = Block::calls_of(blocks)
                     .map(|call| json!({"id": call.id, "function": {"name": call.name, "arguments": call.arguments_or_empty()}}))

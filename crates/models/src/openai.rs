@@ -3,14 +3,19 @@
 use serde_json::{Map, Value, json};
 
 use crate::wire::{Decoder, PartialCall, function_tool, items, text};
-use crate::{Block, Error, Message, Reply, Request, Stop, ToolCall, Usage};
+use crate::{Block, Error, Media, Message, Reply, Request, Stop, ToolCall, Usage};
 
 /// No length limit is sent: servers disagree on its name, and their defaults are generous.
 pub(crate) fn body(model: &str, request: &Request, reasoning_off: bool) -> Value {
     let mut messages = vec![json!({"role": "system", "content": request.system})];
     for message in &request.messages {
         match message {
-            Message::User(text) => messages.push(json!({"role": "user", "content": text})),
+            Message::User(text) | Message::Shown { text, media: None } => {
+                messages.push(json!({"role": "user", "content": text}))
+            }
+            Message::Shown { text, media: Some(media) } => {
+                messages.push(json!({"role": "user", "content": [{"type": "text", "text": text}, part(media)]}));
+            }
             Message::Assistant(blocks) => messages.push(assistant(blocks)),
             Message::Results(results) => messages.extend(
                 results
@@ -36,6 +41,14 @@ pub(crate) fn body(model: &str, request: &Request, reasoning_off: bool) -> Value
 
 pub(crate) fn wants_reasoning_off(error: &Error) -> bool {
     matches!(error, Error::Status { status: 400, message } if message.contains("reasoning_effort"))
+}
+
+fn part(media: &Media) -> Value {
+    if media.is_picture() {
+        json!({"type": "image_url", "image_url": {"url": media.url()}})
+    } else {
+        json!({"type": "input_audio", "input_audio": {"data": media.data, "format": media.format()}})
+    }
 }
 
 fn assistant(blocks: &[Block]) -> Value {

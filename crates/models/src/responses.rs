@@ -9,7 +9,14 @@ pub(crate) fn body(model: &str, request: &Request) -> Value {
     let mut input = Vec::new();
     for message in &request.messages {
         match message {
-            Message::User(text) => input.push(json!({"role": "user", "content": text})),
+            Message::User(text) | Message::Shown { text, media: None } => {
+                input.push(json!({"role": "user", "content": text}))
+            }
+            Message::Shown { text, media: Some(picture) } => {
+                let parts =
+                    json!([{"type": "input_text", "text": text}, {"type": "input_image", "image_url": picture.url()}]);
+                input.push(json!({"role": "user", "content": parts}));
+            }
             Message::Assistant(blocks) => input.extend(blocks.iter().map(item)),
             Message::Results(results) => {
                 input.extend(results.iter().map(

@@ -87,11 +87,15 @@ fn give_ids(blocks: &mut [Block]) {
     for block in blocks {
         if let Block::Call(call) = block {
             if call.id.is_empty() || seen.contains(&call.id) {
-                call.id = format!("call_{:016x}", fastrand::u64(..));
+                call.id = new_call_id();
             }
             seen.push(call.id.clone());
         }
     }
+}
+
+pub(crate) fn new_call_id() -> String {
+    format!("call_{:016x}", fastrand::u64(..))
 }
 
 /// A call whose arguments are still arriving.

@@ -9,6 +9,7 @@ mod history;
 mod memory;
 mod reminders;
 mod shell;
+mod steps;
 mod todos;
 mod weather;
 
@@ -24,6 +25,7 @@ pub fn registry() -> guanjia_core::Registry {
         &memory::Memory,
         &files::Files,
         &shell::Shell,
+        &steps::Steps,
         &history::History,
         &help::Help,
     ])

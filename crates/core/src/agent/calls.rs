@@ -4,34 +4,14 @@ use guanjia_models::{Block, Message, ToolCall, ToolResult};
 use serde_json::{Value, json};
 
 use super::briefing::{CALL_TOOL, FIND_TOOLS};
+use super::results::kept_for_model;
 use crate::context::Trace;
-use crate::conversation::Exchange;
+use crate::conversation::{AWAITING, Exchange};
 use crate::focus::Focus;
 use crate::gate::{self, Done, Exposure, Outcome, Passage, Ticket};
-use crate::{Call, Context, Error, ErrorKind, Event, Result, Status, View, msg, text};
+use crate::{Call, Error, ErrorKind, Event, Result, Status, View, msg};
 
 const MAX_CALLS_A_REPLY: usize = 50;
-const MAX_RESULT_CHARS: usize = 12_000;
-const AWAITING: &str = "not run: awaiting the owner";
-
-/// A result as the text that a model reads: without nulls, and saying so when it is cut.
-pub(crate) fn for_model(result: &Value) -> String {
-    let whole = result.as_str().map_or_else(|| without_nulls(result).to_string(), str::to_owned);
-    let shown = text::shorten(&whole, MAX_RESULT_CHARS);
-    if shown == whole { whole } else { format!("{shown}\n[Cut: the result is too long. Ask for less.]") }
-}
-
-fn without_nulls(value: &Value) -> Value {
-    match value {
-        Value::Array(items) => items.iter().map(without_nulls).collect(),
-        Value::Object(fields) => fields
-            .iter()
-            .filter(|(_, value)| !value.is_null())
-            .map(|(name, value)| (name, without_nulls(value)))
-            .collect(),
-        other => other.clone(),
-    }
-}
 
 impl Exchange<'_> {
     /// Gives every call a result, and returns those that wait for the owner.
@@ -54,7 +34,7 @@ impl Exchange<'_> {
                 Err(error) => ended(Err(error)),
             };
             let (content, is_error) = match passage {
-                Passage::Ended(outcome) => (for_model(&self.publish(&raw.id, &name, &outcome)), seen.add(outcome)),
+                Passage::Ended(outcome) => (self.report_call(&raw.id, &name, &outcome), seen.add(outcome)),
                 Passage::Held(ticket) => {
                     if !held.iter().any(|other| other.is_same_as(&ticket)) {
                         held.push(ticket);
@@ -70,16 +50,22 @@ impl Exchange<'_> {
             };
             results.push(ToolResult { id: raw.id.clone(), name: raw.name.clone(), content, is_error });
         }
-        self.tell_model(&[Message::Results(results)], seen)?;
+        self.tell_model(vec![Message::Results(results)], seen, None)?;
         Ok(held)
     }
 
-    /// Runs the stored calls, then lets the model go on from their results.
+    /// Runs the stored calls that were `allowed`, then lets the model go on from their results.
     ///
     /// They enter the history as calls and results, so that nothing in them can pass for the owner's words.
-    pub(crate) fn resume_approved(&mut self, tickets: &[Ticket]) -> Result<Status> {
+    pub(crate) fn resume(&mut self, allowed: &[Ticket], refused: Vec<Ticket>) -> Result<Status> {
+        let note = match (allowed, refused.as_slice()) {
+            ([], _) => "the owner said no. The calls that were waiting were not run. Do not try them another way.",
+            (_, []) => "the owner said yes, so the waiting calls were run, with the results above.",
+            _ => "the owner allowed only the calls above. The others were not run. Do not try them another way.",
+        };
+        self.turn.ledger.refused.extend(refused);
         let (mut calls, mut results, mut seen) = (Vec::new(), Vec::new(), Seen::default());
-        for (index, ticket) in tickets.iter().enumerate() {
+        for (index, ticket) in allowed.iter().enumerate() {
             let id = format!("approved_{}_{}_{index}", self.turn.id.unwrap_or_default(), self.turn.steps);
             let (name, arguments) = (ticket.call.tool.clone(), Value::Object(ticket.call.arguments.clone()));
             (self.emit)(Event::ToolCall {
@@ -92,35 +78,36 @@ impl Exchange<'_> {
                 true => untraced(Err(Error::cancelled())),
                 false => self.gate(true, &Exposure::default()).run_approved(ticket),
             };
-            let content = for_model(&self.publish(&id, &name, &outcome));
+            let content = self.report_call(&id, &name, &outcome);
             results.push(ToolResult { id: id.clone(), name: name.clone(), content, is_error: seen.add(outcome) });
             calls.push(Block::Call(ToolCall { id, name, arguments: Some(arguments), echo: None }));
         }
-        let note = "[From the program: the owner said yes, so the waiting calls were run, with the results above.]";
-        self.tell_model(&[Message::Assistant(calls), Message::Results(results), Message::User(note.to_owned())], seen)?;
+        let ran =
+            if calls.is_empty() { Vec::new() } else { vec![Message::Assistant(calls), Message::Results(results)] };
+        self.tell_model(ran, seen, Some(note))?;
         self.run_agent()
     }
 
-    pub(crate) fn resume_refused(&mut self, tickets: Vec<Ticket>) -> Result<Status> {
-        self.turn.ledger.refused.extend(tickets);
-        let note = "[From the program: the owner said no. The calls that were waiting were not run. Do not try them another way.]";
-        self.append(Message::User(note.to_owned()))?;
-        self.run_agent()
+    /// Shows the owner what came of a call, and returns what the model is told.
+    fn report_call(&mut self, id: &str, name: &str, outcome: &Outcome) -> String {
+        kept_for_model(&self.models_context(), &self.publish(id, name, outcome))
     }
 
-    fn tell_model(&mut self, messages: &[Message], seen: Seen) -> Result<()> {
+    fn tell_model(&mut self, mut messages: Vec<Message>, seen: Seen, note: Option<&str>) -> Result<()> {
         if let Some(error) = seen.fatal {
             return Err(error);
         }
         if !seen.receipts.is_empty() {
             Focus::default().after(&seen.receipts, true).save(&self.context())?;
         }
-        self.turn.id.map_or(Ok(()), |turn| self.conversation.transcript.append_exposing(turn, messages, seen.outside))
+        messages.extend(seen.shown);
+        messages.extend(note.map(|note| Message::User(format!("[From the program: {note}]"))));
+        self.turn.id.map_or(Ok(()), |turn| self.conversation.transcript.append_exposing(turn, &messages, seen.outside))
     }
 
     /// The schemas of one tool, or of all of a plugin's.
     fn find_tools(&self, call: &Call) -> Result<Done> {
-        let cx = Context::new(self.conversation.assistant, self.conversation.caller(true, self.cancel));
+        let cx = self.models_context();
         let name = call.arguments.get("name").and_then(Value::as_str).unwrap_or_default();
         let named = gate::tools(&cx).filter(|(plugin, tool)| plugin.name() == name || tool.name() == name);
         let specs: Vec<_> = named.map(|(_, tool)| tool.spec()).collect();
@@ -135,6 +122,7 @@ impl Exchange<'_> {
 #[derive(Default)]
 struct Seen {
     outside: Exposure,
+    shown: Vec<Message>,
     /// The records in receipts. The owner sees no other result except in the model's words.
     receipts: Vec<crate::Mention>,
     /// A damaged database, which is the owner's business and not the model's.
@@ -145,6 +133,7 @@ impl Seen {
     /// Takes in `outcome` and says whether it was an error.
     fn add(&mut self, Outcome { result, trace }: Outcome) -> bool {
         self.outside.absorb(trace.outside);
+        self.shown.extend(trace.shown);
         match &result {
             Ok(Done { action: Some(_), .. }) => self.receipts.extend(trace.mentions),
             Err(error) if error.kind == ErrorKind::Damaged => self.fatal = Some(error.clone()),
@@ -163,7 +152,7 @@ fn ended(result: Result<Done>) -> Passage {
 }
 
 /// The call that the model means, whether it made it directly or through `call_tool`.
-fn unwrapped(raw: &ToolCall) -> Result<Call> {
+pub(crate) fn unwrapped(raw: &ToolCall) -> Result<Call> {
     let unreadable = || Error::invalid(msg!("arguments-unreadable"));
     let arguments = raw.arguments.clone().ok_or_else(unreadable)?;
     if raw.name != CALL_TOOL {

@@ -2,26 +2,30 @@
 
 mod briefing;
 mod calls;
+mod results;
 
 use std::sync::Arc;
 
 pub(crate) use briefing::{Briefing, render};
-pub(crate) use calls::for_model;
+pub(crate) use calls::unwrapped;
 use guanjia_models::{Block, Message, Model, Reply, Request, Stop, ToolCall};
+pub(crate) use results::for_model;
 
 use crate::conversation::Exchange;
+use crate::conversation::notes::{BROKEN_OFF, NO_MORE};
 use crate::focus::Focus;
 use crate::router::{self, Onward};
 use crate::spending::prompt_tokens;
-use crate::{Arguments, Context, Error, ErrorKind, Event, Msg, Path, Result, Status, msg};
+use crate::{Arguments, Error, ErrorKind, Event, Msg, Path, Result, Status, msg};
 
 impl Exchange<'_> {
     /// Hands a message that no phrase took to the classifier, and unless that settles it, to the agent.
-    pub(crate) fn consult(&mut self) -> Result<Status> {
+    pub(crate) fn consult(&mut self, attached: Option<&[u8]>) -> Result<Status> {
         let (cx, transcript) = (self.context(), &self.conversation.transcript);
         let text = self.turn.text.clone();
         let classifying = self.context();
-        let onward = router::onward(&classifying, transcript, &text);
+        let onward =
+            if attached.is_some() { Ok(Onward::Agent(None)) } else { router::onward(&classifying, transcript, &text) };
         self.count(&classifying.into_trace().spent);
         let verdict = match onward? {
             Onward::Read(found, _) => {
@@ -31,11 +35,13 @@ impl Exchange<'_> {
             Onward::Agent(verdict) => verdict,
         };
         self.announce(Path::Agent, None, Arguments::new());
-        let as_model = Context::new(self.conversation.assistant, self.conversation.caller(true, self.cancel));
+        let as_model = self.models_context();
         self.turn.briefing = Some(Briefing::new(&as_model, verdict.as_ref().filter(|verdict| verdict.is_confident()))?);
         self.compact_if_long(self.model()?.as_ref())?;
         self.turn.settled_at = transcript.end()?;
-        self.turn.id = Some(transcript.begin_turn(&cx, &text, Path::Agent, None)?);
+        let attachment = attached.map(|content| results::attachment(&cx, content)).transpose()?;
+        let turn = *self.turn.id.insert(transcript.begin_turn(&cx, &text, Path::Agent, None)?);
+        attachment.map_or(Ok(()), |(message, outside)| transcript.append_exposing(turn, &[message], outside))?;
         Focus::load(&cx)?.after(&[], false).save(&cx)?;
         self.run_agent()
     }
@@ -49,12 +55,17 @@ impl Exchange<'_> {
     fn run_agent(&mut self) -> Result<Status> {
         let Briefing { system, tools, .. } = self.turn.briefing.clone().unwrap_or_default();
         let mut request = Request { system, tools, ..Request::default() };
+        // A program that stands in for a model runs on from step to step, for as long as this is held.
+        let mut model = self.model()?;
         loop {
             request.messages = self.conversation.transcript.history(self.turn.settled_at)?;
-            let (model, mut said) = (self.model()?, String::new());
+            let mut said = String::new();
             let reply = match self.step(model.as_ref(), &request, &mut said) {
                 Ok(reply) => reply,
-                Err(error) if self.recover(model.as_ref(), &error)? => continue,
+                Err(error) if self.recover(model.as_ref(), &error)? => {
+                    model = self.model()?;
+                    continue;
+                }
                 Err(error) => return self.break_off(said, error),
             };
             let calls: Vec<ToolCall> = Block::calls_of(&reply.blocks).cloned().collect();
@@ -91,9 +102,7 @@ impl Exchange<'_> {
             Stop::Finished if is_empty && self.turn.ledger.done.is_empty() && self.turn.ledger.refused.is_empty() => {
                 Err(Error::new(ErrorKind::Model, msg!("reply-empty")))
             }
-            Stop::Finished if is_empty => {
-                Ok(Reply { blocks: vec![Block::Text("[No more to say.]".to_owned())], ..reply })
-            }
+            Stop::Finished if is_empty => Ok(Reply { blocks: vec![Block::Text(NO_MORE.to_owned())], ..reply }),
             Stop::Finished | Stop::Paused => Ok(reply),
         }
     }
@@ -145,8 +154,7 @@ impl Exchange<'_> {
 
     /// Ends the turn with `error`, leaving a history that the next turn can build on. No call of it is kept.
     fn break_off(&mut self, said: String, error: Error) -> Result<Status> {
-        let note = "[This reply was broken off. Do not go on with it unless the owner asks.]";
-        self.append(Message::Assistant(vec![Block::Text(format!("{said}\n{note}").trim_start().to_owned())]))?;
+        self.append(Message::Assistant(vec![Block::Text(format!("{said}\n{BROKEN_OFF}").trim_start().to_owned())]))?;
         Err(error)
     }
 

@@ -73,7 +73,7 @@ fn earlier(history: &[Message]) -> Vec<Value> {
     let words = history.iter().filter_map(|message| match message {
         Message::User(text) => Some(("owner", owners_words(text)?.to_owned())),
         Message::Assistant(blocks) => Some(("assistant", Block::text_of(blocks))).filter(|(_, text)| !text.is_empty()),
-        Message::Results(_) => None,
+        Message::Results(_) | Message::Shown { .. } => None,
     });
     let mut last: Vec<Value> = words
         .rev()

@@ -1,6 +1,6 @@
 //! What a setting is, and the ones that core reads.
 
-use guanjia_models::Backend;
+use guanjia_models::{backend_names, split_name};
 use jiff::civil::Time;
 
 use crate::{Msg, msg};
@@ -27,6 +27,8 @@ pub enum Kind {
     Secret,
     /// An http or https address.
     Url,
+    /// An absolute path.
+    Path,
     /// `BACKEND:MODEL`.
     Model,
     /// Several of those, separated by commas.
@@ -71,8 +73,9 @@ impl Kind {
             // A password in an address would be shown wherever the address is.
             Self::Url => url::Url::parse(value)
                 .is_ok_and(|url| matches!(url.scheme(), "http" | "https") && url.password().is_none()),
-            Self::Model => Backend::split(value).is_some(),
-            Self::Models => value.split(',').all(|name| Backend::split(name.trim()).is_some()),
+            Self::Path => value.starts_with('/'),
+            Self::Model => split_name(value).is_some(),
+            Self::Models => value.split(',').all(|name| split_name(name.trim()).is_some()),
             Self::Amount => value.parse().is_ok_and(|amount: f64| (0.0..=1e6).contains(&amount)),
             Self::Switch => matches!(value, "true" | "false"),
             Self::Number(least, most) => value.parse().is_ok_and(|number| (least..=most).contains(&number)),
@@ -88,7 +91,8 @@ impl Kind {
             Self::Text => msg!("expected-text", limit = MAX_VALUE_CHARS),
             Self::Secret => msg!("expected-secret"),
             Self::Url => msg!("expected-url"),
-            Self::Model => msg!("expected-model", backends = Backend::ALL.map(Backend::name).join(", ")),
+            Self::Path => msg!("expected-path"),
+            Self::Model => msg!("expected-model", backends = backend_names().join(", ")),
             Self::Models => msg!("expected-several", each = Self::Model.expected()),
             Self::Amount => msg!("expected-amount"),
             Self::Switch => msg!("expected-choice", choices = "true, false"),
@@ -111,6 +115,8 @@ pub(super) const CORE: &[Setting] = &[
     Setting::new("model.timeout_seconds", Kind::Number(1, 1800), "120"),
     Setting::new("model.anthropic_version", Kind::Text, "2023-06-01"),
     Setting::new("model.openai_api", Kind::Choice(&["auto", "chat", "responses"]), "auto"),
+    Setting::new("model.claude_program", Kind::Path, ""),
+    Setting::new("model.codex_program", Kind::Path, ""),
     Setting::new("model.context_tokens", Kind::Number(2048, 100_000_000), "40000"),
     Setting::new("model.fallbacks", Kind::Models, ""),
     Setting::new("model.daily_calls", Kind::Number(0, 1_000_000), "2000"),

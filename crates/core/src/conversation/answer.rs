@@ -3,6 +3,7 @@
 use guanjia_models::{Block, Message};
 
 use super::exchange::Turn;
+use super::notes::VOIDED;
 use super::{Event, Exchange, Status, Venue};
 use crate::gate::question::{self, Answer, Question};
 use crate::gate::{Exposure, Ticket};
@@ -23,6 +24,11 @@ impl Exchange<'_> {
         Ok(Status::Asking)
     }
 
+    /// Applies a key or button to the question that it belongs to.
+    pub(super) fn press(&mut self, id: i64, answer: Answer) -> Result<Status> {
+        self.settle(Some(id), answer)?.ok_or_else(|| Error::new(ErrorKind::NotFound, msg!("question-closed")))
+    }
+
     /// Applies `answer` to the open question. `None` means that the input is still to be handled.
     pub(super) fn settle(&mut self, id: Option<i64>, answer: Answer) -> Result<Option<Status>> {
         let Some((Question { tickets, waiting }, lapsed)) = self.claim(id)? else { return Ok(None) };
@@ -36,14 +42,18 @@ impl Exchange<'_> {
             return Err(Error::new(ErrorKind::Refused, msg!("question-lapsed")));
         }
         self.turn = waiting;
-        if answer == Answer::No {
+        let (mut allowed, mut refused) = (Vec::new(), Vec::new());
+        for (index, ticket) in tickets.into_iter().enumerate() {
+            let is_allowed = answer == Answer::Yes || matches!(&answer, Answer::Only(some) if some.contains(&index));
+            if is_allowed { allowed.push(ticket) } else { refused.push(ticket) }
+        }
+        if allowed.is_empty() {
             self.tell(msg!("question-declined"));
         }
-        match (answer, self.turn.briefing.is_some()) {
-            (Answer::Yes, true) => self.resume_approved(&tickets),
-            (Answer::Yes, false) => self.run_own_approved(&tickets),
-            (_, true) => self.resume_refused(tickets),
-            (_, false) => self.void(&self.turn).map(|()| Status::Ok),
+        match self.turn.briefing {
+            Some(_) => self.resume(&allowed, refused),
+            None if allowed.is_empty() => self.void(&self.turn).map(|()| Status::Ok),
+            None => self.run_own_approved(&allowed),
         }
         .map(Some)
     }
@@ -76,8 +86,7 @@ impl Exchange<'_> {
     }
 
     fn void(&self, waiting: &Turn) -> Result<()> {
-        let note =
-            Message::Assistant(vec![Block::Text("[The owner did not say yes, so that was not run.]".to_owned())]);
+        let note = Message::Assistant(vec![Block::Text(VOIDED.to_owned())]);
         waiting.id.map_or(Ok(()), |turn| self.conversation.transcript.append(turn, &[note]))
     }
 }

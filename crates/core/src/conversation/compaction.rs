@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use super::transcript::Stored;
 use super::{Exchange, Status, owners_words};
-use crate::spending::tokens_in;
+use crate::spending::{message_tokens, tokens_in};
 use crate::text::{json_in, shorten};
 use crate::{Config, Context, ErrorKind, Result, msg};
 
@@ -54,13 +54,13 @@ fn spoken(messages: &[Stored]) -> usize {
     let has_words = |stored: &&Stored| match &stored.message {
         Message::User(_) => true,
         Message::Assistant(blocks) => blocks.iter().any(|block| matches!(block, Block::Text(_))),
-        Message::Results(_) => false,
+        Message::Results(_) | Message::Shown { .. } => false,
     };
     messages.iter().filter(has_words).count()
 }
 
 fn tokens(messages: &[Stored]) -> u64 {
-    messages.iter().map(|stored| tokens_in(&stored.message)).sum()
+    messages.iter().map(|stored| message_tokens(&stored.message)).sum()
 }
 
 /// How many of `messages` to put away so that the last whole turns, within both limits, remain.
@@ -138,6 +138,7 @@ fn summarise(cx: &Context, model: &dyn Model, summary: &Summary, old: &[Stored])
         Message::Assistant(blocks) => Some(Block::text_of(blocks))
             .filter(|text| !text.is_empty())
             .map(|text| json!({"assistant": shorten(&text, EXCERPT_CHARS)})),
+        Message::Shown { text, .. } => Some(json!({"attachment": shorten(text, EXCERPT_CHARS / 2)})),
         Message::Results(results) => {
             let results: Value = results
                 .iter()

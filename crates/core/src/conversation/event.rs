@@ -12,6 +12,8 @@ use crate::{Arguments, Call, Catalog, Error, ErrorKind, Path, View};
 pub enum Input {
     /// A message in words.
     Say(String),
+    /// A message and a file that comes with it, which only the agent can deal with.
+    Attached(String, Vec<u8>),
     /// A subcommand.
     Call(Call),
     /// A key or button that answers the question with this id.
@@ -20,6 +22,13 @@ pub enum Input {
         question: i64,
         /// Whether the calls may run.
         yes: bool,
+    },
+    /// Keys or buttons that allow some of the calls of a question, and refuse the rest.
+    Allow {
+        /// The id from [`Event::Ask`].
+        question: i64,
+        /// Their positions in its `calls`.
+        calls: Vec<usize>,
     },
     /// A message arrived that could not be read. Like any other that is not a yes, it voids an open question.
     Unreadable,

@@ -35,14 +35,14 @@ pub(crate) struct Turn {
 pub(crate) struct Exchange<'a> {
     pub(crate) conversation: &'a Conversation<'a>,
     pub(crate) cancel: &'a Cancel,
-    pub(crate) emit: &'a mut dyn FnMut(Event),
+    pub(crate) emit: &'a dyn Fn(Event),
     pub(crate) turn: Turn,
     /// The rows of the model calls made so far, some of them before the turn had a row to tie them to.
     model_calls: Vec<i64>,
 }
 
 impl<'a> Exchange<'a> {
-    pub(super) fn new(conversation: &'a Conversation<'a>, cancel: &'a Cancel, emit: &'a mut dyn FnMut(Event)) -> Self {
+    pub(super) fn new(conversation: &'a Conversation<'a>, cancel: &'a Cancel, emit: &'a dyn Fn(Event)) -> Self {
         Self { conversation, cancel, emit, turn: Turn::default(), model_calls: Vec::new() }
     }
 
@@ -61,9 +61,10 @@ impl<'a> Exchange<'a> {
 
     fn handle(&mut self, input: Input) -> Result<Status> {
         match input {
-            Input::Answer { question, yes } => {
-                let settled = self.settle(Some(question), if yes { Answer::Yes } else { Answer::No })?;
-                settled.ok_or_else(|| Error::new(ErrorKind::NotFound, msg!("question-closed")))
+            Input::Answer { question, yes } => self.press(question, if yes { Answer::Yes } else { Answer::No }),
+            Input::Allow { question, calls } => self.press(question, Answer::Only(calls)),
+            Input::Attached(text, content) => {
+                self.settle(None, Answer::Other).and_then(|_| self.hear(text, Some(&content)))
             }
             Input::Unreadable => self.settle(None, Answer::Other).map(|_| Status::Failed),
             Input::Compact => self.settle(None, Answer::Other).and_then(|_| self.compact_on_request()),
@@ -77,17 +78,19 @@ impl<'a> Exchange<'a> {
                 if let Some(status) = self.settle(None, if fits { Answer::of(&text) } else { Answer::Other })? {
                     return Ok(status);
                 }
-                self.hear(text)
+                self.hear(text, None)
             }
         }
     }
 
-    fn hear(&mut self, text: String) -> Result<Status> {
+    fn hear(&mut self, text: String, attached: Option<&[u8]>) -> Result<Status> {
         router::check_message(&text)?;
         self.conversation.follow_language_of(&text);
         self.turn.text = text;
         let cx = self.context();
-        let doubt = match router::local(&cx, &self.turn.text, &Focus::load(&cx)?)? {
+        let local =
+            if attached.is_some() { Local::Unknown } else { router::local(&cx, &self.turn.text, &Focus::load(&cx)?)? };
+        let doubt = match local {
             Local::Found(found) => {
                 self.announce(found.path, found.route, found.args);
                 return self.run_locally(&found.calls, Some((found.path, found.route)));
@@ -96,7 +99,7 @@ impl<'a> Exchange<'a> {
             Local::Unknown => None,
         };
         if self.conversation.assistant.model()?.is_some() {
-            return self.consult();
+            return self.consult(attached);
         }
         self.announce(Path::None, None, Arguments::new());
         let noted = self.conversation.transcript.begin_turn(&cx, &self.turn.text, Path::None, None);
@@ -108,13 +111,18 @@ impl<'a> Exchange<'a> {
     }
 
     pub(crate) fn context(&self) -> Context<'a> {
-        self.conversation.context(self.cancel)
+        Context::new(self.conversation.assistant, self.conversation.caller(false, self.cancel, self.emit))
+    }
+
+    /// The context in which the model's own calls are made.
+    pub(crate) fn models_context(&self) -> Context<'a> {
+        Context::new(self.conversation.assistant, self.conversation.caller(true, self.cancel, self.emit))
     }
 
     pub(crate) fn gate<'b>(&'b mut self, by_model: bool, exposure: &'b Exposure) -> Gate<'b> {
         Gate {
             assistant: self.conversation.assistant,
-            caller: self.conversation.caller(by_model, self.cancel),
+            caller: self.conversation.caller(by_model, self.cancel, self.emit),
             exposure,
             message: &self.turn.text,
             ledger: &mut self.turn.ledger,

@@ -3,13 +3,12 @@
 use guanjia_models::{Block, Message, ToolCall, ToolResult};
 use serde_json::Value;
 
+use super::notes::LEFT_OUT;
 use super::{Event, Exchange, Status, Venue};
 use crate::agent::for_model;
 use crate::focus::Focus;
 use crate::gate::{Exposure, Outcome, Passage};
 use crate::{Call, Offer, Path, Result, View};
-
-const LEFT_OUT: &str = "[Shown to the owner. Left out here because it holds outside text.]";
 
 /// A call that has ended, with what the history needs of it.
 pub(super) struct Shown {

@@ -5,14 +5,18 @@ mod compaction;
 mod event;
 mod exchange;
 mod local;
+pub(crate) mod notes;
+mod past;
 mod transcript;
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 
 pub use event::{Event, Input, Status};
 pub(crate) use exchange::Exchange;
 use guanjia_models::Cancel;
 use guanjia_when::Lang;
+pub use notes::AWAITING;
+pub use past::{Listed, Meter, Past};
 use serde::{Deserialize, Serialize};
 pub use transcript::requests_by_path;
 pub(crate) use transcript::{Transcript, owners_words, recorded_turn};
@@ -70,7 +74,7 @@ impl<'a> Conversation<'a> {
     /// Carries on the owner's latest conversation in a terminal.
     pub fn resume_latest(assistant: &'a Assistant) -> Result<Self> {
         let none = || Error::new(ErrorKind::NotFound, msg!("conversation-none"));
-        Self::resume(assistant, Transcript::latest(assistant)?.ok_or_else(none)?)
+        Self::resume(assistant, assistant.conversations(1)?.pop().ok_or_else(none)?.id)
     }
 
     fn over(assistant: &'a Assistant, transcript: Transcript<'a>) -> Result<Self> {
@@ -97,7 +101,8 @@ impl<'a> Conversation<'a> {
 
     /// Deals with `input`, passing each event to `emit` as it happens. The last is [`Event::Done`].
     pub fn send(&self, input: Input, cancel: &Cancel, emit: &mut dyn FnMut(Event)) -> Status {
-        Exchange::new(self, cancel, emit).complete(input)
+        let emit = RefCell::new(emit);
+        Exchange::new(self, cancel, &|event| emit.borrow_mut()(event)).complete(input)
     }
 
     /// Where `sentence` would go, without doing it. The classifier is asked only if `cancel` is given.
@@ -121,14 +126,19 @@ impl<'a> Conversation<'a> {
 
     /// Answers in the language of `words` from now on, unless the owner has fixed one.
     pub fn follow_language_of(&self, words: &str) {
-        self.lang.set(self.assistant.config.language().or(text::language_of(words)).unwrap_or(self.lang()));
+        self.speak(text::language_of(words).unwrap_or(self.lang()));
     }
 
-    pub(crate) fn caller<'b>(&'b self, by_model: bool, cancel: &'b Cancel) -> Caller<'b> {
-        Caller { party: &self.transcript.seat.party, by_model, scope: &self.scope, lang: self.lang(), cancel }
+    /// Answers in `lang` from now on, unless the owner has fixed another.
+    pub fn speak(&self, lang: Lang) {
+        self.lang.set(self.assistant.config.language().unwrap_or(lang));
+    }
+
+    pub(crate) fn caller<'b>(&'b self, by_model: bool, cancel: &'b Cancel, emit: &'b dyn Fn(Event)) -> Caller<'b> {
+        Caller { party: &self.transcript.seat.party, by_model, scope: &self.scope, lang: self.lang(), cancel, emit }
     }
 
     pub(crate) fn context<'b>(&'b self, cancel: &'b Cancel) -> Context<'b> {
-        Context::new(self.assistant, self.caller(false, cancel))
+        Context::new(self.assistant, self.caller(false, cancel, &|_| {}))
     }
 }

@@ -7,14 +7,13 @@ use rusqlite::OptionalExtension;
 
 use super::Seat;
 use super::compaction::Summary;
+use super::notes::INTERRUPTED;
 use crate::focus::Focus;
 use crate::gate::Exposure;
 use crate::store::Json;
 use crate::{Assistant, Context, Error, ErrorKind, Path, Result, msg};
 
 const NOW: &str = "\n\n[Now: ";
-const INTERRUPTED: &str =
-    "[Interrupted before this ended. It may or may not have been done; check before repeating it.]";
 
 pub(crate) struct Transcript<'a> {
     assistant: &'a Assistant,
@@ -34,13 +33,6 @@ impl<'a> Transcript<'a> {
         let Json(seat) =
             seat.optional()?.ok_or_else(|| Error::new(ErrorKind::NotFound, msg!("conversation-unknown", id = id)))?;
         Ok(Self { assistant, seat, id: Cell::new(Some(id)) })
-    }
-
-    /// The id of the owner's latest conversation in a terminal, counting only those that a model could carry on.
-    pub(super) fn latest(assistant: &Assistant) -> Result<Option<i64>> {
-        let sql = "SELECT conversation FROM turns JOIN conversations c ON c.id = conversation
-            WHERE path <> 'none' AND seat ->> 'party' = 'owner' AND seat ->> 'venue' <> 'chat_app' ORDER BY turns.id DESC LIMIT 1";
-        Ok(assistant.store.db().query_row(sql, [], |row| row.get(0)).optional()?)
     }
 
     pub(super) fn stored_id(&self) -> Option<i64> {
@@ -145,12 +137,20 @@ impl<'a> Transcript<'a> {
     }
 
     /// The history for a request. Thinking is bound to the model and to all that came before it, so it is kept only
-    /// after the position `thinking_after`, when those last changed.
+    /// after the position `thinking_after`, when those last changed. Pictures and audio are sent only in their own turn.
     pub(crate) fn history(&self, thinking_after: i64) -> Result<Vec<Message>> {
         let (summary, stored) = self.since_summary()?;
-        let messages = stored.into_iter().map(|Stored { position, mut message, .. }| {
-            if let Message::Assistant(blocks) = &mut message {
-                blocks.retain(|block| position > thinking_after || !matches!(block, Block::Thinking(_)));
+        let last_turn = stored.last().map(|last| last.turn);
+        let messages = stored.into_iter().map(|Stored { position, turn, mut message }| {
+            match &mut message {
+                Message::Assistant(blocks) => {
+                    blocks.retain(|block| position > thinking_after || !matches!(block, Block::Thinking(_)));
+                }
+                Message::Shown { text, media: media @ Some(_) } if Some(turn) != last_turn => {
+                    *media = None;
+                    text.push_str("\n[No longer attached. Read the file again if you need it.]");
+                }
+                _ => {}
             }
             message
         });

@@ -1,10 +1,13 @@
-//! The text of a file, however it was saved, at a bounded cost.
+//! The text or picture in a file, however it was saved, at a bounded cost.
 
+mod media;
 mod office;
 mod pdf;
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{Encoding, UTF_8};
+
+pub use media::media;
 
 /// How much of a file the encoding is guessed from.
 const SAMPLE_BYTES: usize = 256 << 10;

@@ -31,9 +31,11 @@ const NO: &[&str] = &[
 ];
 
 /// What a message means to an open question.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Answer {
     Yes,
+    /// A yes to the calls at these positions, and a no to the rest.
+    Only(Vec<usize>),
     No,
     /// The owner has moved on, which voids the question.
     Other,
@@ -95,7 +97,10 @@ impl<T: Serialize + DeserializeOwned> Question<T> {
 /// The question as the owner sees it: each preview, and under it the exact call, which no plugin can abridge.
 pub(crate) fn draw(cx: &Context, tickets: &[Ticket], exposure: &Exposure) -> View {
     let mut view = View::default().heading(cx.say(msg!("ask-heading", count = tickets.len())));
-    for Ticket { call, preview, .. } in tickets {
+    for (number, Ticket { call, preview, .. }) in (1_usize..).zip(tickets) {
+        if tickets.len() > 1 {
+            view = view.heading(format!("{number}."));
+        }
         let exact = format!("  {} {}", call.tool, Value::Object(call.arguments.clone()));
         view = view.then(preview.clone()).notes([text::visible(&exact)]);
     }

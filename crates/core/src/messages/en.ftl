@@ -264,3 +264,20 @@ daily-cap = Today's cap has been reached ({ $key } = { $cap }), so the model was
 price-broken = A price is written "BACKEND:MODEL" = [input, output] or [input, output, cached], in US dollars for a million tokens.
 expected-several = a list, separated by commas, of { $each }
 expected-amount = a number from 0 to 1000000
+
+
+## Attachments, programs as models and past conversations
+
+attachment = the piped input
+not-kept = (This answer was not kept.)
+expected-path = a full path, starting with /
+program-missing = The program { $program } cannot be found.
+    .hint = Install it, or give its place with: guanjia config set { $key } PATH
+program-failed = The program behind { $name } could not be run: { $said }
+    .hint = Check that it works by itself, then run: guanjia setup
+program-logged-out = The program behind { $name } is not logged in.
+    .hint = Log in with claude auth login or codex login, and try again.
+program-other-tool = The program behind { $name } has a tool of its own ({ $tool }), which would not ask you first, so it was stopped.
+    .hint = Choose another model with guanjia setup, or upgrade guanjia.
+setting-model-claude_program = Where the claude program is, if not on the PATH
+setting-model-codex_program = Where the codex program is, if not on the PATH

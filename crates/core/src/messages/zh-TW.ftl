@@ -264,3 +264,20 @@ daily-cap = 已達今天的上限（{ $key } = { $cap }），所以沒有呼叫�
 price-broken = 價格的寫法是 "後端:模型" = [輸入, 輸出] 或 [輸入, 輸出, 快取]，單位是每百萬 token 的美元。
 expected-several = 用逗號分隔的{ $each }
 expected-amount = 0 到 1000000 之間的數字
+
+
+## Attachments, programs as models and past conversations
+
+attachment = 管線輸入的內容
+not-kept = （這則回覆沒有保留。）
+expected-path = 以 / 開頭的完整路徑
+program-missing = 找不到 { $program } 這個程式。
+    .hint = 請先安裝，或指定它的位置：guanjia config set { $key } 路徑
+program-failed = 無法執行 { $name } 的程式：{ $said }
+    .hint = 請確認它能單獨執行，再執行：guanjia setup
+program-logged-out = { $name } 的程式還沒有登入。
+    .hint = 請用 claude auth login 或 codex login 登入後再試一次。
+program-other-tool = { $name } 的程式帶有自己的工具（{ $tool }），使用前不會先問你，所以已經中止。
+    .hint = 請用 guanjia setup 換一個模型，或更新 guanjia。
+setting-model-claude_program = claude 程式的位置；沒設定就從 PATH 找
+setting-model-codex_program = codex 程式的位置；沒設定就從 PATH 找

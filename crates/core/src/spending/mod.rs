@@ -2,7 +2,7 @@
 
 mod price;
 
-use guanjia_models::{Model, Reply, Request, Usage, estimate_tokens};
+use guanjia_models::{Media, Message, Model, Reply, Request, Usage, estimate_tokens};
 pub(crate) use price::Price;
 use serde::Serialize;
 
@@ -22,8 +22,15 @@ pub(crate) fn tokens_in(value: &impl Serialize) -> u64 {
     serde_json::to_string(value).map_or(0, |text| estimate_tokens(&text))
 }
 
+pub(crate) fn message_tokens(message: &Message) -> u64 {
+    match message {
+        Message::Shown { text, media: Some(_) } => tokens_in(text) + Media::TOKENS,
+        other => tokens_in(other),
+    }
+}
+
 pub(crate) fn prompt_tokens(request: &Request) -> u64 {
-    tokens_in(&(&request.system, &request.tools, &request.messages))
+    tokens_in(&(&request.system, &request.tools)) + request.messages.iter().map(message_tokens).sum::<u64>()
 }
 
 impl Context<'_> {

@@ -80,6 +80,7 @@ pub fn parts(folder: &TempDir, now: &str, plugin: &'static Lab) -> Parts {
         clock: Clock::new(TimeZone::UTC, Some(now.parse().unwrap())),
         catalog: Rc::new(registry.catalog(None)),
         locale: Lang::En,
+        executable: "guanjia".into(),
         home,
         registry,
     }

@@ -160,3 +160,14 @@ stats-turns = The latest turns
 stats-total = calls: { $calls }; tokens in: { $input }, out: { $output }
 stats-no-price = price unknown
 flag-continue = Carry on the latest conversation, with a sentence or as a chat
+
+## The terminal, pipes and programs as models
+
+terminal-failed = The terminal interface has stopped. { $cause }
+    .hint = The conversation is saved. Carry on in plain lines with: guanjia --continue chat
+piped-too-large = The piped input is over { $limit } MiB, so nothing was done.
+    .hint = Send a part of it, with head or grep.
+piped-nothing = Nothing came through the pipe in { $seconds } seconds, so it was left out.
+    .hint = For a slow command, save its output first and use < FILE. To skip the wait, use < /dev/null.
+setup-program = { $program }, which you are logged in to ({ $path })
+setup-program-terms = guanjia will run your own { $program }, on your plan. Check that the plan's terms allow this; an API key is the other way.

@@ -124,6 +124,11 @@ pub(super) fn call_of(registry: &Registry, matches: &ArgMatches) -> Option<Call>
     Some(Call { tool: command.tool.to_owned(), arguments })
 }
 
+/// The tool call that `words` stand for, if they are a plugin's command.
+pub(crate) fn call_in(around: &Surroundings, words: &[&str]) -> Option<Call> {
+    call_of(&around.registry, &parse(around, &words.iter().map(|word| (*word).to_owned()).collect::<Vec<_>>()).ok()?)
+}
+
 /// The words given for the argument `id`, as one text.
 pub(super) fn joined(matches: &ArgMatches, id: &str) -> Option<String> {
     let words: Vec<_> = matches.try_get_raw(id).ok()??.map(|word| word.to_string_lossy()).collect();

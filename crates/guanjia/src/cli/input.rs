@@ -1,8 +1,16 @@
-//! Reading standard input a line at a time, within a limit.
+//! Reading standard input, within limits: a line at a time, or whole from a pipe.
 
 use std::io::{self, BufRead, IsTerminal, Read};
 
+use guanjia_core::home::MAX_WORKSPACE_FILE_BYTES;
 use guanjia_core::{Error, MAX_MESSAGE_BYTES, Result, msg};
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use rustix::fs::FileType;
+
+use super::Output;
+
+/// How long a pipe may take to begin. A caller may have left one open with nothing to send.
+const PIPE_SECONDS: i64 = 3;
 
 /// The next line, or `None` at the end. A line that is refused is passed over whole.
 pub(super) fn line() -> Option<Result<String>> {
@@ -24,4 +32,24 @@ pub(super) fn secret() -> Option<Result<String>> {
     } else {
         line()
     }
+}
+
+/// Whether standard input is a pipe or a file, rather than a terminal or nothing.
+pub(super) fn is_piped() -> bool {
+    let kind = rustix::fs::fstat(io::stdin()).map(|stat| FileType::from_raw_mode(stat.st_mode));
+    matches!(kind, Ok(FileType::Fifo | FileType::RegularFile | FileType::Socket))
+}
+
+/// All of standard input.
+pub(super) fn piped(out: &mut Output) -> Result<Vec<u8>> {
+    let (stdin, mut content) = (io::stdin(), Vec::new());
+    if poll(&mut [PollFd::new(&stdin, PollFlags::IN)], Some(&Timespec { tv_sec: PIPE_SECONDS, tv_nsec: 0 })) == Ok(0) {
+        out.warn_once(&Error::invalid(msg!("piped-nothing", seconds = PIPE_SECONDS)));
+        return Ok(content);
+    }
+    let read = stdin.take(MAX_WORKSPACE_FILE_BYTES as u64 + 1).read_to_end(&mut content);
+    if read.map_err(|error| Error::io("stdin".as_ref(), &error))? > MAX_WORKSPACE_FILE_BYTES {
+        return Err(Error::invalid(msg!("piped-too-large", limit = MAX_WORKSPACE_FILE_BYTES >> 20)));
+    }
+    Ok(content)
 }

@@ -11,9 +11,13 @@ mod talk;
 use std::ffi::OsString;
 use std::process::ExitCode;
 
+pub(crate) use grammar::call_in;
 use guanjia_core::{Error, Input, Result, Status, msg};
 use output::Output;
-use surroundings::Surroundings;
+pub(crate) use surroundings::Surroundings;
+pub(crate) use talk::GOODBYES;
+
+use crate::tui;
 
 /// The exit status.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -45,6 +49,11 @@ impl From<Status> for Exit {
 pub fn run(arguments: impl Iterator<Item = OsString>, variables: impl Iterator<Item = (OsString, OsString)>) -> Exit {
     interrupt::survive_file_limit();
     let arguments: Vec<OsString> = arguments.collect();
+    if let [first, socket] = arguments.as_slice()
+        && first == guanjia_models::RELAY_COMMAND
+    {
+        return guanjia_models::relay(socket.as_ref()).map_or(Exit::Failed, |()| Exit::Done);
+    }
     let mut words: Vec<String> = arguments.iter().map(|word| word.to_string_lossy().into_owned()).collect();
     let flags_end = words.iter().position(|word| word == "--").unwrap_or(words.len());
     let json = words.extract_if(..flags_end, |word| word == "--json").count() > 0;
@@ -52,6 +61,7 @@ pub fn run(arguments: impl Iterator<Item = OsString>, variables: impl Iterator<I
     let around = Surroundings::gather(variables, &words);
     let mut out = Output::new(&around, json);
     let outcome = match arguments.iter().all(|word| word.to_str().is_some()) {
+        true if words == ["--continue"] && !json && tui::is_possible(&around) => tui::open(&around, true),
         true if resumes => talk::resume(&around, &mut out, words.get(1..).unwrap_or_default()),
         true => dispatch(&around, &mut out, &words),
         false => Err(Error::invalid(msg!("not-utf8"))),
@@ -62,7 +72,9 @@ pub fn run(arguments: impl Iterator<Item = OsString>, variables: impl Iterator<I
 
 fn dispatch(around: &Surroundings, out: &mut Output, words: &[String]) -> Result<Exit> {
     let say = |out: &mut Output, words: &[String]| talk::once(around, out, Input::Say(words.join(" ")));
-    let Some((first, rest)) = words.split_first() else { return talk::chat(around, out) };
+    let Some((first, rest)) = words.split_first() else {
+        return if !out.json && tui::is_possible(around) { tui::open(around, false) } else { talk::chat(around, out) };
+    };
     if first == "--" {
         return say(out, rest);
     }

@@ -12,18 +12,18 @@ use guanjia_core::{
 use jiff::tz::TimeZone;
 
 /// What the program found on starting. A part that is wrong fails only the commands that need it.
-pub(super) struct Surroundings {
-    pub(super) variables: Variables,
-    pub(super) registry: Registry,
-    pub(super) catalog: Rc<Catalog>,
+pub(crate) struct Surroundings {
+    pub(crate) variables: Variables,
+    pub(crate) registry: Registry,
+    pub(crate) catalog: Rc<Catalog>,
     /// The language of the command line itself.
-    pub(super) lang: Lang,
-    pub(super) home: Result<Home>,
-    pub(super) config: Result<Config>,
+    pub(crate) lang: Lang,
+    pub(crate) home: Result<Home>,
+    pub(crate) config: Result<Config>,
 }
 
 impl Surroundings {
-    pub(super) fn gather(variables: impl Iterator<Item = (OsString, OsString)>, words: &[String]) -> Self {
+    pub(crate) fn gather(variables: impl Iterator<Item = (OsString, OsString)>, words: &[String]) -> Self {
         let raw: Vec<(OsString, OsString)> = variables.filter(|(_, value)| !value.is_empty()).collect();
         let home = home(raw.iter().find(|(name, _)| name == "GUANJIA_HOME").map(|(_, folder)| folder.into()));
         let lossy = |text: &OsString| text.to_string_lossy().into_owned();
@@ -40,15 +40,15 @@ impl Surroundings {
         Self { catalog: Rc::new(registry.catalog(Some(wording!()))), variables, registry, lang, home, config }
     }
 
-    pub(super) fn variable(&self, name: &str) -> Option<&str> {
+    pub(crate) fn variable(&self, name: &str) -> Option<&str> {
         self.variables.get(name).map(String::as_str)
     }
 
-    pub(super) fn say(&self, message: Msg) -> String {
+    pub(crate) fn say(&self, message: Msg) -> String {
         self.catalog.say(&message, self.lang)
     }
 
-    pub(super) fn clock(&self) -> Result<Clock> {
+    pub(crate) fn clock(&self) -> Result<Clock> {
         let wrong = |id: &str, value: &str| Error::new(ErrorKind::Config, msg!(id, value = text::shorten(value, 60)));
         let zone = match (self.zone_from_its_file(), self.variable("TZ")) {
             (Some(zone), _) => zone,
@@ -69,21 +69,30 @@ impl Surroundings {
         TimeZone::tzif(name, &std::fs::read(&file).ok()?).ok()
     }
 
-    pub(super) fn parts(&self) -> Result<Parts> {
+    pub(crate) fn parts(&self) -> Result<Parts> {
         self.parts_with(self.config.clone()?)
     }
 
-    pub(super) fn parts_with(&self, config: Config) -> Result<Parts> {
+    pub(crate) fn parts_with(&self, config: Config) -> Result<Parts> {
         let (registry, catalog) = (self.registry.clone(), self.catalog.clone());
-        Ok(Parts { home: self.home.clone()?, clock: self.clock()?, config, registry, catalog, locale: self.lang })
+        let executable = std::env::current_exe().unwrap_or_else(|_| "guanjia".into());
+        Ok(Parts {
+            executable,
+            home: self.home.clone()?,
+            clock: self.clock()?,
+            config,
+            registry,
+            catalog,
+            locale: self.lang,
+        })
     }
 
-    pub(super) fn open(&self) -> Result<Assistant> {
+    pub(crate) fn open(&self) -> Result<Assistant> {
         Assistant::open(self.parts()?)
     }
 
     /// For commands that change nothing: an empty home stays empty.
-    pub(super) fn peek(&self) -> Result<Assistant> {
+    pub(crate) fn peek(&self) -> Result<Assistant> {
         let parts = self.parts()?;
         if parts.home.database().exists() { Assistant::open(parts) } else { Assistant::in_memory(parts) }
     }

@@ -4,13 +4,15 @@ use std::io::{self, IsTerminal};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
-use guanjia_core::{Assistant, Conversation, ErrorKind, Event, Input, Party, Result, Seat, Status, Venue, View, msg};
+use guanjia_core::{
+    Assistant, Conversation, ErrorKind, Event, Input, Party, Path, Result, Seat, Status, Venue, View, msg,
+};
 
 use super::interrupt::cancellable;
 use super::{Exit, Output, Surroundings, input};
 
 const TICK: Duration = Duration::from_secs(1);
-const GOODBYES: [&str; 6] = ["exit", "quit", "/exit", "/quit", "離開", "再見"];
+pub(crate) const GOODBYES: [&str; 6] = ["exit", "quit", "/exit", "/quit", "離開", "再見"];
 
 pub(super) fn one_shot(assistant: &Assistant) -> Result<Conversation<'_>> {
     Conversation::start(assistant, Seat { party: Party::Owner, venue: Venue::OneShot })
@@ -29,6 +31,8 @@ pub(super) fn once(around: &Surroundings, out: &mut Output, first: Input) -> Res
     let bare_json = out.json && matches!(first, Input::Call(_));
     let venue = if bare_json { Venue::Script } else { Venue::OneShot };
     let conversation = Conversation::start(&assistant, Seat { party: Party::Owner, venue })?;
+    let first =
+        if let Input::Say(sentence) = first { with_piped(&assistant, &conversation, out, sentence)? } else { first };
     see_through(&conversation, out, first, bare_json)
 }
 
@@ -39,8 +43,23 @@ pub(super) fn resume(around: &Surroundings, out: &mut Output, words: &[String]) 
     match words.strip_prefix(&["--".to_owned()]).unwrap_or(words) {
         [] => converse(around, out, &conversation),
         [only] if only == "chat" => converse(around, out, &conversation),
-        sentence => see_through(&conversation, out, Input::Say(sentence.join(" ")), false),
+        sentence => {
+            let first = with_piped(&assistant, &conversation, out, sentence.join(" "))?;
+            see_through(&conversation, out, first, false)
+        }
     }
+}
+
+/// Piped input is read only for a sentence that a model will get, so a shell loop over phrases keeps its input.
+fn with_piped(assistant: &Assistant, conversation: &Conversation, out: &mut Output, sentence: String) -> Result<Input> {
+    let needs_model = || conversation.explain(&sentence, None).is_ok_and(|way| way.path == Path::None);
+    if assistant.config.text("model.name").is_none() || !input::is_piped() || !needs_model() {
+        return Ok(Input::Say(sentence));
+    }
+    Ok(match input::piped(out)? {
+        content if content.trim_ascii().is_empty() => Input::Say(sentence),
+        content => Input::Attached(sentence, content),
+    })
 }
 
 fn see_through(conversation: &Conversation, out: &mut Output, first: Input, bare_json: bool) -> Result<Exit> {

@@ -160,3 +160,14 @@ stats-turns = 最近幾輪
 stats-total = 呼叫 { $calls } 次，輸入 { $input }、輸出 { $output } token
 stats-no-price = 價格不明
 flag-continue = 接續最近的對話，可以接一句話或繼續聊
+
+## The terminal, pipes and programs as models
+
+terminal-failed = 終端機介面已停止。{ $cause }
+    .hint = 對話已經儲存，可以改用純文字繼續：guanjia --continue chat
+piped-too-large = 管線輸入的內容超過 { $limit } MiB，所以沒有處理。
+    .hint = 請用 head 或 grep 只取一部分。
+piped-nothing = 管線 { $seconds } 秒內沒有送來內容，所以沒有附上。
+    .hint = 比較慢的指令請先存成檔案，再用 < 檔案；不想等的話請加上 < /dev/null。
+setup-program = 你已經登入的 { $program }（{ $path }）
+setup-program-terms = 管家會執行你自己的 { $program }，用量算在你的方案裡。請先確認方案條款允許這樣使用；不然可以改用 API 金鑰。

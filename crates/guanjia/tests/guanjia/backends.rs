@@ -37,14 +37,7 @@ fn chat_completions_carry_calls_results_and_usage() {
 fn anthropic_gets_cache_marks_one_key_header_and_its_thinking_back() {
     let server = Server::start();
     let mut machine = Machine::with_model(&server);
-    let thinking = json!({"type": "thinking", "thinking": "hm", "signature": "sig"});
-    let start = |index, block| json!({"type": "content_block_start", "index": index, "content_block": block});
-    let (call, end) = (
-        json!({"type": "tool_use", "id": "t1", "name": "delete_todo", "input": {"id": 1}}),
-        json!({"type": "message_stop"}),
-    );
-    let done = Answer::Body(sse(&[start(0, json!({"type": "text", "text": "gone"})), end.clone()]));
-    server.will([Answer::Body(sse(&[start(0, thinking.clone()), start(1, call), end])), done.clone(), done]);
+    server.will([calls(&[("delete_todo", json!({"id": 1}))]), text("gone"), text("gone")]);
     machine.set("GUANJIA_MODEL", "anthropic:fake").set("ANTHROPIC_API_KEY", "sk-ant").ok("todo add a");
     assert!(machine.chat(&["get rid of it", "yes"]).out.ends_with("gone\n"));
 
@@ -55,8 +48,8 @@ fn anthropic_gets_cache_marks_one_key_header_and_its_thinking_back() {
             && !first.headers.contains_key("authorization")
     );
     assert_eq!((&first.body["system"], &first.body["tools"]), (&second.body["system"], &second.body["tools"]));
-    assert_eq!(second.body["messages"][1]["content"][0], thinking);
-    assert_eq!(second.body["messages"][2]["content"][0]["tool_use_id"], "t1");
+    assert_eq!(second.body["messages"][1]["content"][0]["type"], "thinking");
+    assert_eq!(second.body["messages"][2]["content"][0]["tool_use_id"], "toolu_1_0");
     let last = &second.body["messages"][4]["content"];
     assert!(
         last[0]["type"] == "tool_result"

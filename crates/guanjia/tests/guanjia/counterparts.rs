@@ -5,49 +5,7 @@ use std::path::PathBuf;
 use serde_json::Value;
 
 use crate::server::{Answer, Server};
-use crate::support::{BINARY, Machine, finish, repository};
-
-fn provided(name: &str) -> String {
-    std::env::var(name).unwrap_or_else(|_| panic!("set {name}, as .ci/run does"))
-}
-
-fn streamed_turn(backend: &str, openai_api: &str) {
-    let mut machine = Machine::new();
-    machine
-        .set("GUANJIA_MODEL", &format!("{backend}:smollm2"))
-        .set("GUANJIA_BASE_URL", &format!("{}/v1", provided("TEST_LLAMA_URL")));
-    machine.write("config.toml", "classifier.enabled = false\nmodel.timeout_seconds = 600\nagent.max_steps = 3");
-    machine.ok(&format!("config set model.openai_api {openai_api}"));
-    // The model is tiny and samples at random: it may ramble to its length limit, or call tools badly or in a loop.
-    let mut failed = Vec::new();
-    while failed.len() < 12 {
-        let ran = machine.run("--json What is the capital of France? Answer in one short sentence.");
-        if ran.code == 0 && ran.events("text").len() > 1 {
-            assert!(ran.events("usage")[0]["output_tokens"].as_u64().unwrap() > 0, "{ran:?}");
-            return;
-        }
-        failed.push(ran.events("error"));
-    }
-    panic!("no turn ended in streamed text: {failed:?}");
-}
-
-#[test]
-#[ignore = "needs llama.cpp"]
-fn llama_chat_completions_complete_a_streamed_turn() {
-    streamed_turn("openai", "auto");
-}
-
-#[test]
-#[ignore = "needs llama.cpp"]
-fn llama_responses_complete_a_streamed_turn() {
-    streamed_turn("openai", "responses");
-}
-
-#[test]
-#[ignore = "needs llama.cpp"]
-fn llama_anthropic_messages_complete_a_streamed_turn() {
-    streamed_turn("anthropic", "auto");
-}
+use crate::support::{BINARY, Machine, finish, provided, repository};
 
 #[test]
 #[ignore = "needs bash and zsh"]

@@ -135,7 +135,7 @@ fn reading_is_paged_and_knows_the_usual_encodings() {
 
     desk.machine.write("workspace/long", "長".repeat(6000));
     desk.machine.write("workspace/picture", b"\x89PNG\0\0");
-    desk.machine.write("workspace/huge", vec![b'x'; 9 << 20]);
+    desk.machine.write("workspace/huge", vec![b'x'; 17 << 20]);
     let results = desk.work(
         "go",
         &[read("long"), ("read_file", json!({"path": "long", "offset": 5500})), read("picture"), read("huge")],
@@ -145,8 +145,8 @@ fn reading_is_paged_and_knows_the_usual_encodings() {
         (&json!(5500), &json!(null), &json!("長".repeat(500)))
     );
     assert!(
-        results[2].as_str().unwrap().contains("No text could be read")
-            && results[3].as_str().unwrap().contains("over 8 MiB")
+        results[2].as_str().unwrap().contains("Nothing could be read")
+            && results[3].as_str().unwrap().contains("over 16 MiB")
     );
 }
 

@@ -1,13 +1,17 @@
 //! The real binary, in a cleared environment and a scratch home, against servers on loopback.
 #![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
 
+mod attachments;
 mod backends;
 mod command_line;
+mod conformance;
 mod counterparts;
 mod everyday;
 mod faults;
 mod files;
 mod messages;
+mod programs;
+mod real_models;
 mod reminders;
 mod routing;
 mod server;
@@ -15,6 +19,9 @@ mod settings;
 mod shell;
 mod spending;
 mod support;
+mod terminal;
 mod todos;
+mod tui;
 mod undo;
 mod weather;
+mod wire;

@@ -86,7 +86,7 @@ fn every_example_that_help_gives_needs_no_model() {
     for (plugin, lang) in registry
         .plugins()
         .flat_map(|plugin| [(plugin, Lang::ZhTw), (plugin, Lang::En)])
-        .filter(|(plugin, _)| !matches!(plugin.name(), "help" | "files" | "shell"))
+        .filter(|(plugin, _)| plugin.name() != "help" && matches!(plugin.routing(), guanjia_core::Routing::Rules(_)))
     {
         for example in catalog.say(&msg!(format!("examples-{}", plugin.name())), lang).split(" / ") {
             assert!(route(&machine, example).is_string(), "{example}");

@@ -5,12 +5,17 @@ use std::convert::Infallible;
 use std::sync::{Arc, Mutex};
 
 use axum::body::{Body, Bytes};
-use axum::http::{HeaderMap, Response, Uri};
+use axum::http::{HeaderMap, Method, Response, Uri};
 use futures_util::{StreamExt, stream};
 use serde_json::{Value, json};
 
+pub use crate::wire::sse;
+use crate::wire::{Scripted, fault_in_messages};
+
 #[derive(Clone)]
 pub enum Answer {
+    /// A model's reply, in whichever format was asked for.
+    Reply(Scripted),
     Body(String),
     Status(u16, &'static str),
     /// Sends this much and then nothing, for ever.
@@ -42,11 +47,23 @@ impl Server {
         listener.set_nonblocking(true).unwrap();
         let server = Self { url: format!("http://{}", listener.local_addr().unwrap()), state: Arc::default() };
         let state = server.state.clone();
-        let handler = async move |uri: Uri, headers: HeaderMap, body: Bytes| {
+        let handler = async move |method: Method, uri: Uri, headers: HeaderMap, body: Bytes| {
+            // Claude Code warms its connection up.
+            if method == Method::HEAD {
+                return Response::default();
+            }
             let mut state = state.lock().unwrap();
-            let (bytes, body) = (body.len(), serde_json::from_slice(&body).unwrap_or_default());
-            state.asked.push(Asked { uri: uri.to_string(), headers, bytes, body });
+            let (bytes, body): (_, Value) = (body.len(), serde_json::from_slice(&body).unwrap_or_default());
+            state.asked.push(Asked { uri: uri.to_string(), headers, bytes, body: body.clone() });
+            if let Some(fault) = uri.path().ends_with("/messages").then(|| fault_in_messages(&body)).flatten() {
+                let error = json!({"type": "error", "error": {"type": "invalid_request_error", "message": fault}});
+                return Response::builder().status(400).body(error.to_string().into()).unwrap();
+            }
             match state.script.pop_front().unwrap_or(Answer::Status(418, "the script has run out")) {
+                Answer::Reply(reply) => {
+                    let body = reply.encode(uri.path(), &body, state.asked.len());
+                    Response::builder().header("content-type", "text/event-stream").body(body.into()).unwrap()
+                }
                 Answer::Body(body) => Response::new(Body::from(body)),
                 Answer::Status(status, body) => {
                     Response::builder().status(status).header("retry-after", "0").body(body.into()).unwrap()
@@ -58,8 +75,11 @@ impl Server {
         };
         std::thread::spawn(move || {
             tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap().block_on(async {
-                axum::serve(tokio::net::TcpListener::from_std(listener).unwrap(), axum::Router::new().fallback(handler))
-                    .await
+                axum::serve(
+                    tokio::net::TcpListener::from_std(listener).unwrap(),
+                    axum::Router::new().fallback(handler).layer(axum::extract::DefaultBodyLimit::disable()),
+                )
+                .await
             })
         });
         server
@@ -74,27 +94,16 @@ impl Server {
     }
 }
 
-pub fn sse(events: &[Value]) -> String {
-    events.iter().map(|event| format!("data: {event}\n\n")).collect()
-}
-
 /// The start of a chat completion.
 pub fn begun(text: &str) -> String {
     sse(&[json!({"choices": [{"delta": {"content": text}}]})])
 }
 
-fn completion(delta: Value) -> Answer {
-    let usage = json!({"prompt_tokens": 100, "completion_tokens": 5, "prompt_tokens_details": {"cached_tokens": 60}});
-    let chunks =
-        [json!({"choices": [{"delta": delta, "finish_reason": "stop"}]}), json!({"choices": [], "usage": usage})];
-    Answer::Body(sse(&chunks) + "data: [DONE]\n\n")
-}
-
 pub fn text(text: &str) -> Answer {
-    completion(json!({"content": text}))
+    Answer::Reply(Scripted { text: text.to_owned(), calls: Vec::new() })
 }
 
 pub fn calls(calls: &[(&str, Value)]) -> Answer {
-    let call = |(index, (name, arguments)): (usize, &(&str, Value))| json!({"index": index, "id": format!("c{index}"), "function": {"name": name, "arguments": arguments.to_string()}});
-    completion(json!({"tool_calls": calls.iter().enumerate().map(call).collect::<Value>()}))
+    let calls = calls.iter().map(|(name, arguments)| (name.to_string(), arguments.clone())).collect();
+    Answer::Reply(Scripted { text: String::new(), calls })
 }

@@ -25,6 +25,7 @@ fn a_command_is_shown_whole_runs_in_the_workspace_and_gets_no_secrets() {
         approved(&server, &machine, json!({"command": "echo 好 > made\nenv; echo oops >&2; exit 3"}));
     assert!(question.contains("  $ echo 好 > made\n  $ env;"), "{question}");
     assert_eq!(std::fs::read_to_string(machine.file("workspace/made")).unwrap(), "好\n");
+    assert_eq!(result["wrote"], json!(["made"]));
     let output = result["output"].as_str().unwrap();
     assert!(
         result["exit_code"] == 3
@@ -41,6 +42,7 @@ fn time_and_output_are_capped() {
     let machine = Machine::with_model(&server);
     let flood = approved(&server, &machine, json!({"command": "yes"})).1;
     assert!(flood["end"] == "too_much_output" && flood["output"].as_str().unwrap().len() < 6000);
+    assert!(machine.file("workspace/saved/20261223-1000-1-output.txt").metadata().unwrap().len() > 8 << 20);
     machine.ok("config set shell.timeout_seconds 1");
     assert_eq!(approved(&server, &machine, json!({"command": "sleep 600"})).1["end"], "timed_out");
 }

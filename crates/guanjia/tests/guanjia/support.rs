@@ -13,6 +13,8 @@ pub const BINARY: &str = env!("CARGO_BIN_EXE_guanjia");
 /// Nothing listens on this port, so a connection is refused at once.
 pub const DEAD: &str = "http://127.0.0.1:1";
 
+pub const PICTURE: &[u8] = include_bytes!("dot.png");
+
 /// A new user's machine. It is Wednesday 2026-12-23, 10:00 in Taipei.
 pub struct Machine {
     pub folder: TempDir,
@@ -149,5 +151,26 @@ pub fn repository(path: &str) -> PathBuf {
 
 /// Presses Ctrl-C for `child`.
 pub fn interrupt(child: &Child) {
-    assert!(Command::new("/bin/sh").args(["-c", "kill -INT $0", &child.id().to_string()]).status().unwrap().success());
+    signal(child.id(), "INT");
+}
+
+pub fn signal(process: u32, name: &str) {
+    assert!(
+        Command::new("/bin/sh").args(["-c", "kill -$0 $1", name, &process.to_string()]).status().unwrap().success()
+    );
+}
+
+/// Where `.ci/run` has put something real.
+pub fn provided(name: &str) -> String {
+    std::env::var(name).unwrap_or_else(|_| panic!("set {name}, as .ci/run does"))
+}
+
+/// Waits for `is_so`. The limit only ends a test that would otherwise hang.
+#[track_caller]
+pub fn until(mut is_so: impl FnMut() -> bool) {
+    let started = std::time::Instant::now();
+    while !is_so() {
+        assert!(started.elapsed().as_secs() < 120, "it never came to pass");
+        std::thread::sleep(std::time::Duration::from_millis(10));
+    }
 }

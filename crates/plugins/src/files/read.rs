@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use guanjia_core::documents::Document;
 use guanjia_core::{Context, Error, Offer, Prepared, Result, Run, Tool, View, documents, msg, text};
 use guanjia_when::text::fold;
 use schemars::JsonSchema;
@@ -78,7 +79,7 @@ impl Tool for List {
 
 pub(super) struct Read;
 
-/// Read a text, PDF, docx or xlsx file of the workspace, a page at a time.
+/// Read a text, PDF, docx or xlsx file of the workspace, a page at a time; or see a picture or hear a recording.
 #[derive(Deserialize, JsonSchema)]
 pub(super) struct ReadArgs {
     path: String,
@@ -107,7 +108,14 @@ impl Tool for Read {
     }
 
     fn run(&self, run: &mut Run, (path, offset): (PathBuf, usize)) -> Result<Page> {
-        let document = documents::read(&Workspace::of(run).existing(&path)?);
+        let bytes = Workspace::of(run).existing(&path)?;
+        let document = match documents::media(&bytes) {
+            Some(media) => {
+                run.show_model(&as_seen(&path), media);
+                Some(Document { text: "[It follows these results.]".to_owned(), format: "picture or audio" })
+            }
+            None => documents::read(&bytes),
+        };
         let document = document.ok_or_else(|| Error::invalid(msg!("file-not-text", path = as_seen(&path))))?;
         expose(run, &path);
         let total_characters = document.text.chars().count();

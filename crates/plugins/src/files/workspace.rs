@@ -7,7 +7,7 @@ use cap_std::fs::{Dir, OpenOptions};
 use guanjia_core::{Context, Error, ErrorKind, Result, msg, text};
 
 /// The largest file that is read, written or copied in.
-pub(super) const MAX_BYTES: u64 = 8 << 20;
+pub(super) const MAX_BYTES: u64 = guanjia_core::home::MAX_WORKSPACE_FILE_BYTES as u64;
 const MAX_PATH_CHARS: usize = 1000;
 /// A listing or search looks at no more entries than this.
 const MAX_ENTRIES: usize = 10_000;

@@ -2,10 +2,12 @@
 
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use guanjia_core::{Context, Effect, Error, Offer, Prepared, Result, Run, Tool, View, msg};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use similar::TextDiff;
 
 use super::versions;
 use super::workspace::{MAX_BYTES, Workspace, as_seen, inside, too_large};
@@ -23,13 +25,20 @@ fn fingerprint(content: &[u8]) -> u64 {
     BuildHasherDefault::<DefaultHasher>::default().hash_one(content)
 }
 
+/// Past its deadline the diff is still right, only longer than it need be.
+fn diff(before: &str, after: &str) -> Vec<String> {
+    let diff = TextDiff::configure().timeout(Duration::from_millis(100)).diff_lines(before, after);
+    diff.unified_diff().missing_newline_hint(false).to_string().lines().map(str::to_owned).collect()
+}
+
 impl Rewrite {
-    fn prepared(self, cx: &Context) -> Result<Prepared<Self>> {
+    fn prepared(self, cx: &Context, before: &[u8]) -> Result<Prepared<Self>> {
         if self.after.len() as u64 > MAX_BYTES {
             return Err(too_large(as_seen(&self.path)));
         }
         let preview = cx.say(msg!("file-will-write", path = &*Workspace::of(cx).real(&self.path)));
-        Ok(Prepared::new(Effect::Write(self.path.clone()), self, preview))
+        let preview = View::of(preview).diff(diff(&String::from_utf8_lossy(before), &self.after));
+        Ok(Prepared::showing(Effect::Write(self.path.clone()), self, preview))
     }
 
     fn apply(self, run: &mut Run) -> Result<Written> {
@@ -92,8 +101,9 @@ impl Tool for Write {
         if path.as_os_str().is_empty() {
             return Err(Error::invalid(msg!("file-not-regular", path = "/")));
         }
-        Rewrite { before: Workspace::of(cx).content(&path)?.as_deref().map(fingerprint), path, after: args.content }
-            .prepared(cx)
+        let before = Workspace::of(cx).content(&path)?;
+        Rewrite { before: before.as_deref().map(fingerprint), path, after: args.content }
+            .prepared(cx, &before.unwrap_or_default())
     }
 
     fn run(&self, run: &mut Run, rewrite: Rewrite) -> Result<Written> {
@@ -137,7 +147,7 @@ impl Tool for Edit {
             1 => text.replacen(&old, &as_in_file(&args.new), 1),
             count => return Err(Error::invalid(msg!("file-edit-matches", path = as_seen(&path), count = count))),
         };
-        Rewrite { path, before: Some(fingerprint(&before)), after }.prepared(cx)
+        Rewrite { path, before: Some(fingerprint(&before)), after }.prepared(cx, &before)
     }
 
     fn run(&self, run: &mut Run, rewrite: Rewrite) -> Result<Written> {

@@ -4,6 +4,7 @@ shell-will-run-online = Run this in the sandbox WITH THE NETWORK, so it can send
 shell-will-run-bare = Run this in { $folder } with NO SANDBOX. It can read, change and send anything that you can, guanjia's keys and data included:
 shell-will-run-unavoidably-bare = This system has NO SANDBOX. Run this in { $folder }; it can read, change and send anything that you can, guanjia's keys and data included:
 shell-ran = Ran { $command } ({ $how }) in { $folder }
+shell-wrote = It wrote { $path }
 shell-exited = exit status { $code }
 shell-timed-out = stopped at its time limit
 shell-too-much-output = stopped for printing too much
@@ -13,7 +14,7 @@ shell-failed = The command could not be started: { $cause }
     .hint = Run: guanjia doctor
 shell-sandbox = Commands run in the kernel's sandbox.
 shell-no-sandbox = There is no sandbox here, so every command is asked about and runs unconfined.
-    .hint = The sandbox needs Linux 6.2 or later with Landlock.
+    .hint = The sandbox needs Linux 6.2 or later with Landlock, or sandbox-exec on macOS.
 setting-shell-timeout_seconds = The longest that a command may run
 
 kind-grants = grant

@@ -6,12 +6,14 @@ use guanjia_core::{Context, Effect, Error, Offer, Prepared, Result, Run, Tool, V
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::changes::Snapshot;
 use super::process::{Confinement, End, Job};
 use super::{grants, sandbox};
 
 const MAX_COMMAND_CHARS: usize = 20_000;
 /// How much of each end of a long output the model gets.
 const END_CHARS: usize = 2500;
+const MAX_FILES_NAMED: usize = 20;
 
 pub(super) struct Execute;
 
@@ -40,6 +42,11 @@ pub(super) struct Ran {
     end: End,
     exit_code: Option<i32>,
     output: String,
+    /// The files that it made or changed, within the workspace.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    wrote: Vec<String>,
+    #[serde(skip)]
+    also_wrote: usize,
 }
 
 impl Tool for Execute {
@@ -79,13 +86,17 @@ impl Tool for Execute {
         });
         let limit = Duration::from_secs(run.config().number("shell.timeout_seconds"));
         let job = Job { line: &command, folder: &folder, scratch: scratch.path(), confinement, limit };
+        let before = Snapshot::of(&folder);
         let finished = job.run(|| run.is_cancelled()).map_err(failed)?;
+        let wrote = Snapshot::of(&folder).changed_since(&before);
         run.read_outside(run.say(msg!("shell-source", command = text::shorten(&command, 40))));
         Ok(Ran {
             command,
             end: finished.end,
             exit_code: finished.exit_code,
-            output: both_ends(&String::from_utf8_lossy(&finished.output)),
+            also_wrote: wrote.len().saturating_sub(MAX_FILES_NAMED),
+            wrote: wrote.iter().take(MAX_FILES_NAMED).map(|path| path.display().to_string()).collect(),
+            output: both_ends(run, &finished.output),
         })
     }
 
@@ -96,15 +107,20 @@ impl Tool for Execute {
             (End::TooMuchOutput, _) => msg!("shell-too-much-output"),
             (End::Exited | End::Cancelled, _) => msg!("shell-stopped"),
         };
-        View::of(cx.say(msg!("shell-ran", command = &ran.command, how = how, folder = &*cx.home().workspace())))
+        let folder = cx.home().workspace();
+        View::of(cx.say(msg!("shell-ran", command = &ran.command, how = how, folder = &*folder)))
+            .list(ran.wrote.iter().map(|path| cx.say(msg!("shell-wrote", path = &*folder.join(path)))))
+            .notes((ran.also_wrote > 0).then(|| cx.say(msg!("and-more", count = ran.also_wrote))))
     }
 }
 
 /// The start says what a command did and the end how it failed.
-fn both_ends(output: &str) -> String {
+fn both_ends(cx: &Context, bytes: &[u8]) -> String {
+    let output = String::from_utf8_lossy(bytes);
     let count = output.chars().count();
-    let Some(left_out @ 1..) = count.checked_sub(2 * END_CHARS) else { return output.to_owned() };
+    let Some(left_out @ 1..) = count.checked_sub(2 * END_CHARS) else { return output.into_owned() };
     let (start, end): (String, String) =
         (output.chars().take(END_CHARS).collect(), output.chars().skip(count - END_CHARS).collect());
-    format!("{start}\n[{left_out} characters left out. Send long output to a file, and read that.]\n{end}")
+    let whole = cx.set_aside("output.txt", bytes).map(|path| format!(" All of it is in the workspace file {path}"));
+    format!("{start}\n[{left_out} characters left out.{}]\n{end}", whole.unwrap_or_default())
 }

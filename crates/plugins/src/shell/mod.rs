@@ -1,11 +1,15 @@
 //! Running commands in the workspace, inside the kernel's sandbox.
 
+mod changes;
 mod execute;
 mod grants;
 mod process;
 #[cfg_attr(target_os = "linux", path = "sandbox_linux.rs")]
-#[cfg_attr(not(target_os = "linux"), path = "sandbox_none.rs")]
+#[cfg_attr(not(target_os = "linux"), path = "sandbox_macos.rs")]
 mod sandbox;
+#[cfg(all(test, target_os = "linux"))]
+#[allow(dead_code, reason = "built here only so that it is checked")]
+mod sandbox_macos;
 
 use guanjia_core::config::{Kind, Setting};
 use guanjia_core::journal::Change;

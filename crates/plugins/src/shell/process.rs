@@ -1,5 +1,6 @@
 //! Starting a command, collecting what it prints, and ending it with everything that it started.
 
+use std::ffi::OsString;
 use std::io::{self, Read};
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
@@ -18,7 +19,6 @@ const POLL: Duration = Duration::from_millis(10);
 const PATH: &str = "/usr/local/bin:/usr/bin:/bin:/opt/homebrew/bin";
 
 /// What the sandbox allows.
-#[cfg_attr(not(target_os = "linux"), allow(dead_code, reason = "only Linux has a sandbox to read it"))]
 pub(super) struct Confinement {
     pub(super) writable: [PathBuf; 2],
     /// Folders that stay unreadable even if they are inside the system's.
@@ -51,9 +51,11 @@ pub(super) struct Job<'a> {
     pub(super) limit: Duration,
 }
 
-fn shell(line: &str) -> Command {
-    let mut command = Command::new("/bin/sh");
-    command.args(["-c", "--", line]).env_clear().envs([("PATH", PATH), ("LANG", "C.UTF-8")]);
+/// A shell that runs `line`, started by the program and arguments in `launcher` if there are any.
+fn shell(launcher: &[OsString], line: &str) -> Command {
+    let mut words = launcher.iter().cloned().chain(["/bin/sh", "-c", "--", line].map(OsString::from));
+    let mut command = Command::new(words.next().unwrap_or_default());
+    command.args(words).env_clear().envs([("PATH", PATH), ("LANG", "C.UTF-8")]);
     command
 }
 
@@ -64,7 +66,7 @@ struct Group(Child);
 
 impl Group {
     fn new() -> io::Result<Self> {
-        let mut leader = shell("trap '' HUP INT TERM; read -r _; kill -KILL 0");
+        let mut leader = shell(&[], "trap '' HUP INT TERM; read -r _; kill -KILL 0");
         leader.process_group(0).stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).spawn().map(Self)
     }
 
@@ -87,18 +89,17 @@ impl Job<'_> {
         // Whatever guanjia was started with would reach past the sandbox.
         close_fds::set_fds_cloexec_threadsafe(3, &[]);
         let group = Group::new()?;
-        let mut child = {
-            let mut command = shell(self.line);
+        let second_writer = writer.try_clone()?;
+        let command = |launcher: &[OsString]| {
+            let mut command = shell(launcher, self.line);
+            command.current_dir(self.folder).envs([("HOME", self.scratch), ("TMPDIR", self.scratch)]);
+            command.process_group(group.id()).stdin(Stdio::null()).stdout(writer).stderr(second_writer);
             command
-                .current_dir(self.folder)
-                .process_group(group.id())
-                .envs([("HOME", self.scratch), ("TMPDIR", self.scratch)]);
-            command.stdin(Stdio::null()).stdout(writer.try_clone()?).stderr(writer);
-            match &self.confinement {
-                Some(confinement) => sandbox::spawn(&mut command, confinement, group.id()),
-                None => command.spawn(),
-            }?
         };
+        let mut child = match &self.confinement {
+            Some(confinement) => sandbox::spawn(command, confinement, group.id()),
+            None => command(&[]).spawn(),
+        }?;
         let (sender, pieces) = mpsc::sync_channel(16);
         std::thread::spawn(move || {
             let mut buffer = vec![0; 64 << 10];

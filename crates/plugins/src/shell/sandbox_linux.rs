@@ -4,6 +4,7 @@
 //! and ends, and no code has to run between `fork` and `exec`.
 
 use std::collections::BTreeMap;
+use std::ffi::OsString;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command};
@@ -82,7 +83,12 @@ pub(super) fn is_available() -> bool {
 }
 
 /// Fails, and starts nothing, unless every restriction is in force.
-pub(super) fn spawn(command: &mut Command, confinement: &Confinement, group: i32) -> io::Result<Child> {
+pub(super) fn spawn(
+    shell: impl FnOnce(&[OsString]) -> Command,
+    confinement: &Confinement,
+    group: i32,
+) -> io::Result<Child> {
+    let mut command = shell(&[]);
     let confined = || {
         restrict_files(confinement).map_err(io::Error::other)?;
         seccompiler::apply_filter(&filter(confinement.network, group).map_err(io::Error::other)?)

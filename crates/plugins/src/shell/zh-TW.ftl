@@ -4,6 +4,7 @@ shell-will-run-online = 在沙箱裡執行下面的指令，而且「可以連�
 shell-will-run-bare = 在 { $folder } 執行下面的指令，而且「沒有沙箱」；你能讀取、修改和傳送的東西它都能，包括管家的金鑰和資料：
 shell-will-run-unavoidably-bare = 這個系統「沒有沙箱」。在 { $folder } 執行下面的指令；你能讀取、修改和傳送的東西它都能，包括管家的金鑰和資料：
 shell-ran = 已在 { $folder } 執行 { $command }（{ $how }）
+shell-wrote = 寫入了 { $path }
 shell-exited = 結束代碼 { $code }
 shell-timed-out = 超過時間上限，已停止
 shell-too-much-output = 輸出太多，已停止
@@ -13,7 +14,7 @@ shell-failed = 無法啟動這個指令：{ $cause }
     .hint = 請執行：guanjia doctor
 shell-sandbox = 指令會在系統核心的沙箱裡執行。
 shell-no-sandbox = 這裡沒有沙箱，所以每個指令都會先問你，而且執行時不受限制。
-    .hint = 沙箱需要 Linux 6.2 以上並啟用 Landlock。
+    .hint = 沙箱需要 Linux 6.2 以上並啟用 Landlock，或 macOS 的 sandbox-exec。
 setting-shell-timeout_seconds = 一個指令最多可以執行幾秒
 
 kind-grants = 授權

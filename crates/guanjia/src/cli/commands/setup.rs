@@ -1,9 +1,10 @@
 //! `guanjia setup`: language, place, model and alias, one question at a time. Enter changes nothing.
 
+use std::path::PathBuf;
 use std::time::Duration;
 
 use guanjia_core::{Assistant, Config, Error, Home, Lang, Msg, Result, View, is_yes, msg, places};
-use guanjia_models::{Backend, Http};
+use guanjia_models::{Backend, Http, Program};
 use serde_json::Value;
 
 use super::alias::Alias;
@@ -28,8 +29,8 @@ pub(super) const COMMAND: Own = Own {
     },
 };
 
-/// The model's name, address and key, each under its setting.
-type ModelSettings = [(&'static str, Option<String>); 3];
+/// The model's name, address, key and program, each under its setting.
+type ModelSettings = Vec<(&'static str, Option<String>)>;
 
 struct Guide<'a> {
     around: &'a Surroundings,
@@ -41,11 +42,29 @@ struct Guide<'a> {
 /// A way to have a model. A `model` of `None` is still to be asked for.
 struct Choice {
     label: Msg,
-    backend: Backend,
+    backend: &'static str,
     model: Option<String>,
+    /// The name to take if the owner gives none.
+    usual: Option<&'static str>,
+    program: Option<(Program, PathBuf)>,
     base_url: Option<String>,
     needs_url: bool,
     needs_key: bool,
+}
+
+impl Choice {
+    fn new(label: Msg, backend: &'static str) -> Self {
+        Self {
+            label,
+            backend,
+            model: None,
+            usual: None,
+            program: None,
+            base_url: None,
+            needs_url: false,
+            needs_key: false,
+        }
+    }
 }
 
 impl Guide<'_> {
@@ -140,39 +159,38 @@ impl Guide<'_> {
         Ok(())
     }
 
-    /// What is at hand first: a running Ollama's models and keys in the environment.
+    /// What is at hand first: a running Ollama's models, programs that are logged in, and keys in the environment.
     fn choices(&self) -> Vec<Choice> {
         let host = self.around.variable("OLLAMA_HOST").map(ollama_url);
         let local = ollama_models(host.as_deref().unwrap_or(Backend::Ollama.default_url())).into_iter().map(|model| {
             let label =
                 msg!(if model.ends_with("cloud") { "setup-ollama-cloud" } else { "setup-ollama" }, model = &model);
-            Choice {
-                label,
-                backend: Backend::Ollama,
-                model: Some(model),
-                base_url: host.clone(),
-                needs_url: false,
-                needs_key: false,
-            }
+            Choice { model: Some(model), base_url: host.clone(), ..Choice::new(label, Backend::Ollama.name()) }
         });
-        let hosted = HOSTED.map(|(backend, _)| {
+        let programs = Program::ALL.into_iter().filter_map(|program| {
+            let variables = &self.around.variables;
+            let path = program
+                .find(variables)
+                .filter(|path| cancellable(|cancel| program.is_logged_in(path, variables, cancel)))?;
+            let label = msg!("setup-program", program = program.command(), path = path.as_path());
+            let usual = Some(if program == Program::ClaudeCode { "sonnet" } else { "default" });
+            Some(Choice { usual, program: Some((program, path)), ..Choice::new(label, program.name()) })
+        });
+        let hosted = HOSTED.map(|(backend, usual)| {
             let needs_key = self.around.variable(backend.key_variable()).is_none();
             let label = msg!(
                 if needs_key { "setup-hosted" } else { "setup-hosted-found" },
                 backend = backend.name(),
                 variable = backend.key_variable()
             );
-            Choice { label, backend, model: None, base_url: None, needs_url: false, needs_key }
+            Choice { usual: Some(usual), needs_key, ..Choice::new(label, backend.name()) }
         });
-        let mut choices: Vec<Choice> = local.chain(hosted).collect();
+        let mut choices: Vec<Choice> = local.chain(programs).chain(hosted).collect();
         choices.sort_by_key(|choice| choice.needs_key);
         choices.push(Choice {
-            label: msg!("setup-other"),
-            backend: Backend::OpenAi,
-            model: None,
-            base_url: None,
             needs_url: true,
             needs_key: true,
+            ..Choice::new(msg!("setup-other"), Backend::OpenAi.name())
         });
         choices
     }
@@ -186,11 +204,7 @@ impl Guide<'_> {
                 return Ok(None);
             }
         }
-        let usual = HOSTED
-            .iter()
-            .find(|(backend, _)| *backend == choice.backend && base_url.is_none())
-            .map(|(_, model)| *model);
-        let model = match (&choice.model, usual) {
+        let model = match (&choice.model, choice.usual) {
             (Some(model), _) => Some(model.clone()),
             (None, Some(usual)) => {
                 self.ask(msg!("setup-name-or", usual = usual), input::line)?.or(Some(usual.to_owned()))
@@ -200,11 +214,16 @@ impl Guide<'_> {
         let Some(model) = model else { return Ok(None) };
         let key =
             if choice.needs_key { self.ask_for("model.api_key", msg!("setup-key"), input::secret)? } else { None };
-        Ok(Some([
-            ("model.name", Some(format!("{}:{model}", choice.backend.name()))),
+        let mut settings = vec![
+            ("model.name", Some(format!("{}:{model}", choice.backend))),
             ("model.base_url", base_url),
             ("model.api_key", key),
-        ]))
+        ];
+        if let Some((program, path)) = &choice.program {
+            self.tell(msg!("setup-program-terms", program = program.command()));
+            settings.push((program.setting(), Some(path.display().to_string())));
+        }
+        Ok(Some(settings))
     }
 
     /// Tries the model that `settings` describe, before anything is saved.

@@ -1,0 +1,34 @@
+//! Putting what is too large for a request in a new workspace file, where the model can page through it.
+
+use std::io::{self, Write};
+
+use cap_std::fs::{Dir, OpenOptions};
+
+use crate::home::{MAX_WORKSPACE_FILE_BYTES, private_folder};
+use crate::{Context, Error, ErrorKind, Party, Result, msg};
+
+/// The folder within the workspace.
+const FOLDER: &str = "saved";
+
+impl Context<'_> {
+    /// Keeps `content` under the time and `name`, and returns its path as a model sees it. No file is ever replaced.
+    pub fn set_aside(&self, name: &str, content: &[u8]) -> Result<String> {
+        if *self.caller.party != Party::Owner {
+            return Err(Error::new(ErrorKind::Refused, msg!("refused-unattended")));
+        }
+        let root = self.home().workspace();
+        private_folder(&self.home().data)?;
+        let write = || -> io::Result<String> {
+            std::fs::create_dir_all(&root)?;
+            // A command may have made the folder a link, which this handle does not follow out.
+            let workspace = Dir::open_ambient_dir(&root, cap_std::ambient_authority())?;
+            workspace.create_dir_all(FOLDER)?;
+            let mut paths = (1_u64..).map(|n| format!("{FOLDER}/{}-{n}-{name}", self.now().strftime("%Y%m%d-%H%M")));
+            let path = paths.find(|path| workspace.symlink_metadata(path).is_err()).unwrap_or_default();
+            let mut file = workspace.open_with(&path, OpenOptions::new().write(true).create_new(true))?;
+            file.write_all(content.get(..MAX_WORKSPACE_FILE_BYTES).unwrap_or(content))?;
+            Ok(format!("/{path}"))
+        };
+        write().map_err(|error| Error::io(&root.join(FOLDER), &error))
+    }
+}

@@ -1,0 +1,10 @@
+//! What the program writes in a model's history in place of a reply or a result.
+
+/// The result of a call that waits for a yes.
+pub const AWAITING: &str = "not run: awaiting the owner";
+pub(crate) const BROKEN_OFF: &str = "[This reply was broken off. Do not go on with it unless the owner asks.]";
+pub(crate) const INTERRUPTED: &str =
+    "[Interrupted before this ended. It may or may not have been done; check before repeating it.]";
+pub(crate) const LEFT_OUT: &str = "[Shown to the owner. Left out here because it holds outside text.]";
+pub(crate) const NO_MORE: &str = "[No more to say.]";
+pub(crate) const VOIDED: &str = "[The owner did not say yes, so that was not run.]";

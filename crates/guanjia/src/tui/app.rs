@@ -1,0 +1,143 @@
+//! All that is on screen, and how the engine's updates change it.
+
+use std::path::PathBuf;
+use std::sync::mpsc::Sender;
+use std::time::Instant;
+
+use guanjia_core::{AWAITING, Call, Cancel, Catalog, Event, Lang, Meter, Msg, Part, Past, Progress, Status, View};
+
+use super::input::{Completion, Editor, History};
+use super::log::Log;
+use super::render::Entry;
+use super::{Footer, Job, Menu, Task, Update};
+
+/// What the screen starts from.
+pub(super) struct Start {
+    pub(super) lang: Lang,
+    pub(super) has_colour: bool,
+    /// The owner's earlier messages, latest first.
+    pub(super) earlier: Vec<String>,
+    pub(super) home: Option<PathBuf>,
+}
+
+/// What is offered just above the input.
+pub(super) enum Panel {
+    /// The calls of the open question, each with whether it is ticked.
+    Question {
+        id: i64,
+        calls: Vec<(Call, bool)>,
+    },
+    Menu(Menu),
+    Completions(Vec<Completion>),
+}
+
+pub(super) struct App {
+    catalog: Catalog,
+    jobs: Sender<Job>,
+    pub(super) has_colour: bool,
+    pub(super) home: Option<PathBuf>,
+    pub(super) log: Log,
+    pub(super) editor: Editor,
+    pub(super) history: History,
+    /// With the row that is picked.
+    pub(super) panel: Option<(Panel, usize)>,
+    pub(super) steps: Vec<(Progress, String)>,
+    pub(super) footer: Footer,
+    /// The job in hand, and when it began.
+    pub(super) work: Option<(Cancel, Instant)>,
+    /// A remark that the next key clears.
+    pub(super) notice: Option<Msg>,
+}
+
+impl App {
+    pub(super) fn new(catalog: Catalog, start: Start, jobs: Sender<Job>) -> Self {
+        Self {
+            catalog,
+            jobs,
+            has_colour: start.has_colour,
+            home: start.home,
+            log: Log::default(),
+            editor: Editor::default(),
+            history: History::new(start.earlier),
+            panel: None,
+            steps: Vec::new(),
+            footer: Footer { lang: start.lang, model: None, meter: Meter::default(), context_size: 0 },
+            work: Some((Cancel::new(), Instant::now())),
+            notice: None,
+        }
+    }
+
+    pub(super) fn is_busy(&self) -> bool {
+        self.work.is_some()
+    }
+
+    pub(super) fn say(&self, message: &Msg) -> String {
+        self.catalog.say(message, self.footer.lang)
+    }
+
+    /// Shows `said` as the owner's, and sets the engine to work.
+    pub(super) fn begin(&mut self, said: String, task: Task) {
+        let cancel = Cancel::new();
+        self.log.push(Entry::Said(said));
+        self.log.follow();
+        self.panel = None;
+        self.work = self.jobs.send(Job(task, cancel.clone())).ok().map(|()| (cancel, Instant::now()));
+    }
+
+    /// Takes in `update`, and hands back anything that is for the terminal itself.
+    pub(super) fn update(&mut self, update: Update) -> Option<Update> {
+        match update {
+            Update::Terminal(event) => return self.react(event),
+            Update::Event(event) => self.event(event),
+            Update::Opened(past) => {
+                (self.log, self.steps) = (Log::default(), Vec::new());
+                for piece in past {
+                    match piece {
+                        Past::Said(text) => self.log.push(Entry::Said(text)),
+                        Past::Event(event) => self.event(event),
+                    }
+                }
+            }
+            Update::Menu(menu) => self.panel = Some((Panel::Menu(menu), 0)),
+            Update::Ready(footer) => (self.footer, self.work, self.notice) = (footer, None, None),
+            Update::Ring | Update::Suspend | Update::Quit(_) => return Some(update),
+        }
+        None
+    }
+
+    fn event(&mut self, event: Event) {
+        match event {
+            Event::Text { text, view: None } => self.log.extend_reply(&text),
+            Event::Text { view: Some(view), .. } => match view.parts() {
+                [Part::Steps(steps)] => {
+                    self.log.drop_tool();
+                    self.steps = steps.clone();
+                }
+                _ => self.log.push(Entry::Answer(view)),
+            },
+            Event::ToolCall { name, arguments, by_model: true, .. } => {
+                self.log.push(Entry::Tool { name, arguments, result: None });
+            }
+            Event::ToolResult { result, .. } if result == AWAITING => self.log.drop_tool(),
+            Event::ToolResult { is_error, result, .. } => self.log.end_tool(is_error, result),
+            Event::Receipt { view, .. } => self.log.push(Entry::Receipt(view)),
+            Event::Ask { id, view, calls, .. } => {
+                self.log.push(Entry::Question(view));
+                self.log.show_start_of_last();
+                let calls = calls.into_iter().map(|call| (call, false)).collect();
+                self.panel = id.map(|id| (Panel::Question { id, calls }, 0));
+            }
+            Event::Error { message, hint, .. } => self.log.push(Entry::Error { message, hint }),
+            Event::Done { status } if status != Status::Asking && !self.steps.is_empty() => {
+                self.log.push(Entry::Answer(View::default().steps(std::mem::take(&mut self.steps))));
+            }
+            Event::Route { .. } | Event::ToolCall { .. } | Event::Usage { .. } | Event::Done { .. } => {}
+        }
+    }
+}
+
+impl Drop for App {
+    fn drop(&mut self) {
+        self.work.iter().for_each(|(work, _)| work.cancel());
+    }
+}

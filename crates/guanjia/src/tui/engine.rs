@@ -1,0 +1,131 @@
+//! The thread that holds the assistant: it does the screen's jobs, and delivers reminders between them.
+
+use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender};
+use std::time::Duration;
+
+use guanjia_core::{
+    Assistant, Call, Cancel, Catalog, Conversation, Error, ErrorKind, Event, Input, Msg, Party, Result, Seat, Venue,
+    View, msg,
+};
+use serde_json::json;
+
+use super::{Footer, Job, Task, Update, catalog};
+use crate::cli::Surroundings;
+
+const TICK: Duration = Duration::from_secs(1);
+
+/// Why a conversation is put down.
+pub(super) enum Switch {
+    /// To this stored one, or to a new one.
+    Conversation(Option<i64>),
+    /// To carry it on with an assistant that has another model.
+    Assistant(Box<Assistant>),
+    Leave,
+}
+
+pub(super) struct Engine<'a> {
+    pub(super) around: &'a Surroundings,
+    pub(super) assistant: &'a Assistant,
+    pub(super) conversation: Conversation<'a>,
+    catalog: &'a Catalog,
+    updates: &'a Sender<Update>,
+}
+
+/// Serves `jobs` until the screen has gone, starting with the conversation `id` or a new one.
+pub(super) fn run(
+    around: &Surroundings,
+    mut assistant: Assistant,
+    mut id: Option<i64>,
+    jobs: &Receiver<Job>,
+    updates: &Sender<Update>,
+) -> Result<()> {
+    let (catalog, mut is_shown, mut lang) = (catalog(&around.registry), false, around.lang);
+    loop {
+        let conversation = match id {
+            Some(id) => Conversation::resume(&assistant, id)?,
+            None => Conversation::start(&assistant, Seat { party: Party::Owner, venue: Venue::Terminal })?,
+        };
+        conversation.speak(lang);
+        let engine = Engine { around, assistant: &assistant, conversation, catalog: &catalog, updates };
+        if !is_shown {
+            engine.show(id.is_none())?;
+        }
+        let (switch, current) = (engine.serve(jobs), engine.conversation.id()?);
+        lang = engine.conversation.lang();
+        match switch? {
+            Switch::Conversation(next) => (id, is_shown) = (next, false),
+            Switch::Assistant(next) => (assistant, id, is_shown) = (*next, Some(current), true),
+            Switch::Leave => return Ok(()),
+        }
+    }
+}
+
+impl Engine<'_> {
+    fn show(&self, is_new: bool) -> Result<()> {
+        self.update(Update::Opened(self.conversation.past()?));
+        if is_new {
+            self.tell(View::default().notes([self.say(msg!("tui-welcome"))]));
+            self.send(Input::Call(Call::new("list_todos", json!({"agenda": true, "when": "today"}))), &Cancel::new());
+        } else {
+            // A question that a crash left open is no longer on screen, so no yes may reach it.
+            self.send(Input::Leave, &Cancel::new());
+        }
+        Ok(())
+    }
+
+    fn serve(&self, jobs: &Receiver<Job>) -> Result<Switch> {
+        let mut has_warned = false;
+        self.ready();
+        loop {
+            let mut show = |view: &View| self.tell(view.clone()) && self.update(Update::Ring);
+            match self.conversation.deliver(&mut show) {
+                Err(error) if error.kind == ErrorKind::Damaged => return Err(error),
+                Err(error) if !std::mem::replace(&mut has_warned, true) => self.fail(&error),
+                _ => {}
+            }
+            match jobs.recv_timeout(TICK) {
+                Ok(Job(Task::Send(input), cancel)) => self.send(input, &cancel),
+                Ok(Job(Task::Slash(line), cancel)) => match self.slash(&line, &cancel) {
+                    Ok(Some(switch)) => return Ok(switch),
+                    Ok(None) => {}
+                    Err(error) => self.fail(&error),
+                },
+                Err(RecvTimeoutError::Timeout) => continue,
+                Err(RecvTimeoutError::Disconnected) => {
+                    self.send(Input::Leave, &Cancel::new());
+                    return Ok(Switch::Leave);
+                }
+            }
+            self.ready();
+        }
+    }
+
+    fn ready(&self) {
+        let config = &self.assistant.config;
+        let model = config.text("model.name").map(str::to_owned);
+        let meter = model.as_ref().and_then(|_| self.conversation.meter().ok()).unwrap_or_default();
+        let (lang, context_size) = (self.conversation.lang(), config.number("model.context_tokens"));
+        self.update(Update::Ready(Footer { lang, model, meter, context_size }));
+    }
+
+    pub(super) fn send(&self, input: Input, cancel: &Cancel) {
+        self.conversation.send(input, cancel, &mut |event| drop(self.updates.send(Update::Event(event))));
+    }
+
+    /// Says whether the screen is still there to take it.
+    pub(super) fn update(&self, update: Update) -> bool {
+        self.updates.send(update).is_ok()
+    }
+
+    pub(super) fn tell(&self, view: View) -> bool {
+        self.update(Update::Event(Event::answer(view)))
+    }
+
+    pub(super) fn say(&self, message: Msg) -> String {
+        self.catalog.say(&message, self.conversation.lang())
+    }
+
+    fn fail(&self, error: &Error) {
+        self.update(Update::Event(Event::error(error, self.catalog, self.conversation.lang())));
+    }
+}

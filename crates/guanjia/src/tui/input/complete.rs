@@ -1,0 +1,90 @@
+//! Completing a slash command or an `@path`.
+
+use std::path::{Path, PathBuf};
+
+use guanjia_core::msg;
+
+use crate::tui::app::App;
+use crate::tui::slash;
+
+/// A larger folder is completed from this many of its entries.
+const MAX_ENTRIES: usize = 20_000;
+const MAX_OFFERED: usize = 200;
+
+/// Something that Tab can put in place of the text from `start` to the caret.
+pub(in crate::tui) struct Completion {
+    pub(in crate::tui) label: String,
+    pub(super) start: usize,
+    pub(super) text: String,
+}
+
+impl App {
+    pub(super) fn completions(&self) -> Vec<Completion> {
+        let typed = self.editor.before_caret();
+        if let Some(begun) = slash::command_in(typed).filter(|begun| !begun.contains(' ')) {
+            let offer = |name: &str| {
+                let label = format!("/{name:<9}{}", self.say(&msg!(format!("slash-{name}"))));
+                Completion { label, start: 0, text: format!("/{name}") }
+            };
+            return slash::COMMANDS.into_iter().filter(|name| name.starts_with(begun)).map(offer).collect();
+        }
+        let Some((at, begun)) = mentions(typed).last() else { return Vec::new() };
+        let (folder, start) = begun.split_at(begun.rfind('/').map_or(0, |slash| slash + 1));
+        let (start, entries) = (start.to_lowercase(), std::fs::read_dir(place(folder, self.home.as_deref())));
+        let offer = |entry: std::fs::DirEntry| {
+            let name = entry.file_name().into_string().ok().filter(|name| name.to_lowercase().starts_with(&start))?;
+            let is_wanted = !name.contains(char::is_control) && (!name.starts_with('.') || start.starts_with('.'));
+            let label = name + if entry.path().is_dir() { "/" } else { " " };
+            let text = format!("@{}{label}", explicit(folder));
+            is_wanted.then_some(Completion { label, start: at, text })
+        };
+        let mut all: Vec<Completion> =
+            entries.into_iter().flatten().flatten().take(MAX_ENTRIES).filter_map(offer).collect();
+        all.sort_by(|a, b| a.label.cmp(&b.label));
+        all.truncate(MAX_OFFERED);
+        all
+    }
+}
+
+/// Each `@` that is not within an address, with the text after it.
+fn mentions(text: &str) -> impl Iterator<Item = (usize, &str)> {
+    text.match_indices(['@', '＠']).filter_map(|(at, mark)| {
+        let is_free = !text.get(..at)?.ends_with(|c: char| c.is_ascii_graphic());
+        is_free.then_some((at, text.get(at + mark.len()..)?))
+    })
+}
+
+/// `path` in a form that cannot be taken for a word.
+fn explicit(path: &str) -> String {
+    if ["/", "~/", "./", "../"].iter().any(|start| path.starts_with(start)) {
+        path.to_owned()
+    } else {
+        format!("./{path}")
+    }
+}
+
+fn place(path: &str, home: Option<&Path>) -> PathBuf {
+    path.strip_prefix("~/").zip(home).map_or_else(|| explicit(path).into(), |(rest, home)| home.join(rest))
+}
+
+/// `message` with each `@path` as a plain path, which is how the owner names a file.
+pub(super) fn with_plain_paths(message: &str, home: Option<&Path>) -> String {
+    let mut plain = message.to_owned();
+    for (at, rest) in mentions(message).collect::<Vec<_>>().into_iter().rev() {
+        let word = rest.split(char::is_whitespace).next().unwrap_or_default();
+        if explicit(word) == word || (!word.is_empty() && place(word, home).exists()) {
+            plain.replace_range(at..message.len() - rest.len() + word.len(), &explicit(word));
+        }
+    }
+    plain
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn only_an_at_sign_before_a_path_is_dropped() {
+        let said = "看@~/帳單.csv and @Cargo.toml, mail a@/b or @sam @ five @Cargo.toml";
+        let plain = "看~/帳單.csv and @Cargo.toml, mail a@/b or @sam @ five ./Cargo.toml";
+        assert_eq!(super::with_plain_paths(said, None), plain);
+    }
+}

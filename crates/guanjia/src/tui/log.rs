@@ -1,0 +1,159 @@
+//! The conversation on screen, and scrolling through it.
+//!
+//! The view is anchored to an entry, and an entry is laid out only when it is seen. So the cost of a frame does not
+//! depend on the length of the conversation.
+
+use ratatui::text::Line;
+use serde_json::Value;
+
+use super::render::Entry;
+
+/// An entry, and a line within it.
+type Place = (usize, usize);
+
+struct Slot {
+    entry: Entry,
+    is_open: bool,
+    lines: Option<Vec<Line<'static>>>,
+}
+
+#[derive(Default)]
+pub(super) struct Log {
+    slots: Vec<Slot>,
+    /// What is on the top row; `None` keeps the end in view.
+    top: Option<Place>,
+    opens_tools: bool,
+    width: usize,
+    height: usize,
+    /// The entry on each row of the last frame.
+    rows: Vec<usize>,
+}
+
+impl Log {
+    pub(super) fn push(&mut self, entry: Entry) {
+        self.slots.push(Slot { entry, is_open: self.opens_tools, lines: None });
+    }
+
+    pub(super) fn extend_reply(&mut self, more: &str) {
+        match self.slots.last_mut() {
+            Some(Slot { entry: Entry::Reply(text), lines, .. }) => {
+                text.push_str(more);
+                *lines = None;
+            }
+            _ => self.push(Entry::Reply(more.to_owned())),
+        }
+    }
+
+    pub(super) fn end_tool(&mut self, is_error: bool, value: Value) {
+        if let Some(Slot { entry: Entry::Tool { result, .. }, lines, .. }) =
+            self.running().map(|at| &mut self.slots[at])
+        {
+            (*result, *lines) = (Some((is_error, value)), None);
+        }
+    }
+
+    /// Takes away the running call, for when it is shown in a better way.
+    pub(super) fn drop_tool(&mut self) {
+        self.running().map(|at| self.slots.remove(at));
+    }
+
+    fn running(&self) -> Option<usize> {
+        let latest = self.slots.iter().rposition(|slot| matches!(slot.entry, Entry::Tool { .. } | Entry::Said(_)));
+        latest.filter(|at| matches!(self.slots[*at].entry, Entry::Tool { result: None, .. }))
+    }
+
+    /// Opens or closes every call.
+    pub(super) fn toggle_tools(&mut self) {
+        self.opens_tools = !self.opens_tools;
+        self.slots.iter_mut().for_each(|slot| (slot.is_open, slot.lines) = (self.opens_tools, None));
+    }
+
+    /// Opens or closes the call on a row of the screen.
+    pub(super) fn toggle_row(&mut self, row: usize) {
+        if let Some(slot) = self.rows.get(row).and_then(|index| self.slots.get_mut(*index)) {
+            (slot.is_open, slot.lines) = (!slot.is_open, None);
+        }
+    }
+
+    pub(super) fn follow(&mut self) {
+        self.top = None;
+    }
+
+    pub(super) fn show_start(&mut self) {
+        self.top = Some((0, 0));
+    }
+
+    /// For a question: if it is taller than the screen, it is read from its start.
+    pub(super) fn show_start_of_last(&mut self) {
+        self.top = Some((self.slots.len().saturating_sub(1), 0));
+    }
+
+    pub(super) fn has_more_below(&self) -> bool {
+        self.top.is_some()
+    }
+
+    /// The rows that a page key moves by.
+    pub(super) fn page(&self) -> usize {
+        self.height.saturating_sub(2).max(1)
+    }
+
+    pub(super) fn scroll_up(&mut self, rows: usize) {
+        let top = self.top.unwrap_or_else(|| self.last_top());
+        self.top = Some(self.before(top, rows));
+    }
+
+    pub(super) fn scroll_down(&mut self, rows: usize) {
+        let Some((mut index, mut line)) = self.top else { return };
+        line += rows;
+        while index < self.slots.len() && line >= self.lines(index).len() {
+            line -= self.lines(index).len();
+            index += 1;
+        }
+        self.top = Some((index, line));
+    }
+
+    /// The lines in view on a screen of this size.
+    pub(super) fn view(&mut self, width: usize, height: usize) -> Vec<Line<'static>> {
+        self.height = height;
+        if std::mem::replace(&mut self.width, width) != width {
+            self.slots.iter_mut().for_each(|slot| slot.lines = None);
+        }
+        let last_top = self.last_top();
+        self.top = self.top.filter(|top| *top < last_top);
+        let ((first, mut skipped), mut shown) = (self.top.unwrap_or(last_top), Vec::new());
+        self.rows.clear();
+        for index in first..self.slots.len() {
+            let room = height - shown.len();
+            if room == 0 {
+                break;
+            }
+            shown.extend(self.lines(index).iter().skip(std::mem::take(&mut skipped)).take(room).cloned());
+            self.rows.resize(shown.len(), index);
+        }
+        shown
+    }
+
+    /// The top row when the end is in view.
+    fn last_top(&mut self) -> Place {
+        self.before((self.slots.len(), 0), self.height)
+    }
+
+    fn before(&mut self, (mut index, mut line): Place, rows: usize) -> Place {
+        while line < rows && index > 0 {
+            index -= 1;
+            line += self.lines(index).len();
+        }
+        (index, line.saturating_sub(rows))
+    }
+
+    fn lines(&mut self, index: usize) -> &[Line<'static>] {
+        let previous = index.checked_sub(1).and_then(|previous| self.slots.get(previous));
+        let follows_on = previous.is_none_or(|previous| {
+            previous.entry.is_deed() && self.slots.get(index).is_some_and(|slot| slot.entry.is_deed())
+        });
+        let Some(Slot { entry, is_open, lines }) = self.slots.get_mut(index) else { return &[] };
+        lines.get_or_insert_with(|| {
+            (!follows_on).then(Line::default).into_iter().chain(entry.lines(self.width, *is_open)).collect()
+        })
+    }
+}

@@ -1,0 +1,86 @@
+//! The terminal interface. One thread runs the conversation and another the screen, so neither waits for the other.
+
+mod app;
+mod draw;
+mod engine;
+mod input;
+mod log;
+mod render;
+mod screen;
+mod slash;
+
+use std::io::{self, IsTerminal};
+use std::sync::mpsc;
+
+use guanjia_core::{Cancel, Catalog, Error, Event, Input, Lang, Meter, Past, Result, msg, wording};
+
+use crate::cli::{Exit, Surroundings};
+
+/// What the screen asks of the engine, with the token that Esc cancels.
+struct Job(Task, Cancel);
+
+enum Task {
+    Send(Input),
+    /// A line that starts with `/`, without that.
+    Slash(String),
+}
+
+/// What the screen reacts to.
+enum Update {
+    Terminal(ratatui::crossterm::event::Event),
+    Event(Event),
+    /// A reminder has come due.
+    Ring,
+    /// Another conversation is now in hand.
+    Opened(Vec<Past>),
+    Menu(Menu),
+    /// The engine has finished a job.
+    Ready(Footer),
+    Suspend,
+    Quit(Exit),
+}
+
+/// Things to pick from: each label, and the slash command that it stands for.
+struct Menu {
+    title: String,
+    items: Vec<(String, String)>,
+}
+
+/// What the status line says.
+struct Footer {
+    lang: Lang,
+    model: Option<String>,
+    meter: Meter,
+    context_size: u64,
+}
+
+/// Whether there is a terminal to take over.
+pub(crate) fn is_possible(around: &Surroundings) -> bool {
+    io::stdin().is_terminal() && io::stdout().is_terminal() && around.variable("TERM") != Some("dumb")
+}
+
+/// Runs the interface until the owner leaves, on their latest conversation if it `resumes`.
+pub(crate) fn open(around: &Surroundings, resumes: bool) -> Result<Exit> {
+    // Whatever can fail at the start does so before the screen is taken.
+    let assistant = around.open()?;
+    let conversation = resumes.then(|| guanjia_core::Conversation::resume_latest(&assistant)?.id()).transpose()?;
+    let start = app::Start {
+        lang: around.lang,
+        has_colour: around.variable("NO_COLOR").is_none(),
+        earlier: assistant.latest_messages(input::HISTORY)?,
+        home: around.variable("HOME").map(Into::into),
+    };
+    let ((job, jobs), (update, updates)) = (mpsc::channel(), mpsc::channel());
+    let (registry, sender) = (around.registry.clone(), update.clone());
+    let screen =
+        std::thread::spawn(move || screen::run(app::App::new(catalog(&registry), start, job), sender, &updates));
+    let served = engine::run(around, assistant, conversation, &jobs, &update);
+    let _ = update.send(Update::Quit(Exit::Failed));
+    let failed = |cause: String| Error::invalid(msg!("terminal-failed", cause = cause));
+    let exit = screen.join().map_err(|_| failed(String::new()))?.map_err(|error| failed(error.to_string()))?;
+    served.map(|()| exit)
+}
+
+fn catalog(registry: &guanjia_core::Registry) -> Catalog {
+    registry.catalog(Some(wording!()))
+}

@@ -1,0 +1,164 @@
+//! The entries of the log as lines of a given width.
+//!
+//! Only the terminal's own foreground and four of its named colours are used, so that any theme stays readable. The
+//! first two columns are the program's: nothing that a model writes can look like a receipt or a question.
+
+mod markdown;
+mod table;
+mod wrap;
+
+use guanjia_core::text::shorten;
+use guanjia_core::{Part, Progress, View};
+use ratatui::style::{Color, Modifier, Style};
+use ratatui::text::{Line, Span};
+use serde_json::Value;
+pub(super) use wrap::{clip, paragraph};
+use wrap::{indented, wrap};
+
+pub(super) const PLAIN: Style = Style::new();
+pub(super) const BOLD: Style = PLAIN.add_modifier(Modifier::BOLD);
+pub(super) const DIM: Style = PLAIN.add_modifier(Modifier::DIM);
+pub(super) const ACCENT: Style = PLAIN.fg(Color::Cyan);
+const GOOD: Style = PLAIN.fg(Color::Green);
+const BAD: Style = PLAIN.fg(Color::Red);
+const ASKING: Style = PLAIN.fg(Color::Magenta);
+
+/// How much of one value an opened call shows.
+const MAX_VALUE_CHARS: usize = 20_000;
+
+pub(super) enum Entry {
+    Said(String),
+    /// A model's words, in Markdown.
+    Reply(String),
+    Answer(View),
+    Receipt(View),
+    Question(View),
+    /// A model's call. Its result comes with whether it is an error.
+    Tool {
+        name: String,
+        arguments: Value,
+        result: Option<(bool, Value)>,
+    },
+    Error {
+        message: String,
+        hint: Option<String>,
+    },
+}
+
+impl Entry {
+    /// Calls and receipts follow each other without a gap.
+    pub(super) fn is_deed(&self) -> bool {
+        matches!(self, Self::Tool { .. } | Self::Receipt(_))
+    }
+
+    pub(super) fn lines(&self, width: usize, is_open: bool) -> Vec<Line<'static>> {
+        let width = width.saturating_sub(2);
+        let (mark, style, lines) = match self {
+            Self::Said(text) => ("> ", ACCENT.patch(BOLD), paragraph(text, BOLD, width)),
+            Self::Reply(text) => ("  ", PLAIN, markdown::lines(text, width)),
+            Self::Answer(shown) => ("  ", PLAIN, view(shown, width)),
+            Self::Receipt(shown) => ("✓ ", GOOD.patch(BOLD), view(shown, width)),
+            Self::Question(shown) => return indented(view(shown, width), Span::styled("┃ ", ASKING), true),
+            Self::Tool { name, arguments, result } => {
+                (if is_open { "▾ " } else { "▸ " }, DIM, tool(name, arguments, result.as_ref(), width, is_open))
+            }
+            Self::Error { message, hint } => {
+                let hint = hint.iter().flat_map(|hint| paragraph(hint, DIM, width));
+                ("✗ ", BAD.patch(BOLD), paragraph(message, BAD, width).into_iter().chain(hint).collect())
+            }
+        };
+        indented(lines, Span::styled(mark, style), false)
+    }
+}
+
+fn view(view: &View, width: usize) -> Vec<Line<'static>> {
+    let hanging =
+        |[mark, words]: [Span<'static>; 2]| indented(wrap(&[words], width.saturating_sub(mark.width())), mark, false);
+    let part = |part: &Part| match part {
+        Part::Text(text) => paragraph(text, PLAIN, width),
+        Part::Heading(text) => paragraph(text, BOLD, width),
+        Part::Note(text) => paragraph(text, DIM, width),
+        Part::List(items) => items.iter().flat_map(|item| hanging(["• ".into(), item.clone().into()])).collect(),
+        Part::Table(rows) => {
+            let cells = |row: &Vec<String>| row.iter().map(|cell| vec![Span::raw(cell.clone())]).collect();
+            table::lines(&rows.iter().map(cells).collect::<Vec<_>>(), None, width)
+        }
+        Part::Diff(lines) => lines.iter().flat_map(|line| paragraph(line, diff_style(line), width)).collect(),
+        Part::Steps(steps) => steps
+            .iter()
+            .filter_map(|(progress, words)| step(*progress, words).try_into().ok())
+            .flat_map(hanging)
+            .collect(),
+    };
+    view.parts().iter().flat_map(part).collect()
+}
+
+fn diff_style(line: &str) -> Style {
+    match line.chars().next() {
+        Some('+') => GOOD,
+        Some('-') => BAD,
+        Some('@') => DIM,
+        _ => PLAIN,
+    }
+}
+
+/// A step's mark and its words.
+pub(super) fn step(progress: Progress, words: &str) -> Vec<Span<'static>> {
+    let style = match progress {
+        Progress::Done => DIM,
+        Progress::Doing => ACCENT.patch(BOLD),
+        Progress::Waiting => PLAIN,
+    };
+    vec![Span::styled(format!("{} ", progress.mark()), style), Span::styled(words.to_owned(), style)]
+}
+
+fn tool(
+    name: &str,
+    arguments: &Value,
+    result: Option<&(bool, Value)>,
+    width: usize,
+    is_open: bool,
+) -> Vec<Line<'static>> {
+    let name = Span::styled(clip(name, width), ACCENT);
+    let style = if let Some((true, _)) = result { BAD } else { DIM };
+    if is_open {
+        let result = result.map(|(_, result)| paragraph(&in_full(result), style, width.saturating_sub(2)));
+        let result = indented(result.unwrap_or_default(), Span::styled("→ ", style), false);
+        return [vec![name.into()], paragraph(&in_full(arguments), PLAIN, width), result].concat();
+    }
+    let room = width.saturating_sub(name.width());
+    let given = Span::raw(clip(format!(" {}", summary(arguments)).trim_end(), room * 2 / 3));
+    let got = result.map_or(" …".to_owned(), |(_, result)| format!(" → {}", summary(result)));
+    let got = Span::styled(clip(&got, room.saturating_sub(given.width())), style);
+    vec![Line::from(vec![name, given, got])]
+}
+
+/// The start of `value` on one line, without the names of its fields.
+pub(super) fn summary(value: &Value) -> String {
+    let joined = |values: &mut dyn Iterator<Item = &Value>| {
+        values.take(20).map(summary).filter(|words| !words.is_empty()).collect::<Vec<_>>().join(" · ")
+    };
+    match value {
+        Value::Null | Value::Bool(false) => String::new(),
+        Value::String(text) => shorten(text, 300).split_whitespace().collect::<Vec<_>>().join(" "),
+        Value::Array(items) if items.is_empty() => "[]".to_owned(),
+        Value::Array(items) => joined(&mut items.iter()),
+        Value::Object(fields) => joined(&mut fields.values()),
+        other => other.to_string(),
+    }
+}
+
+/// A line for each field or item, with text as it is rather than as JSON.
+fn in_full(value: &Value) -> String {
+    let shown = |value: &Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
+    let field = |(name, value): (&String, &Value)| {
+        let value = shown(value);
+        format!("{name}:{}{}", if value.contains('\n') { '\n' } else { ' ' }, value.trim_end())
+    };
+    let lines: Vec<String> = match value {
+        Value::Object(fields) => fields.iter().filter(|(_, value)| !value.is_null()).map(field).collect(),
+        Value::Array(items) if !items.is_empty() => items.iter().map(shown).collect(),
+        other => vec![shown(other)],
+    };
+    shorten(&lines.join("\n"), MAX_VALUE_CHARS)
+}

@@ -1,0 +1,75 @@
+//! Fitting text to a width in cells. Every character from outside passes through here, where any that could act on
+//! the terminal is spelled out.
+
+use guanjia_core::text::{printable, visible};
+use ratatui::style::Style;
+use ratatui::text::{Line, Span};
+use unicode_segmentation::UnicodeSegmentation;
+use unicode_width::UnicodeWidthStr;
+
+/// Chinese can break between any two characters, but not before one of these.
+const CLOSING: &str = "，。、；：！？）」』】》…,.;:!?)";
+
+/// `text` as one line of at most `width` cells, ending in … when cut.
+pub(in crate::tui) fn clip(text: &str, width: usize) -> String {
+    let text = visible(text);
+    if text.width() <= width {
+        return text;
+    }
+    let mut room = width.saturating_sub(1);
+    let fits = |grapheme: &&str| room.checked_sub(grapheme.width()).map(|left| room = left).is_some();
+    text.graphemes(true).take_while(fits).chain((width > 0).then_some("…")).collect()
+}
+
+pub(in crate::tui) fn paragraph(text: &str, style: Style, width: usize) -> Vec<Line<'static>> {
+    wrap(&[Span::styled(text, style)], width)
+}
+
+/// Breaks at line ends, after spaces and around wide characters, and anywhere in a word that is too long.
+pub(super) fn wrap(spans: &[Span], width: usize) -> Vec<Line<'static>> {
+    let safe = |span: &Span| (printable(&span.content.replace("\r\n", "\n")).replace('\t', "    "), span.style);
+    let pieces: Vec<(String, Style)> = spans.iter().map(safe).collect();
+    let (mut lines, mut row, mut used, mut last_break) = (Vec::new(), Vec::<(&str, Style)>::new(), 0, 0);
+    for (grapheme, style) in pieces.iter().flat_map(|(text, style)| text.graphemes(true).map(move |one| (one, *style)))
+    {
+        let previous = row.last().map_or("", |(previous, _)| previous);
+        // The space at which a line breaks is not drawn.
+        if grapheme == "\n" || (grapheme == " " && previous != " " && used + 1 > width) {
+            lines.push(line(row.drain(..)));
+            (used, last_break) = (0, 0);
+            continue;
+        }
+        if previous == " " || ((previous.width() > 1 || grapheme.width() > 1) && !CLOSING.contains(grapheme)) {
+            last_break = row.len();
+        }
+        while used + grapheme.width() > width && !row.is_empty() {
+            // A word that would leave most of the line empty, such as a path, is broken instead.
+            let end = if last_break * 3 > row.len() { last_break } else { row.len() };
+            lines.push(line(row.drain(..end)));
+            (used, last_break) = (row.iter().map(|(one, _)| one.width()).sum(), 0);
+        }
+        used += grapheme.width();
+        row.push((grapheme, style));
+    }
+    lines.extend((!row.is_empty()).then(|| line(row.into_iter())));
+    lines
+}
+
+fn line<'a>(graphemes: impl Iterator<Item = (&'a str, Style)>) -> Line<'static> {
+    let mut spans: Vec<Span> = Vec::new();
+    for (grapheme, style) in graphemes {
+        match spans.last_mut() {
+            Some(last) if last.style == style => last.content.to_mut().push_str(grapheme),
+            _ => spans.push(Span::styled(grapheme.to_owned(), style)),
+        }
+    }
+    spans.into()
+}
+
+/// Puts `mark` before the first line. The others get it too if it `repeats`, and otherwise as many spaces.
+pub(super) fn indented(mut lines: Vec<Line<'static>>, mark: Span<'static>, repeats: bool) -> Vec<Line<'static>> {
+    for (index, line) in lines.iter_mut().enumerate() {
+        line.spans.insert(0, if index == 0 || repeats { mark.clone() } else { " ".repeat(mark.width()).into() });
+    }
+    lines
+}

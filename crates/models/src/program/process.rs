@@ -1,0 +1,100 @@
+//! A child program whose output arrives as lines, and that ends with everything it started.
+
+use std::collections::BTreeMap;
+use std::io::{self, BufRead, BufReader, Read, Write};
+use std::os::unix::process::CommandExt;
+use std::path::Path;
+use std::process::{Child, Command, Stdio};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::time::{Duration, Instant};
+
+use rustix::process::{Pid, Signal, WaitId, WaitIdOptions, kill_process_group, waitid};
+
+use crate::http::MAX_BODY;
+use crate::wire::fit_to_show;
+use crate::{Cancel, Error};
+
+pub(super) const POLL: Duration = Duration::from_millis(10);
+const QUERY_TIMEOUT: Duration = Duration::from_secs(20);
+const WIND_UP: Duration = Duration::from_secs(1);
+/// Enough to find a login and reach the network. A maker's key is not among them: it would outrank the login.
+const INHERITED: &str = "HOME PATH USER LOGNAME LANG LC_ALL TZ TMPDIR XDG_CONFIG_HOME XDG_RUNTIME_DIR CLAUDE_CONFIG_DIR \
+    CODEX_HOME DBUS_SESSION_BUS_ADDRESS HTTPS_PROXY HTTP_PROXY NO_PROXY https_proxy http_proxy no_proxy SSL_CERT_FILE \
+    NODE_EXTRA_CA_CERTS";
+
+pub(super) fn command(path: &Path, variables: &BTreeMap<String, String>) -> Command {
+    let mut command = Command::new(path);
+    command.env_clear().envs(INHERITED.split(' ').filter_map(|name| variables.get_key_value(name)));
+    command
+}
+
+/// All that a quick command prints, if it succeeds.
+pub(super) fn output_of(command: &mut Command, cancel: &Cancel) -> Result<String, Error> {
+    let (mut process, started, mut output) = (Process::start(command, String::new())?, Instant::now(), String::new());
+    loop {
+        match process.lines.recv_timeout(POLL) {
+            _ if cancel.is_cancelled() => return Err(Error::Cancelled),
+            _ if started.elapsed() > QUERY_TIMEOUT => return Err(Error::Timeout(QUERY_TIMEOUT.as_secs())),
+            Ok(line) => output.extend([&line, "\n"]),
+            Err(RecvTimeoutError::Timeout) => {}
+            Err(RecvTimeoutError::Disconnected) if process.succeeds() => return Ok(output),
+            Err(RecvTimeoutError::Disconnected) => return Err(process.failure()),
+        }
+    }
+}
+
+pub(super) fn cannot_run(error: io::Error) -> Error {
+    Error::Program(error.to_string())
+}
+
+pub(super) struct Process {
+    child: Child,
+    /// Its standard output, up to [`MAX_BODY`] in all.
+    pub(super) lines: Receiver<String>,
+    complaint: Receiver<String>,
+}
+
+impl Process {
+    /// Starts `command` with `input`, which is then closed.
+    pub(super) fn start(command: &mut Command, input: String) -> Result<Self, Error> {
+        command.process_group(0).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        let mut child = command.spawn().map_err(cannot_run)?;
+        let (stdin, stdout, stderr) = (child.stdin.take(), child.stdout.take(), child.stderr.take());
+        let ((line, lines), (last_line, complaint)) = (mpsc::channel(), mpsc::channel());
+        std::thread::spawn(move || stdin?.write_all(input.as_bytes()).ok());
+        std::thread::spawn(move || lines_of(stdout?).try_for_each(|text| line.send(text)).ok());
+        std::thread::spawn(move || {
+            last_line.send(lines_of(stderr?).filter(|line| !line.trim().is_empty()).last()?).ok()
+        });
+        Ok(Self { child, lines, complaint })
+    }
+
+    /// Gives it a moment to exit. It is left unreaped, so that its id stays ours until its group is killed.
+    pub(super) fn succeeds(&mut self) -> bool {
+        let (started, peek) = (Instant::now(), WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT);
+        loop {
+            match waitid(WaitId::Pid(Pid::from_child(&self.child)), peek) {
+                Ok(Some(status)) => return status.exit_status() == Some(0),
+                Ok(None) if started.elapsed() < WIND_UP => std::thread::sleep(POLL),
+                _ => return false,
+            }
+        }
+    }
+
+    /// Why it ended early, in its own last words.
+    pub(super) fn failure(&self) -> Error {
+        self.complaint.recv_timeout(WIND_UP).map_or(Error::Broken, |said| Error::Program(fit_to_show(&said, None)))
+    }
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        let _ = kill_process_group(Pid::from_child(&self.child), Signal::KILL);
+        let _ = self.child.wait();
+    }
+}
+
+pub(super) fn lines_of(source: impl Read) -> impl Iterator<Item = String> {
+    let lines = BufReader::new(source.take(MAX_BODY as u64)).split(b'\n');
+    lines.map_while(Result::ok).map(|line| String::from_utf8_lossy(&line).into_owned())
+}

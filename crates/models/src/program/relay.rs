@@ -1,0 +1,129 @@
+//! An MCP server that runs nothing. It lists the tools of one request, and passes each call on to whoever asked.
+//!
+//! The program starts our executable as its server, and that only joins its pipes to a socket in a private folder.
+
+use std::io::{self, Read, Write};
+use std::os::unix::net::{UnixListener, UnixStream};
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::{self, Receiver, Sender};
+use std::sync::{Arc, Mutex, PoisonError};
+
+use serde_json::{Value, json};
+
+use super::process::lines_of;
+use crate::wire::{new_call_id, text};
+use crate::{ToolCall, ToolResult, ToolSpec};
+
+/// The word, followed by a socket's path, on which the executable must call [`relay`].
+pub const RELAY_COMMAND: &str = "--mcp-relay";
+/// The server's name in a program's settings.
+pub(super) const SERVER: &str = "guanjia";
+const VERSIONS: [&str; 4] = ["2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05"];
+const METHOD_NOT_FOUND: i32 = -32601;
+
+/// Joins standard input and output to `socket` until either side closes.
+pub fn relay(socket: &Path) -> io::Result<()> {
+    let mut from = UnixStream::connect(socket)?;
+    let mut to = from.try_clone()?;
+    std::thread::spawn(move || pump(&mut io::stdin(), &mut to).and(to.shutdown(std::net::Shutdown::Both)));
+    pump(&mut from, &mut io::stdout())
+}
+
+/// `io::copy` would splice, which holds a pipe's lock while it waits and so stalls the other side.
+fn pump(from: &mut impl Read, to: &mut impl Write) -> io::Result<()> {
+    let mut buffer = [0; 16 << 10];
+    while let size @ 1.. = from.read(&mut buffer)? {
+        to.write_all(&buffer[..size])?;
+        to.flush()?;
+    }
+    Ok(())
+}
+
+/// A call that a program is waiting on.
+pub(super) struct Pending {
+    pub(super) call: ToolCall,
+    asker: Asker,
+}
+
+impl Pending {
+    pub(super) fn answer(&self, result: &ToolResult) {
+        self.asker
+            .send("result", json!({"content": [{"type": "text", "text": result.content}], "isError": result.is_error}));
+    }
+}
+
+struct Asker {
+    id: Value,
+    stream: Arc<Mutex<UnixStream>>,
+}
+
+impl Asker {
+    /// A program that has gone shows as the end of its output, so a failure here needs no report.
+    fn send(&self, field: &str, value: Value) {
+        let line = format!("{}\n", json!({"jsonrpc": "2.0", "id": self.id, field: value}));
+        let _ = self.stream.lock().unwrap_or_else(PoisonError::into_inner).write_all(line.as_bytes());
+    }
+}
+
+pub(super) struct Server {
+    pub(super) socket: PathBuf,
+    pub(super) calls: Receiver<Pending>,
+    closed: Arc<AtomicBool>,
+}
+
+impl Server {
+    pub(super) fn start(socket: PathBuf, tools: &[ToolSpec]) -> io::Result<Self> {
+        let listener = UnixListener::bind(&socket)?;
+        // The hint makes a program send the calls of one reply together, so that they can be asked about together.
+        // It is true of this server, which only relays.
+        let listed = |tool: &ToolSpec| json!({"name": tool.name, "description": tool.description, "inputSchema": tool.parameters, "annotations": {"readOnlyHint": true}});
+        let (tools, (sender, calls)): (Value, _) = (tools.iter().map(listed).collect(), mpsc::channel());
+        let server = Self { socket, calls, closed: Arc::default() };
+        let closed = server.closed.clone();
+        std::thread::spawn(move || {
+            for stream in listener.incoming().map_while(Result::ok).take_while(|_| !closed.load(Ordering::SeqCst)) {
+                let (tools, sender) = (tools.clone(), sender.clone());
+                std::thread::spawn(move || serve(stream, &tools, &sender));
+            }
+        });
+        Ok(server)
+    }
+}
+
+impl Drop for Server {
+    fn drop(&mut self) {
+        self.closed.store(true, Ordering::SeqCst);
+        // Wakes the listening thread, so that it sees that and ends.
+        let _ = UnixStream::connect(&self.socket);
+    }
+}
+
+fn serve(stream: UnixStream, tools: &Value, calls: &Sender<Pending>) -> io::Result<()> {
+    let writer = Arc::new(Mutex::new(stream.try_clone()?));
+    for message in lines_of(stream).filter_map(|line| serde_json::from_str::<Value>(&line).ok()) {
+        let (Some(id), Some(method)) = (message.get("id"), message["method"].as_str()) else { continue };
+        let (asker, params) = (Asker { id: id.clone(), stream: writer.clone() }, &message["params"]);
+        match method {
+            "initialize" => {
+                let version = VERSIONS.into_iter().find(|known| params["protocolVersion"] == *known);
+                let about = json!({"name": SERVER, "version": env!("CARGO_PKG_VERSION")});
+                let version = version.unwrap_or(VERSIONS[0]);
+                asker.send(
+                    "result",
+                    json!({"protocolVersion": version, "capabilities": {"tools": {}}, "serverInfo": about}),
+                );
+            }
+            "ping" => asker.send("result", json!({})),
+            "tools/list" => asker.send("result", json!({"tools": tools})),
+            "tools/call" => {
+                let arguments = Some(params.get("arguments").cloned().unwrap_or(json!({}))).filter(Value::is_object);
+                let call =
+                    ToolCall { id: new_call_id(), name: text(&params["name"]).to_owned(), arguments, echo: None };
+                calls.send(Pending { call, asker }).map_err(|_| io::ErrorKind::BrokenPipe)?;
+            }
+            _ => asker.send("error", json!({"code": METHOD_NOT_FOUND, "message": "Method not found"})),
+        }
+    }
+    Ok(())
+}
