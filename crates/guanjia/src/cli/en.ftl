@@ -3,6 +3,7 @@
 about = guanjia (管家): say a sentence and it gets done.
 usage-forms = guanjia [--json] SENTENCE
     { "       " }guanjia [--json] COMMAND
+    { "       " }guanjia [--continue]   (opens the terminal interface)
 usage-examples = Try:
       guanjia remind me to call mum tomorrow at 9am
       guanjia what do I have today

@@ -3,6 +3,7 @@
 about = 管家：說一句話，事情就辦好。
 usage-forms = guanjia [--json] 一句話
     { "       " }guanjia [--json] 指令
+    { "       " }guanjia [--continue]   （開啟終端機介面）
 usage-examples = 試試看：
       guanjia 明天早上八點提醒我倒垃圾
       guanjia 我有什麼事

@@ -1,0 +1,61 @@
+//! Parsing a document in a process of its own, so that the kernel bounds what a hostile file can cost.
+
+use std::io::{self, Read, Write};
+use std::process::{Command, Stdio};
+use std::sync::mpsc;
+use std::time::{Duration, Instant};
+
+use rustix::process::{Resource, Rlimit, setrlimit};
+
+use super::{Document, is_packed, read};
+use crate::Context;
+
+/// The word, followed by a number of characters, on which the executable must call [`serve`].
+pub const READER_COMMAND: &str = "--read-document";
+const MAX_MEMORY_BYTES: u64 = 512 << 20;
+/// Only ends a reader whose parent has died; the parent's patience is shorter.
+const MAX_CPU_SECONDS: u64 = 30;
+const POLL: Duration = Duration::from_millis(20);
+
+/// Reads a document from standard input, and prints as JSON its first `chars` characters or a little more.
+pub fn serve(chars: usize) -> io::Result<()> {
+    for (resource, limit) in [(Resource::Data, MAX_MEMORY_BYTES), (Resource::Cpu, MAX_CPU_SECONDS), (Resource::Core, 0)] {
+        // A system that refuses has a lower limit already, or none to offer.
+        let _ = setrlimit(resource, Rlimit { current: Some(limit), maximum: Some(limit) });
+    }
+    let mut bytes = Vec::new();
+    io::stdin().read_to_end(&mut bytes)?;
+    let document = read(&bytes, chars).map(|all| Document { text: all.text.chars().take(chars).collect(), ..all });
+    io::stdout().write_all(&serde_json::to_vec(&document)?)
+}
+
+impl Context<'_> {
+    /// The text in `bytes`, of which at least the first `chars` characters are read. See [`read`].
+    ///
+    /// `None` also for a document that takes longer than `patience`, or too much memory.
+    pub fn document(&self, bytes: &[u8], chars: usize, patience: Duration) -> Option<Document> {
+        if !is_packed(bytes) {
+            return read(bytes, chars);
+        }
+        let mut command = Command::new(&self.assistant.executable);
+        command.args([READER_COMMAND, &chars.to_string()]).env_clear();
+        let mut reader = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().ok()?;
+        let (stdin, stdout, (sender, printed)) = (reader.stdin.take(), reader.stdout.take(), mpsc::channel());
+        std::thread::scope(|scope| {
+            scope.spawn(move || {
+                stdin?.write_all(bytes).ok()?;
+                sender.send(io::read_to_string(stdout?).ok()?).ok()
+            });
+            let started = Instant::now();
+            let json = loop {
+                match printed.recv_timeout(POLL) {
+                    Err(mpsc::RecvTimeoutError::Timeout) if started.elapsed() < patience && !self.is_cancelled() => {}
+                    other => break other.ok(),
+                }
+            };
+            let _ = reader.kill();
+            let _ = reader.wait();
+            serde_json::from_str(&json?).ok()?
+        })
+    }
+}
