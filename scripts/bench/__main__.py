@@ -12,9 +12,14 @@ from pathlib import Path
 
 import agent
 import everyday
+import organize
 from harness import program
 
-PARTS: dict[str, Callable[[str, Path], bool]] = {"everyday": everyday.measure, "agent": agent.measure}
+PARTS: dict[str, Callable[[str, Path], bool]] = {
+    "everyday": everyday.measure,
+    "agent": agent.measure,
+    "organize": organize.measure,
+}
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("--bin", default="target/release/guanjia", type=os.path.abspath)

@@ -11,7 +11,7 @@ use crate::context::Caller;
 use crate::endpoints::Source;
 use crate::gate::Party;
 use crate::store::Store;
-use crate::{Catalog, Check, Clock, Config, Context, Home, Registry, Result, endpoints};
+use crate::{Catalog, Check, Clock, Config, Context, Home, Registry, Result, Venue, endpoints};
 
 /// Everything that the assistant is given. It reads nothing else about its surroundings.
 #[derive(Clone)]
@@ -32,12 +32,16 @@ pub struct Parts {
     pub executable: PathBuf,
 }
 
+/// Lets the owner change a text, and returns what they saved.
+pub type Editor = Box<dyn Fn(&str) -> Result<String>>;
+
 /// The assistant of one home.
 pub struct Assistant {
     parts: Parts,
     pub(crate) store: Store,
     pub(crate) http: Arc<Http>,
     stand_in: Option<Arc<dyn Model>>,
+    pub(crate) editor: Option<Editor>,
 }
 
 impl std::ops::Deref for Assistant {
@@ -52,18 +56,23 @@ impl Assistant {
     /// Opens the home's database.
     pub fn open(parts: Parts) -> Result<Self> {
         let store = Store::open(&parts.home, &parts.registry, &parts.clock)?;
-        Ok(Self { parts, store, http: Arc::default(), stand_in: None })
+        Ok(Self { parts, store, http: Arc::default(), stand_in: None, editor: None })
     }
 
     /// An assistant with an empty database that is never written to disk.
     pub fn in_memory(parts: Parts) -> Result<Self> {
         let store = Store::in_memory(&parts.registry, &parts.clock)?;
-        Ok(Self { parts, store, http: Arc::default(), stand_in: None })
+        Ok(Self { parts, store, http: Arc::default(), stand_in: None, editor: None })
     }
 
     /// Uses `model` in place of any that the settings name.
     pub fn with_model(self, model: Arc<dyn Model>) -> Self {
         Self { stand_in: Some(model), ..self }
+    }
+
+    /// For a front end that can open the owner's editor.
+    pub fn with_editor(self, editor: Editor) -> Self {
+        Self { editor: Some(editor), ..self }
     }
 
     /// The database.
@@ -106,7 +115,15 @@ impl Assistant {
     pub fn plugin_checks(&self, lang: Lang, cancel: &Cancel) -> Vec<Check> {
         let cx = Context::new(
             self,
-            Caller { party: &Party::Owner, by_model: false, scope: "", lang, cancel, emit: &|_| {} },
+            Caller {
+                party: &Party::Owner,
+                by_model: false,
+                venue: Venue::Script,
+                scope: "",
+                lang,
+                cancel,
+                emit: &|_| {},
+            },
         );
         self.registry.plugins().flat_map(|plugin| plugin.checks(&cx)).collect()
     }

@@ -31,7 +31,7 @@ pub struct Context<'a> {
     pub(crate) assistant: &'a Assistant,
     pub(crate) caller: Caller<'a>,
     now: ZonedDateTime,
-    trace: RefCell<Trace>,
+    pub(crate) trace: RefCell<Trace>,
 }
 
 /// Who is calling, and from where.
@@ -39,6 +39,7 @@ pub struct Context<'a> {
 pub(crate) struct Caller<'a> {
     pub(crate) party: &'a Party,
     pub(crate) by_model: bool,
+    pub(crate) venue: crate::Venue,
     pub(crate) scope: &'a str,
     pub(crate) lang: Lang,
     pub(crate) cancel: &'a Cancel,
@@ -53,6 +54,8 @@ pub(crate) struct Trace {
     pub(crate) spent: Vec<Spent>,
     /// Pictures and audio that go with its result.
     pub(crate) shown: Vec<Message>,
+    /// The call to make next.
+    pub(crate) next: Option<crate::Call>,
     /// Whether the call showed what it had gathered to a model.
     pub(crate) consulted_model: bool,
 }
@@ -123,7 +126,7 @@ impl<'a> Context<'a> {
 
     /// A path as the owner would mean it, with `~/` for their home folder.
     pub fn owners_path(&self, path: &str) -> PathBuf {
-        let in_home = path.strip_prefix("~/").zip(self.config().variable("HOME"));
+        let in_home = path.strip_prefix("~/").or((path == "~").then_some("")).zip(self.config().variable("HOME"));
         in_home.map_or_else(|| path.into(), |(rest, home)| PathBuf::from(home).join(rest))
     }
 
@@ -244,7 +247,7 @@ impl<'a> Context<'a> {
             ..Request::default()
         };
         Some(self.assistant.model().transpose()?.and_then(|model| {
-            self.trace.borrow_mut().consulted_model = true;
+            self.note_model_consulted();
             let reply = self.consult(model.as_ref(), &request, &mut |_| {})?;
             match reply.stop {
                 Stop::Finished => Ok(Block::text_of(&reply.blocks)),
@@ -260,6 +263,10 @@ impl<'a> Context<'a> {
     /// Who the journal credits: `owner`, `model`, `job`, `guest` or `mcp`.
     pub fn actor(&self) -> &'static str {
         self.caller.party.actor(self.caller.by_model)
+    }
+
+    pub(crate) fn note_model_consulted(&self) {
+        self.trace.borrow_mut().consulted_model = true;
     }
 
     pub(crate) fn spend(&self, spent: Spent) {

@@ -97,6 +97,15 @@ impl Journal<'_> {
         Ok(self.db.query_row(&sql, (self.scope, undo), action).optional()?)
     }
 
+    /// The latest action with a change by `plugin` whose data has `field` equal to `value`.
+    pub fn last_changing(&self, plugin: &str, field: &str, value: i64) -> Result<Option<Action>> {
+        let sql = format!(
+            "{ACTIONS} WHERE EXISTS (SELECT 1 FROM entries, json_each(changes) WHERE action = a.id
+             AND value ->> 'plugin' = ? AND value -> 'data' ->> ? = ?) ORDER BY a.id DESC LIMIT 1"
+        );
+        Ok(self.db.query_row(&sql, (plugin, field, value), action).optional()?)
+    }
+
     /// The first action in the chain of undos and redos that `action` belongs to.
     pub fn origin(&self, action: &Action) -> Result<Action> {
         self.follow(action, |action| action.reverts)

@@ -34,9 +34,10 @@ pub mod store;
 pub mod text;
 mod tool;
 mod view;
+pub mod workflow;
 
 pub use arguments::Arguments;
-pub use assistant::{Assistant, Parts};
+pub use assistant::{Assistant, Editor, Parts};
 pub use classifier::specialist::specialists;
 pub use clock::{Clock, rfc3339};
 pub use config::Config;
@@ -48,7 +49,7 @@ pub use error::{Error, ErrorKind, Result};
 pub use focus::{Detail, Mention};
 pub use gate::question::is_yes;
 pub use gate::{Call, Effect, Outgoing, Party};
-pub use guanjia_models::{Cancel, Media};
+pub use guanjia_models::{Cancel, Media, estimate_tokens};
 pub use guanjia_when::Lang;
 pub use home::Home;
 pub use messages::{Arg, Catalog, Msg, Wording};
@@ -58,5 +59,5 @@ pub use plugin::{Audience, Check, Command, Line, Plugin, Route, Routing, Rules, 
 pub use record::Record;
 pub use registry::Registry;
 pub use router::{Explanation, Path};
-pub use tool::{AnyTool, Offer, Prepared, Run, Tool};
+pub use tool::{AnyTool, Deed, Offer, Prepared, Run, Tool};
 pub use view::{Part, Progress, View};

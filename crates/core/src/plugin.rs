@@ -33,6 +33,11 @@ pub trait Plugin: Sync {
         ""
     }
 
+    /// A line for the agent while it has a draft that the next message may be about. Its tools are then offered first.
+    fn in_hand(&self, _cx: &Context) -> Option<&'static str> {
+        None
+    }
+
     /// Its subcommands.
     fn commands(&self) -> &'static [Command] {
         &[]
@@ -153,7 +158,7 @@ impl Route {
     }
 }
 
-/// A subcommand that calls a tool. The tool's other arguments become flags.
+/// A subcommand that calls a tool. The tool's other arguments become flags, with `-` for `_`.
 ///
 /// Its help is the message `command-PATH`, and an argument's is `arg-FIRSTWORD-NAME`.
 pub struct Command {

@@ -112,6 +112,16 @@ impl<T: Tool> AnyTool for T {
     }
 }
 
+/// How a change outside the database turned out, when there is more to say than that it was made.
+pub struct Deed {
+    /// Added to the call's result as `outcome`.
+    pub data: Value,
+    /// Added to its receipt. The first line goes in the journal.
+    pub view: View,
+}
+
+type Doing = Box<dyn FnOnce(&Context) -> Result<Option<Deed>>>;
+
 /// A [`Context`] that the gate has cleared to change things.
 ///
 /// The first change opens a transaction, which the gate commits together with the journal entry.
@@ -122,7 +132,7 @@ pub struct Run<'a> {
     pub(crate) plugin: &'static str,
     pub(crate) changes: Vec<Change>,
     pub(crate) reverts: Option<Action>,
-    pub(crate) deeds: Vec<Box<dyn FnOnce() -> Result<()>>>,
+    pub(crate) deeds: Vec<Doing>,
 }
 
 impl<'a> Run<'a> {
@@ -137,7 +147,12 @@ impl<'a> Run<'a> {
 
     /// Makes a change outside the database. `data`, from which [`crate::Plugin::revert`] can take it back, is
     /// journalled first and `deed` is done after, so a crash can leave an intent with no change but never the reverse.
-    pub fn intend(&mut self, version: u32, data: Value, deed: impl FnOnce() -> Result<()> + 'static) -> Result<()> {
+    pub fn intend(
+        &mut self,
+        version: u32,
+        data: Value,
+        deed: impl FnOnce(&Context) -> Result<Option<Deed>> + 'static,
+    ) -> Result<()> {
         self.writable()?;
         self.record(version, data);
         self.deeds.push(Box::new(deed));

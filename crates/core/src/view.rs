@@ -115,6 +115,11 @@ impl View {
         &self.0
     }
 
+    /// The line that stands for it in the journal.
+    pub(crate) fn first_line(&self) -> String {
+        self.0.first().and_then(|part| part.plain().lines().next().map(str::to_owned)).unwrap_or_default()
+    }
+
     /// The whole view as plain lines.
     pub fn plain(&self) -> String {
         self.0.iter().map(Part::plain).collect::<Vec<_>>().join("\n")

@@ -48,7 +48,12 @@ impl Adviser<'_> {
     }
 
     /// Its answer about `material`, or `None` if that does not fit `schema`.
-    pub fn ask<T: DeserializeOwned>(&mut self, instructions: &str, material: &Value, schema: Value) -> Result<Option<T>> {
+    pub fn ask<T: DeserializeOwned>(
+        &mut self,
+        instructions: &str,
+        material: &Value,
+        schema: Value,
+    ) -> Result<Option<T>> {
         let messages = vec![Message::User(material.to_string())];
         let request = Request { system: instructions.to_owned(), messages, schema: Some(schema), ..Request::default() };
         if let Some((limit, key)) = self.cx.limit_reached(self.steps, self.tokens + prompt_tokens(&request)) {
@@ -70,7 +75,8 @@ impl<'a> Context<'a> {
 
     /// The limit of a turn that one more step would pass, and its setting.
     pub(crate) fn limit_reached(&self, steps: u64, tokens: u64) -> Option<(Msg, &'static str)> {
-        let (max_steps, max_tokens) = (self.config().number("agent.max_steps"), self.config().number("agent.max_tokens"));
+        let (max_steps, max_tokens) =
+            (self.config().number("agent.max_steps"), self.config().number("agent.max_tokens"));
         let steps = (steps >= max_steps).then(|| (msg!("limit-steps", limit = max_steps), "agent.max_steps"));
         steps.or_else(|| (tokens > max_tokens).then(|| (msg!("limit-tokens", limit = max_tokens), "agent.max_tokens")))
     }
@@ -81,11 +87,16 @@ impl<'a> Context<'a> {
     }
 
     /// Reports that `done` of `total` things have been done. It can be called for each: only whole percents are shown.
-    pub fn progress(&self, what: &str, done: usize, total: usize) {
+    pub fn progress(&self, what: Msg, done: usize, total: usize) {
         let percent = |done: usize| done * 100 / total.max(1);
         if done == 0 || percent(done) != percent(done - 1) {
-            (self.caller.emit)(Event::Progress { what: text::visible(what), done, total });
+            (self.caller.emit)(Event::Progress { what: self.say(what), done, total });
         }
+    }
+
+    /// For a deed to note in its plugin's tables that it is finished.
+    pub fn settle(&self, note: impl FnOnce(&rusqlite::Connection) -> Result<()>) -> Result<()> {
+        self.store().write(note)
     }
 
     /// Lets the owner change `text` in their editor.
@@ -98,8 +109,13 @@ impl<'a> Context<'a> {
     pub fn keep_draft(&self, name: &str, draft: Option<&impl Serialize>) -> Result<()> {
         self.store().note(|db| {
             let key = self.draft_key(name);
-            db.execute("DELETE FROM cache WHERE key = ? OR (key LIKE 'draft %' AND at < ?)", (&key, self.second() - 86_400))?;
-            let keep = |draft| db.execute("INSERT INTO cache VALUES (?, ?, ?)", (&key, self.second(), crate::store::Json(draft)));
+            db.execute(
+                "DELETE FROM cache WHERE key = ? OR (key LIKE 'draft %' AND at < ?)",
+                (&key, self.second() - 86_400),
+            )?;
+            let keep = |draft| {
+                db.execute("INSERT INTO cache VALUES (?, ?, ?)", (&key, self.second(), crate::store::Json(draft)))
+            };
             Ok(draft.map(keep).transpose().map(drop)?)
         })
     }

@@ -5,13 +5,13 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use reqwest::header::HeaderMap;
-use serde_json::Value;
+use serde_json::{Value, json};
 use url::Url;
 
 use crate::http::{unreachable, whole_body, within};
-use crate::media::Senses;
+use crate::media::{Senses, media_in};
 use crate::wire::{Decoder, Stream, explanation, fit_to_show};
-use crate::{Cancel, Error, Http, Model, Reply, Request, anthropic, ollama, openai, responses};
+use crate::{Cancel, Error, Http, Model, Reply, Request, anthropic, is_loopback, ollama, openai, responses};
 
 const RETRIES: u32 = 2;
 const FIRST_BACKOFF: Duration = Duration::from_millis(500);
@@ -81,10 +81,6 @@ impl Backend {
             Self::Ollama => format!("{root}/api/chat"),
         });
         url
-    }
-
-    fn senses(self) -> Senses {
-        if self == Self::OpenAi { Senses::PicturesAndAudio } else { Senses::Pictures }
     }
 
     fn decoder(self) -> Box<dyn Decoder> {
@@ -158,6 +154,11 @@ impl Model for Client {
         &self.name
     }
 
+    /// Ollama passes a model whose name ends in `cloud` on to its own servers.
+    fn is_local(&self) -> bool {
+        is_loopback(&self.url) && !self.endpoint.model.ends_with("cloud")
+    }
+
     fn reply(&self, request: &Request, cancel: &Cancel, on_text: &mut dyn FnMut(&str)) -> Result<Reply, Error> {
         let limit = request.deadline.unwrap_or(LONGEST_REPLY);
         let key = self.endpoint.key.as_deref();
@@ -172,7 +173,7 @@ impl Model for Client {
 impl Client {
     async fn persist(&self, request: &Request, on_text: &mut dyn FnMut(&str)) -> Result<Reply, Error> {
         let mut retries = if request.deadline.is_some() { 0 } else { RETRIES };
-        let (mut backoff, mut senses) = (FIRST_BACKOFF, self.endpoint.backend.senses());
+        let (mut backoff, mut senses) = (FIRST_BACKOFF, self.senses(request).await);
         loop {
             let request = senses.fit(request);
             // Text that has been shown cannot be taken back, so an attempt that spoke is the last.
@@ -202,9 +203,27 @@ impl Client {
         }
     }
 
+    async fn senses(&self, request: &Request) -> Senses {
+        match self.endpoint.backend {
+            Backend::OpenAi => Senses::PicturesAndAudio,
+            Backend::Ollama if media_in(request).next().is_some() && self.ollama_sees().await == Some(false) => {
+                Senses::Text
+            }
+            _ => Senses::Pictures,
+        }
+    }
+
+    /// Ollama drops a picture without a word when its model cannot see, so it is asked first.
+    async fn ollama_sees(&self) -> Option<bool> {
+        let post = self.post(&self.url.join("show").ok()?, &json!({"model": self.endpoint.model})).ok()?;
+        let shown =
+            within(self.endpoint.timeout, async { whole_body(post.send().await.ok()?).await.ok() }).await.ok()??;
+        Some(serde_json::from_slice::<Value>(&shown).ok()?["capabilities"].as_array()?.contains(&"vision".into()))
+    }
+
     async fn attempt(&self, request: &Request, on_text: &mut dyn FnMut(&str)) -> Result<Reply, Failure> {
         let timeout = self.endpoint.timeout;
-        let sent = within(timeout, self.post(request)?.send()).await?;
+        let sent = within(timeout, self.post(&self.url, &self.body(request))?.send()).await?;
         let mut response = sent.map_err(|error| unreachable(&self.url, &error.without_url()))?;
         if !response.status().is_success() {
             let status = response.status().as_u16();
@@ -222,9 +241,9 @@ impl Client {
         Ok(stream.finish(on_text)?)
     }
 
-    fn post(&self, request: &Request) -> Result<reqwest::RequestBuilder, Error> {
+    fn post(&self, url: &Url, body: &Value) -> Result<reqwest::RequestBuilder, Error> {
         let Endpoint { backend, key, anthropic_version: version, .. } = &self.endpoint;
-        let mut post = self.http.client(&self.url)?.post(self.url.clone()).header("content-type", "application/json");
+        let mut post = self.http.client(url)?.post(url.clone()).header("content-type", "application/json");
         if *backend == Backend::Anthropic {
             post = post.header("anthropic-version", version);
         }
@@ -235,7 +254,7 @@ impl Client {
             Some(key) => post.bearer_auth(key),
             None => post,
         };
-        Ok(post.body(self.body(request).to_string()))
+        Ok(post.body(body.to_string()))
     }
 
     fn body(&self, request: &Request) -> Value {

@@ -36,6 +36,11 @@ pub trait Model: Send + Sync {
     /// The name that the owner chose it by, as `BACKEND:MODEL`.
     fn name(&self) -> &str;
 
+    /// Whether what it is sent is known to stay on this computer.
+    fn is_local(&self) -> bool {
+        false
+    }
+
     /// Sends `request`, passing text to `on_text` as it arrives, and returns the whole reply.
     fn reply(&self, request: &Request, cancel: &Cancel, on_text: &mut dyn FnMut(&str)) -> Result<Reply, Error>;
 }

@@ -7,6 +7,7 @@ mod files;
 mod help;
 mod history;
 mod memory;
+mod organizer;
 mod reminders;
 mod shell;
 mod steps;
@@ -17,6 +18,7 @@ mod weather;
 pub fn registry() -> guanjia_core::Registry {
     guanjia_core::Registry::new(&[
         &reminders::Reminders,
+        &organizer::Organizer,
         &todos::Todos,
         &brief::Brief,
         &weather::Weather,

@@ -44,7 +44,8 @@ impl Briefing {
         });
         let mut tools = fixed_tools();
         let mut room = BUDGET_BYTES.saturating_sub(size(&system(&values)?) + size(&tools)).max(LEAST_FOR_TOOLS);
-        let chosen = |plugin: &str| verdict.is_some_and(|verdict| verdict.plugins.contains(&plugin));
+        let is_busy = |plugin: &str| cx.registry().plugin(plugin).is_some_and(|plugin| plugin.in_hand(cx).is_some());
+        let chosen = |plugin: &str| verdict.is_some_and(|verdict| verdict.plugins.contains(&plugin)) || is_busy(plugin);
         let mut wanted: Vec<_> =
             gate::tools(cx).filter(|(plugin, tool)| chosen(plugin.name()) || tool.offer() == Offer::UpFront).collect();
         wanted.sort_by_key(|(plugin, _)| !chosen(plugin.name()));
@@ -65,7 +66,7 @@ fn plugin_lines(cx: &Context, offered: &[ToolSpec]) -> Value {
     let line = |plugin: &dyn crate::Plugin| {
         let own = gate::tools(cx).filter(|(owner, _)| owner.name() == plugin.name()).map(|(_, tool)| tool.spec());
         let more: Vec<String> = own.filter(|spec| !offered.contains(spec)).map(|spec| signature(&spec)).collect();
-        json!({"name": plugin.name(), "advice": plugin.prompt().trim(), "more": more})
+        json!({"name": plugin.name(), "advice": plugin.in_hand(cx).unwrap_or(plugin.prompt()).trim(), "more": more})
     };
     cx.registry().open_to(cx.audience()).map(line).collect()
 }

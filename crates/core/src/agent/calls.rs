@@ -9,7 +9,7 @@ use crate::context::Trace;
 use crate::conversation::{AWAITING, Exchange};
 use crate::focus::Focus;
 use crate::gate::{self, Done, Exposure, Outcome, Passage, Ticket};
-use crate::{Call, Error, ErrorKind, Event, Result, Status, View, msg};
+use crate::{Call, Error, ErrorKind, Event, Lang, Result, Status, View, msg};
 
 const MAX_CALLS_A_REPLY: usize = 50;
 
@@ -43,15 +43,14 @@ impl Exchange<'_> {
                         id: raw.id.clone(),
                         name,
                         is_error: false,
-                        result: AWAITING.into(),
+                        result: Value::from(AWAITING).into(),
                     });
                     (AWAITING.to_owned(), false)
                 }
             };
             results.push(ToolResult { id: raw.id.clone(), name: raw.name.clone(), content, is_error });
         }
-        self.tell_model(vec![Message::Results(results)], seen, None)?;
-        Ok(held)
+        self.tell_model(vec![Message::Results(results)], seen, None, held)
     }
 
     /// Runs the stored calls that were `allowed`, then lets the model go on from their results.
@@ -84,8 +83,8 @@ impl Exchange<'_> {
         }
         let ran =
             if calls.is_empty() { Vec::new() } else { vec![Message::Assistant(calls), Message::Results(results)] };
-        self.tell_model(ran, seen, Some(note))?;
-        self.run_agent()
+        let held = self.tell_model(ran, seen, Some(note), Vec::new())?;
+        if held.is_empty() || self.cancel.is_cancelled() { self.run_agent() } else { self.ask(held) }
     }
 
     /// Shows the owner what came of a call, and returns what the model is told.
@@ -93,7 +92,14 @@ impl Exchange<'_> {
         kept_for_model(&self.models_context(), &self.publish(id, name, outcome))
     }
 
-    fn tell_model(&mut self, mut messages: Vec<Message>, seen: Seen, note: Option<&str>) -> Result<()> {
+    /// Adds `messages` to the history, and returns what is `held` along with what the calls have proposed.
+    fn tell_model(
+        &mut self,
+        mut messages: Vec<Message>,
+        seen: Seen,
+        note: Option<&str>,
+        mut held: Vec<Ticket>,
+    ) -> Result<Vec<Ticket>> {
         if let Some(error) = seen.fatal {
             return Err(error);
         }
@@ -101,8 +107,21 @@ impl Exchange<'_> {
             Focus::default().after(&seen.receipts, true).save(&self.context())?;
         }
         messages.extend(seen.shown);
-        messages.extend(note.map(|note| Message::User(format!("[From the program: {note}]"))));
-        self.turn.id.map_or(Ok(()), |turn| self.conversation.transcript.append_exposing(turn, &messages, seen.outside))
+        let mut notes = Vec::from_iter(note.map(str::to_owned));
+        for call in &seen.next {
+            notes.push(match self.gate(true, &seen.outside).hold(call) {
+                Ok(ticket) => {
+                    held.push(ticket);
+                    format!("{} was proposed, and awaits the owner.", call.tool)
+                }
+                Err(error) => self.conversation.assistant.catalog.explain(&error.message, Lang::En),
+            });
+        }
+        messages.extend((!notes.is_empty()).then(|| Message::User(format!("[From the program: {}]", notes.join(" ")))));
+        self.turn
+            .id
+            .map_or(Ok(()), |turn| self.conversation.transcript.append_exposing(turn, &messages, seen.outside))?;
+        Ok(held)
     }
 
     /// The schemas of one tool, or of all of a plugin's.
@@ -114,7 +133,7 @@ impl Exchange<'_> {
         if specs.is_empty() {
             return Err(gate::unknown_tool(&cx, name));
         }
-        Ok(Done { data: json!(specs), view: View::default(), action: None })
+        Ok(Done { data: json!(specs).into(), view: View::default(), action: None })
     }
 }
 
@@ -123,6 +142,7 @@ impl Exchange<'_> {
 struct Seen {
     outside: Exposure,
     shown: Vec<Message>,
+    next: Vec<Call>,
     /// The records in receipts. The owner sees no other result except in the model's words.
     receipts: Vec<crate::Mention>,
     /// A damaged database, which is the owner's business and not the model's.
@@ -134,6 +154,7 @@ impl Seen {
     fn add(&mut self, Outcome { result, trace }: Outcome) -> bool {
         self.outside.absorb(trace.outside);
         self.shown.extend(trace.shown);
+        self.next.extend(trace.next.filter(|_| result.is_ok()));
         match &result {
             Ok(Done { action: Some(_), .. }) => self.receipts.extend(trace.mentions),
             Err(error) if error.kind == ErrorKind::Damaged => self.fatal = Some(error.clone()),

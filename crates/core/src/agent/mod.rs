@@ -16,7 +16,7 @@ use crate::conversation::notes::{BROKEN_OFF, NO_MORE};
 use crate::focus::Focus;
 use crate::router::{self, Onward};
 use crate::spending::prompt_tokens;
-use crate::{Arguments, Error, ErrorKind, Event, Msg, Path, Result, Status, msg};
+use crate::{Arguments, Error, ErrorKind, Event, Path, Result, Status, msg};
 
 impl Exchange<'_> {
     /// Hands a message that no phrase took to the classifier, and unless that settles it, to the agent.
@@ -136,15 +136,8 @@ impl Exchange<'_> {
     }
 
     fn check_limits(&self, prompt_tokens: u64) -> Result<()> {
-        let config = &self.conversation.assistant.config;
-        let (max_steps, max_tokens) = (config.number("agent.max_steps"), config.number("agent.max_tokens"));
-        let (limit, key): (Msg, _) = if self.turn.steps >= max_steps {
-            (msg!("limit-steps", limit = max_steps), "agent.max_steps")
-        } else if self.turn.tokens.saturating_add(prompt_tokens) > max_tokens {
-            (msg!("limit-tokens", limit = max_tokens), "agent.max_tokens")
-        } else {
-            return Ok(());
-        };
+        let tokens = self.turn.tokens.saturating_add(prompt_tokens);
+        let Some((limit, key)) = self.context().limit_reached(self.turn.steps, tokens) else { return Ok(()) };
         let done: Vec<String> = self.turn.ledger.done.iter().map(|receipt| format!("- {receipt}")).collect();
         Err(Error::new(
             ErrorKind::Limit,

@@ -10,6 +10,7 @@ use serde_json::{Value, json};
 use specialist::Specialist;
 
 use crate::conversation::owners_words;
+use crate::workflow::{array, object};
 use crate::{Arguments, Context, ErrorKind, Result, Route, agent, text};
 
 const LEAST_CONFIDENCE: f64 = 0.7;
@@ -95,17 +96,13 @@ fn prompt(cx: &Context, specialists: &[Specialist]) -> Result<String> {
 /// Strict structured output allows no free-form object, so arguments come as a list of pairs.
 fn schema(cx: &Context, specialists: &[Specialist]) -> Value {
     let choice = |names: Vec<&str>| json!({"type": "string", "enum": names});
-    let object = |properties: Value| {
-        let required: Vec<&String> = properties.as_object().into_iter().flat_map(|all| all.keys()).collect();
-        json!({"type": "object", "properties": properties, "required": required, "additionalProperties": false})
-    };
     object(json!({
         "reason": {"type": "string"},
         "route": choice(cx.registry().routes(cx.audience()).map(|route| route.name).chain([NONE]).collect()),
-        "arguments": {"type": "array", "items": object(json!({"name": {"type": "string"}, "value": {"type": "string"}}))},
+        "arguments": array(object(json!({"name": {"type": "string"}, "value": {"type": "string"}}))),
         "confidence": {"type": "number"},
         "specialist": choice(specialists.iter().map(|one| one.name.as_str()).chain([NONE]).collect()),
-        "plugins": {"type": "array", "items": choice(cx.registry().open_to(cx.audience()).map(|plugin| plugin.name()).collect())},
+        "plugins": array(choice(cx.registry().open_to(cx.audience()).map(|plugin| plugin.name()).collect())),
     }))
 }
 

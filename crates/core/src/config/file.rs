@@ -62,12 +62,18 @@ impl Source<'_> {
         for (name, item) in table.iter() {
             let key = format!("{prefix}{name}");
             let span = table.key(name).and_then(toml_edit::Key::span);
-            if let Some(inner) = item.as_table_like() {
+            let holds_it =
+                |setting: &&Setting| setting.kind == Kind::Lists && prefix.strip_suffix('.') == Some(setting.key);
+            if let Some(setting) = config.settings.iter().find(holds_it) {
+                let text = |value: &Value| value.as_str().filter(|text| Kind::Text.accepts(text)).map(str::to_owned);
+                let texts =
+                    values(item).into_iter().map(text).collect::<Option<Vec<_>>>().filter(|all| !all.is_empty());
+                let texts = texts.ok_or_else(|| self.fault(span, bad_value(setting.key, setting).message))?;
+                config.lists.entry(setting.key).or_default().push((name.to_owned(), texts));
+            } else if let Some(inner) = item.as_table_like() {
                 self.read_table(&format!("{key}."), inner, config)?;
             } else if let Some(route) = key.strip_prefix("phrases.") {
-                let templates =
-                    item.as_array().map_or_else(|| Vec::from_iter(item.as_value()), |all| all.iter().collect());
-                for template in templates {
+                for template in values(item) {
                     let text = template.as_str().ok_or_else(|| self.fault(span.clone(), msg!("phrase-not-text")))?;
                     let line = self.line(template.span());
                     config.phrases.push(OwnPhrase { route: route.to_owned(), template: text.to_owned(), line });
@@ -97,6 +103,11 @@ impl Source<'_> {
     fn fault(&self, span: Option<Range<usize>>, problem: Msg) -> Error {
         Error::new(ErrorKind::Config, msg!("file-line", path = self.path, line = self.line(span), problem = problem))
     }
+}
+
+/// The items of an array, or a lone value.
+fn values(item: &Item) -> Vec<&Value> {
+    item.as_array().map_or_else(|| Vec::from_iter(item.as_value()), |all| all.iter().collect())
 }
 
 fn scalar(value: &Value) -> Option<String> {

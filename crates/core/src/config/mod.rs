@@ -20,6 +20,7 @@ pub struct Config {
     settings: Vec<Setting>,
     stored: BTreeMap<&'static str, String>,
     variables: Variables,
+    lists: BTreeMap<&'static str, Vec<(String, Vec<String>)>>,
     phrases: Vec<OwnPhrase>,
     prices: BTreeMap<String, Price>,
 }
@@ -41,6 +42,7 @@ impl Config {
             settings,
             stored: BTreeMap::new(),
             variables: Variables::new(),
+            lists: BTreeMap::new(),
             phrases: Vec::new(),
             prices: BTreeMap::new(),
         }
@@ -118,6 +120,11 @@ impl Config {
     /// The value of a [`Kind::Switch`].
     pub fn is_on(&self, key: &str) -> bool {
         self.text(key) == Some("true")
+    }
+
+    /// The value of a [`Kind::Lists`], in the file's order.
+    pub fn lists(&self, key: &str) -> &[(String, Vec<String>)] {
+        self.lists.get(key).map_or(&[], Vec::as_slice)
     }
 
     /// The language that the owner has fixed, if any.

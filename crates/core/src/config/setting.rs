@@ -41,6 +41,8 @@ pub enum Kind {
     Number(i64, i64),
     /// A time of day.
     Time,
+    /// A table of the file, with a list of texts under each name.
+    Lists,
     /// One of these.
     Choice(&'static [&'static str]),
 }
@@ -69,6 +71,7 @@ impl Kind {
     pub fn accepts(self, value: &str) -> bool {
         let fits = match self {
             Self::Text => true,
+            Self::Lists => false,
             Self::Secret => value.bytes().all(|byte| byte.is_ascii_graphic()),
             // A password in an address would be shown wherever the address is.
             Self::Url => url::Url::parse(value)
@@ -89,6 +92,7 @@ impl Kind {
     pub fn expected(self) -> Msg {
         match self {
             Self::Text => msg!("expected-text", limit = MAX_VALUE_CHARS),
+            Self::Lists => msg!("expected-lists"),
             Self::Secret => msg!("expected-secret"),
             Self::Url => msg!("expected-url"),
             Self::Path => msg!("expected-path"),

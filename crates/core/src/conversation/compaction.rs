@@ -155,9 +155,7 @@ fn summarise(cx: &Context, model: &dyn Model, summary: &Summary, old: &[Stored])
     let request = Request {
         system: include_str!("summary.md").to_owned(),
         messages: vec![Message::User(json!({"record": summary.record, "messages": entries}).to_string())],
-        schema: Some(
-            json!({"type": "object", "properties": fields, "required": ["record", "rules"], "additionalProperties": false}),
-        ),
+        schema: Some(crate::workflow::object(fields)),
         ..Request::default()
     };
     match cx.consult(model, &request, &mut |_| {}) {

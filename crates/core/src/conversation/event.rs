@@ -1,5 +1,7 @@
 //! What goes into a conversation and what comes out. The events' JSON is part of the command-line contract.
 
+use std::sync::Arc;
+
 use guanjia_models::Usage;
 use guanjia_when::Lang;
 use serde::Serialize;
@@ -54,7 +56,7 @@ pub enum Event {
     /// A tool is being called.
     ToolCall { id: String, name: String, arguments: Value, by_model: bool },
     /// What came of it.
-    ToolResult { id: String, name: String, is_error: bool, result: Value },
+    ToolResult { id: String, name: String, is_error: bool, result: Arc<Value> },
     /// Something was done; `action` is its number in the journal.
     Receipt { action: i64, tool: String, text: String, view: View },
     /// The owner is asked to approve `calls`, or, when there is no `id`, for a missing detail.
@@ -66,6 +68,8 @@ pub enum Event {
         usage: Usage,
         cost_usd: Option<f64>,
     },
+    /// How far a long piece of work has got. It is not part of the JSON.
+    Progress { what: String, done: usize, total: usize },
     /// Something failed.
     Error { kind: ErrorKind, message: String, hint: Option<String> },
     /// The last event for an input.

@@ -1,5 +1,7 @@
 //! One input and all that follows from it.
 
+use std::sync::Arc;
+
 use guanjia_models::Cancel;
 use guanjia_when::Lang;
 use serde::{Deserialize, Serialize};
@@ -148,11 +150,11 @@ impl<'a> Exchange<'a> {
     }
 
     /// Emits what a call used, its result and its receipt, and returns the result as a model would be told it.
-    pub(crate) fn publish(&mut self, id: &str, name: &str, outcome: &Outcome) -> Value {
+    pub(crate) fn publish(&mut self, id: &str, name: &str, outcome: &Outcome) -> Arc<Value> {
         self.count(&outcome.trace.spent);
         let result = match &outcome.result {
             Ok(done) => done.data.clone(),
-            Err(error) => self.conversation.assistant.catalog.explain(&error.message, Lang::En).into(),
+            Err(error) => Arc::new(self.conversation.assistant.catalog.explain(&error.message, Lang::En).into()),
         };
         let is_error = outcome.result.is_err();
         (self.emit)(Event::ToolResult { id: id.to_owned(), name: name.to_owned(), is_error, result: result.clone() });

@@ -1,5 +1,8 @@
 //! Calls that need no agent: from a phrase, a subcommand or the classifier.
 
+use std::collections::VecDeque;
+use std::sync::Arc;
+
 use guanjia_models::{Block, Message, ToolCall, ToolResult};
 use serde_json::Value;
 
@@ -15,7 +18,7 @@ pub(super) struct Shown {
     id: String,
     call: Call,
     outcome: Outcome,
-    result: Value,
+    result: Arc<Value>,
 }
 
 impl Exchange<'_> {
@@ -23,10 +26,14 @@ impl Exchange<'_> {
     pub(crate) fn run_locally(&mut self, calls: &[Call], way: Option<(Path, Option<&str>)>) -> Result<Status> {
         let mut shown: Vec<Shown> = Vec::new();
         let mut held = None;
-        for call in calls {
+        let mut calls = VecDeque::from(calls.to_vec());
+        while let Some(call) = &calls.pop_front() {
             let id = self.introduce(call, shown.len());
             match self.gate(false, &Exposure::default()).submit(call, &[]) {
-                Passage::Ended(outcome) => shown.push(self.show(id, call, outcome)),
+                Passage::Ended(mut outcome) => {
+                    outcome.trace.next.take().into_iter().for_each(|next| calls.push_front(next));
+                    shown.push(self.show(id, call, outcome));
+                }
                 Passage::Held(ticket) => held = Some(ticket),
             }
             if held.is_some() || shown.last().is_some_and(|last| last.outcome.result.is_err()) {
@@ -55,7 +62,9 @@ impl Exchange<'_> {
 
     pub(super) fn show(&mut self, id: String, call: &Call, outcome: Outcome) -> Shown {
         let result = self.publish(&id, &call.tool, &outcome);
-        if let Some(done) = outcome.result.as_ref().ok().filter(|done| done.action.is_none()) {
+        if let Some(done) =
+            outcome.result.as_ref().ok().filter(|done| done.action.is_none() && !done.view.parts().is_empty())
+        {
             (self.emit)(Event::answer(done.view.clone()));
         }
         Shown { id, call: call.clone(), outcome, result }

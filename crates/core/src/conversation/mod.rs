@@ -135,7 +135,15 @@ impl<'a> Conversation<'a> {
     }
 
     pub(crate) fn caller<'b>(&'b self, by_model: bool, cancel: &'b Cancel, emit: &'b dyn Fn(Event)) -> Caller<'b> {
-        Caller { party: &self.transcript.seat.party, by_model, scope: &self.scope, lang: self.lang(), cancel, emit }
+        Caller {
+            party: &self.transcript.seat.party,
+            by_model,
+            scope: &self.scope,
+            venue: self.transcript.seat.venue,
+            lang: self.lang(),
+            cancel,
+            emit,
+        }
     }
 
     pub(crate) fn context<'b>(&'b self, cancel: &'b Cancel) -> Context<'b> {

@@ -1,5 +1,7 @@
 //! Looking back: the owner's conversations, what was said in one, and what it has used.
 
+use std::sync::Arc;
+
 use guanjia_models::{Block, Cancel, Message, Request, ToolResult};
 use serde_json::Value;
 
@@ -144,7 +146,7 @@ fn reply(blocks: &[Block], results: &[ToolResult]) -> Vec<Event> {
             id: call.id.clone(),
             name: name.clone(),
             is_error: result.is_error,
-            result: value,
+            result: Arc::new(value),
         });
     }
     events

@@ -185,7 +185,7 @@ fn repaired(messages: impl Iterator<Item = Message>) -> Vec<Message> {
                 let results: Vec<ToolResult> = unanswered.collect();
                 whole.extend((!results.is_empty()).then_some(Message::Results(results)));
             }
-            (Some(Message::User(_)), Message::User(_)) => {
+            (Some(Message::User(said)), Message::User(_)) if owners_words(said).is_some() => {
                 whole.push(Message::Assistant(vec![Block::Text(INTERRUPTED.to_owned())]))
             }
             _ => {}

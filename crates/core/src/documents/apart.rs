@@ -19,7 +19,8 @@ const POLL: Duration = Duration::from_millis(20);
 
 /// Reads a document from standard input, and prints as JSON its first `chars` characters or a little more.
 pub fn serve(chars: usize) -> io::Result<()> {
-    for (resource, limit) in [(Resource::Data, MAX_MEMORY_BYTES), (Resource::Cpu, MAX_CPU_SECONDS), (Resource::Core, 0)] {
+    for (resource, limit) in [(Resource::Data, MAX_MEMORY_BYTES), (Resource::Cpu, MAX_CPU_SECONDS), (Resource::Core, 0)]
+    {
         // A system that refuses has a lower limit already, or none to offer.
         let _ = setrlimit(resource, Rlimit { current: Some(limit), maximum: Some(limit) });
     }

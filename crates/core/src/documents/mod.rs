@@ -1,5 +1,6 @@
 //! The text or picture in a file, however it was saved, at a bounded cost.
 
+mod apart;
 mod media;
 mod office;
 mod pdf;
@@ -7,27 +8,33 @@ mod pdf;
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{Encoding, UTF_8};
 
+pub use apart::{READER_COMMAND, serve};
 pub use media::media;
+use serde::{Deserialize, Serialize};
 
+/// How long a whole document may take to read.
+pub const PATIENCE: std::time::Duration = std::time::Duration::from_secs(15);
 /// How much of a file the encoding is guessed from.
 const SAMPLE_BYTES: usize = 256 << 10;
 /// The most that a compressed document may expand to, and the most text that is taken from one.
 const MAX_EXPANDED_BYTES: usize = 32 << 20;
 
 /// A file's text.
+#[derive(Serialize, Deserialize)]
 pub struct Document {
     /// The text, without a byte-order mark.
     pub text: String,
     /// What it was saved as: `PDF`, `docx`, `xlsx` or the name of an encoding.
-    pub format: &'static str,
+    pub format: String,
 }
 
 /// The text in `bytes`: a PDF, docx or xlsx file, or plain text in UTF-8, marked UTF-16, Big5, GBK and the like.
 ///
 /// `None` for anything else, and for a document that is broken, encrypted, too large or only pictures.
-pub fn read(bytes: &[u8]) -> Option<Document> {
+/// It may stop after `chars` characters. Plugins use [`crate::Context::document`], which bounds the cost.
+pub fn read(bytes: &[u8], chars: usize) -> Option<Document> {
     let parse = || match bytes {
-        [b'%', b'P', b'D', b'F', b'-', ..] => pdf::read(bytes),
+        [b'%', b'P', b'D', b'F', b'-', ..] => pdf::read(bytes, chars),
         [b'P', b'K', 3, 4, ..] => office::read(bytes),
         _ => plain(bytes),
     };
@@ -35,16 +42,22 @@ pub fn read(bytes: &[u8]) -> Option<Document> {
     std::panic::catch_unwind(parse).ok().flatten()
 }
 
-fn plain(bytes: &[u8]) -> Option<Document> {
+/// Whether `bytes` start as a PDF or a zip archive does.
+pub fn is_packed(bytes: &[u8]) -> bool {
+    bytes.starts_with(b"%PDF-") || bytes.starts_with(b"PK\x03\x04")
+}
+
+/// The text in `bytes`, if they are plain text in any usual encoding. They may end in the middle of a character.
+pub fn plain(bytes: &[u8]) -> Option<Document> {
     let encoding = match Encoding::for_bom(bytes) {
         Some((marked, _)) => marked,
         None if bytes.contains(&0) => return None,
-        None if std::str::from_utf8(bytes).is_ok() => UTF_8,
+        None if std::str::from_utf8(bytes).err().is_none_or(|error| error.error_len().is_none()) => UTF_8,
         None => {
             let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-            detector.feed(bytes.get(..SAMPLE_BYTES).unwrap_or(bytes), bytes.len() <= SAMPLE_BYTES);
+            detector.feed(bytes.get(..SAMPLE_BYTES).unwrap_or(bytes), false);
             detector.guess(None, Utf8Detection::Allow)
         }
     };
-    Some(Document { text: encoding.decode(bytes).0.into_owned(), format: encoding.name() })
+    Some(Document { text: encoding.decode(bytes).0.into_owned(), format: encoding.name().to_owned() })
 }

@@ -16,8 +16,8 @@ pub(super) fn read(bytes: &[u8]) -> Option<Document> {
         room = room.checked_sub(io::copy(&mut archive.by_index(index).ok()?.take(room + 1), &mut io::sink()).ok()?)?;
     }
     match archive.by_name("word/document.xml") {
-        Ok(body) => Some(Document { text: paragraphs(&io::read_to_string(body).ok()?)?, format: "docx" }),
-        Err(_) => Some(Document { text: sheets(bytes)?, format: "xlsx" }),
+        Ok(body) => Some(Document { text: paragraphs(&io::read_to_string(body).ok()?)?, format: "docx".to_owned() }),
+        Err(_) => Some(Document { text: sheets(bytes)?, format: "xlsx".to_owned() }),
     }
 }
 

@@ -8,12 +8,14 @@ use super::{Document, MAX_EXPANDED_BYTES};
 
 const PATIENCE: Duration = Duration::from_secs(10);
 
-pub(super) fn read(bytes: &[u8]) -> Option<Document> {
+pub(super) fn read(bytes: &[u8], chars: usize) -> Option<Document> {
     let options = LoadOptions { max_decompressed_size: Some(MAX_EXPANDED_BYTES), ..LoadOptions::default() };
     let pdf = lopdf::Document::load_mem_with_options(bytes, options).ok()?;
     let (started, mut text, mut has_words) = (Instant::now(), String::new(), false);
     for page in pdf.get_pages().into_keys() {
-        if started.elapsed() > PATIENCE || text.len() > MAX_EXPANDED_BYTES {
+        if has_words && text.len() / 4 > chars {
+            break;
+        } else if started.elapsed() > PATIENCE || text.len() > MAX_EXPANDED_BYTES {
             text += &format!("[Not read from page {page} on: the file is too large.]\n");
             break;
         }
@@ -22,5 +24,5 @@ pub(super) fn read(bytes: &[u8]) -> Option<Document> {
         let words = if words.trim().is_empty() { "[No text could be read on this page.]" } else { words.trim() };
         text += &format!("[Page {page}]\n{words}\n");
     }
-    has_words.then_some(Document { text, format: "PDF" })
+    has_words.then_some(Document { text, format: "PDF".to_owned() })
 }

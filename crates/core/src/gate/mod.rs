@@ -4,6 +4,7 @@ mod policy;
 pub(crate) mod question;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
 
 pub(crate) use policy::Exposure;
 pub use policy::{Effect, Outgoing, Party};
@@ -14,8 +15,8 @@ use serde_json::Value;
 use crate::context::{Caller, Trace};
 use crate::journal::{self, Entry};
 use crate::{
-    AnyTool, Arguments, Assistant, Context, Error, ErrorKind, Msg, Offer, Plugin, Prepared, Result, Run, View, msg,
-    text,
+    AnyTool, Arguments, Assistant, Context, Deed, Error, ErrorKind, Msg, Offer, Plugin, Prepared, Result, Run, View,
+    msg, text,
 };
 
 const MAX_ACTS_A_TURN: usize = 3;
@@ -88,7 +89,7 @@ pub(crate) struct Outcome {
 }
 
 pub(crate) struct Done {
-    pub(crate) data: Value,
+    pub(crate) data: Arc<Value>,
     pub(crate) view: View,
     /// Set when the call did more than read, which makes `view` a receipt.
     pub(crate) action: Option<i64>,
@@ -120,6 +121,13 @@ impl<'a> Gate<'a> {
         Passage::Ended(Outcome { result, trace: cx.into_trace() })
     }
 
+    /// Holds `call` for the owner even if it could run.
+    pub(crate) fn hold(&mut self, call: &Call) -> Result<Ticket> {
+        let (ticket, _) = self.judge(&Context::new(self.assistant, self.caller), call)?;
+        let can_answer = *self.caller.party == Party::Owner;
+        can_answer.then_some(ticket).ok_or_else(|| Error::new(ErrorKind::Refused, msg!("refused-unanswerable")))
+    }
+
     /// Runs a call that the owner has seen in full and approved.
     pub(crate) fn run_approved(&mut self, ticket: &Ticket) -> Outcome {
         let cx = Context::new(self.assistant, self.caller);
@@ -143,7 +151,7 @@ impl<'a> Gate<'a> {
         let ticket = Ticket {
             call: call.clone(),
             plan,
-            only_reads: effects == [Effect::Read],
+            only_reads: matches!(effects.as_slice(), [Effect::Read | Effect::Inspect(_)]),
             changes_workspace: effects
                 .iter()
                 .any(|effect| matches!(effect, Effect::Write(_) | Effect::Import(_) | Effect::Command { .. })),
@@ -172,29 +180,40 @@ impl<'a> Gate<'a> {
         let mut run = Run::new(cx, plugin.name(), !ticket.only_reads, stores_outside_text);
         let ran = contained(tool, || tool.run_json(&mut run, ticket.plan.clone()));
         if ticket.only_reads {
-            return ran.map(|(data, view)| Done { data, view, action: None });
+            return ran.map(|(data, view)| Done { data: data.into(), view, action: None });
         }
         let journalled = ran.and_then(|(data, view)| {
-            let summary = view.plain().lines().next().unwrap_or_default().to_owned();
+            let summary = view.first_line();
             let outside = cx.outside_so_far().sources;
             let entry = Entry { tool: tool.name().to_owned(), summary, outside, changes: run.changes };
             cx.store().begin()?;
             let action = journal::append(cx, self.ledger.action, run.reverts.as_ref(), &entry)?;
-            Ok((Done { data, view, action: Some(action) }, entry.summary))
+            Ok((Done { data: data.into(), view, action: Some(action) }, entry.summary))
         });
-        let (done, summary) = cx.store().end(journalled)?;
+        let (mut done, summary) = cx.store().end(journalled)?;
         self.ledger.action = done.action;
-        if let Err(error) = run.deeds.into_iter().try_for_each(|deed| deed()) {
-            // The intent is on record, so its outcome must be too.
-            let summary = cx.say(msg!("deed-failed", why = error.message.clone()));
-            let outcome = Entry {
+        // An intent is on record, so its outcome must be too.
+        let record = |summary: String| {
+            let entry = Entry {
                 tool: tool.name().to_owned(),
                 summary,
                 outside: cx.outside_so_far().sources,
                 changes: Vec::new(),
             };
-            cx.store().write(|_| journal::append(cx, done.action, None, &outcome))?;
-            return Err(error);
+            cx.store().write(|_| journal::append(cx, self.ledger.action, None, &entry))
+        };
+        for deed in run.deeds {
+            match deed(cx) {
+                Ok(None) => {}
+                Ok(Some(Deed { data, view })) => {
+                    record(view.first_line())?;
+                    Arc::make_mut(&mut done.data)
+                        .as_object_mut()
+                        .map(|fields| fields.insert("outcome".to_owned(), data));
+                    done.view = done.view.then(view);
+                }
+                Err(error) => return record(cx.say(msg!("deed-failed", why = error.message.clone()))).and(Err(error)),
+            }
         }
         self.ledger.done.push(summary);
         Ok(done)

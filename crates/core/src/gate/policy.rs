@@ -20,6 +20,8 @@ pub enum Effect {
     Write(PathBuf),
     /// Copies the file of this name into the workspace. Only the owner may choose one without being asked.
     Import(String),
+    /// Reads the folder of this name, outside the workspace. Only the owner may choose one without being asked.
+    Inspect(String),
     /// Cancels or moves a reminder or event: undoable, but the moment may pass unnoticed.
     Reschedule,
     /// Does something on the desktop to the target of this name.
@@ -164,7 +166,9 @@ impl Situation<'_> {
         match self.party {
             Party::Job(_) | Party::Task(_) => self.unattended(effect),
             _ if self.is_owners_own() => owners_own(effect),
-            Party::Owner if matches!(effect, Effect::Import(path) if names_path(self.message, path)) => Verdict::Run,
+            Party::Owner if matches!(effect, Effect::Import(path) | Effect::Inspect(path) if names_path(self.message, path)) => {
+                Verdict::Run
+            }
             _ if self.is_exposed() => clean(effect).max(self.exposed(effect)),
             _ => clean(effect),
         }
@@ -178,7 +182,9 @@ impl Situation<'_> {
             Effect::Send(Outgoing::Text(text)) => stands_in(owners_words, text, |c| c.is_ascii_alphanumeric()),
             Effect::Send(Outgoing::Url(url)) => self.exposure.links.contains(url) || names_address(owners_words, url),
             Effect::Command { network, .. } => !network,
-            Effect::Reschedule | Effect::Instruct | Effect::Import(_) | Effect::Confirm { .. } => false,
+            Effect::Reschedule | Effect::Instruct | Effect::Import(_) | Effect::Inspect(_) | Effect::Confirm { .. } => {
+                false
+            }
         };
         if harmless { Verdict::Run } else { Verdict::AskBecauseExposed }
     }
@@ -199,13 +205,17 @@ impl Situation<'_> {
 fn clean(effect: &Effect) -> Verdict {
     match effect {
         Effect::Command { sandboxed: true, network: false, granted: true } => Verdict::Run,
-        Effect::Confirm { .. } | Effect::Command { .. } | Effect::Import(_) => Verdict::Ask,
+        Effect::Confirm { .. } | Effect::Command { .. } | Effect::Import(_) | Effect::Inspect(_) => Verdict::Ask,
         _ => Verdict::Run,
     }
 }
 
 fn owners_own(effect: &Effect) -> Verdict {
-    if matches!(effect, Effect::Confirm { undoable: true } | Effect::Import(_)) { Verdict::Run } else { clean(effect) }
+    if matches!(effect, Effect::Confirm { undoable: true } | Effect::Import(_) | Effect::Inspect(_)) {
+        Verdict::Run
+    } else {
+        clean(effect)
+    }
 }
 
 /// Whether `part` is in `text` whole, rather than as a piece of a longer run of `joined` characters.

@@ -265,7 +265,6 @@ price-broken = A price is written "BACKEND:MODEL" = [input, output] or [input, o
 expected-several = a list, separated by commas, of { $each }
 expected-amount = a number from 0 to 1000000
 
-
 ## Attachments, programs as models and past conversations
 
 attachment = the piped input
@@ -281,3 +280,8 @@ program-other-tool = The program behind { $name } has a tool of its own ({ $tool
     .hint = Choose another model with guanjia setup, or upgrade guanjia.
 setting-model-claude_program = Where the claude program is, if not on the PATH
 setting-model-codex_program = Where the codex program is, if not on the PATH
+limit-hit = This turn's limit of { $limit } was reached.
+    .hint = Go again for the rest, or raise { $key } with guanjia config set.
+editor-none = There is no terminal here to open an editor in.
+    .hint = Say what to change instead, or save it to a file.
+expected-lists = a table in config.toml, with lines such as "name" = ["one", "another"]

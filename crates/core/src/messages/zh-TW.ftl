@@ -265,7 +265,6 @@ price-broken = 價格的寫法是 "後端:模型" = [輸入, 輸出] 或 [輸入
 expected-several = 用逗號分隔的{ $each }
 expected-amount = 0 到 1000000 之間的數字
 
-
 ## Attachments, programs as models and past conversations
 
 attachment = 管線輸入的內容
@@ -281,3 +280,8 @@ program-other-tool = { $name } 的程式帶有自己的工具（{ $tool }），�
     .hint = 請用 guanjia setup 換一個模型，或更新 guanjia。
 setting-model-claude_program = claude 程式的位置；沒設定就從 PATH 找
 setting-model-codex_program = codex 程式的位置；沒設定就從 PATH 找
+limit-hit = 已經到了這一輪的上限（{ $limit }）。
+    .hint = 剩下的請再執行一次，或用 guanjia config set 調高 { $key }。
+editor-none = 這裡沒有終端機，無法開啟編輯器。
+    .hint = 請直接說要改什麼，或先存成檔案。
+expected-lists = config.toml 裡的一個表格，每行像 "名稱" = ["甲", "乙"]

@@ -38,6 +38,9 @@ pub struct Case {
     pub(super) after: Vec<Earlier>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(super) focus: Option<Focus>,
+    /// The plugins' drafts that are in hand, by name.
+    #[serde(default, skip_serializing_if = "Arguments::is_empty")]
+    pub(super) drafts: Arguments,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     now: Option<String>,
     /// A look-alike that must not take `route`. It becomes a case of its own.

@@ -89,6 +89,9 @@ impl Ruler<'_> {
         if let Some(focus) = &case.focus {
             focus.save(&conversation.context(&Cancel::new()))?;
         }
+        for (name, draft) in &case.drafts {
+            conversation.context(&Cancel::new()).keep_draft(name, Some(draft))?;
+        }
         let explained = conversation.explain(&case.say, self.online)?;
         Ok(Score { case: case.clone(), got: explained.route.map(str::to_owned), passed: passes(case, &explained) })
     }

@@ -54,7 +54,7 @@ impl Context<'_> {
             "UPDATE model_calls SET input_tokens = ?, cached_tokens = ?, output_tokens = ?, cost_usd = ? WHERE id = ?";
         self.store().note(|db| Ok(db.execute(sql, (input, cached, output, cost_usd, id))?))?;
         self.spend(Spent { id, model: model.name().to_owned(), usage, cost_usd });
-        Ok(reply)
+        Ok(Reply { usage, ..reply })
     }
 
     /// Counts a call before it is made, so that neither failures nor other processes slip past the cap.

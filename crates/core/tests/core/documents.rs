@@ -3,7 +3,11 @@
 
 use std::io::{Cursor, Write};
 
-use guanjia_core::documents::read;
+use guanjia_core::documents::{self, Document};
+
+fn read(bytes: &[u8]) -> Option<Document> {
+    documents::read(bytes, usize::MAX)
+}
 
 const SAMPLES: [(&[u8], &str); 3] = [
     (include_bytes!("documents/lease.docx"), "租約 A&B <一>\n項目\t金額\n租金\t18000\n"),

@@ -172,3 +172,5 @@ piped-nothing = Nothing came through the pipe in { $seconds } seconds, so it was
     .hint = For a slow command, save its output first and use < FILE. To skip the wait, use < /dev/null.
 setup-program = { $program }, which you are logged in to ({ $path })
 setup-program-terms = guanjia will run your own { $program }, on your plan. Check that the plan's terms allow this; an API key is the other way.
+editor-failed = The editor { $editor } gave nothing back ({ $cause }), so nothing was changed.
+    .hint = Set EDITOR to the one that you use, such as nano.

@@ -72,8 +72,10 @@ fn of_tool(registry: &Registry, command: &guanjia_core::Command) -> Command {
         let is_required = schema["required"].as_array().is_some_and(|all| all.contains(&name.as_str().into()));
         let argument = Arg::new(name).required(is_required).value_name(name.to_uppercase());
         match command.positional.iter().position(|positional| positional == name) {
-            None if property["type"] == "boolean" => Arg::new(name).long(name).action(ArgAction::SetTrue),
-            None => argument.long(name),
+            None if property["type"] == "boolean" => {
+                Arg::new(name).long(name.replace('_', "-")).action(ArgAction::SetTrue)
+            }
+            None => argument.long(name.replace('_', "-")),
             Some(index) if index + 1 < command.positional.len() => argument.index(index + 1),
             Some(index) if property["type"] == "integer" => argument.index(index + 1).value_parser(id),
             Some(index) => argument.index(index + 1).num_args(1..).allow_negative_numbers(true),

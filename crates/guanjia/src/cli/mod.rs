@@ -1,6 +1,7 @@
 //! The command line: decides whether its words are a sentence or a subcommand, and runs that.
 
 mod commands;
+pub(crate) mod editor;
 mod grammar;
 mod input;
 mod interrupt;
@@ -12,8 +13,9 @@ use std::ffi::OsString;
 use std::process::ExitCode;
 
 pub(crate) use grammar::call_in;
-use guanjia_core::{Error, Input, Result, Status, msg};
+use guanjia_core::{Error, Input, Result, Status, documents, msg};
 use output::Output;
+pub(crate) use output::bar;
 pub(crate) use surroundings::Surroundings;
 pub(crate) use talk::GOODBYES;
 
@@ -49,10 +51,8 @@ impl From<Status> for Exit {
 pub fn run(arguments: impl Iterator<Item = OsString>, variables: impl Iterator<Item = (OsString, OsString)>) -> Exit {
     interrupt::survive_file_limit();
     let arguments: Vec<OsString> = arguments.collect();
-    if let [first, socket] = arguments.as_slice()
-        && first == guanjia_models::RELAY_COMMAND
-    {
-        return guanjia_models::relay(socket.as_ref()).map_or(Exit::Failed, |()| Exit::Done);
+    if let Some(outcome) = as_helper(&arguments) {
+        return outcome.map_or(Exit::Failed, |()| Exit::Done);
     }
     let mut words: Vec<String> = arguments.iter().map(|word| word.to_string_lossy().into_owned()).collect();
     let flags_end = words.iter().position(|word| word == "--").unwrap_or(words.len());
@@ -68,6 +68,16 @@ pub fn run(arguments: impl Iterator<Item = OsString>, variables: impl Iterator<I
     };
     let exit = outcome.unwrap_or_else(|error| out.fail(&error));
     if out.has_failed() { Exit::Failed } else { exit }
+}
+
+/// Runs as one of the helper processes that the program starts, if `arguments` ask for that.
+fn as_helper(arguments: &[OsString]) -> Option<std::io::Result<()>> {
+    let [first, second] = arguments else { return None };
+    match first.to_str()? {
+        guanjia_models::RELAY_COMMAND => Some(guanjia_models::relay(second.as_ref())),
+        documents::READER_COMMAND => Some(documents::serve(second.to_str()?.parse().ok()?)),
+        _ => None,
+    }
 }
 
 fn dispatch(around: &Surroundings, out: &mut Output, words: &[String]) -> Result<Exit> {
@@ -110,6 +120,10 @@ fn reads_as_sentence(around: &Surroundings, words: &[String], parsed: &Result<cl
         ("config", _) => false,
         ("help", _) => rest.first().is_none_or(|topic| !grammar::is_command(&around.registry, topic)),
         _ if rest.is_empty() => false,
+        // A path is an argument, in no language.
+        (_, Ok(_)) if rest[0].starts_with(['/', '~']) || std::path::Path::new(&rest[0]).is_dir() && rest.len() == 1 => {
+            false
+        }
         ("when", Ok(_)) => rest.len() > 1 && !commands::is_time(around, &rest.join(" ")),
         (_, Ok(matches)) => grammar::takes_free_text(&around.registry, matches) && (is_prose || is_phrase()),
         (_, Err(_)) => (rest.len() > 1 && !grammar::names_subcommand(around, words)) || is_phrase(),

@@ -13,6 +13,13 @@ const BOLD: &str = "1";
 const DIM: &str = "2";
 const RED: &str = "31";
 const GREEN: &str = "32";
+const BAR_CELLS: usize = 20;
+
+/// A line that shows how much is done.
+pub(crate) fn bar(what: &str, done: usize, total: usize) -> String {
+    let full = (BAR_CELLS * done / total.max(1)).min(BAR_CELLS);
+    format!("{what} {}{} {done}/{total}", "█".repeat(full), "░".repeat(BAR_CELLS - full))
+}
 
 pub(super) struct Output {
     pub(super) json: bool,
@@ -21,6 +28,7 @@ pub(super) struct Output {
     colour: bool,
     /// A streamed reply has left the cursor in the middle of a line.
     mid_line: bool,
+    has_bar: bool,
     failed: bool,
     warned: bool,
 }
@@ -40,6 +48,7 @@ impl Output {
             lang: around.lang,
             colour,
             mid_line: false,
+            has_bar: false,
             failed: false,
             warned: false,
         }
@@ -65,6 +74,7 @@ impl Output {
     }
 
     pub(super) fn value(&mut self, value: &Value) -> bool {
+        self.end_line();
         self.raw(&format!("{value}\n"))
     }
 
@@ -99,7 +109,11 @@ impl Output {
 
     /// Says whether the event was written.
     pub(super) fn event(&mut self, event: &Event) -> bool {
-        if self.json { serde_json::to_value(event).is_ok_and(|value| self.value(&value)) } else { self.plain(event) }
+        if self.json && !matches!(event, Event::Progress { .. }) {
+            serde_json::to_value(event).is_ok_and(|value| self.value(&value))
+        } else {
+            self.plain(event)
+        }
     }
 
     pub(super) fn plain(&mut self, event: &Event) -> bool {
@@ -121,6 +135,7 @@ impl Output {
             Event::Error { message, hint, .. } => {
                 self.remark(RED, message) && hint.iter().all(|hint| self.remark(DIM, hint))
             }
+            Event::Progress { what, done, total } => self.progress(what, *done, *total),
             Event::Done { .. } => self.end_line(),
             Event::Route { .. } | Event::ToolCall { .. } | Event::ToolResult { .. } | Event::Usage { .. } => true,
         }
@@ -144,7 +159,20 @@ impl Output {
         self.write(Stream::Remarks, &(self.styled(Stream::Remarks, style, &printable(words)) + "\n"))
     }
 
+    /// A bar that the next one, or anything else, draws over.
+    fn progress(&mut self, what: &str, done: usize, total: usize) -> bool {
+        if !io::stderr().is_terminal() {
+            return true;
+        }
+        self.end_line();
+        self.has_bar = done < total;
+        !self.has_bar || self.write(Stream::Remarks, &bar(what, done, total))
+    }
+
     fn end_line(&mut self) -> bool {
+        if std::mem::take(&mut self.has_bar) {
+            self.write(Stream::Remarks, "\r\x1b[K");
+        }
         !std::mem::take(&mut self.mid_line) || self.raw("\n")
     }
 

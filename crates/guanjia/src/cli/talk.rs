@@ -9,7 +9,7 @@ use guanjia_core::{
 };
 
 use super::interrupt::cancellable;
-use super::{Exit, Output, Surroundings, input};
+use super::{Exit, Output, Surroundings, editor, input};
 
 const TICK: Duration = Duration::from_secs(1);
 pub(crate) const GOODBYES: [&str; 6] = ["exit", "quit", "/exit", "/quit", "離開", "再見"];
@@ -24,9 +24,14 @@ pub(super) fn is_phrase(assistant: &Assistant, sentence: &str) -> bool {
         .is_ok_and(|way| way.route.is_some())
 }
 
+fn open(around: &Surroundings) -> Result<Assistant> {
+    let (assistant, variables) = (around.open()?, around.variables.clone());
+    Ok(assistant.with_editor(Box::new(move |text| editor::edit(&variables, text))))
+}
+
 /// Does one thing. A question is put to the terminal if there is one, and otherwise dropped.
 pub(super) fn once(around: &Surroundings, out: &mut Output, first: Input) -> Result<Exit> {
-    let assistant = around.open()?;
+    let assistant = open(around)?;
     // A subcommand's JSON is one value for a script, which must not swallow the owner's reminders.
     let bare_json = out.json && matches!(first, Input::Call(_));
     let venue = if bare_json { Venue::Script } else { Venue::OneShot };
@@ -38,7 +43,7 @@ pub(super) fn once(around: &Surroundings, out: &mut Output, first: Input) -> Res
 
 /// Carries on the latest conversation: with `words` as one sentence, or else as a chat.
 pub(super) fn resume(around: &Surroundings, out: &mut Output, words: &[String]) -> Result<Exit> {
-    let assistant = around.open()?;
+    let assistant = open(around)?;
     let conversation = Conversation::resume_latest(&assistant)?;
     match words.strip_prefix(&["--".to_owned()]).unwrap_or(words) {
         [] => converse(around, out, &conversation),
@@ -86,7 +91,7 @@ fn see_through(conversation: &Conversation, out: &mut Output, first: Input, bare
 
 /// One message for each line of standard input. Reminders appear as they come due.
 pub(super) fn chat(around: &Surroundings, out: &mut Output) -> Result<Exit> {
-    let assistant = around.open()?;
+    let assistant = open(around)?;
     let conversation = Conversation::start(&assistant, Seat { party: Party::Owner, venue: Venue::Terminal })?;
     converse(around, out, &conversation)
 }
@@ -96,8 +101,10 @@ fn converse(around: &Surroundings, out: &mut Output, conversation: &Conversation
     if in_person {
         out.view(&View::default().notes([around.say(msg!("chat-welcome"))]));
     }
-    let (sender, lines) = mpsc::sync_channel(0);
-    std::thread::spawn(move || std::iter::from_fn(input::line).try_for_each(|line| sender.send(line)));
+    // A line is read only when it is wanted, so that an editor has the keyboard to itself.
+    let ((sender, lines), (wanted, requests)) = (mpsc::channel(), mpsc::channel());
+    std::thread::spawn(move || requests.iter().map_while(|()| input::line()).try_for_each(|line| sender.send(line)));
+    let _ = wanted.send(());
     let (mut status, mut needs_prompt) = (Status::Ok, true);
     loop {
         needs_prompt |= deliver(conversation, out)?;
@@ -117,19 +124,22 @@ fn converse(around: &Surroundings, out: &mut Output, conversation: &Conversation
             }
         }
         needs_prompt = true;
+        let _ = wanted.send(());
     }
     Ok(if status == Status::Asking { send(conversation, out, Input::Leave, false).into() } else { Exit::Done })
 }
 
 fn send(conversation: &Conversation, out: &mut Output, input: Input, bare_json: bool) -> Status {
-    let mut emit = |event: Event| {
-        match &event {
-            Event::ToolResult { is_error: false, result, .. } if bare_json => out.value(result),
-            Event::Error { .. } | Event::Ask { .. } if bare_json => out.event(&event),
-            _ => bare_json || out.event(&event),
-        };
+    // A subcommand's one value is the result of the last call that it led to.
+    let mut last = None;
+    let mut emit = |event: Event| match event {
+        Event::ToolCall { .. } if bare_json => last = None,
+        Event::ToolResult { is_error: false, result, .. } if bare_json => last = Some(result),
+        Event::Error { .. } | Event::Ask { .. } | Event::Progress { .. } => drop(out.event(&event)),
+        _ => drop(bare_json || out.event(&event)),
     };
     let status = cancellable(|cancel| conversation.send(input, cancel, &mut emit));
+    last.map(|result| out.value(&result));
     out.lang = conversation.lang();
     status
 }

@@ -172,3 +172,5 @@ piped-nothing = 管線 { $seconds } 秒內沒有送來內容，所以沒有附�
     .hint = 比較慢的指令請先存成檔案，再用 < 檔案；不想等的話請加上 < /dev/null。
 setup-program = 你已經登入的 { $program }（{ $path }）
 setup-program-terms = 管家會執行你自己的 { $program }，用量算在你的方案裡。請先確認方案條款允許這樣使用；不然可以改用 API 金鑰。
+editor-failed = 編輯器 { $editor } 沒有正常結束（{ $cause }），所以沒有任何變更。
+    .hint = 請把 EDITOR 設成你慣用的編輯器，例如 nano。

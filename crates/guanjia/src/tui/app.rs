@@ -4,12 +4,13 @@ use std::path::PathBuf;
 use std::sync::mpsc::Sender;
 use std::time::Instant;
 
-use guanjia_core::{AWAITING, Call, Cancel, Catalog, Event, Lang, Meter, Msg, Part, Past, Progress, Status, View};
+use guanjia_core::{AWAITING, Call, Cancel, Catalog, Event, Lang, Meter, Msg, Part, Past, Progress, Status, View, msg};
 
 use super::input::{Completion, Editor, History};
 use super::log::Log;
 use super::render::Entry;
 use super::{Footer, Job, Menu, Task, Update};
+use crate::cli;
 
 /// What the screen starts from.
 pub(super) struct Start {
@@ -100,7 +101,7 @@ impl App {
             }
             Update::Menu(menu) => self.panel = Some((Panel::Menu(menu), 0)),
             Update::Ready(footer) => (self.footer, self.work, self.notice) = (footer, None, None),
-            Update::Ring | Update::Suspend | Update::Quit(_) => return Some(update),
+            Update::Ring | Update::Lend(_) | Update::Suspend | Update::Quit(_) => return Some(update),
         }
         None
     }
@@ -118,14 +119,19 @@ impl App {
             Event::ToolCall { name, arguments, by_model: true, .. } => {
                 self.log.push(Entry::Tool { name, arguments, result: None });
             }
-            Event::ToolResult { result, .. } if result == AWAITING => self.log.drop_tool(),
-            Event::ToolResult { is_error, result, .. } => self.log.end_tool(is_error, result),
+            Event::ToolResult { result, .. } if *result == AWAITING => self.log.drop_tool(),
+            Event::ToolResult { is_error, result, .. } => {
+                self.log.end_tool(is_error, std::sync::Arc::unwrap_or_clone(result))
+            }
             Event::Receipt { view, .. } => self.log.push(Entry::Receipt(view)),
             Event::Ask { id, view, calls, .. } => {
                 self.log.push(Entry::Question(view));
                 self.log.show_start_of_last();
                 let calls = calls.into_iter().map(|call| (call, false)).collect();
                 self.panel = id.map(|id| (Panel::Question { id, calls }, 0));
+            }
+            Event::Progress { what, done, total } => {
+                self.notice = (done < total).then(|| msg!("tui-progress", bar = cli::bar(&what, done, total)))
             }
             Event::Error { message, hint, .. } => self.log.push(Entry::Error { message, hint }),
             Event::Done { status } if status != Status::Asking && !self.steps.is_empty() => {

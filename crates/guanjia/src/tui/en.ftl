@@ -1,5 +1,6 @@
 tui-welcome = guanjia (管家). Say what you want done; "help" gives examples.
 tui-working = { $spinner } Working, { $seconds } s · Esc stops
+tui-progress = { $bar } · Esc stops
 tui-busy = Still working. Wait, or press Esc to stop.
 tui-more-below = ↓ More below: PgDn
 tui-question-goes-on = ↓ The question goes on. Read it all: PgDn

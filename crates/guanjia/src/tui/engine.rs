@@ -1,16 +1,16 @@
 //! The thread that holds the assistant: it does the screen's jobs, and delivers reminders between them.
 
-use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::time::Duration;
 
 use guanjia_core::{
-    Assistant, Call, Cancel, Catalog, Conversation, Error, ErrorKind, Event, Input, Msg, Party, Result, Seat, Venue,
-    View, msg,
+    Assistant, Call, Cancel, Catalog, Conversation, Editor, Error, ErrorKind, Event, Input, Msg, Party, Result, Seat,
+    Venue, View, msg,
 };
 use serde_json::json;
 
 use super::{Footer, Job, Task, Update, catalog};
-use crate::cli::Surroundings;
+use crate::cli::{self, Surroundings};
 
 const TICK: Duration = Duration::from_secs(1);
 
@@ -41,6 +41,7 @@ pub(super) fn run(
 ) -> Result<()> {
     let (catalog, mut is_shown, mut lang) = (catalog(&around.registry), false, around.lang);
     loop {
+        assistant = assistant.with_editor(editor(around, updates));
         let conversation = match id {
             Some(id) => Conversation::resume(&assistant, id)?,
             None => Conversation::start(&assistant, Seat { party: Party::Owner, venue: Venue::Terminal })?,
@@ -58,6 +59,15 @@ pub(super) fn run(
             Switch::Leave => return Ok(()),
         }
     }
+}
+
+fn editor(around: &Surroundings, updates: &Sender<Update>) -> Editor {
+    let (variables, updates) = (around.variables.clone(), updates.clone());
+    Box::new(move |text| {
+        let (variables, text, (saved, wait)) = (variables.clone(), text.to_owned(), mpsc::channel());
+        drop(updates.send(Update::Lend(Box::new(move || drop(saved.send(cli::editor::edit(&variables, &text)))))));
+        wait.recv().unwrap_or_else(|_| Err(Error::cancelled()))
+    })
 }
 
 impl Engine<'_> {

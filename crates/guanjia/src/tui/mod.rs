@@ -36,6 +36,8 @@ enum Update {
     Menu(Menu),
     /// The engine has finished a job.
     Ready(Footer),
+    /// Give the terminal back, run this, and take it again.
+    Lend(Box<dyn FnOnce() + Send>),
     Suspend,
     Quit(Exit),
 }

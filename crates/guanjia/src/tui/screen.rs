@@ -1,7 +1,9 @@
 //! The thread that holds the terminal, and gives it back however things end.
 
 use std::io::{self, Write};
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender};
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use ratatui::backend::CrosstermBackend;
@@ -18,6 +20,8 @@ use crate::cli::Exit;
 const TAKE: &str = "\x1b[?1049h\x1b[?2004h\x1b[?1000h\x1b[?1006h";
 const GIVE_BACK: &str = "\x1b[?1006l\x1b[?1000l\x1b[?2004l\x1b[0m\x1b[?1049l\x1b[?25h";
 const SPINNER_FRAME: Duration = Duration::from_millis(120);
+/// The longest that the keyboard is held at a time.
+const KEY_WAIT: Duration = Duration::from_millis(250);
 /// A flood of updates is drawn in batches of this many.
 const UPDATES_A_FRAME: usize = 2000;
 
@@ -44,14 +48,21 @@ fn emit(sequence: &str) -> io::Result<()> {
 }
 
 pub(super) fn run(mut app: App, sender: Sender<Update>, updates: &Receiver<Update>) -> io::Result<Exit> {
-    listen(sender)?;
+    let is_lent = Arc::new(AtomicBool::new(false));
+    let keyboard = listen(sender, is_lent.clone())?;
     // A parser's panic is caught and reported as an error; printing it as well would scramble the screen.
     let report = std::panic::take_hook();
     std::panic::set_hook(Box::new(|_| {}));
     let ended = loop {
         match show(&mut app, updates) {
-            Ok(None) => drop(signal_hook::low_level::raise(SIGSTOP)),
-            Ok(Some(exit)) => break Ok(exit),
+            Ok(Update::Quit(exit)) => break Ok(exit),
+            Ok(Update::Lend(borrower)) => {
+                is_lent.store(true, Ordering::SeqCst);
+                let _held = keyboard.lock();
+                borrower();
+                is_lent.store(false, Ordering::SeqCst);
+            }
+            Ok(_) => drop(signal_hook::low_level::raise(SIGSTOP)),
             Err(error) => break Err(error),
         }
     };
@@ -59,8 +70,8 @@ pub(super) fn run(mut app: App, sender: Sender<Update>, updates: &Receiver<Updat
     ended
 }
 
-/// Shows `app` until the owner leaves, or suspends it, which gives `None`.
-fn show(app: &mut App, updates: &Receiver<Update>) -> io::Result<Option<Exit>> {
+/// Shows `app` until an update needs the terminal given back, and returns that.
+fn show(app: &mut App, updates: &Receiver<Update>) -> io::Result<Update> {
     let _taken = Taken::new()?;
     // Its `Drop` would report a terminal that has hung up, to that terminal, and panic. `Taken` does its work.
     let mut screen =
@@ -68,30 +79,40 @@ fn show(app: &mut App, updates: &Receiver<Update>) -> io::Result<Option<Exit>> {
     loop {
         screen.draw(|frame| draw::frame(app, frame))?;
         let first = match updates.recv_timeout(if app.is_busy() { SPINNER_FRAME } else { Duration::MAX }) {
-            Err(RecvTimeoutError::Disconnected) => return Ok(Some(Exit::Failed)),
+            Err(RecvTimeoutError::Disconnected) => return Ok(Update::Quit(Exit::Failed)),
             other => other.ok(),
         };
         for update in first.into_iter().chain(updates.try_iter().take(UPDATES_A_FRAME)) {
             match app.update(update) {
-                Some(Update::Quit(exit)) => return Ok(Some(exit)),
-                Some(Update::Suspend) => return Ok(None),
                 Some(Update::Ring) => emit("\x07")?,
-                _ => {}
+                Some(update) => return Ok(update),
+                None => {}
             }
         }
     }
 }
 
-/// Turns keys and signals into updates.
-fn listen(sender: Sender<Update>) -> io::Result<()> {
+/// Turns keys and signals into updates. No key is read while the terminal `is_lent` and the returned lock is held.
+fn listen(sender: Sender<Update>, is_lent: Arc<AtomicBool>) -> io::Result<Arc<Mutex<()>>> {
     let (mut signals, keys) = (Signals::new([SIGINT, SIGHUP, SIGQUIT, SIGTERM, SIGTSTP])?, sender.clone());
+    let (keyboard, lent) = (Arc::new(Mutex::new(())), is_lent.clone());
     std::thread::spawn(move || {
+        // Ctrl-C in an editor is the editor's.
+        let ours = signals.forever().filter(|signal| *signal != SIGINT || !lent.load(Ordering::SeqCst));
         let update = |signal| if signal == SIGTSTP { Update::Suspend } else { Update::Quit(Exit::Interrupted) };
-        signals.forever().try_for_each(|signal| sender.send(update(signal)).ok())
+        ours.map(update).try_for_each(|update| sender.send(update).ok())
     });
+    let ours = keyboard.clone();
     std::thread::spawn(move || {
-        while event::read().is_ok_and(|event| keys.send(Update::Terminal(event)).is_ok()) {}
+        let pass_on = || -> Option<()> {
+            while is_lent.load(Ordering::SeqCst) {
+                std::thread::sleep(KEY_WAIT / 10);
+            }
+            let _held = ours.lock();
+            if event::poll(KEY_WAIT).ok()? { keys.send(Update::Terminal(event::read().ok()?)).ok() } else { Some(()) }
+        };
+        while pass_on().is_some() {}
         let _ = keys.send(Update::Quit(Exit::Interrupted));
     });
-    Ok(())
+    Ok(keyboard)
 }

@@ -1,5 +1,6 @@
 tui-welcome = 我是管家。說出你要做的事；輸入「說明」看範例。
 tui-working = { $spinner } 處理中 { $seconds } 秒 · 按 Esc 停止
+tui-progress = { $bar } · 按 Esc 停止
 tui-busy = 還在處理。請稍候，或按 Esc 停止。
 tui-more-below = ↓ 下面還有：PgDn
 tui-question-goes-on = ↓ 問題還沒完，請按 PgDn 看完

@@ -103,9 +103,10 @@ fn the_examples_in_the_docs_take_the_routes_they_claim() {
     assert_eq!(rows.len(), guanjia_plugins::registry().routes(Audience::Owner).count());
     for row in rows {
         for example in row[1..].iter().flat_map(|cell| cell.trim_end_matches(" |").split("<br>")) {
-            let (machine, mut sentences) = (Machine::new(), example.split(" → ").collect::<Vec<_>>());
+            let (machine, mut sentences) =
+                (crate::organizer::with_files(Machine::new(), &["發票.pdf"]), example.split(" → ").collect::<Vec<_>>());
             let last = sentences.pop().unwrap();
-            sentences.iter().for_each(|earlier| drop(machine.ok(earlier)));
+            sentences.iter().for_each(|earlier| assert!(matches!(machine.run(earlier).code, 0 | 3), "{earlier}"));
             assert_eq!(route(&machine, last), row[0].trim_matches(['|', ' ', '`']), "{example}");
         }
     }

@@ -51,6 +51,8 @@ impl Server {
             // Claude Code warms its connection up.
             if method == Method::HEAD {
                 return Response::default();
+            } else if uri.path() == "/api/show" {
+                return Response::new(r#"{"capabilities": ["vision"]}"#.into());
             }
             let mut state = state.lock().unwrap();
             let (bytes, body): (_, Value) = (body.len(), serde_json::from_slice(&body).unwrap_or_default());

@@ -89,7 +89,7 @@ pub(super) struct ReadArgs {
 
 #[derive(Serialize)]
 pub(super) struct Page {
-    format: &'static str,
+    format: String,
     total_characters: usize,
     /// Where the rest starts, when this is not all.
     next_offset: Option<usize>,
@@ -112,9 +112,9 @@ impl Tool for Read {
         let document = match documents::media(&bytes) {
             Some(media) => {
                 run.show_model(&as_seen(&path), media);
-                Some(Document { text: "[It follows these results.]".to_owned(), format: "picture or audio" })
+                Some(Document { text: "[It follows these results.]".to_owned(), format: "picture or audio".to_owned() })
             }
-            None => documents::read(&bytes),
+            None => run.document(&bytes, usize::MAX, documents::PATIENCE),
         };
         let document = document.ok_or_else(|| Error::invalid(msg!("file-not-text", path = as_seen(&path))))?;
         expose(run, &path);
@@ -165,7 +165,8 @@ impl Tool for Search {
                 continue;
             };
             searched += size;
-            let content = documents::read(&bytes).map(|document| document.text).unwrap_or_default();
+            let content =
+                run.document(&bytes, usize::MAX, documents::PATIENCE).map(|document| document.text).unwrap_or_default();
             let found = (1..).zip(content.lines()).filter(|(_, line)| fold(line).contains(&wanted)).take(MAX_HITS + 1);
             hits.extend(found.map(|(number, line): (usize, _)| {
                 format!("{}:{number}: {}", as_seen(path), text::shorten(line.trim(), HIT_CHARS))

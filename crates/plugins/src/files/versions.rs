@@ -66,9 +66,9 @@ fn load(cx: &Context, id: Option<i64>) -> Result<Option<Vec<u8>>> {
 
 fn intend(run: &mut Run, swap: Swap, expected: Option<Vec<u8>>, wanted: Option<Vec<u8>>) -> Result<()> {
     let (workspace, data) = (Workspace::of(run), serde_json::to_value(&swap)?);
-    run.intend(VERSION, data, move || match workspace.content(&swap.path)? {
-        current if current == wanted => Ok(()),
-        current if current == expected => workspace.put(&swap.path, wanted.as_deref()),
+    run.intend(VERSION, data, move |_| match workspace.content(&swap.path)? {
+        current if current == wanted => Ok(None),
+        current if current == expected => workspace.put(&swap.path, wanted.as_deref()).map(|()| None),
         _ => Err(changed(&swap.path)),
     })
 }

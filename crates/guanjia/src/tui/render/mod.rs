@@ -1,6 +1,6 @@
 //! The entries of the log as lines of a given width.
 //!
-//! Only the terminal's own foreground and four of its named colours are used, so that any theme stays readable. The
+//! Only the terminal's own foreground and four mid-tones are used, which are readable on both white and black. The
 //! first two columns are the program's: nothing that a model writes can look like a receipt or a question.
 
 mod markdown;
@@ -18,10 +18,10 @@ use wrap::{indented, wrap};
 pub(super) const PLAIN: Style = Style::new();
 pub(super) const BOLD: Style = PLAIN.add_modifier(Modifier::BOLD);
 pub(super) const DIM: Style = PLAIN.add_modifier(Modifier::DIM);
-pub(super) const ACCENT: Style = PLAIN.fg(Color::Cyan);
-const GOOD: Style = PLAIN.fg(Color::Green);
-const BAD: Style = PLAIN.fg(Color::Red);
-const ASKING: Style = PLAIN.fg(Color::Magenta);
+pub(super) const ACCENT: Style = PLAIN.fg(Color::Indexed(32));
+const GOOD: Style = PLAIN.fg(Color::Indexed(28));
+const BAD: Style = PLAIN.fg(Color::Indexed(167));
+const ASKING: Style = PLAIN.fg(Color::Indexed(133));
 
 /// How much of one value an opened call shows.
 const MAX_VALUE_CHARS: usize = 20_000;

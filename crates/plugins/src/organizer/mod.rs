@@ -1,0 +1,94 @@
+//! Tidying a folder: plan, approve once, move, undo.
+//!
+//! `planning` only reads, and everything that it is told to do passes one check, `Board::place`. `moving` only renames
+//! within the folder, never over anything, and uses no model.
+
+mod moving;
+mod name;
+mod plan;
+mod plan_file;
+mod planning;
+mod root;
+mod show;
+mod survey;
+mod tools;
+
+use guanjia_core::config::{Kind, Setting};
+use guanjia_core::journal::Change;
+use guanjia_core::{
+    AnyTool, Audience, Check, Command, Context, Plugin, Result, Route, Routing, Run, Wording, routing, wording,
+};
+use tools::{apply, demo, organize, recover, revise};
+
+const NAME: &str = "organizer";
+
+const SETTINGS: &[Setting] = &[
+    Setting::new("organize.contents", Kind::Choice(&["ask", "yes", "no"]), "ask"),
+    Setting::new("organize.rules", Kind::Lists, ""),
+];
+
+pub(crate) struct Organizer;
+
+impl Plugin for Organizer {
+    fn name(&self) -> &'static str {
+        NAME
+    }
+
+    fn audience(&self) -> Audience {
+        Audience::Owner
+    }
+
+    fn tools(&self) -> &'static [&'static dyn AnyTool] {
+        &[
+            &organize::Organize,
+            &organize::OrganizeFolder,
+            &revise::Revise,
+            &revise::Edit,
+            &apply::MoveFiles,
+            &apply::Save,
+            &recover::Recover,
+            &demo::Demo,
+        ]
+    }
+
+    fn routing(&self) -> Routing {
+        routing![
+            Route::write("organize", "organize").refined(organize::names_a_folder),
+            Route::write("organize.revise", "revise_tidying").refined(revise::is_about_the_draft),
+            Route::write("organize.edit", "edit_tidying").refined(revise::is_about_the_draft),
+            Route::write("organize.recover", "recover_tidying"),
+        ]
+    }
+
+    fn wording(&self) -> Wording {
+        wording!()
+    }
+
+    fn in_hand(&self, cx: &Context) -> Option<&'static str> {
+        cx.is_drafting(NAME).then_some(include_str!("in-hand.md"))
+    }
+
+    fn commands(&self) -> &'static [Command] {
+        &[Command { path: &["organize"], tool: "organize", positional: &["folder", "instruction"] }]
+    }
+
+    fn settings(&self) -> &'static [Setting] {
+        SETTINGS
+    }
+
+    fn migrations(&self) -> &'static [&'static str] {
+        &[include_str!("001.sql")]
+    }
+
+    fn revert(&self, run: &mut Run, change: &Change) -> Result<()> {
+        moving::revert(run, change)
+    }
+
+    fn tick(&self, cx: &Context) -> Result<()> {
+        moving::offer_recovery(cx)
+    }
+
+    fn checks(&self, cx: &Context) -> Vec<Check> {
+        moving::interrupted(cx).ok().flatten().map(|tidying| Check::Advice(tidying.offer())).into_iter().collect()
+    }
+}

@@ -1,0 +1,140 @@
+//! Carrying out a plan, taking it back, and picking up after a kill.
+//!
+//! The whole plan is stored before the first rename. A pass in either direction looks at where each file is now, so
+//! it can be run again from any point.
+
+mod pass;
+mod rename;
+
+use std::collections::{BTreeSet, HashSet};
+use std::fs::File;
+
+use guanjia_core::journal::Change;
+use guanjia_core::store::Json;
+use guanjia_core::{Context, Error, ErrorKind, Msg, Notice, Result, Run, View, msg};
+use rusqlite::OptionalExtension;
+use serde::{Deserialize, Serialize};
+
+use super::NAME;
+use super::name::Name;
+use super::plan::{Group, Plan, moves};
+use super::survey::Survey;
+
+const VERSION: u32 = 1;
+const OFFER_AGAIN_SECONDS: i64 = 3600;
+
+/// One pass over a stored plan. A stored format.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+struct Pass {
+    tidying: i64,
+    back: bool,
+}
+
+/// A pass that was cut off.
+#[derive(Serialize, Deserialize)]
+pub(super) struct Interrupted {
+    pass: Pass,
+    pub(super) root: Name,
+}
+
+/// Journals `plan`, which is carried out once that is on disk.
+pub(super) fn begin(run: &mut Run, plan: &Plan) -> Result<()> {
+    let folders = plan.groups.iter().flat_map(|group| group.folder.ancestors());
+    let made: BTreeSet<Name> = folders
+        .filter(|folder| plan.root.join(folder).symlink_metadata().is_err())
+        .map(|folder| Name(folder.to_owned()))
+        .collect();
+    let sql = "INSERT INTO tidyings (root, made, groups) VALUES (?, ?, ?) RETURNING id";
+    let tidying =
+        run.writable()?.query_row(sql, (Json(&plan.root), Json(made), Json(&plan.groups)), |row| row.get(0))?;
+    intend(run, Pass { tidying, back: false })
+}
+
+pub(super) fn revert(run: &mut Run, change: &Change) -> Result<()> {
+    let pass = Pass::deserialize(&change.data)
+        .ok()
+        .filter(|_| change.version == VERSION)
+        .ok_or_else(|| change.unreadable())?;
+    intend(run, Pass { back: !pass.back, ..pass })
+}
+
+fn intend(run: &mut Run, pass: Pass) -> Result<()> {
+    let db = run.writable()?;
+    let sql = "SELECT root, unfinished IS NOT NULL FROM tidyings WHERE id = ?";
+    let (Json(root), is_unfinished): (Json<Name>, bool) = db.query_row(sql, [pass.tidying], |row| row.try_into())?;
+    if is_unfinished && is_anyone_moving(run) {
+        return Err(Error::new(ErrorKind::Conflict, msg!("tidy-busy", root = &*root)));
+    }
+    // A drive that is not plugged in must leave the action as it is, to be tried again.
+    let tree = rename::Tree::open(&root).map_err(|error| Error::io(&root, &error))?;
+    let lock = lock_file(run).and_then(|lock| lock.lock_shared().map(|()| lock));
+    let lock = lock.map_err(|error| Error::io(&run.home().data, &error))?;
+    let way = if pass.back { "back" } else { "forward" };
+    db.execute("UPDATE tidyings SET unfinished = ?, offered_at = NULL WHERE id = ?", (way, pass.tidying))?;
+    run.intend(VERSION, serde_json::to_value(pass)?, move |cx| {
+        let _held = lock;
+        pass::make(cx, pass, tree).map(Some)
+    })
+}
+
+/// Every process that is moving files holds this shared, and the system lets go of it when that process dies.
+fn lock_file(cx: &Context) -> std::io::Result<File> {
+    File::options().append(true).create(true).open(cx.home().data.join("organize.lock"))
+}
+
+fn is_anyone_moving(cx: &Context) -> bool {
+    lock_file(cx).is_ok_and(|lock| matches!(lock.try_lock(), Err(std::fs::TryLockError::WouldBlock)))
+}
+
+/// The latest pass that is unfinished, unless some process is still moving files.
+pub(super) fn interrupted(cx: &Context) -> Result<Option<Interrupted>> {
+    let sql = "SELECT id, unfinished = 'back', root FROM tidyings WHERE unfinished IS NOT NULL ORDER BY id DESC";
+    let row: Option<(i64, bool, Json<Name>)> = cx.db().query_row(sql, [], |row| row.try_into()).optional()?;
+    let row = row.filter(|_| !is_anyone_moving(cx));
+    Ok(row.map(|(tidying, back, Json(root))| Interrupted { pass: Pass { tidying, back }, root }))
+}
+
+pub(super) fn offer_recovery(cx: &Context) -> Result<()> {
+    const DUE: &str = "unfinished IS NOT NULL AND coalesce(abs(offered_at - ?1) > ?2, 1)";
+    let times = (cx.second(), OFFER_AGAIN_SECONDS);
+    if !cx.db().prepare(&format!("SELECT 1 FROM tidyings WHERE {DUE}"))?.exists(times)? || is_anyone_moving(cx) {
+        return Ok(());
+    }
+    cx.post(|db| {
+        let Some(tidying) = interrupted(cx)? else { return Ok(Vec::new()) };
+        let is_due = db.execute(&format!("UPDATE tidyings SET offered_at = ?1 WHERE {DUE}"), times)? > 0;
+        Ok(Vec::from_iter(is_due.then(|| Notice { view: View::of(cx.say(tidying.offer())), mention: None })))
+    })
+}
+
+impl Interrupted {
+    pub(super) fn offer(&self) -> Msg {
+        msg!(if self.pass.back { "tidy-undo-interrupted" } else { "tidy-interrupted" }, root = &*self.root)
+    }
+
+    pub(super) fn finish(&self, run: &mut Run) -> Result<()> {
+        intend(run, self.pass)
+    }
+
+    /// Puts every file back where it was before the tidying, whichever way it was going.
+    pub(super) fn roll_back(&self, run: &mut Run) -> Result<()> {
+        let action = run.journal().last_changing(NAME, "tidying", self.pass.tidying)?;
+        let only_tidied = |id| {
+            run.journal().entries(id).is_ok_and(|all| all.iter().map(|entry| entry.changes.len()).sum::<usize>() == 1)
+        };
+        match action.filter(|action| !self.pass.back && only_tidied(action.id)) {
+            Some(action) => run.revert_action(&action),
+            None => intend(run, Pass { back: true, ..self.pass }),
+        }
+    }
+}
+
+/// The positions of the files that are where an earlier tidying of this folder put them.
+pub(super) fn already_placed(cx: &Context, survey: &Survey) -> Result<HashSet<usize>> {
+    let mut query = cx.db().prepare("SELECT groups FROM tidyings WHERE root = ?")?;
+    let mut placed = HashSet::new();
+    for groups in query.query_map([Json(Name(survey.root.clone()))], |row| row.get::<_, Json<Vec<Group>>>(0))? {
+        placed.extend(moves(&groups?.0).filter_map(|(group, file)| survey.position(&group.destination(file))));
+    }
+    Ok(placed)
+}

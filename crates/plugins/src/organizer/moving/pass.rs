@@ -1,0 +1,56 @@
+//! One pass over a stored plan, and the report of it.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use guanjia_core::store::Json;
+use guanjia_core::{Context, Deed, Result, View, msg};
+use serde_json::json;
+
+use super::Pass;
+use super::rename::Tree;
+use crate::organizer::name::Name;
+use crate::organizer::plan::{Group, moves};
+use crate::organizer::show;
+
+type Stored = (Json<Name>, Json<Vec<Group>>, Json<Vec<Name>>, Option<Json<BTreeSet<usize>>>);
+
+pub(super) fn make(cx: &Context, Pass { tidying, back }: Pass, mut tree: Tree) -> Result<Deed> {
+    let sql = "SELECT root, groups, made, skipped FROM tidyings WHERE id = ?";
+    let (Json(root), Json(groups), Json(made), never_moved): Stored =
+        cx.db().query_row(sql, [tidying], |row| row.try_into())?;
+    let never_moved = never_moved.map(|positions| positions.0).unwrap_or_default();
+    let (total, mut moved, mut reached) = (moves(&groups).count(), 0_usize, 0);
+    let (mut left, mut skipped) = (BTreeMap::<String, Vec<Name>>::new(), never_moved.clone());
+    for (position, (group, file)) in moves(&groups).enumerate().take_while(|_| !cx.is_cancelled()) {
+        cx.progress(msg!("tidy-moving"), position, total);
+        reached += 1;
+        let destination = group.destination(file);
+        let (from, to) = if back { (&*destination, &*file.0) } else { (&*file.0, &*destination) };
+        match (!never_moved.contains(&position)).then(|| tree.bring(from, to, file.1, back)) {
+            None => {}
+            Some(Ok(was_moved)) => moved += usize::from(was_moved),
+            Some(Err(why)) => {
+                skipped.insert(position);
+                left.entry(cx.say(why)).or_default().push(Name(from.to_owned()));
+            }
+        }
+    }
+    // Deepest first. Going forward, this clears away any that ended up with nothing in them.
+    let kept: Vec<Name> = made.into_iter().rev().filter(|folder| !tree.remove_if_empty(folder)).collect();
+    let is_whole = reached == total;
+    if is_whole {
+        left.extend((back && !kept.is_empty()).then(|| (cx.say(msg!("left-not-empty")), kept)));
+        let sql = "UPDATE tidyings SET unfinished = NULL, skipped = coalesce(skipped, ?) WHERE id = ?";
+        cx.settle(|db| Ok(db.execute(sql, ((!back).then_some(Json(skipped)), tidying)).map(drop)?))?;
+    }
+    cx.read_outside(root.display().to_string());
+    let listed = left
+        .iter()
+        .flat_map(|(why, names)| names.iter().map(move |name| json!({"path": name.to_string_lossy(), "why": why})));
+    let data = json!({"moved": moved, "skipped": listed.collect::<Vec<_>>(), "finished": is_whole});
+    let next = if is_whole { (!back && moved > 0).then_some("tidy-undo-offer") } else { Some("tidy-stopped") };
+    let view = View::of(cx.say(msg!(if back { "tidy-put-back" } else { "tidy-moved" }, count = moved)))
+        .then(show::left(cx, &Vec::from_iter(left)))
+        .notes(next.map(|id| cx.say(msg!(id))));
+    Ok(Deed { data, view })
+}

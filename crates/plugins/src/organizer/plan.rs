@@ -1,0 +1,75 @@
+//! A plan: what goes where and why, what stays, and what the owner should know.
+
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+use std::path::PathBuf;
+
+use guanjia_core::{Call, Context, Error, ErrorKind, Result, msg};
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+
+use super::NAME;
+use super::name::Name;
+use super::survey::Found;
+
+/// What a model may be shown.
+#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum Sharing {
+    #[default]
+    Nothing,
+    Names,
+    Contents,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+pub(super) struct Plan {
+    pub(super) root: Name,
+    pub(super) is_recursive: bool,
+    pub(super) sharing: Sharing,
+    pub(super) groups: Vec<Group>,
+    /// Each reason, and the entries that stay for it.
+    pub(super) left: Vec<(String, Vec<Name>)>,
+    pub(super) warnings: Vec<String>,
+}
+
+/// Files that go to one folder for one reason. A stored format.
+#[derive(Hash, Serialize, Deserialize)]
+pub(super) struct Group {
+    pub(super) folder: Name,
+    pub(super) why: String,
+    pub(super) files: Vec<Found>,
+}
+
+impl Group {
+    pub(super) fn destination(&self, file: &Found) -> PathBuf {
+        self.folder.join(file.name())
+    }
+}
+
+pub(super) fn moves(groups: &[Group]) -> impl Iterator<Item = (&Group, &Found)> {
+    groups.iter().flat_map(|group| group.files.iter().map(move |file| (group, file)))
+}
+
+impl Plan {
+    /// This conversation's latest, if it is the one with `fingerprint` or none is given.
+    pub(super) fn draft(cx: &Context, fingerprint: Option<&str>) -> Result<Self> {
+        let plan = cx.draft::<Self>(NAME).filter(|plan| fingerprint.is_none_or(|wanted| plan.fingerprint() == wanted));
+        plan.ok_or_else(|| Error::new(ErrorKind::NotFound, msg!("tidy-no-draft")))
+    }
+
+    /// Keeps it as the draft, and has `tool` called on it next with `arguments`.
+    pub(super) fn pass_to(&self, cx: &Context, tool: &str, mut arguments: serde_json::Value) -> Result<()> {
+        arguments["plan"] = json!(self.fingerprint());
+        cx.keep_draft(NAME, Some(self)).map(|()| cx.follow_with(Call::new(tool, arguments)))
+    }
+
+    /// Ties a yes to exactly these moves.
+    fn fingerprint(&self) -> String {
+        format!("{:016x}", BuildHasherDefault::<DefaultHasher>::default().hash_one((&self.root, &self.groups)))
+    }
+
+    pub(super) fn count(&self) -> usize {
+        self.groups.iter().map(|group| group.files.len()).sum()
+    }
+}

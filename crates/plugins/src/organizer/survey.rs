@@ -1,0 +1,181 @@
+//! What is in a folder: the files that may move, and what is left alone.
+
+use std::collections::HashSet;
+use std::ffi::{OsStr, OsString};
+use std::fs::{self, DirEntry, File};
+use std::io::Read;
+use std::os::unix::fs::MetadataExt;
+use std::path::{Path, PathBuf};
+
+use guanjia_core::{Context, Error, Result, msg};
+use rustix::fs::{Mode, OFlags};
+use serde::{Deserialize, Serialize};
+
+use super::name::{Name, extension};
+use super::root;
+
+pub(super) const MAX_ENTRIES: usize = 200_000;
+const MAX_DEPTH: usize = 32;
+const PARTIAL: &str = "crdownload part partial download opdownload tmp aria2 !qb !ut";
+const BUNDLES: &str = "app bundle framework plugin kext pkg mpkg photoslibrary musiclibrary imovielibrary fcpbundle logicx band \
+    pages numbers key rtfd scriv xcodeproj xcworkspace sparsebundle utm vmwarevm pvm download";
+const VERSIONED: [&str; 4] = [".git", ".hg", ".svn", ".jj"];
+const PROJECT: [&str; 6] = ["Cargo.toml", "package.json", "pyproject.toml", "pyvenv.cfg", "go.mod", ".obsidian"];
+
+/// A file's size, and its modification time in seconds and nanoseconds. A move keeps it. A stored format.
+pub(super) type Stamp = (u64, i64, i64);
+
+/// A regular file, by its path within the folder. A stored format.
+#[derive(Clone, Hash, Serialize, Deserialize)]
+pub(super) struct Found(pub(super) Name, pub(super) Stamp);
+
+impl Found {
+    pub(super) fn name(&self) -> &OsStr {
+        self.0.file_name().unwrap_or_default()
+    }
+
+    pub(super) fn size(&self) -> u64 {
+        self.1.0
+    }
+}
+
+pub(super) struct Survey {
+    pub(super) root: PathBuf,
+    pub(super) is_recursive: bool,
+    /// In order of path.
+    pub(super) files: Vec<Found>,
+    /// Each with the id of the message that says why.
+    pub(super) left: Vec<(Name, &'static str)>,
+    /// The folders at the top that files may be put in.
+    pub(super) folders: Vec<String>,
+    ours: Vec<PathBuf>,
+}
+
+fn is_among(path: &Path, extensions: &str) -> bool {
+    let extension = extension(path);
+    extensions.split(' ').any(|one| one == extension)
+}
+
+pub(super) fn is_bundle(folder: &Path) -> bool {
+    is_among(folder, BUNDLES)
+}
+
+pub(super) fn is_repository(folder: &Path) -> bool {
+    VERSIONED.iter().any(|mark| folder.join(mark).symlink_metadata().is_ok())
+}
+
+fn is_hidden(name: &OsStr) -> bool {
+    let name = name.to_string_lossy().to_lowercase();
+    name.starts_with('.')
+        || matches!(name.as_str(), "desktop.ini" | "thumbs.db" | "icon\r" | "$recycle.bin" | "lost+found")
+}
+
+impl Survey {
+    /// `root` has been checked.
+    pub(super) fn of(cx: &Context, root: PathBuf, is_recursive: bool) -> Result<Self> {
+        let (files, left, folders) = Default::default();
+        let mut survey = Self { root, is_recursive, files, left, folders, ours: root::ours(cx) };
+        let (mut waiting, mut seen) = (vec![PathBuf::new()], 0);
+        while let Some(folder) = waiting.pop() {
+            let entries = fs::read_dir(survey.root.join(&folder)).and_then(|all| all.take(MAX_ENTRIES + 1).collect());
+            let entries: Vec<DirEntry> = match entries {
+                Ok(entries) => entries,
+                Err(error) if folder.as_os_str().is_empty() => return Err(Error::io(&survey.root, &error)),
+                Err(_) => {
+                    survey.left.push((Name(folder), "left-unreadable"));
+                    continue;
+                }
+            };
+            seen += entries.len();
+            if seen > MAX_ENTRIES {
+                return Err(Error::invalid(msg!("tidy-too-many", path = &*survey.root, limit = MAX_ENTRIES)));
+            } else if cx.is_cancelled() {
+                return Err(Error::cancelled());
+            }
+            let names: HashSet<OsString> = entries.iter().map(DirEntry::file_name).collect();
+            waiting
+                .extend(entries.iter().filter_map(|entry| survey.take(folder.join(entry.file_name()), entry, &names)));
+        }
+        survey.files.sort_unstable_by(|a, b| a.0.as_os_str().cmp(b.0.as_os_str()));
+        survey.left.sort();
+        survey.folders.sort();
+        Ok(survey)
+    }
+
+    /// Notes one entry, and returns it if it is a folder to look into.
+    fn take(&mut self, path: PathBuf, entry: &DirEntry, siblings: &HashSet<OsString>) -> Option<PathBuf> {
+        let name = entry.file_name();
+        let has_sibling = |stem: &OsStr, ending: &str| siblings.contains(&[stem, ending.as_ref()].join(OsStr::new("")));
+        let why = match entry.metadata() {
+            _ if is_hidden(&name) => "left-hidden",
+            Err(_) => "left-unreadable",
+            Ok(about) if about.is_symlink() => "left-link",
+            Ok(about) if about.is_dir() => match self.why_closed(&path) {
+                Some(why) => why,
+                None => {
+                    let depth = path.components().count();
+                    self.folders.extend(name.into_string().ok().filter(|_| depth == 1));
+                    if self.is_recursive && depth < MAX_DEPTH {
+                        return Some(path);
+                    }
+                    "left-subfolder"
+                }
+            },
+            Ok(about) if !about.is_file() => "left-special",
+            // Firefox and aria2 keep the final name beside the partial one, and Office keeps a lock beside what is open.
+            Ok(_)
+                if is_among(&path, PARTIAL) || [".part", ".aria2"].iter().any(|ending| has_sibling(&name, ending)) =>
+            {
+                "left-partial"
+            }
+            Ok(_)
+                if name.as_encoded_bytes().starts_with(b"~$")
+                    || has_sibling("~$".as_ref(), &name.to_string_lossy()) =>
+            {
+                "left-partial"
+            }
+            Ok(_) if is_among(&path, "html htm") && has_sibling(path.file_stem()?, "_files") => "left-bundle",
+            Ok(about) => {
+                self.files.push(Found(Name(path), (about.len(), about.mtime(), about.mtime_nsec())));
+                return None;
+            }
+        };
+        self.left.push((Name(path), why));
+        None
+    }
+
+    /// Why nothing may be moved out of or into `folder`, if that is so.
+    pub(super) fn why_closed(&self, folder: &Path) -> Option<&'static str> {
+        let (real, name) = (self.root.join(folder), folder.file_name()?);
+        match () {
+            () if is_hidden(name) || self.ours.contains(&real) => Some("left-hidden"),
+            () if is_bundle(folder) || name.as_encoded_bytes().ends_with(b"_files") => Some("left-bundle"),
+            () if is_repository(&real) || name == "node_modules" => Some("left-repository"),
+            // A loose package.json that was sorted into a folder does not make that a project.
+            () if PROJECT.iter().any(|mark| real.join(mark).exists()) && !super::planning::is_a_kind(name) => {
+                Some("left-repository")
+            }
+            () => None,
+        }
+    }
+
+    pub(super) fn position(&self, path: &Path) -> Option<usize> {
+        self.files.binary_search_by(|file| file.0.as_os_str().cmp(path.as_os_str())).ok()
+    }
+
+    /// `None` if it cannot be read, has become something else, or is a placeholder that reading would download.
+    pub(super) fn open(&self, file: &Found) -> Option<File> {
+        let flags = OFlags::RDONLY | OFlags::NOFOLLOW | OFlags::NONBLOCK | OFlags::CLOEXEC;
+        let opened = File::from(rustix::fs::open(self.root.join(&*file.0), flags, Mode::empty()).ok()?);
+        opened
+            .metadata()
+            .is_ok_and(|about| about.is_file() && (about.blocks() > 0 || about.len() < 1 << 20))
+            .then_some(opened)
+    }
+
+    /// Up to `limit` bytes from the start of `file`.
+    pub(super) fn head(&self, file: &Found, limit: u64) -> Option<Vec<u8>> {
+        let mut bytes = Vec::with_capacity(file.size().min(limit) as usize);
+        self.open(file)?.take(limit).read_to_end(&mut bytes).ok().map(|_| bytes)
+    }
+}
