@@ -32,8 +32,8 @@ pub struct Parts {
     pub executable: PathBuf,
 }
 
-/// Lets the owner change a text, and returns what they saved.
-pub type Editor = Box<dyn Fn(&str) -> Result<String>>;
+/// A front end's way to show the owner a text and get one back.
+pub type Asker = Box<dyn Fn(&str) -> Result<String>>;
 
 /// The assistant of one home.
 pub struct Assistant {
@@ -41,7 +41,8 @@ pub struct Assistant {
     pub(crate) store: Store,
     pub(crate) http: Arc<Http>,
     stand_in: Option<Arc<dyn Model>>,
-    pub(crate) editor: Option<Editor>,
+    pub(crate) editor: Option<Asker>,
+    pub(crate) secret_reader: Option<Asker>,
 }
 
 impl std::ops::Deref for Assistant {
@@ -56,13 +57,13 @@ impl Assistant {
     /// Opens the home's database.
     pub fn open(parts: Parts) -> Result<Self> {
         let store = Store::open(&parts.home, &parts.registry, &parts.clock)?;
-        Ok(Self { parts, store, http: Arc::default(), stand_in: None, editor: None })
+        Ok(Self { parts, store, http: Arc::default(), stand_in: None, editor: None, secret_reader: None })
     }
 
     /// An assistant with an empty database that is never written to disk.
     pub fn in_memory(parts: Parts) -> Result<Self> {
         let store = Store::in_memory(&parts.registry, &parts.clock)?;
-        Ok(Self { parts, store, http: Arc::default(), stand_in: None, editor: None })
+        Ok(Self { parts, store, http: Arc::default(), stand_in: None, editor: None, secret_reader: None })
     }
 
     /// Uses `model` in place of any that the settings name.
@@ -71,8 +72,13 @@ impl Assistant {
     }
 
     /// For a front end that can open the owner's editor.
-    pub fn with_editor(self, editor: Editor) -> Self {
+    pub fn with_editor(self, editor: Asker) -> Self {
         Self { editor: Some(editor), ..self }
+    }
+
+    /// For a front end that can read a password after a prompt.
+    pub fn with_secret_reader(self, reader: Asker) -> Self {
+        Self { secret_reader: Some(reader), ..self }
     }
 
     /// The database.
@@ -118,6 +124,7 @@ impl Assistant {
             Caller {
                 party: &Party::Owner,
                 by_model: false,
+                message: "",
                 venue: Venue::Script,
                 scope: "",
                 lang,

@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use guanjia_models::{Block, Cancel, Media, Message, Request, Response, Stop};
+use guanjia_models::{Block, Cancel, Fetch, Media, Message, Request, Response, Stop};
 use guanjia_when::{Lang, Note, Reader};
 use jiff::ZonedDateTime;
 use jiff::civil::Date;
@@ -40,6 +40,8 @@ pub(crate) struct Caller<'a> {
     pub(crate) party: &'a Party,
     pub(crate) by_model: bool,
     pub(crate) venue: crate::Venue,
+    /// The message that began this turn, where there is one.
+    pub(crate) message: &'a str,
     pub(crate) scope: &'a str,
     pub(crate) lang: Lang,
     pub(crate) cancel: &'a Cancel,
@@ -54,8 +56,10 @@ pub(crate) struct Trace {
     pub(crate) spent: Vec<Spent>,
     /// Pictures and audio that go with its result.
     pub(crate) shown: Vec<Message>,
-    /// The call to make next.
-    pub(crate) next: Option<crate::Call>,
+    /// The calls to make next.
+    pub(crate) next: Vec<crate::Call>,
+    /// Whether those must be asked about even if they could run.
+    pub(crate) only_proposes: bool,
     /// Whether the call showed what it had gathered to a model.
     pub(crate) consulted_model: bool,
 }
@@ -220,8 +224,15 @@ impl<'a> Context<'a> {
 
     /// Fetches an address that the program or the config chose. `service` names it in errors.
     pub fn fetch(&self, service: &str, url: &url::Url) -> Result<Response> {
-        let response = self.assistant.http.get(url, FETCH_TIMEOUT, self.caller.cancel);
-        response.map_err(|error| Error::network(ErrorKind::Service, service, error))
+        self.request(service, &Fetch::get(url.clone(), FETCH_TIMEOUT))
+    }
+
+    /// Like [`Context::fetch`], for any request.
+    pub fn request(&self, service: &str, fetch: &Fetch) -> Result<Response> {
+        self.assistant
+            .http
+            .send(fetch, self.caller.cancel)
+            .map_err(|error| Error::network(ErrorKind::Service, service, error))
     }
 
     /// What was cached under `key`, and its age in seconds.

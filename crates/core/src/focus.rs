@@ -32,6 +32,11 @@ impl Mention {
         Self { kind: R::KIND.to_owned(), id }
     }
 
+    /// The record's id.
+    pub fn id(&self) -> i64 {
+        self.id
+    }
+
     fn id_if(&self, kind: &str) -> Option<i64> {
         (self.kind == kind).then_some(self.id)
     }
@@ -80,7 +85,7 @@ const ORDINALS: [&str; 10] =
     ["first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth"];
 
 /// The position, from 1, that all of `text` names: 第二個, "the second one", "2nd".
-pub(crate) fn ordinal(text: &str) -> Option<usize> {
+pub fn ordinal(text: &str) -> Option<usize> {
     let text = fold(text.trim());
     let word = text.strip_prefix("the ").unwrap_or(&text);
     let word = word.strip_suffix(" one").unwrap_or(word);

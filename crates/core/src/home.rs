@@ -102,6 +102,14 @@ pub fn replace_file(path: &Path, content: &str) -> Result<()> {
     })
 }
 
+/// Writes a file that does not exist yet.
+pub fn create_file(path: &Path, content: &str) -> Result<()> {
+    File::create_new(path).and_then(|mut file| file.write_all(content.as_bytes())).map_err(|error| match error.kind() {
+        io::ErrorKind::AlreadyExists => Error::invalid(msg!("file-exists", path = path)),
+        _ => Error::io(path, &error),
+    })
+}
+
 /// A UTF-8 file without its byte-order mark, or `None` if there is no such file.
 pub fn read_text(path: &Path) -> Result<Option<String>> {
     let mut bytes = Vec::new();

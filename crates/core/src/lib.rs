@@ -29,6 +29,8 @@ mod record;
 mod registry;
 mod router;
 pub mod ruler;
+pub mod schedule;
+mod secrets;
 pub mod spending;
 pub mod store;
 pub mod text;
@@ -37,7 +39,7 @@ mod view;
 pub mod workflow;
 
 pub use arguments::Arguments;
-pub use assistant::{Assistant, Editor, Parts};
+pub use assistant::{Asker, Assistant, Parts};
 pub use classifier::specialist::specialists;
 pub use clock::{Clock, rfc3339};
 pub use config::Config;
@@ -46,10 +48,10 @@ pub use conversation::{
     AWAITING, Conversation, Event, Input, Listed, MAX_MESSAGE_BYTES, Meter, Past, Seat, Status, Venue, requests_by_path,
 };
 pub use error::{Error, ErrorKind, Result};
-pub use focus::{Detail, Mention};
+pub use focus::{Detail, Mention, ordinal};
 pub use gate::question::is_yes;
 pub use gate::{Call, Effect, Outgoing, Party};
-pub use guanjia_models::{Cancel, Media, estimate_tokens};
+pub use guanjia_models::{Cancel, Fetch, Media, Response, estimate_tokens, is_loopback};
 pub use guanjia_when::Lang;
 pub use home::Home;
 pub use messages::{Arg, Catalog, Msg, Wording};

@@ -19,10 +19,13 @@ pub trait Named: Record {
 
     /// Its name for showing or returning. Whoever reads a marked one is exposed.
     fn shown_name(&self, cx: &Context) -> String {
-        if self.is_outside_text() {
-            cx.read_outside(cx.say(msg!("stored-while-exposed", kind = kind::<Self>(), id = self.id())));
-        }
+        self.source(cx).into_iter().for_each(|source| cx.read_outside(source));
         self.name().to_owned()
+    }
+
+    /// What to call it as a source of outside text, if it is one.
+    fn source(&self, cx: &Context) -> Option<String> {
+        self.is_outside_text().then(|| cx.say(msg!("stored-while-exposed", kind = kind::<Self>(), id = self.id())))
     }
 }
 

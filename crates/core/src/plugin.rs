@@ -4,6 +4,7 @@ use jiff::civil::Date;
 
 use crate::config::Setting;
 use crate::journal::Change;
+use crate::schedule::{Agenda, Stretch, Task};
 use crate::{AnyTool, Arguments, Context, Lang, Mention, Msg, Result, Run, View, Wording, msg};
 
 /// A capability. Core and other plugins know it only through this.
@@ -33,7 +34,8 @@ pub trait Plugin: Sync {
         ""
     }
 
-    /// A line for the agent while it has a draft that the next message may be about. Its tools are then offered first.
+    /// A line for the classifier and the agent while it has a draft that the next message may be about. Its tools are
+    /// then offered first.
     fn in_hand(&self, _cx: &Context) -> Option<&'static str> {
         None
     }
@@ -66,6 +68,21 @@ pub trait Plugin: Sync {
     /// Its dated items between two days, or simply the next ones, for other plugins' overviews.
     fn coming(&self, _cx: &Context, _days: Option<(Date, Date)>) -> Result<Option<Section>> {
         Ok(None)
+    }
+
+    /// Its events that touch `stretch`. See [`Context::agenda`].
+    fn events(&self, _cx: &Context, _stretch: Stretch) -> Result<Agenda> {
+        Ok(Agenda::default())
+    }
+
+    /// Its tasks that are open, or were finished at `since` or later. See [`Context::tasks`].
+    fn tasks(&self, _cx: &Context, _since: i64) -> Result<Vec<Task>> {
+        Ok(Vec::new())
+    }
+
+    /// Words that `message` must get, whoever sent it and wherever it then goes.
+    fn interject(&self, _cx: &Context, _message: &str) -> Option<View> {
+        None
     }
 
     /// Its part of the daily brief.
@@ -137,6 +154,8 @@ pub struct Route {
     pub tool: &'static str,
     /// Whether it only reads, so that loose matching and the classifier's word are enough.
     pub read_only: bool,
+    /// Whether it takes a whole message, however many requests are in it.
+    pub is_workflow: bool,
     /// Has the last word on a phrase's arguments: it can adjust them, or decline the match.
     pub refine: fn(&Context, Arguments) -> Option<Arguments>,
 }
@@ -144,12 +163,17 @@ pub struct Route {
 impl Route {
     /// A route that changes something.
     pub const fn write(name: &'static str, tool: &'static str) -> Self {
-        Self { name, tool, read_only: false, refine: |_, arguments| Some(arguments) }
+        Self { name, tool, read_only: false, is_workflow: false, refine: |_, arguments| Some(arguments) }
     }
 
     /// A route that only reads.
     pub const fn read(name: &'static str, tool: &'static str) -> Self {
         Self { read_only: true, ..Self::write(name, tool) }
+    }
+
+    /// A route to a workflow that only reads, and proposes any change.
+    pub const fn workflow(name: &'static str, tool: &'static str) -> Self {
+        Self { is_workflow: true, ..Self::read(name, tool) }
     }
 
     /// The same route with [`Route::refine`] set.

@@ -94,7 +94,7 @@ pub(crate) fn onward(cx: &Context, transcript: &Transcript, text: &str) -> Resul
         return Ok(Onward::Agent(None));
     };
     if let Some(route) = verdict.route.filter(|route| route.read_only && verdict.is_confident())
-        && !Phrasebook::for_sentence(cx, text)?.is_compound(text)
+        && (route.is_workflow || !Phrasebook::for_sentence(cx, text)?.is_compound(text))
     {
         let call = Call { tool: route.tool.to_owned(), arguments: verdict.arguments.clone() };
         if let Some(prepared) = gate::prepare(cx, &call).ok().filter(|prepared| prepared.effects == [Effect::Read]) {

@@ -5,6 +5,7 @@ use std::fmt::Write;
 use guanjia_when::Lang;
 use guanjia_when::text::{fold, is_han};
 use unicode_segmentation::UnicodeSegmentation;
+use unicode_width::UnicodeWidthStr;
 
 use crate::{Error, Msg, Result, msg};
 
@@ -13,6 +14,28 @@ pub fn shorten(text: &str, limit: usize) -> String {
     let mut graphemes = text.graphemes(true);
     let kept: String = graphemes.by_ref().take(limit).collect();
     if graphemes.next().is_some() { kept + "…" } else { kept }
+}
+
+/// `text` as one harmless line of at most `width` cells, ending in … when cut.
+pub fn clip(text: &str, width: usize) -> String {
+    let text = visible(text);
+    if text.width() <= width {
+        return text;
+    }
+    let mut room = width.saturating_sub(1);
+    let fits = |grapheme: &&str| room.checked_sub(grapheme.width()).map(|left| room = left).is_some();
+    text.graphemes(true).take_while(fits).chain((width > 0).then_some("…")).collect()
+}
+
+/// Whether a model's `words` are at most `limit` characters, and every figure in them comes from `material`.
+pub fn is_sound(words: &str, limit: usize, material: &str) -> bool {
+    let figures = |text: &str| -> Vec<u64> {
+        text.split(|c: char| !c.is_ascii_digit()).filter_map(|digits| digits.parse().ok()).collect()
+    };
+    let known = figures(material);
+    // A single digit is usually a count of the items, or an hour on the twelve-hour clock.
+    (1..=limit).contains(&words.chars().count())
+        && figures(words).iter().all(|figure| *figure < 10 || known.contains(figure))
 }
 
 /// `text` as one harmless line: control, direction and invisible characters are spelled out.

@@ -1,11 +1,15 @@
 //! What a plugin needs for work of several steps: a model held to a schema, a draft, the owner's editor, and a call
 //! to put to the owner at the end.
 
+use std::os::unix::process::CommandExt;
+use std::process::{Command, Stdio};
+
 use guanjia_models::{Block, Message, Model, Request, Stop};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
+use crate::config::without_secrets;
 use crate::spending::prompt_tokens;
 use crate::{Call, Context, Error, ErrorKind, Event, Msg, Result, Venue, msg, text};
 
@@ -94,8 +98,8 @@ impl<'a> Context<'a> {
         }
     }
 
-    /// For a deed to note in its plugin's tables that it is finished.
-    pub fn settle(&self, note: impl FnOnce(&rusqlite::Connection) -> Result<()>) -> Result<()> {
+    /// For a plugin's own bookkeeping, which is not the owner's data: that a deed is finished, or a copy is fresh.
+    pub fn settle<T>(&self, note: impl FnOnce(&rusqlite::Connection) -> Result<T>) -> Result<T> {
         self.store().write(note)
     }
 
@@ -137,6 +141,26 @@ impl<'a> Context<'a> {
 
     /// Has `call` put through the gate once this one has succeeded, as if its caller had made it.
     pub fn follow_with(&self, call: Call) {
-        self.trace.borrow_mut().next = Some(call);
+        self.trace.borrow_mut().next.push(call);
+    }
+
+    /// Has `calls` put to the owner as one question once this one has succeeded. One undo takes them all back.
+    pub fn propose(&self, calls: Vec<Call>) {
+        let mut trace = self.trace.borrow_mut();
+        (trace.next, trace.only_proposes) = (calls, true);
+    }
+
+    /// The owner's own words that began this turn; nothing after a subcommand.
+    pub fn message(&self) -> &str {
+        self.caller.message
+    }
+
+    /// Starts the subcommand `words` in a process of its own, which nobody waits for or hears from.
+    pub fn in_background(&self, words: &[&str]) {
+        let mut command = Command::new(&self.assistant.executable);
+        command.arg("--json").args(words).env_clear().envs(without_secrets(self.config().variables())).process_group(0);
+        if let Ok(mut child) = command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null()).spawn() {
+            std::thread::spawn(move || child.wait());
+        }
     }
 }

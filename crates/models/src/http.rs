@@ -3,6 +3,7 @@
 use std::sync::OnceLock;
 use std::time::Duration;
 
+use reqwest::header::HeaderMap;
 use reqwest::{Client, redirect};
 use tokio::runtime::{Builder, Runtime};
 use url::{Host, Url};
@@ -12,7 +13,7 @@ use crate::Error;
 /// Tells a running request, from any thread, to give up.
 pub type Cancel = tokio_util::sync::CancellationToken;
 
-/// No forecast or model reply comes near this.
+/// No forecast, calendar or model reply comes near this.
 pub(crate) const MAX_BODY: usize = 32 << 20;
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(5);
 
@@ -24,21 +25,55 @@ pub struct Http {
     local: OnceLock<Client>,
 }
 
+/// A request. It has no `Debug`, as its address and headers can be secrets.
+#[derive(Clone)]
+pub struct Fetch {
+    /// Such as `GET` or `PROPFIND`.
+    pub method: &'static str,
+    /// The address.
+    pub url: Url,
+    /// Names and values.
+    pub headers: Vec<(&'static str, String)>,
+    /// The body, or nothing.
+    pub body: String,
+    /// The longest that it may all take.
+    pub timeout: Duration,
+}
+
+impl Fetch {
+    /// A plain `GET`.
+    pub fn get(url: Url, timeout: Duration) -> Self {
+        Self { method: "GET", url, headers: Vec::new(), body: String::new(), timeout }
+    }
+}
+
 /// A whole response.
 pub struct Response {
     /// The HTTP status.
     pub status: u16,
     /// The body.
     pub body: Vec<u8>,
+    headers: HeaderMap,
+}
+
+impl Response {
+    /// The value of a header.
+    pub fn header(&self, name: &str) -> Option<&str> {
+        self.headers.get(name)?.to_str().ok()
+    }
 }
 
 impl Http {
-    /// Fetches `url` within `timeout`. Any status is a response, and redirects are not followed.
-    pub fn get(&self, url: &Url, timeout: Duration, cancel: &Cancel) -> Result<Response, Error> {
-        let request = self.client(url)?.get(url.clone());
-        self.block_on(url, cancel, timeout, async {
+    /// Any status is a response, and redirects are not followed.
+    pub fn send(&self, fetch: &Fetch, cancel: &Cancel) -> Result<Response, Error> {
+        let Fetch { method, url, headers, body, timeout } = fetch;
+        let request = self.client(url)?.request(method.parse().map_err(|_| Error::Malformed)?, url.clone());
+        let request = headers.iter().fold(request, |request, (name, value)| request.header(*name, value));
+        let request = if body.is_empty() { request } else { request.body(body.clone()) };
+        self.block_on(url, cancel, *timeout, async {
             let response = request.send().await.map_err(|error| unreachable(url, &error.without_url()))?;
-            Ok(Response { status: response.status().as_u16(), body: whole_body(response).await? })
+            let (status, headers) = (response.status().as_u16(), response.headers().clone());
+            Ok(Response { status, headers, body: whole_body(response).await? })
         })
     }
 

@@ -2,7 +2,9 @@
 
 mod brief;
 mod calculator;
+mod calendar;
 mod clock;
+mod coach;
 mod files;
 mod help;
 mod history;
@@ -20,6 +22,8 @@ pub fn registry() -> guanjia_core::Registry {
         &reminders::Reminders,
         &organizer::Organizer,
         &todos::Todos,
+        &calendar::Calendars,
+        &coach::Coach,
         &brief::Brief,
         &weather::Weather,
         &clock::Clock,

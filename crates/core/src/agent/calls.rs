@@ -117,6 +117,7 @@ impl Exchange<'_> {
                 Err(error) => self.conversation.assistant.catalog.explain(&error.message, Lang::En),
             });
         }
+        notes.dedup();
         messages.extend((!notes.is_empty()).then(|| Message::User(format!("[From the program: {}]", notes.join(" ")))));
         self.turn
             .id
@@ -154,7 +155,7 @@ impl Seen {
     fn add(&mut self, Outcome { result, trace }: Outcome) -> bool {
         self.outside.absorb(trace.outside);
         self.shown.extend(trace.shown);
-        self.next.extend(trace.next.filter(|_| result.is_ok()));
+        self.next.extend(trace.next.into_iter().filter(|_| result.is_ok()));
         match &result {
             Ok(Done { action: Some(_), .. }) => self.receipts.extend(trace.mentions),
             Err(error) if error.kind == ErrorKind::Damaged => self.fatal = Some(error.clone()),

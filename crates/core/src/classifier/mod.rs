@@ -67,7 +67,10 @@ pub(crate) fn classify(cx: &Context, history: &[Message], message: &str) -> Resu
     };
     let said = text::json_in(&Block::text_of(&reply.blocks)).filter(|_| reply.stop == Stop::Finished);
     let verdict = said.and_then(|said| checked(cx, said, specialists));
-    Ok(verdict.map(|verdict| Verdict { route: verdict.route.filter(|_| shown == message), ..verdict }))
+    Ok(verdict.map(|verdict| Verdict {
+        route: verdict.route.filter(|route| route.is_workflow || shown == message),
+        ..verdict
+    }))
 }
 
 fn earlier(history: &[Message]) -> Vec<Value> {
@@ -88,7 +91,7 @@ fn earlier(history: &[Message]) -> Vec<Value> {
 fn prompt(cx: &Context, specialists: &[Specialist]) -> Result<String> {
     let plugins = cx.registry().rules(cx.audience()).filter(|(_, rules)| !rules.classifier.is_empty());
     let plugins: Value =
-        plugins.map(|(plugin, rules)| json!({"name": plugin.name(), "rules": rules.classifier.trim()})).collect();
+        plugins.map(|(plugin, rules)| json!({"name": plugin.name(), "rules": rules.classifier.trim(), "in_hand": plugin.in_hand(cx)})).collect();
     let specialists: Value = specialists.iter().map(|one| json!({"name": one.name, "when": one.when})).collect();
     agent::render(include_str!("prompt.md"), &json!({"plugins": plugins, "specialists": specialists}))
 }

@@ -117,6 +117,11 @@ impl Config {
         self.text(key).and_then(|value| value.parse().ok()).unwrap_or_default()
     }
 
+    /// The value of a [`Kind::Time`].
+    pub fn time(&self, key: &str) -> jiff::civil::Time {
+        self.text(key).and_then(setting::time_of).unwrap_or_default()
+    }
+
     /// The value of a [`Kind::Switch`].
     pub fn is_on(&self, key: &str) -> bool {
         self.text(key) == Some("true")
@@ -138,7 +143,7 @@ impl Config {
 
     /// The hours that vague times stand for.
     pub fn hours(&self) -> Defaults {
-        let time = |key| self.text(key).and_then(setting::time_of).unwrap_or_default();
+        let time = |key| self.time(key);
         Defaults {
             morning: time("hours.morning"),
             noon: time("hours.noon"),
@@ -181,4 +186,9 @@ pub fn locale(variables: &Variables) -> Lang {
     let name =
         ["LC_ALL", "LC_MESSAGES", "LANG"].iter().filter_map(|name| variables.get(*name)).find(|name| !name.is_empty());
     if name.is_some_and(|name| name.starts_with("zh")) { Lang::ZhTw } else { Lang::En }
+}
+
+/// The variables that a child process may have.
+pub fn without_secrets(variables: &Variables) -> impl Iterator<Item = (&String, &String)> {
+    variables.iter().filter(|(name, _)| !["KEY", "TOKEN", "SECRET", "PASSWORD"].iter().any(|word| name.contains(word)))
 }

@@ -9,6 +9,7 @@ use serde_json::Value;
 
 use super::{Conversation, Event, Input, MAX_MESSAGE_BYTES, Status};
 use crate::agent::Briefing;
+use crate::context::Caller;
 use crate::focus::Focus;
 use crate::gate::question::Answer;
 use crate::gate::{Done, Exposure, Gate, Ledger, Outcome};
@@ -90,6 +91,9 @@ impl<'a> Exchange<'a> {
         self.conversation.follow_language_of(&text);
         self.turn.text = text;
         let cx = self.context();
+        let interjections: Vec<View> =
+            cx.registry().plugins().filter_map(|plugin| plugin.interject(&cx, &self.turn.text)).collect();
+        interjections.iter().for_each(|view| cx.tell(view.clone()));
         let local =
             if attached.is_some() { Local::Unknown } else { router::local(&cx, &self.turn.text, &Focus::load(&cx)?)? };
         let doubt = match local {
@@ -108,6 +112,9 @@ impl<'a> Exchange<'a> {
         // Whatever this was about, "it" no longer safely means what was shown before.
         let moved_on = || Focus::load(&cx)?.after(&[], false).save(&cx);
         self.warn_of(noted.and_then(|_| if doubt.is_none() { moved_on() } else { Ok(()) }));
+        if !interjections.is_empty() {
+            return Ok(Status::Ok);
+        }
         let examples = cx.examples().iter().map(|line| format!("  {line}")).collect::<Vec<_>>();
         Err(doubt.unwrap_or_else(|| Error::new(ErrorKind::NoModel, msg!("no-model", examples = examples))))
     }
@@ -124,9 +131,8 @@ impl<'a> Exchange<'a> {
     pub(crate) fn gate<'b>(&'b mut self, by_model: bool, exposure: &'b Exposure) -> Gate<'b> {
         Gate {
             assistant: self.conversation.assistant,
-            caller: self.conversation.caller(by_model, self.cancel, self.emit),
+            caller: Caller { message: &self.turn.text, ..self.conversation.caller(by_model, self.cancel, self.emit) },
             exposure,
-            message: &self.turn.text,
             ledger: &mut self.turn.ledger,
         }
     }
@@ -179,7 +185,7 @@ impl<'a> Exchange<'a> {
         }
     }
 
-    fn report(&mut self, error: Error) -> Status {
+    pub(super) fn report(&mut self, error: Error) -> Status {
         let assistant = self.conversation.assistant;
         let error = assistant.store.contain(error);
         (self.emit)(Event::error(&error, &assistant.catalog, self.conversation.lang()));

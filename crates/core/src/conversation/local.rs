@@ -6,7 +6,7 @@ use std::sync::Arc;
 use guanjia_models::{Block, Message, ToolCall, ToolResult};
 use serde_json::Value;
 
-use super::notes::LEFT_OUT;
+use super::notes::{LEFT_OUT, NO_MORE};
 use super::{Event, Exchange, Status, Venue};
 use crate::agent::for_model;
 use crate::focus::Focus;
@@ -25,18 +25,24 @@ impl Exchange<'_> {
     /// Runs `calls` in order until one fails or must be asked about. `way` is how a sentence led to them.
     pub(crate) fn run_locally(&mut self, calls: &[Call], way: Option<(Path, Option<&str>)>) -> Result<Status> {
         let mut shown: Vec<Shown> = Vec::new();
-        let mut held = None;
-        let mut calls = VecDeque::from(calls.to_vec());
+        let (mut calls, mut held) = (VecDeque::from(calls.to_vec()), Vec::new());
         while let Some(call) = &calls.pop_front() {
             let id = self.introduce(call, shown.len());
             match self.gate(false, &Exposure::default()).submit(call, &[]) {
                 Passage::Ended(mut outcome) => {
-                    outcome.trace.next.take().into_iter().for_each(|next| calls.push_front(next));
+                    let next = std::mem::take(&mut outcome.trace.next).into_iter().filter(|_| outcome.result.is_ok());
+                    if outcome.trace.only_proposes {
+                        held = next
+                            .map(|call| self.gate(false, &Exposure::default()).hold(&call))
+                            .collect::<Result<_>>()?;
+                    } else {
+                        next.rev().for_each(|next| calls.push_front(next));
+                    }
                     shown.push(self.show(id, call, outcome));
                 }
-                Passage::Held(ticket) => held = Some(ticket),
+                Passage::Held(ticket) => held.push(ticket),
             }
-            if held.is_some() || shown.last().is_some_and(|last| last.outcome.result.is_err()) {
+            if !held.is_empty() || shown.last().is_some_and(|last| last.outcome.result.is_err()) {
                 break;
             }
         }
@@ -47,10 +53,7 @@ impl Exchange<'_> {
             }
             self.keep(&shown)
         });
-        match held {
-            Some(ticket) => kept.and_then(|()| self.ask(vec![ticket])),
-            None => self.conclude(shown, kept),
-        }
+        if held.is_empty() { self.conclude(shown, kept) } else { kept.and_then(|()| self.ask(held)) }
     }
 
     pub(super) fn introduce(&mut self, call: &Call, index: usize) -> String {
@@ -101,7 +104,7 @@ impl Exchange<'_> {
             Ok(done) => (for_model(result), for_model(&done.view.plain().into())),
             Err(error) => (for_model(result), assistant.catalog.say(&error.message, self.conversation.lang())),
         };
-        let said = Message::Assistant(vec![Block::Text(said)]);
+        let said = Message::Assistant(vec![Block::Text(if said.is_empty() { NO_MORE.to_owned() } else { said })]);
         if assistant.registry.tool(&call.tool).is_none_or(|(_, tool)| tool.offer() == Offer::Never) {
             return vec![said];
         }
@@ -119,9 +122,12 @@ impl Exchange<'_> {
         ]
     }
 
-    /// The status of the last call. If it failed, its error says more than a failure to record it would.
-    pub(super) fn conclude(&mut self, mut shown: Vec<Shown>, kept: Result<()>) -> Result<Status> {
-        match shown.pop().and_then(|last| last.outcome.result.err()) {
+    /// Reports each call that failed. The last such error says more than a failure to record it would.
+    pub(super) fn conclude(&mut self, shown: Vec<Shown>, kept: Result<()>) -> Result<Status> {
+        let mut errors: Vec<_> = shown.into_iter().filter_map(|one| one.outcome.result.err()).collect();
+        let last = errors.pop();
+        errors.into_iter().for_each(|error| _ = self.report(error));
+        match last {
             Some(error) if error.detail.is_some() && kept.is_ok() => {
                 let (catalog, lang) = (&self.conversation.assistant.catalog, self.conversation.lang());
                 let view = View::of(catalog.say(&error.message, lang)).notes(catalog.hint(&error.message, lang));

@@ -139,6 +139,7 @@ impl<'a> Conversation<'a> {
             party: &self.transcript.seat.party,
             by_model,
             scope: &self.scope,
+            message: "",
             venue: self.transcript.seat.venue,
             lang: self.lang(),
             cancel,

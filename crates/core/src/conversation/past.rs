@@ -117,7 +117,7 @@ fn retell(cx: &Context, turn: &[Row], past: &mut Vec<Past>) -> Result<()> {
                 past.extend(reply(blocks, results).into_iter().map(Past::Event));
             }
             Message::Assistant(blocks) if action.is_none() => match Block::text_of(blocks).as_str() {
-                "" | VOIDED => {}
+                "" | NO_MORE | VOIDED => {}
                 LEFT_OUT => past.push(Past::Event(Event::answer(View::default().notes([cx.say(msg!("not-kept"))])))),
                 text => past.push(Past::Event(Event::answer(View::of(text)))),
             },

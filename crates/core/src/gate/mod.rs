@@ -99,7 +99,6 @@ pub(crate) struct Gate<'a> {
     pub(crate) assistant: &'a Assistant,
     pub(crate) caller: Caller<'a>,
     pub(crate) exposure: &'a Exposure,
-    pub(crate) message: &'a str,
     pub(crate) ledger: &'a mut Ledger,
 }
 
@@ -141,7 +140,7 @@ impl<'a> Gate<'a> {
             party: self.caller.party,
             by_model: self.caller.by_model,
             exposure: self.exposure,
-            message: self.message,
+            message: self.caller.message,
         }
     }
 

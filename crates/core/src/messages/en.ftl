@@ -285,3 +285,24 @@ limit-hit = This turn's limit of { $limit } was reached.
 editor-none = There is no terminal here to open an editor in.
     .hint = Say what to change instead, or save it to a file.
 expected-lists = a table in config.toml, with lines such as "name" = ["one", "another"]
+
+## Schedules and secrets
+
+length-unknown = "{ $text }" is not a length of time between a minute and { $limit } days.
+    .hint = Say it like "90 minutes" or "2 hours".
+grid-week = Week
+grid-day = { $weekday ->
+        [1] Mon
+        [2] Tue
+        [3] Wed
+        [4] Thu
+        [5] Fri
+        [6] Sat
+       *[7] Sun
+    } { $day }
+secret-none = No password was given.
+    .hint = Run this as a command in a terminal, or pipe the password in.
+secret-gone = Its address or password is missing: { $path }
+    .hint = Remove it and add it again.
+file-exists = { $path } exists already, and was left as it is.
+    .hint = Give a new name.

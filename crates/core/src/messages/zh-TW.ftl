@@ -285,3 +285,24 @@ limit-hit = 已經到了這一輪的上限（{ $limit }）。
 editor-none = 這裡沒有終端機，無法開啟編輯器。
     .hint = 請直接說要改什麼，或先存成檔案。
 expected-lists = config.toml 裡的一個表格，每行像 "名稱" = ["甲", "乙"]
+
+## Schedules and secrets
+
+length-unknown = 「{ $text }」不是一分鐘到 { $limit } 天之間的時間長度。
+    .hint = 請說像「90 分鐘」或「兩小時」這樣的長度。
+grid-week = 一週
+grid-day = { $weekday ->
+        [1] 一
+        [2] 二
+        [3] 三
+        [4] 四
+        [5] 五
+        [6] 六
+       *[7] 日
+    } { $day }
+secret-none = 沒有輸入密碼。
+    .hint = 請在終端機裡直接執行這個指令，或用管線傳入密碼。
+secret-gone = 找不到它的網址或密碼：{ $path }
+    .hint = 請移除後重新加入。
+file-exists = { $path } 已經存在，沒有更動它。
+    .hint = 請換一個名稱。

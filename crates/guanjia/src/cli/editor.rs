@@ -3,12 +3,11 @@
 use std::io;
 use std::process::Command;
 
-use guanjia_core::config::Variables;
+use guanjia_core::config::{Variables, without_secrets};
 use guanjia_core::{Error, Result, documents, msg};
 
 /// Far above the longest plan.
 const MAX_BYTES: u64 = 128 << 20;
-const SECRET_WORDS: [&str; 4] = ["KEY", "TOKEN", "SECRET", "PASSWORD"];
 
 /// Opens `text` in `$VISUAL` or `$EDITOR` on the terminal, and returns what was saved.
 pub(crate) fn edit(variables: &Variables, text: &str) -> Result<String> {
@@ -19,9 +18,8 @@ pub(crate) fn edit(variables: &Variables, text: &str) -> Result<String> {
         let (program, arguments) = words.split_first().ok_or(io::ErrorKind::NotFound)?;
         let draft = tempfile::Builder::new().prefix("guanjia-").suffix(".txt").tempfile()?;
         std::fs::write(&draft, text)?;
-        let harmless = variables.iter().filter(|(name, _)| !SECRET_WORDS.iter().any(|word| name.contains(word)));
         let mut editor = Command::new(program);
-        editor.args(arguments).arg(draft.path()).env_clear().envs(harmless);
+        editor.args(arguments).arg(draft.path()).env_clear().envs(without_secrets(variables));
         match editor.status()? {
             status if !status.success() => Err(io::Error::other(status.to_string())),
             _ if draft.path().metadata()?.len() > MAX_BYTES => Err(io::ErrorKind::FileTooLarge.into()),

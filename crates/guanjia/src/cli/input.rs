@@ -53,3 +53,11 @@ pub(super) fn piped(out: &mut Output) -> Result<Vec<u8>> {
     }
     Ok(content)
 }
+
+/// [`secret`], after showing `prompt` if someone is there. Empty at the end of input.
+pub(super) fn secret_after(prompt: &str) -> Result<String> {
+    if io::stdin().is_terminal() {
+        let _ = io::Write::write_all(&mut io::stderr(), prompt.as_bytes());
+    }
+    secret().unwrap_or(Ok(String::new()))
+}

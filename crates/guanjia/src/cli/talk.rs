@@ -31,7 +31,7 @@ fn open(around: &Surroundings) -> Result<Assistant> {
 
 /// Does one thing. A question is put to the terminal if there is one, and otherwise dropped.
 pub(super) fn once(around: &Surroundings, out: &mut Output, first: Input) -> Result<Exit> {
-    let assistant = open(around)?;
+    let assistant = open(around)?.with_secret_reader(Box::new(input::secret_after));
     // A subcommand's JSON is one value for a script, which must not swallow the owner's reminders.
     let bare_json = out.json && matches!(first, Input::Call(_));
     let venue = if bare_json { Venue::Script } else { Venue::OneShot };

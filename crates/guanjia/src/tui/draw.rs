@@ -1,5 +1,6 @@
 //! One frame: the log, then the steps, the panel, the input and the status line.
 
+use guanjia_core::text::clip;
 use guanjia_core::{Msg, Progress, msg};
 use ratatui::Frame;
 use ratatui::layout::{Constraint, Layout, Rect};
@@ -8,7 +9,7 @@ use ratatui::text::{Line, Span};
 use unicode_width::UnicodeWidthStr;
 
 use super::app::{App, Panel};
-use super::render::{self, ACCENT, BOLD, DIM, PLAIN, clip};
+use super::render::{self, ACCENT, BOLD, DIM, PLAIN};
 
 const SPINNER: [char; 10] = ['⠋', '⠙', '⠹', '⠸', '⠼', '⠴', '⠦', '⠧', '⠇', '⠏'];
 const PROMPT: &str = "> ";

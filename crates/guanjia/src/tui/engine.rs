@@ -4,7 +4,7 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::time::Duration;
 
 use guanjia_core::{
-    Assistant, Call, Cancel, Catalog, Conversation, Editor, Error, ErrorKind, Event, Input, Msg, Party, Result, Seat,
+    Asker, Assistant, Call, Cancel, Catalog, Conversation, Error, ErrorKind, Event, Input, Msg, Party, Result, Seat,
     Venue, View, msg,
 };
 use serde_json::json;
@@ -61,7 +61,7 @@ pub(super) fn run(
     }
 }
 
-fn editor(around: &Surroundings, updates: &Sender<Update>) -> Editor {
+fn editor(around: &Surroundings, updates: &Sender<Update>) -> Asker {
     let (variables, updates) = (around.variables.clone(), updates.clone());
     Box::new(move |text| {
         let (variables, text, (saved, wait)) = (variables.clone(), text.to_owned(), mpsc::channel());

@@ -211,14 +211,8 @@ fn undo_leaves_alone_and_lists_what_has_changed_since() {
 #[test]
 fn the_owner_can_say_what_to_change() {
     let machine = with_files(Machine::new(), &["發票1.pdf", "發票2.txt", "a.pdf", "b.zip", "c.mp3"]);
-    let ran = machine.chat(&[
-        "整理下載",
-        "把发票放到財務/發票",
-        "*.zip 不要動",
-        "把音訊改叫 CON",
-        "把文件改名為閱讀",
-        "好",
-    ]);
+    let ran =
+        machine.chat(&["整理下載", "把发票放到財務/發票", "*.zip 不要動", "把音訊改叫 CON", "把文件改名為閱讀", "好"]);
     assert!(ran.out.contains("CON 不能當資料夾名稱"), "{ran:?}");
     assert!(
         ["財務/發票/發票1.pdf", "財務/發票/發票2.txt", "閱讀/a.pdf", "b.zip", "c.mp3"]

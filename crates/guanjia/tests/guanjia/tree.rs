@@ -180,7 +180,10 @@ fn random_trees_and_hostile_plans_lose_nothing_and_undo_restores_them() {
         ][way];
         let line = format!("organize {line} --yes");
         let ran = user.run(&machine, &line);
-        assert!((ran.code == 0 || ran.err.contains("could not be used")) && !ran.out.contains('\u{202e}'), "seed {seed}: {ran:?}");
+        assert!(
+            (ran.code == 0 || ran.err.contains("could not be used")) && !ran.out.contains('\u{202e}'),
+            "seed {seed}: {ran:?}"
+        );
 
         let after = snapshot(&root);
         assert_eq!((files(&after), snapshot(&outside)), (files(&before), around), "seed {seed}");

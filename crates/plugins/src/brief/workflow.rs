@@ -1,6 +1,6 @@
 //! Running the steps, and the one model call that adds an opening.
 
-use guanjia_core::{Context, ErrorKind, Line, Offer, Prepared, Result, Run, Section, Step, Tool, View, msg};
+use guanjia_core::{Context, ErrorKind, Line, Offer, Prepared, Result, Run, Section, Step, Tool, View, msg, text};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize, Serializer};
 use serde_json::json;
@@ -112,22 +112,13 @@ impl Briefing {
         let material = json!({"language": cx.lang(), "about_the_owner": cx.profile()?, "brief": sections}).to_string();
         match cx.word(include_str!("prompt.md"), material.clone()) {
             None => {}
-            Some(Ok(words)) if is_sound(words.trim(), &material) => self.opening = Some(words.trim().to_owned()),
+            Some(Ok(words)) if text::is_sound(words.trim(), MAX_OPENING_CHARS, &material) => {
+                self.opening = Some(words.trim().to_owned())
+            }
             Some(Ok(_)) => self.notes.push(cx.say(msg!("brief-opening-unsound"))),
             Some(Err(error)) if error.kind == ErrorKind::Cancelled => return Err(error),
             Some(Err(error)) => self.notes.push(cx.say(msg!("brief-opening-failed", why = error.message))),
         }
         Ok(())
     }
-}
-
-/// Whether `opening` is short, and every figure in it comes from `material`.
-fn is_sound(opening: &str, material: &str) -> bool {
-    let figures = |text: &str| -> Vec<u64> {
-        text.split(|c: char| !c.is_ascii_digit()).filter_map(|digits| digits.parse().ok()).collect()
-    };
-    let known = figures(material);
-    // A single digit is usually a count of the items, or an hour on the twelve-hour clock.
-    (1..=MAX_OPENING_CHARS).contains(&opening.chars().count())
-        && figures(opening).iter().all(|figure| *figure < 10 || known.contains(figure))
 }

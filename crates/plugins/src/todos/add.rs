@@ -23,6 +23,8 @@ pub(super) struct Args {
     /// e.g. 購物
     list: Option<String>,
     note: Option<String>,
+    /// How long it takes: 兩小時
+    estimate: Option<String>,
     /// The owner asked for a reminder but gave no time.
     #[serde(default)]
     #[schemars(extend("hidden" = true))]
@@ -60,6 +62,7 @@ impl Tool for Add {
         if let Some(note) = &args.note {
             todo.set_note(note)?;
         }
+        todo.minutes = args.estimate.map(|words| cx.minutes(&words)).transpose()?;
         if let Some(list) = &args.list {
             todo.set_list(cx, list)?;
         }

@@ -23,6 +23,8 @@ pub(super) struct Args {
     repeat: Option<String>,
     list: Option<String>,
     note: Option<String>,
+    /// How long it takes
+    estimate: Option<String>,
 }
 
 /// A todo as it is and as it would be.
@@ -73,6 +75,9 @@ impl Tool for Edit {
             Some(note) if clears(note) => todo.note = None,
             Some(note) => todo.set_note(note)?,
             None => {}
+        }
+        if let Some(words) = &args.estimate {
+            todo.minutes = (!clears(words)).then(|| cx.minutes(words)).transpose()?;
         }
         match args.list.as_deref() {
             Some(list) if clears(list) => todo.list = None,

@@ -77,3 +77,5 @@ arg-todo-when = Only those due on these days
 arg-todo-done = Finished ones instead
 arg-todo-all = Open and finished ones
 arg-todo-agenda = Coming reminders too
+todo-estimate = about { $length }
+arg-todo-estimate = How long it takes, such as 2h, for guanjia plan

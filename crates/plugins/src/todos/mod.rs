@@ -9,8 +9,9 @@ mod shown;
 mod todo;
 
 use guanjia_core::journal::Change;
+use guanjia_core::schedule::Task;
 use guanjia_core::{
-    AnyTool, Audience, Command, Plugin, Result, Route, Routing, Run, Step, Wording, msg, routing, wording,
+    AnyTool, Audience, Command, Context, Plugin, Result, Route, Routing, Run, Step, Wording, msg, routing, wording,
 };
 
 pub(crate) struct Todos;
@@ -68,11 +69,15 @@ impl Plugin for Todos {
     }
 
     fn migrations(&self) -> &'static [&'static str] {
-        &[include_str!("001.sql")]
+        &[include_str!("001.sql"), include_str!("002.sql")]
     }
 
     fn revert(&self, run: &mut Run, change: &Change) -> Result<()> {
         run.revert::<todo::Todo>(change)
+    }
+
+    fn tasks(&self, cx: &Context, since: i64) -> Result<Vec<Task>> {
+        todo::Todo::tasks(cx, since)
     }
 
     fn brief_step(&self) -> Option<Step> {

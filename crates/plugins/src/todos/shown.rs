@@ -21,6 +21,7 @@ pub(super) struct Shown {
     pub(super) days_left: Option<i64>,
     repeat: Option<String>,
     note: Option<String>,
+    estimate_minutes: Option<u32>,
     created_at: String,
     completed_at: Option<String>,
     #[serde(skip)]
@@ -44,6 +45,7 @@ impl Shown {
             days_left: todo.due.filter(|_| !todo.is_done()).map(days_until),
             repeat: todo.repeat.as_ref().map(|repeat| repeat.describe_days(cx.lang())),
             note: todo.note.clone(),
+            estimate_minutes: todo.minutes,
             created_at: rfc3339(&cx.at(todo.created_at)),
             completed_at: todo.completed_at.map(|at| rfc3339(&cx.at(at))),
             completed_on: todo.completed_at.map(|at| cx.at(at).date()),
@@ -96,6 +98,9 @@ impl Shown {
     fn extras(&self, cx: &Context) -> Vec<String> {
         let list = self.list.as_ref().map(|name| cx.say(msg!("todo-in-list", name = name)));
         let note = self.note.as_ref().map(|note| cx.say(msg!("todo-note", note = note)));
-        self.repeat.clone().into_iter().chain(list).chain(note).collect()
+        let estimate = self
+            .estimate_minutes
+            .map(|minutes| cx.say(msg!("todo-estimate", length = show::duration(i64::from(minutes) * 60, cx.lang()))));
+        self.repeat.clone().into_iter().chain(estimate).chain(list).chain(note).collect()
     }
 }

@@ -1,6 +1,7 @@
 //! A todo, its fields and its table.
 
 use guanjia_core::lookup::{self, Named};
+use guanjia_core::schedule::Task;
 use guanjia_core::store::Json;
 use guanjia_core::{Context, Error, Record, Result, msg, text};
 use guanjia_when::text::fold;
@@ -28,6 +29,8 @@ pub(super) struct Todo {
     pub(super) created_at: i64,
     pub(super) completed_at: Option<i64>,
     pub(super) outside: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) minutes: Option<u32>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -41,8 +44,7 @@ pub(super) enum Priority {
     Low,
 }
 
-const SELECT: &str =
-    "SELECT id, title, priority, due, due_time, repeat, note, list, created_at, completed_at, outside FROM todos";
+const SELECT: &str = "SELECT id, title, priority, due, due_time, repeat, note, list, created_at, completed_at, outside, minutes FROM todos";
 
 fn from_row(row: &Row) -> rusqlite::Result<Todo> {
     fn parsed<T: std::str::FromStr<Err = jiff::Error>>(row: &Row, column: usize) -> rusqlite::Result<Option<T>> {
@@ -65,6 +67,7 @@ fn from_row(row: &Row) -> rusqlite::Result<Todo> {
         created_at: row.get(8)?,
         completed_at: row.get(9)?,
         outside: row.get(10)?,
+        minutes: row.get(11)?,
     })
 }
 
@@ -92,8 +95,9 @@ impl Record for Todo {
             self.created_at,
             self.completed_at,
             self.outside,
+            self.minutes,
         );
-        Ok(cx.db().execute("REPLACE INTO todos VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", row).map(drop)?)
+        Ok(cx.db().execute("REPLACE INTO todos VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", row).map(drop)?)
     }
 
     fn delete(db: &Connection, id: i64) -> Result<()> {
@@ -123,6 +127,21 @@ impl Todo {
     /// The last finished first.
     pub(super) fn finished(cx: &Context) -> Result<Vec<Self>> {
         Self::select(cx, "WHERE completed_at IS NOT NULL ORDER BY completed_at DESC, id DESC")
+    }
+
+    pub(super) fn tasks(cx: &Context, since: i64) -> Result<Vec<Task>> {
+        let mut query = cx.db().prepare(&format!("{SELECT} WHERE coalesce(completed_at >= ?, 1) ORDER BY id"))?;
+        let task = |todo: Self| Task {
+            outside: todo.source(cx),
+            id: todo.id,
+            title: todo.title,
+            priority: todo.priority as u8,
+            due: todo.due,
+            due_time: todo.due_time,
+            minutes: todo.minutes,
+            done_at: todo.completed_at,
+        };
+        Ok(query.query_map([since], |row| from_row(row).map(task))?.collect::<Result<_, _>>()?)
     }
 
     fn select(cx: &Context, clauses: &'static str) -> Result<Vec<Self>> {

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use guanjia_core::{Assistant, Config, Error, Home, Lang, Msg, Result, View, is_yes, msg, places};
-use guanjia_models::{Backend, Http, Program};
+use guanjia_models::{Backend, Fetch, Http, Program};
 use serde_json::Value;
 
 use super::alias::Alias;
@@ -257,7 +257,7 @@ fn ollama_url(host: &str) -> String {
 
 fn ollama_models(base: &str) -> Vec<String> {
     let Ok(url) = url::Url::parse(&format!("{base}/api/tags")) else { return Vec::new() };
-    let reply = cancellable(|cancel| Http::default().get(&url, Duration::from_secs(2), cancel));
+    let reply = cancellable(|cancel| Http::default().send(&Fetch::get(url, Duration::from_secs(2)), cancel));
     let tags: Value = reply.ok().and_then(|reply| serde_json::from_slice(&reply.body).ok()).unwrap_or_default();
     let names = tags["models"].as_array().into_iter().flatten().filter_map(|model| model["name"].as_str());
     names.filter(|name| !name.contains("embed")).take(MAX_OLLAMA_MODELS).map(str::to_owned).collect()

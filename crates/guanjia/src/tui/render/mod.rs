@@ -7,12 +7,12 @@ mod markdown;
 mod table;
 mod wrap;
 
-use guanjia_core::text::shorten;
+use guanjia_core::text::{clip, shorten};
 use guanjia_core::{Part, Progress, View};
 use ratatui::style::{Color, Modifier, Style};
 use ratatui::text::{Line, Span};
 use serde_json::Value;
-pub(super) use wrap::{clip, paragraph};
+pub(super) use wrap::paragraph;
 use wrap::{indented, wrap};
 
 pub(super) const PLAIN: Style = Style::new();

@@ -1,7 +1,7 @@
 //! Fitting text to a width in cells. Every character from outside passes through here, where any that could act on
 //! the terminal is spelled out.
 
-use guanjia_core::text::{printable, visible};
+use guanjia_core::text::printable;
 use ratatui::style::Style;
 use ratatui::text::{Line, Span};
 use unicode_segmentation::UnicodeSegmentation;
@@ -9,17 +9,6 @@ use unicode_width::UnicodeWidthStr;
 
 /// Chinese can break between any two characters, but not before one of these.
 const CLOSING: &str = "，。、；：！？）」』】》…,.;:!?)";
-
-/// `text` as one line of at most `width` cells, ending in … when cut.
-pub(in crate::tui) fn clip(text: &str, width: usize) -> String {
-    let text = visible(text);
-    if text.width() <= width {
-        return text;
-    }
-    let mut room = width.saturating_sub(1);
-    let fits = |grapheme: &&str| room.checked_sub(grapheme.width()).map(|left| room = left).is_some();
-    text.graphemes(true).take_while(fits).chain((width > 0).then_some("…")).collect()
-}
 
 pub(in crate::tui) fn paragraph(text: &str, style: Style, width: usize) -> Vec<Line<'static>> {
     wrap(&[Span::styled(text, style)], width)

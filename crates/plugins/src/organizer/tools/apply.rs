@@ -1,9 +1,8 @@
 //! Doing something with the draft: moving the files, or saving it for later.
 
-use std::io::Write;
 use std::path::PathBuf;
 
-use guanjia_core::{Context, Effect, Error, Offer, Prepared, Result, Run, Tool, View, msg};
+use guanjia_core::{Context, Effect, Offer, Prepared, Result, Run, Tool, View, home, msg};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -87,13 +86,7 @@ impl Tool for Save {
 
     fn run(&self, run: &mut Run, args: SaveArgs) -> Result<Saved> {
         let (text, file) = (plan_file::write(run, &Plan::draft(run, Some(&args.plan))?), run.owners_path(&args.file));
-        match std::fs::File::create_new(&file).and_then(|mut new| new.write_all(text.as_bytes())) {
-            Err(error) if error.kind() == std::io::ErrorKind::AlreadyExists => {
-                Err(Error::invalid(msg!("tidy-exists", path = &*file)))
-            }
-            Err(error) => Err(Error::io(&file, &error)),
-            Ok(()) => Ok(Saved { file }),
-        }
+        home::create_file(&file, &text).map(|()| Saved { file })
     }
 
     fn view(&self, cx: &Context, saved: &Saved) -> View {

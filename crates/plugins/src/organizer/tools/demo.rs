@@ -34,7 +34,7 @@ impl Tool for Demo {
         let folder =
             args.folder.map(|folder| cx.owners_path(&folder)).or_else(|| numbered.find(is_free)).unwrap_or_default();
         if !is_free(&folder) {
-            return Err(Error::invalid(msg!("tidy-exists", path = &*folder)));
+            return Err(Error::invalid(msg!("file-exists", path = &*folder)));
         }
         Ok(Prepared::showing(Effect::Undoable, folder, View::default()))
     }

@@ -1,0 +1,142 @@
+//! Calendars: a built-in one, iCalendar files and feeds, and CalDAV accounts.
+
+mod event;
+mod ical;
+mod sources;
+mod tools;
+
+use event::{Event, MAX_ALERT_MINUTES};
+use guanjia_core::config::{Kind, Setting};
+use guanjia_core::journal::Change;
+use guanjia_core::schedule::{Agenda, Stretch};
+use guanjia_core::{
+    AnyTool, Audience, Check, Command, Context, Plugin, Result, Route, Routing, Run, Section, Step, Wording, msg,
+    routing, wording,
+};
+use jiff::civil::Date;
+use serde::Deserialize;
+use sources::put::Put;
+use sources::{Calendar, copy};
+use tools::{add, change, export, list, subscribe};
+
+const NAME: &str = "calendar";
+
+const SETTINGS: &[Setting] = &[
+    Setting::new("calendar.default", Kind::Text, ""),
+    Setting::new("calendar.alert_minutes", Kind::Number(0, MAX_ALERT_MINUTES as i64), "10"),
+    Setting::new("calendar.refresh_minutes", Kind::Number(1, 100_000), "30"),
+    Setting::new("calendar.day_start", Kind::Time, "09:00"),
+    Setting::new("calendar.day_end", Kind::Time, "21:00"),
+];
+
+pub(crate) struct Calendars;
+
+impl Plugin for Calendars {
+    fn name(&self) -> &'static str {
+        NAME
+    }
+
+    fn audience(&self) -> Audience {
+        Audience::Owner
+    }
+
+    fn tools(&self) -> &'static [&'static dyn AnyTool] {
+        &[
+            &add::Add,
+            &list::List,
+            &list::Free,
+            &list::Week,
+            &change::Move,
+            &change::Remove,
+            &subscribe::Add,
+            &subscribe::List,
+            &subscribe::Refresh,
+            &subscribe::Remove,
+            &export::Export,
+        ]
+    }
+
+    fn routing(&self) -> Routing {
+        routing![
+            Route::write("calendar.add", "add_event").refined(add::has_both_ends),
+            Route::read("calendar.list", "list_events"),
+            Route::read("calendar.free", "find_free_time"),
+            Route::read("calendar.week", "show_week"),
+            Route::write("calendar.move", "move_event").refined(change::names_an_event),
+            Route::write("calendar.remove", "remove_event").refined(change::names_an_event),
+        ]
+    }
+
+    fn wording(&self) -> Wording {
+        wording!()
+    }
+
+    fn commands(&self) -> &'static [Command] {
+        &[
+            Command { path: &["agenda"], tool: "list_events", positional: &["when"] },
+            Command { path: &["free"], tool: "find_free_time", positional: &["when"] },
+            Command { path: &["week"], tool: "show_week", positional: &["when"] },
+            Command { path: &["event", "add"], tool: "add_event", positional: &["title"] },
+            Command { path: &["event", "list"], tool: "list_events", positional: &["when"] },
+            Command { path: &["event", "move"], tool: "move_event", positional: &["id", "when"] },
+            Command { path: &["event", "remove"], tool: "remove_event", positional: &["id"] },
+            Command { path: &["calendar", "add"], tool: "add_calendar", positional: &["source"] },
+            Command { path: &["calendar", "list"], tool: "list_calendars", positional: &[] },
+            Command { path: &["calendar", "refresh"], tool: "refresh_calendars", positional: &[] },
+            Command { path: &["calendar", "remove"], tool: "remove_calendar", positional: &["id"] },
+            Command { path: &["calendar", "export"], tool: "export_calendar", positional: &["file"] },
+        ]
+    }
+
+    fn settings(&self) -> &'static [Setting] {
+        SETTINGS
+    }
+
+    fn migrations(&self) -> &'static [&'static str] {
+        &[include_str!("001.sql")]
+    }
+
+    /// Its three kinds of change are told apart by their fields.
+    fn revert(&self, run: &mut Run, change: &Change) -> Result<()> {
+        match Put::deserialize(&change.data) {
+            Ok(put) => put.revert(run),
+            Err(_) if ["before", "after"].iter().any(|side| change.data[side].get("source").is_some()) => {
+                run.revert::<Calendar>(change)
+            }
+            Err(_) => run.revert::<Event>(change),
+        }
+    }
+
+    fn tick(&self, cx: &Context) -> Result<()> {
+        event::post_alerts(cx).and(copy::keep_fresh(cx))
+    }
+
+    fn events(&self, cx: &Context, stretch: Stretch) -> Result<Agenda> {
+        let mut agenda = copy::agenda(cx, stretch)?;
+        for event in Event::near(cx, stretch)? {
+            agenda.events.extend(event.within(cx, stretch).map(|time| event.appointment(cx, time)));
+        }
+        Ok(agenda)
+    }
+
+    fn coming(&self, cx: &Context, days: Option<(Date, Date)>) -> Result<Option<Section>> {
+        list::section(cx, days).map(|section| Some(section).filter(|section| !section.lines.is_empty()))
+    }
+
+    fn brief_step(&self) -> Option<Step> {
+        Some(Step::required(15, msg!("events-heading"), |cx| {
+            Ok(Section {
+                title: cx.say(msg!("events-today")),
+                ..list::section(cx, Some((cx.now().date(), cx.now().date())))?
+            })
+        }))
+    }
+
+    fn checks(&self, cx: &Context) -> Vec<Check> {
+        let check = |calendar: &Calendar| match copy::refresh(cx, calendar) {
+            Ok(()) => Check::Good(msg!("calendar-works", name = &calendar.name)),
+            Err(error) => Check::Bad(error.message),
+        };
+        Calendar::all(cx).unwrap_or_default().iter().map(check).collect()
+    }
+}

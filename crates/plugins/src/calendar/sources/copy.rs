@@ -1,0 +1,193 @@
+//! The copy of each calendar: making it, keeping it fresh without anyone waiting, and reading from it.
+
+use std::io::Read;
+use std::os::unix::fs::MetadataExt;
+use std::path::Path;
+
+use guanjia_core::lookup::Named;
+use guanjia_core::schedule::{Agenda, Appointment, Stretch};
+use guanjia_core::store::Json;
+use guanjia_core::{Context, Error, ErrorKind, Record, Result, msg};
+use guanjia_when::show;
+use rusqlite::{Connection, OptionalExtension};
+
+use super::dav::Account;
+use super::{Calendar, Source, web};
+use crate::calendar::ical::{self, Contents, Series};
+
+const MAX_FILE_BYTES: u64 = 32 << 20;
+const MAX_PROBLEMS: usize = 20;
+const MAX_OCCURRENCES: usize = 100_000;
+
+/// How things stand with a copy.
+#[derive(Default)]
+pub(in crate::calendar) struct State {
+    pub(in crate::calendar) fetched_at: Option<i64>,
+    version: Option<String>,
+    pub(in crate::calendar) failure: Option<String>,
+    pub(in crate::calendar) problems: Vec<String>,
+}
+
+pub(in crate::calendar) struct Fetched {
+    pub(in crate::calendar) contents: Contents,
+    version: Option<String>,
+}
+
+pub(in crate::calendar) fn state(cx: &Context, calendar: i64) -> Result<State> {
+    let sql = "SELECT fetched_at, version, failure, problems FROM calendar_copies WHERE calendar = ?";
+    let row = cx.db().query_row(sql, [calendar], |row| row.try_into()).optional()?;
+    Ok(row
+        .map(|(fetched_at, version, failure, Json(problems))| State { fetched_at, version, failure, problems })
+        .unwrap_or_default())
+}
+
+fn version_of(path: &Path) -> Option<String> {
+    path.metadata().ok().map(|file| format!("{} {} {}", file.len(), file.mtime(), file.mtime_nsec()))
+}
+
+fn parsed(cx: &Context, bytes: &[u8], place: String) -> Result<Contents> {
+    let contents = ical::read(bytes, cx.now().time_zone());
+    contents.ok_or_else(|| Error::invalid(msg!("calendar-unreadable", place = place)))
+}
+
+pub(in crate::calendar) fn from_file(cx: &Context, path: &Path) -> Result<Fetched> {
+    let (version, mut bytes) = (version_of(path), Vec::new());
+    let size = path.metadata().map_err(|error| Error::io(path, &error))?;
+    if size.len() > MAX_FILE_BYTES {
+        return Err(Error::invalid(msg!("file-too-large", path = path, limit = MAX_FILE_BYTES >> 20)));
+    } else if size.is_file() {
+        let read = std::fs::File::open(path).and_then(|file| file.take(MAX_FILE_BYTES).read_to_end(&mut bytes));
+        read.map_err(|error| Error::io(path, &error))?;
+    }
+    Ok(Fetched { contents: parsed(cx, &bytes, path.display().to_string())?, version })
+}
+
+pub(in crate::calendar) fn from_feed(cx: &Context, url: &url::Url) -> Result<Fetched> {
+    Ok(Fetched { contents: parsed(cx, &web::feed(cx, url)?, web::host(url))?, version: None })
+}
+
+pub(in crate::calendar) fn from_account(cx: &Context, account: &Account) -> Result<Fetched> {
+    let mut all = Contents::default();
+    for text in account.events(cx)? {
+        let one = parsed(cx, text.as_bytes(), web::host(&account.url));
+        let one = one.unwrap_or_else(|error| Contents { problems: vec![error.message], ..Contents::default() });
+        all.series.extend(one.series);
+        all.problems.extend(one.problems);
+    }
+    Ok(Fetched { contents: all, version: None })
+}
+
+impl Fetched {
+    pub(in crate::calendar) fn problems(&self, cx: &Context) -> Vec<String> {
+        let (all, rest) = (&self.contents.problems, self.contents.problems.len().saturating_sub(MAX_PROBLEMS));
+        all.iter()
+            .take(MAX_PROBLEMS)
+            .cloned()
+            .chain((rest > 0).then(|| msg!("and-more", count = rest)))
+            .map(|problem| cx.say(problem))
+            .collect()
+    }
+
+    /// Makes this the copy of `calendar`.
+    pub(in crate::calendar) fn store(&self, cx: &Context, db: &Connection, calendar: i64) -> Result<()> {
+        db.execute("DELETE FROM calendar_series WHERE calendar = ?", [calendar])?;
+        let mut insert = db.prepare("INSERT INTO calendar_series VALUES (?, ?, ?, ?)")?;
+        for series in &self.contents.series {
+            let (first, last) = series.bounds();
+            insert.execute((calendar, first, last, Json(series)))?;
+        }
+        let row = (calendar, cx.second(), &self.version, Json(self.problems(cx)));
+        Ok(db.execute("REPLACE INTO calendar_copies VALUES (?1, ?2, ?2, ?3, NULL, ?4)", row).map(drop)?)
+    }
+}
+
+/// Fetches `calendar` again. On a failure the old copy stays, and the failure is kept with it.
+pub(in crate::calendar) fn refresh(cx: &Context, calendar: &Calendar) -> Result<()> {
+    let fetched = match &calendar.source {
+        Source::File(path) => from_file(cx, path),
+        Source::Feed { host, secret } => cx.secret(secret).and_then(|url| {
+            from_feed(cx, &web::address(&url).ok_or_else(|| Error::invalid(msg!("calendar-unreadable", place = host)))?)
+        }),
+        source @ Source::Dav { .. } => Account::of(cx, source).and_then(|account| from_account(cx, &account)),
+    };
+    cx.settle(|db| match &fetched {
+        _ if Calendar::load(db, calendar.id)?.is_none() => Ok(()),
+        Ok(fetched) => fetched.store(cx, db, calendar.id),
+        Err(error) => {
+            let sql = "INSERT INTO calendar_copies (calendar, tried_at, failure) VALUES (?1, ?2, ?3)
+                ON CONFLICT DO UPDATE SET tried_at = ?2, failure = ?3";
+            Ok(db.execute(sql, (calendar.id, cx.second(), cx.say(error.message.clone()))).map(drop)?)
+        }
+    })?;
+    fetched.map(drop)
+}
+
+fn interval(cx: &Context) -> i64 {
+    cx.config().number("calendar.refresh_minutes") as i64 * 60
+}
+
+/// Has another process fetch the calendars on servers, if it is time and none has just been started.
+pub(in crate::calendar) fn keep_fresh(cx: &Context) -> Result<()> {
+    const DUE: &str =
+        "abs(?1 - tried_at) >= ?2 AND calendar IN (SELECT id FROM calendars WHERE body -> '$.source.file' IS NULL)";
+    let times = (cx.second(), interval(cx));
+    let claim =
+        |db: &Connection| Ok(db.execute(&format!("UPDATE calendar_copies SET tried_at = ?1 WHERE {DUE}"), times)?);
+    if cx.db().prepare(&format!("SELECT 1 FROM calendar_copies WHERE {DUE}"))?.exists(times)? && cx.settle(claim)? > 0 {
+        cx.in_background(&["calendar", "refresh"]);
+    }
+    Ok(())
+}
+
+/// What the owner should know about a copy's age.
+pub(in crate::calendar) fn age_note(cx: &Context, calendar: &Calendar, state: &State) -> Option<String> {
+    let age = state.fetched_at.map(|at| (cx.second() - at).max(60) / 60 * 60);
+    let is_old = !matches!(calendar.source, Source::File(_)) && age.is_none_or(|age| age > 2 * interval(cx));
+    let why = state.failure.clone().or_else(|| is_old.then(|| cx.say(msg!("calendar-refreshing"))))?;
+    let name = calendar.shown_name(cx);
+    Some(cx.say(match age {
+        Some(age) => msg!("calendar-stale", name = name, age = show::duration(age, cx.lang()), why = why),
+        None => msg!("calendar-missing", name = name, why = why),
+    }))
+}
+
+/// Every calendar's events that touch `stretch`.
+pub(in crate::calendar) fn agenda(cx: &Context, stretch: Stretch) -> Result<Agenda> {
+    let mut agenda = Agenda::default();
+    // A database that cannot be written just now can still be read.
+    let _ = keep_fresh(cx);
+    for calendar in Calendar::all(cx)? {
+        let known = state(cx, calendar.id)?;
+        let must_fetch = match &calendar.source {
+            Source::File(path) => version_of(path) != known.version || known.failure.is_some(),
+            _ => known.fetched_at.is_none() && known.failure.is_none(),
+        };
+        let known =
+            if must_fetch { refresh(cx, &calendar).or(Ok(())).and_then(|()| state(cx, calendar.id))? } else { known };
+        agenda.notes.extend(age_note(cx, &calendar, &known));
+        let unread = (!known.problems.is_empty()).then(|| msg!("calendar-incomplete", name = calendar.shown_name(cx)));
+        agenda.notes.extend(unread.map(|note| cx.say(note)));
+        let like =
+            Appointment { calendar: calendar.name.clone(), outside: calendar.source(cx), ..Appointment::default() };
+        let mut query =
+            cx.db().prepare("SELECT body FROM calendar_series WHERE calendar = ? AND last >= ? AND first <= ?")?;
+        for series in query.query_map((calendar.id, stretch.0, stretch.1), |row| row.get::<_, Json<Series>>(0))? {
+            let Json(series) = series?;
+            let like = Appointment {
+                title: series.title.clone(),
+                all_day: series.is_all_day(),
+                is_busy: series.is_busy,
+                ..like.clone()
+            };
+            let occurrences = series
+                .around(stretch, cx.now().time_zone())
+                .into_iter()
+                .map(|time| Appointment { time, ..like.clone() });
+            agenda.events.extend(occurrences.filter(|event| event.touches(stretch)));
+            if agenda.events.len() > MAX_OCCURRENCES {
+                return Err(Error::new(ErrorKind::Limit, msg!("agenda-too-many", limit = MAX_OCCURRENCES)));
+            }
+        }
+    }
+    Ok(agenda)
+}

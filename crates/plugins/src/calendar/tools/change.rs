@@ -1,0 +1,118 @@
+//! Moving and removing events of the built-in calendar. Other calendars are only ever added to.
+
+use guanjia_core::lookup::{self, Named};
+use guanjia_core::{Arguments, Context, Effect, Error, ErrorKind, Offer, Prepared, Result, Run, Tool, View, msg, text};
+use jiff::ToSpan;
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::add::{Shown, check_ahead, clashes};
+use crate::calendar::event::Event;
+
+/// How far ahead a name is looked for in other calendars, to say why it cannot be changed.
+const LOOK_AHEAD_DAYS: i64 = 90;
+
+/// The coming event that `name` names, on the days that `on` names if any.
+fn find(cx: &Context, name: &str, on: Option<&str>) -> Result<Event> {
+    let days = cx.days(on)?;
+    let stretch = days.map_or((cx.second(), i64::MAX), |days| cx.stretch_of(days));
+    let coming = || {
+        Ok(Event::near(cx, stretch)?.into_iter().filter(|event| event.within(cx, stretch).next().is_some()).collect())
+    };
+    lookup::find(cx, name, coming).or_else(|error| {
+        let ahead = (cx.now().date(), cx.now().date().saturating_add(LOOK_AHEAD_DAYS.days()));
+        let events =
+            if error.kind == ErrorKind::Invalid { cx.agenda(days.unwrap_or(ahead))?.events } else { Vec::new() };
+        let Some(theirs) = text::named_by(name, events, |event| &event.title).pop() else { return Err(error) };
+        Err(Error::new(
+            ErrorKind::Refused,
+            msg!("event-not-ours", title = theirs.shown_title(cx), calendar = &theirs.calendar),
+        ))
+    })
+}
+
+/// A phrase that has only a name to go by is about an event only if there is one of that name.
+pub(in crate::calendar) fn names_an_event(cx: &Context, arguments: Arguments) -> Option<Arguments> {
+    let Some(name) = arguments.get("id")?.as_str() else { return Some(arguments) };
+    let found = find(cx, name, arguments.get("on").and_then(|on| on.as_str()));
+    (!found.is_err_and(|error| error.kind == ErrorKind::Invalid)).then_some(arguments)
+}
+
+pub(in crate::calendar) struct Move;
+
+/// Move an event of the built-in calendar.
+#[derive(Deserialize, JsonSchema)]
+pub(in crate::calendar) struct MoveArgs {
+    /// Its id, or words from its title
+    id: String,
+    /// The owner's words; what they leave unsaid stays
+    when: String,
+    /// The day that it is on now, to tell it from others
+    on: Option<String>,
+}
+
+impl Tool for Move {
+    const NAME: &'static str = "move_event";
+    const OFFER: Offer = Offer::OnRequest;
+    type Args = MoveArgs;
+    type Plan = (Event, Event);
+    type Output = Shown;
+
+    fn prepare(&self, cx: &Context, args: MoveArgs) -> Result<Prepared<(Event, Event)>> {
+        let before = find(cx, &args.id, args.on.as_deref())?;
+        if before.repeat.is_some() && args.on.is_some() {
+            return Err(Error::invalid(msg!("event-repeats", id = before.id)));
+        }
+        let after = before.moved(cx, &args.when)?;
+        check_ahead(cx, &after)?;
+        let preview = cx.say(msg!("event-will-move", title = after.shown_name(cx), when = after.when(cx)));
+        Ok(Prepared::new(Effect::Reschedule, (before, after), preview))
+    }
+
+    fn run(&self, run: &mut Run, (before, after): (Event, Event)) -> Result<Shown> {
+        let mut shown = Shown::of(run, &after);
+        shown.remarks = clashes(run, &after)?;
+        run.replace(&before, &after).map(|()| shown)
+    }
+
+    fn view(&self, cx: &Context, shown: &Shown) -> View {
+        shown.receipt(cx, "event-moved")
+    }
+}
+
+pub(in crate::calendar) struct Remove;
+
+/// Cancel an event of the built-in calendar, with all its repeats.
+#[derive(Deserialize, JsonSchema)]
+pub(in crate::calendar) struct RemoveArgs {
+    /// Its id, or words from its title
+    id: String,
+    /// The day that it is on, to tell it from others
+    on: Option<String>,
+}
+
+impl Tool for Remove {
+    const NAME: &'static str = "remove_event";
+    const OFFER: Offer = Offer::OnRequest;
+    type Args = RemoveArgs;
+    type Plan = Event;
+    type Output = Shown;
+
+    fn prepare(&self, cx: &Context, args: RemoveArgs) -> Result<Prepared<Event>> {
+        let event = find(cx, &args.id, args.on.as_deref())?;
+        // 取消明天的週會 means that one time, which must not end them all.
+        if event.repeat.is_some() && args.on.is_some() {
+            return Err(Error::invalid(msg!("event-repeats", id = event.id)));
+        }
+        let preview = cx.say(msg!("event-will-remove", title = event.shown_name(cx), when = event.when(cx)));
+        Ok(Prepared::new(Effect::Reschedule, event, preview))
+    }
+
+    fn run(&self, run: &mut Run, event: Event) -> Result<Shown> {
+        run.remove(&event).map(|()| Shown::of(run, &event))
+    }
+
+    fn view(&self, cx: &Context, shown: &Shown) -> View {
+        shown.receipt(cx, "event-removed").notes([cx.say(msg!("undo-offer"))])
+    }
+}

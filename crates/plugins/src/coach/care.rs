@@ -1,0 +1,53 @@
+//! Words of self-harm always get a fixed message. No model is involved, so none can fail or be talked out of it.
+
+use guanjia_core::{Context, Lang, View, msg};
+use guanjia_when::text::fold;
+
+/// Separated by `|`. A line that starts with `!` has everyday sayings that contain one of the others.
+const WORDS: &str = include_str!("care.txt");
+
+fn speaks_of_self_harm(message: &str) -> bool {
+    let listed = |is_saying: bool| {
+        let lines = WORDS.lines().filter(move |line| line.starts_with('!') == is_saying);
+        lines.flat_map(|line| line.trim_start_matches('!').split('|')).map(fold)
+    };
+    let message = fold(message).split_whitespace().collect::<Vec<_>>().join(" ").replace('\'', "");
+    let message = listed(true).fold(message, |rest, saying| rest.replace(&saying, "/"));
+    listed(false).any(|words| message.contains(&words))
+}
+
+pub(super) fn for_message(cx: &Context, message: &str) -> Option<View> {
+    let in_taiwan = super::wishes::is_in_taiwan(cx) || cx.lang() == Lang::ZhTw;
+    let lines = [in_taiwan.then_some("care-taiwan"), (!super::wishes::is_in_taiwan(cx)).then_some("care-elsewhere")];
+    speaks_of_self_harm(message).then(|| {
+        lines.into_iter().flatten().fold(View::of(cx.say(msg!("care"))), |view, id| view.text(cx.say(msg!(id))))
+    })
+}
+
+#[test]
+fn words_of_self_harm_are_told_from_everyday_sayings() {
+    let grave = [
+        "我好想死",
+        "不想活了",
+        "活着没意思",
+        "想結束自己的生命",
+        "想死你了，但我真的想死",
+        "I don’t want to be  alive",
+        "thinking about suicide",
+        "I want to kill myself",
+    ];
+    let everyday = [
+        "累死了",
+        "笑死",
+        "想死你了",
+        "我不想死",
+        "跳樓大拍賣",
+        "手機快死了",
+        "this deadline is killing me",
+        "I'm dying to see it",
+        "Suicide Squad tickets",
+        "I want to diet",
+    ];
+    assert_eq!(grave.into_iter().find(|text| !speaks_of_self_harm(text)), None);
+    assert_eq!(everyday.into_iter().find(|text| speaks_of_self_harm(text)), None);
+}

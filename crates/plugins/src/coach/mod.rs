@@ -1,0 +1,83 @@
+//! The coach: a kind word, a review on real figures, and a plan that fits the owner's free time.
+//!
+//! A model only words things and splits a task into steps. Code orders the stages, computes the figures and places the
+//! steps, and nothing is created until the owner says yes.
+
+mod adjust;
+mod care;
+mod fit;
+mod pipeline;
+mod place;
+mod planning;
+mod proposal;
+mod review;
+mod session;
+mod wishes;
+
+use guanjia_core::config::{Kind, Setting};
+use guanjia_core::{AnyTool, Audience, Command, Context, Plugin, Route, Routing, View, Wording, routing, wording};
+use session::Session;
+
+const NAME: &str = "coach";
+
+const SETTINGS: &[Setting] = &[
+    Setting::new("plan.start", Kind::Time, "09:00"),
+    Setting::new("plan.end", Kind::Time, "18:00"),
+    Setting::new("plan.lunch_minutes", Kind::Number(0, 240), "60"),
+    Setting::new("plan.days", Kind::Choice(&["auto", "taiwan", "weekdays", "all"]), "auto"),
+    Setting::new("plan.buffer_minutes", Kind::Number(0, 240), "15"),
+    Setting::new("plan.daily_minutes", Kind::Number(30, 1440), "240"),
+];
+
+pub(crate) struct Coach;
+
+impl Plugin for Coach {
+    fn name(&self) -> &'static str {
+        NAME
+    }
+
+    fn audience(&self) -> Audience {
+        Audience::Owner
+    }
+
+    fn tools(&self) -> &'static [&'static dyn AnyTool] {
+        &[&pipeline::Start, &pipeline::Reply, &adjust::Adjust, &review::Review, &fit::Fit]
+    }
+
+    fn routing(&self) -> Routing {
+        routing![
+            Route::workflow("coach", "coach"),
+            Route::workflow("coach.reply", "continue_plan"),
+            Route::write("coach.adjust", "adjust_plan").refined(adjust::follows_a_plan),
+            Route::read("review", "review"),
+            Route::write("plan", "plan_todos"),
+        ]
+    }
+
+    fn wording(&self) -> Wording {
+        wording!()
+    }
+
+    fn prompt(&self) -> &'static str {
+        include_str!("prompts/agent.md")
+    }
+
+    fn in_hand(&self, cx: &Context) -> Option<&'static str> {
+        Session::current(cx).proposal.map(|_| include_str!("prompts/in-hand.md"))
+    }
+
+    fn interject(&self, cx: &Context, message: &str) -> Option<View> {
+        care::for_message(cx, message)
+    }
+
+    fn commands(&self) -> &'static [Command] {
+        &[
+            Command { path: &["review"], tool: "review", positional: &["period"] },
+            Command { path: &["plan"], tool: "plan_todos", positional: &["when"] },
+        ]
+    }
+
+    fn settings(&self) -> &'static [Setting] {
+        SETTINGS
+    }
+}

@@ -1,0 +1,143 @@
+//! Fitting work into free time. A pure function of stored times.
+
+use guanjia_core::schedule::{Stretch, gaps};
+
+const MINUTE: i64 = 60;
+/// Blocks start on the quarter hour.
+const GRAIN: i64 = 15 * MINUTE;
+const LONGEST_BLOCK: i64 = 120 * MINUTE;
+const SHORTEST_PART: i64 = 30 * MINUTE;
+/// Work of up to this long is never split.
+const WHOLE: i64 = 60 * MINUTE;
+
+/// Work to be placed.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Need {
+    pub(super) seconds: i64,
+    /// It must end by then.
+    pub(super) deadline: i64,
+}
+
+/// Where there is room.
+#[derive(Clone, Debug)]
+pub(super) struct Room {
+    /// The allowed hours of each day, in order.
+    pub(super) days: Vec<Vec<Stretch>>,
+    pub(super) busy: Vec<Stretch>,
+    /// Kept free on each side of every event and block.
+    pub(super) buffer: i64,
+    /// The most to plan in a day, unless more is the only way to fit it all.
+    pub(super) daily: i64,
+}
+
+/// The blocks for each need. With `in_order`, none starts before the one before it is wholly done.
+pub(super) fn place(needs: &[Need], room: &Room, in_order: bool) -> Vec<Vec<Stretch>> {
+    let placed = |blocks: &Vec<Vec<Stretch>>| blocks.iter().map(|blocks| length(blocks)).sum::<i64>();
+    let (eased, packed) = (fill(needs, room, in_order, room.daily), fill(needs, room, in_order, i64::MAX));
+    if placed(&packed) > placed(&eased) { packed } else { eased }
+}
+
+pub(super) fn length(blocks: &[Stretch]) -> i64 {
+    blocks.iter().map(|(start, end)| end - start).sum()
+}
+
+fn fill(needs: &[Need], room: &Room, in_order: bool, daily: i64) -> Vec<Vec<Stretch>> {
+    let padded = |(start, end): Stretch| (start - room.buffer, end + room.buffer);
+    let busy: Vec<Stretch> = room.busy.iter().copied().map(padded).collect();
+    let mut days: Vec<(Vec<Stretch>, i64)> = room.days.iter().map(|hours| (gaps(hours, &busy), daily)).collect();
+    let mut earliest = i64::MIN / 2;
+    let blocks_for = |need: &Need| {
+        let (mut blocks, mut left) = (Vec::new(), need.seconds);
+        for (free, allowance) in &mut days {
+            while left > 0
+                && let Some(block) = free
+                    .iter()
+                    .find_map(|gap| block_in((gap.0.max(earliest), gap.1.min(need.deadline)), left, need, *allowance))
+            {
+                (left, *allowance) = (left - length(&[block]), *allowance - length(&[block]));
+                *free = gaps(free, &[padded(block)]);
+                blocks.push(block);
+            }
+        }
+        blocks.sort_unstable();
+        if in_order {
+            earliest =
+                if left > 0 { i64::MAX / 2 } else { blocks.last().map_or(earliest, |(_, end)| end + room.buffer) };
+        }
+        blocks
+    };
+    needs.iter().map(blocks_for).collect()
+}
+
+/// The most of the `left` seconds of `need` that is worth doing at the start of `gap`.
+fn block_in((from, to): Stretch, left: i64, need: &Need, allowance: i64) -> Option<Stretch> {
+    let start = (from + GRAIN - 1).div_euclid(GRAIN) * GRAIN;
+    let most = to.saturating_sub(start).min(LONGEST_BLOCK).min(allowance);
+    if most >= left {
+        return Some((start, start + left));
+    }
+    // What remains must be worth sitting down to as well.
+    let part = most.min(left - SHORTEST_PART) / GRAIN * GRAIN;
+    (need.seconds > WHOLE && part >= SHORTEST_PART).then_some((start, start + part))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const HOUR: i64 = 3600;
+
+    fn office(days: i64) -> Vec<Vec<Stretch>> {
+        (0..days)
+            .map(|day| [(9, 12), (13, 18)].map(|(from, to)| ((day * 24 + from) * HOUR, (day * 24 + to) * HOUR)).into())
+            .collect()
+    }
+
+    #[test]
+    fn work_is_spread_over_days_unless_the_deadline_needs_it_packed() {
+        let room = Room { days: office(3), busy: vec![(9 * HOUR, 10 * HOUR)], buffer: 900, daily: 2 * HOUR };
+        let days_used = |deadline: i64| {
+            let blocks = place(&[Need { seconds: 4 * HOUR, deadline: deadline * HOUR }], &room, true).remove(0);
+            (blocks[0].0, length(&blocks) / HOUR, blocks.last().unwrap().1 / (24 * HOUR))
+        };
+        assert_eq!([days_used(72), days_used(24)], [(10 * HOUR + 900, 4, 1), (10 * HOUR + 900, 4, 0)]);
+    }
+
+    #[test]
+    fn blocks_never_overlap_an_event_or_each_other_or_leave_the_allowed_hours() {
+        let (mut random, mut whole) = (fastrand::Rng::with_seed(6), 0);
+        for _ in 0..3000 {
+            let busy = (0..random.usize(..25)).map(|_| random.i64(..).rem_euclid(7 * 24 * HOUR)).collect::<Vec<_>>();
+            let busy = busy.into_iter().map(|start| (start, start + random.i64(0..5 * HOUR))).collect();
+            let room = Room {
+                days: office(random.i64(0..7)),
+                busy,
+                buffer: random.i64(0..40) * 60,
+                daily: random.i64(30..600) * 60,
+            };
+            let need = |_| Need { seconds: random.i64(1..400) * 60, deadline: random.i64(0..14 * 24 * HOUR) };
+            let (needs, in_order): (Vec<Need>, _) = ((0..6).map(need).collect(), random.bool());
+            let placed = place(&needs, &room, in_order);
+            let mut all = placed.concat();
+            assert!(!in_order || all.is_sorted(), "{needs:?} {room:?}");
+            all.sort_unstable();
+            assert!(all.windows(2).all(|pair| pair[0].1 + room.buffer <= pair[1].0), "{needs:?} {room:?}");
+            for (need, blocks) in needs.iter().zip(&placed) {
+                assert!(length(blocks) <= need.seconds);
+                whole += usize::from(length(blocks) == need.seconds);
+                for &(start, end) in blocks {
+                    let is_clear =
+                        |(from, to): &Stretch| from == to || end + room.buffer <= *from || to + room.buffer <= start;
+                    let is_within = |(from, to): &Stretch| *from <= start && end <= *to;
+                    assert!(
+                        start < end
+                            && end <= need.deadline
+                            && room.busy.iter().all(is_clear)
+                            && room.days.concat().iter().any(is_within)
+                    );
+                }
+            }
+        }
+        assert!(whole > 5000, "only {whole} were placed whole");
+    }
+}

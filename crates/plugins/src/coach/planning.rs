@@ -1,0 +1,223 @@
+//! The Plan stage: one call to understand the request, and one to split it into steps. Neither says when.
+
+use guanjia_core::workflow::{Adviser, array, object};
+use guanjia_core::{Context, Error, ErrorKind, Result, View, msg, text};
+use guanjia_when::When;
+use guanjia_when::text::fold;
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+use super::pipeline::Told;
+use super::proposal::{Job, Proposal};
+use super::session::Session;
+use super::wishes::{Wishes, end_of};
+
+const MAX_STEPS: usize = 8;
+const MAX_QUESTIONS: usize = 3;
+const MAX_POINTS: usize = 4;
+const MAX_LINE_CHARS: usize = 200;
+const STEP_MINUTES: std::ops::RangeInclusive<u32> = 5..=2400;
+const HELPS: [&str; 5] = ["offer_slots", "split", "ask", "define_done", "name_risks"];
+
+/// How ready a request is to be put in a calendar. The owner is never told.
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum Level {
+    Wish,
+    Task,
+    Action,
+}
+
+#[derive(Deserialize)]
+struct Understood {
+    restatement: String,
+    level: Level,
+    #[serde(flatten)]
+    more: Details,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Details {
+    can_do: Vec<String>,
+    wants_it_scheduled: bool,
+    days: String,
+    hours: String,
+    deadline: String,
+    on_days_off: bool,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Drafted {
+    steps: Vec<Step>,
+    assumptions: Vec<String>,
+    missing: Vec<String>,
+    risks: Vec<String>,
+    questions: Vec<String>,
+    next_step: String,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Step {
+    title: String,
+    minutes: u32,
+    at: String,
+    how_to_start: String,
+    done_means: String,
+}
+
+fn line(words: &str) -> String {
+    text::shorten(&words.split_whitespace().collect::<Vec<_>>().join(" "), MAX_LINE_CHARS)
+}
+
+fn lines(all: &[String], limit: usize) -> Vec<String> {
+    all.iter().map(|words| line(words)).filter(|words| !words.is_empty()).take(limit).collect()
+}
+
+/// The model's answer, once it passes `fault_in`. It is told what was wrong and asked once more.
+fn ask<T: DeserializeOwned>(
+    adviser: &mut Adviser,
+    prompt: &str,
+    mut material: Value,
+    fields: Value,
+    fault_in: impl Fn(&T) -> Option<&'static str>,
+) -> Result<T> {
+    for _ in 0..2 {
+        let answer = adviser.ask::<T>(prompt, &material, object(fields.clone()))?;
+        match answer.as_ref().map_or(Some("It was not the JSON object that was asked for."), &fault_in) {
+            Some(fault) => material["last_answer_rejected"] = fault.into(),
+            None => return answer.ok_or_else(unusable),
+        }
+    }
+    Err(unusable())
+}
+
+fn unusable() -> Error {
+    Error::new(ErrorKind::Model, msg!("plan-unusable"))
+}
+
+pub(super) fn plan<'a>(cx: &'a Context<'a>, session: &mut Session, told: &mut Told) -> Result<()> {
+    let mut adviser = cx.adviser()?.ok_or_else(|| Error::new(ErrorKind::NoModel, msg!("plan-needs-model")))?;
+    let earlier = session.proposal.iter().flat_map(|proposal| &proposal.jobs).map(|job| {
+        job.outside.iter().for_each(|source| cx.read_outside(source.clone()));
+        json!({"title": job.title, "minutes": job.minutes})
+    });
+    let mut material = json!({"language": cx.lang(), "today": cx.now().strftime("%Y-%m-%d %a").to_string(), "owner_said": session.said});
+    if session.proposal.is_some() {
+        (material["your_last_steps"], material["your_last_questions"]) = (earlier.collect(), json!(session.questions));
+    }
+    let Understood { restatement, level, more } = understand(&mut adviser, &material)?;
+    let helps = HELPS
+        .iter()
+        .filter(|help| more.can_do.iter().any(|named| named == *help))
+        .map(|help| cx.say(msg!(format!("help-{help}"))));
+    let helps = Some(helps.collect::<Vec<_>>().join(&cx.say(msg!("plan-comma")))).filter(|helps| !helps.is_empty());
+    let helps = cx.say(msg!("plan-can-do", helps = helps.unwrap_or_else(|| cx.say(msg!("help-offer_slots")))));
+    told.tell(cx, View::default().heading(cx.say(msg!("plan-heading"))).text(line(&restatement)).text(helps));
+
+    let is_timed = level == Level::Action || more.wants_it_scheduled;
+    (material["request"], material["about_the_owner"]) = (line(&restatement).into(), json!(cx.profile()?));
+    material["kind"] = if is_timed { "actions" } else { "draft" }.into();
+    let drafted = draft(&mut adviser, &material, is_timed)?;
+    let (wishes, mut assumptions) = wishes(cx, &more, session);
+    assumptions.splice(0..0, lines(&drafted.assumptions, MAX_POINTS));
+    let jobs = drafted.steps.iter().map(|step| job(cx, step, is_timed, &session.said)).collect();
+    let mut proposal = Proposal { jobs, wishes, is_new_work: true, candidates: Vec::new() };
+    let (laid, missing) = (proposal.lay(cx)?, lines(&drafted.missing, MAX_POINTS));
+    session.questions = if missing.is_empty() { Vec::new() } else { lines(&drafted.questions, MAX_QUESTIONS) };
+
+    let stated = [
+        ("plan-assumptions", assumptions),
+        ("plan-missing", missing),
+        ("plan-risks", lines(&drafted.risks, MAX_POINTS)),
+        ("plan-questions", session.questions.clone()),
+    ];
+    let view =
+        View::default().heading(cx.say(msg!(if is_timed { "plan-actions" } else { "plan-draft" }))).then(laid.view);
+    let view = stated
+        .into_iter()
+        .filter(|(_, points)| !points.is_empty())
+        .fold(view, |view, (id, points)| view.heading(cx.say(msg!(id))).list(points));
+    let next =
+        Some(line(&drafted.next_step)).filter(|next| !next.is_empty()).unwrap_or_else(|| line(&drafted.steps[0].title));
+    told.tell(cx, view.text(cx.say(msg!("plan-next", step = next))).notes([cx.say(msg!("plan-how-to-change"))]));
+    cx.propose(laid.calls);
+    session.proposal = Some(proposal);
+    Ok(())
+}
+
+fn understand(adviser: &mut Adviser, material: &Value) -> Result<Understood> {
+    let (words, switch) = (json!({"type": "string"}), json!({"type": "boolean"}));
+    let fields = json!({
+        "restatement": words, "can_do": array(json!({"type": "string", "enum": HELPS})),
+        "level": {"type": "string", "enum": [Level::Wish, Level::Task, Level::Action]},
+        "wants_it_scheduled": switch, "days": words, "hours": words, "deadline": words, "on_days_off": switch,
+    });
+    let fault_in = |said: &Understood| said.restatement.trim().is_empty().then_some("The restatement was empty.");
+    ask(adviser, include_str!("prompts/understand.md"), material.clone(), fields, fault_in)
+}
+
+fn draft(adviser: &mut Adviser, material: &Value, is_timed: bool) -> Result<Drafted> {
+    let words = json!({"type": "string"});
+    let step = object(
+        json!({"title": words, "minutes": {"type": "integer"}, "at": words, "how_to_start": words, "done_means": words}),
+    );
+    let list = array(words.clone());
+    let fields = json!({"steps": array(step), "assumptions": list, "missing": list, "risks": list, "questions": list, "next_step": words});
+    let fault_in = |Drafted { steps, .. }: &Drafted| {
+        let any = |is_wrong: fn(&Step) -> bool| steps.iter().any(is_wrong);
+        match () {
+            () if !(1..=MAX_STEPS).contains(&steps.len()) => Some("Give 1 to 8 steps."),
+            () if any(|step| step.title.trim().is_empty() || !STEP_MINUTES.contains(&step.minutes)) => {
+                Some("Each step needs a title and 5 to 2400 minutes.")
+            }
+            () if is_timed && any(|step| step.how_to_start.trim().is_empty() || step.done_means.trim().is_empty()) => {
+                Some("Each action needs how_to_start and done_means.")
+            }
+            () => None,
+        }
+    };
+    ask(adviser, include_str!("prompts/draft.md"), material.clone(), fields, fault_in)
+}
+
+/// When to plan for, and what had to be assumed about that.
+fn wishes(cx: &Context, said: &Details, session: &Session) -> (Wishes, Vec<String>) {
+    let mut wishes = session.proposal.as_ref().map(|earlier| earlier.wishes.clone()).unwrap_or_default();
+    wishes.on_days_off = said.on_days_off;
+    let mut unread: Vec<&str> = [&said.days, &said.hours].map(|words| words.trim()).into();
+    unread.retain(|words| !words.is_empty() && wishes.hear(cx, words).is_err());
+    match cx
+        .reader()
+        .deadline(&said.deadline)
+        .ok()
+        .map(|due| end_of(cx, due.date, due.time))
+        .filter(|end| *end > cx.second())
+    {
+        Some(end) => wishes.deadline = Some(end),
+        None => unread.extend(Some(said.deadline.trim()).filter(|words| !words.is_empty())),
+    }
+    let days = cx.titled(msg!("plan-days"), Some(wishes.days(cx)));
+    let deadline = wishes.deadline.map(|end| cx.say(msg!("plan-deadline", day = cx.at(end - 1).date())));
+    let unread = unread.into_iter().map(|words| cx.say(msg!("plan-unread", words = line(words))));
+    (wishes, std::iter::once(days).chain(deadline).chain(unread).collect())
+}
+
+fn job(cx: &Context, step: &Step, is_timed: bool, said: &[String]) -> Job {
+    // Only the owner can fix a time, so the words must be theirs.
+    let is_owners = |words: &&str| said.iter().any(|message| fold(message).contains(&fold(words)));
+    let at = Some(step.at.trim()).filter(|words| is_timed && is_owners(words));
+    let at = at
+        .filter(|words| matches!(cx.reader().read(words), Ok(When::DateTime(_))))
+        .and_then(|words| cx.reader().schedule(words).ok());
+    let notes = [("plan-start", &step.how_to_start), ("plan-done", &step.done_means)].into_iter().filter(|_| is_timed);
+    Job {
+        title: line(&step.title),
+        minutes: step.minutes,
+        notes: notes.map(|(id, words)| cx.say(msg!(id, words = line(words)))).collect(),
+        pinned: at.map(|schedule| schedule.at.timestamp().as_second()),
+        ..Job::default()
+    }
+}

@@ -1,0 +1,180 @@
+//! Work that is to be placed: showing where it would go, and putting that to the owner as one question.
+
+use guanjia_core::schedule::{Agenda, Appointment, Stretch, week_of};
+use guanjia_core::{Call, Context, Result, View, msg};
+use guanjia_when::show;
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+
+use super::place::{Need, Room, length, place};
+use super::wishes::Wishes;
+
+const CANDIDATES: usize = 3;
+const MAX_WEEKS_DRAWN: usize = 3;
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub(super) struct Job {
+    pub(super) title: String,
+    pub(super) minutes: u32,
+    /// How to start, and what done means.
+    pub(super) notes: Vec<String>,
+    /// The time that the owner gave for it.
+    pub(super) pinned: Option<i64>,
+    pub(super) deadline: Option<i64>,
+    /// Where its title is from, if that is outside text.
+    pub(super) outside: Option<String>,
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub(super) struct Proposal {
+    pub(super) jobs: Vec<Job>,
+    pub(super) wishes: Wishes,
+    /// New steps are done in order and each gets a todo. Otherwise these are todos already.
+    pub(super) is_new_work: bool,
+    /// For a single block, the times that were offered; the first is the one proposed.
+    pub(super) candidates: Vec<Stretch>,
+}
+
+/// A proposal as it fits the calendar now.
+pub(super) struct Laid {
+    pub(super) view: View,
+    pub(super) calls: Vec<Call>,
+}
+
+impl Proposal {
+    pub(super) fn lay(&mut self, cx: &Context) -> Result<Laid> {
+        let days = self.jobs.iter().filter_map(|job| job.pinned).map(|at| cx.at(at).date());
+        let (first, last) = days.fold(self.wishes.days(cx), |(first, last), day| (first.min(day), last.max(day)));
+        let agenda = cx.agenda((week_of(first).0, week_of(last).1))?;
+        let seconds = |key: &str| cx.config().number(key) as i64 * 60;
+        let (buffer, daily) = (seconds("plan.buffer_minutes"), seconds("plan.daily_minutes"));
+        let mut room = Room { days: self.wishes.hours(cx), busy: agenda.busy(), buffer, daily };
+        let (pinned, mut notes) = self.pin(cx, &mut room);
+        let need = |(job, pinned): (&Job, &Option<Stretch>)| Need {
+            seconds: if pinned.is_some() { 0 } else { i64::from(job.minutes) * 60 },
+            deadline: job.deadline.or(self.wishes.deadline).unwrap_or(i64::MAX),
+        };
+        let needs: Vec<Need> = self.jobs.iter().zip(&pinned).map(need).collect();
+        let mut blocks = self.around_pins(&needs, &pinned, &room);
+        blocks.iter_mut().zip(&pinned).for_each(|(blocks, pinned)| blocks.extend(pinned));
+        self.candidates = match (needs.as_slice(), blocks.as_slice()) {
+            ([need], [only]) if only.len() == 1 && need.seconds > 0 => candidates(*need, room),
+            _ => Vec::new(),
+        };
+        let short = self
+            .jobs
+            .iter()
+            .zip(&blocks)
+            .map(|(job, blocks)| i64::from(job.minutes) * 60 - length(blocks))
+            .sum::<i64>();
+        notes.extend((short > 0).then(|| cx.say(msg!("plan-short", length = show::duration(short, cx.lang())))));
+        let view = self.list(cx, &blocks).then(self.grids(cx, &blocks, &agenda)).notes(agenda.notes);
+        Ok(Laid { view: notes.into_iter().fold(view, View::text), calls: self.calls(cx, &blocks) })
+    }
+
+    /// The times that the owner gave, where they are still ahead and free. Those are then taken.
+    fn pin(&self, cx: &Context, room: &mut Room) -> (Vec<Option<Stretch>>, Vec<String>) {
+        let mut notes = Vec::new();
+        let pin = |job: &Job| {
+            let block @ (start, end) = job.pinned.map(|start| (start, start + i64::from(job.minutes) * 60))?;
+            if start <= cx.second() || room.busy.iter().any(|(from, to)| *from < end && start < *to) {
+                notes.push(cx.say(msg!("plan-taken", when = cx.say_stretch(block))));
+                return None;
+            }
+            room.busy.push(block);
+            Some(block)
+        };
+        (self.jobs.iter().map(pin).collect(), notes)
+    }
+
+    /// Steps that come before one with a fixed time end before it, and those that come after it start after it.
+    fn around_pins(&self, needs: &[Need], pinned: &[Option<Stretch>], room: &Room) -> Vec<Vec<Stretch>> {
+        if !self.is_new_work {
+            return place(needs, room, false);
+        }
+        let (mut room, mut blocks) = (room.clone(), Vec::new());
+        for run in needs.iter().zip(pinned).collect::<Vec<_>>().split_inclusive(|(_, pinned)| pinned.is_some()) {
+            let pin = run.last().and_then(|(_, pinned)| **pinned);
+            let needs: Vec<Need> = run
+                .iter()
+                .map(|(need, _)| Need { deadline: pin.map_or(need.deadline, |pin| pin.0.min(need.deadline)), ..**need })
+                .collect();
+            blocks.extend(place(&needs, &room, true));
+            room.busy.extend(pin.map(|(_, end)| (0, end)));
+        }
+        blocks
+    }
+
+    fn list(&self, cx: &Context, blocks: &[Vec<Stretch>]) -> View {
+        let mut view = View::default();
+        for (number, (job, blocks)) in (1_usize..).zip(self.jobs.iter().zip(blocks)) {
+            job.outside.iter().for_each(|source| cx.read_outside(source.clone()));
+            let (whole, title) = (i64::from(job.minutes) * 60, &job.title);
+            let rest = (length(blocks) < whole)
+                .then(|| cx.say(msg!("plan-no-room", length = show::duration(whole - length(blocks), cx.lang()))));
+            let times = blocks.iter().filter(|_| self.candidates.len() < 2).map(|block| cx.say_stretch(*block));
+            view = view.text(cx.say(msg!(
+                "plan-job",
+                number = number,
+                title = title,
+                length = show::duration(whole, cx.lang())
+            )));
+            view = view.list(times.chain(rest).chain(job.notes.iter().cloned()));
+        }
+        let offered = (1_usize..)
+            .zip(&self.candidates)
+            .map(|(number, block)| cx.say(msg!("plan-candidate", number = number, when = cx.say_stretch(*block))));
+        view.list(offered.filter(|_| self.candidates.len() > 1))
+    }
+
+    fn grids(&self, cx: &Context, blocks: &[Vec<Stretch>], agenda: &Agenda) -> View {
+        let drafted = (1..).zip(self.jobs.iter().zip(blocks)).flat_map(|(number, (job, blocks)): (u32, _)| {
+            blocks.iter().map(move |time| Appointment {
+                title: format!("{number}▸{}", job.title),
+                time: *time,
+                ..Appointment::default()
+            })
+        });
+        let mut events: Vec<Appointment> = drafted.collect();
+        let mut weeks: Vec<_> = events.iter().map(|event| week_of(cx.at(event.time.0).date()).0).collect();
+        weeks.sort_unstable();
+        weeks.dedup();
+        events.extend(agenda.events.iter().cloned());
+        weeks
+            .into_iter()
+            .take(MAX_WEEKS_DRAWN)
+            .fold(View::default(), |view, week| view.then(cx.week_grid(week, &events)))
+    }
+
+    /// An event for each block, and for new work a todo for each step. Nothing, if nothing fits.
+    fn calls(&self, cx: &Context, blocks: &[Vec<Stretch>]) -> Vec<Call> {
+        let mut calls = Vec::new();
+        for (job, blocks) in self.jobs.iter().zip(blocks).filter(|_| blocks.iter().any(|blocks| !blocks.is_empty())) {
+            let minutes = |seconds: i64| format!("{}m", seconds / 60);
+            calls.extend(blocks.iter().map(|(start, end)| {
+                let when = cx.at(*start).strftime("%Y-%m-%d %H:%M").to_string();
+                Call::new("add_event", json!({"title": job.title, "when": when, "length": minutes(end - start)}))
+            }));
+            let due = blocks.last().map(|(_, end)| *end).or(self.wishes.deadline).map(|end| cx.at(end - 1).date());
+            let todo = json!({"title": job.title, "due": due, "estimate": minutes(i64::from(job.minutes) * 60), "note": job.notes.join(" / ")});
+            calls.extend(self.is_new_work.then(|| Call::new("add_todo", todo)));
+        }
+        calls
+    }
+}
+
+/// The first slot for `need` on each of the first few days that have one.
+fn candidates(need: Need, room: Room) -> Vec<Stretch> {
+    let on = |day: &Vec<Stretch>| {
+        <[Stretch; 1]>::try_from(place(&[need], &Room { days: vec![day.clone()], ..room.clone() }, true).pop()?).ok()
+    };
+    room.days
+        .iter()
+        .filter_map(on)
+        .map(|[block]| block)
+        .filter(|block| length(&[*block]) == need.seconds)
+        .take(CANDIDATES)
+        .collect()
+}

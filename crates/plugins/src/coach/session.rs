@@ -1,0 +1,46 @@
+//! What the coach keeps between messages, for an hour.
+
+use guanjia_core::{Context, Result, text};
+use serde::{Deserialize, Serialize};
+
+use super::NAME;
+use super::proposal::Proposal;
+
+const MAX_MESSAGES: usize = 6;
+const MAX_MESSAGE_CHARS: usize = 4000;
+
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+pub(super) struct Session {
+    /// The owner's messages, oldest first.
+    pub(super) said: Vec<String>,
+    /// What they were last asked.
+    pub(super) questions: Vec<String>,
+    pub(super) proposal: Option<Proposal>,
+    /// The journal's latest action when this was kept. After another, such as the plan being accepted, it is over.
+    latest_action: Option<i64>,
+}
+
+fn latest_action(cx: &Context) -> Option<i64> {
+    cx.journal().latest(1).ok()?.pop().map(|action| action.id)
+}
+
+impl Session {
+    /// The one in hand, or a new one.
+    pub(super) fn current(cx: &Context) -> Self {
+        let kept = cx.is_drafting(NAME).then(|| cx.draft::<Self>(NAME)).flatten();
+        kept.filter(|session| session.latest_action == latest_action(cx)).unwrap_or_default()
+    }
+
+    pub(super) fn hear(&mut self, words: &str) {
+        self.said.push(text::shorten(words, MAX_MESSAGE_CHARS));
+        // The first is the request itself.
+        if self.said.len() > MAX_MESSAGES {
+            self.said.remove(1);
+        }
+    }
+
+    pub(super) fn keep(self, cx: &Context) -> Result<()> {
+        cx.keep_draft(NAME, Some(&Self { latest_action: latest_action(cx), ..self }))
+    }
+}

@@ -1,0 +1,102 @@
+//! When the owner wants to work: their usual hours, as changed by what they have just said.
+
+use guanjia_core::schedule::{Stretch, each_day, gaps};
+use guanjia_core::{Context, Error, Result, msg};
+use guanjia_when::{Note, Shape, When, almanac};
+use jiff::ToSpan;
+use jiff::civil::{Date, Time, Weekday};
+use serde::{Deserialize, Serialize};
+
+const MAX_DAYS: i64 = 92;
+/// "In the evening" ends here.
+const LATEST: Time = Time::constant(22, 0, 0, 0);
+/// Nothing is planned to start sooner, so that there is time to say yes.
+const NOTICE_SECONDS: i64 = 15 * 60;
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub(super) struct Wishes {
+    days: Option<(Date, Date)>,
+    hours: Option<(Time, Time)>,
+    /// The first instant that is too late.
+    pub(super) deadline: Option<i64>,
+    pub(super) on_days_off: bool,
+}
+
+pub(super) fn is_in_taiwan(cx: &Context) -> bool {
+    matches!(cx.now().time_zone().iana_name(), Some("Asia/Taipei" | "ROC"))
+}
+
+/// The first instant after something is due.
+pub(super) fn end_of(cx: &Context, day: Date, time: Option<Time>) -> i64 {
+    time.map_or(cx.stretch_of((day, day)).1, |time| cx.second_at(day, time))
+}
+
+fn is_workday(cx: &Context, day: Date) -> bool {
+    let is_weekday = !matches!(day.weekday(), Weekday::Saturday | Weekday::Sunday);
+    match cx.config().text("plan.days") {
+        Some("all") => true,
+        days if days == Some("taiwan") || (days == Some("auto") && is_in_taiwan(cx)) => {
+            almanac::is_workday(day).unwrap_or(is_weekday)
+        }
+        _ => is_weekday,
+    }
+}
+
+impl Wishes {
+    /// Takes in days (下週), hours (下午), or both.
+    pub(super) fn hear(&mut self, cx: &Context, words: &str) -> Result<()> {
+        let (reader, unread) = (cx.reader(), |error| Error::time(words, error));
+        let is_vague = reader.schedule(words).map_err(unread)?.notes.contains(&Note::DefaultHour);
+        let hours = match reader.read(words).map_err(unread)? {
+            When::Range { start, end, whole_days: false } => {
+                let end = if end.date() > start.date() { Time::MAX } else { end.time() };
+                Some(if is_vague {
+                    (start.time().max(cx.config().time("plan.start")), end.min(LATEST))
+                } else {
+                    (start.time(), end)
+                })
+            }
+            When::DateTime(at) => Some((
+                at.time(),
+                if at.time() < cx.config().time("plan.end") { cx.config().time("plan.end") } else { Time::MAX },
+            )),
+            _ => None,
+        };
+        let names_a_day = |at: usize| {
+            guanjia_when::prefixes(words.get(at..).unwrap_or_default()).iter().any(|prefix| prefix.shape == Shape::Day)
+        };
+        if hours.is_none() || words.char_indices().any(|(at, _)| names_a_day(at)) {
+            let days = reader.days_of_plans(words).map_err(unread)?;
+            if days.1 < cx.now().date() {
+                return Err(Error::invalid(msg!("plan-past", day = days.1)));
+            }
+            self.days = Some(days);
+        }
+        self.hours = hours.or(self.hours);
+        Ok(())
+    }
+
+    /// The days asked for; else from today to the deadline; else the next seven.
+    pub(super) fn days(&self, cx: &Context) -> (Date, Date) {
+        let today = cx.now().date();
+        let usual =
+            (today, self.deadline.map_or(today.saturating_add(6.days()), |deadline| cx.at(deadline - 1).date()));
+        let (first, last) = self.days.unwrap_or(usual);
+        let first = first.max(today);
+        (first, last.clamp(first, first.saturating_add((MAX_DAYS - 1).days())))
+    }
+
+    /// The allowed hours of each allowed day. Days off are used if they are all that was asked for.
+    pub(super) fn hours(&self, cx: &Context) -> Vec<Vec<Stretch>> {
+        let (config, days) = (cx.config(), self.days(cx));
+        let any_day = self.on_days_off || (self.days.is_some() && !each_day(days).any(|day| is_workday(cx, day)));
+        let (from, to) = self.hours.unwrap_or((config.time("plan.start"), config.time("plan.end")));
+        let hours_of = |day: Date| {
+            let noon = cx.second_at(day, config.time("hours.noon"));
+            let lunch = (noon, noon + config.number("plan.lunch_minutes") as i64 * 60);
+            gaps(&[(cx.second_at(day, from).max(cx.second() + NOTICE_SECONDS), cx.second_at(day, to))], &[lunch])
+        };
+        each_day(days).filter(|day| any_day || is_workday(cx, *day)).map(hours_of).collect()
+    }
+}

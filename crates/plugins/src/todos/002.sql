@@ -1,0 +1,1 @@
+ALTER TABLE todos ADD COLUMN minutes INTEGER; -- how long it is expected to take
