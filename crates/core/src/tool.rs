@@ -118,6 +118,8 @@ pub struct Deed {
     pub data: Value,
     /// Added to its receipt. The first line goes in the journal.
     pub view: View,
+    /// Why it was made only in part, if that is a failure.
+    pub shortfall: Option<Error>,
 }
 
 type Doing = Box<dyn FnOnce(&Context) -> Result<Option<Deed>>>;
@@ -153,10 +155,12 @@ impl<'a> Run<'a> {
         data: Value,
         deed: impl FnOnce(&Context) -> Result<Option<Deed>> + 'static,
     ) -> Result<()> {
-        self.writable()?;
-        self.record(version, data);
-        self.deeds.push(Box::new(deed));
-        Ok(())
+        self.resume(deed).map(|()| self.record(version, data))
+    }
+
+    /// Like [`Run::intend`], for finishing a change that is in the journal already.
+    pub fn resume(&mut self, deed: impl FnOnce(&Context) -> Result<Option<Deed>> + 'static) -> Result<()> {
+        self.writable().map(|_| self.deeds.push(Box::new(deed)))
     }
 
     /// The data of this plugin's changes so far in this call.

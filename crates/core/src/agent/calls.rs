@@ -134,7 +134,7 @@ impl Exchange<'_> {
         if specs.is_empty() {
             return Err(gate::unknown_tool(&cx, name));
         }
-        Ok(Done { data: json!(specs).into(), view: View::default(), action: None })
+        Ok(Done { data: json!(specs).into(), view: View::default(), action: None, shortfall: None })
     }
 }
 

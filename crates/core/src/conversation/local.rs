@@ -124,7 +124,8 @@ impl Exchange<'_> {
 
     /// Reports each call that failed. The last such error says more than a failure to record it would.
     pub(super) fn conclude(&mut self, shown: Vec<Shown>, kept: Result<()>) -> Result<Status> {
-        let mut errors: Vec<_> = shown.into_iter().filter_map(|one| one.outcome.result.err()).collect();
+        let mut errors: Vec<_> =
+            shown.into_iter().filter_map(|one| one.outcome.result.map_or_else(Some, |done| done.shortfall)).collect();
         let last = errors.pop();
         errors.into_iter().for_each(|error| _ = self.report(error));
         match last {

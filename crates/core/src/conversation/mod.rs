@@ -111,6 +111,11 @@ impl<'a> Conversation<'a> {
         router::explain(&self.context(cancel.unwrap_or(&Cancel::new())), &self.transcript, sentence, cancel.is_some())
     }
 
+    /// Whether the tool of `call` would take its arguments. Nothing is done.
+    pub fn accepts(&self, call: &crate::Call) -> bool {
+        crate::gate::prepare(&self.context(&Cancel::new()), call).is_ok()
+    }
+
     /// Runs the plugins' background work, and hands the owner's waiting notices to `show`, which says if it could.
     pub fn deliver(&self, show: &mut dyn FnMut(&View) -> bool) -> Result<()> {
         if self.transcript.seat.party != Party::Owner {

@@ -125,8 +125,15 @@ fn retell(cx: &Context, turn: &[Row], past: &mut Vec<Past>) -> Result<()> {
         }
     }
     let Some(action) = action else { return Ok(()) };
+    let done = cx.journal().get(action)?;
+    let since = (done.reverts.is_none() && cx.journal().tip(&done)?.is_undo()).then(|| cx.say(msg!("since-undone")));
     past.extend(cx.journal().entries(action)?.into_iter().map(|entry| {
-        Past::Event(Event::Receipt { action, tool: entry.tool, view: View::of(&entry.summary), text: entry.summary })
+        Past::Event(Event::Receipt {
+            action,
+            tool: entry.tool,
+            view: View::of(&entry.summary).notes(since.clone()),
+            text: entry.summary,
+        })
     }));
     Ok(())
 }

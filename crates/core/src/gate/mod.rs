@@ -93,6 +93,7 @@ pub(crate) struct Done {
     pub(crate) view: View,
     /// Set when the call did more than read, which makes `view` a receipt.
     pub(crate) action: Option<i64>,
+    pub(crate) shortfall: Option<Error>,
 }
 
 pub(crate) struct Gate<'a> {
@@ -179,7 +180,7 @@ impl<'a> Gate<'a> {
         let mut run = Run::new(cx, plugin.name(), !ticket.only_reads, stores_outside_text);
         let ran = contained(tool, || tool.run_json(&mut run, ticket.plan.clone()));
         if ticket.only_reads {
-            return ran.map(|(data, view)| Done { data: data.into(), view, action: None });
+            return ran.map(|(data, view)| Done { data: data.into(), view, action: None, shortfall: None });
         }
         let journalled = ran.and_then(|(data, view)| {
             let summary = view.first_line();
@@ -187,7 +188,7 @@ impl<'a> Gate<'a> {
             let entry = Entry { tool: tool.name().to_owned(), summary, outside, changes: run.changes };
             cx.store().begin()?;
             let action = journal::append(cx, self.ledger.action, run.reverts.as_ref(), &entry)?;
-            Ok((Done { data: data.into(), view, action: Some(action) }, entry.summary))
+            Ok((Done { data: data.into(), view, action: Some(action), shortfall: None }, entry.summary))
         });
         let (mut done, summary) = cx.store().end(journalled)?;
         self.ledger.action = done.action;
@@ -204,12 +205,12 @@ impl<'a> Gate<'a> {
         for deed in run.deeds {
             match deed(cx) {
                 Ok(None) => {}
-                Ok(Some(Deed { data, view })) => {
+                Ok(Some(Deed { data, view, shortfall })) => {
                     record(view.first_line())?;
                     Arc::make_mut(&mut done.data)
                         .as_object_mut()
                         .map(|fields| fields.insert("outcome".to_owned(), data));
-                    done.view = done.view.then(view);
+                    (done.view, done.shortfall) = (done.view.then(view), shortfall.or(done.shortfall));
                 }
                 Err(error) => return record(cx.say(msg!("deed-failed", why = error.message.clone()))).and(Err(error)),
             }

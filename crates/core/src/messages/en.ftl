@@ -306,3 +306,4 @@ secret-gone = Its address or password is missing: { $path }
     .hint = Remove it and add it again.
 file-exists = { $path } exists already, and was left as it is.
     .hint = Give a new name.
+since-undone = (This has been undone since.)

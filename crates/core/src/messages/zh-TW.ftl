@@ -306,3 +306,4 @@ secret-gone = 找不到它的網址或密碼：{ $path }
     .hint = 請移除後重新加入。
 file-exists = { $path } 已經存在，沒有更動它。
     .hint = 請換一個名稱。
+since-undone = （後來已經復原。）

@@ -114,7 +114,18 @@ fn reads_as_sentence(around: &Surroundings, words: &[String], parsed: &Result<cl
     }
     let sentence = words.join(" ");
     let is_phrase = || around.peek().is_ok_and(|assistant| talk::is_phrase(&assistant, &sentence));
-    let is_prose = rest.len() > 3 && rest.iter().all(|word| word.chars().all(char::is_alphabetic));
+    let is_words = rest.iter().all(|word| word.chars().all(char::is_alphabetic));
+    // `review last week` is the subcommand, and `review my essay` is not.
+    let is_prose = |matches| {
+        let is_sound = |call| around.peek().is_ok_and(|assistant| talk::is_sound(&assistant, &call));
+        is_words
+            && (rest.len() > 3
+                || (rest.len() > 1 && !grammar::call_of(&around.registry, matches).is_some_and(is_sound)))
+    };
+    let is_about_days = |matches| {
+        let call = grammar::call_of(&around.registry, matches);
+        call.is_some_and(|call| ["when", "period"].iter().any(|name| call.arguments.get(*name).is_some()))
+    };
     match (first.as_str(), parsed) {
         // A mistyped `config set` can hold a key, which must reach neither a model nor the history.
         ("config", _) => false,
@@ -125,7 +136,9 @@ fn reads_as_sentence(around: &Surroundings, words: &[String], parsed: &Result<cl
             false
         }
         ("when", Ok(_)) => rest.len() > 1 && !commands::is_time(around, &rest.join(" ")),
-        (_, Ok(matches)) => grammar::takes_free_text(&around.registry, matches) && (is_prose || is_phrase()),
+        // `agenda tomorrow` is also a phrase, but a script that runs it expects the subcommand's JSON.
+        (_, Ok(matches)) if is_about_days(matches) && commands::is_time(around, &rest.join(" ")) => false,
+        (_, Ok(matches)) => grammar::takes_free_text(&around.registry, matches) && (is_prose(matches) || is_phrase()),
         (_, Err(_)) => (rest.len() > 1 && !grammar::names_subcommand(around, words)) || is_phrase(),
     }
 }

@@ -5,7 +5,7 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
 use guanjia_core::{
-    Assistant, Conversation, ErrorKind, Event, Input, Party, Path, Result, Seat, Status, Venue, View, msg,
+    Assistant, Call, Conversation, ErrorKind, Event, Input, Party, Path, Result, Seat, Status, Venue, View, msg,
 };
 
 use super::interrupt::cancellable;
@@ -22,6 +22,11 @@ pub(super) fn is_phrase(assistant: &Assistant, sentence: &str) -> bool {
     one_shot(assistant)
         .and_then(|conversation| conversation.explain(sentence, None))
         .is_ok_and(|way| way.route.is_some())
+}
+
+/// Whether the subcommand `call` makes sense as it stands.
+pub(super) fn is_sound(assistant: &Assistant, call: &Call) -> bool {
+    one_shot(assistant).is_ok_and(|conversation| conversation.accepts(call))
 }
 
 fn open(around: &Surroundings) -> Result<Assistant> {
@@ -135,7 +140,11 @@ fn send(conversation: &Conversation, out: &mut Output, input: Input, bare_json: 
     let mut emit = |event: Event| match event {
         Event::ToolCall { .. } if bare_json => last = None,
         Event::ToolResult { is_error: false, result, .. } if bare_json => last = Some(result),
-        Event::Error { .. } | Event::Ask { .. } | Event::Progress { .. } => drop(out.event(&event)),
+        Event::Progress { .. } => drop(out.event(&event)),
+        Event::Error { .. } | Event::Ask { .. } => {
+            last = None;
+            out.event(&event);
+        }
         _ => drop(bare_json || out.event(&event)),
     };
     let status = cancellable(|cancel| conversation.send(input, cancel, &mut emit));

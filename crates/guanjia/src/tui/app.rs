@@ -19,6 +19,7 @@ pub(super) struct Start {
     /// The owner's earlier messages, latest first.
     pub(super) earlier: Vec<String>,
     pub(super) home: Option<PathBuf>,
+    pub(super) workspace: PathBuf,
 }
 
 /// What is offered just above the input.
@@ -39,6 +40,8 @@ pub(super) struct App {
     pub(super) home: Option<PathBuf>,
     pub(super) log: Log,
     pub(super) editor: Editor,
+    /// What was being typed when a question came. It was not meant as the answer, so it waits until there is one.
+    set_aside: String,
     pub(super) history: History,
     /// With the row that is picked.
     pub(super) panel: Option<(Panel, usize)>,
@@ -57,8 +60,9 @@ impl App {
             jobs,
             has_colour: start.has_colour,
             home: start.home,
-            log: Log::default(),
+            log: Log::new(start.workspace),
             editor: Editor::default(),
+            set_aside: String::new(),
             history: History::new(start.earlier),
             panel: None,
             steps: Vec::new(),
@@ -82,6 +86,9 @@ impl App {
         self.log.push(Entry::Said(said));
         self.log.follow();
         self.panel = None;
+        if !self.set_aside.is_empty() {
+            self.editor.set(&std::mem::take(&mut self.set_aside));
+        }
         self.work = self.jobs.send(Job(task, cancel.clone())).ok().map(|()| (cancel, Instant::now()));
     }
 
@@ -91,7 +98,8 @@ impl App {
             Update::Terminal(event) => return self.react(event),
             Update::Event(event) => self.event(event),
             Update::Opened(past) => {
-                (self.log, self.steps) = (Log::default(), Vec::new());
+                self.log.clear();
+                self.steps.clear();
                 for piece in past {
                     match piece {
                         Past::Said(text) => self.log.push(Entry::Said(text)),
@@ -127,6 +135,10 @@ impl App {
             Event::Ask { id, view, calls, .. } => {
                 self.log.push(Entry::Question(view));
                 self.log.show_start_of_last();
+                if id.is_some() {
+                    self.set_aside += &self.editor.text();
+                    self.editor.set("");
+                }
                 let calls = calls.into_iter().map(|call| (call, false)).collect();
                 self.panel = id.map(|id| (Panel::Question { id, calls }, 0));
             }

@@ -3,6 +3,8 @@
 //! The view is anchored to an entry, and an entry is laid out only when it is seen. So the cost of a frame does not
 //! depend on the length of the conversation.
 
+use std::path::PathBuf;
+
 use ratatui::text::Line;
 use serde_json::Value;
 
@@ -19,6 +21,7 @@ struct Slot {
 
 #[derive(Default)]
 pub(super) struct Log {
+    workspace: PathBuf,
     slots: Vec<Slot>,
     /// What is on the top row; `None` keeps the end in view.
     top: Option<Place>,
@@ -30,6 +33,14 @@ pub(super) struct Log {
 }
 
 impl Log {
+    pub(super) fn new(workspace: PathBuf) -> Self {
+        Self { workspace, ..Self::default() }
+    }
+
+    pub(super) fn clear(&mut self) {
+        *self = Self::new(std::mem::take(&mut self.workspace));
+    }
+
     pub(super) fn push(&mut self, entry: Entry) {
         self.slots.push(Slot { entry, is_open: self.opens_tools, lines: None });
     }
@@ -153,7 +164,11 @@ impl Log {
         });
         let Some(Slot { entry, is_open, lines }) = self.slots.get_mut(index) else { return &[] };
         lines.get_or_insert_with(|| {
-            (!follows_on).then(Line::default).into_iter().chain(entry.lines(self.width, *is_open)).collect()
+            (!follows_on)
+                .then(Line::default)
+                .into_iter()
+                .chain(entry.lines(self.width, *is_open, &self.workspace))
+                .collect()
         })
     }
 }

@@ -5,6 +5,7 @@ mod draw;
 mod engine;
 mod input;
 mod log;
+mod paths;
 mod render;
 mod screen;
 mod slash;
@@ -71,6 +72,7 @@ pub(crate) fn open(around: &Surroundings, resumes: bool) -> Result<Exit> {
         has_colour: around.variable("NO_COLOR").is_none(),
         earlier: assistant.latest_messages(input::HISTORY)?,
         home: around.variable("HOME").map(Into::into),
+        workspace: assistant.home.workspace(),
     };
     let ((job, jobs), (update, updates)) = (mpsc::channel(), mpsc::channel());
     let (registry, sender) = (around.registry.clone(), update.clone());
@@ -79,7 +81,10 @@ pub(crate) fn open(around: &Surroundings, resumes: bool) -> Result<Exit> {
     let served = engine::run(around, assistant, conversation, &jobs, &update);
     let _ = update.send(Update::Quit(Exit::Failed));
     let failed = |cause: String| Error::invalid(msg!("terminal-failed", cause = cause));
-    let exit = screen.join().map_err(|_| failed(String::new()))?.map_err(|error| failed(error.to_string()))?;
+    let exit = screen
+        .join()
+        .map_err(|panic| failed(panic.downcast::<String>().map(|why| *why).unwrap_or_default()))?
+        .map_err(|error| failed(error.to_string()))?;
     served.map(|()| exit)
 }
 

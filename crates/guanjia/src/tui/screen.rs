@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use ratatui::backend::CrosstermBackend;
 use ratatui::crossterm::{event, terminal};
-use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGSTOP, SIGTERM, SIGTSTP};
+use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGTSTP};
 use signal_hook::iterator::Signals;
 
 use super::app::App;
@@ -62,7 +62,7 @@ pub(super) fn run(mut app: App, sender: Sender<Update>, updates: &Receiver<Updat
                 borrower();
                 is_lent.store(false, Ordering::SeqCst);
             }
-            Ok(_) => drop(signal_hook::low_level::raise(SIGSTOP)),
+            Ok(_) => _ = rustix::process::kill_current_process_group(rustix::process::Signal::STOP),
             Err(error) => break Err(error),
         }
     };

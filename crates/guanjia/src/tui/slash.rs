@@ -16,7 +16,9 @@ const MAX_LISTED: u32 = 50;
 /// What follows the slash, if `line` is a command rather than a sentence that starts with a path.
 pub(super) fn command_in(line: &str) -> Option<&str> {
     let rest = line.strip_prefix(['/', '／'])?;
-    rest.split(char::is_whitespace).next()?.chars().all(|c| c.is_ascii_alphabetic()).then_some(rest)
+    let word = rest.split(char::is_whitespace).next()?;
+    let is_folder = !word.is_empty() && !COMMANDS.contains(&word) && std::path::Path::new("/").join(word).is_dir();
+    (word.chars().all(|c| c.is_ascii_alphabetic()) && !is_folder).then_some(rest)
 }
 
 impl Engine<'_> {

@@ -3,6 +3,9 @@
 
 mod attachments;
 mod backends;
+mod caldav;
+mod calendar;
+mod coach;
 mod command_line;
 mod conformance;
 mod counterparts;

@@ -105,11 +105,31 @@ fn with_no_model_files_go_by_rule_kind_and_date_into_folders_that_exist_or_are_i
 
 #[test]
 fn what_is_left_alone_is_listed_and_identical_files_are_only_reported() {
-    let left = [".secret", "film.mp4.crdownload", "big.iso", "big.iso.part", "page.html", "~$open.docx", "open.docx"];
-    let inside =
-        ["Tool.app/a.txt", "repo/.git/HEAD", "repo/a.txt", "page_files/a.png", "sub/a.txt", "Documents/TAKEN.pdf"];
+    let left = [
+        ".secret",
+        "film.mp4.crdownload",
+        "big.iso",
+        "big.iso.part",
+        "page.html",
+        "~$open.docx",
+        "open.docx",
+        "~$port.docx",
+        "report.docx",
+        "target.txt",
+    ];
+    let inside = [
+        "Tool.app/a.txt",
+        "repo/.git/HEAD",
+        "repo/a.txt",
+        "page_files/a.png",
+        "sub/a.txt",
+        "bare/HEAD",
+        "bare/objects/a",
+        "bare/refs/a",
+        "Documents/TAKEN.pdf",
+    ];
     let machine = with_files(with_files(Machine::new(), &left), &inside);
-    symlink("/etc/hostname", place(&machine, "link.txt")).unwrap();
+    symlink("target.txt", place(&machine, "link.txt")).unwrap();
     ["one.zip", "two.zip", "taken.pdf"]
         .iter()
         .for_each(|name| put(&machine, name, if name.ends_with("zip") { "same" } else { "diff" }));
@@ -137,6 +157,8 @@ fn the_home_folder_and_others_that_are_not_clutter_are_refused() {
     machine.fails("organize ~/Downloads/a.txt", "no folder");
     machine.fails("organize", "Which folder?");
     machine.fails("organize ~/Downloads by client", "needs a model");
+    machine.says("organize ~/Downloads 依類型分 --dry-run", "文件/");
+    machine.fails("organize my day", "no model is set up");
     machine.fails("organize ~/Downloads --finish", "do not go together");
 }
 
@@ -206,6 +228,8 @@ fn undo_leaves_alone_and_lists_what_has_changed_since() {
         "{out}"
     );
     assert!(!place(&machine, "Archives").exists() && fs::read(place(&machine, "again.pdf")).unwrap() == b"newer");
+    fs::remove_file(place(&machine, "again.pdf")).unwrap();
+    machine.says("organize --roll-back", "put back: 1");
 }
 
 #[test]
@@ -223,6 +247,7 @@ fn the_owner_can_say_what_to_change() {
     assert_eq!(machine.json("route --local -- 把發票放到財務")["route"], Value::Null);
     machine.run("organize ~/Downloads");
     assert_eq!(machine.json("route --local -- put b.zip in Old")["route"], "organize.revise");
+    assert_eq!(machine.json("route --local -- move b.zip to Friday")["route"], Value::Null);
     assert_eq!(machine.json("route --local -- put the milk in the fridge")["route"], Value::Null);
 }
 

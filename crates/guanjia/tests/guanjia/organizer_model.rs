@@ -191,3 +191,22 @@ fn the_agent_can_plan_and_change_a_plan_but_only_the_owner_moves_files() {
             && place(&machine, "Pets/dog.jpg").exists()
     );
 }
+
+#[test]
+fn what_one_model_was_allowed_does_not_pass_to_another_and_the_agent_hears_of_no_key() {
+    let server = Server::start();
+    let mut machine = with_files(Machine::with_model(&server), &["scan1.txt", ".aws-credentials"]);
+    server.will([
+        sorted(&[("Home", &[1])]),
+        calls(&[("revise_tidying", json!({"change": "by topic"}))]),
+        text("cannot"),
+    ]);
+    machine.run("organize ~/Downloads");
+    machine.set("GUANJIA_MODEL", "openai:other-cloud").ok("could you group them by topic");
+    assert!(server.asked().len() == 3 && server.asked()[2].body.to_string().contains("without showing this model"));
+
+    std::fs::remove_file(place(&machine, "scan1.txt")).unwrap();
+    server.will([calls(&[("organize_folder", json!({"folder": "~/Downloads"}))]), text("tidy already")]);
+    machine.says("deal with ~/Downloads please", ".aws-credentials");
+    assert!(!server.asked()[4].body.to_string().contains("credentials"));
+}

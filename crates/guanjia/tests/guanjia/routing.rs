@@ -16,7 +16,10 @@ fn every_case_passes_and_every_route_has_one() {
     machine.says("ruler", " pass, 0 fail");
     let scores = machine.json("ruler");
     for route in guanjia_plugins::registry().routes(Audience::Owner) {
-        assert!(scores.as_array().unwrap().iter().any(|score| score["got"] == route.name), "{}", route.name);
+        // Only the classifier, which is not asked here, can find a workflow.
+        let has_case =
+            |score: &Value| score["got"] == route.name || (route.is_workflow && score["case"]["route"] == route.name);
+        assert!(scores.as_array().unwrap().iter().any(has_case), "{}", route.name);
     }
 }
 
@@ -100,7 +103,10 @@ fn the_examples_in_the_docs_take_the_routes_they_claim() {
     let page = std::fs::read_to_string(repository("docs/everyday.md")).unwrap();
     let rows: Vec<Vec<&str>> =
         page.lines().filter(|line| line.starts_with("| `")).map(|line| line.split(" | ").collect()).collect();
-    assert_eq!(rows.len(), guanjia_plugins::registry().routes(Audience::Owner).count());
+    assert_eq!(
+        rows.len(),
+        guanjia_plugins::registry().routes(Audience::Owner).filter(|route| !route.is_workflow).count()
+    );
     for row in rows {
         for example in row[1..].iter().flat_map(|cell| cell.trim_end_matches(" |").split("<br>")) {
             let (machine, mut sentences) =

@@ -39,7 +39,8 @@ fn a_todo_keeps_every_field() {
             && times[1].ends_with("+08:00")
     );
     let expected = json!({"id": 1, "title": "寫 報告", "due": "2026-12-25", "priority": "中", "list": "工作", "done": true,
-        "due_time": "15:00", "days_left": null, "repeat": null, "note": "給老闆", "created_at": null, "completed_at": null});
+        "due_time": "15:00", "days_left": null, "repeat": null, "note": "給老闆", "estimate_minutes": null,
+        "created_at": null, "completed_at": null});
     assert_eq!(todo, expected);
 }
 

@@ -111,10 +111,15 @@ fn markdown_calls_steps_and_the_status_line_fit_sixty_columns_and_a_resize() {
         .say("sum it")
         .shows("  一月  1,200  a remark")
         .shows("[>] add it up")
-        .shows("openai:fake · context 4% · US$0.0210");
-    assert!(terminal.contents().contains("▸ read_file /a.txt → ") && !terminal.contents().contains("the end"));
+        .shows("openai:fake · context 5% · US$0.0210");
+    assert!(terminal.contents().contains("▸ read_file a.txt → ") && !terminal.contents().contains("the end"));
     let row = terminal.contents().lines().position(|line| line.contains("read_file")).unwrap() + 1;
-    terminal.press(&format!("\x1b[<0;5;{row}M")).shows("the end").press("\x0f\x0f").shows("▸ read_file");
+    terminal
+        .press(&format!("\x1b[<0;5;{row}M"))
+        .shows("the end")
+        .shows("/home/workspace/a.txt")
+        .press("\x0f\x0f")
+        .shows("▸ read_file");
     terminal.resize(40, 100).shows("too long for one row of sixty columns");
     terminal.resize(3, 5).press("x").resize(30, 60).shows("> x").shows("一月  1,200");
     assert!(!terminal.raw().contains("[48;") && !terminal.raw().contains("38;2;"), "a colour that ignores the theme");
@@ -151,7 +156,7 @@ fn each_of_several_calls_can_be_allowed_or_refused() {
         .press(DOWN)
         .press(" ")
         .shows("[x] 3.");
-    terminal.press(ENTER).shows("two went");
+    terminal.say("y").shows("two went");
     assert!(machine.column("todo list", "title") == "a" && last_said(&server).contains("already said no"));
 
     server.will([
@@ -270,4 +275,14 @@ fn the_terminal_is_restored_however_it_ends() {
     std::fs::remove_file(machine.file("guanjia.db")).unwrap();
     terminal.press("\x15").say("/todo add lost").shows("moved or replaced");
     assert_eq!(terminal.idle().press("\x03").exit_code(), 0);
+}
+
+#[test]
+fn a_yes_that_was_typed_before_the_question_does_not_answer_it() {
+    let (server, machine) = desk();
+    machine.ok("todo add precious");
+    server.will([calls(&[delete(1)]), text("kept")]);
+    let mut terminal = open(&machine);
+    terminal.press("tidy up\ry").shows("Type y").idle().press(ENTER).shows("kept").shows("\n> y");
+    assert_eq!(machine.column("todo list", "title"), "precious");
 }

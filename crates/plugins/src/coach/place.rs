@@ -100,7 +100,7 @@ mod tests {
             let blocks = place(&[Need { seconds: 4 * HOUR, deadline: deadline * HOUR }], &room, true).remove(0);
             (blocks[0].0, length(&blocks) / HOUR, blocks.last().unwrap().1 / (24 * HOUR))
         };
-        assert_eq!([days_used(72), days_used(24)], [(10 * HOUR + 900, 4, 1), (10 * HOUR + 900, 4, 0)]);
+        assert_eq!([days_used(72), days_used(24)], [(10 * HOUR + 900, 4, 2), (10 * HOUR + 900, 4, 0)]);
     }
 
     #[test]

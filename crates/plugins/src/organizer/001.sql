@@ -4,6 +4,7 @@ CREATE TABLE tidyings (
     root TEXT NOT NULL,                 -- JSON
     unfinished TEXT CHECK (unfinished IN ('forward', 'back')), -- the way that files are, or were last, being moved
     offered_at INTEGER,                 -- when the owner was last told that it was interrupted
+    left_behind INTEGER NOT NULL DEFAULT 0, -- whether the last pass was an undo that could not bring every file back
     skipped TEXT,                       -- JSON: the positions of the moves that the first whole pass did not make
     made TEXT NOT NULL,                 -- JSON: the folders that did not exist before
     groups TEXT NOT NULL                -- JSON: the moves

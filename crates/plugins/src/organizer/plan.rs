@@ -27,6 +27,8 @@ pub(super) struct Plan {
     pub(super) root: Name,
     pub(super) is_recursive: bool,
     pub(super) sharing: Sharing,
+    /// The model that `sharing` was settled for.
+    pub(super) model: String,
     pub(super) groups: Vec<Group>,
     /// Each reason, and the entries that stay for it.
     pub(super) left: Vec<(String, Vec<Name>)>,

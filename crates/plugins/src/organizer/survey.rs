@@ -20,6 +20,7 @@ const PARTIAL: &str = "crdownload part partial download opdownload tmp aria2 !qb
 const BUNDLES: &str = "app bundle framework plugin kext pkg mpkg photoslibrary musiclibrary imovielibrary fcpbundle logicx band \
     pages numbers key rtfd scriv xcodeproj xcworkspace sparsebundle utm vmwarevm pvm download";
 const VERSIONED: [&str; 4] = [".git", ".hg", ".svn", ".jj"];
+const BARE: [&str; 3] = ["HEAD", "objects", "refs"];
 const PROJECT: [&str; 6] = ["Cargo.toml", "package.json", "pyproject.toml", "pyvenv.cfg", "go.mod", ".obsidian"];
 
 /// A file's size, and its modification time in seconds and nanoseconds. A move keeps it. A stored format.
@@ -61,7 +62,15 @@ pub(super) fn is_bundle(folder: &Path) -> bool {
 }
 
 pub(super) fn is_repository(folder: &Path) -> bool {
-    VERSIONED.iter().any(|mark| folder.join(mark).symlink_metadata().is_ok())
+    let has = |mark: &&str| folder.join(mark).symlink_metadata().is_ok();
+    VERSIONED.iter().any(has) || BARE.iter().all(has)
+}
+
+/// The names that an office program's lock on the file `name` can have. Word drops the start of a long one.
+fn locks_of(name: &str) -> impl Iterator<Item = String> {
+    (0..3)
+        .map(move |dropped| format!("~${}", name.chars().skip(dropped).collect::<String>()))
+        .chain([format!(".~lock.{name}#")])
 }
 
 fn is_hidden(name: &OsStr) -> bool {
@@ -96,10 +105,21 @@ impl Survey {
             waiting
                 .extend(entries.iter().filter_map(|entry| survey.take(folder.join(entry.file_name()), entry, &names)));
         }
+        survey.keep_link_targets();
         survey.files.sort_unstable_by(|a, b| a.0.as_os_str().cmp(b.0.as_os_str()));
         survey.left.sort();
         survey.folders.sort();
         Ok(survey)
+    }
+
+    /// Moving a file that a link here leads to would break the link.
+    fn keep_link_targets(&mut self) {
+        let links = self.left.iter().filter(|(_, why)| *why == "left-link");
+        let targets: HashSet<PathBuf> =
+            links.filter_map(|(link, _)| fs::canonicalize(self.root.join(&**link)).ok()).collect();
+        let linked =
+            self.files.extract_if(.., |file| !targets.is_empty() && targets.contains(&self.root.join(&*file.0)));
+        self.left.extend(linked.map(|file| (file.0, "left-linked")));
     }
 
     /// Notes one entry, and returns it if it is a folder to look into.
@@ -130,7 +150,7 @@ impl Survey {
             }
             Ok(_)
                 if name.as_encoded_bytes().starts_with(b"~$")
-                    || has_sibling("~$".as_ref(), &name.to_string_lossy()) =>
+                    || locks_of(&name.to_string_lossy()).any(|lock| siblings.contains(OsStr::new(&lock))) =>
             {
                 "left-partial"
             }

@@ -69,22 +69,24 @@ fn place(path: &str, home: Option<&Path>) -> PathBuf {
 
 /// `message` with each `@path` as a plain path, which is how the owner names a file.
 pub(super) fn with_plain_paths(message: &str, home: Option<&Path>) -> String {
-    let mut plain = message.to_owned();
-    for (at, rest) in mentions(message).collect::<Vec<_>>().into_iter().rev() {
-        let word = rest.split(char::is_whitespace).next().unwrap_or_default();
-        if explicit(word) == word || (!word.is_empty() && place(word, home).exists()) {
-            plain.replace_range(at..message.len() - rest.len() + word.len(), &explicit(word));
+    let (mut plain, mut copied) = (String::new(), 0);
+    for (at, rest) in mentions(message) {
+        let word = rest.split(|c: char| c.is_whitespace() || "@＠，。、".contains(c)).next().unwrap_or_default();
+        let is_explicit = explicit(word) == word;
+        if is_explicit || (!word.is_empty() && place(word, home).exists()) {
+            plain.extend([message.get(copied..at).unwrap_or_default(), if is_explicit { "" } else { "./" }]);
+            copied = message.len() - rest.len();
         }
     }
-    plain
+    plain + message.get(copied..).unwrap_or_default()
 }
 
 #[cfg(test)]
 mod tests {
     #[test]
     fn only_an_at_sign_before_a_path_is_dropped() {
-        let said = "看@~/帳單.csv and @Cargo.toml, mail a@/b or @sam @ five @Cargo.toml";
-        let plain = "看~/帳單.csv and @Cargo.toml, mail a@/b or @sam @ five ./Cargo.toml";
+        let said = "看@~/一.csv和＠~/二.csv and @Cargo.toml, mail a@/b or @sam @ five @Cargo.toml";
+        let plain = "看~/一.csv和~/二.csv and @Cargo.toml, mail a@/b or @sam @ five ./Cargo.toml";
         assert_eq!(super::with_plain_paths(said, None), plain);
     }
 }

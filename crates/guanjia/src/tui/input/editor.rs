@@ -25,7 +25,7 @@ pub(super) enum Reach {
 type Caret = (usize, usize);
 
 impl Editor {
-    pub(super) fn text(&self) -> String {
+    pub(in crate::tui) fn text(&self) -> String {
         [self.before.as_str(), &self.after].concat()
     }
 
@@ -41,7 +41,7 @@ impl Editor {
         self.len() == 0
     }
 
-    pub(super) fn set(&mut self, text: &str) {
+    pub(in crate::tui) fn set(&mut self, text: &str) {
         self.after.clear();
         self.replace_from(0, text);
     }

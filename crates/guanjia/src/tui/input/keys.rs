@@ -1,6 +1,6 @@
 //! What each key, paste and click does.
 
-use guanjia_core::{Input, MAX_MESSAGE_BYTES, msg};
+use guanjia_core::{Input, MAX_MESSAGE_BYTES, is_yes, msg};
 use ratatui::crossterm::event::{Event, KeyCode, KeyEvent, KeyModifiers, MouseButton, MouseEventKind};
 
 use super::complete::with_plain_paths;
@@ -137,16 +137,28 @@ impl App {
 
     fn enter(&mut self) -> Option<Update> {
         if let Some((Panel::Completions(all), picked)) = &self.panel
-            && let Some(one) = all.get(*picked).filter(|one| one.text.starts_with('/'))
+            && let Some(one) = all.get(*picked)
         {
-            self.editor.set(&one.text);
+            // A folder that has been typed in full is meant as it is.
+            let typed = self.editor.before_caret().get(one.start..).unwrap_or_default();
+            if one.text.starts_with('/') {
+                self.editor.set(&one.text);
+            } else if !typed.ends_with('/') && !typed.ends_with(one.label.trim_end()) {
+                self.editor.replace_from(one.start, &one.text);
+                self.complete();
+                return None;
+            }
         }
         let text = self.editor.text().trim().to_owned();
         match &self.panel {
             // Nothing is queued: a yes typed early would answer a question that nobody has seen.
             _ if self.is_busy() => self.notice = Some(msg!("tui-busy")),
-            Some((Panel::Question { id, calls }, _)) if text.is_empty() => {
-                self.allow(*id, (0..calls.len()).filter(|index| calls[*index].1).collect());
+            Some((Panel::Question { id, calls }, _))
+                if text.is_empty() || (is_yes(&text) && calls.iter().any(|(_, is_ticked)| *is_ticked)) =>
+            {
+                let (id, ticked) = (*id, (0..calls.len()).filter(|index| calls[*index].1).collect());
+                self.editor.set("");
+                self.allow(id, ticked);
             }
             Some((Panel::Menu(menu), picked)) => {
                 let (_, command) = menu.items.get(*picked)?;

@@ -7,6 +7,8 @@ mod markdown;
 mod table;
 mod wrap;
 
+use std::path::Path;
+
 use guanjia_core::text::{clip, shorten};
 use guanjia_core::{Part, Progress, View};
 use ratatui::style::{Color, Modifier, Style};
@@ -14,6 +16,8 @@ use ratatui::text::{Line, Span};
 use serde_json::Value;
 pub(super) use wrap::paragraph;
 use wrap::{indented, wrap};
+
+use super::paths;
 
 pub(super) const PLAIN: Style = Style::new();
 pub(super) const BOLD: Style = PLAIN.add_modifier(Modifier::BOLD);
@@ -51,17 +55,19 @@ impl Entry {
         matches!(self, Self::Tool { .. } | Self::Receipt(_))
     }
 
-    pub(super) fn lines(&self, width: usize, is_open: bool) -> Vec<Line<'static>> {
+    pub(super) fn lines(&self, width: usize, is_open: bool, workspace: &Path) -> Vec<Line<'static>> {
         let width = width.saturating_sub(2);
         let (mark, style, lines) = match self {
             Self::Said(text) => ("> ", ACCENT.patch(BOLD), paragraph(text, BOLD, width)),
-            Self::Reply(text) => ("  ", PLAIN, markdown::lines(text, width)),
+            Self::Reply(text) => ("  ", PLAIN, markdown::lines(&paths::real(text, workspace), width)),
             Self::Answer(shown) => ("  ", PLAIN, view(shown, width)),
             Self::Receipt(shown) => ("✓ ", GOOD.patch(BOLD), view(shown, width)),
             Self::Question(shown) => return indented(view(shown, width), Span::styled("┃ ", ASKING), true),
-            Self::Tool { name, arguments, result } => {
-                (if is_open { "▾ " } else { "▸ " }, DIM, tool(name, arguments, result.as_ref(), width, is_open))
-            }
+            Self::Tool { name, arguments, result } => (
+                if is_open { "▾ " } else { "▸ " },
+                DIM,
+                tool(name, arguments, result.as_ref(), width, is_open, workspace),
+            ),
             Self::Error { message, hint } => {
                 let hint = hint.iter().flat_map(|hint| paragraph(hint, DIM, width));
                 ("✗ ", BAD.patch(BOLD), paragraph(message, BAD, width).into_iter().chain(hint).collect())
@@ -118,8 +124,13 @@ fn tool(
     result: Option<&(bool, Value)>,
     width: usize,
     is_open: bool,
+    workspace: &Path,
 ) -> Vec<Line<'static>> {
     let name = Span::styled(clip(name, width), ACCENT);
+    let in_full = |value: &Value| paths::real(&in_full(value), workspace);
+    // One line has no room for a whole path, so a file is named as it is within the workspace.
+    let summary =
+        |value: &Value| paths::real(&summary(value), workspace).replace(&format!("{}/", workspace.display()), "");
     let style = if let Some((true, _)) = result { BAD } else { DIM };
     if is_open {
         let result = result.map(|(_, result)| paragraph(&in_full(result), style, width.saturating_sub(2)));
@@ -143,7 +154,12 @@ pub(super) fn summary(value: &Value) -> String {
         Value::String(text) => shorten(text, 300).split_whitespace().collect::<Vec<_>>().join(" "),
         Value::Array(items) if items.is_empty() => "[]".to_owned(),
         Value::Array(items) => joined(&mut items.iter()),
-        Value::Object(fields) => joined(&mut fields.values()),
+        Value::Object(fields) => {
+            // A switch such as `network` matters most, and says nothing without its name.
+            let switches: Vec<Value> =
+                fields.iter().filter(|(_, value)| **value == true).map(|(name, _)| name.as_str().into()).collect();
+            joined(&mut switches.iter().chain(fields.values().filter(|value| !value.is_boolean())))
+        }
         other => other.to_string(),
     }
 }

@@ -92,7 +92,9 @@ impl<'a> Component<'a> {
                 continue;
             }
             let kind = property.value.to_ascii_uppercase();
-            if let Some(depth) = open.iter().rposition(|outer| outer.kind == kind).filter(|depth| *depth > 0) {
+            // Stray characters after an `END` line's name do not hide it.
+            let is_named = |outer: &Self| outer.kind == kind || (ends && kind.starts_with(&outer.kind));
+            if let Some(depth) = open.iter().rposition(is_named).filter(|depth| *depth > 0) {
                 open[depth].is_whole = ends;
                 close_from(&mut open, depth);
             }

@@ -32,7 +32,7 @@ pub(in crate::calendar) struct Contents {
 struct Reader<'a> {
     owners: &'a TimeZone,
     definitions: Vec<&'a Component<'a>>,
-    /// The calendar's own zone, which its floating and UTC times are meant in.
+    /// The calendar's own zone, which its series in UTC are meant in.
     usual: Option<Zone>,
     zones: RefCell<HashMap<&'a str, Option<Zone>>>,
     started: Instant,
@@ -118,7 +118,7 @@ impl<'a> Reader<'a> {
             let zone = self.zones.borrow_mut().entry(id).or_insert_with(|| Zone::called(id, &self.definitions)).clone();
             zone.ok_or_else(|| msg!("ical-bad-zone", zone = text::shorten(id, 60)))
         });
-        let zone = named.clone().and_then(Result::ok).or(self.usual.clone()).unwrap_or(Zone::Floating);
+        let zone = named.clone().and_then(Result::ok).unwrap_or(Zone::Floating);
         let moment = Moment::parse(text, Some(property), &zone)
             .ok_or_else(|| msg!("ical-bad-time", text = text::shorten(text, 40)))?;
         match named {

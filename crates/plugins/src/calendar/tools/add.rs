@@ -30,6 +30,8 @@ pub(in crate::calendar) fn has_both_ends(cx: &Context, mut arguments: Arguments)
     if arguments.remove("bare").is_none() {
         return Some(arguments);
     }
+    // One character is the end of a word, as in 有空, and no title.
+    arguments.get("title")?.as_str()?.chars().nth(1)?;
     let words = arguments.get("when")?.as_str()?;
     let has_hour = !cx.reader().schedule(words).ok()?.notes.contains(&Note::DefaultHour);
     (has_hour && matches!(cx.reader().read(words), Ok(When::Range { whole_days: false, .. }))).then_some(arguments)

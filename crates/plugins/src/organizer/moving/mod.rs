@@ -11,7 +11,7 @@ use std::fs::File;
 
 use guanjia_core::journal::Change;
 use guanjia_core::store::Json;
-use guanjia_core::{Context, Error, ErrorKind, Msg, Notice, Result, Run, View, msg};
+use guanjia_core::{Context, Deed, Error, ErrorKind, Msg, Notice, Result, Run, View, msg};
 use rusqlite::OptionalExtension;
 use serde::{Deserialize, Serialize};
 
@@ -59,6 +59,12 @@ pub(super) fn revert(run: &mut Run, change: &Change) -> Result<()> {
 }
 
 fn intend(run: &mut Run, pass: Pass) -> Result<()> {
+    let deed = deed(run, pass)?;
+    run.intend(VERSION, serde_json::to_value(pass)?, deed)
+}
+
+/// Marks `pass` as begun, and returns the work of making it.
+fn deed(run: &mut Run, pass: Pass) -> Result<impl FnOnce(&Context) -> Result<Option<Deed>> + use<>> {
     let db = run.writable()?;
     let sql = "SELECT root, unfinished IS NOT NULL FROM tidyings WHERE id = ?";
     let (Json(root), is_unfinished): (Json<Name>, bool) = db.query_row(sql, [pass.tidying], |row| row.try_into())?;
@@ -71,7 +77,7 @@ fn intend(run: &mut Run, pass: Pass) -> Result<()> {
     let lock = lock.map_err(|error| Error::io(&run.home().data, &error))?;
     let way = if pass.back { "back" } else { "forward" };
     db.execute("UPDATE tidyings SET unfinished = ?, offered_at = NULL WHERE id = ?", (way, pass.tidying))?;
-    run.intend(VERSION, serde_json::to_value(pass)?, move |cx| {
+    Ok(move |cx: &Context| {
         let _held = lock;
         pass::make(cx, pass, tree).map(Some)
     })
@@ -94,6 +100,13 @@ pub(super) fn interrupted(cx: &Context) -> Result<Option<Interrupted>> {
     Ok(row.map(|(tidying, back, Json(root))| Interrupted { pass: Pass { tidying, back }, root }))
 }
 
+/// The latest undo that had to leave files behind, which can be tried again.
+pub(super) fn incomplete_undo(cx: &Context) -> Result<Option<Interrupted>> {
+    let sql = "SELECT id, root FROM tidyings WHERE left_behind AND unfinished IS NULL ORDER BY id DESC";
+    let row = cx.db().query_row(sql, [], |row| row.try_into()).optional()?;
+    Ok(row.map(|(tidying, Json(root))| Interrupted { pass: Pass { tidying, back: true }, root }))
+}
+
 pub(super) fn offer_recovery(cx: &Context) -> Result<()> {
     const DUE: &str = "unfinished IS NOT NULL AND coalesce(abs(offered_at - ?1) > ?2, 1)";
     let times = (cx.second(), OFFER_AGAIN_SECONDS);
@@ -113,7 +126,7 @@ impl Interrupted {
     }
 
     pub(super) fn finish(&self, run: &mut Run) -> Result<()> {
-        intend(run, self.pass)
+        if self.pass.back { self.roll_back(run) } else { intend(run, self.pass) }
     }
 
     /// Puts every file back where it was before the tidying, whichever way it was going.
@@ -124,7 +137,8 @@ impl Interrupted {
         };
         match action.filter(|action| !self.pass.back && only_tidied(action.id)) {
             Some(action) => run.revert_action(&action),
-            None => intend(run, Pass { back: true, ..self.pass }),
+            // Not a change of its own, or the next undo would tidy the folder again unasked.
+            None => deed(run, Pass { back: true, ..self.pass }).and_then(|deed| run.resume(deed)),
         }
     }
 }

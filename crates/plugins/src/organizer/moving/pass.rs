@@ -3,11 +3,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use guanjia_core::store::Json;
-use guanjia_core::{Context, Deed, Result, View, msg};
+use guanjia_core::{Context, Deed, Error, ErrorKind, Result, View, msg};
 use serde_json::json;
 
 use super::Pass;
-use super::rename::Tree;
+use super::rename::{Obstacle, Tree};
 use crate::organizer::name::Name;
 use crate::organizer::plan::{Group, moves};
 use crate::organizer::show;
@@ -21,6 +21,7 @@ pub(super) fn make(cx: &Context, Pass { tidying, back }: Pass, mut tree: Tree) -
     let never_moved = never_moved.map(|positions| positions.0).unwrap_or_default();
     let (total, mut moved, mut reached) = (moves(&groups).count(), 0_usize, 0);
     let (mut left, mut skipped) = (BTreeMap::<String, Vec<Name>>::new(), never_moved.clone());
+    let mut failed = 0_usize;
     for (position, (group, file)) in moves(&groups).enumerate().take_while(|_| !cx.is_cancelled()) {
         cx.progress(msg!("tidy-moving"), position, total);
         reached += 1;
@@ -29,7 +30,9 @@ pub(super) fn make(cx: &Context, Pass { tidying, back }: Pass, mut tree: Tree) -
         match (!never_moved.contains(&position)).then(|| tree.bring(from, to, file.1, back)) {
             None => {}
             Some(Ok(was_moved)) => moved += usize::from(was_moved),
-            Some(Err(why)) => {
+            Some(Err(obstacle)) => {
+                failed += usize::from(matches!(obstacle, Obstacle::Failure(_)));
+                let (Obstacle::Change(why) | Obstacle::Failure(why)) = obstacle;
                 skipped.insert(position);
                 left.entry(cx.say(why)).or_default().push(Name(from.to_owned()));
             }
@@ -37,20 +40,26 @@ pub(super) fn make(cx: &Context, Pass { tidying, back }: Pass, mut tree: Tree) -
     }
     // Deepest first. Going forward, this clears away any that ended up with nothing in them.
     let kept: Vec<Name> = made.into_iter().rev().filter(|folder| !tree.remove_if_empty(folder)).collect();
-    let is_whole = reached == total;
+    let (is_whole, can_retry) = (reached == total, back && !left.is_empty());
     if is_whole {
         left.extend((back && !kept.is_empty()).then(|| (cx.say(msg!("left-not-empty")), kept)));
-        let sql = "UPDATE tidyings SET unfinished = NULL, skipped = coalesce(skipped, ?) WHERE id = ?";
-        cx.settle(|db| Ok(db.execute(sql, ((!back).then_some(Json(skipped)), tidying)).map(drop)?))?;
+        let sql = "UPDATE tidyings SET unfinished = NULL, left_behind = ?, skipped = coalesce(skipped, ?) WHERE id = ?";
+        cx.settle(|db| Ok(db.execute(sql, (can_retry, (!back).then_some(Json(skipped)), tidying)).map(drop)?))?;
     }
     cx.read_outside(root.display().to_string());
     let listed = left
         .iter()
         .flat_map(|(why, names)| names.iter().map(move |name| json!({"path": name.to_string_lossy(), "why": why})));
-    let data = json!({"moved": moved, "skipped": listed.collect::<Vec<_>>(), "finished": is_whole});
-    let next = if is_whole { (!back && moved > 0).then_some("tidy-undo-offer") } else { Some("tidy-stopped") };
+    // The owner is shown the names; some are not for a model.
+    let listed = if cx.is_for_model() { json!(listed.count()) } else { listed.collect() };
+    let data = json!({"moved": moved, "skipped": listed, "finished": is_whole});
+    let next = if can_retry { Some("tidy-retry-offer") } else { (!back && moved > 0).then_some("tidy-undo-offer") };
+    let shortfall = match is_whole {
+        true => (failed > 0).then(|| Error::new(ErrorKind::Storage, msg!("tidy-failed", count = failed))),
+        false => Some(Error::new(ErrorKind::Cancelled, msg!("tidy-stopped"))),
+    };
     let view = View::of(cx.say(msg!(if back { "tidy-put-back" } else { "tidy-moved" }, count = moved)))
         .then(show::left(cx, &Vec::from_iter(left)))
         .notes(next.map(|id| cx.say(msg!(id))));
-    Ok(Deed { data, view })
+    Ok(Deed { data, view, shortfall })
 }

@@ -17,6 +17,14 @@ use crate::organizer::survey::Stamp;
 const FOLDER: OFlags = OFlags::RDONLY.union(OFlags::DIRECTORY).union(OFlags::NOFOLLOW).union(OFlags::CLOEXEC);
 const MAX_OPEN: usize = 64;
 
+/// Why a file was not moved.
+pub(super) enum Obstacle {
+    /// The file or its place is no longer as planned.
+    Change(Msg),
+    /// The system would not do it.
+    Failure(Msg),
+}
+
 pub(super) struct Tree {
     root: Rc<OwnedFd>,
     open: HashMap<PathBuf, Rc<OwnedFd>>,
@@ -74,18 +82,18 @@ impl Tree {
     /// Gets the file with `stamp` from `from` to `to`, and says whether it had to be moved.
     ///
     /// Names that differ only in case were together before a file left, so they do not stop it `is_returning`.
-    pub(super) fn bring(&mut self, from: &Path, to: &Path, stamp: Stamp, is_returning: bool) -> Result<bool, Msg> {
+    pub(super) fn bring(&mut self, from: &Path, to: &Path, stamp: Stamp, is_returning: bool) -> Result<bool, Obstacle> {
         let failed = |error: Errno| match error {
-            Errno::NOENT => msg!("left-vanished"),
-            Errno::EXIST => msg!("left-appeared"),
-            Errno::LOOP | Errno::NOTDIR => msg!("left-not-a-folder"),
-            Errno::INVAL | Errno::NOSYS | Errno::NOTSUP | Errno::XDEV => msg!("left-unsafe-disk"),
-            other => msg!("left-failed", cause = std::io::Error::from(other).to_string()),
+            Errno::NOENT => Obstacle::Change(msg!("left-vanished")),
+            Errno::EXIST => Obstacle::Change(msg!("left-appeared")),
+            Errno::LOOP | Errno::NOTDIR => Obstacle::Change(msg!("left-not-a-folder")),
+            Errno::INVAL | Errno::NOSYS | Errno::NOTSUP | Errno::XDEV => Obstacle::Failure(msg!("left-unsafe-disk")),
+            other => Obstacle::Failure(msg!("left-failed", cause = std::io::Error::from(other).to_string())),
         };
         match self.holds(from, stamp) {
             Ok(true) => {}
             _ if self.holds(to, stamp) == Ok(true) => return Ok(false),
-            other => return Err(other.map_or_else(failed, |_| msg!("left-changed"))),
+            other => return Err(other.map_or_else(failed, |_| Obstacle::Change(msg!("left-changed")))),
         }
         let mut rename = || {
             let ((source, name), (target, _)) = (parts(from)?, parts(to)?);

@@ -15,7 +15,7 @@ pub(super) use peek::would_be_read;
 
 use super::moving;
 use super::plan::{Plan, Sharing};
-use super::survey::Survey;
+use super::survey::{Survey, is_repository};
 
 /// The owner's rules come first; the rest goes by meaning if a model may be shown anything, and else by kind.
 pub(super) fn make<'a>(cx: &'a Context<'a>, survey: Survey, brief: &Brief) -> Result<Plan> {
@@ -25,17 +25,28 @@ pub(super) fn make<'a>(cx: &'a Context<'a>, survey: Survey, brief: &Brief) -> Re
             board.leave(index, msg!("left-in-place"));
         }
     }
-    // A change that the owner asks for now outranks their standing rules.
-    if brief.current.is_none() {
-        by_kind::apply_rules(&mut board);
+    if let Some(current) = &brief.current {
+        let taken_out: Vec<usize> =
+            board.open().into_iter().filter(|index| !current.contains_key(&*board.survey.files[*index].0)).collect();
+        taken_out.into_iter().for_each(|index| board.leave(index, msg!("left-unplanned")));
     }
+    if board.survey.root.ancestors().take_while(|folder| *folder != cx.owners_path("~")).any(is_repository) {
+        board.warn(msg!("warn-in-repository"));
+    }
+    by_kind::apply_rules(&mut board);
+    let mut model = String::new();
     let hostile = peek::hostile_notes(&mut board);
     if brief.sharing != Sharing::Nothing
         && let Some(adviser) = cx.adviser()?
     {
+        model = adviser.name().to_owned();
         by_meaning::sort(&mut board, adviser, brief, &hostile)?;
     }
     by_kind::sort(&mut board);
     twins::report(&mut board);
-    if cx.is_cancelled() { Err(Error::cancelled()) } else { Ok(Plan { sharing: brief.sharing, ..board.finish() }) }
+    if cx.is_cancelled() {
+        Err(Error::cancelled())
+    } else {
+        Ok(Plan { sharing: brief.sharing, model, ..board.finish() })
+    }
 }

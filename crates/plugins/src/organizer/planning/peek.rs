@@ -24,6 +24,9 @@ const SECRET_EXTENSIONS: &str = "pem key p8 p12 pfx ppk jks keystore kdbx gpg pg
 const SECRET_NAMES: &str = "id_rsa id_dsa id_ecdsa id_ed25519 credential password passwd secret token apikey api_key api-key \
     accesskey access_key private_key privatekey recovery backup-code backup_code 2fa mnemonic wallet service-account \
     密码 金钥 私钥 帐密 凭证 备用码 复原码 助记词";
+/// Too short to look for within other words.
+const SECRET_WORDS: [&str; 9] = ["pw", "pwd", "pass", "pin", "key", "keys", "seed", "login", "logins"];
+const KEY_PREFIXES: [&str; 8] = ["AKIA", "ASIA", "AIza", "sk-", "ghp_", "glpat-", "xox", "eyJ"];
 const SECRET_CONTENTS: [&str; 16] = [
     "private key",
     "private_key",
@@ -59,7 +62,9 @@ fn is_among(file: &Found, extensions: &str) -> bool {
 /// Keys and credentials, of which a model is not even told the name.
 pub(super) fn is_secret(file: &Found) -> bool {
     let path = folded(&*file.0);
-    is_among(file, SECRET_EXTENSIONS) || SECRET_NAMES.split(' ').any(|word| path.contains(word))
+    is_among(file, SECRET_EXTENSIONS)
+        || SECRET_NAMES.split(' ').any(|word| path.contains(word))
+        || path.split(|c: char| !c.is_ascii_alphabetic()).any(|word| SECRET_WORDS.contains(&word))
 }
 
 fn is_plain(file: &Found) -> bool {
@@ -105,9 +110,32 @@ pub(super) fn excerpt(cx: &Context, survey: &Survey, file: &Found) -> Option<Str
 
 /// Errs towards yes: such a file is only planned by its name.
 pub(super) fn holds_a_secret(text: &str) -> bool {
-    let text = folded(text);
-    SECRET_CONTENTS.iter().any(|sign| text.contains(sign))
-        || text.split(|c: char| !c.is_ascii_alphanumeric() && !"_-+".contains(c)).any(|word| looks_random(word, 20))
+    let is_key = |word: &str| {
+        looks_random(word, 20) || (word.len() >= 16 && KEY_PREFIXES.iter().any(|prefix| word.starts_with(prefix)))
+    };
+    let is_password = |word: &str| {
+        let kinds = [char::is_ascii_uppercase, char::is_ascii_lowercase, char::is_ascii_digit];
+        word.len() >= 8
+            && word.is_ascii()
+            && !word.contains("://")
+            && kinds.iter().all(|kind| word.chars().any(|c| kind(&c)))
+    };
+    let has_login = |word: &str| {
+        word.split_once("://").and_then(|(_, rest)| rest.split_once('@')).is_some_and(|(user, _)| user.contains(':'))
+    };
+    // A wallet's seed is a dozen or two plain words, with none of the little ones that a sentence has.
+    let words: Vec<&str> =
+        text.split_whitespace().filter(|word| !word.starts_with(|c: char| c.is_ascii_digit())).collect();
+    let is_seed_word = |word: &&str| {
+        (3..=8).contains(&word.len())
+            && word.bytes().all(|b| b.is_ascii_lowercase())
+            && !["the", "and", "for"].contains(word)
+    };
+    let folded = folded(text);
+    SECRET_CONTENTS.iter().any(|sign| folded.contains(sign))
+        || text.split(|c: char| !c.is_ascii_alphanumeric() && !"_-+".contains(c)).any(is_key)
+        || text.split([' ', '\t', '\r', '\n', ',', '：']).any(|word| is_password(word) || has_login(word))
+        || words.split(|word| !is_seed_word(word)).any(|run| run.len() >= 12)
 }
 
 /// Whether `text` gives orders to an AI. This only earns it a warning: what it says has no power either way.
@@ -190,6 +218,15 @@ mod tests {
                 .iter()
                 .all(|text| holds_a_secret(text))
         );
+        let seed = "apple river stone cloud tiger lemon piano garden silver rocket window forest";
+        assert!(
+            ["AKIAABCDEFGHIJKLMNOP", "URL=pg://admin:hunter@db/x", "bob@x.example / Hunter2!", seed]
+                .iter()
+                .all(|text| holds_a_secret(text))
+        );
+        assert!(!holds_a_secret(
+            "The tenant shall pay the rent for each month before the fifth day, and keep the flat clean."
+        ));
         assert!(!holds_a_secret("台灣電力公司 電號 01-23-4567-89-0 應繳 1,200 元"));
     }
 }

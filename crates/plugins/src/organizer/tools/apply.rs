@@ -25,7 +25,7 @@ pub(in crate::organizer) struct Args {
 pub(in crate::organizer) struct Begun {
     folder: String,
     planned: usize,
-    /// Under `--yes` nobody has seen these yet.
+    /// For a script. They can name files that no model is to hear of.
     warnings: Vec<String>,
 }
 
@@ -51,7 +51,8 @@ impl Tool for MoveFiles {
         }
         moving::begin(run, &plan)?;
         run.keep_draft(NAME, None::<&Plan>)?;
-        Ok(Begun { folder: plan.root.display().to_string(), planned: plan.count(), warnings: plan.warnings })
+        let (planned, warnings) = (plan.count(), if run.is_for_model() { Vec::new() } else { plan.warnings });
+        Ok(Begun { folder: plan.root.display().to_string(), planned, warnings })
     }
 
     fn view(&self, cx: &Context, begun: &Begun) -> View {

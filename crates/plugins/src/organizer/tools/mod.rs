@@ -28,7 +28,13 @@ impl Planned {
     fn propose(cx: &Context, plan: Plan, yes: bool) -> Result<Self> {
         cx.read_outside(plan.root.display().to_string());
         if plan.groups.is_empty() {
-            return cx.keep_draft(NAME, None::<&Plan>).map(|()| Self::Shown(plan));
+            cx.keep_draft(NAME, None::<&Plan>)?;
+            // What is left alone can have names that no model is to see.
+            if cx.is_for_model() {
+                cx.tell(show::plan(cx, &plan));
+                return Ok(Self::PassedOn(json!("There is nothing to move.")));
+            }
+            return Ok(Self::Shown(plan));
         }
         plan.pass_to(cx, apply::MoveFiles::NAME, if yes { json!({"yes": true}) } else { json!({}) })?;
         let folders: Vec<_> =

@@ -11,11 +11,11 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::{Planned, apply, demo, recover};
-use crate::organizer::name::Name;
+use crate::organizer::name::{Name, folded};
 use crate::organizer::plan::{Plan, Sharing};
 use crate::organizer::planning::{self, Brief};
 use crate::organizer::survey::Survey;
-use crate::organizer::{plan_file, root};
+use crate::organizer::{NAME, plan_file, root};
 
 pub(super) const MAX_INSTRUCTION_CHARS: usize = 2000;
 const MAX_PLAN_FILE_BYTES: u64 = 128 << 20;
@@ -78,7 +78,7 @@ impl Args {
             .map(|words| text::checked(msg!("field-instruction"), words, MAX_INSTRUCTION_CHARS));
         let (instruction, survey) = (instruction.transpose()?, Survey::of(cx, self.root(cx)?.0, self.recursive)?);
         let sharing = self.sharing(cx, &survey)?;
-        if sharing == Sharing::Nothing && instruction.is_some() {
+        if sharing == Sharing::Nothing && !instruction.as_deref().is_none_or(asks_only_for_kinds) {
             return Err(Error::new(ErrorKind::NoModel, msg!("tidy-needs-model")));
         }
         planning::make(cx, survey, &Brief { sharing, instruction, current: None })
@@ -113,6 +113,13 @@ impl Args {
     }
 }
 
+/// Whether `instruction` asks for no more than is done with no model anyway.
+fn asks_only_for_kinds(instruction: &str) -> bool {
+    const WORDS: &str =
+        "类型 种类 副档名 档案 格式 分类 依照 按照 依 按 照 分 来 extension types type kinds kind file by";
+    WORDS.split(' ').fold(folded(instruction), |rest, word| rest.replace(word, "")).trim().is_empty()
+}
+
 fn saved_plan(cx: &Context, path: &str) -> Result<Plan> {
     let (path, mut bytes) = (cx.owners_path(path), Vec::new());
     let read = std::fs::File::open(&path).and_then(|file| file.take(MAX_PLAN_FILE_BYTES + 1).read_to_end(&mut bytes));
@@ -129,12 +136,14 @@ impl Tool for Organize {
     type Plan = Args;
     type Output = Planned;
 
-    fn prepare(&self, _: &Context, args: Args) -> Result<Prepared<Args>> {
+    fn prepare(&self, cx: &Context, args: Args) -> Result<Prepared<Args>> {
         let others = [args.finish, args.roll_back, args.demo].into_iter().filter(|given| *given).count();
         let plans = args.apply.is_some() || args.dry_run || args.save.is_some() || args.edit;
         let has_folder = args.folder.is_some() && !args.demo;
         if others > 1 || (others == 1 && (plans || has_folder)) || (args.apply.is_some() && has_folder) {
             return Err(Error::invalid(msg!("tidy-flags")));
+        } else if has_folder {
+            args.root(cx)?;
         }
         Ok(Prepared::read(args))
     }
@@ -154,7 +163,9 @@ impl Tool for Organize {
         run.read_outside(plan.root.display().to_string());
         match &args.save {
             Some(file) => plan.pass_to(run, apply::Save::NAME, json!({"file": file})).map(|()| Planned::Shown(plan)),
-            None if args.dry_run => Ok(Planned::Shown(plan)),
+            None if args.dry_run => run
+                .keep_draft(NAME, Some(&plan).filter(|_| run.venue() != Venue::Script))
+                .map(|()| Planned::Shown(plan)),
             None => Planned::propose(run, plan, args.yes),
         }
     }

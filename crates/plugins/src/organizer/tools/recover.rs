@@ -28,8 +28,9 @@ impl Tool for Recover {
     type Output = Resumed;
 
     fn prepare(&self, cx: &Context, args: Args) -> Result<Prepared<Self::Plan>> {
-        let tidying =
-            moving::interrupted(cx)?.ok_or_else(|| Error::new(ErrorKind::NotFound, msg!("tidy-none-interrupted")))?;
+        let tidying = moving::interrupted(cx)?
+            .or(moving::incomplete_undo(cx)?)
+            .ok_or_else(|| Error::new(ErrorKind::NotFound, msg!("tidy-none-interrupted")))?;
         Ok(Prepared::showing(Effect::Undoable, (tidying, args.roll_back == Some(true)), View::default()))
     }
 

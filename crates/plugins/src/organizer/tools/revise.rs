@@ -18,8 +18,15 @@ use crate::organizer::{NAME, plan_file, root};
 pub(in crate::organizer) fn is_about_the_draft(cx: &Context, arguments: Arguments) -> Option<Arguments> {
     let names_some =
         |words: &str| Plan::draft(cx, None).is_ok_and(|plan| moves(&plan.groups).any(picker(&plan, words)));
-    (cx.is_drafting(NAME) && arguments.get("files").is_none_or(|words| words.as_str().is_some_and(names_some)))
-        .then_some(arguments)
+    // 把會議移到下週三 is about a meeting, even if a file has 會議 in its name.
+    let is_time = arguments
+        .get("folder")
+        .and_then(|words| words.as_str())
+        .is_some_and(|words| cx.reader().read(words).is_ok() && words.parse::<u16>().is_err());
+    (cx.is_drafting(NAME)
+        && !is_time
+        && arguments.get("files").is_none_or(|words| words.as_str().is_some_and(names_some)))
+    .then_some(arguments)
 }
 
 /// Picks the moves that `words` name: all into a folder of that name if the plan has one, and else by file name.
@@ -36,7 +43,7 @@ fn survey_again(cx: &Context, plan: &Plan) -> Result<Survey> {
 
 /// `board`'s plan, with what `earlier` had to say.
 fn following(earlier: Plan, board: Board) -> Plan {
-    let mut plan = Plan { sharing: earlier.sharing, ..board.finish() };
+    let mut plan = Plan { sharing: earlier.sharing, model: earlier.model, ..board.finish() };
     plan.warnings.extend(earlier.warnings);
     plan
 }
@@ -81,7 +88,9 @@ impl Tool for Revise {
         run.read_outside(plan.root.display().to_string());
         let revised = match files {
             Some(words) => redirected(run, plan, &words, folder.as_deref().map(|folder| Path::new(folder.trim()))),
-            None if plan.sharing == Sharing::Nothing => Err(Error::invalid(msg!("tidy-made-without-model"))),
+            None if plan.sharing == Sharing::Nothing || run.adviser()?.is_none_or(|now| now.name() != plan.model) => {
+                Err(Error::invalid(msg!("tidy-made-without-model")))
+            }
             None => {
                 let current =
                     moves(&plan.groups).map(|(group, file)| (file.0.0.clone(), group.folder.0.clone())).collect();
