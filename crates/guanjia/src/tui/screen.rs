@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use ratatui::backend::CrosstermBackend;
 use ratatui::crossterm::{event, terminal};
-use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGTSTP};
+use signal_hook::consts::{SIGCONT, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGTSTP};
 use signal_hook::iterator::Signals;
 
 use super::app::App;
@@ -62,12 +62,20 @@ pub(super) fn run(mut app: App, sender: Sender<Update>, updates: &Receiver<Updat
                 borrower();
                 is_lent.store(false, Ordering::SeqCst);
             }
-            Ok(_) => _ = rustix::process::kill_current_process_group(rustix::process::Signal::STOP),
+            Ok(_) => _ = suspend(),
             Err(error) => break Err(error),
         }
     };
     std::panic::set_hook(report);
     ended
+}
+
+/// Stops the job, and returns once it is continued. Another thread may take the signal, so sending it is not yet stopping.
+fn suspend() -> io::Result<()> {
+    let mut continued = Signals::new([SIGCONT])?;
+    rustix::process::kill_current_process_group(rustix::process::Signal::STOP)?;
+    continued.forever().next();
+    Ok(())
 }
 
 /// Shows `app` until an update needs the terminal given back, and returns that.
