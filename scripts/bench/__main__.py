@@ -10,6 +10,7 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
+import agenda
 import agent
 import everyday
 import organize
@@ -19,6 +20,7 @@ PARTS: dict[str, Callable[[str, Path], bool]] = {
     "everyday": everyday.measure,
     "agent": agent.measure,
     "organize": organize.measure,
+    "agenda": agenda.measure,
 }
 
 parser = argparse.ArgumentParser(description=__doc__)

@@ -14,9 +14,10 @@ pub(crate) use results::for_model;
 use crate::conversation::Exchange;
 use crate::conversation::notes::{BROKEN_OFF, NO_MORE};
 use crate::focus::Focus;
+use crate::real_paths::RealPaths;
 use crate::router::{self, Onward};
 use crate::spending::prompt_tokens;
-use crate::{Arguments, Error, ErrorKind, Event, Path, Result, Status, msg};
+use crate::{Arguments, Audience, Error, ErrorKind, Event, Path, Result, Status, msg};
 
 impl Exchange<'_> {
     /// Hands a message that no phrase took to the classifier, and unless that settles it, to the agent.
@@ -88,11 +89,14 @@ impl Exchange<'_> {
         self.check_limits(prompt_tokens(request))?;
         let cx = self.context();
         self.turn.steps += 1;
-        let mut on_text = |text: &str| {
+        let mut paths = (cx.audience() == Audience::Owner).then(|| RealPaths::new(cx.home().workspace()));
+        let show = |text: String| (!text.is_empty()).then(|| (self.emit)(Event::Text { text, view: None }));
+        let reply = cx.consult(model, request, &mut |text| {
             said.push_str(text);
-            (self.emit)(Event::Text { text: text.to_owned(), view: None });
-        };
-        let reply = cx.consult(model, request, &mut on_text)?;
+            show(paths.as_mut().map_or_else(|| text.to_owned(), |paths| paths.push(text)));
+        });
+        paths.map(RealPaths::finish).map(show);
+        let reply = reply?;
         self.count(&cx.into_trace().spent);
         let is_empty = reply.blocks.iter().all(|block| matches!(block, Block::Thinking(_)));
         match reply.stop {

@@ -5,7 +5,6 @@ mod draw;
 mod engine;
 mod input;
 mod log;
-mod paths;
 mod render;
 mod screen;
 mod slash;

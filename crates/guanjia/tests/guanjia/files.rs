@@ -197,3 +197,12 @@ fn a_file_exposes_its_reader_and_what_that_stores_exposes_the_next() {
     assert!(desk.machine.run("anything to do, you reckon").out.contains("outside text: todo #1"));
     assert_eq!(desk.machine.json("memory list"), json!([]));
 }
+
+#[test]
+fn a_reply_names_the_real_path_while_the_model_keeps_its_own() {
+    let Desk { server, machine } = Desk::new();
+    server.will([calls(&[write("/chart.svg", "<svg/>")]), text("畫好了：/chart.svg"), text("ok")]);
+    machine.says("幫我畫一張圖", &format!("畫好了：{}", machine.file("workspace/chart.svg").display()));
+    machine.ok("--continue 再畫一張");
+    assert!(server.asked()[2].body.to_string().contains("畫好了：/chart.svg"));
+}

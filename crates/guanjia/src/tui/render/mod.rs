@@ -17,7 +17,7 @@ use serde_json::Value;
 pub(super) use wrap::paragraph;
 use wrap::{indented, wrap};
 
-use super::paths;
+use guanjia_core::real_paths;
 
 pub(super) const PLAIN: Style = Style::new();
 pub(super) const BOLD: Style = PLAIN.add_modifier(Modifier::BOLD);
@@ -59,7 +59,7 @@ impl Entry {
         let width = width.saturating_sub(2);
         let (mark, style, lines) = match self {
             Self::Said(text) => ("> ", ACCENT.patch(BOLD), paragraph(text, BOLD, width)),
-            Self::Reply(text) => ("  ", PLAIN, markdown::lines(&paths::real(text, workspace), width)),
+            Self::Reply(text) => ("  ", PLAIN, markdown::lines(&real_paths(text, workspace), width)),
             Self::Answer(shown) => ("  ", PLAIN, view(shown, width)),
             Self::Receipt(shown) => ("✓ ", GOOD.patch(BOLD), view(shown, width)),
             Self::Question(shown) => return indented(view(shown, width), Span::styled("┃ ", ASKING), true),
@@ -127,10 +127,10 @@ fn tool(
     workspace: &Path,
 ) -> Vec<Line<'static>> {
     let name = Span::styled(clip(name, width), ACCENT);
-    let in_full = |value: &Value| paths::real(&in_full(value), workspace);
+    let in_full = |value: &Value| real_paths(&in_full(value), workspace);
     // One line has no room for a whole path, so a file is named as it is within the workspace.
     let summary =
-        |value: &Value| paths::real(&summary(value), workspace).replace(&format!("{}/", workspace.display()), "");
+        |value: &Value| real_paths(&summary(value), workspace).replace(&format!("{}/", workspace.display()), "");
     let style = if let Some((true, _)) = result { BAD } else { DIM };
     if is_open {
         let result = result.map(|(_, result)| paragraph(&in_full(result), style, width.saturating_sub(2)));
