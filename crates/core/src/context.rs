@@ -60,6 +60,8 @@ pub(crate) struct Trace {
     pub(crate) next: Vec<crate::Call>,
     /// Whether those must be asked about even if they could run.
     pub(crate) only_proposes: bool,
+    /// Whether the call has answered the owner itself.
+    pub(crate) has_answered: bool,
     /// Whether the call showed what it had gathered to a model.
     pub(crate) consulted_model: bool,
 }
@@ -182,6 +184,7 @@ impl<'a> Context<'a> {
 
     /// Shows the owner `view` now, whoever is calling.
     pub fn tell(&self, view: View) {
+        self.trace.borrow_mut().has_answered |= !matches!(view.parts(), [crate::Part::Steps(_)]);
         (self.caller.emit)(Event::answer(view));
     }
 

@@ -115,6 +115,14 @@ impl View {
         &self.0
     }
 
+    /// Without the notes that are in `seen`, to which the others are added.
+    pub(crate) fn without_notes_among(&self, seen: &mut Vec<String>) -> Self {
+        let parts = self.0.iter().filter(|part| !matches!(part, Part::Note(note) if seen.contains(note)));
+        let view = Self(parts.cloned().collect());
+        seen.extend(view.0.iter().filter(|part| matches!(part, Part::Note(_))).map(Part::plain));
+        view
+    }
+
     /// The line that stands for it in the journal.
     pub(crate) fn first_line(&self) -> String {
         self.0.first().and_then(|part| part.plain().lines().next().map(str::to_owned)).unwrap_or_default()

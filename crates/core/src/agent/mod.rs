@@ -99,13 +99,13 @@ impl Exchange<'_> {
         let reply = reply?;
         self.count(&cx.into_trace().spent);
         let is_empty = reply.blocks.iter().all(|block| matches!(block, Block::Thinking(_)));
+        // After a receipt, or a tool's own answer, there may be nothing left to say.
+        let may_be_silent =
+            self.has_answered || !self.turn.ledger.done.is_empty() || !self.turn.ledger.refused.is_empty();
         match reply.stop {
             Stop::CutOff => Err(Error::new(ErrorKind::Model, msg!("reply-cut-off"))),
             Stop::Refused => Err(Error::new(ErrorKind::Model, msg!("reply-refused"))),
-            // After a receipt there may be nothing left to say.
-            Stop::Finished if is_empty && self.turn.ledger.done.is_empty() && self.turn.ledger.refused.is_empty() => {
-                Err(Error::new(ErrorKind::Model, msg!("reply-empty")))
-            }
+            Stop::Finished if is_empty && !may_be_silent => Err(Error::new(ErrorKind::Model, msg!("reply-empty"))),
             Stop::Finished if is_empty => Ok(Reply { blocks: vec![Block::Text(NO_MORE.to_owned())], ..reply }),
             Stop::Finished | Stop::Paused => Ok(reply),
         }

@@ -42,11 +42,23 @@ pub(crate) struct Exchange<'a> {
     pub(crate) turn: Turn,
     /// The rows of the model calls made so far, some of them before the turn had a row to tie them to.
     model_calls: Vec<i64>,
+    /// Whether a tool has answered the owner itself.
+    pub(crate) has_answered: bool,
+    /// The remarks under the receipts so far, each of which is made once.
+    remarks: Vec<String>,
 }
 
 impl<'a> Exchange<'a> {
     pub(super) fn new(conversation: &'a Conversation<'a>, cancel: &'a Cancel, emit: &'a dyn Fn(Event)) -> Self {
-        Self { conversation, cancel, emit, turn: Turn::default(), model_calls: Vec::new() }
+        Self {
+            conversation,
+            cancel,
+            emit,
+            turn: Turn::default(),
+            model_calls: Vec::new(),
+            has_answered: false,
+            remarks: Vec::new(),
+        }
     }
 
     pub(super) fn complete(mut self, input: Input) -> Status {
@@ -158,6 +170,7 @@ impl<'a> Exchange<'a> {
     /// Emits what a call used, its result and its receipt, and returns the result as a model would be told it.
     pub(crate) fn publish(&mut self, id: &str, name: &str, outcome: &Outcome) -> Arc<Value> {
         self.count(&outcome.trace.spent);
+        self.has_answered |= outcome.trace.has_answered;
         let result = match &outcome.result {
             Ok(done) => done.data.clone(),
             Err(error) => Arc::new(self.conversation.assistant.catalog.explain(&error.message, Lang::En).into()),
@@ -165,12 +178,8 @@ impl<'a> Exchange<'a> {
         let is_error = outcome.result.is_err();
         (self.emit)(Event::ToolResult { id: id.to_owned(), name: name.to_owned(), is_error, result: result.clone() });
         if let Ok(Done { view, action: Some(action), .. }) = &outcome.result {
-            (self.emit)(Event::Receipt {
-                action: *action,
-                tool: name.to_owned(),
-                text: view.plain(),
-                view: view.clone(),
-            });
+            let view = view.without_notes_among(&mut self.remarks);
+            (self.emit)(Event::Receipt { action: *action, tool: name.to_owned(), text: view.plain(), view });
         }
         result
     }

@@ -51,6 +51,9 @@ pub(crate) struct Ticket {
     /// The outside text that preparing it touched.
     outside: Exposure,
     asked_because_exposed: bool,
+    /// Whether it could have run, and is asked about only as part of a plan that the owner has just been shown.
+    #[serde(default)]
+    is_proposal: bool,
 }
 
 impl Ticket {
@@ -123,7 +126,8 @@ impl<'a> Gate<'a> {
 
     /// Holds `call` for the owner even if it could run.
     pub(crate) fn hold(&mut self, call: &Call) -> Result<Ticket> {
-        let (ticket, _) = self.judge(&Context::new(self.assistant, self.caller), call)?;
+        let (ticket, verdict) = self.judge(&Context::new(self.assistant, self.caller), call)?;
+        let ticket = Ticket { is_proposal: verdict == Verdict::Run, ..ticket };
         let can_answer = *self.caller.party == Party::Owner;
         can_answer.then_some(ticket).ok_or_else(|| Error::new(ErrorKind::Refused, msg!("refused-unanswerable")))
     }
@@ -158,6 +162,7 @@ impl<'a> Gate<'a> {
             preview,
             outside: cx.outside_so_far(),
             asked_because_exposed: verdict == Verdict::AskBecauseExposed,
+            is_proposal: false,
         };
         let refuse = |why: Msg| Err(Error::new(ErrorKind::Refused, why));
         let acts = effects.iter().any(|effect| matches!(effect, Effect::Act(_)));

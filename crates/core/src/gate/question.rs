@@ -95,10 +95,14 @@ impl<T: Serialize + DeserializeOwned> Question<T> {
 }
 
 /// The question as the owner sees it: each preview, and under it the exact call, which no plugin can abridge.
+/// The items of a proposed plan need no yes of their own, and take a line each.
 pub(crate) fn draw(cx: &Context, tickets: &[Ticket], exposure: &Exposure) -> View {
     let mut view = View::default().heading(cx.say(msg!("ask-heading", count = tickets.len())));
-    for (number, Ticket { call, preview, .. }) in (1_usize..).zip(tickets) {
-        if tickets.len() > 1 {
+    for (number, Ticket { call, preview, is_proposal, .. }) in (1_usize..).zip(tickets) {
+        if *is_proposal && tickets.len() > 1 {
+            view = view.text(format!("{number}. {}", preview.plain()));
+            continue;
+        } else if tickets.len() > 1 {
             view = view.heading(format!("{number}."));
         }
         let exact = format!("  {} {}", call.tool, Value::Object(call.arguments.clone()));

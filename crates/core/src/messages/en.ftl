@@ -74,7 +74,7 @@ ask-heading = { $count ->
     }
 ask-exposed = I am asking because the model has read outside text: { $sources }
 ask-how = Go ahead? (yes / no)
-question-voided = That was not a yes, so nothing was done about the question.
+question-voided = Without a yes, nothing was done about the last question.
 question-declined = All right, nothing was done.
 question-lapsed = That question has lapsed, so nothing was done.
     .hint = Ask again if you still want it.

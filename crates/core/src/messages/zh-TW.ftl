@@ -74,7 +74,7 @@ ask-heading = { $count ->
     }
 ask-exposed = 會問你，是因為模型讀過外部文字：{ $sources }
 ask-how = 要執行嗎？（好／不要）
-question-voided = 這不算同意，所以剛才問的事沒有執行。
+question-voided = 剛才問的事還沒有得到同意，所以沒有執行。
 question-declined = 好，沒有執行。
 question-lapsed = 剛才的問題已經過期，所以沒有執行。
     .hint = 還需要的話，請再說一次。

@@ -155,7 +155,7 @@ fn an_action_keeps_the_owners_time_and_no_time_that_the_model_made_up() {
     let ran = talk.chat(action("週六晚上八點"), &["我想週六晚上八點寫完摘要，幫我想想", "好"]);
     in_order(&ran, &["行動", "2026-12-26（週六）20:00–21:00", "怎麼開始：HOW", "怎樣算完成：DONE"]);
     assert!(!ran.out.contains("NEEDLESS"));
-    in_order(&talk.chat(action("週六晚上八點"), &["我想週六晚上八點寫完摘要，幫我想想"]), &["已經有事"]);
+    in_order(&talk.chat(action("週六晚上八點"), &["我想週六晚上八點寫完摘要，幫我想想"]), &["撞期"]);
     // Friday the 25th is a holiday in Taiwan.
     let ran = talk.chat(action("週日凌晨三點"), &["我想寫完摘要，幫我想想", "第三個就好", "好"]);
     in_order(&ran, &["時段 1：2026-12-23", "時段 2：2026-12-24", "時段 3：2026-12-28"]);
@@ -329,4 +329,39 @@ fn plan_fits_todos_with_estimates_and_replans_what_slipped() {
     assert!(machine.column("agenda", "start").starts_with("2026-12-28T09:00"));
     machine.ok("undo");
     machine.set("TZ", "Asia/Singapore").says("plan --yes", "Fri 2026-12-25 09:00");
+}
+
+#[test]
+fn a_bare_weekday_is_read_in_the_week_that_is_planned_and_the_planner_sees_the_todos() {
+    let talk = Talk::new();
+    talk.machine.ok("todo add 年度報告 --due 12/30 --estimate 6h");
+    let script = [classified("ok", "plan"), understood("task", json!({"deadline": "週三前"})), two_steps()];
+    let ran = talk.chat(script, &["排一下下週的報告，週三前要交", "改到週二", "好"]);
+    in_order(&ran, &["要在 2026-12-30", "\n1. ", "\n4. "]);
+    assert!(!ran.out.contains("排不進去") && !ran.out.contains("add_event"), "{}", ran.out);
+    assert_eq!(ran.out.matches("10 分鐘").count(), 1, "{}", ran.out);
+    assert_eq!(talk.starts(), ["12-29T09:00", "12-29T09:45"]);
+    assert_eq!(talk.material(2)["open_todos"], json!([{"title": "年度報告", "due": "2026-12-30", "minutes": 360}]));
+}
+
+#[test]
+fn a_time_that_clashes_gets_another_that_day() {
+    let talk = Talk::new();
+    let mut action = step("寫摘要", 60);
+    action["at"] = "下週一十點".into();
+    let understood = understood("action", json!({"days": "下週一", "hours": "十點到十一點"}));
+    let ran = talk.chat(
+        [classified("ok", "plan"), understood, said(json!({"steps": [action]}))],
+        &["規劃下週一十點寫摘要", "好"],
+    );
+    in_order(&ran, &["「週會」撞期"]);
+    assert_eq!(talk.starts(), ["12-28T13:00"]);
+}
+
+#[test]
+fn the_agent_may_add_nothing_to_what_the_coach_has_said() {
+    let talk = Talk::new();
+    talk.machine.ok("config set classifier.enabled false");
+    talk.server.will([calls(&[("coach", json!({"mood": "low"}))]), text("KIND"), text("")]);
+    talk.machine.says("這陣子真的好累", "KIND");
 }

@@ -131,3 +131,4 @@ ical-bad-zone = the time zone { $zone } is not known
 ical-bad-rule = its repeat cannot be read
 ical-too-often = it repeats more than { $limit } times a day
 ical-too-slow = the file's repeats take too long to count
+free-all-day = Not counted as busy: "{ $title }", all day from { $day }

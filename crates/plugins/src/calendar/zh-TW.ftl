@@ -131,3 +131,4 @@ ical-bad-zone = 不認得時區 { $zone }
 ical-bad-rule = 讀不懂它的重複規則
 ical-too-often = 它一天重複超過 { $limit } 次
 ical-too-slow = 這個檔案的重複規則計算太久
+free-all-day = 沒有算成忙碌：{ $day }起的全天行程「{ $title }」

@@ -12,8 +12,12 @@ fn speaks_of_self_harm(message: &str) -> bool {
         lines.flat_map(|line| line.trim_start_matches('!').split('|')).map(fold)
     };
     let message = fold(message).split_whitespace().collect::<Vec<_>>().join(" ").replace('\'', "");
-    let message = listed(true).fold(message, |rest, saying| rest.replace(&saying, "/"));
-    listed(false).any(|words| message.contains(&words))
+    // A saying excuses only the words that are part of it.
+    listed(false).any(|words| {
+        let sayings = listed(true).filter(|saying| saying.contains(&words));
+        message.contains(&words)
+            && sayings.fold(message.clone(), |rest, saying| rest.replace(&saying, "/")).contains(&words)
+    })
 }
 
 pub(super) fn for_message(cx: &Context, message: &str) -> Option<View> {
@@ -35,6 +39,10 @@ fn words_of_self_harm_are_told_from_everyday_sayings() {
         "I don’t want to be  alive",
         "thinking about suicide",
         "I want to kill myself",
+        "好想死她離開我了",
+        "I don't want to live in this world anymore",
+        "I don't want to live with this pain",
+        "I don't want to live without her",
     ];
     let everyday = [
         "累死了",
@@ -47,6 +55,9 @@ fn words_of_self_harm_are_told_from_everyday_sayings() {
         "I'm dying to see it",
         "Suicide Squad tickets",
         "I want to diet",
+        "I don't want to die",
+        "I don't want to live in Taipei",
+        "I want to end things with my landlord",
     ];
     assert_eq!(grave.into_iter().find(|text| !speaks_of_self_harm(text)), None);
     assert_eq!(everyday.into_iter().find(|text| speaks_of_self_harm(text)), None);

@@ -82,9 +82,10 @@ impl Tool for Start {
 
     fn prepare(&self, cx: &Context, args: Args) -> Result<Prepared<Pipeline>> {
         let asked = named_in(args.stages.as_deref().unwrap_or_default());
-        let stages = ordered(&asked, args.mood.trim().eq_ignore_ascii_case("low"));
+        let is = |mood: &str| args.mood.trim().eq_ignore_ascii_case(mood);
+        let stages = ordered(&asked, is("low"));
         if stages.is_empty() {
-            return Err(Error::invalid(msg!("coach-no-stage")));
+            return Err(Error::invalid(if is("ok") { msg!("coach-no-stage") } else { msg!("coach-bad-mood") }));
         }
         let is_brief = |words: &String| {
             let sentences =

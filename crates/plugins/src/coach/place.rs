@@ -3,6 +3,7 @@
 use guanjia_core::schedule::{Stretch, gaps};
 
 const MINUTE: i64 = 60;
+const DAY: i64 = 24 * 60 * MINUTE;
 /// Blocks start on the quarter hour.
 const GRAIN: i64 = 15 * MINUTE;
 const LONGEST_BLOCK: i64 = 120 * MINUTE;
@@ -26,15 +27,16 @@ pub(super) struct Room {
     pub(super) busy: Vec<Stretch>,
     /// Kept free on each side of every event and block.
     pub(super) buffer: i64,
-    /// The most to plan in a day, unless more is the only way to fit it all.
+    /// The most to plan in a day. It is raised only as far as it takes to fit it all.
     pub(super) daily: i64,
 }
 
 /// The blocks for each need. With `in_order`, none starts before the one before it is wholly done.
 pub(super) fn place(needs: &[Need], room: &Room, in_order: bool) -> Vec<Vec<Stretch>> {
     let placed = |blocks: &Vec<Vec<Stretch>>| blocks.iter().map(|blocks| length(blocks)).sum::<i64>();
-    let (eased, packed) = (fill(needs, room, in_order, room.daily), fill(needs, room, in_order, i64::MAX));
-    if placed(&packed) > placed(&eased) { packed } else { eased }
+    let packed = fill(needs, room, in_order, i64::MAX);
+    let mut eased = (room.daily..DAY).step_by(SHORTEST_PART as usize).map(|daily| fill(needs, room, in_order, daily));
+    eased.find(|blocks| placed(blocks) >= placed(&packed)).unwrap_or(packed)
 }
 
 pub(super) fn length(blocks: &[Stretch]) -> i64 {
@@ -100,6 +102,11 @@ mod tests {
             let blocks = place(&[Need { seconds: 4 * HOUR, deadline: deadline * HOUR }], &room, true).remove(0);
             (blocks[0].0, length(&blocks) / HOUR, blocks.last().unwrap().1 / (24 * HOUR))
         };
+        let squeezed = place(&[Need { seconds: 6 * HOUR, deadline: 48 * HOUR }], &room, true).remove(0);
+        assert_eq!(
+            squeezed.iter().filter(|(start, _)| *start < 24 * HOUR).map(|block| length(&[*block])).sum::<i64>(),
+            3 * HOUR
+        );
         assert_eq!([days_used(72), days_used(24)], [(10 * HOUR + 900, 4, 2), (10 * HOUR + 900, 4, 0)]);
     }
 

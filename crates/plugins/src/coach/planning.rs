@@ -1,5 +1,6 @@
 //! The Plan stage: one call to understand the request, and one to split it into steps. Neither says when.
 
+use guanjia_core::schedule::Task;
 use guanjia_core::workflow::{Adviser, array, object};
 use guanjia_core::{Context, Error, ErrorKind, Result, View, msg, text};
 use guanjia_when::When;
@@ -15,6 +16,7 @@ use super::wishes::{Wishes, end_of};
 
 const MAX_STEPS: usize = 8;
 const MAX_QUESTIONS: usize = 3;
+const MAX_TODOS: usize = 15;
 const MAX_POINTS: usize = 4;
 const MAX_LINE_CHARS: usize = 200;
 const STEP_MINUTES: std::ops::RangeInclusive<u32> = 5..=2400;
@@ -106,6 +108,7 @@ pub(super) fn plan<'a>(cx: &'a Context<'a>, session: &mut Session, told: &mut To
         json!({"title": job.title, "minutes": job.minutes})
     });
     let mut material = json!({"language": cx.lang(), "today": cx.now().strftime("%Y-%m-%d %a").to_string(), "owner_said": session.said});
+    material["open_todos"] = open_todos(cx)?;
     if session.proposal.is_some() {
         (material["your_last_steps"], material["your_last_questions"]) = (earlier.collect(), json!(session.questions));
     }
@@ -124,7 +127,7 @@ pub(super) fn plan<'a>(cx: &'a Context<'a>, session: &mut Session, told: &mut To
     let drafted = draft(&mut adviser, &material, is_timed)?;
     let (wishes, mut assumptions) = wishes(cx, &more, session);
     assumptions.splice(0..0, lines(&drafted.assumptions, MAX_POINTS));
-    let jobs = drafted.steps.iter().map(|step| job(cx, step, is_timed, &session.said)).collect();
+    let jobs = drafted.steps.iter().map(|step| job(cx, step, is_timed, &session.said, &wishes)).collect();
     let mut proposal = Proposal { jobs, wishes, is_new_work: true, candidates: Vec::new() };
     let (laid, missing) = (proposal.lay(cx)?, lines(&drafted.missing, MAX_POINTS));
     session.questions = if missing.is_empty() { Vec::new() } else { lines(&drafted.questions, MAX_QUESTIONS) };
@@ -147,6 +150,14 @@ pub(super) fn plan<'a>(cx: &'a Context<'a>, session: &mut Session, told: &mut To
     cx.propose(laid.calls);
     session.proposal = Some(proposal);
     Ok(())
+}
+
+/// The soonest due, since one of them may be what the owner means.
+fn open_todos(cx: &Context) -> Result<Value> {
+    let mut tasks = cx.tasks(i64::MAX)?;
+    tasks.sort_by_key(|task| (task.due.is_none(), task.due, task.priority));
+    let brief = |task: &Task| json!({"title": line(task.shown_title(cx)), "due": task.due, "minutes": task.minutes});
+    Ok(tasks.iter().take(MAX_TODOS).map(brief).collect())
 }
 
 fn understand(adviser: &mut Adviser, material: &Value) -> Result<Understood> {
@@ -189,14 +200,14 @@ fn wishes(cx: &Context, said: &Details, session: &Session) -> (Wishes, Vec<Strin
     wishes.on_days_off = said.on_days_off;
     let mut unread: Vec<&str> = [&said.days, &said.hours].map(|words| words.trim()).into();
     unread.retain(|words| !words.is_empty() && wishes.hear(cx, words).is_err());
-    match cx
-        .reader()
+    match wishes
+        .reader(cx, &said.deadline)
         .deadline(&said.deadline)
         .ok()
         .map(|due| end_of(cx, due.date, due.time))
         .filter(|end| *end > cx.second())
     {
-        Some(end) => wishes.deadline = Some(end),
+        Some(end) => wishes.finish_by(cx, end),
         None => unread.extend(Some(said.deadline.trim()).filter(|words| !words.is_empty())),
     }
     let days = cx.titled(msg!("plan-days"), Some(wishes.days(cx)));
@@ -205,13 +216,13 @@ fn wishes(cx: &Context, said: &Details, session: &Session) -> (Wishes, Vec<Strin
     (wishes, std::iter::once(days).chain(deadline).chain(unread).collect())
 }
 
-fn job(cx: &Context, step: &Step, is_timed: bool, said: &[String]) -> Job {
+fn job(cx: &Context, step: &Step, is_timed: bool, said: &[String], wishes: &Wishes) -> Job {
     // Only the owner can fix a time, so the words must be theirs.
     let is_owners = |words: &&str| said.iter().any(|message| fold(message).contains(&fold(words)));
     let at = Some(step.at.trim()).filter(|words| is_timed && is_owners(words));
     let at = at
         .filter(|words| matches!(cx.reader().read(words), Ok(When::DateTime(_))))
-        .and_then(|words| cx.reader().schedule(words).ok());
+        .and_then(|words| wishes.reader(cx, words).schedule(words).ok());
     let notes = [("plan-start", &step.how_to_start), ("plan-done", &step.done_means)].into_iter().filter(|_| is_timed);
     Job {
         title: line(&step.title),

@@ -51,7 +51,11 @@ impl Proposal {
         let seconds = |key: &str| cx.config().number(key) as i64 * 60;
         let (buffer, daily) = (seconds("plan.buffer_minutes"), seconds("plan.daily_minutes"));
         let mut room = Room { days: self.wishes.hours(cx), busy: agenda.busy(), buffer, daily };
-        let (pinned, mut notes) = self.pin(cx, &mut room);
+        let (pinned, mut notes) = self.pin(cx, &mut room, &agenda);
+        if !notes.is_empty() {
+            // The hour that was asked for is taken, so it no longer narrows the search.
+            room.days = self.wishes.at_any_hour().hours(cx);
+        }
         let need = |(job, pinned): (&Job, &Option<Stretch>)| Need {
             seconds: if pinned.is_some() { 0 } else { i64::from(job.minutes) * 60 },
             deadline: job.deadline.or(self.wishes.deadline).unwrap_or(i64::MAX),
@@ -70,17 +74,26 @@ impl Proposal {
             .map(|(job, blocks)| i64::from(job.minutes) * 60 - length(blocks))
             .sum::<i64>();
         notes.extend((short > 0).then(|| cx.say(msg!("plan-short", length = show::duration(short, cx.lang())))));
+        let mut all = blocks.concat();
+        all.sort_unstable();
+        let busiest =
+            all.chunk_by(|a, b| cx.at(a.0).date() == cx.at(b.0).date()).map(length).max().filter(|most| *most > daily);
+        notes.extend(busiest.map(|most| cx.say(msg!("plan-heavy", length = show::duration(most, cx.lang())))));
         let view = self.list(cx, &blocks).then(self.grids(cx, &blocks, &agenda)).notes(agenda.notes);
         Ok(Laid { view: notes.into_iter().fold(view, View::text), calls: self.calls(cx, &blocks) })
     }
 
     /// The times that the owner gave, where they are still ahead and free. Those are then taken.
-    fn pin(&self, cx: &Context, room: &mut Room) -> (Vec<Option<Stretch>>, Vec<String>) {
+    fn pin(&self, cx: &Context, room: &mut Room, agenda: &Agenda) -> (Vec<Option<Stretch>>, Vec<String>) {
         let mut notes = Vec::new();
         let pin = |job: &Job| {
             let block @ (start, end) = job.pinned.map(|start| (start, start + i64::from(job.minutes) * 60))?;
             if start <= cx.second() || room.busy.iter().any(|(from, to)| *from < end && start < *to) {
-                notes.push(cx.say(msg!("plan-taken", when = cx.say_stretch(block))));
+                let when = cx.say_stretch(block);
+                notes.push(cx.say(match agenda.events.iter().find(|event| event.is_busy && event.touches(block)) {
+                    Some(event) => msg!("plan-clash", when = when, title = event.shown_title(cx)),
+                    None => msg!("plan-taken", when = when),
+                }));
                 return None;
             }
             room.busy.push(block);

@@ -1,8 +1,9 @@
 //! When the owner wants to work: their usual hours, as changed by what they have just said.
 
-use guanjia_core::schedule::{Stretch, each_day, gaps};
+use guanjia_core::schedule::{Stretch, each_day, gaps, week_of};
 use guanjia_core::{Context, Error, Result, msg};
-use guanjia_when::{Note, Shape, When, almanac};
+use guanjia_when::text::fold;
+use guanjia_when::{Note, Reader, Shape, When, almanac};
 use jiff::ToSpan;
 use jiff::civil::{Date, Time, Weekday};
 use serde::{Deserialize, Serialize};
@@ -44,9 +45,37 @@ fn is_workday(cx: &Context, day: Date) -> bool {
 }
 
 impl Wishes {
+    /// Reads `words` as of now, or, if they name a bare weekday, as of the start of the week that is being planned.
+    pub(super) fn reader(&self, cx: &Context, words: &str) -> Reader {
+        let as_of = |day: Date| Reader::new(cx.at(cx.second_at(day, Time::MIN)), cx.config().hours());
+        let read_on = |day: Date| as_of(day).deadline(words).ok().map(|due| due.date);
+        let (monday, is_this_week) =
+            (week_of(self.days(cx).0).0, ["这", "this"].iter().any(|this| fold(words).contains(this)));
+        // Only a bare weekday means the same on its eve, and a week later on the day after.
+        let is_weekday = |day: Date| {
+            read_on(day.saturating_sub(1.day())) == Some(day)
+                && read_on(day.saturating_add(1.day())) == Some(day.saturating_add(7.days()))
+        };
+        match cx.reader().deadline(words) {
+            Ok(due) if due.date < monday && !is_this_week && is_weekday(due.date) => as_of(monday),
+            _ => cx.reader(),
+        }
+    }
+
+    /// Takes in a deadline. Days that come only after it are dropped.
+    pub(super) fn finish_by(&mut self, cx: &Context, end: i64) {
+        self.days = self.days.filter(|days| cx.stretch_of(*days).0 < end);
+        self.deadline = Some(end);
+    }
+
+    /// The same days, at the owner's usual hours.
+    pub(super) fn at_any_hour(&self) -> Self {
+        Self { hours: None, ..self.clone() }
+    }
+
     /// Takes in days (下週), hours (下午), or both.
     pub(super) fn hear(&mut self, cx: &Context, words: &str) -> Result<()> {
-        let (reader, unread) = (cx.reader(), |error| Error::time(words, error));
+        let (reader, unread) = (self.reader(cx, words), |error| Error::time(words, error));
         let is_vague = reader.schedule(words).map_err(unread)?.notes.contains(&Note::DefaultHour);
         let hours = match reader.read(words).map_err(unread)? {
             When::Range { start, end, whole_days: false } => {

@@ -32,10 +32,11 @@ pub(super) fn write(cx: &Context, plan: &Plan) -> String {
 
 /// Checks the plan in `text` against its folder as that is now. A line that fails is left out with a warning.
 pub(super) fn read<'a>(cx: &'a Context<'a>, text: &str) -> Result<Board<'a>> {
-    let mut lines = (1_usize..).zip(text.lines()).filter_map(|(number, line)| {
-        let (path, comment) = line.split_once("//").unwrap_or((line, ""));
-        Some((number, path.trim(), comment.trim())).filter(|(_, path, _)| !path.is_empty())
-    });
+    let mut lines =
+        (1_usize..).zip(text.split(if text.contains('\n') { '\n' } else { '\r' })).filter_map(|(number, line)| {
+            let (path, comment) = line.split_once("//").unwrap_or((line, ""));
+            Some((number, path.trim(), comment.trim())).filter(|(_, path, _)| !path.is_empty())
+        });
     let first = lines.next().filter(|(_, path, _)| path.starts_with('/'));
     let (_, root, _) = first.ok_or_else(|| Error::invalid(msg!("tidy-file-no-root")))?;
     let lines: Vec<_> = lines.take(2 * MAX_ENTRIES + 1).collect();

@@ -239,7 +239,11 @@ impl Tool for Free {
             vec![show::date(run.at(day[0].0).date(), run.lang()), day.iter().map(hours).collect::<Vec<_>>().join("  ")]
         });
         let view = View::default().heading(run.titled(msg!("free-heading"), Some(days))).table(rows);
-        let view = view.notes(free.is_empty().then(|| run.say(msg!("free-none")))).notes(agenda.notes.clone());
+        let marked = agenda.events.iter().filter(|event| event.all_day && !event.is_busy).map(|event| {
+            run.say(msg!("free-all-day", day = run.at(event.time.0).date(), title = event.shown_title(run)))
+        });
+        let view =
+            view.notes(marked).notes(free.is_empty().then(|| run.say(msg!("free-none")))).notes(agenda.notes.clone());
         let listed = free
             .iter()
             .map(|gap| written(run, *gap, false))
