@@ -14,6 +14,7 @@ import agenda
 import agent
 import everyday
 import organize
+import service
 from harness import program
 
 PARTS: dict[str, Callable[[str, Path], bool]] = {
@@ -21,6 +22,7 @@ PARTS: dict[str, Callable[[str, Path], bool]] = {
     "agent": agent.measure,
     "organize": organize.measure,
     "agenda": agenda.measure,
+    "service": service.measure,
 }
 
 parser = argparse.ArgumentParser(description=__doc__)

@@ -7,11 +7,9 @@ use std::sync::Arc;
 use guanjia_models::{Cancel, Http, Model};
 use guanjia_when::Lang;
 
-use crate::context::Caller;
 use crate::endpoints::Source;
-use crate::gate::Party;
 use crate::store::Store;
-use crate::{Catalog, Check, Clock, Config, Context, Home, Registry, Result, Venue, endpoints};
+use crate::{Catalog, Check, Clock, Config, Context, Home, Registry, Result, endpoints};
 
 /// Everything that the assistant is given. It reads nothing else about its surroundings.
 #[derive(Clone)]
@@ -81,6 +79,11 @@ impl Assistant {
         Self { secret_reader: Some(reader), ..self }
     }
 
+    /// Goes on with other settings, and another clock or zone.
+    pub fn renew(&mut self, config: Config, clock: Clock) {
+        (self.parts.config, self.store.clock, self.parts.clock) = (config, clock.clone(), clock);
+    }
+
     /// The database.
     pub fn store(&self) -> &Store {
         &self.store
@@ -119,19 +122,7 @@ impl Assistant {
 
     /// What the plugins have to report to `guanjia doctor`.
     pub fn plugin_checks(&self, lang: Lang, cancel: &Cancel) -> Vec<Check> {
-        let cx = Context::new(
-            self,
-            Caller {
-                party: &Party::Owner,
-                by_model: false,
-                message: "",
-                venue: Venue::Script,
-                scope: "",
-                lang,
-                cancel,
-                emit: &|_| {},
-            },
-        );
-        self.registry.plugins().flat_map(|plugin| plugin.checks(&cx)).collect()
+        let all = |cx: &Context| Ok(self.registry.plugins().flat_map(|plugin| plugin.checks(cx)).collect());
+        self.in_background(lang, cancel, all).unwrap_or_else(|error| vec![Check::Bad(error.message)])
     }
 }

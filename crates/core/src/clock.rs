@@ -1,5 +1,7 @@
 //! The time, from a source that can be set.
 
+use std::time::Duration;
+
 use jiff::tz::TimeZone;
 use jiff::{SignedDuration, Timestamp, ZonedDateTime};
 
@@ -21,6 +23,17 @@ impl Clock {
     /// A clock that always shows `now`.
     pub fn stopped(now: &ZonedDateTime) -> Self {
         Self { zone: now.time_zone().clone(), ahead: SignedDuration::ZERO, stopped_at: Some(now.timestamp()) }
+    }
+
+    /// The same clock in another zone.
+    pub fn in_zone_of(&self, other: &Self) -> Self {
+        Self { zone: other.zone.clone(), ..self.clone() }
+    }
+
+    /// How long it is until the time changes.
+    pub fn until_next_second(&self) -> Duration {
+        let within = Timestamp::now().as_duration().saturating_add(self.ahead).subsec_nanos().unsigned_abs();
+        Duration::from_secs(1) - Duration::from_nanos(within.into())
     }
 
     /// The time, in whole seconds.

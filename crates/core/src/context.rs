@@ -43,6 +43,9 @@ pub(crate) struct Caller<'a> {
     /// The message that began this turn, where there is one.
     pub(crate) message: &'a str,
     pub(crate) scope: &'a str,
+    pub(crate) chat: Option<&'a crate::chats::Address>,
+    /// A job's own limit, in place of the agent's.
+    pub(crate) max_tokens: Option<u64>,
     pub(crate) lang: Lang,
     pub(crate) cancel: &'a Cancel,
     pub(crate) emit: &'a dyn Fn(Event),
@@ -184,7 +187,7 @@ impl<'a> Context<'a> {
 
     /// Shows the owner `view` now, whoever is calling.
     pub fn tell(&self, view: View) {
-        self.trace.borrow_mut().has_answered |= !matches!(view.parts(), [crate::Part::Steps(_)]);
+        self.trace.borrow_mut().has_answered |= !view.is_steps();
         (self.caller.emit)(Event::answer(view));
     }
 

@@ -49,9 +49,29 @@ impl Home {
         self.data.join("workspace")
     }
 
+    /// Copies of the files that were sent to chat apps.
+    pub fn sent_files(&self) -> PathBuf {
+        self.data.join("sent")
+    }
+
+    /// The file that the service keeps locked, and its process id in.
+    pub fn service_lock(&self) -> PathBuf {
+        self.data.join("serve.lock")
+    }
+
+    /// The file that the service keeps its [`crate::ServiceReport`] in.
+    pub fn service_report_file(&self) -> PathBuf {
+        self.data.join("serve.json")
+    }
+
+    /// The service's log. Older ones have a number after its name.
+    pub fn service_log(&self) -> PathBuf {
+        self.data.join("logs").join("serve.log")
+    }
+
     /// Whether a background service holds this home's service lock.
     pub fn service_is_running(&self) -> bool {
-        File::open(self.data.join("serve.lock"))
+        File::open(self.service_lock())
             .is_ok_and(|lock| matches!(lock.try_lock_shared(), Err(TryLockError::WouldBlock)))
     }
 }
@@ -70,7 +90,8 @@ pub(crate) fn make_private(path: &Path) {
     }
 }
 
-pub(crate) fn private_folder(path: &Path) -> Result<()> {
+/// Makes a folder that only its owner can use.
+pub fn private_folder(path: &Path) -> Result<()> {
     DirBuilder::new().recursive(true).mode(0o700).create(path).map_err(|error| Error::io(path, &error))?;
     make_private(path);
     Ok(())

@@ -7,6 +7,8 @@ mod agent;
 mod arguments;
 mod aside;
 mod assistant;
+mod background;
+pub mod chats;
 mod classifier;
 mod clock;
 pub mod config;
@@ -41,6 +43,7 @@ pub mod workflow;
 
 pub use arguments::Arguments;
 pub use assistant::{Asker, Assistant, Parts};
+pub use background::{Errand, ServiceReport};
 pub use classifier::specialist::specialists;
 pub use clock::{Clock, rfc3339};
 pub use config::Config;

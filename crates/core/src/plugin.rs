@@ -60,7 +60,18 @@ pub trait Plugin: Sync {
         Err(change.unreadable())
     }
 
-    /// Background work, run before each command and every second in a chat. It must be quick when idle.
+    /// Run when the service starts, and again when the zone changes or the clock is put back.
+    fn start(&self, _cx: &Context) -> Result<()> {
+        Ok(())
+    }
+
+    /// Work that only the service does, and that may take long. It runs every second, apart from the ticks, and must
+    /// return soon once [`Context::is_cancelled`].
+    fn work(&self, _cx: &Context) -> Result<()> {
+        Ok(())
+    }
+
+    /// Run every second by the service, or else by open terminals and before each command. It must be quick.
     fn tick(&self, _cx: &Context) -> Result<()> {
         Ok(())
     }

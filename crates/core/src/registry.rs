@@ -67,7 +67,7 @@ impl Registry {
     }
 
     /// The messages of core, the plugins and a front end.
-    pub fn catalog(&self, front_end: Option<Wording>) -> Catalog {
+    pub fn catalog(&self, front_end: impl IntoIterator<Item = Wording>) -> Catalog {
         Catalog::new(self.plugins().map(Plugin::wording).chain(front_end))
     }
 }

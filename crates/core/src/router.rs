@@ -71,7 +71,9 @@ pub(crate) fn check_message(text: &str) -> Result<()> {
 
 /// What can be made of `text` with no model.
 pub(crate) fn local(cx: &Context, text: &str, focus: &Focus) -> Result<Local> {
-    if let Some(calls) = focus.completed_by(text) {
+    if let Some(mut calls) = focus.completed_by(text) {
+        // A guest's answer is used, but there is nowhere to keep it.
+        calls.retain(|call| gate::tools(cx).any(|(_, tool)| tool.name() == call.tool));
         let args = calls.last().map(|call| call.arguments.clone()).unwrap_or_default();
         let serves = |route: &&crate::Route| calls.last().is_some_and(|call| call.tool == route.tool);
         let route = cx.registry().routes(cx.audience()).find(serves).map(|route| route.name);

@@ -27,6 +27,8 @@ pub enum Part {
     Diff(Vec<String>),
     /// The steps of a task. A later list replaces an earlier one.
     Steps(Vec<(Progress, String)>),
+    /// The path of a file that goes with it to a chat app.
+    File(String),
 }
 
 /// How far a step has got.
@@ -99,6 +101,29 @@ impl View {
         self.with(Part::Steps(steps.into_iter().map(|(progress, step)| (progress, visible(&step))).collect()))
     }
 
+    pub(crate) fn file(self, path: &std::path::Path) -> Self {
+        self.with(Part::File(path.to_string_lossy().into_owned()))
+    }
+
+    /// Whether it is only a list of steps, which is stale once the task has ended.
+    pub fn is_steps(&self) -> bool {
+        matches!(self.parts(), [Part::Steps(_)])
+    }
+
+    /// The same with `mark` before its first line.
+    pub fn marked(mut self, mark: &str) -> Self {
+        if let Some(Part::Text(text) | Part::Heading(text)) = self.0.first_mut() {
+            text.insert_str(0, mark);
+        }
+        self
+    }
+
+    /// The same with each file for which `instead` has words replaced by those.
+    pub fn without_files(self, instead: impl Fn(&str) -> Option<String>) -> Self {
+        let words = |part: &Part| if let Part::File(path) = part { instead(path) } else { None };
+        Self(self.0.into_iter().map(|part| words(&part).map_or(part, |words| Part::Note(printable(&words)))).collect())
+    }
+
     /// Adds all of `other`.
     pub fn then(mut self, other: View) -> Self {
         self.0.extend(other.0);
@@ -140,6 +165,7 @@ impl Part {
         match self {
             Self::Text(text) | Self::Heading(text) | Self::Note(text) => text.clone(),
             Self::List(items) => items.iter().map(|item| format!("- {item}")).collect::<Vec<_>>().join("\n"),
+            Self::File(path) => visible(path),
             Self::Diff(lines) => lines.join("\n"),
             Self::Steps(steps) => steps
                 .iter()

@@ -48,7 +48,7 @@ impl Adviser<'_> {
 
     /// The tokens that it may still use.
     pub fn tokens_left(&self) -> u64 {
-        self.cx.config().number("agent.max_tokens").saturating_sub(self.tokens)
+        self.cx.max_tokens().0.saturating_sub(self.tokens)
     }
 
     /// Its answer about `material`, or `None` if that does not fit `schema`.
@@ -79,10 +79,14 @@ impl<'a> Context<'a> {
 
     /// The limit of a turn that one more step would pass, and its setting.
     pub(crate) fn limit_reached(&self, steps: u64, tokens: u64) -> Option<(Msg, &'static str)> {
-        let (max_steps, max_tokens) =
-            (self.config().number("agent.max_steps"), self.config().number("agent.max_tokens"));
+        let (max_steps, (max_tokens, key)) = (self.config().number("agent.max_steps"), self.max_tokens());
         let steps = (steps >= max_steps).then(|| (msg!("limit-steps", limit = max_steps), "agent.max_steps"));
-        steps.or_else(|| (tokens > max_tokens).then(|| (msg!("limit-tokens", limit = max_tokens), "agent.max_tokens")))
+        steps.or_else(|| (tokens > max_tokens).then(|| (msg!("limit-tokens", limit = max_tokens), key)))
+    }
+
+    fn max_tokens(&self) -> (u64, &'static str) {
+        let usual = || (self.config().number("agent.max_tokens"), "agent.max_tokens");
+        self.caller.max_tokens.map_or_else(usual, |own| (own, "jobs.max_tokens"))
     }
 
     /// Where the conversation takes place.
@@ -156,7 +160,7 @@ impl<'a> Context<'a> {
     }
 
     /// Starts the subcommand `words` in a process of its own, which nobody waits for or hears from.
-    pub fn in_background(&self, words: &[&str]) {
+    pub fn detach(&self, words: &[&str]) {
         let mut command = Command::new(&self.assistant.executable);
         command.arg("--json").args(words).env_clear().envs(without_secrets(self.config().variables())).process_group(0);
         if let Ok(mut child) = command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null()).spawn() {

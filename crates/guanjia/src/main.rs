@@ -1,6 +1,8 @@
 //! guanjia (管家): say a sentence and it gets done.
 
+mod chat;
 mod cli;
+mod serve;
 mod tui;
 
 fn main() -> std::process::ExitCode {

@@ -35,7 +35,7 @@ pub struct Fetch {
     /// Names and values.
     pub headers: Vec<(&'static str, String)>,
     /// The body, or nothing.
-    pub body: String,
+    pub body: Vec<u8>,
     /// The longest that it may all take.
     pub timeout: Duration,
 }
@@ -43,7 +43,7 @@ pub struct Fetch {
 impl Fetch {
     /// A plain `GET`.
     pub fn get(url: Url, timeout: Duration) -> Self {
-        Self { method: "GET", url, headers: Vec::new(), body: String::new(), timeout }
+        Self { method: "GET", url, headers: Vec::new(), body: Vec::new(), timeout }
     }
 }
 
@@ -93,9 +93,7 @@ impl Http {
 
     pub(crate) fn client(&self, url: &Url) -> Result<&Client, Error> {
         let builder = || {
-            // Fails only when a provider is installed already, which is as good.
-            #[allow(deprecated, reason = "the post-quantum provider, aws-lc, needs more than a C compiler to build")]
-            let _ = rustls::crypto::ring::default_provider().install_default();
+            prepare_tls();
             // A redirect could carry a key to another host.
             Client::builder().connect_timeout(CONNECT_TIMEOUT).redirect(redirect::Policy::none()).user_agent("guanjia")
         };
@@ -116,6 +114,13 @@ impl Drop for Http {
             runtime.shutdown_background();
         }
     }
+}
+
+/// Must be called before any TLS connection is made.
+pub fn prepare_tls() {
+    // Fails only when a provider is installed already, which is as good.
+    #[allow(deprecated, reason = "the post-quantum provider, aws-lc, needs more than a C compiler to build")]
+    let _ = rustls::crypto::ring::default_provider().install_default();
 }
 
 fn get_or_try<T, E>(cell: &OnceLock<T>, make: impl FnOnce() -> Result<T, E>) -> Result<&T, E> {

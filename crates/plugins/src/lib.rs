@@ -3,11 +3,13 @@
 mod brief;
 mod calculator;
 mod calendar;
+mod channels;
 mod clock;
 mod coach;
 mod files;
 mod help;
 mod history;
+mod jobs;
 mod memory;
 mod organizer;
 mod reminders;
@@ -20,6 +22,7 @@ mod weather;
 pub fn registry() -> guanjia_core::Registry {
     guanjia_core::Registry::new(&[
         &reminders::Reminders,
+        &jobs::Jobs,
         &organizer::Organizer,
         &todos::Todos,
         &calendar::Calendars,
@@ -32,6 +35,7 @@ pub fn registry() -> guanjia_core::Registry {
         &files::Files,
         &shell::Shell,
         &steps::Steps,
+        &channels::Channels,
         &history::History,
         &help::Help,
     ])

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use crate::classifier::Verdict;
-use crate::{Audience, Context, Error, ErrorKind, Offer, Result, gate, home, msg, text};
+use crate::{Audience, Context, Error, ErrorKind, Offer, Party, Result, Venue, gate, home, msg, text};
 
 pub(super) const FIND_TOOLS: &str = "find_tools";
 pub(super) const CALL_TOOL: &str = "call_tool";
@@ -16,6 +16,8 @@ const BUDGET_BYTES: usize = 7400;
 const LEAST_FOR_TOOLS: usize = 3500;
 /// What a wire format wraps around each tool.
 const TOOL_FRAMING_BYTES: usize = 32;
+/// Of a plugin that is not for every day, only the first few tools are named.
+const MOST_NAMED: usize = 3;
 const MAX_PERSONA_CHARS: usize = 8000;
 
 /// What the agent works from. A stored format.
@@ -39,6 +41,12 @@ impl Briefing {
             "profile": cx.profile()?,
             "persona": persona.map(|persona| text::shorten(persona.trim(), MAX_PERSONA_CHARS)),
             "specialist": specialist.map(|specialist| &specialist.prompt),
+            "setting": match (cx.caller.party, cx.venue()) {
+                (Party::Guest | Party::Group, _) => "guest",
+                (Party::Job(_), _) => "job",
+                (_, Venue::ChatApp) => "chat",
+                _ => "",
+            },
             "language": cx.config().language(),
             "plugins": plugin_lines(cx, &[]),
         });
@@ -65,7 +73,10 @@ fn size(value: &impl Serialize) -> usize {
 fn plugin_lines(cx: &Context, offered: &[ToolSpec]) -> Value {
     let line = |plugin: &dyn crate::Plugin| {
         let own = gate::tools(cx).filter(|(owner, _)| owner.name() == plugin.name()).map(|(_, tool)| tool.spec());
-        let more: Vec<String> = own.filter(|spec| !offered.contains(spec)).map(|spec| signature(&spec)).collect();
+        let mut more: Vec<String> = own.filter(|spec| !offered.contains(spec)).map(|spec| signature(&spec)).collect();
+        if more.len() > MOST_NAMED + 1 && plugin.tools().iter().all(|tool| tool.offer() != Offer::UpFront) {
+            more.splice(MOST_NAMED.., ["…".to_owned()]);
+        }
         json!({"name": plugin.name(), "advice": plugin.in_hand(cx).unwrap_or(plugin.prompt()).trim(), "more": more})
     };
     cx.registry().open_to(cx.audience()).map(line).collect()

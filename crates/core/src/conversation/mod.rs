@@ -21,6 +21,7 @@ use serde::{Deserialize, Serialize};
 pub use transcript::requests_by_path;
 pub(crate) use transcript::{Transcript, owners_words, recorded_turn};
 
+use crate::chats::Address;
 use crate::context::Caller;
 use crate::focus::ONE_SHOT;
 use crate::{Assistant, Context, Error, ErrorKind, Explanation, Party, Result, View, msg, outbox, router, text};
@@ -58,6 +59,10 @@ pub struct Conversation<'a> {
     scope: String,
     /// The language of the last message that had one.
     lang: Cell<Lang>,
+    pub(crate) chat: Option<Address>,
+    pub(crate) max_tokens: Option<u64>,
+    /// The last of the desktop's notices that it has seen.
+    echoed: Cell<Option<i64>>,
 }
 
 impl<'a> Conversation<'a> {
@@ -86,6 +91,9 @@ impl<'a> Conversation<'a> {
             transcript,
             scope,
             lang: Cell::new(assistant.config.language().unwrap_or(assistant.locale)),
+            chat: None,
+            max_tokens: None,
+            echoed: Cell::new(None),
         })
     }
 
@@ -116,16 +124,17 @@ impl<'a> Conversation<'a> {
         crate::gate::prepare(&self.context(&Cancel::new()), call).is_ok()
     }
 
-    /// Runs the plugins' background work, and hands the owner's waiting notices to `show`, which says if it could.
+    /// Runs the plugins' ticks, unless the service does, and hands the owner's waiting notices to `show`, which says if it could.
     pub fn deliver(&self, show: &mut dyn FnMut(&View) -> bool) -> Result<()> {
         if self.transcript.seat.party != Party::Owner {
             return Ok(());
         }
         let cancel = Cancel::new();
         let cx = self.context(&cancel);
+        let plugins = (!cx.service_is_running()).then(|| self.assistant.registry.plugins()).into_iter().flatten();
         // One plugin's failure must not hold up another's reminders.
-        let ticks: Vec<Result<()>> = self.assistant.registry.plugins().map(|plugin| plugin.tick(&cx)).collect();
-        let outcome = outbox::drain(&cx, show).and(ticks.into_iter().collect());
+        let ticks: Vec<Result<()>> = plugins.map(|plugin| plugin.tick(&cx)).collect();
+        let outcome = outbox::drain(&cx, &self.echoed, show).and(ticks.into_iter().collect());
         outcome.map_err(|error| self.assistant.store.contain(error))
     }
 
@@ -144,6 +153,8 @@ impl<'a> Conversation<'a> {
             party: &self.transcript.seat.party,
             by_model,
             scope: &self.scope,
+            chat: self.chat.as_ref(),
+            max_tokens: self.max_tokens,
             message: "",
             venue: self.transcript.seat.venue,
             lang: self.lang(),

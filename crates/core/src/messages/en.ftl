@@ -307,3 +307,22 @@ secret-gone = Its address or password is missing: { $path }
 file-exists = { $path } exists already, and was left as it is.
     .hint = Give a new name.
 since-undone = (This has been undone since.)
+
+## The service
+
+notice-late = Late: it could not be delivered on time.
+notice-merged = It has come due { $count ->
+        [1000] 1000 or more
+       *[other] { $count }
+    } times since then.
+background-crashed = It failed unexpectedly.
+errand-needs-model = It needs a model, and none is set up.
+no-randomness = The system gave no random numbers to make a code from.
+    .hint = Try again.
+kind-contact = contact
+kind-invitation = pairing code
+setting-notify-channel = Where reminders go that were not set in a chat app
+setting-notify-retry_seconds = How long a failing channel is tried before the next
+setting-chats-strangers = Whether people who are not paired are ignored, or treated as guests
+setting-chats-guest_messages = How many messages a guest or a group may send in an hour
+setting-chats-pause_minutes = After how long a silence a chat starts a new conversation

@@ -307,3 +307,22 @@ secret-gone = 找不到它的網址或密碼：{ $path }
 file-exists = { $path } 已經存在，沒有更動它。
     .hint = 請換一個名稱。
 since-undone = （後來已經復原。）
+
+## The service
+
+notice-late = 遲到了：當時沒能準時送出。
+notice-merged = 到現在一共錯過了 { $count ->
+        [1000] 1000 次以上
+       *[other] { $count } 次
+    }。
+background-crashed = 發生了預期之外的錯誤。
+errand-needs-model = 這需要模型，但還沒有設定。
+no-randomness = 系統沒有提供亂數，無法產生配對碼。
+    .hint = 請再試一次。
+kind-contact = 配對
+kind-invitation = 配對碼
+setting-notify-channel = 不是在聊天軟體裡設的提醒要送到哪裡
+setting-notify-retry_seconds = 一個管道送不出去時，重試幾秒才改用下一個
+setting-chats-strangers = 沒有配對的人要忽略（ignore），還是當成訪客（guest）
+setting-chats-guest_messages = 訪客或群組每小時最多可以傳幾則訊息
+setting-chats-pause_minutes = 聊天中斷幾分鐘後，改開新的對話

@@ -2,6 +2,7 @@
 
 mod backup;
 mod schema;
+mod tallies;
 
 use std::fs;
 use std::os::unix::fs::MetadataExt;
@@ -25,7 +26,7 @@ pub struct Store {
     db: Connection,
     /// The file and its inode; `None` in memory.
     file: Option<(Home, u64)>,
-    clock: Clock,
+    pub(crate) clock: Clock,
 }
 
 /// A value kept in a column as JSON.
@@ -113,6 +114,15 @@ impl Store {
         &self.db
     }
 
+    /// Whether the file has been restored or set aside since it was opened.
+    pub fn is_replaced(&self) -> bool {
+        self.file.as_ref().is_some_and(|(home, inode)| inode_of(&home.database()) != Some(*inode))
+    }
+
+    pub(crate) fn second(&self) -> i64 {
+        self.clock.now().timestamp().as_second()
+    }
+
     /// Runs `work` in one transaction that is on disk when this returns.
     pub(crate) fn write<T>(&self, work: impl FnOnce(&Connection) -> Result<T>) -> Result<T> {
         self.transaction("full", work)
@@ -138,7 +148,7 @@ impl Store {
 
     fn begin_with(&self, synchronous: &str) -> Result<()> {
         // Another process may have set the file aside; writes to it would then be lost.
-        if self.file.as_ref().is_some_and(|(home, inode)| inode_of(&home.database()) != Some(*inode)) {
+        if self.is_replaced() {
             return Err(Error::new(ErrorKind::Storage, msg!("store-replaced")));
         }
         self.db.pragma_update(None, "synchronous", synchronous)?;

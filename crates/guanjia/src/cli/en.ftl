@@ -174,3 +174,31 @@ setup-program = { $program }, which you are logged in to ({ $path })
 setup-program-terms = guanjia will run your own { $program }, on your plan. Check that the plan's terms allow this; an API key is the other way.
 editor-failed = The editor { $editor } gave nothing back ({ $cause }), so nothing was changed.
     .hint = Set EDITOR to the one that you use, such as nano.
+
+## The service and chat apps
+
+command-serve = Run the background service here: reminders, jobs and chat apps
+command-service = Have the system run the background service
+command-service-install = Start it now and at each login
+command-service-status = Show whether it runs, and what is failing
+command-service-stop = Stop it
+command-service-uninstall = Stop it, and no longer start it at login
+arg-setup-channel = Set up only this chat app
+setup-service = Install the background service? Without it reminders do not ring, jobs do not run and chat apps are not answered. This computer must be awake for it to work. (yes / no)
+setup-channel = Connect a chat app? Enter to go on.
+setup-value = { $what } ({ $enter })
+setup-keep-saved = Enter keeps the saved one
+setup-notify = Send reminders that you set on this computer to { $name }, rather than to the desktop? (yes / no)
+setup-paired = You are already paired there. To pair another account: guanjia channel pair { $channel }
+setup-telegram = In Telegram, send /newbot to @BotFather and copy the token that it gives you.
+    For the bot to hear mentions in groups, also send /setprivacy and choose Disable.
+setup-discord = At https://discord.com/developers/applications make an application, and under Bot press Reset Token and copy it.
+    Under OAuth2 make an invitation with the scope "bot" and add it to a server of yours, so that you can message it.
+    It needs no privileged intent.
+setup-line = At https://manager.line.biz make an official account, turn on its Messaging API, and turn off its automatic replies.
+    At https://developers.line.biz/console copy its channel access token and channel secret, and add it as a friend.
+setup-line-tunnel = LINE delivers only to a public HTTPS address, so run a tunnel to this computer, and keep it running. Either:
+      tailscale funnel --bg { $port }
+      cloudflared tunnel --url http://127.0.0.1:{ $port }   (its address changes at each start)
+setup-line-works = LINE reached { $url }. In its console, turn on "Use webhook" and "Webhook redelivery".
+    Replies are free. Each reminder uses one of the { $quota } pushes that line.monthly_pushes allows.

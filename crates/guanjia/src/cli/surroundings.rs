@@ -3,13 +3,17 @@
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
+use std::sync::Arc;
 
 use etcetera::BaseStrategy;
 use guanjia_core::config::{self, Variables};
+use guanjia_core::store::Store;
 use guanjia_core::{
     Assistant, Catalog, Clock, Config, Error, ErrorKind, Home, Lang, Msg, Parts, Registry, Result, msg, text, wording,
 };
 use jiff::tz::TimeZone;
+
+use crate::chat::Link;
 
 /// What the program found on starting. A part that is wrong fails only the commands that need it.
 pub(crate) struct Surroundings {
@@ -37,7 +41,14 @@ impl Surroundings {
         // Subcommands are English words, so only Chinese among them says anything.
         let written_in = words.iter().filter_map(|word| text::language_of(word)).find(|lang| *lang == Lang::ZhTw);
         let lang = fixed.or(written_in).unwrap_or_else(|| config::locale(&variables));
-        Self { catalog: Rc::new(registry.catalog(Some(wording!()))), variables, registry, lang, home, config }
+        Self {
+            catalog: Rc::new(registry.catalog([wording!(), crate::serve::WORDING])),
+            variables,
+            registry,
+            lang,
+            home,
+            config,
+        }
     }
 
     pub(crate) fn variable(&self, name: &str) -> Option<&str> {
@@ -89,6 +100,12 @@ impl Surroundings {
 
     pub(crate) fn open(&self) -> Result<Assistant> {
         Assistant::open(self.parts()?)
+    }
+
+    /// What a channel needs, outside the service.
+    pub(crate) fn link(&self) -> Result<Arc<Link>> {
+        let (home, clock) = (self.home.clone()?, self.clock()?);
+        Ok(Link::new(home.clone(), clock.clone(), Store::open(&home, &self.registry, &clock)?))
     }
 
     /// For commands that change nothing: an empty home stays empty.

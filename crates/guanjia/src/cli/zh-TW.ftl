@@ -174,3 +174,31 @@ setup-program = 你已經登入的 { $program }（{ $path }）
 setup-program-terms = 管家會執行你自己的 { $program }，用量算在你的方案裡。請先確認方案條款允許這樣使用；不然可以改用 API 金鑰。
 editor-failed = 編輯器 { $editor } 沒有正常結束（{ $cause }），所以沒有任何變更。
     .hint = 請把 EDITOR 設成你慣用的編輯器，例如 nano。
+
+## The service and chat apps
+
+command-serve = 在這裡執行背景服務：提醒、排程和聊天軟體
+command-service = 讓系統自動執行背景服務
+command-service-install = 立刻啟動，之後每次登入也啟動
+command-service-status = 顯示是否在執行，以及哪裡有問題
+command-service-stop = 停止
+command-service-uninstall = 停止，之後登入也不再啟動
+arg-setup-channel = 只設定這個聊天軟體
+setup-service = 要安裝背景服務嗎？沒有它，提醒不會響、排程不會跑，聊天軟體也不會回應。這台電腦必須醒著，它才能運作。（好／不要）
+setup-channel = 要連接聊天軟體嗎？直接按 Enter 繼續。
+setup-value = { $what }（{ $enter }）
+setup-keep-saved = 按 Enter 沿用已儲存的
+setup-notify = 在這台電腦上設的提醒，要改送到 { $name } 嗎？（好／不要）
+setup-paired = 你已經配對過了。要改用別的帳號：guanjia channel pair { $channel }
+setup-telegram = 請在 Telegram 傳 /newbot 給 @BotFather，再複製它給你的 token。
+    如果要讓機器人在群組裡收到標記，請再傳 /setprivacy 並選 Disable。
+setup-discord = 請到 https://discord.com/developers/applications 建立應用程式，在 Bot 頁按 Reset Token 並複製。
+    再到 OAuth2 頁產生範圍是 bot 的邀請連結，把它加進你的伺服器，這樣才能私訊它。
+    不需要開啟任何 privileged intent。
+setup-line = 請到 https://manager.line.biz 建立官方帳號，啟用 Messaging API，並關閉自動回應。
+    再到 https://developers.line.biz/console 複製 channel access token 和 channel secret，並把它加為好友。
+setup-line-tunnel = LINE 只會把訊息送到公開的 HTTPS 網址，所以要開一條通到這台電腦的通道，而且要一直開著。兩種擇一：
+      tailscale funnel --bg { $port }
+      cloudflared tunnel --url http://127.0.0.1:{ $port }   （每次啟動網址都會變）
+setup-line-works = LINE 連得到 { $url }。請在它的後台開啟「Use webhook」和「Webhook redelivery」。
+    回覆不用錢；每則提醒會用掉一則推播，line.monthly_pushes 目前是每月 { $quota } 則。

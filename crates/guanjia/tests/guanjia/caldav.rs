@@ -13,7 +13,7 @@ use crate::support::{Machine, provided};
 fn elsewhere(method: &'static str, path: &str, body: &str) -> (u16, String) {
     let url = format!("{}/mei/{path}", provided("TEST_RADICALE_URL")).parse().unwrap();
     let headers = vec![("authorization", "Basic bWVpOnNlc2FtZQ==".to_owned())];
-    let fetch = Fetch { method, headers, body: body.to_owned(), ..Fetch::get(url, Duration::from_secs(60)) };
+    let fetch = Fetch { method, headers, body: body.into(), ..Fetch::get(url, Duration::from_secs(60)) };
     let response = Http::default().send(&fetch, &Cancel::new()).unwrap();
     (response.status, String::from_utf8(response.body).unwrap())
 }

@@ -156,3 +156,36 @@ fn an_alarm_is_never_guessed_into_the_evening_and_tomorrow_is_one_day_at_night()
     machine.says("明天有什麼事", "#1 起床 · 2026-12-24");
     machine.says("取消明天的鬧鐘", "已取消提醒 #1");
 }
+
+#[test]
+fn a_one_off_stays_in_the_brief_until_it_is_acknowledged() {
+    let mut machine = Machine::new();
+    machine.chat(&["十一點提醒我繳費", "十二點提醒我寄信", "倒數十分鐘"]);
+    assert_eq!(machine.run("知道了").code, 1);
+    machine.at("12-23T11:00").ok("1+1");
+    machine.at("12-23T12:00").ok("1+1");
+    let waiting =
+        |machine: &Machine| machine.ok("今日簡報").lines().filter(|line| line.contains("還沒確認")).collect::<String>();
+    machine.says("知道了", "已完成提醒");
+    let left = waiting(machine.at("12-26T08:00"));
+    assert!(left.contains("繳費") && !left.contains("寄信") && !left.contains("時間到"), "{left}");
+    machine.ok("提醒都完成了");
+    assert_eq!(waiting(&machine), "");
+    machine.ok("undo");
+    assert_eq!(waiting(&machine), left);
+}
+
+#[test]
+fn a_reminder_can_repeat_until_it_is_done() {
+    let mut machine = Machine::new();
+    machine.says("每天晚上九點提醒我吃藥，直到我說完成", "一直提醒");
+    let mut is_shown = |time: &str| machine.at(time).ok("1+1").contains('⏰');
+    let times =
+        ["12-23T21:00", "12-23T21:05", "12-23T21:11", "12-23T21:22", "12-23T21:33", "12-23T21:44", "12-23T21:54"];
+    assert_eq!(times.map(&mut is_shown), [true, false, true, true, true, false, true]);
+    machine.says("提醒 1 完成", "下次是");
+    assert_eq!(
+        ["12-24T20:00", "12-24T21:00", "12-24T21:11"].map(|time| machine.at(time).ok("1+1").contains('⏰')),
+        [false, true, true]
+    );
+}

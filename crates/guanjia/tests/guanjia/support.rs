@@ -118,8 +118,49 @@ impl Machine {
         self.json(line).as_array().unwrap().iter().map(cell).collect::<Vec<_>>().join(" ")
     }
 
+    /// Starts the service, and waits until it holds the lock and has its database.
+    pub fn serve(&self) -> Service {
+        let service = Service(self.command(BINARY).arg("serve").stderr(Stdio::null()).spawn().unwrap());
+        let data = PathBuf::from(&self.variables["GUANJIA_HOME"]);
+        let is_holder = || {
+            std::fs::read_to_string(data.join("serve.lock")).is_ok_and(|pid| pid.trim() == service.0.id().to_string())
+        };
+        until(|| is_holder() && data.join("serve.json").exists());
+        service
+    }
+
+    /// Puts a program on the PATH that only records its arguments.
+    pub fn stub(&mut self, name: &str) -> &mut Self {
+        let path = self.folder.path().join("bin").join(name);
+        std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+        std::fs::write(&path, "#!/bin/sh\nprintf '%s\\n' \"$*\" >>\"$0.log\"\n").unwrap();
+        std::fs::set_permissions(path, std::os::unix::fs::PermissionsExt::from_mode(0o755)).unwrap();
+        self
+    }
+
+    pub fn stubbed(&self, name: &str) -> String {
+        std::fs::read_to_string(self.folder.path().join(format!("bin/{name}.log"))).unwrap_or_default()
+    }
+
+    pub fn database(&self) -> rusqlite::Connection {
+        rusqlite::Connection::open(self.file("guanjia.db")).unwrap()
+    }
+
+    pub fn count(&self, sql: &str) -> i64 {
+        self.database().query_row(sql, [], |row| row.get(0)).unwrap()
+    }
+
     pub fn chat(&self, lines: &[&str]) -> Ran {
         self.run_with(&["chat"], lines.join("\n") + "\n")
+    }
+}
+
+/// A running service, which is killed when dropped.
+pub struct Service(pub Child);
+
+impl Drop for Service {
+    fn drop(&mut self) {
+        let _ = self.0.kill().and_then(|()| self.0.wait());
     }
 }
 

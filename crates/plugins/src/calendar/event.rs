@@ -223,7 +223,12 @@ pub(super) fn post_alerts(cx: &Context) -> Result<()> {
                     title = title,
                     when = cx.say_stretch(time)
                 )));
-                notices.push(Notice { view, mention: Some(Mention::of::<Event>(id)) });
+                notices.push(Notice {
+                    view,
+                    mention: Some(Mention::of::<Event>(id)),
+                    due_at: Some(time.0),
+                    ..Notice::default()
+                });
             }
         }
         Ok(notices)

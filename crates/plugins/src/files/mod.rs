@@ -2,6 +2,7 @@
 
 mod import;
 mod read;
+mod send;
 mod versions;
 mod workspace;
 mod write;
@@ -21,7 +22,7 @@ impl Plugin for Files {
     }
 
     fn tools(&self) -> &'static [&'static dyn AnyTool] {
-        &[&read::List, &read::Read, &read::Search, &write::Write, &write::Edit, &import::Import]
+        &[&read::List, &read::Read, &read::Search, &write::Write, &write::Edit, &import::Import, &send::Send]
     }
 
     fn routing(&self) -> Routing {

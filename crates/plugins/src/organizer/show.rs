@@ -37,7 +37,11 @@ pub(super) fn plan(cx: &Context, plan: &Plan) -> View {
         _ if count <= SHORT => title.then(tree(cx, &branches, true)).then(remarks),
         // Of a long output, a terminal that scrolls by shows the end, and a conversation the start.
         Venue::OneShot | Venue::Script => full_list().then(title).then(tree(cx, &branches, false)).then(remarks),
-        Venue::Terminal | Venue::ChatApp => title.then(tree(cx, &branches, false)).then(remarks).then(full_list()),
+        Venue::ChatApp => {
+            let as_file = cx.hand_over("plan.txt", full_list().plain().as_bytes());
+            title.then(tree(cx, &branches, false)).then(remarks).then(as_file.unwrap_or_else(|_| full_list()))
+        }
+        Venue::Terminal => title.then(tree(cx, &branches, false)).then(remarks).then(full_list()),
     }
 }
 

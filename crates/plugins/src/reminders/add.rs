@@ -6,7 +6,7 @@ use jiff::Timestamp;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::reminder::{Reminder, Shown, in_future, is_alarm};
+use super::reminder::{Delivery, Reminder, Shown, in_future, is_alarm};
 
 const MAX_TITLE_CHARS: usize = 500;
 
@@ -19,6 +19,13 @@ pub(super) struct Args {
     title: String,
     /// The owner's words, once or repeating: 明天八點, 十分鐘後, 每週一九點
     when: String,
+    /// An alarm or timer
+    #[serde(default)]
+    ring: bool,
+    /// Repeat until the owner says that it is done.
+    #[serde(default)]
+    #[schemars(extend("hidden" = true))]
+    until_done: bool,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -27,6 +34,8 @@ pub(super) struct Plan {
     at: String,
     repeat: Option<Repeat>,
     notes: Vec<Note>,
+    #[serde(default)]
+    delivery: Delivery,
 }
 
 impl Tool for Add {
@@ -44,7 +53,8 @@ impl Tool for Add {
             return Err(Error::invalid(msg!("reminder-dawn-or-dusk", text = &args.when)));
         }
         let preview = cx.say(msg!("reminder-will-add", title = &title, at = &schedule.at));
-        let plan = Plan { title, at: rfc3339(&schedule.at), repeat: schedule.repeat, notes: schedule.notes };
+        let delivery = Delivery { chat: cx.chat(), rings: args.ring, until_done: args.until_done };
+        let plan = Plan { title, at: rfc3339(&schedule.at), repeat: schedule.repeat, notes: schedule.notes, delivery };
         Ok(Prepared::new(Effect::Undoable, plan, preview))
     }
 
@@ -57,6 +67,8 @@ impl Tool for Add {
             extra_at: None,
             created_at: run.second(),
             outside: run.stores_outside_text(),
+            delivery: plan.delivery,
+            done_at: None,
         };
         run.add(&reminder)?;
         Shown::just_set(run, &reminder, &plan.notes)

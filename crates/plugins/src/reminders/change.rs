@@ -6,9 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::reminder::{Reminder, Shown, in_future};
-
-/// For this long after a reminder is shown, a snooze means that showing rather than the next.
-const JUST_SHOWN_SECONDS: i64 = 2 * 3600;
+use super::showings::JUST_SHOWN_SECONDS;
 
 /// A reminder as it is and as it would be.
 #[derive(Serialize, Deserialize)]
@@ -21,6 +19,8 @@ pub(super) struct Revision {
 
 impl Revision {
     fn prepared(cx: &Context, before: Reminder, after: Reminder, notes: Vec<Note>) -> Result<Prepared<Self>> {
+        // A one-off that is given a new time is no longer done.
+        let after = Reminder { done_at: after.done_at.filter(|_| after.repeat.is_some()), ..after };
         let line = |reminder| Shown::as_it_stands(cx, reminder).map(|shown| shown.line());
         let preview = cx.say(msg!("reminder-will-change", before = line(&before)?, after = line(&after)?));
         Ok(Prepared::new(Effect::Reschedule, Self { before, after, notes }, preview))
@@ -116,6 +116,10 @@ pub(super) struct SnoozeArgs {
     id: String,
     /// How long, or until when; default 10 minutes
     delay: Option<String>,
+    /// It is the last showing that is meant, however long ago that was.
+    #[serde(default)]
+    #[schemars(extend("hidden" = true))]
+    shown: bool,
 }
 
 impl Tool for Snooze {
@@ -127,7 +131,7 @@ impl Tool for Snooze {
 
     fn prepare(&self, cx: &Context, args: SnoozeArgs) -> Result<Prepared<Revision>> {
         let before = Reminder::find(cx, &args.id)?;
-        let just_shown = before.last_posted(cx)?.is_some_and(|at| cx.second() - at < JUST_SHOWN_SECONDS);
+        let just_shown = args.shown || before.last_posted(cx)?.is_some_and(|at| cx.second() - at < JUST_SHOWN_SECONDS);
         let pending = before.next(cx)?.filter(|_| !just_shown);
         let (_, schedule) =
             rescheduled(cx, args.delay.as_deref().unwrap_or("10 minutes"), pending.unwrap_or(cx.second()))?;

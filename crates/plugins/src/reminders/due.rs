@@ -1,23 +1,27 @@
 //! Handing due reminders to the outbox, each occurrence once.
 
-use guanjia_core::{Context, Mention, Notice, Record, Result, View, msg};
+use guanjia_core::{Call, Context, Mention, Notice, Record, Result, View, msg};
+use serde_json::json;
 
 use super::reminder::Reminder;
 
-/// Missed times are counted no further than this.
-const MAX_COUNTED: usize = 1000;
-
 pub(super) fn post(cx: &Context) -> Result<()> {
-    if Reminder::due_by(cx, cx.second())?.is_empty() {
+    if !cx.db().prepare_cached("SELECT 1 FROM reminders WHERE next_at <= ?")?.exists([cx.second()])? {
         return Ok(());
     }
     // Read again under the lock: another process may have got there first.
     cx.post(|db| {
         let mut notices = Vec::new();
         for reminder in Reminder::due_by(cx, cx.second())? {
-            if let Some(first) = reminder.next(cx)?.filter(|first| *first <= cx.second()) {
-                db.execute("INSERT INTO reminder_deliveries VALUES (?, ?, ?)", (reminder.id, first, cx.second()))?;
-                notices.push(notice(cx, &reminder, first));
+            let scheduled = reminder.next(cx)?.map(|at| (at, 0));
+            if let Some((at, again)) =
+                scheduled.into_iter().chain(reminder.next_nudge(cx)?).find(|(at, _)| *at <= cx.second())
+            {
+                db.execute(
+                    "REPLACE INTO reminder_deliveries VALUES (?, ?, ?, ?)",
+                    (reminder.id, at, cx.second(), again),
+                )?;
+                notices.push(notice(cx, &reminder, at, again > 0));
             }
             reminder.save(cx)?;
         }
@@ -25,11 +29,28 @@ pub(super) fn post(cx: &Context) -> Result<()> {
     })
 }
 
+/// Works out again when each is next due, as a repeat follows the wall clock.
+pub(super) fn reckon(cx: &Context) -> Result<()> {
+    cx.settle(|_| Reminder::tied_to_the_clock(cx)?.iter().try_for_each(|reminder| reminder.save(cx)))
+}
+
 /// One notice for every time from `first` until now.
-fn notice(cx: &Context, reminder: &Reminder, first: i64) -> Notice {
+fn notice(cx: &Context, reminder: &Reminder, first: i64, is_nudge: bool) -> Notice {
     let times = std::iter::successors(Some(first), |at| reminder.first_after(cx, *at));
-    let count = times.take_while(|at| *at <= cx.second()).take(MAX_COUNTED).count();
-    let text = cx.say(msg!("reminder-due", id = reminder.id, title = &reminder.title, at = &cx.at(first)));
-    let merged = (count > 1).then(|| cx.say(msg!("reminder-merged", count = count)));
-    Notice { view: View::default().heading(text).notes(merged), mention: Some(Mention::of::<Reminder>(reminder.id)) }
+    let (id, title) = (reminder.id, &reminder.title);
+    let text = if is_nudge { msg!("reminder-again") } else { msg!("reminder-due", at = &cx.at(first)) };
+    let action = |label: &str, tool: &str, arguments| (cx.say(msg!(label)), Call::new(tool, arguments));
+    Notice {
+        view: View::default().heading(cx.say(text.with("id", id).with("title", title))),
+        mention: Some(Mention::of::<Reminder>(id)),
+        chat: reminder.delivery.chat.clone(),
+        due_at: Some(first),
+        times: times.take_while(|at| *at <= cx.second()).take(Notice::MAX_TIMES).count(),
+        rings: reminder.is_to_ring() && reminder.delivery.chat.is_none(),
+        actions: vec![
+            action("button-done", "finish_reminder", json!({"id": id})),
+            action("button-snooze", "snooze_reminder", json!({"id": id, "shown": true})),
+        ],
+        ..Notice::default()
+    }
 }

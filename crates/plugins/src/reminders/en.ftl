@@ -8,13 +8,9 @@ reminder-moved = Moved reminder { $reminder }
 reminder-snoozed = Snoozed reminder { $reminder }
 reminder-skipped = Skipped once; next is reminder { $reminder }
 reminder-cancelled = Cancelled reminder { $reminder }
-reminder-no-service = No background service is running, so reminders make no sound: they appear in an open "guanjia chat", or at your next command.
+reminder-no-service = No background service is running, so reminders make no sound: they appear in an open guanjia, or at your next command. Start one with: guanjia service install
 reminder-service = A background service is running to deliver reminders.
 reminder-due = ⏰ { $title } (reminder #{ $id }, { $at })
-reminder-merged = It has come due { $count ->
-        [1000] 1000 or more
-       *[other] { $count }
-    } times since then.
 
 reminder-will-add = Set the reminder "{ $title }" for { $at }
 reminder-will-change = Change reminder { $before }
@@ -40,3 +36,28 @@ arg-reminder-delay = How long, or until when
 reminder-also = Also once at { $at }.
 reminder-dawn-or-dusk = Is "{ $text }" in the morning or the afternoon? No alarm has been set.
     .hint = Say it again with am or pm.
+
+## Delivery
+
+reminder-again = ⏰ { $title } (reminder #{ $id }, again until you say "done")
+button-done = Done
+button-snooze = In 10 minutes
+reminder-finished = Done: reminder { $reminder }
+reminder-finished-once = Done for now; next is reminder { $reminder }
+reminder-changed = Changed reminder { $reminder }
+reminder-will-finish = Mark reminder { $reminder } as done
+reminder-will-insist = Repeat reminder { $reminder } until it is done
+reminder-will-relent = Stop repeating reminder { $reminder } until it is done
+reminder-none-awaited = No reminder is waiting to be acknowledged.
+    .hint = Name one by its id.
+reminder-unanswered = { $reminder } (not acknowledged; say "reminder { $id } is done")
+reminders-more-unanswered = { $count } more are not acknowledged; say "all reminders are done"
+reminder-until-done = It repeats until you say "done": every { $minutes } minutes at first, then less often.
+reminder-will-ring = It will sound on this computer, if that is awake and not muted.
+reminder-cannot-ring = It will not sound: the service found no pw-play, paplay or aplay. It comes as a notification.
+reminder-only-a-message = It will not ring like an alarm clock: it comes as a message here. To be woken, use your phone's own alarm.
+command-reminder-done = Mark a reminder as done; with no id, all that wait for that
+command-reminder-insist = Repeat a reminder until it is marked as done
+arg-reminder-ring = Make a sound, as an alarm or timer does
+arg-reminder-off = Stop repeating it
+setting-reminders-insist_minutes = The first gap between the showings of a reminder that repeats until done

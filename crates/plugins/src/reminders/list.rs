@@ -45,6 +45,25 @@ pub(super) fn section(cx: &Context, days: Days) -> Result<Section> {
     })
 }
 
+/// Today's, after those that were shown and have not been acknowledged.
+pub(super) fn for_brief(cx: &Context) -> Result<Section> {
+    let unanswered = Reminder::unanswered(cx)?;
+    let line = |reminder: &Reminder| Line {
+        text: cx.say(msg!(
+            "reminder-unanswered",
+            reminder = Shown::new(cx, reminder, reminder.at).line(),
+            id = reminder.id
+        )),
+        urgent: false,
+        mention: Some(Mention::of::<Reminder>(reminder.id)),
+    };
+    let more = (unanswered.len() > OVERVIEW)
+        .then(|| cx.say(msg!("reminders-more-unanswered", count = unanswered.len() - OVERVIEW)).into());
+    let today = section(cx, Some((cx.now().date(), cx.now().date())))?;
+    let lines = unanswered.iter().take(OVERVIEW).map(line).chain(more).chain(today.lines).collect();
+    Ok(Section { title: cx.say(msg!("reminders-today")), lines })
+}
+
 pub(super) struct List;
 
 /// List coming reminders, soonest first.

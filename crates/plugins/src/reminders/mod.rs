@@ -1,11 +1,14 @@
 //! Reminders, alarms and timers: words to be shown at a time, once or repeatedly.
 
 mod add;
+mod answer;
 mod change;
 mod due;
 mod list;
 mod reminder;
+mod showings;
 
+use guanjia_core::config::{Kind, Setting};
 use guanjia_core::journal::Change;
 use guanjia_core::{
     AnyTool, Audience, Check, Command, Context, Plugin, Result, Route, Routing, Run, Section, Step, Wording, msg,
@@ -25,7 +28,16 @@ impl Plugin for Reminders {
     }
 
     fn tools(&self) -> &'static [&'static dyn AnyTool] {
-        &[&add::Add, &list::List, &change::Move, &change::Snooze, &change::Skip, &change::Cancel]
+        &[
+            &add::Add,
+            &list::List,
+            &change::Move,
+            &change::Snooze,
+            &change::Skip,
+            &change::Cancel,
+            &answer::Finish,
+            &answer::Insist,
+        ]
     }
 
     fn routing(&self) -> Routing {
@@ -33,7 +45,9 @@ impl Plugin for Reminders {
             Route::write("reminder.add", "add_reminder"),
             Route::read("reminder.list", "list_reminders"),
             Route::write("reminder.move", "move_reminder"),
-            Route::write("reminder.snooze", "snooze_reminder"),
+            Route::write("reminder.snooze", "snooze_reminder").refined(answer::follows_a_showing),
+            Route::write("reminder.done", "finish_reminder").refined(answer::follows_a_showing),
+            Route::write("reminder.insist", "insist_on_reminder"),
             Route::write("reminder.skip", "skip_reminder"),
             Route::write("reminder.cancel", "cancel_reminder"),
         ]
@@ -53,17 +67,27 @@ impl Plugin for Reminders {
             Command { path: &["reminder", "list"], tool: "list_reminders", positional: &[] },
             Command { path: &["reminder", "move"], tool: "move_reminder", positional: &["id", "when"] },
             Command { path: &["reminder", "snooze"], tool: "snooze_reminder", positional: &["id", "delay"] },
+            Command { path: &["reminder", "done"], tool: "finish_reminder", positional: &["id"] },
+            Command { path: &["reminder", "insist"], tool: "insist_on_reminder", positional: &["id"] },
             Command { path: &["reminder", "skip"], tool: "skip_reminder", positional: &["id"] },
             Command { path: &["reminder", "cancel"], tool: "cancel_reminder", positional: &["id"] },
         ]
     }
 
+    fn settings(&self) -> &'static [Setting] {
+        const { &[Setting::new("reminders.insist_minutes", Kind::Number(1, 1440), "10")] }
+    }
+
     fn migrations(&self) -> &'static [&'static str] {
-        &[include_str!("001.sql")]
+        &[include_str!("001.sql"), include_str!("002.sql")]
     }
 
     fn revert(&self, run: &mut Run, change: &Change) -> Result<()> {
         run.revert::<reminder::Reminder>(change)
+    }
+
+    fn start(&self, cx: &Context) -> Result<()> {
+        due::reckon(cx)
     }
 
     fn tick(&self, cx: &Context) -> Result<()> {
@@ -75,10 +99,7 @@ impl Plugin for Reminders {
     }
 
     fn brief_step(&self) -> Option<Step> {
-        Some(Step::required(30, msg!("reminders-heading"), |cx| {
-            let today = list::section(cx, Some((cx.now().date(), cx.now().date())))?;
-            Ok(Section { title: cx.say(msg!("reminders-today")), ..today })
-        }))
+        Some(Step::required(30, msg!("reminders-heading"), list::for_brief))
     }
 
     fn checks(&self, cx: &Context) -> Vec<Check> {

@@ -1,5 +1,6 @@
 //! A reminder, its table, and when it is next due.
 
+use guanjia_core::chats::Address;
 use guanjia_core::lookup::{self, Named};
 use guanjia_core::store::Json;
 use guanjia_core::{Context, Error, Record, Result, View, msg, rfc3339};
@@ -11,6 +12,9 @@ use serde::{Deserialize, Serialize};
 
 /// How long after it was shown a reminder that has ended can still be named by its words.
 const LINGERS_SECONDS: i64 = 86_400;
+
+const WAKING: [&str; 8] = ["起床", "闹钟", "叫醒", "早餐", "wake", "get up", "alarm", "breakfast"];
+const RINGING: [&str; 7] = ["起床", "闹钟", "叫醒", "时间到", "wake up", "alarm", "time's up"];
 
 /// Times are seconds since the Unix epoch.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -24,13 +28,38 @@ pub(super) struct Reminder {
     pub(super) extra_at: Option<i64>,
     pub(super) created_at: i64,
     pub(super) outside: bool,
+    #[serde(default)]
+    pub(super) delivery: Delivery,
+    /// When the owner last acknowledged it. That ends a one-off.
+    #[serde(default)]
+    pub(super) done_at: Option<i64>,
 }
 
-const SELECT: &str = "SELECT id, title, at, repeat, extra_at, created_at, outside FROM reminders";
+/// Where and how a reminder is delivered. A stored format.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub(super) struct Delivery {
+    /// The chat that it was set in.
+    pub(super) chat: Option<Address>,
+    pub(super) rings: bool,
+    pub(super) until_done: bool,
+}
+
+const SELECT: &str = "SELECT id, title, at, repeat, extra_at, created_at, outside, delivery, done_at FROM reminders";
 
 fn from_row(row: &Row) -> rusqlite::Result<Reminder> {
-    let (id, title, at, repeat, extra_at, created_at, outside) = row.try_into()?;
-    Ok(Reminder { id, title, at, repeat: Option::map(repeat, |Json(repeat)| repeat), extra_at, created_at, outside })
+    let (id, title, at, repeat, extra_at, created_at, outside, Json(delivery), done_at) = row.try_into()?;
+    Ok(Reminder {
+        id,
+        title,
+        at,
+        repeat: Option::map(repeat, |Json(repeat)| repeat),
+        extra_at,
+        created_at,
+        outside,
+        delivery,
+        done_at,
+    })
 }
 
 impl Record for Reminder {
@@ -46,8 +75,24 @@ impl Record for Reminder {
 
     fn save(&self, cx: &Context) -> Result<()> {
         let repeat = self.repeat.as_ref().map(Json);
-        let row = (self.id, &self.title, self.at, repeat, self.extra_at, self.created_at, self.outside, self.next(cx)?);
-        Ok(cx.db().execute("REPLACE INTO reminders VALUES (?, ?, ?, ?, ?, ?, ?, ?)", row).map(drop)?)
+        let next = self.next(cx)?.into_iter().chain(self.next_nudge(cx)?.map(|(at, _)| at)).min();
+        let row = (
+            self.id,
+            &self.title,
+            self.at,
+            repeat,
+            self.extra_at,
+            self.created_at,
+            self.outside,
+            next,
+            Json(&self.delivery),
+            self.done_at,
+        );
+        Ok(cx
+            .db()
+            .prepare_cached("REPLACE INTO reminders VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")?
+            .execute(row)
+            .map(drop)?)
     }
 
     fn delete(db: &Connection, id: i64) -> Result<()> {
@@ -72,8 +117,8 @@ impl Reminder {
     }
 
     pub(super) fn find(cx: &Context, name: &str) -> Result<Self> {
-        let recent =
-            "WHERE next_at IS NOT NULL OR id IN (SELECT reminder FROM reminder_deliveries WHERE posted_at > ?)";
+        let recent = "WHERE next_at IS NOT NULL OR id IN
+            (SELECT reminder FROM reminder_deliveries WHERE posted_at > ? OR (again IS NOT NULL AND done_at IS NULL))";
         let candidates = || Self::select(cx, recent, [cx.second() - LINGERS_SECONDS]);
         let day = guanjia_when::prefixes(name).into_iter().next().filter(|time| time.shape == Shape::Day);
         let Some((day, words)) =
@@ -95,18 +140,13 @@ impl Reminder {
         lookup::only(cx, name, candidates()?.into_iter().filter(|one| that_day(one) && is_meant(one)).collect())
     }
 
-    fn select(cx: &Context, clauses: &'static str, values: impl Params) -> Result<Vec<Self>> {
+    pub(super) fn select(cx: &Context, clauses: &'static str, values: impl Params) -> Result<Vec<Self>> {
         Ok(cx.db().prepare(&format!("{SELECT} {clauses}"))?.query_map(values, from_row)?.collect::<Result<_, _>>()?)
     }
 
-    pub(super) fn last_posted(&self, cx: &Context) -> Result<Option<i64>> {
-        let sql = "SELECT posted_at FROM reminder_deliveries WHERE reminder = ? ORDER BY due_at DESC LIMIT 1";
-        Ok(cx.db().query_row(sql, [self.id], |row| row.get(0)).optional()?)
-    }
-
-    /// The first time that has not been delivered.
-    pub(super) fn next(&self, cx: &Context) -> Result<Option<i64>> {
-        Ok(self.first_after(cx, self.last_posted(cx)?.unwrap_or(i64::MIN)))
+    /// Whether it is an alarm or a timer.
+    pub(super) fn is_to_ring(&self) -> bool {
+        self.delivery.rings || RINGING.iter().any(|word| fold(&self.title).contains(word))
     }
 
     pub(super) fn first_after(&self, cx: &Context, after: i64) -> Option<i64> {
@@ -124,9 +164,7 @@ impl Reminder {
 
 /// Whether a reminder with this title is meant to wake someone.
 pub(super) fn is_alarm(title: &str) -> bool {
-    ["起床", "闹钟", "叫醒", "早餐", "wake", "get up", "alarm", "breakfast"]
-        .iter()
-        .any(|word| fold(title).contains(word))
+    WAKING.iter().any(|word| fold(title).contains(word))
 }
 
 /// `at` as it is stored, unless it has passed.
@@ -143,7 +181,7 @@ pub(super) struct Shown {
     at: String,
     /// `at` with its weekday, which a model would otherwise work out.
     when: String,
-    repeat: Option<String>,
+    pub(super) repeat: Option<String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     remarks: Vec<String>,
 }
@@ -171,7 +209,17 @@ impl Shown {
         let later_extra =
             reminder.extra_at.filter(|extra| reminder.next(cx).is_ok_and(|next| next < Some(*extra) && next.is_some()));
         remarks.extend(later_extra.map(|at| cx.say(msg!("reminder-also", at = &cx.at(at)))));
-        remarks.extend((!cx.service_is_running()).then(|| cx.say(msg!("reminder-no-service"))));
+        let minutes = cx.config().number("reminders.insist_minutes");
+        remarks.extend(reminder.delivery.until_done.then(|| cx.say(msg!("reminder-until-done", minutes = minutes))));
+        let warning = match cx.home().service_report() {
+            None => Some(msg!("reminder-no-service")),
+            Some(_) if !reminder.is_to_ring() => None,
+            Some(_) if reminder.delivery.chat.is_some() => Some(msg!("reminder-only-a-message")),
+            Some(service) => {
+                Some(if service.can_ring { msg!("reminder-will-ring") } else { msg!("reminder-cannot-ring") })
+            }
+        };
+        remarks.extend(warning.map(|warning| cx.say(warning)));
         Ok(Self { remarks, ..Self::as_it_stands(cx, reminder)? })
     }
 

@@ -8,13 +8,9 @@ reminder-moved = 已更改提醒 { $reminder }
 reminder-snoozed = 已延後提醒 { $reminder }
 reminder-skipped = 已跳過一次，下次是提醒 { $reminder }
 reminder-cancelled = 已取消提醒 { $reminder }
-reminder-no-service = 背景服務沒有在執行，所以提醒不會響：到時候會顯示在開著的 guanjia chat，或你的下一個指令。
+reminder-no-service = 背景服務沒有在執行，所以提醒不會響：到時候會顯示在開著的 guanjia，或你的下一個指令。要啟動請執行：guanjia service install
 reminder-service = 背景服務正在執行，會送出提醒。
 reminder-due = ⏰ { $title }（提醒 #{ $id }，{ $at }）
-reminder-merged = 到現在一共錯過了 { $count ->
-        [1000] 1000 次以上
-       *[other] { $count } 次
-    }。
 
 reminder-will-add = 設定 { $at } 的提醒「{ $title }」
 reminder-will-change = 把提醒 { $before }
@@ -40,3 +36,28 @@ arg-reminder-delay = 延後多久，或延到什麼時候
 reminder-also = 另外在 { $at } 會提醒一次。
 reminder-dawn-or-dusk = 「{ $text }」是早上還是下午？鬧鐘還沒有設定。
     .hint = 請加上「早上」或「下午」再說一次。
+
+## Delivery
+
+reminder-again = ⏰ { $title }（提醒 #{ $id }，回覆「完成」才會停）
+button-done = 完成
+button-snooze = 10 分鐘後再提醒
+reminder-finished = 已完成提醒 { $reminder }
+reminder-finished-once = 這次完成了，下次是提醒 { $reminder }
+reminder-changed = 已調整提醒 { $reminder }
+reminder-will-finish = 把提醒 { $reminder } 標為完成
+reminder-will-insist = 重複提醒 { $reminder }，直到完成
+reminder-will-relent = 不再重複催提醒 { $reminder }
+reminder-none-awaited = 沒有等著確認的提醒。
+    .hint = 請指定編號。
+reminder-unanswered = { $reminder }（還沒確認，可以說「提醒 { $id } 完成」）
+reminders-more-unanswered = 還有 { $count } 個沒確認，可以說「提醒都完成了」
+reminder-until-done = 會一直提醒到你說「完成」：一開始每 { $minutes } 分鐘一次，之後間隔會拉長。
+reminder-will-ring = 到時候這台電腦會響，但電腦必須醒著、沒有靜音。
+reminder-cannot-ring = 不會發出聲音：背景服務找不到 pw-play、paplay 或 aplay，只會送出通知。
+reminder-only-a-message = 不會像鬧鐘一樣響，只會在這裡傳訊息。要叫你起床的話，請用手機的鬧鐘。
+command-reminder-done = 把提醒標為完成；不給編號就是所有還沒確認的
+command-reminder-insist = 重複提醒，直到標為完成
+arg-reminder-ring = 像鬧鐘或計時器一樣發出聲音
+arg-reminder-off = 不再重複
+setting-reminders-insist_minutes = 「直到完成」的提醒，一開始每幾分鐘一次

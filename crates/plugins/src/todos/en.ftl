@@ -79,3 +79,5 @@ arg-todo-all = Open and finished ones
 arg-todo-agenda = Coming reminders too
 todo-estimate = about { $length }
 arg-todo-estimate = How long it takes, such as 2h, for guanjia plan
+todos-due = 📌 Todos due
+todo-button-done = Done

@@ -1,6 +1,7 @@
 //! Todos: things to do, with a priority, a due date and perhaps a list.
 
 mod add;
+mod due;
 mod edit;
 mod finish;
 mod list;
@@ -69,11 +70,15 @@ impl Plugin for Todos {
     }
 
     fn migrations(&self) -> &'static [&'static str] {
-        &[include_str!("001.sql"), include_str!("002.sql")]
+        &[include_str!("001.sql"), include_str!("002.sql"), include_str!("003.sql")]
     }
 
     fn revert(&self, run: &mut Run, change: &Change) -> Result<()> {
         run.revert::<todo::Todo>(change)
+    }
+
+    fn work(&self, cx: &Context) -> Result<()> {
+        due::post(cx)
     }
 
     fn tasks(&self, cx: &Context, since: i64) -> Result<Vec<Task>> {

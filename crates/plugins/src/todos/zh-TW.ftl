@@ -70,3 +70,5 @@ arg-todo-all = 未完成和已完成的都列出
 arg-todo-agenda = 一併列出接下來的提醒
 todo-estimate = 約 { $length }
 arg-todo-estimate = 預估要花多久，例如「兩小時」，給 guanjia plan 使用
+todos-due = 📌 到期的待辦
+todo-button-done = 完成

@@ -95,5 +95,6 @@ fn examine(around: &Surroundings, out: &mut Output, cancel: &Cancel) -> Result<V
             })));
     }
     checks.extend(assistant.plugin_checks(around.lang, cancel));
+    checks.extend(super::service::checks(around, cancel));
     Ok(checks)
 }

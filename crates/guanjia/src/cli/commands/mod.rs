@@ -7,6 +7,7 @@ mod doctor;
 mod restore;
 mod route;
 mod ruler;
+mod service;
 mod setup;
 mod stats;
 mod when;
@@ -27,6 +28,8 @@ pub(super) const OWN: &[Own] = &[
     Own { name: "chat", arguments: |command| command, run: |around, out, _| talk::chat(around, out) },
     when::COMMAND,
     setup::COMMAND,
+    service::SERVE,
+    service::COMMAND,
     config::COMMAND,
     doctor::COMMAND,
     restore::COMMAND,

@@ -82,6 +82,7 @@ fn view(view: &View, width: usize) -> Vec<Line<'static>> {
         |[mark, words]: [Span<'static>; 2]| indented(wrap(&[words], width.saturating_sub(mark.width())), mark, false);
     let part = |part: &Part| match part {
         Part::Text(text) => paragraph(text, PLAIN, width),
+        Part::File(_) => paragraph(&part.plain(), PLAIN, width),
         Part::Heading(text) => paragraph(text, BOLD, width),
         Part::Note(text) => paragraph(text, DIM, width),
         Part::List(items) => items.iter().flat_map(|item| hanging(["• ".into(), item.clone().into()])).collect(),

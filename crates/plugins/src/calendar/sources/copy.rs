@@ -134,7 +134,7 @@ pub(in crate::calendar) fn keep_fresh(cx: &Context) -> Result<()> {
     let claim =
         |db: &Connection| Ok(db.execute(&format!("UPDATE calendar_copies SET tried_at = ?1 WHERE {DUE}"), times)?);
     if cx.db().prepare(&format!("SELECT 1 FROM calendar_copies WHERE {DUE}"))?.exists(times)? && cx.settle(claim)? > 0 {
-        cx.in_background(&["calendar", "refresh"]);
+        cx.detach(&["calendar", "refresh"]);
     }
     Ok(())
 }

@@ -43,7 +43,7 @@ impl Account {
     ) -> Result<(Url, Response)> {
         let headers = headers.iter().copied().chain([("authorization", self.authorization.as_str())]);
         let headers = headers.map(|(name, value)| (name, value.to_owned())).collect();
-        web::follow(cx, Fetch { method, headers, body, ..web::get(url.clone()) }, |to| {
+        web::follow(cx, Fetch { method, headers, body: body.into(), ..web::get(url.clone()) }, |to| {
             web::password_may_go(&self.url, to)
         })
     }

@@ -116,7 +116,7 @@ pub(super) fn offer_recovery(cx: &Context) -> Result<()> {
     cx.post(|db| {
         let Some(tidying) = interrupted(cx)? else { return Ok(Vec::new()) };
         let is_due = db.execute(&format!("UPDATE tidyings SET offered_at = ?1 WHERE {DUE}"), times)? > 0;
-        Ok(Vec::from_iter(is_due.then(|| Notice { view: View::of(cx.say(tidying.offer())), mention: None })))
+        Ok(Vec::from_iter(is_due.then(|| Notice { view: View::of(cx.say(tidying.offer())), ..Notice::default() })))
     })
 }
 

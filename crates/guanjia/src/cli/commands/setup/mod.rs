@@ -1,8 +1,11 @@
-//! `guanjia setup`: language, place, model and alias, one question at a time. Enter changes nothing.
+//! `guanjia setup`: language, place, model, alias, service and chat apps, one question at a time. Enter changes nothing.
+
+mod always_on;
 
 use std::path::PathBuf;
 use std::time::Duration;
 
+use guanjia_core::chats::CHANNELS;
 use guanjia_core::{Assistant, Config, Error, Home, Lang, Msg, Result, View, is_yes, msg, places};
 use guanjia_models::{Backend, Fetch, Http, Program};
 use serde_json::Value;
@@ -17,13 +20,18 @@ const HOSTED: [(Backend, &str); 2] = [(Backend::Anthropic, "claude-sonnet-5-5"),
 
 pub(super) const COMMAND: Own = Own {
     name: "setup",
-    arguments: |command| command,
-    run: |around, out, _| {
+    arguments: |command| command.arg(clap::Arg::new("channel").value_name("CHANNEL").value_parser(CHANNELS)),
+    run: |around, out, given| {
         let mut guide = Guide { around, out, home: around.home.clone()?, config: around.config.clone()? };
+        if let Some(name) = given.get_one::<String>("channel") {
+            return guide.channel(name).map(|()| Exit::Done);
+        }
         guide.language()?;
         guide.place()?;
         guide.model()?;
         guide.alias()?;
+        guide.service()?;
+        guide.channels()?;
         guide.tell(msg!("setup-done"));
         Ok(Exit::Done)
     },

@@ -1,0 +1,126 @@
+//! Calling a platform's HTTP API, and telling its failures apart. No error holds the token.
+
+use std::path::Path;
+use std::sync::Arc;
+use std::time::Duration;
+
+use guanjia_core::chats::Setback;
+use guanjia_core::{Cancel, Config, Error, ErrorKind, Fetch, Response, msg, text};
+use serde_json::Value;
+
+use super::{Failure, Link};
+
+pub(super) const TIMEOUT: Duration = Duration::from_secs(15);
+pub(super) const FILE_TIMEOUT: Duration = Duration::from_secs(120);
+
+#[derive(Clone)]
+pub(super) struct Api {
+    /// As settings name it.
+    channel: &'static str,
+    pub(super) base: String,
+    pub(super) token: String,
+    pub(super) link: Arc<Link>,
+}
+
+/// A request's body, and its type.
+pub(super) struct Body(String, Vec<u8>);
+
+impl From<Value> for Body {
+    fn from(value: Value) -> Self {
+        Self("application/json".to_owned(), value.to_string().into())
+    }
+}
+
+impl Body {
+    /// A form of one text `field` and the file at `path`, whose name is free of quotes and control characters.
+    pub(super) fn upload(field: (&str, &str), file_field: &str, path: &Path) -> Result<Self, Failure> {
+        let content = std::fs::read(path).map_err(|error| Failure::new(Setback::Rejected, Error::io(path, &error)))?;
+        let boundary = format!("{:032x}", fastrand::u128(..));
+        let part = |name: &str| format!("--{boundary}\r\nContent-Disposition: form-data; name=\"{name}\"");
+        let name = path.file_name().unwrap_or_default().display();
+        let head = format!("{}\r\n\r\n{}\r\n{}; filename=\"{name}\"\r\n\r\n", part(field.0), field.1, part(file_field));
+        let bytes = [head.as_bytes(), &content, format!("\r\n--{boundary}--\r\n").as_bytes()].concat();
+        Ok(Self(format!("multipart/form-data; boundary={boundary}"), bytes))
+    }
+}
+
+impl Api {
+    pub(super) fn new(channel: &'static str, config: &Config, link: &Arc<Link>) -> Option<Self> {
+        let setting = |name: &str| config.text(&format!("{channel}.{name}"));
+        let (token, base) = (setting("token")?.to_owned(), setting("api_url")?.trim_end_matches('/').to_owned());
+        Some(Self { channel, base, token, link: link.clone() })
+    }
+
+    /// A `GET`, or with a body a `POST`.
+    pub(super) fn request(&self, url: &str, body: Option<Body>) -> Result<Fetch, Failure> {
+        let url =
+            url.parse().map_err(|_| Failure::new(Setback::Lasting, self.network(guanjia_models::Error::Malformed)))?;
+        let get = Fetch::get(url, TIMEOUT);
+        let Some(Body(kind, body)) = body else { return Ok(get) };
+        let timeout = if kind.starts_with("multipart") { FILE_TIMEOUT } else { TIMEOUT };
+        Ok(Fetch { method: "POST", headers: vec![("content-type", kind)], body, timeout, ..get })
+    }
+
+    /// The response, whatever its status.
+    pub(super) fn send(&self, fetch: &Fetch, cancel: &Cancel) -> Result<Response, Failure> {
+        Ok(self.link.http.send(fetch, cancel).map_err(|error| self.network(error))?)
+    }
+
+    /// `response`, unless it is a refusal.
+    pub(super) fn accepted(&self, response: Response) -> Result<Response, Failure> {
+        let (status, reply) = (response.status, json(&response));
+        let setback = match status {
+            200..300 => return Ok(response),
+            401 | 403 | 404 => Setback::Lasting,
+            400 | 413 => Setback::Rejected,
+            _ => Setback::Passing,
+        };
+        let said = reply["description"].as_str().or(reply["message"].as_str()).unwrap_or_default();
+        let said = text::shorten(&said.replace(&self.token, "…"), 200);
+        let message = msg!("channel-refused", name = self.name(), status = status, said = said, channel = self.channel);
+        let wait = reply["retry_after"].as_f64().or(reply["parameters"]["retry_after"].as_f64()).unwrap_or(1.0);
+        let wait = Duration::try_from_secs_f64(wait).ok().filter(|_| status == 429);
+        Err(Failure { error: Error::new(ErrorKind::Service, message), setback, wait })
+    }
+
+    pub(super) fn call(&self, fetch: &Fetch, cancel: &Cancel) -> Result<Response, Failure> {
+        self.accepted(self.send(fetch, cancel)?)
+    }
+
+    fn name(&self) -> guanjia_core::Msg {
+        msg!(format!("channel-{}", self.channel))
+    }
+
+    pub(super) fn network(&self, error: guanjia_models::Error) -> Error {
+        Error::network(ErrorKind::Service, self.channel, error)
+    }
+
+    /// A runtime for a channel that needs one to listen.
+    pub(super) fn runtime(&self) -> Result<tokio::runtime::Runtime, Failure> {
+        let built = tokio::runtime::Builder::new_current_thread().enable_all().build();
+        Ok(built.map_err(|error| self.network(guanjia_models::Error::Reported(error.to_string())))?)
+    }
+}
+
+/// The body as JSON, or null.
+pub(super) fn json(response: &Response) -> Value {
+    serde_json::from_slice(&response.body).unwrap_or_default()
+}
+
+/// A string or a number as text, and anything else as nothing.
+pub(super) fn words(value: &Value) -> String {
+    value.as_str().map(str::to_owned).or(value.as_i64().map(|number| number.to_string())).unwrap_or_default()
+}
+
+pub(super) fn items(value: &Value) -> impl DoubleEndedIterator<Item = &Value> {
+    value.as_array().into_iter().flatten()
+}
+
+/// Whether the file is one that platforms show as a picture.
+pub(super) fn picture_type(path: &Path) -> Option<&'static str> {
+    match path.extension()?.to_ascii_lowercase().to_str()? {
+        "png" => Some("image/png"),
+        "jpg" | "jpeg" => Some("image/jpeg"),
+        _ => None,
+    }
+}

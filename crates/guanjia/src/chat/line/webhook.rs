@@ -1,0 +1,141 @@
+//! The server on loopback that a tunnel leads to. It takes LINE's signed events, and serves the files that were sent.
+
+use std::net::Ipv4Addr;
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex};
+use std::time::{Duration, Instant};
+
+use axum::Router;
+use axum::body::Bytes;
+use axum::extract::{DefaultBodyLimit, Path, State};
+use axum::http::{HeaderMap, StatusCode};
+use axum::response::IntoResponse;
+use axum::routing::{get, post};
+use base64::prelude::{BASE64_STANDARD, Engine};
+use guanjia_core::chats::{Address, Content, FILES_KEPT, Incoming};
+use guanjia_core::{Cancel, Error, ErrorKind, msg};
+use ring::hmac;
+use serde_json::Value;
+
+use super::{Line, NAME};
+use crate::chat::api::{items, picture_type, words};
+use crate::chat::{Failure, Receiver, locked};
+
+pub(super) const HOOK: &str = "line";
+pub(super) const FILES: &str = "files";
+
+const MAX_BODY_BYTES: usize = 1 << 20;
+/// A little under the minute that LINE allows.
+const TOKEN_LASTS: Duration = Duration::from_secs(55);
+
+/// Unused reply tokens, each with its chat and when it came.
+#[derive(Default)]
+pub(super) struct Tokens(Mutex<Vec<(String, String, Instant)>>);
+
+impl Tokens {
+    fn keep(&self, chat: String, token: String) {
+        let mut all = locked(&self.0);
+        all.retain(|(.., at)| at.elapsed() < TOKEN_LASTS);
+        all.push((chat, token, Instant::now()));
+    }
+
+    pub(super) fn take(&self, chat: &str) -> Option<String> {
+        let mut all = locked(&self.0);
+        let oldest = all.iter().position(|(of, _, at)| of == chat && at.elapsed() < TOKEN_LASTS)?;
+        Some(all.remove(oldest).1)
+    }
+}
+
+struct Hook {
+    key: hmac::Key,
+    receive: Receiver,
+    tokens: Arc<Tokens>,
+    sent_files: PathBuf,
+}
+
+pub(super) fn serve(line: &Line, secret: &str, receive: &Receiver, cancel: &Cancel) -> Result<(), Failure> {
+    let (key, sent_files) = (hmac::Key::new(hmac::HMAC_SHA256, secret.as_bytes()), line.api.link.home.sent_files());
+    let hook = Arc::new(Hook { key, receive: receive.clone(), tokens: line.tokens.clone(), sent_files });
+    let routes =
+        Router::new().route(&format!("/{HOOK}"), post(events)).route(&format!("/{FILES}/{{key}}/{{name}}"), get(file));
+    let routes = routes.layer(DefaultBodyLimit::max(MAX_BODY_BYTES)).with_state(hook);
+    let failed = |error: std::io::Error| {
+        Error::new(ErrorKind::Service, msg!("line-port", port = line.port, cause = error.to_string()))
+    };
+    line.api.runtime()?.block_on(async {
+        let listener = tokio::net::TcpListener::bind((Ipv4Addr::LOCALHOST, line.port)).await.map_err(failed)?;
+        receive(Vec::new())?;
+        cancel.run_until_cancelled(axum::serve(listener, routes).into_future()).await.transpose().map_err(failed)?;
+        Ok(())
+    })
+}
+
+async fn events(State(hook): State<Arc<Hook>>, headers: HeaderMap, body: Bytes) -> StatusCode {
+    let signature = headers.get("x-line-signature").and_then(|given| BASE64_STANDARD.decode(given).ok());
+    if signature.is_none_or(|signature| hmac::verify(&hook.key, &body, &signature).is_err()) {
+        return StatusCode::UNAUTHORIZED;
+    }
+    let Ok(body) = serde_json::from_slice::<Value>(&body) else { return StatusCode::BAD_REQUEST };
+    let mut events: Vec<&Value> = items(&body["events"]).collect();
+    events.sort_by_key(|event| event["timestamp"].as_i64());
+    let heard = events.into_iter().filter_map(|event| {
+        let incoming = incoming(event)?;
+        event["replyToken"]
+            .as_str()
+            .into_iter()
+            .for_each(|token| hook.tokens.keep(incoming.chat.chat.clone(), token.to_owned()));
+        Some(incoming)
+    });
+    if (hook.receive)(heard.collect()).is_ok() { StatusCode::OK } else { StatusCode::SERVICE_UNAVAILABLE }
+}
+
+/// The one file under `key`. The name in the address is only for the reader.
+async fn file(
+    State(hook): State<Arc<Hook>>,
+    Path((key, _)): Path<(String, String)>,
+) -> Result<impl IntoResponse, StatusCode> {
+    let is_key = key.len() == 32 && key.bytes().all(|byte| byte.is_ascii_hexdigit());
+    let found = is_key.then(|| std::fs::read_dir(hook.sent_files.join(key)).ok()?.next()?.ok()).flatten();
+    let age = |file: &std::fs::DirEntry| file.metadata().and_then(|about| about.modified()).ok()?.elapsed().ok();
+    let path = found.filter(|file| age(file) <= Some(FILES_KEPT)).ok_or(StatusCode::NOT_FOUND)?.path();
+    let headers = [
+        ("content-type", picture_type(&path).unwrap_or("application/octet-stream")),
+        ("x-content-type-options", "nosniff"),
+    ];
+    Ok((headers, std::fs::read(&path).map_err(|_| StatusCode::NOT_FOUND)?))
+}
+
+/// `event` as a message, unless it is none, or is in a group and does not mention us.
+fn incoming(event: &Value) -> Option<Incoming> {
+    let (source, message) = (&event["source"], &event["message"]);
+    let group = source.get("groupId").or(source.get("roomId"));
+    let mention = items(&message["mention"]["mentionees"]).find(|one| one["isSelf"] == true);
+    let content = match (event["type"].as_str()?, message["type"].as_str()) {
+        ("postback", _) => Content::Press(words(&event["postback"]["data"])),
+        _ if group.is_some() && mention.is_none() => return None,
+        ("message", Some("text")) => Content::Text(without(&words(&message["text"]), mention)),
+        ("message", Some("image" | "audio" | "file")) => {
+            Content::File { caption: String::new(), reference: words(&message["id"]) }
+        }
+        ("message", _) => Content::Other,
+        _ => return None,
+    };
+    Some(Incoming {
+        key: event["webhookEventId"].as_str()?.to_owned(),
+        chat: Address::new(NAME, words(group.unwrap_or(&source["userId"]))),
+        in_group: group.is_some(),
+        sender: words(&source["userId"]),
+        name: words(&source["userId"]),
+        sent_at: event["timestamp"].as_i64().map(|milliseconds| milliseconds / 1000),
+        content,
+    })
+}
+
+/// `text` without a `mention`, whose place is given in UTF-16 units.
+fn without(text: &str, mention: Option<&Value>) -> String {
+    let figure = |name: &str| mention.and_then(|mention| mention[name].as_u64()).unwrap_or_default();
+    let cut = figure("index")..figure("index").saturating_add(figure("length"));
+    let kept: Vec<u16> =
+        (0..).zip(text.encode_utf16()).filter(|(at, _)| !cut.contains(at)).map(|(_, unit)| unit).collect();
+    String::from_utf16_lossy(&kept).trim().to_owned()
+}

@@ -1,0 +1,113 @@
+//! The chat apps, behind one trait. A channel only translates: who is heard, and what is kept, is core's business.
+
+mod api;
+mod discord;
+mod line;
+mod parcel;
+mod rich;
+mod telegram;
+
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
+
+use guanjia_core::chats::{Button, Incoming, Posted, Setback};
+use guanjia_core::store::Store;
+use guanjia_core::{Cancel, Clock, Config, Error, Home, Msg, Result};
+use guanjia_models::Http;
+pub(crate) use line::Line;
+pub(crate) use parcel::{Parcel, parcels};
+pub(crate) use rich::{Run, plain, runs};
+
+/// Stores what has come in. Being called, even with nothing, also shows that the channel works.
+pub(crate) type Receiver = Arc<dyn Fn(Vec<Incoming>) -> Result<()> + Send + Sync>;
+
+pub(crate) trait Channel: Send + Sync {
+    /// Tries the token, and returns the bot's name.
+    fn whoami(&self, cancel: &Cancel) -> Result<String, Failure>;
+
+    /// Hands messages to `receive` until it fails or is cancelled.
+    fn listen(&self, receive: &Receiver, cancel: &Cancel) -> Result<(), Failure>;
+
+    /// Whether `text` can go as one message.
+    fn fits(&self, text: &[Run]) -> bool;
+
+    /// The largest file that it can send.
+    fn max_file_bytes(&self) -> u64;
+
+    /// How many parcels one request holds.
+    fn parcels_a_request(&self) -> usize {
+        1
+    }
+
+    /// Sends the next `parcels` of `posted` in one request, with `buttons` under them.
+    fn send(&self, posted: &Posted, parcels: &[Parcel], buttons: &[Button], cancel: &Cancel) -> Result<(), Failure>;
+
+    /// Shows for at least five seconds that a reply is coming.
+    fn show_typing(&self, chat: &str, cancel: &Cancel) -> Result<(), Failure>;
+
+    /// Fetches the file that a message referred to.
+    fn download(&self, reference: &str, cancel: &Cancel) -> Result<Vec<u8>, Failure>;
+
+    /// Something that the owner should be told, once.
+    fn take_warning(&self) -> Option<Msg> {
+        None
+    }
+}
+
+/// What all channels share.
+pub(crate) struct Link {
+    pub(crate) home: Home,
+    pub(crate) clock: Clock,
+    http: Http,
+    store: Mutex<Store>,
+}
+
+impl Link {
+    pub(crate) fn new(home: Home, clock: Clock, store: Store) -> Arc<Self> {
+        Arc::new(Self { home, clock, http: Http::default(), store: Mutex::new(store) })
+    }
+
+    pub(crate) fn store(&self) -> MutexGuard<'_, Store> {
+        locked(&self.store)
+    }
+}
+
+/// A thread that panicked has left nothing half done behind any of our locks.
+pub(crate) fn locked<T>(lock: &Mutex<T>) -> MutexGuard<'_, T> {
+    lock.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// The channel called `name`, if it has a token.
+pub(crate) fn open(name: &str, config: &Config, link: &Arc<Link>) -> Option<Arc<dyn Channel>> {
+    Some(match name {
+        "telegram" => Arc::new(telegram::Telegram::new(config, link)?),
+        "discord" => Arc::new(discord::Discord::new(config, link)?),
+        "line" => Arc::new(Line::new(config, link)?),
+        _ => return None,
+    })
+}
+
+/// Why a channel could not do something.
+pub(crate) struct Failure {
+    pub(crate) error: Error,
+    pub(crate) setback: Setback,
+    /// How long the platform has asked us to wait.
+    pub(crate) wait: Option<Duration>,
+}
+
+impl Failure {
+    pub(crate) fn new(setback: Setback, error: Error) -> Self {
+        Self { error, setback, wait: None }
+    }
+}
+
+impl From<Error> for Failure {
+    fn from(error: Error) -> Self {
+        Self::new(Setback::Passing, error)
+    }
+}
+
+/// The length of `text` as the platforms count it.
+fn units(text: &str) -> usize {
+    text.encode_utf16().count()
+}

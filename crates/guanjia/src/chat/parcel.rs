@@ -1,0 +1,85 @@
+//! Cutting a letter into messages that a platform takes.
+
+use std::path::PathBuf;
+
+use guanjia_core::Part;
+use guanjia_core::chats::{Letter, Passage};
+use unicode_segmentation::UnicodeSegmentation;
+
+use super::Channel;
+use super::rich::{Run, plain, push, runs};
+
+/// A long line is cut into pieces of about this many bytes, each of which fits any platform whatever is in it.
+const PIECE_BYTES: usize = 120;
+
+/// One message.
+pub(crate) enum Parcel {
+    Text(Vec<Run>),
+    File(PathBuf),
+}
+
+/// The files first, so that the buttons come under the text. The same letter always gives the same parcels.
+pub(crate) fn parcels(letter: &Letter, channel: &dyn Channel) -> Vec<Parcel> {
+    let parts = letter.passages.iter().flat_map(|passage| match passage {
+        Passage::View(view) => view.parts(),
+        Passage::Markdown(_) => &[],
+    });
+    let files =
+        parts.filter_map(|part| if let Part::File(path) = part { Some(Parcel::File(path.into())) } else { None });
+    files.chain(split(&runs(letter), |text| channel.fits(text)).into_iter().map(Parcel::Text)).collect()
+}
+
+/// Cuts between lines where it can, else between words, and never inside a character as people see one.
+fn split(text: &[Run], fits: impl Fn(&[Run]) -> bool) -> Vec<Vec<Run>> {
+    let atoms: Vec<_> = text.iter().flat_map(|run| pieces(&run.text).map(|piece| (run.style, piece))).collect();
+    let joined = |atoms: &[(_, &str)]| {
+        let mut runs = Vec::new();
+        atoms.iter().for_each(|(style, piece)| push(&mut runs, *style, piece));
+        runs
+    };
+    let (mut messages, mut rest) = (Vec::new(), atoms.as_slice());
+    while !rest.is_empty() {
+        // No message holds more atoms than the largest limit has characters.
+        let counts: Vec<usize> = (1..=rest.len().min(5000)).collect();
+        let most = counts.partition_point(|count| fits(&joined(&rest[..*count]))).max(1);
+        let whole_lines =
+            rest[..most].iter().rposition(|(_, piece)| piece.ends_with('\n')).filter(|_| most < rest.len());
+        let (message, after) = rest.split_at(whole_lines.map_or(most, |last| last + 1));
+        messages.push(joined(message));
+        rest = after;
+    }
+    messages.retain(|message| !plain(message).trim().is_empty());
+    messages
+}
+
+/// `text` in pieces that end after each line break and space, and are short.
+fn pieces(text: &str) -> impl Iterator<Item = &str> {
+    text.split_inclusive(['\n', ' ']).flat_map(|mut word| {
+        std::iter::from_fn(move || {
+            let ends = word.grapheme_indices(true).map(|(at, grapheme)| at + grapheme.len());
+            let end = ends
+                .take_while(|end| *end <= PIECE_BYTES)
+                .last()
+                .unwrap_or_else(|| word.floor_char_boundary(PIECE_BYTES));
+            let (piece, rest) = word.split_at_checked(end).filter(|_| end > 0)?;
+            word = rest;
+            Some(piece)
+        })
+    })
+}
+
+#[test]
+fn whatever_the_text_no_message_is_over_the_limit_and_nothing_is_lost() {
+    use super::rich::Style;
+    let (mut random, bits) = (fastrand::Rng::with_seed(7), ["字", "word ", "👨‍👩‍👧", "\n", "\u{301}", "𠮷"]);
+    for _ in 0..200 {
+        let mut text = Vec::new();
+        for _ in 0..random.usize(1..20) {
+            let bit = bits[random.usize(..bits.len())].repeat(random.usize(1..300));
+            push(&mut text, [Style::Plain, Style::Bold, Style::Block][random.usize(..3)], &bit);
+        }
+        let messages = split(&text, |runs| super::units(&plain(runs)) <= 500);
+        assert!(messages.iter().all(|message| super::units(&plain(message)) <= 500));
+        assert_eq!(plain(&messages.concat()).replace(['\n', ' '], ""), plain(&text).replace(['\n', ' '], ""));
+    }
+}

@@ -1,0 +1,104 @@
+//! `guanjia serve`, and `guanjia service`, which has the system run it.
+
+use std::time::Duration;
+
+use clap::Command;
+use guanjia_core::chats::CHANNELS;
+use guanjia_core::{Cancel, Check, Error, ErrorKind, Home, Lang, Msg, Result, View, msg};
+use serde_json::json;
+
+use super::{Exit, Output, Own, Surroundings};
+use crate::chat::{self, Line};
+use crate::serve::unit::Unit;
+use crate::serve::{self, lock};
+
+const STARTING: Duration = Duration::from_secs(10);
+
+pub(super) const SERVE: Own =
+    Own { name: "serve", arguments: |command| command, run: |around, _, _| serve::run(around).map(|()| Exit::Done) };
+
+pub(super) const COMMAND: Own = Own {
+    name: "service",
+    arguments: |command| {
+        command
+            .subcommand(Command::new("install").visible_alias("start"))
+            .subcommands(["status", "stop", "uninstall"].map(Command::new))
+    },
+    run: |around, out, given| {
+        let home = around.home.clone()?;
+        let said = match given.subcommand_name() {
+            Some("install") => install(around)?,
+            Some("stop") => {
+                vec![if lock::stop(&home)? { msg!("service-stopped") } else { msg!("service-not-running") }]
+            }
+            Some("uninstall") => vec![if Unit::of(around)?.remove()? {
+                msg!("service-uninstalled")
+            } else {
+                msg!("service-not-installed")
+            }],
+            _ => return status(around, out, &home),
+        };
+        out.result(&json!({"running": home.service_is_running()}), &lines(around, around.lang, said));
+        Ok(Exit::Done)
+    },
+};
+
+pub(super) fn lines(around: &Surroundings, lang: Lang, said: Vec<Msg>) -> View {
+    said.iter().fold(View::default(), |view, message| view.text(around.catalog.say(message, lang)))
+}
+
+/// Installs and starts it, and returns what the owner should know.
+pub(super) fn install(around: &Surroundings) -> Result<Vec<Msg>> {
+    let (home, unit) = (around.home.clone()?, Unit::of(around)?);
+    unit.install()?;
+    if !lock::within(STARTING, || home.service_is_running()) {
+        return Err(Error::new(ErrorKind::Service, msg!("service-did-not-start", file = unit.file.as_path())));
+    }
+    let has_model = around.config.as_ref().is_ok_and(|config| config.text("model.name").is_some());
+    let key = ["GUANJIA_API_KEY", "ANTHROPIC_API_KEY", "OPENAI_API_KEY"]
+        .into_iter()
+        .find(|name| has_model && around.variable(name).is_some());
+    let said = [
+        Some(msg!("service-installed", file = unit.file.as_path())),
+        Some(msg!("service-must-be-awake")),
+        cfg!(target_os = "linux").then(|| msg!("service-linger")),
+        key.map(|name| msg!("service-lacks-key", variable = name)),
+    ];
+    Ok(said.into_iter().flatten().collect())
+}
+
+fn status(around: &Surroundings, out: &mut Output, home: &Home) -> Result<Exit> {
+    let (pid, parts, unit) = (lock::holder(home), home.service_report().unwrap_or_default().parts, Unit::of(around)?);
+    let (installed, log) = (unit.file.exists().then_some(unit.file), home.service_log());
+    let mut said = vec![
+        pid.map_or_else(|| msg!("service-not-running"), |pid| msg!("service-running", pid = i64::from(pid))),
+        installed.as_deref().map_or_else(|| msg!("service-not-installed"), |file| msg!("service-unit", file = file)),
+    ];
+    said.extend(parts.iter().map(|(part, problem)| match problem {
+        Some(problem) => msg!("log-failed", part = part, problem = problem.replace('\n', " ")),
+        None => msg!("log-working", part = part),
+    }));
+    if let Some(config) = around.config.as_ref().ok().filter(|config| config.text("line.token").is_some()) {
+        said.extend(Line::new(config, &around.link()?).map(|line| line.usage()).transpose()?);
+    }
+    said.push(msg!("service-log", file = log.as_path()));
+    let value = json!({"running": pid.is_some(), "pid": pid, "unit": installed.map(|file| file.display().to_string()), "parts": parts, "log": log.display().to_string()});
+    out.result(&value, &lines(around, around.lang, said));
+    Ok(if pid.is_some() { Exit::Done } else { Exit::Failed })
+}
+
+/// For `doctor`: tries each channel's token, and repeats what the service finds wrong.
+pub(super) fn checks(around: &Surroundings, cancel: &Cancel) -> Vec<Check> {
+    let (Ok(config), Ok(link)) = (&around.config, around.link()) else { return Vec::new() };
+    let tokens = CHANNELS.into_iter().filter_map(|name| {
+        Some(match chat::open(name, config, &link)?.whoami(cancel) {
+            Ok(bot) => Check::Good(msg!("channel-works", name = msg!(format!("channel-{name}")), bot = bot)),
+            Err(failure) => Check::Bad(failure.error.message),
+        })
+    });
+    let parts = link.home.service_report().unwrap_or_default().parts.into_iter();
+    let problems = parts.filter_map(|(part, problem)| {
+        Some(Check::Advice(msg!("log-failed", part = part, problem = problem?.replace('\n', " "))))
+    });
+    tokens.chain(problems).collect()
+}

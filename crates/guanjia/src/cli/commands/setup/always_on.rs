@@ -1,0 +1,110 @@
+//! The part of `setup` that installs the service and connects chat apps.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use guanjia_core::chats::{CHANNELS, Contact, Role};
+use guanjia_core::{Call, Cancel, Config, Error, ErrorKind, Input, Result, msg};
+use serde_json::json;
+
+use super::Guide;
+use crate::chat::{self, Channel, Line, Receiver};
+use crate::cli::commands::service;
+use crate::cli::interrupt::cancellable;
+use crate::cli::{input, talk};
+
+/// Long enough for a running service to have taken in new settings, or for a webhook of our own to be listening.
+const SETTLING: Duration = Duration::from_millis(1500);
+
+impl Guide<'_> {
+    pub(super) fn service(&mut self) -> Result<()> {
+        if !self.home.service_is_running() && self.confirm(msg!("setup-service"))? {
+            match service::install(self.around) {
+                Ok(said) => drop(self.out.view(&service::lines(self.around, self.out.lang, said))),
+                Err(error) => drop(self.out.fail(&error)),
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn channels(&mut self) -> Result<()> {
+        while let Some(index) =
+            self.pick(msg!("setup-channel"), &CHANNELS.map(|name| msg!(format!("channel-{name}"))))?
+        {
+            if let Err(error) = self.channel(CHANNELS[index]) {
+                self.out.fail(&error);
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn channel(&mut self, name: &str) -> Result<()> {
+        self.tell(msg!(format!("setup-{name}")));
+        if !self.ask_and_keep(&format!("{name}.token"), input::secret)? {
+            return Ok(());
+        }
+        let (link, title) = (self.around.link()?, msg!(format!("channel-{name}")));
+        let Some(channel) = chat::open(name, &self.config, &link) else { return Ok(()) };
+        let bot = cancellable(|cancel| channel.whoami(cancel)).map_err(|failure| failure.error)?;
+        self.tell(msg!("channel-works", name = title.clone(), bot = bot));
+        if name == "line" && !self.line_webhook()? {
+            return Ok(());
+        }
+        if self.config.text("notify.channel") != Some(name) && self.confirm(msg!("setup-notify", name = title))? {
+            self.config.write(&self.home, "notify.channel", Some(name))?;
+        }
+        self.service()?;
+        self.tell(msg!("service-must-be-awake"));
+        if Contact::all(link.store().db())?.iter().any(|one| one.role == Role::Owner && one.address.channel == name) {
+            self.tell(msg!("setup-paired", channel = name));
+            return Ok(());
+        }
+        let assistant = guanjia_core::Assistant::open(self.around.parts_with(self.config.clone())?)?;
+        let conversation = talk::one_shot(&assistant)?;
+        conversation.speak(self.out.lang);
+        let pair = Input::Call(Call::new("pair_channel", json!({"channel": name})));
+        conversation.send(pair, &Cancel::new(), &mut |event| _ = self.out.plain(&event));
+        Ok(())
+    }
+
+    /// Asks for the setting `key` and saves it. Says whether it now has a value.
+    fn ask_and_keep(&mut self, key: &str, read: fn() -> Option<Result<String>>) -> Result<bool> {
+        let enter = if self.config.text(key).is_some() { msg!("setup-keep-saved") } else { msg!("setup-skip") };
+        let question = msg!("setup-value", what = self.config.setting(key)?.description(), enter = enter);
+        if let Some(value) = self.ask_for(key, question, read)? {
+            self.config.write(&self.home, key, Some(&value))?;
+            self.config = Config::load(&self.home, &self.around.registry, &self.around.variables)?;
+        }
+        Ok(self.config.text(key).is_some())
+    }
+
+    /// Asks for the secret and the tunnel's address, and has LINE call it. Says whether there was an answer to each.
+    fn line_webhook(&mut self) -> Result<bool> {
+        if !self.ask_and_keep("line.secret", input::secret)? {
+            return Ok(false);
+        }
+        self.tell(msg!("setup-line-tunnel", port = self.config.number("line.port")));
+        if !self.ask_and_keep("line.public_url", input::line)? {
+            return Ok(false);
+        }
+        let Some(line) = Line::new(&self.config, &self.around.link()?) else { return Ok(false) };
+        // With no service, this listens for the test. It refuses real messages, which it could not answer.
+        let only_tests: Receiver = Arc::new(|messages| {
+            messages.is_empty().then_some(()).ok_or_else(|| Error::new(ErrorKind::Service, msg!("service-not-running")))
+        });
+        let (stop, has_service) = (Cancel::new(), self.home.service_is_running());
+        let endpoint = std::thread::scope(|scope| {
+            let listener = (!has_service).then(|| scope.spawn(|| line.listen(&only_tests, &stop)));
+            std::thread::sleep(SETTLING);
+            let proof = cancellable(|cancel| line.prove_webhook(cancel));
+            stop.cancel();
+            listener.and_then(|listener| listener.join().ok()).transpose().and(proof)
+        });
+        self.tell(msg!(
+            "setup-line-works",
+            url = endpoint.map_err(|failure| failure.error)?,
+            quota = self.config.number("line.monthly_pushes")
+        ));
+        Ok(true)
+    }
+}

@@ -1,0 +1,64 @@
+//! Sending one channel's letters in turn. Each part is recorded as it goes, so a retry or a restart sends only the rest.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use guanjia_core::Cancel;
+use guanjia_core::chats::Posted;
+
+use super::shared::{Shared, Signal};
+use super::worker::{Worker, rest};
+use crate::chat::{Channel, Failure, parcels};
+
+/// A rate limit is waited out if it is no longer than this, so many times in a row. Beyond that it is a failure.
+const MAX_WAIT: Duration = Duration::from_secs(60);
+const MAX_WAITS: u32 = 5;
+
+/// Hands `send` each letter for the channel `name`, and sleeps until woken when there is none.
+pub(super) fn spawn(
+    shared: &Arc<Shared>,
+    name: &'static str,
+    send: impl Fn(&Shared, &mut Posted, &Cancel) -> Result<(), Failure> + Send + 'static,
+) -> Worker {
+    let part = format!("{name}.send");
+    Worker::supervised(shared, part.clone(), move |shared, cancel| {
+        while !cancel.is_cancelled() {
+            let next = shared.link.store().next_letter(name)?;
+            let Some(mut posted) = next else {
+                std::thread::park();
+                continue;
+            };
+            let outcome = send(shared, &mut posted, cancel);
+            let patience = shared.settings().0.number("notify.retry_seconds") as i64;
+            match &outcome {
+                Ok(()) => shared.link.store().delivered(&posted)?,
+                Err(_) if cancel.is_cancelled() => break,
+                Err(failure) => shared.link.store().set_back(&posted, failure.setback, patience)?,
+            }
+            shared.health(&part, outcome.err().map(|failure| failure.error));
+        }
+        Ok(())
+    })
+}
+
+pub(super) fn for_channel(shared: &Arc<Shared>, name: &'static str, channel: Arc<dyn Channel>) -> Worker {
+    spawn(shared, name, move |shared, posted, cancel| {
+        let (all, mut waits) = (parcels(&posted.letter, channel.as_ref()), 0);
+        while let Some(left) = all.get(posted.sent as usize..).filter(|left| !left.is_empty()) {
+            let batch = &left[..left.len().min(channel.parcels_a_request())];
+            let buttons = if batch.len() == left.len() { posted.letter.buttons.as_slice() } else { &[] };
+            shared.link.store().sending(posted, batch.len() == left.len())?;
+            match channel.send(posted, batch, buttons, cancel) {
+                Ok(()) => (posted.sent, waits) = (posted.sent + batch.len() as u32, 0),
+                Err(Failure { wait: Some(wait), .. })
+                    if wait <= MAX_WAIT && waits < MAX_WAITS && rest(wait, cancel) =>
+                {
+                    waits += 1
+                }
+                Err(failure) => return Err(failure),
+            }
+        }
+        channel.take_warning().into_iter().for_each(|warning| shared.signal(Signal::Tell(warning)));
+        Ok(())
+    })
+}

@@ -1,0 +1,106 @@
+//! This computer's own notifications, and its alarm.
+
+use std::io::Write;
+use std::sync::Arc;
+
+use guanjia_core::chats::{DESKTOP, Setback};
+use guanjia_core::config::Variables;
+use guanjia_core::{Error, text};
+
+use super::shared::Shared;
+use super::worker::Worker;
+use super::{courier, program};
+use crate::chat::{Failure, plain, runs};
+
+const PLAYERS: [&str; 4] = ["afplay", "pw-play", "paplay", "aplay"];
+/// Far more than a notification shows. An open terminal shows it all.
+const MAX_BODY_CHARS: usize = 4000;
+const SCRIPT: [&str; 3] = [
+    "on run argv",
+    "display notification (item 3 of argv) with title (item 2 of argv) sound name \"Glass\"",
+    "end run",
+];
+
+pub(super) fn courier(shared: &Arc<Shared>) -> Worker {
+    courier::spawn(shared, DESKTOP, |shared, posted, cancel| {
+        let (name, arguments) = notification(std::env::consts::OS, &plain(&runs(&posted.letter)));
+        program::run(name, &arguments, &shared.variables, cancel).map_err(|error| Failure::new(Setback::Lasting, error))
+    })
+}
+
+/// The program that shows `words` on `system`, and its arguments. The words are never part of a script or of markup.
+fn notification(system: &str, words: &str) -> (&'static str, Vec<String>) {
+    let words = text::shorten(words, MAX_BODY_CHARS);
+    let (name, arguments) = if system == "macos" {
+        let script = SCRIPT.iter().flat_map(|line| ["-e", line]);
+        ("osascript", script.chain(["--", "guanjia", "guanjia", &words]).map(str::to_owned).collect())
+    } else {
+        // notify-send reads backslashes in the body, and the desktop reads tags.
+        let body = words.replace('\\', "\\\\").replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
+        ("notify-send", ["--app-name=guanjia", "--urgency=critical", "--", "guanjia", &body].map(str::to_owned).into())
+    };
+    (name, arguments)
+}
+
+pub(super) fn can_ring(variables: &Variables) -> bool {
+    PLAYERS.iter().any(|name| program::find(name, variables).is_some())
+}
+
+/// Sounds the alarm with the first player that works.
+pub(super) fn ring(shared: &Arc<Shared>) -> Worker {
+    let shared = shared.clone();
+    Worker::spawn(move |cancel| {
+        let play = || {
+            let file = tempfile::Builder::new()
+                .suffix(".wav")
+                .tempfile()
+                .and_then(|mut file| file.write_all(&beeps()).map(|()| file));
+            let (file, mut outcome) = (file.map_err(|error| Error::io(&std::env::temp_dir(), &error))?, Ok(()));
+            for name in PLAYERS.iter().filter(|name| program::find(name, &shared.variables).is_some()) {
+                outcome = program::run(name, &[file.path()], &shared.variables, cancel);
+                if outcome.is_ok() || cancel.is_cancelled() {
+                    return Ok(());
+                }
+            }
+            outcome
+        };
+        shared.health("alarm", play().err());
+    })
+}
+
+/// Twenty seconds of four beeps and a pause, as a WAV file of 8-bit samples.
+fn beeps() -> Vec<u8> {
+    const RATE: u32 = 8000;
+    const SAMPLES: u32 = 20 * RATE;
+    let sample = |at: u32| {
+        let is_beep = at % RATE < RATE * 6 / 10 && at % (RATE * 15 / 100) < RATE / 10;
+        if is_beep { [128, 199, 228, 199, 128, 57, 28, 57][at as usize % 8] } else { 128 }
+    };
+    let word = u32::to_le_bytes;
+    // The two words of 0x…0001 are pairs of fields: PCM in one channel, and one byte of eight bits a sample.
+    let header = [
+        *b"RIFF",
+        word(36 + SAMPLES),
+        *b"WAVE",
+        *b"fmt ",
+        word(16),
+        word(0x1_0001),
+        word(RATE),
+        word(RATE),
+        word(0x8_0001),
+        *b"data",
+        word(SAMPLES),
+    ];
+    header.into_iter().flatten().chain((0..SAMPLES).map(sample)).collect()
+}
+
+#[test]
+fn the_owners_words_are_only_ever_an_argument() {
+    let words = "-e \" & do shell script \"x\" <b>\\n";
+    let (name, arguments) = notification("macos", words);
+    assert_eq!(
+        (name, &arguments[6..]),
+        ("osascript", ["--", "guanjia", "guanjia", words].map(str::to_owned).as_slice())
+    );
+    assert_eq!(notification("linux", words).1[4], "-e \" &amp; do shell script \"x\" &lt;b&gt;\\\\n");
+}

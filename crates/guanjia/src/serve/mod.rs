@@ -1,0 +1,238 @@
+//! `guanjia serve`. This thread keeps time: each second it runs the plugins' ticks, routes notices, and starts whatever
+//! else is needed. Anything that can be slow or can fail for long has a thread of its own.
+
+mod courier;
+mod desktop;
+pub(crate) mod lock;
+mod log;
+mod program;
+mod shared;
+mod station;
+mod talk;
+pub(crate) mod unit;
+mod worker;
+
+use std::collections::{BTreeMap, HashMap};
+use std::sync::Arc;
+use std::sync::mpsc::{self, Receiver};
+use std::time::SystemTime;
+
+use guanjia_core::chats::{Address, CHANNELS};
+use guanjia_core::{
+    Assistant, Cancel, Config, Context, Error, Lang, Msg, Notice, Result, ServiceReport, View, Wording, home, msg,
+};
+use log::Log;
+use shared::{Shared, Signal};
+use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
+use station::Station;
+use worker::{Backoff, Worker};
+
+use crate::cli::Surroundings;
+
+pub(crate) const WORDING: Wording = guanjia_core::wording!();
+
+/// How many guests and groups are answered at once. The owner never waits for them.
+const MAX_GUESTS_AT_ONCE: usize = 4;
+/// A clock that goes back by more than this has been set, not just corrected.
+const SET_BACK_SECONDS: i64 = 60;
+
+/// Serves until a signal says to stop.
+pub(crate) fn run(around: &Surroundings) -> Result<()> {
+    let home = around.home.clone()?;
+    let _lock = lock::acquire(&home)?;
+    let (sender, signals) = mpsc::channel();
+    let stops = signal_hook::iterator::Signals::new([SIGINT, SIGTERM, SIGHUP]);
+    let (mut stops, stopper) = (stops.map_err(|error| Error::io("signals".as_ref(), &error))?, sender.clone());
+    std::thread::spawn(move || stops.forever().try_for_each(|_| stopper.send(Signal::Stop)));
+    // Wrong settings must not keep reminders from arriving, so it starts on the defaults and then reads them.
+    let parts = around.parts_with(Config::defaults(&around.registry))?;
+    while Service::open(around, Shared::new(&parts, &around.variables, sender.clone())?)?.serve(&signals)
+        == End::StoreReplaced
+    {}
+    Ok(())
+}
+
+#[derive(PartialEq)]
+enum End {
+    Stopped,
+    StoreReplaced,
+}
+
+struct Service<'a> {
+    around: &'a Surroundings,
+    shared: Arc<Shared>,
+    assistant: Assistant,
+    lang: Lang,
+    log: Log,
+    report: ServiceReport,
+    /// When the two files of settings last changed; `None` until they have been read.
+    settings_stamp: Option<[Option<SystemTime>; 2]>,
+    last_tick: Option<i64>,
+    backoff: Backoff,
+    talks: HashMap<Address, Worker>,
+    stations: BTreeMap<&'static str, Station>,
+    alarm: Option<Worker>,
+}
+
+impl<'a> Service<'a> {
+    fn open(around: &'a Surroundings, shared: Arc<Shared>) -> Result<Self> {
+        Ok(Self {
+            around,
+            assistant: shared.assistant()?,
+            lang: around.lang,
+            log: Log::new(&shared.link.home),
+            report: ServiceReport { can_ring: desktop::can_ring(&around.variables), ..ServiceReport::default() },
+            shared,
+            settings_stamp: None,
+            last_tick: None,
+            backoff: Backoff::default(),
+            talks: HashMap::new(),
+            stations: BTreeMap::new(),
+            alarm: None,
+        })
+    }
+
+    fn serve(mut self, signals: &Receiver<Signal>) -> End {
+        self.follow_settings();
+        self.note(&msg!("log-started", version = env!("CARGO_PKG_VERSION")));
+        self.publish();
+        let (desktop, _work) = (desktop::courier(&self.shared), worker::plugins(&self.shared));
+        loop {
+            if self.assistant.store().is_replaced() {
+                self.note(&msg!("store-replaced"));
+                return End::StoreReplaced;
+            }
+            self.tick();
+            let moved = self.move_messages(&desktop);
+            self.record("outbox", moved.err());
+            // Only a second is ever waited for, so time spent asleep is noticed as soon as the computer wakes.
+            let first = signals.recv_timeout(self.assistant.clock.until_next_second()).ok();
+            for signal in first.into_iter().chain(signals.try_iter()) {
+                match signal {
+                    Signal::Stop => {
+                        self.note(&msg!("log-stopped"));
+                        return End::Stopped;
+                    }
+                    Signal::Health(part, error) => self.record(&part, error),
+                    Signal::Tell(message) => self.tell(message),
+                    Signal::Interrupt(chat) => self.talks.get(&chat).into_iter().for_each(Worker::cancel),
+                    Signal::Answered(chat) => drop(self.talks.remove(&chat)),
+                }
+            }
+        }
+    }
+
+    fn attempt<T>(&self, work: impl FnOnce(&Context) -> Result<T>) -> Result<T> {
+        self.assistant
+            .in_background(self.lang, &Cancel::new(), work)
+            .map_err(|error| self.assistant.store().contain(error))
+    }
+
+    /// Runs the plugins' ticks, once a second.
+    fn tick(&mut self) {
+        let now = self.assistant.clock.now().timestamp().as_second();
+        let last = self.last_tick.replace(now);
+        if last == Some(now) {
+            return;
+        }
+        self.follow_settings();
+        self.lang = self.assistant.owners_lang();
+        let has_jumped = self.follow_zone() || last.is_none_or(|last| last - now > SET_BACK_SECONDS);
+        for plugin in self.around.registry.plugins() {
+            // One that has failed starts afresh.
+            let Some(is_retry) = self.backoff.is_due(plugin.name()) else { continue };
+            let outcome =
+                self.attempt(|cx| if has_jumped || is_retry { plugin.start(cx) } else { Ok(()) }.and(plugin.tick(cx)));
+            self.backoff.note(plugin.name(), outcome.is_ok());
+            self.record(plugin.name(), outcome.err());
+        }
+    }
+
+    /// Takes in the system's zone, and says whether it has changed.
+    fn follow_zone(&mut self) -> bool {
+        let Ok(system) = self.around.clock() else { return false };
+        let has_changed = system.now().time_zone() != self.assistant.clock.now().time_zone();
+        if has_changed {
+            self.renew(self.assistant.config.clone(), self.assistant.clock.in_zone_of(&system));
+        }
+        has_changed
+    }
+
+    /// Takes in the settings if they have changed and are sound, and restarts each channel whose own have.
+    fn follow_settings(&mut self) {
+        let home = &self.shared.link.home;
+        let stamp = [home.config_file(), home.secrets_file()]
+            .map(|file| std::fs::metadata(file).and_then(|about| about.modified()).ok());
+        if self.settings_stamp.replace(stamp) == Some(stamp) {
+            return;
+        }
+        let loaded = Config::load(home, &self.around.registry, &self.around.variables);
+        self.record("config", loaded.as_ref().err().cloned());
+        let Ok(config) = loaded else { return };
+        self.renew(config.clone(), self.assistant.clock.clone());
+        for name in CHANNELS {
+            if !self.stations.get(name).is_some_and(|station| station.suits(&config)) {
+                self.stations.remove(name);
+                self.report.parts.retain(|part, _| !part.starts_with(name));
+                self.stations.extend(Station::open(name, &config, &self.shared).map(|station| (name, station)));
+            }
+        }
+        self.publish();
+    }
+
+    fn renew(&mut self, config: Config, clock: guanjia_core::Clock) {
+        self.shared.renew(&config, &clock);
+        self.assistant.renew(config, clock);
+    }
+
+    /// Routes the notices, wakes the couriers, and has each chat with a message waiting answered.
+    fn move_messages(&mut self, desktop: &Worker) -> Result<()> {
+        if self.attempt(|cx| cx.dispatch())? {
+            self.alarm = Some(desktop::ring(&self.shared));
+        }
+        if self.assistant.store().has_letters()? {
+            self.stations.values().map(|station| &station.courier).chain([desktop]).for_each(Worker::wake);
+        }
+        for (chat, is_owners) in self.assistant.store().waiting_chats()? {
+            if let Some(station) = self.stations.get(chat.channel.as_str())
+                && !self.talks.contains_key(&chat)
+                && (is_owners || self.talks.len() < MAX_GUESTS_AT_ONCE)
+            {
+                self.talks.insert(chat.clone(), talk::answer(&self.shared, station.channel.clone(), chat));
+            }
+        }
+        Ok(())
+    }
+
+    fn tell(&mut self, message: Msg) {
+        let posted =
+            self.attempt(|cx| cx.post(|_| Ok(vec![Notice { view: View::of(cx.say(message)), ..Notice::default() }])));
+        self.record("outbox", posted.err());
+    }
+
+    /// Notes how `part` is doing, in the log and the report, if that has changed. Of the sound, only channels are listed.
+    fn record(&mut self, part: &str, error: Option<Error>) {
+        let problem = error.map(|error| self.assistant.catalog.explain(&error.message, self.lang));
+        let entry = (problem.is_some() || self.stations.contains_key(part)).then_some(problem);
+        if self.report.parts.get(part) == entry.as_ref() {
+            return;
+        }
+        self.note(&match entry.clone().flatten() {
+            Some(problem) => msg!("log-failed", part = part, problem = problem.replace('\n', " ")),
+            None => msg!("log-working", part = part),
+        });
+        self.report.parts.remove(part);
+        self.report.parts.extend(entry.map(|problem| (part.to_owned(), problem)));
+        self.publish();
+    }
+
+    /// On a full disk `service status` is out of date, which is no reason to stop.
+    fn publish(&self) {
+        let report = serde_json::to_string(&self.report).unwrap_or_default();
+        let _ = home::replace_file(&self.shared.link.home.service_report_file(), &report);
+    }
+
+    fn note(&self, message: &Msg) {
+        self.log.write(&self.assistant.clock.now(), &self.assistant.catalog.say(message, self.lang));
+    }
+}

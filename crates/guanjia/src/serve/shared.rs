@@ -1,0 +1,69 @@
+//! What the service's threads share, and what they tell the one that keeps time.
+
+use std::path::PathBuf;
+use std::rc::Rc;
+use std::sync::mpsc::Sender;
+use std::sync::{Arc, Mutex};
+
+use guanjia_core::chats::Address;
+use guanjia_core::config::Variables;
+use guanjia_core::store::Store;
+use guanjia_core::{Assistant, Clock, Config, Error, Lang, Msg, Parts, Registry, Result};
+
+use crate::chat::{Link, locked};
+
+pub(super) enum Signal {
+    Stop,
+    /// The part of this name has failed, or works. Like any signal, it has the messages moved at once.
+    Health(String, Option<Error>),
+    /// The owner should know this.
+    Tell(Msg),
+    /// Whatever is being done for this chat should stop.
+    Interrupt(Address),
+    /// The thread that answered this chat is ending.
+    Answered(Address),
+}
+
+pub(super) struct Shared {
+    pub(super) link: Arc<Link>,
+    pub(super) variables: Variables,
+    registry: Registry,
+    locale: Lang,
+    executable: PathBuf,
+    settings: Mutex<Arc<(Config, Clock)>>,
+    signals: Sender<Signal>,
+}
+
+impl Shared {
+    pub(super) fn new(parts: &Parts, variables: &Variables, signals: Sender<Signal>) -> Result<Arc<Self>> {
+        let Parts { home, clock, config, registry, locale, executable, .. } = parts.clone();
+        let store = Store::open(&home, &registry, &clock)?;
+        let (link, settings) = (Link::new(home, clock.clone(), store), Mutex::new(Arc::new((config, clock))));
+        Ok(Arc::new(Self { link, variables: variables.clone(), registry, locale, executable, settings, signals }))
+    }
+
+    pub(super) fn settings(&self) -> Arc<(Config, Clock)> {
+        locked(&self.settings).clone()
+    }
+
+    pub(super) fn renew(&self, config: &Config, clock: &Clock) {
+        *locked(&self.settings) = Arc::new((config.clone(), clock.clone()));
+    }
+
+    /// An assistant for the calling thread, with the settings as they are now.
+    pub(super) fn assistant(&self) -> Result<Assistant> {
+        let (config, clock) = (*self.settings()).clone();
+        let (home, registry, executable) = (self.link.home.clone(), self.registry.clone(), self.executable.clone());
+        let catalog = Rc::new(registry.catalog([super::WORDING]));
+        Assistant::open(Parts { home, clock, config, registry, catalog, locale: self.locale, executable })
+    }
+
+    /// Nobody hears it once the service is stopping.
+    pub(super) fn signal(&self, signal: Signal) {
+        let _ = self.signals.send(signal);
+    }
+
+    pub(super) fn health(&self, part: &str, error: Option<Error>) {
+        self.signal(Signal::Health(part.to_owned(), error));
+    }
+}

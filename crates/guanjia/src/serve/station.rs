@@ -1,0 +1,56 @@
+//! A channel at work: one thread that listens, and one that sends.
+
+use std::sync::Arc;
+
+use guanjia_core::Config;
+use guanjia_core::chats::{Content, Incoming};
+
+use super::shared::{Shared, Signal};
+use super::worker::Worker;
+use super::{courier, talk};
+use crate::chat::{self, Channel, Receiver};
+
+pub(super) struct Station {
+    name: &'static str,
+    /// The channel's settings, as they were when it opened.
+    settings: Vec<Option<String>>,
+    pub(super) channel: Arc<dyn Channel>,
+    pub(super) courier: Worker,
+    _listener: Worker,
+}
+
+fn settings_of(name: &str, config: &Config) -> Vec<Option<String>> {
+    let own = config.settings().iter().filter(|setting| setting.key.split('.').next() == Some(name));
+    own.map(|setting| config.text(setting.key).map(str::to_owned)).collect()
+}
+
+impl Station {
+    pub(super) fn open(name: &'static str, config: &Config, shared: &Arc<Shared>) -> Option<Self> {
+        let channel = chat::open(name, config, &shared.link)?;
+        let (listening, receive) = (channel.clone(), receiver(name, shared.clone()));
+        Some(Self {
+            name,
+            settings: settings_of(name, config),
+            courier: courier::for_channel(shared, name, channel.clone()),
+            _listener: Worker::supervised(shared, name.to_owned(), move |_, cancel| listening.listen(&receive, cancel)),
+            channel,
+        })
+    }
+
+    pub(super) fn suits(&self, config: &Config) -> bool {
+        self.settings == settings_of(self.name, config)
+    }
+}
+
+fn receiver(name: &'static str, shared: Arc<Shared>) -> Receiver {
+    Arc::new(move |messages: Vec<Incoming>| {
+        for incoming in messages {
+            let stops =
+                matches!(&incoming.content, Content::Text(text) if text == talk::STOP).then(|| incoming.chat.clone());
+            let standing = shared.link.store().receive(incoming, &shared.settings().0)?;
+            standing.and(stops).into_iter().for_each(|chat| shared.signal(Signal::Interrupt(chat)));
+        }
+        shared.health(name, None);
+        Ok(())
+    })
+}

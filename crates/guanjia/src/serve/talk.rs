@@ -1,0 +1,228 @@
+//! Answering one chat's messages, in order: each becomes an input, and the events that follow become one letter.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use guanjia_core::chats::{Address, Content, Incoming, Letter, Passage, Press, Received, Standing};
+use guanjia_core::{
+    Assistant, Call, Cancel, Conversation, Error, ErrorKind, Event, Input, Msg, Party, Result, Seat, Venue, View, home,
+    is_yes, msg,
+};
+use serde_json::json;
+
+use super::shared::{Shared, Signal};
+use super::worker::{Worker, contained, rest};
+use crate::chat::Channel;
+
+pub(super) const STOP: &str = "/stop";
+
+/// A reply that takes less than this shows no typing.
+const TYPING_AFTER: Duration = Duration::from_millis(300);
+const TYPING_EVERY: Duration = Duration::from_secs(4);
+const RETRY_AFTER: Duration = Duration::from_secs(5);
+/// A message that is older than this when it arrives is said to be so.
+const DELAYED_SECONDS: i64 = 600;
+
+pub(super) fn answer(shared: &Arc<Shared>, channel: Arc<dyn Channel>, chat: Address) -> Worker {
+    let shared = shared.clone();
+    Worker::spawn(move |cancel| {
+        let outcome = contained(|| {
+            let assistant = shared.assistant()?;
+            let Some(received) = assistant.store().begin_next(&chat)? else { return Ok(()) };
+            let _typing = typing(channel.clone(), chat.chat.clone());
+            let reply = Turn::begin(&assistant, &received, channel.as_ref(), cancel)?.reply()?;
+            assistant.store().answer(&received, &reply)
+        });
+        shared.health("inbox", outcome.clone().err());
+        if outcome.is_err() {
+            rest(RETRY_AFTER, cancel);
+        }
+        shared.signal(Signal::Answered(chat));
+    })
+}
+
+fn typing(channel: Arc<dyn Channel>, chat: String) -> Worker {
+    Worker::spawn(move |cancel| {
+        let mut wait = TYPING_AFTER;
+        while rest(wait, cancel) && channel.show_typing(&chat, cancel).is_ok() {
+            wait = TYPING_EVERY;
+        }
+    })
+}
+
+struct Turn<'a> {
+    assistant: &'a Assistant,
+    received: &'a Received,
+    channel: &'a dyn Channel,
+    cancel: &'a Cancel,
+    conversation: Conversation<'a>,
+    events: Vec<Event>,
+}
+
+impl<'a> Turn<'a> {
+    fn begin(
+        assistant: &'a Assistant,
+        received: &'a Received,
+        channel: &'a dyn Channel,
+        cancel: &'a Cancel,
+    ) -> Result<Self> {
+        let Incoming { chat, content, .. } = &received.incoming;
+        let conversation = match &received.standing {
+            Standing::Speaks(party) => Conversation::in_chat(
+                assistant,
+                chat,
+                party.clone(),
+                matches!(content, Content::Text(text) if text == "/new"),
+            )?,
+            // Only the program's own call is made in it.
+            Standing::Pairs | Standing::OverLimit => {
+                Conversation::start(assistant, Seat { party: Party::Owner, venue: Venue::Script })?
+            }
+        };
+        conversation.speak(assistant.owners_lang());
+        Ok(Self { assistant, received, channel, cancel, conversation, events: Vec::new() })
+    }
+
+    fn is_owners(&self) -> bool {
+        self.received.standing == Standing::Speaks(Party::Owner)
+    }
+
+    fn say(&self, message: Msg) -> String {
+        self.assistant.catalog.say(&message, self.conversation.lang())
+    }
+
+    fn tell(&mut self, message: Msg) {
+        self.events.push(Event::answer(View::of(self.say(message))));
+    }
+
+    fn send(&mut self, input: Input) {
+        self.conversation.send(input, self.cancel, &mut |event| self.events.push(event));
+    }
+
+    fn reply(mut self) -> Result<Letter> {
+        let Incoming { chat, in_group, sender, name, content, sent_at, .. } = &self.received.incoming;
+        if let Content::Text(text) = content {
+            self.conversation.follow_language_of(
+                if text.starts_with('/') || is_yes(text) || self.received.standing == Standing::Pairs {
+                    ""
+                } else {
+                    text
+                },
+            );
+        }
+        match (&self.received.standing, content) {
+            _ if self.received.was_begun => self.tell(msg!("chat-interrupted")),
+            (Standing::OverLimit, _) => {
+                self.tell(msg!("chat-over-limit", limit = self.assistant.config.number("chats.guest_messages")))
+            }
+            (Standing::Pairs, Content::Text(code)) => {
+                let (channel, chat) = (&chat.channel, &chat.chat);
+                let claim = json!({"message": code, "channel": channel, "chat": chat, "in_group": in_group, "sender": sender, "name": name});
+                self.send(Input::Call(Call::new("redeem_code", claim)));
+            }
+            (Standing::Pairs, _) => {}
+            (Standing::Speaks(_), content) => {
+                let now = self.assistant.clock.now().timestamp().as_second();
+                if let Some(at) = sent_at.filter(|at| now.saturating_sub(*at) > DELAYED_SECONDS) {
+                    self.tell(msg!("chat-delayed", at = &self.assistant.clock.at(at)));
+                }
+                if let Err(error) = self.hear(content) {
+                    self.send(Input::Unreadable);
+                    self.events.push(Event::error(&error, &self.assistant.catalog, self.conversation.lang()));
+                }
+            }
+        }
+        self.letter()
+    }
+
+    fn hear(&mut self, content: &Content) -> Result<()> {
+        if self.received.is_early && !matches!(content, Content::Press(_)) {
+            // It was written before any open question was seen, so it is no answer to one.
+            let before = self.events.len();
+            self.send(Input::Unreadable);
+            if matches!(content, Content::Text(text) if is_yes(text)) && self.events.len() > before + 1 {
+                return Ok(());
+            }
+        }
+        let input = match content {
+            Content::Text(text) if text == "/new" || text == STOP => {
+                self.tell(if text == STOP { msg!("chat-stopped") } else { msg!("chat-new") });
+                Input::Unreadable
+            }
+            Content::Text(text) if ["", "/start", "/help"].contains(&text.as_str()) => {
+                Input::Call(Call::new("help", json!({})))
+            }
+            Content::Text(text) => Input::Say(text.clone()),
+            Content::Press(key) => {
+                let Some(input) = self.assistant.store().press(&self.received.incoming.chat, key)? else {
+                    self.tell(msg!("chat-button-used"));
+                    return Ok(());
+                };
+                input
+            }
+            _ if !self.is_owners() => return Err(Error::invalid(msg!("chat-only-text"))),
+            Content::Other => return Err(Error::invalid(msg!("chat-unreadable"))),
+            Content::Forwarded(text) => Input::Attached(self.say(msg!("chat-forwarded")), text.clone().into()),
+            Content::File { caption, reference } => {
+                let file = self.channel.download(reference, self.cancel).map_err(|failure| failure.error)?;
+                if file.len() > home::MAX_WORKSPACE_FILE_BYTES {
+                    return Err(Error::invalid(msg!(
+                        "chat-file-too-large",
+                        limit = home::MAX_WORKSPACE_FILE_BYTES >> 20
+                    )));
+                }
+                Input::Attached(if caption.is_empty() { self.say(msg!("chat-file")) } else { caption.clone() }, file)
+            }
+        };
+        self.send(input);
+        Ok(())
+    }
+
+    fn letter(mut self) -> Result<Letter> {
+        let mut letter = Letter::default();
+        for event in std::mem::take(&mut self.events) {
+            let view = match event {
+                Event::Text { text, view: None } => {
+                    match letter.passages.last_mut() {
+                        Some(Passage::Markdown(so_far)) => so_far.push_str(&text),
+                        _ => letter.passages.push(Passage::Markdown(text)),
+                    }
+                    continue;
+                }
+                // What the model says after a call is a new paragraph.
+                Event::ToolCall { .. } if matches!(letter.passages.last(), Some(Passage::Markdown(_))) => {
+                    View::default()
+                }
+                Event::Text { view: Some(view), .. } if !view.is_steps() => self.sendable(view),
+                Event::Receipt { view, .. } => view.marked("✓ "),
+                Event::Ask { id, view, .. } => {
+                    for (question, yes) in id.into_iter().flat_map(|id| [(id, true), (id, false)]) {
+                        let label = self.say(if yes { msg!("button-yes") } else { msg!("button-no") });
+                        letter.buttons.push(self.assistant.store().button(
+                            &self.received.incoming.chat,
+                            label,
+                            &Press::Answer(question, yes),
+                        )?);
+                    }
+                    view
+                }
+                Event::Error { message, hint, .. } if self.is_owners() => View::of(message).notes(hint),
+                // Other failures name the owner's files, servers and settings.
+                Event::Error {
+                    kind: ErrorKind::Invalid | ErrorKind::NotFound | ErrorKind::NoModel, message, ..
+                } => View::of(message),
+                Event::Error { .. } => View::of(self.say(msg!("chat-failed"))),
+                _ => continue,
+            };
+            letter.passages.push(Passage::View(view));
+        }
+        Ok(letter)
+    }
+
+    /// `view`, with a word in place of each file that the channel cannot carry.
+    fn sendable(&self, view: View) -> View {
+        let is_too_large =
+            |path: &str| std::fs::metadata(path).is_ok_and(|file| file.len() >= self.channel.max_file_bytes());
+        view.without_files(|path| is_too_large(path).then(|| self.say(msg!("chat-cannot-send", path = path))))
+    }
+}

@@ -1,0 +1,136 @@
+//! Threads that stop when they are dropped, and backing off from what fails.
+
+use std::collections::HashMap;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
+use std::thread::{self, JoinHandle};
+use std::time::{Duration, Instant};
+
+use guanjia_core::chats::Setback;
+use guanjia_core::{Cancel, Error, ErrorKind, Result, msg};
+
+use super::shared::Shared;
+use crate::chat::Failure;
+
+const LONGEST_WAIT: Duration = Duration::from_secs(60);
+/// For a failure that only a person can mend. Changing the settings cuts it short.
+const LASTING_WAIT: Duration = Duration::from_secs(900);
+
+pub(super) struct Worker {
+    cancel: Cancel,
+    thread: Option<JoinHandle<()>>,
+}
+
+impl Worker {
+    pub(super) fn spawn(work: impl FnOnce(&Cancel) + Send + 'static) -> Self {
+        let cancel = Cancel::new();
+        let token = cancel.clone();
+        Self { cancel, thread: Some(thread::spawn(move || work(&token))) }
+    }
+
+    /// Keeps `work` running, and reports each failure or panic as that of `part`.
+    pub(super) fn supervised(
+        shared: &Arc<Shared>,
+        part: String,
+        work: impl Fn(&Arc<Shared>, &Cancel) -> Result<(), Failure> + Send + 'static,
+    ) -> Self {
+        let shared = shared.clone();
+        Self::spawn(move |cancel| {
+            let mut failures = 0;
+            loop {
+                let started = Instant::now();
+                let Err(failure) = contained(|| work(&shared, cancel)) else { return };
+                if cancel.is_cancelled() {
+                    return;
+                }
+                shared.health(&part, Some(failure.error));
+                failures = if started.elapsed() > LONGEST_WAIT { 1 } else { failures + 1 };
+                let wait = match failure.setback {
+                    Setback::Passing => failure.wait.unwrap_or_default().max(wait_after(failures)),
+                    Setback::Lasting => LASTING_WAIT,
+                    Setback::Rejected => return,
+                };
+                if !rest(wait, cancel) {
+                    return;
+                }
+            }
+        })
+    }
+
+    pub(super) fn wake(&self) {
+        self.thread.iter().for_each(|thread| thread.thread().unpark());
+    }
+
+    pub(super) fn cancel(&self) {
+        self.cancel.cancel();
+        self.wake();
+    }
+}
+
+impl Drop for Worker {
+    fn drop(&mut self) {
+        self.cancel();
+        self.thread.take().map(JoinHandle::join);
+    }
+}
+
+/// Turns a panic, perhaps deep in a library, into a failure.
+pub(super) fn contained<E: From<Error>>(work: impl FnOnce() -> Result<(), E>) -> Result<(), E> {
+    catch_unwind(AssertUnwindSafe(work))
+        .unwrap_or_else(|_| Err(Error::new(ErrorKind::Service, msg!("background-crashed")).into()))
+}
+
+/// Waits on a worker's thread for `length`, and says whether the work is to go on.
+pub(super) fn rest(length: Duration, cancel: &Cancel) -> bool {
+    let started = Instant::now();
+    while let Some(left) = length.checked_sub(started.elapsed()).filter(|_| !cancel.is_cancelled()) {
+        thread::park_timeout(left);
+    }
+    !cancel.is_cancelled()
+}
+
+fn wait_after(failures: u32) -> Duration {
+    Duration::from_secs(1 << failures.saturating_sub(1).min(10)).min(LONGEST_WAIT)
+}
+
+/// For each plugin that is failing, how often it has and when it last did.
+#[derive(Default)]
+pub(super) struct Backoff(HashMap<&'static str, (u32, Instant)>);
+
+impl Backoff {
+    /// Whether it is a retry, if it is time to run at all.
+    pub(super) fn is_due(&self, plugin: &str) -> Option<bool> {
+        self.0.get(plugin).map_or(Some(false), |(failures, at)| (at.elapsed() >= wait_after(*failures)).then_some(true))
+    }
+
+    pub(super) fn note(&mut self, plugin: &'static str, has_worked: bool) {
+        let failures = self.0.remove(plugin).map_or(0, |(failures, _)| failures);
+        self.0.extend((!has_worked).then(|| (plugin, (failures + 1, Instant::now()))));
+    }
+}
+
+/// Does the plugins' slow work, such as jobs.
+pub(super) fn plugins(shared: &Arc<Shared>) -> Worker {
+    const PART: &str = "work";
+    Worker::supervised(shared, PART.to_owned(), |shared, cancel| {
+        let (mut settings, mut backoff) = (shared.settings(), Backoff::default());
+        let mut assistant = shared.assistant()?;
+        shared.health(PART, None);
+        while rest(assistant.clock.until_next_second(), cancel) {
+            if !Arc::ptr_eq(&settings, &shared.settings()) {
+                settings = shared.settings();
+                assistant.renew(settings.0.clone(), settings.1.clone());
+            }
+            let lang = assistant.owners_lang();
+            for plugin in assistant.registry.plugins() {
+                let Some(is_retry) = backoff.is_due(plugin.name()) else { continue };
+                let outcome = assistant.in_background(lang, cancel, |cx| plugin.work(cx));
+                backoff.note(plugin.name(), outcome.is_ok());
+                if is_retry || outcome.is_err() {
+                    shared.health(&format!("{}.{PART}", plugin.name()), outcome.err());
+                }
+            }
+        }
+        Ok(())
+    })
+}

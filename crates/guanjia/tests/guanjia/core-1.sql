@@ -1,0 +1,24 @@
+-- The rows of a home of core format 1, as that version wrote them.
+INSERT INTO "actions" VALUES(1,1797987600,'one-shot','owner','do',NULL);
+INSERT INTO "actions" VALUES(2,1797991200,'one-shot','owner','do',NULL);
+INSERT INTO "actions" VALUES(3,1797991200,'one-shot','owner','do',NULL);
+INSERT INTO "actions" VALUES(4,1797991200,'one-shot','owner','do',NULL);
+INSERT INTO "entries" VALUES(1,0,'add_reminder','已設定提醒 #1 已經響過 · 2026-12-23（週三）09:10','[]','[{"plugin":"reminders","version":1,"data":{"before":null,"after":{"id":1,"title":"已經響過","at":1797988200,"repeat":null,"extra_at":null,"created_at":1797987600,"outside":false}}}]');
+INSERT INTO "entries" VALUES(2,0,'add_reminder','已設定提醒 #2 吃藥 · 2026-12-23（週三）22:00 · 每天 22:00','[]','[{"plugin":"reminders","version":1,"data":{"before":null,"after":{"id":2,"title":"吃藥","at":1798034400,"repeat":{"days":{"daily":{"every":1}},"times":{"at":["22:00:00"]},"start":"2026-12-23"},"extra_at":null,"created_at":1797991200,"outside":false}}}]');
+INSERT INTO "entries" VALUES(3,0,'add_todo','已新增待辦 #1 買貓砂','[]','[{"plugin":"todos","version":1,"data":{"before":null,"after":{"id":1,"title":"買貓砂","priority":"中","due":null,"due_time":null,"repeat":null,"note":null,"list":null,"created_at":1797991200,"completed_at":null,"outside":false}}}]');
+INSERT INTO "entries" VALUES(4,0,'add_reminder','已設定提醒 #3 倒垃圾 · 2026-12-24（週四）08:00','[]','[{"plugin":"reminders","version":1,"data":{"before":null,"after":{"id":3,"title":"倒垃圾","at":1798070400,"repeat":null,"extra_at":null,"created_at":1797991200,"outside":false}}}]');
+INSERT INTO "reminder_deliveries" VALUES(1,1797988200,1797991200);
+INSERT INTO "reminders" VALUES(1,'已經響過',1797988200,NULL,NULL,1797987600,0,NULL);
+INSERT INTO "reminders" VALUES(2,'吃藥',1798034400,'{"days":{"daily":{"every":1}},"times":{"at":["22:00:00"]},"start":"2026-12-23"}',NULL,1797991200,0,1798034400);
+INSERT INTO "reminders" VALUES(3,'倒垃圾',1798070400,NULL,NULL,1797991200,0,1798070400);
+INSERT INTO "schema_versions" VALUES('core',1);
+INSERT INTO "schema_versions" VALUES('reminders',1);
+INSERT INTO "schema_versions" VALUES('organizer',1);
+INSERT INTO "schema_versions" VALUES('todos',2);
+INSERT INTO "schema_versions" VALUES('calendar',1);
+INSERT INTO "schema_versions" VALUES('memory',1);
+INSERT INTO "schema_versions" VALUES('files',1);
+INSERT INTO "schema_versions" VALUES('shell',1);
+INSERT INTO "sequences" VALUES('reminder',3);
+INSERT INTO "sequences" VALUES('todo',1);
+INSERT INTO "todos" VALUES(1,'買貓砂',1,NULL,NULL,NULL,NULL,NULL,1797991200,NULL,0,NULL);

@@ -1,0 +1,67 @@
+//! Chat apps: their settings, and who is paired with them. The service does the talking.
+
+mod pairing;
+
+use guanjia_core::chats::{Contact, Invitation};
+use guanjia_core::config::{Kind, Setting};
+use guanjia_core::journal::Change;
+use guanjia_core::{AnyTool, Audience, Command, Plugin, Result, Routing, Run, Wording, wording};
+
+const SETTINGS: &[Setting] = &[
+    Setting::new("telegram.token", Kind::Secret, ""),
+    Setting::new("telegram.api_url", Kind::Url, "https://api.telegram.org"),
+    Setting::new("discord.token", Kind::Secret, ""),
+    Setting::new("discord.api_url", Kind::Url, "https://discord.com/api/v10"),
+    Setting::new("line.token", Kind::Secret, ""),
+    Setting::new("line.secret", Kind::Secret, ""),
+    Setting::new("line.port", Kind::Number(1, 65_535), "8787"),
+    Setting::new("line.public_url", Kind::Url, ""),
+    Setting::new("line.monthly_pushes", Kind::Number(0, 100_000_000), "200"),
+    Setting::new("line.api_url", Kind::Url, "https://api.line.me"),
+    Setting::new("line.data_url", Kind::Url, "https://api-data.line.me"),
+];
+
+pub(crate) struct Channels;
+
+impl Plugin for Channels {
+    fn name(&self) -> &'static str {
+        "channels"
+    }
+
+    fn audience(&self) -> Audience {
+        Audience::Owner
+    }
+
+    fn tools(&self) -> &'static [&'static dyn AnyTool] {
+        &[&pairing::Invite, &pairing::Redeem, &pairing::List, &pairing::Unpair]
+    }
+
+    fn routing(&self) -> Routing {
+        Routing::None("who may speak to the assistant is decided only at its own command line")
+    }
+
+    fn wording(&self) -> Wording {
+        wording!()
+    }
+
+    fn commands(&self) -> &'static [Command] {
+        &[
+            Command { path: &["channel", "pair"], tool: "pair_channel", positional: &["channel"] },
+            Command { path: &["channel", "list"], tool: "list_contacts", positional: &[] },
+            Command { path: &["channel", "unpair"], tool: "unpair_contact", positional: &["id"] },
+        ]
+    }
+
+    fn settings(&self) -> &'static [Setting] {
+        SETTINGS
+    }
+
+    /// Its two kinds of change are told apart by their fields.
+    fn revert(&self, run: &mut Run, change: &Change) -> Result<()> {
+        if ["before", "after"].iter().any(|side| change.data[side].get("sender").is_some()) {
+            run.revert::<Contact>(change)
+        } else {
+            run.revert::<Invitation>(change)
+        }
+    }
+}

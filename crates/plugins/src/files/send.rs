@@ -1,0 +1,43 @@
+//! Giving the owner a workspace file.
+
+use std::path::PathBuf;
+
+use guanjia_core::{Context, Offer, Prepared, Result, Run, Tool, Venue, View};
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::workspace::{Workspace, inside};
+
+pub(super) struct Send;
+
+/// Give the owner a workspace file: in a chat app as an attachment, and elsewhere as its real path.
+#[derive(Deserialize, JsonSchema)]
+pub(super) struct Args {
+    path: String,
+}
+
+impl Tool for Send {
+    const NAME: &'static str = "send_file";
+    const OFFER: Offer = Offer::OnRequest;
+    type Args = Args;
+    type Plan = PathBuf;
+    type Output = &'static str;
+
+    fn prepare(&self, _: &Context, args: Args) -> Result<Prepared<PathBuf>> {
+        inside(&args.path).map(Prepared::read)
+    }
+
+    fn run(&self, run: &mut Run, path: PathBuf) -> Result<&'static str> {
+        let workspace = Workspace::of(run);
+        let content = workspace.existing(&path)?;
+        run.tell(match run.venue() {
+            Venue::ChatApp => run.hand_over(&path.file_name().unwrap_or_default().to_string_lossy(), &content)?,
+            _ => View::of(workspace.real(&path).to_string_lossy()),
+        });
+        Ok("It goes to the owner with your reply.")
+    }
+
+    fn view(&self, _: &Context, _: &&'static str) -> View {
+        View::default()
+    }
+}

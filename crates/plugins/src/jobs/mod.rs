@@ -1,0 +1,94 @@
+//! Jobs: a sentence that the service carries out on a schedule, with nobody present, and sends to the owner.
+
+mod change;
+mod job;
+mod look;
+mod runs;
+mod timing;
+
+use guanjia_core::config::{Kind, Setting};
+use guanjia_core::journal::Change;
+use guanjia_core::{
+    AnyTool, Audience, Command, Context, Plugin, Record, Result, Route, Routing, Run, Wording, routing, wording,
+};
+use job::Job;
+
+const SETTINGS: &[Setting] = &[
+    Setting::new("jobs.max_tokens", Kind::Number(1000, 100_000_000), "50000"),
+    Setting::new("jobs.grace_minutes", Kind::Number(1, 100_000), "360"),
+];
+
+pub(crate) struct Jobs;
+
+impl Plugin for Jobs {
+    fn name(&self) -> &'static str {
+        "jobs"
+    }
+
+    fn audience(&self) -> Audience {
+        Audience::Owner
+    }
+
+    fn tools(&self) -> &'static [&'static dyn AnyTool] {
+        &[
+            &change::Add,
+            &look::List,
+            &look::History,
+            &look::RunNow,
+            &change::Edit,
+            &change::Pause,
+            &change::Resume,
+            &change::Delete,
+        ]
+    }
+
+    fn routing(&self) -> Routing {
+        routing![
+            Route::write("job.add", "add_job"),
+            Route::read("job.list", "list_jobs"),
+            Route::read("job.history", "job_history"),
+            Route::write("job.run", "run_job"),
+            Route::write("job.edit", "edit_job"),
+            Route::write("job.pause", "pause_job"),
+            Route::write("job.resume", "resume_job"),
+            Route::write("job.delete", "delete_job"),
+        ]
+    }
+
+    fn wording(&self) -> Wording {
+        wording!()
+    }
+
+    fn commands(&self) -> &'static [Command] {
+        &[
+            Command { path: &["job", "add"], tool: "add_job", positional: &["prompt"] },
+            Command { path: &["job", "list"], tool: "list_jobs", positional: &[] },
+            Command { path: &["job", "run"], tool: "run_job", positional: &["id"] },
+            Command { path: &["job", "edit"], tool: "edit_job", positional: &["id"] },
+            Command { path: &["job", "pause"], tool: "pause_job", positional: &["id"] },
+            Command { path: &["job", "resume"], tool: "resume_job", positional: &["id"] },
+            Command { path: &["job", "delete"], tool: "delete_job", positional: &["id"] },
+            Command { path: &["job", "history"], tool: "job_history", positional: &["id"] },
+        ]
+    }
+
+    fn settings(&self) -> &'static [Setting] {
+        SETTINGS
+    }
+
+    fn migrations(&self) -> &'static [&'static str] {
+        &[include_str!("001.sql")]
+    }
+
+    fn revert(&self, run: &mut Run, change: &Change) -> Result<()> {
+        run.revert::<Job>(change)
+    }
+
+    fn start(&self, cx: &Context) -> Result<()> {
+        cx.settle(|_| Job::all(cx)?.iter().try_for_each(|job| job.save(cx)))
+    }
+
+    fn work(&self, cx: &Context) -> Result<()> {
+        runs::work(cx)
+    }
+}

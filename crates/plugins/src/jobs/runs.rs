@@ -1,0 +1,96 @@
+//! Claiming each occurrence once, running it, and telling the owner.
+
+use guanjia_core::{Context, Errand, Mention, Msg, Notice, Record, Result, View, msg, text};
+use rusqlite::OptionalExtension;
+
+use super::job::{Job, MAX_FAILURES};
+
+/// The most occurrences of one job that are claimed at a time.
+const AT_ONCE: usize = 1000;
+const RUNS_KEPT: i64 = 2000;
+/// A run that the service died in is begun again, but not for ever: it may be the cause.
+const MAX_STARTS: u32 = 2;
+
+pub(super) fn work(cx: &Context) -> Result<()> {
+    let due = || Job::select(cx.db(), "WHERE next_at <= ?", [cx.second()]);
+    if !due()?.is_empty() {
+        cx.post(|_| due()?.iter().filter_map(|job| claim(cx, job).transpose()).collect())?;
+    }
+    let waiting = "SELECT id, job, due_at, starts FROM job_runs WHERE outcome = 'waiting' ORDER BY due_at LIMIT 1";
+    while !cx.is_cancelled()
+        && let Some(row) = cx.db().prepare_cached(waiting)?.query_row([], |row| row.try_into()).optional()?
+    {
+        carry_out(cx, row)?;
+    }
+    Ok(())
+}
+
+fn is_stale(cx: &Context, due_at: i64) -> bool {
+    cx.second() - due_at > cx.config().number("jobs.grace_minutes") as i64 * 60
+}
+
+/// Gives each occurrence that has come a row. Only the latest is run, and only if it is not stale.
+fn claim(cx: &Context, job: &Job) -> Result<Option<Notice>> {
+    let come: Vec<i64> = job.owed(cx)?.take_while(|at| *at <= cx.second()).take(AT_ONCE + 1).collect();
+    for at in come.iter().take(AT_ONCE) {
+        let outcome = if come.last() == Some(at) && !is_stale(cx, *at) { "waiting" } else { "missed" };
+        cx.db().execute("REPLACE INTO job_runs (job, due_at, outcome) VALUES (?, ?, ?)", (job.id, at, outcome))?;
+    }
+    let oldest = "DELETE FROM job_runs WHERE job = ?1 AND NOT by_hand AND due_at <
+        (SELECT due_at FROM job_runs WHERE job = ?1 AND NOT by_hand ORDER BY due_at DESC LIMIT 1 OFFSET ?2)";
+    cx.db().execute(oldest, (job.id, RUNS_KEPT - 1))?;
+    job.save(cx)?;
+    let lost = come.last().filter(|at| come.len() <= AT_ONCE && is_stale(cx, **at));
+    Ok(lost.map(|at| notice(cx, job, msg!("job-missed", at = &cx.at(*at)))))
+}
+
+fn carry_out(cx: &Context, (run, job, due_at, starts): (i64, i64, i64, u32)) -> Result<()> {
+    let end = |outcome: &str, errand: &Errand| {
+        let sql = "UPDATE job_runs SET outcome = ?, tokens = ?, why = ? WHERE id = ?";
+        Ok(cx.db().execute(sql, (outcome, errand.tokens as i64, &errand.failure, run)).map(drop)?)
+    };
+    let Some(job) = Job::load(cx.db(), job)?.filter(|job| !job.is_paused) else {
+        return cx.settle(|_| end("missed", &Errand::default()));
+    };
+    if is_stale(cx, due_at) {
+        let missed = notice(cx, &job, msg!("job-missed", at = &cx.at(due_at)));
+        return cx.post(|_| end("missed", &Errand::default()).map(|()| vec![missed]));
+    }
+    let errand = if starts < MAX_STARTS {
+        cx.settle(|db| Ok(db.execute("UPDATE job_runs SET starts = starts + 1 WHERE id = ?", [run])?))?;
+        cx.run_errand(&job.prompt, job.addresses(), job.max_tokens)?
+    } else {
+        Errand { failure: Some(cx.say(msg!("job-interrupted"))), ..Errand::default() }
+    };
+    cx.post(|db| {
+        end(if errand.failure.is_some() { "failed" } else { "done" }, &errand)?;
+        // It may have been changed or deleted while it ran.
+        let Some(job) = Job::load(db, job.id)? else { return Ok(Vec::new()) };
+        job.save(cx)?;
+        Ok(vec![match errand.failure {
+            Some(why) if job.has_given_up(cx)? => {
+                notice(cx, &job, msg!("job-gave-up", count = u64::from(MAX_FAILURES), why = why))
+            }
+            Some(why) => notice(cx, &job, msg!("job-failed", why = why)),
+            None => {
+                let heading = notice(cx, &job, msg!("job-result"));
+                Notice {
+                    view: heading.view.clone().then(errand.view),
+                    prose: errand.prose,
+                    due_at: Some(due_at),
+                    ..heading
+                }
+            }
+        }])
+    })
+}
+
+fn notice(cx: &Context, job: &Job, message: Msg) -> Notice {
+    let words = cx.say(message.with("id", job.id).with("prompt", text::shorten(&job.prompt, 60)));
+    Notice {
+        view: View::of(words),
+        mention: Some(Mention::of::<Job>(job.id)),
+        chat: job.chat.clone(),
+        ..Notice::default()
+    }
+}
