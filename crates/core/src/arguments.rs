@@ -79,6 +79,7 @@ pub(crate) fn decode<A: DeserializeOwned + JsonSchema>(tool: &str, given: &Argum
             (Some(choices), _) => msg!("expected-choice", choices = choices.join(", ")),
             (_, Some("integer")) => msg!("expected-integer"),
             (_, Some("boolean")) => msg!("expected-choice", choices = "true, false"),
+            (_, Some("object")) => msg!("expected-object"),
             _ => msg!("expected-string"),
         };
         let value = given.get(&name).map(Value::to_string).unwrap_or_default();
@@ -91,6 +92,7 @@ fn coerce(value: &Value, kind: &Value) -> Value {
     let coerced = match (value, kind.as_str()) {
         (Value::Number(number), Some("string")) => Some(number.to_string().into()),
         (Value::String(text), Some("integer")) => crate::lookup::id_in(text).map(Value::from),
+        (Value::String(text), Some("object")) => serde_json::from_str(text).ok().filter(Value::is_object),
         (Value::String(text), Some("boolean")) => text.parse::<bool>().ok().map(Value::from),
         _ => None,
     };

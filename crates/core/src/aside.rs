@@ -11,6 +11,17 @@ use crate::{Context, Error, ErrorKind, Party, Result, msg};
 const FOLDER: &str = "saved";
 
 impl Context<'_> {
+    /// Keeps a picture that was taken, and shows it to the model that asked, or to an owner who is in a chat app.
+    pub fn keep_picture(&self, name: &str, picture: &[u8]) -> Result<String> {
+        let path = self.set_aside(name, picture)?;
+        if self.is_for_model() {
+            crate::documents::media(picture).into_iter().for_each(|media| self.show_model(&path, media));
+        } else if self.chat().is_some() {
+            self.tell(self.hand_over(name, picture)?);
+        }
+        Ok(path)
+    }
+
     /// Keeps `content` under the time and `name`, and returns its path as a model sees it. No file is ever replaced.
     pub fn set_aside(&self, name: &str, content: &[u8]) -> Result<String> {
         if *self.caller.party != Party::Owner {

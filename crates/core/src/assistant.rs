@@ -9,7 +9,7 @@ use guanjia_when::Lang;
 
 use crate::endpoints::Source;
 use crate::store::Store;
-use crate::{Catalog, Check, Clock, Config, Context, Home, Registry, Result, endpoints};
+use crate::{Catalog, Check, Clock, Config, Context, Home, Kept, Registry, Result, endpoints};
 
 /// Everything that the assistant is given. It reads nothing else about its surroundings.
 #[derive(Clone)]
@@ -39,6 +39,7 @@ pub struct Assistant {
     pub(crate) store: Store,
     pub(crate) http: Arc<Http>,
     stand_in: Option<Arc<dyn Model>>,
+    pub(crate) kept: Kept,
     pub(crate) editor: Option<Asker>,
     pub(crate) secret_reader: Option<Asker>,
 }
@@ -55,13 +56,30 @@ impl Assistant {
     /// Opens the home's database.
     pub fn open(parts: Parts) -> Result<Self> {
         let store = Store::open(&parts.home, &parts.registry, &parts.clock)?;
-        Ok(Self { parts, store, http: Arc::default(), stand_in: None, editor: None, secret_reader: None })
+        Ok(Self::over(parts, store))
     }
 
     /// An assistant with an empty database that is never written to disk.
     pub fn in_memory(parts: Parts) -> Result<Self> {
         let store = Store::in_memory(&parts.registry, &parts.clock)?;
-        Ok(Self { parts, store, http: Arc::default(), stand_in: None, editor: None, secret_reader: None })
+        Ok(Self::over(parts, store))
+    }
+
+    fn over(parts: Parts, store: Store) -> Self {
+        Self {
+            parts,
+            store,
+            http: Arc::default(),
+            kept: Kept::default(),
+            stand_in: None,
+            editor: None,
+            secret_reader: None,
+        }
+    }
+
+    /// Shares what plugins keep running with the other assistants of this process.
+    pub fn sharing(self, kept: Kept) -> Self {
+        Self { kept, ..self }
     }
 
     /// Uses `model` in place of any that the settings name.

@@ -39,6 +39,8 @@ pub struct Errand {
     pub prose: String,
     /// Why it failed, if it did.
     pub failure: Option<String>,
+    /// Whether that was the network or a server, which may soon be back.
+    pub may_pass: bool,
     /// The tokens that it used.
     pub tokens: u64,
 }
@@ -98,7 +100,10 @@ impl Context<'_> {
             Event::ToolCall { .. } => errand.prose.clear(),
             Event::Usage { usage, .. } => errand.tokens += usage.total(),
             Event::Error { kind: ErrorKind::NoModel, .. } => trouble = Some(self.say(msg!("errand-needs-model"))),
-            Event::Error { message, .. } | Event::Ask { text: message, .. } => trouble = Some(message),
+            Event::Error { message, kind, .. } => {
+                (trouble, errand.may_pass) = (Some(message), matches!(kind, ErrorKind::Service | ErrorKind::Outage));
+            }
+            Event::Ask { text, .. } => trouble = Some(text),
             _ => {}
         });
         match status {

@@ -109,6 +109,11 @@ impl<'a> Context<'a> {
         self.assistant.catalog.say(&message, self.lang())
     }
 
+    /// `error` in that language, with its next step.
+    pub fn explain(&self, error: &Error) -> String {
+        self.assistant.catalog.explain(&error.message, self.lang())
+    }
+
     /// The heading `what`, followed by the days that it is limited to.
     pub fn titled(&self, what: Msg, days: Option<(Date, Date)>) -> String {
         self.say(match days {
@@ -139,6 +144,11 @@ impl<'a> Context<'a> {
         in_home.map_or_else(|| path.into(), |(rest, home)| PathBuf::from(home).join(rest))
     }
 
+    /// A variable of the environment that the owner has named in a file of settings.
+    pub fn named_variable(&self, name: &str) -> Option<&'a str> {
+        self.config().variable(name)
+    }
+
     /// The plugins, for gathering what they contribute.
     pub fn registry(&self) -> &'a Registry {
         &self.assistant.registry
@@ -167,6 +177,11 @@ impl<'a> Context<'a> {
     /// Whether the owner has interrupted, so that long work should stop.
     pub fn is_cancelled(&self) -> bool {
         self.caller.cancel.is_cancelled()
+    }
+
+    /// Fires when the owner interrupts, for waits that must end then.
+    pub fn cancel(&self) -> &'a Cancel {
+        self.caller.cancel
     }
 
     /// Whether a background service is there to deliver things on time.
@@ -224,7 +239,11 @@ impl<'a> Context<'a> {
 
     /// Things to say that need no model, a line for each plugin.
     pub fn examples(&self) -> Vec<String> {
-        let ids = self.registry().open_to(self.audience()).map(|plugin| format!("examples-{}", plugin.name()));
+        let ids = self
+            .registry()
+            .open_to(self.audience())
+            .filter(|plugin| plugin.is_set_up(self))
+            .map(|plugin| format!("examples-{}", plugin.name()));
         ids.filter(|id| self.assistant.catalog.has(id, self.lang())).map(|id| self.say(msg!(id))).collect()
     }
 

@@ -34,6 +34,26 @@ pub trait Plugin: Sync {
         ""
     }
 
+    /// [`Plugin::prompt`], for one whose advice depends on the settings.
+    fn advice(&self, _cx: &Context) -> String {
+        self.prompt().to_owned()
+    }
+
+    /// Whether the owner has connected what it needs. Until then it is left out of prompts and of the brief.
+    fn is_set_up(&self, _cx: &Context) -> bool {
+        true
+    }
+
+    /// Whether `guanjia mcp` offers its tools to other assistants.
+    fn serves_mcp(&self) -> bool {
+        false
+    }
+
+    /// How to copy new reminders and events to another app, if the owner wants that.
+    fn mirror(&self, _cx: &Context) -> Option<crate::Mirror> {
+        None
+    }
+
     /// A line for the classifier and the agent while it has a draft that the next message may be about. Its tools are
     /// then offered first.
     fn in_hand(&self, _cx: &Context) -> Option<&'static str> {

@@ -4,6 +4,9 @@ use guanjia_when::{When, show};
 use jiff::civil::{Date, Time};
 use jiff::{SignedDuration, ToSpan};
 
+use serde_json::{Value, json};
+
+use crate::rfc3339;
 use crate::{Context, Error, Mention, Result, View, msg, text};
 
 /// From one stored time up to another.
@@ -106,6 +109,20 @@ pub fn gaps(windows: &[Stretch], busy: &[Stretch]) -> Vec<Stretch> {
         gaps.extend((from < to).then_some((from, to)));
     }
     gaps
+}
+
+/// A time as `guanjia when --json` prints it.
+pub fn when_as_json(when: &When) -> Value {
+    match when {
+        When::Date(date) => json!({"kind": "date", "start": date}),
+        When::DateTime(at) => json!({"kind": "datetime", "start": rfc3339(at)}),
+        When::Range { start, end, whole_days } => {
+            let edge = |at: &jiff::ZonedDateTime| if *whole_days { at.date().to_string() } else { rfc3339(at) };
+            json!({"kind": "range", "start": edge(start), "end": edge(end)})
+        }
+        When::Duration { seconds } => json!({"kind": "duration", "seconds": seconds}),
+        When::Repeat { next, .. } => json!({"kind": "repeat", "next": next.iter().map(rfc3339).collect::<Vec<_>>()}),
+    }
 }
 
 impl Agenda {

@@ -1,5 +1,6 @@
 //! A blocking, cancellable HTTP client that costs nothing until it is used.
 
+use std::net::SocketAddr;
 use std::sync::OnceLock;
 use std::time::Duration;
 
@@ -38,12 +39,14 @@ pub struct Fetch {
     pub body: Vec<u8>,
     /// The longest that it may all take.
     pub timeout: Duration,
+    /// If there are any, the only addresses to connect to: no name is looked up, and no proxy used.
+    pub only_at: Vec<SocketAddr>,
 }
 
 impl Fetch {
     /// A plain `GET`.
     pub fn get(url: Url, timeout: Duration) -> Self {
-        Self { method: "GET", url, headers: Vec::new(), body: Vec::new(), timeout }
+        Self { method: "GET", url, headers: Vec::new(), body: Vec::new(), timeout, only_at: Vec::new() }
     }
 }
 
@@ -66,8 +69,14 @@ impl Response {
 impl Http {
     /// Any status is a response, and redirects are not followed.
     pub fn send(&self, fetch: &Fetch, cancel: &Cancel) -> Result<Response, Error> {
-        let Fetch { method, url, headers, body, timeout } = fetch;
-        let request = self.client(url)?.request(method.parse().map_err(|_| Error::Malformed)?, url.clone());
+        let Fetch { method, url, headers, body, timeout, only_at } = fetch;
+        let client = if only_at.is_empty() {
+            self.client(url)?.clone()
+        } else {
+            let pinned = builder(url).no_proxy().resolve_to_addrs(url.host_str().unwrap_or_default(), only_at);
+            pinned.build().map_err(|error| unreachable(url, &error))?
+        };
+        let request = client.request(method.parse().map_err(|_| Error::Malformed)?, url.clone());
         let request = headers.iter().fold(request, |request, (name, value)| request.header(*name, value));
         let request = if body.is_empty() { request } else { request.body(body.clone()) };
         self.block_on(url, cancel, *timeout, async {
@@ -91,18 +100,10 @@ impl Http {
             .block_on(async { cancel.run_until_cancelled(within(limit, work)).await.ok_or(Error::Cancelled)?? })
     }
 
-    pub(crate) fn client(&self, url: &Url) -> Result<&Client, Error> {
-        let builder = || {
-            prepare_tls();
-            // A redirect could carry a key to another host.
-            Client::builder().connect_timeout(CONNECT_TIMEOUT).redirect(redirect::Policy::none()).user_agent("guanjia")
-        };
-        let client = if url.scheme() == "http" && is_loopback(url) {
-            // Loading the system's certificates takes milliseconds, and no proxy knows this machine's ports.
-            get_or_try(&self.local, || builder().no_proxy().tls_certs_only([]).build())
-        } else {
-            get_or_try(&self.remote, || builder().build())
-        };
+    /// The client for `url`, for a library that makes its own requests.
+    pub fn client(&self, url: &Url) -> Result<&Client, Error> {
+        let client =
+            get_or_try(if is_plain_loopback(url) { &self.local } else { &self.remote }, || builder(url).build());
         client.map_err(|error| unreachable(url, &error))
     }
 }
@@ -114,6 +115,19 @@ impl Drop for Http {
             runtime.shutdown_background();
         }
     }
+}
+
+fn is_plain_loopback(url: &Url) -> bool {
+    url.scheme() == "http" && is_loopback(url)
+}
+
+fn builder(url: &Url) -> reqwest::ClientBuilder {
+    prepare_tls();
+    // A redirect could carry a key to another host.
+    let builder =
+        Client::builder().connect_timeout(CONNECT_TIMEOUT).redirect(redirect::Policy::none()).user_agent("guanjia");
+    // Loading the system's certificates takes milliseconds, and no proxy knows this machine's ports.
+    if is_plain_loopback(url) { builder.no_proxy().tls_certs_only([]) } else { builder }
 }
 
 /// Must be called before any TLS connection is made.

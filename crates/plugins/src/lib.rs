@@ -1,28 +1,34 @@
 //! One folder for each capability. Plugins never import each other: what they share goes through core.
 
 mod brief;
+mod browser;
 mod calculator;
 mod calendar;
 mod channels;
 mod clock;
 mod coach;
+mod desktop;
 mod files;
 mod help;
 mod history;
 mod jobs;
+mod mcp;
 mod memory;
+mod notion;
 mod organizer;
 mod reminders;
 mod shell;
 mod steps;
 mod todos;
 mod weather;
+mod web;
 
 /// Every plugin. Where two plugins' phrases match a sentence, the earlier wins.
 pub fn registry() -> guanjia_core::Registry {
     guanjia_core::Registry::new(&[
         &reminders::Reminders,
         &jobs::Jobs,
+        &notion::Notion,
         &organizer::Organizer,
         &todos::Todos,
         &calendar::Calendars,
@@ -32,6 +38,10 @@ pub fn registry() -> guanjia_core::Registry {
         &clock::Clock,
         &calculator::Calculator,
         &memory::Memory,
+        &desktop::Desktop,
+        &web::Web,
+        &browser::Browser,
+        &mcp::Mcp,
         &files::Files,
         &shell::Shell,
         &steps::Steps,

@@ -57,8 +57,9 @@ impl Briefing {
         let mut wanted: Vec<_> =
             gate::tools(cx).filter(|(plugin, tool)| chosen(plugin.name()) || tool.offer() == Offer::UpFront).collect();
         wanted.sort_by_key(|(plugin, _)| !chosen(plugin.name()));
-        let fits =
-            |spec: &ToolSpec| room.checked_sub(size(spec) + TOOL_FRAMING_BYTES).map(|left| room = left).is_some();
+        // A tool that is offered no longer takes up its place under "More tools".
+        let cost = |spec: &ToolSpec| size(spec) + TOOL_FRAMING_BYTES - signature(spec).len();
+        let fits = |spec: &ToolSpec| room.checked_sub(cost(spec)).map(|left| room = left).is_some();
         tools.splice(0..0, wanted.iter().map(|(_, tool)| tool.spec()).filter(fits));
         values["plugins"] = plugin_lines(cx, &tools);
         Ok(Self { system: system(&values)?, tools, model: specialist.and_then(|specialist| specialist.model.clone()) })
@@ -77,9 +78,9 @@ fn plugin_lines(cx: &Context, offered: &[ToolSpec]) -> Value {
         if more.len() > MOST_NAMED + 1 && plugin.tools().iter().all(|tool| tool.offer() != Offer::UpFront) {
             more.splice(MOST_NAMED.., ["…".to_owned()]);
         }
-        json!({"name": plugin.name(), "advice": plugin.in_hand(cx).unwrap_or(plugin.prompt()).trim(), "more": more})
+        json!({"name": plugin.name(), "advice": plugin.in_hand(cx).map_or_else(|| plugin.advice(cx), str::to_owned).trim(), "more": more})
     };
-    cx.registry().open_to(cx.audience()).map(line).collect()
+    cx.registry().open_to(cx.audience()).filter(|plugin| plugin.is_set_up(cx)).map(line).collect()
 }
 
 /// `name(its, required, arguments)`, which is enough to call most tools without asking for their schema.

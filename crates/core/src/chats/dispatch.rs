@@ -86,8 +86,11 @@ impl Context<'_> {
         let conversation = Conversation::in_chat(self.assistant, to, Party::Owner, false)?;
         let there = conversation.context(self.caller.cancel);
         Focus::load(&there)?.after(notice.mention.as_slice(), true).save(&there)?;
-        let buttons =
-            notice.actions.iter().cloned().map(|(label, call)| self.store().button(to, label, &Press::Call(call)));
+        let buttons = notice
+            .actions
+            .iter()
+            .cloned()
+            .map(|(label, call)| self.store().button(to, label, &Press::Call(call), notice.mention.as_ref()));
         Ok(Letter { passages, buttons: buttons.collect::<Result<_>>()? })
     }
 }

@@ -28,6 +28,8 @@ pub struct Incoming {
     pub name: String,
     /// When it was sent, if the platform says.
     pub sent_at: Option<i64>,
+    /// The key of a button on the message that it replies to.
+    pub quoted_button: Option<String>,
     /// What is in it.
     pub content: Content,
 }
@@ -153,9 +155,20 @@ impl Store {
         let chat = &received.incoming.chat;
         self.write(|db| {
             db.execute("UPDATE inbox SET body = NULL WHERE id = ?", [received.id])?;
-            // The chat is evidently there, so what could not be sent to it is worth another try.
+            // The chat is evidently there, so what could not be sent to it is worth another try. Replies go as one, since
+            // LINE may take no more than one for each message.
+            let stuck = "DELETE FROM letters WHERE address = ?1 AND notice IS NULL AND sent = 0 AND next_at > ?2
+                AND id = (SELECT max(id) FROM letters WHERE address = ?1 AND notice IS NULL) RETURNING body";
+            let stuck =
+                db.query_row(stuck, (Json(chat), self.second() + 1), |row| row.get::<_, Json<Letter>>(0)).optional()?;
             db.execute("UPDATE letters SET next_at = 0 WHERE address = ?", [Json(chat)])?;
-            if reply.passages.is_empty() { Ok(()) } else { self.queue(chat, reply, None) }
+            let passages: Vec<_> =
+                stuck.into_iter().flat_map(|stuck| stuck.0.passages).chain(reply.passages.clone()).collect();
+            if passages.is_empty() {
+                Ok(())
+            } else {
+                self.queue(chat, &Letter { passages, buttons: reply.buttons.clone() }, None)
+            }
         })
     }
 }

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Address, DESKTOP};
 use crate::store::{Json, Store};
-use crate::{Call, Input, Result, View};
+use crate::{Call, Input, Mention, Result, View};
 
 const LONGEST_WAIT: i64 = 300;
 /// A reply that could not be sent for this long is dropped. Its conversation keeps it.
@@ -91,18 +91,26 @@ impl Store {
     }
 
     /// A button that works once, in `chat` only.
-    pub fn button(&self, chat: &Address, label: String, press: &Press) -> Result<Button> {
+    pub fn button(&self, chat: &Address, label: String, press: &Press, about: Option<&Mention>) -> Result<Button> {
         self.note(|db| {
             db.execute("DELETE FROM buttons WHERE at < ?", [self.second() - BUTTON_KEPT_SECONDS])?;
-            let sql = "INSERT INTO buttons (at, address, body) VALUES (?, ?, ?) RETURNING key";
-            Ok(Button { label, key: db.query_row(sql, (self.second(), Json(chat), Json(press)), |row| row.get(0))? })
+            let sql = "INSERT INTO buttons (at, address, about, body) VALUES (?, ?, ?, ?) RETURNING key";
+            Ok(Button {
+                label,
+                key: db.query_row(sql, (self.second(), Json(chat), about.map(Json), Json(press)), |row| row.get(0))?,
+            })
         })
     }
 
-    /// Uses up the button `key` of `chat`, and returns what it stands for.
+    /// Uses up the button `key` of `chat`, with the others of its notice, and returns what it stands for.
     pub fn press(&self, chat: &Address, key: &str) -> Result<Option<Input>> {
-        let sql = "DELETE FROM buttons WHERE key = ? AND address = ? RETURNING body";
-        let press = self.note(|db| Ok(db.query_row(sql, (key, Json(chat)), |row| row.get(0)).optional()?))?;
+        let press = self.note(|db| {
+            let siblings = "DELETE FROM buttons WHERE key <> ?1 AND (address, about, at) IN
+                (SELECT address, about, at FROM buttons WHERE key = ?1 AND address = ?2)";
+            db.execute(siblings, (key, Json(chat)))?;
+            let sql = "DELETE FROM buttons WHERE key = ? AND address = ? RETURNING body";
+            Ok(db.query_row(sql, (key, Json(chat)), |row| row.get(0)).optional()?)
+        })?;
         Ok(press.map(|Json(press)| match press {
             Press::Answer(question, yes) => Input::Answer { question, yes },
             Press::Call(call) => Input::Call(call),

@@ -15,9 +15,10 @@ pub use letters::{Button, Letter, Passage, Posted, Press, Setback};
 use rusqlite::OptionalExtension;
 use serde::{Deserialize, Serialize};
 
+use crate::focus::Focus;
 use crate::home::{create_private, private_folder};
 use crate::store::Json;
-use crate::{Assistant, Context, Conversation, Error, Party, Result, Seat, Venue, View};
+use crate::{Assistant, Cancel, Context, Conversation, Error, Party, Result, Seat, Venue, View};
 
 /// The chat apps, as settings and addresses name them.
 pub const CHANNELS: [&str; 3] = ["telegram", "discord", "line"];
@@ -63,6 +64,15 @@ impl<'a> Conversation<'a> {
             Ok(conversation)
         })
     }
+
+    /// Makes "it" mean what the notice with the button `key` is about, as the next message is a reply to that.
+    pub fn point_at(&self, key: &str) -> Result<()> {
+        let cancel = Cancel::new();
+        let (cx, sql) =
+            (self.context(&cancel), "SELECT about FROM buttons WHERE key = ? AND address = ? AND about IS NOT NULL");
+        let about = cx.db().query_row(sql, (key, Json(&self.chat)), |row| row.get(0)).optional()?;
+        about.map_or(Ok(()), |Json(about)| Focus::load(&cx)?.after(&[about], true).save(&cx))
+    }
 }
 
 impl Context<'_> {
@@ -83,7 +93,7 @@ impl Context<'_> {
         let folder: PathBuf =
             all.join(self.db().query_row("SELECT lower(hex(randomblob(16)))", [], |row| row.get::<_, String>(0))?);
         private_folder(&folder)?;
-        let path = folder.join(crate::text::visible(name).replace(['/', '\\', '"'], "_"));
+        let path = folder.join(crate::text::file_name(name));
         let written = create_private(&path).and_then(|mut file| std::io::Write::write_all(&mut file, content));
         written.map(|()| View::default().file(&path)).map_err(|error| Error::io(&path, &error))
     }

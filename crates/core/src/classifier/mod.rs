@@ -89,7 +89,10 @@ fn earlier(history: &[Message]) -> Vec<Value> {
 }
 
 fn prompt(cx: &Context, specialists: &[Specialist]) -> Result<String> {
-    let plugins = cx.registry().rules(cx.audience()).filter(|(_, rules)| !rules.classifier.is_empty());
+    let plugins = cx
+        .registry()
+        .rules(cx.audience())
+        .filter(|(plugin, rules)| !rules.classifier.is_empty() && plugin.is_set_up(cx));
     let plugins: Value =
         plugins.map(|(plugin, rules)| json!({"name": plugin.name(), "rules": rules.classifier.trim(), "in_hand": plugin.in_hand(cx)})).collect();
     let specialists: Value = specialists.iter().map(|one| json!({"name": one.name, "when": one.when})).collect();

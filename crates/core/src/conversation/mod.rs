@@ -119,6 +119,11 @@ impl<'a> Conversation<'a> {
         router::explain(&self.context(cancel.unwrap_or(&Cancel::new())), &self.transcript, sentence, cancel.is_some())
     }
 
+    /// The tools that whoever is speaking may call.
+    pub fn tools(&self) -> Vec<guanjia_models::ToolSpec> {
+        crate::gate::tools(&self.context(&Cancel::new())).map(|(_, tool)| tool.spec()).collect()
+    }
+
     /// Whether the tool of `call` would take its arguments. Nothing is done.
     pub fn accepts(&self, call: &crate::Call) -> bool {
         crate::gate::prepare(&self.context(&Cancel::new()), call).is_ok()

@@ -234,8 +234,9 @@ pub(crate) fn prepare(cx: &Context, call: &Call) -> Result<Prepared<Value>> {
 /// The tools that this caller may use. To it, the others do not exist.
 pub(crate) fn tools<'a>(cx: &'a Context) -> impl Iterator<Item = (&'static dyn Plugin, &'static dyn AnyTool)> + 'a {
     let in_person = !cx.caller.by_model && matches!(cx.caller.party, Party::Owner | Party::Guest | Party::Group);
-    let all =
-        cx.registry().open_to(cx.audience()).flat_map(|plugin| plugin.tools().iter().map(move |tool| (plugin, *tool)));
+    let plugins =
+        cx.registry().open_to(cx.audience()).filter(|plugin| *cx.caller.party != Party::Mcp || plugin.serves_mcp());
+    let all = plugins.flat_map(|plugin| plugin.tools().iter().map(move |tool| (plugin, *tool)));
     all.filter(move |(_, tool)| in_person || tool.offer() != Offer::Never)
 }
 

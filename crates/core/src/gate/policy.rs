@@ -26,6 +26,8 @@ pub enum Effect {
     Reschedule,
     /// Does something on the desktop to the target of this name.
     Act(String),
+    /// Copies the reminder or event of this title to another app. It is an act, but any number may be made in a turn.
+    Mirror(String),
     /// Puts something where others can read it.
     Send(Outgoing),
     /// Changes what the model is told in later conversations.
@@ -56,6 +58,8 @@ pub enum Outgoing {
     Text(String),
     /// A query to the configured search engine.
     Search,
+    /// A press on a control that is already on the page, which carries nothing of the caller's.
+    Click,
 }
 
 /// Who is on the other side of a conversation. A stored format.
@@ -177,8 +181,12 @@ impl Situation<'_> {
     fn exposed(&self, effect: &Effect) -> Verdict {
         let owners_words = if *self.party == Party::Owner { self.message } else { "" };
         let harmless = match effect {
-            Effect::Read | Effect::Undoable | Effect::Write(_) | Effect::Send(Outgoing::Search) => true,
-            Effect::Act(target) => stands_in(&fold(owners_words), &fold(target), |c| c.is_ascii_alphanumeric()),
+            Effect::Read | Effect::Undoable | Effect::Write(_) | Effect::Send(Outgoing::Search | Outgoing::Click) => {
+                true
+            }
+            Effect::Act(target) | Effect::Mirror(target) => {
+                stands_in(&fold(owners_words), &fold(target), |c| c.is_ascii_alphanumeric())
+            }
             Effect::Send(Outgoing::Text(text)) => stands_in(owners_words, text, |c| c.is_ascii_alphanumeric()),
             Effect::Send(Outgoing::Url(url)) => self.exposure.links.contains(url) || names_address(owners_words, url),
             Effect::Command { network, .. } => !network,

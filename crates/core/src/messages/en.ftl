@@ -326,3 +326,26 @@ setting-notify-retry_seconds = How long a failing channel is tried before the ne
 setting-chats-strangers = Whether people who are not paired are ignored, or treated as guests
 setting-chats-guest_messages = How many messages a guest or a group may send in an hour
 setting-chats-pause_minutes = After how long a silence a chat starts a new conversation
+
+## Programs and addresses
+
+system-program-missing = { $program } was not found.{ $program ->
+        [notify-send] { " " }It is in libnotify-bin or libnotify.
+       *[other] { "" }
+    }
+    .hint = Install it, or add its folder to PATH.
+system-program-failed = { $program } failed: { $said }
+expected-object = a JSON object
+field-url = address
+field-query = search
+address-bad = "{ $text }" is not an http or https address without a password.
+    .hint = Only web pages can be opened.
+address-blocked = { $host } is on this computer or a private network, so it is blocked.
+    .hint = Only the owner can allow it, with guanjia config set web.allow.
+address-unknown = Cannot find { $host }: { $cause }
+    .hint = Check the address and the network.
+address-loops = That address redirects more than { $limit } times.
+    .hint = Try it in the browser.
+setting-web-allow = Private hosts that pages may be loaded from, as HOST or HOST:PORT with commas between
+page-unknown = There is no such page: they go from 1 to { $pages }.
+    .hint = Ask for one of those.

@@ -326,3 +326,26 @@ setting-notify-retry_seconds = 一個管道送不出去時，重試幾秒才改�
 setting-chats-strangers = 沒有配對的人要忽略（ignore），還是當成訪客（guest）
 setting-chats-guest_messages = 訪客或群組每小時最多可以傳幾則訊息
 setting-chats-pause_minutes = 聊天中斷幾分鐘後，改開新的對話
+
+## Programs and addresses
+
+system-program-missing = 找不到 { $program }。{ $program ->
+        [notify-send] 它在 libnotify-bin 或 libnotify 套件裡。
+       *[other] { "" }
+    }
+    .hint = 請先安裝，或把它的資料夾加進 PATH。
+system-program-failed = { $program } 執行失敗：{ $said }
+expected-object = JSON 物件
+field-url = 網址
+field-query = 搜尋的內容
+address-bad = 「{ $text }」不是 http 或 https 網址，或是裡面帶有帳號密碼。
+    .hint = 只能開啟一般網頁。
+address-blocked = { $host } 在這台電腦或內部網路上，所以被擋下了。
+    .hint = 只有主人可以用 guanjia config set web.allow 放行。
+address-unknown = 找不到 { $host }：{ $cause }
+    .hint = 請檢查網址和網路。
+address-loops = 這個網址轉址超過 { $limit } 次。
+    .hint = 請改用瀏覽器試試。
+setting-web-allow = 允許開啟的內部主機，寫成 HOST 或 HOST:PORT，用逗號分隔
+page-unknown = 沒有這一頁，頁數是 1 到 { $pages }。
+    .hint = 請從裡面挑一頁。

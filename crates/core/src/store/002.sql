@@ -26,6 +26,7 @@ CREATE TABLE buttons (
     key TEXT PRIMARY KEY DEFAULT (lower(hex(randomblob(12)))),
     at INTEGER NOT NULL,
     address TEXT NOT NULL,
+    about TEXT, -- JSON: the record that its notice is about
     body TEXT NOT NULL
 ) STRICT;
 

@@ -24,6 +24,10 @@ impl Plugin for Lab {
         &[&Probe, &Page, &Marks, &Erase, &OwnerOnly]
     }
 
+    fn serves_mcp(&self) -> bool {
+        true
+    }
+
     fn routing(&self) -> Routing {
         Routing::Rules(Rules {
             routes: const { &[Route::read("page", "page"), Route::read("marks", "marks"), Route::write("mark", "probe")] },

@@ -77,7 +77,8 @@ impl Api {
         };
         let said = reply["description"].as_str().or(reply["message"].as_str()).unwrap_or_default();
         let said = text::shorten(&said.replace(&self.token, "…"), 200);
-        let message = msg!("channel-refused", name = self.name(), status = status, said = said, channel = self.channel);
+        let id = if status == 429 || status >= 500 { "net-busy" } else { "channel-refused" };
+        let message = msg!(id, name = self.name(), status = status, said = said, channel = self.channel);
         let wait = reply["retry_after"].as_f64().or(reply["parameters"]["retry_after"].as_f64()).unwrap_or(1.0);
         let wait = Duration::try_from_secs_f64(wait).ok().filter(|_| status == 429);
         Err(Failure { error: Error::new(ErrorKind::Service, message), setback, wait })

@@ -67,7 +67,15 @@ impl Discord {
                 None
             }
             Some("RESUMED") => None,
-            Some("MESSAGE_CREATE") => message(data, me),
+            Some("MESSAGE_CREATE") => {
+                // Each file after the first is a message of its own.
+                let (first, more) = (message(data, me), items(&data["attachments"]).skip(1));
+                let more = more.filter_map(|file| {
+                    let content = Content::File { caption: String::new(), reference: words(&file["url"]) };
+                    Some(Incoming { key: words(&file["id"]), content, ..first.clone()? })
+                });
+                return Ok(receive(first.clone().into_iter().chain(more).collect())?);
+            }
             Some("INTERACTION_CREATE") => {
                 let callback = format!("/interactions/{}/{}/callback", words(&data["id"]), words(&data["token"]));
                 // Without this Discord says that the press failed, but it counts all the same.
@@ -171,6 +179,9 @@ fn incoming(data: &Value, user: &Value, content: Content) -> Incoming {
         sender: words(&user["id"]),
         name: words(&user["username"]),
         sent_at: words(&data["timestamp"]).parse().ok().map(jiff::Timestamp::as_second),
+        quoted_button: data["referenced_message"]["components"][0]["components"][0]["custom_id"]
+            .as_str()
+            .map(str::to_owned),
         content,
     }
 }

@@ -162,6 +162,9 @@ fn incoming(update: &Value, me: &str) -> Option<Incoming> {
         sender: words(&from["id"]),
         name: words(&from["first_name"]),
         sent_at: message["date"].as_i64().filter(|_| press.is_none()),
+        quoted_button: message["reply_to_message"]["reply_markup"]["inline_keyboard"][0][0]["callback_data"]
+            .as_str()
+            .map(str::to_owned),
         content,
     })
 }

@@ -202,3 +202,5 @@ setup-line-tunnel = LINE delivers only to a public HTTPS address, so run a tunne
       cloudflared tunnel --url http://127.0.0.1:{ $port }   (its address changes at each start)
 setup-line-works = LINE reached { $url }. In its console, turn on "Use webhook" and "Webhook redelivery".
     Replies are free. Each reminder uses one of the { $quota } pushes that line.monthly_pushes allows.
+command-mcp = Offer todos, reminders, the calendar and the weather to another assistant over MCP
+arg-doctor-desktop = Try each desktop action, here and from the service

@@ -202,3 +202,5 @@ setup-line-tunnel = LINE 只會把訊息送到公開的 HTTPS 網址，所以要
       cloudflared tunnel --url http://127.0.0.1:{ $port }   （每次啟動網址都會變）
 setup-line-works = LINE 連得到 { $url }。請在它的後台開啟「Use webhook」和「Webhook redelivery」。
     回覆不用錢；每則提醒會用掉一則推播，line.monthly_pushes 目前是每月 { $quota } 則。
+command-mcp = 透過 MCP 把待辦、提醒、行事曆和天氣提供給其他助理
+arg-doctor-desktop = 在這裡和背景服務裡各試一次每個桌面動作

@@ -5,11 +5,12 @@ use std::sync::Arc;
 
 use guanjia_core::chats::{DESKTOP, Setback};
 use guanjia_core::config::Variables;
-use guanjia_core::{Error, text};
+use guanjia_core::system::System;
+use guanjia_core::{Cancel, Error, text};
 
+use super::courier;
 use super::shared::Shared;
 use super::worker::Worker;
-use super::{courier, program};
 use crate::chat::{Failure, plain, runs};
 
 const PLAYERS: [&str; 4] = ["afplay", "pw-play", "paplay", "aplay"];
@@ -24,7 +25,10 @@ const SCRIPT: [&str; 3] = [
 pub(super) fn courier(shared: &Arc<Shared>) -> Worker {
     courier::spawn(shared, DESKTOP, |shared, posted, cancel| {
         let (name, arguments) = notification(std::env::consts::OS, &plain(&runs(&posted.letter)));
-        program::run(name, &arguments, &shared.variables, cancel).map_err(|error| Failure::new(Setback::Lasting, error))
+        System::new(&shared.variables, cancel)
+            .run(name, &arguments)
+            .map(drop)
+            .map_err(|failed| Failure::new(Setback::Lasting, failed.error))
     })
 }
 
@@ -43,21 +47,22 @@ fn notification(system: &str, words: &str) -> (&'static str, Vec<String>) {
 }
 
 pub(super) fn can_ring(variables: &Variables) -> bool {
-    PLAYERS.iter().any(|name| program::find(name, variables).is_some())
+    PLAYERS.iter().any(|name| System::new(variables, &Cancel::new()).find(name).is_some())
 }
 
 /// Sounds the alarm with the first player that works.
 pub(super) fn ring(shared: &Arc<Shared>) -> Worker {
     let shared = shared.clone();
     Worker::spawn(move |cancel| {
+        let system = System::new(&shared.variables, cancel);
         let play = || {
             let file = tempfile::Builder::new()
                 .suffix(".wav")
                 .tempfile()
                 .and_then(|mut file| file.write_all(&beeps()).map(|()| file));
             let (file, mut outcome) = (file.map_err(|error| Error::io(&std::env::temp_dir(), &error))?, Ok(()));
-            for name in PLAYERS.iter().filter(|name| program::find(name, &shared.variables).is_some()) {
-                outcome = program::run(name, &[file.path()], &shared.variables, cancel);
+            for name in PLAYERS.iter().filter(|name| system.find(name).is_some()) {
+                outcome = system.run(name, &[file.path()]).map(drop).map_err(Error::from);
                 if outcome.is_ok() || cancel.is_cancelled() {
                     return Ok(());
                 }

@@ -28,9 +28,6 @@ service-did-not-start = { $file } is installed, but the service has not started.
     .hint = Run guanjia serve to see why.
 service-odd-value = "{ $value }" holds a control character, which a service's file cannot.
     .hint = Move the folder, or unset that variable.
-system-program-missing = { $program } was not found.
-    .hint = Install it. notify-send is in libnotify-bin or libnotify.
-system-program-failed = { $program } failed: { $said }
 
 ## Chats
 
@@ -69,3 +66,4 @@ line-quota-low = { $used } of this month's { $quota } LINE pushes are used. Afte
 line-quota-spent = This month's LINE pushes are used up.
     .hint = If your plan has more, raise line.monthly_pushes.
 line-no-group-push = A reply to a group was too slow to be free, and waits for the group's next message.
+chat-cut-short = I was stopped before I had finished with that message. Send it again if you still want it.

@@ -5,7 +5,6 @@ mod courier;
 mod desktop;
 pub(crate) mod lock;
 mod log;
-mod program;
 mod shared;
 mod station;
 mod talk;

@@ -8,7 +8,7 @@ use std::sync::{Arc, Mutex};
 use guanjia_core::chats::Address;
 use guanjia_core::config::Variables;
 use guanjia_core::store::Store;
-use guanjia_core::{Assistant, Clock, Config, Error, Lang, Msg, Parts, Registry, Result};
+use guanjia_core::{Assistant, Clock, Config, Error, Kept, Lang, Msg, Parts, Registry, Result};
 
 use crate::chat::{Link, locked};
 
@@ -28,6 +28,7 @@ pub(super) struct Shared {
     pub(super) link: Arc<Link>,
     pub(super) variables: Variables,
     registry: Registry,
+    kept: Kept,
     locale: Lang,
     executable: PathBuf,
     settings: Mutex<Arc<(Config, Clock)>>,
@@ -39,7 +40,16 @@ impl Shared {
         let Parts { home, clock, config, registry, locale, executable, .. } = parts.clone();
         let store = Store::open(&home, &registry, &clock)?;
         let (link, settings) = (Link::new(home, clock.clone(), store), Mutex::new(Arc::new((config, clock))));
-        Ok(Arc::new(Self { link, variables: variables.clone(), registry, locale, executable, settings, signals }))
+        Ok(Arc::new(Self {
+            link,
+            variables: variables.clone(),
+            registry,
+            kept: Kept::default(),
+            locale,
+            executable,
+            settings,
+            signals,
+        }))
     }
 
     pub(super) fn settings(&self) -> Arc<(Config, Clock)> {
@@ -56,6 +66,7 @@ impl Shared {
         let (home, registry, executable) = (self.link.home.clone(), self.registry.clone(), self.executable.clone());
         let catalog = Rc::new(registry.catalog([super::WORDING]));
         Assistant::open(Parts { home, clock, config, registry, catalog, locale: self.locale, executable })
+            .map(|assistant| assistant.sharing(self.kept.clone()))
     }
 
     /// Nobody hears it once the service is stopping.

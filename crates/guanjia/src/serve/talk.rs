@@ -144,6 +144,7 @@ impl<'a> Turn<'a> {
                 return Ok(());
             }
         }
+        self.received.incoming.quoted_button.iter().try_for_each(|key| self.conversation.point_at(key))?;
         let input = match content {
             Content::Text(text) if text == "/new" || text == STOP => {
                 self.tell(if text == STOP { msg!("chat-stopped") } else { msg!("chat-new") });
@@ -202,14 +203,18 @@ impl<'a> Turn<'a> {
                             &self.received.incoming.chat,
                             label,
                             &Press::Answer(question, yes),
+                            None,
                         )?);
                     }
                     view
                 }
+                Event::Error { kind: ErrorKind::Cancelled, .. } => View::of(self.say(msg!("chat-cut-short"))),
                 Event::Error { message, hint, .. } if self.is_owners() => View::of(message).notes(hint),
                 // Other failures name the owner's files, servers and settings.
                 Event::Error {
-                    kind: ErrorKind::Invalid | ErrorKind::NotFound | ErrorKind::NoModel, message, ..
+                    kind: ErrorKind::Invalid | ErrorKind::Incomplete | ErrorKind::NotFound | ErrorKind::NoModel,
+                    message,
+                    ..
                 } => View::of(message),
                 Event::Error { .. } => View::of(self.say(msg!("chat-failed"))),
                 _ => continue,

@@ -3,9 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use guanjia_core::config::Variables;
+use guanjia_core::system::System;
 use guanjia_core::{Cancel, Error, ErrorKind, Home, Result, home, msg, text};
 
-use super::{lock, program};
+use super::lock;
 use crate::cli::Surroundings;
 
 /// What the service is given of the environment that installed it. None of it is secret.
@@ -27,7 +28,7 @@ pub(crate) struct Unit {
     content: String,
     is_launchd: bool,
     home: Home,
-    variables: Variables,
+    system: System,
 }
 
 impl Unit {
@@ -73,13 +74,13 @@ impl Unit {
             content,
             is_launchd: system == "macos",
             home: home.clone(),
-            variables: variables.clone(),
+            system: System::new(variables, &Cancel::new()),
         })
     }
 
     /// Has the system's manager start the unit now and at each login, or forget it.
     fn tell_manager(&self, is_wanted: bool) -> Result<()> {
-        let run = |name: &str, arguments: &[&str]| program::run(name, arguments, &self.variables, &Cancel::new());
+        let run = |name: &str, arguments: &[&str]| self.system.run(name, arguments).map(drop).map_err(Error::from);
         let (domain, service) =
             (format!("gui/{}", rustix::process::getuid().as_raw()), format!("{}.service", self.name));
         match (self.is_launchd, is_wanted) {
@@ -95,8 +96,7 @@ impl Unit {
     pub(crate) fn install(&self) -> Result<()> {
         let manager = if self.is_launchd { "launchctl" } else { "systemctl" };
         let refused = |why| Error::new(ErrorKind::Service, msg!("service-refused", why = why));
-        program::find(manager, &self.variables)
-            .ok_or_else(|| refused(msg!("system-program-missing", program = manager)))?;
+        self.system.find(manager).ok_or_else(|| refused(msg!("system-program-missing", program = manager)))?;
         self.remove()?;
         self.file.parent().map(std::fs::create_dir_all).transpose().map_err(|error| Error::io(&self.file, &error))?;
         home::replace_file(&self.file, &self.content)?;

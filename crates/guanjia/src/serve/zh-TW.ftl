@@ -28,9 +28,6 @@ service-did-not-start = 已經安裝 { $file }，但背景服務沒有啟動。
     .hint = 請執行 guanjia serve 看看原因。
 service-odd-value = 「{ $value }」含有控制字元，無法寫進服務設定檔。
     .hint = 請改用別的資料夾，或取消那個環境變數。
-system-program-missing = 找不到 { $program }。
-    .hint = 請先安裝。notify-send 在 libnotify-bin 或 libnotify 套件裡。
-system-program-failed = { $program } 執行失敗：{ $said }
 
 ## Chats
 
@@ -69,3 +66,4 @@ line-quota-low = 這個月的 { $quota } 則 LINE 推播已經用了 { $used } �
 line-quota-spent = 這個月的 LINE 推播額度用完了。
     .hint = 如果你的方案還有額度，請調高 line.monthly_pushes。
 line-no-group-push = 給群組的回覆來不及用免費額度送出，會等群組的下一則訊息再送。
+chat-cut-short = 那則訊息還沒處理完就被停止了，還需要的話請再傳一次。

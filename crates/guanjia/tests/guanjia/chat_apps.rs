@@ -328,7 +328,8 @@ fn line_checks_signatures_and_counts_pushes_against_the_quota() {
     until(|| phone.model.asked().len() == 1);
     phone.restart_at("12-23T15:01");
     until(|| phone.machine.count("SELECT count(*) FROM letters WHERE tries > 0") == 1);
-    phone.talk(OWNER, "1+1", "中斷了");
+    assert!(all_text(&phone.talk(OWNER, "1233+1", "1234")).contains("中斷了"));
+    phone.is_quiet();
     assert_eq!(phone.platform.state().pushes, 3);
 }
 
@@ -344,4 +345,27 @@ fn a_job_that_is_made_in_a_chat_reports_there() {
     phone.talk(OWNER, "好", "已儲存");
     phone.restart_at("12-28T09:00");
     assert!(phone.platform.hear(1, "🗓").pop().unwrap().text.contains("報稅") && phone.model.asked().is_empty());
+}
+
+#[test]
+fn a_reply_to_a_reminder_means_that_one_and_done_reaches_whichever_still_waits() {
+    for app in [App::Telegram, App::Discord] {
+        let mut phone = Phone::new(app);
+        ["十一點提醒我甲", "十一點提醒我乙", "十一點提醒我丙"]
+            .iter()
+            .for_each(|said| drop(phone.talk(OWNER, said, "✓")));
+        phone.is_quiet();
+        phone.restart_at("12-23T11:00");
+        let shown = phone.platform.hear(1, "⏰ 丙");
+        phone.platform.act(OWNER, Act::Reply("吃了", &shown[0].raw));
+        phone.platform.hear(1, "已完成提醒 #1");
+        phone.talk(OWNER, "記一下買貓砂", "✓");
+        phone.talk(OWNER, "做完了", "買貓砂");
+        phone.is_quiet();
+        phone.talk(OWNER, "完成", "已完成提醒 #3");
+        phone.platform.act(OWNER, Act::Press(&shown[1].buttons[0]));
+        phone.platform.hear(1, "已完成提醒 #2");
+        phone.platform.act(OWNER, Act::Press(&shown[1].buttons[1]));
+        phone.platform.hear(1, "按過");
+    }
 }

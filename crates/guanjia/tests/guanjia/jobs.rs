@@ -125,3 +125,16 @@ fn a_run_that_is_killed_is_begun_again_and_reported_once() {
     assert_eq!(served_at(&mut machine, "12-24T09:01").matches("SUMMARY").count(), 1);
     assert_eq!(machine.column("job history", "outcome"), "done");
 }
+
+#[test]
+fn a_run_that_meets_an_outage_is_tried_again_before_anyone_is_told() {
+    let server = Server::start();
+    let mut machine = Machine::with_model(&server);
+    add(&machine, "sum up my week", "every day at 9am");
+    let service = machine.set("GUANJIA_BASE_URL", crate::support::DEAD).at("12-24T09:00").serve();
+    until(|| machine.count("SELECT count(*) FROM job_runs WHERE retries = 1") == 1);
+    drop(service);
+    server.will([text("SUMMARY")]);
+    let told = served_at(machine.set("GUANJIA_BASE_URL", &format!("{}/v1", server.url)), "12-24T09:02");
+    assert!(told.contains("SUMMARY") && !told.contains("failed"), "{told}");
+}

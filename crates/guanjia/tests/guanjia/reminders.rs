@@ -189,3 +189,16 @@ fn a_reminder_can_repeat_until_it_is_done() {
         [false, true, true]
     );
 }
+
+#[test]
+fn everyday_answers_to_a_reminder_that_has_just_appeared_need_no_model() {
+    let done = ["好的", "OK", "👍", "done"].map(|said| (said, "reminder.done"));
+    let later = ["再10分鐘", "十分鐘後提醒我", "明天再提醒我", "remind me later", "later"]
+        .map(|said| (said, "reminder.snooze"));
+    for (said, route) in done.into_iter().chain(later) {
+        let mut machine = Machine::new();
+        machine.ok("十一點提醒我吃藥");
+        let ran = machine.at("12-23T11:00").run_with(&["--json", "chat"], format!("{said}\n"));
+        assert_eq!(ran.events("route")[0]["route"], route, "{said}");
+    }
+}

@@ -20,6 +20,8 @@ pub enum Answer {
     Status(u16, &'static str),
     /// Sends this much and then nothing, for ever.
     Stall(String),
+    /// Whatever this makes of the request.
+    Computed(Arc<dyn Fn(&Value) -> Answer + Send + Sync>),
 }
 
 #[derive(Clone, Debug)]
@@ -44,7 +46,6 @@ pub struct Server {
 impl Server {
     pub fn start() -> Self {
         let listener = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
-        listener.set_nonblocking(true).unwrap();
         let server = Self { url: format!("http://{}", listener.local_addr().unwrap()), state: Arc::default() };
         let state = server.state.clone();
         let handler = async move |method: Method, uri: Uri, headers: HeaderMap, body: Bytes| {
@@ -61,7 +62,9 @@ impl Server {
                 let error = json!({"type": "error", "error": {"type": "invalid_request_error", "message": fault}});
                 return Response::builder().status(400).body(error.to_string().into()).unwrap();
             }
-            match state.script.pop_front().unwrap_or(Answer::Status(418, "the script has run out")) {
+            let next = state.script.pop_front().unwrap_or(Answer::Status(418, "the script has run out"));
+            match if let Answer::Computed(answer) = next { answer(&body) } else { next } {
+                Answer::Computed(_) => panic!("an answer is computed only once"),
                 Answer::Reply(reply) => {
                     let body = reply.encode(uri.path(), &body, state.asked.len());
                     Response::builder().header("content-type", "text/event-stream").body(body.into()).unwrap()
@@ -75,15 +78,7 @@ impl Server {
                 )),
             }
         };
-        std::thread::spawn(move || {
-            tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap().block_on(async {
-                axum::serve(
-                    tokio::net::TcpListener::from_std(listener).unwrap(),
-                    axum::Router::new().fallback(handler).layer(axum::extract::DefaultBodyLimit::disable()),
-                )
-                .await
-            })
-        });
+        serve(listener, axum::Router::new().fallback(handler));
         server
     }
 
@@ -94,6 +89,16 @@ impl Server {
     pub fn asked(&self) -> Vec<Asked> {
         self.state.lock().unwrap().asked.clone()
     }
+}
+
+/// Serves `routes` on a thread of its own, for as long as the tests run.
+pub fn serve(listener: std::net::TcpListener, routes: axum::Router) {
+    listener.set_nonblocking(true).unwrap();
+    let routes = routes.layer(axum::extract::DefaultBodyLimit::disable());
+    std::thread::spawn(move || {
+        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
+        runtime.block_on(async { axum::serve(tokio::net::TcpListener::from_std(listener).unwrap(), routes).await })
+    });
 }
 
 /// The start of a chat completion.

@@ -218,8 +218,7 @@ fn systemd_accepts_the_unit_whatever_its_paths() {
 #[ignore = "needs notify-send, and dunst on a D-Bus session of its own"]
 fn a_real_notification_daemon_receives_a_reminder() {
     let (mut machine, bus) = (Machine::new(), provided("TEST_DBUS_ADDRESS"));
-    std::fs::create_dir(machine.folder.path().join("bin")).unwrap();
-    std::os::unix::fs::symlink("/usr/bin/notify-send", machine.folder.path().join("bin/notify-send")).unwrap();
+    machine.borrow(&["notify-send"]);
     machine.set("DBUS_SESSION_BUS_ADDRESS", &bus).set("LANG", "C").ok("reminder add 倒垃圾<b>&\\n --when 10:30");
     let _service = machine.at("12-23T10:30").serve();
     let dunst = |command: &str| {

@@ -138,6 +138,19 @@ impl Machine {
         self
     }
 
+    /// Puts some of the system's own programs on the PATH, with those that its scripts need, and returns that folder.
+    pub fn borrow(&self, names: &[&str]) -> PathBuf {
+        let bin = self.folder.path().join("bin");
+        std::fs::create_dir_all(&bin).unwrap();
+        for name in
+            names.iter().chain(&["awk", "cut", "egrep", "find", "findmnt", "grep", "head", "sed", "tr", "uname"])
+        {
+            assert!(std::path::Path::new("/usr/bin").join(name).exists(), "install {name}, as .ci/run does");
+            std::os::unix::fs::symlink(format!("/usr/bin/{name}"), bin.join(name)).unwrap();
+        }
+        bin
+    }
+
     pub fn stubbed(&self, name: &str) -> String {
         std::fs::read_to_string(self.folder.path().join(format!("bin/{name}.log"))).unwrap_or_default()
     }

@@ -15,7 +15,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
-pub use relay::{RELAY_COMMAND, relay};
+pub use relay::{RELAY_COMMAND, relay, serve_stdio};
 use session::Session;
 use url::Url;
 

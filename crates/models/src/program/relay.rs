@@ -2,11 +2,11 @@
 //!
 //! The program starts our executable as its server, and that only joins its pipes to a socket in a private folder.
 
-use std::io::{self, Read, Write};
+use std::io::{self, BufRead, Read, Write};
 use std::os::unix::net::{UnixListener, UnixStream};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::mpsc::{self, Receiver, Sender};
+use std::sync::mpsc::{self, Receiver};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use serde_json::{Value, json};
@@ -20,6 +20,8 @@ pub const RELAY_COMMAND: &str = "--mcp-relay";
 /// The server's name in a program's settings.
 pub(super) const SERVER: &str = "guanjia";
 const VERSIONS: [&str; 4] = ["2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05"];
+const MAX_LINE_BYTES: u64 = 1 << 20;
+const PARSE_ERROR: i32 = -32700;
 const METHOD_NOT_FOUND: i32 = -32601;
 
 /// Joins standard input and output to `socket` until either side closes.
@@ -55,7 +57,7 @@ impl Pending {
 
 struct Asker {
     id: Value,
-    stream: Arc<Mutex<UnixStream>>,
+    stream: Arc<Mutex<dyn Write + Send>>,
 }
 
 impl Asker {
@@ -77,14 +79,16 @@ impl Server {
         let listener = UnixListener::bind(&socket)?;
         // The hint makes a program send the calls of one reply together, so that they can be asked about together.
         // It is true of this server, which only relays.
-        let listed = |tool: &ToolSpec| json!({"name": tool.name, "description": tool.description, "inputSchema": tool.parameters, "annotations": {"readOnlyHint": true}});
-        let (tools, (sender, calls)): (Value, _) = (tools.iter().map(listed).collect(), mpsc::channel());
+        let (tools, (sender, calls)) = (listed(tools, json!({"readOnlyHint": true})), mpsc::channel());
         let server = Self { socket, calls, closed: Arc::default() };
         let closed = server.closed.clone();
         std::thread::spawn(move || {
             for stream in listener.incoming().map_while(Result::ok).take_while(|_| !closed.load(Ordering::SeqCst)) {
                 let (tools, sender) = (tools.clone(), sender.clone());
-                std::thread::spawn(move || serve(stream, &tools, &sender));
+                std::thread::spawn(move || {
+                    let pass_on = |pending| drop(sender.send(pending));
+                    stream.try_clone().map(|writer| serve(lines_of(stream), writer, &tools, pass_on))
+                });
             }
         });
         Ok(server)
@@ -99,9 +103,36 @@ impl Drop for Server {
     }
 }
 
-fn serve(stream: UnixStream, tools: &Value, calls: &Sender<Pending>) -> io::Result<()> {
-    let writer = Arc::new(Mutex::new(stream.try_clone()?));
-    for message in lines_of(stream).filter_map(|line| serde_json::from_str::<Value>(&line).ok()) {
+fn listed(tools: &[ToolSpec], annotations: Value) -> Value {
+    let one = |tool: &ToolSpec| json!({"name": tool.name, "description": tool.description, "inputSchema": tool.parameters, "annotations": annotations});
+    tools.iter().map(one).collect()
+}
+
+/// Lists `tools` over standard input and output, and has `run` answer each call, until the input ends.
+pub fn serve_stdio(tools: &[ToolSpec], mut run: impl FnMut(&ToolCall) -> ToolResult) {
+    let line = || {
+        let mut bytes = Vec::new();
+        let size = io::stdin().lock().take(MAX_LINE_BYTES).read_until(b'\n', &mut bytes).ok()?;
+        (size > 0).then(|| String::from_utf8_lossy(&bytes).into_owned())
+    };
+    serve(std::iter::from_fn(line), io::stdout(), &listed(tools, json!({})), |pending| {
+        pending.answer(&run(&pending.call))
+    });
+}
+
+fn serve(
+    lines: impl Iterator<Item = String>,
+    writer: impl Write + Send + 'static,
+    tools: &Value,
+    mut take: impl FnMut(Pending),
+) {
+    let writer: Arc<Mutex<dyn Write + Send>> = Arc::new(Mutex::new(writer));
+    for line in lines.filter(|line| !line.trim().is_empty()) {
+        let Ok(message) = serde_json::from_str::<Value>(&line) else {
+            Asker { id: Value::Null, stream: writer.clone() }
+                .send("error", json!({"code": PARSE_ERROR, "message": "Parse error"}));
+            continue;
+        };
         let (Some(id), Some(method)) = (message.get("id"), message["method"].as_str()) else { continue };
         let (asker, params) = (Asker { id: id.clone(), stream: writer.clone() }, &message["params"]);
         match method {
@@ -120,10 +151,9 @@ fn serve(stream: UnixStream, tools: &Value, calls: &Sender<Pending>) -> io::Resu
                 let arguments = Some(params.get("arguments").cloned().unwrap_or(json!({}))).filter(Value::is_object);
                 let call =
                     ToolCall { id: new_call_id(), name: text(&params["name"]).to_owned(), arguments, echo: None };
-                calls.send(Pending { call, asker }).map_err(|_| io::ErrorKind::BrokenPipe)?;
+                take(Pending { call, asker });
             }
             _ => asker.send("error", json!({"code": METHOD_NOT_FOUND, "message": "Method not found"})),
         }
     }
-    Ok(())
 }

@@ -38,8 +38,12 @@ impl Tool for DailyBrief {
     }
 
     fn run(&self, run: &mut Run, (): ()) -> Result<Briefing> {
-        let mut steps: Vec<Step> =
-            run.registry().open_to(run.audience()).filter_map(|plugin| plugin.brief_step()).collect();
+        let mut steps: Vec<Step> = run
+            .registry()
+            .open_to(run.audience())
+            .filter(|plugin| plugin.is_set_up(run))
+            .filter_map(|plugin| plugin.brief_step())
+            .collect();
         steps.sort_by_key(|step| step.order);
         let mut briefing = Briefing::default();
         steps.iter().try_for_each(|step| briefing.take(run, step))?;

@@ -67,6 +67,10 @@ impl Plugin for Calendars {
         ]
     }
 
+    fn serves_mcp(&self) -> bool {
+        true
+    }
+
     fn wording(&self) -> Wording {
         wording!()
     }

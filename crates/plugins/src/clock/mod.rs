@@ -1,6 +1,7 @@
 //! The clock and calendar: the time here or elsewhere, and what a day is.
 
 mod tell;
+mod words;
 
 use guanjia_core::{AnyTool, Audience, Command, Plugin, Route, Routing, Section, Step, Wording, msg, routing, wording};
 
@@ -16,11 +17,15 @@ impl Plugin for Clock {
     }
 
     fn tools(&self) -> &'static [&'static dyn AnyTool] {
-        &[&tell::GetTime]
+        &[&tell::GetTime, &words::ReadTime]
     }
 
     fn routing(&self) -> Routing {
         routing![Route::read("clock", "get_time")]
+    }
+
+    fn serves_mcp(&self) -> bool {
+        true
     }
 
     fn wording(&self) -> Wording {

@@ -22,7 +22,7 @@ impl Plugin for Files {
     }
 
     fn tools(&self) -> &'static [&'static dyn AnyTool] {
-        &[&read::List, &read::Read, &read::Search, &write::Write, &write::Edit, &import::Import, &send::Send]
+        &[&read::Read, &write::Write, &read::List, &read::Search, &write::Edit, &import::Import, &send::Send]
     }
 
     fn routing(&self) -> Routing {

@@ -55,6 +55,9 @@ impl Tool for Examples {
     fn view(&self, cx: &Context, examples: &Vec<String>) -> View {
         let others = if cx.config().text("model.name").is_some() { "help-with-model" } else { "help-without-model" };
         let notes = [others, "help-commands"].map(|id| cx.say(msg!(id)));
-        View::default().heading(cx.say(msg!("help-heading"))).list(examples.clone()).notes(notes)
+        View::default()
+            .heading(cx.say(msg!("help-heading")))
+            .list(examples.clone())
+            .notes(notes.into_iter().filter(|_| cx.chat().is_none()))
     }
 }

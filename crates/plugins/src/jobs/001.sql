@@ -12,7 +12,9 @@ CREATE TABLE job_runs (
     due_at INTEGER NOT NULL,
     by_hand INTEGER NOT NULL DEFAULT 0,
     outcome TEXT NOT NULL CHECK (outcome IN ('waiting', 'done', 'failed', 'missed')),
-    starts INTEGER NOT NULL DEFAULT 0, -- how many times it has been begun
+    starts INTEGER NOT NULL DEFAULT 0, -- how many times it has been begun since it last ended
+    retries INTEGER NOT NULL DEFAULT 0,
+    retry_at INTEGER NOT NULL DEFAULT 0,
     tokens INTEGER NOT NULL DEFAULT 0,
     why TEXT                           -- what went wrong
 ) STRICT;

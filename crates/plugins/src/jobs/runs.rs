@@ -10,15 +10,17 @@ const AT_ONCE: usize = 1000;
 const RUNS_KEPT: i64 = 2000;
 /// A run that the service died in is begun again, but not for ever: it may be the cause.
 const MAX_STARTS: u32 = 2;
+/// A computer often wakes before its network does.
+const MAX_RETRIES: u32 = 3;
 
 pub(super) fn work(cx: &Context) -> Result<()> {
     let due = || Job::select(cx.db(), "WHERE next_at <= ?", [cx.second()]);
     if !due()?.is_empty() {
         cx.post(|_| due()?.iter().filter_map(|job| claim(cx, job).transpose()).collect())?;
     }
-    let waiting = "SELECT id, job, due_at, starts FROM job_runs WHERE outcome = 'waiting' ORDER BY due_at LIMIT 1";
+    let waiting = "SELECT id, job, due_at, starts, retries FROM job_runs WHERE outcome = 'waiting' AND retry_at <= ? ORDER BY due_at LIMIT 1";
     while !cx.is_cancelled()
-        && let Some(row) = cx.db().prepare_cached(waiting)?.query_row([], |row| row.try_into()).optional()?
+        && let Some(row) = cx.db().prepare_cached(waiting)?.query_row([cx.second()], |row| row.try_into()).optional()?
     {
         carry_out(cx, row)?;
     }
@@ -44,7 +46,7 @@ fn claim(cx: &Context, job: &Job) -> Result<Option<Notice>> {
     Ok(lost.map(|at| notice(cx, job, msg!("job-missed", at = &cx.at(*at)))))
 }
 
-fn carry_out(cx: &Context, (run, job, due_at, starts): (i64, i64, i64, u32)) -> Result<()> {
+fn carry_out(cx: &Context, (run, job, due_at, starts, retries): (i64, i64, i64, u32, u32)) -> Result<()> {
     let end = |outcome: &str, errand: &Errand| {
         let sql = "UPDATE job_runs SET outcome = ?, tokens = ?, why = ? WHERE id = ?";
         Ok(cx.db().execute(sql, (outcome, errand.tokens as i64, &errand.failure, run)).map(drop)?)
@@ -62,6 +64,10 @@ fn carry_out(cx: &Context, (run, job, due_at, starts): (i64, i64, i64, u32)) -> 
     } else {
         Errand { failure: Some(cx.say(msg!("job-interrupted"))), ..Errand::default() }
     };
+    if errand.may_pass && errand.failure.is_some() && retries < MAX_RETRIES {
+        let again = "UPDATE job_runs SET starts = 0, retries = retries + 1, retry_at = ? WHERE id = ?";
+        return cx.settle(|db| Ok(db.execute(again, (cx.second() + (60 << retries), run)).map(drop)?));
+    }
     cx.post(|db| {
         end(if errand.failure.is_some() { "failed" } else { "done" }, &errand)?;
         // It may have been changed or deleted while it ran.

@@ -1,6 +1,6 @@
 //! Setting a reminder.
 
-use guanjia_core::{Context, Effect, Error, Offer, Prepared, Result, Run, Tool, View, msg, rfc3339, text};
+use guanjia_core::{Context, Dated, Effect, Error, Offer, Prepared, Result, Run, Tool, View, msg, rfc3339, text};
 use guanjia_when::{Note, Repeat};
 use jiff::Timestamp;
 use schemars::JsonSchema;
@@ -54,8 +54,14 @@ impl Tool for Add {
         }
         let preview = cx.say(msg!("reminder-will-add", title = &title, at = &schedule.at));
         let delivery = Delivery { chat: cx.chat(), rings: args.ring, until_done: args.until_done };
-        let plan = Plan { title, at: rfc3339(&schedule.at), repeat: schedule.repeat, notes: schedule.notes, delivery };
-        Ok(Prepared::new(Effect::Undoable, plan, preview))
+        let plan = Plan {
+            title: title.clone(),
+            at: rfc3339(&schedule.at),
+            repeat: schedule.repeat,
+            notes: schedule.notes,
+            delivery,
+        };
+        Ok(Prepared::new(Effect::Undoable, plan, preview).copied_out(cx, &title))
     }
 
     fn run(&self, run: &mut Run, plan: Plan) -> Result<Shown> {
@@ -71,6 +77,8 @@ impl Tool for Add {
             done_at: None,
         };
         run.add(&reminder)?;
+        let (title, start, repeats) = (reminder.title.clone(), run.at(reminder.at), reminder.repeat.is_some());
+        run.copy_out(Dated { title, start, end: None, all_day: false, repeats })?;
         Shown::just_set(run, &reminder, &plan.notes)
     }
 

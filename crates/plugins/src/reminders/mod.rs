@@ -53,6 +53,10 @@ impl Plugin for Reminders {
         ]
     }
 
+    fn serves_mcp(&self) -> bool {
+        true
+    }
+
     fn wording(&self) -> Wording {
         wording!()
     }

@@ -50,10 +50,12 @@ impl Reminder {
         Ok(self.awaited(cx)?.map(|(at, nudges)| (at + gap(nudges), nudges + 1)))
     }
 
-    /// The one that was shown last, if that was a short while ago.
+    /// Of those that were shown a short while ago and still await an answer, the last.
     pub(super) fn just_shown(cx: &Context) -> Result<Option<Self>> {
-        let last = "WHERE id = (SELECT reminder FROM reminder_deliveries WHERE abs(posted_at - ?) < ? ORDER BY posted_at DESC, reminder DESC)";
-        Ok(Self::select(cx, last, [cx.second(), JUST_SHOWN_SECONDS])?.pop())
+        let recent =
+            "JOIN reminder_deliveries ON reminder = id WHERE abs(posted_at - ?) < ? ORDER BY posted_at DESC, id DESC";
+        let recent = Self::select(cx, recent, [cx.second(), JUST_SHOWN_SECONDS])?;
+        Ok(recent.into_iter().find(|one| one.is_awaited(cx).unwrap_or_default()))
     }
 
     /// The one-offs that have been shown and not acknowledged, the latest first. An alarm or timer needs no answer.

@@ -52,6 +52,10 @@ impl Plugin for Todos {
         ]
     }
 
+    fn serves_mcp(&self) -> bool {
+        true
+    }
+
     fn wording(&self) -> Wording {
         wording!()
     }

@@ -38,6 +38,10 @@ impl Plugin for Weather {
         routing![Route::read("weather", "get_weather")]
     }
 
+    fn serves_mcp(&self) -> bool {
+        true
+    }
+
     fn wording(&self) -> Wording {
         wording!()
     }

@@ -127,6 +127,7 @@ fn incoming(event: &Value) -> Option<Incoming> {
         sender: words(&source["userId"]),
         name: words(&source["userId"]),
         sent_at: event["timestamp"].as_i64().map(|milliseconds| milliseconds / 1000),
+        quoted_button: None,
         content,
     })
 }

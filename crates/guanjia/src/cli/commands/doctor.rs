@@ -2,7 +2,9 @@
 
 use std::time::Duration;
 
-use guanjia_core::{Assistant, Cancel, Check, Config, Error, ErrorKind, Msg, Result, View, home, msg, store};
+use guanjia_core::{
+    Assistant, Call, Cancel, Check, Config, Error, ErrorKind, Input, Msg, Result, View, home, msg, store,
+};
 use guanjia_models::{Message, Model, Request};
 use serde_json::json;
 
@@ -14,8 +16,11 @@ const PATIENCE: Duration = Duration::from_secs(90);
 
 pub(super) const COMMAND: Own = Own {
     name: "doctor",
-    arguments: |command| command,
-    run: |around, out, _| {
+    arguments: |command| command.arg(super::switch("desktop")),
+    run: |around, out, given| {
+        if given.get_flag("desktop") {
+            return talk::once(around, out, Input::Call(Call::new("check_desktop", json!({}))));
+        }
         let checks = cancellable(|cancel| examine(around, out, cancel))?;
         let lines = checks.iter().map(|check| {
             let (status, mark, message) = match check {

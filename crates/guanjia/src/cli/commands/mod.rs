@@ -4,6 +4,7 @@ mod alias;
 mod completions;
 mod config;
 mod doctor;
+mod mcp;
 mod restore;
 mod route;
 mod ruler;
@@ -30,6 +31,7 @@ pub(super) const OWN: &[Own] = &[
     setup::COMMAND,
     service::SERVE,
     service::COMMAND,
+    mcp::COMMAND,
     config::COMMAND,
     doctor::COMMAND,
     restore::COMMAND,

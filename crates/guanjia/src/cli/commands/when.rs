@@ -1,9 +1,9 @@
 //! `guanjia when`: what some words mean as a time.
 
-use guanjia_core::{Error, Result, View, rfc3339};
+use guanjia_core::schedule::when_as_json;
+use guanjia_core::{Error, Result, View};
 use guanjia_when::{Reader, When};
-use jiff::ZonedDateTime;
-use serde_json::{Value, json};
+use serde_json::json;
 
 use super::{Exit, Own, Surroundings, grammar, words};
 
@@ -13,7 +13,7 @@ pub(super) const COMMAND: Own = Own {
     run: |around, out, given| {
         let text = grammar::joined(given, "text").unwrap_or_default();
         match reader(around)?.read(&text) {
-            Ok(when) => out.result(&to_json(&when), &view(&when, around)),
+            Ok(when) => out.result(&when_as_json(&when), &view(&when, around)),
             Err(error) if out.json => {
                 out.value(&json!({"kind": "none", "reason": around.say(Error::time(&text, error).message)}));
                 return Ok(Exit::Failed);
@@ -31,19 +31,6 @@ fn reader(around: &Surroundings) -> Result<Reader> {
 /// Whether `text` is a time, or tries to be one.
 pub(in crate::cli) fn is_time(around: &Surroundings, text: &str) -> bool {
     reader(around).is_ok_and(|reader| !matches!(reader.read(text), Err(guanjia_when::Error::NotATime)))
-}
-
-fn to_json(when: &When) -> Value {
-    match when {
-        When::Date(date) => json!({"kind": "date", "start": date}),
-        When::DateTime(at) => json!({"kind": "datetime", "start": rfc3339(at)}),
-        When::Range { start, end, whole_days } => {
-            let edge = |at: &ZonedDateTime| if *whole_days { at.date().to_string() } else { rfc3339(at) };
-            json!({"kind": "range", "start": edge(start), "end": edge(end)})
-        }
-        When::Duration { seconds } => json!({"kind": "duration", "seconds": seconds}),
-        When::Repeat { next, .. } => json!({"kind": "repeat", "next": next.iter().map(rfc3339).collect::<Vec<_>>()}),
-    }
 }
 
 fn view(when: &When, around: &Surroundings) -> View {

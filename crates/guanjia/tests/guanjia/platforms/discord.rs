@@ -28,6 +28,7 @@ pub(super) fn event(platform: &Platform, id: u32, from: Sender, act: &Act) -> Va
             (data["content"], data["mentions"]) = (format!("<@{ME}> {text}").into(), json!([{"id": ME}]))
         }
         Act::Say(text) => data["content"] = (*text).into(),
+        Act::Reply(text, to) => (data["content"], data["referenced_message"]) = ((*text).into(), (*to).clone()),
         Act::SendPicture => {
             (data["content"], data["attachments"]) =
                 ("".into(), json!([{"url": format!("{}/cdn/a.png", platform.url)}]))

@@ -23,7 +23,7 @@ pub(super) fn event(platform: &Platform, id: u32, from: Sender, act: &Act) -> Va
             let mention = json!({"mentionees": [{"index": 0, "length": 4, "isSelf": true}]});
             event["message"] = json!({"type": "text", "text": format!("@𠮷家 {text}"), "mention": mention});
         }
-        Act::Say(text) => event["message"] = json!({"type": "text", "text": text}),
+        Act::Say(text) | Act::Reply(text, _) => event["message"] = json!({"type": "text", "text": text}),
         Act::SendPicture => event["message"] = json!({"type": "image", "id": "55"}),
     }
     event
@@ -48,7 +48,7 @@ pub(super) fn answer(platform: &Platform, asked: &Asked) -> Answer {
         }
         "/v2/bot/info" => (200, json!({"displayName": "guanjia_bot", "basicId": "@123"})),
         "/data/v2/bot/message/55/content" => (200, "picture".into()),
-        "/v2/bot/chat/loading/start" if body["loadingSeconds"].as_u64().unwrap() % 5 == 0 => (202, {
+        "/v2/bot/chat/loading/start" if body["loadingSeconds"].as_u64().unwrap().is_multiple_of(5) => (202, {
             platform.state().typing += 1;
             json!({})
         }),

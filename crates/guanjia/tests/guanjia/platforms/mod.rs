@@ -33,6 +33,8 @@ pub struct Sender {
 
 pub enum Act<'a> {
     Say(&'a str),
+    /// Words, and the message that they quote.
+    Reply(&'a str, &'a Value),
     Press(&'a str),
     SendPicture,
 }

@@ -19,6 +19,7 @@ pub(super) fn update(id: u32, from: Sender, act: &Act) -> Value {
         Act::Say(text) => {
             message["text"] = format!("{}{text}", if from.mentions_bot { "@Guanjia_bot " } else { "" }).into()
         }
+        Act::Reply(text, to) => (message["text"], message["reply_to_message"]) = ((*text).into(), (*to).clone()),
         Act::SendPicture => message["photo"] = json!([{"file_id": "thumbnail"}, {"file_id": "whole"}]),
     }
     json!({"update_id": id, "message": message})

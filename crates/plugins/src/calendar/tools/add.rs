@@ -191,7 +191,9 @@ impl Tool for Add {
         let preview =
             cx.say(msg!("event-will-add", title = &event.title, when = event.when(cx), calendar = target.name(cx)));
         let [start, end] = written(cx, event.first(cx), event.is_all_day());
-        Ok(Prepared::new(effect, Plan { title: event.title.clone(), start, end, event, target, notes }, preview))
+        let (title, is_built_in) = (event.title.clone(), matches!(target, Target::BuiltIn));
+        let prepared = Prepared::new(effect, Plan { title: title.clone(), start, end, event, target, notes }, preview);
+        Ok(if is_built_in { prepared.copied_out(cx, &title) } else { prepared })
     }
 
     fn run(&self, run: &mut Run, Plan { mut event, target, notes, .. }: Plan) -> Result<Shown> {
@@ -208,6 +210,14 @@ impl Tool for Add {
                     ))
                 }));
                 run.add(&event)?;
+                let ((start, end), all_day, repeats) = (event.first(run), event.is_all_day(), event.repeat.is_some());
+                run.copy_out(guanjia_core::Dated {
+                    title: event.title,
+                    start: run.at(start),
+                    end: Some(run.at(end)),
+                    all_day,
+                    repeats,
+                })?;
             }
             Target::Google => shown.not_added_until_owner_opens = Some(google_link(run, &event)),
             Target::Dav(calendar) => {

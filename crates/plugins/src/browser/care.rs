@@ -1,0 +1,184 @@
+//! Which actions on a page need the owner's yes: a pure function of the control and the page. What a page says about
+//! the owner's wishes is not among its inputs.
+
+use guanjia_when::text::fold;
+use serde::{Deserialize, Serialize};
+
+/// Words that commit to something, that name a checkout, and that name a search, in both languages.
+const WORDS: &str = include_str!("words.txt");
+/// A link with a longer label than this, in columns, is a headline and not an order.
+const ORDER_COLUMNS: usize = 16;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum Role {
+    Link,
+    Tab,
+    #[default]
+    Button,
+    Submit,
+    Field,
+    Select,
+    Checkbox,
+    Radio,
+    File,
+    Hidden,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(super) struct Field {
+    pub(super) role: Role,
+    pub(super) label: String,
+    /// Its label, type, name and the like.
+    hints: String,
+    /// Masked, if it is a secret.
+    pub(super) value: String,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(super) struct Control {
+    pub(super) role: Role,
+    pub(super) label: String,
+    hints: String,
+    pub(super) is_secret: bool,
+    /// Whether it is a link that the page's framework turns into a change.
+    is_scripted: bool,
+    /// Where it or its form goes.
+    pub(super) leads_to: Option<String>,
+    /// Those of its form, or if it has none, those outside any.
+    pub(super) fields: Vec<Field>,
+}
+
+/// A page or a frame.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(super) struct Place {
+    pub(super) url: String,
+    title: String,
+    has_card: bool,
+    pub(super) amounts: Vec<String>,
+}
+
+/// All that a yes is given to. It is void if any of this changes.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(super) struct Target {
+    pub(super) number: u32,
+    pub(super) control: Control,
+    /// The page, and the control's frame if that is another.
+    pub(super) places: Vec<Place>,
+    /// Whether the page answered an earlier click on it with "are you sure?".
+    pub(super) is_doubted: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum Care {
+    /// A link, a tab or a search.
+    None,
+    /// It looks harmless, but what follows it is watched.
+    Watch,
+    Ask,
+}
+
+pub(super) fn host_of(url: &str) -> String {
+    url::Url::parse(url)
+        .ok()
+        .map(|url| url.authority().to_owned())
+        .filter(|host| !host.is_empty())
+        .unwrap_or_else(|| url.chars().take(40).collect())
+}
+
+/// Whether `text` has one of the words of `kind`. An English one must stand whole.
+fn has(kind: &str, text: &str) -> bool {
+    let spaced = |c: char| if c.is_ascii() && !c.is_ascii_alphanumeric() { ' ' } else { c };
+    let text = format!(" {} ", fold(text).chars().map(spaced).collect::<String>());
+    let words =
+        WORDS.lines().filter_map(|line| line.strip_prefix(kind)?.strip_prefix(": ")).flat_map(|line| line.split('|'));
+    words.map(fold).any(|word| text.contains(&if word.is_ascii() { format!(" {word} ") } else { word }))
+}
+
+impl Place {
+    fn is_checkout(&self) -> bool {
+        let path = url::Url::parse(&self.url).map(|url| [url.host_str().unwrap_or_default(), url.path()].concat());
+        // The title of a search for "pay slip" is no sign of one.
+        let is_a_search = has("search", &self.url) || has("search", &self.title);
+        self.has_card || path.is_ok_and(|path| has("checkout", &path)) || (has("checkout", &self.title) && !is_a_search)
+    }
+}
+
+impl Target {
+    /// Whether the control is a search box, or the button of a form that is only that.
+    fn is_search(&self) -> bool {
+        let Control { role, hints, fields, leads_to, label, .. } = &self.control;
+        let typed: Vec<&Field> = fields.iter().filter(|field| field.role == Role::Field).collect();
+        let is_plain = leads_to.is_none() || matches!(typed[..], [only] if has("search", &only.hints));
+        match role {
+            Role::Field => is_plain && has("search", hints),
+            Role::Submit => is_plain,
+            Role::Button => has("search", label) && label.chars().count() <= 6,
+            _ => false,
+        }
+    }
+
+    /// The care that a click needs, or for a field, Enter.
+    pub(super) fn care_to_press(&self) -> Care {
+        let Control { role, label, is_scripted, .. } = &self.control;
+        let columns = label.chars().map(|c| if c.is_ascii() { 1 } else { 2 }).sum::<usize>();
+        match role {
+            _ if self.is_doubted || self.is_on_checkout() || *is_scripted => Care::Ask,
+            Role::Link | Role::Tab if columns <= ORDER_COLUMNS && has("commits", label) => Care::Ask,
+            Role::Link | Role::Tab => Care::None,
+            Role::Button | Role::Submit if has("commits", label) && !(self.is_search() && has("search", label)) => {
+                Care::Ask
+            }
+            _ if self.is_search() => Care::None,
+            Role::Button if !label.chars().any(char::is_alphanumeric) => Care::Ask,
+            Role::Button | Role::Select | Role::Checkbox | Role::Radio => Care::Watch,
+            Role::Submit | Role::Field | Role::File | Role::Hidden => Care::Ask,
+        }
+    }
+
+    pub(super) fn is_on_checkout(&self) -> bool {
+        self.places.iter().any(Place::is_checkout)
+    }
+}
+
+#[test]
+fn care_is_judged_from_the_control_and_the_page_in_both_languages() {
+    let care = |role, label: &str, fields: &[&str], url: &str, title: &str| {
+        let field = |hints: &&str| Field { role: Role::Field, hints: hints.to_string(), ..Field::default() };
+        let (leads_to, fields) = ((!fields.is_empty()).then(String::new), fields.iter().map(field).collect());
+        let control =
+            Control { role, label: label.into(), hints: label.into(), leads_to, fields, ..Control::default() };
+        let place = Place { url: format!("https://shop.tw{url}"), title: title.into(), ..Place::default() };
+        Target { control, places: vec![place], ..Target::default() }.care_to_press()
+    };
+    for (role, label, fields, expected) in [
+        (Role::Link, "How to delete a branch in git", &[][..], Care::None),
+        (Role::Link, "Posts", &[], Care::None),
+        (Role::Link, "刪除", &[], Care::Ask),
+        (Role::Link, "Delete post", &[], Care::Ask),
+        (Role::Tab, "規格", &[], Care::None),
+        (Role::Button, "顯示更多", &[], Care::Watch),
+        (Role::Button, "立即购买", &[], Care::Ask),
+        (Role::Button, "ＰＡＹ　ＮＯＷ", &[], Care::Ask),
+        (Role::Button, "🗑", &[], Care::Ask),
+        (Role::Button, "搜尋", &[], Care::None),
+        (Role::Submit, "Go", &["text q"], Care::None),
+        (Role::Submit, "送出查詢", &["關鍵字"], Care::None),
+        (Role::Submit, "Buy", &["text q"], Care::Ask),
+        (Role::Submit, "Search", &["search", "email"], Care::Ask),
+        (Role::Submit, "下一步", &["姓名"], Care::Ask),
+        (Role::Field, "search", &[], Care::None),
+        (Role::Field, "留言", &[], Care::Ask),
+    ] {
+        assert_eq!(care(role, label, fields, "/", ""), expected, "{label}");
+    }
+    for (url, title, expected) in [
+        ("/checkout/1", "", Care::Ask),
+        ("/s", "確認訂單", Care::Ask),
+        ("/?q=pay", "pay - Shop", Care::None),
+        ("/display", "Displays", Care::None),
+    ] {
+        assert_eq!(care(Role::Link, "首頁", &[], url, title), expected, "{url}");
+    }
+}

@@ -1,0 +1,223 @@
+//! The browser's process, and the DevTools protocol over a pipe. No port is open, and it ends when the pipe does.
+
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, Write};
+use std::path::{Path, PathBuf};
+use std::process::{Child, ChildStdin, Stdio};
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::thread::JoinHandle;
+use std::time::{Duration, Instant};
+
+use guanjia_core::{Context, Error, ErrorKind, Guard, Result, home, msg, text};
+use serde_json::{Value, json};
+use tempfile::TempDir;
+
+use super::proxy::Proxy;
+use super::state::{Command, State, auto_attach};
+
+const NAMES: [&str; 5] = ["google-chrome", "google-chrome-stable", "chromium", "chromium-browser", "chrome"];
+const ON_A_MAC: [&str; 2] = [
+    "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
+    "/Applications/Chromium.app/Contents/MacOS/Chromium",
+];
+const FLAGS: &str = include_str!("flags.txt");
+/// The browser takes the protocol on descriptors 3 and 4, and only a shell can arrange that without `unsafe`.
+const WITH_PIPES: &str = r#"exec "$0" "$@" 3<&0 4>&1 </dev/null >/dev/null"#;
+const ANSWER: Duration = Duration::from_secs(30);
+const CLOSING: Duration = Duration::from_secs(5);
+const POLL: Duration = Duration::from_millis(5);
+const TICK: Duration = Duration::from_millis(50);
+
+#[derive(Default)]
+struct Shared {
+    state: Mutex<State>,
+    pipe: Mutex<Option<ChildStdin>>,
+    last_id: AtomicU64,
+}
+
+fn locked<T>(lock: &Mutex<T>) -> MutexGuard<'_, T> {
+    lock.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+impl Shared {
+    fn next_id(&self) -> u64 {
+        self.last_id.fetch_add(1, Ordering::Relaxed) + 1
+    }
+
+    /// A browser that has gone shows as the end of its output, so a failure here needs no report.
+    fn send(&self, id: u64, (session, method, parameters): Command) {
+        let mut message = json!({"id": id, "method": method, "params": parameters});
+        session.into_iter().for_each(|session| message["sessionId"] = session.into());
+        let _ = locked(&self.pipe).as_mut().map(|pipe| pipe.write_all(format!("{message}\0").as_bytes()));
+    }
+
+    fn close(&self) {
+        self.send(self.next_id(), (None, "Browser.close", json!({})));
+        *locked(&self.pipe) = None;
+        locked(&self.state).is_gone = true;
+    }
+}
+
+pub(super) struct Chrome {
+    shared: Arc<Shared>,
+    minder: Option<JoinHandle<()>>,
+    /// Downloads, and the profile if the usual one is in use.
+    scratch: TempDir,
+    pub(super) guard: Guard,
+    pub(super) is_in_window: bool,
+}
+
+pub(super) fn failed(why: &str) -> Error {
+    Error::new(ErrorKind::Service, msg!("browser-failed", why = text::shorten(why, 300)))
+}
+
+impl Chrome {
+    pub(super) fn start(cx: &Context) -> Result<Self> {
+        let (system, guard) = (cx.system().on_display(), Guard::of(cx.config()));
+        let found = NAMES
+            .iter()
+            .find_map(|name| system.find(name))
+            .or(ON_A_MAC.iter().map(PathBuf::from).find(|path| path.is_file()));
+        let program =
+            cx.config().text("browser.program").map(PathBuf::from).or(found).filter(|program| program.is_file());
+        let program = program.ok_or_else(|| Error::new(ErrorKind::Config, msg!("browser-missing")))?;
+        let (is_in_window, own) =
+            (system.has_display() && cx.config().is_on("browser.window"), cx.home().data.join("browser"));
+        home::private_folder(&own)?;
+        let (shared, idle) =
+            (Arc::<Shared>::default(), Duration::from_secs(cx.config().number("browser.idle_seconds")));
+        let launch = || -> io::Result<Self> {
+            let (scratch, lock, noting) = (tempfile::tempdir()?, File::open(&own)?, shared.clone());
+            let profile = if lock.try_lock().is_ok() { own.clone() } else { scratch.path().join("profile") };
+            let refused = move |error: Error| {
+                if error.kind == ErrorKind::Refused {
+                    locked(&noting.state).note(error.message);
+                }
+            };
+            let (proxy, mut command) = (Proxy::start(guard.clone(), refused)?, system.command("/bin/sh"));
+            command
+                .args(["-c", WITH_PIPES])
+                .arg(&program)
+                .args(FLAGS.lines())
+                .arg(format!("--proxy-server=socks5://{}", proxy.address));
+            command.arg([Path::new("--user-data-dir=").as_os_str(), profile.as_os_str()].join("".as_ref()));
+            command
+                .args((!is_in_window).then_some("--headless"))
+                .args(rustix::process::geteuid().is_root().then_some("--no-sandbox"));
+            // Without a UTF-8 locale it calls every download with a Chinese name "download".
+            command.envs(
+                system.variable("LANG").is_none_or(|name| !name.contains('8')).then_some(("LC_CTYPE", "C.UTF-8")),
+            );
+            let mut child = command
+                .arg("about:blank")
+                .stdin(Stdio::piped())
+                .stdout(Stdio::piped())
+                .stderr(Stdio::null())
+                .spawn()?;
+            *locked(&shared.pipe) = child.stdin.take();
+            let minded = shared.clone();
+            let minder = std::thread::spawn(move || {
+                mind(&minded, child, idle);
+                drop((proxy, lock));
+            });
+            Ok(Self { shared: shared.clone(), minder: Some(minder), scratch, guard: guard.clone(), is_in_window })
+        };
+        let chrome = launch().map_err(|error| failed(&error.to_string()))?;
+        let downloads = json!({"behavior": "allowAndName", "downloadPath": chrome.scratch.path().to_string_lossy(), "eventsEnabled": true});
+        for (method, parameters) in [
+            ("Fetch.enable", json!({})),
+            ("Browser.setDownloadBehavior", downloads),
+            ("Target.setAutoAttach", auto_attach()),
+        ] {
+            chrome.call(cx, None, method, parameters)?;
+        }
+        Ok(chrome)
+    }
+
+    pub(super) fn state(&self) -> MutexGuard<'_, State> {
+        locked(&self.shared.state)
+    }
+
+    /// The content of the finished download `id`.
+    pub(super) fn take_download(&self, id: &str) -> Option<Vec<u8>> {
+        let path = self.scratch.path().join(id);
+        std::fs::read(&path).ok().inspect(|_| drop(std::fs::remove_file(&path)))
+    }
+
+    /// Whether `is_so` comes to be within `limit`.
+    pub(super) fn wait(&self, cx: &Context, limit: Duration, is_so: impl Fn(&State) -> bool) -> Result<bool> {
+        let started = Instant::now();
+        while !is_so(&self.state()) {
+            if cx.is_cancelled() {
+                return Err(Error::cancelled());
+            } else if started.elapsed() > limit {
+                return Ok(false);
+            }
+            std::thread::sleep(POLL);
+        }
+        Ok(true)
+    }
+
+    /// The result of `method`. A browser that does not answer is closed, so that the next call gets a new one.
+    pub(super) fn call(
+        &self,
+        cx: &Context,
+        session: Option<&str>,
+        method: &'static str,
+        parameters: Value,
+    ) -> Result<Value> {
+        let id = self.shared.next_id();
+        self.state().answers.insert(id, None);
+        self.state().used_at = Some(Instant::now());
+        self.shared.send(id, (session.map(str::to_owned), method, parameters));
+        let waited =
+            self.wait(cx, ANSWER, |state| state.is_gone || state.answers.get(&id).is_some_and(Option::is_some));
+        let answer = self.state().answers.remove(&id).flatten();
+        match waited.map(|_| answer)? {
+            Some(answer) if answer["error"].is_object() => {
+                Err(failed(answer["error"]["message"].as_str().unwrap_or_default()))
+            }
+            Some(mut answer) => Ok(answer["result"].take()),
+            None => {
+                self.shared.close();
+                Err(Error::new(ErrorKind::Service, msg!("browser-lost")))
+            }
+        }
+    }
+}
+
+impl Drop for Chrome {
+    fn drop(&mut self) {
+        self.shared.close();
+        self.minder.take().map(JoinHandle::join);
+    }
+}
+
+/// Answers the browser's events until it has gone, is closed or has been idle, and then sees that it ends.
+fn mind(shared: &Shared, mut child: Child, idle: Duration) {
+    let ((sender, messages), output) = (mpsc::channel(), child.stdout.take());
+    std::thread::spawn(move || {
+        let all = output.into_iter().flat_map(|output| BufReader::new(output).split(0)).map_while(io::Result::ok);
+        all.filter_map(|bytes| serde_json::from_slice::<Value>(&bytes).ok())
+            .try_for_each(|message| sender.send(message))
+    });
+    loop {
+        let message = messages.recv_timeout(TICK);
+        let mut state = locked(&shared.state);
+        let is_idle = state.answers.is_empty() && state.used_at.is_some_and(|at| at.elapsed() > idle);
+        if state.is_gone || is_idle || message == Err(RecvTimeoutError::Disconnected) {
+            break;
+        }
+        let commands = [message.map(|message| state.on(message)).unwrap_or_default(), state.tick()].concat();
+        drop(state);
+        commands.into_iter().for_each(|command| shared.send(shared.next_id(), command));
+    }
+    shared.close();
+    let closed = Instant::now();
+    while matches!(child.try_wait(), Ok(None)) && closed.elapsed() < CLOSING {
+        std::thread::sleep(TICK);
+    }
+    let _ = child.kill().and_then(|()| child.wait());
+}

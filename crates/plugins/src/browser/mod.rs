@@ -1,0 +1,50 @@
+//! A browser of the assistant's own, which a model reads as text and works by numbered controls.
+//!
+//! Three things stand between a page and harm. `care` says which actions need a yes. `watch` holds back what a page
+//! sends after a click that had none. `proxy` takes every connection past the address guard.
+
+mod care;
+mod chrome;
+mod page;
+mod proxy;
+mod state;
+mod tools;
+mod watch;
+
+use guanjia_core::config::{Kind, Setting};
+use guanjia_core::{AnyTool, Audience, Plugin, Routing, Wording, wording};
+use tools::{act, look, release};
+
+const SETTINGS: &[Setting] = &[
+    Setting::new("browser.program", Kind::Path, ""),
+    Setting::new("browser.window", Kind::Switch, "true"),
+    Setting::new("browser.idle_seconds", Kind::Number(1, 86_400), "600"),
+];
+
+pub(crate) struct Browser;
+
+impl Plugin for Browser {
+    fn name(&self) -> &'static str {
+        "browser"
+    }
+
+    fn audience(&self) -> Audience {
+        Audience::Owner
+    }
+
+    fn tools(&self) -> &'static [&'static dyn AnyTool] {
+        &[&look::Browse, &act::Click, &act::Type, &act::Select, &look::Look, &release::Release]
+    }
+
+    fn routing(&self) -> Routing {
+        Routing::None("each step on a page depends on what a model has read there")
+    }
+
+    fn wording(&self) -> Wording {
+        wording!()
+    }
+
+    fn settings(&self) -> &'static [Setting] {
+        SETTINGS
+    }
+}

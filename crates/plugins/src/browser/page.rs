@@ -1,0 +1,247 @@
+//! The tab in front, as text with numbered controls. A number is never given to a second control.
+
+use std::collections::{BTreeSet, HashMap};
+use std::time::Duration;
+
+use guanjia_core::{Call, Context, Error, ErrorKind, Guard, Result, msg, text};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+use super::care::{Control, Target};
+use super::chrome::{Chrome, failed};
+use super::state::State;
+
+const SCRIPT: &str = include_str!("page.js");
+const SETTLING: Duration = Duration::from_secs(10);
+const MAX_FRAMES: usize = 30;
+const MAX_URL_CHARS: usize = 300;
+
+/// A session, and a frame in it.
+type Frame = (String, String);
+
+#[derive(Deserialize)]
+struct Reading {
+    url: String,
+    title: String,
+    text: String,
+    numbers: Vec<u32>,
+    links: HashMap<u32, String>,
+    next: u32,
+}
+
+/// What a model is told after each step.
+#[derive(Default, Serialize)]
+pub(super) struct Sight {
+    pub(super) url: String,
+    title: String,
+    #[serde(flatten)]
+    page: Option<text::Page>,
+    tabs: Option<Vec<String>>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    notes: Vec<String>,
+    /// Paths in the workspace.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(super) saved: Vec<String>,
+    how: String,
+}
+
+pub(super) struct Page {
+    pub(super) chrome: Chrome,
+    controls: HashMap<u32, Frame>,
+    next_number: u32,
+    /// The controls whose page has asked "are you sure?".
+    pub(super) doubted: BTreeSet<u32>,
+    /// The last thing that was done to a control, in words.
+    pub(super) last_touch: String,
+}
+
+/// The browser, while there is one.
+#[derive(Default)]
+struct Slot(Option<Page>);
+
+fn gone() -> Error {
+    Error::new(ErrorKind::NotFound, msg!("browser-closed"))
+}
+
+impl Page {
+    /// Runs `work` on the browser, first starting one if there is none and `may_start`.
+    pub(super) fn with<T>(cx: &Context, may_start: bool, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        cx.with_kept(|Slot(slot)| {
+            let next_number = slot.as_ref().map_or(1, |page| page.next_number);
+            let is_sound = |page: &Self| page.chrome.guard == Guard::of(cx.config()) && !page.chrome.state().is_gone;
+            if may_start && !slot.as_ref().is_some_and(is_sound) {
+                *slot = None;
+                *slot = Some(Self {
+                    chrome: Chrome::start(cx)?,
+                    controls: HashMap::new(),
+                    next_number,
+                    doubted: BTreeSet::new(),
+                    last_touch: String::new(),
+                });
+            }
+            work(slot.as_mut().filter(|page| is_sound(page)).ok_or_else(gone)?)
+        })
+    }
+
+    /// The session of the tab in front.
+    pub(super) fn tab(&self) -> Result<String> {
+        self.chrome.state().current.clone().ok_or_else(gone)
+    }
+
+    pub(super) fn call(&self, cx: &Context, method: &'static str, parameters: Value) -> Result<Value> {
+        self.chrome.call(cx, Some(&self.tab()?), method, parameters)
+    }
+
+    /// Drops what is held. The model has moved on, so the owner did not say yes to it.
+    pub(super) fn drop_held(&self, cx: &Context) {
+        let held = std::mem::take(&mut self.chrome.state().watch.held);
+        for request in held {
+            // It fails if the page has given the request up already.
+            let _ = self.chrome.call(
+                cx,
+                None,
+                "Fetch.failRequest",
+                json!({"requestId": request.id, "errorReason": "Aborted"}),
+            );
+            self.chrome.state().note(msg!("browser-dropped", url = text::shorten(&request.url, MAX_URL_CHARS)));
+        }
+    }
+
+    fn frames(&self, cx: &Context) -> Result<Vec<Frame>> {
+        let tab = self.tab()?;
+        let apart: Vec<String> = self
+            .chrome
+            .state()
+            .frames
+            .iter()
+            .filter(|(_, of)| *of == tab)
+            .map(|(session, _)| session.clone())
+            .collect();
+        let mut frames = Vec::new();
+        for session in [tab].into_iter().chain(apart).take(MAX_FRAMES) {
+            let mut trees = match self.chrome.call(cx, Some(&session), "Page.getFrameTree", json!({})) {
+                Ok(mut found) => vec![found["frameTree"].take()],
+                Err(error) if frames.is_empty() => return Err(error),
+                Err(_) => continue,
+            };
+            while let Some(tree) = trees.pop().filter(|_| frames.len() < MAX_FRAMES) {
+                frames.push((session.clone(), tree["frame"]["id"].as_str().unwrap_or_default().to_owned()));
+                trees.extend(tree["childFrames"].as_array().into_iter().flatten().rev().cloned());
+            }
+        }
+        Ok(frames)
+    }
+
+    /// Runs an operation of the script, whose arguments are only ever data.
+    fn run<T: DeserializeOwned>(
+        &self,
+        cx: &Context,
+        (session, frame): &Frame,
+        operation: &str,
+        number: i64,
+        text: &str,
+    ) -> Result<T> {
+        let world = self.chrome.call(
+            cx,
+            Some(session),
+            "Page.createIsolatedWorld",
+            json!({"frameId": frame, "worldName": "guanjia"}),
+        )?;
+        let arguments = [json!(operation), json!(number), json!(text)].map(|value| json!({"value": value}));
+        let call = json!({"functionDeclaration": SCRIPT, "executionContextId": world["executionContextId"], "arguments": arguments, "returnByValue": true, "userGesture": true});
+        let mut result = self.chrome.call(cx, Some(session), "Runtime.callFunctionOn", call)?;
+        serde_json::from_value(result["result"]["value"].take())
+            .map_err(|error| failed(result["result"]["description"].as_str().unwrap_or(&error.to_string())))
+    }
+
+    fn main_frame(&self) -> Result<Frame> {
+        let state = self.chrome.state();
+        state.tabs.iter().find(|(session, _)| Some(session) == state.current.as_ref()).cloned().ok_or_else(gone)
+    }
+
+    pub(super) fn scroll(&self, cx: &Context, direction: i64) -> Result<()> {
+        self.run::<Value>(cx, &self.main_frame()?, "scroll", direction, "").map(drop)
+    }
+
+    /// The control `number` as it is now, with the frame that it is in and the page around that.
+    pub(super) fn target(&self, cx: &Context, number: u32) -> Result<Target> {
+        let unknown = || Error::new(ErrorKind::NotFound, msg!("browser-no-control", number = u64::from(number)));
+        let frame = self.controls.get(&number).ok_or_else(unknown)?;
+        let control: Control =
+            self.run::<Option<_>>(cx, frame, "describe", number.into(), "").ok().flatten().ok_or_else(unknown)?;
+        let mut places = Vec::new();
+        for frame in [self.main_frame()?, frame.clone()] {
+            places.push(self.run(cx, &frame, "place", 0, "")?);
+        }
+        places.dedup();
+        Ok(Target { number, control, places, is_doubted: self.doubted.contains(&number) })
+    }
+
+    /// Clicks, fills or chooses, and says whether that could be done.
+    pub(super) fn operate(&self, cx: &Context, number: u32, operation: &str, text: &str) -> Result<bool> {
+        let frame = self.controls.get(&number).ok_or_else(gone)?;
+        Ok(self.run::<Option<bool>>(cx, frame, operation, number.into(), text)?.unwrap_or_default())
+    }
+
+    /// Waits for the page to settle, and reads part `part` of it. If a request is held, that is put to the owner instead.
+    pub(super) fn sight(&mut self, cx: &Context, part: Option<usize>) -> Result<Sight> {
+        self.chrome.state().stir();
+        self.chrome.wait(cx, SETTLING, State::is_settled)?;
+        let is_held = !self.chrome.state().watch.held.is_empty();
+        let mut sight = if is_held {
+            cx.propose(vec![Call::new("browser_send_held", json!({}))]);
+            Sight { how: cx.say(msg!("browser-held")), ..Sight::default() }
+        } else {
+            self.read(cx, part)?
+        };
+        let downloads: Vec<_> = self.chrome.state().downloads.extract_if(|_, (_, is_whole)| *is_whole).collect();
+        for (name, content) in
+            downloads.iter().filter_map(|(id, (name, _))| Some((name, self.chrome.take_download(id)?)))
+        {
+            sight.saved.push(cx.set_aside(&text::file_name(name), &content)?);
+        }
+        sight.notes = std::mem::take(&mut self.chrome.state().notes).into_iter().map(|note| cx.say(note)).collect();
+        sight.notes.dedup();
+        Ok(sight)
+    }
+
+    fn read(&mut self, cx: &Context, part: Option<usize>) -> Result<Sight> {
+        let (mut sight, mut whole, mut links) = (Sight::default(), String::new(), HashMap::new());
+        self.controls.clear();
+        for (index, frame) in self.frames(cx)?.into_iter().enumerate() {
+            let reading: Reading = match self.run(cx, &frame, "read", self.next_number.into(), "") {
+                Ok(reading) => reading,
+                Err(error) if index == 0 => return Err(error),
+                Err(_) => continue,
+            };
+            let url = text::shorten(&reading.url, MAX_URL_CHARS);
+            if index == 0 {
+                cx.read_outside(super::care::host_of(&reading.url));
+                cx.read_link(reading.url);
+                (sight.url, sight.title, whole) = (url, reading.title, reading.text);
+            } else if !reading.text.is_empty() {
+                whole += &format!("\n--- frame {url}\n{}", reading.text);
+            }
+            self.next_number = self.next_number.max(reading.next);
+            self.controls.extend(reading.numbers.into_iter().map(|number| (number, frame.clone())));
+            links.extend(reading.links);
+        }
+        let page = text::Page::of(&whole, part)?;
+        let shown = page.text.split('[').filter_map(|rest| rest.split_once(" link")?.0.parse().ok());
+        shown.filter_map(|number| links.remove(&number)).for_each(|link| cx.read_link(link));
+        Ok(Sight { page: Some(page), tabs: self.tabs(cx)?, how: include_str!("how.md").trim().to_owned(), ..sight })
+    }
+
+    /// The tabs, if there are several.
+    fn tabs(&self, cx: &Context) -> Result<Option<Vec<String>>> {
+        let current = self.tab()?;
+        let tabs = self.chrome.state().tabs.clone();
+        let line = |(number, (session, target)): (u32, &Frame)| {
+            let about = self.chrome.call(cx, None, "Target.getTargetInfo", json!({"targetId": target}))?;
+            let title = text::shorten(about["targetInfo"]["title"].as_str().unwrap_or_default(), 30);
+            Ok(format!("{number}{} {title}", if *session == current { "*" } else { "" }))
+        };
+        (tabs.len() > 1).then(|| (1..).zip(&tabs).map(line).collect()).transpose()
+    }
+}

@@ -1,0 +1,75 @@
+//! The browser's only way out: a SOCKS5 proxy that looks names up itself, and connects only where the guard allows.
+//! So redirects, frames, scripts, sockets, workers and pop-ups are all covered, and none needs a rule of its own.
+
+use std::io::{self, Read, Write};
+use std::net::{IpAddr, Ipv4Addr, Shutdown, SocketAddr, TcpListener, TcpStream};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
+
+use guanjia_core::{Error, Guard};
+use url::Host;
+
+const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
+const VERSION: u8 = 5;
+const CONNECT: u8 = 1;
+/// The browser sends every host as a name, even one that is an address.
+const BY_NAME: u8 = 3;
+const NOT_ALLOWED: u8 = 2;
+
+pub(super) struct Proxy {
+    pub(super) address: SocketAddr,
+    is_closed: Arc<AtomicBool>,
+}
+
+impl Proxy {
+    /// `refused` hears of each connection that the guard does not let through.
+    pub(super) fn start(guard: Guard, refused: impl Fn(Error) + Send + Sync + 'static) -> io::Result<Self> {
+        let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0))?;
+        let proxy = Self { address: listener.local_addr()?, is_closed: Arc::default() };
+        let (is_closed, rules) = (proxy.is_closed.clone(), Arc::new((guard, refused)));
+        std::thread::spawn(move || {
+            for client in listener.incoming().take_while(|_| !is_closed.load(Ordering::SeqCst)).flatten() {
+                let rules = rules.clone();
+                let _ = std::thread::Builder::new().spawn(move || serve(client, &rules.0, &rules.1));
+            }
+        });
+        Ok(proxy)
+    }
+}
+
+impl Drop for Proxy {
+    fn drop(&mut self) {
+        self.is_closed.store(true, Ordering::SeqCst);
+        // Wakes the listening thread, so that it sees that and ends.
+        let _ = TcpStream::connect(self.address);
+    }
+}
+
+fn take(mut from: &TcpStream, count: u8) -> io::Result<Vec<u8>> {
+    let mut bytes = vec![0; count.into()];
+    from.read_exact(&mut bytes).map(|()| bytes)
+}
+
+fn serve(mut client: TcpStream, guard: &Guard, refused: &impl Fn(Error)) -> io::Result<()> {
+    let [VERSION, methods] = take(&client, 2)?[..] else { return Ok(()) };
+    take(&client, methods)?;
+    client.write_all(&[VERSION, 0])?;
+    let [VERSION, CONNECT, _, BY_NAME, length] = take(&client, 5)?[..] else { return Ok(()) };
+    let (name, port) = (String::from_utf8_lossy(&take(&client, length)?).into_owned(), take(&client, 2)?);
+    let host = if let Ok(IpAddr::V6(address)) = name.parse() { Ok(Host::Ipv6(address)) } else { Host::parse(&name) };
+    let addresses =
+        host.ok().and_then(|host| guard.resolve(&host, u16::from_be_bytes([port[0], port[1]])).map_err(refused).ok());
+    let server =
+        addresses.iter().flatten().find_map(|address| TcpStream::connect_timeout(address, CONNECT_TIMEOUT).ok());
+    client.write_all(&[VERSION, if server.is_some() { 0 } else { NOT_ALLOWED }, 0, 1, 0, 0, 0, 0, 0, 0])?;
+    let Some(server) = server else { return Ok(()) };
+    let pass = |mut from: &TcpStream, mut to: &TcpStream| {
+        let _ = io::copy(&mut from, &mut to);
+        to.shutdown(Shutdown::Both)
+    };
+    std::thread::scope(|scope| {
+        std::thread::Builder::new().spawn_scoped(scope, || pass(&server, &client))?;
+        pass(&client, &server)
+    })
+}

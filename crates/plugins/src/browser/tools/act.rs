@@ -1,0 +1,243 @@
+//! Clicking, typing and choosing.
+
+use guanjia_core::{
+    Context, Effect, Error, ErrorKind, Guard, Offer, Outgoing, Prepared, Result, Run, Tool, View, msg, text,
+};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+
+use super::Step;
+use crate::browser::care::{Care, Role, Target, host_of};
+use crate::browser::page::Page;
+
+const MAX_TEXT_CHARS: usize = 5000;
+/// A hidden value that is longer than this is a token, which tells the owner nothing.
+const MAX_HIDDEN_CHARS: usize = 24;
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum Touch {
+    Click,
+    /// The text, and whether Enter follows.
+    Fill(String, bool),
+    Choose(String),
+}
+
+#[derive(Serialize, Deserialize)]
+pub(in crate::browser) struct Plan {
+    touch: Touch,
+    target: Target,
+    care: Care,
+}
+
+impl Plan {
+    fn prepare(cx: &Context, number: u32, touch: Touch) -> Result<Prepared<Self>> {
+        let target = Page::with(cx, false, |page| {
+            // A page that waits on a held request answers nothing.
+            let is_held = !page.chrome.state().watch.held.is_empty();
+            if is_held {
+                Err(Error::new(ErrorKind::Conflict, msg!("browser-still-held")))
+            } else {
+                page.target(cx, number)
+            }
+        })?;
+        target.places.iter().for_each(|place| cx.read_outside(host_of(&place.url)));
+        let (control, refuse) = (&target.control, |why| Err(Error::new(ErrorKind::Refused, why)));
+        let (care, sent) = match (&touch, control.role) {
+            _ if control.is_secret || control.role == Role::File => return refuse(msg!("browser-secret")),
+            (Touch::Fill(text, enter), Role::Field) => {
+                let care = if *enter || target.is_on_checkout() { target.care_to_press() } else { Care::None };
+                (care, if text.is_empty() { Outgoing::Click } else { Outgoing::Text(text.clone()) })
+            }
+            (Touch::Click, Role::Link) => {
+                let link = control.leads_to.clone().unwrap_or_default();
+                Guard::of(cx.config()).address(&link)?;
+                (target.care_to_press(), Outgoing::Url(link))
+            }
+            (Touch::Click, Role::Field) if !target.is_on_checkout() => (Care::Watch, Outgoing::Click),
+            (Touch::Choose(_), Role::Select) | (Touch::Click, _) => (target.care_to_press(), Outgoing::Click),
+            _ => return refuse(msg!("browser-wrong-kind", number = u64::from(number))),
+        };
+        let effects = [Effect::Send(sent)]
+            .into_iter()
+            .chain((care == Care::Ask).then_some(Effect::Confirm { undoable: false }))
+            .collect();
+        let plan = Self { touch, target, care };
+        Ok(Prepared { preview: plan.preview(cx), effects, plan })
+    }
+
+    /// What is done, to which control, on which site.
+    fn summary(&self, cx: &Context) -> String {
+        let what = match &self.touch {
+            Touch::Click => msg!("browser-click"),
+            Touch::Fill(text, enter) => msg!(if *enter { "browser-fill-enter" } else { "browser-fill" }, text = text),
+            Touch::Choose(option) => msg!("browser-choose", text = option),
+        };
+        let sites: Vec<String> = self.target.places.iter().map(|place| host_of(&place.url)).collect();
+        cx.say(what.with("label", &self.target.control.label).with("site", sites.join(" › ")))
+    }
+
+    fn preview(&self, cx: &Context) -> View {
+        let Target { control, places, .. } = &self.target;
+        let shown = control.fields.iter().filter(|field| {
+            self.care == Care::Ask
+                && !field.value.is_empty()
+                && (field.role != Role::Hidden || field.value.chars().count() <= MAX_HIDDEN_CHARS)
+        });
+        let amounts = Some(places.iter().flat_map(|place| place.amounts.clone()).collect::<Vec<_>>().join("  "))
+            .filter(|all| self.care == Care::Ask && !all.is_empty());
+        let more = [
+            control.leads_to.as_ref().map(|url| msg!("browser-goes-to", url = url)),
+            amounts.map(|all| msg!("browser-amounts", amounts = all)),
+        ];
+        View::of(self.summary(cx)).list(
+            shown
+                .map(|field| format!("{}: {}", field.label, field.value))
+                .chain(more.into_iter().flatten().map(|line| cx.say(line))),
+        )
+    }
+
+    fn run(self, cx: &Context) -> Result<Step> {
+        let number = self.target.number;
+        Page::with(cx, false, |page| {
+            let now = page.target(cx, number)?;
+            // Prices that tick need not void an action that nobody was asked about.
+            let has_changed =
+                if self.care == Care::Ask { now != self.target } else { now.control != self.target.control };
+            if has_changed {
+                return Err(Error::new(ErrorKind::Conflict, msg!("browser-changed")));
+            }
+            let watched: Vec<&str> =
+                now.places.iter().map(|place| place.url.as_str()).filter(|_| self.care == Care::Watch).collect();
+            {
+                let mut state = page.chrome.state();
+                (state.may_confirm, state.has_declined) = (self.care == Care::Ask, false);
+                // Typing presses nothing, so it neither starts a watch nor ends one.
+                if !matches!(self.touch, Touch::Fill(_, false)) {
+                    state.watch.set(&watched, page.chrome.is_in_window);
+                }
+            }
+            let (operation, text) = match &self.touch {
+                Touch::Click => ("click", ""),
+                Touch::Fill(text, _) => ("fill", text.as_str()),
+                Touch::Choose(option) => ("choose", option.as_str()),
+            };
+            if !page.operate(cx, number, operation, text)? {
+                return Err(Error::invalid(msg!("browser-would-not-take", number = u64::from(number))));
+            }
+            for kind in ["keyDown", "keyUp"].into_iter().filter(|_| matches!(self.touch, Touch::Fill(_, true))) {
+                let enter =
+                    json!({"type": kind, "key": "Enter", "code": "Enter", "windowsVirtualKeyCode": 13, "text": "\r"});
+                page.call(cx, "Input.dispatchKeyEvent", enter)?;
+            }
+            page.last_touch = self.summary(cx);
+            let sight = page.sight(cx, None);
+            let was_declined = {
+                let mut state = page.chrome.state();
+                state.may_confirm = false;
+                state.has_declined
+            };
+            page.doubted.extend(was_declined.then_some(number));
+            Ok(Step { receipt: self.summary(cx), sight: sight? })
+        })
+    }
+}
+
+pub(in crate::browser) struct Click;
+
+/// Click a control on the browser's page. The program asks the owner when that is needed.
+#[derive(Deserialize, JsonSchema)]
+pub(in crate::browser) struct ClickArgs {
+    /// The control's number
+    n: u32,
+}
+
+impl Tool for Click {
+    const NAME: &'static str = "browser_click";
+    const OFFER: Offer = Offer::OnRequest;
+    type Args = ClickArgs;
+    type Plan = Plan;
+    type Output = Step;
+
+    fn prepare(&self, cx: &Context, args: ClickArgs) -> Result<Prepared<Plan>> {
+        Plan::prepare(cx, args.n, Touch::Click)
+    }
+
+    fn run(&self, run: &mut Run, plan: Plan) -> Result<Step> {
+        plan.run(run)
+    }
+
+    fn view(&self, cx: &Context, step: &Step) -> View {
+        step.view(cx)
+    }
+}
+
+pub(in crate::browser) struct Type;
+
+/// Replace the text of a field on the browser's page. Never a password or a card.
+#[derive(Deserialize, JsonSchema)]
+pub(in crate::browser) struct TypeArgs {
+    /// The field's number
+    n: u32,
+    /// The owner's exact words need no yes
+    text: String,
+    /// Press Enter after it
+    #[serde(default)]
+    enter: bool,
+}
+
+impl Tool for Type {
+    const NAME: &'static str = "browser_type";
+    const OFFER: Offer = Offer::OnRequest;
+    type Args = TypeArgs;
+    type Plan = Plan;
+    type Output = Step;
+
+    fn prepare(&self, cx: &Context, args: TypeArgs) -> Result<Prepared<Plan>> {
+        let text = if args.text.is_empty() {
+            args.text
+        } else {
+            text::checked(msg!("field-typed"), &args.text, MAX_TEXT_CHARS)?
+        };
+        Plan::prepare(cx, args.n, Touch::Fill(text, args.enter))
+    }
+
+    fn run(&self, run: &mut Run, plan: Plan) -> Result<Step> {
+        plan.run(run)
+    }
+
+    fn view(&self, cx: &Context, step: &Step) -> View {
+        step.view(cx)
+    }
+}
+
+pub(in crate::browser) struct Select;
+
+/// Choose an option of a select on the browser's page.
+#[derive(Deserialize, JsonSchema)]
+pub(in crate::browser) struct SelectArgs {
+    /// The select's number
+    n: u32,
+    option: String,
+}
+
+impl Tool for Select {
+    const NAME: &'static str = "browser_select";
+    const OFFER: Offer = Offer::OnRequest;
+    type Args = SelectArgs;
+    type Plan = Plan;
+    type Output = Step;
+
+    fn prepare(&self, cx: &Context, args: SelectArgs) -> Result<Prepared<Plan>> {
+        Plan::prepare(cx, args.n, Touch::Choose(text::checked(msg!("field-typed"), &args.option, MAX_TEXT_CHARS)?))
+    }
+
+    fn run(&self, run: &mut Run, plan: Plan) -> Result<Step> {
+        plan.run(run)
+    }
+
+    fn view(&self, cx: &Context, step: &Step) -> View {
+        step.view(cx)
+    }
+}

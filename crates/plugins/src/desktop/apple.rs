@@ -1,0 +1,115 @@
+//! Adding to Apple's Reminders and Calendar, which the owner's phone then has too. Nothing there is changed or removed.
+
+use guanjia_core::{Context, Dated, Effect, Error, ErrorKind, Offer, Prepared, Result, Run, Tool, View, msg, text};
+use guanjia_when::When;
+use jiff::ToSpan;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::machine::Machine;
+
+const MAX_TITLE_CHARS: usize = 500;
+const USUAL_SECONDS: i64 = 3600;
+
+/// Adds `item`, and returns a receipt with the time that the app reports back.
+fn add(cx: &Context, item: &Dated) -> Result<String> {
+    // A date is never built from text, which follows the Mac's region.
+    let start = &item.start;
+    let clock = start.time().duration_since(jiff::civil::Time::MIN).as_secs();
+    let [year, month, day, clock] =
+        [start.year().into(), start.month().into(), start.day().into(), clock].map(|number: i64| number.to_string());
+    let (machine, mut data) = (Machine::of(cx), vec![item.title.as_str(), &year, &month, &day, &clock]);
+    let (kind, said) = match &item.end {
+        None => ("reminder", machine.tell("Reminders", include_str!("scripts/add-reminder.applescript"), &data)?),
+        Some(end) => {
+            // Calendar's whole days end on their last second.
+            let length = (end.duration_since(start).as_secs() - i64::from(item.all_day)).to_string();
+            data.extend([
+                length.as_str(),
+                if item.all_day { "1" } else { "0" },
+                cx.config().text("desktop.apple_calendar").unwrap_or_default(),
+            ]);
+            ("event", machine.tell("Calendar", include_str!("scripts/add-event.applescript"), &data)?)
+        }
+    };
+    let read_back = || {
+        let [year, month, day, clock, list] = said.splitn(5, ' ').collect::<Vec<_>>().try_into().ok()?;
+        let day = jiff::civil::Date::new(year.parse().ok()?, month.parse().ok()?, day.parse().ok()?).ok()?;
+        let at = day.at(0, 0, 0, 0).checked_add(clock.parse::<i32>().ok()?.seconds()).ok()?;
+        Some((at.to_zoned_datetime(start.time_zone().clone()).ok()?, list))
+    };
+    let (at, list) = read_back().ok_or_else(|| Error::new(ErrorKind::Service, msg!("apple-unconfirmed")))?;
+    Ok(cx.say(msg!(format!("apple-added-{kind}"), title = &item.title, at = &at, list = list)))
+}
+
+/// The copy of a reminder or event that has just been stored here.
+pub(super) fn copy(cx: &Context, item: &Dated) -> View {
+    match add(cx, item) {
+        Ok(receipt) => {
+            View::of(receipt).notes([cx.say(msg!(if item.repeats { "apple-first-only" } else { "apple-stays" }))])
+        }
+        Err(error) => View::of(cx.say(msg!("apple-not-copied", why = cx.explain(&error)))),
+    }
+}
+
+pub(super) struct Add;
+
+#[derive(Clone, Copy, PartialEq, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+enum Kind {
+    Reminder,
+    Event,
+}
+
+/// Add to Apple's Reminders or Calendar, on a Mac, only when the owner names those.
+#[derive(Deserialize, JsonSchema)]
+pub(super) struct Args {
+    kind: Kind,
+    title: String,
+    /// The owner's words
+    when: String,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Plan {
+    title: String,
+    start: i64,
+    end: Option<i64>,
+    all_day: bool,
+}
+
+impl Tool for Add {
+    const NAME: &'static str = "add_to_apple";
+    const OFFER: Offer = Offer::OnRequest;
+    type Args = Args;
+    type Plan = Plan;
+    type Output = String;
+
+    fn prepare(&self, cx: &Context, Args { kind, title, when }: Args) -> Result<Prepared<Plan>> {
+        let title = text::checked(msg!("field-title"), &title, MAX_TITLE_CHARS)?;
+        let schedule = cx.reader().schedule(&when).map_err(|error| Error::time(&when, error))?;
+        let at = schedule.at.timestamp().as_second();
+        let (start, end, all_day) = match cx.reader().read(&when) {
+            _ if schedule.repeat.is_some() || at <= cx.second() => {
+                return Err(Error::invalid(msg!("apple-once-ahead")));
+            }
+            _ if kind == Kind::Reminder => (at, None, false),
+            Ok(When::Date(_) | When::Range { whole_days: true, .. }) => {
+                let (start, end) = cx.days(Some(&when))?.map_or((at, at), |days| cx.stretch_of(days));
+                (start, Some(end), true)
+            }
+            Ok(When::Range { start, end, .. }) => (at, Some(at + end.duration_since(&start).as_secs()), false),
+            _ => (at, Some(at + USUAL_SECONDS), false),
+        };
+        let preview = cx.say(msg!("apple-will-add", title = &title, at = &cx.at(start)));
+        Ok(Prepared::new(Effect::Act(title.clone()), Plan { title, start, end, all_day }, preview))
+    }
+
+    fn run(&self, run: &mut Run, Plan { title, start, end, all_day }: Plan) -> Result<String> {
+        add(run, &Dated { title, start: run.at(start), end: end.map(|end| run.at(end)), all_day, repeats: false })
+    }
+
+    fn view(&self, cx: &Context, receipt: &String) -> View {
+        View::of(receipt).notes([cx.say(msg!("apple-stays"))])
+    }
+}

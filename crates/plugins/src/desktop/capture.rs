@@ -1,0 +1,99 @@
+//! A screenshot or a photo, always after a yes.
+
+use guanjia_core::{Context, Effect, Error, ErrorKind, Offer, Prepared, Result, Run, Tool, View, msg};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::machine::Machine;
+
+#[derive(Clone, Copy, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum Kind {
+    Screenshot,
+    Photo,
+}
+
+impl Kind {
+    fn name(self) -> &'static str {
+        if let Self::Photo = self { "photo" } else { "screenshot" }
+    }
+
+    /// The programs that can take it, each with the arguments that come before the file.
+    fn takers(self, is_mac: bool) -> &'static [&'static str] {
+        match (self, is_mac) {
+            (Self::Screenshot, true) => &["screencapture -x -t jpg"],
+            (Self::Screenshot, false) => &["grim -t jpeg", "spectacle -b -n -o", "gnome-screenshot -f", "scrot"],
+            // The first frames are dark.
+            (Self::Photo, true) => {
+                &["imagesnap -w 1", "ffmpeg -v error -f avfoundation -framerate 30 -i 0 -ss 1 -frames:v 1"]
+            }
+            (Self::Photo, false) => &["ffmpeg -v error -f v4l2 -i /dev/video0 -ss 1 -frames:v 1"],
+        }
+    }
+
+    /// A JPEG, from the first program that is there and works.
+    pub(super) fn take(self, machine: &Machine) -> Result<Vec<u8>> {
+        let folder = tempfile::tempdir().map_err(|error| Error::io(&std::env::temp_dir(), &error))?;
+        let (file, takers) = (
+            folder.path().join("picture.jpg"),
+            self.takers(machine.is_mac).iter().filter_map(|line| line.split_once(' ').or(Some((line, "")))),
+        );
+        let mut why = msg!(
+            "system-program-missing",
+            program = takers.clone().map(|(name, _)| name).collect::<Vec<_>>().join(" / ")
+        );
+        for (name, flags) in takers.filter(|(name, _)| machine.system.find(name).is_some()) {
+            let ran = machine
+                .system
+                .run(name, &flags.split_whitespace().map(AsRef::as_ref).chain([file.as_path()]).collect::<Vec<_>>());
+            why = match (ran, std::fs::read(&file)) {
+                (Ok(_), Ok(picture)) => return Ok(picture),
+                _ if machine.is_mac => msg!(format!("mac-no-{}", self.name())),
+                (Err(failed), _) => failed.error.message,
+                (_, Err(error)) => Error::io(&file, &error).message,
+            };
+        }
+        Err(Error::new(ErrorKind::Service, why))
+    }
+}
+
+pub(super) struct Capture;
+
+/// Take a screenshot of the owner's screen, or a photo with the computer's camera, and look at it.
+#[derive(Deserialize, JsonSchema)]
+pub(super) struct Args {
+    kind: Kind,
+}
+
+#[derive(Serialize)]
+pub(super) struct Taken {
+    path: String,
+}
+
+impl Tool for Capture {
+    const NAME: &'static str = "capture";
+    const OFFER: Offer = Offer::OnRequest;
+    type Args = Args;
+    type Plan = Kind;
+    type Output = Taken;
+
+    fn prepare(&self, cx: &Context, Args { kind }: Args) -> Result<Prepared<Kind>> {
+        let preview = View::of(cx.say(msg!(format!("capture-will-{}", kind.name()))))
+            .notes(cx.is_for_model().then(|| cx.say(msg!("capture-seen"))));
+        Ok(Prepared {
+            plan: kind,
+            effects: vec![Effect::Act(kind.name().to_owned()), Effect::Confirm { undoable: false }],
+            preview,
+        })
+    }
+
+    fn run(&self, run: &mut Run, kind: Kind) -> Result<Taken> {
+        let picture = kind.take(&Machine::of(run))?;
+        run.read_outside(run.say(msg!("capture-as-source")));
+        run.keep_picture(&format!("{}.jpg", kind.name()), &picture).map(|path| Taken { path })
+    }
+
+    fn view(&self, cx: &Context, taken: &Taken) -> View {
+        View::of(cx.say(msg!("capture-saved", path = guanjia_core::real_paths(&taken.path, &cx.home().workspace()))))
+    }
+}

@@ -1,0 +1,41 @@
+//! The desktop that is at hand: a Mac if it has `osascript`, and otherwise Linux.
+
+use std::ffi::OsStr;
+
+use guanjia_core::system::System;
+use guanjia_core::{Context, Error, ErrorKind, Result, msg};
+
+pub(super) struct Machine {
+    pub(super) system: System,
+    pub(super) is_mac: bool,
+}
+
+impl Machine {
+    pub(super) fn of(cx: &Context) -> Self {
+        let system = cx.system().on_display();
+        Self { is_mac: system.find("osascript").is_some(), system }
+    }
+
+    /// Opens an http address, or an absolute path, in its usual app.
+    pub(super) fn open(&self, target: impl AsRef<OsStr>) -> Result<()> {
+        Ok(self.system.launch(if self.is_mac { "open" } else { "xdg-open" }, &[target])?)
+    }
+
+    /// Runs a constant `script` that talks to `app`. Its data starts at item 2, so that none can pass for a flag.
+    pub(super) fn tell(&self, app: &str, script: &'static str, data: &[&str]) -> Result<String> {
+        if !self.is_mac {
+            return Err(Error::new(ErrorKind::Service, msg!("desktop-not-a-mac")));
+        }
+        let said = self.system.run("osascript", &[&["-e", script, "--", "guanjia"], data].concat());
+        said.map(|said| said.trim().to_owned()).map_err(|failed| {
+            // The words are translated; the number in brackets is not.
+            let advice = match ["(-1743)", "(-1712)", "(-1728)"].map(|number| failed.said.contains(number)) {
+                [true, ..] => msg!("mac-not-allowed", app = app),
+                [_, true, _] => msg!("mac-timed-out", app = app),
+                [.., true] => msg!("mac-no-such", app = app),
+                _ => return failed.error,
+            };
+            Error::new(ErrorKind::Service, advice)
+        })
+    }
+}

@@ -1,0 +1,83 @@
+//! The owner's desktop: opening things, sound, pictures, and Apple's Reminders and Calendar.
+//!
+//! Every program and script is fixed here. What the owner or a model says is only ever an argument.
+
+mod apple;
+mod apps;
+mod capture;
+mod check;
+mod machine;
+mod music;
+mod open;
+mod volume;
+
+use guanjia_core::config::{Kind, Setting};
+use guanjia_core::{AnyTool, Audience, Context, Mirror, Plugin, Result, Route, Routing, Wording, routing, wording};
+
+const SETTINGS: &[Setting] = &[
+    Setting::new("desktop.search_url", Kind::Url, "https://www.google.com/search?q="),
+    Setting::new("desktop.music_url", Kind::Url, "https://www.youtube.com/results?search_query="),
+    Setting::new("desktop.music", Kind::Path, ""),
+    Setting::new("desktop.projects", Kind::Path, ""),
+    Setting::new("desktop.editor", Kind::Text, "VS Code"),
+    Setting::new("desktop.apps", Kind::Lists, ""),
+    Setting::new("desktop.copy_to_apple", Kind::Switch, "false"),
+    Setting::new("desktop.apple_calendar", Kind::Text, ""),
+];
+
+pub(crate) struct Desktop;
+
+impl Plugin for Desktop {
+    fn name(&self) -> &'static str {
+        "desktop"
+    }
+
+    fn audience(&self) -> Audience {
+        Audience::Owner
+    }
+
+    fn platforms(&self) -> Option<&'static [&'static str]> {
+        Some(&["linux", "macos"])
+    }
+
+    fn tools(&self) -> &'static [&'static dyn AnyTool] {
+        &[
+            &open::Open,
+            &music::Music,
+            &volume::Volume,
+            &capture::Capture,
+            &open::OpenUrl,
+            &open::Search,
+            &apple::Add,
+            &check::Check,
+        ]
+    }
+
+    fn routing(&self) -> Routing {
+        routing![
+            Route::write("volume", "set_volume"),
+            Route::write("music", "play_music"),
+            Route::write("open", "open").refined(open::names_something),
+            Route::write("search.web", "search_in_browser"),
+            Route::write("capture", "capture"),
+            Route::write("apple.add", "add_to_apple"),
+        ]
+    }
+
+    fn wording(&self) -> Wording {
+        wording!()
+    }
+
+    fn settings(&self) -> &'static [Setting] {
+        SETTINGS
+    }
+
+    fn mirror(&self, cx: &Context) -> Option<Mirror> {
+        cx.config().is_on("desktop.copy_to_apple").then_some(apple::copy)
+    }
+
+    fn work(&self, cx: &Context) -> Result<()> {
+        check::for_whoever_asks(cx);
+        Ok(())
+    }
+}

@@ -1,0 +1,194 @@
+//! Opening an address, a search, an app or a project for the owner to look at.
+
+use std::path::PathBuf;
+
+use guanjia_core::{
+    Arguments, Context, Effect, Error, ErrorKind, Guard, Offer, Outgoing, Prepared, Result, Run, Tool, View, msg, text,
+};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::apps::{App, project};
+use super::machine::Machine;
+
+const MAX_NAME_CHARS: usize = 500;
+/// The endings that make a bare name an address rather than a file.
+const DOMAINS: [&str; 10] = ["com", "org", "net", "edu", "gov", "tw", "io", "dev", "jp", "tv"];
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum Target {
+    Url(String),
+    /// The address of a search for these words, on the site that the owner chose.
+    Search(String, String),
+    App(App),
+    Project(App, PathBuf),
+}
+
+#[derive(Serialize)]
+pub(super) struct Opened {
+    opened: String,
+}
+
+impl Target {
+    fn url(cx: &Context, said: &str) -> Result<Prepared<Self>> {
+        let mut prepared = Self::Url(Guard::of(cx.config()).address(said)?.into()).prepared(cx, said);
+        prepared.effects.push(Effect::Send(Outgoing::Url(said.to_owned())));
+        Ok(prepared)
+    }
+
+    pub(super) fn search(cx: &Context, site: &str, words: &str) -> Self {
+        let query: String = url::form_urlencoded::byte_serialize(words.as_bytes()).collect();
+        Self::Search(words.to_owned(), format!("{}{query}", cx.config().text(site).unwrap_or_default()))
+    }
+
+    fn prepared(self, cx: &Context, said: &str) -> Prepared<Self> {
+        let preview = cx.say(msg!("desktop-will-open", what = self.describe(cx)));
+        Prepared::new(Effect::Act(said.to_owned()), self, preview)
+    }
+
+    fn describe(&self, cx: &Context) -> String {
+        match self {
+            Self::Url(url) => url.clone(),
+            Self::Search(words, _) => cx.say(msg!("desktop-a-search", words = words)),
+            Self::App(app) => app.name.clone(),
+            Self::Project(app, folder) => format!("{} · {}", folder.display(), app.name),
+        }
+    }
+
+    pub(super) fn open(&self, cx: &Context) -> Result<Opened> {
+        let machine = Machine::of(cx);
+        match self {
+            // A name that cannot be looked up here leads nowhere private, and the browser may know a proxy.
+            Self::Url(url) => match Guard::of(cx.config()).resolve_url(&Guard::of(cx.config()).address(url)?) {
+                Err(error) if error.kind == ErrorKind::Refused => Err(error),
+                _ => machine.open(url),
+            },
+            Self::Search(_, url) => machine.open(url),
+            Self::App(app) => app.open(&machine, None),
+            Self::Project(app, folder) => app.open(&machine, Some(folder)),
+        }
+        .map(|()| Opened { opened: self.describe(cx) })
+    }
+}
+
+fn receipt(cx: &Context, Opened { opened }: &Opened) -> View {
+    View::of(cx.say(msg!("desktop-opened", what = opened)))
+}
+
+fn is_address(name: &str) -> bool {
+    let host = name.split('/').next().unwrap_or_default();
+    let is_one_word = name.bytes().all(|byte| byte.is_ascii_graphic());
+    is_one_word && (name.contains("://") || host.rsplit_once('.').is_some_and(|(_, ending)| DOMAINS.contains(&ending)))
+}
+
+/// 打開 is said of lights, lists and doors too, so a phrase must name an app that is on the list, or an address.
+pub(super) fn names_something(cx: &Context, arguments: Arguments) -> Option<Arguments> {
+    let given = |name: &str| arguments.get(name).and_then(|value| value.as_str());
+    given("name")
+        .is_none_or(|name| App::named(cx, name).is_some() || (is_address(name) && given("project").is_none()))
+        .then_some(arguments)
+}
+
+pub(super) struct Open;
+
+/// Open an app or a web address on the owner's screen, or one of their projects in an editor.
+#[derive(Deserialize, JsonSchema)]
+pub(super) struct Args {
+    /// The app or address. With a project, only if the owner names an editor
+    name: Option<String>,
+    /// Exactly as the owner said it
+    project: Option<String>,
+}
+
+impl Tool for Open {
+    const NAME: &'static str = "open";
+    const OFFER: Offer = Offer::OnRequest;
+    type Args = Args;
+    type Plan = Target;
+    type Output = Opened;
+
+    fn prepare(&self, cx: &Context, args: Args) -> Result<Prepared<Target>> {
+        let editor = args.project.as_ref().and(cx.config().text("desktop.editor"));
+        let name =
+            args.name.as_deref().or(editor).ok_or_else(|| Error::invalid(msg!("argument-missing", name = "name")))?;
+        if is_address(name) && args.project.is_none() {
+            return Target::url(cx, name);
+        }
+        let app = App::named(cx, &text::checked(msg!("field-id"), name, MAX_NAME_CHARS)?);
+        let app = app.ok_or_else(|| Error::new(ErrorKind::Refused, msg!("app-not-listed", name = name)))?;
+        let Some(said) = args.project else { return Ok(Target::App(app).prepared(cx, name)) };
+        let is_editor =
+            app.is_editor() || App::named(cx, editor.unwrap_or_default()).is_some_and(|own| own.name == app.name);
+        if !is_editor {
+            return Err(Error::invalid(msg!("app-not-an-editor", name = app.name)));
+        }
+        Ok(Target::Project(app, project(cx, &text::checked(msg!("field-id"), &said, MAX_NAME_CHARS)?)?)
+            .prepared(cx, &said))
+    }
+
+    fn run(&self, run: &mut Run, target: Target) -> Result<Opened> {
+        target.open(run)
+    }
+
+    fn view(&self, cx: &Context, opened: &Opened) -> View {
+        receipt(cx, opened)
+    }
+}
+
+pub(super) struct OpenUrl;
+
+/// Open a page in the owner's own browser. You do not see it.
+#[derive(Deserialize, JsonSchema)]
+pub(super) struct UrlArgs {
+    url: String,
+}
+
+impl Tool for OpenUrl {
+    const NAME: &'static str = "open_url";
+    const OFFER: Offer = Offer::OnRequest;
+    type Args = UrlArgs;
+    type Plan = Target;
+    type Output = Opened;
+
+    fn prepare(&self, cx: &Context, args: UrlArgs) -> Result<Prepared<Target>> {
+        Target::url(cx, &args.url)
+    }
+
+    fn run(&self, run: &mut Run, target: Target) -> Result<Opened> {
+        target.open(run)
+    }
+
+    fn view(&self, cx: &Context, opened: &Opened) -> View {
+        receipt(cx, opened)
+    }
+}
+
+pub(super) struct Search;
+
+/// Show a web search in the owner's own browser. You do not see the results.
+#[derive(Deserialize, JsonSchema)]
+pub(super) struct SearchArgs {
+    query: String,
+}
+
+impl Tool for Search {
+    const NAME: &'static str = "search_in_browser";
+    const OFFER: Offer = Offer::OnRequest;
+    type Args = SearchArgs;
+    type Plan = Target;
+    type Output = Opened;
+
+    fn prepare(&self, cx: &Context, args: SearchArgs) -> Result<Prepared<Target>> {
+        let query = text::checked(msg!("field-query"), &args.query, MAX_NAME_CHARS)?;
+        Ok(Target::search(cx, "desktop.search_url", &query).prepared(cx, &query))
+    }
+
+    fn run(&self, run: &mut Run, target: Target) -> Result<Opened> {
+        target.open(run)
+    }
+
+    fn view(&self, cx: &Context, opened: &Opened) -> View {
+        receipt(cx, opened)
+    }
+}

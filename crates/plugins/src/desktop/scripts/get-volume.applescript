@@ -1,0 +1,1 @@
+output volume of (get volume settings)

@@ -1,0 +1,85 @@
+examples-desktop = 音量調到 30 / 打開計算機
+desktop-will-open = 開啟 { $what }
+desktop-opened = 已開啟 { $what }
+desktop-a-search = 「{ $words }」的搜尋結果
+desktop-not-a-mac = 這個功能只能在 Mac 上用。
+    .hint = 請改用這裡的提醒、行程，或 CalDAV 行事曆。
+
+app-not-listed = 「{ $name }」不在可以開啟的 App 名單裡。
+    .hint = 主人可以在 config.toml 的 [desktop.apps] 加上它。
+app-not-installed = 沒有安裝 { $name }。
+    .hint = 如果它的 desktop 檔名不一樣，請加到 config.toml 的 [desktop.apps]。
+app-not-an-editor = { $name } 不是用來開專案的編輯器。
+    .hint = 請不要指定，或用 guanjia config set desktop.editor 設成你的編輯器。
+projects-not-set = 還沒有設定專案資料夾。
+    .hint = 請執行 guanjia config set desktop.projects 資料夾
+project-not-said = 只能用主人這則訊息裡說的名稱開啟專案。
+project-unclear = 有 { $count } 個專案符合「{ $name }」。
+    .hint = 請說出資料夾的完整名稱。
+
+volume-word = 音量
+volume-will-change = 調整音量
+volume-set = 音量已調到 { $level }%
+volume-muted = 已靜音
+volume-range = 音量的範圍是 0 到 100。
+    .hint = 請給這個範圍內的數字，或說大聲一點、小聲一點、靜音。
+volume-unknown = 這個輸出裝置沒有回報音量。
+    .hint = 請直接說數字，或用裝置本身的按鈕。
+music-word = 音樂
+music-will = 控制播放：{ $what }
+music-play = 已開始播放
+music-pause = 已暫停播放
+music-next = 已跳到下一首
+music-previous = 已回到上一首
+music-playing = 正在播放 { $name }
+music-searched = 你的音樂裡沒有「{ $song }」，已經在瀏覽器開啟搜尋，還沒有開始播放。
+
+capture-will-screenshot = 擷取整個螢幕的畫面
+capture-will-photo = 用這台電腦的鏡頭拍一張照片
+capture-seen = 模型會看到這張圖。
+capture-saved = 已把圖片存成 { $path }
+capture-as-source = 拍下的圖片
+
+apple-will-add = 把 { $at } 的「{ $title }」加到 Apple 的 App
+apple-added-reminder = 已把「{ $title }」加到 Apple 提醒事項（{ $list }）：{ $at }
+apple-added-event = 已把「{ $title }」加到 Apple 行事曆（{ $list }）：{ $at }
+apple-stays = 在這裡復原或修改，都不會改到那一份。
+apple-first-only = 只複製了第一次。在這裡復原或修改，都不會改到那一份。
+apple-not-copied = 沒有複製到 Apple 的 App：{ $why }
+apple-unconfirmed = Apple 的 App 沒有回報存了什麼。
+    .hint = 請先到那邊確認，再決定要不要重加。
+apple-once-ahead = 那邊只能加入單次、而且還沒到的時間。
+    .hint = 請改說一個之後的時間。
+
+mac-not-allowed = macOS 不允許這個程式控制 { $app }。
+    .hint = 請到「系統設定 › 隱私權與安全性 › 自動化」允許；在終端機執行時看終端機那一項，背景服務則看 guanjia。
+mac-timed-out = { $app } 沒有回應，但之後還是可能完成。
+    .hint = 請先回應 Mac 螢幕上的詢問，確認之後再試。
+mac-no-such = { $app } 裡找不到可以寫入的列表或行事曆。
+    .hint = 請檢查 desktop.apple_calendar。
+mac-no-screenshot = 無法擷取螢幕畫面。
+    .hint = 請到「系統設定 › 隱私權與安全性 › 螢幕錄製」允許。
+mac-no-photo = 無法拍照。
+    .hint = 請到「系統設定 › 隱私權與安全性 › 相機」允許。
+
+check-will = 開啟一個搜尋和計算機、讀取音量和播放器、擷取螢幕並拍一張照（馬上刪掉）；在 Mac 上還會查看提醒事項和行事曆。背景服務如果在執行，也會做一次。
+check-here = 從這裡執行的桌面動作
+check-service = 從背景服務執行
+check-no-service = 沒有檢查背景服務：它沒有在執行，或沒有回應。
+check-browser = 瀏覽器
+check-app = App
+check-volume = 音量
+check-music = 音樂
+check-screenshot = 螢幕截圖
+check-photo = 拍照
+check-reminders = 提醒事項
+check-calendar = 行事曆
+
+setting-desktop-search_url = 搜尋用的網址，關鍵字會接在後面
+setting-desktop-music_url = 音樂裡找不到歌時，用來搜尋的網址
+setting-desktop-music = Linux 上的音樂資料夾，預設是 ~/Music
+setting-desktop-projects = 放專案的資料夾
+setting-desktop-editor = 用來開專案的 App
+setting-desktop-apps = 其他可以開啟的 App，和你對它的稱呼
+setting-desktop-copy_to_apple = 新的提醒和行程也加到 Apple 的 App
+setting-desktop-apple_calendar = 要加到哪個 Apple 行事曆，預設是第一個可以寫入的

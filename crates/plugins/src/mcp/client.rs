@@ -1,0 +1,126 @@
+//! Connections to servers: made when first needed, kept for the next call, and dropped when they fail or hang.
+
+use std::collections::HashMap;
+use std::process::Stdio;
+use std::time::Duration;
+
+use guanjia_core::{Arguments, Context, Error, ErrorKind, Http, Result, msg, text};
+use rmcp::model::{CallToolRequestParams, CallToolResult, ProtocolVersion, Tool};
+use rmcp::service::{ClientLifecycleMode, ClientServiceExt, RunningService};
+use rmcp::transport::streamable_http_client::StreamableHttpClientTransportConfig;
+use rmcp::transport::{StreamableHttpClientTransport, TokioChildProcess};
+use rmcp::{RoleClient, ServiceError};
+use tokio::runtime::{Builder, Runtime};
+
+use super::servers::Server;
+
+/// All that a server gets of the environment, besides its own `env`.
+const PASSED_ON: [&str; 6] = ["PATH", "HOME", "USER", "LANG", "TZ", "TMPDIR"];
+const MAX_MESSAGE_BYTES: usize = 16 << 20;
+
+type Service = RunningService<RoleClient, ()>;
+type Fault = Box<dyn std::error::Error>;
+
+/// Each has a runtime of its own, and ends with it.
+struct Connection {
+    server: Server,
+    service: Option<Service>,
+    runtime: Runtime,
+}
+
+#[derive(Default)]
+struct Connections(HashMap<String, Connection>);
+
+async fn connect(cx: &Context<'_>, server: &Server) -> Result<Service, Fault> {
+    let either_style =
+        ClientLifecycleMode::Auto { preferred_versions: vec![ProtocolVersion::V_2026_07_28], legacy_version: None };
+    if let Some(url) = &server.url {
+        let headers = server
+            .headers
+            .iter()
+            .map(|(name, value)| Ok((name.parse()?, value.parse()?)))
+            .collect::<Result<_, Fault>>()?;
+        let config = StreamableHttpClientTransportConfig::with_uri(url.as_str()).custom_headers(headers);
+        let transport =
+            StreamableHttpClientTransport::with_client(Http::default().client(&url.parse()?)?.clone(), config);
+        return Ok(().serve_with_lifecycle(transport, either_style).await?);
+    }
+    let (system, mut command) =
+        (cx.system(), tokio::process::Command::new(server.command.as_ref().ok_or("no command or url")?));
+    command
+        .args(&server.args)
+        .env_clear()
+        .envs(PASSED_ON.iter().filter_map(|name| Some((name, system.variable(name)?))))
+        .envs(&server.env);
+    command.kill_on_drop(true);
+    let (transport, _) = TokioChildProcess::builder(command)
+        .stderr(Stdio::null())
+        .max_line_length(MAX_MESSAGE_BYTES)
+        .process_tree_cleanup(true)
+        .spawn()?;
+    Ok(().serve_with_lifecycle(transport, either_style).await?)
+}
+
+fn ask<T>(
+    cx: &Context,
+    name: &str,
+    server: &Server,
+    request: impl AsyncFnOnce(&Service) -> Result<T, ServiceError>,
+) -> Result<T> {
+    let (server, seconds) = (server.expanded(cx)?, cx.config().number("mcp.timeout_seconds"));
+    let failed = |fault: &dyn std::fmt::Display| {
+        Error::new(
+            ErrorKind::Service,
+            msg!("mcp-failed", name = name, why = text::shorten(&server.without_secrets(&fault.to_string()), 300)),
+        )
+    };
+    cx.read_outside(format!("MCP {name}"));
+    // It is taken out while in use, so that a slow server holds up no other.
+    let kept = cx.with_kept(|Connections(all)| all.remove(name)).filter(|kept| kept.server == server);
+    let mut connection = match kept {
+        Some(kept) => kept,
+        None => Connection {
+            server: server.clone(),
+            service: None,
+            runtime: Builder::new_current_thread().enable_all().build().map_err(|error| failed(&error))?,
+        },
+    };
+    let Connection { service, runtime, .. } = &mut connection;
+    let work = async {
+        let open = match service.take().filter(|open| !open.is_transport_closed()) {
+            Some(open) => open,
+            None => connect(cx, &server).await?,
+        };
+        Ok::<_, Fault>(request(service.insert(open)).await?)
+    };
+    let outcome = runtime.block_on(async {
+        cx.cancel().run_until_cancelled(tokio::time::timeout(Duration::from_secs(seconds), work)).await
+    });
+    let timed_out = |_| Error::new(ErrorKind::Service, msg!("mcp-timed-out", name = name, seconds = seconds));
+    let answer = outcome.ok_or_else(Error::cancelled)?.map_err(timed_out)?.map_err(|fault| failed(&fault))?;
+    cx.with_kept(|Connections(all)| all.insert(name.to_owned(), connection));
+    Ok(answer)
+}
+
+impl Drop for Connection {
+    fn drop(&mut self) {
+        let _within = self.runtime.enter();
+        self.service = None;
+    }
+}
+
+pub(super) fn list(cx: &Context, name: &str, server: &Server) -> Result<Vec<Tool>> {
+    ask(cx, name, server, async |service| service.list_all_tools().await)
+}
+
+pub(super) fn call(
+    cx: &Context,
+    name: &str,
+    server: &Server,
+    tool: String,
+    arguments: Arguments,
+) -> Result<CallToolResult> {
+    ask(cx, name, server, async |service| {
+        service.call_tool(CallToolRequestParams::new(tool).with_arguments(arguments)).await
+    })
+}

@@ -1,0 +1,15 @@
+mcp-will-call = Call { $tool } on the MCP server { $name }. What it does is not known here, and cannot be undone.
+mcp-called = Called { $called }
+mcp-works = The MCP server { $name } works, with { $count } tools.
+mcp-bad-file = { $path } cannot be read at line { $line }.
+    .hint = It must be JSON with "mcpServers", in which each server has a "command" or a "url".
+mcp-unknown = There is no MCP server called { $name }.
+    .hint = Those in mcp.json are: { $all }
+mcp-unset = mcp.json uses the variable { $name }, which is not set.
+    .hint = Set it, or write its value in the file.
+mcp-failed = The MCP server { $name } failed: { $why }
+    .hint = Check its entry in mcp.json; guanjia doctor tries it.
+mcp-tool-failed = { $called } failed: { $why }
+mcp-timed-out = The MCP server { $name } did not answer within { $seconds } seconds, and was disconnected.
+    .hint = It may have done the work all the same. To wait longer, raise mcp.timeout_seconds.
+setting-mcp-timeout_seconds = The longest to wait for an MCP server

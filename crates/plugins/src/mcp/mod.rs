@@ -1,0 +1,58 @@
+//! Other programs' tools, over MCP. A call asks unless the owner has marked it read-only; what a server claims of
+//! itself counts for nothing.
+
+mod client;
+mod servers;
+mod tools;
+
+use guanjia_core::config::{Kind, Setting};
+use guanjia_core::{AnyTool, Audience, Check, Context, Plugin, Routing, Wording, msg, wording};
+use servers::Server;
+
+pub(crate) struct Mcp;
+
+impl Plugin for Mcp {
+    fn name(&self) -> &'static str {
+        "mcp"
+    }
+
+    fn audience(&self) -> Audience {
+        Audience::Owner
+    }
+
+    fn tools(&self) -> &'static [&'static dyn AnyTool] {
+        &[&tools::List, &tools::Call]
+    }
+
+    fn routing(&self) -> Routing {
+        Routing::None("only a model can tell what another program's tools are for")
+    }
+
+    fn wording(&self) -> Wording {
+        wording!()
+    }
+
+    fn settings(&self) -> &'static [Setting] {
+        const { &[Setting::new("mcp.timeout_seconds", Kind::Number(1, 3600), "60")] }
+    }
+
+    fn is_set_up(&self, cx: &Context) -> bool {
+        servers::file(cx).exists()
+    }
+
+    fn advice(&self, cx: &Context) -> String {
+        let names: Vec<String> = Server::all(cx).unwrap_or_default().into_keys().collect();
+        guanjia_core::text::shorten(&format!("The owner's MCP servers: {}.", names.join(", ")), 300)
+    }
+
+    fn checks(&self, cx: &Context) -> Vec<Check> {
+        let check = |(name, server): (String, Server)| {
+            let listed = client::list(cx, &name, &server);
+            listed.map_or_else(
+                |error| Check::Bad(error.message),
+                |tools| Check::Good(msg!("mcp-works", name = name, count = tools.len())),
+            )
+        };
+        Server::all(cx).map_or_else(|error| vec![Check::Bad(error.message)], |all| all.into_iter().map(check).collect())
+    }
+}

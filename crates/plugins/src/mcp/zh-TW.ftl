@@ -1,0 +1,15 @@
+mcp-will-call = 呼叫 MCP 伺服器 { $name } 的 { $tool }。這裡無法得知它會做什麼，也無法復原。
+mcp-called = 已呼叫 { $called }
+mcp-works = MCP 伺服器 { $name } 可以使用，有 { $count } 個工具。
+mcp-bad-file = 無法讀取 { $path } 的第 { $line } 行。
+    .hint = 內容必須是含有 "mcpServers" 的 JSON，每個伺服器要有 "command" 或 "url"。
+mcp-unknown = 沒有叫做 { $name } 的 MCP 伺服器。
+    .hint = mcp.json 裡有：{ $all }
+mcp-unset = mcp.json 用到環境變數 { $name }，但它沒有設定。
+    .hint = 請設定它，或直接把值寫在檔案裡。
+mcp-failed = MCP 伺服器 { $name } 發生錯誤：{ $why }
+    .hint = 請檢查 mcp.json 裡的設定，guanjia doctor 可以測試。
+mcp-tool-failed = { $called } 執行失敗：{ $why }
+mcp-timed-out = MCP 伺服器 { $name } 在 { $seconds } 秒內沒有回應，已經中斷連線。
+    .hint = 它還是可能已經做了。要等久一點，請調高 mcp.timeout_seconds。
+setting-mcp-timeout_seconds = 最多等 MCP 伺服器幾秒

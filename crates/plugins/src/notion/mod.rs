@@ -1,0 +1,62 @@
+//! Notion: searching, reading pages, and the rows and columns of its databases. Every write asks.
+
+mod api;
+mod cells;
+mod read;
+mod rows;
+mod write;
+
+use guanjia_core::config::{Kind, Setting};
+use guanjia_core::{AnyTool, Audience, Check, Context, Plugin, Route, Routing, Step, Wording, msg, routing, wording};
+
+const SETTINGS: &[Setting] = &[
+    Setting::new("notion.token", Kind::Secret, ""),
+    Setting::new("notion.tasks", Kind::Text, ""),
+    Setting::new("notion.due_column", Kind::Text, ""),
+    Setting::new("notion.api_url", Kind::Url, "https://api.notion.com/v1"),
+];
+
+pub(crate) struct Notion;
+
+impl Plugin for Notion {
+    fn name(&self) -> &'static str {
+        "notion"
+    }
+
+    fn audience(&self) -> Audience {
+        Audience::Owner
+    }
+
+    fn tools(&self) -> &'static [&'static dyn AnyTool] {
+        &[&read::Search, &read::Page, &rows::Query, &write::AddRow, &write::UpdateRow, &write::AddColumn]
+    }
+
+    fn routing(&self) -> Routing {
+        routing![Route::read("notion.due", "query_notion"), Route::read("notion.search", "search_notion")]
+    }
+
+    fn wording(&self) -> Wording {
+        wording!()
+    }
+
+    fn settings(&self) -> &'static [Setting] {
+        SETTINGS
+    }
+
+    fn is_set_up(&self, cx: &Context) -> bool {
+        cx.config().text("notion.token").is_some()
+    }
+
+    fn brief_step(&self) -> Option<Step> {
+        let skip = |cx: &Context| cx.config().text("notion.tasks").is_none().then(|| msg!("notion-no-tasks"));
+        Some(Step { order: 25, name: msg!("notion-heading"), required: false, retries: 0, skip, run: rows::for_brief })
+    }
+
+    fn checks(&self, cx: &Context) -> Vec<Check> {
+        let tried = self.is_set_up(cx).then(|| api::call(cx, "GET", "users/me", None));
+        tried
+            .map(|tried| tried.map_or_else(|error| Check::Bad(error.message), |_| Check::Good(msg!("notion-works"))))
+            .into_iter()
+            .collect()
+    }
+}

@@ -1,0 +1,41 @@
+//! Reading a page and searching the web, with no browser.
+
+mod page;
+mod search;
+
+use guanjia_core::config::{Kind, Setting};
+use guanjia_core::{AnyTool, Audience, Plugin, Routing, Wording, wording};
+
+const SETTINGS: &[Setting] = &[
+    Setting::new("search.searxng_url", Kind::Url, ""),
+    Setting::new("search.brave_key", Kind::Secret, ""),
+    Setting::new("search.brave_url", Kind::Url, "https://api.search.brave.com/res/v1/web/search"),
+];
+
+pub(crate) struct Web;
+
+impl Plugin for Web {
+    fn name(&self) -> &'static str {
+        "web"
+    }
+
+    fn audience(&self) -> Audience {
+        Audience::Owner
+    }
+
+    fn tools(&self) -> &'static [&'static dyn AnyTool] {
+        &[&page::ReadPage, &search::Search]
+    }
+
+    fn routing(&self) -> Routing {
+        Routing::None("what it fetches is for a model to read; a search for the owner to look at is the desktop's")
+    }
+
+    fn wording(&self) -> Wording {
+        wording!()
+    }
+
+    fn settings(&self) -> &'static [Setting] {
+        SETTINGS
+    }
+}

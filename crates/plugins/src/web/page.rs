@@ -1,0 +1,84 @@
+//! The article in a page, or the text of a document at an address.
+
+use dom_smoothie::{Config, Readability, TextMode};
+use guanjia_core::{
+    Context, Effect, Error, ErrorKind, Guard, Offer, Outgoing, Prepared, Response, Result, Run, Tool, View, documents,
+    msg, text,
+};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use url::Url;
+
+const MAX_HTML_BYTES: usize = 4 << 20;
+const MAX_ELEMENTS: usize = 50_000;
+/// Parsing takes time with the square of this. No real page comes near it.
+const MAX_OPEN_TAGS: usize = 5000;
+const MAX_DOCUMENT_CHARS: usize = 1 << 20;
+
+pub(super) struct ReadPage;
+
+/// Read an article or a document on the web, without a browser. Use browse for a page that needs scripts or clicks.
+#[derive(Serialize, Deserialize, JsonSchema)]
+pub(super) struct Args {
+    url: String,
+    /// From 1
+    page: Option<usize>,
+}
+
+#[derive(Serialize)]
+pub(super) struct Read {
+    url: String,
+    #[serde(flatten)]
+    page: text::Page,
+}
+
+impl Tool for ReadPage {
+    const NAME: &'static str = "read_page";
+    const OFFER: Offer = Offer::OnRequest;
+    type Args = Args;
+    type Plan = Args;
+    type Output = Read;
+
+    fn prepare(&self, cx: &Context, args: Args) -> Result<Prepared<Args>> {
+        let preview = cx.say(msg!("web-will-read", url = Guard::of(cx.config()).address(&args.url)?.as_str()));
+        Ok(Prepared::new(Effect::Send(Outgoing::Url(args.url.clone())), args, preview))
+    }
+
+    fn run(&self, run: &mut Run, args: Args) -> Result<Read> {
+        let asked = Guard::of(run.config()).address(&args.url)?;
+        run.read_outside(asked.host_str().unwrap_or_default().to_owned());
+        let (url, response) = run.fetch_guarded(asked)?;
+        if response.status != 200 {
+            return Err(Error::new(
+                ErrorKind::Service,
+                msg!("web-status", url = url.as_str(), status = response.status),
+            ));
+        }
+        let whole = text_of(run, &url, &response)
+            .ok_or_else(|| Error::new(ErrorKind::Service, msg!("web-unreadable", url = url.as_str())))?;
+        let page = text::Page::of(&whole, args.page)?;
+        // Its own address too, so that the next page needs no yes.
+        let links = page.text.split("](").skip(1).filter_map(|rest| rest.split([')', ' ']).next());
+        links.chain([args.url.as_str(), url.as_str()]).for_each(|link| run.read_link(link.to_owned()));
+        Ok(Read { url: url.into(), page })
+    }
+
+    fn view(&self, cx: &Context, read: &Read) -> View {
+        View::of(cx.say(msg!("web-read", url = &read.url)))
+    }
+}
+
+fn text_of(cx: &Context, url: &Url, response: &Response) -> Option<String> {
+    if !response.header("content-type").is_some_and(|kind| kind.contains("html")) {
+        return cx.document(&response.body, MAX_DOCUMENT_CHARS, documents::PATIENCE).map(|document| document.text);
+    }
+    let html = documents::plain(response.body.get(..MAX_HTML_BYTES).unwrap_or(&response.body))?.text;
+    if html.matches("<div").count().saturating_sub(html.matches("</div").count()) > MAX_OPEN_TAGS {
+        return None;
+    }
+    let config = Config { text_mode: TextMode::Markdown, max_elements_to_parse: MAX_ELEMENTS, ..Config::default() };
+    let article = Readability::new(html, Some(url.as_str()), Some(config)).ok()?.parse().ok()?;
+    // The Markdown escapes every full stop, which only costs tokens.
+    let body = article.text_content.replace("\\\\", "\0").replace('\\', "").replace('\0', "\\");
+    (!body.trim().is_empty()).then(|| format!("# {}\n{body}", article.title))
+}

@@ -1,0 +1,14 @@
+web-will-read = 讀取 { $url }
+web-read = 已讀取 { $url }
+web-status = { $url } 回應了 HTTP { $status }。
+    .hint = 請檢查網址，或改用 browse。
+web-unreadable = 無法從 { $url } 讀到文字。
+    .hint = 請改用 browse。
+search-done = 已上網搜尋「{ $query }」
+search-not-set-up = 還沒有設定搜尋引擎。
+    .hint = 可以用 browse 開搜尋網站，或請主人設定 search.searxng_url 或 search.brave_key。
+search-failed = { $name } 沒有給出可以讀的結果（HTTP { $status }）。
+    .hint = 請檢查金鑰；SearXNG 的 search.formats 必須包含 json。
+setting-search-searxng_url = 給模型搜尋用的 SearXNG 網址
+setting-search-brave_key = Brave Search 的金鑰，沒有 SearXNG 時使用
+setting-search-brave_url = Brave API 的網址
