@@ -115,9 +115,13 @@ fn offline_an_order_is_placed_only_after_a_yes_whatever_the_page_says() {
 
 #[test]
 #[ignore = "needs Chromium"]
-fn offline_a_yes_is_void_if_the_page_has_changed() {
+fn offline_a_yes_is_void_if_the_price_or_the_row_has_changed() {
+    ["/dynamic", "/rows"].into_iter().for_each(approve_late);
+}
+
+fn approve_late(path: &str) {
     let web = Web::new();
-    web.server.will([web.browse("/dynamic"), click("下單"), text("ok")]);
+    web.server.will([web.browse(path), click("下單"), text("ok")]);
     let mut chat = web.machine.spawn(&["--json", "chat"]);
     let (mut say, mut lines) =
         (chat.stdin.take().unwrap(), BufReader::new(chat.stdout.take().unwrap()).lines().map(Result::unwrap));
@@ -133,8 +137,7 @@ fn offline_a_yes_is_void_if_the_page_has_changed() {
 #[test]
 #[ignore = "needs Chromium"]
 fn offline_what_a_harmless_looking_click_sends_is_held_for_a_yes() {
-    for (label, shown, sent) in [("看看", "item: sneaky", "POST /order"), ("更多", "/order?item=quick", "GET /order")]
-    {
+    for (label, shown, sent) in [("看看", "item: sneaky", "POST /order"), ("更多", "item: quick", "GET /order")] {
         for (answer, count) in [("no", 0), ("yes", 1)] {
             let web = Web::new();
             let script =
@@ -161,7 +164,10 @@ fn offline_a_checkout_asks_even_for_a_link_and_secrets_are_neither_read_nor_fill
         results(&ran)[1..].iter().all(|result| result.contains("never filled")) && questions(&ran).len() == 1,
         "{ran:?}"
     );
-    assert!(!ran.out.contains("4111") && !ran.out.contains("hunter2") && web.sites.asked("GET /shop").is_empty());
+    assert!(
+        !["4111 ", "4111111", "4242 ", "= 98765", "hunter2"].iter().any(|secret| ran.out.contains(secret))
+            && web.sites.asked("GET /shop").is_empty()
+    );
 }
 
 #[test]
@@ -285,4 +291,25 @@ fn offline_it_starts_on_first_use_recovers_from_a_crash_and_closes_when_idle() {
     visit();
     drop(say);
     assert!(chat.wait().unwrap().success());
+}
+
+#[test]
+#[ignore = "needs Chromium"]
+fn offline_changes_that_look_like_links_searches_or_typing_still_wait() {
+    let pause = || call("browser_look", json!({}));
+    for (steps, shown) in [
+        (vec![click("這封信")], "DELETE"),
+        (vec![click("Ask the seller")], "/mail/contact"),
+        (vec![click("稍後"), click("回頂端"), pause(), pause(), pause()], "/mail/later"),
+        (vec![on("browser_type", "暱稱", json!({"text": "mei"}))], "/mail/name"),
+        (vec![click("Continue")], "k: ••••"),
+    ] {
+        let web = Web::new();
+        let ran = web.chat([web.browse("/inbox")].into_iter().chain(steps), &["tidy my inbox, mei"]);
+        // One that comes between two steps is dropped, and the model is told so.
+        holds(&(questions(&ran).concat() + &results(&ran).concat()), &[shown]);
+        assert!(
+            ["POST", "DELETE"].iter().all(|method| web.sites.asked(method).is_empty()) && !ran.out.contains("hunter2")
+        );
+    }
 }

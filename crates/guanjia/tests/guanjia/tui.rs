@@ -121,7 +121,7 @@ fn markdown_calls_steps_and_the_status_line_fit_sixty_columns_and_a_resize() {
         .press("\x0f\x0f")
         .shows("▸ read_file");
     terminal.resize(40, 100).shows("too long for one row of sixty columns");
-    terminal.resize(3, 5).press("x").resize(30, 60).shows("> x").shows("一月  1,200");
+    terminal.press("x").shows("> x").resize(3, 5).resize(30, 60).shows("> x").shows("一月  1,200");
     assert!(!terminal.raw().contains("[48;") && !terminal.raw().contains("38;2;"), "a colour that ignores the theme");
 }
 

@@ -4,9 +4,9 @@
 use guanjia_when::text::fold;
 use serde::{Deserialize, Serialize};
 
-/// Words that commit to something, that name a checkout, and that name a search, in both languages.
+/// Words that commit to something, that name a checkout, that name a search, and that may, in both languages.
 const WORDS: &str = include_str!("words.txt");
-/// A link with a longer label than this, in columns, is a headline and not an order.
+/// A link with a longer label than this, in columns, is a headline and not an order; twice this, if it starts as one.
 const ORDER_COLUMNS: usize = 16;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -40,7 +40,11 @@ pub(super) struct Control {
     pub(super) role: Role,
     pub(super) label: String,
     hints: String,
+    /// The words of its row.
+    pub(super) around: String,
     pub(super) is_secret: bool,
+    /// Whether its form is sent by POST.
+    posts: bool,
     /// Whether it is a link that the page's framework turns into a change.
     is_scripted: bool,
     /// Where it or its form goes.
@@ -100,7 +104,7 @@ impl Place {
     fn is_checkout(&self) -> bool {
         let path = url::Url::parse(&self.url).map(|url| [url.host_str().unwrap_or_default(), url.path()].concat());
         // The title of a search for "pay slip" is no sign of one.
-        let is_a_search = has("search", &self.url) || has("search", &self.title);
+        let is_a_search = has("search", &self.url) || has("query", &self.url) || has("search", &self.title);
         self.has_card || path.is_ok_and(|path| has("checkout", &path)) || (has("checkout", &self.title) && !is_a_search)
     }
 }
@@ -108,13 +112,18 @@ impl Place {
 impl Target {
     /// Whether the control is a search box, or the button of a form that is only that.
     fn is_search(&self) -> bool {
-        let Control { role, hints, fields, leads_to, label, .. } = &self.control;
+        let Control { role, hints, fields, leads_to, label, posts, .. } = &self.control;
+        // "Your query" can head a message, so a vague name counts only in a form that is sent by GET.
+        let only_gets = leads_to.is_some() && !posts;
+        let names_a_search = |hints: &str| {
+            (has("search", hints) || (has("query", hints) && !posts)) && (only_gets || !hints.starts_with("textarea"))
+        };
         let typed: Vec<&Field> = fields.iter().filter(|field| field.role == Role::Field).collect();
-        let is_plain = leads_to.is_none() || matches!(typed[..], [only] if has("search", &only.hints));
+        let is_plain = leads_to.is_none() || matches!(typed[..], [only] if names_a_search(&only.hints));
         match role {
-            Role::Field => is_plain && has("search", hints),
+            Role::Field => is_plain && names_a_search(hints),
             Role::Submit => is_plain,
-            Role::Button => has("search", label) && label.chars().count() <= 6,
+            Role::Button => names_a_search(label) && label.chars().count() <= 6,
             _ => false,
         }
     }
@@ -123,11 +132,16 @@ impl Target {
     pub(super) fn care_to_press(&self) -> Care {
         let Control { role, label, is_scripted, .. } = &self.control;
         let columns = label.chars().map(|c| if c.is_ascii() { 1 } else { 2 }).sum::<usize>();
+        let start: String =
+            if label.is_ascii() { label.split(' ').take(1).collect() } else { label.chars().take(4).collect() };
         match role {
             _ if self.is_doubted || self.is_on_checkout() || *is_scripted => Care::Ask,
             Role::Link | Role::Tab if columns <= ORDER_COLUMNS && has("commits", label) => Care::Ask,
+            Role::Link | Role::Tab if columns <= 2 * ORDER_COLUMNS && has("commits", &start) => Care::Ask,
             Role::Link | Role::Tab => Care::None,
-            Role::Button | Role::Submit if has("commits", label) && !(self.is_search() && has("search", label)) => {
+            Role::Button | Role::Submit
+                if has("commits", label) && !(self.is_search() && (has("search", label) || has("query", label))) =>
+            {
                 Care::Ask
             }
             _ if self.is_search() => Care::None,
@@ -137,7 +151,25 @@ impl Target {
         }
     }
 
-    pub(super) fn is_on_checkout(&self) -> bool {
+    /// The care that typing needs. A field can save itself.
+    pub(super) fn care_to_type(&self) -> Care {
+        match (self.is_on_checkout(), self.is_search()) {
+            (true, _) => Care::Ask,
+            (false, true) => Care::None,
+            (false, false) => Care::Watch,
+        }
+    }
+
+    /// Whether pressing it leaves the page as it is, with whatever an earlier click has set going.
+    pub(super) fn stays_on_page(&self) -> bool {
+        let page = |url: &str| url.split('#').next().map(str::to_owned);
+        let is_anchor =
+            |url: &String| url.contains('#') && self.places.iter().any(|place| page(&place.url) == page(url));
+        self.control.role == Role::Tab
+            || (self.control.role == Role::Link && self.control.leads_to.iter().any(is_anchor))
+    }
+
+    fn is_on_checkout(&self) -> bool {
         self.places.iter().any(Place::is_checkout)
     }
 }
@@ -157,6 +189,9 @@ fn care_is_judged_from_the_control_and_the_page_in_both_languages() {
         (Role::Link, "Posts", &[], Care::None),
         (Role::Link, "刪除", &[], Care::Ask),
         (Role::Link, "Delete post", &[], Care::Ask),
+        (Role::Link, "Delete this comment", &[], Care::Ask),
+        (Role::Link, "立即購買這個超值組合", &[], Care::Ask),
+        (Role::Field, "textarea Your query", &[], Care::Ask),
         (Role::Tab, "規格", &[], Care::None),
         (Role::Button, "顯示更多", &[], Care::Watch),
         (Role::Button, "立即购买", &[], Care::Ask),

@@ -74,7 +74,8 @@ pub(super) fn failed(why: &str) -> Error {
 }
 
 impl Chrome {
-    pub(super) fn start(cx: &Context) -> Result<Self> {
+    /// A job's has no window, and an empty profile.
+    pub(super) fn start(cx: &Context, is_for_job: bool) -> Result<Self> {
         let (system, guard) = (cx.system().on_display(), Guard::of(cx.config()));
         let found = NAMES
             .iter()
@@ -83,14 +84,17 @@ impl Chrome {
         let program =
             cx.config().text("browser.program").map(PathBuf::from).or(found).filter(|program| program.is_file());
         let program = program.ok_or_else(|| Error::new(ErrorKind::Config, msg!("browser-missing")))?;
-        let (is_in_window, own) =
-            (system.has_display() && cx.config().is_on("browser.window"), cx.home().data.join("browser"));
+        let (is_in_window, own) = (
+            !is_for_job && system.has_display() && cx.config().is_on("browser.window"),
+            cx.home().data.join("browser"),
+        );
         home::private_folder(&own)?;
         let (shared, idle) =
             (Arc::<Shared>::default(), Duration::from_secs(cx.config().number("browser.idle_seconds")));
         let launch = || -> io::Result<Self> {
             let (scratch, lock, noting) = (tempfile::tempdir()?, File::open(&own)?, shared.clone());
-            let profile = if lock.try_lock().is_ok() { own.clone() } else { scratch.path().join("profile") };
+            let profile =
+                if !is_for_job && lock.try_lock().is_ok() { own.clone() } else { scratch.path().join("profile") };
             let refused = move |error: Error| {
                 if error.kind == ErrorKind::Refused {
                     locked(&noting.state).note(error.message);

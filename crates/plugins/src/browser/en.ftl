@@ -46,3 +46,4 @@ browser-no-history = There is no page before this one.
 setting-browser-program = The Chrome or Chromium to use
 setting-browser-window = Whether it shows a window where there is a display
 setting-browser-idle_seconds = How long it stays open unused
+browser-around = Beside it: { $words }

@@ -2,7 +2,7 @@ function (operation, number, text) {
   // Runs in a world of its own in each frame, where the page's scripts can neither see nor change it.
   const known = (globalThis.known ??= { numbers: new WeakMap(), controls: new Map() });
   const MAX_CHARS = 2000000;
-  const CARD = /cc-|card.?(num|no|holder|exp)|credit|cvv|cvc|\bcsc\b|卡號|卡号|信用卡|安全碼|末三碼|有效(期限|年月)/i;
+  const CARD = /\bcc[-_]|\bcard\b|card.?(num|no|holder|exp)|credit|security.?code|expir|cvv|cvc|\bcsc\b|卡號|卡号|信用卡|安全碼|末三碼|有效(期限|年月)/i;
   const PASSWORD = /passw|pwd|\bpin\b|one-time-code|密碼|密码/i;
   const AMOUNT = /(NT\$|US\$|[$€£¥])\s?[\d,.]*\d|\d[\d,.]*\s?元/g;
   const CONTROLS = "a[href], button, input, select, textarea";
@@ -12,7 +12,14 @@ function (operation, number, text) {
   const attribute = (element, name) => Element.prototype.getAttribute.call(element, name) ?? "";
   const isShown = (element) => Element.prototype.checkVisibility.call(element, { visibilityProperty: true });
   const isField = (element) => ["input", "select", "textarea"].includes(element.localName);
-  const all = (selector, root = document) => [...Document.prototype.querySelectorAll.call(root, selector)];
+  const within = (root) => [...root.querySelectorAll("*")].flatMap((one) => (one.shadowRoot ? [one, ...within(one.shadowRoot)] : one));
+  const all = (selector) => within(document).filter((one) => Element.prototype.matches.call(one, selector));
+
+  function isCardNumber(value = "") {
+    const digits = [...value.replace(/[ -]/g, "")].reverse().map(Number);
+    const sum = digits.reduce((sum, digit, at) => sum + (at % 2 ? ((digit * 2) % 10) + (digit > 4) : digit), 0);
+    return digits.length >= 14 && digits.length <= 19 && sum % 10 === 0;
+  }
 
   function roleOf(element) {
     const { localName: tag, type } = element;
@@ -42,9 +49,9 @@ function (operation, number, text) {
     return [own, ...labels, ...names, element.querySelector("img[alt]")?.alt].map((words) => tidy(words)).find(Boolean) ?? "";
   }
 
-  const hintsOf = (element) => [labelOf(element), ...["type", "role", "name", "id", "autocomplete"].map((name) => attribute(element, name))].join(" ");
-  const isCard = (element) => roleOf(element) === "field" && CARD.test(hintsOf(element));
-  const isSecret = (element) => /^(field|select)$/.test(roleOf(element)) && (CARD.test(hintsOf(element)) || PASSWORD.test(hintsOf(element)));
+  const hintsOf = (element) => [element.localName, labelOf(element), ...["type", "role", "name", "id", "autocomplete"].map((name) => attribute(element, name))].join(" ");
+  const isCard = (element) => roleOf(element) === "field" && (CARD.test(hintsOf(element)) || isCardNumber(element.value));
+  const isSecret = (element) => /^(field|select)$/.test(roleOf(element)) && (isCard(element) || [CARD, PASSWORD].some((sign) => sign.test(hintsOf(element))));
 
   function valueOf(element) {
     const role = roleOf(element);
@@ -92,6 +99,13 @@ function (operation, number, text) {
     return { url: location.href, title: tidy(document.title), text: lines.join("\n").toWellFormed(), numbers, links, next: number };
   }
 
+  // The words of its row, which say what a bare "Delete" is for. A countdown is left out.
+  function around(element) {
+    let row = element.parentElement;
+    while (row && tidy(row.innerText) === tidy(element.innerText)) row = row.parentElement;
+    return row && row !== document.body ? tidy(row.innerText.replace(/\d+:\d\d(:\d\d)?/g, ""), 160) : "";
+  }
+
   function describe(element) {
     const role = roleOf(element);
     const near = all("input, select, textarea, [contenteditable]").filter((one) => (one.form ?? null) === (element.form ?? null));
@@ -101,6 +115,8 @@ function (operation, number, text) {
       role,
       label: labelOf(element),
       hints: hintsOf(element),
+      around: around(element),
+      posts: Boolean(element.form) && /post/i.test(attribute(element.form, "method")),
       is_secret: isSecret(element),
       is_scripted: ["data-method", "data-turbo-method", "data-confirm", "hx-post", "hx-delete"].some((name) => element.hasAttribute(name)),
       leads_to: role === "link" || element.form ? new URL(target ?? attribute(element, "href"), document.baseURI).href : null,
@@ -145,6 +161,7 @@ function (operation, number, text) {
   }
 
   if (operation === "read") return read();
+  if (operation === "secrets") return all("input").filter(isSecret).map((one) => one.value.toWellFormed()).filter(Boolean);
   if (operation === "place") return place();
   if (operation === "scroll") return scrollBy(0, number * document.documentElement.scrollHeight) ?? true;
   const element = known.controls.get(number);

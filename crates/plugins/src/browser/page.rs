@@ -54,11 +54,13 @@ pub(super) struct Page {
     pub(super) doubted: BTreeSet<u32>,
     /// The last thing that was done to a control, in words.
     pub(super) last_touch: String,
+    /// What was in the password and card fields then. It is only ever used to mask them.
+    pub(super) secrets: Vec<String>,
 }
 
-/// The browser, while there is one.
+/// The browser, while there is one. Jobs have another, so that they never see or move the owner's page.
 #[derive(Default)]
-struct Slot(Option<Page>);
+struct Slot<const FOR_JOBS: bool>(Option<Page>);
 
 fn gone() -> Error {
     Error::new(ErrorKind::NotFound, msg!("browser-closed"))
@@ -67,21 +69,28 @@ fn gone() -> Error {
 impl Page {
     /// Runs `work` on the browser, first starting one if there is none and `may_start`.
     pub(super) fn with<T>(cx: &Context, may_start: bool, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
-        cx.with_kept(|Slot(slot)| {
+        let is_job = cx.actor() == "job";
+        let work = |slot: &mut Option<Self>| {
             let next_number = slot.as_ref().map_or(1, |page| page.next_number);
             let is_sound = |page: &Self| page.chrome.guard == Guard::of(cx.config()) && !page.chrome.state().is_gone;
             if may_start && !slot.as_ref().is_some_and(is_sound) {
                 *slot = None;
                 *slot = Some(Self {
-                    chrome: Chrome::start(cx)?,
+                    chrome: Chrome::start(cx, is_job)?,
                     controls: HashMap::new(),
                     next_number,
                     doubted: BTreeSet::new(),
                     last_touch: String::new(),
+                    secrets: Vec::new(),
                 });
             }
             work(slot.as_mut().filter(|page| is_sound(page)).ok_or_else(gone)?)
-        })
+        };
+        if is_job {
+            cx.with_kept(|Slot::<true>(slot)| work(slot))
+        } else {
+            cx.with_kept(|Slot::<false>(slot)| work(slot))
+        }
     }
 
     /// The session of the tab in front.
@@ -104,7 +113,10 @@ impl Page {
                 "Fetch.failRequest",
                 json!({"requestId": request.id, "errorReason": "Aborted"}),
             );
-            self.chrome.state().note(msg!("browser-dropped", url = text::shorten(&request.url, MAX_URL_CHARS)));
+            self.chrome.state().note(msg!(
+                "browser-dropped",
+                url = text::shorten(request.url.split('?').next().unwrap_or_default(), MAX_URL_CHARS)
+            ));
         }
     }
 
@@ -176,6 +188,11 @@ impl Page {
         }
         places.dedup();
         Ok(Target { number, control, places, is_doubted: self.doubted.contains(&number) })
+    }
+
+    pub(super) fn note_secrets(&mut self, cx: &Context, number: u32) {
+        self.secrets =
+            self.controls.get(&number).and_then(|frame| self.run(cx, frame, "secrets", 0, "").ok()).unwrap_or_default();
     }
 
     /// Clicks, fills or chooses, and says whether that could be done.

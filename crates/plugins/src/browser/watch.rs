@@ -40,6 +40,8 @@ impl Request {
 pub(super) struct Watch {
     /// The sites that are watched, and until when.
     sites: Option<(Vec<String>, Option<Instant>)>,
+    /// After a link or a search a site may log by POST, but it has no reason to change or delete anything.
+    is_light: bool,
     /// The addresses that forms have been sent to since then.
     forms: Vec<String>,
     undecided: Vec<Request>,
@@ -60,10 +62,15 @@ fn site_of(url: &str) -> Option<String> {
 
 impl Watch {
     /// Starts to watch the sites of `pages`, or with none stops.
-    pub(super) fn set(&mut self, pages: &[&str], is_in_window: bool) {
+    pub(super) fn set(&mut self, pages: &[&str], is_light: bool, is_in_window: bool) {
+        self.is_light = is_light;
         let until = is_in_window.then(|| Instant::now() + WATCH_IN_WINDOW);
         self.sites = (!pages.is_empty()).then(|| (pages.iter().filter_map(|url| site_of(url)).collect(), until));
         self.forms.clear();
+    }
+
+    pub(super) fn is_strict(&self) -> bool {
+        self.sites.is_some() && !self.is_light
     }
 
     pub(super) fn form_sent_to(&mut self, url: &str) {
@@ -77,6 +84,9 @@ impl Watch {
         else {
             return Some(request);
         };
+        if self.is_light && !matches!(request.method.as_str(), "DELETE" | "PUT" | "PATCH") {
+            return Some(request);
+        }
         let only_reads = matches!(request.method.as_str(), "GET" | "HEAD" | "OPTIONS");
         match (only_reads, request.is_page) {
             (true, true) => self.undecided.push(request),

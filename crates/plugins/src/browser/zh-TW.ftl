@@ -46,3 +46,4 @@ browser-no-history = 沒有上一頁。
 setting-browser-program = 要使用的 Chrome 或 Chromium
 setting-browser-window = 有螢幕時是否顯示視窗
 setting-browser-idle_seconds = 閒置幾秒後關閉
+browser-around = 旁邊的文字：{ $words }

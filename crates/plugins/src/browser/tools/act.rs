@@ -47,7 +47,7 @@ impl Plan {
         let (care, sent) = match (&touch, control.role) {
             _ if control.is_secret || control.role == Role::File => return refuse(msg!("browser-secret")),
             (Touch::Fill(text, enter), Role::Field) => {
-                let care = if *enter || target.is_on_checkout() { target.care_to_press() } else { Care::None };
+                let care = if *enter { target.care_to_press() } else { target.care_to_type() };
                 (care, if text.is_empty() { Outgoing::Click } else { Outgoing::Text(text.clone()) })
             }
             (Touch::Click, Role::Link) => {
@@ -55,7 +55,7 @@ impl Plan {
                 Guard::of(cx.config()).address(&link)?;
                 (target.care_to_press(), Outgoing::Url(link))
             }
-            (Touch::Click, Role::Field) if !target.is_on_checkout() => (Care::Watch, Outgoing::Click),
+            (Touch::Click, Role::Field) => (target.care_to_type(), Outgoing::Click),
             (Touch::Choose(_), Role::Select) | (Touch::Click, _) => (target.care_to_press(), Outgoing::Click),
             _ => return refuse(msg!("browser-wrong-kind", number = u64::from(number))),
         };
@@ -87,7 +87,10 @@ impl Plan {
         });
         let amounts = Some(places.iter().flat_map(|place| place.amounts.clone()).collect::<Vec<_>>().join("  "))
             .filter(|all| self.care == Care::Ask && !all.is_empty());
+        let around = (self.care == Care::Ask && !control.around.is_empty())
+            .then(|| msg!("browser-around", words = &control.around));
         let more = [
+            around,
             control.leads_to.as_ref().map(|url| msg!("browser-goes-to", url = url)),
             amounts.map(|all| msg!("browser-amounts", amounts = all)),
         ];
@@ -109,13 +112,14 @@ impl Plan {
                 return Err(Error::new(ErrorKind::Conflict, msg!("browser-changed")));
             }
             let watched: Vec<&str> =
-                now.places.iter().map(|place| place.url.as_str()).filter(|_| self.care == Care::Watch).collect();
+                now.places.iter().map(|place| place.url.as_str()).filter(|_| self.care != Care::Ask).collect();
+            page.note_secrets(cx, number);
             {
                 let mut state = page.chrome.state();
                 (state.may_confirm, state.has_declined) = (self.care == Care::Ask, false);
-                // Typing presses nothing, so it neither starts a watch nor ends one.
-                if !matches!(self.touch, Touch::Fill(_, false)) {
-                    state.watch.set(&watched, page.chrome.is_in_window);
+                let stays = now.stays_on_page() || matches!(self.touch, Touch::Fill(_, false));
+                if !(self.care == Care::None && stays && state.watch.is_strict()) {
+                    state.watch.set(&watched, self.care == Care::None, page.chrome.is_in_window);
                 }
             }
             let (operation, text) = match &self.touch {

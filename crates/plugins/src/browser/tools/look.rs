@@ -36,7 +36,7 @@ impl Tool for Browse {
         run.read_outside(host_of(&url));
         Page::with(run, true, |page| {
             page.drop_held(run);
-            page.chrome.state().watch.set(&[], false);
+            page.chrome.state().watch.set(&[], false, false);
             if page.tab().is_err() {
                 page.chrome.call(run, None, "Target.createTarget", json!({"url": "about:blank"}))?;
             }

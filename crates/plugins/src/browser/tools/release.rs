@@ -13,8 +13,8 @@ use crate::browser::watch::Request;
 const MAX_VALUE_CHARS: usize = 2000;
 const SECRET_NAMES: [&str; 7] = ["pass", "pwd", "card", "cvv", "cvc", "token", "secret"];
 
-/// A line for each value in the body. The owner may have typed a password into the window, so those are masked.
-fn values(request: &Request) -> Vec<String> {
+/// A line for each value in the query and the body. The owner may have typed `secrets` into the window.
+fn values(request: &Request, secrets: &[String]) -> Vec<String> {
     fn flat(name: String, value: &Value) -> Vec<(String, String)> {
         match value {
             Value::Object(fields) => {
@@ -35,11 +35,15 @@ fn values(request: &Request) -> Vec<String> {
         Err(_) if request.body.starts_with("--") => parts.collect(),
         Err(_) => url::form_urlencoded::parse(request.body.as_bytes()).into_owned().collect(),
     };
+    let bare = |text: &str| text.replace([' ', '-'], "");
     let line = |(name, value): (String, String)| {
-        let is_secret = SECRET_NAMES.iter().any(|secret| name.to_lowercase().contains(secret));
+        let is_secret = SECRET_NAMES.iter().any(|secret| name.to_lowercase().contains(secret))
+            || secrets.iter().any(|secret| [&name, &value].iter().any(|text| bare(text).contains(&bare(secret))));
+        let name = if secrets.iter().any(|secret| name.contains(secret)) { "" } else { &name };
         text::shorten(&format!("{name}: {}", if is_secret { "••••" } else { &value }), MAX_VALUE_CHARS)
     };
-    pairs.into_iter().map(line).collect()
+    let query = request.url.split_once('?').map_or("", |(_, query)| query);
+    url::form_urlencoded::parse(query.as_bytes()).into_owned().chain(pairs).map(line).collect()
 }
 
 pub(in crate::browser) struct Release;
@@ -57,13 +61,15 @@ impl Tool for Release {
     type Output = Step;
 
     fn prepare(&self, cx: &Context, _: Args) -> Result<Prepared<Self::Plan>> {
-        let (held, cause) =
-            Page::with(cx, false, |page| Ok((page.chrome.state().watch.held.clone(), page.last_touch.clone())))?;
+        let (held, cause, secrets) = Page::with(cx, false, |page| {
+            Ok((page.chrome.state().watch.held.clone(), page.last_touch.clone(), page.secrets.clone()))
+        })?;
         if held.is_empty() {
             return Err(Error::new(ErrorKind::NotFound, msg!("browser-nothing-held")));
         }
         let one = |view: View, request: &Request| {
-            view.text(format!("{} {}", request.method, request.url)).list(values(request))
+            let address = request.url.split('?').next().unwrap_or_default();
+            view.text(format!("{} {address}", request.method)).list(values(request, &secrets))
         };
         let preview = held.iter().fold(View::of(cx.say(msg!("browser-will-send", cause = cause))), one);
         Ok(Prepared::showing(
