@@ -14,6 +14,7 @@ import agenda
 import agent
 import everyday
 import organize
+import search
 import service
 from harness import program
 
@@ -23,6 +24,7 @@ PARTS: dict[str, Callable[[str, Path], bool]] = {
     "organize": organize.measure,
     "agenda": agenda.measure,
     "service": service.measure,
+    "search": search.measure,
 }
 
 parser = argparse.ArgumentParser(description=__doc__)

@@ -36,6 +36,7 @@ mod registry;
 mod router;
 pub mod ruler;
 pub mod schedule;
+pub mod search;
 mod secrets;
 pub mod spending;
 pub mod store;

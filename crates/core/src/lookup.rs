@@ -2,6 +2,7 @@
 
 use guanjia_when::text::fold;
 
+use crate::search::Document;
 use crate::text::{named_by, shorten, visible};
 use crate::{Context, Detail, Error, ErrorKind, Record, Result, msg};
 
@@ -21,6 +22,17 @@ pub trait Named: Record {
     fn shown_name(&self, cx: &Context) -> String {
         self.source(cx).into_iter().for_each(|source| cx.read_outside(source));
         self.name().to_owned()
+    }
+
+    /// It as something that a search can find, made at `at`.
+    fn document(&self, cx: &Context, at: i64) -> Document {
+        Document {
+            kind: Self::KIND.to_owned(),
+            source: self.id(),
+            at,
+            text: self.name().to_owned(),
+            outside: self.source(cx),
+        }
     }
 
     /// What to call it as a source of outside text, if it is one.

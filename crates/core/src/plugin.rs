@@ -111,6 +111,11 @@ pub trait Plugin: Sync {
         Ok(Vec::new())
     }
 
+    /// All of its records that a search should find.
+    fn documents(&self, _cx: &Context) -> Result<Vec<crate::search::Document>> {
+        Ok(Vec::new())
+    }
+
     /// Words that `message` must get, whoever sent it and wherever it then goes.
     fn interject(&self, _cx: &Context, _message: &str) -> Option<View> {
         None

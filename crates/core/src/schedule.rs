@@ -1,6 +1,7 @@
 //! The owner's events and tasks, whichever plugins keep them; the time between them; and a week as a grid.
 
-use guanjia_when::{When, show};
+use guanjia_when::text::fold;
+use guanjia_when::{Reader, When, show};
 use jiff::civil::{Date, Time};
 use jiff::{SignedDuration, ToSpan};
 
@@ -16,6 +17,8 @@ pub type Stretch = (i64, i64);
 const MAX_LENGTH_DAYS: i64 = 366;
 /// Seven of these and the hours fit in 60 columns.
 const CELL_WIDTH: usize = 6;
+/// Words that put a period in the future, folded.
+const AHEAD: [&str; 7] = ["下", "明", "未来", "后天", "next", "tomorrow", "coming"];
 
 /// One occurrence of an event.
 #[derive(Clone, Default)]
@@ -133,6 +136,16 @@ impl Agenda {
 }
 
 impl Context<'_> {
+    /// The days that `words` name when looking back: a bare 週一 or 十一月 is the last one, not the next.
+    pub fn past_days(&self, words: &str) -> Result<(Date, Date)> {
+        let days = self.reader().days(words).map_err(|error| Error::time(words, error))?;
+        let is_ahead = AHEAD.iter().any(|word| fold(words).contains(word));
+        let backs = [6.days(), 1.month(), 1.year()].into_iter().filter(|_| !is_ahead);
+        let earlier = backs
+            .filter_map(|back| Reader::new(self.now().checked_sub(back).ok()?, self.config().hours()).days(words).ok());
+        Ok(std::iter::once(days).chain(earlier).find(|days| days.0 <= self.now().date()).unwrap_or(days))
+    }
+
     /// The events of every plugin that touch these days.
     pub fn agenda(&self, days: (Date, Date)) -> Result<Agenda> {
         let (mut agenda, stretch) = (Agenda::default(), self.stretch_of(days));

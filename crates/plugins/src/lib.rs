@@ -16,8 +16,10 @@ mod mcp;
 mod memory;
 mod notion;
 mod organizer;
+mod past;
 mod reminders;
 mod shell;
+mod skills;
 mod steps;
 mod todos;
 mod weather;
@@ -38,6 +40,8 @@ pub fn registry() -> guanjia_core::Registry {
         &clock::Clock,
         &calculator::Calculator,
         &memory::Memory,
+        &past::Past,
+        &skills::Skills,
         &desktop::Desktop,
         &web::Web,
         &browser::Browser,

@@ -16,8 +16,8 @@ const BUDGET_BYTES: usize = 7400;
 const LEAST_FOR_TOOLS: usize = 3500;
 /// What a wire format wraps around each tool.
 const TOOL_FRAMING_BYTES: usize = 32;
-/// Of a plugin that is not for every day, only the first few tools are named.
-const MOST_NAMED: usize = 3;
+/// Of a plugin's other tools, only the first few are named.
+const MOST_NAMED: usize = 2;
 const MAX_PERSONA_CHARS: usize = 8000;
 
 /// What the agent works from. A stored format.
@@ -75,7 +75,7 @@ fn plugin_lines(cx: &Context, offered: &[ToolSpec]) -> Value {
     let line = |plugin: &dyn crate::Plugin| {
         let own = gate::tools(cx).filter(|(owner, _)| owner.name() == plugin.name()).map(|(_, tool)| tool.spec());
         let mut more: Vec<String> = own.filter(|spec| !offered.contains(spec)).map(|spec| signature(&spec)).collect();
-        if more.len() > MOST_NAMED + 1 && plugin.tools().iter().all(|tool| tool.offer() != Offer::UpFront) {
+        if more.len() > MOST_NAMED + 1 {
             more.splice(MOST_NAMED.., ["…".to_owned()]);
         }
         json!({"name": plugin.name(), "advice": plugin.in_hand(cx).map_or_else(|| plugin.advice(cx), str::to_owned).trim(), "more": more})

@@ -8,3 +8,5 @@ pub(crate) const INTERRUPTED: &str =
 pub(crate) const LEFT_OUT: &str = "[Shown to the owner. Left out here because it holds outside text.]";
 pub(crate) const NO_MORE: &str = "[No more to say.]";
 pub(crate) const VOIDED: &str = "[The owner did not say yes, so that was not run.]";
+/// Those that can stand in a reply.
+pub(crate) const ALL_NOTES: [&str; 5] = [BROKEN_OFF, INTERRUPTED, LEFT_OUT, NO_MORE, VOIDED];

@@ -7,7 +7,7 @@ use rusqlite::Connection;
 use crate::{Error, ErrorKind, Registry, Result, msg};
 
 /// Never edit one of these: add another.
-const CORE: &[&str] = &[include_str!("001.sql"), include_str!("002.sql")];
+const CORE: &[&str] = &[include_str!("001.sql"), include_str!("002.sql"), include_str!("003.sql")];
 
 /// A migration that has yet to run.
 pub(super) struct Step {

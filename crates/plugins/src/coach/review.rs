@@ -4,8 +4,7 @@ use std::collections::BTreeMap;
 
 use guanjia_core::schedule::{Task, each_day, week_of};
 use guanjia_core::{Context, Error, ErrorKind, Offer, Prepared, Result, Run, Tool, View, msg, text};
-use guanjia_when::text::fold;
-use guanjia_when::{Reader, show};
+use guanjia_when::show;
 use jiff::ToSpan;
 use jiff::civil::Date;
 use schemars::JsonSchema;
@@ -15,7 +14,6 @@ const MAX_DAYS: i64 = 3700;
 const MAX_NAMED: usize = 8;
 const MAX_WORDS_CHARS: usize = 600;
 const BAR_CELLS: f64 = 12.0;
-const AHEAD: [&str; 7] = ["下", "明", "未来", "后天", "next", "tomorrow", "coming"];
 
 type Days = (Date, Date);
 
@@ -49,16 +47,11 @@ fn count_of((first, last): Days) -> i64 {
     last.duration_since(first).as_hours() / 24 + 1
 }
 
-/// The days that `words` name, by default this week. A bare 週一 or 十一月 is the last one, not the next.
+/// The days that `words` name, by default this week.
 pub(super) fn period(cx: &Context, words: Option<&str>) -> Result<Days> {
     let Some(words) = words else { return Ok(week_of(cx.now().date())) };
-    let (today, days) = (cx.now().date(), cx.reader().days(words).map_err(|error| Error::time(words, error))?);
-    let backs =
-        [6.days(), 1.month(), 1.year()].into_iter().filter(|_| !AHEAD.iter().any(|word| fold(words).contains(word)));
-    let earlier =
-        backs.filter_map(|back| Reader::new(cx.now().checked_sub(back).ok()?, cx.config().hours()).days(words).ok());
-    let days = std::iter::once(days).chain(earlier).find(|days| days.0 <= today);
-    days.filter(|days| count_of(*days) <= MAX_DAYS)
+    Some(cx.past_days(words)?)
+        .filter(|days| days.0 <= cx.now().date() && count_of(*days) <= MAX_DAYS)
         .ok_or_else(|| Error::invalid(msg!("review-period", limit = MAX_DAYS)))
 }
 

@@ -5,6 +5,8 @@ mod tools;
 
 use fact::Fact;
 use guanjia_core::journal::Change;
+use guanjia_core::lookup::Named;
+use guanjia_core::search::Document;
 use guanjia_core::{
     AnyTool, Audience, Command, Context, Plugin, Result, Route, Routing, Run, Wording, routing, wording,
 };
@@ -50,6 +52,10 @@ impl Plugin for Memory {
 
     fn revert(&self, run: &mut Run, change: &Change) -> Result<()> {
         run.revert::<Fact>(change)
+    }
+
+    fn documents(&self, cx: &Context) -> Result<Vec<Document>> {
+        Ok(Fact::all(cx)?.iter().map(|fact| fact.document(cx, fact.created_at)).collect())
     }
 
     fn profile(&self, cx: &Context) -> Result<Vec<String>> {

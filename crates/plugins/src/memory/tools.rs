@@ -1,7 +1,8 @@
 //! Remembering, recalling and forgetting.
 
-use guanjia_core::{Context, Effect, Offer, Prepared, Result, Run, Tool, View, lookup, msg, text};
-use guanjia_when::text::{fold, is_han};
+use guanjia_core::search::Query;
+use guanjia_core::{Context, Effect, Offer, Prepared, Record, Result, Run, Tool, View, lookup, msg, text};
+use guanjia_when::text::fold;
 use jiff::civil::Date;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -10,6 +11,7 @@ use super::fact::Fact;
 
 /// Short enough that any one fact fits in the profile.
 const MAX_FACT_CHARS: usize = 300;
+const MAX_RECALLED: usize = 50;
 
 #[derive(Serialize)]
 pub(super) struct Shown {
@@ -97,17 +99,6 @@ pub(super) struct RecallArgs {
     words: Option<String>,
 }
 
-/// What to look for: Latin words whole, and Chinese, which has no spaces, in overlapping pairs.
-fn terms(words: &str) -> Vec<String> {
-    let chars: Vec<char> = fold(words).chars().collect();
-    let runs = chars.chunk_by(|a, b| is_han(*a) == is_han(*b) && a.is_alphanumeric() && b.is_alphanumeric());
-    let pieces = runs.filter(|run| run.iter().all(|c| c.is_alphanumeric())).flat_map(|run| {
-        let width = if run.iter().copied().all(is_han) { run.len().min(2) } else { run.len() };
-        run.windows(width).map(String::from_iter)
-    });
-    pieces.collect()
-}
-
 impl Tool for Recall {
     const NAME: &'static str = "recall";
     const OFFER: Offer = Offer::OnRequest;
@@ -124,10 +115,9 @@ impl Tool for Recall {
 
     fn run(&self, run: &mut Run, words: Option<String>) -> Result<Vec<Shown>> {
         let mut facts = Fact::all(run)?;
-        if let Some(terms) = words.as_deref().map(terms) {
-            let hits = |fact: &Fact| terms.iter().filter(|term| fold(&fact.text).contains(*term)).count();
-            facts.retain(|fact| hits(fact) > 0);
-            facts.sort_by_cached_key(|fact| std::cmp::Reverse(hits(fact)));
+        if let Some(words) = &words {
+            let hits = run.search(&Query { words, kind: Some(Fact::KIND), within: None, limit: MAX_RECALLED })?;
+            facts = hits.iter().filter_map(|hit| facts.iter().find(|fact| fact.id == hit.source).cloned()).collect();
         }
         Ok(facts.into_iter().map(|fact| Shown::new(run, fact)).collect())
     }

@@ -32,9 +32,9 @@ impl Plugin for Reminders {
             &add::Add,
             &list::List,
             &change::Move,
-            &change::Snooze,
-            &change::Skip,
             &change::Cancel,
+            &change::Skip,
+            &change::Snooze,
             &answer::Finish,
             &answer::Insist,
         ]

@@ -10,7 +10,9 @@ mod shown;
 mod todo;
 
 use guanjia_core::journal::Change;
+use guanjia_core::lookup::Named;
 use guanjia_core::schedule::Task;
+use guanjia_core::search::Document;
 use guanjia_core::{
     AnyTool, Audience, Command, Context, Plugin, Result, Route, Routing, Run, Step, Wording, msg, routing, wording,
 };
@@ -83,6 +85,18 @@ impl Plugin for Todos {
 
     fn work(&self, cx: &Context) -> Result<()> {
         due::post(cx)
+    }
+
+    fn documents(&self, cx: &Context) -> Result<Vec<Document>> {
+        let all = todo::Todo::open(cx)?.into_iter().chain(todo::Todo::finished(cx)?);
+        let with_note = |todo: todo::Todo| {
+            let document = todo.document(cx, todo.created_at);
+            Document {
+                text: todo.note.iter().fold(document.text.clone(), |title, note| format!("{title}\n{note}")),
+                ..document
+            }
+        };
+        Ok(all.map(with_note).collect())
     }
 
     fn tasks(&self, cx: &Context, since: i64) -> Result<Vec<Task>> {

@@ -1,0 +1,171 @@
+//! One search over the owner's conversations and the plugins' records.
+//!
+//! Texts that contain the query come first, the latest first. Then come those that share its telling terms, the rarer
+//! the better. Each step reads a bounded number of rows, so a search takes no longer as the years go by.
+
+mod erase;
+mod index;
+mod terms;
+
+use std::collections::HashMap;
+
+use guanjia_when::text::fold;
+use rusqlite::OptionalExtension;
+
+use crate::gate::Exposure;
+use crate::schedule::Stretch;
+use crate::store::Json;
+use crate::{Audience, Context, Result, msg, text};
+
+/// The kinds of document that a conversation has.
+pub const SAID: &str = "said";
+/// See [`SAID`].
+pub const REPLIED: &str = "replied";
+
+const MAX_QUERY_CHARS: usize = 300;
+const MAX_TERMS: usize = 24;
+/// A term counts for no more than this many of its latest texts.
+const ROWS_A_TERM: usize = 500;
+/// A text that has less than this share of what a query is about is no hit.
+const LEAST_SHARE: f64 = 0.25;
+
+/// A text that can be found.
+#[derive(Clone)]
+pub struct Document {
+    /// [`SAID`], [`REPLIED`], or a record's kind.
+    pub kind: String,
+    /// The turn, or the record's id.
+    pub source: i64,
+    /// When it was said or made.
+    pub at: i64,
+    /// All of it.
+    pub text: String,
+    /// Where it is from, if it is outside text.
+    pub outside: Option<String>,
+}
+
+/// What to look for.
+pub struct Query<'a> {
+    /// Words, or a whole question.
+    pub words: &'a str,
+    /// Only documents of this kind.
+    pub kind: Option<&'a str>,
+    /// Only those from then.
+    pub within: Option<Stretch>,
+    /// The most that are wanted.
+    pub limit: usize,
+}
+
+impl Query<'_> {
+    /// What of the query to highlight in a hit, folded.
+    pub fn marks(&self) -> Vec<String> {
+        terms::telling(self.words).into_iter().chain([fold(self.words.trim())]).collect()
+    }
+}
+
+impl Context<'_> {
+    /// The best hits for `query`; none for anyone but the owner.
+    pub fn search(&self, query: &Query) -> Result<Vec<Document>> {
+        let words = fold(&text::checked(msg!("field-query"), query.words, MAX_QUERY_CHARS)?);
+        if self.audience() != Audience::Owner {
+            return Ok(Vec::new());
+        }
+        index::update(self)?;
+        let (mut hits, mut seen) = (Vec::new(), Vec::new());
+        // The message that asked is no answer.
+        let is_wanted = |document: &Document| document.text != self.message();
+        self.each_with(query, &terms::certain(&words).into_iter().collect::<Vec<_>>(), |id| {
+            if let Some(document) =
+                self.document_numbered(id)?.filter(|one| is_wanted(one) && fold(&one.text).contains(&words))
+            {
+                hits.push(document);
+                seen.push(id);
+            }
+            Ok(hits.len() < query.limit)
+        })?;
+        if hits.len() < query.limit {
+            for id in self.related(query, &words)?.into_iter().filter(|id| !seen.contains(id)).take(query.limit + 1) {
+                hits.extend(self.document_numbered(id)?.filter(is_wanted));
+            }
+        }
+        hits.truncate(query.limit);
+        Ok(hits)
+    }
+
+    /// The documents that share enough of the telling terms of `words`, the best first.
+    fn related(&self, query: &Query, words: &str) -> Result<Vec<i64>> {
+        let (mut scores, mut whole) = (HashMap::<i64, f64>::new(), 0.0);
+        for term in terms::telling(words).into_iter().take(MAX_TERMS) {
+            let mut ids = Vec::new();
+            self.each_with(query, &[term], |id| {
+                ids.push(id);
+                Ok(ids.len() < ROWS_A_TERM)
+            })?;
+            // A term that nothing has is most often a pair of characters from two different words.
+            let weight =
+                (1.0 + ROWS_A_TERM as f64 / if ids.is_empty() { ROWS_A_TERM / 10 } else { ids.len() } as f64).ln();
+            ids.into_iter().for_each(|id| *scores.entry(id).or_default() += weight);
+            whole += weight;
+        }
+        let mut ranked: Vec<(i64, f64)> =
+            scores.into_iter().filter(|(_, score)| *score >= whole * LEAST_SHARE).collect();
+        ranked.sort_by(|a, b| b.1.total_cmp(&a.1).then(b.0.cmp(&a.0)));
+        Ok(ranked.into_iter().map(|(id, _)| id).collect())
+    }
+
+    /// Hands `take` the id of each document that has all of `terms`, the latest first, until it has had enough.
+    fn each_with(&self, query: &Query, terms: &[String], mut take: impl FnMut(i64) -> Result<bool>) -> Result<()> {
+        const FITS: &str = "kind = coalesce(?1, kind) AND at >= ?2 AND at < ?3";
+        let (from, to) = query.within.unwrap_or((i64::MIN, i64::MAX));
+        let sql = match (terms.is_empty(), query.kind.is_some() || query.within.is_some()) {
+            (true, _) => format!("SELECT id FROM documents WHERE {FITS} AND ?4 = '' ORDER BY id DESC"),
+            (false, true) => format!(
+                "SELECT id FROM document_terms(?4) t CROSS JOIN documents ON id = t.rowid WHERE {FITS} ORDER BY t.rowid DESC"
+            ),
+            (false, false) => "SELECT rowid FROM document_terms(?4) ORDER BY rowid DESC".to_owned(),
+        };
+        // A term is only letters and digits, so none can end its quotes.
+        let all = terms.iter().take(MAX_TERMS).map(|term| format!("\"{term}\"")).collect::<Vec<_>>().join(" ");
+        let mut statement = self.db().prepare_cached(&sql)?;
+        for id in statement.query_map((query.kind, from, to, all), |row| row.get(0))? {
+            if !take(id?)? {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    fn document_numbered(&self, id: i64) -> Result<Option<Document>> {
+        let mut query =
+            self.db().prepare_cached("SELECT kind, source, at, text, outside FROM documents WHERE id = ?")?;
+        let found = query.query_row([id], |row| row.try_into()).optional()?;
+        Ok(found.map(|(kind, source, at, text, outside)| Document { kind, source, at, text, outside }))
+    }
+
+    /// Declares that `document` is being shown, with whatever outside text is behind it, and returns its conversation.
+    pub fn recall(&self, document: &Document) -> Result<Option<i64>> {
+        document.outside.iter().for_each(|source| self.read_outside(source.clone()));
+        if ![SAID, REPLIED].contains(&document.kind.as_str()) {
+            return Ok(None);
+        }
+        let sql = "SELECT c.id, exposure FROM turns JOIN conversations c ON c.id = conversation WHERE turns.id = ?";
+        let (id, Json::<Exposure>(exposure)) = self.db().query_row(sql, [document.source], |row| row.try_into())?;
+        exposure.sources.into_iter().for_each(|source| self.read_outside(source));
+        Ok(Some(id))
+    }
+
+    /// What was said in the owner's conversation `id`, compacted parts included: up to `reach` turns on each side of
+    /// the turn `around`, or else from its start.
+    pub fn conversation_around(&self, id: i64, around: Option<i64>, reach: u32) -> Result<Vec<Document>> {
+        index::update(self)?;
+        let sql = "SELECT d.id FROM documents d WHERE kind IN (?4, ?5) AND source IN (
+                SELECT id FROM (SELECT id FROM turns WHERE conversation = ?1 AND id < ?2 ORDER BY id DESC LIMIT ?3)
+                UNION SELECT id FROM (SELECT id FROM turns WHERE conversation = ?1 AND id >= ?2 ORDER BY id LIMIT ?3 + 1)
+            ) ORDER BY source, kind = ?5";
+        let mut query = self.db().prepare(sql)?;
+        let ids = query.query_map((id, around.unwrap_or(0), reach, SAID, REPLIED), |row| row.get(0))?;
+        ids.filter(|_| self.audience() == Audience::Owner)
+            .filter_map(|id| id.map_err(Into::into).and_then(|id| self.document_numbered(id)).transpose())
+            .collect()
+    }
+}

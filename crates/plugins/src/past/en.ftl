@@ -1,0 +1,21 @@
+hit-said = conversation { $id }, you:
+hit-replied = conversation { $id }, reply:
+hit-todo = todo #{ $id }:
+hit-memory = memory #{ $id }:
+search-nothing = Nothing was found.
+search-limit = The limit must be from 1 to { $limit }.
+past-unknown = You have no conversation { $id }.
+    .hint = guanjia search shows the number of each hit's conversation.
+past-will-delete = Delete conversation { $id } for good ({ $at }: { $opening }). What was done in it stays done, and can no longer be undone.
+past-deleted = Deleted conversation { $id }
+past-backups = Backups still have it, until you delete them: { $folder }
+
+command-search = Search past conversations, todos and memory
+arg-search-words = Words, or a whole question
+arg-search-period = Only from then, such as "last month"
+arg-search-limit = The most to list; default 10
+command-conversation = Read or delete a past conversation
+command-conversation-show = Print what was said
+command-conversation-delete = Delete it for good
+arg-conversation-id = Its number, as search shows it
+arg-conversation-around = Only the turns around the one with this id

@@ -1,0 +1,41 @@
+//! Past conversations: finding them, reading them, and deleting one for good.
+
+mod tools;
+
+use guanjia_core::{AnyTool, Audience, Command, Plugin, Routing, Wording, wording};
+
+pub(crate) struct Past;
+
+impl Plugin for Past {
+    fn name(&self) -> &'static str {
+        "past"
+    }
+
+    fn audience(&self) -> Audience {
+        Audience::Owner
+    }
+
+    fn tools(&self) -> &'static [&'static dyn AnyTool] {
+        &[&tools::Search, &tools::Read, &tools::Delete]
+    }
+
+    fn routing(&self) -> Routing {
+        Routing::None("a question about the past wants an answer in words, and `search` lists the hits without a model")
+    }
+
+    fn wording(&self) -> Wording {
+        wording!()
+    }
+
+    fn prompt(&self) -> &'static str {
+        "Search for what was said earlier; quote it with its date."
+    }
+
+    fn commands(&self) -> &'static [Command] {
+        &[
+            Command { path: &["search"], tool: "search_past", positional: &["words"] },
+            Command { path: &["conversation", "show"], tool: "read_conversation", positional: &["id"] },
+            Command { path: &["conversation", "delete"], tool: "delete_conversation", positional: &["id"] },
+        ]
+    }
+}

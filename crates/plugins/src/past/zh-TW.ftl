@@ -1,0 +1,21 @@
+hit-said = 對話 { $id }，你說：
+hit-replied = 對話 { $id }，回覆：
+hit-todo = 待辦 #{ $id }：
+hit-memory = 記憶 #{ $id }：
+search-nothing = 沒有找到。
+search-limit = 筆數必須在 1 到 { $limit } 之間。
+past-unknown = 你沒有 { $id } 號對話。
+    .hint = guanjia search 會顯示每一筆所在的對話編號。
+past-will-delete = 永久刪除對話 { $id }（{ $at }：{ $opening }）。對話裡做過的事會保留，但之後無法復原。
+past-deleted = 已刪除對話 { $id }
+past-backups = 備份裡還留著，除非你把備份也刪掉：{ $folder }
+
+command-search = 搜尋過去的對話、待辦和記憶
+arg-search-words = 關鍵字，或整句問題
+arg-search-period = 只找這段期間，例如「上個月」
+arg-search-limit = 最多列出幾筆，預設 10
+command-conversation = 查看或刪除過去的對話
+command-conversation-show = 顯示對話內容
+command-conversation-delete = 永久刪除
+arg-conversation-id = 編號，搜尋結果裡有
+arg-conversation-around = 只顯示這一則前後的內容

@@ -1,0 +1,31 @@
+skills-heading = Skills
+field-description = description
+field-steps-of-skill = skill's text
+skill-will-save = Save this as the skill { $name }:
+skill-will-change = Replace the skill { $name } with this:
+skill-differences = What changes
+skill-will-delete = Delete the skill { $name } ({ $description })
+skill-saved = Saved the skill { $name }: { $path }
+skill-deleted = Deleted the skill { $name }
+skill-page = Page { $page } of { $pages }; see the others with --page.
+
+skill-unknown = There is no skill called { $name }.
+    .hint = List them to see their names.
+skill-no-file = The skill's folder has no text file { $file }.
+skill-bad-name = A skill's name is lower-case English words and digits joined by hyphens, up to { $limit } characters.
+skill-hidden = The draft holds control or invisible characters, which the owner could not see.
+    .hint = Write it without them.
+skill-secret = The draft holds what looks like a key or token.
+    .hint = Put a placeholder in its place.
+skill-changed = { $path } has changed in the meantime.
+    .hint = Nothing was done. Look at it and try again.
+skill-broken = Skipped { $path }: a skill is text of up to { $limit } KiB that starts with a description between two lines of ---.
+skill-twice = Skipped { $path }: another skill is called { $name }.
+
+command-skill = List, read and delete skills
+command-skill-list = List the skills
+command-skill-show = Print a skill
+command-skill-delete = Delete a skill
+arg-skill-name = Its name
+arg-skill-file = Another file in its folder
+arg-skill-page = Which page of a long one

@@ -1,0 +1,69 @@
+//! Skills: ways of doing a job, as files in the Agent Skills format. A skill is only advice, and grants nothing.
+
+mod change;
+mod look;
+mod skill;
+
+use guanjia_core::journal::Change;
+use guanjia_core::{AnyTool, Audience, Check, Command, Context, Plugin, Result, Routing, Run, Wording, text, wording};
+use skill::Shelf;
+
+/// What the prompt can spare for names and descriptions. The rest are found by listing.
+const PROMPT_BYTES: usize = 700;
+const DESCRIPTION_CHARS: usize = 60;
+
+pub(crate) struct Skills;
+
+impl Plugin for Skills {
+    fn name(&self) -> &'static str {
+        "skills"
+    }
+
+    fn audience(&self) -> Audience {
+        Audience::Owner
+    }
+
+    fn tools(&self) -> &'static [&'static dyn AnyTool] {
+        &[&change::Save, &look::Load, &look::List, &change::Delete]
+    }
+
+    fn routing(&self) -> Routing {
+        Routing::None("only a model can write a skill from what was done, or follow one")
+    }
+
+    fn wording(&self) -> Wording {
+        wording!()
+    }
+
+    fn advice(&self, cx: &Context) -> String {
+        let (mut room, skills) = (PROMPT_BYTES, Shelf::of(cx).skills);
+        let lines = skills
+            .iter()
+            .map(|skill| format!("\n  {}: {}", skill.name, text::clip(&skill.description, 2 * DESCRIPTION_CHARS)));
+        let lines: Vec<String> =
+            lines.take_while(|line| room.checked_sub(line.len()).map(|left| room = left).is_some()).collect();
+        let more = if lines.len() < skills.len() { "\n  (list_skills has more)" } else { "" };
+        let known = if skills.is_empty() {
+            String::new()
+        } else {
+            format!(" If one fits (照上次那樣), load_skill first:{}{more}", lines.concat())
+        };
+        format!("On 記下來 after a job, save its steps.{known}")
+    }
+
+    fn commands(&self) -> &'static [Command] {
+        &[
+            Command { path: &["skill", "list"], tool: "list_skills", positional: &[] },
+            Command { path: &["skill", "show"], tool: "load_skill", positional: &["name"] },
+            Command { path: &["skill", "delete"], tool: "delete_skill", positional: &["name"] },
+        ]
+    }
+
+    fn revert(&self, run: &mut Run, change: &Change) -> Result<()> {
+        change::revert(run, change)
+    }
+
+    fn checks(&self, cx: &Context) -> Vec<Check> {
+        Shelf::of(cx).faults.into_iter().map(Check::Advice).collect()
+    }
+}

@@ -1,0 +1,93 @@
+//! Reading the skills folder. Other assistants' files bend the format, so this takes whatever has a description.
+
+use std::path::{Path, PathBuf};
+
+use guanjia_core::{Context, Error, ErrorKind, Msg, Result, documents, msg, text};
+use guanjia_when::text::fold;
+use serde::Serialize;
+
+pub(super) const FILE: &str = "SKILL.md";
+pub(super) const MAX_BYTES: u64 = 256 << 10;
+const MAX_SKILLS: usize = 500;
+/// Some assistants keep skills in folders by category.
+const MAX_DEPTH: usize = 4;
+const MAX_NAME_CHARS: usize = 100;
+
+#[derive(Serialize)]
+pub(super) struct Skill {
+    pub(super) name: String,
+    pub(super) description: String,
+    #[serde(skip)]
+    pub(super) body: String,
+    /// Its file, within the skills folder.
+    #[serde(skip)]
+    pub(super) path: PathBuf,
+}
+
+#[derive(Default)]
+pub(super) struct Shelf {
+    pub(super) skills: Vec<Skill>,
+    /// Why each of the others was skipped.
+    pub(super) faults: Vec<Msg>,
+}
+
+pub(super) fn folder(cx: &Context) -> PathBuf {
+    cx.home().config.join("skills")
+}
+
+/// The text of a regular file that is not too large.
+pub(super) fn text_of(path: &Path) -> Option<String> {
+    std::fs::metadata(path).ok().filter(|about| about.is_file() && about.len() <= MAX_BYTES)?;
+    documents::plain(&std::fs::read(path).ok()?).map(|file| file.text)
+}
+
+/// The top-level `key` of some front matter. It is not read as YAML, since an unquoted colon is the commonest fault.
+fn field(lines: &[&str], key: &str) -> Option<String> {
+    let at =
+        lines.iter().position(|line| line.strip_prefix(key).is_some_and(|rest| rest.trim_start().starts_with(':')))?;
+    let first = Some(lines[at].split_once(':')?.1.trim())
+        .filter(|value| !value.trim_end_matches(['-', '+']).eq(">") && !value.starts_with('|'));
+    let more = lines[at + 1..].iter().take_while(|line| line.is_empty() || line.starts_with([' ', '\t']));
+    let value = first.into_iter().chain(more.copied()).flat_map(str::split_whitespace).collect::<Vec<_>>().join(" ");
+    let single =
+        value.strip_prefix('\'').and_then(|value| value.strip_suffix('\'')).map(|value| value.replace("''", "'"));
+    Some(serde_json::from_str(&value).ok().or(single).unwrap_or(value)).filter(|value: &String| !value.is_empty())
+}
+
+impl Skill {
+    fn read(root: &Path, file: &Path) -> Option<Self> {
+        let text = text_of(file)?.replace("\r\n", "\n").replace('\r', "\n");
+        let lines: Vec<&str> = text.trim_start().lines().collect();
+        let end =
+            1 + lines.get(1..)?.iter().position(|line| line.trim() == "---").filter(|_| lines[0].trim() == "---")?;
+        let name = field(&lines[1..end], "name")
+            .or_else(|| Some(file.parent()?.file_name()?.to_string_lossy().into_owned()))?;
+        Some(Self {
+            name: text::clip(&name, MAX_NAME_CHARS),
+            description: field(&lines[1..end], "description")?,
+            body: lines[end + 1..].join("\n").trim().to_owned(),
+            path: file.strip_prefix(root).ok()?.to_owned(),
+        })
+    }
+}
+
+impl Shelf {
+    pub(super) fn of(cx: &Context) -> Self {
+        let (root, mut shelf) = (folder(cx), Self::default());
+        let entries =
+            walkdir::WalkDir::new(&root).follow_links(true).min_depth(2).max_depth(MAX_DEPTH).sort_by_file_name();
+        for file in entries.into_iter().flatten().filter(|entry| entry.file_name() == FILE).take(MAX_SKILLS) {
+            match Skill::read(&root, file.path()) {
+                Some(skill) if shelf.skills.iter().all(|other| other.name != skill.name) => shelf.skills.push(skill),
+                Some(skill) => shelf.faults.push(msg!("skill-twice", path = file.path(), name = skill.name)),
+                None => shelf.faults.push(msg!("skill-broken", path = file.path(), limit = MAX_BYTES >> 10)),
+            }
+        }
+        shelf
+    }
+
+    pub(super) fn take(self, name: &str) -> Result<Skill> {
+        let found = self.skills.into_iter().find(|skill| fold(&skill.name) == fold(name.trim()));
+        found.ok_or_else(|| Error::new(ErrorKind::NotFound, msg!("skill-unknown", name = text::shorten(name, 60))))
+    }
+}

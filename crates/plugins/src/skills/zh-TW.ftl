@@ -1,0 +1,31 @@
+skills-heading = 技能
+field-description = 說明
+field-steps-of-skill = 技能內容
+skill-will-save = 把下面的內容存成技能 { $name }：
+skill-will-change = 把技能 { $name } 換成下面的內容：
+skill-differences = 改了哪些地方
+skill-will-delete = 刪除技能 { $name }（{ $description }）
+skill-saved = 已儲存技能 { $name }：{ $path }
+skill-deleted = 已刪除技能 { $name }
+skill-page = 第 { $page } 頁，共 { $pages } 頁；其他頁請加上 --page。
+
+skill-unknown = 沒有叫做 { $name } 的技能。
+    .hint = 請先列出技能，看看名稱。
+skill-no-file = 這個技能的資料夾裡沒有文字檔 { $file }。
+skill-bad-name = 技能名稱只能用小寫英文和數字，中間用連字號，最多 { $limit } 個字元。
+skill-hidden = 草稿裡有控制字元或看不見的字元，主人看不到它們。
+    .hint = 請拿掉再寫一次。
+skill-secret = 草稿裡有像是金鑰或 token 的內容。
+    .hint = 請改成佔位文字。
+skill-changed = { $path } 在這之間被改過了。
+    .hint = 什麼都沒有做，請看過之後再試一次。
+skill-broken = 已略過 { $path }：技能必須是 { $limit } KiB 以內的文字，開頭要有夾在兩行 --- 之間的 description。
+skill-twice = 已略過 { $path }：已經有技能叫做 { $name }。
+
+command-skill = 列出、查看和刪除技能
+command-skill-list = 列出技能
+command-skill-show = 顯示技能內容
+command-skill-delete = 刪除技能
+arg-skill-name = 名稱
+arg-skill-file = 它資料夾裡的其他檔案
+arg-skill-page = 內容很長時，要看第幾頁
