@@ -116,6 +116,16 @@ pub trait Plugin: Sync {
         Ok(Vec::new())
     }
 
+    /// Adds to `found` what it would import from `source`: another program's file or folder. It only reads.
+    fn arrivals(&self, _cx: &Context, _source: &std::path::Path, _found: &mut crate::moving::Arrivals) -> Result<()> {
+        Ok(())
+    }
+
+    /// Stores one of its [`Plugin::arrivals`].
+    fn adopt(&self, _run: &mut Run, _data: serde_json::Value) -> Result<()> {
+        Ok(())
+    }
+
     /// Words that `message` must get, whoever sent it and wherever it then goes.
     fn interject(&self, _cx: &Context, _message: &str) -> Option<View> {
         None

@@ -14,6 +14,7 @@ mod history;
 mod jobs;
 mod mcp;
 mod memory;
+mod moving;
 mod notion;
 mod organizer;
 mod past;
@@ -42,6 +43,7 @@ pub fn registry() -> guanjia_core::Registry {
         &memory::Memory,
         &past::Past,
         &skills::Skills,
+        &moving::Moving,
         &desktop::Desktop,
         &web::Web,
         &browser::Browser,

@@ -349,3 +349,16 @@ address-loops = That address redirects more than { $limit } times.
 setting-web-allow = Private hosts that pages may be loaded from, as HOST or HOST:PORT with commas between
 page-unknown = There is no such page: they go from 1 to { $pages }.
     .hint = Ask for one of those.
+
+rewrite-changed = { $path } has changed in the meantime.
+    .hint = Nothing was done. Look at it and try again.
+export-inside = { $path } is inside guanjia's own folders.
+    .hint = Name a folder elsewhere.
+import-not-text = { $path } is not a text file.
+    .hint = Save a spreadsheet as CSV first.
+import-unknown-format = { $path } is a damaged export, or one from a newer guanjia.
+    .hint = Upgrade, or export it again.
+import-not-empty = { $path } is in use already, and a whole export goes only into an empty home.
+    .hint = Move that folder aside, or set GUANJIA_HOME to a new one.
+import-bad-row = { $path }, line { $line }, is not as it was exported, so nothing was imported.
+    .hint = Mend that line, or export again.

@@ -349,3 +349,16 @@ address-loops = 這個網址轉址超過 { $limit } 次。
 setting-web-allow = 允許開啟的內部主機，寫成 HOST 或 HOST:PORT，用逗號分隔
 page-unknown = 沒有這一頁，頁數是 1 到 { $pages }。
     .hint = 請從裡面挑一頁。
+
+rewrite-changed = { $path } 在這之間被改過了。
+    .hint = 什麼都沒有做，請看過之後再試一次。
+export-inside = { $path } 在 guanjia 自己的資料夾裡。
+    .hint = 請指定別處的資料夾。
+import-not-text = { $path } 不是文字檔。
+    .hint = 試算表請先另存成 CSV。
+import-unknown-format = { $path } 這份匯出已損壞，或來自較新版的 guanjia。
+    .hint = 請升級，或重新匯出。
+import-not-empty = { $path } 已經有資料，完整的匯出只能匯入到全新的資料夾。
+    .hint = 請先把它移開，或把 GUANJIA_HOME 設成新的資料夾。
+import-bad-row = { $path } 第 { $line } 行和匯出時不同，所以沒有匯入任何東西。
+    .hint = 請修正那一行，或重新匯出。

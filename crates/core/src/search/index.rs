@@ -22,7 +22,7 @@ fn add(db: &Connection, Document { kind, source, at, text, outside }: &Document)
     Ok(db.prepare_cached("INSERT INTO document_terms (rowid, terms) VALUES (?, ?)")?.execute(row).map(drop)?)
 }
 
-pub(super) fn update(cx: &Context) -> Result<()> {
+pub(crate) fn update(cx: &Context) -> Result<()> {
     while cx.db().prepare("SELECT 1 FROM unindexed")?.exists([])? {
         if cx.is_cancelled() {
             return Err(crate::Error::cancelled());

@@ -10,6 +10,7 @@ mod terms;
 use std::collections::HashMap;
 
 use guanjia_when::text::fold;
+pub(crate) use index::update as update_index;
 use rusqlite::OptionalExtension;
 
 use crate::gate::Exposure;

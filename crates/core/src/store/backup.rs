@@ -130,6 +130,18 @@ pub(super) fn set_aside(home: &Home, now: &ZonedDateTime) -> Error {
     damage(&aside, rescued.or_else(|| listed(home, RESCUED).pop()))
 }
 
+/// Makes a backup that is never rotated out, and returns where it is.
+pub fn back_up(home: &Home, registry: &Registry, clock: &Clock) -> Result<PathBuf> {
+    Store::open(home, registry, clock)?.save_as("manual", home)
+}
+
+impl Store {
+    fn save_as(&self, reason: &str, home: &Home) -> Result<PathBuf> {
+        let saved = lock_folder(&home.data).and_then(|_lock| save(&self.db, home, &name(reason, &self.clock.now())));
+        saved.map_err(|error| self.contain(error))
+    }
+}
+
 /// Replaces the database with `backup`, and returns where what it held has been saved.
 pub fn restore(home: &Home, registry: &Registry, clock: &Clock, backup: &Path) -> Result<PathBuf> {
     fs::metadata(backup).map_err(|error| Error::io(backup, &error))?;
@@ -142,11 +154,7 @@ pub fn restore(home: &Home, registry: &Registry, clock: &Clock, backup: &Path) -
     schema::pending(&source, registry)?;
     // A damaged database has been set aside by the first attempt.
     let mut store = Store::open(home, registry, clock).or_else(|_| Store::open(home, registry, clock))?;
-    let saved = {
-        let _lock = lock_folder(&home.data)?;
-        save(&store.db, home, &name("before-restore", &clock.now()))
-    };
-    let saved = saved.map_err(|error| store.contain(error))?;
+    let saved = store.save_as("before-restore", home)?;
     let mut copy = |source: &Connection| {
         rusqlite::backup::Backup::new_with_names(source, MAIN_DB, &mut store.db, MAIN_DB)?.run_to_completion(
             1024,

@@ -1,6 +1,7 @@
 //! One SQLite file that several processes can share.
 
 mod backup;
+mod rows;
 mod schema;
 mod tallies;
 
@@ -9,7 +10,8 @@ use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-pub use backup::{latest_backup, restore, unresolved_damage};
+pub use backup::{back_up, latest_backup, restore, unresolved_damage};
+pub(crate) use rows::{dump, load};
 use rusqlite::config::DbConfig;
 use rusqlite::types::{Assign, FromSql, FromSqlError, FromSqlResult, ValueRef};
 use rusqlite::{Connection, OpenFlags, ToSql};

@@ -20,13 +20,28 @@ pub(super) fn exists(db: &Connection) -> Result<bool> {
     Ok(db.table_exists(None, "schema_versions")?)
 }
 
+pub(super) fn versions(db: &Connection) -> Result<BTreeMap<String, i64>> {
+    if !exists(db)? {
+        return Ok(BTreeMap::new());
+    }
+    let mut query = db.prepare("SELECT owner, version FROM schema_versions")?;
+    Ok(query.query_map([], |row| row.try_into())?.collect::<Result<_, _>>()?)
+}
+
+/// Gives an empty `db` the tables of the formats `versions`. A newer format is an error.
+pub(super) fn create_as_of(db: &Connection, registry: &Registry, versions: &BTreeMap<String, i64>) -> Result<()> {
+    let mut steps = pending(db, registry)?;
+    steps.retain(|step| versions.get(step.owner).is_some_and(|version| step.version <= *version));
+    migrate(db, &steps)?;
+    for (owner, version) in versions {
+        db.execute("REPLACE INTO schema_versions VALUES (?, ?)", (owner, version))?;
+    }
+    pending(db, registry).map(drop)
+}
+
 /// What is needed to bring `db` up to date. A newer format is an error.
 pub(super) fn pending(db: &Connection, registry: &Registry) -> Result<Vec<Step>> {
-    let mut versions: BTreeMap<String, i64> = BTreeMap::new();
-    if exists(db)? {
-        let mut query = db.prepare("SELECT owner, version FROM schema_versions")?;
-        versions = query.query_map([], |row| row.try_into())?.collect::<Result<_, _>>()?;
-    }
+    let versions = versions(db)?;
     let owners =
         std::iter::once(("core", CORE)).chain(registry.plugins().map(|plugin| (plugin.name(), plugin.migrations())));
     let mut steps = Vec::new();

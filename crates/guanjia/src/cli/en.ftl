@@ -204,3 +204,12 @@ setup-line-works = LINE reached { $url }. In its console, turn on "Use webhook" 
     Replies are free. Each reminder uses one of the { $quota } pushes that line.monthly_pushes allows.
 command-mcp = Offer todos, reminders, the calendar and the weather to another assistant over MCP
 arg-doctor-desktop = Try each desktop action, here and from the service
+
+command-backup = Make a backup of the database now
+backed-up = Backed up to { $file }
+command-export = Write everything but secrets as JSON Lines and Markdown
+arg-export-folder = A folder that does not exist yet
+command-import = Import an export, a file of todos, or another assistant's folder
+arg-import-path = An export, a CSV or JSON file, or the folder of Hermes Agent or OpenClaw
+arg-import-yes = Do not ask first
+imported-whole = Restored the export { $path }. Set your keys and passwords again: guanjia doctor shows what is missing.

@@ -204,3 +204,12 @@ setup-line-works = LINE 連得到 { $url }。請在它的後台開啟「Use webh
     回覆不用錢；每則提醒會用掉一則推播，line.monthly_pushes 目前是每月 { $quota } 則。
 command-mcp = 透過 MCP 把待辦、提醒、行事曆和天氣提供給其他助理
 arg-doctor-desktop = 在這裡和背景服務裡各試一次每個桌面動作
+
+command-backup = 立刻備份資料庫
+backed-up = 已備份到 { $file }
+command-export = 把機密以外的所有資料匯出成 JSON Lines 和 Markdown
+arg-export-folder = 還不存在的資料夾
+command-import = 匯入匯出的資料夾、待辦檔案，或其他助理的資料夾
+arg-import-path = 匯出的資料夾、CSV 或 JSON 檔，或 Hermes Agent、OpenClaw 的資料夾
+arg-import-yes = 不先詢問
+imported-whole = 已還原 { $path }。金鑰和密碼要重新設定，guanjia doctor 會列出缺少的項目。

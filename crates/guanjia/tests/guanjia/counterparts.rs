@@ -18,8 +18,8 @@ fn shells_pass_on_the_readmes_examples_as_typed() {
     for shell in
         [&["/bin/bash", "--norc", "-O", "failglob", "-ic"][..], &["/bin/zsh", "-f", "-o", "extendedglob", "-ic"]]
     {
-        let machine = Machine::new();
-        std::fs::create_dir(machine.folder.path().join("bin")).unwrap();
+        let mut machine = Machine::new();
+        machine.stub("pactl");
         std::os::unix::fs::symlink(BINARY, machine.folder.path().join("bin/guanjia")).unwrap();
         for example in &examples {
             let ran = finish(machine.command(shell[0]).args(&shell[1..]).arg(example).spawn().unwrap());

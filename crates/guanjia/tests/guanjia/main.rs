@@ -18,6 +18,7 @@ mod files;
 mod jobs;
 mod mcp;
 mod messages;
+mod moving;
 mod notion;
 mod organizer;
 mod organizer_model;

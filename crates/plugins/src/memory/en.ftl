@@ -20,3 +20,4 @@ command-memory-forget = Forget a fact
 arg-memory-text = The fact
 arg-memory-words = Words to look for
 arg-memory-id = Its id, or words from it
+arrival-fact = Memory: { $text }

@@ -1,9 +1,12 @@
 //! A fact and its table.
 
 use guanjia_core::lookup::Named;
-use guanjia_core::{Context, Record, Result};
+use guanjia_core::{Context, Record, Result, Run};
 use rusqlite::{Connection, OptionalExtension, Row};
 use serde::{Deserialize, Serialize};
+
+/// Short enough that any one fact fits in the profile.
+pub(super) const MAX_FACT_CHARS: usize = 300;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct Fact {
@@ -19,6 +22,11 @@ fn from_row(row: &Row) -> rusqlite::Result<Fact> {
 }
 
 impl Fact {
+    pub(super) fn add(run: &mut Run, text: String) -> Result<Self> {
+        let fact = Self { id: run.new_id::<Self>()?, text, source: run.actor().to_owned(), created_at: run.second() };
+        run.add(&fact).map(|()| fact)
+    }
+
     /// Newest first.
     pub(super) fn all(cx: &Context) -> Result<Vec<Self>> {
         let mut query = cx.db().prepare("SELECT id, text, source, created_at FROM facts ORDER BY id DESC")?;

@@ -1,11 +1,13 @@
 //! Memory: facts about the owner, the newest of which reach the model.
 
 mod fact;
+mod import;
 mod tools;
 
 use fact::Fact;
 use guanjia_core::journal::Change;
 use guanjia_core::lookup::Named;
+use guanjia_core::moving::Arrivals;
 use guanjia_core::search::Document;
 use guanjia_core::{
     AnyTool, Audience, Command, Context, Plugin, Result, Route, Routing, Run, Wording, routing, wording,
@@ -48,6 +50,14 @@ impl Plugin for Memory {
 
     fn migrations(&self) -> &'static [&'static str] {
         &[include_str!("001.sql")]
+    }
+
+    fn arrivals(&self, cx: &Context, source: &std::path::Path, found: &mut Arrivals) -> Result<()> {
+        import::arrivals(cx, source, found)
+    }
+
+    fn adopt(&self, run: &mut Run, data: serde_json::Value) -> Result<()> {
+        Fact::add(run, serde_json::from_value(data)?).map(drop)
     }
 
     fn revert(&self, run: &mut Run, change: &Change) -> Result<()> {

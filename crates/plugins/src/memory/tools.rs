@@ -7,10 +7,8 @@ use jiff::civil::Date;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::fact::Fact;
+use super::fact::{Fact, MAX_FACT_CHARS};
 
-/// Short enough that any one fact fits in the profile.
-const MAX_FACT_CHARS: usize = 300;
 const MAX_RECALLED: usize = 50;
 
 #[derive(Serialize)]
@@ -75,13 +73,7 @@ impl Tool for Remember {
             Some(known) => run.remove(&known)?,
             None => {}
         }
-        let fact = Fact {
-            id: run.new_id::<Fact>()?,
-            text: plan.text,
-            source: run.actor().to_owned(),
-            created_at: run.second(),
-        };
-        run.add(&fact)?;
+        let fact = Fact::add(run, plan.text)?;
         Ok(Shown::new(run, fact))
     }
 

@@ -20,3 +20,4 @@ command-memory-forget = 忘記一件事
 arg-memory-text = 要記住的事
 arg-memory-words = 要找的字
 arg-memory-id = 編號，或裡面的字
+arrival-fact = 記憶：{ $text }

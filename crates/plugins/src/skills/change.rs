@@ -1,28 +1,19 @@
 //! Saving, changing and deleting a skill. Each is shown whole, needs a yes, and can be undone.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use guanjia_core::config::Kind;
-use guanjia_core::journal::Change;
-use guanjia_core::{Context, Effect, Error, ErrorKind, Offer, Prepared, Result, Run, Tool, View, home, msg, text};
+use guanjia_core::{Context, Effect, Error, Offer, Prepared, Result, Rewrite, Run, Tool, View, msg, text};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::skill::{FILE, Shelf, folder};
+use super::skill::{FILE, FOLDER, Shelf};
 
 const MAX_NAME_BYTES: usize = 64;
 const MAX_DESCRIPTION_CHARS: usize = 1024;
 const MAX_BODY_CHARS: usize = 20_000;
 /// A run of letters and digits that is this long, and has both, is a key.
 const KEY_CHARS: usize = 28;
-
-/// A file as it is and as it will be; `None` for no file. A stored format.
-#[derive(Clone, Serialize, Deserialize)]
-pub(super) struct Rewrite {
-    path: PathBuf,
-    before: Option<String>,
-    after: Option<String>,
-}
 
 #[derive(Serialize)]
 pub(super) struct Written {
@@ -31,38 +22,9 @@ pub(super) struct Written {
     path: PathBuf,
 }
 
-fn content(path: &std::path::Path) -> Result<Option<String>> {
-    match std::fs::read_to_string(path) {
-        Err(error) if error.kind() == std::io::ErrorKind::NotFound => Ok(None),
-        other => other.map(Some).map_err(|error| Error::io(path, &error)),
-    }
-}
-
-impl Rewrite {
-    fn apply(self, run: &mut Run) -> Result<Written> {
-        let path = folder(run).join(&self.path);
-        if content(&path)? != self.before {
-            return Err(Error::new(ErrorKind::Conflict, msg!("skill-changed", path = &*path)));
-        }
-        let own = path.parent().unwrap_or(&path).to_owned();
-        let written = Written { name: own.file_name().unwrap_or_default().display().to_string(), path: path.clone() };
-        run.intend(1, serde_json::to_value(&self)?, move |_| {
-            match self.after {
-                Some(text) => home::private_folder(&own).and_then(|()| home::replace_file(&path, &text))?,
-                // Its other files stay, and so does their folder.
-                None => std::fs::remove_file(&path)
-                    .map(|()| drop(std::fs::remove_dir(&own)))
-                    .map_err(|error| Error::io(&path, &error))?,
-            }
-            Ok(None)
-        })?;
-        Ok(written)
-    }
-}
-
-pub(super) fn revert(run: &mut Run, change: &Change) -> Result<()> {
-    let Rewrite { path, before, after } = Rewrite::deserialize(&change.data).map_err(|_| change.unreadable())?;
-    Rewrite { path, before: after, after: before }.apply(run).map(drop)
+fn write(run: &mut Run, rewrite: Rewrite) -> Result<Written> {
+    let path = rewrite.apply(run)?;
+    Ok(Written { name: path.parent().and_then(Path::file_name).unwrap_or_default().display().to_string(), path })
 }
 
 fn holds_a_secret(cx: &Context, draft: &str) -> bool {
@@ -119,20 +81,20 @@ impl Tool for Save {
             return Err(Error::invalid(msg!("skill-secret")));
         }
         let path = Shelf::of(cx).take(&name).map_or_else(|_| [&name, FILE].iter().collect(), |known| known.path);
-        let before = content(&folder(cx).join(&path))?;
+        let rewrite = Rewrite::new(cx, Path::new(FOLDER).join::<PathBuf>(path), Some(draft.clone()))?;
         let mut preview = View::of(
-            cx.say(msg!(if before.is_some() { "skill-will-change" } else { "skill-will-save" }, name = &name)),
+            cx.say(msg!(if rewrite.before.is_some() { "skill-will-change" } else { "skill-will-save" }, name = &name)),
         )
         .text(&draft);
-        if let Some(before) = &before {
+        if let Some(before) = &rewrite.before {
             let diff = similar::TextDiff::from_lines(before, &draft).unified_diff().to_string();
             preview = preview.heading(cx.say(msg!("skill-differences"))).diff(diff.lines().map(str::to_owned));
         }
-        Ok(Prepared::showing(Effect::Confirm { undoable: true }, Rewrite { path, before, after: Some(draft) }, preview))
+        Ok(Prepared::showing(Effect::Confirm { undoable: true }, rewrite, preview))
     }
 
     fn run(&self, run: &mut Run, rewrite: Rewrite) -> Result<Written> {
-        rewrite.apply(run)
+        write(run, rewrite)
     }
 
     fn view(&self, cx: &Context, written: &Written) -> View {
@@ -157,7 +119,7 @@ impl Tool for Delete {
 
     fn prepare(&self, cx: &Context, args: DeleteArgs) -> Result<Prepared<Rewrite>> {
         let skill = Shelf::of(cx).take(&args.name)?;
-        let rewrite = Rewrite { before: content(&folder(cx).join(&skill.path))?, path: skill.path, after: None };
+        let rewrite = Rewrite::new(cx, Path::new(FOLDER).join(skill.path), None)?;
         Ok(Prepared::new(
             Effect::Confirm { undoable: true },
             rewrite,
@@ -166,7 +128,7 @@ impl Tool for Delete {
     }
 
     fn run(&self, run: &mut Run, rewrite: Rewrite) -> Result<Written> {
-        rewrite.apply(run)
+        write(run, rewrite)
     }
 
     fn view(&self, cx: &Context, written: &Written) -> View {

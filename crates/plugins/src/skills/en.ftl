@@ -17,8 +17,6 @@ skill-hidden = The draft holds control or invisible characters, which the owner 
     .hint = Write it without them.
 skill-secret = The draft holds what looks like a key or token.
     .hint = Put a placeholder in its place.
-skill-changed = { $path } has changed in the meantime.
-    .hint = Nothing was done. Look at it and try again.
 skill-broken = Skipped { $path }: a skill is text of up to { $limit } KiB that starts with a description between two lines of ---.
 skill-twice = Skipped { $path }: another skill is called { $name }.
 
@@ -29,3 +27,6 @@ command-skill-delete = Delete a skill
 arg-skill-name = Its name
 arg-skill-file = Another file in its folder
 arg-skill-page = Which page of a long one
+
+arrival-skill = Skill: { $name } ({ $description })
+skill-file-left = Left out { $path }: it is a link, is not text, is too large or too many, or would replace a file.

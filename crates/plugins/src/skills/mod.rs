@@ -1,11 +1,15 @@
 //! Skills: ways of doing a job, as files in the Agent Skills format. A skill is only advice, and grants nothing.
 
 mod change;
+mod import;
 mod look;
 mod skill;
 
 use guanjia_core::journal::Change;
-use guanjia_core::{AnyTool, Audience, Check, Command, Context, Plugin, Result, Routing, Run, Wording, text, wording};
+use guanjia_core::moving::Arrivals;
+use guanjia_core::{
+    AnyTool, Audience, Check, Command, Context, Plugin, Result, Rewrite, Routing, Run, Wording, text, wording,
+};
 use skill::Shelf;
 
 /// What the prompt can spare for names and descriptions. The rest are found by listing.
@@ -59,8 +63,16 @@ impl Plugin for Skills {
         ]
     }
 
+    fn arrivals(&self, cx: &Context, source: &std::path::Path, found: &mut Arrivals) -> Result<()> {
+        import::arrivals(cx, source, found)
+    }
+
+    fn adopt(&self, run: &mut Run, data: serde_json::Value) -> Result<()> {
+        serde_json::from_value::<Vec<Rewrite>>(data)?.into_iter().try_for_each(|file| file.apply(run).map(drop))
+    }
+
     fn revert(&self, run: &mut Run, change: &Change) -> Result<()> {
-        change::revert(run, change)
+        Rewrite::revert(run, change)
     }
 
     fn checks(&self, cx: &Context) -> Vec<Check> {

@@ -6,6 +6,7 @@ use guanjia_core::{Context, Error, ErrorKind, Msg, Result, documents, msg, text}
 use guanjia_when::text::fold;
 use serde::Serialize;
 
+pub(super) const FOLDER: &str = "skills";
 pub(super) const FILE: &str = "SKILL.md";
 pub(super) const MAX_BYTES: u64 = 256 << 10;
 const MAX_SKILLS: usize = 500;
@@ -32,7 +33,7 @@ pub(super) struct Shelf {
 }
 
 pub(super) fn folder(cx: &Context) -> PathBuf {
-    cx.home().config.join("skills")
+    cx.home().config.join(FOLDER)
 }
 
 /// The text of a regular file that is not too large.
@@ -73,11 +74,15 @@ impl Skill {
 
 impl Shelf {
     pub(super) fn of(cx: &Context) -> Self {
-        let (root, mut shelf) = (folder(cx), Self::default());
+        Self::at(&folder(cx))
+    }
+
+    pub(super) fn at(root: &Path) -> Self {
+        let mut shelf = Self::default();
         let entries =
-            walkdir::WalkDir::new(&root).follow_links(true).min_depth(2).max_depth(MAX_DEPTH).sort_by_file_name();
+            walkdir::WalkDir::new(root).follow_links(true).min_depth(2).max_depth(MAX_DEPTH).sort_by_file_name();
         for file in entries.into_iter().flatten().filter(|entry| entry.file_name() == FILE).take(MAX_SKILLS) {
-            match Skill::read(&root, file.path()) {
+            match Skill::read(root, file.path()) {
                 Some(skill) if shelf.skills.iter().all(|other| other.name != skill.name) => shelf.skills.push(skill),
                 Some(skill) => shelf.faults.push(msg!("skill-twice", path = file.path(), name = skill.name)),
                 None => shelf.faults.push(msg!("skill-broken", path = file.path(), limit = MAX_BYTES >> 10)),

@@ -17,8 +17,6 @@ skill-hidden = 草稿裡有控制字元或看不見的字元，主人看不到�
     .hint = 請拿掉再寫一次。
 skill-secret = 草稿裡有像是金鑰或 token 的內容。
     .hint = 請改成佔位文字。
-skill-changed = { $path } 在這之間被改過了。
-    .hint = 什麼都沒有做，請看過之後再試一次。
 skill-broken = 已略過 { $path }：技能必須是 { $limit } KiB 以內的文字，開頭要有夾在兩行 --- 之間的 description。
 skill-twice = 已略過 { $path }：已經有技能叫做 { $name }。
 
@@ -29,3 +27,6 @@ command-skill-delete = 刪除技能
 arg-skill-name = 名稱
 arg-skill-file = 它資料夾裡的其他檔案
 arg-skill-page = 內容很長時，要看第幾頁
+
+arrival-skill = 技能：{ $name }（{ $description }）
+skill-file-left = 略過 { $path }：它是連結、不是文字、太大或太多，或會蓋掉現有的檔案。

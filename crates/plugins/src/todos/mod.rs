@@ -4,6 +4,7 @@ mod add;
 mod due;
 mod edit;
 mod finish;
+mod import;
 mod list;
 mod postpone;
 mod shown;
@@ -11,6 +12,7 @@ mod todo;
 
 use guanjia_core::journal::Change;
 use guanjia_core::lookup::Named;
+use guanjia_core::moving::Arrivals;
 use guanjia_core::schedule::Task;
 use guanjia_core::search::Document;
 use guanjia_core::{
@@ -77,6 +79,15 @@ impl Plugin for Todos {
 
     fn migrations(&self) -> &'static [&'static str] {
         &[include_str!("001.sql"), include_str!("002.sql"), include_str!("003.sql")]
+    }
+
+    fn arrivals(&self, cx: &Context, source: &std::path::Path, found: &mut Arrivals) -> Result<()> {
+        import::arrivals(cx, source, found)
+    }
+
+    fn adopt(&self, run: &mut Run, data: serde_json::Value) -> Result<()> {
+        let todo = todo::Todo { id: run.new_id::<todo::Todo>()?, ..serde_json::from_value(data)? };
+        run.add(&todo)
     }
 
     fn revert(&self, run: &mut Run, change: &Change) -> Result<()> {

@@ -1,10 +1,11 @@
-//! The subcommands that belong to the program rather than to a plugin. None of them is a tool.
+//! The subcommands that belong to the program rather than to a plugin.
 
 mod alias;
 mod completions;
 mod config;
 mod doctor;
 mod mcp;
+mod moving;
 mod restore;
 mod route;
 mod ruler;
@@ -34,7 +35,10 @@ pub(super) const OWN: &[Own] = &[
     mcp::COMMAND,
     config::COMMAND,
     doctor::COMMAND,
+    restore::BACKUP,
     restore::COMMAND,
+    moving::EXPORT,
+    moving::IMPORT,
     route::COMMAND,
     ruler::COMMAND,
     stats::COMMAND,

@@ -1,4 +1,4 @@
-//! `guanjia restore`: go back to a backup, keeping what it replaces.
+//! `guanjia backup`, and `guanjia restore`, which keeps what it replaces.
 
 use std::path::PathBuf;
 
@@ -6,6 +6,19 @@ use guanjia_core::{View, msg, store};
 use serde_json::json;
 
 use super::{Exit, Own, path};
+
+pub(super) const BACKUP: Own = Own {
+    name: "backup",
+    arguments: |command| command,
+    run: |around, out, _| {
+        let file = store::back_up(&around.home.clone()?, &around.registry, &around.clock()?)?;
+        out.result(
+            &json!({"file": file.to_string_lossy()}),
+            &View::of(around.say(msg!("backed-up", file = file.as_path()))),
+        );
+        Ok(Exit::Done)
+    },
+};
 
 pub(super) const COMMAND: Own = Own {
     name: "restore",

@@ -1,0 +1,32 @@
+//! The part of an export that is for people: one Markdown file for each kind of text. It is never read back.
+
+use std::fs::File;
+use std::io::{BufWriter, Write};
+use std::path::Path;
+
+use crate::search::{self, REPLIED, SAID};
+use crate::{Context, Error, Result, text};
+
+impl Context<'_> {
+    pub(super) fn write_readable(&self, folder: &Path) -> Result<()> {
+        search::update_index(self)?;
+        let file_of = "iif(kind IN (?1, ?2), 'conversations', kind)";
+        let mut names = self.db().prepare(&format!("SELECT DISTINCT {file_of} FROM documents"))?;
+        let sql =
+            format!("SELECT kind, source, at, text FROM documents WHERE {file_of} = ?3 ORDER BY source, kind = ?2");
+        for name in names.query_map([SAID, REPLIED], |row| row.get::<_, String>(0))? {
+            let name = name?;
+            let path = folder.join(text::file_name(&format!("{name}.md")));
+            let failed = |error| Error::io(&path, &error);
+            let mut file = BufWriter::new(File::create_new(&path).map_err(failed)?);
+            for row in self.db().prepare(&sql)?.query_map([SAID, REPLIED, &name], |row| row.try_into())? {
+                let (kind, id, at, words): (String, i64, i64, String) = row?;
+                let (at, words) =
+                    (self.at(at).strftime("%F %R").to_string(), text::printable(&words).replace('\n', "\n  "));
+                writeln!(file, "- **{kind} {id}** ({at}) {words}").map_err(failed)?;
+            }
+            file.flush().map_err(failed)?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,104 @@
+//! The database as JSON Lines, one file for each table, and back.
+
+use std::collections::BTreeMap;
+use std::fs::File;
+use std::io::{BufRead, BufReader, BufWriter, Write};
+use std::path::Path;
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use rusqlite::types::{Value as Cell, ValueRef};
+use rusqlite::{Connection, params_from_iter};
+use serde_json::{Map, Value, json};
+
+use super::schema;
+use crate::{Error, Registry, Result, home, msg};
+
+/// What can be made again, is on its way somewhere, or holds codes that let someone in.
+const LEFT_OUT: [&str; 11] = [
+    "schema_versions",
+    "documents",
+    "unindexed",
+    "cache",
+    "tallies",
+    "questions",
+    "echoes",
+    "letters",
+    "inbox",
+    "buttons",
+    "invitations",
+];
+
+fn tables(db: &Connection) -> Result<Vec<String>> {
+    let mut query = db.prepare(
+        "SELECT name FROM pragma_table_list WHERE schema = 'main' AND type = 'table' AND name NOT LIKE 'sqlite%'",
+    )?;
+    let names: Vec<String> = query.query_map([], |row| row.get(0))?.collect::<Result<_, _>>()?;
+    Ok(names.into_iter().filter(|name| !LEFT_OUT.contains(&name.as_str())).collect())
+}
+
+fn columns(db: &Connection, table: &str) -> Result<Vec<String>> {
+    Ok(db
+        .prepare("SELECT name FROM pragma_table_info(?)")?
+        .query_map([table], |row| row.get(0))?
+        .collect::<Result<_, _>>()?)
+}
+
+fn to_json(cell: ValueRef) -> Value {
+    match cell {
+        ValueRef::Null => Value::Null,
+        ValueRef::Integer(number) => number.into(),
+        ValueRef::Real(number) => number.into(),
+        ValueRef::Text(text) => String::from_utf8_lossy(text).into(),
+        ValueRef::Blob(bytes) => json!({"base64": BASE64_STANDARD.encode(bytes)}),
+    }
+}
+
+fn from_json(value: &Value) -> Option<Cell> {
+    match value {
+        Value::Null => Some(Cell::Null),
+        Value::Number(number) => number.as_i64().map(Cell::Integer).or(number.as_f64().map(Cell::Real)),
+        Value::String(text) => Some(Cell::Text(text.clone())),
+        other => BASE64_STANDARD.decode(other["base64"].as_str()?).ok().map(Cell::Blob),
+    }
+}
+
+/// Writes the tables, all as of one moment, and returns their format versions.
+pub(crate) fn dump(db: &Connection, folder: &Path) -> Result<BTreeMap<String, i64>> {
+    home::private_folder(folder)?;
+    let db = db.unchecked_transaction()?;
+    for table in tables(&db)? {
+        let (path, columns) = (folder.join(format!("{table}.jsonl")), columns(&db, &table)?);
+        let failed = |error| Error::io(&path, &error);
+        let mut file = BufWriter::new(File::create_new(&path).map_err(failed)?);
+        let mut query = db.prepare(&format!("SELECT * FROM \"{table}\""))?;
+        let mut rows = query.query([])?;
+        while let Some(row) = rows.next()? {
+            let fields = columns.iter().enumerate().map(|(at, name)| Ok((name.clone(), to_json(row.get_ref(at)?))));
+            writeln!(file, "{}", Value::Object(fields.collect::<Result<_>>()?)).map_err(failed)?;
+        }
+        file.flush().and_then(|()| file.get_ref().sync_all()).map_err(failed)?;
+    }
+    schema::versions(&db)
+}
+
+/// Makes a database at `path`, in the formats `versions`, from what [`dump`] wrote to `folder`.
+pub(crate) fn load(path: &Path, registry: &Registry, versions: &BTreeMap<String, i64>, folder: &Path) -> Result<()> {
+    let mut db = Connection::open(path)?;
+    let db = db.transaction()?;
+    schema::create_as_of(&db, registry, versions)?;
+    db.pragma_update(None, "defer_foreign_keys", true)?;
+    for table in tables(&db)? {
+        let (path, columns) = (folder.join(format!("{table}.jsonl")), columns(&db, &table)?);
+        let failed = |error| Error::io(&path, &error);
+        let mut insert =
+            db.prepare(&format!("INSERT INTO \"{table}\" VALUES ({})", vec!["?"; columns.len()].join(", ")))?;
+        for (number, line) in (1_usize..).zip(BufReader::new(File::open(&path).map_err(failed)?).lines()) {
+            let fields: Option<Map<String, Value>> = serde_json::from_str(&line.map_err(failed)?).ok();
+            let cells = fields
+                .and_then(|fields| columns.iter().map(|name| from_json(fields.get(name)?)).collect::<Option<Vec<_>>>());
+            let stored = cells.and_then(|cells| insert.execute(params_from_iter(cells)).ok());
+            stored.ok_or_else(|| Error::invalid(msg!("import-bad-row", path = &*path, line = number)))?;
+        }
+    }
+    Ok(db.commit()?)
+}

@@ -1,0 +1,171 @@
+//! Importing, exporting and backing up.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use crate::organizer::{place, put};
+use crate::server::{Server, calls, text};
+use crate::support::Machine;
+use crate::terminal::Terminal;
+
+const CLEAN: &str = "title,priority,due,done\n繳這個月的電費,高,2027-01-05,false\n\"買貓砂, 兩包\",低,,true\n";
+
+fn todos(machine: &Machine) -> Vec<String> {
+    let database = machine.database();
+    let sql = "SELECT concat_ws('|', title, priority, due, due_time, completed_at IS NOT NULL) FROM todos ORDER BY id";
+    database.prepare(sql).unwrap().query_map([], |row| row.get(0)).unwrap().map(Result::unwrap).collect()
+}
+
+fn files(root: &Path) -> BTreeMap<PathBuf, String> {
+    let read = |entry: std::io::Result<std::fs::DirEntry>| {
+        let path = entry.unwrap().path();
+        let name = PathBuf::from(path.file_name().unwrap());
+        match std::fs::read_to_string(&path) {
+            Ok(content) => vec![(name, content)],
+            Err(_) => files(&path).into_iter().map(|(inner, content)| (name.join(inner), content)).collect(),
+        }
+    };
+    std::fs::read_dir(root).unwrap().flat_map(read).collect()
+}
+
+#[test]
+fn files_as_people_save_them_give_the_same_todos_as_a_clean_one() {
+    let chinese = "我的待辦清單\r\n\r\n待辦事項;優先順序;截止日期;是否完成\r\n繳這個月的電費;高;116/1/5;否\r\n;;;\r\n買貓砂, 兩包;低;;是\r\n";
+    let json = r#"[{"id": 7, "title": "繳這個月的電費", "priority": "高", "due": "2027-01-05", "done": false, "completed_at": null},
+        {"id": 9, "title": "買貓砂, 兩包", "priority": "低", "due": null, "done": true, "created_at": "2026-12-01T09:00:00.5"}]"#;
+    let mut forms =
+        vec![format!("\u{feff}{CLEAN}").into_bytes(), encoding_rs::BIG5.encode(chinese).0.to_vec(), json.into()];
+    forms.push(format!("```csv\n{CLEAN}```\n").into_bytes());
+    let dates = ["2027-01-05", "民國116年1月5日", "1160105", "2027/1/5 上午 12:00:00", "5 Jan 2027"];
+    forms.extend(dates.map(|date| CLEAN.replace("2027-01-05", date).into_bytes()));
+    for form in forms {
+        let machine = Machine::new();
+        put(&machine, "todos", &form);
+        machine.says("import ~/Downloads/todos --yes", "Imported 2");
+        assert_eq!(
+            todos(&machine),
+            ["繳這個月的電費|0|2027-01-05|0", "買貓砂, 兩包|2|1"],
+            "{}",
+            String::from_utf8_lossy(&form)
+        );
+    }
+}
+
+#[test]
+fn a_file_that_could_be_misread_is_refused_whole_with_the_cause() {
+    let machine = Machine::new();
+    for (content, cause) in [
+        (CLEAN.replace("2027-01-05", "01/05/2027"), "Row 2: \"01/05/2027\""),
+        (CLEAN.replace("低", "p4"), "Row 3: \"p4\" is not a priority"),
+        (CLEAN.replace('"', ""), "Row 3 has more cells"),
+        (CLEAN.replace("title", "what"), "no header row"),
+        ("[1]".to_owned(), "not a JSON array"),
+    ] {
+        put(&machine, "todos", content);
+        machine.fails("import ~/Downloads/todos --yes", cause);
+    }
+    assert!(todos(&machine).is_empty());
+}
+
+#[test]
+fn an_import_is_previewed_adds_nothing_twice_and_is_one_undo() {
+    let machine = Machine::new();
+    put(&machine, "todos.csv", CLEAN);
+    assert!(machine.run("import ~/Downloads/todos.csv").code == 3 && todos(&machine).is_empty());
+    Terminal::start(&machine, &["import", "~/Downloads/todos.csv"])
+        .shows("2027-01-05")
+        .press("y\r")
+        .shows("Imported 2")
+        .exit_code();
+    machine.says("import ~/Downloads/todos.csv --yes", "Imported 0; 2 here already");
+    machine.ok("undo");
+    assert!(todos(&machine).is_empty());
+}
+
+#[test]
+fn another_assistants_memory_persona_and_skills_come_in_without_its_secrets() {
+    let hermes = [("memories/USER.md", "對花生\n過敏\n§\n住在台南"), (".env", "SECRET")];
+    let openclaw = [("workspace/USER.md", "# User\n\n- 對花生\n  過敏\n- 住在台南\n"), ("openclaw.json", "SECRET")];
+    for (own, root) in [(hermes, ""), (openclaw, "workspace/")] {
+        let machine = Machine::new();
+        machine.write("persona.md", "Be kind.\n");
+        own.iter().for_each(|(name, content)| put(&machine, name, content));
+        for (name, content) in [
+            ("SOUL.md", "Be dry."),
+            ("skills/home/tea/SKILL.md", "---\nname: tea\ndescription: Brew: slowly\n---\nSee notes.md"),
+            ("skills/home/tea/notes.md", "85 degrees"),
+            ("skills/home/tea/.env", "SECRET"),
+            ("skills/broken/SKILL.md", "no front matter"),
+        ] {
+            put(&machine, &format!("{root}{name}"), content);
+        }
+        let (source, persona) =
+            (files(&place(&machine, "")), || std::fs::read_to_string(machine.file("persona.md")).unwrap());
+        machine.says("import ~/Downloads --yes", "broken/SKILL.md");
+        assert_eq!(
+            (machine.column("memory list", "text").as_str(), persona().as_str()),
+            ("住在台南 對花生 過敏", "Be kind.\n\nBe dry.\n")
+        );
+        assert_eq!(files(&machine.file("skills")).len(), 2);
+        machine.says("skill show tea --file notes.md", "85 degrees");
+        machine.says("import ~/Downloads --yes", "Imported 0; 4 here already");
+        machine.ok("undo");
+        assert!(
+            machine.count("SELECT count(*) FROM facts") == 0
+                && persona() == "Be kind.\n"
+                && !machine.file("skills").exists()
+        );
+        assert_eq!(files(&place(&machine, "")), source);
+    }
+}
+
+#[test]
+fn export_import_and_export_again_gives_the_same_content_and_no_secret() {
+    let server = Server::start();
+    let (old, new) = (Machine::with_model(&server), Machine::new());
+    let write = |content: &str| calls(&[("write_file", serde_json::json!({"path": "/a.txt", "content": content}))]);
+    server.will([write("one"), write("two"), text("寫好了")]);
+    old.chat(&["幫我寫個檔案", "明天早上八點提醒我倒垃圾", "記住我對花生過敏", "記一下買貓砂"]);
+    old.ok("config set model.api_key SECRET1");
+    let settings = std::fs::read_to_string(old.file("config.toml")).unwrap();
+    old.write("config.toml", format!("{settings}\n[model]\napi_key = \"SECRET2\"\n"));
+    old.write("mcp.json", r#"{"mcpServers": {}, "note": "SECRET3"}"#);
+    old.write("persona.md", "Be kind.");
+    let (first, second) = (old.folder.path().join("out"), new.folder.path().join("out"));
+    old.ok("export ~/out");
+    old.fails("export ~/out", "exists already");
+    old.fails("export ~/home/workspace/out", "inside");
+    old.fails(&format!("import {}", first.display()), "in use already");
+
+    new.ok(&format!("import {}", first.display()));
+    new.ok("export ~/out");
+    let exported = files(&first);
+    assert_eq!(files(&second), exported);
+    assert!(exported.values().all(|content| !content.contains("SECRET")));
+    for (name, words) in [
+        ("conversations.md", "寫好了"),
+        ("todo.md", "買貓砂"),
+        ("workspace/a.txt", "two"),
+        ("data/file_versions.jsonl", "base64"),
+    ] {
+        assert!(exported[Path::new(name)].contains(words), "{name}");
+    }
+    new.says("search -- 寫好", "寫好");
+    new.says(&format!("undo {}", new.count("SELECT max(id) FROM actions")), "買貓砂");
+
+    let third = Machine::new();
+    std::fs::write(first.join("data/todos.jsonl"), "{}\n").unwrap();
+    third.fails(&format!("import {}", first.display()), "todos.jsonl, line 1");
+    assert!(third.count("SELECT count(*) FROM reminders") == 0 && !third.file("persona.md").exists());
+}
+
+#[test]
+fn backup_and_restore_work_while_the_service_runs() {
+    let machine = Machine::new();
+    let _service = machine.serve();
+    machine.ok("todo add before");
+    let backup = machine.json("backup");
+    machine.ok("todo add after");
+    machine.ok(&format!("restore {}", backup["file"].as_str().unwrap()));
+    assert!(machine.column("todo list", "title") == "before" && machine.json("service status")["running"] == true);
+}

@@ -1,0 +1,9 @@
+arrival-persona = Persona: { $text }
+import-will = Import these ({ $count } new, { $known } here already):
+import-done = Imported { $count }; { $known } here already
+import-nothing = There is nothing to import in { $path }.
+    .hint = Give a CSV or JSON file of todos, an export, or the folder of Hermes Agent or OpenClaw.
+import-too-many = At most { $limit } things can be imported at once.
+    .hint = Split the file.
+export-done = Exported to { $path }. Keys, passwords and mcp.json are left out.
+import-undo = To take all of it back: guanjia undo

@@ -1,0 +1,47 @@
+//! Importing other programs' data and exporting one's own. Only the owner can ask for either.
+
+mod persona;
+mod tools;
+
+use std::path::Path;
+
+use guanjia_core::journal::Change;
+use guanjia_core::moving::Arrivals;
+use guanjia_core::{AnyTool, Audience, Context, Plugin, Result, Rewrite, Routing, Run, Wording, wording};
+use serde_json::Value;
+
+pub(crate) struct Moving;
+
+impl Plugin for Moving {
+    fn name(&self) -> &'static str {
+        "moving"
+    }
+
+    fn audience(&self) -> Audience {
+        Audience::Owner
+    }
+
+    fn tools(&self) -> &'static [&'static dyn AnyTool] {
+        &[&tools::Import, &tools::Export]
+    }
+
+    fn routing(&self) -> Routing {
+        Routing::None("each takes a path on this computer, from the command line")
+    }
+
+    fn wording(&self) -> Wording {
+        wording!()
+    }
+
+    fn arrivals(&self, cx: &Context, source: &Path, found: &mut Arrivals) -> Result<()> {
+        persona::arrivals(cx, source, found)
+    }
+
+    fn adopt(&self, run: &mut Run, data: Value) -> Result<()> {
+        serde_json::from_value::<Rewrite>(data)?.apply(run).map(drop)
+    }
+
+    fn revert(&self, run: &mut Run, change: &Change) -> Result<()> {
+        Rewrite::revert(run, change)
+    }
+}

@@ -1,0 +1,26 @@
+//! Another assistant's persona, which goes after the owner's own.
+
+use std::path::Path;
+
+use guanjia_core::moving::{self, Arrivals};
+use guanjia_core::{Context, Result, Rewrite, msg};
+
+const FILES: [&str; 2] = ["IDENTITY.md", "SOUL.md"];
+
+pub(super) fn arrivals(cx: &Context, source: &Path, found: &mut Arrivals) -> Result<()> {
+    let mut rewrite = Rewrite::new(cx, "persona.md".into(), None)?;
+    let (own, mut added) = (rewrite.before.clone().unwrap_or_default(), Vec::new());
+    for name in FILES {
+        match moving::text_of(&source.join(name))?.as_deref().map(str::trim) {
+            None | Some("") => {}
+            Some(text) if own.contains(text) => found.known += 1,
+            Some(text) => added.push(text.to_owned()),
+        }
+    }
+    if added.is_empty() {
+        return Ok(());
+    }
+    let added = added.join("\n\n");
+    rewrite.after = Some(format!("{}\n\n{added}\n", own.trim_end()).trim_start().to_owned());
+    found.add("moving", cx.say(msg!("arrival-persona", text = added)), rewrite)
+}

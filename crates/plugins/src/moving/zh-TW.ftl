@@ -1,0 +1,9 @@
+arrival-persona = 人設：{ $text }
+import-will = 匯入下列項目（新的 { $count } 筆，已經有的 { $known } 筆）：
+import-done = 已匯入 { $count } 筆；{ $known } 筆原本就有
+import-nothing = { $path } 裡沒有可以匯入的東西。
+    .hint = 請指定待辦的 CSV 或 JSON 檔、匯出的資料夾，或 Hermes Agent、OpenClaw 的資料夾。
+import-too-many = 一次最多匯入 { $limit } 筆。
+    .hint = 請把檔案拆開。
+export-done = 已匯出到 { $path }。金鑰、密碼和 mcp.json 不在裡面。
+import-undo = 要全部撤回請執行：guanjia undo

@@ -1,0 +1,40 @@
+//! Skills from another assistant's folder, each with its other text files.
+
+use std::path::Path;
+
+use guanjia_core::moving::Arrivals;
+use guanjia_core::{Context, Result, Rewrite, msg, text};
+
+use super::skill::{FOLDER, Shelf, text_of};
+
+const MAX_FILES: usize = 200;
+
+pub(super) fn arrivals(cx: &Context, source: &Path, found: &mut Arrivals) -> Result<()> {
+    let (root, own) = (source.join(FOLDER), Shelf::of(cx).skills);
+    let shelf = Shelf::at(&root);
+    found.warnings.extend(shelf.faults.into_iter().map(|fault| cx.say(fault)));
+    for skill in shelf.skills {
+        let place = skill.path.parent().unwrap_or(&skill.path);
+        if own.iter().any(|own| own.name == skill.name || own.path == skill.path) {
+            found.known += 1;
+            continue;
+        }
+        let (from, mut files) = (root.join(place), Vec::new());
+        // Hidden files are where keys are kept, and a skill within this one is imported as itself.
+        let is_its = |entry: &walkdir::DirEntry| {
+            !entry.file_name().as_encoded_bytes().starts_with(b".") && !entry.path().join(super::skill::FILE).exists()
+        };
+        let entries = walkdir::WalkDir::new(&from).min_depth(1).sort_by_file_name().into_iter().filter_entry(is_its);
+        for file in entries.flatten().filter(|entry| !entry.file_type().is_dir()) {
+            let text = text_of(file.path()).filter(|_| file.file_type().is_file() && files.len() < MAX_FILES);
+            let path = Path::new(FOLDER).join(file.path().strip_prefix(&root).unwrap_or(place));
+            match Rewrite::new(cx, path, text)? {
+                rewrite @ Rewrite { before: None, after: Some(_), .. } => files.push(rewrite),
+                _ => found.warnings.push(cx.say(msg!("skill-file-left", path = file.path()))),
+            }
+        }
+        let label = msg!("arrival-skill", name = skill.name, description = text::shorten(&skill.description, 100));
+        found.add("skills", cx.say(label), files)?;
+    }
+    Ok(())
+}
