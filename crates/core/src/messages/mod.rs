@@ -1,9 +1,12 @@
 //! Messages to the owner: named in code, worded in Fluent files, and put into a language as late as possible.
 
+mod book;
+
 use std::cell::OnceCell;
 use std::path::Path;
 
-use fluent_bundle::{FluentArgs, FluentBundle, FluentResource, FluentValue};
+use book::Book;
+use fluent_bundle::{FluentArgs, FluentValue};
 use guanjia_when::{Lang, Note, show};
 use jiff::ZonedDateTime;
 use jiff::civil::Date;
@@ -108,11 +111,11 @@ arguments! {
     Msg => Arg::Msg,
 }
 
-/// Every message of the program. A language is parsed when it is first used.
+/// Every message of the program.
 pub struct Catalog {
     sources: Vec<Wording>,
-    zh_tw: OnceCell<FluentBundle<FluentResource>>,
-    en: OnceCell<FluentBundle<FluentResource>>,
+    zh_tw: OnceCell<Book>,
+    en: OnceCell<Book>,
 }
 
 impl Catalog {
@@ -124,7 +127,7 @@ impl Catalog {
 
     /// Whether there is a message with this id.
     pub fn has(&self, id: &str, lang: Lang) -> bool {
-        self.bundle(lang).has_message(id)
+        self.book(lang).has(id)
     }
 
     /// `message` in `lang`, or its id if nobody wrote it.
@@ -145,17 +148,8 @@ impl Catalog {
     }
 
     fn format(&self, message: &Msg, attribute: Option<&str>, lang: Lang) -> Option<String> {
-        let bundle = self.bundle(lang);
-        let entry = bundle.get_message(&message.id)?;
-        let pattern = match attribute {
-            Some(name) => entry.get_attribute(name)?.value(),
-            None => entry.value()?,
-        };
         let args: FluentArgs = message.args.iter().map(|(name, arg)| (*name, self.value(arg, lang))).collect();
-        let mut errors = Vec::new();
-        let text = bundle.format_pattern(pattern, Some(&args), &mut errors).into_owned();
-        debug_assert!(errors.is_empty(), "{}: {errors:?}", message.id);
-        Some(text)
+        self.book(lang).format(&message.id, attribute, &args)
     }
 
     fn value(&self, arg: &Arg, lang: Lang) -> FluentValue<'static> {
@@ -170,18 +164,11 @@ impl Catalog {
         }
     }
 
-    fn bundle(&self, lang: Lang) -> &FluentBundle<FluentResource> {
-        let (cell, tag) = if lang == Lang::ZhTw { (&self.zh_tw, "zh-TW") } else { (&self.en, "en") };
-        cell.get_or_init(|| {
-            let mut bundle = FluentBundle::new(vec![tag.parse().unwrap_or_default()]);
-            bundle.set_use_isolating(false);
-            for wording in &self.sources {
-                let source = if lang == Lang::ZhTw { wording.zh_tw } else { wording.en };
-                let parsed = FluentResource::try_new(source.to_owned());
-                debug_assert!(parsed.is_ok(), "{:?}", parsed.as_ref().map_err(|(_, errors)| errors).err());
-                bundle.add_resource_overriding(parsed.unwrap_or_else(|(readable_part, _)| readable_part));
-            }
-            bundle
-        })
+    fn book(&self, lang: Lang) -> &Book {
+        let sources = self.sources.iter();
+        match lang {
+            Lang::ZhTw => self.zh_tw.get_or_init(|| Book::new("zh-TW", sources.map(|wording| wording.zh_tw))),
+            Lang::En => self.en.get_or_init(|| Book::new("en", sources.map(|wording| wording.en))),
+        }
     }
 }

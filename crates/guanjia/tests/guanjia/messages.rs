@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
-use guanjia_core::{Lang, Offer};
+use guanjia_core::{Catalog, Lang, Offer, Wording};
 
 use crate::support::{Machine, repository};
 
@@ -50,6 +50,12 @@ fn every_message_in_the_code_is_written_once() {
     let mut written = BTreeSet::new();
     for id in files(&repository("crates"), "en.ftl").iter().flat_map(|path| entries(path).into_keys()) {
         assert!(written.insert(id.clone()), "{id} is in two files");
+    }
+    for path in files(&repository("crates"), ".ftl") {
+        let source = std::fs::read_to_string(&path).unwrap().leak();
+        let catalog = Catalog::new([Wording { zh_tw: "", en: source }]);
+        let is_there = |id: &String| id.ends_with(".hint") || catalog.has(id, Lang::En);
+        assert!(entries(&path).keys().all(is_there), "{}", path.display());
     }
     for path in files(&repository("crates"), ".rs") {
         let source = std::fs::read_to_string(&path).unwrap();
