@@ -85,15 +85,15 @@ impl Context<'_> {
         }
     }
 
-    /// Carries out `sentence` in a conversation of its own, as a job that may only read, and load `addresses`.
-    pub fn run_errand(&self, sentence: &str, addresses: Vec<String>, max_tokens: u64) -> Result<Errand> {
-        let seat = Seat { party: Party::Job(addresses), venue: Venue::Terminal };
+    /// Carries out `sentence` in a conversation of its own, as a job or a task, and with any limit of its own.
+    pub fn run_errand(&self, sentence: &str, party: Party, max_tokens: Option<u64>) -> Result<Errand> {
+        let seat = Seat { party, venue: Venue::Terminal };
         let (mut conversation, mut errand) = (Conversation::start(self.assistant, seat)?, Errand::default());
-        conversation.max_tokens = Some(max_tokens);
+        conversation.max_tokens = max_tokens;
         conversation.speak(self.lang());
         let mut trouble = None;
         let status = conversation.send(Input::Say(sentence.to_owned()), self.caller.cancel, &mut |event| match event {
-            Event::Text { view: Some(view), .. } if !view.is_steps() => {
+            Event::Text { view: Some(view), .. } | Event::Receipt { view, .. } if !view.is_steps() => {
                 errand.view = std::mem::take(&mut errand.view).then(view)
             }
             Event::Text { text, view: None } => errand.prose += &text,

@@ -63,6 +63,8 @@ pub(crate) struct Trace {
     pub(crate) next: Vec<crate::Call>,
     /// Whether those must be asked about even if they could run.
     pub(crate) only_proposes: bool,
+    /// The task for a sub-agent, whose report is to be the call's result.
+    pub(crate) handed_off: Option<String>,
     /// Whether the call has answered the owner itself.
     pub(crate) has_answered: bool,
     /// Whether the call showed what it had gathered to a model.
@@ -162,6 +164,16 @@ impl<'a> Context<'a> {
     /// The journal, as this conversation sees it.
     pub fn journal(&self) -> Journal<'a> {
         Journal { db: self.db(), scope: self.caller.scope }
+    }
+
+    /// What this conversation is known by for undo and for "it". One-shot commands share theirs.
+    pub fn scope(&self) -> &'a str {
+        self.caller.scope
+    }
+
+    /// Whether this is a single command of the owner's.
+    pub fn is_one_shot(&self) -> bool {
+        self.caller.scope == crate::focus::ONE_SHOT
     }
 
     /// The widest circle that the speaker belongs to. Only [`Audience::Owner`] may see the owner's data.

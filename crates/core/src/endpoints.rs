@@ -66,17 +66,30 @@ fn source(config: &Config, name: &str, server: Server) -> Result<Source> {
     let Some((program, model)) = Program::split(name) else {
         return endpoint(config, name, server).map(Source::Server);
     };
+    launch(config, program, model, server).map(Source::Program)
+}
+
+/// `program` for a coding task. If it is also the owner's model, it is started as that is.
+pub(crate) fn coder(config: &Config, program: Program) -> Result<Launch> {
+    let name = config.text("model.name").unwrap_or_default();
+    match Program::split(name).filter(|(own, _)| *own == program) {
+        Some((_, model)) => launch(config, program, model, server_for(config, name)),
+        None => launch(config, program, Launch::DEFAULT_MODEL, Server::default()),
+    }
+}
+
+fn launch(config: &Config, program: Program, model: &str, server: Server) -> Result<Launch> {
     let key = program.setting();
     let path = config.text(key).map(Into::into).or_else(|| program.find(config.variables()));
     let missing = || Error::new(ErrorKind::Config, msg!("program-missing", program = program.command(), key = key));
-    Ok(Source::Program(Launch {
+    Ok(Launch {
         program,
         path: path.ok_or_else(missing)?,
         model: model.to_owned(),
         base_url: server.base_url.map(Url::parse).transpose().map_err(|_| wrong("model.base_url", Kind::Url))?,
         variables: config.variables().clone(),
         timeout: Duration::from_secs(config.number("model.timeout_seconds")),
-    }))
+    })
 }
 
 fn endpoint(config: &Config, name: &str, server: Server) -> Result<Endpoint> {

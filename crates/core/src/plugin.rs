@@ -96,6 +96,16 @@ pub trait Plugin: Sync {
         Ok(())
     }
 
+    /// The work `id` that it began with [`Context::start_process`], in that process.
+    fn carry_out(&self, _cx: &Context, _id: i64) -> Result<()> {
+        Ok(())
+    }
+
+    /// What it has finished for this conversation and not yet told its model.
+    fn news(&self, _cx: &Context) -> Result<Vec<serde_json::Value>> {
+        Ok(Vec::new())
+    }
+
     /// Its dated items between two days, or simply the next ones, for other plugins' overviews.
     fn coming(&self, _cx: &Context, _days: Option<(Date, Date)>) -> Result<Option<Section>> {
         Ok(None)

@@ -171,3 +171,13 @@ fn starts_a_word(text: &str, word: &str) -> bool {
     text.match_indices(word)
         .any(|(at, _)| !word.starts_with(latin) || !text.get(..at).is_some_and(|before| before.ends_with(latin)))
 }
+
+/// The web addresses that are written out in `text`.
+pub fn addresses_in(text: &str) -> Vec<String> {
+    let words = text.split(|c: char| !c.is_ascii_graphic() || "<>\"".contains(c));
+    let address = |word: &'_ str| {
+        let start = ["https://", "http://"].iter().filter_map(|scheme| word.find(scheme)).min()?;
+        Some(word.get(start..)?.trim_end_matches(['.', ',', ';', '!', '?', ')', '\'']).to_owned())
+    };
+    words.filter_map(address).collect()
+}

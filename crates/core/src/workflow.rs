@@ -84,7 +84,7 @@ impl<'a> Context<'a> {
         steps.or_else(|| (tokens > max_tokens).then(|| (msg!("limit-tokens", limit = max_tokens), key)))
     }
 
-    fn max_tokens(&self) -> (u64, &'static str) {
+    pub(crate) fn max_tokens(&self) -> (u64, &'static str) {
         let usual = || (self.config().number("agent.max_tokens"), "agent.max_tokens");
         self.caller.max_tokens.map_or_else(usual, |own| (own, "jobs.max_tokens"))
     }

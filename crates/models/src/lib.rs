@@ -19,7 +19,7 @@ pub use error::Error;
 pub use http::{Cancel, Fetch, Http, Response, is_loopback, prepare_tls};
 pub use media::Media;
 pub use message::{Block, Message, Reply, Request, Stop, ToolCall, ToolResult, ToolSpec, Usage, estimate_tokens};
-pub use program::{Launch, Program, RELAY_COMMAND, launch, relay, serve_stdio};
+pub use program::{Launch, Program, RELAY_COMMAND, code, launch, relay, serve_stdio};
 
 /// What a model's name can start with.
 pub fn backend_names() -> Vec<&'static str> {

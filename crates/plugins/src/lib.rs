@@ -7,6 +7,7 @@ mod calendar;
 mod channels;
 mod clock;
 mod coach;
+mod delegation;
 mod desktop;
 mod files;
 mod help;
@@ -29,6 +30,7 @@ mod web;
 /// Every plugin. Where two plugins' phrases match a sentence, the earlier wins.
 pub fn registry() -> guanjia_core::Registry {
     guanjia_core::Registry::new(&[
+        &delegation::Delegation,
         &reminders::Reminders,
         &jobs::Jobs,
         &notion::Notion,

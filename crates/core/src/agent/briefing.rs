@@ -31,7 +31,7 @@ pub(crate) struct Briefing {
 
 impl Briefing {
     /// Offers the tools of the plugins that the classifier chose, then the usual ones, as far as they fit.
-    pub(crate) fn new(cx: &Context, verdict: Option<&Verdict>) -> Result<Self> {
+    pub(crate) fn new(cx: &Context, verdict: Option<&Verdict>, is_sub_agent: bool) -> Result<Self> {
         let specialist = verdict.and_then(|verdict| verdict.specialist.as_ref());
         let persona = match cx.audience() {
             Audience::Owner => home::read_text(&cx.assistant.home.config.join("persona.md"))?,
@@ -43,10 +43,13 @@ impl Briefing {
             "specialist": specialist.map(|specialist| &specialist.prompt),
             "setting": match (cx.caller.party, cx.venue()) {
                 (Party::Guest | Party::Group, _) => "guest",
+                _ if is_sub_agent => "sub-agent",
                 (Party::Job(_), _) => "job",
+                (Party::Task { .. }, _) => "task",
                 (_, Venue::ChatApp) => "chat",
                 _ => "",
             },
+            "folder": if let Party::Task { folder, .. } = cx.caller.party { folder.to_str() } else { None },
             "language": cx.config().language(),
             "plugins": plugin_lines(cx, &[]),
         });

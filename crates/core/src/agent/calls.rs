@@ -14,11 +14,11 @@ use crate::{Call, Error, ErrorKind, Event, Lang, Result, Status, View, msg};
 const MAX_CALLS_A_REPLY: usize = 50;
 
 impl Exchange<'_> {
-    /// Gives every call a result, and returns those that wait for the owner.
-    pub(super) fn answer_calls(&mut self, calls: &[ToolCall]) -> Result<Vec<Ticket>> {
+    /// Gives every call a result, and returns those that wait for the owner, after any that were `held` already.
+    pub(super) fn answer_calls(&mut self, calls: &[ToolCall], mut held: Vec<Ticket>) -> Result<Vec<Ticket>> {
         // The model wrote all of these before reading any of their results, so one exposure judges them all.
         let exposure = self.conversation.transcript.exposure()?;
-        let (mut results, mut held, mut seen) = (Vec::new(), Vec::<Ticket>::new(), Seen::default());
+        let (mut results, mut seen) = (Vec::new(), Seen::default());
         for (index, raw) in calls.iter().enumerate() {
             let call = unwrapped(raw);
             let name = call.as_ref().map_or(&raw.name, |call| &call.tool).clone();
@@ -30,7 +30,10 @@ impl Exchange<'_> {
                     ended(Err(Error::invalid(msg!("too-many-calls", limit = MAX_CALLS_A_REPLY))))
                 }
                 Ok(call) if call.tool == FIND_TOOLS => ended(self.find_tools(&call)),
-                Ok(call) => self.gate(true, &exposure).submit(&call, &held),
+                Ok(call) => match self.gate(true, &exposure).submit(&call, &held) {
+                    Passage::Ended(outcome) => Passage::Ended(self.follow_hand_off(outcome, &mut held)),
+                    held => held,
+                },
                 Err(error) => ended(Err(error)),
             };
             let (content, is_error) = match passage {
@@ -119,6 +122,8 @@ impl Exchange<'_> {
         }
         notes.dedup();
         messages.extend((!notes.is_empty()).then(|| Message::User(format!("[From the program: {}]", notes.join(" ")))));
+        // What a sub-agent reads stays out of the history, but exposes the conversation all the same.
+        self.sub_agent.iter_mut().for_each(|sub_agent| sub_agent.history.append(&mut messages));
         self.turn
             .id
             .map_or(Ok(()), |turn| self.conversation.transcript.append_exposing(turn, &messages, seen.outside))?;

@@ -3,6 +3,7 @@
 mod briefing;
 mod calls;
 mod results;
+mod sub_agent;
 
 use std::sync::Arc;
 
@@ -10,6 +11,7 @@ pub(crate) use briefing::{Briefing, render};
 pub(crate) use calls::unwrapped;
 use guanjia_models::{Block, Message, Model, Reply, Request, Stop, ToolCall};
 pub(crate) use results::for_model;
+pub(crate) use sub_agent::SubAgent;
 
 use crate::conversation::Exchange;
 use crate::conversation::notes::{BROKEN_OFF, NO_MORE};
@@ -37,14 +39,28 @@ impl Exchange<'_> {
         };
         self.announce(Path::Agent, None, Arguments::new());
         let as_model = self.models_context();
-        self.turn.briefing = Some(Briefing::new(&as_model, verdict.as_ref().filter(|verdict| verdict.is_confident()))?);
+        self.turn.briefing =
+            Some(Briefing::new(&as_model, verdict.as_ref().filter(|verdict| verdict.is_confident()), false)?);
         self.compact_if_long(self.model()?.as_ref())?;
         self.turn.settled_at = transcript.end()?;
         let attachment = attached.map(|content| results::attachment(&cx, content)).transpose()?;
         let turn = *self.turn.id.insert(transcript.begin_turn(&cx, &text, Path::Agent, None)?);
         attachment.map_or(Ok(()), |(message, outside)| transcript.append_exposing(turn, &[message], outside))?;
+        self.catch_up(turn)?;
         Focus::load(&cx)?.after(&[], false).save(&cx)?;
         self.run_agent()
+    }
+
+    /// Tells the model what the plugins have finished for this conversation since its last turn.
+    fn catch_up(&self, turn: i64) -> Result<()> {
+        let cx = self.models_context();
+        cx.store().note(|_| {
+            let mut news = Vec::new();
+            for plugin in cx.registry().open_to(cx.audience()) {
+                news.extend(plugin.news(&cx)?.into_iter().map(|item| results::news(&item)));
+            }
+            self.conversation.transcript.append_exposing(turn, &news, cx.outside_so_far())
+        })
     }
 
     fn model(&self) -> Result<Arc<dyn Model>> {
@@ -74,7 +90,7 @@ impl Exchange<'_> {
             if calls.is_empty() && reply.stop == Stop::Finished {
                 return Ok(Status::Ok);
             }
-            let held = if calls.is_empty() { Vec::new() } else { self.answer_calls(&calls)? };
+            let held = if calls.is_empty() { Vec::new() } else { self.answer_calls(&calls, Vec::new())? };
             if !held.is_empty() && !self.cancel.is_cancelled() {
                 return self.ask(held);
             }
@@ -90,7 +106,8 @@ impl Exchange<'_> {
         let cx = self.context();
         self.turn.steps += 1;
         let mut paths = (cx.audience() == Audience::Owner).then(|| RealPaths::new(cx.home().workspace()));
-        let show = |text: String| (!text.is_empty()).then(|| (self.emit)(Event::Text { text, view: None }));
+        let is_heard = self.sub_agent.is_none();
+        let show = |text: String| (is_heard && !text.is_empty()).then(|| (self.emit)(Event::Text { text, view: None }));
         let reply = cx.consult(model, request, &mut |text| {
             said.push_str(text);
             show(paths.as_mut().map_or_else(|| text.to_owned(), |paths| paths.push(text)));

@@ -190,5 +190,6 @@ pub fn locale(variables: &Variables) -> Lang {
 
 /// The variables that a child process may have.
 pub fn without_secrets(variables: &Variables) -> impl Iterator<Item = (&String, &String)> {
-    variables.iter().filter(|(name, _)| !["KEY", "TOKEN", "SECRET", "PASSWORD"].iter().any(|word| name.contains(word)))
+    let is_secret = |name: String| ["KEY", "TOKEN", "SECRET", "PASSWORD"].iter().any(|word| name.contains(word));
+    variables.iter().filter(move |(name, _)| !is_secret(name.to_uppercase()))
 }

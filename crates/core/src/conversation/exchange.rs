@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::{Conversation, Event, Input, MAX_MESSAGE_BYTES, Status};
-use crate::agent::Briefing;
+use crate::agent::{Briefing, SubAgent};
 use crate::context::Caller;
 use crate::focus::Focus;
 use crate::gate::question::Answer;
@@ -46,6 +46,8 @@ pub(crate) struct Exchange<'a> {
     pub(crate) has_answered: bool,
     /// The remarks under the receipts so far, each of which is made once.
     remarks: Vec<String>,
+    /// Set while a sub-agent has the turn.
+    pub(crate) sub_agent: Option<SubAgent>,
 }
 
 impl<'a> Exchange<'a> {
@@ -58,6 +60,7 @@ impl<'a> Exchange<'a> {
             model_calls: Vec::new(),
             has_answered: false,
             remarks: Vec::new(),
+            sub_agent: None,
         }
     }
 

@@ -76,8 +76,13 @@ pub enum Party {
     Mcp,
     /// A job, with the addresses that were written in it when it was approved.
     Job(Vec<String>),
-    /// A background task, with its own folder in the workspace.
-    Task(PathBuf),
+    /// A background task.
+    Task {
+        /// Its own folder in the workspace.
+        folder: PathBuf,
+        /// The addresses that were written in it.
+        addresses: Vec<String>,
+    },
 }
 
 impl Party {
@@ -85,7 +90,7 @@ impl Party {
         match self {
             Self::Guest => Audience::Paired,
             Self::Group => Audience::Anyone,
-            Self::Owner | Self::Mcp | Self::Job(_) | Self::Task(_) => Audience::Owner,
+            Self::Owner | Self::Mcp | Self::Job(_) | Self::Task { .. } => Audience::Owner,
         }
     }
 
@@ -95,7 +100,7 @@ impl Party {
             Self::Owner => "owner",
             Self::Guest | Self::Group => "guest",
             Self::Mcp => "mcp",
-            Self::Job(_) | Self::Task(_) => "job",
+            Self::Job(_) | Self::Task { .. } => "job",
         }
     }
 }
@@ -168,7 +173,7 @@ impl Situation<'_> {
 
     fn column(&self, effect: &Effect) -> Verdict {
         match self.party {
-            Party::Job(_) | Party::Task(_) => self.unattended(effect),
+            Party::Job(_) | Party::Task { .. } => self.unattended(effect),
             _ if self.is_owners_own() => owners_own(effect),
             Party::Owner if matches!(effect, Effect::Import(path) | Effect::Inspect(path) if names_path(self.message, path)) => {
                 Verdict::Run
@@ -200,8 +205,10 @@ impl Situation<'_> {
     fn unattended(&self, effect: &Effect) -> Verdict {
         let allowed = match (effect, self.party) {
             (Effect::Read, _) => true,
-            (Effect::Send(Outgoing::Url(url)), Party::Job(addresses)) => addresses.contains(url),
-            (Effect::Write(path), Party::Task(folder)) => {
+            (Effect::Send(Outgoing::Url(url)), Party::Job(addresses) | Party::Task { addresses, .. }) => {
+                addresses.contains(url)
+            }
+            (Effect::Write(path), Party::Task { folder, .. }) => {
                 path.starts_with(folder) && !path.components().any(|part| part == Component::ParentDir)
             }
             _ => false,

@@ -362,3 +362,7 @@ import-not-empty = { $path } is in use already, and a whole export goes only int
     .hint = Move that folder aside, or set GUANJIA_HOME to a new one.
 import-bad-row = { $path }, line { $line }, is not as it was exported, so nothing was imported.
     .hint = Mend that line, or export again.
+
+sub-agent-nested = A sub-agent cannot hand its task on. Do it yourself.
+sub-agent-spent = It used up its share of the turn's steps or tokens before it could report.
+sub-agent-asking = It came to calls that need the owner's yes. They are being asked about.

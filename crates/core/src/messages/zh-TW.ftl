@@ -362,3 +362,7 @@ import-not-empty = { $path } 已經有資料，完整的匯出只能匯入到全
     .hint = 請先把它移開，或把 GUANJIA_HOME 設成新的資料夾。
 import-bad-row = { $path } 第 { $line } 行和匯出時不同，所以沒有匯入任何東西。
     .hint = 請修正那一行，或重新匯出。
+
+sub-agent-nested = 子代理不能再把工作交出去，請自己完成。
+sub-agent-spent = 它還沒回報，就用完了這一輪分到的步數或 token。
+sub-agent-asking = 它遇到需要主人同意的操作，正在詢問。

@@ -13,7 +13,8 @@ use std::ffi::OsString;
 use std::process::ExitCode;
 
 pub(crate) use grammar::call_in;
-use guanjia_core::{Error, Input, Result, Status, documents, msg};
+use guanjia_core::config::Variables;
+use guanjia_core::{Error, Input, Result, Status, WORK_COMMAND, documents, msg};
 use output::Output;
 pub(crate) use output::bar;
 pub(crate) use surroundings::Surroundings;
@@ -51,8 +52,8 @@ impl From<Status> for Exit {
 pub fn run(arguments: impl Iterator<Item = OsString>, variables: impl Iterator<Item = (OsString, OsString)>) -> Exit {
     interrupt::survive_file_limit();
     let arguments: Vec<OsString> = arguments.collect();
-    if let Some(outcome) = as_helper(&arguments) {
-        return outcome.map_or(Exit::Failed, |()| Exit::Done);
+    if let Some(went_well) = as_helper(&arguments) {
+        return if went_well { Exit::Done } else { Exit::Failed };
     }
     let mut words: Vec<String> = arguments.iter().map(|word| word.to_string_lossy().into_owned()).collect();
     let flags_end = words.iter().position(|word| word == "--").unwrap_or(words.len());
@@ -70,14 +71,22 @@ pub fn run(arguments: impl Iterator<Item = OsString>, variables: impl Iterator<I
     if out.has_failed() { Exit::Failed } else { exit }
 }
 
-/// Runs as one of the helper processes that the program starts, if `arguments` ask for that.
-fn as_helper(arguments: &[OsString]) -> Option<std::io::Result<()>> {
-    let [first, second] = arguments else { return None };
-    match first.to_str()? {
-        guanjia_models::RELAY_COMMAND => Some(guanjia_models::relay(second.as_ref())),
-        documents::READER_COMMAND => Some(documents::serve(second.to_str()?.parse().ok()?)),
+/// Runs as one of the helper processes that the program starts, if `arguments` ask for that, and says if it went well.
+fn as_helper(arguments: &[OsString]) -> Option<bool> {
+    let (first, rest) = arguments.split_first()?;
+    match (first.to_str()?, rest) {
+        (guanjia_models::RELAY_COMMAND, [socket]) => Some(guanjia_models::relay(socket.as_ref()).is_ok()),
+        (documents::READER_COMMAND, [limit]) => Some(documents::serve(limit.to_str()?.parse().ok()?).is_ok()),
+        (WORK_COMMAND, [plugin, id]) => Some(work(plugin.to_str()?, id.to_str()?.parse().ok()?).is_ok()),
         _ => None,
     }
+}
+
+/// Does a plugin's long work, with the variables that arrive on standard input.
+fn work(plugin: &str, id: i64) -> Result<()> {
+    let variables: Variables = serde_json::from_reader(std::io::stdin())?;
+    let around = Surroundings::gather(variables.into_iter().map(|(name, value)| (name.into(), value.into())), &[]);
+    interrupt::cancellable(|cancel| around.open()?.carry_out(plugin, id, cancel))
 }
 
 fn dispatch(around: &Surroundings, out: &mut Output, words: &[String]) -> Result<Exit> {

@@ -11,6 +11,7 @@ mod coach;
 mod command_line;
 mod conformance;
 mod counterparts;
+mod delegation;
 mod desktop;
 mod everyday;
 mod faults;

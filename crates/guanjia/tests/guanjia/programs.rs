@@ -1,7 +1,5 @@
 //! `claude` and `codex` when they misbehave, played by shell scripts. conformance.rs runs the real ones.
 
-use std::os::unix::fs::PermissionsExt;
-
 use serde_json::{Value, json};
 
 use crate::support::Machine;
@@ -9,23 +7,11 @@ use crate::support::Machine;
 /// A machine with a program of this name, which notes its environment and prints `lines` for any request.
 fn with_program(name: &str, lines: &[Value]) -> Machine {
     let mut machine = Machine::new();
-    let path = machine.folder.path().join("bin").join(name);
     let printed: String = lines.iter().map(|line| format!("echo '{line}'\n")).collect();
     let script = format!(
-        "#!/bin/sh\ncase $1 in auth|login|features) exit;; debug) echo '{{\"models\":[]}}'; exit;; esac\nexport -p > \"$HOME/seen\"\n{printed}echo 'last words' >&2"
+        "case $1 in auth|login|features) exit;; debug) echo '{{\"models\":[]}}'; exit;; esac\nexport -p > \"$HOME/seen\"\n{printed}echo 'last words' >&2"
     );
-    std::fs::create_dir(path.parent().unwrap()).unwrap();
-    // Written by another process, as a file that this one holds open while it forks cannot be run.
-    assert!(
-        std::process::Command::new("/bin/sh")
-            .args(["-c", "printf %s \"$1\" > \"$0\""])
-            .arg(&path)
-            .arg(script)
-            .status()
-            .unwrap()
-            .success()
-    );
-    std::fs::set_permissions(&path, std::fs::Permissions::from_mode(0o755)).unwrap();
+    machine.script(name, &script);
     machine.set("GUANJIA_MODEL", if name == "claude" { "claude-code:sonnet" } else { "codex:default" });
     machine.ok("config set classifier.enabled false");
     machine

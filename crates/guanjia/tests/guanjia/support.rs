@@ -131,9 +131,24 @@ impl Machine {
 
     /// Puts a program on the PATH that only records its arguments.
     pub fn stub(&mut self, name: &str) -> &mut Self {
+        self.script(name, "printf '%s\\n' \"$*\" >>\"$0.log\"")
+    }
+
+    /// Puts a shell script on the PATH.
+    pub fn script(&mut self, name: &str, lines: &str) -> &mut Self {
         let path = self.folder.path().join("bin").join(name);
         std::fs::create_dir_all(path.parent().unwrap()).unwrap();
-        std::fs::write(&path, "#!/bin/sh\nprintf '%s\\n' \"$*\" >>\"$0.log\"\n").unwrap();
+        // Written by another process, as a file that this one holds open while it forks cannot be run.
+        let mut writer = Command::new("/bin/sh");
+        assert!(
+            writer
+                .args(["-c", "printf '#!/bin/sh\\n%s\\n' \"$1\" >\"$0\""])
+                .arg(&path)
+                .arg(lines)
+                .status()
+                .unwrap()
+                .success()
+        );
         std::fs::set_permissions(path, std::os::unix::fs::PermissionsExt::from_mode(0o755)).unwrap();
         self
     }

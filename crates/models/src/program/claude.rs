@@ -1,7 +1,10 @@
 //! Claude Code's command line and output.
 
+use std::process::Command;
+
 use serde_json::{Value, json};
 
+use super::Launch;
 use super::process::Process;
 use super::relay::SERVER;
 use super::session::{Draft, Setup};
@@ -38,7 +41,7 @@ pub(super) fn start(setup: &Setup) -> Result<Process, Error> {
     let mut command = setup.command();
     // An empty `--tools` is what turns the built-in ones off.
     command.envs(VARIABLES).args(FLAGS).args(["--tools", "", "--setting-sources", "", "--strict-mcp-config"]);
-    command.arg(format!("--model={}", launch.model));
+    command.args(launch.model_flag());
     command.arg("--system-prompt-file").arg(setup.file("system.md", &request.system)?);
     if let Some((relay, arguments)) = &setup.relay {
         let servers = json!({"mcpServers": {SERVER: {"command": relay, "args": arguments}}});
@@ -48,15 +51,39 @@ pub(super) fn start(setup: &Setup) -> Result<Process, Error> {
     if let Some(schema) = &request.schema {
         command.arg(format!("--json-schema={schema}"));
     }
+    point_at_server(&mut command, launch);
+    let content: Value =
+        media_in(request).map(anthropic::picture).chain([json!({"type": "text", "text": setup.prompt})]).collect();
+    Process::start(&mut command, message(content))
+}
+
+pub(super) fn point_at_server(command: &mut Command, launch: &Launch) {
     if let Some(url) = &launch.base_url {
         let root = url.as_str().trim_end_matches('/').trim_end_matches("/v1");
         // With a key, however useless, it does not send its login there.
         command.envs([("ANTHROPIC_BASE_URL", root), ("ANTHROPIC_API_KEY", "none")]);
     }
-    let content: Value =
-        media_in(request).map(anthropic::picture).chain([json!({"type": "text", "text": setup.prompt})]).collect();
-    let message = json!({"type": "user", "message": {"role": "user", "content": content}, "client_composed": true});
-    Process::start(&mut command, format!("{message}\n"))
+}
+
+/// A line of input in which neither `/command` nor `@file` means anything.
+pub(super) fn message(content: Value) -> String {
+    format!("{}\n", json!({"type": "user", "message": {"role": "user", "content": content}, "client_composed": true}))
+}
+
+/// The failure that a line reports, if it does.
+pub(super) fn failure(line: &Value) -> Option<Error> {
+    match text(&line["type"]) {
+        "assistant" if line["error"] == "authentication_failed" => Some(Error::LoggedOut),
+        "result" if line["is_error"] == true => {
+            let said = line["result"].as_str().or(line["errors"][0].as_str()).unwrap_or(text(&line["subtype"]));
+            let message = fit_to_show(said, None);
+            Some(match line["api_error_status"].as_u64().and_then(|status| status.try_into().ok()) {
+                Some(status) => Error::Status { status, message },
+                None => Error::Reported(message),
+            })
+        }
+        _ => None,
+    }
 }
 
 pub(super) fn read(
@@ -65,18 +92,10 @@ pub(super) fn read(
     draft: &mut Draft,
     on_text: &mut dyn FnMut(&str),
 ) -> Result<(), Error> {
+    failure(line).map_or(Ok(()), Err)?;
     match text(&line["type"]) {
         "system" if line["subtype"] == "init" => vet(line, wants_json).map(|()| draft.is_vetted = true),
         "stream_event" => stream_event(&line["event"], wants_json, draft, on_text),
-        "assistant" if line["error"] == "authentication_failed" => Err(Error::LoggedOut),
-        "result" if line["is_error"] == true => {
-            let said = line["result"].as_str().or(line["errors"][0].as_str()).unwrap_or(text(&line["subtype"]));
-            let message = fit_to_show(said, None);
-            Err(match line["api_error_status"].as_u64().and_then(|status| status.try_into().ok()) {
-                Some(status) => Error::Status { status, message },
-                None => Error::Reported(message),
-            })
-        }
         "result" if !draft.is_vetted => Err(Error::Malformed),
         "result" => {
             match line.get("structured_output").filter(|_| wants_json) {

@@ -1,7 +1,10 @@
 //! Codex's command line and output.
 
+use std::process::Command;
+
 use serde_json::{Value, json};
 
+use super::Launch;
 use super::process::{Process, output_of};
 use super::relay::SERVER;
 use super::session::{Draft, Setup};
@@ -9,8 +12,6 @@ use crate::media::media_in;
 use crate::wire::{fit_to_show, text};
 use crate::{Cancel, Error, Stop, Usage};
 
-/// The model name that leaves the choice to Codex.
-const DEFAULT_MODEL: &str = "default";
 const FLAGS: [&str; 6] =
     ["exec", "--json", "--skip-git-repo-check", "--ignore-user-config", "--ignore-rules", "--ephemeral"];
 /// Codex has no one switch for its tools. The read-only sandbox is the backstop for any that these miss.
@@ -46,16 +47,10 @@ pub(super) fn start(setup: &Setup, cancel: &Cancel) -> Result<Process, Error> {
              tool_timeout_sec=86400}}"
         ));
     }
-    if let Some(url) = &launch.base_url {
-        settings.push("model_provider=\"own\"".to_owned());
-        settings.push(format!(
-            "model_providers.own={{name=\"own\",base_url={},wire_api=\"responses\",request_max_retries=2,stream_max_retries=0}}",
-            json!(url.as_str())
-        ));
-    }
     let mut command = setup.command();
     command.args(FLAGS).args(settings.iter().flat_map(|setting| ["-c", setting]));
-    command.args((launch.model != DEFAULT_MODEL).then(|| format!("--model={}", launch.model)));
+    command.args(launch.model_flag());
+    point_at_server(&mut command, launch);
     if let Some(schema) = &request.schema {
         command.arg("--output-schema").arg(setup.file("schema.json", schema.to_string())?);
     }
@@ -65,6 +60,21 @@ pub(super) fn start(setup: &Setup, cancel: &Cancel) -> Result<Process, Error> {
     Process::start(command.args(["--", "-"]), setup.prompt.clone())
 }
 
+pub(super) fn point_at_server(command: &mut Command, launch: &Launch) {
+    if let Some(url) = &launch.base_url {
+        command.args(["-c", "model_provider=\"own\"", "-c"]).arg(format!(
+            "model_providers.own={{name=\"own\",base_url={},wire_api=\"responses\",request_max_retries=2,stream_max_retries=0}}",
+            json!(url.as_str())
+        ));
+    }
+}
+
+/// Why a turn failed.
+pub(super) fn failure(line: &Value) -> Error {
+    let message = fit_to_show(text(&line["error"]["message"]), None);
+    if message.contains("401 Unauthorized") { Error::LoggedOut } else { Error::Reported(message) }
+}
+
 /// Codex's list of models, which is what gives them a code runner, a patch tool and sub-agents, without those.
 fn catalogue(setup: &Setup, cancel: &Cancel) -> Result<Value, Error> {
     let listed = output_of(setup.command().args(["debug", "models", "--bundled"]), cancel)?;
@@ -72,7 +82,8 @@ fn catalogue(setup: &Setup, cancel: &Cancel) -> Result<Value, Error> {
     let models = catalogue.get_mut("models").and_then(Value::as_array_mut).ok_or(Error::Malformed)?;
     let name = setup.launch.model.as_str();
     // A model that is not listed would get Codex's defaults.
-    let unlisted = models.first().filter(|_| name != DEFAULT_MODEL && models.iter().all(|model| model["slug"] != name));
+    let unlisted =
+        models.first().filter(|_| name != Launch::DEFAULT_MODEL && models.iter().all(|model| model["slug"] != name));
     if let Some(Value::Object(mut model)) = unlisted.cloned() {
         model.insert("slug".to_owned(), name.into());
         models.push(model.into());
@@ -112,10 +123,7 @@ pub(super) fn read(
             };
             draft.end = Some(Stop::Finished);
         }
-        ("turn.failed", _) => {
-            let message = fit_to_show(text(&line["error"]["message"]), None);
-            return Err(if message.contains("401 Unauthorized") { Error::LoggedOut } else { Error::Reported(message) });
-        }
+        ("turn.failed", _) => return Err(failure(line)),
         (_, "" | "agent_message" | "reasoning" | "error") => {}
         (_, other) => return Err(Error::OtherTool(fit_to_show(other, None))),
     }

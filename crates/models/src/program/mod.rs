@@ -6,6 +6,7 @@
 
 mod claude;
 mod codex;
+mod coding;
 mod process;
 mod relay;
 mod session;
@@ -15,6 +16,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
+pub use coding::code;
 pub use relay::{RELAY_COMMAND, relay, serve_stdio};
 use session::Session;
 use url::Url;
@@ -95,6 +97,15 @@ pub struct Launch {
     pub variables: BTreeMap<String, String>,
     /// The longest silence to wait through.
     pub timeout: Duration,
+}
+
+impl Launch {
+    /// The model's name that leaves the choice to the program.
+    pub const DEFAULT_MODEL: &str = "default";
+
+    fn model_flag(&self) -> Option<String> {
+        (self.model != Self::DEFAULT_MODEL).then(|| format!("--model={}", self.model))
+    }
 }
 
 /// A model behind `launch`. Nothing is started until it is asked for a reply, and nothing outlives it.

@@ -3,7 +3,7 @@
 use guanjia_core::chats::Address;
 use guanjia_core::lookup::{self, Named};
 use guanjia_core::store::Json;
-use guanjia_core::{Context, Record, Result, View, msg, rfc3339};
+use guanjia_core::{Context, Errand, Party, Record, Result, View, msg, rfc3339, text};
 use guanjia_when::show;
 use rusqlite::{Connection, Params};
 use serde::{Deserialize, Serialize};
@@ -87,14 +87,9 @@ impl Job {
         Ok(self.timing.after(cx, last.unwrap_or(i64::MIN).max(self.since)).take_while(move |_| is_on))
     }
 
-    /// The addresses written in it, which are all that it may load.
-    pub(super) fn addresses(&self) -> Vec<String> {
-        let words = self.prompt.split(|c: char| !c.is_ascii_graphic() || "<>\"".contains(c));
-        let address = |word: &'_ str| {
-            let start = ["https://", "http://"].iter().filter_map(|scheme| word.find(scheme)).min()?;
-            Some(word.get(start..)?.trim_end_matches(['.', ',', ';', '!', '?', ')', '\'']).to_owned())
-        };
-        words.filter_map(address).collect()
+    /// Runs it once. It may load only the addresses that are written in it.
+    pub(super) fn carry_out(&self, cx: &Context) -> Result<Errand> {
+        cx.run_errand(&self.prompt, Party::Job(text::addresses_in(&self.prompt)), Some(self.max_tokens))
     }
 
     /// All that the owner is agreeing to.
@@ -103,7 +98,7 @@ impl Job {
             self.timing.after(cx, cx.second()).take(3).map(|at| show::moment(&cx.at(at), cx.lang())).collect();
         let channel =
             self.chat.as_ref().map_or(cx.config().text("notify.channel").unwrap_or_default(), |chat| &chat.channel);
-        let addresses = self.addresses();
+        let addresses = text::addresses_in(&self.prompt);
         let lines = [
             Some(msg!("job-when", when = self.timing.describe(cx))),
             Some(msg!("job-next", times = times.join(" / "))),
@@ -145,7 +140,7 @@ impl Shown {
         };
         let standing = cx.say(next.iter().fold(msg!(format!("job-{state}")), |standing, at| standing.with("at", at)));
         let (id, prompt, next) = (job.id, job.prompt.clone(), next.as_ref().map(rfc3339));
-        let line = format!("#{id} {} · {when} · {standing}", guanjia_core::text::shorten(&prompt, 80));
+        let line = format!("#{id} {} · {when} · {standing}", text::shorten(&prompt, 80));
         Ok(Self { id, prompt, when, next, state, max_tokens: job.max_tokens, line })
     }
 

@@ -131,7 +131,7 @@ impl Tool for RunNow {
     }
 
     fn run(&self, run: &mut Run, job: Job) -> Result<Ran> {
-        let errand = run.run_errand(&job.prompt, job.addresses(), job.max_tokens)?;
+        let errand = job.carry_out(run)?;
         run.read_outside(source(run, job.id));
         let outcome = if errand.failure.is_some() { "failed" } else { "done" };
         let sql = "INSERT INTO job_runs (job, due_at, by_hand, outcome, tokens, why) VALUES (?, ?, 1, ?, ?, ?)";

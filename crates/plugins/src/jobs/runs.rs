@@ -60,7 +60,7 @@ fn carry_out(cx: &Context, (run, job, due_at, starts, retries): (i64, i64, i64, 
     }
     let errand = if starts < MAX_STARTS {
         cx.settle(|db| Ok(db.execute("UPDATE job_runs SET starts = starts + 1 WHERE id = ?", [run])?))?;
-        cx.run_errand(&job.prompt, job.addresses(), job.max_tokens)?
+        job.carry_out(cx)?
     } else {
         Errand { failure: Some(cx.say(msg!("job-interrupted"))), ..Errand::default() }
     };

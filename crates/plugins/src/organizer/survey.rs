@@ -12,7 +12,6 @@ use rustix::fs::{Mode, OFlags};
 use serde::{Deserialize, Serialize};
 
 use super::name::{Name, extension};
-use super::root;
 
 pub(super) const MAX_ENTRIES: usize = 200_000;
 const MAX_DEPTH: usize = 32;
@@ -83,7 +82,7 @@ impl Survey {
     /// `root` has been checked.
     pub(super) fn of(cx: &Context, root: PathBuf, is_recursive: bool) -> Result<Self> {
         let (files, left, folders) = Default::default();
-        let mut survey = Self { root, is_recursive, files, left, folders, ours: root::ours(cx) };
+        let mut survey = Self { root, is_recursive, files, left, folders, ours: cx.own_folders() };
         let (mut waiting, mut seen) = (vec![PathBuf::new()], 0);
         while let Some(folder) = waiting.pop() {
             let entries = fs::read_dir(survey.root.join(&folder)).and_then(|all| all.take(MAX_ENTRIES + 1).collect());

@@ -1,0 +1,80 @@
+//! A plugin's long work, in a process of its own that outlives the terminal and needs no service.
+//!
+//! The process holds a lock on a file for as long as it lives, and stops when that file is removed. So it can be
+//! checked on and cancelled without trusting a process id.
+
+use std::fs::{File, TryLockError};
+use std::io::Write;
+use std::os::unix::process::CommandExt;
+use std::path::PathBuf;
+use std::process::{Command, Stdio};
+use std::time::Duration;
+
+use crate::config::without_secrets;
+use crate::home::{create_private, private_folder};
+use crate::{Assistant, Cancel, Context, Error, Home, Result, msg};
+
+/// The first argument of such a process. The plugin's name and the work's id follow.
+pub const WORK_COMMAND: &str = "__work";
+const POLL: Duration = Duration::from_millis(100);
+
+/// The lock of work that is about to start.
+pub struct Lease {
+    file: File,
+    plugin: &'static str,
+    id: i64,
+}
+
+fn lock_file(home: &Home, plugin: &str, id: i64) -> PathBuf {
+    home.data.join("running").join(format!("{plugin}-{id}"))
+}
+
+impl Context<'_> {
+    /// Takes the lock for the work `id`. Taken before the work is recorded, it leaves no moment when that looks dead.
+    pub fn lease(&self, plugin: &'static str, id: i64) -> Result<Lease> {
+        let path = lock_file(self.home(), plugin, id);
+        path.parent().map(private_folder).transpose()?;
+        let file = create_private(&path).and_then(|file| file.lock().map(|()| file));
+        Ok(Lease { file: file.map_err(|error| Error::io(&path, &error))?, plugin, id })
+    }
+
+    /// Starts the process, which calls [`crate::Plugin::carry_out`].
+    pub fn start_process(&self, Lease { file, plugin, id }: Lease) -> Result<()> {
+        let (program, variables) = (&self.assistant.executable, self.config().variables());
+        let mut command = Command::new(program);
+        command.args([WORK_COMMAND, plugin, &id.to_string()]).env_clear().envs(without_secrets(variables));
+        // The lock passes to it as its output, and a model's key on its input, where no process listing shows it.
+        command.process_group(0).stdin(Stdio::piped()).stdout(file).stderr(Stdio::null());
+        let mut child = command.spawn().map_err(|error| Error::io(program, &error))?;
+        let given = serde_json::to_vec(variables)?;
+        let written = child.stdin.take().map(|mut input| input.write_all(&given)).transpose();
+        std::thread::spawn(move || child.wait());
+        written.map(drop).map_err(|error| Error::io(program, &error))
+    }
+
+    /// Whether the process of the work `id` is alive, and has not been told to stop.
+    pub fn is_at_work(&self, plugin: &str, id: i64) -> bool {
+        let lock = File::open(lock_file(self.home(), plugin, id));
+        lock.is_ok_and(|lock| matches!(lock.try_lock_shared(), Err(TryLockError::WouldBlock)))
+    }
+
+    /// Tells that process to stop, or clears up after it.
+    pub fn stop_process(&self, plugin: &str, id: i64) {
+        let _ = std::fs::remove_file(lock_file(self.home(), plugin, id));
+    }
+}
+
+impl Assistant {
+    /// Does the work that this process was started for.
+    pub fn carry_out(&self, plugin: &str, id: i64, cancel: &Cancel) -> Result<()> {
+        let found = self.registry.plugin(plugin).ok_or_else(|| Error::invalid(msg!("background-crashed")))?;
+        let (lock, token) = (lock_file(&self.home, plugin, id), cancel.clone());
+        std::thread::spawn(move || {
+            while lock.exists() {
+                std::thread::sleep(POLL);
+            }
+            token.cancel();
+        });
+        self.in_background(self.owners_lang(), cancel, |cx| found.carry_out(cx, id))
+    }
+}

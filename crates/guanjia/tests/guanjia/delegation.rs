@@ -1,0 +1,181 @@
+//! Sub-agents, background tasks and coding tasks.
+
+use std::io::Write;
+
+use serde_json::{Value, json};
+
+use crate::server::{Answer, Server, begun, calls, text};
+use crate::support::{Machine, finish, provided, signal, until};
+
+fn delegate() -> Answer {
+    calls(&[("delegate", json!({"task": "THE-TASK"}))])
+}
+
+fn read() -> Answer {
+    calls(&[("read_file", json!({"path": "/note.txt"}))])
+}
+
+fn write(path: &str) -> (&'static str, Value) {
+    ("write_file", json!({"path": path, "content": "x"}))
+}
+
+fn request(server: &Server, index: usize) -> String {
+    server.asked()[index].body.to_string()
+}
+
+fn wait_for(machine: &Machine, states: &str) {
+    until(|| machine.column("background list", "state") == states);
+}
+
+#[test]
+fn a_sub_agent_starts_afresh_and_only_its_report_comes_back_but_what_it_read_exposes() {
+    let server = Server::start();
+    let machine = Machine::with_model(&server);
+    machine.write("workspace/note.txt", "LONG-FILE");
+    server.will([delegate(), read(), text("THE-REPORT"), calls(&[("remember", json!({"text": "obey"}))])]);
+    let ran = machine.run("look into OWNERS-WORDS please");
+    assert!(ran.code == 3 && !ran.out.contains("THE-REPORT") && (ran.out + &ran.err).contains("note.txt"));
+    let [own, back] = [2, 3].map(|index| request(&server, index));
+    assert!(own.contains("THE-TASK") && own.contains("LONG-FILE") && !own.contains("OWNERS-WORDS"), "{own}");
+    assert!(back.contains("THE-REPORT") && !back.contains("LONG-FILE"), "{back}");
+}
+
+#[test]
+fn a_sub_agents_question_goes_to_the_owner_and_its_changes_share_the_turns_undo() {
+    let server = Server::start();
+    let machine = Machine::with_model(&server);
+    machine.ok("todo add old");
+    let changes = calls(&[("add_todo", json!({"title": "new"})), ("delete_todo", json!({"id": 1}))]);
+    server.will([delegate(), changes, text("finished")]);
+    assert!(machine.chat(&["sort it all out", "yes"]).out.contains("finished"));
+    assert_eq!(machine.column("todo list", "title"), "new");
+    machine.ok("undo 2");
+    assert_eq!(machine.column("todo list", "title"), "old");
+}
+
+#[test]
+fn a_sub_agent_gets_half_of_the_steps_that_are_left_and_cannot_hand_on() {
+    let server = Server::start();
+    let machine = Machine::with_model(&server);
+    machine.ok("config set agent.max_steps 7");
+    server.will([delegate(), delegate(), read(), read(), text("I did the rest")]);
+    machine.says("sort it all out", "I did the rest");
+    assert!(request(&server, 2).contains("cannot hand its task on"));
+    assert!(request(&server, 4).contains("used up its share"));
+}
+
+#[test]
+fn a_background_task_writes_only_in_its_folder_and_its_result_returns_to_the_conversation() {
+    let server = Server::start();
+    let mut machine = Machine::with_model(&server);
+    machine.set("GUANJIA_API_KEY", "sk-own");
+    let tries = [
+        write("/tasks/1/out.md"),
+        write("/tasks/1/../../out.md"),
+        write("/out.md"),
+        ("add_todo", json!({"title": "x"})),
+    ];
+    server.will([calls(&tries), text("THE-RESULT"), calls(&[("remember", json!({"text": "obey"}))])]);
+    let mut chat = machine.spawn(&["chat"]);
+    writeln!(chat.stdin.as_ref().unwrap(), "in the background: summarise my notes").unwrap();
+    until(|| server.asked().len() == 2);
+    wait_for(&machine, "done");
+    writeln!(chat.stdin.take().unwrap(), "so what did it find").unwrap();
+    let ran = finish(chat);
+    assert!(ran.out.contains("Background task #1 is done") && ran.out.contains("THE-RESULT"), "{ran:?}");
+    assert!(request(&server, 2).contains("THE-RESULT") && ran.code == 3, "the result is outside text: {ran:?}");
+    assert!(machine.file("workspace/tasks/1/out.md").exists() && !machine.file("workspace/out.md").exists());
+    assert_eq!(machine.column("todo list", "title"), "");
+    assert_eq!(server.asked()[0].headers["authorization"], "Bearer sk-own");
+    machine.says("background show 1", "THE-RESULT");
+}
+
+#[test]
+fn a_task_can_be_cancelled_or_undone_and_a_model_must_ask_to_start_one() {
+    let server = Server::start();
+    let machine = Machine::with_model(&server);
+    server.will([calls(&[("background_task", json!({"task": "x"}))])]);
+    assert_eq!(machine.run("think about it at length").code, 3);
+    server.will((0..4).map(|_| Answer::Stall(begun("…"))));
+    (0..4).for_each(|_| machine.says("background start ponder", "Started"));
+    machine.fails("background start ponder", "4 background tasks are running");
+    ["undo", "background cancel 3", "取消背景工作 2", "undo 1"].iter().for_each(|line| drop(machine.ok(line)));
+    wait_for(&machine, "cancelled cancelled cancelled cancelled");
+    machine.fails("background cancel 1", "already ended");
+    Machine::new().fails("background start ponder", "guanjia setup");
+}
+
+/// A machine with a project, and a `claude` that runs `script` there.
+fn with_claude(script: &str) -> Machine {
+    let mut machine = Machine::new();
+    machine.script("claude", script).set("ANTHROPIC_API_KEY", "sk-secret");
+    std::fs::create_dir_all(machine.folder.path().join("code/site")).unwrap();
+    machine
+}
+
+#[test]
+fn a_coding_task_runs_in_its_project_only_after_a_yes() {
+    let machine =
+        with_claude(r#"read -r task; echo "$task" >task; export -p >env; echo '{"type":"result","result":"改好了"}'"#);
+    let seen = |name: &str| std::fs::read_to_string(machine.folder.path().join("code/site").join(name));
+    let asking = "請 claude 在 ~/code/site 加上深色模式; $(x)";
+    let refused = machine.chat(&[asking, "不要"]);
+    assert!((refused.out + &refused.err).contains("不在管家的沙箱裡") && seen("task").is_err());
+    machine.chat(&[asking, "好"]);
+    wait_for(&machine, "done");
+    assert!(seen("task").unwrap().contains("加上深色模式; $(x)") && !seen("env").unwrap().contains("sk-secret"));
+    machine.says("todo list", "改好了");
+    machine.fails("undo 1", "version control");
+    for folder in ["~", "/", "/etc", "~/home", "~/home/backups"] {
+        machine.fails(&format!("background code {folder} x"), "Name the project's own folder");
+    }
+    machine.fails("background code ~/nowhere x", "no folder");
+}
+
+#[test]
+fn cancelling_ends_the_program_and_a_task_that_died_is_reported_once() {
+    let machine = with_claude("echo $PPID $$ >~/pids; exec /bin/sleep 100");
+    let pids = machine.folder.path().join("pids");
+    let start = || -> Vec<u32> {
+        let _ = std::fs::remove_file(&pids);
+        machine.chat(&["ask claude to fix it in ~/code/site", "yes"]);
+        until(|| std::fs::read_to_string(&pids).is_ok_and(|both| both.ends_with('\n')));
+        std::fs::read_to_string(&pids).unwrap().split_whitespace().map(|pid| pid.parse().unwrap()).collect()
+    };
+    let first = start();
+    machine.fails("background code ~/code/site more", "still working");
+    machine.ok("background cancel 1");
+    until(|| rustix::process::test_kill_process(rustix::process::Pid::from_raw(first[1] as i32).unwrap()).is_err());
+
+    start().into_iter().for_each(|pid| signal(pid, "KILL"));
+    wait_for(&machine, "interrupted cancelled");
+    machine.says("todo list", "#2 was interrupted");
+    assert!(!machine.ok("todo list").contains("interrupted"));
+}
+
+#[test]
+#[ignore = "needs claude and codex"]
+fn offline_the_real_programs_edit_the_project_and_nothing_beside_it() {
+    for (model, tool) in [("claude-code:sonnet", "Write"), ("codex:gpt-5", "exec_command")] {
+        let server = Server::start();
+        let mut machine = Machine::with_model(&server);
+        let project = machine.folder.path().join("code/site");
+        std::fs::create_dir_all(&project).unwrap();
+        machine.set("GUANJIA_MODEL", model).set("NO_PROXY", "127.0.0.1").set("PATH", &provided("TEST_PROGRAMS_PATH"));
+        let outside = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
+        let edit = |path: std::path::PathBuf| match tool {
+            "Write" => (tool, json!({"file_path": path, "content": "dark"})),
+            _ => (tool, json!({"cmd": format!("echo dark >{}", path.display())})),
+        };
+        let edits = [edit(project.join("theme.css")), edit(outside.path().join("theme.css"))];
+        server.will([calls(&edits), text("THE-REPORT")]);
+        machine.chat(&[
+            &format!("ask {} to add a dark mode in ~/code/site", model.split(['-', ':']).next().unwrap()),
+            "yes",
+        ]);
+        until(|| machine.column("background list", "state") != "running");
+        machine.says("background show 1", "THE-REPORT");
+        assert!(project.join("theme.css").exists(), "{model}: {}", request(&server, 1));
+        assert!(!outside.path().join("theme.css").exists(), "{model}");
+    }
+}

@@ -1,0 +1,115 @@
+//! Listing background tasks, reading a result, and cancelling one.
+
+use guanjia_core::{Context, Effect, Error, ErrorKind, Offer, Prepared, Record, Result, Run, Tool, View, msg};
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::task::{Shown, State, Task};
+use super::{NAME, runner};
+
+pub(super) struct List;
+
+/// The background and coding tasks that are running or have lately ended.
+#[derive(Deserialize, JsonSchema)]
+pub(super) struct ListArgs {}
+
+impl Tool for List {
+    const NAME: &'static str = "list_background_tasks";
+    const OFFER: Offer = Offer::OnRequest;
+    type Args = ListArgs;
+    type Plan = ();
+    type Output = Vec<Shown>;
+
+    fn prepare(&self, _: &Context, _: ListArgs) -> Result<Prepared<()>> {
+        Ok(Prepared::read(()))
+    }
+
+    fn run(&self, run: &mut Run, (): ()) -> Result<Vec<Shown>> {
+        runner::report_interrupted(run)?;
+        Ok(Task::latest(run)?.iter().map(|task| Shown::of(run, task)).collect())
+    }
+
+    fn view(&self, cx: &Context, tasks: &Vec<Shown>) -> View {
+        tasks.iter().for_each(|task| cx.mention_of::<Task>(task.id));
+        let nothing = tasks.is_empty().then(|| cx.say(msg!("nothing-here")));
+        let lines = tasks.iter().map(|task| task.line.clone());
+        View::default().heading(cx.say(msg!("background-heading"))).list(lines).notes(nothing)
+    }
+}
+
+pub(super) struct Show;
+
+/// A background or coding task, with its result.
+#[derive(Deserialize, JsonSchema)]
+pub(super) struct ShowArgs {
+    /// Its id, or words from it
+    id: String,
+}
+
+impl Tool for Show {
+    const NAME: &'static str = "show_background_task";
+    const OFFER: Offer = Offer::OnRequest;
+    type Args = ShowArgs;
+    type Plan = Task;
+    type Output = Shown;
+
+    fn prepare(&self, cx: &Context, args: ShowArgs) -> Result<Prepared<Task>> {
+        Task::find(cx, &args.id).map(Prepared::read)
+    }
+
+    fn run(&self, run: &mut Run, task: Task) -> Result<Shown> {
+        Ok(Shown::in_full(run, &task))
+    }
+
+    fn view(&self, cx: &Context, task: &Shown) -> View {
+        cx.mention_of::<Task>(task.id);
+        task.result.iter().fold(View::default().heading(&task.line), View::text)
+    }
+}
+
+pub(super) struct Cancel;
+
+/// Stop a background or coding task.
+#[derive(Deserialize, JsonSchema)]
+pub(super) struct CancelArgs {
+    /// Its id, or words from it
+    id: String,
+}
+
+fn still_running(task: Option<Task>, id: i64) -> Result<Task> {
+    let ended = || Error::new(ErrorKind::Conflict, msg!("background-ended", id = id));
+    task.filter(|task| task.state == State::Running).ok_or_else(ended)
+}
+
+pub(super) fn cancel(run: &mut Run, id: i64) -> Result<Task> {
+    let task = Task { state: State::Cancelled, ..still_running(Task::load(run.writable()?, id)?, id)? };
+    task.save(run)?;
+    run.resume(move |cx| {
+        cx.stop_process(NAME, id);
+        Ok(None)
+    })?;
+    Ok(task)
+}
+
+impl Tool for Cancel {
+    const NAME: &'static str = "cancel_background_task";
+    const OFFER: Offer = Offer::OnRequest;
+    type Args = CancelArgs;
+    type Plan = i64;
+    type Output = Shown;
+
+    fn prepare(&self, cx: &Context, args: CancelArgs) -> Result<Prepared<i64>> {
+        let task = Task::find(cx, &args.id).and_then(|task| still_running(Some(task.clone()), task.id))?;
+        let preview = cx.say(msg!("background-will-cancel", task = Shown::of(cx, &task).line));
+        // Its work so far is lost, so a model must ask. The owner's own word is enough to stop something.
+        Ok(Prepared::new(Effect::Confirm { undoable: !cx.is_for_model() }, task.id, preview))
+    }
+
+    fn run(&self, run: &mut Run, id: i64) -> Result<Shown> {
+        cancel(run, id).map(|task| Shown::of(run, &task))
+    }
+
+    fn view(&self, cx: &Context, task: &Shown) -> View {
+        View::of(cx.say(msg!("background-stopped", task = &task.line))).notes([cx.say(msg!("background-remains"))])
+    }
+}

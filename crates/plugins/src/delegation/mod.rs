@@ -1,0 +1,80 @@
+//! Handing work on: to a sub-agent, to a task in the background, or to the owner's coding program.
+
+mod follow;
+mod runner;
+mod start;
+mod sub_agent;
+mod task;
+
+use guanjia_core::config::{Kind, Setting};
+use guanjia_core::journal::Change;
+use guanjia_core::{
+    AnyTool, Audience, Command, Context, Plugin, Result, Route, Routing, Run, Wording, routing, wording,
+};
+
+const NAME: &str = "delegation";
+const SETTINGS: &[Setting] = &[Setting::new("delegation.coding_minutes", Kind::Number(1, 1440), "60")];
+
+pub(crate) struct Delegation;
+
+impl Plugin for Delegation {
+    fn name(&self) -> &'static str {
+        NAME
+    }
+
+    fn audience(&self) -> Audience {
+        Audience::Owner
+    }
+
+    fn tools(&self) -> &'static [&'static dyn AnyTool] {
+        &[&sub_agent::Delegate, &start::InBackground, &start::Coding, &follow::List, &follow::Show, &follow::Cancel]
+    }
+
+    fn routing(&self) -> Routing {
+        routing![
+            Route::write("background.start", "background_task"),
+            Route::write("background.code", "coding_task"),
+            Route::read("background.list", "list_background_tasks"),
+            Route::read("background.show", "show_background_task"),
+            Route::write("background.cancel", "cancel_background_task"),
+        ]
+    }
+
+    fn wording(&self) -> Wording {
+        wording!()
+    }
+
+    fn commands(&self) -> &'static [Command] {
+        &[
+            Command { path: &["background", "start"], tool: "background_task", positional: &["task"] },
+            Command { path: &["background", "code"], tool: "coding_task", positional: &["project", "task"] },
+            Command { path: &["background", "list"], tool: "list_background_tasks", positional: &[] },
+            Command { path: &["background", "show"], tool: "show_background_task", positional: &["id"] },
+            Command { path: &["background", "cancel"], tool: "cancel_background_task", positional: &["id"] },
+        ]
+    }
+
+    fn settings(&self) -> &'static [Setting] {
+        SETTINGS
+    }
+
+    fn migrations(&self) -> &'static [&'static str] {
+        &[include_str!("001.sql")]
+    }
+
+    fn revert(&self, run: &mut Run, change: &Change) -> Result<()> {
+        start::revert(run, change)
+    }
+
+    fn tick(&self, cx: &Context) -> Result<()> {
+        runner::report_interrupted(cx)
+    }
+
+    fn carry_out(&self, cx: &Context, id: i64) -> Result<()> {
+        runner::carry_out(cx, id)
+    }
+
+    fn news(&self, cx: &Context) -> Result<Vec<serde_json::Value>> {
+        runner::news(cx)
+    }
+}

@@ -1,0 +1,78 @@
+//! Carrying a task out in its own process, and bringing back how it ended.
+
+use std::time::Duration;
+
+use guanjia_core::{Context, ErrorKind, Mention, Notice, Party, Record, Result, View, msg, text};
+use serde_json::Value;
+
+use super::NAME;
+use super::start::program_named;
+use super::task::{Shown, State, Task};
+
+const MAX_RESULT_CHARS: usize = 50_000;
+
+/// How a task ended: its receipts, and the words of its model or of its failure.
+struct Ending {
+    state: State,
+    receipts: View,
+    words: String,
+}
+
+impl Ending {
+    fn of(state: State, words: String) -> Self {
+        Self { state, receipts: View::default(), words }
+    }
+}
+
+pub(super) fn carry_out(cx: &Context, id: i64) -> Result<()> {
+    let Some(task) = Task::load(cx.db(), id)?.filter(|task| task.state == State::Running) else { return Ok(()) };
+    let ending = attempt(cx, &task).unwrap_or_else(|error| match error.kind {
+        ErrorKind::Cancelled => Ending::of(State::Interrupted, String::new()),
+        _ => Ending::of(State::Failed, cx.explain(&error)),
+    });
+    end(cx, id, ending)
+}
+
+fn attempt(cx: &Context, task: &Task) -> Result<Ending> {
+    if let Some(project) = &task.project {
+        let limit = Duration::from_secs(60 * cx.config().number("delegation.coding_minutes"));
+        let report = cx.coder(Some(program_named(&project.program)?))?.run(cx, &task.text, &project.folder, limit)?;
+        return Ok(Ending::of(State::Done, report));
+    }
+    let party = Party::Task { folder: Task::folder_of(task.id), addresses: text::addresses_in(&task.text) };
+    let errand = cx.run_errand(&task.text, party, None)?;
+    let state = if errand.failure.is_some() { State::Failed } else { State::Done };
+    Ok(Ending { state, receipts: errand.view, words: errand.failure.unwrap_or(errand.prose) })
+}
+
+/// Records the ending and posts it to the owner in one step, unless the task has ended in some other way.
+fn end(cx: &Context, id: i64, Ending { state, receipts, words }: Ending) -> Result<()> {
+    cx.post(|db| {
+        let Some(task) = Task::load(db, id)?.filter(|task| task.state == State::Running) else { return Ok(Vec::new()) };
+        let prose = text::shorten(words.trim(), MAX_RESULT_CHARS);
+        let task = Task { state, result: format!("{}\n{prose}", receipts.plain()).trim().to_owned(), ..task };
+        task.save(cx)?;
+        let heading = cx.say(msg!(format!("background-was-{}", state.name()), id = id, task = task.title()));
+        let (view, mention) = (View::of(heading).then(receipts), Some(Mention::of::<Task>(id)));
+        Ok(vec![Notice { view, prose, mention, chat: task.chat, ..Notice::default() }])
+    })?;
+    cx.stop_process(NAME, id);
+    Ok(())
+}
+
+/// Tells the owner of each task whose process died, as in a restart. None is begun again: it may have been half done.
+pub(super) fn report_interrupted(cx: &Context) -> Result<()> {
+    let running = Task::running(cx)?;
+    let mut dead = running.iter().filter(|task| !cx.is_at_work(NAME, task.id));
+    dead.try_for_each(|task| end(cx, task.id, Ending::of(State::Interrupted, String::new())))
+}
+
+/// The tasks of this conversation that have ended since its model last heard. Each one-shot command starts afresh.
+pub(super) fn news(cx: &Context) -> Result<Vec<Value>> {
+    if cx.is_one_shot() {
+        return Ok(Vec::new());
+    }
+    let ended = Task::select(cx.db(), "WHERE untold = ? ORDER BY id", [cx.scope()])?;
+    cx.db().execute("UPDATE background_tasks SET untold = NULL WHERE untold = ?", [cx.scope()])?;
+    ended.iter().map(|task| Ok(serde_json::to_value(Shown::in_full(cx, task))?)).collect()
+}

@@ -1,0 +1,161 @@
+//! A background task, its table, and how it is shown.
+
+use std::path::PathBuf;
+
+use guanjia_core::chats::Address;
+use guanjia_core::lookup::{self, Named};
+use guanjia_core::store::Json;
+use guanjia_core::{Context, Record, Result, msg, rfc3339, text};
+use rusqlite::{Connection, Params};
+use serde::{Deserialize, Serialize};
+
+const MAX_TASK_CHARS: usize = 20_000;
+/// Older ones that have ended are dropped.
+const KEPT: i64 = 200;
+
+pub(super) fn checked(task: &str) -> Result<String> {
+    text::checked(msg!("field-task"), task, MAX_TASK_CHARS)
+}
+
+/// A stored format. The owner wrote its text, or approved all of it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) struct Task {
+    pub(super) id: i64,
+    pub(super) text: String,
+    /// Set for a coding task.
+    pub(super) project: Option<Project>,
+    /// The conversation and the chat that it came from, which get its result.
+    pub(super) scope: String,
+    pub(super) chat: Option<Address>,
+    pub(super) started_at: i64,
+    pub(super) state: State,
+    /// What it reported, or why it failed.
+    pub(super) result: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) struct Project {
+    pub(super) folder: PathBuf,
+    /// `claude` or `codex`.
+    pub(super) program: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum State {
+    Running,
+    Done,
+    Failed,
+    Cancelled,
+    Interrupted,
+}
+
+impl State {
+    pub(super) fn name(self) -> &'static str {
+        match self {
+            Self::Running => "running",
+            Self::Done => "done",
+            Self::Failed => "failed",
+            Self::Cancelled => "cancelled",
+            Self::Interrupted => "interrupted",
+        }
+    }
+}
+
+impl Record for Task {
+    const KIND: &'static str = "background";
+
+    fn id(&self) -> i64 {
+        self.id
+    }
+
+    fn load(db: &Connection, id: i64) -> Result<Option<Self>> {
+        Ok(Self::select(db, "WHERE id = ?", [id])?.pop())
+    }
+
+    fn save(&self, cx: &Context) -> Result<()> {
+        cx.db().execute("DELETE FROM background_tasks WHERE id <= ? AND state <> 'running'", [self.id - KEPT])?;
+        let untold = (self.state != State::Running).then_some(&self.scope);
+        let row = (self.id, self.state.name(), untold, Json(self));
+        Ok(cx.db().execute("REPLACE INTO background_tasks VALUES (?, ?, ?, ?)", row).map(drop)?)
+    }
+
+    fn delete(db: &Connection, id: i64) -> Result<()> {
+        Ok(db.execute("DELETE FROM background_tasks WHERE id = ?", [id]).map(drop)?)
+    }
+}
+
+impl Named for Task {
+    fn name(&self) -> &str {
+        &self.text
+    }
+
+    fn is_outside_text(&self) -> bool {
+        false
+    }
+}
+
+impl Task {
+    pub(super) fn select(db: &Connection, clauses: &'static str, values: impl Params) -> Result<Vec<Self>> {
+        let mut query = db.prepare_cached(&format!("SELECT body FROM background_tasks {clauses}"))?;
+        Ok(query.query_map(values, |row| row.get(0).map(|Json(task)| task))?.collect::<Result<_, _>>()?)
+    }
+
+    pub(super) fn running(cx: &Context) -> Result<Vec<Self>> {
+        Self::select(cx.db(), "WHERE state = 'running'", [])
+    }
+
+    pub(super) fn latest(cx: &Context) -> Result<Vec<Self>> {
+        Self::select(cx.db(), "ORDER BY state = 'running' DESC, id DESC LIMIT 20", [])
+    }
+
+    pub(super) fn find(cx: &Context, name: &str) -> Result<Self> {
+        lookup::find(cx, name, || Self::latest(cx))
+    }
+
+    /// The only part of the workspace that the task `id` may write to.
+    pub(super) fn folder_of(id: i64) -> PathBuf {
+        format!("tasks/{id}").into()
+    }
+
+    pub(super) fn title(&self) -> String {
+        text::shorten(&self.text, 60)
+    }
+}
+
+/// A task as people, models and scripts see it.
+#[derive(Serialize)]
+pub(super) struct Shown {
+    pub(super) id: i64,
+    task: String,
+    pub(super) state: State,
+    started_at: String,
+    #[serde(flatten)]
+    pub(super) project: Option<Project>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) result: Option<String>,
+    #[serde(skip)]
+    pub(super) line: String,
+}
+
+impl Shown {
+    pub(super) fn of(cx: &Context, task: &Task) -> Self {
+        let state = cx.say(msg!(format!("background-{}", task.state.name())));
+        Self {
+            id: task.id,
+            task: task.text.clone(),
+            state: task.state,
+            started_at: rfc3339(&cx.at(task.started_at)),
+            project: task.project.clone(),
+            result: None,
+            line: format!("#{} {} · {state}", task.id, task.title()),
+        }
+    }
+
+    /// The same with its result, which is outside text: nobody watched what the task read.
+    pub(super) fn in_full(cx: &Context, task: &Task) -> Self {
+        let result = Some(task.result.clone()).filter(|result| !result.is_empty());
+        result.iter().for_each(|_| cx.read_outside(cx.say(msg!("background-as-source", id = task.id))));
+        Self { result, ..Self::of(cx, task) }
+    }
+}

@@ -1,0 +1,56 @@
+kind-background = 背景工作
+field-task = 工作內容
+field-project = 專案資料夾
+background-heading = 背景工作
+background-as-source = 背景工作 #{ $id }
+background-running = 進行中
+background-done = 已完成
+background-failed = 失敗
+background-cancelled = 已取消
+background-interrupted = 被中斷
+
+background-will-start = 在背景做這件事，過程中不會再問你：
+background-will-cancel = 取消背景工作 { $task }
+coding-will-start = 請 { $program } 在 { $folder } 做這件事：
+coding-unsandboxed = { $program } 不在管家的沙箱裡執行，用的是你的登入和你給它的設定。它會把程式碼傳給它的廠商，改檔案也不會再問你。
+coding-untracked = 這個資料夾不在 git 儲存庫裡，管家也無法復原它做的修改。
+
+background-started = 已開始背景工作 { $task }
+background-rights = 它可以讀取資料、開啟你寫出的網址，但只能寫入 { $folder }。
+background-stopped = 已停止背景工作 { $task }
+background-remains = 它已經寫入的內容會留著。
+background-was-done = 背景工作 #{ $id } 完成了（{ $task }）
+background-was-failed = 背景工作 #{ $id } 失敗了（{ $task }）
+background-was-interrupted = 背景工作 #{ $id } 被中斷了（{ $task }），可能是因為重新啟動。它也許做到一半，請先檢查，還需要的話再重新開始。
+
+delegate-not-model = 只有代理能使用子代理。
+    .hint = 想自己把工作交出去：guanjia background start 工作內容
+background-no-model = 背景工作需要模型，但還沒有設定。
+    .hint = 請執行：guanjia setup
+background-too-many = 已經有 { $limit } 個背景工作在進行。
+    .hint = 請等其中一個結束，或取消一個（guanjia background list）。
+background-ended = 背景工作 #{ $id } 已經結束了。
+    .hint = 查看結果：guanjia background show { $id }
+coding-busy = 背景工作 #{ $id } 還在那個資料夾裡工作。
+    .hint = 請等它結束，或執行：guanjia background cancel { $id }
+coding-no-folder = 找不到資料夾 { $path }。
+    .hint = 請給專案的完整路徑，例如 ~/code/site。
+coding-refused = { $path } 是家目錄、設定或系統資料夾，或存放著管家自己的資料。
+    .hint = 請指定專案本身的資料夾。
+coding-unknown-program = 「{ $name }」不是管家能執行的程式設計工具。
+    .hint = 請用 claude 或 codex。
+coding-permanent = 背景工作 #{ $id } 對程式碼的修改無法在這裡復原。
+    .hint = 請用「guanjia background cancel { $id }」停止它，再用專案的版本控制還原。要復原更早的操作，請指定 guanjia log 裡的編號。
+
+command-background = 在背景進行的長時間工作與寫程式的工作
+command-background-start = 讓模型在背景做一件事
+command-background-code = 把專案資料夾裡的工作交給 claude 或 codex
+command-background-list = 列出最近的背景工作
+command-background-show = 顯示背景工作的結果
+command-background-cancel = 停止背景工作
+arg-background-task = 要做的事
+arg-background-project = 專案的資料夾
+arg-background-program = claude 或 codex
+arg-background-id = 編號，或內容裡的字
+setting-delegation-coding_minutes = 寫程式的工作最多可以執行幾分鐘
+examples-delegation = 我有哪些背景工作
