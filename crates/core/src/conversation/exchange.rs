@@ -71,7 +71,8 @@ impl<'a> Exchange<'a> {
             self.warn_of(self.conversation.transcript.link(turn, action, &self.model_calls));
         }
         if action.is_some() {
-            self.warn_of(self.conversation.assistant.store.back_up_daily());
+            let assistant = self.conversation.assistant;
+            self.warn_of(assistant.store.back_up_daily(&assistant.executable));
         }
         (self.emit)(Event::Done { status });
         status

@@ -248,7 +248,7 @@ setting-model-fallbacks = The models to move to on an outage, in order
 setting-model-daily_calls = The most model calls in a day
 setting-model-daily_usd = The most US dollars to spend in a day
 setting-compaction-tokens = Summarise a conversation's older turns past this many tokens
-setting-compaction-messages = Or past this many messages
+setting-compaction-messages = Summarise a conversation's older turns past this many messages
 
 ## Long conversations, fallbacks and spending
 

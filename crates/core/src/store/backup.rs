@@ -1,25 +1,22 @@
-//! Automatic backups, setting a damaged database aside, and restoring.
+//! Backups, setting a damaged database aside, and restoring.
 
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use jiff::ZonedDateTime;
-use jiff::civil::Date;
 use rusqlite::{Connection, MAIN_DB, OpenFlags};
 
 use super::{Store, schema, with_suffix};
 use crate::home::{create_private, lock_folder, private_folder};
 use crate::{Clock, Error, ErrorKind, Home, Registry, Result, msg};
 
-const DAILY_KEPT: usize = 7;
-const FRESH_FOR: Duration = Duration::from_secs(3600);
 const DAMAGED: &str = "damaged";
-const DAILY: &str = "daily-";
+pub(super) const DAILY: &str = "daily-";
 /// The daily backup that was the latest when damage was found. It is never rotated out.
 const RESCUED: &str = "before-damage";
 
-fn folder(home: &Home) -> PathBuf {
+pub(super) fn folder(home: &Home) -> PathBuf {
     home.data.join("backups")
 }
 
@@ -28,7 +25,7 @@ pub(super) fn name(reason: &str, now: &ZonedDateTime) -> String {
 }
 
 /// The backups whose names start with `prefix`, oldest first.
-fn listed(home: &Home, prefix: &str) -> Vec<PathBuf> {
+pub(super) fn listed(home: &Home, prefix: &str) -> Vec<PathBuf> {
     let files = fs::read_dir(folder(home)).into_iter().flatten().flatten();
     let wanted = |name: &str| name.starts_with(prefix) && name.ends_with(".db");
     let mut paths: Vec<PathBuf> =
@@ -55,7 +52,7 @@ pub(super) fn save(db: &Connection, home: &Home, name: &str) -> Result<PathBuf> 
 }
 
 /// The copy appears whole or not at all.
-fn copy_to(db: &Connection, home: &Home, path: &Path) -> Result<()> {
+pub(super) fn copy_to(db: &Connection, home: &Home, path: &Path) -> Result<()> {
     private_folder(&folder(home))?;
     let draft = folder(home).join("unfinished");
     create_private(&draft).map_err(|error| Error::io(&draft, &error))?;
@@ -67,27 +64,6 @@ fn copy_to(db: &Connection, home: &Home, path: &Path) -> Result<()> {
     });
     let _ = fs::remove_file(&draft);
     kept
-}
-
-/// Makes today's backup, or renews it if it is over an hour old, and drops the oldest days.
-pub(super) fn daily(db: &Connection, home: &Home, today: Date) -> Result<()> {
-    let path = folder(home).join(format!("{DAILY}{today}.db"));
-    let is_fresh = || age_of(&path).is_some_and(|age| age < FRESH_FOR);
-    if is_fresh() {
-        return Ok(());
-    }
-    let _lock = lock_folder(&home.data)?;
-    if !is_fresh() {
-        copy_to(db, home, &path)?;
-        for old in listed(home, DAILY).iter().filter(|other| **other != path).rev().skip(DAILY_KEPT - 1) {
-            let _ = fs::remove_file(old);
-        }
-    }
-    Ok(())
-}
-
-fn age_of(path: &Path) -> Option<Duration> {
-    Some(fs::metadata(path).ok()?.modified().ok()?.elapsed().unwrap_or_default())
 }
 
 /// A database that was set aside as damaged and is still there, with the backup that was kept for it.

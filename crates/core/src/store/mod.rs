@@ -1,6 +1,7 @@
 //! One SQLite file that several processes can share.
 
 mod backup;
+mod daily;
 mod rows;
 mod schema;
 mod tallies;
@@ -11,6 +12,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 pub use backup::{back_up, latest_backup, restore, unresolved_damage};
+pub use daily::{BACKUP_COMMAND, back_up_apart};
 pub(crate) use rows::{dump, load};
 use rusqlite::config::DbConfig;
 use rusqlite::types::{Assign, FromSql, FromSqlError, FromSqlResult, ValueRef};
@@ -169,11 +171,6 @@ impl Store {
             let _ = self.db.execute_batch("ROLLBACK");
         }
         outcome
-    }
-
-    /// Makes today's automatic backup unless it is fresh.
-    pub(crate) fn back_up_daily(&self) -> Result<()> {
-        self.file.as_ref().map_or(Ok(()), |(home, _)| backup::daily(&self.db, home, self.clock.now().date()))
     }
 
     /// Reads the whole database for damage, and tries a write.

@@ -14,7 +14,7 @@ use std::process::ExitCode;
 
 pub(crate) use grammar::call_in;
 use guanjia_core::config::Variables;
-use guanjia_core::{Error, Input, Result, Status, WORK_COMMAND, documents, msg};
+use guanjia_core::{Error, Input, Result, Status, WORK_COMMAND, documents, msg, store};
 use output::Output;
 pub(crate) use output::bar;
 pub(crate) use surroundings::Surroundings;
@@ -77,6 +77,9 @@ fn as_helper(arguments: &[OsString]) -> Option<bool> {
     match (first.to_str()?, rest) {
         (guanjia_models::RELAY_COMMAND, [socket]) => Some(guanjia_models::relay(socket.as_ref()).is_ok()),
         (documents::READER_COMMAND, [limit]) => Some(documents::serve(limit.to_str()?.parse().ok()?).is_ok()),
+        (store::BACKUP_COMMAND, [data, day]) => {
+            Some(store::back_up_apart(data.as_ref(), day.to_str()?.parse().ok()?).is_ok())
+        }
         (WORK_COMMAND, [plugin, id]) => Some(work(plugin.to_str()?, id.to_str()?.parse().ok()?).is_ok()),
         _ => None,
     }

@@ -6,7 +6,7 @@ use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::os::unix::process::CommandExt;
 
-use crate::support::{BINARY, Machine, finish};
+use crate::support::{BINARY, Machine, finish, until};
 
 #[test]
 fn bad_arguments() {
@@ -119,6 +119,24 @@ fn a_damaged_database_is_set_aside_whole_and_the_advice_restores_it() {
         machine.ok(&format!("restore {}", saved.as_str().unwrap()));
         assert_eq!(machine.column("todo list", "title"), "meanwhile");
     }
+}
+
+#[test]
+fn a_large_database_is_backed_up_by_another_process_or_else_by_the_next_change() {
+    let mut machine = Machine::new();
+    machine.ok("todo add first");
+    machine.database().execute("INSERT INTO file_versions VALUES (1, zeroblob(1000000))", []).unwrap();
+    let marker = machine.file("backups/begun");
+    machine.at("12-24T10:00").ok("todo add second");
+    until(|| machine.file("backups/daily-2026-12-24.db").exists() && !marker.exists());
+    let abandoned = fs::File::create(&marker).unwrap();
+    machine.at("12-25T10:00").ok("todo add third");
+    assert!(!machine.file("backups/daily-2026-12-25.db").exists());
+    abandoned.set_modified(std::time::UNIX_EPOCH).unwrap();
+    machine.ok("todo add fourth");
+    assert!(machine.file("backups/daily-2026-12-25.db").exists() && !marker.exists());
+    machine.ok(&format!("restore {}", machine.file("backups/daily-2026-12-24.db").display()));
+    assert_eq!(machine.column("todo list", "title"), "first second");
 }
 
 #[test]
