@@ -213,3 +213,14 @@ command-import = Import an export, a file of todos, or another assistant's folde
 arg-import-path = An export, a CSV or JSON file, or the folder of Hermes Agent or OpenClaw
 arg-import-yes = Do not ask first
 imported-whole = Restored the export { $path }. Set your keys and passwords again: guanjia doctor shows what is missing.
+
+command-reference = Print every command, setting or tool
+arg-reference-page = commands, settings or tools
+arg-reference-man = As a man page, not Markdown
+reference-commands = Commands of guanjia, a personal assistant
+reference-commands-opening = `guanjia SENTENCE` does one thing and exits, and `guanjia` alone opens the terminal interface. This page is the output of `guanjia reference commands`.
+reference-settings = Settings of guanjia
+reference-settings-opening = Each key of `config.toml`, with its default. Change one with `guanjia config set KEY VALUE`. This page is the output of `guanjia reference settings`.
+reference-tools = Tools that guanjia offers a model
+reference-tools-opening = Each is described as the model reads it, and `?` marks an optional argument. This page is the output of `guanjia reference tools`.
+reference-variable = { $name } overrides it

@@ -213,3 +213,14 @@ command-import = 匯入匯出的資料夾、待辦檔案，或其他助理的資
 arg-import-path = 匯出的資料夾、CSV 或 JSON 檔，或 Hermes Agent、OpenClaw 的資料夾
 arg-import-yes = 不先詢問
 imported-whole = 已還原 { $path }。金鑰和密碼要重新設定，guanjia doctor 會列出缺少的項目。
+
+command-reference = 列出所有指令、設定或工具
+arg-reference-page = commands、settings 或 tools
+arg-reference-man = 輸出成 man 手冊，而不是 Markdown
+reference-commands = 個人助理「管家」的指令
+reference-commands-opening = `guanjia 一句話` 辦好一件事就結束；只輸入 `guanjia` 會開啟終端機介面。本頁由 `guanjia reference commands` 產生。
+reference-settings = 管家的設定
+reference-settings-opening = `config.toml` 的每個設定和預設值，可以用 `guanjia config set KEY VALUE` 修改。本頁由 `guanjia reference settings` 產生。
+reference-tools = 管家提供給模型的工具
+reference-tools-opening = 說明是模型讀到的原文，`?` 表示可以省略的引數。本頁由 `guanjia reference tools` 產生。
+reference-variable = 環境變數 { $name } 優先

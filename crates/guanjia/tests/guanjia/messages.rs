@@ -91,3 +91,13 @@ fn tools_have_distinct_names_and_descriptions_and_undo_is_not_a_models() {
     }
     assert!(["undo", "redo"].iter().all(|name| registry.tool(name).unwrap().1.offer() == Offer::Never));
 }
+
+#[test]
+fn the_reference_pages_are_what_the_program_prints() {
+    for page in ["commands", "settings", "tools"] {
+        let path = format!("docs/reference/{page}.md");
+        let is_current =
+            std::fs::read_to_string(repository(&path)).unwrap() == Machine::new().ok(&format!("reference {page}"));
+        assert!(is_current, "run: GUANJIA_LANG=en cargo run -- reference {page} >{path}");
+    }
+}

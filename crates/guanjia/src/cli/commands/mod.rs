@@ -6,6 +6,7 @@ mod config;
 mod doctor;
 mod mcp;
 mod moving;
+mod reference;
 mod restore;
 mod route;
 mod ruler;
@@ -43,6 +44,7 @@ pub(super) const OWN: &[Own] = &[
     ruler::COMMAND,
     stats::COMMAND,
     completions::COMMAND,
+    reference::COMMAND,
 ];
 
 pub(super) fn run(around: &Surroundings, out: &mut Output, matches: &ArgMatches) -> Result<Exit> {

@@ -1,0 +1,105 @@
+//! `guanjia reference`: every command, setting or tool, from the declarations that the program itself runs on.
+
+mod page;
+
+use clap::{Arg, Command};
+use guanjia_core::config::{Kind, Setting};
+use guanjia_core::{AnyTool, Config, Offer, Plugin, msg};
+use page::{Page, Part};
+use serde_json::Value;
+
+use super::{Exit, Own, Surroundings, grammar, switch};
+
+pub(super) const COMMAND: Own = Own {
+    name: "reference",
+    arguments: |command| {
+        let page = Arg::new("page").value_name("PAGE").value_parser(["commands", "settings", "tools"]);
+        command.arg(page.required(true).hide_possible_values(true)).arg(switch("man"))
+    },
+    run: |around, out, given| {
+        let name = grammar::joined(given, "page").unwrap_or_default();
+        let (man, parts) = match name.as_str() {
+            "settings" => (("guanjia-settings", "5"), settings(around)),
+            "tools" => (("guanjia-tools", "7"), around.registry.plugins().filter_map(tools).collect()),
+            _ => (("guanjia", "1"), commands(around)),
+        };
+        let title = around.say(msg!(format!("reference-{name}")));
+        let page = Page { man, title, opening: around.say(msg!(format!("reference-{name}-opening"))), parts };
+        out.raw(&if given.get_flag("man") { page.roff() } else { page.markdown() });
+        Ok(Exit::Done)
+    },
+};
+
+fn commands(around: &Surroundings) -> Vec<Part> {
+    let root = grammar::tree(around);
+    let options =
+        Part { heading: around.say(msg!("heading-options")), entries: root.get_arguments().map(explained).collect() };
+    let groups = root.get_subcommands().filter(|command| command.get_name() != "help");
+    std::iter::once(options).chain(groups.map(group)).collect()
+}
+
+/// Each form of a command, and then each of their arguments once.
+fn group(command: &Command) -> Part {
+    let forms = || std::iter::once(command).chain(command.get_subcommands());
+    let usage = |form: &Command| {
+        let path = if std::ptr::eq(form, command) { vec![command] } else { vec![command, form] };
+        let written =
+            |argument: &Arg| if argument.is_required_set() { term(argument) } else { format!("[{}]", term(argument)) };
+        let words = path.iter().map(|command| command.get_name().to_owned()).chain(arguments(form).map(written));
+        (format!("guanjia {}", words.collect::<Vec<_>>().join(" ")), form.get_about().unwrap_or_default().to_string())
+    };
+    let mut entries: Vec<_> = forms().map(usage).collect();
+    for entry in forms().flat_map(arguments).map(explained) {
+        entries.extend(entries.iter().all(|(known, _)| *known != entry.0).then_some(entry));
+    }
+    Part { heading: command.get_name().to_owned(), entries }
+}
+
+fn arguments(command: &Command) -> impl Iterator<Item = &Arg> {
+    let flags = command.get_arguments().filter(|argument| !argument.is_positional() && !argument.is_global_set());
+    let mut positionals: Vec<_> = command.get_positionals().collect();
+    positionals.sort_by_key(|argument| argument.get_index());
+    positionals.into_iter().chain(flags)
+}
+
+fn term(argument: &Arg) -> String {
+    let value = argument.get_action().takes_values().then(|| argument.get_id().as_str().to_uppercase());
+    argument.get_long().map(|flag| format!("--{flag}")).into_iter().chain(value).collect::<Vec<_>>().join(" ")
+}
+
+fn explained(argument: &Arg) -> (String, String) {
+    (term(argument), argument.get_help().unwrap_or_default().to_string())
+}
+
+fn settings(around: &Surroundings) -> Vec<Part> {
+    let entry = |setting: &Setting| {
+        let is_plain =
+            matches!(setting.kind, Kind::Text | Kind::Url | Kind::Path | Kind::Switch | Kind::Time | Kind::Model);
+        let takes = (!is_plain).then(|| setting.kind.expected());
+        let variable = setting.variable.map(|name| msg!("reference-variable", name = name));
+        let notes: String = takes.into_iter().chain(variable).map(|note| format!(" ({})", around.say(note))).collect();
+        let default = if setting.default.is_empty() { String::new() } else { format!(" = {}", setting.default) };
+        (format!("{}{default}", setting.key), around.say(setting.description()) + &notes)
+    };
+    let section = |setting: &Setting| setting.key.split('.').next().unwrap_or_default();
+    let mut all = Config::defaults(&around.registry).settings().to_vec();
+    all.sort_by_key(section);
+    let part = |same: &[Setting]| {
+        Some(Part { heading: section(same.first()?).to_owned(), entries: same.iter().map(entry).collect() })
+    };
+    all.chunk_by(|one, next| section(one) == section(next)).filter_map(part).collect()
+}
+
+/// The tools of `plugin` that a model can call, in the words that it is given.
+fn tools(plugin: &dyn Plugin) -> Option<Part> {
+    let entry = |tool: &&dyn AnyTool| {
+        let spec = tool.spec();
+        let required = spec.parameters["required"].as_array().cloned().unwrap_or_default();
+        let names = spec.parameters["properties"].as_object().into_iter().flat_map(|all| all.keys());
+        let names = names
+            .map(|name| if required.contains(&Value::from(name.as_str())) { name.clone() } else { format!("{name}?") });
+        (format!("{}({})", spec.name, names.collect::<Vec<_>>().join(", ")), spec.description)
+    };
+    let entries: Vec<_> = plugin.tools().iter().filter(|tool| tool.offer() != Offer::Never).map(entry).collect();
+    (!entries.is_empty()).then(|| Part { heading: plugin.name().to_owned(), entries })
+}
