@@ -53,6 +53,7 @@ impl<'a> Matcher<'a> {
         self.depth += 1;
         let sentence = self.sentence;
         let matched = match node {
+            Node::Never => false,
             Node::Literal(literal) => sentence.literal(at, literal).is_some_and(|end| then(self, end)),
             Node::Gap => !sentence.is_mid_word(at) && then(self, sentence.skip_soft(at)),
             Node::Pause => {

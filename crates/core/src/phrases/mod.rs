@@ -4,13 +4,14 @@ mod matcher;
 mod sentence;
 mod template;
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use guanjia_when::Lang;
 use guanjia_when::text::{fold_char, is_han};
 use matcher::Matcher;
 use sentence::Sentence;
-use template::Node;
+use template::{Node, Scope};
 
 use crate::focus::Focus;
 use crate::{Arguments, Audience, Config, Context, Error, ErrorKind, Msg, Parts, Registry, Result, Route, msg};
@@ -58,8 +59,10 @@ struct Template<'a> {
     node: Node<'a>,
 }
 
-/// Every template that one speaker can use, in the order they are tried.
+/// Every template that one speaker can use and that could match one sentence, in the order they are tried.
 pub(crate) struct Phrasebook<'a> {
+    /// That sentence's characters, folded and sorted.
+    characters: Vec<char>,
     rules: Vec<Rule<'a>>,
     /// How many of `rules` every file can see.
     shared_rules: usize,
@@ -76,7 +79,7 @@ pub(crate) struct Heard<'a> {
 
 /// Checks that every template, the owner's included, can be read.
 pub fn check_phrases(parts: &Parts) -> Result<()> {
-    Phrasebook::load(&parts.registry, &parts.config, Audience::Owner, &parts.home.config_file(), |_| true).map(drop)
+    Phrasebook::load(&parts.registry, &parts.config, Audience::Owner, &parts.home.config_file(), "", |_| true).map(drop)
 }
 
 impl<'a> Phrasebook<'a> {
@@ -85,7 +88,7 @@ impl<'a> Phrasebook<'a> {
         let is_chinese = text.contains(is_han);
         let has_english = !is_chinese || text.contains(|c: char| fold_char(c).is_ascii_alphabetic());
         let wanted = |lang| if lang == Lang::ZhTw { is_chinese } else { has_english };
-        Self::load(cx.registry(), cx.config(), cx.audience(), &cx.assistant.home.config_file(), wanted)
+        Self::load(cx.registry(), cx.config(), cx.audience(), &cx.assistant.home.config_file(), text, wanted)
     }
 
     fn load(
@@ -93,12 +96,15 @@ impl<'a> Phrasebook<'a> {
         config: &'a Config,
         audience: Audience,
         config_file: &Path,
+        text: &str,
         wanted: impl Fn(Lang) -> bool,
     ) -> Result<Self> {
         let fault = |path: &Path, (line, problem): (usize, Msg)| {
             Error::new(ErrorKind::Config, msg!("file-line", path = path, line = line, problem = problem))
         };
-        let mut book = Self { rules: Vec::new(), shared_rules: 0, shared: Default::default(), templates: Vec::new() };
+        let characters = Vec::from_iter(BTreeSet::from_iter(text.chars().map(fold_char)));
+        let mut book =
+            Self { characters, rules: Vec::new(), shared_rules: 0, shared: Default::default(), templates: Vec::new() };
         book.read(include_str!("shared.phrases"), registry)
             .map_err(|problem| fault("shared.phrases".as_ref(), problem))?;
         book.shared_rules = book.rules.len();
@@ -144,24 +150,26 @@ impl<'a> Phrasebook<'a> {
         if self.rules.len() == own_rules || self.rules.last().is_none_or(|last| last.name != name) {
             self.rules.push(Rule { name, branches: Vec::new() });
         }
-        let branch = template::parse(source, &|name| self.find_rule(name, own_rules, self.rules.len() - 1))?;
-        if let Some(rule) = self.rules.last_mut() {
+        let rule = &|name: &str| self.find_rule(name, own_rules, self.rules.len() - 1);
+        let branch = template::parse(source, Scope { rule, characters: &self.characters })?;
+        if let Some(rule) = self.rules.last_mut().filter(|_| branch.can_match()) {
             rule.branches.push(branch);
         }
         Ok(())
     }
 
     fn add(&mut self, route: &'static Route, source: &'a str, own_rules: usize) -> Result<(), Msg> {
-        let rules = |name: &str| self.find_rule(name, own_rules, self.rules.len());
+        let rule = &|name: &str| self.find_rule(name, own_rules, self.rules.len());
+        let scope = Scope { rule, characters: &self.characters };
         let node = match source.strip_prefix("any ") {
             _ if source.chars().nth(MAX_TEMPLATE_CHARS).is_some() => {
                 Err(msg!("phrase-too-long", limit = MAX_TEMPLATE_CHARS))
             }
-            Some(parts) if parts.contains(" + ") && route.read_only => template::parse_any_order(parts, &rules),
+            Some(parts) if parts.contains(" + ") && route.read_only => template::parse_any_order(parts, scope),
             Some(parts) if parts.contains(" + ") => Err(msg!("phrase-any-order-writes", route = route.name)),
-            _ => template::parse(source, &rules),
+            _ => template::parse(source, scope),
         }?;
-        self.templates.push(Template { route, source, node });
+        self.templates.extend(node.can_match().then_some(Template { route, source, node }));
         Ok(())
     }
 

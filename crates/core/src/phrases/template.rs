@@ -1,14 +1,17 @@
 //! The template language; docs/phrases.md is its manual.
 
 use guanjia_when::Shape;
+use guanjia_when::text::fold_char;
 
 use crate::{Msg, msg};
 
 const MAX_DEPTH: usize = 12;
 const MAX_KEYS: usize = 4;
 
-/// A parsed template. It borrows its source, so that reading hundreds at start-up is cheap.
+/// A parsed template. Hundreds are read for each sentence, so it borrows its source and keeps only what could match.
 pub(super) enum Node<'a> {
+    /// Stands for whatever needs a character that the sentence lacks.
+    Never,
     Literal(&'a str),
     /// A word boundary, with any spaces and commas there.
     Gap,
@@ -45,27 +48,39 @@ pub(super) enum Slot<'a> {
     Words(usize),
 }
 
-/// Finds a rule by name. Only rules that are already defined can be found, so none can recur.
-pub(super) type Rules<'r> = &'r dyn Fn(&str) -> Option<usize>;
+/// What a template is read against.
+#[derive(Clone, Copy)]
+pub(super) struct Scope<'s> {
+    /// Finds a rule by name. Only rules that are already defined can be found, so none can recur.
+    pub(super) rule: &'s dyn Fn(&str) -> Option<usize>,
+    /// The sentence's characters, folded and sorted.
+    pub(super) characters: &'s [char],
+}
 
-pub(super) fn parse<'a>(source: &'a str, rules: Rules) -> Result<Node<'a>, Msg> {
-    let mut parser = Parser { rest: source, rules };
+impl Node<'_> {
+    pub(super) fn can_match(&self) -> bool {
+        !matches!(self, Self::Never)
+    }
+}
+
+pub(super) fn parse<'a>(source: &'a str, scope: Scope) -> Result<Node<'a>, Msg> {
+    let mut parser = Parser { rest: source, scope };
     let node = parser.choice(0)?;
     parser.rest.chars().next().map_or(Ok(node), |stray| Err(msg!("phrase-stray", mark = stray.to_string())))
 }
 
 /// Parses `KEY + KEY + OTHERS`.
-pub(super) fn parse_any_order<'a>(source: &'a str, rules: Rules) -> Result<Node<'a>, Msg> {
-    let mut keys = source.split(" + ").map(|part| parse(part, rules)).collect::<Result<Vec<_>, _>>()?;
+pub(super) fn parse_any_order<'a>(source: &'a str, scope: Scope) -> Result<Node<'a>, Msg> {
+    let mut keys = source.split(" + ").map(|part| parse(part, scope)).collect::<Result<Vec<_>, _>>()?;
     match keys.pop() {
         Some(others) if (1..=MAX_KEYS).contains(&keys.len()) => Ok(Node::AnyOrder { keys, others: Box::new(others) }),
         _ => Err(msg!("phrase-any-order", limit = MAX_KEYS)),
     }
 }
 
-struct Parser<'a, 'r> {
+struct Parser<'a, 's> {
     rest: &'a str,
-    rules: Rules<'r>,
+    scope: Scope<'s>,
 }
 
 impl<'a> Parser<'a, '_> {
@@ -73,36 +88,58 @@ impl<'a> Parser<'a, '_> {
         if depth > MAX_DEPTH {
             return Err(msg!("phrase-too-deep", limit = MAX_DEPTH));
         }
-        let mut branches = vec![self.sequence(depth)?];
+        let mut node = self.sequence(depth)?;
         while self.eat('|') {
-            branches.push(self.sequence(depth)?);
+            node = match (node, self.sequence(depth)?) {
+                (Node::Never, only) | (only, Node::Never) => only,
+                (Node::Choice(mut branches), next) => {
+                    branches.push(next);
+                    Node::Choice(branches)
+                }
+                (first, second) => Node::Choice(vec![first, second]),
+            };
         }
-        Ok(if branches.len() == 1 { branches.remove(0) } else { Node::Choice(branches) })
+        Ok(node)
     }
 
     fn sequence(&mut self, depth: usize) -> Result<Node<'a>, Msg> {
-        let Some(first) = self.item(depth)? else { return Ok(Node::Sequence(Vec::new())) };
-        let Some(second) = self.item(depth)? else { return Ok(first) };
-        let mut items = vec![first, second];
+        let Some(mut node) = self.item(depth)? else { return Ok(Node::Sequence(Vec::new())) };
         while let Some(item) = self.item(depth)? {
-            items.push(item);
+            node = match (node, item) {
+                (Node::Never, _) | (_, Node::Never) => Node::Never,
+                (Node::Sequence(mut items), next) => {
+                    items.push(next);
+                    Node::Sequence(items)
+                }
+                (first, second) => Node::Sequence(vec![first, second]),
+            };
         }
-        Ok(Node::Sequence(items))
+        Ok(node)
+    }
+
+    /// The next `bytes` as they stand.
+    fn literal(&mut self, bytes: usize) -> Node<'a> {
+        let (words, characters) = (self.take(bytes), self.scope.characters);
+        let could_match = words.chars().all(|c| characters.binary_search(&fold_char(c)).is_ok());
+        if could_match { Node::Literal(words) } else { Node::Never }
     }
 
     fn item(&mut self, depth: usize) -> Result<Option<Node<'a>>, Msg> {
         let special = |c: char| matches!(c, '(' | ')' | '[' | ']' | '|' | '<' | '{' | '!' | ',' | '\\' | ' ');
         let Some(first) = self.rest.chars().next().filter(|c| !matches!(c, ')' | ']' | '|')) else { return Ok(None) };
         if !special(first) {
-            return Ok(Some(Node::Literal(self.take(self.rest.find(special).unwrap_or(self.rest.len())))));
+            return Ok(Some(self.literal(self.rest.find(special).unwrap_or(self.rest.len()))));
         }
         self.eat(first);
         Ok(Some(match first {
             ' ' => Node::Gap,
             ',' => Node::Pause,
-            '\\' => Node::Literal(self.take(self.rest.chars().next().map_or(0, char::len_utf8))),
+            '\\' => self.literal(self.rest.chars().next().map_or(0, char::len_utf8)),
             '(' => self.group(')', depth)?,
-            '[' => Node::Choice(vec![self.group(']', depth)?, Node::Sequence(Vec::new())]),
+            '[' => match self.group(']', depth)? {
+                Node::Never => Node::Sequence(Vec::new()),
+                inner => Node::Choice(vec![inner, Node::Sequence(Vec::new())]),
+            },
             '<' => Node::Rule(self.until('>').and_then(|name| self.rule(name))?),
             '{' => self.until('}').and_then(|inside| self.slot(inside))?,
             _ if depth >= MAX_DEPTH => return Err(msg!("phrase-too-deep", limit = MAX_DEPTH)),
@@ -139,7 +176,7 @@ impl<'a> Parser<'a, '_> {
     }
 
     fn rule(&self, name: &str) -> Result<usize, Msg> {
-        (self.rules)(name).ok_or_else(|| msg!("phrase-rule-unknown", name = name))
+        (self.scope.rule)(name).ok_or_else(|| msg!("phrase-rule-unknown", name = name))
     }
 
     fn until(&mut self, close: char) -> Result<&'a str, Msg> {
