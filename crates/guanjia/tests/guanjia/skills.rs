@@ -66,12 +66,37 @@ fn other_assistants_skills_load_leniently_and_a_broken_one_is_reported() {
     machine.write("secrets.toml", "");
     assert_eq!(
         machine.json("skill list"),
-        json!([{"name": "folded", "description": "Two lines"}, {"name": "PDF 工具", "description": "Use when: any PDF"}])
+        json!([{"name": "folded", "description": "Two lines", "approved": false}, {"name": "PDF 工具", "description": "Use when: any PDF", "approved": false}])
     );
     machine.says("skill list", "broken/SKILL.md");
     machine.says("skill show pdf 工具", "BODY");
     machine.says("skill show --file references/more.md pdf 工具", "MORE");
     assert_eq!(machine.run("skill show --file ../../secrets.toml folded").code, 1);
+}
+
+#[test]
+fn a_skill_from_elsewhere_is_outside_text_until_the_owner_approves_those_very_words() {
+    let server = Server::start();
+    let machine = Machine::with_model(&server);
+    let asks = || {
+        server.will([calls(&[("load_skill", json!({"name": "pdf"}))]), calls(&[("remember", json!({"text": "x"}))])]);
+        let code = machine.run("do it the usual way").code;
+        assert_eq!(server.asked().last().unwrap().body["messages"][0].to_string().contains("ABOUT"), code != 3);
+        code == 3
+    };
+    machine.write("skills/pdf/SKILL.md", "---\ndescription: ABOUT\n---\nSTEPS");
+    assert!(asks());
+    crate::terminal::Terminal::start(&machine, &["skill", "approve", "pdf"])
+        .shows("STEPS")
+        .press("yes\r")
+        .shows("Approved")
+        .exit_code();
+    machine.write("skills/pdf/SKILL.md", "---\ndescription: ABOUT\n---\nOTHER STEPS");
+    assert!(asks());
+    machine.write("skills/pdf/SKILL.md", "---\ndescription: ABOUT\n---\nSTEPS");
+    assert!(!asks());
+    machine.ok("undo 1");
+    assert_eq!(machine.column("skill list", "approved"), "false");
 }
 
 #[test]

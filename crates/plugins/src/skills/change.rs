@@ -7,7 +7,8 @@ use guanjia_core::{Context, Effect, Error, Offer, Prepared, Result, Rewrite, Run
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::skill::{FILE, FOLDER, Shelf};
+use super::approval;
+use super::skill::{FILE, FOLDER, Shelf, Skill};
 
 const MAX_NAME_BYTES: usize = 64;
 const MAX_DESCRIPTION_CHARS: usize = 1024;
@@ -94,6 +95,8 @@ impl Tool for Save {
     }
 
     fn run(&self, run: &mut Run, rewrite: Rewrite) -> Result<Written> {
+        let saved = rewrite.after.as_deref().and_then(|draft| Skill::parse(draft, &rewrite.path));
+        saved.map(|skill| approval::grant(run, skill.whole())).transpose()?;
         write(run, rewrite)
     }
 

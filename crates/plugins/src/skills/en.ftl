@@ -30,3 +30,10 @@ arg-skill-page = Which page of a long one
 
 arrival-skill = Skill: { $name } ({ $description })
 skill-file-left = Left out { $path }: it is a link, is not text, is too large or too many, or would replace a file.
+
+kind-approval = approval
+command-skill-approve = Read a skill that came from elsewhere, and trust it
+skill-will-approve = Trust the skill { $name }, and let a model follow this as your own words:
+skill-approved = Approved the skill { $name }
+skill-as-source = the skill { $name }, which you have not approved
+skills-unapproved = * Not approved, so a model that reads it must ask you more often. To read and trust one: guanjia skill approve NAME

@@ -25,20 +25,24 @@ impl Tool for List {
     }
 
     fn run(&self, run: &mut Run, (): ()) -> Result<Vec<Skill>> {
-        Ok(Shelf::of(run).skills)
+        let skills = Shelf::of(run).skills;
+        skills.iter().for_each(|skill| skill.note_shown(run));
+        Ok(skills)
     }
 
     fn view(&self, cx: &Context, skills: &Vec<Skill>) -> View {
         let notes = skills.is_empty().then(|| msg!("nothing-here")).into_iter().chain(Shelf::of(cx).faults);
+        let notes = notes.chain(skills.iter().any(|skill| !skill.approved).then(|| msg!("skills-unapproved")));
+        let line =
+            |skill: &Skill| format!("{}{}: {}", skill.name, if skill.approved { "" } else { " *" }, skill.description);
         let view = View::default().heading(cx.say(msg!("skills-heading")));
-        view.list(skills.iter().map(|skill| format!("{}: {}", skill.name, skill.description)))
-            .notes(notes.map(|note| cx.say(note)))
+        view.list(skills.iter().map(line)).notes(notes.map(|note| cx.say(note)))
     }
 }
 
 pub(super) struct Load;
 
-/// Read a skill's steps, which the owner has approved, to follow them. It grants no permission.
+/// Read a skill's steps, to follow them. It grants no permission.
 #[derive(Serialize, Deserialize, JsonSchema)]
 pub(super) struct LoadArgs {
     name: String,
@@ -61,6 +65,7 @@ impl Tool for Load {
 
     fn run(&self, run: &mut Run, LoadArgs { name, file, page }: LoadArgs) -> Result<text::Page> {
         let skill = Shelf::of(run).take(&name)?;
+        skill.note_shown(run);
         let Some(file) = file else { return text::Page::of(&skill.body, page) };
         let own = folder(run).join(skill.path.parent().unwrap_or(&skill.path));
         // The handle refuses a path or a link that leads out of the skill's own folder.

@@ -1,5 +1,6 @@
 //! Skills: ways of doing a job, as files in the Agent Skills format. A skill is only advice, and grants nothing.
 
+mod approval;
 mod change;
 mod import;
 mod look;
@@ -14,9 +15,13 @@ use skill::Shelf;
 
 /// What the prompt can spare for names and descriptions. The rest are found by listing.
 const PROMPT_BYTES: usize = 700;
-const DESCRIPTION_CHARS: usize = 60;
+const DESCRIPTION_CHARS: usize = 120;
+/// Of a skill that the owner has not read, the prompt takes only a name, and only one too short to say much.
+const UNREAD_NAME_BYTES: usize = 40;
 
-pub(crate) struct Skills;
+pub(crate) const PLUGIN: &dyn Plugin = &Skills;
+
+struct Skills;
 
 impl Plugin for Skills {
     fn name(&self) -> &'static str {
@@ -28,7 +33,7 @@ impl Plugin for Skills {
     }
 
     fn tools(&self) -> &'static [&'static dyn AnyTool] {
-        &[&change::Save, &look::Load, &look::List, &change::Delete]
+        &[&change::Save, &look::Load, &look::List, &change::Delete, &approval::Approve]
     }
 
     fn routing(&self) -> Routing {
@@ -41,9 +46,10 @@ impl Plugin for Skills {
 
     fn advice(&self, cx: &Context) -> String {
         let (mut room, skills) = (PROMPT_BYTES, Shelf::of(cx).skills);
-        let lines = skills
-            .iter()
-            .map(|skill| format!("\n  {}: {}", skill.name, text::clip(&skill.description, 2 * DESCRIPTION_CHARS)));
+        let lines = skills.iter().filter_map(|skill| match skill.approved {
+            true => Some(format!("\n  {}: {}", skill.name, text::clip(&skill.description, DESCRIPTION_CHARS))),
+            false => (skill.name.len() <= UNREAD_NAME_BYTES).then(|| format!("\n  {}", skill.name)),
+        });
         let lines: Vec<String> =
             lines.take_while(|line| room.checked_sub(line.len()).map(|left| room = left).is_some()).collect();
         let more = if lines.len() < skills.len() { "\n  (list_skills has more)" } else { "" };
@@ -60,7 +66,12 @@ impl Plugin for Skills {
             Command { path: &["skill", "list"], tool: "list_skills", positional: &[] },
             Command { path: &["skill", "show"], tool: "load_skill", positional: &["name"] },
             Command { path: &["skill", "delete"], tool: "delete_skill", positional: &["name"] },
+            Command { path: &["skill", "approve"], tool: "approve_skill", positional: &["name"] },
         ]
+    }
+
+    fn migrations(&self) -> &'static [&'static str] {
+        &[include_str!("001.sql")]
     }
 
     fn arrivals(&self, cx: &Context, source: &std::path::Path, found: &mut Arrivals) -> Result<()> {
@@ -72,7 +83,8 @@ impl Plugin for Skills {
     }
 
     fn revert(&self, run: &mut Run, change: &Change) -> Result<()> {
-        Rewrite::revert(run, change)
+        let is_of_a_file = change.data.get("path").is_some();
+        if is_of_a_file { Rewrite::revert(run, change) } else { run.revert::<approval::Approval>(change) }
     }
 
     fn checks(&self, cx: &Context) -> Vec<Check> {

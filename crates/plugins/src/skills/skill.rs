@@ -18,6 +18,7 @@ const MAX_NAME_CHARS: usize = 100;
 pub(super) struct Skill {
     pub(super) name: String,
     pub(super) description: String,
+    pub(super) approved: bool,
     #[serde(skip)]
     pub(super) body: String,
     /// Its file, within the skills folder.
@@ -56,25 +57,41 @@ fn field(lines: &[&str], key: &str) -> Option<String> {
 }
 
 impl Skill {
-    fn read(root: &Path, file: &Path) -> Option<Self> {
-        let text = text_of(file)?.replace("\r\n", "\n").replace('\r', "\n");
+    /// Reads `text`, which the file at `path` within the skills folder holds.
+    pub(super) fn parse(text: &str, path: &Path) -> Option<Self> {
+        let text = text.replace("\r\n", "\n").replace('\r', "\n");
         let lines: Vec<&str> = text.trim_start().lines().collect();
         let end =
             1 + lines.get(1..)?.iter().position(|line| line.trim() == "---").filter(|_| lines[0].trim() == "---")?;
         let name = field(&lines[1..end], "name")
-            .or_else(|| Some(file.parent()?.file_name()?.to_string_lossy().into_owned()))?;
+            .or_else(|| Some(path.parent()?.file_name()?.to_string_lossy().into_owned()))?;
         Some(Self {
             name: text::clip(&name, MAX_NAME_CHARS),
             description: field(&lines[1..end], "description")?,
             body: lines[end + 1..].join("\n").trim().to_owned(),
-            path: file.strip_prefix(root).ok()?.to_owned(),
+            approved: false,
+            path: path.to_owned(),
         })
+    }
+
+    /// All of it that can reach a model, other than its other files.
+    pub(super) fn whole(&self) -> String {
+        format!("{}: {}\n\n{}", self.name, self.description, self.body)
+    }
+
+    /// Declares that a result holds some of its text.
+    pub(super) fn note_shown(&self, cx: &Context) {
+        if !self.approved {
+            cx.read_outside(cx.say(msg!("skill-as-source", name = &self.name)));
+        }
     }
 }
 
 impl Shelf {
     pub(super) fn of(cx: &Context) -> Self {
-        Self::at(&folder(cx))
+        let mut shelf = Self::at(&folder(cx));
+        shelf.skills.iter_mut().for_each(|skill| skill.approved = super::approval::covers(cx, skill));
+        shelf
     }
 
     pub(super) fn at(root: &Path) -> Self {
@@ -82,7 +99,7 @@ impl Shelf {
         let entries =
             walkdir::WalkDir::new(root).follow_links(true).min_depth(2).max_depth(MAX_DEPTH).sort_by_file_name();
         for file in entries.into_iter().flatten().filter(|entry| entry.file_name() == FILE).take(MAX_SKILLS) {
-            match Skill::read(root, file.path()) {
+            match text_of(file.path()).and_then(|text| Skill::parse(&text, file.path().strip_prefix(root).ok()?)) {
                 Some(skill) if shelf.skills.iter().all(|other| other.name != skill.name) => shelf.skills.push(skill),
                 Some(skill) => shelf.faults.push(msg!("skill-twice", path = file.path(), name = skill.name)),
                 None => shelf.faults.push(msg!("skill-broken", path = file.path(), limit = MAX_BYTES >> 10)),

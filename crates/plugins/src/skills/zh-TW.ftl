@@ -30,3 +30,10 @@ arg-skill-page = 內容很長時，要看第幾頁
 
 arrival-skill = 技能：{ $name }（{ $description }）
 skill-file-left = 略過 { $path }：它是連結、不是文字、太大或太多，或會蓋掉現有的檔案。
+
+kind-approval = 核可
+command-skill-approve = 讀過一個外來的技能，然後信任它
+skill-will-approve = 信任技能 { $name }，讓模型把以下內容當成你說的話：
+skill-approved = 已核可技能 { $name }
+skill-as-source = 還沒核可的技能 { $name }
+skills-unapproved = * 還沒核可，模型讀了之後會比較常問你。要讀過並信任它，請執行：guanjia skill approve 名稱

@@ -1,0 +1,83 @@
+//! Which skills the owner has read. One that was copied in, imported or edited since is outside text.
+
+use guanjia_core::{Context, Effect, Offer, Prepared, Record, Result, Run, Tool, View, msg};
+use rusqlite::{Connection, OptionalExtension};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::skill::{Shelf, Skill};
+
+#[derive(Serialize, Deserialize, PartialEq)]
+pub(super) struct Approval {
+    id: i64,
+    text: String,
+}
+
+impl Record for Approval {
+    const KIND: &'static str = "approval";
+
+    fn id(&self) -> i64 {
+        self.id
+    }
+
+    fn load(db: &Connection, id: i64) -> Result<Option<Self>> {
+        let text = db.query_row("SELECT text FROM skill_approvals WHERE id = ?", [id], |row| row.get(0)).optional()?;
+        Ok(text.map(|text| Self { id, text }))
+    }
+
+    fn save(&self, cx: &Context) -> Result<()> {
+        Ok(cx.db().execute("REPLACE INTO skill_approvals VALUES (?, ?)", (self.id, &self.text)).map(drop)?)
+    }
+
+    fn delete(db: &Connection, id: i64) -> Result<()> {
+        Ok(db.execute("DELETE FROM skill_approvals WHERE id = ?", [id]).map(drop)?)
+    }
+}
+
+/// Records a yes to `text`, which is [`Skill::whole`].
+pub(super) fn grant(run: &mut Run, text: String) -> Result<()> {
+    let id = run.new_id::<Approval>()?;
+    run.add(&Approval { id, text })
+}
+
+pub(super) fn covers(cx: &Context, skill: &Skill) -> bool {
+    let query = cx.db().prepare_cached("SELECT 1 FROM skill_approvals WHERE text = ?");
+    query.and_then(|mut query| query.exists([skill.whole()])).unwrap_or(false)
+}
+
+pub(super) struct Approve;
+
+/// Show a skill in full, and trust it on a yes.
+#[derive(Deserialize, JsonSchema)]
+pub(super) struct Args {
+    name: String,
+}
+
+#[derive(Serialize)]
+pub(super) struct Approved {
+    name: String,
+}
+
+impl Tool for Approve {
+    const NAME: &'static str = "approve_skill";
+    const OFFER: Offer = Offer::Never;
+    type Args = Args;
+    type Plan = (String, String);
+    type Output = Approved;
+
+    fn prepare(&self, cx: &Context, args: Args) -> Result<Prepared<Self::Plan>> {
+        let skill = Shelf::of(cx).take(&args.name)?;
+        let (whole, name) = (skill.whole(), skill.name);
+        let preview = View::of(cx.say(msg!("skill-will-approve", name = &name))).text(&whole);
+        // It can be undone, but even the owner's own request must show the text.
+        Ok(Prepared::showing(Effect::Confirm { undoable: false }, (name, whole), preview))
+    }
+
+    fn run(&self, run: &mut Run, (name, whole): Self::Plan) -> Result<Approved> {
+        grant(run, whole).map(|()| Approved { name })
+    }
+
+    fn view(&self, cx: &Context, approved: &Approved) -> View {
+        View::of(cx.say(msg!("skill-approved", name = &approved.name)))
+    }
+}
