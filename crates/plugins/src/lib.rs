@@ -1,60 +1,34 @@
 //! One folder for each capability. Plugins never import each other: what they share goes through core.
 
-mod brief;
-mod browser;
-mod calculator;
-mod calendar;
-mod channels;
-mod clock;
-mod coach;
+// Each line registers that folder's `PLUGIN`. Where two plugins' phrases match a sentence, the earlier wins.
 mod delegation;
-mod desktop;
-mod files;
-mod help;
-mod history;
+mod reminders;
 mod jobs;
-mod mcp;
-mod memory;
-mod moving;
 mod notion;
 mod organizer;
-mod past;
-mod reminders;
-mod shell;
-mod skills;
-mod steps;
 mod todos;
+mod calendar;
+mod coach;
+mod brief;
 mod weather;
+mod clock;
+mod calculator;
+mod memory;
+mod past;
+mod skills;
+mod moving;
+mod desktop;
 mod web;
+mod browser;
+mod mcp;
+mod files;
+mod shell;
+mod steps;
+mod channels;
+mod history;
+mod help;
 
-/// Every plugin. Where two plugins' phrases match a sentence, the earlier wins.
+/// Every plugin, as `build.rs` lists them from the lines above.
 pub fn registry() -> guanjia_core::Registry {
-    guanjia_core::Registry::new(&[
-        &delegation::Delegation,
-        &reminders::Reminders,
-        &jobs::Jobs,
-        &notion::Notion,
-        &organizer::Organizer,
-        &todos::Todos,
-        &calendar::Calendars,
-        &coach::Coach,
-        &brief::Brief,
-        &weather::Weather,
-        &clock::Clock,
-        &calculator::Calculator,
-        &memory::Memory,
-        &past::Past,
-        &skills::Skills,
-        &moving::Moving,
-        &desktop::Desktop,
-        &web::Web,
-        &browser::Browser,
-        &mcp::Mcp,
-        &files::Files,
-        &shell::Shell,
-        &steps::Steps,
-        &channels::Channels,
-        &history::History,
-        &help::Help,
-    ])
+    guanjia_core::Registry::new(&include!(concat!(env!("OUT_DIR"), "/plugins.rs")))
 }

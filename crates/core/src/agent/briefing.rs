@@ -16,7 +16,7 @@ const BUDGET_BYTES: usize = 7400;
 const LEAST_FOR_TOOLS: usize = 3500;
 /// What a wire format wraps around each tool.
 const TOOL_FRAMING_BYTES: usize = 32;
-/// Of a plugin's other tools, only the first few are named.
+/// Of a plugin's other tools, only the first few are named, and fewer still when room is short.
 const MOST_NAMED: usize = 2;
 const MAX_PERSONA_CHARS: usize = 8000;
 
@@ -51,10 +51,15 @@ impl Briefing {
             },
             "folder": if let Party::Task { folder, .. } = cx.caller.party { folder.to_str() } else { None },
             "language": cx.config().language(),
-            "plugins": plugin_lines(cx, &[]),
         });
         let mut tools = fixed_tools();
-        let mut room = BUDGET_BYTES.saturating_sub(size(&system(&values)?) + size(&tools)).max(LEAST_FOR_TOOLS);
+        let (mut named, mut room) = (MOST_NAMED + 1, 0);
+        while named > 0 && room < LEAST_FOR_TOOLS {
+            named -= 1;
+            values["plugins"] = plugin_lines(cx, &[], named);
+            room = BUDGET_BYTES.saturating_sub(size(&system(&values)?) + size(&tools));
+        }
+        room = room.max(LEAST_FOR_TOOLS);
         let is_busy = |plugin: &str| cx.registry().plugin(plugin).is_some_and(|plugin| plugin.in_hand(cx).is_some());
         let chosen = |plugin: &str| verdict.is_some_and(|verdict| verdict.plugins.contains(&plugin)) || is_busy(plugin);
         let mut wanted: Vec<_> =
@@ -64,7 +69,7 @@ impl Briefing {
         let cost = |spec: &ToolSpec| size(spec) + TOOL_FRAMING_BYTES - signature(spec).len();
         let fits = |spec: &ToolSpec| room.checked_sub(cost(spec)).map(|left| room = left).is_some();
         tools.splice(0..0, wanted.iter().map(|(_, tool)| tool.spec()).filter(fits));
-        values["plugins"] = plugin_lines(cx, &tools);
+        values["plugins"] = plugin_lines(cx, &tools, named);
         Ok(Self { system: system(&values)?, tools, model: specialist.and_then(|specialist| specialist.model.clone()) })
     }
 }
@@ -73,13 +78,13 @@ fn size(value: &impl Serialize) -> usize {
     serde_json::to_string(value).map_or(0, |text| text.len())
 }
 
-/// For each plugin, its advice and those of its tools that are not `offered`.
-fn plugin_lines(cx: &Context, offered: &[ToolSpec]) -> Value {
+/// For each plugin, its advice and about `named` of its tools that are not `offered`.
+fn plugin_lines(cx: &Context, offered: &[ToolSpec], named: usize) -> Value {
     let line = |plugin: &dyn crate::Plugin| {
         let own = gate::tools(cx).filter(|(owner, _)| owner.name() == plugin.name()).map(|(_, tool)| tool.spec());
         let mut more: Vec<String> = own.filter(|spec| !offered.contains(spec)).map(|spec| signature(&spec)).collect();
-        if more.len() > MOST_NAMED + 1 {
-            more.splice(MOST_NAMED.., ["…".to_owned()]);
+        if more.len() > named + 1 {
+            more.splice(named.., ["…".to_owned()]);
         }
         json!({"name": plugin.name(), "advice": plugin.in_hand(cx).map_or_else(|| plugin.advice(cx), str::to_owned).trim(), "more": more})
     };

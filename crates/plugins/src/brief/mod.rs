@@ -4,7 +4,9 @@ mod workflow;
 
 use guanjia_core::{AnyTool, Audience, Command, Plugin, Route, Routing, Wording, routing, wording};
 
-pub(crate) struct Brief;
+pub(crate) const PLUGIN: &dyn Plugin = &Brief;
+
+struct Brief;
 
 impl Plugin for Brief {
     fn name(&self) -> &'static str {

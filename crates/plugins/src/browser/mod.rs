@@ -21,7 +21,9 @@ const SETTINGS: &[Setting] = &[
     Setting::new("browser.idle_seconds", Kind::Number(1, 86_400), "600"),
 ];
 
-pub(crate) struct Browser;
+pub(crate) const PLUGIN: &dyn Plugin = &Browser;
+
+struct Browser;
 
 impl Plugin for Browser {
     fn name(&self) -> &'static str {

@@ -5,7 +5,9 @@ mod words;
 
 use guanjia_core::{AnyTool, Arguments, Audience, Command, Context, Plugin, Route, Routing, Wording, routing, wording};
 
-pub(crate) struct Calculator;
+pub(crate) const PLUGIN: &dyn Plugin = &Calculator;
+
+struct Calculator;
 
 /// A phrase takes any words at all as its expression; only a real sum or conversion is a match.
 fn is_a_sum(_: &Context, arguments: Arguments) -> Option<Arguments> {

@@ -29,7 +29,9 @@ const SETTINGS: &[Setting] = &[
     Setting::new("calendar.day_end", Kind::Time, "21:00"),
 ];
 
-pub(crate) struct Calendars;
+pub(crate) const PLUGIN: &dyn Plugin = &Calendars;
+
+struct Calendars;
 
 impl Plugin for Calendars {
     fn name(&self) -> &'static str {

@@ -21,7 +21,9 @@ const SETTINGS: &[Setting] = &[
     Setting::new("line.data_url", Kind::Url, "https://api-data.line.me"),
 ];
 
-pub(crate) struct Channels;
+pub(crate) const PLUGIN: &dyn Plugin = &Channels;
+
+struct Channels;
 
 impl Plugin for Channels {
     fn name(&self) -> &'static str {

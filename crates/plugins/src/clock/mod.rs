@@ -5,7 +5,9 @@ mod words;
 
 use guanjia_core::{AnyTool, Audience, Command, Plugin, Route, Routing, Section, Step, Wording, msg, routing, wording};
 
-pub(crate) struct Clock;
+pub(crate) const PLUGIN: &dyn Plugin = &Clock;
+
+struct Clock;
 
 impl Plugin for Clock {
     fn name(&self) -> &'static str {

@@ -29,7 +29,9 @@ const SETTINGS: &[Setting] = &[
     Setting::new("plan.daily_minutes", Kind::Number(30, 1440), "240"),
 ];
 
-pub(crate) struct Coach;
+pub(crate) const PLUGIN: &dyn Plugin = &Coach;
+
+struct Coach;
 
 impl Plugin for Coach {
     fn name(&self) -> &'static str {

@@ -15,7 +15,9 @@ use guanjia_core::{
 const NAME: &str = "delegation";
 const SETTINGS: &[Setting] = &[Setting::new("delegation.coding_minutes", Kind::Number(1, 1440), "60")];
 
-pub(crate) struct Delegation;
+pub(crate) const PLUGIN: &dyn Plugin = &Delegation;
+
+struct Delegation;
 
 impl Plugin for Delegation {
     fn name(&self) -> &'static str {

@@ -25,7 +25,9 @@ const SETTINGS: &[Setting] = &[
     Setting::new("desktop.apple_calendar", Kind::Text, ""),
 ];
 
-pub(crate) struct Desktop;
+pub(crate) const PLUGIN: &dyn Plugin = &Desktop;
+
+struct Desktop;
 
 impl Plugin for Desktop {
     fn name(&self) -> &'static str {

@@ -10,7 +10,9 @@ mod write;
 use guanjia_core::journal::Change;
 use guanjia_core::{AnyTool, Audience, Plugin, Result, Routing, Run, Wording, wording};
 
-pub(crate) struct Files;
+pub(crate) const PLUGIN: &dyn Plugin = &Files;
+
+struct Files;
 
 impl Plugin for Files {
     fn name(&self) -> &'static str {

@@ -7,7 +7,9 @@ use guanjia_core::{
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-pub(crate) struct Help;
+pub(crate) const PLUGIN: &dyn Plugin = &Help;
+
+struct Help;
 
 impl Plugin for Help {
     fn name(&self) -> &'static str {

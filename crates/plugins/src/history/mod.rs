@@ -5,7 +5,9 @@ mod revert;
 
 use guanjia_core::{AnyTool, Audience, Command, Plugin, Route, Routing, Wording, routing, wording};
 
-pub(crate) struct History;
+pub(crate) const PLUGIN: &dyn Plugin = &History;
+
+struct History;
 
 impl Plugin for History {
     fn name(&self) -> &'static str {

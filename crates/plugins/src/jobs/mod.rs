@@ -18,7 +18,9 @@ const SETTINGS: &[Setting] = &[
     Setting::new("jobs.grace_minutes", Kind::Number(1, 100_000), "360"),
 ];
 
-pub(crate) struct Jobs;
+pub(crate) const PLUGIN: &dyn Plugin = &Jobs;
+
+struct Jobs;
 
 impl Plugin for Jobs {
     fn name(&self) -> &'static str {

@@ -9,7 +9,9 @@ use guanjia_core::config::{Kind, Setting};
 use guanjia_core::{AnyTool, Audience, Check, Context, Plugin, Routing, Wording, msg, wording};
 use servers::Server;
 
-pub(crate) struct Mcp;
+pub(crate) const PLUGIN: &dyn Plugin = &Mcp;
+
+struct Mcp;
 
 impl Plugin for Mcp {
     fn name(&self) -> &'static str {

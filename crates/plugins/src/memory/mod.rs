@@ -13,7 +13,9 @@ use guanjia_core::{
     AnyTool, Audience, Command, Context, Plugin, Result, Route, Routing, Run, Wording, routing, wording,
 };
 
-pub(crate) struct Memory;
+pub(crate) const PLUGIN: &dyn Plugin = &Memory;
+
+struct Memory;
 
 impl Plugin for Memory {
     fn name(&self) -> &'static str {

@@ -10,7 +10,9 @@ use guanjia_core::moving::Arrivals;
 use guanjia_core::{AnyTool, Audience, Context, Plugin, Result, Rewrite, Routing, Run, Wording, wording};
 use serde_json::Value;
 
-pub(crate) struct Moving;
+pub(crate) const PLUGIN: &dyn Plugin = &Moving;
+
+struct Moving;
 
 impl Plugin for Moving {
     fn name(&self) -> &'static str {

@@ -16,7 +16,9 @@ const SETTINGS: &[Setting] = &[
     Setting::new("notion.api_url", Kind::Url, "https://api.notion.com/v1"),
 ];
 
-pub(crate) struct Notion;
+pub(crate) const PLUGIN: &dyn Plugin = &Notion;
+
+struct Notion;
 
 impl Plugin for Notion {
     fn name(&self) -> &'static str {

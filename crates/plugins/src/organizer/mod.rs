@@ -27,7 +27,9 @@ const SETTINGS: &[Setting] = &[
     Setting::new("organize.rules", Kind::Lists, ""),
 ];
 
-pub(crate) struct Organizer;
+pub(crate) const PLUGIN: &dyn Plugin = &Organizer;
+
+struct Organizer;
 
 impl Plugin for Organizer {
     fn name(&self) -> &'static str {

@@ -4,7 +4,9 @@ mod tools;
 
 use guanjia_core::{AnyTool, Audience, Command, Plugin, Routing, Wording, wording};
 
-pub(crate) struct Past;
+pub(crate) const PLUGIN: &dyn Plugin = &Past;
+
+struct Past;
 
 impl Plugin for Past {
     fn name(&self) -> &'static str {

@@ -16,7 +16,9 @@ use guanjia_core::{
 };
 use jiff::civil::Date;
 
-pub(crate) struct Reminders;
+pub(crate) const PLUGIN: &dyn Plugin = &Reminders;
+
+struct Reminders;
 
 impl Plugin for Reminders {
     fn name(&self) -> &'static str {

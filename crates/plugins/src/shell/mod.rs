@@ -15,7 +15,9 @@ use guanjia_core::config::{Kind, Setting};
 use guanjia_core::journal::Change;
 use guanjia_core::{AnyTool, Audience, Check, Command, Context, Plugin, Result, Routing, Run, Wording, msg, wording};
 
-pub(crate) struct Shell;
+pub(crate) const PLUGIN: &dyn Plugin = &Shell;
+
+struct Shell;
 
 const SETTINGS: &[Setting] = &[Setting::new("shell.timeout_seconds", Kind::Number(1, 86_400), "120")];
 

@@ -10,7 +10,9 @@ use serde::Deserialize;
 const MAX_STEPS: usize = 30;
 const MAX_STEP_CHARS: usize = 200;
 
-pub(crate) struct Steps;
+pub(crate) const PLUGIN: &dyn Plugin = &Steps;
+
+struct Steps;
 
 impl Plugin for Steps {
     fn name(&self) -> &'static str {

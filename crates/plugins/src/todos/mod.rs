@@ -19,7 +19,9 @@ use guanjia_core::{
     AnyTool, Audience, Command, Context, Plugin, Result, Route, Routing, Run, Step, Wording, msg, routing, wording,
 };
 
-pub(crate) struct Todos;
+pub(crate) const PLUGIN: &dyn Plugin = &Todos;
+
+struct Todos;
 
 impl Plugin for Todos {
     fn name(&self) -> &'static str {

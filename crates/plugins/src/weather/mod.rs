@@ -11,7 +11,9 @@ use guanjia_core::{
     AnyTool, Audience, Check, Command, Context, Plugin, Route, Routing, Step, Wording, msg, routing, wording,
 };
 
-pub(crate) struct Weather;
+pub(crate) const PLUGIN: &dyn Plugin = &Weather;
+
+struct Weather;
 
 const SETTINGS: &[Setting] = &[
     Setting::new("weather.place", Kind::Text, ""),

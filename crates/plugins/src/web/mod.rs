@@ -12,7 +12,9 @@ const SETTINGS: &[Setting] = &[
     Setting::new("search.brave_url", Kind::Url, "https://api.search.brave.com/res/v1/web/search"),
 ];
 
-pub(crate) struct Web;
+pub(crate) const PLUGIN: &dyn Plugin = &Web;
+
+struct Web;
 
 impl Plugin for Web {
     fn name(&self) -> &'static str {
