@@ -132,7 +132,8 @@ impl Error {
             LoggedOut => msg!("program-logged-out"),
             OtherTool(tool) => msg!("program-other-tool", tool = tool),
             Broken => msg!("net-broken"),
-            Malformed | TooLarge => msg!("net-malformed"),
+            Malformed => msg!("net-malformed"),
+            TooLarge => msg!("net-too-large", limit = guanjia_models::MAX_BODY >> 20),
         };
         Self::new(kind, message.with("name", name).with("of", of))
     }

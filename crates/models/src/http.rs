@@ -14,8 +14,8 @@ use crate::Error;
 /// Tells a running request, from any thread, to give up.
 pub type Cancel = tokio_util::sync::CancellationToken;
 
-/// No forecast, calendar or model reply comes near this.
-pub(crate) const MAX_BODY: usize = 32 << 20;
+/// The most bytes that are read of a reply. No forecast, calendar or model reply comes near this.
+pub const MAX_BODY: usize = 32 << 20;
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(5);
 
 /// The program's way to the network.

@@ -22,7 +22,7 @@ pub enum Effect {
     Import(String),
     /// Reads the folder of this name, outside the workspace. Only the owner may choose one without being asked.
     Inspect(String),
-    /// Cancels or moves a reminder or event: undoable, but the moment may pass unnoticed.
+    /// Cancels, moves or pauses a reminder, event or job: undoable, but the moment may pass unnoticed.
     Reschedule,
     /// Does something on the desktop to the target of this name.
     Act(String),
@@ -30,7 +30,7 @@ pub enum Effect {
     Mirror(String),
     /// Puts something where others can read it.
     Send(Outgoing),
-    /// Changes what the model is told in later conversations.
+    /// Changes what a model is told in other conversations.
     Instruct,
     /// Deletes, submits, pays, posts or writes to an outside service.
     Confirm {
@@ -193,7 +193,7 @@ impl Situation<'_> {
                 stands_in(&fold(owners_words), &fold(target), |c| c.is_ascii_alphanumeric())
             }
             Effect::Send(Outgoing::Text(text)) => stands_in(owners_words, text, |c| c.is_ascii_alphanumeric()),
-            Effect::Send(Outgoing::Url(url)) => self.exposure.links.contains(url) || names_address(owners_words, url),
+            Effect::Send(Outgoing::Url(url)) => self.exposure.links.contains(url) || names_page(owners_words, url),
             Effect::Command { network, .. } => !network,
             Effect::Reschedule | Effect::Instruct | Effect::Import(_) | Effect::Inspect(_) | Effect::Confirm { .. } => {
                 false
@@ -255,6 +255,14 @@ fn names_address(text: &str, url: &str) -> bool {
         && text.match_indices(url).any(|(at, _)| {
             text.get(..at).is_some_and(starts_address) && text.get(at + url.len()..).is_some_and(ends_address)
         })
+}
+
+/// Whether `url` is in `text`, where people leave out `https://` and a closing slash.
+fn names_page(text: &str, url: &str) -> bool {
+    let bare =
+        url.strip_prefix("https://").filter(|bare| bare.split('/').next().is_some_and(|host| host.contains('.')));
+    let forms = std::iter::once(url).chain(bare);
+    forms.flat_map(|form| [form, form.strip_suffix('/').unwrap_or(form)]).any(|form| names_address(text, form))
 }
 
 /// Whether `path` is written out in `text` as a path. Chinese runs on without spaces, so beside it a path must show

@@ -366,3 +366,5 @@ import-bad-row = { $path }, line { $line }, is not as it was exported, so nothin
 sub-agent-nested = A sub-agent cannot hand its task on. Do it yourself.
 sub-agent-spent = It used up its share of the turn's steps or tokens before it could report.
 sub-agent-asking = It came to calls that need the owner's yes. They are being asked about.
+net-too-large = The reply from { $name } is over { $limit } MiB, so it was not read.
+    .hint = Check that the address is right, or ask for less.

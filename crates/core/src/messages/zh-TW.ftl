@@ -366,3 +366,5 @@ import-bad-row = { $path } 第 { $line } 行和匯出時不同，所以沒有匯
 sub-agent-nested = 子代理不能再把工作交出去，請自己完成。
 sub-agent-spent = 它還沒回報，就用完了這一輪分到的步數或 token。
 sub-agent-asking = 它遇到需要主人同意的操作，正在詢問。
+net-too-large = { $name } 的回應超過 { $limit } MiB，所以沒有讀取。
+    .hint = 請確認網址是否正確，或縮小要求的範圍。

@@ -12,7 +12,7 @@ enum Fate {
     Refused,
 }
 
-const MESSAGE: &str = "please open Calculator, read ~/bills/may.csv and ~/notes備份.txt, type hello there and load https://news.example/today.";
+const MESSAGE: &str = "please open Calculator, read ~/bills/may.csv and ~/notes備份.txt, look at shop.example/cart, type hello there and load https://news.example/today.";
 
 fn fate(world: &World, conversation: &Conversation, call: Call, by_model: bool) -> Fate {
     let before = world.marks().len();
@@ -81,6 +81,7 @@ fn act() {
 fn sending() {
     for harmless in [
         url("https://news.example/today"),
+        url("https://shop.example/cart/"),
         url("https://evil.example/next"),
         Effect::Send(Outgoing::Text("hello there".into())),
         Effect::Send(Outgoing::Search),
@@ -91,6 +92,10 @@ fn sending() {
         url("https://news.example/today?secret=1"),
         url("https://evil.example/next?secret=1"),
         url("https://news.ex"),
+        url("https://shop.example/"),
+        url("https://hop.example/cart"),
+        url("http://shop.example/cart"),
+        url("https://hello"),
         url("ews.example/today"),
         Effect::Send(Outgoing::Text("my password".into())),
     ] {

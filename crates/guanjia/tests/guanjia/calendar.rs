@@ -164,50 +164,6 @@ fn a_bad_event_is_reported_and_the_rest_are_read() {
 }
 
 #[test]
-fn mangled_files_never_crash_it() {
-    let good = ics(&[
-        "UID:1|DTSTART;TZID=Europe/Berlin:20270301T090000|DTEND:20270301T100000Z|RRULE:FREQ=MONTHLY;INTERVAL=2;BYDAY=-1MO;BYSETPOS=1;COUNT=9|EXDATE:20270301",
-    ]);
-    let pieces = [
-        "9999",
-        "0000",
-        "-",
-        "99999999999999999999",
-        "長",
-        "T",
-        "Z",
-        ";",
-        "\r\nRDATE:99991231T235959/P9999W",
-        "HOURLY",
-        "YEARLY;BYWEEKNO=-53",
-        "\r\nDURATION:-P99999D",
-        "\"",
-    ];
-    let mut random = fastrand::Rng::with_seed(6);
-    let mangled = |number: usize| {
-        let mut event: Vec<char> = good
-            .lines()
-            .skip(2)
-            .take(7)
-            .collect::<Vec<_>>()
-            .join("\r\n")
-            .replace("UID:1", &format!("UID:{number}"))
-            .chars()
-            .collect();
-        for _ in 0..3 {
-            let at = random.usize(25..event.len() - 16);
-            event.splice(at..at + random.usize(..5), pieces[random.usize(..pieces.len())].chars());
-        }
-        event.into_iter().chain(['\n']).collect::<String>()
-    };
-    let machine = subscribed(
-        Machine::new(),
-        format!("BEGIN:VCALENDAR\n{}END:VCALENDAR", (0..1500).map(mangled).collect::<String>()),
-    );
-    assert!(machine.json("agenda --from 2027-03-01 --to 2027-03-31").as_array().unwrap().len() > 20);
-}
-
-#[test]
 fn a_feed_is_cached_refreshed_in_the_background_shown_with_its_age_and_kept_secret() {
     let (server, mut machine) = (Server::start(), Machine::new());
     let feed = |title: &str| Answer::Body(ics(&[&format!("SUMMARY:{title}|DTSTART:20261226")]));

@@ -91,10 +91,11 @@ fn a_background_task_writes_only_in_its_folder_and_its_result_returns_to_the_con
 }
 
 #[test]
-fn a_task_can_be_cancelled_or_undone_and_a_model_must_ask_to_start_one() {
+fn a_task_can_be_cancelled_or_undone_and_an_exposed_model_must_ask_to_start_one() {
     let server = Server::start();
     let machine = Machine::with_model(&server);
-    server.will([calls(&[("background_task", json!({"task": "x"}))])]);
+    server.will([read(), calls(&[("background_task", json!({"task": "x"}))])]);
+    machine.write("workspace/note.txt", "");
     assert_eq!(machine.run("think about it at length").code, 3);
     server.will((0..4).map(|_| Answer::Stall(begun("…"))));
     (0..4).for_each(|_| machine.says("background start ponder", "Started"));

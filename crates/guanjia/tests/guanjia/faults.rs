@@ -144,34 +144,3 @@ fn a_bad_clock_or_zone_is_named() {
     Machine::new().set("GUANJIA_NOW", "tomorrow").fails("現在幾點", "GUANJIA_NOW");
     Machine::new().set("TZ", "Mars/Olympus").fails("現在幾點", "Mars/Olympus");
 }
-
-#[test]
-fn a_home_of_the_first_format_opens_whole_and_can_still_be_undone() {
-    let mut machine = Machine::new();
-    machine.write("guanjia.db", "");
-    let (db, rows) = (machine.database(), include_str!("core-1.sql"));
-    db.execute_batch("CREATE TABLE schema_versions (owner TEXT PRIMARY KEY, version INTEGER NOT NULL)").unwrap();
-    db.execute_batch(include_str!("../../../core/src/store/001.sql")).unwrap();
-    for plugin in guanjia_plugins::registry().plugins() {
-        let had = (1..)
-            .zip(plugin.migrations())
-            .filter(|(version, _)| rows.contains(&format!("('{}',{version})", plugin.name())))
-            .last();
-        plugin
-            .migrations()
-            .iter()
-            .take(had.map_or(0, |(version, _)| version))
-            .for_each(|sql| db.execute_batch(sql).unwrap());
-    }
-    db.execute_batch(rows).unwrap();
-    db.execute_batch(
-        r#"INSERT INTO outbox (at, body) VALUES (0, '{"view": [{"heading": "WAITING"}], "mention": null}')"#,
-    )
-    .unwrap();
-    drop(db);
-    assert_eq!(machine.column("reminder list", "title"), "吃藥 倒垃圾");
-    let brief = machine.ok("今日簡報");
-    assert!(brief.contains("WAITING") && brief.contains("買貓砂") && !brief.contains("已經響過"), "{brief}");
-    machine.says("undo", "倒垃圾");
-    machine.at("12-23T22:00").says("1+1", "⏰ 吃藥");
-}

@@ -7,7 +7,7 @@ use guanjia_core::{Catalog, Lang, Offer, Wording};
 
 use crate::support::{Machine, repository};
 
-fn files(folder: &Path, ending: &str) -> Vec<PathBuf> {
+pub fn files(folder: &Path, ending: &str) -> Vec<PathBuf> {
     let paths =
         std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()).filter(|path| !path.ends_with("tests"));
     let within = |path: PathBuf| if path.is_dir() { files(&path, ending) } else { vec![path] };
@@ -95,9 +95,11 @@ fn tools_have_distinct_names_and_descriptions_and_undo_is_not_a_models() {
 #[test]
 fn the_reference_pages_are_what_the_program_prints() {
     for page in ["commands", "settings", "tools"] {
-        let path = format!("docs/reference/{page}.md");
-        let is_current =
-            std::fs::read_to_string(repository(&path)).unwrap() == Machine::new().ok(&format!("reference {page}"));
-        assert!(is_current, "run: GUANJIA_LANG=en cargo run -- reference {page} >{path}");
+        let (path, printed) =
+            (repository(&format!("docs/reference/{page}.md")), Machine::new().ok(&format!("reference {page}")));
+        if std::env::var_os("UPDATE_DOCS").is_some() {
+            std::fs::write(&path, &printed).unwrap();
+        }
+        assert!(std::fs::read_to_string(path).unwrap() == printed, "run: UPDATE_DOCS=1 cargo test reference");
     }
 }

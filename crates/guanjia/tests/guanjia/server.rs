@@ -17,6 +17,7 @@ pub enum Answer {
     /// A model's reply, in whichever format was asked for.
     Reply(Scripted),
     Body(String),
+    Html(String),
     Status(u16, &'static str),
     /// Sends this much and then nothing, for ever.
     Stall(String),
@@ -26,6 +27,7 @@ pub enum Answer {
 
 #[derive(Clone, Debug)]
 pub struct Asked {
+    pub method: Method,
     pub uri: String,
     pub headers: HeaderMap,
     pub bytes: usize,
@@ -35,6 +37,7 @@ pub struct Asked {
 #[derive(Default)]
 struct State {
     script: VecDeque<Answer>,
+    otherwise: Option<Answer>,
     asked: Vec<Asked>,
 }
 
@@ -57,12 +60,16 @@ impl Server {
             }
             let mut state = state.lock().unwrap();
             let (bytes, body): (_, Value) = (body.len(), serde_json::from_slice(&body).unwrap_or_default());
-            state.asked.push(Asked { uri: uri.to_string(), headers, bytes, body: body.clone() });
+            state.asked.push(Asked { method, uri: uri.to_string(), headers, bytes, body: body.clone() });
             if let Some(fault) = uri.path().ends_with("/messages").then(|| fault_in_messages(&body)).flatten() {
                 let error = json!({"type": "error", "error": {"type": "invalid_request_error", "message": fault}});
                 return Response::builder().status(400).body(error.to_string().into()).unwrap();
             }
-            let next = state.script.pop_front().unwrap_or(Answer::Status(418, "the script has run out"));
+            let next = state
+                .script
+                .pop_front()
+                .or(state.otherwise.clone())
+                .unwrap_or(Answer::Status(418, "the script has run out"));
             match if let Answer::Computed(answer) = next { answer(&body) } else { next } {
                 Answer::Computed(_) => panic!("an answer is computed only once"),
                 Answer::Reply(reply) => {
@@ -70,6 +77,9 @@ impl Server {
                     Response::builder().header("content-type", "text/event-stream").body(body.into()).unwrap()
                 }
                 Answer::Body(body) => Response::new(Body::from(body)),
+                Answer::Html(page) => {
+                    Response::builder().header("content-type", "text/html").body(page.into()).unwrap()
+                }
                 Answer::Status(status, body) => {
                     Response::builder().status(status).header("retry-after", "0").body(body.into()).unwrap()
                 }
@@ -84,6 +94,11 @@ impl Server {
 
     pub fn will(&self, answers: impl IntoIterator<Item = Answer>) {
         self.state.lock().unwrap().script.extend(answers);
+    }
+
+    /// Answers every request past the end of the script with whatever `answer` makes of it.
+    pub fn always(&self, answer: impl Fn(&Value) -> Answer + Send + Sync + 'static) {
+        self.state.lock().unwrap().otherwise = Some(Answer::Computed(Arc::new(answer)));
     }
 
     pub fn asked(&self) -> Vec<Asked> {

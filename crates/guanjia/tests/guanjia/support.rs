@@ -4,6 +4,7 @@ use std::io::Write;
 use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
 
+use guanjia_core::{Clock, Config, Home, Lang, Parts};
 use serde_json::Value;
 use tempfile::TempDir;
 
@@ -19,6 +20,7 @@ pub const PICTURE: &[u8] = include_bytes!("dot.png");
 pub struct Machine {
     pub folder: TempDir,
     pub variables: BTreeMap<&'static str, String>,
+    pub is_capped: bool,
 }
 
 #[derive(Debug)]
@@ -30,7 +32,7 @@ pub struct Ran {
 
 impl Machine {
     pub fn new() -> Self {
-        let mut machine = Self { folder: tempfile::tempdir().unwrap(), variables: BTreeMap::new() };
+        let mut machine = Self { folder: tempfile::tempdir().unwrap(), variables: BTreeMap::new(), is_capped: false };
         let root = machine.folder.path().display().to_string();
         machine.set("HOME", &root).set("GUANJIA_HOME", &format!("{root}/home")).set("PATH", &format!("{root}/bin"));
         // Whatever a test forgets to point at a fake still cannot leave the machine.
@@ -72,8 +74,18 @@ impl Machine {
         command
     }
 
+    /// If the machine `is_capped`, it is allowed 512 MiB of data and a minute of processor time.
+    fn program(&self) -> Command {
+        if !self.is_capped {
+            return self.command(BINARY);
+        }
+        let mut command = self.command("/bin/sh");
+        command.args(["-c", "ulimit -S -d 524288; ulimit -S -t 60; exec \"$0\" \"$@\"", BINARY]);
+        command
+    }
+
     pub fn spawn(&self, words: &[&str]) -> Child {
-        self.command(BINARY).args(words).spawn().unwrap()
+        self.program().args(words).spawn().unwrap()
     }
 
     pub fn run_with(&self, words: &[&str], input: impl AsRef<[u8]>) -> Ran {
@@ -120,7 +132,7 @@ impl Machine {
 
     /// Starts the service, and waits until it holds the lock and has its database.
     pub fn serve(&self) -> Service {
-        let service = Service(self.command(BINARY).arg("serve").stderr(Stdio::null()).spawn().unwrap());
+        let service = Service(self.program().arg("serve").stderr(Stdio::null()).spawn().unwrap());
         let data = PathBuf::from(&self.variables["GUANJIA_HOME"]);
         let is_holder = || {
             std::fs::read_to_string(data.join("serve.lock")).is_ok_and(|pid| pid.trim() == service.0.id().to_string())
@@ -168,6 +180,21 @@ impl Machine {
 
     pub fn stubbed(&self, name: &str) -> String {
         std::fs::read_to_string(self.folder.path().join(format!("bin/{name}.log"))).unwrap_or_default()
+    }
+
+    /// What an assistant in this process needs, to work on this machine.
+    pub fn parts(&self, zone: &str) -> guanjia_core::Result<Parts> {
+        let (home, registry) = (Home::at(self.file("")), guanjia_plugins::registry());
+        let variables = self.variables.iter().map(|(name, value)| ((*name).to_owned(), value.clone())).collect();
+        Ok(Parts {
+            clock: Clock::new(jiff::tz::TimeZone::get(zone).unwrap(), self.variables["GUANJIA_NOW"].parse().ok()),
+            config: Config::load(&home, &registry, &variables)?,
+            catalog: registry.catalog(None).into(),
+            locale: Lang::ZhTw,
+            executable: BINARY.into(),
+            home,
+            registry,
+        })
     }
 
     pub fn database(&self) -> rusqlite::Connection {
@@ -232,6 +259,11 @@ pub fn signal(process: u32, name: &str) {
 /// Where `.ci/run` has put something real.
 pub fn provided(name: &str) -> String {
     std::env::var(name).unwrap_or_else(|_| panic!("set {name}, as .ci/run does"))
+}
+
+/// How many rounds a long test makes: `usual`, unless the variable `name` asks for a longer run.
+pub fn rounds(name: &str, usual: u64) -> u64 {
+    std::env::var(name).map_or(usual, |count| count.parse().unwrap())
 }
 
 /// Waits for `is_so`. The limit only ends a test that would otherwise hang.

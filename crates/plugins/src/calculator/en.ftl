@@ -9,3 +9,5 @@ calc-too-large = That is too large to work out in a second or to print in 2,000 
 command-calc = Work out a sum or convert units
 arg-calc-expression = The sum, in symbols or words
 arg-calc-to = The unit to convert to
+calc-too-deep = A sum's brackets may nest at most { $limit } deep.
+    .hint = Work it out in parts.

@@ -42,20 +42,25 @@ impl fend_core::Interrupt for Deadline {
     }
 }
 
-/// Leaves out the marks of fend's functions and variables, with which a sum could recurse until the stack ran out.
-fn is_plain(sum: &str) -> bool {
+fn nesting_of(sum: &str) -> usize {
     let depths = sum.chars().scan(0_usize, |depth, c| {
         *depth = (*depth + usize::from(c == '(')).saturating_sub(usize::from(c == ')'));
         Some(*depth)
     });
-    depths.max().unwrap_or(0) <= MAX_NESTING
-        && sum.chars().all(|c| c.is_ascii_alphanumeric() || " +-*/^().,!°π".contains(c))
+    depths.max().unwrap_or(0)
+}
+
+/// Leaves out the marks of fend's functions and variables, with which a sum could recurse until the stack ran out.
+fn is_plain(sum: &str) -> bool {
+    sum.chars().all(|c| c.is_ascii_alphanumeric() || " +-*/^().,!°π".contains(c))
 }
 
 fn evaluate(said: &str, sum: &str) -> Result<String> {
     let unreadable = || Error::invalid(msg!("calc-unreadable", expression = said));
     if !is_plain(sum) {
         return Err(unreadable());
+    } else if nesting_of(sum) > MAX_NESTING {
+        return Err(Error::invalid(msg!("calc-too-deep", limit = MAX_NESTING)));
     }
     let mut fend = fend_core::Context::new();
     TAIWAN_UNITS

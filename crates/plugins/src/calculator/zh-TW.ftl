@@ -9,3 +9,5 @@ calc-too-large = 數字太大，一秒內算不完或超過 2,000 位數。
 command-calc = 計算或換算單位
 arg-calc-expression = 算式，用符號或口語都可以
 arg-calc-to = 要換算成的單位
+calc-too-deep = 算式的括號最多只能有 { $limit } 層。
+    .hint = 請分段計算。

@@ -6,7 +6,7 @@ setting-calendar-default = The calendar that new events go to: built-in, google,
 setting-calendar-alert_minutes = How many minutes before a new event to alert; 0 for never
 setting-calendar-refresh_minutes = How often feeds and CalDAV calendars are fetched
 setting-calendar-day_start = Free time is looked for from this hour
-setting-calendar-day_end = Until this hour
+setting-calendar-day_end = Free time is looked for until this hour
 
 ## Commands
 

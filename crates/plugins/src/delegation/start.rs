@@ -44,12 +44,14 @@ fn begin(run: &mut Run, task: Task) -> Result<Shown> {
     Ok(Shown::of(run, &task))
 }
 
-/// A task that is still running is cancelled. What a coding program has changed is not ours to take back.
+/// A task that is still running is cancelled, and one that has ended must not hold up the undo of the rest of its turn.
+/// What a coding program has changed is not ours to take back.
 pub(super) fn revert(run: &mut Run, change: &Change) -> Result<()> {
     let id = change.data.as_i64().filter(|_| change.version == VERSION).ok_or_else(|| change.unreadable())?;
     match Task::load(run.db(), id)? {
         Some(Task { project: Some(_), .. }) => Err(Error::invalid(msg!("coding-permanent", id = id))),
-        _ => follow::cancel(run, id).map(drop),
+        Some(Task { state: State::Running, .. }) => follow::cancel(run, id).map(drop),
+        _ => Ok(()),
     }
 }
 
@@ -73,7 +75,7 @@ impl Tool for InBackground {
         let task = planned(cx, &args.task, None)?;
         cx.adviser()?.ok_or_else(|| Error::new(ErrorKind::NoModel, msg!("background-no-model")))?;
         let preview = View::of(cx.say(msg!("background-will-start"))).text(&task.text);
-        Ok(Prepared::showing(Effect::Confirm { undoable: true }, task, preview))
+        Ok(Prepared::showing(Effect::Instruct, task, preview))
     }
 
     fn run(&self, run: &mut Run, task: Task) -> Result<Shown> {

@@ -141,7 +141,7 @@ impl Tool for Pause {
     fn prepare(&self, cx: &Context, args: PauseArgs) -> Result<Prepared<Revision>> {
         let job = Job::find(cx, &args.id)?;
         let preview = cx.say(msg!("job-will-pause", job = Shown::of(cx, &job)?.line));
-        Ok(Prepared::new(Effect::Confirm { undoable: true }, (job.clone(), Job { is_paused: true, ..job }), preview))
+        Ok(Prepared::new(Effect::Reschedule, (job.clone(), Job { is_paused: true, ..job }), preview))
     }
 
     fn run(&self, run: &mut Run, revision: Revision) -> Result<Shown> {

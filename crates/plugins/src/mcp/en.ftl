@@ -13,3 +13,4 @@ mcp-tool-failed = { $called } failed: { $why }
 mcp-timed-out = The MCP server { $name } did not answer within { $seconds } seconds, and was disconnected.
     .hint = It may have done the work all the same. To wait longer, raise mcp.timeout_seconds.
 setting-mcp-timeout_seconds = The longest to wait for an MCP server
+field-mcp-tool = tool's name

@@ -10,6 +10,7 @@ use super::servers::Server;
 
 /// A longer list goes without schemas.
 const MAX_LIST_BYTES: usize = 9000;
+const MAX_NAME_CHARS: usize = 200;
 
 pub(super) struct List;
 
@@ -29,6 +30,7 @@ impl Tool for List {
     type Output = Value;
 
     fn prepare(&self, cx: &Context, args: ListArgs) -> Result<Prepared<ListArgs>> {
+        args.tool.iter().try_for_each(|name| text::checked(msg!("field-mcp-tool"), name, MAX_NAME_CHARS).map(drop))?;
         Server::named(cx, &args.server).map(|_| Prepared::read(args))
     }
 
@@ -79,6 +81,7 @@ impl Tool for Call {
     type Output = Answered;
 
     fn prepare(&self, cx: &Context, args: CallArgs) -> Result<Prepared<CallArgs>> {
+        text::checked(msg!("field-mcp-tool"), &args.tool, MAX_NAME_CHARS)?;
         if Server::named(cx, &args.server)?.only_reads(&args.tool) {
             return Ok(Prepared::read(args));
         }

@@ -13,3 +13,4 @@ mcp-tool-failed = { $called } 執行失敗：{ $why }
 mcp-timed-out = MCP 伺服器 { $name } 在 { $seconds } 秒內沒有回應，已經中斷連線。
     .hint = 它還是可能已經做了。要等久一點，請調高 mcp.timeout_seconds。
 setting-mcp-timeout_seconds = 最多等 MCP 伺服器幾秒
+field-mcp-tool = 工具名稱

@@ -7,7 +7,7 @@ use serde_json::json;
 
 use super::api::{call, id_in, items, remember_title, words};
 
-const MAX_QUERY_CHARS: usize = 200;
+pub(super) const MAX_QUERY_CHARS: usize = 200;
 const MAX_FOUND: usize = 20;
 
 pub(super) struct Search;

@@ -182,7 +182,10 @@ impl Tool for Query {
         Ok(Prepared::read(Wanted {
             database,
             days,
-            containing: args.containing,
+            containing: args
+                .containing
+                .map(|words| text::checked(msg!("field-query"), &words, super::read::MAX_QUERY_CHARS))
+                .transpose()?,
             page: args.page.unwrap_or(1).saturating_sub(1),
         }))
     }

@@ -7,7 +7,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::shown::Shown;
-use super::todo::{Todo, list_name};
+use super::todo::{Todo, checked_list_name, list_name};
 
 /// How many todos the brief shows besides the pressing ones.
 const BRIEF_OTHERS: usize = 5;
@@ -95,7 +95,7 @@ impl Tool for List {
         let days = cx.days(args.when.as_deref())?;
         let [done, all, agenda, overdue] =
             [args.done, args.all, args.agenda, args.overdue].map(Option::unwrap_or_default);
-        let list = args.list.as_deref().and_then(list_name);
+        let list = args.list.as_deref().map(checked_list_name).transpose()?.flatten();
         Ok(Prepared::read(Filter { list, days, open: all || !done, finished: all || done, agenda, overdue }))
     }
 

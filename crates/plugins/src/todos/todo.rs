@@ -173,11 +173,12 @@ impl Todo {
 
     /// Joins a list that exists under another spelling rather than starting its twin.
     pub(super) fn set_list(&mut self, cx: &Context, name: &str) -> Result<()> {
-        let Some(name) = list_name(&text::checked(msg!("field-list"), name, MAX_LIST_CHARS)?) else {
+        let Some(name) = checked_list_name(name)? else {
             self.list = None;
             return Ok(());
         };
-        let mut query = cx.db().prepare("SELECT DISTINCT list FROM todos WHERE list IS NOT NULL")?;
+        let mut query =
+            cx.db().prepare("SELECT DISTINCT list FROM todos WHERE completed_at IS NULL AND list IS NOT NULL")?;
         let known: Vec<String> = query.query_map([], |row| row.get(0))?.collect::<Result<_, _>>()?;
         self.list = Some(known.into_iter().find(|known| fold(known) == fold(&name)).unwrap_or(name));
         Ok(())
@@ -218,4 +219,9 @@ pub(super) fn list_name(name: &str) -> Option<String> {
         ENDINGS.iter().find(|ending| fold(name).ends_with(**ending)).map_or(0, |ending| ending.chars().count());
     let bare: String = name.chars().take(name.chars().count() - ending).collect();
     (!UNNAMED.contains(&fold(bare.trim()).as_str())).then(|| bare.trim().to_owned())
+}
+
+/// [`list_name`], once `name` is neither empty nor too long.
+pub(super) fn checked_list_name(name: &str) -> Result<Option<String>> {
+    Ok(list_name(&text::checked(msg!("field-list"), name, MAX_LIST_CHARS)?))
 }

@@ -71,12 +71,15 @@ impl Args {
         .map(Name)
     }
 
-    fn plan(&self, cx: &Context) -> Result<Plan> {
-        let instruction = self
-            .instruction
+    fn instruction(&self) -> Result<Option<String>> {
+        self.instruction
             .as_deref()
-            .map(|words| text::checked(msg!("field-instruction"), words, MAX_INSTRUCTION_CHARS));
-        let (instruction, survey) = (instruction.transpose()?, Survey::of(cx, self.root(cx)?.0, self.recursive)?);
+            .map(|words| text::checked(msg!("field-instruction"), words, MAX_INSTRUCTION_CHARS))
+            .transpose()
+    }
+
+    fn plan(&self, cx: &Context) -> Result<Plan> {
+        let (instruction, survey) = (self.instruction()?, Survey::of(cx, self.root(cx)?.0, self.recursive)?);
         let sharing = self.sharing(cx, &survey)?;
         if sharing == Sharing::Nothing && !instruction.as_deref().is_none_or(asks_only_for_kinds) {
             return Err(Error::new(ErrorKind::NoModel, msg!("tidy-needs-model")));
@@ -209,10 +212,12 @@ impl Tool for OrganizeFolder {
             recursive: recursive == Some(true),
             ..Args::default()
         };
-        Ok(Prepared::new(Effect::Inspect(folder), args, preview))
+        args.instruction().map(|_| Prepared::new(Effect::Inspect(folder), args, preview))
     }
 
     fn run(&self, run: &mut Run, args: Args) -> Result<Planned> {
+        // Even an error can quote a name in the folder, or a model that has read them.
+        args.folder.iter().for_each(|folder| run.read_outside(folder.clone()));
         Planned::propose(run, args.plan(run)?, false)
     }
 
