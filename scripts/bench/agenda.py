@@ -1,11 +1,12 @@
-"""A ten-year feed of 20,000 events once it is cached, and a rule that repeats every second."""
+"""Ten-year feeds of 20,000 events once they are cached, and a rule that repeats every second."""
 
 import random
 import statistics
+from collections.abc import Iterator
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
-from harness import environment, run, timed_with_memory
+from harness import Figure, await_backup, environment, run
 
 MAX_MS = 50.0
 MAX_REFUSAL_MS = 1000.0
@@ -27,20 +28,22 @@ def feed(file: Path, events: list[str]) -> str:
     return str(file)
 
 
-def measure(guanjia: str, folder: Path) -> bool:
+def measure(guanjia: str, folder: Path, scale: int) -> Iterator[Figure]:
     env = environment(folder / "home") | {"GUANJIA_NOW": "2026-12-23T10:00:00+08:00"}
     chance, first = random.Random(EVENTS), datetime(2018, 1, 1, tzinfo=UTC)
     # One in fifty repeats: for a term, or for good.
     rules = ["RRULE:FREQ=WEEKLY;COUNT=18", "RRULE:FREQ=WEEKLY", "RRULE:FREQ=MONTHLY", "RRULE:FREQ=YEARLY"] + [""] * 196
-    starts = [first + timedelta(days=chance.randrange(3652), hours=chance.randrange(8, 20)) for _ in range(EVENTS)]
-    large = feed(folder / "large.ics", [event(n, start, chance.choice(rules)) for n, start in enumerate(starts)])
-    added = timed_with_memory([guanjia, "calendar", "add", large], env)
+    seconds = 0.0
+    for number in range(scale):
+        starts = [first + timedelta(days=chance.randrange(3652), hours=chance.randrange(8, 20)) for _ in range(EVENTS)]
+        large = feed(
+            folder / f"{number}.ics", [event(n, start, chance.choice(rules)) for n, start in enumerate(starts)]
+        )
+        seconds += run([guanjia, "calendar", "add", large], env)[0] / 1000
+    await_backup(env)
+    yield Figure(f"Subscribing to {EVENTS:,} events", seconds, "s")
     agenda = statistics.median(run([guanjia, "agenda"], env)[0] for _ in range(RUNS))
+    yield Figure("`agenda` from them", agenda, "ms", MAX_MS * scale)
     endless = feed(folder / "endless.ics", [event(0, first, "RRULE:FREQ=SECONDLY"), event(1, first, "")])
     refused = run([guanjia, "calendar", "add", endless], env)[0]
-
-    print("| Work | Time | Peak memory |\n|---|---|---|")
-    print(f"| Subscribing to {EVENTS:,} events | {added[0]:.0f} ms | {added[1]:.0f} MiB |")
-    print(f"| `agenda`, cached | {agenda:.1f} ms | {timed_with_memory([guanjia, 'agenda'], env)[1]:.0f} MiB |")
-    print(f"| Refusing a rule that repeats every second | {refused:.0f} ms | |")
-    return agenda < MAX_MS and refused < MAX_REFUSAL_MS
+    yield Figure("Refusing a rule that repeats every second", refused, "ms", MAX_REFUSAL_MS)

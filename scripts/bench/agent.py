@@ -9,10 +9,11 @@ import statistics
 import subprocess
 import termios
 import time
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from harness import Environment, environment, fake_model, run, timed_with_memory
+from harness import Environment, Figure, chat, database, environment, fake_model, multiply, run, timed_with_memory
 
 MAX_TURN_MS = 50.0
 MAX_TURN_MIB = 30.0
@@ -20,6 +21,7 @@ MAX_RESUME_MS = 200.0
 # One frame at 60 Hz.
 MAX_KEY_MS = 16.0
 TURNS = 2500
+REAL_TURNS = 250
 REPLY = (
     "**帳單**整理好了：\n\n| 月份 | 金額 |\n|---|--:|\n| 一月 | 1,200 |\n| 二月 | 980 |\n\n- 電費最高\n- `chart.svg` "
 )
@@ -66,22 +68,20 @@ def browse(guanjia: str, env: Environment) -> tuple[float, list[float]]:
     return resumed, pages
 
 
-def measure(guanjia: str, folder: Path) -> bool:
+def measure(guanjia: str, folder: Path, scale: int) -> Iterator[Figure]:
     env = environment(folder / "home") | fake_model(answer)
-    run([guanjia, "config", "set", "model.daily_calls", "1000000"], env)
-    command = [guanjia, "跟我聊聊帳單"]
-    turn = statistics.median(run(command, env)[0] for _ in range(200))
-    mib = timed_with_memory(command, env)[1]
-
-    said = "".join(f"跟我聊聊第 {number} 張帳單\n" for number in range(TURNS))
-    subprocess.run([guanjia, "chat"], env=env, input=said, text=True, capture_output=True, check=True)
+    chat(guanjia, env, [f"跟我聊聊第 {number} 張帳單" for number in range(REAL_TURNS)])
+    copies, stride = TURNS * scale // REAL_TURNS, 2 * REAL_TURNS
+    multiply(env, copies, {"turns": ["id"], "messages": ["position", "turn"]}, stride)
+    with database(env) as db:
+        db.execute("UPDATE summaries SET position = position + ?", ((copies - 1) * stride,))
     visits = [browse(guanjia, env) for _ in range(5)]
     resumed = statistics.median(resumed for resumed, _ in visits)
-    pages = [page for _, pages in visits for page in pages]
-    slow_page = statistics.quantiles(pages, n=100)[-1]
+    slow_page = statistics.quantiles([page for _, pages in visits for page in pages], n=100)[-1]
+    yield Figure(f"Resuming {2 * TURNS:,} messages in the terminal", resumed, "ms", MAX_RESUME_MS * scale)
+    yield Figure("Scrolling a page of them, 99th percentile", slow_page, "ms", MAX_KEY_MS)
 
-    print("| What | Result |\n|---|---|")
-    print(f"| A one-shot turn, classifier and agent | {turn:.1f} ms, {mib:.1f} MiB |")
-    print(f"| Resuming {2 * TURNS:,} messages | {resumed:.0f} ms |")
-    print(f"| Scrolling them by a page | {statistics.median(pages):.1f} ms; 99th percentile {slow_page:.1f} ms |")
-    return turn < MAX_TURN_MS and mib < MAX_TURN_MIB and resumed < MAX_RESUME_MS and slow_page < MAX_KEY_MS
+    command = [guanjia, "跟我聊聊帳單"]
+    turn = statistics.median(run(command, env)[0] for _ in range(100))
+    yield Figure("One turn through the classifier and the agent", turn, "ms", MAX_TURN_MS)
+    yield Figure("Its peak memory", timed_with_memory(command, env)[1], "MiB", MAX_TURN_MIB)

@@ -1,37 +1,83 @@
-"""Sentences that need no model, against Taskwarrior's `task add` in interleaved runs."""
+"""Sentences that need no model, against Taskwarrior's `task add` on an empty list, in interleaved runs."""
 
+import os
+import shutil
 import statistics
+from collections.abc import Iterator
 from pathlib import Path
 
-from harness import environment, program, run, timed_with_memory
+from harness import Environment, Figure, await_backup, chat, environment, multiply, program, run, timed_with_memory
 
-MAX_RATIO = 1.5
+MAX_RATIO_NEW = 1.5
+MAX_RATIO_OLD = 2.0
 MAX_MIB = 20.0
-HOMES = 10
-# Taskwarrior slows down as its list grows, so each batch starts afresh.
-RUNS_A_HOME = 20
+DAYS = 3653
+RUNS = 100
 SENTENCES = ["記一下買貓砂", "add cat litter to my shopping list", "明天早上八點提醒我倒垃圾", "1280打八五折"]
-PEER = "task add"
+# The twenty sentences of each day.
+A_DAY = [
+    *(said for number in range(5) for said in (f"記一下回覆第{number}封信", "它做完了")),
+    *(f"下午{hour}點提醒我喝水" for hour in (2, 3, 4)),
+    *(f"今天下午{hour}點開會加到行事曆" for hour in (1, 5)),
+    *["我有什麼待辦", "今天有什麼行程", "現在幾點", "1280打八五折", "我有什麼提醒"],
+]
+KEYS = {
+    "conversations": ["id"],
+    "actions": ["id"],
+    "entries": ["action"],
+    "turns": ["id", "conversation", "action"],
+    "messages": ["conversation", "turn"],
+    "todos": ["id"],
+    "reminders": ["id"],
+    "reminder_deliveries": ["reminder"],
+    "events": ["id"],
+}
 
 
-def measure(guanjia: str, folder: Path) -> bool:
-    commands = {PEER: [program("task"), "add", "買貓砂"]} | {sentence: [guanjia, sentence] for sentence in SENTENCES}
-    times: dict[str, list[float]] = {label: [] for label in commands}
-    for batch in range(HOMES):
-        home = folder / str(batch)
-        env = environment(home) | {"TASKRC": str(home / "taskrc")}
-        (home / "taskrc").write_text(f"data.location={home / 'tasks'}\n")
-        for command in commands.values():
-            run(command, env)  # creates the files
-        for _ in range(RUNS_A_HOME):
-            for label, command in commands.items():
-                times[label].append(run(command, env)[0])
+def old_home(guanjia: str, home: Path, scale: int) -> Environment:
+    """One real day copied for ten years, and what is open now."""
+    env = environment(home)
+    for sentence in A_DAY:
+        run([guanjia, sentence], env | {"GUANJIA_NOW": "2020-01-06T10:00:00+08:00"})
+    run([guanjia, "1+1"], env)  # delivers that day's reminders
+    multiply(env, DAYS * scale, KEYS, stride=100)
+    kinds = ["記一下整理第{}份資料", "{}天後提醒我繳費", "{}天後下午三點開會加到行事曆", "記住我喜歡第{}種茶"]
+    chat(guanjia, env, [kind.format(2 + number) for kind in kinds for number in range(50 * scale)])
+    await_backup(env)
+    return env
 
-    print("| Command | Median | Against `task add` | Peak memory |\n|---|---|---|---|")
-    met = True
-    for label, command in commands.items():
-        median = statistics.median(times[label])
-        ratio, mib = median / statistics.median(times[PEER]), timed_with_memory(command, env)[1]
-        print(f"| `{label}` | {median:.1f} ms | {ratio:.2f} | {mib:.1f} MiB |")
-        met &= label == PEER or (ratio <= MAX_RATIO and mib < MAX_MIB)
-    return met
+
+def measure(guanjia: str, folder: Path, scale: int) -> Iterator[Figure]:
+    homes = {"new": environment(folder / "new"), "old": old_home(guanjia, folder / "old", scale)}
+    peer, peers = [program("task"), "add", "買貓砂"], environment(folder / "task") | {"TASKRC": str(folder / "taskrc")}
+    (folder / "taskrc").write_text(f"data.location={folder / 'tasks'}\n")
+    times: dict[tuple[str, str], list[float]] = {(sentence, age): [] for age in homes for sentence in SENTENCES}
+    peer_times = []
+    os.sync()
+    for number in range(RUNS):
+        if number % 20 == 0:
+            for files in (folder / "tasks", homes["new"]["GUANJIA_HOME"]):
+                shutil.rmtree(files, ignore_errors=True)
+            run(peer, peers)
+            run([guanjia, SENTENCES[0]], homes["new"])
+        peer_times.append(run(peer, peers)[0])
+        for (sentence, age), taken in times.items():
+            taken.append(run([guanjia, sentence], homes[age])[0])
+
+    unit = statistics.median(peer_times)
+    yield Figure("`task add`", unit, "ms")
+    for (sentence, age), taken in times.items():
+        where, limit = ("a new home", MAX_RATIO_NEW) if age == "new" else ("ten years of data", MAX_RATIO_OLD)
+        yield Figure(f"`{sentence}`, {where}", statistics.median(taken) / unit, "×", limit)
+    peak = max(timed_with_memory([guanjia, sentence], homes[age])[1] for sentence, age in times)
+    yield Figure("Peak memory of those", peak, "MiB", MAX_MIB)
+
+    def with_backup() -> float:
+        await_backup(homes["old"])
+        shutil.rmtree(Path(homes["old"]["GUANJIA_HOME"]) / "backups")
+        os.sync()
+        return run([guanjia, SENTENCES[0]], homes["old"])[0]
+
+    yield Figure("The first of them when a backup is due", statistics.median(with_backup() for _ in range(3)), "ms")
+    await_backup(homes["old"])
+    yield Figure("The database", (Path(homes["old"]["GUANJIA_HOME"]) / "guanjia.db").stat().st_size / 2**20, "MiB")

@@ -3,14 +3,15 @@
 import json
 import os
 import random
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from harness import environment, fake_model, run, timed_with_memory
+from harness import Figure, await_backup, environment, fake_model, run, timed_with_memory
 
-# For each 10,000 files.
-MAX_PLAN_MS = 1000.0
-MAX_MOVE_MS = 3000.0
+FILES = 10_000
+MAX_PLAN_SECONDS = 1.0
+MAX_MOVE_SECONDS = 3.0
 MAX_MIB = 200.0
 MAX_CALLS = 30
 ENDINGS = ["pdf", "jpg", "png", "txt", "docx", "zip", "mp4", "csv", "md", "bin"]
@@ -28,23 +29,22 @@ def clutter(folder: Path, count: int, stem: str, endings: list[str]) -> str:
     return str(folder)
 
 
-def measure(guanjia: str, folder: Path) -> bool:
-    print("| Files | Plan | Plan as JSON | Plan and move | Undo | Peak memory |\n|---|---|---|---|---|---|")
-    met = True
-    for count in [10_000, 100_000]:
-        env = environment(folder / f"home-{count}")
-        organize = [guanjia, "organize", clutter(folder / str(count), count, "台電帳單 bill", ENDINGS)]
-        run([guanjia, "todo", "list"], env)  # creates the files
-        commands = [
-            [*organize, "--dry-run"],
-            [*organize, "--dry-run", "--json"],
-            [*organize, "--yes"],
-            [guanjia, "undo"],
-        ]
-        times, sizes = zip(*(timed_with_memory(command, env) for command in commands))
-        print(f"| {count:,} | {' | '.join(f'{time / 1000:.2f} s' for time in times)} | {max(sizes):.0f} MiB |")
-        scale = count / 10_000
-        met &= max(times[:2]) < MAX_PLAN_MS * scale and times[2] < MAX_MOVE_MS * scale and max(sizes) < MAX_MIB
+def measure(guanjia: str, folder: Path, scale: int) -> Iterator[Figure]:
+    env = environment(folder / "tidy")
+    organize = [guanjia, "organize", clutter(folder / "files", FILES * scale, "台電帳單 bill", ENDINGS)]
+    run([guanjia, "todo", "list"], env)  # creates the files
+    steps = [
+        (f"Planning to tidy {FILES:,} files", [*organize, "--dry-run"], MAX_PLAN_SECONDS * scale),
+        ("Planning and moving them", [*organize, "--yes"], MAX_MOVE_SECONDS * scale),
+        ("Undoing that", [guanjia, "undo"], None),
+    ]
+    peak = 0.0
+    for what, command, limit in steps:
+        milliseconds, mib = timed_with_memory(command, env)
+        peak = max(peak, mib)
+        await_backup(env)
+        yield Figure(what, milliseconds / 1000, "s", limit)
+    yield Figure("Peak memory of those", peak, "MiB", MAX_MIB)
 
     asked: list[int] = []
 
@@ -53,8 +53,9 @@ def measure(guanjia: str, folder: Path) -> bool:
         asked.append(len(files))
         return json.dumps({"folders": [{"folder": "帳單", "why": "", "files": [file["n"] for file in files]}]})
 
-    bills = clutter(folder / "bills", 1000, "scan", ["txt"])
-    run([guanjia, "organize", bills, "--yes"], environment(folder / "home") | fake_model(answer))
-    moved = len(os.listdir(Path(bills) / "帳單"))
-    print(f"\nWith a model, {moved:,} of 1,000 files whose contents must be read were sorted in {len(asked)} calls.")
-    return met and moved == 1000 and len(asked) <= MAX_CALLS
+    bills, env = clutter(folder / "bills", 1000 * scale, "scan", ["txt"]), environment(folder / "home")
+    run([guanjia, "organize", bills, "--yes"], env | fake_model(answer))
+    await_backup(env)
+    if len(os.listdir(Path(bills) / "帳單")) != 1000 * scale:
+        raise RuntimeError("some files were not sorted")
+    yield Figure("Model calls to sort 1,000 files by their contents", len(asked), "", MAX_CALLS * scale)

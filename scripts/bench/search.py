@@ -1,15 +1,17 @@
-"""Searching a long history, and what its size does to an everyday sentence."""
+"""Searching a long history."""
 
 import json
 import random
 import sqlite3
 import statistics
+from collections.abc import Iterator
 from pathlib import Path
 
-from harness import environment, run
+from harness import Figure, environment, run
 
-# Messages, and the most milliseconds that a query may add to a command.
-SIZES = {100_000: 20.0, 1_000_000: 100.0}
+MESSAGES = 100_000
+# The most that a query may add to a command, at each scale.
+MAX_MS = {1: 20.0, 10: 100.0}
 RUNS = 9
 QUERIES = ["電費", "費", "花蓮的餐廳", "我上次說的那家花蓮餐廳叫什麼", "running meetings", "恐龍化石"]
 WORDS = ["電費", "花蓮", "餐廳", "今天", "開會", "報告", "running ", "meeting ", "的", "我", "要", "了"]
@@ -32,23 +34,14 @@ def fill(database: Path, messages: int) -> None:
             db.execute("INSERT INTO messages VALUES (?, ?, ?, ?)", (turn // 5, turn, turn, json.dumps(reply)))
 
 
-def measure(guanjia: str, folder: Path) -> bool:
-    print(
-        "| Messages | First search | Slowest query, whole command | Of that, start-up | `1+1` |\n|---|---|---|---|---|"
-    )
-    met = True
-    for messages, limit in SIZES.items():
-        env = environment(folder / str(messages))
+def measure(guanjia: str, folder: Path, scale: int) -> Iterator[Figure]:
+    env = environment(folder / "home")
 
-        def median(*words: str, env: dict[str, str] = env) -> float:
-            return statistics.median(run([guanjia, *words], env)[0] for _ in range(RUNS))
+    def median(query: str) -> float:
+        return statistics.median(run([guanjia, "search", "--", query], env)[0] for _ in range(RUNS))
 
-        start_up = median("search", "--", "恐龍")
-        fill(Path(env["GUANJIA_HOME"]) / "guanjia.db", messages)
-        first = run([guanjia, "search", "--", "電費"], env)[0]
-        slowest = max(median("search", "--", query) for query in QUERIES)
-        print(
-            f"| {messages:,} | {first / 1000:.1f} s | {slowest:.0f} ms | {start_up:.0f} ms | {median('1+1'):.0f} ms |"
-        )
-        met &= slowest - start_up < limit
-    return met
+    start_up = median("恐龍")
+    fill(Path(env["GUANJIA_HOME"]) / "guanjia.db", MESSAGES * scale)
+    first = run([guanjia, "search", "--", "電費"], env)[0]
+    yield Figure(f"The first search of {MESSAGES:,} messages, which indexes them", first / 1000, "s")
+    yield Figure("The slowest of six queries, less start-up", max(map(median, QUERIES)) - start_up, "ms", MAX_MS[scale])

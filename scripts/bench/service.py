@@ -2,21 +2,22 @@
 
 import json
 import os
-import sqlite3
 import subprocess
 import threading
 import time
+from collections.abc import Iterator
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from typing import Any
 
-from harness import environment, fake_model, run
+from harness import Figure, chat, database, environment, fake_model, multiply, run
 
 MAX_MIB = 20.0
 MAX_CPU_PERCENT = 0.5
 MAX_DELAY_MS = 1000.0
 PENDING = 10_000
-IDLE_SECONDS = 30
+REAL = 100
+IDLE_SECONDS = 20
 TIMED = 10
 
 
@@ -47,7 +48,7 @@ def resident_mib(pid: int) -> float:
     return int(Path(f"/proc/{pid}/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE") / 2**20
 
 
-def measure(guanjia: str, folder: Path) -> bool:
+def measure(guanjia: str, folder: Path, scale: int) -> Iterator[Figure]:
     updates: list[dict[str, Any]] = []
     sent: list[tuple[float, str]] = []
     model_calls: list[object] = []
@@ -62,9 +63,8 @@ def measure(guanjia: str, folder: Path) -> bool:
         run([guanjia, "config", "set", key, value], env)
     code = json.loads(subprocess.check_output([guanjia, "--json", "channel", "pair", "telegram"], env=env))["code"]
     updates.append({"update_id": 1, "message": {"chat": {"id": 1, "type": "private"}, "from": {"id": 1}, "text": code}})
-    lines = "".join(f"remind me to task{n} in {2 + n % 300} days\n" for n in range(PENDING))
-    subprocess.run([guanjia, "chat"], env=env, input=lines, text=True, stdout=subprocess.DEVNULL, check=True)
-    store = sqlite3.connect(Path(env["GUANJIA_HOME"]) / "guanjia.db")
+    chat(guanjia, env, [f"remind me to task{number} in {2 + 3 * number} days" for number in range(REAL)])
+    multiply(env, PENDING * scale // REAL, {"reminders": ["id"]}, REAL)
 
     with subprocess.Popen([guanjia, "serve"], env=env, stderr=subprocess.DEVNULL) as service:
         time.sleep(3)
@@ -76,10 +76,13 @@ def measure(guanjia: str, folder: Path) -> bool:
         cpu, mib = 100 * (cpu_seconds(service.pid) - before) / IDLE_SECONDS, resident_mib(service.pid)
         service.terminate()
 
-    due = store.execute("SELECT title, at FROM reminders WHERE title LIKE 'timed%'").fetchall()
+    with database(env) as db:
+        due = db.execute("SELECT title, at FROM reminders WHERE title LIKE 'timed%'").fetchall()
+        (pending,) = db.execute("SELECT count(*) FROM reminders WHERE next_at IS NOT NULL").fetchone()
     delays = [1000 * (left - at) for title, at in due for left, text in sent if title in text]
-    (pending,) = store.execute("SELECT count(*) FROM reminders WHERE next_at IS NOT NULL").fetchone()
-    print(f"With {pending:,} pending: idle at {mib:.1f} MiB and {cpu:.2f}% of a core, {len(model_calls)} model calls.")
-    print(f"The slowest of {len(delays)} reminders reached the platform {max(delays):.0f} ms after its time.")
-    is_idle = mib < MAX_MIB and cpu < MAX_CPU_PERCENT and not model_calls
-    return is_idle and pending == PENDING and len(delays) == TIMED and max(delays) < MAX_DELAY_MS
+    if (pending, len(delays)) != (PENDING * scale, TIMED):
+        raise RuntimeError(f"{pending} reminders are pending, and {len(delays)} arrived")
+    yield Figure(f"The idle service with {PENDING:,} reminders pending: memory", mib, "MiB", MAX_MIB)
+    yield Figure("Its share of a core", cpu, "%", MAX_CPU_PERCENT)
+    yield Figure("Its model calls", len(model_calls), "", 0)
+    yield Figure(f"The longest delay of {TIMED} reminders", max(delays), "ms", MAX_DELAY_MS)
