@@ -2,29 +2,21 @@
 
 use std::cell::RefCell;
 use std::path::PathBuf;
-use std::time::Duration;
 
-use guanjia_models::{Block, Cancel, Fetch, Media, Message, Request, Response, Stop};
+use guanjia_models::{Cancel, Media, Message};
 use guanjia_when::{Lang, Note, Reader};
 use jiff::ZonedDateTime;
 use jiff::civil::Date;
-use rusqlite::{Connection, OptionalExtension};
-use serde::Serialize;
-use serde::de::DeserializeOwned;
+use rusqlite::Connection;
 
 use crate::gate::{Exposure, Party};
 use crate::journal::Journal;
 use crate::spending::Spent;
-use crate::store::{Json, Store};
-use crate::{
-    Assistant, Audience, Config, Error, ErrorKind, Event, Home, Mention, Msg, Record, Registry, Result, View, msg,
-};
+use crate::store::Store;
+use crate::{Assistant, Audience, Config, Error, Event, Home, Mention, Msg, Record, Registry, Result, View, msg};
 
 /// The most of the owner's profile that reaches a model.
 const PROFILE_BYTES: usize = 1000;
-const FETCH_TIMEOUT: Duration = Duration::from_secs(10);
-const WORDING_TIMEOUT: Duration = Duration::from_secs(20);
-const CACHE_SECONDS: i64 = 30 * 86_400;
 
 /// The surroundings of one call. The time stands still within it.
 pub struct Context<'a> {
@@ -257,51 +249,6 @@ impl<'a> Context<'a> {
             .filter(|plugin| plugin.is_set_up(self))
             .map(|plugin| format!("examples-{}", plugin.name()));
         ids.filter(|id| self.assistant.catalog.has(id, self.lang())).map(|id| self.say(msg!(id))).collect()
-    }
-
-    /// Fetches an address that the program or the config chose. `service` names it in errors.
-    pub fn fetch(&self, service: &str, url: &url::Url) -> Result<Response> {
-        self.request(service, &Fetch::get(url.clone(), FETCH_TIMEOUT))
-    }
-
-    /// Like [`Context::fetch`], for any request.
-    pub fn request(&self, service: &str, fetch: &Fetch) -> Result<Response> {
-        self.assistant
-            .http
-            .send(fetch, self.caller.cancel)
-            .map_err(|error| Error::network(ErrorKind::Service, service, error))
-    }
-
-    /// What was cached under `key`, and its age in seconds.
-    pub fn cached<T: DeserializeOwned>(&self, key: &str) -> Option<(T, i64)> {
-        let row = self.db().query_row("SELECT body, at FROM cache WHERE key = ?", [key], |row| row.try_into());
-        row.optional().ok().flatten().map(|(Json(value), at): (Json<T>, i64)| (value, (self.second() - at).abs()))
-    }
-
-    /// Caches `value` for up to a month. A cache that cannot be written is simply not there next time.
-    pub fn cache(&self, key: &str, value: &impl Serialize) {
-        let _ = self.store().note(|db| {
-            db.execute("DELETE FROM cache WHERE at < ?", [self.second() - CACHE_SECONDS])?;
-            Ok(db.execute("INSERT OR REPLACE INTO cache VALUES (?, ?, ?)", (key, self.second(), Json(value)))?)
-        });
-    }
-
-    /// One attempt at having the model put something into words, with no tools. `None` if there is no model.
-    pub fn word(&self, instructions: &str, material: String) -> Option<Result<String>> {
-        let request = Request {
-            system: instructions.to_owned(),
-            messages: vec![Message::User(material)],
-            deadline: Some(WORDING_TIMEOUT),
-            ..Request::default()
-        };
-        Some(self.assistant.model().transpose()?.and_then(|model| {
-            self.note_model_consulted();
-            let reply = self.consult(model.as_ref(), &request, &mut |_| {})?;
-            match reply.stop {
-                Stop::Finished => Ok(Block::text_of(&reply.blocks)),
-                _ => Err(Error::new(ErrorKind::Model, msg!("reply-cut-off"))),
-            }
-        }))
     }
 
     pub(crate) fn store(&self) -> &'a Store {

@@ -16,7 +16,7 @@ fn todos(machine: &Machine) -> Vec<String> {
     database.prepare(sql).unwrap().query_map([], |row| row.get(0)).unwrap().map(Result::unwrap).collect()
 }
 
-fn files(root: &Path) -> BTreeMap<PathBuf, String> {
+pub fn files(root: &Path) -> BTreeMap<PathBuf, String> {
     let read = |entry: std::io::Result<std::fs::DirEntry>| {
         let path = entry.unwrap().path();
         let name = PathBuf::from(path.file_name().unwrap());
@@ -117,6 +117,20 @@ fn another_assistants_memory_persona_and_skills_come_in_without_its_secrets() {
         );
         assert_eq!(files(&place(&machine, "")), source);
     }
+}
+
+#[test]
+fn openclaws_shared_skills_come_too_and_what_is_left_is_named() {
+    let machine = Machine::new();
+    ["openclaw.json", "workspace/AGENTS.md", "workspace/memory/2026-01-01.md"]
+        .iter()
+        .for_each(|name| put(&machine, name, "x"));
+    for (place, description) in [("workspace/skills/tea", "near"), ("skills/tea", "far"), ("skills/rice", "far")] {
+        put(&machine, &format!("{place}/SKILL.md"), format!("---\ndescription: {description}\n---"));
+    }
+    let said = machine.ok("import ~/Downloads --yes");
+    assert!(said.contains("AGENTS.md") && said.contains("workspace/memory"), "{said}");
+    assert_eq!(machine.column("skill list", "description"), "far near");
 }
 
 #[test]

@@ -7,3 +7,4 @@ import-too-many = At most { $limit } things can be imported at once.
     .hint = Split the file.
 export-done = Exported to { $path }. Keys, passwords and mcp.json are left out.
 import-undo = To take all of it back: guanjia undo
+import-left = Left out { $path }: it holds the other assistant's working rules or daily notes. Copy what you want from it into persona.md, or say "remember that …".

@@ -6,8 +6,12 @@ use guanjia_core::moving::{self, Arrivals};
 use guanjia_core::{Context, Result, Rewrite, msg};
 
 const FILES: [&str; 2] = ["IDENTITY.md", "SOUL.md"];
+/// OpenClaw's rules for its own tools, and its raw daily notes.
+const LEFT: [&str; 2] = ["AGENTS.md", "memory"];
 
 pub(super) fn arrivals(cx: &Context, source: &Path, found: &mut Arrivals) -> Result<()> {
+    let left = LEFT.map(|name| source.join(name)).into_iter().filter(|path| path.exists());
+    found.warnings.extend(left.map(|path| cx.say(msg!("import-left", path = &*path))));
     let mut rewrite = Rewrite::new(cx, "persona.md".into(), None)?;
     let (own, mut added) = (rewrite.before.clone().unwrap_or_default(), Vec::new());
     for name in FILES {

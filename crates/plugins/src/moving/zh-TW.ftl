@@ -7,3 +7,4 @@ import-too-many = 一次最多匯入 { $limit } 筆。
     .hint = 請把檔案拆開。
 export-done = 已匯出到 { $path }。金鑰、密碼和 mcp.json 不在裡面。
 import-undo = 要全部撤回請執行：guanjia undo
+import-left = 沒有匯入 { $path }：那是另一個助理的工作守則或每日筆記。需要的內容請自行貼到 persona.md，或說「記住…」。

@@ -5,13 +5,20 @@ use std::path::Path;
 use guanjia_core::moving::Arrivals;
 use guanjia_core::{Context, Result, Rewrite, msg, text};
 
-use super::skill::{FOLDER, Shelf, text_of};
+use super::skill::{FOLDER, Shelf, Skill, text_of};
 
 const MAX_FILES: usize = 200;
 
 pub(super) fn arrivals(cx: &Context, source: &Path, found: &mut Arrivals) -> Result<()> {
-    let (root, own) = (source.join(FOLDER), Shelf::of(cx).skills);
-    let shelf = Shelf::at(&root);
+    // OpenClaw has more beside its workspace, which those within it override.
+    let beside = source.parent().filter(|root| root.join("openclaw.json").exists());
+    let mut own = Shelf::of(cx).skills;
+    std::iter::once(source).chain(beside).try_for_each(|place| take_from(cx, &place.join(FOLDER), &mut own, found))
+}
+
+/// Takes the skills in `root` that are not among the owner's `own`, and adds them to those.
+fn take_from(cx: &Context, root: &Path, own: &mut Vec<Skill>, found: &mut Arrivals) -> Result<()> {
+    let shelf = Shelf::at(root);
     found.warnings.extend(shelf.faults.into_iter().map(|fault| cx.say(fault)));
     for skill in shelf.skills {
         let place = skill.path.parent().unwrap_or(&skill.path);
@@ -27,14 +34,15 @@ pub(super) fn arrivals(cx: &Context, source: &Path, found: &mut Arrivals) -> Res
         let entries = walkdir::WalkDir::new(&from).min_depth(1).sort_by_file_name().into_iter().filter_entry(is_its);
         for file in entries.flatten().filter(|entry| !entry.file_type().is_dir()) {
             let text = text_of(file.path()).filter(|_| file.file_type().is_file() && files.len() < MAX_FILES);
-            let path = Path::new(FOLDER).join(file.path().strip_prefix(&root).unwrap_or(place));
+            let path = Path::new(FOLDER).join(file.path().strip_prefix(root).unwrap_or(place));
             match Rewrite::new(cx, path, text)? {
                 rewrite @ Rewrite { before: None, after: Some(_), .. } => files.push(rewrite),
                 _ => found.warnings.push(cx.say(msg!("skill-file-left", path = file.path()))),
             }
         }
-        let label = msg!("arrival-skill", name = skill.name, description = text::shorten(&skill.description, 100));
+        let label = msg!("arrival-skill", name = &skill.name, description = text::shorten(&skill.description, 100));
         found.add("skills", cx.say(label), files)?;
+        own.push(skill);
     }
     Ok(())
 }

@@ -1,5 +1,6 @@
 //! Homes that earlier versions wrote. The files beside this one are never changed: a new format adds another.
 
+use crate::moving::files;
 use crate::platforms::{App, Platform, TOKEN};
 use crate::server::{Server, text};
 use crate::support::Machine;
@@ -61,7 +62,13 @@ fn a_home_of_the_third_format_opens_whole() {
     machine.write("skills/chart/SKILL.md", "---\ndescription: 畫圖\n---\n先讀檔");
     assert_eq!(machine.column("skill list", "approved"), "true");
     assert_eq!(machine.json("log --count 100").as_array().unwrap().len(), 27);
-    machine.ok("export ~/export");
+
+    let [first, second] = ["first", "second"].map(|name| machine.folder.path().join(name));
+    let new = Machine::new();
+    machine.ok(&format!("--json export {}", first.display()));
+    new.ok(&format!("import {}", first.display()));
+    new.ok(&format!("--json export {}", second.display()));
+    assert_eq!(files(&first), files(&second));
 }
 
 #[test]

@@ -1,11 +1,16 @@
 //! What a capability declares about itself.
 
+mod overview;
+mod routing;
+
 use jiff::civil::Date;
+pub use overview::{Line, Section, Step};
+pub use routing::{Command, Route, Routing, Rules};
 
 use crate::config::Setting;
 use crate::journal::Change;
 use crate::schedule::{Agenda, Stretch, Task};
-use crate::{AnyTool, Arguments, Context, Lang, Mention, Msg, Result, Run, View, Wording, msg};
+use crate::{AnyTool, Context, Msg, Result, Run, View, Wording};
 
 /// A capability. Core and other plugins know it only through this.
 pub trait Plugin: Sync {
@@ -166,149 +171,6 @@ pub enum Audience {
     Paired,
     /// Anyone, in groups too.
     Anyone,
-}
-
-/// How sentences reach a plugin.
-pub enum Routing {
-    /// By phrase and by the classifier.
-    Rules(Rules),
-    /// Only through the agent, for this reason.
-    None(&'static str),
-}
-
-/// A plugin's routing rules, and the cases that test them.
-#[derive(Clone, Copy)]
-pub struct Rules {
-    /// The routes that its phrases and the classifier can name.
-    pub routes: &'static [Route],
-    /// Its phrase files, each with its language; docs/phrases.md gives the format.
-    pub phrases: &'static [(Lang, &'static str)],
-    /// Its lines in the classifier's prompt, with an example on each side of the boundary.
-    pub classifier: &'static str,
-    /// Its routing cases, as JSON Lines.
-    pub cases: &'static str,
-}
-
-/// The [`Routing`] made of `routes` and the files beside the calling one.
-#[macro_export]
-macro_rules! routing {
-    ($($route:expr),+ $(,)?) => {
-        $crate::Routing::Rules($crate::Rules {
-            routes: const { &[$($route),+] },
-            phrases: &[($crate::Lang::ZhTw, include_str!("zh-TW.phrases")), ($crate::Lang::En, include_str!("en.phrases"))],
-            classifier: include_str!("classifier.md"),
-            cases: include_str!("cases.jsonl"),
-        })
-    };
-}
-
-/// A kind of request that one tool call serves.
-pub struct Route {
-    /// Its name in `route --json`.
-    pub name: &'static str,
-    /// The tool. A phrase's slots are its arguments.
-    pub tool: &'static str,
-    /// Whether it only reads, so that loose matching and the classifier's word are enough.
-    pub read_only: bool,
-    /// Whether it takes a whole message, however many requests are in it.
-    pub is_workflow: bool,
-    /// Has the last word on a phrase's arguments: it can adjust them, or decline the match.
-    pub refine: fn(&Context, Arguments) -> Option<Arguments>,
-}
-
-impl Route {
-    /// A route that changes something.
-    pub const fn write(name: &'static str, tool: &'static str) -> Self {
-        Self { name, tool, read_only: false, is_workflow: false, refine: |_, arguments| Some(arguments) }
-    }
-
-    /// A route that only reads.
-    pub const fn read(name: &'static str, tool: &'static str) -> Self {
-        Self { read_only: true, ..Self::write(name, tool) }
-    }
-
-    /// A route to a workflow that only reads, and proposes any change.
-    pub const fn workflow(name: &'static str, tool: &'static str) -> Self {
-        Self { is_workflow: true, ..Self::read(name, tool) }
-    }
-
-    /// The same route with [`Route::refine`] set.
-    pub const fn refined(self, refine: fn(&Context, Arguments) -> Option<Arguments>) -> Self {
-        Self { refine, ..self }
-    }
-}
-
-/// A subcommand that calls a tool. The tool's other arguments become flags, with `-` for `_`.
-///
-/// Its help is the message `command-PATH`, and an argument's is `arg-FIRSTWORD-NAME`.
-pub struct Command {
-    /// One or two words.
-    pub path: &'static [&'static str],
-    /// The tool.
-    pub tool: &'static str,
-    /// The arguments given by position. The last takes all the remaining words.
-    pub positional: &'static [&'static str],
-}
-
-/// A titled part of an overview.
-pub struct Section {
-    /// Its heading.
-    pub title: String,
-    /// Its lines.
-    pub lines: Vec<Line>,
-}
-
-impl Section {
-    /// The section for the owner, with its records put in focus.
-    pub fn view(&self, cx: &Context) -> View {
-        self.lines.iter().filter_map(|line| line.mention.clone()).for_each(|mention| cx.mention(mention));
-        let nothing = self.lines.is_empty().then(|| cx.say(msg!("nothing-here")));
-        View::default().heading(&self.title).list(self.lines.iter().map(|line| line.text.clone())).notes(nothing)
-    }
-
-    /// The section for a model or a script.
-    pub fn to_json(&self) -> serde_json::Value {
-        serde_json::json!({"title": self.title, "lines": self.lines.iter().map(|line| &line.text).collect::<Vec<_>>()})
-    }
-}
-
-/// A line of a [`Section`].
-pub struct Line {
-    /// What it says.
-    pub text: String,
-    /// Whether it is overdue or due today.
-    pub urgent: bool,
-    /// The record that it shows, so that "the second one" can mean it.
-    pub mention: Option<Mention>,
-}
-
-impl From<String> for Line {
-    fn from(text: String) -> Self {
-        Self { text, urgent: false, mention: None }
-    }
-}
-
-/// A step of the daily brief.
-pub struct Step {
-    /// Lower comes first.
-    pub order: u8,
-    /// What to call it if it fails.
-    pub name: Msg,
-    /// Whether its failure fails the brief, or only leaves a note.
-    pub required: bool,
-    /// How many more times to try after a failure of an outside service.
-    pub retries: u8,
-    /// Why it should be left out today, if it should; the reason becomes a note.
-    pub skip: fn(&Context) -> Option<Msg>,
-    /// Produces the section.
-    pub run: fn(&Context) -> Result<Section>,
-}
-
-impl Step {
-    /// A step that always runs, once, and that the brief cannot do without.
-    pub fn required(order: u8, name: Msg, run: fn(&Context) -> Result<Section>) -> Self {
-        Self { order, name, required: true, retries: 0, skip: |_| None, run }
-    }
 }
 
 /// A finding of `guanjia doctor`.
