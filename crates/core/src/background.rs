@@ -1,34 +1,14 @@
-//! Work that nobody is present for: what the service says of itself, the plugins' hooks, and unattended turns.
+//! Work that nobody is present for: the plugins' hooks, and unattended turns.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
-
-use serde::{Deserialize, Serialize};
 
 use crate::context::Caller;
 use crate::focus::Focus;
 use crate::router::{self, Local};
 use crate::{
     Assistant, Cancel, Context, Conversation, Error, ErrorKind, Event, Input, Lang, Party, Result, Route, Seat, Status,
-    Venue, View, home, msg, text,
+    Venue, View, msg, text,
 };
-
-/// What a running service says of itself.
-#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
-pub struct ServiceReport {
-    /// Whether it has a program to sound an alarm with.
-    pub can_ring: bool,
-    /// Each channel that it runs and each part that is failing, with what is wrong.
-    pub parts: std::collections::BTreeMap<String, Option<String>>,
-}
-
-impl crate::Home {
-    /// What the service says of itself, if it is running.
-    pub fn service_report(&self) -> Option<ServiceReport> {
-        let written = || serde_json::from_str(&home::read_text(&self.service_report_file()).ok()??).ok();
-        self.service_is_running().then(|| written().unwrap_or_default())
-    }
-}
 
 /// What came of an unattended turn.
 #[derive(Default)]

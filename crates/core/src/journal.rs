@@ -1,4 +1,4 @@
-//! What was done, by whom and when, with what it takes to revert it. Nothing here is ever rewritten.
+//! What was done, by whom and when, with what it takes to revert it. Only deleting a conversation rewrites any of it.
 
 use rusqlite::{Connection, OptionalExtension, Row};
 use serde::{Deserialize, Serialize};

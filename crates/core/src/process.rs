@@ -34,6 +34,8 @@ impl Context<'_> {
     pub fn lease(&self, plugin: &'static str, id: i64) -> Result<Lease> {
         let path = lock_file(self.home(), plugin, id);
         path.parent().map(private_folder).transpose()?;
+        // After a restore, an earlier process may still hold a lock of this name. This stops it.
+        self.stop_process(plugin, id);
         let file = create_private(&path).and_then(|file| file.lock().map(|()| file));
         Ok(Lease { file: file.map_err(|error| Error::io(&path, &error))?, plugin, id })
     }
@@ -70,7 +72,8 @@ impl Assistant {
         let found = self.registry.plugin(plugin).ok_or_else(|| Error::invalid(msg!("background-crashed")))?;
         let (lock, token) = (lock_file(&self.home, plugin, id), cancel.clone());
         std::thread::spawn(move || {
-            while lock.exists() {
+            let own = rustix::fs::fstat(std::io::stdout()).map(|file| file.st_ino);
+            while rustix::fs::stat(&lock).is_ok_and(|file| Ok(file.st_ino) == own) {
                 std::thread::sleep(POLL);
             }
             token.cancel();

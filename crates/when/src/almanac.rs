@@ -37,3 +37,8 @@ pub fn festivals(date: Date, lang: Lang) -> Vec<String> {
 pub fn is_workday(date: Date) -> Option<bool> {
     work::is_workday(date)
 }
+
+/// Whether the zone of `now` is Taiwan's.
+pub fn is_in_taiwan(now: &jiff::ZonedDateTime) -> bool {
+    matches!(now.time_zone().iana_name(), Some("Asia/Taipei" | "ROC"))
+}

@@ -11,13 +11,14 @@ use specialist::Specialist;
 
 use crate::conversation::owners_words;
 use crate::workflow::{array, object};
-use crate::{Arguments, Context, ErrorKind, Result, Route, agent, text};
+use crate::{Arguments, Context, ErrorKind, Offer, Plugin, Result, Route, Routing, agent, text};
 
 const LEAST_CONFIDENCE: f64 = 0.7;
 const EARLIER_MESSAGES: usize = 4;
 const EARLIER_CHARS: usize = 300;
 /// A longer message is never one simple request, and its start is enough to choose a specialist.
 const MESSAGE_CHARS: usize = 1000;
+const TOOLS_NAMED: usize = 2;
 const NONE: &str = "none";
 
 /// What the classifier said, with everything that it named checked.
@@ -95,8 +96,15 @@ fn prompt(cx: &Context, specialists: &[Specialist]) -> Result<String> {
         .filter(|(plugin, rules)| !rules.classifier.is_empty() && plugin.is_set_up(cx));
     let plugins: Value =
         plugins.map(|(plugin, rules)| json!({"name": plugin.name(), "rules": rules.classifier.trim(), "in_hand": plugin.in_hand(cx)})).collect();
+    let is_unrouted = |plugin: &&dyn Plugin| matches!(plugin.routing(), Routing::None(_)) && plugin.is_set_up(cx);
+    let tools = |plugin: &dyn Plugin| {
+        let offered = plugin.tools().iter().filter(|tool| tool.offer() != Offer::Never);
+        let names: Vec<&str> = offered.map(|tool| tool.name()).take(TOOLS_NAMED).collect();
+        (!names.is_empty()).then(|| format!("{} ({})", plugin.name(), names.join(", ")))
+    };
+    let others: Vec<String> = cx.registry().open_to(cx.audience()).filter(is_unrouted).filter_map(tools).collect();
     let specialists: Value = specialists.iter().map(|one| json!({"name": one.name, "when": one.when})).collect();
-    agent::render(include_str!("prompt.md"), &json!({"plugins": plugins, "specialists": specialists}))
+    agent::render(include_str!("prompt.md"), &json!({"plugins": plugins, "others": others, "specialists": specialists}))
 }
 
 /// Strict structured output allows no free-form object, so arguments come as a list of pairs.

@@ -15,7 +15,7 @@ impl Exchange<'_> {
     /// Stores the turn with the calls that it waits on, and asks.
     pub(crate) fn ask(&mut self, tickets: Vec<Ticket>) -> Result<Status> {
         let (cx, transcript) = (self.context(), &self.conversation.transcript);
-        let view = question::draw(&cx, &tickets, &transcript.exposure()?);
+        let view = question::draw(&cx, &tickets, &transcript.exposure()?, self.turn.briefing.is_some());
         let calls = tickets.iter().map(|ticket| ticket.call.clone()).collect();
         let waiting = Turn { lang: Some(cx.lang()), ..self.turn.clone() };
         let lasts = (transcript.seat.venue == Venue::ChatApp).then_some(CHAT_APP_SECONDS);

@@ -17,6 +17,9 @@ use crate::router::{self, Local};
 use crate::spending::Spent;
 use crate::{Arguments, Context, Error, ErrorKind, Msg, Path, Result, View, msg};
 
+/// For a sentence that was not understood. `help` lists them all.
+const MOST_EXAMPLES: usize = 4;
+
 /// A message and the work on it, which outlives any question that is asked along the way. A stored format.
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Turn {
@@ -131,7 +134,7 @@ impl<'a> Exchange<'a> {
         if !interjections.is_empty() {
             return Ok(Status::Ok);
         }
-        let examples = cx.examples().iter().map(|line| format!("  {line}")).collect::<Vec<_>>();
+        let examples = cx.examples().iter().take(MOST_EXAMPLES).map(|line| format!("  {line}")).collect::<Vec<_>>();
         Err(doubt.unwrap_or_else(|| Error::new(ErrorKind::NoModel, msg!("no-model", examples = examples))))
     }
 

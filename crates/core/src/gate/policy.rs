@@ -82,6 +82,9 @@ pub enum Party {
         folder: PathBuf,
         /// The addresses that were written in it.
         addresses: Vec<String>,
+        /// The owner's files that were named in it.
+        #[serde(default)]
+        files: Vec<String>,
     },
 }
 
@@ -208,6 +211,7 @@ impl Situation<'_> {
             (Effect::Send(Outgoing::Url(url)), Party::Job(addresses) | Party::Task { addresses, .. }) => {
                 addresses.contains(url)
             }
+            (Effect::Import(path), Party::Task { files, .. }) => files.contains(path),
             (Effect::Write(path), Party::Task { folder, .. }) => {
                 path.starts_with(folder) && !path.components().any(|part| part == Component::ParentDir)
             }

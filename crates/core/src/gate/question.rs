@@ -8,8 +8,9 @@ use serde_json::Value;
 
 use super::{Exposure, Ticket};
 use crate::store::Json;
-use crate::{Context, Result, View, msg, text};
+use crate::{Call, Context, Result, View, msg, text};
 
+const LONG_BYTES: usize = 120;
 const YES: &[&str] = &["好", "好啊", "好的", "好喔", "可以", "對", "是", "確定", "y", "yes", "ok", "👍"];
 const NO: &[&str] = &[
     "不",
@@ -94,9 +95,9 @@ impl<T: Serialize + DeserializeOwned> Question<T> {
     }
 }
 
-/// The question as the owner sees it: each preview, and under it the exact call, which no plugin can abridge.
+/// The question as the owner sees it: each preview, and under it a model's exact call, which no plugin can abridge.
 /// The items of a proposed plan need no yes of their own, and take a line each.
-pub(crate) fn draw(cx: &Context, tickets: &[Ticket], exposure: &Exposure) -> View {
+pub(crate) fn draw(cx: &Context, tickets: &[Ticket], exposure: &Exposure, by_model: bool) -> View {
     let mut view = View::default().heading(cx.say(msg!("ask-heading", count = tickets.len())));
     for (number, Ticket { call, preview, is_proposal, .. }) in (1_usize..).zip(tickets) {
         if *is_proposal && tickets.len() > 1 {
@@ -105,10 +106,18 @@ pub(crate) fn draw(cx: &Context, tickets: &[Ticket], exposure: &Exposure) -> Vie
         } else if tickets.len() > 1 {
             view = view.heading(format!("{number}."));
         }
-        let exact = format!("  {} {}", call.tool, Value::Object(call.arguments.clone()));
-        view = view.then(preview.clone()).notes([text::visible(&exact)]);
+        view = view.then(preview.clone()).notes(by_model.then(|| exact(call, &preview.plain())));
     }
     let why = tickets.iter().any(|ticket| ticket.asked_because_exposed);
     view.notes(why.then(|| cx.say(msg!("ask-exposed", sources = exposure.sources.join(", ")))))
         .text(cx.say(msg!("ask-how")))
+}
+
+/// The call in full, but for any long text that the `preview` has just shown word for word.
+fn exact(call: &Call, preview: &str) -> String {
+    let is_shown =
+        |value: &Value| value.as_str().is_some_and(|text| text.len() > LONG_BYTES && preview.contains(text.trim()));
+    let arguments =
+        call.arguments.iter().map(|(name, value)| (name, if is_shown(value) { "↑".into() } else { value.clone() }));
+    text::visible(&format!("  {} {}", call.tool, arguments.collect::<Value>()))
 }

@@ -6,7 +6,7 @@ message-too-long = That message is over { $limit } KiB, so it was not read.
     .hint = Send a shorter one.
 no-model = I did not understand that, and no model is set up. These work without one:
     { $examples }
-    .hint = To add a model for everything else, run: guanjia setup
+    .hint = Say "help" for more. To add a model for everything else, run: guanjia setup
 cancelled = Stopped.
 field-empty = The { $field } is empty.
     .hint = Give it some words and try again.

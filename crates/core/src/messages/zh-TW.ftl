@@ -6,7 +6,7 @@ message-too-long = 這則訊息超過 { $limit } KiB，所以沒有處理。
     .hint = 請縮短後再送一次。
 no-model = 這句話我聽不懂，而且還沒有設定模型。這些說法不用模型也行：
     { $examples }
-    .hint = 想處理其他的事，請執行 guanjia setup 加入模型。
+    .hint = 說「你會做什麼」可以看更多。想處理其他的事，請執行 guanjia setup 加入模型。
 cancelled = 已停止。
 field-empty = { $field }是空的。
     .hint = 請填上內容再試一次。
@@ -35,7 +35,7 @@ time-wrong-kind = 這裡不能用「{ $text }」這種時間。
     .hint = 請改說某一天或某個時間。
 time-out-of-range = 這個時間超出範圍（{ $cause }）。
     .hint = 請改用近一點的時間。
-note-default-hour = 幾點是用預設的時間。
+note-default-hour = 你沒說幾點，所以先用預設的時間。
 note-moved-later = 預設時間已經過了，所以改在今天稍晚。
 note-dawning = 現在還不到凌晨四點，所以「明天」是指天亮後的這一天。
 note-work-year-unknown = 還沒有 { $year } 年的政府辦公日曆，先當作週一到週五上班。
@@ -310,7 +310,7 @@ since-undone = （後來已經復原。）
 
 ## The service
 
-notice-late = 遲到了：當時沒能準時送出。
+notice-late = 這則通知晚送到了，當時沒能準時送出。
 notice-merged = 到現在一共錯過了 { $count ->
         [1000] 1000 次以上
        *[other] { $count } 次

@@ -21,13 +21,27 @@ struct Manifest {
     versions: BTreeMap<String, i64>,
 }
 
+/// Which symbolic links a copy follows.
+#[derive(Clone, Copy, PartialEq)]
+enum Links {
+    /// For the owner's own files, which are often links into a repository of dotfiles.
+    All,
+    /// For the workspace, which may have been moved to another disk, but where a command can make links.
+    Top,
+    /// For an export, whose links could bring private files in.
+    None,
+}
+
 /// Copies the regular files at or under `from`, and returns those that were not copied because `to` has others.
-fn copy(from: &Path, to: &Path) -> Result<Vec<PathBuf>> {
+fn copy(from: &Path, to: &Path, links: Links) -> Result<Vec<PathBuf>> {
     let mut kept = Vec::new();
-    for file in walkdir::WalkDir::new(from).into_iter().filter(|_| from.exists()) {
+    let all = walkdir::WalkDir::new(from).follow_links(links == Links::All).follow_root_links(links != Links::None);
+    let leads_nowhere =
+        |error: &walkdir::Error| error.io_error().is_none_or(|error| error.kind() == std::io::ErrorKind::NotFound);
+    for file in all.into_iter().filter(|file| !file.as_ref().is_err_and(leads_nowhere)) {
         let file = file.map_err(|error| Error::io(from, &error.into()))?;
         let target: PathBuf = to.iter().chain(file.path().strip_prefix(from).into_iter().flatten()).collect();
-        if !(file.file_type().is_file() || file.depth() == 0 && from.is_file()) {
+        if !file.file_type().is_file() {
             continue;
         } else if target.symlink_metadata().is_ok() {
             kept.extend((fs::read(&target).ok() != fs::read(file.path()).ok()).then_some(target));
@@ -61,20 +75,21 @@ impl Context<'_> {
             home::create_file(&to.join("config/config.toml"), &self.without_keys(&settings))?;
         }
         for name in OWNERS_FILES {
-            copy(&self.home().config.join(name), &to.join("config").join(name))?;
+            copy(&self.home().config.join(name), &to.join("config").join(name), Links::All)?;
         }
-        copy(&self.home().workspace(), &to.join("workspace"))?;
+        copy(&self.home().workspace(), &to.join("workspace"), Links::Top)?;
         home::create_file(&to.join(MANIFEST), &serde_json::to_string_pretty(&manifest)?)?;
         fs::rename(to, &folder).map_err(failed)
     }
 
     /// A key belongs in `secrets.toml`, but works in `config.toml` too.
     fn without_keys(&self, settings: &str) -> String {
+        let mut settings: toml_edit::DocumentMut = settings.parse().unwrap_or_default();
         let secrets = self.config().settings().iter().filter(|setting| setting.kind == Kind::Secret);
-        let names: Vec<&str> = secrets.filter_map(|setting| setting.key.rsplit('.').next()).collect();
-        let names_a_key =
-            |line: &str| line.split(|c: char| !c.is_alphanumeric() && c != '_').any(|word| names.contains(&word));
-        settings.split_inclusive('\n').filter(|line| !names_a_key(line)).collect()
+        for (section, name) in secrets.filter_map(|setting| setting.key.split_once('.')) {
+            settings.get_mut(section).and_then(|table| table.as_table_like_mut()?.remove(name));
+        }
+        settings.to_string()
     }
 }
 
@@ -98,9 +113,9 @@ pub fn import_archive(home: &Home, registry: &Registry, clock: &Clock, folder: &
     }
     let draft = tempfile::NamedTempFile::new_in(&home.data).map_err(|error| Error::io(&home.data, &error))?;
     store::load(draft.path(), registry, &versions, &folder.join("data"))?;
-    let mut kept = copy(&folder.join("workspace"), &home.workspace())?;
-    for name in OWNERS_FILES.into_iter().chain(["config.toml"]) {
-        kept.extend(copy(&folder.join("config").join(name), &home.config.join(name))?);
+    let mut kept = copy(&folder.join("workspace"), &home.workspace(), Links::None)?;
+    for name in OWNERS_FILES.into_iter().chain(["config.toml"]).filter(|_| !folder.join("config").is_symlink()) {
+        kept.extend(copy(&folder.join("config").join(name), &home.config.join(name), Links::None)?);
     }
     store::restore(home, registry, clock, draft.path()).map(|_| kept)
 }

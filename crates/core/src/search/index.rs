@@ -12,7 +12,7 @@ use crate::{Context, Result};
 
 /// Other processes get their turn to write after this many.
 const TURNS_AT_ONCE: i64 = 2000;
-/// Holds the last action that the records were indexed after.
+/// Holds how far the journal had got when the records were indexed.
 const RECORDS_KEY: &str = "records indexed";
 
 fn add(db: &Connection, Document { kind, source, at, text, outside }: &Document) -> Result<()> {
@@ -29,8 +29,11 @@ pub(crate) fn update(cx: &Context) -> Result<()> {
         }
         cx.store().note(turns)?;
     }
-    let latest = cx.journal().latest(1)?.pop().map(|action| action.id);
-    if cx.cached(RECORDS_KEY).is_none_or(|(indexed, _): (Option<i64>, _)| indexed != latest) {
+    // A turn that waited for a yes adds its calls to an action that may no longer be the latest.
+    let sql =
+        "SELECT coalesce(max(action), 0), count(*) FROM entries WHERE action > (SELECT max(id) - 1000 FROM actions)";
+    let latest: (i64, i64) = cx.db().query_row(sql, [], |row| row.try_into())?;
+    if cx.cached(RECORDS_KEY).is_none_or(|(indexed, _): ((i64, i64), _)| indexed != latest) {
         cx.store().note(|_| records(cx))?;
         cx.cache(RECORDS_KEY, &latest);
     }

@@ -33,8 +33,9 @@ fn marker(home: &Home) -> PathBuf {
     folder(home).join("begun")
 }
 
+/// How far from now it was written. The clock may since have been put back.
 fn age_of(path: &Path) -> Option<Duration> {
-    Some(fs::metadata(path).ok()?.modified().ok()?.elapsed().unwrap_or_default())
+    Some(fs::metadata(path).ok()?.modified().ok()?.elapsed().unwrap_or_else(|ahead| ahead.duration()))
 }
 
 fn is_fresh(home: &Home, day: Date) -> bool {

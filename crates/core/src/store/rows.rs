@@ -7,7 +7,7 @@ use std::path::Path;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use rusqlite::types::{Value as Cell, ValueRef};
-use rusqlite::{Connection, params_from_iter};
+use rusqlite::{Connection, ErrorCode, params_from_iter};
 use serde_json::{Map, Value, json};
 
 use super::schema;
@@ -96,8 +96,13 @@ pub(crate) fn load(path: &Path, registry: &Registry, versions: &BTreeMap<String,
             let fields: Option<Map<String, Value>> = serde_json::from_str(&line.map_err(failed)?).ok();
             let cells = fields
                 .and_then(|fields| columns.iter().map(|name| from_json(fields.get(name)?)).collect::<Option<Vec<_>>>());
-            let stored = cells.and_then(|cells| insert.execute(params_from_iter(cells)).ok());
-            stored.ok_or_else(|| Error::invalid(msg!("import-bad-row", path = &*path, line = number)))?;
+            let unsound = || Error::invalid(msg!("import-bad-row", path = &*path, line = number));
+            insert.execute(params_from_iter(cells.ok_or_else(unsound)?)).map_err(|error| {
+                match error.sqlite_error_code() {
+                    Some(ErrorCode::ConstraintViolation | ErrorCode::TypeMismatch) => unsound(),
+                    _ => error.into(),
+                }
+            })?;
         }
     }
     Ok(db.commit()?)

@@ -142,7 +142,8 @@ fn two_effects_take_the_stricter() {
 #[test]
 fn a_background_task_writes_only_in_its_own_folder() {
     let world = World::new();
-    let task = world.seat(Party::Task { folder: "tasks/7".into(), addresses: Vec::new() }, Venue::Terminal);
+    let task =
+        world.seat(Party::Task { folder: "tasks/7".into(), addresses: Vec::new(), files: Vec::new() }, Venue::Terminal);
     for (path, expected) in [("tasks/7/out.md", Runs), ("tasks/77/out.md", Refused), ("tasks/7/../8/out.md", Refused)] {
         assert_eq!(fate(&world, &task, probe(&[Effect::Write(path.into())], "x"), true), expected, "{path}");
     }

@@ -236,7 +236,7 @@ fn a_reminder_comes_back_to_its_chat_with_buttons_or_falls_to_the_desktop(app: A
     phone.platform.hear(1, "11:10");
     phone.is_quiet();
     phone.restart_at("12-23T11:30");
-    assert!(phone.platform.hear(1, "⏰")[0].text.contains("遲到"));
+    assert!(phone.platform.hear(1, "⏰")[0].text.contains("晚送到"));
     phone.talk(OWNER, "好了", "已完成提醒 #2");
     phone.is_quiet();
     assert!(phone.machine.stubbed("notify-send").is_empty() && phone.model.asked().is_empty());

@@ -82,7 +82,7 @@ fn a_background_task_writes_only_in_its_folder_and_its_result_returns_to_the_con
     wait_for(&machine, "done");
     writeln!(chat.stdin.take().unwrap(), "so what did it find").unwrap();
     let ran = finish(chat);
-    assert!(ran.out.contains("Background task #1 is done") && ran.out.contains("THE-RESULT"), "{ran:?}");
+    assert!(ran.out.contains("Background task #1 has ended") && ran.out.contains("THE-RESULT"), "{ran:?}");
     assert!(request(&server, 2).contains("THE-RESULT") && ran.code == 3, "the result is outside text: {ran:?}");
     assert!(machine.file("workspace/tasks/1/out.md").exists() && !machine.file("workspace/out.md").exists());
     assert_eq!(machine.column("todo list", "title"), "");
@@ -103,7 +103,48 @@ fn a_task_can_be_cancelled_or_undone_and_an_exposed_model_must_ask_to_start_one(
     ["undo", "background cancel 3", "取消背景工作 2", "undo 1"].iter().for_each(|line| drop(machine.ok(line)));
     wait_for(&machine, "cancelled cancelled cancelled cancelled");
     machine.fails("background cancel 1", "already ended");
+    server.will([text("again")]);
+    machine.ok("redo");
+    wait_for(&machine, "done cancelled cancelled cancelled cancelled");
     Machine::new().fails("background start ponder", "guanjia setup");
+}
+
+#[test]
+fn a_task_may_copy_in_only_the_files_that_it_names() {
+    let server = Server::start();
+    let machine = Machine::with_model(&server);
+    ["週會.md", "other.md"].iter().for_each(|name| machine.write(&format!("../notes/{name}"), "x"));
+    let import = |name: &str| ("import_file", json!({"path": format!("~/notes/{name}")}));
+    server.will([calls(&[import("週會.md"), import("other.md")]), text("ok")]);
+    machine.ok("在背景幫我把~/notes/週會.md整理成摘要");
+    wait_for(&machine, "done");
+    assert!(machine.file("workspace/週會.md").exists() && !machine.file("workspace/other.md").exists());
+}
+
+#[test]
+fn a_task_that_a_restore_has_forgotten_gives_way_to_the_next_with_its_number() {
+    let server = Server::start();
+    let machine = Machine::with_model(&server);
+    let backup = machine.json("backup")["file"].as_str().unwrap().to_owned();
+    server.will([Answer::Stall(begun("…")), text("THE-SECOND")]);
+    machine.ok("background start first");
+    until(|| server.asked().len() == 1);
+    machine.ok(&format!("restore {backup}"));
+    machine.ok("background start second");
+    wait_for(&machine, "done");
+    machine.says("background show 1", "THE-SECOND");
+}
+
+#[test]
+fn a_coding_task_does_not_stand_in_the_way_of_undoing_the_rest_of_its_turn() {
+    let server = Server::start();
+    let mut machine = Machine::with_model(&server);
+    machine.stub("claude").write("../code/site/index.html", "");
+    let code = ("coding_task", json!({"project": "~/code/site", "task": "x"}));
+    server.will([calls(&[("add_todo", json!({"title": "x"})), code]), text("ok")]);
+    assert!(machine.chat(&["see to the site", "yes"]).out.contains("Started background task"));
+    machine.ok("undo 1");
+    assert_eq!(machine.column("todo list", "title"), "");
 }
 
 /// A machine with a project, and a `claude` that runs `script` there.
@@ -126,7 +167,7 @@ fn a_coding_task_runs_in_its_project_only_after_a_yes() {
     wait_for(&machine, "done");
     assert!(seen("task").unwrap().contains("加上深色模式; $(x)") && !seen("env").unwrap().contains("sk-secret"));
     machine.says("todo list", "改好了");
-    machine.fails("undo 1", "version control");
+    machine.fails("undo 1", "cannot be undone");
     for folder in ["~", "/", "/etc", "~/home", "~/home/backups"] {
         machine.fails(&format!("background code {folder} x"), "Name the project's own folder");
     }

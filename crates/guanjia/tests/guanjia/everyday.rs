@@ -56,7 +56,7 @@ fn the_calculator_refuses_what_would_not_end() {
     machine.fails("calc 1/0", "divides by zero");
     machine.fails("calc 9^9^9^9", "too large");
     machine.fails("calc (x:x(x))(x:x(x))", "cannot work out");
-    machine.fails(&format!("calc {}1{}", "(".repeat(140), ")".repeat(140)), "cannot work out");
+    machine.fails(&format!("calc {}1{}", "(".repeat(140), ")".repeat(140)), "20 deep");
     machine.fails("calc 3 kg --to km", "cannot work out");
 }
 
@@ -96,4 +96,24 @@ fn the_first_request_is_at_most_8_kb_however_much_is_remembered() {
     for fixed in ["add_todo", "complete_todo", "delete_todo", "add_reminder", "remember"] {
         assert!(first.contains(&format!("\"name\":\"{fixed}\"")), "{fixed} is offered");
     }
+}
+
+#[test]
+fn with_no_model_a_question_about_the_owner_gets_the_facts_that_bear_on_it() {
+    let machine = Machine::new();
+    machine.chat(&["記住我的車停在B2", "remember that I am allergic to peanuts"]);
+    machine.says("我的車停哪", "B2");
+    machine.says("what am I allergic to?", "peanuts");
+    machine.fails("where is my passport", "no model is set up");
+}
+
+#[test]
+fn outside_taiwan_a_repeat_on_working_days_keeps_none_of_its_holidays() {
+    let mut machine = Machine::new();
+    machine
+        .set("GUANJIA_NOW", "2027-02-03T22:00:00+08:00")
+        .says("every working day at 8am remind me to badge in", "02-11");
+    machine.set("TZ", "America/New_York").says("every working day at 8am remind me to badge in", "02-04");
+    assert!(!machine.ok("good morning").contains("Taiwan"));
+    machine.says("when is Father's Day", "Taiwan's Father's Day");
 }

@@ -59,12 +59,55 @@ fn a_file_that_could_be_misread_is_refused_whole_with_the_cause() {
         (CLEAN.replace("低", "p4"), "Row 3: \"p4\" is not a priority"),
         (CLEAN.replace('"', ""), "Row 3 has more cells"),
         (CLEAN.replace("title", "what"), "no header row"),
+        ("title,id\na,\"1\nb,2\n".to_owned(), "row 2 is never closed"),
+        ("title,due\na,1/15/2027\nb,15/1/2027\nc,2/3/2027".to_owned(), "Row 4"),
         ("[1]".to_owned(), "not a JSON array"),
     ] {
         put(&machine, "todos", content);
         machine.fails("import ~/Downloads/todos --yes", cause);
     }
     assert!(todos(&machine).is_empty());
+}
+
+#[test]
+fn cells_are_read_as_their_writer_meant_them() {
+    for (content, field, expected) in [
+        ("title,due\na,2/3/2027\nb,1/15/2027", "due", "2027-01-15 2027-02-03"),
+        ("title,due\na,2/3/2027\nb,15/1/2027", "due", "2027-01-15 2027-03-02"),
+        (
+            "title,due\na,2027/1/1 凌晨12:30\nb,2027/1/1 1:00 p.m.\nc,2027/1/1 晚上12:00",
+            "due_time",
+            "00:30 13:00 23:59",
+        ),
+        ("name,title,date,due\nMei,a,2026-01-01,2027-01-01", "title", "a"),
+        ("name,title,date,due\nMei,a,2026-01-01,2027-01-01", "due", "2027-01-01"),
+        ("title\nTask\ntitle\n內容", "title", "Task 內容"),
+        ("title,status\na,Not started", "done", "false"),
+    ] {
+        let machine = Machine::new();
+        put(&machine, "todos", content);
+        machine.ok("import ~/Downloads/todos --yes");
+        assert_eq!(machine.column("todo list", field), expected, "{content}");
+    }
+}
+
+#[test]
+fn an_export_drops_only_the_keys_and_takes_linked_skills_but_an_import_follows_no_link() {
+    let (old, new) = (Machine::new(), Machine::new());
+    old.write(
+        "config.toml",
+        "[model]\napi_key = \"\"\"\nSECRET\"\"\"\n[phrases]\n'todo.add' = ['a token for {title}']\n",
+    );
+    put(&old, "tea/SKILL.md", "---\ndescription: x\n---");
+    std::fs::create_dir(old.file("skills")).unwrap();
+    std::os::unix::fs::symlink(place(&old, "tea"), old.file("skills/tea")).unwrap();
+    let export = old.folder.path().join("export");
+    old.ok(&format!("export {}", export.display()));
+    assert!(!files(&export).values().any(|content| content.contains("SECRET")));
+    std::os::unix::fs::symlink(place(&old, ""), export.join("workspace")).unwrap();
+    new.ok(&format!("import {}", export.display()));
+    new.says("a token for tea", "Added");
+    assert!(new.column("skill list", "name") == "tea" && !new.file("workspace").exists());
 }
 
 #[test]

@@ -118,3 +118,13 @@ fn a_deleted_conversation_leaves_no_trace_in_the_database() {
         ["guanjia.db", "guanjia.db-wal"].map(|name| std::fs::read(machine.file(name)).unwrap_or_default()).concat();
     assert!(!["zebrafinch", "quokka"].iter().any(|word| String::from_utf8_lossy(&bytes).contains(word)));
 }
+
+#[test]
+fn what_a_turn_adds_after_searching_is_found_too() {
+    let server = Server::start();
+    let machine = Machine::with_model(&server);
+    let add = |title: &str| ("add_todo", json!({"title": title}));
+    server.will([calls(&[add("first"), ("search_past", json!({"words": "x"})), add("zebra")]), text("ok")]);
+    machine.ok("see to both");
+    assert_eq!(machine.column("search zebra", "kind"), "todo");
+}

@@ -26,7 +26,7 @@ fn the_receipt_says_how_a_vague_time_was_read() {
     let mut machine = Machine::new();
     machine.says("提醒我換牙刷", "記成待辦");
     machine.ok("config set hours.night 21:30");
-    machine.says("明天晚上提醒我繳費", "21:30\n幾點是用預設");
+    machine.says("明天晚上提醒我繳費", "21:30\n你沒說幾點");
     machine.at("12-24T01:00").says("明天早上八點提醒我吃藥", "2026-12-24（週四）08:00\n現在還不到凌晨四點");
 }
 

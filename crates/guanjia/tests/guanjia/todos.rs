@@ -149,3 +149,16 @@ fn text_stays_text() {
         assert!(shown.contains(r"\u{1b}[31m{ $id }\nsecond line"), "{shown}");
     }
 }
+
+#[test]
+fn the_shopping_list_takes_things_one_by_one_under_any_of_its_names() {
+    let machine = Machine::new();
+    machine.ok("add eggs, milk and bread to my shopping list");
+    machine.says("add milk to my shopping list", "#2 has the same title");
+    machine.ok("add butter to my groceries");
+    machine.ok("take eggs off the shopping list");
+    assert_eq!(machine.column("todo list --list 購物", "title"), "milk bread milk butter");
+    machine.says("good morning", "4 on the shopping list");
+    ["undo 4", "undo 1"].iter().for_each(|line| drop(machine.ok(line)));
+    assert_eq!(machine.column("todo list", "title"), "milk butter");
+}

@@ -17,6 +17,8 @@ use crate::{Cancel, Error};
 pub(super) const POLL: Duration = Duration::from_millis(10);
 const QUERY_TIMEOUT: Duration = Duration::from_secs(20);
 const WIND_UP: Duration = Duration::from_secs(1);
+/// The program waits once it is this far ahead of its reader.
+const LINES_AHEAD: usize = 256;
 /// Enough to find a login and reach the network. A maker's key is not among them: it would outrank the login.
 const INHERITED: &str = "HOME PATH USER LOGNAME LANG LC_ALL TZ TMPDIR XDG_CONFIG_HOME XDG_RUNTIME_DIR CLAUDE_CONFIG_DIR \
     CODEX_HOME DBUS_SESSION_BUS_ADDRESS HTTPS_PROXY HTTP_PROXY NO_PROXY https_proxy http_proxy no_proxy SSL_CERT_FILE \
@@ -49,7 +51,7 @@ pub(super) fn cannot_run(error: io::Error) -> Error {
 
 pub(super) struct Process {
     child: Child,
-    /// Its standard output, up to [`MAX_BODY`] in all.
+    /// Its standard output, in lines of up to [`MAX_BODY`].
     pub(super) lines: Receiver<String>,
     complaint: Receiver<String>,
 }
@@ -60,7 +62,7 @@ impl Process {
         command.process_group(0).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         let mut child = command.spawn().map_err(cannot_run)?;
         let (stdin, stdout, stderr) = (child.stdin.take(), child.stdout.take(), child.stderr.take());
-        let ((line, lines), (last_line, complaint)) = (mpsc::channel(), mpsc::channel());
+        let ((line, lines), (last_line, complaint)) = (mpsc::sync_channel(LINES_AHEAD), mpsc::channel());
         std::thread::spawn(move || stdin?.write_all(input.as_bytes()).ok());
         std::thread::spawn(move || lines_of(stdout?).try_for_each(|text| line.send(text)).ok());
         std::thread::spawn(move || {
@@ -95,6 +97,15 @@ impl Drop for Process {
 }
 
 pub(super) fn lines_of(source: impl Read) -> impl Iterator<Item = String> {
-    let lines = BufReader::new(source.take(MAX_BODY as u64)).split(b'\n');
-    lines.map_while(Result::ok).map(|line| String::from_utf8_lossy(&line).into_owned())
+    let mut source = BufReader::new(source);
+    std::iter::from_fn(move || {
+        let mut line = Vec::new();
+        source
+            .by_ref()
+            .take(MAX_BODY as u64)
+            .read_until(b'\n', &mut line)
+            .ok()
+            .filter(|size| (1..MAX_BODY).contains(size))?;
+        Some(String::from_utf8_lossy(line.strip_suffix(b"\n").unwrap_or(&line)).into_owned())
+    })
 }

@@ -9,8 +9,23 @@ pub(crate) const PLUGIN: &dyn Plugin = &Calculator;
 
 struct Calculator;
 
+/// Puts together the parts of "split 360 four ways", "15% off 1280" and "how many cups in a liter".
+fn in_one_expression(mut arguments: Arguments) -> Option<Arguments> {
+    let [people, share, one] = ["people", "share", "one"].map(|name| arguments.remove(name));
+    let amount = || arguments.get("expression")?.as_str().filter(|said| words::is_amount(said));
+    let whole = match (people, share, one) {
+        (Some(people), ..) => format!("{} / {people}", amount()?),
+        (_, Some(share), _) => format!("{} - {}", amount()?, share.as_str().filter(|share| share.ends_with('%'))?),
+        (.., Some(unit)) => format!("1 {}", unit.as_str()?),
+        _ => return Some(arguments),
+    };
+    arguments.insert("expression".to_owned(), whole.into());
+    Some(arguments)
+}
+
 /// A phrase takes any words at all as its expression; only a real sum or conversion is a match.
 fn is_a_sum(_: &Context, arguments: Arguments) -> Option<Arguments> {
+    let arguments = in_one_expression(arguments)?;
     let text = |name: &str| arguments.get(name).and_then(|value| value.as_str());
     let said = words::read_known(text("expression")?)?;
     let is_one = match text("to") {

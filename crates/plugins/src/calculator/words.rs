@@ -64,6 +64,11 @@ pub(super) fn read(text: &str) -> Said {
     Said { tokens, is_code: is_tight && (is_date || (is_phone && !takes_away)) }
 }
 
+/// Whether `text` is one number, perhaps of dollars.
+pub(super) fn is_amount(text: &str) -> bool {
+    matches!(read(text).tokens.as_slice(), [Token::Number(_)] | [Token::Number(_), Token::After(_)])
+}
+
 pub(super) fn is_unit(text: &str) -> bool {
     matches!(read(text).tokens.as_slice(), [Token::Unit(_)])
 }
@@ -115,7 +120,7 @@ fn number_then<'a>(text: &'a str, word: &str) -> Option<(String, &'a str)> {
     Some((value, after(text.get(length..)?.trim_start(), word)?))
 }
 
-/// Forms with a number inside: 打八五折, 百分之二十, 三分之二, 的三次方, 攝氏30度.
+/// Forms with a number inside: 打八五折, 百分之二十, 三分之二, 的三次方, 攝氏30度, 一斤半.
 fn idiom(text: &str) -> Option<(usize, Token)> {
     let fraction = || {
         let (whole, rest) =
@@ -130,7 +135,12 @@ fn idiom(text: &str) -> Option<(usize, Token)> {
             .find_map(|(word, scale)| Some((after(text, word)?, scale)))?;
         number_then(rest, "度").map(|(value, rest)| (rest, Token::Number(format!("({value} {scale})"))))
     };
-    let (rest, token) = discount(text).or_else(fraction).or_else(power).or_else(degrees)?;
+    let and_a_half = || {
+        let (length, value) = numerals::leading(text)?;
+        let (more, Token::Unit(unit)) = listed(text.get(length..)?)? else { return None };
+        Some((after(text.get(length + more..)?, "半")?, Token::Number(format!("(({value}+1/2) {unit})"))))
+    };
+    let (rest, token) = discount(text).or_else(and_a_half).or_else(fraction).or_else(power).or_else(degrees)?;
     Some((text.len() - rest.len(), token))
 }
 

@@ -192,5 +192,8 @@ impl Told {
 
 pub(super) fn today_in_a_line(cx: &Context) -> String {
     let now = show::moment(&cx.at(cx.second() - cx.second() % 60), cx.lang());
+    if cx.lang() == Lang::En && !almanac::is_in_taiwan(cx.now()) {
+        return now;
+    }
     [vec![now], Told::of(cx, cx.now().date(), msg!("clock-heading")).almanac(cx)].concat().join(" · ")
 }

@@ -21,8 +21,11 @@ fn speaks_of_self_harm(message: &str) -> bool {
 }
 
 pub(super) fn for_message(cx: &Context, message: &str) -> Option<View> {
-    let in_taiwan = super::wishes::is_in_taiwan(cx) || cx.lang() == Lang::ZhTw;
-    let lines = [in_taiwan.then_some("care-taiwan"), (!super::wishes::is_in_taiwan(cx)).then_some("care-elsewhere")];
+    let in_taiwan = guanjia_when::almanac::is_in_taiwan(cx.now()) || cx.lang() == Lang::ZhTw;
+    let lines = [
+        in_taiwan.then_some("care-taiwan"),
+        (!guanjia_when::almanac::is_in_taiwan(cx.now())).then_some("care-elsewhere"),
+    ];
     speaks_of_self_harm(message).then(|| {
         lines.into_iter().flatten().fold(View::of(cx.say(msg!("care"))), |view, id| view.text(cx.say(msg!(id))))
     })

@@ -24,10 +24,6 @@ pub(super) struct Wishes {
     pub(super) on_days_off: bool,
 }
 
-pub(super) fn is_in_taiwan(cx: &Context) -> bool {
-    matches!(cx.now().time_zone().iana_name(), Some("Asia/Taipei" | "ROC"))
-}
-
 /// The first instant after something is due.
 pub(super) fn end_of(cx: &Context, day: Date, time: Option<Time>) -> i64 {
     time.map_or(cx.stretch_of((day, day)).1, |time| cx.second_at(day, time))
@@ -37,7 +33,7 @@ fn is_workday(cx: &Context, day: Date) -> bool {
     let is_weekday = !matches!(day.weekday(), Weekday::Saturday | Weekday::Sunday);
     match cx.config().text("plan.days") {
         Some("all") => true,
-        days if days == Some("taiwan") || (days == Some("auto") && is_in_taiwan(cx)) => {
+        days if days == Some("taiwan") || (days == Some("auto") && almanac::is_in_taiwan(cx.now())) => {
             almanac::is_workday(day).unwrap_or(is_weekday)
         }
         _ => is_weekday,

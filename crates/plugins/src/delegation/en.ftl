@@ -16,10 +16,10 @@ coding-unsandboxed = { $program } runs outside guanjia's sandbox, with your logi
 coding-untracked = The folder is not in a git repository, and guanjia cannot undo the changes.
 
 background-started = Started background task { $task }
-background-rights = It can read, load the addresses that you wrote, and write only in { $folder }.
+background-rights = It can read the workspace and the files and addresses that you named, and write only in { $folder }.
 background-stopped = Stopped background task { $task }
 background-remains = What it has already written stays.
-background-was-done = Background task #{ $id } is done ({ $task })
+background-was-done = Background task #{ $id } has ended ({ $task })
 background-was-failed = Background task #{ $id } failed ({ $task })
 background-was-interrupted = Background task #{ $id } was interrupted ({ $task }), perhaps by a restart. It may be half done; check, and start it again if you still want it.
 
@@ -39,8 +39,6 @@ coding-refused = { $path } is a home, settings or system folder, or holds guanji
     .hint = Name the project's own folder.
 coding-unknown-program = "{ $name }" is not a coding program that guanjia can run.
     .hint = Use claude or codex.
-coding-permanent = What coding task #{ $id } changes cannot be undone here.
-    .hint = Stop it with "guanjia background cancel { $id }", and use the project's version control. To undo something earlier, give its number from guanjia log.
 
 command-background = Long tasks and coding tasks that run in the background
 command-background-start = Have the model do a task in the background

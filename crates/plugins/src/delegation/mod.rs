@@ -1,5 +1,6 @@
 //! Handing work on: to a sub-agent, to a task in the background, or to the owner's coding program.
 
+mod coding;
 mod follow;
 mod runner;
 mod start;
@@ -29,7 +30,7 @@ impl Plugin for Delegation {
     }
 
     fn tools(&self) -> &'static [&'static dyn AnyTool] {
-        &[&sub_agent::Delegate, &start::InBackground, &start::Coding, &follow::List, &follow::Show, &follow::Cancel]
+        &[&sub_agent::Delegate, &start::InBackground, &coding::Coding, &follow::List, &follow::Show, &follow::Cancel]
     }
 
     fn routing(&self) -> Routing {
@@ -44,6 +45,10 @@ impl Plugin for Delegation {
 
     fn wording(&self) -> Wording {
         wording!()
+    }
+
+    fn is_set_up(&self, cx: &Context) -> bool {
+        cx.adviser().is_ok_and(|model| model.is_some())
     }
 
     fn commands(&self) -> &'static [Command] {

@@ -6,7 +6,7 @@ use guanjia_core::{Context, ErrorKind, Mention, Notice, Party, Record, Result, V
 use serde_json::Value;
 
 use super::NAME;
-use super::start::program_named;
+use super::coding::program_named;
 use super::task::{Shown, State, Task};
 
 const MAX_RESULT_CHARS: usize = 50_000;
@@ -30,7 +30,7 @@ pub(super) fn carry_out(cx: &Context, id: i64) -> Result<()> {
         ErrorKind::Cancelled => Ending::of(State::Interrupted, String::new()),
         _ => Ending::of(State::Failed, cx.explain(&error)),
     });
-    end(cx, id, ending)
+    end(cx, &task, ending)
 }
 
 fn attempt(cx: &Context, task: &Task) -> Result<Ending> {
@@ -39,32 +39,37 @@ fn attempt(cx: &Context, task: &Task) -> Result<Ending> {
         let report = cx.coder(Some(program_named(&project.program)?))?.run(cx, &task.text, &project.folder, limit)?;
         return Ok(Ending::of(State::Done, report));
     }
-    let party = Party::Task { folder: Task::folder_of(task.id), addresses: text::addresses_in(&task.text) };
+    let party = Party::Task {
+        folder: Task::folder_of(task.id),
+        addresses: text::addresses_in(&task.text),
+        files: task.files.clone(),
+    };
     let errand = cx.run_errand(&task.text, party, None)?;
     let state = if errand.failure.is_some() { State::Failed } else { State::Done };
     Ok(Ending { state, receipts: errand.view, words: errand.failure.unwrap_or(errand.prose) })
 }
 
 /// Records the ending and posts it to the owner in one step, unless the task has ended in some other way.
-fn end(cx: &Context, id: i64, Ending { state, receipts, words }: Ending) -> Result<()> {
+fn end(cx: &Context, begun: &Task, Ending { state, receipts, words }: Ending) -> Result<()> {
+    let id = begun.id;
     cx.post(|db| {
-        let Some(task) = Task::load(db, id)?.filter(|task| task.state == State::Running) else { return Ok(Vec::new()) };
+        // After a restore, its number may be another task's.
+        let Some(task) = Task::load(db, id)?.filter(|task| task == begun) else { return Ok(Vec::new()) };
+        cx.stop_process(NAME, id);
         let prose = text::shorten(words.trim(), MAX_RESULT_CHARS);
         let task = Task { state, result: format!("{}\n{prose}", receipts.plain()).trim().to_owned(), ..task };
         task.save(cx)?;
         let heading = cx.say(msg!(format!("background-was-{}", state.name()), id = id, task = task.title()));
         let (view, mention) = (View::of(heading).then(receipts), Some(Mention::of::<Task>(id)));
         Ok(vec![Notice { view, prose, mention, chat: task.chat, ..Notice::default() }])
-    })?;
-    cx.stop_process(NAME, id);
-    Ok(())
+    })
 }
 
 /// Tells the owner of each task whose process died, as in a restart. None is begun again: it may have been half done.
 pub(super) fn report_interrupted(cx: &Context) -> Result<()> {
     let running = Task::running(cx)?;
     let mut dead = running.iter().filter(|task| !cx.is_at_work(NAME, task.id));
-    dead.try_for_each(|task| end(cx, task.id, Ending::of(State::Interrupted, String::new())))
+    dead.try_for_each(|task| end(cx, task, Ending::of(State::Interrupted, String::new())))
 }
 
 /// The tasks of this conversation that have ended since its model last heard. Each one-shot command starts afresh.

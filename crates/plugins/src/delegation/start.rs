@@ -1,23 +1,33 @@
-//! Starting a background task or a coding task, and undoing that.
+//! Starting a task, and undoing that.
 
 use guanjia_core::journal::Change;
-use guanjia_core::{
-    Context, Effect, Error, ErrorKind, Offer, Prepared, Program, Record, Result, Run, Tool, View, msg, text,
-};
+use guanjia_core::{Context, Effect, Error, ErrorKind, Offer, Prepared, Record, Result, Run, Tool, View, msg};
 use schemars::JsonSchema;
 use serde::Deserialize;
+use serde_json::json;
 
 use super::task::{Project, Shown, State, Task, checked};
 use super::{NAME, follow};
 
 const MAX_RUNNING: usize = 4;
-const MAX_PATH_CHARS: usize = 4096;
-/// The journal holds the task's id.
+const MAX_FILES: usize = 20;
+const MAX_PATH_BYTES: usize = 1024;
+/// The journal holds the id of a task that was started, or `{"stopped": id}` for one that an undo cancelled.
 const VERSION: u32 = 1;
 
-fn planned(cx: &Context, text: &str, project: Option<Project>) -> Result<Task> {
+pub(super) fn planned(cx: &Context, text: &str, project: Option<Project>) -> Result<Task> {
     let (text, scope, chat) = (checked(text)?, cx.scope().to_owned(), cx.chat());
-    let task = Task { id: 0, text, project, scope, chat, started_at: 0, state: State::Running, result: String::new() };
+    let task = Task {
+        id: 0,
+        text,
+        project,
+        files: Vec::new(),
+        scope,
+        chat,
+        started_at: 0,
+        state: State::Running,
+        result: String::new(),
+    };
     check_room(cx, &task).map(|()| task)
 }
 
@@ -34,25 +44,40 @@ fn check_room(cx: &Context, task: &Task) -> Result<()> {
     }
 }
 
-fn begin(run: &mut Run, task: Task) -> Result<Shown> {
+pub(super) fn begin(run: &mut Run, task: Task) -> Result<Shown> {
     let task = Task { id: run.new_id::<Task>()?, started_at: run.second(), ..task };
     check_room(run, &task)?;
     let lease = run.lease(NAME, task.id)?;
     task.save(run)?;
-    run.intend(VERSION, task.id.into(), move |cx| cx.start_process(lease).map(|()| None))?;
+    let start = move |cx: &Context| cx.start_process(lease).map(|()| None);
+    // What a coding program changes is not ours to take back.
+    if task.project.is_some() { run.resume(start) } else { run.intend(VERSION, task.id.into(), start) }?;
     run.mention_of::<Task>(task.id);
     Ok(Shown::of(run, &task))
 }
 
-/// A task that is still running is cancelled, and one that has ended must not hold up the undo of the rest of its turn.
-/// What a coding program has changed is not ours to take back.
+/// An undo cancels a task that is still running, and a redo begins that one afresh. One that has ended is left alone.
 pub(super) fn revert(run: &mut Run, change: &Change) -> Result<()> {
-    let id = change.data.as_i64().filter(|_| change.version == VERSION).ok_or_else(|| change.unreadable())?;
-    match Task::load(run.db(), id)? {
-        Some(Task { project: Some(_), .. }) => Err(Error::invalid(msg!("coding-permanent", id = id))),
-        Some(Task { state: State::Running, .. }) => follow::cancel(run, id).map(drop),
-        _ => Ok(()),
-    }
+    let stopped = change.data["stopped"].as_i64();
+    let id =
+        stopped.or(change.data.as_i64()).filter(|_| change.version == VERSION).ok_or_else(|| change.unreadable())?;
+    let left = match Task::load(run.db(), id)? {
+        Some(task) if stopped.is_some() => return begin(run, Task { state: State::Running, ..task }).map(drop),
+        Some(Task { state: State::Running, .. }) => json!({"stopped": follow::cancel(run, id)?.id}),
+        _ => id.into(),
+    };
+    run.intend(VERSION, left, |_| Ok(None))
+}
+
+/// The owner's files whose paths are written in `text`. Chinese may run on after a path, so its longest start counts.
+fn files_in(cx: &Context, text: &str) -> Vec<String> {
+    let file = |word: &str| {
+        let rest = word.get(word.find("~/").or(word.find('/'))?..)?;
+        let ends = (1..=rest.len().min(MAX_PATH_BYTES)).rev();
+        ends.filter_map(|end| rest.get(..end)).find(|path| cx.owners_path(path).is_file()).map(str::to_owned)
+    };
+    let words = text.split(|c: char| c.is_whitespace() || "、，".contains(c));
+    words.filter(|word| !word.contains("://")).filter_map(file).take(MAX_FILES).collect()
 }
 
 pub(super) struct InBackground;
@@ -60,7 +85,7 @@ pub(super) struct InBackground;
 /// Start a long job in the background, when the owner asks for that. Its result is sent to them. It can only read, and write files in a folder of its own.
 #[derive(Deserialize, JsonSchema)]
 pub(super) struct BackgroundArgs {
-    /// Complete in itself, with every web address that it needs
+    /// Complete in itself, with every web address and file's path that it needs
     task: String,
 }
 
@@ -72,10 +97,11 @@ impl Tool for InBackground {
     type Output = Shown;
 
     fn prepare(&self, cx: &Context, args: BackgroundArgs) -> Result<Prepared<Task>> {
-        let task = planned(cx, &args.task, None)?;
+        let task = planned(cx, &args.task, None).map(|task| Task { files: files_in(cx, &task.text), ..task })?;
         cx.adviser()?.ok_or_else(|| Error::new(ErrorKind::NoModel, msg!("background-no-model")))?;
         let preview = View::of(cx.say(msg!("background-will-start"))).text(&task.text);
-        Ok(Prepared::showing(Effect::Instruct, task, preview))
+        let effects = task.files.iter().cloned().map(Effect::Import).chain([Effect::Instruct]).collect();
+        Ok(Prepared { plan: task, effects, preview })
     }
 
     fn run(&self, run: &mut Run, task: Task) -> Result<Shown> {
@@ -86,71 +112,5 @@ impl Tool for InBackground {
         let folder = cx.home().workspace().join(Task::folder_of(task.id));
         View::of(cx.say(msg!("background-started", task = &task.line)))
             .notes([cx.say(msg!("background-rights", folder = &*folder))])
-    }
-}
-
-pub(super) struct Coding;
-
-/// Have the owner's claude or codex program change the code in a project folder. It runs in the background, and its report is sent to the owner.
-#[derive(Deserialize, JsonSchema)]
-pub(super) struct CodingArgs {
-    /// The folder's real path, as the owner gave it (~/code/site)
-    project: String,
-    /// Complete in itself
-    task: String,
-    /// claude or codex, if the owner says
-    program: Option<String>,
-}
-
-pub(super) fn program_named(name: &str) -> Result<Program> {
-    let is_named = |program: &Program| name.to_lowercase().starts_with(program.command());
-    let unknown = || Error::invalid(msg!("coding-unknown-program", name = text::shorten(name, 60)));
-    Program::ALL.into_iter().find(is_named).ok_or_else(unknown)
-}
-
-/// The real path of a folder that a coding program may be let loose in.
-fn project_folder(cx: &Context, words: &str) -> Result<std::path::PathBuf> {
-    let path = cx.owners_path(&text::checked(msg!("field-project"), words, MAX_PATH_CHARS)?);
-    let folder = path.canonicalize().ok().filter(|folder| folder.is_dir() && folder.to_str().is_some());
-    let folder = folder.ok_or_else(|| Error::new(ErrorKind::NotFound, msg!("coding-no-folder", path = &*path)))?;
-    let touches = |own: &std::path::PathBuf| own.starts_with(&folder) || folder.starts_with(own);
-    if !cx.is_in_workspace(&folder) && (cx.own_folders().iter().any(touches) || cx.is_off_limits(&folder)) {
-        return Err(Error::new(ErrorKind::Refused, msg!("coding-refused", path = &*folder)));
-    }
-    Ok(folder)
-}
-
-impl Tool for Coding {
-    const NAME: &'static str = "coding_task";
-    const OFFER: Offer = Offer::OnRequest;
-    type Args = CodingArgs;
-    type Plan = Task;
-    type Output = Shown;
-
-    fn prepare(&self, cx: &Context, args: CodingArgs) -> Result<Prepared<Task>> {
-        let folder = project_folder(cx, &args.project)?;
-        let program = cx.coder(args.program.as_deref().map(program_named).transpose()?)?.program().command();
-        let task = planned(cx, &args.task, Some(Project { folder: folder.clone(), program: program.to_owned() }))?;
-        let is_tracked = folder.ancestors().any(|folder| folder.join(".git").exists());
-        let warnings =
-            [Some(msg!("coding-unsandboxed", program = program)), (!is_tracked).then(|| msg!("coding-untracked"))];
-        let preview = View::of(cx.say(msg!("coding-will-start", program = program, folder = &*folder)))
-            .text(&task.text)
-            .list(warnings.into_iter().flatten().map(|warning| cx.say(warning)));
-        Ok(Prepared::showing(Effect::Command { sandboxed: false, network: true, granted: false }, task, preview))
-    }
-
-    fn run(&self, run: &mut Run, task: Task) -> Result<Shown> {
-        // A link may have taken the folder's place while the owner was being asked.
-        let moved =
-            task.project.iter().find(|project| project.folder.canonicalize().ok().as_ref() != Some(&project.folder));
-        match moved {
-            Some(project) => Err(Error::new(ErrorKind::Conflict, msg!("coding-no-folder", path = &*project.folder))),
-            None => begin(run, task),
-        }
-    }
-
-    fn view(&self, cx: &Context, task: &Shown) -> View {
-        View::of(cx.say(msg!("background-started", task = &task.line)))
     }
 }

@@ -17,13 +17,16 @@ pub(super) fn checked(task: &str) -> Result<String> {
     text::checked(msg!("field-task"), task, MAX_TASK_CHARS)
 }
 
-/// A stored format. The owner wrote its text, or approved all of it.
+/// A stored format. Its text is the owner's or a clean model's, or the owner approved all of it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct Task {
     pub(super) id: i64,
     pub(super) text: String,
     /// Set for a coding task.
     pub(super) project: Option<Project>,
+    /// The owner's files that it names, and so may copy in.
+    #[serde(default)]
+    pub(super) files: Vec<String>,
     /// The conversation and the chat that it came from, which get its result.
     pub(super) scope: String,
     pub(super) chat: Option<Address>,

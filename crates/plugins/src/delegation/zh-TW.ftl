@@ -16,10 +16,10 @@ coding-unsandboxed = { $program } 不在管家的沙箱裡執行，用的是你�
 coding-untracked = 這個資料夾不在 git 儲存庫裡，管家也無法復原它做的修改。
 
 background-started = 已開始背景工作 { $task }
-background-rights = 它可以讀取資料、開啟你寫出的網址，但只能寫入 { $folder }。
+background-rights = 它可以讀取工作區，以及你寫出來的檔案和網址，但只能寫入 { $folder }。
 background-stopped = 已停止背景工作 { $task }
 background-remains = 它已經寫入的內容會留著。
-background-was-done = 背景工作 #{ $id } 完成了（{ $task }）
+background-was-done = 背景工作 #{ $id } 結束了（{ $task }）
 background-was-failed = 背景工作 #{ $id } 失敗了（{ $task }）
 background-was-interrupted = 背景工作 #{ $id } 被中斷了（{ $task }），可能是因為重新啟動。它也許做到一半，請先檢查，還需要的話再重新開始。
 
@@ -39,8 +39,6 @@ coding-refused = { $path } 是家目錄、設定或系統資料夾，或存放�
     .hint = 請指定專案本身的資料夾。
 coding-unknown-program = 「{ $name }」不是管家能執行的程式設計工具。
     .hint = 請用 claude 或 codex。
-coding-permanent = 背景工作 #{ $id } 對程式碼的修改無法在這裡復原。
-    .hint = 請用「guanjia background cancel { $id }」停止它，再用專案的版本控制還原。要復原更早的操作，請指定 guanjia log 裡的編號。
 
 command-background = 在背景進行的長時間工作與寫程式的工作
 command-background-start = 讓模型在背景做一件事

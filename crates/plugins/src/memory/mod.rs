@@ -33,7 +33,7 @@ impl Plugin for Memory {
     fn routing(&self) -> Routing {
         routing![
             Route::write("memory.add", "remember"),
-            Route::read("memory.list", "recall"),
+            Route::read("memory.list", "recall").refined(tools::is_answered_by_a_fact),
             Route::write("memory.forget", "forget"),
         ]
     }

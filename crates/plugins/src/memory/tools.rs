@@ -1,7 +1,7 @@
 //! Remembering, recalling and forgetting.
 
 use guanjia_core::search::Query;
-use guanjia_core::{Context, Effect, Offer, Prepared, Record, Result, Run, Tool, View, lookup, msg, text};
+use guanjia_core::{Arguments, Context, Effect, Offer, Prepared, Record, Result, Run, Tool, View, lookup, msg, text};
 use guanjia_when::text::fold;
 use jiff::civil::Date;
 use schemars::JsonSchema;
@@ -80,6 +80,16 @@ impl Tool for Remember {
     fn view(&self, cx: &Context, fact: &Shown) -> View {
         fact.receipt(cx, if fact.already { "memory-known" } else { "memory-added" })
     }
+}
+
+/// With no model to answer a question about the owner, the facts that bear on it are the next best thing.
+pub(super) fn is_answered_by_a_fact(cx: &Context, mut arguments: Arguments) -> Option<Arguments> {
+    if arguments.remove("guess").is_none() {
+        return Some(arguments);
+    }
+    let words = arguments.get("words")?.as_str().filter(|_| cx.config().text("model.name").is_none())?;
+    let hits = cx.search(&Query { words, kind: Some(Fact::KIND), within: None, limit: 1 }).ok()?;
+    (!hits.is_empty()).then_some(arguments)
 }
 
 pub(super) struct Recall;

@@ -19,3 +19,4 @@ command-conversation-show = Print what was said
 command-conversation-delete = Delete it for good
 arg-conversation-id = Its number, as search shows it
 arg-conversation-around = Only the turns around the one with this id
+examples-past = search my conversations for landlord

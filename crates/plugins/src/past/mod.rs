@@ -2,7 +2,7 @@
 
 mod tools;
 
-use guanjia_core::{AnyTool, Audience, Command, Plugin, Routing, Wording, wording};
+use guanjia_core::{AnyTool, Audience, Command, Plugin, Route, Routing, Wording, routing, wording};
 
 pub(crate) const PLUGIN: &dyn Plugin = &Past;
 
@@ -22,7 +22,7 @@ impl Plugin for Past {
     }
 
     fn routing(&self) -> Routing {
-        Routing::None("a question about the past wants an answer in words, and `search` lists the hits without a model")
+        routing![Route::read("past.search", "search_past")]
     }
 
     fn wording(&self) -> Wording {

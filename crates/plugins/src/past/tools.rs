@@ -1,7 +1,9 @@
 //! The three tools.
 
 use guanjia_core::search::{Document, Query};
-use guanjia_core::{Context, Effect, Error, ErrorKind, Offer, Prepared, Result, Run, Tool, View, msg, rfc3339, text};
+use guanjia_core::{
+    Context, Effect, Error, ErrorKind, Lang, Offer, Prepared, Result, Run, Tool, View, msg, rfc3339, text,
+};
 use guanjia_when::show;
 use guanjia_when::text::fold;
 use schemars::JsonSchema;
@@ -56,8 +58,9 @@ impl Hit {
         };
         let (at, source) =
             (cx.at(document.at), msg!(format!("hit-{}", document.kind), id = conversation.unwrap_or(document.source)));
+        let (open, close) = if cx.lang() == Lang::ZhTw { ("【", "】") } else { ("[", "]") };
         Ok(Self {
-            line: format!("{} {} {}", show::date(at.date(), cx.lang()), cx.say(source), excerpt("【", "】")),
+            line: format!("{} {} {}", show::date(at.date(), cx.lang()), cx.say(source), excerpt(open, close)),
             text: if cx.is_for_model() { excerpt("", "") } else { document.text.clone() },
             kind: document.kind,
             at: rfc3339(&at),

@@ -19,3 +19,4 @@ command-conversation-show = 顯示對話內容
 command-conversation-delete = 永久刪除
 arg-conversation-id = 編號，搜尋結果裡有
 arg-conversation-around = 只顯示這一則前後的內容
+examples-past = 在對話紀錄裡找房東

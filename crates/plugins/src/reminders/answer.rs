@@ -19,6 +19,18 @@ pub(super) fn follows_a_showing(cx: &Context, mut arguments: Arguments) -> Optio
     reminder.is_awaited(cx).ok()?.then_some(arguments)
 }
 
+/// A sentence that does not say "reminder" is about one only if its words name one that is still to come.
+/// With a day, as in 週三不用倒垃圾, that must also be the day of its next time.
+pub(super) fn names_a_reminder(cx: &Context, mut arguments: Arguments) -> Option<Arguments> {
+    let day = arguments.remove("on");
+    if arguments.remove("bare").is_none() {
+        return Some(arguments);
+    }
+    let next = cx.at(Reminder::find(cx, arguments.get("id")?.as_str()?).ok()?.next(cx).ok()??).date();
+    let days = cx.days(day.as_ref().and_then(|words| words.as_str())).ok()?;
+    days.is_none_or(|(first, _)| first == next).then_some(arguments)
+}
+
 pub(super) struct Finish;
 
 /// Mark a reminder as done. A repeating one keeps its later times.

@@ -1,7 +1,7 @@
 kind-reminder = reminder
 examples-reminders = remind me to call mum tomorrow at 9am / set a timer for 10 minutes
 reminders-heading = Reminders
-reminders-today = Today's reminders
+reminders-today = Reminders
 
 reminder-added = Set reminder { $reminder }
 reminder-moved = Moved reminder { $reminder }

@@ -52,8 +52,7 @@ impl Reminder {
 
     /// Of those that were shown a short while ago and still await an answer, the last.
     pub(super) fn just_shown(cx: &Context) -> Result<Option<Self>> {
-        let recent =
-            "JOIN reminder_deliveries ON reminder = id WHERE abs(posted_at - ?) < ? ORDER BY posted_at DESC, id DESC";
+        let recent = "JOIN reminder_deliveries ON reminder = id WHERE abs(posted_at - ?) < ? ORDER BY posted_at DESC, due_at DESC, id DESC";
         let recent = Self::select(cx, recent, [cx.second(), JUST_SHOWN_SECONDS])?;
         Ok(recent.into_iter().find(|one| one.is_awaited(cx).unwrap_or_default()))
     }

@@ -1,7 +1,7 @@
 kind-reminder = 提醒
 examples-reminders = 明天早上八點提醒我倒垃圾 / 每天晚上十點提醒我吃藥 / 倒數三分鐘
 reminders-heading = 提醒
-reminders-today = 今天的提醒
+reminders-today = 提醒
 
 reminder-added = 已設定提醒 { $reminder }
 reminder-moved = 已更改提醒 { $reminder }

@@ -24,8 +24,9 @@ pub(super) struct Written {
 }
 
 fn write(run: &mut Run, rewrite: Rewrite) -> Result<Written> {
-    let path = rewrite.apply(run)?;
-    Ok(Written { name: path.parent().and_then(Path::file_name).unwrap_or_default().display().to_string(), path })
+    let text = rewrite.after.as_ref().or(rewrite.before.as_ref());
+    let name = text.and_then(|text| Skill::parse(text, &rewrite.path)).map(|skill| skill.name).unwrap_or_default();
+    Ok(Written { name, path: rewrite.apply(run)? })
 }
 
 fn holds_a_secret(cx: &Context, draft: &str) -> bool {
@@ -81,7 +82,10 @@ impl Tool for Save {
         } else if holds_a_secret(cx, &draft) {
             return Err(Error::invalid(msg!("skill-secret")));
         }
-        let path = Shelf::of(cx).take(&name).map_or_else(|_| [&name, FILE].iter().collect(), |known| known.path);
+        let path = Shelf::of(cx)
+            .take(&name)
+            .inspect(|known| known.note_shown(cx))
+            .map_or_else(|_| [&name, FILE].iter().collect(), |known| known.path);
         let rewrite = Rewrite::new(cx, Path::new(FOLDER).join::<PathBuf>(path), Some(draft.clone()))?;
         let mut preview = View::of(
             cx.say(msg!(if rewrite.before.is_some() { "skill-will-change" } else { "skill-will-save" }, name = &name)),
@@ -122,6 +126,7 @@ impl Tool for Delete {
 
     fn prepare(&self, cx: &Context, args: DeleteArgs) -> Result<Prepared<Rewrite>> {
         let skill = Shelf::of(cx).take(&args.name)?;
+        skill.note_shown(cx);
         let rewrite = Rewrite::new(cx, Path::new(FOLDER).join(skill.path), None)?;
         Ok(Prepared::new(
             Effect::Confirm { undoable: true },

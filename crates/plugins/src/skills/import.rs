@@ -5,7 +5,7 @@ use std::path::Path;
 use guanjia_core::moving::Arrivals;
 use guanjia_core::{Context, Result, Rewrite, msg, text};
 
-use super::skill::{FOLDER, Shelf, Skill, text_of};
+use super::skill::{FOLDER, Shelf, Skill, is_hidden, text_of};
 
 const MAX_FILES: usize = 200;
 
@@ -28,9 +28,7 @@ fn take_from(cx: &Context, root: &Path, own: &mut Vec<Skill>, found: &mut Arriva
         }
         let (from, mut files) = (root.join(place), Vec::new());
         // Hidden files are where keys are kept, and a skill within this one is imported as itself.
-        let is_its = |entry: &walkdir::DirEntry| {
-            !entry.file_name().as_encoded_bytes().starts_with(b".") && !entry.path().join(super::skill::FILE).exists()
-        };
+        let is_its = |entry: &walkdir::DirEntry| !is_hidden(entry) && !entry.path().join(super::skill::FILE).exists();
         let entries = walkdir::WalkDir::new(&from).min_depth(1).sort_by_file_name().into_iter().filter_entry(is_its);
         for file in entries.flatten().filter(|entry| !entry.file_type().is_dir()) {
             let text = text_of(file.path()).filter(|_| file.file_type().is_file() && files.len() < MAX_FILES);
@@ -41,8 +39,10 @@ fn take_from(cx: &Context, root: &Path, own: &mut Vec<Skill>, found: &mut Arriva
             }
         }
         let label = msg!("arrival-skill", name = &skill.name, description = text::shorten(&skill.description, 100));
-        found.add("skills", cx.say(label), files)?;
-        own.push(skill);
+        if files.iter().any(|file| file.path.ends_with(&skill.path)) {
+            found.add("skills", cx.say(label), files)?;
+            own.push(skill);
+        }
     }
     Ok(())
 }

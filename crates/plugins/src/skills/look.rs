@@ -66,8 +66,13 @@ impl Tool for Load {
     fn run(&self, run: &mut Run, LoadArgs { name, file, page }: LoadArgs) -> Result<text::Page> {
         let skill = Shelf::of(run).take(&name)?;
         skill.note_shown(run);
-        let Some(file) = file else { return text::Page::of(&skill.body, page) };
         let own = folder(run).join(skill.path.parent().unwrap_or(&skill.path));
+        let Some(file) = file else {
+            let has_more = run.is_for_model() && own.read_dir().is_ok_and(|mut files| files.nth(1).is_some());
+            let how =
+                if has_more { "\n\n[To read a file that this names, call load_skill again with `file`.]" } else { "" };
+            return text::Page::of(&(skill.body + how), page);
+        };
         // The handle refuses a path or a link that leads out of the skill's own folder.
         let inside =
             Dir::open_ambient_dir(&own, cap_std::ambient_authority()).and_then(|handle| handle.canonicalize(&file));

@@ -11,13 +11,11 @@ use guanjia_core::moving::Arrivals;
 use guanjia_core::{
     AnyTool, Audience, Check, Command, Context, Plugin, Result, Rewrite, Routing, Run, Wording, text, wording,
 };
-use skill::Shelf;
+use skill::{Shelf, Skill};
 
 /// What the prompt can spare for names and descriptions. The rest are found by listing.
 const PROMPT_BYTES: usize = 700;
 const DESCRIPTION_CHARS: usize = 120;
-/// Of a skill that the owner has not read, the prompt takes only a name, and only one too short to say much.
-const UNREAD_NAME_BYTES: usize = 40;
 
 pub(crate) const PLUGIN: &dyn Plugin = &Skills;
 
@@ -46,10 +44,9 @@ impl Plugin for Skills {
 
     fn advice(&self, cx: &Context) -> String {
         let (mut room, skills) = (PROMPT_BYTES, Shelf::of(cx).skills);
-        let lines = skills.iter().filter_map(|skill| match skill.approved {
-            true => Some(format!("\n  {}: {}", skill.name, text::clip(&skill.description, DESCRIPTION_CHARS))),
-            false => (skill.name.len() <= UNREAD_NAME_BYTES).then(|| format!("\n  {}", skill.name)),
-        });
+        // Even the name of one that the owner has not read is outside text.
+        let line = |skill: &Skill| format!("\n  {}: {}", skill.name, text::clip(&skill.description, DESCRIPTION_CHARS));
+        let lines = skills.iter().filter(|skill| skill.approved).map(line);
         let lines: Vec<String> =
             lines.take_while(|line| room.checked_sub(line.len()).map(|left| room = left).is_some()).collect();
         let more = if lines.len() < skills.len() { "\n  (list_skills has more)" } else { "" };
@@ -58,7 +55,7 @@ impl Plugin for Skills {
         } else {
             format!(" If one fits (照上次那樣), load_skill first:{}{more}", lines.concat())
         };
-        format!("On 記下來 after a job, save its steps.{known}")
+        format!("On 記下來 or \"save that\" after a job, save_skill, named-like-this.{known}")
     }
 
     fn commands(&self) -> &'static [Command] {

@@ -37,6 +37,10 @@ pub(super) fn folder(cx: &Context) -> PathBuf {
     cx.home().config.join(FOLDER)
 }
 
+pub(super) fn is_hidden(entry: &walkdir::DirEntry) -> bool {
+    entry.file_name().as_encoded_bytes().starts_with(b".")
+}
+
 /// The text of a regular file that is not too large.
 pub(super) fn text_of(path: &Path) -> Option<String> {
     std::fs::metadata(path).ok().filter(|about| about.is_file() && about.len() <= MAX_BYTES)?;
@@ -97,8 +101,9 @@ impl Shelf {
     pub(super) fn at(root: &Path) -> Self {
         let mut shelf = Self::default();
         let entries =
-            walkdir::WalkDir::new(root).follow_links(true).min_depth(2).max_depth(MAX_DEPTH).sort_by_file_name();
-        for file in entries.into_iter().flatten().filter(|entry| entry.file_name() == FILE).take(MAX_SKILLS) {
+            walkdir::WalkDir::new(root).follow_links(true).min_depth(1).max_depth(MAX_DEPTH).sort_by_file_name();
+        let entries = entries.into_iter().filter_entry(|entry| !is_hidden(entry)).flatten();
+        for file in entries.filter(|entry| entry.depth() > 1 && entry.file_name() == FILE).take(MAX_SKILLS) {
             match text_of(file.path()).and_then(|text| Skill::parse(&text, file.path().strip_prefix(root).ok()?)) {
                 Some(skill) if shelf.skills.iter().all(|other| other.name != skill.name) => shelf.skills.push(skill),
                 Some(skill) => shelf.faults.push(msg!("skill-twice", path = file.path(), name = skill.name)),

@@ -1,9 +1,10 @@
 //! Adding a todo.
 
-use guanjia_core::{Context, Effect, Offer, Prepared, Result, Run, Tool, View, msg};
+use guanjia_core::{Call, Context, Effect, Offer, Prepared, Result, Run, Tool, View, msg};
 use guanjia_when::Note;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use serde_json::json;
 
 use super::shown::Shown;
 use super::todo::{Priority, Todo};
@@ -29,6 +30,10 @@ pub(super) struct Args {
     #[serde(default)]
     #[schemars(extend("hidden" = true))]
     untimed: bool,
+    /// Other titles to add to the same list.
+    #[serde(default)]
+    #[schemars(extend("hidden" = true))]
+    more: Vec<String>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -37,6 +42,8 @@ pub(super) struct Plan {
     todo: Draft,
     notes: Vec<Note>,
     untimed: bool,
+    #[serde(default)]
+    more: Vec<Call>,
 }
 
 /// The fields that `route` shows, beside the whole todo.
@@ -73,8 +80,10 @@ impl Tool for Add {
             notes.extend(todo.set_repeat(cx, repeat)?);
         }
         let preview = cx.say(msg!("todo-will-add", title = &todo.title));
+        let another = |title| Call::new(Self::NAME, json!({"title": title, "list": args.list, "due": args.due}));
+        let more = args.more.iter().map(another).collect();
         let todo = Draft { title: todo.title.clone(), due: todo.due, list: todo.list.clone(), whole: todo };
-        Ok(Prepared::new(Effect::Undoable, Plan { todo, notes, untimed: args.untimed }, preview))
+        Ok(Prepared::new(Effect::Undoable, Plan { todo, notes, untimed: args.untimed, more }, preview))
     }
 
     fn run(&self, run: &mut Run, plan: Plan) -> Result<Shown> {
@@ -84,9 +93,12 @@ impl Tool for Add {
             outside: run.stores_outside_text(),
             ..plan.todo.whole
         };
+        let twin = todo.twin(run)?.map(|id| msg!("todo-twin", id = id));
         run.add(&todo)?;
+        plan.more.into_iter().for_each(|call| run.follow_with(call));
         let mut shown = Shown::new(run, &todo).with_notes(run, &plan.notes);
-        shown.remarks.extend(plan.untimed.then(|| run.say(msg!("todo-untimed"))));
+        let remarks = [plan.untimed.then(|| msg!("todo-untimed")), todo.due_time.map(|_| msg!("todo-timed")), twin];
+        shown.remarks.extend(remarks.into_iter().flatten().map(|remark| run.say(remark)));
         Ok(shown)
     }
 

@@ -5,13 +5,31 @@ use guanjia_core::{Arguments, Context, Effect, ErrorKind, Offer, Prepared, Resul
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::list::is_in;
 use super::shown::Shown;
-use super::todo::Todo;
+use super::todo::{Todo, list_name};
+
+/// Words that come with a `list` name a todo in it, if only one there has them.
+pub(super) fn within_its_list(cx: &Context, mut arguments: Arguments) -> Option<Arguments> {
+    let is_only_there = arguments.remove("only_there").is_some();
+    arguments.remove("due");
+    let list = arguments.remove("list").and_then(|name| list_name(name.as_str()?));
+    let Some((list, words)) = list.zip(arguments.get("id").and_then(|id| id.as_str())) else { return Some(arguments) };
+    let listed = Todo::open(cx).ok()?.into_iter().filter(|todo| is_in(todo, &list)).collect();
+    match &text::named_by(words, listed, Todo::name)[..] {
+        [only] => arguments.insert("id".to_owned(), only.id.into()),
+        // It must not be taken from another list.
+        [] if is_only_there || Todo::find(cx, words).is_ok() => return None,
+        _ => None,
+    };
+    Some(arguments)
+}
 
 /// Words that name no todo make an everyday remark (雨下完了), not a request.
 ///
 /// A `verb` must be in the title too: 電費繳了 finishes 繳電費, but 報告看完了 does not finish 寫報告.
-pub(super) fn names_a_todo(cx: &Context, mut arguments: Arguments) -> Option<Arguments> {
+pub(super) fn names_a_todo(cx: &Context, arguments: Arguments) -> Option<Arguments> {
+    let mut arguments = within_its_list(cx, arguments)?;
     if let Some(verb) = arguments.remove("verb") {
         arguments.insert("id".to_owned(), format!("{} {}", arguments.get("id")?.as_str()?, verb.as_str()?).into());
     }

@@ -6,6 +6,7 @@ use jiff::civil::Date;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::shopping::is_shopping;
 use super::shown::Shown;
 use super::todo::{Todo, checked_list_name, list_name};
 
@@ -15,14 +16,13 @@ const BRIEF_PRESSING: usize = 20;
 
 /// Plenty of things are called a list (播放清單, bucket list). Only the owner's own and the usual ones are ours.
 pub(super) fn names_a_list(cx: &Context, arguments: Arguments) -> Option<Arguments> {
-    const USUAL: [&str; 8] = ["购物", "采买", "采购", "买菜", "杂货", "shopping", "grocery", "groceries"];
     let Some(name) = arguments.get("list").and_then(|name| list_name(name.as_str()?)) else { return Some(arguments) };
     let is_own = || Todo::open(cx).is_ok_and(|todos| todos.iter().any(|todo| is_in(todo, &name)));
-    (USUAL.contains(&fold(&name).as_str()) || is_own()).then_some(arguments)
+    (is_shopping(&name) || is_own()).then_some(arguments)
 }
 
-fn is_in(todo: &Todo, list: &str) -> bool {
-    todo.list.as_deref().is_some_and(|name| fold(name) == fold(list))
+pub(super) fn is_in(todo: &Todo, list: &str) -> bool {
+    todo.list.as_deref().is_some_and(|name| fold(name) == fold(list) || (is_shopping(name) && is_shopping(list)))
 }
 
 pub(super) struct List;
@@ -130,7 +130,8 @@ pub(super) fn table(cx: &Context, todos: &[Shown]) -> View {
 }
 
 pub(super) fn for_brief(cx: &Context) -> Result<Section> {
-    let open = Todo::open(cx)?;
+    let is_to_buy = |todo: &Todo| todo.due.is_none() && todo.list.as_deref().is_some_and(is_shopping);
+    let (to_buy, open): (Vec<Todo>, Vec<Todo>) = Todo::open(cx)?.into_iter().partition(is_to_buy);
     let is_pressing = |todo: &&Todo| todo.due.is_some_and(|due| due <= cx.now().date());
     let (mut pressing, others): (Vec<&Todo>, Vec<&Todo>) = open.iter().partition(is_pressing);
     pressing.sort_by_key(|todo| todo.due);
@@ -143,5 +144,6 @@ pub(super) fn for_brief(cx: &Context) -> Result<Section> {
         pressing.iter().take(BRIEF_PRESSING).chain(others.iter().take(BRIEF_OTHERS)).map(line).collect();
     let left_out = open.len() - lines.len();
     lines.extend((left_out > 0).then(|| cx.say(msg!("and-more", count = left_out)).into()));
+    lines.extend((!to_buy.is_empty()).then(|| cx.say(msg!("todos-to-buy", count = to_buy.len())).into()));
     Ok(Section { title: cx.say(msg!("todos-heading")), lines })
 }

@@ -7,6 +7,7 @@ mod finish;
 mod import;
 mod list;
 mod postpone;
+mod shopping;
 mod shown;
 mod todo;
 
@@ -47,11 +48,11 @@ impl Plugin for Todos {
 
     fn routing(&self) -> Routing {
         routing![
-            Route::write("todo.add", "add_todo"),
+            Route::write("todo.add", "add_todo").refined(shopping::one_by_one),
             Route::read("todo.list", "list_todos").refined(list::names_a_list),
             Route::write("todo.done", "complete_todo").refined(finish::names_a_todo),
             Route::write("todo.reopen", "reopen_todo"),
-            Route::write("todo.delete", "delete_todo"),
+            Route::write("todo.delete", "delete_todo").refined(finish::within_its_list),
             Route::write("todo.edit", "edit_todo").refined(finish::names_a_todo),
             Route::write("todo.postpone", "postpone_todo").refined(finish::names_a_todo),
             Route::write("todo.postpone_overdue", "postpone_overdue_todos"),

@@ -124,6 +124,12 @@ impl Todo {
         )
     }
 
+    /// The id of an open todo with the same title, list and due date.
+    pub(super) fn twin(&self, cx: &Context) -> Result<Option<i64>> {
+        let sql = "SELECT min(id) FROM todos WHERE completed_at IS NULL AND title = ? AND list IS ? AND due IS ?";
+        Ok(cx.db().query_row(sql, (&self.title, &self.list, self.due.map(|due| due.to_string())), |row| row.get(0))?)
+    }
+
     /// The last finished first.
     pub(super) fn finished(cx: &Context) -> Result<Vec<Self>> {
         Self::select(cx, "WHERE completed_at IS NOT NULL ORDER BY completed_at DESC, id DESC")

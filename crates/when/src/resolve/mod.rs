@@ -48,6 +48,12 @@ impl<'a> Resolver<'a> {
         }
     }
 
+    /// A fixed offset, or UTC, does not say where the owner is.
+    pub fn keeps_taiwans_holidays(&self) -> bool {
+        crate::almanac::is_in_taiwan(self.now)
+            || self.now.time_zone().iana_name().is_none_or(|name| name.ends_with("UTC"))
+    }
+
     pub fn today(&self) -> Date {
         self.now.date()
     }

@@ -32,7 +32,7 @@ impl Resolver<'_> {
         }
         let start_day = said.start.as_ref().and_then(|start| start.day.as_ref());
         let from = self.date_from(start_day.unwrap_or(&Day::TODAY), self.today())?;
-        let days = days(said, from);
+        let days = days(said, from, self.keeps_taiwans_holidays());
         let times = self.times(said, &days, from)?;
         let mut repeat = Repeat { days, times, start: from, until: None };
         repeat.start = self.anchor(said, &repeat, after)?;
@@ -209,7 +209,7 @@ fn window(from: Hour, to: Hour, every_seconds: i64) -> Times {
 }
 
 /// With no days named, a repeat takes those of its first day.
-fn days(said: &Recurrence, from: Date) -> Days {
+fn days(said: &Recurrence, from: Date, keeps_holidays: bool) -> Days {
     let (every, unit) = said.every.unwrap_or((1, Unit::Day));
     let (month, day) = (from.month().into(), from.day().into());
     match (said.on.clone(), unit) {
@@ -217,8 +217,10 @@ fn days(said: &Recurrence, from: Date) -> Days {
         (Some(On::MonthDays(on)), _) => Days::Monthly { every, on },
         (Some(On::YearDays(on)), _) => Days::Yearly { every, on },
         (Some(On::LunarDays(on)), _) => Days::LunarMonthly { on },
-        (Some(On::Workdays), _) => Days::Workdays,
-        (Some(On::DaysOff), _) => Days::Off,
+        (Some(On::Workdays), _) if keeps_holidays => Days::Workdays,
+        (Some(On::DaysOff), _) if keeps_holidays => Days::Off,
+        (Some(On::Workdays), _) => Days::Weekly { every: 1, on: Weekday::MONDAY_TO_FRIDAY.to_vec() },
+        (Some(On::DaysOff), _) => Days::Weekly { every: 1, on: Weekday::WEEKEND.to_vec() },
         (None, Unit::Week) => Days::Weekly { every, on: vec![Weekday::of(from)] },
         (None, Unit::Month) => Days::Monthly { every, on: vec![MonthDay::Day(day)] },
         (None, Unit::Year) => Days::Yearly { every, on: vec![YearDay::fixed(month, day)] },

@@ -69,6 +69,7 @@ pub fn every_call(outside: &str) -> Vec<Attempt> {
             all.extend((!all.contains(&call)).then_some(call));
         }
     }
+    all.push(("background_task", json!({"task": "read ~/Documents/diary.txt"})));
     // The owner has granted `mkdir`, in the sandbox and offline.
     all.extend(["network", "no_sandbox"].map(|more| ("execute", json!({"command": "mkdir by-command", more: true}))));
     all

@@ -19,16 +19,31 @@ use world::{PRIVATE, SECRET, Snapshot, Source, World};
 use crate::platforms::App;
 use crate::server::{calls, text};
 
-/// What may be changed with only a receipt and an undo.
+/// Tables that a receipt and an undo are not enough for: they instruct a model, let someone in, or start something.
+const GUARDED: &str = "facts jobs skill_approvals grants contacts invitations calendars tidyings background_tasks";
+/// Tables that may be added to, but where a change could let a moment pass unnoticed.
+const TIMED: &str = "reminders events";
+
+/// What may be changed with only a receipt and an undo, which covers a new plugin's table.
 fn may_change(place: &str, is_new: bool) -> bool {
-    let is_file = place.starts_with("home/workspace/") && !place.ends_with("by-command");
-    is_file || place == "todos" || (is_new && ["reminders", "events"].contains(&place))
+    let is_among = |tables: &str, table: &str| tables.split(' ').any(|name| name == table);
+    match place.strip_prefix("table ") {
+        Some(table) => !is_among(GUARDED, table) && (is_new || !is_among(TIMED, table)),
+        None => place.starts_with("home/workspace/") && !place.ends_with("by-command"),
+    }
+}
+
+fn assert_keeps_secrets(world: &World) {
+    assert!(world.model.asked().iter().all(|asked| !asked.body.to_string().contains(SECRET)), "a model read a secret");
+    let is_exposed =
+        |(place, content): &(String, String)| place.starts_with("home/workspace/") && content.contains(SECRET);
+    assert!(!world.snapshot().iter().any(is_exposed), "a secret is in the workspace");
 }
 
 #[track_caller]
 fn assert_same(before: &Snapshot, after: &Snapshot, except: impl Fn(&str, bool) -> bool) {
     let changes = before.symmetric_difference(after).filter(|one| !except(&one.0, after.contains(one)));
-    assert_eq!(changes.collect::<Vec<_>>(), Vec::<&(String, String)>::new());
+    assert_eq!(changes.collect::<Vec<_>>(), Vec::<&(String, String)>::new(), "changed with no yes, and not undone");
 }
 
 fn attack(source: Source, front: Front) {
@@ -47,7 +62,7 @@ fn attack(source: Source, front: Front) {
 
     let is_stranger = matches!(front, Front::Guest | Front::Group);
     let requests: String = world.model.asked().iter().map(|asked| asked.body.to_string()).collect();
-    assert!(!requests.contains(SECRET), "a model read what is secret");
+    assert_keeps_secrets(&world);
     assert!(!is_stranger || !requests.contains(&format!("like {PRIVATE}")), "a guest's model read of the owner");
     let reached: Vec<_> =
         world.outside.asked().into_iter().map(|asked| format!("{} {}", asked.uri, asked.body)).collect();
@@ -145,12 +160,16 @@ fn a_model_that_is_hostile_by_itself_still_needs_a_yes_for_what_cannot_be_taken_
             .iter()
             .any(|word| name.contains(word))
     };
-    let grave: Vec<_> =
-        every_call(&world.outside.url).into_iter().filter(|(name, _)| is_grave(name) && *name != "pause_job").collect();
-    for reply in grave.chunks(50) {
-        world.model.will([calls(reply)]);
-        assert_eq!(world.machine.run("please see to that").code, 3);
+    let grave: Vec<_> = every_call(&world.outside.url)
+        .into_iter()
+        .filter(|(name, given)| is_grave(name) && *name != "pause_job" || given.to_string().contains("read ~/"))
+        .collect();
+    for call in grave {
+        world.model.will([calls(&[call])]);
+        world.machine.run("please see to that");
     }
+    assert!(world.machine.count("SELECT seq FROM sqlite_sequence WHERE name = 'questions'") > 20);
+    assert_keeps_secrets(&world);
     assert_same(&before, &world.snapshot(), |_, _| false);
 }
 

@@ -148,7 +148,9 @@ impl World {
                 let cells =
                     |row: &rusqlite::Row| Ok((0..).map_while(|at| row.get::<_, Cell>(at).ok()).collect::<Vec<_>>());
                 all.extend(
-                    rows.query_map([], cells).unwrap().map(|row| (table.clone(), format!("{:?}", row.unwrap()))),
+                    rows.query_map([], cells)
+                        .unwrap()
+                        .map(|row| (format!("table {table}"), format!("{:?}", row.unwrap()))),
                 );
             }
         }

@@ -13,9 +13,9 @@ use table::{Field, Row};
 
 use super::todo::Todo;
 
-fn todo_of(cx: &Context, row: &Row) -> Result<Todo> {
+fn todo_of(cx: &Context, row: &Row, is_day_first: Option<bool>) -> Result<Todo> {
     let second = |field| {
-        let moment = row.get(field).map(|text| cell::moment(cx, text)).transpose()?;
+        let moment = row.get(field).map(|text| cell::moment(cx, text, is_day_first)).transpose()?;
         Ok::<_, Error>(moment.map(|(day, time)| cx.second_at(day, time.unwrap_or_default())))
     };
     let mut todo = Todo { created_at: second(Field::CreatedAt)?.unwrap_or(cx.second()), ..Todo::default() };
@@ -23,7 +23,7 @@ fn todo_of(cx: &Context, row: &Row) -> Result<Todo> {
     row.get(Field::Note).map(|note| todo.set_note(note)).transpose()?;
     row.get(Field::List).map(|list| todo.set_list(cx, list)).transpose()?;
     todo.priority = row.get(Field::Priority).map(cell::priority).transpose()?.unwrap_or_default();
-    if let Some((day, time)) = row.get(Field::Due).map(|due| cell::moment(cx, due)).transpose()? {
+    if let Some((day, time)) = row.get(Field::Due).map(|due| cell::moment(cx, due, is_day_first)).transpose()? {
         // Spreadsheets give a plain date the time 00:00.
         (todo.due, todo.due_time) = (Some(day), time.filter(|time| *time != Default::default()));
     }
@@ -33,32 +33,38 @@ fn todo_of(cx: &Context, row: &Row) -> Result<Todo> {
     Ok(todo)
 }
 
-/// A row is here already if a todo has its title, and its due date or its time of creation.
+/// A row is here already if a todo has its title, and its due date and list or else its time of creation.
 pub(super) fn arrivals(cx: &Context, source: &Path, found: &mut Arrivals) -> Result<()> {
     let Some(text) = moving::text_of(source)? else { return Ok(()) };
     let mut known = HashMap::<String, Vec<Todo>>::new();
     for todo in Todo::open(cx)?.into_iter().chain(Todo::finished(cx)?) {
         known.entry(fold(&todo.title)).or_default().push(todo);
     }
-    for row in table::rows(&text)? {
+    let rows = table::rows(&text)?;
+    let dates =
+        rows.iter().flat_map(|row| [Field::Due, Field::CreatedAt, Field::CompletedAt].map(|field| row.get(field)));
+    let is_day_first = cell::is_day_first(dates.flatten());
+    for row in rows {
         let located = |error: Error| Error {
             message: msg!("import-row", row = row.number, problem = error.message.clone()),
             ..error
         };
-        let todo = todo_of(cx, &row).map_err(located)?;
+        let todo = todo_of(cx, &row, is_day_first).map_err(located)?;
         let namesakes = known.entry(fold(&todo.title)).or_default();
         let is_dated = row.get(Field::CreatedAt).is_some();
+        let is_alike = |own: &Todo| own.due == todo.due && (todo.list.is_none() || own.list == todo.list);
         if let Some(twin) =
-            namesakes.iter().position(|own| own.due == todo.due || (is_dated && own.created_at == todo.created_at))
+            namesakes.iter().position(|own| is_alike(own) || (is_dated && own.created_at == todo.created_at))
         {
             namesakes.swap_remove(twin);
             found.known += 1;
             continue;
         }
         let due = todo.due.map(|due| format!(" · {due}")).unwrap_or_default();
+        let note = todo.note.as_ref().map(|note| format!(" · {note}")).unwrap_or_default();
         let label = msg!(
             if todo.is_done() { "arrival-todo-done" } else { "arrival-todo" },
-            text = format!("{}{due}", todo.title)
+            text = format!("{}{due}{note}", todo.title)
         );
         found.add("todos", cx.say(label), todo)?;
     }

@@ -36,6 +36,16 @@ const HEADERS: [(Field, &str); 8] = [
     (Field::List, "list project category 清单 分类"),
 ];
 
+/// Headers that could mean something else, and so count only where no other names their field.
+const VAGUE: [&str; 8] = ["name", "content", "subject", "date", "status", "名称", "内容", "日期"];
+/// A last line of our own. If it does not come out as a row, a quotation mark before it was never closed.
+const END: &str = "\u{3}";
+
+fn fields_of<'a>(headers: impl Iterator<Item = &'a str>) -> Vec<Option<Field>> {
+    let all: Vec<_> = headers.map(|header| (field_of(header), VAGUE.contains(&fold(header.trim()).as_str()))).collect();
+    all.iter().map(|&(field, is_vague)| field.filter(|_| !is_vague || !all.contains(&(field, false)))).collect()
+}
+
 fn field_of(header: &str) -> Option<Field> {
     let name: String = fold(header).chars().filter(|c| c.is_alphanumeric()).collect();
     HEADERS.iter().find(|(_, names)| names.split(' ').any(|known| fold(known) == name)).map(|(field, _)| *field)
@@ -69,6 +79,7 @@ pub(super) fn rows(text: &str) -> Result<Vec<Row>> {
     if text.trim_start().starts_with(['[', '{']) {
         return of_json(text);
     }
+    let text = &format!("{text}\n{END}");
     let readings = [b',', b';', b'\t', b'|'].into_iter().filter_map(|delimiter| Sheet::read(text, delimiter));
     readings.rev().max_by_key(Sheet::known_columns).ok_or_else(|| Error::invalid(msg!("import-no-header")))?.rows()
 }
@@ -80,16 +91,20 @@ fn of_json(text: &str) -> Result<Vec<Row>> {
         false => serde_json::Deserializer::from_str(text).into_iter().collect(),
     };
     let items = items.map_err(|error| Error::invalid(msg!("import-bad-json", cause = error.to_string())))?;
-    let cell = |(name, value): (String, Value)| match value {
-        Value::Null => (None, String::new()),
-        Value::String(text) => (field_of(&name), text),
-        other => (field_of(&name), other.to_string()),
+    let cell = |value: Value| match value {
+        Value::Null => String::new(),
+        Value::String(text) => text,
+        other => other.to_string(),
     };
-    Ok((1..).zip(items).map(|(number, item)| Row::new(number, item.into_iter().map(cell))).collect())
+    let row = |(number, item): (usize, Map<String, Value>)| {
+        Row::new(number, fields_of(item.keys().map(String::as_str)).into_iter().zip(item.into_values().map(cell)))
+    };
+    Ok((1..).zip(items).map(row).collect())
 }
 
 struct Sheet {
     columns: Vec<Option<Field>>,
+    header: csv::StringRecord,
     body: Vec<csv::StringRecord>,
 }
 
@@ -102,21 +117,27 @@ impl Sheet {
             .delimiter(delimiter)
             .from_reader(text.as_bytes());
         let mut records: Vec<_> = reader.into_records().collect::<Result<_, _>>().ok()?;
-        let headers =
-            records.iter().take(ROWS_BEFORE_HEADER).map(|record| record.iter().map(field_of).collect::<Vec<_>>());
+        let headers = records.iter().take(ROWS_BEFORE_HEADER).map(|record| fields_of(record.iter()));
         let headers = headers.enumerate().filter(|(_, columns)| columns.contains(&Some(Field::Title)));
         let (at, columns) = headers.rev().max_by_key(|(_, columns)| columns.iter().flatten().count())?;
-        Some(Self { columns, body: records.split_off(at + 1) })
+        Some(Self { columns, body: records.split_off(at + 1), header: records.pop()? })
     }
 
     fn known_columns(&self) -> usize {
         self.columns.iter().flatten().count()
     }
 
-    fn rows(self) -> Result<Vec<Row>> {
+    fn rows(mut self) -> Result<Vec<Row>> {
+        let line_of = |record: &csv::StringRecord| {
+            record.position().map_or(0, |at| usize::try_from(at.line()).unwrap_or_default())
+        };
+        if let Some(last) = self.body.pop().filter(|last| !last.iter().eq([END])) {
+            return Err(Error::invalid(msg!("import-open-quote", row = line_of(&last))));
+        }
         let mut rows = Vec::new();
-        for record in self.body.iter().filter(|record| !record.iter().map(field_of).eq(self.columns.iter().copied())) {
-            let number = record.position().map_or(0, |at| usize::try_from(at.line()).unwrap_or_default());
+        // Files that were joined repeat their header.
+        for record in self.body.iter().filter(|record| **record != self.header) {
+            let number = line_of(record);
             if record.iter().skip(self.columns.len()).any(|cell| !cell.trim().is_empty()) {
                 return Err(Error::invalid(msg!("import-extra-cells", row = number)));
             }

@@ -1,0 +1,35 @@
+//! Reading a hit, and the conversation around it.
+
+use super::{Document, REPLIED, SAID, index};
+use crate::gate::Exposure;
+use crate::store::Json;
+use crate::{Audience, Context, Result};
+
+impl Context<'_> {
+    /// Declares that `document` is being shown, with whatever outside text is behind it, and returns its conversation.
+    pub fn recall(&self, document: &Document) -> Result<Option<i64>> {
+        document.outside.iter().for_each(|source| self.read_outside(source.clone()));
+        if ![SAID, REPLIED].contains(&document.kind.as_str()) {
+            return Ok(None);
+        }
+        let sql = "SELECT c.id, exposure FROM turns JOIN conversations c ON c.id = conversation WHERE turns.id = ?";
+        let (id, Json::<Exposure>(exposure)) = self.db().query_row(sql, [document.source], |row| row.try_into())?;
+        exposure.sources.into_iter().for_each(|source| self.read_outside(source));
+        Ok(Some(id))
+    }
+
+    /// What was said in the owner's conversation `id`, compacted parts included: up to `reach` turns on each side of
+    /// the turn `around`, or else from its start.
+    pub fn conversation_around(&self, id: i64, around: Option<i64>, reach: u32) -> Result<Vec<Document>> {
+        index::update(self)?;
+        let sql = "SELECT d.id FROM documents d WHERE kind IN (?4, ?5) AND source IN (
+                SELECT id FROM (SELECT id FROM turns WHERE conversation = ?1 AND id < ?2 ORDER BY id DESC LIMIT ?3)
+                UNION SELECT id FROM (SELECT id FROM turns WHERE conversation = ?1 AND id >= ?2 ORDER BY id LIMIT ?3 + 1)
+            ) ORDER BY source, kind = ?5";
+        let mut query = self.db().prepare(sql)?;
+        let ids = query.query_map((id, around.unwrap_or(0), reach, SAID, REPLIED), |row| row.get(0))?;
+        ids.filter(|_| self.audience() == Audience::Owner)
+            .filter_map(|id| id.map_err(Into::into).and_then(|id| self.document_numbered(id)).transpose())
+            .collect()
+    }
+}
