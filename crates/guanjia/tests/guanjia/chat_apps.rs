@@ -309,6 +309,29 @@ fn discord_resumes_its_session_and_never_reconnects_after_a_fatal_close() {
 }
 
 #[test]
+fn discord_catches_up_on_the_owners_last_day_once_even_after_a_restore() {
+    let mut phone = Phone::new(App::Discord);
+    let backup = phone.machine.json("backup")["file"].as_str().unwrap().to_owned();
+    phone.platform.say_on_discord(OWNER, "記一下聽到的", "12-23T10:00", true);
+    phone.platform.hear(OWNER.user, "聽到的");
+    phone.is_quiet();
+    phone.service = None;
+    for (said, time) in [("記一下太舊的", "12-23T10:30"), ("記一下買米", "12-24T09:00"), ("記一下買油", "12-24T09:01")]
+    {
+        phone.platform.say_on_discord(OWNER, said, time, false);
+    }
+    phone.restart_at("12-24T11:00");
+    phone.platform.hear(OWNER.user, "買油");
+    assert_eq!(phone.machine.column("todo list", "title"), "聽到的 買米 買油");
+    phone.is_quiet();
+    phone.service = None;
+    phone.machine.ok(&format!("restore {backup}"));
+    phone.restart_at("12-24T11:05");
+    phone.talk(OWNER, "1+1", "2");
+    assert_eq!(phone.machine.column("todo list", "title"), "");
+}
+
+#[test]
 fn line_checks_signatures_and_counts_pushes_against_the_quota() {
     let mut phone = Phone::new(App::Line);
     assert_eq!(phone.platform.signed_with("forged"), Some(401));

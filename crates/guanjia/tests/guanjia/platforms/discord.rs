@@ -37,6 +37,18 @@ pub(super) fn event(platform: &Platform, id: u32, from: Sender, act: &Act) -> Va
     json!({"t": "MESSAGE_CREATE", "d": data})
 }
 
+impl Platform {
+    /// Sends words at `time`, which the gateway delivers only to a bot that `is_there`.
+    pub fn say_on_discord(&self, from: Sender, said: &str, time: &str, is_there: bool) {
+        let mut state = self.state();
+        state.count += 1;
+        let mut update = event(self, state.count, from, &Act::Say(said));
+        update["d"]["timestamp"] = format!("2026-{time}:00.000000+08:00").into();
+        state.history.push(update["d"].clone());
+        state.queue.extend(is_there.then_some(update));
+    }
+}
+
 pub(super) fn answer(platform: &Platform, asked: &Asked) -> Answer {
     let mut state = platform.state();
     match asked.path.split('/').skip(1).collect::<Vec<_>>()[..] {
@@ -53,6 +65,10 @@ pub(super) fn answer(platform: &Platform, asked: &Asked) -> Answer {
             state.acknowledged += 1;
             json!({})
         }),
+        ["channels", chat, "messages"] if asked.method == "GET" => {
+            let all = state.history.iter().rev().filter(|message| message["channel_id"] == chat);
+            if state.is_down { (502, json!({})) } else { (200, all.take(100).cloned().collect()) }
+        }
         ["channels", chat, "messages"] => {
             let form = asked.json.is_null().then(|| asked.form());
             let body: Value = form.as_ref().map_or(asked.json.clone(), |form| serde_json::from_str(&form.0).unwrap());

@@ -69,6 +69,8 @@ pub struct State {
     pub faults: Vec<String>,
     /// Updates for Telegram and Discord to deliver.
     queue: Vec<Value>,
+    /// What Discord's chats hold.
+    history: Vec<Value>,
     last: Value,
     count: u32,
     /// Nonces and retry keys.

@@ -1,5 +1,7 @@
 //! Discord. twilight keeps the gateway's connection alive and resumes it; the rest is a few HTTP calls.
 
+mod missed;
+
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
@@ -64,18 +66,11 @@ impl Discord {
         let found = match event["t"].as_str() {
             Some("READY") => {
                 *me = words(&data["user"]["id"]);
+                self.missed(cancel)?.iter().try_for_each(|data| self.take_message(data, me, receive))?;
                 None
             }
             Some("RESUMED") => None,
-            Some("MESSAGE_CREATE") => {
-                // Each file after the first is a message of its own.
-                let (first, more) = (message(data, me), items(&data["attachments"]).skip(1));
-                let more = more.filter_map(|file| {
-                    let content = Content::File { caption: String::new(), reference: words(&file["url"]) };
-                    Some(Incoming { key: words(&file["id"]), content, ..first.clone()? })
-                });
-                return Ok(receive(first.clone().into_iter().chain(more).collect())?);
-            }
+            Some("MESSAGE_CREATE") => return self.take_message(data, me, receive),
             Some("INTERACTION_CREATE") => {
                 let callback = format!("/interactions/{}/{}/callback", words(&data["id"]), words(&data["token"]));
                 // Without this Discord says that the press failed, but it counts all the same.
@@ -86,6 +81,17 @@ impl Discord {
             _ => return Ok(()),
         };
         Ok(receive(found.into_iter().collect())?)
+    }
+
+    fn take_message(&self, data: &Value, me: &str, receive: &Receiver) -> Result<(), Failure> {
+        let Some(first) = message(data, me) else { return Ok(()) };
+        // Each file after the first is a message of its own.
+        let more = items(&data["attachments"]).skip(1).map(|file| {
+            let content = Content::File { caption: String::new(), reference: words(&file["url"]) };
+            Incoming { key: words(&file["id"]), content, ..first.clone() }
+        });
+        receive([first.clone()].into_iter().chain(more).collect())?;
+        self.mark_heard(&first)
     }
 }
 
@@ -171,6 +177,10 @@ impl Channel for Discord {
     }
 }
 
+fn sent_at(message: &Value) -> Option<i64> {
+    words(&message["timestamp"]).parse().ok().map(jiff::Timestamp::as_second)
+}
+
 fn incoming(data: &Value, user: &Value, content: Content) -> Incoming {
     Incoming {
         key: words(&data["id"]),
@@ -178,7 +188,7 @@ fn incoming(data: &Value, user: &Value, content: Content) -> Incoming {
         in_group: data["guild_id"].is_string(),
         sender: words(&user["id"]),
         name: words(&user["username"]),
-        sent_at: words(&data["timestamp"]).parse().ok().map(jiff::Timestamp::as_second),
+        sent_at: sent_at(data),
         quoted_button: data["referenced_message"]["components"][0]["components"][0]["custom_id"]
             .as_str()
             .map(str::to_owned),
