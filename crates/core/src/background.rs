@@ -45,6 +45,7 @@ impl Assistant {
             message: "",
             venue: Venue::Script,
             scope: "",
+            transcript: None,
             chat: None,
             max_tokens: None,
             lang,

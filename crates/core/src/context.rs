@@ -9,6 +9,7 @@ use jiff::ZonedDateTime;
 use jiff::civil::Date;
 use rusqlite::Connection;
 
+use crate::conversation::Transcript;
 use crate::gate::{Exposure, Party};
 use crate::journal::Journal;
 use crate::spending::Spent;
@@ -35,6 +36,7 @@ pub(crate) struct Caller<'a> {
     /// The message that began this turn, where there is one.
     pub(crate) message: &'a str,
     pub(crate) scope: &'a str,
+    pub(crate) transcript: Option<&'a Transcript<'a>>,
     pub(crate) chat: Option<&'a crate::chats::Address>,
     /// A job's own limit, in place of the agent's.
     pub(crate) max_tokens: Option<u64>,
@@ -161,6 +163,11 @@ impl<'a> Context<'a> {
     /// What this conversation is known by for undo and for "it". One-shot commands share theirs.
     pub fn scope(&self) -> &'a str {
         self.caller.scope
+    }
+
+    /// The number of this conversation, for a tool's `prepare`. Background work is part of none.
+    pub fn conversation(&self) -> Result<Option<i64>> {
+        self.caller.transcript.map(Transcript::id).transpose()
     }
 
     /// Whether this is a single command of the owner's.

@@ -82,6 +82,9 @@ pub struct Task {
 }
 
 impl Task {
+    /// The kind of the records that are tasks.
+    pub const KIND: &'static str = "todo";
+
     /// Its title. Whoever reads one that is outside text is exposed.
     pub fn shown_title(&self, cx: &Context) -> &str {
         self.outside.iter().for_each(|source| cx.read_outside(source.clone()));

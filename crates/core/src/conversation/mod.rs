@@ -158,6 +158,7 @@ impl<'a> Conversation<'a> {
             party: &self.transcript.seat.party,
             by_model,
             scope: &self.scope,
+            transcript: Some(&self.transcript),
             chat: self.chat.as_ref(),
             max_tokens: self.max_tokens,
             message: "",

@@ -24,7 +24,7 @@ pub enum Past {
     Event(Event),
 }
 
-/// A conversation that can be resumed.
+/// A conversation, as a list shows it.
 pub struct Listed {
     /// Its id.
     pub id: i64,

@@ -1,15 +1,18 @@
 //! The part of an export that is for people: one Markdown file for each kind of text. It is never read back.
 
+use std::collections::HashMap;
 use std::fs::File;
 use std::io::{BufWriter, Write};
 use std::path::Path;
 
+use crate::schedule::Task;
 use crate::search::{self, REPLIED, SAID};
 use crate::{Context, Error, Result, text};
 
 impl Context<'_> {
     pub(super) fn write_readable(&self, folder: &Path) -> Result<()> {
         search::update_index(self)?;
+        let tasks: HashMap<i64, Task> = self.tasks(i64::MIN)?.into_iter().map(|task| (task.id, task)).collect();
         let file_of = "iif(kind IN (?1, ?2), 'conversations', kind)";
         let mut names = self.db().prepare(&format!("SELECT DISTINCT {file_of} FROM documents"))?;
         let sql =
@@ -23,10 +26,18 @@ impl Context<'_> {
                 let (kind, id, at, words): (String, i64, i64, String) = row?;
                 let (at, words) =
                     (self.at(at).strftime("%F %R").to_string(), text::printable(&words).replace('\n', "\n  "));
-                writeln!(file, "- **{kind} {id}** ({at}) {words}").map_err(failed)?;
+                let (tick, due) = tasks.get(&id).filter(|_| kind == Task::KIND).map(state).unwrap_or_default();
+                writeln!(file, "- {tick}**{kind} {id}** ({at}) {due}{words}").map_err(failed)?;
             }
             file.flush().map_err(failed)?;
         }
         Ok(())
     }
+}
+
+/// A task's tick box, and its due date if it has one.
+fn state(task: &Task) -> (&'static str, String) {
+    let hour = task.due_time.map(|time| time.strftime(" %R").to_string()).unwrap_or_default();
+    let due = task.due.map(|day| format!("📅 {day}{hour} ")).unwrap_or_default();
+    (if task.done_at.is_some() { "[x] " } else { "[ ] " }, due)
 }

@@ -111,6 +111,11 @@ pub trait Plugin: Sync {
         Ok(Vec::new())
     }
 
+    /// Deletes what it keeps of the words of a conversation that is being deleted for good.
+    fn forget(&self, _run: &mut Run, _conversation: i64) -> Result<()> {
+        Ok(())
+    }
+
     /// Its dated items between two days, or simply the next ones, for other plugins' overviews.
     fn coming(&self, _cx: &Context, _days: Option<(Date, Date)>) -> Result<Option<Section>> {
         Ok(None)

@@ -2,8 +2,9 @@
 
 use super::{Document, REPLIED, SAID, index};
 use crate::gate::Exposure;
+use crate::schedule::Stretch;
 use crate::store::Json;
-use crate::{Audience, Context, Result};
+use crate::{Audience, Context, Listed, Result};
 
 impl Context<'_> {
     /// Declares that `document` is being shown, with whatever outside text is behind it, and returns its conversation.
@@ -16,6 +17,20 @@ impl Context<'_> {
         let (id, Json::<Exposure>(exposure)) = self.db().query_row(sql, [document.source], |row| row.try_into())?;
         exposure.sources.into_iter().for_each(|source| self.read_outside(source));
         Ok(Some(id))
+    }
+
+    /// The owner's conversations from any front end that have a message `within` some time, the latest first.
+    pub fn conversations(&self, within: Option<Stretch>, limit: usize) -> Result<Vec<Listed>> {
+        let sql = "SELECT conversation, latest, text FROM turns JOIN (
+                SELECT min(turns.id) AS first, max(turns.id) AS last, max(at) AS latest
+                FROM turns JOIN conversations c ON c.id = conversation WHERE seat ->> 'party' = 'owner'
+                GROUP BY conversation HAVING max(at >= ? AND at < ?)
+            ) ON id = first ORDER BY last DESC";
+        let mut query = self.db().prepare(sql)?;
+        let listed = query.query_map(within.unwrap_or((i64::MIN, i64::MAX)), |row| {
+            row.try_into().map(|(id, at, opening)| Listed { id, at, opening })
+        })?;
+        Ok(listed.filter(|_| self.audience() == Audience::Owner).take(limit).collect::<Result<_, _>>()?)
     }
 
     /// What was said in the owner's conversation `id`, compacted parts included: up to `reach` turns on each side of

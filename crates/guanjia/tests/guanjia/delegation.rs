@@ -6,6 +6,7 @@ use serde_json::{Value, json};
 
 use crate::server::{Answer, Server, begun, calls, text};
 use crate::support::{Machine, finish, provided, signal, until};
+use crate::terminal::Terminal;
 
 fn delegate() -> Answer {
     calls(&[("delegate", json!({"task": "THE-TASK"}))])
@@ -62,6 +63,32 @@ fn a_sub_agent_gets_half_of_the_steps_that_are_left_and_cannot_hand_on() {
     machine.says("sort it all out", "I did the rest");
     assert!(request(&server, 2).contains("cannot hand its task on"));
     assert!(request(&server, 4).contains("used up its share"));
+}
+
+#[test]
+fn a_deleted_conversation_takes_its_tasks_along() {
+    let server = Server::start();
+    let machine = Machine::with_model(&server);
+    server.will([text("wombat"), calls(&[write("/tasks/2/out.md")]), text("quokka"), Answer::Stall(begun(""))]);
+    machine.ok("in the background: look into another thing");
+    wait_for(&machine, "done");
+    machine.ok("in the background: look into http://zebrafinch.invalid/");
+    wait_for(&machine, "done done");
+    machine.ok("in the background: look into numbat");
+    until(|| server.asked().len() == 4);
+    for opening in ["zebrafinch", "numbat"] {
+        let id = machine.column(&format!("search {opening} --limit 1"), "conversation");
+        Terminal::start(&machine, &["conversation", "delete", &id])
+            .shows("for good")
+            .press("y\r")
+            .shows("Backups")
+            .exit_code();
+    }
+    assert_eq!(machine.column("background list", "id"), "1");
+    until(|| std::fs::read_dir(machine.file("running")).unwrap().next().is_none());
+    let stored = machine.stored();
+    assert!(stored.contains("wombat") && machine.file("workspace/tasks/2/out.md").exists());
+    assert_eq!(["zebrafinch", "quokka", "numbat"].iter().find(|word| stored.contains(**word)), None);
 }
 
 #[test]

@@ -202,6 +202,7 @@ fn export_import_and_export_again_gives_the_same_content_and_no_secret() {
     for (name, words) in [
         ("conversations.md", "寫好了"),
         ("todo.md", "買貓砂"),
+        ("todo.md", "- [ ] **todo 1**"),
         ("workspace/a.txt", "two"),
         ("data/file_versions.jsonl", "base64"),
     ] {

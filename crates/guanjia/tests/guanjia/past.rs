@@ -114,9 +114,21 @@ fn a_deleted_conversation_leaves_no_trace_in_the_database() {
         .shows("Backups")
         .exit_code();
     assert!(found(&machine, "zebrafinch quokka").is_empty() && found(&machine, "wombat").len() == 1);
-    let bytes =
-        ["guanjia.db", "guanjia.db-wal"].map(|name| std::fs::read(machine.file(name)).unwrap_or_default()).concat();
-    assert!(!["zebrafinch", "quokka"].iter().any(|word| String::from_utf8_lossy(&bytes).contains(word)));
+    assert!(!["zebrafinch", "quokka"].iter().any(|word| machine.stored().contains(word)));
+    assert_eq!(machine.column("conversation list", "id"), "2");
+}
+
+#[test]
+fn conversations_are_listed_latest_first_and_shown_with_their_lines() {
+    let server = Server::start();
+    let mut machine = Machine::with_model(&server);
+    server.will([text("first line\nsecond line")]);
+    machine.at("11-10T10:00").chat(&["tell me a poem", "1+1"]);
+    machine.at("12-23T10:00").ok("2+2");
+    assert_eq!(machine.column("conversation list", "opening"), "2+2 tell me a poem");
+    assert_eq!(machine.column("conversation list --period 上個月", "id"), "1");
+    assert_eq!(machine.column("conversation list --limit 1", "id"), "2");
+    machine.says("conversation show 1", "\nfirst line\nsecond line\n");
 }
 
 #[test]

@@ -201,6 +201,12 @@ impl Machine {
         rusqlite::Connection::open(self.file("guanjia.db")).unwrap()
     }
 
+    /// Every byte of the database, deleted rows included.
+    pub fn stored(&self) -> String {
+        let files = ["guanjia.db", "guanjia.db-wal"].map(|name| std::fs::read(self.file(name)).unwrap_or_default());
+        String::from_utf8_lossy(&files.concat()).into_owned()
+    }
+
     pub fn count(&self, sql: &str) -> i64 {
         self.database().query_row(sql, [], |row| row.get(0)).unwrap()
     }

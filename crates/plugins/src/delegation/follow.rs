@@ -91,6 +91,18 @@ pub(super) fn cancel(run: &mut Run, id: i64) -> Result<Task> {
     Ok(task)
 }
 
+/// Stops and deletes the tasks that were started in `conversation`, with all that their model read and said.
+pub(super) fn forget(run: &mut Run, conversation: i64) -> Result<()> {
+    for task in Task::select(run.writable()?, "WHERE body ->> 'conversation' = ?", [conversation])? {
+        if task.state == State::Running {
+            cancel(run, task.id)?;
+        }
+        Task::delete(run.db(), task.id)?;
+        run.erase_errands(&task.party())?;
+    }
+    Ok(())
+}
+
 impl Tool for Cancel {
     const NAME: &'static str = "cancel_background_task";
     const OFFER: Offer = Offer::OnRequest;

@@ -81,6 +81,10 @@ impl Plugin for Delegation {
         runner::carry_out(cx, id)
     }
 
+    fn forget(&self, run: &mut Run, conversation: i64) -> Result<()> {
+        follow::forget(run, conversation)
+    }
+
     fn news(&self, cx: &Context) -> Result<Vec<serde_json::Value>> {
         runner::news(cx)
     }

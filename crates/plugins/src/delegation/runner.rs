@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use guanjia_core::{Context, ErrorKind, Mention, Notice, Party, Record, Result, View, msg, text};
+use guanjia_core::{Context, ErrorKind, Mention, Notice, Record, Result, View, msg, text};
 use serde_json::Value;
 
 use super::NAME;
@@ -39,12 +39,7 @@ fn attempt(cx: &Context, task: &Task) -> Result<Ending> {
         let report = cx.coder(Some(program_named(&project.program)?))?.run(cx, &task.text, &project.folder, limit)?;
         return Ok(Ending::of(State::Done, report));
     }
-    let party = Party::Task {
-        folder: Task::folder_of(task.id),
-        addresses: text::addresses_in(&task.text),
-        files: task.files.clone(),
-    };
-    let errand = cx.run_errand(&task.text, party, None)?;
+    let errand = cx.run_errand(&task.text, task.party(), None)?;
     let state = if errand.failure.is_some() { State::Failed } else { State::Done };
     Ok(Ending { state, receipts: errand.view, words: errand.failure.unwrap_or(errand.prose) })
 }

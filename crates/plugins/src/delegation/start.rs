@@ -24,6 +24,7 @@ pub(super) fn planned(cx: &Context, text: &str, project: Option<Project>) -> Res
         files: Vec::new(),
         scope,
         chat,
+        conversation: cx.conversation()?,
         started_at: 0,
         state: State::Running,
         result: String::new(),

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use guanjia_core::chats::Address;
 use guanjia_core::lookup::{self, Named};
 use guanjia_core::store::Json;
-use guanjia_core::{Context, Record, Result, msg, rfc3339, text};
+use guanjia_core::{Context, Party, Record, Result, msg, rfc3339, text};
 use rusqlite::{Connection, Params};
 use serde::{Deserialize, Serialize};
 
@@ -30,6 +30,9 @@ pub(super) struct Task {
     /// The conversation and the chat that it came from, which get its result.
     pub(super) scope: String,
     pub(super) chat: Option<Address>,
+    /// That conversation's number. The task is deleted with it.
+    #[serde(default)]
+    pub(super) conversation: Option<i64>,
     pub(super) started_at: i64,
     pub(super) state: State,
     /// What it reported, or why it failed.
@@ -119,6 +122,12 @@ impl Task {
     /// The only part of the workspace that the task `id` may write to.
     pub(super) fn folder_of(id: i64) -> PathBuf {
         format!("tasks/{id}").into()
+    }
+
+    /// Who its model works as, which is what it may do.
+    pub(super) fn party(&self) -> Party {
+        let (folder, addresses) = (Self::folder_of(self.id), text::addresses_in(&self.text));
+        Party::Task { folder, addresses, files: self.files.clone() }
     }
 
     pub(super) fn title(&self) -> String {

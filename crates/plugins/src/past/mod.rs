@@ -1,6 +1,8 @@
 //! Past conversations: finding them, reading them, and deleting one for good.
 
-mod tools;
+mod conversations;
+mod hit;
+mod search;
 
 use guanjia_core::{AnyTool, Audience, Command, Plugin, Route, Routing, Wording, routing, wording};
 
@@ -18,7 +20,7 @@ impl Plugin for Past {
     }
 
     fn tools(&self) -> &'static [&'static dyn AnyTool] {
-        &[&tools::Search, &tools::Read, &tools::Delete]
+        &[&search::Search, &conversations::List, &conversations::Read, &conversations::Delete]
     }
 
     fn routing(&self) -> Routing {
@@ -36,6 +38,7 @@ impl Plugin for Past {
     fn commands(&self) -> &'static [Command] {
         &[
             Command { path: &["search"], tool: "search_past", positional: &["words"] },
+            Command { path: &["conversation", "list"], tool: "list_conversations", positional: &[] },
             Command { path: &["conversation", "show"], tool: "read_conversation", positional: &["id"] },
             Command { path: &["conversation", "delete"], tool: "delete_conversation", positional: &["id"] },
         ]

@@ -1,0 +1,135 @@
+//! Listing conversations, reading one, and deleting one.
+
+use guanjia_core::search::Document;
+use guanjia_core::{
+    Context, Effect, Error, ErrorKind, Listed, Offer, Prepared, Result, Run, Tool, View, msg, rfc3339, text,
+};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::hit::Hit;
+use super::search::{during, how_many};
+
+/// What a model is shown of each text.
+const READ_CHARS: usize = 1200;
+const TURNS_EACH_SIDE: u32 = 3;
+const OPENING_CHARS: usize = 40;
+
+pub(super) struct List;
+
+/// List the owner's conversations, the latest first.
+#[derive(Serialize, Deserialize, JsonSchema)]
+pub(super) struct ListArgs {
+    period: Option<String>,
+    limit: Option<usize>,
+}
+
+#[derive(Serialize)]
+pub(super) struct Shown {
+    id: i64,
+    /// Of its last message.
+    at: String,
+    opening: String,
+    #[serde(skip)]
+    row: Vec<String>,
+}
+
+impl Tool for List {
+    const NAME: &'static str = "list_conversations";
+    const OFFER: Offer = Offer::Never;
+    type Args = ListArgs;
+    type Plan = ListArgs;
+    type Output = Vec<Shown>;
+
+    fn prepare(&self, _: &Context, args: ListArgs) -> Result<Prepared<ListArgs>> {
+        how_many(args.limit).map(|_| Prepared::read(args))
+    }
+
+    fn run(&self, run: &mut Run, ListArgs { period, limit }: ListArgs) -> Result<Vec<Shown>> {
+        let shown = |Listed { id, at, opening }| {
+            let at = run.at(at);
+            let row = vec![id.to_string(), run.say(msg!("past-at", at = &at)), text::shorten(&opening, OPENING_CHARS)];
+            Shown { id, at: rfc3339(&at), opening, row }
+        };
+        Ok(run.conversations(during(run, period)?, how_many(limit)?)?.into_iter().map(shown).collect())
+    }
+
+    fn view(&self, cx: &Context, all: &Vec<Shown>) -> View {
+        let nothing = all.is_empty().then(|| cx.say(msg!("search-nothing")));
+        View::default().table(all.iter().map(|one| one.row.clone())).notes(nothing)
+    }
+}
+
+fn turns(cx: &Context, id: i64, around: Option<i64>, reach: u32) -> Result<Vec<Document>> {
+    let unknown = || Error::new(ErrorKind::NotFound, msg!("past-unknown", id = id));
+    Some(cx.conversation_around(id, around, reach)?).filter(|all| !all.is_empty()).ok_or_else(unknown)
+}
+
+pub(super) struct Read;
+
+/// Read the turns around a hit in an earlier conversation.
+#[derive(Serialize, Deserialize, JsonSchema)]
+pub(super) struct ReadArgs {
+    /// The hit's conversation
+    id: i64,
+    /// The hit's id
+    around: Option<i64>,
+}
+
+impl Tool for Read {
+    const NAME: &'static str = "read_conversation";
+    const OFFER: Offer = Offer::OnRequest;
+    type Args = ReadArgs;
+    type Plan = ReadArgs;
+    type Output = Vec<Hit>;
+
+    fn prepare(&self, _: &Context, args: ReadArgs) -> Result<Prepared<ReadArgs>> {
+        Ok(Prepared::read(args))
+    }
+
+    fn run(&self, run: &mut Run, ReadArgs { id, around }: ReadArgs) -> Result<Vec<Hit>> {
+        let (reach, chars) =
+            if run.is_for_model() || around.is_some() { (TURNS_EACH_SIDE, READ_CHARS) } else { (u32::MAX, usize::MAX) };
+        turns(run, id, around, reach)?.into_iter().map(|document| Hit::new(run, document, &[], chars)).collect()
+    }
+
+    fn view(&self, _: &Context, hits: &Vec<Hit>) -> View {
+        hits.iter().fold(View::default(), |view, hit| view.heading(&hit.heading).text(&hit.text))
+    }
+}
+
+pub(super) struct Delete;
+
+/// Delete a conversation for good.
+#[derive(Deserialize, JsonSchema)]
+pub(super) struct DeleteArgs {
+    id: i64,
+}
+
+impl Tool for Delete {
+    const NAME: &'static str = "delete_conversation";
+    const OFFER: Offer = Offer::Never;
+    type Args = DeleteArgs;
+    type Plan = i64;
+    type Output = i64;
+
+    fn prepare(&self, cx: &Context, DeleteArgs { id }: DeleteArgs) -> Result<Prepared<i64>> {
+        let first = turns(cx, id, None, 0)?.swap_remove(0);
+        let preview = cx.say(msg!(
+            "past-will-delete",
+            id = id,
+            at = &cx.at(first.at),
+            opening = text::shorten(&first.text, OPENING_CHARS)
+        ));
+        Ok(Prepared::new(Effect::Confirm { undoable: false }, id, preview))
+    }
+
+    fn run(&self, run: &mut Run, id: i64) -> Result<i64> {
+        run.erase_conversation(id).map(|()| id)
+    }
+
+    fn view(&self, cx: &Context, id: &i64) -> View {
+        View::of(cx.say(msg!("past-deleted", id = *id)))
+            .notes([cx.say(msg!("past-backups", folder = cx.home().data.join("backups").as_path()))])
+    }
+}

@@ -1,0 +1,66 @@
+//! A text that was found, with the matching words marked.
+
+use guanjia_core::search::Document;
+use guanjia_core::{Context, Lang, Result, msg, rfc3339};
+use guanjia_when::show;
+use guanjia_when::text::fold;
+use serde::Serialize;
+
+const BEFORE_MATCH_CHARS: usize = 30;
+
+#[derive(Serialize)]
+pub(super) struct Hit {
+    /// `said` by the owner, `replied`, `todo` or `memory`.
+    kind: String,
+    pub(super) text: String,
+    at: String,
+    conversation: Option<i64>,
+    /// Of the turn, or the record.
+    id: i64,
+    #[serde(skip)]
+    /// When it is from, and who said it.
+    pub(super) heading: String,
+    #[serde(skip)]
+    pub(super) excerpt: String,
+}
+
+/// For each character of `text`, whether it is part of one of `marks`.
+fn marked(text: &str, marks: &[String]) -> Vec<bool> {
+    let folded: Vec<char> = fold(text).chars().collect();
+    let mut is_marked = vec![false; folded.len()];
+    for mark in marks.iter().map(|mark| mark.chars().collect::<Vec<_>>()).filter(|mark| !mark.is_empty()) {
+        for (at, _) in folded.windows(mark.len()).enumerate().filter(|(_, here)| *here == mark) {
+            is_marked[at..at + mark.len()].fill(true);
+        }
+    }
+    is_marked
+}
+
+impl Hit {
+    /// A model gets `chars` characters from just before the first mark, and a script all of it.
+    pub(super) fn new(cx: &Context, document: Document, marks: &[String], chars: usize) -> Result<Self> {
+        let (conversation, is_marked) = (cx.recall(&document)?, marked(&document.text, marks));
+        let start = is_marked.iter().position(|is_marked| *is_marked).unwrap_or(0).saturating_sub(BEFORE_MATCH_CHARS);
+        let shown: Vec<(char, bool)> = document.text.chars().zip(is_marked).skip(start).take(chars).collect();
+        let excerpt = |open: &str, close: &str| {
+            let runs = shown.chunk_by(|a, b| a.1 == b.1).map(|run| {
+                let words: String = run.iter().map(|(c, _)| if c.is_whitespace() { ' ' } else { *c }).collect();
+                if run[0].1 { [open, &words, close].concat() } else { words }
+            });
+            let is_cut = document.text.chars().nth(start + chars).is_some();
+            [if start > 0 { "…" } else { "" }, &runs.collect::<String>(), if is_cut { "…" } else { "" }].concat()
+        };
+        let (at, source) =
+            (cx.at(document.at), msg!(format!("hit-{}", document.kind), id = conversation.unwrap_or(document.source)));
+        let (open, close) = if cx.lang() == Lang::ZhTw { ("【", "】") } else { ("[", "]") };
+        Ok(Self {
+            heading: format!("{} {}", show::date(at.date(), cx.lang()), cx.say(source)),
+            excerpt: excerpt(open, close),
+            text: if cx.is_for_model() { excerpt("", "") } else { document.text.clone() },
+            kind: document.kind,
+            at: rfc3339(&at),
+            conversation,
+            id: document.source,
+        })
+    }
+}
