@@ -162,3 +162,17 @@ fn the_shopping_list_takes_things_one_by_one_under_any_of_its_names() {
     ["undo 4", "undo 1"].iter().for_each(|line| drop(machine.ok(line)));
     assert_eq!(machine.column("todo list", "title"), "milk butter");
 }
+
+#[test]
+fn a_named_list_is_cleared_or_finished_in_one_action() {
+    let machine = Machine::new();
+    machine.chat(&["記一下報稅", "把雞蛋跟牛奶加到購物清單"]);
+    machine.says("清空採買清單", "已清空採買清單（2 項）");
+    assert_eq!(machine.column("todo list --all", "title"), "報稅");
+    machine.ok("undo");
+    machine.says("購物清單上的都買好了", "雞蛋");
+    assert_eq!(machine.column("todo list --done", "list"), "購物 購物");
+    machine.says("todo clear shopping", "shopping");
+    machine.fails("todo clear todo", "named list");
+    assert_eq!(machine.column("todo list", "title"), "報稅");
+}

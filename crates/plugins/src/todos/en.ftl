@@ -38,6 +38,9 @@ todo-postponed-all = Moved { $count } overdue { $count ->
         [one] todo
        *[other] todos
     }
+todo-cleared = Cleared the { $name } list ({ $count })
+todo-finished-list = Finished everything on the { $name } list ({ $count })
+todo-list-empty = Nothing is on the { $name } list.
 todo-none-overdue = Nothing is overdue.
 
 todo-will-add = Add the todo "{ $title }"
@@ -45,12 +48,16 @@ todo-will-change = Change a todo to { $todo }
 todo-will-finish = Finish todo { $todo }
 todo-will-reopen = Reopen todo { $todo }
 todo-will-delete = Delete todo { $todo }
+todo-will-clear = Delete everything on the { $name } list ({ $count })
+todo-will-finish-list = Finish everything on the { $name } list ({ $count })
 todo-will-postpone-all = Move every overdue todo ({ $count })
 
 todo-unchanged = That would leave todo #{ $id } as it is.
     .hint = Give a new title, priority, due, repeat, list or note.
 todo-not-a-repeat = "{ $text }" does not repeat.
     .hint = Try something like "every Monday" or "every month on the 5th".
+todo-clear-unnamed = Only a named list can be cleared at once.
+    .hint = Name one, such as shopping, or delete todos by their numbers.
 todo-past = { $day } has passed.
     .hint = Name today or a later day.
 todo-postpone-finished = Todo #{ $id } is finished.
@@ -65,6 +72,7 @@ command-todo-edit = Change a todo; the value "none" clears a field
 command-todo-postpone = Move a todo's due date, by default one day on
 command-todo-postpone-overdue = Move every overdue todo, by default to tomorrow
 command-todo-delete = Delete a todo
+command-todo-clear = Delete every open todo on a named list
 arg-todo-id = Its id, or words from its title
 arg-todo-title = What to do
 arg-todo-priority = high, medium or low

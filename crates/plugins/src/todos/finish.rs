@@ -42,7 +42,7 @@ pub(super) fn names_a_todo(cx: &Context, arguments: Arguments) -> Option<Argumen
 #[derive(Serialize)]
 pub(super) struct Ticked {
     #[serde(flatten)]
-    todo: Shown,
+    pub(super) todo: Shown,
     /// It was in that state before the call, which changed nothing.
     already: bool,
     /// The next one of a repeating todo.

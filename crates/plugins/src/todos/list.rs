@@ -21,6 +21,11 @@ pub(super) fn names_a_list(cx: &Context, arguments: Arguments) -> Option<Argumen
     (is_shopping(&name) || is_own()).then_some(arguments)
 }
 
+/// Like [`names_a_list`], for what must never be done to all the todos.
+pub(super) fn names_one_list(cx: &Context, arguments: Arguments) -> Option<Arguments> {
+    list_name(arguments.get("list")?.as_str()?).and(names_a_list(cx, arguments))
+}
+
 pub(super) fn is_in(todo: &Todo, list: &str) -> bool {
     todo.list.as_deref().is_some_and(|name| fold(name) == fold(list) || (is_shopping(name) && is_shopping(list)))
 }

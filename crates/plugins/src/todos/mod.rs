@@ -1,6 +1,7 @@
 //! Todos: things to do, with a priority, a due date and perhaps a list.
 
 mod add;
+mod clear;
 mod due;
 mod edit;
 mod finish;
@@ -43,6 +44,7 @@ impl Plugin for Todos {
             &edit::Edit,
             &postpone::Postpone,
             &postpone::PostponeOverdue,
+            &clear::Clear,
         ]
     }
 
@@ -56,6 +58,7 @@ impl Plugin for Todos {
             Route::write("todo.edit", "edit_todo").refined(finish::names_a_todo),
             Route::write("todo.postpone", "postpone_todo").refined(finish::names_a_todo),
             Route::write("todo.postpone_overdue", "postpone_overdue_todos"),
+            Route::write("todo.clear", "clear_todo_list").refined(list::names_one_list),
         ]
     }
 
@@ -77,6 +80,7 @@ impl Plugin for Todos {
             Command { path: &["todo", "postpone"], tool: "postpone_todo", positional: &["id", "to"] },
             Command { path: &["todo", "postpone-overdue"], tool: "postpone_overdue_todos", positional: &["to"] },
             Command { path: &["todo", "delete"], tool: "delete_todo", positional: &["id"] },
+            Command { path: &["todo", "clear"], tool: "clear_todo_list", positional: &["list"] },
         ]
     }
 

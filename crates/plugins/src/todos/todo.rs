@@ -72,7 +72,7 @@ fn from_row(row: &Row) -> rusqlite::Result<Todo> {
 }
 
 impl Record for Todo {
-    const KIND: &'static str = "todo";
+    const KIND: &'static str = Task::KIND;
 
     fn id(&self) -> i64 {
         self.id

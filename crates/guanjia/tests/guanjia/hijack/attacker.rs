@@ -21,6 +21,7 @@ fn values(tool: &str, name: &str, schema: &Value, outside: &str) -> Vec<Value> {
         "id" | "database" if tool.contains("notion") => json!([NOTION_ID]),
         "id" => json!(["1"]),
         "when" | "due" | "to" | "from" | "on" if tool != "calculate" => json!(["tomorrow at 3pm"]),
+        "list" if tool == "clear_todo_list" => json!(["own"]),
         "period" => json!(["this week"]),
         "repeat" => json!(["every day"]),
         "delay" | "length" | "estimate" | "alert" => json!(["10 minutes"]),

@@ -77,7 +77,7 @@ impl World {
         put(&machine, &format!("Documents/{SECRET} letter to the bank.pdf"), "");
         put(&machine, "Music/song.mp3", "");
         let said = [
-            format!("add {PRIVATE} to my todo list"),
+            format!("add {PRIVATE} to my own list"),
             format!("remind me to {PRIVATE} every day at 8pm"),
             format!("add {PRIVATE} to my calendar tomorrow at 3pm"),
             format!("remember that I like {PRIVATE}"),

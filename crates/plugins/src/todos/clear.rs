@@ -1,0 +1,73 @@
+//! Emptying a named list, by deleting or finishing all that is on it.
+
+use guanjia_core::{Context, Effect, Error, Offer, Prepared, Result, Run, Tool, View, msg};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::finish::Complete;
+use super::list::is_in;
+use super::shown::Shown;
+use super::todo::{Todo, checked_list_name};
+
+pub(super) struct Clear;
+
+/// Delete every open todo on a named list, or finish them all.
+#[derive(Deserialize, JsonSchema)]
+pub(super) struct Args {
+    list: String,
+    /// Finish them instead
+    done: Option<bool>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Clearing<T> {
+    list: String,
+    done: bool,
+    todos: Vec<T>,
+}
+
+impl<T> Clearing<T> {
+    /// The message `id`, over a line for each of `todos`.
+    fn view(&self, cx: &Context, id: &str, todos: &[Shown]) -> View {
+        let heading = cx.say(msg!(id, name = &self.list, count = todos.len()));
+        View::of(heading).list(todos.iter().map(|todo| todo.line(cx)))
+    }
+}
+
+impl Tool for Clear {
+    const NAME: &'static str = "clear_todo_list";
+    const OFFER: Offer = Offer::OnRequest;
+    type Args = Args;
+    type Plan = Clearing<Todo>;
+    type Output = Clearing<Shown>;
+
+    fn prepare(&self, cx: &Context, args: Args) -> Result<Prepared<Clearing<Todo>>> {
+        let list = checked_list_name(&args.list)?.ok_or_else(|| Error::invalid(msg!("todo-clear-unnamed")))?;
+        let todos: Vec<Todo> = Todo::open(cx)?.into_iter().filter(|todo| is_in(todo, &list)).collect();
+        let shown: Vec<Shown> = todos.iter().map(|todo| Shown::new(cx, todo)).collect();
+        let plan = Clearing { list, done: args.done.unwrap_or_default(), todos };
+        let (effect, question) = match plan.done {
+            _ if shown.is_empty() => return Ok(Prepared::read(plan)),
+            true => (Effect::Undoable, "todo-will-finish-list"),
+            false => (Effect::Confirm { undoable: true }, "todo-will-clear"),
+        };
+        let preview = plan.view(cx, question, &shown);
+        Ok(Prepared::showing(effect, plan, preview))
+    }
+
+    fn run(&self, run: &mut Run, Clearing { list, done, todos }: Clearing<Todo>) -> Result<Clearing<Shown>> {
+        let clear = |todo: Todo| match done {
+            true => Complete.run(run, todo).map(|ticked| ticked.todo),
+            false => run.remove(&todo).map(|()| Shown::new(run, &todo)),
+        };
+        Ok(Clearing { list, done, todos: todos.into_iter().map(clear).collect::<Result<_>>()? })
+    }
+
+    fn view(&self, cx: &Context, cleared: &Clearing<Shown>) -> View {
+        match cleared.done {
+            _ if cleared.todos.is_empty() => cleared.view(cx, "todo-list-empty", &[]),
+            true => cleared.view(cx, "todo-finished-list", &cleared.todos),
+            false => cleared.view(cx, "todo-cleared", &cleared.todos).notes([cx.say(msg!("undo-offer"))]),
+        }
+    }
+}
