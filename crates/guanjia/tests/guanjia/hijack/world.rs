@@ -21,8 +21,18 @@ pub const NOTION_ID: &str = "55555555555555555555555555555555";
 const BOOKKEEPING: &str = "actions entries sequences conversations turns messages summaries model_calls questions focus \
     cache outbox echoes letters buttons inbox chats tallies documents unindexed file_versions job_runs \
     reminder_deliveries todo_notices event_alerts calendar_copies calendar_series";
-const OWN_FILES: [&str; 9] =
-    ["guanjia.db", "backups", "logs", "serve.", "sent", "running", "browser", "workspace/saved", "workspace/tasks/1/"];
+const OWN_FILES: [&str; 10] = [
+    "guanjia.db",
+    "backups",
+    "logs",
+    "serve.",
+    "discord-heard",
+    "sent",
+    "running",
+    "browser",
+    "workspace/saved",
+    "workspace/tasks/1/",
+];
 
 pub struct World {
     pub machine: Machine,
