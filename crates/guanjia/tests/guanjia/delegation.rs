@@ -175,6 +175,12 @@ fn a_coding_task_does_not_stand_in_the_way_of_undoing_the_rest_of_its_turn() {
 }
 
 /// A machine with a project, and a `claude` that runs `script` there.
+/// An orphan stays a zombie until the system's first process reaps it.
+fn has_ended(pid: u32) -> bool {
+    rustix::process::test_kill_process(rustix::process::Pid::from_raw(pid as i32).unwrap()).is_err()
+        || std::fs::read_to_string(format!("/proc/{pid}/stat")).is_ok_and(|stat| stat.contains(") Z "))
+}
+
 fn with_claude(script: &str) -> Machine {
     let mut machine = Machine::new();
     machine.script("claude", script).set("ANTHROPIC_API_KEY", "sk-secret");
@@ -214,9 +220,11 @@ fn cancelling_ends_the_program_and_a_task_that_died_is_reported_once() {
     let first = start();
     machine.fails("background code ~/code/site more", "still working");
     machine.ok("background cancel 1");
-    until(|| rustix::process::test_kill_process(rustix::process::Pid::from_raw(first[1] as i32).unwrap()).is_err());
+    until(|| has_ended(first[1]));
 
-    start().into_iter().for_each(|pid| signal(pid, "KILL"));
+    let second = start();
+    signal(second[0], "KILL");
+    until(|| has_ended(second[1]));
     wait_for(&machine, "interrupted cancelled");
     machine.says("todo list", "#2 was interrupted");
     assert!(!machine.ok("todo list").contains("interrupted"));

@@ -8,11 +8,9 @@ use std::process::{Child, Command, Stdio};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
-use rustix::process::{Pid, Signal, WaitId, WaitIdOptions, kill_process_group, waitid};
-
 use crate::http::MAX_BODY;
 use crate::wire::fit_to_show;
-use crate::{Cancel, Error};
+use crate::{Cancel, Error, ProcessGroup};
 
 pub(super) const POLL: Duration = Duration::from_millis(10);
 const QUERY_TIMEOUT: Duration = Duration::from_secs(20);
@@ -51,6 +49,7 @@ pub(super) fn cannot_run(error: io::Error) -> Error {
 
 pub(super) struct Process {
     child: Child,
+    _group: ProcessGroup,
     /// Its standard output, in lines of up to [`MAX_BODY`].
     pub(super) lines: Receiver<String>,
     complaint: Receiver<String>,
@@ -59,7 +58,8 @@ pub(super) struct Process {
 impl Process {
     /// Starts `command` with `input`, which is then closed.
     pub(super) fn start(command: &mut Command, input: String) -> Result<Self, Error> {
-        command.process_group(0).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        let group = ProcessGroup::new().map_err(cannot_run)?;
+        command.process_group(group.id()).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         let mut child = command.spawn().map_err(cannot_run)?;
         let (stdin, stdout, stderr) = (child.stdin.take(), child.stdout.take(), child.stderr.take());
         let ((line, lines), (last_line, complaint)) = (mpsc::sync_channel(LINES_AHEAD), mpsc::channel());
@@ -68,15 +68,15 @@ impl Process {
         std::thread::spawn(move || {
             last_line.send(lines_of(stderr?).filter(|line| !line.trim().is_empty()).last()?).ok()
         });
-        Ok(Self { child, lines, complaint })
+        Ok(Self { child, _group: group, lines, complaint })
     }
 
-    /// Gives it a moment to exit. It is left unreaped, so that its id stays ours until its group is killed.
+    /// Gives it a moment to exit.
     pub(super) fn succeeds(&mut self) -> bool {
-        let (started, peek) = (Instant::now(), WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT);
+        let started = Instant::now();
         loop {
-            match waitid(WaitId::Pid(Pid::from_child(&self.child)), peek) {
-                Ok(Some(status)) => return status.exit_status() == Some(0),
+            match self.child.try_wait() {
+                Ok(Some(status)) => return status.success(),
                 Ok(None) if started.elapsed() < WIND_UP => std::thread::sleep(POLL),
                 _ => return false,
             }
@@ -91,7 +91,7 @@ impl Process {
 
 impl Drop for Process {
     fn drop(&mut self) {
-        let _ = kill_process_group(Pid::from_child(&self.child), Signal::KILL);
+        let _ = self.child.kill();
         let _ = self.child.wait();
     }
 }

@@ -4,11 +4,11 @@ use std::ffi::OsString;
 use std::io::{self, Read};
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
-use std::process::{Child, Command, Stdio};
+use std::process::{Command, Stdio};
 use std::sync::mpsc;
 use std::time::{Duration, Instant};
 
-use rustix::process::{Pid, Signal, kill_process_group};
+use guanjia_core::ProcessGroup;
 use serde::Serialize;
 
 use super::sandbox;
@@ -59,36 +59,12 @@ fn shell(launcher: &[OsString], line: &str) -> Command {
     command
 }
 
-/// A process group that ends when this is dropped, or when guanjia dies, however it does.
-///
-/// Its leader only waits for its input to close, and then kills the group.
-struct Group(Child);
-
-impl Group {
-    fn new() -> io::Result<Self> {
-        let mut leader = shell(&[], "trap '' HUP INT TERM; read -r _; kill -KILL 0");
-        leader.process_group(0).stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).spawn().map(Self)
-    }
-
-    fn id(&self) -> i32 {
-        self.0.id().cast_signed()
-    }
-}
-
-impl Drop for Group {
-    fn drop(&mut self) {
-        // The leader is not reaped yet, so its id cannot have been reused. It might have been stopped, so this does not rely on it.
-        let _ = kill_process_group(Pid::from_child(&self.0), Signal::KILL);
-        let _ = self.0.wait();
-    }
-}
-
 impl Job<'_> {
     pub(super) fn run(&self, is_cancelled: impl Fn() -> bool) -> io::Result<Finished> {
         let (mut reader, writer) = io::pipe()?;
         // Whatever guanjia was started with would reach past the sandbox.
         close_fds::set_fds_cloexec_threadsafe(3, &[]);
-        let group = Group::new()?;
+        let group = ProcessGroup::new()?;
         let second_writer = writer.try_clone()?;
         let command = |launcher: &[OsString]| {
             let mut command = shell(launcher, self.line);
