@@ -115,6 +115,11 @@ pub(crate) fn json_in<T: serde::de::DeserializeOwned>(reply: &str) -> Option<T> 
     serde_json::from_str(reply.get(reply.find('{')?..=reply.rfind('}')?)?).ok()
 }
 
+/// Whether a spreadsheet would take `cell` for a formula, or for a signed number.
+pub fn starts_formula(cell: &str) -> bool {
+    cell.trim_start().starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠'])
+}
+
 /// The language that `text` is in, if it has any words. A Chinese name or two does not make an English sentence Chinese.
 pub fn language_of(text: &str) -> Option<Lang> {
     let english_words = text.split_whitespace().filter(|word| word.chars().all(|c| c.is_ascii_alphabetic())).count();

@@ -69,6 +69,9 @@ impl Context<'_> {
         let to = draft.path();
         home::private_folder(to)?;
         self.write_readable(to)?;
+        for plugin in self.registry().plugins() {
+            plugin.exports(self)?.iter().try_for_each(|(name, text)| home::create_file(&to.join(name), text))?;
+        }
         let manifest = Manifest { format: FORMAT, versions: store::dump(self.db(), &to.join("data"))? };
         home::private_folder(&to.join("config"))?;
         if let Some(settings) = home::read_text(&self.home().config_file())? {

@@ -136,6 +136,11 @@ pub trait Plugin: Sync {
         Ok(Vec::new())
     }
 
+    /// The name and text of each file that it adds to an export, for other programs to read.
+    fn exports(&self, _cx: &Context) -> Result<Vec<(&'static str, String)>> {
+        Ok(Vec::new())
+    }
+
     /// Adds to `found` what it would import from `source`: another program's file or folder. It only reads.
     fn arrivals(&self, _cx: &Context, _source: &std::path::Path, _found: &mut crate::moving::Arrivals) -> Result<()> {
         Ok(())

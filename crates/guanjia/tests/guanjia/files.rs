@@ -78,6 +78,22 @@ fn writes_and_edits_are_one_undo_and_the_owner_alone_sees_real_paths() {
 }
 
 #[test]
+fn a_model_adds_no_formula_to_a_sheet_and_the_owners_own_stay() {
+    let desk = Desk::new();
+    desk.machine.write("workspace/own.csv", "tea,1\nsum,=SUM(B1)\n");
+    let live = ["a,=1+1", "\u{feff}@A1", "a,\" +A1\"", "a;b\n1;-2+3", "a\t＝A1"];
+    let results = desk.work("go", &live.map(|content| write("/a.CSV", content)));
+    assert!(results.iter().all(|result| result.to_string().contains("formula")), "{results:?}");
+    assert_eq!(desk.holds("a.CSV"), None);
+
+    let plain = "a,-,\"-1,200\",+3%,-1e-5,'=1,x=1\n-5,b; c";
+    let edit = ("edit_file", json!({"path": "/own.csv", "old": "tea", "new": "rice"}));
+    desk.work("go", &[write("/b.csv", plain), write("/c.tsv", "a\tb\n-5\tc"), write("/d.md", "- a\n=b"), edit]);
+    assert!(["b.csv", "c.tsv", "d.md"].iter().all(|name| desk.holds(name).is_some()));
+    assert_eq!(desk.holds("own.csv").unwrap(), "rice,1\nsum,=SUM(B1)\n");
+}
+
+#[test]
 fn a_change_that_was_cut_off_before_its_write_can_still_be_undone() {
     let desk = Desk::new();
     desk.machine.write("workspace/a", "old");

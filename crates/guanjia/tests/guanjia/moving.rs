@@ -218,6 +218,22 @@ fn export_import_and_export_again_gives_the_same_content_and_no_secret() {
 }
 
 #[test]
+fn the_exported_sheet_has_no_live_formula_and_imports_as_the_same_todos() {
+    let (old, new) = (Machine::new(), Machine::new());
+    for title in ["=1+1", "+886", "-x", "@mei", "'=own", "'tis", "say \"hi\", 好"] {
+        let words = ["todo", "add", "--due=明天下午三點", "--list==l", "--note=-a\nb", "--priority=low", "--", title];
+        assert_eq!(old.run_with(&words, "").code, 0);
+    }
+    ["todo done 2", "export ~/out"].iter().for_each(|line| drop(old.ok(line)));
+    let sheet = old.folder.path().join("out/todos.csv");
+    let written = std::fs::read_to_string(&sheet).unwrap();
+    assert!(written.starts_with('\u{feff}') && written.contains(",\"'=1+1\","), "{written}");
+    assert!(!["\"=", "\"+", "\"-", "\"@"].iter().any(|start| written.contains(start)), "{written}");
+    new.ok(&format!("import {} --yes", sheet.display()));
+    assert_eq!(new.json("todo list --all"), old.json("todo list --all"));
+}
+
+#[test]
 fn backup_and_restore_work_while_the_service_runs() {
     let machine = Machine::new();
     let _service = machine.serve();

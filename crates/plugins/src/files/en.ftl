@@ -26,3 +26,5 @@ file-edit-encoding = { $path } is not UTF-8, so it cannot be edited in place.
     .hint = Write a new file instead.
 file-edit-matches = That text occurs { $count } times in { $path }, not once.
     .hint = Read the file, and give a passage that is there exactly once.
+file-formula = A spreadsheet would run this cell as a formula, so nothing was written: { $cell }
+    .hint = Write its value instead, or put ' before it if it is text.

@@ -1,5 +1,6 @@
 //! Files in the workspace, which is the only folder that a model can see.
 
+mod formulas;
 mod import;
 mod read;
 mod send;

@@ -9,8 +9,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use similar::TextDiff;
 
-use super::versions;
 use super::workspace::{MAX_BYTES, Workspace, as_seen, inside, too_large};
+use super::{formulas, versions};
 
 /// A file as it is and as it would be.
 #[derive(Serialize, Deserialize)]
@@ -36,6 +36,7 @@ impl Rewrite {
         if self.after.len() as u64 > MAX_BYTES {
             return Err(too_large(as_seen(&self.path)));
         }
+        formulas::check(&self.path, before, &self.after)?;
         let preview = cx.say(msg!("file-will-write", path = &*Workspace::of(cx).real(&self.path)));
         let preview = View::of(preview).diff(diff(&String::from_utf8_lossy(before), &self.after));
         Ok(Prepared::showing(Effect::Write(self.path.clone()), self, preview))

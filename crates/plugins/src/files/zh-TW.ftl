@@ -26,3 +26,5 @@ file-edit-encoding = { $path } 不是 UTF-8，所以無法直接編輯。
     .hint = 請改寫成新的檔案。
 file-edit-matches = 那段文字在 { $path } 裡出現 { $count } 次，而不是剛好一次。
     .hint = 請先讀取檔案，再給一段只出現一次的文字。
+file-formula = 試算表會把這一格當成公式執行，所以沒有寫入：{ $cell }
+    .hint = 請改填算好的值；如果是文字，請在前面加上 '。

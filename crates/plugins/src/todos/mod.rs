@@ -8,6 +8,7 @@ mod finish;
 mod import;
 mod list;
 mod postpone;
+mod sheet;
 mod shopping;
 mod shown;
 mod todo;
@@ -90,6 +91,10 @@ impl Plugin for Todos {
 
     fn arrivals(&self, cx: &Context, source: &std::path::Path, found: &mut Arrivals) -> Result<()> {
         import::arrivals(cx, source, found)
+    }
+
+    fn exports(&self, cx: &Context) -> Result<Vec<(&'static str, String)>> {
+        Ok(vec![("todos.csv", sheet::of_all(cx)?)])
     }
 
     fn adopt(&self, run: &mut Run, data: serde_json::Value) -> Result<()> {

@@ -6,6 +6,8 @@ use guanjia_core::{Error, Result, msg};
 use guanjia_when::text::fold;
 use serde_json::{Map, Value};
 
+use crate::todos::sheet::unguarded;
+
 /// A title, a date and blank lines may come before the header.
 const ROWS_BEFORE_HEADER: usize = 20;
 
@@ -141,7 +143,8 @@ impl Sheet {
             if record.iter().skip(self.columns.len()).any(|cell| !cell.trim().is_empty()) {
                 return Err(Error::invalid(msg!("import-extra-cells", row = number)));
             }
-            let row = Row::new(number, self.columns.iter().copied().zip(record.iter().map(str::to_owned)));
+            let cells = record.iter().map(|cell| unguarded(cell).to_owned());
+            let row = Row::new(number, self.columns.iter().copied().zip(cells));
             rows.extend((!row.cells.is_empty()).then_some(row));
         }
         Ok(rows)

@@ -1,0 +1,38 @@
+//! A formula in a CSV file runs when a spreadsheet opens it, and can send its neighbours' data away. A model adds none.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+
+use guanjia_core::{Error, Result, msg, text};
+
+/// A sign alone or before a number, up to the end of `cell` or to a delimiter that this reading did not split by.
+fn is_signed_number(cell: &str) -> bool {
+    let Some(unsigned) = cell.strip_prefix(['+', '-']) else { return false };
+    let rest = unsigned.trim_start_matches(|c: char| c.is_ascii_digit() || " .,%$".contains(c));
+    let is_cut =
+        rest.starts_with([';', '\t']) || unsigned.strip_suffix(rest).is_some_and(|number| number.ends_with(','));
+    rest.is_empty() || is_cut || cell.parse::<f64>().is_ok()
+}
+
+/// A spreadsheet may split lines by any of these, as its region has it or as it guesses.
+fn formulas_in(content: &[u8]) -> BTreeSet<String> {
+    let mut found = BTreeSet::new();
+    for delimiter in [b',', b';', b'\t'].into_iter().filter(|byte| *byte == b',' || content.contains(byte)) {
+        let reader =
+            csv::ReaderBuilder::new().has_headers(false).flexible(true).delimiter(delimiter).from_reader(content);
+        for record in reader.into_byte_records().flatten() {
+            let cells = record.iter().map(|cell| String::from_utf8_lossy(cell).trim().to_owned());
+            found.extend(cells.filter(|cell| text::starts_formula(cell) && !is_signed_number(cell)));
+        }
+    }
+    found
+}
+
+/// Those that the file has already are the owner's, and may stay.
+pub(super) fn check(path: &Path, before: &[u8], after: &str) -> Result<()> {
+    let is_sheet = path.extension().is_some_and(|it| it.eq_ignore_ascii_case("csv") || it.eq_ignore_ascii_case("tsv"));
+    if is_sheet && let Some(cell) = formulas_in(after.as_bytes()).difference(&formulas_in(before)).next() {
+        return Err(Error::invalid(msg!("file-formula", cell = text::shorten(cell, 60))));
+    }
+    Ok(())
+}
