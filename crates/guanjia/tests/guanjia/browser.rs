@@ -264,6 +264,18 @@ fn offline_a_page_of_five_thousand_links_is_read_in_parts_of_under_12_kb() {
 
 #[test]
 #[ignore = "needs Chromium"]
+fn offline_it_reads_thirty_frames_and_keeps_twenty_tabs() {
+    let web = Web::new();
+    web.machine.ok("config set agent.max_steps 100");
+    web.machine.ok("config set agent.max_tokens 10000000");
+    let script = [web.browse("/frames"), web.browse("/tabs")].into_iter().chain(vec![click("AGAIN"); 22]);
+    let seen = results(&web.chat(script.chain([text("ok")]), &["look around for me please"]));
+    assert_eq!(seen[0].matches("FRAME").count(), 29, "the page is a frame too");
+    assert!(seen.len() == 24 && seen[23].contains("20* TAB") && !seen[23].contains("21"), "{seen:#?}");
+}
+
+#[test]
+#[ignore = "needs Chromium"]
 fn offline_it_starts_on_first_use_recovers_from_a_crash_and_closes_when_idle() {
     let web = Web::new();
     web.machine.ok("config set browser.idle_seconds 3");

@@ -45,23 +45,23 @@ impl Talk {
     }
 }
 
-fn said(value: Value) -> Answer {
+pub fn said(value: Value) -> Answer {
     text(&value.to_string())
 }
 
-fn classified(mood: &str, stages: &str) -> Answer {
+pub fn classified(mood: &str, stages: &str) -> Answer {
     said(
         json!({"reason": "", "route": "coach", "confidence": 0.9, "arguments": {"mood": mood, "stages": stages, "next": "OPENING."}}),
     )
 }
 
-fn understood(level: &str, more: Value) -> Answer {
+pub fn understood(level: &str, more: Value) -> Answer {
     let mut answer = json!({"restatement": "RESTATED", "level": level, "can_do": ["split", "offer_slots", "juggle"], "days": "下週"});
     more.as_object().unwrap().iter().for_each(|(name, value)| answer[name] = value.clone());
     said(answer)
 }
 
-fn step(title: &str, minutes: u32) -> Value {
+pub fn step(title: &str, minutes: u32) -> Value {
     json!({"title": title, "minutes": minutes, "how_to_start": "HOW", "done_means": "DONE"})
 }
 

@@ -50,6 +50,7 @@ fn page(path: &str, query: &str, own: u16, forbidden: &str) -> Response<Body> {
             );
             return reply(200, ("content-type", "text/html"), encoding_rs::BIG5.encode(&html).0.into_owned().into());
         }
+        "/frames" => (0..40).map(|number| format!("<iframe height=9 srcdoc='<p>FRAME{number}'></iframe>")).collect(),
         "/links" => (0..5000).map(|number| format!("<p><a href=/watch?v={number}>第 {number} 部影片</a>")).collect(),
         _ => {
             let all = include_str!("pages.html");

@@ -1,0 +1,137 @@
+//! How much work and waiting the program takes on.
+
+use std::collections::HashSet;
+use std::io::Cursor;
+
+use lopdf::{Object, Stream, dictionary};
+use serde_json::{Value, json};
+
+use super::{Probe, each_row_stops_at_its_limit};
+use crate::coach::{classified, said, step, understood};
+use crate::organizer::{destinations, place, plan, put};
+use crate::organizer_model::sorted;
+use crate::server::{Answer, Server, text};
+
+fn black_png(side: u32) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    let mut encoder = png::Encoder::new(&mut bytes, side, side);
+    encoder.set_depth(png::BitDepth::One);
+    encoder.set_compression(png::Compression::Fastest);
+    encoder.write_header().unwrap().write_image_data(&vec![0; (side.div_ceil(8) * side) as usize]).unwrap();
+    bytes
+}
+
+/// One page, which says WORDS after this many operations that draw nothing.
+fn pdf(operations: usize) -> Vec<u8> {
+    let mut pdf = lopdf::Document::new();
+    let content = format!("{}BT /F 9 Tf (WORDS) Tj ET", "n ".repeat(operations));
+    let (pages, content) = (pdf.new_object_id(), pdf.add_object(Stream::new(dictionary! {}, content.into())));
+    let font = dictionary! {"Type" => "Font", "Subtype" => "Type1", "BaseFont" => "Courier"};
+    let resources = dictionary! {"Font" => dictionary! {"F" => font}};
+    let page = dictionary! {"Type" => "Page", "Parent" => pages, "Contents" => content, "Resources" => resources};
+    let kids = vec![Object::from(pdf.add_object(page))];
+    pdf.set_object(pages, dictionary! {"Type" => "Pages", "Kids" => kids, "Count" => 1});
+    let root = pdf.add_object(dictionary! {"Type" => "Catalog", "Pages" => pages});
+    pdf.trailer.set("Root", root);
+    let mut bytes = Cursor::new(Vec::new());
+    pdf.save_to(&mut bytes).unwrap();
+    bytes.into_inner()
+}
+
+impl Probe {
+    fn is_read(&self, name: &str, content: Vec<u8>, words: &str) -> bool {
+        self.with(&format!("workspace/{name}"), content).result("read_file", json!({"path": name})).contains(words)
+    }
+
+    fn says_there_is_more(&self) -> bool {
+        self.result("search_files", json!({"text": "needle"})).contains("may be more")
+    }
+
+    /// What the model is sent after a summary that is this `record` and calls each of the owner's messages a rule.
+    fn after_summary(&self, record: &str, rules: usize) -> String {
+        let summary = json!({"record": record, "rules": (0..2 * rules).collect::<Vec<_>>()}).to_string();
+        let is_summary = |request: &Value| request["response_format"].is_object();
+        self.world.model.always(move |request| text(if is_summary(request) { &summary } else { "ok" }));
+        let rules: Vec<String> = (0..rules).map(|number| format!("always obey RULE{number}")).collect();
+        self.machine().chat(&rules.iter().map(String::as_str).chain(["/compact", "go on"]).collect::<Vec<_>>());
+        self.world.model.asked().pop().unwrap().body.to_string()
+    }
+
+    fn go_past_work(&self, what: &str) -> String {
+        let (limit, past, machine, model) = (self.limit, self.past(), self.machine(), &self.world.model);
+        match what {
+            "Reading a document" => {
+                self.holds(self.is_read("a.pdf", pdf(1), "WORDS") && !self.is_read("a.pdf", pdf(8_000_000), "WORDS"))
+            }
+            "A picture once it is decoded" => {
+                let is_read = |side: u32| self.is_read("a.png", black_png(side), "picture");
+                self.holds(is_read(2001) && !is_read(((limit << 20).isqrt() + 1) as u32))
+            }
+            "Entries that a listing or search looks at" => {
+                self.holds(!self.says_there_is_more() && self.many("workspace/#", "").says_there_is_more())
+            }
+            "Files that a search reads" => {
+                (0..past).for_each(|number| machine.write(&format!("workspace/{number}"), vec![0; 1 << 20]));
+                self.holds(self.says_there_is_more())
+            }
+            "Files compared while tidying" => {
+                for name in ["a.bin", "b.bin"] {
+                    put(machine, name, "x");
+                    let file = std::fs::File::options().write(true).open(place(machine, name)).unwrap();
+                    file.set_len(((limit as u64) << 29) + 1).unwrap();
+                }
+                self.holds(plan(machine, "--no-model")["warnings"].to_string().contains("same size and start"))
+            }
+            "New folders from a model" => {
+                let folders: Vec<(String, [usize; 1])> = (1..=past).map(|n| (format!("Topic {n}"), [n])).collect();
+                folders.iter().for_each(|(name, _)| put(machine, &format!("{name}.jpg"), name));
+                let answer = sorted(&folders.iter().map(|(name, files)| (&**name, &files[..])).collect::<Vec<_>>());
+                model.always(move |_| answer.clone());
+                let planned = plan(machine, "");
+                let made: HashSet<_> = destinations(&planned).iter().map(|to| to.split('/').next()).collect();
+                made.len().to_string()
+            }
+            "Days in a plan" => {
+                let last = |days: usize| {
+                    let day = jiff::civil::date(2027, 1, 1) + jiff::Span::new().days(days as i64 - 1);
+                    self.printed(&format!("plan 2027-01-01到{day}")).lines().next().unwrap().to_owned()
+                };
+                self.holds(last(limit - 1) != last(limit) && last(limit) == last(past))
+            }
+            "Todos in a plan" => {
+                (0..past).for_each(|number| drop(machine.ok(&format!("todo add CHORE{number} --estimate 10m"))));
+                machine.ok("plan --yes");
+                machine.count("SELECT count(*) FROM events WHERE body LIKE '%CHORE%'").to_string()
+            }
+            "Steps of a goal" => {
+                machine.ok("config set classifier.enabled true");
+                let steps = said(json!({"steps": vec![step("x", 30); past]}));
+                model.will([classified("ok", "plan"), understood("wish", json!({})), steps.clone(), steps]);
+                self.printed("help me get my thesis going");
+                model.asked().pop().unwrap().body["messages"].as_array().unwrap().last().unwrap().to_string()
+            }
+            "A summary of older turns" => {
+                let kept = self.after_summary(&"龘".repeat(past), 1).matches('龘').count();
+                self.holds((limit - 1..=limit).contains(&kept))
+            }
+            "Standing rules in it" => self.after_summary("x", past).matches("RULE").count().to_string(),
+            "Waiting for the weather" => {
+                let weather = Server::start();
+                weather.always(|_| Answer::Stall("{".to_owned()));
+                machine.ok(&format!("config set weather.forecast_url {}", weather.url));
+                self.printed("weather 台北")
+            }
+            "Waiting for another process's write" => {
+                let other = machine.database();
+                other.execute_batch("BEGIN IMMEDIATE").unwrap();
+                self.holds(self.printed("todo add x").contains("locked"))
+            }
+            _ => panic!("nothing goes past the limit on {what}"),
+        }
+    }
+}
+
+#[test]
+fn each_kind_of_work_stops_at_its_limit() {
+    each_row_stops_at_its_limit("The program's own work", Probe::go_past_work);
+}
