@@ -269,7 +269,7 @@ fn offline_it_reads_thirty_frames_and_keeps_twenty_tabs() {
     web.machine.ok("config set agent.max_steps 100");
     web.machine.ok("config set agent.max_tokens 10000000");
     let script = [web.browse("/frames"), web.browse("/tabs")].into_iter().chain(vec![click("AGAIN"); 22]);
-    let seen = results(&web.chat(script.chain([text("ok")]), &["look around for me please"]));
+    let seen = results(&web.chat(script.chain([text("ok")]), &[&format!("look around {}/tabs for me", web.sites.url)]));
     assert_eq!(seen[0].matches("FRAME").count(), 29, "the page is a frame too");
     assert!(seen.len() == 24 && seen[23].contains("20* TAB") && !seen[23].contains("21"), "{seen:#?}");
 }
