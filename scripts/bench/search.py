@@ -12,7 +12,10 @@ from harness import Figure, environment, run
 MESSAGES = 100_000
 # The most that a query may add to a command, at each scale.
 MAX_MS = {1: 20.0, 10: 100.0}
+# The same, within the noise of the machine.
+MAX_START_RATIO = 1.1
 RUNS = 9
+START_RUNS = 100
 QUERIES = ["電費", "費", "花蓮的餐廳", "我上次說的那家花蓮餐廳叫什麼", "running meetings", "恐龍化石"]
 WORDS = ["電費", "花蓮", "餐廳", "今天", "開會", "報告", "running ", "meeting ", "的", "我", "要", "了"]
 
@@ -45,3 +48,8 @@ def measure(guanjia: str, folder: Path, scale: int) -> Iterator[Figure]:
     first = run([guanjia, "search", "--", "電費"], env)[0]
     yield Figure(f"The first search of {MESSAGES:,} messages, which indexes them", first / 1000, "s")
     yield Figure("The slowest of six queries, less start-up", max(map(median, QUERIES)) - start_up, "ms", MAX_MS[scale])
+
+    homes = [env, environment(folder / "empty")]
+    rounds = [[run([guanjia, "1280打八五折"], home)[0] for home in homes] for _ in range(START_RUNS)]
+    full, empty = map(statistics.median, zip(*rounds))
+    yield Figure("A sentence beside those messages, against an empty home", full / empty, "×", MAX_START_RATIO)
