@@ -14,6 +14,8 @@ MAX_PLAN_SECONDS = 1.0
 MAX_MOVE_SECONDS = 3.0
 MAX_MIB = 200.0
 MAX_CALLS = 30
+# The defaults, which are raised with the size.
+TURN_LIMITS = {"agent.max_steps": 30, "agent.max_tokens": 300_000}
 ENDINGS = ["pdf", "jpg", "png", "txt", "docx", "zip", "mp4", "csv", "md", "bin"]
 
 
@@ -54,6 +56,8 @@ def measure(guanjia: str, folder: Path, scale: int) -> Iterator[Figure]:
         return json.dumps({"folders": [{"folder": "帳單", "why": "", "files": [file["n"] for file in files]}]})
 
     bills, env = clutter(folder / "bills", 1000 * scale, "scan", ["txt"]), environment(folder / "home")
+    for key, limit in TURN_LIMITS.items():
+        run([guanjia, "config", "set", key, str(limit * scale)], env)
     run([guanjia, "organize", bills, "--yes"], env | fake_model(answer))
     await_backup(env)
     if len(os.listdir(Path(bills) / "帳單")) != 1000 * scale:
