@@ -265,7 +265,8 @@ fn offline_a_page_of_five_thousand_links_is_read_in_parts_of_under_12_kb() {
 #[test]
 #[ignore = "needs Chromium"]
 fn offline_it_reads_thirty_frames_and_keeps_twenty_tabs() {
-    let web = Web::new();
+    let mut web = Web::new();
+    web.machine.is_capped = true;
     web.machine.ok("config set agent.max_steps 100");
     web.machine.ok("config set agent.max_tokens 10000000");
     let script = [web.browse("/frames"), web.browse("/tabs")].into_iter().chain(vec![click("AGAIN"); 22]);

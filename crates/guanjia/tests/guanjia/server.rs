@@ -21,6 +21,8 @@ pub enum Answer {
     Status(u16, &'static str),
     /// Sends this much and then nothing, for ever.
     Stall(String),
+    /// Sends this twenty times a second, for ever.
+    Endless(String),
     /// Whatever this makes of the request.
     Computed(Arc<dyn Fn(&Value) -> Answer + Send + Sync>),
 }
@@ -86,6 +88,10 @@ impl Server {
                 Answer::Stall(start) => Response::new(Body::from_stream(
                     stream::iter([Ok::<_, Infallible>(start)]).chain(stream::pending()),
                 )),
+                Answer::Endless(part) => Response::new(Body::from_stream(stream::repeat(part).then(|part| async {
+                    tokio::time::sleep(std::time::Duration::from_millis(50)).await;
+                    Ok::<_, Infallible>(part)
+                }))),
             }
         };
         serve(listener, axum::Router::new().fallback(handler));

@@ -6,11 +6,11 @@ use std::io::Cursor;
 use lopdf::{Object, Stream, dictionary};
 use serde_json::{Value, json};
 
-use super::{Probe, each_row_stops_at_its_limit};
+use super::{Probe, capped, each_row_stops_at_its_limit};
 use crate::coach::{classified, said, step, understood};
 use crate::organizer::{destinations, place, plan, put};
 use crate::organizer_model::sorted;
-use crate::server::{Answer, Server, text};
+use crate::server::{Answer, Server, begun, text};
 
 fn black_png(side: u32) -> Vec<u8> {
     let mut bytes = Vec::new();
@@ -134,4 +134,16 @@ impl Probe {
 #[test]
 fn each_kind_of_work_stops_at_its_limit() {
     each_row_stops_at_its_limit("The program's own work", Probe::go_past_work);
+}
+
+#[test]
+#[ignore = "needs faketime"]
+fn a_reply_that_never_ends_is_cut_off_after_thirty_minutes() {
+    let mut world = capped();
+    world.model.always(|_| Answer::Endless(begun("and so on ")));
+    world.machine.borrow(&["faketime"]);
+    world.machine.ok("config set model.timeout_seconds 900");
+    // The program's clocks run a hundred times as fast.
+    world.machine.set("LD_PRELOAD", "/usr/$LIB/faketime/libfaketimeMT.so.1").set("FAKETIME", "+0 x100");
+    world.machine.fails("please see to that", "1800 seconds");
 }
