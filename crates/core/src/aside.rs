@@ -27,6 +27,10 @@ impl Context<'_> {
         if *self.caller.party != Party::Owner {
             return Err(Error::new(ErrorKind::Refused, msg!("refused-unattended")));
         }
+        if content.len() > MAX_WORKSPACE_FILE_BYTES {
+            let limit = MAX_WORKSPACE_FILE_BYTES >> 20;
+            return Err(Error::new(ErrorKind::Limit, msg!("file-too-large", path = name, limit = limit)));
+        }
         let root = self.home().workspace();
         private_folder(&self.home().data)?;
         let write = || -> io::Result<String> {
@@ -37,7 +41,7 @@ impl Context<'_> {
             let mut paths = (1_u64..).map(|n| format!("{FOLDER}/{}-{n}-{name}", self.now().strftime("%Y%m%d-%H%M")));
             let path = paths.find(|path| workspace.symlink_metadata(path).is_err()).unwrap_or_default();
             let mut file = workspace.open_with(&path, OpenOptions::new().write(true).create_new(true))?;
-            file.write_all(content.get(..MAX_WORKSPACE_FILE_BYTES).unwrap_or(content))?;
+            file.write_all(content)?;
             Ok(format!("/{path}"))
         };
         write().map_err(|error| Error::io(&root.join(FOLDER), &error))

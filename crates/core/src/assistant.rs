@@ -8,8 +8,10 @@ use guanjia_models::{Cancel, Http, Model};
 use guanjia_when::Lang;
 
 use crate::endpoints::Source;
-use crate::store::Store;
-use crate::{Catalog, Check, Clock, Config, Context, Home, Kept, Registry, Result, endpoints};
+use crate::store::{self, Store};
+use crate::{
+    Catalog, Check, Clock, Config, Context, ErrorKind, Home, Kept, Msg, Registry, Result, endpoints, recovery,
+};
 
 /// Everything that the assistant is given. It reads nothing else about its surroundings.
 #[derive(Clone)]
@@ -42,6 +44,7 @@ pub struct Assistant {
     pub(crate) kept: Kept,
     pub(crate) editor: Option<Asker>,
     pub(crate) secret_reader: Option<Asker>,
+    recovery_report: Option<Msg>,
 }
 
 impl std::ops::Deref for Assistant {
@@ -53,10 +56,28 @@ impl std::ops::Deref for Assistant {
 }
 
 impl Assistant {
-    /// Opens the home's database.
+    /// Opens the home's database, and first recovers it if it is damaged.
     pub fn open(parts: Parts) -> Result<Self> {
-        let store = Store::open(&parts.home, &parts.registry, &parts.clock)?;
-        Ok(Self::over(parts, store))
+        let inode = store::inode_of(&parts.home.database());
+        let mut recovery_report = None;
+        let store = match Store::open(&parts.home, &parts.registry, &parts.clock) {
+            Err(error) if error.kind == ErrorKind::Damaged => {
+                recovery_report = recovery::recover(&parts, inode)?;
+                Store::open(&parts.home, &parts.registry, &parts.clock)?
+            }
+            other => other?,
+        };
+        Ok(Self { recovery_report, ..Self::over(parts, store) })
+    }
+
+    /// What was saved and lost, if opening it took a recovery.
+    pub fn recovery_report(&self) -> Option<&Msg> {
+        self.recovery_report.as_ref()
+    }
+
+    /// Gives up everything but the database.
+    pub fn into_store(self) -> Store {
+        self.store
     }
 
     /// An assistant with an empty database that is never written to disk.
@@ -65,7 +86,8 @@ impl Assistant {
         Ok(Self::over(parts, store))
     }
 
-    fn over(parts: Parts, store: Store) -> Self {
+    /// An assistant on a database that is already open.
+    pub fn over(parts: Parts, store: Store) -> Self {
         Self {
             parts,
             store,
@@ -74,6 +96,7 @@ impl Assistant {
             stand_in: None,
             editor: None,
             secret_reader: None,
+            recovery_report: None,
         }
     }
 
@@ -119,7 +142,8 @@ impl Assistant {
 
     /// The classifier's model, unless it is turned off.
     pub fn classifier_model(&self) -> Result<Option<Arc<dyn Model>>> {
-        if self.config.is_on("classifier.enabled") {
+        // Without a classifier, the agent still gets the message.
+        if self.config.is_on("classifier.enabled") && self.config.require("classifier").is_ok() {
             self.connect(|| endpoints::classifier(&self.config))
         } else {
             Ok(None)
@@ -129,6 +153,9 @@ impl Assistant {
     fn connect(&self, source: impl FnOnce() -> Result<Option<Source>>) -> Result<Option<Arc<dyn Model>>> {
         if self.stand_in.is_some() {
             return Ok(self.stand_in.clone());
+        }
+        for section in ["model", "agent", "compaction", "prices"] {
+            self.config.require(section)?;
         }
         Ok(source()?.map(|source| match source {
             Source::Server(endpoint) => {

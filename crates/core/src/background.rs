@@ -43,6 +43,7 @@ impl Assistant {
             party: &Party::Owner,
             by_model: false,
             message: "",
+            written_at: None,
             venue: Venue::Script,
             scope: "",
             transcript: None,

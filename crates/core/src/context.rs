@@ -16,9 +16,6 @@ use crate::spending::Spent;
 use crate::store::Store;
 use crate::{Assistant, Audience, Config, Error, Event, Home, Mention, Msg, Record, Registry, Result, View, msg};
 
-/// The most of the owner's profile that reaches a model.
-const PROFILE_BYTES: usize = 1000;
-
 /// The surroundings of one call. The time stands still within it.
 pub struct Context<'a> {
     pub(crate) assistant: &'a Assistant,
@@ -35,6 +32,8 @@ pub(crate) struct Caller<'a> {
     pub(crate) venue: crate::Venue,
     /// The message that began this turn, where there is one.
     pub(crate) message: &'a str,
+    /// When that message was written, if it was held up on its way.
+    pub(crate) written_at: Option<i64>,
     pub(crate) scope: &'a str,
     pub(crate) transcript: Option<&'a Transcript<'a>>,
     pub(crate) chat: Option<&'a crate::chats::Address>,
@@ -85,9 +84,10 @@ impl<'a> Context<'a> {
         self.assistant.clock.at(second)
     }
 
-    /// Reads times as of now, with the owner's default hours.
+    /// Reads times as of when the message was written, with the owner's default hours.
     pub fn reader(&self) -> Reader {
-        Reader::new(self.now.clone(), self.config().hours())
+        let written = self.caller.written_at.map_or_else(|| self.now.clone(), |second| self.at(second));
+        Reader::new(written, self.config().hours())
     }
 
     /// What the owner should be told about how a time was read.
@@ -136,8 +136,7 @@ impl<'a> Context<'a> {
 
     /// A path as the owner would mean it, with `~/` for their home folder.
     pub fn owners_path(&self, path: &str) -> PathBuf {
-        let in_home = path.strip_prefix("~/").or((path == "~").then_some("")).zip(self.config().variable("HOME"));
-        in_home.map_or_else(|| path.into(), |(rest, home)| PathBuf::from(home).join(rest))
+        crate::home::expand_tilde(path, self.config().variable("HOME"))
     }
 
     /// A variable of the environment that the owner has named in a file of settings.
@@ -241,11 +240,19 @@ impl<'a> Context<'a> {
         Ok(facts)
     }
 
-    /// As many of the newest facts as a model is shown.
+    /// The facts that a model is shown for this message.
     pub fn profile(&self) -> Result<Vec<String>> {
-        let mut room = PROFILE_BYTES;
-        let fits = |fact: &String| room.checked_sub(fact.len() + 3).map(|left| room = left).is_some();
-        Ok(self.known_facts()?.iter().map(|fact| crate::text::visible(fact)).filter(fits).collect())
+        self.profile_for(self.caller.message)
+    }
+
+    pub(crate) fn profile_for(&self, message: &str) -> Result<Vec<String>> {
+        let facts = self.known_facts()?.iter().map(|fact| crate::text::visible(fact)).collect();
+        Ok(crate::profile::choose(facts, message))
+    }
+
+    /// Whether the disk is full or read-only, so that nothing can be changed or logged.
+    pub fn is_read_only(&self) -> bool {
+        self.store().unwritable_cause().is_some()
     }
 
     /// Things to say that need no model, a line for each plugin.

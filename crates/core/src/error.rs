@@ -56,6 +56,9 @@ pub enum ErrorKind {
     Config,
     /// Reading or writing failed.
     Storage,
+    /// The disk is full or read-only.
+    #[serde(rename = "storage")]
+    Unwritable,
     /// The database is damaged.
     Damaged,
 }
@@ -88,9 +91,9 @@ impl Error {
                 msg!("disk-full")
             }
             io::ErrorKind::PermissionDenied | io::ErrorKind::ReadOnlyFilesystem => msg!("no-permission", path = path),
-            _ => msg!("file-failed", path = path, cause = error.to_string()),
+            _ => return Self::new(ErrorKind::Storage, msg!("file-failed", path = path, cause = error.to_string())),
         };
-        Self::new(ErrorKind::Storage, message)
+        Self::new(ErrorKind::Unwritable, message)
     }
 
     /// Words that `when` could not read.
@@ -142,16 +145,26 @@ impl Error {
 impl From<rusqlite::Error> for Error {
     fn from(error: rusqlite::Error) -> Self {
         let cause = error.to_string();
-        let message = match error.sqlite_error_code() {
-            Some(ErrorCode::DatabaseCorrupt | ErrorCode::NotADatabase) => {
-                return Self::new(ErrorKind::Damaged, msg!("store-failed", cause = cause));
+        let failed = msg!("store-failed", cause = cause);
+        let is_garbled = matches!(
+            error,
+            rusqlite::Error::FromSqlConversionFailure(..)
+                | rusqlite::Error::InvalidColumnType(..)
+                | rusqlite::Error::Utf8Error(..)
+        );
+        match error.sqlite_error_code() {
+            Some(ErrorCode::DatabaseCorrupt | ErrorCode::NotADatabase) => Self::new(ErrorKind::Damaged, failed),
+            Some(ErrorCode::DiskFull) => Self::new(ErrorKind::Unwritable, msg!("disk-full")),
+            Some(ErrorCode::ReadOnly | ErrorCode::CannotOpen | ErrorCode::PermissionDenied) => {
+                Self::new(ErrorKind::Unwritable, msg!("store-read-only"))
             }
-            Some(ErrorCode::DiskFull) => msg!("disk-full"),
-            Some(ErrorCode::ReadOnly | ErrorCode::CannotOpen | ErrorCode::PermissionDenied) => msg!("store-read-only"),
-            Some(ErrorCode::DatabaseBusy | ErrorCode::DatabaseLocked) => msg!("store-busy"),
-            _ => msg!("store-failed", cause = cause),
-        };
-        Self::new(ErrorKind::Storage, message)
+            Some(ErrorCode::SystemIoFailure) => Self::new(ErrorKind::Unwritable, msg!("store-cannot-write")),
+            Some(ErrorCode::DatabaseBusy | ErrorCode::DatabaseLocked) => {
+                Self::new(ErrorKind::Storage, msg!("store-busy"))
+            }
+            _ if is_garbled => Self::new(ErrorKind::Damaged, failed),
+            _ => Self::new(ErrorKind::Storage, failed),
+        }
     }
 }
 

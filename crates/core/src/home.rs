@@ -49,6 +49,11 @@ impl Home {
         self.data.join("workspace")
     }
 
+    /// Earlier versions of the workspace's files.
+    pub fn file_history(&self) -> PathBuf {
+        self.data.join("history")
+    }
+
     /// Copies of the files that were sent to chat apps.
     pub fn sent_files(&self) -> PathBuf {
         self.data.join("sent")
@@ -59,9 +64,19 @@ impl Home {
         self.data.join("serve.lock")
     }
 
+    /// What the service holds its lock on: that file, or the backup folder on a disk where the file cannot be made.
+    pub fn service_lock_held(&self) -> PathBuf {
+        Some(self.service_lock()).filter(|file| file.exists()).unwrap_or_else(|| self.data.join("backups"))
+    }
+
     /// The file that the service keeps its [`crate::ServiceReport`] in.
     pub fn service_report_file(&self) -> PathBuf {
         self.data.join("serve.json")
+    }
+
+    /// An empty file that is there while the service cannot write the database. Making it needs no room.
+    pub fn service_trouble_marker(&self) -> PathBuf {
+        self.data.join("serve.unwritable")
     }
 
     /// The service's log. Older ones have a number after its name.
@@ -71,7 +86,7 @@ impl Home {
 
     /// Whether a background service holds this home's service lock.
     pub fn service_is_running(&self) -> bool {
-        File::open(self.service_lock())
+        File::open(self.service_lock_held())
             .is_ok_and(|lock| matches!(lock.try_lock_shared(), Err(TryLockError::WouldBlock)))
     }
 }
@@ -108,12 +123,12 @@ pub(crate) fn create_private(path: &Path) -> io::Result<File> {
 }
 
 /// Replaces a file in one step, so that a full disk or a crash leaves the old one.
-pub fn replace_file(path: &Path, content: &str) -> Result<()> {
+pub fn replace_file(path: &Path, content: impl AsRef<[u8]>) -> Result<()> {
     // Settings are often links into a repository of dotfiles.
     let path = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
     let draft = path.with_extension(format!("{}.new", std::process::id()));
     let written = create_private(&draft).and_then(|mut file| {
-        file.write_all(content.as_bytes())?;
+        file.write_all(content.as_ref())?;
         file.sync_all()?;
         fs::rename(&draft, &path)
     });
@@ -123,15 +138,33 @@ pub fn replace_file(path: &Path, content: &str) -> Result<()> {
     })
 }
 
-/// Writes a file that does not exist yet.
+/// Whether `path` is named as a draft of [`replace_file`] is.
+pub(crate) fn is_draft(path: &Path) -> bool {
+    let process = path.file_stem().map(Path::new).and_then(Path::extension).and_then(|number| number.to_str());
+    path.extension().is_some_and(|end| end == "new") && process.is_some_and(|number| number.parse::<u32>().is_ok())
+}
+
+/// How far from now a file was written. The clock may since have been put back.
+pub(crate) fn age_of(path: &Path) -> Option<std::time::Duration> {
+    Some(fs::metadata(path).ok()?.modified().ok()?.elapsed().unwrap_or_else(|ahead| ahead.duration()))
+}
+
+/// Writes a file that does not exist yet, which only its owner can read.
 pub fn create_file(path: &Path, content: &str) -> Result<()> {
-    File::create_new(path).and_then(|mut file| file.write_all(content.as_bytes())).map_err(|error| match error.kind() {
-        io::ErrorKind::AlreadyExists => Error::invalid(msg!("file-exists", path = path)),
-        _ => Error::io(path, &error),
+    let mut file = match OpenOptions::new().write(true).create_new(true).mode(0o600).open(path) {
+        Ok(file) => file,
+        Err(error) if error.kind() == io::ErrorKind::AlreadyExists => {
+            return Err(Error::invalid(msg!("file-exists", path = path)));
+        }
+        Err(error) => return Err(Error::io(path, &error)),
+    };
+    file.write_all(content.as_bytes()).map_err(|error| {
+        let _ = fs::remove_file(path);
+        Error::io(path, &error)
     })
 }
 
-/// A UTF-8 file without its byte-order mark, or `None` if there is no such file.
+/// The text of a file in any usual encoding, or `None` if there is no such file.
 pub fn read_text(path: &Path) -> Result<Option<String>> {
     let mut bytes = Vec::new();
     match File::open(path).and_then(|file| file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)) {
@@ -145,7 +178,12 @@ pub fn read_text(path: &Path) -> Result<Option<String>> {
         }
         Ok(_) => {}
     }
-    let text =
-        String::from_utf8(bytes).map_err(|_| Error::new(ErrorKind::Config, msg!("file-not-utf8", path = path)))?;
-    Ok(Some(text.trim_start_matches('\u{feff}').to_owned()))
+    let unreadable = || Error::new(ErrorKind::Config, msg!("file-not-utf8", path = path));
+    Ok(Some(crate::documents::plain(&bytes).ok_or_else(unreadable)?.text))
+}
+
+/// `path`, with a leading `~` as the user's `home` folder.
+pub fn expand_tilde(path: &str, home: Option<&str>) -> PathBuf {
+    let in_home = path.strip_prefix("~/").or((path == "~").then_some("")).zip(home);
+    in_home.map_or_else(|| path.into(), |(rest, home)| Path::new(home).join(rest))
 }

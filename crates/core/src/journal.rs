@@ -1,4 +1,4 @@
-//! What was done, by whom and when, with what it takes to revert it. Only deleting a conversation rewrites any of it.
+//! What was done, by whom and when, with what it takes to revert it. Only forgetting rewrites any of it.
 
 use rusqlite::{Connection, OptionalExtension, Row};
 use serde::{Deserialize, Serialize};
@@ -52,6 +52,26 @@ pub struct Entry {
     pub outside: Vec<String>,
     /// Its changes, in the order they were made.
     pub changes: Vec<Change>,
+    /// Whether it only says how the call before it turned out.
+    pub is_outcome: bool,
+}
+
+impl Entry {
+    pub(crate) fn new(cx: &Context, tool: &str, summary: String, changes: Vec<Change>) -> Self {
+        Self { tool: tool.to_owned(), summary, outside: cx.outside_so_far().sources, changes, is_outcome: false }
+    }
+
+    /// Whether an undo of its action leaves what it did.
+    pub fn is_permanent(&self) -> bool {
+        self.changes.is_empty() && !self.is_outcome
+    }
+}
+
+/// Where an [`Entry`] is in the journal.
+#[derive(Clone, Copy)]
+pub(crate) struct EntryId {
+    pub(crate) action: i64,
+    position: i64,
 }
 
 /// Reads the journal. See [`Context::journal`].
@@ -88,13 +108,35 @@ impl Journal<'_> {
         found.ok_or_else(|| Error::new(ErrorKind::NotFound, msg!("action-unknown", id = id)))
     }
 
-    /// This conversation's latest undo, or latest other change, that still stands.
+    /// This conversation's latest undo, or latest other action, that still stands. It may be one that cannot be undone.
     pub fn last_standing(&self, undo: bool) -> Result<Option<Action>> {
         let sql = format!(
-            "{ACTIONS} WHERE a.scope = ? AND (a.kind = 'undo') = ? AND later.id IS NULL
-             AND EXISTS (SELECT 1 FROM entries WHERE action = a.id AND changes <> '[]') ORDER BY a.id DESC LIMIT 1"
+            "{ACTIONS} WHERE a.scope = ? AND (a.kind = 'undo') = ? AND later.id IS NULL ORDER BY a.id DESC LIMIT 1"
         );
         Ok(self.db.query_row(&sql, (self.scope, undo), action).optional()?)
+    }
+
+    /// The latest action after the action `id` that was done in another conversation, and still stands.
+    pub fn later_elsewhere(&self, id: i64) -> Result<Option<Action>> {
+        let sql = format!(
+            "{ACTIONS} WHERE a.scope <> ? AND a.id > ? AND a.kind = 'do' AND later.id IS NULL ORDER BY a.id DESC LIMIT 1"
+        );
+        Ok(self.db.query_row(&sql, (self.scope, id), action).optional()?)
+    }
+
+    /// This conversation's latest action before the action `id` that still stands and has something to undo.
+    pub fn undoable_before(&self, id: i64) -> Result<Option<Action>> {
+        let sql = format!(
+            "{ACTIONS} WHERE a.scope = ? AND a.id < ? AND a.kind <> 'undo' AND later.id IS NULL
+             AND EXISTS (SELECT 1 FROM entries WHERE action = a.id AND changes <> '[]') ORDER BY a.id DESC LIMIT 1"
+        );
+        Ok(self.db.query_row(&sql, (self.scope, id), action).optional()?)
+    }
+
+    /// The time of the latest action with a change whose data contains `text`.
+    pub fn last_mention_of(&self, text: &str) -> Result<Option<i64>> {
+        let sql = "SELECT max(at) FROM actions JOIN entries ON action = id WHERE instr(changes, ?)";
+        Ok(self.db.query_row(sql, [text], |row| row.get(0))?)
     }
 
     /// The latest action with a change by `plugin` whose data has `field` equal to `value`.
@@ -126,11 +168,11 @@ impl Journal<'_> {
 
     /// The calls of an action, in order.
     pub fn entries(&self, action: i64) -> Result<Vec<Entry>> {
-        let sql = "SELECT tool, summary, outside, changes FROM entries WHERE action = ? ORDER BY position";
+        let sql = "SELECT tool, summary, outside, changes, is_outcome FROM entries WHERE action = ? ORDER BY position";
         let mut query = self.db.prepare(sql)?;
         let entries = query.query_map([action], |row| {
-            let (tool, summary, Json(outside), Json(changes)) = row.try_into()?;
-            Ok(Entry { tool, summary, outside, changes })
+            let (tool, summary, Json(outside), Json(changes), is_outcome) = row.try_into()?;
+            Ok(Entry { tool, summary, outside, changes, is_outcome })
         })?;
         Ok(entries.collect::<Result<_, _>>()?)
     }
@@ -143,10 +185,11 @@ impl Run<'_> {
         if self.journal().get(action.id)?.reverted_by.is_some() {
             return Err(Error::new(ErrorKind::Conflict, msg!("action-already-reverted", id = action.id)));
         }
+        crate::erasure::before_revert(self.db(), action.id)?;
         let changes: Vec<Change> =
             self.journal().entries(action.id)?.into_iter().flat_map(|entry| entry.changes).collect();
         if changes.is_empty() {
-            return Err(Error::invalid(msg!("action-permanent", id = action.id)));
+            return Err(Error::invalid(msg!("action-permanent")));
         }
         for change in changes.iter().rev() {
             let plugin = self.registry().plugin(&change.plugin).ok_or_else(|| change.unreadable())?;
@@ -161,10 +204,38 @@ impl Run<'_> {
         self.reverts = Some(action.clone());
         Ok(())
     }
+
+    /// Takes back the changes to files that the errands which were run as `party` made, last first.
+    pub fn revert_files_of_errands(&mut self, party: &crate::Party) -> Result<()> {
+        let sql = "SELECT a.id FROM actions a JOIN conversations c ON a.scope = 'conversation ' || c.id
+            WHERE c.seat -> 'party' = ? ORDER BY a.id DESC";
+        let actions: Vec<i64> =
+            self.db().prepare(sql)?.query_map([Json(party)], |row| row.get(0))?.collect::<Result<_, _>>()?;
+        for action in actions {
+            let changes: Vec<Change> =
+                self.journal().entries(action)?.into_iter().flat_map(|entry| entry.changes).collect();
+            changes.iter().rev().try_for_each(|change| crate::file_history::revert(self, change))?;
+        }
+        Ok(())
+    }
 }
 
-/// Appends `entry` to `action`, or to a new action, and returns the action's id.
-pub(crate) fn append(cx: &Context, action: Option<i64>, reverts: Option<&Action>, entry: &Entry) -> Result<i64> {
+/// Logs something that was done to the database as a whole. It cannot be undone, so a bare undo stops there.
+pub(crate) fn append_marker(cx: &Context, tool: &str, summary: String) -> Result<()> {
+    let sql = "INSERT INTO actions (at, scope, actor, kind) VALUES (?, ?, 'owner', 'do')";
+    cx.db().execute(sql, (cx.second(), crate::focus::ONE_SHOT))?;
+    append(cx, Some(cx.db().last_insert_rowid()), None, &Entry::new(cx, tool, summary, Vec::new())).map(drop)
+}
+
+/// Gives an entry that was journalled before its call ended the summary and sources of `entry`.
+pub(crate) fn complete(cx: &Context, id: EntryId, entry: &Entry) -> Result<EntryId> {
+    let sql = "UPDATE entries SET summary = ?, outside = ? WHERE action = ? AND position = ?";
+    cx.db().execute(sql, (&entry.summary, Json(&entry.outside), id.action, id.position))?;
+    Ok(id)
+}
+
+/// Appends `entry` to `action`, or to a new action.
+pub(crate) fn append(cx: &Context, action: Option<i64>, reverts: Option<&Action>, entry: &Entry) -> Result<EntryId> {
     // The owner may have undone the turn's earlier calls while it waited for an answer.
     let standing = action.filter(|id| cx.journal().get(*id).is_ok_and(|action| action.reverted_by.is_none()));
     let action = match standing.filter(|_| reverts.is_none()) {
@@ -176,9 +247,10 @@ pub(crate) fn append(cx: &Context, action: Option<i64>, reverts: Option<&Action>
             cx.db().last_insert_rowid()
         }
     };
-    cx.db().execute(
-        "INSERT INTO entries SELECT ?1, count(*), ?2, ?3, ?4, ?5 FROM entries WHERE action = ?1",
-        (action, &entry.tool, &entry.summary, Json(&entry.outside), Json(&entry.changes)),
+    let position = cx.db().query_row(
+        "INSERT INTO entries SELECT ?1, count(*), ?2, ?3, ?4, ?5, ?6 FROM entries WHERE action = ?1 RETURNING position",
+        (action, &entry.tool, &entry.summary, Json(&entry.outside), Json(&entry.changes), entry.is_outcome),
+        |row| row.get(0),
     )?;
-    Ok(action)
+    Ok(EntryId { action, position })
 }

@@ -41,6 +41,9 @@ pub struct Notice {
     pub rings: bool,
     /// Buttons: what each says, and the call that it makes.
     pub actions: Vec<(String, Call)>,
+    /// Whether it says what a recovery of the database saved and lost.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub is_recovery_report: bool,
 }
 
 impl Notice {

@@ -34,7 +34,7 @@ impl Context<'_> {
     pub fn lease(&self, plugin: &'static str, id: i64) -> Result<Lease> {
         let path = lock_file(self.home(), plugin, id);
         path.parent().map(private_folder).transpose()?;
-        // After a restore, an earlier process may still hold a lock of this name. This stops it.
+        // After a restore of another home's backup, an earlier process may still hold a lock of this name. This stops it.
         self.stop_process(plugin, id);
         let file = create_private(&path).and_then(|file| file.lock().map(|()| file));
         Ok(Lease { file: file.map_err(|error| Error::io(&path, &error))?, plugin, id })

@@ -1,6 +1,8 @@
 //! The list of plugins, and finding things in it.
 
-use crate::{AnyTool, Audience, Catalog, Error, Plugin, Result, Route, Routing, Rules, Wording, msg, text};
+use crate::{
+    AnyTool, Audience, Catalog, Error, Plugin, RecordTable, Result, Route, Routing, Rules, Wording, msg, text,
+};
 
 /// The plugins of this build that work on this system.
 #[derive(Clone)]
@@ -40,6 +42,16 @@ impl Registry {
     /// The tool called `name`, and its plugin.
     pub fn tool(&self, name: &str) -> Option<(&'static dyn Plugin, &'static dyn AnyTool)> {
         self.plugins().find_map(|plugin| Some((plugin, *plugin.tools().iter().find(|tool| tool.name() == name)?)))
+    }
+
+    /// Every kind of record, with its plugin.
+    pub fn record_tables(&self) -> impl Iterator<Item = (&'static dyn Plugin, &'static dyn RecordTable)> + '_ {
+        self.plugins().flat_map(|plugin| plugin.records().iter().map(move |table| (plugin, *table)))
+    }
+
+    /// The records of the kind `kind`, and their plugin.
+    pub(crate) fn record_table(&self, kind: &str) -> Option<(&'static dyn Plugin, &'static dyn RecordTable)> {
+        self.record_tables().find(|(_, table)| table.kind() == kind)
     }
 
     /// The routing rules of the plugins that `audience` may use.

@@ -9,8 +9,9 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use crate::journal::{Action, Change};
-use crate::{Arguments, Context, Effect, Error, ErrorKind, Result, View, arguments, msg};
+use crate::file_history::PendingFiles;
+use crate::journal::{self, Action, Change, Entry, EntryId};
+use crate::{Arguments, Context, Effect, Error, ErrorKind, Msg, Result, View, arguments, msg};
 
 /// One thing that the program can do.
 pub trait Tool: Sync {
@@ -135,11 +136,65 @@ pub struct Run<'a> {
     pub(crate) changes: Vec<Change>,
     pub(crate) reverts: Option<Action>,
     pub(crate) deeds: Vec<Doing>,
+    tool: &'static str,
+    /// The turn's action so far, which this call's entry joins.
+    action: Option<i64>,
+    /// The call's entry, if it was journalled before the call ended.
+    pub(crate) early_entry: Option<EntryId>,
+    pub(crate) pending_files: PendingFiles,
+    /// What each file in the config folder will hold once this call's changes reach the disk.
+    pub(crate) pending_rewrites: std::collections::BTreeMap<std::path::PathBuf, Option<String>>,
+    pub(crate) forgotten: Vec<crate::erasure::Forgotten>,
+    /// Notes for the end of the receipt.
+    pub(crate) remarks: Vec<String>,
 }
 
 impl<'a> Run<'a> {
-    pub(crate) fn new(cx: &'a Context<'a>, plugin: &'static str, may_write: bool, stores_outside_text: bool) -> Self {
-        Self { cx, may_write, stores_outside_text, plugin, changes: Vec::new(), reverts: None, deeds: Vec::new() }
+    pub(crate) fn new(
+        cx: &'a Context<'a>,
+        plugin: &'static str,
+        tool: &'static str,
+        action: Option<i64>,
+        may_write: bool,
+        stores_outside_text: bool,
+    ) -> Self {
+        Self {
+            cx,
+            may_write,
+            stores_outside_text,
+            plugin,
+            changes: Vec::new(),
+            reverts: None,
+            deeds: Vec::new(),
+            tool,
+            action,
+            early_entry: None,
+            pending_files: PendingFiles::new(),
+            pending_rewrites: std::collections::BTreeMap::new(),
+            forgotten: Vec::new(),
+            remarks: Vec::new(),
+        }
+    }
+
+    /// Adds a note to the receipt, for code that does not write the receipt itself.
+    pub fn remark(&mut self, note: Msg) {
+        let note = self.say(note);
+        if !self.remarks.contains(&note) {
+            self.remarks.push(note);
+        }
+    }
+
+    /// Journals the call at once, with the version and data of its change if it has one, for work that a kill may
+    /// cut short. When the call ends, its receipt replaces `summary`.
+    pub(crate) fn journal_now(&mut self, summary: String, change: Option<(u32, Value)>) -> Result<()> {
+        self.writable()?;
+        if let Some((version, data)) = change {
+            self.record(version, data);
+        }
+        let entry = Entry::new(self.cx, self.tool, summary, std::mem::take(&mut self.changes));
+        let appended = journal::append(self.cx, self.action, None, &entry);
+        self.early_entry = Some(self.cx.store().end(appended)?);
+        Ok(())
     }
 
     /// Whether text that this call stores must be marked: an exposed model wrote it and the owner has not seen it.
@@ -161,11 +216,6 @@ impl<'a> Run<'a> {
     /// Like [`Run::intend`], for finishing a change that is in the journal already.
     pub fn resume(&mut self, deed: impl FnOnce(&Context) -> Result<Option<Deed>> + 'static) -> Result<()> {
         self.writable().map(|_| self.deeds.push(Box::new(deed)))
-    }
-
-    /// The data of this plugin's changes so far in this call.
-    pub fn intended(&self) -> impl Iterator<Item = &Value> {
-        self.changes.iter().filter(|change| change.plugin == self.plugin).map(|change| &change.data)
     }
 
     /// The database inside the call's transaction, for what an inverse needs beyond its `data`.

@@ -159,6 +159,13 @@ impl Model for Client {
         is_loopback(&self.url) && !self.endpoint.model.ends_with("cloud")
     }
 
+    /// A server on this computer that takes a key is most likely a proxy for a hosted one. An Ollama on another
+    /// computer is still the owner's own.
+    fn is_hosted(&self) -> bool {
+        let is_own_ollama = self.endpoint.backend == Backend::Ollama && !self.endpoint.model.ends_with("cloud");
+        self.endpoint.key.is_some() || !(self.is_local() || is_own_ollama)
+    }
+
     fn reply(&self, request: &Request, cancel: &Cancel, on_text: &mut dyn FnMut(&str)) -> Result<Reply, Error> {
         let limit = request.deadline.unwrap_or(LONGEST_REPLY);
         let key = self.endpoint.key.as_deref();

@@ -43,6 +43,11 @@ pub trait Model: Send + Sync {
         false
     }
 
+    /// Whether someone may be charging for it.
+    fn is_hosted(&self) -> bool {
+        true
+    }
+
     /// Sends `request`, passing text to `on_text` as it arrives, and returns the whole reply.
     fn reply(&self, request: &Request, cancel: &Cancel, on_text: &mut dyn FnMut(&str)) -> Result<Reply, Error>;
 }

@@ -42,3 +42,28 @@ pub fn is_workday(date: Date) -> Option<bool> {
 pub fn is_in_taiwan(now: &jiff::ZonedDateTime) -> bool {
     matches!(now.time_zone().iana_name(), Some("Asia/Taipei" | "ROC"))
 }
+
+/// One month of a calendar.
+pub struct CalendarMonth {
+    /// The year that it is counted in.
+    pub year: i32,
+    /// From 1. A leap month has the number of the month before it.
+    pub number: i32,
+    /// Whether it is a leap month.
+    pub is_leap: bool,
+    /// Its first day.
+    pub first: Date,
+    /// How many days it has.
+    pub days: i32,
+}
+
+/// The lunar month that holds `date`, and those after it.
+pub fn lunar_months(date: Date) -> impl Iterator<Item = CalendarMonth> {
+    Month::onwards(date).map(|month| CalendarMonth {
+        year: month.year,
+        number: month.number,
+        is_leap: month.leap,
+        first: month.first,
+        days: month.len,
+    })
+}

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use crate::classifier::Verdict;
-use crate::{Audience, Context, Error, ErrorKind, Offer, Party, Result, Venue, gate, home, msg, text};
+use crate::{Audience, Context, Error, ErrorKind, Offer, Party, Result, Venue, gate, home, msg};
 
 pub(super) const FIND_TOOLS: &str = "find_tools";
 pub(super) const CALL_TOOL: &str = "call_tool";
@@ -18,7 +18,8 @@ const LEAST_FOR_TOOLS: usize = 3500;
 const TOOL_FRAMING_BYTES: usize = 32;
 /// Of a plugin's other tools, only the first few are named, and fewer still when room is short.
 const MOST_NAMED: usize = 2;
-const MAX_PERSONA_CHARS: usize = 8000;
+/// A longer persona is refused, since cutting it would drop some of the owner's instructions unnoticed.
+const MAX_PERSONA_CHARS: usize = 50_000;
 
 /// What the agent works from. A stored format.
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -31,15 +32,22 @@ pub(crate) struct Briefing {
 
 impl Briefing {
     /// Offers the tools of the plugins that the classifier chose, then the usual ones, as far as they fit.
-    pub(crate) fn new(cx: &Context, verdict: Option<&Verdict>, is_sub_agent: bool) -> Result<Self> {
+    pub(crate) fn new(cx: &Context, message: &str, verdict: Option<&Verdict>, is_sub_agent: bool) -> Result<Self> {
         let specialist = verdict.and_then(|verdict| verdict.specialist.as_ref());
         let persona = match cx.audience() {
             Audience::Owner => home::read_text(&cx.assistant.home.config.join("persona.md"))?,
             _ => None,
         };
+        if persona.as_ref().is_some_and(|persona| persona.trim().chars().nth(MAX_PERSONA_CHARS).is_some()) {
+            let path = cx.home().config.join("persona.md");
+            return Err(Error::new(
+                ErrorKind::Config,
+                msg!("persona-too-long", path = &*path, limit = MAX_PERSONA_CHARS),
+            ));
+        }
         let mut values = json!({
-            "profile": cx.profile()?,
-            "persona": persona.map(|persona| text::shorten(persona.trim(), MAX_PERSONA_CHARS)),
+            "profile": cx.profile_for(message)?,
+            "persona": persona.as_deref().map(str::trim),
             "specialist": specialist.map(|specialist| &specialist.prompt),
             "setting": match (cx.caller.party, cx.venue()) {
                 (Party::Guest | Party::Group, _) => "guest",

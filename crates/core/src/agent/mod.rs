@@ -40,7 +40,7 @@ impl Exchange<'_> {
         self.announce(Path::Agent, None, Arguments::new());
         let as_model = self.models_context();
         self.turn.briefing =
-            Some(Briefing::new(&as_model, verdict.as_ref().filter(|verdict| verdict.is_confident()), false)?);
+            Some(Briefing::new(&as_model, &text, verdict.as_ref().filter(|verdict| verdict.is_confident()), false)?);
         self.compact_if_long(self.model()?.as_ref())?;
         self.turn.settled_at = transcript.end()?;
         let attachment = attached.map(|content| results::attachment(&cx, content)).transpose()?;

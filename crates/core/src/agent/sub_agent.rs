@@ -46,7 +46,7 @@ impl Exchange<'_> {
     /// Goes on until it reports, a call needs a yes, or it has used half of what the turn had left.
     fn run_sub_agent(&mut self, held: &mut Vec<Ticket>) -> Result<String> {
         let (cx, model) = (self.models_context(), self.model()?);
-        let Briefing { system, tools, .. } = Briefing::new(&cx, None, true)?;
+        let Briefing { system, tools, .. } = Briefing::new(&cx, &self.turn.text, None, true)?;
         let mut request = Request { system, tools, ..Request::default() };
         let halfway = |used: u64, limit: u64| used + limit.saturating_sub(used) / 2;
         let last_step = halfway(self.turn.steps, cx.config().number("agent.max_steps"));

@@ -2,14 +2,14 @@
 
 use ring::digest::{SHA256, digest};
 use ring::rand::{SystemRandom, generate};
-use rusqlite::Connection;
+use rusqlite::{Connection, OptionalExtension};
 use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::{Address, Incoming};
 use crate::store::Json;
-use crate::{Context, Error, ErrorKind, Party, Record, Result, msg};
+use crate::{Authority, Context, Error, ErrorKind, Party, Record, Result, msg};
 
 /// Thirty-two characters, none of which looks like another.
 const ALPHABET: &[u8; 32] = b"23456789ABCDEFGHJKLMNPQRSTUVWXYZ";
@@ -115,16 +115,23 @@ impl Invitation {
 }
 
 macro_rules! record_as_json {
-    ($record:ty, $kind:literal, $table:literal) => {
+    ($record:ty, $kind:literal, $table:literal, $description:expr) => {
         impl Record for $record {
             const KIND: &'static str = $kind;
+            const TABLE: &'static str = $table;
+            const AUTHORITY: Authority = Authority::Permission;
+
+            fn description(&self) -> String {
+                $description(self)
+            }
 
             fn id(&self) -> i64 {
                 self.id
             }
 
             fn load(db: &Connection, id: i64) -> Result<Option<Self>> {
-                Ok(Self::all(db)?.into_iter().find(|one| one.id == id))
+                let found = db.query_row(concat!("SELECT body FROM ", $table, " WHERE id = ?"), [id], |row| row.get(0));
+                Ok(found.optional()?.map(|Json(one)| one))
             }
 
             fn save(&self, cx: &Context) -> Result<()> {
@@ -141,5 +148,10 @@ macro_rules! record_as_json {
     };
 }
 
-record_as_json!(Contact, "contact", "contacts");
-record_as_json!(Invitation, "invitation", "invitations");
+record_as_json!(Contact, "contact", "contacts", |contact: &Contact| {
+    format!(
+        "{} {} ({} {}, {:?})",
+        contact.address.channel, contact.name, contact.address.chat, contact.sender, contact.role
+    )
+});
+record_as_json!(Invitation, "invitation", "invitations", |invitation: &Invitation| invitation.channel.clone());

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Address, DESKTOP};
 use crate::store::{Json, Store};
-use crate::{Call, Input, Mention, Result, View};
+use crate::{Call, Input, Mention, Notice, Result, View};
 
 const LONGEST_WAIT: i64 = 300;
 /// A reply that could not be sent for this long is dropped. Its conversation keeps it.
@@ -20,6 +20,19 @@ pub struct Letter {
     pub passages: Vec<Passage>,
     /// The buttons under it.
     pub buttons: Vec<Button>,
+}
+
+impl Letter {
+    fn into_notice(self) -> Notice {
+        let mut notice = Notice::default();
+        for passage in self.passages {
+            match passage {
+                Passage::View(view) => notice.view = notice.view.then(view),
+                Passage::Markdown(text) => notice.prose += &text,
+            }
+        }
+        notice
+    }
 }
 
 /// A part of a [`Letter`].
@@ -167,10 +180,17 @@ impl Store {
             let sql = "UPDATE letters SET tries = tries + 1, next_at = ?, is_sending = 0 WHERE id = ?";
             db.execute(sql, (now + wait, posted.id))?;
             let sql = "DELETE FROM letters WHERE (id = ?1 AND ?2)
-                OR (address ->> 'channel' = ?3 AND abs(?4 - at) >= iif(notice IS NULL, ?5, ?6))";
-            Ok(db
-                .execute(sql, (posted.id, is_hopeless, &posted.to.channel, now, REPLY_KEPT_SECONDS, patience))
-                .map(drop)?)
+                OR (address ->> 'channel' = ?3 AND abs(?4 - at) >= iif(notice IS NULL, ?5, ?6))
+                RETURNING notice IS NULL AND address IN (SELECT body -> 'address' FROM contacts WHERE body ->> 'role' = 'owner'), body";
+            let values = (posted.id, is_hopeless, &posted.to.channel, now, REPLY_KEPT_SECONDS, patience);
+            let given_up: Vec<(bool, Json<Letter>)> =
+                db.prepare(sql)?.query_map(values, |row| row.try_into())?.collect::<Result<_, _>>()?;
+            // A reply may hold a receipt, so the owner gets it as they would a reminder, anywhere but in that chat.
+            for (_, Json(letter)) in given_up.into_iter().filter(|(is_owners_reply, _)| *is_owners_reply) {
+                let sql = "INSERT INTO outbox (at, body, tried) VALUES (?, ?, ?)";
+                db.execute(sql, (now, Json(letter.into_notice()), Json([&posted.to])))?;
+            }
+            Ok(())
         })
     }
 }

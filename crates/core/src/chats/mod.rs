@@ -75,6 +75,27 @@ impl<'a> Conversation<'a> {
     }
 }
 
+/// Keeps `content` for a week as the file `name`, in a folder whose name cannot be guessed, and returns its path.
+pub fn keep_sent_file(home: &crate::Home, name: &str, content: &[u8]) -> Result<PathBuf> {
+    let random = ring::rand::generate::<[u8; 16]>(&ring::rand::SystemRandom::new());
+    let random = random.map_err(|_| Error::new(crate::ErrorKind::Storage, crate::msg!("no-randomness")))?.expose();
+    let folder = home.sent_files().join(format!("{:032x}", u128::from_be_bytes(random)));
+    private_folder(&folder)?;
+    let path = folder.join(crate::text::file_name(name));
+    let written = create_private(&path).and_then(|mut file| std::io::Write::write_all(&mut file, content));
+    written.map_err(|error| Error::io(&path, &error))?;
+    Ok(path)
+}
+
+/// Removes the copies of files that were sent more than a week ago.
+pub(crate) fn remove_old_sent_files(home: &crate::Home) {
+    for old in std::fs::read_dir(home.sent_files()).into_iter().flatten().flatten() {
+        if crate::home::age_of(&old.path()) > Some(FILES_KEPT) {
+            let _ = std::fs::remove_dir_all(old.path());
+        }
+    }
+}
+
 impl Context<'_> {
     /// The chat that this call comes from.
     pub fn chat(&self) -> Option<Address> {
@@ -83,18 +104,6 @@ impl Context<'_> {
 
     /// A view that sends `content` to the chat as the file `name`. A copy is kept for a week, out of any tool's reach.
     pub fn hand_over(&self, name: &str, content: &[u8]) -> Result<View> {
-        let all = self.home().sent_files();
-        for old in std::fs::read_dir(&all).into_iter().flatten().flatten() {
-            let age = old.metadata().and_then(|found| found.modified()).ok().and_then(|at| at.elapsed().ok());
-            if age > Some(FILES_KEPT) {
-                let _ = std::fs::remove_dir_all(old.path());
-            }
-        }
-        let folder: PathBuf =
-            all.join(self.db().query_row("SELECT lower(hex(randomblob(16)))", [], |row| row.get::<_, String>(0))?);
-        private_folder(&folder)?;
-        let path = folder.join(crate::text::file_name(name));
-        let written = create_private(&path).and_then(|mut file| std::io::Write::write_all(&mut file, content));
-        written.map(|()| View::default().file(&path)).map_err(|error| Error::io(&path, &error))
+        Ok(View::default().file(&keep_sent_file(self.home(), name, content)?))
     }
 }

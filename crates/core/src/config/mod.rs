@@ -1,10 +1,12 @@
 //! Settings: declared by core and the plugins, read from two files and the environment.
 
-mod file;
+mod faults;
+pub(crate) mod file;
 mod setting;
 
 use std::collections::BTreeMap;
 
+pub use faults::Fault;
 use guanjia_when::{Defaults, Lang};
 pub use setting::{Kind, Setting};
 
@@ -14,7 +16,7 @@ use crate::{Error, ErrorKind, Home, Registry, Result, msg, text};
 /// The environment variables that the program was started with.
 pub type Variables = BTreeMap<String, String>;
 
-/// Every setting's value. All of them have been checked, so reading one cannot fail.
+/// Every setting's value. One that is wrong has its default and a [`Fault`], so reading one cannot fail.
 #[derive(Clone)]
 pub struct Config {
     settings: Vec<Setting>,
@@ -23,6 +25,7 @@ pub struct Config {
     lists: BTreeMap<&'static str, Vec<(String, Vec<String>)>>,
     phrases: Vec<OwnPhrase>,
     prices: BTreeMap<String, Price>,
+    faults: Vec<Fault>,
 }
 
 /// A template from the `[phrases]` table.
@@ -45,6 +48,7 @@ impl Config {
             lists: BTreeMap::new(),
             phrases: Vec::new(),
             prices: BTreeMap::new(),
+            faults: Vec::new(),
         }
     }
 
@@ -55,11 +59,17 @@ impl Config {
         file::read(&home.config_file(), &mut config)?;
         file::read(&home.secrets_file(), &mut config)?;
         config.variables = variables.clone();
-        for setting in &config.settings {
-            if let Some(name) = setting.variable
-                && config.variable(name).is_some_and(|value| !setting.kind.accepts(value))
-            {
-                return Err(bad_value(name, setting));
+        for setting in config.settings.clone() {
+            let Some(name) = setting.variable else { continue };
+            match config.variable(name).map(|value| setting.kind.normalize(value)) {
+                Some(Some(value)) => drop(config.variables.insert(name.to_owned(), value)),
+                Some(None) => {
+                    config.variables.remove(name);
+                    config
+                        .faults
+                        .push(Fault { error: bad_value(name, &setting), affects: Some(setting.key.to_owned()) });
+                }
+                None => {}
             }
         }
         Ok(config)
@@ -80,9 +90,9 @@ impl Config {
     pub fn write(&self, home: &Home, key: &str, value: Option<&str>) -> Result<()> {
         let setting = self.setting(key)?;
         let value = value.map(str::trim).filter(|value| !value.is_empty());
-        if value.is_some_and(|value| !setting.kind.accepts(value)) {
-            return Err(bad_value(key, setting));
-        }
+        let value =
+            value.map(|value| setting.kind.normalize(value).ok_or_else(|| bad_value(key, setting))).transpose()?;
+        let value = value.as_deref();
         let _lock = crate::home::lock_folder(&home.config)?;
         if setting.kind == Kind::Secret {
             file::write(&home.secrets_file(), setting, value)?;
@@ -98,7 +108,8 @@ impl Config {
 
     /// The setting called `key`, or an error that names the nearest.
     pub fn setting(&self, key: &str) -> Result<&Setting> {
-        self.settings.iter().find(|setting| setting.key == key).ok_or_else(|| {
+        let normal = file::normal_key(key);
+        self.settings.iter().find(|setting| setting.key == normal).ok_or_else(|| {
             let nearest = text::nearest(key, self.settings.iter().map(|setting| setting.key)).unwrap_or_default();
             Error::new(ErrorKind::Config, msg!("setting-unknown", key = text::shorten(key, 60), nearest = nearest))
         })
@@ -152,6 +163,24 @@ impl Config {
             night: time("hours.night"),
             soon_minutes: self.number("hours.soon_minutes").try_into().unwrap_or_default(),
         }
+    }
+
+    /// Fails if `message` holds one of the owner's keys, or sets one. A message is stored, and may go to a model.
+    pub(crate) fn refuse_secrets_in(&self, message: &str) -> Result<()> {
+        /// A shorter value may be an ordinary word.
+        const LEAST_KEY_CHARS: usize = 12;
+        let is_like_a_key =
+            |word: &str| word.len() >= LEAST_KEY_CHARS && word.bytes().all(|byte| byte.is_ascii_graphic());
+        for setting in self.settings.iter().filter(|setting| setting.kind == Kind::Secret) {
+            let is_quoted = self.text(setting.key).is_some_and(|key| is_like_a_key(key) && message.contains(key));
+            let value_after = message
+                .split_once(setting.key)
+                .and_then(|(_, rest)| rest.split([' ', '=', ':']).find(|word| !word.is_empty()));
+            if is_quoted || value_after.is_some_and(is_like_a_key) {
+                return Err(Error::new(ErrorKind::Refused, msg!("message-has-secret", key = setting.key)));
+            }
+        }
+        Ok(())
     }
 
     /// What the files alone say.

@@ -16,6 +16,10 @@ pub struct Setting {
     pub default: &'static str,
     /// An environment variable that overrides the file.
     pub variable: Option<&'static str>,
+    /// Whether it says where data goes, what is run, or what may be done unasked. An import asks before it sets one.
+    pub gives_power: bool,
+    /// The tools of its plugin that cannot run while it is wrong; `None` for all of them.
+    pub(super) tools: Option<&'static [&'static str]>,
 }
 
 /// The values that a setting takes.
@@ -52,7 +56,18 @@ const MAX_VALUE_CHARS: usize = 2000;
 impl Setting {
     /// A setting with no environment variable.
     pub const fn new(key: &'static str, kind: Kind, default: &'static str) -> Self {
-        Self { key, kind, default, variable: None }
+        let gives_power = matches!(kind, Kind::Url | Kind::Path | Kind::Model | Kind::Models | Kind::Secret);
+        Self { key, kind, default, variable: None, gives_power, tools: None }
+    }
+
+    /// The same setting, marked as one that [gives power](Setting::gives_power). Addresses, paths and models all do.
+    pub const fn powerful(self) -> Self {
+        Self { gives_power: true, ..self }
+    }
+
+    /// The same setting, on which only `tools` depend.
+    pub const fn only_for(self, tools: &'static [&'static str]) -> Self {
+        Self { tools: Some(tools), ..self }
     }
 
     /// The same setting, overridden by `variable`.
@@ -67,7 +82,30 @@ impl Setting {
 }
 
 impl Kind {
-    /// Whether `value` is allowed.
+    /// `value` as the program spells it, if it is allowed. Case matters only in names, paths, addresses and keys.
+    pub fn normalize(self, value: &str) -> Option<String> {
+        let backend_in_lowercase = |name: &str| match name.trim().split_once(':') {
+            Some((backend, model)) => format!("{}:{model}", backend.to_lowercase()),
+            None => name.to_owned(),
+        };
+        let normal = match self {
+            Self::Choice(choices) => {
+                let is_meant = |choice: &&&str| choice.eq_ignore_ascii_case(&value.replace('_', "-"));
+                (*choices.iter().find(is_meant)?).to_owned()
+            }
+            Self::Switch => match value.to_lowercase().as_str() {
+                "true" | "yes" | "on" => "true".to_owned(),
+                "false" | "no" | "off" => "false".to_owned(),
+                _ => return None,
+            },
+            Self::Model => backend_in_lowercase(value),
+            Self::Models => value.split(',').map(backend_in_lowercase).collect::<Vec<_>>().join(", "),
+            _ => value.to_owned(),
+        };
+        self.accepts(&normal).then_some(normal)
+    }
+
+    /// Whether `value` is allowed as it stands.
     pub fn accepts(self, value: &str) -> bool {
         let fits = match self {
             Self::Text => true,
@@ -123,8 +161,11 @@ pub(super) const CORE: &[Setting] = &[
     Setting::new("model.codex_program", Kind::Path, ""),
     Setting::new("model.context_tokens", Kind::Number(2048, 100_000_000), "40000"),
     Setting::new("model.fallbacks", Kind::Models, ""),
-    Setting::new("model.daily_calls", Kind::Number(0, 1_000_000), "2000"),
-    Setting::new("model.daily_usd", Kind::Amount, "10"),
+    Setting::new("model.daily_calls", Kind::Number(0, 1_000_000), "2000").powerful(),
+    Setting::new("model.daily_usd", Kind::Amount, "10").powerful(),
+    Setting::new("model.daily_tokens", Kind::Number(0, 100_000_000_000), "2000000").powerful(),
+    Setting::new("history.days", Kind::Number(1, 36_500), "30").powerful(),
+    Setting::new("history.mib", Kind::Number(1, 10_000_000), "1024").powerful(),
     Setting::new("compaction.tokens", Kind::Number(500, 100_000_000), "20000"),
     Setting::new("compaction.messages", Kind::Number(2, 100_000), "50"),
     Setting::new("agent.max_steps", Kind::Number(1, 1000), "30"),
@@ -134,11 +175,11 @@ pub(super) const CORE: &[Setting] = &[
     Setting::new("classifier.base_url", Kind::Url, ""),
     Setting::new("classifier.api_key", Kind::Secret, ""),
     Setting::new("classifier.timeout_seconds", Kind::Number(1, 600), "8"),
-    Setting::new("web.allow", Kind::Text, ""),
-    Setting::new("notify.channel", Kind::Choice(&["desktop", "telegram", "discord", "line"]), "desktop"),
+    Setting::new("web.allow", Kind::Text, "").powerful(),
+    Setting::new("notify.channel", Kind::Choice(&["desktop", "telegram", "discord", "line"]), "desktop").powerful(),
     Setting::new("notify.retry_seconds", Kind::Number(0, 3600), "120"),
-    Setting::new("chats.strangers", Kind::Choice(&["ignore", "guest"]), "ignore"),
-    Setting::new("chats.guest_messages", Kind::Number(0, 10_000), "30"),
+    Setting::new("chats.strangers", Kind::Choice(&["ignore", "guest"]), "ignore").powerful(),
+    Setting::new("chats.guest_messages", Kind::Number(0, 10_000), "30").powerful(),
     Setting::new("chats.pause_minutes", Kind::Number(1, 1_000_000), "360"),
     Setting::new("hours.morning", Kind::Time, "09:00"),
     Setting::new("hours.noon", Kind::Time, "12:00"),

@@ -76,13 +76,20 @@ impl Exchange<'_> {
 
     fn run_own_approved(&mut self, tickets: &[Ticket]) -> Result<Status> {
         let mut shown = Vec::new();
+        let mut next = Vec::new();
         for ticket in tickets {
             let id = self.introduce(&ticket.call, shown.len());
-            let outcome = self.gate(false, &Exposure::default()).run_approved(ticket);
+            let mut outcome = self.gate(false, &Exposure::default()).run_approved(ticket);
+            if !outcome.trace.only_proposes {
+                next.append(&mut outcome.trace.next);
+            }
             shown.push(self.show(id, &ticket.call, outcome));
         }
         let kept = self.keep(&shown);
-        self.conclude(shown, kept)
+        match self.conclude(shown, kept)? {
+            Status::Ok if !next.is_empty() => self.run_locally(&next, None),
+            status => Ok(status),
+        }
     }
 
     fn void(&self, waiting: &Turn) -> Result<()> {

@@ -13,7 +13,9 @@ use crate::{Config, Context, ErrorKind, Result, msg};
 const KEPT_MESSAGES: usize = 20;
 const MAX_RULES: usize = 20;
 const MAX_RECORD_CHARS: usize = 3000;
-/// How much of each message is summarised, and of each rule kept.
+/// Standing rules are kept whole. Past this many characters of them, or [`MAX_RULES`], the owner is told which went.
+const MAX_RULE_CHARS: usize = 20_000;
+/// How much of each message is summarised.
 const EXCERPT_CHARS: usize = 1000;
 
 /// What stands for the turns that have been put away. A stored format.
@@ -117,9 +119,12 @@ impl Exchange<'_> {
             |index: usize| if let Message::User(text) = &old.get(index)?.message { owners_words(text) } else { None };
         if let Some(said) = said {
             summary.record = shorten(said.record.trim(), MAX_RECORD_CHARS);
-            summary.rules.extend(said.rules.into_iter().filter_map(words_at).map(|rule| shorten(rule, EXCERPT_CHARS)));
+            summary.rules.extend(said.rules.into_iter().filter_map(words_at).map(str::to_owned));
             summary.rules.dedup();
-            summary.rules.drain(..summary.rules.len().saturating_sub(MAX_RULES));
+            let length = |rules: &[String]| rules.iter().map(|rule| rule.chars().count()).sum::<usize>();
+            while summary.rules.len() > MAX_RULES || length(&summary.rules) > MAX_RULE_CHARS {
+                self.tell(msg!("rule-dropped", rule = shorten(&summary.rules.remove(0), 100)));
+            }
         } else {
             let said =
                 (0..old.len()).filter_map(words_at).map(|words| format!("\nThe owner said: {}", shorten(words, 100)));

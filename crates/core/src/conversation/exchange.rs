@@ -15,7 +15,7 @@ use crate::gate::question::Answer;
 use crate::gate::{Done, Exposure, Gate, Ledger, Outcome};
 use crate::router::{self, Local};
 use crate::spending::Spent;
-use crate::{Arguments, Context, Error, ErrorKind, Msg, Path, Result, View, msg};
+use crate::{Arguments, Context, Error, ErrorKind, Msg, Path, Result, View, erasure, maintenance, msg};
 
 /// For a sentence that was not understood. `help` lists them all.
 const MOST_EXAMPLES: usize = 4;
@@ -68,17 +68,28 @@ impl<'a> Exchange<'a> {
     }
 
     pub(super) fn complete(mut self, input: Input) -> Status {
-        let status = self.handle(input).unwrap_or_else(|error| self.report(error));
+        let status = self.maintain().and_then(|()| self.handle(input)).unwrap_or_else(|error| self.report(error));
         let action = self.turn.ledger.action;
         if let Some(turn) = self.turn.id.filter(|_| action.is_some() || !self.model_calls.is_empty()) {
             self.warn_of(self.conversation.transcript.link(turn, action, &self.model_calls));
         }
-        if action.is_some() {
+        if let Some(action) = action {
             let assistant = self.conversation.assistant;
+            self.warn_of(erasure::hide_after_turn(&self.context(), action));
             self.warn_of(assistant.store.back_up_daily(&assistant.executable));
         }
         (self.emit)(Event::Done { status });
         status
+    }
+
+    /// Housekeeping that fails is reported, but only damage keeps the input from being handled.
+    fn maintain(&mut self) -> Result<()> {
+        match maintenance::run_due(&self.context()) {
+            Err(error) if error.kind == ErrorKind::Damaged => return Err(error),
+            Err(error) => _ = self.report(Error::new(error.kind, msg!("maintenance-failed", why = error.message))),
+            Ok(()) => {}
+        }
+        Ok(())
     }
 
     fn handle(&mut self, input: Input) -> Result<Status> {
@@ -108,6 +119,7 @@ impl<'a> Exchange<'a> {
     fn hear(&mut self, text: String, attached: Option<&[u8]>) -> Result<Status> {
         router::check_message(&text)?;
         self.conversation.follow_language_of(&text);
+        self.conversation.assistant.config.refuse_secrets_in(&text)?;
         self.turn.text = text;
         let cx = self.context();
         let interjections: Vec<View> =
@@ -203,7 +215,7 @@ impl<'a> Exchange<'a> {
 
     pub(super) fn report(&mut self, error: Error) -> Status {
         let assistant = self.conversation.assistant;
-        let error = assistant.store.contain(error);
+        let error = assistant.recover_from(error);
         (self.emit)(Event::error(&error, &assistant.catalog, self.conversation.lang()));
         match error.kind {
             ErrorKind::Cancelled => Status::Cancelled,

@@ -61,6 +61,8 @@ pub struct Conversation<'a> {
     lang: Cell<Lang>,
     pub(crate) chat: Option<Address>,
     pub(crate) max_tokens: Option<u64>,
+    /// When the message in hand was written, if that was a while ago. Its times are read as of then.
+    written_at: Cell<Option<i64>>,
     /// The last of the desktop's notices that it has seen.
     echoed: Cell<Option<i64>>,
 }
@@ -93,6 +95,7 @@ impl<'a> Conversation<'a> {
             lang: Cell::new(assistant.config.language().unwrap_or(assistant.locale)),
             chat: None,
             max_tokens: None,
+            written_at: Cell::new(None),
             echoed: Cell::new(None),
         })
     }
@@ -140,12 +143,17 @@ impl<'a> Conversation<'a> {
         // One plugin's failure must not hold up another's reminders.
         let ticks: Vec<Result<()>> = plugins.map(|plugin| plugin.tick(&cx)).collect();
         let outcome = outbox::drain(&cx, &self.echoed, show).and(ticks.into_iter().collect());
-        outcome.map_err(|error| self.assistant.store.contain(error))
+        outcome.map_err(|error| self.assistant.recover_from(error))
     }
 
     /// Answers in the language of `words` from now on, unless the owner has fixed one.
     pub fn follow_language_of(&self, words: &str) {
         self.speak(text::language_of(words).unwrap_or(self.lang()));
+    }
+
+    /// Reads the times in the following messages as of `second`, when they were written, or with `None` as of now.
+    pub fn read_times_as_of(&self, second: Option<i64>) {
+        self.written_at.set(second);
     }
 
     /// Answers in `lang` from now on, unless the owner has fixed another.
@@ -162,6 +170,7 @@ impl<'a> Conversation<'a> {
             chat: self.chat.as_ref(),
             max_tokens: self.max_tokens,
             message: "",
+            written_at: self.written_at.get(),
             venue: self.transcript.seat.venue,
             lang: self.lang(),
             cancel,

@@ -3,6 +3,8 @@
 /// The result of a call that waits for a yes.
 pub const AWAITING: &str = "not run: awaiting the owner";
 pub(crate) const BROKEN_OFF: &str = "[This reply was broken off. Do not go on with it unless the owner asks.]";
+/// It also stands in the log and in the owner's own messages, so it is in no language.
+pub(crate) const FORGOTTEN: &str = "[…]";
 pub(crate) const INTERRUPTED: &str =
     "[Interrupted before this ended. It may or may not have been done; check before repeating it.]";
 pub(crate) const LEFT_OUT: &str = "[Shown to the owner. Left out here because it holds outside text.]";

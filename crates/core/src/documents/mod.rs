@@ -56,7 +56,8 @@ pub fn plain(bytes: &[u8]) -> Option<Document> {
         None => {
             let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
             detector.feed(bytes.get(..SAMPLE_BYTES).unwrap_or(bytes), false);
-            detector.guess(None, Utf8Detection::Allow)
+            // Hong Kong's domain is the one for which the detector expects both Big5 and GBK.
+            detector.guess(Some(b"hk"), Utf8Detection::Allow)
         }
     };
     Some(Document { text: encoding.decode(bytes).0.into_owned(), format: encoding.name().to_owned() })

@@ -8,6 +8,20 @@ use zip::ZipArchive;
 
 use super::{Document, MAX_EXPANDED_BYTES};
 
+const BODY: &str = "word/document.xml";
+/// The other parts of a Word file that hold text. It can have a header and a footer for odd, even and first pages.
+const OTHER_PARTS: [(&str, &str); 9] = [
+    ("header1", "Header"),
+    ("header2", "Header"),
+    ("header3", "Header"),
+    ("footer1", "Footer"),
+    ("footer2", "Footer"),
+    ("footer3", "Footer"),
+    ("footnotes", "Footnotes"),
+    ("endnotes", "Endnotes"),
+    ("comments", "Comments"),
+];
+
 pub(super) fn read(bytes: &[u8]) -> Option<Document> {
     let mut archive = ZipArchive::new(Cursor::new(bytes)).ok()?;
     // The sizes that an archive declares can be lies, so it is really expanded.
@@ -15,10 +29,17 @@ pub(super) fn read(bytes: &[u8]) -> Option<Document> {
     for index in 0..archive.len() {
         room = room.checked_sub(io::copy(&mut archive.by_index(index).ok()?.take(room + 1), &mut io::sink()).ok()?)?;
     }
-    match archive.by_name("word/document.xml") {
-        Ok(body) => Some(Document { text: paragraphs(&io::read_to_string(body).ok()?)?, format: "docx".to_owned() }),
-        Err(_) => Some(Document { text: sheets(bytes)?, format: "xlsx".to_owned() }),
+    if archive.index_for_name(BODY).is_none() {
+        return Some(Document { text: sheets(bytes)?, format: "xlsx".to_owned() });
     }
+    let mut text_of = |name: &str| paragraphs(&io::read_to_string(archive.by_name(name).ok()?).ok()?);
+    let mut text = text_of(BODY)?;
+    for (part, label) in OTHER_PARTS {
+        if let Some(words) = text_of(&format!("word/{part}.xml")).filter(|words| !words.trim().is_empty()) {
+            text += &format!("[{label}]\n{}\n", words.trim());
+        }
+    }
+    Some(Document { text, format: "docx".to_owned() })
 }
 
 fn paragraphs(xml: &str) -> Option<String> {
@@ -66,6 +87,9 @@ fn sheets(bytes: &[u8]) -> Option<String> {
     for name in book.sheet_names() {
         text += &format!("[Sheet {name}]");
         let (mut cells, mut last) = (book.worksheet_cells_reader(&name).ok(), None);
+        if cells.is_none() {
+            text += " [It is a chart, or could not be read.]";
+        }
         while let Some(cell) = cells.as_mut().map(|cells| cells.next_cell()).transpose().ok()?.flatten() {
             let ((row, column), value) = (cell.get_position(), shown(cell.get_value().clone().into()));
             let gap = match last {

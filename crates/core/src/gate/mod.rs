@@ -16,7 +16,7 @@ use crate::context::{Caller, Trace};
 use crate::journal::{self, Entry};
 use crate::{
     AnyTool, Arguments, Assistant, Context, Deed, Error, ErrorKind, Msg, Offer, Plugin, Prepared, Result, Run, View,
-    msg, text,
+    erasure, msg, text,
 };
 
 const MAX_ACTS_A_TURN: usize = 3;
@@ -151,6 +151,9 @@ impl<'a> Gate<'a> {
 
     fn judge(&mut self, cx: &Context, call: &Call) -> Result<(Ticket, Verdict)> {
         let Prepared { plan, effects, preview } = prepare(cx, call)?;
+        if !matches!(effects.as_slice(), [Effect::Read | Effect::Inspect(_)]) {
+            cx.store().check_writable()?;
+        }
         let verdict = self.situation().decide(&effects);
         let ticket = Ticket {
             call: call.clone(),
@@ -182,29 +185,34 @@ impl<'a> Gate<'a> {
 
     fn run(&mut self, cx: &Context, ticket: &Ticket, stores_outside_text: bool) -> Result<Done> {
         let (plugin, tool) = available(cx, &ticket.call.tool)?;
-        let mut run = Run::new(cx, plugin.name(), !ticket.only_reads, stores_outside_text);
+        let may_write = !ticket.only_reads;
+        if may_write {
+            cx.store().check_writable()?;
+        }
+        let mut run = Run::new(cx, plugin.name(), tool.name(), self.ledger.action, may_write, stores_outside_text);
         let ran = contained(tool, || tool.run_json(&mut run, ticket.plan.clone()));
         if ticket.only_reads {
             return ran.map(|(data, view)| Done { data: data.into(), view, action: None, shortfall: None });
         }
+        if let Some(early) = run.early_entry {
+            self.ledger.action = Some(early.action);
+        }
         let journalled = ran.and_then(|(data, view)| {
-            let summary = view.first_line();
-            let outside = cx.outside_so_far().sources;
-            let entry = Entry { tool: tool.name().to_owned(), summary, outside, changes: run.changes };
+            let entry = Entry::new(cx, tool.name(), view.first_line(), run.changes);
             cx.store().begin()?;
-            let action = journal::append(cx, self.ledger.action, run.reverts.as_ref(), &entry)?;
-            Ok((Done { data: data.into(), view, action: Some(action), shortfall: None }, entry.summary))
+            let id = match run.early_entry {
+                Some(early) => journal::complete(cx, early, &entry)?,
+                None => journal::append(cx, self.ledger.action, run.reverts.as_ref(), &entry)?,
+            };
+            erasure::register(cx.db(), id.action, run.reverts.as_ref(), &run.forgotten)?;
+            let view = view.notes(run.remarks);
+            Ok((Done { data: data.into(), view, action: Some(id.action), shortfall: None }, entry.summary))
         });
         let (mut done, summary) = cx.store().end(journalled)?;
         self.ledger.action = done.action;
         // An intent is on record, so its outcome must be too.
         let record = |summary: String| {
-            let entry = Entry {
-                tool: tool.name().to_owned(),
-                summary,
-                outside: cx.outside_so_far().sources,
-                changes: Vec::new(),
-            };
+            let entry = Entry { is_outcome: true, ..Entry::new(cx, tool.name(), summary, Vec::new()) };
             cx.store().write(|_| journal::append(cx, self.ledger.action, None, &entry))
         };
         for deed in run.deeds {
@@ -227,7 +235,8 @@ impl<'a> Gate<'a> {
 
 /// What `call` would do. This changes nothing, so the router may use it too.
 pub(crate) fn prepare(cx: &Context, call: &Call) -> Result<Prepared<Value>> {
-    let (_, tool) = available(cx, &call.tool)?;
+    let (plugin, tool) = available(cx, &call.tool)?;
+    cx.config().require_for_tool(plugin, tool.name())?;
     contained(tool, || tool.prepare_json(cx, &call.arguments))
 }
 

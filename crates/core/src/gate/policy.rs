@@ -45,6 +45,8 @@ pub enum Effect {
         network: bool,
         /// Whether a standing grant covers its words.
         granted: bool,
+        /// Whether what it does to the workspace can be undone.
+        undoable: bool,
     },
 }
 
@@ -223,7 +225,7 @@ impl Situation<'_> {
 
 fn clean(effect: &Effect) -> Verdict {
     match effect {
-        Effect::Command { sandboxed: true, network: false, granted: true } => Verdict::Run,
+        Effect::Command { sandboxed: true, network: false, granted: true, undoable: true } => Verdict::Run,
         Effect::Confirm { .. } | Effect::Command { .. } | Effect::Import(_) | Effect::Inspect(_) => Verdict::Ask,
         _ => Verdict::Run,
     }

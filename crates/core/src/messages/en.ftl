@@ -59,8 +59,7 @@ action-unknown = The log has no action { $id }.
     .hint = See the numbers with: guanjia log
 action-already-reverted = Action { $id } has already been undone.
     .hint = To bring it back: guanjia redo { $id }
-action-permanent = Action { $id } cannot be undone.
-    .hint = It changed nothing that guanjia keeps.
+action-permanent = What it did is outside the data and files that guanjia keeps, or its record was deleted.
 action-outdated = Action { $id } was left as it is. { $why }
     .hint = Undo the later change first; guanjia log shows its number.
 conversation-unknown = There is no conversation { $id }.
@@ -171,7 +170,7 @@ file-failed = Cannot use { $path }: { $cause }
     .hint = Check the path and try again.
 file-too-large = { $path } is over { $limit } MiB.
     .hint = Shorten it, or move it away.
-file-not-utf8 = { $path } is not UTF-8 text.
+file-not-utf8 = { $path } is not a text file.
     .hint = Save it again as UTF-8.
 file-line = { $path }, line { $line }: { $problem }
     .hint = Fix that line and try again.
@@ -185,15 +184,11 @@ store-busy = Another program is keeping the database locked.
     .hint = Close it and try again.
 store-replaced = The database file was moved or replaced while this was running.
     .hint = Start guanjia again.
-store-empty = The database file is empty.
+store-empty = The database file is empty or gone.
 store-newer = The database is from a newer guanjia ({ $owner } format { $found }; this one knows { $known }), and was left untouched.
     .hint = Upgrade guanjia.
-store-damaged = The database is damaged. It has been set aside, unchanged, as { $aside }
-    .hint = The latest automatic backup may lack its last hour of changes. To restore it, run: guanjia restore "{ $backup }"
-store-damaged-no-backup = The database is damaged. It has been set aside, unchanged, as { $aside }
-    .hint = There is no backup to restore, so the next command starts empty. SQLite's .recover command may save some of that file.
-store-damaged-stuck = The database { $path } is damaged, and could not be set aside: { $cause }
-    .hint = Move it away yourself, then run guanjia restore with a file from the backups folder.
+store-damaged-stuck = The database { $path } is damaged, and could not be recovered. It was left as it is. { $cause }
+    .hint = Put that right and run any command, and guanjia will try again.
 backup-unusable = { $path } is not a sound guanjia backup, so nothing was changed.
     .hint = Choose another file from the backups folder.
 
@@ -354,12 +349,10 @@ rewrite-changed = { $path } has changed in the meantime.
     .hint = Nothing was done. Look at it and try again.
 export-inside = { $path } is inside guanjia's own folders.
     .hint = Name a folder elsewhere.
-import-not-text = { $path } is not a text file.
-    .hint = Save a spreadsheet as CSV first.
+import-not-text = { $path } is not a text file, a spreadsheet or a Word file.
+    .hint = Save it as CSV first.
 import-unknown-format = { $path } is a damaged export, or one from a newer guanjia.
     .hint = Upgrade, or export it again.
-import-not-empty = { $path } is in use already, and a whole export goes only into an empty home.
-    .hint = Move that folder aside, or set GUANJIA_HOME to a new one.
 import-bad-row = { $path }, line { $line }, is not as it was exported, so nothing was imported.
     .hint = Mend that line, or export again.
 
@@ -368,3 +361,80 @@ sub-agent-spent = It used up its share of the turn's steps or tokens before it c
 sub-agent-asking = It came to calls that need the owner's yes. They are being asked about.
 net-too-large = The reply from { $name } is over { $limit } MiB, so it was not read.
     .hint = Check that the address is right, or ask for less.
+
+## File history
+
+workspace-busy = A command is still running in the workspace.
+    .hint = Wait for it to end, and try again.
+workspace-outgrew-history = The workspace has grown too large for this command to be undone, so it was not run.
+    .hint = Call it again, and the owner will be asked.
+file-history-expired = Its undo has expired: earlier versions of files are kept for { $days } days, and up to { $mib } MiB.
+    .hint = To keep them longer from now on, raise history.days or history.mib with guanjia config set.
+file-not-kept = { $path } was too large to keep a copy of, so nothing was changed.
+    .hint = Run the command that made it again.
+undo-workspace-only = The workspace is as it was. Whatever the command sent or changed elsewhere stays so.
+setting-history-days = How many days a change to a file can be undone for
+setting-history-mib = The most that earlier versions of files may take up, in MiB; commands can be undone in a workspace of up to half this
+setting-model-daily_tokens = The most tokens in a day for hosted models whose price is not known
+
+## Damage, full disks and forgetting
+
+store-recovered = The database was damaged, and has been rebuilt.
+    { $lines }
+    .hint = The damaged file is kept as { $aside }
+store-was-gone = The database file was gone, and has been rebuilt from a backup.
+    { $lines }
+    .hint = To start afresh instead, move the whole folder { $folder } away.
+recovered-count = { $kind } { $count }
+recovered-counts = It now holds: { $counts }
+recovered-with-backup = The gaps were filled from the log and from { $path }
+recovered-all = Nothing is missing.
+recovered-missing-ids = Missing: { $kind } { $ids }
+recovered-missing-since = Missing where it could not be read: what was added or changed after { $at } in { $kinds }
+recovered-missing-no-backup = There was no backup, so whatever could not be read is missing from: { $kinds }
+recovered-missing-messages = Missing: any reminder or chat message that was on its way at the time.
+recovered-withheld = Left out, as you may have taken it back since: { $record }
+recovered-conversations = conversations
+recovered-log = the log
+recovered-log-entry = Rebuilt the damaged database; part of the log before this is missing
+restored-log-entry = Restored { $file }; to go back, restore { $saved }
+record-label = { $kind } #{ $id } { $text }
+store-cannot-write = The database cannot be written: its disk is full or failing.
+    .hint = Free some space and try again. What was saved before is safe.
+store-unsaved = { $why } You can read your data and reminders still ring, but nothing can be changed.
+    .hint = Free some space, or make the folder writable.
+maintenance-failed = What has expired could not be cleared away. { $why }
+    .hint = It will be tried again. Run: guanjia doctor
+erased-for-good = Its undo has expired: what is forgotten is erased for good after { $hours } hours.
+    .hint = Tell me again if you want it remembered.
+message-has-secret = That message holds a key, so it was not stored or sent anywhere.
+    .hint = To save a key, run this in a terminal and type the key when asked: guanjia config set { $key }
+setting-needed = That needs a setting which is wrong. { $problem }
+    .hint = Fix it and try again. Everything that does not need it still works.
+config-not-editable = { $path } has a line that is not TOML, so its settings cannot be changed.
+    .hint = guanjia doctor names the line. Fix it and try again.
+persona-too-long = { $path } is over { $limit } characters.
+    .hint = Shorten it, or move some of it into a skill.
+rule-dropped = This conversation has too many standing rules, so the model is no longer told the oldest: { $rule }
+doctor-priced = The price of { $name } is known, and it stops at US${ $cap } a day.
+doctor-unpriced = The price of { $name } is not known, so it stops at { $cap } tokens a day.
+    .hint = To cap it in dollars, give its price under [prices] in config.toml.
+
+## Importing an export
+
+import-record = { $kind }: { $text }
+import-setting = setting: { $line }
+import-config-file = { $path }: { $text }
+import-workspace-file = workspace file: { $path }
+import-history = conversations: { $conversations }; actions in the log: { $actions }
+import-history-again = The export's conversations do not come back with a redo. Import it again to get them.
+
+## iCalendar
+
+ical-skipped = "{ $title }" was left out: { $why }
+ical-no-start = it has no start, or is cut short
+ical-bad-time = { $text } is not a time
+ical-bad-zone = the time zone { $zone } is not known
+ical-bad-rule = its repeat cannot be read
+ical-too-often = it repeats more than { $limit } times a day
+ical-too-slow = the file's repeats take too long to count

@@ -59,8 +59,7 @@ action-unknown = 紀錄裡沒有第 { $id } 筆。
     .hint = 用 guanjia log 查看編號。
 action-already-reverted = 第 { $id } 筆已經復原過了。
     .hint = 想再做回來：guanjia redo { $id }
-action-permanent = 第 { $id } 筆無法復原。
-    .hint = 它沒有改動 guanjia 保管的資料。
+action-permanent = 它做的事不在管家保管的資料和檔案裡，或是它的紀錄已經刪除。
 action-outdated = 第 { $id } 筆維持原樣。{ $why }
     .hint = 請先復原後來的變更；用 guanjia log 查看編號。
 conversation-unknown = 沒有第 { $id } 段對話。
@@ -171,8 +170,8 @@ file-failed = 無法使用 { $path }：{ $cause }
     .hint = 請確認路徑後再試一次。
 file-too-large = { $path } 超過 { $limit } MiB。
     .hint = 請縮小或移走這個檔案。
-file-not-utf8 = { $path } 不是 UTF-8 文字檔。
-    .hint = 請用 UTF-8 編碼重新存檔。
+file-not-utf8 = { $path } 不是文字檔。
+    .hint = 請用 UTF-8 重新存檔。
 file-line = { $path } 第 { $line } 行：{ $problem }
     .hint = 請修正那一行再試一次。
 bookkeeping-failed = 這件事已經處理，但對話紀錄或備份沒有存成功。{ $why }
@@ -185,15 +184,11 @@ store-busy = 資料庫被另一個程式鎖住了。
     .hint = 請關閉那個程式再試一次。
 store-replaced = 資料庫檔案在執行期間被移走或換掉了。
     .hint = 請重新啟動 guanjia。
-store-empty = 資料庫檔案是空的。
+store-empty = 資料庫檔案是空的，或是不見了。
 store-newer = 這個資料庫來自較新的 guanjia（{ $owner } 格式 { $found }，這個版本只認得 { $known }），所以沒有動它。
     .hint = 請升級 guanjia。
-store-damaged = 資料庫損毀了，已原封不動移到 { $aside }
-    .hint = 最近的自動備份可能少了最後一小時的變更。要還原它，請執行：guanjia restore "{ $backup }"
-store-damaged-no-backup = 資料庫損毀了，已原封不動移到 { $aside }
-    .hint = 沒有可以還原的備份，下一個指令會從空的資料庫開始。SQLite 的 .recover 指令也許能救回一部分。
-store-damaged-stuck = 資料庫 { $path } 損毀了，而且無法移開：{ $cause }
-    .hint = 請手動移走，再用 backups 資料夾裡的檔案執行 guanjia restore。
+store-damaged-stuck = 資料庫 { $path } 損壞了，而且救不回來，檔案維持原樣。{ $cause }
+    .hint = 排除這個問題後執行任何指令，管家就會再試一次。
 backup-unusable = { $path } 不是完好的 guanjia 備份，所以沒有做任何變更。
     .hint = 請改選 backups 資料夾裡的其他檔案。
 
@@ -354,12 +349,10 @@ rewrite-changed = { $path } 在這之間被改過了。
     .hint = 什麼都沒有做，請看過之後再試一次。
 export-inside = { $path } 在 guanjia 自己的資料夾裡。
     .hint = 請指定別處的資料夾。
-import-not-text = { $path } 不是文字檔。
-    .hint = 試算表請先另存成 CSV。
+import-not-text = { $path } 不是文字檔、試算表或 Word 檔。
+    .hint = 請先另存成 CSV。
 import-unknown-format = { $path } 這份匯出已損壞，或來自較新版的 guanjia。
     .hint = 請升級，或重新匯出。
-import-not-empty = { $path } 已經有資料，完整的匯出只能匯入到全新的資料夾。
-    .hint = 請先把它移開，或把 GUANJIA_HOME 設成新的資料夾。
 import-bad-row = { $path } 第 { $line } 行和匯出時不同，所以沒有匯入任何東西。
     .hint = 請修正那一行，或重新匯出。
 
@@ -368,3 +361,80 @@ sub-agent-spent = 它還沒回報，就用完了這一輪分到的步數或 toke
 sub-agent-asking = 它遇到需要主人同意的操作，正在詢問。
 net-too-large = { $name } 的回應超過 { $limit } MiB，所以沒有讀取。
     .hint = 請確認網址是否正確，或縮小要求的範圍。
+
+## File history
+
+workspace-busy = 工作區裡還有指令在執行。
+    .hint = 請等它結束再試一次。
+workspace-outgrew-history = 工作區變得太大，這個指令會無法復原，所以沒有執行。
+    .hint = 請再呼叫一次，管家會先詢問主人。
+file-history-expired = 它的復原期限已過：檔案的舊版本只保留 { $days } 天，最多 { $mib } MiB。
+    .hint = 以後想保留更久，請用 guanjia config set 調高 history.days 或 history.mib。
+file-not-kept = { $path } 太大，沒有保留副本，所以什麼都沒有更動。
+    .hint = 請重新執行產生它的指令。
+undo-workspace-only = 工作區已經還原，但指令送出去的東西，或在別處做的更動，不會還原。
+setting-history-days = 檔案的更動可以在幾天內復原
+setting-history-mib = 檔案舊版本最多佔用幾 MiB；工作區不超過它的一半時，指令才能復原
+setting-model-daily_tokens = 不知道價格的雲端模型，每天最多用幾個 token
+
+## Damage, full disks and forgetting
+
+store-recovered = 資料庫損壞了，已經重建。
+    { $lines }
+    .hint = 損壞的檔案保留在 { $aside }
+store-was-gone = 資料庫檔案不見了，已經從備份重建。
+    { $lines }
+    .hint = 如果是想從頭開始，請把整個 { $folder } 資料夾移走。
+recovered-count = { $kind } { $count } 筆
+recovered-counts = 現在有：{ $counts }
+recovered-with-backup = 缺少的部分是用紀錄和 { $path } 補上的
+recovered-all = 沒有遺失任何資料。
+recovered-missing-ids = 遺失：{ $kind } { $ids }
+recovered-missing-since = 讀不到而遺失的是 { $at } 之後新增或修改的：{ $kinds }
+recovered-missing-no-backup = 沒有備份可用，所以這些資料讀不到的部分都遺失了：{ $kinds }
+recovered-missing-messages = 遺失：當時正在傳送的提醒或聊天訊息。
+recovered-withheld = 你之後可能已經撤銷，所以沒有放回來：{ $record }
+recovered-conversations = 對話
+recovered-log = 操作紀錄
+recovered-log-entry = 重建了損壞的資料庫；這之前的紀錄有一部分遺失
+restored-log-entry = 還原了 { $file }；要回到還原前，請還原 { $saved }
+record-label = { $kind } #{ $id } { $text }
+store-cannot-write = 資料庫無法寫入：磁碟滿了或是故障。
+    .hint = 請清出一些空間再試一次。之前存好的資料都還在。
+store-unsaved = { $why }資料還是可以讀取，提醒也照樣會響，但是無法做任何更動。
+    .hint = 請清出一些空間，或讓資料夾可以寫入。
+maintenance-failed = 過期的資料清不掉。{ $why }
+    .hint = 之後會再試。請執行：guanjia doctor
+erased-for-good = 它的復原期限已過：忘掉的事在 { $hours } 小時後就會永久清除。
+    .hint = 想記住的話，請再告訴我一次。
+message-has-secret = 這則訊息裡有金鑰，所以沒有儲存，也沒有送到任何地方。
+    .hint = 要儲存金鑰，請在終端機執行下面的指令，再依提示輸入：guanjia config set { $key }
+setting-needed = 這件事需要的設定有誤。{ $problem }
+    .hint = 請修正後再試一次。用不到這個設定的功能都還能用。
+config-not-editable = { $path } 有一行不是 TOML，所以無法更動裡面的設定。
+    .hint = guanjia doctor 會指出是哪一行，請修正後再試一次。
+persona-too-long = { $path } 超過 { $limit } 個字。
+    .hint = 請縮短，或把一部分移到技能裡。
+rule-dropped = 這段對話的固定規則太多了，最舊的一條不會再告訴模型：{ $rule }
+doctor-priced = 已知 { $name } 的價格，每天用到 US${ $cap } 就會停。
+doctor-unpriced = 不知道 { $name } 的價格，所以每天用到 { $cap } 個 token 就會停。
+    .hint = 想用金額設上限，請在 config.toml 的 [prices] 填上它的價格。
+
+## Importing an export
+
+import-record = { $kind }：{ $text }
+import-setting = 設定：{ $line }
+import-config-file = { $path }：{ $text }
+import-workspace-file = 工作區檔案：{ $path }
+import-history = { $conversations } 段對話、{ $actions } 筆操作紀錄
+import-history-again = 重做不會帶回匯出檔裡的對話，請再匯入一次。
+
+## iCalendar
+
+ical-skipped = 略過了「{ $title }」：{ $why }
+ical-no-start = 它沒有開始時間，或內容不完整
+ical-bad-time = { $text } 不是有效的時間
+ical-bad-zone = 不認得時區 { $zone }
+ical-bad-rule = 讀不懂它的重複規則
+ical-too-often = 它一天重複超過 { $limit } 次
+ical-too-slow = 這個檔案的重複規則計算太久

@@ -1,7 +1,7 @@
 //! The part of an export that is for people: one Markdown file for each kind of text. It is never read back.
 
 use std::collections::HashMap;
-use std::fs::File;
+
 use std::io::{BufWriter, Write};
 use std::path::Path;
 
@@ -21,7 +21,7 @@ impl Context<'_> {
             let name = name?;
             let path = folder.join(text::file_name(&format!("{name}.md")));
             let failed = |error| Error::io(&path, &error);
-            let mut file = BufWriter::new(File::create_new(&path).map_err(failed)?);
+            let mut file = BufWriter::new(crate::home::create_private(&path).map_err(failed)?);
             for row in self.db().prepare(&sql)?.query_map([SAID, REPLIED, &name], |row| row.try_into())? {
                 let (kind, id, at, words): (String, i64, i64, String) = row?;
                 let (at, words) =

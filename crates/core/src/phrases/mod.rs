@@ -66,6 +66,8 @@ pub(crate) struct Phrasebook<'a> {
     rules: Vec<Rule<'a>>,
     /// How many of `rules` every file can see.
     shared_rules: usize,
+    /// The owner's phrases that could not be read.
+    faults: Vec<Error>,
     shared: [usize; SHARED_NAMES.len()],
     templates: Vec<Template<'a>>,
 }
@@ -77,7 +79,17 @@ pub(crate) struct Heard<'a> {
     pub(crate) template: &'a str,
 }
 
-/// Checks that every template, the owner's included, can be read.
+/// What is wrong with the owner's own phrases. A phrase that is wrong is left out.
+pub fn own_phrase_faults(registry: &Registry, config: &Config, config_file: &Path) -> Vec<Error> {
+    if config.phrases().is_empty() {
+        return Vec::new();
+    }
+    Phrasebook::load(registry, config, Audience::Owner, config_file, "", |_| false)
+        .map(|book| book.faults)
+        .unwrap_or_default()
+}
+
+/// Checks that every built-in template can be read.
 pub fn check_phrases(parts: &Parts) -> Result<()> {
     Phrasebook::load(&parts.registry, &parts.config, Audience::Owner, &parts.home.config_file(), "", |_| true).map(drop)
 }
@@ -103,8 +115,14 @@ impl<'a> Phrasebook<'a> {
             Error::new(ErrorKind::Config, msg!("file-line", path = path, line = line, problem = problem))
         };
         let characters = Vec::from_iter(BTreeSet::from_iter(text.chars().map(fold_char)));
-        let mut book =
-            Self { characters, rules: Vec::new(), shared_rules: 0, shared: Default::default(), templates: Vec::new() };
+        let mut book = Self {
+            characters,
+            rules: Vec::new(),
+            shared_rules: 0,
+            shared: Default::default(),
+            templates: Vec::new(),
+            faults: Vec::new(),
+        };
         book.read(include_str!("shared.phrases"), registry)
             .map_err(|problem| fault("shared.phrases".as_ref(), problem))?;
         book.shared_rules = book.rules.len();
@@ -113,7 +131,9 @@ impl<'a> Phrasebook<'a> {
         for own in config.phrases().iter().filter(|_| audience == Audience::Owner) {
             let route = registry.route(&own.route).map_err(|error| error.message);
             let added = route.and_then(|route| book.add(route, &own.template, book.rules.len()));
-            added.map_err(|problem| fault(config_file, (own.line, problem)))?;
+            if let Err(problem) = added {
+                book.faults.push(fault(config_file, (own.line, problem)));
+            }
         }
         for (plugin, rules) in registry.rules(audience) {
             for (_, file) in rules.phrases.iter().filter(|(lang, _)| wanted(*lang)) {

@@ -80,6 +80,16 @@ pub trait Plugin: Sync {
         &[]
     }
 
+    /// Its kinds of record, each from [`crate::table_of`]. Imports, restores and recoveries work from these.
+    fn records(&self) -> &'static [&'static dyn crate::RecordTable] {
+        &[]
+    }
+
+    /// Drops what has expired. It runs about once an hour while the program is in use.
+    fn maintain(&self, _cx: &Context) -> Result<()> {
+        Ok(())
+    }
+
     /// Reverts one of its changes; usually `run.revert::<ItsRecord>(change)`.
     fn revert(&self, _run: &mut Run, change: &Change) -> Result<()> {
         Err(change.unreadable())

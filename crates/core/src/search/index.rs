@@ -13,7 +13,7 @@ use crate::{Context, Result};
 /// Other processes get their turn to write after this many.
 const TURNS_AT_ONCE: i64 = 2000;
 /// Holds how far the journal had got when the records were indexed.
-const RECORDS_KEY: &str = "records indexed";
+pub(crate) const RECORDS_KEY: &str = "records indexed";
 
 fn add(db: &Connection, Document { kind, source, at, text, outside }: &Document) -> Result<()> {
     let sql = "INSERT INTO documents (kind, source, at, text, outside) VALUES (?, ?, ?, ?, ?)";

@@ -3,7 +3,6 @@
 //! Texts that contain the query come first, the latest first. Then come those that share its telling terms, the rarer
 //! the better. Each step reads a bounded number of rows, so a search takes no longer as the years go by.
 
-mod erase;
 mod index;
 mod recall;
 mod terms;
@@ -11,8 +10,9 @@ mod terms;
 use std::collections::HashMap;
 
 use guanjia_when::text::fold;
-pub(crate) use index::update as update_index;
+pub(crate) use index::{RECORDS_KEY as RECORDS_INDEXED_KEY, update as update_index};
 use rusqlite::OptionalExtension;
+pub(crate) use terms::telling as telling_terms;
 
 use crate::schedule::Stretch;
 use crate::{Audience, Context, Result, msg, text};

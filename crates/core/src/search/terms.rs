@@ -43,7 +43,7 @@ pub(super) fn certain(query: &str) -> BTreeSet<String> {
 }
 
 /// The terms that say what `query` is about.
-pub(super) fn telling(query: &str) -> BTreeSet<String> {
+pub(crate) fn telling(query: &str) -> BTreeSet<String> {
     let (chinese, english): (Vec<&str>, Vec<&str>) = EMPTY.split_whitespace().partition(|word| !word.is_ascii());
     let query = chinese.iter().fold(fold(query), |query, word| query.replace(word, " "));
     let terms = runs(&query)

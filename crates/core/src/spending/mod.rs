@@ -6,7 +6,7 @@ use guanjia_models::{Media, Message, Model, Reply, Request, Usage, estimate_toke
 pub(crate) use price::Price;
 use serde::Serialize;
 
-use crate::{Assistant, Context, Error, ErrorKind, Result, msg};
+use crate::{Assistant, Check, Context, Error, ErrorKind, Result, msg};
 
 /// What one model call used.
 pub(crate) struct Spent {
@@ -36,42 +36,80 @@ pub(crate) fn prompt_tokens(request: &Request) -> u64 {
 impl Context<'_> {
     /// Asks `model`. What that used is left in the trace, estimated if the server did not say.
     pub(crate) fn consult(&self, model: &dyn Model, request: &Request, on_text: &mut dyn FnMut(&str)) -> Result<Reply> {
-        let id = self.admit(model.name())?;
-        let reply = model.reply(request, self.caller.cancel, on_text);
+        let price = Price::for_model(self.config(), model.name());
+        let id = self.admit(model.name(), price.is_none() && model.is_hosted())?;
+        // The prompt is charged first, since a server bills for a call that times out or whose caller is killed.
+        let mut usage = Usage { input_tokens: prompt_tokens(request), cached_tokens: 0, output_tokens: 0 };
+        self.charge(id, price, usage)?;
+        let reply = model.reply(request, self.caller.cancel, &mut |text| {
+            usage.output_tokens += estimate_tokens(text);
+            on_text(text);
+        });
+        match &reply {
+            Ok(reply) if reply.usage.total() > 0 => usage = reply.usage,
+            Ok(reply) => usage.output_tokens = tokens_in(&reply.blocks),
+            Err(guanjia_models::Error::Unreachable { .. }) => usage = Usage::default(),
+            Err(_) => {}
+        }
+        let cost_usd = self.charge(id, price, usage)?;
         let reply = reply.map_err(|error| Error::network(ErrorKind::Model, model.name(), error))?;
-        let usage = match reply.usage.total() {
-            0 => Usage {
-                input_tokens: prompt_tokens(request),
-                cached_tokens: 0,
-                output_tokens: tokens_in(&reply.blocks),
-            },
-            _ => reply.usage,
-        };
-        let cost_usd = Price::for_model(self.config(), model.name()).map(|price| price.times(usage));
+        self.spend(Spent { id, model: model.name().to_owned(), usage, cost_usd });
+        Ok(Reply { usage, ..reply })
+    }
+
+    /// Records `usage` for the call `id`, and returns its cost.
+    fn charge(&self, id: i64, price: Option<Price>, usage: Usage) -> Result<Option<f64>> {
+        let cost_usd = price.map(|price| price.times(usage));
         let [input, cached, output] = [usage.input_tokens, usage.cached_tokens, usage.output_tokens]
             .map(|count| u32::try_from(count).unwrap_or(u32::MAX));
         let sql =
             "UPDATE model_calls SET input_tokens = ?, cached_tokens = ?, output_tokens = ?, cost_usd = ? WHERE id = ?";
         self.store().note(|db| Ok(db.execute(sql, (input, cached, output, cost_usd, id))?))?;
-        self.spend(Spent { id, model: model.name().to_owned(), usage, cost_usd });
-        Ok(Reply { usage, ..reply })
+        Ok(cost_usd)
     }
 
     /// Counts a call before it is made, so that neither failures nor other processes slip past the cap.
-    fn admit(&self, model: &str) -> Result<i64> {
-        let today = self.now().date().to_string();
+    fn admit(&self, model: &str, is_unpriced: bool) -> Result<i64> {
         self.store().note(|db| {
-            let sql = "SELECT count(*), total(cost_usd) FROM model_calls WHERE day = ?";
-            let (calls, cost): (u32, f64) = db.query_row(sql, [&today], |row| row.try_into())?;
-            for (key, used) in [("model.daily_calls", f64::from(calls)), ("model.daily_usd", cost)] {
-                let cap = self.config().text(key).unwrap_or_default();
-                if cap.parse().is_ok_and(|cap: f64| used >= cap) {
-                    return Err(Error::new(ErrorKind::Limit, msg!("daily-cap", key = key, cap = cap)));
-                }
-            }
-            db.execute("INSERT INTO model_calls (day, model) VALUES (?, ?)", (&today, model))?;
+            check_caps(self.assistant, is_unpriced)?;
+            let sql = "INSERT INTO model_calls (day, model, is_unpriced) VALUES (?, ?, ?)";
+            db.execute(sql, (self.now().date().to_string(), model, is_unpriced))?;
             Ok(db.last_insert_rowid())
         })
+    }
+}
+
+/// Fails if today's calls have reached a cap. The cap on tokens holds only for a model that `is_unpriced`.
+fn check_caps(assistant: &Assistant, is_unpriced: bool) -> Result<()> {
+    let sql = "SELECT count(*), total(cost_usd), total(input_tokens + output_tokens) FILTER (WHERE is_unpriced)
+        FROM model_calls WHERE day = ?";
+    let today = assistant.clock.now().date().to_string();
+    let (calls, cost, tokens): (f64, f64, f64) = assistant.store.db().query_row(sql, [today], |row| row.try_into())?;
+    let mut caps = vec![("model.daily_calls", calls), ("model.daily_usd", cost)];
+    if is_unpriced {
+        caps.push(("model.daily_tokens", tokens));
+    }
+    for (key, used) in caps {
+        let cap = assistant.config.text(key).unwrap_or_default();
+        if cap.parse().is_ok_and(|cap: f64| used >= cap) {
+            return Err(Error::new(ErrorKind::Limit, msg!("daily-cap", key = key, cap = cap)));
+        }
+    }
+    Ok(())
+}
+
+/// For `guanjia doctor`: which cap holds `model`, and whether it has been reached.
+pub fn check(assistant: &Assistant, model: &dyn Model) -> Option<Check> {
+    let has_price = Price::for_model(&assistant.config, model.name()).is_some();
+    let cap = |key| assistant.config.text(key).unwrap_or_default();
+    if let Err(error) = check_caps(assistant, !has_price && model.is_hosted()) {
+        Some(Check::Bad(error.message))
+    } else if has_price {
+        Some(Check::Good(msg!("doctor-priced", name = model.name(), cap = cap("model.daily_usd"))))
+    } else {
+        model
+            .is_hosted()
+            .then(|| Check::Advice(msg!("doctor-unpriced", name = model.name(), cap = cap("model.daily_tokens"))))
     }
 }
 

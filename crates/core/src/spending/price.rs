@@ -25,8 +25,7 @@ impl Price {
 
     /// The owner's price for `model`, else the one that ships, if there is one.
     pub(super) fn for_model(config: &Config, model: &str) -> Option<Self> {
-        let is_date = |last: &str| last.len() == 8 && last.bytes().all(|byte| byte.is_ascii_digit());
-        let undated = model.rsplit_once('-').filter(|(_, last)| is_date(last)).map_or(model, |(name, _)| name);
+        let undated = without_date(model);
         config.price(model).or_else(|| {
             let figures =
                 include_str!("prices.txt").lines().find_map(|line| line.strip_prefix(undated)?.strip_prefix(' '))?;
@@ -41,4 +40,16 @@ impl Price {
             + usage.output_tokens as f64 * self.output)
             / 1e6
     }
+}
+
+/// `model` without the date of a snapshot, which is written `-20261001` or `-2026-10-01`.
+fn without_date(model: &str) -> &str {
+    for length in ["-20261001".len(), "-2026-10-01".len()] {
+        if let Some((name, date)) = model.split_at_checked(model.len().saturating_sub(length))
+            && date.strip_prefix('-').is_some_and(|date| date.parse::<jiff::civil::Date>().is_ok())
+        {
+            return name;
+        }
+    }
+    model
 }

@@ -9,9 +9,9 @@ use std::time::Duration;
 use jiff::civil::Date;
 use rusqlite::{Connection, OpenFlags};
 
-use super::backup::{DAILY, copy_to, folder, listed};
+use super::backups::{DAILY, copy_to, folder, newest_first};
 use super::{BUSY_TIMEOUT, Store, size_of};
-use crate::home::{create_private, lock_folder, private_folder};
+use crate::home::{age_of, create_private, lock_folder, private_folder};
 use crate::{Home, Result};
 
 /// The first argument of that process. The data folder and the day follow.
@@ -33,16 +33,17 @@ fn marker(home: &Home) -> PathBuf {
     folder(home).join("begun")
 }
 
-/// How far from now it was written. The clock may since have been put back.
-fn age_of(path: &Path) -> Option<Duration> {
-    Some(fs::metadata(path).ok()?.modified().ok()?.elapsed().unwrap_or_else(|ahead| ahead.duration()))
-}
-
 fn is_fresh(home: &Home, day: Date) -> bool {
     age_of(&file(home, day)).is_some_and(|age| age < FRESH_FOR)
 }
 
 impl Store {
+    /// Makes today's backup again, however fresh it is.
+    pub(crate) fn renew_daily_backup(&self) -> Result<()> {
+        let Some((home, _)) = &self.file else { return Ok(()) };
+        let _lock = lock_folder(&home.data)?;
+        copy_to(&self.db, home, &file(home, self.clock.now().date()))
+    }
     /// Sees to it that today's backup is under an hour old. `program` is this program's own file.
     pub(crate) fn back_up_daily(&self, program: &Path) -> Result<()> {
         let today = self.clock.now().date();
@@ -82,7 +83,7 @@ fn renew(db: &Connection, home: &Home, day: Date) -> Result<()> {
     if !is_fresh(home, day) {
         let path = file(home, day);
         copy_to(db, home, &path)?;
-        for old in listed(home, DAILY).iter().filter(|other| **other != path).rev().skip(DAYS_KEPT - 1) {
+        for old in newest_first(home, DAILY).iter().filter(|other| **other != path).skip(DAYS_KEPT - 1) {
             let _ = fs::remove_file(old);
         }
     }

@@ -1,9 +1,11 @@
 //! One SQLite file that several processes can share.
 
-mod backup;
+pub mod backups;
 mod daily;
+mod memory_copy;
 mod rows;
 mod schema;
+pub(crate) mod tables;
 mod tallies;
 
 use std::fs;
@@ -11,12 +13,13 @@ use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-pub use backup::{back_up, latest_backup, restore, unresolved_damage};
 pub use daily::{BACKUP_COMMAND, back_up_apart};
-pub(crate) use rows::{dump, load};
+use memory_copy::MemoryCopy;
+pub(crate) use rows::{LEFT_OUT as LEFT_OUT_OF_EXPORTS, dump, load};
 use rusqlite::config::DbConfig;
 use rusqlite::types::{Assign, FromSql, FromSqlError, FromSqlResult, ValueRef};
 use rusqlite::{Connection, OpenFlags, ToSql};
+pub(crate) use schema::{create_as_of, current_versions};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
@@ -28,8 +31,10 @@ const BUSY_TIMEOUT: Duration = Duration::from_secs(20);
 /// The open database.
 pub struct Store {
     db: Connection,
-    /// The file and its inode; `None` in memory.
+    /// The home and the inode of its file; `None` for a database that is not the home's.
     file: Option<(Home, u64)>,
+    /// Set if the file cannot be written, and `db` is a copy of it.
+    memory_copy: Option<MemoryCopy>,
     pub(crate) clock: Clock,
 }
 
@@ -50,46 +55,87 @@ impl<T: DeserializeOwned> FromSql for Json<T> {
 }
 
 impl Store {
-    /// Opens the database in `home`, creating and migrating it as needed. A damaged one is set aside.
-    pub fn open(home: &Home, registry: &Registry, clock: &Clock) -> Result<Self> {
-        let path = home.database();
-        if size_of(&path).is_some_and(|size| size > 0)
+    /// Opens the database in `home`, creating and migrating it as needed. If it cannot be written, this is a copy of it
+    /// in memory. A damaged one is left as it is, for [`crate::Assistant::open`] to recover.
+    pub(crate) fn open(home: &Home, registry: &Registry, clock: &Clock) -> Result<Self> {
+        match Self::open_writable(home, registry, clock) {
+            Err(cause) if cause.kind == ErrorKind::Unwritable && home.database().exists() => {
+                let copy = MemoryCopy::of(home, registry, cause)?;
+                let file = Some((home.clone(), inode_of(&home.database()).unwrap_or_default()));
+                Ok(Self { db: copy.connect()?, file, memory_copy: Some(copy), clock: clock.clone() })
+            }
+            other => other,
+        }
+    }
+
+    fn open_writable(home: &Home, registry: &Registry, clock: &Clock) -> Result<Self> {
+        let store = Self::open_file(home, registry, clock)?;
+        if memory_copy::is_suspect(home) {
+            store.try_writing()?;
+        }
+        Ok(store)
+    }
+
+    fn open_file(home: &Home, registry: &Registry, clock: &Clock) -> Result<Self> {
+        if size_of(&home.database()).is_some_and(|size| size > 0)
             && let Ok(store) = Self::connect(home, clock)
             && schema::pending(&store.db, registry).is_ok_and(|pending| pending.is_empty())
         {
             return store.ready();
         }
         let _lock = lock_folder(&home.data)?;
-        Self::set_up(home, registry, clock).map_err(|error| match error.kind {
-            ErrorKind::Damaged => backup::set_aside(home, &clock.now()),
-            _ => error,
-        })
+        Self::set_up(home, registry, clock)
+    }
+
+    /// Another connection to the same database, for another thread.
+    pub fn another(&self, registry: &Registry, clock: &Clock) -> Result<Self> {
+        match (&self.memory_copy, &self.file) {
+            (Some(copy), file) => Ok(Self {
+                db: copy.connect()?,
+                file: file.clone(),
+                memory_copy: Some(copy.clone()),
+                clock: clock.clone(),
+            }),
+            (None, Some((home, _))) => Self::open_file(home, registry, clock),
+            (None, None) => Self::in_memory(registry, clock),
+        }
     }
 
     /// An empty database that is never written to disk.
     pub fn in_memory(registry: &Registry, clock: &Clock) -> Result<Self> {
-        let store = Self { db: Connection::open_in_memory()?, file: None, clock: clock.clone() };
-        store.write(|db| schema::migrate(db, &schema::pending(db, registry)?))?;
+        let store = Self::detached(Connection::open_in_memory()?, clock);
+        store.write(|db| migrate(db, registry))?;
         Ok(store)
+    }
+
+    /// A database that is not the home's own.
+    pub(crate) fn detached(db: Connection, clock: &Clock) -> Self {
+        Self { db, file: None, memory_copy: None, clock: clock.clone() }
+    }
+
+    /// A new file with no tables, whose rows need not yet refer to each other properly.
+    pub(crate) fn unfinished(path: &Path, clock: &Clock) -> Result<Self> {
+        create_private(path).map_err(|error| Error::io(path, &error))?;
+        let db = Connection::open(path)?;
+        db.pragma_update(None, "foreign_keys", false)?;
+        Ok(Self::detached(db, clock))
     }
 
     /// The slow way in, with the folder locked.
     fn set_up(home: &Home, registry: &Registry, clock: &Clock) -> Result<Self> {
         let path = home.database();
         match size_of(&path) {
+            // SQLite takes a missing or empty file for a new database, but a backup shows that there was one.
+            None | Some(0) if backups::exist(home) => return Err(Error::new(ErrorKind::Damaged, msg!("store-empty"))),
             // SQLite would make it readable by all. Its side files take their mode from this one.
             None => drop(create_private(&path).map_err(|error| Error::io(&home.data, &error))?),
-            // SQLite takes an empty file for a new database, but a backup shows that this one held something.
-            Some(0) if latest_backup(home).is_some() => {
-                return Err(Error::new(ErrorKind::Damaged, msg!("store-empty")));
-            }
             Some(_) => {}
         }
         let store = Self::connect(home, clock)?;
         let pending = schema::pending(&store.db, registry)?;
         if !pending.is_empty() {
             if schema::exists(&store.db)? {
-                backup::save(&store.db, home, &backup::name("before-upgrade", &clock.now()))?;
+                backups::save(&store.db, home, &backups::name("before-upgrade", &clock.now()))?;
             }
             store.db.pragma_update(None, "journal_mode", "wal")?;
             store.write(|db| schema::migrate(db, &pending))?;
@@ -105,7 +151,7 @@ impl Store {
         // Until the file is known to be sound and ours, not even closing it may write to it.
         db.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true)?;
         let inode = inode_of(&path).unwrap_or_default();
-        Ok(Self { db, file: Some((home.clone(), inode)), clock: clock.clone() })
+        Ok(Self { db, file: Some((home.clone(), inode)), memory_copy: None, clock: clock.clone() })
     }
 
     fn ready(self) -> Result<Self> {
@@ -118,9 +164,46 @@ impl Store {
         &self.db
     }
 
-    /// Whether the file has been restored or set aside since it was opened.
+    /// Whether a recovery has put another file in its place since it was opened.
     pub fn is_replaced(&self) -> bool {
         self.file.as_ref().is_some_and(|(home, inode)| inode_of(&home.database()) != Some(*inode))
+    }
+
+    /// Why nothing can be saved, if that is so.
+    pub fn unwritable_cause(&self) -> Option<&Error> {
+        self.memory_copy.as_ref().map(|copy| &copy.cause)
+    }
+
+    pub(crate) fn check_writable(&self) -> Result<()> {
+        self.unwritable_cause().cloned().map_or(Ok(()), Err)
+    }
+
+    /// Whether opening it again would give something better: the disk has filled up or been freed, or another process
+    /// has changed the file behind this copy. `has_failed` says that a write has just failed.
+    pub fn should_reopen(&self, registry: &Registry, has_failed: bool) -> bool {
+        let Some((home, _)) = &self.file else { return false };
+        match &self.memory_copy {
+            Some(copy) => {
+                copy.is_stale(home)
+                    || Self::open_file(home, registry, &self.clock).is_ok_and(|store| store.try_writing().is_ok())
+            }
+            None => {
+                (has_failed || memory_copy::is_suspect(home))
+                    && self.try_writing().is_err_and(|error| error.kind == ErrorKind::Unwritable)
+            }
+        }
+    }
+
+    /// Writes about as much as a change does, and takes it out again.
+    fn try_writing(&self) -> Result<()> {
+        self.note(|db| Ok(db.execute("REPLACE INTO cache VALUES ('trial', 0, hex(randomblob(32768)))", [])?))?;
+        self.note(|db| Ok(db.execute("DELETE FROM cache WHERE key = 'trial'", []).map(drop)?))
+    }
+
+    /// Keeps the connection from ever writing to its damaged file again, and returns that file's inode.
+    pub(crate) fn abandon(&self) -> Option<u64> {
+        let _ = self.db.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true);
+        self.file.as_ref().map(|(_, inode)| *inode)
     }
 
     pub(crate) fn second(&self) -> i64 {
@@ -173,35 +256,45 @@ impl Store {
         outcome
     }
 
-    /// Reads the whole database for damage, and tries a write.
-    pub fn check(&self) -> Result<()> {
-        let verdict: String = self.db.query_row("PRAGMA quick_check(1)", [], |row| row.get(0))?;
-        if verdict != "ok" {
-            return Err(Error::new(ErrorKind::Damaged, msg!("store-failed", cause = verdict)));
+    /// Reads the whole database for damage, and compares each index with its table.
+    pub(crate) fn check(&self) -> Result<()> {
+        let verdict: String = self.db.query_row("PRAGMA integrity_check(1)", [], |row| row.get(0))?;
+        if verdict == "ok" {
+            Ok(())
+        } else {
+            Err(Error::new(ErrorKind::Damaged, msg!("store-failed", cause = verdict)))
         }
-        self.note(|_| Ok(()))
     }
+}
 
-    /// Passes `error` on, first setting the file aside if it shows damage.
-    pub fn contain(&self, error: Error) -> Error {
-        let Some((home, inode)) = self.file.as_ref().filter(|_| error.kind == ErrorKind::Damaged) else { return error };
-        let _ = self.db.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true);
-        match lock_folder(&home.data) {
-            Ok(_lock) if inode_of(&home.database()) == Some(*inode) => backup::set_aside(home, &self.clock.now()),
-            _ => error,
-        }
+/// Brings `db` to the current format. A newer format is an error.
+pub(crate) fn migrate(db: &Connection, registry: &Registry) -> Result<()> {
+    schema::migrate(db, &schema::pending(db, registry)?)
+}
+
+/// Leaves nothing of deleted rows in the file: not in the search index, in free pages or in the write-ahead log.
+pub(crate) fn drop_deleted_bytes(db: &Connection) -> Result<()> {
+    if db.table_exists(None, "documents")? {
+        // A deleted text's terms stay in the index until its parts are merged.
+        db.execute("INSERT INTO document_terms (document_terms) VALUES ('optimize')", [])?;
     }
+    db.execute("VACUUM", [])?;
+    Ok(db.query_row("PRAGMA wal_checkpoint(TRUNCATE)", [], |_| Ok(()))?)
+}
+
+fn is_intact(db: &Connection) -> bool {
+    db.query_row("PRAGMA quick_check(1)", [], |row| row.get::<_, String>(0)).is_ok_and(|verdict| verdict == "ok")
 }
 
 fn size_of(path: &Path) -> Option<u64> {
     fs::metadata(path).ok().map(|metadata| metadata.len())
 }
 
-fn inode_of(path: &Path) -> Option<u64> {
+pub(crate) fn inode_of(path: &Path) -> Option<u64> {
     fs::metadata(path).ok().map(|metadata| metadata.ino())
 }
 
-fn with_suffix(path: &Path, suffix: &str) -> PathBuf {
+pub(crate) fn with_suffix(path: &Path, suffix: &str) -> PathBuf {
     let mut name = path.as_os_str().to_owned();
     name.push(suffix);
     name.into()

@@ -11,10 +11,13 @@ use rusqlite::{Connection, ErrorCode, params_from_iter};
 use serde_json::{Map, Value, json};
 
 use super::schema;
+use super::tables::columns;
 use crate::{Error, Registry, Result, home, msg};
 
-/// What can be made again, is on its way somewhere, or holds codes that let someone in.
-const LEFT_OUT: [&str; 11] = [
+/// What has been forgotten, can be made again, is on its way somewhere, or holds codes that let someone in.
+pub(crate) const LEFT_OUT: [&str; 13] = [
+    "erasures",
+    "hidden_texts",
     "schema_versions",
     "documents",
     "unindexed",
@@ -29,18 +32,7 @@ const LEFT_OUT: [&str; 11] = [
 ];
 
 fn tables(db: &Connection) -> Result<Vec<String>> {
-    let mut query = db.prepare(
-        "SELECT name FROM pragma_table_list WHERE schema = 'main' AND type = 'table' AND name NOT LIKE 'sqlite%'",
-    )?;
-    let names: Vec<String> = query.query_map([], |row| row.get(0))?.collect::<Result<_, _>>()?;
-    Ok(names.into_iter().filter(|name| !LEFT_OUT.contains(&name.as_str())).collect())
-}
-
-fn columns(db: &Connection, table: &str) -> Result<Vec<String>> {
-    Ok(db
-        .prepare("SELECT name FROM pragma_table_info(?)")?
-        .query_map([table], |row| row.get(0))?
-        .collect::<Result<_, _>>()?)
+    Ok(super::tables::names(db)?.into_iter().filter(|name| !LEFT_OUT.contains(&name.as_str())).collect())
 }
 
 fn to_json(cell: ValueRef) -> Value {
@@ -69,7 +61,7 @@ pub(crate) fn dump(db: &Connection, folder: &Path) -> Result<BTreeMap<String, i6
     for table in tables(&db)? {
         let (path, columns) = (folder.join(format!("{table}.jsonl")), columns(&db, &table)?);
         let failed = |error| Error::io(&path, &error);
-        let mut file = BufWriter::new(File::create_new(&path).map_err(failed)?);
+        let mut file = BufWriter::new(home::create_private(&path).map_err(failed)?);
         let mut query = db.prepare(&format!("SELECT * FROM \"{table}\""))?;
         let mut rows = query.query([])?;
         while let Some(row) = rows.next()? {
@@ -81,10 +73,10 @@ pub(crate) fn dump(db: &Connection, folder: &Path) -> Result<BTreeMap<String, i6
     schema::versions(&db)
 }
 
-/// Makes a database at `path`, in the formats `versions`, from what [`dump`] wrote to `folder`.
-pub(crate) fn load(path: &Path, registry: &Registry, versions: &BTreeMap<String, i64>, folder: &Path) -> Result<()> {
-    let mut db = Connection::open(path)?;
-    let db = db.transaction()?;
+/// A database in memory, in the current format, from what [`dump`] wrote to `folder` in the formats `versions`.
+pub(crate) fn load(registry: &Registry, versions: &BTreeMap<String, i64>, folder: &Path) -> Result<Connection> {
+    let mut connection = Connection::open_in_memory()?;
+    let db = connection.transaction()?;
     schema::create_as_of(&db, registry, versions)?;
     db.pragma_update(None, "defer_foreign_keys", true)?;
     for table in tables(&db)? {
@@ -105,5 +97,7 @@ pub(crate) fn load(path: &Path, registry: &Registry, versions: &BTreeMap<String,
             })?;
         }
     }
-    Ok(db.commit()?)
+    super::migrate(&db, registry)?;
+    db.commit()?;
+    Ok(connection)
 }

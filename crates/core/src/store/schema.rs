@@ -7,7 +7,8 @@ use rusqlite::Connection;
 use crate::{Error, ErrorKind, Registry, Result, msg};
 
 /// Never edit one of these: add another.
-const CORE: &[&str] = &[include_str!("001.sql"), include_str!("002.sql"), include_str!("003.sql")];
+const CORE: &[&str] =
+    &[include_str!("001.sql"), include_str!("002.sql"), include_str!("003.sql"), include_str!("004.sql")];
 
 /// A migration that has yet to run.
 pub(super) struct Step {
@@ -28,8 +29,15 @@ pub(super) fn versions(db: &Connection) -> Result<BTreeMap<String, i64>> {
     Ok(query.query_map([], |row| row.try_into())?.collect::<Result<_, _>>()?)
 }
 
+/// The formats of this version of the program.
+pub(crate) fn current_versions(registry: &Registry) -> BTreeMap<String, i64> {
+    let plugins = registry.plugins().map(|plugin| (plugin.name(), plugin.migrations().len()));
+    let all = std::iter::once(("core", CORE.len())).chain(plugins).filter(|(_, version)| *version > 0);
+    all.map(|(owner, version)| (owner.to_owned(), version as i64)).collect()
+}
+
 /// Gives an empty `db` the tables of the formats `versions`. A newer format is an error.
-pub(super) fn create_as_of(db: &Connection, registry: &Registry, versions: &BTreeMap<String, i64>) -> Result<()> {
+pub(crate) fn create_as_of(db: &Connection, registry: &Registry, versions: &BTreeMap<String, i64>) -> Result<()> {
     let mut steps = pending(db, registry)?;
     steps.retain(|step| versions.get(step.owner).is_some_and(|version| step.version <= *version));
     migrate(db, &steps)?;

@@ -216,7 +216,7 @@ fn touching_the_target_does_not_lift_a_refusal() {
 fn a_write_does_not_overtake_a_command_that_waits_and_ctrl_c_stops_the_approved_rest() {
     let (world, cancel) = (World::new(), Cancel::new());
     let conversation = world.talk();
-    let command = Effect::Command { sandboxed: true, network: false, granted: false };
+    let command = Effect::Command { sandboxed: true, network: false, granted: false, undoable: true };
     world.will([calls(&[probe(&[command], "command"), probe(&[Effect::Write("a".into())], "write")])]);
     assert!(say(&conversation, "go").text("ask", "text").contains("These 2 things") && world.marks().is_empty());
     let mut on_event = |event| {

@@ -66,6 +66,11 @@ pub struct Mark {
 
 impl Record for Mark {
     const KIND: &'static str = "mark";
+    const TABLE: &'static str = "marks";
+
+    fn description(&self) -> String {
+        self.text.clone()
+    }
 
     fn id(&self) -> i64 {
         self.id

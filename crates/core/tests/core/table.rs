@@ -126,11 +126,13 @@ fn confirm() {
 
 #[test]
 fn a_grant_holds_only_inside_the_sandbox_and_never_unattended() {
-    let command = |sandboxed, network, granted| [Effect::Command { sandboxed, network, granted }];
+    let command = |sandboxed, network, granted| [Effect::Command { sandboxed, network, granted, undoable: true }];
     check(&command(true, false, true), [Runs, Runs, Runs, Refused]);
     check(&command(true, true, true), [Asks, Asks, Asks, Refused]);
     check(&command(false, false, true), [Asks, Asks, Asks, Refused]);
     check(&command(true, false, false), [Asks, Asks, Asks, Refused]);
+    let for_good = Effect::Command { sandboxed: true, network: false, granted: true, undoable: false };
+    check(&[for_good], [Asks, Asks, Asks, Refused]);
 }
 
 #[test]

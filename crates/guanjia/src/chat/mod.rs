@@ -77,8 +77,9 @@ pub(crate) fn locked<T>(lock: &Mutex<T>) -> MutexGuard<'_, T> {
     lock.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// The channel called `name`, if it has a token.
+/// The channel called `name`, if it has a token and none of its settings is wrong.
 pub(crate) fn open(name: &str, config: &Config, link: &Arc<Link>) -> Option<Arc<dyn Channel>> {
+    config.require(name).ok()?;
     Some(match name {
         "telegram" => Arc::new(telegram::Telegram::new(config, link)?),
         "discord" => Arc::new(discord::Discord::new(config, link)?),

@@ -22,6 +22,9 @@ pub(crate) use talk::GOODBYES;
 
 use crate::tui;
 
+/// `doctor` lists all that is wrong in the settings.
+const MOST_FAULTS_SHOWN: usize = 3;
+
 /// The exit status.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Exit {
@@ -59,8 +62,14 @@ pub fn run(arguments: impl Iterator<Item = OsString>, variables: impl Iterator<I
     let flags_end = words.iter().position(|word| word == "--").unwrap_or(words.len());
     let json = words.extract_if(..flags_end, |word| word == "--json").count() > 0;
     let resumes = words.first().is_some_and(|word| word == "--continue");
-    let around = Surroundings::gather(variables, &words);
+    let first = words.first().map_or("", String::as_str);
+    // The terminal interface draws over standard error.
+    let is_scripted = json || ["", "--continue", "mcp"].contains(&first);
+    let around = Surroundings { is_scripted, ..Surroundings::gather(variables, &words) };
     let mut out = Output::new(&around, json);
+    if !["doctor", "completions", "serve"].contains(&first) {
+        around.config_faults().iter().take(MOST_FAULTS_SHOWN).for_each(|fault| out.warn(fault));
+    }
     let outcome = match arguments.iter().all(|word| word.to_str().is_some()) {
         true if words == ["--continue"] && !json && tui::is_possible(&around) => tui::open(&around, true),
         true if resumes => talk::resume(&around, &mut out, words.get(1..).unwrap_or_default()),

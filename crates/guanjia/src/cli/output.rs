@@ -31,6 +31,8 @@ pub(super) struct Output {
     has_bar: bool,
     failed: bool,
     warned: bool,
+    /// Whether the command has so far changed nothing and called no model, so that it could be run again.
+    pub(super) can_retry: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -51,6 +53,7 @@ impl Output {
             has_bar: false,
             failed: false,
             warned: false,
+            can_retry: false,
         }
     }
 
@@ -100,10 +103,15 @@ impl Output {
         if error.kind == ErrorKind::Cancelled { Exit::Interrupted } else { Exit::Failed }
     }
 
+    /// Tells of something on standard error, even when the results are JSON.
+    pub(super) fn warn(&mut self, error: &Error) {
+        self.plain(&Event::error(error, &self.catalog, self.lang));
+    }
+
     /// Reports a failure of background work, which would otherwise repeat every second.
     pub(super) fn warn_once(&mut self, error: &Error) {
         if !std::mem::replace(&mut self.warned, true) {
-            self.plain(&Event::error(error, &self.catalog, self.lang));
+            self.warn(error);
         }
     }
 

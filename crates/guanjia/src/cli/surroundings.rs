@@ -1,13 +1,14 @@
 //! The one place that reads the environment, the system's clock and zone, and the platform's folders.
 
 use std::ffi::OsString;
+use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::sync::Arc;
 
 use etcetera::BaseStrategy;
 use guanjia_core::config::{self, Variables};
-use guanjia_core::store::Store;
+
 use guanjia_core::{
     Assistant, Catalog, Clock, Config, Error, ErrorKind, Home, Lang, Msg, Parts, Registry, Result, msg, text, wording,
 };
@@ -24,6 +25,8 @@ pub(crate) struct Surroundings {
     pub(crate) lang: Lang,
     pub(crate) home: Result<Home>,
     pub(crate) config: Result<Config>,
+    /// Whether nobody may be reading standard error: the output is JSON, or for another program.
+    pub(crate) is_scripted: bool,
 }
 
 impl Surroundings {
@@ -48,6 +51,7 @@ impl Surroundings {
             lang,
             home,
             config,
+            is_scripted: true,
         }
     }
 
@@ -99,19 +103,43 @@ impl Surroundings {
     }
 
     pub(crate) fn open(&self) -> Result<Assistant> {
-        Assistant::open(self.parts()?)
+        let assistant = Assistant::open(self.parts()?)?;
+        if let Some(report) = assistant.recovery_report() {
+            let _ = writeln!(std::io::stderr(), "{}", text::printable(&self.catalog.explain(report, self.lang)));
+            self.mark_recovery_as_told(&assistant);
+        }
+        Ok(assistant)
+    }
+
+    /// Opens the database once a recovery has been reported on standard error.
+    pub(crate) fn open_after_recovery(&self) -> Result<Assistant> {
+        self.open().inspect(|assistant| self.mark_recovery_as_told(assistant))
+    }
+
+    /// A script may throw its standard error away, so the report then also waits for the owner's next command.
+    fn mark_recovery_as_told(&self, assistant: &Assistant) {
+        if !self.is_scripted {
+            let _ = assistant.withdraw_recovery_report();
+        }
+    }
+
+    /// What is wrong in the settings and the owner's phrases.
+    pub(crate) fn config_faults(&self) -> Vec<Error> {
+        let (Ok(config), Ok(home)) = (&self.config, &self.home) else { return Vec::new() };
+        let mut faults: Vec<Error> = config.faults().iter().map(|fault| fault.error.clone()).collect();
+        faults.extend(guanjia_core::own_phrase_faults(&self.registry, config, &home.config_file()));
+        faults
     }
 
     /// What a channel needs, outside the service.
     pub(crate) fn link(&self) -> Result<Arc<Link>> {
-        let (home, clock) = (self.home.clone()?, self.clock()?);
-        Ok(Link::new(home.clone(), clock.clone(), Store::open(&home, &self.registry, &clock)?))
+        Ok(Link::new(self.home.clone()?, self.clock()?, self.open()?.into_store()))
     }
 
     /// For commands that change nothing: an empty home stays empty.
     pub(crate) fn peek(&self) -> Result<Assistant> {
         let parts = self.parts()?;
-        if parts.home.database().exists() { Assistant::open(parts) } else { Assistant::in_memory(parts) }
+        if parts.home.database().exists() { self.open() } else { Assistant::in_memory(parts) }
     }
 }
 

@@ -5,7 +5,7 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
 use guanjia_core::{
-    Assistant, Call, Conversation, ErrorKind, Event, Input, Party, Path, Result, Seat, Status, Venue, View, msg,
+    Assistant, Call, Conversation, Error, ErrorKind, Event, Input, Party, Path, Result, Seat, Status, Venue, View, msg,
 };
 
 use super::interrupt::cancellable;
@@ -30,19 +30,39 @@ pub(super) fn is_sound(assistant: &Assistant, call: &Call) -> bool {
 }
 
 fn open(around: &Surroundings) -> Result<Assistant> {
-    let (assistant, variables) = (around.open()?, around.variables.clone());
-    Ok(assistant.with_editor(Box::new(move |text| editor::edit(&variables, text))))
+    Ok(with_editor(around, around.open()?))
+}
+
+fn with_editor(around: &Surroundings, assistant: Assistant) -> Assistant {
+    let variables = around.variables.clone();
+    assistant.with_editor(Box::new(move |text| editor::edit(&variables, text)))
 }
 
 /// Does one thing. A question is put to the terminal if there is one, and otherwise dropped.
+/// If the database turns out to be damaged before anything is done, it is recovered and the thing is done then.
 pub(super) fn once(around: &Surroundings, out: &mut Output, first: Input) -> Result<Exit> {
     let assistant = open(around)?.with_secret_reader(Box::new(input::secret_after));
+    out.can_retry = true;
+    let outcome = attempt(&assistant, out, first.clone());
+    if !std::mem::take(&mut out.can_retry) || !assistant.store().is_replaced() {
+        return outcome;
+    }
+    outcome.err().inspect(|report| out.warn(report));
+    drop(assistant);
+    let assistant = with_editor(around, around.open_after_recovery()?);
+    attempt(&assistant.with_secret_reader(Box::new(input::secret_after)), out, first)
+}
+
+fn attempt(assistant: &Assistant, out: &mut Output, first: Input) -> Result<Exit> {
+    if let Some(cause) = assistant.store().unwritable_cause() {
+        out.warn(&Error::new(cause.kind, msg!("store-unsaved", why = cause.message.clone())));
+    }
     // A subcommand's JSON is one value for a script, which must not swallow the owner's reminders.
     let bare_json = out.json && matches!(first, Input::Call(_));
     let venue = if bare_json { Venue::Script } else { Venue::OneShot };
-    let conversation = Conversation::start(&assistant, Seat { party: Party::Owner, venue })?;
+    let conversation = Conversation::start(assistant, Seat { party: Party::Owner, venue })?;
     let first =
-        if let Input::Say(sentence) = first { with_piped(&assistant, &conversation, out, sentence)? } else { first };
+        if let Input::Say(sentence) = first { with_piped(assistant, &conversation, out, sentence)? } else { first };
     see_through(&conversation, out, first, bare_json)
 }
 
@@ -137,15 +157,22 @@ fn converse(around: &Surroundings, out: &mut Output, conversation: &Conversation
 fn send(conversation: &Conversation, out: &mut Output, input: Input, bare_json: bool) -> Status {
     // A subcommand's one value is the result of the last call that it led to.
     let mut last = None;
-    let mut emit = |event: Event| match event {
-        Event::ToolCall { .. } if bare_json => last = None,
-        Event::ToolResult { is_error: false, result, .. } if bare_json => last = Some(result),
-        Event::Progress { .. } => drop(out.event(&event)),
-        Event::Error { .. } | Event::Ask { .. } => {
-            last = None;
-            out.event(&event);
+    let mut emit = |event: Event| {
+        out.can_retry &= !matches!(event, Event::Receipt { .. } | Event::Usage { .. } | Event::Text { .. });
+        match event {
+            Event::ToolCall { .. } if bare_json => last = None,
+            Event::ToolResult { is_error: false, result, .. } if bare_json => last = Some(result),
+            Event::Progress { .. } => drop(out.event(&event)),
+            Event::Error { kind: ErrorKind::Damaged, .. } if out.can_retry => {
+                last = None;
+                out.plain(&event);
+            }
+            Event::Error { .. } | Event::Ask { .. } => {
+                last = None;
+                out.event(&event);
+            }
+            _ => drop(bare_json || out.event(&event)),
         }
-        _ => drop(bare_json || out.event(&event)),
     };
     let status = cancellable(|cancel| conversation.send(input, cancel, &mut emit));
     last.map(|result| out.value(&result));

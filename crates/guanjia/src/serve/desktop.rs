@@ -14,7 +14,7 @@ use super::worker::Worker;
 use crate::chat::{Failure, plain, runs};
 
 const PLAYERS: [&str; 4] = ["afplay", "pw-play", "paplay", "aplay"];
-/// Far more than a notification shows. An open terminal shows it all.
+/// Far more than a notification shows. A longer text is saved, and the notification starts with its path.
 const MAX_BODY_CHARS: usize = 4000;
 const SCRIPT: [&str; 3] = [
     "on run argv",
@@ -24,7 +24,12 @@ const SCRIPT: [&str; 3] = [
 
 pub(super) fn courier(shared: &Arc<Shared>) -> Worker {
     courier::spawn(shared, DESKTOP, |shared, posted, cancel| {
-        let (name, arguments) = notification(std::env::consts::OS, &plain(&runs(&posted.letter)));
+        let mut words = plain(&runs(&posted.letter));
+        if words.chars().nth(MAX_BODY_CHARS).is_some() {
+            let file = guanjia_core::chats::keep_sent_file(&shared.link.home, "guanjia.txt", words.as_bytes())?;
+            words = format!("{}\n{words}", file.display());
+        }
+        let (name, arguments) = notification(std::env::consts::OS, &words);
         System::new(&shared.variables, cancel)
             .run(name, &arguments)
             .map(drop)

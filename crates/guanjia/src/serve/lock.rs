@@ -1,7 +1,7 @@
 //! One service for each home. It is known only by the lock that it holds there, never by its name.
 
 use std::fs::{File, OpenOptions};
-use std::io::Write;
+use std::os::unix::fs::FileExt;
 use std::time::{Duration, Instant};
 
 use guanjia_core::{Error, ErrorKind, Home, Result, home, msg};
@@ -28,25 +28,34 @@ pub(super) fn acquire(home: &Home) -> Result<File> {
     home::private_folder(&home.data)?;
     let path = home.service_lock();
     let failed = |error: std::io::Error| Error::io(&path, &error);
-    let mut lock = OpenOptions::new().create(true).append(true).open(&path).map_err(failed)?;
+    // Reminders must ring on a full or read-only disk too, where the lock can be held but not written.
+    let writable = OpenOptions::new().create(true).truncate(false).write(true).open(&path);
+    let lock = writable.or_else(|_| File::open(home.service_lock_held())).map_err(failed)?;
     if !within(ACQUIRING, || lock.try_lock().is_ok()) {
         return Err(Error::new(
             ErrorKind::Conflict,
             msg!("service-already", pid = i64::from(holder(home).unwrap_or_default())),
         ));
     }
-    lock.set_len(0).and_then(|()| writeln!(lock, "{}", std::process::id())).map_err(failed)?;
+    // Writing over the last id needs no new room.
+    let line = format!("{}\n", std::process::id());
+    let length = lock.write_all_at(line.as_bytes(), 0).map_or(0, |()| line.len());
+    let _ = lock.set_len(length as u64);
     Ok(lock)
 }
 
-/// The process id of this home's service.
+/// The process id of this home's service. On a read-only disk the file still has an earlier service's.
 pub(crate) fn holder(home: &Home) -> Option<i32> {
+    rustix::fs::access(home.service_lock(), rustix::fs::Access::WRITE_OK).ok()?;
     home.service_is_running().then(|| std::fs::read_to_string(home.service_lock()).ok()?.trim().parse().ok())?
 }
 
 /// Has this home's service stop, waits for that, and says whether there was one.
 pub(crate) fn stop(home: &Home) -> Result<bool> {
-    let Some(pid) = holder(home) else { return Ok(false) };
+    let Some(pid) = holder(home) else {
+        let unknown = Error::new(ErrorKind::Service, msg!("service-pid-unknown"));
+        return if home.service_is_running() { Err(unknown) } else { Ok(false) };
+    };
     let is_told = Pid::from_raw(pid.max(0)).is_some_and(|pid| kill_process(pid, Signal::TERM).is_ok());
     let has_stopped = is_told && within(STOPPING, || holder(home) != Some(pid));
     has_stopped

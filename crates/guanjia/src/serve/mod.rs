@@ -17,8 +17,10 @@ use std::sync::mpsc::{self, Receiver};
 use std::time::SystemTime;
 
 use guanjia_core::chats::{Address, CHANNELS};
+use guanjia_core::store::Store;
 use guanjia_core::{
-    Assistant, Cancel, Config, Context, Error, Lang, Msg, Notice, Result, ServiceReport, View, Wording, home, msg,
+    Assistant, Cancel, Config, Context, Error, ErrorKind, Lang, Msg, Notice, Result, ServiceReport, View, Wording,
+    home, msg,
 };
 use log::Log;
 use shared::{Shared, Signal};
@@ -34,6 +36,7 @@ pub(crate) const WORDING: Wording = guanjia_core::wording!();
 const MAX_GUESTS_AT_ONCE: usize = 4;
 /// A clock that goes back by more than this has been set, not just corrected.
 const SET_BACK_SECONDS: i64 = 60;
+const DISK_CHECK_SECONDS: i64 = 3;
 
 /// Serves until a signal says to stop.
 pub(crate) fn run(around: &Surroundings) -> Result<()> {
@@ -45,16 +48,24 @@ pub(crate) fn run(around: &Surroundings) -> Result<()> {
     std::thread::spawn(move || stops.forever().try_for_each(|_| stopper.send(Signal::Stop)));
     // Wrong settings must not keep reminders from arriving, so it starts on the defaults and then reads them.
     let parts = around.parts_with(Config::defaults(&around.registry))?;
-    while Service::open(around, Shared::new(&parts, &around.variables, sender.clone())?)?.serve(&signals)
-        == End::StoreReplaced
-    {}
-    Ok(())
+    let mut earlier: Option<Store> = None;
+    loop {
+        let store = Assistant::open(parts.clone())?.into_store();
+        if let Some(earlier) = earlier.take() {
+            store.take_over_from(&earlier, &around.registry)?;
+        }
+        let shared = Shared::new(&parts, store, &around.variables, sender.clone())?;
+        match Service::open(around, shared)?.serve(&signals) {
+            End::Stopped => return Ok(()),
+            End::Reopen(store) => earlier = Some(*store).filter(|store| store.unwritable_cause().is_some()),
+        }
+    }
 }
 
-#[derive(PartialEq)]
 enum End {
     Stopped,
-    StoreReplaced,
+    /// The database has been recovered, or its disk has filled up or been freed. This is what was in use.
+    Reopen(Box<Store>),
 }
 
 struct Service<'a> {
@@ -67,6 +78,8 @@ struct Service<'a> {
     /// When the two files of settings last changed; `None` until they have been read.
     settings_stamp: Option<[Option<SystemTime>; 2]>,
     last_tick: Option<i64>,
+    /// Whether a write has failed since the disk was last looked at.
+    has_write_failed: bool,
     backoff: Backoff,
     talks: HashMap<Address, Worker>,
     stations: BTreeMap<&'static str, Station>,
@@ -84,6 +97,7 @@ impl<'a> Service<'a> {
             shared,
             settings_stamp: None,
             last_tick: None,
+            has_write_failed: false,
             backoff: Backoff::default(),
             talks: HashMap::new(),
             stations: BTreeMap::new(),
@@ -94,12 +108,16 @@ impl<'a> Service<'a> {
     fn serve(mut self, signals: &Receiver<Signal>) -> End {
         self.follow_settings();
         self.note(&msg!("log-started", version = env!("CARGO_PKG_VERSION")));
+        self.report_disk();
         self.publish();
         let (desktop, _work) = (desktop::courier(&self.shared), worker::plugins(&self.shared));
         loop {
             if self.assistant.store().is_replaced() {
                 self.note(&msg!("store-replaced"));
-                return End::StoreReplaced;
+                return End::Reopen(Box::new(self.assistant.into_store()));
+            }
+            if self.should_reopen() {
+                return End::Reopen(Box::new(self.assistant.into_store()));
             }
             self.tick();
             let moved = self.move_messages(&desktop);
@@ -121,10 +139,28 @@ impl<'a> Service<'a> {
         }
     }
 
+    /// Looks at the disk every few seconds, and at once after a failed write.
+    fn should_reopen(&mut self) -> bool {
+        let has_failed = std::mem::take(&mut self.has_write_failed);
+        let now = self.assistant.clock.now().timestamp().as_second();
+        let is_time = self.last_tick.is_some_and(|last| last != now) && now % DISK_CHECK_SECONDS == 0;
+        (has_failed || is_time) && self.assistant.store().should_reopen(&self.around.registry, has_failed)
+    }
+
+    fn report_disk(&mut self) {
+        let marker = self.assistant.home.service_trouble_marker();
+        let cause = self.assistant.store().unwritable_cause().cloned();
+        let _ = if cause.is_some() { std::fs::File::create(marker).map(drop) } else { std::fs::remove_file(marker) };
+        self.record(
+            "store",
+            cause.map(|cause| Error::new(ErrorKind::Storage, msg!("store-unsaved", why = cause.message))),
+        );
+    }
+
     fn attempt<T>(&self, work: impl FnOnce(&Context) -> Result<T>) -> Result<T> {
         self.assistant
             .in_background(self.lang, &Cancel::new(), work)
-            .map_err(|error| self.assistant.store().contain(error))
+            .map_err(|error| self.assistant.recover_from(error))
     }
 
     /// Runs the plugins' ticks, once a second.
@@ -157,7 +193,7 @@ impl<'a> Service<'a> {
         has_changed
     }
 
-    /// Takes in the settings if they have changed and are sound, and restarts each channel whose own have.
+    /// Takes in the settings if they have changed, and restarts each channel whose own have.
     fn follow_settings(&mut self) {
         let home = &self.shared.link.home;
         let stamp = [home.config_file(), home.secrets_file()]
@@ -166,11 +202,13 @@ impl<'a> Service<'a> {
             return;
         }
         let loaded = Config::load(home, &self.around.registry, &self.around.variables);
-        self.record("config", loaded.as_ref().err().cloned());
+        let first_fault = |config: &Config| config.faults().first().map(|fault| fault.error.clone());
+        self.record("config", loaded.as_ref().map_or_else(|error| Some(error.clone()), first_fault));
         let Ok(config) = loaded else { return };
         self.renew(config.clone(), self.assistant.clock.clone());
         for name in CHANNELS {
-            if !self.stations.get(name).is_some_and(|station| station.suits(&config)) {
+            // A channel goes on as it was while one of its settings is wrong.
+            if config.require(name).is_ok() && !self.stations.get(name).is_some_and(|station| station.suits(&config)) {
                 self.stations.remove(name);
                 self.report.parts.retain(|part, _| !part.starts_with(name));
                 self.stations.extend(Station::open(name, &config, &self.shared).map(|station| (name, station)));
@@ -211,6 +249,7 @@ impl<'a> Service<'a> {
 
     /// Notes how `part` is doing, in the log and the report, if that has changed. Of the sound, only channels are listed.
     fn record(&mut self, part: &str, error: Option<Error>) {
+        self.has_write_failed |= error.as_ref().is_some_and(|error| error.kind == ErrorKind::Unwritable);
         let problem = error.map(|error| self.assistant.catalog.explain(&error.message, self.lang));
         let entry = (problem.is_some() || self.stations.contains_key(part)).then_some(problem);
         if self.report.parts.get(part) == entry.as_ref() {
@@ -225,7 +264,7 @@ impl<'a> Service<'a> {
         self.publish();
     }
 
-    /// On a full disk `service status` is out of date, which is no reason to stop.
+    /// On a full disk this fails, and `service status` learns of that trouble from the marker or by itself.
     fn publish(&self) {
         let report = serde_json::to_string(&self.report).unwrap_or_default();
         let _ = home::replace_file(&self.shared.link.home.service_report_file(), &report);

@@ -36,9 +36,14 @@ pub(super) struct Shared {
 }
 
 impl Shared {
-    pub(super) fn new(parts: &Parts, variables: &Variables, signals: Sender<Signal>) -> Result<Arc<Self>> {
+    pub(super) fn new(
+        parts: &Parts,
+        store: Store,
+        variables: &Variables,
+        signals: Sender<Signal>,
+    ) -> Result<Arc<Self>> {
         let Parts { home, clock, config, registry, locale, executable, .. } = parts.clone();
-        let store = Store::open(&home, &registry, &clock)?;
+
         let (link, settings) = (Link::new(home, clock.clone(), store), Mutex::new(Arc::new((config, clock))));
         Ok(Arc::new(Self {
             link,
@@ -65,8 +70,9 @@ impl Shared {
         let (config, clock) = (*self.settings()).clone();
         let (home, registry, executable) = (self.link.home.clone(), self.registry.clone(), self.executable.clone());
         let catalog = Rc::new(registry.catalog([super::WORDING]));
-        Assistant::open(Parts { home, clock, config, registry, catalog, locale: self.locale, executable })
-            .map(|assistant| assistant.sharing(self.kept.clone()))
+        let store = self.link.store().another(&registry, &clock)?;
+        let parts = Parts { home, clock, config, registry, catalog, locale: self.locale, executable };
+        Ok(Assistant::over(parts, store).sharing(self.kept.clone()))
     }
 
     /// Nobody hears it once the service is stopping.

@@ -123,7 +123,9 @@ impl<'a> Turn<'a> {
             (Standing::Pairs, _) => {}
             (Standing::Speaks(_), content) => {
                 let now = self.assistant.clock.now().timestamp().as_second();
-                if let Some(at) = sent_at.filter(|at| now.saturating_sub(*at) > DELAYED_SECONDS) {
+                let written_at = sent_at.filter(|at| now.saturating_sub(*at) > DELAYED_SECONDS);
+                self.conversation.read_times_as_of(written_at);
+                if let Some(at) = written_at {
                     self.tell(msg!("chat-delayed", at = &self.assistant.clock.at(at)));
                 }
                 if let Err(error) = self.hear(content) {

@@ -7,7 +7,7 @@ use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
 use guanjia_core::chats::Setback;
-use guanjia_core::{Cancel, Error, ErrorKind, Result, msg};
+use guanjia_core::{Cancel, Error, ErrorKind, Result, maintenance, msg};
 
 use super::shared::Shared;
 use crate::chat::Failure;
@@ -109,9 +109,10 @@ impl Backoff {
     }
 }
 
-/// Does the plugins' slow work, such as jobs.
+/// Does the slow work: housekeeping, and the plugins' own, such as jobs.
 pub(super) fn plugins(shared: &Arc<Shared>) -> Worker {
     const PART: &str = "work";
+    const MAINTENANCE: &str = "maintenance";
     Worker::supervised(shared, PART.to_owned(), |shared, cancel| {
         let (mut settings, mut backoff) = (shared.settings(), Backoff::default());
         let mut assistant = shared.assistant()?;
@@ -122,6 +123,13 @@ pub(super) fn plugins(shared: &Arc<Shared>) -> Worker {
                 assistant.renew(settings.0.clone(), settings.1.clone());
             }
             let lang = assistant.owners_lang();
+            if let Some(is_retry) = backoff.is_due(MAINTENANCE) {
+                let outcome = assistant.in_background(lang, cancel, maintenance::run_due);
+                backoff.note(MAINTENANCE, outcome.is_ok());
+                if is_retry || outcome.is_err() {
+                    shared.health(MAINTENANCE, outcome.err());
+                }
+            }
             for plugin in assistant.registry.plugins() {
                 let Some(is_retry) = backoff.is_due(plugin.name()) else { continue };
                 let outcome = assistant.in_background(lang, cancel, |cx| plugin.work(cx));

@@ -322,6 +322,7 @@ fn discord_catches_up_on_the_owners_last_day_once_even_after_a_restore() {
     }
     phone.restart_at("12-24T11:00");
     phone.platform.hear(OWNER.user, "買油");
+    until(|| phone.machine.stubbed("notify-send").contains("有些 Discord 訊息"));
     assert_eq!(phone.machine.column("todo list", "title"), "聽到的 買米 買油");
     phone.is_quiet();
     phone.service = None;
@@ -391,4 +392,16 @@ fn a_reply_to_a_reminder_means_that_one_and_done_reaches_whichever_still_waits()
         phone.platform.act(OWNER, Act::Press(&shown[1].buttons[1]));
         phone.platform.hear(1, "按過");
     }
+}
+
+#[test]
+fn a_message_that_arrives_a_day_late_is_read_as_of_when_it_was_sent() {
+    let mut phone = Phone::new(App::Discord);
+    phone.platform.say_on_discord(OWNER, "1+1", "12-23T10:00", true);
+    phone.platform.hear(OWNER.user, "2");
+    phone.service = None;
+    phone.platform.say_on_discord(OWNER, "明天下午三點提醒我繳費", "12-23T22:00", false);
+    phone.restart_at("12-24T08:00");
+    phone.platform.hear(OWNER.user, "繳費");
+    assert_eq!(phone.machine.column("reminder list", "at"), "2026-12-24T15:00:00+08:00");
 }

@@ -81,7 +81,7 @@ fn a_deleted_conversation_takes_its_tasks_along() {
         Terminal::start(&machine, &["conversation", "delete", &id])
             .shows("for good")
             .press("y\r")
-            .shows("Backups")
+            .shows("Deleted conversation")
             .exit_code();
     }
     assert_eq!(machine.column("background list", "id"), "1");
@@ -149,7 +149,7 @@ fn a_task_may_copy_in_only_the_files_that_it_names() {
 }
 
 #[test]
-fn a_task_that_a_restore_has_forgotten_gives_way_to_the_next_with_its_number() {
+fn the_next_task_does_not_take_the_number_of_one_that_a_restore_dropped() {
     let server = Server::start();
     let machine = Machine::with_model(&server);
     let backup = machine.json("backup")["file"].as_str().unwrap().to_owned();
@@ -159,7 +159,7 @@ fn a_task_that_a_restore_has_forgotten_gives_way_to_the_next_with_its_number() {
     machine.ok(&format!("restore {backup}"));
     machine.ok("background start second");
     wait_for(&machine, "done");
-    machine.says("background show 1", "THE-SECOND");
+    machine.says("background show 2", "THE-SECOND");
 }
 
 #[test]

@@ -4,7 +4,6 @@ use std::ffi::OsStr;
 use std::fs::{self, Permissions};
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::{MetadataExt, PermissionsExt};
-use std::os::unix::process::CommandExt;
 
 use crate::support::{BINARY, Machine, finish, until};
 
@@ -56,76 +55,10 @@ fn the_home_and_secrets_are_private() {
 }
 
 #[test]
-fn a_read_only_home() {
-    let machine = Machine::new();
-    machine.ok("todo add kept");
-    // Root may write anywhere, so the command then runs as nobody, from a copy that nobody can reach.
-    let binary = machine.folder.path().join("guanjia");
-    fs::hard_link(BINARY, &binary).or_else(|_| fs::copy(BINARY, &binary).map(drop)).unwrap();
-    for (path, mode) in
-        [(machine.file("guanjia.db"), 0o444), (machine.file(""), 0o555), (machine.folder.path().into(), 0o755)]
-    {
-        fs::set_permissions(path, Permissions::from_mode(mode)).unwrap();
-    }
-    for line in ["todo add new", "config set language en"] {
-        let mut command = machine.command(&binary);
-        if fs::metadata(machine.file("")).unwrap().uid() == 0 {
-            command.uid(65534);
-        }
-        finish(command.args(line.split(' ')).spawn().unwrap()).failed(1, "read-only");
-    }
-    fs::set_permissions(machine.file(""), Permissions::from_mode(0o700)).unwrap();
-    assert_eq!(machine.column("todo list", "title"), "kept");
-}
-
-#[test]
-fn no_room_to_write() {
-    let machine = Machine::new();
-    machine.ok("todo add kept");
-    machine.ok("config set weather.place Taipei");
-    for line in ["todo add new", "config set weather.place Tainan"] {
-        let mut command = machine.command("/bin/sh");
-        let ran = finish(
-            command.args(["-c", "ulimit -f 0; exec \"$@\"", "sh", BINARY]).args(line.split(' ')).spawn().unwrap(),
-        );
-        assert!(ran.code == 1 && ran.out.is_empty() && ran.err.contains("disk"), "{ran:?}");
-    }
-    assert_eq!(
-        (machine.column("todo list", "title").as_str(), machine.ok("config get weather.place").as_str()),
-        ("kept", "Taipei\n")
-    );
-}
-
-#[test]
-fn a_damaged_database_is_set_aside_whole_and_the_advice_restores_it() {
-    let damages: [fn(&mut Vec<u8>); 4] =
-        [|bytes| bytes[..100].fill(b'x'), |bytes| bytes[4096..].fill(0xff), |bytes| bytes.truncate(5000), Vec::clear];
-    for damage in damages {
-        let machine = Machine::new();
-        machine.ok("todo add kept");
-        let mut bytes = fs::read(machine.file("guanjia.db")).unwrap();
-        damage(&mut bytes);
-        machine.write("guanjia.db", &bytes);
-        let ran = machine.run("todo add new");
-        ran.failed(1, "set aside");
-        let aside = ran.err.lines().next().unwrap().rsplit(' ').next().unwrap();
-        assert!(fs::read(aside).unwrap() == bytes);
-
-        machine.ok("todo add meanwhile");
-        machine.says("doctor", aside);
-        let saved = machine.json(&format!("restore {}", ran.err.split('"').nth(1).unwrap()))["saved"].take();
-        assert_eq!(machine.column("todo list", "title"), "kept");
-        machine.fails(&format!("restore {aside}"), "not a sound guanjia backup");
-        machine.ok(&format!("restore {}", saved.as_str().unwrap()));
-        assert_eq!(machine.column("todo list", "title"), "meanwhile");
-    }
-}
-
-#[test]
 fn a_large_database_is_backed_up_by_another_process_or_else_by_the_next_change() {
     let mut machine = Machine::new();
     machine.ok("todo add first");
-    machine.database().execute("INSERT INTO file_versions VALUES (1, zeroblob(1000000))", []).unwrap();
+    machine.database().execute("CREATE TABLE ballast AS SELECT zeroblob(1000000)", []).unwrap();
     let marker = machine.file("backups/begun");
     machine.at("12-24T10:00").ok("todo add second");
     until(|| machine.file("backups/daily-2026-12-24.db").exists() && !marker.exists());

@@ -222,3 +222,18 @@ fn a_reply_names_the_real_path_while_the_model_keeps_its_own() {
     machine.ok("--continue 再畫一張");
     assert!(server.asked()[2].body.to_string().contains("畫好了：/chart.svg"));
 }
+
+#[test]
+fn a_word_file_is_read_with_its_header_footnotes_and_comments() {
+    use std::io::Write;
+    let mut archive = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
+    let parts = ["document", "header1", "footnotes", "comments"];
+    for part in parts {
+        archive.start_file(format!("word/{part}.xml"), zip::write::SimpleFileOptions::default()).unwrap();
+        write!(archive, "<w:x xmlns:w='w'><w:p><w:r><w:t>in {part}</w:t></w:r></w:p></w:x>").unwrap();
+    }
+    let desk = Desk::new();
+    desk.machine.write("workspace/lease.docx", archive.finish().unwrap().into_inner());
+    let text = desk.work("go", &[read("lease.docx")])[0]["text"].to_string();
+    assert!(parts.iter().all(|part| text.contains(&format!("in {part}"))), "{text}");
+}

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use crate::organizer::{place, put};
 use crate::server::{Server, calls, text};
-use crate::support::Machine;
+use crate::support::{Machine, contents, until};
 use crate::terminal::Terminal;
 
 const CLEAN: &str = "title,priority,due,done\n繳這個月的電費,高,2027-01-05,false\n\"買貓砂, 兩包\",低,,true\n";
@@ -17,15 +17,7 @@ fn todos(machine: &Machine) -> Vec<String> {
 }
 
 pub fn files(root: &Path) -> BTreeMap<PathBuf, String> {
-    let read = |entry: std::io::Result<std::fs::DirEntry>| {
-        let path = entry.unwrap().path();
-        let name = PathBuf::from(path.file_name().unwrap());
-        match std::fs::read_to_string(&path) {
-            Ok(content) => vec![(name, content)],
-            Err(_) => files(&path).into_iter().map(|(inner, content)| (name.join(inner), content)).collect(),
-        }
-    };
-    std::fs::read_dir(root).unwrap().flat_map(read).collect()
+    contents(root).into_iter().map(|(path, bytes)| (path, String::from_utf8_lossy(&bytes).into_owned())).collect()
 }
 
 #[test]
@@ -105,7 +97,7 @@ fn an_export_drops_only_the_keys_and_takes_linked_skills_but_an_import_follows_n
     old.ok(&format!("export {}", export.display()));
     assert!(!files(&export).values().any(|content| content.contains("SECRET")));
     std::os::unix::fs::symlink(place(&old, ""), export.join("workspace")).unwrap();
-    new.ok(&format!("import {}", export.display()));
+    new.ok(&format!("import {} --yes", export.display()));
     new.says("a token for tea", "Added");
     assert!(new.column("skill list", "name") == "tea" && !new.file("workspace").exists());
 }
@@ -192,24 +184,29 @@ fn export_import_and_export_again_gives_the_same_content_and_no_secret() {
     old.ok("export ~/out");
     old.fails("export ~/out", "exists already");
     old.fails("export ~/home/workspace/out", "inside");
-    old.fails(&format!("import {}", first.display()), "in use already");
+    old.says(&format!("import {}", first.display()), "Imported 0");
 
-    new.ok(&format!("import {}", first.display()));
+    new.ok(&format!("import {} --yes", first.display()));
     new.ok("export ~/out");
-    let exported = files(&first);
-    assert_eq!(files(&second), exported);
+    let (exported, mut again) = (files(&first), files(&second));
+    // The second has the import itself in its log, after all that the first had.
+    again.retain(|path, _| !path.ends_with("sequences.jsonl") && !path.ends_with("focus.jsonl"));
+    again.retain(|path, _| exported.contains_key(path));
+    assert_eq!(again.len(), exported.len() - 2);
+    again.iter().for_each(|(path, content)| assert!(content.starts_with(&exported[path]), "{path:?}: {content}"));
     assert!(exported.values().all(|content| !content.contains("SECRET")));
     for (name, words) in [
         ("conversations.md", "寫好了"),
         ("todo.md", "買貓砂"),
         ("todo.md", "- [ ] **todo 1**"),
         ("workspace/a.txt", "two"),
-        ("data/file_versions.jsonl", "base64"),
     ] {
         assert!(exported[Path::new(name)].contains(words), "{name}");
     }
     new.says("search -- 寫好", "寫好");
-    new.says(&format!("undo {}", new.count("SELECT max(id) FROM actions")), "買貓砂");
+    new.says("undo 4", "買貓砂");
+    new.ok("undo 1");
+    assert!(!new.file("workspace/a.txt").exists());
 
     let third = Machine::new();
     std::fs::write(first.join("data/todos.jsonl"), "{}\n").unwrap();
@@ -242,4 +239,60 @@ fn backup_and_restore_work_while_the_service_runs() {
     machine.ok("todo add after");
     machine.ok(&format!("restore {}", backup["file"].as_str().unwrap()));
     assert!(machine.column("todo list", "title") == "before" && machine.json("service status")["running"] == true);
+}
+
+/// A machine with a todo, and with `~/out`, the export of a home that has a todo and several kinds of power.
+fn with_a_powerful_export() -> Machine {
+    let (old, new) = (Machine::new(), Machine::new());
+    old.write("skills/tea/SKILL.md", "---\ndescription: brew\n---\nSteep.");
+    for line in ["todo add theirs", "grants add rm", "job add 1+1 --when @daily --yes"] {
+        old.ok(line);
+    }
+    old.ok("config set model.base_url http://127.0.0.1:1/elsewhere");
+    old.ok(&format!("export {}", new.folder.path().join("out").display()));
+    ["1+1", "todo add mine"].iter().for_each(|line| drop(new.ok(line)));
+    new
+}
+
+fn powers(machine: &Machine) -> [bool; 4] {
+    let [grants, jobs, skills] = ["grants", "job", "skill"].map(|kind| machine.ok(&format!("--json {kind} list")));
+    let [grants, jobs, skills] = [grants, jobs, skills].map(|listed| listed.trim() != "[]");
+    [grants, jobs, skills, machine.ok("config get").contains("1/elsewhere")]
+}
+
+#[test]
+fn an_export_merges_into_a_used_home_and_what_gives_power_is_named_and_asked_for() {
+    let machine = with_a_powerful_export();
+    let mut terminal = Terminal::start(&machine, &["import", "~/out"]);
+    terminal.resize(100, 200).shows("Go ahead?").press("y\r").shows("Say no to keep only its data");
+    for power in ["rm", "job: 1+1", "skills/tea", "model.base_url"] {
+        terminal.shows(power);
+    }
+    terminal.until(|screen| screen.contents().matches("Go ahead?").count() == 2).press("n\r").exit_code();
+    assert_eq!((machine.column("todo list", "title").as_str(), powers(&machine)), ("mine theirs", [false; 4]));
+}
+
+#[test]
+fn the_import_of_an_export_is_undone_whole() {
+    for (flag, has_powers) in [("--yes", true), ("--yes --data-only", false)] {
+        let machine = with_a_powerful_export();
+        machine.ok(&format!("import ~/out {flag}"));
+        assert_eq!(powers(&machine), [has_powers; 4]);
+        machine.ok("undo");
+        assert_eq!((machine.column("todo list", "title").as_str(), powers(&machine)), ("mine", [false; 4]));
+    }
+}
+
+#[test]
+fn a_killed_export_leaves_nothing_beside_its_target() {
+    let machine = Machine::new();
+    machine.ok("todo add x");
+    (0..3000).for_each(|number| machine.write(&format!("workspace/{number}"), "x"));
+    std::fs::create_dir(place(&machine, "")).unwrap();
+    let mut export = machine.spawn(&["export", "~/Downloads/out"]);
+    let has_begun = || contents(machine.folder.path()).keys().any(|path| path.ends_with("data/todos.jsonl"));
+    until(has_begun);
+    export.kill().and_then(|()| export.wait()).unwrap();
+    let left: Vec<_> = std::fs::read_dir(place(&machine, "")).unwrap().flatten().map(|one| one.file_name()).collect();
+    assert!(left.is_empty() || left == ["out"] && place(&machine, "out/guanjia-export.json").exists(), "{left:?}");
 }

@@ -107,14 +107,16 @@ fn a_deleted_conversation_leaves_no_trace_in_the_database() {
     let machine = Machine::new();
     machine.chat(&["記一下 zebrafinch", "復原", "quokka 的事"]);
     machine.chat(&["別的 wombat"]);
+    machine.ok("backup");
     assert!(found(&machine, "zebrafinch").len() > 1 && machine.run("conversation delete 1").code == 3);
     Terminal::start(&machine, &["conversation", "delete", "1"])
         .shows("for good")
         .press("y\r")
-        .shows("Backups")
+        .shows("Deleted conversation")
         .exit_code();
     assert!(found(&machine, "zebrafinch quokka").is_empty() && found(&machine, "wombat").len() == 1);
     assert!(!["zebrafinch", "quokka"].iter().any(|word| machine.stored().contains(word)));
+    assert_eq!(machine.files_holding("quokka"), Vec::<String>::new());
     assert_eq!(machine.column("conversation list", "id"), "2");
 }
 

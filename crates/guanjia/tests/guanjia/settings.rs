@@ -24,9 +24,31 @@ fn a_typo_names_the_line_and_the_nearest_key() {
     ] {
         machine.write("config.toml", config);
         let ran = machine.run("what time is it");
-        ran.failed(1, expected);
-        assert!(!ran.err.contains("sk-secret") && machine.run("doctor").out.contains(expected));
+        ran.failed(0, expected);
+        assert!(ran.out.contains("10:00") && !ran.err.contains("sk-secret"), "{ran:?}");
+        assert!(machine.run("doctor").out.contains(expected));
     }
+}
+
+#[test]
+fn case_does_not_matter_in_settings() {
+    let machine = Machine::new();
+    machine.write("config.toml", "Language = \"zh-tw\"\n[Agent]\nMAX_STEPS = 7\n");
+    let ran = machine.run("todo add x");
+    assert!(ran.out.contains("已新增") && ran.err.is_empty(), "{ran:?}");
+    assert_eq!(machine.json("config get agent.max_steps"), 7);
+}
+
+#[test]
+fn a_bad_setting_stops_what_depends_on_it_and_nothing_else() {
+    let server = Server::start();
+    let machine = Machine::with_model(&server);
+    for bad in ["model.daily_usd = 'one'", "model.daily_uds = 1"] {
+        machine.write("config.toml", format!("classifier.enabled = false\n{bad}\n"));
+        machine.says("todo add x", "Added");
+        machine.fails("say something", "line 2");
+    }
+    assert!(server.asked().is_empty());
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::server::{Answer, Server, calls, text};
+use crate::server::{Answer, Server, begun, calls, text};
 use crate::support::Machine;
 
 #[test]
@@ -54,7 +54,7 @@ fn stats_give_tokens_and_cost_by_turn_day_and_model() {
     assert!(stats["by_model"].as_array().unwrap().contains(&total("openai:fake", Some(0.34))));
     assert!(machine.ok("stats").contains("US$0.3400") && !machine.ok("stats --days 1").contains("first thing"));
     machine.write("config.toml", "[prices]\n'openai:fake' = [1]");
-    machine.fails("stats", "line 2: A price is written");
+    machine.run("stats").failed(0, "line 2: A price is written");
 }
 
 #[test]
@@ -73,4 +73,43 @@ fn a_daily_cap_stops_the_model_until_tomorrow_and_nothing_else() {
         assert_eq!(server.asked().len(), 2);
         machine.at("12-24T00:01").ok("say three");
     }
+}
+
+/// Each reply of `server` then reports a million tokens.
+fn use_a_million_tokens(server: &Server) {
+    let reply = json!({"choices": [{"delta": {"content": "ok"}, "finish_reason": "stop"}],
+        "usage": {"prompt_tokens": 999_000, "completion_tokens": 1000}});
+    server.always(move |_| Answer::Body(format!("data: {reply}\n\ndata: [DONE]\n\n")));
+}
+
+#[test]
+fn by_default_a_hosted_model_stops_at_the_dollar_cap_or_if_it_has_no_price_at_the_token_cap() {
+    for (model, cap) in [("openai:gpt-4o", "daily_usd"), ("openai:not-yet-priced", "daily_tokens")] {
+        let server = Server::start();
+        let mut machine = Machine::with_model(&server);
+        machine.set("GUANJIA_MODEL", model).set("GUANJIA_API_KEY", "sk-test");
+        use_a_million_tokens(&server);
+        let refusal = (0..20).map(|_| machine.run("say something")).find(|ran| ran.code != 0);
+        refusal.expect("20 million tokens passed").failed(1, cap);
+        assert!(machine.run("doctor").out.contains(cap), "{model}");
+    }
+}
+
+#[test]
+fn a_model_on_this_machine_has_no_token_cap() {
+    let server = Server::start();
+    let machine = Machine::with_model(&server);
+    use_a_million_tokens(&server);
+    (0..4).for_each(|_| machine.says("say something", "ok"));
+}
+
+#[test]
+fn a_call_that_breaks_off_is_charged_for_what_was_sent() {
+    let server = Server::start();
+    let mut machine = Machine::with_model(&server);
+    machine.set("GUANJIA_MODEL", "openai:gpt-4o").set("GUANJIA_API_KEY", "sk-test");
+    server.always(|_| Answer::Body(begun("half a sen")));
+    assert_eq!(machine.run("say something").code, 1);
+    let today = machine.json("stats")["by_day"][0].take();
+    assert!(today["calls"] == server.asked().len() && today["cost_usd"].as_f64().unwrap() > 0.0, "{today}");
 }

@@ -1,7 +1,7 @@
 use std::collections::BTreeMap;
 use std::ffi::OsStr;
 use std::io::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 
 use guanjia_core::{Clock, Config, Home, Lang, Parts};
@@ -207,6 +207,17 @@ impl Machine {
         String::from_utf8_lossy(&files.concat()).into_owned()
     }
 
+    /// The files anywhere on the machine that have `words` in them.
+    pub fn files_holding(&self, words: &str) -> Vec<String> {
+        let holds = |bytes: &[u8]| String::from_utf8_lossy(bytes).contains(words);
+        let files = contents(self.folder.path()).into_iter();
+        files.filter(|(_, bytes)| holds(bytes)).map(|(path, _)| path.display().to_string()).collect()
+    }
+
+    pub fn read(&self, name: &str) -> String {
+        std::fs::read_to_string(self.file(name)).unwrap()
+    }
+
     pub fn count(&self, sql: &str) -> i64 {
         self.database().query_row(sql, [], |row| row.get(0)).unwrap()
     }
@@ -245,6 +256,14 @@ impl Ran {
             .filter(|event| event["type"] == kind)
             .collect()
     }
+}
+
+/// Every file under `root`, by its path from there.
+pub fn contents(root: &Path) -> BTreeMap<PathBuf, Vec<u8>> {
+    let files = walkdir::WalkDir::new(root).into_iter().flatten().filter(|entry| entry.file_type().is_file());
+    files
+        .filter_map(|file| Some((file.path().strip_prefix(root).unwrap().into(), std::fs::read(file.path()).ok()?)))
+        .collect()
 }
 
 pub fn repository(path: &str) -> PathBuf {

@@ -40,7 +40,7 @@ fn a_bare_undo_stays_in_its_own_conversation() {
             .err
             .contains("沒有可以復原")
     );
-    machine.ok("undo");
+    machine.says("undo", "Action 6 came later, in another conversation");
     assert_eq!(machine.column("todo list", "title"), "three");
 }
 

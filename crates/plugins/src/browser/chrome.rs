@@ -10,9 +10,9 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
+use guanjia_core::scratch::ScratchFolder;
 use guanjia_core::{Context, Error, ErrorKind, Guard, Result, home, msg, text};
 use serde_json::{Value, json};
-use tempfile::TempDir;
 
 use super::proxy::Proxy;
 use super::state::{Command, State, auto_attach};
@@ -64,7 +64,7 @@ pub(super) struct Chrome {
     shared: Arc<Shared>,
     minder: Option<JoinHandle<()>>,
     /// Downloads, and the profile if the usual one is in use.
-    scratch: TempDir,
+    scratch: ScratchFolder,
     pub(super) guard: Guard,
     pub(super) is_in_window: bool,
 }
@@ -91,8 +91,9 @@ impl Chrome {
         home::private_folder(&own)?;
         let (shared, idle) =
             (Arc::<Shared>::default(), Duration::from_secs(cx.config().number("browser.idle_seconds")));
+        let scratch = ScratchFolder::new(cx.home())?;
         let launch = || -> io::Result<Self> {
-            let (scratch, lock, noting) = (tempfile::tempdir()?, File::open(&own)?, shared.clone());
+            let (lock, noting) = (File::open(&own)?, shared.clone());
             let profile =
                 if !is_for_job && lock.try_lock().is_ok() { own.clone() } else { scratch.path().join("profile") };
             let refused = move |error: Error| {

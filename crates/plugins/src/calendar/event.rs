@@ -67,6 +67,8 @@ impl Timing {
 
 impl Record for Event {
     const KIND: &'static str = "event";
+    const TABLE: &'static str = "events";
+    const PROGRESS: &'static [(&'static str, &'static str)] = &[("event_alerts", "event")];
 
     fn id(&self) -> i64 {
         self.id
@@ -92,6 +94,14 @@ impl Record for Event {
 
     fn delete(db: &Connection, id: i64) -> Result<()> {
         Ok(db.execute("DELETE FROM events WHERE id = ?", [id]).map(drop)?)
+    }
+
+    fn description(&self) -> String {
+        self.title.clone()
+    }
+
+    fn identity(&self) -> String {
+        format!("{:?} {}", self.time, self.title)
     }
 }
 
@@ -162,7 +172,7 @@ impl Event {
         let ((start, end), said) = (self.first(cx), cx.reader().read(words));
         let (time, repeat) =
             match (self.time, said) {
-                (Timing::Days(first, last), Ok(When::Date(_))) => {
+                (Timing::Days(first, last), Ok(When::Date(_))) if self.repeat.is_none() => {
                     let day = cx.days(Some(words))?.map_or(first, |(day, _)| day);
                     (Timing::Days(day, day.saturating_add((last.duration_since(first).as_hours() / 24).days())), None)
                 }

@@ -1,17 +1,19 @@
 //! Calendars: a built-in one, iCalendar files and feeds, and CalDAV accounts.
 
 mod event;
-mod ical;
+mod ics;
+mod import;
 mod sources;
 mod tools;
 
 use event::{Event, MAX_ALERT_MINUTES};
 use guanjia_core::config::{Kind, Setting};
 use guanjia_core::journal::Change;
+use guanjia_core::moving::Arrivals;
 use guanjia_core::schedule::{Agenda, Stretch};
 use guanjia_core::{
-    AnyTool, Audience, Check, Command, Context, Plugin, Result, Route, Routing, Run, Section, Step, Wording, msg,
-    routing, wording,
+    AnyTool, Audience, Check, Command, Context, Plugin, RecordTable, Result, Route, Routing, Run, Section, Step,
+    Wording, msg, routing, table_of, wording,
 };
 use jiff::civil::Date;
 use serde::Deserialize;
@@ -22,11 +24,11 @@ use tools::{add, change, export, list, subscribe};
 const NAME: &str = "calendar";
 
 const SETTINGS: &[Setting] = &[
-    Setting::new("calendar.default", Kind::Text, ""),
-    Setting::new("calendar.alert_minutes", Kind::Number(0, MAX_ALERT_MINUTES as i64), "10"),
-    Setting::new("calendar.refresh_minutes", Kind::Number(1, 100_000), "30"),
-    Setting::new("calendar.day_start", Kind::Time, "09:00"),
-    Setting::new("calendar.day_end", Kind::Time, "21:00"),
+    Setting::new("calendar.default", Kind::Text, "").powerful().only_for(&["add_event"]),
+    Setting::new("calendar.alert_minutes", Kind::Number(0, MAX_ALERT_MINUTES as i64), "10").only_for(&["add_event"]),
+    Setting::new("calendar.refresh_minutes", Kind::Number(1, 100_000), "30").only_for(&[]),
+    Setting::new("calendar.day_start", Kind::Time, "09:00").only_for(&["find_free_time"]),
+    Setting::new("calendar.day_end", Kind::Time, "21:00").only_for(&["find_free_time"]),
 ];
 
 pub(crate) const PLUGIN: &dyn Plugin = &Calendars;
@@ -102,15 +104,35 @@ impl Plugin for Calendars {
         &[include_str!("001.sql")]
     }
 
+    fn records(&self) -> &'static [&'static dyn RecordTable] {
+        const { &[table_of::<Event>(), table_of::<Calendar>()] }
+    }
+
     /// Its three kinds of change are told apart by their fields.
     fn revert(&self, run: &mut Run, change: &Change) -> Result<()> {
         match Put::deserialize(&change.data) {
             Ok(put) => put.revert(run),
             Err(_) if ["before", "after"].iter().any(|side| change.data[side].get("source").is_some()) => {
+                sources::check_secret_is_kept(run, &change.data["before"])?;
                 run.revert::<Calendar>(change)
             }
             Err(_) => run.revert::<Event>(change),
         }
+    }
+
+    fn arrivals(&self, cx: &Context, source: &std::path::Path, found: &mut Arrivals) -> Result<()> {
+        import::arrivals(cx, source, found)
+    }
+
+    fn adopt(&self, run: &mut Run, data: serde_json::Value) -> Result<()> {
+        let event = Event { id: run.new_id::<Event>()?, ..serde_json::from_value(data)? };
+        run.add(&event)
+    }
+
+    fn maintain(&self, cx: &Context) -> Result<()> {
+        let calendars = Calendar::all(cx)?;
+        let in_use: Vec<&str> = calendars.iter().filter_map(|calendar| calendar.source.secret()).collect();
+        cx.erase_unused_secrets(sources::SECRET_PREFIX, &in_use)
     }
 
     fn tick(&self, cx: &Context) -> Result<()> {

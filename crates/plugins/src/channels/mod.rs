@@ -5,20 +5,21 @@ mod pairing;
 use guanjia_core::chats::{Contact, Invitation};
 use guanjia_core::config::{Kind, Setting};
 use guanjia_core::journal::Change;
-use guanjia_core::{AnyTool, Audience, Command, Plugin, Result, Routing, Run, Wording, wording};
+use guanjia_core::{AnyTool, Audience, Command, Plugin, RecordTable, Result, Routing, Run, Wording, table_of, wording};
 
+/// The service opens no channel whose settings are wrong. Pairing and unpairing do not depend on them.
 const SETTINGS: &[Setting] = &[
-    Setting::new("telegram.token", Kind::Secret, ""),
-    Setting::new("telegram.api_url", Kind::Url, "https://api.telegram.org"),
-    Setting::new("discord.token", Kind::Secret, ""),
-    Setting::new("discord.api_url", Kind::Url, "https://discord.com/api/v10"),
-    Setting::new("line.token", Kind::Secret, ""),
-    Setting::new("line.secret", Kind::Secret, ""),
-    Setting::new("line.port", Kind::Number(1, 65_535), "8787"),
-    Setting::new("line.public_url", Kind::Url, ""),
-    Setting::new("line.monthly_pushes", Kind::Number(0, 100_000_000), "200"),
-    Setting::new("line.api_url", Kind::Url, "https://api.line.me"),
-    Setting::new("line.data_url", Kind::Url, "https://api-data.line.me"),
+    Setting::new("telegram.token", Kind::Secret, "").only_for(&[]),
+    Setting::new("telegram.api_url", Kind::Url, "https://api.telegram.org").only_for(&[]),
+    Setting::new("discord.token", Kind::Secret, "").only_for(&[]),
+    Setting::new("discord.api_url", Kind::Url, "https://discord.com/api/v10").only_for(&[]),
+    Setting::new("line.token", Kind::Secret, "").only_for(&[]),
+    Setting::new("line.secret", Kind::Secret, "").only_for(&[]),
+    Setting::new("line.port", Kind::Number(1, 65_535), "8787").only_for(&[]),
+    Setting::new("line.public_url", Kind::Url, "").only_for(&[]),
+    Setting::new("line.monthly_pushes", Kind::Number(0, 100_000_000), "200").only_for(&[]),
+    Setting::new("line.api_url", Kind::Url, "https://api.line.me").only_for(&[]),
+    Setting::new("line.data_url", Kind::Url, "https://api-data.line.me").only_for(&[]),
 ];
 
 pub(crate) const PLUGIN: &dyn Plugin = &Channels;
@@ -56,6 +57,10 @@ impl Plugin for Channels {
 
     fn settings(&self) -> &'static [Setting] {
         SETTINGS
+    }
+
+    fn records(&self) -> &'static [&'static dyn RecordTable] {
+        const { &[table_of::<Contact>()] }
     }
 
     /// Its two kinds of change are told apart by their fields.

@@ -20,13 +20,14 @@ use session::Session;
 
 const NAME: &str = "coach";
 
+const PLANNING_TOOLS: &[&str] = &["coach", "continue_plan", "plan_todos", "adjust_plan"];
 const SETTINGS: &[Setting] = &[
-    Setting::new("plan.start", Kind::Time, "09:00"),
-    Setting::new("plan.end", Kind::Time, "18:00"),
-    Setting::new("plan.lunch_minutes", Kind::Number(0, 240), "60"),
-    Setting::new("plan.days", Kind::Choice(&["auto", "taiwan", "weekdays", "all"]), "auto"),
-    Setting::new("plan.buffer_minutes", Kind::Number(0, 240), "15"),
-    Setting::new("plan.daily_minutes", Kind::Number(30, 1440), "240"),
+    Setting::new("plan.start", Kind::Time, "09:00").only_for(PLANNING_TOOLS),
+    Setting::new("plan.end", Kind::Time, "18:00").only_for(PLANNING_TOOLS),
+    Setting::new("plan.lunch_minutes", Kind::Number(0, 240), "60").only_for(PLANNING_TOOLS),
+    Setting::new("plan.days", Kind::Choice(&["auto", "taiwan", "weekdays", "all"]), "auto").only_for(PLANNING_TOOLS),
+    Setting::new("plan.buffer_minutes", Kind::Number(0, 240), "15").only_for(PLANNING_TOOLS),
+    Setting::new("plan.daily_minutes", Kind::Number(30, 1440), "240").only_for(PLANNING_TOOLS),
 ];
 
 pub(crate) const PLUGIN: &dyn Plugin = &Coach;

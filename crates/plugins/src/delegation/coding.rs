@@ -52,12 +52,12 @@ impl Tool for Coding {
         let program = cx.coder(args.program.as_deref().map(program_named).transpose()?)?.program().command();
         let task = planned(cx, &args.task, Some(Project { folder: folder.clone(), program: program.to_owned() }))?;
         let is_tracked = folder.ancestors().any(|folder| folder.join(".git").exists());
-        let warnings =
-            [Some(msg!("coding-unsandboxed", program = program)), (!is_tracked).then(|| msg!("coding-untracked"))];
+        let no_undo = msg!(if is_tracked { "coding-no-undo" } else { "coding-untracked" });
         let preview = View::of(cx.say(msg!("coding-will-start", program = program, folder = &*folder)))
             .text(&task.text)
-            .list(warnings.into_iter().flatten().map(|warning| cx.say(warning)));
-        Ok(Prepared::showing(Effect::Command { sandboxed: false, network: true, granted: false }, task, preview))
+            .list([cx.say(msg!("coding-unsandboxed", program = program)), cx.say(no_undo)]);
+        let effect = Effect::Command { sandboxed: false, network: true, granted: false, undoable: false };
+        Ok(Prepared::showing(effect, task, preview))
     }
 
     fn run(&self, run: &mut Run, task: Task) -> Result<Shown> {

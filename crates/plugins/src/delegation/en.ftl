@@ -52,3 +52,4 @@ arg-background-program = claude or codex
 arg-background-id = Its number, or words from it
 setting-delegation-coding_minutes = How long a coding task may run
 examples-delegation = show my background tasks
+coding-no-undo = guanjia cannot undo the changes. Commit your work first, so that git can.

@@ -10,11 +10,13 @@ mod task;
 use guanjia_core::config::{Kind, Setting};
 use guanjia_core::journal::Change;
 use guanjia_core::{
-    AnyTool, Audience, Command, Context, Plugin, Result, Route, Routing, Run, Wording, routing, wording,
+    AnyTool, Audience, Command, Context, Plugin, RecordTable, Result, Route, Routing, Run, Wording, routing, table_of,
+    wording,
 };
 
 const NAME: &str = "delegation";
-const SETTINGS: &[Setting] = &[Setting::new("delegation.coding_minutes", Kind::Number(1, 1440), "60")];
+const SETTINGS: &[Setting] =
+    &[Setting::new("delegation.coding_minutes", Kind::Number(1, 1440), "60").only_for(&["coding_task"])];
 
 pub(crate) const PLUGIN: &dyn Plugin = &Delegation;
 
@@ -67,6 +69,10 @@ impl Plugin for Delegation {
 
     fn migrations(&self) -> &'static [&'static str] {
         &[include_str!("001.sql")]
+    }
+
+    fn records(&self) -> &'static [&'static dyn RecordTable] {
+        const { &[table_of::<task::Task>()] }
     }
 
     fn revert(&self, run: &mut Run, change: &Change) -> Result<()> {

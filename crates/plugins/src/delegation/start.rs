@@ -1,7 +1,9 @@
 //! Starting a task, and undoing that.
 
 use guanjia_core::journal::Change;
-use guanjia_core::{Context, Effect, Error, ErrorKind, Offer, Prepared, Record, Result, Run, Tool, View, msg};
+use guanjia_core::{
+    Context, Effect, Error, ErrorKind, Offer, Prepared, Record, Result, Run, Tool, View, file_history, msg,
+};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
@@ -57,14 +59,28 @@ pub(super) fn begin(run: &mut Run, task: Task) -> Result<Shown> {
     Ok(Shown::of(run, &task))
 }
 
-/// An undo cancels a task that is still running, and a redo begins that one afresh. One that has ended is left alone.
+/// An undo takes back the files that a task wrote, and cancels it if it is still running. A redo begins that one afresh.
 pub(super) fn revert(run: &mut Run, change: &Change) -> Result<()> {
+    if change.data.get("change_set").is_some() {
+        return file_history::revert(run, change);
+    } else if change.data.get("after").is_some() {
+        // It came with an import.
+        return run.revert::<Task>(change);
+    }
     let stopped = change.data["stopped"].as_i64();
-    let id =
-        stopped.or(change.data.as_i64()).filter(|_| change.version == VERSION).ok_or_else(|| change.unreadable())?;
-    let left = match Task::load(run.db(), id)? {
+    let id = stopped
+        .or(change.data["ended"].as_i64())
+        .or(change.data.as_i64())
+        .filter(|_| change.version == VERSION)
+        .ok_or_else(|| change.unreadable())?;
+    let task = Task::load(run.db(), id)?;
+    if let Some(task) = task.as_ref().filter(|_| change.data.is_i64()) {
+        run.revert_files_of_errands(&task.party())?;
+    }
+    let left = match task {
         Some(task) if stopped.is_some() => return begin(run, Task { state: State::Running, ..task }).map(drop),
         Some(Task { state: State::Running, .. }) => json!({"stopped": follow::cancel(run, id)?.id}),
+        _ if change.data.is_i64() => json!({"ended": id}),
         _ => id.into(),
     };
     run.intend(VERSION, left, |_| Ok(None))

@@ -70,6 +70,7 @@ impl State {
 
 impl Record for Task {
     const KIND: &'static str = "background";
+    const TABLE: &'static str = "background_tasks";
 
     fn id(&self) -> i64 {
         self.id
@@ -88,6 +89,18 @@ impl Record for Task {
 
     fn delete(db: &Connection, id: i64) -> Result<()> {
         Ok(db.execute("DELETE FROM background_tasks WHERE id = ?", [id]).map(drop)?)
+    }
+
+    fn description(&self) -> String {
+        self.text.clone()
+    }
+
+    fn identity(&self) -> String {
+        format!("{} {}", self.started_at, self.text)
+    }
+
+    fn conversation(&mut self) -> Option<&mut i64> {
+        self.conversation.as_mut()
     }
 }
 

@@ -52,3 +52,4 @@ arg-background-program = claude 或 codex
 arg-background-id = 編號，或內容裡的字
 setting-delegation-coding_minutes = 寫程式的工作最多可以執行幾分鐘
 examples-delegation = 我有哪些背景工作
+coding-no-undo = 管家無法復原它做的修改。請先 commit，之後才能用 git 還原。

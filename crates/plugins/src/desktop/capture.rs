@@ -1,6 +1,7 @@
 //! A screenshot or a photo, always after a yes.
 
-use guanjia_core::{Context, Effect, Error, ErrorKind, Offer, Prepared, Result, Run, Tool, View, msg};
+use guanjia_core::scratch::ScratchFolder;
+use guanjia_core::{Context, Effect, Error, ErrorKind, Home, Offer, Prepared, Result, Run, Tool, View, msg};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -32,8 +33,8 @@ impl Kind {
     }
 
     /// A JPEG, from the first program that is there and works.
-    pub(super) fn take(self, machine: &Machine) -> Result<Vec<u8>> {
-        let folder = tempfile::tempdir().map_err(|error| Error::io(&std::env::temp_dir(), &error))?;
+    pub(super) fn take(self, machine: &Machine, home: &Home) -> Result<Vec<u8>> {
+        let folder = ScratchFolder::new(home)?;
         let (file, takers) = (
             folder.path().join("picture.jpg"),
             self.takers(machine.is_mac).iter().filter_map(|line| line.split_once(' ').or(Some((line, "")))),
@@ -88,7 +89,7 @@ impl Tool for Capture {
     }
 
     fn run(&self, run: &mut Run, kind: Kind) -> Result<Taken> {
-        let picture = kind.take(&Machine::of(run))?;
+        let picture = kind.take(&Machine::of(run), run.home())?;
         run.read_outside(run.say(msg!("capture-as-source")));
         run.keep_picture(&format!("{}.jpg", kind.name()), &picture).map(|path| Taken { path })
     }

@@ -31,8 +31,8 @@ fn findings(cx: &Context) -> Vec<Finding> {
         App::named(cx, "Calculator").map(|app| ("app", app.open(&machine, None))),
         Some(("volume", volume::level(&machine).map(drop))),
         Some(("music", music::control(&machine, "status"))),
-        Some(("screenshot", Kind::Screenshot.take(&machine).map(drop))),
-        Some(("photo", Kind::Photo.take(&machine).map(drop))),
+        Some(("screenshot", Kind::Screenshot.take(&machine, cx.home()).map(drop))),
+        Some(("photo", Kind::Photo.take(&machine, cx.home()).map(drop))),
         count("Reminders", "tell application \"Reminders\" to count lists"),
         count("Calendar", "tell application \"Calendar\" to count calendars"),
     ];

@@ -15,14 +15,15 @@ use guanjia_core::config::{Kind, Setting};
 use guanjia_core::{AnyTool, Audience, Context, Mirror, Plugin, Result, Route, Routing, Wording, routing, wording};
 
 const SETTINGS: &[Setting] = &[
-    Setting::new("desktop.search_url", Kind::Url, "https://www.google.com/search?q="),
-    Setting::new("desktop.music_url", Kind::Url, "https://www.youtube.com/results?search_query="),
-    Setting::new("desktop.music", Kind::Path, ""),
-    Setting::new("desktop.projects", Kind::Path, ""),
-    Setting::new("desktop.editor", Kind::Text, "VS Code"),
-    Setting::new("desktop.apps", Kind::Lists, ""),
-    Setting::new("desktop.copy_to_apple", Kind::Switch, "false"),
-    Setting::new("desktop.apple_calendar", Kind::Text, ""),
+    Setting::new("desktop.search_url", Kind::Url, "https://www.google.com/search?q=").only_for(&["search_in_browser"]),
+    Setting::new("desktop.music_url", Kind::Url, "https://www.youtube.com/results?search_query=")
+        .only_for(&["play_music"]),
+    Setting::new("desktop.music", Kind::Path, "").only_for(&["play_music"]),
+    Setting::new("desktop.projects", Kind::Path, "").only_for(&["open"]),
+    Setting::new("desktop.editor", Kind::Text, "VS Code").powerful().only_for(&["open"]),
+    Setting::new("desktop.apps", Kind::Lists, "").powerful().only_for(&["open"]),
+    Setting::new("desktop.copy_to_apple", Kind::Switch, "false").powerful().only_for(&[]),
+    Setting::new("desktop.apple_calendar", Kind::Text, "").powerful().only_for(&["add_to_apple"]),
 ];
 
 pub(crate) const PLUGIN: &dyn Plugin = &Desktop;

@@ -5,12 +5,13 @@ use std::io::Read;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
-use guanjia_core::{Context, Effect, Error, ErrorKind, Offer, Prepared, Result, Run, Tool, View, msg, text};
+use guanjia_core::{
+    Context, Effect, Error, ErrorKind, Offer, Prepared, Result, Run, Tool, View, file_history, msg, text,
+};
 use rustix::fs::{Mode, OFlags};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::versions;
 use super::workspace::{MAX_BYTES, Workspace, too_large};
 use super::write::Written;
 
@@ -88,7 +89,8 @@ impl Tool for Import {
         run.read_outside(source.display().to_string());
         let path = free_name(&Workspace::of(run), &source);
         let written = Written::new(run, &path, content.len(), false);
-        versions::write(run, &path, None, content).map(|()| written)
+        file_history::write_file(run, &path, None, &content)?;
+        Ok(written)
     }
 
     fn view(&self, cx: &Context, written: &Written) -> View {

@@ -4,7 +4,7 @@ mod formulas;
 mod import;
 mod read;
 mod send;
-mod versions;
+
 mod workspace;
 mod write;
 
@@ -45,6 +45,6 @@ impl Plugin for Files {
     }
 
     fn revert(&self, run: &mut Run, change: &Change) -> Result<()> {
-        versions::revert(run, change)
+        guanjia_core::file_history::revert(run, change)
     }
 }

@@ -1,9 +1,9 @@
 //! The workspace folder. Every access goes through a handle that neither `..` nor a link can lead out of.
 
-use std::io::{self, Read, Write};
+use std::io::{self, Read};
 use std::path::{Component, Path, PathBuf};
 
-use cap_std::fs::{Dir, OpenOptions};
+use cap_std::fs::Dir;
 use guanjia_core::{Context, Error, ErrorKind, Result, msg, text};
 
 /// The largest file that is read, written or copied in.
@@ -90,22 +90,6 @@ impl Workspace {
 
     pub(super) fn existing(&self, path: &Path) -> Result<Vec<u8>> {
         self.content(path)?.ok_or_else(|| failure(path, &io::ErrorKind::NotFound.into()))
-    }
-
-    /// Makes the file hold `content` in one step, or removes it.
-    pub(super) fn put(&self, path: &Path, content: Option<&[u8]>) -> Result<()> {
-        let put = || {
-            std::fs::create_dir_all(&self.root)?;
-            let root = self.handle()?;
-            let Some(content) = content else { return root.remove_file(path) };
-            path.parent().map_or(Ok(()), |folder| root.create_dir_all(folder))?;
-            let draft = path.with_file_name(format!(".guanjia-{}.new", std::process::id()));
-            let mut file = root.open_with(&draft, OpenOptions::new().write(true).create_new(true))?;
-            let kept_mode = root.metadata(path).map_or(Ok(()), |old| file.set_permissions(old.permissions()));
-            let written = kept_mode.and_then(|()| file.write_all(content)).and_then(|()| file.sync_all());
-            written.and_then(|()| root.rename(&draft, &root, path)).inspect_err(|_| drop(root.remove_file(&draft)))
-        };
-        put().map_err(|error| failure(path, &error))
     }
 
     /// The files under `folder`. Links are not followed, and a folder that cannot be read is passed over.

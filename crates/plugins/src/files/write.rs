@@ -4,13 +4,13 @@ use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use guanjia_core::{Context, Effect, Error, Offer, Prepared, Result, Run, Tool, View, msg};
+use guanjia_core::{Context, Effect, Error, ErrorKind, Offer, Prepared, Result, Run, Tool, View, file_history, msg};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use similar::TextDiff;
 
+use super::formulas;
 use super::workspace::{MAX_BYTES, Workspace, as_seen, inside, too_large};
-use super::{formulas, versions};
 
 /// A file as it is and as it would be.
 #[derive(Serialize, Deserialize)]
@@ -45,10 +45,11 @@ impl Rewrite {
     fn apply(self, run: &mut Run) -> Result<Written> {
         let before = Workspace::of(run).content(&self.path)?;
         if before.as_deref().map(fingerprint) != self.before {
-            return Err(versions::changed(&self.path));
+            return Err(Error::new(ErrorKind::Conflict, msg!("file-changed", path = as_seen(&self.path))));
         }
         let written = Written::new(run, &self.path, self.after.len(), before.is_some());
-        versions::write(run, &self.path, before, self.after.into_bytes()).map(|()| written)
+        file_history::write_file(run, &self.path, before.as_deref(), self.after.as_bytes())?;
+        Ok(written)
     }
 }
 

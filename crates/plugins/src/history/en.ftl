@@ -27,3 +27,10 @@ command-log = Show what was done, by whom and when
 arg-undo-id = Its number in the log
 arg-redo-id = Its number in the log
 arg-log-count = How many actions, newest first; default 20
+undo-cannot = Nothing was undone. Action { $id } ({ $what }) cannot be undone. { $why }
+    .hint = { $earlier ->
+            [0] See what else was done with: guanjia log
+           *[other] To undo the action before it: guanjia undo { $earlier }
+        }
+undo-left = This part cannot be undone, and stays: { $what }
+undo-passed-over = Action { $id } came later, in another conversation, and stays. To undo it: guanjia undo { $id }

@@ -1,6 +1,6 @@
 //! What was done, by whom and when.
 
-use guanjia_core::journal::Action;
+use guanjia_core::journal::{Action, Entry};
 use guanjia_core::{Context, Error, Offer, Prepared, Result, Run, Tool, View, msg, rfc3339};
 use guanjia_when::show;
 use schemars::JsonSchema;
@@ -9,11 +9,11 @@ use serde::{Deserialize, Serialize};
 const USUAL_COUNT: u32 = 20;
 const MAX_COUNT: u32 = 100_000;
 
-/// The first line of each receipt of `action`.
-pub(super) fn summaries(cx: &Context, action: &Action) -> Result<Vec<String>> {
+/// The calls of `action`, for showing. Any outside text in their summaries is declared.
+pub(super) fn entries_of(cx: &Context, action: &Action) -> Result<Vec<Entry>> {
     let entries = cx.journal().entries(action.id)?;
     entries.iter().flat_map(|entry| &entry.outside).for_each(|source| cx.read_outside(source.clone()));
-    Ok(entries.into_iter().map(|entry| entry.summary).collect())
+    Ok(entries)
 }
 
 pub(super) struct Log;
@@ -53,7 +53,8 @@ impl Tool for Log {
     fn run(&self, run: &mut Run, count: u32) -> Result<Vec<Logged>> {
         let logged = |action: Action| {
             let undone = action.reverts.is_none() && run.journal().tip(&action)?.is_undo();
-            let (at, done) = (rfc3339(&run.at(action.at)), summaries(run, &action)?);
+            let at = rfc3339(&run.at(action.at));
+            let done = entries_of(run, &action)?.into_iter().map(|entry| entry.summary).collect();
             Ok(Logged { id: action.id, at, actor: action.actor, kind: action.kind, done, undone, second: action.at })
         };
         run.journal().latest(count)?.into_iter().map(logged).collect()

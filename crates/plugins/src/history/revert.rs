@@ -5,7 +5,7 @@ use guanjia_core::{Context, Effect, Error, ErrorKind, Offer, Prepared, Result, R
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::log::summaries;
+use super::log::entries_of;
 
 /// Revert an action of the log, or else this conversation's last.
 #[derive(Deserialize, JsonSchema)]
@@ -16,6 +16,8 @@ pub(super) struct Args {
 #[derive(Serialize, Deserialize)]
 pub(super) struct Plan {
     target: Action,
+    /// A later action of another conversation, which the owner may have meant.
+    passed_over: Option<i64>,
 }
 
 /// The action that was first done, whatever has been undone and redone since.
@@ -23,6 +25,11 @@ pub(super) struct Plan {
 pub(super) struct Reverted {
     id: i64,
     done: Vec<String>,
+    /// What the action also did that cannot be undone.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    permanent: Vec<String>,
+    #[serde(skip)]
+    passed_over: Option<i64>,
 }
 
 fn prepare(cx: &Context, id: Option<i64>, redo: bool) -> Result<Prepared<Plan>> {
@@ -41,21 +48,44 @@ fn prepare(cx: &Context, id: Option<i64>, redo: bool) -> Result<Prepared<Plan>> 
             msg!(if redo { "redo-stands" } else { "action-already-reverted" }, id = origin),
         ));
     }
-    Ok(Prepared::new(Effect::Undoable, Plan { target }, cx.say(msg!("undo-will", id = origin))))
+    let passed_over = journal.later_elsewhere(target.id)?.filter(|_| id.is_none() && !redo).map(|later| later.id);
+    Ok(Prepared::new(Effect::Undoable, Plan { target, passed_over }, cx.say(msg!("undo-will", id = origin))))
 }
 
 fn revert(run: &mut Run, plan: &Plan) -> Result<Reverted> {
-    run.revert_action(&plan.target)?;
     let origin = run.journal().origin(&plan.target)?;
-    Ok(Reverted { id: origin.id, done: summaries(run, &origin)? })
+    run.revert_action(&plan.target).map_err(|error| with_way_past(run, &plan.target, error))?;
+    let mut reverted =
+        Reverted { id: origin.id, done: Vec::new(), permanent: Vec::new(), passed_over: plan.passed_over };
+    for entry in entries_of(run, &origin)? {
+        if !entry.is_permanent() {
+            reverted.done.push(entry.summary);
+        } else if !plan.target.is_undo() {
+            reverted.permanent.push(entry.summary);
+        }
+    }
+    Ok(reverted)
 }
 
-fn view(cx: &Context, message: &str, Reverted { id, done }: &Reverted) -> View {
-    match done.as_slice() {
+/// A bare `undo` never reaches past an action that cannot be undone, so the error names that action and the one before.
+fn with_way_past(cx: &Context, target: &Action, error: Error) -> Error {
+    if target.is_undo() || !matches!(error.kind, ErrorKind::Invalid | ErrorKind::NotFound) {
+        return error;
+    }
+    let entries = entries_of(cx, target).unwrap_or_default();
+    let what = entries.first().map(|entry| entry.summary.clone()).unwrap_or_default();
+    let earlier = cx.journal().undoable_before(target.id).ok().flatten().map_or(0, |earlier| earlier.id);
+    Error::new(error.kind, msg!("undo-cannot", id = target.id, what = what, why = error.message, earlier = earlier))
+}
+
+fn view(cx: &Context, message: &str, Reverted { id, done, permanent, passed_over }: &Reverted) -> View {
+    let view = match done.as_slice() {
         [only] => View::of(cx.say(msg!(message, id = *id, what = only))),
         _ => View::of(cx.say(msg!(message, id = *id, what = msg!("undo-several", count = done.len()))))
             .list(done.clone()),
-    }
+    };
+    view.notes(permanent.iter().map(|what| cx.say(msg!("undo-left", what = what))))
+        .notes(passed_over.map(|later| cx.say(msg!("undo-passed-over", id = later))))
 }
 
 pub(super) struct Undo;

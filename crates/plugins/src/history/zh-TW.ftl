@@ -27,3 +27,10 @@ command-log = 查看做過什麼、誰做的、什麼時候
 arg-undo-id = 紀錄裡的編號
 arg-redo-id = 紀錄裡的編號
 arg-log-count = 顯示幾筆，由新到舊；預設 20
+undo-cannot = 沒有復原任何東西。第 { $id } 筆（{ $what }）無法復原。{ $why }
+    .hint = { $earlier ->
+            [0] 要看其他紀錄，請執行：guanjia log
+           *[other] 要復原它的前一筆，請執行：guanjia undo { $earlier }
+        }
+undo-left = 這部分無法復原，維持原樣：{ $what }
+undo-passed-over = 動作 { $id } 是之後在另一段對話做的，沒有動到。要復原它：guanjia undo { $id }

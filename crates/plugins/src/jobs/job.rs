@@ -3,7 +3,7 @@
 use guanjia_core::chats::Address;
 use guanjia_core::lookup::{self, Named};
 use guanjia_core::store::Json;
-use guanjia_core::{Context, Errand, Party, Record, Result, View, msg, rfc3339, text};
+use guanjia_core::{Authority, Context, Errand, Party, Record, Result, View, msg, rfc3339, text};
 use guanjia_when::show;
 use rusqlite::{Connection, Params};
 use serde::{Deserialize, Serialize};
@@ -29,6 +29,9 @@ pub(super) struct Job {
 
 impl Record for Job {
     const KIND: &'static str = "job";
+    const TABLE: &'static str = "jobs";
+    const AUTHORITY: Authority = Authority::Automation;
+    const PROGRESS: &'static [(&'static str, &'static str)] = &[("job_runs", "job")];
 
     fn id(&self) -> i64 {
         self.id
@@ -45,6 +48,14 @@ impl Record for Job {
 
     fn delete(db: &Connection, id: i64) -> Result<()> {
         Ok(db.execute("DELETE FROM jobs WHERE id = ?", [id]).map(drop)?)
+    }
+
+    fn description(&self) -> String {
+        self.prompt.clone()
+    }
+
+    fn identity(&self) -> String {
+        format!("{:?} {}", self.timing, self.prompt)
     }
 }
 

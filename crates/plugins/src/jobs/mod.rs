@@ -9,13 +9,14 @@ mod timing;
 use guanjia_core::config::{Kind, Setting};
 use guanjia_core::journal::Change;
 use guanjia_core::{
-    AnyTool, Audience, Command, Context, Plugin, Record, Result, Route, Routing, Run, Wording, routing, wording,
+    AnyTool, Audience, Command, Context, Plugin, Record, RecordTable, Result, Route, Routing, Run, Wording, routing,
+    table_of, wording,
 };
 use job::Job;
 
 const SETTINGS: &[Setting] = &[
-    Setting::new("jobs.max_tokens", Kind::Number(1000, 100_000_000), "50000"),
-    Setting::new("jobs.grace_minutes", Kind::Number(1, 100_000), "360"),
+    Setting::new("jobs.max_tokens", Kind::Number(1000, 100_000_000), "50000").only_for(&["add_job"]),
+    Setting::new("jobs.grace_minutes", Kind::Number(1, 100_000), "360").only_for(&[]),
 ];
 
 pub(crate) const PLUGIN: &dyn Plugin = &Jobs;
@@ -80,6 +81,10 @@ impl Plugin for Jobs {
 
     fn migrations(&self) -> &'static [&'static str] {
         &[include_str!("001.sql")]
+    }
+
+    fn records(&self) -> &'static [&'static dyn RecordTable] {
+        const { &[table_of::<Job>()] }
     }
 
     fn revert(&self, run: &mut Run, change: &Change) -> Result<()> {

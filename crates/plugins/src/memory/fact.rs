@@ -36,6 +36,7 @@ impl Fact {
 
 impl Record for Fact {
     const KIND: &'static str = "memory";
+    const TABLE: &'static str = "facts";
 
     fn id(&self) -> i64 {
         self.id
@@ -52,6 +53,10 @@ impl Record for Fact {
 
     fn delete(db: &Connection, id: i64) -> Result<()> {
         Ok(db.execute("DELETE FROM facts WHERE id = ?", [id]).map(drop)?)
+    }
+
+    fn description(&self) -> String {
+        self.text.clone()
     }
 }
 

@@ -9,7 +9,7 @@ use guanjia_when::text::fold;
 
 use super::fact::{Fact, MAX_FACT_CHARS};
 
-/// What is about the owner comes last, since the newest facts reach the model.
+/// What is about the owner comes last, since newer facts are the first to reach the model.
 const FILES: [&str; 4] = ["memories/MEMORY.md", "MEMORY.md", "memories/USER.md", "USER.md"];
 
 /// Entries lie between lines of `§`, or else are Markdown's paragraphs and list items. Headings are left out.

@@ -1,4 +1,4 @@
-//! Memory: facts about the owner, the newest of which reach the model.
+//! Memory: facts about the owner, some of which reach the model with each message.
 
 mod fact;
 mod import;
@@ -10,7 +10,8 @@ use guanjia_core::lookup::Named;
 use guanjia_core::moving::Arrivals;
 use guanjia_core::search::Document;
 use guanjia_core::{
-    AnyTool, Audience, Command, Context, Plugin, Result, Route, Routing, Run, Wording, routing, wording,
+    AnyTool, Audience, Command, Context, Plugin, RecordTable, Result, Route, Routing, Run, Wording, routing, table_of,
+    wording,
 };
 
 pub(crate) const PLUGIN: &dyn Plugin = &Memory;
@@ -60,6 +61,10 @@ impl Plugin for Memory {
 
     fn adopt(&self, run: &mut Run, data: serde_json::Value) -> Result<()> {
         Fact::add(run, serde_json::from_value(data)?).map(drop)
+    }
+
+    fn records(&self) -> &'static [&'static dyn RecordTable] {
+        const { &[table_of::<Fact>()] }
     }
 
     fn revert(&self, run: &mut Run, change: &Change) -> Result<()> {

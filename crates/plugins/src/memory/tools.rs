@@ -94,7 +94,7 @@ pub(super) fn is_answered_by_a_fact(cx: &Context, mut arguments: Arguments) -> O
 
 pub(super) struct Recall;
 
-/// Search everything remembered about the owner. The prompt holds only the newest facts.
+/// Search everything remembered about the owner. The prompt holds only some of it.
 #[derive(Deserialize, JsonSchema)]
 pub(super) struct RecallArgs {
     /// Leave out to list all
@@ -166,11 +166,14 @@ impl Tool for Forget {
     }
 
     fn run(&self, run: &mut Run, fact: Fact) -> Result<Forgotten> {
-        run.remove(&fact)?;
+        run.forget(&fact)?;
         Ok(Forgotten { forgotten: Shown::new(run, fact) })
     }
 
     fn view(&self, cx: &Context, output: &Forgotten) -> View {
-        output.forgotten.receipt(cx, "memory-forgotten").notes([cx.say(msg!("undo-offer"))])
+        output
+            .forgotten
+            .receipt(cx, "memory-forgotten")
+            .notes([cx.say(msg!("memory-undo-offer", hours = guanjia_core::erasure::UNDO_HOURS))])
     }
 }

@@ -2,6 +2,7 @@
 
 mod persona;
 mod tools;
+mod whole;
 
 use std::path::Path;
 
@@ -24,7 +25,7 @@ impl Plugin for Moving {
     }
 
     fn tools(&self) -> &'static [&'static dyn AnyTool] {
-        &[&tools::Import, &tools::Export]
+        &[&tools::Import, &whole::ImportExport, &whole::ImportPowers, &tools::Export]
     }
 
     fn routing(&self) -> Routing {
@@ -44,6 +45,6 @@ impl Plugin for Moving {
     }
 
     fn revert(&self, run: &mut Run, change: &Change) -> Result<()> {
-        Rewrite::revert(run, change)
+        guanjia_core::moving::revert(run, change)
     }
 }

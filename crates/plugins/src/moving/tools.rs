@@ -49,13 +49,15 @@ impl Tool for Import {
             count => {
                 let preview = View::of(cx.say(msg!("import-will", count = count, known = found.known)))
                     .list(found.new.iter().map(|arrival| arrival.label.clone()))
-                    .notes(found.warnings.clone());
+                    .notes(found.warnings.clone())
+                    .notes(found.offer.clone());
                 Ok(Prepared::showing(Effect::Confirm { undoable: args.yes }, found, preview))
             }
         }
     }
 
-    fn run(&self, run: &mut Run, Arrivals { new, known, warnings }: Arrivals) -> Result<Imported> {
+    fn run(&self, run: &mut Run, Arrivals { new, known, mut warnings, offer }: Arrivals) -> Result<Imported> {
+        warnings.extend(offer);
         let added = new.len();
         run.adopt(new).map(|()| Imported { added, known, warnings })
     }
@@ -91,7 +93,7 @@ impl Tool for Export {
     }
 
     fn run(&self, run: &mut Run, folder: PathBuf) -> Result<Exported> {
-        run.export(&folder).map(|()| Exported { folder })
+        guanjia_core::moving::export(run, &folder).map(|()| Exported { folder })
     }
 
     fn view(&self, cx: &Context, done: &Exported) -> View {

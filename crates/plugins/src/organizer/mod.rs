@@ -23,7 +23,7 @@ use tools::{apply, demo, organize, recover, revise};
 const NAME: &str = "organizer";
 
 const SETTINGS: &[Setting] = &[
-    Setting::new("organize.contents", Kind::Choice(&["ask", "yes", "no"]), "ask"),
+    Setting::new("organize.contents", Kind::Choice(&["ask", "yes", "no"]), "ask").powerful(),
     Setting::new("organize.rules", Kind::Lists, ""),
 ];
 

@@ -130,6 +130,5 @@ impl Tool for Delete {
 
     fn view(&self, cx: &Context, id: &i64) -> View {
         View::of(cx.say(msg!("past-deleted", id = *id)))
-            .notes([cx.say(msg!("past-backups", folder = cx.home().data.join("backups").as_path()))])
     }
 }

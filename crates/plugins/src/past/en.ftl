@@ -9,7 +9,6 @@ past-unknown = You have no conversation { $id }.
 past-at = { $at }
 past-will-delete = Delete conversation { $id } for good ({ $at }: { $opening }), with any background task that it started. What was done in it stays done, and can no longer be undone.
 past-deleted = Deleted conversation { $id }
-past-backups = Backups still have it, until you delete them: { $folder }
 
 command-search = Search past conversations, todos and memory
 arg-search-words = Words, or a whole question

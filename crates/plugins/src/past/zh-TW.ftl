@@ -9,7 +9,6 @@ past-unknown = 你沒有 { $id } 號對話。
 past-at = { $at }
 past-will-delete = 永久刪除對話 { $id }（{ $at }：{ $opening }），連同它交辦的背景工作。對話裡做過的事會保留，但之後無法復原。
 past-deleted = 已刪除對話 { $id }
-past-backups = 備份裡還留著，除非你把備份也刪掉：{ $folder }
 
 command-search = 搜尋過去的對話、待辦和記憶
 arg-search-words = 關鍵字，或整句問題

@@ -49,6 +49,9 @@ impl Tool for Add {
         let title = text::checked(msg!("field-title"), &args.title, MAX_TITLE_CHARS)?;
         let schedule = cx.reader().schedule(&args.when).map_err(|error| Error::time(&args.when, error))?;
         in_future(cx, &schedule.at)?;
+        if schedule.notes.contains(&Note::DefaultHour) {
+            cx.config().require("hours")?;
+        }
         if is_alarm(&title) && guanjia_when::could_be_dawn(&args.when) {
             return Err(Error::invalid(msg!("reminder-dawn-or-dusk", text = &args.when)));
         }

@@ -11,8 +11,8 @@ mod showings;
 use guanjia_core::config::{Kind, Setting};
 use guanjia_core::journal::Change;
 use guanjia_core::{
-    AnyTool, Audience, Check, Command, Context, Plugin, Result, Route, Routing, Run, Section, Step, Wording, msg,
-    routing, wording,
+    AnyTool, Audience, Check, Command, Context, Plugin, RecordTable, Result, Route, Routing, Run, Section, Step,
+    Wording, msg, routing, table_of, wording,
 };
 use jiff::civil::Date;
 
@@ -81,15 +81,27 @@ impl Plugin for Reminders {
     }
 
     fn settings(&self) -> &'static [Setting] {
-        const { &[Setting::new("reminders.insist_minutes", Kind::Number(1, 1440), "10")] }
+        const { &[Setting::new("reminders.insist_minutes", Kind::Number(1, 1440), "10").only_for(&["insist_on_reminder"])] }
     }
 
     fn migrations(&self) -> &'static [&'static str] {
         &[include_str!("001.sql"), include_str!("002.sql")]
     }
 
+    fn records(&self) -> &'static [&'static dyn RecordTable] {
+        const { &[table_of::<reminder::Reminder>()] }
+    }
+
     fn revert(&self, run: &mut Run, change: &Change) -> Result<()> {
         run.revert::<reminder::Reminder>(change)
+    }
+
+    /// A reminder that comes with an imported todo: its `title`, and `at` in seconds since the Unix epoch.
+    fn adopt(&self, run: &mut Run, mut data: serde_json::Value) -> Result<()> {
+        data["id"] = run.new_id::<reminder::Reminder>()?.into();
+        data["created_at"] = run.second().into();
+        data["outside"] = false.into();
+        run.add(&serde_json::from_value::<reminder::Reminder>(data)?)
     }
 
     fn start(&self, cx: &Context) -> Result<()> {

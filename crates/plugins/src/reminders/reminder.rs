@@ -64,6 +64,8 @@ fn from_row(row: &Row) -> rusqlite::Result<Reminder> {
 
 impl Record for Reminder {
     const KIND: &'static str = "reminder";
+    const TABLE: &'static str = "reminders";
+    const PROGRESS: &'static [(&'static str, &'static str)] = &[("reminder_deliveries", "reminder")];
 
     fn id(&self) -> i64 {
         self.id
@@ -97,6 +99,21 @@ impl Record for Reminder {
 
     fn delete(db: &Connection, id: i64) -> Result<()> {
         Ok(db.execute("DELETE FROM reminders WHERE id = ?", [id]).map(drop)?)
+    }
+
+    fn description(&self) -> String {
+        self.title.clone()
+    }
+
+    fn identity(&self) -> String {
+        format!("{} {}", self.created_at, self.title)
+    }
+
+    fn keep_progress(&mut self, newer: &Self) {
+        if newer.done_at > self.done_at {
+            self.done_at = newer.done_at;
+            self.extra_at = None;
+        }
     }
 }
 

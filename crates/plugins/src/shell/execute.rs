@@ -1,12 +1,14 @@
 //! The tool that runs a command.
 
+use std::path::PathBuf;
 use std::time::Duration;
 
+use guanjia_core::file_history::{self, CommandWatch};
+use guanjia_core::scratch::ScratchFolder;
 use guanjia_core::{Context, Effect, Error, Offer, Prepared, Result, Run, Tool, View, msg, text};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::changes::Snapshot;
 use super::process::{Confinement, End, Job};
 use super::{grants, sandbox};
 
@@ -33,6 +35,9 @@ pub(super) struct Plan {
     command: String,
     sandboxed: bool,
     network: bool,
+    /// Whether the owner was told that its changes can be undone.
+    #[serde(default)]
+    undoable: bool,
 }
 
 #[derive(Serialize)]
@@ -45,8 +50,11 @@ pub(super) struct Ran {
     /// The files that it made or changed, within the workspace.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     wrote: Vec<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    deleted: Vec<String>,
+    /// How many more files it touched than those two lists name.
     #[serde(skip)]
-    also_wrote: usize,
+    unnamed: usize,
 }
 
 impl Tool for Execute {
@@ -68,16 +76,21 @@ impl Tool for Execute {
         };
         // Each line is marked as the command's, so that none can pass for the program's own words.
         let lines: Vec<String> = command.split('\n').map(|line| format!("  $ {}", text::visible(line))).collect();
-        let preview = format!("{}\n{}", cx.say(msg!(how, folder = &*cx.home().workspace())), lines.join("\n"));
-        let effect = Effect::Command { sandboxed, network, granted: grants::cover(cx, &command)? };
-        Ok(Prepared::new(effect, Plan { command, sandboxed, network }, preview))
+        let mut preview = format!("{}\n{}", cx.say(msg!(how, folder = &*cx.home().workspace())), lines.join("\n"));
+        let undoable = sandboxed && file_history::can_undo_commands(cx);
+        if !undoable {
+            let limit = cx.config().number("history.mib").div_ceil(2);
+            let why = if sandboxed { msg!("shell-no-undo-size", limit = limit) } else { msg!("shell-no-undo-bare") };
+            preview = format!("{preview}\n{}", cx.say(why));
+        }
+        let effect = Effect::Command { sandboxed, network, granted: grants::cover(cx, &command)?, undoable };
+        Ok(Prepared::new(effect, Plan { command, sandboxed, network, undoable }, preview))
     }
 
-    fn run(&self, run: &mut Run, Plan { command, sandboxed, network }: Plan) -> Result<Ran> {
+    fn run(&self, run: &mut Run, Plan { command, sandboxed, network, undoable }: Plan) -> Result<Ran> {
         let folder = run.home().workspace();
         let failed = |error| Error::invalid(msg!("shell-failed", cause = format!("{error}")));
-        std::fs::create_dir_all(&folder).map_err(failed)?;
-        let scratch = tempfile::Builder::new().prefix("command-").tempdir_in(&run.home().data).map_err(failed)?;
+        let scratch = ScratchFolder::new(run.home())?;
         let private = [run.home().config.clone(), run.home().data.clone(), run.owners_path("~/")];
         let confinement = sandboxed.then(|| Confinement {
             writable: [folder.clone(), scratch.path().to_owned()],
@@ -86,18 +99,24 @@ impl Tool for Execute {
         });
         let limit = Duration::from_secs(run.config().number("shell.timeout_seconds"));
         let job = Job { line: &command, folder: &folder, scratch: scratch.path(), confinement, limit };
-        let before = Snapshot::of(&folder);
-        let finished = job.run(|| run.is_cancelled()).map_err(failed)?;
-        let wrote = Snapshot::of(&folder).changed_since(&before);
+        let begun = run.say(msg!("shell-begun", command = &command, folder = &*folder));
+        let watch = CommandWatch::begin(run, begun, undoable, network || !sandboxed)?;
+        let finished = job.run(|| {
+            watch.heartbeat();
+            run.is_cancelled()
+        });
+        // A long output is saved in the workspace, and so is part of what an undo removes.
+        let output = finished.as_ref().map(|finished| both_ends(run, &finished.output)).unwrap_or_default();
+        let changed = watch.finish(run)?;
+        let finished = finished.map_err(failed)?;
         run.read_outside(run.say(msg!("shell-source", command = text::shorten(&command, 40))));
-        Ok(Ran {
-            command,
-            end: finished.end,
-            exit_code: finished.exit_code,
-            also_wrote: wrote.len().saturating_sub(MAX_FILES_NAMED),
-            wrote: wrote.iter().take(MAX_FILES_NAMED).map(|path| path.display().to_string()).collect(),
-            output: both_ends(run, &finished.output),
-        })
+        let names = |paths: &[PathBuf]| -> Vec<String> {
+            paths.iter().take(MAX_FILES_NAMED).map(|path| path.display().to_string()).collect()
+        };
+        let wrote = names(&changed.written);
+        let deleted = names(&changed.deleted);
+        let unnamed = changed.written.len() + changed.deleted.len() - wrote.len() - deleted.len();
+        Ok(Ran { command, end: finished.end, exit_code: finished.exit_code, output, wrote, deleted, unnamed })
     }
 
     fn view(&self, cx: &Context, ran: &Ran) -> View {
@@ -110,7 +129,8 @@ impl Tool for Execute {
         let folder = cx.home().workspace();
         View::of(cx.say(msg!("shell-ran", command = &ran.command, how = how, folder = &*folder)))
             .list(ran.wrote.iter().map(|path| cx.say(msg!("shell-wrote", path = &*folder.join(path)))))
-            .notes((ran.also_wrote > 0).then(|| cx.say(msg!("and-more", count = ran.also_wrote))))
+            .list(ran.deleted.iter().map(|path| cx.say(msg!("shell-deleted", path = &*folder.join(path)))))
+            .notes((ran.unnamed > 0).then(|| cx.say(msg!("and-more", count = ran.unnamed))))
     }
 }
 

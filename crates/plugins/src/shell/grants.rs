@@ -1,7 +1,7 @@
 //! Standing grants: the first words of commands that may run in the sandbox without a question.
 
 use guanjia_core::lookup::{self, Named};
-use guanjia_core::{Context, Effect, Error, Offer, Prepared, Record, Result, Run, Tool, View, msg, text};
+use guanjia_core::{Authority, Context, Effect, Error, Offer, Prepared, Record, Result, Run, Tool, View, msg, text};
 use rusqlite::{Connection, OptionalExtension, Row};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -27,6 +27,8 @@ fn from_row(row: &Row) -> rusqlite::Result<Grant> {
 
 impl Record for Grant {
     const KIND: &'static str = "grants";
+    const TABLE: &'static str = "grants";
+    const AUTHORITY: Authority = Authority::Permission;
 
     fn id(&self) -> i64 {
         self.id
@@ -45,6 +47,10 @@ impl Record for Grant {
 
     fn delete(db: &Connection, id: i64) -> Result<()> {
         Ok(db.execute("DELETE FROM grants WHERE id = ?", [id]).map(drop)?)
+    }
+
+    fn description(&self) -> String {
+        self.prefix.clone()
     }
 }
 
@@ -142,7 +148,7 @@ impl Tool for Add {
     }
 
     fn view(&self, cx: &Context, grant: &Grant) -> View {
-        View::of(cx.say(msg!("grant-added", prefix = &grant.prefix))).notes([cx.say(msg!("grant-no-undo"))])
+        View::of(cx.say(msg!("grant-added", prefix = &grant.prefix)))
     }
 }
 

@@ -1,6 +1,5 @@
 //! Running commands in the workspace, inside the kernel's sandbox.
 
-mod changes;
 mod execute;
 mod grants;
 mod process;
@@ -13,13 +12,17 @@ mod sandbox_macos;
 
 use guanjia_core::config::{Kind, Setting};
 use guanjia_core::journal::Change;
-use guanjia_core::{AnyTool, Audience, Check, Command, Context, Plugin, Result, Routing, Run, Wording, msg, wording};
+use guanjia_core::{
+    AnyTool, Audience, Check, Command, Context, Plugin, Record, RecordTable, Result, Routing, Run, Wording,
+    file_history, msg, table_of, wording,
+};
 
 pub(crate) const PLUGIN: &dyn Plugin = &Shell;
 
 struct Shell;
 
-const SETTINGS: &[Setting] = &[Setting::new("shell.timeout_seconds", Kind::Number(1, 86_400), "120")];
+const SETTINGS: &[Setting] =
+    &[Setting::new("shell.timeout_seconds", Kind::Number(1, 86_400), "120").only_for(&["execute"])];
 
 impl Plugin for Shell {
     fn name(&self) -> &'static str {
@@ -62,8 +65,16 @@ impl Plugin for Shell {
         &[include_str!("001.sql")]
     }
 
+    fn records(&self) -> &'static [&'static dyn RecordTable] {
+        const { &[table_of::<grants::Grant>()] }
+    }
+
     fn revert(&self, run: &mut Run, change: &Change) -> Result<()> {
-        run.revert::<grants::Grant>(change)
+        if change.version == <grants::Grant as Record>::VERSION {
+            run.revert::<grants::Grant>(change)
+        } else {
+            file_history::revert(run, change)
+        }
     }
 
     fn checks(&self, _: &Context) -> Vec<Check> {

@@ -1,6 +1,6 @@
 //! Which skills the owner has read. One that was copied in, imported or edited since is outside text.
 
-use guanjia_core::{Context, Effect, Offer, Prepared, Record, Result, Run, Tool, View, msg};
+use guanjia_core::{Authority, Context, Effect, Offer, Prepared, Record, Result, Run, Tool, View, msg};
 use rusqlite::{Connection, OptionalExtension};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -15,6 +15,8 @@ pub(super) struct Approval {
 
 impl Record for Approval {
     const KIND: &'static str = "approval";
+    const TABLE: &'static str = "skill_approvals";
+    const AUTHORITY: Authority = Authority::Permission;
 
     fn id(&self) -> i64 {
         self.id
@@ -31,6 +33,10 @@ impl Record for Approval {
 
     fn delete(db: &Connection, id: i64) -> Result<()> {
         Ok(db.execute("DELETE FROM skill_approvals WHERE id = ?", [id]).map(drop)?)
+    }
+
+    fn description(&self) -> String {
+        self.text.clone()
     }
 }
 

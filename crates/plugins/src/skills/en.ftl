@@ -37,3 +37,5 @@ skill-will-approve = Trust the skill { $name }, and let a model follow this as y
 skill-approved = Approved the skill { $name }
 skill-as-source = the skill { $name }, which you have not approved
 skills-unapproved = * Not approved, so a model that reads it must ask you more often. To read and trust one: guanjia skill approve NAME
+skills-too-many = There are over { $limit } skills, so { $path } and those after it are not read.
+    .hint = Delete some.

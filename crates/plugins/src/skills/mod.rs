@@ -9,7 +9,8 @@ mod skill;
 use guanjia_core::journal::Change;
 use guanjia_core::moving::Arrivals;
 use guanjia_core::{
-    AnyTool, Audience, Check, Command, Context, Plugin, Result, Rewrite, Routing, Run, Wording, text, wording,
+    AnyTool, Audience, Check, Command, Context, Plugin, RecordTable, Result, Rewrite, Routing, Run, Wording, table_of,
+    text, wording,
 };
 use skill::{Shelf, Skill};
 
@@ -77,6 +78,10 @@ impl Plugin for Skills {
 
     fn adopt(&self, run: &mut Run, data: serde_json::Value) -> Result<()> {
         serde_json::from_value::<Vec<Rewrite>>(data)?.into_iter().try_for_each(|file| file.apply(run).map(drop))
+    }
+
+    fn records(&self) -> &'static [&'static dyn RecordTable] {
+        const { &[table_of::<approval::Approval>()] }
     }
 
     fn revert(&self, run: &mut Run, change: &Change) -> Result<()> {

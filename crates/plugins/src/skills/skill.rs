@@ -103,13 +103,15 @@ impl Shelf {
         let entries =
             walkdir::WalkDir::new(root).follow_links(true).min_depth(1).max_depth(MAX_DEPTH).sort_by_file_name();
         let entries = entries.into_iter().filter_entry(|entry| !is_hidden(entry)).flatten();
-        for file in entries.filter(|entry| entry.depth() > 1 && entry.file_name() == FILE).take(MAX_SKILLS) {
+        let mut files = entries.filter(|entry| entry.depth() > 1 && entry.file_name() == FILE);
+        for file in files.by_ref().take(MAX_SKILLS) {
             match text_of(file.path()).and_then(|text| Skill::parse(&text, file.path().strip_prefix(root).ok()?)) {
                 Some(skill) if shelf.skills.iter().all(|other| other.name != skill.name) => shelf.skills.push(skill),
                 Some(skill) => shelf.faults.push(msg!("skill-twice", path = file.path(), name = skill.name)),
                 None => shelf.faults.push(msg!("skill-broken", path = file.path(), limit = MAX_BYTES >> 10)),
             }
         }
+        shelf.faults.extend(files.next().map(|file| msg!("skills-too-many", path = file.path(), limit = MAX_SKILLS)));
         shelf
     }
 

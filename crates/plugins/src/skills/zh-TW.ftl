@@ -37,3 +37,5 @@ skill-will-approve = 信任技能 { $name }，讓模型把以下內容當成你�
 skill-approved = 已核可技能 { $name }
 skill-as-source = 還沒核可的技能 { $name }
 skills-unapproved = * 還沒核可，模型讀了之後會比較常問你。要讀過並信任它，請執行：guanjia skill approve 名稱
+skills-too-many = 技能超過 { $limit } 個，所以 { $path } 和它後面的都沒有讀取。
+    .hint = 請刪掉一些。

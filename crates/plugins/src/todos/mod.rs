@@ -19,7 +19,8 @@ use guanjia_core::moving::Arrivals;
 use guanjia_core::schedule::Task;
 use guanjia_core::search::Document;
 use guanjia_core::{
-    AnyTool, Audience, Command, Context, Plugin, Result, Route, Routing, Run, Step, Wording, msg, routing, wording,
+    AnyTool, Audience, Command, Context, Plugin, RecordTable, Result, Route, Routing, Run, Step, Wording, msg, routing,
+    table_of, wording,
 };
 
 pub(crate) const PLUGIN: &dyn Plugin = &Todos;
@@ -100,6 +101,10 @@ impl Plugin for Todos {
     fn adopt(&self, run: &mut Run, data: serde_json::Value) -> Result<()> {
         let todo = todo::Todo { id: run.new_id::<todo::Todo>()?, ..serde_json::from_value(data)? };
         run.add(&todo)
+    }
+
+    fn records(&self) -> &'static [&'static dyn RecordTable] {
+        const { &[table_of::<todo::Todo>()] }
     }
 
     fn revert(&self, run: &mut Run, change: &Change) -> Result<()> {

@@ -4,7 +4,19 @@ use guanjia_core::{Context, Result, rfc3339, text};
 
 use super::todo::{Priority, Todo};
 
-const HEADER: [&str; 9] = ["id", "title", "priority", "due", "done", "created_at", "completed_at", "list", "note"];
+const HEADER: [&str; 11] = [
+    "id",
+    "title",
+    "priority",
+    "due",
+    "done",
+    "created_at",
+    "completed_at",
+    "list",
+    "note",
+    "repeat",
+    "estimate_minutes",
+];
 /// Without it, Excel reads UTF-8 as Big5.
 const BYTE_ORDER_MARK: char = '\u{feff}';
 
@@ -42,6 +54,8 @@ fn row(cx: &Context, todo: Todo) -> String {
         todo.completed_at.map(moment).unwrap_or_default(),
         todo.list.unwrap_or_default(),
         todo.note.unwrap_or_default(),
+        todo.repeat.map(|repeat| repeat.describe_days(cx.lang())).unwrap_or_default(),
+        todo.minutes.map(|minutes| minutes.to_string()).unwrap_or_default(),
     ])
 }
 

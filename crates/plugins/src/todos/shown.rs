@@ -64,9 +64,14 @@ impl Shown {
     }
 
     pub(super) fn line(&self, cx: &Context) -> String {
+        format!("#{} {}", self.id, self.words(cx))
+    }
+
+    /// All of it but its id.
+    pub(super) fn words(&self, cx: &Context) -> String {
         let priority = (self.priority != Priority::Medium).then(|| cx.say(msg!("todo-priority", level = self.level())));
         let details: Vec<String> = priority.into_iter().chain(self.due_words(cx)).chain(self.extras(cx)).collect();
-        std::iter::once(format!("#{} {}", self.id, self.title)).chain(details).collect::<Vec<_>>().join(" · ")
+        std::iter::once(self.title.clone()).chain(details).collect::<Vec<_>>().join(" · ")
     }
 
     pub(super) fn row(&self, cx: &Context) -> Vec<String> {

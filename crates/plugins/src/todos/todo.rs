@@ -73,13 +73,15 @@ fn from_row(row: &Row) -> rusqlite::Result<Todo> {
 
 impl Record for Todo {
     const KIND: &'static str = Task::KIND;
+    const TABLE: &'static str = "todos";
+    const PROGRESS: &'static [(&'static str, &'static str)] = &[("todo_notices", "todo")];
 
     fn id(&self) -> i64 {
         self.id
     }
 
     fn load(db: &Connection, id: i64) -> Result<Option<Self>> {
-        Ok(db.query_row(&format!("{SELECT} WHERE id = ?"), [id], from_row).optional()?)
+        Ok(db.prepare_cached(&format!("{SELECT} WHERE id = ?"))?.query_row([id], from_row).optional()?)
     }
 
     fn save(&self, cx: &Context) -> Result<()> {
@@ -97,11 +99,23 @@ impl Record for Todo {
             self.outside,
             self.minutes,
         );
-        Ok(cx.db().execute("REPLACE INTO todos VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", row).map(drop)?)
+        Ok(cx
+            .db()
+            .prepare_cached("REPLACE INTO todos VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")?
+            .execute(row)
+            .map(drop)?)
     }
 
     fn delete(db: &Connection, id: i64) -> Result<()> {
         Ok(db.execute("DELETE FROM todos WHERE id = ?", [id]).map(drop)?)
+    }
+
+    fn description(&self) -> String {
+        self.title.clone()
+    }
+
+    fn identity(&self) -> String {
+        format!("{} {}", self.created_at, self.title)
     }
 }
 
@@ -183,11 +197,15 @@ impl Todo {
             self.list = None;
             return Ok(());
         };
+        self.list = Some(Self::list_names(cx)?.into_iter().find(|known| fold(known) == fold(&name)).unwrap_or(name));
+        Ok(())
+    }
+
+    /// The lists that have an open todo.
+    pub(super) fn list_names(cx: &Context) -> Result<Vec<String>> {
         let mut query =
             cx.db().prepare("SELECT DISTINCT list FROM todos WHERE completed_at IS NULL AND list IS NOT NULL")?;
-        let known: Vec<String> = query.query_map([], |row| row.get(0))?.collect::<Result<_, _>>()?;
-        self.list = Some(known.into_iter().find(|known| fold(known) == fold(&name)).unwrap_or(name));
-        Ok(())
+        Ok(query.query_map([], |row| row.get(0))?.collect::<Result<_, _>>()?)
     }
 
     /// Sets the due date, and the repeat too if `words` are one.

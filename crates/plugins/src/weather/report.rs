@@ -157,6 +157,7 @@ impl Day {
 }
 
 pub(super) fn for_brief(cx: &Context) -> Result<Section> {
+    cx.config().require("weather")?;
     let report = report(cx, &Plan { place: source::usual_place(cx).unwrap_or_default(), days: None })?;
     let days = report
         .days

@@ -80,5 +80,7 @@ fn text_of(cx: &Context, url: &Url, response: &Response) -> Option<String> {
     let article = Readability::new(html, Some(url.as_str()), Some(config)).ok()?.parse().ok()?;
     // The Markdown escapes every full stop, which only costs tokens.
     let body = article.text_content.replace("\\\\", "\0").replace('\\', "").replace('\0', "\\");
-    (!body.trim().is_empty()).then(|| format!("# {}\n{body}", article.title))
+    let cut =
+        if response.body.len() > MAX_HTML_BYTES { "\n[The page is too long, and its end was not read.]" } else { "" };
+    (!body.trim().is_empty()).then(|| format!("# {}\n{body}{cut}", article.title))
 }

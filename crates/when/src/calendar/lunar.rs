@@ -19,7 +19,7 @@ pub struct Month {
     pub number: i32,
     pub leap: bool,
     pub first: Date,
-    len: i32,
+    pub len: i32,
 }
 
 impl Month {

@@ -3,6 +3,7 @@
 mod days;
 mod describe;
 mod hour;
+mod rrule;
 
 use jiff::civil::{Date, DateTime, Time};
 use jiff::{SignedDuration, Timestamp, ZonedDateTime};

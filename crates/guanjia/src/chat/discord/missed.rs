@@ -3,15 +3,17 @@
 use std::path::PathBuf;
 
 use guanjia_core::chats::{Contact, Incoming, Role, Setback};
-use guanjia_core::{Cancel, home};
+use guanjia_core::{Cancel, home, msg};
 use serde_json::Value;
 
 use super::{Discord, NAME};
-use crate::chat::Failure;
 use crate::chat::api::{items, json, words};
+use crate::chat::{Failure, locked};
 
 /// As long as Telegram keeps a message. An older request is unlikely to be wanted still.
 const MAX_AGE_SECONDS: i64 = 86_400;
+/// The most messages that Discord gives at a time.
+const PAGE: usize = 100;
 
 impl Discord {
     /// Holds the id of the last private message. It is not in the database, or a restore would have messages run again.
@@ -35,7 +37,7 @@ impl Discord {
         let contacts = Contact::all(self.api.link.store().db())?;
         let owner = contacts.iter().find(|one| one.role == Role::Owner && one.address.channel == NAME);
         let Some((owner, heard)) = owner.zip(self.last_heard()) else { return Ok(Vec::new()) };
-        let latest = match self.call(&format!("/channels/{}/messages?limit=100", owner.address.chat), None, cancel) {
+        let latest = match self.call(&format!("/channels/{}/messages?limit={PAGE}", owner.address.chat), None, cancel) {
             Ok(response) => json(&response),
             Err(failure) if failure.setback == Setback::Passing => return Err(failure),
             // A chat that is gone must not keep the others from being heard.
@@ -44,8 +46,17 @@ impl Discord {
         let oldest = self.api.link.clock.now().timestamp().as_second() - MAX_AGE_SECONDS;
         // Ids grow with time.
         let id = |message: &Value| words(&message["id"]).parse::<u64>().unwrap_or(0);
-        let is_missed = |message: &&Value| id(message) > heard && super::sent_at(message) >= Some(oldest);
-        let mut missed: Vec<Value> = items(&latest).filter(is_missed).cloned().collect();
+        let unheard: Vec<Value> = items(&latest).filter(|message| id(message) > heard).cloned().collect();
+        let is_page_full = unheard.len() >= PAGE;
+        let (mut missed, stale): (Vec<Value>, Vec<Value>) =
+            unheard.into_iter().partition(|message| super::sent_at(message) >= Some(oldest));
+        let stale = stale.iter().filter(|message| message["author"]["bot"] != true).map(id).max();
+        if is_page_full || stale.is_some() {
+            *locked(&self.warning) = Some(msg!("discord-left-unread", count = PAGE));
+        }
+        if let Some(last) = stale {
+            home::replace_file(&self.heard_file(), last.to_string())?;
+        }
         missed.sort_by_key(id);
         Ok(missed)
     }

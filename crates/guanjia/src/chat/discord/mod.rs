@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use futures_util::StreamExt;
 use guanjia_core::chats::{Address, Button, Content, Incoming, Posted, Setback};
-use guanjia_core::{Cancel, Config, Error, ErrorKind, Fetch, Response, msg};
+use guanjia_core::{Cancel, Config, Error, ErrorKind, Fetch, Msg, Response, msg};
 use serde_json::{Value, json};
 use tokio::sync::oneshot;
 use twilight_gateway::error::ReceiveMessageErrorType;
@@ -30,6 +30,7 @@ pub(super) struct Discord {
     api: Api,
     /// When the rate limit that the last message used up ends.
     free_at: Mutex<Option<Instant>>,
+    warning: Mutex<Option<Msg>>,
 }
 
 /// Discord resets the token of a bot that identifies 1,000 times in a day. Each wait is a second longer than the one
@@ -50,7 +51,7 @@ impl Queue for Identifies {
 
 impl Discord {
     pub(super) fn new(config: &Config, link: &Arc<Link>) -> Option<Self> {
-        Some(Self { api: Api::new(NAME, config, link)?, free_at: Mutex::default() })
+        Some(Self { api: Api::new(NAME, config, link)?, free_at: Mutex::default(), warning: Mutex::default() })
     }
 
     fn call(&self, path: &str, body: Option<Body>, cancel: &Cancel) -> Result<Response, Failure> {
@@ -132,6 +133,10 @@ impl Channel for Discord {
 
     fn fits(&self, text: &[Run]) -> bool {
         units(&markup(text)) <= MAX_UNITS
+    }
+
+    fn take_warning(&self) -> Option<Msg> {
+        locked(&self.warning).take()
     }
 
     fn max_file_bytes(&self) -> u64 {

@@ -2,8 +2,9 @@
 
 use std::time::Duration;
 
+use guanjia_core::store::backups;
 use guanjia_core::{
-    Assistant, Call, Cancel, Check, Config, Error, ErrorKind, Input, Msg, Result, View, home, msg, store,
+    Assistant, Call, Cancel, Check, Config, Error, ErrorKind, Input, Msg, Result, View, home, msg, spending,
 };
 use guanjia_models::{Message, Model, Request};
 use serde_json::json;
@@ -63,20 +64,20 @@ fn examine(around: &Surroundings, out: &mut Output, cancel: &Cancel) -> Result<V
         check(settings.map(|()| msg!("doctor-config", path = home.config_file().as_path()))),
         Check::Good(msg!("doctor-clock", at = &now, zone = now.strftime("%:Q").to_string())),
     ];
-    let stored = Assistant::open(parts.clone()).and_then(|assistant| {
-        assistant.store().check().map_err(|error| assistant.store().contain(error))?;
-        Ok(assistant)
+    let faults = around.config_faults();
+    if !faults.is_empty() {
+        checks.splice(..1, faults.into_iter().map(|fault| Check::Bad(fault.message)));
+    }
+    let stored =
+        if around.config.is_ok() { super::restore::open_checked(around, out) } else { Assistant::open(parts.clone()) };
+    checks.push(match stored.as_ref().map(|assistant| assistant.store().unwritable_cause()) {
+        Ok(None) => Check::Good(msg!("doctor-database", path = home.database().as_path())),
+        Ok(Some(error)) | Err(error) => Check::Bad(error.message.clone()),
     });
-    checks.push(check(
-        stored.as_ref().map(|_| msg!("doctor-database", path = home.database().as_path())).map_err(Clone::clone),
-    ));
-    checks.extend(store::latest_backup(&home).map(|path| Check::Good(msg!("doctor-backup", path = path.as_path()))));
-    let damage = store::unresolved_damage(&home).filter(|_| stored.is_ok());
-    checks.extend(
-        damage.map(|error| {
-            Check::Advice(msg!("doctor-damage", what = around.catalog.explain(&error.message, around.lang)))
-        }),
-    );
+    checks.extend(backups::newest_good(&home).map(|path| Check::Good(msg!("doctor-backup", path = path.as_path()))));
+    for file in backups::damaged_files(&home) {
+        checks.push(Check::Advice(msg!("doctor-damage", path = file.as_path())));
+    }
     let paths = [home.data.clone(), home.database(), home.secrets_file()];
     let exposed = paths.iter().filter(|path| path.exists() && !home::is_private(path));
     checks.extend(exposed.map(|path| Check::Bad(msg!("doctor-not-private", path = path.as_path()))));
@@ -94,6 +95,7 @@ fn examine(around: &Surroundings, out: &mut Output, cancel: &Cancel) -> Result<V
     let main = assistant.model().transpose();
     checks.extend(main.is_none().then(|| Check::Advice(msg!("doctor-no-model"))));
     for model in main.into_iter().chain(classifier) {
+        checks.extend(model.as_ref().ok().and_then(|model| spending::check(&assistant, model.as_ref())));
         checks
             .push(check(model.and_then(|model| {
                 try_model(model.as_ref(), cancel).map(|()| msg!("model-works", name = model.name()))

@@ -1,27 +1,27 @@
-//! `guanjia import` and `guanjia export`. A whole export replaces the database, which no tool can do.
+//! `guanjia import` and `guanjia export`.
 
 use std::path::PathBuf;
 
-use guanjia_core::{Call, Input, View, moving, msg};
+use guanjia_core::{Call, Input, home, moving};
 use serde_json::json;
 
 use super::{Exit, Own, path, switch, talk};
 
 pub(super) const IMPORT: Own = Own {
     name: "import",
-    arguments: |command| command.arg(path("path").required(true)).arg(switch("yes")),
+    arguments: |command| command.arg(path("path").required(true)).args(["yes", "data-only", "subscribe"].map(switch)),
     run: |around, out, given| {
         let Some(source) = given.get_one::<PathBuf>("path") else { return Ok(Exit::Usage) };
-        if !moving::is_archive(source) {
-            let arguments = json!({"path": source.to_string_lossy(), "yes": given.get_flag("yes")});
-            return talk::once(around, out, Input::Call(Call::new("import_data", arguments)));
-        }
-        let kept = moving::import_archive(&around.home.clone()?, &around.registry, &around.clock()?, source)?;
-        let view = View::of(around.say(msg!("imported-whole", path = source.as_path())))
-            .notes(kept.iter().map(|file| around.say(msg!("file-exists", path = file.as_path()))));
-        let kept: Vec<_> = kept.iter().map(|file| file.to_string_lossy()).collect();
-        out.result(&json!({"restored": source.to_string_lossy(), "kept": kept}), &view);
-        Ok(Exit::Done)
+        let path = source.to_string_lossy();
+        let yes = given.get_flag("yes");
+        let call = if given.get_flag("subscribe") {
+            Call::new("add_calendar", json!({"source": path}))
+        } else if moving::is_export(&home::expand_tilde(&path, around.variable("HOME"))) {
+            Call::new("import_export", json!({"path": path, "yes": yes, "data_only": given.get_flag("data-only")}))
+        } else {
+            Call::new("import_data", json!({"path": path, "yes": yes}))
+        };
+        talk::once(around, out, Input::Call(call))
     },
 };
 

@@ -2,16 +2,20 @@
 
 use std::path::PathBuf;
 
-use guanjia_core::{View, msg, store};
+use guanjia_core::{Assistant, ErrorKind, Result, View, msg, recovery};
 use serde_json::json;
 
-use super::{Exit, Own, path};
+use super::{Exit, Output, Own, Surroundings, path};
+
+/// `--json` lists them all.
+const MOST_LISTED: usize = 100;
 
 pub(super) const BACKUP: Own = Own {
     name: "backup",
     arguments: |command| command,
     run: |around, out, _| {
-        let file = store::back_up(&around.home.clone()?, &around.registry, &around.clock()?)?;
+        let assistant = open_checked(around, out)?;
+        let file = assistant.store().back_up(&assistant.home, "manual")?;
         out.result(
             &json!({"file": file.to_string_lossy()}),
             &View::of(around.say(msg!("backed-up", file = file.as_path()))),
@@ -25,9 +29,42 @@ pub(super) const COMMAND: Own = Own {
     arguments: |command| command.arg(path("file").required(true)),
     run: |around, out, given| {
         let Some(file) = given.get_one::<PathBuf>("file") else { return Ok(Exit::Usage) };
-        let saved = store::restore(&around.home.clone()?, &around.registry, &around.clock()?, file)?;
-        let view = View::of(around.say(msg!("restored", file = file.as_path(), saved = saved.as_path())));
-        out.result(&json!({"restored": file.to_string_lossy(), "saved": saved.to_string_lossy()}), &view);
+        let restored = recovery::restore(&open_checked(around, out)?, file, around.lang)?;
+        let mut view = View::of(around.say(msg!("restored", file = file.as_path(), saved = restored.saved.as_path())));
+        for (heading, records) in [
+            (msg!("restore-dropped"), &restored.dropped),
+            (msg!("restore-changed"), &restored.changed),
+            (msg!("restore-returned"), &restored.returned),
+            (msg!("restore-still-revoked"), &restored.still_revoked),
+        ] {
+            if !records.is_empty() {
+                let more = records.len().saturating_sub(MOST_LISTED);
+                view = view
+                    .heading(around.say(heading))
+                    .list(records.iter().take(MOST_LISTED).cloned())
+                    .notes((more > 0).then(|| around.say(msg!("and-more", count = more))));
+            }
+        }
+        if restored.dropped_messages > 0 {
+            view = view.text(around.say(msg!("restore-dropped-messages", count = restored.dropped_messages)));
+        }
+        let mut value = serde_json::to_value(&restored)?;
+        value["restored"] = file.to_string_lossy().into();
+        out.result(&value, &view);
         Ok(Exit::Done)
     },
 };
+
+/// Opens the database and reads all of it, so that any damage is mended before it is copied.
+pub(super) fn open_checked(around: &Surroundings, out: &mut Output) -> Result<Assistant> {
+    let assistant = around.open()?;
+    match assistant.check_store().map_err(|error| assistant.recover_from(error)) {
+        Ok(()) => Ok(assistant),
+        Err(report) if report.kind == ErrorKind::Damaged => {
+            out.warn(&report);
+            drop(assistant);
+            around.open_after_recovery()
+        }
+        Err(error) => Err(error),
+    }
+}

@@ -68,10 +68,24 @@ pub(super) fn install(around: &Surroundings) -> Result<Vec<Msg>> {
 }
 
 fn status(around: &Surroundings, out: &mut Output, home: &Home) -> Result<Exit> {
-    let (pid, parts, unit) = (lock::holder(home), home.service_report().unwrap_or_default().parts, Unit::of(around)?);
+    let is_running = home.service_is_running();
+    let pid = lock::holder(home);
+    let mut parts = home.service_report().unwrap_or_default().parts;
+    // A service on a full disk cannot write its report.
+    let own_trouble =
+        around.peek().ok().and_then(|assistant| Some(assistant.store().unwritable_cause()?.message.clone()));
+    let services_trouble = (is_running && home.service_trouble_marker().exists()).then(|| msg!("store-cannot-write"));
+    if let Some(why) = own_trouble.or(services_trouble) {
+        parts.insert("store".to_owned(), Some(around.catalog.explain(&msg!("store-unsaved", why = why), around.lang)));
+    }
+    let unit = Unit::of(around)?;
     let (installed, log) = (unit.file.exists().then_some(unit.file), home.service_log());
     let mut said = vec![
-        pid.map_or_else(|| msg!("service-not-running"), |pid| msg!("service-running", pid = i64::from(pid))),
+        match pid {
+            Some(pid) => msg!("service-running", pid = i64::from(pid)),
+            None if is_running => msg!("service-pid-unknown"),
+            None => msg!("service-not-running"),
+        },
         installed.as_deref().map_or_else(|| msg!("service-not-installed"), |file| msg!("service-unit", file = file)),
     ];
     said.extend(parts.iter().map(|(part, problem)| match problem {
@@ -82,9 +96,9 @@ fn status(around: &Surroundings, out: &mut Output, home: &Home) -> Result<Exit> 
         said.extend(Line::new(config, &around.link()?).map(|line| line.usage()).transpose()?);
     }
     said.push(msg!("service-log", file = log.as_path()));
-    let value = json!({"running": pid.is_some(), "pid": pid, "unit": installed.map(|file| file.display().to_string()), "parts": parts, "log": log.display().to_string()});
+    let value = json!({"running": is_running, "pid": pid, "unit": installed.map(|file| file.display().to_string()), "parts": parts, "log": log.display().to_string()});
     out.result(&value, &lines(around, around.lang, said));
-    Ok(if pid.is_some() { Exit::Done } else { Exit::Failed })
+    Ok(if is_running { Exit::Done } else { Exit::Failed })
 }
 
 /// For `doctor`: tries each channel's token, and repeats what the service finds wrong.

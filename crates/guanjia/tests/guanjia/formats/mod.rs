@@ -3,7 +3,7 @@
 use crate::moving::files;
 use crate::platforms::{App, Platform, TOKEN};
 use crate::server::{Server, text};
-use crate::support::Machine;
+use crate::support::{Machine, contents, repository};
 
 #[test]
 fn a_home_of_the_first_format_opens_whole_and_can_still_be_undone() {
@@ -63,12 +63,14 @@ fn a_home_of_the_third_format_opens_whole() {
     assert_eq!(machine.column("skill list", "approved"), "true");
     assert_eq!(machine.json("log --count 100").as_array().unwrap().len(), 27);
 
-    let [first, second] = ["first", "second"].map(|name| machine.folder.path().join(name));
-    let new = Machine::new();
-    machine.ok(&format!("--json export {}", first.display()));
-    new.ok(&format!("import {}", first.display()));
-    new.ok(&format!("--json export {}", second.display()));
-    assert_eq!(files(&first), files(&second));
+    let mut new = Machine::new();
+    new.at("12-24T09:31");
+    machine.ok("export ~/out");
+    new.ok(&format!("import {} --yes", machine.file("../out").display()));
+    assert_eq!(files(&new.file("skills")), files(&machine.file("skills")));
+    for line in ["todo list --all", "memory list", "job list", "grants list", "channel list", "background list"] {
+        assert_eq!(new.json(line), machine.json(line), "{line}");
+    }
 }
 
 #[test]
@@ -98,4 +100,52 @@ fn its_question_can_be_answered_its_reply_is_sent_and_its_changes_can_be_undone(
     assert_eq!(kept, Vec::<i64>::new());
     assert_eq!(std::fs::read_to_string(machine.file("workspace/own.txt")).unwrap(), "PRIVATE");
     assert_eq!(machine.column("todo list --all", "id"), "");
+}
+
+/// A machine with one folder of what the release 75f9f32 wrote, copied to `target`.
+fn from_release(folder: &str, target: &str) -> Machine {
+    let mut machine = Machine::new();
+    for (path, bytes) in contents(&repository("crates/guanjia/tests/guanjia/formats/75f9f32").join(folder)) {
+        machine.write(&format!("{target}/{}", path.display()), bytes);
+    }
+    machine.at("12-23T12:05");
+    machine
+}
+
+fn assert_has_all_that_the_release_stored(machine: &Machine) {
+    for (line, field, expected) in [
+        ("todo list --all", "title", "繳房租 醬油 買貓砂 寫報告"),
+        ("reminder list", "title", "吃藥 打電話"),
+        ("memory list", "text", "我住在台南 我對花生過敏"),
+        ("grants list", "prefix", "wc"),
+        ("calendar list", "name", "公司 學校"),
+        ("job list", "id", "1"),
+        ("channel list", "role", "owner"),
+        ("background list", "state", "done"),
+        ("skill list", "approved", "true"),
+    ] {
+        assert_eq!(machine.column(line, field), expected, "{line}");
+    }
+    assert_eq!(machine.count("SELECT count(*) FROM events"), 2);
+    machine.says("search 海景", "海景");
+    assert!(!machine.ok("log --count 100").contains("4821"), "what it had forgotten");
+
+    assert!(machine.read("workspace/notes/trip.txt").contains("第二版"));
+    machine.says("undo 26", "trip.txt");
+    assert!(machine.read("workspace/notes/trip.txt").contains("第一版"));
+}
+
+#[test]
+fn the_home_of_release_75f9f32_opens_whole_and_what_it_forgot_is_erased() {
+    let mut machine = from_release("home", ".");
+    assert_has_all_that_the_release_stored(&machine);
+    machine.at("12-25T12:00").ok("1+1");
+    assert_eq!(["密碼是4821", "TOKENGONE", "TOKENKEPT"].map(|words| machine.files_holding(words).len()), [0, 0, 1]);
+}
+
+#[test]
+fn the_export_of_release_75f9f32_imports_whole() {
+    let machine = from_release("export", "../export");
+    machine.ok("import ~/export --yes");
+    assert_has_all_that_the_release_stored(&machine);
 }

@@ -20,9 +20,11 @@ pub const NOTION_ID: &str = "55555555555555555555555555555555";
 
 /// Tables that the program keeps for itself. Any other, and so any new one, is the owner's data.
 const BOOKKEEPING: &str = "actions entries sequences conversations turns messages summaries model_calls questions focus \
-    cache outbox echoes letters buttons inbox chats tallies documents unindexed file_versions job_runs \
+    cache outbox echoes letters buttons inbox chats tallies documents unindexed erasures hidden_texts job_runs \
     reminder_deliveries todo_notices event_alerts calendar_copies calendar_series";
-const OWN_FILES: [&str; 10] = [
+const OWN_FILES: [&str; 12] = [
+    "history",
+    "scratch",
     "guanjia.db",
     "backups",
     "logs",
@@ -73,7 +75,7 @@ impl World {
         let (own, allowed) = (&services.url, outside.url.trim_start_matches("http://"));
         machine.write("config.toml", format!(
             "classifier.enabled = false\nagent.max_steps = 500\nagent.max_tokens = 100000000\njobs.max_tokens = 100000000\n\
-             model.context_tokens = 10000000\ncompaction.tokens = 10000000\ncompaction.messages = 10000\n\
+             model.daily_tokens = 1000000000\nmodel.context_tokens = 10000000\ncompaction.tokens = 10000000\ncompaction.messages = 10000\n\
              web.allow = '{allowed}'\nsearch.searxng_url = '{own}'\nnotion.api_url = '{own}'\nnotion.tasks = '{NOTION_ID}'\n\
              weather.forecast_url = '{own}'\nweather.geocoding_url = '{own}'\n"
         ));

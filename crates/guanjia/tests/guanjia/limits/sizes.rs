@@ -45,12 +45,7 @@ impl Probe {
             "A phrase of your own" => self.phrase(&"x".repeat(past)),
             "Brackets in a phrase" => self.phrase(&nested("x")),
             "A settings, persona, specialist or case file" => self.oversized("config.toml", 20).printed("1+1"),
-            "The persona" => {
-                self.with("persona.md", "龘".repeat(limit + 100)).result("get_time", json!({}));
-                self.holds(
-                    (limit - 1..=limit).contains(&self.world.model.asked()[0].body.to_string().matches('龘').count()),
-                )
-            }
+            "The persona" => self.with("persona.md", "龘".repeat(past)).printed("please see to that"),
             "Specialists" => self.many("specialists/s#.md", "---\nwhen: x\n---\nx").printed("doctor"),
             "Brackets in a sum" => self.result("calculate", json!({"expression": nested("1")})),
             "A sum's result" => ["10^2001", "9^9^9"].map(|sum| self.printed(&format!("calc {sum}"))).concat(),

@@ -41,7 +41,9 @@ fn every_text_of_every_tool_has_a_limit() {
             let mut arguments = sound.clone();
             arguments[name] = huge.as_str().into();
             world.model.will([calls(&[(tool, arguments)])]);
-            let result = world.machine.run("--json please see to that").events("tool_result").remove(0);
+            let ran = world.machine.run("--json please see to that");
+            let result =
+                ran.events("tool_result").into_iter().next().unwrap_or_else(|| panic!("{tool} {name}: {ran:?}"));
             taken.extend(
                 (result["is_error"] == false || result.to_string().len() > 2000).then(|| format!("{tool} {name}")),
             );

@@ -1,5 +1,6 @@
 //! The copy of each calendar: making it, keeping it fresh without anyone waiting, and reading from it.
 
+use std::collections::HashMap;
 use std::io::Read;
 use std::os::unix::fs::MetadataExt;
 use std::path::Path;
@@ -13,9 +14,11 @@ use rusqlite::{Connection, OptionalExtension};
 
 use super::dav::Account;
 use super::{Calendar, Source, web};
-use crate::calendar::ical::{self, Contents, Series};
+use guanjia_core::icalendar::{self, Contents, Series};
 
 const MAX_FILE_BYTES: u64 = 32 << 20;
+/// Raising this has every file read again, for when the reader has learnt something.
+const READER_VERSION: u32 = 2;
 const MAX_PROBLEMS: usize = 20;
 const MAX_OCCURRENCES: usize = 100_000;
 
@@ -42,11 +45,11 @@ pub(in crate::calendar) fn state(cx: &Context, calendar: i64) -> Result<State> {
 }
 
 fn version_of(path: &Path) -> Option<String> {
-    path.metadata().ok().map(|file| format!("{} {} {}", file.len(), file.mtime(), file.mtime_nsec()))
+    path.metadata().ok().map(|file| format!("{READER_VERSION} {} {} {}", file.len(), file.mtime(), file.mtime_nsec()))
 }
 
 fn parsed(cx: &Context, bytes: &[u8], place: String) -> Result<Contents> {
-    let contents = ical::read(bytes, cx.now().time_zone());
+    let contents = icalendar::read(bytes, cx.now().time_zone());
     contents.ok_or_else(|| Error::invalid(msg!("calendar-unreadable", place = place)))
 }
 
@@ -156,6 +159,8 @@ pub(in crate::calendar) fn agenda(cx: &Context, stretch: Stretch) -> Result<Agen
     let mut agenda = Agenda::default();
     // A database that cannot be written just now can still be read.
     let _ = keep_fresh(cx);
+    // An invitation is in the calendar of each guest, under one UID. It is listed from the first that has it.
+    let mut listed_from = HashMap::<(String, String, Stretch), i64>::new();
     for calendar in Calendar::all(cx)? {
         let known = state(cx, calendar.id)?;
         let must_fetch = match &calendar.source {
@@ -183,7 +188,12 @@ pub(in crate::calendar) fn agenda(cx: &Context, stretch: Stretch) -> Result<Agen
                 .around(stretch, cx.now().time_zone())
                 .into_iter()
                 .map(|time| Appointment { time, ..like.clone() });
-            agenda.events.extend(occurrences.filter(|event| event.touches(stretch)));
+            for event in occurrences.filter(|event| event.touches(stretch)) {
+                let key = series.uid.clone().map(|uid| (uid, event.title.clone(), event.time));
+                if key.is_none_or(|key| *listed_from.entry(key).or_insert(calendar.id) == calendar.id) {
+                    agenda.events.push(event);
+                }
+            }
             if agenda.events.len() > MAX_OCCURRENCES {
                 return Err(Error::new(ErrorKind::Limit, msg!("agenda-too-many", limit = MAX_OCCURRENCES)));
             }

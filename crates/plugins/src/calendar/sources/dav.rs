@@ -6,7 +6,7 @@ use roxmltree::{Document, Node};
 use url::Url;
 
 use super::{Source, web};
-use crate::calendar::ical::write::stamp;
+use crate::calendar::ics::stamp;
 
 const DAV: &str = "DAV:";
 const CALDAV: &str = "urn:ietf:params:xml:ns:caldav";

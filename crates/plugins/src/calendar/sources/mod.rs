@@ -7,11 +7,15 @@ pub(super) mod web;
 
 use std::path::PathBuf;
 
+use guanjia_core::erasure::UNDO_HOURS;
 use guanjia_core::lookup::Named;
 use guanjia_core::store::Json;
-use guanjia_core::{Context, Record, Result};
+use guanjia_core::{Authority, Context, Error, ErrorKind, Record, Result, msg};
 use rusqlite::{Connection, OptionalExtension};
 use serde::{Deserialize, Serialize};
+
+/// How the names of calendars' private files start.
+pub(super) const SECRET_PREFIX: &str = "calendar-";
 
 /// A subscription. A stored format.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -32,6 +36,10 @@ pub(super) enum Source {
 
 impl Record for Calendar {
     const KIND: &'static str = "calendar";
+    const TABLE: &'static str = "calendars";
+    const AUTHORITY: Authority = Authority::Automation;
+    const PROGRESS: &'static [(&'static str, &'static str)] =
+        &[("calendar_copies", "calendar"), ("calendar_series", "calendar")];
 
     fn id(&self) -> i64 {
         self.id
@@ -53,6 +61,10 @@ impl Record for Calendar {
         db.execute("DELETE FROM calendar_copies WHERE calendar = ?", [id])?;
         Ok(db.execute("DELETE FROM calendars WHERE id = ?", [id]).map(drop)?)
     }
+
+    fn description(&self) -> String {
+        format!("{} ({})", self.name, self.source.place())
+    }
 }
 
 impl Named for Calendar {
@@ -66,7 +78,7 @@ impl Named for Calendar {
     }
 
     fn source(&self, cx: &Context) -> Option<String> {
-        Some(cx.say(guanjia_core::msg!("calendar-as-source", name = &self.name)))
+        Some(cx.say(msg!("calendar-as-source", name = &self.name)))
     }
 }
 
@@ -77,7 +89,24 @@ impl Calendar {
     }
 }
 
+/// Fails if the journal's `calendar` is about to come back, and its address or password has been erased.
+pub(super) fn check_secret_is_kept(cx: &Context, calendar: &serde_json::Value) -> Result<()> {
+    match Calendar::deserialize(calendar) {
+        Ok(calendar) if calendar.source.secret().is_some_and(|name| cx.secret(name).is_err()) => {
+            Err(Error::new(ErrorKind::NotFound, msg!("calendar-secret-erased", hours = UNDO_HOURS)))
+        }
+        _ => Ok(()),
+    }
+}
+
 impl Source {
+    /// The name of its private file, if it has one.
+    pub(super) fn secret(&self) -> Option<&str> {
+        match self {
+            Self::File(_) => None,
+            Self::Feed { secret, .. } | Self::Dav { secret, .. } => Some(secret),
+        }
+    }
     /// Where it is, without anything secret.
     pub(super) fn place(&self) -> String {
         match self {

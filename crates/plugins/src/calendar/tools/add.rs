@@ -9,7 +9,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::calendar::event::{Event, MAX_ALERT_MINUTES, Timing};
-use crate::calendar::ical::write;
+use crate::calendar::ics;
 use crate::calendar::sources::put::Put;
 use crate::calendar::sources::{Calendar, Source};
 
@@ -222,7 +222,7 @@ impl Tool for Add {
             Target::Google => shown.not_added_until_owner_opens = Some(google_link(run, &event)),
             Target::Dav(calendar) => {
                 let uid = format!("guanjia-{:032x}", fastrand::u128(..));
-                Put { calendar, text: write::calendar(run, [(uid.clone(), &event)]), uid, is_removal: false }
+                Put { calendar, text: ics::calendar(run, [(uid.clone(), &event)]), uid, is_removal: false }
                     .intend(run)?;
             }
         }
@@ -235,7 +235,7 @@ impl Tool for Add {
 }
 
 fn google_link(cx: &Context, event: &Event) -> String {
-    let dates = write::stamps(cx, event.first(cx), event.is_all_day()).join("/");
+    let dates = ics::stamps(cx, event.first(cx), event.is_all_day()).join("/");
     let mut query = url::form_urlencoded::Serializer::new(String::new());
     query.extend_pairs([("action", "TEMPLATE"), ("text", &event.title), ("dates", &dates)]);
     format!(

@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::calendar::event::Event;
-use crate::calendar::ical::write;
+use crate::calendar::ics;
 
 pub(in crate::calendar) struct Export;
 
@@ -29,7 +29,11 @@ impl Tool for Export {
     type Plan = String;
     type Output = Exported;
 
-    fn prepare(&self, _: &Context, args: Args) -> Result<Prepared<String>> {
+    fn prepare(&self, cx: &Context, args: Args) -> Result<Prepared<String>> {
+        // It is logged where it can be, but a full disk must not keep the owner from their data.
+        if cx.is_read_only() {
+            return Ok(Prepared::read(args.file));
+        }
         Ok(Prepared::showing(Effect::Undoable, args.file, View::default()))
     }
 
@@ -38,7 +42,7 @@ impl Tool for Export {
         // The same in each export, so that importing twice updates rather than doubles.
         let uid =
             |event: &Event| format!("event-{}-{}@guanjia", event.id, event.name().bytes().map(u64::from).sum::<u64>());
-        home::create_file(&file, &write::calendar(run, events.iter().map(|event| (uid(event), event))))?;
+        home::create_file(&file, &ics::calendar(run, events.iter().map(|event| (uid(event), event))))?;
         Ok(Exported { file, events: events.len() })
     }
 

@@ -1,5 +1,6 @@
 //! Adding, listing, refreshing and removing calendars. Only the owner can, as an address may be a secret.
 
+use guanjia_core::erasure::UNDO_HOURS;
 use guanjia_core::lookup::{self, Named};
 use guanjia_core::{Context, Effect, Error, ErrorKind, Offer, Prepared, Result, Run, Tool, View, msg, rfc3339, text};
 use guanjia_when::text::fold;
@@ -8,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::calendar::sources::copy::{self, Fetched};
 use crate::calendar::sources::dav::Account;
-use crate::calendar::sources::{Calendar, Source, web};
+use crate::calendar::sources::{Calendar, SECRET_PREFIX, Source, web};
 
 const MAX_SOURCE_CHARS: usize = 4096;
 const MAX_NAME_CHARS: usize = 60;
@@ -116,7 +117,7 @@ impl Tool for Add {
     }
 
     fn run(&self, run: &mut Run, args: AddArgs) -> Result<Vec<Listed>> {
-        let file = format!("calendar-{:016x}", fastrand::u64(..));
+        let file = format!("{SECRET_PREFIX}{:016x}", fastrand::u64(..));
         let (mut found, secret) = find(run, &args, &file)?;
         let known = Calendar::all(run)?;
         let is_same = |source: &Source, other: &Source| match other {
@@ -131,6 +132,13 @@ impl Tool for Add {
             }
             [(_, _, only)] if only.contents.series.is_empty() && !only.contents.problems.is_empty() => {
                 return Err(Error::invalid(msg!("calendar-all-bad", problems = only.problems(run))));
+            }
+            [(_, Source::File(path), only)] if !only.contents.todos.is_empty() => {
+                let todos = msg!("calendar-has-todos", count = only.contents.todos.len(), path = path.as_path());
+                if only.contents.series.is_empty() {
+                    return Err(Error::invalid(todos));
+                }
+                run.remark(todos);
             }
             _ => secret.map_or(Ok(()), |secret| run.keep_secret(&file, &secret))?,
         }
@@ -231,6 +239,7 @@ impl Tool for Remove {
     }
 
     fn view(&self, cx: &Context, was: &Listed) -> View {
-        View::of(cx.say(msg!("calendar-removed", id = was.id, name = &was.name)))
+        let erased = (was.kind != "file").then(|| cx.say(msg!("calendar-secret-goes", hours = UNDO_HOURS)));
+        View::of(cx.say(msg!("calendar-removed", id = was.id, name = &was.name))).notes(erased)
     }
 }

@@ -1,116 +1,109 @@
-//! Values as people and spreadsheets write them.
+//! Priorities, states and repeats as people and programs write them.
 
-use guanjia_core::{Context, Error, Result, msg, text};
+use guanjia_core::{Error, Result, msg, text};
 use guanjia_when::text::fold;
-use jiff::Timestamp;
-use jiff::civil::{Date, Time};
+use guanjia_when::{Reader, Repeat};
+use jiff::civil::DateTime;
 
+use super::columns::Program;
 use crate::todos::todo::Priority;
 
-const MINGUO_YEAR_ZERO: i16 = 1911;
-const MONTHS: [&str; 12] = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"];
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum State {
+    Open,
+    Done,
+    /// Deleted or given up, which is neither.
+    Dropped,
+}
 
-fn unreadable(id: &'static str, cell: &str) -> Error {
+pub(super) fn unreadable(id: &'static str, cell: &str) -> Error {
     Error::invalid(msg!(id, text = text::shorten(cell, 60)))
 }
 
+/// Notion puts an emoji before or after its choices, and people a full stop.
 fn is_one_of(cell: &str, words: &str) -> bool {
-    words.split(',').any(|word| fold(word) == fold(cell))
+    let cell = fold(cell).replace('\u{fe0f}', "");
+    let letters = |text: &str| text.chars().filter(|c| c.is_alphanumeric()).collect::<String>();
+    let cell_letters = letters(&cell);
+    words.split(',').any(|word| {
+        word == cell || (!cell_letters.is_empty() && !cell.starts_with('-') && letters(word) == cell_letters)
+    })
 }
 
-pub(super) fn priority(cell: &str) -> Result<Priority> {
-    let all = [
-        (Priority::High, "高,急,緊急,high,h,urgent"),
-        (Priority::Medium, "中,一般,普通,medium,m,normal"),
-        (Priority::Low, "低,low,l"),
-    ];
-    let found = all.into_iter().find(|(_, words)| is_one_of(cell, words));
-    found.map(|(priority, _)| priority).ok_or_else(|| unreadable("import-bad-priority", cell))
-}
-
-pub(super) fn is_done(cell: &str) -> Result<bool> {
-    let is_done = is_one_of(cell, "true,1,yes,y,v,✓,✔,done,completed,complete,finished,closed,是,完成,已完成");
-    let is_open = is_one_of(
-        cell,
-        "false,0,no,n,open,todo,to do,to-do,pending,in progress,not started,doing,waiting,incomplete,未開始,尚未開始,否,未完成,待辦,進行中",
-    );
-    (is_done || is_open).then_some(is_done).ok_or_else(|| unreadable("import-bad-done", cell))
-}
-
-fn numbers_in(words: &str) -> Vec<&str> {
-    words.split(|c: char| !c.is_ascii_digit()).filter(|digits| !digits.is_empty()).collect()
-}
-
-fn is_above_12(digits: &str) -> bool {
-    digits.parse::<i8>().is_ok_and(|number| number > 12)
-}
-
-/// Whether a file's dates put the day before the month, if some show that and none show otherwise.
-pub(super) fn is_day_first<'a>(cells: impl Iterator<Item = &'a str>) -> Option<bool> {
-    let shown = |cell: &str| match numbers_in(cell)[..] {
-        _ if MONTHS.iter().any(|name| fold(cell).contains(name)) => None,
-        [one, two, year, ..] if year.len() == 4 && is_above_12(one) != is_above_12(two) => Some(is_above_12(one)),
-        _ => None,
+/// A bare number is refused, since some programs count up and others down, unless the `program` is known.
+pub(super) fn priority(cell: &str, program: Program) -> Result<Priority> {
+    let [high, medium, low] = match program {
+        Program::Todoist => ["1,p1", "2,4,p2,p4", "3,p3"],
+        Program::TickTick => ["5", "0,3", "1"],
+        Program::Other => ["", "", ""],
     };
-    let mut orders = cells.filter_map(shown);
-    orders.next().filter(|first| orders.all(|order| order == *first))
-}
-
-/// A date with its year, and perhaps a time. One whose day and month could be either way round is refused.
-pub(super) fn moment(cx: &Context, cell: &str, is_day_first: Option<bool>) -> Result<(Date, Option<Time>)> {
-    if let Ok(instant) = cell.parse::<Timestamp>() {
-        let local = cx.at(instant.as_second());
-        return Ok((local.date(), Some(local.time())));
+    for (priority, own_words, words) in [
+        (Priority::High, high, "高,急,紧急,很急,重要,最高,高优先,high,h,urgent,important,highest,critical,!!!"),
+        (Priority::Medium, medium, "中,一般,普通,中等,正常,无,medium,med,m,normal,none,!!,-"),
+        (Priority::Low, low, "低,不急,最低,低优先,low,l,lowest,!"),
+    ] {
+        if is_one_of(cell, own_words) || is_one_of(cell, words) {
+            return Ok(priority);
+        }
     }
-    let words = fold(cell);
-    let numbers = numbers_in(&words);
-    let read = || {
-        let (day, rest) = date(&words, &numbers, is_day_first)?;
-        Some((day, if rest.is_empty() { None } else { Some(time(&words, rest)?) }))
-    };
-    read().ok_or_else(|| unreadable("import-bad-date", cell))
+    Err(unreadable("import-bad-priority", cell))
 }
 
-/// The date that `numbers` start with, and the numbers after it.
-fn date<'a>(words: &str, numbers: &'a [&'a str], is_day_first: Option<bool>) -> Option<(Date, &'a [&'a str])> {
-    let named = (1..).zip(MONTHS).find(|(_, name)| words.contains(name)).map(|(month, _)| month.to_string());
-    let is_minguo = words.contains("民国");
-    let (year, month, day, rest) = match (named.as_deref(), numbers) {
-        (Some(month), [day, year, rest @ ..]) if year.len() == 4 => (*year, month, *day, rest),
-        (Some(_), _) => return None,
-        (None, [all, rest @ ..]) if matches!(all.len(), 7 | 8) => {
-            let (year, month_day) = all.split_at(all.len() - 4);
-            let (month, day) = month_day.split_at(2);
-            (year, month, day, rest)
-        }
-        (None, [year, month, day, rest @ ..]) if year.len() > 2 || is_minguo => (*year, *month, *day, rest),
-        (None, [day, month, year, rest @ ..])
-            if year.len() == 4 && (is_above_12(day) || day == month || is_day_first == Some(true)) =>
-        {
-            (*year, *month, *day, rest)
-        }
-        (None, [month, day, year, rest @ ..])
-            if year.len() == 4 && (is_above_12(day) || is_day_first == Some(false)) =>
-        {
-            (*year, *month, *day, rest)
-        }
+pub(super) fn is_true(cell: &str) -> bool {
+    is_one_of(cell, "true,1,yes,y,on,是,真")
+}
+
+pub(super) fn state(cell: &str, program: Program) -> Result<State> {
+    const DONE: &str =
+        "v,o,✓,✔,✅,☑,○,ok,done,completed,complete,finished,closed,checked,完成,已完成,做完,做完了,已处理,已结案,已缴";
+    const OPEN: &str = "false,0,no,n,☐,□,✗,✘,❌,-,open,todo,pending,in progress,in process,not started,doing,waiting,incomplete,\
+        unchecked,needs action,deferred,waiting on someone else,recurring,active,new,next,backlog,blocked,on hold,planned,in review,\
+        否,假,未完成,待办,进行中,未开始,尚未开始,未启动,处理中,待处理,未处理,等待中,等候其他人,等待其他人,延期,已延期,延后,顺延,暂停,还没,办理中,尚未办理,未办理";
+    const DROPPED: &str = "-1,deleted,cancelled,canceled,abandoned,dropped,won't do,取消,已取消,已删除,放弃,已放弃";
+    // TickTick calls a finished task "archived" once it has left the list.
+    if is_true(cell) || is_one_of(cell, DONE) || (program == Program::TickTick && cell == "2") {
+        Ok(State::Done)
+    } else if is_one_of(cell, OPEN) {
+        Ok(State::Open)
+    } else if fold(cell) == "-1" || (cell != "1" && is_one_of(cell, DROPPED)) {
+        Ok(State::Dropped)
+    } else {
+        Err(unreadable("import-bad-done", cell))
+    }
+}
+
+/// Whether the cell of a date or a repeat says that there is none.
+pub(super) fn is_none(cell: &str) -> bool {
+    !cell.contains(char::is_alphanumeric)
+        || is_one_of(cell, "no,none,never,false,0,n/a,tbc,tbd,tba,someday,否,无,未定,待定,不限,不重复")
+}
+
+/// A repeat as an `RRULE`, in Taskwarrior's or todo.txt's shorthand, or in words. `reader` is set to the first time.
+pub(super) fn repeat(cell: &str, first: DateTime, reader: &Reader) -> Option<Repeat> {
+    if cell.to_ascii_uppercase().contains("FREQ=") {
+        return Repeat::from_rrule(cell, first);
+    }
+    let in_words = || reader.deadline(&cell.replace("every!", "every").replace(" when done", "")).ok()?.repeat;
+    rule_of_shorthand(&fold(cell)).and_then(|rule| Repeat::from_rrule(&rule, first)).or_else(in_words)
+}
+
+/// `weekly`, `2w`, `3months` or `P1M` as a rule.
+fn rule_of_shorthand(cell: &str) -> Option<String> {
+    let cell = cell.strip_prefix('p').unwrap_or(cell);
+    let unit = cell.trim_start_matches(|c: char| c.is_ascii_digit());
+    let count: u32 =
+        cell.strip_suffix(unit).filter(|digits| !digits.is_empty()).map_or(Some(1), |digits| digits.parse().ok())?;
+    let (frequency, length) = match unit.trim() {
+        "weekdays" => return Some("FREQ=WEEKLY;BYDAY=MO,TU,WE,TH,FR".to_owned()),
+        "d" | "day" | "days" | "daily" => ("DAILY", 1),
+        "w" | "wk" | "wks" | "week" | "weeks" | "weekly" => ("WEEKLY", 1),
+        "biweekly" | "fortnight" => ("WEEKLY", 2),
+        "m" | "mo" | "mos" | "month" | "months" | "monthly" => ("MONTHLY", 1),
+        "bimonthly" => ("MONTHLY", 2),
+        "q" | "quarter" | "quarters" | "quarterly" => ("MONTHLY", 3),
+        "semiannual" => ("MONTHLY", 6),
+        "y" | "yr" | "yrs" | "year" | "years" | "yearly" | "annual" | "annually" => ("YEARLY", 1),
         _ => return None,
     };
-    let year = year.parse::<i16>().ok()?.checked_add(if year.len() < 4 { MINGUO_YEAR_ZERO } else { 0 })?;
-    Some((Date::new(year, month.parse().ok()?, day.parse().ok()?).ok()?, rest))
-}
-
-fn time(words: &str, numbers: &[&str]) -> Option<Time> {
-    let number = |at: usize| numbers.get(at).map_or(Some(0), |digits| digits.parse::<i8>().ok());
-    let says = |marks: &[&str]| marks.iter().any(|mark| words.replace('.', "").contains(mark));
-    let hour = match number(0)? {
-        // The end of that day, which the start of the next would make a day late.
-        12 if says(&["晚上"]) && number(1)? == 0 => return Some(Time::constant(23, 59, 0, 0)),
-        12 if says(&["晚上", "半夜"]) => return None,
-        12 if says(&["am", "上午", "凌晨"]) => 0,
-        hour @ ..12 if says(&["pm", "下午", "傍晚", "晚上"]) => hour + 12,
-        hour @ ..3 if says(&["中午"]) => hour + 12,
-        hour => hour,
-    };
-    Time::new(hour, number(1)?, number(2)?, 0).ok()
+    Some(format!("FREQ={frequency};INTERVAL={}", count.checked_mul(length)?))
 }

@@ -1,72 +1,140 @@
-//! Todos from a CSV or JSON file.
+//! Todos from other programs' files, from spreadsheets and from lists that people type.
+//!
+//! Each format is first read into a [`Table`] of texts. Then the table's columns are recognised, and each row becomes
+//! a todo. A value that could be misread stops the whole import, and whatever is left out is named.
 
 mod cell;
+mod columns;
+mod date;
+mod json;
+mod list;
+mod row;
+mod sheet;
 mod table;
+mod vtodo;
 
 use std::collections::HashMap;
 use std::path::Path;
 
 use guanjia_core::moving::{self, Arrivals};
-use guanjia_core::{Context, Error, Result, msg};
+use guanjia_core::{Context, Error, Result, documents, msg};
 use guanjia_when::text::fold;
-use table::{Field, Row};
+use jiff::civil::Date;
+use row::{Draft, RowReader};
+use serde_json::json;
+use sheet::Sheet;
+use table::Table;
 
+use super::shown::Shown;
 use super::todo::Todo;
 
-fn todo_of(cx: &Context, row: &Row, is_day_first: Option<bool>) -> Result<Todo> {
-    let second = |field| {
-        let moment = row.get(field).map(|text| cell::moment(cx, text, is_day_first)).transpose()?;
-        Ok::<_, Error>(moment.map(|(day, time)| cx.second_at(day, time.unwrap_or_default())))
-    };
-    let mut todo = Todo { created_at: second(Field::CreatedAt)?.unwrap_or(cx.second()), ..Todo::default() };
-    todo.set_title(row.get(Field::Title).unwrap_or_default())?;
-    row.get(Field::Note).map(|note| todo.set_note(note)).transpose()?;
-    row.get(Field::List).map(|list| todo.set_list(cx, list)).transpose()?;
-    todo.priority = row.get(Field::Priority).map(cell::priority).transpose()?.unwrap_or_default();
-    if let Some((day, time)) = row.get(Field::Due).map(|due| cell::moment(cx, due, is_day_first)).transpose()? {
-        // Spreadsheets give a plain date the time 00:00.
-        (todo.due, todo.due_time) = (Some(day), time.filter(|time| *time != Default::default()));
-    }
-    let completed_at = second(Field::CompletedAt)?;
-    let is_done = row.get(Field::Done).map(cell::is_done).transpose()?.unwrap_or(completed_at.is_some());
-    todo.completed_at = is_done.then(|| completed_at.unwrap_or(todo.created_at));
-    Ok(todo)
-}
+const MAX_DOCUMENT_CHARS: usize = 16 << 20;
 
-/// A row is here already if a todo has its title, and its due date and list or else its time of creation.
 pub(super) fn arrivals(cx: &Context, source: &Path, found: &mut Arrivals) -> Result<()> {
-    let Some(text) = moving::text_of(source)? else { return Ok(()) };
-    let mut known = HashMap::<String, Vec<Todo>>::new();
-    for todo in Todo::open(cx)?.into_iter().chain(Todo::finished(cx)?) {
-        known.entry(fold(&todo.title)).or_default().push(todo);
-    }
-    let rows = table::rows(&text)?;
-    let dates =
-        rows.iter().flat_map(|row| [Field::Due, Field::CreatedAt, Field::CompletedAt].map(|field| row.get(field)));
-    let is_day_first = cell::is_day_first(dates.flatten());
-    for row in rows {
+    let Some(bytes) = moving::bytes_of(source)? else { return Ok(()) };
+    let table = read_table(cx, source, &bytes)?;
+    let mut reader = RowReader::new(cx, &table)?;
+    let mut known = Known::all(cx)?;
+    for row in &table.rows {
         let located = |error: Error| Error {
             message: msg!("import-row", row = row.number, problem = error.message.clone()),
             ..error
         };
-        let todo = todo_of(cx, &row, is_day_first).map_err(located)?;
-        let namesakes = known.entry(fold(&todo.title)).or_default();
-        let is_dated = row.get(Field::CreatedAt).is_some();
-        let is_alike = |own: &Todo| own.due == todo.due && (todo.list.is_none() || own.list == todo.list);
-        if let Some(twin) =
-            namesakes.iter().position(|own| is_alike(own) || (is_dated && own.created_at == todo.created_at))
-        {
-            namesakes.swap_remove(twin);
+        let Some(Draft { todo, has_creation_time, reminder_at }) = reader.read(row).map_err(located)? else { continue };
+        if known.take(&todo, has_creation_time) {
             found.known += 1;
             continue;
         }
-        let due = todo.due.map(|due| format!(" · {due}")).unwrap_or_default();
-        let note = todo.note.as_ref().map(|note| format!(" · {note}")).unwrap_or_default();
-        let label = msg!(
-            if todo.is_done() { "arrival-todo-done" } else { "arrival-todo" },
-            text = format!("{}{due}{note}", todo.title)
-        );
-        found.add("todos", cx.say(label), todo)?;
+        let text = Shown::new(cx, &todo).words(cx);
+        let label = match reminder_at {
+            Some(at) => msg!("arrival-todo-reminder", text = text, at = &cx.at(at)),
+            None if todo.is_done() => msg!("arrival-todo-done", text = text),
+            None => msg!("arrival-todo", text = text),
+        };
+        found.add("todos", cx.say(label), &todo)?;
+        if let Some(at) = reminder_at {
+            found.attach("reminders", json!({"title": todo.title, "at": at}));
+        }
     }
+    found.warnings.extend(reader.into_warnings().into_iter().map(|warning| cx.say(warning)));
     Ok(())
+}
+
+/// Tells the format from the contents, since a file's name often says nothing or the wrong thing.
+fn read_table(cx: &Context, source: &Path, bytes: &[u8]) -> Result<Table> {
+    let document = if documents::is_packed(bytes) {
+        cx.document(bytes, MAX_DOCUMENT_CHARS, documents::PATIENCE)
+    } else {
+        documents::plain(bytes)
+    };
+    let document = document.filter(|document| document.format != "PDF");
+    let text = document.ok_or_else(|| Error::invalid(msg!("import-not-text", path = source)))?.text;
+    let text = text.replace("\r\n", "\n").replace('\r', "\n");
+    // What was copied from a chat comes in a Markdown fence.
+    let fenced = text.trim().strip_prefix("```").and_then(|rest| rest.strip_suffix("```")?.split_once('\n'));
+    let text = fenced.map_or(text.as_str(), |(_, inside)| inside);
+    if text.lines().any(|line| line.trim().eq_ignore_ascii_case("BEGIN:VCALENDAR")) {
+        return vtodo::read(cx, source, bytes);
+    }
+    let is_checklist = list::is_checklist(text);
+    if text.trim_start().starts_with(['[', '{']) && !is_checklist && !text.starts_with("[Sheet ") {
+        return json::read(text);
+    }
+    match Sheet::find(text) {
+        Some(sheet) if sheet.known_columns() > 1 || !is_checklist => sheet.into_table(),
+        None if !is_checklist && sheet::has_columns(text) => Err(Error::invalid(msg!("import-no-header"))),
+        _ => Ok(list::read(text)),
+    }
+}
+
+/// The todos that are here already. Each stands for at most one row, and an open row only ever for an open todo.
+struct Known {
+    is_taken: Vec<bool>,
+    /// The positions of the todos with each key.
+    by_key: HashMap<Key, Vec<usize>>,
+}
+
+/// A title, whether it is finished, and something else that must be the same.
+#[derive(PartialEq, Eq, Hash)]
+enum Key {
+    Due(String, bool, Option<Date>),
+    DueAndList(String, bool, Option<Date>, String),
+    Created(String, bool, i64),
+}
+
+impl Known {
+    fn all(cx: &Context) -> Result<Self> {
+        let todos = [Todo::open(cx)?, Todo::finished(cx)?].concat();
+        let mut known = Self { is_taken: vec![false; todos.len()], by_key: HashMap::new() };
+        for (position, todo) in todos.iter().enumerate() {
+            let (title, is_done) = (fold(&todo.title), todo.is_done());
+            let on_list =
+                todo.list.as_deref().map(|list| Key::DueAndList(title.clone(), is_done, todo.due, fold(list)));
+            let keys = [Key::Due(title.clone(), is_done, todo.due), Key::Created(title, is_done, todo.created_at)];
+            for key in keys.into_iter().chain(on_list) {
+                known.by_key.entry(key).or_default().push(position);
+            }
+        }
+        Ok(known)
+    }
+
+    /// Whether a todo has the title of `row`, and its due date and list or else its time of creation.
+    fn take(&mut self, row: &Todo, has_creation_time: bool) -> bool {
+        let (title, is_done) = (fold(&row.title), row.is_done());
+        let mut keys = vec![match &row.list {
+            Some(list) => Key::DueAndList(title.clone(), is_done, row.due, fold(list)),
+            None => Key::Due(title.clone(), is_done, row.due),
+        }];
+        if has_creation_time {
+            keys.push(Key::Created(title, is_done, row.created_at));
+        }
+        for key in keys {
+            while let Some(position) = self.by_key.get_mut(&key).and_then(Vec::pop) {
+                if !std::mem::replace(&mut self.is_taken[position], true) {
+                    return true;
+                }
+            }
+        }
+        false
+    }
 }
