@@ -12,7 +12,9 @@ from pathlib import Path
 
 import agenda
 import agent
+import commands
 import everyday
+import imports
 import organize
 import search
 import service
@@ -22,6 +24,8 @@ Part = Callable[[str, Path, int], Iterator[Figure]]
 PARTS: dict[str, Part] = {
     "everyday": everyday.measure,
     "agent": agent.measure,
+    "commands": commands.measure,
+    "imports": imports.measure,
     "organize": organize.measure,
     "agenda": agenda.measure,
     "service": service.measure,

@@ -86,13 +86,14 @@ def await_backup(env: Environment) -> None:
         time.sleep(0.1)
 
 
-def fake_model(answer: Callable[[dict[str, Any]], str]) -> Environment:
-    """Serve `answer(request)` as chat completions, and return the variables that point at it."""
+def fake_model(answer: Callable[[dict[str, Any]], str | dict[str, Any]]) -> Environment:
+    """Serve `answer(request)`, a text or a whole delta, as chat completions, and return the variables that point at it."""
 
     class Handler(BaseHTTPRequestHandler):
         def do_POST(self) -> None:
-            text = answer(json.loads(self.rfile.read(int(self.headers["Content-Length"]))))
-            chunk = {"choices": [{"delta": {"content": text}, "finish_reason": "stop"}]}
+            reply = answer(json.loads(self.rfile.read(int(self.headers["Content-Length"]))))
+            delta = {"content": reply} if isinstance(reply, str) else reply
+            chunk = {"choices": [{"delta": delta, "finish_reason": "stop"}]}
             self.wfile.write(f"HTTP/1.0 200 OK\r\n\r\ndata: {json.dumps(chunk)}\n\ndata: [DONE]\n\n".encode())
 
     server = HTTPServer(("127.0.0.1", 0), Handler)
