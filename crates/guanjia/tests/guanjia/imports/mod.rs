@@ -73,6 +73,12 @@ fn lists_and_spreadsheet_dates_are_read_as_people_write_them() {
     for (content, expected) in [
         ("買牛奶\n\n打給媽媽\n", ["買牛奶", "打給媽媽"]),
         ("1. buy milk\n2. call mum", ["buy milk", "call mum"]),
+        ("// exported today\n[{\"title\": \"a\"}, {\"title\": \"b\"}]", ["a", "b"]),
+        ("TYPE,CONTENT,PRIORITY,INDENT\nsection,s,,\nTask.,a,4.0,1\ntask,b,4,1", ["a", "b"]),
+        (
+            r#"{"kind": "tasks#tasks", "items": [{"title": "a", "due": "2027-01-15T08:00:00+08:00"}, {"title": "b"}]}"#,
+            ["a 2027-01-15", "b"],
+        ),
         ("task,due\na,1/5/27\nb,1/15/27", ["a 2027-01-05", "b 2027-01-15"]),
         ("task;due\na;5.1.27\nb;15.1.27", ["a 2027-01-05", "b 2027-01-15"]),
         ("待辦\t期限\na\t12月31日\nb\t1月5日", ["a 2026-12-31", "b 2027-01-05"]),

@@ -32,6 +32,8 @@ fn is_one_of(cell: &str, words: &str) -> bool {
 
 /// A bare number is refused, since some programs count up and others down, unless the `program` is known.
 pub(super) fn priority(cell: &str, program: Program) -> Result<Priority> {
+    // A spreadsheet may save the number 4 as 4.0.
+    let cell = cell.strip_suffix(".0").unwrap_or(cell);
     let [high, medium, low] = match program {
         Program::Todoist => ["1,p1", "2,4,p2,p4", "3,p3"],
         Program::TickTick => ["5", "0,3", "1"],

@@ -72,8 +72,9 @@ fn from_google(node: &Value) -> Vec<Object> {
         // A due date is written as its midnight in UTC, whatever the owner's zone.
         let scheduled = item["scheduled_time"].as_array().into_iter().flatten().find(|time| time["current"] != false);
         if let Some(due) = item["due"].as_str().or(scheduled.and_then(|time| time["start"].as_str())) {
-            let day = due.split_once("T00:00:00").filter(|(_, rest)| rest.ends_with('Z'));
-            task.insert("due".to_owned(), day.map_or(due, |(day, _)| day).into());
+            let midnight = due.parse::<jiff::Timestamp>().ok().filter(|at| at.as_second() % 86_400 == 0);
+            let due = midnight.map_or_else(|| due.to_owned(), |at| at.strftime("%F").to_string());
+            task.insert("due".to_owned(), due.into());
         }
         // Each date of a repeating task is a task of its own. The first that is still open takes the repeat.
         if let Some(id) = task.shift_remove("task_recurrence_id")

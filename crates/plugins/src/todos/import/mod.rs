@@ -77,8 +77,9 @@ fn read_table(cx: &Context, source: &Path, bytes: &[u8]) -> Result<Table> {
         return vtodo::read(cx, source, bytes);
     }
     let is_checklist = list::is_checklist(text);
-    if text.trim_start().starts_with(['[', '{']) && !is_checklist && !text.starts_with("[Sheet ") {
-        return json::read(text);
+    let after_comments: String = text.split_inclusive('\n').skip_while(|line| line.starts_with("//")).collect();
+    if after_comments.trim_start().starts_with(['[', '{']) && !is_checklist && !text.starts_with("[Sheet ") {
+        return json::read(&after_comments);
     }
     match Sheet::find(text) {
         Some(sheet) if sheet.known_columns() > 1 || !is_checklist => sheet.into_table(),

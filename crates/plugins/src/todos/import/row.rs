@@ -131,8 +131,8 @@ impl<'a> RowReader<'a> {
             return Ok(None);
         }
         let is_total = |(_, cell): &(usize, String)| TOTALS.contains(&fold(cell).trim_end_matches(':'));
-        let is_task = |kind: &str| ["task", "text", "checklist"].contains(&kind.to_lowercase().as_str());
-        let is_other = cells.get(Field::RowType).is_some_and(|kind| !is_task(kind))
+        let is_no_task = |kind: &str| ["section", "note", "meta"].contains(&fold(kind).as_str());
+        let is_other = cells.get(Field::RowType).is_some_and(is_no_task)
             || (row.cells.len() > 1 && row.cells.first().is_some_and(is_total));
         let state = if is_other { State::Dropped } else { self.state(&cells)? };
         if state == State::Dropped {
