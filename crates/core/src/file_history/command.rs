@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use super::change_set::{ChangeSet, FileChange, JOURNAL_VERSION};
 use super::item::{Item, Nanoseconds, StoredPath, same_content};
 use super::listing::Listing;
-use super::snapshot::{Delta, SECOND, Snapshot, nanoseconds_of};
+use super::snapshot::{Delta, SECOND, Snapshot, Stamp, nanoseconds_of};
 use super::{History, read_json, write_json};
 use crate::{Context, Error, ErrorKind, Result, Run, msg};
 
@@ -24,8 +24,43 @@ fn max_workspace_bytes(cx: &Context) -> u64 {
 /// Whether the workspace is small enough for a command's changes to be undone. This changes nothing.
 pub fn can_undo_commands(cx: &Context) -> bool {
     match Dir::open_ambient_dir(cx.home().workspace(), cap_std::ambient_authority()) {
-        Ok(root) => Listing::of(&root).fits_in(max_workspace_bytes(cx)),
+        Ok(root) => {
+            let last_size = read_json::<LastSize>(&LastSize::file(&cx.home().file_history()));
+            match last_size.filter(|last| last.is_current(&root)) {
+                Some(last) => last.bytes <= max_workspace_bytes(cx),
+                None => Listing::of(&root).fits_in(max_workspace_bytes(cx)),
+            }
+        }
         Err(error) => error.kind() == std::io::ErrorKind::NotFound,
+    }
+}
+
+/// The size of the workspace when the last command ended. While no folder has changed since, it saves a listing.
+///
+/// A file may have grown in place. [`CommandWatch::begin`] finds that out before anything is run.
+#[derive(Serialize, Deserialize)]
+struct LastSize {
+    bytes: u64,
+    folders: Vec<(StoredPath, Stamp)>,
+}
+
+impl LastSize {
+    fn file(history: &Path) -> PathBuf {
+        history.join("workspace-size.json")
+    }
+
+    fn of(root: &Dir, listing: &Listing) -> Option<Self> {
+        let mut folders = vec![(StoredPath(".".into()), Stamp::of(&root.dir_metadata().ok()?))];
+        for (path, metadata) in listing.entries.iter().filter(|(_, metadata)| metadata.is_dir()) {
+            folders.push((StoredPath(path.clone()), Stamp::of(metadata)));
+        }
+        Some(Self { bytes: listing.total_bytes()?, folders })
+    }
+
+    fn is_current(&self, root: &Dir) -> bool {
+        self.folders
+            .iter()
+            .all(|(path, stamp)| root.symlink_metadata(&path.0).is_ok_and(|now| Stamp::of(&now) == *stamp))
     }
 }
 
@@ -61,6 +96,7 @@ impl CommandWatch {
     /// process is killed. It fails if the command was promised to be `undoable` and no longer is.
     pub fn begin(run: &mut Run, summary: String, undoable: bool, reaches_outside: bool) -> Result<Self> {
         let mut history = History::open(run)?;
+        let _ = fs::remove_file(LastSize::file(&history.folder));
         let listing = Listing::of(&history.tree.root);
 
         if !listing.fits_in(max_workspace_bytes(run)) {
@@ -144,7 +180,12 @@ impl History {
         before: &Snapshot,
         ended: Nanoseconds,
     ) -> Result<Vec<FileChange>> {
-        let after = self.capture(Listing::of(&self.tree.root), before, max_workspace_bytes(cx))?;
+        let listing = Listing::of(&self.tree.root);
+        if let Some(size) = LastSize::of(&self.tree.root, &listing) {
+            // It is only a shortcut, so it need not reach the disk whole.
+            let _ = fs::write(LastSize::file(&self.folder), serde_json::to_vec(&size)?);
+        }
+        let after = self.capture(listing, before, max_workspace_bytes(cx))?;
         change_set.files = differences(before, &after, ended);
         change_set.save(&self.folder)?;
 

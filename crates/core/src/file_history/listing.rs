@@ -55,8 +55,13 @@ impl Listing {
 
     /// Whether all of it can be kept in `max_bytes`.
     pub(super) fn fits_in(&self, max_bytes: u64) -> bool {
+        self.total_bytes().is_some_and(|bytes| bytes <= max_bytes)
+    }
+
+    /// The size of all its files, or `None` if part of the workspace could not be read.
+    pub(super) fn total_bytes(&self) -> Option<u64> {
         let files = self.entries.iter().filter(|(_, metadata)| metadata.is_file());
-        self.is_whole && files.map(|(_, metadata)| metadata.len()).fold(0, u64::saturating_add) <= max_bytes
+        self.is_whole.then(|| files.map(|(_, metadata)| metadata.len()).fold(0, u64::saturating_add))
     }
 }
 
@@ -80,11 +85,13 @@ fn read_metadata(entries: &[(PathBuf, DirEntry)]) -> Vec<Vec<io::Result<Metadata
     }
     let cores = std::thread::available_parallelism().map_or(1, usize::from);
     let chunk_size = entries.len().div_ceil(cores).max(LEAST_PER_THREAD);
+    let (own, others) = entries.split_at(chunk_size.min(entries.len()));
     std::thread::scope(|scope| {
-        let threads: Vec<_> = entries.chunks(chunk_size).map(|chunk| scope.spawn(move || read(chunk))).collect();
-        threads
-            .into_iter()
-            .map(|thread| thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
-            .collect()
+        let threads: Vec<_> = others.chunks(chunk_size).map(|chunk| scope.spawn(move || read(chunk))).collect();
+        let mut chunks = vec![read(own)];
+        for thread in threads {
+            chunks.push(thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
+        }
+        chunks
     })
 }

@@ -76,7 +76,8 @@ fn lists_and_spreadsheet_dates_are_read_as_people_write_them() {
         ("// exported today\n[{\"title\": \"a\"}, {\"title\": \"b\"}]", ["a", "b"]),
         ("TYPE,CONTENT,PRIORITY,INDENT\nsection,s,,\nTask.,a,4.0,1\ntask,b,4,1", ["a", "b"]),
         (
-            r#"{"kind": "tasks#tasks", "items": [{"title": "a", "due": "2027-01-15T08:00:00+08:00"}, {"title": "b"}]}"#,
+            r#"{"kind": "tasks#tasks", "items": [{"title": "a", "status": "needsAction", "due": "2027-01-15T08:00:00+08:00"},
+                {"title": "b", "status": "needsAction"}]}"#,
             ["a 2027-01-15", "b"],
         ),
         ("task,due\na,1/5/27\nb,1/15/27", ["a 2027-01-05", "b 2027-01-15"]),
