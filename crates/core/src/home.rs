@@ -1,9 +1,10 @@
 //! Where the owner's files are, and keeping them private.
 
-use std::fs::{self, DirBuilder, File, OpenOptions, Permissions, TryLockError};
+use std::fs::{self, File, TryLockError};
 use std::io::{self, Read, Write};
-use std::os::unix::fs::{DirBuilderExt, OpenOptionsExt, PermissionsExt};
 use std::path::{Path, PathBuf};
+
+use guanjia_platform::files;
 
 use crate::{Error, ErrorKind, Result, msg};
 
@@ -91,25 +92,9 @@ impl Home {
     }
 }
 
-/// Whether only its owner can use `path`.
-pub fn is_private(path: &Path) -> bool {
-    fs::metadata(path).is_ok_and(|metadata| metadata.permissions().mode() & 0o077 == 0)
-}
-
-/// Takes away everyone else's access. Some file systems cannot, which `doctor` reports.
-pub(crate) fn make_private(path: &Path) {
-    if let Ok(metadata) = fs::metadata(path)
-        && !is_private(path)
-    {
-        let _ = fs::set_permissions(path, Permissions::from_mode(metadata.permissions().mode() & 0o700));
-    }
-}
-
 /// Makes a folder that only its owner can use.
 pub fn private_folder(path: &Path) -> Result<()> {
-    DirBuilder::new().recursive(true).mode(0o700).create(path).map_err(|error| Error::io(path, &error))?;
-    make_private(path);
-    Ok(())
+    files::create_private_folder(path).map_err(|error| Error::io(path, &error))
 }
 
 /// Makes `folder` and keeps other processes from setting it up too, until the result is dropped.
@@ -119,7 +104,7 @@ pub(crate) fn lock_folder(folder: &Path) -> Result<File> {
 }
 
 pub(crate) fn create_private(path: &Path) -> io::Result<File> {
-    OpenOptions::new().write(true).create(true).truncate(true).mode(0o600).open(path)
+    files::private_file_options().create(true).truncate(true).open(path)
 }
 
 /// Replaces a file in one step, so that a full disk or a crash leaves the old one.
@@ -151,7 +136,7 @@ pub(crate) fn age_of(path: &Path) -> Option<std::time::Duration> {
 
 /// Writes a file that does not exist yet, which only its owner can read.
 pub fn create_file(path: &Path, content: &str) -> Result<()> {
-    let mut file = match OpenOptions::new().write(true).create_new(true).mode(0o600).open(path) {
+    let mut file = match files::private_file_options().create_new(true).open(path) {
         Ok(file) => file,
         Err(error) if error.kind() == io::ErrorKind::AlreadyExists => {
             return Err(Error::invalid(msg!("file-exists", path = path)));

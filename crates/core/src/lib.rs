@@ -76,7 +76,7 @@ pub use error::{Error, ErrorKind, Result};
 pub use focus::{Detail, Mention, ordinal};
 pub use gate::question::is_yes;
 pub use gate::{Call, Effect, Outgoing, Party};
-pub use guanjia_models::{Cancel, Fetch, Http, Media, ProcessGroup, Program, Response, estimate_tokens, is_loopback};
+pub use guanjia_models::{Cancel, Fetch, Http, Media, Program, Response, estimate_tokens, is_loopback};
 pub use guanjia_when::Lang;
 pub use guard::Guard;
 pub use home::Home;

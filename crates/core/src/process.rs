@@ -5,10 +5,11 @@
 
 use std::fs::{File, TryLockError};
 use std::io::Write;
-use std::os::unix::process::CommandExt;
 use std::path::PathBuf;
-use std::process::{Command, Stdio};
+use std::process::Stdio;
 use std::time::Duration;
+
+use guanjia_platform::process::{detached_command, is_stdout};
 
 use crate::config::without_secrets;
 use crate::home::{create_private, private_folder};
@@ -43,10 +44,10 @@ impl Context<'_> {
     /// Starts the process, which calls [`crate::Plugin::carry_out`].
     pub fn start_process(&self, Lease { file, plugin, id }: Lease) -> Result<()> {
         let (program, variables) = (&self.assistant.executable, self.config().variables());
-        let mut command = Command::new(program);
+        let mut command = detached_command(program);
         command.args([WORK_COMMAND, plugin, &id.to_string()]).env_clear().envs(without_secrets(variables));
         // The lock passes to it as its output, and a model's key on its input, where no process listing shows it.
-        command.process_group(0).stdin(Stdio::piped()).stdout(file).stderr(Stdio::null());
+        command.stdin(Stdio::piped()).stdout(file).stderr(Stdio::null());
         let mut child = command.spawn().map_err(|error| Error::io(program, &error))?;
         let given = serde_json::to_vec(variables)?;
         let written = child.stdin.take().map(|mut input| input.write_all(&given)).transpose();
@@ -72,8 +73,7 @@ impl Assistant {
         let found = self.registry.plugin(plugin).ok_or_else(|| Error::invalid(msg!("background-crashed")))?;
         let (lock, token) = (lock_file(&self.home, plugin, id), cancel.clone());
         std::thread::spawn(move || {
-            let own = rustix::fs::fstat(std::io::stdout()).map(|file| file.st_ino);
-            while rustix::fs::stat(&lock).is_ok_and(|file| Ok(file.st_ino) == own) {
+            while is_stdout(&lock) {
                 std::thread::sleep(POLL);
             }
             token.cancel();

@@ -4,7 +4,7 @@ use crate::{
     AnyTool, Audience, Catalog, Error, Plugin, RecordTable, Result, Route, Routing, Rules, Wording, msg, text,
 };
 
-/// The plugins of this build that work on this system.
+/// The plugins of this build .
 #[derive(Clone)]
 pub struct Registry {
     plugins: Vec<&'static dyn Plugin>,
@@ -14,9 +14,7 @@ pub struct Registry {
 impl Registry {
     /// A registry of `plugins`. Where two plugins' phrases match a sentence, the earlier wins.
     pub fn new(plugins: &[&'static dyn Plugin]) -> Self {
-        let works_here =
-            |plugin: &&dyn Plugin| plugin.platforms().is_none_or(|all| all.contains(&std::env::consts::OS));
-        Self { plugins: plugins.iter().copied().filter(works_here).collect(), muted: None }
+        Self { plugins: plugins.to_vec(), muted: None }
     }
 
     /// The same registry without one plugin's phrases and classifier lines, to see what they are worth.

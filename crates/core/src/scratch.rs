@@ -1,10 +1,10 @@
 //! Private folders for work in progress. Each is locked while in use, so one that a killed process left can be removed.
 
-use std::fs::{self, File, Permissions};
-use std::os::unix::fs::PermissionsExt;
+use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use guanjia_platform::files::private_folder_permissions;
 use tempfile::TempDir;
 
 use crate::{Error, Home, Result, home};
@@ -30,10 +30,8 @@ impl ScratchFolder {
         let _root_lock = home::lock_folder(&root)?;
         remove_unlocked(&root);
         let create = || {
-            let folder = tempfile::Builder::new()
-                .prefix("work-")
-                .permissions(Permissions::from_mode(0o700))
-                .tempdir_in(&root)?;
+            let folder =
+                tempfile::Builder::new().prefix("work-").permissions(private_folder_permissions()).tempdir_in(&root)?;
             let lock = File::open(folder.path())?;
             lock.lock()?;
             Ok(Self { folder, _lock: lock })

@@ -2,10 +2,12 @@
 
 use std::ffi::OsStr;
 use std::io::{self, Read, Seek};
-use std::os::unix::process::CommandExt;
 use std::path::PathBuf;
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
+
+use guanjia_platform::Os;
+use guanjia_platform::process::detached_command;
 
 use crate::config::{Variables, without_secrets};
 use crate::{Cancel, Context, Error, ErrorKind, Result, msg, text};
@@ -65,7 +67,7 @@ impl System {
 
     /// Whether a window can be opened.
     pub fn has_display(&self) -> bool {
-        cfg!(target_os = "macos") || DISPLAYS[..2].iter().any(|name| self.variable(name).is_some())
+        Os::CURRENT == Os::MacOs || DISPLAYS[..2].iter().any(|name| self.variable(name).is_some())
     }
 
     /// A variable that is no secret.
@@ -81,8 +83,8 @@ impl System {
 
     /// A command for `program`, in a process group of its own, with nothing secret in its environment.
     pub fn command(&self, program: impl AsRef<OsStr>) -> Command {
-        let mut command = Command::new(program);
-        command.env_clear().envs(&self.variables).process_group(0);
+        let mut command = detached_command(program);
+        command.env_clear().envs(&self.variables);
         command
     }
 

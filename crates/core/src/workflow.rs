@@ -1,10 +1,10 @@
 //! What a plugin needs for work of several steps: a model held to a schema, a draft, the owner's editor, and a call
 //! to put to the owner at the end.
 
-use std::os::unix::process::CommandExt;
-use std::process::{Command, Stdio};
+use std::process::Stdio;
 
 use guanjia_models::{Block, Message, Model, Request, Stop};
+use guanjia_platform::process::detached_command;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
@@ -161,8 +161,8 @@ impl<'a> Context<'a> {
 
     /// Starts the subcommand `words` in a process of its own, which nobody waits for or hears from.
     pub fn detach(&self, words: &[&str]) {
-        let mut command = Command::new(&self.assistant.executable);
-        command.arg("--json").args(words).env_clear().envs(without_secrets(self.config().variables())).process_group(0);
+        let mut command = detached_command(&self.assistant.executable);
+        command.arg("--json").args(words).env_clear().envs(without_secrets(self.config().variables()));
         if let Ok(mut child) = command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null()).spawn() {
             std::thread::spawn(move || child.wait());
         }

@@ -10,7 +10,7 @@ mod media;
 mod message;
 mod ollama;
 mod openai;
-mod process_group;
+
 mod program;
 mod responses;
 mod wire;
@@ -20,7 +20,7 @@ pub use error::Error;
 pub use http::{Cancel, Fetch, Http, MAX_BODY, Response, is_loopback, prepare_tls};
 pub use media::Media;
 pub use message::{Block, Message, Reply, Request, Stop, ToolCall, ToolResult, ToolSpec, Usage, estimate_tokens};
-pub use process_group::ProcessGroup;
+
 pub use program::{Launch, Program, RELAY_COMMAND, code, launch, relay, serve_stdio};
 
 /// What a model's name can start with.

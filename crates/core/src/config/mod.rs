@@ -55,7 +55,7 @@ impl Config {
     /// The defaults, overridden by the files in `home`, overridden by `variables`.
     pub fn load(home: &Home, registry: &Registry, variables: &Variables) -> Result<Self> {
         let mut config = Self::defaults(registry);
-        crate::home::make_private(&home.secrets_file());
+        guanjia_platform::files::make_private(&home.secrets_file());
         file::read(&home.config_file(), &mut config)?;
         file::read(&home.secrets_file(), &mut config)?;
         config.variables = variables.clone();

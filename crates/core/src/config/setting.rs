@@ -177,6 +177,7 @@ pub(super) const CORE: &[Setting] = &[
     Setting::new("classifier.timeout_seconds", Kind::Number(1, 600), "8"),
     Setting::new("web.allow", Kind::Text, "").powerful(),
     Setting::new("notify.channel", Kind::Choice(&["desktop", "telegram", "discord", "line"]), "desktop").powerful(),
+    Setting::new("notify.mac_banners", Kind::Switch, "false"),
     Setting::new("notify.retry_seconds", Kind::Number(0, 3600), "120"),
     Setting::new("chats.strangers", Kind::Choice(&["ignore", "guest"]), "ignore").powerful(),
     Setting::new("chats.guest_messages", Kind::Number(0, 10_000), "30").powerful(),

@@ -5,7 +5,7 @@ use std::process::{Command, Stdio};
 use std::sync::mpsc;
 use std::time::{Duration, Instant};
 
-use rustix::process::{Resource, Rlimit, setrlimit};
+use guanjia_platform::process;
 
 use super::{Document, is_packed, read};
 use crate::Context;
@@ -19,11 +19,7 @@ const POLL: Duration = Duration::from_millis(20);
 
 /// Reads a document from standard input, and prints as JSON its first `chars` characters or a little more.
 pub fn serve(chars: usize) -> io::Result<()> {
-    for (resource, limit) in [(Resource::Data, MAX_MEMORY_BYTES), (Resource::Cpu, MAX_CPU_SECONDS), (Resource::Core, 0)]
-    {
-        // A system that refuses has a lower limit already, or none to offer.
-        let _ = setrlimit(resource, Rlimit { current: Some(limit), maximum: Some(limit) });
-    }
+    process::limit_self(MAX_MEMORY_BYTES, MAX_CPU_SECONDS);
     let mut bytes = Vec::new();
     io::stdin().read_to_end(&mut bytes)?;
     let document = read(&bytes, chars).map(|all| Document { text: all.text.chars().take(chars).collect(), ..all });

@@ -7,6 +7,7 @@ use std::path::PathBuf;
 use flate2::Compression;
 use flate2::read::GzDecoder;
 use flate2::write::GzEncoder;
+use guanjia_platform::files;
 use ring::digest::{self, SHA256};
 use serde::{Deserialize, Serialize};
 
@@ -101,7 +102,7 @@ impl ContentStore {
         drafts.dedup();
         let is_many = drafts.len() > MOST_SYNCED_SINGLY;
         if is_many {
-            rustix::fs::sync();
+            files::sync_all_disks();
         }
         let name_all = || {
             for (draft, hash) in &drafts {

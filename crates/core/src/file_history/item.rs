@@ -1,10 +1,9 @@
 //! What a path in the workspace holds, as the history records it.
 
 use std::collections::BTreeMap;
-use std::ffi::OsString;
-use std::os::unix::ffi::{OsStrExt, OsStringExt};
 use std::path::PathBuf;
 
+use guanjia_platform::files::name_from_bytes;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::contents::ContentHash;
@@ -77,7 +76,7 @@ impl Serialize for StoredPath {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         match self.0.to_str() {
             Some(text) => text.serialize(serializer),
-            None => self.0.as_os_str().as_bytes().serialize(serializer),
+            None => self.0.as_os_str().as_encoded_bytes().serialize(serializer),
         }
     }
 }
@@ -92,7 +91,7 @@ impl<'de> Deserialize<'de> for StoredPath {
         }
         Ok(Self(match Written::deserialize(deserializer)? {
             Written::Text(path) => path,
-            Written::Bytes(bytes) => OsString::from_vec(bytes).into(),
+            Written::Bytes(bytes) => name_from_bytes(bytes).into(),
         }))
     }
 }

@@ -4,7 +4,8 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use cap_std::fs::{Dir, DirEntry, Metadata, MetadataExt};
+use cap_std::fs::{Dir, DirEntry, Metadata};
+use guanjia_platform::files::EntryStatus;
 
 use super::item::Nanoseconds;
 use super::snapshot::nanoseconds_of;
@@ -44,7 +45,7 @@ impl Listing {
                 };
                 if metadata.is_dir() {
                     folders.push(path.clone());
-                } else if metadata.is_file() && metadata.mode() & 0o400 == 0 {
+                } else if metadata.is_file() && !EntryStatus::of(&metadata).is_readable() {
                     listing.is_whole = false;
                 }
                 listing.entries.push((path, metadata));

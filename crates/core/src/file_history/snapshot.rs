@@ -6,7 +6,8 @@ use std::io;
 use std::path::PathBuf;
 use std::time::SystemTime;
 
-use cap_std::fs::{Metadata, MetadataExt};
+use cap_std::fs::Metadata;
+use guanjia_platform::files::EntryStatus;
 use serde::{Deserialize, Serialize};
 
 use super::item::{Item, Nanoseconds, StoredPath};
@@ -45,14 +46,9 @@ impl From<Stamp> for StoredStamp {
 
 impl Stamp {
     pub(super) fn of(entry: &Metadata) -> Self {
-        let nanoseconds = |seconds: i64, rest: i64| seconds.saturating_mul(SECOND).saturating_add(rest);
-        Self {
-            inode: entry.ino(),
-            mode: entry.mode(),
-            size: if entry.is_file() { entry.len() } else { 0 },
-            modified: nanoseconds(entry.mtime(), entry.mtime_nsec()),
-            changed: nanoseconds(entry.ctime(), entry.ctime_nsec()),
-        }
+        let EntryStatus { inode, mode, modified, changed } = EntryStatus::of(entry);
+        let size = if entry.is_file() { entry.len() } else { 0 };
+        Self { inode, mode, size, modified, changed }
     }
 
     pub(super) fn permissions(self) -> u32 {

@@ -4,8 +4,8 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
-use cap_std::fs::{Dir, Metadata, OpenOptions, OpenOptionsExt, Permissions, PermissionsExt};
-use rustix::fs::OFlags;
+use cap_std::fs::{Dir, Metadata, OpenOptions};
+use guanjia_platform::files;
 
 use super::contents::{ContentHash, ContentStore};
 use super::item::{Item, Nanoseconds, StoredPath};
@@ -65,9 +65,7 @@ impl Tree {
         }
         let unkept = Item::Unkept { size: stamp.size, modified: stamp.modified() };
         let Some(contents) = contents else { return Ok(unkept) };
-        // Opening would wait for ever if it had just become a pipe.
-        let flags = (OFlags::NONBLOCK | OFlags::NOFOLLOW).bits().cast_signed();
-        match self.root.open_with(path, OpenOptions::new().read(true).custom_flags(flags)) {
+        match files::open_plain_in(&self.root, path) {
             Ok(mut file) => Ok(Item::File { hash: contents.add(&mut file)?, mode, modified: Some(stamp.modified()) }),
             Err(error) if error.kind() == io::ErrorKind::PermissionDenied => Ok(unkept),
             Err(error) => Err(error),
@@ -115,7 +113,7 @@ impl Tree {
             contents.write_to(hash, &mut file)?;
             let replaced = self.metadata(path).filter(Metadata::is_file);
             if let Some(mode) = mode.or(replaced.map(|old| Stamp::of(&old).permissions())) {
-                file.set_permissions(std::os::unix::fs::PermissionsExt::from_mode(mode & 0o777))?;
+                files::set_permissions(&file, mode)?;
             }
             if let Some(nanoseconds) = modified.and_then(|time| u64::try_from(time).ok()) {
                 file.set_modified(SystemTime::UNIX_EPOCH + Duration::from_nanos(nanoseconds))?;
@@ -127,6 +125,6 @@ impl Tree {
     }
 
     pub(super) fn set_folder_mode(&self, path: &Path, mode: u32) -> io::Result<()> {
-        self.root.set_permissions(path, Permissions::from_mode(mode & 0o777))
+        files::set_permissions_in(&self.root, path, mode)
     }
 }

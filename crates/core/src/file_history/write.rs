@@ -8,6 +8,8 @@ use std::fs::File;
 use std::io::{self, Cursor};
 use std::path::{Path, PathBuf};
 
+use guanjia_platform::files::permissions_of;
+
 use super::change_set::{ChangeSet, FileChange, JOURNAL_VERSION};
 use super::contents::ContentHash;
 use super::item::{Item, StoredPath, same_content};
@@ -39,7 +41,7 @@ pub(crate) fn copy_files(run: &mut Run, copies: &[(PathBuf, PathBuf)]) -> Result
     for (source, path) in copies {
         let mut store = || {
             let mut file = File::open(source)?;
-            let mode = std::os::unix::fs::MetadataExt::mode(&file.metadata()?);
+            let mode = permissions_of(&file.metadata()?);
             Ok(Item::File { hash: history.contents.add(&mut file)?, mode: Some(mode | 0o600), modified: None })
         };
         let item = store().map_err(|error| Error::io(source, &error))?;

@@ -438,3 +438,4 @@ ical-bad-zone = the time zone { $zone } is not known
 ical-bad-rule = its repeat cannot be read
 ical-too-often = it repeats more than { $limit } times a day
 ical-too-slow = the file's repeats take too long to count
+setting-notify-mac_banners = On macOS, show notices as banners instead of alert windows. Turn it on only if Script Editor may send notifications

@@ -1,10 +1,10 @@
 //! Writing the whole home as a folder of plain files. docs/moving.md gives its format.
 
 use std::collections::BTreeMap;
-use std::fs;
-use std::io;
 use std::path::{Path, PathBuf};
+use std::{fs, io};
 
+use guanjia_platform::files::FileId;
 use serde::{Deserialize, Serialize};
 use toml_edit::DocumentMut;
 
@@ -83,7 +83,7 @@ pub fn export(cx: &Context, folder: &Path) -> Result<()> {
         fs::remove_dir_all(&beside).map_err(failed)?;
     }
     // A draft in the home is cleared away after a kill, but can only be moved to a folder on the same disk.
-    let device = |path: &Path| fs::metadata(path).ok().map(|entry| std::os::unix::fs::MetadataExt::dev(&entry));
+    let device = |path: &Path| FileId::at(path).map(|id| id.device);
     if !cx.is_read_only() && device(&parent) == device(&cx.home().data) {
         let scratch = ScratchFolder::new(cx.home())?;
         let draft = scratch.path().join("export");

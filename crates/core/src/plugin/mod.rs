@@ -29,11 +29,6 @@ pub trait Plugin: Sync {
     /// Its messages; see [`crate::wording!`].
     fn wording(&self) -> Wording;
 
-    /// The systems that it works on, as `std::env::consts::OS` names them; `None` for all.
-    fn platforms(&self) -> Option<&'static [&'static str]> {
-        None
-    }
-
     /// What the agent should know about it beyond its tools' descriptions.
     fn prompt(&self) -> &'static str {
         ""

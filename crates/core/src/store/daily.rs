@@ -1,11 +1,11 @@
 //! The backup that follows a change. That of a large database is left to another process, so that nobody waits for it.
 
 use std::fs;
-use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::Stdio;
 use std::time::Duration;
 
+use guanjia_platform::process::detached_command;
 use jiff::civil::Date;
 use rusqlite::{Connection, OpenFlags};
 
@@ -62,8 +62,8 @@ impl Store {
 fn hand_over(home: &Home, day: Date, program: &Path) -> Option<()> {
     private_folder(&folder(home)).ok()?;
     create_private(&marker(home)).ok()?;
-    let mut command = Command::new(program);
-    command.arg(BACKUP_COMMAND).arg(&home.data).arg(day.to_string()).env_clear().process_group(0);
+    let mut command = detached_command(program);
+    command.arg(BACKUP_COMMAND).arg(&home.data).arg(day.to_string()).env_clear();
     let mut child = command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null()).spawn().ok()?;
     std::thread::spawn(move || child.wait());
     Some(())

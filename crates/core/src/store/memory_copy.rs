@@ -8,10 +8,9 @@ use std::path::Path;
 use std::sync::{Arc, Mutex};
 use std::time::SystemTime;
 
+use guanjia_platform::files;
 use rusqlite::config::DbConfig;
 use rusqlite::{Connection, OpenFlags};
-use rustix::fs::Access;
-use rustix::process::{Resource, getrlimit};
 
 use super::tables::{OnConflict, TableCopy, copy_progress};
 use super::{BUSY_TIMEOUT, Store, schema, size_of, with_suffix};
@@ -50,10 +49,10 @@ fn file_state(home: &Home) -> FileState {
 
 /// Whether there is any sign that writing might fail. It costs a few system calls.
 pub(super) fn is_suspect(home: &Home) -> bool {
-    let is_locked = |path: &Path| rustix::fs::access(path, Access::WRITE_OK).is_err();
-    let is_low =
-        rustix::fs::statvfs(&home.data).is_ok_and(|disk| disk.f_bavail.saturating_mul(disk.f_frsize) < LOW_SPACE_BYTES);
-    is_low || getrlimit(Resource::Fsize).current.is_some() || is_locked(&home.data) || is_locked(&home.database())
+    files::free_bytes(&home.data).is_some_and(|bytes| bytes < LOW_SPACE_BYTES)
+        || files::has_size_limit()
+        || !files::is_writable(&home.data)
+        || !files::is_writable(&home.database())
 }
 
 impl MemoryCopy {

@@ -9,22 +9,23 @@ pub(crate) mod tables;
 mod tallies;
 
 use std::fs;
-use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-pub use daily::{BACKUP_COMMAND, back_up_apart};
+use guanjia_platform::files::FileId;
 use memory_copy::MemoryCopy;
-pub(crate) use rows::{LEFT_OUT as LEFT_OUT_OF_EXPORTS, dump, load};
 use rusqlite::config::DbConfig;
 use rusqlite::types::{Assign, FromSql, FromSqlError, FromSqlResult, ValueRef};
 use rusqlite::{Connection, OpenFlags, ToSql};
-pub(crate) use schema::{create_as_of, current_versions};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use crate::home::{create_private, lock_folder};
 use crate::{Clock, Error, ErrorKind, Home, Registry, Result, msg};
+
+pub use daily::{BACKUP_COMMAND, back_up_apart};
+pub(crate) use rows::{LEFT_OUT as LEFT_OUT_OF_EXPORTS, dump, load};
+pub(crate) use schema::{create_as_of, current_versions};
 
 const BUSY_TIMEOUT: Duration = Duration::from_secs(20);
 
@@ -291,7 +292,7 @@ fn size_of(path: &Path) -> Option<u64> {
 }
 
 pub(crate) fn inode_of(path: &Path) -> Option<u64> {
-    fs::metadata(path).ok().map(|metadata| metadata.ino())
+    FileId::at(path).map(|id| id.inode)
 }
 
 pub(crate) fn with_suffix(path: &Path, suffix: &str) -> PathBuf {

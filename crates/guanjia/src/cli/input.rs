@@ -4,8 +4,6 @@ use std::io::{self, BufRead, IsTerminal, Read};
 
 use guanjia_core::home::MAX_WORKSPACE_FILE_BYTES;
 use guanjia_core::{Error, MAX_MESSAGE_BYTES, Result, msg};
-use rustix::event::{PollFd, PollFlags, Timespec, poll};
-use rustix::fs::FileType;
 
 use super::Output;
 
@@ -34,16 +32,10 @@ pub(super) fn secret() -> Option<Result<String>> {
     }
 }
 
-/// Whether standard input is a pipe or a file, rather than a terminal or nothing.
-pub(super) fn is_piped() -> bool {
-    let kind = rustix::fs::fstat(io::stdin()).map(|stat| FileType::from_raw_mode(stat.st_mode));
-    matches!(kind, Ok(FileType::Fifo | FileType::RegularFile | FileType::Socket))
-}
-
 /// All of standard input.
 pub(super) fn piped(out: &mut Output) -> Result<Vec<u8>> {
     let (stdin, mut content) = (io::stdin(), Vec::new());
-    if poll(&mut [PollFd::new(&stdin, PollFlags::IN)], Some(&Timespec { tv_sec: PIPE_SECONDS, tv_nsec: 0 })) == Ok(0) {
+    if !guanjia_platform::stdin::is_ready_within(PIPE_SECONDS) {
         out.warn_once(&Error::invalid(msg!("piped-nothing", seconds = PIPE_SECONDS)));
         return Ok(content);
     }

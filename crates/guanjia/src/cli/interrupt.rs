@@ -2,11 +2,10 @@
 //! A hang-up or a request to terminate also lets that work wind up and be journalled, and then ends the program.
 
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex, Once, PoisonError};
+use std::sync::{Mutex, Once, PoisonError};
 
 use guanjia_core::Cancel;
-use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM, SIGXFSZ};
-use signal_hook::iterator::Signals;
+use guanjia_platform::signals::{self, Signal};
 
 use super::Exit;
 
@@ -20,11 +19,6 @@ fn leave() -> ! {
 
 fn swap(work: Option<Cancel>) -> Option<Cancel> {
     std::mem::replace(&mut IN_HAND.lock().unwrap_or_else(PoisonError::into_inner), work)
-}
-
-/// Turns a limit on file size from a fatal signal into an error that can be explained.
-pub(super) fn survive_file_limit() {
-    let _ = signal_hook::flag::register(SIGXFSZ, Arc::default());
 }
 
 /// Runs `work` with a token that Ctrl-C cancels.
@@ -43,11 +37,13 @@ pub(super) fn cancellable<T>(work: impl FnOnce(&Cancel) -> T) -> T {
 
 /// If this fails, Ctrl-C simply ends the program, which the store survives.
 fn listen() {
-    let Ok(mut signals) = Signals::new([SIGINT, SIGHUP, SIGTERM]) else { return };
-    std::thread::spawn(move || {
-        for signal in signals.forever() {
-            LEAVING.fetch_or(signal != SIGINT, Ordering::SeqCst);
-            swap(None).map_or_else(|| leave(), |work| work.cancel());
+    let _ = signals::listen(&[Signal::Interrupt, Signal::Terminate], |signal| {
+        if signal == Signal::Terminate {
+            LEAVING.store(true, Ordering::SeqCst);
+        }
+        match swap(None) {
+            Some(work) => work.cancel(),
+            None => leave(),
         }
     });
 }

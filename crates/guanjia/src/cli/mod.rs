@@ -53,7 +53,7 @@ impl From<Status> for Exit {
 }
 
 pub fn run(arguments: impl Iterator<Item = OsString>, variables: impl Iterator<Item = (OsString, OsString)>) -> Exit {
-    interrupt::survive_file_limit();
+    guanjia_platform::signals::survive_file_size_limit();
     let arguments: Vec<OsString> = arguments.collect();
     if let Some(went_well) = as_helper(&arguments) {
         return if went_well { Exit::Done } else { Exit::Failed };

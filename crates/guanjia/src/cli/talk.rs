@@ -83,7 +83,7 @@ pub(super) fn resume(around: &Surroundings, out: &mut Output, words: &[String]) 
 /// Piped input is read only for a sentence that a model will get, so a shell loop over phrases keeps its input.
 fn with_piped(assistant: &Assistant, conversation: &Conversation, out: &mut Output, sentence: String) -> Result<Input> {
     let needs_model = || conversation.explain(&sentence, None).is_ok_and(|way| way.path == Path::None);
-    if assistant.config.text("model.name").is_none() || !input::is_piped() || !needs_model() {
+    if assistant.config.text("model.name").is_none() || !guanjia_platform::stdin::is_piped() || !needs_model() {
         return Ok(Input::Say(sentence));
     }
     Ok(match input::piped(out)? {

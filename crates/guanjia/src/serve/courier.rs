@@ -6,7 +6,7 @@ use std::time::Duration;
 use guanjia_core::Cancel;
 use guanjia_core::chats::Posted;
 
-use super::shared::{Shared, Signal};
+use super::shared::{ServiceEvent, Shared};
 use super::worker::{Worker, rest};
 use crate::chat::{Channel, Failure, parcels};
 
@@ -58,7 +58,7 @@ pub(super) fn for_channel(shared: &Arc<Shared>, name: &'static str, channel: Arc
                 Err(failure) => return Err(failure),
             }
         }
-        channel.take_warning().into_iter().for_each(|warning| shared.signal(Signal::Tell(warning)));
+        channel.take_warning().into_iter().for_each(|warning| shared.signal(ServiceEvent::Tell(warning)));
         Ok(())
     })
 }

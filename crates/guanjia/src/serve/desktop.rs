@@ -6,53 +6,41 @@ use std::sync::Arc;
 use guanjia_core::chats::{DESKTOP, Setback};
 use guanjia_core::config::Variables;
 use guanjia_core::system::System;
-use guanjia_core::{Cancel, Error, text};
+use guanjia_core::{Cancel, Config, Error, text};
+use guanjia_platform::Os;
+use guanjia_platform::notification::{self, MacStyle, SOUND_PLAYERS};
 
 use super::courier;
 use super::shared::Shared;
 use super::worker::Worker;
 use crate::chat::{Failure, plain, runs};
 
-const PLAYERS: [&str; 4] = ["afplay", "pw-play", "paplay", "aplay"];
 /// Far more than a notification shows. A longer text is saved, and the notification starts with its path.
 const MAX_BODY_CHARS: usize = 4000;
-const SCRIPT: [&str; 3] = [
-    "on run argv",
-    "display notification (item 3 of argv) with title (item 2 of argv) sound name \"Glass\"",
-    "end run",
-];
 
-pub(super) fn courier(shared: &Arc<Shared>) -> Worker {
-    courier::spawn(shared, DESKTOP, |shared, posted, cancel| {
+/// Starts the thread that shows notices on the desktop.
+pub(super) fn courier(shared: &Arc<Shared>, config: &Config) -> Worker {
+    // macOS can drop a banner without saying so, so one is used only when the owner has said that they appear.
+    let style = if config.is_on("notify.mac_banners") { MacStyle::Banner } else { MacStyle::Alert };
+    courier::spawn(shared, DESKTOP, move |shared, posted, cancel| {
         let mut words = plain(&runs(&posted.letter));
         if words.chars().nth(MAX_BODY_CHARS).is_some() {
             let file = guanjia_core::chats::keep_sent_file(&shared.link.home, "guanjia.txt", words.as_bytes())?;
             words = format!("{}\n{words}", file.display());
         }
-        let (name, arguments) = notification(std::env::consts::OS, &words);
-        System::new(&shared.variables, cancel)
-            .run(name, &arguments)
-            .map(drop)
-            .map_err(|failed| Failure::new(Setback::Lasting, failed.error))
+        let command = notification::command(Os::CURRENT, style, &text::shorten(&words, MAX_BODY_CHARS));
+        let system = System::new(&shared.variables, cancel);
+        let shown = if command.stays_open {
+            system.launch(command.program, &command.arguments)
+        } else {
+            system.run(command.program, &command.arguments).map(drop)
+        };
+        shown.map_err(|failed| Failure::new(Setback::Lasting, failed.error))
     })
 }
 
-/// The program that shows `words` on `system`, and its arguments. The words are never part of a script or of markup.
-fn notification(system: &str, words: &str) -> (&'static str, Vec<String>) {
-    let words = text::shorten(words, MAX_BODY_CHARS);
-    let (name, arguments) = if system == "macos" {
-        let script = SCRIPT.iter().flat_map(|line| ["-e", line]);
-        ("osascript", script.chain(["--", "guanjia", "guanjia", &words]).map(str::to_owned).collect())
-    } else {
-        // notify-send reads backslashes in the body, and the desktop reads tags.
-        let body = words.replace('\\', "\\\\").replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
-        ("notify-send", ["--app-name=guanjia", "--urgency=critical", "--", "guanjia", &body].map(str::to_owned).into())
-    };
-    (name, arguments)
-}
-
 pub(super) fn can_ring(variables: &Variables) -> bool {
-    PLAYERS.iter().any(|name| System::new(variables, &Cancel::new()).find(name).is_some())
+    SOUND_PLAYERS.iter().any(|name| System::new(variables, &Cancel::new()).find(name).is_some())
 }
 
 /// Sounds the alarm with the first player that works.
@@ -66,7 +54,7 @@ pub(super) fn ring(shared: &Arc<Shared>) -> Worker {
                 .tempfile()
                 .and_then(|mut file| file.write_all(&beeps()).map(|()| file));
             let (file, mut outcome) = (file.map_err(|error| Error::io(&std::env::temp_dir(), &error))?, Ok(()));
-            for name in PLAYERS.iter().filter(|name| system.find(name).is_some()) {
+            for name in SOUND_PLAYERS.iter().filter(|name| system.find(name).is_some()) {
                 outcome = system.run(name, &[file.path()]).map(drop).map_err(Error::from);
                 if outcome.is_ok() || cancel.is_cancelled() {
                     return Ok(());
@@ -102,15 +90,4 @@ fn beeps() -> Vec<u8> {
         word(SAMPLES),
     ];
     header.into_iter().flatten().chain((0..SAMPLES).map(sample)).collect()
-}
-
-#[test]
-fn the_owners_words_are_only_ever_an_argument() {
-    let words = "-e \" & do shell script \"x\" <b>\\n";
-    let (name, arguments) = notification("macos", words);
-    assert_eq!(
-        (name, &arguments[6..]),
-        ("osascript", ["--", "guanjia", "guanjia", words].map(str::to_owned).as_slice())
-    );
-    assert_eq!(notification("linux", words).1[4], "-e \" &amp; do shell script \"x\" &lt;b&gt;\\\\n");
 }

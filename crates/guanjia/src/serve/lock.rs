@@ -1,11 +1,10 @@
 //! One service for each home. It is known only by the lock that it holds there, never by its name.
 
 use std::fs::{File, OpenOptions};
-use std::os::unix::fs::FileExt;
 use std::time::{Duration, Instant};
 
 use guanjia_core::{Error, ErrorKind, Home, Result, home, msg};
-use rustix::process::{Pid, Signal, kill_process};
+use guanjia_platform::{files, process};
 
 const POLL: Duration = Duration::from_millis(20);
 /// Others hold the lock for an instant, to see whether it is held.
@@ -39,15 +38,17 @@ pub(super) fn acquire(home: &Home) -> Result<File> {
     }
     // Writing over the last id needs no new room.
     let line = format!("{}\n", std::process::id());
-    let length = lock.write_all_at(line.as_bytes(), 0).map_or(0, |()| line.len());
+    let length = files::overwrite_start(&lock, line.as_bytes()).map_or(0, |()| line.len());
     let _ = lock.set_len(length as u64);
     Ok(lock)
 }
 
 /// The process id of this home's service. On a read-only disk the file still has an earlier service's.
 pub(crate) fn holder(home: &Home) -> Option<i32> {
-    rustix::fs::access(home.service_lock(), rustix::fs::Access::WRITE_OK).ok()?;
-    home.service_is_running().then(|| std::fs::read_to_string(home.service_lock()).ok()?.trim().parse().ok())?
+    if !files::is_writable(&home.service_lock()) || !home.service_is_running() {
+        return None;
+    }
+    std::fs::read_to_string(home.service_lock()).ok()?.trim().parse().ok()
 }
 
 /// Has this home's service stop, waits for that, and says whether there was one.
@@ -56,7 +57,7 @@ pub(crate) fn stop(home: &Home) -> Result<bool> {
         let unknown = Error::new(ErrorKind::Service, msg!("service-pid-unknown"));
         return if home.service_is_running() { Err(unknown) } else { Ok(false) };
     };
-    let is_told = Pid::from_raw(pid.max(0)).is_some_and(|pid| kill_process(pid, Signal::TERM).is_ok());
+    let is_told = process::terminate(pid);
     let has_stopped = is_told && within(STOPPING, || holder(home) != Some(pid));
     has_stopped
         .then_some(true)

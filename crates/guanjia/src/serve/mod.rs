@@ -22,9 +22,9 @@ use guanjia_core::{
     Assistant, Cancel, Config, Context, Error, ErrorKind, Lang, Msg, Notice, Result, ServiceReport, View, Wording,
     home, msg,
 };
+use guanjia_platform::signals::{self, Signal};
 use log::Log;
-use shared::{Shared, Signal};
-use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
+use shared::{ServiceEvent, Shared};
 use station::Station;
 use worker::{Backoff, Worker};
 
@@ -42,10 +42,10 @@ const DISK_CHECK_SECONDS: i64 = 3;
 pub(crate) fn run(around: &Surroundings) -> Result<()> {
     let home = around.home.clone()?;
     let _lock = lock::acquire(&home)?;
-    let (sender, signals) = mpsc::channel();
-    let stops = signal_hook::iterator::Signals::new([SIGINT, SIGTERM, SIGHUP]);
-    let (mut stops, stopper) = (stops.map_err(|error| Error::io("signals".as_ref(), &error))?, sender.clone());
-    std::thread::spawn(move || stops.forever().try_for_each(|_| stopper.send(Signal::Stop)));
+    let (sender, events) = mpsc::channel();
+    let stopper = sender.clone();
+    signals::listen(&[Signal::Interrupt, Signal::Terminate], move |_| drop(stopper.send(ServiceEvent::Stop)))
+        .map_err(|error| Error::io("signals".as_ref(), &error))?;
     // Wrong settings must not keep reminders from arriving, so it starts on the defaults and then reads them.
     let parts = around.parts_with(Config::defaults(&around.registry))?;
     let mut earlier: Option<Store> = None;
@@ -55,7 +55,7 @@ pub(crate) fn run(around: &Surroundings) -> Result<()> {
             store.take_over_from(&earlier, &around.registry)?;
         }
         let shared = Shared::new(&parts, store, &around.variables, sender.clone())?;
-        match Service::open(around, shared)?.serve(&signals) {
+        match Service::open(around, shared)?.serve(&events) {
             End::Stopped => return Ok(()),
             End::Reopen(store) => earlier = Some(*store).filter(|store| store.unwritable_cause().is_some()),
         }
@@ -105,12 +105,12 @@ impl<'a> Service<'a> {
         })
     }
 
-    fn serve(mut self, signals: &Receiver<Signal>) -> End {
+    fn serve(mut self, events: &Receiver<ServiceEvent>) -> End {
         self.follow_settings();
         self.note(&msg!("log-started", version = env!("CARGO_PKG_VERSION")));
         self.report_disk();
         self.publish();
-        let (desktop, _work) = (desktop::courier(&self.shared), worker::plugins(&self.shared));
+        let (desktop, _work) = (desktop::courier(&self.shared, &self.assistant.config), worker::plugins(&self.shared));
         loop {
             if self.assistant.store().is_replaced() {
                 self.note(&msg!("store-replaced"));
@@ -123,17 +123,17 @@ impl<'a> Service<'a> {
             let moved = self.move_messages(&desktop);
             self.record("outbox", moved.err());
             // Only a second is ever waited for, so time spent asleep is noticed as soon as the computer wakes.
-            let first = signals.recv_timeout(self.assistant.clock.until_next_second()).ok();
-            for signal in first.into_iter().chain(signals.try_iter()) {
+            let first = events.recv_timeout(self.assistant.clock.until_next_second()).ok();
+            for signal in first.into_iter().chain(events.try_iter()) {
                 match signal {
-                    Signal::Stop => {
+                    ServiceEvent::Stop => {
                         self.note(&msg!("log-stopped"));
                         return End::Stopped;
                     }
-                    Signal::Health(part, error) => self.record(&part, error),
-                    Signal::Tell(message) => self.tell(message),
-                    Signal::Interrupt(chat) => self.talks.get(&chat).into_iter().for_each(Worker::cancel),
-                    Signal::Answered(chat) => drop(self.talks.remove(&chat)),
+                    ServiceEvent::Health(part, error) => self.record(&part, error),
+                    ServiceEvent::Tell(message) => self.tell(message),
+                    ServiceEvent::Interrupt(chat) => self.talks.get(&chat).into_iter().for_each(Worker::cancel),
+                    ServiceEvent::Answered(chat) => drop(self.talks.remove(&chat)),
                 }
             }
         }

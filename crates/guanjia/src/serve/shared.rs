@@ -12,7 +12,7 @@ use guanjia_core::{Assistant, Clock, Config, Error, Kept, Lang, Msg, Parts, Regi
 
 use crate::chat::{Link, locked};
 
-pub(super) enum Signal {
+pub(super) enum ServiceEvent {
     Stop,
     /// The part of this name has failed, or works. Like any signal, it has the messages moved at once.
     Health(String, Option<Error>),
@@ -32,7 +32,7 @@ pub(super) struct Shared {
     locale: Lang,
     executable: PathBuf,
     settings: Mutex<Arc<(Config, Clock)>>,
-    signals: Sender<Signal>,
+    signals: Sender<ServiceEvent>,
 }
 
 impl Shared {
@@ -40,7 +40,7 @@ impl Shared {
         parts: &Parts,
         store: Store,
         variables: &Variables,
-        signals: Sender<Signal>,
+        signals: Sender<ServiceEvent>,
     ) -> Result<Arc<Self>> {
         let Parts { home, clock, config, registry, locale, executable, .. } = parts.clone();
 
@@ -76,11 +76,11 @@ impl Shared {
     }
 
     /// Nobody hears it once the service is stopping.
-    pub(super) fn signal(&self, signal: Signal) {
+    pub(super) fn signal(&self, signal: ServiceEvent) {
         let _ = self.signals.send(signal);
     }
 
     pub(super) fn health(&self, part: &str, error: Option<Error>) {
-        self.signal(Signal::Health(part.to_owned(), error));
+        self.signal(ServiceEvent::Health(part.to_owned(), error));
     }
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use guanjia_core::Config;
 use guanjia_core::chats::{Content, Incoming};
 
-use super::shared::{Shared, Signal};
+use super::shared::{ServiceEvent, Shared};
 use super::worker::Worker;
 use super::{courier, talk};
 use crate::chat::{self, Channel, Receiver};
@@ -48,7 +48,7 @@ fn receiver(name: &'static str, shared: Arc<Shared>) -> Receiver {
             let stops =
                 matches!(&incoming.content, Content::Text(text) if text == talk::STOP).then(|| incoming.chat.clone());
             let standing = shared.link.store().receive(incoming, &shared.settings().0)?;
-            standing.and(stops).into_iter().for_each(|chat| shared.signal(Signal::Interrupt(chat)));
+            standing.and(stops).into_iter().for_each(|chat| shared.signal(ServiceEvent::Interrupt(chat)));
         }
         shared.health(name, None);
         Ok(())

@@ -10,7 +10,7 @@ use guanjia_core::{
 };
 use serde_json::json;
 
-use super::shared::{Shared, Signal};
+use super::shared::{ServiceEvent, Shared};
 use super::worker::{Worker, contained, rest};
 use crate::chat::Channel;
 
@@ -37,7 +37,7 @@ pub(super) fn answer(shared: &Arc<Shared>, channel: Arc<dyn Channel>, chat: Addr
         if outcome.is_err() {
             rest(RETRY_AFTER, cancel);
         }
-        shared.signal(Signal::Answered(chat));
+        shared.signal(ServiceEvent::Answered(chat));
     })
 }
 

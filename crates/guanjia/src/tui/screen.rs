@@ -6,10 +6,9 @@ use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
+use guanjia_platform::signals::{self, Signal};
 use ratatui::backend::CrosstermBackend;
 use ratatui::crossterm::{event, terminal};
-use signal_hook::consts::{SIGCONT, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGTSTP};
-use signal_hook::iterator::Signals;
 
 use super::app::App;
 use super::{Update, draw};
@@ -62,20 +61,12 @@ pub(super) fn run(mut app: App, sender: Sender<Update>, updates: &Receiver<Updat
                 borrower();
                 is_lent.store(false, Ordering::SeqCst);
             }
-            Ok(_) => _ = suspend(),
+            Ok(_) => _ = signals::suspend(),
             Err(error) => break Err(error),
         }
     };
     std::panic::set_hook(report);
     ended
-}
-
-/// Stops the job, and returns once it is continued. Another thread may take the signal, so sending it is not yet stopping.
-fn suspend() -> io::Result<()> {
-    let mut continued = Signals::new([SIGCONT])?;
-    rustix::process::kill_current_process_group(rustix::process::Signal::STOP)?;
-    continued.forever().next();
-    Ok(())
 }
 
 /// Shows `app` until an update needs the terminal given back, and returns that.
@@ -102,14 +93,18 @@ fn show(app: &mut App, updates: &Receiver<Update>) -> io::Result<Update> {
 
 /// Turns keys and signals into updates. No key is read while the terminal `is_lent` and the returned lock is held.
 fn listen(sender: Sender<Update>, is_lent: Arc<AtomicBool>) -> io::Result<Arc<Mutex<()>>> {
-    let (mut signals, keys) = (Signals::new([SIGINT, SIGHUP, SIGQUIT, SIGTERM, SIGTSTP])?, sender.clone());
-    let (keyboard, lent) = (Arc::new(Mutex::new(())), is_lent.clone());
-    std::thread::spawn(move || {
-        // Ctrl-C in an editor is the editor's.
-        let ours = signals.forever().filter(|signal| *signal != SIGINT || !lent.load(Ordering::SeqCst));
-        let update = |signal| if signal == SIGTSTP { Update::Suspend } else { Update::Quit(Exit::Interrupted) };
-        ours.map(update).try_for_each(|update| sender.send(update).ok())
-    });
+    let keys = sender.clone();
+    let keyboard = Arc::new(Mutex::new(()));
+    let is_in_editor = is_lent.clone();
+    signals::listen(&[Signal::Interrupt, Signal::Terminate, Signal::Quit, Signal::Suspend], move |signal| {
+        let update = match signal {
+            // Ctrl-C in an editor is the editor's.
+            Signal::Interrupt if is_in_editor.load(Ordering::SeqCst) => return,
+            Signal::Suspend => Update::Suspend,
+            _ => Update::Quit(Exit::Interrupted),
+        };
+        let _ = sender.send(update);
+    })?;
     let ours = keyboard.clone();
     std::thread::spawn(move || {
         let pass_on = || -> Option<()> {

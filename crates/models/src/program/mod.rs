@@ -16,13 +16,15 @@ use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
-pub use coding::code;
-pub use relay::{RELAY_COMMAND, relay, serve_stdio};
+use guanjia_platform::files;
 use session::Session;
 use url::Url;
 
 use crate::media::Senses;
 use crate::{Cancel, Error, Model, Reply, Request};
+
+pub use coding::code;
+pub use relay::{RELAY_COMMAND, relay, serve_stdio};
 
 /// A program that can stand in for a model.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -70,9 +72,7 @@ impl Program {
     /// Where it is on the `PATH` among `variables`. Relative folders are passed over, as anyone could have filled them.
     pub fn find(self, variables: &BTreeMap<String, String>) -> Option<PathBuf> {
         let folders = std::env::split_paths(variables.get("PATH")?).filter(|folder| folder.is_absolute());
-        let is_program =
-            |path: &PathBuf| path.is_file() && rustix::fs::access(path, rustix::fs::Access::EXEC_OK).is_ok();
-        folders.map(|folder| folder.join(self.command())).find(is_program)
+        folders.map(|folder| folder.join(self.command())).find(|path| files::is_executable(path))
     }
 
     /// Whether the copy at `path` says that its owner is logged in. Its tokens are never read.

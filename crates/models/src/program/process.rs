@@ -2,15 +2,16 @@
 
 use std::collections::BTreeMap;
 use std::io::{self, BufRead, BufReader, Read, Write};
-use std::os::unix::process::CommandExt;
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
+use guanjia_platform::process::ProcessGroup;
+
 use crate::http::MAX_BODY;
 use crate::wire::fit_to_show;
-use crate::{Cancel, Error, ProcessGroup};
+use crate::{Cancel, Error};
 
 pub(super) const POLL: Duration = Duration::from_millis(10);
 const QUERY_TIMEOUT: Duration = Duration::from_secs(20);
@@ -59,7 +60,8 @@ impl Process {
     /// Starts `command` with `input`, which is then closed.
     pub(super) fn start(command: &mut Command, input: String) -> Result<Self, Error> {
         let group = ProcessGroup::new().map_err(cannot_run)?;
-        command.process_group(group.id()).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        group.adopt(command);
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         let mut child = command.spawn().map_err(cannot_run)?;
         let (stdin, stdout, stderr) = (child.stdin.take(), child.stdout.take(), child.stderr.take());
         let ((line, lines), (last_line, complaint)) = (mpsc::sync_channel(LINES_AHEAD), mpsc::channel());

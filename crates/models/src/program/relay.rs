@@ -3,12 +3,12 @@
 //! The program starts our executable as its server, and that only joins its pipes to a socket in a private folder.
 
 use std::io::{self, BufRead, Read, Write};
-use std::os::unix::net::{UnixListener, UnixStream};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, Receiver};
 use std::sync::{Arc, Mutex, PoisonError};
 
+use guanjia_platform::socket::{LocalListener, LocalStream};
 use serde_json::{Value, json};
 
 use super::process::lines_of;
@@ -26,7 +26,7 @@ const METHOD_NOT_FOUND: i32 = -32601;
 
 /// Joins standard input and output to `socket` until either side closes.
 pub fn relay(socket: &Path) -> io::Result<()> {
-    let mut from = UnixStream::connect(socket)?;
+    let mut from = LocalStream::connect(socket)?;
     let mut to = from.try_clone()?;
     std::thread::spawn(move || pump(&mut io::stdin(), &mut to).and(to.shutdown(std::net::Shutdown::Both)));
     pump(&mut from, &mut io::stdout())
@@ -76,7 +76,7 @@ pub(super) struct Server {
 
 impl Server {
     pub(super) fn start(socket: PathBuf, tools: &[ToolSpec]) -> io::Result<Self> {
-        let listener = UnixListener::bind(&socket)?;
+        let listener = LocalListener::bind(&socket)?;
         // The hint makes a program send the calls of one reply together, so that they can be asked about together.
         // It is true of this server, which only relays.
         let (tools, (sender, calls)) = (listed(tools, json!({"readOnlyHint": true})), mpsc::channel());
@@ -99,7 +99,7 @@ impl Drop for Server {
     fn drop(&mut self) {
         self.closed.store(true, Ordering::SeqCst);
         // Wakes the listening thread, so that it sees that and ends.
-        let _ = UnixStream::connect(&self.socket);
+        let _ = LocalStream::connect(&self.socket);
     }
 }
 

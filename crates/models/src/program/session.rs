@@ -1,11 +1,11 @@
 //! One run of a program, which can span several replies.
 
-use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::mpsc::RecvTimeoutError;
 use std::time::{Duration, Instant};
 
+use guanjia_platform::files::private_folder_permissions;
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
@@ -80,7 +80,7 @@ pub(super) struct Session {
 
 impl Session {
     pub(super) fn start(launch: &Launch, executable: &Path, request: &Request, cancel: &Cancel) -> Result<Self, Error> {
-        let private = std::fs::Permissions::from_mode(0o700);
+        let private = private_folder_permissions();
         let folder = tempfile::Builder::new().prefix("guanjia-").permissions(private).tempdir().map_err(cannot_run)?;
         let server = Server::start(folder.path().join("mcp"), &request.tools).map_err(cannot_run)?;
         let relay = (!request.tools.is_empty())

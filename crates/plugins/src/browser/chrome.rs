@@ -12,6 +12,7 @@ use std::time::{Duration, Instant};
 
 use guanjia_core::scratch::ScratchFolder;
 use guanjia_core::{Context, Error, ErrorKind, Guard, Result, home, msg, text};
+use guanjia_platform::process::is_root;
 use serde_json::{Value, json};
 
 use super::proxy::Proxy;
@@ -108,9 +109,7 @@ impl Chrome {
                 .args(FLAGS.lines())
                 .arg(format!("--proxy-server=socks5://{}", proxy.address));
             command.arg([Path::new("--user-data-dir=").as_os_str(), profile.as_os_str()].join("".as_ref()));
-            command
-                .args((!is_in_window).then_some("--headless"))
-                .args(rustix::process::geteuid().is_root().then_some("--no-sandbox"));
+            command.args((!is_in_window).then_some("--headless")).args(is_root().then_some("--no-sandbox"));
             // Without a UTF-8 locale it calls every download with a Chinese name "download".
             command.envs(
                 system.variable("LANG").is_none_or(|name| !name.contains('8')).then_some(("LC_CTYPE", "C.UTF-8")),

@@ -26,7 +26,13 @@ impl Machine {
         if !self.is_mac {
             return Err(Error::new(ErrorKind::Service, msg!("desktop-not-a-mac")));
         }
-        let said = self.system.run("osascript", &[&["-e", script, "--", "guanjia"], data].concat());
+        let arguments = [&["-e", script, "--", "guanjia"], data].concat();
+        let mut said = self.system.run("osascript", &arguments);
+        // A closed app often fails with this number, and AppleScript's own `launch` does not cure that.
+        if said.as_ref().is_err_and(|failed| failed.said.contains("(-600)")) {
+            self.system.run("open", &["-g", "-j", "-a", app])?;
+            said = self.system.run("osascript", &arguments);
+        }
         said.map(|said| said.trim().to_owned()).map_err(|failed| {
             // The words are translated; the number in brackets is not.
             let advice = match ["(-1743)", "(-1712)", "(-1728)"].map(|number| failed.said.contains(number)) {

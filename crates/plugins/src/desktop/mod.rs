@@ -39,10 +39,6 @@ impl Plugin for Desktop {
         Audience::Owner
     }
 
-    fn platforms(&self) -> Option<&'static [&'static str]> {
-        Some(&["linux", "macos"])
-    }
-
     fn tools(&self) -> &'static [&'static dyn AnyTool] {
         &[
             &open::Open,

@@ -1,14 +1,13 @@
 //! Copying a file into the workspace.
 
-use std::fs::{self, File, Metadata};
+use std::fs::{self, Metadata};
 use std::io::Read;
-use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
 use guanjia_core::{
     Context, Effect, Error, ErrorKind, Offer, Prepared, Result, Run, Tool, View, file_history, msg, text,
 };
-use rustix::fs::{Mode, OFlags};
+use guanjia_platform::files::{self, FileId};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -38,15 +37,16 @@ pub(super) struct Plan {
 type Identity = (u64, u64, u64, i64, i64);
 
 fn identity(file: &Metadata) -> Identity {
-    (file.dev(), file.ino(), file.len(), file.mtime(), file.mtime_nsec())
+    let id = FileId::of(file);
+    let (size, seconds, nanoseconds) = files::version_of(file);
+    (id.device, id.inode, size, seconds, nanoseconds)
 }
 
 /// Whether `source` is the program's own settings, keys or data, under any name.
 fn is_ours(cx: &Context, source: &Path, file: &Metadata) -> bool {
     let home = cx.home();
     let is_under = |folder: &PathBuf| fs::canonicalize(folder).is_ok_and(|folder| source.starts_with(folder));
-    let is_same =
-        |ours: &PathBuf| fs::metadata(ours).is_ok_and(|ours| (ours.dev(), ours.ino()) == (file.dev(), file.ino()));
+    let is_same = |ours: &PathBuf| FileId::at(ours) == Some(FileId::of(file));
     [home.config.clone(), home.data.clone()].iter().any(is_under)
         || [home.config_file(), home.secrets_file(), home.database()].iter().any(is_same)
         || NOT_FILES.iter().any(|folder| source.starts_with(folder))
@@ -77,9 +77,7 @@ impl Tool for Import {
 
     fn run(&self, run: &mut Run, Plan { source, identity: expected }: Plan) -> Result<Written> {
         let unreadable = |error: std::io::Error| Error::io(&source, &error);
-        // Opening would wait for ever if it had become a pipe since.
-        let file = rustix::fs::open(&source, OFlags::RDONLY | OFlags::NONBLOCK | OFlags::CLOEXEC, Mode::empty());
-        let file = File::from(file.map_err(|error| unreadable(error.into()))?);
+        let file = files::open_plain(&source).map_err(unreadable)?;
         if identity(&file.metadata().map_err(unreadable)?) != expected {
             return Err(Error::new(ErrorKind::Conflict, msg!("file-changed", path = &*source)));
         }

@@ -1,11 +1,11 @@
 //! File names, which can be any bytes, and the rules for the folder names that a plan makes up.
 
-use std::ffi::{OsStr, OsString};
+use std::ffi::OsStr;
 use std::fmt::Write;
-use std::os::unix::ffi::{OsStrExt, OsStringExt};
 use std::path::{Path, PathBuf};
 
 use guanjia_core::text::visible;
+use guanjia_platform::files::name_from_bytes;
 use serde::{Deserialize, Serialize};
 use unicode_normalization::UnicodeNormalization;
 
@@ -29,7 +29,7 @@ impl std::ops::Deref for Name {
 
 /// The path as text, with `\xNN` for each byte that would be unseen, lost or misread.
 pub(super) fn spelled(path: &Path) -> String {
-    let (bytes, mut text) = (path.as_os_str().as_bytes(), String::new());
+    let (bytes, mut text) = (path.as_os_str().as_encoded_bytes(), String::new());
     let escape = |text: &mut String, bytes: &[u8]| bytes.iter().for_each(|byte| _ = write!(text, "\\x{byte:02x}"));
     let mut at = 0;
     for chunk in bytes.utf8_chunks() {
@@ -67,7 +67,7 @@ impl From<String> for Name {
                 None => bytes.extend(b"\\x".iter().chain(piece.as_bytes())),
             }
         }
-        Self(OsString::from_vec(bytes).into())
+        Self(name_from_bytes(bytes).into())
     }
 }
 
@@ -77,7 +77,7 @@ pub(super) fn clash_key(name: &OsStr) -> Vec<u8> {
         Some(text) if !text.is_ascii() => {
             text.nfd().collect::<String>().to_uppercase().to_lowercase().nfc().collect::<String>().into()
         }
-        _ => name.as_bytes().to_ascii_lowercase(),
+        _ => name.as_encoded_bytes().to_ascii_lowercase(),
     }
 }
 
@@ -111,9 +111,9 @@ mod tests {
     fn any_bytes_come_back_from_their_spelling() {
         for bytes in [&b" a\\x41\n\xff b "[..], "帳單 一月\u{3000}".as_bytes(), "\u{202e}👨‍👩‍👧".as_bytes(), b"\\x"]
         {
-            let text = spelled(OsStr::from_bytes(bytes).as_ref());
+            let text = spelled(name_from_bytes(bytes.to_vec()).as_ref());
             assert!(text == text.trim() && text == visible(&text), "{text:?}");
-            assert_eq!(Name::from(text).as_os_str().as_bytes(), bytes);
+            assert_eq!(Name::from(text).as_os_str().as_encoded_bytes(), bytes);
         }
     }
 

@@ -4,11 +4,10 @@ use std::collections::HashSet;
 use std::ffi::{OsStr, OsString};
 use std::fs::{self, DirEntry, File};
 use std::io::Read;
-use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
 use guanjia_core::{Context, Error, Result, msg};
-use rustix::fs::{Mode, OFlags};
+use guanjia_platform::files::{has_local_bytes, open_plain, version_of};
 use serde::{Deserialize, Serialize};
 
 use super::name::{Name, extension};
@@ -155,7 +154,7 @@ impl Survey {
             }
             Ok(_) if is_among(&path, "html htm") && has_sibling(path.file_stem()?, "_files") => "left-bundle",
             Ok(about) => {
-                self.files.push(Found(Name(path), (about.len(), about.mtime(), about.mtime_nsec())));
+                self.files.push(Found(Name(path), version_of(&about)));
                 return None;
             }
         };
@@ -184,11 +183,10 @@ impl Survey {
 
     /// `None` if it cannot be read, has become something else, or is a placeholder that reading would download.
     pub(super) fn open(&self, file: &Found) -> Option<File> {
-        let flags = OFlags::RDONLY | OFlags::NOFOLLOW | OFlags::NONBLOCK | OFlags::CLOEXEC;
-        let opened = File::from(rustix::fs::open(self.root.join(&*file.0), flags, Mode::empty()).ok()?);
+        let opened = open_plain(&self.root.join(&*file.0)).ok()?;
         opened
             .metadata()
-            .is_ok_and(|about| about.is_file() && (about.blocks() > 0 || about.len() < 1 << 20))
+            .is_ok_and(|about| about.is_file() && (has_local_bytes(&about) || about.len() < 1 << 20))
             .then_some(opened)
     }
 

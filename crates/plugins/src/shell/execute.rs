@@ -6,11 +6,12 @@ use std::time::Duration;
 use guanjia_core::file_history::{self, CommandWatch};
 use guanjia_core::scratch::ScratchFolder;
 use guanjia_core::{Context, Effect, Error, Offer, Prepared, Result, Run, Tool, View, msg, text};
+use guanjia_platform::sandbox::{self, Confinement};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::process::{Confinement, End, Job};
-use super::{grants, sandbox};
+use super::grants;
+use super::process::{End, Job};
 
 const MAX_COMMAND_CHARS: usize = 20_000;
 /// How much of each end of a long output the model gets.

@@ -3,12 +3,6 @@
 mod execute;
 mod grants;
 mod process;
-#[cfg_attr(target_os = "linux", path = "sandbox_linux.rs")]
-#[cfg_attr(not(target_os = "linux"), path = "sandbox_macos.rs")]
-mod sandbox;
-#[cfg(all(test, target_os = "linux"))]
-#[allow(dead_code, reason = "built here only so that it is checked")]
-mod sandbox_macos;
 
 use guanjia_core::config::{Kind, Setting};
 use guanjia_core::journal::Change;
@@ -16,6 +10,7 @@ use guanjia_core::{
     AnyTool, Audience, Check, Command, Context, Plugin, Record, RecordTable, Result, Routing, Run, Wording,
     file_history, msg, table_of, wording,
 };
+use guanjia_platform::{Os, sandbox};
 
 pub(crate) const PLUGIN: &dyn Plugin = &Shell;
 
@@ -46,7 +41,10 @@ impl Plugin for Shell {
     }
 
     fn prompt(&self) -> &'static str {
-        if cfg!(target_os = "macos") { include_str!("prompt-macos.md") } else { include_str!("prompt-linux.md") }
+        match Os::CURRENT {
+            Os::Linux => include_str!("prompt-linux.md"),
+            Os::MacOs => include_str!("prompt-macos.md"),
+        }
     }
 
     fn commands(&self) -> &'static [Command] {

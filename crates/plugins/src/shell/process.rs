@@ -1,30 +1,18 @@
 //! Starting a command, collecting what it prints, and ending it with everything that it started.
 
-use std::ffi::OsString;
 use std::io::{self, Read};
-use std::os::unix::process::CommandExt;
-use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::path::Path;
+use std::process::Stdio;
 use std::sync::mpsc;
 use std::time::{Duration, Instant};
 
-use guanjia_core::ProcessGroup;
+use guanjia_platform::process::ProcessGroup;
+use guanjia_platform::sandbox::{self, Confinement};
 use serde::Serialize;
-
-use super::sandbox;
 
 /// A command that prints more than this is stopped.
 const MAX_OUTPUT_BYTES: usize = 8 << 20;
 const POLL: Duration = Duration::from_millis(10);
-const PATH: &str = "/usr/local/bin:/usr/bin:/bin:/opt/homebrew/bin";
-
-/// What the sandbox allows.
-pub(super) struct Confinement {
-    pub(super) writable: [PathBuf; 2],
-    /// Folders that stay unreadable even if they are inside the system's.
-    pub(super) hidden: Vec<PathBuf>,
-    pub(super) network: bool,
-}
 
 #[derive(Clone, Copy, PartialEq, Serialize)]
 #[serde(rename_all = "snake_case")]
@@ -51,31 +39,15 @@ pub(super) struct Job<'a> {
     pub(super) limit: Duration,
 }
 
-/// A shell that runs `line`, started by the program and arguments in `launcher` if there are any.
-fn shell(launcher: &[OsString], line: &str) -> Command {
-    let mut words = launcher.iter().cloned().chain(["/bin/sh", "-c", "--", line].map(OsString::from));
-    let mut command = Command::new(words.next().unwrap_or_default());
-    command.args(words).env_clear().envs([("PATH", PATH), ("LANG", "C.UTF-8")]);
-    command
-}
-
 impl Job<'_> {
     pub(super) fn run(&self, is_cancelled: impl Fn() -> bool) -> io::Result<Finished> {
         let (mut reader, writer) = io::pipe()?;
-        // Whatever guanjia was started with would reach past the sandbox.
-        close_fds::set_fds_cloexec_threadsafe(3, &[]);
         let group = ProcessGroup::new()?;
         let second_writer = writer.try_clone()?;
-        let command = |launcher: &[OsString]| {
-            let mut command = shell(launcher, self.line);
-            command.current_dir(self.folder).envs([("HOME", self.scratch), ("TMPDIR", self.scratch)]);
-            command.process_group(group.id()).stdin(Stdio::null()).stdout(writer).stderr(second_writer);
-            command
-        };
-        let mut child = match &self.confinement {
-            Some(confinement) => sandbox::spawn(command, confinement, group.id()),
-            None => command(&[]).spawn(),
-        }?;
+        let mut child = sandbox::spawn_shell(self.line, self.confinement.as_ref(), &group, |command| {
+            command.current_dir(self.folder).env("HOME", self.scratch).env("TMPDIR", self.scratch);
+            command.stdin(Stdio::null()).stdout(writer).stderr(second_writer);
+        })?;
         let (sender, pieces) = mpsc::sync_channel(16);
         std::thread::spawn(move || {
             let mut buffer = vec![0; 64 << 10];

@@ -3,9 +3,7 @@
 use std::time::Duration;
 
 use guanjia_core::store::backups;
-use guanjia_core::{
-    Assistant, Call, Cancel, Check, Config, Error, ErrorKind, Input, Msg, Result, View, home, msg, spending,
-};
+use guanjia_core::{Assistant, Call, Cancel, Check, Config, Error, ErrorKind, Input, Msg, Result, View, msg, spending};
 use guanjia_models::{Message, Model, Request};
 use serde_json::json;
 
@@ -79,7 +77,7 @@ fn examine(around: &Surroundings, out: &mut Output, cancel: &Cancel) -> Result<V
         checks.push(Check::Advice(msg!("doctor-damage", path = file.as_path())));
     }
     let paths = [home.data.clone(), home.database(), home.secrets_file()];
-    let exposed = paths.iter().filter(|path| path.exists() && !home::is_private(path));
+    let exposed = paths.iter().filter(|path| path.exists() && !guanjia_platform::files::is_private(path));
     checks.extend(exposed.map(|path| Check::Bad(msg!("doctor-not-private", path = path.as_path()))));
     let (specialists, faults) = guanjia_core::specialists(&home);
     checks.push(Check::Good(msg!("doctor-specialists", names = specialists.join(", "))));

@@ -5,6 +5,7 @@ use std::time::Duration;
 use clap::Command;
 use guanjia_core::chats::CHANNELS;
 use guanjia_core::{Cancel, Check, Error, ErrorKind, Home, Lang, Msg, Result, View, msg};
+use guanjia_platform::Os;
 use serde_json::json;
 
 use super::{Exit, Output, Own, Surroundings};
@@ -52,16 +53,16 @@ pub(super) fn install(around: &Surroundings) -> Result<Vec<Msg>> {
     let (home, unit) = (around.home.clone()?, Unit::of(around)?);
     unit.install()?;
     if !lock::within(STARTING, || home.service_is_running()) {
-        return Err(Error::new(ErrorKind::Service, msg!("service-did-not-start", file = unit.file.as_path())));
+        return Err(Error::new(ErrorKind::Service, msg!("service-did-not-start", file = unit.file())));
     }
     let has_model = around.config.as_ref().is_ok_and(|config| config.text("model.name").is_some());
     let key = ["GUANJIA_API_KEY", "ANTHROPIC_API_KEY", "OPENAI_API_KEY"]
         .into_iter()
         .find(|name| has_model && around.variable(name).is_some());
     let said = [
-        Some(msg!("service-installed", file = unit.file.as_path())),
+        Some(msg!("service-installed", file = unit.file())),
         Some(msg!("service-must-be-awake")),
-        cfg!(target_os = "linux").then(|| msg!("service-linger")),
+        (Os::CURRENT == Os::Linux).then(|| msg!("service-linger")),
         key.map(|name| msg!("service-lacks-key", variable = name)),
     ];
     Ok(said.into_iter().flatten().collect())
@@ -79,7 +80,7 @@ fn status(around: &Surroundings, out: &mut Output, home: &Home) -> Result<Exit> 
         parts.insert("store".to_owned(), Some(around.catalog.explain(&msg!("store-unsaved", why = why), around.lang)));
     }
     let unit = Unit::of(around)?;
-    let (installed, log) = (unit.file.exists().then_some(unit.file), home.service_log());
+    let (installed, log) = (unit.file().exists().then_some(unit.file()), home.service_log());
     let mut said = vec![
         match pid {
             Some(pid) => msg!("service-running", pid = i64::from(pid)),

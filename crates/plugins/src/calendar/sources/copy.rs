@@ -2,19 +2,19 @@
 
 use std::collections::HashMap;
 use std::io::Read;
-use std::os::unix::fs::MetadataExt;
 use std::path::Path;
 
+use guanjia_core::icalendar::{self, Contents, Series};
 use guanjia_core::lookup::Named;
 use guanjia_core::schedule::{Agenda, Appointment, Stretch};
 use guanjia_core::store::Json;
 use guanjia_core::{Context, Error, ErrorKind, Record, Result, msg};
+use guanjia_platform::files;
 use guanjia_when::show;
 use rusqlite::{Connection, OptionalExtension};
 
 use super::dav::Account;
 use super::{Calendar, Source, web};
-use guanjia_core::icalendar::{self, Contents, Series};
 
 const MAX_FILE_BYTES: u64 = 32 << 20;
 /// Raising this has every file read again, for when the reader has learnt something.
@@ -45,7 +45,8 @@ pub(in crate::calendar) fn state(cx: &Context, calendar: i64) -> Result<State> {
 }
 
 fn version_of(path: &Path) -> Option<String> {
-    path.metadata().ok().map(|file| format!("{READER_VERSION} {} {} {}", file.len(), file.mtime(), file.mtime_nsec()))
+    let (size, seconds, nanoseconds) = files::version_of(&path.metadata().ok()?);
+    Some(format!("{READER_VERSION} {size} {seconds} {nanoseconds}"))
 }
 
 fn parsed(cx: &Context, bytes: &[u8], place: String) -> Result<Contents> {

@@ -1,118 +1,126 @@
-//! Renaming within one folder. Every path is opened a step at a time without following links, and the kernel itself
-//! refuses to replace anything, so no race can lead outside or overwrite.
+//! Moving files within the folder that is being tidied.
+//!
+//! Every path is opened one step at a time without following links, and nothing is ever replaced. So no race with
+//! another program can lead outside the folder or overwrite a file.
 
 use std::collections::{HashMap, HashSet};
-use std::os::fd::OwnedFd;
-use std::os::unix::ffi::OsStrExt;
+use std::ffi::OsStr;
+use std::io::{self, ErrorKind};
 use std::path::{Component, Path, PathBuf};
 use std::rc::Rc;
 
 use guanjia_core::{Msg, msg};
-use rustix::fs::{AtFlags, Dir, FileType, Mode, OFlags, RenameFlags, mkdirat, openat, renameat_with, statat, unlinkat};
-use rustix::io::Errno;
+use guanjia_platform::folder::Folder;
 
 use crate::organizer::name::clash_key;
 use crate::organizer::survey::Stamp;
 
-const FOLDER: OFlags = OFlags::RDONLY.union(OFlags::DIRECTORY).union(OFlags::NOFOLLOW).union(OFlags::CLOEXEC);
-const MAX_OPEN: usize = 64;
+const MAX_OPEN_FOLDERS: usize = 64;
 
 /// Why a file was not moved.
 pub(super) enum Obstacle {
-    /// The file or its place is no longer as planned.
+    /// The file or its destination is no longer as planned.
     Change(Msg),
     /// The system would not do it.
     Failure(Msg),
 }
 
+impl From<io::Error> for Obstacle {
+    fn from(error: io::Error) -> Self {
+        match error.kind() {
+            ErrorKind::NotFound => Self::Change(msg!("left-vanished")),
+            ErrorKind::AlreadyExists => Self::Change(msg!("left-appeared")),
+            ErrorKind::NotADirectory => Self::Change(msg!("left-not-a-folder")),
+            ErrorKind::Unsupported => Self::Failure(msg!("left-unsafe-disk")),
+            _ => Self::Failure(msg!("left-failed", cause = error.to_string())),
+        }
+    }
+}
+
+/// The folder that is being tidied. Every path given to it is relative to that folder.
 pub(super) struct Tree {
-    root: Rc<OwnedFd>,
-    open: HashMap<PathBuf, Rc<OwnedFd>>,
-    /// The last folder that was checked for clashes, and the keys of its names.
-    listed: Option<(PathBuf, HashSet<Vec<u8>>)>,
+    root: Rc<Folder>,
+    open_folders: HashMap<PathBuf, Rc<Folder>>,
+    /// The last folder that was checked for clashing names, and the [`clash_key`] of each name in it.
+    last_listed: Option<(PathBuf, HashSet<Vec<u8>>)>,
 }
 
 impl Tree {
     /// Fails if `root` is no longer the real path of a folder.
-    pub(super) fn open(root: &Path) -> std::io::Result<Self> {
+    pub(super) fn open(root: &Path) -> io::Result<Self> {
         if std::fs::canonicalize(root)? != root {
-            return Err(std::io::ErrorKind::NotADirectory.into());
+            return Err(ErrorKind::NotADirectory.into());
         }
-        Ok(Self { root: rustix::fs::open(root, FOLDER, Mode::empty())?.into(), open: HashMap::new(), listed: None })
+        Ok(Self { root: Rc::new(Folder::open(root)?), open_folders: HashMap::new(), last_listed: None })
     }
 
-    fn folder(&mut self, path: &Path, creates: bool) -> Result<Rc<OwnedFd>, Errno> {
+    fn folder(&mut self, path: &Path, create_if_missing: bool) -> io::Result<Rc<Folder>> {
         let Some(last) = path.components().next_back() else { return Ok(self.root.clone()) };
-        let (Component::Normal(name), Some(parent)) = (last, path.parent()) else { return Err(Errno::PERM) };
-        if let Some(known) = self.open.get(path) {
-            return Ok(known.clone());
+        let (Component::Normal(name), Some(parent)) = (last, path.parent()) else {
+            return Err(ErrorKind::PermissionDenied.into());
+        };
+        if let Some(folder) = self.open_folders.get(path) {
+            return Ok(folder.clone());
         }
-        let parent = self.folder(parent, creates)?;
-        if creates {
-            mkdirat(&parent, name, Mode::from_raw_mode(0o777))
-                .or_else(|error| if error == Errno::EXIST { Ok(()) } else { Err(error) })?;
+        let parent = self.folder(parent, create_if_missing)?;
+        if create_if_missing {
+            parent.create_child(name)?;
         }
-        let opened = Rc::new(openat(&parent, name, FOLDER, Mode::empty())?);
-        if self.open.len() >= MAX_OPEN {
-            self.open.clear();
+        let folder = Rc::new(parent.open_child(name)?);
+        if self.open_folders.len() >= MAX_OPEN_FOLDERS {
+            self.open_folders.clear();
         }
-        self.open.insert(path.to_owned(), opened.clone());
-        Ok(opened)
+        self.open_folders.insert(path.to_owned(), folder.clone());
+        Ok(folder)
     }
 
-    /// Whether `path` is a regular file with this stamp.
-    #[allow(clippy::unnecessary_cast, reason = "the fields' types differ between systems")]
-    fn holds(&mut self, path: &Path, stamp: Stamp) -> Result<bool, Errno> {
-        let (folder, name) = parts(path)?;
-        let found = statat(self.folder(folder, false)?, name, AtFlags::SYMLINK_NOFOLLOW)?;
-        let is_file = FileType::from_raw_mode(found.st_mode) == FileType::RegularFile;
-        Ok(is_file && (found.st_size as u64, found.st_mtime as i64, found.st_mtime_nsec as i64) == stamp)
+    /// Whether `path` is a regular file with this size and time.
+    fn has_file(&mut self, path: &Path, stamp: Stamp) -> io::Result<bool> {
+        let (parent, name) = split(path)?;
+        Ok(self.folder(parent, false)?.file_version(name)? == Some(stamp))
     }
 
-    /// Whether `folder` had a name like `name` when it was first asked about.
-    fn has_likeness(&mut self, folder: &Path, name: &Path) -> Result<bool, Errno> {
-        if self.listed.as_ref().is_none_or(|(listed, _)| listed != folder) {
-            let entries = Dir::read_from(self.folder(folder, true)?)?.map_while(Result::ok);
-            let keys = entries.map(|entry| clash_key(std::ffi::OsStr::from_bytes(entry.file_name().to_bytes())));
-            self.listed = Some((folder.to_owned(), keys.collect()));
+    /// Whether `folder`, when it was first asked about, had a name that differs from `name` only in case or accents.
+    fn has_similar_name(&mut self, folder: &Path, name: &OsStr) -> io::Result<bool> {
+        if self.last_listed.as_ref().is_none_or(|(listed, _)| listed != folder) {
+            let keys = self.folder(folder, true)?.names()?.iter().map(|name| clash_key(name)).collect();
+            self.last_listed = Some((folder.to_owned(), keys));
         }
-        Ok(self.listed.as_ref().is_some_and(|(_, keys)| keys.contains(&clash_key(name.as_os_str()))))
+        Ok(self.last_listed.as_ref().is_some_and(|(_, keys)| keys.contains(&clash_key(name))))
     }
 
-    /// Gets the file with `stamp` from `from` to `to`, and says whether it had to be moved.
+    /// Moves the file with `stamp` from `from` to `to`. Returns `false` if it was there already.
     ///
-    /// Names that differ only in case were together before a file left, so they do not stop it `is_returning`.
+    /// A file that `is_returning` may go beside a similar name, as it was beside that name before it left.
     pub(super) fn bring(&mut self, from: &Path, to: &Path, stamp: Stamp, is_returning: bool) -> Result<bool, Obstacle> {
-        let failed = |error: Errno| match error {
-            Errno::NOENT => Obstacle::Change(msg!("left-vanished")),
-            Errno::EXIST => Obstacle::Change(msg!("left-appeared")),
-            Errno::LOOP | Errno::NOTDIR => Obstacle::Change(msg!("left-not-a-folder")),
-            Errno::INVAL | Errno::NOSYS | Errno::NOTSUP | Errno::XDEV => Obstacle::Failure(msg!("left-unsafe-disk")),
-            other => Obstacle::Failure(msg!("left-failed", cause = std::io::Error::from(other).to_string())),
-        };
-        match self.holds(from, stamp) {
-            Ok(true) => {}
-            _ if self.holds(to, stamp) == Ok(true) => return Ok(false),
-            other => return Err(other.map_or_else(failed, |_| Obstacle::Change(msg!("left-changed")))),
-        }
-        let mut rename = || {
-            let ((source, name), (target, _)) = (parts(from)?, parts(to)?);
-            if !is_returning && self.has_likeness(target, name)? {
-                return Err(Errno::EXIST);
+        let is_at_source = self.has_file(from, stamp);
+        if !matches!(is_at_source, Ok(true)) {
+            if matches!(self.has_file(to, stamp), Ok(true)) {
+                return Ok(false);
             }
-            renameat_with(self.folder(source, false)?, name, self.folder(target, true)?, name, RenameFlags::NOREPLACE)
-        };
-        rename().map(|()| true).map_err(failed)
+            is_at_source?;
+            return Err(Obstacle::Change(msg!("left-changed")));
+        }
+        let (source, name) = split(from)?;
+        let (target, _) = split(to)?;
+        if !is_returning && self.has_similar_name(target, name)? {
+            return Err(Obstacle::Change(msg!("left-appeared")));
+        }
+        let source = self.folder(source, false)?;
+        source.move_entry(name, &*self.folder(target, true)?)?;
+        Ok(true)
     }
 
-    /// Removes `folder` if it is empty, and says whether it is gone.
+    /// Removes `folder` if it is empty, and returns whether it is gone.
     pub(super) fn remove_if_empty(&mut self, folder: &Path) -> bool {
-        let removed =
-            parts(folder).and_then(|(parent, name)| unlinkat(self.folder(parent, false)?, name, AtFlags::REMOVEDIR));
-        matches!(removed, Ok(()) | Err(Errno::NOENT))
+        match split(folder).and_then(|(parent, name)| self.folder(parent, false)?.remove_child(name)) {
+            Ok(()) => true,
+            Err(error) => error.kind() == ErrorKind::NotFound,
+        }
     }
 }
 
-fn parts(path: &Path) -> Result<(&Path, &Path), Errno> {
-    path.parent().zip(path.file_name().map(Path::new)).ok_or(Errno::PERM)
+/// The folder and the name of `path`.
+fn split(path: &Path) -> io::Result<(&Path, &OsStr)> {
+    path.parent().zip(path.file_name()).ok_or_else(|| ErrorKind::PermissionDenied.into())
 }

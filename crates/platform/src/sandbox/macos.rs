@@ -7,7 +7,12 @@ use std::io;
 use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
 
-use super::process::Confinement;
+use super::Confinement;
+
+/// Where a command looks for programs. The developer tools come before `/usr/bin`, where `python3`, `git` and `make`
+/// are shims that fail in the sandbox because they write a cache outside it.
+pub(super) const PATH: &str = "/usr/local/bin:/Library/Developer/CommandLineTools/usr/bin:\
+    /Applications/Xcode.app/Contents/Developer/usr/bin:/usr/bin:/bin:/opt/homebrew/bin";
 
 const PROGRAM: &str = "/usr/bin/sandbox-exec";
 

@@ -16,7 +16,10 @@ use seccompiler::{
     BpfProgram, SeccompAction, SeccompCmpArgLen, SeccompCmpOp, SeccompCondition, SeccompFilter, SeccompRule,
 };
 
-use super::process::Confinement;
+use super::Confinement;
+
+/// Where a command looks for programs.
+pub(super) const PATH: &str = "/usr/local/bin:/usr/bin:/bin";
 
 /// The first that stops a file from being truncated.
 const LEAST_ABI: ABI = ABI::V3;
