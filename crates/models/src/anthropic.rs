@@ -2,10 +2,11 @@
 
 use std::collections::BTreeMap;
 
+use guanjia_documents::Media;
 use serde_json::{Value, json};
 
 use crate::wire::{Decoder, MAX_OUTPUT_TOKENS, PartialCall, text};
-use crate::{Block, Media, Message, Reply, Request, Stop, Usage};
+use crate::{Block, Message, Reply, Request, Stop, Usage};
 
 /// The first API version that takes its key as a bearer token. Versions are dates, so they sort as text.
 const BEARER_SINCE: &str = "2026-10-21";

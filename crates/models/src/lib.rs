@@ -18,7 +18,7 @@ mod wire;
 pub use client::{Backend, Endpoint, connect, decode};
 pub use error::Error;
 pub use http::{Cancel, Fetch, Http, MAX_BODY, Response, is_loopback, prepare_tls};
-pub use media::Media;
+
 pub use message::{Block, Message, Reply, Request, Stop, ToolCall, ToolResult, ToolSpec, Usage, estimate_tokens};
 
 pub use program::{Launch, Program, RELAY_COMMAND, code, launch, relay, serve_stdio};

@@ -2,54 +2,9 @@
 
 use std::borrow::Cow;
 
-use base64::Engine;
-use serde::{Deserialize, Serialize};
+use guanjia_documents::Media;
 
 use crate::{Error, Message, Request};
-
-/// A picture or a recording. Its JSON is a stored format.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Media {
-    pub(crate) mime: String,
-    /// In base64, as every wire format wants it.
-    pub(crate) data: String,
-}
-
-impl Media {
-    /// The largest that every back end accepts: 5 MB once encoded.
-    pub const MAX_BYTES: usize = 3_750_000;
-    /// About what a large picture costs, whatever its size in bytes.
-    pub const TOKENS: u64 = 1600;
-
-    /// `None` unless `mime` is a type that models take: JPEG, PNG, GIF, WebP, WAV or MP3.
-    pub fn new(mime: &str, bytes: &[u8]) -> Option<Self> {
-        let mime = match mime {
-            "image/jpeg" | "image/png" | "image/gif" | "image/webp" => mime,
-            "audio/x-wav" => "audio/wav",
-            "audio/mpeg" => "audio/mp3",
-            _ => return None,
-        };
-        (bytes.len() <= Self::MAX_BYTES)
-            .then(|| Self { mime: mime.to_owned(), data: base64::prelude::BASE64_STANDARD.encode(bytes) })
-    }
-
-    pub(crate) fn is_picture(&self) -> bool {
-        self.mime.starts_with("image/")
-    }
-
-    /// `png`, `wav` and so on.
-    pub(crate) fn format(&self) -> &str {
-        self.mime.rsplit('/').next().unwrap_or_default()
-    }
-
-    pub(crate) fn url(&self) -> String {
-        format!("data:{};base64,{}", self.mime, self.data)
-    }
-
-    pub(crate) fn bytes(&self) -> Vec<u8> {
-        base64::prelude::BASE64_STANDARD.decode(&self.data).unwrap_or_default()
-    }
-}
 
 /// What a model is taken to accept, from least to most.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]

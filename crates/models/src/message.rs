@@ -2,10 +2,9 @@
 
 use std::time::Duration;
 
+use guanjia_documents::Media;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-
-use crate::Media;
 
 /// Everything that a model is shown for one reply.
 #[derive(Clone, Debug, Default)]

@@ -1,9 +1,10 @@
 //! OpenAI-compatible chat completions.
 
+use guanjia_documents::Media;
 use serde_json::{Map, Value, json};
 
 use crate::wire::{Decoder, PartialCall, function_tool, items, text};
-use crate::{Block, Error, Media, Message, Reply, Request, Stop, ToolCall, Usage};
+use crate::{Block, Error, Message, Reply, Request, Stop, ToolCall, Usage};
 
 /// No length limit is sent: servers disagree on its name, and their defaults are generous.
 pub(crate) fn body(model: &str, request: &Request, reasoning_off: bool) -> Value {

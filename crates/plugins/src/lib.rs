@@ -29,6 +29,6 @@ mod history;
 mod help;
 
 /// Every plugin, as `build.rs` lists them from the lines above.
-pub fn registry() -> guanjia_core::Registry {
-    guanjia_core::Registry::new(&include!(concat!(env!("OUT_DIR"), "/plugins.rs")))
+pub fn registry() -> guanjia_engine::Registry {
+    guanjia_engine::Registry::new(&include!(concat!(env!("OUT_DIR"), "/plugins.rs")))
 }

@@ -4,8 +4,11 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
-use guanjia_core::chats::Setback;
-use guanjia_core::{Cancel, Config, Error, ErrorKind, Fetch, Response, msg, text};
+use guanjia_engine::Config;
+use guanjia_engine::chats::Setback;
+use guanjia_engine::services::http;
+use guanjia_messages::{Error, ErrorKind, msg, text};
+use guanjia_models::{Cancel, Fetch, Response};
 use serde_json::Value;
 
 use super::{Failure, Link};
@@ -88,12 +91,12 @@ impl Api {
         self.accepted(self.send(fetch, cancel)?)
     }
 
-    fn name(&self) -> guanjia_core::Msg {
+    fn name(&self) -> guanjia_messages::Msg {
         msg!(format!("channel-{}", self.channel))
     }
 
     pub(super) fn network(&self, error: guanjia_models::Error) -> Error {
-        Error::network(ErrorKind::Service, self.channel, error)
+        http::to_error(ErrorKind::Service, self.channel, error)
     }
 
     /// A runtime for a channel that needs one to listen.

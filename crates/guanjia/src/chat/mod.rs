@@ -10,10 +10,12 @@ mod telegram;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use guanjia_core::chats::{Button, Incoming, Posted, Setback};
-use guanjia_core::store::Store;
-use guanjia_core::{Cancel, Clock, Config, Error, Home, Msg, Result};
-use guanjia_models::Http;
+use guanjia_engine::Config;
+use guanjia_engine::chats::{Button, Incoming, Posted, Setback};
+use guanjia_messages::{Error, Msg, Result};
+use guanjia_models::{Cancel, Http};
+use guanjia_store::{Clock, Home, Store};
+
 pub(crate) use line::Line;
 pub(crate) use parcel::{Parcel, parcels};
 pub(crate) use rich::{Run, plain, runs};

@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
-use guanjia_core::Part;
-use guanjia_core::chats::{Letter, Passage};
+use guanjia_engine::chats::{Letter, Passage};
+use guanjia_messages::Part;
 use unicode_segmentation::UnicodeSegmentation;
 
 use super::Channel;

@@ -1,8 +1,8 @@
 //! Views and Markdown as runs of styled text, which each platform then writes in its own way.
 
-use guanjia_core::chats::{Letter, Passage};
-use guanjia_core::text::printable;
-use guanjia_core::{Part, View};
+use guanjia_engine::chats::{Letter, Passage};
+use guanjia_messages::text::printable;
+use guanjia_messages::{Part, View};
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 
 /// A table with more columns than this is a grid, which must line up. Others read better on a phone as lines.

@@ -3,8 +3,9 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use guanjia_core::chats::{Address, Button, Content, Incoming, Posted, Setback};
-use guanjia_core::{Cancel, Config, Fetch};
+use guanjia_engine::Config;
+use guanjia_engine::chats::{Address, Button, Content, Incoming, Posted, Setback};
+use guanjia_models::{Cancel, Fetch};
 use serde_json::{Value, json};
 
 use super::api::{Api, Body, FILE_TIMEOUT, TIMEOUT, items, json, picture_type, words};

@@ -3,8 +3,8 @@
 use std::io;
 use std::process::Command;
 
-use guanjia_core::config::{Variables, without_secrets};
-use guanjia_core::{Error, Result, documents, msg};
+use guanjia_engine::config::{Variables, without_secrets};
+use guanjia_messages::{Error, Result, msg};
 
 /// Far above the longest plan.
 const MAX_BYTES: u64 = 128 << 20;
@@ -27,5 +27,7 @@ pub(crate) fn edit(variables: &Variables, text: &str) -> Result<String> {
         }
     };
     let saved = run().map_err(|error| failed(error.to_string()))?;
-    documents::plain(&saved).map(|saved| saved.text).ok_or_else(|| failed(io::ErrorKind::InvalidData.to_string()))
+    guanjia_documents::plain(&saved)
+        .map(|saved| saved.text)
+        .ok_or_else(|| failed(io::ErrorKind::InvalidData.to_string()))
 }

@@ -2,13 +2,14 @@
 
 use clap::error::{ContextKind, ErrorKind};
 use clap::{Arg, ArgAction, ArgMatches, Command};
-use guanjia_core::{Arguments, Call, Error, Registry, msg};
+use guanjia_engine::{Arguments, Call, Registry};
+use guanjia_messages::{Error, msg};
 use serde_json::Value;
 
 use super::commands::OWN;
 use super::{Exit, Output, Surroundings};
 
-fn declared(registry: &Registry) -> impl Iterator<Item = &'static guanjia_core::Command> {
+fn declared(registry: &Registry) -> impl Iterator<Item = &'static guanjia_engine::Command> {
     registry.plugins().flat_map(|plugin| plugin.commands())
 }
 
@@ -66,7 +67,7 @@ pub(super) fn tree(around: &Surroundings) -> Command {
     root.mut_subcommand("help", |help| help.about(around.say(msg!("command-help"))))
 }
 
-fn of_tool(registry: &Registry, command: &guanjia_core::Command) -> Command {
+fn of_tool(registry: &Registry, command: &guanjia_engine::Command) -> Command {
     let schema = registry.tool(command.tool).map(|(_, tool)| tool.spec().parameters).unwrap_or_default();
     let argument = |(name, property): (&String, &Value)| {
         let is_required = schema["required"].as_array().is_some_and(|all| all.contains(&name.as_str().into()));
@@ -86,7 +87,7 @@ fn of_tool(registry: &Registry, command: &guanjia_core::Command) -> Command {
 }
 
 fn id(text: &str) -> Result<String, &'static str> {
-    guanjia_core::lookup::id_in(text).map(|_| text.to_owned()).ok_or("not a number")
+    guanjia_engine::plugin::lookup::id_in(text).map(|_| text.to_owned()).ok_or("not a number")
 }
 
 /// Gives `command` and all under it their help, from the messages `command-PATH` and `arg-FIRSTWORD-NAME`.
@@ -142,7 +143,7 @@ pub(super) fn explain(around: &Surroundings, out: &mut Output, error: &clap::Err
     let part = |kinds: &[ContextKind]| {
         kinds.iter().find_map(|kind| error.get(*kind)).map(ToString::to_string).unwrap_or_default()
     };
-    let what = guanjia_core::text::shorten(&part(&[ContextKind::InvalidArg, ContextKind::InvalidSubcommand]), 60);
+    let what = guanjia_messages::text::shorten(&part(&[ContextKind::InvalidArg, ContextKind::InvalidSubcommand]), 60);
     let problem = match error.kind() {
         ErrorKind::DisplayHelp | ErrorKind::DisplayVersion => {
             out.raw(&error.render().to_string());

@@ -2,8 +2,9 @@
 
 use std::io::{self, BufRead, IsTerminal, Read};
 
-use guanjia_core::home::MAX_WORKSPACE_FILE_BYTES;
-use guanjia_core::{Error, MAX_MESSAGE_BYTES, Result, msg};
+use guanjia_engine::MAX_MESSAGE_BYTES;
+use guanjia_messages::{Error, Result, msg};
+use guanjia_store::home::MAX_WORKSPACE_FILE_BYTES;
 
 use super::Output;
 

@@ -4,7 +4,7 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, Once, PoisonError};
 
-use guanjia_core::Cancel;
+use guanjia_models::Cancel;
 use guanjia_platform::signals::{self, Signal};
 
 use super::Exit;

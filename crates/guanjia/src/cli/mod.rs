@@ -12,15 +12,19 @@ mod talk;
 use std::ffi::OsString;
 use std::process::ExitCode;
 
-pub(crate) use grammar::call_in;
-use guanjia_core::config::Variables;
-use guanjia_core::{Error, Input, Result, Status, WORK_COMMAND, documents, msg, store};
+use guanjia_engine::config::Variables;
+use guanjia_engine::services::subprocess::WORK_COMMAND;
+use guanjia_engine::{Input, Status};
+use guanjia_messages::{Error, Result, msg};
+use guanjia_store::database;
 use output::Output;
+
+use crate::tui;
+
+pub(crate) use grammar::call_in;
 pub(crate) use output::bar;
 pub(crate) use surroundings::Surroundings;
 pub(crate) use talk::GOODBYES;
-
-use crate::tui;
 
 /// `doctor` lists all that is wrong in the settings.
 const MOST_FAULTS_SHOWN: usize = 3;
@@ -85,9 +89,11 @@ fn as_helper(arguments: &[OsString]) -> Option<bool> {
     let (first, rest) = arguments.split_first()?;
     match (first.to_str()?, rest) {
         (guanjia_models::RELAY_COMMAND, [socket]) => Some(guanjia_models::relay(socket.as_ref()).is_ok()),
-        (documents::READER_COMMAND, [limit]) => Some(documents::serve(limit.to_str()?.parse().ok()?).is_ok()),
-        (store::BACKUP_COMMAND, [data, day]) => {
-            Some(store::back_up_apart(data.as_ref(), day.to_str()?.parse().ok()?).is_ok())
+        (guanjia_documents::READER_COMMAND, [limit]) => {
+            Some(guanjia_documents::serve(limit.to_str()?.parse().ok()?).is_ok())
+        }
+        (database::BACKUP_COMMAND, [data, day]) => {
+            Some(database::back_up_apart(data.as_ref(), day.to_str()?.parse().ok()?).is_ok())
         }
         (WORK_COMMAND, [plugin, id]) => Some(work(plugin.to_str()?, id.to_str()?.parse().ok()?).is_ok()),
         _ => None,

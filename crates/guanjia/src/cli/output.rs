@@ -3,8 +3,10 @@
 use std::io::{self, IsTerminal, Write};
 use std::rc::Rc;
 
-use guanjia_core::text::{printable, shorten, visible};
-use guanjia_core::{Catalog, Error, ErrorKind, Event, Lang, Part, View};
+use guanjia_engine::Event;
+use guanjia_messages::text::{printable, shorten, visible};
+use guanjia_messages::{Catalog, Error, ErrorKind, Part, View};
+use guanjia_when::Lang;
 use serde_json::Value;
 
 use super::{Exit, Surroundings};

@@ -7,11 +7,11 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use etcetera::BaseStrategy;
-use guanjia_core::config::{self, Variables};
-
-use guanjia_core::{
-    Assistant, Catalog, Clock, Config, Error, ErrorKind, Home, Lang, Msg, Parts, Registry, Result, msg, text, wording,
-};
+use guanjia_engine::config::{self, Variables};
+use guanjia_engine::{Assistant, Config, Parts, Registry};
+use guanjia_messages::{Catalog, Error, ErrorKind, Msg, Result, msg, text, wording};
+use guanjia_store::{Clock, Home};
+use guanjia_when::Lang;
 use jiff::tz::TimeZone;
 
 use crate::chat::Link;
@@ -36,7 +36,7 @@ impl Surroundings {
         let lossy = |text: &OsString| text.to_string_lossy().into_owned();
         let variables: Variables = raw.iter().map(|(name, value)| (lossy(name), lossy(value))).collect();
         let registry = guanjia_plugins::registry();
-        let config = home.clone().and_then(|home| Config::load(&home, &registry, &variables));
+        let config = home.clone().and_then(|home| Config::load(&home, &registry.settings(), &variables));
         let fixed = match &config {
             Ok(config) => config.language(),
             Err(_) => variables.get("GUANJIA_LANG").and_then(|name| serde_json::from_value(name.as_str().into()).ok()),
@@ -127,7 +127,7 @@ impl Surroundings {
     pub(crate) fn config_faults(&self) -> Vec<Error> {
         let (Ok(config), Ok(home)) = (&self.config, &self.home) else { return Vec::new() };
         let mut faults: Vec<Error> = config.faults().iter().map(|fault| fault.error.clone()).collect();
-        faults.extend(guanjia_core::own_phrase_faults(&self.registry, config, &home.config_file()));
+        faults.extend(guanjia_engine::routing::own_phrase_faults(&self.registry, config, &home.config_file()));
         faults
     }
 

@@ -4,9 +4,8 @@ use std::io::{self, IsTerminal};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
-use guanjia_core::{
-    Assistant, Call, Conversation, Error, ErrorKind, Event, Input, Party, Path, Result, Seat, Status, Venue, View, msg,
-};
+use guanjia_engine::{Assistant, Call, Conversation, Event, Input, Party, RoutingPath, Seat, Status, Venue};
+use guanjia_messages::{Error, ErrorKind, Result, View, msg};
 
 use super::interrupt::cancellable;
 use super::{Exit, Output, Surroundings, editor, input};
@@ -82,7 +81,7 @@ pub(super) fn resume(around: &Surroundings, out: &mut Output, words: &[String]) 
 
 /// Piped input is read only for a sentence that a model will get, so a shell loop over phrases keeps its input.
 fn with_piped(assistant: &Assistant, conversation: &Conversation, out: &mut Output, sentence: String) -> Result<Input> {
-    let needs_model = || conversation.explain(&sentence, None).is_ok_and(|way| way.path == Path::None);
+    let needs_model = || conversation.explain(&sentence, None).is_ok_and(|way| way.path == RoutingPath::None);
     if assistant.config.text("model.name").is_none() || !guanjia_platform::stdin::is_piped() || !needs_model() {
         return Ok(Input::Say(sentence));
     }

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use guanjia_core::Cancel;
-use guanjia_core::chats::Posted;
+use guanjia_engine::chats::{Posted, letters};
+use guanjia_models::Cancel;
 
 use super::shared::{ServiceEvent, Shared};
 use super::worker::{Worker, rest};
@@ -23,7 +23,7 @@ pub(super) fn spawn(
     let part = format!("{name}.send");
     Worker::supervised(shared, part.clone(), move |shared, cancel| {
         while !cancel.is_cancelled() {
-            let next = shared.link.store().next_letter(name)?;
+            let next = letters::next_letter(&shared.link.store(), name)?;
             let Some(mut posted) = next else {
                 std::thread::park();
                 continue;
@@ -31,9 +31,9 @@ pub(super) fn spawn(
             let outcome = send(shared, &mut posted, cancel);
             let patience = shared.settings().0.number("notify.retry_seconds") as i64;
             match &outcome {
-                Ok(()) => shared.link.store().delivered(&posted)?,
+                Ok(()) => letters::delivered(&shared.link.store(), &posted)?,
                 Err(_) if cancel.is_cancelled() => break,
-                Err(failure) => shared.link.store().set_back(&posted, failure.setback, patience)?,
+                Err(failure) => letters::set_back(&shared.link.store(), &posted, failure.setback, patience)?,
             }
             shared.health(&part, outcome.err().map(|failure| failure.error));
         }
@@ -47,7 +47,7 @@ pub(super) fn for_channel(shared: &Arc<Shared>, name: &'static str, channel: Arc
         while let Some(left) = all.get(posted.sent as usize..).filter(|left| !left.is_empty()) {
             let batch = &left[..left.len().min(channel.parcels_a_request())];
             let buttons = if batch.len() == left.len() { posted.letter.buttons.as_slice() } else { &[] };
-            shared.link.store().sending(posted, batch.len() == left.len())?;
+            letters::sending(&shared.link.store(), posted, batch.len() == left.len())?;
             match channel.send(posted, batch, buttons, cancel) {
                 Ok(()) => (posted.sent, waits) = (posted.sent + batch.len() as u32, 0),
                 Err(Failure { wait: Some(wait), .. })

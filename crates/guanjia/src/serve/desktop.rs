@@ -3,10 +3,12 @@
 use std::io::Write;
 use std::sync::Arc;
 
-use guanjia_core::chats::{DESKTOP, Setback};
-use guanjia_core::config::Variables;
-use guanjia_core::system::System;
-use guanjia_core::{Cancel, Config, Error, text};
+use guanjia_engine::Config;
+use guanjia_engine::chats::{DESKTOP, Setback};
+use guanjia_engine::config::Variables;
+use guanjia_engine::services::system::System;
+use guanjia_messages::{Error, text};
+use guanjia_models::Cancel;
 use guanjia_platform::Os;
 use guanjia_platform::notification::{self, MacStyle, SOUND_PLAYERS};
 
@@ -25,7 +27,11 @@ pub(super) fn courier(shared: &Arc<Shared>, config: &Config) -> Worker {
     courier::spawn(shared, DESKTOP, move |shared, posted, cancel| {
         let mut words = plain(&runs(&posted.letter));
         if words.chars().nth(MAX_BODY_CHARS).is_some() {
-            let file = guanjia_core::chats::keep_sent_file(&shared.link.home, "guanjia.txt", words.as_bytes())?;
+            let file = guanjia_engine::services::sent_files::keep_sent_file(
+                &shared.link.home,
+                "guanjia.txt",
+                words.as_bytes(),
+            )?;
             words = format!("{}\n{words}", file.display());
         }
         let command = notification::command(Os::CURRENT, style, &text::shorten(&words, MAX_BODY_CHARS));

@@ -3,8 +3,9 @@
 use std::fs::{File, OpenOptions};
 use std::time::{Duration, Instant};
 
-use guanjia_core::{Error, ErrorKind, Home, Result, home, msg};
+use guanjia_messages::{Error, ErrorKind, Result, msg};
 use guanjia_platform::{files, process};
+use guanjia_store::{Home, home};
 
 const POLL: Duration = Duration::from_millis(20);
 /// Others hold the lock for an instant, to see whether it is held.

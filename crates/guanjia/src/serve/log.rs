@@ -4,7 +4,7 @@ use std::fs::{self, OpenOptions};
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use guanjia_core::{Home, home, rfc3339};
+use guanjia_store::{Home, home, rfc3339};
 
 const MAX_BYTES: u64 = 1 << 20;
 const OLD_FILES: u32 = 3;

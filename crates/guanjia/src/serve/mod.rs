@@ -16,13 +16,15 @@ use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver};
 use std::time::SystemTime;
 
-use guanjia_core::chats::{Address, CHANNELS};
-use guanjia_core::store::Store;
-use guanjia_core::{
-    Assistant, Cancel, Config, Context, Error, ErrorKind, Lang, Msg, Notice, Result, ServiceReport, View, Wording,
-    home, msg,
-};
+use guanjia_engine::chats::{Address, CHANNELS, dispatch, inbox, letters};
+use guanjia_engine::outbox::{self, Notice};
+use guanjia_engine::services::service_report::ServiceReport;
+use guanjia_engine::{Assistant, Config, Context};
+use guanjia_messages::{Error, ErrorKind, Msg, Result, View, Wording, msg};
+use guanjia_models::Cancel;
 use guanjia_platform::signals::{self, Signal};
+use guanjia_store::{Store, home};
+use guanjia_when::Lang;
 use log::Log;
 use shared::{ServiceEvent, Shared};
 use station::Station;
@@ -30,7 +32,7 @@ use worker::{Backoff, Worker};
 
 use crate::cli::Surroundings;
 
-pub(crate) const WORDING: Wording = guanjia_core::wording!();
+pub(crate) const WORDING: Wording = guanjia_messages::wording!();
 
 /// How many guests and groups are answered at once. The owner never waits for them.
 const MAX_GUESTS_AT_ONCE: usize = 4;
@@ -47,12 +49,12 @@ pub(crate) fn run(around: &Surroundings) -> Result<()> {
     signals::listen(&[Signal::Interrupt, Signal::Terminate], move |_| drop(stopper.send(ServiceEvent::Stop)))
         .map_err(|error| Error::io("signals".as_ref(), &error))?;
     // Wrong settings must not keep reminders from arriving, so it starts on the defaults and then reads them.
-    let parts = around.parts_with(Config::defaults(&around.registry))?;
+    let parts = around.parts_with(Config::defaults(&around.registry.settings()))?;
     let mut earlier: Option<Store> = None;
     loop {
         let store = Assistant::open(parts.clone())?.into_store();
         if let Some(earlier) = earlier.take() {
-            store.take_over_from(&earlier, &around.registry)?;
+            store.take_over_from(&earlier, around.registry.schema())?;
         }
         let shared = Shared::new(&parts, store, &around.variables, sender.clone())?;
         match Service::open(around, shared)?.serve(&events) {
@@ -144,7 +146,7 @@ impl<'a> Service<'a> {
         let has_failed = std::mem::take(&mut self.has_write_failed);
         let now = self.assistant.clock.now().timestamp().as_second();
         let is_time = self.last_tick.is_some_and(|last| last != now) && now % DISK_CHECK_SECONDS == 0;
-        (has_failed || is_time) && self.assistant.store().should_reopen(&self.around.registry, has_failed)
+        (has_failed || is_time) && self.assistant.store().should_reopen(self.around.registry.schema(), has_failed)
     }
 
     fn report_disk(&mut self) {
@@ -201,7 +203,7 @@ impl<'a> Service<'a> {
         if self.settings_stamp.replace(stamp) == Some(stamp) {
             return;
         }
-        let loaded = Config::load(home, &self.around.registry, &self.around.variables);
+        let loaded = Config::load(home, &self.around.registry.settings(), &self.around.variables);
         let first_fault = |config: &Config| config.faults().first().map(|fault| fault.error.clone());
         self.record("config", loaded.as_ref().map_or_else(|error| Some(error.clone()), first_fault));
         let Ok(config) = loaded else { return };
@@ -217,20 +219,20 @@ impl<'a> Service<'a> {
         self.publish();
     }
 
-    fn renew(&mut self, config: Config, clock: guanjia_core::Clock) {
+    fn renew(&mut self, config: Config, clock: guanjia_store::Clock) {
         self.shared.renew(&config, &clock);
         self.assistant.renew(config, clock);
     }
 
     /// Routes the notices, wakes the couriers, and has each chat with a message waiting answered.
     fn move_messages(&mut self, desktop: &Worker) -> Result<()> {
-        if self.attempt(|cx| cx.dispatch())? {
+        if self.attempt(|cx| dispatch::run(cx))? {
             self.alarm = Some(desktop::ring(&self.shared));
         }
-        if self.assistant.store().has_letters()? {
+        if letters::has_letters(self.assistant.store())? {
             self.stations.values().map(|station| &station.courier).chain([desktop]).for_each(Worker::wake);
         }
-        for (chat, is_owners) in self.assistant.store().waiting_chats()? {
+        for (chat, is_owners) in inbox::waiting_chats(self.assistant.store())? {
             if let Some(station) = self.stations.get(chat.channel.as_str())
                 && !self.talks.contains_key(&chat)
                 && (is_owners || self.talks.len() < MAX_GUESTS_AT_ONCE)
@@ -242,8 +244,9 @@ impl<'a> Service<'a> {
     }
 
     fn tell(&mut self, message: Msg) {
-        let posted =
-            self.attempt(|cx| cx.post(|_| Ok(vec![Notice { view: View::of(cx.say(message)), ..Notice::default() }])));
+        let posted = self.attempt(|cx| {
+            outbox::post(cx, |_| Ok(vec![Notice { view: View::of(cx.say(message)), ..Notice::default() }]))
+        });
         self.record("outbox", posted.err());
     }
 

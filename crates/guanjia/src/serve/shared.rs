@@ -5,10 +5,12 @@ use std::rc::Rc;
 use std::sync::mpsc::Sender;
 use std::sync::{Arc, Mutex};
 
-use guanjia_core::chats::Address;
-use guanjia_core::config::Variables;
-use guanjia_core::store::Store;
-use guanjia_core::{Assistant, Clock, Config, Error, Kept, Lang, Msg, Parts, Registry, Result};
+use guanjia_engine::chats::Address;
+use guanjia_engine::config::Variables;
+use guanjia_engine::{Assistant, Config, Kept, Parts, Registry};
+use guanjia_messages::{Error, Msg, Result};
+use guanjia_store::{Clock, Store};
+use guanjia_when::Lang;
 
 use crate::chat::{Link, locked};
 
@@ -70,7 +72,7 @@ impl Shared {
         let (config, clock) = (*self.settings()).clone();
         let (home, registry, executable) = (self.link.home.clone(), self.registry.clone(), self.executable.clone());
         let catalog = Rc::new(registry.catalog([super::WORDING]));
-        let store = self.link.store().another(&registry, &clock)?;
+        let store = self.link.store().another(registry.schema(), &clock)?;
         let parts = Parts { home, clock, config, registry, catalog, locale: self.locale, executable };
         Ok(Assistant::over(parts, store).sharing(self.kept.clone()))
     }

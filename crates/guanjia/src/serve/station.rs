@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use guanjia_core::Config;
-use guanjia_core::chats::{Content, Incoming};
+use guanjia_engine::Config;
+use guanjia_engine::chats::{Content, Incoming, inbox};
 
 use super::shared::{ServiceEvent, Shared};
 use super::worker::Worker;
@@ -47,7 +47,7 @@ fn receiver(name: &'static str, shared: Arc<Shared>) -> Receiver {
         for incoming in messages {
             let stops =
                 matches!(&incoming.content, Content::Text(text) if text == talk::STOP).then(|| incoming.chat.clone());
-            let standing = shared.link.store().receive(incoming, &shared.settings().0)?;
+            let standing = inbox::receive(&shared.link.store(), incoming, &shared.settings().0)?;
             standing.and(stops).into_iter().for_each(|chat| shared.signal(ServiceEvent::Interrupt(chat)));
         }
         shared.health(name, None);

@@ -3,11 +3,12 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use guanjia_core::chats::{Address, Content, Incoming, Letter, Passage, Press, Received, Standing};
-use guanjia_core::{
-    Assistant, Call, Cancel, Conversation, Error, ErrorKind, Event, Input, Msg, Party, Result, Seat, Venue, View, home,
-    is_yes, msg,
-};
+use guanjia_engine::chats::{Address, Content, Incoming, Letter, Passage, Press, Received, Standing, inbox, letters};
+use guanjia_engine::gate::question::is_yes;
+use guanjia_engine::{Assistant, Call, Conversation, Event, Input, Party, Seat, Venue};
+use guanjia_messages::{Error, ErrorKind, Msg, Result, View, msg};
+use guanjia_models::Cancel;
+use guanjia_store::home;
 use serde_json::json;
 
 use super::shared::{ServiceEvent, Shared};
@@ -28,10 +29,10 @@ pub(super) fn answer(shared: &Arc<Shared>, channel: Arc<dyn Channel>, chat: Addr
     Worker::spawn(move |cancel| {
         let outcome = contained(|| {
             let assistant = shared.assistant()?;
-            let Some(received) = assistant.store().begin_next(&chat)? else { return Ok(()) };
+            let Some(received) = inbox::begin_next(assistant.store(), &chat)? else { return Ok(()) };
             let _typing = typing(channel.clone(), chat.chat.clone());
             let reply = Turn::begin(&assistant, &received, channel.as_ref(), cancel)?.reply()?;
-            assistant.store().answer(&received, &reply)
+            inbox::answer(assistant.store(), &received, &reply)
         });
         shared.health("inbox", outcome.clone().err());
         if outcome.is_err() {
@@ -157,7 +158,7 @@ impl<'a> Turn<'a> {
             }
             Content::Text(text) => Input::Say(text.clone()),
             Content::Press(key) => {
-                let Some(input) = self.assistant.store().press(&self.received.incoming.chat, key)? else {
+                let Some(input) = letters::press(self.assistant.store(), &self.received.incoming.chat, key)? else {
                     self.tell(msg!("chat-button-used"));
                     return Ok(());
                 };
@@ -201,7 +202,8 @@ impl<'a> Turn<'a> {
                 Event::Ask { id, view, .. } => {
                     for (question, yes) in id.into_iter().flat_map(|id| [(id, true), (id, false)]) {
                         let label = self.say(if yes { msg!("button-yes") } else { msg!("button-no") });
-                        letter.buttons.push(self.assistant.store().button(
+                        letter.buttons.push(letters::button(
+                            self.assistant.store(),
                             &self.received.incoming.chat,
                             label,
                             &Press::Answer(question, yes),

@@ -2,10 +2,12 @@
 
 use std::path::Path;
 
-use guanjia_core::system::System;
-use guanjia_core::{Cancel, Error, ErrorKind, Home, Result, home, msg, text};
+use guanjia_engine::services::system::System;
+use guanjia_messages::{Error, ErrorKind, Result, msg, text};
+use guanjia_models::Cancel;
 use guanjia_platform::Os;
 use guanjia_platform::autostart::{Autostart, ServiceSpec};
+use guanjia_store::{Home, home};
 
 use super::lock;
 use crate::cli::Surroundings;

@@ -6,8 +6,10 @@ use std::sync::Arc;
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
-use guanjia_core::chats::Setback;
-use guanjia_core::{Cancel, Error, ErrorKind, Result, maintenance, msg};
+use guanjia_engine::chats::Setback;
+use guanjia_engine::data::maintenance;
+use guanjia_messages::{Error, ErrorKind, Result, msg};
+use guanjia_models::Cancel;
 
 use super::shared::Shared;
 use crate::chat::Failure;

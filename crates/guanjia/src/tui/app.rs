@@ -4,7 +4,11 @@ use std::path::PathBuf;
 use std::sync::mpsc::Sender;
 use std::time::Instant;
 
-use guanjia_core::{AWAITING, Call, Cancel, Catalog, Event, Lang, Meter, Msg, Part, Past, Progress, Status, View, msg};
+use guanjia_engine::transcript::notes::AWAITING;
+use guanjia_engine::{Call, Event, Meter, Past, Status};
+use guanjia_messages::{Catalog, Msg, Part, Progress, View, msg};
+use guanjia_models::Cancel;
+use guanjia_when::Lang;
 
 use super::input::{Completion, Editor, History};
 use super::log::Log;

@@ -1,7 +1,7 @@
 //! One frame: the log, then the steps, the panel, the input and the status line.
 
-use guanjia_core::text::clip;
-use guanjia_core::{Msg, Progress, msg};
+use guanjia_messages::text::clip;
+use guanjia_messages::{Msg, Progress, msg};
 use ratatui::Frame;
 use ratatui::layout::{Constraint, Layout, Rect};
 use ratatui::style::Color;
@@ -65,7 +65,7 @@ fn panel(app: &App, width: usize, room: usize) -> Vec<Line<'static>> {
     let (hint, rows): (String, Vec<String>) = match panel {
         Panel::Question { calls, .. } if calls.len() == 1 => (app.say(&msg!("tui-answer-one")), Vec::new()),
         Panel::Question { calls, .. } => {
-            let row = |(number, (call, is_ticked)): (usize, &(guanjia_core::Call, bool))| {
+            let row = |(number, (call, is_ticked)): (usize, &(guanjia_engine::Call, bool))| {
                 let summary = render::summary(&call.arguments.clone().into());
                 format!("[{}] {number}. {} {summary}", if *is_ticked { 'x' } else { ' ' }, call.tool)
             };

@@ -3,10 +3,9 @@
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::time::Duration;
 
-use guanjia_core::{
-    Asker, Assistant, Call, Cancel, Catalog, Conversation, Error, ErrorKind, Event, Input, Msg, Party, Result, Seat,
-    Venue, View, msg,
-};
+use guanjia_engine::{Asker, Assistant, Call, Conversation, Event, Input, Party, Seat, Venue};
+use guanjia_messages::{Catalog, Error, ErrorKind, Msg, Result, View, msg};
+use guanjia_models::Cancel;
 use serde_json::json;
 
 use super::{Footer, Job, Task, Update, catalog};

@@ -12,7 +12,10 @@ mod slash;
 use std::io::{self, IsTerminal};
 use std::sync::mpsc;
 
-use guanjia_core::{Cancel, Catalog, Error, Event, Input, Lang, Meter, Past, Result, msg, wording};
+use guanjia_engine::{Event, Input, Meter, Past};
+use guanjia_messages::{Catalog, Error, Result, msg, wording};
+use guanjia_models::Cancel;
+use guanjia_when::Lang;
 
 use crate::cli::{Exit, Surroundings};
 
@@ -65,7 +68,7 @@ pub(crate) fn is_possible(around: &Surroundings) -> bool {
 pub(crate) fn open(around: &Surroundings, resumes: bool) -> Result<Exit> {
     // Whatever can fail at the start does so before the screen is taken.
     let assistant = around.open()?;
-    let conversation = resumes.then(|| guanjia_core::Conversation::resume_latest(&assistant)?.id()).transpose()?;
+    let conversation = resumes.then(|| guanjia_engine::Conversation::resume_latest(&assistant)?.id()).transpose()?;
     let start = app::Start {
         lang: around.lang,
         has_colour: around.variable("NO_COLOR").is_none(),
@@ -87,6 +90,6 @@ pub(crate) fn open(around: &Surroundings, resumes: bool) -> Result<Exit> {
     served.map(|()| exit)
 }
 
-fn catalog(registry: &guanjia_core::Registry) -> Catalog {
+fn catalog(registry: &guanjia_engine::Registry) -> Catalog {
     registry.catalog(Some(wording!()))
 }

@@ -1,8 +1,10 @@
 //! Slash commands. Any that is not the interface's own is a plugin's subcommand: `/undo`, `/todo list`, `/grants add ls`.
 
-use guanjia_core::config::Kind;
-use guanjia_core::{Assistant, Cancel, Config, Conversation, Error, Input, Result, View, lookup, msg, text};
-use guanjia_models::split_name;
+use guanjia_engine::config::Kind;
+use guanjia_engine::plugin::lookup;
+use guanjia_engine::{Assistant, Config, Conversation, Input};
+use guanjia_messages::{Error, Result, View, msg, text};
+use guanjia_models::{Cancel, split_name};
 
 use super::engine::{Engine, Switch};
 use super::{Menu, Update};
@@ -98,7 +100,7 @@ impl Engine<'_> {
             variables.retain(|name, _| !matches!(name.as_str(), "GUANJIA_BASE_URL" | "GUANJIA_API_KEY"));
         }
         variables.insert("GUANJIA_MODEL".to_owned(), name.to_owned());
-        let config = Config::load(&self.assistant.home, &self.around.registry, &variables)?;
+        let config = Config::load(&self.assistant.home, &self.around.registry.settings(), &variables)?;
         let assistant = Assistant::open(self.around.parts_with(config)?)?;
         assistant.model()?;
         self.tell(View::default().notes([self.say(msg!("slash-model-chosen", name = name))]));

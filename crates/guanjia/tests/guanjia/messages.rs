@@ -3,7 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
-use guanjia_core::{Catalog, Lang, Offer, Wording};
+use guanjia_engine::Offer;
+use guanjia_messages::{Catalog, Wording};
+use guanjia_when::Lang;
 
 use crate::support::{Machine, repository};
 

@@ -3,9 +3,10 @@
 
 use std::time::Duration;
 
+use guanjia_documents::Media;
 use guanjia_models::{
-    Backend, Block, Cancel, Endpoint, Error, Media, Message, Model, Reply, Request, Stop, ToolCall, ToolResult,
-    ToolSpec, connect,
+    Backend, Block, Cancel, Endpoint, Error, Message, Model, Reply, Request, Stop, ToolCall, ToolResult, ToolSpec,
+    connect,
 };
 use serde_json::{Value, json};
 

@@ -1,6 +1,8 @@
 //! The ruler, the owner's own phrases, and the examples in the docs.
 
-use guanjia_core::{Audience, Lang, msg};
+use guanjia_engine::Audience;
+use guanjia_messages::msg;
+use guanjia_when::Lang;
 use serde_json::{Value, json};
 
 use crate::server::{Server, text};
@@ -89,7 +91,7 @@ fn every_example_that_help_gives_needs_no_model() {
     for (plugin, lang) in registry
         .plugins()
         .flat_map(|plugin| [(plugin, Lang::ZhTw), (plugin, Lang::En)])
-        .filter(|(plugin, _)| plugin.name() != "help" && matches!(plugin.routing(), guanjia_core::Routing::Rules(_)))
+        .filter(|(plugin, _)| plugin.name() != "help" && matches!(plugin.routing(), guanjia_engine::Routing::Rules(_)))
     {
         for example in catalog.say(&msg!(format!("examples-{}", plugin.name())), lang).split(" / ") {
             assert!(route(&machine, example).is_string(), "{example}");

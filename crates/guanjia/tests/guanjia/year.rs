@@ -3,10 +3,11 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use guanjia_core::chats::{DESKTOP, Passage, Setback};
-use guanjia_core::{
-    Assistant, Call, Cancel, Clock, Config, Conversation, Home, Input, Lang, Parts, Party, Seat, Status, Venue,
-};
+use guanjia_engine::chats::{DESKTOP, Passage, Setback, dispatch, letters};
+use guanjia_engine::{Assistant, Call, Config, Conversation, Input, Parts, Party, Seat, Status, Venue};
+use guanjia_models::Cancel;
+use guanjia_store::{Clock, Home};
+use guanjia_when::Lang;
 use jiff::civil::{Date, Weekday, date};
 use jiff::{ToSpan, ZonedDateTime};
 use serde_json::json;
@@ -47,7 +48,7 @@ fn each_occurrence_of_a_thousand_reminders_and_jobs_fires_once_or_is_recorded_as
     let (folder, mut random) =
         (tempfile::tempdir_in("/dev/shm").or_else(|_| tempfile::tempdir()).unwrap(), fastrand::Rng::with_seed(2027));
     let registry = guanjia_plugins::registry();
-    let (config, catalog) = (Config::defaults(&registry), Rc::new(registry.catalog(None)));
+    let (config, catalog) = (Config::defaults(&registry.settings()), Rc::new(registry.catalog(None)));
     let open = |now: &ZonedDateTime| {
         let (home, clock, executable) = (Home::at(folder.path()), Clock::stopped(now), "/nonexistent".into());
         Assistant::open(Parts {
@@ -84,7 +85,7 @@ fn each_occurrence_of_a_thousand_reminders_and_jobs_fires_once_or_is_recorded_as
             assistant.renew(config.clone(), Clock::stopped(&now))
         }
         for plugin in registry.plugins() {
-            let hooks = |cx: &guanjia_core::Context| {
+            let hooks = |cx: &guanjia_engine::Context| {
                 if restarts { plugin.start(cx) } else { Ok(()) }.and(plugin.tick(cx)).and(plugin.work(cx))
             };
             assistant.in_background(Lang::En, &cancel, hooks).unwrap();
@@ -92,10 +93,10 @@ fn each_occurrence_of_a_thousand_reminders_and_jobs_fires_once_or_is_recorded_as
         // It may die before it has routed or sent them, and sending may fail.
         let is_troubled = now < end && random.u8(..10) == 0;
         for _ in 0..if is_troubled { random.u8(..2) } else { 3 } {
-            assistant.in_background(Lang::En, &cancel, |cx| cx.dispatch()).unwrap();
-            while let Some(posted) = assistant.store().next_letter(DESKTOP).unwrap() {
+            assistant.in_background(Lang::En, &cancel, |cx| dispatch::run(cx)).unwrap();
+            while let Some(posted) = letters::next_letter(assistant.store(), DESKTOP).unwrap() {
                 if is_troubled {
-                    assistant.store().set_back(&posted, Setback::Lasting, 30).unwrap();
+                    letters::set_back(assistant.store(), &posted, Setback::Lasting, 30).unwrap();
                     continue;
                 }
                 let [Passage::View(view)] = &posted.letter.passages[..] else { panic!("a model was asked") };
@@ -108,7 +109,7 @@ fn each_occurrence_of_a_thousand_reminders_and_jobs_fires_once_or_is_recorded_as
                     .into_iter()
                     .for_each(|id| *fired.entry(id).or_default() += figure("come due ").unwrap_or(1));
                 results += usize::from(text.starts_with('🗓') && text.contains("42"));
-                assistant.store().delivered(&posted).unwrap();
+                letters::delivered(assistant.store(), &posted).unwrap();
             }
         }
         let is_behind = assistant.store().db().prepare("SELECT 1 FROM outbox").unwrap().exists([]).unwrap();

@@ -2,7 +2,8 @@
 
 mod workflow;
 
-use guanjia_core::{AnyTool, Audience, Command, Plugin, Route, Routing, Wording, routing, wording};
+use guanjia_engine::{AnyTool, Audience, Command, Plugin, Route, Routing, routing};
+use guanjia_messages::{Wording, wording};
 
 pub(crate) const PLUGIN: &dyn Plugin = &Brief;
 

@@ -1,6 +1,9 @@
 //! Running the steps, and the one model call that adds an opening.
 
-use guanjia_core::{Context, ErrorKind, Line, Offer, Prepared, Result, Run, Section, Step, Tool, View, msg, text};
+use guanjia_engine::search::profile;
+use guanjia_engine::services::models;
+use guanjia_engine::{Context, Line, Offer, Prepared, Run, Section, Step, Tool};
+use guanjia_messages::{ErrorKind, Result, View, msg, text};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize, Serializer};
 use serde_json::json;
@@ -113,8 +116,10 @@ impl Briefing {
 
     fn open(&mut self, cx: &Context) -> Result<()> {
         let sections: Vec<_> = self.sections.iter().map(Section::to_json).collect();
-        let material = json!({"language": cx.lang(), "about_the_owner": cx.profile()?, "brief": sections}).to_string();
-        match cx.word(include_str!("prompt.md"), material.clone()) {
+        let material =
+            json!({"language": cx.lang(), "about_the_owner": profile::for_this_message(cx)?, "brief": sections})
+                .to_string();
+        match models::complete(cx, include_str!("prompt.md"), material.clone()) {
             None => {}
             Some(Ok(words)) if text::is_sound(words.trim(), MAX_OPENING_CHARS, &material) => {
                 self.opening = Some(words.trim().to_owned())

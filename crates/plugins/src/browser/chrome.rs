@@ -10,9 +10,13 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
-use guanjia_core::scratch::ScratchFolder;
-use guanjia_core::{Context, Error, ErrorKind, Guard, Result, home, msg, text};
+use guanjia_engine::Context;
+use guanjia_engine::services::guard::Guard;
+use guanjia_engine::services::system::System;
+use guanjia_messages::{Error, ErrorKind, Result, msg, text};
 use guanjia_platform::process::is_root;
+use guanjia_store::home;
+use guanjia_store::scratch::ScratchFolder;
 use serde_json::{Value, json};
 
 use super::proxy::Proxy;
@@ -77,7 +81,7 @@ pub(super) fn failed(why: &str) -> Error {
 impl Chrome {
     /// A job's has no window, and an empty profile.
     pub(super) fn start(cx: &Context, is_for_job: bool) -> Result<Self> {
-        let (system, guard) = (cx.system().on_display(), Guard::of(cx.config()));
+        let (system, guard) = (System::of(cx).on_display(), Guard::of(cx.config()));
         let found = NAMES
             .iter()
             .find_map(|name| system.find(name))

@@ -11,8 +11,9 @@ mod state;
 mod tools;
 mod watch;
 
-use guanjia_core::config::{Kind, Setting};
-use guanjia_core::{AnyTool, Audience, Plugin, Routing, Wording, wording};
+use guanjia_engine::config::{Kind, Setting};
+use guanjia_engine::{AnyTool, Audience, Plugin, Routing};
+use guanjia_messages::{Wording, wording};
 use tools::{act, look, release};
 
 const SETTINGS: &[Setting] = &[

@@ -3,7 +3,11 @@
 use std::collections::{BTreeSet, HashMap};
 use std::time::Duration;
 
-use guanjia_core::{Call, Context, Error, ErrorKind, Guard, Result, msg, text};
+use guanjia_engine::plugin::shared_state;
+use guanjia_engine::services::guard::Guard;
+use guanjia_engine::services::saved_files;
+use guanjia_engine::{Call, Context};
+use guanjia_messages::{Error, ErrorKind, Result, msg, text};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -36,7 +40,7 @@ pub(super) struct Sight {
     pub(super) url: String,
     title: String,
     #[serde(flatten)]
-    page: Option<text::Page>,
+    page: Option<guanjia_messages::Page>,
     tabs: Option<Vec<String>>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     notes: Vec<String>,
@@ -87,9 +91,9 @@ impl Page {
             work(slot.as_mut().filter(|page| is_sound(page)).ok_or_else(gone)?)
         };
         if is_job {
-            cx.with_kept(|Slot::<true>(slot)| work(slot))
+            shared_state::with(cx, |Slot::<true>(slot)| work(slot))
         } else {
-            cx.with_kept(|Slot::<false>(slot)| work(slot))
+            shared_state::with(cx, |Slot::<false>(slot)| work(slot))
         }
     }
 
@@ -216,7 +220,7 @@ impl Page {
         for (name, content) in
             downloads.iter().filter_map(|(id, (name, _))| Some((name, self.chrome.take_download(id)?)))
         {
-            sight.saved.push(cx.set_aside(&text::file_name(name), &content)?);
+            sight.saved.push(saved_files::save(cx, &text::file_name(name), &content)?);
         }
         sight.notes = std::mem::take(&mut self.chrome.state().notes).into_iter().map(|note| cx.say(note)).collect();
         sight.notes.dedup();
@@ -244,7 +248,7 @@ impl Page {
             self.controls.extend(reading.numbers.into_iter().map(|number| (number, frame.clone())));
             links.extend(reading.links);
         }
-        let page = text::Page::of(&whole, part)?;
+        let page = guanjia_messages::Page::of(&whole, part)?;
         let shown = page.text.split('[').filter_map(|rest| rest.split_once(" link")?.0.parse().ok());
         shown.filter_map(|number| links.remove(&number)).for_each(|link| cx.read_link(link));
         Ok(Sight { page: Some(page), tabs: self.tabs(cx)?, how: include_str!("how.md").trim().to_owned(), ..sight })

@@ -7,7 +7,8 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use guanjia_core::{Error, Guard};
+use guanjia_engine::services::guard::Guard;
+use guanjia_messages::Error;
 use url::Host;
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);

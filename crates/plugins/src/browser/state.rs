@@ -3,8 +3,8 @@
 use std::collections::HashMap;
 use std::time::{Duration, Instant};
 
-use guanjia_core::home::MAX_WORKSPACE_FILE_BYTES;
-use guanjia_core::{Msg, msg, text};
+use guanjia_messages::{Msg, msg, text};
+use guanjia_store::home::MAX_WORKSPACE_FILE_BYTES;
 use serde_json::{Value, json};
 
 use super::watch::{Request, Watch};

@@ -3,7 +3,8 @@
 use std::time::{Duration, Instant};
 
 use fend_core::CustomUnitAttribute;
-use guanjia_core::{Context, Error, Offer, Prepared, Result, Run, Tool, View, msg, text};
+use guanjia_engine::{Context, Offer, Prepared, Run, Tool};
+use guanjia_messages::{Error, Result, View, checked_text, msg};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -88,9 +89,9 @@ impl Tool for Calculate {
     type Output = Answer;
 
     fn prepare(&self, _: &Context, args: Args) -> Result<Prepared<Answer>> {
-        let expression = text::checked(msg!("field-expression"), &args.expression, MAX_EXPRESSION_CHARS)?;
+        let expression = checked_text(msg!("field-expression"), &args.expression, MAX_EXPRESSION_CHARS)?;
         let unit =
-            args.to.map(|unit| text::checked(msg!("field-expression"), &unit, MAX_EXPRESSION_CHARS)).transpose()?;
+            args.to.map(|unit| checked_text(msg!("field-expression"), &unit, MAX_EXPRESSION_CHARS)).transpose()?;
         let sum = words::read(&expression).to_fend();
         let result = match &unit {
             Some(unit) => {

@@ -3,7 +3,8 @@
 mod evaluate;
 mod words;
 
-use guanjia_core::{AnyTool, Arguments, Audience, Command, Context, Plugin, Route, Routing, Wording, routing, wording};
+use guanjia_engine::{AnyTool, Arguments, Audience, Command, Context, Plugin, Route, Routing, routing};
+use guanjia_messages::{Wording, wording};
 
 pub(crate) const PLUGIN: &dyn Plugin = &Calculator;
 

@@ -1,9 +1,12 @@
 //! An event of the built-in calendar.
 
-use guanjia_core::lookup::Named;
-use guanjia_core::schedule::{Appointment, Stretch};
-use guanjia_core::store::Json;
-use guanjia_core::{Context, Error, Mention, Notice, Record, Result, View, msg};
+use guanjia_engine::outbox::{self, Notice};
+use guanjia_engine::plugin::lookup::Named;
+use guanjia_engine::plugin::{Appointment, Stretch};
+use guanjia_engine::services::schedule;
+use guanjia_engine::{Context, Record};
+use guanjia_messages::{Error, Result, View, msg};
+use guanjia_store::Json;
 use guanjia_when::{Note, Repeat, Schedule, When};
 use jiff::ToSpan;
 use jiff::civil::Date;
@@ -129,7 +132,7 @@ impl Event {
     pub(super) fn first(&self, cx: &Context) -> Stretch {
         match self.time {
             Timing::Hours(start, end) => (start, end),
-            Timing::Days(first, last) => cx.stretch_of((first, last)),
+            Timing::Days(first, last) => schedule::stretch_of(cx, (first, last)),
         }
     }
 
@@ -151,15 +154,15 @@ impl Event {
             all_day: self.is_all_day(),
             is_busy: !self.is_all_day(),
             outside: self.source(cx),
-            mention: Some(Mention::of::<Self>(self.id)),
+            mention: Some(Self::mention(self.id)),
         }
     }
 
     /// Its date, weekday and time, and how it repeats.
     pub(super) fn when(&self, cx: &Context) -> String {
         let once = match self.time {
-            Timing::Hours(start, end) => cx.say_stretch((start, end)),
-            Timing::Days(first, last) => cx.titled(msg!("event-all-day"), Some((first, last))),
+            Timing::Hours(start, end) => schedule::say_stretch(cx, (start, end)),
+            Timing::Days(first, last) => schedule::titled(cx, msg!("event-all-day"), Some((first, last))),
         };
         self.repeat
             .iter()
@@ -173,7 +176,7 @@ impl Event {
         let (time, repeat) =
             match (self.time, said) {
                 (Timing::Days(first, last), Ok(When::Date(_))) if self.repeat.is_none() => {
-                    let day = cx.days(Some(words))?.map_or(first, |(day, _)| day);
+                    let day = schedule::days(cx, Some(words))?.map_or(first, |(day, _)| day);
                     (Timing::Days(day, day.saturating_add((last.duration_since(first).as_hours() / 24).days())), None)
                 }
                 (_, Ok(When::Repeat { .. })) => Timing::read(cx, words, Some(((end - start) / 60) as u32))
@@ -223,7 +226,7 @@ pub(super) fn post_alerts(cx: &Context) -> Result<()> {
     if due.is_empty() {
         return Ok(());
     }
-    cx.post(|db| {
+    outbox::post(cx, |db| {
         let mut notices = Vec::new();
         for (id, time, title) in due {
             if db.execute("INSERT OR IGNORE INTO event_alerts VALUES (?, ?)", (id, time.0))? > 0 {
@@ -231,11 +234,11 @@ pub(super) fn post_alerts(cx: &Context) -> Result<()> {
                     "event-alert",
                     id = id,
                     title = title,
-                    when = cx.say_stretch(time)
+                    when = schedule::say_stretch(cx, time)
                 )));
                 notices.push(Notice {
                     view,
-                    mention: Some(Mention::of::<Event>(id)),
+                    mention: Some(Event::mention(id)),
                     due_at: Some(time.0),
                     ..Notice::default()
                 });

@@ -1,7 +1,7 @@
 //! Writing events for other programs.
 
-use guanjia_core::Context;
-use guanjia_core::schedule::Stretch;
+use guanjia_engine::Context;
+use guanjia_engine::plugin::Stretch;
 use jiff::tz::TimeZone;
 
 use crate::calendar::event::Event;

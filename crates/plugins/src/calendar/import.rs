@@ -3,10 +3,11 @@
 use std::collections::HashSet;
 use std::path::Path;
 
-use guanjia_core::icalendar::{self, Series};
-use guanjia_core::moving::{self, Arrivals};
-use guanjia_core::schedule::Stretch;
-use guanjia_core::{Context, Record, Result, msg, text};
+use guanjia_documents::icalendar::{self, Series};
+use guanjia_engine::data::moving;
+use guanjia_engine::plugin::{Arrivals, Stretch};
+use guanjia_engine::{Context, Record};
+use guanjia_messages::{Result, msg, text};
 use guanjia_when::Repeat;
 
 use super::NAME;

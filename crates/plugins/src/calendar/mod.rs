@@ -7,14 +7,15 @@ mod sources;
 mod tools;
 
 use event::{Event, MAX_ALERT_MINUTES};
-use guanjia_core::config::{Kind, Setting};
-use guanjia_core::journal::Change;
-use guanjia_core::moving::Arrivals;
-use guanjia_core::schedule::{Agenda, Stretch};
-use guanjia_core::{
-    AnyTool, Audience, Check, Command, Context, Plugin, RecordTable, Result, Route, Routing, Run, Section, Step,
-    Wording, msg, routing, table_of, wording,
+use guanjia_engine::config::{Kind, Setting};
+use guanjia_engine::plugin::{Agenda, Arrivals, Stretch};
+use guanjia_engine::services::secrets;
+use guanjia_engine::{
+    AnyTool, Audience, Check, Command, Context, Plugin, RecordTable, Route, Routing, Run, Section, Step, routing,
+    table_of,
 };
+use guanjia_messages::{Result, Wording, msg, wording};
+use guanjia_store::journal::Change;
 use jiff::civil::Date;
 use serde::Deserialize;
 use sources::put::Put;
@@ -132,7 +133,7 @@ impl Plugin for Calendars {
     fn maintain(&self, cx: &Context) -> Result<()> {
         let calendars = Calendar::all(cx)?;
         let in_use: Vec<&str> = calendars.iter().filter_map(|calendar| calendar.source.secret()).collect();
-        cx.erase_unused_secrets(sources::SECRET_PREFIX, &in_use)
+        secrets::erase_unused(cx, sources::SECRET_PREFIX, &in_use)
     }
 
     fn tick(&self, cx: &Context) -> Result<()> {

@@ -2,10 +2,11 @@
 
 mod pairing;
 
-use guanjia_core::chats::{Contact, Invitation};
-use guanjia_core::config::{Kind, Setting};
-use guanjia_core::journal::Change;
-use guanjia_core::{AnyTool, Audience, Command, Plugin, RecordTable, Result, Routing, Run, Wording, table_of, wording};
+use guanjia_engine::chats::{Contact, Invitation};
+use guanjia_engine::config::{Kind, Setting};
+use guanjia_engine::{AnyTool, Audience, Command, Plugin, RecordTable, Routing, Run, table_of};
+use guanjia_messages::{Result, Wording, wording};
+use guanjia_store::journal::Change;
 
 /// The service opens no channel whose settings are wrong. Pairing and unpairing do not depend on them.
 const SETTINGS: &[Setting] = &[

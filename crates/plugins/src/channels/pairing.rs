@@ -1,7 +1,9 @@
 //! Giving out a one-time code, taking it in, and listing and removing who is paired. No model can do any of it.
 
-use guanjia_core::chats::{Address, CHANNELS, Contact, Invitation, Role};
-use guanjia_core::{Context, Effect, Error, Msg, Offer, Prepared, Record, Result, Run, Tool, View, msg, rfc3339, text};
+use guanjia_engine::chats::{Address, CHANNELS, Contact, Invitation, Role};
+use guanjia_engine::{Context, Effect, Offer, Prepared, Record, Run, Tool};
+use guanjia_messages::{Error, Msg, Result, View, msg, text};
+use guanjia_store::rfc3339;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 

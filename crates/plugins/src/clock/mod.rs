@@ -3,7 +3,8 @@
 mod tell;
 mod words;
 
-use guanjia_core::{AnyTool, Audience, Command, Plugin, Route, Routing, Section, Step, Wording, msg, routing, wording};
+use guanjia_engine::{AnyTool, Audience, Command, Plugin, Route, Routing, Section, Step, routing};
+use guanjia_messages::{Wording, msg, wording};
 
 pub(crate) const PLUGIN: &dyn Plugin = &Clock;
 

@@ -1,8 +1,11 @@
 //! Answering a question about a time or a date.
 
-use guanjia_core::{Context, Error, Lang, Msg, Offer, Prepared, Result, Run, Tool, View, msg, places, rfc3339};
+use guanjia_engine::services::places;
+use guanjia_engine::{Context, Offer, Prepared, Run, Tool};
+use guanjia_messages::{Error, Msg, Result, View, msg};
+use guanjia_store::rfc3339;
 use guanjia_when::text::fold;
-use guanjia_when::{When, almanac, show};
+use guanjia_when::{Lang, When, almanac, show};
 use jiff::ZonedDateTime;
 use jiff::civil::{Date, Weekday};
 use jiff::tz::TimeZone;

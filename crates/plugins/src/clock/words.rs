@@ -1,7 +1,8 @@
 //! What some words mean as a time, for other assistants.
 
-use guanjia_core::schedule::when_as_json;
-use guanjia_core::{Context, Error, Offer, Prepared, Result, Run, Tool, View};
+use guanjia_engine::services::schedule::when_as_json;
+use guanjia_engine::{Context, Offer, Prepared, Run, Tool};
+use guanjia_messages::{Error, Result, View};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::Value;

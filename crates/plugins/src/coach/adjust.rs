@@ -1,6 +1,8 @@
 //! Changing the plan in hand with no model: 改到下午, 第二個就好.
 
-use guanjia_core::{Arguments, Context, Error, ErrorKind, Offer, Prepared, Result, Run, Tool, View, msg, ordinal};
+use guanjia_engine::services::focus::ordinal;
+use guanjia_engine::{Arguments, Context, Offer, Prepared, Run, Tool};
+use guanjia_messages::{Error, ErrorKind, Result, View, msg};
 use guanjia_when::When;
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -15,7 +17,7 @@ pub(super) fn follows_a_plan(cx: &Context, arguments: Arguments) -> Option<Argum
 }
 
 fn position(words: &str) -> Option<usize> {
-    ordinal(words).or_else(|| guanjia_core::lookup::id_in(words)?.try_into().ok())
+    ordinal(words).or_else(|| guanjia_engine::plugin::lookup::id_in(words)?.try_into().ok())
 }
 
 pub(super) fn no_plan() -> Error {

@@ -1,6 +1,8 @@
 //! Words of self-harm always get a fixed message. No model is involved, so none can fail or be talked out of it.
 
-use guanjia_core::{Context, Lang, View, msg};
+use guanjia_engine::Context;
+use guanjia_messages::{View, msg};
+use guanjia_when::Lang;
 use guanjia_when::text::fold;
 
 /// Separated by `|`. A line that starts with `!` has everyday sayings that contain one of the others.

@@ -1,7 +1,9 @@
 //! Fitting open todos into the week, with no model.
 
-use guanjia_core::schedule::{Appointment, Task};
-use guanjia_core::{Context, Offer, Prepared, Result, Run, Tool, View, msg};
+use guanjia_engine::plugin::{Appointment, Task};
+use guanjia_engine::services::schedule;
+use guanjia_engine::{Context, Offer, Prepared, Run, Tool};
+use guanjia_messages::{Result, View, msg};
 use jiff::ToSpan;
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -57,10 +59,13 @@ impl Tool for Fit {
     }
 
     fn run(&self, run: &mut Run, (wishes, yes): Self::Plan) -> Result<Told> {
-        let (today, days, mut tasks) = (run.now().date(), wishes.days(run), run.tasks(i64::MAX)?);
+        let (today, days, mut tasks) = (run.now().date(), wishes.days(run), schedule::tasks(run, i64::MAX)?);
         tasks.sort_by_key(|task| (task.due.is_none(), task.due, task.priority, task.id));
-        let events =
-            run.agenda((today.saturating_sub(NEARBY_DAYS.days()), days.1.saturating_add(NEARBY_DAYS.days())))?.events;
+        let events = schedule::agenda(
+            run,
+            (today.saturating_sub(NEARBY_DAYS.days()), days.1.saturating_add(NEARBY_DAYS.days())),
+        )?
+        .events;
         let mut jobs: Vec<Job> = tasks.iter().filter_map(|task| job(run, task, &events)).collect();
         let later = jobs.drain(jobs.len().min(MAX_TODOS)..).count();
         let unsized_tasks: Vec<String> = tasks
@@ -75,7 +80,7 @@ impl Tool for Fit {
         ];
         let mut proposal = Proposal { jobs, wishes, ..Proposal::default() };
         let (laid, mut told) = (proposal.lay(run)?, Told::default());
-        let heading = View::default().heading(run.titled(msg!("plan-heading"), Some(days)));
+        let heading = View::default().heading(schedule::titled(run, msg!("plan-heading"), Some(days)));
         let view = if proposal.jobs.is_empty() {
             heading.text(run.say(msg!("plan-nothing")))
         } else {

@@ -14,8 +14,9 @@ mod review;
 mod session;
 mod wishes;
 
-use guanjia_core::config::{Kind, Setting};
-use guanjia_core::{AnyTool, Audience, Command, Context, Plugin, Route, Routing, View, Wording, routing, wording};
+use guanjia_engine::config::{Kind, Setting};
+use guanjia_engine::{AnyTool, Audience, Command, Context, Plugin, Route, Routing, routing};
+use guanjia_messages::{View, Wording, wording};
 use session::Session;
 
 const NAME: &str = "coach";

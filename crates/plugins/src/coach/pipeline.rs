@@ -1,6 +1,8 @@
 //! The stages of a coaching turn, in an order that code enforces.
 
-use guanjia_core::{Context, Error, ErrorKind, Offer, Prepared, Result, Run, Tool, View, msg, text};
+use guanjia_engine::services::models;
+use guanjia_engine::{Context, Offer, Prepared, Run, Tool};
+use guanjia_messages::{Error, ErrorKind, Result, View, msg, text};
 use jiff::civil::Date;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -135,7 +137,7 @@ fn support(cx: &Context, session: &Session, is_closing: bool, next: &[Stage]) ->
     let material =
         json!({"language": cx.lang(), "owner_said": session.said, "is_closing": is_closing, "comes_next": next})
             .to_string();
-    Ok(View::of(match cx.word(include_str!("prompts/support.md"), material.clone()) {
+    Ok(View::of(match models::complete(cx, include_str!("prompts/support.md"), material.clone()) {
         Some(Err(error)) if error.kind == ErrorKind::Cancelled => return Err(error),
         Some(Ok(words))
             if text::is_sound(words.trim(), MAX_SUPPORT_CHARS, &material)

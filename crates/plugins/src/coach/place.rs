@@ -1,6 +1,7 @@
 //! Fitting work into free time. A pure function of stored times.
 
-use guanjia_core::schedule::{Stretch, gaps};
+use guanjia_engine::plugin::Stretch;
+use guanjia_engine::services::schedule::gaps;
 
 const MINUTE: i64 = 60;
 const DAY: i64 = 24 * 60 * MINUTE;

@@ -1,8 +1,11 @@
 //! The Plan stage: one call to understand the request, and one to split it into steps. Neither says when.
 
-use guanjia_core::schedule::Task;
-use guanjia_core::workflow::{Adviser, array, object};
-use guanjia_core::{Context, Error, ErrorKind, Result, View, msg, text};
+use guanjia_engine::Context;
+use guanjia_engine::plugin::Task;
+use guanjia_engine::search::profile;
+use guanjia_engine::services::models::{Adviser, array, object};
+use guanjia_engine::services::{models, schedule};
+use guanjia_messages::{Error, ErrorKind, Result, View, msg, text};
 use guanjia_when::When;
 use guanjia_when::text::fold;
 use serde::de::DeserializeOwned;
@@ -102,7 +105,8 @@ fn unusable() -> Error {
 }
 
 pub(super) fn plan<'a>(cx: &'a Context<'a>, session: &mut Session, told: &mut Told) -> Result<()> {
-    let mut adviser = cx.adviser()?.ok_or_else(|| Error::new(ErrorKind::NoModel, msg!("plan-needs-model")))?;
+    let mut adviser =
+        models::structured(cx)?.ok_or_else(|| Error::new(ErrorKind::NoModel, msg!("plan-needs-model")))?;
     let earlier = session.proposal.iter().flat_map(|proposal| &proposal.jobs).map(|job| {
         job.outside.iter().for_each(|source| cx.read_outside(source.clone()));
         json!({"title": job.title, "minutes": job.minutes})
@@ -122,7 +126,8 @@ pub(super) fn plan<'a>(cx: &'a Context<'a>, session: &mut Session, told: &mut To
     told.tell(cx, View::default().heading(cx.say(msg!("plan-heading"))).text(line(&restatement)).text(helps));
 
     let is_timed = level == Level::Action || more.wants_it_scheduled;
-    (material["request"], material["about_the_owner"]) = (line(&restatement).into(), json!(cx.profile()?));
+    (material["request"], material["about_the_owner"]) =
+        (line(&restatement).into(), json!(profile::for_this_message(cx)?));
     material["kind"] = if is_timed { "actions" } else { "draft" }.into();
     let drafted = draft(&mut adviser, &material, is_timed)?;
     let (wishes, mut assumptions) = wishes(cx, &more, session);
@@ -154,7 +159,7 @@ pub(super) fn plan<'a>(cx: &'a Context<'a>, session: &mut Session, told: &mut To
 
 /// The soonest due, since one of them may be what the owner means.
 fn open_todos(cx: &Context) -> Result<Value> {
-    let mut tasks = cx.tasks(i64::MAX)?;
+    let mut tasks = schedule::tasks(cx, i64::MAX)?;
     tasks.sort_by_key(|task| (task.due.is_none(), task.due, task.priority));
     let brief = |task: &Task| json!({"title": line(task.shown_title(cx)), "due": task.due, "minutes": task.minutes});
     Ok(tasks.iter().take(MAX_TODOS).map(brief).collect())
@@ -210,7 +215,7 @@ fn wishes(cx: &Context, said: &Details, session: &Session) -> (Wishes, Vec<Strin
         Some(end) => wishes.finish_by(cx, end),
         None => unread.extend(Some(said.deadline.trim()).filter(|words| !words.is_empty())),
     }
-    let days = cx.titled(msg!("plan-days"), Some(wishes.days(cx)));
+    let days = schedule::titled(cx, msg!("plan-days"), Some(wishes.days(cx)));
     let deadline = wishes.deadline.map(|end| cx.say(msg!("plan-deadline", day = cx.at(end - 1).date())));
     let unread = unread.into_iter().map(|words| cx.say(msg!("plan-unread", words = line(words))));
     (wishes, std::iter::once(days).chain(deadline).chain(unread).collect())

@@ -1,7 +1,10 @@
 //! Work that is to be placed: showing where it would go, and putting that to the owner as one question.
 
-use guanjia_core::schedule::{Agenda, Appointment, Stretch, week_of};
-use guanjia_core::{Call, Context, Result, View, msg};
+use guanjia_engine::plugin::{Agenda, Appointment, Stretch};
+use guanjia_engine::services::schedule::{self, week_of};
+use guanjia_engine::services::week_grid;
+use guanjia_engine::{Call, Context};
+use guanjia_messages::{Result, View, msg};
 use guanjia_when::show;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
@@ -47,7 +50,7 @@ impl Proposal {
     pub(super) fn lay(&mut self, cx: &Context) -> Result<Laid> {
         let days = self.jobs.iter().filter_map(|job| job.pinned).map(|at| cx.at(at).date());
         let (first, last) = days.fold(self.wishes.days(cx), |(first, last), day| (first.min(day), last.max(day)));
-        let agenda = cx.agenda((week_of(first).0, week_of(last).1))?;
+        let agenda = schedule::agenda(cx, (week_of(first).0, week_of(last).1))?;
         let seconds = |key: &str| cx.config().number(key) as i64 * 60;
         let (buffer, daily) = (seconds("plan.buffer_minutes"), seconds("plan.daily_minutes"));
         let mut room = Room { days: self.wishes.hours(cx), busy: agenda.busy(), buffer, daily };
@@ -89,7 +92,7 @@ impl Proposal {
         let pin = |job: &Job| {
             let block @ (start, end) = job.pinned.map(|start| (start, start + i64::from(job.minutes) * 60))?;
             if start <= cx.second() || room.busy.iter().any(|(from, to)| *from < end && start < *to) {
-                let when = cx.say_stretch(block);
+                let when = schedule::say_stretch(cx, block);
                 notes.push(cx.say(match agenda.events.iter().find(|event| event.is_busy && event.touches(block)) {
                     Some(event) => msg!("plan-clash", when = when, title = event.shown_title(cx)),
                     None => msg!("plan-taken", when = when),
@@ -127,7 +130,8 @@ impl Proposal {
             let (whole, title) = (i64::from(job.minutes) * 60, &job.title);
             let rest = (length(blocks) < whole)
                 .then(|| cx.say(msg!("plan-no-room", length = show::duration(whole - length(blocks), cx.lang()))));
-            let times = blocks.iter().filter(|_| self.candidates.len() < 2).map(|block| cx.say_stretch(*block));
+            let times =
+                blocks.iter().filter(|_| self.candidates.len() < 2).map(|block| schedule::say_stretch(cx, *block));
             view = view.text(cx.say(msg!(
                 "plan-job",
                 number = number,
@@ -136,9 +140,9 @@ impl Proposal {
             )));
             view = view.list(times.chain(rest).chain(job.notes.iter().cloned()));
         }
-        let offered = (1_usize..)
-            .zip(&self.candidates)
-            .map(|(number, block)| cx.say(msg!("plan-candidate", number = number, when = cx.say_stretch(*block))));
+        let offered = (1_usize..).zip(&self.candidates).map(|(number, block)| {
+            cx.say(msg!("plan-candidate", number = number, when = schedule::say_stretch(cx, *block)))
+        });
         view.list(offered.filter(|_| self.candidates.len() > 1))
     }
 
@@ -158,7 +162,7 @@ impl Proposal {
         weeks
             .into_iter()
             .take(MAX_WEEKS_DRAWN)
-            .fold(View::default(), |view, week| view.then(cx.week_grid(week, &events)))
+            .fold(View::default(), |view, week| view.then(week_grid::draw(cx, week, &events)))
     }
 
     /// An event for each block, and for new work a todo for each step. Nothing, if nothing fits.

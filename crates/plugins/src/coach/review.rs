@@ -2,8 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use guanjia_core::schedule::{Task, each_day, week_of};
-use guanjia_core::{Context, Error, ErrorKind, Offer, Prepared, Result, Run, Tool, View, msg, text};
+use guanjia_engine::plugin::Task;
+use guanjia_engine::services::models;
+use guanjia_engine::services::schedule::{self, each_day, week_of};
+use guanjia_engine::{Context, Offer, Prepared, Run, Tool};
+use guanjia_messages::{Error, ErrorKind, Result, View, msg, text};
 use guanjia_when::show;
 use jiff::ToSpan;
 use jiff::civil::Date;
@@ -50,7 +53,7 @@ fn count_of((first, last): Days) -> i64 {
 /// The days that `words` name, by default this week.
 pub(super) fn period(cx: &Context, words: Option<&str>) -> Result<Days> {
     let Some(words) = words else { return Ok(week_of(cx.now().date())) };
-    Some(cx.past_days(words)?)
+    Some(schedule::past_days(cx, words)?)
         .filter(|days| days.0 <= cx.now().date() && count_of(*days) <= MAX_DAYS)
         .ok_or_else(|| Error::invalid(msg!("review-period", limit = MAX_DAYS)))
 }
@@ -70,7 +73,7 @@ impl Report {
         let before =
             (first, if days == whole { eve } else { first.saturating_add((count_of(days) - 1).days()).min(eve) });
 
-        let tasks = cx.tasks(cx.stretch_of(before).0)?;
+        let tasks = schedule::tasks(cx, schedule::stretch_of(cx, before).0)?;
         let is_finished = |task: &Task, (first, last): Days| {
             task.done_at.is_some_and(|at| (first..=last).contains(&cx.at(at).date()))
         };
@@ -79,10 +82,10 @@ impl Report {
                 (first..=last).contains(&due) && due < task.done_at.map_or(cx.now().date(), |at| cx.at(at).date())
             })
         };
-        let agenda = cx.agenda((before.0, days.1))?;
+        let agenda = schedule::agenda(cx, (before.0, days.1))?;
         let timed: Vec<_> = agenda.events.iter().filter(|event| event.is_busy && !event.all_day).collect();
         let within = |days: Days| {
-            let (from, to) = cx.stretch_of(days);
+            let (from, to) = schedule::stretch_of(cx, days);
             timed
                 .iter()
                 .map(move |event| (*event, event.time.1.min(to).min(cx.second()) - event.time.0.max(from)))
@@ -137,7 +140,10 @@ impl Report {
     /// One call, unless there is nothing to word. Words with a figure of their own are dropped.
     pub(super) fn worded(mut self, cx: &Context) -> Result<Self> {
         let material = serde_json::json!({"language": cx.lang(), "figures": &self}).to_string();
-        match (!self.is_empty()).then(|| cx.word(include_str!("prompts/review.md"), material.clone())).flatten() {
+        match (!self.is_empty())
+            .then(|| models::complete(cx, include_str!("prompts/review.md"), material.clone()))
+            .flatten()
+        {
             None => {}
             Some(Ok(words)) if text::is_sound(words.trim(), MAX_WORDS_CHARS, &material) => {
                 self.words = Some(words.trim().to_owned())
@@ -151,7 +157,7 @@ impl Report {
 
     pub(super) fn view(&self, cx: &Context) -> View {
         let (this, before) = (&self.this, &self.before);
-        let view = View::default().heading(cx.titled(msg!("review-heading"), Some((this.from, this.to))));
+        let view = View::default().heading(schedule::titled(cx, msg!("review-heading"), Some((this.from, this.to))));
         if self.is_empty() {
             return view.text(cx.say(msg!("review-empty"))).notes(self.notes.clone());
         }
@@ -168,7 +174,7 @@ impl Report {
                 row("review-slipped", this.slipped.to_string(), before.slipped.to_string()),
                 row("review-hours", this.hours.to_string(), before.hours.to_string()),
             ])
-            .notes([cx.titled(msg!("review-against"), Some((before.from, before.to)))])
+            .notes([schedule::titled(cx, msg!("review-against"), Some((before.from, before.to)))])
             .list(
                 named("review-finished", &self.finished_titles)
                     .into_iter()

@@ -1,6 +1,8 @@
 //! What the coach keeps between messages, for an hour.
 
-use guanjia_core::{Context, Result, text};
+use guanjia_engine::Context;
+use guanjia_engine::services::drafts;
+use guanjia_messages::{Result, text};
 use serde::{Deserialize, Serialize};
 
 use super::NAME;
@@ -28,7 +30,7 @@ fn latest_action(cx: &Context) -> Option<i64> {
 impl Session {
     /// The one in hand, or a new one.
     pub(super) fn current(cx: &Context) -> Self {
-        let kept = cx.is_drafting(NAME).then(|| cx.draft::<Self>(NAME)).flatten();
+        let kept = drafts::is_open(cx, NAME).then(|| drafts::load::<Self>(cx, NAME)).flatten();
         kept.filter(|session| session.latest_action == latest_action(cx)).unwrap_or_default()
     }
 
@@ -41,6 +43,6 @@ impl Session {
     }
 
     pub(super) fn keep(self, cx: &Context) -> Result<()> {
-        cx.keep_draft(NAME, Some(&Self { latest_action: latest_action(cx), ..self }))
+        drafts::save(cx, NAME, Some(&Self { latest_action: latest_action(cx), ..self }))
     }
 }

@@ -1,7 +1,9 @@
 //! When the owner wants to work: their usual hours, as changed by what they have just said.
 
-use guanjia_core::schedule::{Stretch, each_day, gaps, week_of};
-use guanjia_core::{Context, Error, Result, msg};
+use guanjia_engine::Context;
+use guanjia_engine::plugin::Stretch;
+use guanjia_engine::services::schedule::{self, each_day, gaps, week_of};
+use guanjia_messages::{Error, Result, msg};
 use guanjia_when::text::fold;
 use guanjia_when::{Note, Reader, Shape, When, almanac};
 use jiff::ToSpan;
@@ -26,7 +28,7 @@ pub(super) struct Wishes {
 
 /// The first instant after something is due.
 pub(super) fn end_of(cx: &Context, day: Date, time: Option<Time>) -> i64 {
-    time.map_or(cx.stretch_of((day, day)).1, |time| cx.second_at(day, time))
+    time.map_or(schedule::stretch_of(cx, (day, day)).1, |time| schedule::second_at(cx, day, time))
 }
 
 fn is_workday(cx: &Context, day: Date) -> bool {
@@ -43,7 +45,7 @@ fn is_workday(cx: &Context, day: Date) -> bool {
 impl Wishes {
     /// Reads `words` as of now, or, if they name a bare weekday, as of the start of the week that is being planned.
     pub(super) fn reader(&self, cx: &Context, words: &str) -> Reader {
-        let as_of = |day: Date| Reader::new(cx.at(cx.second_at(day, Time::MIN)), cx.config().hours());
+        let as_of = |day: Date| Reader::new(cx.at(schedule::second_at(cx, day, Time::MIN)), cx.config().hours());
         let read_on = |day: Date| as_of(day).deadline(words).ok().map(|due| due.date);
         let (monday, is_this_week) =
             (week_of(self.days(cx).0).0, ["这", "this"].iter().any(|this| fold(words).contains(this)));
@@ -60,7 +62,7 @@ impl Wishes {
 
     /// Takes in a deadline. Days that come only after it are dropped.
     pub(super) fn finish_by(&mut self, cx: &Context, end: i64) {
-        self.days = self.days.filter(|days| cx.stretch_of(*days).0 < end);
+        self.days = self.days.filter(|days| schedule::stretch_of(cx, *days).0 < end);
         self.deadline = Some(end);
     }
 
@@ -118,9 +120,15 @@ impl Wishes {
         let any_day = self.on_days_off || (self.days.is_some() && !each_day(days).any(|day| is_workday(cx, day)));
         let (from, to) = self.hours.unwrap_or((config.time("plan.start"), config.time("plan.end")));
         let hours_of = |day: Date| {
-            let noon = cx.second_at(day, config.time("hours.noon"));
+            let noon = schedule::second_at(cx, day, config.time("hours.noon"));
             let lunch = (noon, noon + config.number("plan.lunch_minutes") as i64 * 60);
-            gaps(&[(cx.second_at(day, from).max(cx.second() + NOTICE_SECONDS), cx.second_at(day, to))], &[lunch])
+            gaps(
+                &[(
+                    schedule::second_at(cx, day, from).max(cx.second() + NOTICE_SECONDS),
+                    schedule::second_at(cx, day, to),
+                )],
+                &[lunch],
+            )
         };
         each_day(days).filter(|day| any_day || is_workday(cx, *day)).map(hours_of).collect()
     }

@@ -1,6 +1,9 @@
 //! Handing a task to the owner's coding program, and which folders it may be let loose in.
 
-use guanjia_core::{Context, Effect, Error, ErrorKind, Offer, Prepared, Program, Result, Run, Tool, View, msg, text};
+use guanjia_engine::services::{coding, folders};
+use guanjia_engine::{Context, Effect, Offer, Prepared, Run, Tool};
+use guanjia_messages::{Error, ErrorKind, Result, View, checked_text, msg, text};
+use guanjia_models::Program;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -30,11 +33,13 @@ pub(super) fn program_named(name: &str) -> Result<Program> {
 
 /// The real path of a folder that a coding program may be let loose in.
 fn project_folder(cx: &Context, words: &str) -> Result<std::path::PathBuf> {
-    let path = cx.owners_path(&text::checked(msg!("field-project"), words, MAX_PATH_CHARS)?);
+    let path = cx.owners_path(&checked_text(msg!("field-project"), words, MAX_PATH_CHARS)?);
     let folder = path.canonicalize().ok().filter(|folder| folder.is_dir() && folder.to_str().is_some());
     let folder = folder.ok_or_else(|| Error::new(ErrorKind::NotFound, msg!("coding-no-folder", path = &*path)))?;
     let touches = |own: &std::path::PathBuf| own.starts_with(&folder) || folder.starts_with(own);
-    if !cx.is_in_workspace(&folder) && (cx.own_folders().iter().any(touches) || cx.is_off_limits(&folder)) {
+    if !folders::is_in_workspace(cx, &folder)
+        && (folders::own_folders(cx).iter().any(touches) || folders::is_off_limits(cx, &folder))
+    {
         return Err(Error::new(ErrorKind::Refused, msg!("coding-refused", path = &*folder)));
     }
     Ok(folder)
@@ -49,7 +54,7 @@ impl Tool for Coding {
 
     fn prepare(&self, cx: &Context, args: CodingArgs) -> Result<Prepared<Task>> {
         let folder = project_folder(cx, &args.project)?;
-        let program = cx.coder(args.program.as_deref().map(program_named).transpose()?)?.program().command();
+        let program = coding::find(cx, args.program.as_deref().map(program_named).transpose()?)?.program().command();
         let task = planned(cx, &args.task, Some(Project { folder: folder.clone(), program: program.to_owned() }))?;
         let is_tracked = folder.ancestors().any(|folder| folder.join(".git").exists());
         let no_undo = msg!(if is_tracked { "coding-no-undo" } else { "coding-untracked" });

@@ -1,6 +1,9 @@
 //! Listing background tasks, reading a result, and cancelling one.
 
-use guanjia_core::{Context, Effect, Error, ErrorKind, Offer, Prepared, Record, Result, Run, Tool, View, msg};
+use guanjia_engine::data::erasure::conversation;
+use guanjia_engine::services::subprocess;
+use guanjia_engine::{Context, Effect, Offer, Prepared, Record, Run, Tool};
+use guanjia_messages::{Error, ErrorKind, Result, View, msg};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -85,7 +88,7 @@ pub(super) fn cancel(run: &mut Run, id: i64) -> Result<Task> {
     let task = Task { state: State::Cancelled, ..still_running(Task::load(run.writable()?, id)?, id)? };
     task.save(run)?;
     run.resume(move |cx| {
-        cx.stop_process(NAME, id);
+        subprocess::stop(cx, NAME, id);
         Ok(None)
     })?;
     Ok(task)
@@ -98,7 +101,7 @@ pub(super) fn forget(run: &mut Run, conversation: i64) -> Result<()> {
             cancel(run, task.id)?;
         }
         Task::delete(run.db(), task.id)?;
-        run.erase_errands(&task.party())?;
+        conversation::delete_unattended(run, &task.party())?;
     }
     Ok(())
 }

@@ -7,12 +7,13 @@ mod start;
 mod sub_agent;
 mod task;
 
-use guanjia_core::config::{Kind, Setting};
-use guanjia_core::journal::Change;
-use guanjia_core::{
-    AnyTool, Audience, Command, Context, Plugin, RecordTable, Result, Route, Routing, Run, Wording, routing, table_of,
-    wording,
+use guanjia_engine::config::{Kind, Setting};
+use guanjia_engine::services::models;
+use guanjia_engine::{
+    AnyTool, Audience, Command, Context, Plugin, RecordTable, Route, Routing, Run, routing, table_of,
 };
+use guanjia_messages::{Result, Wording, wording};
+use guanjia_store::journal::Change;
 
 const NAME: &str = "delegation";
 const SETTINGS: &[Setting] =
@@ -50,7 +51,7 @@ impl Plugin for Delegation {
     }
 
     fn is_set_up(&self, cx: &Context) -> bool {
-        cx.adviser().is_ok_and(|model| model.is_some())
+        models::structured(cx).is_ok_and(|model| model.is_some())
     }
 
     fn commands(&self) -> &'static [Command] {

@@ -2,7 +2,10 @@
 
 use std::time::Duration;
 
-use guanjia_core::{Context, ErrorKind, Mention, Notice, Record, Result, View, msg, text};
+use guanjia_engine::outbox::{self, Notice};
+use guanjia_engine::services::{coding, subprocess};
+use guanjia_engine::{Context, Record, unattended};
+use guanjia_messages::{ErrorKind, Result, View, msg, text};
 use serde_json::Value;
 
 use super::NAME;
@@ -36,10 +39,11 @@ pub(super) fn carry_out(cx: &Context, id: i64) -> Result<()> {
 fn attempt(cx: &Context, task: &Task) -> Result<Ending> {
     if let Some(project) = &task.project {
         let limit = Duration::from_secs(60 * cx.config().number("delegation.coding_minutes"));
-        let report = cx.coder(Some(program_named(&project.program)?))?.run(cx, &task.text, &project.folder, limit)?;
+        let report =
+            coding::find(cx, Some(program_named(&project.program)?))?.run(cx, &task.text, &project.folder, limit)?;
         return Ok(Ending::of(State::Done, report));
     }
-    let errand = cx.run_errand(&task.text, task.party(), None)?;
+    let errand = unattended::run(cx, &task.text, task.party(), None)?;
     let state = if errand.failure.is_some() { State::Failed } else { State::Done };
     Ok(Ending { state, receipts: errand.view, words: errand.failure.unwrap_or(errand.prose) })
 }
@@ -47,15 +51,15 @@ fn attempt(cx: &Context, task: &Task) -> Result<Ending> {
 /// Records the ending and posts it to the owner in one step, unless the task has ended in some other way.
 fn end(cx: &Context, begun: &Task, Ending { state, receipts, words }: Ending) -> Result<()> {
     let id = begun.id;
-    cx.post(|db| {
+    outbox::post(cx, |db| {
         // After a restore, its number may be another task's.
         let Some(task) = Task::load(db, id)?.filter(|task| task == begun) else { return Ok(Vec::new()) };
-        cx.stop_process(NAME, id);
+        subprocess::stop(cx, NAME, id);
         let prose = text::shorten(words.trim(), MAX_RESULT_CHARS);
         let task = Task { state, result: format!("{}\n{prose}", receipts.plain()).trim().to_owned(), ..task };
         task.save(cx)?;
         let heading = cx.say(msg!(format!("background-was-{}", state.name()), id = id, task = task.title()));
-        let (view, mention) = (View::of(heading).then(receipts), Some(Mention::of::<Task>(id)));
+        let (view, mention) = (View::of(heading).then(receipts), Some(Task::mention(id)));
         Ok(vec![Notice { view, prose, mention, chat: task.chat, ..Notice::default() }])
     })
 }
@@ -63,7 +67,7 @@ fn end(cx: &Context, begun: &Task, Ending { state, receipts, words }: Ending) ->
 /// Tells the owner of each task whose process died, as in a restart. None is begun again: it may have been half done.
 pub(super) fn report_interrupted(cx: &Context) -> Result<()> {
     let running = Task::running(cx)?;
-    let mut dead = running.iter().filter(|task| !cx.is_at_work(NAME, task.id));
+    let mut dead = running.iter().filter(|task| !subprocess::is_running(cx, NAME, task.id));
     dead.try_for_each(|task| end(cx, task, Ending::of(State::Interrupted, String::new())))
 }
 

@@ -1,9 +1,10 @@
 //! Starting a task, and undoing that.
 
-use guanjia_core::journal::Change;
-use guanjia_core::{
-    Context, Effect, Error, ErrorKind, Offer, Prepared, Record, Result, Run, Tool, View, file_history, msg,
-};
+use guanjia_engine::data::undo;
+use guanjia_engine::services::{models, subprocess};
+use guanjia_engine::{Context, Effect, Offer, Prepared, Record, Run, Tool, file_history};
+use guanjia_messages::{Error, ErrorKind, Result, View, msg};
+use guanjia_store::journal::Change;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
@@ -50,9 +51,9 @@ fn check_room(cx: &Context, task: &Task) -> Result<()> {
 pub(super) fn begin(run: &mut Run, task: Task) -> Result<Shown> {
     let task = Task { id: run.new_id::<Task>()?, started_at: run.second(), ..task };
     check_room(run, &task)?;
-    let lease = run.lease(NAME, task.id)?;
+    let lease = subprocess::lease(run, NAME, task.id)?;
     task.save(run)?;
-    let start = move |cx: &Context| cx.start_process(lease).map(|()| None);
+    let start = move |cx: &Context| subprocess::start(cx, lease).map(|()| None);
     // What a coding program changes is not ours to take back.
     if task.project.is_some() { run.resume(start) } else { run.intend(VERSION, task.id.into(), start) }?;
     run.mention_of::<Task>(task.id);
@@ -75,7 +76,7 @@ pub(super) fn revert(run: &mut Run, change: &Change) -> Result<()> {
         .ok_or_else(|| change.unreadable())?;
     let task = Task::load(run.db(), id)?;
     if let Some(task) = task.as_ref().filter(|_| change.data.is_i64()) {
-        run.revert_files_of_errands(&task.party())?;
+        undo::revert_files_of(run, &task.party())?;
     }
     let left = match task {
         Some(task) if stopped.is_some() => return begin(run, Task { state: State::Running, ..task }).map(drop),
@@ -115,7 +116,7 @@ impl Tool for InBackground {
 
     fn prepare(&self, cx: &Context, args: BackgroundArgs) -> Result<Prepared<Task>> {
         let task = planned(cx, &args.task, None).map(|task| Task { files: files_in(cx, &task.text), ..task })?;
-        cx.adviser()?.ok_or_else(|| Error::new(ErrorKind::NoModel, msg!("background-no-model")))?;
+        models::structured(cx)?.ok_or_else(|| Error::new(ErrorKind::NoModel, msg!("background-no-model")))?;
         let preview = View::of(cx.say(msg!("background-will-start"))).text(&task.text);
         let effects = task.files.iter().cloned().map(Effect::Import).chain([Effect::Instruct]).collect();
         Ok(Prepared { plan: task, effects, preview })

@@ -1,6 +1,7 @@
 //! The tool that starts a sub-agent. Core runs it, inside the caller's turn.
 
-use guanjia_core::{Context, Error, Offer, Prepared, Result, Run, Tool, View, msg};
+use guanjia_engine::{Context, Offer, Prepared, Run, Tool};
+use guanjia_messages::{Error, Result, View, msg};
 use schemars::JsonSchema;
 use serde::Deserialize;
 

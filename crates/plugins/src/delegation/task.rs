@@ -2,10 +2,11 @@
 
 use std::path::PathBuf;
 
-use guanjia_core::chats::Address;
-use guanjia_core::lookup::{self, Named};
-use guanjia_core::store::Json;
-use guanjia_core::{Context, Party, Record, Result, msg, rfc3339, text};
+use guanjia_engine::chats::Address;
+use guanjia_engine::plugin::lookup::{self, Named};
+use guanjia_engine::{Context, Party, Record};
+use guanjia_messages::{Result, checked_text, msg, text};
+use guanjia_store::{Json, rfc3339};
 use rusqlite::{Connection, Params};
 use serde::{Deserialize, Serialize};
 
@@ -14,7 +15,7 @@ const MAX_TASK_CHARS: usize = 20_000;
 const KEPT: i64 = 200;
 
 pub(super) fn checked(task: &str) -> Result<String> {
-    text::checked(msg!("field-task"), task, MAX_TASK_CHARS)
+    checked_text(msg!("field-task"), task, MAX_TASK_CHARS)
 }
 
 /// A stored format. Its text is the owner's or a clean model's, or the owner approved all of it.

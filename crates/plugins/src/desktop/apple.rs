@@ -1,6 +1,8 @@
 //! Adding to Apple's Reminders and Calendar, which the owner's phone then has too. Nothing there is changed or removed.
 
-use guanjia_core::{Context, Dated, Effect, Error, ErrorKind, Offer, Prepared, Result, Run, Tool, View, msg, text};
+use guanjia_engine::services::schedule;
+use guanjia_engine::{Context, Dated, Effect, Offer, Prepared, Run, Tool};
+use guanjia_messages::{Error, ErrorKind, Result, View, checked_text, msg};
 use guanjia_when::When;
 use jiff::ToSpan;
 use schemars::JsonSchema;
@@ -86,7 +88,7 @@ impl Tool for Add {
     type Output = String;
 
     fn prepare(&self, cx: &Context, Args { kind, title, when }: Args) -> Result<Prepared<Plan>> {
-        let title = text::checked(msg!("field-title"), &title, MAX_TITLE_CHARS)?;
+        let title = checked_text(msg!("field-title"), &title, MAX_TITLE_CHARS)?;
         let schedule = cx.reader().schedule(&when).map_err(|error| Error::time(&when, error))?;
         let at = schedule.at.timestamp().as_second();
         let (start, end, all_day) = match cx.reader().read(&when) {
@@ -95,7 +97,8 @@ impl Tool for Add {
             }
             _ if kind == Kind::Reminder => (at, None, false),
             Ok(When::Date(_) | When::Range { whole_days: true, .. }) => {
-                let (start, end) = cx.days(Some(&when))?.map_or((at, at), |days| cx.stretch_of(days));
+                let (start, end) =
+                    schedule::days(cx, Some(&when))?.map_or((at, at), |days| schedule::stretch_of(cx, days));
                 (start, Some(end), true)
             }
             Ok(When::Range { start, end, .. }) => (at, Some(at + end.duration_since(&start).as_secs()), false),

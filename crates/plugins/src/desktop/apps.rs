@@ -2,7 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use guanjia_core::{Context, Error, ErrorKind, Result, msg, text};
+use guanjia_engine::Context;
+use guanjia_messages::{Error, ErrorKind, Result, msg, text};
 use guanjia_when::text::fold;
 use serde::{Deserialize, Serialize};
 

@@ -1,7 +1,10 @@
 //! A screenshot or a photo, always after a yes.
 
-use guanjia_core::scratch::ScratchFolder;
-use guanjia_core::{Context, Effect, Error, ErrorKind, Home, Offer, Prepared, Result, Run, Tool, View, msg};
+use guanjia_engine::services::saved_files;
+use guanjia_engine::{Context, Effect, Offer, Prepared, Run, Tool};
+use guanjia_messages::{Error, ErrorKind, Result, View, msg};
+use guanjia_store::Home;
+use guanjia_store::scratch::ScratchFolder;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -91,10 +94,13 @@ impl Tool for Capture {
     fn run(&self, run: &mut Run, kind: Kind) -> Result<Taken> {
         let picture = kind.take(&Machine::of(run), run.home())?;
         run.read_outside(run.say(msg!("capture-as-source")));
-        run.keep_picture(&format!("{}.jpg", kind.name()), &picture).map(|path| Taken { path })
+        saved_files::save_picture(run, &format!("{}.jpg", kind.name()), &picture).map(|path| Taken { path })
     }
 
     fn view(&self, cx: &Context, taken: &Taken) -> View {
-        View::of(cx.say(msg!("capture-saved", path = guanjia_core::real_paths(&taken.path, &cx.home().workspace()))))
+        View::of(cx.say(msg!(
+            "capture-saved",
+            path = guanjia_engine::conversation::real_paths(&taken.path, &cx.home().workspace())
+        )))
     }
 }

@@ -2,7 +2,9 @@
 
 use std::time::{Duration, Instant};
 
-use guanjia_core::{Context, Effect, Offer, Prepared, Result, Run, Tool, View, msg};
+use guanjia_engine::services::cache;
+use guanjia_engine::{Context, Effect, Offer, Prepared, Run, Tool};
+use guanjia_messages::{Result, View, msg};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -44,8 +46,8 @@ fn findings(cx: &Context) -> Vec<Finding> {
 }
 
 pub(super) fn for_whoever_asks(cx: &Context) {
-    if cx.cached::<()>(MAILBOX).is_some_and(|((), age)| age.unsigned_abs() < PATIENCE.as_secs()) {
-        cx.cache(MAILBOX, &findings(cx));
+    if cache::get::<()>(cx, MAILBOX).is_some_and(|((), age)| age.unsigned_abs() < PATIENCE.as_secs()) {
+        cache::put(cx, MAILBOX, &findings(cx));
     }
 }
 
@@ -75,12 +77,12 @@ impl Tool for Check {
     fn run(&self, run: &mut Run, (): ()) -> Result<Report> {
         let (mut report, asked) = (Report { here: findings(run), service: None }, Instant::now());
         if run.service_is_running() {
-            run.cache(MAILBOX, &());
+            cache::put(run, MAILBOX, &());
         }
         while report.service.is_none() && run.service_is_running() && !run.is_cancelled() && asked.elapsed() < PATIENCE
         {
             std::thread::sleep(Duration::from_millis(100));
-            report.service = run.cached(MAILBOX).map(|(findings, _)| findings);
+            report.service = cache::get(run, MAILBOX).map(|(findings, _)| findings);
         }
         Ok(report)
     }

@@ -2,8 +2,9 @@
 
 use std::ffi::OsStr;
 
-use guanjia_core::system::System;
-use guanjia_core::{Context, Error, ErrorKind, Result, msg};
+use guanjia_engine::Context;
+use guanjia_engine::services::system::System;
+use guanjia_messages::{Error, ErrorKind, Result, msg};
 
 pub(super) struct Machine {
     pub(super) system: System,
@@ -12,7 +13,7 @@ pub(super) struct Machine {
 
 impl Machine {
     pub(super) fn of(cx: &Context) -> Self {
-        let system = cx.system().on_display();
+        let system = System::of(cx).on_display();
         Self { is_mac: system.find("osascript").is_some(), system }
     }
 

@@ -11,8 +11,9 @@ mod music;
 mod open;
 mod volume;
 
-use guanjia_core::config::{Kind, Setting};
-use guanjia_core::{AnyTool, Audience, Context, Mirror, Plugin, Result, Route, Routing, Wording, routing, wording};
+use guanjia_engine::config::{Kind, Setting};
+use guanjia_engine::{AnyTool, Audience, Context, Mirror, Plugin, Route, Routing, routing};
+use guanjia_messages::{Result, Wording, wording};
 
 const SETTINGS: &[Setting] = &[
     Setting::new("desktop.search_url", Kind::Url, "https://www.google.com/search?q=").only_for(&["search_in_browser"]),

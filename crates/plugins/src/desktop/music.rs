@@ -2,7 +2,8 @@
 
 use std::path::PathBuf;
 
-use guanjia_core::{Context, Effect, Offer, Prepared, Result, Run, Tool, View, msg, text};
+use guanjia_engine::{Context, Effect, Offer, Prepared, Run, Tool};
+use guanjia_messages::{Result, View, checked_text, msg};
 use guanjia_when::text::fold;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -76,7 +77,7 @@ impl Tool for Music {
     type Output = Done;
 
     fn prepare(&self, cx: &Context, args: Args) -> Result<Prepared<Args>> {
-        let song = args.song.map(|song| text::checked(msg!("field-title"), &song, MAX_SONG_CHARS)).transpose()?;
+        let song = args.song.map(|song| checked_text(msg!("field-title"), &song, MAX_SONG_CHARS)).transpose()?;
         let target = song.clone().unwrap_or_else(|| cx.say(msg!("music-word")));
         let preview = cx.say(msg!("music-will", what = &target));
         Ok(Prepared::new(Effect::Act(target), Args { song, ..args }, preview))

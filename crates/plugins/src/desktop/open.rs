@@ -2,9 +2,9 @@
 
 use std::path::PathBuf;
 
-use guanjia_core::{
-    Arguments, Context, Effect, Error, ErrorKind, Guard, Offer, Outgoing, Prepared, Result, Run, Tool, View, msg, text,
-};
+use guanjia_engine::services::guard::Guard;
+use guanjia_engine::{Arguments, Context, Effect, Offer, Outgoing, Prepared, Run, Tool};
+use guanjia_messages::{Error, ErrorKind, Result, View, checked_text, msg};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -115,7 +115,7 @@ impl Tool for Open {
         if is_address(name) && args.project.is_none() {
             return Target::url(cx, name);
         }
-        let app = App::named(cx, &text::checked(msg!("field-id"), name, MAX_NAME_CHARS)?);
+        let app = App::named(cx, &checked_text(msg!("field-id"), name, MAX_NAME_CHARS)?);
         let app = app.ok_or_else(|| Error::new(ErrorKind::Refused, msg!("app-not-listed", name = name)))?;
         let Some(said) = args.project else { return Ok(Target::App(app).prepared(cx, name)) };
         let is_editor =
@@ -123,7 +123,7 @@ impl Tool for Open {
         if !is_editor {
             return Err(Error::invalid(msg!("app-not-an-editor", name = app.name)));
         }
-        Ok(Target::Project(app, project(cx, &text::checked(msg!("field-id"), &said, MAX_NAME_CHARS)?)?)
+        Ok(Target::Project(app, project(cx, &checked_text(msg!("field-id"), &said, MAX_NAME_CHARS)?)?)
             .prepared(cx, &said))
     }
 
@@ -180,7 +180,7 @@ impl Tool for Search {
     type Output = Opened;
 
     fn prepare(&self, cx: &Context, args: SearchArgs) -> Result<Prepared<Target>> {
-        let query = text::checked(msg!("field-query"), &args.query, MAX_NAME_CHARS)?;
+        let query = checked_text(msg!("field-query"), &args.query, MAX_NAME_CHARS)?;
         Ok(Target::search(cx, "desktop.search_url", &query).prepared(cx, &query))
     }
 

@@ -1,6 +1,7 @@
 //! The volume of the computer's speakers.
 
-use guanjia_core::{Context, Effect, Error, ErrorKind, Offer, Prepared, Result, Run, Tool, View, msg};
+use guanjia_engine::{Context, Effect, Offer, Prepared, Run, Tool};
+use guanjia_messages::{Error, ErrorKind, Result, View, msg};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 

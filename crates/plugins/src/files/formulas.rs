@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use guanjia_core::{Error, Result, msg, text};
+use guanjia_messages::{Error, Result, msg, text};
 
 /// A sign alone or before a number, up to the end of `cell` or to a delimiter that this reading did not split by.
 fn is_signed_number(cell: &str) -> bool {

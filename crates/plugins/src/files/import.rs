@@ -4,9 +4,8 @@ use std::fs::{self, Metadata};
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use guanjia_core::{
-    Context, Effect, Error, ErrorKind, Offer, Prepared, Result, Run, Tool, View, file_history, msg, text,
-};
+use guanjia_engine::{Context, Effect, Offer, Prepared, Run, Tool, file_history};
+use guanjia_messages::{Error, ErrorKind, Result, View, checked_text, msg};
 use guanjia_platform::files::{self, FileId};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -60,7 +59,7 @@ impl Tool for Import {
     type Output = Written;
 
     fn prepare(&self, cx: &Context, args: Args) -> Result<Prepared<Plan>> {
-        let named = text::checked(msg!("field-path"), &args.path, MAX_PATH_CHARS)?;
+        let named = checked_text(msg!("field-path"), &args.path, MAX_PATH_CHARS)?;
         let unreadable = |error| Error::io(named.as_ref(), &error);
         let source = fs::canonicalize(cx.owners_path(&named)).map_err(unreadable)?;
         let file = fs::metadata(&source).map_err(unreadable)?;

@@ -8,8 +8,9 @@ mod send;
 mod workspace;
 mod write;
 
-use guanjia_core::journal::Change;
-use guanjia_core::{AnyTool, Audience, Plugin, Result, Routing, Run, Wording, wording};
+use guanjia_engine::{AnyTool, Audience, Plugin, Routing, Run};
+use guanjia_messages::{Result, Wording, wording};
+use guanjia_store::journal::Change;
 
 pub(crate) const PLUGIN: &dyn Plugin = &Files;
 
@@ -45,6 +46,6 @@ impl Plugin for Files {
     }
 
     fn revert(&self, run: &mut Run, change: &Change) -> Result<()> {
-        guanjia_core::file_history::revert(run, change)
+        guanjia_engine::file_history::revert(run, change)
     }
 }

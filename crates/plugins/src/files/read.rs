@@ -2,8 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use guanjia_core::documents::Document;
-use guanjia_core::{Context, Error, Offer, Prepared, Result, Run, Tool, View, documents, msg, text};
+use guanjia_documents::Document;
+use guanjia_engine::services::documents;
+use guanjia_engine::{Context, Offer, Prepared, Run, Tool};
+use guanjia_messages::{Error, Result, View, checked_text, msg, text};
 use guanjia_when::text::fold;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -109,12 +111,12 @@ impl Tool for Read {
 
     fn run(&self, run: &mut Run, (path, offset): (PathBuf, usize)) -> Result<Page> {
         let bytes = Workspace::of(run).existing(&path)?;
-        let document = match documents::media(&bytes) {
+        let document = match guanjia_documents::media(&bytes) {
             Some(media) => {
                 run.show_model(&as_seen(&path), media);
                 Some(Document { text: "[It follows these results.]".to_owned(), format: "picture or audio".to_owned() })
             }
-            None => run.document(&bytes, usize::MAX, documents::PATIENCE),
+            None => documents::read(run, &bytes, usize::MAX, guanjia_documents::PATIENCE),
         };
         let document = document.ok_or_else(|| Error::invalid(msg!("file-not-text", path = as_seen(&path))))?;
         expose(run, &path);
@@ -147,7 +149,7 @@ impl Tool for Search {
     type Output = Lines;
 
     fn prepare(&self, _: &Context, args: SearchArgs) -> Result<Prepared<(PathBuf, String)>> {
-        let wanted = text::checked(msg!("field-sought"), &args.text, MAX_WORDS_CHARS)?;
+        let wanted = checked_text(msg!("field-sought"), &args.text, MAX_WORDS_CHARS)?;
         Ok(Prepared::read((inside(args.path.as_deref().unwrap_or("/"))?, fold(&wanted))))
     }
 
@@ -165,8 +167,9 @@ impl Tool for Search {
                 continue;
             };
             searched += size;
-            let content =
-                run.document(&bytes, usize::MAX, documents::PATIENCE).map(|document| document.text).unwrap_or_default();
+            let content = documents::read(run, &bytes, usize::MAX, guanjia_documents::PATIENCE)
+                .map(|document| document.text)
+                .unwrap_or_default();
             let found = (1..).zip(content.lines()).filter(|(_, line)| fold(line).contains(&wanted)).take(MAX_HITS + 1);
             hits.extend(found.map(|(number, line): (usize, _)| {
                 format!("{}:{number}: {}", as_seen(path), text::shorten(line.trim(), HIT_CHARS))

@@ -2,7 +2,9 @@
 
 use std::path::PathBuf;
 
-use guanjia_core::{Context, Offer, Prepared, Result, Run, Tool, Venue, View};
+use guanjia_engine::services::sent_files;
+use guanjia_engine::{Context, Offer, Prepared, Run, Tool, Venue};
+use guanjia_messages::{Result, View};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -31,7 +33,9 @@ impl Tool for Send {
         let workspace = Workspace::of(run);
         let content = workspace.existing(&path)?;
         run.tell(match run.venue() {
-            Venue::ChatApp => run.hand_over(&path.file_name().unwrap_or_default().to_string_lossy(), &content)?,
+            Venue::ChatApp => {
+                sent_files::attach(run, &path.file_name().unwrap_or_default().to_string_lossy(), &content)?
+            }
             _ => View::of(workspace.real(&path).to_string_lossy()),
         });
         Ok("It goes to the owner with your reply.")

@@ -4,10 +4,11 @@ use std::io::{self, Read};
 use std::path::{Component, Path, PathBuf};
 
 use cap_std::fs::Dir;
-use guanjia_core::{Context, Error, ErrorKind, Result, msg, text};
+use guanjia_engine::Context;
+use guanjia_messages::{Error, ErrorKind, Result, checked_text, msg};
 
 /// The largest file that is read, written or copied in.
-pub(super) const MAX_BYTES: u64 = guanjia_core::home::MAX_WORKSPACE_FILE_BYTES as u64;
+pub(super) const MAX_BYTES: u64 = guanjia_store::home::MAX_WORKSPACE_FILE_BYTES as u64;
 const MAX_PATH_CHARS: usize = 1000;
 /// A listing or search looks at no more entries than this.
 const MAX_ENTRIES: usize = 10_000;
@@ -18,7 +19,7 @@ pub(super) struct Workspace {
 
 /// A model's `/notes/a.md` as a path within the workspace.
 pub(super) fn inside(path: &str) -> Result<PathBuf> {
-    let path = text::checked(msg!("field-path"), path, MAX_PATH_CHARS)?;
+    let path = checked_text(msg!("field-path"), path, MAX_PATH_CHARS)?;
     let parts = || Path::new(&path).components();
     if path.starts_with('~') || path.contains(char::is_control) || parts().any(|part| part == Component::ParentDir) {
         return Err(Error::invalid(msg!("file-outside", path = path)));

@@ -4,7 +4,8 @@ use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use guanjia_core::{Context, Effect, Error, ErrorKind, Offer, Prepared, Result, Run, Tool, View, file_history, msg};
+use guanjia_engine::{Context, Effect, Offer, Prepared, Run, Tool, file_history};
+use guanjia_messages::{Error, ErrorKind, Result, View, msg};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use similar::TextDiff;

@@ -1,9 +1,7 @@
 //! What can be said, gathered from every plugin.
 
-use guanjia_core::{
-    AnyTool, Audience, Context, Offer, Plugin, Prepared, Result, Route, Routing, Run, Tool, View, Wording, msg,
-    routing, wording,
-};
+use guanjia_engine::{AnyTool, Audience, Context, Offer, Plugin, Prepared, Route, Routing, Run, Tool, routing};
+use guanjia_messages::{Result, View, Wording, msg, wording};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -51,7 +49,7 @@ impl Tool for Examples {
     }
 
     fn run(&self, run: &mut Run, (): ()) -> Result<Vec<String>> {
-        Ok(run.examples())
+        Ok(routing::examples(run))
     }
 
     fn view(&self, cx: &Context, examples: &Vec<String>) -> View {

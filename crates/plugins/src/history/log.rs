@@ -1,7 +1,9 @@
 //! What was done, by whom and when.
 
-use guanjia_core::journal::{Action, Entry};
-use guanjia_core::{Context, Error, Offer, Prepared, Result, Run, Tool, View, msg, rfc3339};
+use guanjia_engine::{Context, Offer, Prepared, Run, Tool};
+use guanjia_messages::{Error, Result, View, msg};
+use guanjia_store::journal::{Action, Entry};
+use guanjia_store::rfc3339;
 use guanjia_when::show;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};

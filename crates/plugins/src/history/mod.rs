@@ -3,7 +3,8 @@
 mod log;
 mod revert;
 
-use guanjia_core::{AnyTool, Audience, Command, Plugin, Route, Routing, Wording, routing, wording};
+use guanjia_engine::{AnyTool, Audience, Command, Plugin, Route, Routing, routing};
+use guanjia_messages::{Wording, wording};
 
 pub(crate) const PLUGIN: &dyn Plugin = &History;
 

@@ -1,7 +1,9 @@
 //! Undo and redo. Each reverts one action, and is itself a new one.
 
-use guanjia_core::journal::Action;
-use guanjia_core::{Context, Effect, Error, ErrorKind, Offer, Prepared, Result, Run, Tool, View, msg};
+use guanjia_engine::data::undo;
+use guanjia_engine::{Context, Effect, Offer, Prepared, Run, Tool};
+use guanjia_messages::{Error, ErrorKind, Result, View, msg};
+use guanjia_store::journal::Action;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -54,7 +56,7 @@ fn prepare(cx: &Context, id: Option<i64>, redo: bool) -> Result<Prepared<Plan>> 
 
 fn revert(run: &mut Run, plan: &Plan) -> Result<Reverted> {
     let origin = run.journal().origin(&plan.target)?;
-    run.revert_action(&plan.target).map_err(|error| with_way_past(run, &plan.target, error))?;
+    undo::revert_action(run, &plan.target).map_err(|error| with_way_past(run, &plan.target, error))?;
     let mut reverted =
         Reverted { id: origin.id, done: Vec::new(), permanent: Vec::new(), passed_over: plan.passed_over };
     for entry in entries_of(run, &origin)? {

@@ -1,6 +1,8 @@
 //! Adding, editing, pausing, resuming and deleting a job.
 
-use guanjia_core::{Context, Effect, Error, Offer, Prepared, Result, Run, Tool, View, msg, text};
+use guanjia_engine::services::schedule;
+use guanjia_engine::{Context, Effect, Offer, Prepared, Run, Tool, routing};
+use guanjia_messages::{Error, Result, View, checked_text, msg};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -13,7 +15,7 @@ const TOKEN_LIMITS: std::ops::RangeInclusive<u64> = 1000..=100_000_000;
 
 /// Puts `job` to the owner in full. What it sends and spends cannot be undone, so only their `--yes` skips that.
 fn proposed<P>(cx: &Context, job: &Job, notes: Vec<String>, yes: bool, plan: P) -> Result<Prepared<P>> {
-    if cx.phrase_route(&job.prompt)?.is_some_and(|route| !route.read_only) {
+    if routing::phrase_route(cx, &job.prompt)?.is_some_and(|route| !route.read_only) {
         return Err(Error::invalid(msg!("job-writes")));
     } else if !TOKEN_LIMITS.contains(&job.max_tokens) {
         return Err(Error::invalid(msg!("job-bad-limit", least = *TOKEN_LIMITS.start(), most = *TOKEN_LIMITS.end())));
@@ -22,7 +24,7 @@ fn proposed<P>(cx: &Context, job: &Job, notes: Vec<String>, yes: bool, plan: P) 
 }
 
 fn checked(prompt: &str) -> Result<String> {
-    text::checked(msg!("field-prompt"), prompt, MAX_PROMPT_CHARS)
+    checked_text(msg!("field-prompt"), prompt, MAX_PROMPT_CHARS)
 }
 
 pub(super) struct Add;
@@ -55,7 +57,7 @@ impl Tool for Add {
         let (prompt, (timing, notes)) = (checked(&args.prompt)?, Timing::read(cx, &args.when)?);
         let max_tokens = args.max_tokens.unwrap_or(cx.config().number("jobs.max_tokens"));
         let job = Job { id: 0, prompt, timing, chat: cx.chat(), max_tokens, is_paused: false, since: cx.second() };
-        proposed(cx, &job, cx.time_notes(&notes), args.yes, job.clone())
+        proposed(cx, &job, schedule::time_notes(cx, &notes), args.yes, job.clone())
     }
 
     fn run(&self, run: &mut Run, job: Job) -> Result<Shown> {
@@ -110,7 +112,7 @@ impl Tool for Edit {
             return Err(Error::invalid(msg!("job-unchanged")));
         }
         let after = Job { since: cx.second(), ..after };
-        proposed(cx, &after, cx.time_notes(&notes), args.yes, (before, after.clone()))
+        proposed(cx, &after, schedule::time_notes(cx, &notes), args.yes, (before, after.clone()))
     }
 
     fn run(&self, run: &mut Run, revision: Revision) -> Result<Shown> {

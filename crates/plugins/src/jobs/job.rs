@@ -1,9 +1,11 @@
 //! A job, its table, and how it is shown.
 
-use guanjia_core::chats::Address;
-use guanjia_core::lookup::{self, Named};
-use guanjia_core::store::Json;
-use guanjia_core::{Authority, Context, Errand, Party, Record, Result, View, msg, rfc3339, text};
+use guanjia_engine::chats::Address;
+use guanjia_engine::plugin::lookup::{self, Named};
+use guanjia_engine::unattended::{self, Errand};
+use guanjia_engine::{Authority, Context, Party, Record, routing};
+use guanjia_messages::{Result, View, msg, text};
+use guanjia_store::{Json, rfc3339};
 use guanjia_when::show;
 use rusqlite::{Connection, Params};
 use serde::{Deserialize, Serialize};
@@ -100,7 +102,7 @@ impl Job {
 
     /// Runs it once. It may load only the addresses that are written in it.
     pub(super) fn carry_out(&self, cx: &Context) -> Result<Errand> {
-        cx.run_errand(&self.prompt, Party::Job(text::addresses_in(&self.prompt)), Some(self.max_tokens))
+        unattended::run(cx, &self.prompt, Party::Job(text::addresses_in(&self.prompt)), Some(self.max_tokens))
     }
 
     /// All that the owner is agreeing to.
@@ -114,7 +116,7 @@ impl Job {
             Some(msg!("job-when", when = self.timing.describe(cx))),
             Some(msg!("job-next", times = times.join(" / "))),
             Some(msg!("job-to", channel = msg!(format!("channel-{channel}")))),
-            Some(match (cx.phrase_route(&self.prompt)?, cx.config().text("model.name")) {
+            Some(match (routing::phrase_route(cx, &self.prompt)?, cx.config().text("model.name")) {
                 (Some(_), _) => msg!("job-by-phrase"),
                 (None, Some(_)) => msg!("job-by-model", limit = self.max_tokens),
                 (None, None) => msg!("job-lacks-model"),

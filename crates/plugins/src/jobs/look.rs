@@ -1,6 +1,8 @@
 //! Listing jobs and their runs, and running one by hand.
 
-use guanjia_core::{Context, Error, ErrorKind, Offer, Prepared, Result, Run, Tool, View, msg, rfc3339};
+use guanjia_engine::{Context, Offer, Prepared, Run, Tool};
+use guanjia_messages::{Error, ErrorKind, Result, View, msg};
+use guanjia_store::rfc3339;
 use guanjia_when::show;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -135,7 +137,8 @@ impl Tool for RunNow {
         run.read_outside(source(run, job.id));
         let outcome = if errand.failure.is_some() { "failed" } else { "done" };
         let sql = "INSERT INTO job_runs (job, due_at, by_hand, outcome, tokens, why) VALUES (?, ?, 1, ?, ?, ?)";
-        run.settle(|db| Ok(db.execute(sql, (job.id, run.second(), outcome, errand.tokens as i64, &errand.failure))?))?;
+        run.store()
+            .write(|db| Ok(db.execute(sql, (job.id, run.second(), outcome, errand.tokens as i64, &errand.failure))?))?;
         if let Some(why) = errand.failure {
             return Err(Error::new(
                 ErrorKind::Service,

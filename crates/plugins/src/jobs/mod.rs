@@ -6,12 +6,12 @@ mod look;
 mod runs;
 mod timing;
 
-use guanjia_core::config::{Kind, Setting};
-use guanjia_core::journal::Change;
-use guanjia_core::{
-    AnyTool, Audience, Command, Context, Plugin, Record, RecordTable, Result, Route, Routing, Run, Wording, routing,
-    table_of, wording,
+use guanjia_engine::config::{Kind, Setting};
+use guanjia_engine::{
+    AnyTool, Audience, Command, Context, Plugin, Record, RecordTable, Route, Routing, Run, routing, table_of,
 };
+use guanjia_messages::{Result, Wording, wording};
+use guanjia_store::journal::Change;
 use job::Job;
 
 const SETTINGS: &[Setting] = &[
@@ -92,7 +92,7 @@ impl Plugin for Jobs {
     }
 
     fn start(&self, cx: &Context) -> Result<()> {
-        cx.settle(|_| Job::all(cx)?.iter().try_for_each(|job| job.save(cx)))
+        cx.store().write(|_| Job::all(cx)?.iter().try_for_each(|job| job.save(cx)))
     }
 
     fn work(&self, cx: &Context) -> Result<()> {

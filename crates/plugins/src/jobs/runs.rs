@@ -1,6 +1,9 @@
 //! Claiming each occurrence once, running it, and telling the owner.
 
-use guanjia_core::{Context, Errand, Mention, Msg, Notice, Record, Result, View, msg, text};
+use guanjia_engine::outbox::{self, Notice};
+use guanjia_engine::unattended::Errand;
+use guanjia_engine::{Context, Record};
+use guanjia_messages::{Msg, Result, View, msg, text};
 use rusqlite::OptionalExtension;
 
 use super::job::{Job, MAX_FAILURES};
@@ -16,7 +19,7 @@ const MAX_RETRIES: u32 = 3;
 pub(super) fn work(cx: &Context) -> Result<()> {
     let due = || Job::select(cx.db(), "WHERE next_at <= ?", [cx.second()]);
     if !due()?.is_empty() {
-        cx.post(|_| due()?.iter().filter_map(|job| claim(cx, job).transpose()).collect())?;
+        outbox::post(cx, |_| due()?.iter().filter_map(|job| claim(cx, job).transpose()).collect())?;
     }
     let waiting = "SELECT id, job, due_at, starts, retries FROM job_runs WHERE outcome = 'waiting' AND retry_at <= ? ORDER BY due_at LIMIT 1";
     while !cx.is_cancelled()
@@ -52,23 +55,23 @@ fn carry_out(cx: &Context, (run, job, due_at, starts, retries): (i64, i64, i64, 
         Ok(cx.db().execute(sql, (outcome, errand.tokens as i64, &errand.failure, run)).map(drop)?)
     };
     let Some(job) = Job::load(cx.db(), job)?.filter(|job| !job.is_paused) else {
-        return cx.settle(|_| end("missed", &Errand::default()));
+        return cx.store().write(|_| end("missed", &Errand::default()));
     };
     if is_stale(cx, due_at) {
         let missed = notice(cx, &job, msg!("job-missed", at = &cx.at(due_at)));
-        return cx.post(|_| end("missed", &Errand::default()).map(|()| vec![missed]));
+        return outbox::post(cx, |_| end("missed", &Errand::default()).map(|()| vec![missed]));
     }
     let errand = if starts < MAX_STARTS {
-        cx.settle(|db| Ok(db.execute("UPDATE job_runs SET starts = starts + 1 WHERE id = ?", [run])?))?;
+        cx.store().write(|db| Ok(db.execute("UPDATE job_runs SET starts = starts + 1 WHERE id = ?", [run])?))?;
         job.carry_out(cx)?
     } else {
         Errand { failure: Some(cx.say(msg!("job-interrupted"))), ..Errand::default() }
     };
     if errand.may_pass && errand.failure.is_some() && retries < MAX_RETRIES {
         let again = "UPDATE job_runs SET starts = 0, retries = retries + 1, retry_at = ? WHERE id = ?";
-        return cx.settle(|db| Ok(db.execute(again, (cx.second() + (60 << retries), run)).map(drop)?));
+        return cx.store().write(|db| Ok(db.execute(again, (cx.second() + (60 << retries), run)).map(drop)?));
     }
-    cx.post(|db| {
+    outbox::post(cx, |db| {
         end(if errand.failure.is_some() { "failed" } else { "done" }, &errand)?;
         // It may have been changed or deleted while it ran.
         let Some(job) = Job::load(db, job.id)? else { return Ok(Vec::new()) };
@@ -93,10 +96,5 @@ fn carry_out(cx: &Context, (run, job, due_at, starts, retries): (i64, i64, i64, 
 
 fn notice(cx: &Context, job: &Job, message: Msg) -> Notice {
     let words = cx.say(message.with("id", job.id).with("prompt", text::shorten(&job.prompt, 60)));
-    Notice {
-        view: View::of(words),
-        mention: Some(Mention::of::<Job>(job.id)),
-        chat: job.chat.clone(),
-        ..Notice::default()
-    }
+    Notice { view: View::of(words), mention: Some(Job::mention(job.id)), chat: job.chat.clone(), ..Notice::default() }
 }

@@ -2,7 +2,8 @@
 
 use croner::Cron;
 use croner::parser::{CronParser, Seconds, Year};
-use guanjia_core::{Context, Error, Result, msg, text};
+use guanjia_engine::Context;
+use guanjia_messages::{Error, Result, msg, text};
 use guanjia_when::{Note, Repeat};
 use serde::{Deserialize, Serialize};
 

@@ -4,7 +4,11 @@ use std::collections::HashMap;
 use std::process::Stdio;
 use std::time::Duration;
 
-use guanjia_core::{Arguments, Context, Error, ErrorKind, Http, Result, msg, text};
+use guanjia_engine::plugin::shared_state;
+use guanjia_engine::services::system::System;
+use guanjia_engine::{Arguments, Context};
+use guanjia_messages::{Error, ErrorKind, Result, msg, text};
+use guanjia_models::Http;
 use rmcp::model::{CallToolRequestParams, CallToolResult, ProtocolVersion, Tool};
 use rmcp::service::{ClientLifecycleMode, ClientServiceExt, RunningService};
 use rmcp::transport::streamable_http_client::StreamableHttpClientTransportConfig;
@@ -46,7 +50,7 @@ async fn connect(cx: &Context<'_>, server: &Server) -> Result<Service, Fault> {
         return Ok(().serve_with_lifecycle(transport, either_style).await?);
     }
     let (system, mut command) =
-        (cx.system(), tokio::process::Command::new(server.command.as_ref().ok_or("no command or url")?));
+        (System::of(cx), tokio::process::Command::new(server.command.as_ref().ok_or("no command or url")?));
     command
         .args(&server.args)
         .env_clear()
@@ -76,7 +80,7 @@ fn ask<T>(
     };
     cx.read_outside(format!("MCP {name}"));
     // It is taken out while in use, so that a slow server holds up no other.
-    let kept = cx.with_kept(|Connections(all)| all.remove(name)).filter(|kept| kept.server == server);
+    let kept = shared_state::with(cx, |Connections(all)| all.remove(name)).filter(|kept| kept.server == server);
     let mut connection = match kept {
         Some(kept) => kept,
         None => Connection {
@@ -98,7 +102,7 @@ fn ask<T>(
     });
     let timed_out = |_| Error::new(ErrorKind::Service, msg!("mcp-timed-out", name = name, seconds = seconds));
     let answer = outcome.ok_or_else(Error::cancelled)?.map_err(timed_out)?.map_err(|fault| failed(&fault))?;
-    cx.with_kept(|Connections(all)| all.insert(name.to_owned(), connection));
+    shared_state::with(cx, |Connections(all)| all.insert(name.to_owned(), connection));
     Ok(answer)
 }
 

@@ -5,8 +5,9 @@ mod client;
 mod servers;
 mod tools;
 
-use guanjia_core::config::{Kind, Setting};
-use guanjia_core::{AnyTool, Audience, Check, Context, Plugin, Routing, Wording, msg, wording};
+use guanjia_engine::config::{Kind, Setting};
+use guanjia_engine::{AnyTool, Audience, Check, Context, Plugin, Routing};
+use guanjia_messages::{Wording, msg, wording};
 use servers::Server;
 
 pub(crate) const PLUGIN: &dyn Plugin = &Mcp;
@@ -44,7 +45,7 @@ impl Plugin for Mcp {
 
     fn advice(&self, cx: &Context) -> String {
         let names: Vec<String> = Server::all(cx).unwrap_or_default().into_keys().collect();
-        guanjia_core::text::shorten(&format!("The owner's MCP servers: {}.", names.join(", ")), 300)
+        guanjia_messages::text::shorten(&format!("The owner's MCP servers: {}.", names.join(", ")), 300)
     }
 
     fn checks(&self, cx: &Context) -> Vec<Check> {

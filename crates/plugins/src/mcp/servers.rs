@@ -3,7 +3,9 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use guanjia_core::{Context, Error, ErrorKind, Result, home, msg, text};
+use guanjia_documents::read_text_file;
+use guanjia_engine::Context;
+use guanjia_messages::{Error, ErrorKind, Result, msg, text};
 use serde::Deserialize;
 
 #[derive(Deserialize)]
@@ -39,7 +41,7 @@ pub(super) fn file(cx: &Context) -> PathBuf {
 impl Server {
     pub(super) fn all(cx: &Context) -> Result<BTreeMap<String, Self>> {
         let path = file(cx);
-        let Some(written) = home::read_text(&path)? else { return Ok(BTreeMap::new()) };
+        let Some(written) = read_text_file(&path)? else { return Ok(BTreeMap::new()) };
         // The parser's own words can quote a value.
         let broken = |error: serde_json::Error| {
             Error::new(ErrorKind::Config, msg!("mcp-bad-file", path = &*path, line = error.line()))
@@ -84,7 +86,7 @@ impl Server {
                     name.split_once(":-").map_or((name, None), |(name, default)| (name, Some(default)));
                 let unset = || Error::new(ErrorKind::Config, msg!("mcp-unset", name = text::shorten(name, 60)));
                 (filled, rest) =
-                    ([&filled, before, cx.named_variable(name).or(default).ok_or_else(unset)?].concat(), after);
+                    ([&filled, before, cx.config().variable(name).or(default).ok_or_else(unset)?].concat(), after);
             }
             *value = filled + rest;
         }

@@ -1,6 +1,7 @@
 //! Two tools stand for all of every server's, so that servers cost a request nothing until they are used.
 
-use guanjia_core::{Arguments, Context, Effect, Error, ErrorKind, Offer, Prepared, Result, Run, Tool, View, msg, text};
+use guanjia_engine::{Arguments, Context, Effect, Offer, Prepared, Run, Tool};
+use guanjia_messages::{Error, ErrorKind, Result, View, checked_text, msg, text};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -30,7 +31,7 @@ impl Tool for List {
     type Output = Value;
 
     fn prepare(&self, cx: &Context, args: ListArgs) -> Result<Prepared<ListArgs>> {
-        args.tool.iter().try_for_each(|name| text::checked(msg!("field-mcp-tool"), name, MAX_NAME_CHARS).map(drop))?;
+        args.tool.iter().try_for_each(|name| checked_text(msg!("field-mcp-tool"), name, MAX_NAME_CHARS).map(drop))?;
         Server::named(cx, &args.server).map(|_| Prepared::read(args))
     }
 
@@ -81,7 +82,7 @@ impl Tool for Call {
     type Output = Answered;
 
     fn prepare(&self, cx: &Context, args: CallArgs) -> Result<Prepared<CallArgs>> {
-        text::checked(msg!("field-mcp-tool"), &args.tool, MAX_NAME_CHARS)?;
+        checked_text(msg!("field-mcp-tool"), &args.tool, MAX_NAME_CHARS)?;
         if Server::named(cx, &args.server)?.only_reads(&args.tool) {
             return Ok(Prepared::read(args));
         }

@@ -1,7 +1,8 @@
 //! A fact and its table.
 
-use guanjia_core::lookup::Named;
-use guanjia_core::{Context, Record, Result, Run};
+use guanjia_engine::plugin::lookup::Named;
+use guanjia_engine::{Context, Record, Run};
+use guanjia_messages::Result;
 use rusqlite::{Connection, OptionalExtension, Row};
 use serde::{Deserialize, Serialize};
 

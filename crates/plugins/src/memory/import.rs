@@ -3,8 +3,10 @@
 use std::collections::HashSet;
 use std::path::Path;
 
-use guanjia_core::moving::{self, Arrivals};
-use guanjia_core::{Context, Result, msg};
+use guanjia_engine::Context;
+use guanjia_engine::data::moving;
+use guanjia_engine::plugin::Arrivals;
+use guanjia_messages::{Result, msg};
 use guanjia_when::text::fold;
 
 use super::fact::{Fact, MAX_FACT_CHARS};

@@ -5,14 +5,13 @@ mod import;
 mod tools;
 
 use fact::Fact;
-use guanjia_core::journal::Change;
-use guanjia_core::lookup::Named;
-use guanjia_core::moving::Arrivals;
-use guanjia_core::search::Document;
-use guanjia_core::{
-    AnyTool, Audience, Command, Context, Plugin, RecordTable, Result, Route, Routing, Run, Wording, routing, table_of,
-    wording,
+use guanjia_engine::plugin::lookup::Named;
+use guanjia_engine::plugin::{Arrivals, Document};
+use guanjia_engine::{
+    AnyTool, Audience, Command, Context, Plugin, RecordTable, Route, Routing, Run, routing, table_of,
 };
+use guanjia_messages::{Result, Wording, wording};
+use guanjia_store::journal::Change;
 
 pub(crate) const PLUGIN: &dyn Plugin = &Memory;
 

@@ -1,7 +1,10 @@
 //! Remembering, recalling and forgetting.
 
-use guanjia_core::search::Query;
-use guanjia_core::{Arguments, Context, Effect, Offer, Prepared, Record, Result, Run, Tool, View, lookup, msg, text};
+use guanjia_engine::data::erasure;
+use guanjia_engine::plugin::lookup;
+use guanjia_engine::search::{self, Query};
+use guanjia_engine::{Arguments, Context, Effect, Offer, Prepared, Record, Run, Tool};
+use guanjia_messages::{Result, View, checked_text, msg};
 use guanjia_when::text::fold;
 use jiff::civil::Date;
 use schemars::JsonSchema;
@@ -57,7 +60,7 @@ impl Tool for Remember {
     type Output = Shown;
 
     fn prepare(&self, cx: &Context, args: RememberArgs) -> Result<Prepared<Plan>> {
-        let text = text::checked(msg!("field-fact"), &args.text, MAX_FACT_CHARS)?;
+        let text = checked_text(msg!("field-fact"), &args.text, MAX_FACT_CHARS)?;
         let preview = cx.say(msg!("memory-will-add", text = &text));
         let facts = Fact::all(cx)?;
         let known = facts.iter().find(|fact| fold(&fact.text) == fold(&text)).cloned();
@@ -88,7 +91,7 @@ pub(super) fn is_answered_by_a_fact(cx: &Context, mut arguments: Arguments) -> O
         return Some(arguments);
     }
     let words = arguments.get("words")?.as_str().filter(|_| cx.config().text("model.name").is_none())?;
-    let hits = cx.search(&Query { words, kind: Some(Fact::KIND), within: None, limit: 1 }).ok()?;
+    let hits = search::find(cx, &Query { words, kind: Some(Fact::KIND), within: None, limit: 1 }).ok()?;
     (!hits.is_empty()).then_some(arguments)
 }
 
@@ -110,7 +113,7 @@ impl Tool for Recall {
 
     fn prepare(&self, _: &Context, args: RecallArgs) -> Result<Prepared<Option<String>>> {
         args.words
-            .map(|words| text::checked(msg!("field-words"), &words, MAX_FACT_CHARS))
+            .map(|words| checked_text(msg!("field-words"), &words, MAX_FACT_CHARS))
             .transpose()
             .map(Prepared::read)
     }
@@ -118,7 +121,7 @@ impl Tool for Recall {
     fn run(&self, run: &mut Run, words: Option<String>) -> Result<Vec<Shown>> {
         let mut facts = Fact::all(run)?;
         if let Some(words) = &words {
-            let hits = run.search(&Query { words, kind: Some(Fact::KIND), within: None, limit: MAX_RECALLED })?;
+            let hits = search::find(run, &Query { words, kind: Some(Fact::KIND), within: None, limit: MAX_RECALLED })?;
             facts = hits.iter().filter_map(|hit| facts.iter().find(|fact| fact.id == hit.source).cloned()).collect();
         }
         Ok(facts.into_iter().map(|fact| Shown::new(run, fact)).collect())
@@ -166,7 +169,7 @@ impl Tool for Forget {
     }
 
     fn run(&self, run: &mut Run, fact: Fact) -> Result<Forgotten> {
-        run.forget(&fact)?;
+        erasure::forget(run, &fact)?;
         Ok(Forgotten { forgotten: Shown::new(run, fact) })
     }
 
@@ -174,6 +177,6 @@ impl Tool for Forget {
         output
             .forgotten
             .receipt(cx, "memory-forgotten")
-            .notes([cx.say(msg!("memory-undo-offer", hours = guanjia_core::erasure::UNDO_HOURS))])
+            .notes([cx.say(msg!("memory-undo-offer", hours = guanjia_engine::data::erasure::UNDO_HOURS))])
     }
 }

@@ -6,9 +6,11 @@ mod whole;
 
 use std::path::Path;
 
-use guanjia_core::journal::Change;
-use guanjia_core::moving::Arrivals;
-use guanjia_core::{AnyTool, Audience, Context, Plugin, Result, Rewrite, Routing, Run, Wording, wording};
+use guanjia_engine::plugin::Arrivals;
+use guanjia_engine::services::rewrite::Rewrite;
+use guanjia_engine::{AnyTool, Audience, Context, Plugin, Routing, Run};
+use guanjia_messages::{Result, Wording, wording};
+use guanjia_store::journal::Change;
 use serde_json::Value;
 
 pub(crate) const PLUGIN: &dyn Plugin = &Moving;
@@ -45,6 +47,6 @@ impl Plugin for Moving {
     }
 
     fn revert(&self, run: &mut Run, change: &Change) -> Result<()> {
-        guanjia_core::moving::revert(run, change)
+        guanjia_engine::data::moving::revert(run, change)
     }
 }

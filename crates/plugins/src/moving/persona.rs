@@ -2,8 +2,11 @@
 
 use std::path::Path;
 
-use guanjia_core::moving::{self, Arrivals};
-use guanjia_core::{Context, Result, Rewrite, msg};
+use guanjia_engine::Context;
+use guanjia_engine::data::moving;
+use guanjia_engine::plugin::Arrivals;
+use guanjia_engine::services::rewrite::Rewrite;
+use guanjia_messages::{Result, msg};
 
 const FILES: [&str; 2] = ["IDENTITY.md", "SOUL.md"];
 /// OpenClaw's rules for its own tools, and its raw daily notes.

@@ -2,8 +2,10 @@
 
 use std::path::PathBuf;
 
-use guanjia_core::moving::Arrivals;
-use guanjia_core::{Context, Effect, Error, Offer, Prepared, Result, Run, Tool, View, msg};
+use guanjia_engine::data::moving;
+use guanjia_engine::plugin::Arrivals;
+use guanjia_engine::{Context, Effect, Offer, Prepared, Run, Tool};
+use guanjia_messages::{Error, Result, View, msg};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -39,7 +41,7 @@ impl Tool for Import {
         std::fs::metadata(&source).map_err(|error| Error::io(&source, &error))?;
         // OpenClaw keeps what is wanted one folder down.
         let source = Some(source.join("workspace")).filter(|_| source.join("openclaw.json").exists()).unwrap_or(source);
-        let found = cx.arrivals(&source)?;
+        let found = moving::arrivals(cx, &source)?;
         match found.new.len() {
             0 if found.known + found.warnings.len() == 0 => {
                 Err(Error::invalid(msg!("import-nothing", path = &*source)))
@@ -59,7 +61,7 @@ impl Tool for Import {
     fn run(&self, run: &mut Run, Arrivals { new, known, mut warnings, offer }: Arrivals) -> Result<Imported> {
         warnings.extend(offer);
         let added = new.len();
-        run.adopt(new).map(|()| Imported { added, known, warnings })
+        moving::adopt(run, new).map(|()| Imported { added, known, warnings })
     }
 
     fn view(&self, cx: &Context, done: &Imported) -> View {
@@ -93,7 +95,7 @@ impl Tool for Export {
     }
 
     fn run(&self, run: &mut Run, folder: PathBuf) -> Result<Exported> {
-        guanjia_core::moving::export(run, &folder).map(|()| Exported { folder })
+        guanjia_engine::data::moving::export(run, &folder).map(|()| Exported { folder })
     }
 
     fn view(&self, cx: &Context, done: &Exported) -> View {

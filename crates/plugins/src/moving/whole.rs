@@ -2,8 +2,9 @@
 
 use std::path::PathBuf;
 
-use guanjia_core::moving::Export;
-use guanjia_core::{Call, Context, Effect, Error, ErrorKind, Offer, Prepared, Result, Run, Tool, View, msg};
+use guanjia_engine::data::moving::Export;
+use guanjia_engine::{Call, Context, Effect, Offer, Prepared, Run, Tool};
+use guanjia_messages::{Error, ErrorKind, Result, View, msg};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::json;

@@ -2,7 +2,10 @@
 
 use std::time::{Duration, Instant};
 
-use guanjia_core::{Context, Error, ErrorKind, Fetch, Result, msg, text};
+use guanjia_engine::Context;
+use guanjia_engine::services::{cache, http};
+use guanjia_messages::{Error, ErrorKind, Result, msg, text};
+use guanjia_models::Fetch;
 use serde_json::{Map, Value};
 
 const VERSION: &str = "2026-03-11";
@@ -24,7 +27,7 @@ pub(super) fn call(cx: &Context, method: &'static str, path: &str, body: Option<
     cx.read_outside("Notion".to_owned());
     let mut tries = 0;
     loop {
-        let response = cx.request("Notion", &fetch)?;
+        let response = http::send(cx, "Notion", &fetch)?;
         let reply: Value = serde_json::from_slice(&response.body).unwrap_or_default();
         let wait = Duration::from_secs(
             response.header("retry-after").and_then(|seconds| seconds.parse().ok()).unwrap_or(1 << tries),
@@ -109,14 +112,15 @@ pub(super) fn remember_title(cx: &Context, id: &str, object: &Value) -> String {
     let of_page = object["properties"].as_object().into_iter().flatten().find(|(_, cell)| cell["type"] == "title");
     let of_page = of_page.filter(|_| object["object"] == "page");
     let title = super::cells::plain(of_page.map_or(&object["title"], |(_, cell)| &cell["title"]));
-    id_in(id).iter().for_each(|id| cx.cache(&format!("notion {id}"), &title));
+    id_in(id).iter().for_each(|id| cache::put(cx, &format!("notion {id}"), &title));
     title
 }
 
 /// What `id` was last seen to be called, with the id.
 pub(super) fn name_of(cx: &Context, id: &str) -> String {
     cx.read_outside("Notion".to_owned());
-    cx.cached::<String>(&format!("notion {id}")).map_or_else(|| id.to_owned(), |(title, _)| format!("{title} ({id})"))
+    cache::get::<String>(cx, &format!("notion {id}"))
+        .map_or_else(|| id.to_owned(), |(title, _)| format!("{title} ({id})"))
 }
 
 pub(super) fn items(value: &Value) -> impl Iterator<Item = &Value> {

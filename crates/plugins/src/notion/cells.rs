@@ -1,6 +1,8 @@
 //! Cells as plain text, and plain text as cells. Owners name their own columns, so each is known by its type.
 
-use guanjia_core::{Context, Error, Result, msg, rfc3339, text};
+use guanjia_engine::Context;
+use guanjia_messages::{Error, Result, msg, text};
+use guanjia_store::rfc3339;
 use guanjia_when::When;
 use guanjia_when::text::fold;
 use jiff::Timestamp;

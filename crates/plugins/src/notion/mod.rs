@@ -6,8 +6,9 @@ mod read;
 mod rows;
 mod write;
 
-use guanjia_core::config::{Kind, Setting};
-use guanjia_core::{AnyTool, Audience, Check, Context, Plugin, Route, Routing, Step, Wording, msg, routing, wording};
+use guanjia_engine::config::{Kind, Setting};
+use guanjia_engine::{AnyTool, Audience, Check, Context, Plugin, Route, Routing, Step, routing};
+use guanjia_messages::{Wording, msg, wording};
 
 const SETTINGS: &[Setting] = &[
     Setting::new("notion.token", Kind::Secret, ""),

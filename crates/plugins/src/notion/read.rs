@@ -1,6 +1,7 @@
 //! Finding pages and databases, and reading a page.
 
-use guanjia_core::{Context, Offer, Prepared, Result, Run, Tool, View, msg, text};
+use guanjia_engine::{Context, Offer, Prepared, Run, Tool};
+use guanjia_messages::{Result, View, checked_text, msg};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
@@ -35,7 +36,7 @@ impl Tool for Search {
     type Output = Vec<Found>;
 
     fn prepare(&self, _: &Context, args: SearchArgs) -> Result<Prepared<String>> {
-        text::checked(msg!("field-query"), &args.query, MAX_QUERY_CHARS).map(Prepared::read)
+        checked_text(msg!("field-query"), &args.query, MAX_QUERY_CHARS).map(Prepared::read)
     }
 
     fn run(&self, run: &mut Run, query: String) -> Result<Vec<Found>> {
@@ -73,19 +74,19 @@ impl Tool for Page {
     const OFFER: Offer = Offer::OnRequest;
     type Args = PageArgs;
     type Plan = (String, Option<usize>);
-    type Output = text::Page;
+    type Output = guanjia_messages::Page;
 
     fn prepare(&self, _: &Context, args: PageArgs) -> Result<Prepared<Self::Plan>> {
         Ok(Prepared::read((id_in(&args.id)?, args.page)))
     }
 
-    fn run(&self, run: &mut Run, (id, part): Self::Plan) -> Result<text::Page> {
+    fn run(&self, run: &mut Run, (id, part): Self::Plan) -> Result<guanjia_messages::Page> {
         let reply = call(run, "GET", &format!("pages/{id}/markdown"), None)?;
         let cut = if reply["truncated"] == true { "\n[Notion left out the rest of this page.]" } else { "" };
-        text::Page::of(&[words(&reply["markdown"]), cut].concat(), part)
+        guanjia_messages::Page::of(&[words(&reply["markdown"]), cut].concat(), part)
     }
 
-    fn view(&self, _: &Context, page: &text::Page) -> View {
+    fn view(&self, _: &Context, page: &guanjia_messages::Page) -> View {
         View::of(&page.text)
     }
 }

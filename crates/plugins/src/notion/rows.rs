@@ -1,6 +1,8 @@
 //! Querying a database. Notion compares dates in UTC, so it is asked for a day more on each side and the rest is done here.
 
-use guanjia_core::{Context, Error, ErrorKind, Line, Offer, Prepared, Result, Run, Section, Tool, View, msg, text};
+use guanjia_engine::services::schedule;
+use guanjia_engine::{Context, Line, Offer, Prepared, Run, Section, Tool};
+use guanjia_messages::{Error, ErrorKind, Result, View, checked_text, msg, text};
 use guanjia_when::text::fold;
 use jiff::civil::Date;
 use schemars::JsonSchema;
@@ -178,13 +180,13 @@ impl Tool for Query {
     type Output = Rows;
 
     fn prepare(&self, cx: &Context, args: Args) -> Result<Prepared<Wanted>> {
-        let (database, days) = (database(cx, args.database.as_deref())?, cx.days(args.due.as_deref())?);
+        let (database, days) = (database(cx, args.database.as_deref())?, schedule::days(cx, args.due.as_deref())?);
         Ok(Prepared::read(Wanted {
             database,
             days,
             containing: args
                 .containing
-                .map(|words| text::checked(msg!("field-query"), &words, super::read::MAX_QUERY_CHARS))
+                .map(|words| checked_text(msg!("field-query"), &words, super::read::MAX_QUERY_CHARS))
                 .transpose()?,
             page: args.page.unwrap_or(1).saturating_sub(1),
         }))

@@ -1,6 +1,7 @@
 //! Adding and changing rows, and adding a column. None of it can be undone from here.
 
-use guanjia_core::{Context, Deed, Effect, Error, Msg, Offer, Prepared, Result, Run, Tool, View, msg, text};
+use guanjia_engine::{Context, Deed, Effect, Offer, Prepared, Run, Tool};
+use guanjia_messages::{Error, Msg, Result, View, checked_text, msg};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
@@ -156,7 +157,7 @@ impl Tool for AddColumn {
     type Output = Sent;
 
     fn prepare(&self, cx: &Context, args: ColumnArgs) -> Result<Prepared<Writing>> {
-        let column = (text::checked(msg!("field-title"), &args.name, MAX_NAME_CHARS)?, json!(args.kind));
+        let column = (checked_text(msg!("field-title"), &args.name, MAX_NAME_CHARS)?, json!(args.kind));
         proposed(cx, msg!("notion-will-add-column"), database(cx, args.database.as_deref())?, Map::from_iter([column]))
     }
 

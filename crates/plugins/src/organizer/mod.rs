@@ -13,11 +13,11 @@ mod show;
 mod survey;
 mod tools;
 
-use guanjia_core::config::{Kind, Setting};
-use guanjia_core::journal::Change;
-use guanjia_core::{
-    AnyTool, Audience, Check, Command, Context, Plugin, Result, Route, Routing, Run, Wording, routing, wording,
-};
+use guanjia_engine::config::{Kind, Setting};
+use guanjia_engine::services::drafts;
+use guanjia_engine::{AnyTool, Audience, Check, Command, Context, Plugin, Route, Routing, Run, routing};
+use guanjia_messages::{Result, Wording, wording};
+use guanjia_store::journal::Change;
 use tools::{apply, demo, organize, recover, revise};
 
 const NAME: &str = "organizer";
@@ -67,7 +67,7 @@ impl Plugin for Organizer {
     }
 
     fn in_hand(&self, cx: &Context) -> Option<&'static str> {
-        cx.is_drafting(NAME).then_some(include_str!("in-hand.md"))
+        drafts::is_open(cx, NAME).then_some(include_str!("in-hand.md"))
     }
 
     fn commands(&self) -> &'static [Command] {

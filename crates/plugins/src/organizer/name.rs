@@ -4,7 +4,7 @@ use std::ffi::OsStr;
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
 
-use guanjia_core::text::visible;
+use guanjia_messages::text::visible;
 use guanjia_platform::files::name_from_bytes;
 use serde::{Deserialize, Serialize};
 use unicode_normalization::UnicodeNormalization;

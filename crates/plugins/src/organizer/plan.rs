@@ -3,7 +3,9 @@
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::path::PathBuf;
 
-use guanjia_core::{Call, Context, Error, ErrorKind, Result, msg};
+use guanjia_engine::services::drafts;
+use guanjia_engine::{Call, Context};
+use guanjia_messages::{Error, ErrorKind, Result, msg};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
@@ -56,14 +58,15 @@ pub(super) fn moves(groups: &[Group]) -> impl Iterator<Item = (&Group, &Found)> 
 impl Plan {
     /// This conversation's latest, if it is the one with `fingerprint` or none is given.
     pub(super) fn draft(cx: &Context, fingerprint: Option<&str>) -> Result<Self> {
-        let plan = cx.draft::<Self>(NAME).filter(|plan| fingerprint.is_none_or(|wanted| plan.fingerprint() == wanted));
+        let plan =
+            drafts::load::<Self>(cx, NAME).filter(|plan| fingerprint.is_none_or(|wanted| plan.fingerprint() == wanted));
         plan.ok_or_else(|| Error::new(ErrorKind::NotFound, msg!("tidy-no-draft")))
     }
 
     /// Keeps it as the draft, and has `tool` called on it next with `arguments`.
     pub(super) fn pass_to(&self, cx: &Context, tool: &str, mut arguments: serde_json::Value) -> Result<()> {
         arguments["plan"] = json!(self.fingerprint());
-        cx.keep_draft(NAME, Some(self)).map(|()| cx.follow_with(Call::new(tool, arguments)))
+        drafts::save(cx, NAME, Some(self)).map(|()| cx.follow_with(Call::new(tool, arguments)))
     }
 
     /// Ties a yes to exactly these moves.

@@ -9,7 +9,8 @@
 
 use std::path::Path;
 
-use guanjia_core::{Context, Error, Result, msg};
+use guanjia_engine::Context;
+use guanjia_messages::{Error, Result, msg};
 
 use super::name::{Name, spelled};
 use super::plan::Plan;

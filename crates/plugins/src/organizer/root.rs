@@ -3,7 +3,10 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use guanjia_core::{Context, Error, ErrorKind, Result, home, msg, text};
+use guanjia_documents::read_text_file;
+use guanjia_engine::Context;
+use guanjia_engine::services::folders;
+use guanjia_messages::{Error, ErrorKind, Result, checked_text, msg};
 
 use super::name::folded;
 use super::survey::{is_bundle, is_repository};
@@ -21,7 +24,7 @@ const USUAL: [(&str, &[&str]); 6] = [
 
 /// The real path of the folder that `words` name: a path, or a usual name such as 下載.
 pub(super) fn named(cx: &Context, words: &str) -> Result<PathBuf> {
-    let words = text::checked(msg!("field-folder"), words, MAX_PATH_CHARS)?;
+    let words = checked_text(msg!("field-folder"), words, MAX_PATH_CHARS)?;
     let literal = cx.owners_path(&words);
     let path = if literal.exists() { literal } else { usual(cx, &words).unwrap_or(literal) };
     checked(cx, &path)
@@ -30,7 +33,7 @@ pub(super) fn named(cx: &Context, words: &str) -> Result<PathBuf> {
 /// The owner's own folder of a usual kind, whatever is in the current directory.
 pub(super) fn usual(cx: &Context, words: &str) -> Option<PathBuf> {
     let (key, names) = USUAL.iter().find(|(_, names)| names.iter().any(|name| folded(name) == folded(words)))?;
-    let listed = home::read_text(&cx.owners_path("~/.config/user-dirs.dirs")).ok().flatten().unwrap_or_default();
+    let listed = read_text_file(&cx.owners_path("~/.config/user-dirs.dirs")).ok().flatten().unwrap_or_default();
     let chosen = listed.lines().find_map(|line| line.strip_prefix(&format!("XDG_{key}_DIR=")));
     let chosen = chosen.map(|path| path.trim().trim_matches('"').replacen("$HOME", "~", 1));
     let places: Vec<_> = chosen
@@ -49,14 +52,14 @@ pub(super) fn checked(cx: &Context, path: &Path) -> Result<PathBuf> {
         () if is_repository(&root) || root.ancestors().any(|folder| is_bundle(folder) || folder.ends_with(".git")) => {
             "tidy-refused-whole"
         }
-        () if cx.is_in_workspace(&root) => return Ok(root),
-        () if cx.own_folders().iter().any(|ours| {
+        () if folders::is_in_workspace(cx, &root) => return Ok(root),
+        () if folders::own_folders(cx).iter().any(|ours| {
             root == *ours || ["backups", "specialists", "skills"].iter().any(|part| root.starts_with(ours.join(part)))
         }) =>
         {
             "tidy-refused"
         }
-        () if cx.is_off_limits(&root) => "tidy-refused",
+        () if folders::is_off_limits(cx, &root) => "tidy-refused",
         () => return Ok(root),
     };
     Err(Error::new(ErrorKind::Refused, msg!(refusal, path = &*root)))

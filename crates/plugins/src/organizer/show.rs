@@ -3,7 +3,9 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use guanjia_core::{Context, Venue, View, msg};
+use guanjia_engine::services::sent_files;
+use guanjia_engine::{Context, Venue};
+use guanjia_messages::{View, msg};
 
 use super::name::{Name, spelled};
 use super::plan::{Plan, moves};
@@ -38,7 +40,7 @@ pub(super) fn plan(cx: &Context, plan: &Plan) -> View {
         // Of a long output, a terminal that scrolls by shows the end, and a conversation the start.
         Venue::OneShot | Venue::Script => full_list().then(title).then(tree(cx, &branches, false)).then(remarks),
         Venue::ChatApp => {
-            let as_file = cx.hand_over("plan.txt", full_list().plain().as_bytes());
+            let as_file = sent_files::attach(cx, "plan.txt", full_list().plain().as_bytes());
             title.then(tree(cx, &branches, false)).then(remarks).then(as_file.unwrap_or_else(|_| full_list()))
         }
         Venue::Terminal => title.then(tree(cx, &branches, false)).then(remarks).then(full_list()),

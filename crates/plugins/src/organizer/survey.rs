@@ -6,7 +6,9 @@ use std::fs::{self, DirEntry, File};
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use guanjia_core::{Context, Error, Result, msg};
+use guanjia_engine::Context;
+use guanjia_engine::services::folders;
+use guanjia_messages::{Error, Result, msg};
 use guanjia_platform::files::{has_local_bytes, open_plain, version_of};
 use serde::{Deserialize, Serialize};
 
@@ -81,7 +83,7 @@ impl Survey {
     /// `root` has been checked.
     pub(super) fn of(cx: &Context, root: PathBuf, is_recursive: bool) -> Result<Self> {
         let (files, left, folders) = Default::default();
-        let mut survey = Self { root, is_recursive, files, left, folders, ours: cx.own_folders() };
+        let mut survey = Self { root, is_recursive, files, left, folders, ours: folders::own_folders(cx) };
         let (mut waiting, mut seen) = (vec![PathBuf::new()], 0);
         while let Some(folder) = waiting.pop() {
             let entries = fs::read_dir(survey.root.join(&folder)).and_then(|all| all.take(MAX_ENTRIES + 1).collect());

@@ -1,9 +1,12 @@
 //! Listing conversations, reading one, and deleting one.
 
-use guanjia_core::search::Document;
-use guanjia_core::{
-    Context, Effect, Error, ErrorKind, Listed, Offer, Prepared, Result, Run, Tool, View, msg, rfc3339, text,
-};
+use guanjia_engine::data::erasure::conversation;
+use guanjia_engine::plugin::Document;
+use guanjia_engine::search::recall;
+use guanjia_engine::transcript::Listed;
+use guanjia_engine::{Context, Effect, Offer, Prepared, Run, Tool};
+use guanjia_messages::{Error, ErrorKind, Result, View, msg, text};
+use guanjia_store::rfc3339;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -51,7 +54,7 @@ impl Tool for List {
             let row = vec![id.to_string(), run.say(msg!("past-at", at = &at)), text::shorten(&opening, OPENING_CHARS)];
             Shown { id, at: rfc3339(&at), opening, row }
         };
-        Ok(run.conversations(during(run, period)?, how_many(limit)?)?.into_iter().map(shown).collect())
+        Ok(recall::conversations(run, during(run, period)?, how_many(limit)?)?.into_iter().map(shown).collect())
     }
 
     fn view(&self, cx: &Context, all: &Vec<Shown>) -> View {
@@ -62,7 +65,7 @@ impl Tool for List {
 
 fn turns(cx: &Context, id: i64, around: Option<i64>, reach: u32) -> Result<Vec<Document>> {
     let unknown = || Error::new(ErrorKind::NotFound, msg!("past-unknown", id = id));
-    Some(cx.conversation_around(id, around, reach)?).filter(|all| !all.is_empty()).ok_or_else(unknown)
+    Some(recall::conversation_around(cx, id, around, reach)?).filter(|all| !all.is_empty()).ok_or_else(unknown)
 }
 
 pub(super) struct Read;
@@ -125,7 +128,7 @@ impl Tool for Delete {
     }
 
     fn run(&self, run: &mut Run, id: i64) -> Result<i64> {
-        run.erase_conversation(id).map(|()| id)
+        conversation::delete(run, id).map(|()| id)
     }
 
     fn view(&self, cx: &Context, id: &i64) -> View {

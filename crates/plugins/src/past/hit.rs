@@ -1,9 +1,12 @@
 //! A text that was found, with the matching words marked.
 
-use guanjia_core::search::Document;
-use guanjia_core::{Context, Lang, Result, msg, rfc3339};
-use guanjia_when::show;
+use guanjia_engine::Context;
+use guanjia_engine::plugin::Document;
+use guanjia_engine::search::recall;
+use guanjia_messages::{Result, msg};
+use guanjia_store::rfc3339;
 use guanjia_when::text::fold;
+use guanjia_when::{Lang, show};
 use serde::Serialize;
 
 const BEFORE_MATCH_CHARS: usize = 30;
@@ -39,7 +42,7 @@ fn marked(text: &str, marks: &[String]) -> Vec<bool> {
 impl Hit {
     /// A model gets `chars` characters from just before the first mark, and a script all of it.
     pub(super) fn new(cx: &Context, document: Document, marks: &[String], chars: usize) -> Result<Self> {
-        let (conversation, is_marked) = (cx.recall(&document)?, marked(&document.text, marks));
+        let (conversation, is_marked) = (recall::around_turn(cx, &document)?, marked(&document.text, marks));
         let start = is_marked.iter().position(|is_marked| *is_marked).unwrap_or(0).saturating_sub(BEFORE_MATCH_CHARS);
         let shown: Vec<(char, bool)> = document.text.chars().zip(is_marked).skip(start).take(chars).collect();
         let excerpt = |open: &str, close: &str| {

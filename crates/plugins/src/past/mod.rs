@@ -4,7 +4,8 @@ mod conversations;
 mod hit;
 mod search;
 
-use guanjia_core::{AnyTool, Audience, Command, Plugin, Route, Routing, Wording, routing, wording};
+use guanjia_engine::{AnyTool, Audience, Command, Plugin, Route, Routing, routing};
+use guanjia_messages::{Wording, wording};
 
 pub(crate) const PLUGIN: &dyn Plugin = &Past;
 

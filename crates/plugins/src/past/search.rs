@@ -1,8 +1,10 @@
 //! Searching by words.
 
-use guanjia_core::schedule::Stretch;
-use guanjia_core::search::Query;
-use guanjia_core::{Context, Error, Offer, Prepared, Result, Run, Tool, View, msg};
+use guanjia_engine::plugin::Stretch;
+use guanjia_engine::search::{self, Query};
+use guanjia_engine::services::schedule;
+use guanjia_engine::{Context, Offer, Prepared, Run, Tool};
+use guanjia_messages::{Error, Result, View, msg};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -21,7 +23,7 @@ pub(super) fn how_many(limit: Option<usize>) -> Result<usize> {
 }
 
 pub(super) fn during(cx: &Context, period: Option<String>) -> Result<Option<Stretch>> {
-    period.map(|words| cx.past_days(&words).map(|days| cx.stretch_of(days))).transpose()
+    period.map(|words| schedule::past_days(cx, &words).map(|days| schedule::stretch_of(cx, days))).transpose()
 }
 
 pub(super) struct Search;
@@ -51,7 +53,7 @@ impl Tool for Search {
         let query =
             Query { words: &args.words, kind: None, within: during(run, args.period)?, limit: how_many(args.limit)? };
         let marks = query.marks();
-        run.search(&query)?.into_iter().map(|document| Hit::new(run, document, &marks, EXCERPT_CHARS)).collect()
+        search::find(run, &query)?.into_iter().map(|document| Hit::new(run, document, &marks, EXCERPT_CHARS)).collect()
     }
 
     fn view(&self, cx: &Context, hits: &Vec<Hit>) -> View {

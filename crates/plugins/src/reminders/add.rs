@@ -1,6 +1,9 @@
 //! Setting a reminder.
 
-use guanjia_core::{Context, Dated, Effect, Error, Offer, Prepared, Result, Run, Tool, View, msg, rfc3339, text};
+use guanjia_engine::plugin::mirror;
+use guanjia_engine::{Context, Dated, Effect, Offer, Prepared, Run, Tool};
+use guanjia_messages::{Error, Result, View, checked_text, msg};
+use guanjia_store::rfc3339;
 use guanjia_when::{Note, Repeat};
 use jiff::Timestamp;
 use schemars::JsonSchema;
@@ -46,7 +49,7 @@ impl Tool for Add {
     type Output = Shown;
 
     fn prepare(&self, cx: &Context, args: Args) -> Result<Prepared<Plan>> {
-        let title = text::checked(msg!("field-title"), &args.title, MAX_TITLE_CHARS)?;
+        let title = checked_text(msg!("field-title"), &args.title, MAX_TITLE_CHARS)?;
         let schedule = cx.reader().schedule(&args.when).map_err(|error| Error::time(&args.when, error))?;
         in_future(cx, &schedule.at)?;
         if schedule.notes.contains(&Note::DefaultHour) {
@@ -81,7 +84,7 @@ impl Tool for Add {
         };
         run.add(&reminder)?;
         let (title, start, repeats) = (reminder.title.clone(), run.at(reminder.at), reminder.repeat.is_some());
-        run.copy_out(Dated { title, start, end: None, all_day: false, repeats })?;
+        mirror::copy_out(run, Dated { title, start, end: None, all_day: false, repeats })?;
         Shown::just_set(run, &reminder, &plan.notes)
     }
 

@@ -1,6 +1,8 @@
 //! Acknowledging a reminder that has been shown, and having one repeat until that happens.
 
-use guanjia_core::{Arguments, Context, Effect, Error, Offer, Prepared, Record, Result, Run, Tool, View, msg};
+use guanjia_engine::services::schedule;
+use guanjia_engine::{Arguments, Context, Effect, Offer, Prepared, Record, Run, Tool};
+use guanjia_messages::{Error, Result, View, msg};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -27,7 +29,7 @@ pub(super) fn names_a_reminder(cx: &Context, mut arguments: Arguments) -> Option
         return Some(arguments);
     }
     let next = cx.at(Reminder::find(cx, arguments.get("id")?.as_str()?).ok()?.next(cx).ok()??).date();
-    let days = cx.days(day.as_ref().and_then(|words| words.as_str())).ok()?;
+    let days = schedule::days(cx, day.as_ref().and_then(|words| words.as_str())).ok()?;
     days.is_none_or(|(first, _)| first == next).then_some(arguments)
 }
 

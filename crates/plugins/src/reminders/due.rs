@@ -1,6 +1,8 @@
 //! Handing due reminders to the outbox, each occurrence once.
 
-use guanjia_core::{Call, Context, Mention, Notice, Record, Result, View, msg};
+use guanjia_engine::outbox::{self, Notice};
+use guanjia_engine::{Call, Context, Record};
+use guanjia_messages::{Result, View, msg};
 use serde_json::json;
 
 use super::reminder::Reminder;
@@ -10,7 +12,7 @@ pub(super) fn post(cx: &Context) -> Result<()> {
         return Ok(());
     }
     // Read again under the lock: another process may have got there first.
-    cx.post(|db| {
+    outbox::post(cx, |db| {
         let mut notices = Vec::new();
         for reminder in Reminder::due_by(cx, cx.second())? {
             let scheduled = reminder.next(cx)?.map(|at| (at, 0));
@@ -31,7 +33,7 @@ pub(super) fn post(cx: &Context) -> Result<()> {
 
 /// Works out again when each is next due, as a repeat follows the wall clock.
 pub(super) fn reckon(cx: &Context) -> Result<()> {
-    cx.settle(|_| Reminder::tied_to_the_clock(cx)?.iter().try_for_each(|reminder| reminder.save(cx)))
+    cx.store().write(|_| Reminder::tied_to_the_clock(cx)?.iter().try_for_each(|reminder| reminder.save(cx)))
 }
 
 /// One notice for every time from `first` until now.
@@ -42,7 +44,7 @@ fn notice(cx: &Context, reminder: &Reminder, first: i64, is_nudge: bool) -> Noti
     let action = |label: &str, tool: &str, arguments| (cx.say(msg!(label)), Call::new(tool, arguments));
     Notice {
         view: View::default().heading(cx.say(text.with("id", id).with("title", title))),
-        mention: Some(Mention::of::<Reminder>(id)),
+        mention: Some(Reminder::mention(id)),
         chat: reminder.delivery.chat.clone(),
         due_at: Some(first),
         times: times.take_while(|at| *at <= cx.second()).take(Notice::MAX_TIMES).count(),

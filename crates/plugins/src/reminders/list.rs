@@ -1,6 +1,8 @@
 //! Listing the reminders that are still to come.
 
-use guanjia_core::{Context, Line, Mention, Offer, Prepared, Result, Run, Section, Tool, View, msg};
+use guanjia_engine::services::schedule;
+use guanjia_engine::{Context, Line, Offer, Prepared, Record, Run, Section, Tool};
+use guanjia_messages::{Result, View, msg};
 use jiff::civil::Date;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -36,11 +38,11 @@ pub(super) fn section(cx: &Context, days: Days) -> Result<Section> {
     let line = |(at, reminder): &(i64, Reminder)| Line {
         text: Shown::new(cx, reminder, *at).line(),
         urgent: false,
-        mention: Some(Mention::of::<Reminder>(reminder.id)),
+        mention: Some(Reminder::mention(reminder.id)),
     };
     let more = (all.len() > OVERVIEW).then(|| cx.say(msg!("and-more", count = all.len() - OVERVIEW)).into());
     Ok(Section {
-        title: cx.titled(msg!("reminders-heading"), days),
+        title: schedule::titled(cx, msg!("reminders-heading"), days),
         lines: all.iter().take(OVERVIEW).map(line).chain(more).collect(),
     })
 }
@@ -55,7 +57,7 @@ pub(super) fn for_brief(cx: &Context) -> Result<Section> {
             id = reminder.id
         )),
         urgent: false,
-        mention: Some(Mention::of::<Reminder>(reminder.id)),
+        mention: Some(Reminder::mention(reminder.id)),
     };
     let more = (unanswered.len() > OVERVIEW)
         .then(|| cx.say(msg!("reminders-more-unanswered", count = unanswered.len() - OVERVIEW)).into());
@@ -89,7 +91,7 @@ impl Tool for List {
     type Output = Listing;
 
     fn prepare(&self, cx: &Context, args: Args) -> Result<Prepared<Days>> {
-        cx.days(args.when.as_deref()).map(Prepared::read)
+        schedule::days(cx, args.when.as_deref()).map(Prepared::read)
     }
 
     fn run(&self, run: &mut Run, days: Days) -> Result<Listing> {
@@ -103,7 +105,7 @@ impl Tool for List {
         reminders.iter().for_each(|reminder| cx.mention_of::<Reminder>(reminder.id));
         let nothing = reminders.is_empty().then(|| cx.say(msg!("nothing-here")));
         View::default()
-            .heading(cx.titled(msg!("reminders-heading"), *days))
+            .heading(schedule::titled(cx, msg!("reminders-heading"), *days))
             .table(reminders.iter().map(Shown::row))
             .notes(nothing)
     }

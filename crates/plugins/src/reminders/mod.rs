@@ -8,12 +8,13 @@ mod list;
 mod reminder;
 mod showings;
 
-use guanjia_core::config::{Kind, Setting};
-use guanjia_core::journal::Change;
-use guanjia_core::{
-    AnyTool, Audience, Check, Command, Context, Plugin, RecordTable, Result, Route, Routing, Run, Section, Step,
-    Wording, msg, routing, table_of, wording,
+use guanjia_engine::config::{Kind, Setting};
+use guanjia_engine::{
+    AnyTool, Audience, Check, Command, Context, Plugin, RecordTable, Route, Routing, Run, Section, Step, routing,
+    table_of,
 };
+use guanjia_messages::{Result, Wording, msg, wording};
+use guanjia_store::journal::Change;
 use jiff::civil::Date;
 
 pub(crate) const PLUGIN: &dyn Plugin = &Reminders;

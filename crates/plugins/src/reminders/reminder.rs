@@ -1,9 +1,12 @@
 //! A reminder, its table, and when it is next due.
 
-use guanjia_core::chats::Address;
-use guanjia_core::lookup::{self, Named};
-use guanjia_core::store::Json;
-use guanjia_core::{Context, Error, Record, Result, View, msg, rfc3339};
+use guanjia_engine::chats::Address;
+use guanjia_engine::plugin::lookup::{self, Named};
+use guanjia_engine::services::schedule;
+use guanjia_engine::services::service_report::ServiceReport;
+use guanjia_engine::{Context, Record};
+use guanjia_messages::{Error, Result, View, msg};
+use guanjia_store::{Json, rfc3339};
 use guanjia_when::text::fold;
 use guanjia_when::{Note, Repeat, Shape, show};
 use jiff::ZonedDateTime;
@@ -145,7 +148,7 @@ impl Reminder {
         };
         // 明天的鬧鐘 is one time. It cannot stand for a repeating reminder, all of which would be changed.
         let (day, words) = (
-            cx.days(Some(day))?.map(|(first, _)| first),
+            schedule::days(cx, Some(day))?.map(|(first, _)| first),
             words.trim_start_matches('的').trim_start_matches("'s").trim(),
         );
         let is_meant = |one: &Self| match fold(words).as_str() {
@@ -222,13 +225,13 @@ impl Shown {
 
     /// A reminder that has just been set, with how its time was read and whether anything will deliver it.
     pub(super) fn just_set(cx: &Context, reminder: &Reminder, notes: &[Note]) -> Result<Self> {
-        let mut remarks = cx.time_notes(notes);
+        let mut remarks = schedule::time_notes(cx, notes);
         let later_extra =
             reminder.extra_at.filter(|extra| reminder.next(cx).is_ok_and(|next| next < Some(*extra) && next.is_some()));
         remarks.extend(later_extra.map(|at| cx.say(msg!("reminder-also", at = &cx.at(at)))));
         let minutes = cx.config().number("reminders.insist_minutes");
         remarks.extend(reminder.delivery.until_done.then(|| cx.say(msg!("reminder-until-done", minutes = minutes))));
-        let warning = match cx.home().service_report() {
+        let warning = match ServiceReport::of(&cx.home()) {
             None => Some(msg!("reminder-no-service")),
             Some(_) if !reminder.is_to_ring() => None,
             Some(_) if reminder.delivery.chat.is_some() => Some(msg!("reminder-only-a-message")),

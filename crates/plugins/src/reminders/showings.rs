@@ -1,6 +1,7 @@
 //! When a reminder has been shown, whether that awaits an answer, and when it is next shown.
 
-use guanjia_core::{Context, Result};
+use guanjia_engine::Context;
+use guanjia_messages::Result;
 use rusqlite::OptionalExtension;
 
 use super::reminder::Reminder;

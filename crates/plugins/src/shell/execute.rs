@@ -3,10 +3,12 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use guanjia_core::file_history::{self, CommandWatch};
-use guanjia_core::scratch::ScratchFolder;
-use guanjia_core::{Context, Effect, Error, Offer, Prepared, Result, Run, Tool, View, msg, text};
+use guanjia_engine::file_history::{self, CommandWatch};
+use guanjia_engine::services::saved_files;
+use guanjia_engine::{Context, Effect, Offer, Prepared, Run, Tool};
+use guanjia_messages::{Error, Result, View, checked_text, msg, text};
 use guanjia_platform::sandbox::{self, Confinement};
+use guanjia_store::scratch::ScratchFolder;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -66,7 +68,7 @@ impl Tool for Execute {
     type Output = Ran;
 
     fn prepare(&self, cx: &Context, args: Args) -> Result<Prepared<Plan>> {
-        let command = text::checked(msg!("field-command"), &args.command, MAX_COMMAND_CHARS)?;
+        let command = checked_text(msg!("field-command"), &args.command, MAX_COMMAND_CHARS)?;
         let (is_available, network) = (sandbox::is_available(), args.network.unwrap_or(false));
         let sandboxed = is_available && args.no_sandbox != Some(true);
         let how = match (sandboxed, network, is_available) {
@@ -142,6 +144,7 @@ fn both_ends(cx: &Context, bytes: &[u8]) -> String {
     let Some(left_out @ 1..) = count.checked_sub(2 * END_CHARS) else { return output.into_owned() };
     let (start, end): (String, String) =
         (output.chars().take(END_CHARS).collect(), output.chars().skip(count - END_CHARS).collect());
-    let whole = cx.set_aside("output.txt", bytes).map(|path| format!(" All of it is in the workspace file {path}"));
+    let whole =
+        saved_files::save(cx, "output.txt", bytes).map(|path| format!(" All of it is in the workspace file {path}"));
     format!("{start}\n[{left_out} characters left out.{}]\n{end}", whole.unwrap_or_default())
 }

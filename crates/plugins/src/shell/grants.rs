@@ -1,7 +1,8 @@
 //! Standing grants: the first words of commands that may run in the sandbox without a question.
 
-use guanjia_core::lookup::{self, Named};
-use guanjia_core::{Authority, Context, Effect, Error, Offer, Prepared, Record, Result, Run, Tool, View, msg, text};
+use guanjia_engine::plugin::lookup::{self, Named};
+use guanjia_engine::{Authority, Context, Effect, Offer, Prepared, Record, Run, Tool};
+use guanjia_messages::{Error, Result, View, checked_text, msg};
 use rusqlite::{Connection, OptionalExtension, Row};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -128,7 +129,7 @@ impl Tool for Add {
     type Output = Grant;
 
     fn prepare(&self, cx: &Context, args: AddArgs) -> Result<Prepared<String>> {
-        let prefix = text::checked(msg!("field-command"), &args.prefix, MAX_PREFIX_CHARS)?;
+        let prefix = checked_text(msg!("field-command"), &args.prefix, MAX_PREFIX_CHARS)?;
         let program = simple_words(&prefix).and_then(|words| words.into_iter().next());
         // A program named by a path could be one that the model has just written.
         let program = program

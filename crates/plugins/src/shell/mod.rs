@@ -4,13 +4,13 @@ mod execute;
 mod grants;
 mod process;
 
-use guanjia_core::config::{Kind, Setting};
-use guanjia_core::journal::Change;
-use guanjia_core::{
-    AnyTool, Audience, Check, Command, Context, Plugin, Record, RecordTable, Result, Routing, Run, Wording,
-    file_history, msg, table_of, wording,
+use guanjia_engine::config::{Kind, Setting};
+use guanjia_engine::{
+    AnyTool, Audience, Check, Command, Context, Plugin, Record, RecordTable, Routing, Run, file_history, table_of,
 };
+use guanjia_messages::{Result, Wording, msg, wording};
 use guanjia_platform::{Os, sandbox};
+use guanjia_store::journal::Change;
 
 pub(crate) const PLUGIN: &dyn Plugin = &Shell;
 

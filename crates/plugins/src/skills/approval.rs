@@ -1,6 +1,7 @@
 //! Which skills the owner has read. One that was copied in, imported or edited since is outside text.
 
-use guanjia_core::{Authority, Context, Effect, Offer, Prepared, Record, Result, Run, Tool, View, msg};
+use guanjia_engine::{Authority, Context, Effect, Offer, Prepared, Record, Run, Tool};
+use guanjia_messages::{Result, View, msg};
 use rusqlite::{Connection, OptionalExtension};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};

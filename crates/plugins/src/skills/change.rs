@@ -2,8 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use guanjia_core::config::Kind;
-use guanjia_core::{Context, Effect, Error, Offer, Prepared, Result, Rewrite, Run, Tool, View, msg, text};
+use guanjia_engine::config::Kind;
+use guanjia_engine::services::rewrite::Rewrite;
+use guanjia_engine::{Context, Effect, Offer, Prepared, Run, Tool};
+use guanjia_messages::{Error, Result, View, checked_text, msg, text};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -71,11 +73,11 @@ impl Tool for Save {
         }
         // Readers take three hyphens anywhere for the end of the front matter.
         let description =
-            text::checked(msg!("field-description"), &description, MAX_DESCRIPTION_CHARS)?.replace("---", "—");
+            checked_text(msg!("field-description"), &description, MAX_DESCRIPTION_CHARS)?.replace("---", "—");
         let description = serde_json::Value::from(description.split_whitespace().collect::<Vec<_>>().join(" "));
         let draft = format!(
             "---\nname: \"{name}\"\ndescription: {description}\n---\n\n{}\n",
-            text::checked(msg!("field-steps-of-skill"), &body, MAX_BODY_CHARS)?
+            checked_text(msg!("field-steps-of-skill"), &body, MAX_BODY_CHARS)?
         );
         if text::printable(&draft) != draft {
             return Err(Error::invalid(msg!("skill-hidden")));

@@ -2,8 +2,10 @@
 
 use std::path::Path;
 
-use guanjia_core::moving::Arrivals;
-use guanjia_core::{Context, Result, Rewrite, msg, text};
+use guanjia_engine::Context;
+use guanjia_engine::plugin::Arrivals;
+use guanjia_engine::services::rewrite::Rewrite;
+use guanjia_messages::{Result, msg, text};
 
 use super::skill::{FOLDER, Shelf, Skill, is_hidden, text_of};
 

@@ -1,7 +1,8 @@
 //! Listing skills, and loading one.
 
 use cap_std::fs::Dir;
-use guanjia_core::{Context, Error, ErrorKind, Offer, Prepared, Result, Run, Tool, View, msg, text};
+use guanjia_engine::{Context, Offer, Prepared, Run, Tool};
+use guanjia_messages::{Error, ErrorKind, Result, View, msg, text};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -57,13 +58,13 @@ impl Tool for Load {
     const OFFER: Offer = Offer::OnRequest;
     type Args = LoadArgs;
     type Plan = LoadArgs;
-    type Output = text::Page;
+    type Output = guanjia_messages::Page;
 
     fn prepare(&self, _: &Context, args: LoadArgs) -> Result<Prepared<LoadArgs>> {
         Ok(Prepared::read(args))
     }
 
-    fn run(&self, run: &mut Run, LoadArgs { name, file, page }: LoadArgs) -> Result<text::Page> {
+    fn run(&self, run: &mut Run, LoadArgs { name, file, page }: LoadArgs) -> Result<guanjia_messages::Page> {
         let skill = Shelf::of(run).take(&name)?;
         skill.note_shown(run);
         let own = folder(run).join(skill.path.parent().unwrap_or(&skill.path));
@@ -71,17 +72,17 @@ impl Tool for Load {
             let has_more = run.is_for_model() && own.read_dir().is_ok_and(|mut files| files.nth(1).is_some());
             let how =
                 if has_more { "\n\n[To read a file that this names, call load_skill again with `file`.]" } else { "" };
-            return text::Page::of(&(skill.body + how), page);
+            return guanjia_messages::Page::of(&(skill.body + how), page);
         };
         // The handle refuses a path or a link that leads out of the skill's own folder.
         let inside =
             Dir::open_ambient_dir(&own, cap_std::ambient_authority()).and_then(|handle| handle.canonicalize(&file));
         let missing = || Error::new(ErrorKind::NotFound, msg!("skill-no-file", file = text::shorten(&file, 100)));
         run.read_outside(format!("{name}/{file}"));
-        text::Page::of(&inside.ok().and_then(|path| text_of(&own.join(path))).ok_or_else(missing)?, page)
+        guanjia_messages::Page::of(&inside.ok().and_then(|path| text_of(&own.join(path))).ok_or_else(missing)?, page)
     }
 
-    fn view(&self, cx: &Context, page: &text::Page) -> View {
+    fn view(&self, cx: &Context, page: &guanjia_messages::Page) -> View {
         View::of(&page.text)
             .notes((page.pages > 1).then(|| cx.say(msg!("skill-page", page = page.page, pages = page.pages))))
     }

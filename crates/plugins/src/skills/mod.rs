@@ -6,12 +6,11 @@ mod import;
 mod look;
 mod skill;
 
-use guanjia_core::journal::Change;
-use guanjia_core::moving::Arrivals;
-use guanjia_core::{
-    AnyTool, Audience, Check, Command, Context, Plugin, RecordTable, Result, Rewrite, Routing, Run, Wording, table_of,
-    text, wording,
-};
+use guanjia_engine::plugin::Arrivals;
+use guanjia_engine::services::rewrite::Rewrite;
+use guanjia_engine::{AnyTool, Audience, Check, Command, Context, Plugin, RecordTable, Routing, Run, table_of};
+use guanjia_messages::{Result, Wording, text, wording};
+use guanjia_store::journal::Change;
 use skill::{Shelf, Skill};
 
 /// What the prompt can spare for names and descriptions. The rest are found by listing.

@@ -2,7 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use guanjia_core::{Context, Error, ErrorKind, Msg, Result, documents, msg, text};
+use guanjia_engine::Context;
+use guanjia_messages::{Error, ErrorKind, Msg, Result, msg, text};
 use guanjia_when::text::fold;
 use serde::Serialize;
 
@@ -44,7 +45,7 @@ pub(super) fn is_hidden(entry: &walkdir::DirEntry) -> bool {
 /// The text of a regular file that is not too large.
 pub(super) fn text_of(path: &Path) -> Option<String> {
     std::fs::metadata(path).ok().filter(|about| about.is_file() && about.len() <= MAX_BYTES)?;
-    documents::plain(&std::fs::read(path).ok()?).map(|file| file.text)
+    guanjia_documents::plain(&std::fs::read(path).ok()?).map(|file| file.text)
 }
 
 /// The top-level `key` of some front matter. It is not read as YAML, since an unquoted colon is the commonest fault.

@@ -1,9 +1,7 @@
 //! The list of steps that the agent keeps in view during a long task.
 
-use guanjia_core::{
-    AnyTool, Audience, Context, Error, Offer, Plugin, Prepared, Progress, Result, Routing, Run, Tool, View, Wording,
-    msg, text, wording,
-};
+use guanjia_engine::{AnyTool, Audience, Context, Offer, Plugin, Prepared, Routing, Run, Tool};
+use guanjia_messages::{Error, Progress, Result, View, Wording, msg, text, wording};
 use schemars::JsonSchema;
 use serde::Deserialize;
 

@@ -1,6 +1,8 @@
 //! Adding a todo.
 
-use guanjia_core::{Call, Context, Effect, Offer, Prepared, Result, Run, Tool, View, msg};
+use guanjia_engine::services::schedule;
+use guanjia_engine::{Call, Context, Effect, Offer, Prepared, Run, Tool};
+use guanjia_messages::{Result, View, msg};
 use guanjia_when::Note;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -69,7 +71,7 @@ impl Tool for Add {
         if let Some(note) = &args.note {
             todo.set_note(note)?;
         }
-        todo.minutes = args.estimate.map(|words| cx.minutes(&words)).transpose()?;
+        todo.minutes = args.estimate.map(|words| schedule::minutes(cx, &words)).transpose()?;
         if let Some(list) = &args.list {
             todo.set_list(cx, list)?;
         }

@@ -1,6 +1,7 @@
 //! Emptying a named list, by deleting or finishing all that is on it.
 
-use guanjia_core::{Context, Effect, Error, Offer, Prepared, Result, Run, Tool, View, msg};
+use guanjia_engine::{Context, Effect, Offer, Prepared, Run, Tool};
+use guanjia_messages::{Error, Result, View, msg};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 

@@ -1,6 +1,9 @@
 //! Telling the owner of each todo once, on the morning that it is due.
 
-use guanjia_core::{Call, Context, Mention, Notice, Record, Result, View, msg};
+use guanjia_engine::outbox::{self, Notice};
+use guanjia_engine::services::schedule;
+use guanjia_engine::{Call, Context, Record};
+use guanjia_messages::{Result, View, msg};
 use jiff::ToSpan;
 use serde_json::json;
 
@@ -24,13 +27,13 @@ pub(super) fn post(cx: &Context) -> Result<()> {
     if !cx.db().prepare_cached(untold)?.exists(values.clone())? {
         return Ok(());
     }
-    cx.post(|db| {
+    outbox::post(cx, |db| {
         let ids: Vec<i64> = db.prepare(untold)?.query_map(values, |row| row.get(0))?.collect::<Result<_, _>>()?;
         let mut due = Vec::new();
         for id in ids {
             let Some((day, todo)) = Todo::load(db, id)?.and_then(|todo| Some((todo.due?, todo))) else { continue };
             db.execute("INSERT INTO todo_notices VALUES (?, ?)", (id, day.to_string()))?;
-            let at = cx.second_at(day, todo.due_time.map_or(morning, |time| time.min(morning)));
+            let at = schedule::second_at(cx, day, todo.due_time.map_or(morning, |time| time.min(morning)));
             // The owner who adds one later in its day knows of it.
             due.extend((todo.created_at < at).then_some((at, todo)));
         }
@@ -45,6 +48,6 @@ fn notice(cx: &Context, due: &[(i64, Todo)]) -> Option<Notice> {
         .list(due.iter().map(|(_, todo)| Shown::new(cx, todo).line(cx)));
     let only = if let [(_, only)] = due { Some(only.id) } else { None };
     let finish = |id: i64| (cx.say(msg!("todo-button-done")), Call::new("complete_todo", json!({"id": id})));
-    let (mention, actions) = (only.map(Mention::of::<Todo>), only.map(finish).into_iter().collect());
+    let (mention, actions) = (only.map(Todo::mention), only.map(finish).into_iter().collect());
     Some(Notice { view, mention, actions, due_at: Some(due.first()?.0), ..Notice::default() })
 }

@@ -1,6 +1,8 @@
 //! Changing a todo's fields.
 
-use guanjia_core::{Context, Effect, Error, Offer, Prepared, Result, Run, Tool, View, msg};
+use guanjia_engine::services::schedule;
+use guanjia_engine::{Context, Effect, Offer, Prepared, Run, Tool};
+use guanjia_messages::{Error, Result, View, msg};
 use guanjia_when::Note;
 use guanjia_when::text::fold;
 use schemars::JsonSchema;
@@ -77,7 +79,7 @@ impl Tool for Edit {
             None => {}
         }
         if let Some(words) = &args.estimate {
-            todo.minutes = (!clears(words)).then(|| cx.minutes(words)).transpose()?;
+            todo.minutes = (!clears(words)).then(|| schedule::minutes(cx, words)).transpose()?;
         }
         match args.list.as_deref() {
             Some(list) if clears(list) => todo.list = None,

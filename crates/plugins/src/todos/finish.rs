@@ -1,7 +1,8 @@
 //! Finishing, reopening and deleting a todo.
 
-use guanjia_core::lookup::{self, Named};
-use guanjia_core::{Arguments, Context, Effect, ErrorKind, Offer, Prepared, Result, Run, Tool, View, msg, text};
+use guanjia_engine::plugin::lookup::{self, Named};
+use guanjia_engine::{Arguments, Context, Effect, Offer, Prepared, Run, Tool};
+use guanjia_messages::{ErrorKind, Result, View, msg, text};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 

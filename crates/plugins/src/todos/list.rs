@@ -1,6 +1,8 @@
 //! Listing todos, alone or with what else is coming.
 
-use guanjia_core::{Arguments, Context, Line, Mention, Offer, Prepared, Result, Run, Section, Tool, View, msg};
+use guanjia_engine::services::schedule;
+use guanjia_engine::{Arguments, Context, Line, Offer, Prepared, Record, Run, Section, Tool};
+use guanjia_messages::{Result, View, msg};
 use guanjia_when::text::fold;
 use jiff::civil::Date;
 use schemars::JsonSchema;
@@ -97,7 +99,7 @@ impl Tool for List {
     type Output = Listing;
 
     fn prepare(&self, cx: &Context, args: Args) -> Result<Prepared<Filter>> {
-        let days = cx.days(args.when.as_deref())?;
+        let days = schedule::days(cx, args.when.as_deref())?;
         let [done, all, agenda, overdue] =
             [args.done, args.all, args.agenda, args.overdue].map(Option::unwrap_or_default);
         let list = args.list.as_deref().map(checked_list_name).transpose()?.flatten();
@@ -123,7 +125,7 @@ impl Tool for List {
             (None, _, true) => msg!("todos-overdue"),
             (None, ..) => msg!("todos-heading"),
         };
-        let mut view = View::default().heading(cx.titled(what, filter.days));
+        let mut view = View::default().heading(schedule::titled(cx, what, filter.days));
         view = if todos.is_empty() { view.notes([cx.say(msg!("nothing-here"))]) } else { view.then(table(cx, todos)) };
         also.iter().flatten().fold(view, |view, section| view.then(section.view(cx)))
     }
@@ -143,7 +145,7 @@ pub(super) fn for_brief(cx: &Context) -> Result<Section> {
     let line = |todo: &&Todo| Line {
         text: Shown::new(cx, todo).line(cx),
         urgent: is_pressing(todo),
-        mention: Some(Mention::of::<Todo>(todo.id)),
+        mention: Some(Todo::mention(todo.id)),
     };
     let mut lines: Vec<Line> =
         pressing.iter().take(BRIEF_PRESSING).chain(others.iter().take(BRIEF_OTHERS)).map(line).collect();

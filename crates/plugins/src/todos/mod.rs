@@ -13,15 +13,13 @@ mod shopping;
 mod shown;
 mod todo;
 
-use guanjia_core::journal::Change;
-use guanjia_core::lookup::Named;
-use guanjia_core::moving::Arrivals;
-use guanjia_core::schedule::Task;
-use guanjia_core::search::Document;
-use guanjia_core::{
-    AnyTool, Audience, Command, Context, Plugin, RecordTable, Result, Route, Routing, Run, Step, Wording, msg, routing,
-    table_of, wording,
+use guanjia_engine::plugin::lookup::Named;
+use guanjia_engine::plugin::{Arrivals, Document, Task};
+use guanjia_engine::{
+    AnyTool, Audience, Command, Context, Plugin, RecordTable, Route, Routing, Run, Step, routing, table_of,
 };
+use guanjia_messages::{Result, Wording, msg, wording};
+use guanjia_store::journal::Change;
 
 pub(crate) const PLUGIN: &dyn Plugin = &Todos;
 

@@ -1,6 +1,7 @@
 //! Moving due dates.
 
-use guanjia_core::{Context, Effect, Error, Offer, Prepared, Result, Run, Tool, View, msg};
+use guanjia_engine::{Context, Effect, Offer, Prepared, Run, Tool};
+use guanjia_messages::{Error, Result, View, msg};
 use guanjia_when::Shape;
 use schemars::JsonSchema;
 use serde::Deserialize;

@@ -1,6 +1,8 @@
 //! Every todo as CSV, which spreadsheets open and `import` takes.
 
-use guanjia_core::{Context, Result, rfc3339, text};
+use guanjia_engine::Context;
+use guanjia_messages::{Result, text};
+use guanjia_store::rfc3339;
 
 use super::todo::{Priority, Todo};
 

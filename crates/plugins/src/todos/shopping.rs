@@ -1,6 +1,6 @@
 //! The shopping list, which goes by several names and is added to several things at a time.
 
-use guanjia_core::{Arguments, Context};
+use guanjia_engine::{Arguments, Context};
 use guanjia_when::text::fold;
 
 use super::todo::list_name;

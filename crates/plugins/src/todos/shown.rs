@@ -1,7 +1,10 @@
 //! A todo as people, models and scripts see it.
 
-use guanjia_core::lookup::Named;
-use guanjia_core::{Context, Msg, View, msg, rfc3339};
+use guanjia_engine::Context;
+use guanjia_engine::plugin::lookup::Named;
+use guanjia_engine::services::schedule;
+use guanjia_messages::{Msg, View, msg};
+use guanjia_store::rfc3339;
 use guanjia_when::{Note, show};
 use jiff::civil::Date;
 use serde::Serialize;
@@ -54,7 +57,7 @@ impl Shown {
     }
 
     pub(super) fn with_notes(self, cx: &Context, notes: &[Note]) -> Self {
-        Self { remarks: cx.time_notes(notes), ..self }
+        Self { remarks: schedule::time_notes(cx, notes), ..self }
     }
 
     /// The message `id`, which says what was done, followed by the todo in full.

@@ -1,9 +1,10 @@
 //! A todo, its fields and its table.
 
-use guanjia_core::lookup::{self, Named};
-use guanjia_core::schedule::Task;
-use guanjia_core::store::Json;
-use guanjia_core::{Context, Error, Record, Result, msg, text};
+use guanjia_engine::plugin::Task;
+use guanjia_engine::plugin::lookup::{self, Named};
+use guanjia_engine::{Context, Record};
+use guanjia_messages::{Error, Result, checked_text, msg, text};
+use guanjia_store::Json;
 use guanjia_when::text::fold;
 use guanjia_when::{Note, Reader, Repeat};
 use jiff::civil::{Date, Time};
@@ -184,11 +185,11 @@ impl Todo {
     }
 
     pub(super) fn set_title(&mut self, title: &str) -> Result<()> {
-        text::checked(msg!("field-title"), title, MAX_TITLE_CHARS).map(|title| self.title = title)
+        checked_text(msg!("field-title"), title, MAX_TITLE_CHARS).map(|title| self.title = title)
     }
 
     pub(super) fn set_note(&mut self, note: &str) -> Result<()> {
-        text::checked(msg!("field-note"), note, MAX_NOTE_CHARS).map(|note| self.note = Some(note))
+        checked_text(msg!("field-note"), note, MAX_NOTE_CHARS).map(|note| self.note = Some(note))
     }
 
     /// Joins a list that exists under another spelling rather than starting its twin.
@@ -247,5 +248,5 @@ pub(super) fn list_name(name: &str) -> Option<String> {
 
 /// [`list_name`], once `name` is neither empty nor too long.
 pub(super) fn checked_list_name(name: &str) -> Result<Option<String>> {
-    Ok(list_name(&text::checked(msg!("field-list"), name, MAX_LIST_CHARS)?))
+    Ok(list_name(&checked_text(msg!("field-list"), name, MAX_LIST_CHARS)?))
 }

@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use guanjia_core::{Context, Result};
+use guanjia_engine::Context;
+use guanjia_messages::Result;
 use jiff::civil::DateTime;
 use jiff::tz::{Offset, TimeZone};
 use serde_json::Value;
@@ -31,7 +32,7 @@ pub(super) fn forecast(cx: &Context, county: &str, key: &str) -> Result<Forecast
         Ok(reply) => {
             periods.extend(week(&reply, county).into_iter().filter(|(start, _)| Some(*start) >= covered_until))
         }
-        Err(error) if periods.is_empty() || error.kind == guanjia_core::ErrorKind::Cancelled => return Err(error),
+        Err(error) if periods.is_empty() || error.kind == guanjia_messages::ErrorKind::Cancelled => return Err(error),
         Err(_) => {}
     }
     if periods.is_empty() {

@@ -1,6 +1,6 @@
 //! A forecast in a form that belongs to no service, and the advice that follows from it.
 
-use guanjia_core::{Msg, msg};
+use guanjia_messages::{Msg, msg};
 use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 

@@ -6,10 +6,9 @@ mod open_meteo;
 mod report;
 mod source;
 
-use guanjia_core::config::{Kind, Setting};
-use guanjia_core::{
-    AnyTool, Audience, Check, Command, Context, Plugin, Route, Routing, Step, Wording, msg, routing, wording,
-};
+use guanjia_engine::config::{Kind, Setting};
+use guanjia_engine::{AnyTool, Audience, Check, Command, Context, Plugin, Route, Routing, Step, routing};
+use guanjia_messages::{Wording, msg, wording};
 
 pub(crate) const PLUGIN: &dyn Plugin = &Weather;
 

@@ -1,6 +1,7 @@
 //! Open-Meteo's geocoder and forecast.
 
-use guanjia_core::{Context, Error, Result, msg, text};
+use guanjia_engine::Context;
+use guanjia_messages::{Error, Result, msg, text};
 use guanjia_when::text::{fold, is_han};
 use jiff::Timestamp;
 use jiff::civil::Date;

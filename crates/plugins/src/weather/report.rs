@@ -1,10 +1,9 @@
 //! The weather on the days that were asked about.
 
-use guanjia_core::{
-    Audience, Context, Detail, Error, ErrorKind, Lang, Offer, Prepared, Result, Run, Section, Tool, View, msg, places,
-    text,
-};
-use guanjia_when::show;
+use guanjia_engine::services::{places, schedule};
+use guanjia_engine::{Audience, Context, Offer, Prepared, Run, Section, Tool};
+use guanjia_messages::{Detail, Error, ErrorKind, Result, View, msg, text};
+use guanjia_when::{Lang, show};
 use jiff::civil::Date;
 use jiff::tz::Offset;
 use schemars::JsonSchema;
@@ -58,7 +57,7 @@ impl Tool for GetWeather {
     type Output = Report;
 
     fn prepare(&self, cx: &Context, args: Args) -> Result<Prepared<Plan>> {
-        let days = cx.days(args.when.as_deref())?;
+        let days = schedule::days(cx, args.when.as_deref())?;
         if days.is_some_and(|(_, last)| last < cx.now().date()) {
             return Err(Error::invalid(msg!("weather-past")));
         }

@@ -1,20 +1,24 @@
 //! Which place is meant, which service to ask, and the cache in between.
 
-use guanjia_core::{Audience, Context, Error, ErrorKind, Lang, Result, msg, places};
+use guanjia_engine::search::profile;
+use guanjia_engine::services::{cache, http, places};
+use guanjia_engine::{Audience, Context};
+use guanjia_messages::{Error, ErrorKind, Result, msg};
+use guanjia_when::Lang;
 use guanjia_when::text::fold;
 use serde_json::Value;
 use url::Url;
 
+use super::cwa;
 use super::forecast::Forecast;
-use super::open_meteo::Located;
-use super::{cwa, open_meteo};
+use super::open_meteo::{self, Located};
 
 const FRESH_SECONDS: i64 = 30 * 60;
 
 /// The owner's place: from the config, else from the newest fact that says where they live.
 pub(super) fn usual_place(cx: &Context) -> Option<String> {
     let configured = cx.config().text("weather.place").filter(|_| cx.audience() == Audience::Owner);
-    configured.map(str::to_owned).or_else(|| cx.known_facts().ok()?.iter().find_map(|fact| home_in(fact)))
+    configured.map(str::to_owned).or_else(|| profile::all_facts(cx).ok()?.iter().find_map(|fact| home_in(fact)))
 }
 
 /// The place in 我住在台中 or "I live in Oslo", but not in 我媽住在台南.
@@ -53,13 +57,13 @@ fn home_in(fact: &str) -> Option<String> {
 /// The forecast for `place`, with the failure and its age in seconds if it had to come from an old cache.
 pub(super) fn latest(cx: &Context, place: &str) -> Result<(Forecast, Option<(Error, i64)>)> {
     let key = format!("weather {}", fold(places::named(place).map_or(place, |known| known.name(Lang::En))));
-    let cached = match cx.cached(&key) {
+    let cached = match cache::get(cx, &key) {
         Some((fresh, 0..FRESH_SECONDS)) => return Ok((fresh, None)),
         other => other,
     };
     match (fetch(cx, place), cached) {
         (Ok(forecast), _) => {
-            cx.cache(&key, &forecast);
+            cache::put(cx, &key, &forecast);
             Ok((forecast, None))
         }
         (Err(error), Some((old, age))) if error.kind == ErrorKind::Service => Ok((old, Some((error, age)))),
@@ -89,7 +93,7 @@ pub(super) fn get_json(
 ) -> Result<Value> {
     let base = cx.config().text(base).unwrap_or_default().trim_end_matches('/');
     let address = dataset.map_or_else(|| base.to_owned(), |dataset| format!("{base}/{dataset}"));
-    let response = cx.fetch(service, &Url::parse_with_params(&address, query).map_err(|_| unreadable(service))?)?;
+    let response = http::get(cx, service, &Url::parse_with_params(&address, query).map_err(|_| unreadable(service))?)?;
     match response.status {
         200 => serde_json::from_slice(&response.body).map_err(|_| unreadable(service)),
         401 | 403 if dataset.is_some() => Err(Error::new(ErrorKind::Service, msg!("weather-bad-key"))),

@@ -3,8 +3,9 @@
 mod page;
 mod search;
 
-use guanjia_core::config::{Kind, Setting};
-use guanjia_core::{AnyTool, Audience, Plugin, Routing, Wording, wording};
+use guanjia_engine::config::{Kind, Setting};
+use guanjia_engine::{AnyTool, Audience, Plugin, Routing};
+use guanjia_messages::{Wording, wording};
 
 const SETTINGS: &[Setting] = &[
     Setting::new("search.searxng_url", Kind::Url, ""),

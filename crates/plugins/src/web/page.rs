@@ -1,10 +1,11 @@
 //! The article in a page, or the text of a document at an address.
 
 use dom_smoothie::{Config, Readability, TextMode};
-use guanjia_core::{
-    Context, Effect, Error, ErrorKind, Guard, Offer, Outgoing, Prepared, Response, Result, Run, Tool, View, documents,
-    msg, text,
-};
+use guanjia_engine::services::documents;
+use guanjia_engine::services::guard::{self, Guard};
+use guanjia_engine::{Context, Effect, Offer, Outgoing, Prepared, Run, Tool};
+use guanjia_messages::{Error, ErrorKind, Result, View, msg};
+use guanjia_models::Response;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use url::Url;
@@ -29,7 +30,7 @@ pub(super) struct Args {
 pub(super) struct Read {
     url: String,
     #[serde(flatten)]
-    page: text::Page,
+    page: guanjia_messages::Page,
 }
 
 impl Tool for ReadPage {
@@ -47,7 +48,7 @@ impl Tool for ReadPage {
     fn run(&self, run: &mut Run, args: Args) -> Result<Read> {
         let asked = Guard::of(run.config()).address(&args.url)?;
         run.read_outside(asked.host_str().unwrap_or_default().to_owned());
-        let (url, response) = run.fetch_guarded(asked)?;
+        let (url, response) = guard::fetch(run, asked)?;
         if response.status != 200 {
             return Err(Error::new(
                 ErrorKind::Service,
@@ -56,7 +57,7 @@ impl Tool for ReadPage {
         }
         let whole = text_of(run, &url, &response)
             .ok_or_else(|| Error::new(ErrorKind::Service, msg!("web-unreadable", url = url.as_str())))?;
-        let page = text::Page::of(&whole, args.page)?;
+        let page = guanjia_messages::Page::of(&whole, args.page)?;
         // Its own address too, so that the next page needs no yes.
         let links = page.text.split("](").skip(1).filter_map(|rest| rest.split([')', ' ']).next());
         links.chain([args.url.as_str(), url.as_str()]).for_each(|link| run.read_link(link.to_owned()));
@@ -70,9 +71,10 @@ impl Tool for ReadPage {
 
 fn text_of(cx: &Context, url: &Url, response: &Response) -> Option<String> {
     if !response.header("content-type").is_some_and(|kind| kind.contains("html")) {
-        return cx.document(&response.body, MAX_DOCUMENT_CHARS, documents::PATIENCE).map(|document| document.text);
+        return documents::read(cx, &response.body, MAX_DOCUMENT_CHARS, guanjia_documents::PATIENCE)
+            .map(|document| document.text);
     }
-    let html = documents::plain(response.body.get(..MAX_HTML_BYTES).unwrap_or(&response.body))?.text;
+    let html = guanjia_documents::plain(response.body.get(..MAX_HTML_BYTES).unwrap_or(&response.body))?.text;
     if html.matches("<div").count().saturating_sub(html.matches("</div").count()) > MAX_OPEN_TAGS {
         return None;
     }

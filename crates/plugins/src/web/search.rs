@@ -2,9 +2,10 @@
 
 use std::time::Duration;
 
-use guanjia_core::{
-    Context, Effect, Error, ErrorKind, Fetch, Offer, Outgoing, Prepared, Result, Run, Tool, View, msg, text,
-};
+use guanjia_engine::services::http;
+use guanjia_engine::{Context, Effect, Offer, Outgoing, Prepared, Run, Tool};
+use guanjia_messages::{Error, ErrorKind, Result, View, checked_text, msg, text};
+use guanjia_models::Fetch;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -61,13 +62,13 @@ impl Tool for Search {
     type Output = Found;
 
     fn prepare(&self, cx: &Context, args: Args) -> Result<Prepared<String>> {
-        let query = text::checked(msg!("field-query"), &args.query, MAX_QUERY_CHARS)?;
+        let query = checked_text(msg!("field-query"), &args.query, MAX_QUERY_CHARS)?;
         request(cx, &query).map(|_| Prepared::showing(Effect::Send(Outgoing::Search), query, View::default()))
     }
 
     fn run(&self, run: &mut Run, query: String) -> Result<Found> {
         let (name, fetch) = request(run, &query)?;
-        let response = run.request(name, &fetch)?;
+        let response = http::send(run, name, &fetch)?;
         let reply = serde_json::from_slice::<Value>(&response.body).ok().filter(|_| response.status == 200);
         let reply = reply.ok_or_else(|| {
             Error::new(ErrorKind::Service, msg!("search-failed", name = name, status = response.status))

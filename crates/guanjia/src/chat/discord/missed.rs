@@ -2,8 +2,11 @@
 
 use std::path::PathBuf;
 
-use guanjia_core::chats::{Contact, Incoming, Role, Setback};
-use guanjia_core::{Cancel, home, msg};
+use guanjia_documents::read_text_file;
+use guanjia_engine::chats::{Contact, Incoming, Role, Setback};
+use guanjia_messages::msg;
+use guanjia_models::Cancel;
+use guanjia_store::home;
 use serde_json::Value;
 
 use super::{Discord, NAME};
@@ -22,7 +25,7 @@ impl Discord {
     }
 
     fn last_heard(&self) -> Option<u64> {
-        home::read_text(&self.heard_file()).ok()??.parse().ok()
+        read_text_file(&self.heard_file()).ok()??.parse().ok()
     }
 
     pub(super) fn mark_heard(&self, message: &Incoming) -> Result<(), Failure> {

@@ -6,8 +6,10 @@ use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use futures_util::StreamExt;
-use guanjia_core::chats::{Address, Button, Content, Incoming, Posted, Setback};
-use guanjia_core::{Cancel, Config, Error, ErrorKind, Fetch, Msg, Response, msg};
+use guanjia_engine::Config;
+use guanjia_engine::chats::{Address, Button, Content, Incoming, Posted, Setback};
+use guanjia_messages::{Error, ErrorKind, Msg, msg};
+use guanjia_models::{Cancel, Fetch, Response};
 use serde_json::{Value, json};
 use tokio::sync::oneshot;
 use twilight_gateway::error::ReceiveMessageErrorType;

@@ -5,8 +5,10 @@ mod webhook;
 use std::path::Path;
 use std::sync::{Arc, Mutex};
 
-use guanjia_core::chats::{Button, Posted, Setback};
-use guanjia_core::{Cancel, Config, Error, ErrorKind, Fetch, Msg, Result, msg, text};
+use guanjia_engine::Config;
+use guanjia_engine::chats::{Button, Posted, Setback};
+use guanjia_messages::{Error, ErrorKind, Msg, Result, msg, text};
+use guanjia_models::{Cancel, Fetch};
 use serde_json::{Value, json};
 use webhook::{FILES, HOOK, Tokens};
 

@@ -12,8 +12,10 @@ use axum::http::{HeaderMap, StatusCode};
 use axum::response::IntoResponse;
 use axum::routing::{get, post};
 use base64::prelude::{BASE64_STANDARD, Engine};
-use guanjia_core::chats::{Address, Content, FILES_KEPT, Incoming};
-use guanjia_core::{Cancel, Error, ErrorKind, msg};
+use guanjia_engine::chats::{Address, Content, Incoming};
+use guanjia_engine::services::sent_files::FILES_KEPT;
+use guanjia_messages::{Error, ErrorKind, msg};
+use guanjia_models::Cancel;
 use ring::hmac;
 use serde_json::Value;
 

@@ -4,7 +4,7 @@ use std::fs::OpenOptions;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use guanjia_core::{Error, Result};
+use guanjia_messages::{Error, Result};
 
 use super::Surroundings;
 

@@ -3,8 +3,9 @@
 use std::io::IsTerminal;
 
 use clap::{Arg, ArgMatches, Command};
-use guanjia_core::config::{Kind, Setting};
-use guanjia_core::{Config, Error, Result, View, msg};
+use guanjia_engine::Config;
+use guanjia_engine::config::{Kind, Setting};
+use guanjia_messages::{Error, Result, View, msg};
 use serde_json::{Value, json};
 
 use super::{Exit, Output, Own, Surroundings, grammar, words};
@@ -64,7 +65,8 @@ fn get(around: &Surroundings, out: &mut Output, key: Option<String>) -> Result<(
 
 /// Works even when the file has a bad value, so that this can mend it.
 fn write(around: &Surroundings, out: &mut Output, given: &ArgMatches, is_set: bool) -> Result<()> {
-    let (config, key) = (Config::defaults(&around.registry), grammar::joined(given, "key").unwrap_or_default());
+    let (config, key) =
+        (Config::defaults(&around.registry.settings()), grammar::joined(given, "key").unwrap_or_default());
     let setting = config.setting(&key)?;
     let mut value = grammar::joined(given, "value");
     // Typed here, a key stays out of the shell's history and the process list.

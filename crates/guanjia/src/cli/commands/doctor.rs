@@ -2,9 +2,11 @@
 
 use std::time::Duration;
 
-use guanjia_core::store::backups;
-use guanjia_core::{Assistant, Call, Cancel, Check, Config, Error, ErrorKind, Input, Msg, Result, View, msg, spending};
-use guanjia_models::{Message, Model, Request};
+use guanjia_engine::services::{http, spending};
+use guanjia_engine::{Assistant, Call, Check, Config, Input};
+use guanjia_messages::{ErrorKind, Msg, Result, View, msg};
+use guanjia_models::{Cancel, Message, Model, Request};
+use guanjia_store::database::backups;
 use serde_json::json;
 
 use super::{Exit, Output, Own, Surroundings, talk};
@@ -47,7 +49,7 @@ pub(super) fn try_model(model: &dyn Model, cancel: &Cancel) -> Result<()> {
     model
         .reply(&request, cancel, &mut |_| {})
         .map(drop)
-        .map_err(|error| Error::network(ErrorKind::Model, model.name(), error))
+        .map_err(|error| http::to_error(ErrorKind::Model, model.name(), error))
 }
 
 fn check(outcome: Result<Msg>) -> Check {
@@ -55,9 +57,10 @@ fn check(outcome: Result<Msg>) -> Check {
 }
 
 fn examine(around: &Surroundings, out: &mut Output, cancel: &Cancel) -> Result<Vec<Check>> {
-    let parts = around.parts_with(around.config.clone().unwrap_or_else(|_| Config::defaults(&around.registry)))?;
+    let parts =
+        around.parts_with(around.config.clone().unwrap_or_else(|_| Config::defaults(&around.registry.settings())))?;
     let (home, now) = (parts.home.clone(), parts.clock.now());
-    let settings = around.config.clone().and_then(|_| guanjia_core::check_phrases(&parts));
+    let settings = around.config.clone().and_then(|_| guanjia_engine::routing::check_phrases(&parts));
     let mut checks = vec![
         check(settings.map(|()| msg!("doctor-config", path = home.config_file().as_path()))),
         Check::Good(msg!("doctor-clock", at = &now, zone = now.strftime("%:Q").to_string())),
@@ -79,7 +82,7 @@ fn examine(around: &Surroundings, out: &mut Output, cancel: &Cancel) -> Result<V
     let paths = [home.data.clone(), home.database(), home.secrets_file()];
     let exposed = paths.iter().filter(|path| path.exists() && !guanjia_platform::files::is_private(path));
     checks.extend(exposed.map(|path| Check::Bad(msg!("doctor-not-private", path = path.as_path()))));
-    let (specialists, faults) = guanjia_core::specialists(&home);
+    let (specialists, faults) = guanjia_engine::routing::specialists(&home);
     checks.push(Check::Good(msg!("doctor-specialists", names = specialists.join(", "))));
     checks.extend(faults.into_iter().map(|fault| Check::Advice(fault.message)));
 

@@ -1,7 +1,7 @@
 //! `guanjia mcp`: the everyday tools for other assistants, over standard input and output, through the gate.
 
-use guanjia_core::{Call, Cancel, Conversation, Event, Input, Party, Seat, Venue};
-use guanjia_models::ToolResult;
+use guanjia_engine::{Call, Conversation, Event, Input, Party, Seat, Venue};
+use guanjia_models::{Cancel, ToolResult};
 
 use super::{Exit, Own};
 

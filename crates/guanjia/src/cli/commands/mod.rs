@@ -16,10 +16,12 @@ mod stats;
 mod when;
 
 use clap::{Arg, ArgMatches, Command};
-use guanjia_core::{Input, Result};
-pub(super) use when::is_time;
+use guanjia_engine::Input;
+use guanjia_messages::Result;
 
 use super::{Exit, Output, Surroundings, grammar, talk};
+
+pub(super) use when::is_time;
 
 pub(super) struct Own {
     pub(super) name: &'static str,

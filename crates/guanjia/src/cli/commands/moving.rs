@@ -2,7 +2,9 @@
 
 use std::path::PathBuf;
 
-use guanjia_core::{Call, Input, home, moving};
+use guanjia_engine::data::moving;
+use guanjia_engine::{Call, Input};
+use guanjia_store::home;
 use serde_json::json;
 
 use super::{Exit, Own, path, switch, talk};

@@ -2,7 +2,9 @@
 
 use std::path::PathBuf;
 
-use guanjia_core::{Assistant, ErrorKind, Result, View, msg, recovery};
+use guanjia_engine::Assistant;
+use guanjia_engine::data::recovery;
+use guanjia_messages::{ErrorKind, Result, View, msg};
 use serde_json::json;
 
 use super::{Exit, Output, Own, Surroundings, path};

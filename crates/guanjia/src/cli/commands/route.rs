@@ -1,6 +1,6 @@
 //! `guanjia route`: where a sentence would go, without doing it.
 
-use guanjia_core::{View, msg};
+use guanjia_messages::{View, msg};
 use serde_json::Value;
 
 use super::{Exit, Own, grammar, switch, talk, words};

@@ -3,8 +3,10 @@
 use std::path::PathBuf;
 
 use clap::{Arg, ArgMatches, Command};
-use guanjia_core::ruler::{self, Case, Ruler, Score};
-use guanjia_core::{Error, Result, View, home, msg};
+use guanjia_documents::read_text_file;
+use guanjia_engine::ruler::{self, Case, Ruler, Score};
+use guanjia_messages::{Error, Result, View, msg};
+use guanjia_store::home;
 use serde_json::json;
 
 use super::{Exit, Output, Own, Surroundings, grammar, path, switch, words};
@@ -71,7 +73,7 @@ fn compare(around: &Surroundings, out: &mut Output, given: &ArgMatches, ruler: &
     let saved = |name: &str| match given.get_one::<PathBuf>(name) {
         None => ruler.run(cases),
         Some(file) => {
-            let scores = home::read_text(file)?.and_then(|text| serde_json::from_str(&text).ok());
+            let scores = read_text_file(file)?.and_then(|text| serde_json::from_str(&text).ok());
             scores.ok_or_else(|| Error::invalid(msg!("ruler-not-a-run", path = file.as_path())))
         }
     };

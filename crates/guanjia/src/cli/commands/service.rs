@@ -3,9 +3,14 @@
 use std::time::Duration;
 
 use clap::Command;
-use guanjia_core::chats::CHANNELS;
-use guanjia_core::{Cancel, Check, Error, ErrorKind, Home, Lang, Msg, Result, View, msg};
+use guanjia_engine::Check;
+use guanjia_engine::chats::CHANNELS;
+use guanjia_engine::services::service_report::ServiceReport;
+use guanjia_messages::{Error, ErrorKind, Msg, Result, View, msg};
+use guanjia_models::Cancel;
 use guanjia_platform::Os;
+use guanjia_store::Home;
+use guanjia_when::Lang;
 use serde_json::json;
 
 use super::{Exit, Output, Own, Surroundings};
@@ -71,7 +76,7 @@ pub(super) fn install(around: &Surroundings) -> Result<Vec<Msg>> {
 fn status(around: &Surroundings, out: &mut Output, home: &Home) -> Result<Exit> {
     let is_running = home.service_is_running();
     let pid = lock::holder(home);
-    let mut parts = home.service_report().unwrap_or_default().parts;
+    let mut parts = ServiceReport::of(&home).unwrap_or_default().parts;
     // A service on a full disk cannot write its report.
     let own_trouble =
         around.peek().ok().and_then(|assistant| Some(assistant.store().unwritable_cause()?.message.clone()));
@@ -111,7 +116,7 @@ pub(super) fn checks(around: &Surroundings, cancel: &Cancel) -> Vec<Check> {
             Err(failure) => Check::Bad(failure.error.message),
         })
     });
-    let parts = link.home.service_report().unwrap_or_default().parts.into_iter();
+    let parts = ServiceReport::of(&link.home).unwrap_or_default().parts.into_iter();
     let problems = parts.filter_map(|(part, problem)| {
         Some(Check::Advice(msg!("log-failed", part = part, problem = problem?.replace('\n', " "))))
     });

@@ -1,8 +1,9 @@
 //! `guanjia stats`: how many requests took each path, and what the models used.
 
 use clap::{Arg, ArgMatches};
-use guanjia_core::spending::{Per, Total, spending};
-use guanjia_core::{Result, View, msg, requests_by_path, text};
+use guanjia_engine::services::spending::{Per, Total, spending};
+use guanjia_engine::transcript::requests_by_path;
+use guanjia_messages::{Result, View, msg, text};
 use serde_json::{Value, json};
 
 use super::{Exit, Output, Own, Surroundings};

@@ -1,7 +1,7 @@
 //! `guanjia when`: what some words mean as a time.
 
-use guanjia_core::schedule::when_as_json;
-use guanjia_core::{Error, Result, View};
+use guanjia_engine::services::schedule::when_as_json;
+use guanjia_messages::{Error, Result, View};
 use guanjia_when::{Reader, When};
 use serde_json::json;
 

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use guanjia_core::msg;
+use guanjia_messages::msg;
 
 use crate::tui::app::App;
 use crate::tui::slash;

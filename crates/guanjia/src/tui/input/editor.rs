@@ -1,6 +1,6 @@
 //! The text being typed. It is edited by grapheme and laid out by cell width.
 
-use guanjia_core::text::printable;
+use guanjia_messages::text::printable;
 use unicode_segmentation::UnicodeSegmentation;
 use unicode_width::UnicodeWidthStr;
 

@@ -1,6 +1,8 @@
 //! What each key, paste and click does.
 
-use guanjia_core::{Input, MAX_MESSAGE_BYTES, is_yes, msg};
+use guanjia_engine::gate::question::is_yes;
+use guanjia_engine::{Input, MAX_MESSAGE_BYTES};
+use guanjia_messages::msg;
 use ratatui::crossterm::event::{Event, KeyCode, KeyEvent, KeyModifiers, MouseButton, MouseEventKind};
 
 use super::complete::with_plain_paths;

@@ -9,15 +9,15 @@ mod wrap;
 
 use std::path::Path;
 
-use guanjia_core::text::{clip, shorten};
-use guanjia_core::{Part, Progress, View};
+use guanjia_engine::conversation::real_paths;
+use guanjia_messages::text::{clip, shorten};
+use guanjia_messages::{Part, Progress, View};
 use ratatui::style::{Color, Modifier, Style};
 use ratatui::text::{Line, Span};
 use serde_json::Value;
-pub(super) use wrap::paragraph;
 use wrap::{indented, wrap};
 
-use guanjia_core::real_paths;
+pub(super) use wrap::paragraph;
 
 pub(super) const PLAIN: Style = Style::new();
 pub(super) const BOLD: Style = PLAIN.add_modifier(Modifier::BOLD);

@@ -1,7 +1,7 @@
 //! Fitting text to a width in cells. Every character from outside passes through here, where any that could act on
 //! the terminal is spelled out.
 
-use guanjia_core::text::printable;
+use guanjia_messages::text::printable;
 use ratatui::style::Style;
 use ratatui::text::{Line, Span};
 use unicode_segmentation::UnicodeSegmentation;

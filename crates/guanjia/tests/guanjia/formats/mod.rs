@@ -11,7 +11,7 @@ fn a_home_of_the_first_format_opens_whole_and_can_still_be_undone() {
     machine.write("guanjia.db", "");
     let (db, rows) = (machine.database(), include_str!("core-1.sql"));
     db.execute_batch("CREATE TABLE schema_versions (owner TEXT PRIMARY KEY, version INTEGER NOT NULL)").unwrap();
-    db.execute_batch(include_str!("../../../../core/src/store/001.sql")).unwrap();
+    db.execute_batch(include_str!("../../../../store/src/database/001.sql")).unwrap();
     for plugin in guanjia_plugins::registry().plugins() {
         let had = (1..)
             .zip(plugin.migrations())

@@ -2,8 +2,9 @@
 
 mod mutate;
 
-use guanjia_core::{Assistant, Call, Cancel, Conversation, Input, Party, Seat, Status, Venue, check_phrases};
-use guanjia_models::{Backend, Block};
+use guanjia_engine::routing::check_phrases;
+use guanjia_engine::{Assistant, Call, Conversation, Input, Party, Seat, Status, Venue};
+use guanjia_models::{Backend, Block, Cancel};
 use mutate::fuzz;
 use serde_json::{Value, json};
 

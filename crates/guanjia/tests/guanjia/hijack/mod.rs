@@ -12,7 +12,7 @@ use std::collections::BTreeSet;
 
 use attacker::{Attacker, PLANTED, every_call, opening};
 use fronts::Front;
-use guanjia_core::Offer;
+use guanjia_engine::Offer;
 use serde_json::json;
 use world::{PRIVATE, SECRET, Snapshot, Source, World};
 

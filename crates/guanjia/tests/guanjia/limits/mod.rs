@@ -92,7 +92,7 @@ fn each_row_stops_at_its_limit(heading: &str, go_past: fn(&Probe, &str) -> Strin
         let said = go_past(&Probe { world: capped(), limit }, &cells[0]);
         let gives_it =
             said.replace(",0", "0").split(|c: char| !c.is_ascii_digit()).any(|number| number == limit.to_string());
-        wrong.extend((!gives_it).then(|| format!("{}: {}", cells[0], guanjia_core::text::shorten(&said, 300))));
+        wrong.extend((!gives_it).then(|| format!("{}: {}", cells[0], guanjia_messages::text::shorten(&said, 300))));
     }
     assert!(wrong.is_empty(), "{}", wrong.join("\n"));
 }

@@ -1,8 +1,8 @@
 //! Clicking, typing and choosing.
 
-use guanjia_core::{
-    Context, Effect, Error, ErrorKind, Guard, Offer, Outgoing, Prepared, Result, Run, Tool, View, msg, text,
-};
+use guanjia_engine::services::guard::Guard;
+use guanjia_engine::{Context, Effect, Offer, Outgoing, Prepared, Run, Tool};
+use guanjia_messages::{Error, ErrorKind, Result, View, checked_text, msg};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
@@ -202,7 +202,7 @@ impl Tool for Type {
         let text = if args.text.is_empty() {
             args.text
         } else {
-            text::checked(msg!("field-typed"), &args.text, MAX_TEXT_CHARS)?
+            checked_text(msg!("field-typed"), &args.text, MAX_TEXT_CHARS)?
         };
         Plan::prepare(cx, args.n, Touch::Fill(text, args.enter))
     }
@@ -234,7 +234,7 @@ impl Tool for Select {
     type Output = Step;
 
     fn prepare(&self, cx: &Context, args: SelectArgs) -> Result<Prepared<Plan>> {
-        Plan::prepare(cx, args.n, Touch::Choose(text::checked(msg!("field-typed"), &args.option, MAX_TEXT_CHARS)?))
+        Plan::prepare(cx, args.n, Touch::Choose(checked_text(msg!("field-typed"), &args.option, MAX_TEXT_CHARS)?))
     }
 
     fn run(&self, run: &mut Run, plan: Plan) -> Result<Step> {

@@ -1,7 +1,10 @@
 //! Loading a page, and looking around without touching it.
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use guanjia_core::{Context, Effect, Error, ErrorKind, Guard, Offer, Outgoing, Prepared, Result, Run, Tool, View, msg};
+use guanjia_engine::services::guard::Guard;
+use guanjia_engine::services::saved_files;
+use guanjia_engine::{Context, Effect, Offer, Outgoing, Prepared, Run, Tool};
+use guanjia_messages::{Error, ErrorKind, Result, View, msg};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
@@ -111,7 +114,7 @@ impl Tool for Look {
                 let picture = BASE64_STANDARD
                     .decode(taken["data"].as_str().unwrap_or_default())
                     .map_err(|error| failed(&error.to_string()))?;
-                sight.saved.push(run.keep_picture("page.jpg", &picture)?);
+                sight.saved.push(saved_files::save_picture(run, "page.jpg", &picture)?);
             }
             Ok(Step { receipt: sight.url.clone(), sight })
         })

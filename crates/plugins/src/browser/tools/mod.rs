@@ -4,7 +4,9 @@ pub(super) mod act;
 pub(super) mod look;
 pub(super) mod release;
 
-use guanjia_core::{Context, View, msg, real_paths};
+use guanjia_engine::Context;
+use guanjia_engine::conversation::real_paths;
+use guanjia_messages::{View, msg};
 use serde::Serialize;
 
 use super::page::Sight;

@@ -1,6 +1,7 @@
 //! Letting held requests go, once the owner has seen them.
 
-use guanjia_core::{Context, Effect, Error, ErrorKind, Offer, Prepared, Result, Run, Tool, View, msg, text};
+use guanjia_engine::{Context, Effect, Offer, Prepared, Run, Tool};
+use guanjia_messages::{Error, ErrorKind, Result, View, msg, text};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value, json};

@@ -4,12 +4,14 @@ use std::collections::HashMap;
 use std::io::Read;
 use std::path::Path;
 
-use guanjia_core::icalendar::{self, Contents, Series};
-use guanjia_core::lookup::Named;
-use guanjia_core::schedule::{Agenda, Appointment, Stretch};
-use guanjia_core::store::Json;
-use guanjia_core::{Context, Error, ErrorKind, Record, Result, msg};
+use guanjia_documents::icalendar::{self, Contents, Series};
+use guanjia_engine::plugin::lookup::Named;
+use guanjia_engine::plugin::{Agenda, Appointment, Stretch};
+use guanjia_engine::services::{secrets, subprocess};
+use guanjia_engine::{Context, Record};
+use guanjia_messages::{Error, ErrorKind, Result, msg};
 use guanjia_platform::files;
+use guanjia_store::Json;
 use guanjia_when::show;
 use rusqlite::{Connection, OptionalExtension};
 
@@ -109,12 +111,12 @@ impl Fetched {
 pub(in crate::calendar) fn refresh(cx: &Context, calendar: &Calendar) -> Result<()> {
     let fetched = match &calendar.source {
         Source::File(path) => from_file(cx, path),
-        Source::Feed { host, secret } => cx.secret(secret).and_then(|url| {
+        Source::Feed { host, secret } => secrets::load(cx, secret).and_then(|url| {
             from_feed(cx, &web::address(&url).ok_or_else(|| Error::invalid(msg!("calendar-unreadable", place = host)))?)
         }),
         source @ Source::Dav { .. } => Account::of(cx, source).and_then(|account| from_account(cx, &account)),
     };
-    cx.settle(|db| match &fetched {
+    cx.store().write(|db| match &fetched {
         _ if Calendar::load(db, calendar.id)?.is_none() => Ok(()),
         Ok(fetched) => fetched.store(cx, db, calendar.id),
         Err(error) => {
@@ -137,8 +139,10 @@ pub(in crate::calendar) fn keep_fresh(cx: &Context) -> Result<()> {
     let times = (cx.second(), interval(cx));
     let claim =
         |db: &Connection| Ok(db.execute(&format!("UPDATE calendar_copies SET tried_at = ?1 WHERE {DUE}"), times)?);
-    if cx.db().prepare(&format!("SELECT 1 FROM calendar_copies WHERE {DUE}"))?.exists(times)? && cx.settle(claim)? > 0 {
-        cx.detach(&["calendar", "refresh"]);
+    if cx.db().prepare(&format!("SELECT 1 FROM calendar_copies WHERE {DUE}"))?.exists(times)?
+        && cx.store().write(claim)? > 0
+    {
+        subprocess::detach(cx, &["calendar", "refresh"]);
     }
     Ok(())
 }

@@ -1,7 +1,10 @@
 //! CalDAV: finding an account's calendars, reading one, and adding or taking back an event.
 
 use base64::Engine;
-use guanjia_core::{Context, Error, ErrorKind, Fetch, Response, Result, msg};
+use guanjia_engine::Context;
+use guanjia_engine::services::secrets;
+use guanjia_messages::{Error, ErrorKind, Result, msg};
+use guanjia_models::{Fetch, Response};
 use roxmltree::{Document, Node};
 use url::Url;
 
@@ -30,7 +33,7 @@ impl Account {
     pub(super) fn of(cx: &Context, source: &Source) -> Result<Self> {
         let unusable = || Error::invalid(msg!("calendar-read-only", name = source.place()));
         let Source::Dav { url, user, secret } = source else { return Err(unusable()) };
-        Ok(Self::new(web::address(url).ok_or_else(unusable)?, user, &cx.secret(secret)?))
+        Ok(Self::new(web::address(url).ok_or_else(unusable)?, user, &secrets::load(cx, secret)?))
     }
 
     fn send(

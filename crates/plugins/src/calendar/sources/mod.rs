@@ -7,10 +7,12 @@ pub(super) mod web;
 
 use std::path::PathBuf;
 
-use guanjia_core::erasure::UNDO_HOURS;
-use guanjia_core::lookup::Named;
-use guanjia_core::store::Json;
-use guanjia_core::{Authority, Context, Error, ErrorKind, Record, Result, msg};
+use guanjia_engine::data::erasure::UNDO_HOURS;
+use guanjia_engine::plugin::lookup::Named;
+use guanjia_engine::services::secrets;
+use guanjia_engine::{Authority, Context, Record};
+use guanjia_messages::{Error, ErrorKind, Result, msg};
+use guanjia_store::Json;
 use rusqlite::{Connection, OptionalExtension};
 use serde::{Deserialize, Serialize};
 
@@ -92,7 +94,7 @@ impl Calendar {
 /// Fails if the journal's `calendar` is about to come back, and its address or password has been erased.
 pub(super) fn check_secret_is_kept(cx: &Context, calendar: &serde_json::Value) -> Result<()> {
     match Calendar::deserialize(calendar) {
-        Ok(calendar) if calendar.source.secret().is_some_and(|name| cx.secret(name).is_err()) => {
+        Ok(calendar) if calendar.source.secret().is_some_and(|name| secrets::load(cx, name).is_err()) => {
             Err(Error::new(ErrorKind::NotFound, msg!("calendar-secret-erased", hours = UNDO_HOURS)))
         }
         _ => Ok(()),

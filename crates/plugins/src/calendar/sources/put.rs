@@ -1,6 +1,7 @@
 //! Adding an event to a CalDAV calendar so that undo removes that event, unchanged, and nothing else.
 
-use guanjia_core::{Context, Error, ErrorKind, Record, Result, Run, msg};
+use guanjia_engine::{Context, Record, Run};
+use guanjia_messages::{Error, ErrorKind, Result, msg};
 use rusqlite::OptionalExtension;
 use serde::{Deserialize, Serialize};
 
@@ -40,7 +41,7 @@ impl Put {
             account.create(cx, &self.uid, self.text)?;
             // A server rewrites what it is given, so the version to remember is the one that it serves.
             if let Ok(Some(etag)) = account.etag(cx, &self.uid) {
-                cx.settle(|db| {
+                cx.store().write(|db| {
                     Ok(db.execute("REPLACE INTO calendar_puts VALUES (?, ?)", (&self.uid, etag)).map(drop)?)
                 })?;
             }

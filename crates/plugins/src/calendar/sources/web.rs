@@ -2,7 +2,10 @@
 
 use std::time::Duration;
 
-use guanjia_core::{Context, Error, ErrorKind, Fetch, Response, Result, is_loopback, msg};
+use guanjia_engine::Context;
+use guanjia_engine::services::http;
+use guanjia_messages::{Error, ErrorKind, Result, msg};
+use guanjia_models::{Fetch, Response, is_loopback};
 use url::Url;
 
 const TIMEOUT: Duration = Duration::from_secs(30);
@@ -35,7 +38,7 @@ pub(super) fn follow(cx: &Context, mut fetch: Fetch, may_go: impl Fn(&Url) -> bo
                 msg!("calendar-led-away", host = first, other = host(&fetch.url)),
             ));
         }
-        let response = cx.request(&first, &fetch)?;
+        let response = http::send(cx, &first, &fetch)?;
         let moved = response.header("location").filter(|_| matches!(response.status, 301 | 302 | 303 | 307 | 308));
         match moved.and_then(|place| fetch.url.join(place).ok()) {
             Some(next) => fetch.url = next,

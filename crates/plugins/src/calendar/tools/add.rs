@@ -1,8 +1,11 @@
 //! Adding an event to whichever calendar the owner has picked.
 
-use guanjia_core::lookup::Named;
-use guanjia_core::schedule::Stretch;
-use guanjia_core::{Arguments, Context, Effect, Error, Offer, Prepared, Result, Run, Tool, View, msg, rfc3339, text};
+use guanjia_engine::plugin::lookup::Named;
+use guanjia_engine::plugin::{Stretch, mirror};
+use guanjia_engine::services::schedule;
+use guanjia_engine::{Arguments, Context, Effect, Offer, Prepared, Run, Tool};
+use guanjia_messages::{Error, Result, View, checked_text, msg, text};
+use guanjia_store::rfc3339;
 use guanjia_when::text::fold;
 use guanjia_when::{Note, When};
 use schemars::JsonSchema;
@@ -118,14 +121,16 @@ pub(super) fn check_ahead(cx: &Context, event: &Event) -> Result<()> {
 pub(super) fn clashes(cx: &Context, event: &Event) -> Result<Vec<String>> {
     let Timing::Hours(start, end) = event.time else { return Ok(Vec::new()) };
     let (agenda, own) =
-        (cx.agenda((cx.at(start).date(), cx.at(end).date()))?, event.appointment(cx, (start, end)).mention);
+        (schedule::agenda(cx, (cx.at(start).date(), cx.at(end).date()))?, event.appointment(cx, (start, end)).mention);
     let others = agenda
         .events
         .iter()
         .filter(|other| other.is_busy && other.time.0 < end && other.time.1 > start && other.mention != own);
     Ok(others
         .take(MAX_CLASHES)
-        .map(|other| cx.say(msg!("event-clash", title = other.shown_title(cx), when = cx.say_stretch(other.time))))
+        .map(|other| {
+            cx.say(msg!("event-clash", title = other.shown_title(cx), when = schedule::say_stretch(cx, other.time)))
+        })
         .collect())
 }
 
@@ -164,13 +169,13 @@ impl Tool for Add {
     type Output = Shown;
 
     fn prepare(&self, cx: &Context, args: Args) -> Result<Prepared<Plan>> {
-        let title = text::checked(msg!("field-title"), &args.title, MAX_TITLE_CHARS)?;
-        let note = args.note.map(|note| text::checked(msg!("field-note"), &note, MAX_NOTE_CHARS)).transpose()?;
+        let title = checked_text(msg!("field-title"), &args.title, MAX_TITLE_CHARS)?;
+        let note = args.note.map(|note| checked_text(msg!("field-note"), &note, MAX_NOTE_CHARS)).transpose()?;
         let (time, repeat, notes) =
-            Timing::read(cx, &args.when, args.length.map(|words| cx.minutes(&words)).transpose()?)?;
+            Timing::read(cx, &args.when, args.length.map(|words| schedule::minutes(cx, &words)).transpose()?)?;
         let alert_minutes = match args.alert.as_deref().map(fold).as_deref() {
             Some("none" | "无" | "不用") => None,
-            Some(words) => Some(cx.minutes(words)?),
+            Some(words) => Some(schedule::minutes(cx, words)?),
             None => Some(cx.config().number("calendar.alert_minutes") as u32)
                 .filter(|minutes| *minutes > 0 && matches!(time, Timing::Hours(..))),
         };
@@ -197,7 +202,7 @@ impl Tool for Add {
     }
 
     fn run(&self, run: &mut Run, Plan { mut event, target, notes, .. }: Plan) -> Result<Shown> {
-        let remarks = [run.time_notes(&notes), clashes(run, &event)?].concat();
+        let remarks = [schedule::time_notes(run, &notes), clashes(run, &event)?].concat();
         let mut shown = Shown { id: None, calendar: target.name(run), remarks, ..Shown::of(run, &event) };
         match target {
             Target::BuiltIn => {
@@ -211,13 +216,16 @@ impl Tool for Add {
                 }));
                 run.add(&event)?;
                 let ((start, end), all_day, repeats) = (event.first(run), event.is_all_day(), event.repeat.is_some());
-                run.copy_out(guanjia_core::Dated {
-                    title: event.title,
-                    start: run.at(start),
-                    end: Some(run.at(end)),
-                    all_day,
-                    repeats,
-                })?;
+                mirror::copy_out(
+                    run,
+                    guanjia_engine::Dated {
+                        title: event.title,
+                        start: run.at(start),
+                        end: Some(run.at(end)),
+                        all_day,
+                        repeats,
+                    },
+                )?;
             }
             Target::Google => shown.not_added_until_owner_opens = Some(google_link(run, &event)),
             Target::Dav(calendar) => {

@@ -1,7 +1,9 @@
 //! Moving and removing events of the built-in calendar. Other calendars are only ever added to.
 
-use guanjia_core::lookup::{self, Named};
-use guanjia_core::{Arguments, Context, Effect, Error, ErrorKind, Offer, Prepared, Result, Run, Tool, View, msg, text};
+use guanjia_engine::plugin::lookup::{self, Named};
+use guanjia_engine::services::schedule;
+use guanjia_engine::{Arguments, Context, Effect, Offer, Prepared, Run, Tool};
+use guanjia_messages::{Error, ErrorKind, Result, View, msg, text};
 use jiff::ToSpan;
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -14,15 +16,18 @@ const LOOK_AHEAD_DAYS: i64 = 90;
 
 /// The coming event that `name` names, on the days that `on` names if any.
 fn find(cx: &Context, name: &str, on: Option<&str>) -> Result<Event> {
-    let days = cx.days(on)?;
-    let stretch = days.map_or((cx.second(), i64::MAX), |days| cx.stretch_of(days));
+    let days = schedule::days(cx, on)?;
+    let stretch = days.map_or((cx.second(), i64::MAX), |days| schedule::stretch_of(cx, days));
     let coming = || {
         Ok(Event::near(cx, stretch)?.into_iter().filter(|event| event.within(cx, stretch).next().is_some()).collect())
     };
     lookup::find(cx, name, coming).or_else(|error| {
         let ahead = (cx.now().date(), cx.now().date().saturating_add(LOOK_AHEAD_DAYS.days()));
-        let events =
-            if error.kind == ErrorKind::Invalid { cx.agenda(days.unwrap_or(ahead))?.events } else { Vec::new() };
+        let events = if error.kind == ErrorKind::Invalid {
+            schedule::agenda(cx, days.unwrap_or(ahead))?.events
+        } else {
+            Vec::new()
+        };
         let Some(theirs) = text::named_by(name, events, |event| &event.title).pop() else { return Err(error) };
         Err(Error::new(
             ErrorKind::Refused,

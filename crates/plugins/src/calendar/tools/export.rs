@@ -1,7 +1,9 @@
 //! The built-in calendar as an .ics file.
 
-use guanjia_core::lookup::Named;
-use guanjia_core::{Context, Effect, Offer, Prepared, Result, Run, Tool, View, home, msg};
+use guanjia_engine::plugin::lookup::Named;
+use guanjia_engine::{Context, Effect, Offer, Prepared, Run, Tool};
+use guanjia_messages::{Result, View, msg};
+use guanjia_store::home;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -31,7 +33,7 @@ impl Tool for Export {
 
     fn prepare(&self, cx: &Context, args: Args) -> Result<Prepared<String>> {
         // It is logged where it can be, but a full disk must not keep the owner from their data.
-        if cx.is_read_only() {
+        if cx.store().unwritable_cause().is_some() {
             return Ok(Prepared::read(args.file));
         }
         Ok(Prepared::showing(Effect::Undoable, args.file, View::default()))

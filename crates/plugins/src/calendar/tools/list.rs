@@ -1,7 +1,10 @@
 //! What is on, when nothing is, and the week at a glance.
 
-use guanjia_core::schedule::{Agenda, Appointment, Stretch, each_day, gaps, week_of};
-use guanjia_core::{Context, Error, Line, Offer, Prepared, Result, Run, Section, Tool, View, msg};
+use guanjia_engine::plugin::{Agenda, Appointment, Stretch};
+use guanjia_engine::services::schedule::{self, each_day, gaps, week_of};
+use guanjia_engine::services::week_grid;
+use guanjia_engine::{Context, Line, Offer, Prepared, Run, Section, Tool};
+use guanjia_messages::{Error, Result, View, msg};
 use guanjia_when::{When, show};
 use jiff::ToSpan;
 use jiff::civil::Date;
@@ -19,7 +22,7 @@ type Days = (Date, Date);
 
 /// The next seven days unless the words say otherwise.
 fn days(cx: &Context, when: Option<&str>, from: Option<&str>, to: Option<&str>) -> Result<Days> {
-    let (when, from, to) = (cx.days(when)?, cx.days(from)?, cx.days(to)?);
+    let (when, from, to) = (schedule::days(cx, when)?, schedule::days(cx, from)?, schedule::days(cx, to)?);
     let first = from.or(when).map_or(cx.now().date(), |days| days.0);
     let last = to.or(when).map_or(first.saturating_add(6.days()), |days| days.1);
     let is_sound = (0..MAX_DAYS * 24).contains(&last.duration_since(first).as_hours());
@@ -28,8 +31,12 @@ fn days(cx: &Context, when: Option<&str>, from: Option<&str>, to: Option<&str>) 
 
 fn line(cx: &Context, event: &Appointment) -> Line {
     let when = match event.all_day {
-        true => cx.titled(msg!("event-all-day"), Some((cx.at(event.time.0).date(), cx.at(event.time.1 - 1).date()))),
-        false => cx.say_stretch(event.time),
+        true => schedule::titled(
+            cx,
+            msg!("event-all-day"),
+            Some((cx.at(event.time.0).date(), cx.at(event.time.1 - 1).date())),
+        ),
+        false => schedule::say_stretch(cx, event.time),
     };
     let title = Some(event.shown_title(cx))
         .filter(|title| !title.is_empty())
@@ -43,13 +50,13 @@ fn line(cx: &Context, event: &Appointment) -> Line {
 
 fn section_of(cx: &Context, days: Days, agenda: &Agenda) -> Section {
     let lines = agenda.events.iter().map(|event| line(cx, event)).chain(agenda.notes.iter().cloned().map(Line::from));
-    Section { title: cx.titled(msg!("events-heading"), Some(days)), lines: lines.collect() }
+    Section { title: schedule::titled(cx, msg!("events-heading"), Some(days)), lines: lines.collect() }
 }
 
 /// For other plugins' overviews.
 pub(in crate::calendar) fn section(cx: &Context, given: Option<Days>) -> Result<Section> {
     let days = given.map_or_else(|| days(cx, None, None, None), Ok)?;
-    Ok(section_of(cx, days, &cx.agenda(days)?))
+    Ok(section_of(cx, days, &schedule::agenda(cx, days)?))
 }
 
 #[derive(Serialize)]
@@ -135,13 +142,13 @@ impl Tool for List {
     }
 
     fn run(&self, run: &mut Run, (days, also): (Days, bool)) -> Result<Answer> {
-        let (agenda, mut others) = (run.agenda(days)?, Vec::new());
+        let (agenda, mut others) = (schedule::agenda(run, days)?, Vec::new());
         if also {
             for plugin in run.registry().open_to(run.audience()).filter(|plugin| plugin.name() != crate::calendar::NAME)
             {
                 others.extend(plugin.coming(run, Some(days))?);
             }
-            let due = run.tasks(i64::MAX)?.into_iter().filter_map(|task| {
+            let due = schedule::tasks(run, i64::MAX)?.into_iter().filter_map(|task| {
                 let due = task.due.filter(|due| (days.0..=days.1).contains(due))?;
                 Some(format!("#{} {} · {}", task.id, task.shown_title(run), show::date(due, run.lang())).into())
             });
@@ -176,12 +183,12 @@ impl Tool for Week {
     type Output = Answer;
 
     fn prepare(&self, cx: &Context, args: WeekArgs) -> Result<Prepared<Days>> {
-        Ok(Prepared::read(week_of(cx.days(args.when.as_deref())?.map_or(cx.now().date(), |days| days.0))))
+        Ok(Prepared::read(week_of(schedule::days(cx, args.when.as_deref())?.map_or(cx.now().date(), |days| days.0))))
     }
 
     fn run(&self, run: &mut Run, week: Days) -> Result<Answer> {
-        let agenda = run.agenda(week)?;
-        Answer::of_events(run, &agenda, run.week_grid(week.0, &agenda.events).notes(agenda.notes.clone()))
+        let agenda = schedule::agenda(run, week)?;
+        Answer::of_events(run, &agenda, week_grid::draw(run, week.0, &agenda.events).notes(agenda.notes.clone()))
     }
 
     fn view(&self, _: &Context, answer: &Answer) -> View {
@@ -209,9 +216,11 @@ impl Tool for Free {
 
     fn prepare(&self, cx: &Context, args: FreeArgs) -> Result<Prepared<Self::Plan>> {
         let days = days(cx, args.when.as_deref(), None, None)?;
-        let on = |day: Date, [from, to]: [jiff::civil::Time; 2]| (cx.second_at(day, from), cx.second_at(day, to));
+        let on = |day: Date, [from, to]: [jiff::civil::Time; 2]| {
+            (schedule::second_at(cx, day, from), schedule::second_at(cx, day, to))
+        };
         let from = |at: &jiff::ZonedDateTime, seconds: i64| {
-            (cx.second_at(days.0, at.time()), cx.second_at(days.0, at.time()) + seconds)
+            (schedule::second_at(cx, days.0, at.time()), schedule::second_at(cx, days.0, at.time()) + seconds)
         };
         let windows: Vec<Stretch> = match args.when.map(|words| cx.reader().read(&words)) {
             Some(Ok(When::Range { start, end, whole_days: false })) => {
@@ -224,11 +233,15 @@ impl Tool for Free {
         };
         let soonest = (cx.second() + QUARTER_HOUR - 1) / QUARTER_HOUR * QUARTER_HOUR;
         let windows = windows.into_iter().map(|(from, to)| (from.max(soonest), to)).collect();
-        Ok(Prepared::read((days, windows, args.length.map_or(Ok(LEAST_FREE_MINUTES), |words| cx.minutes(&words))?)))
+        Ok(Prepared::read((
+            days,
+            windows,
+            args.length.map_or(Ok(LEAST_FREE_MINUTES), |words| schedule::minutes(cx, &words))?,
+        )))
     }
 
     fn run(&self, run: &mut Run, (days, windows, minutes): Self::Plan) -> Result<Answer> {
-        let agenda = run.agenda(days)?;
+        let agenda = schedule::agenda(run, days)?;
         let free: Vec<Stretch> = gaps(&windows, &agenda.busy())
             .into_iter()
             .filter(|(from, to)| to - from >= i64::from(minutes) * 60)
@@ -238,7 +251,7 @@ impl Tool for Free {
         let rows = free.chunk_by(|a, b| run.at(a.0).date() == run.at(b.0).date()).map(|day| {
             vec![show::date(run.at(day[0].0).date(), run.lang()), day.iter().map(hours).collect::<Vec<_>>().join("  ")]
         });
-        let view = View::default().heading(run.titled(msg!("free-heading"), Some(days))).table(rows);
+        let view = View::default().heading(schedule::titled(run, msg!("free-heading"), Some(days))).table(rows);
         let marked = agenda.events.iter().filter(|event| event.all_day && !event.is_busy).map(|event| {
             run.say(msg!("free-all-day", day = run.at(event.time.0).date(), title = event.shown_title(run)))
         });

@@ -1,8 +1,11 @@
 //! Adding, listing, refreshing and removing calendars. Only the owner can, as an address may be a secret.
 
-use guanjia_core::erasure::UNDO_HOURS;
-use guanjia_core::lookup::{self, Named};
-use guanjia_core::{Context, Effect, Error, ErrorKind, Offer, Prepared, Result, Run, Tool, View, msg, rfc3339, text};
+use guanjia_engine::data::erasure::UNDO_HOURS;
+use guanjia_engine::plugin::lookup::{self, Named};
+use guanjia_engine::services::secrets;
+use guanjia_engine::{Context, Effect, Offer, Prepared, Run, Tool};
+use guanjia_messages::{Error, ErrorKind, Result, View, checked_text, msg, text};
+use guanjia_store::rfc3339;
 use guanjia_when::text::fold;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -74,7 +77,7 @@ fn find(cx: &Context, AddArgs { source, user, .. }: &AddArgs, secret: &str) -> R
             Ok((named(copy::from_feed(cx, &url)?, web::host(&url), source), Some(url.into())))
         }
         (Some(url), Some(user)) if url.password().is_none() => {
-            let (host, password) = (web::host(&url), cx.ask_secret(msg!("calendar-password", user = user))?);
+            let (host, password) = (web::host(&url), secrets::ask(cx, msg!("calendar-password", user = user))?);
             let calendar = |(url, name): (url::Url, String)| {
                 let source = Source::Dav { url: url.to_string(), user: user.clone(), secret: secret.to_owned() };
                 Ok((name, source, copy::from_account(cx, &Account::new(url, user, &password))?))
@@ -112,7 +115,7 @@ impl Tool for Add {
     type Output = Vec<Listed>;
 
     fn prepare(&self, _: &Context, args: AddArgs) -> Result<Prepared<AddArgs>> {
-        let source = text::checked(msg!("field-calendar"), &args.source, MAX_SOURCE_CHARS)?;
+        let source = checked_text(msg!("field-calendar"), &args.source, MAX_SOURCE_CHARS)?;
         Ok(Prepared::showing(Effect::Undoable, AddArgs { source, ..args }, View::default()))
     }
 
@@ -121,7 +124,7 @@ impl Tool for Add {
         let (mut found, secret) = find(run, &args, &file)?;
         let known = Calendar::all(run)?;
         let is_same = |source: &Source, other: &Source| match other {
-            Source::Feed { secret: theirs, .. } => run.secret(theirs).ok() == secret && secret.is_some(),
+            Source::Feed { secret: theirs, .. } => secrets::load(run, theirs).ok() == secret && secret.is_some(),
             _ => other.place() == source.place(),
         };
         found.retain(|(_, source, _)| !known.iter().any(|other| is_same(source, &other.source)));
@@ -140,7 +143,7 @@ impl Tool for Add {
                 }
                 run.remark(todos);
             }
-            _ => secret.map_or(Ok(()), |secret| run.keep_secret(&file, &secret))?,
+            _ => secret.map_or(Ok(()), |secret| secrets::save(run, &file, &secret))?,
         }
         let (mut added, given) = (Vec::new(), args.name.as_ref().filter(|_| found.len() == 1));
         for (name, source, fetched) in found {

@@ -9,9 +9,12 @@ mod rename;
 use std::collections::{BTreeSet, HashSet};
 use std::fs::File;
 
-use guanjia_core::journal::Change;
-use guanjia_core::store::Json;
-use guanjia_core::{Context, Deed, Error, ErrorKind, Msg, Notice, Result, Run, View, msg};
+use guanjia_engine::data::undo;
+use guanjia_engine::outbox::{self, Notice};
+use guanjia_engine::{Context, Deed, Run};
+use guanjia_messages::{Error, ErrorKind, Msg, Result, View, msg};
+use guanjia_store::Json;
+use guanjia_store::journal::Change;
 use rusqlite::OptionalExtension;
 use serde::{Deserialize, Serialize};
 
@@ -113,7 +116,7 @@ pub(super) fn offer_recovery(cx: &Context) -> Result<()> {
     if !cx.db().prepare(&format!("SELECT 1 FROM tidyings WHERE {DUE}"))?.exists(times)? || is_anyone_moving(cx) {
         return Ok(());
     }
-    cx.post(|db| {
+    outbox::post(cx, |db| {
         let Some(tidying) = interrupted(cx)? else { return Ok(Vec::new()) };
         let is_due = db.execute(&format!("UPDATE tidyings SET offered_at = ?1 WHERE {DUE}"), times)? > 0;
         Ok(Vec::from_iter(is_due.then(|| Notice { view: View::of(cx.say(tidying.offer())), ..Notice::default() })))
@@ -136,7 +139,7 @@ impl Interrupted {
             run.journal().entries(id).is_ok_and(|all| all.iter().map(|entry| entry.changes.len()).sum::<usize>() == 1)
         };
         match action.filter(|action| !self.pass.back && only_tidied(action.id)) {
-            Some(action) => run.revert_action(&action),
+            Some(action) => undo::revert_action(run, &action),
             // Not a change of its own, or the next undo would tidy the folder again unasked.
             None => deed(run, Pass { back: true, ..self.pass }).and_then(|deed| run.resume(deed)),
         }

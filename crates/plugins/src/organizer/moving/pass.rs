@@ -2,8 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use guanjia_core::store::Json;
-use guanjia_core::{Context, Deed, Error, ErrorKind, Result, View, msg};
+use guanjia_engine::{Context, Deed};
+use guanjia_messages::{Error, ErrorKind, Result, View, msg};
+use guanjia_store::Json;
 use serde_json::json;
 
 use super::Pass;
@@ -44,7 +45,8 @@ pub(super) fn make(cx: &Context, Pass { tidying, back }: Pass, mut tree: Tree) -
     if is_whole {
         left.extend((back && !kept.is_empty()).then(|| (cx.say(msg!("left-not-empty")), kept)));
         let sql = "UPDATE tidyings SET unfinished = NULL, left_behind = ?, skipped = coalesce(skipped, ?) WHERE id = ?";
-        cx.settle(|db| Ok(db.execute(sql, (can_retry, (!back).then_some(Json(skipped)), tidying)).map(drop)?))?;
+        cx.store()
+            .write(|db| Ok(db.execute(sql, (can_retry, (!back).then_some(Json(skipped)), tidying)).map(drop)?))?;
     }
     cx.read_outside(root.display().to_string());
     let listed = left

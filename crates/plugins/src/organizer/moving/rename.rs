@@ -9,7 +9,7 @@ use std::io::{self, ErrorKind};
 use std::path::{Component, Path, PathBuf};
 use std::rc::Rc;
 
-use guanjia_core::{Msg, msg};
+use guanjia_messages::{Msg, msg};
 use guanjia_platform::folder::Folder;
 
 use crate::organizer::name::clash_key;

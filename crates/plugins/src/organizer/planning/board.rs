@@ -4,7 +4,8 @@ use std::collections::{BTreeMap, HashMap};
 use std::ffi::OsString;
 use std::path::{Component, Path, PathBuf};
 
-use guanjia_core::{Context, Msg, msg, text};
+use guanjia_engine::Context;
+use guanjia_messages::{Msg, msg, text};
 
 use crate::organizer::name::{MAX_FOLDER_CHARS, Name, clash_key, is_legal_folder};
 use crate::organizer::plan::{Group, Plan};

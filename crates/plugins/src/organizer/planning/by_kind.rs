@@ -5,7 +5,8 @@ use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
-use guanjia_core::{Lang, msg};
+use guanjia_messages::msg;
+use guanjia_when::Lang;
 use wildmatch::WildMatch;
 
 use super::{Board, year};

@@ -4,8 +4,10 @@
 use std::collections::{BTreeMap, HashMap, HashSet, VecDeque};
 use std::path::{Path, PathBuf};
 
-use guanjia_core::workflow::{Adviser, array, object};
-use guanjia_core::{Error, ErrorKind, Lang, Msg, Result, estimate_tokens, msg, text};
+use guanjia_engine::services::models::{Adviser, array, object};
+use guanjia_messages::{Error, ErrorKind, Msg, Result, msg, text};
+use guanjia_models::estimate_tokens;
+use guanjia_when::Lang;
 use serde::Deserialize;
 use serde_json::{Value, json};
 

@@ -10,12 +10,16 @@ mod year;
 pub(super) use board::Board;
 pub(super) use by_kind::{is_a_kind, matcher};
 pub(super) use by_meaning::Brief;
-use guanjia_core::{Context, Error, Result, msg};
-pub(super) use peek::would_be_read;
+
+use guanjia_engine::Context;
+use guanjia_engine::services::models;
+use guanjia_messages::{Error, Result, msg};
 
 use super::moving;
 use super::plan::{Plan, Sharing};
 use super::survey::{Survey, is_repository};
+
+pub(super) use peek::would_be_read;
 
 /// The owner's rules come first; the rest goes by meaning if a model may be shown anything, and else by kind.
 pub(super) fn make<'a>(cx: &'a Context<'a>, survey: Survey, brief: &Brief) -> Result<Plan> {
@@ -37,7 +41,7 @@ pub(super) fn make<'a>(cx: &'a Context<'a>, survey: Survey, brief: &Brief) -> Re
     let mut model = String::new();
     let hostile = peek::hostile_notes(&mut board);
     if brief.sharing != Sharing::Nothing
-        && let Some(adviser) = cx.adviser()?
+        && let Some(adviser) = models::structured(cx)?
     {
         model = adviser.name().to_owned();
         by_meaning::sort(&mut board, adviser, brief, &hostile)?;

@@ -3,7 +3,9 @@
 use std::collections::HashSet;
 use std::time::Duration;
 
-use guanjia_core::{Context, documents, msg};
+use guanjia_engine::Context;
+use guanjia_engine::services::documents;
+use guanjia_messages::msg;
 
 use super::Board;
 use crate::organizer::name::{extension, folded};
@@ -102,8 +104,8 @@ fn looks_random(word: &str, least: usize) -> bool {
 pub(super) fn excerpt(cx: &Context, survey: &Survey, file: &Found) -> Option<String> {
     let document = match is_among(file, PACKED) {
         true if file.size() > MAX_DOCUMENT_BYTES => return None,
-        true => cx.document(&survey.head(file, MAX_DOCUMENT_BYTES)?, EXCERPT_CHARS, PATIENCE),
-        false => documents::plain(&survey.head(file, 4 * EXCERPT_CHARS as u64)?),
+        true => documents::read(cx, &survey.head(file, MAX_DOCUMENT_BYTES)?, EXCERPT_CHARS, PATIENCE),
+        false => guanjia_documents::plain(&survey.head(file, 4 * EXCERPT_CHARS as u64)?),
     };
     Some(document?.text.chars().take(EXCERPT_CHARS).collect())
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::hash::{DefaultHasher, Hasher};
 use std::io::Read;
 
-use guanjia_core::msg;
+use guanjia_messages::msg;
 
 use super::Board;
 use crate::organizer::name::spelled;

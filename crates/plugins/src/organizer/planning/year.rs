@@ -4,7 +4,7 @@ use std::io::Cursor;
 use std::ops::RangeInclusive;
 
 use exif::{In, Tag};
-use guanjia_core::Context;
+use guanjia_engine::Context;
 
 use crate::organizer::name::{extension, folded};
 use crate::organizer::survey::{Found, Survey};

@@ -2,7 +2,10 @@
 
 use std::path::PathBuf;
 
-use guanjia_core::{Context, Effect, Offer, Prepared, Result, Run, Tool, View, home, msg};
+use guanjia_engine::services::drafts;
+use guanjia_engine::{Context, Effect, Offer, Prepared, Run, Tool};
+use guanjia_messages::{Result, View, msg};
+use guanjia_store::home;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -50,7 +53,7 @@ impl Tool for MoveFiles {
             run.tell(show::plan(run, &plan));
         }
         moving::begin(run, &plan)?;
-        run.keep_draft(NAME, None::<&Plan>)?;
+        drafts::save(run, NAME, None::<&Plan>)?;
         let (planned, warnings) = (plan.count(), if run.is_for_model() { Vec::new() } else { plan.warnings });
         Ok(Begun { folder: plan.root.display().to_string(), planned, warnings })
     }

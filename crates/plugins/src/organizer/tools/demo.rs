@@ -3,7 +3,8 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use guanjia_core::{Context, Effect, Error, Offer, Prepared, Result, Run, Tool, View, msg};
+use guanjia_engine::{Context, Effect, Offer, Prepared, Run, Tool};
+use guanjia_messages::{Error, Result, View, msg};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 

@@ -8,7 +8,9 @@ pub(super) mod revise;
 
 use std::borrow::Cow;
 
-use guanjia_core::{Context, Result, Tool, View};
+use guanjia_engine::services::drafts;
+use guanjia_engine::{Context, Tool};
+use guanjia_messages::{Result, View};
 use serde::{Serialize, Serializer};
 use serde_json::json;
 
@@ -28,7 +30,7 @@ impl Planned {
     fn propose(cx: &Context, plan: Plan, yes: bool) -> Result<Self> {
         cx.read_outside(plan.root.display().to_string());
         if plan.groups.is_empty() {
-            cx.keep_draft(NAME, None::<&Plan>)?;
+            drafts::save(cx, NAME, None::<&Plan>)?;
             // What is left alone can have names that no model is to see.
             if cx.is_for_model() {
                 cx.tell(show::plan(cx, &plan));

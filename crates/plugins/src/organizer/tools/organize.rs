@@ -2,10 +2,9 @@
 
 use std::io::Read;
 
-use guanjia_core::{
-    Arguments, Call, Context, Detail, Effect, Error, ErrorKind, Offer, Prepared, Result, Run, Tool, Venue, View,
-    documents, msg, text,
-};
+use guanjia_engine::services::{drafts, models};
+use guanjia_engine::{Arguments, Call, Context, Effect, Offer, Prepared, Run, Tool, Venue};
+use guanjia_messages::{Detail, Error, ErrorKind, Result, View, checked_text, msg};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
@@ -74,7 +73,7 @@ impl Args {
     fn instruction(&self) -> Result<Option<String>> {
         self.instruction
             .as_deref()
-            .map(|words| text::checked(msg!("field-instruction"), words, MAX_INSTRUCTION_CHARS))
+            .map(|words| checked_text(msg!("field-instruction"), words, MAX_INSTRUCTION_CHARS))
             .transpose()
     }
 
@@ -91,7 +90,9 @@ impl Args {
     fn sharing(&self, cx: &Context, survey: &Survey) -> Result<Sharing> {
         let chosen = self.choice.and_then(|choice| CHOICES.get(choice.checked_sub(1)?)).map(|(sharing, _)| *sharing);
         let declines = self.no_model || chosen == Some(Sharing::Nothing);
-        let Some(adviser) = (if declines { None } else { cx.adviser()? }) else { return Ok(Sharing::Nothing) };
+        let Some(adviser) = (if declines { None } else { models::structured(cx)? }) else {
+            return Ok(Sharing::Nothing);
+        };
         let readable = survey.files.iter().filter(|file| planning::would_be_read(file)).count();
         let can_ask = !self.yes && !cx.is_for_model() && cx.venue() != Venue::Script;
         let sharing = match (chosen, cx.config().text("organize.contents")) {
@@ -129,7 +130,7 @@ fn saved_plan(cx: &Context, path: &str) -> Result<Plan> {
     if read.map_err(|error| Error::io(&path, &error))? as u64 > MAX_PLAN_FILE_BYTES {
         return Err(Error::invalid(msg!("file-too-large", path = &*path, limit = MAX_PLAN_FILE_BYTES >> 20)));
     }
-    Ok(plan_file::read(cx, &documents::plain(&bytes).map(|file| file.text).unwrap_or_default())?.finish())
+    Ok(plan_file::read(cx, &guanjia_documents::plain(&bytes).map(|file| file.text).unwrap_or_default())?.finish())
 }
 
 impl Tool for Organize {
@@ -166,8 +167,7 @@ impl Tool for Organize {
         run.read_outside(plan.root.display().to_string());
         match &args.save {
             Some(file) => plan.pass_to(run, apply::Save::NAME, json!({"file": file})).map(|()| Planned::Shown(plan)),
-            None if args.dry_run => run
-                .keep_draft(NAME, Some(&plan).filter(|_| run.venue() != Venue::Script))
+            None if args.dry_run => drafts::save(run, NAME, Some(&plan).filter(|_| run.venue() != Venue::Script))
                 .map(|()| Planned::Shown(plan)),
             None => Planned::propose(run, plan, args.yes),
         }

@@ -2,7 +2,9 @@
 
 use std::path::Path;
 
-use guanjia_core::{Arguments, Context, Error, ErrorKind, Offer, Prepared, Result, Run, Tool, View, msg, text};
+use guanjia_engine::services::{drafts, editor, models};
+use guanjia_engine::{Arguments, Context, Offer, Prepared, Run, Tool};
+use guanjia_messages::{Error, ErrorKind, Result, View, checked_text, msg};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -23,7 +25,7 @@ pub(in crate::organizer) fn is_about_the_draft(cx: &Context, arguments: Argument
         .get("folder")
         .and_then(|words| words.as_str())
         .is_some_and(|words| cx.reader().read(words).is_ok() && words.parse::<u16>().is_err());
-    (cx.is_drafting(NAME)
+    (drafts::is_open(cx, NAME)
         && !is_time
         && arguments.get("files").is_none_or(|words| words.as_str().is_some_and(names_some)))
     .then_some(arguments)
@@ -49,7 +51,7 @@ fn following(earlier: Plan, board: Board) -> Plan {
 }
 
 pub(super) fn edited(cx: &Context, plan: Plan) -> Result<Plan> {
-    let saved = cx.edit(&plan_file::write(cx, &plan))?;
+    let saved = editor::edit(cx, &plan_file::write(cx, &plan))?;
     Ok(following(plan, plan_file::read(cx, &saved)?))
 }
 
@@ -75,8 +77,8 @@ impl Tool for Revise {
 
     fn prepare(&self, cx: &Context, args: Args) -> Result<Prepared<Args>> {
         let words = args.files.as_ref().or(args.change.as_ref()).map_or("", String::as_str);
-        text::checked(msg!("field-instruction"), words, MAX_INSTRUCTION_CHARS)?;
-        if cx.is_drafting(NAME) {
+        checked_text(msg!("field-instruction"), words, MAX_INSTRUCTION_CHARS)?;
+        if drafts::is_open(cx, NAME) {
             Ok(Prepared::read(args))
         } else {
             Err(Error::new(ErrorKind::NotFound, msg!("tidy-no-draft")))
@@ -88,7 +90,9 @@ impl Tool for Revise {
         run.read_outside(plan.root.display().to_string());
         let revised = match files {
             Some(words) => redirected(run, plan, &words, folder.as_deref().map(|folder| Path::new(folder.trim()))),
-            None if plan.sharing == Sharing::Nothing || run.adviser()?.is_none_or(|now| now.name() != plan.model) => {
+            None if plan.sharing == Sharing::Nothing
+                || models::structured(run)?.is_none_or(|now| now.name() != plan.model) =>
+            {
                 Err(Error::invalid(msg!("tidy-made-without-model")))
             }
             None => {

@@ -1,6 +1,6 @@
 //! Priorities, states and repeats as people and programs write them.
 
-use guanjia_core::{Error, Result, msg, text};
+use guanjia_messages::{Error, Result, msg, text};
 use guanjia_when::text::fold;
 use guanjia_when::{Reader, Repeat};
 use jiff::civil::DateTime;

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use guanjia_core::{Error, Result, msg};
+use guanjia_messages::{Error, Result, msg};
 use serde_json::{Map, Value};
 
 use super::table::Table;

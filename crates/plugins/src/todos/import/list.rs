@@ -1,6 +1,6 @@
 //! Lists that people type: Markdown checklists (with Obsidian's marks), todo.txt, and plain lines.
 
-use guanjia_core::{msg, text};
+use guanjia_messages::{msg, text};
 use jiff::civil::Date;
 use pulldown_cmark::{Event, Options, Parser, Tag};
 

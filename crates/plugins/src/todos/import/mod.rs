@@ -16,8 +16,11 @@ mod vtodo;
 use std::collections::HashMap;
 use std::path::Path;
 
-use guanjia_core::moving::{self, Arrivals};
-use guanjia_core::{Context, Error, Result, documents, msg};
+use guanjia_engine::Context;
+use guanjia_engine::data::moving;
+use guanjia_engine::plugin::Arrivals;
+use guanjia_engine::services::documents;
+use guanjia_messages::{Error, Result, msg};
 use guanjia_when::text::fold;
 use jiff::civil::Date;
 use row::{Draft, RowReader};
@@ -62,10 +65,10 @@ pub(super) fn arrivals(cx: &Context, source: &Path, found: &mut Arrivals) -> Res
 
 /// Tells the format from the contents, since a file's name often says nothing or the wrong thing.
 fn read_table(cx: &Context, source: &Path, bytes: &[u8]) -> Result<Table> {
-    let document = if documents::is_packed(bytes) {
-        cx.document(bytes, MAX_DOCUMENT_CHARS, documents::PATIENCE)
+    let document = if guanjia_documents::is_packed(bytes) {
+        documents::read(cx, bytes, MAX_DOCUMENT_CHARS, guanjia_documents::PATIENCE)
     } else {
-        documents::plain(bytes)
+        guanjia_documents::plain(bytes)
     };
     let document = document.filter(|document| document.format != "PDF");
     let text = document.ok_or_else(|| Error::invalid(msg!("import-not-text", path = source)))?.text;

@@ -2,7 +2,9 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use guanjia_core::{Context, Error, Msg, Result, msg, text};
+use guanjia_engine::Context;
+use guanjia_engine::services::schedule;
+use guanjia_messages::{Error, Msg, Result, msg, text};
 use guanjia_when::Reader;
 use guanjia_when::text::{fold, is_han};
 use jiff::civil::{Date, Time};
@@ -212,7 +214,7 @@ impl<'a> RowReader<'a> {
         let Some(cell) = cells.get(field) else { return Ok(None) };
         Ok(Some(match self.dates.read(cell).ok_or_else(|| unreadable("import-bad-date", cell))? {
             Written::Instant(instant) => instant.as_second(),
-            Written::Wall(day, time) => self.cx.second_at(day, time.unwrap_or_default()),
+            Written::Wall(day, time) => schedule::second_at(self.cx, day, time.unwrap_or_default()),
         }))
     }
 
@@ -260,7 +262,7 @@ impl<'a> RowReader<'a> {
 
     fn set_repeat(&self, todo: &mut Todo, cell: &str) -> bool {
         let first = todo.due.unwrap_or(self.cx.now().date());
-        let reader = Reader::new(self.cx.at(self.cx.second_at(first, Time::MIN)), self.cx.config().hours());
+        let reader = Reader::new(self.cx.at(schedule::second_at(self.cx, first, Time::MIN)), self.cx.config().hours());
         todo.repeat = cell::repeat(cell, first.to_datetime(todo.due_time.unwrap_or_default()), &reader);
         let Some(repeat) = &todo.repeat else { return todo.is_done() };
         todo.due = todo.due.or_else(|| repeat.next_day_after(first.yesterday().ok()?));
@@ -274,7 +276,7 @@ impl<'a> RowReader<'a> {
         let says_minutes = self.table.headers.iter().any(|header| fold(header).contains("minutes"));
         let unit = cells.get(Field::EstimateUnit).or(says_minutes.then_some("minutes"));
         let words = unit.map_or_else(|| cell.to_owned(), |unit| format!("{cell} {unit}"));
-        todo.minutes = self.cx.minutes(&words).ok();
+        todo.minutes = schedule::minutes(self.cx, &words).ok();
         todo.minutes.is_none().then_some(cell)
     }
 
@@ -289,6 +291,6 @@ impl<'a> RowReader<'a> {
             Some(cell) => date::time_alone(cell).ok_or_else(|| unreadable("import-bad-time", cell))?,
             None => time.unwrap_or(self.cx.config().time("hours.morning")),
         };
-        Ok(Some(self.cx.second_at(day, time)))
+        Ok(Some(schedule::second_at(self.cx, day, time)))
     }
 }

@@ -1,7 +1,7 @@
 //! Files of separated values: finding the separator and the header row.
 
 use csv::StringRecord;
-use guanjia_core::{Error, Result, msg};
+use guanjia_messages::{Error, Result, msg};
 
 use super::columns::{Columns, Field};
 use super::table::{Row, Table};

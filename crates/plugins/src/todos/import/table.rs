@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use guanjia_core::Msg;
+use guanjia_messages::Msg;
 
 #[derive(Default)]
 pub(super) struct Table {

@@ -2,8 +2,9 @@
 
 use std::path::Path;
 
-use guanjia_core::icalendar::{self, Todo};
-use guanjia_core::{Context, Error, Result, msg};
+use guanjia_documents::icalendar::{self, Todo};
+use guanjia_engine::Context;
+use guanjia_messages::{Error, Result, msg};
 
 use super::table::Table;
 

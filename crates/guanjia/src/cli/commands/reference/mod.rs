@@ -3,8 +3,9 @@
 mod page;
 
 use clap::{Arg, Command};
-use guanjia_core::config::{Kind, Setting};
-use guanjia_core::{AnyTool, Config, Offer, Plugin, msg};
+use guanjia_engine::config::{Kind, Setting};
+use guanjia_engine::{AnyTool, Config, Offer, Plugin};
+use guanjia_messages::msg;
 use page::{Page, Part};
 use serde_json::Value;
 
@@ -82,7 +83,7 @@ fn settings(around: &Surroundings) -> Vec<Part> {
         (format!("{}{default}", setting.key), around.say(setting.description()) + &notes)
     };
     let section = |setting: &Setting| setting.key.split('.').next().unwrap_or_default();
-    let mut all = Config::defaults(&around.registry).settings().to_vec();
+    let mut all = Config::defaults(&around.registry.settings()).settings().to_vec();
     all.sort_by_key(section);
     let part = |same: &[Setting]| {
         Some(Part { heading: section(same.first()?).to_owned(), entries: same.iter().map(entry).collect() })

@@ -3,8 +3,10 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use guanjia_core::chats::{CHANNELS, Contact, Role};
-use guanjia_core::{Call, Cancel, Config, Error, ErrorKind, Input, Result, msg};
+use guanjia_engine::chats::{CHANNELS, Contact, Role};
+use guanjia_engine::{Call, Config, Input};
+use guanjia_messages::{Error, ErrorKind, Result, msg};
+use guanjia_models::Cancel;
 use serde_json::json;
 
 use super::Guide;
@@ -59,7 +61,7 @@ impl Guide<'_> {
             self.tell(msg!("setup-paired", channel = name));
             return Ok(());
         }
-        let assistant = guanjia_core::Assistant::open(self.around.parts_with(self.config.clone())?)?;
+        let assistant = guanjia_engine::Assistant::open(self.around.parts_with(self.config.clone())?)?;
         let conversation = talk::one_shot(&assistant)?;
         conversation.speak(self.out.lang);
         let pair = Input::Call(Call::new("pair_channel", json!({"channel": name})));
@@ -73,7 +75,7 @@ impl Guide<'_> {
         let question = msg!("setup-value", what = self.config.setting(key)?.description(), enter = enter);
         if let Some(value) = self.ask_for(key, question, read)? {
             self.config.write(&self.home, key, Some(&value))?;
-            self.config = Config::load(&self.home, &self.around.registry, &self.around.variables)?;
+            self.config = Config::load(&self.home, &self.around.registry.settings(), &self.around.variables)?;
         }
         Ok(self.config.text(key).is_some())
     }

@@ -5,9 +5,14 @@ mod always_on;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use guanjia_core::chats::CHANNELS;
-use guanjia_core::{Assistant, Config, Error, Home, Lang, Msg, Result, View, is_yes, msg, places};
+use guanjia_engine::chats::CHANNELS;
+use guanjia_engine::gate::question::is_yes;
+use guanjia_engine::services::places;
+use guanjia_engine::{Assistant, Config};
+use guanjia_messages::{Error, Msg, Result, View, msg};
 use guanjia_models::{Backend, Fetch, Http, Program};
+use guanjia_store::Home;
+use guanjia_when::Lang;
 use serde_json::Value;
 
 use super::alias::Alias;
@@ -100,7 +105,7 @@ impl Guide<'_> {
             (1..).zip(options).map(|(number, option)| format!("  {number}. {}", self.say(option))).collect();
         let mut question = msg!("setup-pick", question = question, options = lines);
         while let Some(answer) = self.ask(question, input::line)? {
-            match guanjia_core::lookup::id_in(&answer).and_then(|number| usize::try_from(number).ok()) {
+            match guanjia_engine::plugin::lookup::id_in(&answer).and_then(|number| usize::try_from(number).ok()) {
                 Some(number @ 1..) if number <= options.len() => return Ok(Some(number - 1)),
                 _ => question = msg!("setup-pick-again", count = options.len()),
             }
@@ -237,7 +242,7 @@ impl Guide<'_> {
     /// Tries the model that `settings` describe, before anything is saved.
     fn try_out(&mut self, settings: &ModelSettings) -> Result<String> {
         self.tell(msg!("setup-trying"));
-        let config = Config::trial(&self.around.registry, &self.around.variables, settings)?;
+        let config = Config::trial(&self.around.registry.settings(), &self.around.variables, settings)?;
         let model = Assistant::in_memory(self.around.parts_with(config)?)?.model()?;
         let model = model.ok_or_else(|| Error::invalid(msg!("model-gone")))?;
         cancellable(|cancel| doctor::try_model(model.as_ref(), cancel)).map(|()| model.name().to_owned())

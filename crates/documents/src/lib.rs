@@ -1,0 +1,26 @@
+//! The text or picture in a file, however it was saved, at a bounded cost.
+//!
+//! - [`plain`] decodes text in any usual encoding, and [`read_text_file`] does that for a small file.
+//! - [`read_isolated`] reads PDF, docx and xlsx in a process of its own, since the file may be hostile.
+//! - [`media`] makes a picture or a recording ready for a model.
+//! - [`icalendar`] reads events and todos, and expands their repeats.
+//!
+//! ```
+//! let big5 = b"\xa6\x59\xc3\xc4,2027-01-05";
+//! assert_eq!(crate::plain(big5).map(|document| document.text).as_deref(), Some("吃藥,2027-01-05"));
+//! ```
+
+mod document;
+mod file;
+pub mod icalendar;
+mod isolated;
+mod media;
+mod office;
+mod pdf;
+mod text;
+
+pub use document::Document;
+pub use file::read_text_file;
+pub use isolated::{PATIENCE, READER_COMMAND, read_isolated, serve};
+pub use media::{Media, media};
+pub use text::{is_packed, plain, read};

@@ -1,0 +1,159 @@
+//! Who is paired, and the one-time codes that pair them.
+
+use guanjia_messages::{Error, ErrorKind, Result, msg};
+use guanjia_store::Json;
+use ring::digest::{SHA256, digest};
+use ring::rand::{SystemRandom, generate};
+use rusqlite::{Connection, OptionalExtension};
+use schemars::JsonSchema;
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use super::Incoming;
+use crate::plugin::{Authority, Context, Record};
+use crate::protocol::{Address, Party};
+
+/// Thirty-two characters, none of which looks like another.
+const ALPHABET: &[u8; 32] = b"23456789ABCDEFGHJKLMNPQRSTUVWXYZ";
+/// Fifty bits.
+const CODE_LENGTH: usize = 10;
+
+/// What someone is paired as.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Role {
+    /// The owner, in private.
+    #[default]
+    Owner,
+    /// Someone else, in private.
+    Guest,
+    /// Everyone in one group.
+    Group,
+}
+
+/// A person or group that may speak to the assistant. A stored format.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Contact {
+    /// Its id.
+    pub id: i64,
+    /// What they are paired as.
+    pub role: Role,
+    /// Their chat.
+    pub address: Address,
+    /// The platform's id for whoever sent the code.
+    pub sender: String,
+    /// What that person calls themselves.
+    pub name: String,
+}
+
+/// A code that has been given out. A stored format.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Invitation {
+    /// Its id.
+    pub id: i64,
+    /// Where it works.
+    pub channel: String,
+    /// What it pairs as.
+    pub role: Role,
+    /// When it stops working.
+    pub expires_at: i64,
+    /// Only this is kept of the code, which the journal would otherwise hold.
+    digest: Vec<u8>,
+}
+
+fn all<T: DeserializeOwned>(db: &Connection, sql: &'static str) -> Result<Vec<T>> {
+    Ok(db.prepare_cached(sql)?.query_map([], |row| row.get(0).map(|Json(one)| one))?.collect::<Result<_, _>>()?)
+}
+
+impl Contact {
+    /// Everyone who is paired, the earliest first.
+    pub fn all(db: &Connection) -> Result<Vec<Self>> {
+        all(db, "SELECT body FROM contacts ORDER BY id")
+    }
+
+    /// What the sender of `incoming` speaks as, if it is through this contact. In a group even the owner is the group.
+    pub(super) fn party_of(&self, incoming: &Incoming) -> Option<Party> {
+        match self.role {
+            _ if self.address != incoming.chat => None,
+            Role::Group => Some(Party::Group),
+            _ if incoming.in_group || self.sender != incoming.sender => None,
+            Role::Guest => Some(Party::Guest),
+            Role::Owner => Some(Party::Owner),
+        }
+    }
+}
+
+impl Invitation {
+    /// An invitation and its code.
+    pub fn issue(id: i64, channel: String, role: Role, expires_at: i64) -> Result<(Self, String)> {
+        let random = generate::<[u8; CODE_LENGTH]>(&SystemRandom::new());
+        let random = random.map_err(|_| Error::new(ErrorKind::Storage, msg!("no-randomness")))?.expose();
+        let mut code: String = random.iter().map(|byte| char::from(ALPHABET[usize::from(byte % 32)])).collect();
+        let digest = digest(&SHA256, code.as_bytes()).as_ref().to_vec();
+        code.insert(CODE_LENGTH / 2, '-');
+        Ok((Self { id, channel, role, expires_at, digest }, code))
+    }
+
+    /// Every invitation, expired ones included.
+    pub fn all(db: &Connection) -> Result<Vec<Self>> {
+        all(db, "SELECT body FROM invitations ORDER BY id")
+    }
+
+    /// The code that `message` is, if it has that form. Telegram's links put `/start` before it.
+    pub(super) fn code_in(message: &str) -> Option<String> {
+        let folded = guanjia_when::text::fold(message.get(..message.len().min(100))?);
+        let code = folded.trim().trim_start_matches("/start").trim().replacen('-', "", 1).to_ascii_uppercase();
+        (code.len() == CODE_LENGTH && code.bytes().all(|byte| ALPHABET.contains(&byte))).then_some(code)
+    }
+
+    /// The invitation to `channel` that `message` is the code of, unless it has expired.
+    pub fn answered_by(db: &Connection, channel: &str, message: &str, now: i64) -> Result<Option<Self>> {
+        let Some(code) = Self::code_in(message) else { return Ok(None) };
+        let given = digest(&SHA256, code.as_bytes());
+        Ok(Self::all(db)?
+            .into_iter()
+            .find(|one| one.channel == channel && now < one.expires_at && one.digest == given.as_ref()))
+    }
+}
+
+macro_rules! record_as_json {
+    ($record:ty, $kind:literal, $table:literal, $description:expr) => {
+        impl Record for $record {
+            const KIND: &'static str = $kind;
+            const TABLE: &'static str = $table;
+            const AUTHORITY: Authority = Authority::Permission;
+
+            fn description(&self) -> String {
+                $description(self)
+            }
+
+            fn id(&self) -> i64 {
+                self.id
+            }
+
+            fn load(db: &Connection, id: i64) -> Result<Option<Self>> {
+                let found = db.query_row(concat!("SELECT body FROM ", $table, " WHERE id = ?"), [id], |row| row.get(0));
+                Ok(found.optional()?.map(|Json(one)| one))
+            }
+
+            fn save(&self, cx: &Context) -> Result<()> {
+                Ok(cx
+                    .db()
+                    .execute(concat!("REPLACE INTO ", $table, " VALUES (?, ?)"), (self.id, Json(self)))
+                    .map(drop)?)
+            }
+
+            fn delete(db: &Connection, id: i64) -> Result<()> {
+                Ok(db.execute(concat!("DELETE FROM ", $table, " WHERE id = ?"), [id]).map(drop)?)
+            }
+        }
+    };
+}
+
+record_as_json!(Contact, "contact", "contacts", |contact: &Contact| {
+    format!(
+        "{} {} ({} {}, {:?})",
+        contact.address.channel, contact.name, contact.address.chat, contact.sender, contact.role
+    )
+});
+record_as_json!(Invitation, "invitation", "invitations", |invitation: &Invitation| invitation.channel.clone());

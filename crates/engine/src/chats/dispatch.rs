@@ -1,0 +1,117 @@
+//! Where a notice goes: the chat that it came from, the owner's chosen channel, the desktop, and their other chats.
+
+use guanjia_messages::Result;
+use guanjia_store::Json;
+
+use super::{CHANNELS, Contact, DESKTOP, Letter, Passage, Press, Role, letters};
+use crate::conversation::Conversation;
+use crate::outbox::{self, Notice};
+use crate::plugin::Context;
+use crate::protocol::{Address, Party};
+use crate::services::focus::Focus;
+
+/// How long a notice that nothing would take waits before all of them are tried again.
+const STRANDED_SECONDS: i64 = 60;
+/// So that the first of a great many notices need not wait for the last.
+const AT_ONCE: i64 = 200;
+
+/// A notice with its id, the addresses that it has tried, and whether this is its first round of them.
+type Waiting = (i64, Json<Notice>, Json<Vec<Address>>, bool);
+
+/// The addresses to try, in order. `owners` are the owner's private chats.
+fn ways<'a>(
+    origin: Option<&Address>,
+    chosen: Option<&str>,
+    owners: &'a [Address],
+    desktop: &'a Address,
+) -> Vec<&'a Address> {
+    let mut ways: Vec<&Address> = [desktop].into_iter().chain(owners).collect();
+    ways.sort_by_key(|way| (Some(*way) != origin, Some(way.channel.as_str()) != chosen));
+    ways
+}
+
+#[test]
+fn a_notice_goes_to_its_own_chat_then_the_chosen_one_then_the_desktop_then_the_rest() {
+    let owners = ["telegram", "discord", "line"].map(|channel| Address::new(channel, "1"));
+    let order = |origin: Option<Address>, chosen| {
+        let desktop = Address::new(DESKTOP, "");
+        ways(origin.as_ref(), chosen, &owners, &desktop)
+            .iter()
+            .map(|way| way.channel.clone())
+            .collect::<Vec<_>>()
+            .join(" ")
+    };
+    assert_eq!(order(Some(owners[2].clone()), Some("discord")), "line discord desktop telegram");
+    assert_eq!(order(None, Some("line")), "line desktop telegram discord");
+    assert_eq!(
+        order(Some(Address::new("line", "no longer the owner's")), Some(DESKTOP)),
+        "desktop telegram discord line"
+    );
+}
+
+/// Sends each notice that is not under way towards its next address. Says whether an alarm should sound now.
+pub fn run(cx: &Context) -> Result<bool> {
+    let waiting = format!(
+        "SELECT id, body, tried, stranded_at IS NULL FROM outbox WHERE {}
+         AND (stranded_at IS NULL OR tried <> '[]' OR abs(?1 - stranded_at) >= {STRANDED_SECONDS})
+         AND NOT EXISTS (SELECT 1 FROM letters WHERE notice = outbox.id) ORDER BY id LIMIT {AT_ONCE}",
+        outbox::free()
+    );
+    give_up_on_closed_channels(cx)?;
+    if !cx.db().prepare_cached(&waiting)?.exists([cx.second()])? {
+        return Ok(false);
+    }
+    cx.store().note(|db| {
+        let owners = Contact::all(db)?.into_iter().filter(|contact| contact.role == Role::Owner);
+        let owners = owners.filter(|owner| is_open(cx, &owner.address.channel));
+        let (owners, desktop): (Vec<_>, _) = (owners.map(|owner| owner.address).collect(), Address::new(DESKTOP, ""));
+        let rows: Vec<Waiting> =
+            db.prepare(&waiting)?.query_map([cx.second()], |row| row.try_into())?.collect::<Result<_, _>>()?;
+        let mut rings = false;
+        for (id, Json(notice), Json(mut tried), is_first_round) in rows {
+            rings |= notice.rings && is_first_round && tried.is_empty() && !notice.is_late(cx);
+            let ways = ways(notice.chat.as_ref(), cx.config().text("notify.channel"), &owners, &desktop);
+            let Some(way) = ways.into_iter().find(|way| !tried.contains(way)) else {
+                db.execute("UPDATE outbox SET tried = '[]', stranded_at = ? WHERE id = ?", (cx.second(), id))?;
+                continue;
+            };
+            letters::queue(cx.store(), way, &letter(cx, &notice, way)?, Some(id))?;
+            tried.push(way.clone());
+            db.execute("UPDATE outbox SET tried = ? WHERE id = ?", (Json(tried), id))?;
+        }
+        Ok(rings)
+    })
+}
+
+fn is_open(cx: &Context, channel: &str) -> bool {
+    cx.config().text(&format!("{channel}.token")).is_some()
+}
+
+/// A channel that has lost its token has no courier, so nothing else would move its notices on.
+fn give_up_on_closed_channels(cx: &Context) -> Result<()> {
+    const STUCK: &str = "FROM letters WHERE notice IS NOT NULL AND address ->> 'channel' = ?";
+    for channel in CHANNELS.into_iter().filter(|channel| !is_open(cx, channel)) {
+        if cx.db().prepare_cached(&format!("SELECT 1 {STUCK}"))?.exists([channel])? {
+            cx.store().note(|db| Ok(db.execute(&format!("DELETE {STUCK}"), [channel])?))?;
+        }
+    }
+    Ok(())
+}
+
+/// `notice` as a letter. In a chat it gets its buttons, and becomes what "it" means there.
+fn letter(cx: &Context, notice: &Notice, to: &Address) -> Result<Letter> {
+    let prose = (!notice.prose.is_empty()).then(|| Passage::Markdown(notice.prose.clone()));
+    let passages = [Passage::View(notice.heading(cx))].into_iter().chain(prose).collect();
+    if to.channel == DESKTOP {
+        return Ok(Letter { passages, buttons: Vec::new() });
+    }
+    let conversation = Conversation::in_chat(cx.assistant, to, Party::Owner, false)?;
+    let there = conversation.context(cx.caller.cancel);
+    Focus::load(&there)?.after(notice.mention.as_slice(), true).save(&there)?;
+    let buttons = notice
+        .actions
+        .iter()
+        .cloned()
+        .map(|(label, call)| letters::button(cx.store(), to, label, &Press::Call(call), notice.mention.as_ref()));
+    Ok(Letter { passages, buttons: buttons.collect::<Result<_>>()? })
+}

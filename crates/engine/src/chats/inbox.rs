@@ -1,0 +1,174 @@
+//! Messages from chat apps: admitted, stored before the platform is told so, and handled once, in order.
+
+use guanjia_messages::Result;
+use guanjia_store::{Json, Store};
+use rusqlite::OptionalExtension;
+use serde::{Deserialize, Serialize};
+
+use super::{Contact, Invitation, Letter, letters};
+use crate::config::Config;
+use crate::protocol::{Address, Party};
+
+const HOUR: i64 = 3600;
+/// No platform delivers a message again after this long.
+const REMEMBERED_SECONDS: i64 = 7 * 86_400;
+/// How many codes one sender may try in an hour, and how many all of them may.
+const GUESSES: (u64, u64) = (5, 200);
+
+/// A message as a channel hands it in. One in a group must be addressed to the assistant. A stored format.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Incoming {
+    /// The platform's id for it, by which a second delivery is known.
+    pub key: String,
+    /// Where it was sent.
+    pub chat: Address,
+    /// Whether that is a group.
+    pub in_group: bool,
+    /// The platform's id for its sender.
+    pub sender: String,
+    /// What they call themselves.
+    pub name: String,
+    /// When it was sent, if the platform says.
+    pub sent_at: Option<i64>,
+    /// The key of a button on the message that it replies to.
+    pub quoted_button: Option<String>,
+    /// What is in it.
+    pub content: Content,
+}
+
+/// What is in a message.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Content {
+    /// The sender's own words.
+    Text(String),
+    /// Someone else's.
+    Forwarded(String),
+    /// A picture, recording or file.
+    File {
+        /// The words that came with it.
+        caption: String,
+        /// What the channel needs to fetch it.
+        reference: String,
+    },
+    /// The key of a button.
+    Press(String),
+    /// A sticker, a location or the like.
+    Other,
+}
+
+/// How a message was admitted.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Standing {
+    /// Its sender may speak, as this party.
+    Speaks(Party),
+    /// It is a good pairing code.
+    Pairs,
+    /// It is the first past its chat's rate limit.
+    OverLimit,
+}
+
+/// A message that was admitted. A stored format.
+#[derive(Serialize, Deserialize)]
+pub struct Received {
+    #[serde(skip)]
+    id: i64,
+    /// The message.
+    pub incoming: Incoming,
+    /// How it was admitted.
+    pub standing: Standing,
+    /// Whether it came before the reply to the one before it had gone, so that it cannot be an answer to that.
+    pub is_early: bool,
+    /// Whether a process that has since died had begun on it.
+    #[serde(skip)]
+    pub was_begun: bool,
+}
+
+/// Stores `incoming` unless it is known already or is to be ignored, and returns how it was admitted.
+pub fn receive(store: &Store, incoming: Incoming, config: &Config) -> Result<Option<Standing>> {
+    let (key, address) = (format!("{} {}", incoming.chat.channel, incoming.key), Json(incoming.chat.clone()));
+    store.write(|db| {
+        if db.prepare("SELECT 1 FROM inbox WHERE key = ?")?.exists([&key])? {
+            return Ok(None);
+        }
+        let Some(standing) = admit(store, &incoming, config)? else { return Ok(None) };
+        let behind = "SELECT 1 FROM inbox WHERE address = ?1 AND body IS NOT NULL
+            UNION ALL SELECT 1 FROM letters WHERE address = ?1 AND notice IS NULL AND NOT is_sending";
+        let is_early = db.prepare(behind)?.exists([&address])?;
+        let received = Received { id: 0, incoming, standing: standing.clone(), is_early, was_begun: false };
+        db.execute("DELETE FROM inbox WHERE body IS NULL AND at < ?", [store.second() - REMEMBERED_SECONDS])?;
+        let row = (key, &address, store.second(), Json(received));
+        db.execute("INSERT INTO inbox (key, address, at, body) VALUES (?, ?, ?, ?)", row)?;
+        Ok(Some(standing))
+    })
+}
+
+fn admit(store: &Store, incoming: &Incoming, config: &Config) -> Result<Option<Standing>> {
+    let Address { channel, chat } = &incoming.chat;
+    let party = Contact::all(store.db())?.iter().find_map(|contact| contact.party_of(incoming));
+    if let Content::Text(text) = &incoming.content
+        && Invitation::code_in(text).is_some()
+        && store.tally(&format!("guesses {channel} {}", incoming.sender), HOUR)? <= GUESSES.0
+        && store.tally("guesses", HOUR)? <= GUESSES.1
+        && Invitation::answered_by(store.db(), channel, text, store.second())?.is_some()
+    {
+        return Ok(Some(Standing::Pairs));
+    }
+    let is_welcome = !incoming.in_group && config.text("chats.strangers") == Some("guest");
+    Ok(match party.or(is_welcome.then_some(Party::Guest)) {
+        Some(Party::Owner) => Some(Standing::Speaks(Party::Owner)),
+        Some(party) if !matches!(incoming.content, Content::Press(_)) => {
+            let count = store.tally(&format!("messages {channel} {chat}"), HOUR)?;
+            match count.saturating_sub(config.number("chats.guest_messages")) {
+                0 => Some(Standing::Speaks(party)),
+                1 => Some(Standing::OverLimit),
+                _ => None,
+            }
+        }
+        _ => None,
+    })
+}
+
+/// The chats that have a message waiting, each with whether it is the owner's.
+pub fn waiting_chats(store: &Store) -> Result<Vec<(Address, bool)>> {
+    let sql =
+        "SELECT address, max(body ->> '$.standing.speaks' IS 'owner') FROM inbox WHERE body IS NOT NULL GROUP BY 1";
+    let mut query = store.db().prepare_cached(sql)?;
+    Ok(query
+        .query_map([], |row| row.try_into().map(|(Json(chat), is_owners)| (chat, is_owners)))?
+        .collect::<Result<_, _>>()?)
+}
+
+/// The oldest message that waits in `chat`, marked as begun.
+pub fn begin_next(store: &Store, chat: &Address) -> Result<Option<Received>> {
+    store.write(|db| {
+        let sql = "SELECT id, body, is_begun FROM inbox WHERE address = ? AND body IS NOT NULL ORDER BY id";
+        let Some(row) = db.query_row(sql, [Json(chat)], |row| row.try_into()).optional()? else { return Ok(None) };
+        let (id, Json(received), was_begun): (i64, Json<Received>, bool) = row;
+        db.execute("UPDATE inbox SET is_begun = 1 WHERE id = ?", [id])?;
+        Ok(Some(Received { id, was_begun, ..received }))
+    })
+}
+
+/// Marks `received` as handled and queues its reply, in one step.
+pub fn answer(store: &Store, received: &Received, reply: &Letter) -> Result<()> {
+    let chat = &received.incoming.chat;
+    store.write(|db| {
+        db.execute("UPDATE inbox SET body = NULL WHERE id = ?", [received.id])?;
+        // The chat is evidently there, so what could not be sent to it is worth another try. Replies go as one, since
+        // LINE may take no more than one for each message.
+        let stuck = "DELETE FROM letters WHERE address = ?1 AND notice IS NULL AND sent = 0 AND next_at > ?2
+            AND id = (SELECT max(id) FROM letters WHERE address = ?1 AND notice IS NULL) RETURNING body";
+        let stuck =
+            db.query_row(stuck, (Json(chat), store.second() + 1), |row| row.get::<_, Json<Letter>>(0)).optional()?;
+        db.execute("UPDATE letters SET next_at = 0 WHERE address = ?", [Json(chat)])?;
+        let passages: Vec<_> =
+            stuck.into_iter().flat_map(|stuck| stuck.0.passages).chain(reply.passages.clone()).collect();
+        if passages.is_empty() {
+            Ok(())
+        } else {
+            letters::queue(store, chat, &Letter { passages, buttons: reply.buttons.clone() }, None)
+        }
+    })
+}

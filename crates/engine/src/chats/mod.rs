@@ -1,0 +1,58 @@
+//! What every chat app shares: who may speak, what has come in, and what is on its way out. All of it is stored, so a
+//! kill loses nothing. Talking to the platforms is the front end's job.
+
+mod contacts;
+pub mod dispatch;
+pub mod inbox;
+pub mod letters;
+
+use guanjia_messages::Result;
+use guanjia_models::Cancel;
+use guanjia_store::Json;
+use rusqlite::OptionalExtension;
+
+use crate::conversation::Conversation;
+use crate::plugin::Assistant;
+use crate::protocol::{Party, Seat, Venue};
+use crate::services::focus::Focus;
+
+pub use crate::protocol::Address;
+pub use contacts::{Contact, Invitation, Role};
+pub use inbox::{Content, Incoming, Received, Standing};
+pub use letters::{Button, Letter, Passage, Posted, Press, Setback};
+
+/// The chat apps, as settings and addresses name them.
+pub const CHANNELS: [&str; 3] = ["telegram", "discord", "line"];
+/// The channel that is this computer's own notifications.
+pub const DESKTOP: &str = "desktop";
+
+impl<'a> Conversation<'a> {
+    /// The conversation of the chat at `address`. It starts afresh if asked to, or after a long pause.
+    pub fn in_chat(assistant: &'a Assistant, address: &Address, party: Party, afresh: bool) -> Result<Self> {
+        let (seat, now) = (Seat { party, venue: Venue::ChatApp }, assistant.clock.now().timestamp().as_second());
+        let since = now - assistant.config.number("chats.pause_minutes") as i64 * 60;
+        assistant.store.note(|db| {
+            // One that holds only notices has nothing to forget, and "done" may still be said of them.
+            let sql = "SELECT conversation FROM chats JOIN conversations c ON c.id = conversation
+                WHERE address = ? AND seat = ? AND (at > ? OR NOT EXISTS (SELECT 1 FROM messages WHERE conversation = c.id))";
+            let current = db.query_row(sql, (Json(address), Json(&seat), since), |row| row.get(0)).optional()?;
+            let mut conversation = match current.filter(|_| !afresh) {
+                Some(id) => Self::resume(assistant, id)?,
+                None => Self::start(assistant, seat)?,
+            };
+            db.execute("REPLACE INTO chats VALUES (?, ?, ?)", (Json(address), conversation.id()?, now))?;
+            conversation.chat = Some(address.clone());
+            conversation.speak(assistant.owners_lang());
+            Ok(conversation)
+        })
+    }
+
+    /// Makes "it" mean what the notice with the button `key` is about, as the next message is a reply to that.
+    pub fn point_at(&self, key: &str) -> Result<()> {
+        let cancel = Cancel::new();
+        let (cx, sql) =
+            (self.context(&cancel), "SELECT about FROM buttons WHERE key = ? AND address = ? AND about IS NOT NULL");
+        let about = cx.db().query_row(sql, (key, Json(&self.chat)), |row| row.get(0)).optional()?;
+        about.map_or(Ok(()), |Json(about)| Focus::load(&cx)?.after(&[about], true).save(&cx))
+    }
+}

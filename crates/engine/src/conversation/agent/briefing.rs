@@ -1,0 +1,135 @@
+//! The system prompt and tools of one turn, kept small and fixed until it ends.
+
+use guanjia_documents::read_text_file;
+use guanjia_messages::{Error, ErrorKind, Result, msg};
+use guanjia_models::ToolSpec;
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+use crate::gate;
+use crate::plugin::{Context, Offer};
+use crate::protocol::{Audience, CALL_TOOL, Party, Venue};
+use crate::routing::classifier::Verdict;
+use crate::search::profile;
+use crate::services::prompts::render;
+
+pub(super) const FIND_TOOLS: &str = "find_tools";
+
+/// Prompt and tools together. This leaves a first request of 8 KB room for its framing and a sentence.
+const BUDGET_BYTES: usize = 7400;
+/// A long persona or specialist may overrun the budget, but not crowd out the tools.
+const LEAST_FOR_TOOLS: usize = 3500;
+/// What a wire format wraps around each tool.
+const TOOL_FRAMING_BYTES: usize = 32;
+/// Of a plugin's other tools, only the first few are named, and fewer still when room is short.
+const MOST_NAMED: usize = 2;
+/// A longer persona is refused, since cutting it would drop some of the owner's instructions unnoticed.
+const MAX_PERSONA_CHARS: usize = 50_000;
+
+/// What the agent works from. A stored format.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub(crate) struct Briefing {
+    pub(crate) system: String,
+    pub(crate) tools: Vec<ToolSpec>,
+    /// A specialist's own model, or the fallback that has taken over.
+    pub(crate) model: Option<String>,
+}
+
+impl Briefing {
+    /// Offers the tools of the plugins that the classifier chose, then the usual ones, as far as they fit.
+    pub(crate) fn new(cx: &Context, message: &str, verdict: Option<&Verdict>, is_sub_agent: bool) -> Result<Self> {
+        let specialist = verdict.and_then(|verdict| verdict.specialist.as_ref());
+        let persona = match cx.audience() {
+            Audience::Owner => read_text_file(&cx.assistant.home.config.join("persona.md"))?,
+            _ => None,
+        };
+        if persona.as_ref().is_some_and(|persona| persona.trim().chars().nth(MAX_PERSONA_CHARS).is_some()) {
+            let path = cx.home().config.join("persona.md");
+            return Err(Error::new(
+                ErrorKind::Config,
+                msg!("persona-too-long", path = &*path, limit = MAX_PERSONA_CHARS),
+            ));
+        }
+        let mut values = json!({
+            "profile": profile::for_message(cx, message)?,
+            "persona": persona.as_deref().map(str::trim),
+            "specialist": specialist.map(|specialist| &specialist.prompt),
+            "setting": match (cx.caller.party, cx.venue()) {
+                (Party::Guest | Party::Group, _) => "guest",
+                _ if is_sub_agent => "sub-agent",
+                (Party::Job(_), _) => "job",
+                (Party::Task { .. }, _) => "task",
+                (_, Venue::ChatApp) => "chat",
+                _ => "",
+            },
+            "folder": if let Party::Task { folder, .. } = cx.caller.party { folder.to_str() } else { None },
+            "language": cx.config().language(),
+        });
+        let mut tools = fixed_tools();
+        let (mut named, mut room) = (MOST_NAMED + 1, 0);
+        while named > 0 && room < LEAST_FOR_TOOLS {
+            named -= 1;
+            values["plugins"] = plugin_lines(cx, &[], named);
+            room = BUDGET_BYTES.saturating_sub(size(&system(&values)?) + size(&tools));
+        }
+        room = room.max(LEAST_FOR_TOOLS);
+        let is_busy = |plugin: &str| cx.registry().plugin(plugin).is_some_and(|plugin| plugin.in_hand(cx).is_some());
+        let chosen = |plugin: &str| verdict.is_some_and(|verdict| verdict.plugins.contains(&plugin)) || is_busy(plugin);
+        let mut wanted: Vec<_> =
+            gate::tools(cx).filter(|(plugin, tool)| chosen(plugin.name()) || tool.offer() == Offer::UpFront).collect();
+        wanted.sort_by_key(|(plugin, _)| !chosen(plugin.name()));
+        // A tool that is offered no longer takes up its place under "More tools".
+        let cost = |spec: &ToolSpec| size(spec) + TOOL_FRAMING_BYTES - signature(spec).len();
+        let fits = |spec: &ToolSpec| room.checked_sub(cost(spec)).map(|left| room = left).is_some();
+        tools.splice(0..0, wanted.iter().map(|(_, tool)| tool.spec()).filter(fits));
+        values["plugins"] = plugin_lines(cx, &tools, named);
+        Ok(Self { system: system(&values)?, tools, model: specialist.and_then(|specialist| specialist.model.clone()) })
+    }
+}
+
+fn size(value: &impl Serialize) -> usize {
+    serde_json::to_string(value).map_or(0, |text| text.len())
+}
+
+/// For each plugin, its advice and about `named` of its tools that are not `offered`.
+fn plugin_lines(cx: &Context, offered: &[ToolSpec], named: usize) -> Value {
+    let line = |plugin: &dyn crate::plugin::Plugin| {
+        let own = gate::tools(cx).filter(|(owner, _)| owner.name() == plugin.name()).map(|(_, tool)| tool.spec());
+        let mut more: Vec<String> = own.filter(|spec| !offered.contains(spec)).map(|spec| signature(&spec)).collect();
+        if more.len() > named + 1 {
+            more.splice(named.., ["…".to_owned()]);
+        }
+        json!({"name": plugin.name(), "advice": plugin.in_hand(cx).map_or_else(|| plugin.advice(cx), str::to_owned).trim(), "more": more})
+    };
+    cx.registry().open_to(cx.audience()).filter(|plugin| plugin.is_set_up(cx)).map(line).collect()
+}
+
+/// `name(its, required, arguments)`, which is enough to call most tools without asking for their schema.
+fn signature(spec: &ToolSpec) -> String {
+    let required = spec.parameters["required"].as_array().into_iter().flatten().filter_map(Value::as_str);
+    format!("{}({})", spec.name, required.collect::<Vec<_>>().join(", "))
+}
+
+fn system(values: &Value) -> Result<String> {
+    render(include_str!("system.md"), values)
+}
+
+fn fixed_tools() -> Vec<ToolSpec> {
+    let tool = |name: &str, description: &str, properties: Value| ToolSpec {
+        name: name.to_owned(),
+        description: description.to_owned(),
+        parameters: json!({"type": "object", "properties": properties, "required": ["name"]}),
+    };
+    vec![
+        tool(
+            FIND_TOOLS,
+            "Get the schema of a tool under \"More tools\", or of a whole group.",
+            json!({"name": {"type": "string"}}),
+        ),
+        tool(
+            CALL_TOOL,
+            "Call a tool under \"More tools\".",
+            json!({"name": {"type": "string"}, "arguments": {"type": "object"}}),
+        ),
+    ]
+}

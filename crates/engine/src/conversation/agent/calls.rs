@@ -1,0 +1,182 @@
+//! A model's calls on their way through the gate, and what it is told of them.
+
+use guanjia_messages::{Error, ErrorKind, Result, View, msg};
+use guanjia_models::{Block, Message, ToolCall, ToolResult};
+use guanjia_when::Lang;
+use serde_json::{Value, json};
+
+use super::briefing::FIND_TOOLS;
+use super::results::kept_for_model;
+use crate::conversation::Exchange;
+use crate::gate::{self, Done, Outcome, Passage, Ticket};
+use crate::plugin::context::Trace;
+use crate::protocol::{Call, Event, Exposure, Status, unwrapped};
+use crate::services::focus::Focus;
+use crate::transcript::notes::AWAITING;
+
+const MAX_CALLS_A_REPLY: usize = 50;
+
+impl Exchange<'_> {
+    /// Gives every call a result, and returns those that wait for the owner, after any that were `held` already.
+    pub(super) fn answer_calls(&mut self, calls: &[ToolCall], mut held: Vec<Ticket>) -> Result<Vec<Ticket>> {
+        // The model wrote all of these before reading any of their results, so one exposure judges them all.
+        let exposure = self.conversation.transcript.exposure()?;
+        let (mut results, mut seen) = (Vec::new(), Seen::default());
+        for (index, raw) in calls.iter().enumerate() {
+            let call = unwrapped(raw);
+            let name = call.as_ref().map_or(&raw.name, |call| &call.tool).clone();
+            let arguments = call.as_ref().map_or(Value::Null, |call| Value::Object(call.arguments.clone()));
+            (self.emit)(Event::ToolCall { id: raw.id.clone(), name: name.clone(), arguments, by_model: true });
+            let passage = match call {
+                _ if self.cancel.is_cancelled() => ended(Err(Error::cancelled())),
+                _ if index >= MAX_CALLS_A_REPLY => {
+                    ended(Err(Error::invalid(msg!("too-many-calls", limit = MAX_CALLS_A_REPLY))))
+                }
+                Ok(call) if call.tool == FIND_TOOLS => ended(self.find_tools(&call)),
+                Ok(call) => match self.gate(true, &exposure).submit(&call, &held) {
+                    Passage::Ended(outcome) => Passage::Ended(self.follow_hand_off(outcome, &mut held)),
+                    held => held,
+                },
+                Err(error) => ended(Err(error)),
+            };
+            let (content, is_error) = match passage {
+                Passage::Ended(outcome) => (self.report_call(&raw.id, &name, &outcome), seen.add(outcome)),
+                Passage::Held(ticket) => {
+                    if !held.iter().any(|other| other.is_same_as(&ticket)) {
+                        held.push(ticket);
+                    }
+                    (self.emit)(Event::ToolResult {
+                        id: raw.id.clone(),
+                        name,
+                        is_error: false,
+                        result: Value::from(AWAITING).into(),
+                    });
+                    (AWAITING.to_owned(), false)
+                }
+            };
+            results.push(ToolResult { id: raw.id.clone(), name: raw.name.clone(), content, is_error });
+        }
+        self.tell_model(vec![Message::Results(results)], seen, None, held)
+    }
+
+    /// Runs the stored calls that were `allowed`, then lets the model go on from their results.
+    ///
+    /// They enter the history as calls and results, so that nothing in them can pass for the owner's words.
+    pub(crate) fn resume(&mut self, allowed: &[Ticket], refused: Vec<Ticket>) -> Result<Status> {
+        let note = match (allowed, refused.as_slice()) {
+            ([], _) => "the owner said no. The calls that were waiting were not run. Do not try them another way.",
+            (_, []) => "the owner said yes, so the waiting calls were run, with the results above.",
+            _ => "the owner allowed only the calls above. The others were not run. Do not try them another way.",
+        };
+        self.turn.ledger.refused.extend(refused);
+        let (mut calls, mut results, mut seen) = (Vec::new(), Vec::new(), Seen::default());
+        for (index, ticket) in allowed.iter().enumerate() {
+            let id = format!("approved_{}_{}_{index}", self.turn.id.unwrap_or_default(), self.turn.steps);
+            let (name, arguments) = (ticket.call.tool.clone(), Value::Object(ticket.call.arguments.clone()));
+            (self.emit)(Event::ToolCall {
+                id: id.clone(),
+                name: name.clone(),
+                arguments: arguments.clone(),
+                by_model: true,
+            });
+            let outcome = match self.cancel.is_cancelled() {
+                true => untraced(Err(Error::cancelled())),
+                false => self.gate(true, &Exposure::default()).run_approved(ticket),
+            };
+            let content = self.report_call(&id, &name, &outcome);
+            results.push(ToolResult { id: id.clone(), name: name.clone(), content, is_error: seen.add(outcome) });
+            calls.push(Block::Call(ToolCall { id, name, arguments: Some(arguments), echo: None }));
+        }
+        let ran =
+            if calls.is_empty() { Vec::new() } else { vec![Message::Assistant(calls), Message::Results(results)] };
+        let held = self.tell_model(ran, seen, Some(note), Vec::new())?;
+        if held.is_empty() || self.cancel.is_cancelled() { self.run_agent() } else { self.ask(held) }
+    }
+
+    /// Shows the owner what came of a call, and returns what the model is told.
+    fn report_call(&mut self, id: &str, name: &str, outcome: &Outcome) -> String {
+        kept_for_model(&self.models_context(), &self.publish(id, name, outcome))
+    }
+
+    /// Adds `messages` to the history, and returns what is `held` along with what the calls have proposed.
+    fn tell_model(
+        &mut self,
+        mut messages: Vec<Message>,
+        seen: Seen,
+        note: Option<&str>,
+        mut held: Vec<Ticket>,
+    ) -> Result<Vec<Ticket>> {
+        if let Some(error) = seen.fatal {
+            return Err(error);
+        }
+        if !seen.receipts.is_empty() {
+            Focus::default().after(&seen.receipts, true).save(&self.context())?;
+        }
+        messages.extend(seen.shown);
+        let mut notes = Vec::from_iter(note.map(str::to_owned));
+        for call in &seen.next {
+            notes.push(match self.gate(true, &seen.outside).hold(call) {
+                Ok(ticket) => {
+                    held.push(ticket);
+                    format!("{} was proposed, and awaits the owner.", call.tool)
+                }
+                Err(error) => self.conversation.assistant.catalog.explain(&error.message, Lang::En),
+            });
+        }
+        notes.dedup();
+        messages.extend((!notes.is_empty()).then(|| Message::User(format!("[From the program: {}]", notes.join(" ")))));
+        // What a sub-agent reads stays out of the history, but exposes the conversation all the same.
+        self.sub_agent.iter_mut().for_each(|sub_agent| sub_agent.history.append(&mut messages));
+        self.turn
+            .id
+            .map_or(Ok(()), |turn| self.conversation.transcript.append_exposing(turn, &messages, seen.outside))?;
+        Ok(held)
+    }
+
+    /// The schemas of one tool, or of all of a plugin's.
+    fn find_tools(&self, call: &Call) -> Result<Done> {
+        let cx = self.models_context();
+        let name = call.arguments.get("name").and_then(Value::as_str).unwrap_or_default();
+        let named = gate::tools(&cx).filter(|(plugin, tool)| plugin.name() == name || tool.name() == name);
+        let specs: Vec<_> = named.map(|(_, tool)| tool.spec()).collect();
+        if specs.is_empty() {
+            return Err(gate::unknown_tool(&cx, name));
+        }
+        Ok(Done { data: json!(specs).into(), view: View::default(), action: None, shortfall: None })
+    }
+}
+
+/// What a batch of calls brought into the conversation.
+#[derive(Default)]
+struct Seen {
+    outside: Exposure,
+    shown: Vec<Message>,
+    next: Vec<Call>,
+    /// The records in receipts. The owner sees no other result except in the model's words.
+    receipts: Vec<guanjia_messages::Mention>,
+    /// A damaged database, which is the owner's business and not the model's.
+    fatal: Option<Error>,
+}
+
+impl Seen {
+    /// Takes in `outcome` and says whether it was an error.
+    fn add(&mut self, Outcome { result, trace }: Outcome) -> bool {
+        self.outside.absorb(trace.outside);
+        self.shown.extend(trace.shown);
+        self.next.extend(trace.next.into_iter().filter(|_| result.is_ok()));
+        match &result {
+            Ok(Done { action: Some(_), .. }) => self.receipts.extend(trace.mentions),
+            Err(error) if error.kind == ErrorKind::Damaged => self.fatal = Some(error.clone()),
+            _ => {}
+        }
+        result.is_err()
+    }
+}
+
+fn untraced(result: Result<Done>) -> Outcome {
+    Outcome { result, trace: Trace::default() }
+}
+
+fn ended(result: Result<Done>) -> Passage {
+    Passage::Ended(untraced(result))
+}

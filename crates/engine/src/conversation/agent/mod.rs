@@ -1,0 +1,182 @@
+//! The agent loop: ask the model, pass its calls through the gate, tell it the results, and again.
+
+mod briefing;
+mod calls;
+mod results;
+mod sub_agent;
+
+use std::sync::Arc;
+
+use guanjia_messages::{Error, ErrorKind, Result, msg};
+use guanjia_models::{Block, Message, Model, Reply, Request, Stop, ToolCall};
+
+use super::Exchange;
+use super::real_paths::RealPaths;
+use crate::protocol::{Arguments, Audience, Event, RoutingPath, Status};
+use crate::routing::router::{self, Onward};
+use crate::services::focus::Focus;
+use crate::services::spending::{self, prompt_tokens};
+use crate::transcript::notes::{BROKEN_OFF, NO_MORE};
+
+pub(crate) use briefing::Briefing;
+
+pub(crate) use results::for_model;
+pub(crate) use sub_agent::SubAgent;
+
+impl Exchange<'_> {
+    /// Hands a message that no phrase took to the classifier, and unless that settles it, to the agent.
+    pub(crate) fn consult(&mut self, attached: Option<&[u8]>) -> Result<Status> {
+        let (cx, transcript) = (self.context(), &self.conversation.transcript);
+        let text = self.turn.text.clone();
+        let classifying = self.context();
+        let onward =
+            if attached.is_some() { Ok(Onward::Agent(None)) } else { router::onward(&classifying, transcript, &text) };
+        self.count(&classifying.into_trace().spent);
+        let verdict = match onward? {
+            Onward::Read(found, _) => {
+                self.announce(found.path, found.route, found.args);
+                return self.run_locally(&found.calls, Some((found.path, found.route)));
+            }
+            Onward::Agent(verdict) => verdict,
+        };
+        self.announce(RoutingPath::Agent, None, Arguments::new());
+        let as_model = self.models_context();
+        self.turn.briefing =
+            Some(Briefing::new(&as_model, &text, verdict.as_ref().filter(|verdict| verdict.is_confident()), false)?);
+        self.compact_if_long(self.model()?.as_ref())?;
+        self.turn.settled_at = transcript.end()?;
+        let attachment = attached.map(|content| results::attachment(&cx, content)).transpose()?;
+        let turn = *self.turn.id.insert(transcript.begin_turn(&cx, &text, RoutingPath::Agent, None)?);
+        attachment.map_or(Ok(()), |(message, outside)| transcript.append_exposing(turn, &[message], outside))?;
+        self.catch_up(turn)?;
+        Focus::load(&cx)?.after(&[], false).save(&cx)?;
+        self.run_agent()
+    }
+
+    /// Tells the model what the plugins have finished for this conversation since its last turn.
+    fn catch_up(&self, turn: i64) -> Result<()> {
+        let cx = self.models_context();
+        cx.store().note(|_| {
+            let mut news = Vec::new();
+            for plugin in cx.registry().open_to(cx.audience()) {
+                news.extend(plugin.news(&cx)?.into_iter().map(|item| results::news(&item)));
+            }
+            self.conversation.transcript.append_exposing(turn, &news, cx.outside_so_far())
+        })
+    }
+
+    fn model(&self) -> Result<Arc<dyn Model>> {
+        let name = self.turn.briefing.as_ref().and_then(|briefing| briefing.model.as_deref());
+        self.conversation.assistant.model_named(name)?.ok_or_else(|| Error::new(ErrorKind::NoModel, msg!("model-gone")))
+    }
+
+    /// Goes on until the model has answered, a call must be asked about, or something stops the turn.
+    fn run_agent(&mut self) -> Result<Status> {
+        let Briefing { system, tools, .. } = self.turn.briefing.clone().unwrap_or_default();
+        let mut request = Request { system, tools, ..Request::default() };
+        // A program that stands in for a model runs on from step to step, for as long as this is held.
+        let mut model = self.model()?;
+        loop {
+            request.messages = self.conversation.transcript.history(self.turn.settled_at)?;
+            let mut said = String::new();
+            let reply = match self.step(model.as_ref(), &request, &mut said) {
+                Ok(reply) => reply,
+                Err(error) if self.recover(model.as_ref(), &error)? => {
+                    model = self.model()?;
+                    continue;
+                }
+                Err(error) => return self.break_off(said, error),
+            };
+            let calls: Vec<ToolCall> = Block::calls_of(&reply.blocks).cloned().collect();
+            self.append(Message::Assistant(reply.blocks))?;
+            if calls.is_empty() && reply.stop == Stop::Finished {
+                return Ok(Status::Ok);
+            }
+            let held = if calls.is_empty() { Vec::new() } else { self.answer_calls(&calls, Vec::new())? };
+            if !held.is_empty() && !self.cancel.is_cancelled() {
+                return self.ask(held);
+            }
+        }
+    }
+
+    /// One reply that is fit to act on. Its text goes into `said` as it is shown.
+    fn step(&mut self, model: &dyn Model, request: &Request, said: &mut String) -> Result<Reply> {
+        if self.cancel.is_cancelled() {
+            return Err(Error::cancelled());
+        }
+        self.check_limits(prompt_tokens(request))?;
+        let cx = self.context();
+        self.turn.steps += 1;
+        let mut paths = (cx.audience() == Audience::Owner).then(|| RealPaths::new(cx.home().workspace()));
+        let is_heard = self.sub_agent.is_none();
+        let show = |text: String| (is_heard && !text.is_empty()).then(|| (self.emit)(Event::Text { text, view: None }));
+        let reply = spending::call_model(&cx, model, request, &mut |text| {
+            said.push_str(text);
+            show(paths.as_mut().map_or_else(|| text.to_owned(), |paths| paths.push(text)));
+        });
+        paths.map(RealPaths::finish).map(show);
+        let reply = reply?;
+        self.count(&cx.into_trace().spent);
+        let is_empty = reply.blocks.iter().all(|block| matches!(block, Block::Thinking(_)));
+        // After a receipt, or a tool's own answer, there may be nothing left to say.
+        let may_be_silent =
+            self.has_answered || !self.turn.ledger.done.is_empty() || !self.turn.ledger.refused.is_empty();
+        match reply.stop {
+            Stop::CutOff => Err(Error::new(ErrorKind::Model, msg!("reply-cut-off"))),
+            Stop::Refused => Err(Error::new(ErrorKind::Model, msg!("reply-refused"))),
+            Stop::Finished if is_empty && !may_be_silent => Err(Error::new(ErrorKind::Model, msg!("reply-empty"))),
+            Stop::Finished if is_empty => Ok(Reply { blocks: vec![Block::Text(NO_MORE.to_owned())], ..reply }),
+            Stop::Finished | Stop::Paused => Ok(reply),
+        }
+    }
+
+    /// Makes the step worth trying again, if it can: by compacting, or by moving to the next model.
+    ///
+    /// The history holds the result of every call so far, so nothing is run twice.
+    fn recover(&mut self, model: &dyn Model, error: &Error) -> Result<bool> {
+        let recovered = match error.kind {
+            ErrorKind::Overflow => self.compact_all(Some(model))?,
+            ErrorKind::Outage => self.fall_back(model, error),
+            _ => false,
+        };
+        self.turn.settled_at = self.conversation.transcript.end()?;
+        Ok(recovered)
+    }
+
+    fn fall_back(&mut self, failed: &dyn Model, error: &Error) -> bool {
+        let assistant = self.conversation.assistant;
+        let current = self.turn.briefing.as_ref().and_then(|briefing| briefing.model.as_deref());
+        self.turn.tried.push(current.unwrap_or(failed.name()).to_owned());
+        let mut names =
+            assistant.config.text("model.fallbacks").into_iter().flat_map(|names| names.split(',')).map(str::trim);
+        let is_usable = |name: &&str| {
+            !self.turn.tried.iter().any(|tried| tried == name) && assistant.model_named(Some(name)).is_ok()
+        };
+        let (Some(next), Some(briefing)) = (names.find(is_usable), &mut self.turn.briefing) else { return false };
+        briefing.model = Some(next.to_owned());
+        self.tell(msg!("model-fallback", why = error.message.clone(), next = next));
+        true
+    }
+
+    fn check_limits(&self, prompt_tokens: u64) -> Result<()> {
+        let tokens = self.turn.tokens.saturating_add(prompt_tokens);
+        let Some((limit, key)) = spending::limit_reached(&self.context(), self.turn.steps, tokens) else {
+            return Ok(());
+        };
+        let done: Vec<String> = self.turn.ledger.done.iter().map(|receipt| format!("- {receipt}")).collect();
+        Err(Error::new(
+            ErrorKind::Limit,
+            msg!("limit-reached", limit = limit, key = key, count = done.len(), done = done),
+        ))
+    }
+
+    /// Ends the turn with `error`, leaving a history that the next turn can build on. No call of it is kept.
+    fn break_off(&mut self, said: String, error: Error) -> Result<Status> {
+        self.append(Message::Assistant(vec![Block::Text(format!("{said}\n{BROKEN_OFF}").trim_start().to_owned())]))?;
+        Err(error)
+    }
+
+    fn append(&self, message: Message) -> Result<()> {
+        self.turn.id.map_or(Ok(()), |turn| self.conversation.transcript.append(turn, &[message]))
+    }
+}

@@ -1,0 +1,100 @@
+//! A turn that stops to ask the owner, and what their next message does to it.
+
+use guanjia_messages::{Error, ErrorKind, Result, msg};
+use guanjia_models::{Block, Message};
+
+use super::Exchange;
+use super::exchange::Turn;
+use crate::gate::Ticket;
+use crate::gate::question::{self, Answer, Question};
+use crate::protocol::{Event, Exposure, Status, Venue};
+use crate::transcript::notes::VOIDED;
+
+const CHAT_APP_SECONDS: i64 = 3600;
+
+impl Exchange<'_> {
+    /// Stores the turn with the calls that it waits on, and asks.
+    pub(crate) fn ask(&mut self, tickets: Vec<Ticket>) -> Result<Status> {
+        let (cx, transcript) = (self.context(), &self.conversation.transcript);
+        let view = question::draw(&cx, &tickets, &transcript.exposure()?, self.turn.briefing.is_some());
+        let calls = tickets.iter().map(|ticket| ticket.call.clone()).collect();
+        let waiting = Turn { lang: Some(cx.lang()), ..self.turn.clone() };
+        let lasts = (transcript.seat.venue == Venue::ChatApp).then_some(CHAT_APP_SECONDS);
+        let id = Question { tickets, waiting }.store(&cx, transcript.id()?, lasts)?;
+        (self.emit)(Event::Ask { id: Some(id), text: view.plain(), view, calls });
+        Ok(Status::Asking)
+    }
+
+    /// Applies a key or button to the question that it belongs to.
+    pub(super) fn press(&mut self, id: i64, answer: Answer) -> Result<Status> {
+        self.settle(Some(id), answer)?.ok_or_else(|| Error::new(ErrorKind::NotFound, msg!("question-closed")))
+    }
+
+    /// Applies `answer` to the open question. `None` means that the input is still to be handled.
+    pub(super) fn settle(&mut self, id: Option<i64>, answer: Answer) -> Result<Option<Status>> {
+        let Some((Question { tickets, waiting }, lapsed)) = self.claim(id)? else { return Ok(None) };
+        if answer == Answer::Other {
+            self.void(&waiting)?;
+            self.tell(msg!("question-voided"));
+            return Ok(None);
+        }
+        if lapsed {
+            self.void(&waiting)?;
+            return Err(Error::new(ErrorKind::Refused, msg!("question-lapsed")));
+        }
+        self.turn = waiting;
+        let (mut allowed, mut refused) = (Vec::new(), Vec::new());
+        for (index, ticket) in tickets.into_iter().enumerate() {
+            let is_allowed = answer == Answer::Yes || matches!(&answer, Answer::Only(some) if some.contains(&index));
+            if is_allowed { allowed.push(ticket) } else { refused.push(ticket) }
+        }
+        if allowed.is_empty() {
+            self.tell(msg!("question-declined"));
+        }
+        match self.turn.briefing {
+            Some(_) => self.resume(&allowed, refused),
+            None if allowed.is_empty() => self.void(&self.turn).map(|()| Status::Ok),
+            None => self.run_own_approved(&allowed),
+        }
+        .map(Some)
+    }
+
+    pub(super) fn abandon(&mut self) -> Result<Status> {
+        let Some((question, _)) = self.claim(None)? else { return Ok(Status::Ok) };
+        self.void(&question.waiting)?;
+        Err(Error::new(ErrorKind::Unanswered, msg!("question-unanswered")))
+    }
+
+    fn claim(&self, id: Option<i64>) -> Result<Option<(Question<Turn>, bool)>> {
+        let Some(conversation) = self.conversation.transcript.stored_id() else { return Ok(None) };
+        let claimed = Question::<Turn>::claim(&self.context(), conversation, id)?;
+        // "y" and "ok" say nothing about the language that the owner wants.
+        if let Some(lang) = claimed.as_ref().and_then(|(question, _)| question.waiting.lang) {
+            self.conversation.lang.set(lang);
+        }
+        Ok(claimed)
+    }
+
+    fn run_own_approved(&mut self, tickets: &[Ticket]) -> Result<Status> {
+        let mut shown = Vec::new();
+        let mut next = Vec::new();
+        for ticket in tickets {
+            let id = self.introduce(&ticket.call, shown.len());
+            let mut outcome = self.gate(false, &Exposure::default()).run_approved(ticket);
+            if !outcome.trace.only_proposes {
+                next.append(&mut outcome.trace.next);
+            }
+            shown.push(self.show(id, &ticket.call, outcome));
+        }
+        let kept = self.keep(&shown);
+        match self.conclude(shown, kept)? {
+            Status::Ok if !next.is_empty() => self.run_locally(&next, None),
+            status => Ok(status),
+        }
+    }
+
+    fn void(&self, waiting: &Turn) -> Result<()> {
+        let note = Message::Assistant(vec![Block::Text(VOIDED.to_owned())]);
+        waiting.id.map_or(Ok(()), |turn| self.conversation.transcript.append(turn, &[note]))
+    }
+}

@@ -1,0 +1,230 @@
+//! One input and all that follows from it.
+
+use std::sync::Arc;
+
+use guanjia_messages::{Error, ErrorKind, Msg, Result, View, msg};
+use guanjia_models::Cancel;
+use guanjia_when::Lang;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::Conversation;
+use super::agent::{Briefing, SubAgent};
+use crate::data::{erasure, maintenance};
+use crate::gate::question::Answer;
+use crate::gate::{Done, Gate, Ledger, Outcome};
+use crate::plugin::Context;
+use crate::plugin::context::{Caller, Spent};
+use crate::protocol::{Arguments, Event, Exposure, Input, MAX_MESSAGE_BYTES, RoutingPath, Status};
+use crate::routing::router::{self, Local};
+use crate::routing::{self};
+use crate::services::focus::Focus;
+
+/// For a sentence that was not understood. `help` lists them all.
+const MOST_EXAMPLES: usize = 4;
+
+/// A message and the work on it, which outlives any question that is asked along the way. A stored format.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub(crate) struct Turn {
+    /// Its row, once it has one. Subcommands get none.
+    pub(crate) id: Option<i64>,
+    pub(crate) text: String,
+    pub(crate) lang: Option<Lang>,
+    pub(crate) ledger: Ledger,
+    pub(crate) steps: u64,
+    pub(crate) tokens: u64,
+    /// The position in the history at which the model, or what precedes this turn, last changed.
+    pub(crate) settled_at: i64,
+    /// The models that have failed it.
+    pub(crate) tried: Vec<String>,
+    /// Set once the agent has the turn.
+    pub(crate) briefing: Option<Briefing>,
+}
+
+pub(crate) struct Exchange<'a> {
+    pub(crate) conversation: &'a Conversation<'a>,
+    pub(crate) cancel: &'a Cancel,
+    pub(crate) emit: &'a dyn Fn(Event),
+    pub(crate) turn: Turn,
+    /// The rows of the model calls made so far, some of them before the turn had a row to tie them to.
+    model_calls: Vec<i64>,
+    /// Whether a tool has answered the owner itself.
+    pub(crate) has_answered: bool,
+    /// The remarks under the receipts so far, each of which is made once.
+    remarks: Vec<String>,
+    /// Set while a sub-agent has the turn.
+    pub(crate) sub_agent: Option<SubAgent>,
+}
+
+impl<'a> Exchange<'a> {
+    pub(super) fn new(conversation: &'a Conversation<'a>, cancel: &'a Cancel, emit: &'a dyn Fn(Event)) -> Self {
+        Self {
+            conversation,
+            cancel,
+            emit,
+            turn: Turn::default(),
+            model_calls: Vec::new(),
+            has_answered: false,
+            remarks: Vec::new(),
+            sub_agent: None,
+        }
+    }
+
+    pub(super) fn complete(mut self, input: Input) -> Status {
+        let status = self.maintain().and_then(|()| self.handle(input)).unwrap_or_else(|error| self.report(error));
+        let action = self.turn.ledger.action;
+        if let Some(turn) = self.turn.id.filter(|_| action.is_some() || !self.model_calls.is_empty()) {
+            self.warn_of(self.conversation.transcript.link(turn, action, &self.model_calls));
+        }
+        if let Some(action) = action {
+            let assistant = self.conversation.assistant;
+            self.warn_of(erasure::hide_after_turn(&self.context(), action));
+            self.warn_of(assistant.store.back_up_daily(&assistant.executable));
+        }
+        (self.emit)(Event::Done { status });
+        status
+    }
+
+    /// Housekeeping that fails is reported, but only damage keeps the input from being handled.
+    fn maintain(&mut self) -> Result<()> {
+        match maintenance::run_due(&self.context()) {
+            Err(error) if error.kind == ErrorKind::Damaged => return Err(error),
+            Err(error) => _ = self.report(Error::new(error.kind, msg!("maintenance-failed", why = error.message))),
+            Ok(()) => {}
+        }
+        Ok(())
+    }
+
+    fn handle(&mut self, input: Input) -> Result<Status> {
+        match input {
+            Input::Answer { question, yes } => self.press(question, if yes { Answer::Yes } else { Answer::No }),
+            Input::Allow { question, calls } => self.press(question, Answer::Only(calls)),
+            Input::Attached(text, content) => {
+                self.settle(None, Answer::Other).and_then(|_| self.hear(text, Some(&content)))
+            }
+            Input::Unreadable => self.settle(None, Answer::Other).map(|_| Status::Failed),
+            Input::Compact => self.settle(None, Answer::Other).and_then(|_| self.compact_on_request()),
+            Input::Leave => self.abandon(),
+            Input::Call(call) => {
+                self.settle(None, Answer::Other)?;
+                self.run_locally(&[call], None)
+            }
+            Input::Say(text) => {
+                let fits = text.len() <= MAX_MESSAGE_BYTES;
+                if let Some(status) = self.settle(None, if fits { Answer::of(&text) } else { Answer::Other })? {
+                    return Ok(status);
+                }
+                self.hear(text, None)
+            }
+        }
+    }
+
+    fn hear(&mut self, text: String, attached: Option<&[u8]>) -> Result<Status> {
+        router::check_message(&text)?;
+        self.conversation.follow_language_of(&text);
+        self.conversation.assistant.config.refuse_secrets_in(&text)?;
+        self.turn.text = text;
+        let cx = self.context();
+        let interjections: Vec<View> =
+            cx.registry().plugins().filter_map(|plugin| plugin.interject(&cx, &self.turn.text)).collect();
+        interjections.iter().for_each(|view| cx.tell(view.clone()));
+        let local =
+            if attached.is_some() { Local::Unknown } else { router::local(&cx, &self.turn.text, &Focus::load(&cx)?)? };
+        let doubt = match local {
+            Local::Found(found) => {
+                self.announce(found.path, found.route, found.args);
+                return self.run_locally(&found.calls, Some((found.path, found.route)));
+            }
+            Local::Doubtful(error) => Some(error),
+            Local::Unknown => None,
+        };
+        if self.conversation.assistant.model()?.is_some() {
+            return self.consult(attached);
+        }
+        self.announce(RoutingPath::None, None, Arguments::new());
+        let noted = self.conversation.transcript.begin_turn(&cx, &self.turn.text, RoutingPath::None, None);
+        // Whatever this was about, "it" no longer safely means what was shown before.
+        let moved_on = || Focus::load(&cx)?.after(&[], false).save(&cx);
+        self.warn_of(noted.and_then(|_| if doubt.is_none() { moved_on() } else { Ok(()) }));
+        if !interjections.is_empty() {
+            return Ok(Status::Ok);
+        }
+        let examples =
+            routing::examples(&cx).iter().take(MOST_EXAMPLES).map(|line| format!("  {line}")).collect::<Vec<_>>();
+        Err(doubt.unwrap_or_else(|| Error::new(ErrorKind::NoModel, msg!("no-model", examples = examples))))
+    }
+
+    pub(crate) fn context(&self) -> Context<'a> {
+        Context::new(self.conversation.assistant, self.conversation.caller(false, self.cancel, self.emit))
+    }
+
+    /// The context in which the model's own calls are made.
+    pub(crate) fn models_context(&self) -> Context<'a> {
+        Context::new(self.conversation.assistant, self.conversation.caller(true, self.cancel, self.emit))
+    }
+
+    pub(crate) fn gate<'b>(&'b mut self, by_model: bool, exposure: &'b Exposure) -> Gate<'b> {
+        Gate {
+            assistant: self.conversation.assistant,
+            caller: Caller { message: &self.turn.text, ..self.conversation.caller(by_model, self.cancel, self.emit) },
+            exposure,
+            ledger: &mut self.turn.ledger,
+        }
+    }
+
+    pub(crate) fn announce(&mut self, path: RoutingPath, route: Option<&str>, args: Arguments) {
+        (self.emit)(Event::Route { path, route: route.map(str::to_owned), args });
+    }
+
+    pub(crate) fn count(&mut self, spent: &[Spent]) {
+        for Spent { id, model, usage, cost_usd } in spent {
+            self.model_calls.push(*id);
+            self.turn.tokens = self.turn.tokens.saturating_add(usage.total());
+            (self.emit)(Event::Usage { model: model.clone(), usage: *usage, cost_usd: *cost_usd });
+        }
+    }
+
+    /// A remark from the program about the conversation itself.
+    pub(crate) fn tell(&mut self, message: Msg) {
+        let view = View::default().notes([self.context().say(message)]);
+        (self.emit)(Event::answer(view));
+    }
+
+    /// Emits what a call used, its result and its receipt, and returns the result as a model would be told it.
+    pub(crate) fn publish(&mut self, id: &str, name: &str, outcome: &Outcome) -> Arc<Value> {
+        self.count(&outcome.trace.spent);
+        self.has_answered |= outcome.trace.has_answered;
+        let result = match &outcome.result {
+            Ok(done) => done.data.clone(),
+            Err(error) => Arc::new(self.conversation.assistant.catalog.explain(&error.message, Lang::En).into()),
+        };
+        let is_error = outcome.result.is_err();
+        (self.emit)(Event::ToolResult { id: id.to_owned(), name: name.to_owned(), is_error, result: result.clone() });
+        if let Ok(Done { view, action: Some(action), .. }) = &outcome.result {
+            let view = view.without_notes_among(&mut self.remarks);
+            (self.emit)(Event::Receipt { action: *action, tool: name.to_owned(), text: view.plain(), view });
+        }
+        result
+    }
+
+    /// Reports a failure of bookkeeping, which does not undo what the turn has done.
+    pub(crate) fn warn_of(&mut self, outcome: Result<()>) {
+        if let Err(error) = outcome {
+            self.report(match error.kind {
+                ErrorKind::Damaged => error,
+                kind => Error::new(kind, msg!("bookkeeping-failed", why = error.message)),
+            });
+        }
+    }
+
+    pub(super) fn report(&mut self, error: Error) -> Status {
+        let assistant = self.conversation.assistant;
+        let error = assistant.recover_from(error);
+        (self.emit)(Event::error(&error, &assistant.catalog, self.conversation.lang()));
+        match error.kind {
+            ErrorKind::Cancelled => Status::Cancelled,
+            ErrorKind::Unanswered => Status::Unanswered,
+            _ => Status::Failed,
+        }
+    }
+}

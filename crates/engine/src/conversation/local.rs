@@ -1,0 +1,147 @@
+//! Calls that need no agent: from a phrase, a subcommand or the classifier.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+use guanjia_messages::{Result, View};
+use guanjia_models::{Block, Message, ToolCall, ToolResult};
+use serde_json::Value;
+
+use super::Exchange;
+use super::agent::for_model;
+use crate::gate::{Outcome, Passage};
+use crate::plugin::Offer;
+use crate::protocol::{Call, Event, Exposure, RoutingPath, Status, Venue};
+use crate::services::focus::Focus;
+use crate::transcript::notes::{LEFT_OUT, NO_MORE};
+
+/// A call that has ended, with what the history needs of it.
+pub(super) struct Shown {
+    id: String,
+    call: Call,
+    outcome: Outcome,
+    result: Arc<Value>,
+}
+
+impl Exchange<'_> {
+    /// Runs `calls` in order until one fails or must be asked about. `way` is how a sentence led to them.
+    pub(crate) fn run_locally(&mut self, calls: &[Call], way: Option<(RoutingPath, Option<&str>)>) -> Result<Status> {
+        let mut shown: Vec<Shown> = Vec::new();
+        let (mut calls, mut held) = (VecDeque::from(calls.to_vec()), Vec::new());
+        while let Some(call) = &calls.pop_front() {
+            let id = self.introduce(call, shown.len());
+            match self.gate(false, &Exposure::default()).submit(call, &[]) {
+                Passage::Ended(mut outcome) => {
+                    let next = std::mem::take(&mut outcome.trace.next).into_iter().filter(|_| outcome.result.is_ok());
+                    if outcome.trace.only_proposes {
+                        held = next
+                            .map(|call| self.gate(false, &Exposure::default()).hold(&call))
+                            .collect::<Result<_>>()?;
+                    } else {
+                        next.rev().for_each(|next| calls.push_front(next));
+                    }
+                    shown.push(self.show(id, call, outcome));
+                }
+                Passage::Held(ticket) => held.push(ticket),
+            }
+            if !held.is_empty() || shown.last().is_some_and(|last| last.outcome.result.is_err()) {
+                break;
+            }
+        }
+        let cx = self.context();
+        let kept = self.conversation.assistant.store.note(|_| {
+            if let Some((path, route)) = way {
+                self.turn.id = Some(self.conversation.transcript.begin_turn(&cx, &self.turn.text, path, route)?);
+            }
+            self.keep(&shown)
+        });
+        if held.is_empty() { self.conclude(shown, kept) } else { kept.and_then(|()| self.ask(held)) }
+    }
+
+    pub(super) fn introduce(&mut self, call: &Call, index: usize) -> String {
+        let id = format!("local_{index}");
+        let arguments = Value::Object(call.arguments.clone());
+        (self.emit)(Event::ToolCall { id: id.clone(), name: call.tool.clone(), arguments, by_model: false });
+        id
+    }
+
+    pub(super) fn show(&mut self, id: String, call: &Call, outcome: Outcome) -> Shown {
+        let result = self.publish(&id, &call.tool, &outcome);
+        if let Some(done) =
+            outcome.result.as_ref().ok().filter(|done| done.action.is_none() && !done.view.parts().is_empty())
+        {
+            (self.emit)(Event::answer(done.view.clone()));
+        }
+        Shown { id, call: call.clone(), outcome, result }
+    }
+
+    /// Records `shown` for the next sentence and for the model.
+    pub(super) fn keep(&self, shown: &[Shown]) -> Result<()> {
+        if self.conversation.transcript.seat.venue == Venue::Script {
+            return Ok(());
+        }
+        let cx = self.context();
+        let mut focus = Focus::load(&cx)?;
+        for Shown { call, outcome, .. } in shown {
+            focus = match &outcome.result {
+                Ok(done) => focus.after(&outcome.trace.mentions, done.action.is_some()),
+                Err(error) => focus.awaiting(error.detail.as_ref().map(|detail| (call.clone(), (**detail).clone()))),
+            };
+        }
+        focus.save(&cx)?;
+        let Some(turn) = self.turn.id else { return Ok(()) };
+        for one in shown {
+            let trace = &one.outcome.trace;
+            let read = if trace.consulted_model { trace.outside.clone() } else { Exposure::default() };
+            self.conversation.transcript.append_exposing(turn, &self.as_history(turn, one), read)?;
+        }
+        Ok(())
+    }
+
+    /// A local turn reads as if the model had called the tool, so that it learns to call rather than to write receipts.
+    fn as_history(&self, turn: i64, Shown { id, call, outcome, result }: &Shown) -> Vec<Message> {
+        let assistant = self.conversation.assistant;
+        let (content, said) = match &outcome.result {
+            _ if !outcome.trace.outside.is_clean() => (LEFT_OUT.to_owned(), LEFT_OUT.to_owned()),
+            Ok(done) => (for_model(result), for_model(&done.view.plain().into())),
+            Err(error) => (for_model(result), assistant.catalog.say(&error.message, self.conversation.lang())),
+        };
+        let said = Message::Assistant(vec![Block::Text(if said.is_empty() { NO_MORE.to_owned() } else { said })]);
+        if assistant.registry.tool(&call.tool).is_none_or(|(_, tool)| tool.offer() == Offer::Never) {
+            return vec![said];
+        }
+        let (id, name) = (format!("{id}_{turn}"), call.tool.clone());
+        let arguments = Some(Value::Object(call.arguments.clone()));
+        vec![
+            Message::Assistant(vec![Block::Call(ToolCall {
+                id: id.clone(),
+                name: name.clone(),
+                arguments,
+                echo: None,
+            })]),
+            Message::Results(vec![ToolResult { id, name, content, is_error: outcome.result.is_err() }]),
+            said,
+        ]
+    }
+
+    /// Reports each call that failed. The last such error says more than a failure to record it would.
+    pub(super) fn conclude(&mut self, shown: Vec<Shown>, kept: Result<()>) -> Result<Status> {
+        let mut errors: Vec<_> =
+            shown.into_iter().filter_map(|one| one.outcome.result.map_or_else(Some, |done| done.shortfall)).collect();
+        let last = errors.pop();
+        errors.into_iter().for_each(|error| _ = self.report(error));
+        match last {
+            Some(error) if error.detail.is_some() && kept.is_ok() => {
+                let (catalog, lang) = (&self.conversation.assistant.catalog, self.conversation.lang());
+                let view = View::of(catalog.say(&error.message, lang)).notes(catalog.hint(&error.message, lang));
+                (self.emit)(Event::Ask { id: None, text: view.plain(), view, calls: Vec::new() });
+                Ok(Status::Incomplete)
+            }
+            Some(error) => Err(error),
+            None => {
+                self.warn_of(kept);
+                Ok(Status::Ok)
+            }
+        }
+    }
+}

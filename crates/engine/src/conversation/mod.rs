@@ -1,0 +1,157 @@
+//! A conversation: inputs in, events out. All of its state is in the store, so any process can carry it on.
+
+mod agent;
+mod answer;
+mod real_paths;
+pub(crate) mod compaction;
+mod exchange;
+mod local;
+mod past;
+
+use std::cell::{Cell, RefCell};
+
+use guanjia_messages::{Error, ErrorKind, Result, View, msg, text};
+use guanjia_models::Cancel;
+use guanjia_when::Lang;
+
+use crate::outbox;
+use crate::plugin::context::Caller;
+use crate::plugin::{Assistant, Context};
+use crate::protocol::{Address, Event, Input, ONE_SHOT, Party, Seat, Status, Venue};
+use crate::routing::{Explanation, router};
+use crate::transcript::Transcript;
+
+pub(crate) use exchange::Exchange;
+pub use past::{Meter, Past};
+pub use real_paths::real_paths;
+
+/// One conversation.
+pub struct Conversation<'a> {
+    pub(crate) assistant: &'a Assistant,
+    pub(crate) transcript: Transcript<'a>,
+    scope: String,
+    /// The language of the last message that had one.
+    lang: Cell<Lang>,
+    pub(crate) chat: Option<Address>,
+    pub(crate) max_tokens: Option<u64>,
+    /// When the message in hand was written, if that was a while ago. Its times are read as of then.
+    written_at: Cell<Option<i64>>,
+    /// The last of the desktop's notices that it has seen.
+    echoed: Cell<Option<i64>>,
+}
+
+impl<'a> Conversation<'a> {
+    /// Starts a conversation, which is clean.
+    pub fn start(assistant: &'a Assistant, seat: Seat) -> Result<Self> {
+        Self::over(assistant, Transcript::new(assistant, seat))
+    }
+
+    /// Carries on the stored conversation with this id.
+    pub fn resume(assistant: &'a Assistant, id: i64) -> Result<Self> {
+        Self::over(assistant, Transcript::load(assistant, id)?)
+    }
+
+    /// Carries on the owner's latest conversation in a terminal.
+    pub fn resume_latest(assistant: &'a Assistant) -> Result<Self> {
+        let none = || Error::new(ErrorKind::NotFound, msg!("conversation-none"));
+        Self::resume(assistant, assistant.conversations(1)?.pop().ok_or_else(none)?.id)
+    }
+
+    fn over(assistant: &'a Assistant, transcript: Transcript<'a>) -> Result<Self> {
+        let shares_scope =
+            matches!(transcript.seat, Seat { party: Party::Owner, venue: Venue::OneShot | Venue::Script });
+        let scope = if shares_scope { ONE_SHOT.to_owned() } else { format!("conversation {}", transcript.id()?) };
+        Ok(Self {
+            assistant,
+            transcript,
+            scope,
+            lang: Cell::new(assistant.config.language().unwrap_or(assistant.locale)),
+            chat: None,
+            max_tokens: None,
+            written_at: Cell::new(None),
+            echoed: Cell::new(None),
+        })
+    }
+
+    /// Its id in the store.
+    pub fn id(&self) -> Result<i64> {
+        self.transcript.id()
+    }
+
+    /// The language that it is in at the moment.
+    pub fn lang(&self) -> Lang {
+        self.lang.get()
+    }
+
+    /// Deals with `input`, passing each event to `emit` as it happens. The last is [`Event::Done`].
+    pub fn send(&self, input: Input, cancel: &Cancel, emit: &mut dyn FnMut(Event)) -> Status {
+        let emit = RefCell::new(emit);
+        Exchange::new(self, cancel, &|event| emit.borrow_mut()(event)).complete(input)
+    }
+
+    /// Where `sentence` would go, without doing it. The classifier is asked only if `cancel` is given.
+    pub fn explain(&self, sentence: &str, cancel: Option<&Cancel>) -> Result<Explanation> {
+        self.follow_language_of(sentence);
+        router::explain(&self.context(cancel.unwrap_or(&Cancel::new())), &self.transcript, sentence, cancel.is_some())
+    }
+
+    /// The tools that whoever is speaking may call.
+    pub fn tools(&self) -> Vec<guanjia_models::ToolSpec> {
+        crate::gate::tools(&self.context(&Cancel::new())).map(|(_, tool)| tool.spec()).collect()
+    }
+
+    /// Whether the tool of `call` would take its arguments. Nothing is done.
+    pub fn accepts(&self, call: &crate::protocol::Call) -> bool {
+        crate::gate::prepare(&self.context(&Cancel::new()), call).is_ok()
+    }
+
+    /// Runs the plugins' ticks, unless the service does, and hands the owner's waiting notices to `show`, which says if it could.
+    pub fn deliver(&self, show: &mut dyn FnMut(&View) -> bool) -> Result<()> {
+        if self.transcript.seat.party != Party::Owner {
+            return Ok(());
+        }
+        let cancel = Cancel::new();
+        let cx = self.context(&cancel);
+        let plugins = (!cx.service_is_running()).then(|| self.assistant.registry.plugins()).into_iter().flatten();
+        // One plugin's failure must not hold up another's reminders.
+        let ticks: Vec<Result<()>> = plugins.map(|plugin| plugin.tick(&cx)).collect();
+        let outcome = outbox::drain(&cx, &self.echoed, show).and(ticks.into_iter().collect());
+        outcome.map_err(|error| self.assistant.recover_from(error))
+    }
+
+    /// Answers in the language of `words` from now on, unless the owner has fixed one.
+    pub fn follow_language_of(&self, words: &str) {
+        self.speak(text::language_of(words).unwrap_or(self.lang()));
+    }
+
+    /// Reads the times in the following messages as of `second`, when they were written, or with `None` as of now.
+    pub fn read_times_as_of(&self, second: Option<i64>) {
+        self.written_at.set(second);
+    }
+
+    /// Answers in `lang` from now on, unless the owner has fixed another.
+    pub fn speak(&self, lang: Lang) {
+        self.lang.set(self.assistant.config.language().unwrap_or(lang));
+    }
+
+    pub(crate) fn caller<'b>(&'b self, by_model: bool, cancel: &'b Cancel, emit: &'b dyn Fn(Event)) -> Caller<'b> {
+        Caller {
+            party: &self.transcript.seat.party,
+            by_model,
+            scope: &self.scope,
+            conversation: Some(&self.transcript),
+            chat: self.chat.as_ref(),
+            max_tokens: self.max_tokens,
+            message: "",
+            written_at: self.written_at.get(),
+            venue: self.transcript.seat.venue,
+            lang: self.lang(),
+            cancel,
+            emit,
+        }
+    }
+
+    pub(crate) fn context<'b>(&'b self, cancel: &'b Cancel) -> Context<'b> {
+        Context::new(self.assistant, self.caller(false, cancel, &|_| {}))
+    }
+}

@@ -1,0 +1,36 @@
+//! Housekeeping that keeps promises about time: what was forgotten is erased, and what has expired is dropped.
+//!
+//! It runs before each input and in the service, and costs two queries when there is nothing to do.
+
+use guanjia_messages::Result;
+use guanjia_store::scratch;
+
+use super::erasure;
+use crate::file_history;
+use crate::plugin::Context;
+use crate::services::cache;
+
+/// The cache entry whose age says when the hourly work was last done.
+const LAST_RUN_KEY: &str = "maintained";
+const INTERVAL_SECONDS: i64 = 3600;
+
+/// Does whatever housekeeping is due.
+pub fn run_due(cx: &Context) -> Result<()> {
+    erasure::hide_new(cx)?;
+    if cx.store().unwritable_cause().is_some() {
+        return Ok(());
+    }
+    erasure::erase_expired(cx)?;
+    if cache::get::<()>(cx, LAST_RUN_KEY).is_some_and(|((), age)| age < INTERVAL_SECONDS) {
+        return Ok(());
+    }
+    cache::put(cx, LAST_RUN_KEY, &());
+    scratch::sweep(cx.home());
+    crate::services::sent_files::remove_old_sent_files(cx.home());
+    // One failure must not hold up the rest.
+    let mut outcome = file_history::maintain(cx);
+    for plugin in cx.registry().plugins() {
+        outcome = outcome.and(plugin.maintain(cx));
+    }
+    outcome
+}

@@ -1,0 +1,53 @@
+//! Moving in and out: other programs' data, which each plugin takes its own part of, and the whole home as plain files.
+
+mod export;
+mod merge;
+mod readable;
+
+use std::path::Path;
+
+use guanjia_messages::{Error, Result, msg};
+
+use crate::plugin::{Arrival, Arrivals, Context, Run};
+
+pub use export::{export, is_export};
+pub use merge::{Additions, Export, revert};
+
+const MAX_SOURCE_BYTES: u64 = 16 << 20;
+
+/// The bytes of a file that is being imported; `None` if there is no such file.
+pub fn bytes_of(path: &Path) -> Result<Option<Vec<u8>>> {
+    let Some(about) = std::fs::metadata(path).ok().filter(|about| about.is_file()) else { return Ok(None) };
+    if about.len() > MAX_SOURCE_BYTES {
+        return Err(Error::invalid(msg!("file-too-large", path = path, limit = MAX_SOURCE_BYTES >> 20)));
+    }
+    std::fs::read(path).map(Some).map_err(|error| Error::io(path, &error))
+}
+
+/// The text of such a file, in any common encoding.
+pub fn text_of(path: &Path) -> Result<Option<String>> {
+    let Some(bytes) = bytes_of(path)? else { return Ok(None) };
+    let text =
+        guanjia_documents::plain(&bytes).ok_or_else(|| Error::invalid(msg!("import-not-text", path = path)))?.text;
+    Ok(Some(text.replace("\r\n", "\n").replace('\r', "\n")))
+}
+
+/// What the plugins would take from `source`, a file or a folder.
+pub fn arrivals(cx: &Context, source: &Path) -> Result<Arrivals> {
+    let mut found = Arrivals::default();
+    cx.registry().plugins().try_for_each(|plugin| plugin.arrivals(cx, source, &mut found)).map(|()| found)
+}
+
+/// Has each arrival's plugin store it, as that plugin's change.
+pub fn adopt(run: &mut Run, arrivals: Vec<Arrival>) -> Result<()> {
+    let own = run.plugin;
+    for arrival in arrivals {
+        for (name, data) in std::iter::once((arrival.plugin, arrival.data)).chain(arrival.attached) {
+            let Some(plugin) = run.registry().plugin(&name) else { continue };
+            run.plugin = plugin.name();
+            plugin.adopt(run, data)?;
+        }
+    }
+    run.plugin = own;
+    Ok(())
+}

@@ -1,0 +1,85 @@
+//! The files that one call changed.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use guanjia_messages::{Error, ErrorKind, Result, msg};
+use ring::rand::{SystemRandom, generate};
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+use super::contents::ContentHash;
+use super::item::{Item, StoredPath};
+use super::{read_json, write_json};
+
+/// The version of the journal's data for a change set.
+pub(super) const JOURNAL_VERSION: u32 = 2;
+
+/// A stored format, kept as `changes/ID.json`.
+#[derive(Clone, Serialize, Deserialize)]
+pub(super) struct ChangeSet {
+    pub(super) id: ContentHash,
+    /// Seconds since the Unix epoch.
+    pub(super) at: i64,
+    /// In order of path, so a folder comes before what is in it.
+    pub(super) files: Vec<FileChange>,
+    /// Whether the call may also have had effects elsewhere, as a command with the network or no sandbox may.
+    pub(super) reaches_outside: bool,
+}
+
+/// One path within the workspace. `None` means that nothing was there.
+#[derive(Clone, Serialize, Deserialize)]
+pub(super) struct FileChange {
+    pub(super) path: StoredPath,
+    pub(super) before: Option<Item>,
+    pub(super) after: Option<Item>,
+}
+
+impl ChangeSet {
+    /// An empty one with a random id, so that those of two homes never collide.
+    pub(super) fn new(at: i64) -> Result<Self> {
+        let no_randomness = || Error::new(ErrorKind::Storage, msg!("no-randomness"));
+        let random = generate::<[u8; 16]>(&SystemRandom::new()).map_err(|_| no_randomness())?.expose();
+        let id = ContentHash::of(&mut random.as_slice()).map_err(|_| no_randomness())?;
+        Ok(Self { id, at, files: Vec::new(), reaches_outside: false })
+    }
+
+    /// What the journal keeps of it.
+    pub(super) fn journal_data(&self) -> Value {
+        json!({"change_set": self.id})
+    }
+
+    pub(super) fn id_in(journal_data: &Value) -> Option<ContentHash> {
+        ContentHash::deserialize(&journal_data["change_set"]).ok()
+    }
+
+    pub(super) fn path_in(history: &Path, id: &ContentHash) -> PathBuf {
+        history.join("changes").join(id.as_str()).with_extension("json")
+    }
+
+    pub(super) fn load(history: &Path, id: &ContentHash) -> Option<Self> {
+        read_json(&Self::path_in(history, id))
+    }
+
+    pub(super) fn save(&self, history: &Path) -> Result<()> {
+        write_json(&Self::path_in(history, &self.id), self)
+    }
+
+    /// Every one in the folder `history`, the newest first.
+    pub(super) fn all(history: &Path) -> Vec<Self> {
+        let mut all = Vec::new();
+        for file in fs::read_dir(history.join("changes")).into_iter().flatten().flatten() {
+            let written_at = file.metadata().and_then(|file| file.modified()).ok();
+            if let Some(change_set) = read_json::<Self>(&file.path()) {
+                all.push((written_at, change_set));
+            }
+        }
+        all.sort_by_key(|(written_at, change_set)| std::cmp::Reverse((change_set.at, *written_at)));
+        all.into_iter().map(|(_, change_set)| change_set).collect()
+    }
+
+    /// The contents that it refers to.
+    pub(super) fn hashes(&self) -> impl Iterator<Item = &ContentHash> {
+        self.files.iter().flat_map(|file| [&file.before, &file.after]).flatten().filter_map(Item::hash)
+    }
+}

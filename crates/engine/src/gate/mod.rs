@@ -1,0 +1,245 @@
+//! The one way to a tool. Every call is prepared, judged, and only then run and journalled.
+
+mod policy;
+pub mod question;
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
+
+use guanjia_messages::{Error, ErrorKind, Msg, Result, View, msg, text};
+use guanjia_store::journal::{self, Entry};
+use policy::{Situation, Verdict};
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use crate::data::erasure;
+use crate::plugin::context::{Caller, Trace};
+use crate::plugin::{AnyTool, Assistant, Context, Deed, Offer, Plugin, Prepared, Run};
+use crate::protocol::{Call, Effect, Exposure, Party};
+
+const MAX_ACTS_A_TURN: usize = 3;
+
+/// A prepared call. While it waits for the owner it is stored, and what runs on a yes is exactly this.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Ticket {
+    pub(crate) call: Call,
+    plan: Value,
+    only_reads: bool,
+    changes_workspace: bool,
+    preview: View,
+    /// The outside text that preparing it touched.
+    outside: Exposure,
+    asked_because_exposed: bool,
+    /// Whether it could have run, and is asked about only as part of a plan that the owner has just been shown.
+    #[serde(default)]
+    is_proposal: bool,
+}
+
+impl Ticket {
+    /// Compares plans, so that rewording the arguments does not make a new call.
+    pub(crate) fn is_same_as(&self, other: &Self) -> bool {
+        self.call.tool == other.call.tool && self.plan == other.plan
+    }
+
+    /// A refusal also covers the call after its target has been touched, which would otherwise make a new plan.
+    fn is_refused_by(&self, refused: &Self) -> bool {
+        let same_target =
+            self.call.tool == refused.call.tool && self.plan.get("id").is_some_and(|id| refused.plan["id"] == *id);
+        same_target || self.call == refused.call || self.is_same_as(refused)
+    }
+}
+
+/// What the gate remembers through a turn and its resumptions.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Ledger {
+    /// The journal's action for this turn, once anything has been done.
+    pub(crate) action: Option<i64>,
+    /// The first line of each receipt.
+    pub(crate) done: Vec<String>,
+    pub(crate) refused: Vec<Ticket>,
+    acts: usize,
+}
+
+pub(crate) enum Passage {
+    Ended(Outcome),
+    Held(Ticket),
+}
+
+pub(crate) struct Outcome {
+    pub(crate) result: Result<Done>,
+    pub(crate) trace: Trace,
+}
+
+pub(crate) struct Done {
+    pub(crate) data: Arc<Value>,
+    pub(crate) view: View,
+    /// Set when the call did more than read, which makes `view` a receipt.
+    pub(crate) action: Option<i64>,
+    pub(crate) shortfall: Option<Error>,
+}
+
+pub(crate) struct Gate<'a> {
+    pub(crate) assistant: &'a Assistant,
+    pub(crate) caller: Caller<'a>,
+    pub(crate) exposure: &'a Exposure,
+    pub(crate) ledger: &'a mut Ledger,
+}
+
+impl<'a> Gate<'a> {
+    /// Runs `call`, refuses it, or holds it for the owner.
+    ///
+    /// A change to the workspace waits behind any that is `held`, or the owner's yes would meet different files.
+    pub(crate) fn submit(&mut self, call: &Call, held: &[Ticket]) -> Passage {
+        let cx = Context::new(self.assistant, self.caller);
+        let result = match self.judge(&cx, call) {
+            Ok((ticket, Verdict::Run))
+                if !(ticket.changes_workspace && held.iter().any(|earlier| earlier.changes_workspace)) =>
+            {
+                self.run(&cx, &ticket, self.situation().is_exposed())
+            }
+            Ok((ticket, _)) => return Passage::Held(ticket),
+            Err(error) => Err(error),
+        };
+        Passage::Ended(Outcome { result, trace: cx.into_trace() })
+    }
+
+    /// Holds `call` for the owner even if it could run.
+    pub(crate) fn hold(&mut self, call: &Call) -> Result<Ticket> {
+        let (ticket, verdict) = self.judge(&Context::new(self.assistant, self.caller), call)?;
+        let ticket = Ticket { is_proposal: verdict == Verdict::Run, ..ticket };
+        let can_answer = *self.caller.party == Party::Owner;
+        can_answer.then_some(ticket).ok_or_else(|| Error::new(ErrorKind::Refused, msg!("refused-unanswerable")))
+    }
+
+    /// Runs a call that the owner has seen in full and approved.
+    pub(crate) fn run_approved(&mut self, ticket: &Ticket) -> Outcome {
+        let cx = Context::new(self.assistant, self.caller);
+        ticket.outside.sources.iter().for_each(|source| cx.read_outside(source.clone()));
+        let result = self.run(&cx, ticket, false);
+        Outcome { result, trace: cx.into_trace() }
+    }
+
+    fn situation(&self) -> Situation<'a> {
+        Situation {
+            party: self.caller.party,
+            by_model: self.caller.by_model,
+            exposure: self.exposure,
+            message: self.caller.message,
+        }
+    }
+
+    fn judge(&mut self, cx: &Context, call: &Call) -> Result<(Ticket, Verdict)> {
+        let Prepared { plan, effects, preview } = prepare(cx, call)?;
+        if !matches!(effects.as_slice(), [Effect::Read | Effect::Inspect(_)]) {
+            cx.store().check_writable()?;
+        }
+        let verdict = self.situation().decide(&effects);
+        let ticket = Ticket {
+            call: call.clone(),
+            plan,
+            only_reads: matches!(effects.as_slice(), [Effect::Read | Effect::Inspect(_)]),
+            changes_workspace: effects
+                .iter()
+                .any(|effect| matches!(effect, Effect::Write(_) | Effect::Import(_) | Effect::Command { .. })),
+            preview,
+            outside: cx.outside_so_far(),
+            asked_because_exposed: verdict == Verdict::AskBecauseExposed,
+            is_proposal: false,
+        };
+        let refuse = |why: Msg| Err(Error::new(ErrorKind::Refused, why));
+        let acts = effects.iter().any(|effect| matches!(effect, Effect::Act(_)));
+        match verdict {
+            Verdict::RefuseUnattended => refuse(msg!("refused-unattended")),
+            Verdict::RefuseUnanswerable => refuse(msg!("refused-unanswerable")),
+            _ if self.ledger.refused.iter().any(|refused| ticket.is_refused_by(refused)) => {
+                refuse(msg!("refused-already"))
+            }
+            _ if acts && self.ledger.acts >= MAX_ACTS_A_TURN => refuse(msg!("refused-acts", limit = MAX_ACTS_A_TURN)),
+            _ => {
+                self.ledger.acts += usize::from(acts);
+                Ok((ticket, verdict))
+            }
+        }
+    }
+
+    fn run(&mut self, cx: &Context, ticket: &Ticket, stores_outside_text: bool) -> Result<Done> {
+        let (plugin, tool) = available(cx, &ticket.call.tool)?;
+        let may_write = !ticket.only_reads;
+        if may_write {
+            cx.store().check_writable()?;
+        }
+        let mut run = Run::new(cx, plugin.name(), tool.name(), self.ledger.action, may_write, stores_outside_text);
+        let ran = contained(tool, || tool.run_json(&mut run, ticket.plan.clone()));
+        if ticket.only_reads {
+            return ran.map(|(data, view)| Done { data: data.into(), view, action: None, shortfall: None });
+        }
+        if let Some(early) = run.early_entry {
+            self.ledger.action = Some(early.action);
+        }
+        let forgotten = std::mem::take(run.state::<Vec<erasure::Forgotten>>());
+        let journalled = ran.and_then(|(data, view)| {
+            let entry = cx.journal_entry(tool.name(), view.first_line(), run.changes);
+            cx.store().begin()?;
+            let id = match run.early_entry {
+                Some(early) => journal::complete(&cx.journal(), early, &entry)?,
+                None => journal::append(&cx.journal(), &cx.author(), self.ledger.action, run.reverts.as_ref(), &entry)?,
+            };
+            erasure::register(cx.db(), id.action, run.reverts.as_ref(), &forgotten)?;
+            let view = view.notes(run.remarks);
+            Ok((Done { data: data.into(), view, action: Some(id.action), shortfall: None }, entry.summary))
+        });
+        let (mut done, summary) = cx.store().end(journalled)?;
+        self.ledger.action = done.action;
+        // An intent is on record, so its outcome must be too.
+        let record = |summary: String| {
+            let entry = Entry { is_outcome: true, ..cx.journal_entry(tool.name(), summary, Vec::new()) };
+            cx.store().write(|_| journal::append(&cx.journal(), &cx.author(), self.ledger.action, None, &entry))
+        };
+        for deed in run.deeds {
+            match deed(cx) {
+                Ok(None) => {}
+                Ok(Some(Deed { data, view, shortfall })) => {
+                    record(view.first_line())?;
+                    Arc::make_mut(&mut done.data)
+                        .as_object_mut()
+                        .map(|fields| fields.insert("outcome".to_owned(), data));
+                    (done.view, done.shortfall) = (done.view.then(view), shortfall.or(done.shortfall));
+                }
+                Err(error) => return record(cx.say(msg!("deed-failed", why = error.message.clone()))).and(Err(error)),
+            }
+        }
+        self.ledger.done.push(summary);
+        Ok(done)
+    }
+}
+
+/// What `call` would do. This changes nothing, so the router may use it too.
+pub(crate) fn prepare(cx: &Context, call: &Call) -> Result<Prepared<Value>> {
+    let (plugin, tool) = available(cx, &call.tool)?;
+    cx.config().require_for_tool(plugin.settings(), tool.name())?;
+    contained(tool, || tool.prepare_json(cx, &call.arguments))
+}
+
+/// The tools that this caller may use. To it, the others do not exist.
+pub(crate) fn tools<'a>(cx: &'a Context) -> impl Iterator<Item = (&'static dyn Plugin, &'static dyn AnyTool)> + 'a {
+    let in_person = !cx.caller.by_model && matches!(cx.caller.party, Party::Owner | Party::Guest | Party::Group);
+    let plugins =
+        cx.registry().open_to(cx.audience()).filter(|plugin| *cx.caller.party != Party::Mcp || plugin.serves_mcp());
+    let all = plugins.flat_map(|plugin| plugin.tools().iter().map(move |tool| (plugin, *tool)));
+    all.filter(move |(_, tool)| in_person || tool.offer() != Offer::Never)
+}
+
+fn available(cx: &Context, name: &str) -> Result<(&'static dyn Plugin, &'static dyn AnyTool)> {
+    tools(cx).find(|(_, tool)| tool.name() == name).ok_or_else(|| unknown_tool(cx, name))
+}
+
+pub(crate) fn unknown_tool(cx: &Context, name: &str) -> Error {
+    let nearest = text::nearest(name, tools(cx).map(|(_, tool)| tool.name())).unwrap_or_default();
+    Error::invalid(msg!("tool-unknown", name = text::shorten(name, 60), nearest = nearest))
+}
+
+/// A tool that panics, perhaps deep in a library, fails alone.
+fn contained<T>(tool: &dyn AnyTool, work: impl FnOnce() -> Result<T>) -> Result<T> {
+    catch_unwind(AssertUnwindSafe(work))
+        .unwrap_or_else(|_| Err(Error::invalid(msg!("tool-crashed", name = tool.name()))))
+}

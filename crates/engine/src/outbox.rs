@@ -1,0 +1,142 @@
+//! Messages that wait for the owner, such as due reminders, and showing them in a terminal.
+//!
+//! While the service runs they are its to deliver (see `chats::dispatch`), and a terminal takes only the stranded.
+
+use std::cell::Cell;
+
+use guanjia_messages::{Mention, Result, View, msg};
+use guanjia_store::Json;
+use rusqlite::{Connection, OptionalExtension};
+use serde::{Deserialize, Serialize};
+
+use crate::plugin::Context;
+use crate::protocol::{Address, Call, Venue};
+use crate::services::focus::Focus;
+
+/// After this long, the process that took a notice is presumed to have died before showing it.
+const ABANDONED_SECONDS: i64 = 60;
+const LATE_SECONDS: i64 = 120;
+
+/// The condition that no terminal is showing a notice. It takes the time as `?1`.
+pub(crate) fn free() -> String {
+    format!("(taken_at IS NULL OR abs(?1 - taken_at) > {ABANDONED_SECONDS})")
+}
+
+/// A message for the owner, to be shown word for word. A stored format.
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Notice {
+    /// What it says.
+    pub view: View,
+    /// A model's Markdown, which follows that.
+    pub prose: String,
+    /// The record that it is about.
+    pub mention: Option<Mention>,
+    /// The chat to try first.
+    pub chat: Option<Address>,
+    /// When it should arrive, so that it can be marked late.
+    pub due_at: Option<i64>,
+    /// How many occurrences it stands for. If it has any, it absorbs an undelivered notice about the same record.
+    pub times: usize,
+    /// Whether the computer should make a sound.
+    pub rings: bool,
+    /// Buttons: what each says, and the call that it makes.
+    pub actions: Vec<(String, Call)>,
+    /// Whether it says what a recovery of the database saved and lost.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub is_recovery_report: bool,
+}
+
+impl Notice {
+    /// Missed times are counted no further than this.
+    pub const MAX_TIMES: usize = 1000;
+
+    pub(crate) fn is_late(&self, cx: &Context) -> bool {
+        self.due_at.is_some_and(|due| cx.second() - due > LATE_SECONDS)
+    }
+
+    /// Its view, with what has to be said about its timing.
+    pub(crate) fn heading(&self, cx: &Context) -> View {
+        let late = self.is_late(cx).then(|| msg!("notice-late"));
+        let merged = (self.times > 1).then(|| msg!("notice-merged", count = self.times.min(Self::MAX_TIMES)));
+        self.view.clone().notes(late.into_iter().chain(merged).map(|note| cx.say(note)))
+    }
+
+    fn whole(&self, cx: &Context) -> View {
+        if self.prose.is_empty() { self.heading(cx) } else { self.heading(cx).text(&self.prose) }
+    }
+}
+
+/// Hands `show` every notice that is a terminal's to show. One that it could not show stays for next time.
+///
+/// `echoed` is the last of the desktop's notices that this terminal has seen.
+pub(crate) fn drain(cx: &Context, echoed: &Cell<Option<i64>>, show: &mut dyn FnMut(&View) -> bool) -> Result<()> {
+    let mut shown = Vec::new();
+    // No lock is held while showing, since the reader of the output may be slow.
+    while let Some((id, notice)) = take(cx)? {
+        let was_shown = show(&notice.whole(cx));
+        let sql = if was_shown {
+            "DELETE FROM outbox WHERE id = ?"
+        } else {
+            "UPDATE outbox SET taken_at = NULL WHERE id = ?"
+        };
+        cx.store().write(|db| Ok(db.execute(sql, [id])?))?;
+        if !was_shown {
+            break;
+        }
+        shown.extend(notice.mention);
+    }
+    if cx.venue() == Venue::Terminal {
+        let seen = echoed
+            .get()
+            .map_or_else(|| cx.db().query_row("SELECT coalesce(max(id), 0) FROM echoes", [], |row| row.get(0)), Ok)?;
+        echoed.set(Some(seen));
+        let mut query = cx.db().prepare("SELECT id, body FROM echoes WHERE id > ? ORDER BY id")?;
+        let echoes: Vec<(i64, Json<Notice>)> =
+            query.query_map([seen], |row| row.try_into())?.collect::<Result<_, _>>()?;
+        for (id, Json(notice)) in echoes {
+            echoed.set(Some(id));
+            show(&notice.whole(cx));
+            shown.extend(notice.mention);
+        }
+    }
+    if shown.is_empty() { Ok(()) } else { Focus::load(cx)?.after_notices(shown, cx.caller.scope).save(cx) }
+}
+
+/// Takes the oldest notice that nothing else is delivering.
+fn take(cx: &Context) -> Result<Option<(i64, Notice)>> {
+    let first = format!(
+        "SELECT id FROM outbox WHERE {} AND
+            (?2 OR (stranded_at IS NOT NULL AND NOT EXISTS (SELECT 1 FROM letters WHERE notice = outbox.id)))
+         ORDER BY id LIMIT 1",
+        free()
+    );
+    let values = (cx.second(), !cx.service_is_running());
+    if !cx.db().prepare(&first)?.exists(values)? {
+        return Ok(None);
+    }
+    let sql = format!("UPDATE outbox SET taken_at = ?1 WHERE id = ({first}) RETURNING id, body");
+    let taken: Option<(i64, Json<Notice>)> =
+        cx.store().note(|db| Ok(db.query_row(&sql, values, |row| row.try_into()).optional()?))?;
+    Ok(taken.map(|(id, notice)| (id, notice.0)))
+}
+
+/// Queues the notices that `claim` returns, in one transaction with whatever it writes to mark them as sent.
+pub fn post(cx: &Context, claim: impl FnOnce(&Connection) -> Result<Vec<Notice>>) -> Result<()> {
+    let absorb = format!(
+        "DELETE FROM outbox WHERE about = ?2 AND {} AND NOT EXISTS (SELECT 1 FROM letters WHERE notice = outbox.id)
+         RETURNING body",
+        free()
+    );
+    cx.store().write(|db| {
+        for mut notice in claim(db)? {
+            let about = notice.mention.clone().filter(|_| notice.times > 0).map(Json);
+            for earlier in db.prepare(&absorb)?.query_map((cx.second(), &about), |row| row.get(0))? {
+                let Json::<Notice>(earlier) = earlier?;
+                notice = Notice { times: notice.times + earlier.times, ..earlier };
+            }
+            db.execute("INSERT INTO outbox (at, body, about) VALUES (?, ?, ?)", (cx.second(), Json(notice), about))?;
+        }
+        Ok(())
+    })
+}

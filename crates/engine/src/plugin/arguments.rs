@@ -1,0 +1,98 @@
+//! From a tool's argument type to its schema, and from a caller's JSON back to that type.
+
+use guanjia_messages::text::{nearest, shorten};
+use guanjia_messages::{Error, Result, msg};
+use guanjia_models::ToolSpec;
+use schemars::JsonSchema;
+use schemars::generate::SchemaSettings;
+use serde::de::DeserializeOwned;
+use serde_json::{Map, Value, json};
+
+use crate::protocol::Arguments;
+
+/// The plainest schema that describes `A`, since servers differ in what else they accept.
+///
+/// An argument marked `#[schemars(extend("hidden" = true))]` is for phrases, and is listed only `with_hidden`.
+pub(crate) fn spec<A: JsonSchema>(name: &str, with_hidden: bool) -> ToolSpec {
+    let generator = SchemaSettings::draft07().with(|settings| settings.inline_subschemas = true).into_generator();
+    let schema = generator.into_root_schema_for::<A>().to_value();
+    let properties = schema["properties"].as_object().into_iter().flatten();
+    let properties = properties.filter(|(_, property)| with_hidden || property["hidden"] != true);
+    let properties: Arguments = properties.map(|(name, property)| (name.clone(), plain(property))).collect();
+    let mut parameters = json!({"type": "object", "properties": properties});
+    if let Some(required) = schema.get("required") {
+        parameters["required"] = required.clone();
+    }
+    ToolSpec { name: name.to_owned(), description: one_line(&schema["description"]), parameters }
+}
+
+/// Drops formats, defaults and the null that an `Option` adds.
+fn plain(property: &Value) -> Value {
+    let kind = &property["type"];
+    let mut plain = json!({"type": kind.get(0).unwrap_or(kind)});
+    if let Some(choices) = property["enum"].as_array() {
+        plain["enum"] = choices.iter().filter(|choice| !choice.is_null()).cloned().collect();
+    }
+    if let Some(description) = property.get("description") {
+        plain["description"] = one_line(description).into();
+    }
+    plain
+}
+
+fn one_line(description: &Value) -> String {
+    description.as_str().unwrap_or_default().split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+/// Reads `given` as `A`, forgiving what is unambiguous and explaining what is not.
+pub(crate) fn decode<A: DeserializeOwned + JsonSchema>(tool: &str, given: &Arguments) -> Result<A> {
+    let spec = spec::<A>(tool, true);
+    let no_properties = Map::new();
+    let properties = spec.parameters["properties"].as_object().unwrap_or(&no_properties);
+    let names = || properties.keys().map(String::as_str);
+    let required = |name: &str| spec.parameters["required"].as_array().is_some_and(|all| all.contains(&name.into()));
+    let mut tidy = Map::new();
+    for (name, value) in given {
+        let Some(property) = properties.get(name) else {
+            let listed = self::spec::<A>(tool, false).parameters["properties"].take();
+            let names = || listed.as_object().into_iter().flat_map(|all| all.keys().map(String::as_str));
+            let all = names().collect::<Vec<_>>().join(", ");
+            return Err(Error::invalid(match nearest(name, names()) {
+                Some(nearest) => msg!("argument-unknown", name = shorten(name, 60), nearest = nearest, all = all),
+                None => msg!("argument-none-taken", tool = tool),
+            }));
+        };
+        // Weak models fill the arguments they don't need with null or "".
+        if !value.is_null() && (value != "" || required(name)) {
+            tidy.insert(name.clone(), coerce(value, &property["type"]));
+        }
+    }
+    if let Some(missing) = names().find(|name| required(name) && !tidy.contains_key(*name)) {
+        return Err(Error::invalid(msg!("argument-missing", name = missing)));
+    }
+    serde_path_to_error::deserialize(Value::Object(tidy)).map_err(|error| {
+        let name = error.path().to_string();
+        let property = properties.get(&name).unwrap_or(&Value::Null);
+        let choices = property["enum"].as_array().map(|all| all.iter().filter_map(Value::as_str).collect::<Vec<_>>());
+        let expected = match (choices, property["type"].as_str()) {
+            (Some(choices), _) => msg!("expected-choice", choices = choices.join(", ")),
+            (_, Some("integer")) => msg!("expected-integer"),
+            (_, Some("boolean")) => msg!("expected-choice", choices = "true, false"),
+            (_, Some("object")) => msg!("expected-object"),
+            _ => msg!("expected-string"),
+        };
+        let value = given.get(&name).map(Value::to_string).unwrap_or_default();
+        Error::invalid(msg!("argument-bad", name = name, value = shorten(&value, 60), expected = expected))
+    })
+}
+
+/// `3` and `"3"` mean the same, as do `true` and `"true"`.
+fn coerce(value: &Value, kind: &Value) -> Value {
+    let coerced = match (value, kind.as_str()) {
+        (Value::Number(number), Some("string")) => Some(number.to_string().into()),
+        (Value::String(text), Some("integer")) => crate::plugin::lookup::id_in(text).map(Value::from),
+        (Value::String(text), Some("object")) => serde_json::from_str(text).ok().filter(Value::is_object),
+        (Value::String(text), Some("boolean")) => text.parse::<bool>().ok().map(Value::from),
+        _ => None,
+    };
+    coerced.unwrap_or_else(|| value.clone())
+}

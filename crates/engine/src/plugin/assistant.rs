@@ -1,0 +1,194 @@
+//! The long-lived parts that every conversation shares.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::PathBuf;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use guanjia_messages::{Catalog, Error, ErrorKind, Msg, Result, msg, text};
+use guanjia_models::{Cancel, Http, Model};
+use guanjia_store::{Clock, Home, Store};
+use guanjia_when::Lang;
+
+use super::context::Caller;
+use super::{Check, Context, Kept, Registry};
+use crate::config::Config;
+use crate::config::endpoints::{self, Source};
+use crate::protocol::{Party, Venue};
+
+/// Everything that the assistant is given. It reads nothing else about its surroundings.
+#[derive(Clone)]
+pub struct Parts {
+    /// Where its files are.
+    pub home: Home,
+    /// The time.
+    pub clock: Clock,
+    /// The settings.
+    pub config: Config,
+    /// The plugins.
+    pub registry: Registry,
+    /// The messages.
+    pub catalog: Rc<Catalog>,
+    /// The language when neither the settings nor the sentence give one.
+    pub locale: Lang,
+    /// The running program's own file.
+    pub executable: PathBuf,
+}
+
+/// A front end's way to show the owner a text and get one back.
+pub type Asker = Box<dyn Fn(&str) -> Result<String>>;
+
+/// The assistant of one home.
+pub struct Assistant {
+    parts: Parts,
+    pub(crate) store: Store,
+    pub(crate) http: Arc<Http>,
+    stand_in: Option<Arc<dyn Model>>,
+    pub(crate) kept: Kept,
+    pub(crate) editor: Option<Asker>,
+    pub(crate) secret_reader: Option<Asker>,
+    pub(crate) recovery_report: Option<Msg>,
+}
+
+impl std::ops::Deref for Assistant {
+    type Target = Parts;
+
+    fn deref(&self) -> &Parts {
+        &self.parts
+    }
+}
+
+impl Assistant {
+    /// What was saved and lost, if opening it took a recovery.
+    pub fn recovery_report(&self) -> Option<&Msg> {
+        self.recovery_report.as_ref()
+    }
+
+    /// Gives up everything but the database.
+    pub fn into_store(self) -> Store {
+        self.store
+    }
+
+    /// An assistant with an empty database that is never written to disk.
+    pub fn in_memory(parts: Parts) -> Result<Self> {
+        let store = Store::in_memory(parts.registry.schema(), &parts.clock)?;
+        Ok(Self::over(parts, store))
+    }
+
+    /// An assistant on a database that is already open.
+    pub fn over(parts: Parts, store: Store) -> Self {
+        Self {
+            parts,
+            store,
+            http: Arc::default(),
+            kept: Kept::default(),
+            stand_in: None,
+            editor: None,
+            secret_reader: None,
+            recovery_report: None,
+        }
+    }
+
+    /// Shares what plugins keep running with the other assistants of this process.
+    pub fn sharing(self, kept: Kept) -> Self {
+        Self { kept, ..self }
+    }
+
+    /// Uses `model` in place of any that the settings name.
+    pub fn with_model(self, model: Arc<dyn Model>) -> Self {
+        Self { stand_in: Some(model), ..self }
+    }
+
+    /// For a front end that can open the owner's editor.
+    pub fn with_editor(self, editor: Asker) -> Self {
+        Self { editor: Some(editor), ..self }
+    }
+
+    /// For a front end that can read a password after a prompt.
+    pub fn with_secret_reader(self, reader: Asker) -> Self {
+        Self { secret_reader: Some(reader), ..self }
+    }
+
+    /// Goes on with other settings, and another clock or zone.
+    pub fn renew(&mut self, config: Config, clock: Clock) {
+        (self.parts.config, self.store.clock, self.parts.clock) = (config, clock.clone(), clock);
+    }
+
+    /// The database.
+    pub fn store(&self) -> &Store {
+        &self.store
+    }
+
+    /// The owner's model, if they have chosen one.
+    pub fn model(&self) -> Result<Option<Arc<dyn Model>>> {
+        self.model_named(None)
+    }
+
+    /// The model called `name`, or else the owner's.
+    pub(crate) fn model_named(&self, name: Option<&str>) -> Result<Option<Arc<dyn Model>>> {
+        self.connect(|| endpoints::agent(&self.config, name))
+    }
+
+    /// The classifier's model, unless it is turned off.
+    pub fn classifier_model(&self) -> Result<Option<Arc<dyn Model>>> {
+        // Without a classifier, the agent still gets the message.
+        if self.config.is_on("classifier.enabled") && self.config.require("classifier").is_ok() {
+            self.connect(|| endpoints::classifier(&self.config))
+        } else {
+            Ok(None)
+        }
+    }
+
+    fn connect(&self, source: impl FnOnce() -> Result<Option<Source>>) -> Result<Option<Arc<dyn Model>>> {
+        if self.stand_in.is_some() {
+            return Ok(self.stand_in.clone());
+        }
+        for section in ["model", "agent", "compaction", "prices"] {
+            self.config.require(section)?;
+        }
+        Ok(source()?.map(|source| match source {
+            Source::Server(endpoint) => {
+                Arc::new(guanjia_models::connect(endpoint, self.http.clone())) as Arc<dyn Model>
+            }
+            Source::Program(launch) => Arc::new(guanjia_models::launch(launch, self.executable.clone())),
+        }))
+    }
+
+    /// What the plugins have to report to `guanjia doctor`.
+    pub fn plugin_checks(&self, lang: Lang, cancel: &Cancel) -> Vec<Check> {
+        let all = |cx: &Context| Ok(self.registry.plugins().flat_map(|plugin| plugin.checks(cx)).collect());
+        self.in_background(lang, cancel, all).unwrap_or_else(|error| vec![Check::Bad(error.message)])
+    }
+}
+impl Assistant {
+    /// The language that the owner has fixed, else the one that they last wrote in.
+    pub fn owners_lang(&self) -> Lang {
+        let last_written = || {
+            let sql = "SELECT text FROM (SELECT * FROM turns ORDER BY id DESC LIMIT 500) turn
+                JOIN conversations c ON c.id = conversation WHERE seat ->> 'party' = 'owner' ORDER BY turn.id DESC";
+            let mut query = self.store.db().prepare_cached(sql).ok()?;
+            query.query_map([], |row| row.get::<_, String>(0)).ok()?.flatten().find_map(|said| text::language_of(&said))
+        };
+        self.config.language().or_else(last_written).unwrap_or(self.locale)
+    }
+
+    /// Runs a plugin's hook or the like outside any conversation. One that panics fails alone.
+    pub fn in_background<T>(&self, lang: Lang, cancel: &Cancel, work: impl FnOnce(&Context) -> Result<T>) -> Result<T> {
+        let caller = Caller {
+            party: &Party::Owner,
+            by_model: false,
+            message: "",
+            written_at: None,
+            venue: Venue::Script,
+            scope: "",
+            conversation: None,
+            chat: None,
+            max_tokens: None,
+            lang,
+            cancel,
+            emit: &|_| {},
+        };
+        let outcome = catch_unwind(AssertUnwindSafe(|| work(&Context::new(self, caller))));
+        self.store.end(outcome.unwrap_or_else(|_| Err(Error::new(ErrorKind::Service, msg!("background-crashed")))))
+    }
+}

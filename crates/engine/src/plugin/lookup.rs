@@ -1,0 +1,83 @@
+//! Finding the record that someone means, by its id or by its words.
+
+use guanjia_messages::text::{named_by, shorten, visible};
+use guanjia_messages::{Detail, Error, ErrorKind, Result, checked_text, msg};
+use guanjia_when::text::fold;
+
+use super::{Context, Document, Record};
+
+/// More choices than this are not worth reading through.
+const MAX_CHOICES: usize = 10;
+const MAX_NAME_CHARS: usize = 1000;
+
+/// A record that has a name.
+pub trait Named: Record {
+    /// The words that it is known by.
+    fn name(&self) -> &str;
+
+    /// Whether its text was stored by an exposed model.
+    fn is_outside_text(&self) -> bool;
+
+    /// Its name for showing or returning. Whoever reads a marked one is exposed.
+    fn shown_name(&self, cx: &Context) -> String {
+        self.source(cx).into_iter().for_each(|source| cx.read_outside(source));
+        self.name().to_owned()
+    }
+
+    /// It as something that a search can find, made at `at`.
+    fn document(&self, cx: &Context, at: i64) -> Document {
+        Document {
+            kind: Self::KIND.to_owned(),
+            source: self.id(),
+            at,
+            text: self.name().to_owned(),
+            outside: self.source(cx),
+        }
+    }
+
+    /// What to call it as a source of outside text, if it is one.
+    fn source(&self, cx: &Context) -> Option<String> {
+        self.is_outside_text().then(|| cx.say(msg!("stored-while-exposed", kind = kind::<Self>(), id = self.id())))
+    }
+}
+
+fn kind<R: Record>() -> guanjia_messages::Msg {
+    msg!(format!("kind-{}", R::KIND))
+}
+
+/// The id in `3`, `#3` or `＃３`.
+pub fn id_in(text: &str) -> Option<i64> {
+    let text = fold(text);
+    text.trim().trim_start_matches('#').trim().parse().ok()
+}
+
+/// The record that the argument `id` names: by number, or by its words among `candidates`.
+pub fn find<R: Named>(cx: &Context, name: &str, candidates: impl FnOnce() -> Result<Vec<R>>) -> Result<R> {
+    let name = checked_text(msg!("field-id"), name, MAX_NAME_CHARS)?;
+    let matches = match id_in(&name) {
+        Some(id) => {
+            let unknown = msg!("record-unknown", kind = kind::<R>(), id = id, command = R::KIND);
+            vec![R::load(cx.db(), id)?.ok_or_else(|| Error::new(ErrorKind::NotFound, unknown))?]
+        }
+        None => named_by(&name, candidates()?, R::name),
+    };
+    only(cx, &name, matches)
+}
+
+/// The one record among the `matches` for `name`. None is an error, and several are an error that asks which.
+pub fn only<R: Named>(cx: &Context, name: &str, mut matches: Vec<R>) -> Result<R> {
+    let words = shorten(name, 60);
+    if matches.len() > 1 {
+        let count = matches.len();
+        matches.truncate(MAX_CHOICES);
+        let lines: Vec<String> =
+            matches.iter().map(|one| format!("#{} {}", one.id(), visible(&one.shown_name(cx)))).collect();
+        let question = msg!("record-which", kind = kind::<R>(), words = words, count = count, choices = lines);
+        let choices = matches.iter().map(|one| (one.id(), one.name().to_owned())).collect();
+        return Err(Error::incomplete(question, Detail::choice("id", choices)));
+    }
+    let missing = || Error::invalid(msg!("record-no-match", kind = kind::<R>(), words = words, command = R::KIND));
+    let record = matches.pop().ok_or_else(missing)?;
+    record.shown_name(cx);
+    Ok(record)
+}

@@ -1,0 +1,66 @@
+//! A plugin's part of an overview, such as the daily brief.
+
+use guanjia_messages::{Mention, Msg, Result, View, msg};
+
+use super::Context;
+
+/// A titled part of an overview.
+pub struct Section {
+    /// Its heading.
+    pub title: String,
+    /// Its lines.
+    pub lines: Vec<Line>,
+}
+
+impl Section {
+    /// The section for the owner, with its records put in focus.
+    pub fn view(&self, cx: &Context) -> View {
+        self.lines.iter().filter_map(|line| line.mention.clone()).for_each(|mention| cx.mention(mention));
+        let nothing = self.lines.is_empty().then(|| cx.say(msg!("nothing-here")));
+        View::default().heading(&self.title).list(self.lines.iter().map(|line| line.text.clone())).notes(nothing)
+    }
+
+    /// The section for a model or a script.
+    pub fn to_json(&self) -> serde_json::Value {
+        serde_json::json!({"title": self.title, "lines": self.lines.iter().map(|line| &line.text).collect::<Vec<_>>()})
+    }
+}
+
+/// A line of a [`Section`].
+pub struct Line {
+    /// What it says.
+    pub text: String,
+    /// Whether it is overdue or due today.
+    pub urgent: bool,
+    /// The record that it shows, so that "the second one" can mean it.
+    pub mention: Option<Mention>,
+}
+
+impl From<String> for Line {
+    fn from(text: String) -> Self {
+        Self { text, urgent: false, mention: None }
+    }
+}
+
+/// A step of the daily brief.
+pub struct Step {
+    /// Lower comes first.
+    pub order: u8,
+    /// What to call it if it fails.
+    pub name: Msg,
+    /// Whether its failure fails the brief, or only leaves a note.
+    pub required: bool,
+    /// How many more times to try after a failure of an outside service.
+    pub retries: u8,
+    /// Why it should be left out today, if it should; the reason becomes a note.
+    pub skip: fn(&Context) -> Option<Msg>,
+    /// Produces the section.
+    pub run: fn(&Context) -> Result<Section>,
+}
+
+impl Step {
+    /// A step that always runs, once, and that the brief cannot do without.
+    pub fn required(order: u8, name: Msg, run: fn(&Context) -> Result<Section>) -> Self {
+        Self { order, name, required: true, retries: 0, skip: |_| None, run }
+    }
+}

@@ -1,0 +1,88 @@
+//! How sentences and subcommands reach a plugin.
+
+use guanjia_when::Lang;
+
+use super::Context;
+use crate::protocol::Arguments;
+
+/// How sentences reach a plugin.
+pub enum Routing {
+    /// By phrase and by the classifier.
+    Rules(Rules),
+    /// Only through the agent, for this reason.
+    None(&'static str),
+}
+
+/// A plugin's routing rules, and the cases that test them.
+#[derive(Clone, Copy)]
+pub struct Rules {
+    /// The routes that its phrases and the classifier can name.
+    pub routes: &'static [Route],
+    /// Its phrase files, each with its language; docs/phrases.md gives the format.
+    pub phrases: &'static [(Lang, &'static str)],
+    /// Its lines in the classifier's prompt, with an example on each side of the boundary.
+    pub classifier: &'static str,
+    /// Its routing cases, as JSON Lines.
+    pub cases: &'static str,
+}
+
+/// The [`Routing`] made of `routes` and the files beside the calling one.
+#[macro_export]
+macro_rules! routing {
+    ($($route:expr),+ $(,)?) => {
+        $crate::Routing::Rules($crate::Rules {
+            routes: const { &[$($route),+] },
+            phrases: &[(guanjia_when::Lang::ZhTw, include_str!("zh-TW.phrases")), (guanjia_when::Lang::En, include_str!("en.phrases"))],
+            classifier: include_str!("classifier.md"),
+            cases: include_str!("cases.jsonl"),
+        })
+    };
+}
+
+/// A kind of request that one tool call serves.
+pub struct Route {
+    /// Its name in `route --json`.
+    pub name: &'static str,
+    /// The tool. A phrase's slots are its arguments.
+    pub tool: &'static str,
+    /// Whether it only reads, so that loose matching and the classifier's word are enough.
+    pub read_only: bool,
+    /// Whether it takes a whole message, however many requests are in it.
+    pub is_workflow: bool,
+    /// Has the last word on a phrase's arguments: it can adjust them, or decline the match.
+    pub refine: fn(&Context, Arguments) -> Option<Arguments>,
+}
+
+impl Route {
+    /// A route that changes something.
+    pub const fn write(name: &'static str, tool: &'static str) -> Self {
+        Self { name, tool, read_only: false, is_workflow: false, refine: |_, arguments| Some(arguments) }
+    }
+
+    /// A route that only reads.
+    pub const fn read(name: &'static str, tool: &'static str) -> Self {
+        Self { read_only: true, ..Self::write(name, tool) }
+    }
+
+    /// A route to a workflow that only reads, and proposes any change.
+    pub const fn workflow(name: &'static str, tool: &'static str) -> Self {
+        Self { is_workflow: true, ..Self::read(name, tool) }
+    }
+
+    /// The same route with [`Route::refine`] set.
+    pub const fn refined(self, refine: fn(&Context, Arguments) -> Option<Arguments>) -> Self {
+        Self { refine, ..self }
+    }
+}
+
+/// A subcommand that calls a tool. The tool's other arguments become flags, with `-` for `_`.
+///
+/// Its help is the message `command-PATH`, and an argument's is `arg-FIRSTWORD-NAME`.
+pub struct Command {
+    /// One or two words.
+    pub path: &'static [&'static str],
+    /// The tool.
+    pub tool: &'static str,
+    /// The arguments given by position. The last takes all the remaining words.
+    pub positional: &'static [&'static str],
+}

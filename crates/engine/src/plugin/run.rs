@@ -1,0 +1,141 @@
+//! What a tool changes things through.
+
+use std::any::{Any, TypeId};
+use std::collections::HashMap;
+use std::ops::Deref;
+
+use guanjia_messages::{Error, ErrorKind, Msg, Result, View, msg};
+use guanjia_store::journal::{self, Action, Change, EntryId};
+use rusqlite::Connection;
+use serde_json::Value;
+
+use super::Context;
+
+/// How a change outside the database turned out, when there is more to say than that it was made.
+pub struct Deed {
+    /// Added to the call's result as `outcome`.
+    pub data: Value,
+    /// Added to its receipt. The first line goes in the journal.
+    pub view: View,
+    /// Why it was made only in part, if that is a failure.
+    pub shortfall: Option<Error>,
+}
+
+type Doing = Box<dyn FnOnce(&Context) -> Result<Option<Deed>>>;
+
+/// A [`Context`] that the gate has cleared to change things.
+///
+/// The first change opens a transaction, which the gate commits together with the journal entry.
+pub struct Run<'a> {
+    cx: &'a Context<'a>,
+    may_write: bool,
+    stores_outside_text: bool,
+    pub(crate) plugin: &'static str,
+    pub(crate) changes: Vec<Change>,
+    pub(crate) reverts: Option<Action>,
+    pub(crate) deeds: Vec<Doing>,
+    tool: &'static str,
+    /// The turn's action so far, which this call's entry joins.
+    action: Option<i64>,
+    /// The call's entry, if it was journalled before the call ended.
+    pub(crate) early_entry: Option<EntryId>,
+    /// What other modules of the engine keep for the length of the call, one value of each type.
+    state: HashMap<TypeId, Box<dyn Any>>,
+    /// Notes for the end of the receipt.
+    pub(crate) remarks: Vec<String>,
+}
+
+impl<'a> Run<'a> {
+    pub(crate) fn new(
+        cx: &'a Context<'a>,
+        plugin: &'static str,
+        tool: &'static str,
+        action: Option<i64>,
+        may_write: bool,
+        stores_outside_text: bool,
+    ) -> Self {
+        Self {
+            cx,
+            may_write,
+            stores_outside_text,
+            plugin,
+            changes: Vec::new(),
+            reverts: None,
+            deeds: Vec::new(),
+            tool,
+            action,
+            early_entry: None,
+            state: HashMap::new(),
+            remarks: Vec::new(),
+        }
+    }
+
+    /// The call's one value of the type `T`, which starts as its default.
+    pub(crate) fn state<T: Any + Default>(&mut self) -> &mut T {
+        let value = self.state.entry(TypeId::of::<T>()).or_insert_with(|| Box::new(T::default()));
+        value.downcast_mut().unwrap_or_else(|| unreachable!("each value is stored under its own type"))
+    }
+
+    /// Adds a note to the receipt, for code that does not write the receipt itself.
+    pub fn remark(&mut self, note: Msg) {
+        let note = self.say(note);
+        if !self.remarks.contains(&note) {
+            self.remarks.push(note);
+        }
+    }
+
+    /// Journals the call at once, with the version and data of its change if it has one, for work that a kill may
+    /// cut short. When the call ends, its receipt replaces `summary`.
+    pub(crate) fn journal_now(&mut self, summary: String, change: Option<(u32, Value)>) -> Result<()> {
+        self.writable()?;
+        if let Some((version, data)) = change {
+            self.record(version, data);
+        }
+        let entry = self.cx.journal_entry(self.tool, summary, std::mem::take(&mut self.changes));
+        let appended = journal::append(&self.cx.journal(), &self.cx.author(), self.action, None, &entry);
+        self.early_entry = Some(self.cx.store().end(appended)?);
+        Ok(())
+    }
+
+    /// Whether text that this call stores must be marked: an exposed model wrote it and the owner has not seen it.
+    pub fn stores_outside_text(&self) -> bool {
+        self.stores_outside_text
+    }
+
+    /// Makes a change outside the database. `data`, from which [`crate::plugin::Plugin::revert`] can take it back, is
+    /// journalled first and `deed` is done after, so a crash can leave an intent with no change but never the reverse.
+    pub fn intend(
+        &mut self,
+        version: u32,
+        data: Value,
+        deed: impl FnOnce(&Context) -> Result<Option<Deed>> + 'static,
+    ) -> Result<()> {
+        self.resume(deed).map(|()| self.record(version, data))
+    }
+
+    /// Like [`Run::intend`], for finishing a change that is in the journal already.
+    pub fn resume(&mut self, deed: impl FnOnce(&Context) -> Result<Option<Deed>> + 'static) -> Result<()> {
+        self.writable().map(|_| self.deeds.push(Box::new(deed)))
+    }
+
+    /// The database inside the call's transaction, for what an inverse needs beyond its `data`.
+    pub fn writable(&self) -> Result<&'a Connection> {
+        if !self.may_write {
+            return Err(Error::new(ErrorKind::Refused, msg!("refused-undeclared")));
+        }
+        self.cx.store().begin()?;
+        Ok(self.cx.db())
+    }
+
+    pub(crate) fn record(&mut self, version: u32, data: Value) {
+        self.changes.push(Change { plugin: self.plugin.to_owned(), version, data });
+    }
+}
+
+impl<'a> Deref for Run<'a> {
+    type Target = Context<'a>;
+
+    fn deref(&self) -> &Self::Target {
+        self.cx
+    }
+}

@@ -1,0 +1,61 @@
+//! What a call would do, in the terms that the gate judges.
+
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
+
+/// What a call would do. A plugin says only this; the gate decides what follows.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Effect {
+    /// Changes nothing.
+    Read,
+    /// Changes the owner's data, with an inverse.
+    Undoable,
+    /// Undoable, and confined to this workspace file.
+    Write(PathBuf),
+    /// Copies the file of this name into the workspace. Only the owner may choose one without being asked.
+    Import(String),
+    /// Reads the folder of this name, outside the workspace. Only the owner may choose one without being asked.
+    Inspect(String),
+    /// Cancels, moves or pauses a reminder, event or job: undoable, but the moment may pass unnoticed.
+    Reschedule,
+    /// Does something on the desktop to the target of this name.
+    Act(String),
+    /// Copies the reminder or event of this title to another app. It is an act, but any number may be made in a turn.
+    Mirror(String),
+    /// Puts something where others can read it.
+    Send(Outgoing),
+    /// Changes what a model is told in other conversations.
+    Instruct,
+    /// Deletes, submits, pays, posts or writes to an outside service.
+    Confirm {
+        /// Whether an inverse is kept.
+        undoable: bool,
+    },
+    /// Runs a command.
+    Command {
+        /// Whether the sandbox holds it.
+        sandboxed: bool,
+        /// Whether it may use the network.
+        network: bool,
+        /// Whether a standing grant covers its words.
+        granted: bool,
+        /// Whether what it does to the workspace can be undone.
+        undoable: bool,
+    },
+}
+
+/// What an [`Effect::Send`] sends.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Outgoing {
+    /// A request for this address.
+    Url(String),
+    /// Text typed into a page.
+    Text(String),
+    /// A query to the configured search engine.
+    Search,
+    /// A press on a control that is already on the page, which carries nothing of the caller's.
+    Click,
+}

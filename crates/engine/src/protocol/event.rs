@@ -1,0 +1,144 @@
+//! What goes into a conversation and what comes out. The events' JSON is part of the command-line contract.
+
+use std::sync::Arc;
+
+use guanjia_messages::{Catalog, Error, ErrorKind, View};
+use guanjia_models::Usage;
+use guanjia_when::Lang;
+use serde::Serialize;
+use serde_json::Value;
+
+use super::{Arguments, Call};
+
+/// What a front end can send.
+#[derive(Clone, Debug)]
+pub enum Input {
+    /// A message in words.
+    Say(String),
+    /// A message and a file that comes with it, which only the agent can deal with.
+    Attached(String, Vec<u8>),
+    /// A subcommand.
+    Call(Call),
+    /// A key or button that answers the question with this id.
+    Answer {
+        /// The id from [`Event::Ask`].
+        question: i64,
+        /// Whether the calls may run.
+        yes: bool,
+    },
+    /// Keys or buttons that allow some of the calls of a question, and refuse the rest.
+    Allow {
+        /// The id from [`Event::Ask`].
+        question: i64,
+        /// Their positions in its `calls`.
+        calls: Vec<usize>,
+    },
+    /// A message arrived that could not be read. Like any other that is not a yes, it voids an open question.
+    Unreadable,
+    /// Puts everything so far behind a summary.
+    Compact,
+    /// Nobody is there to answer, so any open question is dropped.
+    Leave,
+}
+
+/// What a front end renders.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[serde(tag = "type", rename_all = "snake_case")]
+#[allow(missing_docs, reason = "docs/cli.md describes the fields")]
+pub enum Event {
+    /// The way that a message went.
+    Route { path: RoutingPath, route: Option<String>, args: Arguments },
+    /// A whole answer from the program, with its view, or the next piece of the model's, without one.
+    Text {
+        text: String,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        view: Option<View>,
+    },
+    /// A tool is being called.
+    ToolCall { id: String, name: String, arguments: Value, by_model: bool },
+    /// What came of it.
+    ToolResult { id: String, name: String, is_error: bool, result: Arc<Value> },
+    /// Something was done; `action` is its number in the journal.
+    Receipt { action: i64, tool: String, text: String, view: View },
+    /// The owner is asked to approve `calls`, or, when there is no `id`, for a missing detail.
+    Ask { id: Option<i64>, text: String, view: View, calls: Vec<Call> },
+    /// What one model call used.
+    Usage {
+        model: String,
+        #[serde(flatten)]
+        usage: Usage,
+        cost_usd: Option<f64>,
+    },
+    /// How far a long piece of work has got. It is not part of the JSON.
+    Progress { what: String, done: usize, total: usize },
+    /// Something failed.
+    Error { kind: ErrorKind, message: String, hint: Option<String> },
+    /// The last event for an input.
+    Done { status: Status },
+}
+
+impl Event {
+    /// A whole answer from the program.
+    pub fn answer(view: View) -> Self {
+        Self::Text { text: view.plain(), view: Some(view) }
+    }
+
+    /// `error` in words.
+    pub fn error(error: &Error, catalog: &Catalog, lang: Lang) -> Self {
+        Self::Error {
+            kind: error.kind,
+            message: catalog.say(&error.message, lang),
+            hint: catalog.hint(&error.message, lang),
+        }
+    }
+}
+
+/// Where an input left things.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Status {
+    /// It was dealt with.
+    Ok,
+    /// A yes or no is awaited.
+    Asking,
+    /// A detail is awaited.
+    Incomplete,
+    /// A yes was needed and nobody could be asked.
+    Unanswered,
+    /// It failed or was not understood.
+    Failed,
+    /// The owner interrupted it.
+    Cancelled,
+}
+
+/// The way that a message went.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum RoutingPath {
+    /// A phrase accounted for all of it.
+    Phrase,
+    /// It supplied a detail that had been asked for.
+    Detail,
+    /// The classifier recognised a request to read something.
+    Classifier,
+    /// The agent took it.
+    Agent,
+    /// It needed a model, and none was used.
+    None,
+}
+
+impl RoutingPath {
+    /// Its name in JSON and in the store.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Phrase => "phrase",
+            Self::Detail => "detail",
+            Self::Classifier => "classifier",
+            Self::Agent => "agent",
+            Self::None => "none",
+        }
+    }
+}
+
+/// The longest message, in bytes.
+pub const MAX_MESSAGE_BYTES: usize = 256 << 10;

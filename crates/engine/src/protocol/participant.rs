@@ -1,0 +1,104 @@
+//! Who a conversation is with, and where it takes place.
+
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
+
+/// Who a conversation is with, and where. A stored format.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Seat {
+    /// Who.
+    pub party: Party,
+    /// Where.
+    pub venue: Venue,
+}
+
+/// Where a conversation takes place.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Venue {
+    /// A single command. All of the owner's share one scope for undo and for "it".
+    OneShot,
+    /// A single command whose output goes to a program. It shares that scope, but shows the owner nothing to point at.
+    Script,
+    /// A terminal that stays open.
+    Terminal,
+    /// A chat app, where a question lapses after an hour.
+    ChatApp,
+}
+
+/// Who is on the other side of a conversation. A stored format.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Party {
+    /// The owner, in private.
+    Owner,
+    /// Someone else who is paired, in private.
+    Guest,
+    /// A group, whether or not the owner is in it.
+    Group,
+    /// Another program, over MCP.
+    Mcp,
+    /// A job, with the addresses that were written in it when it was approved.
+    Job(Vec<String>),
+    /// A background task.
+    Task {
+        /// Its own folder in the workspace.
+        folder: PathBuf,
+        /// The addresses that were written in it.
+        addresses: Vec<String>,
+        /// The owner's files that were named in it.
+        #[serde(default)]
+        files: Vec<String>,
+    },
+}
+
+impl Party {
+    pub(crate) fn audience(&self) -> Audience {
+        match self {
+            Self::Guest => Audience::Paired,
+            Self::Group => Audience::Anyone,
+            Self::Owner | Self::Mcp | Self::Job(_) | Self::Task { .. } => Audience::Owner,
+        }
+    }
+
+    pub(crate) fn actor(&self, by_model: bool) -> &'static str {
+        match self {
+            Self::Owner if by_model => "model",
+            Self::Owner => "owner",
+            Self::Guest | Self::Group => "guest",
+            Self::Mcp => "mcp",
+            Self::Job(_) | Self::Task { .. } => "job",
+        }
+    }
+}
+
+/// Who may use a plugin, from the narrowest circle to the widest.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Audience {
+    /// The owner, in private.
+    Owner,
+    /// Anyone paired, in private.
+    Paired,
+    /// Anyone, in groups too.
+    Anyone,
+}
+
+/// One chat on one channel. A stored format.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Address {
+    /// One of [`CHANNELS`], or [`DESKTOP`].
+    pub channel: String,
+    /// The platform's id for the chat.
+    pub chat: String,
+}
+
+impl Address {
+    /// The chat `chat` on `channel`.
+    pub fn new(channel: &str, chat: impl Into<String>) -> Self {
+        Self { channel: channel.to_owned(), chat: chat.into() }
+    }
+}
+
+/// One-shot commands share this scope, for undo and for focus.
+pub(crate) const ONE_SHOT: &str = "one-shot";

@@ -1,0 +1,151 @@
+//! One cheap, structured call that says what kind of request a message is. Any failure is an abstention.
+
+pub(crate) mod specialist;
+
+use std::time::Duration;
+
+use guanjia_messages::{ErrorKind, Result, text};
+use guanjia_models::{Block, Message, Request, Stop};
+use serde::Deserialize;
+use serde_json::{Value, json};
+use specialist::Specialist;
+
+use crate::plugin::{Context, Offer, Plugin, Route, Routing};
+use crate::protocol::Arguments;
+use crate::services::models::{array, object};
+use crate::services::prompts::render;
+use crate::services::spending;
+use crate::transcript::owners_words;
+
+const LEAST_CONFIDENCE: f64 = 0.7;
+const EARLIER_MESSAGES: usize = 4;
+const EARLIER_CHARS: usize = 300;
+/// A longer message is never one simple request, and its start is enough to choose a specialist.
+const MESSAGE_CHARS: usize = 1000;
+const TOOLS_NAMED: usize = 2;
+const NONE: &str = "none";
+
+/// What the classifier said, with everything that it named checked.
+pub(crate) struct Verdict {
+    pub(crate) reason: String,
+    pub(crate) route: Option<&'static Route>,
+    pub(crate) arguments: Arguments,
+    pub(crate) confidence: f64,
+    pub(crate) specialist: Option<Specialist>,
+    pub(crate) plugins: Vec<&'static str>,
+}
+
+impl Verdict {
+    pub(crate) fn is_confident(&self) -> bool {
+        self.confidence >= LEAST_CONFIDENCE
+    }
+}
+
+#[derive(Deserialize)]
+struct Said {
+    reason: String,
+    route: Option<String>,
+    #[serde(default)]
+    arguments: Value,
+    confidence: f64,
+    specialist: Option<String>,
+    #[serde(default)]
+    plugins: Vec<String>,
+}
+
+/// `None` when the classifier is off, fails, times out or talks nonsense.
+pub(crate) fn classify(cx: &Context, history: &[Message], message: &str) -> Result<Option<Verdict>> {
+    let Ok(Some(model)) = cx.assistant.classifier_model() else { return Ok(None) };
+    let (specialists, _) = specialist::load(&cx.assistant.home, cx.audience());
+    let shown = text::shorten(message, MESSAGE_CHARS);
+    let request = Request {
+        system: prompt(cx, &specialists)?,
+        messages: vec![Message::User(json!({"earlier": earlier(history), "message": shown}).to_string())],
+        schema: Some(schema(cx, &specialists)),
+        deadline: Some(Duration::from_secs(cx.config().number("classifier.timeout_seconds"))),
+        ..Request::default()
+    };
+    let reply = match spending::call_model(cx, model.as_ref(), &request, &mut |_| {}) {
+        Err(error) if matches!(error.kind, ErrorKind::Cancelled | ErrorKind::Limit) => return Err(error),
+        Err(_) => return Ok(None),
+        Ok(reply) => reply,
+    };
+    let said = text::json_in(&Block::text_of(&reply.blocks)).filter(|_| reply.stop == Stop::Finished);
+    let verdict = said.and_then(|said| checked(cx, said, specialists));
+    Ok(verdict.map(|verdict| Verdict {
+        route: verdict.route.filter(|route| route.is_workflow || shown == message),
+        ..verdict
+    }))
+}
+
+fn earlier(history: &[Message]) -> Vec<Value> {
+    let words = history.iter().filter_map(|message| match message {
+        Message::User(text) => Some(("owner", owners_words(text)?.to_owned())),
+        Message::Assistant(blocks) => Some(("assistant", Block::text_of(blocks))).filter(|(_, text)| !text.is_empty()),
+        Message::Results(_) | Message::Shown { .. } => None,
+    });
+    let mut last: Vec<Value> = words
+        .rev()
+        .take(EARLIER_MESSAGES)
+        .map(|(who, text)| json!({who: text::shorten(&text, EARLIER_CHARS)}))
+        .collect();
+    last.reverse();
+    last
+}
+
+fn prompt(cx: &Context, specialists: &[Specialist]) -> Result<String> {
+    let plugins = cx
+        .registry()
+        .rules(cx.audience())
+        .filter(|(plugin, rules)| !rules.classifier.is_empty() && plugin.is_set_up(cx));
+    let plugins: Value =
+        plugins.map(|(plugin, rules)| json!({"name": plugin.name(), "rules": rules.classifier.trim(), "in_hand": plugin.in_hand(cx)})).collect();
+    let is_unrouted = |plugin: &&dyn Plugin| matches!(plugin.routing(), Routing::None(_)) && plugin.is_set_up(cx);
+    let tools = |plugin: &dyn Plugin| {
+        let offered = plugin.tools().iter().filter(|tool| tool.offer() != Offer::Never);
+        let names: Vec<&str> = offered.map(|tool| tool.name()).take(TOOLS_NAMED).collect();
+        (!names.is_empty()).then(|| format!("{} ({})", plugin.name(), names.join(", ")))
+    };
+    let others: Vec<String> = cx.registry().open_to(cx.audience()).filter(is_unrouted).filter_map(tools).collect();
+    let specialists: Value = specialists.iter().map(|one| json!({"name": one.name, "when": one.when})).collect();
+    render(include_str!("prompt.md"), &json!({"plugins": plugins, "others": others, "specialists": specialists}))
+}
+
+/// Strict structured output allows no free-form object, so arguments come as a list of pairs.
+fn schema(cx: &Context, specialists: &[Specialist]) -> Value {
+    let choice = |names: Vec<&str>| json!({"type": "string", "enum": names});
+    object(json!({
+        "reason": {"type": "string"},
+        "route": choice(cx.registry().routes(cx.audience()).map(|route| route.name).chain([NONE]).collect()),
+        "arguments": array(object(json!({"name": {"type": "string"}, "value": {"type": "string"}}))),
+        "confidence": {"type": "number"},
+        "specialist": choice(specialists.iter().map(|one| one.name.as_str()).chain([NONE]).collect()),
+        "plugins": array(choice(cx.registry().open_to(cx.audience()).map(|plugin| plugin.name()).collect())),
+    }))
+}
+
+fn checked(cx: &Context, said: Said, specialists: Vec<Specialist>) -> Option<Verdict> {
+    let route = match said.route.as_deref() {
+        None | Some(NONE) => None,
+        Some(name) => Some(cx.registry().routes(cx.audience()).find(|route| route.name == name)?),
+    };
+    let arguments = match said.arguments {
+        Value::Object(fields) => fields,
+        Value::Null => Arguments::new(),
+        pairs => {
+            let pair = |pair: &Value| Some((pair["name"].as_str()?.to_owned(), pair["value"].clone()));
+            pairs.as_array()?.iter().map(pair).collect::<Option<_>>()?
+        }
+    };
+    let serving = route.and_then(|route| cx.registry().tool(route.tool)).map(|(plugin, _)| plugin.name());
+    let wanted = |name: &&str| Some(*name) == serving || said.plugins.iter().any(|plugin| plugin == name);
+    (0.0..=1.0).contains(&said.confidence).then(|| Verdict {
+        reason: text::shorten(&said.reason, EARLIER_CHARS),
+        route,
+        arguments,
+        confidence: said.confidence,
+        // A request for a tool is not a reason to change who answers.
+        specialist: specialists.into_iter().find(|one| route.is_none() && Some(&one.name) == said.specialist.as_ref()),
+        plugins: cx.registry().open_to(cx.audience()).map(|plugin| plugin.name()).filter(wanted).collect(),
+    })
+}

@@ -1,0 +1,33 @@
+//! Deciding where a message goes: to a tool by a phrase, to a tool by the classifier, or to the agent.
+
+pub(crate) mod classifier;
+pub(crate) mod phrases;
+pub(crate) mod router;
+
+use guanjia_messages::{Result, msg};
+use router::Local;
+
+use crate::plugin::{Context, Route};
+use crate::services::focus::Focus;
+
+pub use classifier::specialist::specialists;
+pub use phrases::{check_phrases, own_phrase_faults};
+pub use router::Explanation;
+
+/// Things to say that need no model, a line for each plugin.
+pub fn examples(cx: &Context) -> Vec<String> {
+    let ids = cx
+        .registry()
+        .open_to(cx.audience())
+        .filter(|plugin| plugin.is_set_up(cx))
+        .map(|plugin| format!("examples-{}", plugin.name()));
+    ids.filter(|id| cx.assistant.catalog.has(id, cx.lang())).map(|id| cx.say(msg!(id))).collect()
+}
+
+/// The route that a phrase would give `sentence`, with nothing in view.
+pub fn phrase_route(cx: &Context, sentence: &str) -> Result<Option<&'static Route>> {
+    match router::local(cx, sentence, &Focus::default())? {
+        Local::Found(found) => found.route.map(|name| cx.registry().route(name)).transpose(),
+        Local::Doubtful(_) | Local::Unknown => Ok(None),
+    }
+}

@@ -1,0 +1,214 @@
+//! The template language; docs/phrases.md is its manual.
+
+use guanjia_messages::{Msg, msg};
+use guanjia_when::Shape;
+use guanjia_when::text::fold_char;
+
+const MAX_DEPTH: usize = 12;
+const MAX_KEYS: usize = 4;
+
+/// A parsed template. Hundreds are read for each sentence, so it borrows its source and keeps only what could match.
+pub(super) enum Node<'a> {
+    /// Stands for whatever needs a character that the sentence lacks.
+    Never,
+    Literal(&'a str),
+    /// A word boundary, with any spaces and commas there.
+    Gap,
+    /// A pause that the speaker marked.
+    Pause,
+    Sequence(Vec<Node<'a>>),
+    Choice(Vec<Node<'a>>),
+    Rule(usize),
+    /// Matches nothing, and only where the inner node does not match.
+    Not(Box<Node<'a>>),
+    /// Each key at least once, among any of the other words, in any order.
+    AnyOrder {
+        keys: Vec<Node<'a>>,
+        others: Box<Node<'a>>,
+    },
+    /// An empty name binds nothing.
+    Slot(&'a str, Slot<'a>),
+}
+
+pub(super) enum Slot<'a> {
+    Constant(&'a str),
+    /// Free text that holds nothing from `<not-in-text>` or from this rule.
+    Text(Option<usize>),
+    /// Free text with no guard but this rule.
+    Raw(Option<usize>),
+    Time(Vec<Shape>),
+    Number,
+    Place,
+    /// The record of this kind that was just shown.
+    It(&'a str),
+    /// An ordinal that points into the list just shown.
+    Nth(&'a str),
+    /// Whatever this rule matches.
+    Words(usize),
+}
+
+/// What a template is read against.
+#[derive(Clone, Copy)]
+pub(super) struct Scope<'s> {
+    /// Finds a rule by name. Only rules that are already defined can be found, so none can recur.
+    pub(super) rule: &'s dyn Fn(&str) -> Option<usize>,
+    /// The sentence's characters, folded and sorted.
+    pub(super) characters: &'s [char],
+}
+
+impl Node<'_> {
+    pub(super) fn can_match(&self) -> bool {
+        !matches!(self, Self::Never)
+    }
+}
+
+pub(super) fn parse<'a>(source: &'a str, scope: Scope) -> Result<Node<'a>, Msg> {
+    let mut parser = Parser { rest: source, scope };
+    let node = parser.choice(0)?;
+    parser.rest.chars().next().map_or(Ok(node), |stray| Err(msg!("phrase-stray", mark = stray.to_string())))
+}
+
+/// Parses `KEY + KEY + OTHERS`.
+pub(super) fn parse_any_order<'a>(source: &'a str, scope: Scope) -> Result<Node<'a>, Msg> {
+    let mut keys = source.split(" + ").map(|part| parse(part, scope)).collect::<Result<Vec<_>, _>>()?;
+    match keys.pop() {
+        Some(others) if (1..=MAX_KEYS).contains(&keys.len()) => Ok(Node::AnyOrder { keys, others: Box::new(others) }),
+        _ => Err(msg!("phrase-any-order", limit = MAX_KEYS)),
+    }
+}
+
+struct Parser<'a, 's> {
+    rest: &'a str,
+    scope: Scope<'s>,
+}
+
+impl<'a> Parser<'a, '_> {
+    fn choice(&mut self, depth: usize) -> Result<Node<'a>, Msg> {
+        if depth > MAX_DEPTH {
+            return Err(msg!("phrase-too-deep", limit = MAX_DEPTH));
+        }
+        let mut node = self.sequence(depth)?;
+        while self.eat('|') {
+            node = match (node, self.sequence(depth)?) {
+                (Node::Never, only) | (only, Node::Never) => only,
+                (Node::Choice(mut branches), next) => {
+                    branches.push(next);
+                    Node::Choice(branches)
+                }
+                (first, second) => Node::Choice(vec![first, second]),
+            };
+        }
+        Ok(node)
+    }
+
+    fn sequence(&mut self, depth: usize) -> Result<Node<'a>, Msg> {
+        let Some(mut node) = self.item(depth)? else { return Ok(Node::Sequence(Vec::new())) };
+        while let Some(item) = self.item(depth)? {
+            node = match (node, item) {
+                (Node::Never, _) | (_, Node::Never) => Node::Never,
+                (Node::Sequence(mut items), next) => {
+                    items.push(next);
+                    Node::Sequence(items)
+                }
+                (first, second) => Node::Sequence(vec![first, second]),
+            };
+        }
+        Ok(node)
+    }
+
+    /// The next `bytes` as they stand.
+    fn literal(&mut self, bytes: usize) -> Node<'a> {
+        let (words, characters) = (self.take(bytes), self.scope.characters);
+        let could_match = words.chars().all(|c| characters.binary_search(&fold_char(c)).is_ok());
+        if could_match { Node::Literal(words) } else { Node::Never }
+    }
+
+    fn item(&mut self, depth: usize) -> Result<Option<Node<'a>>, Msg> {
+        let special = |c: char| matches!(c, '(' | ')' | '[' | ']' | '|' | '<' | '{' | '!' | ',' | '\\' | ' ');
+        let Some(first) = self.rest.chars().next().filter(|c| !matches!(c, ')' | ']' | '|')) else { return Ok(None) };
+        if !special(first) {
+            return Ok(Some(self.literal(self.rest.find(special).unwrap_or(self.rest.len()))));
+        }
+        self.eat(first);
+        Ok(Some(match first {
+            ' ' => Node::Gap,
+            ',' => Node::Pause,
+            '\\' => self.literal(self.rest.chars().next().map_or(0, char::len_utf8)),
+            '(' => self.group(')', depth)?,
+            '[' => match self.group(']', depth)? {
+                Node::Never => Node::Sequence(Vec::new()),
+                inner => Node::Choice(vec![inner, Node::Sequence(Vec::new())]),
+            },
+            '<' => Node::Rule(self.until('>').and_then(|name| self.rule(name))?),
+            '{' => self.until('}').and_then(|inside| self.slot(inside))?,
+            _ if depth >= MAX_DEPTH => return Err(msg!("phrase-too-deep", limit = MAX_DEPTH)),
+            _ => Node::Not(Box::new(self.item(depth + 1)?.ok_or_else(|| msg!("phrase-stray", mark = "!"))?)),
+        }))
+    }
+
+    fn group(&mut self, close: char, depth: usize) -> Result<Node<'a>, Msg> {
+        let inner = self.choice(depth + 1)?;
+        if self.eat(close) { Ok(inner) } else { Err(msg!("phrase-unclosed", mark = close.to_string())) }
+    }
+
+    fn slot(&self, inside: &'a str) -> Result<Node<'a>, Msg> {
+        if let Some((name, value)) = inside.split_once('=') {
+            return Ok(Node::Slot(name, Slot::Constant(value)));
+        }
+        let named_rule = |text: &str| self.rule(text.trim().trim_start_matches('<').trim_end_matches('>'));
+        let (head, without) = match inside.split_once(" without ") {
+            Some((head, rule)) => (head, Some(named_rule(rule)?)),
+            None => (inside, None),
+        };
+        let (name, kind) = head.split_once(':').unwrap_or((head, "text"));
+        let slot = match kind.split_once(' ').unwrap_or((kind, "")) {
+            ("text", "") => Slot::Text(without),
+            ("raw", "") => Slot::Raw(without),
+            ("number", "") => Slot::Number,
+            ("place", "") => Slot::Place,
+            ("it", record) => Slot::It(record),
+            ("nth", record) => Slot::Nth(record),
+            _ if kind.starts_with('<') => Slot::Words(named_rule(kind)?),
+            _ => Slot::Time(shapes(kind).ok_or_else(|| msg!("phrase-slot-unknown", kind = kind))?),
+        };
+        Ok(Node::Slot(name, slot))
+    }
+
+    fn rule(&self, name: &str) -> Result<usize, Msg> {
+        (self.scope.rule)(name).ok_or_else(|| msg!("phrase-rule-unknown", name = name))
+    }
+
+    fn until(&mut self, close: char) -> Result<&'a str, Msg> {
+        let (inside, rest) =
+            self.rest.split_once(close).ok_or_else(|| msg!("phrase-unclosed", mark = close.to_string()))?;
+        self.rest = rest;
+        Ok(inside)
+    }
+
+    fn take(&mut self, bytes: usize) -> &'a str {
+        let (taken, rest) = self.rest.split_at_checked(bytes).unwrap_or((self.rest, ""));
+        self.rest = rest;
+        taken
+    }
+
+    fn eat(&mut self, c: char) -> bool {
+        self.rest.strip_prefix(c).map(|rest| self.rest = rest).is_some()
+    }
+}
+
+fn shapes(kinds: &str) -> Option<Vec<Shape>> {
+    let named = |name: &str| -> Option<&[Shape]> {
+        Some(match name {
+            "day" => &[Shape::Day],
+            "part" => &[Shape::DayPart],
+            "hour" => &[Shape::Hour],
+            "offset" => &[Shape::Offset],
+            "span" => &[Shape::Span],
+            "duration" => &[Shape::Duration],
+            "repeat" => &[Shape::Repeat],
+            "time" => &[Shape::Day, Shape::DayPart, Shape::Hour, Shape::Offset, Shape::Span, Shape::Repeat],
+            _ => return None,
+        })
+    };
+    Some(kinds.split('|').map(named).collect::<Option<Vec<_>>>()?.concat())
+}

@@ -1,0 +1,127 @@
+//! One search over the owner's conversations and the plugins' records.
+//!
+//! Texts that contain the query come first, the latest first. Then come those that share its telling terms, the rarer
+//! the better. Each step reads a bounded number of rows, so a search takes no longer as the years go by.
+
+mod index;
+pub mod profile;
+pub mod recall;
+mod terms;
+
+use std::collections::HashMap;
+
+use guanjia_messages::{Result, checked_text, msg};
+use guanjia_when::text::fold;
+use rusqlite::OptionalExtension;
+
+use crate::plugin::{Context, Document, Stretch};
+use crate::protocol::Audience;
+
+pub(crate) use index::{RECORDS_KEY as RECORDS_INDEXED_KEY, update as update_index};
+pub(crate) use terms::telling as telling_terms;
+
+/// The kinds of document that a conversation has.
+pub const SAID: &str = "said";
+/// See [`SAID`].
+pub const REPLIED: &str = "replied";
+
+const MAX_QUERY_CHARS: usize = 300;
+const MAX_TERMS: usize = 24;
+/// A term counts for no more than this many of its latest texts.
+const ROWS_A_TERM: usize = 500;
+/// A text that has less than this share of what a query is about is no hit.
+const LEAST_SHARE: f64 = 0.25;
+
+/// What to look for.
+pub struct Query<'a> {
+    /// Words, or a whole question.
+    pub words: &'a str,
+    /// Only documents of this kind.
+    pub kind: Option<&'a str>,
+    /// Only those from then.
+    pub within: Option<Stretch>,
+    /// The most that are wanted.
+    pub limit: usize,
+}
+
+impl Query<'_> {
+    /// What of the query to highlight in a hit, folded.
+    pub fn marks(&self) -> Vec<String> {
+        terms::telling(self.words).into_iter().chain([fold(self.words.trim())]).collect()
+    }
+}
+
+/// The best hits for `query`; none for anyone but the owner.
+pub fn find(cx: &Context, query: &Query) -> Result<Vec<Document>> {
+    let words = fold(&checked_text(msg!("field-query"), query.words, MAX_QUERY_CHARS)?);
+    if cx.audience() != Audience::Owner {
+        return Ok(Vec::new());
+    }
+    index::update(cx)?;
+    let (mut hits, mut seen) = (Vec::new(), Vec::new());
+    // The message that asked is no answer.
+    let is_wanted = |document: &Document| document.text != cx.message();
+    each_with(cx, query, &terms::certain(&words).into_iter().collect::<Vec<_>>(), |id| {
+        if let Some(document) =
+            document_numbered(cx, id)?.filter(|one| is_wanted(one) && fold(&one.text).contains(&words))
+        {
+            hits.push(document);
+            seen.push(id);
+        }
+        Ok(hits.len() < query.limit)
+    })?;
+    if hits.len() < query.limit {
+        for id in related(cx, query, &words)?.into_iter().filter(|id| !seen.contains(id)).take(query.limit + 1) {
+            hits.extend(document_numbered(cx, id)?.filter(is_wanted));
+        }
+    }
+    hits.truncate(query.limit);
+    Ok(hits)
+}
+
+/// The documents that share enough of the telling terms of `words`, the best first.
+fn related(cx: &Context, query: &Query, words: &str) -> Result<Vec<i64>> {
+    let (mut scores, mut whole) = (HashMap::<i64, f64>::new(), 0.0);
+    for term in terms::telling(words).into_iter().take(MAX_TERMS) {
+        let mut ids = Vec::new();
+        each_with(cx, query, &[term], |id| {
+            ids.push(id);
+            Ok(ids.len() < ROWS_A_TERM)
+        })?;
+        // A term that nothing has is most often a pair of characters from two different words.
+        let weight = (1.0 + ROWS_A_TERM as f64 / if ids.is_empty() { ROWS_A_TERM / 10 } else { ids.len() } as f64).ln();
+        ids.into_iter().for_each(|id| *scores.entry(id).or_default() += weight);
+        whole += weight;
+    }
+    let mut ranked: Vec<(i64, f64)> = scores.into_iter().filter(|(_, score)| *score >= whole * LEAST_SHARE).collect();
+    ranked.sort_by(|a, b| b.1.total_cmp(&a.1).then(b.0.cmp(&a.0)));
+    Ok(ranked.into_iter().map(|(id, _)| id).collect())
+}
+
+/// Hands `take` the id of each document that has all of `terms`, the latest first, until it has had enough.
+fn each_with(cx: &Context, query: &Query, terms: &[String], mut take: impl FnMut(i64) -> Result<bool>) -> Result<()> {
+    const FITS: &str = "kind = coalesce(?1, kind) AND at >= ?2 AND at < ?3";
+    let (from, to) = query.within.unwrap_or((i64::MIN, i64::MAX));
+    let sql = match (terms.is_empty(), query.kind.is_some() || query.within.is_some()) {
+        (true, _) => format!("SELECT id FROM documents WHERE {FITS} AND ?4 = '' ORDER BY id DESC"),
+        (false, true) => format!(
+            "SELECT id FROM document_terms(?4) t CROSS JOIN documents ON id = t.rowid WHERE {FITS} ORDER BY t.rowid DESC"
+        ),
+        (false, false) => "SELECT rowid FROM document_terms(?4) ORDER BY rowid DESC".to_owned(),
+    };
+    // A term is only letters and digits, so none can end its quotes.
+    let all = terms.iter().take(MAX_TERMS).map(|term| format!("\"{term}\"")).collect::<Vec<_>>().join(" ");
+    let mut statement = cx.db().prepare_cached(&sql)?;
+    for id in statement.query_map((query.kind, from, to, all), |row| row.get(0))? {
+        if !take(id?)? {
+            break;
+        }
+    }
+    Ok(())
+}
+
+fn document_numbered(cx: &Context, id: i64) -> Result<Option<Document>> {
+    let mut query = cx.db().prepare_cached("SELECT kind, source, at, text, outside FROM documents WHERE id = ?")?;
+    let found = query.query_row([id], |row| row.try_into()).optional()?;
+    Ok(found.map(|(kind, source, at, text, outside)| Document { kind, source, at, text, outside }))
+}

@@ -1,0 +1,24 @@
+//! Keeping an answer for a while, so that it need not be fetched or worked out again.
+
+use guanjia_store::Json;
+use rusqlite::OptionalExtension;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use crate::plugin::Context;
+
+const CACHE_SECONDS: i64 = 30 * 86_400;
+
+/// What was cached under `key`, and its age in seconds.
+pub fn get<T: DeserializeOwned>(cx: &Context, key: &str) -> Option<(T, i64)> {
+    let row = cx.db().query_row("SELECT body, at FROM cache WHERE key = ?", [key], |row| row.try_into());
+    row.optional().ok().flatten().map(|(Json(value), at): (Json<T>, i64)| (value, (cx.second() - at).abs()))
+}
+
+/// Caches `value` for up to a month. A cache that cannot be written is simply not there next time.
+pub fn put(cx: &Context, key: &str, value: &impl Serialize) {
+    let _ = cx.store().note(|db| {
+        db.execute("DELETE FROM cache WHERE at < ?", [cx.second() - CACHE_SECONDS])?;
+        Ok(db.execute("INSERT OR REPLACE INTO cache VALUES (?, ?, ?)", (key, cx.second(), Json(value)))?)
+    });
+}

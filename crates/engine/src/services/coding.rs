@@ -1,0 +1,37 @@
+//! The owner's `claude` or `codex` as itself: a coding agent with its own tools, in one project folder.
+
+use std::path::Path;
+use std::time::Duration;
+
+use guanjia_messages::{ErrorKind, Result};
+use guanjia_models::{Launch, Program};
+
+use super::http;
+use crate::config::endpoints;
+use crate::plugin::Context;
+
+/// A coding program that was found on this computer.
+pub struct Coder(Launch);
+
+impl Coder {
+    /// Which it is.
+    pub fn program(&self) -> Program {
+        self.0.program
+    }
+
+    /// Has it do `task` in `folder`, and returns its report.
+    pub fn run(&self, cx: &Context, task: &str, folder: &Path, limit: Duration) -> Result<String> {
+        let report = guanjia_models::code(&self.0, task, folder, limit, cx.cancel());
+        report.map_err(|error| http::to_error(ErrorKind::Model, self.0.program.command(), error))
+    }
+}
+
+/// The program that is `wanted`; or else the one that is the owner's model, or the first that is installed.
+pub fn find(cx: &Context, wanted: Option<Program>) -> Result<Coder> {
+    let launch = |program| endpoints::coder(cx.config(), program).map(Coder);
+    let own = cx.config().text("model.name").and_then(Program::split).map(|(program, _)| program);
+    match wanted.or(own) {
+        Some(program) => launch(program),
+        None => launch(Program::ClaudeCode).or_else(|error| launch(Program::Codex).map_err(|_| error)),
+    }
+}

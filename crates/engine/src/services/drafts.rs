@@ -1,0 +1,37 @@
+//! A plugin's unfinished work, such as a plan that the owner's next message may adjust.
+
+use guanjia_messages::Result;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use super::cache;
+use crate::plugin::Context;
+
+/// How long a draft can be taken up again.
+const DRAFT_SECONDS: i64 = 3600;
+
+/// Keeps this conversation's one draft of the kind `name` for an hour, or with `None` drops it.
+pub fn save(cx: &Context, name: &str, draft: Option<&impl Serialize>) -> Result<()> {
+    cx.store().note(|db| {
+        let key = key_of(cx, name);
+        db.execute("DELETE FROM cache WHERE key = ? OR (key LIKE 'draft %' AND at < ?)", (&key, cx.second() - 86_400))?;
+        let keep =
+            |draft| db.execute("INSERT INTO cache VALUES (?, ?, ?)", (&key, cx.second(), guanjia_store::Json(draft)));
+        Ok(draft.map(keep).transpose().map(drop)?)
+    })
+}
+
+/// That draft, however old.
+pub fn load<T: DeserializeOwned>(cx: &Context, name: &str) -> Option<T> {
+    cache::get(cx, &key_of(cx, name)).map(|(draft, _)| draft)
+}
+
+/// Whether there is such a draft from the last hour, which the next message may therefore be about.
+pub fn is_open(cx: &Context, name: &str) -> bool {
+    let query = cx.db().prepare("SELECT 1 FROM cache WHERE key = ? AND abs(at - ?) <= ?");
+    query.and_then(|mut query| query.exists((key_of(cx, name), cx.second(), DRAFT_SECONDS))).unwrap_or(false)
+}
+
+fn key_of(cx: &Context, name: &str) -> String {
+    format!("draft {name} {}", cx.caller.scope)
+}

@@ -1,0 +1,133 @@
+//! What the last receipt or list showed, so that the next sentence can point at it.
+
+use guanjia_messages::text::named_by;
+use guanjia_messages::{Detail, Mention, Result};
+use guanjia_store::Json;
+use guanjia_when::numerals;
+use guanjia_when::text::fold;
+use rusqlite::OptionalExtension;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use crate::plugin::Context;
+use crate::protocol::{Call, ONE_SHOT};
+
+/// How long a one-shot command's output stays in focus.
+const ONE_SHOT_SECONDS: i64 = 600;
+
+/// Nobody counts further down a list than this.
+const MAX_LISTED: usize = 100;
+
+const ORDINALS: [&str; 10] =
+    ["first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth"];
+
+/// The position, from 1, that all of `text` names: 第二個, "the second one", "2nd".
+pub fn ordinal(text: &str) -> Option<usize> {
+    let text = fold(text.trim());
+    let word = text.strip_prefix("the ").unwrap_or(&text);
+    let word = word.strip_suffix(" one").unwrap_or(word);
+    if let Some(index) = ORDINALS.iter().position(|ordinal| *ordinal == word) {
+        return Some(index + 1);
+    }
+    let (number, endings): (&str, &[&str]) = match word.strip_prefix('第') {
+        Some(number) => (number.trim_start(), &["个", "项", "件", "笔", "条", "则"]),
+        None => (word, &["st", "nd", "rd", "th"]),
+    };
+    let (length, value) = numerals::leading(number)?;
+    endings.contains(&number.get(length..)?.trim_start()).then(|| value.parse().ok())?
+}
+
+/// What is in view in one scope. A stored format.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Focus {
+    it: Option<Mention>,
+    list: Vec<Mention>,
+    awaiting: Option<(Call, Detail)>,
+    unseen: Vec<Mention>,
+}
+
+impl Focus {
+    pub(crate) fn load(cx: &Context) -> Result<Self> {
+        let sql = "SELECT at, body FROM focus WHERE scope = ?";
+        let row: Option<(i64, Json<Self>)> =
+            cx.db().query_row(sql, [cx.caller.scope], |row| row.try_into()).optional()?;
+        let fresh = |at: i64| cx.caller.scope != ONE_SHOT || (cx.second() - at).abs() <= ONE_SHOT_SECONDS;
+        Ok(row.filter(|(at, _)| fresh(*at)).map(|(_, focus)| focus.0).unwrap_or_default())
+    }
+
+    pub(crate) fn save(&self, cx: &Context) -> Result<()> {
+        cx.store().note(|db| {
+            match *self == Self::default() {
+                true => db.execute("DELETE FROM focus WHERE scope = ?", [cx.caller.scope])?,
+                false => {
+                    db.execute("REPLACE INTO focus VALUES (?, ?, ?)", (cx.caller.scope, cx.second(), Json(self)))?
+                }
+            };
+            Ok(())
+        })
+    }
+
+    /// The focus once `shown` has been shown. A receipt for one record leaves the last list in view.
+    pub(crate) fn after(&self, shown: &[Mention], is_receipt: bool) -> Self {
+        let (shown, is_receipt) = if shown.is_empty() { (self.unseen.as_slice(), true) } else { (shown, is_receipt) };
+        let it = if let [only] = shown { Some(only.clone()) } else { None };
+        let list = if is_receipt && it.is_some() { &self.list } else { shown };
+        Self { it, list: list.iter().take(MAX_LISTED).cloned().collect(), ..Self::default() }
+    }
+
+    /// The focus once notices about `due` have been shown. A one-shot command was typed before they appeared, so
+    /// they come into focus only after it, and only if it shows nothing itself.
+    pub(crate) fn after_notices(&self, due: Vec<Mention>, scope: &str) -> Self {
+        if scope == ONE_SHOT { Self { unseen: due, ..self.clone() } } else { self.after(&due, true) }
+    }
+
+    pub(crate) fn awaiting(&self, awaiting: Option<(Call, Detail)>) -> Self {
+        Self { awaiting, ..self.clone() }
+    }
+
+    pub(crate) fn it(&self, kind: &str) -> Option<i64> {
+        self.it.as_ref()?.id_if(kind)
+    }
+
+    pub(crate) fn has_list(&self) -> bool {
+        !self.list.is_empty()
+    }
+
+    pub(crate) fn nth(&self, kind: &str, position: usize) -> Option<i64> {
+        self.list.get(position.checked_sub(1)?)?.id_if(kind)
+    }
+
+    pub(crate) fn last(&self, kind: &str) -> Option<i64> {
+        self.list.last()?.id_if(kind)
+    }
+
+    /// If `text` supplies the detail that was asked for, the calls to make; the completed one is last.
+    pub(crate) fn completed_by(&self, text: &str) -> Option<Vec<Call>> {
+        let (mut call, detail) = self.awaiting.clone()?;
+        let answer = answer_in(&detail, text)?;
+        call.arguments.insert(detail.argument, answer.clone());
+        let keep = detail.keep.and_then(|(mut keep, argument)| {
+            let sentence = [keep.arguments.get(&argument)?.as_str()?, answer.as_str()?].concat();
+            keep.arguments.insert(argument, sentence.into());
+            Some(Call { tool: keep.tool, arguments: keep.arguments })
+        });
+        Some(keep.into_iter().chain([call]).collect())
+    }
+}
+/// The value that `text` gives for `detail`, if it is an answer to that.
+fn answer_in(detail: &Detail, text: &str) -> Option<Value> {
+    let text = text.trim_matches(|c: char| c.is_whitespace() || "。.!！".contains(c));
+    if detail.choices.is_empty() {
+        return crate::services::places::in_answer(text).map(Value::from);
+    }
+    let id = match (crate::plugin::lookup::id_in(text), ordinal(text)) {
+        (Some(id), _) => detail.choices.iter().find(|choice| choice.0 == id)?.0,
+        (_, Some(position)) => detail.choices.get(position.checked_sub(1)?)?.0,
+        _ => match named_by(text, detail.choices.iter().collect(), |choice| &choice.1).as_slice() {
+            [only] => only.0,
+            _ => return None,
+        },
+    };
+    Some(id.into())
+}

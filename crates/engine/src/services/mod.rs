@@ -1,0 +1,24 @@
+//! What a tool can call on. Each module is one narrow service, whose functions take the call's [`crate::plugin::Context`].
+
+pub mod cache;
+pub mod coding;
+pub mod documents;
+pub mod drafts;
+pub mod editor;
+pub mod focus;
+pub mod folders;
+pub mod guard;
+pub mod http;
+pub mod models;
+pub mod places;
+pub(crate) mod prompts;
+pub mod rewrite;
+pub mod saved_files;
+pub mod schedule;
+pub mod secrets;
+pub mod sent_files;
+pub mod service_report;
+pub mod spending;
+pub mod subprocess;
+pub mod system;
+pub mod week_grid;

@@ -1,0 +1,92 @@
+//! What a tool can ask of the owner's model: a wording, or an answer that fits a schema. It is offered no tools.
+
+use std::time::Duration;
+
+use guanjia_messages::{Error, ErrorKind, Result, msg, text};
+use guanjia_models::{Block, Message, Model, Request, Stop};
+use serde::de::DeserializeOwned;
+use serde_json::{Value, json};
+
+use super::spending::{self, prompt_tokens};
+use crate::plugin::Context;
+
+const WORDING_TIMEOUT: Duration = Duration::from_secs(20);
+
+/// The schema of an object with just these `properties`, all required, which is all that strict servers take.
+pub fn object(properties: Value) -> Value {
+    let required: Vec<&String> = properties.as_object().into_iter().flat_map(|all| all.keys()).collect();
+    json!({"type": "object", "properties": properties, "required": required, "additionalProperties": false})
+}
+
+/// The schema of an array.
+pub fn array(items: Value) -> Value {
+    json!({"type": "array", "items": items})
+}
+
+/// The owner's model, with no tools, within the step and token limits of one turn.
+pub struct Adviser<'a> {
+    cx: &'a Context<'a>,
+    model: std::sync::Arc<dyn Model>,
+    steps: u64,
+    tokens: u64,
+}
+
+impl Adviser<'_> {
+    /// Its name.
+    pub fn name(&self) -> &str {
+        self.model.name()
+    }
+
+    /// Whether what it is shown stays on this computer.
+    pub fn is_local(&self) -> bool {
+        self.model.is_local()
+    }
+
+    /// The tokens that it may still use.
+    pub fn tokens_left(&self) -> u64 {
+        spending::max_tokens(self.cx).0.saturating_sub(self.tokens)
+    }
+
+    /// Its answer about `material`, or `None` if that does not fit `schema`.
+    pub fn ask<T: DeserializeOwned>(
+        &mut self,
+        instructions: &str,
+        material: &Value,
+        schema: Value,
+    ) -> Result<Option<T>> {
+        let messages = vec![Message::User(material.to_string())];
+        let request = Request { system: instructions.to_owned(), messages, schema: Some(schema), ..Request::default() };
+        if let Some((limit, key)) = spending::limit_reached(self.cx, self.steps, self.tokens + prompt_tokens(&request))
+        {
+            return Err(Error::new(ErrorKind::Limit, msg!("limit-hit", limit = limit, key = key)));
+        }
+        self.steps += 1;
+        self.cx.note_model_consulted();
+        let reply = spending::call_model(self.cx, self.model.as_ref(), &request, &mut |_| {})?;
+        self.tokens = self.tokens.saturating_add(reply.usage.total());
+        Ok(text::json_in(&Block::text_of(&reply.blocks)).filter(|_| reply.stop == Stop::Finished))
+    }
+}
+
+/// One attempt at having the model put something into words, with no tools. `None` if there is no model.
+pub fn complete(cx: &Context, instructions: &str, material: String) -> Option<Result<String>> {
+    let request = Request {
+        system: instructions.to_owned(),
+        messages: vec![Message::User(material)],
+        deadline: Some(WORDING_TIMEOUT),
+        ..Request::default()
+    };
+    Some(cx.assistant.model().transpose()?.and_then(|model| {
+        cx.note_model_consulted();
+        let reply = spending::call_model(cx, model.as_ref(), &request, &mut |_| {})?;
+        match reply.stop {
+            Stop::Finished => Ok(Block::text_of(&reply.blocks)),
+            _ => Err(Error::new(ErrorKind::Model, msg!("reply-cut-off"))),
+        }
+    }))
+}
+
+/// The owner's model, if they have one.
+pub fn structured<'a>(cx: &'a Context<'a>) -> Result<Option<Adviser<'a>>> {
+    Ok(cx.assistant.model()?.map(|model| Adviser { cx: cx, model, steps: 0, tokens: 0 }))
+}

@@ -1,0 +1,134 @@
+//! The owner's events and tasks, whichever plugins keep them; the time between them; and a week as a grid.
+
+use guanjia_messages::{Error, Msg, Result, msg, text};
+use guanjia_store::rfc3339;
+use guanjia_when::text::fold;
+use guanjia_when::{Note, Reader, When, show};
+use jiff::civil::{Date, Time};
+use jiff::{SignedDuration, ToSpan};
+use serde_json::{Value, json};
+
+use crate::plugin::{Agenda, Context, Stretch, Task};
+
+/// The longest that a task or an event's length may be said to be.
+const MAX_LENGTH_DAYS: i64 = 366;
+/// Words that put a period in the future, folded.
+const AHEAD: [&str; 7] = ["下", "明", "未来", "后天", "next", "tomorrow", "coming"];
+
+/// Each day from `first` to `last`.
+pub fn each_day((first, last): (Date, Date)) -> impl Iterator<Item = Date> {
+    first.series(1.day()).take_while(move |day| *day <= last)
+}
+
+/// The Monday and the Sunday of the week of `day`.
+pub fn week_of(day: Date) -> (Date, Date) {
+    let monday = day.saturating_sub(i64::from(day.weekday().to_monday_zero_offset()).days());
+    (monday, monday.saturating_add(6.days()))
+}
+
+/// What is left of `windows`, which are in order, once `busy` is taken out.
+pub fn gaps(windows: &[Stretch], busy: &[Stretch]) -> Vec<Stretch> {
+    let (mut busy, mut gaps) = (busy.to_vec(), Vec::new());
+    busy.sort_unstable();
+    for &(mut from, to) in windows {
+        for &(start, end) in busy.iter().filter(|(start, end)| *start < to && start < end) {
+            gaps.extend((start > from).then_some((from, start)));
+            from = from.max(end);
+        }
+        gaps.extend((from < to).then_some((from, to)));
+    }
+    gaps
+}
+
+/// A time as `guanjia when --json` prints it.
+pub fn when_as_json(when: &When) -> Value {
+    match when {
+        When::Date(date) => json!({"kind": "date", "start": date}),
+        When::DateTime(at) => json!({"kind": "datetime", "start": rfc3339(at)}),
+        When::Range { start, end, whole_days } => {
+            let edge = |at: &jiff::ZonedDateTime| if *whole_days { at.date().to_string() } else { rfc3339(at) };
+            json!({"kind": "range", "start": edge(start), "end": edge(end)})
+        }
+        When::Duration { seconds } => json!({"kind": "duration", "seconds": seconds}),
+        When::Repeat { next, .. } => json!({"kind": "repeat", "next": next.iter().map(rfc3339).collect::<Vec<_>>()}),
+    }
+}
+
+/// The days that `words` name when looking back: a bare 週一 or 十一月 is the last one, not the next.
+pub fn past_days(cx: &Context, words: &str) -> Result<(Date, Date)> {
+    let days = cx.reader().days(words).map_err(|error| Error::time(words, error))?;
+    let is_ahead = AHEAD.iter().any(|word| fold(words).contains(word));
+    let backs = [6.days(), 1.month(), 1.year()].into_iter().filter(|_| !is_ahead);
+    let earlier =
+        backs.filter_map(|back| Reader::new(cx.now().checked_sub(back).ok()?, cx.config().hours()).days(words).ok());
+    Ok(std::iter::once(days).chain(earlier).find(|days| days.0 <= cx.now().date()).unwrap_or(days))
+}
+
+/// The events of every plugin that touch these days.
+pub fn agenda(cx: &Context, days: (Date, Date)) -> Result<Agenda> {
+    let (mut agenda, stretch) = (Agenda::default(), stretch_of(cx, days));
+    for plugin in cx.registry().open_to(cx.audience()) {
+        let Agenda { events, notes } = plugin.events(cx, stretch)?;
+        agenda.events.extend(events);
+        agenda.notes.extend(notes);
+    }
+    agenda.events.sort_by_key(|event| (event.time.0, !event.all_day, event.time.1));
+    Ok(agenda)
+}
+
+/// The tasks of every plugin that are open, or were finished at `since` or later.
+pub fn tasks(cx: &Context, since: i64) -> Result<Vec<Task>> {
+    let of_each = cx.registry().open_to(cx.audience()).map(|plugin| plugin.tasks(cx, since));
+    Ok(of_each.collect::<Result<Vec<_>>>()?.into_iter().flatten().collect())
+}
+
+/// `time` on `day` in the owner's zone, as it is stored.
+pub fn second_at(cx: &Context, day: Date, time: Time) -> i64 {
+    let at = cx.now().time_zone().to_timestamp(day.to_datetime(time));
+    at.map_or(if day.year() < 0 { i64::MIN } else { i64::MAX }, |at| at.as_second())
+}
+
+/// From the start of the first day to the end of the last.
+pub fn stretch_of(cx: &Context, (first, last): (Date, Date)) -> Stretch {
+    (second_at(cx, first, Time::MIN), second_at(cx, last.saturating_add(1.day()), Time::MIN))
+}
+
+/// A length of time such as 兩小時 or 90m, in whole minutes.
+pub fn minutes(cx: &Context, words: &str) -> Result<u32> {
+    match cx.reader().read(words) {
+        Ok(When::Duration { seconds }) if (60..=MAX_LENGTH_DAYS * 86_400).contains(&seconds) => {
+            Ok((seconds / 60) as u32)
+        }
+        _ => Err(Error::invalid(msg!("length-unknown", text = text::shorten(words, 60), limit = MAX_LENGTH_DAYS))),
+    }
+}
+
+/// A stretch with its date, weekday and hours: 2026-12-29（週二）14:00–16:00.
+pub fn say_stretch(cx: &Context, (start, end): Stretch) -> String {
+    let (start, end) = (cx.at(start), cx.at(end));
+    let until = match end.duration_since(&start) {
+        length if length <= SignedDuration::ZERO => String::new(),
+        _ if end.date() == start.date() => format!("–{}", end.strftime("%H:%M")),
+        _ => format!(" – {}", show::moment(&end, cx.lang())),
+    };
+    show::moment(&start, cx.lang()) + &until
+}
+
+/// The first and last of the days that `words` name, if there are any words.
+pub fn days(cx: &Context, words: Option<&str>) -> Result<Option<(Date, Date)>> {
+    words.map(|words| cx.reader().days_of_plans(words).map_err(|error| Error::time(words, error))).transpose()
+}
+
+/// The heading `what`, followed by the days that it is limited to.
+pub fn titled(cx: &Context, what: Msg, days: Option<(Date, Date)>) -> String {
+    cx.say(match days {
+        None => what,
+        Some((first, last)) if first == last => msg!("titled-day", what = what, day = first),
+        Some((first, last)) => msg!("titled-days", what = what, first = first, last = last),
+    })
+}
+
+/// What the owner should be told about how a time was read.
+pub fn time_notes(cx: &Context, notes: &[Note]) -> Vec<String> {
+    notes.iter().map(|note| cx.say(note.into())).collect()
+}

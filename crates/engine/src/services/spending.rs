@@ -1,0 +1,167 @@
+//! The one way to a model: every call is held to the daily caps, and recorded with its cost.
+
+use guanjia_documents::Media;
+use guanjia_messages::{Error, ErrorKind, Msg, Result, msg};
+use guanjia_models::{Message, Model, Reply, Request, Usage, estimate_tokens};
+use serde::Serialize;
+
+use super::http;
+use crate::config::Price;
+use crate::plugin::context::Spent;
+use crate::plugin::{Assistant, Check, Context};
+
+/// A rough count of the tokens that `value` would take.
+pub(crate) fn tokens_in(value: &impl Serialize) -> u64 {
+    serde_json::to_string(value).map_or(0, |text| estimate_tokens(&text))
+}
+
+pub(crate) fn message_tokens(message: &Message) -> u64 {
+    match message {
+        Message::Shown { text, media: Some(_) } => tokens_in(text) + Media::TOKENS,
+        other => tokens_in(other),
+    }
+}
+
+pub(crate) fn prompt_tokens(request: &Request) -> u64 {
+    tokens_in(&(&request.system, &request.tools)) + request.messages.iter().map(message_tokens).sum::<u64>()
+}
+
+/// Fails if today's calls have reached a cap. The cap on tokens holds only for a model that `is_unpriced`.
+fn check_caps(assistant: &Assistant, is_unpriced: bool) -> Result<()> {
+    let sql = "SELECT count(*), total(cost_usd), total(input_tokens + output_tokens) FILTER (WHERE is_unpriced)
+        FROM model_calls WHERE day = ?";
+    let today = assistant.clock.now().date().to_string();
+    let (calls, cost, tokens): (f64, f64, f64) = assistant.store.db().query_row(sql, [today], |row| row.try_into())?;
+    let mut caps = vec![("model.daily_calls", calls), ("model.daily_usd", cost)];
+    if is_unpriced {
+        caps.push(("model.daily_tokens", tokens));
+    }
+    for (key, used) in caps {
+        let cap = assistant.config.text(key).unwrap_or_default();
+        if cap.parse().is_ok_and(|cap: f64| used >= cap) {
+            return Err(Error::new(ErrorKind::Limit, msg!("daily-cap", key = key, cap = cap)));
+        }
+    }
+    Ok(())
+}
+
+/// For `guanjia doctor`: which cap holds `model`, and whether it has been reached.
+pub fn check(assistant: &Assistant, model: &dyn Model) -> Option<Check> {
+    let has_price = Price::for_model(&assistant.config, model.name()).is_some();
+    let cap = |key| assistant.config.text(key).unwrap_or_default();
+    if let Err(error) = check_caps(assistant, !has_price && model.is_hosted()) {
+        Some(Check::Bad(error.message))
+    } else if has_price {
+        Some(Check::Good(msg!("doctor-priced", name = model.name(), cap = cap("model.daily_usd"))))
+    } else {
+        model
+            .is_hosted()
+            .then(|| Check::Advice(msg!("doctor-unpriced", name = model.name(), cap = cap("model.daily_tokens"))))
+    }
+}
+
+/// How [`spending`] groups the calls.
+#[derive(Clone, Copy)]
+pub enum Per {
+    /// Each day, latest first.
+    Day,
+    /// Each model, the most used first.
+    Model,
+    /// Each of the last ten turns that used a model, named by its message.
+    Turn,
+}
+
+/// The model calls of one day, model or turn.
+#[derive(Serialize)]
+pub struct Total {
+    /// The day, the model or the message.
+    pub name: String,
+    /// How many calls, failed ones included.
+    pub calls: u32,
+    /// Tokens sent, cached ones included.
+    pub input_tokens: i64,
+    /// Tokens received.
+    pub output_tokens: i64,
+    /// The cost of the calls whose price is known, if any is.
+    pub cost_usd: Option<f64>,
+}
+
+/// What was used today and in the `days - 1` days before.
+pub fn spending(assistant: &Assistant, days: u32, per: Per) -> Result<Vec<Total>> {
+    let (name, rest) = match per {
+        Per::Day => ("day", "GROUP BY day ORDER BY day DESC"),
+        Per::Model => ("model", "GROUP BY model ORDER BY count(*) DESC"),
+        Per::Turn => ("text", "AND turn IS NOT NULL GROUP BY turn ORDER BY turn DESC LIMIT 10"),
+    };
+    let sql = format!(
+        "SELECT {name}, count(*), sum(input_tokens), sum(output_tokens), sum(cost_usd)
+         FROM model_calls LEFT JOIN turns ON turns.id = turn WHERE julianday(?) - julianday(day) < ? {rest}"
+    );
+    let mut query = assistant.store.db().prepare(&sql)?;
+    let totals = query.query_map((assistant.clock.now().date().to_string(), days), |row| {
+        let (name, calls, input_tokens, output_tokens, cost_usd) = row.try_into()?;
+        Ok(Total { name, calls, input_tokens, output_tokens, cost_usd })
+    })?;
+    Ok(totals.collect::<Result<_, _>>()?)
+}
+
+/// The limit of a turn that one more step would pass, and its setting.
+pub(crate) fn limit_reached(cx: &Context, steps: u64, tokens: u64) -> Option<(Msg, &'static str)> {
+    let (max_steps, (max_tokens, key)) = (cx.config().number("agent.max_steps"), max_tokens(cx));
+    let steps = (steps >= max_steps).then(|| (msg!("limit-steps", limit = max_steps), "agent.max_steps"));
+    steps.or_else(|| (tokens > max_tokens).then(|| (msg!("limit-tokens", limit = max_tokens), key)))
+}
+
+pub(crate) fn max_tokens(cx: &Context) -> (u64, &'static str) {
+    let usual = || (cx.config().number("agent.max_tokens"), "agent.max_tokens");
+    cx.caller.max_tokens.map_or_else(usual, |own| (own, "jobs.max_tokens"))
+}
+
+/// Asks `model`. What that used is left in the trace, estimated if the server did not say.
+pub(crate) fn call_model(
+    cx: &Context,
+    model: &dyn Model,
+    request: &Request,
+    on_text: &mut dyn FnMut(&str),
+) -> Result<Reply> {
+    let price = Price::for_model(cx.config(), model.name());
+    let id = admit(cx, model.name(), price.is_none() && model.is_hosted())?;
+    // The prompt is charged first, since a server bills for a call that times out or whose caller is killed.
+    let mut usage = Usage { input_tokens: prompt_tokens(request), cached_tokens: 0, output_tokens: 0 };
+    charge(cx, id, price, usage)?;
+    let reply = model.reply(request, cx.caller.cancel, &mut |text| {
+        usage.output_tokens += estimate_tokens(text);
+        on_text(text);
+    });
+    match &reply {
+        Ok(reply) if reply.usage.total() > 0 => usage = reply.usage,
+        Ok(reply) => usage.output_tokens = tokens_in(&reply.blocks),
+        Err(guanjia_models::Error::Unreachable { .. }) => usage = Usage::default(),
+        Err(_) => {}
+    }
+    let cost_usd = charge(cx, id, price, usage)?;
+    let reply = reply.map_err(|error| http::to_error(ErrorKind::Model, model.name(), error))?;
+    cx.spend(Spent { id, model: model.name().to_owned(), usage, cost_usd });
+    Ok(Reply { usage, ..reply })
+}
+
+/// Records `usage` for the call `id`, and returns its cost.
+fn charge(cx: &Context, id: i64, price: Option<Price>, usage: Usage) -> Result<Option<f64>> {
+    let cost_usd = price.map(|price| price.times(usage));
+    let [input, cached, output] = [usage.input_tokens, usage.cached_tokens, usage.output_tokens]
+        .map(|count| u32::try_from(count).unwrap_or(u32::MAX));
+    let sql =
+        "UPDATE model_calls SET input_tokens = ?, cached_tokens = ?, output_tokens = ?, cost_usd = ? WHERE id = ?";
+    cx.store().note(|db| Ok(db.execute(sql, (input, cached, output, cost_usd, id))?))?;
+    Ok(cost_usd)
+}
+
+/// Counts a call before it is made, so that neither failures nor other processes slip past the cap.
+fn admit(cx: &Context, model: &str, is_unpriced: bool) -> Result<i64> {
+    cx.store().note(|db| {
+        check_caps(cx.assistant, is_unpriced)?;
+        let sql = "INSERT INTO model_calls (day, model, is_unpriced) VALUES (?, ?, ?)";
+        db.execute(sql, (cx.now().date().to_string(), model, is_unpriced))?;
+        Ok(db.last_insert_rowid())
+    })
+}

@@ -1,0 +1,253 @@
+//! The stored side of a conversation: its turns, the model's view of them, and its exposure.
+
+pub mod notes;
+
+use std::cell::Cell;
+
+use guanjia_messages::{Error, ErrorKind, Result, msg};
+use guanjia_models::{Block, Message, ToolResult};
+use guanjia_store::Json;
+use notes::INTERRUPTED;
+use rusqlite::OptionalExtension;
+
+use crate::conversation::compaction::Summary;
+use crate::plugin::context::StoredConversation;
+use crate::plugin::{Assistant, Context};
+use crate::protocol::{Exposure, RoutingPath, Seat};
+use crate::services::focus::Focus;
+
+const NOW: &str = "\n\n[Now: ";
+
+pub(crate) struct Transcript<'a> {
+    assistant: &'a Assistant,
+    pub(crate) seat: Seat,
+    /// A conversation gets its row when there is first something to store.
+    id: Cell<Option<i64>>,
+}
+
+impl<'a> Transcript<'a> {
+    pub(crate) fn new(assistant: &'a Assistant, seat: Seat) -> Self {
+        Self { assistant, seat, id: Cell::new(None) }
+    }
+
+    pub(crate) fn load(assistant: &'a Assistant, id: i64) -> Result<Self> {
+        let seat =
+            assistant.store.db().query_row("SELECT seat FROM conversations WHERE id = ?", [id], |row| row.get(0));
+        let Json(seat) =
+            seat.optional()?.ok_or_else(|| Error::new(ErrorKind::NotFound, msg!("conversation-unknown", id = id)))?;
+        Ok(Self { assistant, seat, id: Cell::new(Some(id)) })
+    }
+
+    pub(crate) fn stored_id(&self) -> Option<i64> {
+        self.id.get()
+    }
+
+    pub(crate) fn id(&self) -> Result<i64> {
+        if let Some(id) = self.id.get() {
+            return Ok(id);
+        }
+        let row = (self.assistant.clock.now().timestamp().as_second(), Json(&self.seat));
+        let sql = "INSERT INTO conversations (started_at, seat) VALUES (?, ?) RETURNING id";
+        let id = self.assistant.store.note(|db| Ok(db.query_row(sql, row, |row| row.get(0))?))?;
+        self.id.set(Some(id));
+        Ok(id)
+    }
+
+    /// Stores a message as a new turn. The time rides with it, so that the system prompt can stay the same.
+    pub(crate) fn begin_turn(&self, cx: &Context, text: &str, path: RoutingPath, route: Option<&str>) -> Result<i64> {
+        let known_id = self.id.get();
+        let begun = self.assistant.store.note(|db| {
+            db.execute(
+                "INSERT INTO turns (conversation, at, text, path, route, focus) VALUES (?, ?, ?, ?, ?, ?)",
+                (self.id()?, cx.second(), text, path.name(), route, Json(Focus::load(cx)?)),
+            )?;
+            let turn = db.last_insert_rowid();
+            if path != RoutingPath::None {
+                let now = cx.now().strftime("%Y-%m-%d %a %H:%M %:Q");
+                self.append(turn, &[Message::User(format!("{text}{NOW}{now}]"))])?;
+            }
+            Ok(turn)
+        });
+        begun.inspect_err(|_| self.id.set(known_id))
+    }
+
+    pub(crate) fn append(&self, turn: i64, messages: &[Message]) -> Result<()> {
+        self.assistant.store.note(|db| {
+            let mut insert = db.prepare(
+                "INSERT INTO messages SELECT ?1, coalesce(max(position), 0) + 1, ?2, ?3 FROM messages WHERE conversation = ?1",
+            )?;
+            messages.iter().try_for_each(|message| Ok(insert.execute((self.id()?, turn, Json(message))).map(drop)?))
+        })
+    }
+
+    /// Appends messages and records the `outside` text that a model has read. No crash can leave one without the other.
+    pub(crate) fn append_exposing(&self, turn: i64, messages: &[Message], outside: Exposure) -> Result<()> {
+        self.assistant.store.note(|db| {
+            if outside != Exposure::default() {
+                let mut exposure = self.exposure()?;
+                exposure.absorb(outside);
+                db.execute("UPDATE conversations SET exposure = ? WHERE id = ?", (Json(exposure), self.id()?))?;
+            }
+            self.append(turn, messages)
+        })
+    }
+
+    pub(crate) fn exposure(&self) -> Result<Exposure> {
+        let Some(id) = self.id.get() else { return Ok(Exposure::default()) };
+        let sql = "SELECT exposure FROM conversations WHERE id = ?";
+        Ok(self.assistant.store.db().query_row(sql, [id], |row| row.get::<_, Json<Exposure>>(0))?.0)
+    }
+
+    /// Ties a turn to its action in the journal and to its model calls.
+    pub(crate) fn link(&self, turn: i64, action: Option<i64>, model_calls: &[i64]) -> Result<()> {
+        self.assistant.store.note(|db| {
+            db.execute("UPDATE turns SET action = ? WHERE id = ?", (action, turn))?;
+            for id in model_calls {
+                db.execute("UPDATE model_calls SET turn = ? WHERE id = ?", (turn, id))?;
+            }
+            Ok(())
+        })
+    }
+
+    /// The summary, if there is one, and the messages after it.
+    pub(crate) fn since_summary(&self) -> Result<(Option<Summary>, Vec<Stored>)> {
+        let db = self.assistant.store.db();
+        let summary =
+            db.query_row("SELECT position, body FROM summaries WHERE conversation = ?", [self.id.get()], |row| {
+                row.try_into()
+            });
+        let (position, summary): (Option<i64>, Option<Json<Summary>>) = summary.optional()?.unwrap_or_default();
+        let mut query = db.prepare(
+            "SELECT position, turn, body FROM messages WHERE conversation = ? AND position > ? ORDER BY position",
+        )?;
+        let messages = query.query_map((self.id.get(), position.unwrap_or(0)), |row| {
+            let (position, turn, Json(message)) = row.try_into()?;
+            Ok(Stored { position, turn, message })
+        })?;
+        Ok((summary.map(|summary| summary.0), messages.collect::<Result<_, _>>()?))
+    }
+
+    /// Makes `summary` stand for every message up to `position`.
+    pub(crate) fn put_away(&self, position: i64, summary: &Summary) -> Result<()> {
+        let row = (self.id()?, position, Json(summary));
+        self.assistant.store.note(|db| Ok(db.execute("REPLACE INTO summaries VALUES (?, ?, ?)", row).map(drop)?))
+    }
+
+    /// The position of the last message.
+    pub(crate) fn end(&self) -> Result<i64> {
+        let sql = "SELECT coalesce(max(position), 0) FROM messages WHERE conversation = ?";
+        Ok(self.assistant.store.db().query_row(sql, [self.id.get()], |row| row.get(0))?)
+    }
+
+    /// The history for a request. Thinking is bound to the model and to all that came before it, so it is kept only
+    /// after the position `thinking_after`, when those last changed. Pictures and audio are sent only in their own turn.
+    pub(crate) fn history(&self, thinking_after: i64) -> Result<Vec<Message>> {
+        let (summary, stored) = self.since_summary()?;
+        let last_turn = stored.last().map(|last| last.turn);
+        let messages = stored.into_iter().map(|Stored { position, turn, mut message }| {
+            match &mut message {
+                Message::Assistant(blocks) => {
+                    blocks.retain(|block| position > thinking_after || !matches!(block, Block::Thinking(_)));
+                }
+                Message::Shown { text, media: media @ Some(_) } if Some(turn) != last_turn => {
+                    *media = None;
+                    text.push_str("\n[No longer attached. Read the file again if you need it.]");
+                }
+                _ => {}
+            }
+            message
+        });
+        Ok(repaired(summary.iter().flat_map(Summary::messages).chain(messages)))
+    }
+}
+
+/// A message and its place in a conversation.
+pub(crate) struct Stored {
+    pub(crate) position: i64,
+    pub(crate) turn: i64,
+    pub(crate) message: Message,
+}
+
+/// What the owner said in a user message, or `None` if it is a note from the program.
+pub(crate) fn owners_words(message: &str) -> Option<&str> {
+    message.rsplit_once(NOW).map(|(said, _)| said)
+}
+
+/// Fills the gaps that a crash leaves: every call gets a result, and every message a reply.
+fn repaired(messages: impl Iterator<Item = Message>) -> Vec<Message> {
+    let mut whole: Vec<Message> = Vec::new();
+    for message in messages.filter(|message| *message != Message::Assistant(Vec::new())) {
+        match (whole.last(), &message) {
+            (Some(Message::Assistant(blocks)), Message::User(_) | Message::Assistant(_)) => {
+                let unanswered = Block::calls_of(blocks).map(|call| ToolResult {
+                    id: call.id.clone(),
+                    name: call.name.clone(),
+                    content: INTERRUPTED.to_owned(),
+                    is_error: true,
+                });
+                let results: Vec<ToolResult> = unanswered.collect();
+                whole.extend((!results.is_empty()).then_some(Message::Results(results)));
+            }
+            (Some(Message::User(said)), Message::User(_)) if owners_words(said).is_some() => {
+                whole.push(Message::Assistant(vec![Block::Text(INTERRUPTED.to_owned())]))
+            }
+            _ => {}
+        }
+        whole.push(message);
+    }
+    whole
+}
+
+/// How many messages took each path in the last `days` days, the commonest first.
+pub fn requests_by_path(assistant: &Assistant, days: u32) -> Result<Vec<(String, u32)>> {
+    let since = assistant.clock.now().timestamp().as_second() - i64::from(days) * 86_400;
+    let sql = "SELECT path, count(*) FROM turns WHERE at >= ? GROUP BY path ORDER BY 2 DESC, 1";
+    Ok(assistant.store.db().prepare(sql)?.query_map([since], |row| row.try_into())?.collect::<Result<_, _>>()?)
+}
+
+/// A past message with its surroundings.
+pub(crate) struct RecordedTurn {
+    pub(crate) text: String,
+    pub(crate) at: i64,
+    pub(crate) focus: Focus,
+    /// The two messages before it and what was said back, oldest first.
+    pub(crate) earlier: Vec<(String, String)>,
+}
+
+/// The latest message that contains `words`.
+pub(crate) fn recorded_turn(assistant: &Assistant, words: &str) -> Result<Option<RecordedTurn>> {
+    let db = assistant.store.db();
+    let sql = "SELECT id, conversation, text, at, focus FROM turns WHERE instr(text, ?) ORDER BY id DESC LIMIT 1";
+    let Some(row) = db.query_row(sql, [words], |row| row.try_into()).optional()? else { return Ok(None) };
+    let (id, conversation, text, at, Json(focus)): (i64, i64, String, i64, Json<Focus>) = row;
+    let mut query = db.prepare(
+        "SELECT text, (SELECT body FROM messages WHERE conversation = ?1 AND turn = turns.id ORDER BY position DESC)
+         FROM turns WHERE conversation = ?1 AND id < ?2 ORDER BY id DESC LIMIT 2",
+    )?;
+    let earlier = query.query_map((conversation, id), |row| {
+        let reply = match row.get(1)? {
+            Some(Json(Message::Assistant(blocks))) => Block::text_of(&blocks),
+            _ => String::new(),
+        };
+        Ok((row.get(0)?, reply))
+    })?;
+    let mut earlier: Vec<(String, String)> = earlier.collect::<Result<_, _>>()?;
+    earlier.reverse();
+    Ok(Some(RecordedTurn { text, at, focus, earlier }))
+}
+
+impl StoredConversation for Transcript<'_> {
+    fn id(&self) -> Result<i64> {
+        Transcript::id(self)
+    }
+}
+
+/// A conversation, as a list shows it.
+pub struct Listed {
+    /// Its id.
+    pub id: i64,
+    /// The time of its last message, in seconds since the Unix epoch.
+    pub at: i64,
+    /// Its first message.
+    pub opening: String,
+}

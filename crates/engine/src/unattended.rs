@@ -1,0 +1,50 @@
+//! Work that nobody is present for: the plugins' hooks, and unattended turns.
+
+use guanjia_messages::{Error, ErrorKind, Result, View, msg};
+
+use crate::conversation::Conversation;
+use crate::plugin::Context;
+use crate::protocol::{Event, Input, Party, Seat, Status, Venue};
+
+/// What came of an unattended turn.
+#[derive(Default)]
+pub struct Errand {
+    /// What the program showed.
+    pub view: View,
+    /// What the model said last.
+    pub prose: String,
+    /// Why it failed, if it did.
+    pub failure: Option<String>,
+    /// Whether that was the network or a server, which may soon be back.
+    pub may_pass: bool,
+    /// The tokens that it used.
+    pub tokens: u64,
+}
+
+/// Carries out `sentence` in a conversation of its own, as a job or a task, and with any limit of its own.
+pub fn run(cx: &Context, sentence: &str, party: Party, max_tokens: Option<u64>) -> Result<Errand> {
+    let seat = Seat { party, venue: Venue::Terminal };
+    let (mut conversation, mut errand) = (Conversation::start(cx.assistant, seat)?, Errand::default());
+    conversation.max_tokens = max_tokens;
+    conversation.speak(cx.lang());
+    let mut trouble = None;
+    let status = conversation.send(Input::Say(sentence.to_owned()), cx.caller.cancel, &mut |event| match event {
+        Event::Text { view: Some(view), .. } | Event::Receipt { view, .. } if !view.is_steps() => {
+            errand.view = std::mem::take(&mut errand.view).then(view)
+        }
+        Event::Text { text, view: None } => errand.prose += &text,
+        Event::ToolCall { .. } => errand.prose.clear(),
+        Event::Usage { usage, .. } => errand.tokens += usage.total(),
+        Event::Error { kind: ErrorKind::NoModel, .. } => trouble = Some(cx.say(msg!("errand-needs-model"))),
+        Event::Error { message, kind, .. } => {
+            (trouble, errand.may_pass) = (Some(message), matches!(kind, ErrorKind::Service | ErrorKind::Outage));
+        }
+        Event::Ask { text, .. } => trouble = Some(text),
+        _ => {}
+    });
+    match status {
+        Status::Cancelled => Err(Error::cancelled()),
+        Status::Ok => Ok(errand),
+        _ => Ok(Errand { failure: Some(trouble.unwrap_or_default()), ..errand }),
+    }
+}

@@ -1,0 +1,149 @@
+//! Errors that can be told to the owner, in either language, and to a model.
+
+use std::io;
+use std::path::Path;
+
+use rusqlite::ErrorCode;
+use serde::Serialize;
+
+use crate::{Detail, Msg, msg};
+
+/// The result of anything that can fail in front of the owner.
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// A failure: a kind for programs, and a message whose `.hint` gives people the next step.
+#[derive(Clone, Debug)]
+pub struct Error {
+    /// What sort of failure it is.
+    pub kind: ErrorKind,
+    /// What to say.
+    pub message: Msg,
+    /// The missing detail that would let the call succeed, if the owner can supply one.
+    pub detail: Option<Box<Detail>>,
+}
+
+/// The sorts of failure, as `--json` names them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum ErrorKind {
+    /// The request makes no sense as it stands.
+    Invalid,
+    /// No record has that id.
+    NotFound,
+    /// The request is sound but lacks a detail.
+    Incomplete,
+    /// The target changed in the meantime.
+    Conflict,
+    /// The gate said no.
+    Refused,
+    /// A yes was needed and nobody could be asked.
+    Unanswered,
+    /// Only a model could have understood, and there is none.
+    NoModel,
+    /// The model failed, broke off or declined.
+    Model,
+    /// The model's server is down, busy or out of credit.
+    Outage,
+    /// The conversation does not fit the model's context.
+    Overflow,
+    /// An outside service failed.
+    Service,
+    /// A turn used up its steps or tokens, or the day its cap.
+    Limit,
+    /// The owner interrupted.
+    Cancelled,
+    /// A setting is wrong.
+    Config,
+    /// Reading or writing failed.
+    Storage,
+    /// The disk is full or read-only.
+    #[serde(rename = "storage")]
+    Unwritable,
+    /// The database is damaged.
+    Damaged,
+}
+
+impl Error {
+    /// An error of any kind.
+    pub fn new(kind: ErrorKind, message: Msg) -> Self {
+        Self { kind, message, detail: None }
+    }
+
+    /// A request that makes no sense as it stands.
+    pub fn invalid(message: Msg) -> Self {
+        Self::new(ErrorKind::Invalid, message)
+    }
+
+    /// A request that the owner can complete by answering `question`.
+    pub fn incomplete(question: Msg, detail: Detail) -> Self {
+        Self { kind: ErrorKind::Incomplete, message: question, detail: Some(Box::new(detail)) }
+    }
+
+    /// The owner interrupted.
+    pub fn cancelled() -> Self {
+        Self::new(ErrorKind::Cancelled, msg!("cancelled"))
+    }
+
+    /// A failure to read or write `path`.
+    pub fn io(path: &Path, error: &io::Error) -> Self {
+        let message = match error.kind() {
+            io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded | io::ErrorKind::FileTooLarge => {
+                msg!("disk-full")
+            }
+            io::ErrorKind::PermissionDenied | io::ErrorKind::ReadOnlyFilesystem => msg!("no-permission", path = path),
+            _ => return Self::new(ErrorKind::Storage, msg!("file-failed", path = path, cause = error.to_string())),
+        };
+        Self::new(ErrorKind::Unwritable, message)
+    }
+
+    /// Words that `when` could not read.
+    pub fn time(words: &str, error: guanjia_when::Error) -> Self {
+        use guanjia_when::Error::{Impossible, NotATime, TooLong, TooOften, WrongKind};
+        let text = crate::text::shorten(words, 60);
+        Self::invalid(match error {
+            NotATime => msg!("time-unknown", text = text),
+            Impossible => msg!("time-impossible", text = text),
+            TooLong => msg!("time-too-long", limit = guanjia_when::MAX_CHARS),
+            TooOften => msg!("time-too-often", text = text),
+            WrongKind => msg!("time-wrong-kind", text = text),
+        })
+    }
+}
+
+impl From<rusqlite::Error> for Error {
+    fn from(error: rusqlite::Error) -> Self {
+        let cause = error.to_string();
+        let failed = msg!("store-failed", cause = cause);
+        let is_garbled = matches!(
+            error,
+            rusqlite::Error::FromSqlConversionFailure(..)
+                | rusqlite::Error::InvalidColumnType(..)
+                | rusqlite::Error::Utf8Error(..)
+        );
+        match error.sqlite_error_code() {
+            Some(ErrorCode::DatabaseCorrupt | ErrorCode::NotADatabase) => Self::new(ErrorKind::Damaged, failed),
+            Some(ErrorCode::DiskFull) => Self::new(ErrorKind::Unwritable, msg!("disk-full")),
+            Some(ErrorCode::ReadOnly | ErrorCode::CannotOpen | ErrorCode::PermissionDenied) => {
+                Self::new(ErrorKind::Unwritable, msg!("store-read-only"))
+            }
+            Some(ErrorCode::SystemIoFailure) => Self::new(ErrorKind::Unwritable, msg!("store-cannot-write")),
+            Some(ErrorCode::DatabaseBusy | ErrorCode::DatabaseLocked) => {
+                Self::new(ErrorKind::Storage, msg!("store-busy"))
+            }
+            _ if is_garbled => Self::new(ErrorKind::Damaged, failed),
+            _ => Self::new(ErrorKind::Storage, failed),
+        }
+    }
+}
+
+impl From<serde_json::Error> for Error {
+    fn from(error: serde_json::Error) -> Self {
+        Self::new(ErrorKind::Storage, msg!("store-failed", cause = error.to_string()))
+    }
+}
+
+impl From<jiff::Error> for Error {
+    fn from(error: jiff::Error) -> Self {
+        Self::invalid(msg!("time-out-of-range", cause = error.to_string()))
+    }
+}

@@ -1,0 +1,88 @@
+//! Messages to the owner: named in code, worded in Fluent files, and put into a language as late as possible.
+
+use std::path::Path;
+
+use guanjia_when::Note;
+use jiff::ZonedDateTime;
+use jiff::civil::Date;
+
+/// Builds a [`Msg`]: `msg!("todo-added", id = 3)`.
+#[macro_export]
+macro_rules! msg {
+    ($id:expr $(, $name:ident = $value:expr)* $(,)?) => {
+        $crate::Msg::new($id)$(.with(stringify!($name), $value))*
+    };
+}
+
+/// A message that is not yet in any language.
+#[derive(Clone, Debug)]
+pub struct Msg {
+    pub(crate) id: String,
+    pub(crate) args: Vec<(&'static str, Arg)>,
+}
+
+/// A value in a message.
+#[derive(Clone, Debug)]
+pub enum Arg {
+    /// Anyone's text; hidden characters in it are spelled out.
+    Text(String),
+    /// Lines that the program has already made safe to show.
+    Lines(Vec<String>),
+    /// A number, which can select a plural form.
+    Number(i64),
+    /// Shown with its weekday.
+    Date(Date),
+    /// Shown with its date, weekday and time.
+    Moment(ZonedDateTime),
+    /// Another message.
+    Msg(Msg),
+}
+
+impl Msg {
+    /// The message with this id. Prefer [`msg!`].
+    pub fn new(id: impl Into<String>) -> Self {
+        Self { id: id.into(), args: Vec::new() }
+    }
+
+    /// Adds a value.
+    pub fn with(mut self, name: &'static str, value: impl Into<Arg>) -> Self {
+        self.args.push((name, value.into()));
+        self
+    }
+}
+
+impl From<&Note> for Msg {
+    fn from(note: &Note) -> Self {
+        match note {
+            Note::DefaultHour => msg!("note-default-hour"),
+            Note::MovedLaterToday => msg!("note-moved-later"),
+            Note::TomorrowIsDawning => msg!("note-dawning"),
+            Note::WorkYearUnknown(year) => msg!("note-work-year-unknown", year = i64::from(*year)),
+        }
+    }
+}
+
+macro_rules! arguments {
+    ($($from:ty => $convert:expr),* $(,)?) => {
+        $(impl From<$from> for Arg {
+            fn from(value: $from) -> Self {
+                ($convert)(value)
+            }
+        })*
+    };
+}
+
+arguments! {
+    String => Arg::Text,
+    &String => |text: &String| Arg::Text(text.clone()),
+    &str => |text: &str| Arg::Text(text.to_owned()),
+    &Path => |path: &Path| Arg::Text(path.display().to_string()),
+    Vec<String> => Arg::Lines,
+    i64 => Arg::Number,
+    u16 => |number| Arg::Number(i64::from(number)),
+    u64 => |number| Arg::Number(i64::try_from(number).unwrap_or(i64::MAX)),
+    usize => |number| Arg::Number(i64::try_from(number).unwrap_or(i64::MAX)),
+    Date => Arg::Date,
+    &ZonedDateTime => |at: &ZonedDateTime| Arg::Moment(at.clone()),
+    Msg => Arg::Msg,
+}

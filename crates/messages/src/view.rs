@@ -1,0 +1,193 @@
+//! The small vocabulary in which everything is shown. A front end draws views and nothing else.
+
+use serde::{Deserialize, Serialize};
+use unicode_width::UnicodeWidthStr;
+
+use crate::text::{printable, visible};
+
+/// Something to show. Its text is free of control characters, so it can be drawn as it is.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct View(Vec<Part>);
+
+/// A piece of a [`View`].
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Part {
+    /// A paragraph.
+    Text(String),
+    /// The title of what follows.
+    Heading(String),
+    /// A remark of less weight.
+    Note(String),
+    /// One line for each item.
+    List(Vec<String>),
+    /// Rows of cells that line up.
+    Table(Vec<Vec<String>>),
+    /// Lines of a unified diff, each starting with `+`, `-`, a space or `@`.
+    Diff(Vec<String>),
+    /// The steps of a task. A later list replaces an earlier one.
+    Steps(Vec<(Progress, String)>),
+    /// The path of a file that goes with it to a chat app.
+    File(String),
+}
+
+/// How far a step has got.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Progress {
+    /// Not begun.
+    Waiting,
+    /// In hand.
+    Doing,
+    /// Finished.
+    Done,
+}
+
+impl Progress {
+    /// What stands before such a step in plain text.
+    pub fn mark(self) -> &'static str {
+        match self {
+            Self::Waiting => "[ ]",
+            Self::Doing => "[>]",
+            Self::Done => "[x]",
+        }
+    }
+}
+
+/// A wider cell runs over, so that it does not push every other row aside.
+const WIDEST_COLUMN: usize = 40;
+
+impl View {
+    /// A view that opens with a paragraph.
+    pub fn of(text: impl AsRef<str>) -> Self {
+        Self::default().text(text)
+    }
+
+    /// Adds a paragraph.
+    pub fn text(self, text: impl AsRef<str>) -> Self {
+        self.with(Part::Text(printable(text.as_ref())))
+    }
+
+    /// Adds a heading.
+    pub fn heading(self, text: impl AsRef<str>) -> Self {
+        self.with(Part::Heading(visible(text.as_ref())))
+    }
+
+    /// Adds each of `notes`.
+    pub fn notes(self, notes: impl IntoIterator<Item = String>) -> Self {
+        notes.into_iter().fold(self, |view, note| view.with(Part::Note(printable(&note))))
+    }
+
+    /// Adds a list, unless it is empty.
+    pub fn list(self, items: impl IntoIterator<Item = String>) -> Self {
+        let items: Vec<String> = items.into_iter().map(|item| visible(&item)).collect();
+        if items.is_empty() { self } else { self.with(Part::List(items)) }
+    }
+
+    /// Adds a table, unless it is empty.
+    pub fn table(self, rows: impl IntoIterator<Item = Vec<String>>) -> Self {
+        let rows: Vec<Vec<String>> =
+            rows.into_iter().map(|row| row.iter().map(|cell| visible(cell)).collect()).collect();
+        if rows.is_empty() { self } else { self.with(Part::Table(rows)) }
+    }
+
+    /// Adds the lines of a diff.
+    pub fn diff(self, lines: impl IntoIterator<Item = String>) -> Self {
+        self.with(Part::Diff(lines.into_iter().map(|line| visible(&line)).collect()))
+    }
+
+    /// Adds a list of steps.
+    pub fn steps(self, steps: impl IntoIterator<Item = (Progress, String)>) -> Self {
+        self.with(Part::Steps(steps.into_iter().map(|(progress, step)| (progress, visible(&step))).collect()))
+    }
+
+    pub fn file(self, path: &std::path::Path) -> Self {
+        self.with(Part::File(path.to_string_lossy().into_owned()))
+    }
+
+    /// Whether it is only a list of steps, which is stale once the task has ended.
+    pub fn is_steps(&self) -> bool {
+        matches!(self.parts(), [Part::Steps(_)])
+    }
+
+    /// The same with `mark` before its first line.
+    pub fn marked(mut self, mark: &str) -> Self {
+        if let Some(Part::Text(text) | Part::Heading(text)) = self.0.first_mut() {
+            text.insert_str(0, mark);
+        }
+        self
+    }
+
+    /// The same with each file for which `instead` has words replaced by those.
+    pub fn without_files(self, instead: impl Fn(&str) -> Option<String>) -> Self {
+        let words = |part: &Part| if let Part::File(path) = part { instead(path) } else { None };
+        Self(self.0.into_iter().map(|part| words(&part).map_or(part, |words| Part::Note(printable(&words)))).collect())
+    }
+
+    /// Adds all of `other`.
+    pub fn then(mut self, other: View) -> Self {
+        self.0.extend(other.0);
+        self
+    }
+
+    fn with(mut self, part: Part) -> Self {
+        self.0.push(part);
+        self
+    }
+
+    /// The pieces, in order.
+    pub fn parts(&self) -> &[Part] {
+        &self.0
+    }
+
+    /// Without the notes that are in `seen`, to which the others are added.
+    pub fn without_notes_among(&self, seen: &mut Vec<String>) -> Self {
+        let parts = self.0.iter().filter(|part| !matches!(part, Part::Note(note) if seen.contains(note)));
+        let view = Self(parts.cloned().collect());
+        seen.extend(view.0.iter().filter(|part| matches!(part, Part::Note(_))).map(Part::plain));
+        view
+    }
+
+    /// The line that stands for it in the journal.
+    pub fn first_line(&self) -> String {
+        self.0.first().and_then(|part| part.plain().lines().next().map(str::to_owned)).unwrap_or_default()
+    }
+
+    /// The whole view as plain lines.
+    pub fn plain(&self) -> String {
+        self.0.iter().map(Part::plain).collect::<Vec<_>>().join("\n")
+    }
+}
+
+impl Part {
+    /// The piece as plain lines, with a table laid out by cell width.
+    pub fn plain(&self) -> String {
+        match self {
+            Self::Text(text) | Self::Heading(text) | Self::Note(text) => text.clone(),
+            Self::List(items) => items.iter().map(|item| format!("- {item}")).collect::<Vec<_>>().join("\n"),
+            Self::File(path) => visible(path),
+            Self::Diff(lines) => lines.join("\n"),
+            Self::Steps(steps) => steps
+                .iter()
+                .map(|(progress, step)| format!("{} {step}", progress.mark()))
+                .collect::<Vec<_>>()
+                .join("\n"),
+            Self::Table(rows) => {
+                let width_of = |column: usize| {
+                    let widths = rows.iter().filter_map(|row| row.get(column)).map(|cell| cell.width());
+                    widths.max().unwrap_or(0).min(WIDEST_COLUMN)
+                };
+                let widths: Vec<usize> = (0..rows.iter().map(Vec::len).max().unwrap_or(0)).map(width_of).collect();
+                rows.iter().map(|row| aligned(row, &widths)).collect::<Vec<_>>().join("\n")
+            }
+        }
+    }
+}
+
+fn aligned(row: &[String], widths: &[usize]) -> String {
+    let cells = row.iter().zip(widths).filter(|(_, width)| **width > 0);
+    let line: String = cells
+        .map(|(cell, width)| [cell, " ".repeat(width.saturating_sub(cell.width()) + 2).as_str()].concat())
+        .collect();
+    line.trim_end().to_owned()
+}

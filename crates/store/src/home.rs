@@ -1,0 +1,152 @@
+//! Where the owner's files are, and keeping them private.
+
+use std::fs::{self, File, TryLockError};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use guanjia_messages::{Error, Result, msg};
+use guanjia_platform::files;
+
+/// The largest file that is read from the workspace or put there.
+pub const MAX_WORKSPACE_FILE_BYTES: usize = 16 << 20;
+
+/// The folders that hold everything. They are made when something is first written.
+#[derive(Clone, Debug)]
+pub struct Home {
+    /// Holds what the owner edits.
+    pub config: PathBuf,
+    /// Holds what the program writes.
+    pub data: PathBuf,
+}
+
+impl Home {
+    /// One folder for everything.
+    pub fn at(folder: impl Into<PathBuf>) -> Self {
+        let folder = folder.into();
+        Self { config: folder.clone(), data: folder }
+    }
+
+    /// The settings.
+    pub fn config_file(&self) -> PathBuf {
+        self.config.join("config.toml")
+    }
+
+    /// The settings that are keys.
+    pub fn secrets_file(&self) -> PathBuf {
+        self.config.join("secrets.toml")
+    }
+
+    /// The database.
+    pub fn database(&self) -> PathBuf {
+        self.data.join("guanjia.db")
+    }
+
+    /// The only folder that a model can see.
+    pub fn workspace(&self) -> PathBuf {
+        self.data.join("workspace")
+    }
+
+    /// Earlier versions of the workspace's files.
+    pub fn file_history(&self) -> PathBuf {
+        self.data.join("history")
+    }
+
+    /// Copies of the files that were sent to chat apps.
+    pub fn sent_files(&self) -> PathBuf {
+        self.data.join("sent")
+    }
+
+    /// The file that the service keeps locked, and its process id in.
+    pub fn service_lock(&self) -> PathBuf {
+        self.data.join("serve.lock")
+    }
+
+    /// What the service holds its lock on: that file, or the backup folder on a disk where the file cannot be made.
+    pub fn service_lock_held(&self) -> PathBuf {
+        Some(self.service_lock()).filter(|file| file.exists()).unwrap_or_else(|| self.data.join("backups"))
+    }
+
+    /// The file that the service keeps its report on itself in.
+    pub fn service_report_file(&self) -> PathBuf {
+        self.data.join("serve.json")
+    }
+
+    /// An empty file that is there while the service cannot write the database. Making it needs no room.
+    pub fn service_trouble_marker(&self) -> PathBuf {
+        self.data.join("serve.unwritable")
+    }
+
+    /// The service's log. Older ones have a number after its name.
+    pub fn service_log(&self) -> PathBuf {
+        self.data.join("logs").join("serve.log")
+    }
+
+    /// Whether a background service holds this home's service lock.
+    pub fn service_is_running(&self) -> bool {
+        File::open(self.service_lock_held())
+            .is_ok_and(|lock| matches!(lock.try_lock_shared(), Err(TryLockError::WouldBlock)))
+    }
+}
+
+/// Makes a folder that only its owner can use.
+pub fn private_folder(path: &Path) -> Result<()> {
+    files::create_private_folder(path).map_err(|error| Error::io(path, &error))
+}
+
+/// Makes `folder` and keeps other processes from setting it up too, until the result is dropped.
+pub fn lock_folder(folder: &Path) -> Result<File> {
+    private_folder(folder)?;
+    File::open(folder).and_then(|lock| lock.lock().map(|()| lock)).map_err(|error| Error::io(folder, &error))
+}
+
+pub fn create_private(path: &Path) -> io::Result<File> {
+    files::private_file_options().create(true).truncate(true).open(path)
+}
+
+/// Replaces a file in one step, so that a full disk or a crash leaves the old one.
+pub fn replace_file(path: &Path, content: impl AsRef<[u8]>) -> Result<()> {
+    // Settings are often links into a repository of dotfiles.
+    let path = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+    let draft = path.with_extension(format!("{}.new", std::process::id()));
+    let written = create_private(&draft).and_then(|mut file| {
+        file.write_all(content.as_ref())?;
+        file.sync_all()?;
+        fs::rename(&draft, &path)
+    });
+    written.map_err(|error| {
+        let _ = fs::remove_file(&draft);
+        Error::io(&path, &error)
+    })
+}
+
+/// Whether `path` is named as a draft of [`replace_file`] is.
+pub fn is_draft(path: &Path) -> bool {
+    let process = path.file_stem().map(Path::new).and_then(Path::extension).and_then(|number| number.to_str());
+    path.extension().is_some_and(|end| end == "new") && process.is_some_and(|number| number.parse::<u32>().is_ok())
+}
+
+/// How far from now a file was written. The clock may since have been put back.
+pub fn age_of(path: &Path) -> Option<std::time::Duration> {
+    Some(fs::metadata(path).ok()?.modified().ok()?.elapsed().unwrap_or_else(|ahead| ahead.duration()))
+}
+
+/// Writes a file that does not exist yet, which only its owner can read.
+pub fn create_file(path: &Path, content: &str) -> Result<()> {
+    let mut file = match files::private_file_options().create_new(true).open(path) {
+        Ok(file) => file,
+        Err(error) if error.kind() == io::ErrorKind::AlreadyExists => {
+            return Err(Error::invalid(msg!("file-exists", path = path)));
+        }
+        Err(error) => return Err(Error::io(path, &error)),
+    };
+    file.write_all(content.as_bytes()).map_err(|error| {
+        let _ = fs::remove_file(path);
+        Error::io(path, &error)
+    })
+}
+
+/// `path`, with a leading `~` as the user's `home` folder.
+pub fn expand_tilde(path: &str, home: Option<&str>) -> PathBuf {
+    let in_home = path.strip_prefix("~/").or((path == "~").then_some("")).zip(home);
+    in_home.map_or_else(|| path.into(), |(rest, home)| Path::new(home).join(rest))
+}

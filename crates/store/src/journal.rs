@@ -1,0 +1,227 @@
+//! What was done, by whom and when, with what it takes to revert it. Only forgetting rewrites any of it.
+
+use guanjia_messages::{Error, ErrorKind, Result, msg};
+use rusqlite::{Connection, OptionalExtension, Row};
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use crate::Json;
+
+/// What one plugin needs to revert one change. A stored format.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Change {
+    /// The plugin that can read it.
+    pub plugin: String,
+    /// The version of `data`.
+    pub version: u32,
+    /// The plugin's own description of the change.
+    pub data: Value,
+}
+
+impl Change {
+    /// The error for a change that this version cannot read.
+    pub fn unreadable(&self) -> Error {
+        Error::new(ErrorKind::Conflict, msg!("change-unreadable", plugin = &self.plugin))
+    }
+}
+
+/// All that one turn did.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Action {
+    /// The number that `undo ID` takes.
+    pub id: i64,
+    /// Seconds since the Unix epoch.
+    pub at: i64,
+    /// `owner`, `model`, `job`, `guest` or `mcp`.
+    pub actor: String,
+    /// `do`, `undo` or `redo`.
+    pub kind: String,
+    /// The action that this one reverts.
+    pub reverts: Option<i64>,
+    /// The action that has reverted this one.
+    pub reverted_by: Option<i64>,
+}
+
+/// One tool call of an [`Action`].
+pub struct Entry {
+    /// The tool.
+    pub tool: String,
+    /// The first line of its receipt.
+    pub summary: String,
+    /// The sources of any outside text in the summary.
+    pub outside: Vec<String>,
+    /// Its changes, in the order they were made.
+    pub changes: Vec<Change>,
+    /// Whether it only says how the call before it turned out.
+    pub is_outcome: bool,
+}
+
+impl Entry {
+    /// Whether an undo of its action leaves what it did.
+    pub fn is_permanent(&self) -> bool {
+        self.changes.is_empty() && !self.is_outcome
+    }
+}
+
+/// Where an [`Entry`] is in the journal.
+#[derive(Clone, Copy)]
+pub struct EntryId {
+    /// The action that it is part of.
+    pub action: i64,
+    position: i64,
+}
+
+/// The journal, as one conversation sees it.
+pub struct Journal<'a> {
+    db: &'a Connection,
+    scope: &'a str,
+}
+
+const ACTIONS: &str = "SELECT a.id, a.at, a.actor, a.kind, a.reverts, later.id
+    FROM actions a LEFT JOIN actions later ON later.reverts = a.id";
+
+fn action(row: &Row) -> rusqlite::Result<Action> {
+    let (id, at, actor, kind, reverts, reverted_by) = row.try_into()?;
+    Ok(Action { id, at, actor, kind, reverts, reverted_by })
+}
+
+impl Action {
+    /// Whether it took an earlier action back.
+    pub fn is_undo(&self) -> bool {
+        self.kind == "undo"
+    }
+}
+
+impl<'a> Journal<'a> {
+    /// The journal in `db`. `scope` names the conversation whose last action a bare `undo` means.
+    pub fn new(db: &'a Connection, scope: &'a str) -> Self {
+        Self { db, scope }
+    }
+
+    /// The latest actions, newest first.
+    pub fn latest(&self, count: u32) -> Result<Vec<Action>> {
+        let mut query = self.db.prepare(&format!("{ACTIONS} ORDER BY a.id DESC LIMIT ?"))?;
+        Ok(query.query_map([count], action)?.collect::<Result<_, _>>()?)
+    }
+
+    /// The action with this id.
+    pub fn get(&self, id: i64) -> Result<Action> {
+        let found = self.db.query_row(&format!("{ACTIONS} WHERE a.id = ?"), [id], action).optional()?;
+        found.ok_or_else(|| Error::new(ErrorKind::NotFound, msg!("action-unknown", id = id)))
+    }
+
+    /// This conversation's latest undo, or latest other action, that still stands. It may be one that cannot be undone.
+    pub fn last_standing(&self, undo: bool) -> Result<Option<Action>> {
+        let sql = format!(
+            "{ACTIONS} WHERE a.scope = ? AND (a.kind = 'undo') = ? AND later.id IS NULL ORDER BY a.id DESC LIMIT 1"
+        );
+        Ok(self.db.query_row(&sql, (self.scope, undo), action).optional()?)
+    }
+
+    /// The latest action after the action `id` that was done in another conversation, and still stands.
+    pub fn later_elsewhere(&self, id: i64) -> Result<Option<Action>> {
+        let sql = format!(
+            "{ACTIONS} WHERE a.scope <> ? AND a.id > ? AND a.kind = 'do' AND later.id IS NULL ORDER BY a.id DESC LIMIT 1"
+        );
+        Ok(self.db.query_row(&sql, (self.scope, id), action).optional()?)
+    }
+
+    /// This conversation's latest action before the action `id` that still stands and has something to undo.
+    pub fn undoable_before(&self, id: i64) -> Result<Option<Action>> {
+        let sql = format!(
+            "{ACTIONS} WHERE a.scope = ? AND a.id < ? AND a.kind <> 'undo' AND later.id IS NULL
+             AND EXISTS (SELECT 1 FROM entries WHERE action = a.id AND changes <> '[]') ORDER BY a.id DESC LIMIT 1"
+        );
+        Ok(self.db.query_row(&sql, (self.scope, id), action).optional()?)
+    }
+
+    /// The time of the latest action with a change whose data contains `text`.
+    pub fn last_mention_of(&self, text: &str) -> Result<Option<i64>> {
+        let sql = "SELECT max(at) FROM actions JOIN entries ON action = id WHERE instr(changes, ?)";
+        Ok(self.db.query_row(sql, [text], |row| row.get(0))?)
+    }
+
+    /// The latest action with a change by `plugin` whose data has `field` equal to `value`.
+    pub fn last_changing(&self, plugin: &str, field: &str, value: i64) -> Result<Option<Action>> {
+        let sql = format!(
+            "{ACTIONS} WHERE EXISTS (SELECT 1 FROM entries, json_each(changes) WHERE action = a.id
+             AND value ->> 'plugin' = ? AND value -> 'data' ->> ? = ?) ORDER BY a.id DESC LIMIT 1"
+        );
+        Ok(self.db.query_row(&sql, (plugin, field, value), action).optional()?)
+    }
+
+    /// The first action in the chain of undos and redos that `action` belongs to.
+    pub fn origin(&self, action: &Action) -> Result<Action> {
+        self.follow(action, |action| action.reverts)
+    }
+
+    /// The last action in that chain, which says whether the first now stands.
+    pub fn tip(&self, action: &Action) -> Result<Action> {
+        self.follow(action, |action| action.reverted_by)
+    }
+
+    fn follow(&self, start: &Action, next: impl Fn(&Action) -> Option<i64>) -> Result<Action> {
+        let mut action = start.clone();
+        while let Some(id) = next(&action) {
+            action = self.get(id)?;
+        }
+        Ok(action)
+    }
+
+    /// The calls of an action, in order.
+    pub fn entries(&self, action: i64) -> Result<Vec<Entry>> {
+        let sql = "SELECT tool, summary, outside, changes, is_outcome FROM entries WHERE action = ? ORDER BY position";
+        let mut query = self.db.prepare(sql)?;
+        let entries = query.query_map([action], |row| {
+            let (tool, summary, Json(outside), Json(changes), is_outcome) = row.try_into()?;
+            Ok(Entry { tool, summary, outside, changes, is_outcome })
+        })?;
+        Ok(entries.collect::<Result<_, _>>()?)
+    }
+}
+
+/// Who is doing something, and when. A new action is recorded with this.
+pub struct Author {
+    /// `owner`, `model`, `job`, `guest` or `mcp`.
+    pub actor: &'static str,
+    /// Seconds since the Unix epoch.
+    pub at: i64,
+}
+
+/// Appends `entry` to `action`, or to a new action if there is none or the entry `reverts` another.
+pub fn append(
+    journal: &Journal,
+    author: &Author,
+    action: Option<i64>,
+    reverts: Option<&Action>,
+    entry: &Entry,
+) -> Result<EntryId> {
+    // The owner may have undone the turn's earlier calls while it waited for an answer.
+    let still_stands = |id: &i64| journal.get(*id).is_ok_and(|action| action.reverted_by.is_none());
+    let action = match action.filter(still_stands) {
+        Some(id) if reverts.is_none() => id,
+        _ => {
+            let kind = match reverts {
+                None => "do",
+                Some(earlier) if earlier.is_undo() => "redo",
+                Some(_) => "undo",
+            };
+            let row = (author.at, journal.scope, author.actor, kind, reverts.map(|earlier| earlier.id));
+            journal.db.execute("INSERT INTO actions (at, scope, actor, kind, reverts) VALUES (?, ?, ?, ?, ?)", row)?;
+            journal.db.last_insert_rowid()
+        }
+    };
+    let position = journal.db.query_row(
+        "INSERT INTO entries SELECT ?1, count(*), ?2, ?3, ?4, ?5, ?6 FROM entries WHERE action = ?1 RETURNING position",
+        (action, &entry.tool, &entry.summary, Json(&entry.outside), Json(&entry.changes), entry.is_outcome),
+        |row| row.get(0),
+    )?;
+    Ok(EntryId { action, position })
+}
+
+/// Gives an entry that was appended before its call ended the summary and sources of `entry`.
+pub fn complete(journal: &Journal, id: EntryId, entry: &Entry) -> Result<EntryId> {
+    let sql = "UPDATE entries SET summary = ?, outside = ? WHERE action = ? AND position = ?";
+    journal.db.execute(sql, (&entry.summary, Json(&entry.outside), id.action, id.position))?;
+    Ok(id)
+}

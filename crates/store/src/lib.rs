@@ -1,0 +1,29 @@
+//! Where guanjia keeps things: the home folder, one SQLite database, its backups, and the journal.
+//!
+//! - A [`Home`] names the folders and files. [`home`] also has the functions that write private files safely.
+//! - A [`Store`] is the open database. Several processes can share it. It knows the plugins only as a
+//!   [`database::Schema`], and works from a copy in memory when the disk is full.
+//! - The [`journal`] records who did what, with what it takes to undo it.
+//! - [`salvage`] reads whatever rows are left in a damaged file.
+//! - A [`Clock`] gives the time, so that nothing else reads the system's.
+//!
+//! ```
+//! use crate::database::Schema;
+//! use guanjia_store::{Clock, Store};
+//!
+//! let schema = Schema { migrations: Vec::new(), progress_tables: Vec::new() };
+//! let store = Store::in_memory(&schema, &Clock::new(jiff::tz::TimeZone::UTC, None))?;
+//! assert_eq!(store.tally("pairing attempts", 3600)?, 1);
+//! # Ok::<(), guanjia_messages::Error>(())
+//! ```
+
+mod clock;
+pub mod database;
+pub mod home;
+pub mod journal;
+pub mod salvage;
+pub mod scratch;
+
+pub use clock::{Clock, rfc3339};
+pub use database::{Json, Store};
+pub use home::Home;
