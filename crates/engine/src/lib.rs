@@ -55,5 +55,5 @@ pub use plugin::{
 };
 pub use protocol::{
     Arguments, Audience, Call, Effect, Event, Input, MAX_MESSAGE_BYTES, Outgoing, Party, RoutingPath, Seat, Status,
-    Venue,
+    TokenLimit, Venue,
 };

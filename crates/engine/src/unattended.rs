@@ -4,7 +4,7 @@ use guanjia_messages::{Error, ErrorKind, Result, View, msg};
 
 use crate::conversation::Conversation;
 use crate::plugin::Context;
-use crate::protocol::{Event, Input, Party, Seat, Status, Venue};
+use crate::protocol::{Event, Input, Party, Seat, Status, TokenLimit, Venue};
 
 /// What came of an unattended turn.
 #[derive(Default)]
@@ -22,7 +22,7 @@ pub struct Errand {
 }
 
 /// Carries out `sentence` in a conversation of its own, as a job or a task, and with any limit of its own.
-pub fn run(cx: &Context, sentence: &str, party: Party, max_tokens: Option<u64>) -> Result<Errand> {
+pub fn run(cx: &Context, sentence: &str, party: Party, max_tokens: Option<TokenLimit>) -> Result<Errand> {
     let seat = Seat { party, venue: Venue::Terminal };
     let (mut conversation, mut errand) = (Conversation::start(cx.assistant, seat)?, Errand::default());
     conversation.max_tokens = max_tokens;

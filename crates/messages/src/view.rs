@@ -3,11 +3,18 @@
 use serde::{Deserialize, Serialize};
 use unicode_width::UnicodeWidthStr;
 
+use crate::Mention;
 use crate::text::{printable, visible};
 
 /// Something to show. Its text is free of control characters, so it can be drawn as it is.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct View(Vec<Part>);
+#[serde(transparent)]
+pub struct View {
+    parts: Vec<Part>,
+    /// The records that it shows, in order.
+    #[serde(skip)]
+    mentions: Vec<Mention>,
+}
 
 /// A piece of a [`View`].
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -101,6 +108,18 @@ impl View {
         self.with(Part::Steps(steps.into_iter().map(|(progress, step)| (progress, visible(&step))).collect()))
     }
 
+    /// Says which records it shows, in order, so that the owner's next "it" or "the second one" can mean them.
+    pub fn about(mut self, records: impl IntoIterator<Item = Mention>) -> Self {
+        self.mentions.extend(records);
+        self
+    }
+
+    /// The records that it shows.
+    pub fn mentions(&self) -> &[Mention] {
+        &self.mentions
+    }
+
+    /// Adds a file that goes with it to a chat app.
     pub fn file(self, path: &std::path::Path) -> Self {
         self.with(Part::File(path.to_string_lossy().into_owned()))
     }
@@ -112,7 +131,7 @@ impl View {
 
     /// The same with `mark` before its first line.
     pub fn marked(mut self, mark: &str) -> Self {
-        if let Some(Part::Text(text) | Part::Heading(text)) = self.0.first_mut() {
+        if let Some(Part::Text(text) | Part::Heading(text)) = self.parts.first_mut() {
             text.insert_str(0, mark);
         }
         self
@@ -121,41 +140,43 @@ impl View {
     /// The same with each file for which `instead` has words replaced by those.
     pub fn without_files(self, instead: impl Fn(&str) -> Option<String>) -> Self {
         let words = |part: &Part| if let Part::File(path) = part { instead(path) } else { None };
-        Self(self.0.into_iter().map(|part| words(&part).map_or(part, |words| Part::Note(printable(&words)))).collect())
+        let parts = self.parts.into_iter().map(|part| words(&part).map_or(part, |words| Part::Note(printable(&words))));
+        Self { parts: parts.collect(), ..self }
     }
 
     /// Adds all of `other`.
     pub fn then(mut self, other: View) -> Self {
-        self.0.extend(other.0);
+        self.parts.extend(other.parts);
+        self.mentions.extend(other.mentions);
         self
     }
 
     fn with(mut self, part: Part) -> Self {
-        self.0.push(part);
+        self.parts.push(part);
         self
     }
 
     /// The pieces, in order.
     pub fn parts(&self) -> &[Part] {
-        &self.0
+        &self.parts
     }
 
     /// Without the notes that are in `seen`, to which the others are added.
     pub fn without_notes_among(&self, seen: &mut Vec<String>) -> Self {
-        let parts = self.0.iter().filter(|part| !matches!(part, Part::Note(note) if seen.contains(note)));
-        let view = Self(parts.cloned().collect());
-        seen.extend(view.0.iter().filter(|part| matches!(part, Part::Note(_))).map(Part::plain));
+        let parts = self.parts.iter().filter(|part| !matches!(part, Part::Note(note) if seen.contains(note)));
+        let view = Self { parts: parts.cloned().collect(), mentions: self.mentions.clone() };
+        seen.extend(view.parts.iter().filter(|part| matches!(part, Part::Note(_))).map(Part::plain));
         view
     }
 
     /// The line that stands for it in the journal.
     pub fn first_line(&self) -> String {
-        self.0.first().and_then(|part| part.plain().lines().next().map(str::to_owned)).unwrap_or_default()
+        self.parts.first().and_then(|part| part.plain().lines().next().map(str::to_owned)).unwrap_or_default()
     }
 
     /// The whole view as plain lines.
     pub fn plain(&self) -> String {
-        self.0.iter().map(Part::plain).collect::<Vec<_>>().join("\n")
+        self.parts.iter().map(Part::plain).collect::<Vec<_>>().join("\n")
     }
 }
 

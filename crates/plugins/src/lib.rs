@@ -1,34 +1,67 @@
-//! One folder for each capability. Plugins never import each other: what they share goes through core.
+//! The capabilities: one folder for each, with its tools, SQL, messages, phrases and routing cases.
+//!
+//! Each folder's `mod.rs` declares a [`guanjia_engine::Plugin`], and [`registry`] lists them. Plugins never import each
+//! other or read each other's tables. They meet through the engine's [`guanjia_engine::plugin::roles`].
+//!
+//! `memory` is a small one to read first, and ARCHITECTURE.md has the steps for adding one.
 
-// Each line registers that folder's `PLUGIN`. Where two plugins' phrases match a sentence, the earlier wins.
+mod brief;
+mod browser;
+mod calculator;
+mod calendar;
+mod channels;
+mod clock;
+mod coach;
 mod delegation;
-mod reminders;
+mod desktop;
+mod files;
+mod help;
+mod history;
 mod jobs;
+mod mcp;
+mod memory;
+mod moving;
 mod notion;
 mod organizer;
-mod todos;
-mod calendar;
-mod coach;
-mod brief;
-mod weather;
-mod clock;
-mod calculator;
-mod memory;
 mod past;
-mod skills;
-mod moving;
-mod desktop;
-mod web;
-mod browser;
-mod mcp;
-mod files;
+mod reminders;
 mod shell;
+mod skills;
 mod steps;
-mod channels;
-mod history;
-mod help;
+mod todos;
+mod weather;
+mod web;
 
-/// Every plugin, as `build.rs` lists them from the lines above.
-pub fn registry() -> guanjia_engine::Registry {
-    guanjia_engine::Registry::new(&include!(concat!(env!("OUT_DIR"), "/plugins.rs")))
+use guanjia_engine::Registry;
+
+/// Every plugin. Where two plugins' phrases match a sentence, the earlier one wins.
+pub fn registry() -> Registry {
+    Registry::new(&[
+        delegation::PLUGIN,
+        reminders::PLUGIN,
+        jobs::PLUGIN,
+        notion::PLUGIN,
+        organizer::PLUGIN,
+        todos::PLUGIN,
+        calendar::PLUGIN,
+        coach::PLUGIN,
+        brief::PLUGIN,
+        weather::PLUGIN,
+        clock::PLUGIN,
+        calculator::PLUGIN,
+        memory::PLUGIN,
+        past::PLUGIN,
+        skills::PLUGIN,
+        moving::PLUGIN,
+        desktop::PLUGIN,
+        web::PLUGIN,
+        browser::PLUGIN,
+        mcp::PLUGIN,
+        files::PLUGIN,
+        shell::PLUGIN,
+        steps::PLUGIN,
+        channels::PLUGIN,
+        history::PLUGIN,
+        help::PLUGIN,
+    ])
 }

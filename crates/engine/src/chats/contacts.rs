@@ -10,6 +10,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::Incoming;
+use crate::plugin::record::WritePermit;
 use crate::plugin::{Authority, Context, Record};
 use crate::protocol::{Address, Party};
 
@@ -136,14 +137,14 @@ macro_rules! record_as_json {
                 Ok(found.optional()?.map(|Json(one)| one))
             }
 
-            fn save(&self, cx: &Context) -> Result<()> {
+            fn save(&self, cx: &Context, _: WritePermit) -> Result<()> {
                 Ok(cx
                     .db()
                     .execute(concat!("REPLACE INTO ", $table, " VALUES (?, ?)"), (self.id, Json(self)))
                     .map(drop)?)
             }
 
-            fn delete(db: &Connection, id: i64) -> Result<()> {
+            fn delete(db: &Connection, id: i64, _: WritePermit) -> Result<()> {
                 Ok(db.execute(concat!("DELETE FROM ", $table, " WHERE id = ?"), [id]).map(drop)?)
             }
         }

@@ -2,8 +2,8 @@
 
 pub(crate) mod endpoints;
 mod faults;
-mod price;
 pub(crate) mod file;
+mod price;
 mod setting;
 
 use std::collections::BTreeMap;

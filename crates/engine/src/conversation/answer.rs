@@ -7,6 +7,7 @@ use super::Exchange;
 use super::exchange::Turn;
 use crate::gate::Ticket;
 use crate::gate::question::{self, Answer, Question};
+use crate::plugin::FollowUp;
 use crate::protocol::{Event, Exposure, Status, Venue};
 use crate::transcript::notes::VOIDED;
 
@@ -81,8 +82,8 @@ impl Exchange<'_> {
         for ticket in tickets {
             let id = self.introduce(&ticket.call, shown.len());
             let mut outcome = self.gate(false, &Exposure::default()).run_approved(ticket);
-            if !outcome.trace.only_proposes {
-                next.append(&mut outcome.trace.next);
+            if let FollowUp::Calls(calls) = outcome.take_follow_up() {
+                next.extend(calls);
             }
             shown.push(self.show(id, &ticket.call, outcome));
         }

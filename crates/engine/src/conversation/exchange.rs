@@ -15,7 +15,7 @@ use crate::gate::question::Answer;
 use crate::gate::{Done, Gate, Ledger, Outcome};
 use crate::plugin::Context;
 use crate::plugin::context::{Caller, Spent};
-use crate::protocol::{Arguments, Event, Exposure, Input, MAX_MESSAGE_BYTES, RoutingPath, Status};
+use crate::protocol::{Arguments, Audience, Event, Exposure, Input, MAX_MESSAGE_BYTES, RoutingPath, Status};
 use crate::routing::router::{self, Local};
 use crate::routing::{self};
 use crate::services::focus::Focus;
@@ -125,8 +125,11 @@ impl<'a> Exchange<'a> {
         self.conversation.assistant.config.refuse_secrets_in(&text)?;
         self.turn.text = text;
         let cx = self.context();
-        let interjections: Vec<View> =
-            cx.registry().plugins().filter_map(|plugin| plugin.interject(&cx, &self.turn.text)).collect();
+        let interjections: Vec<View> = cx
+            .registry()
+            .roles(Audience::Owner)
+            .filter_map(|roles| roles.interjector?.interject(&cx, &self.turn.text))
+            .collect();
         interjections.iter().for_each(|view| cx.tell(view.clone()));
         let local =
             if attached.is_some() { Local::Unknown } else { router::local(&cx, &self.turn.text, &Focus::load(&cx)?)? };

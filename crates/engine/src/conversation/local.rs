@@ -10,7 +10,7 @@ use serde_json::Value;
 use super::Exchange;
 use super::agent::for_model;
 use crate::gate::{Outcome, Passage};
-use crate::plugin::Offer;
+use crate::plugin::{FollowUp, Offer};
 use crate::protocol::{Call, Event, Exposure, RoutingPath, Status, Venue};
 use crate::services::focus::Focus;
 use crate::transcript::notes::{LEFT_OUT, NO_MORE};
@@ -32,13 +32,18 @@ impl Exchange<'_> {
             let id = self.introduce(call, shown.len());
             match self.gate(false, &Exposure::default()).submit(call, &[]) {
                 Passage::Ended(mut outcome) => {
-                    let next = std::mem::take(&mut outcome.trace.next).into_iter().filter(|_| outcome.result.is_ok());
-                    if outcome.trace.only_proposes {
-                        held = next
-                            .map(|call| self.gate(false, &Exposure::default()).hold(&call))
-                            .collect::<Result<_>>()?;
-                    } else {
-                        next.rev().for_each(|next| calls.push_front(next));
+                    match outcome.take_follow_up() {
+                        FollowUp::Calls(next) => {
+                            for next_call in next.into_iter().rev() {
+                                calls.push_front(next_call);
+                            }
+                        }
+                        FollowUp::Proposal(proposed) => {
+                            for proposed_call in &proposed {
+                                held.push(self.gate(false, &Exposure::default()).hold(proposed_call)?);
+                            }
+                        }
+                        FollowUp::Nothing | FollowUp::SubAgent(_) => {}
                     }
                     shown.push(self.show(id, call, outcome));
                 }
@@ -84,7 +89,7 @@ impl Exchange<'_> {
         let mut focus = Focus::load(&cx)?;
         for Shown { call, outcome, .. } in shown {
             focus = match &outcome.result {
-                Ok(done) => focus.after(&outcome.trace.mentions, done.action.is_some()),
+                Ok(done) => focus.after(done.view.mentions(), done.action.is_some()),
                 Err(error) => focus.awaiting(error.detail.as_ref().map(|detail| (call.clone(), (**detail).clone()))),
             };
         }

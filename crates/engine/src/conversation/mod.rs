@@ -2,11 +2,11 @@
 
 mod agent;
 mod answer;
-mod real_paths;
 pub(crate) mod compaction;
 mod exchange;
 mod local;
 mod past;
+mod real_paths;
 
 use std::cell::{Cell, RefCell};
 
@@ -17,7 +17,7 @@ use guanjia_when::Lang;
 use crate::outbox;
 use crate::plugin::context::Caller;
 use crate::plugin::{Assistant, Context};
-use crate::protocol::{Address, Event, Input, ONE_SHOT, Party, Seat, Status, Venue};
+use crate::protocol::{Address, Audience, Event, Input, ONE_SHOT, Party, Seat, Status, TokenLimit, Venue};
 use crate::routing::{Explanation, router};
 use crate::transcript::Transcript;
 
@@ -33,7 +33,7 @@ pub struct Conversation<'a> {
     /// The language of the last message that had one.
     lang: Cell<Lang>,
     pub(crate) chat: Option<Address>,
-    pub(crate) max_tokens: Option<u64>,
+    pub(crate) max_tokens: Option<TokenLimit>,
     /// When the message in hand was written, if that was a while ago. Its times are read as of then.
     written_at: Cell<Option<i64>>,
     /// The last of the desktop's notices that it has seen.
@@ -112,10 +112,14 @@ impl<'a> Conversation<'a> {
         }
         let cancel = Cancel::new();
         let cx = self.context(&cancel);
-        let plugins = (!cx.service_is_running()).then(|| self.assistant.registry.plugins()).into_iter().flatten();
-        // One plugin's failure must not hold up another's reminders.
-        let ticks: Vec<Result<()>> = plugins.map(|plugin| plugin.tick(&cx)).collect();
-        let outcome = outbox::drain(&cx, &self.echoed, show).and(ticks.into_iter().collect());
+        let mut ticked = Ok(());
+        if !cx.service_is_running() {
+            for ticker in cx.registry().roles(Audience::Owner).filter_map(|roles| roles.ticker) {
+                // One plugin's failure must not hold up another's reminders.
+                ticked = ticked.and(ticker.tick(&cx));
+            }
+        }
+        let outcome = outbox::drain(&cx, &self.echoed, show).and(ticked);
         outcome.map_err(|error| self.assistant.recover_from(error))
     }
 

@@ -8,6 +8,7 @@ use guanjia_store::scratch;
 use super::erasure;
 use crate::file_history;
 use crate::plugin::Context;
+use crate::protocol::Audience;
 use crate::services::cache;
 
 /// The cache entry whose age says when the hourly work was last done.
@@ -29,8 +30,8 @@ pub fn run_due(cx: &Context) -> Result<()> {
     crate::services::sent_files::remove_old_sent_files(cx.home());
     // One failure must not hold up the rest.
     let mut outcome = file_history::maintain(cx);
-    for plugin in cx.registry().plugins() {
-        outcome = outcome.and(plugin.maintain(cx));
+    for housekeeper in cx.registry().roles(Audience::Owner).filter_map(|roles| roles.housekeeper) {
+        outcome = outcome.and(housekeeper.drop_expired(cx));
     }
     outcome
 }

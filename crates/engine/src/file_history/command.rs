@@ -1,6 +1,5 @@
 //! Recording what a command does to the workspace, by comparing snapshots from before and after it.
 
-use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
@@ -98,20 +97,25 @@ impl CommandWatch {
     pub fn begin(run: &mut Run, summary: String, undoable: bool, reaches_outside: bool) -> Result<Self> {
         let mut history = History::open(run)?;
         let _ = fs::remove_file(LastSize::file(&history.folder));
-        let listing = Listing::of(&history.tree.root);
+        let (listing, saved) = std::thread::scope(|scope| {
+            let saved = scope.spawn(|| history.last_snapshot());
+            (Listing::of(&history.tree.root), saved.join().ok().flatten())
+        });
 
         if !listing.fits_in(max_workspace_bytes(run)) {
             if undoable {
                 return Err(Error::new(ErrorKind::Conflict, msg!("workspace-outgrew-history")));
             }
-            let before = history.capture(listing, &Snapshot::default(), 0)?;
+            let mut before = Snapshot::default();
+            before.apply(&history.capture(&listing, &before, 0)?);
             run.journal_now(summary, None)?;
             return Ok(Self { history, before, change_set: None, marker: None });
         }
-        let saved = history.last_snapshot().unwrap_or_default();
-        let before = history.capture(listing, &saved, u64::MAX)?;
-        let mut delta = Delta::between(&saved, &before);
-        if delta.is_large() || saved.0.is_empty() {
+        let is_first = saved.is_none();
+        let mut before = saved.unwrap_or_default();
+        let mut delta = history.capture(&listing, &before, u64::MAX)?;
+        before.apply(&delta);
+        if is_first || delta.is_large() {
             history.save_snapshot(&before)?;
             delta = Delta::default();
         }
@@ -136,8 +140,8 @@ impl CommandWatch {
         let files = match self.change_set {
             Some(change_set) => self.history.record(cx, change_set, &self.before, Nanoseconds::MAX)?,
             None => {
-                let after = self.history.capture(Listing::of(&self.history.tree.root), &self.before, 0)?;
-                differences(&self.before, &after, Nanoseconds::MAX)
+                let delta = self.history.capture(&Listing::of(&self.history.tree.root), &self.before, 0)?;
+                differences(&self.before, delta, Nanoseconds::MAX)
             }
         };
         let is_file = |item: &Option<Item>| matches!(item, Some(Item::File { .. } | Item::Unkept { .. }));
@@ -165,8 +169,9 @@ impl History {
         };
         if let Some(Marker { change_set, delta }) = read_json(&self.marker_file())
             && ChangeSet::load(&self.folder, &change_set.id).is_none()
-            && let Some(before) = self.snapshot_with(delta)
+            && let Some(mut before) = self.last_snapshot()
         {
+            before.apply(&delta);
             self.record(cx, change_set, &before, nanoseconds_of(last_alive).saturating_add(SECOND))?;
         }
         let _ = fs::remove_file(self.marker_file());
@@ -186,8 +191,8 @@ impl History {
             // It is only a shortcut, so it need not reach the disk whole.
             let _ = fs::write(LastSize::file(&self.folder), serde_json::to_vec(&size)?);
         }
-        let after = self.capture(listing, before, max_workspace_bytes(cx))?;
-        change_set.files = differences(before, &after, ended);
+        let delta = self.capture(&listing, before, max_workspace_bytes(cx))?;
+        change_set.files = differences(before, delta, ended);
         change_set.save(&self.folder)?;
 
         let _ = fs::remove_file(self.marker_file());
@@ -196,21 +201,21 @@ impl History {
     }
 }
 
-fn differences(before: &Snapshot, after: &Snapshot, ended: Nanoseconds) -> Vec<FileChange> {
-    // In this order, a folder comes before what is in it.
-    let paths: BTreeSet<&Path> = before.paths_that_differ_in(after).map(Path::new).collect();
+/// The entries of `delta` that really differ from `before`, and that were changed by the time `ended`.
+fn differences(before: &Snapshot, delta: Delta, ended: Nanoseconds) -> Vec<FileChange> {
     let mut files = Vec::new();
-    for path in paths {
-        let old = before.0.get(path.as_os_str()).map(|known| &known.item);
-        let new = after.0.get(path.as_os_str());
+    for (path, known) in delta.0 {
         // A folder's time moves whenever something is put in it.
-        if new.is_some_and(|new| new.stamp.changed > ended && !matches!(new.item, Item::Folder { .. })) {
+        if known.as_ref().is_some_and(|new| new.stamp.changed > ended && !matches!(new.item, Item::Folder { .. })) {
             continue;
         }
-        let new = new.map(|known| &known.item);
-        if !same_content(old, new) || old.and_then(Item::mode) != new.and_then(Item::mode) {
-            files.push(FileChange { path: StoredPath(path.into()), before: old.cloned(), after: new.cloned() });
+        let old = before.0.get(path.0.as_os_str()).map(|known| &known.item);
+        let new = known.map(|known| known.item);
+        if !same_content(old, new.as_ref()) || old.and_then(Item::mode) != new.as_ref().and_then(Item::mode) {
+            files.push(FileChange { path, before: old.cloned(), after: new });
         }
     }
+    // In this order, a folder comes before what is in it.
+    files.sort_by(|one, other| one.path.0.cmp(&other.path.0));
     files
 }

@@ -1,7 +1,7 @@
 //! Snapshots of the workspace, which copy into the history only the files that are new or changed.
 
-use std::collections::HashMap;
-use std::ffi::OsString;
+use std::collections::{HashMap, HashSet};
+use std::ffi::{OsStr, OsString};
 use std::io;
 use std::path::PathBuf;
 use std::time::SystemTime;
@@ -88,23 +88,22 @@ pub(super) struct Known {
 pub(super) struct Snapshot(pub(super) HashMap<OsString, Known>);
 
 impl Snapshot {
-    /// The paths that are new, changed or gone in `later`.
-    pub(super) fn paths_that_differ_in<'a>(&'a self, later: &'a Self) -> impl Iterator<Item = &'a OsString> {
-        let changed = later.0.iter().filter(|(path, known)| self.0.get(*path) != Some(known)).map(|(path, _)| path);
-        changed.chain(self.0.keys().filter(|path| !later.0.contains_key(*path)))
+    /// Brings it up to date with `delta`.
+    pub(super) fn apply(&mut self, delta: &Delta) {
+        for (path, known) in &delta.0 {
+            match known {
+                Some(known) => self.0.insert(path.0.clone().into_os_string(), known.clone()),
+                None => self.0.remove(path.0.as_os_str()),
+            };
+        }
     }
 }
 
-/// The entries in which one snapshot differs from an earlier one. `None` is an entry that has gone.
+/// The entries in which the workspace may differ from a snapshot. `None` is an entry that has gone.
 #[derive(Default, Serialize, Deserialize)]
-pub(super) struct Delta(Vec<(StoredPath, Option<Known>)>);
+pub(super) struct Delta(pub(super) Vec<(StoredPath, Option<Known>)>);
 
 impl Delta {
-    pub(super) fn between(earlier: &Snapshot, later: &Snapshot) -> Self {
-        let paths = earlier.paths_that_differ_in(later);
-        Self(paths.map(|path| (StoredPath(path.into()), later.0.get(path).cloned())).collect())
-    }
-
     /// Whether reading these files again at each command would cost more than saving a new snapshot.
     pub(super) fn is_large(&self) -> bool {
         let bytes: u64 = self.0.iter().filter_map(|(_, known)| known.as_ref()).map(|known| known.stamp.size).sum();
@@ -113,17 +112,40 @@ impl Delta {
 }
 
 impl History {
-    /// The saved snapshot, with `delta` applied to it.
-    pub(super) fn snapshot_with(&self, delta: Delta) -> Option<Snapshot> {
-        let mut snapshot = self.last_snapshot()?;
-        for (path, known) in delta.0 {
-            match known {
-                Some(known) => snapshot.0.insert(path.0.into_os_string(), known),
-                None => snapshot.0.remove(path.0.as_os_str()),
+    /// What in `listing` is not as it was in `earlier`. Those files are stored, until `max_new_bytes` have been read.
+    pub(super) fn capture(&mut self, listing: &Listing, earlier: &Snapshot, max_new_bytes: u64) -> Result<Delta> {
+        let mut room = max_new_bytes;
+        let mut delta = Delta::default();
+        let mut still_there = 0;
+        for (path, metadata) in &listing.entries {
+            let stamp = Stamp::of(metadata);
+            if let Some(known) = earlier.0.get(path.as_os_str()) {
+                still_there += 1;
+                if known.is_settled && known.stamp == stamp && !matches!(known.item, Item::Unkept { .. }) {
+                    continue;
+                }
+            }
+            let keeps = max_new_bytes > 0 && stamp.size <= room;
+            if keeps {
+                room -= stamp.size;
+            }
+            let known = match self.tree.read(path, metadata, keeps.then_some(&mut self.contents)) {
+                Ok(item) => Some(Known { stamp, is_settled: stamp.is_settled_by(listing.started), item }),
+                Err(error) if error.kind() == io::ErrorKind::NotFound => None,
+                Err(error) => return Err(Error::io(&self.tree.real(path), &error)),
             };
+            delta.0.push((StoredPath(path.clone()), known));
         }
-        Some(snapshot)
+        if still_there < earlier.0.len() {
+            let listed: HashSet<&OsStr> = listing.entries.iter().map(|(path, _)| path.as_os_str()).collect();
+            for path in earlier.0.keys().filter(|path| !listed.contains(path.as_os_str())) {
+                delta.0.push((StoredPath(path.into()), None));
+            }
+        }
+        self.contents.commit()?;
+        Ok(delta)
     }
+
     pub(super) fn snapshot_file(&self) -> PathBuf {
         self.folder.join("snapshot.json")
     }
@@ -136,33 +158,5 @@ impl History {
     pub(super) fn save_snapshot(&self, snapshot: &Snapshot) -> Result<()> {
         let entries: Vec<_> = snapshot.0.iter().map(|(path, known)| (StoredPath(path.into()), known)).collect();
         write_json(&self.snapshot_file(), &entries)
-    }
-
-    /// Stores the files of `listing` that differ from `earlier`, until `max_new_bytes` have been read.
-    pub(super) fn capture(&mut self, listing: Listing, earlier: &Snapshot, max_new_bytes: u64) -> Result<Snapshot> {
-        let mut room = max_new_bytes;
-        let mut entries = HashMap::with_capacity(listing.entries.len());
-        for (path, metadata) in listing.entries {
-            let stamp = Stamp::of(&metadata);
-            let unchanged = earlier.0.get(path.as_os_str()).filter(|known| known.is_settled && known.stamp == stamp);
-            let item = match unchanged {
-                Some(known) if !matches!(known.item, Item::Unkept { .. }) => known.item.clone(),
-                _ => {
-                    let keeps = max_new_bytes > 0 && stamp.size <= room;
-                    if keeps {
-                        room -= stamp.size;
-                    }
-                    let contents = keeps.then_some(&mut self.contents);
-                    match self.tree.read(&path, &metadata, contents) {
-                        Err(error) if error.kind() == io::ErrorKind::NotFound => continue,
-                        other => other.map_err(|error| Error::io(&self.tree.real(&path), &error))?,
-                    }
-                }
-            };
-            let is_settled = stamp.is_settled_by(listing.started);
-            entries.insert(path.into_os_string(), Known { stamp, is_settled, item });
-        }
-        self.contents.commit()?;
-        Ok(Snapshot(entries))
     }
 }

@@ -14,7 +14,7 @@ use serde_json::Value;
 
 use crate::data::erasure;
 use crate::plugin::context::{Caller, Trace};
-use crate::plugin::{AnyTool, Assistant, Context, Deed, Offer, Plugin, Prepared, Run};
+use crate::plugin::{AnyTool, Assistant, Context, Deed, FollowUp, Offer, Plugin, PreparedJson, Run};
 use crate::protocol::{Call, Effect, Exposure, Party};
 
 const MAX_ACTS_A_TURN: usize = 3;
@@ -24,6 +24,9 @@ const MAX_ACTS_A_TURN: usize = 3;
 pub(crate) struct Ticket {
     pub(crate) call: Call,
     plan: Value,
+    /// The id of the record that it is about.
+    #[serde(default)]
+    target: Option<i64>,
     only_reads: bool,
     changes_workspace: bool,
     preview: View,
@@ -43,8 +46,7 @@ impl Ticket {
 
     /// A refusal also covers the call after its target has been touched, which would otherwise make a new plan.
     fn is_refused_by(&self, refused: &Self) -> bool {
-        let same_target =
-            self.call.tool == refused.call.tool && self.plan.get("id").is_some_and(|id| refused.plan["id"] == *id);
+        let same_target = self.call.tool == refused.call.tool && self.target.is_some() && self.target == refused.target;
         same_target || self.call == refused.call || self.is_same_as(refused)
     }
 }
@@ -70,12 +72,24 @@ pub(crate) struct Outcome {
     pub(crate) trace: Trace,
 }
 
+impl Outcome {
+    /// Takes what the call asked to have done next. A call that failed asks for nothing.
+    pub(crate) fn take_follow_up(&mut self) -> FollowUp {
+        match &mut self.result {
+            Ok(done) => std::mem::take(&mut done.follow_up),
+            Err(_) => FollowUp::Nothing,
+        }
+    }
+}
+
+/// The result of a call that succeeded.
 pub(crate) struct Done {
     pub(crate) data: Arc<Value>,
     pub(crate) view: View,
     /// Set when the call did more than read, which makes `view` a receipt.
     pub(crate) action: Option<i64>,
     pub(crate) shortfall: Option<Error>,
+    pub(crate) follow_up: FollowUp,
 }
 
 pub(crate) struct Gate<'a> {
@@ -129,7 +143,7 @@ impl<'a> Gate<'a> {
     }
 
     fn judge(&mut self, cx: &Context, call: &Call) -> Result<(Ticket, Verdict)> {
-        let Prepared { plan, effects, preview } = prepare(cx, call)?;
+        let PreparedJson { plan, effects, preview, target, .. } = prepare(cx, call)?;
         if !matches!(effects.as_slice(), [Effect::Read | Effect::Inspect(_)]) {
             cx.store().check_writable()?;
         }
@@ -137,6 +151,7 @@ impl<'a> Gate<'a> {
         let ticket = Ticket {
             call: call.clone(),
             plan,
+            target,
             only_reads: matches!(effects.as_slice(), [Effect::Read | Effect::Inspect(_)]),
             changes_workspace: effects
                 .iter()
@@ -170,8 +185,9 @@ impl<'a> Gate<'a> {
         }
         let mut run = Run::new(cx, plugin.name(), tool.name(), self.ledger.action, may_write, stores_outside_text);
         let ran = contained(tool, || tool.run_json(&mut run, ticket.plan.clone()));
+        let follow_up = std::mem::take(&mut run.follow_up);
         if ticket.only_reads {
-            return ran.map(|(data, view)| Done { data: data.into(), view, action: None, shortfall: None });
+            return ran.map(|(data, view)| Done { data: data.into(), view, action: None, shortfall: None, follow_up });
         }
         if let Some(early) = run.early_entry {
             self.ledger.action = Some(early.action);
@@ -186,7 +202,7 @@ impl<'a> Gate<'a> {
             };
             erasure::register(cx.db(), id.action, run.reverts.as_ref(), &forgotten)?;
             let view = view.notes(run.remarks);
-            Ok((Done { data: data.into(), view, action: Some(id.action), shortfall: None }, entry.summary))
+            Ok((Done { data: data.into(), view, action: Some(id.action), shortfall: None, follow_up }, entry.summary))
         });
         let (mut done, summary) = cx.store().end(journalled)?;
         self.ledger.action = done.action;
@@ -214,7 +230,7 @@ impl<'a> Gate<'a> {
 }
 
 /// What `call` would do. This changes nothing, so the router may use it too.
-pub(crate) fn prepare(cx: &Context, call: &Call) -> Result<Prepared<Value>> {
+pub(crate) fn prepare(cx: &Context, call: &Call) -> Result<PreparedJson> {
     let (plugin, tool) = available(cx, &call.tool)?;
     cx.config().require_for_tool(plugin.settings(), tool.name())?;
     contained(tool, || tool.prepare_json(cx, &call.arguments))
@@ -223,8 +239,10 @@ pub(crate) fn prepare(cx: &Context, call: &Call) -> Result<Prepared<Value>> {
 /// The tools that this caller may use. To it, the others do not exist.
 pub(crate) fn tools<'a>(cx: &'a Context) -> impl Iterator<Item = (&'static dyn Plugin, &'static dyn AnyTool)> + 'a {
     let in_person = !cx.caller.by_model && matches!(cx.caller.party, Party::Owner | Party::Guest | Party::Group);
-    let plugins =
-        cx.registry().open_to(cx.audience()).filter(|plugin| *cx.caller.party != Party::Mcp || plugin.serves_mcp());
+    let plugins = cx
+        .registry()
+        .open_to(cx.audience())
+        .filter(|plugin| *cx.caller.party != Party::Mcp || plugin.roles().serves_mcp);
     let all = plugins.flat_map(|plugin| plugin.tools().iter().map(move |tool| (plugin, *tool)));
     all.filter(move |(_, tool)| in_person || tool.offer() != Offer::Never)
 }

@@ -58,6 +58,8 @@ impl Agenda {
 
 /// Something to be done.
 pub struct Task {
+    /// The kind of record that it is.
+    pub kind: &'static str,
     /// The number that the owner knows it by.
     pub id: i64,
     /// Its title.
@@ -77,9 +79,6 @@ pub struct Task {
 }
 
 impl Task {
-    /// The kind of the records that are tasks.
-    pub const KIND: &'static str = "todo";
-
     /// Its title. Whoever reads one that is outside text is exposed.
     pub fn shown_title(&self, cx: &Context) -> &str {
         self.outside.iter().for_each(|source| cx.read_outside(source.clone()));

@@ -14,7 +14,7 @@ use super::context::Caller;
 use super::{Check, Context, Kept, Registry};
 use crate::config::Config;
 use crate::config::endpoints::{self, Source};
-use crate::protocol::{Party, Venue};
+use crate::protocol::{Audience, Party, Venue};
 
 /// Everything that the assistant is given. It reads nothing else about its surroundings.
 #[derive(Clone)]
@@ -156,7 +156,14 @@ impl Assistant {
 
     /// What the plugins have to report to `guanjia doctor`.
     pub fn plugin_checks(&self, lang: Lang, cancel: &Cancel) -> Vec<Check> {
-        let all = |cx: &Context| Ok(self.registry.plugins().flat_map(|plugin| plugin.checks(cx)).collect());
+        let all = |cx: &Context| {
+            Ok(cx
+                .registry()
+                .roles(Audience::Owner)
+                .filter_map(|roles| roles.diagnostics)
+                .flat_map(|plugin| plugin.checks(cx))
+                .collect())
+        };
         self.in_background(lang, cancel, all).unwrap_or_else(|error| vec![Check::Bad(error.message)])
     }
 }

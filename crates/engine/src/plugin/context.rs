@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::path::PathBuf;
 
 use guanjia_documents::Media;
-use guanjia_messages::{Error, Mention, Msg, Result, View};
+use guanjia_messages::{Error, Msg, Result, View};
 use guanjia_models::{Cancel, Message, Usage};
 use guanjia_store::journal::{Author, Change, Entry, Journal};
 use guanjia_store::{Home, Store};
@@ -12,10 +12,10 @@ use guanjia_when::{Lang, Reader};
 use jiff::ZonedDateTime;
 use rusqlite::Connection;
 
-use super::{Assistant, Record, Registry};
+use super::{Assistant, Registry};
 use crate::chats::Address;
 use crate::config::Config;
-use crate::protocol::{Audience, Call, Event, Exposure, Party, Venue};
+use crate::protocol::{Audience, Event, Exposure, Party, TokenLimit, Venue};
 
 /// The surroundings of one call. The time stands still within it.
 pub struct Context<'a> {
@@ -44,27 +44,20 @@ pub(crate) struct Caller<'a> {
     /// The conversation, unless this is background work.
     pub(crate) conversation: Option<&'a dyn StoredConversation>,
     pub(crate) chat: Option<&'a crate::protocol::Address>,
-    /// A job's own limit, in place of the agent's.
-    pub(crate) max_tokens: Option<u64>,
+    /// The turn's own limit, in place of the agent's.
+    pub(crate) max_tokens: Option<TokenLimit>,
     pub(crate) lang: Lang,
     pub(crate) cancel: &'a Cancel,
     pub(crate) emit: &'a dyn Fn(Event),
 }
 
-/// What a call touched besides its result.
+/// What a call has read, spent and shown so far. It is only ever added to, and holds even if the call fails.
 #[derive(Default)]
 pub(crate) struct Trace {
     pub(crate) outside: Exposure,
-    pub(crate) mentions: Vec<Mention>,
     pub(crate) spent: Vec<Spent>,
     /// Pictures and audio that go with its result.
     pub(crate) shown: Vec<Message>,
-    /// The calls to make next.
-    pub(crate) next: Vec<crate::protocol::Call>,
-    /// Whether those must be asked about even if they could run.
-    pub(crate) only_proposes: bool,
-    /// The task for a sub-agent, whose report is to be the call's result.
-    pub(crate) handed_off: Option<String>,
     /// Whether the call has answered the owner itself.
     pub(crate) has_answered: bool,
     /// Whether the call showed what it had gathered to a model.
@@ -213,16 +206,6 @@ impl<'a> Context<'a> {
         self.trace.borrow_mut().outside.links.insert(url);
     }
 
-    /// Declares that the view shows this record next, so that "it" or "the second one" can mean it.
-    pub fn mention(&self, mention: Mention) {
-        self.trace.borrow_mut().mentions.push(mention);
-    }
-
-    /// [`Context::mention`] for a record of a known kind.
-    pub fn mention_of<R: Record>(&self, id: i64) {
-        self.mention(R::mention(id));
-    }
-
     /// The database. A plugin writes here only its own bookkeeping, such as what has rung; records change through a
     /// [`Run`](crate::plugin::Run).
     pub fn store(&self) -> &'a Store {
@@ -274,17 +257,6 @@ impl Context<'_> {
         }
     }
 
-    /// Has `call` put through the gate once this one has succeeded, as if its caller had made it.
-    pub fn follow_with(&self, call: Call) {
-        self.trace.borrow_mut().next.push(call);
-    }
-
-    /// Has `calls` put to the owner as one question once this one has succeeded. One undo takes them all back.
-    pub fn propose(&self, calls: Vec<Call>) {
-        let mut trace = self.trace.borrow_mut();
-        (trace.next, trace.only_proposes) = (calls, true);
-    }
-
     /// The owner's own words that began this turn; nothing after a subcommand.
     pub fn message(&self) -> &str {
         self.caller.message
@@ -293,10 +265,5 @@ impl Context<'_> {
     /// The chat that this call comes from.
     pub fn chat(&self) -> Option<Address> {
         self.caller.chat.cloned()
-    }
-
-    /// Has a sub-agent do `task` once this call has run. Its report becomes the call's result.
-    pub fn hand_off(&self, task: String) {
-        self.trace.borrow_mut().handed_off = Some(task);
     }
 }

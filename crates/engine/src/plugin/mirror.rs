@@ -4,7 +4,7 @@ use guanjia_messages::{Result, View};
 use jiff::ZonedDateTime;
 
 use super::{Context, Deed, Prepared, Run};
-use crate::protocol::Effect;
+use crate::protocol::{Audience, Effect};
 
 /// A new reminder or event.
 pub struct Dated {
@@ -32,7 +32,7 @@ impl<P> Prepared<P> {
 }
 
 fn wanted(cx: &Context) -> Option<Mirror> {
-    cx.registry().plugins().find_map(|plugin| plugin.mirror(cx))
+    cx.registry().roles(Audience::Owner).find_map(|roles| roles.mirror?.mirror(cx))
 }
 
 /// Has `item` copied once this call's own change is stored.

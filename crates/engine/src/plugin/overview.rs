@@ -15,9 +15,12 @@ pub struct Section {
 impl Section {
     /// The section for the owner, with its records put in focus.
     pub fn view(&self, cx: &Context) -> View {
-        self.lines.iter().filter_map(|line| line.mention.clone()).for_each(|mention| cx.mention(mention));
         let nothing = self.lines.is_empty().then(|| cx.say(msg!("nothing-here")));
-        View::default().heading(&self.title).list(self.lines.iter().map(|line| line.text.clone())).notes(nothing)
+        View::default()
+            .heading(&self.title)
+            .list(self.lines.iter().map(|line| line.text.clone()))
+            .notes(nothing)
+            .about(self.lines.iter().filter_map(|line| line.mention.clone()))
     }
 
     /// The section for a model or a script.

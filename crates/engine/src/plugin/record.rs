@@ -30,9 +30,9 @@ pub trait Record: Serialize + DeserializeOwned + PartialEq {
     /// Reads one.
     fn load(db: &Connection, id: i64) -> Result<Option<Self>>;
     /// Inserts or replaces it, and works out any derived columns.
-    fn save(&self, cx: &Context) -> Result<()>;
+    fn save(&self, cx: &Context, _: WritePermit) -> Result<()>;
     /// Deletes one.
-    fn delete(db: &Connection, id: i64) -> Result<()>;
+    fn delete(db: &Connection, id: i64, _: WritePermit) -> Result<()>;
 
     /// The record of this kind with `id`, for a view to point at.
     fn mention(id: i64) -> Mention {
@@ -53,6 +53,32 @@ pub trait Record: Serialize + DeserializeOwned + PartialEq {
     /// The conversation that it is deleted with, if there is one.
     fn conversation(&mut self) -> Option<&mut i64> {
         None
+    }
+}
+
+/// Proof that the engine is the caller. No plugin can make one, so none can write a record except through a [`Run`].
+pub struct WritePermit(());
+
+pub(crate) const PERMIT: WritePermit = WritePermit(());
+
+/// Works out again the derived columns of the record `id`, such as when it is next due. The record itself is unchanged.
+pub fn refresh<R: Record>(cx: &Context, id: i64) -> Result<()> {
+    match R::load(cx.db(), id)? {
+        Some(record) => record.save(cx, PERMIT),
+        None => Ok(()),
+    }
+}
+
+/// A record that describes the program's own work, such as a background task, and is not the owner's data.
+pub trait Bookkeeping: Record {
+    /// Stores it with no entry in the journal.
+    fn save_unjournalled(&self, cx: &Context) -> Result<()> {
+        self.save(cx, PERMIT)
+    }
+
+    /// Deletes it with no entry in the journal.
+    fn delete_unjournalled(&self, cx: &Context) -> Result<()> {
+        Self::delete(cx.db(), self.id(), PERMIT)
     }
 }
 
@@ -116,8 +142,8 @@ impl Run<'_> {
             return Err(Error::new(ErrorKind::Conflict, message));
         }
         match after {
-            Some(record) => record.save(self)?,
-            None => R::delete(self.db(), id)?,
+            Some(record) => record.save(self, PERMIT)?,
+            None => R::delete(self.db(), id, PERMIT)?,
         }
         self.record(R::VERSION, serde_json::to_value(Swap { before, after })?);
         Ok(())
@@ -159,9 +185,9 @@ pub trait RecordTable: Sync {
     /// [`Record::load`].
     fn load(&self, db: &Connection, id: i64) -> Result<Option<AnyRecord>>;
     /// [`Record::delete`].
-    fn delete(&self, db: &Connection, id: i64) -> Result<()>;
+    fn delete(&self, db: &Connection, id: i64, _: WritePermit) -> Result<()>;
     /// [`Record::save`], with no entry in the journal. It keeps the progress of a `newer` version.
-    fn put_back(&self, cx: &Context, record: &AnyRecord, newer: Option<&AnyRecord>) -> Result<()>;
+    fn put_back(&self, cx: &Context, record: &AnyRecord, newer: Option<&AnyRecord>, _: WritePermit) -> Result<()>;
     /// [`Run::add`] for a record of another home, whose conversations' ids move up by `conversation_offset`.
     fn add(&self, run: &mut Run, record: &AnyRecord, id: i64, conversation_offset: i64) -> Result<()>;
     /// The id of the record of this kind that `change` is about, if it is about one, and what it left.
@@ -217,16 +243,16 @@ impl<R: Record> RecordTable for Typed<R> {
         R::load(db, id)?.map(AnyRecord::of).transpose()
     }
 
-    fn delete(&self, db: &Connection, id: i64) -> Result<()> {
-        R::delete(db, id)
+    fn delete(&self, db: &Connection, id: i64, _: WritePermit) -> Result<()> {
+        R::delete(db, id, PERMIT)
     }
 
-    fn put_back(&self, cx: &Context, record: &AnyRecord, newer: Option<&AnyRecord>) -> Result<()> {
+    fn put_back(&self, cx: &Context, record: &AnyRecord, newer: Option<&AnyRecord>, _: WritePermit) -> Result<()> {
         let mut record = R::deserialize(&record.json)?;
         if let Some(newer) = newer {
             record.keep_progress(&R::deserialize(&newer.json)?);
         }
-        record.save(cx)
+        record.save(cx, PERMIT)
     }
 
     fn add(&self, run: &mut Run, record: &AnyRecord, id: i64, conversation_offset: i64) -> Result<()> {

@@ -3,6 +3,7 @@
 use guanjia_messages::{Catalog, Error, Result, Wording, msg, text};
 use guanjia_store::database::Schema;
 
+use super::roles::Roles;
 use super::{AnyTool, Plugin, RecordTable, Route, Routing, Rules};
 use crate::config::Setting;
 use crate::protocol::Audience;
@@ -49,6 +50,11 @@ impl Registry {
     /// The plugins that `audience` may use.
     pub fn open_to(&self, audience: Audience) -> impl Iterator<Item = &'static dyn Plugin> + '_ {
         self.plugins().filter(move |plugin| plugin.audience() >= audience)
+    }
+
+    /// The roles of the plugins that `audience` may use. [`Audience::Owner`] may use them all.
+    pub fn roles(&self, audience: Audience) -> impl Iterator<Item = Roles> + '_ {
+        self.open_to(audience).map(Plugin::roles)
     }
 
     /// The plugin called `name`.

@@ -10,6 +10,7 @@ use rusqlite::Connection;
 use serde_json::Value;
 
 use super::Context;
+use crate::protocol::Call;
 
 /// How a change outside the database turned out, when there is more to say than that it was made.
 pub struct Deed {
@@ -19,6 +20,19 @@ pub struct Deed {
     pub view: View,
     /// Why it was made only in part, if that is a failure.
     pub shortfall: Option<Error>,
+}
+
+/// What a tool asks to have done once it has succeeded.
+#[derive(Default)]
+pub(crate) enum FollowUp {
+    #[default]
+    Nothing,
+    /// These calls go through the gate next, as if the same caller had made them.
+    Calls(Vec<Call>),
+    /// These calls are put to the owner as one question, even if they could run unasked.
+    Proposal(Vec<Call>),
+    /// A sub-agent does this task, and its report becomes the tool's result.
+    SubAgent(String),
 }
 
 type Doing = Box<dyn FnOnce(&Context) -> Result<Option<Deed>>>;
@@ -43,6 +57,7 @@ pub struct Run<'a> {
     state: HashMap<TypeId, Box<dyn Any>>,
     /// Notes for the end of the receipt.
     pub(crate) remarks: Vec<String>,
+    pub(crate) follow_up: FollowUp,
 }
 
 impl<'a> Run<'a> {
@@ -67,7 +82,31 @@ impl<'a> Run<'a> {
             early_entry: None,
             state: HashMap::new(),
             remarks: Vec::new(),
+            follow_up: FollowUp::Nothing,
         }
+    }
+
+    /// The context, for code that holds on to it while this is changed.
+    pub fn context(&self) -> &'a Context<'a> {
+        self.cx
+    }
+
+    /// Queues `call` to run after the current tool succeeds. It passes the gate like any other.
+    pub fn follow_with(&mut self, call: Call) {
+        match &mut self.follow_up {
+            FollowUp::Calls(calls) | FollowUp::Proposal(calls) => calls.push(call),
+            other => *other = FollowUp::Calls(vec![call]),
+        }
+    }
+
+    /// Puts `calls` to the owner as one question after the current tool succeeds. One undo takes them all back.
+    pub fn propose(&mut self, calls: Vec<Call>) {
+        self.follow_up = FollowUp::Proposal(calls);
+    }
+
+    /// Has a sub-agent do `task` after the current tool succeeds. Its report becomes the tool's result.
+    pub fn hand_off(&mut self, task: String) {
+        self.follow_up = FollowUp::SubAgent(task);
     }
 
     /// The call's one value of the type `T`, which starts as its default.

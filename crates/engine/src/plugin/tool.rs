@@ -12,7 +12,7 @@ use crate::protocol::{Arguments, Effect};
 
 /// One thing that the program can do.
 pub trait Tool: Sync {
-    /// Its name, for good.
+    /// The name that models and MCP clients call. It is stored in the journal, so it never changes.
     const NAME: &'static str;
     /// How models learn of it.
     const OFFER: Offer;
@@ -26,6 +26,12 @@ pub trait Tool: Sync {
 
     /// Resolves the arguments and says what the call would do. It changes nothing and uses no network.
     fn prepare(&self, cx: &Context, args: Self::Args) -> Result<Prepared<Self::Plan>>;
+
+    /// The id of the record that `plan` is about. Once the owner has refused a call, the model cannot ask again in that
+    /// turn for the same tool on the same record, even if the record has changed meanwhile.
+    fn target(&self, _plan: &Self::Plan) -> Option<i64> {
+        None
+    }
 
     /// Does what was prepared, and fails if its target has changed since.
     fn run(&self, run: &mut Run, plan: Self::Plan) -> Result<Self::Output>;
@@ -72,6 +78,18 @@ impl<P> Prepared<P> {
     }
 }
 
+/// A [`Prepared`] call of any tool, with all that the gate and the router need to know of it.
+pub struct PreparedJson {
+    /// The tool's plan. It is stored and compared, and only the tool reads it.
+    pub(crate) plan: Value,
+    pub(crate) effects: Vec<Effect>,
+    pub(crate) preview: View,
+    /// See [`Tool::target`].
+    pub(crate) target: Option<i64>,
+    /// The arguments, overlaid with the plan's text and number fields. `guanjia route` shows these.
+    pub(crate) resolved: Arguments,
+}
+
 /// A [`Tool`] with its types hidden behind JSON. Every tool is one.
 pub trait AnyTool: Sync {
     /// [`Tool::NAME`].
@@ -81,7 +99,7 @@ pub trait AnyTool: Sync {
     /// Its name, description and schema.
     fn spec(&self) -> ToolSpec;
     /// [`Tool::prepare`], after checking the arguments.
-    fn prepare_json(&self, cx: &Context, arguments: &Arguments) -> Result<Prepared<Value>>;
+    fn prepare_json(&self, cx: &Context, arguments: &Arguments) -> Result<PreparedJson>;
     /// [`Tool::run`] and [`Tool::view`]. Only the gate can make the [`Run`] that this needs.
     fn run_json(&self, run: &mut Run, plan: Value) -> Result<(Value, View)>;
 }
@@ -99,9 +117,17 @@ impl<T: Tool> AnyTool for T {
         arguments::spec::<T::Args>(T::NAME, false)
     }
 
-    fn prepare_json(&self, cx: &Context, given: &Arguments) -> Result<Prepared<Value>> {
+    fn prepare_json(&self, cx: &Context, given: &Arguments) -> Result<PreparedJson> {
         let Prepared { plan, effects, preview } = self.prepare(cx, arguments::decode(T::NAME, given)?)?;
-        Ok(Prepared { plan: serde_json::to_value(plan)?, effects, preview })
+        let target = self.target(&plan);
+        let plan = serde_json::to_value(plan)?;
+        let mut resolved = given.clone();
+        for (name, value) in plan.as_object().into_iter().flatten() {
+            if value.is_string() || value.is_number() {
+                resolved.insert(name.clone(), value.clone());
+            }
+        }
+        Ok(PreparedJson { plan, effects, preview, target, resolved })
     }
 
     fn run_json(&self, run: &mut Run, plan: Value) -> Result<(Value, View)> {

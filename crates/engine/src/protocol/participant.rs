@@ -102,3 +102,12 @@ impl Address {
 
 /// One-shot commands share this scope, for undo and for focus.
 pub(crate) const ONE_SHOT: &str = "one-shot";
+
+/// The most tokens that one turn may use.
+#[derive(Clone, Copy)]
+pub struct TokenLimit {
+    /// How many.
+    pub tokens: u64,
+    /// The setting that an error tells the owner to raise.
+    pub setting: &'static str,
+}

@@ -56,7 +56,7 @@ pub(crate) fn local(cx: &Context, text: &str, focus: &Focus) -> Result<Local> {
     let Some(heard) = Phrasebook::for_sentence(cx, text)?.hear(cx, text, focus) else { return Ok(Local::Unknown) };
     let call = Call { tool: heard.route.tool.to_owned(), arguments: heard.arguments };
     let args = match gate::prepare(cx, &call) {
-        Ok(prepared) => resolved(&call, &prepared.plan),
+        Ok(prepared) => prepared.resolved,
         Err(error) if error.kind == ErrorKind::Invalid => return Ok(Local::Doubtful(error)),
         Err(_) => call.arguments.clone(),
     };
@@ -80,7 +80,7 @@ pub(crate) fn onward(cx: &Context, transcript: &Transcript, text: &str) -> Resul
     {
         let call = Call { tool: route.tool.to_owned(), arguments: verdict.arguments.clone() };
         if let Some(prepared) = gate::prepare(cx, &call).ok().filter(|prepared| prepared.effects == [Effect::Read]) {
-            let args = resolved(&call, &prepared.plan);
+            let args = prepared.resolved;
             let found = Found {
                 path: RoutingPath::Classifier,
                 route: Some(route.name),
@@ -92,12 +92,6 @@ pub(crate) fn onward(cx: &Context, transcript: &Transcript, text: &str) -> Resul
         }
     }
     Ok(Onward::Agent(Some(verdict)))
-}
-
-/// The call's arguments, overlaid with the plain values of its plan.
-fn resolved(call: &Call, plan: &serde_json::Value) -> Arguments {
-    let fields = plan.as_object().into_iter().flatten().filter(|(_, value)| value.is_string() || value.is_number());
-    call.arguments.iter().chain(fields).map(|(name, value)| (name.clone(), value.clone())).collect()
 }
 
 /// Where a sentence would go and why. Its JSON is what `guanjia route --json` prints.

@@ -9,6 +9,7 @@ use rusqlite::Connection;
 
 use super::{REPLIED, SAID, terms};
 use crate::plugin::{Context, Document};
+use crate::protocol::Audience;
 use crate::services::cache;
 use crate::transcript::notes::ALL_NOTES;
 
@@ -82,11 +83,11 @@ fn records(cx: &Context) -> Result<()> {
     })?;
     let mut stale: HashMap<(String, i64, String, Option<String>), i64> = rows.collect::<Result<_, _>>()?;
     let mut fresh = Vec::new();
-    for plugin in cx.registry().plugins() {
+    for source in cx.registry().roles(Audience::Owner).filter_map(|roles| roles.searchable) {
         let is_new = |one: &Document| {
             stale.remove(&(one.kind.clone(), one.source, one.text.clone(), one.outside.clone())).is_none()
         };
-        fresh.extend(plugin.documents(cx)?.into_iter().filter(is_new));
+        fresh.extend(source.documents(cx)?.into_iter().filter(is_new));
     }
     for id in stale.into_values() {
         cx.db().execute("DELETE FROM documents WHERE id = ?", [id])?;

@@ -76,8 +76,11 @@ fn terms_of(text: &str) -> std::collections::BTreeSet<String> {
 /// All that is known about the owner, newest first; nothing for anyone else.
 pub fn all_facts(cx: &Context) -> Result<Vec<String>> {
     let mut facts = Vec::new();
-    for plugin in cx.registry().plugins().filter(|_| cx.audience() == Audience::Owner) {
-        facts.extend(plugin.profile(cx)?);
+    if cx.audience() != Audience::Owner {
+        return Ok(facts);
+    }
+    for source in cx.registry().roles(Audience::Owner).filter_map(|roles| roles.profile_source) {
+        facts.extend(source.facts(cx)?);
     }
     Ok(facts)
 }

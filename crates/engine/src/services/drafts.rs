@@ -5,7 +5,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::cache;
-use crate::plugin::Context;
+use crate::plugin::{Context, Plugin};
 
 /// How long a draft can be taken up again.
 const DRAFT_SECONDS: i64 = 3600;
@@ -34,4 +34,9 @@ pub fn is_open(cx: &Context, name: &str) -> bool {
 
 fn key_of(cx: &Context, name: &str) -> String {
     format!("draft {name} {}", cx.caller.scope)
+}
+
+/// The line that tells a model of `plugin`'s open draft, if it has one.
+pub(crate) fn open_in(cx: &Context, plugin: &dyn Plugin) -> Option<&'static str> {
+    plugin.roles().drafter?.open_draft(cx)
 }

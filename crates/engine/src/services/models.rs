@@ -44,7 +44,7 @@ impl Adviser<'_> {
 
     /// The tokens that it may still use.
     pub fn tokens_left(&self) -> u64 {
-        spending::max_tokens(self.cx).0.saturating_sub(self.tokens)
+        spending::token_limit(self.cx).tokens.saturating_sub(self.tokens)
     }
 
     /// Its answer about `material`, or `None` if that does not fit `schema`.

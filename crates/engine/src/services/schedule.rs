@@ -67,8 +67,8 @@ pub fn past_days(cx: &Context, words: &str) -> Result<(Date, Date)> {
 /// The events of every plugin that touch these days.
 pub fn agenda(cx: &Context, days: (Date, Date)) -> Result<Agenda> {
     let (mut agenda, stretch) = (Agenda::default(), stretch_of(cx, days));
-    for plugin in cx.registry().open_to(cx.audience()) {
-        let Agenda { events, notes } = plugin.events(cx, stretch)?;
+    for source in cx.registry().roles(cx.audience()).filter_map(|roles| roles.event_source) {
+        let Agenda { events, notes } = source.events(cx, stretch)?;
         agenda.events.extend(events);
         agenda.notes.extend(notes);
     }
@@ -78,8 +78,11 @@ pub fn agenda(cx: &Context, days: (Date, Date)) -> Result<Agenda> {
 
 /// The tasks of every plugin that are open, or were finished at `since` or later.
 pub fn tasks(cx: &Context, since: i64) -> Result<Vec<Task>> {
-    let of_each = cx.registry().open_to(cx.audience()).map(|plugin| plugin.tasks(cx, since));
-    Ok(of_each.collect::<Result<Vec<_>>>()?.into_iter().flatten().collect())
+    let mut tasks = Vec::new();
+    for source in cx.registry().roles(cx.audience()).filter_map(|roles| roles.task_source) {
+        tasks.extend(source.tasks(cx, since)?);
+    }
+    Ok(tasks)
 }
 
 /// `time` on `day` in the owner's zone, as it is stored.

@@ -9,6 +9,7 @@ use super::http;
 use crate::config::Price;
 use crate::plugin::context::Spent;
 use crate::plugin::{Assistant, Check, Context};
+use crate::protocol::TokenLimit;
 
 /// A rough count of the tokens that `value` would take.
 pub(crate) fn tokens_in(value: &impl Serialize) -> u64 {
@@ -105,18 +106,6 @@ pub fn spending(assistant: &Assistant, days: u32, per: Per) -> Result<Vec<Total>
     Ok(totals.collect::<Result<_, _>>()?)
 }
 
-/// The limit of a turn that one more step would pass, and its setting.
-pub(crate) fn limit_reached(cx: &Context, steps: u64, tokens: u64) -> Option<(Msg, &'static str)> {
-    let (max_steps, (max_tokens, key)) = (cx.config().number("agent.max_steps"), max_tokens(cx));
-    let steps = (steps >= max_steps).then(|| (msg!("limit-steps", limit = max_steps), "agent.max_steps"));
-    steps.or_else(|| (tokens > max_tokens).then(|| (msg!("limit-tokens", limit = max_tokens), key)))
-}
-
-pub(crate) fn max_tokens(cx: &Context) -> (u64, &'static str) {
-    let usual = || (cx.config().number("agent.max_tokens"), "agent.max_tokens");
-    cx.caller.max_tokens.map_or_else(usual, |own| (own, "jobs.max_tokens"))
-}
-
 /// Asks `model`. What that used is left in the trace, estimated if the server did not say.
 pub(crate) fn call_model(
     cx: &Context,
@@ -164,4 +153,20 @@ fn admit(cx: &Context, model: &str, is_unpriced: bool) -> Result<i64> {
         db.execute(sql, (cx.now().date().to_string(), model, is_unpriced))?;
         Ok(db.last_insert_rowid())
     })
+}
+
+/// If a turn that has used `steps` and `tokens` must stop, the limit that it has met and the setting that raises it.
+pub(crate) fn limit_reached(cx: &Context, steps: u64, tokens: u64) -> Option<(Msg, &'static str)> {
+    let max_steps = cx.config().number("agent.max_steps");
+    if steps >= max_steps {
+        return Some((msg!("limit-steps", limit = max_steps), "agent.max_steps"));
+    }
+    let limit = token_limit(cx);
+    (tokens > limit.tokens).then(|| (msg!("limit-tokens", limit = limit.tokens), limit.setting))
+}
+
+/// The turn's own limit, or else the agent's usual one.
+pub(crate) fn token_limit(cx: &Context) -> TokenLimit {
+    let usual = TokenLimit { tokens: cx.config().number("agent.max_tokens"), setting: "agent.max_tokens" };
+    cx.caller.max_tokens.unwrap_or(usual)
 }

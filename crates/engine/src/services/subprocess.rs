@@ -36,7 +36,11 @@ fn lock_file(home: &Home, plugin: &str, id: i64) -> PathBuf {
 impl Assistant {
     /// Does the work that this process was started for.
     pub fn carry_out(&self, plugin: &str, id: i64, cancel: &Cancel) -> Result<()> {
-        let found = self.registry.plugin(plugin).ok_or_else(|| Error::invalid(msg!("background-crashed")))?;
+        let runner = self
+            .registry
+            .plugin(plugin)
+            .and_then(|plugin| plugin.roles().task_runner)
+            .ok_or_else(|| Error::invalid(msg!("background-crashed")))?;
         let (lock, token) = (lock_file(&self.home, plugin, id), cancel.clone());
         std::thread::spawn(move || {
             while is_stdout(&lock) {
@@ -44,7 +48,7 @@ impl Assistant {
             }
             token.cancel();
         });
-        self.in_background(self.owners_lang(), cancel, |cx| found.carry_out(cx, id))
+        self.in_background(self.owners_lang(), cancel, |cx| runner.run_task(cx, id))
     }
 }
 

@@ -1,6 +1,8 @@
 //! A plugin whose tools have whatever effect they are told to.
 
 use guanjia_engine::plugin::lookup::{self, Named};
+use guanjia_engine::plugin::record::WritePermit;
+use guanjia_engine::plugin::roles::{ProfileSource, Roles};
 use guanjia_engine::*;
 use guanjia_messages::{Result, View, Wording};
 use guanjia_store::journal::Change;
@@ -24,10 +26,6 @@ impl Plugin for Lab {
 
     fn tools(&self) -> &'static [&'static dyn AnyTool] {
         &[&Probe, &Page, &Marks, &Erase, &OwnerOnly]
-    }
-
-    fn serves_mcp(&self) -> bool {
-        true
     }
 
     fn routing(&self) -> Routing {
@@ -54,7 +52,13 @@ impl Plugin for Lab {
         run.revert::<Mark>(change)
     }
 
-    fn profile(&self, _: &Context) -> Result<Vec<String>> {
+    fn roles(&self) -> Roles {
+        Roles { serves_mcp: true, profile_source: Some(&Lab(&[])), ..Roles::default() }
+    }
+}
+
+impl ProfileSource for Lab {
+    fn facts(&self, _: &Context) -> Result<Vec<String>> {
         Ok(vec!["PRIVATE FACT".to_owned()])
     }
 }
@@ -83,14 +87,14 @@ impl Record for Mark {
         Ok(db.query_row("SELECT text, outside FROM marks WHERE id = ?", [id], read).optional()?)
     }
 
-    fn save(&self, cx: &Context) -> Result<()> {
+    fn save(&self, cx: &Context, _: WritePermit) -> Result<()> {
         Ok(cx
             .db()
             .execute("REPLACE INTO marks (id, text, outside) VALUES (?, ?, ?)", (self.id, &self.text, self.outside))
             .map(drop)?)
     }
 
-    fn delete(db: &Connection, id: i64) -> Result<()> {
+    fn delete(db: &Connection, id: i64, _: WritePermit) -> Result<()> {
         Ok(db.execute("DELETE FROM marks WHERE id = ?", [id]).map(drop)?)
     }
 }

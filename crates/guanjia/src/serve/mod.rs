@@ -178,8 +178,15 @@ impl<'a> Service<'a> {
         for plugin in self.around.registry.plugins() {
             // One that has failed starts afresh.
             let Some(is_retry) = self.backoff.is_due(plugin.name()) else { continue };
-            let outcome =
-                self.attempt(|cx| if has_jumped || is_retry { plugin.start(cx) } else { Ok(()) }.and(plugin.tick(cx)));
+            let roles = plugin.roles();
+            let outcome = self.attempt(|cx| {
+                let rescheduled = match roles.rescheduler {
+                    Some(rescheduler) if has_jumped || is_retry => rescheduler.reschedule(cx),
+                    _ => Ok(()),
+                };
+                let ticked = roles.ticker.map_or(Ok(()), |ticker| ticker.tick(cx));
+                rescheduled.and(ticked)
+            });
             self.backoff.note(plugin.name(), outcome.is_ok());
             self.record(plugin.name(), outcome.err());
         }

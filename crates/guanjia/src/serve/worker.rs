@@ -133,8 +133,9 @@ pub(super) fn plugins(shared: &Arc<Shared>) -> Worker {
                 }
             }
             for plugin in assistant.registry.plugins() {
+                let Some(worker) = plugin.roles().worker else { continue };
                 let Some(is_retry) = backoff.is_due(plugin.name()) else { continue };
-                let outcome = assistant.in_background(lang, cancel, |cx| plugin.work(cx));
+                let outcome = assistant.in_background(lang, cancel, |cx| worker.work(cx));
                 backoff.note(plugin.name(), outcome.is_ok());
                 if is_retry || outcome.is_err() {
                     shared.health(&format!("{}.{PART}", plugin.name()), outcome.err());

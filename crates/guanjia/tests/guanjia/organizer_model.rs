@@ -30,7 +30,7 @@ fn remote(server: &Server) -> Machine {
 fn it_sees_names_the_start_of_files_whose_names_say_little_and_never_a_key() {
     let server = Server::start();
     let machine = Machine::with_model(&server);
-    let sample = |name: &str| std::fs::read(repository("crates/core/tests/core/documents").join(name)).unwrap();
+    let sample = |name: &str| std::fs::read(repository("crates/documents/tests/documents").join(name)).unwrap();
     put(
         &machine,
         "1.txt",

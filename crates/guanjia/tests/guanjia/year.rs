@@ -86,7 +86,14 @@ fn each_occurrence_of_a_thousand_reminders_and_jobs_fires_once_or_is_recorded_as
         }
         for plugin in registry.plugins() {
             let hooks = |cx: &guanjia_engine::Context| {
-                if restarts { plugin.start(cx) } else { Ok(()) }.and(plugin.tick(cx)).and(plugin.work(cx))
+                let roles = plugin.roles();
+                if let Some(rescheduler) = roles.rescheduler
+                    && restarts
+                {
+                    rescheduler.reschedule(cx)?;
+                }
+                roles.ticker.map_or(Ok(()), |ticker| ticker.tick(cx))?;
+                roles.worker.map_or(Ok(()), |worker| worker.work(cx))
             };
             assistant.in_background(Lang::En, &cancel, hooks).unwrap();
         }

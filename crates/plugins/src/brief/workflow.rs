@@ -45,7 +45,8 @@ impl Tool for DailyBrief {
             .registry()
             .open_to(run.audience())
             .filter(|plugin| plugin.is_set_up(run))
-            .filter_map(|plugin| plugin.brief_step())
+            .filter_map(|plugin| plugin.roles().brief_section)
+            .map(|section| section.brief_step())
             .collect();
         steps.sort_by_key(|step| step.order);
         let mut briefing = Briefing::default();

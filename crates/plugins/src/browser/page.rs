@@ -3,10 +3,10 @@
 use std::collections::{BTreeSet, HashMap};
 use std::time::Duration;
 
+use guanjia_engine::Context;
 use guanjia_engine::plugin::shared_state;
 use guanjia_engine::services::guard::Guard;
 use guanjia_engine::services::saved_files;
-use guanjia_engine::{Call, Context};
 use guanjia_messages::{Error, ErrorKind, Result, msg, text};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -48,6 +48,9 @@ pub(super) struct Sight {
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub(super) saved: Vec<String>,
     how: String,
+    /// Whether the page wants to send a request that needs the owner's yes.
+    #[serde(skip)]
+    pub(super) is_held: bool,
 }
 
 pub(super) struct Page {
@@ -205,14 +208,13 @@ impl Page {
         Ok(self.run::<Option<bool>>(cx, frame, operation, number.into(), text)?.unwrap_or_default())
     }
 
-    /// Waits for the page to settle, and reads part `part` of it. If a request is held, that is put to the owner instead.
+    /// Waits for the page to settle, and reads part `part` of it. If a request is held, it is not read.
     pub(super) fn sight(&mut self, cx: &Context, part: Option<usize>) -> Result<Sight> {
         self.chrome.state().stir();
         self.chrome.wait(cx, SETTLING, State::is_settled)?;
         let is_held = !self.chrome.state().watch.held.is_empty();
         let mut sight = if is_held {
-            cx.propose(vec![Call::new("browser_send_held", json!({}))]);
-            Sight { how: cx.say(msg!("browser-held")), ..Sight::default() }
+            Sight { is_held: true, how: cx.say(msg!("browser-held")), ..Sight::default() }
         } else {
             self.read(cx, part)?
         };

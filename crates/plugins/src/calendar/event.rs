@@ -2,6 +2,7 @@
 
 use guanjia_engine::outbox::{self, Notice};
 use guanjia_engine::plugin::lookup::Named;
+use guanjia_engine::plugin::record::WritePermit;
 use guanjia_engine::plugin::{Appointment, Stretch};
 use guanjia_engine::services::schedule;
 use guanjia_engine::{Context, Record};
@@ -84,7 +85,7 @@ impl Record for Event {
             .map(|Json(event)| event))
     }
 
-    fn save(&self, cx: &Context) -> Result<()> {
+    fn save(&self, cx: &Context, _: WritePermit) -> Result<()> {
         let (first, last) = self.first(cx);
         let row = (
             self.id,
@@ -95,7 +96,7 @@ impl Record for Event {
         Ok(cx.db().execute("REPLACE INTO events VALUES (?, ?, ?, ?)", row).map(drop)?)
     }
 
-    fn delete(db: &Connection, id: i64) -> Result<()> {
+    fn delete(db: &Connection, id: i64, _: WritePermit) -> Result<()> {
         Ok(db.execute("DELETE FROM events WHERE id = ?", [id]).map(drop)?)
     }
 

@@ -8,6 +8,9 @@ mod tools;
 
 use event::{Event, MAX_ALERT_MINUTES};
 use guanjia_engine::config::{Kind, Setting};
+use guanjia_engine::plugin::roles::{
+    BriefSection, Diagnostics, EventSource, Housekeeper, Importer, Roles, Ticker, Upcoming,
+};
 use guanjia_engine::plugin::{Agenda, Arrivals, Stretch};
 use guanjia_engine::services::secrets;
 use guanjia_engine::{
@@ -72,10 +75,6 @@ impl Plugin for Calendars {
         ]
     }
 
-    fn serves_mcp(&self) -> bool {
-        true
-    }
-
     fn wording(&self) -> Wording {
         wording!()
     }
@@ -121,25 +120,42 @@ impl Plugin for Calendars {
         }
     }
 
-    fn arrivals(&self, cx: &Context, source: &std::path::Path, found: &mut Arrivals) -> Result<()> {
-        import::arrivals(cx, source, found)
+    fn roles(&self) -> Roles {
+        Roles {
+            serves_mcp: true,
+            ticker: Some(&Self),
+            housekeeper: Some(&Self),
+            upcoming: Some(&Self),
+            event_source: Some(&Self),
+            importer: Some(&Self),
+            brief_section: Some(&Self),
+            diagnostics: Some(&Self),
+            ..Roles::default()
+        }
     }
+}
 
-    fn adopt(&self, run: &mut Run, data: serde_json::Value) -> Result<()> {
-        let event = Event { id: run.new_id::<Event>()?, ..serde_json::from_value(data)? };
-        run.add(&event)
+impl Ticker for Calendars {
+    fn tick(&self, cx: &Context) -> Result<()> {
+        event::post_alerts(cx).and(copy::keep_fresh(cx))
     }
+}
 
-    fn maintain(&self, cx: &Context) -> Result<()> {
+impl Housekeeper for Calendars {
+    fn drop_expired(&self, cx: &Context) -> Result<()> {
         let calendars = Calendar::all(cx)?;
         let in_use: Vec<&str> = calendars.iter().filter_map(|calendar| calendar.source.secret()).collect();
         secrets::erase_unused(cx, sources::SECRET_PREFIX, &in_use)
     }
+}
 
-    fn tick(&self, cx: &Context) -> Result<()> {
-        event::post_alerts(cx).and(copy::keep_fresh(cx))
+impl Upcoming for Calendars {
+    fn upcoming(&self, cx: &Context, days: Option<(Date, Date)>) -> Result<Option<Section>> {
+        list::section(cx, days).map(|section| Some(section).filter(|section| !section.lines.is_empty()))
     }
+}
 
+impl EventSource for Calendars {
     fn events(&self, cx: &Context, stretch: Stretch) -> Result<Agenda> {
         let mut agenda = copy::agenda(cx, stretch)?;
         for event in Event::near(cx, stretch)? {
@@ -147,20 +163,31 @@ impl Plugin for Calendars {
         }
         Ok(agenda)
     }
+}
 
-    fn coming(&self, cx: &Context, days: Option<(Date, Date)>) -> Result<Option<Section>> {
-        list::section(cx, days).map(|section| Some(section).filter(|section| !section.lines.is_empty()))
+impl Importer for Calendars {
+    fn find(&self, cx: &Context, source: &std::path::Path, found: &mut Arrivals) -> Result<()> {
+        import::arrivals(cx, source, found)
     }
 
-    fn brief_step(&self) -> Option<Step> {
-        Some(Step::required(15, msg!("events-heading"), |cx| {
+    fn store(&self, run: &mut Run, data: serde_json::Value) -> Result<()> {
+        let event = Event { id: run.new_id::<Event>()?, ..serde_json::from_value(data)? };
+        run.add(&event)
+    }
+}
+
+impl BriefSection for Calendars {
+    fn brief_step(&self) -> Step {
+        Step::required(15, msg!("events-heading"), |cx| {
             Ok(Section {
                 title: cx.say(msg!("events-today")),
                 ..list::section(cx, Some((cx.now().date(), cx.now().date())))?
             })
-        }))
+        })
     }
+}
 
+impl Diagnostics for Calendars {
     fn checks(&self, cx: &Context) -> Vec<Check> {
         let check = |calendar: &Calendar| match copy::refresh(cx, calendar) {
             Ok(()) => Check::Good(msg!("calendar-works", name = &calendar.name)),

@@ -184,6 +184,10 @@ impl Tool for Unpair {
         Ok(Prepared::showing(Effect::Undoable, Contact::load(cx.db(), args.id)?.ok_or_else(unknown)?, View::default()))
     }
 
+    fn target(&self, contact: &Contact) -> Option<i64> {
+        Some(contact.id)
+    }
+
     fn run(&self, run: &mut Run, contact: Contact) -> Result<Contact> {
         run.remove(&contact).map(|()| contact)
     }

@@ -3,6 +3,7 @@
 mod tell;
 mod words;
 
+use guanjia_engine::plugin::roles::{BriefSection, Roles};
 use guanjia_engine::{AnyTool, Audience, Command, Plugin, Route, Routing, Section, Step, routing};
 use guanjia_messages::{Wording, msg, wording};
 
@@ -27,10 +28,6 @@ impl Plugin for Clock {
         routing![Route::read("clock", "get_time")]
     }
 
-    fn serves_mcp(&self) -> bool {
-        true
-    }
-
     fn wording(&self) -> Wording {
         wording!()
     }
@@ -39,9 +36,15 @@ impl Plugin for Clock {
         &[Command { path: &["clock"], tool: "get_time", positional: &["place"] }]
     }
 
-    fn brief_step(&self) -> Option<Step> {
-        Some(Step::required(0, msg!("clock-heading"), |cx| {
+    fn roles(&self) -> Roles {
+        Roles { serves_mcp: true, brief_section: Some(&Self), ..Roles::default() }
+    }
+}
+
+impl BriefSection for Clock {
+    fn brief_step(&self) -> Step {
+        Step::required(0, msg!("clock-heading"), |cx| {
             Ok(Section { title: cx.say(msg!("clock-heading")), lines: vec![tell::today_in_a_line(cx).into()] })
-        }))
+        })
     }
 }

@@ -14,7 +14,10 @@ mod review;
 mod session;
 mod wishes;
 
+use std::borrow::Cow;
+
 use guanjia_engine::config::{Kind, Setting};
+use guanjia_engine::plugin::roles::{Drafter, Interjector, Roles};
 use guanjia_engine::{AnyTool, Audience, Command, Context, Plugin, Route, Routing, routing};
 use guanjia_messages::{View, Wording, wording};
 use session::Session;
@@ -62,16 +65,8 @@ impl Plugin for Coach {
         wording!()
     }
 
-    fn prompt(&self) -> &'static str {
-        include_str!("prompts/agent.md")
-    }
-
-    fn in_hand(&self, cx: &Context) -> Option<&'static str> {
-        Session::current(cx).proposal.map(|_| include_str!("prompts/in-hand.md"))
-    }
-
-    fn interject(&self, cx: &Context, message: &str) -> Option<View> {
-        care::for_message(cx, message)
+    fn prompt(&self, _: &Context) -> Cow<'static, str> {
+        Cow::Borrowed(include_str!("prompts/agent.md"))
     }
 
     fn commands(&self) -> &'static [Command] {
@@ -83,5 +78,21 @@ impl Plugin for Coach {
 
     fn settings(&self) -> &'static [Setting] {
         SETTINGS
+    }
+
+    fn roles(&self) -> Roles {
+        Roles { interjector: Some(&Self), drafter: Some(&Self), ..Roles::default() }
+    }
+}
+
+impl Interjector for Coach {
+    fn interject(&self, cx: &Context, message: &str) -> Option<View> {
+        care::for_message(cx, message)
+    }
+}
+
+impl Drafter for Coach {
+    fn open_draft(&self, cx: &Context) -> Option<&'static str> {
+        Session::current(cx).proposal.map(|_| include_str!("prompts/in-hand.md"))
     }
 }

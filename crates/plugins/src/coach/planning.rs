@@ -1,10 +1,10 @@
 //! The Plan stage: one call to understand the request, and one to split it into steps. Neither says when.
 
-use guanjia_engine::Context;
 use guanjia_engine::plugin::Task;
 use guanjia_engine::search::profile;
-use guanjia_engine::services::models::{Adviser, array, object};
-use guanjia_engine::services::{models, schedule};
+use guanjia_engine::services::models::{self, Adviser, array, object};
+use guanjia_engine::services::schedule;
+use guanjia_engine::{Context, Run};
 use guanjia_messages::{Error, ErrorKind, Result, View, msg, text};
 use guanjia_when::When;
 use guanjia_when::text::fold;
@@ -104,7 +104,8 @@ fn unusable() -> Error {
     Error::new(ErrorKind::Model, msg!("plan-unusable"))
 }
 
-pub(super) fn plan<'a>(cx: &'a Context<'a>, session: &mut Session, told: &mut Told) -> Result<()> {
+pub(super) fn plan(run: &mut Run, session: &mut Session, told: &mut Told) -> Result<()> {
+    let cx = run.context();
     let mut adviser =
         models::structured(cx)?.ok_or_else(|| Error::new(ErrorKind::NoModel, msg!("plan-needs-model")))?;
     let earlier = session.proposal.iter().flat_map(|proposal| &proposal.jobs).map(|job| {
@@ -152,7 +153,7 @@ pub(super) fn plan<'a>(cx: &'a Context<'a>, session: &mut Session, told: &mut To
     let next =
         Some(line(&drafted.next_step)).filter(|next| !next.is_empty()).unwrap_or_else(|| line(&drafted.steps[0].title));
     told.tell(cx, view.text(cx.say(msg!("plan-next", step = next))).notes([cx.say(msg!("plan-how-to-change"))]));
-    cx.propose(laid.calls);
+    run.propose(laid.calls);
     session.proposal = Some(proposal);
     Ok(())
 }

@@ -1,7 +1,7 @@
 //! Handing a task to the owner's coding program, and which folders it may be let loose in.
 
 use guanjia_engine::services::{coding, folders};
-use guanjia_engine::{Context, Effect, Offer, Prepared, Run, Tool};
+use guanjia_engine::{Context, Effect, Offer, Prepared, Record, Run, Tool};
 use guanjia_messages::{Error, ErrorKind, Result, View, checked_text, msg, text};
 use guanjia_models::Program;
 use schemars::JsonSchema;
@@ -65,6 +65,10 @@ impl Tool for Coding {
         Ok(Prepared::showing(effect, task, preview))
     }
 
+    fn target(&self, task: &Task) -> Option<i64> {
+        Some(task.id)
+    }
+
     fn run(&self, run: &mut Run, task: Task) -> Result<Shown> {
         // A link may have taken the folder's place while the owner was being asked.
         let moved =
@@ -76,6 +80,6 @@ impl Tool for Coding {
     }
 
     fn view(&self, cx: &Context, task: &Shown) -> View {
-        View::of(cx.say(msg!("background-started", task = &task.line)))
+        View::of(cx.say(msg!("background-started", task = &task.line))).about([Task::mention(task.id)])
     }
 }

@@ -1,6 +1,7 @@
 //! Listing background tasks, reading a result, and cancelling one.
 
 use guanjia_engine::data::erasure::conversation;
+use guanjia_engine::plugin::record::Bookkeeping;
 use guanjia_engine::services::subprocess;
 use guanjia_engine::{Context, Effect, Offer, Prepared, Record, Run, Tool};
 use guanjia_messages::{Error, ErrorKind, Result, View, msg};
@@ -33,10 +34,13 @@ impl Tool for List {
     }
 
     fn view(&self, cx: &Context, tasks: &Vec<Shown>) -> View {
-        tasks.iter().for_each(|task| cx.mention_of::<Task>(task.id));
         let nothing = tasks.is_empty().then(|| cx.say(msg!("nothing-here")));
         let lines = tasks.iter().map(|task| task.line.clone());
-        View::default().heading(cx.say(msg!("background-heading"))).list(lines).notes(nothing)
+        View::default()
+            .heading(cx.say(msg!("background-heading")))
+            .list(lines)
+            .notes(nothing)
+            .about(tasks.iter().map(|task| Task::mention(task.id)))
     }
 }
 
@@ -65,8 +69,7 @@ impl Tool for Show {
     }
 
     fn view(&self, cx: &Context, task: &Shown) -> View {
-        cx.mention_of::<Task>(task.id);
-        task.result.iter().fold(View::default().heading(&task.line), View::text)
+        task.result.iter().fold(View::default().heading(&task.line), View::text).about([Task::mention(task.id)])
     }
 }
 
@@ -86,7 +89,7 @@ fn still_running(task: Option<Task>, id: i64) -> Result<Task> {
 
 pub(super) fn cancel(run: &mut Run, id: i64) -> Result<Task> {
     let task = Task { state: State::Cancelled, ..still_running(Task::load(run.writable()?, id)?, id)? };
-    task.save(run)?;
+    task.save_unjournalled(run)?;
     run.resume(move |cx| {
         subprocess::stop(cx, NAME, id);
         Ok(None)
@@ -100,7 +103,7 @@ pub(super) fn forget(run: &mut Run, conversation: i64) -> Result<()> {
         if task.state == State::Running {
             cancel(run, task.id)?;
         }
-        Task::delete(run.db(), task.id)?;
+        task.delete_unjournalled(run)?;
         conversation::delete_unattended(run, &task.party())?;
     }
     Ok(())

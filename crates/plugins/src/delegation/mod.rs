@@ -8,6 +8,7 @@ mod sub_agent;
 mod task;
 
 use guanjia_engine::config::{Kind, Setting};
+use guanjia_engine::plugin::roles::{Roles, TaskRunner, Ticker};
 use guanjia_engine::services::models;
 use guanjia_engine::{
     AnyTool, Audience, Command, Context, Plugin, RecordTable, Route, Routing, Run, routing, table_of,
@@ -80,19 +81,27 @@ impl Plugin for Delegation {
         start::revert(run, change)
     }
 
+    fn roles(&self) -> Roles {
+        Roles { ticker: Some(&Self), task_runner: Some(&Self), ..Roles::default() }
+    }
+}
+
+impl Ticker for Delegation {
     fn tick(&self, cx: &Context) -> Result<()> {
         runner::report_interrupted(cx)
     }
+}
 
-    fn carry_out(&self, cx: &Context, id: i64) -> Result<()> {
+impl TaskRunner for Delegation {
+    fn run_task(&self, cx: &Context, id: i64) -> Result<()> {
         runner::carry_out(cx, id)
     }
 
-    fn forget(&self, run: &mut Run, conversation: i64) -> Result<()> {
-        follow::forget(run, conversation)
+    fn finished_tasks(&self, cx: &Context) -> Result<Vec<serde_json::Value>> {
+        runner::news(cx)
     }
 
-    fn news(&self, cx: &Context) -> Result<Vec<serde_json::Value>> {
-        runner::news(cx)
+    fn erase_tasks(&self, run: &mut Run, conversation: i64) -> Result<()> {
+        follow::forget(run, conversation)
     }
 }

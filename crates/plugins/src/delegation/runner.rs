@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use guanjia_engine::outbox::{self, Notice};
+use guanjia_engine::plugin::record::Bookkeeping;
 use guanjia_engine::services::{coding, subprocess};
 use guanjia_engine::{Context, Record, unattended};
 use guanjia_messages::{ErrorKind, Result, View, msg, text};
@@ -57,7 +58,7 @@ fn end(cx: &Context, begun: &Task, Ending { state, receipts, words }: Ending) ->
         subprocess::stop(cx, NAME, id);
         let prose = text::shorten(words.trim(), MAX_RESULT_CHARS);
         let task = Task { state, result: format!("{}\n{prose}", receipts.plain()).trim().to_owned(), ..task };
-        task.save(cx)?;
+        task.save_unjournalled(cx)?;
         let heading = cx.say(msg!(format!("background-was-{}", state.name()), id = id, task = task.title()));
         let (view, mention) = (View::of(heading).then(receipts), Some(Task::mention(id)));
         Ok(vec![Notice { view, prose, mention, chat: task.chat, ..Notice::default() }])

@@ -1,6 +1,7 @@
 //! Starting a task, and undoing that.
 
 use guanjia_engine::data::undo;
+use guanjia_engine::plugin::record::Bookkeeping;
 use guanjia_engine::services::{models, subprocess};
 use guanjia_engine::{Context, Effect, Offer, Prepared, Record, Run, Tool, file_history};
 use guanjia_messages::{Error, ErrorKind, Result, View, msg};
@@ -52,11 +53,11 @@ pub(super) fn begin(run: &mut Run, task: Task) -> Result<Shown> {
     let task = Task { id: run.new_id::<Task>()?, started_at: run.second(), ..task };
     check_room(run, &task)?;
     let lease = subprocess::lease(run, NAME, task.id)?;
-    task.save(run)?;
+    task.save_unjournalled(run)?;
     let start = move |cx: &Context| subprocess::start(cx, lease).map(|()| None);
     // What a coding program changes is not ours to take back.
     if task.project.is_some() { run.resume(start) } else { run.intend(VERSION, task.id.into(), start) }?;
-    run.mention_of::<Task>(task.id);
+
     Ok(Shown::of(run, &task))
 }
 
@@ -122,6 +123,10 @@ impl Tool for InBackground {
         Ok(Prepared { plan: task, effects, preview })
     }
 
+    fn target(&self, task: &Task) -> Option<i64> {
+        Some(task.id)
+    }
+
     fn run(&self, run: &mut Run, task: Task) -> Result<Shown> {
         begin(run, task)
     }
@@ -129,6 +134,7 @@ impl Tool for InBackground {
     fn view(&self, cx: &Context, task: &Shown) -> View {
         let folder = cx.home().workspace().join(Task::folder_of(task.id));
         View::of(cx.say(msg!("background-started", task = &task.line)))
+            .about([Task::mention(task.id)])
             .notes([cx.say(msg!("background-rights", folder = &*folder))])
     }
 }

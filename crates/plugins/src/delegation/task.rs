@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use guanjia_engine::chats::Address;
 use guanjia_engine::plugin::lookup::{self, Named};
+use guanjia_engine::plugin::record::{Bookkeeping, WritePermit};
 use guanjia_engine::{Context, Party, Record};
 use guanjia_messages::{Result, checked_text, msg, text};
 use guanjia_store::{Json, rfc3339};
@@ -69,6 +70,8 @@ impl State {
     }
 }
 
+impl Bookkeeping for Task {}
+
 impl Record for Task {
     const KIND: &'static str = "background";
     const TABLE: &'static str = "background_tasks";
@@ -81,14 +84,14 @@ impl Record for Task {
         Ok(Self::select(db, "WHERE id = ?", [id])?.pop())
     }
 
-    fn save(&self, cx: &Context) -> Result<()> {
+    fn save(&self, cx: &Context, _: WritePermit) -> Result<()> {
         cx.db().execute("DELETE FROM background_tasks WHERE id <= ? AND state <> 'running'", [self.id - KEPT])?;
         let untold = (self.state != State::Running).then_some(&self.scope);
         let row = (self.id, self.state.name(), untold, Json(self));
         Ok(cx.db().execute("REPLACE INTO background_tasks VALUES (?, ?, ?, ?)", row).map(drop)?)
     }
 
-    fn delete(db: &Connection, id: i64) -> Result<()> {
+    fn delete(db: &Connection, id: i64, _: WritePermit) -> Result<()> {
         Ok(db.execute("DELETE FROM background_tasks WHERE id = ?", [id]).map(drop)?)
     }
 

@@ -12,6 +12,7 @@ mod open;
 mod volume;
 
 use guanjia_engine::config::{Kind, Setting};
+use guanjia_engine::plugin::roles::{MirrorTarget, Roles, Worker};
 use guanjia_engine::{AnyTool, Audience, Context, Mirror, Plugin, Route, Routing, routing};
 use guanjia_messages::{Result, Wording, wording};
 
@@ -72,12 +73,20 @@ impl Plugin for Desktop {
         SETTINGS
     }
 
-    fn mirror(&self, cx: &Context) -> Option<Mirror> {
-        cx.config().is_on("desktop.copy_to_apple").then_some(apple::copy)
+    fn roles(&self) -> Roles {
+        Roles { worker: Some(&Self), mirror: Some(&Self), ..Roles::default() }
     }
+}
 
+impl Worker for Desktop {
     fn work(&self, cx: &Context) -> Result<()> {
         check::for_whoever_asks(cx);
         Ok(())
+    }
+}
+
+impl MirrorTarget for Desktop {
+    fn mirror(&self, cx: &Context) -> Option<Mirror> {
+        cx.config().is_on("desktop.copy_to_apple").then_some(apple::copy)
     }
 }

@@ -8,7 +8,9 @@ mod send;
 mod workspace;
 mod write;
 
-use guanjia_engine::{AnyTool, Audience, Plugin, Routing, Run};
+use std::borrow::Cow;
+
+use guanjia_engine::{AnyTool, Audience, Context, Plugin, Routing, Run};
 use guanjia_messages::{Result, Wording, wording};
 use guanjia_store::journal::Change;
 
@@ -37,8 +39,8 @@ impl Plugin for Files {
         wording!()
     }
 
-    fn prompt(&self) -> &'static str {
-        include_str!("prompt.md")
+    fn prompt(&self, _: &Context) -> Cow<'static, str> {
+        Cow::Borrowed(include_str!("prompt.md"))
     }
 
     fn migrations(&self) -> &'static [&'static str] {

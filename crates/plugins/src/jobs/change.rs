@@ -60,6 +60,10 @@ impl Tool for Add {
         proposed(cx, &job, schedule::time_notes(cx, &notes), args.yes, job.clone())
     }
 
+    fn target(&self, job: &Job) -> Option<i64> {
+        Some(job.id)
+    }
+
     fn run(&self, run: &mut Run, job: Job) -> Result<Shown> {
         let job = Job { id: run.new_id::<Job>()?, ..job };
         run.add(&job)?;
@@ -207,6 +211,10 @@ impl Tool for Delete {
         let job = Job::find(cx, &args.id)?;
         let preview = cx.say(msg!("job-will-delete", job = Shown::of(cx, &job)?.line));
         Ok(Prepared::new(Effect::Confirm { undoable: true }, job, preview))
+    }
+
+    fn target(&self, job: &Job) -> Option<i64> {
+        Some(job.id)
     }
 
     fn run(&self, run: &mut Run, job: Job) -> Result<Shown> {

@@ -2,8 +2,9 @@
 
 use guanjia_engine::chats::Address;
 use guanjia_engine::plugin::lookup::{self, Named};
+use guanjia_engine::plugin::record::WritePermit;
 use guanjia_engine::unattended::{self, Errand};
-use guanjia_engine::{Authority, Context, Party, Record, routing};
+use guanjia_engine::{Authority, Context, Party, Record, TokenLimit, routing};
 use guanjia_messages::{Result, View, msg, text};
 use guanjia_store::{Json, rfc3339};
 use guanjia_when::show;
@@ -43,12 +44,12 @@ impl Record for Job {
         Ok(Self::select(db, "WHERE id = ?", [id])?.pop())
     }
 
-    fn save(&self, cx: &Context) -> Result<()> {
+    fn save(&self, cx: &Context, _: WritePermit) -> Result<()> {
         let row = (self.id, Json(self), self.owed(cx)?.next());
         Ok(cx.db().execute("REPLACE INTO jobs VALUES (?, ?, ?)", row).map(drop)?)
     }
 
-    fn delete(db: &Connection, id: i64) -> Result<()> {
+    fn delete(db: &Connection, id: i64, _: WritePermit) -> Result<()> {
         Ok(db.execute("DELETE FROM jobs WHERE id = ?", [id]).map(drop)?)
     }
 
@@ -102,7 +103,8 @@ impl Job {
 
     /// Runs it once. It may load only the addresses that are written in it.
     pub(super) fn carry_out(&self, cx: &Context) -> Result<Errand> {
-        unattended::run(cx, &self.prompt, Party::Job(text::addresses_in(&self.prompt)), Some(self.max_tokens))
+        let limit = TokenLimit { tokens: self.max_tokens, setting: "jobs.max_tokens" };
+        unattended::run(cx, &self.prompt, Party::Job(text::addresses_in(&self.prompt)), Some(limit))
     }
 
     /// All that the owner is agreeing to.
@@ -158,8 +160,9 @@ impl Shown {
     }
 
     pub(super) fn receipt(&self, cx: &Context, message: &str) -> View {
-        cx.mention_of::<Job>(self.id);
         let will_not_run = self.next.is_some() && !cx.service_is_running();
-        View::of(cx.say(msg!(message, job = &self.line))).notes(will_not_run.then(|| cx.say(msg!("job-no-service"))))
+        View::of(cx.say(msg!(message, job = &self.line)))
+            .notes(will_not_run.then(|| cx.say(msg!("job-no-service"))))
+            .about([Job::mention(self.id)])
     }
 }

@@ -1,6 +1,6 @@
 //! Listing jobs and their runs, and running one by hand.
 
-use guanjia_engine::{Context, Offer, Prepared, Run, Tool};
+use guanjia_engine::{Context, Offer, Prepared, Record, Run, Tool};
 use guanjia_messages::{Error, ErrorKind, Result, View, msg};
 use guanjia_store::rfc3339;
 use guanjia_when::show;
@@ -33,9 +33,9 @@ impl Tool for List {
     }
 
     fn view(&self, cx: &Context, jobs: &Vec<Shown>) -> View {
-        jobs.iter().for_each(|job| cx.mention_of::<Job>(job.id));
         let view = View::default().heading(cx.say(msg!("jobs-heading"))).list(jobs.iter().map(|job| job.line.clone()));
         view.notes(jobs.is_empty().then(|| cx.say(msg!("nothing-here"))))
+            .about(jobs.iter().map(|job| Job::mention(job.id)))
     }
 }
 

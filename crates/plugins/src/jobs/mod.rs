@@ -7,8 +7,10 @@ mod runs;
 mod timing;
 
 use guanjia_engine::config::{Kind, Setting};
+use guanjia_engine::plugin::record;
+use guanjia_engine::plugin::roles::{Rescheduler, Roles, Worker};
 use guanjia_engine::{
-    AnyTool, Audience, Command, Context, Plugin, Record, RecordTable, Route, Routing, Run, routing, table_of,
+    AnyTool, Audience, Command, Context, Plugin, RecordTable, Route, Routing, Run, routing, table_of,
 };
 use guanjia_messages::{Result, Wording, wording};
 use guanjia_store::journal::Change;
@@ -91,11 +93,19 @@ impl Plugin for Jobs {
         run.revert::<Job>(change)
     }
 
-    fn start(&self, cx: &Context) -> Result<()> {
-        cx.store().write(|_| Job::all(cx)?.iter().try_for_each(|job| job.save(cx)))
+    fn roles(&self) -> Roles {
+        Roles { worker: Some(&Self), rescheduler: Some(&Self), ..Roles::default() }
     }
+}
 
+impl Worker for Jobs {
     fn work(&self, cx: &Context) -> Result<()> {
         runs::work(cx)
+    }
+}
+
+impl Rescheduler for Jobs {
+    fn reschedule(&self, cx: &Context) -> Result<()> {
+        cx.store().write(|_| Job::all(cx)?.iter().try_for_each(|job| record::refresh::<Job>(cx, job.id)))
     }
 }

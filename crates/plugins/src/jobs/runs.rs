@@ -1,6 +1,7 @@
 //! Claiming each occurrence once, running it, and telling the owner.
 
 use guanjia_engine::outbox::{self, Notice};
+use guanjia_engine::plugin::record;
 use guanjia_engine::unattended::Errand;
 use guanjia_engine::{Context, Record};
 use guanjia_messages::{Msg, Result, View, msg, text};
@@ -44,7 +45,7 @@ fn claim(cx: &Context, job: &Job) -> Result<Option<Notice>> {
     let oldest = "DELETE FROM job_runs WHERE job = ?1 AND NOT by_hand AND due_at <
         (SELECT due_at FROM job_runs WHERE job = ?1 AND NOT by_hand ORDER BY due_at DESC LIMIT 1 OFFSET ?2)";
     cx.db().execute(oldest, (job.id, RUNS_KEPT - 1))?;
-    job.save(cx)?;
+    record::refresh::<Job>(cx, job.id)?;
     let lost = come.last().filter(|at| come.len() <= AT_ONCE && is_stale(cx, **at));
     Ok(lost.map(|at| notice(cx, job, msg!("job-missed", at = &cx.at(*at)))))
 }
@@ -75,7 +76,7 @@ fn carry_out(cx: &Context, (run, job, due_at, starts, retries): (i64, i64, i64, 
         end(if errand.failure.is_some() { "failed" } else { "done" }, &errand)?;
         // It may have been changed or deleted while it ran.
         let Some(job) = Job::load(db, job.id)? else { return Ok(Vec::new()) };
-        job.save(cx)?;
+        record::refresh::<Job>(cx, job.id)?;
         Ok(vec![match errand.failure {
             Some(why) if job.has_given_up(cx)? => {
                 notice(cx, &job, msg!("job-gave-up", count = u64::from(MAX_FAILURES), why = why))

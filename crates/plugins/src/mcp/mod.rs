@@ -5,7 +5,10 @@ mod client;
 mod servers;
 mod tools;
 
+use std::borrow::Cow;
+
 use guanjia_engine::config::{Kind, Setting};
+use guanjia_engine::plugin::roles::{Diagnostics, Roles};
 use guanjia_engine::{AnyTool, Audience, Check, Context, Plugin, Routing};
 use guanjia_messages::{Wording, msg, wording};
 use servers::Server;
@@ -43,11 +46,17 @@ impl Plugin for Mcp {
         servers::file(cx).exists()
     }
 
-    fn advice(&self, cx: &Context) -> String {
+    fn prompt(&self, cx: &Context) -> Cow<'static, str> {
         let names: Vec<String> = Server::all(cx).unwrap_or_default().into_keys().collect();
-        guanjia_messages::text::shorten(&format!("The owner's MCP servers: {}.", names.join(", ")), 300)
+        guanjia_messages::text::shorten(&format!("The owner's MCP servers: {}.", names.join(", ")), 300).into()
     }
 
+    fn roles(&self) -> Roles {
+        Roles { diagnostics: Some(&Self), ..Roles::default() }
+    }
+}
+
+impl Diagnostics for Mcp {
     fn checks(&self, cx: &Context) -> Vec<Check> {
         let check = |(name, server): (String, Server)| {
             let listed = client::list(cx, &name, &server);

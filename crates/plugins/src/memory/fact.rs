@@ -1,6 +1,7 @@
 //! A fact and its table.
 
 use guanjia_engine::plugin::lookup::Named;
+use guanjia_engine::plugin::record::WritePermit;
 use guanjia_engine::{Context, Record, Run};
 use guanjia_messages::Result;
 use rusqlite::{Connection, OptionalExtension, Row};
@@ -47,12 +48,12 @@ impl Record for Fact {
         Ok(db.query_row("SELECT id, text, source, created_at FROM facts WHERE id = ?", [id], from_row).optional()?)
     }
 
-    fn save(&self, cx: &Context) -> Result<()> {
+    fn save(&self, cx: &Context, _: WritePermit) -> Result<()> {
         let row = (self.id, &self.text, &self.source, self.created_at);
         Ok(cx.db().execute("REPLACE INTO facts VALUES (?, ?, ?, ?)", row).map(drop)?)
     }
 
-    fn delete(db: &Connection, id: i64) -> Result<()> {
+    fn delete(db: &Connection, id: i64, _: WritePermit) -> Result<()> {
         Ok(db.execute("DELETE FROM facts WHERE id = ?", [id]).map(drop)?)
     }
 

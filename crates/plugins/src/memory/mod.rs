@@ -6,6 +6,7 @@ mod tools;
 
 use fact::Fact;
 use guanjia_engine::plugin::lookup::Named;
+use guanjia_engine::plugin::roles::{Importer, ProfileSource, Roles, Searchable};
 use guanjia_engine::plugin::{Arrivals, Document};
 use guanjia_engine::{
     AnyTool, Audience, Command, Context, Plugin, RecordTable, Route, Routing, Run, routing, table_of,
@@ -54,14 +55,6 @@ impl Plugin for Memory {
         &[include_str!("001.sql")]
     }
 
-    fn arrivals(&self, cx: &Context, source: &std::path::Path, found: &mut Arrivals) -> Result<()> {
-        import::arrivals(cx, source, found)
-    }
-
-    fn adopt(&self, run: &mut Run, data: serde_json::Value) -> Result<()> {
-        Fact::add(run, serde_json::from_value(data)?).map(drop)
-    }
-
     fn records(&self) -> &'static [&'static dyn RecordTable] {
         const { &[table_of::<Fact>()] }
     }
@@ -70,11 +63,29 @@ impl Plugin for Memory {
         run.revert::<Fact>(change)
     }
 
+    fn roles(&self) -> Roles {
+        Roles { searchable: Some(&Self), importer: Some(&Self), profile_source: Some(&Self), ..Roles::default() }
+    }
+}
+
+impl Searchable for Memory {
     fn documents(&self, cx: &Context) -> Result<Vec<Document>> {
         Ok(Fact::all(cx)?.iter().map(|fact| fact.document(cx, fact.created_at)).collect())
     }
+}
 
-    fn profile(&self, cx: &Context) -> Result<Vec<String>> {
+impl Importer for Memory {
+    fn find(&self, cx: &Context, source: &std::path::Path, found: &mut Arrivals) -> Result<()> {
+        import::arrivals(cx, source, found)
+    }
+
+    fn store(&self, run: &mut Run, data: serde_json::Value) -> Result<()> {
+        Fact::add(run, serde_json::from_value(data)?).map(drop)
+    }
+}
+
+impl ProfileSource for Memory {
+    fn facts(&self, cx: &Context) -> Result<Vec<String>> {
         Ok(Fact::all(cx)?.into_iter().map(|fact| fact.text).collect())
     }
 }

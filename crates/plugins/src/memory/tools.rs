@@ -31,8 +31,7 @@ impl Shown {
     }
 
     fn receipt(&self, cx: &Context, id: &str) -> View {
-        cx.mention_of::<Fact>(self.id);
-        View::of(cx.say(msg!(id, id = self.id, text = &self.text)))
+        View::of(cx.say(msg!(id, id = self.id, text = &self.text))).about([Fact::mention(self.id)])
     }
 }
 
@@ -129,7 +128,6 @@ impl Tool for Recall {
 
     fn view(&self, cx: &Context, facts: &Vec<Shown>) -> View {
         let row = |fact: &Shown| {
-            cx.mention_of::<Fact>(fact.id);
             vec![
                 format!("#{}", fact.id),
                 fact.text.clone(),
@@ -137,7 +135,11 @@ impl Tool for Recall {
             ]
         };
         let nothing = facts.is_empty().then(|| cx.say(msg!("nothing-here")));
-        View::default().heading(cx.say(msg!("memory-heading"))).table(facts.iter().map(row)).notes(nothing)
+        View::default()
+            .heading(cx.say(msg!("memory-heading")))
+            .table(facts.iter().map(row))
+            .about(facts.iter().map(|fact| Fact::mention(fact.id)))
+            .notes(nothing)
     }
 }
 
@@ -166,6 +168,10 @@ impl Tool for Forget {
         let fact: Fact = lookup::find(cx, &args.id, || Fact::all(cx))?;
         let preview = cx.say(msg!("memory-will-forget", id = fact.id, text = &fact.text));
         Ok(Prepared::new(Effect::Instruct, fact, preview))
+    }
+
+    fn target(&self, fact: &Fact) -> Option<i64> {
+        Some(fact.id)
     }
 
     fn run(&self, run: &mut Run, fact: Fact) -> Result<Forgotten> {

@@ -7,6 +7,7 @@ mod whole;
 use std::path::Path;
 
 use guanjia_engine::plugin::Arrivals;
+use guanjia_engine::plugin::roles::{Importer, Roles};
 use guanjia_engine::services::rewrite::Rewrite;
 use guanjia_engine::{AnyTool, Audience, Context, Plugin, Routing, Run};
 use guanjia_messages::{Result, Wording, wording};
@@ -38,15 +39,21 @@ impl Plugin for Moving {
         wording!()
     }
 
-    fn arrivals(&self, cx: &Context, source: &Path, found: &mut Arrivals) -> Result<()> {
+    fn revert(&self, run: &mut Run, change: &Change) -> Result<()> {
+        guanjia_engine::data::moving::revert(run, change)
+    }
+
+    fn roles(&self) -> Roles {
+        Roles { importer: Some(&Self), ..Roles::default() }
+    }
+}
+
+impl Importer for Moving {
+    fn find(&self, cx: &Context, source: &Path, found: &mut Arrivals) -> Result<()> {
         persona::arrivals(cx, source, found)
     }
 
-    fn adopt(&self, run: &mut Run, data: Value) -> Result<()> {
+    fn store(&self, run: &mut Run, data: Value) -> Result<()> {
         serde_json::from_value::<Rewrite>(data)?.apply(run).map(drop)
-    }
-
-    fn revert(&self, run: &mut Run, change: &Change) -> Result<()> {
-        guanjia_engine::data::moving::revert(run, change)
     }
 }

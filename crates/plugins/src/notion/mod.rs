@@ -7,6 +7,7 @@ mod rows;
 mod write;
 
 use guanjia_engine::config::{Kind, Setting};
+use guanjia_engine::plugin::roles::{BriefSection, Diagnostics, Roles};
 use guanjia_engine::{AnyTool, Audience, Check, Context, Plugin, Route, Routing, Step, routing};
 use guanjia_messages::{Wording, msg, wording};
 
@@ -50,11 +51,19 @@ impl Plugin for Notion {
         cx.config().text("notion.token").is_some()
     }
 
-    fn brief_step(&self) -> Option<Step> {
-        let skip = |cx: &Context| cx.config().text("notion.tasks").is_none().then(|| msg!("notion-no-tasks"));
-        Some(Step { order: 25, name: msg!("notion-heading"), required: false, retries: 0, skip, run: rows::for_brief })
+    fn roles(&self) -> Roles {
+        Roles { brief_section: Some(&Self), diagnostics: Some(&Self), ..Roles::default() }
     }
+}
 
+impl BriefSection for Notion {
+    fn brief_step(&self) -> Step {
+        let skip = |cx: &Context| cx.config().text("notion.tasks").is_none().then(|| msg!("notion-no-tasks"));
+        Step { order: 25, name: msg!("notion-heading"), required: false, retries: 0, skip, run: rows::for_brief }
+    }
+}
+
+impl Diagnostics for Notion {
     fn checks(&self, cx: &Context) -> Vec<Check> {
         let tried = self.is_set_up(cx).then(|| api::call(cx, "GET", "users/me", None));
         tried

@@ -14,6 +14,7 @@ mod survey;
 mod tools;
 
 use guanjia_engine::config::{Kind, Setting};
+use guanjia_engine::plugin::roles::{Diagnostics, Drafter, Roles, Ticker};
 use guanjia_engine::services::drafts;
 use guanjia_engine::{AnyTool, Audience, Check, Command, Context, Plugin, Route, Routing, Run, routing};
 use guanjia_messages::{Result, Wording, wording};
@@ -66,10 +67,6 @@ impl Plugin for Organizer {
         wording!()
     }
 
-    fn in_hand(&self, cx: &Context) -> Option<&'static str> {
-        drafts::is_open(cx, NAME).then_some(include_str!("in-hand.md"))
-    }
-
     fn commands(&self) -> &'static [Command] {
         &[Command { path: &["organize"], tool: "organize", positional: &["folder", "instruction"] }]
     }
@@ -86,11 +83,25 @@ impl Plugin for Organizer {
         moving::revert(run, change)
     }
 
+    fn roles(&self) -> Roles {
+        Roles { ticker: Some(&Self), diagnostics: Some(&Self), drafter: Some(&Self), ..Roles::default() }
+    }
+}
+
+impl Ticker for Organizer {
     fn tick(&self, cx: &Context) -> Result<()> {
         moving::offer_recovery(cx)
     }
+}
 
+impl Diagnostics for Organizer {
     fn checks(&self, cx: &Context) -> Vec<Check> {
         moving::interrupted(cx).ok().flatten().map(|tidying| Check::Advice(tidying.offer())).into_iter().collect()
+    }
+}
+
+impl Drafter for Organizer {
+    fn open_draft(&self, cx: &Context) -> Option<&'static str> {
+        drafts::is_open(cx, NAME).then_some(include_str!("in-hand.md"))
     }
 }

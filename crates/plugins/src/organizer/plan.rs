@@ -4,7 +4,7 @@ use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::path::PathBuf;
 
 use guanjia_engine::services::drafts;
-use guanjia_engine::{Call, Context};
+use guanjia_engine::{Call, Context, Run};
 use guanjia_messages::{Error, ErrorKind, Result, msg};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
@@ -64,9 +64,11 @@ impl Plan {
     }
 
     /// Keeps it as the draft, and has `tool` called on it next with `arguments`.
-    pub(super) fn pass_to(&self, cx: &Context, tool: &str, mut arguments: serde_json::Value) -> Result<()> {
+    pub(super) fn pass_to(&self, run: &mut Run, tool: &str, mut arguments: serde_json::Value) -> Result<()> {
         arguments["plan"] = json!(self.fingerprint());
-        drafts::save(cx, NAME, Some(self)).map(|()| cx.follow_with(Call::new(tool, arguments)))
+        drafts::save(run, NAME, Some(self))?;
+        run.follow_with(Call::new(tool, arguments));
+        Ok(())
     }
 
     /// Ties a yes to exactly these moves.

@@ -4,7 +4,9 @@ mod conversations;
 mod hit;
 mod search;
 
-use guanjia_engine::{AnyTool, Audience, Command, Plugin, Route, Routing, routing};
+use std::borrow::Cow;
+
+use guanjia_engine::{AnyTool, Audience, Command, Context, Plugin, Route, Routing, routing};
 use guanjia_messages::{Wording, wording};
 
 pub(crate) const PLUGIN: &dyn Plugin = &Past;
@@ -32,8 +34,8 @@ impl Plugin for Past {
         wording!()
     }
 
-    fn prompt(&self) -> &'static str {
-        "Search for what was said earlier; quote it with its date."
+    fn prompt(&self, _: &Context) -> Cow<'static, str> {
+        Cow::Borrowed("Search for what was said earlier; quote it with its date.")
     }
 
     fn commands(&self) -> &'static [Command] {

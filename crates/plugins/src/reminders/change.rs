@@ -213,6 +213,10 @@ impl Tool for Cancel {
         Ok(Prepared::new(Effect::Reschedule, reminder, preview))
     }
 
+    fn target(&self, reminder: &Reminder) -> Option<i64> {
+        Some(reminder.id)
+    }
+
     fn run(&self, run: &mut Run, reminder: Reminder) -> Result<Cancelled> {
         run.remove(&reminder)?;
         Ok(Cancelled { cancelled: Shown::as_it_stands(run, &reminder)? })

@@ -1,6 +1,7 @@
 //! Handing due reminders to the outbox, each occurrence once.
 
 use guanjia_engine::outbox::{self, Notice};
+use guanjia_engine::plugin::record;
 use guanjia_engine::{Call, Context, Record};
 use guanjia_messages::{Result, View, msg};
 use serde_json::json;
@@ -25,7 +26,7 @@ pub(super) fn post(cx: &Context) -> Result<()> {
                 )?;
                 notices.push(notice(cx, &reminder, at, again > 0));
             }
-            reminder.save(cx)?;
+            record::refresh::<Reminder>(cx, reminder.id)?;
         }
         Ok(notices)
     })
@@ -33,7 +34,9 @@ pub(super) fn post(cx: &Context) -> Result<()> {
 
 /// Works out again when each is next due, as a repeat follows the wall clock.
 pub(super) fn reckon(cx: &Context) -> Result<()> {
-    cx.store().write(|_| Reminder::tied_to_the_clock(cx)?.iter().try_for_each(|reminder| reminder.save(cx)))
+    cx.store().write(|_| {
+        Reminder::tied_to_the_clock(cx)?.iter().try_for_each(|reminder| record::refresh::<Reminder>(cx, reminder.id))
+    })
 }
 
 /// One notice for every time from `first` until now.

@@ -102,11 +102,11 @@ impl Tool for List {
     }
 
     fn view(&self, cx: &Context, Listing { reminders, days }: &Listing) -> View {
-        reminders.iter().for_each(|reminder| cx.mention_of::<Reminder>(reminder.id));
         let nothing = reminders.is_empty().then(|| cx.say(msg!("nothing-here")));
         View::default()
             .heading(schedule::titled(cx, msg!("reminders-heading"), *days))
             .table(reminders.iter().map(Shown::row))
             .notes(nothing)
+            .about(reminders.iter().map(|reminder| Reminder::mention(reminder.id)))
     }
 }

@@ -8,7 +8,10 @@ mod list;
 mod reminder;
 mod showings;
 
+use std::borrow::Cow;
+
 use guanjia_engine::config::{Kind, Setting};
+use guanjia_engine::plugin::roles::{BriefSection, Diagnostics, Importer, Rescheduler, Roles, Ticker, Upcoming};
 use guanjia_engine::{
     AnyTool, Audience, Check, Command, Context, Plugin, RecordTable, Route, Routing, Run, Section, Step, routing,
     table_of,
@@ -56,16 +59,12 @@ impl Plugin for Reminders {
         ]
     }
 
-    fn serves_mcp(&self) -> bool {
-        true
-    }
-
     fn wording(&self) -> Wording {
         wording!()
     }
 
-    fn prompt(&self) -> &'static str {
-        include_str!("prompt.md")
+    fn prompt(&self, _: &Context) -> Cow<'static, str> {
+        Cow::Borrowed(include_str!("prompt.md"))
     }
 
     fn commands(&self) -> &'static [Command] {
@@ -97,30 +96,55 @@ impl Plugin for Reminders {
         run.revert::<reminder::Reminder>(change)
     }
 
+    fn roles(&self) -> Roles {
+        Roles {
+            serves_mcp: true,
+            ticker: Some(&Self),
+            rescheduler: Some(&Self),
+            upcoming: Some(&Self),
+            importer: Some(&Self),
+            brief_section: Some(&Self),
+            diagnostics: Some(&Self),
+            ..Roles::default()
+        }
+    }
+}
+
+impl Ticker for Reminders {
+    fn tick(&self, cx: &Context) -> Result<()> {
+        due::post(cx)
+    }
+}
+
+impl Rescheduler for Reminders {
+    fn reschedule(&self, cx: &Context) -> Result<()> {
+        due::reckon(cx)
+    }
+}
+
+impl Upcoming for Reminders {
+    fn upcoming(&self, cx: &Context, days: Option<(Date, Date)>) -> Result<Option<Section>> {
+        list::section(cx, days).map(Some)
+    }
+}
+
+impl Importer for Reminders {
     /// A reminder that comes with an imported todo: its `title`, and `at` in seconds since the Unix epoch.
-    fn adopt(&self, run: &mut Run, mut data: serde_json::Value) -> Result<()> {
+    fn store(&self, run: &mut Run, mut data: serde_json::Value) -> Result<()> {
         data["id"] = run.new_id::<reminder::Reminder>()?.into();
         data["created_at"] = run.second().into();
         data["outside"] = false.into();
         run.add(&serde_json::from_value::<reminder::Reminder>(data)?)
     }
+}
 
-    fn start(&self, cx: &Context) -> Result<()> {
-        due::reckon(cx)
+impl BriefSection for Reminders {
+    fn brief_step(&self) -> Step {
+        Step::required(30, msg!("reminders-heading"), list::for_brief)
     }
+}
 
-    fn tick(&self, cx: &Context) -> Result<()> {
-        due::post(cx)
-    }
-
-    fn coming(&self, cx: &Context, days: Option<(Date, Date)>) -> Result<Option<Section>> {
-        list::section(cx, days).map(Some)
-    }
-
-    fn brief_step(&self) -> Option<Step> {
-        Some(Step::required(30, msg!("reminders-heading"), list::for_brief))
-    }
-
+impl Diagnostics for Reminders {
     fn checks(&self, cx: &Context) -> Vec<Check> {
         vec![if cx.service_is_running() {
             Check::Good(msg!("reminder-service"))

@@ -2,6 +2,7 @@
 
 use guanjia_engine::chats::Address;
 use guanjia_engine::plugin::lookup::{self, Named};
+use guanjia_engine::plugin::record::WritePermit;
 use guanjia_engine::services::schedule;
 use guanjia_engine::services::service_report::ServiceReport;
 use guanjia_engine::{Context, Record};
@@ -78,7 +79,7 @@ impl Record for Reminder {
         Ok(db.query_row(&format!("{SELECT} WHERE id = ?"), [id], from_row).optional()?)
     }
 
-    fn save(&self, cx: &Context) -> Result<()> {
+    fn save(&self, cx: &Context, _: WritePermit) -> Result<()> {
         let repeat = self.repeat.as_ref().map(Json);
         let next = self.next(cx)?.into_iter().chain(self.next_nudge(cx)?.map(|(at, _)| at)).min();
         let row = (
@@ -100,7 +101,7 @@ impl Record for Reminder {
             .map(drop)?)
     }
 
-    fn delete(db: &Connection, id: i64) -> Result<()> {
+    fn delete(db: &Connection, id: i64, _: WritePermit) -> Result<()> {
         Ok(db.execute("DELETE FROM reminders WHERE id = ?", [id]).map(drop)?)
     }
 
@@ -254,7 +255,8 @@ impl Shown {
 
     /// The message `id`, which says what was done, followed by the reminder in full.
     pub(super) fn receipt(&self, cx: &Context, id: &str) -> View {
-        cx.mention_of::<Reminder>(self.id);
-        View::of(cx.say(msg!(id, reminder = self.line()))).notes(self.remarks.clone())
+        View::of(cx.say(msg!(id, reminder = self.line())))
+            .notes(self.remarks.clone())
+            .about([Reminder::mention(self.id)])
     }
 }

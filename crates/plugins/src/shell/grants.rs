@@ -1,6 +1,7 @@
 //! Standing grants: the first words of commands that may run in the sandbox without a question.
 
 use guanjia_engine::plugin::lookup::{self, Named};
+use guanjia_engine::plugin::record::WritePermit;
 use guanjia_engine::{Authority, Context, Effect, Offer, Prepared, Record, Run, Tool};
 use guanjia_messages::{Error, Result, View, checked_text, msg};
 use rusqlite::{Connection, OptionalExtension, Row};
@@ -39,14 +40,14 @@ impl Record for Grant {
         Ok(db.query_row("SELECT id, prefix, created_at FROM grants WHERE id = ?", [id], from_row).optional()?)
     }
 
-    fn save(&self, cx: &Context) -> Result<()> {
+    fn save(&self, cx: &Context, _: WritePermit) -> Result<()> {
         Ok(cx
             .db()
             .execute("REPLACE INTO grants VALUES (?, ?, ?)", (self.id, &self.prefix, self.created_at))
             .map(drop)?)
     }
 
-    fn delete(db: &Connection, id: i64) -> Result<()> {
+    fn delete(db: &Connection, id: i64, _: WritePermit) -> Result<()> {
         Ok(db.execute("DELETE FROM grants WHERE id = ?", [id]).map(drop)?)
     }
 
@@ -172,6 +173,10 @@ impl Tool for Revoke {
         let grant: Grant = lookup::find(cx, &args.id, || all(cx))?;
         let preview = cx.say(msg!("grant-revoked", prefix = &grant.prefix));
         Ok(Prepared::new(Effect::Undoable, grant, preview))
+    }
+
+    fn target(&self, grant: &Grant) -> Option<i64> {
+        Some(grant.id)
     }
 
     fn run(&self, run: &mut Run, grant: Grant) -> Result<Grant> {

@@ -4,7 +4,10 @@ mod execute;
 mod grants;
 mod process;
 
+use std::borrow::Cow;
+
 use guanjia_engine::config::{Kind, Setting};
+use guanjia_engine::plugin::roles::{Diagnostics, Roles};
 use guanjia_engine::{
     AnyTool, Audience, Check, Command, Context, Plugin, Record, RecordTable, Routing, Run, file_history, table_of,
 };
@@ -40,11 +43,11 @@ impl Plugin for Shell {
         wording!()
     }
 
-    fn prompt(&self) -> &'static str {
-        match Os::CURRENT {
+    fn prompt(&self, _: &Context) -> Cow<'static, str> {
+        Cow::Borrowed(match Os::CURRENT {
             Os::Linux => include_str!("prompt-linux.md"),
             Os::MacOs => include_str!("prompt-macos.md"),
-        }
+        })
     }
 
     fn commands(&self) -> &'static [Command] {
@@ -75,6 +78,12 @@ impl Plugin for Shell {
         }
     }
 
+    fn roles(&self) -> Roles {
+        Roles { diagnostics: Some(&Self), ..Roles::default() }
+    }
+}
+
+impl Diagnostics for Shell {
     fn checks(&self, _: &Context) -> Vec<Check> {
         vec![if sandbox::is_available() {
             Check::Good(msg!("shell-sandbox"))

@@ -1,5 +1,6 @@
 //! Which skills the owner has read. One that was copied in, imported or edited since is outside text.
 
+use guanjia_engine::plugin::record::WritePermit;
 use guanjia_engine::{Authority, Context, Effect, Offer, Prepared, Record, Run, Tool};
 use guanjia_messages::{Result, View, msg};
 use rusqlite::{Connection, OptionalExtension};
@@ -28,11 +29,11 @@ impl Record for Approval {
         Ok(text.map(|text| Self { id, text }))
     }
 
-    fn save(&self, cx: &Context) -> Result<()> {
+    fn save(&self, cx: &Context, _: WritePermit) -> Result<()> {
         Ok(cx.db().execute("REPLACE INTO skill_approvals VALUES (?, ?)", (self.id, &self.text)).map(drop)?)
     }
 
-    fn delete(db: &Connection, id: i64) -> Result<()> {
+    fn delete(db: &Connection, id: i64, _: WritePermit) -> Result<()> {
         Ok(db.execute("DELETE FROM skill_approvals WHERE id = ?", [id]).map(drop)?)
     }
 

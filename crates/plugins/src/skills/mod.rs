@@ -6,7 +6,10 @@ mod import;
 mod look;
 mod skill;
 
+use std::borrow::Cow;
+
 use guanjia_engine::plugin::Arrivals;
+use guanjia_engine::plugin::roles::{Diagnostics, Importer, Roles};
 use guanjia_engine::services::rewrite::Rewrite;
 use guanjia_engine::{AnyTool, Audience, Check, Command, Context, Plugin, RecordTable, Routing, Run, table_of};
 use guanjia_messages::{Result, Wording, text, wording};
@@ -42,7 +45,7 @@ impl Plugin for Skills {
         wording!()
     }
 
-    fn advice(&self, cx: &Context) -> String {
+    fn prompt(&self, cx: &Context) -> Cow<'static, str> {
         let (mut room, skills) = (PROMPT_BYTES, Shelf::of(cx).skills);
         // Even the name of one that the owner has not read is outside text.
         let line = |skill: &Skill| format!("\n  {}: {}", skill.name, text::clip(&skill.description, DESCRIPTION_CHARS));
@@ -55,7 +58,7 @@ impl Plugin for Skills {
         } else {
             format!(" If one fits (照上次那樣), load_skill first:{}{more}", lines.concat())
         };
-        format!("On 記下來 or \"save that\" after a job, save_skill, named-like-this.{known}")
+        format!("On 記下來 or \"save that\" after a job, save_skill, named-like-this.{known}").into()
     }
 
     fn commands(&self) -> &'static [Command] {
@@ -71,14 +74,6 @@ impl Plugin for Skills {
         &[include_str!("001.sql")]
     }
 
-    fn arrivals(&self, cx: &Context, source: &std::path::Path, found: &mut Arrivals) -> Result<()> {
-        import::arrivals(cx, source, found)
-    }
-
-    fn adopt(&self, run: &mut Run, data: serde_json::Value) -> Result<()> {
-        serde_json::from_value::<Vec<Rewrite>>(data)?.into_iter().try_for_each(|file| file.apply(run).map(drop))
-    }
-
     fn records(&self) -> &'static [&'static dyn RecordTable] {
         const { &[table_of::<approval::Approval>()] }
     }
@@ -88,6 +83,22 @@ impl Plugin for Skills {
         if is_of_a_file { Rewrite::revert(run, change) } else { run.revert::<approval::Approval>(change) }
     }
 
+    fn roles(&self) -> Roles {
+        Roles { importer: Some(&Self), diagnostics: Some(&Self), ..Roles::default() }
+    }
+}
+
+impl Importer for Skills {
+    fn find(&self, cx: &Context, source: &std::path::Path, found: &mut Arrivals) -> Result<()> {
+        import::arrivals(cx, source, found)
+    }
+
+    fn store(&self, run: &mut Run, data: serde_json::Value) -> Result<()> {
+        serde_json::from_value::<Vec<Rewrite>>(data)?.into_iter().try_for_each(|file| file.apply(run).map(drop))
+    }
+}
+
+impl Diagnostics for Skills {
     fn checks(&self, cx: &Context) -> Vec<Check> {
         Shelf::of(cx).faults.into_iter().map(Check::Advice).collect()
     }

@@ -1,5 +1,7 @@
 //! The list of steps that the agent keeps in view during a long task.
 
+use std::borrow::Cow;
+
 use guanjia_engine::{AnyTool, Audience, Context, Offer, Plugin, Prepared, Routing, Run, Tool};
 use guanjia_messages::{Error, Progress, Result, View, Wording, msg, text, wording};
 use schemars::JsonSchema;
@@ -33,8 +35,8 @@ impl Plugin for Steps {
         wording!()
     }
 
-    fn prompt(&self) -> &'static str {
-        include_str!("prompt.md")
+    fn prompt(&self, _: &Context) -> Cow<'static, str> {
+        Cow::Borrowed(include_str!("prompt.md"))
     }
 }
 

@@ -160,6 +160,10 @@ impl Tool for Delete {
         Ok(Prepared::new(Effect::Confirm { undoable: true }, todo, preview))
     }
 
+    fn target(&self, todo: &Todo) -> Option<i64> {
+        Some(todo.id)
+    }
+
     fn run(&self, run: &mut Run, todo: Todo) -> Result<Deleted> {
         run.remove(&todo)?;
         Ok(Deleted { deleted: Shown::new(run, &todo) })

@@ -112,8 +112,10 @@ impl Tool for List {
             todos.extend(Todo::finished(run)?);
         }
         let todos = todos.iter().filter(|todo| filter.admits(run, todo)).map(|todo| Shown::new(run, todo)).collect();
-        let coming =
-            run.registry().open_to(run.audience()).filter_map(|plugin| plugin.coming(run, filter.days).transpose());
+        let coming = run
+            .registry()
+            .roles(run.audience())
+            .filter_map(|roles| roles.upcoming?.upcoming(run, filter.days).transpose());
         let also = filter.agenda.then(|| coming.collect::<Result<_>>()).transpose()?;
         Ok(Listing { todos, also, filter })
     }
@@ -132,8 +134,7 @@ impl Tool for List {
 }
 
 pub(super) fn table(cx: &Context, todos: &[Shown]) -> View {
-    todos.iter().for_each(|todo| cx.mention_of::<Todo>(todo.id));
-    View::default().table(todos.iter().map(|todo| todo.row(cx)))
+    View::default().table(todos.iter().map(|todo| todo.row(cx))).about(todos.iter().map(|todo| Todo::mention(todo.id)))
 }
 
 pub(super) fn for_brief(cx: &Context) -> Result<Section> {

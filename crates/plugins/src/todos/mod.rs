@@ -14,6 +14,7 @@ mod shown;
 mod todo;
 
 use guanjia_engine::plugin::lookup::Named;
+use guanjia_engine::plugin::roles::{BriefSection, Exporter, Importer, Roles, Searchable, TaskSource, Worker};
 use guanjia_engine::plugin::{Arrivals, Document, Task};
 use guanjia_engine::{
     AnyTool, Audience, Command, Context, Plugin, RecordTable, Route, Routing, Run, Step, routing, table_of,
@@ -62,10 +63,6 @@ impl Plugin for Todos {
         ]
     }
 
-    fn serves_mcp(&self) -> bool {
-        true
-    }
-
     fn wording(&self) -> Wording {
         wording!()
     }
@@ -88,19 +85,6 @@ impl Plugin for Todos {
         &[include_str!("001.sql"), include_str!("002.sql"), include_str!("003.sql")]
     }
 
-    fn arrivals(&self, cx: &Context, source: &std::path::Path, found: &mut Arrivals) -> Result<()> {
-        import::arrivals(cx, source, found)
-    }
-
-    fn exports(&self, cx: &Context) -> Result<Vec<(&'static str, String)>> {
-        Ok(vec![("todos.csv", sheet::of_all(cx)?)])
-    }
-
-    fn adopt(&self, run: &mut Run, data: serde_json::Value) -> Result<()> {
-        let todo = todo::Todo { id: run.new_id::<todo::Todo>()?, ..serde_json::from_value(data)? };
-        run.add(&todo)
-    }
-
     fn records(&self) -> &'static [&'static dyn RecordTable] {
         const { &[table_of::<todo::Todo>()] }
     }
@@ -109,10 +93,33 @@ impl Plugin for Todos {
         run.revert::<todo::Todo>(change)
     }
 
+    fn roles(&self) -> Roles {
+        Roles {
+            serves_mcp: true,
+            worker: Some(&Self),
+            task_source: Some(&Self),
+            searchable: Some(&Self),
+            exporter: Some(&Self),
+            importer: Some(&Self),
+            brief_section: Some(&Self),
+            ..Roles::default()
+        }
+    }
+}
+
+impl Worker for Todos {
     fn work(&self, cx: &Context) -> Result<()> {
         due::post(cx)
     }
+}
 
+impl TaskSource for Todos {
+    fn tasks(&self, cx: &Context, since: i64) -> Result<Vec<Task>> {
+        todo::Todo::tasks(cx, since)
+    }
+}
+
+impl Searchable for Todos {
     fn documents(&self, cx: &Context) -> Result<Vec<Document>> {
         let all = todo::Todo::open(cx)?.into_iter().chain(todo::Todo::finished(cx)?);
         let with_note = |todo: todo::Todo| {
@@ -124,12 +131,27 @@ impl Plugin for Todos {
         };
         Ok(all.map(with_note).collect())
     }
+}
 
-    fn tasks(&self, cx: &Context, since: i64) -> Result<Vec<Task>> {
-        todo::Todo::tasks(cx, since)
+impl Exporter for Todos {
+    fn export_files(&self, cx: &Context) -> Result<Vec<(&'static str, String)>> {
+        Ok(vec![("todos.csv", sheet::of_all(cx)?)])
+    }
+}
+
+impl Importer for Todos {
+    fn find(&self, cx: &Context, source: &std::path::Path, found: &mut Arrivals) -> Result<()> {
+        import::arrivals(cx, source, found)
     }
 
-    fn brief_step(&self) -> Option<Step> {
-        Some(Step::required(20, msg!("todos-heading"), list::for_brief))
+    fn store(&self, run: &mut Run, data: serde_json::Value) -> Result<()> {
+        let todo = todo::Todo { id: run.new_id::<todo::Todo>()?, ..serde_json::from_value(data)? };
+        run.add(&todo)
+    }
+}
+
+impl BriefSection for Todos {
+    fn brief_step(&self) -> Step {
+        Step::required(20, msg!("todos-heading"), list::for_brief)
     }
 }

@@ -1,8 +1,8 @@
 //! A todo as people, models and scripts see it.
 
-use guanjia_engine::Context;
 use guanjia_engine::plugin::lookup::Named;
 use guanjia_engine::services::schedule;
+use guanjia_engine::{Context, Record};
 use guanjia_messages::{Msg, View, msg};
 use guanjia_store::rfc3339;
 use guanjia_when::{Note, show};
@@ -62,8 +62,7 @@ impl Shown {
 
     /// The message `id`, which says what was done, followed by the todo in full.
     pub(super) fn receipt(&self, cx: &Context, id: &str) -> View {
-        cx.mention_of::<Todo>(self.id);
-        View::of(cx.say(msg!(id, todo = self.line(cx)))).notes(self.remarks.clone())
+        View::of(cx.say(msg!(id, todo = self.line(cx)))).notes(self.remarks.clone()).about([Todo::mention(self.id)])
     }
 
     pub(super) fn line(&self, cx: &Context) -> String {

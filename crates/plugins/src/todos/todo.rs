@@ -2,6 +2,7 @@
 
 use guanjia_engine::plugin::Task;
 use guanjia_engine::plugin::lookup::{self, Named};
+use guanjia_engine::plugin::record::WritePermit;
 use guanjia_engine::{Context, Record};
 use guanjia_messages::{Error, Result, checked_text, msg, text};
 use guanjia_store::Json;
@@ -73,7 +74,7 @@ fn from_row(row: &Row) -> rusqlite::Result<Todo> {
 }
 
 impl Record for Todo {
-    const KIND: &'static str = Task::KIND;
+    const KIND: &'static str = "todo";
     const TABLE: &'static str = "todos";
     const PROGRESS: &'static [(&'static str, &'static str)] = &[("todo_notices", "todo")];
 
@@ -85,7 +86,7 @@ impl Record for Todo {
         Ok(db.prepare_cached(&format!("{SELECT} WHERE id = ?"))?.query_row([id], from_row).optional()?)
     }
 
-    fn save(&self, cx: &Context) -> Result<()> {
+    fn save(&self, cx: &Context, _: WritePermit) -> Result<()> {
         let row = (
             self.id,
             &self.title,
@@ -107,7 +108,7 @@ impl Record for Todo {
             .map(drop)?)
     }
 
-    fn delete(db: &Connection, id: i64) -> Result<()> {
+    fn delete(db: &Connection, id: i64, _: WritePermit) -> Result<()> {
         Ok(db.execute("DELETE FROM todos WHERE id = ?", [id]).map(drop)?)
     }
 
@@ -153,6 +154,7 @@ impl Todo {
     pub(super) fn tasks(cx: &Context, since: i64) -> Result<Vec<Task>> {
         let mut query = cx.db().prepare(&format!("{SELECT} WHERE coalesce(completed_at >= ?, 1) ORDER BY id"))?;
         let task = |todo: Self| Task {
+            kind: Self::KIND,
             outside: todo.source(cx),
             id: todo.id,
             title: todo.title,

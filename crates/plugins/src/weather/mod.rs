@@ -7,6 +7,7 @@ mod report;
 mod source;
 
 use guanjia_engine::config::{Kind, Setting};
+use guanjia_engine::plugin::roles::{BriefSection, Diagnostics, Roles};
 use guanjia_engine::{AnyTool, Audience, Check, Command, Context, Plugin, Route, Routing, Step, routing};
 use guanjia_messages::{Wording, msg, wording};
 
@@ -39,10 +40,6 @@ impl Plugin for Weather {
         routing![Route::read("weather", "get_weather")]
     }
 
-    fn serves_mcp(&self) -> bool {
-        true
-    }
-
     fn wording(&self) -> Wording {
         wording!()
     }
@@ -55,17 +52,25 @@ impl Plugin for Weather {
         SETTINGS
     }
 
-    fn brief_step(&self) -> Option<Step> {
-        Some(Step {
+    fn roles(&self) -> Roles {
+        Roles { serves_mcp: true, brief_section: Some(&Self), diagnostics: Some(&Self), ..Roles::default() }
+    }
+}
+
+impl BriefSection for Weather {
+    fn brief_step(&self) -> Step {
+        Step {
             order: 10,
             name: msg!("weather-heading"),
             required: false,
             retries: 1,
             skip: |cx| source::usual_place(cx).is_none().then(|| msg!("weather-no-place")),
             run: report::for_brief,
-        })
+        }
     }
+}
 
+impl Diagnostics for Weather {
     fn checks(&self, cx: &Context) -> Vec<Check> {
         let Some(place) = source::usual_place(cx) else { return vec![Check::Advice(msg!("weather-no-place"))] };
         vec![match source::fetch(cx, &place) {

@@ -11,6 +11,7 @@ use crate::plugin::{Context, Offer};
 use crate::protocol::{Audience, CALL_TOOL, Party, Venue};
 use crate::routing::classifier::Verdict;
 use crate::search::profile;
+use crate::services::drafts;
 use crate::services::prompts::render;
 
 pub(super) const FIND_TOOLS: &str = "find_tools";
@@ -73,7 +74,8 @@ impl Briefing {
             room = BUDGET_BYTES.saturating_sub(size(&system(&values)?) + size(&tools));
         }
         room = room.max(LEAST_FOR_TOOLS);
-        let is_busy = |plugin: &str| cx.registry().plugin(plugin).is_some_and(|plugin| plugin.in_hand(cx).is_some());
+        let is_busy =
+            |plugin: &str| cx.registry().plugin(plugin).is_some_and(|plugin| drafts::open_in(cx, plugin).is_some());
         let chosen = |plugin: &str| verdict.is_some_and(|verdict| verdict.plugins.contains(&plugin)) || is_busy(plugin);
         let mut wanted: Vec<_> =
             gate::tools(cx).filter(|(plugin, tool)| chosen(plugin.name()) || tool.offer() == Offer::UpFront).collect();
@@ -99,7 +101,7 @@ fn plugin_lines(cx: &Context, offered: &[ToolSpec], named: usize) -> Value {
         if more.len() > named + 1 {
             more.splice(named.., ["…".to_owned()]);
         }
-        json!({"name": plugin.name(), "advice": plugin.in_hand(cx).map_or_else(|| plugin.advice(cx), str::to_owned).trim(), "more": more})
+        json!({"name": plugin.name(), "advice": drafts::open_in(cx, plugin).map_or_else(|| plugin.prompt(cx), Into::into).trim(), "more": more})
     };
     cx.registry().open_to(cx.audience()).filter(|plugin| plugin.is_set_up(cx)).map(line).collect()
 }

@@ -9,6 +9,7 @@ use super::briefing::FIND_TOOLS;
 use super::results::kept_for_model;
 use crate::conversation::Exchange;
 use crate::gate::{self, Done, Outcome, Passage, Ticket};
+use crate::plugin::FollowUp;
 use crate::plugin::context::Trace;
 use crate::protocol::{Call, Event, Exposure, Status, unwrapped};
 use crate::services::focus::Focus;
@@ -142,7 +143,13 @@ impl Exchange<'_> {
         if specs.is_empty() {
             return Err(gate::unknown_tool(&cx, name));
         }
-        Ok(Done { data: json!(specs).into(), view: View::default(), action: None, shortfall: None })
+        Ok(Done {
+            data: json!(specs).into(),
+            view: View::default(),
+            action: None,
+            shortfall: None,
+            follow_up: FollowUp::Nothing,
+        })
     }
 }
 
@@ -163,13 +170,22 @@ impl Seen {
     fn add(&mut self, Outcome { result, trace }: Outcome) -> bool {
         self.outside.absorb(trace.outside);
         self.shown.extend(trace.shown);
-        self.next.extend(trace.next.into_iter().filter(|_| result.is_ok()));
-        match &result {
-            Ok(Done { action: Some(_), .. }) => self.receipts.extend(trace.mentions),
-            Err(error) if error.kind == ErrorKind::Damaged => self.fatal = Some(error.clone()),
-            _ => {}
+        let done = match result {
+            Ok(done) => done,
+            Err(error) => {
+                if error.kind == ErrorKind::Damaged {
+                    self.fatal = Some(error);
+                }
+                return true;
+            }
+        };
+        if let FollowUp::Calls(calls) | FollowUp::Proposal(calls) = done.follow_up {
+            self.next.extend(calls);
         }
-        result.is_err()
+        if done.action.is_some() {
+            self.receipts.extend_from_slice(done.view.mentions());
+        }
+        false
     }
 }
 

@@ -58,8 +58,8 @@ impl Exchange<'_> {
         let cx = self.models_context();
         cx.store().note(|_| {
             let mut news = Vec::new();
-            for plugin in cx.registry().open_to(cx.audience()) {
-                news.extend(plugin.news(&cx)?.into_iter().map(|item| results::news(&item)));
+            for runner in cx.registry().roles(cx.audience()).filter_map(|roles| roles.task_runner) {
+                news.extend(runner.finished_tasks(&cx)?.into_iter().map(|item| results::news(&item)));
             }
             self.conversation.transcript.append_exposing(turn, &news, cx.outside_so_far())
         })

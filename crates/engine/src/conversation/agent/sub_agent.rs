@@ -7,6 +7,7 @@ use serde_json::json;
 use super::Briefing;
 use crate::conversation::Exchange;
 use crate::gate::{Done, Outcome, Ticket};
+use crate::plugin::FollowUp;
 use crate::services::spending::{self, prompt_tokens};
 
 /// A sub-agent at work.
@@ -16,8 +17,8 @@ pub(crate) struct SubAgent {
 
 impl Exchange<'_> {
     /// Runs the sub-agent that a call asked for, if it did. Calls that need a yes join those that are `held`.
-    pub(super) fn follow_hand_off(&mut self, mut outcome: Outcome, held: &mut Vec<Ticket>) -> Outcome {
-        let Some(task) = outcome.trace.handed_off.take() else { return outcome };
+    pub(super) fn follow_hand_off(&mut self, outcome: Outcome, held: &mut Vec<Ticket>) -> Outcome {
+        let Ok(Done { follow_up: FollowUp::SubAgent(task), .. }) = &outcome.result else { return outcome };
         if self.sub_agent.is_some() {
             return Outcome { result: Err(Error::new(ErrorKind::Refused, msg!("sub-agent-nested"))), ..outcome };
         }
@@ -43,7 +44,7 @@ impl Exchange<'_> {
         let mut request = Request { system, tools, ..Request::default() };
         let halfway = |used: u64, limit: u64| used + limit.saturating_sub(used) / 2;
         let last_step = halfway(self.turn.steps, cx.config().number("agent.max_steps"));
-        let last_token = halfway(self.turn.tokens, spending::max_tokens(&cx).0);
+        let last_token = halfway(self.turn.tokens, spending::token_limit(&cx).tokens);
         loop {
             request.messages = self.sub_agent.as_ref().map(|own| own.history.clone()).unwrap_or_default();
             if self.turn.steps >= last_step || self.turn.tokens + prompt_tokens(&request) > last_token {

@@ -7,8 +7,9 @@ use guanjia_store::database::{self, backups};
 use guanjia_store::{Json, home};
 use rusqlite::Connection;
 
+use crate::plugin::record::PERMIT;
 use crate::plugin::{Context, Run};
-use crate::protocol::Party;
+use crate::protocol::{Audience, Party};
 
 /// The ends of the names of the files that hold a conversation's attachments and long results.
 const OWN_FILES: [&str; 3] = ["-input.", "-result.txt", "-output.txt"];
@@ -30,7 +31,7 @@ fn erase_in_backup(cx: &Context, backup: &Connection, id: i64, erased: &[(i64, i
         }
         for (_, table) in cx.registry().record_tables() {
             for record in table.all(backup)?.iter().filter(|record| record.conversation == Some(id)) {
-                table.delete(backup, record.id)?;
+                table.delete(backup, record.id, PERMIT)?;
             }
         }
     }
@@ -79,7 +80,9 @@ pub fn delete(run: &mut Run, id: i64) -> Result<()> {
         .collect::<Result<_, _>>()?;
     let files = saved_files(run, id)?;
     let conversations_before = conversation_ids(db)?;
-    run.registry().plugins().try_for_each(|plugin| plugin.forget(run, id))?;
+    for runner in run.registry().roles(Audience::Owner).filter_map(|roles| roles.task_runner) {
+        runner.erase_tasks(run, id)?;
+    }
     erase(db, id)?;
     // The plugins may have deleted the conversations of its background tasks.
     let remaining = conversation_ids(db)?;

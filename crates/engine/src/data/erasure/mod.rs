@@ -16,6 +16,7 @@ use mentions::Mentions;
 use redact::Scope;
 use rusqlite::Connection;
 
+use crate::plugin::record::PERMIT;
 use crate::plugin::{Context, Record, Run};
 
 /// How long something that was forgotten or removed can still be brought back, before it is erased.
@@ -74,7 +75,7 @@ impl Erasure {
         {
             for record in table.all(db)? {
                 if record.id <= self.record && mentions.is_exactly(&record.description) {
-                    table.delete(db, record.id)?;
+                    table.delete(db, record.id, PERMIT)?;
                 }
             }
         }

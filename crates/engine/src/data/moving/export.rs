@@ -17,6 +17,7 @@ use crate::config::file::as_written;
 use crate::config::{Config, Kind};
 use crate::file_history;
 use crate::plugin::Context;
+use crate::protocol::Audience;
 use crate::services::folders;
 
 pub(super) const FORMAT: u32 = 1;
@@ -109,8 +110,8 @@ fn write_all(cx: &Context, to: &Path) -> Result<()> {
     home::private_folder(&to.join("config"))?;
     home::private_folder(to)?;
     readable::write(cx, to)?;
-    for plugin in cx.registry().plugins() {
-        plugin.exports(cx)?.iter().try_for_each(|(name, text)| home::create_file(&to.join(name), text))?;
+    for exporter in cx.registry().roles(Audience::Owner).filter_map(|roles| roles.exporter) {
+        exporter.export_files(cx)?.iter().try_for_each(|(name, text)| home::create_file(&to.join(name), text))?;
     }
     let manifest = Manifest { format: FORMAT, versions: database::dump(cx.db(), &to.join("data"))? };
     if let Some(settings) = read_settings(&cx.home().config_file(), cx.config())? {

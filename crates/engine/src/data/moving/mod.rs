@@ -9,6 +9,7 @@ use std::path::Path;
 use guanjia_messages::{Error, Result, msg};
 
 use crate::plugin::{Arrival, Arrivals, Context, Run};
+use crate::protocol::Audience;
 
 pub use export::{export, is_export};
 pub use merge::{Additions, Export, revert};
@@ -35,7 +36,10 @@ pub fn text_of(path: &Path) -> Result<Option<String>> {
 /// What the plugins would take from `source`, a file or a folder.
 pub fn arrivals(cx: &Context, source: &Path) -> Result<Arrivals> {
     let mut found = Arrivals::default();
-    cx.registry().plugins().try_for_each(|plugin| plugin.arrivals(cx, source, &mut found)).map(|()| found)
+    for importer in cx.registry().roles(Audience::Owner).filter_map(|roles| roles.importer) {
+        importer.find(cx, source, &mut found)?;
+    }
+    Ok(found)
 }
 
 /// Has each arrival's plugin store it, as that plugin's change.
@@ -45,7 +49,9 @@ pub fn adopt(run: &mut Run, arrivals: Vec<Arrival>) -> Result<()> {
         for (name, data) in std::iter::once((arrival.plugin, arrival.data)).chain(arrival.attached) {
             let Some(plugin) = run.registry().plugin(&name) else { continue };
             run.plugin = plugin.name();
-            plugin.adopt(run, data)?;
+            if let Some(importer) = plugin.roles().importer {
+                importer.store(run, data)?;
+            }
         }
     }
     run.plugin = own;

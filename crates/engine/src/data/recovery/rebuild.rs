@@ -12,6 +12,7 @@ use super::marker::append_marker;
 use super::report::{Gap, Report};
 use super::restore::{IN_FLIGHT, load_backup};
 use crate::data::erasure;
+use crate::plugin::record::PERMIT;
 use crate::plugin::{AnyRecord, Authority, Context, Plugin, RecordTable};
 
 /// For each record that the journal knows: the last action that changed it, and what that left.
@@ -75,7 +76,7 @@ impl Rebuild<'_> {
         let mut any = false;
         for id in table.ids(self.cx.db())? {
             if table.load(self.cx.db(), id).is_err() {
-                table.delete(self.cx.db(), id)?;
+                table.delete(self.cx.db(), id, PERMIT)?;
                 any = true;
             }
         }
@@ -118,7 +119,7 @@ impl Rebuild<'_> {
                     candidates.remove(id);
                     // A stray page can hold rows that were deleted long ago.
                     if self.is_journal_whole {
-                        table.delete(db, *id)?;
+                        table.delete(db, *id, PERMIT)?;
                     }
                 }
                 None => {}
@@ -130,7 +131,7 @@ impl Rebuild<'_> {
             if table.authority() == Authority::Permission && !self.is_journal_whole {
                 report.withheld.push(table.label(record));
             } else {
-                table.put_back(cx, record, None)?;
+                table.put_back(cx, record, None, PERMIT)?;
             }
         }
         let forgotten: Vec<i64> = db

@@ -16,6 +16,7 @@ use serde::Serialize;
 
 use super::marker::append_marker;
 use crate::data::erasure;
+use crate::plugin::record::PERMIT;
 use crate::plugin::{AnyRecord, Assistant, Authority, Context, RecordTable, Registry};
 
 /// Messages on their way, and counts of recent events. An old copy of these would repeat what has been done.
@@ -137,7 +138,7 @@ fn replace_records(
                 tables::copy_progress((progress, column), (backup, record.id), (db, record.id))?;
             }
         }
-        table.put_back(cx, &record, own.as_ref().filter(|_| is_same_home))?;
+        table.put_back(cx, &record, own.as_ref().filter(|_| is_same_home), PERMIT)?;
         match own {
             None => restored.returned.push(label(&record)),
             Some(own) if !is_same_home && own != record => {
@@ -149,7 +150,7 @@ fn replace_records(
         }
     }
     for record in ours.values() {
-        table.delete(db, record.id)?;
+        table.delete(db, record.id, PERMIT)?;
         restored.dropped.push(label(record));
     }
     Ok(())

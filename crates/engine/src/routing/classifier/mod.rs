@@ -14,7 +14,7 @@ use crate::plugin::{Context, Offer, Plugin, Route, Routing};
 use crate::protocol::Arguments;
 use crate::services::models::{array, object};
 use crate::services::prompts::render;
-use crate::services::spending;
+use crate::services::{drafts, spending};
 use crate::transcript::owners_words;
 
 const LEAST_CONFIDENCE: f64 = 0.7;
@@ -99,7 +99,7 @@ fn prompt(cx: &Context, specialists: &[Specialist]) -> Result<String> {
         .rules(cx.audience())
         .filter(|(plugin, rules)| !rules.classifier.is_empty() && plugin.is_set_up(cx));
     let plugins: Value =
-        plugins.map(|(plugin, rules)| json!({"name": plugin.name(), "rules": rules.classifier.trim(), "in_hand": plugin.in_hand(cx)})).collect();
+        plugins.map(|(plugin, rules)| json!({"name": plugin.name(), "rules": rules.classifier.trim(), "in_hand": drafts::open_in(cx, plugin)})).collect();
     let is_unrouted = |plugin: &&dyn Plugin| matches!(plugin.routing(), Routing::None(_)) && plugin.is_set_up(cx);
     let tools = |plugin: &dyn Plugin| {
         let offered = plugin.tools().iter().filter(|tool| tool.offer() != Offer::Never);

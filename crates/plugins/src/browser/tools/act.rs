@@ -101,9 +101,9 @@ impl Plan {
         )
     }
 
-    fn run(self, cx: &Context) -> Result<Step> {
+    fn run(self, run: &mut Run) -> Result<Step> {
         let number = self.target.number;
-        Page::with(cx, false, |page| {
+        Step::take(run, false, |cx, page| {
             let now = page.target(cx, number)?;
             // Prices that tick need not void an action that nobody was asked about.
             let has_changed =

@@ -37,13 +37,13 @@ impl Tool for Browse {
 
     fn run(&self, run: &mut Run, url: String) -> Result<Step> {
         run.read_outside(host_of(&url));
-        Page::with(run, true, |page| {
-            page.drop_held(run);
+        Step::take(run, true, |cx, page| {
+            page.drop_held(cx);
             page.chrome.state().watch.set(&[], false, false);
             if page.tab().is_err() {
-                page.chrome.call(run, None, "Target.createTarget", json!({"url": "about:blank"}))?;
+                page.chrome.call(cx, None, "Target.createTarget", json!({"url": "about:blank"}))?;
             }
-            let loaded = page.call(run, "Page.navigate", json!({"url": url}))?;
+            let loaded = page.call(cx, "Page.navigate", json!({"url": url}))?;
             if let Some(why) = loaded["errorText"].as_str().filter(|_| loaded["isDownload"] != true) {
                 // The guard's own reason says more than the browser's.
                 let reason = page.chrome.state().notes.pop().filter(|_| why.contains("SOCKS"));
@@ -52,7 +52,7 @@ impl Tool for Browse {
                     Error::invalid,
                 ));
             }
-            Ok(Step { receipt: run.say(msg!("browser-loaded", url = &url)), sight: page.sight(run, None)? })
+            Ok(Step { receipt: cx.say(msg!("browser-loaded", url = &url)), sight: page.sight(cx, None)? })
         })
     }
 
@@ -94,27 +94,27 @@ impl Tool for Look {
     }
 
     fn run(&self, run: &mut Run, args: LookArgs) -> Result<Step> {
-        Page::with(run, false, |page| {
-            page.drop_held(run);
+        Step::take(run, false, |cx, page| {
+            page.drop_held(cx);
             if let Some(number) = args.tab {
                 let chosen = page.chrome.state().tabs.get(number.wrapping_sub(1)).map(|(session, _)| session.clone());
                 page.chrome.state().current =
                     Some(chosen.ok_or_else(|| Error::invalid(msg!("browser-no-tab", number = number)))?);
-                page.call(run, "Page.bringToFront", json!({}))?;
+                page.call(cx, "Page.bringToFront", json!({}))?;
             }
             match args.action {
-                Some(Action::Down) => page.scroll(run, 1)?,
-                Some(Action::Up) => page.scroll(run, -1)?,
-                Some(Action::Back) => go_back(run, page)?,
+                Some(Action::Down) => page.scroll(cx, 1)?,
+                Some(Action::Up) => page.scroll(cx, -1)?,
+                Some(Action::Back) => go_back(cx, page)?,
                 Some(Action::Screenshot) | None => {}
             }
-            let mut sight = page.sight(run, args.page)?;
+            let mut sight = page.sight(cx, args.page)?;
             if args.action == Some(Action::Screenshot) {
-                let taken = page.call(run, "Page.captureScreenshot", json!({"format": "jpeg", "quality": 70}))?;
+                let taken = page.call(cx, "Page.captureScreenshot", json!({"format": "jpeg", "quality": 70}))?;
                 let picture = BASE64_STANDARD
                     .decode(taken["data"].as_str().unwrap_or_default())
                     .map_err(|error| failed(&error.to_string()))?;
-                sight.saved.push(saved_files::save_picture(run, "page.jpg", &picture)?);
+                sight.saved.push(saved_files::save_picture(cx, "page.jpg", &picture)?);
             }
             Ok(Step { receipt: sight.url.clone(), sight })
         })

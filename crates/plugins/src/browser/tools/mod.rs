@@ -4,12 +4,13 @@ pub(super) mod act;
 pub(super) mod look;
 pub(super) mod release;
 
-use guanjia_engine::Context;
 use guanjia_engine::conversation::real_paths;
-use guanjia_messages::{View, msg};
+use guanjia_engine::{Call, Context, Run};
+use guanjia_messages::{Result, View, msg};
 use serde::Serialize;
+use serde_json::json;
 
-use super::page::Sight;
+use super::page::{Page, Sight};
 
 /// A step that was taken, and the page after it.
 #[derive(Serialize)]
@@ -21,6 +22,16 @@ pub(super) struct Step {
 }
 
 impl Step {
+    /// Takes a step on the open page. If that makes the page send something that needs a yes, the owner is asked next.
+    fn take(run: &mut Run, may_start: bool, work: impl FnOnce(&Context, &mut Page) -> Result<Self>) -> Result<Self> {
+        let cx = run.context();
+        let step = Page::with(cx, may_start, |page| work(cx, page))?;
+        if step.sight.is_held {
+            run.propose(vec![Call::new("browser_send_held", json!({}))]);
+        }
+        Ok(step)
+    }
+
     fn view(&self, cx: &Context) -> View {
         let saved = |path: &String| cx.say(msg!("browser-saved", path = real_paths(path, &cx.home().workspace())));
         View::of(&self.receipt).notes(self.sight.saved.iter().map(saved))

@@ -81,15 +81,15 @@ impl Tool for Release {
     }
 
     fn run(&self, run: &mut Run, approved: Self::Plan) -> Result<Step> {
-        Page::with(run, false, |page| {
+        Step::take(run, false, |cx, page| {
             let void = |_| Error::new(ErrorKind::Conflict, msg!("browser-changed"));
             for (id, site) in &approved {
-                run.read_outside(site.clone());
+                cx.read_outside(site.clone());
                 page.chrome.state().watch.held.retain(|request| request.id != *id);
-                page.chrome.call(run, None, "Fetch.continueRequest", json!({"requestId": id})).map_err(void)?;
+                page.chrome.call(cx, None, "Fetch.continueRequest", json!({"requestId": id})).map_err(void)?;
             }
             let site = approved.first().map(|(_, site)| site.as_str()).unwrap_or_default();
-            Ok(Step { receipt: run.say(msg!("browser-sent", site = site)), sight: page.sight(run, None)? })
+            Ok(Step { receipt: cx.say(msg!("browser-sent", site = site)), sight: page.sight(cx, None)? })
         })
     }
 

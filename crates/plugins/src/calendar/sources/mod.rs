@@ -9,6 +9,7 @@ use std::path::PathBuf;
 
 use guanjia_engine::data::erasure::UNDO_HOURS;
 use guanjia_engine::plugin::lookup::Named;
+use guanjia_engine::plugin::record::WritePermit;
 use guanjia_engine::services::secrets;
 use guanjia_engine::{Authority, Context, Record};
 use guanjia_messages::{Error, ErrorKind, Result, msg};
@@ -54,11 +55,11 @@ impl Record for Calendar {
             .map(|Json(one)| one))
     }
 
-    fn save(&self, cx: &Context) -> Result<()> {
+    fn save(&self, cx: &Context, _: WritePermit) -> Result<()> {
         Ok(cx.db().execute("REPLACE INTO calendars VALUES (?, ?)", (self.id, Json(self))).map(drop)?)
     }
 
-    fn delete(db: &Connection, id: i64) -> Result<()> {
+    fn delete(db: &Connection, id: i64, _: WritePermit) -> Result<()> {
         db.execute("DELETE FROM calendar_series WHERE calendar = ?", [id])?;
         db.execute("DELETE FROM calendar_copies WHERE calendar = ?", [id])?;
         Ok(db.execute("DELETE FROM calendars WHERE id = ?", [id]).map(drop)?)

@@ -3,7 +3,7 @@
 use guanjia_engine::plugin::lookup::Named;
 use guanjia_engine::plugin::{Stretch, mirror};
 use guanjia_engine::services::schedule;
-use guanjia_engine::{Arguments, Context, Effect, Offer, Prepared, Run, Tool};
+use guanjia_engine::{Arguments, Context, Effect, Offer, Prepared, Record, Run, Tool};
 use guanjia_messages::{Error, Result, View, checked_text, msg, text};
 use guanjia_store::rfc3339;
 use guanjia_when::text::fold;
@@ -98,10 +98,13 @@ impl Shown {
     }
 
     pub(super) fn receipt(&self, cx: &Context, message: &str) -> View {
-        self.id.into_iter().for_each(|id| cx.mention_of::<Event>(id));
         let title = self.id.map_or(self.title.clone(), |id| format!("#{id} {}", self.title));
         let line = View::of(cx.say(msg!(message, title = title, when = &self.when, calendar = &self.calendar)));
-        self.not_added_until_owner_opens.iter().fold(line, View::text).notes(self.remarks.clone())
+        self.not_added_until_owner_opens
+            .iter()
+            .fold(line, View::text)
+            .notes(self.remarks.clone())
+            .about(self.id.map(Event::mention))
     }
 }
 

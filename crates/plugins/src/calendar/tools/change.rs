@@ -113,6 +113,10 @@ impl Tool for Remove {
         Ok(Prepared::new(Effect::Reschedule, event, preview))
     }
 
+    fn target(&self, event: &Event) -> Option<i64> {
+        Some(event.id)
+    }
+
     fn run(&self, run: &mut Run, event: Event) -> Result<Shown> {
         run.remove(&event).map(|()| Shown::of(run, &event))
     }

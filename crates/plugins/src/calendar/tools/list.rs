@@ -146,7 +146,9 @@ impl Tool for List {
         if also {
             for plugin in run.registry().open_to(run.audience()).filter(|plugin| plugin.name() != crate::calendar::NAME)
             {
-                others.extend(plugin.coming(run, Some(days))?);
+                if let Some(source) = plugin.roles().upcoming {
+                    others.extend(source.upcoming(run, Some(days))?);
+                }
             }
             let due = schedule::tasks(run, i64::MAX)?.into_iter().filter_map(|task| {
                 let due = task.due.filter(|due| (days.0..=days.1).contains(due))?;

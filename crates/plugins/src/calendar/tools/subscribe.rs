@@ -236,6 +236,10 @@ impl Tool for Remove {
         Ok(Prepared::showing(Effect::Undoable, lookup::find(cx, &args.id, || Calendar::all(cx))?, View::default()))
     }
 
+    fn target(&self, calendar: &Calendar) -> Option<i64> {
+        Some(calendar.id)
+    }
+
     fn run(&self, run: &mut Run, calendar: Calendar) -> Result<Listed> {
         let was = listed(run, &calendar)?;
         run.remove(&calendar).map(|()| was)

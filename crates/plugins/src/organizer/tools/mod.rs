@@ -9,7 +9,7 @@ pub(super) mod revise;
 use std::borrow::Cow;
 
 use guanjia_engine::services::drafts;
-use guanjia_engine::{Context, Tool};
+use guanjia_engine::{Context, Run, Tool};
 use guanjia_messages::{Result, View};
 use serde::{Serialize, Serializer};
 use serde_json::json;
@@ -27,18 +27,18 @@ pub(super) enum Planned {
 
 impl Planned {
     /// Has `plan` put to the owner, unless it moves nothing.
-    fn propose(cx: &Context, plan: Plan, yes: bool) -> Result<Self> {
-        cx.read_outside(plan.root.display().to_string());
+    fn propose(run: &mut Run, plan: Plan, yes: bool) -> Result<Self> {
+        run.read_outside(plan.root.display().to_string());
         if plan.groups.is_empty() {
-            drafts::save(cx, NAME, None::<&Plan>)?;
+            drafts::save(run, NAME, None::<&Plan>)?;
             // What is left alone can have names that no model is to see.
-            if cx.is_for_model() {
-                cx.tell(show::plan(cx, &plan));
+            if run.is_for_model() {
+                run.tell(show::plan(run, &plan));
                 return Ok(Self::PassedOn(json!("There is nothing to move.")));
             }
             return Ok(Self::Shown(plan));
         }
-        plan.pass_to(cx, apply::MoveFiles::NAME, if yes { json!({"yes": true}) } else { json!({}) })?;
+        plan.pass_to(run, apply::MoveFiles::NAME, if yes { json!({"yes": true}) } else { json!({}) })?;
         let folders: Vec<_> =
             plan.groups.iter().map(|group| json!([group.folder.to_string_lossy(), group.files.len()])).collect();
         Ok(Self::PassedOn(json!({"moved": "nothing yet", "files_planned_for": folders})))

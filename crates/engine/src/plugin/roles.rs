@@ -1,0 +1,160 @@
+//! The parts that only some plugins play. Each is a small trait, and a plugin lists its own in [`Roles`].
+//!
+//! This is also how plugins meet: the brief asks every [`BriefSection`], and never names the weather.
+
+use std::path::Path;
+
+use guanjia_messages::{Msg, Result, View};
+use jiff::civil::Date;
+use serde_json::Value;
+
+use super::{Agenda, Arrivals, Context, Document, Mirror, Run, Section, Step, Stretch, Task};
+
+/// The roles of one plugin: `Roles { ticker: Some(&Self), ..Roles::default() }`.
+#[derive(Clone, Copy, Default)]
+#[allow(missing_docs, reason = "each field is described by its trait")]
+pub struct Roles {
+    /// Whether `guanjia mcp` offers the plugin's tools to other assistants.
+    pub serves_mcp: bool,
+    pub ticker: Option<&'static dyn Ticker>,
+    pub worker: Option<&'static dyn Worker>,
+    pub rescheduler: Option<&'static dyn Rescheduler>,
+    pub housekeeper: Option<&'static dyn Housekeeper>,
+    pub task_runner: Option<&'static dyn TaskRunner>,
+    pub upcoming: Option<&'static dyn Upcoming>,
+    pub event_source: Option<&'static dyn EventSource>,
+    pub task_source: Option<&'static dyn TaskSource>,
+    pub searchable: Option<&'static dyn Searchable>,
+    pub exporter: Option<&'static dyn Exporter>,
+    pub importer: Option<&'static dyn Importer>,
+    pub interjector: Option<&'static dyn Interjector>,
+    pub brief_section: Option<&'static dyn BriefSection>,
+    pub profile_source: Option<&'static dyn ProfileSource>,
+    pub diagnostics: Option<&'static dyn Diagnostics>,
+    pub drafter: Option<&'static dyn Drafter>,
+    pub mirror: Option<&'static dyn MirrorTarget>,
+}
+
+/// Has something to do on time, such as ringing reminders.
+pub trait Ticker {
+    /// Called every second by the service. With no service, open terminals and each command call it. It must be quick.
+    fn tick(&self, cx: &Context) -> Result<()>;
+}
+
+/// Has slow work for the service, such as running jobs.
+pub trait Worker {
+    /// Called every second, on another thread than the ticks. It must return soon after [`Context::is_cancelled`].
+    fn work(&self, cx: &Context) -> Result<()>;
+}
+
+/// Stores times that were worked out from the wall clock.
+pub trait Rescheduler {
+    /// Works them out again. Called when the service starts, when the zone changes, and when the clock is put back.
+    fn reschedule(&self, cx: &Context) -> Result<()>;
+}
+
+/// Keeps things that expire.
+pub trait Housekeeper {
+    /// Called about once an hour while the program is in use.
+    fn drop_expired(&self, cx: &Context) -> Result<()>;
+}
+
+/// Runs long tasks in processes of their own, which it starts with [`crate::services::subprocess::start`].
+pub trait TaskRunner {
+    /// Does the task `id`. It is called in the new process.
+    fn run_task(&self, cx: &Context, id: i64) -> Result<()>;
+
+    /// The results of this conversation's tasks that its model has not yet been told.
+    fn finished_tasks(&self, cx: &Context) -> Result<Vec<Value>>;
+
+    /// Deletes the tasks of a conversation that is being deleted for good.
+    fn erase_tasks(&self, run: &mut Run, conversation: i64) -> Result<()>;
+}
+
+/// Has dated items that other plugins' lists show beside their own.
+pub trait Upcoming {
+    /// Its items from the first of `days` to the last, or with no days, the next ones.
+    fn upcoming(&self, cx: &Context, days: Option<(Date, Date)>) -> Result<Option<Section>>;
+}
+
+/// Has calendar events. [`crate::services::schedule::agenda`] gathers them from every source.
+pub trait EventSource {
+    /// Its events that touch `stretch`.
+    fn events(&self, cx: &Context, stretch: Stretch) -> Result<Agenda>;
+}
+
+/// Has things to be done. [`crate::services::schedule::tasks`] gathers them from every source.
+pub trait TaskSource {
+    /// Its tasks that are open, or were finished at the Unix time `since` or later.
+    fn tasks(&self, cx: &Context, since: i64) -> Result<Vec<Task>>;
+}
+
+/// Has records that `search` should find.
+pub trait Searchable {
+    /// All of those records.
+    fn documents(&self, cx: &Context) -> Result<Vec<Document>>;
+}
+
+/// Adds files to an export, for other programs to read.
+pub trait Exporter {
+    /// The name and text of each file.
+    fn export_files(&self, cx: &Context) -> Result<Vec<(&'static str, String)>>;
+}
+
+/// Takes its part of another program's file or folder.
+pub trait Importer {
+    /// Adds to `found` what it would take from `source`. It changes nothing. A plugin that only stores what others
+    /// attach for it need not implement this.
+    fn find(&self, _cx: &Context, _source: &Path, _found: &mut Arrivals) -> Result<()> {
+        Ok(())
+    }
+
+    /// Stores one item that was found.
+    fn store(&self, run: &mut Run, data: Value) -> Result<()>;
+}
+
+/// Answers certain messages at once, such as with a crisis line, whoever sent them and wherever they then go.
+pub trait Interjector {
+    /// What to show for `message`, if anything.
+    fn interject(&self, cx: &Context, message: &str) -> Option<View>;
+}
+
+/// Has a part in the daily brief.
+pub trait BriefSection {
+    /// How to produce that part.
+    fn brief_step(&self) -> Step;
+}
+
+/// Knows facts about the owner that a model may be told.
+pub trait ProfileSource {
+    /// Those facts, newest first. None may be outside text.
+    fn facts(&self, cx: &Context) -> Result<Vec<String>>;
+}
+
+/// Has lines in `guanjia doctor`.
+pub trait Diagnostics {
+    /// Its findings.
+    fn checks(&self, cx: &Context) -> Vec<Check>;
+}
+
+/// Makes drafts, such as a plan, that the owner's next message may be about.
+pub trait Drafter {
+    /// While a draft is open, a line about it for the classifier and the agent. The plugin's tools then come first.
+    fn open_draft(&self, cx: &Context) -> Option<&'static str>;
+}
+
+/// Can copy new reminders and events to another app.
+pub trait MirrorTarget {
+    /// The function that makes a copy, if the owner has turned copying on.
+    fn mirror(&self, cx: &Context) -> Option<Mirror>;
+}
+
+/// A finding of `guanjia doctor`.
+pub enum Check {
+    /// All is well.
+    Good(Msg),
+    /// It works, but could be better.
+    Advice(Msg),
+    /// It does not work.
+    Bad(Msg),
+}
