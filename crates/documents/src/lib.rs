@@ -24,3 +24,6 @@ pub use file::read_text_file;
 pub use isolated::{PATIENCE, READER_COMMAND, read_isolated, serve};
 pub use media::{Media, media};
 pub use text::{is_packed, plain, read};
+
+/// `msg!` looks here for a crate's own messages. This crate uses only the shared ones.
+const MESSAGE_IDS: &[&str] = &[];

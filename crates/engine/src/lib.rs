@@ -57,3 +57,6 @@ pub use protocol::{
     Arguments, Audience, Call, Effect, Event, Input, MAX_MESSAGE_BYTES, Outgoing, Party, RoutingPath, Seat, Status,
     TokenLimit, Venue,
 };
+
+/// `msg!` looks here for a crate's own messages. This crate uses only the shared ones.
+const MESSAGE_IDS: &[&str] = &[];

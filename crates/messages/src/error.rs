@@ -1,7 +1,8 @@
 //! Errors that can be told to the owner, in either language, and to a model.
 
-use std::io;
 use std::path::Path;
+use std::sync::Arc;
+use std::{fmt, io};
 
 use rusqlite::ErrorCode;
 use serde::Serialize;
@@ -20,6 +21,8 @@ pub struct Error {
     pub message: Msg,
     /// The missing detail that would let the call succeed, if the owner can supply one.
     pub detail: Option<Box<Detail>>,
+    /// The library's or system's own error behind it, which `--verbose` shows.
+    pub cause: Option<Arc<dyn std::error::Error + Send + Sync>>,
 }
 
 /// The sorts of failure, as `--json` names them.
@@ -66,7 +69,7 @@ pub enum ErrorKind {
 impl Error {
     /// An error of any kind.
     pub fn new(kind: ErrorKind, message: Msg) -> Self {
-        Self { kind, message, detail: None }
+        Self { kind, message, detail: None, cause: None }
     }
 
     /// A request that makes no sense as it stands.
@@ -76,7 +79,12 @@ impl Error {
 
     /// A request that the owner can complete by answering `question`.
     pub fn incomplete(question: Msg, detail: Detail) -> Self {
-        Self { kind: ErrorKind::Incomplete, message: question, detail: Some(Box::new(detail)) }
+        Self { detail: Some(Box::new(detail)), ..Self::new(ErrorKind::Incomplete, question) }
+    }
+
+    /// The same error, with `cause` behind it.
+    pub fn caused_by(self, cause: impl std::error::Error + Send + Sync + 'static) -> Self {
+        Self { cause: Some(Arc::new(cause)), ..self }
     }
 
     /// The owner interrupted.
@@ -86,14 +94,16 @@ impl Error {
 
     /// A failure to read or write `path`.
     pub fn io(path: &Path, error: &io::Error) -> Self {
-        let message = match error.kind() {
+        let (kind, message) = match error.kind() {
             io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded | io::ErrorKind::FileTooLarge => {
-                msg!("disk-full")
+                (ErrorKind::Unwritable, msg!("disk-full"))
             }
-            io::ErrorKind::PermissionDenied | io::ErrorKind::ReadOnlyFilesystem => msg!("no-permission", path = path),
-            _ => return Self::new(ErrorKind::Storage, msg!("file-failed", path = path, cause = error.to_string())),
+            io::ErrorKind::PermissionDenied | io::ErrorKind::ReadOnlyFilesystem => {
+                (ErrorKind::Unwritable, msg!("no-permission", path = path))
+            }
+            _ => (ErrorKind::Storage, msg!("file-failed", path = path, cause = error.to_string())),
         };
-        Self::new(ErrorKind::Unwritable, message)
+        Self::new(kind, message).caused_by(io::Error::new(error.kind(), format!("{}: {error}", path.display())))
     }
 
     /// Words that `when` could not read.
@@ -120,7 +130,7 @@ impl From<rusqlite::Error> for Error {
                 | rusqlite::Error::InvalidColumnType(..)
                 | rusqlite::Error::Utf8Error(..)
         );
-        match error.sqlite_error_code() {
+        let explained = match error.sqlite_error_code() {
             Some(ErrorCode::DatabaseCorrupt | ErrorCode::NotADatabase) => Self::new(ErrorKind::Damaged, failed),
             Some(ErrorCode::DiskFull) => Self::new(ErrorKind::Unwritable, msg!("disk-full")),
             Some(ErrorCode::ReadOnly | ErrorCode::CannotOpen | ErrorCode::PermissionDenied) => {
@@ -132,18 +142,32 @@ impl From<rusqlite::Error> for Error {
             }
             _ if is_garbled => Self::new(ErrorKind::Damaged, failed),
             _ => Self::new(ErrorKind::Storage, failed),
-        }
+        };
+        explained.caused_by(error)
     }
 }
 
 impl From<serde_json::Error> for Error {
     fn from(error: serde_json::Error) -> Self {
-        Self::new(ErrorKind::Storage, msg!("store-failed", cause = error.to_string()))
+        Self::new(ErrorKind::Storage, msg!("store-failed", cause = error.to_string())).caused_by(error)
     }
 }
 
 impl From<jiff::Error> for Error {
     fn from(error: jiff::Error) -> Self {
-        Self::invalid(msg!("time-out-of-range", cause = error.to_string()))
+        Self::invalid(msg!("time-out-of-range", cause = error.to_string())).caused_by(error)
+    }
+}
+
+/// This is for developers. What the owner reads comes from [`crate::Catalog::explain`].
+impl fmt::Display for Error {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        write!(out, "{:?}: {}", self.kind, self.message.id)
+    }
+}
+
+impl std::error::Error for Error {
+    fn source(&self) -> Option<&(dyn std::error::Error + 'static)> {
+        Some(self.cause.as_deref()?)
     }
 }

@@ -23,6 +23,7 @@ mod catalog;
 mod checked_text;
 mod detail;
 mod error;
+mod id;
 mod mention;
 mod message;
 mod page;
@@ -33,7 +34,11 @@ pub use catalog::{Catalog, Wording};
 pub use checked_text::checked_text;
 pub use detail::{Detail, SavingCall};
 pub use error::{Error, ErrorKind, Result};
+pub use id::MessageId;
 pub use mention::Mention;
 pub use message::{Arg, Msg};
 pub use page::Page;
 pub use view::{Part, Progress, View};
+
+/// `msg!` looks here for a crate's own messages. This crate uses only the shared ones.
+const MESSAGE_IDS: &[&str] = &[];

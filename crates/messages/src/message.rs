@@ -1,14 +1,20 @@
 //! Messages to the owner: named in code, worded in Fluent files, and put into a language as late as possible.
 
+use std::borrow::Cow;
 use std::path::Path;
 
 use guanjia_when::Note;
 use jiff::ZonedDateTime;
 use jiff::civil::Date;
 
-/// Builds a [`Msg`]: `msg!("todo-added", id = 3)`.
+use crate::id::MessageId;
+
+/// Builds a [`Msg`] from a literal id or a [`MessageId`], and its values: `msg!("action-unknown", id = 3)`.
 #[macro_export]
 macro_rules! msg {
+    ($id:literal $(, $name:ident = $value:expr)* $(,)?) => {
+        $crate::Msg::new($crate::msg_id!($id))$(.with(stringify!($name), $value))*
+    };
     ($id:expr $(, $name:ident = $value:expr)* $(,)?) => {
         $crate::Msg::new($id)$(.with(stringify!($name), $value))*
     };
@@ -17,7 +23,7 @@ macro_rules! msg {
 /// A message that is not yet in any language.
 #[derive(Clone, Debug)]
 pub struct Msg {
-    pub(crate) id: String,
+    pub(crate) id: Cow<'static, str>,
     pub(crate) args: Vec<(&'static str, Arg)>,
 }
 
@@ -40,8 +46,13 @@ pub enum Arg {
 
 impl Msg {
     /// The message with this id. Prefer [`msg!`].
-    pub fn new(id: impl Into<String>) -> Self {
-        Self { id: id.into(), args: Vec::new() }
+    pub fn new(id: MessageId) -> Self {
+        Self { id: Cow::Borrowed(id.0), args: Vec::new() }
+    }
+
+    /// The message whose id is derived from another name, as `kind-todo` is. Tests check these, not the compiler.
+    pub fn derived(id: String) -> Self {
+        Self { id: Cow::Owned(id), args: Vec::new() }
     }
 
     /// Adds a value.

@@ -32,7 +32,11 @@ mod todos;
 mod weather;
 mod web;
 
+pub use channels::settings as chat_settings;
 use guanjia_engine::Registry;
+pub use weather::settings as weather_settings;
+
+guanjia_messages::declare_message_ids!();
 
 /// Every plugin. Where two plugins' phrases match a sentence, the earlier one wins.
 pub fn registry() -> Registry {

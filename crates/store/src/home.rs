@@ -99,6 +99,7 @@ pub fn lock_folder(folder: &Path) -> Result<File> {
     File::open(folder).and_then(|lock| lock.lock().map(|()| lock)).map_err(|error| Error::io(folder, &error))
 }
 
+/// Creates or empties a file that only its owner can read.
 pub fn create_private(path: &Path) -> io::Result<File> {
     files::private_file_options().create(true).truncate(true).open(path)
 }

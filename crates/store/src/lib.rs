@@ -27,3 +27,6 @@ pub mod scratch;
 pub use clock::{Clock, rfc3339};
 pub use database::{Json, Store};
 pub use home::Home;
+
+/// `msg!` looks here for a crate's own messages. This crate uses only the shared ones.
+const MESSAGE_IDS: &[&str] = &[];

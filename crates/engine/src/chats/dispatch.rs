@@ -4,6 +4,7 @@ use guanjia_messages::Result;
 use guanjia_store::Json;
 
 use super::{CHANNELS, Contact, DESKTOP, Letter, Passage, Press, Role, letters};
+use crate::config::keys;
 use crate::conversation::Conversation;
 use crate::outbox::{self, Notice};
 use crate::plugin::Context;
@@ -70,7 +71,7 @@ pub fn run(cx: &Context) -> Result<bool> {
         let mut rings = false;
         for (id, Json(notice), Json(mut tried), is_first_round) in rows {
             rings |= notice.rings && is_first_round && tried.is_empty() && !notice.is_late(cx);
-            let ways = ways(notice.chat.as_ref(), cx.config().text("notify.channel"), &owners, &desktop);
+            let ways = ways(notice.chat.as_ref(), cx.config().get(keys::NOTIFY_CHANNEL), &owners, &desktop);
             let Some(way) = ways.into_iter().find(|way| !tried.contains(way)) else {
                 db.execute("UPDATE outbox SET tried = '[]', stranded_at = ? WHERE id = ?", (cx.second(), id))?;
                 continue;
@@ -84,7 +85,7 @@ pub fn run(cx: &Context) -> Result<bool> {
 }
 
 fn is_open(cx: &Context, channel: &str) -> bool {
-    cx.config().text(&format!("{channel}.token")).is_some()
+    cx.config().by_name(&format!("{channel}.token")).is_some()
 }
 
 /// A channel that has lost its token has no courier, so nothing else would move its notices on.

@@ -6,7 +6,7 @@ use rusqlite::OptionalExtension;
 use serde::{Deserialize, Serialize};
 
 use super::{Contact, Invitation, Letter, letters};
-use crate::config::Config;
+use crate::config::{Config, keys};
 use crate::protocol::{Address, Party};
 
 const HOUR: i64 = 3600;
@@ -115,12 +115,12 @@ fn admit(store: &Store, incoming: &Incoming, config: &Config) -> Result<Option<S
     {
         return Ok(Some(Standing::Pairs));
     }
-    let is_welcome = !incoming.in_group && config.text("chats.strangers") == Some("guest");
+    let is_welcome = !incoming.in_group && config.get(keys::CHATS_STRANGERS) == Some("guest");
     Ok(match party.or(is_welcome.then_some(Party::Guest)) {
         Some(Party::Owner) => Some(Standing::Speaks(Party::Owner)),
         Some(party) if !matches!(incoming.content, Content::Press(_)) => {
             let count = store.tally(&format!("messages {channel} {chat}"), HOUR)?;
-            match count.saturating_sub(config.number("chats.guest_messages")) {
+            match count.saturating_sub(config.get(keys::CHATS_GUEST_MESSAGES)) {
                 0 => Some(Standing::Speaks(party)),
                 1 => Some(Standing::OverLimit),
                 _ => None,

@@ -11,6 +11,7 @@ use guanjia_models::Cancel;
 use guanjia_store::Json;
 use rusqlite::OptionalExtension;
 
+use crate::config::keys;
 use crate::conversation::Conversation;
 use crate::plugin::Assistant;
 use crate::protocol::{Party, Seat, Venue};
@@ -30,7 +31,7 @@ impl<'a> Conversation<'a> {
     /// The conversation of the chat at `address`. It starts afresh if asked to, or after a long pause.
     pub fn in_chat(assistant: &'a Assistant, address: &Address, party: Party, afresh: bool) -> Result<Self> {
         let (seat, now) = (Seat { party, venue: Venue::ChatApp }, assistant.clock.now().timestamp().as_second());
-        let since = now - assistant.config.number("chats.pause_minutes") as i64 * 60;
+        let since = now - assistant.config.get(keys::CHATS_PAUSE_MINUTES) as i64 * 60;
         assistant.store.note(|db| {
             // One that holds only notices has nothing to forget, and "done" may still be said of them.
             let sql = "SELECT conversation FROM chats JOIN conversations c ON c.id = conversation

@@ -6,7 +6,7 @@ use guanjia_messages::{Error, ErrorKind, Result, msg};
 use guanjia_models::{Backend, Endpoint, Launch, Program, is_loopback, split_name};
 use url::Url;
 
-use super::{Config, Kind};
+use super::{Config, Kind, keys};
 
 /// A server and its key, as far as the owner has given them.
 #[derive(Default)]
@@ -27,14 +27,14 @@ fn backend_of(name: Option<&str>) -> Option<&str> {
 
 /// The model called `name`, or else the owner's. There is none until the owner has chosen one.
 pub(crate) fn agent(config: &Config, name: Option<&str>) -> Result<Option<Source>> {
-    let Some(main) = config.text("model.name") else { return Ok(None) };
+    let Some(main) = config.get(keys::MODEL_NAME) else { return Ok(None) };
     let name = name.unwrap_or(main);
     source(config, name, server_for(config, name)).map(Some)
 }
 
 pub(crate) fn classifier(config: &Config) -> Result<Option<Source>> {
-    let Some(name) = config.text("classifier.model").or(config.text("model.name")) else { return Ok(None) };
-    let own = Server { base_url: config.text("classifier.base_url"), key: config.text("classifier.api_key") };
+    let Some(name) = config.get(keys::CLASSIFIER_MODEL).or(config.get(keys::MODEL_NAME)) else { return Ok(None) };
+    let own = Server { base_url: config.get(keys::CLASSIFIER_BASE_URL), key: config.get(keys::CLASSIFIER_API_KEY) };
     let shared = if own.base_url.is_some() { Server::default() } else { server_for(config, name) };
     source(config, name, Server { base_url: own.base_url.or(shared.base_url), key: own.key.or(shared.key) }).map(Some)
 }
@@ -42,13 +42,13 @@ pub(crate) fn classifier(config: &Config) -> Result<Option<Source>> {
 /// The main model's server, if `name` is on the same back end.
 fn server_for<'a>(config: &'a Config, name: &str) -> Server<'a> {
     let backend = backend_of(Some(name));
-    let given = if backend == backend_of(config.text("model.name")) {
+    let given = if backend == backend_of(config.get(keys::MODEL_NAME)) {
         Server { base_url: config.variable("GUANJIA_BASE_URL"), key: config.variable("GUANJIA_API_KEY") }
     } else {
         Server::default()
     };
     let stored_url = config.stored("model.base_url");
-    let stored_applies = backend == backend_of(config.stored("model.name").or(config.text("model.name")))
+    let stored_applies = backend == backend_of(config.stored("model.name").or(config.get(keys::MODEL_NAME)))
         && given.base_url.is_none_or(|url| Some(url) == stored_url);
     let stored = if stored_applies {
         Server { base_url: stored_url, key: config.stored("model.api_key") }
@@ -71,7 +71,7 @@ fn source(config: &Config, name: &str, server: Server) -> Result<Source> {
 
 /// `program` for a coding task. If it is also the owner's model, it is started as that is.
 pub(crate) fn coder(config: &Config, program: Program) -> Result<Launch> {
-    let name = config.text("model.name").unwrap_or_default();
+    let name = config.get(keys::MODEL_NAME).unwrap_or_default();
     match Program::split(name).filter(|(own, _)| *own == program) {
         Some((_, model)) => launch(config, program, model, server_for(config, name)),
         None => launch(config, program, Launch::DEFAULT_MODEL, Server::default()),
@@ -80,7 +80,7 @@ pub(crate) fn coder(config: &Config, program: Program) -> Result<Launch> {
 
 fn launch(config: &Config, program: Program, model: &str, server: Server) -> Result<Launch> {
     let key = program.setting();
-    let path = config.text(key).map(Into::into).or_else(|| program.find(config.variables()));
+    let path = config.by_name(key).map(Into::into).or_else(|| program.find(config.variables()));
     let missing = || Error::new(ErrorKind::Config, msg!("program-missing", program = program.command(), key = key));
     Ok(Launch {
         program,
@@ -88,7 +88,7 @@ fn launch(config: &Config, program: Program, model: &str, server: Server) -> Res
         model: model.to_owned(),
         base_url: server.base_url.map(Url::parse).transpose().map_err(|_| wrong("model.base_url", Kind::Url))?,
         variables: config.variables().clone(),
-        timeout: Duration::from_secs(config.number("model.timeout_seconds")),
+        timeout: Duration::from_secs(config.get(keys::MODEL_TIMEOUT_SECONDS)),
     })
 }
 
@@ -109,16 +109,16 @@ fn endpoint(config: &Config, name: &str, server: Server) -> Result<Endpoint> {
         return Err(wrong(backend.key_variable(), Kind::Secret));
     }
     let responses = config
-        .text("model.openai_api")
+        .get(keys::MODEL_OPENAI_API)
         .is_some_and(|api| api == "responses" || (api == "auto" && server.base_url.is_none()));
     Ok(Endpoint {
         backend: if backend == Backend::OpenAi && responses { Backend::OpenAiResponses } else { backend },
-        context_tokens: config.number("model.context_tokens"),
+        context_tokens: config.get(keys::MODEL_CONTEXT_TOKENS),
         model: model.to_owned(),
         base_url,
         key: key.map(str::to_owned),
-        timeout: Duration::from_secs(config.number("model.timeout_seconds")),
-        anthropic_version: config.text("model.anthropic_version").unwrap_or_default().to_owned(),
+        timeout: Duration::from_secs(config.get(keys::MODEL_TIMEOUT_SECONDS)),
+        anthropic_version: config.get(keys::MODEL_ANTHROPIC_VERSION).unwrap_or_default().to_owned(),
     })
 }
 

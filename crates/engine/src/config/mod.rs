@@ -3,6 +3,8 @@
 pub(crate) mod endpoints;
 mod faults;
 pub(crate) mod file;
+mod key;
+pub mod keys;
 mod price;
 mod setting;
 
@@ -13,6 +15,7 @@ use guanjia_store::Home;
 use guanjia_when::{Defaults, Lang};
 
 pub use faults::Fault;
+pub use key::{Key, Lists, SettingType, Text};
 pub(crate) use price::Price;
 pub use setting::{Kind, Setting};
 
@@ -42,7 +45,7 @@ pub(crate) struct OwnPhrase {
 impl Config {
     /// The defaults of the program's own settings and of those `of_plugins`.
     pub fn defaults(of_plugins: &[Setting]) -> Self {
-        let settings = setting::CORE.iter().chain(of_plugins).copied().collect();
+        let settings = keys::ALL.iter().chain(of_plugins).copied().collect();
         Self {
             settings,
             stored: BTreeMap::new(),
@@ -117,37 +120,22 @@ impl Config {
         })
     }
 
-    /// A setting's value, if it has one.
-    pub fn text(&self, key: &str) -> Option<&str> {
+    /// The value of a setting.
+    pub fn get<T: SettingType>(&self, key: Key<T>) -> T::Value<'_> {
+        T::read(self, key.setting.key)
+    }
+
+    /// The value of the setting called `key`, as text. It is for a name that is only known at run time.
+    pub fn by_name(&self, key: &str) -> Option<&str> {
         let setting = self.settings.iter().find(|setting| setting.key == key);
         debug_assert!(setting.is_some(), "{key} is not declared");
         let default = setting.map(|setting| setting.default).filter(|default| !default.is_empty());
         setting?.variable.and_then(|name| self.variable(name)).or(self.stored(key)).or(default)
     }
 
-    /// The value of a [`Kind::Number`].
-    pub fn number(&self, key: &str) -> u64 {
-        self.text(key).and_then(|value| value.parse().ok()).unwrap_or_default()
-    }
-
-    /// The value of a [`Kind::Time`].
-    pub fn time(&self, key: &str) -> jiff::civil::Time {
-        self.text(key).and_then(setting::time_of).unwrap_or_default()
-    }
-
-    /// The value of a [`Kind::Switch`].
-    pub fn is_on(&self, key: &str) -> bool {
-        self.text(key) == Some("true")
-    }
-
-    /// The value of a [`Kind::Lists`], in the file's order.
-    pub fn lists(&self, key: &str) -> &[(String, Vec<String>)] {
-        self.lists.get(key).map_or(&[], Vec::as_slice)
-    }
-
     /// The language that the owner has fixed, if any.
     pub fn language(&self) -> Option<Lang> {
-        match self.text("language") {
+        match self.get(keys::LANGUAGE) {
             Some("zh-TW") => Some(Lang::ZhTw),
             Some("en") => Some(Lang::En),
             _ => None,
@@ -156,14 +144,13 @@ impl Config {
 
     /// The hours that vague times stand for.
     pub fn hours(&self) -> Defaults {
-        let time = |key| self.time(key);
         Defaults {
-            morning: time("hours.morning"),
-            noon: time("hours.noon"),
-            afternoon: time("hours.afternoon"),
-            evening: time("hours.evening"),
-            night: time("hours.night"),
-            soon_minutes: self.number("hours.soon_minutes").try_into().unwrap_or_default(),
+            morning: self.get(keys::HOURS_MORNING),
+            noon: self.get(keys::HOURS_NOON),
+            afternoon: self.get(keys::HOURS_AFTERNOON),
+            evening: self.get(keys::HOURS_EVENING),
+            night: self.get(keys::HOURS_NIGHT),
+            soon_minutes: self.get(keys::HOURS_SOON_MINUTES).try_into().unwrap_or_default(),
         }
     }
 
@@ -174,7 +161,7 @@ impl Config {
         let is_like_a_key =
             |word: &str| word.len() >= LEAST_KEY_CHARS && word.bytes().all(|byte| byte.is_ascii_graphic());
         for setting in self.settings.iter().filter(|setting| setting.kind == Kind::Secret) {
-            let is_quoted = self.text(setting.key).is_some_and(|key| is_like_a_key(key) && message.contains(key));
+            let is_quoted = self.by_name(setting.key).is_some_and(|key| is_like_a_key(key) && message.contains(key));
             let value_after = message
                 .split_once(setting.key)
                 .and_then(|(_, rest)| rest.split([' ', '=', ':']).find(|word| !word.is_empty()));

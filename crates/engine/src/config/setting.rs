@@ -76,7 +76,7 @@ impl Setting {
 
     /// What it is for.
     pub fn description(&self) -> Msg {
-        msg!(format!("setting-{}", self.key.replace('.', "-")))
+        Msg::derived(format!("setting-{}", self.key.replace('.', "-")))
     }
 }
 
@@ -147,44 +147,3 @@ impl Kind {
 pub(super) fn time_of(value: &str) -> Option<Time> {
     Time::strptime("%H:%M", value).or_else(|_| value.parse()).ok()
 }
-
-pub(super) const CORE: &[Setting] = &[
-    Setting::new("language", Kind::Choice(&["auto", "zh-TW", "en"]), "auto").or_variable("GUANJIA_LANG"),
-    Setting::new("model.name", Kind::Model, "").or_variable("GUANJIA_MODEL"),
-    Setting::new("model.base_url", Kind::Url, "").or_variable("GUANJIA_BASE_URL"),
-    Setting::new("model.api_key", Kind::Secret, "").or_variable("GUANJIA_API_KEY"),
-    Setting::new("model.timeout_seconds", Kind::Number(1, 1800), "120"),
-    Setting::new("model.anthropic_version", Kind::Text, "2023-06-01"),
-    Setting::new("model.openai_api", Kind::Choice(&["auto", "chat", "responses"]), "auto"),
-    Setting::new("model.claude_program", Kind::Path, ""),
-    Setting::new("model.codex_program", Kind::Path, ""),
-    Setting::new("model.context_tokens", Kind::Number(2048, 100_000_000), "40000"),
-    Setting::new("model.fallbacks", Kind::Models, ""),
-    Setting::new("model.daily_calls", Kind::Number(0, 1_000_000), "2000").powerful(),
-    Setting::new("model.daily_usd", Kind::Amount, "10").powerful(),
-    Setting::new("model.daily_tokens", Kind::Number(0, 100_000_000_000), "2000000").powerful(),
-    Setting::new("history.days", Kind::Number(1, 36_500), "30").powerful(),
-    Setting::new("history.mib", Kind::Number(1, 10_000_000), "1024").powerful(),
-    Setting::new("compaction.tokens", Kind::Number(500, 100_000_000), "20000"),
-    Setting::new("compaction.messages", Kind::Number(2, 100_000), "50"),
-    Setting::new("agent.max_steps", Kind::Number(1, 1000), "30"),
-    Setting::new("agent.max_tokens", Kind::Number(1000, 100_000_000), "300000"),
-    Setting::new("classifier.enabled", Kind::Switch, "true"),
-    Setting::new("classifier.model", Kind::Model, ""),
-    Setting::new("classifier.base_url", Kind::Url, ""),
-    Setting::new("classifier.api_key", Kind::Secret, ""),
-    Setting::new("classifier.timeout_seconds", Kind::Number(1, 600), "8"),
-    Setting::new("web.allow", Kind::Text, "").powerful(),
-    Setting::new("notify.channel", Kind::Choice(&["desktop", "telegram", "discord", "line"]), "desktop").powerful(),
-    Setting::new("notify.mac_banners", Kind::Switch, "false"),
-    Setting::new("notify.retry_seconds", Kind::Number(0, 3600), "120"),
-    Setting::new("chats.strangers", Kind::Choice(&["ignore", "guest"]), "ignore").powerful(),
-    Setting::new("chats.guest_messages", Kind::Number(0, 10_000), "30").powerful(),
-    Setting::new("chats.pause_minutes", Kind::Number(1, 1_000_000), "360"),
-    Setting::new("hours.morning", Kind::Time, "09:00"),
-    Setting::new("hours.noon", Kind::Time, "12:00"),
-    Setting::new("hours.afternoon", Kind::Time, "15:00"),
-    Setting::new("hours.evening", Kind::Time, "18:00"),
-    Setting::new("hours.night", Kind::Time, "20:00"),
-    Setting::new("hours.soon_minutes", Kind::Number(1, 720), "30"),
-];

@@ -1,13 +1,13 @@
 //! Putting the older turns of a long conversation behind a summary. Their full text stays stored.
 
 use guanjia_messages::text::{json_in, shorten};
-use guanjia_messages::{ErrorKind, Result, msg};
+use guanjia_messages::{ErrorKind, Result, msg, msg_id};
 use guanjia_models::{Block, Message, Model, Request, Stop};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::Exchange;
-use crate::config::Config;
+use crate::config::{Config, keys};
 use crate::plugin::Context;
 use crate::protocol::Status;
 use crate::services::spending::{self, message_tokens, tokens_in};
@@ -51,7 +51,7 @@ struct Said {
 }
 
 fn token_limit(config: &Config) -> u64 {
-    config.number("compaction.tokens").min(config.number("model.context_tokens") / 2)
+    config.get(keys::COMPACTION_TOKENS).min(config.get(keys::MODEL_CONTEXT_TOKENS) / 2)
 }
 
 /// Messages as people count them: calls and results are not.
@@ -85,7 +85,7 @@ impl Exchange<'_> {
     /// Compacts the turns before this one if they have outgrown the limits.
     pub(crate) fn compact_if_long(&mut self, model: &dyn Model) -> Result<()> {
         let config = &self.conversation.assistant.config;
-        let (earlier, max_messages) = (self.earlier()?, config.number("compaction.messages") as usize);
+        let (earlier, max_messages) = (self.earlier()?, config.get(keys::COMPACTION_MESSAGES) as usize);
         if tokens(&earlier) > token_limit(config) || spoken(&earlier) > max_messages {
             // Half, so that the next turn does not need another.
             let count = cut(&earlier, token_limit(config) / 2, KEPT_MESSAGES.min(max_messages / 2));
@@ -103,7 +103,7 @@ impl Exchange<'_> {
 
     pub(super) fn compact_on_request(&mut self) -> Result<Status> {
         let compacted = self.compact_all(self.conversation.assistant.model()?.as_deref())?;
-        self.tell(msg!(if compacted { "compacted" } else { "compacted-nothing" }));
+        self.tell(msg!(if compacted { msg_id!("compacted") } else { msg_id!("compacted-nothing") }));
         Ok(Status::Ok)
     }
 

@@ -71,6 +71,7 @@ impl<'a> Exchange<'a> {
     }
 
     pub(super) fn complete(mut self, input: Input) -> Status {
+        let _span = tracing::debug_span!("input").entered();
         let status = self.maintain().and_then(|()| self.handle(input)).unwrap_or_else(|error| self.report(error));
         let action = self.turn.ledger.action;
         if let Some(turn) = self.turn.id.filter(|_| action.is_some() || !self.model_calls.is_empty()) {

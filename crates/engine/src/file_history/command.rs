@@ -13,12 +13,13 @@ use super::item::{Item, Nanoseconds, StoredPath, same_content};
 use super::listing::Listing;
 use super::snapshot::{Delta, SECOND, Snapshot, Stamp, nanoseconds_of};
 use super::{History, read_json, write_json};
+use crate::config::keys;
 use crate::plugin::{Context, Run};
 
 /// The most that the workspace may hold for a command to be undoable. The history has room for this much from before
 /// the command and this much from after it.
 fn max_workspace_bytes(cx: &Context) -> u64 {
-    (cx.config().number("history.mib") << 20) / 2
+    (cx.config().get(keys::HISTORY_MIB) << 20) / 2
 }
 
 /// Whether the workspace is small enough for a command's changes to be undone. This changes nothing.

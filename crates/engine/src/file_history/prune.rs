@@ -8,6 +8,7 @@ use guanjia_messages::Result;
 
 use super::change_set::ChangeSet;
 use super::{History, read_json, write_json};
+use crate::config::keys;
 use crate::plugin::Context;
 
 impl History {
@@ -23,7 +24,7 @@ impl History {
             return Ok(());
         }
         match read_json::<u64>(&self.size_file()).map(|known| known + added) {
-            Some(total) if total <= cx.config().number("history.mib") << 20 => write_json(&self.size_file(), &total),
+            Some(total) if total <= cx.config().get(keys::HISTORY_MIB) << 20 => write_json(&self.size_file(), &total),
             _ => self.prune(cx),
         }
     }
@@ -31,8 +32,8 @@ impl History {
     /// Drops the change sets that are too old, then the oldest until the rest fit, then every content that nothing
     /// refers to. The newest change set stays for its days whatever its size.
     pub(super) fn prune(&mut self, cx: &Context) -> Result<()> {
-        let oldest_kept = cx.second() - cx.config().number("history.days") as i64 * 86_400;
-        let max_bytes = cx.config().number("history.mib") << 20;
+        let oldest_kept = cx.second() - cx.config().get(keys::HISTORY_DAYS) as i64 * 86_400;
+        let max_bytes = cx.config().get(keys::HISTORY_MIB) << 20;
         let sizes: HashMap<String, u64> = self.contents.sizes().collect();
         let size_of = |name: &str| sizes.get(name).copied().unwrap_or_default();
         let change_sets = ChangeSet::all(&self.folder);

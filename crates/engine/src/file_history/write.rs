@@ -16,6 +16,7 @@ use super::change_set::{ChangeSet, FileChange, JOURNAL_VERSION};
 use super::contents::ContentHash;
 use super::item::{Item, PendingFiles, StoredPath, same_content};
 use super::{History, SHORT_WAIT, first_format};
+use crate::config::keys;
 use crate::plugin::{Context, Run};
 
 /// Makes the workspace file at `path` hold `content`, provided that it still holds `expected`.
@@ -93,8 +94,8 @@ pub fn revert(run: &mut Run, change: &Change) -> Result<()> {
 }
 
 fn expired(cx: &Context) -> Error {
-    let days = cx.config().number("history.days");
-    let mib = cx.config().number("history.mib");
+    let days = cx.config().get(keys::HISTORY_DAYS);
+    let mib = cx.config().get(keys::HISTORY_MIB);
     Error::new(ErrorKind::NotFound, msg!("file-history-expired", days = days, mib = mib))
 }
 

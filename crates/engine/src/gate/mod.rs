@@ -178,6 +178,7 @@ impl<'a> Gate<'a> {
     }
 
     fn run(&mut self, cx: &Context, ticket: &Ticket, stores_outside_text: bool) -> Result<Done> {
+        let _span = tracing::debug_span!("run", tool = ticket.call.tool).entered();
         let (plugin, tool) = available(cx, &ticket.call.tool)?;
         let may_write = !ticket.only_reads;
         if may_write {
@@ -232,6 +233,7 @@ impl<'a> Gate<'a> {
 /// What `call` would do. This changes nothing, so the router may use it too.
 pub(crate) fn prepare(cx: &Context, call: &Call) -> Result<PreparedJson> {
     let (plugin, tool) = available(cx, &call.tool)?;
+    let _span = tracing::debug_span!("prepare", tool = tool.name()).entered();
     cx.config().require_for_tool(plugin.settings(), tool.name())?;
     contained(tool, || tool.prepare_json(cx, &call.arguments))
 }

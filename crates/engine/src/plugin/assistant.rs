@@ -12,8 +12,8 @@ use guanjia_when::Lang;
 
 use super::context::Caller;
 use super::{Check, Context, Kept, Registry};
-use crate::config::Config;
 use crate::config::endpoints::{self, Source};
+use crate::config::{Config, keys};
 use crate::protocol::{Audience, Party, Venue};
 
 /// Everything that the assistant is given. It reads nothing else about its surroundings.
@@ -132,7 +132,7 @@ impl Assistant {
     /// The classifier's model, unless it is turned off.
     pub fn classifier_model(&self) -> Result<Option<Arc<dyn Model>>> {
         // Without a classifier, the agent still gets the message.
-        if self.config.is_on("classifier.enabled") && self.config.require("classifier").is_ok() {
+        if self.config.get(keys::CLASSIFIER_ENABLED) && self.config.require("classifier").is_ok() {
             self.connect(|| endpoints::classifier(&self.config))
         } else {
             Ok(None)

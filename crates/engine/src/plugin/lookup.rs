@@ -1,7 +1,7 @@
 //! Finding the record that someone means, by its id or by its words.
 
 use guanjia_messages::text::{named_by, shorten, visible};
-use guanjia_messages::{Detail, Error, ErrorKind, Result, checked_text, msg};
+use guanjia_messages::{Detail, Error, ErrorKind, Msg, Result, checked_text, msg};
 use guanjia_when::text::fold;
 
 use super::{Context, Document, Record};
@@ -42,7 +42,7 @@ pub trait Named: Record {
 }
 
 fn kind<R: Record>() -> guanjia_messages::Msg {
-    msg!(format!("kind-{}", R::KIND))
+    Msg::derived(format!("kind-{}", R::KIND))
 }
 
 /// The id in `3`, `#3` or `＃３`.

@@ -138,7 +138,7 @@ impl Run<'_> {
     fn swap<R: Record>(&mut self, before: Option<&R>, after: Option<&R>) -> Result<()> {
         let Some(id) = before.or(after).map(R::id) else { return Ok(()) };
         if R::load(self.writable()?, id)?.as_ref() != before {
-            let message = msg!("record-changed", kind = msg!(format!("kind-{}", R::KIND)), id = id);
+            let message = msg!("record-changed", kind = Msg::derived(format!("kind-{}", R::KIND)), id = id);
             return Err(Error::new(ErrorKind::Conflict, message));
         }
         match after {
@@ -206,7 +206,7 @@ pub trait RecordTable: Sync {
 
     /// What to call one.
     fn kind_name(&self) -> Msg {
-        msg!(format!("kind-{}", self.kind()))
+        Msg::derived(format!("kind-{}", self.kind()))
     }
 
     /// One in a list: its kind, number and words.

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use guanjia_messages::{Catalog, Error, ErrorKind, View};
+use guanjia_messages::{Catalog, Error, ErrorKind, View, text};
 use guanjia_models::Usage;
 use guanjia_when::Lang;
 use serde::Serialize;
@@ -85,6 +85,9 @@ impl Event {
 
     /// `error` in words.
     pub fn error(error: &Error, catalog: &Catalog, lang: Lang) -> Self {
+        for cause in std::iter::successors(std::error::Error::source(error), |cause| cause.source()) {
+            tracing::debug!("{error}, caused by: {}", text::visible(&cause.to_string()));
+        }
         Self::Error {
             kind: error.kind,
             message: catalog.say(&error.message, lang),

@@ -45,6 +45,7 @@ pub(crate) fn check_message(text: &str) -> Result<()> {
 
 /// What can be made of `text` with no model.
 pub(crate) fn local(cx: &Context, text: &str, focus: &Focus) -> Result<Local> {
+    let _span = tracing::debug_span!("match phrases").entered();
     if let Some(mut calls) = focus.completed_by(text) {
         // A guest's answer is used, but there is nowhere to keep it.
         calls.retain(|call| gate::tools(cx).any(|(_, tool)| tool.name() == call.tool));

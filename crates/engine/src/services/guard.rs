@@ -9,7 +9,7 @@ use guanjia_models::{Fetch, Response};
 use url::{Host, Url};
 
 use super::http;
-use crate::config::Config;
+use crate::config::{Config, keys};
 use crate::plugin::Context;
 
 const MAX_URL_CHARS: usize = 4000;
@@ -50,7 +50,7 @@ fn blocked(what: &str) -> Error {
 impl Guard {
     /// With the exceptions in `web.allow`.
     pub fn of(config: &Config) -> Self {
-        let listed = config.text("web.allow").into_iter().flat_map(|all| all.split(','));
+        let listed = config.get(keys::WEB_ALLOW).into_iter().flat_map(|all| all.split(','));
         Self { exceptions: listed.map(|one| one.trim().to_lowercase()).collect() }
     }
 

@@ -16,6 +16,7 @@ pub fn get(cx: &Context, service: &str, url: &url::Url) -> Result<Response> {
 
 /// Like [`get`], for any request.
 pub fn send(cx: &Context, service: &str, fetch: &Fetch) -> Result<Response> {
+    let _span = tracing::debug_span!("request", service).entered();
     cx.assistant.http.send(fetch, cx.caller.cancel).map_err(|error| to_error(ErrorKind::Service, service, error))
 }
 

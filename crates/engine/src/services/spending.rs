@@ -6,7 +6,7 @@ use guanjia_models::{Message, Model, Reply, Request, Usage, estimate_tokens};
 use serde::Serialize;
 
 use super::http;
-use crate::config::Price;
+use crate::config::{Price, keys};
 use crate::plugin::context::Spent;
 use crate::plugin::{Assistant, Check, Context};
 use crate::protocol::TokenLimit;
@@ -38,7 +38,7 @@ fn check_caps(assistant: &Assistant, is_unpriced: bool) -> Result<()> {
         caps.push(("model.daily_tokens", tokens));
     }
     for (key, used) in caps {
-        let cap = assistant.config.text(key).unwrap_or_default();
+        let cap = assistant.config.by_name(key).unwrap_or_default();
         if cap.parse().is_ok_and(|cap: f64| used >= cap) {
             return Err(Error::new(ErrorKind::Limit, msg!("daily-cap", key = key, cap = cap)));
         }
@@ -49,7 +49,7 @@ fn check_caps(assistant: &Assistant, is_unpriced: bool) -> Result<()> {
 /// For `guanjia doctor`: which cap holds `model`, and whether it has been reached.
 pub fn check(assistant: &Assistant, model: &dyn Model) -> Option<Check> {
     let has_price = Price::for_model(&assistant.config, model.name()).is_some();
-    let cap = |key| assistant.config.text(key).unwrap_or_default();
+    let cap = |key| assistant.config.by_name(key).unwrap_or_default();
     if let Err(error) = check_caps(assistant, !has_price && model.is_hosted()) {
         Some(Check::Bad(error.message))
     } else if has_price {
@@ -113,6 +113,7 @@ pub(crate) fn call_model(
     request: &Request,
     on_text: &mut dyn FnMut(&str),
 ) -> Result<Reply> {
+    let _span = tracing::debug_span!("call the model", model = model.name()).entered();
     let price = Price::for_model(cx.config(), model.name());
     let id = admit(cx, model.name(), price.is_none() && model.is_hosted())?;
     // The prompt is charged first, since a server bills for a call that times out or whose caller is killed.
@@ -157,7 +158,7 @@ fn admit(cx: &Context, model: &str, is_unpriced: bool) -> Result<i64> {
 
 /// If a turn that has used `steps` and `tokens` must stop, the limit that it has met and the setting that raises it.
 pub(crate) fn limit_reached(cx: &Context, steps: u64, tokens: u64) -> Option<(Msg, &'static str)> {
-    let max_steps = cx.config().number("agent.max_steps");
+    let max_steps = cx.config().get(keys::AGENT_MAX_STEPS);
     if steps >= max_steps {
         return Some((msg!("limit-steps", limit = max_steps), "agent.max_steps"));
     }
@@ -167,6 +168,6 @@ pub(crate) fn limit_reached(cx: &Context, steps: u64, tokens: u64) -> Option<(Ms
 
 /// The turn's own limit, or else the agent's usual one.
 pub(crate) fn token_limit(cx: &Context) -> TokenLimit {
-    let usual = TokenLimit { tokens: cx.config().number("agent.max_tokens"), setting: "agent.max_tokens" };
+    let usual = TokenLimit { tokens: cx.config().get(keys::AGENT_MAX_TOKENS), setting: "agent.max_tokens" };
     cx.caller.max_tokens.unwrap_or(usual)
 }

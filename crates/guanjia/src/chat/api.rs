@@ -7,7 +7,7 @@ use std::time::Duration;
 use guanjia_engine::Config;
 use guanjia_engine::chats::Setback;
 use guanjia_engine::services::http;
-use guanjia_messages::{Error, ErrorKind, msg, text};
+use guanjia_messages::{Error, ErrorKind, Msg, msg, msg_id, text};
 use guanjia_models::{Cancel, Fetch, Response};
 use serde_json::Value;
 
@@ -49,7 +49,7 @@ impl Body {
 
 impl Api {
     pub(super) fn new(channel: &'static str, config: &Config, link: &Arc<Link>) -> Option<Self> {
-        let setting = |name: &str| config.text(&format!("{channel}.{name}"));
+        let setting = |name: &str| config.by_name(&format!("{channel}.{name}"));
         let (token, base) = (setting("token")?.to_owned(), setting("api_url")?.trim_end_matches('/').to_owned());
         Some(Self { channel, base, token, link: link.clone() })
     }
@@ -80,7 +80,7 @@ impl Api {
         };
         let said = reply["description"].as_str().or(reply["message"].as_str()).unwrap_or_default();
         let said = text::shorten(&said.replace(&self.token, "…"), 200);
-        let id = if status == 429 || status >= 500 { "net-busy" } else { "channel-refused" };
+        let id = if status == 429 || status >= 500 { msg_id!("net-busy") } else { msg_id!("channel-refused") };
         let message = msg!(id, name = self.name(), status = status, said = said, channel = self.channel);
         let wait = reply["retry_after"].as_f64().or(reply["parameters"]["retry_after"].as_f64()).unwrap_or(1.0);
         let wait = Duration::try_from_secs_f64(wait).ok().filter(|_| status == 429);
@@ -92,7 +92,7 @@ impl Api {
     }
 
     fn name(&self) -> guanjia_messages::Msg {
-        msg!(format!("channel-{}", self.channel))
+        Msg::derived(format!("channel-{}", self.channel))
     }
 
     pub(super) fn network(&self, error: guanjia_models::Error) -> Error {

@@ -16,6 +16,8 @@ use guanjia_messages::{Error, Msg, Result};
 use guanjia_models::{Cancel, Http};
 use guanjia_store::{Clock, Home, Store};
 
+use crate::environment::Surroundings;
+
 pub(crate) use line::Line;
 pub(crate) use parcel::{Parcel, parcels};
 pub(crate) use rich::{Run, plain, runs};
@@ -65,6 +67,11 @@ pub(crate) struct Link {
 }
 
 impl Link {
+    /// A link for use outside the service, as in `setup`.
+    pub(crate) fn open(around: &Surroundings) -> Result<Arc<Self>> {
+        Ok(Self::new(around.home.clone()?, around.clock()?, around.open()?.into_store()))
+    }
+
     pub(crate) fn new(home: Home, clock: Clock, store: Store) -> Arc<Self> {
         Arc::new(Self { home, clock, http: Http::default(), store: Mutex::new(store) })
     }

@@ -7,7 +7,7 @@ use std::sync::{Mutex, Once, PoisonError};
 use guanjia_models::Cancel;
 use guanjia_platform::signals::{self, Signal};
 
-use super::Exit;
+use crate::exit::Exit;
 
 static IN_HAND: Mutex<Option<Cancel>> = Mutex::new(None);
 

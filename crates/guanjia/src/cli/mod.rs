@@ -1,60 +1,29 @@
 //! The command line: decides whether its words are a sentence or a subcommand, and runs that.
 
 mod commands;
-pub(crate) mod editor;
 mod grammar;
+mod help;
 mod input;
 mod interrupt;
 mod output;
-mod surroundings;
 mod talk;
+mod verbose;
 
 use std::ffi::OsString;
-use std::process::ExitCode;
 
+use guanjia_engine::Input;
 use guanjia_engine::config::Variables;
 use guanjia_engine::services::subprocess::WORK_COMMAND;
-use guanjia_engine::{Input, Status};
 use guanjia_messages::{Error, Result, msg};
 use guanjia_store::database;
 use output::Output;
 
-use crate::tui;
-
-pub(crate) use grammar::call_in;
-pub(crate) use output::bar;
-pub(crate) use surroundings::Surroundings;
-pub(crate) use talk::GOODBYES;
+use crate::environment::Surroundings;
+use crate::exit::Exit;
+use crate::{subcommands, tui};
 
 /// `doctor` lists all that is wrong in the settings.
 const MOST_FAULTS_SHOWN: usize = 3;
-
-/// The exit status.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Exit {
-    Done = 0,
-    Failed = 1,
-    Usage = 2,
-    Unanswered = 3,
-    Interrupted = 130,
-}
-
-impl From<Exit> for ExitCode {
-    fn from(exit: Exit) -> Self {
-        Self::from(exit as u8)
-    }
-}
-
-impl From<Status> for Exit {
-    fn from(status: Status) -> Self {
-        match status {
-            Status::Ok => Self::Done,
-            Status::Failed | Status::Incomplete => Self::Failed,
-            Status::Asking | Status::Unanswered => Self::Unanswered,
-            Status::Cancelled => Self::Interrupted,
-        }
-    }
-}
 
 pub fn run(arguments: impl Iterator<Item = OsString>, variables: impl Iterator<Item = (OsString, OsString)>) -> Exit {
     guanjia_platform::signals::survive_file_size_limit();
@@ -65,6 +34,10 @@ pub fn run(arguments: impl Iterator<Item = OsString>, variables: impl Iterator<I
     let mut words: Vec<String> = arguments.iter().map(|word| word.to_string_lossy().into_owned()).collect();
     let flags_end = words.iter().position(|word| word == "--").unwrap_or(words.len());
     let json = words.extract_if(..flags_end, |word| word == "--json").count() > 0;
+    let flags_end = words.iter().position(|word| word == "--").unwrap_or(words.len());
+    if words.extract_if(..flags_end, |word| word == "--verbose").count() > 0 {
+        verbose::enable();
+    }
     let resumes = words.first().is_some_and(|word| word == "--continue");
     let first = words.first().map_or("", String::as_str);
     // The terminal interface draws over standard error.
@@ -74,11 +47,14 @@ pub fn run(arguments: impl Iterator<Item = OsString>, variables: impl Iterator<I
     if !["doctor", "completions", "serve"].contains(&first) {
         around.config_faults().iter().take(MOST_FAULTS_SHOWN).for_each(|fault| out.warn(fault));
     }
-    let outcome = match arguments.iter().all(|word| word.to_str().is_some()) {
-        true if words == ["--continue"] && !json && tui::is_possible(&around) => tui::open(&around, true),
-        true if resumes => talk::resume(&around, &mut out, words.get(1..).unwrap_or_default()),
-        true => dispatch(&around, &mut out, &words),
-        false => Err(Error::invalid(msg!("not-utf8"))),
+    let outcome = if arguments.iter().any(|word| word.to_str().is_none()) {
+        Err(Error::invalid(msg!("not-utf8")))
+    } else if words == ["--continue"] && !json && tui::is_possible(&around) {
+        tui::open(&around, true)
+    } else if resumes {
+        talk::resume(&around, &mut out, words.get(1..).unwrap_or_default())
+    } else {
+        dispatch(&around, &mut out, &words)
     };
     let exit = outcome.unwrap_or_else(|error| out.fail(&error));
     if out.has_failed() { Exit::Failed } else { exit }
@@ -147,10 +123,10 @@ fn reads_as_sentence(around: &Surroundings, words: &[String], parsed: &Result<cl
         let is_sound = |call| around.peek().is_ok_and(|assistant| talk::is_sound(&assistant, &call));
         is_words
             && (rest.len() > 3
-                || (rest.len() > 1 && !grammar::call_of(&around.registry, matches).is_some_and(is_sound)))
+                || (rest.len() > 1 && !subcommands::call_of(&around.registry, matches).is_some_and(is_sound)))
     };
     let is_about_days = |matches| {
-        let call = grammar::call_of(&around.registry, matches);
+        let call = subcommands::call_of(&around.registry, matches);
         call.is_some_and(|call| ["when", "period"].iter().any(|name| call.arguments.get(*name).is_some()))
     };
     match (first.as_str(), parsed) {

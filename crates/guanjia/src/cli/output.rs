@@ -9,19 +9,14 @@ use guanjia_messages::{Catalog, Error, ErrorKind, Part, View};
 use guanjia_when::Lang;
 use serde_json::Value;
 
-use super::{Exit, Surroundings};
+use crate::environment::Surroundings;
+use crate::exit::Exit;
+use crate::progress_bar::bar;
 
 const BOLD: &str = "1";
 const DIM: &str = "2";
 const RED: &str = "31";
 const GREEN: &str = "32";
-const BAR_CELLS: usize = 20;
-
-/// A line that shows how much is done.
-pub(crate) fn bar(what: &str, done: usize, total: usize) -> String {
-    let full = (BAR_CELLS * done / total.max(1)).min(BAR_CELLS);
-    format!("{what} {}{} {done}/{total}", "█".repeat(full), "░".repeat(BAR_CELLS - full))
-}
 
 pub(super) struct Output {
     pub(super) json: bool,

@@ -4,14 +4,17 @@ use std::io::{self, IsTerminal};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
+use guanjia_engine::config::keys;
 use guanjia_engine::{Assistant, Call, Conversation, Event, Input, Party, RoutingPath, Seat, Status, Venue};
 use guanjia_messages::{Error, ErrorKind, Result, View, msg};
 
 use super::interrupt::cancellable;
-use super::{Exit, Output, Surroundings, editor, input};
+use super::{Output, input};
+use crate::editor;
+use crate::environment::Surroundings;
+use crate::exit::{Exit, GOODBYES};
 
 const TICK: Duration = Duration::from_secs(1);
-pub(crate) const GOODBYES: [&str; 6] = ["exit", "quit", "/exit", "/quit", "離開", "再見"];
 
 pub(super) fn one_shot(assistant: &Assistant) -> Result<Conversation<'_>> {
     Conversation::start(assistant, Seat { party: Party::Owner, venue: Venue::OneShot })
@@ -82,7 +85,7 @@ pub(super) fn resume(around: &Surroundings, out: &mut Output, words: &[String]) 
 /// Piped input is read only for a sentence that a model will get, so a shell loop over phrases keeps its input.
 fn with_piped(assistant: &Assistant, conversation: &Conversation, out: &mut Output, sentence: String) -> Result<Input> {
     let needs_model = || conversation.explain(&sentence, None).is_ok_and(|way| way.path == RoutingPath::None);
-    if assistant.config.text("model.name").is_none() || !guanjia_platform::stdin::is_piped() || !needs_model() {
+    if assistant.config.get(keys::MODEL_NAME).is_none() || !guanjia_platform::stdin::is_piped() || !needs_model() {
         return Ok(Input::Say(sentence));
     }
     Ok(match input::piped(out)? {

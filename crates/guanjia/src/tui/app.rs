@@ -14,7 +14,6 @@ use super::input::{Completion, Editor, History};
 use super::log::Log;
 use super::render::Entry;
 use super::{Footer, Job, Menu, Task, Update};
-use crate::cli;
 
 /// What the screen starts from.
 pub(super) struct Start {
@@ -147,7 +146,8 @@ impl App {
                 self.panel = id.map(|id| (Panel::Question { id, calls }, 0));
             }
             Event::Progress { what, done, total } => {
-                self.notice = (done < total).then(|| msg!("tui-progress", bar = cli::bar(&what, done, total)))
+                self.notice =
+                    (done < total).then(|| msg!("tui-progress", bar = crate::progress_bar::bar(&what, done, total)))
             }
             Event::Error { message, hint, .. } => self.log.push(Entry::Error { message, hint }),
             Event::Done { status } if status != Status::Asking && !self.steps.is_empty() => {

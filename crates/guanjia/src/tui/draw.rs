@@ -1,7 +1,7 @@
 //! One frame: the log, then the steps, the panel, the input and the status line.
 
 use guanjia_messages::text::clip;
-use guanjia_messages::{Msg, Progress, msg};
+use guanjia_messages::{Msg, Progress, msg, msg_id};
 use ratatui::Frame;
 use ratatui::layout::{Constraint, Layout, Rect};
 use ratatui::style::Color;
@@ -92,8 +92,10 @@ fn rule(app: &App, width: usize) -> Line<'static> {
         msg!("tui-working", spinner = spinner.to_string(), seconds = since.elapsed().as_secs())
     });
     let is_asking = matches!(app.panel, Some((Panel::Question { .. }, _)));
-    let below =
-        app.log.has_more_below().then(|| msg!(if is_asking { "tui-question-goes-on" } else { "tui-more-below" }));
+    let below = app
+        .log
+        .has_more_below()
+        .then(|| msg!(if is_asking { msg_id!("tui-question-goes-on") } else { msg_id!("tui-more-below") }));
     let said: Option<Msg> = app.notice.clone().or(working).or(below);
     let words = clip(&said.map(|said| format!(" {} ", app.say(&said))).unwrap_or_default(), width.saturating_sub(1));
     let rest = "─".repeat(width.saturating_sub(words.width() + 1));

@@ -3,13 +3,14 @@
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::time::Duration;
 
+use guanjia_engine::config::keys;
 use guanjia_engine::{Asker, Assistant, Call, Conversation, Event, Input, Party, Seat, Venue};
 use guanjia_messages::{Catalog, Error, ErrorKind, Msg, Result, View, msg};
 use guanjia_models::Cancel;
 use serde_json::json;
 
 use super::{Footer, Job, Task, Update, catalog};
-use crate::cli::{self, Surroundings};
+use crate::environment::Surroundings;
 
 const TICK: Duration = Duration::from_secs(1);
 
@@ -64,7 +65,7 @@ fn editor(around: &Surroundings, updates: &Sender<Update>) -> Asker {
     let (variables, updates) = (around.variables.clone(), updates.clone());
     Box::new(move |text| {
         let (variables, text, (saved, wait)) = (variables.clone(), text.to_owned(), mpsc::channel());
-        drop(updates.send(Update::Lend(Box::new(move || drop(saved.send(cli::editor::edit(&variables, &text)))))));
+        drop(updates.send(Update::Lend(Box::new(move || drop(saved.send(crate::editor::edit(&variables, &text)))))));
         wait.recv().unwrap_or_else(|_| Err(Error::cancelled()))
     })
 }
@@ -111,9 +112,9 @@ impl Engine<'_> {
 
     fn ready(&self) {
         let config = &self.assistant.config;
-        let model = config.text("model.name").map(str::to_owned);
+        let model = config.get(keys::MODEL_NAME).map(str::to_owned);
         let meter = model.as_ref().and_then(|_| self.conversation.meter().ok()).unwrap_or_default();
-        let (lang, context_size) = (self.conversation.lang(), config.number("model.context_tokens"));
+        let (lang, context_size) = (self.conversation.lang(), config.get(keys::MODEL_CONTEXT_TOKENS));
         self.update(Update::Ready(Footer { lang, model, meter, context_size }));
     }
 

@@ -17,7 +17,8 @@ use guanjia_messages::{Catalog, Error, Result, msg, wording};
 use guanjia_models::Cancel;
 use guanjia_when::Lang;
 
-use crate::cli::{Exit, Surroundings};
+use crate::environment::Surroundings;
+use crate::exit::Exit;
 
 /// What the screen asks of the engine, with the token that Esc cancels.
 struct Job(Task, Cancel);

@@ -12,7 +12,7 @@ use ratatui::crossterm::{event, terminal};
 
 use super::app::App;
 use super::{Update, draw};
-use crate::cli::Exit;
+use crate::exit::Exit;
 
 /// The alternate screen, bracketed paste, and clicks and the wheel. Extended keyboard protocols stay off: with them
 /// some input methods deliver their text twice.

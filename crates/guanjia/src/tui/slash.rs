@@ -1,14 +1,15 @@
 //! Slash commands. Any that is not the interface's own is a plugin's subcommand: `/undo`, `/todo list`, `/grants add ls`.
 
-use guanjia_engine::config::Kind;
+use guanjia_engine::config::{Kind, keys};
 use guanjia_engine::plugin::lookup;
 use guanjia_engine::{Assistant, Config, Conversation, Input};
-use guanjia_messages::{Error, Result, View, msg, text};
+use guanjia_messages::{Error, Msg, Result, View, msg, text};
 use guanjia_models::{Cancel, split_name};
 
 use super::engine::{Engine, Switch};
 use super::{Menu, Update};
-use crate::cli::{self, Exit};
+use crate::exit::Exit;
+use crate::subcommands;
 
 /// Those that are offered and explained, each by the message `slash-NAME`.
 pub(super) const COMMANDS: [&str; 8] = ["help", "new", "resume", "model", "undo", "redo", "compact", "quit"];
@@ -39,15 +40,18 @@ impl Engine<'_> {
             ["help"] | [] => drop(self.tell(self.help())),
             _ => {
                 let unknown = || Error::invalid(msg!("slash-unknown", line = text::shorten(words[0], 40)));
-                self.send(Input::Call(cli::call_in(self.around, &words).ok_or_else(unknown)?), cancel);
+                self.send(
+                    Input::Call(subcommands::call_in(&self.around.registry, &words).ok_or_else(unknown)?),
+                    cancel,
+                );
             }
         }
         Ok(None)
     }
 
     fn help(&self) -> View {
-        let command = |name: &str| vec![format!("/{name}"), self.say(msg!(format!("slash-{name}")))];
-        let key = |name: &str| self.say(msg!(format!("key-{name}"))).split(" | ").map(str::to_owned).collect();
+        let command = |name: &str| vec![format!("/{name}"), self.say(Msg::derived(format!("slash-{name}")))];
+        let key = |name: &str| self.say(Msg::derived(format!("key-{name}"))).split(" | ").map(str::to_owned).collect();
         View::default().table(COMMANDS.map(command)).table(KEYS.map(key)).notes([self.say(msg!("slash-others"))])
     }
 
@@ -76,7 +80,7 @@ impl Engine<'_> {
 
     fn offer_models(&self) {
         let settings = [self.around.config.as_ref().ok(), Some(&self.assistant.config)].into_iter().flatten();
-        let named = settings.flat_map(|config| ["model.name", "model.fallbacks"].map(|key| config.text(key)));
+        let named = settings.flat_map(|config| ["model.name", "model.fallbacks"].map(|key| config.by_name(key)));
         let mut items: Vec<(String, String)> = Vec::new();
         for name in named.flatten().flat_map(|names| names.split(',')).map(str::trim) {
             if items.iter().all(|(listed, _)| listed != name) {
@@ -94,7 +98,7 @@ impl Engine<'_> {
         let wrong = || Error::invalid(msg!("setting-bad-value", key = "/model", expected = Kind::Model.expected()));
         let (backend, _) = split_name(name).ok_or_else(wrong)?;
         let mut variables = self.around.variables.clone();
-        let at_start = self.around.config.as_ref().ok().and_then(|config| split_name(config.text("model.name")?));
+        let at_start = self.around.config.as_ref().ok().and_then(|config| split_name(config.get(keys::MODEL_NAME)?));
         // An address and a key belong to the back end that they were given for.
         if at_start.is_some_and(|(given_for, _)| given_for != backend) {
             variables.retain(|name, _| !matches!(name.as_str(), "GUANJIA_BASE_URL" | "GUANJIA_API_KEY"));

@@ -123,3 +123,25 @@ fn without_guanjia_home_the_platforms_folders_are_used() {
             .exists())
     );
 }
+
+#[test]
+fn help_lists_every_command_once_with_the_everyday_ones_first() {
+    let help = Machine::new().ok("--help");
+    let listed = help.lines().filter_map(|line| line.strip_prefix("  ")?.split(' ').next());
+    let names: Vec<&str> = listed.filter(|name| name.starts_with(char::is_alphabetic)).collect();
+    assert_eq!(names[..3], ["todo", "reminder", "event"]);
+    assert!(help.find("Every day:") < help.find("Setting up:"), "{help}");
+    for command in guanjia_plugins::registry().plugins().flat_map(|plugin| plugin.commands()) {
+        assert_eq!(names.iter().filter(|name| **name == command.path[0]).count(), 1, "{}", command.path[0]);
+    }
+}
+
+#[test]
+fn verbose_adds_timings_and_causes_on_standard_error_and_nothing_else() {
+    let machine = Machine::new();
+    let ran = machine.run("--verbose todo add milk");
+    assert_eq!(ran.out, "✓ Added todo #1 milk\n");
+    assert!(ran.err.contains("add_todo") && ran.err.contains("time.busy"), "{ran:?}");
+    assert!(!ran.err.contains("milk"), "the owner's words are not traced: {ran:?}");
+    machine.run("restore /nowhere.db --verbose").failed(1, "caused by: /nowhere.db");
+}

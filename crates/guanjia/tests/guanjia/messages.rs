@@ -48,7 +48,7 @@ fn both_languages_have_the_same_messages_and_taiwans_wording() {
 }
 
 #[test]
-fn every_message_in_the_code_is_written_once() {
+fn every_message_is_written_once_and_is_valid_fluent() {
     let mut written = BTreeSet::new();
     for id in files(&repository("crates"), "en.ftl").iter().flat_map(|path| entries(path).into_keys()) {
         assert!(written.insert(id.clone()), "{id} is in two files");
@@ -58,14 +58,6 @@ fn every_message_in_the_code_is_written_once() {
         let catalog = Catalog::new([Wording { zh_tw: "", en: source }]);
         let is_there = |id: &String| id.ends_with(".hint") || catalog.has(id, Lang::En);
         assert!(entries(&path).keys().all(is_there), "{}", path.display());
-    }
-    for path in files(&repository("crates"), ".rs") {
-        let source = std::fs::read_to_string(&path).unwrap();
-        for id in
-            source.split("msg!(").skip(1).filter_map(|rest| rest.trim_start().strip_prefix('"')?.split('"').next())
-        {
-            assert!(written.contains(id), "{id} in {}", path.display());
-        }
     }
 }
 

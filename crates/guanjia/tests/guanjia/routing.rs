@@ -1,7 +1,6 @@
 //! The ruler, the owner's own phrases, and the examples in the docs.
 
 use guanjia_engine::Audience;
-use guanjia_messages::msg;
 use guanjia_when::Lang;
 use serde_json::{Value, json};
 
@@ -93,7 +92,9 @@ fn every_example_that_help_gives_needs_no_model() {
         .flat_map(|plugin| [(plugin, Lang::ZhTw), (plugin, Lang::En)])
         .filter(|(plugin, _)| plugin.name() != "help" && matches!(plugin.routing(), guanjia_engine::Routing::Rules(_)))
     {
-        for example in catalog.say(&msg!(format!("examples-{}", plugin.name())), lang).split(" / ") {
+        for example in
+            catalog.say(&guanjia_messages::Msg::derived(format!("examples-{}", plugin.name())), lang).split(" / ")
+        {
             assert!(route(&machine, example).is_string(), "{example}");
         }
     }

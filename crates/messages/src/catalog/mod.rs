@@ -43,7 +43,7 @@ impl Catalog {
 
     /// `message` in `lang`, or its id if nobody wrote it.
     pub fn say(&self, message: &Msg, lang: Lang) -> String {
-        self.format(message, None, lang).unwrap_or_else(|| message.id.clone())
+        self.format(message, None, lang).unwrap_or_else(|| message.id.to_string())
     }
 
     /// The next step that goes with `message`.

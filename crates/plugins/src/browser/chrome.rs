@@ -20,6 +20,7 @@ use guanjia_store::scratch::ScratchFolder;
 use serde_json::{Value, json};
 
 use super::proxy::Proxy;
+use super::settings;
 use super::state::{Command, State, auto_attach};
 
 const NAMES: [&str; 5] = ["google-chrome", "google-chrome-stable", "chromium", "chromium-browser", "chrome"];
@@ -87,15 +88,12 @@ impl Chrome {
             .find_map(|name| system.find(name))
             .or(ON_A_MAC.iter().map(PathBuf::from).find(|path| path.is_file()));
         let program =
-            cx.config().text("browser.program").map(PathBuf::from).or(found).filter(|program| program.is_file());
+            cx.config().get(settings::PROGRAM).map(PathBuf::from).or(found).filter(|program| program.is_file());
         let program = program.ok_or_else(|| Error::new(ErrorKind::Config, msg!("browser-missing")))?;
-        let (is_in_window, own) = (
-            !is_for_job && system.has_display() && cx.config().is_on("browser.window"),
-            cx.home().data.join("browser"),
-        );
+        let (is_in_window, own) =
+            (!is_for_job && system.has_display() && cx.config().get(settings::WINDOW), cx.home().data.join("browser"));
         home::private_folder(&own)?;
-        let (shared, idle) =
-            (Arc::<Shared>::default(), Duration::from_secs(cx.config().number("browser.idle_seconds")));
+        let (shared, idle) = (Arc::<Shared>::default(), Duration::from_secs(cx.config().get(settings::IDLE_SECONDS)));
         let scratch = ScratchFolder::new(cx.home())?;
         let launch = || -> io::Result<Self> {
             let (lock, noting) = (File::open(&own)?, shared.clone());

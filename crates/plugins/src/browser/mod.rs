@@ -7,20 +7,15 @@ mod care;
 mod chrome;
 mod page;
 mod proxy;
+mod settings;
 mod state;
 mod tools;
 mod watch;
 
-use guanjia_engine::config::{Kind, Setting};
+use guanjia_engine::config::Setting;
 use guanjia_engine::{AnyTool, Audience, Plugin, Routing};
 use guanjia_messages::{Wording, wording};
 use tools::{act, look, release};
-
-const SETTINGS: &[Setting] = &[
-    Setting::new("browser.program", Kind::Path, ""),
-    Setting::new("browser.window", Kind::Switch, "true"),
-    Setting::new("browser.idle_seconds", Kind::Number(1, 86_400), "600"),
-];
 
 pub(crate) const PLUGIN: &dyn Plugin = &Browser;
 
@@ -48,6 +43,6 @@ impl Plugin for Browser {
     }
 
     fn settings(&self) -> &'static [Setting] {
-        SETTINGS
+        settings::ALL
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::time::{Duration, Instant};
 
-use guanjia_messages::{Msg, msg, text};
+use guanjia_messages::{Msg, msg, msg_id, text};
 use guanjia_store::home::MAX_WORKSPACE_FILE_BYTES;
 use serde_json::{Value, json};
 
@@ -151,7 +151,7 @@ impl State {
             matches!(kind, "alert" | "beforeunload") || (kind == "confirm" && std::mem::take(&mut self.may_confirm));
         self.has_declined |= kind == "confirm" && !accepts;
         self.note(msg!(
-            if accepts { "browser-dialog" } else { "browser-dialog-declined" },
+            if accepts { msg_id!("browser-dialog") } else { msg_id!("browser-dialog-declined") },
             words = text::shorten(words, 300)
         ));
         accepts

@@ -10,8 +10,8 @@ use guanjia_engine::{Context, Record};
 use guanjia_messages::{Result, msg, text};
 use guanjia_when::Repeat;
 
-use super::NAME;
 use super::event::{Event, Timing};
+use super::{NAME, settings};
 
 const MAX_NOTE_CHARS: usize = 10_000;
 /// A repeat that the built-in calendar cannot hold is copied as single events, this far back and ahead.
@@ -74,7 +74,7 @@ fn as_repeating_event(cx: &Context, series: &Series, first: i64) -> Option<Event
 fn event_at(cx: &Context, series: &Series, (start, end): Stretch) -> Event {
     let lines: Vec<&str> =
         [&series.details.place, &series.details.description].into_iter().flatten().map(String::as_str).collect();
-    let usual_alert = cx.config().number("calendar.alert_minutes") as u32;
+    let usual_alert = cx.config().get(settings::ALERT_MINUTES) as u32;
     Event {
         id: 0,
         title: series.title.clone(),

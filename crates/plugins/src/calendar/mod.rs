@@ -3,11 +3,12 @@
 mod event;
 mod ics;
 mod import;
+mod settings;
 mod sources;
 mod tools;
 
 use event::{Event, MAX_ALERT_MINUTES};
-use guanjia_engine::config::{Kind, Setting};
+use guanjia_engine::config::Setting;
 use guanjia_engine::plugin::roles::{
     BriefSection, Diagnostics, EventSource, Housekeeper, Importer, Roles, Ticker, Upcoming,
 };
@@ -26,14 +27,6 @@ use sources::{Calendar, copy};
 use tools::{add, change, export, list, subscribe};
 
 const NAME: &str = "calendar";
-
-const SETTINGS: &[Setting] = &[
-    Setting::new("calendar.default", Kind::Text, "").powerful().only_for(&["add_event"]),
-    Setting::new("calendar.alert_minutes", Kind::Number(0, MAX_ALERT_MINUTES as i64), "10").only_for(&["add_event"]),
-    Setting::new("calendar.refresh_minutes", Kind::Number(1, 100_000), "30").only_for(&[]),
-    Setting::new("calendar.day_start", Kind::Time, "09:00").only_for(&["find_free_time"]),
-    Setting::new("calendar.day_end", Kind::Time, "21:00").only_for(&["find_free_time"]),
-];
 
 pub(crate) const PLUGIN: &dyn Plugin = &Calendars;
 
@@ -97,7 +90,7 @@ impl Plugin for Calendars {
     }
 
     fn settings(&self) -> &'static [Setting] {
-        SETTINGS
+        settings::ALL
     }
 
     fn migrations(&self) -> &'static [&'static str] {

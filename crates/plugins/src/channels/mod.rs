@@ -1,27 +1,15 @@
 //! Chat apps: their settings, and who is paired with them. The service does the talking.
 
 mod pairing;
+pub mod settings;
 
 use guanjia_engine::chats::{Contact, Invitation};
-use guanjia_engine::config::{Kind, Setting};
+use guanjia_engine::config::Setting;
 use guanjia_engine::{AnyTool, Audience, Command, Plugin, RecordTable, Routing, Run, table_of};
 use guanjia_messages::{Result, Wording, wording};
 use guanjia_store::journal::Change;
 
 /// The service opens no channel whose settings are wrong. Pairing and unpairing do not depend on them.
-const SETTINGS: &[Setting] = &[
-    Setting::new("telegram.token", Kind::Secret, "").only_for(&[]),
-    Setting::new("telegram.api_url", Kind::Url, "https://api.telegram.org").only_for(&[]),
-    Setting::new("discord.token", Kind::Secret, "").only_for(&[]),
-    Setting::new("discord.api_url", Kind::Url, "https://discord.com/api/v10").only_for(&[]),
-    Setting::new("line.token", Kind::Secret, "").only_for(&[]),
-    Setting::new("line.secret", Kind::Secret, "").only_for(&[]),
-    Setting::new("line.port", Kind::Number(1, 65_535), "8787").only_for(&[]),
-    Setting::new("line.public_url", Kind::Url, "").only_for(&[]),
-    Setting::new("line.monthly_pushes", Kind::Number(0, 100_000_000), "200").only_for(&[]),
-    Setting::new("line.api_url", Kind::Url, "https://api.line.me").only_for(&[]),
-    Setting::new("line.data_url", Kind::Url, "https://api-data.line.me").only_for(&[]),
-];
 
 pub(crate) const PLUGIN: &dyn Plugin = &Channels;
 
@@ -57,7 +45,7 @@ impl Plugin for Channels {
     }
 
     fn settings(&self) -> &'static [Setting] {
-        SETTINGS
+        settings::ALL
     }
 
     fn records(&self) -> &'static [&'static dyn RecordTable] {

@@ -2,7 +2,7 @@
 
 use guanjia_engine::chats::{Address, CHANNELS, Contact, Invitation, Role};
 use guanjia_engine::{Context, Effect, Offer, Prepared, Record, Run, Tool};
-use guanjia_messages::{Error, Msg, Result, View, msg, text};
+use guanjia_messages::{Error, MessageId, Msg, Result, View, msg, msg_id, text};
 use guanjia_store::rfc3339;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -19,8 +19,12 @@ fn role_name(role: Role) -> &'static str {
 }
 
 /// The message `id`, with a channel and a role in words.
-fn about(id: &str, channel: &str, role: Role) -> Msg {
-    msg!(id, channel = msg!(format!("channel-{channel}")), role = msg!(format!("role-{}", role_name(role))))
+fn about(id: MessageId, channel: &str, role: Role) -> Msg {
+    msg!(
+        id,
+        channel = Msg::derived(format!("channel-{channel}")),
+        role = Msg::derived(format!("role-{}", role_name(role)))
+    )
 }
 
 pub(super) struct Invite;
@@ -55,7 +59,7 @@ impl Tool for Invite {
                 name = text::shorten(&channel, 60),
                 all = CHANNELS.join(", ")
             )));
-        } else if cx.config().text(&format!("{channel}.token")).is_none() {
+        } else if cx.config().by_name(&format!("{channel}.token")).is_none() {
             return Err(Error::invalid(msg!("channel-not-set-up", name = channel)));
         }
         Ok(Prepared::showing(Effect::Undoable, (channel, args.role.unwrap_or_default()), View::default()))
@@ -75,9 +79,10 @@ impl Tool for Invite {
 
     /// The first line goes in the journal, so the code is not in it.
     fn view(&self, cx: &Context, Code { channel, role, code, .. }: &Code) -> View {
-        let how = msg!(format!("pair-how-{}", role_name(*role)), minutes = CODE_MINUTES);
-        let view =
-            View::of(cx.say(about("pair-code", channel, *role))).heading(format!("    {code}")).text(cx.say(how));
+        let how = Msg::derived(format!("pair-how-{}", role_name(*role))).with("minutes", CODE_MINUTES);
+        let view = View::of(cx.say(about(msg_id!("pair-code"), channel, *role)))
+            .heading(format!("    {code}"))
+            .text(cx.say(how));
         view.notes((!cx.service_is_running()).then(|| cx.say(msg!("pair-no-service"))))
     }
 }
@@ -128,7 +133,7 @@ impl Tool for Redeem {
 
     fn view(&self, cx: &Context, paired: &Option<Contact>) -> View {
         let Some(contact) = paired else { return View::of(cx.say(msg!("pair-misplaced"))) };
-        View::of(cx.say(about("paired", &contact.address.channel, contact.role).with("id", contact.id)))
+        View::of(cx.say(about(msg_id!("paired"), &contact.address.channel, contact.role).with("id", contact.id)))
             .text(cx.say(msg!("paired-next")))
     }
 }
@@ -156,7 +161,7 @@ impl Tool for List {
 
     fn view(&self, cx: &Context, contacts: &Vec<Contact>) -> View {
         let line = |one: &Contact| {
-            format!("#{} {} · {}", one.id, cx.say(about("contact", &one.address.channel, one.role)), one.name)
+            format!("#{} {} · {}", one.id, cx.say(about(msg_id!("contact"), &one.address.channel, one.role)), one.name)
         };
         let view = View::default().heading(cx.say(msg!("contacts-heading"))).list(contacts.iter().map(line));
         view.notes(contacts.is_empty().then(|| cx.say(msg!("contacts-none"))))
@@ -193,6 +198,6 @@ impl Tool for Unpair {
     }
 
     fn view(&self, cx: &Context, contact: &Contact) -> View {
-        View::of(cx.say(about("unpaired", &contact.address.channel, contact.role).with("id", contact.id)))
+        View::of(cx.say(about(msg_id!("unpaired"), &contact.address.channel, contact.role).with("id", contact.id)))
     }
 }

@@ -2,7 +2,7 @@
 
 use guanjia_engine::services::places;
 use guanjia_engine::{Context, Offer, Prepared, Run, Tool};
-use guanjia_messages::{Error, Msg, Result, View, msg};
+use guanjia_messages::{Error, Msg, Result, View, msg, msg_id};
 use guanjia_store::rfc3339;
 use guanjia_when::text::fold;
 use guanjia_when::{Lang, When, almanac, show};
@@ -121,7 +121,7 @@ impl Tool for GetTime {
         let gap = show::duration(i64::from(ahead.abs()), run.lang());
         let difference = msg!("clock-difference", sign = i64::from(ahead.signum()), gap = gap);
         let headline = msg!(
-            if is_now { "clock-there" } else { "clock-there-then" },
+            if is_now { msg_id!("clock-there") } else { msg_id!("clock-there-then") },
             place = &place,
             here = &here,
             there = &there,
@@ -153,12 +153,15 @@ fn days_between(from: Date, to: Date) -> i64 {
 
 fn away(day: Date, today: Date) -> Msg {
     let days = days_between(today, day);
-    msg!(if days < 0 { "clock-days-ago" } else { "clock-days-ahead" }, days = days.abs())
+    msg!(if days < 0 { msg_id!("clock-days-ago") } else { msg_id!("clock-days-ahead") }, days = days.abs())
 }
 
 fn until(cx: &Context, at: &ZonedDateTime) -> Msg {
     let seconds = at.timestamp().as_second() - (cx.second() - cx.second() % 60);
-    msg!(if seconds < 0 { "clock-ago" } else { "clock-ahead" }, gap = show::duration(seconds.abs(), cx.lang()))
+    msg!(
+        if seconds < 0 { msg_id!("clock-ago") } else { msg_id!("clock-ahead") },
+        gap = show::duration(seconds.abs(), cx.lang())
+    )
 }
 
 impl Told {
@@ -181,10 +184,10 @@ impl Told {
     fn almanac(&self, cx: &Context) -> Vec<String> {
         let is_weekend = matches!(self.date.weekday(), Weekday::Saturday | Weekday::Sunday);
         let work = self.workday_in_taiwan.map(|works| match (works, is_weekend) {
-            (true, true) => "clock-make-up-day",
-            (true, false) => "clock-workday",
-            (false, true) => "clock-weekend",
-            (false, false) => "clock-day-off",
+            (true, true) => msg_id!("clock-make-up-day"),
+            (true, false) => msg_id!("clock-workday"),
+            (false, true) => msg_id!("clock-weekend"),
+            (false, false) => msg_id!("clock-day-off"),
         });
         let minguo = Some(i64::from(self.date.year()) - 1911).filter(|year| *year > 0 && cx.lang() == Lang::ZhTw);
         let year = minguo.map(|year| cx.say(msg!("clock-minguo", year = year)));

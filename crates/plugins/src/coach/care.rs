@@ -1,7 +1,7 @@
 //! Words of self-harm always get a fixed message. No model is involved, so none can fail or be talked out of it.
 
 use guanjia_engine::Context;
-use guanjia_messages::{View, msg};
+use guanjia_messages::{View, msg, msg_id};
 use guanjia_when::Lang;
 use guanjia_when::text::fold;
 
@@ -25,8 +25,8 @@ fn speaks_of_self_harm(message: &str) -> bool {
 pub(super) fn for_message(cx: &Context, message: &str) -> Option<View> {
     let in_taiwan = guanjia_when::almanac::is_in_taiwan(cx.now()) || cx.lang() == Lang::ZhTw;
     let lines = [
-        in_taiwan.then_some("care-taiwan"),
-        (!guanjia_when::almanac::is_in_taiwan(cx.now())).then_some("care-elsewhere"),
+        in_taiwan.then_some(msg_id!("care-taiwan")),
+        (!guanjia_when::almanac::is_in_taiwan(cx.now())).then_some(msg_id!("care-elsewhere")),
     ];
     speaks_of_self_harm(message).then(|| {
         lines.into_iter().flatten().fold(View::of(cx.say(msg!("care"))), |view, id| view.text(cx.say(msg!(id))))

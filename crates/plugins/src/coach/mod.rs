@@ -12,27 +12,18 @@ mod planning;
 mod proposal;
 mod review;
 mod session;
+mod settings;
 mod wishes;
 
 use std::borrow::Cow;
 
-use guanjia_engine::config::{Kind, Setting};
+use guanjia_engine::config::Setting;
 use guanjia_engine::plugin::roles::{Drafter, Interjector, Roles};
 use guanjia_engine::{AnyTool, Audience, Command, Context, Plugin, Route, Routing, routing};
 use guanjia_messages::{View, Wording, wording};
 use session::Session;
 
 const NAME: &str = "coach";
-
-const PLANNING_TOOLS: &[&str] = &["coach", "continue_plan", "plan_todos", "adjust_plan"];
-const SETTINGS: &[Setting] = &[
-    Setting::new("plan.start", Kind::Time, "09:00").only_for(PLANNING_TOOLS),
-    Setting::new("plan.end", Kind::Time, "18:00").only_for(PLANNING_TOOLS),
-    Setting::new("plan.lunch_minutes", Kind::Number(0, 240), "60").only_for(PLANNING_TOOLS),
-    Setting::new("plan.days", Kind::Choice(&["auto", "taiwan", "weekdays", "all"]), "auto").only_for(PLANNING_TOOLS),
-    Setting::new("plan.buffer_minutes", Kind::Number(0, 240), "15").only_for(PLANNING_TOOLS),
-    Setting::new("plan.daily_minutes", Kind::Number(30, 1440), "240").only_for(PLANNING_TOOLS),
-];
 
 pub(crate) const PLUGIN: &dyn Plugin = &Coach;
 
@@ -77,7 +68,7 @@ impl Plugin for Coach {
     }
 
     fn settings(&self) -> &'static [Setting] {
-        SETTINGS
+        settings::ALL
     }
 
     fn roles(&self) -> Roles {

@@ -2,7 +2,7 @@
 
 use guanjia_engine::services::models;
 use guanjia_engine::{Context, Offer, Prepared, Run, Tool};
-use guanjia_messages::{Error, ErrorKind, Result, View, msg, text};
+use guanjia_messages::{Error, ErrorKind, Result, View, msg, msg_id, text};
 use jiff::civil::Date;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -97,9 +97,9 @@ impl Tool for Start {
         // The model's opening describes its own order, so it stands only if that order does.
         let own = || {
             cx.say(msg!(match [Stage::Review, Stage::Plan].map(|stage| stages.contains(&stage)) {
-                [true, true] => "coach-will-both",
-                [true, false] => "coach-will-review",
-                [false, _] => "coach-will-plan",
+                [true, true] => msg_id!("coach-will-both"),
+                [true, false] => msg_id!("coach-will-review"),
+                [false, _] => msg_id!("coach-will-plan"),
             }))
         };
         let opening = (stages != [Stage::Support])
@@ -145,7 +145,7 @@ fn support(cx: &Context, session: &Session, is_closing: bool, next: &[Stage]) ->
         {
             words.trim().to_owned()
         }
-        _ => cx.say(msg!(if is_closing { "support-closing" } else { "support-opening" })),
+        _ => cx.say(msg!(if is_closing { msg_id!("support-closing") } else { msg_id!("support-opening") })),
     }))
 }
 

@@ -5,7 +5,7 @@ use guanjia_engine::search::profile;
 use guanjia_engine::services::models::{self, Adviser, array, object};
 use guanjia_engine::services::schedule;
 use guanjia_engine::{Context, Run};
-use guanjia_messages::{Error, ErrorKind, Result, View, msg, text};
+use guanjia_messages::{Error, ErrorKind, Msg, Result, View, msg, msg_id, text};
 use guanjia_when::When;
 use guanjia_when::text::fold;
 use serde::de::DeserializeOwned;
@@ -121,7 +121,7 @@ pub(super) fn plan(run: &mut Run, session: &mut Session, told: &mut Told) -> Res
     let helps = HELPS
         .iter()
         .filter(|help| more.can_do.iter().any(|named| named == *help))
-        .map(|help| cx.say(msg!(format!("help-{help}"))));
+        .map(|help| cx.say(Msg::derived(format!("help-{help}"))));
     let helps = Some(helps.collect::<Vec<_>>().join(&cx.say(msg!("plan-comma")))).filter(|helps| !helps.is_empty());
     let helps = cx.say(msg!("plan-can-do", helps = helps.unwrap_or_else(|| cx.say(msg!("help-offer_slots")))));
     told.tell(cx, View::default().heading(cx.say(msg!("plan-heading"))).text(line(&restatement)).text(helps));
@@ -139,13 +139,14 @@ pub(super) fn plan(run: &mut Run, session: &mut Session, told: &mut Told) -> Res
     session.questions = if missing.is_empty() { Vec::new() } else { lines(&drafted.questions, MAX_QUESTIONS) };
 
     let stated = [
-        ("plan-assumptions", assumptions),
-        ("plan-missing", missing),
-        ("plan-risks", lines(&drafted.risks, MAX_POINTS)),
-        ("plan-questions", session.questions.clone()),
+        (msg_id!("plan-assumptions"), assumptions),
+        (msg_id!("plan-missing"), missing),
+        (msg_id!("plan-risks"), lines(&drafted.risks, MAX_POINTS)),
+        (msg_id!("plan-questions"), session.questions.clone()),
     ];
-    let view =
-        View::default().heading(cx.say(msg!(if is_timed { "plan-actions" } else { "plan-draft" }))).then(laid.view);
+    let view = View::default()
+        .heading(cx.say(msg!(if is_timed { msg_id!("plan-actions") } else { msg_id!("plan-draft") })))
+        .then(laid.view);
     let view = stated
         .into_iter()
         .filter(|(_, points)| !points.is_empty())
@@ -229,7 +230,9 @@ fn job(cx: &Context, step: &Step, is_timed: bool, said: &[String], wishes: &Wish
     let at = at
         .filter(|words| matches!(cx.reader().read(words), Ok(When::DateTime(_))))
         .and_then(|words| wishes.reader(cx, words).schedule(words).ok());
-    let notes = [("plan-start", &step.how_to_start), ("plan-done", &step.done_means)].into_iter().filter(|_| is_timed);
+    let notes = [(msg_id!("plan-start"), &step.how_to_start), (msg_id!("plan-done"), &step.done_means)]
+        .into_iter()
+        .filter(|_| is_timed);
     Job {
         title: line(&step.title),
         minutes: step.minutes,

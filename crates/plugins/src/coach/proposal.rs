@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::place::{Need, Room, length, place};
+use super::settings;
 use super::wishes::Wishes;
 
 const CANDIDATES: usize = 3;
@@ -51,8 +52,8 @@ impl Proposal {
         let days = self.jobs.iter().filter_map(|job| job.pinned).map(|at| cx.at(at).date());
         let (first, last) = days.fold(self.wishes.days(cx), |(first, last), day| (first.min(day), last.max(day)));
         let agenda = schedule::agenda(cx, (week_of(first).0, week_of(last).1))?;
-        let seconds = |key: &str| cx.config().number(key) as i64 * 60;
-        let (buffer, daily) = (seconds("plan.buffer_minutes"), seconds("plan.daily_minutes"));
+        let seconds = |key| cx.config().get::<u64>(key) as i64 * 60;
+        let (buffer, daily) = (seconds(settings::BUFFER_MINUTES), seconds(settings::DAILY_MINUTES));
         let mut room = Room { days: self.wishes.hours(cx), busy: agenda.busy(), buffer, daily };
         let (pinned, mut notes) = self.pin(cx, &mut room, &agenda);
         if !notes.is_empty() {

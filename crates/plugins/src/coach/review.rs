@@ -6,7 +6,7 @@ use guanjia_engine::plugin::Task;
 use guanjia_engine::services::models;
 use guanjia_engine::services::schedule::{self, each_day, week_of};
 use guanjia_engine::{Context, Offer, Prepared, Run, Tool};
-use guanjia_messages::{Error, ErrorKind, Result, View, msg, text};
+use guanjia_messages::{Error, ErrorKind, MessageId, Result, View, msg, msg_id, text};
 use guanjia_when::show;
 use jiff::ToSpan;
 use jiff::civil::Date;
@@ -161,32 +161,32 @@ impl Report {
         if self.is_empty() {
             return view.text(cx.say(msg!("review-empty"))).notes(self.notes.clone());
         }
-        let row = |id: &str, this: String, before: String| {
+        let row = |id: MessageId, this: String, before: String| {
             vec![cx.say(msg!(id)), this, cx.say(msg!("review-before", figure = before))]
         };
-        let named = |id: &str, titles: &[String]| {
+        let named = |id: MessageId, titles: &[String]| {
             (!titles.is_empty()).then(|| cx.say(msg!("review-named", what = msg!(id), titles = titles.join(", "))))
         };
         let by_day = self.hours_by_day.iter().map(|(day, hours)| (show::date(*day, cx.lang()), *hours));
         let view = view
             .table([
-                row("review-finished", this.finished.to_string(), before.finished.to_string()),
-                row("review-slipped", this.slipped.to_string(), before.slipped.to_string()),
-                row("review-hours", this.hours.to_string(), before.hours.to_string()),
+                row(msg_id!("review-finished"), this.finished.to_string(), before.finished.to_string()),
+                row(msg_id!("review-slipped"), this.slipped.to_string(), before.slipped.to_string()),
+                row(msg_id!("review-hours"), this.hours.to_string(), before.hours.to_string()),
             ])
             .notes([schedule::titled(cx, msg!("review-against"), Some((before.from, before.to)))])
             .list(
-                named("review-finished", &self.finished_titles)
+                named(msg_id!("review-finished"), &self.finished_titles)
                     .into_iter()
-                    .chain(named("review-slipped", &self.slipped_titles)),
+                    .chain(named(msg_id!("review-slipped"), &self.slipped_titles)),
             )
-            .then(bars(cx, "review-by-day", by_day.filter(|_| this.events > 0).collect()))
-            .then(bars(cx, "review-by-calendar", self.hours_by_calendar.clone().into_iter().collect()));
+            .then(bars(cx, msg_id!("review-by-day"), by_day.filter(|_| this.events > 0).collect()))
+            .then(bars(cx, msg_id!("review-by-calendar"), self.hours_by_calendar.clone().into_iter().collect()));
         self.words.iter().fold(view, View::text).notes(self.notes.clone())
     }
 }
 
-fn bars(cx: &Context, heading: &str, rows: Vec<(String, f64)>) -> View {
+fn bars(cx: &Context, heading: MessageId, rows: Vec<(String, f64)>) -> View {
     let Some(most) = rows.iter().map(|(_, hours)| *hours).reduce(f64::max) else { return View::default() };
     let row = |(label, hours): (String, f64)| {
         vec![label, "█".repeat((hours / most.max(0.1) * BAR_CELLS).ceil() as usize), hours.to_string()]

@@ -1,6 +1,7 @@
 //! When the owner wants to work: their usual hours, as changed by what they have just said.
 
 use guanjia_engine::Context;
+use guanjia_engine::config::keys;
 use guanjia_engine::plugin::Stretch;
 use guanjia_engine::services::schedule::{self, each_day, gaps, week_of};
 use guanjia_messages::{Error, Result, msg};
@@ -9,6 +10,8 @@ use guanjia_when::{Note, Reader, Shape, When, almanac};
 use jiff::ToSpan;
 use jiff::civil::{Date, Time, Weekday};
 use serde::{Deserialize, Serialize};
+
+use super::settings;
 
 const MAX_DAYS: i64 = 92;
 /// "In the evening" ends here.
@@ -33,7 +36,7 @@ pub(super) fn end_of(cx: &Context, day: Date, time: Option<Time>) -> i64 {
 
 fn is_workday(cx: &Context, day: Date) -> bool {
     let is_weekday = !matches!(day.weekday(), Weekday::Saturday | Weekday::Sunday);
-    match cx.config().text("plan.days") {
+    match cx.config().get(settings::DAYS) {
         Some("all") => true,
         days if days == Some("taiwan") || (days == Some("auto") && almanac::is_in_taiwan(cx.now())) => {
             almanac::is_workday(day).unwrap_or(is_weekday)
@@ -79,14 +82,14 @@ impl Wishes {
             When::Range { start, end, whole_days: false } => {
                 let end = if end.date() > start.date() { Time::MAX } else { end.time() };
                 Some(if is_vague {
-                    (start.time().max(cx.config().time("plan.start")), end.min(LATEST))
+                    (start.time().max(cx.config().get(settings::START)), end.min(LATEST))
                 } else {
                     (start.time(), end)
                 })
             }
             When::DateTime(at) => Some((
                 at.time(),
-                if at.time() < cx.config().time("plan.end") { cx.config().time("plan.end") } else { Time::MAX },
+                if at.time() < cx.config().get(settings::END) { cx.config().get(settings::END) } else { Time::MAX },
             )),
             _ => None,
         };
@@ -118,10 +121,10 @@ impl Wishes {
     pub(super) fn hours(&self, cx: &Context) -> Vec<Vec<Stretch>> {
         let (config, days) = (cx.config(), self.days(cx));
         let any_day = self.on_days_off || (self.days.is_some() && !each_day(days).any(|day| is_workday(cx, day)));
-        let (from, to) = self.hours.unwrap_or((config.time("plan.start"), config.time("plan.end")));
+        let (from, to) = self.hours.unwrap_or((config.get(settings::START), config.get(settings::END)));
         let hours_of = |day: Date| {
-            let noon = schedule::second_at(cx, day, config.time("hours.noon"));
-            let lunch = (noon, noon + config.number("plan.lunch_minutes") as i64 * 60);
+            let noon = schedule::second_at(cx, day, config.get(keys::HOURS_NOON));
+            let lunch = (noon, noon + config.get(settings::LUNCH_MINUTES) as i64 * 60);
             gaps(
                 &[(
                     schedule::second_at(cx, day, from).max(cx.second() + NOTICE_SECONDS),

@@ -2,7 +2,7 @@
 
 use guanjia_engine::services::{coding, folders};
 use guanjia_engine::{Context, Effect, Offer, Prepared, Record, Run, Tool};
-use guanjia_messages::{Error, ErrorKind, Result, View, checked_text, msg, text};
+use guanjia_messages::{Error, ErrorKind, Result, View, checked_text, msg, msg_id, text};
 use guanjia_models::Program;
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -57,7 +57,7 @@ impl Tool for Coding {
         let program = coding::find(cx, args.program.as_deref().map(program_named).transpose()?)?.program().command();
         let task = planned(cx, &args.task, Some(Project { folder: folder.clone(), program: program.to_owned() }))?;
         let is_tracked = folder.ancestors().any(|folder| folder.join(".git").exists());
-        let no_undo = msg!(if is_tracked { "coding-no-undo" } else { "coding-untracked" });
+        let no_undo = msg!(if is_tracked { msg_id!("coding-no-undo") } else { msg_id!("coding-untracked") });
         let preview = View::of(cx.say(msg!("coding-will-start", program = program, folder = &*folder)))
             .text(&task.text)
             .list([cx.say(msg!("coding-unsandboxed", program = program)), cx.say(no_undo)]);

@@ -3,11 +3,12 @@
 mod coding;
 mod follow;
 mod runner;
+mod settings;
 mod start;
 mod sub_agent;
 mod task;
 
-use guanjia_engine::config::{Kind, Setting};
+use guanjia_engine::config::Setting;
 use guanjia_engine::plugin::roles::{Roles, TaskRunner, Ticker};
 use guanjia_engine::services::models;
 use guanjia_engine::{
@@ -17,8 +18,6 @@ use guanjia_messages::{Result, Wording, wording};
 use guanjia_store::journal::Change;
 
 const NAME: &str = "delegation";
-const SETTINGS: &[Setting] =
-    &[Setting::new("delegation.coding_minutes", Kind::Number(1, 1440), "60").only_for(&["coding_task"])];
 
 pub(crate) const PLUGIN: &dyn Plugin = &Delegation;
 
@@ -66,7 +65,7 @@ impl Plugin for Delegation {
     }
 
     fn settings(&self) -> &'static [Setting] {
-        SETTINGS
+        settings::ALL
     }
 
     fn migrations(&self) -> &'static [&'static str] {

@@ -6,12 +6,12 @@ use guanjia_engine::outbox::{self, Notice};
 use guanjia_engine::plugin::record::Bookkeeping;
 use guanjia_engine::services::{coding, subprocess};
 use guanjia_engine::{Context, Record, unattended};
-use guanjia_messages::{ErrorKind, Result, View, msg, text};
+use guanjia_messages::{ErrorKind, Msg, Result, View, text};
 use serde_json::Value;
 
-use super::NAME;
 use super::coding::program_named;
 use super::task::{Shown, State, Task};
+use super::{NAME, settings};
 
 const MAX_RESULT_CHARS: usize = 50_000;
 
@@ -39,7 +39,7 @@ pub(super) fn carry_out(cx: &Context, id: i64) -> Result<()> {
 
 fn attempt(cx: &Context, task: &Task) -> Result<Ending> {
     if let Some(project) = &task.project {
-        let limit = Duration::from_secs(60 * cx.config().number("delegation.coding_minutes"));
+        let limit = Duration::from_secs(60 * cx.config().get(settings::CODING_MINUTES));
         let report =
             coding::find(cx, Some(program_named(&project.program)?))?.run(cx, &task.text, &project.folder, limit)?;
         return Ok(Ending::of(State::Done, report));
@@ -59,7 +59,8 @@ fn end(cx: &Context, begun: &Task, Ending { state, receipts, words }: Ending) ->
         let prose = text::shorten(words.trim(), MAX_RESULT_CHARS);
         let task = Task { state, result: format!("{}\n{prose}", receipts.plain()).trim().to_owned(), ..task };
         task.save_unjournalled(cx)?;
-        let heading = cx.say(msg!(format!("background-was-{}", state.name()), id = id, task = task.title()));
+        let heading =
+            cx.say(Msg::derived(format!("background-was-{}", state.name())).with("id", id).with("task", task.title()));
         let (view, mention) = (View::of(heading).then(receipts), Some(Task::mention(id)));
         Ok(vec![Notice { view, prose, mention, chat: task.chat, ..Notice::default() }])
     })

@@ -6,7 +6,7 @@ use guanjia_engine::chats::Address;
 use guanjia_engine::plugin::lookup::{self, Named};
 use guanjia_engine::plugin::record::{Bookkeeping, WritePermit};
 use guanjia_engine::{Context, Party, Record};
-use guanjia_messages::{Result, checked_text, msg, text};
+use guanjia_messages::{Msg, Result, checked_text, msg, text};
 use guanjia_store::{Json, rfc3339};
 use rusqlite::{Connection, Params};
 use serde::{Deserialize, Serialize};
@@ -169,7 +169,7 @@ pub(super) struct Shown {
 
 impl Shown {
     pub(super) fn of(cx: &Context, task: &Task) -> Self {
-        let state = cx.say(msg!(format!("background-{}", task.state.name())));
+        let state = cx.say(Msg::derived(format!("background-{}", task.state.name())));
         Self {
             id: task.id,
             task: task.text.clone(),

@@ -2,13 +2,14 @@
 
 use guanjia_engine::services::schedule;
 use guanjia_engine::{Context, Dated, Effect, Offer, Prepared, Run, Tool};
-use guanjia_messages::{Error, ErrorKind, Result, View, checked_text, msg};
+use guanjia_messages::{Error, ErrorKind, Msg, Result, View, checked_text, msg, msg_id};
 use guanjia_when::When;
 use jiff::ToSpan;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::machine::Machine;
+use super::settings;
 
 const MAX_TITLE_CHARS: usize = 500;
 const USUAL_SECONDS: i64 = 3600;
@@ -29,7 +30,7 @@ fn add(cx: &Context, item: &Dated) -> Result<String> {
             data.extend([
                 length.as_str(),
                 if item.all_day { "1" } else { "0" },
-                cx.config().text("desktop.apple_calendar").unwrap_or_default(),
+                cx.config().get(settings::APPLE_CALENDAR).unwrap_or_default(),
             ]);
             ("event", machine.tell("Calendar", include_str!("scripts/add-event.applescript"), &data)?)
         }
@@ -41,15 +42,18 @@ fn add(cx: &Context, item: &Dated) -> Result<String> {
         Some((at.to_zoned_datetime(start.time_zone().clone()).ok()?, list))
     };
     let (at, list) = read_back().ok_or_else(|| Error::new(ErrorKind::Service, msg!("apple-unconfirmed")))?;
-    Ok(cx.say(msg!(format!("apple-added-{kind}"), title = &item.title, at = &at, list = list)))
+    Ok(cx
+        .say(Msg::derived(format!("apple-added-{kind}")).with("title", &item.title).with("at", &at).with("list", list)))
 }
 
 /// The copy of a reminder or event that has just been stored here.
 pub(super) fn copy(cx: &Context, item: &Dated) -> View {
     match add(cx, item) {
-        Ok(receipt) => {
-            View::of(receipt).notes([cx.say(msg!(if item.repeats { "apple-first-only" } else { "apple-stays" }))])
-        }
+        Ok(receipt) => View::of(receipt).notes([cx.say(msg!(if item.repeats {
+            msg_id!("apple-first-only")
+        } else {
+            msg_id!("apple-stays")
+        }))]),
         Err(error) => View::of(cx.say(msg!("apple-not-copied", why = cx.explain(&error)))),
     }
 }

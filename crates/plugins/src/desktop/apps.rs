@@ -8,6 +8,7 @@ use guanjia_when::text::fold;
 use serde::{Deserialize, Serialize};
 
 use super::machine::Machine;
+use super::settings;
 
 /// Each line has an app's name on a Mac, its desktop files on Linux, and what else it is called.
 const BUILT_IN: &str = include_str!("apps.txt");
@@ -27,7 +28,7 @@ fn key(name: &str) -> String {
 impl App {
     /// The app that is called `name`, in `[desktop.apps]` or else in the built-in list.
     pub(super) fn named(cx: &Context, name: &str) -> Option<Self> {
-        let (wanted, own) = (key(name), cx.config().lists("desktop.apps"));
+        let (wanted, own) = (key(name), cx.config().get(settings::APPS));
         let own = own.iter().find(|(name, aliases)| aliases.iter().chain([name]).any(|alias| key(alias) == wanted));
         own.map(|(name, _)| Self { name: name.clone(), desktop_ids: vec![name.clone()] }).or_else(|| {
             BUILT_IN.lines().find_map(|line| {
@@ -72,7 +73,7 @@ impl App {
 /// The folder directly within `desktop.projects` that `name` names. No error says what else is there.
 pub(super) fn project(cx: &Context, name: &str) -> Result<PathBuf> {
     let root =
-        cx.config().text("desktop.projects").ok_or_else(|| Error::new(ErrorKind::Config, msg!("projects-not-set")))?;
+        cx.config().get(settings::PROJECTS).ok_or_else(|| Error::new(ErrorKind::Config, msg!("projects-not-set")))?;
     // Otherwise a model could find out what is there by guessing.
     if cx.is_for_model() && !fold(cx.message()).contains(&fold(name)) {
         return Err(Error::new(ErrorKind::Refused, msg!("project-not-said")));

@@ -2,7 +2,7 @@
 
 use guanjia_engine::services::saved_files;
 use guanjia_engine::{Context, Effect, Offer, Prepared, Run, Tool};
-use guanjia_messages::{Error, ErrorKind, Result, View, msg};
+use guanjia_messages::{Error, ErrorKind, Msg, Result, View, msg};
 use guanjia_store::Home;
 use guanjia_store::scratch::ScratchFolder;
 use schemars::JsonSchema;
@@ -52,7 +52,7 @@ impl Kind {
                 .run(name, &flags.split_whitespace().map(AsRef::as_ref).chain([file.as_path()]).collect::<Vec<_>>());
             why = match (ran, std::fs::read(&file)) {
                 (Ok(_), Ok(picture)) => return Ok(picture),
-                _ if machine.is_mac => msg!(format!("mac-no-{}", self.name())),
+                _ if machine.is_mac => Msg::derived(format!("mac-no-{}", self.name())),
                 (Err(failed), _) => failed.error.message,
                 (_, Err(error)) => Error::io(&file, &error).message,
             };
@@ -82,7 +82,7 @@ impl Tool for Capture {
     type Output = Taken;
 
     fn prepare(&self, cx: &Context, Args { kind }: Args) -> Result<Prepared<Kind>> {
-        let preview = View::of(cx.say(msg!(format!("capture-will-{}", kind.name()))))
+        let preview = View::of(cx.say(Msg::derived(format!("capture-will-{}", kind.name()))))
             .notes(cx.is_for_model().then(|| cx.say(msg!("capture-seen"))));
         Ok(Prepared {
             plan: kind,

@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use guanjia_engine::services::cache;
 use guanjia_engine::{Context, Effect, Offer, Prepared, Run, Tool};
-use guanjia_messages::{Result, View, msg};
+use guanjia_messages::{Msg, Result, View, msg};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -89,7 +89,7 @@ impl Tool for Check {
 
     fn view(&self, cx: &Context, report: &Report) -> View {
         let line = |Finding { action, problem }: &Finding| {
-            let action = cx.say(msg!(format!("check-{action}")));
+            let action = cx.say(Msg::derived(format!("check-{action}")));
             problem.as_ref().map_or_else(|| format!("✓ {action}"), |problem| format!("✗ {action}: {problem}"))
         };
         let here = report.here.iter().map(line).fold(View::default().heading(cx.say(msg!("check-here"))), View::text);

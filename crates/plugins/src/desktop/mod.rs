@@ -9,24 +9,13 @@ mod check;
 mod machine;
 mod music;
 mod open;
+mod settings;
 mod volume;
 
-use guanjia_engine::config::{Kind, Setting};
+use guanjia_engine::config::Setting;
 use guanjia_engine::plugin::roles::{MirrorTarget, Roles, Worker};
 use guanjia_engine::{AnyTool, Audience, Context, Mirror, Plugin, Route, Routing, routing};
 use guanjia_messages::{Result, Wording, wording};
-
-const SETTINGS: &[Setting] = &[
-    Setting::new("desktop.search_url", Kind::Url, "https://www.google.com/search?q=").only_for(&["search_in_browser"]),
-    Setting::new("desktop.music_url", Kind::Url, "https://www.youtube.com/results?search_query=")
-        .only_for(&["play_music"]),
-    Setting::new("desktop.music", Kind::Path, "").only_for(&["play_music"]),
-    Setting::new("desktop.projects", Kind::Path, "").only_for(&["open"]),
-    Setting::new("desktop.editor", Kind::Text, "VS Code").powerful().only_for(&["open"]),
-    Setting::new("desktop.apps", Kind::Lists, "").powerful().only_for(&["open"]),
-    Setting::new("desktop.copy_to_apple", Kind::Switch, "false").powerful().only_for(&[]),
-    Setting::new("desktop.apple_calendar", Kind::Text, "").powerful().only_for(&["add_to_apple"]),
-];
 
 pub(crate) const PLUGIN: &dyn Plugin = &Desktop;
 
@@ -70,7 +59,7 @@ impl Plugin for Desktop {
     }
 
     fn settings(&self) -> &'static [Setting] {
-        SETTINGS
+        settings::ALL
     }
 
     fn roles(&self) -> Roles {
@@ -87,6 +76,6 @@ impl Worker for Desktop {
 
 impl MirrorTarget for Desktop {
     fn mirror(&self, cx: &Context) -> Option<Mirror> {
-        cx.config().is_on("desktop.copy_to_apple").then_some(apple::copy)
+        cx.config().get(settings::COPY_TO_APPLE).then_some(apple::copy)
     }
 }

@@ -3,13 +3,14 @@
 use std::path::PathBuf;
 
 use guanjia_engine::{Context, Effect, Offer, Prepared, Run, Tool};
-use guanjia_messages::{Result, View, checked_text, msg};
+use guanjia_messages::{Msg, Result, View, checked_text, msg};
 use guanjia_when::text::fold;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::machine::Machine;
 use super::open::Target;
+use super::settings;
 
 const MAX_SONG_CHARS: usize = 200;
 const MAX_FILES: usize = 100_000;
@@ -46,7 +47,7 @@ pub(super) fn control(machine: &Machine, verb: &'static str) -> Result<()> {
 
 /// The first file in the music folder whose path has every one of `words`.
 fn file_of(cx: &Context, words: &str) -> Option<PathBuf> {
-    let (root, words) = (cx.owners_path(cx.config().text("desktop.music").unwrap_or("~/Music")), fold(words));
+    let (root, words) = (cx.owners_path(cx.config().get(settings::MUSIC).unwrap_or("~/Music")), fold(words));
     let files = walkdir::WalkDir::new(&root).sort_by_file_name().into_iter().flatten().take(MAX_FILES);
     files.filter(|entry| entry.file_type().is_file()).map(walkdir::DirEntry::into_path).find(|path| {
         let name = fold(&path.strip_prefix(&root).unwrap_or(path).to_string_lossy());
@@ -86,7 +87,7 @@ impl Tool for Music {
     fn run(&self, run: &mut Run, args: Args) -> Result<Done> {
         let (machine, verb) = (Machine::of(run), args.action.unwrap_or_default().name());
         let Some(song) = args.song else {
-            return control(&machine, verb).map(|()| Done { done: run.say(msg!(format!("music-{verb}"))) });
+            return control(&machine, verb).map(|()| Done { done: run.say(Msg::derived(format!("music-{verb}"))) });
         };
         // 周杰倫的晴天 is an artist and a title.
         let words = song.replace('的', " ").replace(" by ", " ");

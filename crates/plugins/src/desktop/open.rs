@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use super::apps::{App, project};
 use super::machine::Machine;
+use super::settings;
 
 const MAX_NAME_CHARS: usize = 500;
 /// The endings that make a bare name an address rather than a file.
@@ -39,7 +40,7 @@ impl Target {
 
     pub(super) fn search(cx: &Context, site: &str, words: &str) -> Self {
         let query: String = url::form_urlencoded::byte_serialize(words.as_bytes()).collect();
-        Self::Search(words.to_owned(), format!("{}{query}", cx.config().text(site).unwrap_or_default()))
+        Self::Search(words.to_owned(), format!("{}{query}", cx.config().by_name(site).unwrap_or_default()))
     }
 
     fn prepared(self, cx: &Context, said: &str) -> Prepared<Self> {
@@ -109,7 +110,7 @@ impl Tool for Open {
     type Output = Opened;
 
     fn prepare(&self, cx: &Context, args: Args) -> Result<Prepared<Target>> {
-        let editor = args.project.as_ref().and(cx.config().text("desktop.editor"));
+        let editor = args.project.as_ref().and(cx.config().get(settings::EDITOR));
         let name =
             args.name.as_deref().or(editor).ok_or_else(|| Error::invalid(msg!("argument-missing", name = "name")))?;
         if is_address(name) && args.project.is_none() {

@@ -5,7 +5,7 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use guanjia_engine::{Context, Effect, Offer, Prepared, Run, Tool, file_history};
-use guanjia_messages::{Error, ErrorKind, Result, View, checked_text, msg};
+use guanjia_messages::{Error, ErrorKind, Result, View, checked_text, msg, msg_id};
 use guanjia_platform::files::{self, FileId};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -91,7 +91,7 @@ impl Tool for Import {
     }
 
     fn view(&self, cx: &Context, written: &Written) -> View {
-        written.receipt(cx, "file-imported")
+        written.receipt(cx, msg_id!("file-imported"))
     }
 }
 

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use guanjia_engine::{Context, Effect, Offer, Prepared, Run, Tool, file_history};
-use guanjia_messages::{Error, ErrorKind, Result, View, msg};
+use guanjia_messages::{Error, ErrorKind, MessageId, Result, View, msg, msg_id};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use similar::TextDiff;
@@ -74,9 +74,9 @@ impl Written {
         Self { path: as_seen(path), bytes, replaced, real }
     }
 
-    pub(super) fn receipt(&self, cx: &Context, created: &str) -> View {
+    pub(super) fn receipt(&self, cx: &Context, created: MessageId) -> View {
         View::of(cx.say(msg!(
-            if self.replaced { "file-replaced" } else { created },
+            if self.replaced { msg_id!("file-replaced") } else { created },
             path = &*self.real,
             bytes = self.bytes
         )))
@@ -114,7 +114,7 @@ impl Tool for Write {
     }
 
     fn view(&self, cx: &Context, written: &Written) -> View {
-        written.receipt(cx, "file-created")
+        written.receipt(cx, msg_id!("file-created"))
     }
 }
 
@@ -158,6 +158,6 @@ impl Tool for Edit {
     }
 
     fn view(&self, cx: &Context, written: &Written) -> View {
-        written.receipt(cx, "file-created")
+        written.receipt(cx, msg_id!("file-created"))
     }
 }

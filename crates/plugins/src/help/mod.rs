@@ -1,7 +1,8 @@
 //! What can be said, gathered from every plugin.
 
+use guanjia_engine::config::keys;
 use guanjia_engine::{AnyTool, Audience, Context, Offer, Plugin, Prepared, Route, Routing, Run, Tool, routing};
-use guanjia_messages::{Result, View, Wording, msg, wording};
+use guanjia_messages::{Result, View, Wording, msg, msg_id, wording};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -53,8 +54,12 @@ impl Tool for Examples {
     }
 
     fn view(&self, cx: &Context, examples: &Vec<String>) -> View {
-        let others = if cx.config().text("model.name").is_some() { "help-with-model" } else { "help-without-model" };
-        let notes = [others, "help-commands"].map(|id| cx.say(msg!(id)));
+        let others = if cx.config().get(keys::MODEL_NAME).is_some() {
+            msg_id!("help-with-model")
+        } else {
+            msg_id!("help-without-model")
+        };
+        let notes = [others, msg_id!("help-commands")].map(|id| cx.say(msg!(id)));
         View::default()
             .heading(cx.say(msg!("help-heading")))
             .list(examples.clone())

@@ -2,7 +2,7 @@
 
 use guanjia_engine::data::undo;
 use guanjia_engine::{Context, Effect, Offer, Prepared, Run, Tool};
-use guanjia_messages::{Error, ErrorKind, Result, View, msg};
+use guanjia_messages::{Error, ErrorKind, MessageId, Result, View, msg, msg_id};
 use guanjia_store::journal::Action;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -39,7 +39,12 @@ fn prepare(cx: &Context, id: Option<i64>, redo: bool) -> Result<Prepared<Plan>> 
     let target = match id {
         Some(id) => journal.tip(&journal.get(id)?)?,
         None => {
-            let nothing = || Error::new(ErrorKind::NotFound, msg!(if redo { "redo-nothing" } else { "undo-nothing" }));
+            let nothing = || {
+                Error::new(
+                    ErrorKind::NotFound,
+                    msg!(if redo { msg_id!("redo-nothing") } else { msg_id!("undo-nothing") }),
+                )
+            };
             journal.last_standing(redo)?.ok_or_else(nothing)?
         }
     };
@@ -47,7 +52,7 @@ fn prepare(cx: &Context, id: Option<i64>, redo: bool) -> Result<Prepared<Plan>> 
     if target.is_undo() != redo {
         return Err(Error::new(
             ErrorKind::Conflict,
-            msg!(if redo { "redo-stands" } else { "action-already-reverted" }, id = origin),
+            msg!(if redo { msg_id!("redo-stands") } else { msg_id!("action-already-reverted") }, id = origin),
         ));
     }
     let passed_over = journal.later_elsewhere(target.id)?.filter(|_| id.is_none() && !redo).map(|later| later.id);
@@ -80,7 +85,7 @@ fn with_way_past(cx: &Context, target: &Action, error: Error) -> Error {
     Error::new(error.kind, msg!("undo-cannot", id = target.id, what = what, why = error.message, earlier = earlier))
 }
 
-fn view(cx: &Context, message: &str, Reverted { id, done, permanent, passed_over }: &Reverted) -> View {
+fn view(cx: &Context, message: MessageId, Reverted { id, done, permanent, passed_over }: &Reverted) -> View {
     let view = match done.as_slice() {
         [only] => View::of(cx.say(msg!(message, id = *id, what = only))),
         _ => View::of(cx.say(msg!(message, id = *id, what = msg!("undo-several", count = done.len()))))
@@ -108,7 +113,7 @@ impl Tool for Undo {
     }
 
     fn view(&self, cx: &Context, reverted: &Reverted) -> View {
-        view(cx, "undo-done", reverted)
+        view(cx, msg_id!("undo-done"), reverted)
     }
 }
 
@@ -130,6 +135,6 @@ impl Tool for Redo {
     }
 
     fn view(&self, cx: &Context, reverted: &Reverted) -> View {
-        view(cx, "redo-done", reverted)
+        view(cx, msg_id!("redo-done"), reverted)
     }
 }

@@ -2,11 +2,12 @@
 
 use guanjia_engine::services::schedule;
 use guanjia_engine::{Context, Effect, Offer, Prepared, Run, Tool, routing};
-use guanjia_messages::{Error, Result, View, checked_text, msg};
+use guanjia_messages::{Error, Result, View, checked_text, msg, msg_id};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::job::{Job, Shown};
+use super::settings;
 use super::timing::Timing;
 
 const MAX_PROMPT_CHARS: usize = 4000;
@@ -55,7 +56,7 @@ impl Tool for Add {
             return Err(Error::invalid(msg!("job-too-many", limit = MAX_JOBS)));
         }
         let (prompt, (timing, notes)) = (checked(&args.prompt)?, Timing::read(cx, &args.when)?);
-        let max_tokens = args.max_tokens.unwrap_or(cx.config().number("jobs.max_tokens"));
+        let max_tokens = args.max_tokens.unwrap_or(cx.config().get(settings::MAX_TOKENS));
         let job = Job { id: 0, prompt, timing, chat: cx.chat(), max_tokens, is_paused: false, since: cx.second() };
         proposed(cx, &job, schedule::time_notes(cx, &notes), args.yes, job.clone())
     }
@@ -71,7 +72,7 @@ impl Tool for Add {
     }
 
     fn view(&self, cx: &Context, job: &Shown) -> View {
-        job.receipt(cx, "job-added")
+        job.receipt(cx, msg_id!("job-added"))
     }
 }
 
@@ -124,7 +125,7 @@ impl Tool for Edit {
     }
 
     fn view(&self, cx: &Context, job: &Shown) -> View {
-        job.receipt(cx, "job-edited")
+        job.receipt(cx, msg_id!("job-edited"))
     }
 }
 
@@ -155,7 +156,7 @@ impl Tool for Pause {
     }
 
     fn view(&self, cx: &Context, job: &Shown) -> View {
-        job.receipt(cx, "job-now-paused")
+        job.receipt(cx, msg_id!("job-now-paused"))
     }
 }
 
@@ -187,7 +188,7 @@ impl Tool for Resume {
     }
 
     fn view(&self, cx: &Context, job: &Shown) -> View {
-        job.receipt(cx, "job-resumed")
+        job.receipt(cx, msg_id!("job-resumed"))
     }
 }
 

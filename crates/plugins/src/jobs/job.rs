@@ -1,11 +1,12 @@
 //! A job, its table, and how it is shown.
 
 use guanjia_engine::chats::Address;
+use guanjia_engine::config::keys;
 use guanjia_engine::plugin::lookup::{self, Named};
 use guanjia_engine::plugin::record::WritePermit;
 use guanjia_engine::unattended::{self, Errand};
 use guanjia_engine::{Authority, Context, Party, Record, TokenLimit, routing};
-use guanjia_messages::{Result, View, msg, text};
+use guanjia_messages::{MessageId, Msg, Result, View, msg, text};
 use guanjia_store::{Json, rfc3339};
 use guanjia_when::show;
 use rusqlite::{Connection, Params};
@@ -112,13 +113,13 @@ impl Job {
         let times: Vec<_> =
             self.timing.after(cx, cx.second()).take(3).map(|at| show::moment(&cx.at(at), cx.lang())).collect();
         let channel =
-            self.chat.as_ref().map_or(cx.config().text("notify.channel").unwrap_or_default(), |chat| &chat.channel);
+            self.chat.as_ref().map_or(cx.config().get(keys::NOTIFY_CHANNEL).unwrap_or_default(), |chat| &chat.channel);
         let addresses = text::addresses_in(&self.prompt);
         let lines = [
             Some(msg!("job-when", when = self.timing.describe(cx))),
             Some(msg!("job-next", times = times.join(" / "))),
-            Some(msg!("job-to", channel = msg!(format!("channel-{channel}")))),
-            Some(match (routing::phrase_route(cx, &self.prompt)?, cx.config().text("model.name")) {
+            Some(msg!("job-to", channel = Msg::derived(format!("channel-{channel}")))),
+            Some(match (routing::phrase_route(cx, &self.prompt)?, cx.config().get(keys::MODEL_NAME)) {
                 (Some(_), _) => msg!("job-by-phrase"),
                 (None, Some(_)) => msg!("job-by-model", limit = self.max_tokens),
                 (None, None) => msg!("job-lacks-model"),
@@ -153,13 +154,14 @@ impl Shown {
             None if job.has_given_up(cx)? => "failing",
             None => "ended",
         };
-        let standing = cx.say(next.iter().fold(msg!(format!("job-{state}")), |standing, at| standing.with("at", at)));
+        let standing =
+            cx.say(next.iter().fold(Msg::derived(format!("job-{state}")), |standing, at| standing.with("at", at)));
         let (id, prompt, next) = (job.id, job.prompt.clone(), next.as_ref().map(rfc3339));
         let line = format!("#{id} {} · {when} · {standing}", text::shorten(&prompt, 80));
         Ok(Self { id, prompt, when, next, state, max_tokens: job.max_tokens, line })
     }
 
-    pub(super) fn receipt(&self, cx: &Context, message: &str) -> View {
+    pub(super) fn receipt(&self, cx: &Context, message: MessageId) -> View {
         let will_not_run = self.next.is_some() && !cx.service_is_running();
         View::of(cx.say(msg!(message, job = &self.line)))
             .notes(will_not_run.then(|| cx.say(msg!("job-no-service"))))

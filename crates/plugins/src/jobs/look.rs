@@ -1,7 +1,7 @@
 //! Listing jobs and their runs, and running one by hand.
 
 use guanjia_engine::{Context, Offer, Prepared, Record, Run, Tool};
-use guanjia_messages::{Error, ErrorKind, Result, View, msg};
+use guanjia_messages::{Error, ErrorKind, Msg, Result, View, msg};
 use guanjia_store::rfc3339;
 use guanjia_when::show;
 use schemars::JsonSchema;
@@ -87,7 +87,7 @@ impl Tool for History {
 
     fn view(&self, cx: &Context, runs: &Vec<Past>) -> View {
         let row = |past: &Past| {
-            let outcome = cx.say(msg!(format!("run-{}", past.outcome)));
+            let outcome = cx.say(Msg::derived(format!("run-{}", past.outcome)));
             let how = if past.by_hand { cx.say(msg!("run-by-hand")) } else { String::new() };
             vec![
                 format!("#{}", past.job),

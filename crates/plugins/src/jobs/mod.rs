@@ -4,9 +4,10 @@ mod change;
 mod job;
 mod look;
 mod runs;
+mod settings;
 mod timing;
 
-use guanjia_engine::config::{Kind, Setting};
+use guanjia_engine::config::Setting;
 use guanjia_engine::plugin::record;
 use guanjia_engine::plugin::roles::{Rescheduler, Roles, Worker};
 use guanjia_engine::{
@@ -15,11 +16,6 @@ use guanjia_engine::{
 use guanjia_messages::{Result, Wording, wording};
 use guanjia_store::journal::Change;
 use job::Job;
-
-const SETTINGS: &[Setting] = &[
-    Setting::new("jobs.max_tokens", Kind::Number(1000, 100_000_000), "50000").only_for(&["add_job"]),
-    Setting::new("jobs.grace_minutes", Kind::Number(1, 100_000), "360").only_for(&[]),
-];
 
 pub(crate) const PLUGIN: &dyn Plugin = &Jobs;
 
@@ -78,7 +74,7 @@ impl Plugin for Jobs {
     }
 
     fn settings(&self) -> &'static [Setting] {
-        SETTINGS
+        settings::ALL
     }
 
     fn migrations(&self) -> &'static [&'static str] {

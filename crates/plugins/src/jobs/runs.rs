@@ -8,6 +8,7 @@ use guanjia_messages::{Msg, Result, View, msg, text};
 use rusqlite::OptionalExtension;
 
 use super::job::{Job, MAX_FAILURES};
+use super::settings;
 
 /// The most occurrences of one job that are claimed at a time.
 const AT_ONCE: usize = 1000;
@@ -32,7 +33,7 @@ pub(super) fn work(cx: &Context) -> Result<()> {
 }
 
 fn is_stale(cx: &Context, due_at: i64) -> bool {
-    cx.second() - due_at > cx.config().number("jobs.grace_minutes") as i64 * 60
+    cx.second() - due_at > cx.config().get(settings::GRACE_MINUTES) as i64 * 60
 }
 
 /// Gives each occurrence that has come a row. Only the latest is run, and only if it is not stale.

@@ -17,6 +17,7 @@ use rmcp::{RoleClient, ServiceError};
 use tokio::runtime::{Builder, Runtime};
 
 use super::servers::Server;
+use super::settings;
 
 /// All that a server gets of the environment, besides its own `env`.
 const PASSED_ON: [&str; 6] = ["PATH", "HOME", "USER", "LANG", "TZ", "TMPDIR"];
@@ -71,7 +72,7 @@ fn ask<T>(
     server: &Server,
     request: impl AsyncFnOnce(&Service) -> Result<T, ServiceError>,
 ) -> Result<T> {
-    let (server, seconds) = (server.expanded(cx)?, cx.config().number("mcp.timeout_seconds"));
+    let (server, seconds) = (server.expanded(cx)?, cx.config().get(settings::TIMEOUT_SECONDS));
     let failed = |fault: &dyn std::fmt::Display| {
         Error::new(
             ErrorKind::Service,

@@ -3,11 +3,12 @@
 
 mod client;
 mod servers;
+mod settings;
 mod tools;
 
 use std::borrow::Cow;
 
-use guanjia_engine::config::{Kind, Setting};
+use guanjia_engine::config::Setting;
 use guanjia_engine::plugin::roles::{Diagnostics, Roles};
 use guanjia_engine::{AnyTool, Audience, Check, Context, Plugin, Routing};
 use guanjia_messages::{Wording, msg, wording};
@@ -39,7 +40,7 @@ impl Plugin for Mcp {
     }
 
     fn settings(&self) -> &'static [Setting] {
-        const { &[Setting::new("mcp.timeout_seconds", Kind::Number(1, 3600), "60")] }
+        settings::ALL
     }
 
     fn is_set_up(&self, cx: &Context) -> bool {

@@ -1,10 +1,11 @@
 //! Remembering, recalling and forgetting.
 
+use guanjia_engine::config::keys;
 use guanjia_engine::data::erasure;
 use guanjia_engine::plugin::lookup;
 use guanjia_engine::search::{self, Query};
 use guanjia_engine::{Arguments, Context, Effect, Offer, Prepared, Record, Run, Tool};
-use guanjia_messages::{Result, View, checked_text, msg};
+use guanjia_messages::{MessageId, Result, View, checked_text, msg, msg_id};
 use guanjia_when::text::fold;
 use jiff::civil::Date;
 use schemars::JsonSchema;
@@ -30,7 +31,7 @@ impl Shown {
         Self { id: fact.id, text: fact.text, source: fact.source, date: cx.at(fact.created_at).date(), already: false }
     }
 
-    fn receipt(&self, cx: &Context, id: &str) -> View {
+    fn receipt(&self, cx: &Context, id: MessageId) -> View {
         View::of(cx.say(msg!(id, id = self.id, text = &self.text))).about([Fact::mention(self.id)])
     }
 }
@@ -80,7 +81,7 @@ impl Tool for Remember {
     }
 
     fn view(&self, cx: &Context, fact: &Shown) -> View {
-        fact.receipt(cx, if fact.already { "memory-known" } else { "memory-added" })
+        fact.receipt(cx, if fact.already { msg_id!("memory-known") } else { msg_id!("memory-added") })
     }
 }
 
@@ -89,7 +90,7 @@ pub(super) fn is_answered_by_a_fact(cx: &Context, mut arguments: Arguments) -> O
     if arguments.remove("guess").is_none() {
         return Some(arguments);
     }
-    let words = arguments.get("words")?.as_str().filter(|_| cx.config().text("model.name").is_none())?;
+    let words = arguments.get("words")?.as_str().filter(|_| cx.config().get(keys::MODEL_NAME).is_none())?;
     let hits = search::find(cx, &Query { words, kind: Some(Fact::KIND), within: None, limit: 1 }).ok()?;
     (!hits.is_empty()).then_some(arguments)
 }
@@ -182,7 +183,7 @@ impl Tool for Forget {
     fn view(&self, cx: &Context, output: &Forgotten) -> View {
         output
             .forgotten
-            .receipt(cx, "memory-forgotten")
+            .receipt(cx, msg_id!("memory-forgotten"))
             .notes([cx.say(msg!("memory-undo-offer", hours = guanjia_engine::data::erasure::UNDO_HOURS))])
     }
 }

@@ -8,6 +8,8 @@ use guanjia_messages::{Error, ErrorKind, Result, msg, text};
 use guanjia_models::Fetch;
 use serde_json::{Map, Value};
 
+use super::settings;
+
 const VERSION: &str = "2026-03-11";
 const TIMEOUT: Duration = Duration::from_secs(30);
 const RETRIES: u32 = 2;
@@ -15,8 +17,8 @@ const LONGEST_WAIT: Duration = Duration::from_secs(20);
 
 pub(super) fn call(cx: &Context, method: &'static str, path: &str, body: Option<&Value>) -> Result<Value> {
     let not_set_up = || Error::new(ErrorKind::Config, msg!("notion-not-set-up"));
-    let token = cx.config().text("notion.token").ok_or_else(not_set_up)?;
-    let url = format!("{}/{path}", cx.config().text("notion.api_url").unwrap_or_default().trim_end_matches('/'));
+    let token = cx.config().get(settings::TOKEN).ok_or_else(not_set_up)?;
+    let url = format!("{}/{path}", cx.config().get(settings::API_URL).unwrap_or_default().trim_end_matches('/'));
     let headers = vec![
         ("authorization", format!("Bearer {token}")),
         ("notion-version", VERSION.to_owned()),
@@ -68,7 +70,7 @@ pub(super) fn id_in(given: &str) -> Result<String> {
 pub(super) fn database(cx: &Context, given: Option<&str>) -> Result<String> {
     id_in(
         given
-            .or(cx.config().text("notion.tasks"))
+            .or(cx.config().get(settings::TASKS))
             .ok_or_else(|| Error::new(ErrorKind::Config, msg!("notion-no-tasks")))?,
     )
 }

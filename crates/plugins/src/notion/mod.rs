@@ -4,19 +4,13 @@ mod api;
 mod cells;
 mod read;
 mod rows;
+mod settings;
 mod write;
 
-use guanjia_engine::config::{Kind, Setting};
+use guanjia_engine::config::Setting;
 use guanjia_engine::plugin::roles::{BriefSection, Diagnostics, Roles};
 use guanjia_engine::{AnyTool, Audience, Check, Context, Plugin, Route, Routing, Step, routing};
 use guanjia_messages::{Wording, msg, wording};
-
-const SETTINGS: &[Setting] = &[
-    Setting::new("notion.token", Kind::Secret, ""),
-    Setting::new("notion.tasks", Kind::Text, ""),
-    Setting::new("notion.due_column", Kind::Text, ""),
-    Setting::new("notion.api_url", Kind::Url, "https://api.notion.com/v1"),
-];
 
 pub(crate) const PLUGIN: &dyn Plugin = &Notion;
 
@@ -44,11 +38,11 @@ impl Plugin for Notion {
     }
 
     fn settings(&self) -> &'static [Setting] {
-        SETTINGS
+        settings::ALL
     }
 
     fn is_set_up(&self, cx: &Context) -> bool {
-        cx.config().text("notion.token").is_some()
+        cx.config().get(settings::TOKEN).is_some()
     }
 
     fn roles(&self) -> Roles {
@@ -58,7 +52,7 @@ impl Plugin for Notion {
 
 impl BriefSection for Notion {
     fn brief_step(&self) -> Step {
-        let skip = |cx: &Context| cx.config().text("notion.tasks").is_none().then(|| msg!("notion-no-tasks"));
+        let skip = |cx: &Context| cx.config().get(settings::TASKS).is_none().then(|| msg!("notion-no-tasks"));
         Step { order: 25, name: msg!("notion-heading"), required: false, retries: 0, skip, run: rows::for_brief }
     }
 }

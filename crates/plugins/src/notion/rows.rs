@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
 use super::api::{Source, call, database, items, remember_title, words};
-use super::cells;
+use super::{cells, settings};
 
 /// Notion's own limits: a hundred rows a request, and ten thousand a query.
 const MAX_REQUESTS: usize = 100;
@@ -49,7 +49,7 @@ struct Row {
 /// The date column that the owner has chosen, else the one whose name suggests it, else the first.
 fn due_column<'a>(cx: &Context, columns: &'a Map<String, Value>) -> Result<&'a str> {
     let dates = || columns.iter().filter(|(_, column)| column["type"] == "date").map(|(name, _)| name.as_str());
-    let mut signs = cx.config().text("notion.due_column").into_iter().chain(DUE_WORDS).map(fold);
+    let mut signs = cx.config().get(settings::DUE_COLUMN).into_iter().chain(DUE_WORDS).map(fold);
     let found = signs.find_map(|sign| dates().find(|name| fold(name).contains(&sign))).or(dates().next());
     found.ok_or_else(|| Error::new(ErrorKind::NotFound, msg!("notion-no-date")))
 }

@@ -9,11 +9,12 @@ mod plan;
 mod plan_file;
 mod planning;
 mod root;
+mod settings;
 mod show;
 mod survey;
 mod tools;
 
-use guanjia_engine::config::{Kind, Setting};
+use guanjia_engine::config::Setting;
 use guanjia_engine::plugin::roles::{Diagnostics, Drafter, Roles, Ticker};
 use guanjia_engine::services::drafts;
 use guanjia_engine::{AnyTool, Audience, Check, Command, Context, Plugin, Route, Routing, Run, routing};
@@ -22,11 +23,6 @@ use guanjia_store::journal::Change;
 use tools::{apply, demo, organize, recover, revise};
 
 const NAME: &str = "organizer";
-
-const SETTINGS: &[Setting] = &[
-    Setting::new("organize.contents", Kind::Choice(&["ask", "yes", "no"]), "ask").powerful(),
-    Setting::new("organize.rules", Kind::Lists, ""),
-];
 
 pub(crate) const PLUGIN: &dyn Plugin = &Organizer;
 
@@ -72,7 +68,7 @@ impl Plugin for Organizer {
     }
 
     fn settings(&self) -> &'static [Setting] {
-        SETTINGS
+        settings::ALL
     }
 
     fn migrations(&self) -> &'static [&'static str] {

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use guanjia_documents::read_text_file;
 use guanjia_engine::Context;
 use guanjia_engine::services::folders;
-use guanjia_messages::{Error, ErrorKind, Result, checked_text, msg};
+use guanjia_messages::{Error, ErrorKind, Result, checked_text, msg, msg_id};
 
 use super::name::folded;
 use super::survey::{is_bundle, is_repository};
@@ -50,16 +50,16 @@ pub(super) fn checked(cx: &Context, path: &Path) -> Result<PathBuf> {
     let root = root.ok_or_else(|| Error::new(ErrorKind::NotFound, msg!("tidy-no-folder", path = path)))?;
     let refusal = match () {
         () if is_repository(&root) || root.ancestors().any(|folder| is_bundle(folder) || folder.ends_with(".git")) => {
-            "tidy-refused-whole"
+            msg_id!("tidy-refused-whole")
         }
         () if folders::is_in_workspace(cx, &root) => return Ok(root),
         () if folders::own_folders(cx).iter().any(|ours| {
             root == *ours || ["backups", "specialists", "skills"].iter().any(|part| root.starts_with(ours.join(part)))
         }) =>
         {
-            "tidy-refused"
+            msg_id!("tidy-refused")
         }
-        () if folders::is_off_limits(cx, &root) => "tidy-refused",
+        () if folders::is_off_limits(cx, &root) => msg_id!("tidy-refused"),
         () => return Ok(root),
     };
     Err(Error::new(ErrorKind::Refused, msg!(refusal, path = &*root)))

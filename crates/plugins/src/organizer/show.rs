@@ -5,7 +5,7 @@ use std::path::Path;
 
 use guanjia_engine::services::sent_files;
 use guanjia_engine::{Context, Venue};
-use guanjia_messages::{View, msg};
+use guanjia_messages::{View, msg, msg_id};
 
 use super::name::{Name, spelled};
 use super::plan::{Plan, moves};
@@ -26,7 +26,7 @@ struct Branch<'a> {
 pub(super) fn plan(cx: &Context, plan: &Plan) -> View {
     let (count, bytes) = (plan.count(), moves(&plan.groups).map(|(_, file)| file.size()).fold(0, u64::saturating_add));
     let total = cx.say(msg!(
-        if count == 0 { "tidy-nothing" } else { "tidy-total" },
+        if count == 0 { msg_id!("tidy-nothing") } else { msg_id!("tidy-total") },
         root = &*plan.root,
         count = count,
         size = size(bytes)

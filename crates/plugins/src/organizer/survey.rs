@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 
 use guanjia_engine::Context;
 use guanjia_engine::services::folders;
-use guanjia_messages::{Error, Result, msg};
+use guanjia_messages::{Error, MessageId, Result, msg, msg_id};
 use guanjia_platform::files::{has_local_bytes, open_plain, version_of};
 use serde::{Deserialize, Serialize};
 
@@ -46,7 +46,7 @@ pub(super) struct Survey {
     /// In order of path.
     pub(super) files: Vec<Found>,
     /// Each with the id of the message that says why.
-    pub(super) left: Vec<(Name, &'static str)>,
+    pub(super) left: Vec<(Name, MessageId)>,
     /// The folders at the top that files may be put in.
     pub(super) folders: Vec<String>,
     ours: Vec<PathBuf>,
@@ -91,7 +91,7 @@ impl Survey {
                 Ok(entries) => entries,
                 Err(error) if folder.as_os_str().is_empty() => return Err(Error::io(&survey.root, &error)),
                 Err(_) => {
-                    survey.left.push((Name(folder), "left-unreadable"));
+                    survey.left.push((Name(folder), msg_id!("left-unreadable")));
                     continue;
                 }
             };
@@ -114,12 +114,12 @@ impl Survey {
 
     /// Moving a file that a link here leads to would break the link.
     fn keep_link_targets(&mut self) {
-        let links = self.left.iter().filter(|(_, why)| *why == "left-link");
+        let links = self.left.iter().filter(|(_, why)| *why == msg_id!("left-link"));
         let targets: HashSet<PathBuf> =
             links.filter_map(|(link, _)| fs::canonicalize(self.root.join(&**link)).ok()).collect();
         let linked =
             self.files.extract_if(.., |file| !targets.is_empty() && targets.contains(&self.root.join(&*file.0)));
-        self.left.extend(linked.map(|file| (file.0, "left-linked")));
+        self.left.extend(linked.map(|file| (file.0, msg_id!("left-linked"))));
     }
 
     /// Notes one entry, and returns it if it is a folder to look into.
@@ -127,9 +127,9 @@ impl Survey {
         let name = entry.file_name();
         let has_sibling = |stem: &OsStr, ending: &str| siblings.contains(&[stem, ending.as_ref()].join(OsStr::new("")));
         let why = match entry.metadata() {
-            _ if is_hidden(&name) => "left-hidden",
-            Err(_) => "left-unreadable",
-            Ok(about) if about.is_symlink() => "left-link",
+            _ if is_hidden(&name) => msg_id!("left-hidden"),
+            Err(_) => msg_id!("left-unreadable"),
+            Ok(about) if about.is_symlink() => msg_id!("left-link"),
             Ok(about) if about.is_dir() => match self.why_closed(&path) {
                 Some(why) => why,
                 None => {
@@ -138,23 +138,23 @@ impl Survey {
                     if self.is_recursive && depth < MAX_DEPTH {
                         return Some(path);
                     }
-                    "left-subfolder"
+                    msg_id!("left-subfolder")
                 }
             },
-            Ok(about) if !about.is_file() => "left-special",
+            Ok(about) if !about.is_file() => msg_id!("left-special"),
             // Firefox and aria2 keep the final name beside the partial one, and Office keeps a lock beside what is open.
             Ok(_)
                 if is_among(&path, PARTIAL) || [".part", ".aria2"].iter().any(|ending| has_sibling(&name, ending)) =>
             {
-                "left-partial"
+                msg_id!("left-partial")
             }
             Ok(_)
                 if name.as_encoded_bytes().starts_with(b"~$")
                     || locks_of(&name.to_string_lossy()).any(|lock| siblings.contains(OsStr::new(&lock))) =>
             {
-                "left-partial"
+                msg_id!("left-partial")
             }
-            Ok(_) if is_among(&path, "html htm") && has_sibling(path.file_stem()?, "_files") => "left-bundle",
+            Ok(_) if is_among(&path, "html htm") && has_sibling(path.file_stem()?, "_files") => msg_id!("left-bundle"),
             Ok(about) => {
                 self.files.push(Found(Name(path), version_of(&about)));
                 return None;
@@ -165,15 +165,15 @@ impl Survey {
     }
 
     /// Why nothing may be moved out of or into `folder`, if that is so.
-    pub(super) fn why_closed(&self, folder: &Path) -> Option<&'static str> {
+    pub(super) fn why_closed(&self, folder: &Path) -> Option<MessageId> {
         let (real, name) = (self.root.join(folder), folder.file_name()?);
         match () {
-            () if is_hidden(name) || self.ours.contains(&real) => Some("left-hidden"),
-            () if is_bundle(folder) || name.as_encoded_bytes().ends_with(b"_files") => Some("left-bundle"),
-            () if is_repository(&real) || name == "node_modules" => Some("left-repository"),
+            () if is_hidden(name) || self.ours.contains(&real) => Some(msg_id!("left-hidden")),
+            () if is_bundle(folder) || name.as_encoded_bytes().ends_with(b"_files") => Some(msg_id!("left-bundle")),
+            () if is_repository(&real) || name == "node_modules" => Some(msg_id!("left-repository")),
             // A loose package.json that was sorted into a folder does not make that a project.
             () if PROJECT.iter().any(|mark| real.join(mark).exists()) && !super::planning::is_a_kind(name) => {
-                Some("left-repository")
+                Some(msg_id!("left-repository"))
             }
             () => None,
         }

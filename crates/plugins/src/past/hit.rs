@@ -3,7 +3,7 @@
 use guanjia_engine::Context;
 use guanjia_engine::plugin::Document;
 use guanjia_engine::search::recall;
-use guanjia_messages::{Result, msg};
+use guanjia_messages::{Msg, Result};
 use guanjia_store::rfc3339;
 use guanjia_when::text::fold;
 use guanjia_when::{Lang, show};
@@ -53,8 +53,10 @@ impl Hit {
             let is_cut = document.text.chars().nth(start + chars).is_some();
             [if start > 0 { "…" } else { "" }, &runs.collect::<String>(), if is_cut { "…" } else { "" }].concat()
         };
-        let (at, source) =
-            (cx.at(document.at), msg!(format!("hit-{}", document.kind), id = conversation.unwrap_or(document.source)));
+        let (at, source) = (
+            cx.at(document.at),
+            Msg::derived(format!("hit-{}", document.kind)).with("id", conversation.unwrap_or(document.source)),
+        );
         let (open, close) = if cx.lang() == Lang::ZhTw { ("【", "】") } else { ("[", "]") };
         Ok(Self {
             heading: format!("{} {}", show::date(at.date(), cx.lang()), cx.say(source)),

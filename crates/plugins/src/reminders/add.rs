@@ -2,7 +2,7 @@
 
 use guanjia_engine::plugin::mirror;
 use guanjia_engine::{Context, Dated, Effect, Offer, Prepared, Run, Tool};
-use guanjia_messages::{Error, Result, View, checked_text, msg};
+use guanjia_messages::{Error, Result, View, checked_text, msg, msg_id};
 use guanjia_store::rfc3339;
 use guanjia_when::{Note, Repeat};
 use jiff::Timestamp;
@@ -89,6 +89,6 @@ impl Tool for Add {
     }
 
     fn view(&self, cx: &Context, reminder: &Shown) -> View {
-        reminder.receipt(cx, "reminder-added")
+        reminder.receipt(cx, msg_id!("reminder-added"))
     }
 }

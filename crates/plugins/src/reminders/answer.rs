@@ -2,7 +2,7 @@
 
 use guanjia_engine::services::schedule;
 use guanjia_engine::{Arguments, Context, Effect, Offer, Prepared, Record, Run, Tool};
-use guanjia_messages::{Error, Result, View, msg};
+use guanjia_messages::{Error, Result, View, msg, msg_id};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -70,7 +70,10 @@ impl Tool for Finish {
 
     fn view(&self, cx: &Context, finished: &Vec<Shown>) -> View {
         let receipt = |one: &Shown| {
-            one.receipt(cx, if one.repeat.is_some() { "reminder-finished-once" } else { "reminder-finished" })
+            one.receipt(
+                cx,
+                if one.repeat.is_some() { msg_id!("reminder-finished-once") } else { msg_id!("reminder-finished") },
+            )
         };
         finished.iter().map(receipt).fold(View::default(), View::then)
     }
@@ -97,7 +100,7 @@ impl Tool for Insist {
 
     fn prepare(&self, cx: &Context, args: InsistArgs) -> Result<Prepared<Self::Plan>> {
         let reminder = Reminder::find(cx, &args.id)?;
-        let preview = msg!(if args.off { "reminder-will-relent" } else { "reminder-will-insist" });
+        let preview = msg!(if args.off { msg_id!("reminder-will-relent") } else { msg_id!("reminder-will-insist") });
         let preview = cx.say(preview.with("reminder", Shown::as_it_stands(cx, &reminder)?.line()));
         Ok(Prepared::new(Effect::Reschedule, (reminder, !args.off), preview))
     }
@@ -109,6 +112,6 @@ impl Tool for Insist {
     }
 
     fn view(&self, cx: &Context, reminder: &Shown) -> View {
-        reminder.receipt(cx, "reminder-changed")
+        reminder.receipt(cx, msg_id!("reminder-changed"))
     }
 }

@@ -1,7 +1,7 @@
 //! Moving, snoozing, skipping and cancelling a reminder.
 
 use guanjia_engine::{Context, Effect, Offer, Prepared, Run, Tool};
-use guanjia_messages::{Error, Result, View, msg};
+use guanjia_messages::{Error, Result, View, msg, msg_id};
 use guanjia_when::{Note, Schedule, When};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -104,7 +104,7 @@ impl Tool for Move {
     }
 
     fn view(&self, cx: &Context, reminder: &Shown) -> View {
-        reminder.receipt(cx, "reminder-moved")
+        reminder.receipt(cx, msg_id!("reminder-moved"))
     }
 }
 
@@ -150,7 +150,7 @@ impl Tool for Snooze {
     }
 
     fn view(&self, cx: &Context, reminder: &Shown) -> View {
-        reminder.receipt(cx, "reminder-snoozed")
+        reminder.receipt(cx, msg_id!("reminder-snoozed"))
     }
 }
 
@@ -182,7 +182,7 @@ impl Tool for Skip {
     }
 
     fn view(&self, cx: &Context, reminder: &Shown) -> View {
-        reminder.receipt(cx, "reminder-skipped")
+        reminder.receipt(cx, msg_id!("reminder-skipped"))
     }
 }
 
@@ -223,6 +223,6 @@ impl Tool for Cancel {
     }
 
     fn view(&self, cx: &Context, output: &Cancelled) -> View {
-        output.cancelled.receipt(cx, "reminder-cancelled").notes([cx.say(msg!("undo-offer"))])
+        output.cancelled.receipt(cx, msg_id!("reminder-cancelled")).notes([cx.say(msg!("undo-offer"))])
     }
 }

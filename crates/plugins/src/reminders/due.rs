@@ -3,7 +3,7 @@
 use guanjia_engine::outbox::{self, Notice};
 use guanjia_engine::plugin::record;
 use guanjia_engine::{Call, Context, Record};
-use guanjia_messages::{Result, View, msg};
+use guanjia_messages::{MessageId, Result, View, msg, msg_id};
 use serde_json::json;
 
 use super::reminder::Reminder;
@@ -44,7 +44,7 @@ fn notice(cx: &Context, reminder: &Reminder, first: i64, is_nudge: bool) -> Noti
     let times = std::iter::successors(Some(first), |at| reminder.first_after(cx, *at));
     let (id, title) = (reminder.id, &reminder.title);
     let text = if is_nudge { msg!("reminder-again") } else { msg!("reminder-due", at = &cx.at(first)) };
-    let action = |label: &str, tool: &str, arguments| (cx.say(msg!(label)), Call::new(tool, arguments));
+    let action = |label: MessageId, tool: &str, arguments| (cx.say(msg!(label)), Call::new(tool, arguments));
     Notice {
         view: View::default().heading(cx.say(text.with("id", id).with("title", title))),
         mention: Some(Reminder::mention(id)),
@@ -53,8 +53,8 @@ fn notice(cx: &Context, reminder: &Reminder, first: i64, is_nudge: bool) -> Noti
         times: times.take_while(|at| *at <= cx.second()).take(Notice::MAX_TIMES).count(),
         rings: reminder.is_to_ring() && reminder.delivery.chat.is_none(),
         actions: vec![
-            action("button-done", "finish_reminder", json!({"id": id})),
-            action("button-snooze", "snooze_reminder", json!({"id": id, "shown": true})),
+            action(msg_id!("button-done"), "finish_reminder", json!({"id": id})),
+            action(msg_id!("button-snooze"), "snooze_reminder", json!({"id": id, "shown": true})),
         ],
         ..Notice::default()
     }

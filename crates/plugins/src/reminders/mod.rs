@@ -6,11 +6,12 @@ mod change;
 mod due;
 mod list;
 mod reminder;
+mod settings;
 mod showings;
 
 use std::borrow::Cow;
 
-use guanjia_engine::config::{Kind, Setting};
+use guanjia_engine::config::Setting;
 use guanjia_engine::plugin::roles::{BriefSection, Diagnostics, Importer, Rescheduler, Roles, Ticker, Upcoming};
 use guanjia_engine::{
     AnyTool, Audience, Check, Command, Context, Plugin, RecordTable, Route, Routing, Run, Section, Step, routing,
@@ -81,7 +82,7 @@ impl Plugin for Reminders {
     }
 
     fn settings(&self) -> &'static [Setting] {
-        const { &[Setting::new("reminders.insist_minutes", Kind::Number(1, 1440), "10").only_for(&["insist_on_reminder"])] }
+        settings::ALL
     }
 
     fn migrations(&self) -> &'static [&'static str] {

@@ -6,13 +6,15 @@ use guanjia_engine::plugin::record::WritePermit;
 use guanjia_engine::services::schedule;
 use guanjia_engine::services::service_report::ServiceReport;
 use guanjia_engine::{Context, Record};
-use guanjia_messages::{Error, Result, View, msg};
+use guanjia_messages::{Error, MessageId, Result, View, msg};
 use guanjia_store::{Json, rfc3339};
 use guanjia_when::text::fold;
 use guanjia_when::{Note, Repeat, Shape, show};
 use jiff::ZonedDateTime;
 use rusqlite::{Connection, OptionalExtension, Params, Row};
 use serde::{Deserialize, Serialize};
+
+use super::settings;
 
 /// How long after it was shown a reminder that has ended can still be named by its words.
 const LINGERS_SECONDS: i64 = 86_400;
@@ -230,7 +232,7 @@ impl Shown {
         let later_extra =
             reminder.extra_at.filter(|extra| reminder.next(cx).is_ok_and(|next| next < Some(*extra) && next.is_some()));
         remarks.extend(later_extra.map(|at| cx.say(msg!("reminder-also", at = &cx.at(at)))));
-        let minutes = cx.config().number("reminders.insist_minutes");
+        let minutes = cx.config().get(settings::INSIST_MINUTES);
         remarks.extend(reminder.delivery.until_done.then(|| cx.say(msg!("reminder-until-done", minutes = minutes))));
         let warning = match ServiceReport::of(&cx.home()) {
             None => Some(msg!("reminder-no-service")),
@@ -254,7 +256,7 @@ impl Shown {
     }
 
     /// The message `id`, which says what was done, followed by the reminder in full.
-    pub(super) fn receipt(&self, cx: &Context, id: &str) -> View {
+    pub(super) fn receipt(&self, cx: &Context, id: MessageId) -> View {
         View::of(cx.say(msg!(id, reminder = self.line())))
             .notes(self.remarks.clone())
             .about([Reminder::mention(self.id)])

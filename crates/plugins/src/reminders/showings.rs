@@ -5,6 +5,7 @@ use guanjia_messages::Result;
 use rusqlite::OptionalExtension;
 
 use super::reminder::Reminder;
+use super::settings;
 
 /// For this long after a reminder is shown, a bare "snooze" or "got it" means that showing.
 pub(super) const JUST_SHOWN_SECONDS: i64 = 2 * 3600;
@@ -46,7 +47,7 @@ impl Reminder {
         if !self.delivery.until_done {
             return Ok(None);
         }
-        let first_gap = cx.config().number("reminders.insist_minutes") as i64 * 60;
+        let first_gap = cx.config().get(settings::INSIST_MINUTES) as i64 * 60;
         let gap = |nudges: u32| (first_gap << (nudges / 3).min(16)).min(LONGEST_NUDGE_SECONDS);
         Ok(self.awaited(cx)?.map(|(at, nudges)| (at + gap(nudges), nudges + 1)))
     }

@@ -3,17 +3,18 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
+use guanjia_engine::config::keys;
 use guanjia_engine::file_history::{self, CommandWatch};
 use guanjia_engine::services::saved_files;
 use guanjia_engine::{Context, Effect, Offer, Prepared, Run, Tool};
-use guanjia_messages::{Error, Result, View, checked_text, msg, text};
+use guanjia_messages::{Error, Result, View, checked_text, msg, msg_id, text};
 use guanjia_platform::sandbox::{self, Confinement};
 use guanjia_store::scratch::ScratchFolder;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::grants;
 use super::process::{End, Job};
+use super::{grants, settings};
 
 const MAX_COMMAND_CHARS: usize = 20_000;
 /// How much of each end of a long output the model gets.
@@ -72,17 +73,17 @@ impl Tool for Execute {
         let (is_available, network) = (sandbox::is_available(), args.network.unwrap_or(false));
         let sandboxed = is_available && args.no_sandbox != Some(true);
         let how = match (sandboxed, network, is_available) {
-            (true, false, _) => "shell-will-run",
-            (true, true, _) => "shell-will-run-online",
-            (false, _, true) => "shell-will-run-bare",
-            (false, _, false) => "shell-will-run-unavoidably-bare",
+            (true, false, _) => msg_id!("shell-will-run"),
+            (true, true, _) => msg_id!("shell-will-run-online"),
+            (false, _, true) => msg_id!("shell-will-run-bare"),
+            (false, _, false) => msg_id!("shell-will-run-unavoidably-bare"),
         };
         // Each line is marked as the command's, so that none can pass for the program's own words.
         let lines: Vec<String> = command.split('\n').map(|line| format!("  $ {}", text::visible(line))).collect();
         let mut preview = format!("{}\n{}", cx.say(msg!(how, folder = &*cx.home().workspace())), lines.join("\n"));
         let undoable = sandboxed && file_history::can_undo_commands(cx);
         if !undoable {
-            let limit = cx.config().number("history.mib").div_ceil(2);
+            let limit = cx.config().get(keys::HISTORY_MIB).div_ceil(2);
             let why = if sandboxed { msg!("shell-no-undo-size", limit = limit) } else { msg!("shell-no-undo-bare") };
             preview = format!("{preview}\n{}", cx.say(why));
         }
@@ -100,7 +101,7 @@ impl Tool for Execute {
             hidden: private.iter().filter_map(|path| path.canonicalize().ok()).collect(),
             network,
         });
-        let limit = Duration::from_secs(run.config().number("shell.timeout_seconds"));
+        let limit = Duration::from_secs(run.config().get(settings::TIMEOUT_SECONDS));
         let job = Job { line: &command, folder: &folder, scratch: scratch.path(), confinement, limit };
         let begun = run.say(msg!("shell-begun", command = &command, folder = &*folder));
         let watch = CommandWatch::begin(run, begun, undoable, network || !sandboxed)?;

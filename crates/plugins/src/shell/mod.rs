@@ -3,10 +3,11 @@
 mod execute;
 mod grants;
 mod process;
+mod settings;
 
 use std::borrow::Cow;
 
-use guanjia_engine::config::{Kind, Setting};
+use guanjia_engine::config::Setting;
 use guanjia_engine::plugin::roles::{Diagnostics, Roles};
 use guanjia_engine::{
     AnyTool, Audience, Check, Command, Context, Plugin, Record, RecordTable, Routing, Run, file_history, table_of,
@@ -18,9 +19,6 @@ use guanjia_store::journal::Change;
 pub(crate) const PLUGIN: &dyn Plugin = &Shell;
 
 struct Shell;
-
-const SETTINGS: &[Setting] =
-    &[Setting::new("shell.timeout_seconds", Kind::Number(1, 86_400), "120").only_for(&["execute"])];
 
 impl Plugin for Shell {
     fn name(&self) -> &'static str {
@@ -59,7 +57,7 @@ impl Plugin for Shell {
     }
 
     fn settings(&self) -> &'static [Setting] {
-        SETTINGS
+        settings::ALL
     }
 
     fn migrations(&self) -> &'static [&'static str] {

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use guanjia_engine::config::Kind;
 use guanjia_engine::services::rewrite::Rewrite;
 use guanjia_engine::{Context, Effect, Offer, Prepared, Run, Tool};
-use guanjia_messages::{Error, Result, View, checked_text, msg, text};
+use guanjia_messages::{Error, Result, View, checked_text, msg, msg_id, text};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -39,7 +39,7 @@ fn holds_a_secret(cx: &Context, draft: &str) -> bool {
             && word.contains(|c: char| c.is_ascii_uppercase())
     };
     secrets
-        .filter_map(|setting| cx.config().text(setting.key))
+        .filter_map(|setting| cx.config().by_name(setting.key))
         .any(|secret| secret.len() >= 8 && draft.contains(secret))
         || draft.split(|c: char| !c.is_ascii_alphanumeric()).any(is_key)
 }
@@ -89,9 +89,10 @@ impl Tool for Save {
             .inspect(|known| known.note_shown(cx))
             .map_or_else(|_| [&name, FILE].iter().collect(), |known| known.path);
         let rewrite = Rewrite::new(cx, Path::new(FOLDER).join::<PathBuf>(path), Some(draft.clone()))?;
-        let mut preview = View::of(
-            cx.say(msg!(if rewrite.before.is_some() { "skill-will-change" } else { "skill-will-save" }, name = &name)),
-        )
+        let mut preview = View::of(cx.say(msg!(
+            if rewrite.before.is_some() { msg_id!("skill-will-change") } else { msg_id!("skill-will-save") },
+            name = &name
+        )))
         .text(&draft);
         if let Some(before) = &rewrite.before {
             let diff = similar::TextDiff::from_lines(before, &draft).unified_diff().to_string();

@@ -2,7 +2,7 @@
 
 use guanjia_engine::services::schedule;
 use guanjia_engine::{Call, Context, Effect, Offer, Prepared, Run, Tool};
-use guanjia_messages::{Result, View, msg};
+use guanjia_messages::{Result, View, msg, msg_id};
 use guanjia_when::Note;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -105,6 +105,6 @@ impl Tool for Add {
     }
 
     fn view(&self, cx: &Context, todo: &Shown) -> View {
-        todo.receipt(cx, "todo-added")
+        todo.receipt(cx, msg_id!("todo-added"))
     }
 }

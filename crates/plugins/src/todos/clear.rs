@@ -1,7 +1,7 @@
 //! Emptying a named list, by deleting or finishing all that is on it.
 
 use guanjia_engine::{Context, Effect, Offer, Prepared, Run, Tool};
-use guanjia_messages::{Error, Result, View, msg};
+use guanjia_messages::{Error, MessageId, Result, View, msg, msg_id};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -29,7 +29,7 @@ pub(super) struct Clearing<T> {
 
 impl<T> Clearing<T> {
     /// The message `id`, over a line for each of `todos`.
-    fn view(&self, cx: &Context, id: &str, todos: &[Shown]) -> View {
+    fn view(&self, cx: &Context, id: MessageId, todos: &[Shown]) -> View {
         let heading = cx.say(msg!(id, name = &self.list, count = todos.len()));
         View::of(heading).list(todos.iter().map(|todo| todo.line(cx)))
     }
@@ -49,8 +49,8 @@ impl Tool for Clear {
         let plan = Clearing { list, done: args.done.unwrap_or_default(), todos };
         let (effect, question) = match plan.done {
             _ if shown.is_empty() => return Ok(Prepared::read(plan)),
-            true => (Effect::Undoable, "todo-will-finish-list"),
-            false => (Effect::Confirm { undoable: true }, "todo-will-clear"),
+            true => (Effect::Undoable, msg_id!("todo-will-finish-list")),
+            false => (Effect::Confirm { undoable: true }, msg_id!("todo-will-clear")),
         };
         let preview = plan.view(cx, question, &shown);
         Ok(Prepared::showing(effect, plan, preview))
@@ -66,9 +66,9 @@ impl Tool for Clear {
 
     fn view(&self, cx: &Context, cleared: &Clearing<Shown>) -> View {
         match cleared.done {
-            _ if cleared.todos.is_empty() => cleared.view(cx, "todo-list-empty", &[]),
-            true => cleared.view(cx, "todo-finished-list", &cleared.todos),
-            false => cleared.view(cx, "todo-cleared", &cleared.todos).notes([cx.say(msg!("undo-offer"))]),
+            _ if cleared.todos.is_empty() => cleared.view(cx, msg_id!("todo-list-empty"), &[]),
+            true => cleared.view(cx, msg_id!("todo-finished-list"), &cleared.todos),
+            false => cleared.view(cx, msg_id!("todo-cleared"), &cleared.todos).notes([cx.say(msg!("undo-offer"))]),
         }
     }
 }

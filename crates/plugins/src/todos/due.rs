@@ -1,5 +1,6 @@
 //! Telling the owner of each todo once, on the morning that it is due.
 
+use guanjia_engine::config::keys;
 use guanjia_engine::outbox::{self, Notice};
 use guanjia_engine::services::schedule;
 use guanjia_engine::{Call, Context, Record};
@@ -14,7 +15,7 @@ use super::todo::Todo;
 const MISSED_DAYS: i64 = 7;
 
 pub(super) fn post(cx: &Context) -> Result<()> {
-    let (today, morning) = (cx.now().date(), cx.config().time("hours.morning"));
+    let (today, morning) = (cx.now().date(), cx.config().get(keys::HOURS_MORNING));
     let untold = "SELECT id FROM todos WHERE completed_at IS NULL AND due BETWEEN ?1 AND ?2
         AND (due < ?2 OR min(coalesce(due_time, ?3), ?3) <= ?4)
         AND NOT EXISTS (SELECT 1 FROM todo_notices told WHERE todo = id AND told.due = todos.due) ORDER BY due, priority, id";

@@ -2,7 +2,7 @@
 
 use guanjia_engine::services::schedule;
 use guanjia_engine::{Context, Effect, Offer, Prepared, Run, Tool};
-use guanjia_messages::{Error, Result, View, msg};
+use guanjia_messages::{Error, Result, View, msg, msg_id};
 use guanjia_when::Note;
 use guanjia_when::text::fold;
 use schemars::JsonSchema;
@@ -107,6 +107,6 @@ impl Tool for Edit {
     }
 
     fn view(&self, cx: &Context, todo: &Shown) -> View {
-        todo.receipt(cx, "todo-edited")
+        todo.receipt(cx, msg_id!("todo-edited"))
     }
 }

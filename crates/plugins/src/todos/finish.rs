@@ -2,7 +2,7 @@
 
 use guanjia_engine::plugin::lookup::{self, Named};
 use guanjia_engine::{Arguments, Context, Effect, Offer, Prepared, Run, Tool};
-use guanjia_messages::{ErrorKind, Result, View, msg, text};
+use guanjia_messages::{ErrorKind, Result, View, msg, msg_id, text};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -91,7 +91,10 @@ impl Tool for Complete {
 
     fn view(&self, cx: &Context, ticked: &Ticked) -> View {
         let next = ticked.next.as_ref().map(|next| cx.say(msg!("todo-next", todo = next.line(cx))));
-        ticked.todo.receipt(cx, if ticked.already { "todo-already-done" } else { "todo-finished" }).notes(next)
+        ticked
+            .todo
+            .receipt(cx, if ticked.already { msg_id!("todo-already-done") } else { msg_id!("todo-finished") })
+            .notes(next)
     }
 }
 
@@ -129,7 +132,7 @@ impl Tool for Reopen {
     }
 
     fn view(&self, cx: &Context, ticked: &Ticked) -> View {
-        ticked.todo.receipt(cx, if ticked.already { "todo-already-open" } else { "todo-reopened" })
+        ticked.todo.receipt(cx, if ticked.already { msg_id!("todo-already-open") } else { msg_id!("todo-reopened") })
     }
 }
 
@@ -170,6 +173,6 @@ impl Tool for Delete {
     }
 
     fn view(&self, cx: &Context, output: &Deleted) -> View {
-        output.deleted.receipt(cx, "todo-deleted").notes([cx.say(msg!("undo-offer"))])
+        output.deleted.receipt(cx, msg_id!("todo-deleted")).notes([cx.say(msg!("undo-offer"))])
     }
 }

@@ -1,7 +1,7 @@
 //! Moving due dates.
 
 use guanjia_engine::{Context, Effect, Offer, Prepared, Run, Tool};
-use guanjia_messages::{Error, Result, View, msg};
+use guanjia_messages::{Error, Result, View, msg, msg_id};
 use guanjia_when::Shape;
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -60,7 +60,7 @@ impl Tool for Postpone {
     }
 
     fn view(&self, cx: &Context, todo: &Shown) -> View {
-        todo.receipt(cx, "todo-postponed")
+        todo.receipt(cx, msg_id!("todo-postponed"))
     }
 }
 

@@ -3,7 +3,7 @@
 use guanjia_engine::plugin::lookup::Named;
 use guanjia_engine::services::schedule;
 use guanjia_engine::{Context, Record};
-use guanjia_messages::{Msg, View, msg};
+use guanjia_messages::{MessageId, Msg, View, msg, msg_id};
 use guanjia_store::rfc3339;
 use guanjia_when::{Note, show};
 use jiff::civil::Date;
@@ -61,7 +61,7 @@ impl Shown {
     }
 
     /// The message `id`, which says what was done, followed by the todo in full.
-    pub(super) fn receipt(&self, cx: &Context, id: &str) -> View {
+    pub(super) fn receipt(&self, cx: &Context, id: MessageId) -> View {
         View::of(cx.say(msg!(id, todo = self.line(cx)))).notes(self.remarks.clone()).about([Todo::mention(self.id)])
     }
 
@@ -84,9 +84,9 @@ impl Shown {
 
     fn level(&self) -> Msg {
         msg!(match self.priority {
-            Priority::High => "priority-high",
-            Priority::Medium => "priority-medium",
-            Priority::Low => "priority-low",
+            Priority::High => msg_id!("priority-high"),
+            Priority::Medium => msg_id!("priority-medium"),
+            Priority::Low => msg_id!("priority-low"),
         })
     }
 

@@ -1,6 +1,6 @@
 //! A forecast in a form that belongs to no service, and the advice that follows from it.
 
-use guanjia_messages::{Msg, msg};
+use guanjia_messages::{Msg, msg, msg_id};
 use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 
@@ -25,8 +25,8 @@ pub(super) enum Source {
 impl Source {
     pub(super) fn credit(self) -> Msg {
         msg!(match self {
-            Self::Cwa => "weather-source-cwa",
-            Self::OpenMeteo => "weather-source-open-meteo",
+            Self::Cwa => msg_id!("weather-source-cwa"),
+            Self::OpenMeteo => msg_id!("weather-source-open-meteo"),
         })
     }
 }
@@ -64,15 +64,15 @@ pub(super) enum Sky {
 impl Sky {
     pub(super) fn name(self) -> Msg {
         msg!(match self {
-            Self::Clear => "sky-clear",
-            Self::PartlyCloudy => "sky-partly-cloudy",
-            Self::Overcast => "sky-overcast",
-            Self::Fog => "sky-fog",
-            Self::Drizzle => "sky-drizzle",
-            Self::Showers => "sky-showers",
-            Self::Rain => "sky-rain",
-            Self::Snow => "sky-snow",
-            Self::Thunder => "sky-thunder",
+            Self::Clear => msg_id!("sky-clear"),
+            Self::PartlyCloudy => msg_id!("sky-partly-cloudy"),
+            Self::Overcast => msg_id!("sky-overcast"),
+            Self::Fog => msg_id!("sky-fog"),
+            Self::Drizzle => msg_id!("sky-drizzle"),
+            Self::Showers => msg_id!("sky-showers"),
+            Self::Rain => msg_id!("sky-rain"),
+            Self::Snow => msg_id!("sky-snow"),
+            Self::Thunder => msg_id!("sky-thunder"),
         })
     }
 }
@@ -105,17 +105,17 @@ impl Period {
     pub(super) fn advice(&self) -> Vec<Msg> {
         let is_wet = self.sky.map(|sky| sky >= Sky::Drizzle);
         let umbrella = match (self.rain_percent, is_wet) {
-            (Some(50.0..), _) | (None, Some(true)) => Some("advice-umbrella"),
-            (Some(30.0..), _) | (_, Some(true)) => Some("advice-umbrella-maybe"),
-            (Some(_), _) | (_, Some(false)) => Some("advice-no-umbrella"),
+            (Some(50.0..), _) | (None, Some(true)) => Some(msg_id!("advice-umbrella")),
+            (Some(30.0..), _) | (_, Some(true)) => Some(msg_id!("advice-umbrella-maybe")),
+            (Some(_), _) | (_, Some(false)) => Some(msg_id!("advice-no-umbrella")),
             (None, None) => None,
         };
         let clothing = self.low.zip(self.high).map(|(low, high)| match (low.round(), high.round()) {
-            (..=12.0, _) => "advice-coat",
-            (low, high) if low <= 20.0 && high - low >= 10.0 => "advice-layers",
-            (..=19.0, _) => "advice-jacket",
-            (_, 31.0..) => "advice-hot",
-            _ => "advice-light",
+            (..=12.0, _) => msg_id!("advice-coat"),
+            (low, high) if low <= 20.0 && high - low >= 10.0 => msg_id!("advice-layers"),
+            (..=19.0, _) => msg_id!("advice-jacket"),
+            (_, 31.0..) => msg_id!("advice-hot"),
+            _ => msg_id!("advice-light"),
         });
         umbrella.into_iter().chain(clothing).map(|id| msg!(id)).collect()
     }

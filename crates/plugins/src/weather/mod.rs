@@ -4,9 +4,10 @@ mod cwa;
 mod forecast;
 mod open_meteo;
 mod report;
+pub mod settings;
 mod source;
 
-use guanjia_engine::config::{Kind, Setting};
+use guanjia_engine::config::Setting;
 use guanjia_engine::plugin::roles::{BriefSection, Diagnostics, Roles};
 use guanjia_engine::{AnyTool, Audience, Check, Command, Context, Plugin, Route, Routing, Step, routing};
 use guanjia_messages::{Wording, msg, wording};
@@ -14,14 +15,6 @@ use guanjia_messages::{Wording, msg, wording};
 pub(crate) const PLUGIN: &dyn Plugin = &Weather;
 
 struct Weather;
-
-const SETTINGS: &[Setting] = &[
-    Setting::new("weather.place", Kind::Text, ""),
-    Setting::new("weather.cwa_key", Kind::Secret, "").or_variable("CWA_API_KEY"),
-    Setting::new("weather.cwa_url", Kind::Url, "https://opendata.cwa.gov.tw/api/v1/rest/datastore"),
-    Setting::new("weather.forecast_url", Kind::Url, "https://api.open-meteo.com/v1/forecast"),
-    Setting::new("weather.geocoding_url", Kind::Url, "https://geocoding-api.open-meteo.com/v1/search"),
-];
 
 impl Plugin for Weather {
     fn name(&self) -> &'static str {
@@ -49,7 +42,7 @@ impl Plugin for Weather {
     }
 
     fn settings(&self) -> &'static [Setting] {
-        SETTINGS
+        settings::ALL
     }
 
     fn roles(&self) -> Roles {

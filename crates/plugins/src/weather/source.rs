@@ -9,15 +9,15 @@ use guanjia_when::text::fold;
 use serde_json::Value;
 use url::Url;
 
-use super::cwa;
 use super::forecast::Forecast;
 use super::open_meteo::{self, Located};
+use super::{cwa, settings};
 
 const FRESH_SECONDS: i64 = 30 * 60;
 
 /// The owner's place: from the config, else from the newest fact that says where they live.
 pub(super) fn usual_place(cx: &Context) -> Option<String> {
-    let configured = cx.config().text("weather.place").filter(|_| cx.audience() == Audience::Owner);
+    let configured = cx.config().get(settings::PLACE).filter(|_| cx.audience() == Audience::Owner);
     configured.map(str::to_owned).or_else(|| profile::all_facts(cx).ok()?.iter().find_map(|fact| home_in(fact)))
 }
 
@@ -74,7 +74,7 @@ pub(super) fn latest(cx: &Context, place: &str) -> Result<(Forecast, Option<(Err
 pub(super) fn fetch(cx: &Context, place: &str) -> Result<Forecast> {
     let known = places::named(place);
     let located = match known.map(|known| (known.name(Lang::ZhTw), known.county_at)) {
-        Some((county, Some((latitude, longitude)))) => match cx.config().text("weather.cwa_key") {
+        Some((county, Some((latitude, longitude)))) => match cx.config().get(settings::CWA_KEY) {
             Some(key) => return cwa::forecast(cx, county, key),
             None => Located { name: county.to_owned(), latitude: latitude.to_owned(), longitude: longitude.to_owned() },
         },
@@ -91,7 +91,7 @@ pub(super) fn get_json(
     dataset: Option<&str>,
     query: &[(&str, &str)],
 ) -> Result<Value> {
-    let base = cx.config().text(base).unwrap_or_default().trim_end_matches('/');
+    let base = cx.config().by_name(base).unwrap_or_default().trim_end_matches('/');
     let address = dataset.map_or_else(|| base.to_owned(), |dataset| format!("{base}/{dataset}"));
     let response = http::get(cx, service, &Url::parse_with_params(&address, query).map_err(|_| unreadable(service))?)?;
     match response.status {

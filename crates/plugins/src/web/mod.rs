@@ -2,16 +2,11 @@
 
 mod page;
 mod search;
+mod settings;
 
-use guanjia_engine::config::{Kind, Setting};
+use guanjia_engine::config::Setting;
 use guanjia_engine::{AnyTool, Audience, Plugin, Routing};
 use guanjia_messages::{Wording, wording};
-
-const SETTINGS: &[Setting] = &[
-    Setting::new("search.searxng_url", Kind::Url, ""),
-    Setting::new("search.brave_key", Kind::Secret, ""),
-    Setting::new("search.brave_url", Kind::Url, "https://api.search.brave.com/res/v1/web/search"),
-];
 
 pub(crate) const PLUGIN: &dyn Plugin = &Web;
 
@@ -39,6 +34,6 @@ impl Plugin for Web {
     }
 
     fn settings(&self) -> &'static [Setting] {
-        SETTINGS
+        settings::ALL
     }
 }

@@ -39,7 +39,7 @@ struct Hit {
 
 /// The engine's name, and the request for `query`.
 fn request(cx: &Context, query: &str) -> Result<(&'static str, Fetch)> {
-    let setting = |name: &str| cx.config().text(&format!("search.{name}"));
+    let setting = |name: &str| cx.config().by_name(&format!("search.{name}"));
     let (name, base, headers) = match (setting("searxng_url"), setting("brave_key").zip(setting("brave_url"))) {
         (Some(base), _) => ("SearXNG", format!("{}/search?format=json", base.trim_end_matches('/')), Vec::new()),
         (None, Some((key, base))) => (

@@ -13,6 +13,7 @@ use crate::home::{create_private, lock_folder, private_folder};
 use crate::{Home, Store};
 
 pub(super) const DAILY: &str = "daily-";
+/// The start of the name of the backup that a restore makes first.
 pub const BEFORE_RESTORE: &str = "before-restore";
 /// The start of the name of a damaged database that has been set aside in the data folder.
 pub const DAMAGED: &str = "damaged";
@@ -23,6 +24,7 @@ pub(super) fn folder(home: &Home) -> PathBuf {
     home.data.join("backups")
 }
 
+/// The name, without an extension, of a backup that is made `now` for `reason`.
 pub fn name(reason: &str, now: &ZonedDateTime) -> String {
     format!("{reason}-{}", now.strftime("%Y%m%d-%H%M%S"))
 }

@@ -177,6 +177,7 @@ impl Store {
         self.memory_copy.as_ref().map(|copy| &copy.cause)
     }
 
+    /// Fails with the reason if nothing can be saved.
     pub fn check_writable(&self) -> Result<()> {
         self.unwritable_cause().cloned().map_or(Ok(()), Err)
     }
@@ -209,6 +210,7 @@ impl Store {
         self.file.as_ref().map(|(_, inode)| *inode)
     }
 
+    /// The time, in seconds since the Unix epoch.
     pub fn second(&self) -> i64 {
         self.clock.now().timestamp().as_second()
     }
@@ -293,10 +295,12 @@ fn size_of(path: &Path) -> Option<u64> {
     fs::metadata(path).ok().map(|metadata| metadata.len())
 }
 
+/// What tells the file at `path` from one that has replaced it.
 pub fn inode_of(path: &Path) -> Option<u64> {
     FileId::at(path).map(|id| id.inode)
 }
 
+/// `path` with `suffix` added to its name, as SQLite names its side files.
 pub fn with_suffix(path: &Path, suffix: &str) -> PathBuf {
     let mut name = path.as_os_str().to_owned();
     name.push(suffix);

@@ -21,7 +21,9 @@ pub fn columns(db: &Connection, table: &str) -> Result<Vec<String>> {
 /// What to do with a row whose key is taken.
 #[derive(Clone, Copy)]
 pub enum OnConflict {
+    /// The row that is there stays.
     KeepOwn,
+    /// The copied row takes its place.
     Replace,
 }
 
@@ -35,10 +37,12 @@ pub struct TableCopy<'a> {
 }
 
 impl<'a> TableCopy<'a> {
+    /// A copy of every row of `table`.
     pub fn of(table: &'a str, on_conflict: OnConflict) -> Self {
         Self { table, condition: "1".to_owned(), changed: Vec::new(), on_conflict }
     }
 
+    /// Copies only the rows that meet the SQL `condition`.
     pub fn only(mut self, condition: impl Into<String>) -> Self {
         self.condition = condition.into();
         self
@@ -101,6 +105,7 @@ pub fn raise_sequences(from: &Connection, to: &Connection) -> Result<()> {
     Ok(())
 }
 
+/// Makes sure that the next id of the kind `name` is above `last`.
 pub fn raise_sequence(db: &Connection, name: &str, last: i64) -> Result<()> {
     db.execute("INSERT INTO sequences VALUES (?1, ?2) ON CONFLICT DO UPDATE SET last = max(last, ?2)", (name, last))?;
     Ok(())

@@ -33,6 +33,7 @@ pub(super) struct Tree {
     pub(super) is_whole: bool,
 }
 
+/// The bytes of a database file, read page by page without SQLite.
 pub struct DatabaseFile {
     bytes: Vec<u8>,
     page_size: usize,

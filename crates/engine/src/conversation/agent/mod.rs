@@ -12,6 +12,7 @@ use guanjia_models::{Block, Message, Model, Reply, Request, Stop, ToolCall};
 
 use super::Exchange;
 use super::real_paths::RealPaths;
+use crate::config::keys;
 use crate::protocol::{Arguments, Audience, Event, RoutingPath, Status};
 use crate::routing::router::{self, Onward};
 use crate::services::focus::Focus;
@@ -148,7 +149,7 @@ impl Exchange<'_> {
         let current = self.turn.briefing.as_ref().and_then(|briefing| briefing.model.as_deref());
         self.turn.tried.push(current.unwrap_or(failed.name()).to_owned());
         let mut names =
-            assistant.config.text("model.fallbacks").into_iter().flat_map(|names| names.split(',')).map(str::trim);
+            assistant.config.get(keys::MODEL_FALLBACKS).into_iter().flat_map(|names| names.split(',')).map(str::trim);
         let is_usable = |name: &&str| {
             !self.turn.tried.iter().any(|tried| tried == name) && assistant.model_named(Some(name)).is_ok()
         };

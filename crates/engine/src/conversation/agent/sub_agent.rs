@@ -5,6 +5,7 @@ use guanjia_models::{Block, Message, Request, Stop, ToolCall};
 use serde_json::json;
 
 use super::Briefing;
+use crate::config::keys;
 use crate::conversation::Exchange;
 use crate::gate::{Done, Outcome, Ticket};
 use crate::plugin::FollowUp;
@@ -43,7 +44,7 @@ impl Exchange<'_> {
         let Briefing { system, tools, .. } = Briefing::new(&cx, &self.turn.text, None, true)?;
         let mut request = Request { system, tools, ..Request::default() };
         let halfway = |used: u64, limit: u64| used + limit.saturating_sub(used) / 2;
-        let last_step = halfway(self.turn.steps, cx.config().number("agent.max_steps"));
+        let last_step = halfway(self.turn.steps, cx.config().get(keys::AGENT_MAX_STEPS));
         let last_token = halfway(self.turn.tokens, spending::token_limit(&cx).tokens);
         loop {
             request.messages = self.sub_agent.as_ref().map(|own| own.history.clone()).unwrap_or_default();

@@ -114,6 +114,7 @@ impl Assistant {
 impl Assistant {
     /// Opens the home's database, and first recovers it if it is damaged.
     pub fn open(parts: Parts) -> Result<Self> {
+        let _span = tracing::debug_span!("open the store").entered();
         let inode = database::inode_of(&parts.home.database());
         let mut recovery_report = None;
         let store = match Store::open(&parts.home, parts.registry.schema(), &parts.clock) {

@@ -10,6 +10,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 use specialist::Specialist;
 
+use crate::config::keys;
 use crate::plugin::{Context, Offer, Plugin, Route, Routing};
 use crate::protocol::Arguments;
 use crate::services::models::{array, object};
@@ -62,7 +63,7 @@ pub(crate) fn classify(cx: &Context, history: &[Message], message: &str) -> Resu
         system: prompt(cx, &specialists)?,
         messages: vec![Message::User(json!({"earlier": earlier(history), "message": shown}).to_string())],
         schema: Some(schema(cx, &specialists)),
-        deadline: Some(Duration::from_secs(cx.config().number("classifier.timeout_seconds"))),
+        deadline: Some(Duration::from_secs(cx.config().get(keys::CLASSIFIER_TIMEOUT_SECONDS))),
         ..Request::default()
     };
     let reply = match spending::call_model(cx, model.as_ref(), &request, &mut |_| {}) {

@@ -9,6 +9,7 @@ use guanjia_engine::Config;
 use guanjia_engine::chats::{Button, Posted, Setback};
 use guanjia_messages::{Error, ErrorKind, Msg, Result, msg, text};
 use guanjia_models::{Cancel, Fetch};
+use guanjia_plugins::chat_settings;
 use serde_json::{Value, json};
 use webhook::{FILES, HOOK, Tokens};
 
@@ -38,11 +39,11 @@ impl Line {
     pub(crate) fn new(config: &Config, link: &Arc<Link>) -> Option<Self> {
         Some(Self {
             api: Api::new(NAME, config, link)?,
-            data_url: config.text("line.data_url")?.trim_end_matches('/').to_owned(),
-            secret: config.text("line.secret").map(str::to_owned),
-            port: config.number("line.port").try_into().ok()?,
-            public_url: config.text("line.public_url").and_then(|url| url.parse().ok()),
-            quota: config.number("line.monthly_pushes"),
+            data_url: config.get(chat_settings::LINE_DATA_URL)?.trim_end_matches('/').to_owned(),
+            secret: config.get(chat_settings::LINE_SECRET).map(str::to_owned),
+            port: config.get(chat_settings::LINE_PORT).try_into().ok()?,
+            public_url: config.get(chat_settings::LINE_PUBLIC_URL).and_then(|url| url.parse().ok()),
+            quota: config.get(chat_settings::LINE_MONTHLY_PUSHES),
             tokens: Arc::default(),
             warning: Mutex::default(),
         })

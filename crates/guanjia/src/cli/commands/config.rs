@@ -5,11 +5,12 @@ use std::io::IsTerminal;
 use clap::{Arg, ArgMatches, Command};
 use guanjia_engine::Config;
 use guanjia_engine::config::{Kind, Setting};
-use guanjia_messages::{Error, Result, View, msg};
+use guanjia_messages::{Error, Result, View, msg, msg_id};
 use serde_json::{Value, json};
 
-use super::{Exit, Output, Own, Surroundings, grammar, words};
+use super::{Exit, Output, Own, Surroundings, words};
 use crate::cli::input;
+use crate::subcommands;
 
 const HIDDEN: &str = "********";
 
@@ -26,7 +27,7 @@ pub(super) const COMMAND: Own = Own {
     },
     run: |around, out, given| {
         match given.subcommand() {
-            Some(("get", given)) => get(around, out, grammar::joined(given, "key"))?,
+            Some(("get", given)) => get(around, out, subcommands::joined(given, "key"))?,
             Some(("path", _)) => {
                 let path = around.home.clone()?.config_file().display().to_string();
                 out.result(&json!(path), &View::of(&path));
@@ -41,7 +42,7 @@ pub(super) const COMMAND: Own = Own {
 fn get(around: &Surroundings, out: &mut Output, key: Option<String>) -> Result<()> {
     let config = around.config.clone()?;
     let shown = |setting: &Setting| {
-        config.text(setting.key).map(|value| if setting.kind == Kind::Secret { HIDDEN } else { value })
+        config.by_name(setting.key).map(|value| if setting.kind == Kind::Secret { HIDDEN } else { value })
     };
     let typed = |setting: &Setting| match (setting.kind, shown(setting)) {
         (Kind::Switch | Kind::Number(..) | Kind::Amount, Some(value)) => value.parse().unwrap_or_default(),
@@ -66,9 +67,9 @@ fn get(around: &Surroundings, out: &mut Output, key: Option<String>) -> Result<(
 /// Works even when the file has a bad value, so that this can mend it.
 fn write(around: &Surroundings, out: &mut Output, given: &ArgMatches, is_set: bool) -> Result<()> {
     let (config, key) =
-        (Config::defaults(&around.registry.settings()), grammar::joined(given, "key").unwrap_or_default());
+        (Config::defaults(&around.registry.settings()), subcommands::joined(given, "key").unwrap_or_default());
     let setting = config.setting(&key)?;
-    let mut value = grammar::joined(given, "value");
+    let mut value = subcommands::joined(given, "value");
     // Typed here, a key stays out of the shell's history and the process list.
     if is_set && value.is_none() && setting.kind == Kind::Secret {
         if std::io::stdin().is_terminal() {
@@ -81,7 +82,9 @@ fn write(around: &Surroundings, out: &mut Output, given: &ArgMatches, is_set: bo
     }
     config.write(&around.home.clone()?, &key, value.as_deref())?;
     let overriding = setting.variable.filter(|name| around.variable(name).is_some());
-    let view = View::of(around.say(msg!(if is_set { "config-saved" } else { "config-removed" }, key = &key)));
+    let view = View::of(
+        around.say(msg!(if is_set { msg_id!("config-saved") } else { msg_id!("config-removed") }, key = &key)),
+    );
     out.result(
         &json!({"key": key}),
         &view.notes(overriding.map(|name| around.say(msg!("config-overridden", variable = name)))),

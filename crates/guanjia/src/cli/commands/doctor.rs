@@ -91,7 +91,7 @@ fn examine(around: &Surroundings, out: &mut Output, cancel: &Cancel) -> Result<V
         talk::deliver(&talk::one_shot(&assistant)?, out)?;
     }
     let has_own_classifier =
-        ["classifier.model", "classifier.base_url"].iter().any(|key| assistant.config.text(key).is_some());
+        ["classifier.model", "classifier.base_url"].iter().any(|key| assistant.config.by_name(key).is_some());
     let classifier = assistant.classifier_model().transpose().filter(|_| has_own_classifier);
     let main = assistant.model().transpose();
     checks.extend(main.is_none().then(|| Check::Advice(msg!("doctor-no-model"))));

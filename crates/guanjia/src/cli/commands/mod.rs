@@ -19,7 +19,10 @@ use clap::{Arg, ArgMatches, Command};
 use guanjia_engine::Input;
 use guanjia_messages::Result;
 
-use super::{Exit, Output, Surroundings, grammar, talk};
+use super::{Output, grammar, talk};
+use crate::environment::Surroundings;
+use crate::exit::Exit;
+use crate::subcommands;
 
 pub(super) use when::is_time;
 
@@ -50,7 +53,7 @@ pub(super) const OWN: &[Own] = &[
 ];
 
 pub(super) fn run(around: &Surroundings, out: &mut Output, matches: &ArgMatches) -> Result<Exit> {
-    if let Some(call) = grammar::call_of(&around.registry, matches) {
+    if let Some(call) = subcommands::call_of(&around.registry, matches) {
         return talk::once(around, out, Input::Call(call));
     }
     let chosen = matches.subcommand().and_then(|(name, given)| Some((OWN.iter().find(|own| own.name == name)?, given)));

@@ -1,28 +1,29 @@
 //! `guanjia route`: where a sentence would go, without doing it.
 
-use guanjia_messages::{View, msg};
+use guanjia_messages::{View, msg, msg_id};
 use serde_json::Value;
 
-use super::{Exit, Own, grammar, switch, talk, words};
+use super::{Exit, Own, switch, talk, words};
 use crate::cli::interrupt::cancellable;
+use crate::subcommands;
 
 pub(super) const COMMAND: Own = Own {
     name: "route",
     arguments: |command| command.arg(switch("local")).arg(words("sentence").required(true)),
     run: |around, out, given| {
         let assistant = around.peek()?;
-        let sentence = grammar::joined(given, "sentence").unwrap_or_default();
+        let sentence = subcommands::joined(given, "sentence").unwrap_or_default();
         let way = cancellable(|cancel| {
             talk::one_shot(&assistant)?.explain(&sentence, (!given.get_flag("local")).then_some(cancel))
         })?;
         let fields = [
-            ("route-route", way.route.map(str::to_owned)),
-            ("route-args", (!way.args.is_empty()).then(|| Value::Object(way.args.clone()).to_string())),
-            ("route-template", way.template.clone()),
-            ("route-reason", way.reason.clone()),
-            ("route-confidence", way.confidence.map(|confidence| confidence.to_string())),
-            ("route-specialist", way.specialist.clone()),
-            ("route-plugins", (!way.plugins.is_empty()).then(|| way.plugins.join(", "))),
+            (msg_id!("route-route"), way.route.map(str::to_owned)),
+            (msg_id!("route-args"), (!way.args.is_empty()).then(|| Value::Object(way.args.clone()).to_string())),
+            (msg_id!("route-template"), way.template.clone()),
+            (msg_id!("route-reason"), way.reason.clone()),
+            (msg_id!("route-confidence"), way.confidence.map(|confidence| confidence.to_string())),
+            (msg_id!("route-specialist"), way.specialist.clone()),
+            (msg_id!("route-plugins"), (!way.plugins.is_empty()).then(|| way.plugins.join(", "))),
         ];
         let rows = fields.into_iter().filter_map(|(label, value)| Some(vec![around.say(msg!(label)), value?]));
         let view = View::default().heading(around.say(msg!("path", path = way.path.name()))).table(rows);

@@ -5,12 +5,13 @@ use std::path::PathBuf;
 use clap::{Arg, ArgMatches, Command};
 use guanjia_documents::read_text_file;
 use guanjia_engine::ruler::{self, Case, Ruler, Score};
-use guanjia_messages::{Error, Result, View, msg};
+use guanjia_messages::{Error, Result, View, msg, msg_id};
 use guanjia_store::home;
 use serde_json::json;
 
-use super::{Exit, Output, Own, Surroundings, grammar, path, switch, words};
+use super::{Exit, Output, Own, Surroundings, path, switch, words};
 use crate::cli::interrupt::cancellable;
+use crate::subcommands;
 
 pub(super) const COMMAND: Own = Own {
     name: "ruler",
@@ -48,9 +49,9 @@ pub(super) const COMMAND: Own = Own {
 fn describe(around: &Surroundings, Score { case, got, .. }: &Score) -> String {
     let name = |route: &Option<String>| route.clone().unwrap_or_else(|| "none".to_owned());
     let id = match (case.must_not, case.route == *got) {
-        (true, _) => "ruler-mirror",
-        (false, true) => "ruler-same-route",
-        (false, false) => "ruler-other-route",
+        (true, _) => msg_id!("ruler-mirror"),
+        (false, true) => msg_id!("ruler-same-route"),
+        (false, false) => msg_id!("ruler-other-route"),
     };
     around.say(msg!(id, say = &case.say, wanted = name(&case.route), got = name(got)))
 }
@@ -101,8 +102,9 @@ fn ablate(around: &Surroundings, out: &mut Output, ruler: &Ruler, cases: &[Case]
 }
 
 fn add(around: &Surroundings, out: &mut Output, given: &ArgMatches) -> Result<Exit> {
-    let route = grammar::joined(given, "route").filter(|route| route != "none");
-    let case = ruler::capture(&around.peek()?, &grammar::joined(given, "words").unwrap_or_default(), route.as_deref())?;
+    let route = subcommands::joined(given, "route").filter(|route| route != "none");
+    let case =
+        ruler::capture(&around.peek()?, &subcommands::joined(given, "words").unwrap_or_default(), route.as_deref())?;
     out.result(
         &json!(case),
         &View::of(around.say(msg!("ruler-added", say = &case.say, route = route.as_deref().unwrap_or("none")))),

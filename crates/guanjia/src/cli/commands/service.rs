@@ -5,23 +5,25 @@ use std::time::Duration;
 use clap::Command;
 use guanjia_engine::Check;
 use guanjia_engine::chats::CHANNELS;
+use guanjia_engine::config::keys;
 use guanjia_engine::services::service_report::ServiceReport;
 use guanjia_messages::{Error, ErrorKind, Msg, Result, View, msg};
 use guanjia_models::Cancel;
 use guanjia_platform::Os;
+use guanjia_plugins::chat_settings;
 use guanjia_store::Home;
 use guanjia_when::Lang;
 use serde_json::json;
 
 use super::{Exit, Output, Own, Surroundings};
-use crate::chat::{self, Line};
-use crate::serve::unit::Unit;
-use crate::serve::{self, lock};
+use crate::chat::{self, Line, Link};
+use crate::service::unit::Unit;
+use crate::service::{self, lock};
 
 const STARTING: Duration = Duration::from_secs(10);
 
 pub(super) const SERVE: Own =
-    Own { name: "serve", arguments: |command| command, run: |around, _, _| serve::run(around).map(|()| Exit::Done) };
+    Own { name: "serve", arguments: |command| command, run: |around, _, _| service::run(around).map(|()| Exit::Done) };
 
 pub(super) const COMMAND: Own = Own {
     name: "service",
@@ -60,7 +62,7 @@ pub(super) fn install(around: &Surroundings) -> Result<Vec<Msg>> {
     if !lock::within(STARTING, || home.service_is_running()) {
         return Err(Error::new(ErrorKind::Service, msg!("service-did-not-start", file = unit.file())));
     }
-    let has_model = around.config.as_ref().is_ok_and(|config| config.text("model.name").is_some());
+    let has_model = around.config.as_ref().is_ok_and(|config| config.get(keys::MODEL_NAME).is_some());
     let key = ["GUANJIA_API_KEY", "ANTHROPIC_API_KEY", "OPENAI_API_KEY"]
         .into_iter()
         .find(|name| has_model && around.variable(name).is_some());
@@ -98,8 +100,8 @@ fn status(around: &Surroundings, out: &mut Output, home: &Home) -> Result<Exit> 
         Some(problem) => msg!("log-failed", part = part, problem = problem.replace('\n', " ")),
         None => msg!("log-working", part = part),
     }));
-    if let Some(config) = around.config.as_ref().ok().filter(|config| config.text("line.token").is_some()) {
-        said.extend(Line::new(config, &around.link()?).map(|line| line.usage()).transpose()?);
+    if let Some(config) = around.config.as_ref().ok().filter(|config| config.get(chat_settings::LINE_TOKEN).is_some()) {
+        said.extend(Line::new(config, &Link::open(around)?).map(|line| line.usage()).transpose()?);
     }
     said.push(msg!("service-log", file = log.as_path()));
     let value = json!({"running": is_running, "pid": pid, "unit": installed.map(|file| file.display().to_string()), "parts": parts, "log": log.display().to_string()});
@@ -109,10 +111,10 @@ fn status(around: &Surroundings, out: &mut Output, home: &Home) -> Result<Exit> 
 
 /// For `doctor`: tries each channel's token, and repeats what the service finds wrong.
 pub(super) fn checks(around: &Surroundings, cancel: &Cancel) -> Vec<Check> {
-    let (Ok(config), Ok(link)) = (&around.config, around.link()) else { return Vec::new() };
+    let (Ok(config), Ok(link)) = (&around.config, Link::open(around)) else { return Vec::new() };
     let tokens = CHANNELS.into_iter().filter_map(|name| {
         Some(match chat::open(name, config, &link)?.whoami(cancel) {
-            Ok(bot) => Check::Good(msg!("channel-works", name = msg!(format!("channel-{name}")), bot = bot)),
+            Ok(bot) => Check::Good(msg!("channel-works", name = Msg::derived(format!("channel-{name}")), bot = bot)),
             Err(failure) => Check::Bad(failure.error.message),
         })
     });

@@ -3,7 +3,7 @@
 use clap::{Arg, ArgMatches};
 use guanjia_engine::services::spending::{Per, Total, spending};
 use guanjia_engine::transcript::requests_by_path;
-use guanjia_messages::{Result, View, msg, text};
+use guanjia_messages::{Result, View, msg, msg_id, text};
 use serde_json::{Value, json};
 
 use super::{Exit, Output, Own, Surroundings};
@@ -30,9 +30,9 @@ fn run(around: &Surroundings, out: &mut Output, given: &ArgMatches) -> Result<Ex
     let mut value = json!({"days": days, "requests": requests, "paths": paths});
     let mut view = View::default().heading(heading).table(counts.iter().map(row));
     for (per, field, heading) in [
-        (Per::Day, "by_day", "stats-days"),
-        (Per::Model, "by_model", "stats-models"),
-        (Per::Turn, "by_turn", "stats-turns"),
+        (Per::Day, "by_day", msg_id!("stats-days")),
+        (Per::Model, "by_model", msg_id!("stats-models")),
+        (Per::Turn, "by_turn", msg_id!("stats-turns")),
     ] {
         let totals = spending(&assistant, days, per)?;
         if !totals.is_empty() {

@@ -5,13 +5,14 @@ use guanjia_messages::{Error, Result, View};
 use guanjia_when::{Reader, When};
 use serde_json::json;
 
-use super::{Exit, Own, Surroundings, grammar, words};
+use super::{Exit, Own, Surroundings, words};
+use crate::subcommands;
 
 pub(super) const COMMAND: Own = Own {
     name: "when",
     arguments: |command| command.arg(words("text").required(true)),
     run: |around, out, given| {
-        let text = grammar::joined(given, "text").unwrap_or_default();
+        let text = subcommands::joined(given, "text").unwrap_or_default();
         match reader(around)?.read(&text) {
             Ok(when) => out.result(&when_as_json(&when), &view(&when, around)),
             Err(error) if out.json => {

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use guanjia_messages::msg;
+use guanjia_messages::Msg;
 
 use crate::tui::app::App;
 use crate::tui::slash;
@@ -23,7 +23,7 @@ impl App {
         let typed = self.editor.before_caret();
         if let Some(begun) = slash::command_in(typed).filter(|begun| !begun.contains(' ')) {
             let offer = |name: &str| {
-                let label = format!("/{name:<9}{}", self.say(&msg!(format!("slash-{name}"))));
+                let label = format!("/{name:<9}{}", self.say(&Msg::derived(format!("slash-{name}"))));
                 Completion { label, start: 0, text: format!("/{name}") }
             };
             return slash::COMMANDS.into_iter().filter(|name| name.starts_with(begun)).map(offer).collect();

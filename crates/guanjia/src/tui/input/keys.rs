@@ -7,7 +7,7 @@ use ratatui::crossterm::event::{Event, KeyCode, KeyEvent, KeyModifiers, MouseBut
 
 use super::complete::with_plain_paths;
 use super::editor::Reach;
-use crate::cli::{Exit, GOODBYES};
+use crate::exit::{Exit, GOODBYES};
 use crate::tui::app::{App, Panel};
 use crate::tui::{Task, Update, slash};
 

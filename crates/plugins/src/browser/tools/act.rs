@@ -2,7 +2,7 @@
 
 use guanjia_engine::services::guard::Guard;
 use guanjia_engine::{Context, Effect, Offer, Outgoing, Prepared, Run, Tool};
-use guanjia_messages::{Error, ErrorKind, Result, View, checked_text, msg};
+use guanjia_messages::{Error, ErrorKind, Result, View, checked_text, msg, msg_id};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
@@ -71,7 +71,9 @@ impl Plan {
     fn summary(&self, cx: &Context) -> String {
         let what = match &self.touch {
             Touch::Click => msg!("browser-click"),
-            Touch::Fill(text, enter) => msg!(if *enter { "browser-fill-enter" } else { "browser-fill" }, text = text),
+            Touch::Fill(text, enter) => {
+                msg!(if *enter { msg_id!("browser-fill-enter") } else { msg_id!("browser-fill") }, text = text)
+            }
             Touch::Choose(option) => msg!("browser-choose", text = option),
         };
         let sites: Vec<String> = self.target.places.iter().map(|place| host_of(&place.url)).collect();

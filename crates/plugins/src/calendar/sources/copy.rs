@@ -17,6 +17,7 @@ use rusqlite::{Connection, OptionalExtension};
 
 use super::dav::Account;
 use super::{Calendar, Source, web};
+use crate::calendar::settings;
 
 const MAX_FILE_BYTES: u64 = 32 << 20;
 /// Raising this has every file read again, for when the reader has learnt something.
@@ -129,7 +130,7 @@ pub(in crate::calendar) fn refresh(cx: &Context, calendar: &Calendar) -> Result<
 }
 
 fn interval(cx: &Context) -> i64 {
-    cx.config().number("calendar.refresh_minutes") as i64 * 60
+    cx.config().get(settings::REFRESH_MINUTES) as i64 * 60
 }
 
 /// Has another process fetch the calendars on servers, if it is time and none has just been started.

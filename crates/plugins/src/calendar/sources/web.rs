@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use guanjia_engine::Context;
 use guanjia_engine::services::http;
-use guanjia_messages::{Error, ErrorKind, Result, msg};
+use guanjia_messages::{Error, ErrorKind, Result, msg, msg_id};
 use guanjia_models::{Fetch, Response, is_loopback};
 use url::Url;
 
@@ -49,7 +49,7 @@ pub(super) fn follow(cx: &Context, mut fetch: Fetch, may_go: impl Fn(&Url) -> bo
 }
 
 pub(super) fn refusal(url: &Url, status: u16) -> Error {
-    let id = if matches!(status, 401 | 403) { "calendar-denied" } else { "calendar-refused" };
+    let id = if matches!(status, 401 | 403) { msg_id!("calendar-denied") } else { msg_id!("calendar-refused") };
     Error::new(ErrorKind::Service, msg!(id, host = host(url), status = status))
 }
 

@@ -4,7 +4,7 @@ use guanjia_engine::plugin::lookup::Named;
 use guanjia_engine::plugin::{Stretch, mirror};
 use guanjia_engine::services::schedule;
 use guanjia_engine::{Arguments, Context, Effect, Offer, Prepared, Record, Run, Tool};
-use guanjia_messages::{Error, Result, View, checked_text, msg, text};
+use guanjia_messages::{Error, MessageId, Result, View, checked_text, msg, msg_id, text};
 use guanjia_store::rfc3339;
 use guanjia_when::text::fold;
 use guanjia_when::{Note, When};
@@ -12,9 +12,9 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::calendar::event::{Event, MAX_ALERT_MINUTES, Timing};
-use crate::calendar::ics;
 use crate::calendar::sources::put::Put;
 use crate::calendar::sources::{Calendar, Source};
+use crate::calendar::{ics, settings};
 
 pub(super) const GOOGLE_HOST: &str = "calendar.google.com";
 const BUILT_IN: [&str; 4] = ["built-in", "guanjia", "內建", "內建行事曆"];
@@ -50,7 +50,7 @@ enum Target {
 
 impl Target {
     fn named(cx: &Context, name: Option<&str>) -> Result<Self> {
-        let Some(name) = name.or(cx.config().text("calendar.default")) else { return Ok(Self::BuiltIn) };
+        let Some(name) = name.or(cx.config().get(settings::DEFAULT)) else { return Ok(Self::BuiltIn) };
         if is_reserved(name) {
             return Ok(if fold(name) == GOOGLE { Self::Google } else { Self::BuiltIn });
         }
@@ -97,7 +97,7 @@ impl Shown {
         Self { id, title, start, end, all_day, when, calendar, not_added_until_owner_opens: None, remarks: Vec::new() }
     }
 
-    pub(super) fn receipt(&self, cx: &Context, message: &str) -> View {
+    pub(super) fn receipt(&self, cx: &Context, message: MessageId) -> View {
         let title = self.id.map_or(self.title.clone(), |id| format!("#{id} {}", self.title));
         let line = View::of(cx.say(msg!(message, title = title, when = &self.when, calendar = &self.calendar)));
         self.not_added_until_owner_opens
@@ -179,7 +179,7 @@ impl Tool for Add {
         let alert_minutes = match args.alert.as_deref().map(fold).as_deref() {
             Some("none" | "无" | "不用") => None,
             Some(words) => Some(schedule::minutes(cx, words)?),
-            None => Some(cx.config().number("calendar.alert_minutes") as u32)
+            None => Some(cx.config().get(settings::ALERT_MINUTES) as u32)
                 .filter(|minutes| *minutes > 0 && matches!(time, Timing::Hours(..))),
         };
         if alert_minutes > Some(MAX_ALERT_MINUTES) {
@@ -213,7 +213,11 @@ impl Tool for Add {
                 shown.id = Some(event.id);
                 shown.remarks.extend(event.alert_minutes.map(|minutes| {
                     run.say(msg!(
-                        if run.service_is_running() { "event-alerts" } else { "event-alerts-if-open" },
+                        if run.service_is_running() {
+                            msg_id!("event-alerts")
+                        } else {
+                            msg_id!("event-alerts-if-open")
+                        },
                         minutes = u64::from(minutes)
                     ))
                 }));
@@ -241,7 +245,10 @@ impl Tool for Add {
     }
 
     fn view(&self, cx: &Context, shown: &Shown) -> View {
-        shown.receipt(cx, if shown.not_added_until_owner_opens.is_some() { "event-link" } else { "event-added" })
+        shown.receipt(
+            cx,
+            if shown.not_added_until_owner_opens.is_some() { msg_id!("event-link") } else { msg_id!("event-added") },
+        )
     }
 }
 

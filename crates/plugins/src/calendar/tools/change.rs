@@ -3,7 +3,7 @@
 use guanjia_engine::plugin::lookup::{self, Named};
 use guanjia_engine::services::schedule;
 use guanjia_engine::{Arguments, Context, Effect, Offer, Prepared, Run, Tool};
-use guanjia_messages::{Error, ErrorKind, Result, View, msg, text};
+use guanjia_messages::{Error, ErrorKind, Result, View, msg, msg_id, text};
 use jiff::ToSpan;
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -81,7 +81,7 @@ impl Tool for Move {
     }
 
     fn view(&self, cx: &Context, shown: &Shown) -> View {
-        shown.receipt(cx, "event-moved")
+        shown.receipt(cx, msg_id!("event-moved"))
     }
 }
 
@@ -122,6 +122,6 @@ impl Tool for Remove {
     }
 
     fn view(&self, cx: &Context, shown: &Shown) -> View {
-        shown.receipt(cx, "event-removed").notes([cx.say(msg!("undo-offer"))])
+        shown.receipt(cx, msg_id!("event-removed")).notes([cx.say(msg!("undo-offer"))])
     }
 }

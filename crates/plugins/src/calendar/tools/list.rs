@@ -12,6 +12,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize, Serializer};
 
 use super::add::written;
+use crate::calendar::settings;
 
 const MAX_DAYS: i64 = 3700;
 /// A shorter gap is no use for anything.
@@ -230,7 +231,7 @@ impl Tool for Free {
             }
             Some(Ok(When::DateTime(at))) => vec![from(&at, 3600)],
             _ => each_day(days)
-                .map(|day| on(day, ["calendar.day_start", "calendar.day_end"].map(|key| cx.config().time(key))))
+                .map(|day| on(day, [settings::DAY_START, settings::DAY_END].map(|key| cx.config().get(key))))
                 .collect(),
         };
         let soonest = (cx.second() + QUARTER_HOUR - 1) / QUARTER_HOUR * QUARTER_HOUR;

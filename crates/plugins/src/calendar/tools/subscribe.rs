@@ -4,12 +4,13 @@ use guanjia_engine::data::erasure::UNDO_HOURS;
 use guanjia_engine::plugin::lookup::{self, Named};
 use guanjia_engine::services::secrets;
 use guanjia_engine::{Context, Effect, Offer, Prepared, Run, Tool};
-use guanjia_messages::{Error, ErrorKind, Result, View, checked_text, msg, text};
+use guanjia_messages::{Error, ErrorKind, MessageId, Result, View, checked_text, msg, msg_id, text};
 use guanjia_store::rfc3339;
 use guanjia_when::text::fold;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::calendar::settings;
 use crate::calendar::sources::copy::{self, Fetched};
 use crate::calendar::sources::dav::Account;
 use crate::calendar::sources::{Calendar, SECRET_PREFIX, Source, web};
@@ -41,7 +42,7 @@ fn listed(cx: &Context, calendar: &Calendar) -> Result<Listed> {
     })
 }
 
-fn view(cx: &Context, id: &str, all: &[Listed]) -> View {
+fn view(cx: &Context, id: MessageId, all: &[Listed]) -> View {
     all.iter().fold(View::default(), |view, one| {
         view.text(cx.say(msg!(id, id = one.id, name = &one.name, place = &one.place))).list(one.problems.clone())
     })
@@ -158,7 +159,7 @@ impl Tool for Add {
 
     fn view(&self, cx: &Context, added: &Vec<Listed>) -> View {
         let takes_events = added.iter().any(|one| one.kind == "caldav" || one.place == super::add::GOOGLE_HOST);
-        view(cx, "calendar-added", added).notes(takes_events.then(|| cx.say(msg!("calendar-how-default"))))
+        view(cx, msg_id!("calendar-added"), added).notes(takes_events.then(|| cx.say(msg!("calendar-how-default"))))
     }
 }
 
@@ -184,9 +185,8 @@ impl Tool for List {
     }
 
     fn view(&self, cx: &Context, all: &Vec<Listed>) -> View {
-        let usual =
-            cx.config().text("calendar.default").map_or_else(|| cx.say(msg!("calendar-built-in")), str::to_owned);
-        view(cx, "calendar-listed", all)
+        let usual = cx.config().get(settings::DEFAULT).map_or_else(|| cx.say(msg!("calendar-built-in")), str::to_owned);
+        view(cx, msg_id!("calendar-listed"), all)
             .text(cx.say(msg!("calendar-default", name = usual)))
             .notes([cx.say(msg!("calendar-how-default"))])
     }
@@ -213,7 +213,7 @@ impl Tool for Refresh {
     }
 
     fn view(&self, cx: &Context, all: &Vec<Listed>) -> View {
-        View::of(cx.say(msg!("calendar-refreshed", count = all.len()))).then(view(cx, "calendar-listed", all))
+        View::of(cx.say(msg!("calendar-refreshed", count = all.len()))).then(view(cx, msg_id!("calendar-listed"), all))
     }
 }
 

@@ -12,7 +12,7 @@ use std::fs::File;
 use guanjia_engine::data::undo;
 use guanjia_engine::outbox::{self, Notice};
 use guanjia_engine::{Context, Deed, Run};
-use guanjia_messages::{Error, ErrorKind, Msg, Result, View, msg};
+use guanjia_messages::{Error, ErrorKind, Msg, Result, View, msg, msg_id};
 use guanjia_store::Json;
 use guanjia_store::journal::Change;
 use rusqlite::OptionalExtension;
@@ -125,7 +125,10 @@ pub(super) fn offer_recovery(cx: &Context) -> Result<()> {
 
 impl Interrupted {
     pub(super) fn offer(&self) -> Msg {
-        msg!(if self.pass.back { "tidy-undo-interrupted" } else { "tidy-interrupted" }, root = &*self.root)
+        msg!(
+            if self.pass.back { msg_id!("tidy-undo-interrupted") } else { msg_id!("tidy-interrupted") },
+            root = &*self.root
+        )
     }
 
     pub(super) fn finish(&self, run: &mut Run) -> Result<()> {

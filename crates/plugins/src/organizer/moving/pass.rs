@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use guanjia_engine::{Context, Deed};
-use guanjia_messages::{Error, ErrorKind, Result, View, msg};
+use guanjia_messages::{Error, ErrorKind, Result, View, msg, msg_id};
 use guanjia_store::Json;
 use serde_json::json;
 
@@ -55,13 +55,18 @@ pub(super) fn make(cx: &Context, Pass { tidying, back }: Pass, mut tree: Tree) -
     // The owner is shown the names; some are not for a model.
     let listed = if cx.is_for_model() { json!(listed.count()) } else { listed.collect() };
     let data = json!({"moved": moved, "skipped": listed, "finished": is_whole});
-    let next = if can_retry { Some("tidy-retry-offer") } else { (!back && moved > 0).then_some("tidy-undo-offer") };
+    let next = if can_retry {
+        Some(msg_id!("tidy-retry-offer"))
+    } else {
+        (!back && moved > 0).then_some(msg_id!("tidy-undo-offer"))
+    };
     let shortfall = match is_whole {
         true => (failed > 0).then(|| Error::new(ErrorKind::Storage, msg!("tidy-failed", count = failed))),
         false => Some(Error::new(ErrorKind::Cancelled, msg!("tidy-stopped"))),
     };
-    let view = View::of(cx.say(msg!(if back { "tidy-put-back" } else { "tidy-moved" }, count = moved)))
-        .then(show::left(cx, &Vec::from_iter(left)))
-        .notes(next.map(|id| cx.say(msg!(id))));
+    let view =
+        View::of(cx.say(msg!(if back { msg_id!("tidy-put-back") } else { msg_id!("tidy-moved") }, count = moved)))
+            .then(show::left(cx, &Vec::from_iter(left)))
+            .notes(next.map(|id| cx.say(msg!(id))));
     Ok(Deed { data, view, shortfall })
 }

@@ -5,12 +5,13 @@ use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
-use guanjia_messages::msg;
+use guanjia_messages::{msg, msg_id};
 use guanjia_when::Lang;
 use wildmatch::WildMatch;
 
 use super::{Board, year};
 use crate::organizer::name::{extension, folded};
+use crate::organizer::settings;
 use crate::organizer::survey::{Found, Survey};
 
 /// A kind with this many files, from more than one year, gets a folder for each year.
@@ -55,7 +56,7 @@ pub(in crate::organizer) fn matcher(pattern: &str) -> WildMatch {
 
 pub(super) fn apply_rules(board: &mut Board) {
     let cx = board.cx;
-    for (folder, patterns) in cx.config().lists("organize.rules") {
+    for (folder, patterns) in cx.config().get(settings::RULES) {
         let matchers: Vec<WildMatch> = patterns.iter().map(|pattern| matcher(pattern)).collect();
         let why = cx.say(msg!("why-rule", patterns = patterns.join(", ")));
         for index in board.open() {
@@ -88,7 +89,7 @@ pub(super) fn sort(board: &mut Board) {
         let is_yearly = kind.english == "Photos"
             || (files.len() >= MANY && years.len() > 1)
             || has_years(&board.survey.root.join(&folder));
-        let why = cx.say(msg!(if is_yearly { "why-kind-and-year" } else { "why-kind" }));
+        let why = cx.say(msg!(if is_yearly { msg_id!("why-kind-and-year") } else { msg_id!("why-kind") }));
         for (index, year) in files {
             if board.survey.files[*index].0.starts_with(&folder) {
                 board.leave(*index, msg!("left-in-place"));

@@ -4,6 +4,7 @@
 use std::collections::{BTreeMap, HashMap, HashSet, VecDeque};
 use std::path::{Path, PathBuf};
 
+use guanjia_engine::config::keys;
 use guanjia_engine::services::models::{Adviser, array, object};
 use guanjia_messages::{Error, ErrorKind, Msg, Result, msg, text};
 use guanjia_models::estimate_tokens;
@@ -88,7 +89,7 @@ pub(super) fn sort<'a>(
 impl Sorter<'_, '_> {
     fn work_through(&mut self, waiting: &mut VecDeque<Waiting>) -> Result<()> {
         let (cx, total, mut failures) = (self.board.cx, waiting.len(), 0);
-        let most = BATCH_FILES.min(cx.config().number("model.context_tokens") as usize / 200);
+        let most = BATCH_FILES.min(cx.config().get(keys::MODEL_CONTEXT_TOKENS) as usize / 200);
         if total > most && self.brief.current.is_none() {
             cx.progress(msg!("tidy-asking"), 0, total);
             let sample: Vec<Waiting> =
@@ -157,7 +158,7 @@ impl Sorter<'_, '_> {
     fn ask(&mut self, batch: &[Waiting], calls_left: usize, only_folders: bool) -> Result<Option<Vec<Proposed>>> {
         let cx = self.board.cx;
         let room = (self.adviser.tokens_left() * 2 / 3 / calls_left as u64)
-            .min(cx.config().number("model.context_tokens") / 2);
+            .min(cx.config().get(keys::MODEL_CONTEXT_TOKENS) / 2);
         let agreed: Value =
             self.agreed.iter().map(|(folder, why)| json!({"folder": folder.to_string_lossy(), "why": why})).collect();
         let material = json!({

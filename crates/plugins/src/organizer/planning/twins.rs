@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::hash::{DefaultHasher, Hasher};
 use std::io::Read;
 
-use guanjia_messages::msg;
+use guanjia_messages::{msg, msg_id};
 
 use super::Board;
 use crate::organizer::name::spelled;
@@ -22,12 +22,12 @@ pub(super) fn report(board: &mut Board) {
     for files in same_start.take_while(|_| !board.cx.is_cancelled()) {
         let size = files[0].size();
         let (id, groups) = match room.checked_sub(size.saturating_mul(files.len() as u64)) {
-            _ if size <= PIECE_BYTES => ("warn-identical", vec![files]),
+            _ if size <= PIECE_BYTES => (msg_id!("warn-identical"), vec![files]),
             Some(left) => {
                 room = left;
-                ("warn-identical", alike(files, |file| digest(survey, file, size)))
+                (msg_id!("warn-identical"), alike(files, |file| digest(survey, file, size)))
             }
-            None => ("warn-maybe-identical", vec![files]),
+            None => (msg_id!("warn-maybe-identical"), vec![files]),
         };
         warnings.extend(groups.iter().map(|files| {
             let names = files.iter().take(MAX_NAMED).map(|file| spelled(&file.0));

@@ -4,7 +4,7 @@ use std::io::Read;
 
 use guanjia_engine::services::{drafts, models};
 use guanjia_engine::{Arguments, Call, Context, Effect, Offer, Prepared, Run, Tool, Venue};
-use guanjia_messages::{Detail, Error, ErrorKind, Result, View, checked_text, msg};
+use guanjia_messages::{Detail, Error, ErrorKind, MessageId, Result, View, checked_text, msg, msg_id};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
@@ -14,13 +14,16 @@ use crate::organizer::name::{Name, folded};
 use crate::organizer::plan::{Plan, Sharing};
 use crate::organizer::planning::{self, Brief};
 use crate::organizer::survey::Survey;
-use crate::organizer::{NAME, plan_file, root};
+use crate::organizer::{NAME, plan_file, root, settings};
 
 pub(super) const MAX_INSTRUCTION_CHARS: usize = 2000;
 const MAX_PLAN_FILE_BYTES: u64 = 128 << 20;
 /// The answers to the question of what a model elsewhere may be shown, from 1.
-const CHOICES: [(Sharing, &str); 3] =
-    [(Sharing::Contents, "share-contents"), (Sharing::Names, "share-names"), (Sharing::Nothing, "share-nothing")];
+const CHOICES: [(Sharing, MessageId); 3] = [
+    (Sharing::Contents, msg_id!("share-contents")),
+    (Sharing::Names, msg_id!("share-names")),
+    (Sharing::Nothing, msg_id!("share-nothing")),
+];
 
 /// A path in a phrase runs to the end of the sentence, so it counts only if it is a folder or has no more words in it.
 pub(in crate::organizer) fn names_a_folder(cx: &Context, arguments: Arguments) -> Option<Arguments> {
@@ -95,7 +98,7 @@ impl Args {
         };
         let readable = survey.files.iter().filter(|file| planning::would_be_read(file)).count();
         let can_ask = !self.yes && !cx.is_for_model() && cx.venue() != Venue::Script;
-        let sharing = match (chosen, cx.config().text("organize.contents")) {
+        let sharing = match (chosen, cx.config().get(settings::CONTENTS)) {
             (Some(chosen), _) => chosen,
             _ if self.names_only || readable == 0 => Sharing::Names,
             _ if self.contents => Sharing::Contents,
@@ -110,7 +113,7 @@ impl Args {
             _ => Sharing::Names,
         };
         if !adviser.is_local() && !survey.files.is_empty() {
-            let id = if sharing == Sharing::Contents { "sharing-contents" } else { "sharing-names" };
+            let id = if sharing == Sharing::Contents { msg_id!("sharing-contents") } else { msg_id!("sharing-names") };
             cx.tell(View::default().notes([cx.say(msg!(id, model = adviser.name()))]));
         }
         Ok(sharing)

@@ -1,7 +1,7 @@
 //! Finishing or rolling back a tidying that was cut off.
 
 use guanjia_engine::{Context, Effect, Offer, Prepared, Run, Tool};
-use guanjia_messages::{Error, ErrorKind, Result, View, msg};
+use guanjia_messages::{Error, ErrorKind, Result, View, msg, msg_id};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -41,8 +41,9 @@ impl Tool for Recover {
     }
 
     fn view(&self, cx: &Context, resumed: &Resumed) -> View {
-        View::of(
-            cx.say(msg!(if resumed.rolled_back { "tidy-rolled-back" } else { "tidy-resumed" }, root = &resumed.folder)),
-        )
+        View::of(cx.say(msg!(
+            if resumed.rolled_back { msg_id!("tidy-rolled-back") } else { msg_id!("tidy-resumed") },
+            root = &resumed.folder
+        )))
     }
 }

@@ -1,6 +1,6 @@
 //! Priorities, states and repeats as people and programs write them.
 
-use guanjia_messages::{Error, Result, msg, text};
+use guanjia_messages::{Error, MessageId, Result, msg, msg_id, text};
 use guanjia_when::text::fold;
 use guanjia_when::{Reader, Repeat};
 use jiff::civil::DateTime;
@@ -16,7 +16,7 @@ pub(super) enum State {
     Dropped,
 }
 
-pub(super) fn unreadable(id: &'static str, cell: &str) -> Error {
+pub(super) fn unreadable(id: MessageId, cell: &str) -> Error {
     Error::invalid(msg!(id, text = text::shorten(cell, 60)))
 }
 
@@ -48,7 +48,7 @@ pub(super) fn priority(cell: &str, program: Program) -> Result<Priority> {
             return Ok(priority);
         }
     }
-    Err(unreadable("import-bad-priority", cell))
+    Err(unreadable(msg_id!("import-bad-priority"), cell))
 }
 
 pub(super) fn is_true(cell: &str) -> bool {
@@ -70,7 +70,7 @@ pub(super) fn state(cell: &str, program: Program) -> Result<State> {
     } else if fold(cell) == "-1" || (cell != "1" && is_one_of(cell, DROPPED)) {
         Ok(State::Dropped)
     } else {
-        Err(unreadable("import-bad-done", cell))
+        Err(unreadable(msg_id!("import-bad-done"), cell))
     }
 }
 

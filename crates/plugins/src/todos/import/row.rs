@@ -3,8 +3,9 @@
 use std::collections::{BTreeSet, HashMap};
 
 use guanjia_engine::Context;
+use guanjia_engine::config::keys;
 use guanjia_engine::services::schedule;
-use guanjia_messages::{Error, Msg, Result, msg, text};
+use guanjia_messages::{Error, Msg, Result, msg, msg_id, text};
 use guanjia_when::Reader;
 use guanjia_when::text::{fold, is_han};
 use jiff::civil::{Date, Time};
@@ -212,7 +213,7 @@ impl<'a> RowReader<'a> {
 
     fn second(&self, cells: &Cells, field: Field) -> Result<Option<i64>> {
         let Some(cell) = cells.get(field) else { return Ok(None) };
-        Ok(Some(match self.dates.read(cell).ok_or_else(|| unreadable("import-bad-date", cell))? {
+        Ok(Some(match self.dates.read(cell).ok_or_else(|| unreadable(msg_id!("import-bad-date"), cell))? {
             Written::Instant(instant) => instant.as_second(),
             Written::Wall(day, time) => schedule::second_at(self.cx, day, time.unwrap_or_default()),
         }))
@@ -229,10 +230,10 @@ impl<'a> RowReader<'a> {
                 let is_whole_day = |time: &Time| !is_timed && [Time::MIN, Time::constant(23, 59, 59, 0)].contains(time);
                 (todo.due, todo.due_time) = (Some(day), time.filter(|time| !is_whole_day(time)));
             } else if date::is_numeric_date(cell) {
-                return Err(unreadable("import-bad-date", cell));
+                return Err(unreadable(msg_id!("import-bad-date"), cell));
             } else if todo.set_due(&self.cx.reader(), &cell.replace("every!", "every")).is_err() {
                 if self.columns.program != Program::Todoist {
-                    return Err(unreadable("import-bad-date", cell));
+                    return Err(unreadable(msg_id!("import-bad-date"), cell));
                 }
                 repeat_cell = Some(cell);
             }
@@ -246,7 +247,7 @@ impl<'a> RowReader<'a> {
                     (todo.due, todo.due_time) = (Some(day), time);
                 }
                 _ if todo.due.is_none() && todo.set_due(&self.cx.reader(), cell).is_ok() => {}
-                _ => return Err(unreadable("import-bad-time", cell)),
+                _ => return Err(unreadable(msg_id!("import-bad-time"), cell)),
             }
         }
         let unkept = repeat_cell.filter(|cell| !self.set_repeat(todo, cell));
@@ -286,10 +287,11 @@ impl<'a> RowReader<'a> {
         else {
             return Ok(None);
         };
-        let (day, time) = self.wall(cells, self.dates.read(day).ok_or_else(|| unreadable("import-bad-date", day))?);
+        let (day, time) =
+            self.wall(cells, self.dates.read(day).ok_or_else(|| unreadable(msg_id!("import-bad-date"), day))?);
         let time = match cells.get(Field::ReminderTime) {
-            Some(cell) => date::time_alone(cell).ok_or_else(|| unreadable("import-bad-time", cell))?,
-            None => time.unwrap_or(self.cx.config().time("hours.morning")),
+            Some(cell) => date::time_alone(cell).ok_or_else(|| unreadable(msg_id!("import-bad-time"), cell))?,
+            None => time.unwrap_or(self.cx.config().get(keys::HOURS_MORNING)),
         };
         Ok(Some(schedule::second_at(self.cx, day, time)))
     }

@@ -5,11 +5,12 @@ mod page;
 use clap::{Arg, Command};
 use guanjia_engine::config::{Kind, Setting};
 use guanjia_engine::{AnyTool, Config, Offer, Plugin};
-use guanjia_messages::msg;
+use guanjia_messages::{Msg, msg};
 use page::{Page, Part};
 use serde_json::Value;
 
 use super::{Exit, Own, Surroundings, grammar, switch};
+use crate::subcommands;
 
 pub(super) const COMMAND: Own = Own {
     name: "reference",
@@ -18,14 +19,14 @@ pub(super) const COMMAND: Own = Own {
         command.arg(page.required(true).hide_possible_values(true)).arg(switch("man"))
     },
     run: |around, out, given| {
-        let name = grammar::joined(given, "page").unwrap_or_default();
+        let name = subcommands::joined(given, "page").unwrap_or_default();
         let (man, parts) = match name.as_str() {
             "settings" => (("guanjia-settings", "5"), settings(around)),
             "tools" => (("guanjia-tools", "7"), around.registry.plugins().filter_map(tools).collect()),
             _ => (("guanjia", "1"), commands(around)),
         };
-        let title = around.say(msg!(format!("reference-{name}")));
-        let page = Page { man, title, opening: around.say(msg!(format!("reference-{name}-opening"))), parts };
+        let title = around.say(Msg::derived(format!("reference-{name}")));
+        let page = Page { man, title, opening: around.say(Msg::derived(format!("reference-{name}-opening"))), parts };
         out.raw(&if given.get_flag("man") { page.roff() } else { page.markdown() });
         Ok(Exit::Done)
     },

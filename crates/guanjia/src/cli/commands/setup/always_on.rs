@@ -4,13 +4,15 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use guanjia_engine::chats::{CHANNELS, Contact, Role};
+use guanjia_engine::config::keys;
 use guanjia_engine::{Call, Config, Input};
-use guanjia_messages::{Error, ErrorKind, Result, msg};
+use guanjia_messages::{Error, ErrorKind, Msg, Result, msg};
 use guanjia_models::Cancel;
+use guanjia_plugins::chat_settings;
 use serde_json::json;
 
 use super::Guide;
-use crate::chat::{self, Channel, Line, Receiver};
+use crate::chat::{self, Channel, Line, Link, Receiver};
 use crate::cli::commands::service;
 use crate::cli::interrupt::cancellable;
 use crate::cli::{input, talk};
@@ -31,7 +33,7 @@ impl Guide<'_> {
 
     pub(super) fn channels(&mut self) -> Result<()> {
         while let Some(index) =
-            self.pick(msg!("setup-channel"), &CHANNELS.map(|name| msg!(format!("channel-{name}"))))?
+            self.pick(msg!("setup-channel"), &CHANNELS.map(|name| Msg::derived(format!("channel-{name}"))))?
         {
             if let Err(error) = self.channel(CHANNELS[index]) {
                 self.out.fail(&error);
@@ -41,18 +43,18 @@ impl Guide<'_> {
     }
 
     pub(super) fn channel(&mut self, name: &str) -> Result<()> {
-        self.tell(msg!(format!("setup-{name}")));
+        self.tell(Msg::derived(format!("setup-{name}")));
         if !self.ask_and_keep(&format!("{name}.token"), input::secret)? {
             return Ok(());
         }
-        let (link, title) = (self.around.link()?, msg!(format!("channel-{name}")));
+        let (link, title) = (Link::open(self.around)?, Msg::derived(format!("channel-{name}")));
         let Some(channel) = chat::open(name, &self.config, &link) else { return Ok(()) };
         let bot = cancellable(|cancel| channel.whoami(cancel)).map_err(|failure| failure.error)?;
         self.tell(msg!("channel-works", name = title.clone(), bot = bot));
         if name == "line" && !self.line_webhook()? {
             return Ok(());
         }
-        if self.config.text("notify.channel") != Some(name) && self.confirm(msg!("setup-notify", name = title))? {
+        if self.config.get(keys::NOTIFY_CHANNEL) != Some(name) && self.confirm(msg!("setup-notify", name = title))? {
             self.config.write(&self.home, "notify.channel", Some(name))?;
         }
         self.service()?;
@@ -71,13 +73,13 @@ impl Guide<'_> {
 
     /// Asks for the setting `key` and saves it. Says whether it now has a value.
     fn ask_and_keep(&mut self, key: &str, read: fn() -> Option<Result<String>>) -> Result<bool> {
-        let enter = if self.config.text(key).is_some() { msg!("setup-keep-saved") } else { msg!("setup-skip") };
+        let enter = if self.config.by_name(key).is_some() { msg!("setup-keep-saved") } else { msg!("setup-skip") };
         let question = msg!("setup-value", what = self.config.setting(key)?.description(), enter = enter);
         if let Some(value) = self.ask_for(key, question, read)? {
             self.config.write(&self.home, key, Some(&value))?;
             self.config = Config::load(&self.home, &self.around.registry.settings(), &self.around.variables)?;
         }
-        Ok(self.config.text(key).is_some())
+        Ok(self.config.by_name(key).is_some())
     }
 
     /// Asks for the secret and the tunnel's address, and has LINE call it. Says whether there was an answer to each.
@@ -85,11 +87,11 @@ impl Guide<'_> {
         if !self.ask_and_keep("line.secret", input::secret)? {
             return Ok(false);
         }
-        self.tell(msg!("setup-line-tunnel", port = self.config.number("line.port")));
+        self.tell(msg!("setup-line-tunnel", port = self.config.get(chat_settings::LINE_PORT)));
         if !self.ask_and_keep("line.public_url", input::line)? {
             return Ok(false);
         }
-        let Some(line) = Line::new(&self.config, &self.around.link()?) else { return Ok(false) };
+        let Some(line) = Line::new(&self.config, &Link::open(self.around)?) else { return Ok(false) };
         // With no service, this listens for the test. It refuses real messages, which it could not answer.
         let only_tests: Receiver = Arc::new(|messages| {
             messages.is_empty().then_some(()).ok_or_else(|| Error::new(ErrorKind::Service, msg!("service-not-running")))
@@ -105,7 +107,7 @@ impl Guide<'_> {
         self.tell(msg!(
             "setup-line-works",
             url = endpoint.map_err(|failure| failure.error)?,
-            quota = self.config.number("line.monthly_pushes")
+            quota = self.config.get(chat_settings::LINE_MONTHLY_PUSHES)
         ));
         Ok(true)
     }

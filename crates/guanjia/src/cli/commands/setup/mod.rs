@@ -9,8 +9,9 @@ use guanjia_engine::chats::CHANNELS;
 use guanjia_engine::gate::question::is_yes;
 use guanjia_engine::services::places;
 use guanjia_engine::{Assistant, Config};
-use guanjia_messages::{Error, Msg, Result, View, msg};
+use guanjia_messages::{Error, Msg, Result, View, msg, msg_id};
 use guanjia_models::{Backend, Fetch, Http, Program};
+use guanjia_plugins::weather_settings;
 use guanjia_store::Home;
 use guanjia_when::Lang;
 use serde_json::Value;
@@ -126,13 +127,15 @@ impl Guide<'_> {
     }
 
     fn current(&self, key: &str) -> Msg {
-        self.config.text(key).map_or_else(|| msg!("setup-skip"), |value| msg!("setup-keep", value = value))
+        self.config.by_name(key).map_or_else(|| msg!("setup-skip"), |value| msg!("setup-keep", value = value))
     }
 
     fn language(&mut self) -> Result<()> {
         let choices = [("auto", self.out.lang), ("zh-TW", Lang::ZhTw), ("en", Lang::En)];
         let question = msg!("setup-language", enter = self.current("language"));
-        if let Some(index) = self.pick(question, &choices.map(|(name, _)| msg!(format!("setup-language-{name}"))))? {
+        if let Some(index) =
+            self.pick(question, &choices.map(|(name, _)| Msg::derived(format!("setup-language-{name}"))))?
+        {
             self.config.write(&self.home, "language", Some(choices[index].0))?;
             self.out.lang = choices[index].1;
         }
@@ -144,7 +147,7 @@ impl Guide<'_> {
         let Some(place) = self.ask_for("weather.place", question, input::line)? else { return Ok(()) };
         self.config.write(&self.home, "weather.place", Some(&place))?;
         if places::named(&place).is_some_and(|place| place.county_at.is_some())
-            && self.config.text("weather.cwa_key").is_none()
+            && self.config.get(weather_settings::CWA_KEY).is_none()
         {
             self.tell(msg!("setup-cwa"));
         }
@@ -176,8 +179,10 @@ impl Guide<'_> {
     fn choices(&self) -> Vec<Choice> {
         let host = self.around.variable("OLLAMA_HOST").map(ollama_url);
         let local = ollama_models(host.as_deref().unwrap_or(Backend::Ollama.default_url())).into_iter().map(|model| {
-            let label =
-                msg!(if model.ends_with("cloud") { "setup-ollama-cloud" } else { "setup-ollama" }, model = &model);
+            let label = msg!(
+                if model.ends_with("cloud") { msg_id!("setup-ollama-cloud") } else { msg_id!("setup-ollama") },
+                model = &model
+            );
             Choice { model: Some(model), base_url: host.clone(), ..Choice::new(label, Backend::Ollama.name()) }
         });
         let programs = Program::ALL.into_iter().filter_map(|program| {
@@ -192,7 +197,7 @@ impl Guide<'_> {
         let hosted = HOSTED.map(|(backend, usual)| {
             let needs_key = self.around.variable(backend.key_variable()).is_none();
             let label = msg!(
-                if needs_key { "setup-hosted" } else { "setup-hosted-found" },
+                if needs_key { msg_id!("setup-hosted") } else { msg_id!("setup-hosted-found") },
                 backend = backend.name(),
                 variable = backend.key_variable()
             );

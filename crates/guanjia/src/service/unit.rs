@@ -10,7 +10,7 @@ use guanjia_platform::autostart::{Autostart, ServiceSpec};
 use guanjia_store::{Home, home};
 
 use super::lock;
-use crate::cli::Surroundings;
+use crate::environment::Surroundings;
 
 /// What the service is given of the environment that installed it. None of it is secret.
 const PASSED_VARIABLES: [&str; 9] = [

@@ -21,7 +21,7 @@ pub(super) struct Station {
 
 fn settings_of(name: &str, config: &Config) -> Vec<Option<String>> {
     let own = config.settings().iter().filter(|setting| setting.key.split('.').next() == Some(name));
-    own.map(|setting| config.text(setting.key).map(str::to_owned)).collect()
+    own.map(|setting| config.by_name(setting.key).map(str::to_owned)).collect()
 }
 
 impl Station {

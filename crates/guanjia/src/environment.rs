@@ -4,17 +4,14 @@ use std::ffi::OsString;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
-use std::sync::Arc;
 
 use etcetera::BaseStrategy;
 use guanjia_engine::config::{self, Variables};
 use guanjia_engine::{Assistant, Config, Parts, Registry};
-use guanjia_messages::{Catalog, Error, ErrorKind, Msg, Result, msg, text, wording};
+use guanjia_messages::{Catalog, Error, ErrorKind, MessageId, Msg, Result, msg, msg_id, text};
 use guanjia_store::{Clock, Home};
 use guanjia_when::Lang;
 use jiff::tz::TimeZone;
-
-use crate::chat::Link;
 
 /// What the program found on starting. A part that is wrong fails only the commands that need it.
 pub(crate) struct Surroundings {
@@ -45,7 +42,7 @@ impl Surroundings {
         let written_in = words.iter().filter_map(|word| text::language_of(word)).find(|lang| *lang == Lang::ZhTw);
         let lang = fixed.or(written_in).unwrap_or_else(|| config::locale(&variables));
         Self {
-            catalog: Rc::new(registry.catalog([wording!(), crate::serve::WORDING])),
+            catalog: Rc::new(registry.catalog([crate::messages::WORDING])),
             variables,
             registry,
             lang,
@@ -64,13 +61,14 @@ impl Surroundings {
     }
 
     pub(crate) fn clock(&self) -> Result<Clock> {
-        let wrong = |id: &str, value: &str| Error::new(ErrorKind::Config, msg!(id, value = text::shorten(value, 60)));
+        let wrong =
+            |id: MessageId, value: &str| Error::new(ErrorKind::Config, msg!(id, value = text::shorten(value, 60)));
         let zone = match (self.zone_from_its_file(), self.variable("TZ")) {
             (Some(zone), _) => zone,
-            (None, Some(name)) => TimeZone::try_system().map_err(|_| wrong("bad-zone", name))?,
+            (None, Some(name)) => TimeZone::try_system().map_err(|_| wrong(msg_id!("bad-zone"), name))?,
             (None, None) => TimeZone::try_system().unwrap_or(TimeZone::UTC),
         };
-        let start = self.variable("GUANJIA_NOW").map(|now| now.parse().map_err(|_| wrong("bad-now", now)));
+        let start = self.variable("GUANJIA_NOW").map(|now| now.parse().map_err(|_| wrong(msg_id!("bad-now"), now)));
         Ok(Clock::new(zone, start.transpose()?))
     }
 
@@ -129,11 +127,6 @@ impl Surroundings {
         let mut faults: Vec<Error> = config.faults().iter().map(|fault| fault.error.clone()).collect();
         faults.extend(guanjia_engine::routing::own_phrase_faults(&self.registry, config, &home.config_file()));
         faults
-    }
-
-    /// What a channel needs, outside the service.
-    pub(crate) fn link(&self) -> Result<Arc<Link>> {
-        Ok(Link::new(self.home.clone()?, self.clock()?, self.open()?.into_store()))
     }
 
     /// For commands that change nothing: an empty home stays empty.

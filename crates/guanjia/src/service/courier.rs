@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use guanjia_engine::chats::{Posted, letters};
+use guanjia_engine::config::keys;
 use guanjia_models::Cancel;
 
 use super::shared::{ServiceEvent, Shared};
@@ -29,7 +30,7 @@ pub(super) fn spawn(
                 continue;
             };
             let outcome = send(shared, &mut posted, cancel);
-            let patience = shared.settings().0.number("notify.retry_seconds") as i64;
+            let patience = shared.settings().0.get(keys::NOTIFY_RETRY_SECONDS) as i64;
             match &outcome {
                 Ok(()) => letters::delivered(&shared.link.store(), &posted)?,
                 Err(_) if cancel.is_cancelled() => break,

@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use guanjia_engine::chats::{Address, Content, Incoming, Letter, Passage, Press, Received, Standing, inbox, letters};
+use guanjia_engine::config::keys;
 use guanjia_engine::gate::question::is_yes;
 use guanjia_engine::{Assistant, Call, Conversation, Event, Input, Party, Seat, Venue};
 use guanjia_messages::{Error, ErrorKind, Msg, Result, View, msg};
@@ -114,7 +115,7 @@ impl<'a> Turn<'a> {
         match (&self.received.standing, content) {
             _ if self.received.was_begun => self.tell(msg!("chat-interrupted")),
             (Standing::OverLimit, _) => {
-                self.tell(msg!("chat-over-limit", limit = self.assistant.config.number("chats.guest_messages")))
+                self.tell(msg!("chat-over-limit", limit = self.assistant.config.get(keys::CHATS_GUEST_MESSAGES)))
             }
             (Standing::Pairs, Content::Text(code)) => {
                 let (channel, chat) = (&chat.channel, &chat.chat);

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use guanjia_engine::Config;
 use guanjia_engine::chats::{DESKTOP, Setback};
-use guanjia_engine::config::Variables;
+use guanjia_engine::config::{Variables, keys};
 use guanjia_engine::services::system::System;
 use guanjia_messages::{Error, text};
 use guanjia_models::Cancel;
@@ -23,7 +23,7 @@ const MAX_BODY_CHARS: usize = 4000;
 /// Starts the thread that shows notices on the desktop.
 pub(super) fn courier(shared: &Arc<Shared>, config: &Config) -> Worker {
     // macOS can drop a banner without saying so, so one is used only when the owner has said that they appear.
-    let style = if config.is_on("notify.mac_banners") { MacStyle::Banner } else { MacStyle::Alert };
+    let style = if config.get(keys::NOTIFY_MAC_BANNERS) { MacStyle::Banner } else { MacStyle::Alert };
     courier::spawn(shared, DESKTOP, move |shared, posted, cancel| {
         let mut words = plain(&runs(&posted.letter));
         if words.chars().nth(MAX_BODY_CHARS).is_some() {

@@ -71,7 +71,7 @@ impl Shared {
     pub(super) fn assistant(&self) -> Result<Assistant> {
         let (config, clock) = (*self.settings()).clone();
         let (home, registry, executable) = (self.link.home.clone(), self.registry.clone(), self.executable.clone());
-        let catalog = Rc::new(registry.catalog([super::WORDING]));
+        let catalog = Rc::new(registry.catalog([crate::messages::WORDING]));
         let store = self.link.store().another(registry.schema(), &clock)?;
         let parts = Parts { home, clock, config, registry, catalog, locale: self.locale, executable };
         Ok(Assistant::over(parts, store).sharing(self.kept.clone()))

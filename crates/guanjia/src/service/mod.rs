@@ -20,7 +20,7 @@ use guanjia_engine::chats::{Address, CHANNELS, dispatch, inbox, letters};
 use guanjia_engine::outbox::{self, Notice};
 use guanjia_engine::services::service_report::ServiceReport;
 use guanjia_engine::{Assistant, Config, Context};
-use guanjia_messages::{Error, ErrorKind, Msg, Result, View, Wording, msg};
+use guanjia_messages::{Error, ErrorKind, Msg, Result, View, msg};
 use guanjia_models::Cancel;
 use guanjia_platform::signals::{self, Signal};
 use guanjia_store::{Store, home};
@@ -30,9 +30,7 @@ use shared::{ServiceEvent, Shared};
 use station::Station;
 use worker::{Backoff, Worker};
 
-use crate::cli::Surroundings;
-
-pub(crate) const WORDING: Wording = guanjia_messages::wording!();
+use crate::environment::Surroundings;
 
 /// How many guests and groups are answered at once. The owner never waits for them.
 const MAX_GUESTS_AT_ONCE: usize = 4;
