@@ -68,7 +68,7 @@ impl Tool for Show {
         Ok(Shown::in_full(run, &task))
     }
 
-    fn view(&self, cx: &Context, task: &Shown) -> View {
+    fn view(&self, _: &Context, task: &Shown) -> View {
         task.result.iter().fold(View::default().heading(&task.line), View::text).about([Task::mention(task.id)])
     }
 }
