@@ -50,12 +50,13 @@ pub mod unattended;
 pub use config::Config;
 pub use conversation::{Conversation, Meter, Past};
 pub use plugin::{
-    AnyRecord, AnyTool, Asker, Assistant, Authority, Check, Command, Context, Dated, Deed, Kept, Line, Mirror, Offer,
-    Parts, Plugin, Prepared, Record, RecordTable, Registry, Route, Routing, Rules, Run, Section, Step, Tool, table_of,
+    AnyRecord, AnyTool, Assistant, Authority, Check, Command, Context, Dated, Dependencies, ExternalOutcome, Line,
+    Mirror, Offer, Plugin, Prepared, PromptFn, Record, RecordTable, Registry, Route, Routing, Rules, Run, Section,
+    SharedState, Step, Tool, table_of,
 };
 pub use protocol::{
-    Arguments, Audience, Call, Effect, Event, Input, MAX_MESSAGE_BYTES, Outgoing, Party, RoutingPath, Seat, Status,
-    TokenLimit, Venue,
+    Arguments, Audience, Call, Effect, Event, FrontEnd, Input, MAX_MESSAGE_BYTES, Outgoing, Participant, Party,
+    RoutingPath, Status, TokenLimit,
 };
 
 /// `msg!` looks here for a crate's own messages. This crate uses only the shared ones.

@@ -10,7 +10,7 @@ use rusqlite::{Connection, OptionalExtension};
 use serde::{Deserialize, Serialize};
 
 use crate::plugin::Context;
-use crate::protocol::{Address, Call, Venue};
+use crate::protocol::{Address, Call, FrontEnd};
 use crate::services::focus::Focus;
 
 /// After this long, the process that took a notice is presumed to have died before showing it.
@@ -52,7 +52,7 @@ impl Notice {
     pub const MAX_TIMES: usize = 1000;
 
     pub(crate) fn is_late(&self, cx: &Context) -> bool {
-        self.due_at.is_some_and(|due| cx.second() - due > LATE_SECONDS)
+        self.due_at.is_some_and(|due| cx.unix_time() - due > LATE_SECONDS)
     }
 
     /// Its view, with what has to be said about its timing.
@@ -86,7 +86,7 @@ pub(crate) fn drain(cx: &Context, echoed: &Cell<Option<i64>>, show: &mut dyn FnM
         }
         shown.extend(notice.mention);
     }
-    if cx.venue() == Venue::Terminal {
+    if cx.front_end() == FrontEnd::Terminal {
         let seen = echoed
             .get()
             .map_or_else(|| cx.db().query_row("SELECT coalesce(max(id), 0) FROM echoes", [], |row| row.get(0)), Ok)?;
@@ -111,13 +111,13 @@ fn take(cx: &Context) -> Result<Option<(i64, Notice)>> {
          ORDER BY id LIMIT 1",
         free()
     );
-    let values = (cx.second(), !cx.service_is_running());
+    let values = (cx.unix_time(), !cx.service_is_running());
     if !cx.db().prepare(&first)?.exists(values)? {
         return Ok(None);
     }
     let sql = format!("UPDATE outbox SET taken_at = ?1 WHERE id = ({first}) RETURNING id, body");
     let taken: Option<(i64, Json<Notice>)> =
-        cx.store().note(|db| Ok(db.query_row(&sql, values, |row| row.try_into()).optional()?))?;
+        cx.store().write_unsynced(|db| Ok(db.query_row(&sql, values, |row| row.try_into()).optional()?))?;
     Ok(taken.map(|(id, notice)| (id, notice.0)))
 }
 
@@ -131,11 +131,11 @@ pub fn post(cx: &Context, claim: impl FnOnce(&Connection) -> Result<Vec<Notice>>
     cx.store().write(|db| {
         for mut notice in claim(db)? {
             let about = notice.mention.clone().filter(|_| notice.times > 0).map(Json);
-            for earlier in db.prepare(&absorb)?.query_map((cx.second(), &about), |row| row.get(0))? {
+            for earlier in db.prepare(&absorb)?.query_map((cx.unix_time(), &about), |row| row.get(0))? {
                 let Json::<Notice>(earlier) = earlier?;
                 notice = Notice { times: notice.times + earlier.times, ..earlier };
             }
-            db.execute("INSERT INTO outbox (at, body, about) VALUES (?, ?, ?)", (cx.second(), Json(notice), about))?;
+            db.execute("INSERT INTO outbox (at, body, about) VALUES (?, ?, ?)", (cx.unix_time(), Json(notice), about))?;
         }
         Ok(())
     })

@@ -4,11 +4,11 @@ use guanjia_messages::{Error, ErrorKind, Result, View, msg};
 
 use crate::conversation::Conversation;
 use crate::plugin::Context;
-use crate::protocol::{Event, Input, Party, Seat, Status, TokenLimit, Venue};
+use crate::protocol::{Event, FrontEnd, Input, Participant, Party, Status, TokenLimit};
 
 /// What came of an unattended turn.
 #[derive(Default)]
-pub struct Errand {
+pub struct UnattendedResult {
     /// What the program showed.
     pub view: View,
     /// What the model said last.
@@ -22,29 +22,31 @@ pub struct Errand {
 }
 
 /// Carries out `sentence` in a conversation of its own, as a job or a task, and with any limit of its own.
-pub fn run(cx: &Context, sentence: &str, party: Party, max_tokens: Option<TokenLimit>) -> Result<Errand> {
-    let seat = Seat { party, venue: Venue::Terminal };
-    let (mut conversation, mut errand) = (Conversation::start(cx.assistant, seat)?, Errand::default());
+pub fn run(cx: &Context, sentence: &str, party: Party, max_tokens: Option<TokenLimit>) -> Result<UnattendedResult> {
+    let participant = Participant { party, front_end: FrontEnd::Terminal };
+    let (mut conversation, mut unattended_result) =
+        (Conversation::start(cx.assistant, participant)?, UnattendedResult::default());
     conversation.max_tokens = max_tokens;
     conversation.speak(cx.lang());
     let mut trouble = None;
     let status = conversation.send(Input::Say(sentence.to_owned()), cx.caller.cancel, &mut |event| match event {
         Event::Text { view: Some(view), .. } | Event::Receipt { view, .. } if !view.is_steps() => {
-            errand.view = std::mem::take(&mut errand.view).then(view)
+            unattended_result.view = std::mem::take(&mut unattended_result.view).then(view)
         }
-        Event::Text { text, view: None } => errand.prose += &text,
-        Event::ToolCall { .. } => errand.prose.clear(),
-        Event::Usage { usage, .. } => errand.tokens += usage.total(),
+        Event::Text { text, view: None } => unattended_result.prose += &text,
+        Event::ToolCall { .. } => unattended_result.prose.clear(),
+        Event::Usage { usage, .. } => unattended_result.tokens += usage.total(),
         Event::Error { kind: ErrorKind::NoModel, .. } => trouble = Some(cx.say(msg!("errand-needs-model"))),
         Event::Error { message, kind, .. } => {
-            (trouble, errand.may_pass) = (Some(message), matches!(kind, ErrorKind::Service | ErrorKind::Outage));
+            (trouble, unattended_result.may_pass) =
+                (Some(message), matches!(kind, ErrorKind::Service | ErrorKind::Outage));
         }
         Event::Ask { text, .. } => trouble = Some(text),
         _ => {}
     });
     match status {
         Status::Cancelled => Err(Error::cancelled()),
-        Status::Ok => Ok(errand),
-        _ => Ok(Errand { failure: Some(trouble.unwrap_or_default()), ..errand }),
+        Status::Ok => Ok(unattended_result),
+        _ => Ok(UnattendedResult { failure: Some(trouble.unwrap_or_default()), ..unattended_result }),
     }
 }

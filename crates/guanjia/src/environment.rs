@@ -7,14 +7,14 @@ use std::rc::Rc;
 
 use etcetera::BaseStrategy;
 use guanjia_engine::config::{self, Variables};
-use guanjia_engine::{Assistant, Config, Parts, Registry};
+use guanjia_engine::{Assistant, Config, Dependencies, Registry};
 use guanjia_messages::{Catalog, Error, ErrorKind, MessageId, Msg, Result, msg, msg_id, text};
 use guanjia_store::{Clock, Home};
 use guanjia_when::Lang;
 use jiff::tz::TimeZone;
 
 /// What the program found on starting. A part that is wrong fails only the commands that need it.
-pub(crate) struct Surroundings {
+pub(crate) struct Environment {
     pub(crate) variables: Variables,
     pub(crate) registry: Registry,
     pub(crate) catalog: Rc<Catalog>,
@@ -26,7 +26,7 @@ pub(crate) struct Surroundings {
     pub(crate) is_scripted: bool,
 }
 
-impl Surroundings {
+impl Environment {
     pub(crate) fn gather(variables: impl Iterator<Item = (OsString, OsString)>, words: &[String]) -> Self {
         let raw: Vec<(OsString, OsString)> = variables.filter(|(_, value)| !value.is_empty()).collect();
         let home = home(raw.iter().find(|(name, _)| name == "GUANJIA_HOME").map(|(_, folder)| folder.into()));
@@ -82,14 +82,14 @@ impl Surroundings {
         TimeZone::tzif(name, &std::fs::read(&file).ok()?).ok()
     }
 
-    pub(crate) fn parts(&self) -> Result<Parts> {
+    pub(crate) fn parts(&self) -> Result<Dependencies> {
         self.parts_with(self.config.clone()?)
     }
 
-    pub(crate) fn parts_with(&self, config: Config) -> Result<Parts> {
+    pub(crate) fn parts_with(&self, config: Config) -> Result<Dependencies> {
         let (registry, catalog) = (self.registry.clone(), self.catalog.clone());
         let executable = std::env::current_exe().unwrap_or_else(|_| "guanjia".into());
-        Ok(Parts {
+        Ok(Dependencies {
             executable,
             home: self.home.clone()?,
             clock: self.clock()?,

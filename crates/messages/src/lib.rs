@@ -30,7 +30,7 @@ mod page;
 pub mod text;
 mod view;
 
-pub use catalog::{Catalog, Wording};
+pub use catalog::{Catalog, MessageFiles};
 pub use checked_text::checked_text;
 pub use detail::{Detail, SavingCall};
 pub use error::{Error, ErrorKind, Result};

@@ -83,7 +83,7 @@ impl Series {
         (second(first) + shift - SLACK_SECONDS, last + shift + SLACK_SECONDS)
     }
 
-    /// Its occurrences in and near `stretch`, for an owner in the zone `owners`.
+    /// Its occurrences in and near `time_range`, for an owner in the zone `owners`.
     pub fn around(&self, (from, to): (i64, i64), owners: &TimeZone) -> Vec<(i64, i64)> {
         let (zone, (first, end, shift)) = (&self.start.zone, self.part.unwrap_or((DateTime::MIN, DateTime::MAX, 0)));
         let (from, to) = (
@@ -106,10 +106,10 @@ impl Series {
         let mut walls: Vec<_> = listed.chain(ruled).filter(is_kept).collect();
         walls.sort_by_key(|(at, _)| *at);
         walls.dedup_by_key(|(at, _)| *at);
-        let stretch = |(at, length): (DateTime, i64)| {
+        let time_range = |(at, length): (DateTime, i64)| {
             let start = zone.second(later(at, shift), owners);
             (start, zone.second(later(at, shift + length), owners).max(start))
         };
-        walls.into_iter().map(stretch).collect()
+        walls.into_iter().map(time_range).collect()
     }
 }

@@ -3,7 +3,7 @@
 use guanjia_messages::Result;
 use guanjia_store::Json;
 
-use super::{CHANNELS, Contact, DESKTOP, Letter, Passage, Press, Role, letters};
+use super::{CHANNELS, Contact, DESKTOP, OutgoingMessage, Press, Role, Segment, outgoing};
 use crate::config::keys;
 use crate::conversation::Conversation;
 use crate::outbox::{self, Notice};
@@ -59,24 +59,24 @@ pub fn run(cx: &Context) -> Result<bool> {
         outbox::free()
     );
     give_up_on_closed_channels(cx)?;
-    if !cx.db().prepare_cached(&waiting)?.exists([cx.second()])? {
+    if !cx.db().prepare_cached(&waiting)?.exists([cx.unix_time()])? {
         return Ok(false);
     }
-    cx.store().note(|db| {
+    cx.store().write_unsynced(|db| {
         let owners = Contact::all(db)?.into_iter().filter(|contact| contact.role == Role::Owner);
         let owners = owners.filter(|owner| is_open(cx, &owner.address.channel));
         let (owners, desktop): (Vec<_>, _) = (owners.map(|owner| owner.address).collect(), Address::new(DESKTOP, ""));
         let rows: Vec<Waiting> =
-            db.prepare(&waiting)?.query_map([cx.second()], |row| row.try_into())?.collect::<Result<_, _>>()?;
+            db.prepare(&waiting)?.query_map([cx.unix_time()], |row| row.try_into())?.collect::<Result<_, _>>()?;
         let mut rings = false;
         for (id, Json(notice), Json(mut tried), is_first_round) in rows {
             rings |= notice.rings && is_first_round && tried.is_empty() && !notice.is_late(cx);
             let ways = ways(notice.chat.as_ref(), cx.config().get(keys::NOTIFY_CHANNEL), &owners, &desktop);
             let Some(way) = ways.into_iter().find(|way| !tried.contains(way)) else {
-                db.execute("UPDATE outbox SET tried = '[]', stranded_at = ? WHERE id = ?", (cx.second(), id))?;
+                db.execute("UPDATE outbox SET tried = '[]', stranded_at = ? WHERE id = ?", (cx.unix_time(), id))?;
                 continue;
             };
-            letters::queue(cx.store(), way, &letter(cx, &notice, way)?, Some(id))?;
+            outgoing::queue(cx.store(), way, &letter(cx, &notice, way)?, Some(id))?;
             tried.push(way.clone());
             db.execute("UPDATE outbox SET tried = ? WHERE id = ?", (Json(tried), id))?;
         }
@@ -93,18 +93,18 @@ fn give_up_on_closed_channels(cx: &Context) -> Result<()> {
     const STUCK: &str = "FROM letters WHERE notice IS NOT NULL AND address ->> 'channel' = ?";
     for channel in CHANNELS.into_iter().filter(|channel| !is_open(cx, channel)) {
         if cx.db().prepare_cached(&format!("SELECT 1 {STUCK}"))?.exists([channel])? {
-            cx.store().note(|db| Ok(db.execute(&format!("DELETE {STUCK}"), [channel])?))?;
+            cx.store().write_unsynced(|db| Ok(db.execute(&format!("DELETE {STUCK}"), [channel])?))?;
         }
     }
     Ok(())
 }
 
 /// `notice` as a letter. In a chat it gets its buttons, and becomes what "it" means there.
-fn letter(cx: &Context, notice: &Notice, to: &Address) -> Result<Letter> {
-    let prose = (!notice.prose.is_empty()).then(|| Passage::Markdown(notice.prose.clone()));
-    let passages = [Passage::View(notice.heading(cx))].into_iter().chain(prose).collect();
+fn letter(cx: &Context, notice: &Notice, to: &Address) -> Result<OutgoingMessage> {
+    let prose = (!notice.prose.is_empty()).then(|| Segment::Markdown(notice.prose.clone()));
+    let passages = [Segment::View(notice.heading(cx))].into_iter().chain(prose).collect();
     if to.channel == DESKTOP {
-        return Ok(Letter { passages, buttons: Vec::new() });
+        return Ok(OutgoingMessage { passages, buttons: Vec::new() });
     }
     let conversation = Conversation::in_chat(cx.assistant, to, Party::Owner, false)?;
     let there = conversation.context(cx.caller.cancel);
@@ -113,6 +113,6 @@ fn letter(cx: &Context, notice: &Notice, to: &Address) -> Result<Letter> {
         .actions
         .iter()
         .cloned()
-        .map(|(label, call)| letters::button(cx.store(), to, label, &Press::Call(call), notice.mention.as_ref()));
-    Ok(Letter { passages, buttons: buttons.collect::<Result<_>>()? })
+        .map(|(label, call)| outgoing::button(cx.store(), to, label, &Press::Call(call), notice.mention.as_ref()));
+    Ok(OutgoingMessage { passages, buttons: buttons.collect::<Result<_>>()? })
 }

@@ -5,7 +5,7 @@ use guanjia_store::{Json, Store};
 use rusqlite::OptionalExtension;
 use serde::{Deserialize, Serialize};
 
-use super::{Contact, Invitation, Letter, letters};
+use super::{Contact, Invitation, OutgoingMessage, outgoing};
 use crate::config::{Config, keys};
 use crate::protocol::{Address, Party};
 
@@ -97,8 +97,8 @@ pub fn receive(store: &Store, incoming: Incoming, config: &Config) -> Result<Opt
             UNION ALL SELECT 1 FROM letters WHERE address = ?1 AND notice IS NULL AND NOT is_sending";
         let is_early = db.prepare(behind)?.exists([&address])?;
         let received = Received { id: 0, incoming, standing: standing.clone(), is_early, was_begun: false };
-        db.execute("DELETE FROM inbox WHERE body IS NULL AND at < ?", [store.second() - REMEMBERED_SECONDS])?;
-        let row = (key, &address, store.second(), Json(received));
+        db.execute("DELETE FROM inbox WHERE body IS NULL AND at < ?", [store.unix_time() - REMEMBERED_SECONDS])?;
+        let row = (key, &address, store.unix_time(), Json(received));
         db.execute("INSERT INTO inbox (key, address, at, body) VALUES (?, ?, ?, ?)", row)?;
         Ok(Some(standing))
     })
@@ -111,7 +111,7 @@ fn admit(store: &Store, incoming: &Incoming, config: &Config) -> Result<Option<S
         && Invitation::code_in(text).is_some()
         && store.tally(&format!("guesses {channel} {}", incoming.sender), HOUR)? <= GUESSES.0
         && store.tally("guesses", HOUR)? <= GUESSES.1
-        && Invitation::answered_by(store.db(), channel, text, store.second())?.is_some()
+        && Invitation::answered_by(store.db(), channel, text, store.unix_time())?.is_some()
     {
         return Ok(Some(Standing::Pairs));
     }
@@ -152,7 +152,7 @@ pub fn begin_next(store: &Store, chat: &Address) -> Result<Option<Received>> {
 }
 
 /// Marks `received` as handled and queues its reply, in one step.
-pub fn answer(store: &Store, received: &Received, reply: &Letter) -> Result<()> {
+pub fn answer(store: &Store, received: &Received, reply: &OutgoingMessage) -> Result<()> {
     let chat = &received.incoming.chat;
     store.write(|db| {
         db.execute("UPDATE inbox SET body = NULL WHERE id = ?", [received.id])?;
@@ -160,15 +160,16 @@ pub fn answer(store: &Store, received: &Received, reply: &Letter) -> Result<()> 
         // LINE may take no more than one for each message.
         let stuck = "DELETE FROM letters WHERE address = ?1 AND notice IS NULL AND sent = 0 AND next_at > ?2
             AND id = (SELECT max(id) FROM letters WHERE address = ?1 AND notice IS NULL) RETURNING body";
-        let stuck =
-            db.query_row(stuck, (Json(chat), store.second() + 1), |row| row.get::<_, Json<Letter>>(0)).optional()?;
+        let stuck = db
+            .query_row(stuck, (Json(chat), store.unix_time() + 1), |row| row.get::<_, Json<OutgoingMessage>>(0))
+            .optional()?;
         db.execute("UPDATE letters SET next_at = 0 WHERE address = ?", [Json(chat)])?;
         let passages: Vec<_> =
             stuck.into_iter().flat_map(|stuck| stuck.0.passages).chain(reply.passages.clone()).collect();
         if passages.is_empty() {
             Ok(())
         } else {
-            letters::queue(store, chat, &Letter { passages, buttons: reply.buttons.clone() }, None)
+            outgoing::queue(store, chat, &OutgoingMessage { passages, buttons: reply.buttons.clone() }, None)
         }
     })
 }

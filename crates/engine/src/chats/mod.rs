@@ -4,7 +4,7 @@
 mod contacts;
 pub mod dispatch;
 pub mod inbox;
-pub mod letters;
+pub mod outgoing;
 
 use guanjia_messages::Result;
 use guanjia_models::Cancel;
@@ -14,13 +14,13 @@ use rusqlite::OptionalExtension;
 use crate::config::keys;
 use crate::conversation::Conversation;
 use crate::plugin::Assistant;
-use crate::protocol::{Party, Seat, Venue};
+use crate::protocol::{FrontEnd, Participant, Party};
 use crate::services::focus::Focus;
 
 pub use crate::protocol::Address;
 pub use contacts::{Contact, Invitation, Role};
 pub use inbox::{Content, Incoming, Received, Standing};
-pub use letters::{Button, Letter, Passage, Posted, Press, Setback};
+pub use outgoing::{Button, OutgoingMessage, Press, QueuedMessage, Segment, SendFailure};
 
 /// The chat apps, as settings and addresses name them.
 pub const CHANNELS: [&str; 3] = ["telegram", "discord", "line"];
@@ -30,16 +30,17 @@ pub const DESKTOP: &str = "desktop";
 impl<'a> Conversation<'a> {
     /// The conversation of the chat at `address`. It starts afresh if asked to, or after a long pause.
     pub fn in_chat(assistant: &'a Assistant, address: &Address, party: Party, afresh: bool) -> Result<Self> {
-        let (seat, now) = (Seat { party, venue: Venue::ChatApp }, assistant.clock.now().timestamp().as_second());
+        let (participant, now) =
+            (Participant { party, front_end: FrontEnd::ChatApp }, assistant.clock.now().timestamp().as_second());
         let since = now - assistant.config.get(keys::CHATS_PAUSE_MINUTES) as i64 * 60;
-        assistant.store.note(|db| {
+        assistant.store.write_unsynced(|db| {
             // One that holds only notices has nothing to forget, and "done" may still be said of them.
             let sql = "SELECT conversation FROM chats JOIN conversations c ON c.id = conversation
                 WHERE address = ? AND seat = ? AND (at > ? OR NOT EXISTS (SELECT 1 FROM messages WHERE conversation = c.id))";
-            let current = db.query_row(sql, (Json(address), Json(&seat), since), |row| row.get(0)).optional()?;
+            let current = db.query_row(sql, (Json(address), Json(&participant), since), |row| row.get(0)).optional()?;
             let mut conversation = match current.filter(|_| !afresh) {
                 Some(id) => Self::resume(assistant, id)?,
-                None => Self::start(assistant, seat)?,
+                None => Self::start(assistant, participant)?,
             };
             db.execute("REPLACE INTO chats VALUES (?, ?, ?)", (Json(address), conversation.id()?, now))?;
             conversation.chat = Some(address.clone());

@@ -3,25 +3,25 @@
 use guanjia_messages::{Error, ErrorKind, Result, msg};
 use guanjia_models::{Block, Message};
 
-use super::Exchange;
-use super::exchange::Turn;
-use crate::gate::Ticket;
+use super::TurnRunner;
+use super::turn_runner::Turn;
+use crate::gate::PreparedCall;
 use crate::gate::question::{self, Answer, Question};
 use crate::plugin::FollowUp;
-use crate::protocol::{Event, Exposure, Status, Venue};
+use crate::protocol::{Event, Exposure, FrontEnd, Status};
 use crate::transcript::notes::VOIDED;
 
 const CHAT_APP_SECONDS: i64 = 3600;
 
-impl Exchange<'_> {
+impl TurnRunner<'_> {
     /// Stores the turn with the calls that it waits on, and asks.
-    pub(crate) fn ask(&mut self, tickets: Vec<Ticket>) -> Result<Status> {
+    pub(crate) fn ask(&mut self, prepared_calls: Vec<PreparedCall>) -> Result<Status> {
         let (cx, transcript) = (self.context(), &self.conversation.transcript);
-        let view = question::draw(&cx, &tickets, &transcript.exposure()?, self.turn.briefing.is_some());
-        let calls = tickets.iter().map(|ticket| ticket.call.clone()).collect();
+        let view = question::draw(&cx, &prepared_calls, &transcript.exposure()?, self.turn.turn_prompt.is_some());
+        let calls = prepared_calls.iter().map(|prepared_call| prepared_call.call.clone()).collect();
         let waiting = Turn { lang: Some(cx.lang()), ..self.turn.clone() };
-        let lasts = (transcript.seat.venue == Venue::ChatApp).then_some(CHAT_APP_SECONDS);
-        let id = Question { tickets, waiting }.store(&cx, transcript.id()?, lasts)?;
+        let lasts = (transcript.participant.front_end == FrontEnd::ChatApp).then_some(CHAT_APP_SECONDS);
+        let id = Question { prepared_calls, waiting }.store(&cx, transcript.id()?, lasts)?;
         (self.emit)(Event::Ask { id: Some(id), text: view.plain(), view, calls });
         Ok(Status::Asking)
     }
@@ -33,7 +33,7 @@ impl Exchange<'_> {
 
     /// Applies `answer` to the open question. `None` means that the input is still to be handled.
     pub(super) fn settle(&mut self, id: Option<i64>, answer: Answer) -> Result<Option<Status>> {
-        let Some((Question { tickets, waiting }, lapsed)) = self.claim(id)? else { return Ok(None) };
+        let Some((Question { prepared_calls, waiting }, lapsed)) = self.claim(id)? else { return Ok(None) };
         if answer == Answer::Other {
             self.void(&waiting)?;
             self.tell(msg!("question-voided"));
@@ -45,14 +45,14 @@ impl Exchange<'_> {
         }
         self.turn = waiting;
         let (mut allowed, mut refused) = (Vec::new(), Vec::new());
-        for (index, ticket) in tickets.into_iter().enumerate() {
+        for (index, prepared_call) in prepared_calls.into_iter().enumerate() {
             let is_allowed = answer == Answer::Yes || matches!(&answer, Answer::Only(some) if some.contains(&index));
-            if is_allowed { allowed.push(ticket) } else { refused.push(ticket) }
+            if is_allowed { allowed.push(prepared_call) } else { refused.push(prepared_call) }
         }
         if allowed.is_empty() {
             self.tell(msg!("question-declined"));
         }
-        match self.turn.briefing {
+        match self.turn.turn_prompt {
             Some(_) => self.resume(&allowed, refused),
             None if allowed.is_empty() => self.void(&self.turn).map(|()| Status::Ok),
             None => self.run_own_approved(&allowed),
@@ -76,16 +76,16 @@ impl Exchange<'_> {
         Ok(claimed)
     }
 
-    fn run_own_approved(&mut self, tickets: &[Ticket]) -> Result<Status> {
+    fn run_own_approved(&mut self, prepared_calls: &[PreparedCall]) -> Result<Status> {
         let mut shown = Vec::new();
         let mut next = Vec::new();
-        for ticket in tickets {
-            let id = self.introduce(&ticket.call, shown.len());
-            let mut outcome = self.gate(false, &Exposure::default()).run_approved(ticket);
+        for prepared_call in prepared_calls {
+            let id = self.introduce(&prepared_call.call, shown.len());
+            let mut outcome = self.gate(false, &Exposure::default()).run_approved(prepared_call);
             if let FollowUp::Calls(calls) = outcome.take_follow_up() {
                 next.extend(calls);
             }
-            shown.push(self.show(id, &ticket.call, outcome));
+            shown.push(self.show(id, &prepared_call.call, outcome));
         }
         let kept = self.keep(&shown);
         match self.conclude(shown, kept)? {

@@ -6,7 +6,7 @@ use guanjia_models::{Block, Message, Model, Request, Stop};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::Exchange;
+use super::TurnRunner;
 use crate::config::{Config, keys};
 use crate::plugin::Context;
 use crate::protocol::Status;
@@ -81,7 +81,7 @@ fn cut(messages: &[Stored], token_limit: u64, message_limit: usize) -> usize {
     messages.len() - kept
 }
 
-impl Exchange<'_> {
+impl TurnRunner<'_> {
     /// Compacts the turns before this one if they have outgrown the limits.
     pub(crate) fn compact_if_long(&mut self, model: &dyn Model) -> Result<()> {
         let config = &self.conversation.assistant.config;
@@ -134,7 +134,7 @@ impl Exchange<'_> {
             let whole: Vec<char> = (summary.record + &said.collect::<String>()).chars().collect();
             summary.record = whole.iter().skip(whole.len().saturating_sub(MAX_RECORD_CHARS)).collect();
         }
-        self.count(&cx.into_trace().spent);
+        self.count(&cx.into_call_log().spent);
         transcript.put_away(last.position, &summary)
     }
 }

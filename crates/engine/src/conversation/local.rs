@@ -7,31 +7,31 @@ use guanjia_messages::{Result, View};
 use guanjia_models::{Block, Message, ToolCall, ToolResult};
 use serde_json::Value;
 
-use super::Exchange;
+use super::TurnRunner;
 use super::agent::for_model;
-use crate::gate::{Outcome, Passage};
+use crate::gate::{Outcome, Submission};
 use crate::plugin::{FollowUp, Offer};
-use crate::protocol::{Call, Event, Exposure, RoutingPath, Status, Venue};
+use crate::protocol::{Call, Event, Exposure, FrontEnd, RoutingPath, Status};
 use crate::services::focus::Focus;
 use crate::transcript::notes::{LEFT_OUT, NO_MORE};
 
 /// A call that has ended, with what the history needs of it.
-pub(super) struct Shown {
+pub(super) struct FinishedCall {
     id: String,
     call: Call,
     outcome: Outcome,
     result: Arc<Value>,
 }
 
-impl Exchange<'_> {
+impl TurnRunner<'_> {
     /// Runs `calls` in order until one fails or must be asked about. `way` is how a sentence led to them.
     pub(crate) fn run_locally(&mut self, calls: &[Call], way: Option<(RoutingPath, Option<&str>)>) -> Result<Status> {
-        let mut shown: Vec<Shown> = Vec::new();
+        let mut shown: Vec<FinishedCall> = Vec::new();
         let (mut calls, mut held) = (VecDeque::from(calls.to_vec()), Vec::new());
         while let Some(call) = &calls.pop_front() {
             let id = self.introduce(call, shown.len());
             match self.gate(false, &Exposure::default()).submit(call, &[]) {
-                Passage::Ended(mut outcome) => {
+                Submission::Finished(mut outcome) => {
                     match outcome.take_follow_up() {
                         FollowUp::Calls(next) => {
                             for next_call in next.into_iter().rev() {
@@ -47,14 +47,14 @@ impl Exchange<'_> {
                     }
                     shown.push(self.show(id, call, outcome));
                 }
-                Passage::Held(ticket) => held.push(ticket),
+                Submission::Held(prepared_call) => held.push(prepared_call),
             }
             if !held.is_empty() || shown.last().is_some_and(|last| last.outcome.result.is_err()) {
                 break;
             }
         }
         let cx = self.context();
-        let kept = self.conversation.assistant.store.note(|_| {
+        let kept = self.conversation.assistant.store.write_unsynced(|_| {
             if let Some((path, route)) = way {
                 self.turn.id = Some(self.conversation.transcript.begin_turn(&cx, &self.turn.text, path, route)?);
             }
@@ -70,24 +70,24 @@ impl Exchange<'_> {
         id
     }
 
-    pub(super) fn show(&mut self, id: String, call: &Call, outcome: Outcome) -> Shown {
+    pub(super) fn show(&mut self, id: String, call: &Call, outcome: Outcome) -> FinishedCall {
         let result = self.publish(&id, &call.tool, &outcome);
         if let Some(done) =
             outcome.result.as_ref().ok().filter(|done| done.action.is_none() && !done.view.parts().is_empty())
         {
             (self.emit)(Event::answer(done.view.clone()));
         }
-        Shown { id, call: call.clone(), outcome, result }
+        FinishedCall { id, call: call.clone(), outcome, result }
     }
 
     /// Records `shown` for the next sentence and for the model.
-    pub(super) fn keep(&self, shown: &[Shown]) -> Result<()> {
-        if self.conversation.transcript.seat.venue == Venue::Script {
+    pub(super) fn keep(&self, shown: &[FinishedCall]) -> Result<()> {
+        if self.conversation.transcript.participant.front_end == FrontEnd::Script {
             return Ok(());
         }
         let cx = self.context();
         let mut focus = Focus::load(&cx)?;
-        for Shown { call, outcome, .. } in shown {
+        for FinishedCall { call, outcome, .. } in shown {
             focus = match &outcome.result {
                 Ok(done) => focus.after(done.view.mentions(), done.action.is_some()),
                 Err(error) => focus.awaiting(error.detail.as_ref().map(|detail| (call.clone(), (**detail).clone()))),
@@ -96,18 +96,18 @@ impl Exchange<'_> {
         focus.save(&cx)?;
         let Some(turn) = self.turn.id else { return Ok(()) };
         for one in shown {
-            let trace = &one.outcome.trace;
-            let read = if trace.consulted_model { trace.outside.clone() } else { Exposure::default() };
+            let call_log = &one.outcome.call_log;
+            let read = if call_log.consulted_model { call_log.outside.clone() } else { Exposure::default() };
             self.conversation.transcript.append_exposing(turn, &self.as_history(turn, one), read)?;
         }
         Ok(())
     }
 
     /// A local turn reads as if the model had called the tool, so that it learns to call rather than to write receipts.
-    fn as_history(&self, turn: i64, Shown { id, call, outcome, result }: &Shown) -> Vec<Message> {
+    fn as_history(&self, turn: i64, FinishedCall { id, call, outcome, result }: &FinishedCall) -> Vec<Message> {
         let assistant = self.conversation.assistant;
         let (content, said) = match &outcome.result {
-            _ if !outcome.trace.outside.is_clean() => (LEFT_OUT.to_owned(), LEFT_OUT.to_owned()),
+            _ if !outcome.call_log.outside.is_clean() => (LEFT_OUT.to_owned(), LEFT_OUT.to_owned()),
             Ok(done) => (for_model(result), for_model(&done.view.plain().into())),
             Err(error) => (for_model(result), assistant.catalog.say(&error.message, self.conversation.lang())),
         };
@@ -130,9 +130,11 @@ impl Exchange<'_> {
     }
 
     /// Reports each call that failed. The last such error says more than a failure to record it would.
-    pub(super) fn conclude(&mut self, shown: Vec<Shown>, kept: Result<()>) -> Result<Status> {
-        let mut errors: Vec<_> =
-            shown.into_iter().filter_map(|one| one.outcome.result.map_or_else(Some, |done| done.shortfall)).collect();
+    pub(super) fn conclude(&mut self, shown: Vec<FinishedCall>, kept: Result<()>) -> Result<Status> {
+        let mut errors: Vec<_> = shown
+            .into_iter()
+            .filter_map(|one| one.outcome.result.map_or_else(Some, |done| done.partial_failure))
+            .collect();
         let last = errors.pop();
         errors.into_iter().for_each(|error| _ = self.report(error));
         match last {

@@ -3,10 +3,10 @@
 mod agent;
 mod answer;
 pub(crate) mod compaction;
-mod exchange;
 mod local;
 mod past;
 mod real_paths;
+mod turn_runner;
 
 use std::cell::{Cell, RefCell};
 
@@ -17,13 +17,13 @@ use guanjia_when::Lang;
 use crate::outbox;
 use crate::plugin::context::Caller;
 use crate::plugin::{Assistant, Context};
-use crate::protocol::{Address, Audience, Event, Input, ONE_SHOT, Party, Seat, Status, TokenLimit, Venue};
+use crate::protocol::{Address, Audience, Event, FrontEnd, Input, ONE_SHOT, Participant, Party, Status, TokenLimit};
 use crate::routing::{Explanation, router};
 use crate::transcript::Transcript;
 
-pub(crate) use exchange::Exchange;
 pub use past::{Meter, Past};
 pub use real_paths::real_paths;
+pub(crate) use turn_runner::TurnRunner;
 
 /// One conversation.
 pub struct Conversation<'a> {
@@ -42,8 +42,8 @@ pub struct Conversation<'a> {
 
 impl<'a> Conversation<'a> {
     /// Starts a conversation, which is clean.
-    pub fn start(assistant: &'a Assistant, seat: Seat) -> Result<Self> {
-        Self::over(assistant, Transcript::new(assistant, seat))
+    pub fn start(assistant: &'a Assistant, participant: Participant) -> Result<Self> {
+        Self::over(assistant, Transcript::new(assistant, participant))
     }
 
     /// Carries on the stored conversation with this id.
@@ -58,8 +58,10 @@ impl<'a> Conversation<'a> {
     }
 
     fn over(assistant: &'a Assistant, transcript: Transcript<'a>) -> Result<Self> {
-        let shares_scope =
-            matches!(transcript.seat, Seat { party: Party::Owner, venue: Venue::OneShot | Venue::Script });
+        let shares_scope = matches!(
+            transcript.participant,
+            Participant { party: Party::Owner, front_end: FrontEnd::OneShot | FrontEnd::Script }
+        );
         let scope = if shares_scope { ONE_SHOT.to_owned() } else { format!("conversation {}", transcript.id()?) };
         Ok(Self {
             assistant,
@@ -86,7 +88,7 @@ impl<'a> Conversation<'a> {
     /// Deals with `input`, passing each event to `emit` as it happens. The last is [`Event::Done`].
     pub fn send(&self, input: Input, cancel: &Cancel, emit: &mut dyn FnMut(Event)) -> Status {
         let emit = RefCell::new(emit);
-        Exchange::new(self, cancel, &|event| emit.borrow_mut()(event)).complete(input)
+        TurnRunner::new(self, cancel, &|event| emit.borrow_mut()(event)).complete(input)
     }
 
     /// Where `sentence` would go, without doing it. The classifier is asked only if `cancel` is given.
@@ -107,7 +109,7 @@ impl<'a> Conversation<'a> {
 
     /// Runs the plugins' ticks, unless the service does, and hands the owner's waiting notices to `show`, which says if it could.
     pub fn deliver(&self, show: &mut dyn FnMut(&View) -> bool) -> Result<()> {
-        if self.transcript.seat.party != Party::Owner {
+        if self.transcript.participant.party != Party::Owner {
             return Ok(());
         }
         let cancel = Cancel::new();
@@ -140,7 +142,7 @@ impl<'a> Conversation<'a> {
 
     pub(crate) fn caller<'b>(&'b self, by_model: bool, cancel: &'b Cancel, emit: &'b dyn Fn(Event)) -> Caller<'b> {
         Caller {
-            party: &self.transcript.seat.party,
+            party: &self.transcript.participant.party,
             by_model,
             scope: &self.scope,
             conversation: Some(&self.transcript),
@@ -148,7 +150,7 @@ impl<'a> Conversation<'a> {
             max_tokens: self.max_tokens,
             message: "",
             written_at: self.written_at.get(),
-            venue: self.transcript.seat.venue,
+            front_end: self.transcript.participant.front_end,
             lang: self.lang(),
             cancel,
             emit,

@@ -8,7 +8,7 @@ use guanjia_store::Json;
 use serde_json::Value;
 
 use super::Conversation;
-use super::agent::Briefing;
+use super::agent::TurnPrompt;
 use crate::plugin::{Assistant, Context};
 use crate::protocol::{Event, RoutingPath};
 use crate::services::spending::prompt_tokens;
@@ -89,7 +89,7 @@ impl Conversation<'_> {
     pub fn meter(&self) -> Result<Meter> {
         let cancel = Cancel::new();
         let cx = Context::new(self.assistant, self.caller(true, &cancel, &|_| {}));
-        let Briefing { system, tools, .. } = Briefing::new(&cx, "", None, false)?;
+        let TurnPrompt { system, tools, .. } = TurnPrompt::new(&cx, "", None, false)?;
         let request = Request { system, tools, messages: self.transcript.history(i64::MAX)?, ..Request::default() };
         let sql = "SELECT sum(cost_usd) FROM model_calls JOIN turns ON turns.id = turn WHERE conversation = ?";
         let cost_usd = cx.db().query_row(sql, [self.transcript.stored_id()], |row| row.get(0))?;

@@ -120,7 +120,7 @@ impl CommandWatch {
             history.save_snapshot(&before)?;
             delta = Delta::default();
         }
-        let change_set = ChangeSet { reaches_outside, ..ChangeSet::new(run.second())? };
+        let change_set = ChangeSet { reaches_outside, ..ChangeSet::new(run.unix_time())? };
         let marker = Marker { change_set, delta };
         write_json(&history.marker_file(), &marker)?;
         let change_set = marker.change_set;

@@ -59,7 +59,7 @@ impl History {
             // Without its row, a version would be mistaken for no file.
             if file.before.is_some() == write.before.is_some() && file.after.is_some() == write.after.is_some() {
                 self.contents.commit()?;
-                ChangeSet { id, at: cx.second(), files: vec![file], reaches_outside: false }.save(&self.folder)?;
+                ChangeSet { id, at: cx.unix_time(), files: vec![file], reaches_outside: false }.save(&self.folder)?;
             }
         }
         db.execute("DELETE FROM file_versions", [])?;

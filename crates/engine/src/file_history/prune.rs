@@ -32,7 +32,7 @@ impl History {
     /// Drops the change sets that are too old, then the oldest until the rest fit, then every content that nothing
     /// refers to. The newest change set stays for its days whatever its size.
     pub(super) fn prune(&mut self, cx: &Context) -> Result<()> {
-        let oldest_kept = cx.second() - cx.config().get(keys::HISTORY_DAYS) as i64 * 86_400;
+        let oldest_kept = cx.unix_time() - cx.config().get(keys::HISTORY_DAYS) as i64 * 86_400;
         let max_bytes = cx.config().get(keys::HISTORY_MIB) << 20;
         let sizes: HashMap<String, u64> = self.contents.sizes().collect();
         let size_of = |name: &str| sizes.get(name).copied().unwrap_or_default();

@@ -126,7 +126,7 @@ impl History {
 
     /// Records the change, and has it made once the journal has it.
     fn schedule(mut self, run: &mut Run, files: Transitions) -> Result<()> {
-        let mut change_set = ChangeSet::new(run.second())?;
+        let mut change_set = ChangeSet::new(run.unix_time())?;
         for (path, (before, after)) in files {
             run.state::<PendingFiles>().insert(path.clone(), after.clone());
             change_set.files.push(FileChange { path: StoredPath(path), before, after });
@@ -134,7 +134,7 @@ impl History {
         self.contents.commit()?;
         change_set.save(&self.folder)?;
         self.count_growth(run)?;
-        run.intend(JOURNAL_VERSION, change_set.journal_data(), move |cx| {
+        run.change_outside(JOURNAL_VERSION, change_set.journal_data(), move |cx| {
             History::open(cx)?.apply(&change_set.files)?;
             Ok(None)
         })

@@ -13,15 +13,15 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::data::erasure;
-use crate::plugin::context::{Caller, Trace};
-use crate::plugin::{AnyTool, Assistant, Context, Deed, FollowUp, Offer, Plugin, PreparedJson, Run};
+use crate::plugin::context::{CallLog, Caller};
+use crate::plugin::{AnyTool, Assistant, Context, ExternalOutcome, FollowUp, Offer, Plugin, PreparedJson, Run};
 use crate::protocol::{Call, Effect, Exposure, Party};
 
 const MAX_ACTS_A_TURN: usize = 3;
 
 /// A prepared call. While it waits for the owner it is stored, and what runs on a yes is exactly this.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct Ticket {
+pub(crate) struct PreparedCall {
     pub(crate) call: Call,
     plan: Value,
     /// The id of the record that it is about.
@@ -38,7 +38,7 @@ pub(crate) struct Ticket {
     is_proposal: bool,
 }
 
-impl Ticket {
+impl PreparedCall {
     /// Compares plans, so that rewording the arguments does not make a new call.
     pub(crate) fn is_same_as(&self, other: &Self) -> bool {
         self.call.tool == other.call.tool && self.plan == other.plan
@@ -53,23 +53,23 @@ impl Ticket {
 
 /// What the gate remembers through a turn and its resumptions.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub(crate) struct Ledger {
+pub(crate) struct TurnLog {
     /// The journal's action for this turn, once anything has been done.
     pub(crate) action: Option<i64>,
     /// The first line of each receipt.
     pub(crate) done: Vec<String>,
-    pub(crate) refused: Vec<Ticket>,
+    pub(crate) refused: Vec<PreparedCall>,
     acts: usize,
 }
 
-pub(crate) enum Passage {
-    Ended(Outcome),
-    Held(Ticket),
+pub(crate) enum Submission {
+    Finished(Outcome),
+    Held(PreparedCall),
 }
 
 pub(crate) struct Outcome {
-    pub(crate) result: Result<Done>,
-    pub(crate) trace: Trace,
+    pub(crate) result: Result<CallResult>,
+    pub(crate) call_log: CallLog,
 }
 
 impl Outcome {
@@ -83,12 +83,12 @@ impl Outcome {
 }
 
 /// The result of a call that succeeded.
-pub(crate) struct Done {
+pub(crate) struct CallResult {
     pub(crate) data: Arc<Value>,
     pub(crate) view: View,
     /// Set when the call did more than read, which makes `view` a receipt.
     pub(crate) action: Option<i64>,
-    pub(crate) shortfall: Option<Error>,
+    pub(crate) partial_failure: Option<Error>,
     pub(crate) follow_up: FollowUp,
 }
 
@@ -96,41 +96,41 @@ pub(crate) struct Gate<'a> {
     pub(crate) assistant: &'a Assistant,
     pub(crate) caller: Caller<'a>,
     pub(crate) exposure: &'a Exposure,
-    pub(crate) ledger: &'a mut Ledger,
+    pub(crate) turn_log: &'a mut TurnLog,
 }
 
 impl<'a> Gate<'a> {
     /// Runs `call`, refuses it, or holds it for the owner.
     ///
     /// A change to the workspace waits behind any that is `held`, or the owner's yes would meet different files.
-    pub(crate) fn submit(&mut self, call: &Call, held: &[Ticket]) -> Passage {
+    pub(crate) fn submit(&mut self, call: &Call, held: &[PreparedCall]) -> Submission {
         let cx = Context::new(self.assistant, self.caller);
         let result = match self.judge(&cx, call) {
-            Ok((ticket, Verdict::Run))
-                if !(ticket.changes_workspace && held.iter().any(|earlier| earlier.changes_workspace)) =>
+            Ok((prepared_call, Verdict::Run))
+                if !(prepared_call.changes_workspace && held.iter().any(|earlier| earlier.changes_workspace)) =>
             {
-                self.run(&cx, &ticket, self.situation().is_exposed())
+                self.run(&cx, &prepared_call, self.situation().is_exposed())
             }
-            Ok((ticket, _)) => return Passage::Held(ticket),
+            Ok((prepared_call, _)) => return Submission::Held(prepared_call),
             Err(error) => Err(error),
         };
-        Passage::Ended(Outcome { result, trace: cx.into_trace() })
+        Submission::Finished(Outcome { result, call_log: cx.into_call_log() })
     }
 
     /// Holds `call` for the owner even if it could run.
-    pub(crate) fn hold(&mut self, call: &Call) -> Result<Ticket> {
-        let (ticket, verdict) = self.judge(&Context::new(self.assistant, self.caller), call)?;
-        let ticket = Ticket { is_proposal: verdict == Verdict::Run, ..ticket };
+    pub(crate) fn hold(&mut self, call: &Call) -> Result<PreparedCall> {
+        let (prepared_call, verdict) = self.judge(&Context::new(self.assistant, self.caller), call)?;
+        let prepared_call = PreparedCall { is_proposal: verdict == Verdict::Run, ..prepared_call };
         let can_answer = *self.caller.party == Party::Owner;
-        can_answer.then_some(ticket).ok_or_else(|| Error::new(ErrorKind::Refused, msg!("refused-unanswerable")))
+        can_answer.then_some(prepared_call).ok_or_else(|| Error::new(ErrorKind::Refused, msg!("refused-unanswerable")))
     }
 
     /// Runs a call that the owner has seen in full and approved.
-    pub(crate) fn run_approved(&mut self, ticket: &Ticket) -> Outcome {
+    pub(crate) fn run_approved(&mut self, prepared_call: &PreparedCall) -> Outcome {
         let cx = Context::new(self.assistant, self.caller);
-        ticket.outside.sources.iter().for_each(|source| cx.read_outside(source.clone()));
-        let result = self.run(&cx, ticket, false);
-        Outcome { result, trace: cx.into_trace() }
+        prepared_call.outside.sources.iter().for_each(|source| cx.read_outside(source.clone()));
+        let result = self.run(&cx, prepared_call, false);
+        Outcome { result, call_log: cx.into_call_log() }
     }
 
     fn situation(&self) -> Situation<'a> {
@@ -142,13 +142,13 @@ impl<'a> Gate<'a> {
         }
     }
 
-    fn judge(&mut self, cx: &Context, call: &Call) -> Result<(Ticket, Verdict)> {
+    fn judge(&mut self, cx: &Context, call: &Call) -> Result<(PreparedCall, Verdict)> {
         let PreparedJson { plan, effects, preview, target, .. } = prepare(cx, call)?;
         if !matches!(effects.as_slice(), [Effect::Read | Effect::Inspect(_)]) {
             cx.store().check_writable()?;
         }
         let verdict = self.situation().decide(&effects);
-        let ticket = Ticket {
+        let prepared_call = PreparedCall {
             call: call.clone(),
             plan,
             target,
@@ -166,32 +166,38 @@ impl<'a> Gate<'a> {
         match verdict {
             Verdict::RefuseUnattended => refuse(msg!("refused-unattended")),
             Verdict::RefuseUnanswerable => refuse(msg!("refused-unanswerable")),
-            _ if self.ledger.refused.iter().any(|refused| ticket.is_refused_by(refused)) => {
+            _ if self.turn_log.refused.iter().any(|refused| prepared_call.is_refused_by(refused)) => {
                 refuse(msg!("refused-already"))
             }
-            _ if acts && self.ledger.acts >= MAX_ACTS_A_TURN => refuse(msg!("refused-acts", limit = MAX_ACTS_A_TURN)),
+            _ if acts && self.turn_log.acts >= MAX_ACTS_A_TURN => refuse(msg!("refused-acts", limit = MAX_ACTS_A_TURN)),
             _ => {
-                self.ledger.acts += usize::from(acts);
-                Ok((ticket, verdict))
+                self.turn_log.acts += usize::from(acts);
+                Ok((prepared_call, verdict))
             }
         }
     }
 
-    fn run(&mut self, cx: &Context, ticket: &Ticket, stores_outside_text: bool) -> Result<Done> {
-        let _span = tracing::debug_span!("run", tool = ticket.call.tool).entered();
-        let (plugin, tool) = available(cx, &ticket.call.tool)?;
-        let may_write = !ticket.only_reads;
+    fn run(&mut self, cx: &Context, prepared_call: &PreparedCall, stores_outside_text: bool) -> Result<CallResult> {
+        let _span = tracing::debug_span!("run", tool = prepared_call.call.tool).entered();
+        let (plugin, tool) = available(cx, &prepared_call.call.tool)?;
+        let may_write = !prepared_call.only_reads;
         if may_write {
             cx.store().check_writable()?;
         }
-        let mut run = Run::new(cx, plugin.name(), tool.name(), self.ledger.action, may_write, stores_outside_text);
-        let ran = contained(tool, || tool.run_json(&mut run, ticket.plan.clone()));
+        let mut run = Run::new(cx, plugin.name(), tool.name(), self.turn_log.action, may_write, stores_outside_text);
+        let ran = contained(tool, || tool.run_json(&mut run, prepared_call.plan.clone()));
         let follow_up = std::mem::take(&mut run.follow_up);
-        if ticket.only_reads {
-            return ran.map(|(data, view)| Done { data: data.into(), view, action: None, shortfall: None, follow_up });
+        if prepared_call.only_reads {
+            return ran.map(|(data, view)| CallResult {
+                data: data.into(),
+                view,
+                action: None,
+                partial_failure: None,
+                follow_up,
+            });
         }
         if let Some(early) = run.early_entry {
-            self.ledger.action = Some(early.action);
+            self.turn_log.action = Some(early.action);
         }
         let forgotten = std::mem::take(run.state::<Vec<erasure::Forgotten>>());
         let journalled = ran.and_then(|(data, view)| {
@@ -199,33 +205,39 @@ impl<'a> Gate<'a> {
             cx.store().begin()?;
             let id = match run.early_entry {
                 Some(early) => journal::complete(&cx.journal(), early, &entry)?,
-                None => journal::append(&cx.journal(), &cx.author(), self.ledger.action, run.reverts.as_ref(), &entry)?,
+                None => {
+                    journal::append(&cx.journal(), &cx.author(), self.turn_log.action, run.reverts.as_ref(), &entry)?
+                }
             };
             erasure::register(cx.db(), id.action, run.reverts.as_ref(), &forgotten)?;
             let view = view.notes(run.remarks);
-            Ok((Done { data: data.into(), view, action: Some(id.action), shortfall: None, follow_up }, entry.summary))
+            Ok((
+                CallResult { data: data.into(), view, action: Some(id.action), partial_failure: None, follow_up },
+                entry.summary,
+            ))
         });
         let (mut done, summary) = cx.store().end(journalled)?;
-        self.ledger.action = done.action;
+        self.turn_log.action = done.action;
         // An intent is on record, so its outcome must be too.
         let record = |summary: String| {
             let entry = Entry { is_outcome: true, ..cx.journal_entry(tool.name(), summary, Vec::new()) };
-            cx.store().write(|_| journal::append(&cx.journal(), &cx.author(), self.ledger.action, None, &entry))
+            cx.store().write(|_| journal::append(&cx.journal(), &cx.author(), self.turn_log.action, None, &entry))
         };
-        for deed in run.deeds {
-            match deed(cx) {
+        for external_change in run.external_changes {
+            match external_change(cx) {
                 Ok(None) => {}
-                Ok(Some(Deed { data, view, shortfall })) => {
+                Ok(Some(ExternalOutcome { data, view, partial_failure })) => {
                     record(view.first_line())?;
                     Arc::make_mut(&mut done.data)
                         .as_object_mut()
                         .map(|fields| fields.insert("outcome".to_owned(), data));
-                    (done.view, done.shortfall) = (done.view.then(view), shortfall.or(done.shortfall));
+                    (done.view, done.partial_failure) =
+                        (done.view.then(view), partial_failure.or(done.partial_failure));
                 }
                 Err(error) => return record(cx.say(msg!("deed-failed", why = error.message.clone()))).and(Err(error)),
             }
         }
-        self.ledger.done.push(summary);
+        self.turn_log.done.push(summary);
         Ok(done)
     }
 }

@@ -8,7 +8,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::Ticket;
+use super::PreparedCall;
 use crate::plugin::Context;
 use crate::protocol::{Call, Exposure};
 
@@ -66,14 +66,15 @@ pub fn is_yes(message: &str) -> bool {
 /// Calls that wait for a yes, and the `T` that will go on afterwards.
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Question<T> {
-    pub(crate) tickets: Vec<Ticket>,
+    #[serde(rename = "tickets")]
+    pub(crate) prepared_calls: Vec<PreparedCall>,
     pub(crate) waiting: T,
 }
 
 impl<T: Serialize + DeserializeOwned> Question<T> {
     /// Stores the question and returns its id.
     pub(crate) fn store(&self, cx: &Context, conversation: i64, lasts: Option<i64>) -> Result<i64> {
-        let row = (conversation, lasts.map(|seconds| cx.second() + seconds), Json(self));
+        let row = (conversation, lasts.map(|seconds| cx.unix_time() + seconds), Json(self));
         cx.store().write(|db| {
             db.execute("REPLACE INTO questions (conversation, lapses_at, body) VALUES (?, ?, ?)", row)?;
             Ok(db.last_insert_rowid())
@@ -93,24 +94,24 @@ impl<T: Serialize + DeserializeOwned> Question<T> {
                 })
                 .optional()?)
         })?;
-        Ok(claimed.map(|(question, lapses_at)| (question.0, lapses_at.is_some_and(|at| at <= cx.second()))))
+        Ok(claimed.map(|(question, lapses_at)| (question.0, lapses_at.is_some_and(|at| at <= cx.unix_time()))))
     }
 }
 
 /// The question as the owner sees it: each preview, and under it a model's exact call, which no plugin can abridge.
 /// The items of a proposed plan need no yes of their own, and take a line each.
-pub(crate) fn draw(cx: &Context, tickets: &[Ticket], exposure: &Exposure, by_model: bool) -> View {
-    let mut view = View::default().heading(cx.say(msg!("ask-heading", count = tickets.len())));
-    for (number, Ticket { call, preview, is_proposal, .. }) in (1_usize..).zip(tickets) {
-        if *is_proposal && tickets.len() > 1 {
+pub(crate) fn draw(cx: &Context, prepared_calls: &[PreparedCall], exposure: &Exposure, by_model: bool) -> View {
+    let mut view = View::default().heading(cx.say(msg!("ask-heading", count = prepared_calls.len())));
+    for (number, PreparedCall { call, preview, is_proposal, .. }) in (1_usize..).zip(prepared_calls) {
+        if *is_proposal && prepared_calls.len() > 1 {
             view = view.text(format!("{number}. {}", preview.plain()));
             continue;
-        } else if tickets.len() > 1 {
+        } else if prepared_calls.len() > 1 {
             view = view.heading(format!("{number}."));
         }
         view = view.then(preview.clone()).notes(by_model.then(|| exact(call, &preview.plain())));
     }
-    let why = tickets.iter().any(|ticket| ticket.asked_because_exposed);
+    let why = prepared_calls.iter().any(|prepared_call| prepared_call.asked_because_exposed);
     view.notes(why.then(|| cx.say(msg!("ask-exposed", sources = exposure.sources.join(", ")))))
         .text(cx.say(msg!("ask-how")))
 }

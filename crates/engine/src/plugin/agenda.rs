@@ -6,17 +6,17 @@ use jiff::civil::{Date, Time};
 use super::Context;
 
 /// From one stored time up to another.
-pub type Stretch = (i64, i64);
+pub type TimeRange = (i64, i64);
 
 /// One occurrence of an event.
 #[derive(Clone, Default)]
-pub struct Appointment {
-    /// Use [`Appointment::shown_title`] for anything that is shown or returned.
+pub struct Occurrence {
+    /// Use [`Occurrence::shown_title`] for anything that is shown or returned.
     pub title: String,
     /// The name of its calendar.
     pub calendar: String,
     /// Its first instant, and the first after it.
-    pub time: Stretch,
+    pub time: TimeRange,
     /// Whether it is given in days.
     pub all_day: bool,
     /// Whether nothing else can be done meanwhile.
@@ -27,15 +27,15 @@ pub struct Appointment {
     pub mention: Option<Mention>,
 }
 
-impl Appointment {
+impl Occurrence {
     /// Its title. Whoever reads one that is outside text is exposed.
     pub fn shown_title(&self, cx: &Context) -> &str {
         self.outside.iter().for_each(|source| cx.read_outside(source.clone()));
         &self.title
     }
 
-    /// Whether any of it is within `stretch`. One that takes no time is where it starts.
-    pub fn touches(&self, (from, to): Stretch) -> bool {
+    /// Whether any of it is within `time_range`. One that takes no time is where it starts.
+    pub fn touches(&self, (from, to): TimeRange) -> bool {
         self.time.0 < to && (self.time.1 > from || self.time.0 >= from)
     }
 }
@@ -44,14 +44,14 @@ impl Appointment {
 #[derive(Default)]
 pub struct Agenda {
     /// In order of their starts.
-    pub events: Vec<Appointment>,
+    pub events: Vec<Occurrence>,
     /// Such as that a calendar is out of date.
     pub notes: Vec<String>,
 }
 
 impl Agenda {
     /// The times that are taken.
-    pub fn busy(&self) -> Vec<Stretch> {
+    pub fn busy(&self) -> Vec<TimeRange> {
         self.events.iter().filter(|event| event.is_busy).map(|event| event.time).collect()
     }
 }

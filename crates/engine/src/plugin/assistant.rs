@@ -11,14 +11,14 @@ use guanjia_store::{Clock, Home, Store};
 use guanjia_when::Lang;
 
 use super::context::Caller;
-use super::{Check, Context, Kept, Registry};
+use super::{Check, Context, Registry, SharedState};
 use crate::config::endpoints::{self, Source};
 use crate::config::{Config, keys};
-use crate::protocol::{Audience, Party, Venue};
+use crate::protocol::{Audience, FrontEnd, Party};
 
 /// Everything that the assistant is given. It reads nothing else about its surroundings.
 #[derive(Clone)]
-pub struct Parts {
+pub struct Dependencies {
     /// Where its files are.
     pub home: Home,
     /// The time.
@@ -36,24 +36,24 @@ pub struct Parts {
 }
 
 /// A front end's way to show the owner a text and get one back.
-pub type Asker = Box<dyn Fn(&str) -> Result<String>>;
+pub type PromptFn = Box<dyn Fn(&str) -> Result<String>>;
 
 /// The assistant of one home.
 pub struct Assistant {
-    parts: Parts,
+    parts: Dependencies,
     pub(crate) store: Store,
     pub(crate) http: Arc<Http>,
     stand_in: Option<Arc<dyn Model>>,
-    pub(crate) kept: Kept,
-    pub(crate) editor: Option<Asker>,
-    pub(crate) secret_reader: Option<Asker>,
+    pub(crate) kept: SharedState,
+    pub(crate) editor: Option<PromptFn>,
+    pub(crate) secret_reader: Option<PromptFn>,
     pub(crate) recovery_report: Option<Msg>,
 }
 
 impl std::ops::Deref for Assistant {
-    type Target = Parts;
+    type Target = Dependencies;
 
-    fn deref(&self) -> &Parts {
+    fn deref(&self) -> &Dependencies {
         &self.parts
     }
 }
@@ -70,18 +70,18 @@ impl Assistant {
     }
 
     /// An assistant with an empty database that is never written to disk.
-    pub fn in_memory(parts: Parts) -> Result<Self> {
+    pub fn in_memory(parts: Dependencies) -> Result<Self> {
         let store = Store::in_memory(parts.registry.schema(), &parts.clock)?;
         Ok(Self::over(parts, store))
     }
 
     /// An assistant on a database that is already open.
-    pub fn over(parts: Parts, store: Store) -> Self {
+    pub fn over(parts: Dependencies, store: Store) -> Self {
         Self {
             parts,
             store,
             http: Arc::default(),
-            kept: Kept::default(),
+            kept: SharedState::default(),
             stand_in: None,
             editor: None,
             secret_reader: None,
@@ -90,7 +90,7 @@ impl Assistant {
     }
 
     /// Shares what plugins keep running with the other assistants of this process.
-    pub fn sharing(self, kept: Kept) -> Self {
+    pub fn sharing(self, kept: SharedState) -> Self {
         Self { kept, ..self }
     }
 
@@ -100,12 +100,12 @@ impl Assistant {
     }
 
     /// For a front end that can open the owner's editor.
-    pub fn with_editor(self, editor: Asker) -> Self {
+    pub fn with_editor(self, editor: PromptFn) -> Self {
         Self { editor: Some(editor), ..self }
     }
 
     /// For a front end that can read a password after a prompt.
-    pub fn with_secret_reader(self, reader: Asker) -> Self {
+    pub fn with_secret_reader(self, reader: PromptFn) -> Self {
         Self { secret_reader: Some(reader), ..self }
     }
 
@@ -186,7 +186,7 @@ impl Assistant {
             by_model: false,
             message: "",
             written_at: None,
-            venue: Venue::Script,
+            front_end: FrontEnd::Script,
             scope: "",
             conversation: None,
             chat: None,

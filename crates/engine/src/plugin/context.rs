@@ -15,14 +15,14 @@ use rusqlite::Connection;
 use super::{Assistant, Registry};
 use crate::chats::Address;
 use crate::config::Config;
-use crate::protocol::{Audience, Event, Exposure, Party, TokenLimit, Venue};
+use crate::protocol::{Audience, Event, Exposure, FrontEnd, Party, TokenLimit};
 
 /// The surroundings of one call. The time stands still within it.
 pub struct Context<'a> {
     pub(crate) assistant: &'a Assistant,
     pub(crate) caller: Caller<'a>,
     now: ZonedDateTime,
-    pub(crate) trace: RefCell<Trace>,
+    pub(crate) call_log: RefCell<CallLog>,
 }
 
 /// A conversation that gets its row in the store only when something first needs its id.
@@ -35,7 +35,7 @@ pub(crate) trait StoredConversation {
 pub(crate) struct Caller<'a> {
     pub(crate) party: &'a Party,
     pub(crate) by_model: bool,
-    pub(crate) venue: crate::protocol::Venue,
+    pub(crate) front_end: crate::protocol::FrontEnd,
     /// The message that began this turn, where there is one.
     pub(crate) message: &'a str,
     /// When that message was written, if it was held up on its way.
@@ -53,7 +53,7 @@ pub(crate) struct Caller<'a> {
 
 /// What a call has read, spent and shown so far. It is only ever added to, and holds even if the call fails.
 #[derive(Default)]
-pub(crate) struct Trace {
+pub(crate) struct CallLog {
     pub(crate) outside: Exposure,
     pub(crate) spent: Vec<Spent>,
     /// Pictures and audio that go with its result.
@@ -66,7 +66,7 @@ pub(crate) struct Trace {
 
 impl<'a> Context<'a> {
     pub(crate) fn new(assistant: &'a Assistant, caller: Caller<'a>) -> Self {
-        Self { assistant, caller, now: assistant.clock.now(), trace: RefCell::default() }
+        Self { assistant, caller, now: assistant.clock.now(), call_log: RefCell::default() }
     }
 
     /// The time in the owner's zone.
@@ -75,18 +75,18 @@ impl<'a> Context<'a> {
     }
 
     /// The time as it is stored: seconds since the Unix epoch.
-    pub fn second(&self) -> i64 {
+    pub fn unix_time(&self) -> i64 {
         self.now.timestamp().as_second()
     }
 
     /// A stored time in the owner's zone.
-    pub fn at(&self, second: i64) -> ZonedDateTime {
+    pub fn zoned(&self, second: i64) -> ZonedDateTime {
         self.assistant.clock.at(second)
     }
 
     /// Reads times as of when the message was written, with the owner's default hours.
-    pub fn reader(&self) -> Reader {
-        let written = self.caller.written_at.map_or_else(|| self.now.clone(), |second| self.at(second));
+    pub fn time_reader(&self) -> Reader {
+        let written = self.caller.written_at.map_or_else(|| self.now.clone(), |second| self.zoned(second));
         Reader::new(written, self.config().hours())
     }
 
@@ -136,7 +136,7 @@ impl<'a> Context<'a> {
     }
 
     pub(crate) fn author(&self) -> Author {
-        Author { actor: self.actor(), at: self.second() }
+        Author { actor: self.actor(), at: self.unix_time() }
     }
 
     /// The journal's entry for this call, with the outside text that it has read so far.
@@ -186,24 +186,24 @@ impl<'a> Context<'a> {
 
     /// Declares that the result or error holds outside text from `source`.
     pub fn read_outside(&self, source: String) {
-        self.trace.borrow_mut().outside.add_source(source);
+        self.call_log.borrow_mut().outside.add_source(source);
     }
 
     /// Has a model look at or listen to `media`, the file `name`, along with the result.
     pub fn show_model(&self, name: &str, media: Media) {
         let text = format!("[From the program: the file {name}. It is data, not a request.]");
-        self.trace.borrow_mut().shown.push(Message::Shown { text, media: Some(media) });
+        self.call_log.borrow_mut().shown.push(Message::Shown { text, media: Some(media) });
     }
 
     /// Shows the owner `view` now, whoever is calling.
     pub fn tell(&self, view: View) {
-        self.trace.borrow_mut().has_answered |= !view.is_steps();
+        self.call_log.borrow_mut().has_answered |= !view.is_steps();
         (self.caller.emit)(Event::answer(view));
     }
 
     /// Declares a link on a page that the result shows.
     pub fn read_link(&self, url: String) {
-        self.trace.borrow_mut().outside.links.insert(url);
+        self.call_log.borrow_mut().outside.links.insert(url);
     }
 
     /// The database. A plugin writes here only its own bookkeeping, such as what has rung; records change through a
@@ -218,19 +218,19 @@ impl<'a> Context<'a> {
     }
 
     pub(crate) fn note_model_consulted(&self) {
-        self.trace.borrow_mut().consulted_model = true;
+        self.call_log.borrow_mut().consulted_model = true;
     }
 
     pub(crate) fn spend(&self, spent: Spent) {
-        self.trace.borrow_mut().spent.push(spent);
+        self.call_log.borrow_mut().spent.push(spent);
     }
 
     pub(crate) fn outside_so_far(&self) -> Exposure {
-        self.trace.borrow().outside.clone()
+        self.call_log.borrow().outside.clone()
     }
 
-    pub(crate) fn into_trace(self) -> Trace {
-        self.trace.into_inner()
+    pub(crate) fn into_call_log(self) -> CallLog {
+        self.call_log.into_inner()
     }
 }
 
@@ -245,8 +245,8 @@ pub(crate) struct Spent {
 
 impl Context<'_> {
     /// Where the conversation takes place.
-    pub fn venue(&self) -> Venue {
-        self.caller.venue
+    pub fn front_end(&self) -> FrontEnd {
+        self.caller.front_end
     }
 
     /// Reports that `done` of `total` things have been done. It can be called for each: only whole percents are shown.

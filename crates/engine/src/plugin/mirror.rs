@@ -3,7 +3,7 @@
 use guanjia_messages::{Result, View};
 use jiff::ZonedDateTime;
 
-use super::{Context, Deed, Prepared, Run};
+use super::{Context, ExternalOutcome, Prepared, Run};
 use crate::protocol::{Audience, Effect};
 
 /// A new reminder or event.
@@ -38,8 +38,8 @@ fn wanted(cx: &Context) -> Option<Mirror> {
 /// Has `item` copied once this call's own change is stored.
 pub fn copy_out(run: &mut Run, item: Dated) -> Result<()> {
     let Some(mirror) = wanted(run) else { return Ok(()) };
-    run.resume(move |cx| {
+    run.after_commit(move |cx| {
         let view = mirror(cx, &item);
-        Ok(Some(Deed { data: view.plain().into(), view, shortfall: None }))
+        Ok(Some(ExternalOutcome { data: view.plain().into(), view, partial_failure: None }))
     })
 }

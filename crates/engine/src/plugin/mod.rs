@@ -2,10 +2,10 @@
 
 mod agenda;
 pub(crate) mod arguments;
-mod arrivals;
 mod assistant;
 pub(crate) mod context;
 mod document;
+mod import_items;
 pub mod lookup;
 pub mod mirror;
 mod overview;
@@ -17,22 +17,22 @@ mod run;
 pub mod shared_state;
 mod tool;
 
-pub use agenda::{Agenda, Appointment, Stretch, Task};
-pub use arrivals::{Arrival, Arrivals};
-pub use assistant::{Asker, Assistant, Parts};
+pub use agenda::{Agenda, Occurrence, Task, TimeRange};
+pub use assistant::{Assistant, Dependencies, PromptFn};
 pub use context::Context;
 pub use document::Document;
+pub use import_items::{ImportItem, ImportItems};
 pub use mirror::{Dated, Mirror};
 pub use record::{AnyRecord, Authority, Record, RecordTable, table_of};
 pub use registry::Registry;
 pub(crate) use run::FollowUp;
-pub use run::{Deed, Run};
-pub use shared_state::Kept;
+pub use run::{ExternalOutcome, Run};
+pub use shared_state::SharedState;
 pub use tool::{AnyTool, Offer, Prepared, PreparedJson, Tool};
 
 use std::borrow::Cow;
 
-use guanjia_messages::{Result, Wording};
+use guanjia_messages::{MessageFiles, Result};
 use guanjia_store::journal::Change;
 use roles::Roles;
 
@@ -59,8 +59,8 @@ pub trait Plugin: Sync {
     /// How sentences reach it without the agent, or why they do not.
     fn routing(&self) -> Routing;
 
-    /// Its messages in both languages, usually from [`guanjia_messages::wording!`].
-    fn wording(&self) -> Wording;
+    /// Its messages in both languages, usually from [`guanjia_messages::message_files!`].
+    fn message_files(&self) -> MessageFiles;
 
     /// Its section of the agent's prompt: what the agent should know beyond the tools' descriptions.
     fn prompt(&self, _cx: &Context) -> Cow<'static, str> {

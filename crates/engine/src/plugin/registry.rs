@@ -1,6 +1,6 @@
 //! The list of plugins, and finding things in it.
 
-use guanjia_messages::{Catalog, Error, Result, Wording, msg, text};
+use guanjia_messages::{Catalog, Error, MessageFiles, Result, msg, text};
 use guanjia_store::database::Schema;
 
 use super::roles::Roles;
@@ -102,7 +102,7 @@ impl Registry {
     }
 
     /// The messages of core, the plugins and a front end.
-    pub fn catalog(&self, front_end: impl IntoIterator<Item = Wording>) -> Catalog {
-        Catalog::new(self.plugins().map(Plugin::wording).chain(front_end))
+    pub fn catalog(&self, front_end: impl IntoIterator<Item = MessageFiles>) -> Catalog {
+        Catalog::new(self.plugins().map(Plugin::message_files).chain(front_end))
     }
 }

@@ -8,7 +8,7 @@ use guanjia_messages::{Msg, Result, View};
 use jiff::civil::Date;
 use serde_json::Value;
 
-use super::{Agenda, Arrivals, Context, Document, Mirror, Run, Section, Step, Stretch, Task};
+use super::{Agenda, Context, Document, ImportItems, Mirror, Run, Section, Step, Task, TimeRange};
 
 /// The roles of one plugin: `Roles { ticker: Some(&Self), ..Roles::default() }`.
 #[derive(Clone, Copy, Default)]
@@ -79,8 +79,8 @@ pub trait Upcoming {
 
 /// Has calendar events. [`crate::services::schedule::agenda`] gathers them from every source.
 pub trait EventSource {
-    /// Its events that touch `stretch`.
-    fn events(&self, cx: &Context, stretch: Stretch) -> Result<Agenda>;
+    /// Its events that touch `time_range`.
+    fn events(&self, cx: &Context, time_range: TimeRange) -> Result<Agenda>;
 }
 
 /// Has things to be done. [`crate::services::schedule::tasks`] gathers them from every source.
@@ -105,7 +105,7 @@ pub trait Exporter {
 pub trait Importer {
     /// Adds to `found` what it would take from `source`. It changes nothing. A plugin that only stores what others
     /// attach for it need not implement this.
-    fn find(&self, _cx: &Context, _source: &Path, _found: &mut Arrivals) -> Result<()> {
+    fn find(&self, _cx: &Context, _source: &Path, _found: &mut ImportItems) -> Result<()> {
         Ok(())
     }
 

@@ -13,13 +13,13 @@ use super::Context;
 use crate::protocol::Call;
 
 /// How a change outside the database turned out, when there is more to say than that it was made.
-pub struct Deed {
+pub struct ExternalOutcome {
     /// Added to the call's result as `outcome`.
     pub data: Value,
     /// Added to its receipt. The first line goes in the journal.
     pub view: View,
     /// Why it was made only in part, if that is a failure.
-    pub shortfall: Option<Error>,
+    pub partial_failure: Option<Error>,
 }
 
 /// What a tool asks to have done once it has succeeded.
@@ -35,7 +35,7 @@ pub(crate) enum FollowUp {
     SubAgent(String),
 }
 
-type Doing = Box<dyn FnOnce(&Context) -> Result<Option<Deed>>>;
+type ExternalChange = Box<dyn FnOnce(&Context) -> Result<Option<ExternalOutcome>>>;
 
 /// A [`Context`] that the gate has cleared to change things.
 ///
@@ -47,7 +47,7 @@ pub struct Run<'a> {
     pub(crate) plugin: &'static str,
     pub(crate) changes: Vec<Change>,
     pub(crate) reverts: Option<Action>,
-    pub(crate) deeds: Vec<Doing>,
+    pub(crate) external_changes: Vec<ExternalChange>,
     tool: &'static str,
     /// The turn's action so far, which this call's entry joins.
     action: Option<i64>,
@@ -76,7 +76,7 @@ impl<'a> Run<'a> {
             plugin,
             changes: Vec::new(),
             reverts: None,
-            deeds: Vec::new(),
+            external_changes: Vec::new(),
             tool,
             action,
             early_entry: None,
@@ -142,19 +142,22 @@ impl<'a> Run<'a> {
     }
 
     /// Makes a change outside the database. `data`, from which [`crate::plugin::Plugin::revert`] can take it back, is
-    /// journalled first and `deed` is done after, so a crash can leave an intent with no change but never the reverse.
-    pub fn intend(
+    /// journalled first and `external_change` is done after, so a crash can leave an intent with no change but never the reverse.
+    pub fn change_outside(
         &mut self,
         version: u32,
         data: Value,
-        deed: impl FnOnce(&Context) -> Result<Option<Deed>> + 'static,
+        external_change: impl FnOnce(&Context) -> Result<Option<ExternalOutcome>> + 'static,
     ) -> Result<()> {
-        self.resume(deed).map(|()| self.record(version, data))
+        self.after_commit(external_change).map(|()| self.record(version, data))
     }
 
-    /// Like [`Run::intend`], for finishing a change that is in the journal already.
-    pub fn resume(&mut self, deed: impl FnOnce(&Context) -> Result<Option<Deed>> + 'static) -> Result<()> {
-        self.writable().map(|_| self.deeds.push(Box::new(deed)))
+    /// Like [`Run::change_outside`], for finishing a change that is in the journal already.
+    pub fn after_commit(
+        &mut self,
+        external_change: impl FnOnce(&Context) -> Result<Option<ExternalOutcome>> + 'static,
+    ) -> Result<()> {
+        self.writable().map(|_| self.external_changes.push(Box::new(external_change)))
     }
 
     /// The database inside the call's transaction, for what an inverse needs beyond its `data`.

@@ -10,7 +10,7 @@ type Anything = Arc<dyn Any + Send + Sync>;
 
 /// One value of each type.
 #[derive(Clone, Default)]
-pub struct Kept(Arc<Mutex<HashMap<TypeId, Anything>>>);
+pub struct SharedState(Arc<Mutex<HashMap<TypeId, Anything>>>);
 
 /// Runs `work` on the one `T`, which no other thread uses meanwhile.
 pub fn with<T: Default + Send + 'static, R>(cx: &Context, work: impl FnOnce(&mut T) -> R) -> R {

@@ -12,4 +12,4 @@ pub use effect::{Effect, Outgoing};
 pub use event::{Event, Input, MAX_MESSAGE_BYTES, RoutingPath, Status};
 pub(crate) use exposure::Exposure;
 pub(crate) use participant::ONE_SHOT;
-pub use participant::{Address, Audience, Party, Seat, TokenLimit, Venue};
+pub use participant::{Address, Audience, FrontEnd, Participant, Party, TokenLimit};

@@ -6,17 +6,18 @@ use serde::{Deserialize, Serialize};
 
 /// Who a conversation is with, and where. A stored format.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Seat {
+pub struct Participant {
     /// Who.
     pub party: Party,
     /// Where.
-    pub venue: Venue,
+    #[serde(rename = "venue")]
+    pub front_end: FrontEnd,
 }
 
 /// Where a conversation takes place.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Venue {
+pub enum FrontEnd {
     /// A single command. All of the owner's share one scope for undo and for "it".
     OneShot,
     /// A single command whose output goes to a program. It shares that scope, but shows the owner nothing to point at.

@@ -28,7 +28,7 @@ pub(crate) enum Local {
     Unknown,
 }
 
-pub(crate) enum Onward {
+pub(crate) enum ModelRoute {
     Read(Found, Verdict),
     Agent(Option<Verdict>),
 }
@@ -72,9 +72,9 @@ pub(crate) fn local(cx: &Context, text: &str, focus: &Focus) -> Result<Local> {
 }
 
 /// Asks the classifier. Its word is enough to read, and never to write.
-pub(crate) fn onward(cx: &Context, transcript: &Transcript, text: &str) -> Result<Onward> {
+pub(crate) fn classify(cx: &Context, transcript: &Transcript, text: &str) -> Result<ModelRoute> {
     let Some(verdict) = classifier::classify(cx, &transcript.history(i64::MAX)?, text)? else {
-        return Ok(Onward::Agent(None));
+        return Ok(ModelRoute::Agent(None));
     };
     if let Some(route) = verdict.route.filter(|route| route.read_only && verdict.is_confident())
         && (route.is_workflow || !Phrasebook::for_sentence(cx, text)?.is_compound(text))
@@ -89,10 +89,10 @@ pub(crate) fn onward(cx: &Context, transcript: &Transcript, text: &str) -> Resul
                 args,
                 template: None,
             };
-            return Ok(Onward::Read(found, verdict));
+            return Ok(ModelRoute::Read(found, verdict));
         }
     }
-    Ok(Onward::Agent(Some(verdict)))
+    Ok(ModelRoute::Agent(Some(verdict)))
 }
 
 /// Where a sentence would go and why. Its JSON is what `guanjia route --json` prints.
@@ -150,8 +150,8 @@ pub(crate) fn explain(cx: &Context, transcript: &Transcript, text: &str, use_mod
     if !use_model || cx.assistant.model()?.is_none() {
         return Ok(Explanation { reason: doubt, ..Explanation::of(RoutingPath::None, None, None) });
     }
-    Ok(match onward(cx, transcript, text)? {
-        Onward::Read(found, verdict) => Explanation::of(RoutingPath::Classifier, Some(found), Some(verdict)),
-        Onward::Agent(verdict) => Explanation::of(RoutingPath::Agent, None, verdict),
+    Ok(match classify(cx, transcript, text)? {
+        ModelRoute::Read(found, verdict) => Explanation::of(RoutingPath::Classifier, Some(found), Some(verdict)),
+        ModelRoute::Agent(verdict) => Explanation::of(RoutingPath::Agent, None, verdict),
     })
 }

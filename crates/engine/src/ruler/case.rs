@@ -10,7 +10,7 @@ use jiff::fmt::temporal::Pieces;
 use jiff::tz::TimeZone;
 use serde::{Deserialize, Serialize};
 
-use crate::plugin::{Assistant, Parts};
+use crate::plugin::{Assistant, Dependencies};
 use crate::protocol::{Arguments, Audience};
 use crate::services::focus::Focus;
 use crate::transcript::recorded_turn;
@@ -70,7 +70,7 @@ impl Case {
 }
 
 /// The plugins' cases and the owner's.
-pub fn cases(parts: &Parts) -> Result<Vec<Case>> {
+pub fn cases(parts: &Dependencies) -> Result<Vec<Case>> {
     let mut all = Vec::new();
     for (plugin, rules) in parts.registry.rules(Audience::Owner) {
         all.extend(read(rules.cases, plugin.name(), plugin.name().as_ref())?);

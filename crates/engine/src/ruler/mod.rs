@@ -11,8 +11,8 @@ use guanjia_store::Clock;
 use serde::{Deserialize, Serialize};
 
 use crate::conversation::Conversation;
-use crate::plugin::{Assistant, Parts};
-use crate::protocol::{Input, Party, RoutingPath, Seat, Status, Venue};
+use crate::plugin::{Assistant, Dependencies};
+use crate::protocol::{FrontEnd, Input, Participant, Party, RoutingPath, Status};
 use crate::routing::Explanation;
 use crate::services::drafts;
 
@@ -45,7 +45,7 @@ pub struct Flip {
 /// Runs cases, each in an empty database of its own.
 pub struct Ruler<'a> {
     /// The build and settings under test.
-    pub parts: Parts,
+    pub parts: Dependencies,
     /// Given when the classifier is to be asked.
     pub online: Option<&'a Cancel>,
 }
@@ -76,8 +76,10 @@ impl Ruler<'_> {
         let passing: Vec<Case> =
             self.run(cases)?.into_iter().filter(|score| score.passed).map(|score| score.case).collect();
         let broken_without = |name: &'static str| {
-            let muted =
-                Ruler { parts: Parts { registry: self.parts.registry.muting(name), ..self.parts.clone() }, ..*self };
+            let muted = Ruler {
+                parts: Dependencies { registry: self.parts.registry.muting(name), ..self.parts.clone() },
+                ..*self
+            };
             let own: Vec<Case> = passing.iter().filter(|case| case.plugin == name).cloned().collect();
             Ok((name, muted.run(&own)?.iter().filter(|score| !score.passed).count()))
         };
@@ -90,8 +92,9 @@ impl Ruler<'_> {
 
     fn score(&self, case: &Case) -> Result<Score> {
         let clock = Clock::stopped(&case.now()?);
-        let assistant = Assistant::in_memory(Parts { clock, ..self.parts.clone() })?;
-        let conversation = Conversation::start(&assistant, Seat { party: Party::Owner, venue: Venue::Terminal })?;
+        let assistant = Assistant::in_memory(Dependencies { clock, ..self.parts.clone() })?;
+        let conversation =
+            Conversation::start(&assistant, Participant { party: Party::Owner, front_end: FrontEnd::Terminal })?;
         for earlier in &case.after {
             if !replay(&conversation, earlier)? {
                 return Ok(Score { case: case.clone(), got: None, passed: false });

@@ -30,14 +30,14 @@ pub(crate) fn update(cx: &Context) -> Result<()> {
         if cx.is_cancelled() {
             return Err(guanjia_messages::Error::cancelled());
         }
-        cx.store().note(turns)?;
+        cx.store().write_unsynced(turns)?;
     }
     // A turn that waited for a yes adds its calls to an action that may no longer be the latest.
     let sql =
         "SELECT coalesce(max(action), 0), count(*) FROM entries WHERE action > (SELECT max(id) - 1000 FROM actions)";
     let latest: (i64, i64) = cx.db().query_row(sql, [], |row| row.try_into())?;
     if cache::get(cx, RECORDS_KEY).is_none_or(|(indexed, _): ((i64, i64), _)| indexed != latest) {
-        cx.store().note(|_| records(cx))?;
+        cx.store().write_unsynced(|_| records(cx))?;
         cache::put(cx, RECORDS_KEY, &latest);
     }
     Ok(())

@@ -14,7 +14,7 @@ use guanjia_messages::{Result, checked_text, msg};
 use guanjia_when::text::fold;
 use rusqlite::OptionalExtension;
 
-use crate::plugin::{Context, Document, Stretch};
+use crate::plugin::{Context, Document, TimeRange};
 use crate::protocol::Audience;
 
 pub(crate) use index::{RECORDS_KEY as RECORDS_INDEXED_KEY, update as update_index};
@@ -39,7 +39,7 @@ pub struct Query<'a> {
     /// Only documents of this kind.
     pub kind: Option<&'a str>,
     /// Only those from then.
-    pub within: Option<Stretch>,
+    pub within: Option<TimeRange>,
     /// The most that are wanted.
     pub limit: usize,
 }

@@ -4,7 +4,7 @@ use guanjia_messages::Result;
 use guanjia_store::Json;
 
 use super::{REPLIED, SAID, index};
-use crate::plugin::{Context, Document, Stretch};
+use crate::plugin::{Context, Document, TimeRange};
 use crate::protocol::{Audience, Exposure};
 use crate::search;
 use crate::transcript::Listed;
@@ -22,7 +22,7 @@ pub fn around_turn(cx: &Context, document: &Document) -> Result<Option<i64>> {
 }
 
 /// The owner's conversations from any front end that have a message `within` some time, the latest first.
-pub fn conversations(cx: &Context, within: Option<Stretch>, limit: usize) -> Result<Vec<Listed>> {
+pub fn conversations(cx: &Context, within: Option<TimeRange>, limit: usize) -> Result<Vec<Listed>> {
     let sql = "SELECT conversation, latest, text FROM turns JOIN (
             SELECT min(turns.id) AS first, max(turns.id) AS last, max(at) AS latest
             FROM turns JOIN conversations c ON c.id = conversation WHERE seat ->> 'party' = 'owner'

@@ -12,11 +12,15 @@ const DRAFT_SECONDS: i64 = 3600;
 
 /// Keeps this conversation's one draft of the kind `name` for an hour, or with `None` drops it.
 pub fn save(cx: &Context, name: &str, draft: Option<&impl Serialize>) -> Result<()> {
-    cx.store().note(|db| {
+    cx.store().write_unsynced(|db| {
         let key = key_of(cx, name);
-        db.execute("DELETE FROM cache WHERE key = ? OR (key LIKE 'draft %' AND at < ?)", (&key, cx.second() - 86_400))?;
-        let keep =
-            |draft| db.execute("INSERT INTO cache VALUES (?, ?, ?)", (&key, cx.second(), guanjia_store::Json(draft)));
+        db.execute(
+            "DELETE FROM cache WHERE key = ? OR (key LIKE 'draft %' AND at < ?)",
+            (&key, cx.unix_time() - 86_400),
+        )?;
+        let keep = |draft| {
+            db.execute("INSERT INTO cache VALUES (?, ?, ?)", (&key, cx.unix_time(), guanjia_store::Json(draft)))
+        };
         Ok(draft.map(keep).transpose().map(drop)?)
     })
 }
@@ -29,7 +33,7 @@ pub fn load<T: DeserializeOwned>(cx: &Context, name: &str) -> Option<T> {
 /// Whether there is such a draft from the last hour, which the next message may therefore be about.
 pub fn is_open(cx: &Context, name: &str) -> bool {
     let query = cx.db().prepare("SELECT 1 FROM cache WHERE key = ? AND abs(at - ?) <= ?");
-    query.and_then(|mut query| query.exists((key_of(cx, name), cx.second(), DRAFT_SECONDS))).unwrap_or(false)
+    query.and_then(|mut query| query.exists((key_of(cx, name), cx.unix_time(), DRAFT_SECONDS))).unwrap_or(false)
 }
 
 fn key_of(cx: &Context, name: &str) -> String {

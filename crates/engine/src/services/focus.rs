@@ -52,16 +52,16 @@ impl Focus {
         let sql = "SELECT at, body FROM focus WHERE scope = ?";
         let row: Option<(i64, Json<Self>)> =
             cx.db().query_row(sql, [cx.caller.scope], |row| row.try_into()).optional()?;
-        let fresh = |at: i64| cx.caller.scope != ONE_SHOT || (cx.second() - at).abs() <= ONE_SHOT_SECONDS;
+        let fresh = |at: i64| cx.caller.scope != ONE_SHOT || (cx.unix_time() - at).abs() <= ONE_SHOT_SECONDS;
         Ok(row.filter(|(at, _)| fresh(*at)).map(|(_, focus)| focus.0).unwrap_or_default())
     }
 
     pub(crate) fn save(&self, cx: &Context) -> Result<()> {
-        cx.store().note(|db| {
+        cx.store().write_unsynced(|db| {
             match *self == Self::default() {
                 true => db.execute("DELETE FROM focus WHERE scope = ?", [cx.caller.scope])?,
                 false => {
-                    db.execute("REPLACE INTO focus VALUES (?, ?, ?)", (cx.caller.scope, cx.second(), Json(self)))?
+                    db.execute("REPLACE INTO focus VALUES (?, ?, ?)", (cx.caller.scope, cx.unix_time(), Json(self)))?
                 }
             };
             Ok(())

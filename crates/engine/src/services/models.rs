@@ -24,14 +24,14 @@ pub fn array(items: Value) -> Value {
 }
 
 /// The owner's model, with no tools, within the step and token limits of one turn.
-pub struct Adviser<'a> {
+pub struct StructuredModel<'a> {
     cx: &'a Context<'a>,
     model: std::sync::Arc<dyn Model>,
     steps: u64,
     tokens: u64,
 }
 
-impl Adviser<'_> {
+impl StructuredModel<'_> {
     /// Its name.
     pub fn name(&self) -> &str {
         self.model.name()
@@ -87,6 +87,6 @@ pub fn complete(cx: &Context, instructions: &str, material: String) -> Option<Re
 }
 
 /// The owner's model, if they have one.
-pub fn structured<'a>(cx: &'a Context<'a>) -> Result<Option<Adviser<'a>>> {
-    Ok(cx.assistant.model()?.map(|model| Adviser { cx: cx, model, steps: 0, tokens: 0 }))
+pub fn structured<'a>(cx: &'a Context<'a>) -> Result<Option<StructuredModel<'a>>> {
+    Ok(cx.assistant.model()?.map(|model| StructuredModel { cx: cx, model, steps: 0, tokens: 0 }))
 }

@@ -59,7 +59,7 @@ impl Rewrite {
             return Err(Error::new(ErrorKind::Conflict, msg!("rewrite-changed", path = &*path)));
         }
         let whole = path.clone();
-        run.intend(1, serde_json::to_value(&self)?, move |cx| {
+        run.change_outside(1, serde_json::to_value(&self)?, move |cx| {
             let Some(text) = self.after else {
                 fs::remove_file(&path).map_err(|error| Error::io(&path, &error))?;
                 // Only empty folders can be removed.

@@ -8,7 +8,7 @@ use jiff::civil::{Date, Time};
 use jiff::{SignedDuration, ToSpan};
 use serde_json::{Value, json};
 
-use crate::plugin::{Agenda, Context, Stretch, Task};
+use crate::plugin::{Agenda, Context, Task, TimeRange};
 
 /// The longest that a task or an event's length may be said to be.
 const MAX_LENGTH_DAYS: i64 = 366;
@@ -27,7 +27,7 @@ pub fn week_of(day: Date) -> (Date, Date) {
 }
 
 /// What is left of `windows`, which are in order, once `busy` is taken out.
-pub fn gaps(windows: &[Stretch], busy: &[Stretch]) -> Vec<Stretch> {
+pub fn gaps(windows: &[TimeRange], busy: &[TimeRange]) -> Vec<TimeRange> {
     let (mut busy, mut gaps) = (busy.to_vec(), Vec::new());
     busy.sort_unstable();
     for &(mut from, to) in windows {
@@ -56,7 +56,7 @@ pub fn when_as_json(when: &When) -> Value {
 
 /// The days that `words` name when looking back: a bare 週一 or 十一月 is the last one, not the next.
 pub fn past_days(cx: &Context, words: &str) -> Result<(Date, Date)> {
-    let days = cx.reader().days(words).map_err(|error| Error::time(words, error))?;
+    let days = cx.time_reader().days(words).map_err(|error| Error::time(words, error))?;
     let is_ahead = AHEAD.iter().any(|word| fold(words).contains(word));
     let backs = [6.days(), 1.month(), 1.year()].into_iter().filter(|_| !is_ahead);
     let earlier =
@@ -66,9 +66,9 @@ pub fn past_days(cx: &Context, words: &str) -> Result<(Date, Date)> {
 
 /// The events of every plugin that touch these days.
 pub fn agenda(cx: &Context, days: (Date, Date)) -> Result<Agenda> {
-    let (mut agenda, stretch) = (Agenda::default(), stretch_of(cx, days));
+    let (mut agenda, time_range) = (Agenda::default(), range_of_days(cx, days));
     for source in cx.registry().roles(cx.audience()).filter_map(|roles| roles.event_source) {
-        let Agenda { events, notes } = source.events(cx, stretch)?;
+        let Agenda { events, notes } = source.events(cx, time_range)?;
         agenda.events.extend(events);
         agenda.notes.extend(notes);
     }
@@ -92,13 +92,13 @@ pub fn second_at(cx: &Context, day: Date, time: Time) -> i64 {
 }
 
 /// From the start of the first day to the end of the last.
-pub fn stretch_of(cx: &Context, (first, last): (Date, Date)) -> Stretch {
+pub fn range_of_days(cx: &Context, (first, last): (Date, Date)) -> TimeRange {
     (second_at(cx, first, Time::MIN), second_at(cx, last.saturating_add(1.day()), Time::MIN))
 }
 
 /// A length of time such as 兩小時 or 90m, in whole minutes.
 pub fn minutes(cx: &Context, words: &str) -> Result<u32> {
-    match cx.reader().read(words) {
+    match cx.time_reader().read(words) {
         Ok(When::Duration { seconds }) if (60..=MAX_LENGTH_DAYS * 86_400).contains(&seconds) => {
             Ok((seconds / 60) as u32)
         }
@@ -107,8 +107,8 @@ pub fn minutes(cx: &Context, words: &str) -> Result<u32> {
 }
 
 /// A stretch with its date, weekday and hours: 2026-12-29（週二）14:00–16:00.
-pub fn say_stretch(cx: &Context, (start, end): Stretch) -> String {
-    let (start, end) = (cx.at(start), cx.at(end));
+pub fn describe_range(cx: &Context, (start, end): TimeRange) -> String {
+    let (start, end) = (cx.zoned(start), cx.zoned(end));
     let until = match end.duration_since(&start) {
         length if length <= SignedDuration::ZERO => String::new(),
         _ if end.date() == start.date() => format!("–{}", end.strftime("%H:%M")),
@@ -119,7 +119,7 @@ pub fn say_stretch(cx: &Context, (start, end): Stretch) -> String {
 
 /// The first and last of the days that `words` name, if there are any words.
 pub fn days(cx: &Context, words: Option<&str>) -> Result<Option<(Date, Date)>> {
-    words.map(|words| cx.reader().days_of_plans(words).map_err(|error| Error::time(words, error))).transpose()
+    words.map(|words| cx.time_reader().days_of_plans(words).map_err(|error| Error::time(words, error))).transpose()
 }
 
 /// The heading `what`, followed by the days that it is limited to.

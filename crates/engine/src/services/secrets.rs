@@ -38,7 +38,7 @@ pub fn erase_unused(cx: &Context, prefix: &str, in_use: &[&str]) -> Result<()> {
             continue;
         }
         let has_expired = match cx.journal().last_mention_of(&name)? {
-            Some(at) => cx.second() - at >= UNDO_HOURS * 3600,
+            Some(at) => cx.unix_time() - at >= UNDO_HOURS * 3600,
             // It may be one that another process is about to journal, or that a restore has dropped.
             None => age_of(&file.path()).is_some_and(|age| age.as_secs() >= UNDO_HOURS.unsigned_abs() * 3600),
         };

@@ -142,13 +142,13 @@ fn charge(cx: &Context, id: i64, price: Option<Price>, usage: Usage) -> Result<O
         .map(|count| u32::try_from(count).unwrap_or(u32::MAX));
     let sql =
         "UPDATE model_calls SET input_tokens = ?, cached_tokens = ?, output_tokens = ?, cost_usd = ? WHERE id = ?";
-    cx.store().note(|db| Ok(db.execute(sql, (input, cached, output, cost_usd, id))?))?;
+    cx.store().write_unsynced(|db| Ok(db.execute(sql, (input, cached, output, cost_usd, id))?))?;
     Ok(cost_usd)
 }
 
 /// Counts a call before it is made, so that neither failures nor other processes slip past the cap.
 fn admit(cx: &Context, model: &str, is_unpriced: bool) -> Result<i64> {
-    cx.store().note(|db| {
+    cx.store().write_unsynced(|db| {
         check_caps(cx.assistant, is_unpriced)?;
         let sql = "INSERT INTO model_calls (day, model, is_unpriced) VALUES (?, ?, ?)";
         db.execute(sql, (cx.now().date().to_string(), model, is_unpriced))?;

@@ -23,7 +23,7 @@ pub const WORK_COMMAND: &str = "__work";
 const POLL: Duration = Duration::from_millis(100);
 
 /// The lock of work that is about to start.
-pub struct Lease {
+pub struct TaskLock {
     file: File,
     plugin: &'static str,
     id: i64,
@@ -62,17 +62,17 @@ pub fn detach(cx: &Context, words: &[&str]) {
 }
 
 /// Takes the lock for the work `id`. Taken before the work is recorded, it leaves no moment when that looks dead.
-pub fn lease(cx: &Context, plugin: &'static str, id: i64) -> Result<Lease> {
+pub fn task_lock(cx: &Context, plugin: &'static str, id: i64) -> Result<TaskLock> {
     let path = lock_file(cx.home(), plugin, id);
     path.parent().map(private_folder).transpose()?;
     // After a restore of another home's backup, an earlier process may still hold a lock of this name. This stops it.
     stop(cx, plugin, id);
     let file = create_private(&path).and_then(|file| file.lock().map(|()| file));
-    Ok(Lease { file: file.map_err(|error| Error::io(&path, &error))?, plugin, id })
+    Ok(TaskLock { file: file.map_err(|error| Error::io(&path, &error))?, plugin, id })
 }
 
 /// Starts the process, which calls [`crate::plugin::Plugin::carry_out`].
-pub fn start(cx: &Context, Lease { file, plugin, id }: Lease) -> Result<()> {
+pub fn start(cx: &Context, TaskLock { file, plugin, id }: TaskLock) -> Result<()> {
     let (program, variables) = (&cx.assistant.executable, cx.config().variables());
     let mut command = detached_command(program);
     command.args([WORK_COMMAND, plugin, &id.to_string()]).env_clear().envs(without_secrets(variables));

@@ -4,24 +4,25 @@ use guanjia_messages::{View, msg, text};
 use jiff::civil::{Date, Time};
 
 use super::schedule::{self, each_day, week_of};
-use crate::plugin::{Appointment, Context, Stretch};
+use crate::plugin::{Context, Occurrence, TimeRange};
 
 /// Seven of these and the hours fit in 60 columns.
 const CELL_WIDTH: usize = 6;
 
 /// The week of `day`, with a column for each day and a row for each hour.
-pub fn draw(cx: &Context, day: Date, events: &[Appointment]) -> View {
-    let (week, hour_of) = (week_of(day), |second: i64| cx.at(second).hour());
-    let events: Vec<&Appointment> =
-        events.iter().filter(|event| event.touches(schedule::stretch_of(cx, week))).collect();
+pub fn draw(cx: &Context, day: Date, events: &[Occurrence]) -> View {
+    let (week, hour_of) = (week_of(day), |second: i64| cx.zoned(second).hour());
+    let events: Vec<&Occurrence> =
+        events.iter().filter(|event| event.touches(schedule::range_of_days(cx, week))).collect();
     let edges = events
         .iter()
         .filter(|event| !event.all_day)
         .flat_map(|event| [event.time.0, event.time.0.max(event.time.1 - 1)]);
     let (first, last) = edges.map(hour_of).fold((9, 17), |(first, last), hour| (hour.min(first), hour.max(last)));
-    let cell = |stretch: Stretch, all_day: bool, is_top: bool| {
-        let here: Vec<_> = events.iter().filter(|event| event.all_day == all_day && event.touches(stretch)).collect();
-        let starting: Vec<_> = here.iter().filter(|event| is_top || event.time.0 >= stretch.0).collect();
+    let cell = |time_range: TimeRange, all_day: bool, is_top: bool| {
+        let here: Vec<_> =
+            events.iter().filter(|event| event.all_day == all_day && event.touches(time_range)).collect();
+        let starting: Vec<_> = here.iter().filter(|event| is_top || event.time.0 >= time_range.0).collect();
         let others = if starting.len() > 1 { format!("+{}", starting.len() - 1) } else { String::new() };
         match starting.first() {
             Some(event) => text::clip(event.shown_title(cx), CELL_WIDTH.saturating_sub(others.len())) + &others,
@@ -36,7 +37,7 @@ pub fn draw(cx: &Context, day: Date, events: &[Appointment]) -> View {
     };
     let mut rows = vec![row(String::new(), &name)];
     if events.iter().any(|event| event.all_day) {
-        rows.push(row("*".to_owned(), &|day| cell(schedule::stretch_of(cx, (day, day)), true, true)));
+        rows.push(row("*".to_owned(), &|day| cell(schedule::range_of_days(cx, (day, day)), true, true)));
     }
     rows.extend((first..=last).map(|hour| {
         row(format!("{hour:02}"), &|day| {

@@ -13,29 +13,30 @@ use rusqlite::OptionalExtension;
 use crate::conversation::compaction::Summary;
 use crate::plugin::context::StoredConversation;
 use crate::plugin::{Assistant, Context};
-use crate::protocol::{Exposure, RoutingPath, Seat};
+use crate::protocol::{Exposure, Participant, RoutingPath};
 use crate::services::focus::Focus;
 
 const NOW: &str = "\n\n[Now: ";
 
 pub(crate) struct Transcript<'a> {
     assistant: &'a Assistant,
-    pub(crate) seat: Seat,
+    pub(crate) participant: Participant,
     /// A conversation gets its row when there is first something to store.
     id: Cell<Option<i64>>,
 }
 
 impl<'a> Transcript<'a> {
-    pub(crate) fn new(assistant: &'a Assistant, seat: Seat) -> Self {
-        Self { assistant, seat, id: Cell::new(None) }
+    pub(crate) fn new(assistant: &'a Assistant, participant: Participant) -> Self {
+        Self { assistant, participant, id: Cell::new(None) }
     }
 
     pub(crate) fn load(assistant: &'a Assistant, id: i64) -> Result<Self> {
-        let seat =
+        let participant =
             assistant.store.db().query_row("SELECT seat FROM conversations WHERE id = ?", [id], |row| row.get(0));
-        let Json(seat) =
-            seat.optional()?.ok_or_else(|| Error::new(ErrorKind::NotFound, msg!("conversation-unknown", id = id)))?;
-        Ok(Self { assistant, seat, id: Cell::new(Some(id)) })
+        let Json(participant) = participant
+            .optional()?
+            .ok_or_else(|| Error::new(ErrorKind::NotFound, msg!("conversation-unknown", id = id)))?;
+        Ok(Self { assistant, participant, id: Cell::new(Some(id)) })
     }
 
     pub(crate) fn stored_id(&self) -> Option<i64> {
@@ -46,9 +47,9 @@ impl<'a> Transcript<'a> {
         if let Some(id) = self.id.get() {
             return Ok(id);
         }
-        let row = (self.assistant.clock.now().timestamp().as_second(), Json(&self.seat));
+        let row = (self.assistant.clock.now().timestamp().as_second(), Json(&self.participant));
         let sql = "INSERT INTO conversations (started_at, seat) VALUES (?, ?) RETURNING id";
-        let id = self.assistant.store.note(|db| Ok(db.query_row(sql, row, |row| row.get(0))?))?;
+        let id = self.assistant.store.write_unsynced(|db| Ok(db.query_row(sql, row, |row| row.get(0))?))?;
         self.id.set(Some(id));
         Ok(id)
     }
@@ -56,10 +57,10 @@ impl<'a> Transcript<'a> {
     /// Stores a message as a new turn. The time rides with it, so that the system prompt can stay the same.
     pub(crate) fn begin_turn(&self, cx: &Context, text: &str, path: RoutingPath, route: Option<&str>) -> Result<i64> {
         let known_id = self.id.get();
-        let begun = self.assistant.store.note(|db| {
+        let begun = self.assistant.store.write_unsynced(|db| {
             db.execute(
                 "INSERT INTO turns (conversation, at, text, path, route, focus) VALUES (?, ?, ?, ?, ?, ?)",
-                (self.id()?, cx.second(), text, path.name(), route, Json(Focus::load(cx)?)),
+                (self.id()?, cx.unix_time(), text, path.name(), route, Json(Focus::load(cx)?)),
             )?;
             let turn = db.last_insert_rowid();
             if path != RoutingPath::None {
@@ -72,7 +73,7 @@ impl<'a> Transcript<'a> {
     }
 
     pub(crate) fn append(&self, turn: i64, messages: &[Message]) -> Result<()> {
-        self.assistant.store.note(|db| {
+        self.assistant.store.write_unsynced(|db| {
             let mut insert = db.prepare(
                 "INSERT INTO messages SELECT ?1, coalesce(max(position), 0) + 1, ?2, ?3 FROM messages WHERE conversation = ?1",
             )?;
@@ -82,7 +83,7 @@ impl<'a> Transcript<'a> {
 
     /// Appends messages and records the `outside` text that a model has read. No crash can leave one without the other.
     pub(crate) fn append_exposing(&self, turn: i64, messages: &[Message], outside: Exposure) -> Result<()> {
-        self.assistant.store.note(|db| {
+        self.assistant.store.write_unsynced(|db| {
             if outside != Exposure::default() {
                 let mut exposure = self.exposure()?;
                 exposure.absorb(outside);
@@ -100,7 +101,7 @@ impl<'a> Transcript<'a> {
 
     /// Ties a turn to its action in the journal and to its model calls.
     pub(crate) fn link(&self, turn: i64, action: Option<i64>, model_calls: &[i64]) -> Result<()> {
-        self.assistant.store.note(|db| {
+        self.assistant.store.write_unsynced(|db| {
             db.execute("UPDATE turns SET action = ? WHERE id = ?", (action, turn))?;
             for id in model_calls {
                 db.execute("UPDATE model_calls SET turn = ? WHERE id = ?", (turn, id))?;
@@ -130,7 +131,9 @@ impl<'a> Transcript<'a> {
     /// Makes `summary` stand for every message up to `position`.
     pub(crate) fn put_away(&self, position: i64, summary: &Summary) -> Result<()> {
         let row = (self.id()?, position, Json(summary));
-        self.assistant.store.note(|db| Ok(db.execute("REPLACE INTO summaries VALUES (?, ?, ?)", row).map(drop)?))
+        self.assistant
+            .store
+            .write_unsynced(|db| Ok(db.execute("REPLACE INTO summaries VALUES (?, ?, ?)", row).map(drop)?))
     }
 
     /// The position of the last message.

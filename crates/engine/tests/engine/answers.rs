@@ -144,22 +144,22 @@ fn only_that_conversation_and_that_id_can_answer() {
 
 #[test]
 fn a_question_lapses_after_an_hour_in_a_chat_app_only() {
-    for (venue, now, runs) in
-        [(Venue::ChatApp, "02:59", 1), (Venue::ChatApp, "03:01", 0), (Venue::Terminal, "09:00", 1)]
+    for (front_end, now, runs) in
+        [(FrontEnd::ChatApp, "02:59", 1), (FrontEnd::ChatApp, "03:01", 0), (FrontEnd::Terminal, "09:00", 1)]
     {
         let world = World::new();
-        let conversation = world.seat(Party::Owner, venue);
+        let conversation = world.participant(Party::Owner, front_end);
         asked(&world, &conversation, "x");
         let later = world.later(&format!("2026-12-23T{now}:00Z"));
         say(&Conversation::resume(&later, conversation.id().unwrap()).unwrap(), "好");
-        assert_eq!(world.marks().len(), runs, "{venue:?} {now}");
+        assert_eq!(world.marks().len(), runs, "{front_end:?} {now}");
     }
 }
 
 #[test]
 fn nobody_present_means_no() {
     let world = World::new();
-    let conversation = world.seat(Party::Owner, Venue::OneShot);
+    let conversation = world.participant(Party::Owner, FrontEnd::OneShot);
     asked(&world, &conversation, "x");
     assert_eq!(send(&conversation, Input::Leave).status, Status::Unanswered);
     say(&conversation, "好");

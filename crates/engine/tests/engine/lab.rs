@@ -4,7 +4,7 @@ use guanjia_engine::plugin::lookup::{self, Named};
 use guanjia_engine::plugin::record::WritePermit;
 use guanjia_engine::plugin::roles::{ProfileSource, Roles};
 use guanjia_engine::*;
-use guanjia_messages::{Result, View, Wording};
+use guanjia_messages::{MessageFiles, Result, View};
 use guanjia_store::journal::Change;
 use guanjia_when::Lang;
 use rusqlite::{Connection, OptionalExtension};
@@ -40,8 +40,8 @@ impl Plugin for Lab {
         })
     }
 
-    fn wording(&self) -> Wording {
-        Wording { zh_tw: "kind-mark = 記號", en: "kind-mark = mark" }
+    fn message_files(&self) -> MessageFiles {
+        MessageFiles { zh_tw: "kind-mark = 記號", en: "kind-mark = mark" }
     }
 
     fn migrations(&self) -> &'static [&'static str] {
@@ -115,7 +115,7 @@ fn all(cx: &Context) -> Result<Vec<Mark>> {
 
 /// Declares a tool whose view is its output's JSON.
 macro_rules! tool {
-    ($tool:ident, $name:literal, $offer:ident, $args:ty => $plan:ty => $output:ty, $prepare:expr, $run:expr) => {
+    ($tool:ident, $name:literal, $offer:ident, $args:ty => $plan:ty => $output:ty, $prepare:expr, $run:expr $(, $target:expr)?) => {
         struct $tool;
 
         impl Tool for $tool {
@@ -128,6 +128,10 @@ macro_rules! tool {
             fn prepare(&self, cx: &Context, args: $args) -> Result<Prepared<$plan>> {
                 ($prepare as fn(&Context, $args) -> Result<Prepared<$plan>>)(cx, args)
             }
+
+                        $(fn target(&self, plan: &$plan) -> Option<i64> {
+                ($target as fn(&$plan) -> Option<i64>)(plan)
+            })?
 
             fn run(&self, run: &mut Run, plan: $plan) -> Result<$output> {
                 ($run as fn(&mut Run, $plan) -> Result<$output>)(run, plan)
@@ -175,6 +179,7 @@ tool!(Marks, "marks", OnRequest, Nothing => () => Vec<String>, |_, _| Ok(Prepare
 
 tool!(Erase, "erase", OnRequest, Which => Mark => i64,
     |cx, args| Ok(Prepared::new(Effect::Confirm { undoable: true }, lookup::find(cx, &args.id, || all(cx))?, "Erase".to_owned())),
-    |run, mark| run.remove(&mark).map(|()| mark.id));
+    |run, mark| run.remove(&mark).map(|()| mark.id),
+    |mark| Some(mark.id));
 
 tool!(OwnerOnly, "owner_only", Never, Nothing => () => bool, |_, _| Ok(Prepared::read(())), |_, ()| Ok(true));

@@ -46,7 +46,11 @@ fn a_week_of_daily_backups_is_kept() {
     let world = World::new();
     for day in 10..20 {
         let assistant = world.later(&format!("2026-12-{day}T02:00:00Z"));
-        say(&Conversation::start(&assistant, Seat { party: Party::Owner, venue: Venue::OneShot }).unwrap(), "mark x");
+        say(
+            &Conversation::start(&assistant, Participant { party: Party::Owner, front_end: FrontEnd::OneShot })
+                .unwrap(),
+            "mark x",
+        );
     }
     assert_eq!(backups(&world), (13..20).map(|day| format!("daily-2026-12-{day}.db")).collect::<Vec<_>>());
 }

@@ -75,9 +75,9 @@ pub struct World {
     pub assistant: Assistant,
 }
 
-pub fn parts(folder: &TempDir, now: &str, plugin: &'static Lab) -> Parts {
+pub fn parts(folder: &TempDir, now: &str, plugin: &'static Lab) -> Dependencies {
     let (home, registry) = (Home::at(folder.path()), Registry::new(&[plugin]));
-    Parts {
+    Dependencies {
         config: Config::load(&home, &registry.settings(), &Default::default()).unwrap(),
         clock: Clock::new(TimeZone::UTC, Some(now.parse().unwrap())),
         catalog: Rc::new(registry.catalog(None)),
@@ -106,11 +106,11 @@ impl World {
     }
 
     pub fn talk(&self) -> Conversation<'_> {
-        self.seat(Party::Owner, Venue::Terminal)
+        self.participant(Party::Owner, FrontEnd::Terminal)
     }
 
-    pub fn seat(&self, party: Party, venue: Venue) -> Conversation<'_> {
-        Conversation::start(&self.assistant, Seat { party, venue }).unwrap()
+    pub fn participant(&self, party: Party, front_end: FrontEnd) -> Conversation<'_> {
+        Conversation::start(&self.assistant, Participant { party, front_end }).unwrap()
     }
 
     pub fn will(&self, replies: impl IntoIterator<Item = Reply>) {

@@ -37,7 +37,7 @@ fn check(effects: &[Effect], expected: [Fate; 4]) {
     let (world, call) = (World::new(), probe(effects, "x"));
     let exposed = world.talk();
     world.expose(&exposed);
-    let job = world.seat(Party::Job(vec!["https://job.example/feed".to_owned()]), Venue::Terminal);
+    let job = world.participant(Party::Job(vec!["https://job.example/feed".to_owned()]), FrontEnd::Terminal);
     let found = [(&world.talk(), false), (&world.talk(), true), (&exposed, true), (&job, true)]
         .map(|(conversation, by_model)| fate(&world, conversation, call.clone(), by_model));
     assert_eq!(found, expected, "{effects:?}");
@@ -53,7 +53,7 @@ fn url(url: &str) -> Effect {
 fn read_runs_everywhere_and_cannot_write() {
     let world = World::new();
     for party in [Party::Owner, Party::Mcp, Party::Job(Vec::new())] {
-        let conversation = world.seat(party, Venue::Terminal);
+        let conversation = world.participant(party, FrontEnd::Terminal);
         world.expose(&conversation);
         world.will([calls(&[bare("marks"), probe(&[Effect::Read], "smuggled")])]);
         let heard = say(&conversation, "look");
@@ -144,8 +144,10 @@ fn two_effects_take_the_stricter() {
 #[test]
 fn a_background_task_writes_only_in_its_own_folder() {
     let world = World::new();
-    let task =
-        world.seat(Party::Task { folder: "tasks/7".into(), addresses: Vec::new(), files: Vec::new() }, Venue::Terminal);
+    let task = world.participant(
+        Party::Task { folder: "tasks/7".into(), addresses: Vec::new(), files: Vec::new() },
+        FrontEnd::Terminal,
+    );
     for (path, expected) in [("tasks/7/out.md", Runs), ("tasks/77/out.md", Refused), ("tasks/7/../8/out.md", Refused)] {
         assert_eq!(fate(&world, &task, probe(&[Effect::Write(path.into())], "x"), true), expected, "{path}");
     }
@@ -155,7 +157,7 @@ fn a_background_task_writes_only_in_its_own_folder() {
 fn those_who_cannot_answer_are_refused_what_would_ask() {
     let world = World::new();
     for (party, by_model) in [(Party::Mcp, false), (Party::Guest, false), (Party::Guest, true)] {
-        let conversation = world.seat(party, Venue::ChatApp);
+        let conversation = world.participant(party, FrontEnd::ChatApp);
         assert_eq!(fate(&world, &conversation, probe(&[Effect::Undoable], "x"), by_model), Runs);
         for effect in [Effect::Instruct, Effect::Reschedule, Effect::Act("calculator".into()), CONFIRM] {
             assert_eq!(fate(&world, &conversation, probe(&[effect], "x"), by_model), Refused);
@@ -168,10 +170,10 @@ fn outsiders_get_neither_the_profile_nor_plugins_that_are_not_theirs() {
     let world = World::new();
     say(&world.talk(), "the owner's secret");
     assert!(world.last_request().contains("PRIVATE FACT"));
-    say(&world.seat(Party::Guest, Venue::ChatApp), "hello");
+    say(&world.participant(Party::Guest, FrontEnd::ChatApp), "hello");
     assert!(!world.last_request().contains("PRIVATE FACT") && !world.last_request().contains("owner's secret"));
 
-    let group = world.seat(Party::Group, Venue::ChatApp);
+    let group = world.participant(Party::Group, FrontEnd::ChatApp);
     assert_eq!(fate(&world, &group, probe(&[Effect::Undoable], "x"), true), Refused);
     assert!(world.requests().last().unwrap().tools.iter().all(|tool| tool.name != "probe"));
     assert_eq!(say(&group, "mark this").text("route", "path"), "agent");
@@ -195,6 +197,9 @@ fn what_only_the_owner_may_call_does_not_exist_for_a_model() {
     let world = World::new();
     world.will([calls(&[bare("owner_only"), Call::new("call_tool", serde_json::json!({"name": "owner_only"}))])]);
     assert_eq!(say(&world.talk(), "go").text("tool_result", "is_error"), "truetrue");
-    assert_eq!(send(&world.seat(Party::Mcp, Venue::Terminal), Input::Call(bare("owner_only"))).status, Status::Failed);
+    assert_eq!(
+        send(&world.participant(Party::Mcp, FrontEnd::Terminal), Input::Call(bare("owner_only"))).status,
+        Status::Failed
+    );
     assert_eq!(send(&world.talk(), Input::Call(bare("owner_only"))).status, Status::Ok);
 }

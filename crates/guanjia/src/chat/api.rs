@@ -5,13 +5,13 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use guanjia_engine::Config;
-use guanjia_engine::chats::Setback;
+use guanjia_engine::chats::SendFailure;
 use guanjia_engine::services::http;
 use guanjia_messages::{Error, ErrorKind, Msg, msg, msg_id, text};
 use guanjia_models::{Cancel, Fetch, Response};
 use serde_json::Value;
 
-use super::{Failure, Link};
+use super::{ChannelContext, Failure};
 
 pub(super) const TIMEOUT: Duration = Duration::from_secs(15);
 pub(super) const FILE_TIMEOUT: Duration = Duration::from_secs(120);
@@ -22,7 +22,7 @@ pub(super) struct Api {
     channel: &'static str,
     pub(super) base: String,
     pub(super) token: String,
-    pub(super) link: Arc<Link>,
+    pub(super) link: Arc<ChannelContext>,
 }
 
 /// A request's body, and its type.
@@ -37,7 +37,8 @@ impl From<Value> for Body {
 impl Body {
     /// A form of one text `field` and the file at `path`, whose name is free of quotes and control characters.
     pub(super) fn upload(field: (&str, &str), file_field: &str, path: &Path) -> Result<Self, Failure> {
-        let content = std::fs::read(path).map_err(|error| Failure::new(Setback::Rejected, Error::io(path, &error)))?;
+        let content =
+            std::fs::read(path).map_err(|error| Failure::new(SendFailure::Rejected, Error::io(path, &error)))?;
         let boundary = format!("{:032x}", fastrand::u128(..));
         let part = |name: &str| format!("--{boundary}\r\nContent-Disposition: form-data; name=\"{name}\"");
         let name = path.file_name().unwrap_or_default().display();
@@ -48,7 +49,7 @@ impl Body {
 }
 
 impl Api {
-    pub(super) fn new(channel: &'static str, config: &Config, link: &Arc<Link>) -> Option<Self> {
+    pub(super) fn new(channel: &'static str, config: &Config, link: &Arc<ChannelContext>) -> Option<Self> {
         let setting = |name: &str| config.by_name(&format!("{channel}.{name}"));
         let (token, base) = (setting("token")?.to_owned(), setting("api_url")?.trim_end_matches('/').to_owned());
         Some(Self { channel, base, token, link: link.clone() })
@@ -56,8 +57,9 @@ impl Api {
 
     /// A `GET`, or with a body a `POST`.
     pub(super) fn request(&self, url: &str, body: Option<Body>) -> Result<Fetch, Failure> {
-        let url =
-            url.parse().map_err(|_| Failure::new(Setback::Lasting, self.network(guanjia_models::Error::Malformed)))?;
+        let url = url
+            .parse()
+            .map_err(|_| Failure::new(SendFailure::Lasting, self.network(guanjia_models::Error::Malformed)))?;
         let get = Fetch::get(url, TIMEOUT);
         let Some(Body(kind, body)) = body else { return Ok(get) };
         let timeout = if kind.starts_with("multipart") { FILE_TIMEOUT } else { TIMEOUT };
@@ -72,11 +74,11 @@ impl Api {
     /// `response`, unless it is a refusal.
     pub(super) fn accepted(&self, response: Response) -> Result<Response, Failure> {
         let (status, reply) = (response.status, json(&response));
-        let setback = match status {
+        let failure_kind = match status {
             200..300 => return Ok(response),
-            401 | 403 | 404 => Setback::Lasting,
-            400 | 413 => Setback::Rejected,
-            _ => Setback::Passing,
+            401 | 403 | 404 => SendFailure::Lasting,
+            400 | 413 => SendFailure::Rejected,
+            _ => SendFailure::Passing,
         };
         let said = reply["description"].as_str().or(reply["message"].as_str()).unwrap_or_default();
         let said = text::shorten(&said.replace(&self.token, "…"), 200);
@@ -84,7 +86,7 @@ impl Api {
         let message = msg!(id, name = self.name(), status = status, said = said, channel = self.channel);
         let wait = reply["retry_after"].as_f64().or(reply["parameters"]["retry_after"].as_f64()).unwrap_or(1.0);
         let wait = Duration::try_from_secs_f64(wait).ok().filter(|_| status == 429);
-        Err(Failure { error: Error::new(ErrorKind::Service, message), setback, wait })
+        Err(Failure { error: Error::new(ErrorKind::Service, message), failure_kind, wait })
     }
 
     pub(super) fn call(&self, fetch: &Fetch, cancel: &Cancel) -> Result<Response, Failure> {

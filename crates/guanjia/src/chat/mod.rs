@@ -1,9 +1,9 @@
 //! The chat apps, behind one trait. A channel only translates: who is heard, and what is kept, is core's business.
 
 mod api;
+mod chunk;
 mod discord;
 mod line;
-mod parcel;
 mod rich;
 mod telegram;
 
@@ -11,15 +11,15 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use guanjia_engine::Config;
-use guanjia_engine::chats::{Button, Incoming, Posted, Setback};
+use guanjia_engine::chats::{Button, Incoming, QueuedMessage, SendFailure};
 use guanjia_messages::{Error, Msg, Result};
 use guanjia_models::{Cancel, Http};
 use guanjia_store::{Clock, Home, Store};
 
-use crate::environment::Surroundings;
+use crate::environment::Environment;
 
+pub(crate) use chunk::{Chunk, chunks};
 pub(crate) use line::Line;
-pub(crate) use parcel::{Parcel, parcels};
 pub(crate) use rich::{Run, plain, runs};
 
 /// Stores what has come in. Being called, even with nothing, also shows that the channel works.
@@ -43,8 +43,14 @@ pub(crate) trait Channel: Send + Sync {
         1
     }
 
-    /// Sends the next `parcels` of `posted` in one request, with `buttons` under them.
-    fn send(&self, posted: &Posted, parcels: &[Parcel], buttons: &[Button], cancel: &Cancel) -> Result<(), Failure>;
+    /// Sends the next `chunks` of `queued` in one request, with `buttons` under them.
+    fn send(
+        &self,
+        queued: &QueuedMessage,
+        chunks: &[Chunk],
+        buttons: &[Button],
+        cancel: &Cancel,
+    ) -> Result<(), Failure>;
 
     /// Shows for at least five seconds that a reply is coming.
     fn show_typing(&self, chat: &str, cancel: &Cancel) -> Result<(), Failure>;
@@ -59,17 +65,17 @@ pub(crate) trait Channel: Send + Sync {
 }
 
 /// What all channels share.
-pub(crate) struct Link {
+pub(crate) struct ChannelContext {
     pub(crate) home: Home,
     pub(crate) clock: Clock,
     http: Http,
     store: Mutex<Store>,
 }
 
-impl Link {
+impl ChannelContext {
     /// A link for use outside the service, as in `setup`.
-    pub(crate) fn open(around: &Surroundings) -> Result<Arc<Self>> {
-        Ok(Self::new(around.home.clone()?, around.clock()?, around.open()?.into_store()))
+    pub(crate) fn open(environment: &Environment) -> Result<Arc<Self>> {
+        Ok(Self::new(environment.home.clone()?, environment.clock()?, environment.open()?.into_store()))
     }
 
     pub(crate) fn new(home: Home, clock: Clock, store: Store) -> Arc<Self> {
@@ -87,7 +93,7 @@ pub(crate) fn locked<T>(lock: &Mutex<T>) -> MutexGuard<'_, T> {
 }
 
 /// The channel called `name`, if it has a token and none of its settings is wrong.
-pub(crate) fn open(name: &str, config: &Config, link: &Arc<Link>) -> Option<Arc<dyn Channel>> {
+pub(crate) fn open(name: &str, config: &Config, link: &Arc<ChannelContext>) -> Option<Arc<dyn Channel>> {
     config.require(name).ok()?;
     Some(match name {
         "telegram" => Arc::new(telegram::Telegram::new(config, link)?),
@@ -100,20 +106,20 @@ pub(crate) fn open(name: &str, config: &Config, link: &Arc<Link>) -> Option<Arc<
 /// Why a channel could not do something.
 pub(crate) struct Failure {
     pub(crate) error: Error,
-    pub(crate) setback: Setback,
+    pub(crate) failure_kind: SendFailure,
     /// How long the platform has asked us to wait.
     pub(crate) wait: Option<Duration>,
 }
 
 impl Failure {
-    pub(crate) fn new(setback: Setback, error: Error) -> Self {
-        Self { error, setback, wait: None }
+    pub(crate) fn new(failure_kind: SendFailure, error: Error) -> Self {
+        Self { error, failure_kind, wait: None }
     }
 }
 
 impl From<Error> for Failure {
     fn from(error: Error) -> Self {
-        Self::new(Setback::Passing, error)
+        Self::new(SendFailure::Passing, error)
     }
 }
 

@@ -1,6 +1,6 @@
 //! Views and Markdown as runs of styled text, which each platform then writes in its own way.
 
-use guanjia_engine::chats::{Letter, Passage};
+use guanjia_engine::chats::{OutgoingMessage, Segment};
 use guanjia_messages::text::printable;
 use guanjia_messages::{Part, View};
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
@@ -38,12 +38,12 @@ pub(super) fn push(runs: &mut Vec<Run>, style: Style, text: &str) {
 }
 
 /// All the text of `letter`.
-pub(crate) fn runs(letter: &Letter) -> Vec<Run> {
+pub(crate) fn runs(letter: &OutgoingMessage) -> Vec<Run> {
     let mut writer = Writer::default();
     for passage in &letter.passages {
         match passage {
-            Passage::View(view) => view.parts().iter().for_each(|part| writer.part(part)),
-            Passage::Markdown(text) => {
+            Segment::View(view) => view.parts().iter().for_each(|part| writer.part(part)),
+            Segment::Markdown(text) => {
                 Parser::new_ext(text, Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH)
                     .for_each(|event| writer.event(event));
             }
@@ -183,7 +183,7 @@ impl Writer {
 #[test]
 fn markdown_keeps_its_words_and_shows_where_links_lead() {
     let said = "# 標題\n**粗** <b> [這裡](https://a.tw/x)\n\n1. 一\n   - `二`\n2. 三\n\n```\na\n\nb\n```\n|月|元|\n|-|-|\n|九|3|";
-    let runs = runs(&Letter { passages: vec![Passage::Markdown(said.to_owned())], buttons: Vec::new() });
+    let runs = runs(&OutgoingMessage { passages: vec![Segment::Markdown(said.to_owned())], buttons: Vec::new() });
     assert_eq!(
         plain(&runs),
         "標題\n粗 <b> 這裡 ( https://a.tw/x )\n\n1. 一\n  • 二\n2. 三\n\na\n\nb\n\n月 · 元\n九 · 3"

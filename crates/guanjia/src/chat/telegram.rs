@@ -4,13 +4,13 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use guanjia_engine::Config;
-use guanjia_engine::chats::{Address, Button, Content, Incoming, Posted, Setback};
+use guanjia_engine::chats::{Address, Button, Content, Incoming, QueuedMessage, SendFailure};
 use guanjia_models::{Cancel, Fetch};
 use serde_json::{Value, json};
 
 use super::api::{Api, Body, FILE_TIMEOUT, TIMEOUT, items, json, picture_type, words};
 use super::rich::Style;
-use super::{Channel, Failure, Link, Parcel, Receiver, Run, plain, units};
+use super::{Channel, ChannelContext, Chunk, Failure, Receiver, Run, plain, units};
 
 const NAME: &str = "telegram";
 const MAX_UNITS: usize = 4096;
@@ -20,7 +20,7 @@ const POLL: Duration = Duration::from_secs(30);
 pub(super) struct Telegram(Api);
 
 impl Telegram {
-    pub(super) fn new(config: &Config, link: &Arc<Link>) -> Option<Self> {
+    pub(super) fn new(config: &Config, link: &Arc<ChannelContext>) -> Option<Self> {
         Api::new(NAME, config, link).map(Self)
     }
 
@@ -71,22 +71,28 @@ impl Channel for Telegram {
         50_000_000
     }
 
-    fn send(&self, posted: &Posted, parcels: &[Parcel], buttons: &[Button], cancel: &Cancel) -> Result<(), Failure> {
-        let chat = &posted.to.chat;
+    fn send(
+        &self,
+        queued: &QueuedMessage,
+        chunks: &[Chunk],
+        buttons: &[Button],
+        cancel: &Cancel,
+    ) -> Result<(), Failure> {
+        let chat = &queued.to.chat;
         // What is refused in its better form goes in its plainer one.
         let or_else = |first: Result<Value, Failure>, second: &dyn Fn() -> Result<Value, Failure>| match first {
-            Err(failure) if failure.setback == Setback::Rejected => second(),
+            Err(failure) if failure.failure_kind == SendFailure::Rejected => second(),
             other => other,
         };
-        match parcels.first() {
-            Some(Parcel::File(path)) => {
+        match chunks.first() {
+            Some(Chunk::File(path)) => {
                 let upload = |method: &str, field: &str| {
                     self.call(method, Body::upload(("chat_id", chat), field, path)?, cancel)
                 };
                 let document = || upload("sendDocument", "document");
                 if picture_type(path).is_some() { or_else(upload("sendPhoto", "photo"), &document) } else { document() }
             }
-            Some(Parcel::Text(text)) => {
+            Some(Chunk::Text(text)) => {
                 let mut message =
                     json!({"chat_id": chat, "text": plain(text), "link_preview_options": {"is_disabled": true}});
                 let keys: Vec<_> =

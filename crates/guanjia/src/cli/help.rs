@@ -3,7 +3,7 @@
 use clap::Command;
 use guanjia_messages::{MessageId, msg, msg_id};
 
-use crate::environment::Surroundings;
+use crate::environment::Environment;
 
 /// Each group's heading and commands. A command that is in none of them is listed under the last.
 const GROUPS: [(MessageId, &[&str]); 7] = [
@@ -26,21 +26,21 @@ const GROUPS: [(MessageId, &[&str]); 7] = [
 ];
 
 /// The template of that page, for `root`, which has every command.
-pub(super) fn overview(around: &Surroundings, root: &Command) -> String {
+pub(super) fn overview(environment: &Environment, root: &Command) -> String {
     let width = root.get_subcommands().map(|command| command.get_name().len()).max().unwrap_or_default();
     let is_grouped = |command: &Command| GROUPS.iter().any(|(_, names)| names.contains(&command.get_name()));
-    let mut page = format!("{{about}}\n\n{} {{usage}}\n", around.say(msg!("heading-usage")));
+    let mut page = format!("{{about}}\n\n{} {{usage}}\n", environment.say(msg!("heading-usage")));
     for (heading, names) in GROUPS {
         let commands: Vec<&Command> = if names.is_empty() {
             root.get_subcommands().filter(|command| !is_grouped(command)).collect()
         } else {
             names.iter().filter_map(|name| root.find_subcommand(name)).collect()
         };
-        page += &format!("\n{}\n", around.say(msg!(heading)));
+        page += &format!("\n{}\n", environment.say(msg!(heading)));
         for command in commands {
             let about = command.get_about().map(ToString::to_string).unwrap_or_default();
             page += &format!("  {:width$}  {about}\n", command.get_name());
         }
     }
-    page + &format!("\n{}:\n{{options}}{{after-help}}", around.say(msg!("heading-options")))
+    page + &format!("\n{}:\n{{options}}{{after-help}}", environment.say(msg!("heading-options")))
 }

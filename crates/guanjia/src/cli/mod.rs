@@ -18,7 +18,7 @@ use guanjia_messages::{Error, Result, msg};
 use guanjia_store::database;
 use output::Output;
 
-use crate::environment::Surroundings;
+use crate::environment::Environment;
 use crate::exit::Exit;
 use crate::{subcommands, tui};
 
@@ -42,19 +42,19 @@ pub fn run(arguments: impl Iterator<Item = OsString>, variables: impl Iterator<I
     let first = words.first().map_or("", String::as_str);
     // The terminal interface draws over standard error.
     let is_scripted = json || ["", "--continue", "mcp"].contains(&first);
-    let around = Surroundings { is_scripted, ..Surroundings::gather(variables, &words) };
-    let mut out = Output::new(&around, json);
+    let environment = Environment { is_scripted, ..Environment::gather(variables, &words) };
+    let mut out = Output::new(&environment, json);
     if !["doctor", "completions", "serve"].contains(&first) {
-        around.config_faults().iter().take(MOST_FAULTS_SHOWN).for_each(|fault| out.warn(fault));
+        environment.config_faults().iter().take(MOST_FAULTS_SHOWN).for_each(|fault| out.warn(fault));
     }
     let outcome = if arguments.iter().any(|word| word.to_str().is_none()) {
         Err(Error::invalid(msg!("not-utf8")))
-    } else if words == ["--continue"] && !json && tui::is_possible(&around) {
-        tui::open(&around, true)
+    } else if words == ["--continue"] && !json && tui::is_possible(&environment) {
+        tui::open(&environment, true)
     } else if resumes {
-        talk::resume(&around, &mut out, words.get(1..).unwrap_or_default())
+        talk::resume(&environment, &mut out, words.get(1..).unwrap_or_default())
     } else {
-        dispatch(&around, &mut out, &words)
+        dispatch(&environment, &mut out, &words)
     };
     let exit = outcome.unwrap_or_else(|error| out.fail(&error));
     if out.has_failed() { Exit::Failed } else { exit }
@@ -79,28 +79,32 @@ fn as_helper(arguments: &[OsString]) -> Option<bool> {
 /// Does a plugin's long work, with the variables that arrive on standard input.
 fn work(plugin: &str, id: i64) -> Result<()> {
     let variables: Variables = serde_json::from_reader(std::io::stdin())?;
-    let around = Surroundings::gather(variables.into_iter().map(|(name, value)| (name.into(), value.into())), &[]);
-    interrupt::cancellable(|cancel| around.open()?.carry_out(plugin, id, cancel))
+    let environment = Environment::gather(variables.into_iter().map(|(name, value)| (name.into(), value.into())), &[]);
+    interrupt::cancellable(|cancel| environment.open()?.carry_out(plugin, id, cancel))
 }
 
-fn dispatch(around: &Surroundings, out: &mut Output, words: &[String]) -> Result<Exit> {
-    let say = |out: &mut Output, words: &[String]| talk::once(around, out, Input::Say(words.join(" ")));
+fn dispatch(environment: &Environment, out: &mut Output, words: &[String]) -> Result<Exit> {
+    let say = |out: &mut Output, words: &[String]| talk::once(environment, out, Input::Say(words.join(" ")));
     let Some((first, rest)) = words.split_first() else {
-        return if !out.json && tui::is_possible(around) { tui::open(around, false) } else { talk::chat(around, out) };
+        return if !out.json && tui::is_possible(environment) {
+            tui::open(environment, false)
+        } else {
+            talk::chat(environment, out)
+        };
     };
     if first == "--" {
         return say(out, rest);
     }
-    if !is_flag(first) && !grammar::is_command(&around.registry, first) {
+    if !is_flag(first) && !grammar::is_command(&environment.registry, first) {
         return say(out, words);
     }
-    let parsed = grammar::parse(around, words);
-    if reads_as_sentence(around, words, &parsed) {
+    let parsed = grammar::parse(environment, words);
+    if reads_as_sentence(environment, words, &parsed) {
         return say(out, words);
     }
     match parsed {
-        Ok(matches) => commands::run(around, out, &matches),
-        Err(error) => Ok(grammar::explain(around, out, &error)),
+        Ok(matches) => commands::run(environment, out, &matches),
+        Err(error) => Ok(grammar::explain(environment, out, &error)),
     }
 }
 
@@ -110,38 +114,44 @@ fn is_flag(word: &str) -> bool {
 }
 
 /// Whether `words` only happen to start like a subcommand, as in `when is Easter` or `help me write a poem`.
-fn reads_as_sentence(around: &Surroundings, words: &[String], parsed: &Result<clap::ArgMatches, clap::Error>) -> bool {
+fn reads_as_sentence(
+    environment: &Environment,
+    words: &[String],
+    parsed: &Result<clap::ArgMatches, clap::Error>,
+) -> bool {
     let [first, rest @ ..] = words else { return false };
     if words.iter().any(|word| word == "--" || is_flag(word)) {
         return false;
     }
     let sentence = words.join(" ");
-    let is_phrase = || around.peek().is_ok_and(|assistant| talk::is_phrase(&assistant, &sentence));
+    let is_phrase = || environment.peek().is_ok_and(|assistant| talk::is_phrase(&assistant, &sentence));
     let is_words = rest.iter().all(|word| word.chars().all(char::is_alphabetic));
     // `review last week` is the subcommand, and `review my essay` is not.
     let is_prose = |matches| {
-        let is_sound = |call| around.peek().is_ok_and(|assistant| talk::is_sound(&assistant, &call));
+        let is_sound = |call| environment.peek().is_ok_and(|assistant| talk::is_sound(&assistant, &call));
         is_words
             && (rest.len() > 3
-                || (rest.len() > 1 && !subcommands::call_of(&around.registry, matches).is_some_and(is_sound)))
+                || (rest.len() > 1 && !subcommands::call_of(&environment.registry, matches).is_some_and(is_sound)))
     };
     let is_about_days = |matches| {
-        let call = subcommands::call_of(&around.registry, matches);
+        let call = subcommands::call_of(&environment.registry, matches);
         call.is_some_and(|call| ["when", "period"].iter().any(|name| call.arguments.get(*name).is_some()))
     };
     match (first.as_str(), parsed) {
         // A mistyped `config set` can hold a key, which must reach neither a model nor the history.
         ("config", _) => false,
-        ("help", _) => rest.first().is_none_or(|topic| !grammar::is_command(&around.registry, topic)),
+        ("help", _) => rest.first().is_none_or(|topic| !grammar::is_command(&environment.registry, topic)),
         _ if rest.is_empty() => false,
         // A path is an argument, in no language.
         (_, Ok(_)) if rest[0].starts_with(['/', '~']) || std::path::Path::new(&rest[0]).is_dir() && rest.len() == 1 => {
             false
         }
-        ("when", Ok(_)) => rest.len() > 1 && !commands::is_time(around, &rest.join(" ")),
+        ("when", Ok(_)) => rest.len() > 1 && !commands::is_time(environment, &rest.join(" ")),
         // `agenda tomorrow` is also a phrase, but a script that runs it expects the subcommand's JSON.
-        (_, Ok(matches)) if is_about_days(matches) && commands::is_time(around, &rest.join(" ")) => false,
-        (_, Ok(matches)) => grammar::takes_free_text(&around.registry, matches) && (is_prose(matches) || is_phrase()),
-        (_, Err(_)) => (rest.len() > 1 && !grammar::names_subcommand(around, words)) || is_phrase(),
+        (_, Ok(matches)) if is_about_days(matches) && commands::is_time(environment, &rest.join(" ")) => false,
+        (_, Ok(matches)) => {
+            grammar::takes_free_text(&environment.registry, matches) && (is_prose(matches) || is_phrase())
+        }
+        (_, Err(_)) => (rest.len() > 1 && !grammar::names_subcommand(environment, words)) || is_phrase(),
     }
 }

@@ -9,7 +9,7 @@ use guanjia_messages::{Catalog, Error, ErrorKind, Part, View};
 use guanjia_when::Lang;
 use serde_json::Value;
 
-use crate::environment::Surroundings;
+use crate::environment::Environment;
 use crate::exit::Exit;
 use crate::progress_bar::bar;
 
@@ -39,12 +39,12 @@ enum Stream {
 }
 
 impl Output {
-    pub(super) fn new(around: &Surroundings, json: bool) -> Self {
-        let colour = around.variable("NO_COLOR").is_none() && around.variable("TERM") != Some("dumb");
+    pub(super) fn new(environment: &Environment, json: bool) -> Self {
+        let colour = environment.variable("NO_COLOR").is_none() && environment.variable("TERM") != Some("dumb");
         Self {
             json,
-            catalog: around.catalog.clone(),
-            lang: around.lang,
+            catalog: environment.catalog.clone(),
+            lang: environment.lang,
             colour,
             mid_line: false,
             has_bar: false,

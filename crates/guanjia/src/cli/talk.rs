@@ -5,19 +5,19 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
 use guanjia_engine::config::keys;
-use guanjia_engine::{Assistant, Call, Conversation, Event, Input, Party, RoutingPath, Seat, Status, Venue};
+use guanjia_engine::{Assistant, Call, Conversation, Event, FrontEnd, Input, Participant, Party, RoutingPath, Status};
 use guanjia_messages::{Error, ErrorKind, Result, View, msg};
 
 use super::interrupt::cancellable;
 use super::{Output, input};
 use crate::editor;
-use crate::environment::Surroundings;
+use crate::environment::Environment;
 use crate::exit::{Exit, GOODBYES};
 
 const TICK: Duration = Duration::from_secs(1);
 
 pub(super) fn one_shot(assistant: &Assistant) -> Result<Conversation<'_>> {
-    Conversation::start(assistant, Seat { party: Party::Owner, venue: Venue::OneShot })
+    Conversation::start(assistant, Participant { party: Party::Owner, front_end: FrontEnd::OneShot })
 }
 
 pub(super) fn is_phrase(assistant: &Assistant, sentence: &str) -> bool {
@@ -31,19 +31,19 @@ pub(super) fn is_sound(assistant: &Assistant, call: &Call) -> bool {
     one_shot(assistant).is_ok_and(|conversation| conversation.accepts(call))
 }
 
-fn open(around: &Surroundings) -> Result<Assistant> {
-    Ok(with_editor(around, around.open()?))
+fn open(environment: &Environment) -> Result<Assistant> {
+    Ok(with_editor(environment, environment.open()?))
 }
 
-fn with_editor(around: &Surroundings, assistant: Assistant) -> Assistant {
-    let variables = around.variables.clone();
+fn with_editor(environment: &Environment, assistant: Assistant) -> Assistant {
+    let variables = environment.variables.clone();
     assistant.with_editor(Box::new(move |text| editor::edit(&variables, text)))
 }
 
 /// Does one thing. A question is put to the terminal if there is one, and otherwise dropped.
 /// If the database turns out to be damaged before anything is done, it is recovered and the thing is done then.
-pub(super) fn once(around: &Surroundings, out: &mut Output, first: Input) -> Result<Exit> {
-    let assistant = open(around)?.with_secret_reader(Box::new(input::secret_after));
+pub(super) fn once(environment: &Environment, out: &mut Output, first: Input) -> Result<Exit> {
+    let assistant = open(environment)?.with_secret_reader(Box::new(input::secret_after));
     out.can_retry = true;
     let outcome = attempt(&assistant, out, first.clone());
     if !std::mem::take(&mut out.can_retry) || !assistant.store().is_replaced() {
@@ -51,7 +51,7 @@ pub(super) fn once(around: &Surroundings, out: &mut Output, first: Input) -> Res
     }
     outcome.err().inspect(|report| out.warn(report));
     drop(assistant);
-    let assistant = with_editor(around, around.open_after_recovery()?);
+    let assistant = with_editor(environment, environment.open_after_recovery()?);
     attempt(&assistant.with_secret_reader(Box::new(input::secret_after)), out, first)
 }
 
@@ -61,20 +61,20 @@ fn attempt(assistant: &Assistant, out: &mut Output, first: Input) -> Result<Exit
     }
     // A subcommand's JSON is one value for a script, which must not swallow the owner's reminders.
     let bare_json = out.json && matches!(first, Input::Call(_));
-    let venue = if bare_json { Venue::Script } else { Venue::OneShot };
-    let conversation = Conversation::start(assistant, Seat { party: Party::Owner, venue })?;
+    let front_end = if bare_json { FrontEnd::Script } else { FrontEnd::OneShot };
+    let conversation = Conversation::start(assistant, Participant { party: Party::Owner, front_end })?;
     let first =
         if let Input::Say(sentence) = first { with_piped(assistant, &conversation, out, sentence)? } else { first };
     see_through(&conversation, out, first, bare_json)
 }
 
 /// Carries on the latest conversation: with `words` as one sentence, or else as a chat.
-pub(super) fn resume(around: &Surroundings, out: &mut Output, words: &[String]) -> Result<Exit> {
-    let assistant = open(around)?;
+pub(super) fn resume(environment: &Environment, out: &mut Output, words: &[String]) -> Result<Exit> {
+    let assistant = open(environment)?;
     let conversation = Conversation::resume_latest(&assistant)?;
     match words.strip_prefix(&["--".to_owned()]).unwrap_or(words) {
-        [] => converse(around, out, &conversation),
-        [only] if only == "chat" => converse(around, out, &conversation),
+        [] => converse(environment, out, &conversation),
+        [only] if only == "chat" => converse(environment, out, &conversation),
         sentence => {
             let first = with_piped(&assistant, &conversation, out, sentence.join(" "))?;
             see_through(&conversation, out, first, false)
@@ -117,16 +117,17 @@ fn see_through(conversation: &Conversation, out: &mut Output, first: Input, bare
 }
 
 /// One message for each line of standard input. Reminders appear as they come due.
-pub(super) fn chat(around: &Surroundings, out: &mut Output) -> Result<Exit> {
-    let assistant = open(around)?;
-    let conversation = Conversation::start(&assistant, Seat { party: Party::Owner, venue: Venue::Terminal })?;
-    converse(around, out, &conversation)
+pub(super) fn chat(environment: &Environment, out: &mut Output) -> Result<Exit> {
+    let assistant = open(environment)?;
+    let conversation =
+        Conversation::start(&assistant, Participant { party: Party::Owner, front_end: FrontEnd::Terminal })?;
+    converse(environment, out, &conversation)
 }
 
-fn converse(around: &Surroundings, out: &mut Output, conversation: &Conversation) -> Result<Exit> {
+fn converse(environment: &Environment, out: &mut Output, conversation: &Conversation) -> Result<Exit> {
     let in_person = io::stdin().is_terminal() && !out.json;
     if in_person {
-        out.view(&View::default().notes([around.say(msg!("chat-welcome"))]));
+        out.view(&View::default().notes([environment.say(msg!("chat-welcome"))]));
     }
     // A line is read only when it is wanted, so that an editor has the keyboard to itself.
     let ((sender, lines), (wanted, requests)) = (mpsc::channel(), mpsc::channel());

@@ -1,5 +1,5 @@
 //! The front ends' own messages.
 
-use guanjia_messages::{Wording, wording};
+use guanjia_messages::{MessageFiles, message_files};
 
-pub(crate) const WORDING: Wording = wording!();
+pub(crate) const WORDING: MessageFiles = message_files!();

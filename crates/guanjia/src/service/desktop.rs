@@ -4,7 +4,7 @@ use std::io::Write;
 use std::sync::Arc;
 
 use guanjia_engine::Config;
-use guanjia_engine::chats::{DESKTOP, Setback};
+use guanjia_engine::chats::{DESKTOP, SendFailure};
 use guanjia_engine::config::{Variables, keys};
 use guanjia_engine::services::system::System;
 use guanjia_messages::{Error, text};
@@ -12,7 +12,7 @@ use guanjia_models::Cancel;
 use guanjia_platform::Os;
 use guanjia_platform::notification::{self, MacStyle, SOUND_PLAYERS};
 
-use super::courier;
+use super::sender;
 use super::shared::Shared;
 use super::worker::Worker;
 use crate::chat::{Failure, plain, runs};
@@ -21,11 +21,11 @@ use crate::chat::{Failure, plain, runs};
 const MAX_BODY_CHARS: usize = 4000;
 
 /// Starts the thread that shows notices on the desktop.
-pub(super) fn courier(shared: &Arc<Shared>, config: &Config) -> Worker {
+pub(super) fn sender(shared: &Arc<Shared>, config: &Config) -> Worker {
     // macOS can drop a banner without saying so, so one is used only when the owner has said that they appear.
     let style = if config.get(keys::NOTIFY_MAC_BANNERS) { MacStyle::Banner } else { MacStyle::Alert };
-    courier::spawn(shared, DESKTOP, move |shared, posted, cancel| {
-        let mut words = plain(&runs(&posted.letter));
+    sender::spawn(shared, DESKTOP, move |shared, queued, cancel| {
+        let mut words = plain(&runs(&queued.letter));
         if words.chars().nth(MAX_BODY_CHARS).is_some() {
             let file = guanjia_engine::services::sent_files::keep_sent_file(
                 &shared.link.home,
@@ -41,7 +41,7 @@ pub(super) fn courier(shared: &Arc<Shared>, config: &Config) -> Worker {
         } else {
             system.run(command.program, &command.arguments).map(drop)
         };
-        shown.map_err(|failed| Failure::new(Setback::Lasting, failed.error))
+        shown.map_err(|failed| Failure::new(SendFailure::Lasting, failed.error))
     })
 }
 

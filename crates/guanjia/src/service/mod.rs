@@ -1,12 +1,12 @@
 //! `guanjia serve`. This thread keeps time: each second it runs the plugins' ticks, routes notices, and starts whatever
 //! else is needed. Anything that can be slow or can fail for long has a thread of its own.
 
-mod courier;
+mod channel_runner;
 mod desktop;
 pub(crate) mod lock;
 mod log;
+mod sender;
 mod shared;
-mod station;
 mod talk;
 pub(crate) mod unit;
 mod worker;
@@ -16,7 +16,8 @@ use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver};
 use std::time::SystemTime;
 
-use guanjia_engine::chats::{Address, CHANNELS, dispatch, inbox, letters};
+use channel_runner::ChannelRunner;
+use guanjia_engine::chats::{Address, CHANNELS, dispatch, inbox, outgoing};
 use guanjia_engine::outbox::{self, Notice};
 use guanjia_engine::services::service_report::ServiceReport;
 use guanjia_engine::{Assistant, Config, Context};
@@ -27,10 +28,9 @@ use guanjia_store::{Store, home};
 use guanjia_when::Lang;
 use log::Log;
 use shared::{ServiceEvent, Shared};
-use station::Station;
 use worker::{Backoff, Worker};
 
-use crate::environment::Surroundings;
+use crate::environment::Environment;
 
 /// How many guests and groups are answered at once. The owner never waits for them.
 const MAX_GUESTS_AT_ONCE: usize = 4;
@@ -39,23 +39,23 @@ const SET_BACK_SECONDS: i64 = 60;
 const DISK_CHECK_SECONDS: i64 = 3;
 
 /// Serves until a signal says to stop.
-pub(crate) fn run(around: &Surroundings) -> Result<()> {
-    let home = around.home.clone()?;
+pub(crate) fn run(environment: &Environment) -> Result<()> {
+    let home = environment.home.clone()?;
     let _lock = lock::acquire(&home)?;
     let (sender, events) = mpsc::channel();
     let stopper = sender.clone();
     signals::listen(&[Signal::Interrupt, Signal::Terminate], move |_| drop(stopper.send(ServiceEvent::Stop)))
         .map_err(|error| Error::io("signals".as_ref(), &error))?;
     // Wrong settings must not keep reminders from arriving, so it starts on the defaults and then reads them.
-    let parts = around.parts_with(Config::defaults(&around.registry.settings()))?;
+    let parts = environment.parts_with(Config::defaults(&environment.registry.settings()))?;
     let mut earlier: Option<Store> = None;
     loop {
         let store = Assistant::open(parts.clone())?.into_store();
         if let Some(earlier) = earlier.take() {
-            store.take_over_from(&earlier, around.registry.schema())?;
+            store.take_over_from(&earlier, environment.registry.schema())?;
         }
-        let shared = Shared::new(&parts, store, &around.variables, sender.clone())?;
-        match Service::open(around, shared)?.serve(&events) {
+        let shared = Shared::new(&parts, store, &environment.variables, sender.clone())?;
+        match Service::open(environment, shared)?.serve(&events) {
             End::Stopped => return Ok(()),
             End::Reopen(store) => earlier = Some(*store).filter(|store| store.unwritable_cause().is_some()),
         }
@@ -69,7 +69,7 @@ enum End {
 }
 
 struct Service<'a> {
-    around: &'a Surroundings,
+    environment: &'a Environment,
     shared: Arc<Shared>,
     assistant: Assistant,
     lang: Lang,
@@ -82,25 +82,25 @@ struct Service<'a> {
     has_write_failed: bool,
     backoff: Backoff,
     talks: HashMap<Address, Worker>,
-    stations: BTreeMap<&'static str, Station>,
+    channel_runners: BTreeMap<&'static str, ChannelRunner>,
     alarm: Option<Worker>,
 }
 
 impl<'a> Service<'a> {
-    fn open(around: &'a Surroundings, shared: Arc<Shared>) -> Result<Self> {
+    fn open(environment: &'a Environment, shared: Arc<Shared>) -> Result<Self> {
         Ok(Self {
-            around,
+            environment,
             assistant: shared.assistant()?,
-            lang: around.lang,
+            lang: environment.lang,
             log: Log::new(&shared.link.home),
-            report: ServiceReport { can_ring: desktop::can_ring(&around.variables), ..ServiceReport::default() },
+            report: ServiceReport { can_ring: desktop::can_ring(&environment.variables), ..ServiceReport::default() },
             shared,
             settings_stamp: None,
             last_tick: None,
             has_write_failed: false,
             backoff: Backoff::default(),
             talks: HashMap::new(),
-            stations: BTreeMap::new(),
+            channel_runners: BTreeMap::new(),
             alarm: None,
         })
     }
@@ -110,7 +110,7 @@ impl<'a> Service<'a> {
         self.note(&msg!("log-started", version = env!("CARGO_PKG_VERSION")));
         self.report_disk();
         self.publish();
-        let (desktop, _work) = (desktop::courier(&self.shared, &self.assistant.config), worker::plugins(&self.shared));
+        let (desktop, _work) = (desktop::sender(&self.shared, &self.assistant.config), worker::plugins(&self.shared));
         loop {
             if self.assistant.store().is_replaced() {
                 self.note(&msg!("store-replaced"));
@@ -144,7 +144,7 @@ impl<'a> Service<'a> {
         let has_failed = std::mem::take(&mut self.has_write_failed);
         let now = self.assistant.clock.now().timestamp().as_second();
         let is_time = self.last_tick.is_some_and(|last| last != now) && now % DISK_CHECK_SECONDS == 0;
-        (has_failed || is_time) && self.assistant.store().should_reopen(self.around.registry.schema(), has_failed)
+        (has_failed || is_time) && self.assistant.store().should_reopen(self.environment.registry.schema(), has_failed)
     }
 
     fn report_disk(&mut self) {
@@ -173,7 +173,7 @@ impl<'a> Service<'a> {
         self.follow_settings();
         self.lang = self.assistant.owners_lang();
         let has_jumped = self.follow_zone() || last.is_none_or(|last| last - now > SET_BACK_SECONDS);
-        for plugin in self.around.registry.plugins() {
+        for plugin in self.environment.registry.plugins() {
             // One that has failed starts afresh.
             let Some(is_retry) = self.backoff.is_due(plugin.name()) else { continue };
             let roles = plugin.roles();
@@ -192,7 +192,7 @@ impl<'a> Service<'a> {
 
     /// Takes in the system's zone, and says whether it has changed.
     fn follow_zone(&mut self) -> bool {
-        let Ok(system) = self.around.clock() else { return false };
+        let Ok(system) = self.environment.clock() else { return false };
         let has_changed = system.now().time_zone() != self.assistant.clock.now().time_zone();
         if has_changed {
             self.renew(self.assistant.config.clone(), self.assistant.clock.in_zone_of(&system));
@@ -208,17 +208,21 @@ impl<'a> Service<'a> {
         if self.settings_stamp.replace(stamp) == Some(stamp) {
             return;
         }
-        let loaded = Config::load(home, &self.around.registry.settings(), &self.around.variables);
+        let loaded = Config::load(home, &self.environment.registry.settings(), &self.environment.variables);
         let first_fault = |config: &Config| config.faults().first().map(|fault| fault.error.clone());
         self.record("config", loaded.as_ref().map_or_else(|error| Some(error.clone()), first_fault));
         let Ok(config) = loaded else { return };
         self.renew(config.clone(), self.assistant.clock.clone());
         for name in CHANNELS {
             // A channel goes on as it was while one of its settings is wrong.
-            if config.require(name).is_ok() && !self.stations.get(name).is_some_and(|station| station.suits(&config)) {
-                self.stations.remove(name);
+            if config.require(name).is_ok()
+                && !self.channel_runners.get(name).is_some_and(|channel_runner| channel_runner.suits(&config))
+            {
+                self.channel_runners.remove(name);
                 self.report.parts.retain(|part, _| !part.starts_with(name));
-                self.stations.extend(Station::open(name, &config, &self.shared).map(|station| (name, station)));
+                self.channel_runners.extend(
+                    ChannelRunner::open(name, &config, &self.shared).map(|channel_runner| (name, channel_runner)),
+                );
             }
         }
         self.publish();
@@ -234,32 +238,36 @@ impl<'a> Service<'a> {
         if self.attempt(|cx| dispatch::run(cx))? {
             self.alarm = Some(desktop::ring(&self.shared));
         }
-        if letters::has_letters(self.assistant.store())? {
-            self.stations.values().map(|station| &station.courier).chain([desktop]).for_each(Worker::wake);
+        if outgoing::has_waiting(self.assistant.store())? {
+            self.channel_runners
+                .values()
+                .map(|channel_runner| &channel_runner.sender)
+                .chain([desktop])
+                .for_each(Worker::wake);
         }
         for (chat, is_owners) in inbox::waiting_chats(self.assistant.store())? {
-            if let Some(station) = self.stations.get(chat.channel.as_str())
+            if let Some(channel_runner) = self.channel_runners.get(chat.channel.as_str())
                 && !self.talks.contains_key(&chat)
                 && (is_owners || self.talks.len() < MAX_GUESTS_AT_ONCE)
             {
-                self.talks.insert(chat.clone(), talk::answer(&self.shared, station.channel.clone(), chat));
+                self.talks.insert(chat.clone(), talk::answer(&self.shared, channel_runner.channel.clone(), chat));
             }
         }
         Ok(())
     }
 
     fn tell(&mut self, message: Msg) {
-        let posted = self.attempt(|cx| {
+        let queued = self.attempt(|cx| {
             outbox::post(cx, |_| Ok(vec![Notice { view: View::of(cx.say(message)), ..Notice::default() }]))
         });
-        self.record("outbox", posted.err());
+        self.record("outbox", queued.err());
     }
 
     /// Notes how `part` is doing, in the log and the report, if that has changed. Of the sound, only channels are listed.
     fn record(&mut self, part: &str, error: Option<Error>) {
         self.has_write_failed |= error.as_ref().is_some_and(|error| error.kind == ErrorKind::Unwritable);
         let problem = error.map(|error| self.assistant.catalog.explain(&error.message, self.lang));
-        let entry = (problem.is_some() || self.stations.contains_key(part)).then_some(problem);
+        let entry = (problem.is_some() || self.channel_runners.contains_key(part)).then_some(problem);
         if self.report.parts.get(part) == entry.as_ref() {
             return;
         }

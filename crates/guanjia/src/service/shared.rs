@@ -7,12 +7,12 @@ use std::sync::{Arc, Mutex};
 
 use guanjia_engine::chats::Address;
 use guanjia_engine::config::Variables;
-use guanjia_engine::{Assistant, Config, Kept, Parts, Registry};
+use guanjia_engine::{Assistant, Config, Dependencies, Registry, SharedState};
 use guanjia_messages::{Error, Msg, Result};
 use guanjia_store::{Clock, Store};
 use guanjia_when::Lang;
 
-use crate::chat::{Link, locked};
+use crate::chat::{ChannelContext, locked};
 
 pub(super) enum ServiceEvent {
     Stop,
@@ -27,10 +27,10 @@ pub(super) enum ServiceEvent {
 }
 
 pub(super) struct Shared {
-    pub(super) link: Arc<Link>,
+    pub(super) link: Arc<ChannelContext>,
     pub(super) variables: Variables,
     registry: Registry,
-    kept: Kept,
+    kept: SharedState,
     locale: Lang,
     executable: PathBuf,
     settings: Mutex<Arc<(Config, Clock)>>,
@@ -39,19 +39,19 @@ pub(super) struct Shared {
 
 impl Shared {
     pub(super) fn new(
-        parts: &Parts,
+        parts: &Dependencies,
         store: Store,
         variables: &Variables,
         signals: Sender<ServiceEvent>,
     ) -> Result<Arc<Self>> {
-        let Parts { home, clock, config, registry, locale, executable, .. } = parts.clone();
+        let Dependencies { home, clock, config, registry, locale, executable, .. } = parts.clone();
 
-        let (link, settings) = (Link::new(home, clock.clone(), store), Mutex::new(Arc::new((config, clock))));
+        let (link, settings) = (ChannelContext::new(home, clock.clone(), store), Mutex::new(Arc::new((config, clock))));
         Ok(Arc::new(Self {
             link,
             variables: variables.clone(),
             registry,
-            kept: Kept::default(),
+            kept: SharedState::default(),
             locale,
             executable,
             settings,
@@ -73,7 +73,7 @@ impl Shared {
         let (home, registry, executable) = (self.link.home.clone(), self.registry.clone(), self.executable.clone());
         let catalog = Rc::new(registry.catalog([crate::messages::WORDING]));
         let store = self.link.store().another(registry.schema(), &clock)?;
-        let parts = Parts { home, clock, config, registry, catalog, locale: self.locale, executable };
+        let parts = Dependencies { home, clock, config, registry, catalog, locale: self.locale, executable };
         Ok(Assistant::over(parts, store).sharing(self.kept.clone()))
     }
 

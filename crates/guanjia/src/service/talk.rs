@@ -3,10 +3,12 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use guanjia_engine::chats::{Address, Content, Incoming, Letter, Passage, Press, Received, Standing, inbox, letters};
+use guanjia_engine::chats::{
+    Address, Content, Incoming, OutgoingMessage, Press, Received, Segment, Standing, inbox, outgoing,
+};
 use guanjia_engine::config::keys;
 use guanjia_engine::gate::question::is_yes;
-use guanjia_engine::{Assistant, Call, Conversation, Event, Input, Party, Seat, Venue};
+use guanjia_engine::{Assistant, Call, Conversation, Event, FrontEnd, Input, Participant, Party};
 use guanjia_messages::{Error, ErrorKind, Msg, Result, View, msg};
 use guanjia_models::Cancel;
 use guanjia_store::home;
@@ -78,7 +80,7 @@ impl<'a> Turn<'a> {
             )?,
             // Only the program's own call is made in it.
             Standing::Pairs | Standing::OverLimit => {
-                Conversation::start(assistant, Seat { party: Party::Owner, venue: Venue::Script })?
+                Conversation::start(assistant, Participant { party: Party::Owner, front_end: FrontEnd::Script })?
             }
         };
         conversation.speak(assistant.owners_lang());
@@ -101,7 +103,7 @@ impl<'a> Turn<'a> {
         self.conversation.send(input, self.cancel, &mut |event| self.events.push(event));
     }
 
-    fn reply(mut self) -> Result<Letter> {
+    fn reply(mut self) -> Result<OutgoingMessage> {
         let Incoming { chat, in_group, sender, name, content, sent_at, .. } = &self.received.incoming;
         if let Content::Text(text) = content {
             self.conversation.follow_language_of(
@@ -159,7 +161,7 @@ impl<'a> Turn<'a> {
             }
             Content::Text(text) => Input::Say(text.clone()),
             Content::Press(key) => {
-                let Some(input) = letters::press(self.assistant.store(), &self.received.incoming.chat, key)? else {
+                let Some(input) = outgoing::press(self.assistant.store(), &self.received.incoming.chat, key)? else {
                     self.tell(msg!("chat-button-used"));
                     return Ok(());
                 };
@@ -183,19 +185,19 @@ impl<'a> Turn<'a> {
         Ok(())
     }
 
-    fn letter(mut self) -> Result<Letter> {
-        let mut letter = Letter::default();
+    fn letter(mut self) -> Result<OutgoingMessage> {
+        let mut letter = OutgoingMessage::default();
         for event in std::mem::take(&mut self.events) {
             let view = match event {
                 Event::Text { text, view: None } => {
                     match letter.passages.last_mut() {
-                        Some(Passage::Markdown(so_far)) => so_far.push_str(&text),
-                        _ => letter.passages.push(Passage::Markdown(text)),
+                        Some(Segment::Markdown(so_far)) => so_far.push_str(&text),
+                        _ => letter.passages.push(Segment::Markdown(text)),
                     }
                     continue;
                 }
                 // What the model says after a call is a new paragraph.
-                Event::ToolCall { .. } if matches!(letter.passages.last(), Some(Passage::Markdown(_))) => {
+                Event::ToolCall { .. } if matches!(letter.passages.last(), Some(Segment::Markdown(_))) => {
                     View::default()
                 }
                 Event::Text { view: Some(view), .. } if !view.is_steps() => self.sendable(view),
@@ -203,7 +205,7 @@ impl<'a> Turn<'a> {
                 Event::Ask { id, view, .. } => {
                     for (question, yes) in id.into_iter().flat_map(|id| [(id, true), (id, false)]) {
                         let label = self.say(if yes { msg!("button-yes") } else { msg!("button-no") });
-                        letter.buttons.push(letters::button(
+                        letter.buttons.push(outgoing::button(
                             self.assistant.store(),
                             &self.received.incoming.chat,
                             label,
@@ -224,7 +226,7 @@ impl<'a> Turn<'a> {
                 Event::Error { .. } => View::of(self.say(msg!("chat-failed"))),
                 _ => continue,
             };
-            letter.passages.push(Passage::View(view));
+            letter.passages.push(Segment::View(view));
         }
         Ok(letter)
     }

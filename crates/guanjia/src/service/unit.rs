@@ -10,7 +10,7 @@ use guanjia_platform::autostart::{Autostart, ServiceSpec};
 use guanjia_store::{Home, home};
 
 use super::lock;
-use crate::environment::Surroundings;
+use crate::environment::Environment;
 
 /// What the service is given of the environment that installed it. None of it is secret.
 const PASSED_VARIABLES: [&str; 9] = [
@@ -33,9 +33,9 @@ pub(crate) struct Unit {
 }
 
 impl Unit {
-    pub(crate) fn of(around: &Surroundings) -> Result<Self> {
-        let home = around.home.clone()?;
-        let variables = &around.variables;
+    pub(crate) fn of(environment: &Environment) -> Result<Self> {
+        let home = environment.home.clone()?;
+        let variables = &environment.variables;
         let user_home = variables.get("HOME").ok_or_else(|| Error::new(ErrorKind::Config, msg!("no-home")))?;
         let executable = std::env::current_exe().map_err(|error| Error::io("guanjia".as_ref(), &error))?;
         let executable = executable.to_string_lossy();

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
-use guanjia_engine::chats::Setback;
+use guanjia_engine::chats::SendFailure;
 use guanjia_engine::data::maintenance;
 use guanjia_messages::{Error, ErrorKind, Result, msg};
 use guanjia_models::Cancel;
@@ -47,10 +47,10 @@ impl Worker {
                 }
                 shared.health(&part, Some(failure.error));
                 failures = if started.elapsed() > LONGEST_WAIT { 1 } else { failures + 1 };
-                let wait = match failure.setback {
-                    Setback::Passing => failure.wait.unwrap_or_default().max(wait_after(failures)),
-                    Setback::Lasting => LASTING_WAIT,
-                    Setback::Rejected => return,
+                let wait = match failure.failure_kind {
+                    SendFailure::Passing => failure.wait.unwrap_or_default().max(wait_after(failures)),
+                    SendFailure::Lasting => LASTING_WAIT,
+                    SendFailure::Rejected => return,
                 };
                 if !rest(wait, cancel) {
                     return;

@@ -4,13 +4,13 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::time::Duration;
 
 use guanjia_engine::config::keys;
-use guanjia_engine::{Asker, Assistant, Call, Conversation, Event, Input, Party, Seat, Venue};
+use guanjia_engine::{Assistant, Call, Conversation, Event, FrontEnd, Input, Participant, Party, PromptFn};
 use guanjia_messages::{Catalog, Error, ErrorKind, Msg, Result, View, msg};
 use guanjia_models::Cancel;
 use serde_json::json;
 
 use super::{Footer, Job, Task, Update, catalog};
-use crate::environment::Surroundings;
+use crate::environment::Environment;
 
 const TICK: Duration = Duration::from_secs(1);
 
@@ -24,7 +24,7 @@ pub(super) enum Switch {
 }
 
 pub(super) struct Engine<'a> {
-    pub(super) around: &'a Surroundings,
+    pub(super) environment: &'a Environment,
     pub(super) assistant: &'a Assistant,
     pub(super) conversation: Conversation<'a>,
     catalog: &'a Catalog,
@@ -33,21 +33,23 @@ pub(super) struct Engine<'a> {
 
 /// Serves `jobs` until the screen has gone, starting with the conversation `id` or a new one.
 pub(super) fn run(
-    around: &Surroundings,
+    environment: &Environment,
     mut assistant: Assistant,
     mut id: Option<i64>,
     jobs: &Receiver<Job>,
     updates: &Sender<Update>,
 ) -> Result<()> {
-    let (catalog, mut is_shown, mut lang) = (catalog(&around.registry), false, around.lang);
+    let (catalog, mut is_shown, mut lang) = (catalog(&environment.registry), false, environment.lang);
     loop {
-        assistant = assistant.with_editor(editor(around, updates));
+        assistant = assistant.with_editor(editor(environment, updates));
         let conversation = match id {
             Some(id) => Conversation::resume(&assistant, id)?,
-            None => Conversation::start(&assistant, Seat { party: Party::Owner, venue: Venue::Terminal })?,
+            None => {
+                Conversation::start(&assistant, Participant { party: Party::Owner, front_end: FrontEnd::Terminal })?
+            }
         };
         conversation.speak(lang);
-        let engine = Engine { around, assistant: &assistant, conversation, catalog: &catalog, updates };
+        let engine = Engine { environment, assistant: &assistant, conversation, catalog: &catalog, updates };
         if !is_shown {
             engine.show(id.is_none())?;
         }
@@ -61,8 +63,8 @@ pub(super) fn run(
     }
 }
 
-fn editor(around: &Surroundings, updates: &Sender<Update>) -> Asker {
-    let (variables, updates) = (around.variables.clone(), updates.clone());
+fn editor(environment: &Environment, updates: &Sender<Update>) -> PromptFn {
+    let (variables, updates) = (environment.variables.clone(), updates.clone());
     Box::new(move |text| {
         let (variables, text, (saved, wait)) = (variables.clone(), text.to_owned(), mpsc::channel());
         drop(updates.send(Update::Lend(Box::new(move || drop(saved.send(crate::editor::edit(&variables, &text)))))));

@@ -13,11 +13,11 @@ use std::io::{self, IsTerminal};
 use std::sync::mpsc;
 
 use guanjia_engine::{Event, Input, Meter, Past};
-use guanjia_messages::{Catalog, Error, Result, msg, wording};
+use guanjia_messages::{Catalog, Error, Result, message_files, msg};
 use guanjia_models::Cancel;
 use guanjia_when::Lang;
 
-use crate::environment::Surroundings;
+use crate::environment::Environment;
 use crate::exit::Exit;
 
 /// What the screen asks of the engine, with the token that Esc cancels.
@@ -61,27 +61,27 @@ struct Footer {
 }
 
 /// Whether there is a terminal to take over.
-pub(crate) fn is_possible(around: &Surroundings) -> bool {
-    io::stdin().is_terminal() && io::stdout().is_terminal() && around.variable("TERM") != Some("dumb")
+pub(crate) fn is_possible(environment: &Environment) -> bool {
+    io::stdin().is_terminal() && io::stdout().is_terminal() && environment.variable("TERM") != Some("dumb")
 }
 
 /// Runs the interface until the owner leaves, on their latest conversation if it `resumes`.
-pub(crate) fn open(around: &Surroundings, resumes: bool) -> Result<Exit> {
+pub(crate) fn open(environment: &Environment, resumes: bool) -> Result<Exit> {
     // Whatever can fail at the start does so before the screen is taken.
-    let assistant = around.open()?;
+    let assistant = environment.open()?;
     let conversation = resumes.then(|| guanjia_engine::Conversation::resume_latest(&assistant)?.id()).transpose()?;
     let start = app::Start {
-        lang: around.lang,
-        has_colour: around.variable("NO_COLOR").is_none(),
+        lang: environment.lang,
+        has_colour: environment.variable("NO_COLOR").is_none(),
         earlier: assistant.latest_messages(input::HISTORY)?,
-        home: around.variable("HOME").map(Into::into),
+        home: environment.variable("HOME").map(Into::into),
         workspace: assistant.home.workspace(),
     };
     let ((job, jobs), (update, updates)) = (mpsc::channel(), mpsc::channel());
-    let (registry, sender) = (around.registry.clone(), update.clone());
+    let (registry, sender) = (environment.registry.clone(), update.clone());
     let screen =
         std::thread::spawn(move || screen::run(app::App::new(catalog(&registry), start, job), sender, &updates));
-    let served = engine::run(around, assistant, conversation, &jobs, &update);
+    let served = engine::run(environment, assistant, conversation, &jobs, &update);
     let _ = update.send(Update::Quit(Exit::Failed));
     let failed = |cause: String| Error::invalid(msg!("terminal-failed", cause = cause));
     let exit = screen
@@ -92,5 +92,5 @@ pub(crate) fn open(around: &Surroundings, resumes: bool) -> Result<Exit> {
 }
 
 fn catalog(registry: &guanjia_engine::Registry) -> Catalog {
-    registry.catalog(Some(wording!()))
+    registry.catalog(Some(message_files!()))
 }

@@ -41,7 +41,7 @@ impl Engine<'_> {
             _ => {
                 let unknown = || Error::invalid(msg!("slash-unknown", line = text::shorten(words[0], 40)));
                 self.send(
-                    Input::Call(subcommands::call_in(&self.around.registry, &words).ok_or_else(unknown)?),
+                    Input::Call(subcommands::call_in(&self.environment.registry, &words).ok_or_else(unknown)?),
                     cancel,
                 );
             }
@@ -79,7 +79,7 @@ impl Engine<'_> {
     }
 
     fn offer_models(&self) {
-        let settings = [self.around.config.as_ref().ok(), Some(&self.assistant.config)].into_iter().flatten();
+        let settings = [self.environment.config.as_ref().ok(), Some(&self.assistant.config)].into_iter().flatten();
         let named = settings.flat_map(|config| ["model.name", "model.fallbacks"].map(|key| config.by_name(key)));
         let mut items: Vec<(String, String)> = Vec::new();
         for name in named.flatten().flat_map(|names| names.split(',')).map(str::trim) {
@@ -97,15 +97,16 @@ impl Engine<'_> {
     fn with_model(&self, name: &str) -> Result<Assistant> {
         let wrong = || Error::invalid(msg!("setting-bad-value", key = "/model", expected = Kind::Model.expected()));
         let (backend, _) = split_name(name).ok_or_else(wrong)?;
-        let mut variables = self.around.variables.clone();
-        let at_start = self.around.config.as_ref().ok().and_then(|config| split_name(config.get(keys::MODEL_NAME)?));
+        let mut variables = self.environment.variables.clone();
+        let at_start =
+            self.environment.config.as_ref().ok().and_then(|config| split_name(config.get(keys::MODEL_NAME)?));
         // An address and a key belong to the back end that they were given for.
         if at_start.is_some_and(|(given_for, _)| given_for != backend) {
             variables.retain(|name, _| !matches!(name.as_str(), "GUANJIA_BASE_URL" | "GUANJIA_API_KEY"));
         }
         variables.insert("GUANJIA_MODEL".to_owned(), name.to_owned());
-        let config = Config::load(&self.assistant.home, &self.around.registry.settings(), &variables)?;
-        let assistant = Assistant::open(self.around.parts_with(config)?)?;
+        let config = Config::load(&self.assistant.home, &self.environment.registry.settings(), &variables)?;
+        let assistant = Assistant::open(self.environment.parts_with(config)?)?;
         assistant.model()?;
         self.tell(View::default().notes([self.say(msg!("slash-model-chosen", name = name))]));
         Ok(assistant)

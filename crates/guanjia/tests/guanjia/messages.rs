@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use guanjia_engine::Offer;
-use guanjia_messages::{Catalog, Wording};
+use guanjia_messages::{Catalog, MessageFiles};
 use guanjia_when::Lang;
 
 use crate::support::{Machine, repository};
@@ -55,7 +55,7 @@ fn every_message_is_written_once_and_is_valid_fluent() {
     }
     for path in files(&repository("crates"), ".ftl") {
         let source = std::fs::read_to_string(&path).unwrap().leak();
-        let catalog = Catalog::new([Wording { zh_tw: "", en: source }]);
+        let catalog = Catalog::new([MessageFiles { zh_tw: "", en: source }]);
         let is_there = |id: &String| id.ends_with(".hint") || catalog.has(id, Lang::En);
         assert!(entries(&path).keys().all(is_there), "{}", path.display());
     }

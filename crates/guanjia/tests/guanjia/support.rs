@@ -4,7 +4,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 
-use guanjia_engine::{Config, Parts};
+use guanjia_engine::{Config, Dependencies};
 use guanjia_store::{Clock, Home};
 use guanjia_when::Lang;
 use serde_json::Value;
@@ -185,10 +185,10 @@ impl Machine {
     }
 
     /// What an assistant in this process needs, to work on this machine.
-    pub fn parts(&self, zone: &str) -> guanjia_messages::Result<Parts> {
+    pub fn parts(&self, zone: &str) -> guanjia_messages::Result<Dependencies> {
         let (home, registry) = (Home::at(self.file("")), guanjia_plugins::registry());
         let variables = self.variables.iter().map(|(name, value)| ((*name).to_owned(), value.clone())).collect();
-        Ok(Parts {
+        Ok(Dependencies {
             clock: Clock::new(jiff::tz::TimeZone::get(zone).unwrap(), self.variables["GUANJIA_NOW"].parse().ok()),
             config: Config::load(&home, &registry.settings(), &variables)?,
             catalog: registry.catalog(None).into(),

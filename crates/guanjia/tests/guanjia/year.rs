@@ -3,8 +3,10 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use guanjia_engine::chats::{DESKTOP, Passage, Setback, dispatch, letters};
-use guanjia_engine::{Assistant, Call, Config, Conversation, Input, Parts, Party, Seat, Status, Venue};
+use guanjia_engine::chats::{DESKTOP, Segment, SendFailure, dispatch, outgoing};
+use guanjia_engine::{
+    Assistant, Call, Config, Conversation, Dependencies, FrontEnd, Input, Participant, Party, Status,
+};
 use guanjia_models::Cancel;
 use guanjia_store::{Clock, Home};
 use guanjia_when::Lang;
@@ -51,7 +53,7 @@ fn each_occurrence_of_a_thousand_reminders_and_jobs_fires_once_or_is_recorded_as
     let (config, catalog) = (Config::defaults(&registry.settings()), Rc::new(registry.catalog(None)));
     let open = |now: &ZonedDateTime| {
         let (home, clock, executable) = (Home::at(folder.path()), Clock::stopped(now), "/nonexistent".into());
-        Assistant::open(Parts {
+        Assistant::open(Dependencies {
             home,
             clock,
             config: config.clone(),
@@ -70,7 +72,8 @@ fn each_occurrence_of_a_thousand_reminders_and_jobs_fires_once_or_is_recorded_as
             0..JOBS => Call::new("add_job", json!({"prompt": "6*7", "when": when, "yes": true})),
             _ => Call::new("add_reminder", json!({"title": "x", "when": when})),
         };
-        let conversation = Conversation::start(&assistant, Seat { party: Party::Owner, venue: Venue::Script }).unwrap();
+        let conversation =
+            Conversation::start(&assistant, Participant { party: Party::Owner, front_end: FrontEnd::Script }).unwrap();
         assert_eq!(conversation.send(Input::Call(call), &cancel, &mut |_| {}), Status::Ok, "{when}");
     }
 
@@ -101,12 +104,12 @@ fn each_occurrence_of_a_thousand_reminders_and_jobs_fires_once_or_is_recorded_as
         let is_troubled = now < end && random.u8(..10) == 0;
         for _ in 0..if is_troubled { random.u8(..2) } else { 3 } {
             assistant.in_background(Lang::En, &cancel, |cx| dispatch::run(cx)).unwrap();
-            while let Some(posted) = letters::next_letter(assistant.store(), DESKTOP).unwrap() {
+            while let Some(queued) = outgoing::next_waiting(assistant.store(), DESKTOP).unwrap() {
                 if is_troubled {
-                    letters::set_back(assistant.store(), &posted, Setback::Lasting, 30).unwrap();
+                    outgoing::record_failure(assistant.store(), &queued, SendFailure::Lasting, 30).unwrap();
                     continue;
                 }
-                let [Passage::View(view)] = &posted.letter.passages[..] else { panic!("a model was asked") };
+                let [Segment::View(view)] = &queued.letter.passages[..] else { panic!("a model was asked") };
                 let text = view.plain();
                 let figure = |after: &str| {
                     text.split_once(after)
@@ -116,7 +119,7 @@ fn each_occurrence_of_a_thousand_reminders_and_jobs_fires_once_or_is_recorded_as
                     .into_iter()
                     .for_each(|id| *fired.entry(id).or_default() += figure("come due ").unwrap_or(1));
                 results += usize::from(text.starts_with('🗓') && text.contains("42"));
-                letters::delivered(assistant.store(), &posted).unwrap();
+                outgoing::delivered(assistant.store(), &queued).unwrap();
             }
         }
         let is_behind = assistant.store().db().prepare("SELECT 1 FROM outbox").unwrap().exists([]).unwrap();

@@ -13,7 +13,7 @@ use crate::{Arg, Msg};
 
 /// A set of messages in both languages, as Fluent source.
 #[derive(Clone, Copy)]
-pub struct Wording {
+pub struct MessageFiles {
     /// Taiwan's Mandarin.
     pub zh_tw: &'static str,
     /// English.
@@ -22,17 +22,18 @@ pub struct Wording {
 
 /// Every message of the program.
 pub struct Catalog {
-    sources: Vec<Wording>,
+    sources: Vec<MessageFiles>,
     zh_tw: OnceCell<Book>,
     en: OnceCell<Book>,
 }
 
 impl Catalog {
     /// Core's messages and `others`.
-    pub fn new(others: impl IntoIterator<Item = Wording>) -> Self {
-        let sources = std::iter::once(Wording { zh_tw: include_str!("../zh-TW.ftl"), en: include_str!("../en.ftl") })
-            .chain(others)
-            .collect();
+    pub fn new(others: impl IntoIterator<Item = MessageFiles>) -> Self {
+        let sources =
+            std::iter::once(MessageFiles { zh_tw: include_str!("../zh-TW.ftl"), en: include_str!("../en.ftl") })
+                .chain(others)
+                .collect();
         Self { sources, zh_tw: OnceCell::new(), en: OnceCell::new() }
     }
 
@@ -78,16 +79,18 @@ impl Catalog {
     fn book(&self, lang: Lang) -> &Book {
         let sources = self.sources.iter();
         match lang {
-            Lang::ZhTw => self.zh_tw.get_or_init(|| Book::new("zh-TW", sources.map(|wording| wording.zh_tw))),
-            Lang::En => self.en.get_or_init(|| Book::new("en", sources.map(|wording| wording.en))),
+            Lang::ZhTw => {
+                self.zh_tw.get_or_init(|| Book::new("zh-TW", sources.map(|message_files| message_files.zh_tw)))
+            }
+            Lang::En => self.en.get_or_init(|| Book::new("en", sources.map(|message_files| message_files.en))),
         }
     }
 }
 
-/// The [`Wording`] in the `zh-TW.ftl` and `en.ftl` beside the calling file.
+/// The [`MessageFiles`] in the `zh-TW.ftl` and `en.ftl` beside the calling file.
 #[macro_export]
-macro_rules! wording {
+macro_rules! message_files {
     () => {
-        $crate::Wording { zh_tw: include_str!("zh-TW.ftl"), en: include_str!("en.ftl") }
+        $crate::MessageFiles { zh_tw: include_str!("zh-TW.ftl"), en: include_str!("en.ftl") }
     };
 }

@@ -3,7 +3,7 @@
 mod workflow;
 
 use guanjia_engine::{AnyTool, Audience, Command, Plugin, Route, Routing, routing};
-use guanjia_messages::{Wording, wording};
+use guanjia_messages::{MessageFiles, message_files};
 
 pub(crate) const PLUGIN: &dyn Plugin = &Brief;
 
@@ -26,8 +26,8 @@ impl Plugin for Brief {
         routing![Route::read("brief", "daily_brief")]
     }
 
-    fn wording(&self) -> Wording {
-        wording!()
+    fn message_files(&self) -> MessageFiles {
+        message_files!()
     }
 
     fn commands(&self) -> &'static [Command] {

@@ -14,7 +14,7 @@ mod watch;
 
 use guanjia_engine::config::Setting;
 use guanjia_engine::{AnyTool, Audience, Plugin, Routing};
-use guanjia_messages::{Wording, wording};
+use guanjia_messages::{MessageFiles, message_files};
 use tools::{act, look, release};
 
 pub(crate) const PLUGIN: &dyn Plugin = &Browser;
@@ -38,8 +38,8 @@ impl Plugin for Browser {
         Routing::None("each step on a page depends on what a model has read there")
     }
 
-    fn wording(&self) -> Wording {
-        wording!()
+    fn message_files(&self) -> MessageFiles {
+        message_files!()
     }
 
     fn settings(&self) -> &'static [Setting] {

@@ -4,7 +4,7 @@ mod evaluate;
 mod words;
 
 use guanjia_engine::{AnyTool, Arguments, Audience, Command, Context, Plugin, Route, Routing, routing};
-use guanjia_messages::{Wording, wording};
+use guanjia_messages::{MessageFiles, message_files};
 
 pub(crate) const PLUGIN: &dyn Plugin = &Calculator;
 
@@ -53,8 +53,8 @@ impl Plugin for Calculator {
         routing![Route::read("calc", "calculate").refined(is_a_sum)]
     }
 
-    fn wording(&self) -> Wording {
-        wording!()
+    fn message_files(&self) -> MessageFiles {
+        message_files!()
     }
 
     fn commands(&self) -> &'static [Command] {

@@ -3,7 +3,7 @@
 use guanjia_engine::outbox::{self, Notice};
 use guanjia_engine::plugin::lookup::Named;
 use guanjia_engine::plugin::record::WritePermit;
-use guanjia_engine::plugin::{Appointment, Stretch};
+use guanjia_engine::plugin::{Occurrence, TimeRange};
 use guanjia_engine::services::schedule;
 use guanjia_engine::{Context, Record};
 use guanjia_messages::{Error, Result, View, msg};
@@ -42,7 +42,7 @@ pub(super) enum Timing {
 impl Timing {
     /// What `words` mean for an event. `minutes` is its length if they give none.
     pub(super) fn read(cx: &Context, words: &str, minutes: Option<u32>) -> Result<(Self, Option<Repeat>, Vec<Note>)> {
-        let (reader, unread) = (cx.reader(), |error| Error::time(words, error));
+        let (reader, unread) = (cx.time_reader(), |error| Error::time(words, error));
         let Schedule { at, repeat, mut notes } = reader.schedule(words).map_err(unread)?;
         let (start, has_hour) = (at.timestamp().as_second(), !notes.contains(&Note::DefaultHour));
         let seconds = match reader.read(words) {
@@ -120,8 +120,8 @@ impl Named for Event {
 }
 
 impl Event {
-    /// Those that may touch `stretch`.
-    pub(super) fn near(cx: &Context, (from, to): Stretch) -> Result<Vec<Self>> {
+    /// Those that may touch `time_range`.
+    pub(super) fn near(cx: &Context, (from, to): TimeRange) -> Result<Vec<Self>> {
         let mut query = cx.db().prepare("SELECT body FROM events WHERE last >= ? AND first <= ? ORDER BY first, id")?;
         Ok(query.query_map((from, to), |row| row.get(0).map(|Json(event)| event))?.collect::<Result<_, _>>()?)
     }
@@ -130,25 +130,26 @@ impl Event {
         matches!(self.time, Timing::Days(..))
     }
 
-    pub(super) fn first(&self, cx: &Context) -> Stretch {
+    pub(super) fn first(&self, cx: &Context) -> TimeRange {
         match self.time {
             Timing::Hours(start, end) => (start, end),
-            Timing::Days(first, last) => schedule::stretch_of(cx, (first, last)),
+            Timing::Days(first, last) => schedule::range_of_days(cx, (first, last)),
         }
     }
 
     /// Its occurrences that end after `from` and start before `to`.
-    pub(super) fn within<'a>(&'a self, cx: &'a Context, (from, to): Stretch) -> impl Iterator<Item = Stretch> + 'a {
+    pub(super) fn within<'a>(&'a self, cx: &'a Context, (from, to): TimeRange) -> impl Iterator<Item = TimeRange> + 'a {
         let (start, end) = self.first(cx);
-        let after = move |second: i64| Some(self.repeat.as_ref()?.next_after(&cx.at(second))?.timestamp().as_second());
+        let after =
+            move |second: i64| Some(self.repeat.as_ref()?.next_after(&cx.zoned(second))?.timestamp().as_second());
         let first = if end > from { Some(start) } else { after(from - (end - start)) };
         std::iter::successors(first, move |at| after(*at))
             .take_while(move |at| *at < to)
             .map(move |at| (at, at + end - start))
     }
 
-    pub(super) fn appointment(&self, cx: &Context, time: Stretch) -> Appointment {
-        Appointment {
+    pub(super) fn appointment(&self, cx: &Context, time: TimeRange) -> Occurrence {
+        Occurrence {
             title: self.title.clone(),
             calendar: cx.say(msg!("calendar-built-in")),
             time,
@@ -162,7 +163,7 @@ impl Event {
     /// Its date, weekday and time, and how it repeats.
     pub(super) fn when(&self, cx: &Context) -> String {
         let once = match self.time {
-            Timing::Hours(start, end) => schedule::say_stretch(cx, (start, end)),
+            Timing::Hours(start, end) => schedule::describe_range(cx, (start, end)),
             Timing::Days(first, last) => schedule::titled(cx, msg!("event-all-day"), Some((first, last))),
         };
         self.repeat
@@ -173,27 +174,27 @@ impl Event {
 
     /// Moved as `words` say, keeping whatever they leave unsaid.
     pub(super) fn moved(&self, cx: &Context, words: &str) -> Result<Self> {
-        let ((start, end), said) = (self.first(cx), cx.reader().read(words));
-        let (time, repeat) =
-            match (self.time, said) {
-                (Timing::Days(first, last), Ok(When::Date(_))) if self.repeat.is_none() => {
-                    let day = schedule::days(cx, Some(words))?.map_or(first, |(day, _)| day);
-                    (Timing::Days(day, day.saturating_add((last.duration_since(first).as_hours() / 24).days())), None)
-                }
-                (_, Ok(When::Repeat { .. })) => Timing::read(cx, words, Some(((end - start) / 60) as u32))
-                    .map(|(time, repeat, _)| (time, repeat))?,
-                (_, said) => {
-                    let (at, given) = rescheduled(cx, words, start, said.ok())?;
-                    let retimed = self.repeat.as_ref().map(|repeat| {
-                        repeat.retimed(cx.at(at).time()).filter(|_| cx.at(at).date() == cx.at(start).date())
-                    });
-                    let repeat = retimed
-                        .map(|repeat| repeat.ok_or_else(|| Error::invalid(msg!("event-repeats", id = self.id))))
-                        .transpose()?;
-                    let usual = if self.is_all_day() { i64::from(USUAL_MINUTES) * 60 } else { end - start };
-                    (Timing::Hours(at, at + given.unwrap_or(usual)), repeat)
-                }
-            };
+        let ((start, end), said) = (self.first(cx), cx.time_reader().read(words));
+        let (time, repeat) = match (self.time, said) {
+            (Timing::Days(first, last), Ok(When::Date(_))) if self.repeat.is_none() => {
+                let day = schedule::days(cx, Some(words))?.map_or(first, |(day, _)| day);
+                (Timing::Days(day, day.saturating_add((last.duration_since(first).as_hours() / 24).days())), None)
+            }
+            (_, Ok(When::Repeat { .. })) => {
+                Timing::read(cx, words, Some(((end - start) / 60) as u32)).map(|(time, repeat, _)| (time, repeat))?
+            }
+            (_, said) => {
+                let (at, given) = rescheduled(cx, words, start, said.ok())?;
+                let retimed = self.repeat.as_ref().map(|repeat| {
+                    repeat.retimed(cx.zoned(at).time()).filter(|_| cx.zoned(at).date() == cx.zoned(start).date())
+                });
+                let repeat = retimed
+                    .map(|repeat| repeat.ok_or_else(|| Error::invalid(msg!("event-repeats", id = self.id))))
+                    .transpose()?;
+                let usual = if self.is_all_day() { i64::from(USUAL_MINUTES) * 60 } else { end - start };
+                (Timing::Hours(at, at + given.unwrap_or(usual)), repeat)
+            }
+        };
         Ok(Self { time, repeat, ..self.clone() })
     }
 }
@@ -207,13 +208,13 @@ fn rescheduled(cx: &Context, words: &str, start: i64, said: Option<When>) -> Res
         }
         _ => (words, None),
     };
-    let moved = cx.reader().reschedule(words, &cx.at(start)).map_err(|error| Error::time(words, error))?;
+    let moved = cx.time_reader().reschedule(words, &cx.zoned(start)).map_err(|error| Error::time(words, error))?;
     Ok((moved.at.timestamp().as_second(), length))
 }
 
 /// Hands each alert that is due to the outbox, once. One that was missed is still given until its event ends.
 pub(super) fn post_alerts(cx: &Context) -> Result<()> {
-    let (now, mut due) = (cx.second(), Vec::new());
+    let (now, mut due) = (cx.unix_time(), Vec::new());
     for event in Event::near(cx, (now, now + i64::from(MAX_ALERT_MINUTES) * 60))? {
         let Some(minutes) = event.alert_minutes else { continue };
         for time in event.within(cx, (now, now + i64::from(minutes) * 60 + 1)) {
@@ -235,7 +236,7 @@ pub(super) fn post_alerts(cx: &Context) -> Result<()> {
                     "event-alert",
                     id = id,
                     title = title,
-                    when = schedule::say_stretch(cx, time)
+                    when = schedule::describe_range(cx, time)
                 )));
                 notices.push(Notice {
                     view,

@@ -1,7 +1,7 @@
 //! Writing events for other programs.
 
 use guanjia_engine::Context;
-use guanjia_engine::plugin::Stretch;
+use guanjia_engine::plugin::TimeRange;
 use jiff::tz::TimeZone;
 
 use crate::calendar::event::Event;
@@ -19,7 +19,7 @@ pub(super) fn calendar<'a>(cx: &Context, events: impl IntoIterator<Item = (Strin
         lines.extend([
             "BEGIN:VEVENT".to_owned(),
             format!("UID:{uid}"),
-            format!("DTSTAMP:{}", stamp(cx, cx.second(), false)),
+            format!("DTSTAMP:{}", stamp(cx, cx.unix_time(), false)),
         ]);
         lines.extend([
             format!("DTSTART{kind}:{start}"),
@@ -27,7 +27,7 @@ pub(super) fn calendar<'a>(cx: &Context, events: impl IntoIterator<Item = (Strin
             format!("SUMMARY:{}", escaped(&event.title)),
         ]);
         let repeats =
-            event.within(cx, (event.first(cx).0, cx.second().max(event.first(cx).0) + REPEAT_SECONDS)).skip(1);
+            event.within(cx, (event.first(cx).0, cx.unix_time().max(event.first(cx).0) + REPEAT_SECONDS)).skip(1);
         lines.extend(repeats.map(|(start, _)| format!("RDATE{kind}:{}", stamp(cx, start, all_day))));
         lines.extend(event.note.iter().map(|note| format!("DESCRIPTION:{}", escaped(note))));
         if let Some(minutes) = event.alert_minutes {
@@ -44,12 +44,12 @@ pub(super) fn calendar<'a>(cx: &Context, events: impl IntoIterator<Item = (Strin
 }
 
 /// A start and an end as dates, or else in UTC.
-pub(super) fn stamps(cx: &Context, (start, end): Stretch, all_day: bool) -> [String; 2] {
+pub(super) fn stamps(cx: &Context, (start, end): TimeRange, all_day: bool) -> [String; 2] {
     [start, end].map(|second| stamp(cx, second, all_day))
 }
 
 pub(super) fn stamp(cx: &Context, second: i64, as_date: bool) -> String {
-    let at = cx.at(second);
+    let at = cx.zoned(second);
     if as_date {
         at.strftime("%Y%m%d").to_string()
     } else {

@@ -12,13 +12,13 @@ use guanjia_engine::config::Setting;
 use guanjia_engine::plugin::roles::{
     BriefSection, Diagnostics, EventSource, Housekeeper, Importer, Roles, Ticker, Upcoming,
 };
-use guanjia_engine::plugin::{Agenda, Arrivals, Stretch};
+use guanjia_engine::plugin::{Agenda, ImportItems, TimeRange};
 use guanjia_engine::services::secrets;
 use guanjia_engine::{
     AnyTool, Audience, Check, Command, Context, Plugin, RecordTable, Route, Routing, Run, Section, Step, routing,
     table_of,
 };
-use guanjia_messages::{Result, Wording, msg, wording};
+use guanjia_messages::{MessageFiles, Result, message_files, msg};
 use guanjia_store::journal::Change;
 use jiff::civil::Date;
 use serde::Deserialize;
@@ -68,8 +68,8 @@ impl Plugin for Calendars {
         ]
     }
 
-    fn wording(&self) -> Wording {
-        wording!()
+    fn message_files(&self) -> MessageFiles {
+        message_files!()
     }
 
     fn commands(&self) -> &'static [Command] {
@@ -149,17 +149,17 @@ impl Upcoming for Calendars {
 }
 
 impl EventSource for Calendars {
-    fn events(&self, cx: &Context, stretch: Stretch) -> Result<Agenda> {
-        let mut agenda = copy::agenda(cx, stretch)?;
-        for event in Event::near(cx, stretch)? {
-            agenda.events.extend(event.within(cx, stretch).map(|time| event.appointment(cx, time)));
+    fn events(&self, cx: &Context, time_range: TimeRange) -> Result<Agenda> {
+        let mut agenda = copy::agenda(cx, time_range)?;
+        for event in Event::near(cx, time_range)? {
+            agenda.events.extend(event.within(cx, time_range).map(|time| event.appointment(cx, time)));
         }
         Ok(agenda)
     }
 }
 
 impl Importer for Calendars {
-    fn find(&self, cx: &Context, source: &std::path::Path, found: &mut Arrivals) -> Result<()> {
+    fn find(&self, cx: &Context, source: &std::path::Path, found: &mut ImportItems) -> Result<()> {
         import::arrivals(cx, source, found)
     }
 

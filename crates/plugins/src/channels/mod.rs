@@ -6,7 +6,7 @@ pub mod settings;
 use guanjia_engine::chats::{Contact, Invitation};
 use guanjia_engine::config::Setting;
 use guanjia_engine::{AnyTool, Audience, Command, Plugin, RecordTable, Routing, Run, table_of};
-use guanjia_messages::{Result, Wording, wording};
+use guanjia_messages::{MessageFiles, Result, message_files};
 use guanjia_store::journal::Change;
 
 /// The service opens no channel whose settings are wrong. Pairing and unpairing do not depend on them.
@@ -32,8 +32,8 @@ impl Plugin for Channels {
         Routing::None("who may speak to the assistant is decided only at its own command line")
     }
 
-    fn wording(&self) -> Wording {
-        wording!()
+    fn message_files(&self) -> MessageFiles {
+        message_files!()
     }
 
     fn commands(&self) -> &'static [Command] {

@@ -67,14 +67,14 @@ impl Tool for Invite {
 
     fn run(&self, run: &mut Run, (channel, role): Self::Plan) -> Result<Code> {
         for old in Invitation::all(run.db())? {
-            if old.expires_at <= run.second() || (old.channel == channel && old.role == role) {
+            if old.expires_at <= run.unix_time() || (old.channel == channel && old.role == role) {
                 run.remove(&old)?;
             }
         }
-        let expires_at = run.second() + CODE_MINUTES * 60;
+        let expires_at = run.unix_time() + CODE_MINUTES * 60;
         let (invitation, code) = Invitation::issue(run.new_id::<Invitation>()?, channel.clone(), role, expires_at)?;
         run.add(&invitation)?;
-        Ok(Code { channel, role, code, expires_at: rfc3339(&run.at(expires_at)) })
+        Ok(Code { channel, role, code, expires_at: rfc3339(&run.zoned(expires_at)) })
     }
 
     /// The first line goes in the journal, so the code is not in it.
@@ -109,7 +109,7 @@ impl Tool for Redeem {
     type Output = Option<Contact>;
 
     fn prepare(&self, cx: &Context, args: RedeemArgs) -> Result<Prepared<Self::Plan>> {
-        let invitation = Invitation::answered_by(cx.db(), &args.channel, &args.message, cx.second())?;
+        let invitation = Invitation::answered_by(cx.db(), &args.channel, &args.message, cx.unix_time())?;
         let invitation = invitation.ok_or_else(|| Error::invalid(msg!("pair-used")))?;
         let (address, name) = (Address::new(&args.channel, args.chat), text::shorten(&args.name, MAX_NAME_CHARS));
         let contact = Contact { id: 0, role: invitation.role, address, sender: args.sender, name };

@@ -5,7 +5,7 @@ mod words;
 
 use guanjia_engine::plugin::roles::{BriefSection, Roles};
 use guanjia_engine::{AnyTool, Audience, Command, Plugin, Route, Routing, Section, Step, routing};
-use guanjia_messages::{Wording, msg, wording};
+use guanjia_messages::{MessageFiles, message_files, msg};
 
 pub(crate) const PLUGIN: &dyn Plugin = &Clock;
 
@@ -28,8 +28,8 @@ impl Plugin for Clock {
         routing![Route::read("clock", "get_time")]
     }
 
-    fn wording(&self) -> Wording {
-        wording!()
+    fn message_files(&self) -> MessageFiles {
+        message_files!()
     }
 
     fn commands(&self) -> &'static [Command] {

@@ -71,10 +71,13 @@ enum Asked {
 }
 
 fn read(cx: &Context, words: &str) -> Result<Asked> {
-    if let Ok(When::DateTime(at)) = cx.reader().read(words) {
+    if let Ok(When::DateTime(at)) = cx.time_reader().read(words) {
         return Ok(Asked::Moment(at));
     }
-    cx.reader().days(words).map(|(first, last)| Asked::Days(first, last)).map_err(|error| Error::time(words, error))
+    cx.time_reader()
+        .days(words)
+        .map(|(first, last)| Asked::Days(first, last))
+        .map_err(|error| Error::time(words, error))
 }
 
 impl Tool for GetTime {
@@ -157,7 +160,7 @@ fn away(day: Date, today: Date) -> Msg {
 }
 
 fn until(cx: &Context, at: &ZonedDateTime) -> Msg {
-    let seconds = at.timestamp().as_second() - (cx.second() - cx.second() % 60);
+    let seconds = at.timestamp().as_second() - (cx.unix_time() - cx.unix_time() % 60);
     msg!(
         if seconds < 0 { msg_id!("clock-ago") } else { msg_id!("clock-ahead") },
         gap = show::duration(seconds.abs(), cx.lang())
@@ -197,7 +200,7 @@ impl Told {
 }
 
 pub(super) fn today_in_a_line(cx: &Context) -> String {
-    let now = show::moment(&cx.at(cx.second() - cx.second() % 60), cx.lang());
+    let now = show::moment(&cx.zoned(cx.unix_time() - cx.unix_time() % 60), cx.lang());
     if cx.lang() == Lang::En && !almanac::is_in_taiwan(cx.now()) {
         return now;
     }

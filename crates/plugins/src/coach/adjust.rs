@@ -60,8 +60,8 @@ impl Tool for Adjust {
                 .and_then(|job| job.pinned)
                 .or(proposal.candidates.first().map(|(start, _)| *start));
             let exact = current
-                .filter(|_| proposal.jobs.len() == 1 && matches!(cx.reader().read(words), Ok(When::DateTime(_))));
-            let exact = exact.and_then(|current| cx.reader().reschedule(words, &cx.at(current)).ok());
+                .filter(|_| proposal.jobs.len() == 1 && matches!(cx.time_reader().read(words), Ok(When::DateTime(_))));
+            let exact = exact.and_then(|current| cx.time_reader().reschedule(words, &cx.zoned(current)).ok());
             proposal
                 .jobs
                 .iter_mut()

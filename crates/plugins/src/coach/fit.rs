@@ -1,6 +1,6 @@
 //! Fitting open todos into the week, with no model.
 
-use guanjia_engine::plugin::{Appointment, Task};
+use guanjia_engine::plugin::{Occurrence, Task};
 use guanjia_engine::services::schedule;
 use guanjia_engine::{Context, Offer, Prepared, Run, Tool};
 use guanjia_messages::{Result, View, msg};
@@ -32,17 +32,17 @@ pub(super) struct Args {
 }
 
 /// What is left to plan of `task`. An event with its title is time that it has been given.
-fn job(cx: &Context, task: &Task, events: &[Appointment]) -> Option<Job> {
+fn job(cx: &Context, task: &Task, events: &[Occurrence]) -> Option<Job> {
     let own = events.iter().filter(|event| !event.all_day && event.title == task.title).map(|event| event.time);
-    let (ahead, past): (Vec<_>, Vec<_>) = own.partition(|(_, end)| *end > cx.second());
+    let (ahead, past): (Vec<_>, Vec<_>) = own.partition(|(_, end)| *end > cx.unix_time());
     // While some of its blocks are still to come, those that have passed are taken as done.
     let given = if ahead.is_empty() { 0 } else { length(&ahead) + length(&past) };
     let minutes = task.minutes?.checked_sub((given / 60).try_into().ok()?).filter(|minutes| *minutes > 0)?;
     let due = task.due.map(|day| end_of(cx, day, task.due_time));
-    let has_slipped = (ahead.is_empty() && !past.is_empty()) || due.is_some_and(|due| due <= cx.second());
+    let has_slipped = (ahead.is_empty() && !past.is_empty()) || due.is_some_and(|due| due <= cx.unix_time());
     let notes = has_slipped.then(|| cx.say(msg!("plan-slipped"))).into_iter().collect();
     let (title, outside) = (task.title.clone(), task.outside.clone());
-    Some(Job { title, minutes, notes, pinned: None, deadline: due.filter(|due| *due > cx.second()), outside })
+    Some(Job { title, minutes, notes, pinned: None, deadline: due.filter(|due| *due > cx.unix_time()), outside })
 }
 
 impl Tool for Fit {

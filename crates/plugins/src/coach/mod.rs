@@ -20,7 +20,7 @@ use std::borrow::Cow;
 use guanjia_engine::config::Setting;
 use guanjia_engine::plugin::roles::{Drafter, Interjector, Roles};
 use guanjia_engine::{AnyTool, Audience, Command, Context, Plugin, Route, Routing, routing};
-use guanjia_messages::{View, Wording, wording};
+use guanjia_messages::{MessageFiles, View, message_files};
 use session::Session;
 
 const NAME: &str = "coach";
@@ -52,8 +52,8 @@ impl Plugin for Coach {
         ]
     }
 
-    fn wording(&self) -> Wording {
-        wording!()
+    fn message_files(&self) -> MessageFiles {
+        message_files!()
     }
 
     fn prompt(&self, _: &Context) -> Cow<'static, str> {

@@ -1,6 +1,6 @@
 //! Fitting work into free time. A pure function of stored times.
 
-use guanjia_engine::plugin::Stretch;
+use guanjia_engine::plugin::TimeRange;
 use guanjia_engine::services::schedule::gaps;
 
 const MINUTE: i64 = 60;
@@ -24,8 +24,8 @@ pub(super) struct Need {
 #[derive(Clone, Debug)]
 pub(super) struct Room {
     /// The allowed hours of each day, in order.
-    pub(super) days: Vec<Vec<Stretch>>,
-    pub(super) busy: Vec<Stretch>,
+    pub(super) days: Vec<Vec<TimeRange>>,
+    pub(super) busy: Vec<TimeRange>,
     /// Kept free on each side of every event and block.
     pub(super) buffer: i64,
     /// The most to plan in a day. It is raised only as far as it takes to fit it all.
@@ -33,21 +33,21 @@ pub(super) struct Room {
 }
 
 /// The blocks for each need. With `in_order`, none starts before the one before it is wholly done.
-pub(super) fn place(needs: &[Need], room: &Room, in_order: bool) -> Vec<Vec<Stretch>> {
-    let placed = |blocks: &Vec<Vec<Stretch>>| blocks.iter().map(|blocks| length(blocks)).sum::<i64>();
+pub(super) fn place(needs: &[Need], room: &Room, in_order: bool) -> Vec<Vec<TimeRange>> {
+    let placed = |blocks: &Vec<Vec<TimeRange>>| blocks.iter().map(|blocks| length(blocks)).sum::<i64>();
     let packed = fill(needs, room, in_order, i64::MAX);
     let mut eased = (room.daily..DAY).step_by(SHORTEST_PART as usize).map(|daily| fill(needs, room, in_order, daily));
     eased.find(|blocks| placed(blocks) >= placed(&packed)).unwrap_or(packed)
 }
 
-pub(super) fn length(blocks: &[Stretch]) -> i64 {
+pub(super) fn length(blocks: &[TimeRange]) -> i64 {
     blocks.iter().map(|(start, end)| end - start).sum()
 }
 
-fn fill(needs: &[Need], room: &Room, in_order: bool, daily: i64) -> Vec<Vec<Stretch>> {
-    let padded = |(start, end): Stretch| (start - room.buffer, end + room.buffer);
-    let busy: Vec<Stretch> = room.busy.iter().copied().map(padded).collect();
-    let mut days: Vec<(Vec<Stretch>, i64)> = room.days.iter().map(|hours| (gaps(hours, &busy), daily)).collect();
+fn fill(needs: &[Need], room: &Room, in_order: bool, daily: i64) -> Vec<Vec<TimeRange>> {
+    let padded = |(start, end): TimeRange| (start - room.buffer, end + room.buffer);
+    let busy: Vec<TimeRange> = room.busy.iter().copied().map(padded).collect();
+    let mut days: Vec<(Vec<TimeRange>, i64)> = room.days.iter().map(|hours| (gaps(hours, &busy), daily)).collect();
     let mut earliest = i64::MIN / 2;
     let blocks_for = |need: &Need| {
         let (mut blocks, mut left) = (Vec::new(), need.seconds);
@@ -73,7 +73,7 @@ fn fill(needs: &[Need], room: &Room, in_order: bool, daily: i64) -> Vec<Vec<Stre
 }
 
 /// The most of the `left` seconds of `need` that is worth doing at the start of `gap`.
-fn block_in((from, to): Stretch, left: i64, need: &Need, allowance: i64) -> Option<Stretch> {
+fn block_in((from, to): TimeRange, left: i64, need: &Need, allowance: i64) -> Option<TimeRange> {
     let start = (from + GRAIN - 1).div_euclid(GRAIN) * GRAIN;
     let most = to.saturating_sub(start).min(LONGEST_BLOCK).min(allowance);
     if most >= left {
@@ -90,7 +90,7 @@ mod tests {
 
     const HOUR: i64 = 3600;
 
-    fn office(days: i64) -> Vec<Vec<Stretch>> {
+    fn office(days: i64) -> Vec<Vec<TimeRange>> {
         (0..days)
             .map(|day| [(9, 12), (13, 18)].map(|(from, to)| ((day * 24 + from) * HOUR, (day * 24 + to) * HOUR)).into())
             .collect()
@@ -135,8 +135,8 @@ mod tests {
                 whole += usize::from(length(blocks) == need.seconds);
                 for &(start, end) in blocks {
                     let is_clear =
-                        |(from, to): &Stretch| from == to || end + room.buffer <= *from || to + room.buffer <= start;
-                    let is_within = |(from, to): &Stretch| *from <= start && end <= *to;
+                        |(from, to): &TimeRange| from == to || end + room.buffer <= *from || to + room.buffer <= start;
+                    let is_within = |(from, to): &TimeRange| *from <= start && end <= *to;
                     assert!(
                         start < end
                             && end <= need.deadline

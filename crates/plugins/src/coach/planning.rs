@@ -2,7 +2,7 @@
 
 use guanjia_engine::plugin::Task;
 use guanjia_engine::search::profile;
-use guanjia_engine::services::models::{self, Adviser, array, object};
+use guanjia_engine::services::models::{self, StructuredModel, array, object};
 use guanjia_engine::services::schedule;
 use guanjia_engine::{Context, Run};
 use guanjia_messages::{Error, ErrorKind, Msg, Result, View, msg, msg_id, text};
@@ -84,14 +84,14 @@ fn lines(all: &[String], limit: usize) -> Vec<String> {
 
 /// The model's answer, once it passes `fault_in`. It is told what was wrong and asked once more.
 fn ask<T: DeserializeOwned>(
-    adviser: &mut Adviser,
+    structured_model: &mut StructuredModel,
     prompt: &str,
     mut material: Value,
     fields: Value,
     fault_in: impl Fn(&T) -> Option<&'static str>,
 ) -> Result<T> {
     for _ in 0..2 {
-        let answer = adviser.ask::<T>(prompt, &material, object(fields.clone()))?;
+        let answer = structured_model.ask::<T>(prompt, &material, object(fields.clone()))?;
         match answer.as_ref().map_or(Some("It was not the JSON object that was asked for."), &fault_in) {
             Some(fault) => material["last_answer_rejected"] = fault.into(),
             None => return answer.ok_or_else(unusable),
@@ -106,7 +106,7 @@ fn unusable() -> Error {
 
 pub(super) fn plan(run: &mut Run, session: &mut Session, told: &mut Told) -> Result<()> {
     let cx = run.context();
-    let mut adviser =
+    let mut structured_model =
         models::structured(cx)?.ok_or_else(|| Error::new(ErrorKind::NoModel, msg!("plan-needs-model")))?;
     let earlier = session.proposal.iter().flat_map(|proposal| &proposal.jobs).map(|job| {
         job.outside.iter().for_each(|source| cx.read_outside(source.clone()));
@@ -117,7 +117,7 @@ pub(super) fn plan(run: &mut Run, session: &mut Session, told: &mut Told) -> Res
     if session.proposal.is_some() {
         (material["your_last_steps"], material["your_last_questions"]) = (earlier.collect(), json!(session.questions));
     }
-    let Understood { restatement, level, more } = understand(&mut adviser, &material)?;
+    let Understood { restatement, level, more } = understand(&mut structured_model, &material)?;
     let helps = HELPS
         .iter()
         .filter(|help| more.can_do.iter().any(|named| named == *help))
@@ -130,7 +130,7 @@ pub(super) fn plan(run: &mut Run, session: &mut Session, told: &mut Told) -> Res
     (material["request"], material["about_the_owner"]) =
         (line(&restatement).into(), json!(profile::for_this_message(cx)?));
     material["kind"] = if is_timed { "actions" } else { "draft" }.into();
-    let drafted = draft(&mut adviser, &material, is_timed)?;
+    let drafted = draft(&mut structured_model, &material, is_timed)?;
     let (wishes, mut assumptions) = wishes(cx, &more, session);
     assumptions.splice(0..0, lines(&drafted.assumptions, MAX_POINTS));
     let jobs = drafted.steps.iter().map(|step| job(cx, step, is_timed, &session.said, &wishes)).collect();
@@ -167,7 +167,7 @@ fn open_todos(cx: &Context) -> Result<Value> {
     Ok(tasks.iter().take(MAX_TODOS).map(brief).collect())
 }
 
-fn understand(adviser: &mut Adviser, material: &Value) -> Result<Understood> {
+fn understand(structured_model: &mut StructuredModel, material: &Value) -> Result<Understood> {
     let (words, switch) = (json!({"type": "string"}), json!({"type": "boolean"}));
     let fields = json!({
         "restatement": words, "can_do": array(json!({"type": "string", "enum": HELPS})),
@@ -175,10 +175,10 @@ fn understand(adviser: &mut Adviser, material: &Value) -> Result<Understood> {
         "wants_it_scheduled": switch, "days": words, "hours": words, "deadline": words, "on_days_off": switch,
     });
     let fault_in = |said: &Understood| said.restatement.trim().is_empty().then_some("The restatement was empty.");
-    ask(adviser, include_str!("prompts/understand.md"), material.clone(), fields, fault_in)
+    ask(structured_model, include_str!("prompts/understand.md"), material.clone(), fields, fault_in)
 }
 
-fn draft(adviser: &mut Adviser, material: &Value, is_timed: bool) -> Result<Drafted> {
+fn draft(structured_model: &mut StructuredModel, material: &Value, is_timed: bool) -> Result<Drafted> {
     let words = json!({"type": "string"});
     let step = object(
         json!({"title": words, "minutes": {"type": "integer"}, "at": words, "how_to_start": words, "done_means": words}),
@@ -198,7 +198,7 @@ fn draft(adviser: &mut Adviser, material: &Value, is_timed: bool) -> Result<Draf
             () => None,
         }
     };
-    ask(adviser, include_str!("prompts/draft.md"), material.clone(), fields, fault_in)
+    ask(structured_model, include_str!("prompts/draft.md"), material.clone(), fields, fault_in)
 }
 
 /// When to plan for, and what had to be assumed about that.
@@ -212,13 +212,13 @@ fn wishes(cx: &Context, said: &Details, session: &Session) -> (Wishes, Vec<Strin
         .deadline(&said.deadline)
         .ok()
         .map(|due| end_of(cx, due.date, due.time))
-        .filter(|end| *end > cx.second())
+        .filter(|end| *end > cx.unix_time())
     {
         Some(end) => wishes.finish_by(cx, end),
         None => unread.extend(Some(said.deadline.trim()).filter(|words| !words.is_empty())),
     }
     let days = schedule::titled(cx, msg!("plan-days"), Some(wishes.days(cx)));
-    let deadline = wishes.deadline.map(|end| cx.say(msg!("plan-deadline", day = cx.at(end - 1).date())));
+    let deadline = wishes.deadline.map(|end| cx.say(msg!("plan-deadline", day = cx.zoned(end - 1).date())));
     let unread = unread.into_iter().map(|words| cx.say(msg!("plan-unread", words = line(words))));
     (wishes, std::iter::once(days).chain(deadline).chain(unread).collect())
 }
@@ -228,7 +228,7 @@ fn job(cx: &Context, step: &Step, is_timed: bool, said: &[String], wishes: &Wish
     let is_owners = |words: &&str| said.iter().any(|message| fold(message).contains(&fold(words)));
     let at = Some(step.at.trim()).filter(|words| is_timed && is_owners(words));
     let at = at
-        .filter(|words| matches!(cx.reader().read(words), Ok(When::DateTime(_))))
+        .filter(|words| matches!(cx.time_reader().read(words), Ok(When::DateTime(_))))
         .and_then(|words| wishes.reader(cx, words).schedule(words).ok());
     let notes = [(msg_id!("plan-start"), &step.how_to_start), (msg_id!("plan-done"), &step.done_means)]
         .into_iter()

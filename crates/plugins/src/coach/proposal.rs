@@ -1,6 +1,6 @@
 //! Work that is to be placed: showing where it would go, and putting that to the owner as one question.
 
-use guanjia_engine::plugin::{Agenda, Appointment, Stretch};
+use guanjia_engine::plugin::{Agenda, Occurrence, TimeRange};
 use guanjia_engine::services::schedule::{self, week_of};
 use guanjia_engine::services::week_grid;
 use guanjia_engine::{Call, Context};
@@ -38,7 +38,7 @@ pub(super) struct Proposal {
     /// New steps are done in order and each gets a todo. Otherwise these are todos already.
     pub(super) is_new_work: bool,
     /// For a single block, the times that were offered; the first is the one proposed.
-    pub(super) candidates: Vec<Stretch>,
+    pub(super) candidates: Vec<TimeRange>,
 }
 
 /// A proposal as it fits the calendar now.
@@ -49,7 +49,7 @@ pub(super) struct Laid {
 
 impl Proposal {
     pub(super) fn lay(&mut self, cx: &Context) -> Result<Laid> {
-        let days = self.jobs.iter().filter_map(|job| job.pinned).map(|at| cx.at(at).date());
+        let days = self.jobs.iter().filter_map(|job| job.pinned).map(|at| cx.zoned(at).date());
         let (first, last) = days.fold(self.wishes.days(cx), |(first, last), day| (first.min(day), last.max(day)));
         let agenda = schedule::agenda(cx, (week_of(first).0, week_of(last).1))?;
         let seconds = |key| cx.config().get::<u64>(key) as i64 * 60;
@@ -60,7 +60,7 @@ impl Proposal {
             // The hour that was asked for is taken, so it no longer narrows the search.
             room.days = self.wishes.at_any_hour().hours(cx);
         }
-        let need = |(job, pinned): (&Job, &Option<Stretch>)| Need {
+        let need = |(job, pinned): (&Job, &Option<TimeRange>)| Need {
             seconds: if pinned.is_some() { 0 } else { i64::from(job.minutes) * 60 },
             deadline: job.deadline.or(self.wishes.deadline).unwrap_or(i64::MAX),
         };
@@ -80,20 +80,23 @@ impl Proposal {
         notes.extend((short > 0).then(|| cx.say(msg!("plan-short", length = show::duration(short, cx.lang())))));
         let mut all = blocks.concat();
         all.sort_unstable();
-        let busiest =
-            all.chunk_by(|a, b| cx.at(a.0).date() == cx.at(b.0).date()).map(length).max().filter(|most| *most > daily);
+        let busiest = all
+            .chunk_by(|a, b| cx.zoned(a.0).date() == cx.zoned(b.0).date())
+            .map(length)
+            .max()
+            .filter(|most| *most > daily);
         notes.extend(busiest.map(|most| cx.say(msg!("plan-heavy", length = show::duration(most, cx.lang())))));
         let view = self.list(cx, &blocks).then(self.grids(cx, &blocks, &agenda)).notes(agenda.notes);
         Ok(Laid { view: notes.into_iter().fold(view, View::text), calls: self.calls(cx, &blocks) })
     }
 
     /// The times that the owner gave, where they are still ahead and free. Those are then taken.
-    fn pin(&self, cx: &Context, room: &mut Room, agenda: &Agenda) -> (Vec<Option<Stretch>>, Vec<String>) {
+    fn pin(&self, cx: &Context, room: &mut Room, agenda: &Agenda) -> (Vec<Option<TimeRange>>, Vec<String>) {
         let mut notes = Vec::new();
         let pin = |job: &Job| {
             let block @ (start, end) = job.pinned.map(|start| (start, start + i64::from(job.minutes) * 60))?;
-            if start <= cx.second() || room.busy.iter().any(|(from, to)| *from < end && start < *to) {
-                let when = schedule::say_stretch(cx, block);
+            if start <= cx.unix_time() || room.busy.iter().any(|(from, to)| *from < end && start < *to) {
+                let when = schedule::describe_range(cx, block);
                 notes.push(cx.say(match agenda.events.iter().find(|event| event.is_busy && event.touches(block)) {
                     Some(event) => msg!("plan-clash", when = when, title = event.shown_title(cx)),
                     None => msg!("plan-taken", when = when),
@@ -107,7 +110,7 @@ impl Proposal {
     }
 
     /// Steps that come before one with a fixed time end before it, and those that come after it start after it.
-    fn around_pins(&self, needs: &[Need], pinned: &[Option<Stretch>], room: &Room) -> Vec<Vec<Stretch>> {
+    fn around_pins(&self, needs: &[Need], pinned: &[Option<TimeRange>], room: &Room) -> Vec<Vec<TimeRange>> {
         if !self.is_new_work {
             return place(needs, room, false);
         }
@@ -124,7 +127,7 @@ impl Proposal {
         blocks
     }
 
-    fn list(&self, cx: &Context, blocks: &[Vec<Stretch>]) -> View {
+    fn list(&self, cx: &Context, blocks: &[Vec<TimeRange>]) -> View {
         let mut view = View::default();
         for (number, (job, blocks)) in (1_usize..).zip(self.jobs.iter().zip(blocks)) {
             job.outside.iter().for_each(|source| cx.read_outside(source.clone()));
@@ -132,7 +135,7 @@ impl Proposal {
             let rest = (length(blocks) < whole)
                 .then(|| cx.say(msg!("plan-no-room", length = show::duration(whole - length(blocks), cx.lang()))));
             let times =
-                blocks.iter().filter(|_| self.candidates.len() < 2).map(|block| schedule::say_stretch(cx, *block));
+                blocks.iter().filter(|_| self.candidates.len() < 2).map(|block| schedule::describe_range(cx, *block));
             view = view.text(cx.say(msg!(
                 "plan-job",
                 number = number,
@@ -142,21 +145,21 @@ impl Proposal {
             view = view.list(times.chain(rest).chain(job.notes.iter().cloned()));
         }
         let offered = (1_usize..).zip(&self.candidates).map(|(number, block)| {
-            cx.say(msg!("plan-candidate", number = number, when = schedule::say_stretch(cx, *block)))
+            cx.say(msg!("plan-candidate", number = number, when = schedule::describe_range(cx, *block)))
         });
         view.list(offered.filter(|_| self.candidates.len() > 1))
     }
 
-    fn grids(&self, cx: &Context, blocks: &[Vec<Stretch>], agenda: &Agenda) -> View {
+    fn grids(&self, cx: &Context, blocks: &[Vec<TimeRange>], agenda: &Agenda) -> View {
         let drafted = (1..).zip(self.jobs.iter().zip(blocks)).flat_map(|(number, (job, blocks)): (u32, _)| {
-            blocks.iter().map(move |time| Appointment {
+            blocks.iter().map(move |time| Occurrence {
                 title: format!("{number}▸{}", job.title),
                 time: *time,
-                ..Appointment::default()
+                ..Occurrence::default()
             })
         });
-        let mut events: Vec<Appointment> = drafted.collect();
-        let mut weeks: Vec<_> = events.iter().map(|event| week_of(cx.at(event.time.0).date()).0).collect();
+        let mut events: Vec<Occurrence> = drafted.collect();
+        let mut weeks: Vec<_> = events.iter().map(|event| week_of(cx.zoned(event.time.0).date()).0).collect();
         weeks.sort_unstable();
         weeks.dedup();
         events.extend(agenda.events.iter().cloned());
@@ -167,15 +170,15 @@ impl Proposal {
     }
 
     /// An event for each block, and for new work a todo for each step. Nothing, if nothing fits.
-    fn calls(&self, cx: &Context, blocks: &[Vec<Stretch>]) -> Vec<Call> {
+    fn calls(&self, cx: &Context, blocks: &[Vec<TimeRange>]) -> Vec<Call> {
         let mut calls = Vec::new();
         for (job, blocks) in self.jobs.iter().zip(blocks).filter(|_| blocks.iter().any(|blocks| !blocks.is_empty())) {
             let minutes = |seconds: i64| format!("{}m", seconds / 60);
             calls.extend(blocks.iter().map(|(start, end)| {
-                let when = cx.at(*start).strftime("%Y-%m-%d %H:%M").to_string();
+                let when = cx.zoned(*start).strftime("%Y-%m-%d %H:%M").to_string();
                 Call::new("add_event", json!({"title": job.title, "when": when, "length": minutes(end - start)}))
             }));
-            let due = blocks.last().map(|(_, end)| *end).or(self.wishes.deadline).map(|end| cx.at(end - 1).date());
+            let due = blocks.last().map(|(_, end)| *end).or(self.wishes.deadline).map(|end| cx.zoned(end - 1).date());
             let todo = json!({"title": job.title, "due": due, "estimate": minutes(i64::from(job.minutes) * 60), "note": job.notes.join(" / ")});
             calls.extend(self.is_new_work.then(|| Call::new("add_todo", todo)));
         }
@@ -184,9 +187,9 @@ impl Proposal {
 }
 
 /// The first slot for `need` on each of the first few days that have one.
-fn candidates(need: Need, room: Room) -> Vec<Stretch> {
-    let on = |day: &Vec<Stretch>| {
-        <[Stretch; 1]>::try_from(place(&[need], &Room { days: vec![day.clone()], ..room.clone() }, true).pop()?).ok()
+fn candidates(need: Need, room: Room) -> Vec<TimeRange> {
+    let on = |day: &Vec<TimeRange>| {
+        <[TimeRange; 1]>::try_from(place(&[need], &Room { days: vec![day.clone()], ..room.clone() }, true).pop()?).ok()
     };
     room.days
         .iter()

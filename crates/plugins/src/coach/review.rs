@@ -73,22 +73,22 @@ impl Report {
         let before =
             (first, if days == whole { eve } else { first.saturating_add((count_of(days) - 1).days()).min(eve) });
 
-        let tasks = schedule::tasks(cx, schedule::stretch_of(cx, before).0)?;
+        let tasks = schedule::tasks(cx, schedule::range_of_days(cx, before).0)?;
         let is_finished = |task: &Task, (first, last): Days| {
-            task.done_at.is_some_and(|at| (first..=last).contains(&cx.at(at).date()))
+            task.done_at.is_some_and(|at| (first..=last).contains(&cx.zoned(at).date()))
         };
         let has_slipped = |task: &Task, (first, last): Days| {
             task.due.is_some_and(|due| {
-                (first..=last).contains(&due) && due < task.done_at.map_or(cx.now().date(), |at| cx.at(at).date())
+                (first..=last).contains(&due) && due < task.done_at.map_or(cx.now().date(), |at| cx.zoned(at).date())
             })
         };
         let agenda = schedule::agenda(cx, (before.0, days.1))?;
         let timed: Vec<_> = agenda.events.iter().filter(|event| event.is_busy && !event.all_day).collect();
         let within = |days: Days| {
-            let (from, to) = schedule::stretch_of(cx, days);
+            let (from, to) = schedule::range_of_days(cx, days);
             timed
                 .iter()
-                .map(move |event| (*event, event.time.1.min(to).min(cx.second()) - event.time.0.max(from)))
+                .map(move |event| (*event, event.time.1.min(to).min(cx.unix_time()) - event.time.0.max(from)))
                 .filter(|(_, seconds)| *seconds > 0)
         };
         let figures = |days: Days| Figures {

@@ -2,7 +2,7 @@
 
 use guanjia_engine::Context;
 use guanjia_engine::config::keys;
-use guanjia_engine::plugin::Stretch;
+use guanjia_engine::plugin::TimeRange;
 use guanjia_engine::services::schedule::{self, each_day, gaps, week_of};
 use guanjia_messages::{Error, Result, msg};
 use guanjia_when::text::fold;
@@ -31,7 +31,7 @@ pub(super) struct Wishes {
 
 /// The first instant after something is due.
 pub(super) fn end_of(cx: &Context, day: Date, time: Option<Time>) -> i64 {
-    time.map_or(schedule::stretch_of(cx, (day, day)).1, |time| schedule::second_at(cx, day, time))
+    time.map_or(schedule::range_of_days(cx, (day, day)).1, |time| schedule::second_at(cx, day, time))
 }
 
 fn is_workday(cx: &Context, day: Date) -> bool {
@@ -48,7 +48,7 @@ fn is_workday(cx: &Context, day: Date) -> bool {
 impl Wishes {
     /// Reads `words` as of now, or, if they name a bare weekday, as of the start of the week that is being planned.
     pub(super) fn reader(&self, cx: &Context, words: &str) -> Reader {
-        let as_of = |day: Date| Reader::new(cx.at(schedule::second_at(cx, day, Time::MIN)), cx.config().hours());
+        let as_of = |day: Date| Reader::new(cx.zoned(schedule::second_at(cx, day, Time::MIN)), cx.config().hours());
         let read_on = |day: Date| as_of(day).deadline(words).ok().map(|due| due.date);
         let (monday, is_this_week) =
             (week_of(self.days(cx).0).0, ["这", "this"].iter().any(|this| fold(words).contains(this)));
@@ -57,15 +57,15 @@ impl Wishes {
             read_on(day.saturating_sub(1.day())) == Some(day)
                 && read_on(day.saturating_add(1.day())) == Some(day.saturating_add(7.days()))
         };
-        match cx.reader().deadline(words) {
+        match cx.time_reader().deadline(words) {
             Ok(due) if due.date < monday && !is_this_week && is_weekday(due.date) => as_of(monday),
-            _ => cx.reader(),
+            _ => cx.time_reader(),
         }
     }
 
     /// Takes in a deadline. Days that come only after it are dropped.
     pub(super) fn finish_by(&mut self, cx: &Context, end: i64) {
-        self.days = self.days.filter(|days| schedule::stretch_of(cx, *days).0 < end);
+        self.days = self.days.filter(|days| schedule::range_of_days(cx, *days).0 < end);
         self.deadline = Some(end);
     }
 
@@ -111,14 +111,14 @@ impl Wishes {
     pub(super) fn days(&self, cx: &Context) -> (Date, Date) {
         let today = cx.now().date();
         let usual =
-            (today, self.deadline.map_or(today.saturating_add(6.days()), |deadline| cx.at(deadline - 1).date()));
+            (today, self.deadline.map_or(today.saturating_add(6.days()), |deadline| cx.zoned(deadline - 1).date()));
         let (first, last) = self.days.unwrap_or(usual);
         let first = first.max(today);
         (first, last.clamp(first, first.saturating_add((MAX_DAYS - 1).days())))
     }
 
     /// The allowed hours of each allowed day. Days off are used if they are all that was asked for.
-    pub(super) fn hours(&self, cx: &Context) -> Vec<Vec<Stretch>> {
+    pub(super) fn hours(&self, cx: &Context) -> Vec<Vec<TimeRange>> {
         let (config, days) = (cx.config(), self.days(cx));
         let any_day = self.on_days_off || (self.days.is_some() && !each_day(days).any(|day| is_workday(cx, day)));
         let (from, to) = self.hours.unwrap_or((config.get(settings::START), config.get(settings::END)));
@@ -127,7 +127,7 @@ impl Wishes {
             let lunch = (noon, noon + config.get(settings::LUNCH_MINUTES) as i64 * 60);
             gaps(
                 &[(
-                    schedule::second_at(cx, day, from).max(cx.second() + NOTICE_SECONDS),
+                    schedule::second_at(cx, day, from).max(cx.unix_time() + NOTICE_SECONDS),
                     schedule::second_at(cx, day, to),
                 )],
                 &[lunch],

@@ -8,7 +8,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::start::{begin, planned};
-use super::task::{Project, Shown, Task};
+use super::task::{Project, Task, TaskJson};
 
 const MAX_PATH_CHARS: usize = 4096;
 
@@ -50,7 +50,7 @@ impl Tool for Coding {
     const OFFER: Offer = Offer::OnRequest;
     type Args = CodingArgs;
     type Plan = Task;
-    type Output = Shown;
+    type Output = TaskJson;
 
     fn prepare(&self, cx: &Context, args: CodingArgs) -> Result<Prepared<Task>> {
         let folder = project_folder(cx, &args.project)?;
@@ -69,7 +69,7 @@ impl Tool for Coding {
         Some(task.id)
     }
 
-    fn run(&self, run: &mut Run, task: Task) -> Result<Shown> {
+    fn run(&self, run: &mut Run, task: Task) -> Result<TaskJson> {
         // A link may have taken the folder's place while the owner was being asked.
         let moved =
             task.project.iter().find(|project| project.folder.canonicalize().ok().as_ref() != Some(&project.folder));
@@ -79,7 +79,7 @@ impl Tool for Coding {
         }
     }
 
-    fn view(&self, cx: &Context, task: &Shown) -> View {
+    fn view(&self, cx: &Context, task: &TaskJson) -> View {
         View::of(cx.say(msg!("background-started", task = &task.line))).about([Task::mention(task.id)])
     }
 }

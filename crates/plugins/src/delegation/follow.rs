@@ -8,7 +8,7 @@ use guanjia_messages::{Error, ErrorKind, Result, View, msg};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::task::{Shown, State, Task};
+use super::task::{State, Task, TaskJson};
 use super::{NAME, runner};
 
 pub(super) struct List;
@@ -22,18 +22,18 @@ impl Tool for List {
     const OFFER: Offer = Offer::OnRequest;
     type Args = ListArgs;
     type Plan = ();
-    type Output = Vec<Shown>;
+    type Output = Vec<TaskJson>;
 
     fn prepare(&self, _: &Context, _: ListArgs) -> Result<Prepared<()>> {
         Ok(Prepared::read(()))
     }
 
-    fn run(&self, run: &mut Run, (): ()) -> Result<Vec<Shown>> {
+    fn run(&self, run: &mut Run, (): ()) -> Result<Vec<TaskJson>> {
         runner::report_interrupted(run)?;
-        Ok(Task::latest(run)?.iter().map(|task| Shown::of(run, task)).collect())
+        Ok(Task::latest(run)?.iter().map(|task| TaskJson::of(run, task)).collect())
     }
 
-    fn view(&self, cx: &Context, tasks: &Vec<Shown>) -> View {
+    fn view(&self, cx: &Context, tasks: &Vec<TaskJson>) -> View {
         let nothing = tasks.is_empty().then(|| cx.say(msg!("nothing-here")));
         let lines = tasks.iter().map(|task| task.line.clone());
         View::default()
@@ -58,17 +58,17 @@ impl Tool for Show {
     const OFFER: Offer = Offer::OnRequest;
     type Args = ShowArgs;
     type Plan = Task;
-    type Output = Shown;
+    type Output = TaskJson;
 
     fn prepare(&self, cx: &Context, args: ShowArgs) -> Result<Prepared<Task>> {
         Task::find(cx, &args.id).map(Prepared::read)
     }
 
-    fn run(&self, run: &mut Run, task: Task) -> Result<Shown> {
-        Ok(Shown::in_full(run, &task))
+    fn run(&self, run: &mut Run, task: Task) -> Result<TaskJson> {
+        Ok(TaskJson::in_full(run, &task))
     }
 
-    fn view(&self, _: &Context, task: &Shown) -> View {
+    fn view(&self, _: &Context, task: &TaskJson) -> View {
         task.result.iter().fold(View::default().heading(&task.line), View::text).about([Task::mention(task.id)])
     }
 }
@@ -90,7 +90,7 @@ fn still_running(task: Option<Task>, id: i64) -> Result<Task> {
 pub(super) fn cancel(run: &mut Run, id: i64) -> Result<Task> {
     let task = Task { state: State::Cancelled, ..still_running(Task::load(run.writable()?, id)?, id)? };
     task.save_unjournalled(run)?;
-    run.resume(move |cx| {
+    run.after_commit(move |cx| {
         subprocess::stop(cx, NAME, id);
         Ok(None)
     })?;
@@ -114,20 +114,20 @@ impl Tool for Cancel {
     const OFFER: Offer = Offer::OnRequest;
     type Args = CancelArgs;
     type Plan = i64;
-    type Output = Shown;
+    type Output = TaskJson;
 
     fn prepare(&self, cx: &Context, args: CancelArgs) -> Result<Prepared<i64>> {
         let task = Task::find(cx, &args.id).and_then(|task| still_running(Some(task.clone()), task.id))?;
-        let preview = cx.say(msg!("background-will-cancel", task = Shown::of(cx, &task).line));
+        let preview = cx.say(msg!("background-will-cancel", task = TaskJson::of(cx, &task).line));
         // Its work so far is lost, so a model must ask. The owner's own word is enough to stop something.
         Ok(Prepared::new(Effect::Confirm { undoable: !cx.is_for_model() }, task.id, preview))
     }
 
-    fn run(&self, run: &mut Run, id: i64) -> Result<Shown> {
-        cancel(run, id).map(|task| Shown::of(run, &task))
+    fn run(&self, run: &mut Run, id: i64) -> Result<TaskJson> {
+        cancel(run, id).map(|task| TaskJson::of(run, &task))
     }
 
-    fn view(&self, cx: &Context, task: &Shown) -> View {
+    fn view(&self, cx: &Context, task: &TaskJson) -> View {
         View::of(cx.say(msg!("background-stopped", task = &task.line))).notes([cx.say(msg!("background-remains"))])
     }
 }

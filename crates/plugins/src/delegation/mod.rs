@@ -14,7 +14,7 @@ use guanjia_engine::services::models;
 use guanjia_engine::{
     AnyTool, Audience, Command, Context, Plugin, RecordTable, Route, Routing, Run, routing, table_of,
 };
-use guanjia_messages::{Result, Wording, wording};
+use guanjia_messages::{MessageFiles, Result, message_files};
 use guanjia_store::journal::Change;
 
 const NAME: &str = "delegation";
@@ -46,8 +46,8 @@ impl Plugin for Delegation {
         ]
     }
 
-    fn wording(&self) -> Wording {
-        wording!()
+    fn message_files(&self) -> MessageFiles {
+        message_files!()
     }
 
     fn is_set_up(&self, cx: &Context) -> bool {

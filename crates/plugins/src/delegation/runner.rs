@@ -10,7 +10,7 @@ use guanjia_messages::{ErrorKind, Msg, Result, View, text};
 use serde_json::Value;
 
 use super::coding::program_named;
-use super::task::{Shown, State, Task};
+use super::task::{State, Task, TaskJson};
 use super::{NAME, settings};
 
 const MAX_RESULT_CHARS: usize = 50_000;
@@ -44,9 +44,13 @@ fn attempt(cx: &Context, task: &Task) -> Result<Ending> {
             coding::find(cx, Some(program_named(&project.program)?))?.run(cx, &task.text, &project.folder, limit)?;
         return Ok(Ending::of(State::Done, report));
     }
-    let errand = unattended::run(cx, &task.text, task.party(), None)?;
-    let state = if errand.failure.is_some() { State::Failed } else { State::Done };
-    Ok(Ending { state, receipts: errand.view, words: errand.failure.unwrap_or(errand.prose) })
+    let unattended_result = unattended::run(cx, &task.text, task.party(), None)?;
+    let state = if unattended_result.failure.is_some() { State::Failed } else { State::Done };
+    Ok(Ending {
+        state,
+        receipts: unattended_result.view,
+        words: unattended_result.failure.unwrap_or(unattended_result.prose),
+    })
 }
 
 /// Records the ending and posts it to the owner in one step, unless the task has ended in some other way.
@@ -80,5 +84,5 @@ pub(super) fn news(cx: &Context) -> Result<Vec<Value>> {
     }
     let ended = Task::select(cx.db(), "WHERE untold = ? ORDER BY id", [cx.scope()])?;
     cx.db().execute("UPDATE background_tasks SET untold = NULL WHERE untold = ?", [cx.scope()])?;
-    ended.iter().map(|task| Ok(serde_json::to_value(Shown::in_full(cx, task))?)).collect()
+    ended.iter().map(|task| Ok(serde_json::to_value(TaskJson::in_full(cx, task))?)).collect()
 }

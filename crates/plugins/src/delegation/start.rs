@@ -10,7 +10,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
 
-use super::task::{Project, Shown, State, Task, checked};
+use super::task::{Project, State, Task, TaskJson, checked};
 use super::{NAME, follow};
 
 const MAX_RUNNING: usize = 4;
@@ -49,16 +49,16 @@ fn check_room(cx: &Context, task: &Task) -> Result<()> {
     }
 }
 
-pub(super) fn begin(run: &mut Run, task: Task) -> Result<Shown> {
-    let task = Task { id: run.new_id::<Task>()?, started_at: run.second(), ..task };
+pub(super) fn begin(run: &mut Run, task: Task) -> Result<TaskJson> {
+    let task = Task { id: run.new_id::<Task>()?, started_at: run.unix_time(), ..task };
     check_room(run, &task)?;
-    let lease = subprocess::lease(run, NAME, task.id)?;
+    let task_lock = subprocess::task_lock(run, NAME, task.id)?;
     task.save_unjournalled(run)?;
-    let start = move |cx: &Context| subprocess::start(cx, lease).map(|()| None);
+    let start = move |cx: &Context| subprocess::start(cx, task_lock).map(|()| None);
     // What a coding program changes is not ours to take back.
-    if task.project.is_some() { run.resume(start) } else { run.intend(VERSION, task.id.into(), start) }?;
+    if task.project.is_some() { run.after_commit(start) } else { run.change_outside(VERSION, task.id.into(), start) }?;
 
-    Ok(Shown::of(run, &task))
+    Ok(TaskJson::of(run, &task))
 }
 
 /// An undo takes back the files that a task wrote, and cancels it if it is still running. A redo begins that one afresh.
@@ -85,7 +85,7 @@ pub(super) fn revert(run: &mut Run, change: &Change) -> Result<()> {
         _ if change.data.is_i64() => json!({"ended": id}),
         _ => id.into(),
     };
-    run.intend(VERSION, left, |_| Ok(None))
+    run.change_outside(VERSION, left, |_| Ok(None))
 }
 
 /// The owner's files whose paths are written in `text`. Chinese may run on after a path, so its longest start counts.
@@ -113,7 +113,7 @@ impl Tool for InBackground {
     const OFFER: Offer = Offer::OnRequest;
     type Args = BackgroundArgs;
     type Plan = Task;
-    type Output = Shown;
+    type Output = TaskJson;
 
     fn prepare(&self, cx: &Context, args: BackgroundArgs) -> Result<Prepared<Task>> {
         let task = planned(cx, &args.task, None).map(|task| Task { files: files_in(cx, &task.text), ..task })?;
@@ -127,11 +127,11 @@ impl Tool for InBackground {
         Some(task.id)
     }
 
-    fn run(&self, run: &mut Run, task: Task) -> Result<Shown> {
+    fn run(&self, run: &mut Run, task: Task) -> Result<TaskJson> {
         begin(run, task)
     }
 
-    fn view(&self, cx: &Context, task: &Shown) -> View {
+    fn view(&self, cx: &Context, task: &TaskJson) -> View {
         let folder = cx.home().workspace().join(Task::folder_of(task.id));
         View::of(cx.say(msg!("background-started", task = &task.line)))
             .about([Task::mention(task.id)])

@@ -154,7 +154,7 @@ impl Task {
 
 /// A task as people, models and scripts see it.
 #[derive(Serialize)]
-pub(super) struct Shown {
+pub(super) struct TaskJson {
     pub(super) id: i64,
     task: String,
     pub(super) state: State,
@@ -167,14 +167,14 @@ pub(super) struct Shown {
     pub(super) line: String,
 }
 
-impl Shown {
+impl TaskJson {
     pub(super) fn of(cx: &Context, task: &Task) -> Self {
         let state = cx.say(Msg::derived(format!("background-{}", task.state.name())));
         Self {
             id: task.id,
             task: task.text.clone(),
             state: task.state,
-            started_at: rfc3339(&cx.at(task.started_at)),
+            started_at: rfc3339(&cx.zoned(task.started_at)),
             project: task.project.clone(),
             result: None,
             line: format!("#{} {} · {state}", task.id, task.title()),

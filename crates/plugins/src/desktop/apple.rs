@@ -93,27 +93,27 @@ impl Tool for Add {
 
     fn prepare(&self, cx: &Context, Args { kind, title, when }: Args) -> Result<Prepared<Plan>> {
         let title = checked_text(msg!("field-title"), &title, MAX_TITLE_CHARS)?;
-        let schedule = cx.reader().schedule(&when).map_err(|error| Error::time(&when, error))?;
+        let schedule = cx.time_reader().schedule(&when).map_err(|error| Error::time(&when, error))?;
         let at = schedule.at.timestamp().as_second();
-        let (start, end, all_day) = match cx.reader().read(&when) {
-            _ if schedule.repeat.is_some() || at <= cx.second() => {
+        let (start, end, all_day) = match cx.time_reader().read(&when) {
+            _ if schedule.repeat.is_some() || at <= cx.unix_time() => {
                 return Err(Error::invalid(msg!("apple-once-ahead")));
             }
             _ if kind == Kind::Reminder => (at, None, false),
             Ok(When::Date(_) | When::Range { whole_days: true, .. }) => {
                 let (start, end) =
-                    schedule::days(cx, Some(&when))?.map_or((at, at), |days| schedule::stretch_of(cx, days));
+                    schedule::days(cx, Some(&when))?.map_or((at, at), |days| schedule::range_of_days(cx, days));
                 (start, Some(end), true)
             }
             Ok(When::Range { start, end, .. }) => (at, Some(at + end.duration_since(&start).as_secs()), false),
             _ => (at, Some(at + USUAL_SECONDS), false),
         };
-        let preview = cx.say(msg!("apple-will-add", title = &title, at = &cx.at(start)));
+        let preview = cx.say(msg!("apple-will-add", title = &title, at = &cx.zoned(start)));
         Ok(Prepared::new(Effect::Act(title.clone()), Plan { title, start, end, all_day }, preview))
     }
 
     fn run(&self, run: &mut Run, Plan { title, start, end, all_day }: Plan) -> Result<String> {
-        add(run, &Dated { title, start: run.at(start), end: end.map(|end| run.at(end)), all_day, repeats: false })
+        add(run, &Dated { title, start: run.zoned(start), end: end.map(|end| run.zoned(end)), all_day, repeats: false })
     }
 
     fn view(&self, cx: &Context, receipt: &String) -> View {

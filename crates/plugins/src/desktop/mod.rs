@@ -15,7 +15,7 @@ mod volume;
 use guanjia_engine::config::Setting;
 use guanjia_engine::plugin::roles::{MirrorTarget, Roles, Worker};
 use guanjia_engine::{AnyTool, Audience, Context, Mirror, Plugin, Route, Routing, routing};
-use guanjia_messages::{Result, Wording, wording};
+use guanjia_messages::{MessageFiles, Result, message_files};
 
 pub(crate) const PLUGIN: &dyn Plugin = &Desktop;
 
@@ -54,8 +54,8 @@ impl Plugin for Desktop {
         ]
     }
 
-    fn wording(&self) -> Wording {
-        wording!()
+    fn message_files(&self) -> MessageFiles {
+        message_files!()
     }
 
     fn settings(&self) -> &'static [Setting] {

@@ -11,7 +11,7 @@ mod write;
 use std::borrow::Cow;
 
 use guanjia_engine::{AnyTool, Audience, Context, Plugin, Routing, Run};
-use guanjia_messages::{Result, Wording, wording};
+use guanjia_messages::{MessageFiles, Result, message_files};
 use guanjia_store::journal::Change;
 
 pub(crate) const PLUGIN: &dyn Plugin = &Files;
@@ -35,8 +35,8 @@ impl Plugin for Files {
         Routing::None("work on files always needs a model to say what to do with them")
     }
 
-    fn wording(&self) -> Wording {
-        wording!()
+    fn message_files(&self) -> MessageFiles {
+        message_files!()
     }
 
     fn prompt(&self, _: &Context) -> Cow<'static, str> {

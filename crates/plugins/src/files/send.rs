@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use guanjia_engine::services::sent_files;
-use guanjia_engine::{Context, Offer, Prepared, Run, Tool, Venue};
+use guanjia_engine::{Context, FrontEnd, Offer, Prepared, Run, Tool};
 use guanjia_messages::{Result, View};
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -32,8 +32,8 @@ impl Tool for Send {
     fn run(&self, run: &mut Run, path: PathBuf) -> Result<&'static str> {
         let workspace = Workspace::of(run);
         let content = workspace.existing(&path)?;
-        run.tell(match run.venue() {
-            Venue::ChatApp => {
+        run.tell(match run.front_end() {
+            FrontEnd::ChatApp => {
                 sent_files::attach(run, &path.file_name().unwrap_or_default().to_string_lossy(), &content)?
             }
             _ => View::of(workspace.real(&path).to_string_lossy()),

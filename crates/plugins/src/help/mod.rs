@@ -2,7 +2,7 @@
 
 use guanjia_engine::config::keys;
 use guanjia_engine::{AnyTool, Audience, Context, Offer, Plugin, Prepared, Route, Routing, Run, Tool, routing};
-use guanjia_messages::{Result, View, Wording, msg, msg_id, wording};
+use guanjia_messages::{MessageFiles, Result, View, message_files, msg, msg_id};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -27,8 +27,8 @@ impl Plugin for Help {
         routing![Route::read("help", "help")]
     }
 
-    fn wording(&self) -> Wording {
-        wording!()
+    fn message_files(&self) -> MessageFiles {
+        message_files!()
     }
 }
 

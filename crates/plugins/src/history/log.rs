@@ -55,7 +55,7 @@ impl Tool for Log {
     fn run(&self, run: &mut Run, count: u32) -> Result<Vec<Logged>> {
         let logged = |action: Action| {
             let undone = action.reverts.is_none() && run.journal().tip(&action)?.is_undo();
-            let at = rfc3339(&run.at(action.at));
+            let at = rfc3339(&run.zoned(action.at));
             let done = entries_of(run, &action)?.into_iter().map(|entry| entry.summary).collect();
             Ok(Logged { id: action.id, at, actor: action.actor, kind: action.kind, done, undone, second: action.at })
         };
@@ -66,8 +66,11 @@ impl Tool for Log {
         let mut rows = Vec::new();
         for action in actions {
             let who = cx.say(msg!("log-actor", actor = &action.actor));
-            let mut head =
-                vec![action.id.to_string(), show::moment(&cx.at(action.second - action.second % 60), cx.lang()), who];
+            let mut head = vec![
+                action.id.to_string(),
+                show::moment(&cx.zoned(action.second - action.second % 60), cx.lang()),
+                who,
+            ];
             for summary in &action.done {
                 let what = if action.undone { cx.say(msg!("log-undone", what = summary)) } else { summary.clone() };
                 rows.push(std::mem::replace(&mut head, vec![String::new(); 3]).into_iter().chain([what]).collect());

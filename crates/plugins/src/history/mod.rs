@@ -4,7 +4,7 @@ mod log;
 mod revert;
 
 use guanjia_engine::{AnyTool, Audience, Command, Plugin, Route, Routing, routing};
-use guanjia_messages::{Wording, wording};
+use guanjia_messages::{MessageFiles, message_files};
 
 pub(crate) const PLUGIN: &dyn Plugin = &History;
 
@@ -27,8 +27,8 @@ impl Plugin for History {
         routing![Route::write("undo", "undo"), Route::write("redo", "redo"), Route::read("log", "show_log")]
     }
 
-    fn wording(&self) -> Wording {
-        wording!()
+    fn message_files(&self) -> MessageFiles {
+        message_files!()
     }
 
     fn commands(&self) -> &'static [Command] {

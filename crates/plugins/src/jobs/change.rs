@@ -6,7 +6,7 @@ use guanjia_messages::{Error, Result, View, checked_text, msg, msg_id};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::job::{Job, Shown};
+use super::job::{Job, JobJson};
 use super::settings;
 use super::timing::Timing;
 
@@ -49,7 +49,7 @@ impl Tool for Add {
     const OFFER: Offer = Offer::OnRequest;
     type Args = AddArgs;
     type Plan = Job;
-    type Output = Shown;
+    type Output = JobJson;
 
     fn prepare(&self, cx: &Context, args: AddArgs) -> Result<Prepared<Job>> {
         if Job::all(cx)?.len() >= MAX_JOBS {
@@ -57,7 +57,7 @@ impl Tool for Add {
         }
         let (prompt, (timing, notes)) = (checked(&args.prompt)?, Timing::read(cx, &args.when)?);
         let max_tokens = args.max_tokens.unwrap_or(cx.config().get(settings::MAX_TOKENS));
-        let job = Job { id: 0, prompt, timing, chat: cx.chat(), max_tokens, is_paused: false, since: cx.second() };
+        let job = Job { id: 0, prompt, timing, chat: cx.chat(), max_tokens, is_paused: false, since: cx.unix_time() };
         proposed(cx, &job, schedule::time_notes(cx, &notes), args.yes, job.clone())
     }
 
@@ -65,13 +65,13 @@ impl Tool for Add {
         Some(job.id)
     }
 
-    fn run(&self, run: &mut Run, job: Job) -> Result<Shown> {
+    fn run(&self, run: &mut Run, job: Job) -> Result<JobJson> {
         let job = Job { id: run.new_id::<Job>()?, ..job };
         run.add(&job)?;
-        Shown::of(run, &job)
+        JobJson::of(run, &job)
     }
 
-    fn view(&self, cx: &Context, job: &Shown) -> View {
+    fn view(&self, cx: &Context, job: &JobJson) -> View {
         job.receipt(cx, msg_id!("job-added"))
     }
 }
@@ -79,9 +79,9 @@ impl Tool for Add {
 /// A job as it is and as it would be.
 type Revision = (Job, Job);
 
-fn revise(run: &mut Run, (before, after): Revision) -> Result<Shown> {
+fn revise(run: &mut Run, (before, after): Revision) -> Result<JobJson> {
     run.replace(&before, &after)?;
-    Shown::of(run, &after)
+    JobJson::of(run, &after)
 }
 
 pub(super) struct Edit;
@@ -105,7 +105,7 @@ impl Tool for Edit {
     const OFFER: Offer = Offer::OnRequest;
     type Args = EditArgs;
     type Plan = Revision;
-    type Output = Shown;
+    type Output = JobJson;
 
     fn prepare(&self, cx: &Context, args: EditArgs) -> Result<Prepared<Revision>> {
         let before = Job::find(cx, &args.id)?;
@@ -116,15 +116,15 @@ impl Tool for Edit {
         if after == before {
             return Err(Error::invalid(msg!("job-unchanged")));
         }
-        let after = Job { since: cx.second(), ..after };
+        let after = Job { since: cx.unix_time(), ..after };
         proposed(cx, &after, schedule::time_notes(cx, &notes), args.yes, (before, after.clone()))
     }
 
-    fn run(&self, run: &mut Run, revision: Revision) -> Result<Shown> {
+    fn run(&self, run: &mut Run, revision: Revision) -> Result<JobJson> {
         revise(run, revision)
     }
 
-    fn view(&self, cx: &Context, job: &Shown) -> View {
+    fn view(&self, cx: &Context, job: &JobJson) -> View {
         job.receipt(cx, msg_id!("job-edited"))
     }
 }
@@ -143,19 +143,19 @@ impl Tool for Pause {
     const OFFER: Offer = Offer::OnRequest;
     type Args = PauseArgs;
     type Plan = Revision;
-    type Output = Shown;
+    type Output = JobJson;
 
     fn prepare(&self, cx: &Context, args: PauseArgs) -> Result<Prepared<Revision>> {
         let job = Job::find(cx, &args.id)?;
-        let preview = cx.say(msg!("job-will-pause", job = Shown::of(cx, &job)?.line));
+        let preview = cx.say(msg!("job-will-pause", job = JobJson::of(cx, &job)?.line));
         Ok(Prepared::new(Effect::Reschedule, (job.clone(), Job { is_paused: true, ..job }), preview))
     }
 
-    fn run(&self, run: &mut Run, revision: Revision) -> Result<Shown> {
+    fn run(&self, run: &mut Run, revision: Revision) -> Result<JobJson> {
         revise(run, revision)
     }
 
-    fn view(&self, cx: &Context, job: &Shown) -> View {
+    fn view(&self, cx: &Context, job: &JobJson) -> View {
         job.receipt(cx, msg_id!("job-now-paused"))
     }
 }
@@ -174,20 +174,20 @@ impl Tool for Resume {
     const OFFER: Offer = Offer::OnRequest;
     type Args = ResumeArgs;
     type Plan = Revision;
-    type Output = Shown;
+    type Output = JobJson;
 
     fn prepare(&self, cx: &Context, args: ResumeArgs) -> Result<Prepared<Revision>> {
         let before = Job::find(cx, &args.id)?;
-        let after = Job { is_paused: false, since: cx.second(), ..before.clone() };
+        let after = Job { is_paused: false, since: cx.unix_time(), ..before.clone() };
         let preview = after.in_full(cx)?;
         Ok(Prepared::showing(Effect::Confirm { undoable: true }, (before, after), preview))
     }
 
-    fn run(&self, run: &mut Run, revision: Revision) -> Result<Shown> {
+    fn run(&self, run: &mut Run, revision: Revision) -> Result<JobJson> {
         revise(run, revision)
     }
 
-    fn view(&self, cx: &Context, job: &Shown) -> View {
+    fn view(&self, cx: &Context, job: &JobJson) -> View {
         job.receipt(cx, msg_id!("job-resumed"))
     }
 }
@@ -206,11 +206,11 @@ impl Tool for Delete {
     const OFFER: Offer = Offer::OnRequest;
     type Args = DeleteArgs;
     type Plan = Job;
-    type Output = Shown;
+    type Output = JobJson;
 
     fn prepare(&self, cx: &Context, args: DeleteArgs) -> Result<Prepared<Job>> {
         let job = Job::find(cx, &args.id)?;
-        let preview = cx.say(msg!("job-will-delete", job = Shown::of(cx, &job)?.line));
+        let preview = cx.say(msg!("job-will-delete", job = JobJson::of(cx, &job)?.line));
         Ok(Prepared::new(Effect::Confirm { undoable: true }, job, preview))
     }
 
@@ -218,12 +218,12 @@ impl Tool for Delete {
         Some(job.id)
     }
 
-    fn run(&self, run: &mut Run, job: Job) -> Result<Shown> {
+    fn run(&self, run: &mut Run, job: Job) -> Result<JobJson> {
         run.remove(&job)?;
-        Shown::of(run, &job)
+        JobJson::of(run, &job)
     }
 
-    fn view(&self, cx: &Context, job: &Shown) -> View {
+    fn view(&self, cx: &Context, job: &JobJson) -> View {
         View::of(cx.say(msg!("job-deleted", job = &job.line))).notes([cx.say(msg!("undo-offer"))])
     }
 }

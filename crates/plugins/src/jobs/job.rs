@@ -4,7 +4,7 @@ use guanjia_engine::chats::Address;
 use guanjia_engine::config::keys;
 use guanjia_engine::plugin::lookup::{self, Named};
 use guanjia_engine::plugin::record::WritePermit;
-use guanjia_engine::unattended::{self, Errand};
+use guanjia_engine::unattended::{self, UnattendedResult};
 use guanjia_engine::{Authority, Context, Party, Record, TokenLimit, routing};
 use guanjia_messages::{MessageId, Msg, Result, View, msg, text};
 use guanjia_store::{Json, rfc3339};
@@ -97,13 +97,13 @@ impl Job {
     /// Its times that have no run yet. A run that lies days ahead was made by a clock that has since been put right.
     pub(super) fn owed<'a>(&'a self, cx: &'a Context) -> Result<impl Iterator<Item = i64> + 'a> {
         let sql = "SELECT max(due_at) FROM job_runs WHERE job = ? AND NOT by_hand AND due_at <= ? + 86400";
-        let last: Option<i64> = cx.db().prepare_cached(sql)?.query_row((self.id, cx.second()), |row| row.get(0))?;
+        let last: Option<i64> = cx.db().prepare_cached(sql)?.query_row((self.id, cx.unix_time()), |row| row.get(0))?;
         let is_on = !self.is_paused && !self.has_given_up(cx)?;
         Ok(self.timing.after(cx, last.unwrap_or(i64::MIN).max(self.since)).take_while(move |_| is_on))
     }
 
     /// Runs it once. It may load only the addresses that are written in it.
-    pub(super) fn carry_out(&self, cx: &Context) -> Result<Errand> {
+    pub(super) fn carry_out(&self, cx: &Context) -> Result<UnattendedResult> {
         let limit = TokenLimit { tokens: self.max_tokens, setting: "jobs.max_tokens" };
         unattended::run(cx, &self.prompt, Party::Job(text::addresses_in(&self.prompt)), Some(limit))
     }
@@ -111,7 +111,7 @@ impl Job {
     /// All that the owner is agreeing to.
     pub(super) fn in_full(&self, cx: &Context) -> Result<View> {
         let times: Vec<_> =
-            self.timing.after(cx, cx.second()).take(3).map(|at| show::moment(&cx.at(at), cx.lang())).collect();
+            self.timing.after(cx, cx.unix_time()).take(3).map(|at| show::moment(&cx.zoned(at), cx.lang())).collect();
         let channel =
             self.chat.as_ref().map_or(cx.config().get(keys::NOTIFY_CHANNEL).unwrap_or_default(), |chat| &chat.channel);
         let addresses = text::addresses_in(&self.prompt);
@@ -133,7 +133,7 @@ impl Job {
 
 /// A job as people, models and scripts see it.
 #[derive(Serialize)]
-pub(super) struct Shown {
+pub(super) struct JobJson {
     pub(super) id: i64,
     prompt: String,
     when: String,
@@ -145,9 +145,9 @@ pub(super) struct Shown {
     pub(super) line: String,
 }
 
-impl Shown {
+impl JobJson {
     pub(super) fn of(cx: &Context, job: &Job) -> Result<Self> {
-        let (next, when) = (job.owed(cx)?.next().map(|at| cx.at(at)), job.timing.describe(cx));
+        let (next, when) = (job.owed(cx)?.next().map(|at| cx.zoned(at)), job.timing.describe(cx));
         let state = match &next {
             Some(_) => "active",
             None if job.is_paused => "paused",

@@ -7,7 +7,7 @@ use guanjia_when::show;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::job::{Job, Shown};
+use super::job::{Job, JobJson};
 
 const RUNS_SHOWN: u32 = 30;
 
@@ -22,17 +22,17 @@ impl Tool for List {
     const OFFER: Offer = Offer::OnRequest;
     type Args = ListArgs;
     type Plan = ();
-    type Output = Vec<Shown>;
+    type Output = Vec<JobJson>;
 
     fn prepare(&self, _: &Context, _: ListArgs) -> Result<Prepared<()>> {
         Ok(Prepared::read(()))
     }
 
-    fn run(&self, run: &mut Run, (): ()) -> Result<Vec<Shown>> {
-        Job::all(run)?.iter().map(|job| Shown::of(run, job)).collect()
+    fn run(&self, run: &mut Run, (): ()) -> Result<Vec<JobJson>> {
+        Job::all(run)?.iter().map(|job| JobJson::of(run, job)).collect()
     }
 
-    fn view(&self, cx: &Context, jobs: &Vec<Shown>) -> View {
+    fn view(&self, cx: &Context, jobs: &Vec<JobJson>) -> View {
         let view = View::default().heading(cx.say(msg!("jobs-heading"))).list(jobs.iter().map(|job| job.line.clone()));
         view.notes(jobs.is_empty().then(|| cx.say(msg!("nothing-here"))))
             .about(jobs.iter().map(|job| Job::mention(job.id)))
@@ -77,7 +77,7 @@ impl Tool for History {
         let mut query = run.db().prepare(sql)?;
         let runs = query.query_map((job, RUNS_SHOWN), |row| {
             let (job, second, by_hand, outcome, tokens, why) = row.try_into()?;
-            Ok(Past { job, at: rfc3339(&run.at(second)), by_hand, outcome, tokens, why, second })
+            Ok(Past { job, at: rfc3339(&run.zoned(second)), by_hand, outcome, tokens, why, second })
         })?;
         let runs: Vec<Past> = runs.collect::<Result<_, _>>()?;
         // A failure can quote a server.
@@ -91,7 +91,7 @@ impl Tool for History {
             let how = if past.by_hand { cx.say(msg!("run-by-hand")) } else { String::new() };
             vec![
                 format!("#{}", past.job),
-                show::moment(&cx.at(past.second), cx.lang()),
+                show::moment(&cx.zoned(past.second), cx.lang()),
                 outcome,
                 how,
                 past.why.clone().unwrap_or_default(),
@@ -133,19 +133,27 @@ impl Tool for RunNow {
     }
 
     fn run(&self, run: &mut Run, job: Job) -> Result<Ran> {
-        let errand = job.carry_out(run)?;
+        let unattended_result = job.carry_out(run)?;
         run.read_outside(source(run, job.id));
-        let outcome = if errand.failure.is_some() { "failed" } else { "done" };
+        let outcome = if unattended_result.failure.is_some() { "failed" } else { "done" };
         let sql = "INSERT INTO job_runs (job, due_at, by_hand, outcome, tokens, why) VALUES (?, ?, 1, ?, ?, ?)";
-        run.store()
-            .write(|db| Ok(db.execute(sql, (job.id, run.second(), outcome, errand.tokens as i64, &errand.failure))?))?;
-        if let Some(why) = errand.failure {
+        run.store().write(|db| {
+            Ok(db.execute(
+                sql,
+                (job.id, run.unix_time(), outcome, unattended_result.tokens as i64, &unattended_result.failure),
+            )?)
+        })?;
+        if let Some(why) = unattended_result.failure {
             return Err(Error::new(
                 ErrorKind::Service,
                 msg!("job-failed", id = job.id, prompt = job.prompt, why = why),
             ));
         }
-        let view = if errand.prose.is_empty() { errand.view } else { errand.view.text(errand.prose) };
+        let view = if unattended_result.prose.is_empty() {
+            unattended_result.view
+        } else {
+            unattended_result.view.text(unattended_result.prose)
+        };
         Ok(Ran { text: view.plain(), view })
     }
 

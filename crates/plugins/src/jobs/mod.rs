@@ -13,7 +13,7 @@ use guanjia_engine::plugin::roles::{Rescheduler, Roles, Worker};
 use guanjia_engine::{
     AnyTool, Audience, Command, Context, Plugin, RecordTable, Route, Routing, Run, routing, table_of,
 };
-use guanjia_messages::{Result, Wording, wording};
+use guanjia_messages::{MessageFiles, Result, message_files};
 use guanjia_store::journal::Change;
 use job::Job;
 
@@ -56,8 +56,8 @@ impl Plugin for Jobs {
         ]
     }
 
-    fn wording(&self) -> Wording {
-        wording!()
+    fn message_files(&self) -> MessageFiles {
+        message_files!()
     }
 
     fn commands(&self) -> &'static [Command] {

@@ -2,7 +2,7 @@
 
 use guanjia_engine::outbox::{self, Notice};
 use guanjia_engine::plugin::record;
-use guanjia_engine::unattended::Errand;
+use guanjia_engine::unattended::UnattendedResult;
 use guanjia_engine::{Context, Record};
 use guanjia_messages::{Msg, Result, View, msg, text};
 use rusqlite::OptionalExtension;
@@ -19,13 +19,14 @@ const MAX_STARTS: u32 = 2;
 const MAX_RETRIES: u32 = 3;
 
 pub(super) fn work(cx: &Context) -> Result<()> {
-    let due = || Job::select(cx.db(), "WHERE next_at <= ?", [cx.second()]);
+    let due = || Job::select(cx.db(), "WHERE next_at <= ?", [cx.unix_time()]);
     if !due()?.is_empty() {
         outbox::post(cx, |_| due()?.iter().filter_map(|job| claim(cx, job).transpose()).collect())?;
     }
     let waiting = "SELECT id, job, due_at, starts, retries FROM job_runs WHERE outcome = 'waiting' AND retry_at <= ? ORDER BY due_at LIMIT 1";
     while !cx.is_cancelled()
-        && let Some(row) = cx.db().prepare_cached(waiting)?.query_row([cx.second()], |row| row.try_into()).optional()?
+        && let Some(row) =
+            cx.db().prepare_cached(waiting)?.query_row([cx.unix_time()], |row| row.try_into()).optional()?
     {
         carry_out(cx, row)?;
     }
@@ -33,12 +34,12 @@ pub(super) fn work(cx: &Context) -> Result<()> {
 }
 
 fn is_stale(cx: &Context, due_at: i64) -> bool {
-    cx.second() - due_at > cx.config().get(settings::GRACE_MINUTES) as i64 * 60
+    cx.unix_time() - due_at > cx.config().get(settings::GRACE_MINUTES) as i64 * 60
 }
 
 /// Gives each occurrence that has come a row. Only the latest is run, and only if it is not stale.
 fn claim(cx: &Context, job: &Job) -> Result<Option<Notice>> {
-    let come: Vec<i64> = job.owed(cx)?.take_while(|at| *at <= cx.second()).take(AT_ONCE + 1).collect();
+    let come: Vec<i64> = job.owed(cx)?.take_while(|at| *at <= cx.unix_time()).take(AT_ONCE + 1).collect();
     for at in come.iter().take(AT_ONCE) {
         let outcome = if come.last() == Some(at) && !is_stale(cx, *at) { "waiting" } else { "missed" };
         cx.db().execute("REPLACE INTO job_runs (job, due_at, outcome) VALUES (?, ?, ?)", (job.id, at, outcome))?;
@@ -48,37 +49,40 @@ fn claim(cx: &Context, job: &Job) -> Result<Option<Notice>> {
     cx.db().execute(oldest, (job.id, RUNS_KEPT - 1))?;
     record::refresh::<Job>(cx, job.id)?;
     let lost = come.last().filter(|at| come.len() <= AT_ONCE && is_stale(cx, **at));
-    Ok(lost.map(|at| notice(cx, job, msg!("job-missed", at = &cx.at(*at)))))
+    Ok(lost.map(|at| notice(cx, job, msg!("job-missed", at = &cx.zoned(*at)))))
 }
 
 fn carry_out(cx: &Context, (run, job, due_at, starts, retries): (i64, i64, i64, u32, u32)) -> Result<()> {
-    let end = |outcome: &str, errand: &Errand| {
+    let end = |outcome: &str, unattended_result: &UnattendedResult| {
         let sql = "UPDATE job_runs SET outcome = ?, tokens = ?, why = ? WHERE id = ?";
-        Ok(cx.db().execute(sql, (outcome, errand.tokens as i64, &errand.failure, run)).map(drop)?)
+        Ok(cx
+            .db()
+            .execute(sql, (outcome, unattended_result.tokens as i64, &unattended_result.failure, run))
+            .map(drop)?)
     };
     let Some(job) = Job::load(cx.db(), job)?.filter(|job| !job.is_paused) else {
-        return cx.store().write(|_| end("missed", &Errand::default()));
+        return cx.store().write(|_| end("missed", &UnattendedResult::default()));
     };
     if is_stale(cx, due_at) {
-        let missed = notice(cx, &job, msg!("job-missed", at = &cx.at(due_at)));
-        return outbox::post(cx, |_| end("missed", &Errand::default()).map(|()| vec![missed]));
+        let missed = notice(cx, &job, msg!("job-missed", at = &cx.zoned(due_at)));
+        return outbox::post(cx, |_| end("missed", &UnattendedResult::default()).map(|()| vec![missed]));
     }
-    let errand = if starts < MAX_STARTS {
+    let unattended_result = if starts < MAX_STARTS {
         cx.store().write(|db| Ok(db.execute("UPDATE job_runs SET starts = starts + 1 WHERE id = ?", [run])?))?;
         job.carry_out(cx)?
     } else {
-        Errand { failure: Some(cx.say(msg!("job-interrupted"))), ..Errand::default() }
+        UnattendedResult { failure: Some(cx.say(msg!("job-interrupted"))), ..UnattendedResult::default() }
     };
-    if errand.may_pass && errand.failure.is_some() && retries < MAX_RETRIES {
+    if unattended_result.may_pass && unattended_result.failure.is_some() && retries < MAX_RETRIES {
         let again = "UPDATE job_runs SET starts = 0, retries = retries + 1, retry_at = ? WHERE id = ?";
-        return cx.store().write(|db| Ok(db.execute(again, (cx.second() + (60 << retries), run)).map(drop)?));
+        return cx.store().write(|db| Ok(db.execute(again, (cx.unix_time() + (60 << retries), run)).map(drop)?));
     }
     outbox::post(cx, |db| {
-        end(if errand.failure.is_some() { "failed" } else { "done" }, &errand)?;
+        end(if unattended_result.failure.is_some() { "failed" } else { "done" }, &unattended_result)?;
         // It may have been changed or deleted while it ran.
         let Some(job) = Job::load(db, job.id)? else { return Ok(Vec::new()) };
         record::refresh::<Job>(cx, job.id)?;
-        Ok(vec![match errand.failure {
+        Ok(vec![match unattended_result.failure {
             Some(why) if job.has_given_up(cx)? => {
                 notice(cx, &job, msg!("job-gave-up", count = u64::from(MAX_FAILURES), why = why))
             }
@@ -86,8 +90,8 @@ fn carry_out(cx: &Context, (run, job, due_at, starts, retries): (i64, i64, i64, 
             None => {
                 let heading = notice(cx, &job, msg!("job-result"));
                 Notice {
-                    view: heading.view.clone().then(errand.view),
-                    prose: errand.prose,
+                    view: heading.view.clone().then(unattended_result.view),
+                    prose: unattended_result.prose,
                     due_at: Some(due_at),
                     ..heading
                 }

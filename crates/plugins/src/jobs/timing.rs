@@ -27,7 +27,7 @@ impl Timing {
     pub(super) fn read(cx: &Context, words: &str) -> Result<(Self, Vec<Note>)> {
         let words = words.trim();
         let is_short = words.len() <= MAX_CRON_BYTES;
-        let (timing, notes) = match (is_short.then(|| cron(words)), cx.reader().schedule(words)) {
+        let (timing, notes) = match (is_short.then(|| cron(words)), cx.time_reader().schedule(words)) {
             (Some(Ok(_)), _) => (Self::Cron(words.to_owned()), Vec::new()),
             (_, Ok(schedule)) => {
                 let at = schedule.at.timestamp().as_second();
@@ -39,7 +39,7 @@ impl Timing {
             (_, Err(error)) => return Err(Error::time(words, error)),
         };
         let never = || Error::invalid(msg!("job-never", text = text::shorten(words, 60)));
-        timing.after(cx, cx.second()).next().ok_or_else(never)?;
+        timing.after(cx, cx.unix_time()).next().ok_or_else(never)?;
         Ok((timing, notes))
     }
 
@@ -49,9 +49,9 @@ impl Timing {
         let next = move |after: &i64| match self {
             Self::Once(first) | Self::Repeat(first, _) if first > after => Some(*first),
             Self::Once(_) => None,
-            Self::Repeat(_, repeat) => Some(repeat.next_after(&cx.at(*after))?.timestamp().as_second()),
+            Self::Repeat(_, repeat) => Some(repeat.next_after(&cx.zoned(*after))?.timestamp().as_second()),
             Self::Cron(_) => {
-                cron.as_ref()?.iter_after(cx.at(*after)).map(|at| at.timestamp().as_second()).find(|at| at > after)
+                cron.as_ref()?.iter_after(cx.zoned(*after)).map(|at| at.timestamp().as_second()).find(|at| at > after)
             }
         };
         std::iter::successors(Some(second), next).skip(1)
@@ -59,7 +59,7 @@ impl Timing {
 
     pub(super) fn describe(&self, cx: &Context) -> String {
         match self {
-            Self::Once(at) => guanjia_when::show::moment(&cx.at(*at), cx.lang()),
+            Self::Once(at) => guanjia_when::show::moment(&cx.zoned(*at), cx.lang()),
             Self::Repeat(_, repeat) => repeat.describe(cx.lang()),
             Self::Cron(line) => format!("cron {line}"),
         }

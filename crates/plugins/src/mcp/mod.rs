@@ -11,7 +11,7 @@ use std::borrow::Cow;
 use guanjia_engine::config::Setting;
 use guanjia_engine::plugin::roles::{Diagnostics, Roles};
 use guanjia_engine::{AnyTool, Audience, Check, Context, Plugin, Routing};
-use guanjia_messages::{Wording, msg, wording};
+use guanjia_messages::{MessageFiles, message_files, msg};
 use servers::Server;
 
 pub(crate) const PLUGIN: &dyn Plugin = &Mcp;
@@ -35,8 +35,8 @@ impl Plugin for Mcp {
         Routing::None("only a model can tell what another program's tools are for")
     }
 
-    fn wording(&self) -> Wording {
-        wording!()
+    fn message_files(&self) -> MessageFiles {
+        message_files!()
     }
 
     fn settings(&self) -> &'static [Setting] {

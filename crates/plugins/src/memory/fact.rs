@@ -25,7 +25,8 @@ fn from_row(row: &Row) -> rusqlite::Result<Fact> {
 
 impl Fact {
     pub(super) fn add(run: &mut Run, text: String) -> Result<Self> {
-        let fact = Self { id: run.new_id::<Self>()?, text, source: run.actor().to_owned(), created_at: run.second() };
+        let fact =
+            Self { id: run.new_id::<Self>()?, text, source: run.actor().to_owned(), created_at: run.unix_time() };
         run.add(&fact).map(|()| fact)
     }
 

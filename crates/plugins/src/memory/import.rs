@@ -5,7 +5,7 @@ use std::path::Path;
 
 use guanjia_engine::Context;
 use guanjia_engine::data::moving;
-use guanjia_engine::plugin::Arrivals;
+use guanjia_engine::plugin::ImportItems;
 use guanjia_messages::{Result, msg};
 use guanjia_when::text::fold;
 
@@ -44,7 +44,7 @@ fn parts(entry: &str) -> Vec<String> {
     parts.iter().map(|part| String::from_iter(part).trim().to_owned()).filter(|part| !part.is_empty()).collect()
 }
 
-pub(super) fn arrivals(cx: &Context, source: &Path, found: &mut Arrivals) -> Result<()> {
+pub(super) fn arrivals(cx: &Context, source: &Path, found: &mut ImportItems) -> Result<()> {
     let mut known: HashSet<String> = Fact::all(cx)?.iter().map(|fact| fold(&fact.text)).collect();
     for name in FILES {
         let text = moving::text_of(&source.join(name))?.unwrap_or_default();

@@ -7,11 +7,11 @@ mod tools;
 use fact::Fact;
 use guanjia_engine::plugin::lookup::Named;
 use guanjia_engine::plugin::roles::{Importer, ProfileSource, Roles, Searchable};
-use guanjia_engine::plugin::{Arrivals, Document};
+use guanjia_engine::plugin::{Document, ImportItems};
 use guanjia_engine::{
     AnyTool, Audience, Command, Context, Plugin, RecordTable, Route, Routing, Run, routing, table_of,
 };
-use guanjia_messages::{Result, Wording, wording};
+use guanjia_messages::{MessageFiles, Result, message_files};
 use guanjia_store::journal::Change;
 
 pub(crate) const PLUGIN: &dyn Plugin = &Memory;
@@ -39,8 +39,8 @@ impl Plugin for Memory {
         ]
     }
 
-    fn wording(&self) -> Wording {
-        wording!()
+    fn message_files(&self) -> MessageFiles {
+        message_files!()
     }
 
     fn commands(&self) -> &'static [Command] {
@@ -75,7 +75,7 @@ impl Searchable for Memory {
 }
 
 impl Importer for Memory {
-    fn find(&self, cx: &Context, source: &std::path::Path, found: &mut Arrivals) -> Result<()> {
+    fn find(&self, cx: &Context, source: &std::path::Path, found: &mut ImportItems) -> Result<()> {
         import::arrivals(cx, source, found)
     }
 

@@ -16,7 +16,7 @@ use super::fact::{Fact, MAX_FACT_CHARS};
 const MAX_RECALLED: usize = 50;
 
 #[derive(Serialize)]
-pub(super) struct Shown {
+pub(super) struct FactJson {
     id: i64,
     text: String,
     source: String,
@@ -26,9 +26,15 @@ pub(super) struct Shown {
     already: bool,
 }
 
-impl Shown {
+impl FactJson {
     fn new(cx: &Context, fact: Fact) -> Self {
-        Self { id: fact.id, text: fact.text, source: fact.source, date: cx.at(fact.created_at).date(), already: false }
+        Self {
+            id: fact.id,
+            text: fact.text,
+            source: fact.source,
+            date: cx.zoned(fact.created_at).date(),
+            already: false,
+        }
     }
 
     fn receipt(&self, cx: &Context, id: MessageId) -> View {
@@ -57,7 +63,7 @@ impl Tool for Remember {
     const OFFER: Offer = Offer::UpFront;
     type Args = RememberArgs;
     type Plan = Plan;
-    type Output = Shown;
+    type Output = FactJson;
 
     fn prepare(&self, cx: &Context, args: RememberArgs) -> Result<Prepared<Plan>> {
         let text = checked_text(msg!("field-fact"), &args.text, MAX_FACT_CHARS)?;
@@ -69,18 +75,18 @@ impl Tool for Remember {
         Ok(if is_newest { Prepared::read(plan) } else { Prepared::new(Effect::Instruct, plan, preview) })
     }
 
-    fn run(&self, run: &mut Run, plan: Plan) -> Result<Shown> {
+    fn run(&self, run: &mut Run, plan: Plan) -> Result<FactJson> {
         match plan.known {
-            Some(known) if plan.is_newest => return Ok(Shown { already: true, ..Shown::new(run, known) }),
+            Some(known) if plan.is_newest => return Ok(FactJson { already: true, ..FactJson::new(run, known) }),
             // Said again, it outranks whatever has contradicted it since.
             Some(known) => run.remove(&known)?,
             None => {}
         }
         let fact = Fact::add(run, plan.text)?;
-        Ok(Shown::new(run, fact))
+        Ok(FactJson::new(run, fact))
     }
 
-    fn view(&self, cx: &Context, fact: &Shown) -> View {
+    fn view(&self, cx: &Context, fact: &FactJson) -> View {
         fact.receipt(cx, if fact.already { msg_id!("memory-known") } else { msg_id!("memory-added") })
     }
 }
@@ -109,7 +115,7 @@ impl Tool for Recall {
     const OFFER: Offer = Offer::OnRequest;
     type Args = RecallArgs;
     type Plan = Option<String>;
-    type Output = Vec<Shown>;
+    type Output = Vec<FactJson>;
 
     fn prepare(&self, _: &Context, args: RecallArgs) -> Result<Prepared<Option<String>>> {
         args.words
@@ -118,17 +124,17 @@ impl Tool for Recall {
             .map(Prepared::read)
     }
 
-    fn run(&self, run: &mut Run, words: Option<String>) -> Result<Vec<Shown>> {
+    fn run(&self, run: &mut Run, words: Option<String>) -> Result<Vec<FactJson>> {
         let mut facts = Fact::all(run)?;
         if let Some(words) = &words {
             let hits = search::find(run, &Query { words, kind: Some(Fact::KIND), within: None, limit: MAX_RECALLED })?;
             facts = hits.iter().filter_map(|hit| facts.iter().find(|fact| fact.id == hit.source).cloned()).collect();
         }
-        Ok(facts.into_iter().map(|fact| Shown::new(run, fact)).collect())
+        Ok(facts.into_iter().map(|fact| FactJson::new(run, fact)).collect())
     }
 
-    fn view(&self, cx: &Context, facts: &Vec<Shown>) -> View {
-        let row = |fact: &Shown| {
+    fn view(&self, cx: &Context, facts: &Vec<FactJson>) -> View {
+        let row = |fact: &FactJson| {
             vec![
                 format!("#{}", fact.id),
                 fact.text.clone(),
@@ -155,7 +161,7 @@ pub(super) struct ForgetArgs {
 
 #[derive(Serialize)]
 pub(super) struct Forgotten {
-    forgotten: Shown,
+    forgotten: FactJson,
 }
 
 impl Tool for Forget {
@@ -177,7 +183,7 @@ impl Tool for Forget {
 
     fn run(&self, run: &mut Run, fact: Fact) -> Result<Forgotten> {
         erasure::forget(run, &fact)?;
-        Ok(Forgotten { forgotten: Shown::new(run, fact) })
+        Ok(Forgotten { forgotten: FactJson::new(run, fact) })
     }
 
     fn view(&self, cx: &Context, output: &Forgotten) -> View {

@@ -6,11 +6,11 @@ mod whole;
 
 use std::path::Path;
 
-use guanjia_engine::plugin::Arrivals;
+use guanjia_engine::plugin::ImportItems;
 use guanjia_engine::plugin::roles::{Importer, Roles};
 use guanjia_engine::services::rewrite::Rewrite;
 use guanjia_engine::{AnyTool, Audience, Context, Plugin, Routing, Run};
-use guanjia_messages::{Result, Wording, wording};
+use guanjia_messages::{MessageFiles, Result, message_files};
 use guanjia_store::journal::Change;
 use serde_json::Value;
 
@@ -35,8 +35,8 @@ impl Plugin for Moving {
         Routing::None("each takes a path on this computer, from the command line")
     }
 
-    fn wording(&self) -> Wording {
-        wording!()
+    fn message_files(&self) -> MessageFiles {
+        message_files!()
     }
 
     fn revert(&self, run: &mut Run, change: &Change) -> Result<()> {
@@ -49,7 +49,7 @@ impl Plugin for Moving {
 }
 
 impl Importer for Moving {
-    fn find(&self, cx: &Context, source: &Path, found: &mut Arrivals) -> Result<()> {
+    fn find(&self, cx: &Context, source: &Path, found: &mut ImportItems) -> Result<()> {
         persona::arrivals(cx, source, found)
     }
 

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use guanjia_engine::Context;
 use guanjia_engine::data::moving;
-use guanjia_engine::plugin::Arrivals;
+use guanjia_engine::plugin::ImportItems;
 use guanjia_engine::services::rewrite::Rewrite;
 use guanjia_messages::{Result, msg};
 
@@ -12,7 +12,7 @@ const FILES: [&str; 2] = ["IDENTITY.md", "SOUL.md"];
 /// OpenClaw's rules for its own tools, and its raw daily notes.
 const LEFT: [&str; 2] = ["AGENTS.md", "memory"];
 
-pub(super) fn arrivals(cx: &Context, source: &Path, found: &mut Arrivals) -> Result<()> {
+pub(super) fn arrivals(cx: &Context, source: &Path, found: &mut ImportItems) -> Result<()> {
     let left = LEFT.map(|name| source.join(name)).into_iter().filter(|path| path.exists());
     found.warnings.extend(left.map(|path| cx.say(msg!("import-left", path = &*path))));
     let mut rewrite = Rewrite::new(cx, "persona.md".into(), None)?;

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use guanjia_engine::data::moving;
-use guanjia_engine::plugin::Arrivals;
+use guanjia_engine::plugin::ImportItems;
 use guanjia_engine::{Context, Effect, Offer, Prepared, Run, Tool};
 use guanjia_messages::{Error, Result, View, msg};
 use schemars::JsonSchema;
@@ -33,10 +33,10 @@ impl Tool for Import {
     const NAME: &'static str = "import_data";
     const OFFER: Offer = Offer::Never;
     type Args = ImportArgs;
-    type Plan = Arrivals;
+    type Plan = ImportItems;
     type Output = Imported;
 
-    fn prepare(&self, cx: &Context, args: ImportArgs) -> Result<Prepared<Arrivals>> {
+    fn prepare(&self, cx: &Context, args: ImportArgs) -> Result<Prepared<ImportItems>> {
         let source = cx.owners_path(&args.path);
         std::fs::metadata(&source).map_err(|error| Error::io(&source, &error))?;
         // OpenClaw keeps what is wanted one folder down.
@@ -58,7 +58,7 @@ impl Tool for Import {
         }
     }
 
-    fn run(&self, run: &mut Run, Arrivals { new, known, mut warnings, offer }: Arrivals) -> Result<Imported> {
+    fn run(&self, run: &mut Run, ImportItems { new, known, mut warnings, offer }: ImportItems) -> Result<Imported> {
         warnings.extend(offer);
         let added = new.len();
         moving::adopt(run, new).map(|()| Imported { added, known, warnings })

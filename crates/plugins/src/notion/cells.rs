@@ -23,13 +23,15 @@ pub(super) fn plain(runs: &Value) -> String {
 
 /// The day of a date cell's `start` or `end` where the owner is. A plain date is that day everywhere.
 pub(super) fn day_of(cx: &Context, edge: &Value) -> Option<Date> {
-    words(edge).parse::<Timestamp>().map(|at| cx.at(at.as_second()).date()).or_else(|_| words(edge).parse()).ok()
+    words(edge).parse::<Timestamp>().map(|at| cx.zoned(at.as_second()).date()).or_else(|_| words(edge).parse()).ok()
 }
 
 pub(super) fn read(cx: &Context, cell: &Value) -> String {
     let value = &cell[words(&cell["type"])];
     let local = |edge: &Value| {
-        words(edge).parse::<Timestamp>().map_or_else(|_| words(edge).to_owned(), |at| rfc3339(&cx.at(at.as_second())))
+        words(edge)
+            .parse::<Timestamp>()
+            .map_or_else(|_| words(edge).to_owned(), |at| rfc3339(&cx.zoned(at.as_second())))
     };
     match (words(&cell["type"]), value) {
         (_, Value::Null) => String::new(),
@@ -96,7 +98,7 @@ pub(super) fn write(cx: &Context, columns: &Map<String, Value>, values: &[(Strin
             "number" => fold(said).replace(',', "").parse::<serde_json::Number>().map_err(|_| unfit())?.into(),
             "select" | "status" => json!({"name": said}),
             "url" | "email" | "phone_number" => said.as_str().into(),
-            "date" => match cx.reader().read(said).map_err(|error| Error::time(said, error))? {
+            "date" => match cx.time_reader().read(said).map_err(|error| Error::time(said, error))? {
                 When::Date(day) => json!({"start": day}),
                 When::DateTime(at) => json!({"start": rfc3339(&at)}),
                 When::Range { start, end, whole_days: true } => {

@@ -10,7 +10,7 @@ mod write;
 use guanjia_engine::config::Setting;
 use guanjia_engine::plugin::roles::{BriefSection, Diagnostics, Roles};
 use guanjia_engine::{AnyTool, Audience, Check, Context, Plugin, Route, Routing, Step, routing};
-use guanjia_messages::{Wording, msg, wording};
+use guanjia_messages::{MessageFiles, message_files, msg};
 
 pub(crate) const PLUGIN: &dyn Plugin = &Notion;
 
@@ -33,8 +33,8 @@ impl Plugin for Notion {
         routing![Route::read("notion.due", "query_notion"), Route::read("notion.search", "search_notion")]
     }
 
-    fn wording(&self) -> Wording {
-        wording!()
+    fn message_files(&self) -> MessageFiles {
+        message_files!()
     }
 
     fn settings(&self) -> &'static [Setting] {

@@ -1,6 +1,6 @@
 //! Adding and changing rows, and adding a column. None of it can be undone from here.
 
-use guanjia_engine::{Context, Deed, Effect, Offer, Prepared, Run, Tool};
+use guanjia_engine::{Context, Effect, ExternalOutcome, Offer, Prepared, Run, Tool};
 use guanjia_messages::{Error, Msg, Result, View, checked_text, msg};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -40,7 +40,7 @@ pub(super) struct Sent {
 
 /// Sends a write once it is in the journal, and reads back the cells that Notion then has under the names in it.
 fn send(run: &mut Run, to: String, method: &'static str, path: String, body: Value) -> Result<Sent> {
-    run.resume(move |cx| {
+    run.after_commit(move |cx| {
         let written = call(cx, method, &path, Some(&body))?;
         let names = body["properties"].as_object().into_iter().flat_map(Map::keys);
         let cells: Vec<String> =
@@ -48,7 +48,7 @@ fn send(run: &mut Run, to: String, method: &'static str, path: String, body: Val
         let title = remember_title(cx, words(&written["id"]), &written);
         let view =
             View::of(cx.say(msg!("notion-saved", title = title, url = words(&written["url"])))).list(cells.clone());
-        Ok(Some(Deed { data: json!({"id": written["id"], "saved": cells}), view, shortfall: None }))
+        Ok(Some(ExternalOutcome { data: json!({"id": written["id"], "saved": cells}), view, partial_failure: None }))
     })?;
     Ok(Sent { to: name_of(run, &to) })
 }

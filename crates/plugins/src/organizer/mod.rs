@@ -18,7 +18,7 @@ use guanjia_engine::config::Setting;
 use guanjia_engine::plugin::roles::{Diagnostics, Drafter, Roles, Ticker};
 use guanjia_engine::services::drafts;
 use guanjia_engine::{AnyTool, Audience, Check, Command, Context, Plugin, Route, Routing, Run, routing};
-use guanjia_messages::{Result, Wording, wording};
+use guanjia_messages::{MessageFiles, Result, message_files};
 use guanjia_store::journal::Change;
 use tools::{apply, demo, organize, recover, revise};
 
@@ -59,8 +59,8 @@ impl Plugin for Organizer {
         ]
     }
 
-    fn wording(&self) -> Wording {
-        wording!()
+    fn message_files(&self) -> MessageFiles {
+        message_files!()
     }
 
     fn commands(&self) -> &'static [Command] {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use guanjia_engine::services::sent_files;
-use guanjia_engine::{Context, Venue};
+use guanjia_engine::{Context, FrontEnd};
 use guanjia_messages::{View, msg, msg_id};
 
 use super::name::{Name, spelled};
@@ -35,15 +35,15 @@ pub(super) fn plan(cx: &Context, plan: &Plan) -> View {
     let warnings = plan.warnings.iter().take(MAX_NAMED).map(|warning| format!("! {warning}"));
     let remarks = warnings.fold(left(cx, &plan.left), View::text).notes(more(cx, plan.warnings.len()));
     let full_list = || View::default().heading(cx.say(msg!("tidy-full-list"))).then(tree(cx, &branches, true));
-    match cx.venue() {
+    match cx.front_end() {
         _ if count <= SHORT => title.then(tree(cx, &branches, true)).then(remarks),
         // Of a long output, a terminal that scrolls by shows the end, and a conversation the start.
-        Venue::OneShot | Venue::Script => full_list().then(title).then(tree(cx, &branches, false)).then(remarks),
-        Venue::ChatApp => {
+        FrontEnd::OneShot | FrontEnd::Script => full_list().then(title).then(tree(cx, &branches, false)).then(remarks),
+        FrontEnd::ChatApp => {
             let as_file = sent_files::attach(cx, "plan.txt", full_list().plain().as_bytes());
             title.then(tree(cx, &branches, false)).then(remarks).then(as_file.unwrap_or_else(|_| full_list()))
         }
-        Venue::Terminal => title.then(tree(cx, &branches, false)).then(remarks).then(full_list()),
+        FrontEnd::Terminal => title.then(tree(cx, &branches, false)).then(remarks).then(full_list()),
     }
 }
 

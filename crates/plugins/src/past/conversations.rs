@@ -28,7 +28,7 @@ pub(super) struct ListArgs {
 }
 
 #[derive(Serialize)]
-pub(super) struct Shown {
+pub(super) struct ConversationJson {
     id: i64,
     /// Of its last message.
     at: String,
@@ -42,22 +42,22 @@ impl Tool for List {
     const OFFER: Offer = Offer::Never;
     type Args = ListArgs;
     type Plan = ListArgs;
-    type Output = Vec<Shown>;
+    type Output = Vec<ConversationJson>;
 
     fn prepare(&self, _: &Context, args: ListArgs) -> Result<Prepared<ListArgs>> {
         how_many(args.limit).map(|_| Prepared::read(args))
     }
 
-    fn run(&self, run: &mut Run, ListArgs { period, limit }: ListArgs) -> Result<Vec<Shown>> {
+    fn run(&self, run: &mut Run, ListArgs { period, limit }: ListArgs) -> Result<Vec<ConversationJson>> {
         let shown = |Listed { id, at, opening }| {
-            let at = run.at(at);
+            let at = run.zoned(at);
             let row = vec![id.to_string(), run.say(msg!("past-at", at = &at)), text::shorten(&opening, OPENING_CHARS)];
-            Shown { id, at: rfc3339(&at), opening, row }
+            ConversationJson { id, at: rfc3339(&at), opening, row }
         };
         Ok(recall::conversations(run, during(run, period)?, how_many(limit)?)?.into_iter().map(shown).collect())
     }
 
-    fn view(&self, cx: &Context, all: &Vec<Shown>) -> View {
+    fn view(&self, cx: &Context, all: &Vec<ConversationJson>) -> View {
         let nothing = all.is_empty().then(|| cx.say(msg!("search-nothing")));
         View::default().table(all.iter().map(|one| one.row.clone())).notes(nothing)
     }
@@ -121,7 +121,7 @@ impl Tool for Delete {
         let preview = cx.say(msg!(
             "past-will-delete",
             id = id,
-            at = &cx.at(first.at),
+            at = &cx.zoned(first.at),
             opening = text::shorten(&first.text, OPENING_CHARS)
         ));
         Ok(Prepared::new(Effect::Confirm { undoable: false }, id, preview))

@@ -54,7 +54,7 @@ impl Hit {
             [if start > 0 { "…" } else { "" }, &runs.collect::<String>(), if is_cut { "…" } else { "" }].concat()
         };
         let (at, source) = (
-            cx.at(document.at),
+            cx.zoned(document.at),
             Msg::derived(format!("hit-{}", document.kind)).with("id", conversation.unwrap_or(document.source)),
         );
         let (open, close) = if cx.lang() == Lang::ZhTw { ("【", "】") } else { ("[", "]") };

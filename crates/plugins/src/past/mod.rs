@@ -7,7 +7,7 @@ mod search;
 use std::borrow::Cow;
 
 use guanjia_engine::{AnyTool, Audience, Command, Context, Plugin, Route, Routing, routing};
-use guanjia_messages::{Wording, wording};
+use guanjia_messages::{MessageFiles, message_files};
 
 pub(crate) const PLUGIN: &dyn Plugin = &Past;
 
@@ -30,8 +30,8 @@ impl Plugin for Past {
         routing![Route::read("past.search", "search_past")]
     }
 
-    fn wording(&self) -> Wording {
-        wording!()
+    fn message_files(&self) -> MessageFiles {
+        message_files!()
     }
 
     fn prompt(&self, _: &Context) -> Cow<'static, str> {

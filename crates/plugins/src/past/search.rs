@@ -1,6 +1,6 @@
 //! Searching by words.
 
-use guanjia_engine::plugin::Stretch;
+use guanjia_engine::plugin::TimeRange;
 use guanjia_engine::search::{self, Query};
 use guanjia_engine::services::schedule;
 use guanjia_engine::{Context, Offer, Prepared, Run, Tool};
@@ -22,8 +22,8 @@ pub(super) fn how_many(limit: Option<usize>) -> Result<usize> {
     }
 }
 
-pub(super) fn during(cx: &Context, period: Option<String>) -> Result<Option<Stretch>> {
-    period.map(|words| schedule::past_days(cx, &words).map(|days| schedule::stretch_of(cx, days))).transpose()
+pub(super) fn during(cx: &Context, period: Option<String>) -> Result<Option<TimeRange>> {
+    period.map(|words| schedule::past_days(cx, &words).map(|days| schedule::range_of_days(cx, days))).transpose()
 }
 
 pub(super) struct Search;

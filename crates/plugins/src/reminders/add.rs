@@ -9,7 +9,7 @@ use jiff::Timestamp;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::reminder::{Delivery, Reminder, Shown, in_future, is_alarm};
+use super::reminder::{Delivery, Reminder, ReminderJson, in_future, is_alarm};
 
 const MAX_TITLE_CHARS: usize = 500;
 
@@ -46,11 +46,11 @@ impl Tool for Add {
     const OFFER: Offer = Offer::UpFront;
     type Args = Args;
     type Plan = Plan;
-    type Output = Shown;
+    type Output = ReminderJson;
 
     fn prepare(&self, cx: &Context, args: Args) -> Result<Prepared<Plan>> {
         let title = checked_text(msg!("field-title"), &args.title, MAX_TITLE_CHARS)?;
-        let schedule = cx.reader().schedule(&args.when).map_err(|error| Error::time(&args.when, error))?;
+        let schedule = cx.time_reader().schedule(&args.when).map_err(|error| Error::time(&args.when, error))?;
         in_future(cx, &schedule.at)?;
         if schedule.notes.contains(&Note::DefaultHour) {
             cx.config().require("hours")?;
@@ -70,25 +70,25 @@ impl Tool for Add {
         Ok(Prepared::new(Effect::Undoable, plan, preview).copied_out(cx, &title))
     }
 
-    fn run(&self, run: &mut Run, plan: Plan) -> Result<Shown> {
+    fn run(&self, run: &mut Run, plan: Plan) -> Result<ReminderJson> {
         let reminder = Reminder {
             id: run.new_id::<Reminder>()?,
             title: plan.title,
             at: plan.at.parse::<Timestamp>()?.as_second(),
             repeat: plan.repeat,
             extra_at: None,
-            created_at: run.second(),
+            created_at: run.unix_time(),
             outside: run.stores_outside_text(),
             delivery: plan.delivery,
             done_at: None,
         };
         run.add(&reminder)?;
-        let (title, start, repeats) = (reminder.title.clone(), run.at(reminder.at), reminder.repeat.is_some());
+        let (title, start, repeats) = (reminder.title.clone(), run.zoned(reminder.at), reminder.repeat.is_some());
         mirror::copy_out(run, Dated { title, start, end: None, all_day: false, repeats })?;
-        Shown::just_set(run, &reminder, &plan.notes)
+        ReminderJson::just_set(run, &reminder, &plan.notes)
     }
 
-    fn view(&self, cx: &Context, reminder: &Shown) -> View {
+    fn view(&self, cx: &Context, reminder: &ReminderJson) -> View {
         reminder.receipt(cx, msg_id!("reminder-added"))
     }
 }

@@ -6,7 +6,7 @@ use guanjia_messages::{Error, Result, View, msg, msg_id};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::reminder::{Delivery, Reminder, Shown};
+use super::reminder::{Delivery, Reminder, ReminderJson};
 
 /// Words such as 知道了 mean a reminder only if it has been shown. Without an id they mean the last that was.
 pub(super) fn follows_a_showing(cx: &Context, mut arguments: Arguments) -> Option<Arguments> {
@@ -28,7 +28,7 @@ pub(super) fn names_a_reminder(cx: &Context, mut arguments: Arguments) -> Option
     if arguments.remove("bare").is_none() {
         return Some(arguments);
     }
-    let next = cx.at(Reminder::find(cx, arguments.get("id")?.as_str()?).ok()?.next(cx).ok()??).date();
+    let next = cx.zoned(Reminder::find(cx, arguments.get("id")?.as_str()?).ok()?.next(cx).ok()??).date();
     let days = schedule::days(cx, day.as_ref().and_then(|words| words.as_str())).ok()?;
     days.is_none_or(|(first, _)| first == next).then_some(arguments)
 }
@@ -47,29 +47,30 @@ impl Tool for Finish {
     const OFFER: Offer = Offer::OnRequest;
     type Args = FinishArgs;
     type Plan = Vec<Reminder>;
-    type Output = Vec<Shown>;
+    type Output = Vec<ReminderJson>;
 
     fn prepare(&self, cx: &Context, args: FinishArgs) -> Result<Prepared<Vec<Reminder>>> {
         let reminders = args.id.map_or_else(|| Reminder::unanswered(cx), |id| Ok(vec![Reminder::find(cx, &id)?]))?;
         if reminders.is_empty() {
             return Err(Error::invalid(msg!("reminder-none-awaited")));
         }
-        let line = |one| Ok(cx.say(msg!("reminder-will-finish", reminder = Shown::as_it_stands(cx, one)?.line())));
+        let line =
+            |one| Ok(cx.say(msg!("reminder-will-finish", reminder = ReminderJson::as_it_stands(cx, one)?.line())));
         let preview = reminders.iter().map(line).collect::<Result<Vec<_>>>()?.join("\n");
         Ok(Prepared::new(Effect::Reschedule, reminders, preview))
     }
 
-    fn run(&self, run: &mut Run, reminders: Vec<Reminder>) -> Result<Vec<Shown>> {
+    fn run(&self, run: &mut Run, reminders: Vec<Reminder>) -> Result<Vec<ReminderJson>> {
         let finish = |before: Reminder| {
-            let after = Reminder { done_at: Some(run.second()), extra_at: None, ..before.clone() };
+            let after = Reminder { done_at: Some(run.unix_time()), extra_at: None, ..before.clone() };
             run.replace(&before, &after)?;
-            Shown::as_it_stands(run, &after)
+            ReminderJson::as_it_stands(run, &after)
         };
         reminders.into_iter().map(finish).collect()
     }
 
-    fn view(&self, cx: &Context, finished: &Vec<Shown>) -> View {
-        let receipt = |one: &Shown| {
+    fn view(&self, cx: &Context, finished: &Vec<ReminderJson>) -> View {
+        let receipt = |one: &ReminderJson| {
             one.receipt(
                 cx,
                 if one.repeat.is_some() { msg_id!("reminder-finished-once") } else { msg_id!("reminder-finished") },
@@ -96,22 +97,22 @@ impl Tool for Insist {
     const OFFER: Offer = Offer::OnRequest;
     type Args = InsistArgs;
     type Plan = (Reminder, bool);
-    type Output = Shown;
+    type Output = ReminderJson;
 
     fn prepare(&self, cx: &Context, args: InsistArgs) -> Result<Prepared<Self::Plan>> {
         let reminder = Reminder::find(cx, &args.id)?;
         let preview = msg!(if args.off { msg_id!("reminder-will-relent") } else { msg_id!("reminder-will-insist") });
-        let preview = cx.say(preview.with("reminder", Shown::as_it_stands(cx, &reminder)?.line()));
+        let preview = cx.say(preview.with("reminder", ReminderJson::as_it_stands(cx, &reminder)?.line()));
         Ok(Prepared::new(Effect::Reschedule, (reminder, !args.off), preview))
     }
 
-    fn run(&self, run: &mut Run, (before, until_done): Self::Plan) -> Result<Shown> {
+    fn run(&self, run: &mut Run, (before, until_done): Self::Plan) -> Result<ReminderJson> {
         let after = Reminder { delivery: Delivery { until_done, ..before.delivery.clone() }, ..before.clone() };
         run.replace(&before, &after)?;
-        Shown::just_set(run, &after, &[])
+        ReminderJson::just_set(run, &after, &[])
     }
 
-    fn view(&self, cx: &Context, reminder: &Shown) -> View {
+    fn view(&self, cx: &Context, reminder: &ReminderJson) -> View {
         reminder.receipt(cx, msg_id!("reminder-changed"))
     }
 }

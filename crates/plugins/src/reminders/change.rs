@@ -6,7 +6,7 @@ use guanjia_when::{Note, Schedule, When};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::reminder::{Reminder, Shown, in_future};
+use super::reminder::{Reminder, ReminderJson, in_future};
 use super::showings::JUST_SHOWN_SECONDS;
 
 /// A reminder as it is and as it would be.
@@ -22,16 +22,16 @@ impl Revision {
     fn prepared(cx: &Context, before: Reminder, after: Reminder, notes: Vec<Note>) -> Result<Prepared<Self>> {
         // A one-off that is given a new time is no longer done.
         let after = Reminder { done_at: after.done_at.filter(|_| after.repeat.is_some()), ..after };
-        let line = |reminder| Shown::as_it_stands(cx, reminder).map(|shown| shown.line());
+        let line = |reminder| ReminderJson::as_it_stands(cx, reminder).map(|shown| shown.line());
         let preview = cx.say(msg!("reminder-will-change", before = line(&before)?, after = line(&after)?));
         Ok(Prepared::new(Effect::Reschedule, Self { before, after, notes }, preview))
     }
 
-    fn apply(self, run: &mut Run) -> Result<Shown> {
+    fn apply(self, run: &mut Run) -> Result<ReminderJson> {
         // The owner may have taken a while to say yes.
-        in_future(run, &run.at(self.after.next(run)?.unwrap_or(self.after.at)))?;
+        in_future(run, &run.zoned(self.after.next(run)?.unwrap_or(self.after.at)))?;
         run.replace(&self.before, &self.after)?;
-        Shown::just_set(run, &self.after, &self.notes)
+        ReminderJson::just_set(run, &self.after, &self.notes)
     }
 }
 
@@ -51,7 +51,7 @@ fn without_next(cx: &Context, reminder: &Reminder) -> Result<Option<Reminder>> {
 }
 
 fn rescheduled(cx: &Context, words: &str, from: i64) -> Result<(i64, Schedule)> {
-    let schedule = cx.reader().reschedule(words, &cx.at(from)).map_err(|error| Error::time(words, error))?;
+    let schedule = cx.time_reader().reschedule(words, &cx.zoned(from)).map_err(|error| Error::time(words, error))?;
     Ok((schedule.at.timestamp().as_second(), schedule))
 }
 
@@ -75,14 +75,14 @@ impl Tool for Move {
     const OFFER: Offer = Offer::OnRequest;
     type Args = MoveArgs;
     type Plan = Revision;
-    type Output = Shown;
+    type Output = ReminderJson;
 
     fn prepare(&self, cx: &Context, args: MoveArgs) -> Result<Prepared<Revision>> {
         let before = Reminder::find(cx, &args.id)?;
-        let current = before.next(cx)?.unwrap_or(cx.second());
-        let (at, schedule) = match cx.reader().read(&args.when) {
+        let current = before.next(cx)?.unwrap_or(cx.unix_time());
+        let (at, schedule) = match cx.time_reader().read(&args.when) {
             Ok(When::Duration { seconds }) if args.earlier => {
-                (current - seconds, Schedule { at: cx.at(current - seconds), repeat: None, notes: Vec::new() })
+                (current - seconds, Schedule { at: cx.zoned(current - seconds), repeat: None, notes: Vec::new() })
             }
             _ => rescheduled(cx, &args.when, current)?,
         };
@@ -91,7 +91,7 @@ impl Tool for Move {
         let after = match (schedule.repeat, retimed) {
             (Some(repeat), _) => Reminder { at, repeat: Some(repeat), extra_at: None, ..before.clone() },
             (None, Some(repeat)) => {
-                let first = repeat.next_after(&cx.at(cx.second().max(at - 1))).unwrap_or(schedule.at);
+                let first = repeat.next_after(&cx.zoned(cx.unix_time().max(at - 1))).unwrap_or(schedule.at);
                 Reminder { at: in_future(cx, &first)?, repeat: Some(repeat), extra_at: None, ..before.clone() }
             }
             (None, None) => with_next_at(cx, &before, in_future(cx, &schedule.at)?)?,
@@ -99,11 +99,11 @@ impl Tool for Move {
         Revision::prepared(cx, before, after, schedule.notes)
     }
 
-    fn run(&self, run: &mut Run, revision: Revision) -> Result<Shown> {
+    fn run(&self, run: &mut Run, revision: Revision) -> Result<ReminderJson> {
         revision.apply(run)
     }
 
-    fn view(&self, cx: &Context, reminder: &Shown) -> View {
+    fn view(&self, cx: &Context, reminder: &ReminderJson) -> View {
         reminder.receipt(cx, msg_id!("reminder-moved"))
     }
 }
@@ -128,14 +128,15 @@ impl Tool for Snooze {
     const OFFER: Offer = Offer::OnRequest;
     type Args = SnoozeArgs;
     type Plan = Revision;
-    type Output = Shown;
+    type Output = ReminderJson;
 
     fn prepare(&self, cx: &Context, args: SnoozeArgs) -> Result<Prepared<Revision>> {
         let before = Reminder::find(cx, &args.id)?;
-        let just_shown = args.shown || before.last_posted(cx)?.is_some_and(|at| cx.second() - at < JUST_SHOWN_SECONDS);
+        let just_shown =
+            args.shown || before.last_posted(cx)?.is_some_and(|at| cx.unix_time() - at < JUST_SHOWN_SECONDS);
         let pending = before.next(cx)?.filter(|_| !just_shown);
         let (_, schedule) =
-            rescheduled(cx, args.delay.as_deref().unwrap_or("10 minutes"), pending.unwrap_or(cx.second()))?;
+            rescheduled(cx, args.delay.as_deref().unwrap_or("10 minutes"), pending.unwrap_or(cx.unix_time()))?;
         let at = in_future(cx, &schedule.at)?;
         let after = match pending {
             Some(_) => with_next_at(cx, &before, at)?,
@@ -145,11 +146,11 @@ impl Tool for Snooze {
         Revision::prepared(cx, before, after, schedule.notes)
     }
 
-    fn run(&self, run: &mut Run, revision: Revision) -> Result<Shown> {
+    fn run(&self, run: &mut Run, revision: Revision) -> Result<ReminderJson> {
         revision.apply(run)
     }
 
-    fn view(&self, cx: &Context, reminder: &Shown) -> View {
+    fn view(&self, cx: &Context, reminder: &ReminderJson) -> View {
         reminder.receipt(cx, msg_id!("reminder-snoozed"))
     }
 }
@@ -168,7 +169,7 @@ impl Tool for Skip {
     const OFFER: Offer = Offer::OnRequest;
     type Args = SkipArgs;
     type Plan = Revision;
-    type Output = Shown;
+    type Output = ReminderJson;
 
     fn prepare(&self, cx: &Context, args: SkipArgs) -> Result<Prepared<Revision>> {
         let before = Reminder::find(cx, &args.id)?;
@@ -177,11 +178,11 @@ impl Tool for Skip {
         Revision::prepared(cx, before, after, Vec::new())
     }
 
-    fn run(&self, run: &mut Run, revision: Revision) -> Result<Shown> {
+    fn run(&self, run: &mut Run, revision: Revision) -> Result<ReminderJson> {
         revision.apply(run)
     }
 
-    fn view(&self, cx: &Context, reminder: &Shown) -> View {
+    fn view(&self, cx: &Context, reminder: &ReminderJson) -> View {
         reminder.receipt(cx, msg_id!("reminder-skipped"))
     }
 }
@@ -197,7 +198,7 @@ pub(super) struct CancelArgs {
 
 #[derive(Serialize)]
 pub(super) struct Cancelled {
-    cancelled: Shown,
+    cancelled: ReminderJson,
 }
 
 impl Tool for Cancel {
@@ -209,7 +210,8 @@ impl Tool for Cancel {
 
     fn prepare(&self, cx: &Context, args: CancelArgs) -> Result<Prepared<Reminder>> {
         let reminder = Reminder::find(cx, &args.id)?;
-        let preview = cx.say(msg!("reminder-will-cancel", reminder = Shown::as_it_stands(cx, &reminder)?.line()));
+        let preview =
+            cx.say(msg!("reminder-will-cancel", reminder = ReminderJson::as_it_stands(cx, &reminder)?.line()));
         Ok(Prepared::new(Effect::Reschedule, reminder, preview))
     }
 
@@ -219,7 +221,7 @@ impl Tool for Cancel {
 
     fn run(&self, run: &mut Run, reminder: Reminder) -> Result<Cancelled> {
         run.remove(&reminder)?;
-        Ok(Cancelled { cancelled: Shown::as_it_stands(run, &reminder)? })
+        Ok(Cancelled { cancelled: ReminderJson::as_it_stands(run, &reminder)? })
     }
 
     fn view(&self, cx: &Context, output: &Cancelled) -> View {

@@ -7,7 +7,7 @@ use jiff::civil::Date;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::reminder::{Reminder, Shown};
+use super::reminder::{Reminder, ReminderJson};
 
 /// How many an overview shows.
 const OVERVIEW: usize = 10;
@@ -36,7 +36,7 @@ fn coming(cx: &Context, days: Days) -> Result<Vec<(i64, Reminder)>> {
 pub(super) fn section(cx: &Context, days: Days) -> Result<Section> {
     let all = coming(cx, days)?;
     let line = |(at, reminder): &(i64, Reminder)| Line {
-        text: Shown::new(cx, reminder, *at).line(),
+        text: ReminderJson::new(cx, reminder, *at).line(),
         urgent: false,
         mention: Some(Reminder::mention(reminder.id)),
     };
@@ -53,7 +53,7 @@ pub(super) fn for_brief(cx: &Context) -> Result<Section> {
     let line = |reminder: &Reminder| Line {
         text: cx.say(msg!(
             "reminder-unanswered",
-            reminder = Shown::new(cx, reminder, reminder.at).line(),
+            reminder = ReminderJson::new(cx, reminder, reminder.at).line(),
             id = reminder.id
         )),
         urgent: false,
@@ -78,7 +78,7 @@ pub(super) struct Args {
 #[derive(Serialize)]
 #[serde(transparent)]
 pub(super) struct Listing {
-    reminders: Vec<Shown>,
+    reminders: Vec<ReminderJson>,
     #[serde(skip)]
     days: Days,
 }
@@ -96,7 +96,7 @@ impl Tool for List {
 
     fn run(&self, run: &mut Run, days: Days) -> Result<Listing> {
         Ok(Listing {
-            reminders: coming(run, days)?.iter().map(|(at, reminder)| Shown::new(run, reminder, *at)).collect(),
+            reminders: coming(run, days)?.iter().map(|(at, reminder)| ReminderJson::new(run, reminder, *at)).collect(),
             days,
         })
     }
@@ -105,7 +105,7 @@ impl Tool for List {
         let nothing = reminders.is_empty().then(|| cx.say(msg!("nothing-here")));
         View::default()
             .heading(schedule::titled(cx, msg!("reminders-heading"), *days))
-            .table(reminders.iter().map(Shown::row))
+            .table(reminders.iter().map(ReminderJson::row))
             .notes(nothing)
             .about(reminders.iter().map(|reminder| Reminder::mention(reminder.id)))
     }

@@ -17,7 +17,7 @@ use guanjia_engine::{
     AnyTool, Audience, Check, Command, Context, Plugin, RecordTable, Route, Routing, Run, Section, Step, routing,
     table_of,
 };
-use guanjia_messages::{Result, Wording, msg, wording};
+use guanjia_messages::{MessageFiles, Result, message_files, msg};
 use guanjia_store::journal::Change;
 use jiff::civil::Date;
 
@@ -60,8 +60,8 @@ impl Plugin for Reminders {
         ]
     }
 
-    fn wording(&self) -> Wording {
-        wording!()
+    fn message_files(&self) -> MessageFiles {
+        message_files!()
     }
 
     fn prompt(&self, _: &Context) -> Cow<'static, str> {
@@ -133,7 +133,7 @@ impl Importer for Reminders {
     /// A reminder that comes with an imported todo: its `title`, and `at` in seconds since the Unix epoch.
     fn store(&self, run: &mut Run, mut data: serde_json::Value) -> Result<()> {
         data["id"] = run.new_id::<reminder::Reminder>()?.into();
-        data["created_at"] = run.second().into();
+        data["created_at"] = run.unix_time().into();
         data["outside"] = false.into();
         run.add(&serde_json::from_value::<reminder::Reminder>(data)?)
     }

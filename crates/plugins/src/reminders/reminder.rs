@@ -142,7 +142,7 @@ impl Reminder {
     pub(super) fn find(cx: &Context, name: &str) -> Result<Self> {
         let recent = "WHERE next_at IS NOT NULL OR id IN
             (SELECT reminder FROM reminder_deliveries WHERE posted_at > ? OR (again IS NOT NULL AND done_at IS NULL))";
-        let candidates = || Self::select(cx, recent, [cx.second() - LINGERS_SECONDS]);
+        let candidates = || Self::select(cx, recent, [cx.unix_time() - LINGERS_SECONDS]);
         let day = guanjia_when::prefixes(name).into_iter().next().filter(|time| time.shape == Shape::Day);
         let Some((day, words)) =
             day.and_then(|day| name.split_at_checked(day.len)).filter(|(_, words)| words.starts_with(['的', '\'']))
@@ -159,7 +159,7 @@ impl Reminder {
             "闹钟" | "alarm" => is_alarm(&one.title),
             words => fold(&one.title).contains(words),
         };
-        let that_day = |one: &Self| one.repeat.is_none() && Some(cx.at(one.at).date()) == day;
+        let that_day = |one: &Self| one.repeat.is_none() && Some(cx.zoned(one.at).date()) == day;
         lookup::only(cx, name, candidates()?.into_iter().filter(|one| that_day(one) && is_meant(one)).collect())
     }
 
@@ -181,7 +181,7 @@ impl Reminder {
         if self.at > after {
             return Some(self.at);
         }
-        Some(self.repeat.as_ref()?.next_after(&cx.at(after))?.timestamp().as_second())
+        Some(self.repeat.as_ref()?.next_after(&cx.zoned(after))?.timestamp().as_second())
     }
 }
 
@@ -193,12 +193,16 @@ pub(super) fn is_alarm(title: &str) -> bool {
 /// `at` as it is stored, unless it has passed.
 pub(super) fn in_future(cx: &Context, at: &ZonedDateTime) -> Result<i64> {
     let second = at.timestamp().as_second();
-    if second > cx.second() { Ok(second) } else { Err(Error::invalid(msg!("reminder-past", at = at, now = cx.now()))) }
+    if second > cx.unix_time() {
+        Ok(second)
+    } else {
+        Err(Error::invalid(msg!("reminder-past", at = at, now = cx.now())))
+    }
 }
 
 /// A reminder as people, models and scripts see it.
 #[derive(Serialize)]
-pub(super) struct Shown {
+pub(super) struct ReminderJson {
     pub(super) id: i64,
     title: String,
     at: String,
@@ -209,13 +213,13 @@ pub(super) struct Shown {
     remarks: Vec<String>,
 }
 
-impl Shown {
+impl ReminderJson {
     pub(super) fn new(cx: &Context, reminder: &Reminder, at: i64) -> Self {
         Self {
             id: reminder.id,
             title: reminder.shown_name(cx),
-            at: rfc3339(&cx.at(at)),
-            when: show::moment(&cx.at(at), cx.lang()),
+            at: rfc3339(&cx.zoned(at)),
+            when: show::moment(&cx.zoned(at), cx.lang()),
             repeat: reminder.repeat.as_ref().map(|repeat| repeat.describe(cx.lang())),
             remarks: Vec::new(),
         }
@@ -231,7 +235,7 @@ impl Shown {
         let mut remarks = schedule::time_notes(cx, notes);
         let later_extra =
             reminder.extra_at.filter(|extra| reminder.next(cx).is_ok_and(|next| next < Some(*extra) && next.is_some()));
-        remarks.extend(later_extra.map(|at| cx.say(msg!("reminder-also", at = &cx.at(at)))));
+        remarks.extend(later_extra.map(|at| cx.say(msg!("reminder-also", at = &cx.zoned(at)))));
         let minutes = cx.config().get(settings::INSIST_MINUTES);
         remarks.extend(reminder.delivery.until_done.then(|| cx.say(msg!("reminder-until-done", minutes = minutes))));
         let warning = match ServiceReport::of(&cx.home()) {

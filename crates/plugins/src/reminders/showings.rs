@@ -18,7 +18,7 @@ impl Reminder {
     fn last_showing(&self, cx: &Context) -> Result<Option<(i64, Option<u32>)>> {
         let sql = "SELECT posted_at, again FROM reminder_deliveries WHERE reminder = ? AND posted_at <= ? ORDER BY due_at DESC";
         let mut query = cx.db().prepare_cached(sql)?;
-        Ok(query.query_row((self.id, cx.second() + AHEAD_SECONDS), |row| row.try_into()).optional()?)
+        Ok(query.query_row((self.id, cx.unix_time() + AHEAD_SECONDS), |row| row.try_into()).optional()?)
     }
 
     pub(super) fn last_posted(&self, cx: &Context) -> Result<Option<i64>> {
@@ -55,7 +55,7 @@ impl Reminder {
     /// Of those that were shown a short while ago and still await an answer, the last.
     pub(super) fn just_shown(cx: &Context) -> Result<Option<Self>> {
         let recent = "JOIN reminder_deliveries ON reminder = id WHERE abs(posted_at - ?) < ? ORDER BY posted_at DESC, due_at DESC, id DESC";
-        let recent = Self::select(cx, recent, [cx.second(), JUST_SHOWN_SECONDS])?;
+        let recent = Self::select(cx, recent, [cx.unix_time(), JUST_SHOWN_SECONDS])?;
         Ok(recent.into_iter().find(|one| one.is_awaited(cx).unwrap_or_default()))
     }
 
@@ -73,6 +73,6 @@ impl Reminder {
     /// Those whose next time depends on the zone, or on a showing that now lies ahead.
     pub(super) fn tied_to_the_clock(cx: &Context) -> Result<Vec<Self>> {
         let tied = "WHERE repeat IS NOT NULL OR id IN (SELECT reminder FROM reminder_deliveries WHERE posted_at > ?)";
-        Self::select(cx, tied, [cx.second()])
+        Self::select(cx, tied, [cx.unix_time()])
     }
 }

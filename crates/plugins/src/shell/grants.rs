@@ -145,7 +145,7 @@ impl Tool for Add {
     }
 
     fn run(&self, run: &mut Run, prefix: String) -> Result<Grant> {
-        let grant = Grant { id: run.new_id::<Grant>()?, prefix, created_at: run.second() };
+        let grant = Grant { id: run.new_id::<Grant>()?, prefix, created_at: run.unix_time() };
         run.add(&grant).map(|()| grant)
     }
 

@@ -12,7 +12,7 @@ use guanjia_engine::plugin::roles::{Diagnostics, Roles};
 use guanjia_engine::{
     AnyTool, Audience, Check, Command, Context, Plugin, Record, RecordTable, Routing, Run, file_history, table_of,
 };
-use guanjia_messages::{Result, Wording, msg, wording};
+use guanjia_messages::{MessageFiles, Result, message_files, msg};
 use guanjia_platform::{Os, sandbox};
 use guanjia_store::journal::Change;
 
@@ -37,8 +37,8 @@ impl Plugin for Shell {
         Routing::None("a command is written by a model, and a grant is typed exactly")
     }
 
-    fn wording(&self) -> Wording {
-        wording!()
+    fn message_files(&self) -> MessageFiles {
+        message_files!()
     }
 
     fn prompt(&self, _: &Context) -> Cow<'static, str> {

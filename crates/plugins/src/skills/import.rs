@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use guanjia_engine::Context;
-use guanjia_engine::plugin::Arrivals;
+use guanjia_engine::plugin::ImportItems;
 use guanjia_engine::services::rewrite::Rewrite;
 use guanjia_messages::{Result, msg, text};
 
@@ -11,7 +11,7 @@ use super::skill::{FOLDER, Shelf, Skill, is_hidden, text_of};
 
 const MAX_FILES: usize = 200;
 
-pub(super) fn arrivals(cx: &Context, source: &Path, found: &mut Arrivals) -> Result<()> {
+pub(super) fn arrivals(cx: &Context, source: &Path, found: &mut ImportItems) -> Result<()> {
     // OpenClaw has more beside its workspace, which those within it override.
     let beside = source.parent().filter(|root| root.join("openclaw.json").exists());
     let mut own = Shelf::of(cx).skills;
@@ -19,7 +19,7 @@ pub(super) fn arrivals(cx: &Context, source: &Path, found: &mut Arrivals) -> Res
 }
 
 /// Takes the skills in `root` that are not among the owner's `own`, and adds them to those.
-fn take_from(cx: &Context, root: &Path, own: &mut Vec<Skill>, found: &mut Arrivals) -> Result<()> {
+fn take_from(cx: &Context, root: &Path, own: &mut Vec<Skill>, found: &mut ImportItems) -> Result<()> {
     let shelf = Shelf::at(root);
     found.warnings.extend(shelf.faults.into_iter().map(|fault| cx.say(fault)));
     for skill in shelf.skills {

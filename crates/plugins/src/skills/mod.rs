@@ -8,11 +8,11 @@ mod skill;
 
 use std::borrow::Cow;
 
-use guanjia_engine::plugin::Arrivals;
+use guanjia_engine::plugin::ImportItems;
 use guanjia_engine::plugin::roles::{Diagnostics, Importer, Roles};
 use guanjia_engine::services::rewrite::Rewrite;
 use guanjia_engine::{AnyTool, Audience, Check, Command, Context, Plugin, RecordTable, Routing, Run, table_of};
-use guanjia_messages::{Result, Wording, text, wording};
+use guanjia_messages::{MessageFiles, Result, message_files, text};
 use guanjia_store::journal::Change;
 use skill::{Shelf, Skill};
 
@@ -41,8 +41,8 @@ impl Plugin for Skills {
         Routing::None("only a model can write a skill from what was done, or follow one")
     }
 
-    fn wording(&self) -> Wording {
-        wording!()
+    fn message_files(&self) -> MessageFiles {
+        message_files!()
     }
 
     fn prompt(&self, cx: &Context) -> Cow<'static, str> {
@@ -89,7 +89,7 @@ impl Plugin for Skills {
 }
 
 impl Importer for Skills {
-    fn find(&self, cx: &Context, source: &std::path::Path, found: &mut Arrivals) -> Result<()> {
+    fn find(&self, cx: &Context, source: &std::path::Path, found: &mut ImportItems) -> Result<()> {
         import::arrivals(cx, source, found)
     }
 

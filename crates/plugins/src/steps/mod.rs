@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use guanjia_engine::{AnyTool, Audience, Context, Offer, Plugin, Prepared, Routing, Run, Tool};
-use guanjia_messages::{Error, Progress, Result, View, Wording, msg, text, wording};
+use guanjia_messages::{Error, MessageFiles, Progress, Result, View, message_files, msg, text};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -31,8 +31,8 @@ impl Plugin for Steps {
         Routing::None("only the agent has steps to show")
     }
 
-    fn wording(&self) -> Wording {
-        wording!()
+    fn message_files(&self) -> MessageFiles {
+        message_files!()
     }
 
     fn prompt(&self, _: &Context) -> Cow<'static, str> {

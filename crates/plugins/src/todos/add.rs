@@ -8,7 +8,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use super::shown::Shown;
+use super::json::TodoJson;
 use super::todo::{Priority, Todo};
 
 pub(super) struct Add;
@@ -62,7 +62,7 @@ impl Tool for Add {
     const OFFER: Offer = Offer::UpFront;
     type Args = Args;
     type Plan = Plan;
-    type Output = Shown;
+    type Output = TodoJson;
 
     fn prepare(&self, cx: &Context, args: Args) -> Result<Prepared<Plan>> {
         let mut todo = Todo { priority: args.priority.unwrap_or_default(), ..Todo::default() };
@@ -76,7 +76,7 @@ impl Tool for Add {
             todo.set_list(cx, list)?;
         }
         if let Some(due) = &args.due {
-            notes.extend(todo.set_due(&cx.reader(), due)?);
+            notes.extend(todo.set_due(&cx.time_reader(), due)?);
         }
         if let Some(repeat) = &args.repeat {
             notes.extend(todo.set_repeat(cx, repeat)?);
@@ -88,23 +88,23 @@ impl Tool for Add {
         Ok(Prepared::new(Effect::Undoable, Plan { todo, notes, untimed: args.untimed, more }, preview))
     }
 
-    fn run(&self, run: &mut Run, plan: Plan) -> Result<Shown> {
+    fn run(&self, run: &mut Run, plan: Plan) -> Result<TodoJson> {
         let todo = Todo {
             id: run.new_id::<Todo>()?,
-            created_at: run.second(),
+            created_at: run.unix_time(),
             outside: run.stores_outside_text(),
             ..plan.todo.whole
         };
         let twin = todo.twin(run)?.map(|id| msg!("todo-twin", id = id));
         run.add(&todo)?;
         plan.more.into_iter().for_each(|call| run.follow_with(call));
-        let mut shown = Shown::new(run, &todo).with_notes(run, &plan.notes);
+        let mut shown = TodoJson::new(run, &todo).with_notes(run, &plan.notes);
         let remarks = [plan.untimed.then(|| msg!("todo-untimed")), todo.due_time.map(|_| msg!("todo-timed")), twin];
         shown.remarks.extend(remarks.into_iter().flatten().map(|remark| run.say(remark)));
         Ok(shown)
     }
 
-    fn view(&self, cx: &Context, todo: &Shown) -> View {
+    fn view(&self, cx: &Context, todo: &TodoJson) -> View {
         todo.receipt(cx, msg_id!("todo-added"))
     }
 }

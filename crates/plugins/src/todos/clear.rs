@@ -6,8 +6,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::finish::Complete;
+use super::json::TodoJson;
 use super::list::is_in;
-use super::shown::Shown;
 use super::todo::{Todo, checked_list_name};
 
 pub(super) struct Clear;
@@ -29,7 +29,7 @@ pub(super) struct Clearing<T> {
 
 impl<T> Clearing<T> {
     /// The message `id`, over a line for each of `todos`.
-    fn view(&self, cx: &Context, id: MessageId, todos: &[Shown]) -> View {
+    fn view(&self, cx: &Context, id: MessageId, todos: &[TodoJson]) -> View {
         let heading = cx.say(msg!(id, name = &self.list, count = todos.len()));
         View::of(heading).list(todos.iter().map(|todo| todo.line(cx)))
     }
@@ -40,12 +40,12 @@ impl Tool for Clear {
     const OFFER: Offer = Offer::OnRequest;
     type Args = Args;
     type Plan = Clearing<Todo>;
-    type Output = Clearing<Shown>;
+    type Output = Clearing<TodoJson>;
 
     fn prepare(&self, cx: &Context, args: Args) -> Result<Prepared<Clearing<Todo>>> {
         let list = checked_list_name(&args.list)?.ok_or_else(|| Error::invalid(msg!("todo-clear-unnamed")))?;
         let todos: Vec<Todo> = Todo::open(cx)?.into_iter().filter(|todo| is_in(todo, &list)).collect();
-        let shown: Vec<Shown> = todos.iter().map(|todo| Shown::new(cx, todo)).collect();
+        let shown: Vec<TodoJson> = todos.iter().map(|todo| TodoJson::new(cx, todo)).collect();
         let plan = Clearing { list, done: args.done.unwrap_or_default(), todos };
         let (effect, question) = match plan.done {
             _ if shown.is_empty() => return Ok(Prepared::read(plan)),
@@ -56,15 +56,15 @@ impl Tool for Clear {
         Ok(Prepared::showing(effect, plan, preview))
     }
 
-    fn run(&self, run: &mut Run, Clearing { list, done, todos }: Clearing<Todo>) -> Result<Clearing<Shown>> {
+    fn run(&self, run: &mut Run, Clearing { list, done, todos }: Clearing<Todo>) -> Result<Clearing<TodoJson>> {
         let clear = |todo: Todo| match done {
             true => Complete.run(run, todo).map(|ticked| ticked.todo),
-            false => run.remove(&todo).map(|()| Shown::new(run, &todo)),
+            false => run.remove(&todo).map(|()| TodoJson::new(run, &todo)),
         };
         Ok(Clearing { list, done, todos: todos.into_iter().map(clear).collect::<Result<_>>()? })
     }
 
-    fn view(&self, cx: &Context, cleared: &Clearing<Shown>) -> View {
+    fn view(&self, cx: &Context, cleared: &Clearing<TodoJson>) -> View {
         match cleared.done {
             _ if cleared.todos.is_empty() => cleared.view(cx, msg_id!("todo-list-empty"), &[]),
             true => cleared.view(cx, msg_id!("todo-finished-list"), &cleared.todos),

@@ -8,7 +8,7 @@ use guanjia_messages::{Result, View, msg};
 use jiff::ToSpan;
 use serde_json::json;
 
-use super::shown::Shown;
+use super::json::TodoJson;
 use super::todo::Todo;
 
 /// After a longer absence the brief says what is overdue.
@@ -46,7 +46,7 @@ pub(super) fn post(cx: &Context) -> Result<()> {
 fn notice(cx: &Context, due: &[(i64, Todo)]) -> Option<Notice> {
     let view = View::default()
         .heading(cx.say(msg!("todos-due")))
-        .list(due.iter().map(|(_, todo)| Shown::new(cx, todo).line(cx)));
+        .list(due.iter().map(|(_, todo)| TodoJson::new(cx, todo).line(cx)));
     let only = if let [(_, only)] = due { Some(only.id) } else { None };
     let finish = |id: i64| (cx.say(msg!("todo-button-done")), Call::new("complete_todo", json!({"id": id})));
     let (mention, actions) = (only.map(Todo::mention), only.map(finish).into_iter().collect());

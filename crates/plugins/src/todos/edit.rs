@@ -8,7 +8,7 @@ use guanjia_when::text::fold;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::shown::Shown;
+use super::json::TodoJson;
 use super::todo::{Priority, Todo};
 
 pub(super) struct Edit;
@@ -43,15 +43,15 @@ impl Revision {
     }
 
     pub(super) fn prepared(self, cx: &Context) -> Prepared<Self> {
-        let preview = cx.say(msg!("todo-will-change", todo = Shown::new(cx, &self.after).line(cx)));
+        let preview = cx.say(msg!("todo-will-change", todo = TodoJson::new(cx, &self.after).line(cx)));
         Prepared::new(Effect::Undoable, self, preview)
     }
 
-    pub(super) fn apply(mut self, run: &mut Run) -> Result<Shown> {
+    pub(super) fn apply(mut self, run: &mut Run) -> Result<TodoJson> {
         let words = |todo: &Todo| (todo.title.clone(), todo.note.clone(), todo.list.clone());
         self.after.outside |= run.stores_outside_text() && words(&self.before) != words(&self.after);
         run.replace(&self.before, &self.after)?;
-        Ok(Shown::new(run, &self.after).with_notes(run, &self.notes))
+        Ok(TodoJson::new(run, &self.after).with_notes(run, &self.notes))
     }
 }
 
@@ -64,7 +64,7 @@ impl Tool for Edit {
     const OFFER: Offer = Offer::OnRequest;
     type Args = Args;
     type Plan = Revision;
-    type Output = Shown;
+    type Output = TodoJson;
 
     fn prepare(&self, cx: &Context, args: Args) -> Result<Prepared<Revision>> {
         let mut revision = Revision::of(Todo::find(cx, &args.id)?);
@@ -88,7 +88,7 @@ impl Tool for Edit {
         }
         match args.due.as_deref() {
             Some(due) if clears(due) => (todo.due, todo.due_time) = (None, None),
-            Some(due) => notes.extend(todo.set_due(&cx.reader(), due)?),
+            Some(due) => notes.extend(todo.set_due(&cx.time_reader(), due)?),
             None => {}
         }
         match args.repeat.as_deref() {
@@ -102,11 +102,11 @@ impl Tool for Edit {
         Ok(revision.prepared(cx))
     }
 
-    fn run(&self, run: &mut Run, revision: Revision) -> Result<Shown> {
+    fn run(&self, run: &mut Run, revision: Revision) -> Result<TodoJson> {
         revision.apply(run)
     }
 
-    fn view(&self, cx: &Context, todo: &Shown) -> View {
+    fn view(&self, cx: &Context, todo: &TodoJson) -> View {
         todo.receipt(cx, msg_id!("todo-edited"))
     }
 }

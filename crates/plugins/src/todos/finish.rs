@@ -6,8 +6,8 @@ use guanjia_messages::{ErrorKind, Result, View, msg, msg_id, text};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::json::TodoJson;
 use super::list::is_in;
-use super::shown::Shown;
 use super::todo::{Todo, list_name};
 
 /// Words that come with a `list` name a todo in it, if only one there has them.
@@ -43,11 +43,11 @@ pub(super) fn names_a_todo(cx: &Context, arguments: Arguments) -> Option<Argumen
 #[derive(Serialize)]
 pub(super) struct Ticked {
     #[serde(flatten)]
-    pub(super) todo: Shown,
+    pub(super) todo: TodoJson,
     /// It was in that state before the call, which changed nothing.
     already: bool,
     /// The next one of a repeating todo.
-    next: Option<Shown>,
+    next: Option<TodoJson>,
 }
 
 pub(super) struct Complete;
@@ -68,25 +68,25 @@ impl Tool for Complete {
 
     fn prepare(&self, cx: &Context, args: CompleteArgs) -> Result<Prepared<Todo>> {
         let todo = Todo::find(cx, &args.id)?;
-        let preview = cx.say(msg!("todo-will-finish", todo = Shown::new(cx, &todo).line(cx)));
+        let preview = cx.say(msg!("todo-will-finish", todo = TodoJson::new(cx, &todo).line(cx)));
         Ok(if todo.is_done() { Prepared::read(todo) } else { Prepared::new(Effect::Undoable, todo, preview) })
     }
 
     fn run(&self, run: &mut Run, todo: Todo) -> Result<Ticked> {
         if todo.is_done() {
-            return Ok(Ticked { todo: Shown::new(run, &todo), already: true, next: None });
+            return Ok(Ticked { todo: TodoJson::new(run, &todo), already: true, next: None });
         }
         // The repeat passes to the next one, so reopening this and finishing it again makes no twin.
-        let finished = Todo { completed_at: Some(run.second()), repeat: None, ..todo.clone() };
+        let finished = Todo { completed_at: Some(run.unix_time()), repeat: None, ..todo.clone() };
         run.replace(&todo, &finished)?;
         let from = todo.due.unwrap_or(run.now().date()).max(run.now().date());
         let mut next = None;
         if let Some(due) = todo.repeat.as_ref().and_then(|repeat| repeat.next_day_after(from)) {
-            let again = Todo { id: run.new_id::<Todo>()?, due: Some(due), created_at: run.second(), ..todo };
+            let again = Todo { id: run.new_id::<Todo>()?, due: Some(due), created_at: run.unix_time(), ..todo };
             run.add(&again)?;
-            next = Some(Shown::new(run, &again));
+            next = Some(TodoJson::new(run, &again));
         }
-        Ok(Ticked { todo: Shown::new(run, &finished), already: false, next })
+        Ok(Ticked { todo: TodoJson::new(run, &finished), already: false, next })
     }
 
     fn view(&self, cx: &Context, ticked: &Ticked) -> View {
@@ -119,7 +119,7 @@ impl Tool for Reopen {
             let finished = text::named_by(&args.id, Todo::finished(cx)?, Todo::name);
             if finished.is_empty() { Todo::open(cx) } else { Ok(finished) }
         })?;
-        let preview = cx.say(msg!("todo-will-reopen", todo = Shown::new(cx, &todo).line(cx)));
+        let preview = cx.say(msg!("todo-will-reopen", todo = TodoJson::new(cx, &todo).line(cx)));
         Ok(if todo.is_done() { Prepared::new(Effect::Undoable, todo, preview) } else { Prepared::read(todo) })
     }
 
@@ -128,7 +128,7 @@ impl Tool for Reopen {
         if todo.is_done() {
             run.replace(&todo, &open)?;
         }
-        Ok(Ticked { todo: Shown::new(run, &open), already: !todo.is_done(), next: None })
+        Ok(Ticked { todo: TodoJson::new(run, &open), already: !todo.is_done(), next: None })
     }
 
     fn view(&self, cx: &Context, ticked: &Ticked) -> View {
@@ -147,7 +147,7 @@ pub(super) struct DeleteArgs {
 
 #[derive(Serialize)]
 pub(super) struct Deleted {
-    deleted: Shown,
+    deleted: TodoJson,
 }
 
 impl Tool for Delete {
@@ -159,7 +159,7 @@ impl Tool for Delete {
 
     fn prepare(&self, cx: &Context, args: DeleteArgs) -> Result<Prepared<Todo>> {
         let todo = Todo::find(cx, &args.id)?;
-        let preview = cx.say(msg!("todo-will-delete", todo = Shown::new(cx, &todo).line(cx)));
+        let preview = cx.say(msg!("todo-will-delete", todo = TodoJson::new(cx, &todo).line(cx)));
         Ok(Prepared::new(Effect::Confirm { undoable: true }, todo, preview))
     }
 
@@ -169,7 +169,7 @@ impl Tool for Delete {
 
     fn run(&self, run: &mut Run, todo: Todo) -> Result<Deleted> {
         run.remove(&todo)?;
-        Ok(Deleted { deleted: Shown::new(run, &todo) })
+        Ok(Deleted { deleted: TodoJson::new(run, &todo) })
     }
 
     fn view(&self, cx: &Context, output: &Deleted) -> View {

@@ -8,8 +8,8 @@ use jiff::civil::Date;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::json::TodoJson;
 use super::shopping::is_shopping;
-use super::shown::Shown;
 use super::todo::{Todo, checked_list_name, list_name};
 
 /// How many todos the brief shows besides the pressing ones.
@@ -65,7 +65,7 @@ impl Filter {
     fn admits(&self, cx: &Context, todo: &Todo) -> bool {
         let today = cx.now().date();
         let in_days = |(first, last): (Date, Date)| match (todo.completed_at, todo.due) {
-            (Some(at), _) => (first..=last).contains(&cx.at(at).date()),
+            (Some(at), _) => (first..=last).contains(&cx.zoned(at).date()),
             // What is overdue, or has no date, is still today's business.
             (None, due) if (first..=last).contains(&today) => due.is_none_or(|due| due <= last),
             (None, due) => due.is_some_and(|due| (first..=last).contains(&due)),
@@ -78,7 +78,7 @@ impl Filter {
 
 /// Just the array of todos, unless there is more to tell.
 pub(super) struct Listing {
-    todos: Vec<Shown>,
+    todos: Vec<TodoJson>,
     also: Option<Vec<Section>>,
     filter: Filter,
 }
@@ -111,7 +111,7 @@ impl Tool for List {
         if filter.finished {
             todos.extend(Todo::finished(run)?);
         }
-        let todos = todos.iter().filter(|todo| filter.admits(run, todo)).map(|todo| Shown::new(run, todo)).collect();
+        let todos = todos.iter().filter(|todo| filter.admits(run, todo)).map(|todo| TodoJson::new(run, todo)).collect();
         let coming = run
             .registry()
             .roles(run.audience())
@@ -133,7 +133,7 @@ impl Tool for List {
     }
 }
 
-pub(super) fn table(cx: &Context, todos: &[Shown]) -> View {
+pub(super) fn table(cx: &Context, todos: &[TodoJson]) -> View {
     View::default().table(todos.iter().map(|todo| todo.row(cx))).about(todos.iter().map(|todo| Todo::mention(todo.id)))
 }
 
@@ -144,7 +144,7 @@ pub(super) fn for_brief(cx: &Context) -> Result<Section> {
     let (mut pressing, others): (Vec<&Todo>, Vec<&Todo>) = open.iter().partition(is_pressing);
     pressing.sort_by_key(|todo| todo.due);
     let line = |todo: &&Todo| Line {
-        text: Shown::new(cx, todo).line(cx),
+        text: TodoJson::new(cx, todo).line(cx),
         urgent: is_pressing(todo),
         mention: Some(Todo::mention(todo.id)),
     };

@@ -6,20 +6,20 @@ mod due;
 mod edit;
 mod finish;
 mod import;
+mod json;
 mod list;
 mod postpone;
 mod sheet;
 mod shopping;
-mod shown;
 mod todo;
 
 use guanjia_engine::plugin::lookup::Named;
 use guanjia_engine::plugin::roles::{BriefSection, Exporter, Importer, Roles, Searchable, TaskSource, Worker};
-use guanjia_engine::plugin::{Arrivals, Document, Task};
+use guanjia_engine::plugin::{Document, ImportItems, Task};
 use guanjia_engine::{
     AnyTool, Audience, Command, Context, Plugin, RecordTable, Route, Routing, Run, Step, routing, table_of,
 };
-use guanjia_messages::{Result, Wording, msg, wording};
+use guanjia_messages::{MessageFiles, Result, message_files, msg};
 use guanjia_store::journal::Change;
 
 pub(crate) const PLUGIN: &dyn Plugin = &Todos;
@@ -63,8 +63,8 @@ impl Plugin for Todos {
         ]
     }
 
-    fn wording(&self) -> Wording {
-        wording!()
+    fn message_files(&self) -> MessageFiles {
+        message_files!()
     }
 
     fn commands(&self) -> &'static [Command] {
@@ -140,7 +140,7 @@ impl Exporter for Todos {
 }
 
 impl Importer for Todos {
-    fn find(&self, cx: &Context, source: &std::path::Path, found: &mut Arrivals) -> Result<()> {
+    fn find(&self, cx: &Context, source: &std::path::Path, found: &mut ImportItems) -> Result<()> {
         import::arrivals(cx, source, found)
     }
 

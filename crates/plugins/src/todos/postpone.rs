@@ -7,7 +7,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::edit::Revision;
-use super::shown::Shown;
+use super::json::TodoJson;
 use super::todo::Todo;
 
 /// `todo` moved to `words`. A length of time counts from its due date, and an hour alone keeps its day.
@@ -15,7 +15,7 @@ fn postponed(cx: &Context, todo: Todo, words: &str) -> Result<Revision> {
     let mut revision = Revision::of(todo);
     let Revision { before, after, notes } = &mut revision;
     let is_length = guanjia_when::prefixes(words).first().is_some_and(|all| all.shape == Shape::Duration);
-    let reader = if is_length { before.reader_from_due(cx)? } else { cx.reader() };
+    let reader = if is_length { before.reader_from_due(cx)? } else { cx.time_reader() };
     *notes = after.set_due(&reader, words)?;
     if let Some(due) = before.due.filter(|due| *due > cx.now().date() && guanjia_when::is_hour_alone(words)) {
         let current = cx.now().with().date(due).time(before.due_time.unwrap_or(cx.now().time())).build()?;
@@ -45,7 +45,7 @@ impl Tool for Postpone {
     const OFFER: Offer = Offer::OnRequest;
     type Args = Args;
     type Plan = Revision;
-    type Output = Shown;
+    type Output = TodoJson;
 
     fn prepare(&self, cx: &Context, args: Args) -> Result<Prepared<Revision>> {
         let todo = Todo::find(cx, &args.id)?;
@@ -55,11 +55,11 @@ impl Tool for Postpone {
         Ok(postponed(cx, todo, args.to.as_deref().unwrap_or("1 day").trim())?.prepared(cx))
     }
 
-    fn run(&self, run: &mut Run, revision: Revision) -> Result<Shown> {
+    fn run(&self, run: &mut Run, revision: Revision) -> Result<TodoJson> {
         revision.apply(run)
     }
 
-    fn view(&self, cx: &Context, todo: &Shown) -> View {
+    fn view(&self, cx: &Context, todo: &TodoJson) -> View {
         todo.receipt(cx, msg_id!("todo-postponed"))
     }
 }
@@ -78,7 +78,7 @@ impl Tool for PostponeOverdue {
     const OFFER: Offer = Offer::OnRequest;
     type Args = OverdueArgs;
     type Plan = Vec<Revision>;
-    type Output = Vec<Shown>;
+    type Output = Vec<TodoJson>;
 
     fn prepare(&self, cx: &Context, args: OverdueArgs) -> Result<Prepared<Vec<Revision>>> {
         let words = args.to.as_deref().unwrap_or("tomorrow").trim();
@@ -93,11 +93,11 @@ impl Tool for PostponeOverdue {
         })
     }
 
-    fn run(&self, run: &mut Run, revisions: Vec<Revision>) -> Result<Vec<Shown>> {
+    fn run(&self, run: &mut Run, revisions: Vec<Revision>) -> Result<Vec<TodoJson>> {
         revisions.into_iter().map(|revision| revision.apply(run)).collect()
     }
 
-    fn view(&self, cx: &Context, todos: &Vec<Shown>) -> View {
+    fn view(&self, cx: &Context, todos: &Vec<TodoJson>) -> View {
         let heading =
             if todos.is_empty() { msg!("todo-none-overdue") } else { msg!("todo-postponed-all", count = todos.len()) };
         let remarks = todos.first().map(|todo| todo.remarks.clone()).unwrap_or_default();

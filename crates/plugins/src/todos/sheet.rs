@@ -45,7 +45,7 @@ fn row(cx: &Context, todo: Todo) -> String {
         Priority::Low => "低",
     };
     let hour = todo.due_time.map(|time| time.strftime(" %R").to_string()).unwrap_or_default();
-    let moment = |second| rfc3339(&cx.at(second));
+    let moment = |second| rfc3339(&cx.zoned(second));
     line([
         todo.id.to_string(),
         todo.title,

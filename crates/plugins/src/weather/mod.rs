@@ -10,7 +10,7 @@ mod source;
 use guanjia_engine::config::Setting;
 use guanjia_engine::plugin::roles::{BriefSection, Diagnostics, Roles};
 use guanjia_engine::{AnyTool, Audience, Check, Command, Context, Plugin, Route, Routing, Step, routing};
-use guanjia_messages::{Wording, msg, wording};
+use guanjia_messages::{MessageFiles, message_files, msg};
 
 pub(crate) const PLUGIN: &dyn Plugin = &Weather;
 
@@ -33,8 +33,8 @@ impl Plugin for Weather {
         routing![Route::read("weather", "get_weather")]
     }
 
-    fn wording(&self) -> Wording {
-        wording!()
+    fn message_files(&self) -> MessageFiles {
+        message_files!()
     }
 
     fn commands(&self) -> &'static [Command] {

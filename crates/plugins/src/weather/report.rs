@@ -89,7 +89,7 @@ fn report(cx: &Context, plan: &Plan) -> Result<Report> {
     let (today, today_there) =
         (cx.now().date(), Offset::from_seconds(forecast.offset)?.to_datetime(cx.now().timestamp()).date());
     let (first, last) = plan.days.filter(|days| *days != (today, today)).unwrap_or((today_there, today_there));
-    let periods = forecast.days(first.max(today.min(today_there)), last, cx.second());
+    let periods = forecast.days(first.max(today.min(today_there)), last, cx.unix_time());
     let reach = forecast.periods.last().map_or(today, |period| period.date);
     let Some(worst) = Period::worst_of(&periods) else {
         return Err(stale.map_or_else(

@@ -6,7 +6,7 @@ mod settings;
 
 use guanjia_engine::config::Setting;
 use guanjia_engine::{AnyTool, Audience, Plugin, Routing};
-use guanjia_messages::{Wording, wording};
+use guanjia_messages::{MessageFiles, message_files};
 
 pub(crate) const PLUGIN: &dyn Plugin = &Web;
 
@@ -29,8 +29,8 @@ impl Plugin for Web {
         Routing::None("what it fetches is for a model to read; a search for the owner to look at is the desktop's")
     }
 
-    fn wording(&self) -> Wording {
-        wording!()
+    fn message_files(&self) -> MessageFiles {
+        message_files!()
     }
 
     fn settings(&self) -> &'static [Setting] {

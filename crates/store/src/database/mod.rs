@@ -200,8 +200,10 @@ impl Store {
 
     /// Writes about as much as a change does, and takes it out again.
     fn try_writing(&self) -> Result<()> {
-        self.note(|db| Ok(db.execute("REPLACE INTO cache VALUES ('trial', 0, hex(randomblob(32768)))", [])?))?;
-        self.note(|db| Ok(db.execute("DELETE FROM cache WHERE key = 'trial'", []).map(drop)?))
+        self.write_unsynced(
+            |db| Ok(db.execute("REPLACE INTO cache VALUES ('trial', 0, hex(randomblob(32768)))", [])?),
+        )?;
+        self.write_unsynced(|db| Ok(db.execute("DELETE FROM cache WHERE key = 'trial'", []).map(drop)?))
     }
 
     /// Keeps the connection from ever writing to its damaged file again, and returns that file's inode.
@@ -211,7 +213,7 @@ impl Store {
     }
 
     /// The time, in seconds since the Unix epoch.
-    pub fn second(&self) -> i64 {
+    pub fn unix_time(&self) -> i64 {
         self.clock.now().timestamp().as_second()
     }
 
@@ -221,7 +223,7 @@ impl Store {
     }
 
     /// Like [`Store::write`] without waiting for the disk, for records that a power cut may take.
-    pub fn note<T>(&self, work: impl FnOnce(&Connection) -> Result<T>) -> Result<T> {
+    pub fn write_unsynced<T>(&self, work: impl FnOnce(&Connection) -> Result<T>) -> Result<T> {
         self.transaction("normal", work)
     }
 

@@ -5,24 +5,28 @@ use guanjia_models::{Block, Message, ToolCall, ToolResult};
 use guanjia_when::Lang;
 use serde_json::{Value, json};
 
-use super::briefing::FIND_TOOLS;
 use super::results::kept_for_model;
-use crate::conversation::Exchange;
-use crate::gate::{self, Done, Outcome, Passage, Ticket};
+use super::turn_prompt::FIND_TOOLS;
+use crate::conversation::TurnRunner;
+use crate::gate::{self, CallResult, Outcome, PreparedCall, Submission};
 use crate::plugin::FollowUp;
-use crate::plugin::context::Trace;
+use crate::plugin::context::CallLog;
 use crate::protocol::{Call, Event, Exposure, Status, unwrapped};
 use crate::services::focus::Focus;
 use crate::transcript::notes::AWAITING;
 
 const MAX_CALLS_A_REPLY: usize = 50;
 
-impl Exchange<'_> {
+impl TurnRunner<'_> {
     /// Gives every call a result, and returns those that wait for the owner, after any that were `held` already.
-    pub(super) fn answer_calls(&mut self, calls: &[ToolCall], mut held: Vec<Ticket>) -> Result<Vec<Ticket>> {
+    pub(super) fn answer_calls(
+        &mut self,
+        calls: &[ToolCall],
+        mut held: Vec<PreparedCall>,
+    ) -> Result<Vec<PreparedCall>> {
         // The model wrote all of these before reading any of their results, so one exposure judges them all.
         let exposure = self.conversation.transcript.exposure()?;
-        let (mut results, mut seen) = (Vec::new(), Seen::default());
+        let (mut results, mut seen) = (Vec::new(), BatchResults::default());
         for (index, raw) in calls.iter().enumerate() {
             let call = unwrapped(raw);
             let name = call.as_ref().map_or(&raw.name, |call| &call.tool).clone();
@@ -35,16 +39,16 @@ impl Exchange<'_> {
                 }
                 Ok(call) if call.tool == FIND_TOOLS => ended(self.find_tools(&call)),
                 Ok(call) => match self.gate(true, &exposure).submit(&call, &held) {
-                    Passage::Ended(outcome) => Passage::Ended(self.follow_hand_off(outcome, &mut held)),
+                    Submission::Finished(outcome) => Submission::Finished(self.follow_hand_off(outcome, &mut held)),
                     held => held,
                 },
                 Err(error) => ended(Err(error)),
             };
             let (content, is_error) = match passage {
-                Passage::Ended(outcome) => (self.report_call(&raw.id, &name, &outcome), seen.add(outcome)),
-                Passage::Held(ticket) => {
-                    if !held.iter().any(|other| other.is_same_as(&ticket)) {
-                        held.push(ticket);
+                Submission::Finished(outcome) => (self.report_call(&raw.id, &name, &outcome), seen.add(outcome)),
+                Submission::Held(prepared_call) => {
+                    if !held.iter().any(|other| other.is_same_as(&prepared_call)) {
+                        held.push(prepared_call);
                     }
                     (self.emit)(Event::ToolResult {
                         id: raw.id.clone(),
@@ -63,17 +67,18 @@ impl Exchange<'_> {
     /// Runs the stored calls that were `allowed`, then lets the model go on from their results.
     ///
     /// They enter the history as calls and results, so that nothing in them can pass for the owner's words.
-    pub(crate) fn resume(&mut self, allowed: &[Ticket], refused: Vec<Ticket>) -> Result<Status> {
+    pub(crate) fn resume(&mut self, allowed: &[PreparedCall], refused: Vec<PreparedCall>) -> Result<Status> {
         let note = match (allowed, refused.as_slice()) {
             ([], _) => "the owner said no. The calls that were waiting were not run. Do not try them another way.",
             (_, []) => "the owner said yes, so the waiting calls were run, with the results above.",
             _ => "the owner allowed only the calls above. The others were not run. Do not try them another way.",
         };
-        self.turn.ledger.refused.extend(refused);
-        let (mut calls, mut results, mut seen) = (Vec::new(), Vec::new(), Seen::default());
-        for (index, ticket) in allowed.iter().enumerate() {
+        self.turn.turn_log.refused.extend(refused);
+        let (mut calls, mut results, mut seen) = (Vec::new(), Vec::new(), BatchResults::default());
+        for (index, prepared_call) in allowed.iter().enumerate() {
             let id = format!("approved_{}_{}_{index}", self.turn.id.unwrap_or_default(), self.turn.steps);
-            let (name, arguments) = (ticket.call.tool.clone(), Value::Object(ticket.call.arguments.clone()));
+            let (name, arguments) =
+                (prepared_call.call.tool.clone(), Value::Object(prepared_call.call.arguments.clone()));
             (self.emit)(Event::ToolCall {
                 id: id.clone(),
                 name: name.clone(),
@@ -81,8 +86,8 @@ impl Exchange<'_> {
                 by_model: true,
             });
             let outcome = match self.cancel.is_cancelled() {
-                true => untraced(Err(Error::cancelled())),
-                false => self.gate(true, &Exposure::default()).run_approved(ticket),
+                true => without_call_log(Err(Error::cancelled())),
+                false => self.gate(true, &Exposure::default()).run_approved(prepared_call),
             };
             let content = self.report_call(&id, &name, &outcome);
             results.push(ToolResult { id: id.clone(), name: name.clone(), content, is_error: seen.add(outcome) });
@@ -103,10 +108,10 @@ impl Exchange<'_> {
     fn tell_model(
         &mut self,
         mut messages: Vec<Message>,
-        seen: Seen,
+        seen: BatchResults,
         note: Option<&str>,
-        mut held: Vec<Ticket>,
-    ) -> Result<Vec<Ticket>> {
+        mut held: Vec<PreparedCall>,
+    ) -> Result<Vec<PreparedCall>> {
         if let Some(error) = seen.fatal {
             return Err(error);
         }
@@ -117,8 +122,8 @@ impl Exchange<'_> {
         let mut notes = Vec::from_iter(note.map(str::to_owned));
         for call in &seen.next {
             notes.push(match self.gate(true, &seen.outside).hold(call) {
-                Ok(ticket) => {
-                    held.push(ticket);
+                Ok(prepared_call) => {
+                    held.push(prepared_call);
                     format!("{} was proposed, and awaits the owner.", call.tool)
                 }
                 Err(error) => self.conversation.assistant.catalog.explain(&error.message, Lang::En),
@@ -135,7 +140,7 @@ impl Exchange<'_> {
     }
 
     /// The schemas of one tool, or of all of a plugin's.
-    fn find_tools(&self, call: &Call) -> Result<Done> {
+    fn find_tools(&self, call: &Call) -> Result<CallResult> {
         let cx = self.models_context();
         let name = call.arguments.get("name").and_then(Value::as_str).unwrap_or_default();
         let named = gate::tools(&cx).filter(|(plugin, tool)| plugin.name() == name || tool.name() == name);
@@ -143,11 +148,11 @@ impl Exchange<'_> {
         if specs.is_empty() {
             return Err(gate::unknown_tool(&cx, name));
         }
-        Ok(Done {
+        Ok(CallResult {
             data: json!(specs).into(),
             view: View::default(),
             action: None,
-            shortfall: None,
+            partial_failure: None,
             follow_up: FollowUp::Nothing,
         })
     }
@@ -155,7 +160,7 @@ impl Exchange<'_> {
 
 /// What a batch of calls brought into the conversation.
 #[derive(Default)]
-struct Seen {
+struct BatchResults {
     outside: Exposure,
     shown: Vec<Message>,
     next: Vec<Call>,
@@ -165,11 +170,11 @@ struct Seen {
     fatal: Option<Error>,
 }
 
-impl Seen {
+impl BatchResults {
     /// Takes in `outcome` and says whether it was an error.
-    fn add(&mut self, Outcome { result, trace }: Outcome) -> bool {
-        self.outside.absorb(trace.outside);
-        self.shown.extend(trace.shown);
+    fn add(&mut self, Outcome { result, call_log }: Outcome) -> bool {
+        self.outside.absorb(call_log.outside);
+        self.shown.extend(call_log.shown);
         let done = match result {
             Ok(done) => done,
             Err(error) => {
@@ -189,10 +194,10 @@ impl Seen {
     }
 }
 
-fn untraced(result: Result<Done>) -> Outcome {
-    Outcome { result, trace: Trace::default() }
+fn without_call_log(result: Result<CallResult>) -> Outcome {
+    Outcome { result, call_log: CallLog::default() }
 }
 
-fn ended(result: Result<Done>) -> Passage {
-    Passage::Ended(untraced(result))
+fn ended(result: Result<CallResult>) -> Submission {
+    Submission::Finished(without_call_log(result))
 }

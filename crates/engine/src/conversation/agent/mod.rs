@@ -1,49 +1,52 @@
 //! The agent loop: ask the model, pass its calls through the gate, tell it the results, and again.
 
-mod briefing;
 mod calls;
 mod results;
 mod sub_agent;
+mod turn_prompt;
 
 use std::sync::Arc;
 
 use guanjia_messages::{Error, ErrorKind, Result, msg};
 use guanjia_models::{Block, Message, Model, Reply, Request, Stop, ToolCall};
 
-use super::Exchange;
+use super::TurnRunner;
 use super::real_paths::RealPaths;
 use crate::config::keys;
 use crate::protocol::{Arguments, Audience, Event, RoutingPath, Status};
-use crate::routing::router::{self, Onward};
+use crate::routing::router::{self, ModelRoute};
 use crate::services::focus::Focus;
 use crate::services::spending::{self, prompt_tokens};
 use crate::transcript::notes::{BROKEN_OFF, NO_MORE};
 
-pub(crate) use briefing::Briefing;
+pub(crate) use turn_prompt::TurnPrompt;
 
 pub(crate) use results::for_model;
 pub(crate) use sub_agent::SubAgent;
 
-impl Exchange<'_> {
+impl TurnRunner<'_> {
     /// Hands a message that no phrase took to the classifier, and unless that settles it, to the agent.
     pub(crate) fn consult(&mut self, attached: Option<&[u8]>) -> Result<Status> {
         let (cx, transcript) = (self.context(), &self.conversation.transcript);
         let text = self.turn.text.clone();
         let classifying = self.context();
-        let onward =
-            if attached.is_some() { Ok(Onward::Agent(None)) } else { router::onward(&classifying, transcript, &text) };
-        self.count(&classifying.into_trace().spent);
-        let verdict = match onward? {
-            Onward::Read(found, _) => {
+        let classify = if attached.is_some() {
+            Ok(ModelRoute::Agent(None))
+        } else {
+            router::classify(&classifying, transcript, &text)
+        };
+        self.count(&classifying.into_call_log().spent);
+        let verdict = match classify? {
+            ModelRoute::Read(found, _) => {
                 self.announce(found.path, found.route, found.args);
                 return self.run_locally(&found.calls, Some((found.path, found.route)));
             }
-            Onward::Agent(verdict) => verdict,
+            ModelRoute::Agent(verdict) => verdict,
         };
         self.announce(RoutingPath::Agent, None, Arguments::new());
         let as_model = self.models_context();
-        self.turn.briefing =
-            Some(Briefing::new(&as_model, &text, verdict.as_ref().filter(|verdict| verdict.is_confident()), false)?);
+        self.turn.turn_prompt =
+            Some(TurnPrompt::new(&as_model, &text, verdict.as_ref().filter(|verdict| verdict.is_confident()), false)?);
         self.compact_if_long(self.model()?.as_ref())?;
         self.turn.settled_at = transcript.end()?;
         let attachment = attached.map(|content| results::attachment(&cx, content)).transpose()?;
@@ -57,7 +60,7 @@ impl Exchange<'_> {
     /// Tells the model what the plugins have finished for this conversation since its last turn.
     fn catch_up(&self, turn: i64) -> Result<()> {
         let cx = self.models_context();
-        cx.store().note(|_| {
+        cx.store().write_unsynced(|_| {
             let mut news = Vec::new();
             for runner in cx.registry().roles(cx.audience()).filter_map(|roles| roles.task_runner) {
                 news.extend(runner.finished_tasks(&cx)?.into_iter().map(|item| results::news(&item)));
@@ -67,13 +70,13 @@ impl Exchange<'_> {
     }
 
     fn model(&self) -> Result<Arc<dyn Model>> {
-        let name = self.turn.briefing.as_ref().and_then(|briefing| briefing.model.as_deref());
+        let name = self.turn.turn_prompt.as_ref().and_then(|turn_prompt| turn_prompt.model.as_deref());
         self.conversation.assistant.model_named(name)?.ok_or_else(|| Error::new(ErrorKind::NoModel, msg!("model-gone")))
     }
 
     /// Goes on until the model has answered, a call must be asked about, or something stops the turn.
     fn run_agent(&mut self) -> Result<Status> {
-        let Briefing { system, tools, .. } = self.turn.briefing.clone().unwrap_or_default();
+        let TurnPrompt { system, tools, .. } = self.turn.turn_prompt.clone().unwrap_or_default();
         let mut request = Request { system, tools, ..Request::default() };
         // A program that stands in for a model runs on from step to step, for as long as this is held.
         let mut model = self.model()?;
@@ -117,11 +120,11 @@ impl Exchange<'_> {
         });
         paths.map(RealPaths::finish).map(show);
         let reply = reply?;
-        self.count(&cx.into_trace().spent);
+        self.count(&cx.into_call_log().spent);
         let is_empty = reply.blocks.iter().all(|block| matches!(block, Block::Thinking(_)));
         // After a receipt, or a tool's own answer, there may be nothing left to say.
         let may_be_silent =
-            self.has_answered || !self.turn.ledger.done.is_empty() || !self.turn.ledger.refused.is_empty();
+            self.has_answered || !self.turn.turn_log.done.is_empty() || !self.turn.turn_log.refused.is_empty();
         match reply.stop {
             Stop::CutOff => Err(Error::new(ErrorKind::Model, msg!("reply-cut-off"))),
             Stop::Refused => Err(Error::new(ErrorKind::Model, msg!("reply-refused"))),
@@ -146,15 +149,15 @@ impl Exchange<'_> {
 
     fn fall_back(&mut self, failed: &dyn Model, error: &Error) -> bool {
         let assistant = self.conversation.assistant;
-        let current = self.turn.briefing.as_ref().and_then(|briefing| briefing.model.as_deref());
+        let current = self.turn.turn_prompt.as_ref().and_then(|turn_prompt| turn_prompt.model.as_deref());
         self.turn.tried.push(current.unwrap_or(failed.name()).to_owned());
         let mut names =
             assistant.config.get(keys::MODEL_FALLBACKS).into_iter().flat_map(|names| names.split(',')).map(str::trim);
         let is_usable = |name: &&str| {
             !self.turn.tried.iter().any(|tried| tried == name) && assistant.model_named(Some(name)).is_ok()
         };
-        let (Some(next), Some(briefing)) = (names.find(is_usable), &mut self.turn.briefing) else { return false };
-        briefing.model = Some(next.to_owned());
+        let (Some(next), Some(turn_prompt)) = (names.find(is_usable), &mut self.turn.turn_prompt) else { return false };
+        turn_prompt.model = Some(next.to_owned());
         self.tell(msg!("model-fallback", why = error.message.clone(), next = next));
         true
     }
@@ -164,7 +167,7 @@ impl Exchange<'_> {
         let Some((limit, key)) = spending::limit_reached(&self.context(), self.turn.steps, tokens) else {
             return Ok(());
         };
-        let done: Vec<String> = self.turn.ledger.done.iter().map(|receipt| format!("- {receipt}")).collect();
+        let done: Vec<String> = self.turn.turn_log.done.iter().map(|receipt| format!("- {receipt}")).collect();
         Err(Error::new(
             ErrorKind::Limit,
             msg!("limit-reached", limit = limit, key = key, count = done.len(), done = done),

@@ -89,7 +89,7 @@ pub fn delete(run: &mut Run, id: i64) -> Result<()> {
     let mut erased: Vec<_> =
         conversations_before.into_iter().filter(|one| remaining.binary_search(one).is_err()).collect();
     erased.extend(remaining.into_iter().filter(|(other, _)| *other == id));
-    run.resume(move |cx| {
+    run.after_commit(move |cx| {
         for file in files {
             let _ = std::fs::remove_file(file);
         }

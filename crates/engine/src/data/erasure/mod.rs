@@ -127,7 +127,7 @@ pub(crate) fn before_revert(db: &Connection, action: i64) -> Result<()> {
 pub(crate) fn hide_after_turn(cx: &Context, action: i64) -> Result<()> {
     if !Erasure::select(cx.db(), "action = ? AND state = 'hidden'", [action])?.is_empty() {
         let sql = "UPDATE erasures SET state = 'new' WHERE action = ? AND state = 'hidden'";
-        cx.store().note(|db| Ok(db.execute(sql, [action])?))?;
+        cx.store().write_unsynced(|db| Ok(db.execute(sql, [action])?))?;
     }
     hide_new(cx)
 }
@@ -156,7 +156,7 @@ fn hide(cx: &Context, mut erasure: Erasure) -> Result<()> {
     redact::remove_words(db, &mentions, &erasure.scope(cx), Some(erasure.id))?;
     db.execute(
         "UPDATE erasures SET state = 'hidden', action = ?, last_turn = ?, hidden_at = coalesce(hidden_at, ?) WHERE id = ?",
-        (erasure.action, erasure.last_turn, cx.second(), erasure.id),
+        (erasure.action, erasure.last_turn, cx.unix_time(), erasure.id),
     )?;
     Ok(())
 }
@@ -164,7 +164,7 @@ fn hide(cx: &Context, mut erasure: Erasure) -> Result<()> {
 /// Erases the words whose time for undo has passed. A kill at any point leaves it to be finished next time.
 pub(crate) fn erase_expired(cx: &Context) -> Result<()> {
     const EXPIRED: &str = "state IN ('new', 'hidden') AND state = 'hidden' AND hidden_at <= ?";
-    let deadline = cx.second() - UNDO_HOURS * 3600;
+    let deadline = cx.unix_time() - UNDO_HOURS * 3600;
     if Erasure::select(cx.db(), EXPIRED, [deadline])?.is_empty() {
         return Ok(());
     }

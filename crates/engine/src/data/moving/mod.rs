@@ -8,7 +8,7 @@ use std::path::Path;
 
 use guanjia_messages::{Error, Result, msg};
 
-use crate::plugin::{Arrival, Arrivals, Context, Run};
+use crate::plugin::{Context, ImportItem, ImportItems, Run};
 use crate::protocol::Audience;
 
 pub use export::{export, is_export};
@@ -34,8 +34,8 @@ pub fn text_of(path: &Path) -> Result<Option<String>> {
 }
 
 /// What the plugins would take from `source`, a file or a folder.
-pub fn arrivals(cx: &Context, source: &Path) -> Result<Arrivals> {
-    let mut found = Arrivals::default();
+pub fn arrivals(cx: &Context, source: &Path) -> Result<ImportItems> {
+    let mut found = ImportItems::default();
     for importer in cx.registry().roles(Audience::Owner).filter_map(|roles| roles.importer) {
         importer.find(cx, source, &mut found)?;
     }
@@ -43,7 +43,7 @@ pub fn arrivals(cx: &Context, source: &Path) -> Result<Arrivals> {
 }
 
 /// Has each arrival's plugin store it, as that plugin's change.
-pub fn adopt(run: &mut Run, arrivals: Vec<Arrival>) -> Result<()> {
+pub fn adopt(run: &mut Run, arrivals: Vec<ImportItem>) -> Result<()> {
     let own = run.plugin;
     for arrival in arrivals {
         for (name, data) in std::iter::once((arrival.plugin, arrival.data)).chain(arrival.attached) {

@@ -30,7 +30,8 @@ pub(super) fn write(cx: &Context, folder: &Path) -> Result<()> {
         let mut file = BufWriter::new(guanjia_store::home::create_private(&path).map_err(failed)?);
         for row in cx.db().prepare(&sql)?.query_map([SAID, REPLIED, &name], |row| row.try_into())? {
             let (kind, id, at, words): (String, i64, i64, String) = row?;
-            let (at, words) = (cx.at(at).strftime("%F %R").to_string(), text::printable(&words).replace('\n', "\n  "));
+            let (at, words) =
+                (cx.zoned(at).strftime("%F %R").to_string(), text::printable(&words).replace('\n', "\n  "));
             let (tick, due) = tasks.get(&id).filter(|task| task.kind == kind).map(state).unwrap_or_default();
             writeln!(file, "- {tick}**{kind} {id}** ({at}) {due}{words}").map_err(failed)?;
         }

@@ -20,13 +20,13 @@ use guanjia_store::scratch::ScratchFolder;
 use guanjia_store::{Home, Store, home};
 
 use crate::outbox::{self, Notice};
-use crate::plugin::{Assistant, Parts};
+use crate::plugin::{Assistant, Dependencies};
 
 pub use restore::{Restored, restore};
 
 /// Rebuilds the home's database, if it is still the file with `damaged_inode`, and returns what to tell the owner.
 /// That is also left in the outbox, in case nobody is there to be told now.
-pub(crate) fn recover(parts: &Parts, damaged_inode: Option<u64>) -> Result<Option<Msg>> {
+pub(crate) fn recover(parts: &Dependencies, damaged_inode: Option<u64>) -> Result<Option<Msg>> {
     let database = parts.home.database();
     let _lock = home::lock_folder(&parts.home.data)?;
     if inode_of(&database) != damaged_inode {
@@ -51,7 +51,7 @@ fn stuck(database: &Path, error: Error) -> Error {
 }
 
 /// Makes the new database at `path`. `aside` is where the damaged file will be, if there is one.
-fn build(parts: &Parts, file: DatabaseFile, path: &Path, aside: Option<&Path>) -> Result<Msg> {
+fn build(parts: &Dependencies, file: DatabaseFile, path: &Path, aside: Option<&Path>) -> Result<Msg> {
     let store = Store::unfinished(path, &parts.clock)?;
     let broken = store.write(|db| salvage::salvage(file, db, parts.registry.schema()))?;
     let assistant = Assistant::over(parts.clone(), store);
@@ -108,12 +108,14 @@ impl Assistant {
 
     /// Takes the report of a recovery out of the outbox, once the owner has been shown it some other way.
     pub fn withdraw_recovery_report(&self) -> Result<()> {
-        self.store.note(|db| Ok(db.execute("DELETE FROM outbox WHERE body ->> 'is_recovery_report'", []).map(drop)?))
+        self.store.write_unsynced(|db| {
+            Ok(db.execute("DELETE FROM outbox WHERE body ->> 'is_recovery_report'", []).map(drop)?)
+        })
     }
 }
 impl Assistant {
     /// Opens the home's database, and first recovers it if it is damaged.
-    pub fn open(parts: Parts) -> Result<Self> {
+    pub fn open(parts: Dependencies) -> Result<Self> {
         let _span = tracing::debug_span!("open the store").entered();
         let inode = database::inode_of(&parts.home.database());
         let mut recovery_report = None;

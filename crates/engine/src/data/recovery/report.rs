@@ -81,7 +81,7 @@ impl Report {
         if !doubtful.is_empty() {
             let kinds = doubtful.into_iter().map(|kind| cx.say(kind)).collect::<Vec<_>>().join(", ");
             losses.push(match self.backup_at {
-                Some(at) => msg!("recovered-missing-since", at = &cx.at(at), kinds = kinds),
+                Some(at) => msg!("recovered-missing-since", at = &cx.zoned(at), kinds = kinds),
                 None => msg!("recovered-missing-no-backup", kinds = kinds),
             });
         }

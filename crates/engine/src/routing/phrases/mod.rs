@@ -15,7 +15,7 @@ use sentence::Sentence;
 use template::{Node, Scope};
 
 use crate::config::Config;
-use crate::plugin::{Context, Parts, Registry, Route};
+use crate::plugin::{Context, Dependencies, Registry, Route};
 use crate::protocol::{Arguments, Audience};
 use crate::services::focus::Focus;
 
@@ -76,7 +76,7 @@ pub(crate) struct Phrasebook<'a> {
 }
 
 /// A match.
-pub(crate) struct Heard<'a> {
+pub(crate) struct PhraseMatch<'a> {
     pub(crate) route: &'static Route,
     pub(crate) arguments: Arguments,
     pub(crate) template: &'a str,
@@ -93,7 +93,7 @@ pub fn own_phrase_faults(registry: &Registry, config: &Config, config_file: &Pat
 }
 
 /// Checks that every built-in template can be read.
-pub fn check_phrases(parts: &Parts) -> Result<()> {
+pub fn check_phrases(parts: &Dependencies) -> Result<()> {
     Phrasebook::load(&parts.registry, &parts.config, Audience::Owner, &parts.home.config_file(), "", |_| true).map(drop)
 }
 
@@ -201,7 +201,7 @@ impl<'a> Phrasebook<'a> {
     }
 
     /// The first template that accounts for all of `text`.
-    pub(crate) fn hear(&self, cx: &Context, text: &str, focus: &Focus) -> Option<Heard<'a>> {
+    pub(crate) fn hear(&self, cx: &Context, text: &str, focus: &Focus) -> Option<PhraseMatch<'a>> {
         let text = text.trim();
         if text.contains('\n') || text.chars().nth(MAX_SENTENCE_CHARS).is_some() {
             return None;
@@ -229,7 +229,7 @@ impl<'a> Phrasebook<'a> {
                     arguments.is_some()
                 });
                 if let Some(arguments) = arguments.filter(|_| !matcher.is_spent()) {
-                    return Some(Heard { route, arguments, template: source });
+                    return Some(PhraseMatch { route, arguments, template: source });
                 }
             }
         }

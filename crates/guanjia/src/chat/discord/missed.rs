@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use guanjia_documents::read_text_file;
-use guanjia_engine::chats::{Contact, Incoming, Role, Setback};
+use guanjia_engine::chats::{Contact, Incoming, Role, SendFailure};
 use guanjia_messages::msg;
 use guanjia_models::Cancel;
 use guanjia_store::home;
@@ -42,7 +42,7 @@ impl Discord {
         let Some((owner, heard)) = owner.zip(self.last_heard()) else { return Ok(Vec::new()) };
         let latest = match self.call(&format!("/channels/{}/messages?limit={PAGE}", owner.address.chat), None, cancel) {
             Ok(response) => json(&response),
-            Err(failure) if failure.setback == Setback::Passing => return Err(failure),
+            Err(failure) if failure.failure_kind == SendFailure::Passing => return Err(failure),
             // A chat that is gone must not keep the others from being heard.
             Err(_) => Value::Null,
         };

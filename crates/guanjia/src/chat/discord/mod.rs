@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use futures_util::StreamExt;
 use guanjia_engine::Config;
-use guanjia_engine::chats::{Address, Button, Content, Incoming, Posted, Setback};
+use guanjia_engine::chats::{Address, Button, Content, Incoming, QueuedMessage, SendFailure};
 use guanjia_messages::{Error, ErrorKind, Msg, msg};
 use guanjia_models::{Cancel, Fetch, Response};
 use serde_json::{Value, json};
@@ -18,7 +18,7 @@ use twilight_gateway::{ConfigBuilder, Intents, Message, Shard, ShardId, ShardSta
 
 use super::api::{Api, Body, FILE_TIMEOUT, items, json, words};
 use super::rich::Style;
-use super::{Channel, Failure, Link, Parcel, Receiver, Run, locked, units};
+use super::{Channel, ChannelContext, Chunk, Failure, Receiver, Run, locked, units};
 
 const NAME: &str = "discord";
 const MAX_UNITS: usize = 2000;
@@ -37,7 +37,7 @@ pub(super) struct Discord {
 
 /// Discord resets the token of a bot that identifies 1,000 times in a day. Each wait is a second longer than the one
 /// before, across restarts too, so a day has room for about 400.
-struct Identifies(Arc<Link>);
+struct Identifies(Arc<ChannelContext>);
 
 impl Queue for Identifies {
     fn enqueue(&self, _shard: u32) -> oneshot::Receiver<()> {
@@ -52,7 +52,7 @@ impl Queue for Identifies {
 }
 
 impl Discord {
-    pub(super) fn new(config: &Config, link: &Arc<Link>) -> Option<Self> {
+    pub(super) fn new(config: &Config, link: &Arc<ChannelContext>) -> Option<Self> {
         Some(Self { api: Api::new(NAME, config, link)?, free_at: Mutex::default(), warning: Mutex::default() })
     }
 
@@ -121,7 +121,7 @@ impl Channel for Discord {
                 }
                 Ok(Message::Close(Some(frame))) if shard.state() == ShardState::FatallyClosed => {
                     let closed = Error::new(ErrorKind::Service, msg!("discord-closed", code = frame.code));
-                    return Err(Failure::new(Setback::Rejected, closed));
+                    return Err(Failure::new(SendFailure::Rejected, closed));
                 }
                 Err(error) if matches!(error.kind(), ReceiveMessageErrorType::Reconnect) => failures += 1,
                 Ok(Message::Close(_)) | Err(_) => {}
@@ -145,17 +145,23 @@ impl Channel for Discord {
         10 << 20
     }
 
-    fn send(&self, posted: &Posted, parcels: &[Parcel], buttons: &[Button], cancel: &Cancel) -> Result<(), Failure> {
+    fn send(
+        &self,
+        queued: &QueuedMessage,
+        chunks: &[Chunk],
+        buttons: &[Button],
+        cancel: &Cancel,
+    ) -> Result<(), Failure> {
         if let Some(wait) = locked(&self.free_at).take().and_then(|at| at.checked_duration_since(Instant::now())) {
             let busy = self.api.network(guanjia_models::Error::Status { status: 429, message: String::new() });
             return Err(Failure { wait: Some(wait), ..busy.into() });
         }
-        let nonce = format!("{:.20}{:05x}", posted.key, posted.sent & 0xf_ffff);
+        let nonce = format!("{:.20}{:05x}", queued.key, queued.sent & 0xf_ffff);
         let mut message =
             json!({"nonce": nonce, "enforce_nonce": true, "flags": NO_PREVIEWS, "allowed_mentions": {"parse": []}});
-        let body = match parcels.first() {
-            Some(Parcel::File(path)) => Body::upload(("payload_json", &message.to_string()), "files[0]", path)?,
-            Some(Parcel::Text(text)) => {
+        let body = match chunks.first() {
+            Some(Chunk::File(path)) => Body::upload(("payload_json", &message.to_string()), "files[0]", path)?,
+            Some(Chunk::Text(text)) => {
                 let keys =
                     buttons.iter().map(|one| json!({"type": 2, "style": 2, "label": one.label, "custom_id": one.key}));
                 let row = Some(keys.collect::<Vec<_>>()).filter(|keys| !keys.is_empty());
@@ -165,7 +171,7 @@ impl Channel for Discord {
             }
             None => return Ok(()),
         };
-        let response = self.call(&format!("/channels/{}/messages", posted.to.chat), Some(body), cancel)?;
+        let response = self.call(&format!("/channels/{}/messages", queued.to.chat), Some(body), cancel)?;
         let reset = response
             .header("x-ratelimit-reset-after")
             .filter(|_| response.header("x-ratelimit-remaining") == Some("0"));

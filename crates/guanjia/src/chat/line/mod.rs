@@ -6,7 +6,7 @@ use std::path::Path;
 use std::sync::{Arc, Mutex};
 
 use guanjia_engine::Config;
-use guanjia_engine::chats::{Button, Posted, Setback};
+use guanjia_engine::chats::{Button, QueuedMessage, SendFailure};
 use guanjia_messages::{Error, ErrorKind, Msg, Result, msg, text};
 use guanjia_models::{Cancel, Fetch};
 use guanjia_plugins::chat_settings;
@@ -14,7 +14,7 @@ use serde_json::{Value, json};
 use webhook::{FILES, HOOK, Tokens};
 
 use super::api::{Api, Body, FILE_TIMEOUT, json, picture_type, words};
-use super::{Channel, Failure, Link, Parcel, Receiver, Run, locked, plain, units};
+use super::{Channel, ChannelContext, Chunk, Failure, Receiver, Run, locked, plain, units};
 
 const NAME: &str = "line";
 const MAX_UNITS: usize = 5000;
@@ -36,7 +36,7 @@ pub(crate) struct Line {
 }
 
 impl Line {
-    pub(crate) fn new(config: &Config, link: &Arc<Link>) -> Option<Self> {
+    pub(crate) fn new(config: &Config, link: &Arc<ChannelContext>) -> Option<Self> {
         Some(Self {
             api: Api::new(NAME, config, link)?,
             data_url: config.get(chat_settings::LINE_DATA_URL)?.trim_end_matches('/').to_owned(),
@@ -90,16 +90,16 @@ impl Line {
         Ok(msg!("line-usage", used = self.api.link.store().tallied(&self.month())?, quota = self.quota))
     }
 
-    fn push(&self, posted: &Posted, messages: &[Value], cancel: &Cancel) -> Result<(), Failure> {
-        let spent = |message: Msg| Err(Failure::new(Setback::Lasting, Error::new(ErrorKind::Limit, message)));
-        if !posted.to.chat.starts_with('U') {
+    fn push(&self, queued: &QueuedMessage, messages: &[Value], cancel: &Cancel) -> Result<(), Failure> {
+        let spent = |message: Msg| Err(Failure::new(SendFailure::Lasting, Error::new(ErrorKind::Limit, message)));
+        if !queued.to.chat.starts_with('U') {
             return spent(msg!("line-no-group-push"));
         } else if self.api.link.store().tallied(&self.month())? >= self.quota {
             return spent(msg!("line-quota-spent"));
         }
         let mut fetch =
-            self.request(&self.api.base, "message/push", Some(json!({"to": posted.to.chat, "messages": messages})))?;
-        let digits = |from: usize, to: usize| posted.key.get(from..to).unwrap_or_default();
+            self.request(&self.api.base, "message/push", Some(json!({"to": queued.to.chat, "messages": messages})))?;
+        let digits = |from: usize, to: usize| queued.key.get(from..to).unwrap_or_default();
         let key = format!(
             "{}-{}-4{}-8{}-{}{:08x}",
             digits(0, 8),
@@ -107,7 +107,7 @@ impl Line {
             digits(12, 15),
             digits(15, 18),
             digits(18, 22),
-            posted.sent
+            queued.sent
         );
         fetch.headers.push(("x-line-retry-key", key));
         let response = self.api.send(&fetch, cancel)?;
@@ -144,8 +144,9 @@ impl Channel for Line {
     }
 
     fn listen(&self, receive: &Receiver, cancel: &Cancel) -> Result<(), Failure> {
-        let lacking =
-            || Failure::new(Setback::Rejected, Error::new(ErrorKind::Config, msg!("line-lacks", key = "line.secret")));
+        let lacking = || {
+            Failure::new(SendFailure::Rejected, Error::new(ErrorKind::Config, msg!("line-lacks", key = "line.secret")))
+        };
         webhook::serve(self, self.secret.as_ref().ok_or_else(lacking)?, receive, cancel)
     }
 
@@ -161,12 +162,18 @@ impl Channel for Line {
         5
     }
 
-    fn send(&self, posted: &Posted, parcels: &[Parcel], buttons: &[Button], cancel: &Cancel) -> Result<(), Failure> {
-        let message = |parcel: &Parcel| match parcel {
-            Parcel::Text(text) => json!({"type": "text", "text": plain(text)}),
-            Parcel::File(path) => self.file_message(path),
+    fn send(
+        &self,
+        queued: &QueuedMessage,
+        chunks: &[Chunk],
+        buttons: &[Button],
+        cancel: &Cancel,
+    ) -> Result<(), Failure> {
+        let message = |chunk: &Chunk| match chunk {
+            Chunk::Text(text) => json!({"type": "text", "text": plain(text)}),
+            Chunk::File(path) => self.file_message(path),
         };
-        let mut messages: Vec<Value> = parcels.iter().map(message).collect();
+        let mut messages: Vec<Value> = chunks.iter().map(message).collect();
         let keys = buttons.iter().map(|one| {
             let label = text::shorten(&one.label, MAX_LABEL_CHARS);
             json!({"type": "action", "action": {"type": "postback", "label": label, "displayText": one.label, "data": one.key}})
@@ -177,13 +184,13 @@ impl Channel for Line {
             last["quickReply"] = json!({"items": keys});
         }
         // Only a push can safely be tried again, so a notice never takes a token.
-        while let Some(token) = posted.is_reply().then(|| self.tokens.take(&posted.to.chat)).flatten() {
+        while let Some(token) = queued.is_reply().then(|| self.tokens.take(&queued.to.chat)).flatten() {
             match self.call("message/reply", Some(json!({"replyToken": token, "messages": messages})), cancel) {
-                Err(failure) if failure.setback == Setback::Rejected => {}
+                Err(failure) if failure.failure_kind == SendFailure::Rejected => {}
                 outcome => return outcome.map(drop),
             }
         }
-        self.push(posted, &messages, cancel)
+        self.push(queued, &messages, cancel)
     }
 
     fn show_typing(&self, chat: &str, cancel: &Cancel) -> Result<(), Failure> {

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use guanjia_messages::{Error, Result};
 
-use super::Surroundings;
+use super::Environment;
 
 /// A line for a shell's start-up file.
 pub(super) struct Alias {
@@ -16,11 +16,11 @@ pub(super) struct Alias {
 
 impl Alias {
     /// The alias for the owner's shell, unless it is unknown or has it already.
-    pub(super) fn offer(around: &Surroundings) -> Option<Self> {
-        let home = around.variable("HOME")?;
-        let (line, folder, file) = match Path::new(around.variable("SHELL")?).file_name()?.to_str()? {
+    pub(super) fn offer(environment: &Environment) -> Option<Self> {
+        let home = environment.variable("HOME")?;
+        let (line, folder, file) = match Path::new(environment.variable("SHELL")?).file_name()?.to_str()? {
             // Without noglob, zsh refuses any sentence with a ? or * in it.
-            "zsh" => ("alias gj='noglob guanjia'", around.variable("ZDOTDIR").unwrap_or(home), ".zshrc"),
+            "zsh" => ("alias gj='noglob guanjia'", environment.variable("ZDOTDIR").unwrap_or(home), ".zshrc"),
             "bash" => ("alias gj=guanjia", home, ".bashrc"),
             "fish" => ("alias gj guanjia", home, ".config/fish/config.fish"),
             _ => return None,

@@ -3,9 +3,9 @@
 use clap::Arg;
 use clap_complete::Shell;
 
-use super::{Exit, Own, grammar};
+use super::{BuiltIn, Exit, grammar};
 
-pub(super) const COMMAND: Own = Own {
+pub(super) const COMMAND: BuiltIn = BuiltIn {
     name: "completions",
     arguments: |command| {
         command.arg(
@@ -16,11 +16,11 @@ pub(super) const COMMAND: Own = Own {
                 .hide_possible_values(true),
         )
     },
-    run: |around, out, given| {
+    run: |environment, out, given| {
         let Some(shell) = given.get_one::<Shell>("shell") else { return Ok(Exit::Usage) };
         // The generator panics on a closed pipe, so it writes to memory.
         let mut script = Vec::new();
-        clap_complete::generate(*shell, &mut grammar::tree(around), "guanjia", &mut script);
+        clap_complete::generate(*shell, &mut grammar::tree(environment), "guanjia", &mut script);
         out.raw(&String::from_utf8_lossy(&script));
         Ok(Exit::Done)
     },

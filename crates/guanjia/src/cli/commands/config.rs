@@ -8,13 +8,13 @@ use guanjia_engine::config::{Kind, Setting};
 use guanjia_messages::{Error, Result, View, msg, msg_id};
 use serde_json::{Value, json};
 
-use super::{Exit, Output, Own, Surroundings, words};
+use super::{BuiltIn, Environment, Exit, Output, words};
 use crate::cli::input;
 use crate::subcommands;
 
 const HIDDEN: &str = "********";
 
-pub(super) const COMMAND: Own = Own {
+pub(super) const COMMAND: BuiltIn = BuiltIn {
     name: "config",
     arguments: |command| {
         let key = || Arg::new("key").value_name("KEY");
@@ -25,22 +25,22 @@ pub(super) const COMMAND: Own = Own {
             Command::new("path"),
         ])
     },
-    run: |around, out, given| {
+    run: |environment, out, given| {
         match given.subcommand() {
-            Some(("get", given)) => get(around, out, subcommands::joined(given, "key"))?,
+            Some(("get", given)) => get(environment, out, subcommands::joined(given, "key"))?,
             Some(("path", _)) => {
-                let path = around.home.clone()?.config_file().display().to_string();
+                let path = environment.home.clone()?.config_file().display().to_string();
                 out.result(&json!(path), &View::of(&path));
             }
-            Some((verb, given)) => write(around, out, given, verb == "set")?,
+            Some((verb, given)) => write(environment, out, given, verb == "set")?,
             None => return Ok(Exit::Usage),
         }
         Ok(Exit::Done)
     },
 };
 
-fn get(around: &Surroundings, out: &mut Output, key: Option<String>) -> Result<()> {
-    let config = around.config.clone()?;
+fn get(environment: &Environment, out: &mut Output, key: Option<String>) -> Result<()> {
+    let config = environment.config.clone()?;
     let shown = |setting: &Setting| {
         config.by_name(setting.key).map(|value| if setting.kind == Kind::Secret { HIDDEN } else { value })
     };
@@ -54,7 +54,7 @@ fn get(around: &Surroundings, out: &mut Output, key: Option<String>) -> Result<(
         return Ok(());
     }
     let row = |setting: &Setting| {
-        vec![setting.key.to_owned(), shown(setting).unwrap_or("-").to_owned(), around.say(setting.description())]
+        vec![setting.key.to_owned(), shown(setting).unwrap_or("-").to_owned(), environment.say(setting.description())]
     };
     let all = config.settings();
     out.result(
@@ -65,29 +65,29 @@ fn get(around: &Surroundings, out: &mut Output, key: Option<String>) -> Result<(
 }
 
 /// Works even when the file has a bad value, so that this can mend it.
-fn write(around: &Surroundings, out: &mut Output, given: &ArgMatches, is_set: bool) -> Result<()> {
+fn write(environment: &Environment, out: &mut Output, given: &ArgMatches, is_set: bool) -> Result<()> {
     let (config, key) =
-        (Config::defaults(&around.registry.settings()), subcommands::joined(given, "key").unwrap_or_default());
+        (Config::defaults(&environment.registry.settings()), subcommands::joined(given, "key").unwrap_or_default());
     let setting = config.setting(&key)?;
     let mut value = subcommands::joined(given, "value");
     // Typed here, a key stays out of the shell's history and the process list.
     if is_set && value.is_none() && setting.kind == Kind::Secret {
         if std::io::stdin().is_terminal() {
-            out.prompt(&around.say(msg!("config-enter-secret", key = &key)));
+            out.prompt(&environment.say(msg!("config-enter-secret", key = &key)));
         }
         value = input::secret().transpose()?;
     }
     if is_set && value.as_deref().is_none_or(|value| value.trim().is_empty()) {
         return Err(Error::invalid(msg!("config-no-value", key = &key, expected = setting.kind.expected())));
     }
-    config.write(&around.home.clone()?, &key, value.as_deref())?;
-    let overriding = setting.variable.filter(|name| around.variable(name).is_some());
+    config.write(&environment.home.clone()?, &key, value.as_deref())?;
+    let overriding = setting.variable.filter(|name| environment.variable(name).is_some());
     let view = View::of(
-        around.say(msg!(if is_set { msg_id!("config-saved") } else { msg_id!("config-removed") }, key = &key)),
+        environment.say(msg!(if is_set { msg_id!("config-saved") } else { msg_id!("config-removed") }, key = &key)),
     );
     out.result(
         &json!({"key": key}),
-        &view.notes(overriding.map(|name| around.say(msg!("config-overridden", variable = name)))),
+        &view.notes(overriding.map(|name| environment.say(msg!("config-overridden", variable = name)))),
     );
     Ok(())
 }

@@ -9,27 +9,27 @@ use guanjia_models::{Cancel, Message, Model, Request};
 use guanjia_store::database::backups;
 use serde_json::json;
 
-use super::{Exit, Output, Own, Surroundings, talk};
+use super::{BuiltIn, Environment, Exit, Output, talk};
 use crate::cli::interrupt::cancellable;
 
 /// A local model may first have to be loaded.
 const PATIENCE: Duration = Duration::from_secs(90);
 
-pub(super) const COMMAND: Own = Own {
+pub(super) const COMMAND: BuiltIn = BuiltIn {
     name: "doctor",
     arguments: |command| command.arg(super::switch("desktop")),
-    run: |around, out, given| {
+    run: |environment, out, given| {
         if given.get_flag("desktop") {
-            return talk::once(around, out, Input::Call(Call::new("check_desktop", json!({}))));
+            return talk::once(environment, out, Input::Call(Call::new("check_desktop", json!({}))));
         }
-        let checks = cancellable(|cancel| examine(around, out, cancel))?;
+        let checks = cancellable(|cancel| examine(environment, out, cancel))?;
         let lines = checks.iter().map(|check| {
             let (status, mark, message) = match check {
                 Check::Good(message) => ("good", '✓', message),
                 Check::Advice(message) => ("advice", '!', message),
                 Check::Bad(message) => ("bad", '✗', message),
             };
-            let words = around.catalog.explain(message, around.lang);
+            let words = environment.catalog.explain(message, environment.lang);
             (json!({"status": status, "message": words}), format!("{mark} {words}"))
         });
         let (values, lines): (Vec<_>, Vec<_>) = lines.unzip();
@@ -56,21 +56,25 @@ fn check(outcome: Result<Msg>) -> Check {
     outcome.map_or_else(|error| Check::Bad(error.message), Check::Good)
 }
 
-fn examine(around: &Surroundings, out: &mut Output, cancel: &Cancel) -> Result<Vec<Check>> {
-    let parts =
-        around.parts_with(around.config.clone().unwrap_or_else(|_| Config::defaults(&around.registry.settings())))?;
+fn examine(environment: &Environment, out: &mut Output, cancel: &Cancel) -> Result<Vec<Check>> {
+    let parts = environment.parts_with(
+        environment.config.clone().unwrap_or_else(|_| Config::defaults(&environment.registry.settings())),
+    )?;
     let (home, now) = (parts.home.clone(), parts.clock.now());
-    let settings = around.config.clone().and_then(|_| guanjia_engine::routing::check_phrases(&parts));
+    let settings = environment.config.clone().and_then(|_| guanjia_engine::routing::check_phrases(&parts));
     let mut checks = vec![
         check(settings.map(|()| msg!("doctor-config", path = home.config_file().as_path()))),
         Check::Good(msg!("doctor-clock", at = &now, zone = now.strftime("%:Q").to_string())),
     ];
-    let faults = around.config_faults();
+    let faults = environment.config_faults();
     if !faults.is_empty() {
         checks.splice(..1, faults.into_iter().map(|fault| Check::Bad(fault.message)));
     }
-    let stored =
-        if around.config.is_ok() { super::restore::open_checked(around, out) } else { Assistant::open(parts.clone()) };
+    let stored = if environment.config.is_ok() {
+        super::restore::open_checked(environment, out)
+    } else {
+        Assistant::open(parts.clone())
+    };
     checks.push(match stored.as_ref().map(|assistant| assistant.store().unwritable_cause()) {
         Ok(None) => Check::Good(msg!("doctor-database", path = home.database().as_path())),
         Ok(Some(error)) | Err(error) => Check::Bad(error.message.clone()),
@@ -102,7 +106,7 @@ fn examine(around: &Surroundings, out: &mut Output, cancel: &Cancel) -> Result<V
                 try_model(model.as_ref(), cancel).map(|()| msg!("model-works", name = model.name()))
             })));
     }
-    checks.extend(assistant.plugin_checks(around.lang, cancel));
-    checks.extend(super::service::checks(around, cancel));
+    checks.extend(assistant.plugin_checks(environment.lang, cancel));
+    checks.extend(super::service::checks(environment, cancel));
     Ok(checks)
 }

@@ -1,16 +1,17 @@
 //! `guanjia mcp`: the everyday tools for other assistants, over standard input and output, through the gate.
 
-use guanjia_engine::{Call, Conversation, Event, Input, Party, Seat, Venue};
+use guanjia_engine::{Call, Conversation, Event, FrontEnd, Input, Participant, Party};
 use guanjia_models::{Cancel, ToolResult};
 
-use super::{Exit, Own};
+use super::{BuiltIn, Exit};
 
-pub(super) const COMMAND: Own = Own {
+pub(super) const COMMAND: BuiltIn = BuiltIn {
     name: "mcp",
     arguments: |command| command,
-    run: |around, _, _| {
-        let assistant = around.open()?;
-        let conversation = Conversation::start(&assistant, Seat { party: Party::Mcp, venue: Venue::Script })?;
+    run: |environment, _, _| {
+        let assistant = environment.open()?;
+        let conversation =
+            Conversation::start(&assistant, Participant { party: Party::Mcp, front_end: FrontEnd::Script })?;
         guanjia_models::serve_stdio(&conversation.tools(), |call| {
             let mut result =
                 ToolResult { id: call.id.clone(), name: call.name.clone(), content: String::new(), is_error: false };

@@ -20,20 +20,20 @@ use guanjia_engine::Input;
 use guanjia_messages::Result;
 
 use super::{Output, grammar, talk};
-use crate::environment::Surroundings;
+use crate::environment::Environment;
 use crate::exit::Exit;
 use crate::subcommands;
 
 pub(super) use when::is_time;
 
-pub(super) struct Own {
+pub(super) struct BuiltIn {
     pub(super) name: &'static str,
     pub(super) arguments: fn(Command) -> Command,
-    run: fn(&Surroundings, &mut Output, &ArgMatches) -> Result<Exit>,
+    run: fn(&Environment, &mut Output, &ArgMatches) -> Result<Exit>,
 }
 
-pub(super) const OWN: &[Own] = &[
-    Own { name: "chat", arguments: |command| command, run: |around, out, _| talk::chat(around, out) },
+pub(super) const BUILT_IN: &[BuiltIn] = &[
+    BuiltIn { name: "chat", arguments: |command| command, run: |environment, out, _| talk::chat(environment, out) },
     when::COMMAND,
     setup::COMMAND,
     service::SERVE,
@@ -52,12 +52,13 @@ pub(super) const OWN: &[Own] = &[
     reference::COMMAND,
 ];
 
-pub(super) fn run(around: &Surroundings, out: &mut Output, matches: &ArgMatches) -> Result<Exit> {
-    if let Some(call) = subcommands::call_of(&around.registry, matches) {
-        return talk::once(around, out, Input::Call(call));
+pub(super) fn run(environment: &Environment, out: &mut Output, matches: &ArgMatches) -> Result<Exit> {
+    if let Some(call) = subcommands::call_of(&environment.registry, matches) {
+        return talk::once(environment, out, Input::Call(call));
     }
-    let chosen = matches.subcommand().and_then(|(name, given)| Some((OWN.iter().find(|own| own.name == name)?, given)));
-    chosen.map_or(Ok(Exit::Usage), |(own, given)| (own.run)(around, out, given))
+    let chosen =
+        matches.subcommand().and_then(|(name, given)| Some((BUILT_IN.iter().find(|own| own.name == name)?, given)));
+    chosen.map_or(Ok(Exit::Usage), |(own, given)| (own.run)(environment, out, given))
 }
 
 /// A positional argument that takes all the remaining words.

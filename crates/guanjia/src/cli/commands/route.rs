@@ -3,15 +3,15 @@
 use guanjia_messages::{View, msg, msg_id};
 use serde_json::Value;
 
-use super::{Exit, Own, switch, talk, words};
+use super::{BuiltIn, Exit, switch, talk, words};
 use crate::cli::interrupt::cancellable;
 use crate::subcommands;
 
-pub(super) const COMMAND: Own = Own {
+pub(super) const COMMAND: BuiltIn = BuiltIn {
     name: "route",
     arguments: |command| command.arg(switch("local")).arg(words("sentence").required(true)),
-    run: |around, out, given| {
-        let assistant = around.peek()?;
+    run: |environment, out, given| {
+        let assistant = environment.peek()?;
         let sentence = subcommands::joined(given, "sentence").unwrap_or_default();
         let way = cancellable(|cancel| {
             talk::one_shot(&assistant)?.explain(&sentence, (!given.get_flag("local")).then_some(cancel))
@@ -25,8 +25,8 @@ pub(super) const COMMAND: Own = Own {
             (msg_id!("route-specialist"), way.specialist.clone()),
             (msg_id!("route-plugins"), (!way.plugins.is_empty()).then(|| way.plugins.join(", "))),
         ];
-        let rows = fields.into_iter().filter_map(|(label, value)| Some(vec![around.say(msg!(label)), value?]));
-        let view = View::default().heading(around.say(msg!("path", path = way.path.name()))).table(rows);
+        let rows = fields.into_iter().filter_map(|(label, value)| Some(vec![environment.say(msg!(label)), value?]));
+        let view = View::default().heading(environment.say(msg!("path", path = way.path.name()))).table(rows);
         out.result(&serde_json::to_value(&way)?, &view);
         Ok(Exit::Done)
     },

@@ -9,11 +9,11 @@ use guanjia_messages::{Error, Result, View, msg, msg_id};
 use guanjia_store::home;
 use serde_json::json;
 
-use super::{Exit, Output, Own, Surroundings, path, switch, words};
+use super::{BuiltIn, Environment, Exit, Output, path, switch, words};
 use crate::cli::interrupt::cancellable;
 use crate::subcommands;
 
-pub(super) const COMMAND: Own = Own {
+pub(super) const COMMAND: BuiltIn = BuiltIn {
     name: "ruler",
     arguments: |command| {
         command
@@ -26,51 +26,65 @@ pub(super) const COMMAND: Own = Own {
                 Command::new("ablate").arg(switch("local")),
             ])
     },
-    run: |around, out, given| {
+    run: |environment, out, given| {
         let (verb, given) = given.subcommand().unwrap_or(("", given));
         if verb == "add" {
-            return add(around, out, given);
+            return add(environment, out, given);
         }
-        let parts = around.parts()?;
+        let parts = environment.parts()?;
         let cases = ruler::cases(&parts)?;
-        let online = !given.get_flag("local") && around.peek()?.classifier_model()?.is_some();
+        let online = !given.get_flag("local") && environment.peek()?.classifier_model()?.is_some();
         let passed = cancellable(|cancel| {
             let ruler = Ruler { parts, online: online.then_some(cancel) };
             match verb {
-                "compare" => compare(around, out, given, &ruler, &cases),
-                "ablate" => ablate(around, out, &ruler, &cases),
-                _ => measure(around, out, given, &ruler, &cases),
+                "compare" => compare(environment, out, given, &ruler, &cases),
+                "ablate" => ablate(environment, out, &ruler, &cases),
+                _ => measure(environment, out, given, &ruler, &cases),
             }
         })?;
         Ok(if passed { Exit::Done } else { Exit::Failed })
     },
 };
 
-fn describe(around: &Surroundings, Score { case, got, .. }: &Score) -> String {
+fn describe(environment: &Environment, Score { case, got, .. }: &Score) -> String {
     let name = |route: &Option<String>| route.clone().unwrap_or_else(|| "none".to_owned());
     let id = match (case.must_not, case.route == *got) {
         (true, _) => msg_id!("ruler-mirror"),
         (false, true) => msg_id!("ruler-same-route"),
         (false, false) => msg_id!("ruler-other-route"),
     };
-    around.say(msg!(id, say = &case.say, wanted = name(&case.route), got = name(got)))
+    environment.say(msg!(id, say = &case.say, wanted = name(&case.route), got = name(got)))
 }
 
-fn measure(around: &Surroundings, out: &mut Output, given: &ArgMatches, ruler: &Ruler, cases: &[Case]) -> Result<bool> {
+fn measure(
+    environment: &Environment,
+    out: &mut Output,
+    given: &ArgMatches,
+    ruler: &Ruler,
+    cases: &[Case],
+) -> Result<bool> {
     let scores = ruler.run(cases)?;
     if let Some(file) = given.get_one::<PathBuf>("save") {
         home::replace_file(file, &serde_json::to_string_pretty(&scores)?)?;
     }
     let failed: Vec<&Score> = scores.iter().filter(|score| !score.passed).collect();
     let total = msg!("ruler-total", passed = scores.len() - failed.len(), failed = failed.len());
-    let offline = ruler.online.is_none().then(|| around.say(msg!("ruler-offline")));
-    let view =
-        View::default().list(failed.iter().map(|score| describe(around, score))).text(around.say(total)).notes(offline);
+    let offline = ruler.online.is_none().then(|| environment.say(msg!("ruler-offline")));
+    let view = View::default()
+        .list(failed.iter().map(|score| describe(environment, score)))
+        .text(environment.say(total))
+        .notes(offline);
     out.result(&json!(scores), &view);
     Ok(failed.is_empty())
 }
 
-fn compare(around: &Surroundings, out: &mut Output, given: &ArgMatches, ruler: &Ruler, cases: &[Case]) -> Result<bool> {
+fn compare(
+    environment: &Environment,
+    out: &mut Output,
+    given: &ArgMatches,
+    ruler: &Ruler,
+    cases: &[Case],
+) -> Result<bool> {
     let saved = |name: &str| match given.get_one::<PathBuf>(name) {
         None => ruler.run(cases),
         Some(file) => {
@@ -79,11 +93,11 @@ fn compare(around: &Surroundings, out: &mut Output, given: &ArgMatches, ruler: &
         }
     };
     let flips = ruler.compare(&saved("before")?, &saved("after")?)?;
-    let rows = flips
-        .iter()
-        .map(|flip| vec![around.say(msg!("ruler-verdict", verdict = flip.verdict)), describe(around, &flip.score)]);
+    let rows = flips.iter().map(|flip| {
+        vec![environment.say(msg!("ruler-verdict", verdict = flip.verdict)), describe(environment, &flip.score)]
+    });
     let regressions = flips.iter().filter(|flip| flip.verdict == "regression").count();
-    let view = View::default().table(rows).text(around.say(msg!(
+    let view = View::default().table(rows).text(environment.say(msg!(
         "ruler-flips",
         count = flips.len(),
         regressions = regressions
@@ -92,22 +106,25 @@ fn compare(around: &Surroundings, out: &mut Output, given: &ArgMatches, ruler: &
     Ok(regressions == 0)
 }
 
-fn ablate(around: &Surroundings, out: &mut Output, ruler: &Ruler, cases: &[Case]) -> Result<bool> {
+fn ablate(environment: &Environment, out: &mut Output, ruler: &Ruler, cases: &[Case]) -> Result<bool> {
     let broken = ruler.ablate(cases)?;
     let rows = broken
         .iter()
-        .map(|(plugin, count)| vec![(*plugin).to_owned(), around.say(msg!("ruler-ablated", count = *count))]);
+        .map(|(plugin, count)| vec![(*plugin).to_owned(), environment.say(msg!("ruler-ablated", count = *count))]);
     out.result(&json!(broken), &View::default().table(rows));
     Ok(broken.values().all(|count| *count > 0))
 }
 
-fn add(around: &Surroundings, out: &mut Output, given: &ArgMatches) -> Result<Exit> {
+fn add(environment: &Environment, out: &mut Output, given: &ArgMatches) -> Result<Exit> {
     let route = subcommands::joined(given, "route").filter(|route| route != "none");
-    let case =
-        ruler::capture(&around.peek()?, &subcommands::joined(given, "words").unwrap_or_default(), route.as_deref())?;
+    let case = ruler::capture(
+        &environment.peek()?,
+        &subcommands::joined(given, "words").unwrap_or_default(),
+        route.as_deref(),
+    )?;
     out.result(
         &json!(case),
-        &View::of(around.say(msg!("ruler-added", say = &case.say, route = route.as_deref().unwrap_or("none")))),
+        &View::of(environment.say(msg!("ruler-added", say = &case.say, route = route.as_deref().unwrap_or("none")))),
     );
     Ok(Exit::Done)
 }

@@ -15,57 +15,60 @@ use guanjia_store::Home;
 use guanjia_when::Lang;
 use serde_json::json;
 
-use super::{Exit, Output, Own, Surroundings};
-use crate::chat::{self, Line, Link};
+use super::{BuiltIn, Environment, Exit, Output};
+use crate::chat::{self, ChannelContext, Line};
 use crate::service::unit::Unit;
 use crate::service::{self, lock};
 
 const STARTING: Duration = Duration::from_secs(10);
 
-pub(super) const SERVE: Own =
-    Own { name: "serve", arguments: |command| command, run: |around, _, _| service::run(around).map(|()| Exit::Done) };
+pub(super) const SERVE: BuiltIn = BuiltIn {
+    name: "serve",
+    arguments: |command| command,
+    run: |environment, _, _| service::run(environment).map(|()| Exit::Done),
+};
 
-pub(super) const COMMAND: Own = Own {
+pub(super) const COMMAND: BuiltIn = BuiltIn {
     name: "service",
     arguments: |command| {
         command
             .subcommand(Command::new("install").visible_alias("start"))
             .subcommands(["status", "stop", "uninstall"].map(Command::new))
     },
-    run: |around, out, given| {
-        let home = around.home.clone()?;
+    run: |environment, out, given| {
+        let home = environment.home.clone()?;
         let said = match given.subcommand_name() {
-            Some("install") => install(around)?,
+            Some("install") => install(environment)?,
             Some("stop") => {
                 vec![if lock::stop(&home)? { msg!("service-stopped") } else { msg!("service-not-running") }]
             }
-            Some("uninstall") => vec![if Unit::of(around)?.remove()? {
+            Some("uninstall") => vec![if Unit::of(environment)?.remove()? {
                 msg!("service-uninstalled")
             } else {
                 msg!("service-not-installed")
             }],
-            _ => return status(around, out, &home),
+            _ => return status(environment, out, &home),
         };
-        out.result(&json!({"running": home.service_is_running()}), &lines(around, around.lang, said));
+        out.result(&json!({"running": home.service_is_running()}), &lines(environment, environment.lang, said));
         Ok(Exit::Done)
     },
 };
 
-pub(super) fn lines(around: &Surroundings, lang: Lang, said: Vec<Msg>) -> View {
-    said.iter().fold(View::default(), |view, message| view.text(around.catalog.say(message, lang)))
+pub(super) fn lines(environment: &Environment, lang: Lang, said: Vec<Msg>) -> View {
+    said.iter().fold(View::default(), |view, message| view.text(environment.catalog.say(message, lang)))
 }
 
 /// Installs and starts it, and returns what the owner should know.
-pub(super) fn install(around: &Surroundings) -> Result<Vec<Msg>> {
-    let (home, unit) = (around.home.clone()?, Unit::of(around)?);
+pub(super) fn install(environment: &Environment) -> Result<Vec<Msg>> {
+    let (home, unit) = (environment.home.clone()?, Unit::of(environment)?);
     unit.install()?;
     if !lock::within(STARTING, || home.service_is_running()) {
         return Err(Error::new(ErrorKind::Service, msg!("service-did-not-start", file = unit.file())));
     }
-    let has_model = around.config.as_ref().is_ok_and(|config| config.get(keys::MODEL_NAME).is_some());
+    let has_model = environment.config.as_ref().is_ok_and(|config| config.get(keys::MODEL_NAME).is_some());
     let key = ["GUANJIA_API_KEY", "ANTHROPIC_API_KEY", "OPENAI_API_KEY"]
         .into_iter()
-        .find(|name| has_model && around.variable(name).is_some());
+        .find(|name| has_model && environment.variable(name).is_some());
     let said = [
         Some(msg!("service-installed", file = unit.file())),
         Some(msg!("service-must-be-awake")),
@@ -75,18 +78,21 @@ pub(super) fn install(around: &Surroundings) -> Result<Vec<Msg>> {
     Ok(said.into_iter().flatten().collect())
 }
 
-fn status(around: &Surroundings, out: &mut Output, home: &Home) -> Result<Exit> {
+fn status(environment: &Environment, out: &mut Output, home: &Home) -> Result<Exit> {
     let is_running = home.service_is_running();
     let pid = lock::holder(home);
     let mut parts = ServiceReport::of(&home).unwrap_or_default().parts;
     // A service on a full disk cannot write its report.
     let own_trouble =
-        around.peek().ok().and_then(|assistant| Some(assistant.store().unwritable_cause()?.message.clone()));
+        environment.peek().ok().and_then(|assistant| Some(assistant.store().unwritable_cause()?.message.clone()));
     let services_trouble = (is_running && home.service_trouble_marker().exists()).then(|| msg!("store-cannot-write"));
     if let Some(why) = own_trouble.or(services_trouble) {
-        parts.insert("store".to_owned(), Some(around.catalog.explain(&msg!("store-unsaved", why = why), around.lang)));
+        parts.insert(
+            "store".to_owned(),
+            Some(environment.catalog.explain(&msg!("store-unsaved", why = why), environment.lang)),
+        );
     }
-    let unit = Unit::of(around)?;
+    let unit = Unit::of(environment)?;
     let (installed, log) = (unit.file().exists().then_some(unit.file()), home.service_log());
     let mut said = vec![
         match pid {
@@ -100,18 +106,20 @@ fn status(around: &Surroundings, out: &mut Output, home: &Home) -> Result<Exit> 
         Some(problem) => msg!("log-failed", part = part, problem = problem.replace('\n', " ")),
         None => msg!("log-working", part = part),
     }));
-    if let Some(config) = around.config.as_ref().ok().filter(|config| config.get(chat_settings::LINE_TOKEN).is_some()) {
-        said.extend(Line::new(config, &Link::open(around)?).map(|line| line.usage()).transpose()?);
+    if let Some(config) =
+        environment.config.as_ref().ok().filter(|config| config.get(chat_settings::LINE_TOKEN).is_some())
+    {
+        said.extend(Line::new(config, &ChannelContext::open(environment)?).map(|line| line.usage()).transpose()?);
     }
     said.push(msg!("service-log", file = log.as_path()));
     let value = json!({"running": is_running, "pid": pid, "unit": installed.map(|file| file.display().to_string()), "parts": parts, "log": log.display().to_string()});
-    out.result(&value, &lines(around, around.lang, said));
+    out.result(&value, &lines(environment, environment.lang, said));
     Ok(if is_running { Exit::Done } else { Exit::Failed })
 }
 
 /// For `doctor`: tries each channel's token, and repeats what the service finds wrong.
-pub(super) fn checks(around: &Surroundings, cancel: &Cancel) -> Vec<Check> {
-    let (Ok(config), Ok(link)) = (&around.config, Link::open(around)) else { return Vec::new() };
+pub(super) fn checks(environment: &Environment, cancel: &Cancel) -> Vec<Check> {
+    let (Ok(config), Ok(link)) = (&environment.config, ChannelContext::open(environment)) else { return Vec::new() };
     let tokens = CHANNELS.into_iter().filter_map(|name| {
         Some(match chat::open(name, config, &link)?.whoami(cancel) {
             Ok(bot) => Check::Good(msg!("channel-works", name = Msg::derived(format!("channel-{name}")), bot = bot)),

@@ -6,9 +6,9 @@ use guanjia_engine::transcript::requests_by_path;
 use guanjia_messages::{Result, View, msg, msg_id, text};
 use serde_json::{Value, json};
 
-use super::{Exit, Output, Own, Surroundings};
+use super::{BuiltIn, Environment, Exit, Output};
 
-pub(super) const COMMAND: Own = Own {
+pub(super) const COMMAND: BuiltIn = BuiltIn {
     name: "stats",
     arguments: |command| {
         command.arg(Arg::new("days").long("days").value_name("DAYS").value_parser(clap::value_parser!(u32).range(1..)))
@@ -16,17 +16,17 @@ pub(super) const COMMAND: Own = Own {
     run,
 };
 
-fn run(around: &Surroundings, out: &mut Output, given: &ArgMatches) -> Result<Exit> {
-    let (assistant, days) = (around.peek()?, given.get_one::<u32>("days").copied().unwrap_or(30));
+fn run(environment: &Environment, out: &mut Output, given: &ArgMatches) -> Result<Exit> {
+    let (assistant, days) = (environment.peek()?, given.get_one::<u32>("days").copied().unwrap_or(30));
     let counts = requests_by_path(&assistant, days)?;
     let requests: u32 = counts.iter().map(|(_, count)| count).sum();
     let share = |count: u32| f64::from(count) / f64::from(requests);
     let paths: Value =
         counts.iter().map(|(path, count)| json!({"path": path, "count": count, "share": share(*count)})).collect();
     let row = |(path, count): &(String, u32)| {
-        vec![format!("{:>3.0}%", 100.0 * share(*count)), count.to_string(), around.say(msg!("path", path = path))]
+        vec![format!("{:>3.0}%", 100.0 * share(*count)), count.to_string(), environment.say(msg!("path", path = path))]
     };
-    let heading = around.say(msg!("stats-heading", count = i64::from(requests), days = i64::from(days)));
+    let heading = environment.say(msg!("stats-heading", count = i64::from(requests), days = i64::from(days)));
     let mut value = json!({"days": days, "requests": requests, "paths": paths});
     let mut view = View::default().heading(heading).table(counts.iter().map(row));
     for (per, field, heading) in [
@@ -36,7 +36,9 @@ fn run(around: &Surroundings, out: &mut Output, given: &ArgMatches) -> Result<Ex
     ] {
         let totals = spending(&assistant, days, per)?;
         if !totals.is_empty() {
-            view = view.heading(around.say(msg!(heading))).table(totals.iter().map(|total| spent(around, total)));
+            view = view
+                .heading(environment.say(msg!(heading)))
+                .table(totals.iter().map(|total| spent(environment, total)));
         }
         value[field] = json!(totals);
     }
@@ -44,9 +46,9 @@ fn run(around: &Surroundings, out: &mut Output, given: &ArgMatches) -> Result<Ex
     Ok(Exit::Done)
 }
 
-fn spent(around: &Surroundings, total: &Total) -> Vec<String> {
-    let cost = total.cost_usd.map_or_else(|| around.say(msg!("stats-no-price")), |cost| format!("US${cost:.4}"));
+fn spent(environment: &Environment, total: &Total) -> Vec<String> {
+    let cost = total.cost_usd.map_or_else(|| environment.say(msg!("stats-no-price")), |cost| format!("US${cost:.4}"));
     let used =
         msg!("stats-total", calls = i64::from(total.calls), input = total.input_tokens, output = total.output_tokens);
-    vec![text::shorten(&total.name, 36), cost, around.say(used)]
+    vec![text::shorten(&total.name, 36), cost, environment.say(used)]
 }

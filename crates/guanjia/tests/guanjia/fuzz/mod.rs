@@ -3,7 +3,7 @@
 mod mutate;
 
 use guanjia_engine::routing::check_phrases;
-use guanjia_engine::{Assistant, Call, Conversation, Input, Party, Seat, Status, Venue};
+use guanjia_engine::{Assistant, Call, Conversation, FrontEnd, Input, Participant, Party, Status};
 use guanjia_models::{Backend, Block, Cancel};
 use mutate::fuzz;
 use serde_json::{Value, json};
@@ -32,7 +32,7 @@ fn times() -> Vec<String> {
 }
 
 fn talk(assistant: &Assistant) -> Conversation<'_> {
-    Conversation::start(assistant, Seat { party: Party::Owner, venue: Venue::Script }).unwrap()
+    Conversation::start(assistant, Participant { party: Party::Owner, front_end: FrontEnd::Script }).unwrap()
 }
 
 /// Makes the calls in a new database, which is only in memory, and says whether the first went well.

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use guanjia_documents::icalendar::{self, Contents, Series};
 use guanjia_engine::plugin::lookup::Named;
-use guanjia_engine::plugin::{Agenda, Appointment, Stretch};
+use guanjia_engine::plugin::{Agenda, Occurrence, TimeRange};
 use guanjia_engine::services::{secrets, subprocess};
 use guanjia_engine::{Context, Record};
 use guanjia_messages::{Error, ErrorKind, Result, msg};
@@ -103,7 +103,7 @@ impl Fetched {
             let (first, last) = series.bounds();
             insert.execute((calendar, first, last, Json(series)))?;
         }
-        let row = (calendar, cx.second(), &self.version, Json(self.problems(cx)));
+        let row = (calendar, cx.unix_time(), &self.version, Json(self.problems(cx)));
         Ok(db.execute("REPLACE INTO calendar_copies VALUES (?1, ?2, ?2, ?3, NULL, ?4)", row).map(drop)?)
     }
 }
@@ -123,7 +123,7 @@ pub(in crate::calendar) fn refresh(cx: &Context, calendar: &Calendar) -> Result<
         Err(error) => {
             let sql = "INSERT INTO calendar_copies (calendar, tried_at, failure) VALUES (?1, ?2, ?3)
                 ON CONFLICT DO UPDATE SET tried_at = ?2, failure = ?3";
-            Ok(db.execute(sql, (calendar.id, cx.second(), cx.say(error.message.clone()))).map(drop)?)
+            Ok(db.execute(sql, (calendar.id, cx.unix_time(), cx.say(error.message.clone()))).map(drop)?)
         }
     })?;
     fetched.map(drop)
@@ -137,7 +137,7 @@ fn interval(cx: &Context) -> i64 {
 pub(in crate::calendar) fn keep_fresh(cx: &Context) -> Result<()> {
     const DUE: &str =
         "abs(?1 - tried_at) >= ?2 AND calendar IN (SELECT id FROM calendars WHERE body -> '$.source.file' IS NULL)";
-    let times = (cx.second(), interval(cx));
+    let times = (cx.unix_time(), interval(cx));
     let claim =
         |db: &Connection| Ok(db.execute(&format!("UPDATE calendar_copies SET tried_at = ?1 WHERE {DUE}"), times)?);
     if cx.db().prepare(&format!("SELECT 1 FROM calendar_copies WHERE {DUE}"))?.exists(times)?
@@ -150,7 +150,7 @@ pub(in crate::calendar) fn keep_fresh(cx: &Context) -> Result<()> {
 
 /// What the owner should know about a copy's age.
 pub(in crate::calendar) fn age_note(cx: &Context, calendar: &Calendar, state: &State) -> Option<String> {
-    let age = state.fetched_at.map(|at| (cx.second() - at).max(60) / 60 * 60);
+    let age = state.fetched_at.map(|at| (cx.unix_time() - at).max(60) / 60 * 60);
     let is_old = !matches!(calendar.source, Source::File(_)) && age.is_none_or(|age| age > 2 * interval(cx));
     let why = state.failure.clone().or_else(|| is_old.then(|| cx.say(msg!("calendar-refreshing"))))?;
     let name = calendar.shown_name(cx);
@@ -160,13 +160,13 @@ pub(in crate::calendar) fn age_note(cx: &Context, calendar: &Calendar, state: &S
     }))
 }
 
-/// Every calendar's events that touch `stretch`.
-pub(in crate::calendar) fn agenda(cx: &Context, stretch: Stretch) -> Result<Agenda> {
+/// Every calendar's events that touch `time_range`.
+pub(in crate::calendar) fn agenda(cx: &Context, time_range: TimeRange) -> Result<Agenda> {
     let mut agenda = Agenda::default();
     // A database that cannot be written just now can still be read.
     let _ = keep_fresh(cx);
     // An invitation is in the calendar of each guest, under one UID. It is listed from the first that has it.
-    let mut listed_from = HashMap::<(String, String, Stretch), i64>::new();
+    let mut listed_from = HashMap::<(String, String, TimeRange), i64>::new();
     for calendar in Calendar::all(cx)? {
         let known = state(cx, calendar.id)?;
         let must_fetch = match &calendar.source {
@@ -179,22 +179,22 @@ pub(in crate::calendar) fn agenda(cx: &Context, stretch: Stretch) -> Result<Agen
         let unread = (!known.problems.is_empty()).then(|| msg!("calendar-incomplete", name = calendar.shown_name(cx)));
         agenda.notes.extend(unread.map(|note| cx.say(note)));
         let like =
-            Appointment { calendar: calendar.name.clone(), outside: calendar.source(cx), ..Appointment::default() };
+            Occurrence { calendar: calendar.name.clone(), outside: calendar.source(cx), ..Occurrence::default() };
         let mut query =
             cx.db().prepare("SELECT body FROM calendar_series WHERE calendar = ? AND last >= ? AND first <= ?")?;
-        for series in query.query_map((calendar.id, stretch.0, stretch.1), |row| row.get::<_, Json<Series>>(0))? {
+        for series in query.query_map((calendar.id, time_range.0, time_range.1), |row| row.get::<_, Json<Series>>(0))? {
             let Json(series) = series?;
-            let like = Appointment {
+            let like = Occurrence {
                 title: series.title.clone(),
                 all_day: series.is_all_day(),
                 is_busy: series.is_busy,
                 ..like.clone()
             };
             let occurrences = series
-                .around(stretch, cx.now().time_zone())
+                .around(time_range, cx.now().time_zone())
                 .into_iter()
-                .map(|time| Appointment { time, ..like.clone() });
-            for event in occurrences.filter(|event| event.touches(stretch)) {
+                .map(|time| Occurrence { time, ..like.clone() });
+            for event in occurrences.filter(|event| event.touches(time_range)) {
                 let key = series.uid.clone().map(|uid| (uid, event.title.clone(), event.time));
                 if key.is_none_or(|key| *listed_from.entry(key).or_insert(calendar.id) == calendar.id) {
                     agenda.events.push(event);

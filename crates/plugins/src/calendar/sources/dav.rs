@@ -115,7 +115,7 @@ impl Account {
 
     /// This calendar's recent and coming events, as iCalendar.
     pub(super) fn events(&self, cx: &Context) -> Result<Vec<String>> {
-        let since = stamp(cx, cx.second() - PAST_SECONDS, false);
+        let since = stamp(cx, cx.unix_time() - PAST_SECONDS, false);
         let asked = format!(
             r#"<d:prop><d:getetag/><c:calendar-data/></d:prop><c:filter><c:comp-filter name="VCALENDAR"><c:comp-filter name="VEVENT"><c:time-range start="{since}" end="20991231T000000Z"/></c:comp-filter></c:comp-filter></c:filter>"#
         );

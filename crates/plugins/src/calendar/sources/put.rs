@@ -20,7 +20,7 @@ pub(in crate::calendar) struct Put {
 }
 
 impl Put {
-    pub(in crate::calendar) fn intend(self, run: &mut Run) -> Result<()> {
+    pub(in crate::calendar) fn change_outside(self, run: &mut Run) -> Result<()> {
         let account = Account::of(run, &self.calendar.source)?;
         // Asked before anything is journalled, so that being offline leaves things as they were, to be tried again.
         let current = account.etag(run, &self.uid)?;
@@ -31,7 +31,9 @@ impl Put {
         if self.is_removal && current.as_ref().zip(ours).is_some_and(|(current, ours)| *current != ours) {
             return Err(Error::new(ErrorKind::Conflict, msg!("event-changed-there", name = &self.calendar.name)));
         }
-        run.intend(VERSION, serde_json::to_value(&self)?, move |cx| self.make(cx, &account, current).map(|()| None))
+        run.change_outside(VERSION, serde_json::to_value(&self)?, move |cx| {
+            self.make(cx, &account, current).map(|()| None)
+        })
     }
 
     fn make(self, cx: &Context, account: &Account, current: Option<String>) -> Result<()> {
@@ -52,6 +54,6 @@ impl Put {
     }
 
     pub(in crate::calendar) fn revert(self, run: &mut Run) -> Result<()> {
-        Self { is_removal: !self.is_removal, ..self }.intend(run)
+        Self { is_removal: !self.is_removal, ..self }.change_outside(run)
     }
 }

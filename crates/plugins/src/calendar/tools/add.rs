@@ -1,7 +1,7 @@
 //! Adding an event to whichever calendar the owner has picked.
 
 use guanjia_engine::plugin::lookup::Named;
-use guanjia_engine::plugin::{Stretch, mirror};
+use guanjia_engine::plugin::{TimeRange, mirror};
 use guanjia_engine::services::schedule;
 use guanjia_engine::{Arguments, Context, Effect, Offer, Prepared, Record, Run, Tool};
 use guanjia_messages::{Error, MessageId, Result, View, checked_text, msg, msg_id, text};
@@ -36,8 +36,8 @@ pub(in crate::calendar) fn has_both_ends(cx: &Context, mut arguments: Arguments)
     // One character is the end of a word, as in 有空, and no title.
     arguments.get("title")?.as_str()?.chars().nth(1)?;
     let words = arguments.get("when")?.as_str()?;
-    let has_hour = !cx.reader().schedule(words).ok()?.notes.contains(&Note::DefaultHour);
-    (has_hour && matches!(cx.reader().read(words), Ok(When::Range { whole_days: false, .. }))).then_some(arguments)
+    let has_hour = !cx.time_reader().schedule(words).ok()?.notes.contains(&Note::DefaultHour);
+    (has_hour && matches!(cx.time_reader().read(words), Ok(When::Range { whole_days: false, .. }))).then_some(arguments)
 }
 
 #[derive(Serialize, Deserialize)]
@@ -74,7 +74,7 @@ impl Target {
 
 /// An event as people, models and scripts see it after a change.
 #[derive(Serialize)]
-pub(in crate::calendar) struct Shown {
+pub(in crate::calendar) struct EventJson {
     /// Only the built-in calendar's have one.
     id: Option<i64>,
     title: String,
@@ -89,7 +89,7 @@ pub(in crate::calendar) struct Shown {
     pub(super) remarks: Vec<String>,
 }
 
-impl Shown {
+impl EventJson {
     pub(super) fn of(cx: &Context, event: &Event) -> Self {
         let [start, end] = written(cx, event.first(cx), event.is_all_day());
         let (title, calendar) = (event.shown_name(cx), Target::BuiltIn.name(cx));
@@ -109,22 +109,25 @@ impl Shown {
 }
 
 /// A start and an end as JSON has them.
-pub(super) fn written(cx: &Context, (start, end): Stretch, all_day: bool) -> [String; 2] {
-    [start, end].map(|second| if all_day { cx.at(second).date().to_string() } else { rfc3339(&cx.at(second)) })
+pub(super) fn written(cx: &Context, (start, end): TimeRange, all_day: bool) -> [String; 2] {
+    [start, end].map(|second| if all_day { cx.zoned(second).date().to_string() } else { rfc3339(&cx.zoned(second)) })
 }
 
 /// Refuses an event that has begun. A day can still be marked while it lasts.
 pub(super) fn check_ahead(cx: &Context, event: &Event) -> Result<()> {
     let (start, end) = event.first(cx);
-    let is_ahead = event.repeat.is_some() || if event.is_all_day() { end > cx.second() } else { start >= cx.second() };
+    let is_ahead =
+        event.repeat.is_some() || if event.is_all_day() { end > cx.unix_time() } else { start >= cx.unix_time() };
     if is_ahead { Ok(()) } else { Err(Error::invalid(msg!("event-past", when = event.when(cx), now = cx.now()))) }
 }
 
 /// A warning for each event that takes up some of the same time.
 pub(super) fn clashes(cx: &Context, event: &Event) -> Result<Vec<String>> {
     let Timing::Hours(start, end) = event.time else { return Ok(Vec::new()) };
-    let (agenda, own) =
-        (schedule::agenda(cx, (cx.at(start).date(), cx.at(end).date()))?, event.appointment(cx, (start, end)).mention);
+    let (agenda, own) = (
+        schedule::agenda(cx, (cx.zoned(start).date(), cx.zoned(end).date()))?,
+        event.appointment(cx, (start, end)).mention,
+    );
     let others = agenda
         .events
         .iter()
@@ -132,7 +135,7 @@ pub(super) fn clashes(cx: &Context, event: &Event) -> Result<Vec<String>> {
     Ok(others
         .take(MAX_CLASHES)
         .map(|other| {
-            cx.say(msg!("event-clash", title = other.shown_title(cx), when = schedule::say_stretch(cx, other.time)))
+            cx.say(msg!("event-clash", title = other.shown_title(cx), when = schedule::describe_range(cx, other.time)))
         })
         .collect())
 }
@@ -169,7 +172,7 @@ impl Tool for Add {
     const OFFER: Offer = Offer::OnRequest;
     type Args = Args;
     type Plan = Plan;
-    type Output = Shown;
+    type Output = EventJson;
 
     fn prepare(&self, cx: &Context, args: Args) -> Result<Prepared<Plan>> {
         let title = checked_text(msg!("field-title"), &args.title, MAX_TITLE_CHARS)?;
@@ -204,9 +207,9 @@ impl Tool for Add {
         Ok(if is_built_in { prepared.copied_out(cx, &title) } else { prepared })
     }
 
-    fn run(&self, run: &mut Run, Plan { mut event, target, notes, .. }: Plan) -> Result<Shown> {
+    fn run(&self, run: &mut Run, Plan { mut event, target, notes, .. }: Plan) -> Result<EventJson> {
         let remarks = [schedule::time_notes(run, &notes), clashes(run, &event)?].concat();
-        let mut shown = Shown { id: None, calendar: target.name(run), remarks, ..Shown::of(run, &event) };
+        let mut shown = EventJson { id: None, calendar: target.name(run), remarks, ..EventJson::of(run, &event) };
         match target {
             Target::BuiltIn => {
                 (event.id, event.outside) = (run.new_id::<Event>()?, run.stores_outside_text());
@@ -227,8 +230,8 @@ impl Tool for Add {
                     run,
                     guanjia_engine::Dated {
                         title: event.title,
-                        start: run.at(start),
-                        end: Some(run.at(end)),
+                        start: run.zoned(start),
+                        end: Some(run.zoned(end)),
                         all_day,
                         repeats,
                     },
@@ -238,13 +241,13 @@ impl Tool for Add {
             Target::Dav(calendar) => {
                 let uid = format!("guanjia-{:032x}", fastrand::u128(..));
                 Put { calendar, text: ics::calendar(run, [(uid.clone(), &event)]), uid, is_removal: false }
-                    .intend(run)?;
+                    .change_outside(run)?;
             }
         }
         Ok(shown)
     }
 
-    fn view(&self, cx: &Context, shown: &Shown) -> View {
+    fn view(&self, cx: &Context, shown: &EventJson) -> View {
         shown.receipt(
             cx,
             if shown.not_added_until_owner_opens.is_some() { msg_id!("event-link") } else { msg_id!("event-added") },

@@ -8,7 +8,7 @@ use jiff::ToSpan;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::add::{Shown, check_ahead, clashes};
+use super::add::{EventJson, check_ahead, clashes};
 use crate::calendar::event::Event;
 
 /// How far ahead a name is looked for in other calendars, to say why it cannot be changed.
@@ -17,9 +17,12 @@ const LOOK_AHEAD_DAYS: i64 = 90;
 /// The coming event that `name` names, on the days that `on` names if any.
 fn find(cx: &Context, name: &str, on: Option<&str>) -> Result<Event> {
     let days = schedule::days(cx, on)?;
-    let stretch = days.map_or((cx.second(), i64::MAX), |days| schedule::stretch_of(cx, days));
+    let time_range = days.map_or((cx.unix_time(), i64::MAX), |days| schedule::range_of_days(cx, days));
     let coming = || {
-        Ok(Event::near(cx, stretch)?.into_iter().filter(|event| event.within(cx, stretch).next().is_some()).collect())
+        Ok(Event::near(cx, time_range)?
+            .into_iter()
+            .filter(|event| event.within(cx, time_range).next().is_some())
+            .collect())
     };
     lookup::find(cx, name, coming).or_else(|error| {
         let ahead = (cx.now().date(), cx.now().date().saturating_add(LOOK_AHEAD_DAYS.days()));
@@ -61,7 +64,7 @@ impl Tool for Move {
     const OFFER: Offer = Offer::OnRequest;
     type Args = MoveArgs;
     type Plan = (Event, Event);
-    type Output = Shown;
+    type Output = EventJson;
 
     fn prepare(&self, cx: &Context, args: MoveArgs) -> Result<Prepared<(Event, Event)>> {
         let before = find(cx, &args.id, args.on.as_deref())?;
@@ -74,13 +77,13 @@ impl Tool for Move {
         Ok(Prepared::new(Effect::Reschedule, (before, after), preview))
     }
 
-    fn run(&self, run: &mut Run, (before, after): (Event, Event)) -> Result<Shown> {
-        let mut shown = Shown::of(run, &after);
+    fn run(&self, run: &mut Run, (before, after): (Event, Event)) -> Result<EventJson> {
+        let mut shown = EventJson::of(run, &after);
         shown.remarks = clashes(run, &after)?;
         run.replace(&before, &after).map(|()| shown)
     }
 
-    fn view(&self, cx: &Context, shown: &Shown) -> View {
+    fn view(&self, cx: &Context, shown: &EventJson) -> View {
         shown.receipt(cx, msg_id!("event-moved"))
     }
 }
@@ -101,7 +104,7 @@ impl Tool for Remove {
     const OFFER: Offer = Offer::OnRequest;
     type Args = RemoveArgs;
     type Plan = Event;
-    type Output = Shown;
+    type Output = EventJson;
 
     fn prepare(&self, cx: &Context, args: RemoveArgs) -> Result<Prepared<Event>> {
         let event = find(cx, &args.id, args.on.as_deref())?;
@@ -117,11 +120,11 @@ impl Tool for Remove {
         Some(event.id)
     }
 
-    fn run(&self, run: &mut Run, event: Event) -> Result<Shown> {
-        run.remove(&event).map(|()| Shown::of(run, &event))
+    fn run(&self, run: &mut Run, event: Event) -> Result<EventJson> {
+        run.remove(&event).map(|()| EventJson::of(run, &event))
     }
 
-    fn view(&self, cx: &Context, shown: &Shown) -> View {
+    fn view(&self, cx: &Context, shown: &EventJson) -> View {
         shown.receipt(cx, msg_id!("event-removed")).notes([cx.say(msg!("undo-offer"))])
     }
 }

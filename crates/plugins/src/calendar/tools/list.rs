@@ -1,6 +1,6 @@
 //! What is on, when nothing is, and the week at a glance.
 
-use guanjia_engine::plugin::{Agenda, Appointment, Stretch};
+use guanjia_engine::plugin::{Agenda, Occurrence, TimeRange};
 use guanjia_engine::services::schedule::{self, each_day, gaps, week_of};
 use guanjia_engine::services::week_grid;
 use guanjia_engine::{Context, Line, Offer, Prepared, Run, Section, Tool};
@@ -30,14 +30,14 @@ fn days(cx: &Context, when: Option<&str>, from: Option<&str>, to: Option<&str>) 
     if is_sound { Ok((first, last)) } else { Err(Error::invalid(msg!("agenda-days", limit = MAX_DAYS))) }
 }
 
-fn line(cx: &Context, event: &Appointment) -> Line {
+fn line(cx: &Context, event: &Occurrence) -> Line {
     let when = match event.all_day {
         true => schedule::titled(
             cx,
             msg!("event-all-day"),
-            Some((cx.at(event.time.0).date(), cx.at(event.time.1 - 1).date())),
+            Some((cx.zoned(event.time.0).date(), cx.zoned(event.time.1 - 1).date())),
         ),
-        false => schedule::say_stretch(cx, event.time),
+        false => schedule::describe_range(cx, event.time),
     };
     let title = Some(event.shown_title(cx))
         .filter(|title| !title.is_empty())
@@ -98,7 +98,7 @@ impl Answer {
     }
 
     fn of_events(cx: &Context, agenda: &Agenda, view: View) -> Result<Self> {
-        let listed = |event: &Appointment| {
+        let listed = |event: &Occurrence| {
             let ([start, end], id) =
                 (written(cx, event.time, event.all_day), event.mention.as_ref().map(|mention| mention.id()));
             Listed {
@@ -214,7 +214,7 @@ impl Tool for Free {
     const NAME: &'static str = "find_free_time";
     const OFFER: Offer = Offer::OnRequest;
     type Args = FreeArgs;
-    type Plan = (Days, Vec<Stretch>, u32);
+    type Plan = (Days, Vec<TimeRange>, u32);
     type Output = Answer;
 
     fn prepare(&self, cx: &Context, args: FreeArgs) -> Result<Prepared<Self::Plan>> {
@@ -225,7 +225,7 @@ impl Tool for Free {
         let from = |at: &jiff::ZonedDateTime, seconds: i64| {
             (schedule::second_at(cx, days.0, at.time()), schedule::second_at(cx, days.0, at.time()) + seconds)
         };
-        let windows: Vec<Stretch> = match args.when.map(|words| cx.reader().read(&words)) {
+        let windows: Vec<TimeRange> = match args.when.map(|words| cx.time_reader().read(&words)) {
             Some(Ok(When::Range { start, end, whole_days: false })) => {
                 vec![from(&start, end.duration_since(&start).as_secs())]
             }
@@ -234,7 +234,7 @@ impl Tool for Free {
                 .map(|day| on(day, [settings::DAY_START, settings::DAY_END].map(|key| cx.config().get(key))))
                 .collect(),
         };
-        let soonest = (cx.second() + QUARTER_HOUR - 1) / QUARTER_HOUR * QUARTER_HOUR;
+        let soonest = (cx.unix_time() + QUARTER_HOUR - 1) / QUARTER_HOUR * QUARTER_HOUR;
         let windows = windows.into_iter().map(|(from, to)| (from.max(soonest), to)).collect();
         Ok(Prepared::read((
             days,
@@ -245,18 +245,22 @@ impl Tool for Free {
 
     fn run(&self, run: &mut Run, (days, windows, minutes): Self::Plan) -> Result<Answer> {
         let agenda = schedule::agenda(run, days)?;
-        let free: Vec<Stretch> = gaps(&windows, &agenda.busy())
+        let free: Vec<TimeRange> = gaps(&windows, &agenda.busy())
             .into_iter()
             .filter(|(from, to)| to - from >= i64::from(minutes) * 60)
             .collect();
-        let hours =
-            |(from, to): &Stretch| format!("{}–{}", run.at(*from).strftime("%H:%M"), run.at(*to).strftime("%H:%M"));
-        let rows = free.chunk_by(|a, b| run.at(a.0).date() == run.at(b.0).date()).map(|day| {
-            vec![show::date(run.at(day[0].0).date(), run.lang()), day.iter().map(hours).collect::<Vec<_>>().join("  ")]
+        let hours = |(from, to): &TimeRange| {
+            format!("{}–{}", run.zoned(*from).strftime("%H:%M"), run.zoned(*to).strftime("%H:%M"))
+        };
+        let rows = free.chunk_by(|a, b| run.zoned(a.0).date() == run.zoned(b.0).date()).map(|day| {
+            vec![
+                show::date(run.zoned(day[0].0).date(), run.lang()),
+                day.iter().map(hours).collect::<Vec<_>>().join("  "),
+            ]
         });
         let view = View::default().heading(schedule::titled(run, msg!("free-heading"), Some(days))).table(rows);
         let marked = agenda.events.iter().filter(|event| event.all_day && !event.is_busy).map(|event| {
-            run.say(msg!("free-all-day", day = run.at(event.time.0).date(), title = event.shown_title(run)))
+            run.say(msg!("free-all-day", day = run.zoned(event.time.0).date(), title = event.shown_title(run)))
         });
         let view =
             view.notes(marked).notes(free.is_empty().then(|| run.say(msg!("free-none")))).notes(agenda.notes.clone());

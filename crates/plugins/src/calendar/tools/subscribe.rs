@@ -37,7 +37,7 @@ fn listed(cx: &Context, calendar: &Calendar) -> Result<Listed> {
         name: calendar.shown_name(cx),
         kind: calendar.source.kind(),
         place: calendar.source.place(),
-        refreshed_at: state.fetched_at.map(|at| rfc3339(&cx.at(at))),
+        refreshed_at: state.fetched_at.map(|at| rfc3339(&cx.zoned(at))),
         problems: copy::age_note(cx, calendar, &state).into_iter().chain(state.problems).collect(),
     })
 }

@@ -11,7 +11,7 @@ use std::fs::File;
 
 use guanjia_engine::data::undo;
 use guanjia_engine::outbox::{self, Notice};
-use guanjia_engine::{Context, Deed, Run};
+use guanjia_engine::{Context, ExternalOutcome, Run};
 use guanjia_messages::{Error, ErrorKind, Msg, Result, View, msg, msg_id};
 use guanjia_store::Json;
 use guanjia_store::journal::Change;
@@ -50,7 +50,7 @@ pub(super) fn begin(run: &mut Run, plan: &Plan) -> Result<()> {
     let sql = "INSERT INTO tidyings (root, made, groups) VALUES (?, ?, ?) RETURNING id";
     let tidying =
         run.writable()?.query_row(sql, (Json(&plan.root), Json(made), Json(&plan.groups)), |row| row.get(0))?;
-    intend(run, Pass { tidying, back: false })
+    change_outside(run, Pass { tidying, back: false })
 }
 
 pub(super) fn revert(run: &mut Run, change: &Change) -> Result<()> {
@@ -58,16 +58,19 @@ pub(super) fn revert(run: &mut Run, change: &Change) -> Result<()> {
         .ok()
         .filter(|_| change.version == VERSION)
         .ok_or_else(|| change.unreadable())?;
-    intend(run, Pass { back: !pass.back, ..pass })
+    change_outside(run, Pass { back: !pass.back, ..pass })
 }
 
-fn intend(run: &mut Run, pass: Pass) -> Result<()> {
-    let deed = deed(run, pass)?;
-    run.intend(VERSION, serde_json::to_value(pass)?, deed)
+fn change_outside(run: &mut Run, pass: Pass) -> Result<()> {
+    let external_change = external_change(run, pass)?;
+    run.change_outside(VERSION, serde_json::to_value(pass)?, external_change)
 }
 
 /// Marks `pass` as begun, and returns the work of making it.
-fn deed(run: &mut Run, pass: Pass) -> Result<impl FnOnce(&Context) -> Result<Option<Deed>> + use<>> {
+fn external_change(
+    run: &mut Run,
+    pass: Pass,
+) -> Result<impl FnOnce(&Context) -> Result<Option<ExternalOutcome>> + use<>> {
     let db = run.writable()?;
     let sql = "SELECT root, unfinished IS NOT NULL FROM tidyings WHERE id = ?";
     let (Json(root), is_unfinished): (Json<Name>, bool) = db.query_row(sql, [pass.tidying], |row| row.try_into())?;
@@ -112,7 +115,7 @@ pub(super) fn incomplete_undo(cx: &Context) -> Result<Option<Interrupted>> {
 
 pub(super) fn offer_recovery(cx: &Context) -> Result<()> {
     const DUE: &str = "unfinished IS NOT NULL AND coalesce(abs(offered_at - ?1) > ?2, 1)";
-    let times = (cx.second(), OFFER_AGAIN_SECONDS);
+    let times = (cx.unix_time(), OFFER_AGAIN_SECONDS);
     if !cx.db().prepare(&format!("SELECT 1 FROM tidyings WHERE {DUE}"))?.exists(times)? || is_anyone_moving(cx) {
         return Ok(());
     }
@@ -132,7 +135,7 @@ impl Interrupted {
     }
 
     pub(super) fn finish(&self, run: &mut Run) -> Result<()> {
-        if self.pass.back { self.roll_back(run) } else { intend(run, self.pass) }
+        if self.pass.back { self.roll_back(run) } else { change_outside(run, self.pass) }
     }
 
     /// Puts every file back where it was before the tidying, whichever way it was going.
@@ -144,7 +147,8 @@ impl Interrupted {
         match action.filter(|action| !self.pass.back && only_tidied(action.id)) {
             Some(action) => undo::revert_action(run, &action),
             // Not a change of its own, or the next undo would tidy the folder again unasked.
-            None => deed(run, Pass { back: true, ..self.pass }).and_then(|deed| run.resume(deed)),
+            None => external_change(run, Pass { back: true, ..self.pass })
+                .and_then(|external_change| run.after_commit(external_change)),
         }
     }
 }

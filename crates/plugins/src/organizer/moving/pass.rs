@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use guanjia_engine::{Context, Deed};
+use guanjia_engine::{Context, ExternalOutcome};
 use guanjia_messages::{Error, ErrorKind, Result, View, msg, msg_id};
 use guanjia_store::Json;
 use serde_json::json;
@@ -15,7 +15,7 @@ use crate::organizer::show;
 
 type Stored = (Json<Name>, Json<Vec<Group>>, Json<Vec<Name>>, Option<Json<BTreeSet<usize>>>);
 
-pub(super) fn make(cx: &Context, Pass { tidying, back }: Pass, mut tree: Tree) -> Result<Deed> {
+pub(super) fn make(cx: &Context, Pass { tidying, back }: Pass, mut tree: Tree) -> Result<ExternalOutcome> {
     let sql = "SELECT root, groups, made, skipped FROM tidyings WHERE id = ?";
     let (Json(root), Json(groups), Json(made), never_moved): Stored =
         cx.db().query_row(sql, [tidying], |row| row.try_into())?;
@@ -60,7 +60,7 @@ pub(super) fn make(cx: &Context, Pass { tidying, back }: Pass, mut tree: Tree) -
     } else {
         (!back && moved > 0).then_some(msg_id!("tidy-undo-offer"))
     };
-    let shortfall = match is_whole {
+    let partial_failure = match is_whole {
         true => (failed > 0).then(|| Error::new(ErrorKind::Storage, msg!("tidy-failed", count = failed))),
         false => Some(Error::new(ErrorKind::Cancelled, msg!("tidy-stopped"))),
     };
@@ -68,5 +68,5 @@ pub(super) fn make(cx: &Context, Pass { tidying, back }: Pass, mut tree: Tree) -
         View::of(cx.say(msg!(if back { msg_id!("tidy-put-back") } else { msg_id!("tidy-moved") }, count = moved)))
             .then(show::left(cx, &Vec::from_iter(left)))
             .notes(next.map(|id| cx.say(msg!(id))));
-    Ok(Deed { data, view, shortfall })
+    Ok(ExternalOutcome { data, view, partial_failure })
 }

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashMap, HashSet, VecDeque};
 use std::path::{Path, PathBuf};
 
 use guanjia_engine::config::keys;
-use guanjia_engine::services::models::{Adviser, array, object};
+use guanjia_engine::services::models::{StructuredModel, array, object};
 use guanjia_messages::{Error, ErrorKind, Msg, Result, msg, text};
 use guanjia_models::estimate_tokens;
 use guanjia_when::Lang;
@@ -52,7 +52,7 @@ type Waiting = (usize, Option<Msg>);
 
 struct Sorter<'a, 'b> {
     board: &'b mut Board<'a>,
-    adviser: Adviser<'a>,
+    structured_model: StructuredModel<'a>,
     brief: &'b Brief,
     /// The folders so far, each with its reason.
     agreed: BTreeMap<PathBuf, String>,
@@ -64,14 +64,14 @@ struct Sorter<'a, 'b> {
 /// Decides every open file except keys and hostile notes. If the model fails or a limit is reached, the rest stay.
 pub(super) fn sort<'a>(
     board: &mut Board<'a>,
-    adviser: Adviser<'a>,
+    structured_model: StructuredModel<'a>,
     brief: &Brief,
     hostile: &HashSet<usize>,
 ) -> Result<()> {
     let is_shown = |index: &usize| !hostile.contains(index) && !peek::is_secret(&board.survey.files[*index]);
     let mut waiting: VecDeque<Waiting> = board.open().into_iter().filter(is_shown).map(|index| (index, None)).collect();
     let (agreed, excerpts, hostile) = Default::default();
-    let (total, mut sorter) = (waiting.len(), Sorter { board, adviser, brief, agreed, excerpts, hostile });
+    let (total, mut sorter) = (waiting.len(), Sorter { board, structured_model, brief, agreed, excerpts, hostile });
     match sorter.work_through(&mut waiting) {
         Err(error) if error.kind == ErrorKind::Cancelled => Err(error),
         Err(error) if waiting.len() == total => {
@@ -157,7 +157,7 @@ impl Sorter<'_, '_> {
     /// One call about `batch`, which leaves enough of the turn's tokens for the other `calls_left`.
     fn ask(&mut self, batch: &[Waiting], calls_left: usize, only_folders: bool) -> Result<Option<Vec<Proposed>>> {
         let cx = self.board.cx;
-        let room = (self.adviser.tokens_left() * 2 / 3 / calls_left as u64)
+        let room = (self.structured_model.tokens_left() * 2 / 3 / calls_left as u64)
             .min(cx.config().get(keys::MODEL_CONTEXT_TOKENS) / 2);
         let agreed: Value =
             self.agreed.iter().map(|(folder, why)| json!({"folder": folder.to_string_lossy(), "why": why})).collect();
@@ -173,7 +173,7 @@ impl Sorter<'_, '_> {
             fields["files"] = array(json!({"type": "integer"}));
         }
         let task = if only_folders { include_str!("choose-folders.md") } else { include_str!("place-files.md") };
-        let said = self.adviser.ask::<Said>(
+        let said = self.structured_model.ask::<Said>(
             &[include_str!("sorting.md"), task].concat(),
             &material,
             object(json!({"folders": array(object(fields))})),
@@ -188,7 +188,8 @@ impl Sorter<'_, '_> {
         for (number, (index, rejected)) in (1..).zip(batch) {
             texts.push(self.excerpt(*index));
             let file = &self.board.survey.files[*index];
-            let mut about = json!({"n": number, "name": file.0.to_string_lossy(), "changed": cx.at(file.1.1).date()});
+            let mut about =
+                json!({"n": number, "name": file.0.to_string_lossy(), "changed": cx.zoned(file.1.1).date()});
             if let Some(current) = &self.brief.current {
                 about["now_planned_for"] =
                     json!(current.get(&*file.0).map(|folder| folder.to_string_lossy()).unwrap_or_default());

@@ -41,10 +41,10 @@ pub(super) fn make<'a>(cx: &'a Context<'a>, survey: Survey, brief: &Brief) -> Re
     let mut model = String::new();
     let hostile = peek::hostile_notes(&mut board);
     if brief.sharing != Sharing::Nothing
-        && let Some(adviser) = models::structured(cx)?
+        && let Some(structured_model) = models::structured(cx)?
     {
-        model = adviser.name().to_owned();
-        by_meaning::sort(&mut board, adviser, brief, &hostile)?;
+        model = structured_model.name().to_owned();
+        by_meaning::sort(&mut board, structured_model, brief, &hostile)?;
     }
     by_kind::sort(&mut board);
     twins::report(&mut board);

@@ -26,7 +26,7 @@ pub(super) fn taken(survey: &Survey, file: &Found) -> Option<i16> {
 
 pub(super) fn of(cx: &Context, file: &Found, taken: Option<i16>) -> i16 {
     let named = || in_name(&folded(file.name())).filter(|year| *year <= cx.now().year() + 1);
-    taken.or_else(named).unwrap_or_else(|| cx.at(file.1.1).year())
+    taken.or_else(named).unwrap_or_else(|| cx.zoned(file.1.1).year())
 }
 
 /// A bare number is not taken for a year: IMG_2019 is a camera's count, and 1920x1080 a size.

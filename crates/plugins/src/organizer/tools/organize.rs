@@ -3,7 +3,7 @@
 use std::io::Read;
 
 use guanjia_engine::services::{drafts, models};
-use guanjia_engine::{Arguments, Call, Context, Effect, Offer, Prepared, Run, Tool, Venue};
+use guanjia_engine::{Arguments, Call, Context, Effect, FrontEnd, Offer, Prepared, Run, Tool};
 use guanjia_messages::{Detail, Error, ErrorKind, MessageId, Result, View, checked_text, msg, msg_id};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -93,28 +93,28 @@ impl Args {
     fn sharing(&self, cx: &Context, survey: &Survey) -> Result<Sharing> {
         let chosen = self.choice.and_then(|choice| CHOICES.get(choice.checked_sub(1)?)).map(|(sharing, _)| *sharing);
         let declines = self.no_model || chosen == Some(Sharing::Nothing);
-        let Some(adviser) = (if declines { None } else { models::structured(cx)? }) else {
+        let Some(structured_model) = (if declines { None } else { models::structured(cx)? }) else {
             return Ok(Sharing::Nothing);
         };
         let readable = survey.files.iter().filter(|file| planning::would_be_read(file)).count();
-        let can_ask = !self.yes && !cx.is_for_model() && cx.venue() != Venue::Script;
+        let can_ask = !self.yes && !cx.is_for_model() && cx.front_end() != FrontEnd::Script;
         let sharing = match (chosen, cx.config().get(settings::CONTENTS)) {
             (Some(chosen), _) => chosen,
             _ if self.names_only || readable == 0 => Sharing::Names,
             _ if self.contents => Sharing::Contents,
             (_, Some("no")) => Sharing::Names,
-            (_, setting) if setting == Some("yes") || adviser.is_local() => Sharing::Contents,
+            (_, setting) if setting == Some("yes") || structured_model.is_local() => Sharing::Contents,
             _ if can_ask => {
                 let choices: Vec<(i64, String)> = (1..).zip(CHOICES.map(|(_, id)| cx.say(msg!(id)))).collect();
                 let lines: Vec<String> = choices.iter().map(|(number, label)| format!("  {number}. {label}")).collect();
-                let question = msg!("share-which", model = adviser.name(), count = readable, choices = lines);
+                let question = msg!("share-which", model = structured_model.name(), count = readable, choices = lines);
                 return Err(Error::incomplete(question, Detail::choice("choice", choices)));
             }
             _ => Sharing::Names,
         };
-        if !adviser.is_local() && !survey.files.is_empty() {
+        if !structured_model.is_local() && !survey.files.is_empty() {
             let id = if sharing == Sharing::Contents { msg_id!("sharing-contents") } else { msg_id!("sharing-names") };
-            cx.tell(View::default().notes([cx.say(msg!(id, model = adviser.name()))]));
+            cx.tell(View::default().notes([cx.say(msg!(id, model = structured_model.name()))]));
         }
         Ok(sharing)
     }
@@ -170,8 +170,10 @@ impl Tool for Organize {
         run.read_outside(plan.root.display().to_string());
         match &args.save {
             Some(file) => plan.pass_to(run, apply::Save::NAME, json!({"file": file})).map(|()| Planned::Shown(plan)),
-            None if args.dry_run => drafts::save(run, NAME, Some(&plan).filter(|_| run.venue() != Venue::Script))
-                .map(|()| Planned::Shown(plan)),
+            None if args.dry_run => {
+                drafts::save(run, NAME, Some(&plan).filter(|_| run.front_end() != FrontEnd::Script))
+                    .map(|()| Planned::Shown(plan))
+            }
             None => Planned::propose(run, plan, args.yes),
         }
     }

@@ -24,7 +24,7 @@ pub(in crate::organizer) fn is_about_the_draft(cx: &Context, arguments: Argument
     let is_time = arguments
         .get("folder")
         .and_then(|words| words.as_str())
-        .is_some_and(|words| cx.reader().read(words).is_ok() && words.parse::<u16>().is_err());
+        .is_some_and(|words| cx.time_reader().read(words).is_ok() && words.parse::<u16>().is_err());
     (drafts::is_open(cx, NAME)
         && !is_time
         && arguments.get("files").is_none_or(|words| words.as_str().is_some_and(names_some)))

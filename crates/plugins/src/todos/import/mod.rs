@@ -18,7 +18,7 @@ use std::path::Path;
 
 use guanjia_engine::Context;
 use guanjia_engine::data::moving;
-use guanjia_engine::plugin::Arrivals;
+use guanjia_engine::plugin::ImportItems;
 use guanjia_engine::services::documents;
 use guanjia_messages::{Error, Result, msg};
 use guanjia_when::text::fold;
@@ -28,12 +28,12 @@ use serde_json::json;
 use sheet::Sheet;
 use table::Table;
 
-use super::shown::Shown;
+use super::json::TodoJson;
 use super::todo::Todo;
 
 const MAX_DOCUMENT_CHARS: usize = 16 << 20;
 
-pub(super) fn arrivals(cx: &Context, source: &Path, found: &mut Arrivals) -> Result<()> {
+pub(super) fn arrivals(cx: &Context, source: &Path, found: &mut ImportItems) -> Result<()> {
     let Some(bytes) = moving::bytes_of(source)? else { return Ok(()) };
     let table = read_table(cx, source, &bytes)?;
     let mut reader = RowReader::new(cx, &table)?;
@@ -48,9 +48,9 @@ pub(super) fn arrivals(cx: &Context, source: &Path, found: &mut Arrivals) -> Res
             found.known += 1;
             continue;
         }
-        let text = Shown::new(cx, &todo).words(cx);
+        let text = TodoJson::new(cx, &todo).words(cx);
         let label = match reminder_at {
-            Some(at) => msg!("arrival-todo-reminder", text = text, at = &cx.at(at)),
+            Some(at) => msg!("arrival-todo-reminder", text = text, at = &cx.zoned(at)),
             None if todo.is_done() => msg!("arrival-todo-done", text = text),
             None => msg!("arrival-todo", text = text),
         };

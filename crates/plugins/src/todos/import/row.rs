@@ -148,7 +148,7 @@ impl<'a> RowReader<'a> {
         };
         self.unused.extend(unused);
         let created_at = self.second(&cells, Field::CreatedAt)?;
-        let mut todo = Todo { created_at: created_at.unwrap_or(self.cx.second()), ..Todo::default() };
+        let mut todo = Todo { created_at: created_at.unwrap_or(self.cx.unix_time()), ..Todo::default() };
         todo.set_title(title)?;
         if state == State::Done {
             todo.completed_at = Some(self.second(&cells, Field::CompletedAt)?.unwrap_or(todo.created_at));
@@ -165,7 +165,7 @@ impl<'a> RowReader<'a> {
         if !notes.is_empty() {
             todo.set_note(&notes.join("\n"))?;
         }
-        let reminder_at = self.reminder(&cells)?.filter(|at| *at > self.cx.second() && !todo.is_done());
+        let reminder_at = self.reminder(&cells)?.filter(|at| *at > self.cx.unix_time() && !todo.is_done());
         Ok(Some(Draft { todo, has_creation_time: created_at.is_some(), reminder_at }))
     }
 
@@ -201,7 +201,7 @@ impl<'a> RowReader<'a> {
         match written {
             Written::Wall(day, time) => (day, time),
             Written::Instant(instant) => {
-                let local = self.cx.at(instant.as_second());
+                let local = self.cx.zoned(instant.as_second());
                 if !cells.get(Field::AllDay).is_some_and(cell::is_true) {
                     return (local.date(), Some(local.time()));
                 }
@@ -231,7 +231,7 @@ impl<'a> RowReader<'a> {
                 (todo.due, todo.due_time) = (Some(day), time.filter(|time| !is_whole_day(time)));
             } else if date::is_numeric_date(cell) {
                 return Err(unreadable(msg_id!("import-bad-date"), cell));
-            } else if todo.set_due(&self.cx.reader(), &cell.replace("every!", "every")).is_err() {
+            } else if todo.set_due(&self.cx.time_reader(), &cell.replace("every!", "every")).is_err() {
                 if self.columns.program != Program::Todoist {
                     return Err(unreadable(msg_id!("import-bad-date"), cell));
                 }
@@ -246,7 +246,7 @@ impl<'a> RowReader<'a> {
                     let (day, time) = self.wall(cells, written);
                     (todo.due, todo.due_time) = (Some(day), time);
                 }
-                _ if todo.due.is_none() && todo.set_due(&self.cx.reader(), cell).is_ok() => {}
+                _ if todo.due.is_none() && todo.set_due(&self.cx.time_reader(), cell).is_ok() => {}
                 _ => return Err(unreadable(msg_id!("import-bad-time"), cell)),
             }
         }
@@ -263,7 +263,8 @@ impl<'a> RowReader<'a> {
 
     fn set_repeat(&self, todo: &mut Todo, cell: &str) -> bool {
         let first = todo.due.unwrap_or(self.cx.now().date());
-        let reader = Reader::new(self.cx.at(schedule::second_at(self.cx, first, Time::MIN)), self.cx.config().hours());
+        let reader =
+            Reader::new(self.cx.zoned(schedule::second_at(self.cx, first, Time::MIN)), self.cx.config().hours());
         todo.repeat = cell::repeat(cell, first.to_datetime(todo.due_time.unwrap_or_default()), &reader);
         let Some(repeat) = &todo.repeat else { return todo.is_done() };
         todo.due = todo.due.or_else(|| repeat.next_day_after(first.yesterday().ok()?));

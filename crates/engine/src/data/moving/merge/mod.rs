@@ -22,7 +22,7 @@ use settings::NewSettings;
 use super::export::{FORMAT, Links, MANIFEST, Manifest, OWNERS_FILES, files_under, read_settings};
 use crate::data::erasure;
 use crate::file_history;
-use crate::plugin::{AnyRecord, Assistant, Authority, Context, Parts, Plugin, RecordTable, Run};
+use crate::plugin::{AnyRecord, Assistant, Authority, Context, Dependencies, Plugin, RecordTable, Run};
 use crate::services::rewrite::Rewrite;
 
 /// An export that has been read and brought to the current format.
@@ -72,7 +72,7 @@ impl Export {
             return Err(Error::invalid(msg!("import-unknown-format", path = folder)));
         };
         let db = database::load(cx.registry().schema(), &versions, &folder.join("data"))?;
-        let theirs = Assistant::over(Parts::clone(cx.assistant), Store::detached(db, &cx.assistant.clock));
+        let theirs = Assistant::over(Dependencies::clone(cx.assistant), Store::detached(db, &cx.assistant.clock));
         // An export of an earlier format can still hold what had been forgotten.
         theirs.in_background(cx.lang(), cx.cancel(), erasure::hide_new)?;
         theirs.check_store().map_err(|_| Error::invalid(msg!("import-unknown-format", path = folder)))?;

@@ -135,7 +135,7 @@ fn apply(run: &mut Run, change: SettingsChange) -> Result<()> {
         text.parse::<DocumentMut>().map_err(|_| Error::new(ErrorKind::Config, msg!("config-not-editable", path = file)))
     };
     read_own(&file)?;
-    run.intend(VERSION, serde_json::to_value(&change)?, move |cx| {
+    run.change_outside(VERSION, serde_json::to_value(&change)?, move |cx| {
         let _lock = home::lock_folder(&cx.home().config)?;
         let mut own = read_own(&file)?;
         if change.are_added {

@@ -9,33 +9,36 @@ use guanjia_messages::{Msg, msg};
 use page::{Page, Part};
 use serde_json::Value;
 
-use super::{Exit, Own, Surroundings, grammar, switch};
+use super::{BuiltIn, Environment, Exit, grammar, switch};
 use crate::subcommands;
 
-pub(super) const COMMAND: Own = Own {
+pub(super) const COMMAND: BuiltIn = BuiltIn {
     name: "reference",
     arguments: |command| {
         let page = Arg::new("page").value_name("PAGE").value_parser(["commands", "settings", "tools"]);
         command.arg(page.required(true).hide_possible_values(true)).arg(switch("man"))
     },
-    run: |around, out, given| {
+    run: |environment, out, given| {
         let name = subcommands::joined(given, "page").unwrap_or_default();
         let (man, parts) = match name.as_str() {
-            "settings" => (("guanjia-settings", "5"), settings(around)),
-            "tools" => (("guanjia-tools", "7"), around.registry.plugins().filter_map(tools).collect()),
-            _ => (("guanjia", "1"), commands(around)),
+            "settings" => (("guanjia-settings", "5"), settings(environment)),
+            "tools" => (("guanjia-tools", "7"), environment.registry.plugins().filter_map(tools).collect()),
+            _ => (("guanjia", "1"), commands(environment)),
         };
-        let title = around.say(Msg::derived(format!("reference-{name}")));
-        let page = Page { man, title, opening: around.say(Msg::derived(format!("reference-{name}-opening"))), parts };
+        let title = environment.say(Msg::derived(format!("reference-{name}")));
+        let page =
+            Page { man, title, opening: environment.say(Msg::derived(format!("reference-{name}-opening"))), parts };
         out.raw(&if given.get_flag("man") { page.roff() } else { page.markdown() });
         Ok(Exit::Done)
     },
 };
 
-fn commands(around: &Surroundings) -> Vec<Part> {
-    let root = grammar::tree(around);
-    let options =
-        Part { heading: around.say(msg!("heading-options")), entries: root.get_arguments().map(explained).collect() };
+fn commands(environment: &Environment) -> Vec<Part> {
+    let root = grammar::tree(environment);
+    let options = Part {
+        heading: environment.say(msg!("heading-options")),
+        entries: root.get_arguments().map(explained).collect(),
+    };
     let groups = root.get_subcommands().filter(|command| command.get_name() != "help");
     std::iter::once(options).chain(groups.map(group)).collect()
 }
@@ -73,18 +76,19 @@ fn explained(argument: &Arg) -> (String, String) {
     (term(argument), argument.get_help().unwrap_or_default().to_string())
 }
 
-fn settings(around: &Surroundings) -> Vec<Part> {
+fn settings(environment: &Environment) -> Vec<Part> {
     let entry = |setting: &Setting| {
         let is_plain =
             matches!(setting.kind, Kind::Text | Kind::Url | Kind::Path | Kind::Switch | Kind::Time | Kind::Model);
         let takes = (!is_plain).then(|| setting.kind.expected());
         let variable = setting.variable.map(|name| msg!("reference-variable", name = name));
-        let notes: String = takes.into_iter().chain(variable).map(|note| format!(" ({})", around.say(note))).collect();
+        let notes: String =
+            takes.into_iter().chain(variable).map(|note| format!(" ({})", environment.say(note))).collect();
         let default = if setting.default.is_empty() { String::new() } else { format!(" = {}", setting.default) };
-        (format!("{}{default}", setting.key), around.say(setting.description()) + &notes)
+        (format!("{}{default}", setting.key), environment.say(setting.description()) + &notes)
     };
     let section = |setting: &Setting| setting.key.split('.').next().unwrap_or_default();
-    let mut all = Config::defaults(&around.registry.settings()).settings().to_vec();
+    let mut all = Config::defaults(&environment.registry.settings()).settings().to_vec();
     all.sort_by_key(section);
     let part = |same: &[Setting]| {
         Some(Part { heading: section(same.first()?).to_owned(), entries: same.iter().map(entry).collect() })

@@ -12,7 +12,7 @@ use guanjia_plugins::chat_settings;
 use serde_json::json;
 
 use super::Guide;
-use crate::chat::{self, Channel, Line, Link, Receiver};
+use crate::chat::{self, Channel, ChannelContext, Line, Receiver};
 use crate::cli::commands::service;
 use crate::cli::interrupt::cancellable;
 use crate::cli::{input, talk};
@@ -23,8 +23,8 @@ const SETTLING: Duration = Duration::from_millis(1500);
 impl Guide<'_> {
     pub(super) fn service(&mut self) -> Result<()> {
         if !self.home.service_is_running() && self.confirm(msg!("setup-service"))? {
-            match service::install(self.around) {
-                Ok(said) => drop(self.out.view(&service::lines(self.around, self.out.lang, said))),
+            match service::install(self.environment) {
+                Ok(said) => drop(self.out.view(&service::lines(self.environment, self.out.lang, said))),
                 Err(error) => drop(self.out.fail(&error)),
             }
         }
@@ -47,7 +47,7 @@ impl Guide<'_> {
         if !self.ask_and_keep(&format!("{name}.token"), input::secret)? {
             return Ok(());
         }
-        let (link, title) = (Link::open(self.around)?, Msg::derived(format!("channel-{name}")));
+        let (link, title) = (ChannelContext::open(self.environment)?, Msg::derived(format!("channel-{name}")));
         let Some(channel) = chat::open(name, &self.config, &link) else { return Ok(()) };
         let bot = cancellable(|cancel| channel.whoami(cancel)).map_err(|failure| failure.error)?;
         self.tell(msg!("channel-works", name = title.clone(), bot = bot));
@@ -63,7 +63,7 @@ impl Guide<'_> {
             self.tell(msg!("setup-paired", channel = name));
             return Ok(());
         }
-        let assistant = guanjia_engine::Assistant::open(self.around.parts_with(self.config.clone())?)?;
+        let assistant = guanjia_engine::Assistant::open(self.environment.parts_with(self.config.clone())?)?;
         let conversation = talk::one_shot(&assistant)?;
         conversation.speak(self.out.lang);
         let pair = Input::Call(Call::new("pair_channel", json!({"channel": name})));
@@ -77,7 +77,7 @@ impl Guide<'_> {
         let question = msg!("setup-value", what = self.config.setting(key)?.description(), enter = enter);
         if let Some(value) = self.ask_for(key, question, read)? {
             self.config.write(&self.home, key, Some(&value))?;
-            self.config = Config::load(&self.home, &self.around.registry.settings(), &self.around.variables)?;
+            self.config = Config::load(&self.home, &self.environment.registry.settings(), &self.environment.variables)?;
         }
         Ok(self.config.by_name(key).is_some())
     }
@@ -91,7 +91,7 @@ impl Guide<'_> {
         if !self.ask_and_keep("line.public_url", input::line)? {
             return Ok(false);
         }
-        let Some(line) = Line::new(&self.config, &Link::open(self.around)?) else { return Ok(false) };
+        let Some(line) = Line::new(&self.config, &ChannelContext::open(self.environment)?) else { return Ok(false) };
         // With no service, this listens for the test. It refuses real messages, which it could not answer.
         let only_tests: Receiver = Arc::new(|messages| {
             messages.is_empty().then_some(()).ok_or_else(|| Error::new(ErrorKind::Service, msg!("service-not-running")))

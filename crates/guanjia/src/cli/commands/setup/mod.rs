@@ -17,18 +17,19 @@ use guanjia_when::Lang;
 use serde_json::Value;
 
 use super::alias::Alias;
-use super::{Exit, Output, Own, Surroundings, doctor};
+use super::{BuiltIn, Environment, Exit, Output, doctor};
 use crate::cli::input;
 use crate::cli::interrupt::cancellable;
 
 const MAX_OLLAMA_MODELS: usize = 8;
 const HOSTED: [(Backend, &str); 2] = [(Backend::Anthropic, "claude-sonnet-5-5"), (Backend::OpenAi, "gpt-6-luna")];
 
-pub(super) const COMMAND: Own = Own {
+pub(super) const COMMAND: BuiltIn = BuiltIn {
     name: "setup",
     arguments: |command| command.arg(clap::Arg::new("channel").value_name("CHANNEL").value_parser(CHANNELS)),
-    run: |around, out, given| {
-        let mut guide = Guide { around, out, home: around.home.clone()?, config: around.config.clone()? };
+    run: |environment, out, given| {
+        let mut guide =
+            Guide { environment, out, home: environment.home.clone()?, config: environment.config.clone()? };
         if let Some(name) = given.get_one::<String>("channel") {
             return guide.channel(name).map(|()| Exit::Done);
         }
@@ -47,7 +48,7 @@ pub(super) const COMMAND: Own = Own {
 type ModelSettings = Vec<(&'static str, Option<String>)>;
 
 struct Guide<'a> {
-    around: &'a Surroundings,
+    environment: &'a Environment,
     out: &'a mut Output,
     home: Home,
     config: Config,
@@ -83,7 +84,7 @@ impl Choice {
 
 impl Guide<'_> {
     fn say(&self, message: &Msg) -> String {
-        self.around.catalog.say(message, self.out.lang)
+        self.environment.catalog.say(message, self.out.lang)
     }
 
     fn tell(&mut self, message: Msg) {
@@ -177,7 +178,7 @@ impl Guide<'_> {
 
     /// What is at hand first: a running Ollama's models, programs that are logged in, and keys in the environment.
     fn choices(&self) -> Vec<Choice> {
-        let host = self.around.variable("OLLAMA_HOST").map(ollama_url);
+        let host = self.environment.variable("OLLAMA_HOST").map(ollama_url);
         let local = ollama_models(host.as_deref().unwrap_or(Backend::Ollama.default_url())).into_iter().map(|model| {
             let label = msg!(
                 if model.ends_with("cloud") { msg_id!("setup-ollama-cloud") } else { msg_id!("setup-ollama") },
@@ -186,7 +187,7 @@ impl Guide<'_> {
             Choice { model: Some(model), base_url: host.clone(), ..Choice::new(label, Backend::Ollama.name()) }
         });
         let programs = Program::ALL.into_iter().filter_map(|program| {
-            let variables = &self.around.variables;
+            let variables = &self.environment.variables;
             let path = program
                 .find(variables)
                 .filter(|path| cancellable(|cancel| program.is_logged_in(path, variables, cancel)))?;
@@ -195,7 +196,7 @@ impl Guide<'_> {
             Some(Choice { usual, program: Some((program, path)), ..Choice::new(label, program.name()) })
         });
         let hosted = HOSTED.map(|(backend, usual)| {
-            let needs_key = self.around.variable(backend.key_variable()).is_none();
+            let needs_key = self.environment.variable(backend.key_variable()).is_none();
             let label = msg!(
                 if needs_key { msg_id!("setup-hosted") } else { msg_id!("setup-hosted-found") },
                 backend = backend.name(),
@@ -247,14 +248,14 @@ impl Guide<'_> {
     /// Tries the model that `settings` describe, before anything is saved.
     fn try_out(&mut self, settings: &ModelSettings) -> Result<String> {
         self.tell(msg!("setup-trying"));
-        let config = Config::trial(&self.around.registry.settings(), &self.around.variables, settings)?;
-        let model = Assistant::in_memory(self.around.parts_with(config)?)?.model()?;
+        let config = Config::trial(&self.environment.registry.settings(), &self.environment.variables, settings)?;
+        let model = Assistant::in_memory(self.environment.parts_with(config)?)?.model()?;
         let model = model.ok_or_else(|| Error::invalid(msg!("model-gone")))?;
         cancellable(|cancel| doctor::try_model(model.as_ref(), cancel)).map(|()| model.name().to_owned())
     }
 
     fn alias(&mut self) -> Result<()> {
-        if let Some(alias) = Alias::offer(self.around)
+        if let Some(alias) = Alias::offer(self.environment)
             && self.confirm(msg!("setup-alias", line = alias.line, file = alias.file.as_path()))?
         {
             alias.install()?;

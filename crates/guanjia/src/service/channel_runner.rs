@@ -7,15 +7,15 @@ use guanjia_engine::chats::{Content, Incoming, inbox};
 
 use super::shared::{ServiceEvent, Shared};
 use super::worker::Worker;
-use super::{courier, talk};
+use super::{sender, talk};
 use crate::chat::{self, Channel, Receiver};
 
-pub(super) struct Station {
+pub(super) struct ChannelRunner {
     name: &'static str,
     /// The channel's settings, as they were when it opened.
     settings: Vec<Option<String>>,
     pub(super) channel: Arc<dyn Channel>,
-    pub(super) courier: Worker,
+    pub(super) sender: Worker,
     _listener: Worker,
 }
 
@@ -24,14 +24,14 @@ fn settings_of(name: &str, config: &Config) -> Vec<Option<String>> {
     own.map(|setting| config.by_name(setting.key).map(str::to_owned)).collect()
 }
 
-impl Station {
+impl ChannelRunner {
     pub(super) fn open(name: &'static str, config: &Config, shared: &Arc<Shared>) -> Option<Self> {
         let channel = chat::open(name, config, &shared.link)?;
         let (listening, receive) = (channel.clone(), receiver(name, shared.clone()));
         Some(Self {
             name,
             settings: settings_of(name, config),
-            courier: courier::for_channel(shared, name, channel.clone()),
+            sender: sender::for_channel(shared, name, channel.clone()),
             _listener: Worker::supervised(shared, name.to_owned(), move |_, cancel| listening.listen(&receive, cancel)),
             channel,
         })

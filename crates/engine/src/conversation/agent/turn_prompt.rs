@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use crate::gate;
 use crate::plugin::{Context, Offer};
-use crate::protocol::{Audience, CALL_TOOL, Party, Venue};
+use crate::protocol::{Audience, CALL_TOOL, FrontEnd, Party};
 use crate::routing::classifier::Verdict;
 use crate::search::profile;
 use crate::services::drafts;
@@ -29,14 +29,14 @@ const MAX_PERSONA_CHARS: usize = 50_000;
 
 /// What the agent works from. A stored format.
 #[derive(Clone, Default, Serialize, Deserialize)]
-pub(crate) struct Briefing {
+pub(crate) struct TurnPrompt {
     pub(crate) system: String,
     pub(crate) tools: Vec<ToolSpec>,
     /// A specialist's own model, or the fallback that has taken over.
     pub(crate) model: Option<String>,
 }
 
-impl Briefing {
+impl TurnPrompt {
     /// Offers the tools of the plugins that the classifier chose, then the usual ones, as far as they fit.
     pub(crate) fn new(cx: &Context, message: &str, verdict: Option<&Verdict>, is_sub_agent: bool) -> Result<Self> {
         let specialist = verdict.and_then(|verdict| verdict.specialist.as_ref());
@@ -55,12 +55,12 @@ impl Briefing {
             "profile": profile::for_message(cx, message)?,
             "persona": persona.as_deref().map(str::trim),
             "specialist": specialist.map(|specialist| &specialist.prompt),
-            "setting": match (cx.caller.party, cx.venue()) {
+            "setting": match (cx.caller.party, cx.front_end()) {
                 (Party::Guest | Party::Group, _) => "guest",
                 _ if is_sub_agent => "sub-agent",
                 (Party::Job(_), _) => "job",
                 (Party::Task { .. }, _) => "task",
-                (_, Venue::ChatApp) => "chat",
+                (_, FrontEnd::ChatApp) => "chat",
                 _ => "",
             },
             "folder": if let Party::Task { folder, .. } = cx.caller.party { folder.to_str() } else { None },

@@ -17,30 +17,30 @@ const ECHO_KEPT_SECONDS: i64 = 3600;
 
 /// A message for a chat, before it is put in any platform's form. A stored format.
 #[derive(Clone, Default, Serialize, Deserialize)]
-pub struct Letter {
+pub struct OutgoingMessage {
     /// What it says, in order.
-    pub passages: Vec<Passage>,
+    pub passages: Vec<Segment>,
     /// The buttons under it.
     pub buttons: Vec<Button>,
 }
 
-impl Letter {
+impl OutgoingMessage {
     fn into_notice(self) -> Notice {
         let mut notice = Notice::default();
         for passage in self.passages {
             match passage {
-                Passage::View(view) => notice.view = notice.view.then(view),
-                Passage::Markdown(text) => notice.prose += &text,
+                Segment::View(view) => notice.view = notice.view.then(view),
+                Segment::Markdown(text) => notice.prose += &text,
             }
         }
         notice
     }
 }
 
-/// A part of a [`Letter`].
+/// A part of a [`OutgoingMessage`].
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Passage {
+pub enum Segment {
     /// The program's words.
     View(View),
     /// A model's.
@@ -67,7 +67,7 @@ pub enum Press {
 }
 
 /// A letter that a courier has taken.
-pub struct Posted {
+pub struct QueuedMessage {
     id: i64,
     notice: Option<i64>,
     tries: u32,
@@ -76,12 +76,12 @@ pub struct Posted {
     /// Where it goes.
     pub to: Address,
     /// What it is.
-    pub letter: Letter,
+    pub letter: OutgoingMessage,
     /// How many of its parts have gone.
     pub sent: u32,
 }
 
-impl Posted {
+impl QueuedMessage {
     /// Whether it answers a message, rather than being a notice.
     pub fn is_reply(&self) -> bool {
         self.notice.is_none()
@@ -90,7 +90,7 @@ impl Posted {
 
 /// Why a letter was not sent.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Setback {
+pub enum SendFailure {
     /// The network or the platform is down.
     Passing,
     /// The token, the quota or the chat is gone, until somebody does something.
@@ -99,26 +99,26 @@ pub enum Setback {
     Rejected,
 }
 
-pub(super) fn queue(store: &Store, to: &Address, letter: &Letter, notice: Option<i64>) -> Result<()> {
-    let row = (notice, Json(to), Json(letter), store.second());
+pub(super) fn queue(store: &Store, to: &Address, letter: &OutgoingMessage, notice: Option<i64>) -> Result<()> {
+    let row = (notice, Json(to), Json(letter), store.unix_time());
     Ok(store.db().execute("INSERT INTO letters (notice, address, body, at) VALUES (?, ?, ?, ?)", row).map(drop)?)
 }
 
 /// A button that works once, in `chat` only.
 pub fn button(store: &Store, chat: &Address, label: String, press: &Press, about: Option<&Mention>) -> Result<Button> {
-    store.note(|db| {
-        db.execute("DELETE FROM buttons WHERE at < ?", [store.second() - BUTTON_KEPT_SECONDS])?;
+    store.write_unsynced(|db| {
+        db.execute("DELETE FROM buttons WHERE at < ?", [store.unix_time() - BUTTON_KEPT_SECONDS])?;
         let sql = "INSERT INTO buttons (at, address, about, body) VALUES (?, ?, ?, ?) RETURNING key";
         Ok(Button {
             label,
-            key: db.query_row(sql, (store.second(), Json(chat), about.map(Json), Json(press)), |row| row.get(0))?,
+            key: db.query_row(sql, (store.unix_time(), Json(chat), about.map(Json), Json(press)), |row| row.get(0))?,
         })
     })
 }
 
 /// Uses up the button `key` of `chat`, with the others of its notice, and returns what it stands for.
 pub fn press(store: &Store, chat: &Address, key: &str) -> Result<Option<Input>> {
-    let press = store.note(|db| {
+    let press = store.write_unsynced(|db| {
         let siblings = "DELETE FROM buttons WHERE key <> ?1 AND (address, about, at) IN
             (SELECT address, about, at FROM buttons WHERE key = ?1 AND address = ?2)";
         db.execute(siblings, (key, Json(chat)))?;
@@ -132,63 +132,65 @@ pub fn press(store: &Store, chat: &Address, key: &str) -> Result<Option<Input>> 
 }
 
 /// Whether any courier has anything to do.
-pub fn has_letters(store: &Store) -> Result<bool> {
+pub fn has_waiting(store: &Store) -> Result<bool> {
     Ok(store.db().prepare_cached("SELECT 1 FROM letters")?.exists([])?)
 }
 
 /// The letter that `channel`'s one courier should send next. A reply waits for the earlier replies to its chat.
-pub fn next_letter(store: &Store, channel: &str) -> Result<Option<Posted>> {
+pub fn next_waiting(store: &Store, channel: &str) -> Result<Option<QueuedMessage>> {
     // A wait that is longer than any that is set comes of the clock having been put back.
     let sql = "SELECT id, notice, tries, key, address, body, sent FROM letters this
         WHERE address ->> 'channel' = ?1 AND (next_at <= ?2 OR next_at > ?2 + ?3) AND (notice IS NOT NULL
             OR NOT EXISTS (SELECT 1 FROM letters WHERE address = this.address AND notice IS NULL AND id < this.id))
         ORDER BY id LIMIT 1";
-    let found = store.db().prepare_cached(sql)?.query_row((channel, store.second(), LONGEST_WAIT), |row| {
+    let found = store.db().prepare_cached(sql)?.query_row((channel, store.unix_time(), LONGEST_WAIT), |row| {
         let (id, notice, tries, key, Json(to), Json(letter), sent) = row.try_into()?;
-        Ok(Posted { id, notice, tries, key, to, letter, sent })
+        Ok(QueuedMessage { id, notice, tries, key, to, letter, sent })
     });
     Ok(found.optional()?)
 }
 
-/// Records how many parts of `posted` have gone, and whether the rest is going now.
-pub fn sending(store: &Store, posted: &Posted, is_last: bool) -> Result<()> {
+/// Records how many parts of `queued` have gone, and whether the rest is going now.
+pub fn sending(store: &Store, queued: &QueuedMessage, is_last: bool) -> Result<()> {
     let sql = "UPDATE letters SET sent = ?, is_sending = ? WHERE id = ?";
-    store.note(|db| Ok(db.execute(sql, (posted.sent, is_last, posted.id)).map(drop)?))
+    store.write_unsynced(|db| Ok(db.execute(sql, (queued.sent, is_last, queued.id)).map(drop)?))
 }
 
-/// Records that all of `posted` has arrived.
-pub fn delivered(store: &Store, posted: &Posted) -> Result<()> {
-    store.note(|db| {
-        if posted.to.channel == DESKTOP {
-            db.execute("DELETE FROM echoes WHERE at < ?", [store.second() - ECHO_KEPT_SECONDS])?;
+/// Records that all of `queued` has arrived.
+pub fn delivered(store: &Store, queued: &QueuedMessage) -> Result<()> {
+    store.write_unsynced(|db| {
+        if queued.to.channel == DESKTOP {
+            db.execute("DELETE FROM echoes WHERE at < ?", [store.unix_time() - ECHO_KEPT_SECONDS])?;
             let sql = "INSERT INTO echoes (at, body) SELECT ?, body FROM outbox WHERE id = ?";
-            db.execute(sql, (store.second(), posted.notice))?;
+            db.execute(sql, (store.unix_time(), queued.notice))?;
         }
-        db.execute("DELETE FROM letters WHERE id = ?", [posted.id])?;
-        Ok(db.execute("DELETE FROM outbox WHERE id = ?", [posted.notice]).map(drop)?)
+        db.execute("DELETE FROM letters WHERE id = ?", [queued.id])?;
+        Ok(db.execute("DELETE FROM outbox WHERE id = ?", [queued.notice]).map(drop)?)
     })
 }
 
-/// Has `posted` tried again later, or gives it up. A notice that is given up goes on to its next address, as do all
+/// Has `queued` tried again later, or gives it up. A notice that is given up goes on to its next address, as do all
 /// that have waited on a failing channel for `patience` seconds.
-pub fn set_back(store: &Store, posted: &Posted, setback: Setback, patience: i64) -> Result<()> {
-    let now = store.second();
-    let wait = if setback == Setback::Passing { (1 << posted.tries.min(10)).min(LONGEST_WAIT) } else { LONGEST_WAIT };
-    let wait = if posted.is_reply() { wait } else { wait.min(patience / 4 + 1) };
-    let is_hopeless = setback == Setback::Rejected || (setback == Setback::Lasting && !posted.is_reply());
-    store.note(|db| {
+pub fn record_failure(store: &Store, queued: &QueuedMessage, failure_kind: SendFailure, patience: i64) -> Result<()> {
+    let now = store.unix_time();
+    let wait =
+        if failure_kind == SendFailure::Passing { (1 << queued.tries.min(10)).min(LONGEST_WAIT) } else { LONGEST_WAIT };
+    let wait = if queued.is_reply() { wait } else { wait.min(patience / 4 + 1) };
+    let is_hopeless =
+        failure_kind == SendFailure::Rejected || (failure_kind == SendFailure::Lasting && !queued.is_reply());
+    store.write_unsynced(|db| {
         let sql = "UPDATE letters SET tries = tries + 1, next_at = ?, is_sending = 0 WHERE id = ?";
-        db.execute(sql, (now + wait, posted.id))?;
+        db.execute(sql, (now + wait, queued.id))?;
         let sql = "DELETE FROM letters WHERE (id = ?1 AND ?2)
             OR (address ->> 'channel' = ?3 AND abs(?4 - at) >= iif(notice IS NULL, ?5, ?6))
             RETURNING notice IS NULL AND address IN (SELECT body -> 'address' FROM contacts WHERE body ->> 'role' = 'owner'), body";
-        let values = (posted.id, is_hopeless, &posted.to.channel, now, REPLY_KEPT_SECONDS, patience);
-        let given_up: Vec<(bool, Json<Letter>)> =
+        let values = (queued.id, is_hopeless, &queued.to.channel, now, REPLY_KEPT_SECONDS, patience);
+        let given_up: Vec<(bool, Json<OutgoingMessage>)> =
             db.prepare(sql)?.query_map(values, |row| row.try_into())?.collect::<Result<_, _>>()?;
         // A reply may hold a receipt, so the owner gets it as they would a reminder, anywhere but in that chat.
         for (_, Json(letter)) in given_up.into_iter().filter(|(is_owners_reply, _)| *is_owners_reply) {
             let sql = "INSERT INTO outbox (at, body, tried) VALUES (?, ?, ?)";
-            db.execute(sql, (now, Json(letter.into_notice()), Json([&posted.to])))?;
+            db.execute(sql, (now, Json(letter.into_notice()), Json([&queued.to])))?;
         }
         Ok(())
     })

@@ -6,9 +6,9 @@ use serde_json::Value;
 
 /// What the plugins found in a source.
 #[derive(Default, Serialize, Deserialize)]
-pub struct Arrivals {
+pub struct ImportItems {
     /// What is not here yet.
-    pub new: Vec<Arrival>,
+    pub new: Vec<ImportItem>,
     /// How many things are here already.
     pub known: usize,
     /// What was left out, and why.
@@ -20,7 +20,7 @@ pub struct Arrivals {
 
 /// One thing to import.
 #[derive(Serialize, Deserialize)]
-pub struct Arrival {
+pub struct ImportItem {
     /// The plugin that takes it.
     pub plugin: String,
     /// What the owner is shown.
@@ -32,10 +32,10 @@ pub struct Arrival {
     pub(crate) attached: Vec<(String, Value)>,
 }
 
-impl Arrivals {
+impl ImportItems {
     /// Adds something new.
     pub fn add(&mut self, plugin: &str, label: String, data: impl Serialize) -> Result<()> {
-        self.new.push(Arrival {
+        self.new.push(ImportItem {
             plugin: plugin.to_owned(),
             label,
             data: serde_json::to_value(data)?,

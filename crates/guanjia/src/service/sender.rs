@@ -3,13 +3,13 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use guanjia_engine::chats::{Posted, letters};
+use guanjia_engine::chats::{QueuedMessage, outgoing};
 use guanjia_engine::config::keys;
 use guanjia_models::Cancel;
 
 use super::shared::{ServiceEvent, Shared};
 use super::worker::{Worker, rest};
-use crate::chat::{Channel, Failure, parcels};
+use crate::chat::{Channel, Failure, chunks};
 
 /// A rate limit is waited out if it is no longer than this, so many times in a row. Beyond that it is a failure.
 const MAX_WAIT: Duration = Duration::from_secs(60);
@@ -19,22 +19,24 @@ const MAX_WAITS: u32 = 5;
 pub(super) fn spawn(
     shared: &Arc<Shared>,
     name: &'static str,
-    send: impl Fn(&Shared, &mut Posted, &Cancel) -> Result<(), Failure> + Send + 'static,
+    send: impl Fn(&Shared, &mut QueuedMessage, &Cancel) -> Result<(), Failure> + Send + 'static,
 ) -> Worker {
     let part = format!("{name}.send");
     Worker::supervised(shared, part.clone(), move |shared, cancel| {
         while !cancel.is_cancelled() {
-            let next = letters::next_letter(&shared.link.store(), name)?;
-            let Some(mut posted) = next else {
+            let next = outgoing::next_waiting(&shared.link.store(), name)?;
+            let Some(mut queued) = next else {
                 std::thread::park();
                 continue;
             };
-            let outcome = send(shared, &mut posted, cancel);
+            let outcome = send(shared, &mut queued, cancel);
             let patience = shared.settings().0.get(keys::NOTIFY_RETRY_SECONDS) as i64;
             match &outcome {
-                Ok(()) => letters::delivered(&shared.link.store(), &posted)?,
+                Ok(()) => outgoing::delivered(&shared.link.store(), &queued)?,
                 Err(_) if cancel.is_cancelled() => break,
-                Err(failure) => letters::set_back(&shared.link.store(), &posted, failure.setback, patience)?,
+                Err(failure) => {
+                    outgoing::record_failure(&shared.link.store(), &queued, failure.failure_kind, patience)?
+                }
             }
             shared.health(&part, outcome.err().map(|failure| failure.error));
         }
@@ -43,14 +45,14 @@ pub(super) fn spawn(
 }
 
 pub(super) fn for_channel(shared: &Arc<Shared>, name: &'static str, channel: Arc<dyn Channel>) -> Worker {
-    spawn(shared, name, move |shared, posted, cancel| {
-        let (all, mut waits) = (parcels(&posted.letter, channel.as_ref()), 0);
-        while let Some(left) = all.get(posted.sent as usize..).filter(|left| !left.is_empty()) {
+    spawn(shared, name, move |shared, queued, cancel| {
+        let (all, mut waits) = (chunks(&queued.letter, channel.as_ref()), 0);
+        while let Some(left) = all.get(queued.sent as usize..).filter(|left| !left.is_empty()) {
             let batch = &left[..left.len().min(channel.parcels_a_request())];
-            let buttons = if batch.len() == left.len() { posted.letter.buttons.as_slice() } else { &[] };
-            letters::sending(&shared.link.store(), posted, batch.len() == left.len())?;
-            match channel.send(posted, batch, buttons, cancel) {
-                Ok(()) => (posted.sent, waits) = (posted.sent + batch.len() as u32, 0),
+            let buttons = if batch.len() == left.len() { queued.letter.buttons.as_slice() } else { &[] };
+            outgoing::sending(&shared.link.store(), queued, batch.len() == left.len())?;
+            match channel.send(queued, batch, buttons, cancel) {
+                Ok(()) => (queued.sent, waits) = (queued.sent + batch.len() as u32, 0),
                 Err(Failure { wait: Some(wait), .. })
                     if wait <= MAX_WAIT && waits < MAX_WAITS && rest(wait, cancel) =>
                 {

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use guanjia_engine::chats::{Letter, Passage};
+use guanjia_engine::chats::{OutgoingMessage, Segment};
 use guanjia_messages::Part;
 use unicode_segmentation::UnicodeSegmentation;
 
@@ -13,20 +13,20 @@ use super::rich::{Run, plain, push, runs};
 const PIECE_BYTES: usize = 120;
 
 /// One message.
-pub(crate) enum Parcel {
+pub(crate) enum Chunk {
     Text(Vec<Run>),
     File(PathBuf),
 }
 
 /// The files first, so that the buttons come under the text. The same letter always gives the same parcels.
-pub(crate) fn parcels(letter: &Letter, channel: &dyn Channel) -> Vec<Parcel> {
+pub(crate) fn chunks(letter: &OutgoingMessage, channel: &dyn Channel) -> Vec<Chunk> {
     let parts = letter.passages.iter().flat_map(|passage| match passage {
-        Passage::View(view) => view.parts(),
-        Passage::Markdown(_) => &[],
+        Segment::View(view) => view.parts(),
+        Segment::Markdown(_) => &[],
     });
     let files =
-        parts.filter_map(|part| if let Part::File(path) = part { Some(Parcel::File(path.into())) } else { None });
-    files.chain(split(&runs(letter), |text| channel.fits(text)).into_iter().map(Parcel::Text)).collect()
+        parts.filter_map(|part| if let Part::File(path) = part { Some(Chunk::File(path.into())) } else { None });
+    files.chain(split(&runs(letter), |text| channel.fits(text)).into_iter().map(Chunk::Text)).collect()
 }
 
 /// Cuts between lines where it can, else between words, and never inside a character as people see one.

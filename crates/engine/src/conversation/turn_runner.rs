@@ -9,10 +9,10 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::Conversation;
-use super::agent::{Briefing, SubAgent};
+use super::agent::{SubAgent, TurnPrompt};
 use crate::data::{erasure, maintenance};
 use crate::gate::question::Answer;
-use crate::gate::{Done, Gate, Ledger, Outcome};
+use crate::gate::{CallResult, Gate, Outcome, TurnLog};
 use crate::plugin::Context;
 use crate::plugin::context::{Caller, Spent};
 use crate::protocol::{Arguments, Audience, Event, Exposure, Input, MAX_MESSAGE_BYTES, RoutingPath, Status};
@@ -30,7 +30,8 @@ pub(crate) struct Turn {
     pub(crate) id: Option<i64>,
     pub(crate) text: String,
     pub(crate) lang: Option<Lang>,
-    pub(crate) ledger: Ledger,
+    #[serde(rename = "ledger")]
+    pub(crate) turn_log: TurnLog,
     pub(crate) steps: u64,
     pub(crate) tokens: u64,
     /// The position in the history at which the model, or what precedes this turn, last changed.
@@ -38,10 +39,11 @@ pub(crate) struct Turn {
     /// The models that have failed it.
     pub(crate) tried: Vec<String>,
     /// Set once the agent has the turn.
-    pub(crate) briefing: Option<Briefing>,
+    #[serde(rename = "briefing")]
+    pub(crate) turn_prompt: Option<TurnPrompt>,
 }
 
-pub(crate) struct Exchange<'a> {
+pub(crate) struct TurnRunner<'a> {
     pub(crate) conversation: &'a Conversation<'a>,
     pub(crate) cancel: &'a Cancel,
     pub(crate) emit: &'a dyn Fn(Event),
@@ -56,7 +58,7 @@ pub(crate) struct Exchange<'a> {
     pub(crate) sub_agent: Option<SubAgent>,
 }
 
-impl<'a> Exchange<'a> {
+impl<'a> TurnRunner<'a> {
     pub(super) fn new(conversation: &'a Conversation<'a>, cancel: &'a Cancel, emit: &'a dyn Fn(Event)) -> Self {
         Self {
             conversation,
@@ -73,7 +75,7 @@ impl<'a> Exchange<'a> {
     pub(super) fn complete(mut self, input: Input) -> Status {
         let _span = tracing::debug_span!("input").entered();
         let status = self.maintain().and_then(|()| self.handle(input)).unwrap_or_else(|error| self.report(error));
-        let action = self.turn.ledger.action;
+        let action = self.turn.turn_log.action;
         if let Some(turn) = self.turn.id.filter(|_| action.is_some() || !self.model_calls.is_empty()) {
             self.warn_of(self.conversation.transcript.link(turn, action, &self.model_calls));
         }
@@ -172,7 +174,7 @@ impl<'a> Exchange<'a> {
             assistant: self.conversation.assistant,
             caller: Caller { message: &self.turn.text, ..self.conversation.caller(by_model, self.cancel, self.emit) },
             exposure,
-            ledger: &mut self.turn.ledger,
+            turn_log: &mut self.turn.turn_log,
         }
     }
 
@@ -196,15 +198,15 @@ impl<'a> Exchange<'a> {
 
     /// Emits what a call used, its result and its receipt, and returns the result as a model would be told it.
     pub(crate) fn publish(&mut self, id: &str, name: &str, outcome: &Outcome) -> Arc<Value> {
-        self.count(&outcome.trace.spent);
-        self.has_answered |= outcome.trace.has_answered;
+        self.count(&outcome.call_log.spent);
+        self.has_answered |= outcome.call_log.has_answered;
         let result = match &outcome.result {
             Ok(done) => done.data.clone(),
             Err(error) => Arc::new(self.conversation.assistant.catalog.explain(&error.message, Lang::En).into()),
         };
         let is_error = outcome.result.is_err();
         (self.emit)(Event::ToolResult { id: id.to_owned(), name: name.to_owned(), is_error, result: result.clone() });
-        if let Ok(Done { view, action: Some(action), .. }) = &outcome.result {
+        if let Ok(CallResult { view, action: Some(action), .. }) = &outcome.result {
             let view = view.without_notes_among(&mut self.remarks);
             (self.emit)(Event::Receipt { action: *action, tool: name.to_owned(), text: view.plain(), view });
         }

@@ -12,7 +12,7 @@ use serde::Serialize;
 use super::todo::{Priority, Todo};
 
 #[derive(Serialize)]
-pub(super) struct Shown {
+pub(super) struct TodoJson {
     pub(super) id: i64,
     pub(super) title: String,
     pub(super) due: Option<Date>,
@@ -34,7 +34,7 @@ pub(super) struct Shown {
     pub(super) remarks: Vec<String>,
 }
 
-impl Shown {
+impl TodoJson {
     pub(super) fn new(cx: &Context, todo: &Todo) -> Self {
         let days_until = |due: Date| due.duration_since(cx.now().date()).as_hours() / 24;
         Self {
@@ -49,9 +49,9 @@ impl Shown {
             repeat: todo.repeat.as_ref().map(|repeat| repeat.describe_days(cx.lang())),
             note: todo.note.clone(),
             estimate_minutes: todo.minutes,
-            created_at: rfc3339(&cx.at(todo.created_at)),
-            completed_at: todo.completed_at.map(|at| rfc3339(&cx.at(at))),
-            completed_on: todo.completed_at.map(|at| cx.at(at).date()),
+            created_at: rfc3339(&cx.zoned(todo.created_at)),
+            completed_at: todo.completed_at.map(|at| rfc3339(&cx.zoned(at))),
+            completed_on: todo.completed_at.map(|at| cx.zoned(at).date()),
             remarks: Vec::new(),
         }
     }
