@@ -26,7 +26,10 @@ fn collect_ids(folder: &Path, ids: &mut Vec<String>) -> io::Result<()> {
 
 fn main() -> io::Result<()> {
     // A new folder's messages are found when it is added to the crate's list of modules.
-    for root in ["src/lib.rs", "src/main.rs"].into_iter().filter(|root| Path::new(root).exists()) {
+    for root in ["src/lib.rs", "src/main.rs"]
+        .into_iter()
+        .filter(|root| Path::new(root).exists())
+    {
         println!("cargo::rerun-if-changed={root}");
     }
     let mut ids = Vec::new();

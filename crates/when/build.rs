@@ -14,8 +14,14 @@ fn main() -> Result<(), Box<dyn Error>> {
     table.retain(|from, to| from != to);
 
     // A few targets are themselves listed. Following them makes folding twice the same as folding once.
-    let rows: Vec<_> = table.iter().map(|(from, to)| (from, table.get(to).unwrap_or(to))).collect();
-    fs::write(Path::new(&env::var("OUT_DIR")?).join("simplified.rs"), format!("&{rows:?}"))?;
+    let rows: Vec<_> = table
+        .iter()
+        .map(|(from, to)| (from, table.get(to).unwrap_or(to)))
+        .collect();
+    fs::write(
+        Path::new(&env::var("OUT_DIR")?).join("simplified.rs"),
+        format!("&{rows:?}"),
+    )?;
     println!("cargo::rerun-if-changed=build.rs");
     Ok(())
 }

@@ -23,7 +23,10 @@ pub fn serve(chars: usize) -> io::Result<()> {
     process::limit_self(MAX_MEMORY_BYTES, MAX_CPU_SECONDS);
     let mut bytes = Vec::new();
     io::stdin().read_to_end(&mut bytes)?;
-    let document = read(&bytes, chars).map(|all| Document { text: all.text.chars().take(chars).collect(), ..all });
+    let document = read(&bytes, chars).map(|all| Document {
+        text: all.text.chars().take(chars).collect(),
+        ..all
+    });
     io::stdout().write_all(&serde_json::to_vec(&document)?)
 }
 
@@ -45,8 +48,15 @@ pub fn read_isolated(
     }
     let mut command = Command::new(executable);
     command.args([READER_COMMAND, &chars.to_string()]).env_clear();
-    let mut reader = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().ok()?;
-    let (stdin, stdout, (sender, printed)) = (reader.stdin.take(), reader.stdout.take(), mpsc::channel());
+    let mut reader = command
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::null())
+        .spawn()
+        .ok()?;
+    let stdin = reader.stdin.take();
+    let stdout = reader.stdout.take();
+    let (sender, printed) = mpsc::channel();
     std::thread::scope(|scope| {
         scope.spawn(move || {
             stdin?.write_all(bytes).ok()?;

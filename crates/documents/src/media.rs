@@ -27,7 +27,9 @@ pub fn media(bytes: &[u8]) -> Option<Media> {
 
 /// `None` if it is small enough as it is.
 fn smaller(bytes: &[u8]) -> ImageResult<Option<(ImageFormat, Vec<u8>)>> {
-    let mut decoder = ImageReader::new(Cursor::new(bytes)).with_guessed_format()?.into_decoder()?;
+    let mut decoder = ImageReader::new(Cursor::new(bytes))
+        .with_guessed_format()?
+        .into_decoder()?;
     let (width, height) = decoder.dimensions();
     if width.max(height) <= LONGEST_SIDE && bytes.len() <= Media::MAX_BYTES {
         return Ok(None);
@@ -35,13 +37,17 @@ fn smaller(bytes: &[u8]) -> ImageResult<Option<(ImageFormat, Vec<u8>)>> {
     let mut limits = Limits::default();
     limits.max_alloc = Some(MAX_DECODED_BYTES);
     limits.reserve(decoder.total_bytes())?;
-    let (orientation, side) = (decoder.orientation()?, width.max(height).min(LONGEST_SIDE));
+    let orientation = decoder.orientation()?;
+    let side = width.max(height).min(LONGEST_SIDE);
     let mut picture = DynamicImage::from_decoder(decoder)?.thumbnail(side, side);
     picture.apply_orientation(orientation);
     // Dark lines on a transparent ground would vanish in a JPEG.
     let is_see_through = picture.color().has_alpha() && picture.to_rgba8().pixels().any(|pixel| pixel[3] < u8::MAX);
-    let (format, picture) =
-        if is_see_through { (ImageFormat::Png, picture) } else { (ImageFormat::Jpeg, picture.into_rgb8().into()) };
+    let (format, picture) = if is_see_through {
+        (ImageFormat::Png, picture)
+    } else {
+        (ImageFormat::Jpeg, picture.into_rgb8().into())
+    };
     let mut encoded = Cursor::new(Vec::new());
     picture.write_to(&mut encoded, format)?;
     Ok(Some((format, encoded.into_inner())))
@@ -70,8 +76,10 @@ impl Media {
             "audio/mpeg" => "audio/mp3",
             _ => return None,
         };
-        (bytes.len() <= Self::MAX_BYTES)
-            .then(|| Self { mime: mime.to_owned(), data: base64::prelude::BASE64_STANDARD.encode(bytes) })
+        (bytes.len() <= Self::MAX_BYTES).then(|| Self {
+            mime: mime.to_owned(),
+            data: base64::prelude::BASE64_STANDARD.encode(bytes),
+        })
     }
 
     /// Whether it is a picture, and not a recording.

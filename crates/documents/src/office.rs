@@ -30,7 +30,10 @@ pub(super) fn read(bytes: &[u8]) -> Option<Document> {
         room = room.checked_sub(io::copy(&mut archive.by_index(index).ok()?.take(room + 1), &mut io::sink()).ok()?)?;
     }
     if archive.index_for_name(BODY).is_none() {
-        return Some(Document { text: sheets(bytes)?, format: "xlsx".to_owned() });
+        return Some(Document {
+            text: sheets(bytes)?,
+            format: "xlsx".to_owned(),
+        });
     }
     let mut text_of = |name: &str| paragraphs(&io::read_to_string(archive.by_name(name).ok()?).ok()?);
     let mut text = text_of(BODY)?;
@@ -39,12 +42,17 @@ pub(super) fn read(bytes: &[u8]) -> Option<Document> {
             text += &format!("[{label}]\n{}\n", words.trim());
         }
     }
-    Some(Document { text, format: "docx".to_owned() })
+    Some(Document {
+        text,
+        format: "docx".to_owned(),
+    })
 }
 
 fn paragraphs(xml: &str) -> Option<String> {
     let mut reader = quick_xml::Reader::from_str(xml);
-    let (mut text, mut in_words, mut in_run) = (String::new(), false, false);
+    let mut text = String::new();
+    let mut in_words = false;
+    let mut in_run = false;
     let end_with = |text: &mut String, trimmed: char, mark: char| {
         text.truncate(text.strip_suffix(trimmed).map_or(text.len(), str::len));
         text.push(mark);
@@ -86,12 +94,20 @@ fn sheets(bytes: &[u8]) -> Option<String> {
     let mut text = String::new();
     for name in book.sheet_names() {
         text += &format!("[Sheet {name}]");
-        let (mut cells, mut last) = (book.worksheet_cells_reader(&name).ok(), None);
+        let mut cells = book.worksheet_cells_reader(&name).ok();
+        let mut last = None;
         if cells.is_none() {
             text += " [It is a chart, or could not be read.]";
         }
-        while let Some(cell) = cells.as_mut().map(|cells| cells.next_cell()).transpose().ok()?.flatten() {
-            let ((row, column), value) = (cell.get_position(), shown(cell.get_value().clone().into()));
+        while let Some(cell) = cells
+            .as_mut()
+            .map(|cells| cells.next_cell())
+            .transpose()
+            .ok()?
+            .flatten()
+        {
+            let (row, column) = cell.get_position();
+            let value = shown(cell.get_value().clone().into());
             let gap = match last {
                 _ if value.is_empty() => continue,
                 Some((last_row, last_column)) if last_row == row => column.saturating_sub(last_column),
@@ -113,7 +129,9 @@ fn sheets(bytes: &[u8]) -> Option<String> {
 }
 
 fn shown(value: Data) -> String {
-    let Data::DateTime(moment) = value else { return value.to_string() };
+    let Data::DateTime(moment) = value else {
+        return value.to_string();
+    };
     match moment.to_ymd_hms_milli() {
         _ if moment.is_duration() || moment.as_f64() < 1.0 => {
             let seconds = (moment.as_f64() * 86_400.0).round() as i64;

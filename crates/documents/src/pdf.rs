@@ -9,9 +9,14 @@ use crate::document::{Document, MAX_EXPANDED_BYTES};
 const PATIENCE: Duration = Duration::from_secs(10);
 
 pub(super) fn read(bytes: &[u8], chars: usize) -> Option<Document> {
-    let options = LoadOptions { max_decompressed_size: Some(MAX_EXPANDED_BYTES), ..LoadOptions::default() };
+    let options = LoadOptions {
+        max_decompressed_size: Some(MAX_EXPANDED_BYTES),
+        ..LoadOptions::default()
+    };
     let pdf = lopdf::Document::load_mem_with_options(bytes, options).ok()?;
-    let (started, mut text, mut has_words) = (Instant::now(), String::new(), false);
+    let started = Instant::now();
+    let mut text = String::new();
+    let mut has_words = false;
     for page in pdf.get_pages().into_keys() {
         if has_words && text.len() / 4 > chars {
             break;
@@ -19,10 +24,19 @@ pub(super) fn read(bytes: &[u8], chars: usize) -> Option<Document> {
             text += &format!("[Not read from page {page} on: the file is too large.]\n");
             break;
         }
-        let words = pdf.extract_text_with_limit(&[page], MAX_EXPANDED_BYTES).unwrap_or_default();
+        let words = pdf
+            .extract_text_with_limit(&[page], MAX_EXPANDED_BYTES)
+            .unwrap_or_default();
         has_words |= !words.trim().is_empty();
-        let words = if words.trim().is_empty() { "[No text could be read on this page.]" } else { words.trim() };
+        let words = if words.trim().is_empty() {
+            "[No text could be read on this page.]"
+        } else {
+            words.trim()
+        };
         text += &format!("[Page {page}]\n{words}\n");
     }
-    has_words.then_some(Document { text, format: "PDF".to_owned() })
+    has_words.then_some(Document {
+        text,
+        format: "PDF".to_owned(),
+    })
 }

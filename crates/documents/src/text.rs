@@ -32,7 +32,12 @@ pub fn plain(bytes: &[u8]) -> Option<Document> {
     let encoding = match Encoding::for_bom(bytes) {
         Some((marked, _)) => marked,
         None if bytes.contains(&0) => return None,
-        None if std::str::from_utf8(bytes).err().is_none_or(|error| error.error_len().is_none()) => UTF_8,
+        None if std::str::from_utf8(bytes)
+            .err()
+            .is_none_or(|error| error.error_len().is_none()) =>
+        {
+            UTF_8
+        }
         None => {
             let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
             detector.feed(bytes.get(..SAMPLE_BYTES).unwrap_or(bytes), false);
@@ -40,5 +45,8 @@ pub fn plain(bytes: &[u8]) -> Option<Document> {
             detector.guess(Some(b"hk"), Utf8Detection::Allow)
         }
     };
-    Some(Document { text: encoding.decode(bytes).0.into_owned(), format: encoding.name().to_owned() })
+    Some(Document {
+        text: encoding.decode(bytes).0.into_owned(),
+        format: encoding.name().to_owned(),
+    })
 }

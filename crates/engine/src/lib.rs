@@ -5,9 +5,9 @@
 //!
 //! ```no_run
 //! # use guanjia_engine::*;
-//! # fn example(parts: Parts) -> guanjia_messages::Result<()> {
-//! let assistant = Assistant::open(parts)?;
-//! let conversation = Conversation::start(&assistant, Seat { party: Party::Owner, venue: Venue::Terminal })?;
+//! # fn example(dependencies: Dependencies) -> guanjia_messages::Result<()> {
+//! let assistant = Assistant::open(dependencies)?;
+//! let conversation = Conversation::start(&assistant, Participant { party: Party::Owner, front_end: FrontEnd::Terminal })?;
 //! let input = Input::Say("remind me to call mum at 9".to_owned());
 //! conversation.send(input, &guanjia_models::Cancel::new(), &mut |event| println!("{event:?}"));
 //! # Ok(())

@@ -59,11 +59,17 @@ impl Notice {
     pub(crate) fn heading(&self, cx: &Context) -> View {
         let late = self.is_late(cx).then(|| msg!("notice-late"));
         let merged = (self.times > 1).then(|| msg!("notice-merged", count = self.times.min(Self::MAX_TIMES)));
-        self.view.clone().notes(late.into_iter().chain(merged).map(|note| cx.say(note)))
+        self.view
+            .clone()
+            .notes(late.into_iter().chain(merged).map(|note| cx.say(note)))
     }
 
     fn whole(&self, cx: &Context) -> View {
-        if self.prose.is_empty() { self.heading(cx) } else { self.heading(cx).text(&self.prose) }
+        if self.prose.is_empty() {
+            self.heading(cx)
+        } else {
+            self.heading(cx).text(&self.prose)
+        }
     }
 }
 
@@ -87,20 +93,31 @@ pub(crate) fn drain(cx: &Context, echoed: &Cell<Option<i64>>, show: &mut dyn FnM
         shown.extend(notice.mention);
     }
     if cx.front_end() == FrontEnd::Terminal {
-        let seen = echoed
-            .get()
-            .map_or_else(|| cx.db().query_row("SELECT coalesce(max(id), 0) FROM echoes", [], |row| row.get(0)), Ok)?;
+        let seen = echoed.get().map_or_else(
+            || {
+                cx.db()
+                    .query_row("SELECT coalesce(max(id), 0) FROM echoes", [], |row| row.get(0))
+            },
+            Ok,
+        )?;
         echoed.set(Some(seen));
-        let mut query = cx.db().prepare("SELECT id, body FROM echoes WHERE id > ? ORDER BY id")?;
-        let echoes: Vec<(i64, Json<Notice>)> =
-            query.query_map([seen], |row| row.try_into())?.collect::<Result<_, _>>()?;
+        let mut query = cx
+            .db()
+            .prepare("SELECT id, body FROM echoes WHERE id > ? ORDER BY id")?;
+        let echoes: Vec<(i64, Json<Notice>)> = query
+            .query_map([seen], |row| row.try_into())?
+            .collect::<Result<_, _>>()?;
         for (id, Json(notice)) in echoes {
             echoed.set(Some(id));
             show(&notice.whole(cx));
             shown.extend(notice.mention);
         }
     }
-    if shown.is_empty() { Ok(()) } else { Focus::load(cx)?.after_notices(shown, cx.caller.scope).save(cx) }
+    if shown.is_empty() {
+        Ok(())
+    } else {
+        Focus::load(cx)?.after_notices(shown, cx.caller.scope).save(cx)
+    }
 }
 
 /// Takes the oldest notice that nothing else is delivering.
@@ -116,8 +133,9 @@ fn take(cx: &Context) -> Result<Option<(i64, Notice)>> {
         return Ok(None);
     }
     let sql = format!("UPDATE outbox SET taken_at = ?1 WHERE id = ({first}) RETURNING id, body");
-    let taken: Option<(i64, Json<Notice>)> =
-        cx.store().write_unsynced(|db| Ok(db.query_row(&sql, values, |row| row.try_into()).optional()?))?;
+    let taken: Option<(i64, Json<Notice>)> = cx
+        .store()
+        .write_unsynced(|db| Ok(db.query_row(&sql, values, |row| row.try_into()).optional()?))?;
     Ok(taken.map(|(id, notice)| (id, notice.0)))
 }
 
@@ -131,11 +149,20 @@ pub fn post(cx: &Context, claim: impl FnOnce(&Connection) -> Result<Vec<Notice>>
     cx.store().write(|db| {
         for mut notice in claim(db)? {
             let about = notice.mention.clone().filter(|_| notice.times > 0).map(Json);
-            for earlier in db.prepare(&absorb)?.query_map((cx.unix_time(), &about), |row| row.get(0))? {
+            for earlier in db
+                .prepare(&absorb)?
+                .query_map((cx.unix_time(), &about), |row| row.get(0))?
+            {
                 let Json::<Notice>(earlier) = earlier?;
-                notice = Notice { times: notice.times + earlier.times, ..earlier };
+                notice = Notice {
+                    times: notice.times + earlier.times,
+                    ..earlier
+                };
             }
-            db.execute("INSERT INTO outbox (at, body, about) VALUES (?, ?, ?)", (cx.unix_time(), Json(notice), about))?;
+            db.execute(
+                "INSERT INTO outbox (at, body, about) VALUES (?, ?, ?)",
+                (cx.unix_time(), Json(notice), about),
+            )?;
         }
         Ok(())
     })

@@ -23,30 +23,43 @@ pub struct UnattendedResult {
 
 /// Carries out `sentence` in a conversation of its own, as a job or a task, and with any limit of its own.
 pub fn run(cx: &Context, sentence: &str, party: Party, max_tokens: Option<TokenLimit>) -> Result<UnattendedResult> {
-    let participant = Participant { party, front_end: FrontEnd::Terminal };
-    let (mut conversation, mut unattended_result) =
-        (Conversation::start(cx.assistant, participant)?, UnattendedResult::default());
+    let participant = Participant {
+        party,
+        front_end: FrontEnd::Terminal,
+    };
+    let mut conversation = Conversation::start(cx.assistant, participant)?;
+    let mut unattended_result = UnattendedResult::default();
     conversation.max_tokens = max_tokens;
     conversation.speak(cx.lang());
     let mut trouble = None;
-    let status = conversation.send(Input::Say(sentence.to_owned()), cx.caller.cancel, &mut |event| match event {
-        Event::Text { view: Some(view), .. } | Event::Receipt { view, .. } if !view.is_steps() => {
-            unattended_result.view = std::mem::take(&mut unattended_result.view).then(view)
-        }
-        Event::Text { text, view: None } => unattended_result.prose += &text,
-        Event::ToolCall { .. } => unattended_result.prose.clear(),
-        Event::Usage { usage, .. } => unattended_result.tokens += usage.total(),
-        Event::Error { kind: ErrorKind::NoModel, .. } => trouble = Some(cx.say(msg!("errand-needs-model"))),
-        Event::Error { message, kind, .. } => {
-            (trouble, unattended_result.may_pass) =
-                (Some(message), matches!(kind, ErrorKind::Service | ErrorKind::Outage));
-        }
-        Event::Ask { text, .. } => trouble = Some(text),
-        _ => {}
-    });
+    let status = conversation.send(
+        Input::Say(sentence.to_owned()),
+        cx.caller.cancel,
+        &mut |event| match event {
+            Event::Text { view: Some(view), .. } | Event::Receipt { view, .. } if !view.is_steps() => {
+                unattended_result.view = std::mem::take(&mut unattended_result.view).then(view)
+            }
+            Event::Text { text, view: None } => unattended_result.prose += &text,
+            Event::ToolCall { .. } => unattended_result.prose.clear(),
+            Event::Usage { usage, .. } => unattended_result.tokens += usage.total(),
+            Event::Error {
+                kind: ErrorKind::NoModel,
+                ..
+            } => trouble = Some(cx.say(msg!("errand-needs-model"))),
+            Event::Error { message, kind, .. } => {
+                (trouble, unattended_result.may_pass) =
+                    (Some(message), matches!(kind, ErrorKind::Service | ErrorKind::Outage));
+            }
+            Event::Ask { text, .. } => trouble = Some(text),
+            _ => {}
+        },
+    );
     match status {
         Status::Cancelled => Err(Error::cancelled()),
         Status::Ok => Ok(unattended_result),
-        _ => Ok(UnattendedResult { failure: Some(trouble.unwrap_or_default()), ..unattended_result }),
+        _ => Ok(UnattendedResult {
+            failure: Some(trouble.unwrap_or_default()),
+            ..unattended_result
+        }),
     }
 }

@@ -11,7 +11,10 @@ const MAX_BYTES: u64 = 128 << 20;
 
 /// Opens `text` in `$VISUAL` or `$EDITOR` on the terminal, and returns what was saved.
 pub(crate) fn edit(variables: &Variables, text: &str) -> Result<String> {
-    let line = ["VISUAL", "EDITOR"].iter().find_map(|name| variables.get(*name)).map_or("vi", String::as_str);
+    let line = ["VISUAL", "EDITOR"]
+        .iter()
+        .find_map(|name| variables.get(*name))
+        .map_or("vi", String::as_str);
     let failed = |cause: String| Error::invalid(msg!("editor-failed", editor = line, cause = cause));
     let words = shlex::split(line).unwrap_or_default();
     let run = || -> io::Result<Vec<u8>> {
@@ -19,7 +22,11 @@ pub(crate) fn edit(variables: &Variables, text: &str) -> Result<String> {
         let draft = tempfile::Builder::new().prefix("guanjia-").suffix(".txt").tempfile()?;
         std::fs::write(&draft, text)?;
         let mut editor = Command::new(program);
-        editor.args(arguments).arg(draft.path()).env_clear().envs(without_secrets(variables));
+        editor
+            .args(arguments)
+            .arg(draft.path())
+            .env_clear()
+            .envs(without_secrets(variables));
         match editor.status()? {
             status if !status.success() => Err(io::Error::other(status.to_string())),
             _ if draft.path().metadata()?.len() > MAX_BYTES => Err(io::ErrorKind::FileTooLarge.into()),

@@ -29,17 +29,28 @@ pub(crate) struct Environment {
 impl Environment {
     pub(crate) fn gather(variables: impl Iterator<Item = (OsString, OsString)>, words: &[String]) -> Self {
         let raw: Vec<(OsString, OsString)> = variables.filter(|(_, value)| !value.is_empty()).collect();
-        let home = home(raw.iter().find(|(name, _)| name == "GUANJIA_HOME").map(|(_, folder)| folder.into()));
+        let home = home(
+            raw.iter()
+                .find(|(name, _)| name == "GUANJIA_HOME")
+                .map(|(_, folder)| folder.into()),
+        );
         let lossy = |text: &OsString| text.to_string_lossy().into_owned();
         let variables: Variables = raw.iter().map(|(name, value)| (lossy(name), lossy(value))).collect();
         let registry = guanjia_plugins::registry();
-        let config = home.clone().and_then(|home| Config::load(&home, &registry.settings(), &variables));
+        let config = home
+            .clone()
+            .and_then(|home| Config::load(&home, &registry.settings(), &variables));
         let fixed = match &config {
             Ok(config) => config.language(),
-            Err(_) => variables.get("GUANJIA_LANG").and_then(|name| serde_json::from_value(name.as_str().into()).ok()),
+            Err(_) => variables
+                .get("GUANJIA_LANG")
+                .and_then(|name| serde_json::from_value(name.as_str().into()).ok()),
         };
         // Subcommands are English words, so only Chinese among them says anything.
-        let written_in = words.iter().filter_map(|word| text::language_of(word)).find(|lang| *lang == Lang::ZhTw);
+        let written_in = words
+            .iter()
+            .filter_map(|word| text::language_of(word))
+            .find(|lang| *lang == Lang::ZhTw);
         let lang = fixed.or(written_in).unwrap_or_else(|| config::locale(&variables));
         Self {
             catalog: Rc::new(registry.catalog([crate::messages::WORDING])),
@@ -68,7 +79,9 @@ impl Environment {
             (None, Some(name)) => TimeZone::try_system().map_err(|_| wrong(msg_id!("bad-zone"), name))?,
             (None, None) => TimeZone::try_system().unwrap_or(TimeZone::UTC),
         };
-        let start = self.variable("GUANJIA_NOW").map(|now| now.parse().map_err(|_| wrong(msg_id!("bad-now"), now)));
+        let start = self
+            .variable("GUANJIA_NOW")
+            .map(|now| now.parse().map_err(|_| wrong(msg_id!("bad-now"), now)));
         Ok(Clock::new(zone, start.transpose()?))
     }
 
@@ -78,7 +91,10 @@ impl Environment {
             Some(name) => Path::new(self.variable("TZDIR").unwrap_or("/usr/share/zoneinfo")).join(name),
             None => Path::new("/etc").join(std::fs::read_link("/etc/localtime").ok()?),
         };
-        let (_, name) = file.to_str()?.split_once("zoneinfo/").filter(|(_, name)| !name.contains(".."))?;
+        let (_, name) = file
+            .to_str()?
+            .split_once("zoneinfo/")
+            .filter(|(_, name)| !name.contains(".."))?;
         TimeZone::tzif(name, &std::fs::read(&file).ok()?).ok()
     }
 
@@ -87,7 +103,8 @@ impl Environment {
     }
 
     pub(crate) fn parts_with(&self, config: Config) -> Result<Dependencies> {
-        let (registry, catalog) = (self.registry.clone(), self.catalog.clone());
+        let registry = self.registry.clone();
+        let catalog = self.catalog.clone();
         let executable = std::env::current_exe().unwrap_or_else(|_| "guanjia".into());
         Ok(Dependencies {
             executable,
@@ -103,7 +120,11 @@ impl Environment {
     pub(crate) fn open(&self) -> Result<Assistant> {
         let assistant = Assistant::open(self.parts()?)?;
         if let Some(report) = assistant.recovery_report() {
-            let _ = writeln!(std::io::stderr(), "{}", text::printable(&self.catalog.explain(report, self.lang)));
+            let _ = writeln!(
+                std::io::stderr(),
+                "{}",
+                text::printable(&self.catalog.explain(report, self.lang))
+            );
             self.mark_recovery_as_told(&assistant);
         }
         Ok(assistant)
@@ -123,16 +144,26 @@ impl Environment {
 
     /// What is wrong in the settings and the owner's phrases.
     pub(crate) fn config_faults(&self) -> Vec<Error> {
-        let (Ok(config), Ok(home)) = (&self.config, &self.home) else { return Vec::new() };
+        let (Ok(config), Ok(home)) = (&self.config, &self.home) else {
+            return Vec::new();
+        };
         let mut faults: Vec<Error> = config.faults().iter().map(|fault| fault.error.clone()).collect();
-        faults.extend(guanjia_engine::routing::own_phrase_faults(&self.registry, config, &home.config_file()));
+        faults.extend(guanjia_engine::routing::own_phrase_faults(
+            &self.registry,
+            config,
+            &home.config_file(),
+        ));
         faults
     }
 
     /// For commands that change nothing: an empty home stays empty.
     pub(crate) fn peek(&self) -> Result<Assistant> {
         let parts = self.parts()?;
-        if parts.home.database().exists() { self.open() } else { Assistant::in_memory(parts) }
+        if parts.home.database().exists() {
+            self.open()
+        } else {
+            Assistant::in_memory(parts)
+        }
     }
 }
 
@@ -141,5 +172,8 @@ fn home(chosen: Option<PathBuf>) -> Result<Home> {
         return Ok(Home::at(std::path::absolute(&folder).unwrap_or(folder)));
     }
     let folders = etcetera::choose_base_strategy().map_err(|_| Error::new(ErrorKind::Config, msg!("no-home")))?;
-    Ok(Home { config: folders.config_dir().join("guanjia"), data: folders.data_dir().join("guanjia") })
+    Ok(Home {
+        config: folders.config_dir().join("guanjia"),
+        data: folders.data_dir().join("guanjia"),
+    })
 }

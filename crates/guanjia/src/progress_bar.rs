@@ -5,5 +5,9 @@ const BAR_CELLS: usize = 20;
 /// A line that shows how much is done.
 pub(crate) fn bar(what: &str, done: usize, total: usize) -> String {
     let full = (BAR_CELLS * done / total.max(1)).min(BAR_CELLS);
-    format!("{what} {}{} {done}/{total}", "█".repeat(full), "░".repeat(BAR_CELLS - full))
+    format!(
+        "{what} {}{} {done}/{total}",
+        "█".repeat(full),
+        "░".repeat(BAR_CELLS - full)
+    )
 }

@@ -10,9 +10,14 @@ pub(crate) fn declared(registry: &Registry) -> impl Iterator<Item = &'static gua
 }
 
 fn of_tool(registry: &Registry, command: &guanjia_engine::Command) -> Command {
-    let schema = registry.tool(command.tool).map(|(_, tool)| tool.spec().parameters).unwrap_or_default();
+    let schema = registry
+        .tool(command.tool)
+        .map(|(_, tool)| tool.spec().parameters)
+        .unwrap_or_default();
     let argument = |(name, property): (&String, &Value)| {
-        let is_required = schema["required"].as_array().is_some_and(|all| all.contains(&name.as_str().into()));
+        let is_required = schema["required"]
+            .as_array()
+            .is_some_and(|all| all.contains(&name.as_str().into()));
         let argument = Arg::new(name).required(is_required).value_name(name.to_uppercase());
         match command.positional.iter().position(|positional| positional == name) {
             None if property["type"] == "boolean" => {
@@ -29,7 +34,9 @@ fn of_tool(registry: &Registry, command: &guanjia_engine::Command) -> Command {
 }
 
 fn id(text: &str) -> Result<String, &'static str> {
-    guanjia_engine::plugin::lookup::id_in(text).map(|_| text.to_owned()).ok_or("not a number")
+    guanjia_engine::plugin::lookup::id_in(text)
+        .map(|_| text.to_owned())
+        .ok_or("not a number")
 }
 
 /// The tool call that `matches` stand for, if they are of a plugin's command.
@@ -40,16 +47,25 @@ pub(crate) fn call_of(registry: &Registry, matches: &ArgMatches) -> Option<Call>
     let is_meant = |path: &[&str]| path.iter().copied().eq(names()) || path.iter().copied().eq(names().chain(["list"]));
     let command = declared(registry).find(|command| is_meant(command.path))?;
     let (_, given) = levels.last()?;
-    let typed =
-        given.ids().filter(|id| given.value_source(id.as_str()) == Some(clap::parser::ValueSource::CommandLine));
-    let arguments: Arguments =
-        typed.filter_map(|id| Some((id.to_string(), joined(given, id.as_str())?.into()))).collect();
-    Some(Call { tool: command.tool.to_owned(), arguments })
+    let typed = given
+        .ids()
+        .filter(|id| given.value_source(id.as_str()) == Some(clap::parser::ValueSource::CommandLine));
+    let arguments: Arguments = typed
+        .filter_map(|id| Some((id.to_string(), joined(given, id.as_str())?.into())))
+        .collect();
+    Some(Call {
+        tool: command.tool.to_owned(),
+        arguments,
+    })
 }
 
 /// The words given for the argument `id`, as one text.
 pub(crate) fn joined(matches: &ArgMatches, id: &str) -> Option<String> {
-    let words: Vec<_> = matches.try_get_raw(id).ok()??.map(|word| word.to_string_lossy()).collect();
+    let words: Vec<_> = matches
+        .try_get_raw(id)
+        .ok()??
+        .map(|word| word.to_string_lossy())
+        .collect();
     Some(words.join(" "))
 }
 
@@ -72,6 +88,8 @@ pub(crate) fn add_to(mut root: Command, registry: &Registry, is_wanted: impl Fn(
 
 /// The tool call that `words` stand for, if they are a plugin's command.
 pub(crate) fn call_in(registry: &Registry, words: &[&str]) -> Option<Call> {
-    let root = add_to(Command::new("guanjia").no_binary_name(true), registry, |name| words.first() == Some(&name));
+    let root = add_to(Command::new("guanjia").no_binary_name(true), registry, |name| {
+        words.first() == Some(&name)
+    });
     call_of(registry, &root.try_get_matches_from(words).ok()?)
 }

@@ -26,13 +26,24 @@ pub struct SavingCall {
 impl Detail {
     /// Asks which of these records `argument` means.
     pub fn choice(argument: &str, choices: Vec<(i64, String)>) -> Self {
-        Self { argument: argument.to_owned(), choices, keep: None }
+        Self {
+            argument: argument.to_owned(),
+            choices,
+            keep: None,
+        }
     }
 
     /// Asks for a place. The answer is also saved, by calling `tool` with `prefix` and the place as its `text`.
     pub fn place(argument: &str, tool: &str, prefix: String) -> Self {
         let arguments = Map::from_iter([("text".to_owned(), prefix.into())]);
-        let call = SavingCall { tool: tool.to_owned(), arguments };
-        Self { argument: argument.to_owned(), choices: Vec::new(), keep: Some((call, "text".to_owned())) }
+        let call = SavingCall {
+            tool: tool.to_owned(),
+            arguments,
+        };
+        Self {
+            argument: argument.to_owned(),
+            choices: Vec::new(),
+            keep: Some((call, "text".to_owned())),
+        }
     }
 }

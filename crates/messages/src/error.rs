@@ -69,7 +69,12 @@ pub enum ErrorKind {
 impl Error {
     /// An error of any kind.
     pub fn new(kind: ErrorKind, message: Msg) -> Self {
-        Self { kind, message, detail: None, cause: None }
+        Self {
+            kind,
+            message,
+            detail: None,
+            cause: None,
+        }
     }
 
     /// A request that makes no sense as it stands.
@@ -79,12 +84,18 @@ impl Error {
 
     /// A request that the owner can complete by answering `question`.
     pub fn incomplete(question: Msg, detail: Detail) -> Self {
-        Self { detail: Some(Box::new(detail)), ..Self::new(ErrorKind::Incomplete, question) }
+        Self {
+            detail: Some(Box::new(detail)),
+            ..Self::new(ErrorKind::Incomplete, question)
+        }
     }
 
     /// The same error, with `cause` behind it.
     pub fn caused_by(self, cause: impl std::error::Error + Send + Sync + 'static) -> Self {
-        Self { cause: Some(Arc::new(cause)), ..self }
+        Self {
+            cause: Some(Arc::new(cause)),
+            ..self
+        }
     }
 
     /// The owner interrupted.
@@ -101,7 +112,10 @@ impl Error {
             io::ErrorKind::PermissionDenied | io::ErrorKind::ReadOnlyFilesystem => {
                 (ErrorKind::Unwritable, msg!("no-permission", path = path))
             }
-            _ => (ErrorKind::Storage, msg!("file-failed", path = path, cause = error.to_string())),
+            _ => (
+                ErrorKind::Storage,
+                msg!("file-failed", path = path, cause = error.to_string()),
+            ),
         };
         Self::new(kind, message).caused_by(io::Error::new(error.kind(), format!("{}: {error}", path.display())))
     }

@@ -10,7 +10,11 @@ pub(crate) const SHARED_IDS: &[&str] = include!(concat!(env!("OUT_DIR"), "/messa
 impl MessageId {
     /// `id`, if it is a shared message or one of `own_ids`, which are sorted.
     pub const fn find(id: &'static str, own_ids: &[&str]) -> Option<Self> {
-        if contains(SHARED_IDS, id) || contains(own_ids, id) { Some(Self(id)) } else { None }
+        if contains(SHARED_IDS, id) || contains(own_ids, id) {
+            Some(Self(id))
+        } else {
+            None
+        }
     }
 }
 

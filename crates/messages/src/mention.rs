@@ -12,7 +12,10 @@ pub struct Mention {
 impl Mention {
     /// The record of this `kind` with this `id`.
     pub fn new(kind: &str, id: i64) -> Self {
-        Self { kind: kind.to_owned(), id }
+        Self {
+            kind: kind.to_owned(),
+            id,
+        }
     }
 
     /// The record's id.

@@ -47,12 +47,18 @@ pub enum Arg {
 impl Msg {
     /// The message with this id. Prefer [`msg!`].
     pub fn new(id: MessageId) -> Self {
-        Self { id: Cow::Borrowed(id.0), args: Vec::new() }
+        Self {
+            id: Cow::Borrowed(id.0),
+            args: Vec::new(),
+        }
     }
 
     /// The message whose id is derived from another name, as `kind-todo` is. Tests check these, not the compiler.
     pub fn derived(id: String) -> Self {
-        Self { id: Cow::Owned(id), args: Vec::new() }
+        Self {
+            id: Cow::Owned(id),
+            args: Vec::new(),
+        }
     }
 
     /// Adds a value.

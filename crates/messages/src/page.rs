@@ -19,11 +19,16 @@ impl Page {
 
     /// Part `number` of `whole`, or the first. Parts end with a line where they can.
     pub fn of(mut whole: &str, number: Option<usize>) -> Result<Self> {
-        let (page, mut parts) = (number.unwrap_or(1), Vec::new());
+        let page = number.unwrap_or(1);
+        let mut parts = Vec::new();
         while !whole.is_empty() || parts.is_empty() {
             let mut room = Self::BYTES;
             let size = |c: char| {
-                if c.is_control() && c != '\n' { 6 } else { c.len_utf8() + usize::from("\n\"\\".contains(c)) }
+                if c.is_control() && c != '\n' {
+                    6
+                } else {
+                    c.len_utf8() + usize::from("\n\"\\".contains(c))
+                }
             };
             let most = whole.find(|c| room.checked_sub(size(c)).map(|left| room = left).is_none());
             let at_a_line = |most: usize| {
@@ -37,8 +42,13 @@ impl Page {
             parts.push(part);
             whole = rest;
         }
-        let text =
-            parts.get(page.wrapping_sub(1)).ok_or_else(|| Error::invalid(msg!("page-unknown", pages = parts.len())))?;
-        Ok(Self { page, pages: parts.len(), text: (*text).to_owned() })
+        let text = parts
+            .get(page.wrapping_sub(1))
+            .ok_or_else(|| Error::invalid(msg!("page-unknown", pages = parts.len())))?;
+        Ok(Self {
+            page,
+            pages: parts.len(),
+            text: (*text).to_owned(),
+        })
     }
 }

@@ -22,25 +22,37 @@ pub fn clip(text: &str, width: usize) -> String {
     }
     let mut room = width.saturating_sub(1);
     let fits = |grapheme: &&str| room.checked_sub(grapheme.width()).map(|left| room = left).is_some();
-    text.graphemes(true).take_while(fits).chain((width > 0).then_some("…")).collect()
+    text.graphemes(true)
+        .take_while(fits)
+        .chain((width > 0).then_some("…"))
+        .collect()
 }
 
 /// `name` as the name of a file that can go in any folder, header or terminal.
 pub fn file_name(name: &str) -> String {
-    let safe: String = name.chars().map(|c| if is_hidden(c) || "/\\\"".contains(c) { '_' } else { c }).collect();
+    let safe: String = name
+        .chars()
+        .map(|c| if is_hidden(c) || "/\\\"".contains(c) { '_' } else { c })
+        .collect();
     // Its end is kept, which has its extension.
-    safe.get(safe.ceil_char_boundary(safe.len().saturating_sub(200))..).unwrap_or_default().to_owned()
+    safe.get(safe.ceil_char_boundary(safe.len().saturating_sub(200))..)
+        .unwrap_or_default()
+        .to_owned()
 }
 
 /// Whether a model's `words` are at most `limit` characters, and every figure in them comes from `material`.
 pub fn is_sound(words: &str, limit: usize, material: &str) -> bool {
     let figures = |text: &str| -> Vec<u64> {
-        text.split(|c: char| !c.is_ascii_digit()).filter_map(|digits| digits.parse().ok()).collect()
+        text.split(|c: char| !c.is_ascii_digit())
+            .filter_map(|digits| digits.parse().ok())
+            .collect()
     };
     let known = figures(material);
     // A single digit is usually a count of the items, or an hour on the twelve-hour clock.
     (1..=limit).contains(&words.chars().count())
-        && figures(words).iter().all(|figure| *figure < 10 || known.contains(figure))
+        && figures(words)
+            .iter()
+            .all(|figure| *figure < 10 || known.contains(figure))
 }
 
 /// `text` as one harmless line: control, direction and invisible characters are spelled out.
@@ -55,14 +67,21 @@ pub fn printable(text: &str) -> String {
 
 pub(crate) fn is_hidden(c: char) -> bool {
     c.is_control()
-        || matches!(c, '\u{ad}' | '\u{61c}' | '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}')
+        || matches!(
+            c,
+            '\u{ad}' | '\u{61c}' | '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}'
+        )
         || matches!(c, '\u{2060}'..='\u{206f}' | '\u{feff}' | '\u{e0000}'..='\u{e007f}')
 }
 
 fn spell_out(text: &str, hidden: impl Fn(char) -> bool) -> String {
     let mut shown = String::with_capacity(text.len());
     for c in text.chars() {
-        let _ = if hidden(c) { write!(shown, "{}", c.escape_default()) } else { shown.write_char(c) };
+        let _ = if hidden(c) {
+            write!(shown, "{}", c.escape_default())
+        } else {
+            shown.write_char(c)
+        };
     }
     shown
 }
@@ -74,17 +93,24 @@ pub fn json_in<T: serde::de::DeserializeOwned>(reply: &str) -> Option<T> {
 
 /// Whether a spreadsheet would take `cell` for a formula, or for a signed number.
 pub fn starts_formula(cell: &str) -> bool {
-    cell.trim_start().starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠'])
+    cell.trim_start()
+        .starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠'])
 }
 
 /// The language that `text` is in, if it has any words. A Chinese name or two does not make an English sentence Chinese.
 pub fn language_of(text: &str) -> Option<Lang> {
-    let english_words = text.split_whitespace().filter(|word| word.chars().all(|c| c.is_ascii_alphabetic())).count();
+    let english_words = text
+        .split_whitespace()
+        .filter(|word| word.chars().all(|c| c.is_ascii_alphabetic()))
+        .count();
     let starts_in_chinese = text.chars().find(|c| c.is_alphabetic()).is_some_and(is_han);
     if starts_in_chinese || text.chars().filter(|c| is_han(*c)).count() >= english_words.max(1) {
         Some(Lang::ZhTw)
     } else {
-        text.as_bytes().windows(2).any(|pair| pair.iter().all(u8::is_ascii_alphabetic)).then_some(Lang::En)
+        text.as_bytes()
+            .windows(2)
+            .any(|pair| pair.iter().all(u8::is_ascii_alphabetic))
+            .then_some(Lang::En)
     }
 }
 
@@ -96,7 +122,9 @@ pub fn nearest<'a>(typo: &str, candidates: impl IntoIterator<Item = &'a str>) ->
         strsim::normalized_damerau_levenshtein(&typo, candidate)
             .max(0.9 * strsim::normalized_damerau_levenshtein(&typo, last_part))
     };
-    candidates.into_iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b)))
+    candidates
+        .into_iter()
+        .max_by(|a, b| likeness(a).total_cmp(&likeness(b)))
 }
 
 /// The items that `words` name, whatever the script, case or width.
@@ -126,8 +154,15 @@ fn starts_a_word(text: &str, word: &str) -> bool {
 pub fn addresses_in(text: &str) -> Vec<String> {
     let words = text.split(|c: char| !c.is_ascii_graphic() || "<>\"".contains(c));
     let address = |word: &'_ str| {
-        let start = ["https://", "http://"].iter().filter_map(|scheme| word.find(scheme)).min()?;
-        Some(word.get(start..)?.trim_end_matches(['.', ',', ';', '!', '?', ')', '\'']).to_owned())
+        let start = ["https://", "http://"]
+            .iter()
+            .filter_map(|scheme| word.find(scheme))
+            .min()?;
+        Some(
+            word.get(start..)?
+                .trim_end_matches(['.', ',', ';', '!', '?', ')', '\''])
+                .to_owned(),
+        )
     };
     words.filter_map(address).collect()
 }

@@ -82,20 +82,32 @@ impl View {
 
     /// Adds each of `notes`.
     pub fn notes(self, notes: impl IntoIterator<Item = String>) -> Self {
-        notes.into_iter().fold(self, |view, note| view.with(Part::Note(printable(&note))))
+        notes
+            .into_iter()
+            .fold(self, |view, note| view.with(Part::Note(printable(&note))))
     }
 
     /// Adds a list, unless it is empty.
     pub fn list(self, items: impl IntoIterator<Item = String>) -> Self {
         let items: Vec<String> = items.into_iter().map(|item| visible(&item)).collect();
-        if items.is_empty() { self } else { self.with(Part::List(items)) }
+        if items.is_empty() {
+            self
+        } else {
+            self.with(Part::List(items))
+        }
     }
 
     /// Adds a table, unless it is empty.
     pub fn table(self, rows: impl IntoIterator<Item = Vec<String>>) -> Self {
-        let rows: Vec<Vec<String>> =
-            rows.into_iter().map(|row| row.iter().map(|cell| visible(cell)).collect()).collect();
-        if rows.is_empty() { self } else { self.with(Part::Table(rows)) }
+        let rows: Vec<Vec<String>> = rows
+            .into_iter()
+            .map(|row| row.iter().map(|cell| visible(cell)).collect())
+            .collect();
+        if rows.is_empty() {
+            self
+        } else {
+            self.with(Part::Table(rows))
+        }
     }
 
     /// Adds the lines of a diff.
@@ -105,7 +117,12 @@ impl View {
 
     /// Adds a list of steps.
     pub fn steps(self, steps: impl IntoIterator<Item = (Progress, String)>) -> Self {
-        self.with(Part::Steps(steps.into_iter().map(|(progress, step)| (progress, visible(&step))).collect()))
+        self.with(Part::Steps(
+            steps
+                .into_iter()
+                .map(|(progress, step)| (progress, visible(&step)))
+                .collect(),
+        ))
     }
 
     /// Says which records it shows, in order, so that the owner's next "it" or "the second one" can mean them.
@@ -139,9 +156,21 @@ impl View {
 
     /// The same with each file for which `instead` has words replaced by those.
     pub fn without_files(self, instead: impl Fn(&str) -> Option<String>) -> Self {
-        let words = |part: &Part| if let Part::File(path) = part { instead(path) } else { None };
-        let parts = self.parts.into_iter().map(|part| words(&part).map_or(part, |words| Part::Note(printable(&words))));
-        Self { parts: parts.collect(), ..self }
+        let words = |part: &Part| {
+            if let Part::File(path) = part {
+                instead(path)
+            } else {
+                None
+            }
+        };
+        let parts = self
+            .parts
+            .into_iter()
+            .map(|part| words(&part).map_or(part, |words| Part::Note(printable(&words))));
+        Self {
+            parts: parts.collect(),
+            ..self
+        }
     }
 
     /// Adds all of `other`.
@@ -163,15 +192,29 @@ impl View {
 
     /// Without the notes that are in `seen`, to which the others are added.
     pub fn without_notes_among(&self, seen: &mut Vec<String>) -> Self {
-        let parts = self.parts.iter().filter(|part| !matches!(part, Part::Note(note) if seen.contains(note)));
-        let view = Self { parts: parts.cloned().collect(), mentions: self.mentions.clone() };
-        seen.extend(view.parts.iter().filter(|part| matches!(part, Part::Note(_))).map(Part::plain));
+        let parts = self
+            .parts
+            .iter()
+            .filter(|part| !matches!(part, Part::Note(note) if seen.contains(note)));
+        let view = Self {
+            parts: parts.cloned().collect(),
+            mentions: self.mentions.clone(),
+        };
+        seen.extend(
+            view.parts
+                .iter()
+                .filter(|part| matches!(part, Part::Note(_)))
+                .map(Part::plain),
+        );
         view
     }
 
     /// The line that stands for it in the journal.
     pub fn first_line(&self) -> String {
-        self.parts.first().and_then(|part| part.plain().lines().next().map(str::to_owned)).unwrap_or_default()
+        self.parts
+            .first()
+            .and_then(|part| part.plain().lines().next().map(str::to_owned))
+            .unwrap_or_default()
     }
 
     /// The whole view as plain lines.
@@ -185,7 +228,11 @@ impl Part {
     pub fn plain(&self) -> String {
         match self {
             Self::Text(text) | Self::Heading(text) | Self::Note(text) => text.clone(),
-            Self::List(items) => items.iter().map(|item| format!("- {item}")).collect::<Vec<_>>().join("\n"),
+            Self::List(items) => items
+                .iter()
+                .map(|item| format!("- {item}"))
+                .collect::<Vec<_>>()
+                .join("\n"),
             Self::File(path) => visible(path),
             Self::Diff(lines) => lines.join("\n"),
             Self::Steps(steps) => steps
@@ -198,8 +245,13 @@ impl Part {
                     let widths = rows.iter().filter_map(|row| row.get(column)).map(|cell| cell.width());
                     widths.max().unwrap_or(0).min(WIDEST_COLUMN)
                 };
-                let widths: Vec<usize> = (0..rows.iter().map(Vec::len).max().unwrap_or(0)).map(width_of).collect();
-                rows.iter().map(|row| aligned(row, &widths)).collect::<Vec<_>>().join("\n")
+                let widths: Vec<usize> = (0..rows.iter().map(Vec::len).max().unwrap_or(0))
+                    .map(width_of)
+                    .collect();
+                rows.iter()
+                    .map(|row| aligned(row, &widths))
+                    .collect::<Vec<_>>()
+                    .join("\n")
             }
         }
     }

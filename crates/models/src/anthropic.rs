@@ -31,7 +31,10 @@ pub(crate) fn body(model: &str, request: &Request) -> Value {
     {
         last["cache_control"] = cached.clone();
     }
-    let messages: Value = turns.into_iter().map(|(role, content)| json!({"role": role, "content": content})).collect();
+    let messages: Value = turns
+        .into_iter()
+        .map(|(role, content)| json!({"role": role, "content": content}))
+        .collect();
     let system = json!([{"type": "text", "text": request.system, "cache_control": cached}]);
     let mut body = json!({"model": model, "max_tokens": MAX_OUTPUT_TOKENS, "stream": true, "system": system, "messages": messages});
     if !request.tools.is_empty() {
@@ -49,9 +52,13 @@ pub(crate) fn body(model: &str, request: &Request) -> Value {
 fn role_and_content(message: &Message) -> (&'static str, Vec<Value>) {
     match message {
         Message::User(text) => ("user", vec![json!({"type": "text", "text": text})]),
-        Message::Shown { text, media } => {
-            ("user", [json!({"type": "text", "text": text})].into_iter().chain(media.iter().map(picture)).collect())
-        }
+        Message::Shown { text, media } => (
+            "user",
+            [json!({"type": "text", "text": text})]
+                .into_iter()
+                .chain(media.iter().map(picture))
+                .collect(),
+        ),
         Message::Assistant(blocks) => ("assistant", blocks.iter().map(content_block).collect()),
         Message::Results(results) => {
             let results = results.iter().map(|result| {
@@ -80,7 +87,11 @@ pub(crate) fn usage(counts: &Value) -> Usage {
     let count = |name: &str| counts[name].as_u64().unwrap_or(0);
     let cached_tokens = count("cache_read_input_tokens");
     let fresh = count("input_tokens").saturating_add(count("cache_creation_input_tokens"));
-    Usage { input_tokens: fresh.saturating_add(cached_tokens), cached_tokens, output_tokens: count("output_tokens") }
+    Usage {
+        input_tokens: fresh.saturating_add(cached_tokens),
+        cached_tokens,
+        output_tokens: count("output_tokens"),
+    }
 }
 
 fn content_block(block: &Block) -> Value {
@@ -112,8 +123,16 @@ impl Events {
     fn open(&mut self, index: u64, block: &Value) {
         let partial = match text(&block["type"]) {
             "tool_use" => {
-                let (id, name) = (text(&block["id"]).to_owned(), text(&block["name"]).to_owned());
-                Partial::Call(PartialCall { id, name, ..PartialCall::default() }, block["input"].clone())
+                let id = text(&block["id"]).to_owned();
+                let name = text(&block["name"]).to_owned();
+                Partial::Call(
+                    PartialCall {
+                        id,
+                        name,
+                        ..PartialCall::default()
+                    },
+                    block["input"].clone(),
+                )
             }
             "thinking" | "redacted_thinking" => Partial::Thinking(block.clone()),
             _ => Partial::Text(String::new()),
@@ -144,7 +163,8 @@ impl Events {
     /// Counts are cumulative, so a later one replaces an earlier one.
     fn count(&mut self, usage: &Value) {
         let counts = usage.as_object().into_iter().flatten();
-        self.counts.extend(counts.filter_map(|(name, count)| Some((name.clone(), count.as_u64()?))));
+        self.counts
+            .extend(counts.filter_map(|(name, count)| Some((name.clone(), count.as_u64()?))));
     }
 }
 
@@ -170,7 +190,12 @@ impl Decoder for Events {
     }
 
     fn finish(&mut self) -> Option<Reply> {
-        let Self { blocks, counts, stop, ended } = std::mem::take(self);
+        let Self {
+            blocks,
+            counts,
+            stop,
+            ended,
+        } = std::mem::take(self);
         let blocks = blocks.into_values().map(|partial| match partial {
             Partial::Text(text) => Block::Text(text),
             Partial::Thinking(block) => Block::Thinking(block),
@@ -182,6 +207,10 @@ impl Decoder for Events {
             }
         });
         let usage = usage(&json!(counts));
-        ended.then(|| Reply { blocks: blocks.collect(), stop, usage })
+        ended.then(|| Reply {
+            blocks: blocks.collect(),
+            stop,
+            usage,
+        })
     }
 }

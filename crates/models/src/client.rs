@@ -116,13 +116,21 @@ pub struct Endpoint {
 pub fn connect(endpoint: Endpoint, http: Arc<Http>) -> impl Model {
     let name = format!("{}:{}", endpoint.backend.name(), endpoint.model);
     let url = endpoint.backend.chat_url(&endpoint.base_url);
-    Client { name, url, endpoint, http, reasoning_off: AtomicBool::new(false) }
+    Client {
+        name,
+        url,
+        endpoint,
+        http,
+        reasoning_off: AtomicBool::new(false),
+    }
 }
 
 /// Reads a recorded response body, given in pieces of any size.
 pub fn decode<'a>(backend: Backend, pieces: impl IntoIterator<Item = &'a [u8]>) -> Result<Reply, Error> {
     let mut stream = Stream::new(backend.decoder());
-    pieces.into_iter().try_for_each(|piece| stream.push(piece, &mut |_| {}))?;
+    for piece in pieces {
+        stream.push(piece, &mut |_| {})?;
+    }
     stream.finish(&mut |_| {})
 }
 
@@ -145,7 +153,11 @@ struct Failure {
 impl From<Error> for Failure {
     fn from(error: Error) -> Self {
         let retry = matches!(error, Error::Unreachable { .. } | Error::Broken | Error::Reported(_));
-        Self { error, retry, wait: None }
+        Self {
+            error,
+            retry,
+            wait: None,
+        }
     }
 }
 
@@ -169,18 +181,24 @@ impl Model for Client {
     fn reply(&self, request: &Request, cancel: &Cancel, on_text: &mut dyn FnMut(&str)) -> Result<Reply, Error> {
         let limit = request.deadline.unwrap_or(LONGEST_REPLY);
         let key = self.endpoint.key.as_deref();
-        self.http.block_on(&self.url, cancel, limit, self.persist(request, on_text)).map_err(|error| match error {
-            Error::Status { status, message } => Error::Status { status, message: fit_to_show(&message, key) },
-            Error::Reported(message) => Error::Reported(fit_to_show(&message, key)),
-            other => other,
-        })
+        self.http
+            .block_on(&self.url, cancel, limit, self.persist(request, on_text))
+            .map_err(|error| match error {
+                Error::Status { status, message } => Error::Status {
+                    status,
+                    message: fit_to_show(&message, key),
+                },
+                Error::Reported(message) => Error::Reported(fit_to_show(&message, key)),
+                other => other,
+            })
     }
 }
 
 impl Client {
     async fn persist(&self, request: &Request, on_text: &mut dyn FnMut(&str)) -> Result<Reply, Error> {
         let mut retries = if request.deadline.is_some() { 0 } else { RETRIES };
-        let (mut backoff, mut senses) = (FIRST_BACKOFF, self.senses(request).await);
+        let mut backoff = FIRST_BACKOFF;
+        let mut senses = self.senses(request).await;
         loop {
             let request = senses.fit(request);
             // Text that has been shown cannot be taken back, so an attempt that spoke is the last.
@@ -200,7 +218,9 @@ impl Client {
                 senses = fewer;
                 continue;
             }
-            let wait = failure.wait.unwrap_or_else(|| backoff.mul_f32(1.0 - fastrand::f32() / 4.0));
+            let wait = failure
+                .wait
+                .unwrap_or_else(|| backoff.mul_f32(1.0 - fastrand::f32() / 4.0));
             if spoke || !failure.retry || retries == 0 || wait > LONGEST_BACKOFF {
                 return Err(failure.error);
             }
@@ -222,10 +242,19 @@ impl Client {
 
     /// Ollama drops a picture without a word when its model cannot see, so it is asked first.
     async fn ollama_sees(&self) -> Option<bool> {
-        let post = self.post(&self.url.join("show").ok()?, &json!({"model": self.endpoint.model})).ok()?;
-        let shown =
-            within(self.endpoint.timeout, async { whole_body(post.send().await.ok()?).await.ok() }).await.ok()??;
-        Some(serde_json::from_slice::<Value>(&shown).ok()?["capabilities"].as_array()?.contains(&"vision".into()))
+        let post = self
+            .post(&self.url.join("show").ok()?, &json!({"model": self.endpoint.model}))
+            .ok()?;
+        let shown = within(self.endpoint.timeout, async {
+            whole_body(post.send().await.ok()?).await.ok()
+        })
+        .await
+        .ok()??;
+        Some(
+            serde_json::from_slice::<Value>(&shown).ok()?["capabilities"]
+                .as_array()?
+                .contains(&"vision".into()),
+        )
     }
 
     async fn attempt(&self, request: &Request, on_text: &mut dyn FnMut(&str)) -> Result<Reply, Failure> {
@@ -236,7 +265,14 @@ impl Client {
             let status = response.status().as_u16();
             let (retry, wait) = retry_advice(status, response.headers());
             let body = within(timeout, whole_body(response)).await?.unwrap_or_default();
-            return Err(Failure { error: Error::Status { status, message: explanation(&body) }, retry, wait });
+            return Err(Failure {
+                error: Error::Status {
+                    status,
+                    message: explanation(&body),
+                },
+                retry,
+                wait,
+            });
         }
         let mut stream = Stream::new(self.endpoint.backend.decoder());
         // A dropped connection just ends the stream: the decoder knows whether the reply was whole.
@@ -249,8 +285,17 @@ impl Client {
     }
 
     fn post(&self, url: &Url, body: &Value) -> Result<reqwest::RequestBuilder, Error> {
-        let Endpoint { backend, key, anthropic_version: version, .. } = &self.endpoint;
-        let mut post = self.http.client(url)?.post(url.clone()).header("content-type", "application/json");
+        let Endpoint {
+            backend,
+            key,
+            anthropic_version: version,
+            ..
+        } = &self.endpoint;
+        let mut post = self
+            .http
+            .client(url)?
+            .post(url.clone())
+            .header("content-type", "application/json");
         if *backend == Backend::Anthropic {
             post = post.header("anthropic-version", version);
         }

@@ -46,7 +46,14 @@ pub struct Fetch {
 impl Fetch {
     /// A plain `GET`.
     pub fn get(url: Url, timeout: Duration) -> Self {
-        Self { method: "GET", url, headers: Vec::new(), body: Vec::new(), timeout, only_at: Vec::new() }
+        Self {
+            method: "GET",
+            url,
+            headers: Vec::new(),
+            body: Vec::new(),
+            timeout,
+            only_at: Vec::new(),
+        }
     }
 }
 
@@ -69,20 +76,43 @@ impl Response {
 impl Http {
     /// Any status is a response, and redirects are not followed.
     pub fn send(&self, fetch: &Fetch, cancel: &Cancel) -> Result<Response, Error> {
-        let Fetch { method, url, headers, body, timeout, only_at } = fetch;
+        let Fetch {
+            method,
+            url,
+            headers,
+            body,
+            timeout,
+            only_at,
+        } = fetch;
         let client = if only_at.is_empty() {
             self.client(url)?.clone()
         } else {
-            let pinned = builder(url).no_proxy().resolve_to_addrs(url.host_str().unwrap_or_default(), only_at);
+            let pinned = builder(url)
+                .no_proxy()
+                .resolve_to_addrs(url.host_str().unwrap_or_default(), only_at);
             pinned.build().map_err(|error| unreachable(url, &error))?
         };
         let request = client.request(method.parse().map_err(|_| Error::Malformed)?, url.clone());
-        let request = headers.iter().fold(request, |request, (name, value)| request.header(*name, value));
-        let request = if body.is_empty() { request } else { request.body(body.clone()) };
+        let request = headers
+            .iter()
+            .fold(request, |request, (name, value)| request.header(*name, value));
+        let request = if body.is_empty() {
+            request
+        } else {
+            request.body(body.clone())
+        };
         self.block_on(url, cancel, *timeout, async {
-            let response = request.send().await.map_err(|error| unreachable(url, &error.without_url()))?;
-            let (status, headers) = (response.status().as_u16(), response.headers().clone());
-            Ok(Response { status, headers, body: whole_body(response).await? })
+            let response = request
+                .send()
+                .await
+                .map_err(|error| unreachable(url, &error.without_url()))?;
+            let status = response.status().as_u16();
+            let headers = response.headers().clone();
+            Ok(Response {
+                status,
+                headers,
+                body: whole_body(response).await?,
+            })
         })
     }
 
@@ -95,15 +125,24 @@ impl Http {
         work: impl Future<Output = Result<T, Error>>,
     ) -> Result<T, Error> {
         let runtime = get_or_try(&self.runtime, || Builder::new_current_thread().enable_all().build());
-        runtime
-            .map_err(|error| unreachable(url, &error))?
-            .block_on(async { cancel.run_until_cancelled(within(limit, work)).await.ok_or(Error::Cancelled)?? })
+        runtime.map_err(|error| unreachable(url, &error))?.block_on(async {
+            cancel
+                .run_until_cancelled(within(limit, work))
+                .await
+                .ok_or(Error::Cancelled)??
+        })
     }
 
     /// The client for `url`, for a library that makes its own requests.
     pub fn client(&self, url: &Url) -> Result<&Client, Error> {
-        let client =
-            get_or_try(if is_plain_loopback(url) { &self.local } else { &self.remote }, || builder(url).build());
+        let client = get_or_try(
+            if is_plain_loopback(url) {
+                &self.local
+            } else {
+                &self.remote
+            },
+            || builder(url).build(),
+        );
         client.map_err(|error| unreachable(url, &error))
     }
 }
@@ -124,16 +163,25 @@ fn is_plain_loopback(url: &Url) -> bool {
 fn builder(url: &Url) -> reqwest::ClientBuilder {
     prepare_tls();
     // A redirect could carry a key to another host.
-    let builder =
-        Client::builder().connect_timeout(CONNECT_TIMEOUT).redirect(redirect::Policy::none()).user_agent("guanjia");
+    let builder = Client::builder()
+        .connect_timeout(CONNECT_TIMEOUT)
+        .redirect(redirect::Policy::none())
+        .user_agent("guanjia");
     // Loading the system's certificates takes milliseconds, and no proxy knows this machine's ports.
-    if is_plain_loopback(url) { builder.no_proxy().tls_certs_only([]) } else { builder }
+    if is_plain_loopback(url) {
+        builder.no_proxy().tls_certs_only([])
+    } else {
+        builder
+    }
 }
 
 /// Must be called before any TLS connection is made.
 pub fn prepare_tls() {
     // Fails only when a provider is installed already, which is as good.
-    #[allow(deprecated, reason = "the post-quantum provider, aws-lc, needs more than a C compiler to build")]
+    #[allow(
+        deprecated,
+        reason = "the post-quantum provider, aws-lc, needs more than a C compiler to build"
+    )]
     let _ = rustls::crypto::ring::default_provider().install_default();
 }
 
@@ -155,7 +203,9 @@ pub fn is_loopback(url: &Url) -> bool {
 }
 
 pub(crate) async fn within<T>(limit: Duration, work: impl Future<Output = T>) -> Result<T, Error> {
-    tokio::time::timeout(limit, work).await.map_err(|_| Error::Timeout(limit.as_secs()))
+    tokio::time::timeout(limit, work)
+        .await
+        .map_err(|_| Error::Timeout(limit.as_secs()))
 }
 
 pub(crate) async fn whole_body(mut response: reqwest::Response) -> Result<Vec<u8>, Error> {
@@ -171,7 +221,15 @@ pub(crate) async fn whole_body(mut response: reqwest::Response) -> Result<Vec<u8
 
 /// Names the host and the root cause only, since the rest of a URL can hold a key.
 pub(crate) fn unreachable(url: &Url, error: &dyn std::error::Error) -> Error {
-    let cause = std::iter::successors(Some(error), |error| error.source()).last().unwrap_or(error).to_string();
+    let cause = std::iter::successors(Some(error), |error| error.source())
+        .last()
+        .unwrap_or(error)
+        .to_string();
     let host = url.host_str().unwrap_or_default();
-    Error::Unreachable { host: url.port().map_or_else(|| host.to_owned(), |port| format!("{host}:{port}")), cause }
+    Error::Unreachable {
+        host: url
+            .port()
+            .map_or_else(|| host.to_owned(), |port| format!("{host}:{port}")),
+        cause,
+    }
 }

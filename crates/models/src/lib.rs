@@ -25,12 +25,17 @@ pub use program::{Launch, Program, RELAY_COMMAND, code, launch, relay, serve_std
 
 /// What a model's name can start with.
 pub fn backend_names() -> Vec<&'static str> {
-    Backend::ALL.map(Backend::name).into_iter().chain(Program::ALL.map(Program::name)).collect()
+    Backend::ALL
+        .map(Backend::name)
+        .into_iter()
+        .chain(Program::ALL.map(Program::name))
+        .collect()
 }
 
 /// The two parts of `BACKEND:MODEL`, if that is a known back end.
 pub fn split_name(name: &str) -> Option<(&str, &str)> {
-    name.split_once(':').filter(|(backend, model)| backend_names().contains(backend) && !model.trim().is_empty())
+    name.split_once(':')
+        .filter(|(backend, model)| backend_names().contains(backend) && !model.trim().is_empty())
 }
 
 /// A language model that can be asked for one reply at a time.

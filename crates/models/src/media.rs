@@ -16,7 +16,11 @@ pub(crate) enum Senses {
 
 impl Senses {
     fn needed_for(media: &Media) -> Self {
-        if media.is_picture() { Self::Pictures } else { Self::PicturesAndAudio }
+        if media.is_picture() {
+            Self::Pictures
+        } else {
+            Self::PicturesAndAudio
+        }
     }
 
     /// `request` with a note in place of whatever is beyond these senses.
@@ -26,7 +30,9 @@ impl Senses {
         }
         let mut request = request.clone();
         for message in &mut request.messages {
-            let Message::Shown { text, media } = message else { continue };
+            let Message::Shown { text, media } = message else {
+                continue;
+            };
             if let Some(media) = media.take_if(|media| Self::needed_for(media) > self) {
                 let what = if media.is_picture() { "picture" } else { "audio" };
                 *text += &format!("\n[You cannot be given this {what}. Tell the owner so, and do not guess at it.]");
@@ -40,13 +46,22 @@ impl Senses {
     /// Few servers tell beforehand what a model takes, and local ones refuse with a 500.
     pub(crate) fn after(error: &Error, sent: &Request) -> Option<Self> {
         let is_refusal = match error {
-            Error::Status { status: 400 | 404 | 415 | 422 | 500, message } => {
+            Error::Status {
+                status: 400 | 404 | 415 | 422 | 500,
+                message,
+            } => {
                 let message = message.to_lowercase();
-                ["image", "audio", "vision", "modal", "content"].iter().any(|sign| message.contains(sign))
+                ["image", "audio", "vision", "modal", "content"]
+                    .iter()
+                    .any(|sign| message.contains(sign))
             }
             _ => false,
         };
-        let fewer = if media_in(sent).all(Media::is_picture) { Self::Text } else { Self::Pictures };
+        let fewer = if media_in(sent).all(Media::is_picture) {
+            Self::Text
+        } else {
+            Self::Pictures
+        };
         (is_refusal && media_in(sent).next().is_some()).then_some(fewer)
     }
 }

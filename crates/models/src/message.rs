@@ -54,7 +54,11 @@ pub enum Message {
 impl Message {
     /// Its picture or recording.
     pub fn media(&self) -> Option<&Media> {
-        if let Self::Shown { media, .. } = self { media.as_ref() } else { None }
+        if let Self::Shown { media, .. } = self {
+            media.as_ref()
+        } else {
+            None
+        }
     }
 }
 
@@ -87,7 +91,9 @@ pub struct ToolCall {
 impl ToolCall {
     /// The arguments to replay in history, where servers insist on an object.
     pub fn arguments_or_empty(&self) -> Value {
-        self.arguments.clone().unwrap_or_else(|| Value::Object(serde_json::Map::new()))
+        self.arguments
+            .clone()
+            .unwrap_or_else(|| Value::Object(serde_json::Map::new()))
     }
 }
 
@@ -120,13 +126,25 @@ impl Block {
     pub fn text_of(blocks: &[Block]) -> String {
         blocks
             .iter()
-            .filter_map(|block| if let Block::Text(text) = block { Some(text.as_str()) } else { None })
+            .filter_map(|block| {
+                if let Block::Text(text) = block {
+                    Some(text.as_str())
+                } else {
+                    None
+                }
+            })
             .collect()
     }
 
     /// All the calls in `blocks`.
     pub fn calls_of(blocks: &[Block]) -> impl Iterator<Item = &ToolCall> {
-        blocks.iter().filter_map(|block| if let Block::Call(call) = block { Some(call) } else { None })
+        blocks.iter().filter_map(|block| {
+            if let Block::Call(call) = block {
+                Some(call)
+            } else {
+                None
+            }
+        })
     }
 }
 
@@ -164,5 +182,8 @@ impl Usage {
 
 /// A rough token count for servers that report none: four ASCII characters make a token, any other makes one.
 pub fn estimate_tokens(text: &str) -> u64 {
-    text.chars().map(|c| if c.is_ascii() { 1 } else { 4 }).sum::<u64>().div_ceil(4)
+    text.chars()
+        .map(|c| if c.is_ascii() { 1 } else { 4 })
+        .sum::<u64>()
+        .div_ceil(4)
 }

@@ -53,8 +53,13 @@ impl Decoder for Lines {
             on_text(words);
         }
         for whole in items(&event["message"]["tool_calls"]) {
-            let (id, name) = (text(&whole["id"]).to_owned(), text(&whole["function"]["name"]).to_owned());
-            let mut call = PartialCall { id, name, ..PartialCall::default() };
+            let id = text(&whole["id"]).to_owned();
+            let name = text(&whole["function"]["name"]).to_owned();
+            let mut call = PartialCall {
+                id,
+                name,
+                ..PartialCall::default()
+            };
             call.push(&whole["function"]["arguments"]);
             self.calls.push(call.finish());
         }
@@ -65,13 +70,24 @@ impl Decoder for Lines {
                 cached_tokens: 0,
                 output_tokens: count("eval_count"),
             };
-            self.end = Some((if event["done_reason"] == "length" { Stop::CutOff } else { Stop::Finished }, usage));
+            self.end = Some((
+                if event["done_reason"] == "length" {
+                    Stop::CutOff
+                } else {
+                    Stop::Finished
+                },
+                usage,
+            ));
         }
     }
 
     fn finish(&mut self) -> Option<Reply> {
         let Self { text, calls, end } = std::mem::take(self);
         let (stop, usage) = end?;
-        Some(Reply { blocks: std::iter::once(Block::Text(text)).chain(calls).collect(), stop, usage })
+        Some(Reply {
+            blocks: std::iter::once(Block::Text(text)).chain(calls).collect(),
+            stop,
+            usage,
+        })
     }
 }

@@ -14,7 +14,10 @@ pub(crate) fn body(model: &str, request: &Request, reasoning_off: bool) -> Value
             Message::User(text) | Message::Shown { text, media: None } => {
                 messages.push(json!({"role": "user", "content": text}))
             }
-            Message::Shown { text, media: Some(media) } => {
+            Message::Shown {
+                text,
+                media: Some(media),
+            } => {
                 messages.push(json!({"role": "user", "content": [{"type": "text", "text": text}, part(media)]}));
             }
             Message::Assistant(blocks) => messages.push(assistant(blocks)),
@@ -60,7 +63,9 @@ fn assistant(blocks: &[Block]) -> Value {
     }
     for block in blocks {
         if let Block::Thinking(Value::Object(fields)) = block {
-            fields.iter().for_each(|(name, value)| message[name] = value.clone());
+            for (name, value) in fields {
+                message[name] = value.clone();
+            }
         }
     }
     message
@@ -89,8 +94,9 @@ pub(crate) struct Chunks {
 impl Chunks {
     /// Servers reuse or omit `index`, so a new id, or a second name without one, starts a new call.
     fn call_fragment(&mut self, fragment: &Value) {
-        let (index, id, name) =
-            (fragment["index"].as_u64(), text(&fragment["id"]), text(&fragment["function"]["name"]));
+        let index = fragment["index"].as_u64();
+        let id = text(&fragment["id"]);
+        let name = text(&fragment["function"]["name"]);
         let continues = |(known_index, call): &(Option<u64>, PartialCall)| {
             let complete = || serde_json::from_str::<Value>(&call.arguments).is_ok();
             (index.is_none() || index == *known_index)
@@ -120,7 +126,9 @@ impl Decoder for Chunks {
         if let Some(input_tokens) = event["usage"]["prompt_tokens"].as_u64() {
             self.usage = Usage {
                 input_tokens,
-                cached_tokens: event["usage"]["prompt_tokens_details"]["cached_tokens"].as_u64().unwrap_or(0),
+                cached_tokens: event["usage"]["prompt_tokens_details"]["cached_tokens"]
+                    .as_u64()
+                    .unwrap_or(0),
                 output_tokens: event["usage"]["completion_tokens"].as_u64().unwrap_or(0),
             };
         }
@@ -128,13 +136,19 @@ impl Decoder for Chunks {
         // A server that ignores `stream` sends one whole message.
         let delta = choice.get("delta").unwrap_or(&choice["message"]);
         self.refused |= !text(&delta["refusal"]).is_empty();
-        for words in [text(&delta["content"]), text(&delta["refusal"])].into_iter().filter(|words| !words.is_empty()) {
+        for words in [text(&delta["content"]), text(&delta["refusal"])]
+            .into_iter()
+            .filter(|words| !words.is_empty())
+        {
             self.text.push_str(words);
             on_text(words);
         }
         self.reasoning.push_str(text(&delta["reasoning_content"]));
-        self.reasoning_details.extend_from_slice(items(&delta["reasoning_details"]));
-        items(&delta["tool_calls"]).iter().for_each(|fragment| self.call_fragment(fragment));
+        self.reasoning_details
+            .extend_from_slice(items(&delta["reasoning_details"]));
+        for fragment in items(&delta["tool_calls"]) {
+            self.call_fragment(fragment);
+        }
         match text(&choice["finish_reason"]) {
             "" | "error" => {}
             "length" => self.stop = Some(Stop::CutOff),
@@ -144,7 +158,15 @@ impl Decoder for Chunks {
     }
 
     fn finish(&mut self) -> Option<Reply> {
-        let Self { text, reasoning, reasoning_details, calls, refused, stop, usage } = std::mem::take(self);
+        let Self {
+            text,
+            reasoning,
+            reasoning_details,
+            calls,
+            refused,
+            stop,
+            usage,
+        } = std::mem::take(self);
         let mut thinking = Map::new();
         if !reasoning.is_empty() {
             thinking.insert("reasoning_content".to_owned(), reasoning.into());
@@ -155,6 +177,10 @@ impl Decoder for Chunks {
         let mut blocks = Vec::from_iter((!thinking.is_empty()).then_some(Block::Thinking(thinking.into())));
         blocks.push(Block::Text(text));
         blocks.extend(calls.into_iter().map(|(_, call)| call.finish()));
-        Some(Reply { blocks, stop: if refused { Stop::Refused } else { stop? }, usage })
+        Some(Reply {
+            blocks,
+            stop: if refused { Stop::Refused } else { stop? },
+            usage,
+        })
     }
 }

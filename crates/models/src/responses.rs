@@ -12,7 +12,10 @@ pub(crate) fn body(model: &str, request: &Request) -> Value {
             Message::User(text) | Message::Shown { text, media: None } => {
                 input.push(json!({"role": "user", "content": text}))
             }
-            Message::Shown { text, media: Some(picture) } => {
+            Message::Shown {
+                text,
+                media: Some(picture),
+            } => {
                 let parts =
                     json!([{"type": "input_text", "text": text}, {"type": "input_image", "image_url": picture.url()}]);
                 input.push(json!({"role": "user", "content": parts}));
@@ -66,8 +69,13 @@ impl Items {
     fn take(&mut self, item: &Value) {
         self.blocks.push(match text(&item["type"]) {
             "function_call" => {
-                let (id, name) = (text(&item["call_id"]).to_owned(), text(&item["name"]).to_owned());
-                let mut call = PartialCall { id, name, ..PartialCall::default() };
+                let id = text(&item["call_id"]).to_owned();
+                let name = text(&item["name"]).to_owned();
+                let mut call = PartialCall {
+                    id,
+                    name,
+                    ..PartialCall::default()
+                };
                 call.push(&item["arguments"]);
                 call.finish()
             }
@@ -75,7 +83,12 @@ impl Items {
             _ => {
                 let parts = items(&item["content"]);
                 self.refused |= parts.iter().any(|part| part["type"] == "refusal");
-                Block::Text(parts.iter().flat_map(|part| [text(&part["text"]), text(&part["refusal"])]).collect())
+                Block::Text(
+                    parts
+                        .iter()
+                        .flat_map(|part| [text(&part["text"]), text(&part["refusal"])])
+                        .collect(),
+                )
             }
         });
     }
@@ -108,6 +121,10 @@ impl Decoder for Items {
     fn finish(&mut self) -> Option<Reply> {
         let Self { blocks, refused, end } = std::mem::take(self);
         let (stop, usage) = end?;
-        Some(Reply { blocks, stop: if refused { Stop::Refused } else { stop }, usage })
+        Some(Reply {
+            blocks,
+            stop: if refused { Stop::Refused } else { stop },
+            usage,
+        })
     }
 }

@@ -28,7 +28,13 @@ pub(crate) struct Stream {
 
 impl Stream {
     pub(crate) fn new(decoder: Box<dyn Decoder>) -> Self {
-        Self { decoder, line: Vec::new(), received: 0, any_event: false, done: false }
+        Self {
+            decoder,
+            line: Vec::new(),
+            received: 0,
+            any_event: false,
+            done: false,
+        }
     }
 
     /// Whether the server has said that nothing more will come.
@@ -52,10 +58,22 @@ impl Stream {
 
     pub(crate) fn finish(mut self, on_text: &mut dyn FnMut(&str)) -> Result<Reply, Error> {
         // A last line that does not parse was cut short.
-        self.take_line(on_text).map_err(|error| if error == Error::Malformed { Error::Broken } else { error })?;
-        let failure = if self.any_event || self.received == 0 { Error::Broken } else { Error::Malformed };
+        self.take_line(on_text).map_err(|error| {
+            if error == Error::Malformed {
+                Error::Broken
+            } else {
+                error
+            }
+        })?;
+        let failure = if self.any_event || self.received == 0 {
+            Error::Broken
+        } else {
+            Error::Malformed
+        };
         let mut reply = self.decoder.finish().ok_or(failure)?;
-        reply.blocks.retain(|block| !matches!(block, Block::Text(text) if text.trim().is_empty()));
+        reply
+            .blocks
+            .retain(|block| !matches!(block, Block::Text(text) if text.trim().is_empty()));
         give_ids(&mut reply.blocks);
         Ok(reply)
     }
@@ -118,9 +136,18 @@ impl PartialCall {
     }
 
     pub(crate) fn finish(self) -> Block {
-        let text = if self.arguments.trim().is_empty() { "{}" } else { &self.arguments };
+        let text = if self.arguments.trim().is_empty() {
+            "{}"
+        } else {
+            &self.arguments
+        };
         let arguments = serde_json::from_str(text).ok().filter(Value::is_object);
-        Block::Call(ToolCall { id: self.id, name: self.name, arguments, echo: self.echo })
+        Block::Call(ToolCall {
+            id: self.id,
+            name: self.name,
+            arguments,
+            echo: self.echo,
+        })
     }
 }
 
@@ -139,9 +166,17 @@ pub(crate) fn items(value: &Value) -> &[Value] {
 
 fn error_message(body: &Value) -> Option<String> {
     let places = ["/error", "/0/error", "/response/error"].map(|place| body.pointer(place));
-    let error =
-        places.into_iter().flatten().find(|error| !error.is_null()).or((body["type"] == "error").then_some(body))?;
-    Some(error.as_str().or(error["message"].as_str()).map_or_else(|| error.to_string(), str::to_owned))
+    let error = places
+        .into_iter()
+        .flatten()
+        .find(|error| !error.is_null())
+        .or((body["type"] == "error").then_some(body))?;
+    Some(
+        error
+            .as_str()
+            .or(error["message"].as_str())
+            .map_or_else(|| error.to_string(), str::to_owned),
+    )
 }
 
 /// The explanation in the body of an error response.
@@ -153,5 +188,11 @@ pub(crate) fn explanation(body: &[u8]) -> String {
 /// A server's words, fit to show: short, on one line and without the key, which some servers quote.
 pub(crate) fn fit_to_show(message: &str, key: Option<&str>) -> String {
     let message = key.map_or_else(|| message.to_owned(), |key| message.replace(key, "[key]"));
-    message.split_whitespace().collect::<Vec<_>>().join(" ").chars().take(MAX_ERROR_CHARS).collect()
+    message
+        .split_whitespace()
+        .collect::<Vec<_>>()
+        .join(" ")
+        .chars()
+        .take(MAX_ERROR_CHARS)
+        .collect()
 }

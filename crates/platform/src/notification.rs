@@ -37,7 +37,18 @@ pub fn command(os: Os, mac_style: MacStyle, text: &str) -> NotifyCommand {
                 MacStyle::Alert => ALERT_SCRIPT,
             };
             // The first argument is a filler, so that none of the others can pass for a flag.
-            let arguments = ["-e", "on run argv", "-e", script, "-e", "end run", "--", "guanjia", "guanjia", text];
+            let arguments = [
+                "-e",
+                "on run argv",
+                "-e",
+                script,
+                "-e",
+                "end run",
+                "--",
+                "guanjia",
+                "guanjia",
+                text,
+            ];
             NotifyCommand {
                 program: "osascript",
                 arguments: arguments.map(str::to_owned).into(),
@@ -46,9 +57,17 @@ pub fn command(os: Os, mac_style: MacStyle, text: &str) -> NotifyCommand {
         }
         Os::Linux => {
             // notify-send reads backslashes in the body, and the desktop reads tags.
-            let body = text.replace('\\', "\\\\").replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
+            let body = text
+                .replace('\\', "\\\\")
+                .replace('&', "&amp;")
+                .replace('<', "&lt;")
+                .replace('>', "&gt;");
             let arguments = ["--app-name=guanjia", "--urgency=critical", "--", "guanjia", &body];
-            NotifyCommand { program: "notify-send", arguments: arguments.map(str::to_owned).into(), stays_open: false }
+            NotifyCommand {
+                program: "notify-send",
+                arguments: arguments.map(str::to_owned).into(),
+                stays_open: false,
+            }
         }
     }
 }
@@ -62,10 +81,16 @@ mod tests {
     #[test]
     fn the_owners_words_are_only_ever_an_argument() {
         for style in [MacStyle::Banner, MacStyle::Alert] {
-            assert_eq!(command(Os::MacOs, style, HOSTILE).arguments[6..], ["--", "guanjia", "guanjia", HOSTILE]);
+            assert_eq!(
+                command(Os::MacOs, style, HOSTILE).arguments[6..],
+                ["--", "guanjia", "guanjia", HOSTILE]
+            );
         }
         let on_linux = command(Os::Linux, MacStyle::Alert, HOSTILE);
-        assert_eq!(on_linux.arguments[4], "-e \" &amp; do shell script \"x\" &lt;b&gt;\\\\n");
+        assert_eq!(
+            on_linux.arguments[4],
+            "-e \" &amp; do shell script \"x\" &lt;b&gt;\\\\n"
+        );
     }
 
     #[test]

@@ -11,5 +11,9 @@ pub enum Os {
 
 impl Os {
     /// The system that this program was built for.
-    pub const CURRENT: Self = if cfg!(target_os = "macos") { Self::MacOs } else { Self::Linux };
+    pub const CURRENT: Self = if cfg!(target_os = "macos") {
+        Self::MacOs
+    } else {
+        Self::Linux
+    };
 }

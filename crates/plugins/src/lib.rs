@@ -33,7 +33,9 @@ mod weather;
 mod web;
 
 pub use channels::settings as chat_settings;
+
 use guanjia_engine::Registry;
+
 pub use weather::settings as weather_settings;
 
 guanjia_messages::declare_message_ids!();

@@ -17,33 +17,55 @@ impl Clock {
     /// A clock that starts at `start`, or at the system's time, and follows the system's from there.
     pub fn new(zone: TimeZone, start: Option<Timestamp>) -> Self {
         let ahead = start.map_or(SignedDuration::ZERO, |start| start.duration_since(Timestamp::now()));
-        Self { zone, ahead, stopped_at: None }
+        Self {
+            zone,
+            ahead,
+            stopped_at: None,
+        }
     }
 
     /// A clock that always shows `now`.
     pub fn stopped(now: &ZonedDateTime) -> Self {
-        Self { zone: now.time_zone().clone(), ahead: SignedDuration::ZERO, stopped_at: Some(now.timestamp()) }
+        Self {
+            zone: now.time_zone().clone(),
+            ahead: SignedDuration::ZERO,
+            stopped_at: Some(now.timestamp()),
+        }
     }
 
     /// The same clock in another zone.
     pub fn in_zone_of(&self, other: &Self) -> Self {
-        Self { zone: other.zone.clone(), ..self.clone() }
+        Self {
+            zone: other.zone.clone(),
+            ..self.clone()
+        }
     }
 
     /// How long it is until the time changes.
     pub fn until_next_second(&self) -> Duration {
-        let within = Timestamp::now().as_duration().saturating_add(self.ahead).subsec_nanos().unsigned_abs();
+        let within = Timestamp::now()
+            .as_duration()
+            .saturating_add(self.ahead)
+            .subsec_nanos()
+            .unsigned_abs();
         Duration::from_secs(1) - Duration::from_nanos(within.into())
     }
 
     /// The time, in whole seconds.
     pub fn now(&self) -> ZonedDateTime {
-        self.at(self.stopped_at.unwrap_or_else(Timestamp::now).as_duration().saturating_add(self.ahead).as_secs())
+        self.at(self
+            .stopped_at
+            .unwrap_or_else(Timestamp::now)
+            .as_duration()
+            .saturating_add(self.ahead)
+            .as_secs())
     }
 
     /// The moment that is `second` seconds after the Unix epoch.
     pub fn at(&self, second: i64) -> ZonedDateTime {
-        Timestamp::from_second(second).unwrap_or(Timestamp::MAX).to_zoned_datetime(self.zone.clone())
+        Timestamp::from_second(second)
+            .unwrap_or(Timestamp::MAX)
+            .to_zoned_datetime(self.zone.clone())
     }
 }
 

@@ -23,7 +23,10 @@ impl Home {
     /// One folder for everything.
     pub fn at(folder: impl Into<PathBuf>) -> Self {
         let folder = folder.into();
-        Self { config: folder.clone(), data: folder }
+        Self {
+            config: folder.clone(),
+            data: folder,
+        }
     }
 
     /// The settings.
@@ -63,7 +66,9 @@ impl Home {
 
     /// What the service holds its lock on: that file, or the backup folder on a disk where the file cannot be made.
     pub fn service_lock_held(&self) -> PathBuf {
-        Some(self.service_lock()).filter(|file| file.exists()).unwrap_or_else(|| self.data.join("backups"))
+        Some(self.service_lock())
+            .filter(|file| file.exists())
+            .unwrap_or_else(|| self.data.join("backups"))
     }
 
     /// The file that the service keeps its report on itself in.
@@ -96,7 +101,9 @@ pub fn private_folder(path: &Path) -> Result<()> {
 /// Makes `folder` and keeps other processes from setting it up too, until the result is dropped.
 pub fn lock_folder(folder: &Path) -> Result<File> {
     private_folder(folder)?;
-    File::open(folder).and_then(|lock| lock.lock().map(|()| lock)).map_err(|error| Error::io(folder, &error))
+    File::open(folder)
+        .and_then(|lock| lock.lock().map(|()| lock))
+        .map_err(|error| Error::io(folder, &error))
 }
 
 /// Creates or empties a file that only its owner can read.
@@ -122,13 +129,24 @@ pub fn replace_file(path: &Path, content: impl AsRef<[u8]>) -> Result<()> {
 
 /// Whether `path` is named as a draft of [`replace_file`] is.
 pub fn is_draft(path: &Path) -> bool {
-    let process = path.file_stem().map(Path::new).and_then(Path::extension).and_then(|number| number.to_str());
+    let process = path
+        .file_stem()
+        .map(Path::new)
+        .and_then(Path::extension)
+        .and_then(|number| number.to_str());
     path.extension().is_some_and(|end| end == "new") && process.is_some_and(|number| number.parse::<u32>().is_ok())
 }
 
 /// How far from now a file was written. The clock may since have been put back.
 pub fn age_of(path: &Path) -> Option<std::time::Duration> {
-    Some(fs::metadata(path).ok()?.modified().ok()?.elapsed().unwrap_or_else(|ahead| ahead.duration()))
+    Some(
+        fs::metadata(path)
+            .ok()?
+            .modified()
+            .ok()?
+            .elapsed()
+            .unwrap_or_else(|ahead| ahead.duration()),
+    )
 }
 
 /// Writes a file that does not exist yet, which only its owner can read.

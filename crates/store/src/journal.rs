@@ -25,6 +25,47 @@ impl Change {
     }
 }
 
+/// Who an action is credited to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Actor {
+    /// The owner, in their own words or by a subcommand.
+    Owner,
+    /// A model, in one of the owner's conversations.
+    Model,
+    /// A scheduled job or a background task.
+    Job,
+    /// A guest or a group in a chat app.
+    Guest,
+    /// Another assistant, over MCP.
+    Mcp,
+}
+
+impl Actor {
+    /// Its name in the database and in JSON.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Owner => "owner",
+            Self::Model => "model",
+            Self::Job => "job",
+            Self::Guest => "guest",
+            Self::Mcp => "mcp",
+        }
+    }
+}
+
+/// How an action relates to earlier ones.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum ActionKind {
+    /// It did something new.
+    Do,
+    /// It reverted a `Do` or a `Redo`.
+    Undo,
+    /// It reverted an `Undo`.
+    Redo,
+}
+
 /// All that one turn did.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Action {
@@ -32,10 +73,10 @@ pub struct Action {
     pub id: i64,
     /// Seconds since the Unix epoch.
     pub at: i64,
-    /// `owner`, `model`, `job`, `guest` or `mcp`.
-    pub actor: String,
-    /// `do`, `undo` or `redo`.
-    pub kind: String,
+    /// Who.
+    pub actor: Actor,
+    /// Whether it did something new, or reverted another action.
+    pub kind: ActionKind,
     /// The action that this one reverts.
     pub reverts: Option<i64>,
     /// The action that has reverted this one.
@@ -77,18 +118,25 @@ pub struct Journal<'a> {
     scope: &'a str,
 }
 
-const ACTIONS: &str = "SELECT a.id, a.at, a.actor, a.kind, a.reverts, later.id
+const ACTIONS: &str = "SELECT a.id, a.at, json_quote(a.actor), json_quote(a.kind), a.reverts, later.id
     FROM actions a LEFT JOIN actions later ON later.reverts = a.id";
 
 fn action(row: &Row) -> rusqlite::Result<Action> {
-    let (id, at, actor, kind, reverts, reverted_by) = row.try_into()?;
-    Ok(Action { id, at, actor, kind, reverts, reverted_by })
+    let (id, at, Json(actor), Json(kind), reverts, reverted_by) = row.try_into()?;
+    Ok(Action {
+        id,
+        at,
+        actor,
+        kind,
+        reverts,
+        reverted_by,
+    })
 }
 
 impl Action {
     /// Whether it took an earlier action back.
     pub fn is_undo(&self) -> bool {
-        self.kind == "undo"
+        self.kind == ActionKind::Undo
     }
 }
 
@@ -106,7 +154,10 @@ impl<'a> Journal<'a> {
 
     /// The action with this id.
     pub fn get(&self, id: i64) -> Result<Action> {
-        let found = self.db.query_row(&format!("{ACTIONS} WHERE a.id = ?"), [id], action).optional()?;
+        let found = self
+            .db
+            .query_row(&format!("{ACTIONS} WHERE a.id = ?"), [id], action)
+            .optional()?;
         found.ok_or_else(|| Error::new(ErrorKind::NotFound, msg!("action-unknown", id = id)))
     }
 
@@ -174,7 +225,13 @@ impl<'a> Journal<'a> {
         let mut query = self.db.prepare(sql)?;
         let entries = query.query_map([action], |row| {
             let (tool, summary, Json(outside), Json(changes), is_outcome) = row.try_into()?;
-            Ok(Entry { tool, summary, outside, changes, is_outcome })
+            Ok(Entry {
+                tool,
+                summary,
+                outside,
+                changes,
+                is_outcome,
+            })
         })?;
         Ok(entries.collect::<Result<_, _>>()?)
     }
@@ -182,8 +239,8 @@ impl<'a> Journal<'a> {
 
 /// Who is doing something, and when. A new action is recorded with this.
 pub struct Author {
-    /// `owner`, `model`, `job`, `guest` or `mcp`.
-    pub actor: &'static str,
+    /// Who.
+    pub actor: Actor,
     /// Seconds since the Unix epoch.
     pub at: i64,
 }
@@ -206,14 +263,30 @@ pub fn append(
                 Some(earlier) if earlier.is_undo() => "redo",
                 Some(_) => "undo",
             };
-            let row = (author.at, journal.scope, author.actor, kind, reverts.map(|earlier| earlier.id));
-            journal.db.execute("INSERT INTO actions (at, scope, actor, kind, reverts) VALUES (?, ?, ?, ?, ?)", row)?;
+            let row = (
+                author.at,
+                journal.scope,
+                author.actor.name(),
+                kind,
+                reverts.map(|earlier| earlier.id),
+            );
+            journal.db.execute(
+                "INSERT INTO actions (at, scope, actor, kind, reverts) VALUES (?, ?, ?, ?, ?)",
+                row,
+            )?;
             journal.db.last_insert_rowid()
         }
     };
     let position = journal.db.query_row(
         "INSERT INTO entries SELECT ?1, count(*), ?2, ?3, ?4, ?5, ?6 FROM entries WHERE action = ?1 RETURNING position",
-        (action, &entry.tool, &entry.summary, Json(&entry.outside), Json(&entry.changes), entry.is_outcome),
+        (
+            action,
+            &entry.tool,
+            &entry.summary,
+            Json(&entry.outside),
+            Json(&entry.changes),
+            entry.is_outcome,
+        ),
         |row| row.get(0),
     )?;
     Ok(EntryId { action, position })
@@ -222,6 +295,8 @@ pub fn append(
 /// Gives an entry that was appended before its call ended the summary and sources of `entry`.
 pub fn complete(journal: &Journal, id: EntryId, entry: &Entry) -> Result<EntryId> {
     let sql = "UPDATE entries SET summary = ?, outside = ? WHERE action = ? AND position = ?";
-    journal.db.execute(sql, (&entry.summary, Json(&entry.outside), id.action, id.position))?;
+    journal
+        .db
+        .execute(sql, (&entry.summary, Json(&entry.outside), id.action, id.position))?;
     Ok(id)
 }

@@ -31,8 +31,10 @@ impl ScratchFolder {
         let _root_lock = home::lock_folder(&root)?;
         remove_unlocked(&root);
         let create = || {
-            let folder =
-                tempfile::Builder::new().prefix("work-").permissions(private_folder_permissions()).tempdir_in(&root)?;
+            let folder = tempfile::Builder::new()
+                .prefix("work-")
+                .permissions(private_folder_permissions())
+                .tempdir_in(&root)?;
             let lock = File::open(folder.path())?;
             lock.lock()?;
             Ok(Self { folder, _lock: lock })

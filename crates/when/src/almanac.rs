@@ -13,7 +13,12 @@ const BRANCHES: [char; 12] = ['子', '丑', '寅', '卯', '辰', '巳', '午', '
 /// The lunar date: 丙午年十一月十五, or "lunar month 11, day 15". `None` outside the years 1900 to 2200.
 pub fn lunar(date: Date, lang: Lang) -> Option<String> {
     let month = Month::holding(date)?;
-    let day = show::lunar_date(month.number, month.leap, days_between(month.first, date) as i32 + 1, lang);
+    let day = show::lunar_date(
+        month.number,
+        month.leap,
+        days_between(month.first, date) as i32 + 1,
+        lang,
+    );
     // The year 4 was a 甲子 year.
     let cycle = (month.year - 4) as usize;
     Some(match lang {
@@ -28,9 +33,13 @@ pub fn festivals(date: Date, lang: Lang) -> Vec<String> {
         (day.earliest_year(date)..=date.year().into()).any(|year| day.within(year, Missing::Skip) == Some(date))
     };
     // 清明 is both a festival and a term, and is named once.
-    let terms = TERMS.iter().filter(|term| TAIWAN.iter().all(|festival| festival.day != term.day));
+    let terms = TERMS
+        .iter()
+        .filter(|term| TAIWAN.iter().all(|festival| festival.day != term.day));
     let today = TAIWAN.iter().chain(terms).filter(|festival| falls_today(festival.day));
-    today.map(|festival| lang.pick(festival.chinese, festival.english).to_owned()).collect()
+    today
+        .map(|festival| lang.pick(festival.chinese, festival.english).to_owned())
+        .collect()
 }
 
 /// Whether government offices open on `date`, or `None` for a year that is not in the table.

@@ -44,15 +44,24 @@ impl When {
         match self {
             Self::Date(date) => show::date(*date, lang),
             Self::DateTime(at) => show::moment(at, lang),
-            Self::Range { start, end, whole_days: true } => {
+            Self::Range {
+                start,
+                end,
+                whole_days: true,
+            } => {
                 let last = add_days(end.date(), -1).unwrap_or(end.date());
-                format!("{}{}{to} {}", show::date(start.date(), lang), lang.pick("", " "), show::date(last, lang))
+                format!(
+                    "{}{}{to} {}",
+                    show::date(start.date(), lang),
+                    lang.pick("", " "),
+                    show::date(last, lang)
+                )
             }
             Self::Range { start, end, .. } => format!("{} {to} {}", show::moment(start, lang), show::moment(end, lang)),
             Self::Duration { seconds } => show::duration(*seconds, lang),
-            Self::Repeat { repeat, next } => {
-                next.first().map_or_else(|| repeat.describe(lang), |next| repeat.describe_with_start(next, lang))
-            }
+            Self::Repeat { repeat, next } => next
+                .first()
+                .map_or_else(|| repeat.describe(lang), |next| repeat.describe_with_start(next, lang)),
         }
     }
 }

@@ -32,13 +32,21 @@ type Attempt = (usize, TypeId);
 impl Source {
     /// Text that is meant as a time and nothing else.
     pub fn whole(text: &str) -> Self {
-        Self { whole: true, ..Self::sentence(text, usize::MAX) }
+        Self {
+            whole: true,
+            ..Self::sentence(text, usize::MAX)
+        }
     }
 
     /// Up to `limit` characters of a sentence, in which ordinary words may follow the time.
     pub fn sentence(text: &str, limit: usize) -> Self {
         let chars = text.chars().take(limit).map(fold_char).collect();
-        Self { chars, whole: false, effort: Cell::new(EFFORT), memory: RefCell::default() }
+        Self {
+            chars,
+            whole: false,
+            effort: Cell::new(EFFORT),
+            memory: RefCell::default(),
+        }
     }
 
     pub fn start(&self) -> Cursor<'_> {
@@ -84,7 +92,10 @@ impl<'a> Cursor<'a> {
     }
 
     pub fn advance(self) -> Self {
-        Self { at: (self.at + 1).min(self.source.chars.len()), ..self }
+        Self {
+            at: (self.at + 1).min(self.source.chars.len()),
+            ..self
+        }
     }
 
     fn skip_while(mut self, wanted: impl Fn(char) -> bool) -> Self {
@@ -127,10 +138,17 @@ impl<'a> Cursor<'a> {
         rule: Rule,
     ) -> Many<'a, T> {
         let attempt = (self.at, TypeId::of::<Rule>());
-        if let Some(known) =
-            self.source.memory.borrow().get(&attempt).and_then(|known| known.downcast_ref::<Vec<(T, usize)>>())
+        if let Some(known) = self
+            .source
+            .memory
+            .borrow()
+            .get(&attempt)
+            .and_then(|known| known.downcast_ref::<Vec<(T, usize)>>())
         {
-            return known.iter().map(|(value, at)| (value.clone(), Self { at: *at, ..self })).collect();
+            return known
+                .iter()
+                .map(|(value, at)| (value.clone(), Self { at: *at, ..self }))
+                .collect();
         }
         let found = rule(self);
         let known: Vec<_> = found.iter().map(|(value, end)| (value.clone(), end.at)).collect();
@@ -199,25 +217,38 @@ impl<'a> Cursor<'a> {
 
     /// Takes the longest word of any row, and gives that row's value.
     pub fn lookup<T: Copy>(self, rows: &[(&str, T)]) -> One<'a, T> {
-        rows.iter().filter_map(|&(words, value)| Some((value, self.word(words)?))).max_by_key(|(_, end)| end.at)
+        rows.iter()
+            .filter_map(|&(words, value)| Some((value, self.word(words)?)))
+            .max_by_key(|(_, end)| end.at)
     }
 
     /// Like [`lookup`](Self::lookup), where a row's value is its place in the list, counted from one.
     pub fn rank(self, rows: &[&str]) -> One<'a, i32> {
-        (1..).zip(rows).filter_map(|(rank, words)| Some((rank, self.word(words)?))).max_by_key(|(_, end)| end.at)
+        (1..)
+            .zip(rows)
+            .filter_map(|(rank, words)| Some((rank, self.word(words)?)))
+            .max_by_key(|(_, end)| end.at)
     }
 
     /// Takes a whole run of at most nine digits, after any spaces.
     pub fn digits(self) -> One<'a, Digits> {
         let start = self.trim();
         let end = start.skip_while(|c| c.is_ascii_digit());
-        let run = self.source.chars.get(start.at..end.at).filter(|run| (1..=9).contains(&run.len()))?;
-        let value = run.iter().fold(0, |value, &digit| value * 10 + (digit as i32 - '0' as i32));
+        let run = self
+            .source
+            .chars
+            .get(start.at..end.at)
+            .filter(|run| (1..=9).contains(&run.len()))?;
+        let value = run
+            .iter()
+            .fold(0, |value, &digit| value * 10 + (digit as i32 - '0' as i32));
         Some((Digits { value, len: run.len() }, end))
     }
 
     /// Takes a run of exactly `len` digits.
     pub fn digits_of(self, len: usize) -> One<'a, i32> {
-        self.digits().filter(|(digits, _)| digits.len == len).map(|(digits, end)| (digits.value, end))
+        self.digits()
+            .filter(|(digits, _)| digits.len == len)
+            .map(|(digits, end)| (digits.value, end))
     }
 }

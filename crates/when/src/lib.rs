@@ -17,6 +17,7 @@ pub mod almanac;
 mod answer;
 mod calendar;
 mod cursor;
+mod defaults;
 mod grammar;
 pub mod numerals;
 mod prefix;
@@ -31,8 +32,9 @@ mod wording;
 use serde::{Deserialize, Serialize};
 
 pub use answer::{Deadline, Note, Schedule, When};
+pub use defaults::Defaults;
 pub use prefix::{Prefix, Shape, prefixes};
-pub use reader::{Defaults, Reader};
+pub use reader::Reader;
 pub use repeat::Repeat;
 pub use wording::{could_be_dawn, is_hour_alone};
 

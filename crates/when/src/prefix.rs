@@ -49,7 +49,10 @@ pub fn prefixes(text: &str) -> Vec<Prefix> {
     let mut found: Vec<Prefix> = grammar::expressions(source.start())
         .iter()
         .filter(|(_, end)| end.position() <= MAX_CHARS && !splits_a_word(*end))
-        .map(|(expr, end)| Prefix { len: end.bytes_in(text), shape: shape(expr) })
+        .map(|(expr, end)| Prefix {
+            len: end.bytes_in(text),
+            shape: shape(expr),
+        })
         .collect();
     if source.exhausted() {
         return Vec::new();
@@ -62,7 +65,9 @@ pub fn prefixes(text: &str) -> Vec<Prefix> {
 
 fn splits_a_word(end: Cursor<'_>) -> bool {
     let is_latin = |c: char| c.is_alphanumeric() && !is_han(c);
-    let Some(last) = end.previous().filter(|&c| is_latin(c)) else { return false };
+    let Some(last) = end.previous().filter(|&c| is_latin(c)) else {
+        return false;
+    };
     end.peek().is_some_and(is_latin) || (last.is_ascii_digit() && end.symbol(".:/").is_some_and(Cursor::at_digit))
 }
 

@@ -1,6 +1,6 @@
 //! The ways to read a time: as it stands, for a reminder, for a todo, for a question.
 
-use jiff::civil::{Date, Time};
+use jiff::civil::Date;
 use jiff::{SignedDuration, ZonedDateTime};
 
 use crate::calendar::{DAY, HOUR, MINUTE, add_days};
@@ -8,31 +8,7 @@ use crate::cursor::Source;
 use crate::repeat::{Hour, Times};
 use crate::resolve::{Purpose, Resolver, possible};
 use crate::syntax::{Day, Expr, Length, Moment, Period, Reading};
-use crate::{Deadline, Error, MAX_CHARS, Note, Schedule, When, grammar};
-
-/// The hours that a reminder takes when none is said.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Defaults {
-    /// A bare day, or 早上.
-    pub morning: Time,
-    /// 中午.
-    pub noon: Time,
-    /// 下午.
-    pub afternoon: Time,
-    /// 傍晚 and 下班.
-    pub evening: Time,
-    /// 晚上.
-    pub night: Time,
-    /// How long 等一下 is.
-    pub soon_minutes: u32,
-}
-
-impl Default for Defaults {
-    fn default() -> Self {
-        let at = |hour| Time::constant(hour, 0, 0, 0);
-        Self { morning: at(9), noon: at(12), afternoon: at(15), evening: at(18), night: at(20), soon_minutes: 30 }
-    }
-}
+use crate::{Deadline, Defaults, Error, MAX_CHARS, Note, Schedule, When, grammar};
 
 /// Reads times as of one instant, in its zone.
 #[derive(Clone, Debug)]
@@ -45,13 +21,20 @@ impl Reader {
     /// `now` is truncated to whole seconds.
     pub fn new(now: ZonedDateTime, defaults: Defaults) -> Self {
         let fraction = SignedDuration::from_nanos(now.subsec_nanosecond().into());
-        Self { now: now.checked_sub(fraction).unwrap_or(now), defaults }
+        Self {
+            now: now.checked_sub(fraction).unwrap_or(now),
+            defaults,
+        }
     }
 
     /// The whole text or nothing, by the calendar.
     pub fn read(&self, text: &str) -> Result<When, Error> {
         let mut resolver = self.resolver(Purpose::Reading);
-        let hours = |(start, end)| When::Range { start, end, whole_days: false };
+        let hours = |(start, end)| When::Range {
+            start,
+            end,
+            whole_days: false,
+        };
         let (first, last) = match parse(text)? {
             Expr::Moment(moment) if moment.time.clock.is_some() => {
                 return Ok(When::DateTime(resolver.instant(&moment)?.1));
@@ -67,10 +50,17 @@ impl Reader {
             // How long 等一下 is, is a reminder's setting and not a fact.
             Expr::Soon => return Err(Error::NotATime),
             Expr::Offset(length) => return Ok(When::DateTime(resolver.later(&self.now, length)?)),
-            Expr::Duration(length) => return Ok(When::Duration { seconds: length.nominal_seconds }),
+            Expr::Duration(length) => {
+                return Ok(When::Duration {
+                    seconds: length.nominal_seconds,
+                });
+            }
             Expr::Repeat(said) => {
                 let (repeat, _) = resolver.repeat(&said)?;
-                return Ok(When::Repeat { next: repeat.upcoming(&self.now).take(3).collect(), repeat });
+                return Ok(When::Repeat {
+                    next: repeat.upcoming(&self.now).take(3).collect(),
+                    repeat,
+                });
             }
             Expr::Before(period) => return Ok(When::Date(self.by(resolver.period(&period)?))),
             span => match self.extent(&mut resolver, &span)? {
@@ -78,7 +68,11 @@ impl Reader {
                 Extent::Hours(start, end) => return Ok(hours((start, end))),
             },
         };
-        Ok(When::Range { start: resolver.at(first, Hour(0))?, end: resolver.at(last, Hour(DAY))?, whole_days: true })
+        Ok(When::Range {
+            start: resolver.at(first, Hour(0))?,
+            end: resolver.at(last, Hour(DAY))?,
+            whole_days: true,
+        })
     }
 
     /// A reminder's time. A missing hour takes a default, a bare duration counts from now, a range gives its
@@ -107,8 +101,13 @@ impl Reader {
                 let halves =
                     halves(possible(time.reading())?, hour).map(|seconds| resolver.on(current.date(), seconds, time));
                 let [likely, other] = halves;
-                let (likely, other) = (likely?, other?);
-                if likely <= self.now && other > self.now { other } else { likely }
+                let likely = likely?;
+                let other = other?;
+                if likely <= self.now && other > self.now {
+                    other
+                } else {
+                    likely
+                }
             }
             Expr::Moment(Moment { day: None, time }) if current.date() > self.now.date() => {
                 resolver.note(Note::DefaultHour);
@@ -116,7 +115,11 @@ impl Reader {
             }
             fuller => return self.schedule_of(fuller),
         };
-        Ok(Schedule { at, repeat: None, notes: resolver.into_notes() })
+        Ok(Schedule {
+            at,
+            repeat: None,
+            notes: resolver.into_notes(),
+        })
     }
 
     /// A todo's due date. A span gives its last day, a bare duration counts from today, and a repeat gives its
@@ -128,7 +131,10 @@ impl Reader {
         let mut repeat = None;
         let (date, time) = match parse(text)? {
             Expr::Moment(moment) if moment.time.clock.is_some() => timed(resolver.instant(&moment)?.1),
-            Expr::Moment(moment) => (resolver.date_from(moment.day.as_ref().unwrap_or(&Day::TODAY), today)?, None),
+            Expr::Moment(moment) => (
+                resolver.date_from(moment.day.as_ref().unwrap_or(&Day::TODAY), today)?,
+                None,
+            ),
             Expr::Soon => (today, None),
             Expr::Duration(length) | Expr::Within(length) if length.is_whole_days() => {
                 (resolver.shift(today, length)?, None)
@@ -141,9 +147,10 @@ impl Reader {
                 let hour_said = said.window.is_some() || said.times.iter().any(|time| time.clock.is_some());
                 match &rule.times {
                     // A todo due on Friday at midnight stays Friday's.
-                    Times::At(hours) if hour_said => {
-                        (rule.start, hours.first().map(|&hour| hour.min(Hour(DAY - MINUTE)).time()))
-                    }
+                    Times::At(hours) if hour_said => (
+                        rule.start,
+                        hours.first().map(|&hour| hour.min(Hour(DAY - MINUTE)).time()),
+                    ),
                     _ => (rule.start, None),
                 }
             }
@@ -154,7 +161,12 @@ impl Reader {
         };
         let mut notes = resolver.into_notes();
         notes.retain(|&note| note != Note::DefaultHour);
-        Ok(Deadline { date, time, repeat, notes })
+        Ok(Deadline {
+            date,
+            time,
+            repeat,
+            notes,
+        })
     }
 
     /// The days that a question is about: the first and the last, both included. A bare weekday that is today
@@ -231,7 +243,11 @@ impl Reader {
             }
             Expr::Hours(_) | Expr::Range(None, _) => return Err(Error::WrongKind),
         };
-        Ok(Schedule { at, repeat, notes: resolver.into_notes() })
+        Ok(Schedule {
+            at,
+            repeat,
+            notes: resolver.into_notes(),
+        })
     }
 
     /// The first day of `period` on which `hour` is still to come, or else its last.
@@ -253,15 +269,25 @@ impl Reader {
             Expr::Within(length) if length.is_whole_days() => (today, resolver.shift(today, *length)?),
             Expr::Within(length) | Expr::Hours(length) if *length != Length::default() => {
                 let other = resolver.later(&self.now, *length)?;
-                return Ok(Extent::Hours(other.clone().min(self.now.clone()), other.max(self.now.clone())));
+                return Ok(Extent::Hours(
+                    other.clone().min(self.now.clone()),
+                    other.max(self.now.clone()),
+                ));
             }
-            Expr::Range(Some(Moment { day: Some(first), time: from }), Moment { day: Some(last), time: to })
-                if from.is_unsaid() && to.is_unsaid() =>
-            {
-                resolver.between(first, last)?
-            }
+            Expr::Range(
+                Some(Moment {
+                    day: Some(first),
+                    time: from,
+                }),
+                Moment {
+                    day: Some(last),
+                    time: to,
+                },
+            ) if from.is_unsaid() && to.is_unsaid() => resolver.between(first, last)?,
             Expr::Range(from, to) => {
-                return resolver.range(from.as_ref(), to).map(|(start, end)| Extent::Hours(start, end));
+                return resolver
+                    .range(from.as_ref(), to)
+                    .map(|(start, end)| Extent::Hours(start, end));
             }
             _ => return Err(Error::WrongKind),
         };
@@ -278,12 +304,18 @@ enum Extent {
 
 /// The two hours that a reading may mean for something now set at `current`, the likelier first.
 fn halves(reading: Reading, current: Hour) -> [i32; 2] {
-    let Reading::EitherHalf(early) = reading else { return [reading.by_day(); 2] };
+    let Reading::EitherHalf(early) = reading else {
+        return [reading.by_day(); 2];
+    };
     let late = early + DAY / 2;
     // An alarm at seven moves to half past six, but a meeting at nine does not move to three at night.
     let at_night = early < 7 * HOUR && current.0 >= 8 * HOUR;
     let late_is_nearer = (late - current.0).abs() < (early - current.0).abs() && early < 12 * HOUR;
-    if at_night || late_is_nearer { [late, early] } else { [early, late] }
+    if at_night || late_is_nearer {
+        [late, early]
+    } else {
+        [early, late]
+    }
 }
 
 pub(crate) fn parse(text: &str) -> Result<Expr, Error> {
@@ -291,8 +323,9 @@ pub(crate) fn parse(text: &str) -> Result<Expr, Error> {
         return Err(Error::TooLong);
     }
     let source = Source::whole(text);
-    let found =
-        grammar::expressions(source.start().trim()).into_iter().find(|(_, end)| end.skip("。|.|,|的|'s").at_end());
+    let found = grammar::expressions(source.start().trim())
+        .into_iter()
+        .find(|(_, end)| end.skip("。|.|,|的|'s").at_end());
     match found.filter(|_| !source.exhausted()) {
         Some((expr, _)) if expr.exists() => Ok(expr),
         Some(_) => Err(Error::Impossible),

@@ -6,8 +6,12 @@ use jiff::civil::{Date, DateTime, Time};
 use crate::Lang;
 use crate::calendar::{DAY, HOUR, MINUTE, Weekday};
 
-pub(crate) const UNITS: [(i32, &str, &str); 4] =
-    [(DAY, "天", "day"), (HOUR, "小時", "hour"), (MINUTE, "分鐘", "minute"), (1, "秒", "second")];
+pub(crate) const UNITS: [(i32, &str, &str); 4] = [
+    (DAY, "天", "day"),
+    (HOUR, "小時", "hour"),
+    (MINUTE, "分鐘", "minute"),
+    (1, "秒", "second"),
+];
 
 /// 2026-12-24（週四）, or Thu 2026-12-24.
 pub fn date(date: Date, lang: Lang) -> String {
@@ -53,20 +57,27 @@ pub(crate) fn wall_time(at: DateTime, lang: Lang) -> String {
 }
 
 pub(crate) fn time(time: Time) -> String {
-    time.strftime(if time.second() == 0 { "%H:%M" } else { "%H:%M:%S" }).to_string()
+    time.strftime(if time.second() == 0 { "%H:%M" } else { "%H:%M:%S" })
+        .to_string()
 }
 
 /// The Chinese name is the part after 週.
 pub(crate) fn weekday(weekday: Weekday, lang: Lang) -> &'static str {
-    let names =
-        lang.pick(["一", "二", "三", "四", "五", "六", "日"], ["Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun"]);
+    let names = lang.pick(
+        ["一", "二", "三", "四", "五", "六", "日"],
+        ["Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun"],
+    );
     names[weekday as usize]
 }
 
 pub(crate) fn lunar_date(month: i32, leap: bool, day: i32, lang: Lang) -> String {
     match lang {
         Lang::ZhTw => {
-            let month = if month == 1 { "正".into() } else { chinese_number(month) };
+            let month = if month == 1 {
+                "正".into()
+            } else {
+                chinese_number(month)
+            };
             format!("{}{month}月{}", if leap { "閏" } else { "" }, lunar_day(day))
         }
         Lang::En => format!("lunar {}month {month}, day {day}", if leap { "leap " } else { "" }),

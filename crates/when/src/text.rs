@@ -10,7 +10,9 @@ pub fn fold_char(c: char) -> char {
         '\u{3000}' => ' ',
         '‘' | '’' => '\'',
         '！'..='～' => char::from_u32(u32::from(c) - 0xFEE0).map_or(c, |narrow| narrow.to_ascii_lowercase()),
-        _ if is_han(c) => SIMPLIFIED.binary_search_by_key(&c, |row| row.0).map_or(c, |index| SIMPLIFIED[index].1),
+        _ if is_han(c) => SIMPLIFIED
+            .binary_search_by_key(&c, |row| row.0)
+            .map_or(c, |index| SIMPLIFIED[index].1),
         _ => c.to_lowercase().next().unwrap_or(c),
     }
 }

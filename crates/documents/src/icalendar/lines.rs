@@ -29,7 +29,8 @@ pub(super) struct Component<'a> {
 pub(super) fn unfolded(bytes: &[u8]) -> String {
     let decoded = bytes.starts_with(b"\xff\xfe") || bytes.starts_with(b"\xfe\xff");
     let utf8 = decoded.then(|| crate::plain(bytes)).flatten().map(|file| file.text);
-    let (mut rest, mut joined) = (utf8.as_ref().map_or(bytes, String::as_bytes), Vec::with_capacity(bytes.len()));
+    let mut rest = utf8.as_ref().map_or(bytes, String::as_bytes);
+    let mut joined = Vec::with_capacity(bytes.len());
     loop {
         rest = match rest {
             [b'\r', b'\n', b' ' | b'\t', after @ ..] | [b'\n' | b'\r', b' ' | b'\t', after @ ..] | [0, after @ ..] => {
@@ -46,7 +47,9 @@ pub(super) fn unfolded(bytes: &[u8]) -> String {
 
 impl<'a> Property<'a> {
     fn of(line: &'a str) -> Option<Self> {
-        let (mut parts, mut start, mut is_quoted) = (Vec::new(), 0, false);
+        let mut parts = Vec::new();
+        let mut start = 0;
+        let mut is_quoted = false;
         for (at, c) in line.char_indices() {
             is_quoted ^= c == '"';
             if !is_quoted && matches!(c, ';' | ':') {
@@ -66,14 +69,20 @@ impl<'a> Property<'a> {
 
     pub(super) fn parameter(&self, wanted: &str) -> Option<&'a str> {
         let mut all = self.parameters.iter().filter_map(|parameter| parameter.split_once('='));
-        all.find(|(name, _)| name.eq_ignore_ascii_case(wanted)).map(|(_, value)| value.trim_matches('"'))
+        all.find(|(name, _)| name.eq_ignore_ascii_case(wanted))
+            .map(|(_, value)| value.trim_matches('"'))
     }
 
     /// The value without its escapes.
     pub(super) fn text(&self) -> String {
         let pieces = self.value.split("\\\\");
-        let plain =
-            |piece: &str| piece.replace("\\n", "\n").replace("\\N", "\n").replace("\\,", ",").replace("\\;", ";");
+        let plain = |piece: &str| {
+            piece
+                .replace("\\n", "\n")
+                .replace("\\N", "\n")
+                .replace("\\,", ",")
+                .replace("\\;", ";")
+        };
         pieces.map(plain).collect::<Vec<_>>().join("\\")
     }
 }
@@ -103,21 +112,37 @@ impl<'a> Component<'a> {
             // An event after the end of its calendar belongs to it all the same.
             if calendar.is_none() {
                 let ended = open[0].children.pop_if(|last| last.kind == "VCALENDAR");
-                open.extend(ended.map(|calendar| Self { is_reopened: true, is_whole: false, ..calendar }));
+                open.extend(ended.map(|calendar| Self {
+                    is_reopened: true,
+                    is_whole: false,
+                    ..calendar
+                }));
             }
-        } else if let Some(depth) = open.iter().rposition(|outer| outer.kind == kind).filter(|depth| *depth > 0) {
+        } else if let Some(depth) = open
+            .iter()
+            .rposition(|outer| outer.kind == kind)
+            .filter(|depth| *depth > 0)
+        {
             Self::close_from(open, depth);
         }
         if open.len() < MAX_DEPTH {
-            open.push(Self { kind, ..Self::default() });
+            open.push(Self {
+                kind,
+                ..Self::default()
+            });
         }
     }
 
     fn end(open: &mut Vec<Self>, kind: &str) {
         // Stray characters after the name do not hide it, nor does a slip in it.
-        let named = open.iter().rposition(|outer| kind.starts_with(&outer.kind)).filter(|depth| *depth > 0);
-        let misspelt =
-            || open.iter().rposition(|outer| strsim::damerau_levenshtein(&outer.kind, &text::shorten(kind, 20)) <= 2);
+        let named = open
+            .iter()
+            .rposition(|outer| kind.starts_with(&outer.kind))
+            .filter(|depth| *depth > 0);
+        let misspelt = || {
+            open.iter()
+                .rposition(|outer| strsim::damerau_levenshtein(&outer.kind, &text::shorten(kind, 20)) <= 2)
+        };
         if let Some(depth) = named.or_else(misspelt).filter(|depth| *depth > 0) {
             open[depth].is_whole = true;
             Self::close_from(open, depth);
@@ -138,7 +163,9 @@ impl<'a> Component<'a> {
 
     /// Each property's name in capitals, with the property.
     pub(super) fn properties(&self) -> impl Iterator<Item = (String, &Property<'a>)> {
-        self.properties.iter().map(|property| (property.name.to_ascii_uppercase(), property))
+        self.properties
+            .iter()
+            .map(|property| (property.name.to_ascii_uppercase(), property))
     }
 
     pub(super) fn all(&self, name: &'static str) -> impl Iterator<Item = &Property<'a>> {
@@ -152,6 +179,7 @@ impl<'a> Component<'a> {
     }
 
     pub(super) fn says(&self, name: &'static str, value: &str) -> bool {
-        self.first(name).is_some_and(|property| property.value.eq_ignore_ascii_case(value))
+        self.first(name)
+            .is_some_and(|property| property.value.eq_ignore_ascii_case(value))
     }
 }

@@ -52,27 +52,48 @@ struct Reader<'a> {
 
 /// `None` unless `bytes` hold a whole calendar: a download that was cut short must not replace a good copy.
 pub fn read(bytes: &[u8], owners: &TimeZone) -> Option<Contents> {
-    let (text, mut contents) = (unfolded(bytes), Contents::default());
-    let calendars: Vec<Component> =
-        Component::all_in(&text).into_iter().filter(|top| top.kind == "VCALENDAR").collect();
+    let text = unfolded(bytes);
+    let mut contents = Contents::default();
+    let calendars: Vec<Component> = Component::all_in(&text)
+        .into_iter()
+        .filter(|top| top.kind == "VCALENDAR")
+        .collect();
     calendars.last().filter(|last| last.is_whole)?;
     for calendar in &calendars {
         let of_kind = |kind: &'static str| calendar.children.iter().filter(move |child| child.kind == kind);
         let definitions: Vec<_> = of_kind("VTIMEZONE").collect();
-        let usual = calendar.first("X-WR-TIMEZONE").and_then(|zone| Zone::called(zone.value, &definitions));
-        let reader = Reader { owners, definitions, usual, zones: RefCell::default(), started: Instant::now() };
-        contents.name = contents.name.or(calendar.first("X-WR-CALNAME").or(calendar.first("NAME")).map(Property::text));
+        let usual = calendar
+            .first("X-WR-TIMEZONE")
+            .and_then(|zone| Zone::called(zone.value, &definitions));
+        let reader = Reader {
+            owners,
+            definitions,
+            usual,
+            zones: RefCell::default(),
+            started: Instant::now(),
+        };
+        contents.name = contents.name.or(calendar
+            .first("X-WR-CALNAME")
+            .or(calendar.first("NAME"))
+            .map(Property::text));
         let mut by_uid = BTreeMap::<Result<&str, usize>, Vec<&Component>>::new();
         for (index, event) in of_kind("VEVENT").enumerate() {
-            by_uid.entry(event.first("UID").map(|uid| uid.value).ok_or(index)).or_default().push(event);
+            by_uid
+                .entry(event.first("UID").map(|uid| uid.value).ok_or(index))
+                .or_default()
+                .push(event);
         }
-        by_uid.into_values().for_each(|events| reader.family(events, &mut contents));
+        for events in by_uid.into_values() {
+            reader.family(events, &mut contents);
+        }
         // A changed occurrence of a repeating todo is a note on its past.
         for todo in of_kind("VTODO").filter(|todo| todo.first("RECURRENCE-ID").is_none()) {
             match reader.todo(todo) {
                 Ok(todo) => contents.todos.push(todo),
                 Err(why) => {
-                    contents.problems.push(msg!("ical-skipped", title = text::shorten(&title(todo), 60), why = why))
+                    contents
+                        .problems
+                        .push(msg!("ical-skipped", title = text::shorten(&title(todo), 60), why = why))
                 }
             }
         }
@@ -81,7 +102,10 @@ pub fn read(bytes: &[u8], owners: &TimeZone) -> Option<Contents> {
 }
 
 fn title(event: &Component) -> String {
-    text::shorten(event.first("SUMMARY").map(Property::text).unwrap_or_default().trim(), MAX_TITLE_CHARS)
+    text::shorten(
+        event.first("SUMMARY").map(Property::text).unwrap_or_default().trim(),
+        MAX_TITLE_CHARS,
+    )
 }
 
 impl<'a> Reader<'a> {
@@ -100,35 +124,49 @@ impl<'a> Reader<'a> {
             };
             properties.push((name, text));
         }
-        properties.extend(todo.children.iter().map(|child| (child.kind.clone(), child.kind.clone())));
+        properties.extend(
+            todo.children
+                .iter()
+                .map(|child| (child.kind.clone(), child.kind.clone())),
+        );
         Ok(Todo { properties })
     }
 
     /// The events with one UID: a series and the occurrences of it that were changed, perhaps in several editions.
     fn family(&self, mut events: Vec<&'a Component<'a>>, contents: &mut Contents) {
         let edition = |event: &Component| {
-            event.first("SEQUENCE").and_then(|number| number.value.parse::<i64>().ok()).unwrap_or(0)
+            event
+                .first("SEQUENCE")
+                .and_then(|number| number.value.parse::<i64>().ok())
+                .unwrap_or(0)
         };
         let written = |event: &'a Component<'a>, name| event.first(name).map(|property| property.value);
         // The latest edition of each stands. Careless feeds give different events one UID, so those all stand.
-        let latest_series =
-            events.iter().filter(|event| written(event, "RECURRENCE-ID").is_none()).map(|event| edition(event)).max();
+        let latest_series = events
+            .iter()
+            .filter(|event| written(event, "RECURRENCE-ID").is_none())
+            .map(|event| edition(event))
+            .max();
         events.retain(|event| written(event, "RECURRENCE-ID").is_some() || Some(edition(event)) == latest_series);
         let identity = |event: &'a Component<'a>| written(event, "RECURRENCE-ID").ok_or(written(event, "DTSTART"));
         events.sort_by_key(|event| (identity(event), std::cmp::Reverse(edition(event))));
         events.dedup_by_key(|event| identity(event));
 
-        let (mut wholes, mut changed) = (Vec::<Series>::new(), Vec::new());
+        let mut wholes = Vec::<Series>::new();
+        let mut changed = Vec::new();
         for event in events {
             let replaces = event
                 .first("RECURRENCE-ID")
                 .and_then(|id| Some((self.moment(id, id.value).ok()?, id.parameter("RANGE").is_some())));
-            let series =
-                (!event.says("STATUS", "CANCELLED")).then(|| self.series(event, replaces.is_none())).transpose();
+            let series = (!event.says("STATUS", "CANCELLED"))
+                .then(|| self.series(event, replaces.is_none()))
+                .transpose();
             match (series, replaces) {
-                (Err(why), _) => {
-                    contents.problems.push(msg!("ical-skipped", title = text::shorten(&title(event), 60), why = why))
-                }
+                (Err(why), _) => contents.problems.push(msg!(
+                    "ical-skipped",
+                    title = text::shorten(&title(event), 60),
+                    why = why
+                )),
                 (Ok(series), Some((id, onward))) => {
                     changed.push((id, onward, series, Some(edition(event)) < latest_series))
                 }
@@ -136,35 +174,59 @@ impl<'a> Reader<'a> {
             }
         }
         // A change to an occurrence lapses when a later edition of the series no longer has that occurrence.
-        let has = |id: &Moment| wholes.iter().any(|whole| whole.has_occurrence(self.on_clock_of(whole, id)));
+        let has = |id: &Moment| {
+            wholes
+                .iter()
+                .any(|whole| whole.has_occurrence(self.on_clock_of(whole, id)))
+        };
         let changed: Vec<_> = changed
             .into_iter()
             .filter(|(id, .., is_older)| !is_older || has(id))
             .map(|(id, onward, series, _)| (id, onward, series))
             .collect();
         for whole in &mut wholes {
-            changed.iter().for_each(|(id, ..)| self.skip(whole, id));
+            for (id, ..) in &changed {
+                self.skip(whole, id);
+            }
             whole.skipped.sort_unstable();
         }
         // Each "this and all following" ends the part before it, and starts one like itself.
         for (id, _, series) in changed.iter().filter(|(_, onward, _)| *onward) {
             let Some(before) = wholes.last_mut() else { break };
-            let (cut, (first, _, shift)) =
-                (self.on_clock_of(before, id), before.part.unwrap_or((DateTime::MIN, DateTime::MAX, 0)));
+            let cut = self.on_clock_of(before, id);
+            let (first, _, shift) = before.part.unwrap_or((DateTime::MIN, DateTime::MAX, 0));
             before.part = Some((first, cut, shift));
             let before = before.clone();
             wholes.extend(series.as_ref().map(|like| {
-                let part =
-                    Some((cut, DateTime::MAX, self.on_clock_of(&before, &like.start).duration_since(cut).as_secs()));
-                Series { title: like.title.clone(), length: like.length, is_busy: like.is_busy, part, ..before }
+                let part = Some((
+                    cut,
+                    DateTime::MAX,
+                    self.on_clock_of(&before, &like.start).duration_since(cut).as_secs(),
+                ));
+                Series {
+                    title: like.title.clone(),
+                    length: like.length,
+                    is_busy: like.is_busy,
+                    part,
+                    ..before
+                }
             }));
         }
-        contents.series.extend(wholes.into_iter().chain(changed.into_iter().filter_map(|(.., series)| series)));
+        contents.series.extend(
+            wholes
+                .into_iter()
+                .chain(changed.into_iter().filter_map(|(.., series)| series)),
+        );
     }
 
     fn moment(&self, property: &'a Property<'a>, text: &str) -> Result<Moment, Msg> {
         let named = property.parameter("TZID").map(|id| {
-            let zone = self.zones.borrow_mut().entry(id).or_insert_with(|| Zone::called(id, &self.definitions)).clone();
+            let zone = self
+                .zones
+                .borrow_mut()
+                .entry(id)
+                .or_insert_with(|| Zone::called(id, &self.definitions))
+                .clone();
             zone.ok_or_else(|| msg!("ical-bad-zone", zone = text::shorten(id, 60)))
         });
         let zone = named.clone().and_then(Result::ok).unwrap_or(Zone::Floating);
@@ -194,18 +256,28 @@ impl<'a> Reader<'a> {
     }
 
     fn series(&self, event: &'a Component<'a>, repeats: bool) -> Result<Series, Msg> {
-        let first = event.first("DTSTART").filter(|_| event.is_whole).ok_or_else(|| msg!("ical-no-start"))?;
+        let first = event
+            .first("DTSTART")
+            .filter(|_| event.is_whole)
+            .ok_or_else(|| msg!("ical-no-start"))?;
         let mut start = self.moment(first, first.value)?;
         // A series that is given in UTC still follows its calendar's clock changes.
         if let (Zone::Fixed(0), Some(usual), Some(_)) = (&start.zone, &self.usual, event.first("RRULE")) {
-            start = Moment { wall: start.wall_in(usual, self.owners), zone: usual.clone(), is_date: false };
+            start = Moment {
+                wall: start.wall_in(usual, self.owners),
+                zone: usual.clone(),
+                is_date: false,
+            };
         }
         let is_free = event.says("TRANSP", "TRANSPARENT") || event.says("X-MICROSOFT-CDO-BUSYSTATUS", "FREE");
         let is_busy = !is_free && (!start.is_date || event.says("TRANSP", "OPAQUE"));
         let (rules, listed, skipped, skipped_days) = Default::default();
         let text_of = |name| event.first(name).map(Property::text);
-        let details =
-            Details { place: text_of("LOCATION"), description: text_of("DESCRIPTION"), rule: text_of("RRULE") };
+        let details = Details {
+            place: text_of("LOCATION"),
+            description: text_of("DESCRIPTION"),
+            rule: text_of("RRULE"),
+        };
         let mut series = Series {
             title: title(event),
             is_busy,
@@ -219,10 +291,21 @@ impl<'a> Reader<'a> {
             skipped_days,
             part: None,
         };
-        let end = event.first("DTEND").map(|end| self.moment(end, end.value)).transpose()?;
-        let until_end = end.map(|end| self.on_clock_of(&series, &end).duration_since(series.start.wall).as_secs());
-        let length =
-            until_end.or(event.first("DURATION").map(|length| seconds_in(length.value)).transpose()?).unwrap_or(0);
+        let end = event
+            .first("DTEND")
+            .map(|end| self.moment(end, end.value))
+            .transpose()?;
+        let until_end = end.map(|end| {
+            self.on_clock_of(&series, &end)
+                .duration_since(series.start.wall)
+                .as_secs()
+        });
+        let length = until_end
+            .or(event
+                .first("DURATION")
+                .map(|length| seconds_in(length.value))
+                .transpose()?)
+            .unwrap_or(0);
         series.start.wall = later(series.start.wall, length.min(0));
         let least = if series.start.is_date { 86_400 } else { 0 };
         series.length = length.abs().clamp(least, MAX_LENGTH_SECONDS);
@@ -249,18 +332,23 @@ impl<'a> Reader<'a> {
                 }
                 (Some(until), _) => Some(until.wall_in(&series.start.zone, self.owners)),
                 (None, Some(_)) if self.started.elapsed() > COUNTING_TIME => return Err(msg!("ical-too-slow")),
-                (None, Some(count)) if count <= MAX_COUNTED.0 => {
-                    rule.between(start, start.date(), start.date().saturating_add(MAX_COUNTED.1.years())).nth(count - 1)
-                }
+                (None, Some(count)) if count <= MAX_COUNTED.0 => rule
+                    .between(start, start.date(), start.date().saturating_add(MAX_COUNTED.1.years()))
+                    .nth(count - 1),
                 (None, _) => None,
             };
             series.listed.retain(|_| last.is_none_or(|last| last >= start));
             series.rules.push((rule, last.unwrap_or(DateTime::MAX)));
         }
-        let values =
-            |name| event.all(name).flat_map(|property| property.value.split(',').map(move |text| (property, text)));
+        let values = |name| {
+            event
+                .all(name)
+                .flat_map(|property| property.value.split(',').map(move |text| (property, text)))
+        };
         for (property, text) in values("RDATE").filter(|(_, text)| !text.is_empty()) {
-            let (text, end) = text.split_once('/').map_or((text, None), |(start, end)| (start, Some(end)));
+            let (text, end) = text
+                .split_once('/')
+                .map_or((text, None), |(start, end)| (start, Some(end)));
             let moment = self.moment(property, text)?;
             let at = if moment.is_date {
                 moment.wall.date().to_datetime(start.time())
@@ -268,7 +356,8 @@ impl<'a> Reader<'a> {
                 self.on_clock_of(series, &moment)
             };
             let until = |end: &str| {
-                self.moment(property, end).map(|end| self.on_clock_of(series, &end).duration_since(at).as_secs())
+                self.moment(property, end)
+                    .map(|end| self.on_clock_of(series, &end).duration_since(at).as_secs())
             };
             let length = end.map_or(Ok(series.length), |end| seconds_in(end).or_else(|_| until(end)))?;
             series.listed.push((at, length.clamp(0, MAX_LENGTH_SECONDS)));
@@ -284,5 +373,7 @@ impl<'a> Reader<'a> {
 fn seconds_in(text: &str) -> Result<i64, Msg> {
     let span = text.parse::<jiff::Span>().ok();
     let length = span.and_then(|span| span.to_duration(jiff::SpanRelativeTo::days_are_24_hours()).ok());
-    length.map(|length| length.as_secs()).ok_or_else(|| msg!("ical-bad-time", text = text::shorten(text, 40)))
+    length
+        .map(|length| length.as_secs())
+        .ok_or_else(|| msg!("ical-bad-time", text = text::shorten(text, 40)))
 }

@@ -49,17 +49,33 @@ impl Scale {
 
     /// The days from `from` to `to` of a series that begins on `start`, in order.
     pub(super) fn days(&self, pattern: &Pattern, start: Date, from: Date, to: Date) -> Vec<Date> {
-        let Some(origin) = self.months_from(start).next() else { return Vec::new() };
+        let Some(origin) = self.months_from(start).next() else {
+            return Vec::new();
+        };
         // A day can be carried forward from an earlier month. Every nth month is counted from the very first.
         let counts_months = !pattern.is_yearly && pattern.interval > 1;
-        let first = if counts_months { start } else { from.saturating_sub(70.days()).max(start) };
-        let months: Vec<CalendarMonth> =
-            self.months_from(first).take_while(|month| month.first <= to.saturating_add(70.days())).collect();
+        let first = if counts_months {
+            start
+        } else {
+            from.saturating_sub(70.days()).max(start)
+        };
+        let months: Vec<CalendarMonth> = self
+            .months_from(first)
+            .take_while(|month| month.first <= to.saturating_add(70.days()))
+            .collect();
         let own_day = [(start - origin.first).get_days() as i16 + 1];
-        let day_numbers = if pattern.days.is_empty() { &own_day } else { pattern.days };
+        let day_numbers = if pattern.days.is_empty() {
+            &own_day
+        } else {
+            pattern.days
+        };
         let mut days = Vec::new();
         for (index, pair) in (0..).zip(months.windows(2)) {
-            let elapsed = if pattern.is_yearly { i64::from(pair[0].year - origin.year) } else { index };
+            let elapsed = if pattern.is_yearly {
+                i64::from(pair[0].year - origin.year)
+            } else {
+                index
+            };
             if elapsed % pattern.interval == 0
                 && let Some(month) = self.chosen(pattern, &origin, &pair[0], &pair[1])
             {
@@ -101,7 +117,11 @@ impl Scale {
 
     /// A negative `number` counts from the month's end.
     fn day_in(&self, month: &CalendarMonth, number: i16) -> Option<Date> {
-        let number = if number < 0 { month.days + 1 + i32::from(number) } else { number.into() };
+        let number = if number < 0 {
+            month.days + 1 + i32::from(number)
+        } else {
+            number.into()
+        };
         let number = match self.skip {
             _ if (1..=month.days).contains(&number) => number,
             Skip::Omit => return None,

@@ -75,29 +75,42 @@ impl Series {
 
     /// A stretch that holds every occurrence, wherever the owner is.
     pub fn bounds(&self) -> (i64, i64) {
-        let (shift, second) =
-            (self.part.map_or(0, |part| part.2), |wall| super::zone::Zone::Fixed(0).second(wall, &TimeZone::UTC));
-        let first = self.listed.iter().map(|(at, _)| *at).fold(self.start.wall, DateTime::min);
-        let ends = self.listed.iter().copied().chain(self.rules.iter().map(|(_, until)| (*until, self.length)));
-        let last = ends.map(|(at, length)| second(at) + length).max().unwrap_or(second(first));
+        let shift = self.part.map_or(0, |part| part.2);
+        let second = |wall| super::zone::Zone::Fixed(0).second(wall, &TimeZone::UTC);
+        let first = self
+            .listed
+            .iter()
+            .map(|(at, _)| *at)
+            .fold(self.start.wall, DateTime::min);
+        let ends = self
+            .listed
+            .iter()
+            .copied()
+            .chain(self.rules.iter().map(|(_, until)| (*until, self.length)));
+        let last = ends
+            .map(|(at, length)| second(at) + length)
+            .max()
+            .unwrap_or(second(first));
         (second(first) + shift - SLACK_SECONDS, last + shift + SLACK_SECONDS)
     }
 
     /// Its occurrences in and near `time_range`, for an owner in the zone `owners`.
     pub fn around(&self, (from, to): (i64, i64), owners: &TimeZone) -> Vec<(i64, i64)> {
-        let (zone, (first, end, shift)) = (&self.start.zone, self.part.unwrap_or((DateTime::MIN, DateTime::MAX, 0)));
-        let (from, to) = (
-            later(zone.wall(from, owners), -shift),
-            later(zone.wall(to, owners), -shift).date().saturating_add(1.day()),
-        );
+        let zone = &self.start.zone;
+        let (first, end, shift) = self.part.unwrap_or((DateTime::MIN, DateTime::MAX, 0));
+        let from = later(zone.wall(from, owners), -shift);
+        let to = later(zone.wall(to, owners), -shift).date().saturating_add(1.day());
         let earliest = later(from, -self.length).date().saturating_sub(1.day());
         let ruled = self.rules.iter().flat_map(|(rule, until)| {
             rule.between(self.start.wall, earliest, to.min(until.date()))
                 .filter(move |at| at <= until)
                 .map(|at| (at, self.length))
         });
-        let listed =
-            self.listed.iter().copied().filter(|(at, length)| at.date() <= to && later(*at, length + 86_400) >= from);
+        let listed = self
+            .listed
+            .iter()
+            .copied()
+            .filter(|(at, length)| at.date() <= to && later(*at, length + 86_400) >= from);
         let is_kept = |(at, _): &(DateTime, i64)| {
             (first..end).contains(at)
                 && self.skipped.binary_search(at).is_err()

@@ -43,14 +43,21 @@ impl Zone {
         // Mozilla and others put a path of their own before the name.
         let mut names = std::iter::once(id).chain(id.match_indices('/').filter_map(|(at, _)| id.get(at + 1..)));
         let windows = || Some(id.parse::<WindowsTimezone>().ok()?.tzdb_id()).filter(|name| TimeZone::get(name).is_ok());
-        let named =
-            names.find(|name| TimeZone::get(name).is_ok()).or_else(windows).map(|name| Self::Named(name.to_owned()));
+        let named = names
+            .find(|name| TimeZone::get(name).is_ok())
+            .or_else(windows)
+            .map(|name| Self::Named(name.to_owned()));
         let defined = || {
             let definition = definitions
                 .iter()
                 .find(|zone| zone.first("TZID").is_some_and(|own| own.text().trim_matches('"') == id))?;
-            let changes: Vec<Change> =
-                definition.children.iter().filter_map(changes).flatten().take(MAX_CHANGES).collect();
+            let changes: Vec<Change> = definition
+                .children
+                .iter()
+                .filter_map(changes)
+                .flatten()
+                .take(MAX_CHANGES)
+                .collect();
             (!changes.is_empty()).then_some(Self::Defined(changes))
         };
         let in_name = || offset(id.split_once("UTC").or(id.split_once("GMT"))?.1.split(')').next()?).map(Self::Fixed);
@@ -59,15 +66,21 @@ impl Zone {
 
     /// `wall` in this zone, as it is stored.
     pub(super) fn second(&self, wall: DateTime, owners: &TimeZone) -> i64 {
-        let at =
-            |east: i32| wall.duration_since(DateTime::constant(1970, 1, 1, 0, 0, 0, 0)).as_secs() - i64::from(east);
+        let at = |east: i32| {
+            wall.duration_since(DateTime::constant(1970, 1, 1, 0, 0, 0, 0))
+                .as_secs()
+                - i64::from(east)
+        };
         let within = |zone: &TimeZone| zone.to_timestamp(wall).map_or(at(0), Timestamp::as_second);
         match self {
             Self::Floating => within(owners),
             Self::Fixed(east) => at(*east),
             Self::Named(name) => within(TimeZone::get(name).as_ref().unwrap_or(owners)),
             Self::Defined(changes) => {
-                let latest = changes.iter().filter_map(|change| Some((change.last_by(wall)?, change.3))).max();
+                let latest = changes
+                    .iter()
+                    .filter_map(|change| Some((change.last_by(wall)?, change.3)))
+                    .max();
                 at(latest
                     .map(|(_, after)| after)
                     .or(changes.iter().min_by_key(|change| change.0).map(|first| first.2))
@@ -88,7 +101,9 @@ impl Change {
     fn last_by(&self, wall: DateTime) -> Option<DateTime> {
         let repeated = self.1.as_ref().and_then(|(rule, until)| {
             let to = wall.date().min(*until);
-            rule.between(self.0, to.saturating_sub(370.days()), to).filter(|at| *at <= wall).last()
+            rule.between(self.0, to.saturating_sub(370.days()), to)
+                .filter(|at| *at <= wall)
+                .last()
         });
         repeated.or(Some(self.0).filter(|first| *first <= wall))
     }
@@ -96,7 +111,9 @@ impl Change {
 
 fn changes(observance: &Component) -> Option<Vec<Change>> {
     let [before, after] = ["TZOFFSETFROM", "TZOFFSETTO"].map(|name| offset(observance.first(name)?.value));
-    let (before, after, first) = (before.or(after)?, after?, wall_time(observance.first("DTSTART")?.value)?.0);
+    let before = before.or(after)?;
+    let after = after?;
+    let first = wall_time(observance.first("DTSTART")?.value)?.0;
     let rule = observance.first("RRULE").and_then(|rule| Rule::parse(rule.value).ok());
     let rule = rule.map(|(rule, _, until)| {
         (
@@ -106,25 +123,54 @@ fn changes(observance: &Component) -> Option<Vec<Change>> {
                 .map_or(Date::MAX, |(until, _)| until.date().saturating_add(1.day())),
         )
     });
-    let listed = observance.all("RDATE").flat_map(|dates| dates.value.split(',')).filter_map(wall_time);
-    Some(listed.map(|(at, _)| Change(at, None, before, after)).chain([Change(first, rule, before, after)]).collect())
+    let listed = observance
+        .all("RDATE")
+        .flat_map(|dates| dates.value.split(','))
+        .filter_map(wall_time);
+    Some(
+        listed
+            .map(|(at, _)| Change(at, None, before, after))
+            .chain([Change(first, rule, before, after)])
+            .collect(),
+    )
 }
 
 /// `+0800` or `+08:00`, in seconds.
 fn offset(text: &str) -> Option<i32> {
     let (sign, digits) = text.trim().split_at_checked(1)?;
-    let digits = format!("{:0<6}", if digits.len() == 1 { format!("0{digits}") } else { digits.replace(':', "") });
-    let seconds = Time::strptime("%H%M%S", digits).ok()?.duration_since(Time::MIN).as_secs() as i32;
-    [("+", seconds), ("-", -seconds)].into_iter().find(|(known, _)| *known == sign).map(|(_, seconds)| seconds)
+    let digits = format!(
+        "{:0<6}",
+        if digits.len() == 1 {
+            format!("0{digits}")
+        } else {
+            digits.replace(':', "")
+        }
+    );
+    let seconds = Time::strptime("%H%M%S", digits)
+        .ok()?
+        .duration_since(Time::MIN)
+        .as_secs() as i32;
+    [("+", seconds), ("-", -seconds)]
+        .into_iter()
+        .find(|(known, _)| *known == sign)
+        .map(|(_, seconds)| seconds)
 }
 
 /// `20261223` or `20261223T100000`, and whether it is only a date.
 fn wall_time(text: &str) -> Option<(DateTime, bool)> {
-    let text = text.trim().trim_end_matches(['Z', 'z']).replace(['-', ':'], "").to_ascii_uppercase();
+    let text = text
+        .trim()
+        .trim_end_matches(['Z', 'z'])
+        .replace(['-', ':'], "")
+        .to_ascii_uppercase();
     let (date, time) = text.split_once('T').unwrap_or((&text, ""));
     let number = |digits: &str, at: usize| digits.get(at..at + 2).map_or(Some(0), |two| two.parse::<i8>().ok());
-    let day =
-        Date::new(date.get(..4)?.parse().ok().filter(|_| date.len() == 8)?, number(date, 4)?, number(date, 6)?).ok()?;
+    let day = Date::new(
+        date.get(..4)?.parse().ok().filter(|_| date.len() == 8)?,
+        number(date, 4)?,
+        number(date, 6)?,
+    )
+    .ok()?;
     // A second of 60 is a leap second.
     let clock = Time::new(number(time, 0)?, number(time, 2)?, number(time, 4)?.min(59), 0).ok()?;
     Some((day.to_datetime(clock), time.is_empty()))
@@ -136,10 +182,12 @@ impl Moment {
         let (wall, is_date) = wall_time(text)?;
         let is_date =
             is_date || (wall.time() == Time::MIN && property.is_some_and(|own| own.parameter("VALUE") == Some("DATE")));
-        let zone = match () {
-            () if is_date => Zone::Floating,
-            () if text.trim().ends_with(['Z', 'z']) => Zone::Fixed(0),
-            () => zone.clone(),
+        let zone = if is_date {
+            Zone::Floating
+        } else if text.trim().ends_with(['Z', 'z']) {
+            Zone::Fixed(0)
+        } else {
+            zone.clone()
         };
         Some(Self { wall, zone, is_date })
     }

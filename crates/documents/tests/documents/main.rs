@@ -12,8 +12,14 @@ fn read(bytes: &[u8]) -> Option<Document> {
 
 const SAMPLES: [(&[u8], &str); 3] = [
     (include_bytes!("lease.docx"), "租約 A&B <一>\n項目\t金額\n租金\t18000\n"),
-    (include_bytes!("bills.xlsx"), "[Sheet 帳單]\n日期\t項目\t金額\n2026-12-01\t\t1200.5\n[Sheet 遠]\n\t\t角落\n"),
-    (include_bytes!("notice.pdf"), "[Page 1]\n電費通知單\n[Page 2]\n[No text could be read on this page.]\n"),
+    (
+        include_bytes!("bills.xlsx"),
+        "[Sheet 帳單]\n日期\t項目\t金額\n2026-12-01\t\t1200.5\n[Sheet 遠]\n\t\t角落\n",
+    ),
+    (
+        include_bytes!("notice.pdf"),
+        "[Page 1]\n電費通知單\n[Page 2]\n[No text could be read on this page.]\n",
+    ),
 ];
 
 #[test]
@@ -35,7 +41,10 @@ fn an_archive_that_expands_past_the_limit_is_not_read() {
     for (mebibytes, is_read) in [(1, true), (33, false)] {
         let mut archive = zip::ZipWriter::new(Cursor::new(Vec::new()));
         archive
-            .start_file("word/document.xml", zip::write::SimpleFileOptions::default().compression_level(Some(1)))
+            .start_file(
+                "word/document.xml",
+                zip::write::SimpleFileOptions::default().compression_level(Some(1)),
+            )
             .unwrap();
         archive.write_all(&vec![b' '; mebibytes << 20]).unwrap();
         assert_eq!(read(archive.finish().unwrap().get_ref()).is_some(), is_read);

@@ -63,7 +63,10 @@ pub struct Invitation {
 }
 
 fn all<T: DeserializeOwned>(db: &Connection, sql: &'static str) -> Result<Vec<T>> {
-    Ok(db.prepare_cached(sql)?.query_map([], |row| row.get(0).map(|Json(one)| one))?.collect::<Result<_, _>>()?)
+    Ok(db
+        .prepare_cached(sql)?
+        .query_map([], |row| row.get(0).map(|Json(one)| one))?
+        .collect::<Result<_, _>>()?)
 }
 
 impl Contact {
@@ -88,11 +91,25 @@ impl Invitation {
     /// An invitation and its code.
     pub fn issue(id: i64, channel: String, role: Role, expires_at: i64) -> Result<(Self, String)> {
         let random = generate::<[u8; CODE_LENGTH]>(&SystemRandom::new());
-        let random = random.map_err(|_| Error::new(ErrorKind::Storage, msg!("no-randomness")))?.expose();
-        let mut code: String = random.iter().map(|byte| char::from(ALPHABET[usize::from(byte % 32)])).collect();
+        let random = random
+            .map_err(|_| Error::new(ErrorKind::Storage, msg!("no-randomness")))?
+            .expose();
+        let mut code: String = random
+            .iter()
+            .map(|byte| char::from(ALPHABET[usize::from(byte % 32)]))
+            .collect();
         let digest = digest(&SHA256, code.as_bytes()).as_ref().to_vec();
         code.insert(CODE_LENGTH / 2, '-');
-        Ok((Self { id, channel, role, expires_at, digest }, code))
+        Ok((
+            Self {
+                id,
+                channel,
+                role,
+                expires_at,
+                digest,
+            },
+            code,
+        ))
     }
 
     /// Every invitation, expired ones included.
@@ -103,13 +120,20 @@ impl Invitation {
     /// The code that `message` is, if it has that form. Telegram's links put `/start` before it.
     pub(super) fn code_in(message: &str) -> Option<String> {
         let folded = guanjia_when::text::fold(message.get(..message.len().min(100))?);
-        let code = folded.trim().trim_start_matches("/start").trim().replacen('-', "", 1).to_ascii_uppercase();
+        let code = folded
+            .trim()
+            .trim_start_matches("/start")
+            .trim()
+            .replacen('-', "", 1)
+            .to_ascii_uppercase();
         (code.len() == CODE_LENGTH && code.bytes().all(|byte| ALPHABET.contains(&byte))).then_some(code)
     }
 
     /// The invitation to `channel` that `message` is the code of, unless it has expired.
     pub fn answered_by(db: &Connection, channel: &str, message: &str, now: i64) -> Result<Option<Self>> {
-        let Some(code) = Self::code_in(message) else { return Ok(None) };
+        let Some(code) = Self::code_in(message) else {
+            return Ok(None);
+        };
         let given = digest(&SHA256, code.as_bytes());
         Ok(Self::all(db)?
             .into_iter()
@@ -133,19 +157,28 @@ macro_rules! record_as_json {
             }
 
             fn load(db: &Connection, id: i64) -> Result<Option<Self>> {
-                let found = db.query_row(concat!("SELECT body FROM ", $table, " WHERE id = ?"), [id], |row| row.get(0));
+                let found = db.query_row(
+                    concat!("SELECT body FROM ", $table, " WHERE id = ?"),
+                    [id],
+                    |row| row.get(0),
+                );
                 Ok(found.optional()?.map(|Json(one)| one))
             }
 
             fn save(&self, cx: &Context, _: WritePermit) -> Result<()> {
                 Ok(cx
                     .db()
-                    .execute(concat!("REPLACE INTO ", $table, " VALUES (?, ?)"), (self.id, Json(self)))
+                    .execute(
+                        concat!("REPLACE INTO ", $table, " VALUES (?, ?)"),
+                        (self.id, Json(self)),
+                    )
                     .map(drop)?)
             }
 
             fn delete(db: &Connection, id: i64, _: WritePermit) -> Result<()> {
-                Ok(db.execute(concat!("DELETE FROM ", $table, " WHERE id = ?"), [id]).map(drop)?)
+                Ok(db
+                    .execute(concat!("DELETE FROM ", $table, " WHERE id = ?"), [id])
+                    .map(drop)?)
             }
         }
     };
@@ -157,4 +190,6 @@ record_as_json!(Contact, "contact", "contacts", |contact: &Contact| {
         contact.address.channel, contact.name, contact.address.chat, contact.sender, contact.role
     )
 });
-record_as_json!(Invitation, "invitation", "invitations", |invitation: &Invitation| invitation.channel.clone());
+record_as_json!(Invitation, "invitation", "invitations", |invitation: &Invitation| {
+    invitation.channel.clone()
+});

@@ -42,7 +42,10 @@ fn a_notice_goes_to_its_own_chat_then_the_chosen_one_then_the_desktop_then_the_r
             .collect::<Vec<_>>()
             .join(" ")
     };
-    assert_eq!(order(Some(owners[2].clone()), Some("discord")), "line discord desktop telegram");
+    assert_eq!(
+        order(Some(owners[2].clone()), Some("discord")),
+        "line discord desktop telegram"
+    );
     assert_eq!(order(None, Some("line")), "line desktop telegram discord");
     assert_eq!(
         order(Some(Address::new("line", "no longer the owner's")), Some(DESKTOP)),
@@ -63,17 +66,29 @@ pub fn run(cx: &Context) -> Result<bool> {
         return Ok(false);
     }
     cx.store().write_unsynced(|db| {
-        let owners = Contact::all(db)?.into_iter().filter(|contact| contact.role == Role::Owner);
+        let owners = Contact::all(db)?
+            .into_iter()
+            .filter(|contact| contact.role == Role::Owner);
         let owners = owners.filter(|owner| is_open(cx, &owner.address.channel));
         let (owners, desktop): (Vec<_>, _) = (owners.map(|owner| owner.address).collect(), Address::new(DESKTOP, ""));
-        let rows: Vec<Waiting> =
-            db.prepare(&waiting)?.query_map([cx.unix_time()], |row| row.try_into())?.collect::<Result<_, _>>()?;
+        let rows: Vec<Waiting> = db
+            .prepare(&waiting)?
+            .query_map([cx.unix_time()], |row| row.try_into())?
+            .collect::<Result<_, _>>()?;
         let mut rings = false;
         for (id, Json(notice), Json(mut tried), is_first_round) in rows {
             rings |= notice.rings && is_first_round && tried.is_empty() && !notice.is_late(cx);
-            let ways = ways(notice.chat.as_ref(), cx.config().get(keys::NOTIFY_CHANNEL), &owners, &desktop);
+            let ways = ways(
+                notice.chat.as_ref(),
+                cx.config().get(keys::NOTIFY_CHANNEL),
+                &owners,
+                &desktop,
+            );
             let Some(way) = ways.into_iter().find(|way| !tried.contains(way)) else {
-                db.execute("UPDATE outbox SET tried = '[]', stranded_at = ? WHERE id = ?", (cx.unix_time(), id))?;
+                db.execute(
+                    "UPDATE outbox SET tried = '[]', stranded_at = ? WHERE id = ?",
+                    (cx.unix_time(), id),
+                )?;
                 continue;
             };
             outgoing::queue(cx.store(), way, &letter(cx, &notice, way)?, Some(id))?;
@@ -92,8 +107,13 @@ fn is_open(cx: &Context, channel: &str) -> bool {
 fn give_up_on_closed_channels(cx: &Context) -> Result<()> {
     const STUCK: &str = "FROM letters WHERE notice IS NOT NULL AND address ->> 'channel' = ?";
     for channel in CHANNELS.into_iter().filter(|channel| !is_open(cx, channel)) {
-        if cx.db().prepare_cached(&format!("SELECT 1 {STUCK}"))?.exists([channel])? {
-            cx.store().write_unsynced(|db| Ok(db.execute(&format!("DELETE {STUCK}"), [channel])?))?;
+        if cx
+            .db()
+            .prepare_cached(&format!("SELECT 1 {STUCK}"))?
+            .exists([channel])?
+        {
+            cx.store()
+                .write_unsynced(|db| Ok(db.execute(&format!("DELETE {STUCK}"), [channel])?))?;
         }
     }
     Ok(())
@@ -104,15 +124,23 @@ fn letter(cx: &Context, notice: &Notice, to: &Address) -> Result<OutgoingMessage
     let prose = (!notice.prose.is_empty()).then(|| Segment::Markdown(notice.prose.clone()));
     let passages = [Segment::View(notice.heading(cx))].into_iter().chain(prose).collect();
     if to.channel == DESKTOP {
-        return Ok(OutgoingMessage { passages, buttons: Vec::new() });
+        return Ok(OutgoingMessage {
+            passages,
+            buttons: Vec::new(),
+        });
     }
     let conversation = Conversation::in_chat(cx.assistant, to, Party::Owner, false)?;
     let there = conversation.context(cx.caller.cancel);
-    Focus::load(&there)?.after(notice.mention.as_slice(), true).save(&there)?;
+    Focus::load(&there)?
+        .after(notice.mention.as_slice(), true)
+        .save(&there)?;
     let buttons = notice
         .actions
         .iter()
         .cloned()
         .map(|(label, call)| outgoing::button(cx.store(), to, label, &Press::Call(call), notice.mention.as_ref()));
-    Ok(OutgoingMessage { passages, buttons: buttons.collect::<Result<_>>()? })
+    Ok(OutgoingMessage {
+        passages,
+        buttons: buttons.collect::<Result<_>>()?,
+    })
 }

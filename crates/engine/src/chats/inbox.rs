@@ -87,17 +87,29 @@ pub struct Received {
 
 /// Stores `incoming` unless it is known already or is to be ignored, and returns how it was admitted.
 pub fn receive(store: &Store, incoming: Incoming, config: &Config) -> Result<Option<Standing>> {
-    let (key, address) = (format!("{} {}", incoming.chat.channel, incoming.key), Json(incoming.chat.clone()));
+    let key = format!("{} {}", incoming.chat.channel, incoming.key);
+    let address = Json(incoming.chat.clone());
     store.write(|db| {
         if db.prepare("SELECT 1 FROM inbox WHERE key = ?")?.exists([&key])? {
             return Ok(None);
         }
-        let Some(standing) = admit(store, &incoming, config)? else { return Ok(None) };
+        let Some(standing) = admit(store, &incoming, config)? else {
+            return Ok(None);
+        };
         let behind = "SELECT 1 FROM inbox WHERE address = ?1 AND body IS NOT NULL
             UNION ALL SELECT 1 FROM letters WHERE address = ?1 AND notice IS NULL AND NOT is_sending";
         let is_early = db.prepare(behind)?.exists([&address])?;
-        let received = Received { id: 0, incoming, standing: standing.clone(), is_early, was_begun: false };
-        db.execute("DELETE FROM inbox WHERE body IS NULL AND at < ?", [store.unix_time() - REMEMBERED_SECONDS])?;
+        let received = Received {
+            id: 0,
+            incoming,
+            standing: standing.clone(),
+            is_early,
+            was_begun: false,
+        };
+        db.execute(
+            "DELETE FROM inbox WHERE body IS NULL AND at < ?",
+            [store.unix_time() - REMEMBERED_SECONDS],
+        )?;
         let row = (key, &address, store.unix_time(), Json(received));
         db.execute("INSERT INTO inbox (key, address, at, body) VALUES (?, ?, ?, ?)", row)?;
         Ok(Some(standing))
@@ -106,7 +118,9 @@ pub fn receive(store: &Store, incoming: Incoming, config: &Config) -> Result<Opt
 
 fn admit(store: &Store, incoming: &Incoming, config: &Config) -> Result<Option<Standing>> {
     let Address { channel, chat } = &incoming.chat;
-    let party = Contact::all(store.db())?.iter().find_map(|contact| contact.party_of(incoming));
+    let party = Contact::all(store.db())?
+        .iter()
+        .find_map(|contact| contact.party_of(incoming));
     if let Content::Text(text) = &incoming.content
         && Invitation::code_in(text).is_some()
         && store.tally(&format!("guesses {channel} {}", incoming.sender), HOUR)? <= GUESSES.0
@@ -136,7 +150,9 @@ pub fn waiting_chats(store: &Store) -> Result<Vec<(Address, bool)>> {
         "SELECT address, max(body ->> '$.standing.speaks' IS 'owner') FROM inbox WHERE body IS NOT NULL GROUP BY 1";
     let mut query = store.db().prepare_cached(sql)?;
     Ok(query
-        .query_map([], |row| row.try_into().map(|(Json(chat), is_owners)| (chat, is_owners)))?
+        .query_map([], |row| {
+            row.try_into().map(|(Json(chat), is_owners)| (chat, is_owners))
+        })?
         .collect::<Result<_, _>>()?)
 }
 
@@ -144,10 +160,16 @@ pub fn waiting_chats(store: &Store) -> Result<Vec<(Address, bool)>> {
 pub fn begin_next(store: &Store, chat: &Address) -> Result<Option<Received>> {
     store.write(|db| {
         let sql = "SELECT id, body, is_begun FROM inbox WHERE address = ? AND body IS NOT NULL ORDER BY id";
-        let Some(row) = db.query_row(sql, [Json(chat)], |row| row.try_into()).optional()? else { return Ok(None) };
+        let Some(row) = db.query_row(sql, [Json(chat)], |row| row.try_into()).optional()? else {
+            return Ok(None);
+        };
         let (id, Json(received), was_begun): (i64, Json<Received>, bool) = row;
         db.execute("UPDATE inbox SET is_begun = 1 WHERE id = ?", [id])?;
-        Ok(Some(Received { id, was_begun, ..received }))
+        Ok(Some(Received {
+            id,
+            was_begun,
+            ..received
+        }))
     })
 }
 
@@ -161,15 +183,28 @@ pub fn answer(store: &Store, received: &Received, reply: &OutgoingMessage) -> Re
         let stuck = "DELETE FROM letters WHERE address = ?1 AND notice IS NULL AND sent = 0 AND next_at > ?2
             AND id = (SELECT max(id) FROM letters WHERE address = ?1 AND notice IS NULL) RETURNING body";
         let stuck = db
-            .query_row(stuck, (Json(chat), store.unix_time() + 1), |row| row.get::<_, Json<OutgoingMessage>>(0))
+            .query_row(stuck, (Json(chat), store.unix_time() + 1), |row| {
+                row.get::<_, Json<OutgoingMessage>>(0)
+            })
             .optional()?;
         db.execute("UPDATE letters SET next_at = 0 WHERE address = ?", [Json(chat)])?;
-        let passages: Vec<_> =
-            stuck.into_iter().flat_map(|stuck| stuck.0.passages).chain(reply.passages.clone()).collect();
+        let passages: Vec<_> = stuck
+            .into_iter()
+            .flat_map(|stuck| stuck.0.passages)
+            .chain(reply.passages.clone())
+            .collect();
         if passages.is_empty() {
             Ok(())
         } else {
-            outgoing::queue(store, chat, &OutgoingMessage { passages, buttons: reply.buttons.clone() }, None)
+            outgoing::queue(
+                store,
+                chat,
+                &OutgoingMessage {
+                    passages,
+                    buttons: reply.buttons.clone(),
+                },
+                None,
+            )
         }
     })
 }

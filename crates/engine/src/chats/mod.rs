@@ -30,8 +30,11 @@ pub const DESKTOP: &str = "desktop";
 impl<'a> Conversation<'a> {
     /// The conversation of the chat at `address`. It starts afresh if asked to, or after a long pause.
     pub fn in_chat(assistant: &'a Assistant, address: &Address, party: Party, afresh: bool) -> Result<Self> {
-        let (participant, now) =
-            (Participant { party, front_end: FrontEnd::ChatApp }, assistant.clock.now().timestamp().as_second());
+        let participant = Participant {
+            party,
+            front_end: FrontEnd::ChatApp,
+        };
+        let now = assistant.clock.now().timestamp().as_second();
         let since = now - assistant.config.get(keys::CHATS_PAUSE_MINUTES) as i64 * 60;
         assistant.store.write_unsynced(|db| {
             // One that holds only notices has nothing to forget, and "done" may still be said of them.
@@ -52,9 +55,12 @@ impl<'a> Conversation<'a> {
     /// Makes "it" mean what the notice with the button `key` is about, as the next message is a reply to that.
     pub fn point_at(&self, key: &str) -> Result<()> {
         let cancel = Cancel::new();
-        let (cx, sql) =
-            (self.context(&cancel), "SELECT about FROM buttons WHERE key = ? AND address = ? AND about IS NOT NULL");
-        let about = cx.db().query_row(sql, (key, Json(&self.chat)), |row| row.get(0)).optional()?;
+        let cx = self.context(&cancel);
+        let sql = "SELECT about FROM buttons WHERE key = ? AND address = ? AND about IS NOT NULL";
+        let about = cx
+            .db()
+            .query_row(sql, (key, Json(&self.chat)), |row| row.get(0))
+            .optional()?;
         about.map_or(Ok(()), |Json(about)| Focus::load(&cx)?.after(&[about], true).save(&cx))
     }
 }

@@ -101,17 +101,30 @@ pub enum SendFailure {
 
 pub(super) fn queue(store: &Store, to: &Address, letter: &OutgoingMessage, notice: Option<i64>) -> Result<()> {
     let row = (notice, Json(to), Json(letter), store.unix_time());
-    Ok(store.db().execute("INSERT INTO letters (notice, address, body, at) VALUES (?, ?, ?, ?)", row).map(drop)?)
+    Ok(store
+        .db()
+        .execute(
+            "INSERT INTO letters (notice, address, body, at) VALUES (?, ?, ?, ?)",
+            row,
+        )
+        .map(drop)?)
 }
 
 /// A button that works once, in `chat` only.
 pub fn button(store: &Store, chat: &Address, label: String, press: &Press, about: Option<&Mention>) -> Result<Button> {
     store.write_unsynced(|db| {
-        db.execute("DELETE FROM buttons WHERE at < ?", [store.unix_time() - BUTTON_KEPT_SECONDS])?;
+        db.execute(
+            "DELETE FROM buttons WHERE at < ?",
+            [store.unix_time() - BUTTON_KEPT_SECONDS],
+        )?;
         let sql = "INSERT INTO buttons (at, address, about, body) VALUES (?, ?, ?, ?) RETURNING key";
         Ok(Button {
             label,
-            key: db.query_row(sql, (store.unix_time(), Json(chat), about.map(Json), Json(press)), |row| row.get(0))?,
+            key: db.query_row(
+                sql,
+                (store.unix_time(), Json(chat), about.map(Json), Json(press)),
+                |row| row.get(0),
+            )?,
         })
     })
 }
@@ -143,10 +156,21 @@ pub fn next_waiting(store: &Store, channel: &str) -> Result<Option<QueuedMessage
         WHERE address ->> 'channel' = ?1 AND (next_at <= ?2 OR next_at > ?2 + ?3) AND (notice IS NOT NULL
             OR NOT EXISTS (SELECT 1 FROM letters WHERE address = this.address AND notice IS NULL AND id < this.id))
         ORDER BY id LIMIT 1";
-    let found = store.db().prepare_cached(sql)?.query_row((channel, store.unix_time(), LONGEST_WAIT), |row| {
-        let (id, notice, tries, key, Json(to), Json(letter), sent) = row.try_into()?;
-        Ok(QueuedMessage { id, notice, tries, key, to, letter, sent })
-    });
+    let found = store
+        .db()
+        .prepare_cached(sql)?
+        .query_row((channel, store.unix_time(), LONGEST_WAIT), |row| {
+            let (id, notice, tries, key, Json(to), Json(letter), sent) = row.try_into()?;
+            Ok(QueuedMessage {
+                id,
+                notice,
+                tries,
+                key,
+                to,
+                letter,
+                sent,
+            })
+        });
     Ok(found.optional()?)
 }
 
@@ -160,12 +184,17 @@ pub fn sending(store: &Store, queued: &QueuedMessage, is_last: bool) -> Result<(
 pub fn delivered(store: &Store, queued: &QueuedMessage) -> Result<()> {
     store.write_unsynced(|db| {
         if queued.to.channel == DESKTOP {
-            db.execute("DELETE FROM echoes WHERE at < ?", [store.unix_time() - ECHO_KEPT_SECONDS])?;
+            db.execute(
+                "DELETE FROM echoes WHERE at < ?",
+                [store.unix_time() - ECHO_KEPT_SECONDS],
+            )?;
             let sql = "INSERT INTO echoes (at, body) SELECT ?, body FROM outbox WHERE id = ?";
             db.execute(sql, (store.unix_time(), queued.notice))?;
         }
         db.execute("DELETE FROM letters WHERE id = ?", [queued.id])?;
-        Ok(db.execute("DELETE FROM outbox WHERE id = ?", [queued.notice]).map(drop)?)
+        Ok(db
+            .execute("DELETE FROM outbox WHERE id = ?", [queued.notice])
+            .map(drop)?)
     })
 }
 
@@ -173,9 +202,16 @@ pub fn delivered(store: &Store, queued: &QueuedMessage) -> Result<()> {
 /// that have waited on a failing channel for `patience` seconds.
 pub fn record_failure(store: &Store, queued: &QueuedMessage, failure_kind: SendFailure, patience: i64) -> Result<()> {
     let now = store.unix_time();
-    let wait =
-        if failure_kind == SendFailure::Passing { (1 << queued.tries.min(10)).min(LONGEST_WAIT) } else { LONGEST_WAIT };
-    let wait = if queued.is_reply() { wait } else { wait.min(patience / 4 + 1) };
+    let wait = if failure_kind == SendFailure::Passing {
+        (1 << queued.tries.min(10)).min(LONGEST_WAIT)
+    } else {
+        LONGEST_WAIT
+    };
+    let wait = if queued.is_reply() {
+        wait
+    } else {
+        wait.min(patience / 4 + 1)
+    };
     let is_hopeless =
         failure_kind == SendFailure::Rejected || (failure_kind == SendFailure::Lasting && !queued.is_reply());
     store.write_unsynced(|db| {

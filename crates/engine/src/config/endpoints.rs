@@ -27,23 +27,45 @@ fn backend_of(name: Option<&str>) -> Option<&str> {
 
 /// The model called `name`, or else the owner's. There is none until the owner has chosen one.
 pub(crate) fn agent(config: &Config, name: Option<&str>) -> Result<Option<Source>> {
-    let Some(main) = config.get(keys::MODEL_NAME) else { return Ok(None) };
+    let Some(main) = config.get(keys::MODEL_NAME) else {
+        return Ok(None);
+    };
     let name = name.unwrap_or(main);
     source(config, name, server_for(config, name)).map(Some)
 }
 
 pub(crate) fn classifier(config: &Config) -> Result<Option<Source>> {
-    let Some(name) = config.get(keys::CLASSIFIER_MODEL).or(config.get(keys::MODEL_NAME)) else { return Ok(None) };
-    let own = Server { base_url: config.get(keys::CLASSIFIER_BASE_URL), key: config.get(keys::CLASSIFIER_API_KEY) };
-    let shared = if own.base_url.is_some() { Server::default() } else { server_for(config, name) };
-    source(config, name, Server { base_url: own.base_url.or(shared.base_url), key: own.key.or(shared.key) }).map(Some)
+    let Some(name) = config.get(keys::CLASSIFIER_MODEL).or(config.get(keys::MODEL_NAME)) else {
+        return Ok(None);
+    };
+    let own = Server {
+        base_url: config.get(keys::CLASSIFIER_BASE_URL),
+        key: config.get(keys::CLASSIFIER_API_KEY),
+    };
+    let shared = if own.base_url.is_some() {
+        Server::default()
+    } else {
+        server_for(config, name)
+    };
+    source(
+        config,
+        name,
+        Server {
+            base_url: own.base_url.or(shared.base_url),
+            key: own.key.or(shared.key),
+        },
+    )
+    .map(Some)
 }
 
 /// The main model's server, if `name` is on the same back end.
 fn server_for<'a>(config: &'a Config, name: &str) -> Server<'a> {
     let backend = backend_of(Some(name));
     let given = if backend == backend_of(config.get(keys::MODEL_NAME)) {
-        Server { base_url: config.variable("GUANJIA_BASE_URL"), key: config.variable("GUANJIA_API_KEY") }
+        Server {
+            base_url: config.variable("GUANJIA_BASE_URL"),
+            key: config.variable("GUANJIA_API_KEY"),
+        }
     } else {
         Server::default()
     };
@@ -51,15 +73,24 @@ fn server_for<'a>(config: &'a Config, name: &str) -> Server<'a> {
     let stored_applies = backend == backend_of(config.stored("model.name").or(config.get(keys::MODEL_NAME)))
         && given.base_url.is_none_or(|url| Some(url) == stored_url);
     let stored = if stored_applies {
-        Server { base_url: stored_url, key: config.stored("model.api_key") }
+        Server {
+            base_url: stored_url,
+            key: config.stored("model.api_key"),
+        }
     } else {
         Server::default()
     };
-    Server { base_url: given.base_url.or(stored.base_url), key: given.key.or(stored.key) }
+    Server {
+        base_url: given.base_url.or(stored.base_url),
+        key: given.key.or(stored.key),
+    }
 }
 
 fn wrong(key: &str, kind: Kind) -> Error {
-    Error::new(ErrorKind::Config, msg!("setting-bad-value", key = key, expected = kind.expected()))
+    Error::new(
+        ErrorKind::Config,
+        msg!("setting-bad-value", key = key, expected = kind.expected()),
+    )
 }
 
 fn source(config: &Config, name: &str, server: Server) -> Result<Source> {
@@ -80,13 +111,25 @@ pub(crate) fn coder(config: &Config, program: Program) -> Result<Launch> {
 
 fn launch(config: &Config, program: Program, model: &str, server: Server) -> Result<Launch> {
     let key = program.setting();
-    let path = config.by_name(key).map(Into::into).or_else(|| program.find(config.variables()));
-    let missing = || Error::new(ErrorKind::Config, msg!("program-missing", program = program.command(), key = key));
+    let path = config
+        .by_name(key)
+        .map(Into::into)
+        .or_else(|| program.find(config.variables()));
+    let missing = || {
+        Error::new(
+            ErrorKind::Config,
+            msg!("program-missing", program = program.command(), key = key),
+        )
+    };
     Ok(Launch {
         program,
         path: path.ok_or_else(missing)?,
         model: model.to_owned(),
-        base_url: server.base_url.map(Url::parse).transpose().map_err(|_| wrong("model.base_url", Kind::Url))?,
+        base_url: server
+            .base_url
+            .map(Url::parse)
+            .transpose()
+            .map_err(|_| wrong("model.base_url", Kind::Url))?,
         variables: config.variables().clone(),
         timeout: Duration::from_secs(config.get(keys::MODEL_TIMEOUT_SECONDS)),
     })
@@ -97,7 +140,9 @@ fn endpoint(config: &Config, name: &str, server: Server) -> Result<Endpoint> {
     let base_url =
         Url::parse(server.base_url.unwrap_or(backend.default_url())).map_err(|_| wrong("model.base_url", Kind::Url))?;
     let is_makers = Url::parse(backend.default_url()).is_ok_and(|default| default.origin() == base_url.origin());
-    let makers_key = config.variable(backend.key_variable()).filter(|_| is_makers || is_loopback(&base_url));
+    let makers_key = config
+        .variable(backend.key_variable())
+        .filter(|_| is_makers || is_loopback(&base_url));
     let key = server.key.or(makers_key);
     if key.is_none() && is_makers && backend != Backend::Ollama {
         return Err(Error::new(
@@ -112,7 +157,11 @@ fn endpoint(config: &Config, name: &str, server: Server) -> Result<Endpoint> {
         .get(keys::MODEL_OPENAI_API)
         .is_some_and(|api| api == "responses" || (api == "auto" && server.base_url.is_none()));
     Ok(Endpoint {
-        backend: if backend == Backend::OpenAi && responses { Backend::OpenAiResponses } else { backend },
+        backend: if backend == Backend::OpenAi && responses {
+            Backend::OpenAiResponses
+        } else {
+            backend
+        },
         context_tokens: config.get(keys::MODEL_CONTEXT_TOKENS),
         model: model.to_owned(),
         base_url,
@@ -130,25 +179,51 @@ mod tests {
     fn check(file: &str, variables: &[(&str, &str)], expected: Option<(&str, Option<&str>)>) {
         let folder = tempfile::tempdir().unwrap();
         std::fs::write(folder.path().join("config.toml"), file).unwrap();
-        let variables = variables.iter().map(|(name, value)| (name.to_string(), value.to_string())).collect();
+        let variables = variables
+            .iter()
+            .map(|(name, value)| (name.to_string(), value.to_string()))
+            .collect();
         let config = Config::load(&Home::at(folder.path()), &[], &variables).unwrap();
-        let found = if let Ok(Some(Source::Server(endpoint))) = agent(&config, None) { Some(endpoint) } else { None };
-        let found = found.as_ref().map(|endpoint| (endpoint.base_url.host_str().unwrap(), endpoint.key.as_deref()));
+        let found = if let Ok(Some(Source::Server(endpoint))) = agent(&config, None) {
+            Some(endpoint)
+        } else {
+            None
+        };
+        let found = found
+            .as_ref()
+            .map(|endpoint| (endpoint.base_url.host_str().unwrap(), endpoint.key.as_deref()));
         assert_eq!(found, expected, "{file} {variables:?}");
     }
 
     #[test]
     fn a_key_goes_only_to_its_own_server() {
         let stored = "[model]\nname = 'openai:a'\nbase_url = 'https://one.example/v1'\napi_key = 'stored'";
-        let (makers, other) = (("OPENAI_API_KEY", "makers"), ("GUANJIA_BASE_URL", "https://two.example/v1"));
+        let makers = ("OPENAI_API_KEY", "makers");
+        let other = ("GUANJIA_BASE_URL", "https://two.example/v1");
         check("", &[makers], None);
         check("", &[("GUANJIA_MODEL", "openai:a")], None);
-        check("", &[("GUANJIA_MODEL", "openai:a"), makers], Some(("api.openai.com", Some("makers"))));
-        check("", &[("GUANJIA_MODEL", "openai:a"), makers, other], Some(("two.example", None)));
+        check(
+            "",
+            &[("GUANJIA_MODEL", "openai:a"), makers],
+            Some(("api.openai.com", Some("makers"))),
+        );
+        check(
+            "",
+            &[("GUANJIA_MODEL", "openai:a"), makers, other],
+            Some(("two.example", None)),
+        );
         check(stored, &[makers], Some(("one.example", Some("stored"))));
-        check(stored, &[("GUANJIA_MODEL", "openai:b")], Some(("one.example", Some("stored"))));
+        check(
+            stored,
+            &[("GUANJIA_MODEL", "openai:b")],
+            Some(("one.example", Some("stored"))),
+        );
         check(stored, &[other], Some(("two.example", None)));
-        check(stored, &[other, ("GUANJIA_API_KEY", "given")], Some(("two.example", Some("given"))));
+        check(
+            stored,
+            &[other, ("GUANJIA_API_KEY", "given")],
+            Some(("two.example", Some("given"))),
+        );
         check(stored, &[("GUANJIA_MODEL", "ollama:c")], Some(("127.0.0.1", None)));
     }
 }

@@ -22,7 +22,8 @@ pub struct Fault {
 
 /// Whether `key` is `scope`, or is in the section of that name.
 fn is_within(key: &str, scope: &str) -> bool {
-    key.strip_prefix(scope).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
+    key.strip_prefix(scope)
+        .is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
 }
 
 impl Config {
@@ -34,17 +35,24 @@ impl Config {
     /// Fails if the setting `scope`, or any in the section of that name, is wrong.
     pub fn require(&self, scope: &str) -> Result<()> {
         let touches = |affected: &str| is_within(affected, scope) || is_within(scope, affected);
-        match self.faults.iter().find(|fault| fault.affects.as_deref().is_some_and(touches)) {
-            Some(fault) => {
-                Err(Error::new(ErrorKind::Config, msg!("setting-needed", problem = fault.error.message.clone())))
-            }
+        match self
+            .faults
+            .iter()
+            .find(|fault| fault.affects.as_deref().is_some_and(touches))
+        {
+            Some(fault) => Err(Error::new(
+                ErrorKind::Config,
+                msg!("setting-needed", problem = fault.error.message.clone()),
+            )),
             None => Ok(()),
         }
     }
 
     /// Fails if a setting that `tool` depends on is wrong.
     pub(crate) fn require_for_tool(&self, of_its_plugin: &[Setting], tool: &str) -> Result<()> {
-        let mut needed = of_its_plugin.iter().filter(|setting| setting.tools.is_none_or(|tools| tools.contains(&tool)));
+        let mut needed = of_its_plugin
+            .iter()
+            .filter(|setting| setting.tools.is_none_or(|tools| tools.contains(&tool)));
         needed.try_for_each(|setting| self.require(setting.key))
     }
 
@@ -62,10 +70,17 @@ impl Config {
         }
         // A key that has lost its section is compared with the names alone.
         let likeness = |candidate: &str| {
-            let name = if key.contains('.') { candidate } else { candidate.rsplit('.').next().unwrap_or(candidate) };
+            let name = if key.contains('.') {
+                candidate
+            } else {
+                candidate.rsplit('.').next().unwrap_or(candidate)
+            };
             strsim::normalized_damerau_levenshtein(&key, name)
         };
-        let nearest = keys.chain(sections).chain(["prices"]).max_by(|a, b| likeness(a).total_cmp(&likeness(b)))?;
+        let nearest = keys
+            .chain(sections)
+            .chain(["prices"])
+            .max_by(|a, b| likeness(a).total_cmp(&likeness(b)))?;
         (likeness(nearest) >= LEAST_LIKENESS).then(|| nearest.to_owned())
     }
 }

@@ -20,22 +20,34 @@ struct Source<'a> {
 }
 
 pub(super) fn read(path: &Path, config: &mut Config) -> Result<()> {
-    let Some(text) = read_text_file(path)? else { return Ok(()) };
+    let Some(text) = read_text_file(path)? else {
+        return Ok(());
+    };
     let mut source = Source { path, text };
-    let document = source
-        .parse_what_is_sound(|error, key| config.faults.push(Fault { error, affects: config.likely_meant(key) }))?;
+    let document = source.parse_what_is_sound(|error, key| {
+        config.faults.push(Fault {
+            error,
+            affects: config.likely_meant(key),
+        })
+    })?;
     source.read_table("", document.as_table(), config);
     Ok(())
 }
 
 /// The file at `path` without the lines that are not TOML.
 pub(crate) fn read_document(path: &Path) -> Result<Option<DocumentMut>> {
-    let Some(text) = read_text_file(path)? else { return Ok(None) };
+    let Some(text) = read_text_file(path)? else {
+        return Ok(None);
+    };
     Ok(Some(Source { path, text }.parse_what_is_sound(|_, _| {})?.into_mut()))
 }
 
 pub(super) fn write(path: &Path, setting: &Setting, value: Option<&str>) -> Result<()> {
-    let mut document = Source { path, text: read_text_file(path)?.unwrap_or_default() }.parse()?;
+    let mut document = Source {
+        path,
+        text: read_text_file(path)?.unwrap_or_default(),
+    }
+    .parse()?;
     let (section, name) = setting.key.rsplit_once('.').unwrap_or(("", setting.key));
     let section = as_written(document.as_table(), section);
     if value.is_none() && !section.is_empty() && !document.contains_key(&section) {
@@ -46,9 +58,12 @@ pub(super) fn write(path: &Path, setting: &Setting, value: Option<&str>) -> Resu
     } else {
         document.entry(&section).or_insert(toml_edit::table())
     };
-    let table = item
-        .as_table_like_mut()
-        .ok_or_else(|| Error::new(ErrorKind::Config, msg!("config-not-a-section", path = path, section = &section)))?;
+    let table = item.as_table_like_mut().ok_or_else(|| {
+        Error::new(
+            ErrorKind::Config,
+            msg!("config-not-a-section", path = path, section = &section),
+        )
+    })?;
     let name = as_written(table, name);
     match value {
         None if table.remove(&name).is_none() => return Ok(()),
@@ -75,12 +90,19 @@ pub(crate) fn normal_key(key: &str) -> String {
 
 /// The spelling of `name` that `table` already has, or else `name`.
 pub(crate) fn as_written(table: &dyn TableLike, name: &str) -> String {
-    table.iter().map(|(key, _)| key).find(|key| normal_key(key) == normal_key(name)).unwrap_or(name).to_owned()
+    table
+        .iter()
+        .map(|(key, _)| key)
+        .find(|key| normal_key(key) == normal_key(name))
+        .unwrap_or(name)
+        .to_owned()
 }
 
 impl Source<'_> {
     fn parse(&self) -> Result<DocumentMut> {
-        Document::parse(self.text.clone()).map(Document::into_mut).map_err(|error| self.syntax_error(&error))
+        Document::parse(self.text.clone())
+            .map(Document::into_mut)
+            .map_err(|error| self.syntax_error(&error))
     }
 
     /// Parses it without each line that is not TOML, which is passed to `report` with the key that it was about.
@@ -109,9 +131,17 @@ impl Source<'_> {
         let is_heading = |line: &str| line.trim_start().starts_with('[') && !line.contains('=');
         let name_in = |line: &str| {
             let start = line.trim_start_matches(['[', ' ', '\t', '"', '\'']);
-            start.split(|c: char| !c.is_alphanumeric() && !"_-.".contains(c)).next().unwrap_or_default().to_owned()
+            start
+                .split(|c: char| !c.is_alphanumeric() && !"_-.".contains(c))
+                .next()
+                .unwrap_or_default()
+                .to_owned()
         };
-        let index = lines.iter().take(number).rposition(|line| !line.trim().is_empty()).unwrap_or_default();
+        let index = lines
+            .iter()
+            .take(number)
+            .rposition(|line| !line.trim().is_empty())
+            .unwrap_or_default();
         let mut key = name_in(lines[index]);
         let mut end = index + 1;
         if is_heading(lines[index]) {
@@ -129,7 +159,10 @@ impl Source<'_> {
             let span = table.key(name).and_then(toml_edit::Key::span);
             if let Err(problem) = self.read_item(prefix, name, item, config) {
                 let affects = config.likely_meant(&format!("{prefix}{name}"));
-                config.faults.push(Fault { error: self.error_at(span, problem), affects });
+                config.faults.push(Fault {
+                    error: self.error_at(span, problem),
+                    affects,
+                });
             }
         }
     }
@@ -142,20 +175,34 @@ impl Source<'_> {
             |setting: &&Setting| setting.kind == Kind::Lists && normal_key(prefix) == format!("{}.", setting.key);
         if let Some(setting) = config.settings.iter().find(holds_it) {
             let text = |value: &Value| Kind::Text.normalize(value.as_str()?);
-            let texts = values(item).into_iter().map(text).collect::<Option<Vec<_>>>().filter(|all| !all.is_empty());
+            let texts = values(item)
+                .into_iter()
+                .map(text)
+                .collect::<Option<Vec<_>>>()
+                .filter(|all| !all.is_empty());
             let texts = texts.ok_or_else(|| bad_value(setting.key, setting).message)?;
-            config.lists.entry(setting.key).or_default().push((name.to_owned(), texts));
+            config
+                .lists
+                .entry(setting.key)
+                .or_default()
+                .push((name.to_owned(), texts));
         } else if let Some(inner) = item.as_table_like() {
             self.read_table(&format!("{key}."), inner, config);
         } else if section.eq_ignore_ascii_case("phrases") {
             for template in values(item) {
                 let text = template.as_str().ok_or_else(|| msg!("phrase-not-text"))?;
                 let line = self.line(template.span());
-                config.phrases.push(OwnPhrase { route: rest.to_lowercase(), template: text.to_owned(), line });
+                config.phrases.push(OwnPhrase {
+                    route: rest.to_lowercase(),
+                    template: text.to_owned(),
+                    line,
+                });
             }
         } else if section.eq_ignore_ascii_case("prices") {
             let figure = |value: &Value| scalar(value)?.parse().ok();
-            let figures = item.as_array().and_then(|all| all.iter().map(figure).collect::<Option<Vec<f64>>>());
+            let figures = item
+                .as_array()
+                .and_then(|all| all.iter().map(figure).collect::<Option<Vec<f64>>>());
             let (model, price) = Kind::Model
                 .normalize(rest)
                 .zip(figures.and_then(|figures| Price::of(&figures)))
@@ -166,24 +213,36 @@ impl Source<'_> {
             let written = item.as_value().and_then(scalar);
             if written.as_deref() != Some("") {
                 let value = written.and_then(|value| setting.kind.normalize(&value));
-                config.stored.insert(setting.key, value.ok_or_else(|| bad_value(setting.key, &setting).message)?);
+                config.stored.insert(
+                    setting.key,
+                    value.ok_or_else(|| bad_value(setting.key, &setting).message)?,
+                );
             }
         }
         Ok(())
     }
 
     fn line(&self, span: Option<Range<usize>>) -> usize {
-        self.text.bytes().take(span.map_or(0, |span| span.start)).filter(|&byte| byte == b'\n').count() + 1
+        self.text
+            .bytes()
+            .take(span.map_or(0, |span| span.start))
+            .filter(|&byte| byte == b'\n')
+            .count()
+            + 1
     }
 
     fn error_at(&self, span: Option<Range<usize>>, problem: Msg) -> Error {
-        Error::new(ErrorKind::Config, msg!("file-line", path = self.path, line = self.line(span), problem = problem))
+        Error::new(
+            ErrorKind::Config,
+            msg!("file-line", path = self.path, line = self.line(span), problem = problem),
+        )
     }
 }
 
 /// The items of an array, or a lone value.
 fn values(item: &Item) -> Vec<&Value> {
-    item.as_array().map_or_else(|| Vec::from_iter(item.as_value()), |all| all.iter().collect())
+    item.as_array()
+        .map_or_else(|| Vec::from_iter(item.as_value()), |all| all.iter().collect())
 }
 
 fn scalar(value: &Value) -> Option<String> {

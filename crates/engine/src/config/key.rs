@@ -27,31 +27,49 @@ impl Setting {
     /// The key of a [`Kind::Number`].
     pub const fn number(self) -> Key<u64> {
         assert!(matches!(self.kind, Kind::Number(..)));
-        Key { setting: self, value: PhantomData }
+        Key {
+            setting: self,
+            value: PhantomData,
+        }
     }
 
     /// The key of a [`Kind::Switch`].
     pub const fn switch(self) -> Key<bool> {
         assert!(matches!(self.kind, Kind::Switch));
-        Key { setting: self, value: PhantomData }
+        Key {
+            setting: self,
+            value: PhantomData,
+        }
     }
 
     /// The key of a [`Kind::Time`].
     pub const fn time(self) -> Key<Time> {
         assert!(matches!(self.kind, Kind::Time));
-        Key { setting: self, value: PhantomData }
+        Key {
+            setting: self,
+            value: PhantomData,
+        }
     }
 
     /// The key of a [`Kind::Lists`].
     pub const fn lists(self) -> Key<Lists> {
         assert!(matches!(self.kind, Kind::Lists));
-        Key { setting: self, value: PhantomData }
+        Key {
+            setting: self,
+            value: PhantomData,
+        }
     }
 
     /// The key of any other kind.
     pub const fn text(self) -> Key<Text> {
-        assert!(!matches!(self.kind, Kind::Number(..) | Kind::Switch | Kind::Time | Kind::Lists));
-        Key { setting: self, value: PhantomData }
+        assert!(!matches!(
+            self.kind,
+            Kind::Number(..) | Kind::Switch | Kind::Time | Kind::Lists
+        ));
+        Key {
+            setting: self,
+            value: PhantomData,
+        }
     }
 }
 
@@ -68,7 +86,10 @@ impl SettingType for u64 {
     type Value<'a> = u64;
 
     fn read(config: &Config, name: &str) -> u64 {
-        config.by_name(name).and_then(|value| value.parse().ok()).unwrap_or_default()
+        config
+            .by_name(name)
+            .and_then(|value| value.parse().ok())
+            .unwrap_or_default()
     }
 }
 

@@ -5,13 +5,18 @@ use jiff::civil::Time;
 
 use super::{Key, Kind, Setting, Text};
 
-pub const LANGUAGE: Key<Text> =
-    Setting::new("language", Kind::Choice(&["auto", "zh-TW", "en"]), "auto").or_variable("GUANJIA_LANG").text();
-pub const MODEL_NAME: Key<Text> = Setting::new("model.name", Kind::Model, "").or_variable("GUANJIA_MODEL").text();
-pub const MODEL_BASE_URL: Key<Text> =
-    Setting::new("model.base_url", Kind::Url, "").or_variable("GUANJIA_BASE_URL").text();
-pub const MODEL_API_KEY: Key<Text> =
-    Setting::new("model.api_key", Kind::Secret, "").or_variable("GUANJIA_API_KEY").text();
+pub const LANGUAGE: Key<Text> = Setting::new("language", Kind::Choice(&["auto", "zh-TW", "en"]), "auto")
+    .or_variable("GUANJIA_LANG")
+    .text();
+pub const MODEL_NAME: Key<Text> = Setting::new("model.name", Kind::Model, "")
+    .or_variable("GUANJIA_MODEL")
+    .text();
+pub const MODEL_BASE_URL: Key<Text> = Setting::new("model.base_url", Kind::Url, "")
+    .or_variable("GUANJIA_BASE_URL")
+    .text();
+pub const MODEL_API_KEY: Key<Text> = Setting::new("model.api_key", Kind::Secret, "")
+    .or_variable("GUANJIA_API_KEY")
+    .text();
 pub const MODEL_TIMEOUT_SECONDS: Key<u64> =
     Setting::new("model.timeout_seconds", Kind::Number(1, 1800), "120").number();
 pub const MODEL_ANTHROPIC_VERSION: Key<Text> = Setting::new("model.anthropic_version", Kind::Text, "2023-06-01").text();
@@ -22,13 +27,20 @@ pub const MODEL_CODEX_PROGRAM: Key<Text> = Setting::new("model.codex_program", K
 pub const MODEL_CONTEXT_TOKENS: Key<u64> =
     Setting::new("model.context_tokens", Kind::Number(2048, 100_000_000), "40000").number();
 pub const MODEL_FALLBACKS: Key<Text> = Setting::new("model.fallbacks", Kind::Models, "").text();
-pub const MODEL_DAILY_CALLS: Key<u64> =
-    Setting::new("model.daily_calls", Kind::Number(0, 1_000_000), "2000").powerful().number();
+pub const MODEL_DAILY_CALLS: Key<u64> = Setting::new("model.daily_calls", Kind::Number(0, 1_000_000), "2000")
+    .powerful()
+    .number();
 pub const MODEL_DAILY_USD: Key<Text> = Setting::new("model.daily_usd", Kind::Amount, "10").powerful().text();
 pub const MODEL_DAILY_TOKENS: Key<u64> =
-    Setting::new("model.daily_tokens", Kind::Number(0, 100_000_000_000), "2000000").powerful().number();
-pub const HISTORY_DAYS: Key<u64> = Setting::new("history.days", Kind::Number(1, 36_500), "30").powerful().number();
-pub const HISTORY_MIB: Key<u64> = Setting::new("history.mib", Kind::Number(1, 10_000_000), "1024").powerful().number();
+    Setting::new("model.daily_tokens", Kind::Number(0, 100_000_000_000), "2000000")
+        .powerful()
+        .number();
+pub const HISTORY_DAYS: Key<u64> = Setting::new("history.days", Kind::Number(1, 36_500), "30")
+    .powerful()
+    .number();
+pub const HISTORY_MIB: Key<u64> = Setting::new("history.mib", Kind::Number(1, 10_000_000), "1024")
+    .powerful()
+    .number();
 pub const COMPACTION_TOKENS: Key<u64> =
     Setting::new("compaction.tokens", Kind::Number(500, 100_000_000), "20000").number();
 pub const COMPACTION_MESSAGES: Key<u64> = Setting::new("compaction.messages", Kind::Number(2, 100_000), "50").number();
@@ -42,16 +54,21 @@ pub const CLASSIFIER_API_KEY: Key<Text> = Setting::new("classifier.api_key", Kin
 pub const CLASSIFIER_TIMEOUT_SECONDS: Key<u64> =
     Setting::new("classifier.timeout_seconds", Kind::Number(1, 600), "8").number();
 pub const WEB_ALLOW: Key<Text> = Setting::new("web.allow", Kind::Text, "").powerful().text();
-pub const NOTIFY_CHANNEL: Key<Text> =
-    Setting::new("notify.channel", Kind::Choice(&["desktop", "telegram", "discord", "line"]), "desktop")
-        .powerful()
-        .text();
+pub const NOTIFY_CHANNEL: Key<Text> = Setting::new(
+    "notify.channel",
+    Kind::Choice(&["desktop", "telegram", "discord", "line"]),
+    "desktop",
+)
+.powerful()
+.text();
 pub const NOTIFY_MAC_BANNERS: Key<bool> = Setting::new("notify.mac_banners", Kind::Switch, "false").switch();
 pub const NOTIFY_RETRY_SECONDS: Key<u64> = Setting::new("notify.retry_seconds", Kind::Number(0, 3600), "120").number();
-pub const CHATS_STRANGERS: Key<Text> =
-    Setting::new("chats.strangers", Kind::Choice(&["ignore", "guest"]), "ignore").powerful().text();
-pub const CHATS_GUEST_MESSAGES: Key<u64> =
-    Setting::new("chats.guest_messages", Kind::Number(0, 10_000), "30").powerful().number();
+pub const CHATS_STRANGERS: Key<Text> = Setting::new("chats.strangers", Kind::Choice(&["ignore", "guest"]), "ignore")
+    .powerful()
+    .text();
+pub const CHATS_GUEST_MESSAGES: Key<u64> = Setting::new("chats.guest_messages", Kind::Number(0, 10_000), "30")
+    .powerful()
+    .number();
 pub const CHATS_PAUSE_MINUTES: Key<u64> =
     Setting::new("chats.pause_minutes", Kind::Number(1, 1_000_000), "360").number();
 pub const HOURS_MORNING: Key<Time> = Setting::new("hours.morning", Kind::Time, "09:00").time();

@@ -70,9 +70,10 @@ impl Config {
                 Some(Some(value)) => drop(config.variables.insert(name.to_owned(), value)),
                 Some(None) => {
                     config.variables.remove(name);
-                    config
-                        .faults
-                        .push(Fault { error: bad_value(name, &setting), affects: Some(setting.key.to_owned()) });
+                    config.faults.push(Fault {
+                        error: bad_value(name, &setting),
+                        affects: Some(setting.key.to_owned()),
+                    });
                 }
                 None => {}
             }
@@ -82,7 +83,10 @@ impl Config {
 
     /// The defaults and `values`, as if they were all that had been saved, for trying them out first.
     pub fn trial(of_plugins: &[Setting], variables: &Variables, values: &[(&str, Option<String>)]) -> Result<Self> {
-        let mut config = Self { variables: variables.clone(), ..Self::defaults(of_plugins) };
+        let mut config = Self {
+            variables: variables.clone(),
+            ..Self::defaults(of_plugins)
+        };
         for (key, value) in values {
             let setting = *config.setting(key)?;
             setting.variable.and_then(|name| config.variables.remove(name));
@@ -95,8 +99,9 @@ impl Config {
     pub fn write(&self, home: &Home, key: &str, value: Option<&str>) -> Result<()> {
         let setting = self.setting(key)?;
         let value = value.map(str::trim).filter(|value| !value.is_empty());
-        let value =
-            value.map(|value| setting.kind.normalize(value).ok_or_else(|| bad_value(key, setting))).transpose()?;
+        let value = value
+            .map(|value| setting.kind.normalize(value).ok_or_else(|| bad_value(key, setting)))
+            .transpose()?;
         let value = value.as_deref();
         let _lock = guanjia_store::home::lock_folder(&home.config)?;
         if setting.kind == Kind::Secret {
@@ -114,10 +119,16 @@ impl Config {
     /// The setting called `key`, or an error that names the nearest.
     pub fn setting(&self, key: &str) -> Result<&Setting> {
         let normal = file::normal_key(key);
-        self.settings.iter().find(|setting| setting.key == normal).ok_or_else(|| {
-            let nearest = text::nearest(key, self.settings.iter().map(|setting| setting.key)).unwrap_or_default();
-            Error::new(ErrorKind::Config, msg!("setting-unknown", key = text::shorten(key, 60), nearest = nearest))
-        })
+        self.settings
+            .iter()
+            .find(|setting| setting.key == normal)
+            .ok_or_else(|| {
+                let nearest = text::nearest(key, self.settings.iter().map(|setting| setting.key)).unwrap_or_default();
+                Error::new(
+                    ErrorKind::Config,
+                    msg!("setting-unknown", key = text::shorten(key, 60), nearest = nearest),
+                )
+            })
     }
 
     /// The value of a setting.
@@ -129,8 +140,14 @@ impl Config {
     pub fn by_name(&self, key: &str) -> Option<&str> {
         let setting = self.settings.iter().find(|setting| setting.key == key);
         debug_assert!(setting.is_some(), "{key} is not declared");
-        let default = setting.map(|setting| setting.default).filter(|default| !default.is_empty());
-        setting?.variable.and_then(|name| self.variable(name)).or(self.stored(key)).or(default)
+        let default = setting
+            .map(|setting| setting.default)
+            .filter(|default| !default.is_empty());
+        setting?
+            .variable
+            .and_then(|name| self.variable(name))
+            .or(self.stored(key))
+            .or(default)
     }
 
     /// The language that the owner has fixed, if any.
@@ -161,12 +178,17 @@ impl Config {
         let is_like_a_key =
             |word: &str| word.len() >= LEAST_KEY_CHARS && word.bytes().all(|byte| byte.is_ascii_graphic());
         for setting in self.settings.iter().filter(|setting| setting.kind == Kind::Secret) {
-            let is_quoted = self.by_name(setting.key).is_some_and(|key| is_like_a_key(key) && message.contains(key));
+            let is_quoted = self
+                .by_name(setting.key)
+                .is_some_and(|key| is_like_a_key(key) && message.contains(key));
             let value_after = message
                 .split_once(setting.key)
                 .and_then(|(_, rest)| rest.split([' ', '=', ':']).find(|word| !word.is_empty()));
             if is_quoted || value_after.is_some_and(is_like_a_key) {
-                return Err(Error::new(ErrorKind::Refused, msg!("message-has-secret", key = setting.key)));
+                return Err(Error::new(
+                    ErrorKind::Refused,
+                    msg!("message-has-secret", key = setting.key),
+                ));
             }
         }
         Ok(())
@@ -183,7 +205,10 @@ impl Config {
 
     /// A variable of the environment, trimmed, unless it is empty.
     pub fn variable(&self, name: &str) -> Option<&str> {
-        self.variables.get(name).map(|value| value.trim()).filter(|value| !value.is_empty())
+        self.variables
+            .get(name)
+            .map(|value| value.trim())
+            .filter(|value| !value.is_empty())
     }
 
     pub(crate) fn price(&self, model: &str) -> Option<Price> {
@@ -197,18 +222,33 @@ impl Config {
 
 /// Leaves the value out, since it may be a key.
 fn bad_value(name: &str, setting: &Setting) -> Error {
-    Error::new(ErrorKind::Config, msg!("setting-bad-value", key = name, expected = setting.kind.expected()))
+    Error::new(
+        ErrorKind::Config,
+        msg!("setting-bad-value", key = name, expected = setting.kind.expected()),
+    )
 }
 
 /// The language of the user's locale.
 pub fn locale(variables: &Variables) -> Lang {
-    let name =
-        ["LC_ALL", "LC_MESSAGES", "LANG"].iter().filter_map(|name| variables.get(*name)).find(|name| !name.is_empty());
-    if name.is_some_and(|name| name.starts_with("zh")) { Lang::ZhTw } else { Lang::En }
+    let name = ["LC_ALL", "LC_MESSAGES", "LANG"]
+        .iter()
+        .filter_map(|name| variables.get(*name))
+        .find(|name| !name.is_empty());
+    if name.is_some_and(|name| name.starts_with("zh")) {
+        Lang::ZhTw
+    } else {
+        Lang::En
+    }
 }
 
 /// The variables that a child process may have.
 pub fn without_secrets(variables: &Variables) -> impl Iterator<Item = (&String, &String)> {
-    let is_secret = |name: String| ["KEY", "TOKEN", "SECRET", "PASSWORD"].iter().any(|word| name.contains(word));
-    variables.iter().filter(move |(name, _)| !is_secret(name.to_uppercase()))
+    let is_secret = |name: String| {
+        ["KEY", "TOKEN", "SECRET", "PASSWORD"]
+            .iter()
+            .any(|word| name.contains(word))
+    };
+    variables
+        .iter()
+        .filter(move |(name, _)| !is_secret(name.to_uppercase()))
 }

@@ -16,20 +16,33 @@ impl Price {
     /// From `[input, output]` or `[input, output, cached]`. Cached input is usually a tenth of the price.
     pub(crate) fn of(figures: &[f64]) -> Option<Self> {
         let price = match *figures {
-            [input, output] => Self { input, output, cached: input / 10.0 },
+            [input, output] => Self {
+                input,
+                output,
+                cached: input / 10.0,
+            },
             [input, output, cached] => Self { input, output, cached },
             _ => return None,
         };
-        figures.iter().all(|figure| (0.0..=1e6).contains(figure)).then_some(price)
+        figures
+            .iter()
+            .all(|figure| (0.0..=1e6).contains(figure))
+            .then_some(price)
     }
 
     /// The owner's price for `model`, else the one that ships, if there is one.
     pub(crate) fn for_model(config: &Config, model: &str) -> Option<Self> {
         let undated = without_date(model);
         config.price(model).or_else(|| {
-            let figures =
-                include_str!("prices.txt").lines().find_map(|line| line.strip_prefix(undated)?.strip_prefix(' '))?;
-            Self::of(&figures.split(' ').filter_map(|figure| figure.parse().ok()).collect::<Vec<_>>())
+            let figures = include_str!("prices.txt")
+                .lines()
+                .find_map(|line| line.strip_prefix(undated)?.strip_prefix(' '))?;
+            Self::of(
+                &figures
+                    .split(' ')
+                    .filter_map(|figure| figure.parse().ok())
+                    .collect::<Vec<_>>(),
+            )
         })
     }
 
@@ -46,7 +59,9 @@ impl Price {
 fn without_date(model: &str) -> &str {
     for length in ["-20261001".len(), "-2026-10-01".len()] {
         if let Some((name, date)) = model.split_at_checked(model.len().saturating_sub(length))
-            && date.strip_prefix('-').is_some_and(|date| date.parse::<jiff::civil::Date>().is_ok())
+            && date
+                .strip_prefix('-')
+                .is_some_and(|date| date.parse::<jiff::civil::Date>().is_ok())
         {
             return name;
         }

@@ -56,22 +56,38 @@ impl Setting {
     /// A setting with no environment variable.
     pub const fn new(key: &'static str, kind: Kind, default: &'static str) -> Self {
         let gives_power = matches!(kind, Kind::Url | Kind::Path | Kind::Model | Kind::Models | Kind::Secret);
-        Self { key, kind, default, variable: None, gives_power, tools: None }
+        Self {
+            key,
+            kind,
+            default,
+            variable: None,
+            gives_power,
+            tools: None,
+        }
     }
 
     /// The same setting, marked as one that [gives power](Setting::gives_power). Addresses, paths and models all do.
     pub const fn powerful(self) -> Self {
-        Self { gives_power: true, ..self }
+        Self {
+            gives_power: true,
+            ..self
+        }
     }
 
     /// The same setting, on which only `tools` depend.
     pub const fn only_for(self, tools: &'static [&'static str]) -> Self {
-        Self { tools: Some(tools), ..self }
+        Self {
+            tools: Some(tools),
+            ..self
+        }
     }
 
     /// The same setting, overridden by `variable`.
     pub const fn or_variable(self, variable: &'static str) -> Self {
-        Self { variable: Some(variable), ..self }
+        Self {
+            variable: Some(variable),
+            ..self
+        }
     }
 
     /// What it is for.
@@ -98,7 +114,11 @@ impl Kind {
                 _ => return None,
             },
             Self::Model => backend_in_lowercase(value),
-            Self::Models => value.split(',').map(backend_in_lowercase).collect::<Vec<_>>().join(", "),
+            Self::Models => value
+                .split(',')
+                .map(backend_in_lowercase)
+                .collect::<Vec<_>>()
+                .join(", "),
             _ => value.to_owned(),
         };
         self.accepts(&normal).then_some(normal)

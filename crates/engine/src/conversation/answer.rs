@@ -16,24 +16,55 @@ const CHAT_APP_SECONDS: i64 = 3600;
 impl TurnRunner<'_> {
     /// Stores the turn with the calls that it waits on, and asks.
     pub(crate) fn ask(&mut self, prepared_calls: Vec<PreparedCall>) -> Result<Status> {
-        let (cx, transcript) = (self.context(), &self.conversation.transcript);
-        let view = question::draw(&cx, &prepared_calls, &transcript.exposure()?, self.turn.turn_prompt.is_some());
-        let calls = prepared_calls.iter().map(|prepared_call| prepared_call.call.clone()).collect();
-        let waiting = Turn { lang: Some(cx.lang()), ..self.turn.clone() };
+        let cx = self.context();
+        let transcript = &self.conversation.transcript;
+        let view = question::draw(
+            &cx,
+            &prepared_calls,
+            &transcript.exposure()?,
+            self.turn.turn_prompt.is_some(),
+        );
+        let calls = prepared_calls
+            .iter()
+            .map(|prepared_call| prepared_call.call.clone())
+            .collect();
+        let waiting = Turn {
+            lang: Some(cx.lang()),
+            ..self.turn.clone()
+        };
         let lasts = (transcript.participant.front_end == FrontEnd::ChatApp).then_some(CHAT_APP_SECONDS);
-        let id = Question { prepared_calls, waiting }.store(&cx, transcript.id()?, lasts)?;
-        (self.emit)(Event::Ask { id: Some(id), text: view.plain(), view, calls });
+        let id = Question {
+            prepared_calls,
+            waiting,
+        }
+        .store(&cx, transcript.id()?, lasts)?;
+        (self.emit)(Event::Ask {
+            id: Some(id),
+            text: view.plain(),
+            view,
+            calls,
+        });
         Ok(Status::Asking)
     }
 
     /// Applies a key or button to the question that it belongs to.
     pub(super) fn press(&mut self, id: i64, answer: Answer) -> Result<Status> {
-        self.settle(Some(id), answer)?.ok_or_else(|| Error::new(ErrorKind::NotFound, msg!("question-closed")))
+        self.settle(Some(id), answer)?
+            .ok_or_else(|| Error::new(ErrorKind::NotFound, msg!("question-closed")))
     }
 
     /// Applies `answer` to the open question. `None` means that the input is still to be handled.
     pub(super) fn settle(&mut self, id: Option<i64>, answer: Answer) -> Result<Option<Status>> {
-        let Some((Question { prepared_calls, waiting }, lapsed)) = self.claim(id)? else { return Ok(None) };
+        let Some((
+            Question {
+                prepared_calls,
+                waiting,
+            },
+            lapsed,
+        )) = self.claim(id)?
+        else {
+            return Ok(None);
+        };
         if answer == Answer::Other {
             self.void(&waiting)?;
             self.tell(msg!("question-voided"));
@@ -44,10 +75,15 @@ impl TurnRunner<'_> {
             return Err(Error::new(ErrorKind::Refused, msg!("question-lapsed")));
         }
         self.turn = waiting;
-        let (mut allowed, mut refused) = (Vec::new(), Vec::new());
+        let mut allowed = Vec::new();
+        let mut refused = Vec::new();
         for (index, prepared_call) in prepared_calls.into_iter().enumerate() {
             let is_allowed = answer == Answer::Yes || matches!(&answer, Answer::Only(some) if some.contains(&index));
-            if is_allowed { allowed.push(prepared_call) } else { refused.push(prepared_call) }
+            if is_allowed {
+                allowed.push(prepared_call)
+            } else {
+                refused.push(prepared_call)
+            }
         }
         if allowed.is_empty() {
             self.tell(msg!("question-declined"));
@@ -61,13 +97,17 @@ impl TurnRunner<'_> {
     }
 
     pub(super) fn abandon(&mut self) -> Result<Status> {
-        let Some((question, _)) = self.claim(None)? else { return Ok(Status::Ok) };
+        let Some((question, _)) = self.claim(None)? else {
+            return Ok(Status::Ok);
+        };
         self.void(&question.waiting)?;
         Err(Error::new(ErrorKind::Unanswered, msg!("question-unanswered")))
     }
 
     fn claim(&self, id: Option<i64>) -> Result<Option<(Question<Turn>, bool)>> {
-        let Some(conversation) = self.conversation.transcript.stored_id() else { return Ok(None) };
+        let Some(conversation) = self.conversation.transcript.stored_id() else {
+            return Ok(None);
+        };
         let claimed = Question::<Turn>::claim(&self.context(), conversation, id)?;
         // "y" and "ok" say nothing about the language that the owner wants.
         if let Some(lang) = claimed.as_ref().and_then(|(question, _)| question.waiting.lang) {
@@ -96,6 +136,8 @@ impl TurnRunner<'_> {
 
     fn void(&self, waiting: &Turn) -> Result<()> {
         let note = Message::Assistant(vec![Block::Text(VOIDED.to_owned())]);
-        waiting.id.map_or(Ok(()), |turn| self.conversation.transcript.append(turn, &[note]))
+        waiting
+            .id
+            .map_or(Ok(()), |turn| self.conversation.transcript.append(turn, &[note]))
     }
 }

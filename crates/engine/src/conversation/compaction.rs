@@ -37,9 +37,15 @@ impl Summary {
             self.record
         );
         if !self.rules.is_empty() {
-            note += &format!("\n[The owner's standing rules, in their own words:]\n- {}", self.rules.join("\n- "));
+            note += &format!(
+                "\n[The owner's standing rules, in their own words:]\n- {}",
+                self.rules.join("\n- ")
+            );
         }
-        [Message::User(note), Message::Assistant(vec![Block::Text("[Noted.]".to_owned())])]
+        [
+            Message::User(note),
+            Message::Assistant(vec![Block::Text("[Noted.]".to_owned())]),
+        ]
     }
 }
 
@@ -51,7 +57,9 @@ struct Said {
 }
 
 fn token_limit(config: &Config) -> u64 {
-    config.get(keys::COMPACTION_TOKENS).min(config.get(keys::MODEL_CONTEXT_TOKENS) / 2)
+    config
+        .get(keys::COMPACTION_TOKENS)
+        .min(config.get(keys::MODEL_CONTEXT_TOKENS) / 2)
 }
 
 /// Messages as people count them: calls and results are not.
@@ -70,7 +78,9 @@ fn tokens(messages: &[Stored]) -> u64 {
 
 /// How many of `messages` to put away so that the last whole turns, within both limits, remain.
 fn cut(messages: &[Stored], token_limit: u64, message_limit: usize) -> usize {
-    let (mut kept, mut kept_tokens, mut kept_spoken) = (0, 0, 0);
+    let mut kept = 0;
+    let mut kept_tokens = 0;
+    let mut kept_spoken = 0;
     for turn in messages.chunk_by(|a, b| a.turn == b.turn).rev() {
         (kept_tokens, kept_spoken) = (kept_tokens + tokens(turn), kept_spoken + spoken(turn));
         if kept_tokens > token_limit || kept_spoken > message_limit {
@@ -85,7 +95,8 @@ impl TurnRunner<'_> {
     /// Compacts the turns before this one if they have outgrown the limits.
     pub(crate) fn compact_if_long(&mut self, model: &dyn Model) -> Result<()> {
         let config = &self.conversation.assistant.config;
-        let (earlier, max_messages) = (self.earlier()?, config.get(keys::COMPACTION_MESSAGES) as usize);
+        let earlier = self.earlier()?;
+        let max_messages = config.get(keys::COMPACTION_MESSAGES) as usize;
         if tokens(&earlier) > token_limit(config) || spoken(&earlier) > max_messages {
             // Half, so that the next turn does not need another.
             let count = cut(&earlier, token_limit(config) / 2, KEPT_MESSAGES.min(max_messages / 2));
@@ -103,7 +114,11 @@ impl TurnRunner<'_> {
 
     pub(super) fn compact_on_request(&mut self) -> Result<Status> {
         let compacted = self.compact_all(self.conversation.assistant.model()?.as_deref())?;
-        self.tell(msg!(if compacted { msg_id!("compacted") } else { msg_id!("compacted-nothing") }));
+        self.tell(msg!(if compacted {
+            msg_id!("compacted")
+        } else {
+            msg_id!("compacted-nothing")
+        }));
         Ok(Status::Ok)
     }
 
@@ -115,24 +130,39 @@ impl TurnRunner<'_> {
 
     fn put_away(&mut self, model: Option<&dyn Model>, old: &[Stored]) -> Result<()> {
         let Some(last) = old.last() else { return Ok(()) };
-        let (cx, transcript) = (self.context(), &self.conversation.transcript);
+        let cx = self.context();
+        let transcript = &self.conversation.transcript;
         let mut summary = transcript.since_summary()?.0.unwrap_or_default();
-        let said = model.map(|model| summarise(&cx, model, &summary, old)).transpose()?.flatten();
-        let words_at =
-            |index: usize| if let Message::User(text) = &old.get(index)?.message { owners_words(text) } else { None };
+        let said = model
+            .map(|model| summarise(&cx, model, &summary, old))
+            .transpose()?
+            .flatten();
+        let words_at = |index: usize| {
+            if let Message::User(text) = &old.get(index)?.message {
+                owners_words(text)
+            } else {
+                None
+            }
+        };
         if let Some(said) = said {
             summary.record = shorten(said.record.trim(), MAX_RECORD_CHARS);
-            summary.rules.extend(said.rules.into_iter().filter_map(words_at).map(str::to_owned));
+            summary
+                .rules
+                .extend(said.rules.into_iter().filter_map(words_at).map(str::to_owned));
             summary.rules.dedup();
             let length = |rules: &[String]| rules.iter().map(|rule| rule.chars().count()).sum::<usize>();
             while summary.rules.len() > MAX_RULES || length(&summary.rules) > MAX_RULE_CHARS {
                 self.tell(msg!("rule-dropped", rule = shorten(&summary.rules.remove(0), 100)));
             }
         } else {
-            let said =
-                (0..old.len()).filter_map(words_at).map(|words| format!("\nThe owner said: {}", shorten(words, 100)));
+            let said = (0..old.len())
+                .filter_map(words_at)
+                .map(|words| format!("\nThe owner said: {}", shorten(words, 100)));
             let whole: Vec<char> = (summary.record + &said.collect::<String>()).chars().collect();
-            summary.record = whole.iter().skip(whole.len().saturating_sub(MAX_RECORD_CHARS)).collect();
+            summary.record = whole
+                .iter()
+                .skip(whole.len().saturating_sub(MAX_RECORD_CHARS))
+                .collect();
         }
         self.count(&cx.into_call_log().spent);
         transcript.put_away(last.position, &summary)
@@ -157,12 +187,20 @@ fn summarise(cx: &Context, model: &dyn Model, summary: &Summary, old: &[Stored])
     };
     let mut room = token_limit(cx.config());
     let fits = |entry: &Value| room.checked_sub(tokens_in(entry)).map(|left| room = left).is_some();
-    let mut entries: Vec<Value> = old.iter().enumerate().rev().filter_map(entry).take_while(fits).collect();
+    let mut entries: Vec<Value> = old
+        .iter()
+        .enumerate()
+        .rev()
+        .filter_map(entry)
+        .take_while(fits)
+        .collect();
     entries.reverse();
     let fields = json!({"record": {"type": "string"}, "rules": {"type": "array", "items": {"type": "integer"}}});
     let request = Request {
         system: include_str!("summary.md").to_owned(),
-        messages: vec![Message::User(json!({"record": summary.record, "messages": entries}).to_string())],
+        messages: vec![Message::User(
+            json!({"record": summary.record, "messages": entries}).to_string(),
+        )],
         schema: Some(crate::services::models::object(fields)),
         ..Request::default()
     };

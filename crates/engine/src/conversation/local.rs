@@ -27,7 +27,8 @@ impl TurnRunner<'_> {
     /// Runs `calls` in order until one fails or must be asked about. `way` is how a sentence led to them.
     pub(crate) fn run_locally(&mut self, calls: &[Call], way: Option<(RoutingPath, Option<&str>)>) -> Result<Status> {
         let mut shown: Vec<FinishedCall> = Vec::new();
-        let (mut calls, mut held) = (VecDeque::from(calls.to_vec()), Vec::new());
+        let mut calls = VecDeque::from(calls.to_vec());
+        let mut held = Vec::new();
         while let Some(call) = &calls.pop_front() {
             let id = self.introduce(call, shown.len());
             match self.gate(false, &Exposure::default()).submit(call, &[]) {
@@ -56,28 +57,49 @@ impl TurnRunner<'_> {
         let cx = self.context();
         let kept = self.conversation.assistant.store.write_unsynced(|_| {
             if let Some((path, route)) = way {
-                self.turn.id = Some(self.conversation.transcript.begin_turn(&cx, &self.turn.text, path, route)?);
+                self.turn.id = Some(
+                    self.conversation
+                        .transcript
+                        .begin_turn(&cx, &self.turn.text, path, route)?,
+                );
             }
             self.keep(&shown)
         });
-        if held.is_empty() { self.conclude(shown, kept) } else { kept.and_then(|()| self.ask(held)) }
+        if held.is_empty() {
+            self.conclude(shown, kept)
+        } else {
+            kept.and_then(|()| self.ask(held))
+        }
     }
 
     pub(super) fn introduce(&mut self, call: &Call, index: usize) -> String {
         let id = format!("local_{index}");
         let arguments = Value::Object(call.arguments.clone());
-        (self.emit)(Event::ToolCall { id: id.clone(), name: call.tool.clone(), arguments, by_model: false });
+        (self.emit)(Event::ToolCall {
+            id: id.clone(),
+            name: call.tool.clone(),
+            arguments,
+            by_model: false,
+        });
         id
     }
 
     pub(super) fn show(&mut self, id: String, call: &Call, outcome: Outcome) -> FinishedCall {
         let result = self.publish(&id, &call.tool, &outcome);
-        if let Some(done) =
-            outcome.result.as_ref().ok().filter(|done| done.action.is_none() && !done.view.parts().is_empty())
+        if let Some(done) = outcome
+            .result
+            .as_ref()
+            .ok()
+            .filter(|done| done.action.is_none() && !done.view.parts().is_empty())
         {
             (self.emit)(Event::answer(done.view.clone()));
         }
-        FinishedCall { id, call: call.clone(), outcome, result }
+        FinishedCall {
+            id,
+            call: call.clone(),
+            outcome,
+            result,
+        }
     }
 
     /// Records `shown` for the next sentence and for the model.
@@ -97,25 +119,52 @@ impl TurnRunner<'_> {
         let Some(turn) = self.turn.id else { return Ok(()) };
         for one in shown {
             let call_log = &one.outcome.call_log;
-            let read = if call_log.consulted_model { call_log.outside.clone() } else { Exposure::default() };
-            self.conversation.transcript.append_exposing(turn, &self.as_history(turn, one), read)?;
+            let read = if call_log.consulted_model {
+                call_log.outside.clone()
+            } else {
+                Exposure::default()
+            };
+            self.conversation
+                .transcript
+                .append_exposing(turn, &self.as_history(turn, one), read)?;
         }
         Ok(())
     }
 
     /// A local turn reads as if the model had called the tool, so that it learns to call rather than to write receipts.
-    fn as_history(&self, turn: i64, FinishedCall { id, call, outcome, result }: &FinishedCall) -> Vec<Message> {
+    fn as_history(
+        &self,
+        turn: i64,
+        FinishedCall {
+            id,
+            call,
+            outcome,
+            result,
+        }: &FinishedCall,
+    ) -> Vec<Message> {
         let assistant = self.conversation.assistant;
         let (content, said) = match &outcome.result {
             _ if !outcome.call_log.outside.is_clean() => (LEFT_OUT.to_owned(), LEFT_OUT.to_owned()),
             Ok(done) => (for_model(result), for_model(&done.view.plain().into())),
-            Err(error) => (for_model(result), assistant.catalog.say(&error.message, self.conversation.lang())),
+            Err(error) => (
+                for_model(result),
+                assistant.catalog.say(&error.message, self.conversation.lang()),
+            ),
         };
-        let said = Message::Assistant(vec![Block::Text(if said.is_empty() { NO_MORE.to_owned() } else { said })]);
-        if assistant.registry.tool(&call.tool).is_none_or(|(_, tool)| tool.offer() == Offer::Never) {
+        let said = Message::Assistant(vec![Block::Text(if said.is_empty() {
+            NO_MORE.to_owned()
+        } else {
+            said
+        })]);
+        if assistant
+            .registry
+            .tool(&call.tool)
+            .is_none_or(|(_, tool)| tool.offer() == Offer::Never)
+        {
             return vec![said];
         }
-        let (id, name) = (format!("{id}_{turn}"), call.tool.clone());
+        let id = format!("{id}_{turn}");
+        let name = call.tool.clone();
         let arguments = Some(Value::Object(call.arguments.clone()));
         vec![
             Message::Assistant(vec![Block::Call(ToolCall {
@@ -124,7 +173,12 @@ impl TurnRunner<'_> {
                 arguments,
                 echo: None,
             })]),
-            Message::Results(vec![ToolResult { id, name, content, is_error: outcome.result.is_err() }]),
+            Message::Results(vec![ToolResult {
+                id,
+                name,
+                content,
+                is_error: outcome.result.is_err(),
+            }]),
             said,
         ]
     }
@@ -136,12 +190,20 @@ impl TurnRunner<'_> {
             .filter_map(|one| one.outcome.result.map_or_else(Some, |done| done.partial_failure))
             .collect();
         let last = errors.pop();
-        errors.into_iter().for_each(|error| _ = self.report(error));
+        for error in errors {
+            let _ = self.report(error);
+        }
         match last {
             Some(error) if error.detail.is_some() && kept.is_ok() => {
-                let (catalog, lang) = (&self.conversation.assistant.catalog, self.conversation.lang());
+                let catalog = &self.conversation.assistant.catalog;
+                let lang = self.conversation.lang();
                 let view = View::of(catalog.say(&error.message, lang)).notes(catalog.hint(&error.message, lang));
-                (self.emit)(Event::Ask { id: None, text: view.plain(), view, calls: Vec::new() });
+                (self.emit)(Event::Ask {
+                    id: None,
+                    text: view.plain(),
+                    view,
+                    calls: Vec::new(),
+                });
                 Ok(Status::Incomplete)
             }
             Some(error) => Err(error),

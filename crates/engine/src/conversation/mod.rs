@@ -60,9 +60,16 @@ impl<'a> Conversation<'a> {
     fn over(assistant: &'a Assistant, transcript: Transcript<'a>) -> Result<Self> {
         let shares_scope = matches!(
             transcript.participant,
-            Participant { party: Party::Owner, front_end: FrontEnd::OneShot | FrontEnd::Script }
+            Participant {
+                party: Party::Owner,
+                front_end: FrontEnd::OneShot | FrontEnd::Script
+            }
         );
-        let scope = if shares_scope { ONE_SHOT.to_owned() } else { format!("conversation {}", transcript.id()?) };
+        let scope = if shares_scope {
+            ONE_SHOT.to_owned()
+        } else {
+            format!("conversation {}", transcript.id()?)
+        };
         Ok(Self {
             assistant,
             transcript,
@@ -94,12 +101,19 @@ impl<'a> Conversation<'a> {
     /// Where `sentence` would go, without doing it. The classifier is asked only if `cancel` is given.
     pub fn explain(&self, sentence: &str, cancel: Option<&Cancel>) -> Result<Explanation> {
         self.follow_language_of(sentence);
-        router::explain(&self.context(cancel.unwrap_or(&Cancel::new())), &self.transcript, sentence, cancel.is_some())
+        router::explain(
+            &self.context(cancel.unwrap_or(&Cancel::new())),
+            &self.transcript,
+            sentence,
+            cancel.is_some(),
+        )
     }
 
     /// The tools that whoever is speaking may call.
     pub fn tools(&self) -> Vec<guanjia_models::ToolSpec> {
-        crate::gate::tools(&self.context(&Cancel::new())).map(|(_, tool)| tool.spec()).collect()
+        crate::gate::tools(&self.context(&Cancel::new()))
+            .map(|(_, tool)| tool.spec())
+            .collect()
     }
 
     /// Whether the tool of `call` would take its arguments. Nothing is done.

@@ -46,15 +46,17 @@ impl Assistant {
              ) ON id = first ORDER BY last DESC"
         );
         let mut query = self.store.db().prepare(&sql)?;
-        let listed =
-            query.query_map([count], |row| row.try_into().map(|(id, at, opening)| Listed { id, at, opening }))?;
+        let listed = query.query_map([count], |row| {
+            row.try_into().map(|(id, at, opening)| Listed { id, at, opening })
+        })?;
         Ok(listed.collect::<Result<_, _>>()?)
     }
 
     /// What the owner last said in a terminal, latest first.
     pub fn latest_messages(&self, count: u32) -> Result<Vec<String>> {
-        let mut query =
-            self.store.db().prepare(&format!("SELECT text FROM {OWNERS_TURNS} ORDER BY turns.id DESC LIMIT ?"))?;
+        let mut query = self.store.db().prepare(&format!(
+            "SELECT text FROM {OWNERS_TURNS} ORDER BY turns.id DESC LIMIT ?"
+        ))?;
         Ok(query.query_map([count], |row| row.get(0))?.collect::<Result<_, _>>()?)
     }
 }
@@ -76,9 +78,15 @@ impl Conversation<'_> {
              JOIN turns ON turns.id = turn WHERE m.conversation = ? ORDER BY position",
         )?;
         let rows = query.query_map((RoutingPath::Agent.name(), self.transcript.stored_id()), |row| {
-            row.try_into().map(|(turn, by_agent, action, Json(message))| Row { turn, by_agent, action, message })
+            row.try_into().map(|(turn, by_agent, action, Json(message))| Row {
+                turn,
+                by_agent,
+                action,
+                message,
+            })
         })?;
-        let (rows, mut past) = (rows.collect::<Result<Vec<_>, _>>()?, Vec::new());
+        let rows = rows.collect::<Result<Vec<_>, _>>()?;
+        let mut past = Vec::new();
         for turn in rows.chunk_by(|a, b| a.turn == b.turn) {
             retell(&cx, turn, &mut past)?;
         }
@@ -90,15 +98,27 @@ impl Conversation<'_> {
         let cancel = Cancel::new();
         let cx = Context::new(self.assistant, self.caller(true, &cancel, &|_| {}));
         let TurnPrompt { system, tools, .. } = TurnPrompt::new(&cx, "", None, false)?;
-        let request = Request { system, tools, messages: self.transcript.history(i64::MAX)?, ..Request::default() };
+        let request = Request {
+            system,
+            tools,
+            messages: self.transcript.history(i64::MAX)?,
+            ..Request::default()
+        };
         let sql = "SELECT sum(cost_usd) FROM model_calls JOIN turns ON turns.id = turn WHERE conversation = ?";
-        let cost_usd = cx.db().query_row(sql, [self.transcript.stored_id()], |row| row.get(0))?;
-        Ok(Meter { context_tokens: prompt_tokens(&request), cost_usd })
+        let cost_usd = cx
+            .db()
+            .query_row(sql, [self.transcript.stored_id()], |row| row.get(0))?;
+        Ok(Meter {
+            context_tokens: prompt_tokens(&request),
+            cost_usd,
+        })
     }
 }
 
 fn retell(cx: &Context, turn: &[Row], past: &mut Vec<Past>) -> Result<()> {
-    let Some(&Row { by_agent, action, .. }) = turn.first() else { return Ok(()) };
+    let Some(&Row { by_agent, action, .. }) = turn.first() else {
+        return Ok(());
+    };
     for (index, Row { message, .. }) in turn.iter().enumerate() {
         match message {
             Message::User(text) => past.extend(owners_words(text).map(|words| Past::Said(words.to_owned()))),
@@ -111,7 +131,9 @@ fn retell(cx: &Context, turn: &[Row], past: &mut Vec<Past>) -> Result<()> {
             }
             Message::Assistant(blocks) if action.is_none() => match Block::text_of(blocks).as_str() {
                 "" | NO_MORE | VOIDED => {}
-                LEFT_OUT => past.push(Past::Event(Event::answer(View::default().notes([cx.say(msg!("not-kept"))])))),
+                LEFT_OUT => past.push(Past::Event(Event::answer(
+                    View::default().notes([cx.say(msg!("not-kept"))]),
+                ))),
                 text => past.push(Past::Event(Event::answer(View::of(text)))),
             },
             _ => {}
@@ -134,14 +156,30 @@ fn retell(cx: &Context, turn: &[Row], past: &mut Vec<Past>) -> Result<()> {
 /// A model's words and the calls that ran. One that waited comes again later, if it was allowed.
 fn reply(blocks: &[Block], results: &[ToolResult]) -> Vec<Event> {
     let text = Block::text_of(blocks);
-    let text = [BROKEN_OFF, NO_MORE, VOIDED].iter().find_map(|note| text.strip_suffix(note)).unwrap_or(&text);
-    let mut events = Vec::from_iter((!text.is_empty()).then(|| Event::Text { text: text.to_owned(), view: None }));
-    for (call, result) in Block::calls_of(blocks).zip(results).filter(|(_, result)| result.content != AWAITING) {
+    let text = [BROKEN_OFF, NO_MORE, VOIDED]
+        .iter()
+        .find_map(|note| text.strip_suffix(note))
+        .unwrap_or(&text);
+    let mut events = Vec::from_iter((!text.is_empty()).then(|| Event::Text {
+        text: text.to_owned(),
+        view: None,
+    }));
+    for (call, result) in Block::calls_of(blocks)
+        .zip(results)
+        .filter(|(_, result)| result.content != AWAITING)
+    {
         let meant = crate::protocol::unwrapped(call).ok();
         let name = meant.as_ref().map_or(&call.name, |meant| &meant.tool);
-        let arguments = meant.as_ref().map_or(Value::Null, |meant| meant.arguments.clone().into());
+        let arguments = meant
+            .as_ref()
+            .map_or(Value::Null, |meant| meant.arguments.clone().into());
         let value = serde_json::from_str(&result.content).unwrap_or_else(|_| result.content.as_str().into());
-        events.push(Event::ToolCall { id: call.id.clone(), name: name.clone(), arguments, by_model: true });
+        events.push(Event::ToolCall {
+            id: call.id.clone(),
+            name: name.clone(),
+            arguments,
+            by_model: true,
+        });
         events.push(Event::ToolResult {
             id: call.id.clone(),
             name: name.clone(),

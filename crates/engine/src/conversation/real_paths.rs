@@ -18,7 +18,11 @@ pub(crate) struct RealPaths {
 
 impl RealPaths {
     pub(crate) fn new(workspace: PathBuf) -> Self {
-        Self { workspace, held: String::new(), is_within_word: false }
+        Self {
+            workspace,
+            held: String::new(),
+            is_within_word: false,
+        }
     }
 
     /// Takes the next piece, and returns what can be shown.
@@ -33,7 +37,8 @@ impl RealPaths {
     }
 
     fn release(&mut self, is_whole: bool) -> String {
-        let (text, mut shown) = (std::mem::take(&mut self.held), String::new());
+        let text = std::mem::take(&mut self.held);
+        let mut shown = String::new();
         let mut rest = text.chars();
         while let Some(c) = rest.next() {
             if c == '/' && !self.is_within_word {
@@ -77,7 +82,9 @@ fn starts_with_file(folder: &Path, text: &str, is_whole: bool) -> Option<bool> {
 }
 
 fn starts_name(text: &str) -> bool {
-    text.strip_prefix('.').unwrap_or(text).starts_with(|c: char| c.is_alphanumeric() || c == '_')
+    text.strip_prefix('.')
+        .unwrap_or(text)
+        .starts_with(|c: char| c.is_alphanumeric() || c == '_')
 }
 
 #[cfg(test)]
@@ -97,7 +104,8 @@ mod tests {
             "See @/tmp/ and @/tmp",
             "Not /tmp/other, /chart.pngs, and/chart.png, https://a.tw/chart.png, /../chart.png or 1 / 2 /",
         ] {
-            let (said, expected) = (expected.replace('@', ""), expected.replace('@', folder.path().to_str().unwrap()));
+            let said = expected.replace('@', "");
+            let expected = expected.replace('@', folder.path().to_str().unwrap());
             assert_eq!(real_paths(&said, folder.path()), expected);
             assert_eq!(real_paths(&expected, folder.path()), expected);
             let mut paths = RealPaths::new(folder.path().to_owned());

@@ -74,9 +74,16 @@ impl<'a> TurnRunner<'a> {
 
     pub(super) fn complete(mut self, input: Input) -> Status {
         let _span = tracing::debug_span!("input").entered();
-        let status = self.maintain().and_then(|()| self.handle(input)).unwrap_or_else(|error| self.report(error));
+        let status = self
+            .maintain()
+            .and_then(|()| self.handle(input))
+            .unwrap_or_else(|error| self.report(error));
         let action = self.turn.turn_log.action;
-        if let Some(turn) = self.turn.id.filter(|_| action.is_some() || !self.model_calls.is_empty()) {
+        if let Some(turn) = self
+            .turn
+            .id
+            .filter(|_| action.is_some() || !self.model_calls.is_empty())
+        {
             self.warn_of(self.conversation.transcript.link(turn, action, &self.model_calls));
         }
         if let Some(action) = action {
@@ -102,9 +109,9 @@ impl<'a> TurnRunner<'a> {
         match input {
             Input::Answer { question, yes } => self.press(question, if yes { Answer::Yes } else { Answer::No }),
             Input::Allow { question, calls } => self.press(question, Answer::Only(calls)),
-            Input::Attached(text, content) => {
-                self.settle(None, Answer::Other).and_then(|_| self.hear(text, Some(&content)))
-            }
+            Input::Attached(text, content) => self
+                .settle(None, Answer::Other)
+                .and_then(|_| self.hear(text, Some(&content))),
             Input::Unreadable => self.settle(None, Answer::Other).map(|_| Status::Failed),
             Input::Compact => self.settle(None, Answer::Other).and_then(|_| self.compact_on_request()),
             Input::Leave => self.abandon(),
@@ -133,9 +140,14 @@ impl<'a> TurnRunner<'a> {
             .roles(Audience::Owner)
             .filter_map(|roles| roles.interjector?.interject(&cx, &self.turn.text))
             .collect();
-        interjections.iter().for_each(|view| cx.tell(view.clone()));
-        let local =
-            if attached.is_some() { Local::Unknown } else { router::local(&cx, &self.turn.text, &Focus::load(&cx)?)? };
+        for view in &interjections {
+            cx.tell(view.clone());
+        }
+        let local = if attached.is_some() {
+            Local::Unknown
+        } else {
+            router::local(&cx, &self.turn.text, &Focus::load(&cx)?)?
+        };
         let doubt = match local {
             Local::Found(found) => {
                 self.announce(found.path, found.route, found.args);
@@ -148,45 +160,74 @@ impl<'a> TurnRunner<'a> {
             return self.consult(attached);
         }
         self.announce(RoutingPath::None, None, Arguments::new());
-        let noted = self.conversation.transcript.begin_turn(&cx, &self.turn.text, RoutingPath::None, None);
+        let noted = self
+            .conversation
+            .transcript
+            .begin_turn(&cx, &self.turn.text, RoutingPath::None, None);
         // Whatever this was about, "it" no longer safely means what was shown before.
         let moved_on = || Focus::load(&cx)?.after(&[], false).save(&cx);
         self.warn_of(noted.and_then(|_| if doubt.is_none() { moved_on() } else { Ok(()) }));
         if !interjections.is_empty() {
             return Ok(Status::Ok);
         }
-        let examples =
-            routing::examples(&cx).iter().take(MOST_EXAMPLES).map(|line| format!("  {line}")).collect::<Vec<_>>();
+        let examples = routing::examples(&cx)
+            .iter()
+            .take(MOST_EXAMPLES)
+            .map(|line| format!("  {line}"))
+            .collect::<Vec<_>>();
         Err(doubt.unwrap_or_else(|| Error::new(ErrorKind::NoModel, msg!("no-model", examples = examples))))
     }
 
     pub(crate) fn context(&self) -> Context<'a> {
-        Context::new(self.conversation.assistant, self.conversation.caller(false, self.cancel, self.emit))
+        Context::new(
+            self.conversation.assistant,
+            self.conversation.caller(false, self.cancel, self.emit),
+        )
     }
 
     /// The context in which the model's own calls are made.
     pub(crate) fn models_context(&self) -> Context<'a> {
-        Context::new(self.conversation.assistant, self.conversation.caller(true, self.cancel, self.emit))
+        Context::new(
+            self.conversation.assistant,
+            self.conversation.caller(true, self.cancel, self.emit),
+        )
     }
 
     pub(crate) fn gate<'b>(&'b mut self, by_model: bool, exposure: &'b Exposure) -> Gate<'b> {
         Gate {
             assistant: self.conversation.assistant,
-            caller: Caller { message: &self.turn.text, ..self.conversation.caller(by_model, self.cancel, self.emit) },
+            caller: Caller {
+                message: &self.turn.text,
+                ..self.conversation.caller(by_model, self.cancel, self.emit)
+            },
             exposure,
             turn_log: &mut self.turn.turn_log,
         }
     }
 
     pub(crate) fn announce(&mut self, path: RoutingPath, route: Option<&str>, args: Arguments) {
-        (self.emit)(Event::Route { path, route: route.map(str::to_owned), args });
+        (self.emit)(Event::Route {
+            path,
+            route: route.map(str::to_owned),
+            args,
+        });
     }
 
     pub(crate) fn count(&mut self, spent: &[Spent]) {
-        for Spent { id, model, usage, cost_usd } in spent {
+        for Spent {
+            id,
+            model,
+            usage,
+            cost_usd,
+        } in spent
+        {
             self.model_calls.push(*id);
             self.turn.tokens = self.turn.tokens.saturating_add(usage.total());
-            (self.emit)(Event::Usage { model: model.clone(), usage: *usage, cost_usd: *cost_usd });
+            (self.emit)(Event::Usage {
+                model: model.clone(),
+                usage: *usage,
+                cost_usd: *cost_usd,
+            });
         }
     }
 
@@ -202,13 +243,34 @@ impl<'a> TurnRunner<'a> {
         self.has_answered |= outcome.call_log.has_answered;
         let result = match &outcome.result {
             Ok(done) => done.data.clone(),
-            Err(error) => Arc::new(self.conversation.assistant.catalog.explain(&error.message, Lang::En).into()),
+            Err(error) => Arc::new(
+                self.conversation
+                    .assistant
+                    .catalog
+                    .explain(&error.message, Lang::En)
+                    .into(),
+            ),
         };
         let is_error = outcome.result.is_err();
-        (self.emit)(Event::ToolResult { id: id.to_owned(), name: name.to_owned(), is_error, result: result.clone() });
-        if let Ok(CallResult { view, action: Some(action), .. }) = &outcome.result {
+        (self.emit)(Event::ToolResult {
+            id: id.to_owned(),
+            name: name.to_owned(),
+            is_error,
+            result: result.clone(),
+        });
+        if let Ok(CallResult {
+            view,
+            action: Some(action),
+            ..
+        }) = &outcome.result
+        {
             let view = view.without_notes_among(&mut self.remarks);
-            (self.emit)(Event::Receipt { action: *action, tool: name.to_owned(), text: view.plain(), view });
+            (self.emit)(Event::Receipt {
+                action: *action,
+                tool: name.to_owned(),
+                text: view.plain(),
+                view,
+            });
         }
         result
     }

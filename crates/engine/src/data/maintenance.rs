@@ -30,7 +30,11 @@ pub fn run_due(cx: &Context) -> Result<()> {
     crate::services::sent_files::remove_old_sent_files(cx.home());
     // One failure must not hold up the rest.
     let mut outcome = file_history::maintain(cx);
-    for housekeeper in cx.registry().roles(Audience::Owner).filter_map(|roles| roles.housekeeper) {
+    for housekeeper in cx
+        .registry()
+        .roles(Audience::Owner)
+        .filter_map(|roles| roles.housekeeper)
+    {
         outcome = outcome.and(housekeeper.drop_expired(cx));
     }
     outcome

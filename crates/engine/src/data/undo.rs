@@ -10,15 +10,26 @@ use crate::plugin::Run;
 pub fn revert_action(run: &mut Run, action: &Action) -> Result<()> {
     run.writable()?;
     if run.journal().get(action.id)?.reverted_by.is_some() {
-        return Err(Error::new(ErrorKind::Conflict, msg!("action-already-reverted", id = action.id)));
+        return Err(Error::new(
+            ErrorKind::Conflict,
+            msg!("action-already-reverted", id = action.id),
+        ));
     }
     crate::data::erasure::before_revert(run.db(), action.id)?;
-    let changes: Vec<Change> = run.journal().entries(action.id)?.into_iter().flat_map(|entry| entry.changes).collect();
+    let changes: Vec<Change> = run
+        .journal()
+        .entries(action.id)?
+        .into_iter()
+        .flat_map(|entry| entry.changes)
+        .collect();
     if changes.is_empty() {
         return Err(Error::invalid(msg!("action-permanent")));
     }
     for change in changes.iter().rev() {
-        let plugin = run.registry().plugin(&change.plugin).ok_or_else(|| change.unreadable())?;
+        let plugin = run
+            .registry()
+            .plugin(&change.plugin)
+            .ok_or_else(|| change.unreadable())?;
         run.plugin = plugin.name();
         plugin.revert(run, change).map_err(|error| match error.kind {
             ErrorKind::Conflict => Error::new(error.kind, msg!("action-outdated", id = action.id, why = error.message)),
@@ -33,11 +44,21 @@ pub fn revert_action(run: &mut Run, action: &Action) -> Result<()> {
 pub fn revert_files_of(run: &mut Run, party: &crate::protocol::Party) -> Result<()> {
     let sql = "SELECT a.id FROM actions a JOIN conversations c ON a.scope = 'conversation ' || c.id
         WHERE c.seat -> 'party' = ? ORDER BY a.id DESC";
-    let actions: Vec<i64> =
-        run.db().prepare(sql)?.query_map([Json(party)], |row| row.get(0))?.collect::<Result<_, _>>()?;
+    let actions: Vec<i64> = run
+        .db()
+        .prepare(sql)?
+        .query_map([Json(party)], |row| row.get(0))?
+        .collect::<Result<_, _>>()?;
     for action in actions {
-        let changes: Vec<Change> = run.journal().entries(action)?.into_iter().flat_map(|entry| entry.changes).collect();
-        changes.iter().rev().try_for_each(|change| crate::file_history::revert(run, change))?;
+        let changes: Vec<Change> = run
+            .journal()
+            .entries(action)?
+            .into_iter()
+            .flat_map(|entry| entry.changes)
+            .collect();
+        for change in changes.iter().rev() {
+            crate::file_history::revert(run, change)?;
+        }
     }
     Ok(())
 }

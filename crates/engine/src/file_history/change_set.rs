@@ -39,9 +39,16 @@ impl ChangeSet {
     /// An empty one with a random id, so that those of two homes never collide.
     pub(super) fn new(at: i64) -> Result<Self> {
         let no_randomness = || Error::new(ErrorKind::Storage, msg!("no-randomness"));
-        let random = generate::<[u8; 16]>(&SystemRandom::new()).map_err(|_| no_randomness())?.expose();
+        let random = generate::<[u8; 16]>(&SystemRandom::new())
+            .map_err(|_| no_randomness())?
+            .expose();
         let id = ContentHash::of(&mut random.as_slice()).map_err(|_| no_randomness())?;
-        Ok(Self { id, at, files: Vec::new(), reaches_outside: false })
+        Ok(Self {
+            id,
+            at,
+            files: Vec::new(),
+            reaches_outside: false,
+        })
     }
 
     /// What the journal keeps of it.
@@ -80,6 +87,10 @@ impl ChangeSet {
 
     /// The contents that it refers to.
     pub(super) fn hashes(&self) -> impl Iterator<Item = &ContentHash> {
-        self.files.iter().flat_map(|file| [&file.before, &file.after]).flatten().filter_map(Item::hash)
+        self.files
+            .iter()
+            .flat_map(|file| [&file.before, &file.after])
+            .flatten()
+            .filter_map(Item::hash)
     }
 }

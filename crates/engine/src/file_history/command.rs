@@ -55,13 +55,17 @@ impl LastSize {
         for (path, metadata) in listing.entries.iter().filter(|(_, metadata)| metadata.is_dir()) {
             folders.push((StoredPath(path.clone()), Stamp::of(metadata)));
         }
-        Some(Self { bytes: listing.total_bytes()?, folders })
+        Some(Self {
+            bytes: listing.total_bytes()?,
+            folders,
+        })
     }
 
     fn is_current(&self, root: &Dir) -> bool {
-        self.folders
-            .iter()
-            .all(|(path, stamp)| root.symlink_metadata(&path.0).is_ok_and(|now| Stamp::of(&now) == *stamp))
+        self.folders.iter().all(|(path, stamp)| {
+            root.symlink_metadata(&path.0)
+                .is_ok_and(|now| Stamp::of(&now) == *stamp)
+        })
     }
 }
 
@@ -110,7 +114,12 @@ impl CommandWatch {
             let mut before = Snapshot::default();
             before.apply(&history.capture(&listing, &before, 0)?);
             run.journal_now(summary, None)?;
-            return Ok(Self { history, before, change_set: None, marker: None });
+            return Ok(Self {
+                history,
+                before,
+                change_set: None,
+                marker: None,
+            });
         }
         let is_first = saved.is_none();
         let mut before = saved.unwrap_or_default();
@@ -120,13 +129,21 @@ impl CommandWatch {
             history.save_snapshot(&before)?;
             delta = Delta::default();
         }
-        let change_set = ChangeSet { reaches_outside, ..ChangeSet::new(run.unix_time())? };
+        let change_set = ChangeSet {
+            reaches_outside,
+            ..ChangeSet::new(run.unix_time())?
+        };
         let marker = Marker { change_set, delta };
         write_json(&history.marker_file(), &marker)?;
         let change_set = marker.change_set;
         run.journal_now(summary, Some((JOURNAL_VERSION, change_set.journal_data())))?;
         let marker = File::open(history.marker_file()).ok();
-        Ok(Self { history, before, change_set: Some(change_set), marker })
+        Ok(Self {
+            history,
+            before,
+            change_set: Some(change_set),
+            marker,
+        })
     }
 
     /// Notes that the command is still running. Call it several times a second.
@@ -141,7 +158,9 @@ impl CommandWatch {
         let files = match self.change_set {
             Some(change_set) => self.history.record(cx, change_set, &self.before, Nanoseconds::MAX)?,
             None => {
-                let delta = self.history.capture(&Listing::of(&self.history.tree.root), &self.before, 0)?;
+                let delta = self
+                    .history
+                    .capture(&Listing::of(&self.history.tree.root), &self.before, 0)?;
                 differences(&self.before, delta, Nanoseconds::MAX)
             }
         };
@@ -173,7 +192,12 @@ impl History {
             && let Some(mut before) = self.last_snapshot()
         {
             before.apply(&delta);
-            self.record(cx, change_set, &before, nanoseconds_of(last_alive).saturating_add(SECOND))?;
+            self.record(
+                cx,
+                change_set,
+                &before,
+                nanoseconds_of(last_alive).saturating_add(SECOND),
+            )?;
         }
         let _ = fs::remove_file(self.marker_file());
         Ok(())
@@ -207,13 +231,20 @@ fn differences(before: &Snapshot, delta: Delta, ended: Nanoseconds) -> Vec<FileC
     let mut files = Vec::new();
     for (path, known) in delta.0 {
         // A folder's time moves whenever something is put in it.
-        if known.as_ref().is_some_and(|new| new.stamp.changed > ended && !matches!(new.item, Item::Folder { .. })) {
+        if known
+            .as_ref()
+            .is_some_and(|new| new.stamp.changed > ended && !matches!(new.item, Item::Folder { .. }))
+        {
             continue;
         }
         let old = before.0.get(path.0.as_os_str()).map(|known| &known.item);
         let new = known.map(|known| known.item);
         if !same_content(old, new.as_ref()) || old.and_then(Item::mode) != new.as_ref().and_then(Item::mode) {
-            files.push(FileChange { path, before: old.cloned(), after: new });
+            files.push(FileChange {
+                path,
+                before: old.cloned(),
+                after: new,
+            });
         }
     }
     // In this order, a folder comes before what is in it.

@@ -26,7 +26,11 @@ impl TryFrom<String> for ContentHash {
 
     fn try_from(text: String) -> Result<Self, Self::Error> {
         let is_hash = text.len() == 64 && text.bytes().all(|byte| byte.is_ascii_hexdigit());
-        if is_hash { Ok(Self(text)) } else { Err("not a SHA-256 hash") }
+        if is_hash {
+            Ok(Self(text))
+        } else {
+            Err("not a SHA-256 hash")
+        }
     }
 }
 
@@ -51,7 +55,14 @@ fn copy_and_hash(from: &mut impl Read, to: &mut impl Write) -> io::Result<Conten
         hasher.update(&buffer[..size]);
         to.write_all(&buffer[..size])?;
     }
-    Ok(ContentHash(hasher.finish().as_ref().iter().map(|byte| format!("{byte:02x}")).collect()))
+    Ok(ContentHash(
+        hasher
+            .finish()
+            .as_ref()
+            .iter()
+            .map(|byte| format!("{byte:02x}"))
+            .collect(),
+    ))
 }
 
 /// A folder of gzip files, each named by the hash of what it holds.
@@ -65,7 +76,11 @@ pub(super) struct ContentStore {
 
 impl ContentStore {
     pub(super) fn new(folder: PathBuf) -> Self {
-        Self { folder, drafts: Vec::new(), added_bytes: 0 }
+        Self {
+            folder,
+            drafts: Vec::new(),
+            added_bytes: 0,
+        }
     }
 
     fn path_of(&self, hash: &ContentHash) -> PathBuf {
@@ -111,7 +126,11 @@ impl ContentStore {
                 }
                 fs::rename(draft, self.path_of(hash))?;
             }
-            if drafts.is_empty() { Ok(()) } else { File::open(&self.folder)?.sync_all() }
+            if drafts.is_empty() {
+                Ok(())
+            } else {
+                File::open(&self.folder)?.sync_all()
+            }
         };
         name_all().map_err(|error| Error::io(&self.folder, &error))
     }
@@ -119,7 +138,11 @@ impl ContentStore {
     /// Writes a content out, and fails if it is not what its hash says.
     pub(super) fn write_to(&self, hash: &ContentHash, file: &mut impl Write) -> io::Result<()> {
         let written = copy_and_hash(&mut GzDecoder::new(File::open(self.path_of(hash))?), file)?;
-        if written == *hash { Ok(()) } else { Err(io::Error::other("its saved version is damaged")) }
+        if written == *hash {
+            Ok(())
+        } else {
+            Err(io::Error::other("its saved version is damaged"))
+        }
     }
 
     /// Copies a content from another store, if it is there and not here. Links are not followed.

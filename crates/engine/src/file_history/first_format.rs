@@ -50,7 +50,9 @@ impl History {
         )?;
         let all: Vec<Json<Value>> = query.query_map([], |row| row.get(0))?.collect::<Result<_, _>>()?;
         for Json(data) in all {
-            let (Some(id), Ok(write)) = (id_of(&data), Write::deserialize(&data)) else { continue };
+            let (Some(id), Ok(write)) = (id_of(&data), Write::deserialize(&data)) else {
+                continue;
+            };
             let file = FileChange {
                 before: self.item_of_version(db, write.before)?,
                 after: self.item_of_version(db, write.after)?,
@@ -59,7 +61,13 @@ impl History {
             // Without its row, a version would be mistaken for no file.
             if file.before.is_some() == write.before.is_some() && file.after.is_some() == write.after.is_some() {
                 self.contents.commit()?;
-                ChangeSet { id, at: cx.unix_time(), files: vec![file], reaches_outside: false }.save(&self.folder)?;
+                ChangeSet {
+                    id,
+                    at: cx.unix_time(),
+                    files: vec![file],
+                    reaches_outside: false,
+                }
+                .save(&self.folder)?;
             }
         }
         db.execute("DELETE FROM file_versions", [])?;
@@ -74,7 +82,10 @@ impl History {
         let Some(content) = db.query_row(sql, [id], |row| row.get::<_, Vec<u8>>(0)).optional()? else {
             return Ok(None);
         };
-        let hash = self.contents.add(&mut Cursor::new(content)).map_err(|error| Error::io(&self.folder, &error))?;
+        let hash = self
+            .contents
+            .add(&mut Cursor::new(content))
+            .map_err(|error| Error::io(&self.folder, &error))?;
         Ok(Some(Item::new_file(hash)))
     }
 }

@@ -41,7 +41,11 @@ pub(crate) type PendingFiles = BTreeMap<PathBuf, Option<Item>>;
 
 impl Item {
     pub(super) fn new_file(hash: ContentHash) -> Self {
-        Self::File { hash, mode: None, modified: None }
+        Self::File {
+            hash,
+            mode: None,
+            modified: None,
+        }
     }
 
     pub(super) fn hash(&self) -> Option<&ContentHash> {

@@ -28,7 +28,11 @@ pub(super) struct Listing {
 
 impl Listing {
     pub(super) fn of(root: &Dir) -> Self {
-        let mut listing = Self { entries: Vec::new(), started: nanoseconds_of(SystemTime::now()), is_whole: true };
+        let mut listing = Self {
+            entries: Vec::new(),
+            started: nanoseconds_of(SystemTime::now()),
+            is_whole: true,
+        };
         let mut folders = vec![PathBuf::new()];
         while !folders.is_empty() {
             let mut found = Vec::new();
@@ -62,7 +66,8 @@ impl Listing {
     /// The size of all its files, or `None` if part of the workspace could not be read.
     pub(super) fn total_bytes(&self) -> Option<u64> {
         let files = self.entries.iter().filter(|(_, metadata)| metadata.is_file());
-        self.is_whole.then(|| files.map(|(_, metadata)| metadata.len()).fold(0, u64::saturating_add))
+        self.is_whole
+            .then(|| files.map(|(_, metadata)| metadata.len()).fold(0, u64::saturating_add))
     }
 }
 
@@ -88,7 +93,10 @@ fn read_metadata(entries: &[(PathBuf, DirEntry)]) -> Vec<Vec<io::Result<Metadata
     let chunk_size = entries.len().div_ceil(cores).max(LEAST_PER_THREAD);
     let (own, others) = entries.split_at(chunk_size.min(entries.len()));
     std::thread::scope(|scope| {
-        let threads: Vec<_> = others.chunks(chunk_size).map(|chunk| scope.spawn(move || read(chunk))).collect();
+        let threads: Vec<_> = others
+            .chunks(chunk_size)
+            .map(|chunk| scope.spawn(move || read(chunk)))
+            .collect();
         let mut chunks = vec![read(own)];
         for thread in threads {
             chunks.push(thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));

@@ -42,13 +42,20 @@ impl History {
             let _ = fs::remove_file(self.snapshot_file());
         }
         let snapshot = self.last_snapshot().unwrap_or_default();
-        let mut kept: HashSet<&str> =
-            snapshot.0.values().filter_map(|known| known.item.hash()).map(|hash| hash.as_str()).collect();
+        let mut kept: HashSet<&str> = snapshot
+            .0
+            .values()
+            .filter_map(|known| known.item.hash())
+            .map(|hash| hash.as_str())
+            .collect();
         let mut total: u64 = kept.iter().map(|name| size_of(name)).sum();
         let mut is_full = false;
         for (position, change_set) in change_sets.iter().enumerate() {
-            let more: HashSet<&str> =
-                change_set.hashes().map(|hash| hash.as_str()).filter(|name| !kept.contains(name)).collect();
+            let more: HashSet<&str> = change_set
+                .hashes()
+                .map(|hash| hash.as_str())
+                .filter(|name| !kept.contains(name))
+                .collect();
             let more_bytes: u64 = more.iter().map(|name| size_of(name)).sum();
             is_full |= position > 0 && total + more_bytes > max_bytes;
             if is_full || change_set.at < oldest_kept {

@@ -34,7 +34,13 @@ type StoredStamp = (u64, u32, u64, Nanoseconds, Nanoseconds);
 
 impl From<StoredStamp> for Stamp {
     fn from((inode, mode, size, modified, changed): StoredStamp) -> Self {
-        Self { inode, mode, size, modified, changed }
+        Self {
+            inode,
+            mode,
+            size,
+            modified,
+            changed,
+        }
     }
 }
 
@@ -46,9 +52,20 @@ impl From<Stamp> for StoredStamp {
 
 impl Stamp {
     pub(super) fn of(entry: &Metadata) -> Self {
-        let EntryStatus { inode, mode, modified, changed } = EntryStatus::of(entry);
+        let EntryStatus {
+            inode,
+            mode,
+            modified,
+            changed,
+        } = EntryStatus::of(entry);
         let size = if entry.is_file() { entry.len() } else { 0 };
-        Self { inode, mode, size, modified, changed }
+        Self {
+            inode,
+            mode,
+            size,
+            modified,
+            changed,
+        }
     }
 
     pub(super) fn permissions(self) -> u32 {
@@ -62,7 +79,11 @@ impl Stamp {
     /// Whether a later change is sure to give another stamp. Two changes within one tick of the file system's clock
     /// get the same time, and some file systems count in whole seconds.
     fn is_settled_by(self, now: Nanoseconds) -> bool {
-        let tick = if self.changed % SECOND == 0 { 2 * SECOND } else { SECOND / 50 };
+        let tick = if self.changed % SECOND == 0 {
+            2 * SECOND
+        } else {
+            SECOND / 50
+        };
         self.changed.saturating_add(tick) < now
     }
 }
@@ -106,7 +127,12 @@ pub(super) struct Delta(pub(super) Vec<(StoredPath, Option<Known>)>);
 impl Delta {
     /// Whether reading these files again at each command would cost more than saving a new snapshot.
     pub(super) fn is_large(&self) -> bool {
-        let bytes: u64 = self.0.iter().filter_map(|(_, known)| known.as_ref()).map(|known| known.stamp.size).sum();
+        let bytes: u64 = self
+            .0
+            .iter()
+            .filter_map(|(_, known)| known.as_ref())
+            .map(|known| known.stamp.size)
+            .sum();
         self.0.len() > 64 || bytes > 256 << 10
     }
 }
@@ -130,7 +156,11 @@ impl History {
                 room -= stamp.size;
             }
             let known = match self.tree.read(path, metadata, keeps.then_some(&mut self.contents)) {
-                Ok(item) => Some(Known { stamp, is_settled: stamp.is_settled_by(listing.started), item }),
+                Ok(item) => Some(Known {
+                    stamp,
+                    is_settled: stamp.is_settled_by(listing.started),
+                    item,
+                }),
                 Err(error) if error.kind() == io::ErrorKind::NotFound => None,
                 Err(error) => return Err(Error::io(&self.tree.real(path), &error)),
             };
@@ -152,11 +182,20 @@ impl History {
 
     pub(super) fn last_snapshot(&self) -> Option<Snapshot> {
         let entries: Vec<(StoredPath, Known)> = read_json(&self.snapshot_file())?;
-        Some(Snapshot(entries.into_iter().map(|(path, known)| (path.0.into_os_string(), known)).collect()))
+        Some(Snapshot(
+            entries
+                .into_iter()
+                .map(|(path, known)| (path.0.into_os_string(), known))
+                .collect(),
+        ))
     }
 
     pub(super) fn save_snapshot(&self, snapshot: &Snapshot) -> Result<()> {
-        let entries: Vec<_> = snapshot.0.iter().map(|(path, known)| (StoredPath(path.into()), known)).collect();
+        let entries: Vec<_> = snapshot
+            .0
+            .iter()
+            .map(|(path, known)| (StoredPath(path.into()), known))
+            .collect();
         write_json(&self.snapshot_file(), &entries)
     }
 }

@@ -27,7 +27,10 @@ impl Tree {
         let root = root.map_err(|error| Error::io(path, &error))?;
         // A process that was killed while writing may have left this.
         let _ = root.remove_file(DRAFT);
-        Ok(Self { path: path.to_owned(), root })
+        Ok(Self {
+            path: path.to_owned(),
+            root,
+        })
     }
 
     /// The path that the owner is shown.
@@ -39,14 +42,22 @@ impl Tree {
     pub(super) fn metadata(&self, path: &Path) -> Option<Metadata> {
         let is_folder = |folder: &Path| self.root.symlink_metadata(folder).is_ok_and(|entry| entry.is_dir());
         let mut folders = path.ancestors().skip(1).filter(|folder| !folder.as_os_str().is_empty());
-        if folders.all(is_folder) { self.root.symlink_metadata(path).ok() } else { None }
+        if folders.all(is_folder) {
+            self.root.symlink_metadata(path).ok()
+        } else {
+            None
+        }
     }
 
     /// `path` with the links among its folders resolved.
     pub(super) fn resolve(&self, path: &Path) -> PathBuf {
         for folder in path.ancestors().skip(1) {
             if let (Ok(real), Ok(rest)) = (self.root.canonicalize(folder), path.strip_prefix(folder)) {
-                return real.join(rest).components().filter(|part| *part != std::path::Component::CurDir).collect();
+                return real
+                    .join(rest)
+                    .components()
+                    .filter(|part| *part != std::path::Component::CurDir)
+                    .collect();
             }
         }
         path.to_owned()
@@ -59,14 +70,23 @@ impl Tree {
         if entry.is_dir() {
             return Ok(Item::Folder { mode });
         } else if entry.is_symlink() {
-            return Ok(Item::Link { target: StoredPath(self.root.read_link_contents(path)?) });
+            return Ok(Item::Link {
+                target: StoredPath(self.root.read_link_contents(path)?),
+            });
         } else if !entry.is_file() {
             return Ok(Item::Special);
         }
-        let unkept = Item::Unkept { size: stamp.size, modified: stamp.modified() };
+        let unkept = Item::Unkept {
+            size: stamp.size,
+            modified: stamp.modified(),
+        };
         let Some(contents) = contents else { return Ok(unkept) };
         match files::open_plain_in(&self.root, path) {
-            Ok(mut file) => Ok(Item::File { hash: contents.add(&mut file)?, mode, modified: Some(stamp.modified()) }),
+            Ok(mut file) => Ok(Item::File {
+                hash: contents.add(&mut file)?,
+                mode,
+                modified: Some(stamp.modified()),
+            }),
             Err(error) if error.kind() == io::ErrorKind::PermissionDenied => Ok(unkept),
             Err(error) => Err(error),
         }
@@ -75,7 +95,9 @@ impl Tree {
     /// Removes what is at `path` unless `wanted` can take its place in one step. A folder that still holds something
     /// stays, since that came from elsewhere.
     pub(super) fn make_way(&self, path: &Path, wanted: Option<&Item>) -> io::Result<()> {
-        let Some(entry) = self.metadata(path) else { return Ok(()) };
+        let Some(entry) = self.metadata(path) else {
+            return Ok(());
+        };
         match wanted {
             Some(Item::Folder { .. }) if entry.is_dir() => Ok(()),
             Some(Item::File { .. }) if !entry.is_dir() => Ok(()),
@@ -108,7 +130,10 @@ impl Tree {
         modified: Option<Nanoseconds>,
         contents: &ContentStore,
     ) -> io::Result<()> {
-        let mut file = self.root.open_with(DRAFT, OpenOptions::new().write(true).create_new(true))?.into_std();
+        let mut file = self
+            .root
+            .open_with(DRAFT, OpenOptions::new().write(true).create_new(true))?
+            .into_std();
         let mut fill_and_rename = || {
             contents.write_to(hash, &mut file)?;
             let replaced = self.metadata(path).filter(Metadata::is_file);

@@ -24,7 +24,10 @@ pub fn write_file(run: &mut Run, path: &Path, expected: Option<&[u8]>, content: 
     let mut history = History::open(run)?;
     let path = history.tree.resolve(path);
     let failed = |error: io::Error| Error::io(&run.home().workspace().join(&path), &error);
-    let expected = expected.map(|mut bytes| ContentHash::of(&mut bytes)).transpose().map_err(failed)?;
+    let expected = expected
+        .map(|mut bytes| ContentHash::of(&mut bytes))
+        .transpose()
+        .map_err(failed)?;
     let before = history.current(&path, None)?;
     if !same_content(before.as_ref(), expected.map(Item::new_file).as_ref()) {
         return Err(history.changed_meanwhile(&path));
@@ -44,7 +47,11 @@ pub(crate) fn copy_files(run: &mut Run, copies: &[(PathBuf, PathBuf)]) -> Result
         let mut store = || {
             let mut file = File::open(source)?;
             let mode = permissions_of(&file.metadata()?);
-            Ok(Item::File { hash: history.contents.add(&mut file)?, mode: Some(mode | 0o600), modified: None })
+            Ok(Item::File {
+                hash: history.contents.add(&mut file)?,
+                mode: Some(mode | 0o600),
+                modified: None,
+            })
         };
         let item = store().map_err(|error| Error::io(source, &error))?;
         history.add_missing_folders(path, &mut files);
@@ -67,7 +74,12 @@ pub fn revert(run: &mut Run, change: &Change) -> Result<()> {
     let id = id.ok_or_else(|| change.unreadable())?;
     let done = ChangeSet::load(&history.folder, &id).ok_or_else(|| expired(run))?;
     let mut files = BTreeMap::new();
-    for FileChange { path: StoredPath(path), before, after } in done.files {
+    for FileChange {
+        path: StoredPath(path),
+        before,
+        after,
+    } in done.files
+    {
         match &before {
             Some(Item::File { hash, .. }) if !history.contents.has(hash) => return Err(expired(run)),
             Some(Item::Unkept { .. }) => {
@@ -96,7 +108,10 @@ pub fn revert(run: &mut Run, change: &Change) -> Result<()> {
 fn expired(cx: &Context) -> Error {
     let days = cx.config().get(keys::HISTORY_DAYS);
     let mib = cx.config().get(keys::HISTORY_MIB);
-    Error::new(ErrorKind::NotFound, msg!("file-history-expired", days = days, mib = mib))
+    Error::new(
+        ErrorKind::NotFound,
+        msg!("file-history-expired", days = days, mib = mib),
+    )
 }
 
 /// For each path, what it holds and what it is to hold.
@@ -105,14 +120,23 @@ type Transitions = BTreeMap<PathBuf, (Option<Item>, Option<Item>)>;
 impl History {
     /// What is at `path` now, with its bytes stored. A file that is `expected` to be too large for that is not read.
     fn current(&mut self, path: &Path, expected: Option<&Item>) -> Result<Option<Item>> {
-        let Some(entry) = self.tree.metadata(path) else { return Ok(None) };
-        let contents = if matches!(expected, Some(Item::Unkept { .. })) { None } else { Some(&mut self.contents) };
+        let Some(entry) = self.tree.metadata(path) else {
+            return Ok(None);
+        };
+        let contents = if matches!(expected, Some(Item::Unkept { .. })) {
+            None
+        } else {
+            Some(&mut self.contents)
+        };
         let item = self.tree.read(path, &entry, contents);
         item.map(Some).map_err(|error| Error::io(&self.tree.real(path), &error))
     }
 
     fn changed_meanwhile(&self, path: &Path) -> Error {
-        Error::new(ErrorKind::Conflict, msg!("rewrite-changed", path = &*self.tree.real(path)))
+        Error::new(
+            ErrorKind::Conflict,
+            msg!("rewrite-changed", path = &*self.tree.real(path)),
+        )
     }
 
     /// Adds the folders that writing `path` would make, so that an undo removes them too.
@@ -129,7 +153,11 @@ impl History {
         let mut change_set = ChangeSet::new(run.unix_time())?;
         for (path, (before, after)) in files {
             run.state::<PendingFiles>().insert(path.clone(), after.clone());
-            change_set.files.push(FileChange { path: StoredPath(path), before, after });
+            change_set.files.push(FileChange {
+                path: StoredPath(path),
+                before,
+                after,
+            });
         }
         self.contents.commit()?;
         change_set.save(&self.folder)?;
@@ -141,27 +169,55 @@ impl History {
     }
 
     fn apply(&mut self, files: &[FileChange]) -> Result<()> {
-        for FileChange { path: StoredPath(path), before, after } in files {
+        for FileChange {
+            path: StoredPath(path),
+            before,
+            after,
+        } in files
+        {
             let current = self.current(path, before.as_ref())?;
             let is_folder_in_use = matches!(current, Some(Item::Folder { .. })) && after.is_none();
-            let is_expected = [before, after].iter().any(|state| same_content(current.as_ref(), state.as_ref()));
+            let is_expected = [before, after]
+                .iter()
+                .any(|state| same_content(current.as_ref(), state.as_ref()));
             if !is_expected && !is_folder_in_use {
                 return Err(self.changed_meanwhile(path));
             }
         }
         let failed = |path: &Path, error: io::Error| Error::io(&self.tree.real(path), &error);
-        for FileChange { path: StoredPath(path), after, .. } in files.iter().rev() {
-            self.tree.make_way(path, after.as_ref()).map_err(|error| failed(path, error))?;
+        for FileChange {
+            path: StoredPath(path),
+            after,
+            ..
+        } in files.iter().rev()
+        {
+            self.tree
+                .make_way(path, after.as_ref())
+                .map_err(|error| failed(path, error))?;
         }
-        for FileChange { path: StoredPath(path), after, .. } in files {
+        for FileChange {
+            path: StoredPath(path),
+            after,
+            ..
+        } in files
+        {
             if let Some(item) = after {
-                self.tree.put(path, item, &self.contents).map_err(|error| failed(path, error))?;
+                self.tree
+                    .put(path, item, &self.contents)
+                    .map_err(|error| failed(path, error))?;
             }
         }
         // A read-only folder gets its mode only when it has been filled.
-        for FileChange { path: StoredPath(path), after, .. } in files.iter().rev() {
+        for FileChange {
+            path: StoredPath(path),
+            after,
+            ..
+        } in files.iter().rev()
+        {
             if let Some(Item::Folder { mode: Some(mode) }) = after {
-                self.tree.set_folder_mode(path, *mode).map_err(|error| failed(path, error))?;
+                self.tree
+                    .set_folder_mode(path, *mode)
+                    .map_err(|error| failed(path, error))?;
             }
         }
         Ok(())

@@ -114,23 +114,36 @@ impl<'a> Gate<'a> {
             Ok((prepared_call, _)) => return Submission::Held(prepared_call),
             Err(error) => Err(error),
         };
-        Submission::Finished(Outcome { result, call_log: cx.into_call_log() })
+        Submission::Finished(Outcome {
+            result,
+            call_log: cx.into_call_log(),
+        })
     }
 
     /// Holds `call` for the owner even if it could run.
     pub(crate) fn hold(&mut self, call: &Call) -> Result<PreparedCall> {
         let (prepared_call, verdict) = self.judge(&Context::new(self.assistant, self.caller), call)?;
-        let prepared_call = PreparedCall { is_proposal: verdict == Verdict::Run, ..prepared_call };
+        let prepared_call = PreparedCall {
+            is_proposal: verdict == Verdict::Run,
+            ..prepared_call
+        };
         let can_answer = *self.caller.party == Party::Owner;
-        can_answer.then_some(prepared_call).ok_or_else(|| Error::new(ErrorKind::Refused, msg!("refused-unanswerable")))
+        can_answer
+            .then_some(prepared_call)
+            .ok_or_else(|| Error::new(ErrorKind::Refused, msg!("refused-unanswerable")))
     }
 
     /// Runs a call that the owner has seen in full and approved.
     pub(crate) fn run_approved(&mut self, prepared_call: &PreparedCall) -> Outcome {
         let cx = Context::new(self.assistant, self.caller);
-        prepared_call.outside.sources.iter().for_each(|source| cx.read_outside(source.clone()));
+        for source in &prepared_call.outside.sources {
+            cx.read_outside(source.clone());
+        }
         let result = self.run(&cx, prepared_call, false);
-        Outcome { result, call_log: cx.into_call_log() }
+        Outcome {
+            result,
+            call_log: cx.into_call_log(),
+        }
     }
 
     fn situation(&self) -> Situation<'a> {
@@ -143,7 +156,13 @@ impl<'a> Gate<'a> {
     }
 
     fn judge(&mut self, cx: &Context, call: &Call) -> Result<(PreparedCall, Verdict)> {
-        let PreparedJson { plan, effects, preview, target, .. } = prepare(cx, call)?;
+        let PreparedJson {
+            plan,
+            effects,
+            preview,
+            target,
+            ..
+        } = prepare(cx, call)?;
         if !matches!(effects.as_slice(), [Effect::Read | Effect::Inspect(_)]) {
             cx.store().check_writable()?;
         }
@@ -166,7 +185,12 @@ impl<'a> Gate<'a> {
         match verdict {
             Verdict::RefuseUnattended => refuse(msg!("refused-unattended")),
             Verdict::RefuseUnanswerable => refuse(msg!("refused-unanswerable")),
-            _ if self.turn_log.refused.iter().any(|refused| prepared_call.is_refused_by(refused)) => {
+            _ if self
+                .turn_log
+                .refused
+                .iter()
+                .any(|refused| prepared_call.is_refused_by(refused)) =>
+            {
                 refuse(msg!("refused-already"))
             }
             _ if acts && self.turn_log.acts >= MAX_ACTS_A_TURN => refuse(msg!("refused-acts", limit = MAX_ACTS_A_TURN)),
@@ -184,7 +208,14 @@ impl<'a> Gate<'a> {
         if may_write {
             cx.store().check_writable()?;
         }
-        let mut run = Run::new(cx, plugin.name(), tool.name(), self.turn_log.action, may_write, stores_outside_text);
+        let mut run = Run::new(
+            cx,
+            plugin.name(),
+            tool.name(),
+            self.turn_log.action,
+            may_write,
+            stores_outside_text,
+        );
         let ran = contained(tool, || tool.run_json(&mut run, prepared_call.plan.clone()));
         let follow_up = std::mem::take(&mut run.follow_up);
         if prepared_call.only_reads {
@@ -205,14 +236,24 @@ impl<'a> Gate<'a> {
             cx.store().begin()?;
             let id = match run.early_entry {
                 Some(early) => journal::complete(&cx.journal(), early, &entry)?,
-                None => {
-                    journal::append(&cx.journal(), &cx.author(), self.turn_log.action, run.reverts.as_ref(), &entry)?
-                }
+                None => journal::append(
+                    &cx.journal(),
+                    &cx.author(),
+                    self.turn_log.action,
+                    run.reverts.as_ref(),
+                    &entry,
+                )?,
             };
             erasure::register(cx.db(), id.action, run.reverts.as_ref(), &forgotten)?;
             let view = view.notes(run.remarks);
             Ok((
-                CallResult { data: data.into(), view, action: Some(id.action), partial_failure: None, follow_up },
+                CallResult {
+                    data: data.into(),
+                    view,
+                    action: Some(id.action),
+                    partial_failure: None,
+                    follow_up,
+                },
                 entry.summary,
             ))
         });
@@ -220,13 +261,21 @@ impl<'a> Gate<'a> {
         self.turn_log.action = done.action;
         // An intent is on record, so its outcome must be too.
         let record = |summary: String| {
-            let entry = Entry { is_outcome: true, ..cx.journal_entry(tool.name(), summary, Vec::new()) };
-            cx.store().write(|_| journal::append(&cx.journal(), &cx.author(), self.turn_log.action, None, &entry))
+            let entry = Entry {
+                is_outcome: true,
+                ..cx.journal_entry(tool.name(), summary, Vec::new())
+            };
+            cx.store()
+                .write(|_| journal::append(&cx.journal(), &cx.author(), self.turn_log.action, None, &entry))
         };
         for external_change in run.external_changes {
             match external_change(cx) {
                 Ok(None) => {}
-                Ok(Some(ExternalOutcome { data, view, partial_failure })) => {
+                Ok(Some(ExternalOutcome {
+                    data,
+                    view,
+                    partial_failure,
+                })) => {
                     record(view.first_line())?;
                     Arc::make_mut(&mut done.data)
                         .as_object_mut()
@@ -262,7 +311,9 @@ pub(crate) fn tools<'a>(cx: &'a Context) -> impl Iterator<Item = (&'static dyn P
 }
 
 fn available(cx: &Context, name: &str) -> Result<(&'static dyn Plugin, &'static dyn AnyTool)> {
-    tools(cx).find(|(_, tool)| tool.name() == name).ok_or_else(|| unknown_tool(cx, name))
+    tools(cx)
+        .find(|(_, tool)| tool.name() == name)
+        .ok_or_else(|| unknown_tool(cx, name))
 }
 
 pub(crate) fn unknown_tool(cx: &Context, name: &str) -> Error {

@@ -37,7 +37,11 @@ impl Situation<'_> {
 
     pub(super) fn decide(&self, effects: &[Effect]) -> Verdict {
         // A call that declares nothing gets no benefit of the doubt.
-        let verdict = effects.iter().map(|effect| self.column(effect)).max().unwrap_or(Verdict::Ask);
+        let verdict = effects
+            .iter()
+            .map(|effect| self.column(effect))
+            .max()
+            .unwrap_or(Verdict::Ask);
         match verdict {
             Verdict::Ask | Verdict::AskBecauseExposed if *self.party != Party::Owner => Verdict::RefuseUnanswerable,
             verdict => verdict,
@@ -72,7 +76,11 @@ impl Situation<'_> {
                 false
             }
         };
-        if harmless { Verdict::Run } else { Verdict::AskBecauseExposed }
+        if harmless {
+            Verdict::Run
+        } else {
+            Verdict::AskBecauseExposed
+        }
     }
 
     fn unattended(&self, effect: &Effect) -> Verdict {
@@ -87,20 +95,32 @@ impl Situation<'_> {
             }
             _ => false,
         };
-        if allowed { Verdict::Run } else { Verdict::RefuseUnattended }
+        if allowed {
+            Verdict::Run
+        } else {
+            Verdict::RefuseUnattended
+        }
     }
 }
 
 fn clean(effect: &Effect) -> Verdict {
     match effect {
-        Effect::Command { sandboxed: true, network: false, granted: true, undoable: true } => Verdict::Run,
+        Effect::Command {
+            sandboxed: true,
+            network: false,
+            granted: true,
+            undoable: true,
+        } => Verdict::Run,
         Effect::Confirm { .. } | Effect::Command { .. } | Effect::Import(_) | Effect::Inspect(_) => Verdict::Ask,
         _ => Verdict::Run,
     }
 }
 
 fn owners_own(effect: &Effect) -> Verdict {
-    if matches!(effect, Effect::Confirm { undoable: true } | Effect::Import(_) | Effect::Inspect(_)) {
+    if matches!(
+        effect,
+        Effect::Confirm { undoable: true } | Effect::Import(_) | Effect::Inspect(_)
+    ) {
         Verdict::Run
     } else {
         clean(effect)
@@ -111,8 +131,10 @@ fn owners_own(effect: &Effect) -> Verdict {
 fn stands_in(text: &str, part: &str, joined: impl Fn(char) -> bool + Copy) -> bool {
     let whole = |(at, _): (usize, &str)| {
         let runs_on_before = part.starts_with(joined) && text.get(..at).is_some_and(|before| before.ends_with(joined));
-        let runs_on_after =
-            part.ends_with(joined) && text.get(at + part.len()..).is_some_and(|after| after.starts_with(joined));
+        let runs_on_after = part.ends_with(joined)
+            && text
+                .get(at + part.len()..)
+                .is_some_and(|after| after.starts_with(joined));
         !runs_on_before && !runs_on_after
     };
     !part.trim().is_empty() && text.match_indices(part).any(whole)
@@ -133,18 +155,24 @@ fn names_address(text: &str, url: &str) -> bool {
 
 /// Whether `url` is in `text`, where people leave out `https://` and a closing slash.
 fn names_page(text: &str, url: &str) -> bool {
-    let bare =
-        url.strip_prefix("https://").filter(|bare| bare.split('/').next().is_some_and(|host| host.contains('.')));
+    let bare = url
+        .strip_prefix("https://")
+        .filter(|bare| bare.split('/').next().is_some_and(|host| host.contains('.')));
     let forms = std::iter::once(url).chain(bare);
-    forms.flat_map(|form| [form, form.strip_suffix('/').unwrap_or(form)]).any(|form| names_address(text, form))
+    forms
+        .flat_map(|form| [form, form.strip_suffix('/').unwrap_or(form)])
+        .any(|form| names_address(text, form))
 }
 
 /// Whether `path` is written out in `text` as a path. Chinese runs on without spaces, so beside it a path must show
 /// its own start (`/` or `~`) and end (an extension): `~/notes` is not in `~/notes備份.txt`.
 fn names_path(text: &str, path: &str) -> bool {
-    let has_extension = std::path::Path::new(path).extension().is_some_and(|extension| extension.is_ascii());
+    let has_extension = std::path::Path::new(path)
+        .extension()
+        .is_some_and(|extension| extension.is_ascii());
     let stands_alone = |(at, _): (usize, &str)| {
-        let (before, after) = (text.get(..at).unwrap_or_default(), text.get(at + path.len()..).unwrap_or_default());
+        let before = text.get(..at).unwrap_or_default();
+        let after = text.get(at + path.len()..).unwrap_or_default();
         (path.starts_with(['/', '~']) || !before.ends_with(char::is_alphanumeric))
             && (has_extension || !after.starts_with(char::is_alphanumeric))
     };

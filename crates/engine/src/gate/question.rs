@@ -13,7 +13,9 @@ use crate::plugin::Context;
 use crate::protocol::{Call, Exposure};
 
 const LONG_BYTES: usize = 120;
-const YES: &[&str] = &["好", "好啊", "好的", "好喔", "可以", "對", "是", "確定", "y", "yes", "ok", "👍"];
+const YES: &[&str] = &[
+    "好", "好啊", "好的", "好喔", "可以", "對", "是", "確定", "y", "yes", "ok", "👍",
+];
 const NO: &[&str] = &[
     "不",
     "不好",
@@ -50,10 +52,12 @@ impl Answer {
         let message = fold(message.trim());
         let word = message.trim_end_matches(['。', '!', '~']);
         let among = |words: &[&str]| words.iter().any(|known| fold(known) == word);
-        match () {
-            () if among(YES) => Self::Yes,
-            () if among(NO) || word.is_empty() => Self::No,
-            () => Self::Other,
+        if among(YES) {
+            Self::Yes
+        } else if among(NO) || word.is_empty() {
+            Self::No
+        } else {
+            Self::Other
         }
     }
 }
@@ -76,7 +80,10 @@ impl<T: Serialize + DeserializeOwned> Question<T> {
     pub(crate) fn store(&self, cx: &Context, conversation: i64, lasts: Option<i64>) -> Result<i64> {
         let row = (conversation, lasts.map(|seconds| cx.unix_time() + seconds), Json(self));
         cx.store().write(|db| {
-            db.execute("REPLACE INTO questions (conversation, lapses_at, body) VALUES (?, ?, ?)", row)?;
+            db.execute(
+                "REPLACE INTO questions (conversation, lapses_at, body) VALUES (?, ?, ?)",
+                row,
+            )?;
             Ok(db.last_insert_rowid())
         })
     }
@@ -84,14 +91,20 @@ impl<T: Serialize + DeserializeOwned> Question<T> {
     /// Takes the conversation's open question, so that nobody else can, and says whether it has lapsed.
     pub(crate) fn claim(cx: &Context, conversation: i64, id: Option<i64>) -> Result<Option<(Self, bool)>> {
         const OPEN: &str = "FROM questions WHERE conversation = ?1 AND id = coalesce(?2, id)";
-        if !cx.db().prepare(&format!("SELECT 1 {OPEN}"))?.exists((conversation, id))? {
+        if !cx
+            .db()
+            .prepare(&format!("SELECT 1 {OPEN}"))?
+            .exists((conversation, id))?
+        {
             return Ok(None);
         }
         let claimed: Option<(Json<Self>, Option<i64>)> = cx.store().write(|db| {
             Ok(db
-                .query_row(&format!("DELETE {OPEN} RETURNING body, lapses_at"), (conversation, id), |row| {
-                    row.try_into()
-                })
+                .query_row(
+                    &format!("DELETE {OPEN} RETURNING body, lapses_at"),
+                    (conversation, id),
+                    |row| row.try_into(),
+                )
                 .optional()?)
         })?;
         Ok(claimed.map(|(question, lapses_at)| (question.0, lapses_at.is_some_and(|at| at <= cx.unix_time()))))
@@ -102,25 +115,43 @@ impl<T: Serialize + DeserializeOwned> Question<T> {
 /// The items of a proposed plan need no yes of their own, and take a line each.
 pub(crate) fn draw(cx: &Context, prepared_calls: &[PreparedCall], exposure: &Exposure, by_model: bool) -> View {
     let mut view = View::default().heading(cx.say(msg!("ask-heading", count = prepared_calls.len())));
-    for (number, PreparedCall { call, preview, is_proposal, .. }) in (1_usize..).zip(prepared_calls) {
+    for (
+        number,
+        PreparedCall {
+            call,
+            preview,
+            is_proposal,
+            ..
+        },
+    ) in (1_usize..).zip(prepared_calls)
+    {
         if *is_proposal && prepared_calls.len() > 1 {
             view = view.text(format!("{number}. {}", preview.plain()));
             continue;
         } else if prepared_calls.len() > 1 {
             view = view.heading(format!("{number}."));
         }
-        view = view.then(preview.clone()).notes(by_model.then(|| exact(call, &preview.plain())));
+        view = view
+            .then(preview.clone())
+            .notes(by_model.then(|| exact(call, &preview.plain())));
     }
-    let why = prepared_calls.iter().any(|prepared_call| prepared_call.asked_because_exposed);
+    let why = prepared_calls
+        .iter()
+        .any(|prepared_call| prepared_call.asked_because_exposed);
     view.notes(why.then(|| cx.say(msg!("ask-exposed", sources = exposure.sources.join(", ")))))
         .text(cx.say(msg!("ask-how")))
 }
 
 /// The call in full, but for any long text that the `preview` has just shown word for word.
 fn exact(call: &Call, preview: &str) -> String {
-    let is_shown =
-        |value: &Value| value.as_str().is_some_and(|text| text.len() > LONG_BYTES && preview.contains(text.trim()));
-    let arguments =
-        call.arguments.iter().map(|(name, value)| (name, if is_shown(value) { "↑".into() } else { value.clone() }));
+    let is_shown = |value: &Value| {
+        value
+            .as_str()
+            .is_some_and(|text| text.len() > LONG_BYTES && preview.contains(text.trim()))
+    };
+    let arguments = call
+        .arguments
+        .iter()
+        .map(|(name, value)| (name, if is_shown(value) { "↑".into() } else { value.clone() }));
     text::visible(&format!("  {} {}", call.tool, arguments.collect::<Value>()))
 }

@@ -30,7 +30,9 @@ pub struct Occurrence {
 impl Occurrence {
     /// Its title. Whoever reads one that is outside text is exposed.
     pub fn shown_title(&self, cx: &Context) -> &str {
-        self.outside.iter().for_each(|source| cx.read_outside(source.clone()));
+        for source in &self.outside {
+            cx.read_outside(source.clone());
+        }
         &self.title
     }
 
@@ -52,7 +54,11 @@ pub struct Agenda {
 impl Agenda {
     /// The times that are taken.
     pub fn busy(&self) -> Vec<TimeRange> {
-        self.events.iter().filter(|event| event.is_busy).map(|event| event.time).collect()
+        self.events
+            .iter()
+            .filter(|event| event.is_busy)
+            .map(|event| event.time)
+            .collect()
     }
 }
 
@@ -81,7 +87,9 @@ pub struct Task {
 impl Task {
     /// Its title. Whoever reads one that is outside text is exposed.
     pub fn shown_title(&self, cx: &Context) -> &str {
-        self.outside.iter().for_each(|source| cx.read_outside(source.clone()));
+        for source in &self.outside {
+            cx.read_outside(source.clone());
+        }
         &self.title
     }
 }

@@ -14,16 +14,24 @@ use crate::protocol::Arguments;
 ///
 /// An argument marked `#[schemars(extend("hidden" = true))]` is for phrases, and is listed only `with_hidden`.
 pub(crate) fn spec<A: JsonSchema>(name: &str, with_hidden: bool) -> ToolSpec {
-    let generator = SchemaSettings::draft07().with(|settings| settings.inline_subschemas = true).into_generator();
+    let generator = SchemaSettings::draft07()
+        .with(|settings| settings.inline_subschemas = true)
+        .into_generator();
     let schema = generator.into_root_schema_for::<A>().to_value();
     let properties = schema["properties"].as_object().into_iter().flatten();
     let properties = properties.filter(|(_, property)| with_hidden || property["hidden"] != true);
-    let properties: Arguments = properties.map(|(name, property)| (name.clone(), plain(property))).collect();
+    let properties: Arguments = properties
+        .map(|(name, property)| (name.clone(), plain(property)))
+        .collect();
     let mut parameters = json!({"type": "object", "properties": properties});
     if let Some(required) = schema.get("required") {
         parameters["required"] = required.clone();
     }
-    ToolSpec { name: name.to_owned(), description: one_line(&schema["description"]), parameters }
+    ToolSpec {
+        name: name.to_owned(),
+        description: one_line(&schema["description"]),
+        parameters,
+    }
 }
 
 /// Drops formats, defaults and the null that an `Option` adds.
@@ -40,7 +48,12 @@ fn plain(property: &Value) -> Value {
 }
 
 fn one_line(description: &Value) -> String {
-    description.as_str().unwrap_or_default().split_whitespace().collect::<Vec<_>>().join(" ")
+    description
+        .as_str()
+        .unwrap_or_default()
+        .split_whitespace()
+        .collect::<Vec<_>>()
+        .join(" ")
 }
 
 /// Reads `given` as `A`, forgiving what is unambiguous and explaining what is not.
@@ -49,15 +62,29 @@ pub(crate) fn decode<A: DeserializeOwned + JsonSchema>(tool: &str, given: &Argum
     let no_properties = Map::new();
     let properties = spec.parameters["properties"].as_object().unwrap_or(&no_properties);
     let names = || properties.keys().map(String::as_str);
-    let required = |name: &str| spec.parameters["required"].as_array().is_some_and(|all| all.contains(&name.into()));
+    let required = |name: &str| {
+        spec.parameters["required"]
+            .as_array()
+            .is_some_and(|all| all.contains(&name.into()))
+    };
     let mut tidy = Map::new();
     for (name, value) in given {
         let Some(property) = properties.get(name) else {
             let listed = self::spec::<A>(tool, false).parameters["properties"].take();
-            let names = || listed.as_object().into_iter().flat_map(|all| all.keys().map(String::as_str));
+            let names = || {
+                listed
+                    .as_object()
+                    .into_iter()
+                    .flat_map(|all| all.keys().map(String::as_str))
+            };
             let all = names().collect::<Vec<_>>().join(", ");
             return Err(Error::invalid(match nearest(name, names()) {
-                Some(nearest) => msg!("argument-unknown", name = shorten(name, 60), nearest = nearest, all = all),
+                Some(nearest) => msg!(
+                    "argument-unknown",
+                    name = shorten(name, 60),
+                    nearest = nearest,
+                    all = all
+                ),
                 None => msg!("argument-none-taken", tool = tool),
             }));
         };
@@ -72,7 +99,9 @@ pub(crate) fn decode<A: DeserializeOwned + JsonSchema>(tool: &str, given: &Argum
     serde_path_to_error::deserialize(Value::Object(tidy)).map_err(|error| {
         let name = error.path().to_string();
         let property = properties.get(&name).unwrap_or(&Value::Null);
-        let choices = property["enum"].as_array().map(|all| all.iter().filter_map(Value::as_str).collect::<Vec<_>>());
+        let choices = property["enum"]
+            .as_array()
+            .map(|all| all.iter().filter_map(Value::as_str).collect::<Vec<_>>());
         let expected = match (choices, property["type"].as_str()) {
             (Some(choices), _) => msg!("expected-choice", choices = choices.join(", ")),
             (_, Some("integer")) => msg!("expected-integer"),
@@ -81,7 +110,12 @@ pub(crate) fn decode<A: DeserializeOwned + JsonSchema>(tool: &str, given: &Argum
             _ => msg!("expected-string"),
         };
         let value = given.get(&name).map(Value::to_string).unwrap_or_default();
-        Error::invalid(msg!("argument-bad", name = name, value = shorten(&value, 60), expected = expected))
+        Error::invalid(msg!(
+            "argument-bad",
+            name = name,
+            value = shorten(&value, 60),
+            expected = expected
+        ))
     })
 }
 

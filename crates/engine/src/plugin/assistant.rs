@@ -96,17 +96,26 @@ impl Assistant {
 
     /// Uses `model` in place of any that the settings name.
     pub fn with_model(self, model: Arc<dyn Model>) -> Self {
-        Self { stand_in: Some(model), ..self }
+        Self {
+            stand_in: Some(model),
+            ..self
+        }
     }
 
     /// For a front end that can open the owner's editor.
     pub fn with_editor(self, editor: PromptFn) -> Self {
-        Self { editor: Some(editor), ..self }
+        Self {
+            editor: Some(editor),
+            ..self
+        }
     }
 
     /// For a front end that can read a password after a prompt.
     pub fn with_secret_reader(self, reader: PromptFn) -> Self {
-        Self { secret_reader: Some(reader), ..self }
+        Self {
+            secret_reader: Some(reader),
+            ..self
+        }
     }
 
     /// Goes on with other settings, and another clock or zone.
@@ -164,7 +173,8 @@ impl Assistant {
                 .flat_map(|plugin| plugin.checks(cx))
                 .collect())
         };
-        self.in_background(lang, cancel, all).unwrap_or_else(|error| vec![Check::Bad(error.message)])
+        self.in_background(lang, cancel, all)
+            .unwrap_or_else(|error| vec![Check::Bad(error.message)])
     }
 }
 impl Assistant {
@@ -174,7 +184,11 @@ impl Assistant {
             let sql = "SELECT text FROM (SELECT * FROM turns ORDER BY id DESC LIMIT 500) turn
                 JOIN conversations c ON c.id = conversation WHERE seat ->> 'party' = 'owner' ORDER BY turn.id DESC";
             let mut query = self.store.db().prepare_cached(sql).ok()?;
-            query.query_map([], |row| row.get::<_, String>(0)).ok()?.flatten().find_map(|said| text::language_of(&said))
+            query
+                .query_map([], |row| row.get::<_, String>(0))
+                .ok()?
+                .flatten()
+                .find_map(|said| text::language_of(&said))
         };
         self.config.language().or_else(last_written).unwrap_or(self.locale)
     }
@@ -196,6 +210,7 @@ impl Assistant {
             emit: &|_| {},
         };
         let outcome = catch_unwind(AssertUnwindSafe(|| work(&Context::new(self, caller))));
-        self.store.end(outcome.unwrap_or_else(|_| Err(Error::new(ErrorKind::Service, msg!("background-crashed")))))
+        self.store
+            .end(outcome.unwrap_or_else(|_| Err(Error::new(ErrorKind::Service, msg!("background-crashed")))))
     }
 }

@@ -20,7 +20,9 @@ pub trait Named: Record {
 
     /// Its name for showing or returning. Whoever reads a marked one is exposed.
     fn shown_name(&self, cx: &Context) -> String {
-        self.source(cx).into_iter().for_each(|source| cx.read_outside(source));
+        for source in self.source(cx) {
+            cx.read_outside(source);
+        }
         self.name().to_owned()
     }
 
@@ -37,7 +39,8 @@ pub trait Named: Record {
 
     /// What to call it as a source of outside text, if it is one.
     fn source(&self, cx: &Context) -> Option<String> {
-        self.is_outside_text().then(|| cx.say(msg!("stored-while-exposed", kind = kind::<Self>(), id = self.id())))
+        self.is_outside_text()
+            .then(|| cx.say(msg!("stored-while-exposed", kind = kind::<Self>(), id = self.id())))
     }
 }
 
@@ -70,13 +73,28 @@ pub fn only<R: Named>(cx: &Context, name: &str, mut matches: Vec<R>) -> Result<R
     if matches.len() > 1 {
         let count = matches.len();
         matches.truncate(MAX_CHOICES);
-        let lines: Vec<String> =
-            matches.iter().map(|one| format!("#{} {}", one.id(), visible(&one.shown_name(cx)))).collect();
-        let question = msg!("record-which", kind = kind::<R>(), words = words, count = count, choices = lines);
+        let lines: Vec<String> = matches
+            .iter()
+            .map(|one| format!("#{} {}", one.id(), visible(&one.shown_name(cx))))
+            .collect();
+        let question = msg!(
+            "record-which",
+            kind = kind::<R>(),
+            words = words,
+            count = count,
+            choices = lines
+        );
         let choices = matches.iter().map(|one| (one.id(), one.name().to_owned())).collect();
         return Err(Error::incomplete(question, Detail::choice("id", choices)));
     }
-    let missing = || Error::invalid(msg!("record-no-match", kind = kind::<R>(), words = words, command = R::KIND));
+    let missing = || {
+        Error::invalid(msg!(
+            "record-no-match",
+            kind = kind::<R>(),
+            words = words,
+            command = R::KIND
+        ))
+    };
     let record = matches.pop().ok_or_else(missing)?;
     record.shown_name(cx);
     Ok(record)

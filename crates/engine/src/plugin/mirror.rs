@@ -26,13 +26,16 @@ pub type Mirror = fn(&Context, &Dated) -> View;
 impl<P> Prepared<P> {
     /// Declares that what it adds under `title` will be passed to [`copy_out`].
     pub fn copied_out(mut self, cx: &Context, title: &str) -> Self {
-        self.effects.extend(wanted(cx).map(|_| Effect::Mirror(title.to_owned())));
+        self.effects
+            .extend(wanted(cx).map(|_| Effect::Mirror(title.to_owned())));
         self
     }
 }
 
 fn wanted(cx: &Context) -> Option<Mirror> {
-    cx.registry().roles(Audience::Owner).find_map(|roles| roles.mirror?.mirror(cx))
+    cx.registry()
+        .roles(Audience::Owner)
+        .find_map(|roles| roles.mirror?.mirror(cx))
 }
 
 /// Has `item` copied once this call's own change is stored.
@@ -40,6 +43,10 @@ pub fn copy_out(run: &mut Run, item: Dated) -> Result<()> {
     let Some(mirror) = wanted(run) else { return Ok(()) };
     run.after_commit(move |cx| {
         let view = mirror(cx, &item);
-        Ok(Some(ExternalOutcome { data: view.plain().into(), view, partial_failure: None }))
+        Ok(Some(ExternalOutcome {
+            data: view.plain().into(),
+            view,
+            partial_failure: None,
+        }))
     })
 }

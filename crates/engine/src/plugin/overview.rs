@@ -41,7 +41,11 @@ pub struct Line {
 
 impl From<String> for Line {
     fn from(text: String) -> Self {
-        Self { text, urgent: false, mention: None }
+        Self {
+            text,
+            urgent: false,
+            mention: None,
+        }
     }
 }
 
@@ -64,6 +68,13 @@ pub struct Step {
 impl Step {
     /// A step that always runs, once, and that the brief cannot do without.
     pub fn required(order: u8, name: Msg, run: fn(&Context) -> Result<Section>) -> Self {
-        Self { order, name, required: true, retries: 0, skip: |_| None, run }
+        Self {
+            order,
+            name,
+            required: true,
+            retries: 0,
+            skip: |_| None,
+            run,
+        }
     }
 }

@@ -108,7 +108,10 @@ impl Run<'_> {
 
     pub(crate) fn next_id(&mut self, kind: &str) -> Result<i64> {
         let sql = "INSERT INTO sequences VALUES (?, 1) ON CONFLICT DO UPDATE SET last = last + 1 RETURNING last";
-        Ok(self.writable()?.prepare_cached(sql)?.query_row([kind], |row| row.get(0))?)
+        Ok(self
+            .writable()?
+            .prepare_cached(sql)?
+            .query_row([kind], |row| row.get(0))?)
     }
 
     /// Stores a new record.
@@ -136,9 +139,15 @@ impl Run<'_> {
     }
 
     fn swap<R: Record>(&mut self, before: Option<&R>, after: Option<&R>) -> Result<()> {
-        let Some(id) = before.or(after).map(R::id) else { return Ok(()) };
+        let Some(id) = before.or(after).map(R::id) else {
+            return Ok(());
+        };
         if R::load(self.writable()?, id)?.as_ref() != before {
-            let message = msg!("record-changed", kind = Msg::derived(format!("kind-{}", R::KIND)), id = id);
+            let message = msg!(
+                "record-changed",
+                kind = Msg::derived(format!("kind-{}", R::KIND)),
+                id = id
+            );
             return Err(Error::new(ErrorKind::Conflict, message));
         }
         match after {
@@ -201,7 +210,10 @@ pub trait RecordTable: Sync {
 
     /// All the records, in order.
     fn all(&self, db: &Connection) -> Result<Vec<AnyRecord>> {
-        self.ids(db)?.into_iter().filter_map(|id| self.load(db, id).transpose()).collect()
+        self.ids(db)?
+            .into_iter()
+            .filter_map(|id| self.load(db, id).transpose())
+            .collect()
     }
 
     /// What to call one.
@@ -211,7 +223,12 @@ pub trait RecordTable: Sync {
 
     /// One in a list: its kind, number and words.
     fn label(&self, record: &AnyRecord) -> Msg {
-        msg!("record-label", kind = self.kind_name(), id = record.id, text = &record.description)
+        msg!(
+            "record-label",
+            kind = self.kind_name(),
+            id = record.id,
+            text = &record.description
+        )
     }
 }
 
@@ -266,8 +283,9 @@ impl<R: Record> RecordTable for Typed<R> {
     }
 
     fn outcome_of(&self, change: &Change) -> Option<(i64, Option<AnyRecord>)> {
-        let Swap::<R> { before, after } =
-            Swap::deserialize(&change.data).ok().filter(|_| change.version == R::VERSION)?;
+        let Swap::<R> { before, after } = Swap::deserialize(&change.data)
+            .ok()
+            .filter(|_| change.version == R::VERSION)?;
         let id = before.as_ref().or(after.as_ref())?.id();
         Some((id, after.map(AnyRecord::of).transpose().ok()?))
     }

@@ -21,10 +21,17 @@ impl Registry {
     pub fn new(plugins: &[&'static dyn Plugin]) -> Self {
         let tables = plugins.iter().flat_map(|plugin| plugin.records());
         let schema = Schema {
-            migrations: plugins.iter().map(|plugin| (plugin.name(), plugin.migrations())).collect(),
+            migrations: plugins
+                .iter()
+                .map(|plugin| (plugin.name(), plugin.migrations()))
+                .collect(),
             progress_tables: tables.flat_map(|table| table.progress()).copied().collect(),
         };
-        Self { plugins: plugins.to_vec(), schema, muted: None }
+        Self {
+            plugins: plugins.to_vec(),
+            schema,
+            muted: None,
+        }
     }
 
     /// The plugins' tables.
@@ -39,7 +46,10 @@ impl Registry {
 
     /// The same registry without one plugin's phrases and classifier lines, to see what they are worth.
     pub fn muting(&self, plugin: &'static str) -> Self {
-        Self { muted: Some(plugin), ..self.clone() }
+        Self {
+            muted: Some(plugin),
+            ..self.clone()
+        }
     }
 
     /// Every plugin.
@@ -64,12 +74,14 @@ impl Registry {
 
     /// The tool called `name`, and its plugin.
     pub fn tool(&self, name: &str) -> Option<(&'static dyn Plugin, &'static dyn AnyTool)> {
-        self.plugins().find_map(|plugin| Some((plugin, *plugin.tools().iter().find(|tool| tool.name() == name)?)))
+        self.plugins()
+            .find_map(|plugin| Some((plugin, *plugin.tools().iter().find(|tool| tool.name() == name)?)))
     }
 
     /// Every kind of record, with its plugin.
     pub fn record_tables(&self) -> impl Iterator<Item = (&'static dyn Plugin, &'static dyn RecordTable)> + '_ {
-        self.plugins().flat_map(|plugin| plugin.records().iter().map(move |table| (plugin, *table)))
+        self.plugins()
+            .flat_map(|plugin| plugin.records().iter().map(move |table| (plugin, *table)))
     }
 
     /// The records of the kind `kind`, and their plugin.
@@ -80,9 +92,14 @@ impl Registry {
     /// The routing rules of the plugins that `audience` may use.
     pub fn rules(&self, audience: Audience) -> impl Iterator<Item = (&'static dyn Plugin, Rules)> + '_ {
         self.open_to(audience).filter_map(|plugin| match plugin.routing() {
-            Routing::Rules(rules) if self.muted == Some(plugin.name()) => {
-                Some((plugin, Rules { phrases: &[], classifier: "", ..rules }))
-            }
+            Routing::Rules(rules) if self.muted == Some(plugin.name()) => Some((
+                plugin,
+                Rules {
+                    phrases: &[],
+                    classifier: "",
+                    ..rules
+                },
+            )),
             Routing::Rules(rules) => Some((plugin, rules)),
             Routing::None(_) => None,
         })
@@ -95,10 +112,13 @@ impl Registry {
 
     /// The route called `name`, or an error that names the nearest.
     pub fn route(&self, name: &str) -> Result<&'static Route> {
-        self.routes(Audience::Owner).find(|route| route.name == name).ok_or_else(|| {
-            let nearest = text::nearest(name, self.routes(Audience::Owner).map(|route| route.name)).unwrap_or_default();
-            Error::invalid(msg!("route-unknown", name = text::shorten(name, 60), nearest = nearest))
-        })
+        self.routes(Audience::Owner)
+            .find(|route| route.name == name)
+            .ok_or_else(|| {
+                let nearest =
+                    text::nearest(name, self.routes(Audience::Owner).map(|route| route.name)).unwrap_or_default();
+                Error::invalid(msg!("route-unknown", name = text::shorten(name, 60), nearest = nearest))
+            })
     }
 
     /// The messages of core, the plugins and a front end.

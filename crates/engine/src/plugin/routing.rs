@@ -56,17 +56,29 @@ pub struct Route {
 impl Route {
     /// A route that changes something.
     pub const fn write(name: &'static str, tool: &'static str) -> Self {
-        Self { name, tool, read_only: false, is_workflow: false, refine: |_, arguments| Some(arguments) }
+        Self {
+            name,
+            tool,
+            read_only: false,
+            is_workflow: false,
+            refine: |_, arguments| Some(arguments),
+        }
     }
 
     /// A route that only reads.
     pub const fn read(name: &'static str, tool: &'static str) -> Self {
-        Self { read_only: true, ..Self::write(name, tool) }
+        Self {
+            read_only: true,
+            ..Self::write(name, tool)
+        }
     }
 
     /// A route to a workflow that only reads, and proposes any change.
     pub const fn workflow(name: &'static str, tool: &'static str) -> Self {
-        Self { is_workflow: true, ..Self::read(name, tool) }
+        Self {
+            is_workflow: true,
+            ..Self::read(name, tool)
+        }
     }
 
     /// The same route with [`Route::refine`] set.

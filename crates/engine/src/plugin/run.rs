@@ -111,8 +111,13 @@ impl<'a> Run<'a> {
 
     /// The call's one value of the type `T`, which starts as its default.
     pub(crate) fn state<T: Any + Default>(&mut self) -> &mut T {
-        let value = self.state.entry(TypeId::of::<T>()).or_insert_with(|| Box::new(T::default()));
-        value.downcast_mut().unwrap_or_else(|| unreachable!("each value is stored under its own type"))
+        let value = self
+            .state
+            .entry(TypeId::of::<T>())
+            .or_insert_with(|| Box::new(T::default()));
+        value
+            .downcast_mut()
+            .unwrap_or_else(|| unreachable!("each value is stored under its own type"))
     }
 
     /// Adds a note to the receipt, for code that does not write the receipt itself.
@@ -130,7 +135,9 @@ impl<'a> Run<'a> {
         if let Some((version, data)) = change {
             self.record(version, data);
         }
-        let entry = self.cx.journal_entry(self.tool, summary, std::mem::take(&mut self.changes));
+        let entry = self
+            .cx
+            .journal_entry(self.tool, summary, std::mem::take(&mut self.changes));
         let appended = journal::append(&self.cx.journal(), &self.cx.author(), self.action, None, &entry);
         self.early_entry = Some(self.cx.store().end(appended)?);
         Ok(())
@@ -157,7 +164,8 @@ impl<'a> Run<'a> {
         &mut self,
         external_change: impl FnOnce(&Context) -> Result<Option<ExternalOutcome>> + 'static,
     ) -> Result<()> {
-        self.writable().map(|_| self.external_changes.push(Box::new(external_change)))
+        self.writable()
+            .map(|_| self.external_changes.push(Box::new(external_change)))
     }
 
     /// The database inside the call's transaction, for what an inverse needs beyond its `data`.
@@ -170,7 +178,11 @@ impl<'a> Run<'a> {
     }
 
     pub(crate) fn record(&mut self, version: u32, data: Value) {
-        self.changes.push(Change { plugin: self.plugin.to_owned(), version, data });
+        self.changes.push(Change {
+            plugin: self.plugin.to_owned(),
+            version,
+            data,
+        });
     }
 }
 

@@ -16,7 +16,12 @@ pub struct SharedState(Arc<Mutex<HashMap<TypeId, Anything>>>);
 pub fn with<T: Default + Send + 'static, R>(cx: &Context, work: impl FnOnce(&mut T) -> R) -> R {
     let fresh = || Arc::new(Mutex::new(T::default()));
     let mut all = cx.assistant.kept.0.lock().unwrap_or_else(PoisonError::into_inner);
-    let one = all.entry(TypeId::of::<T>()).or_insert_with(|| fresh()).clone().downcast().unwrap_or_else(|_| fresh());
+    let one = all
+        .entry(TypeId::of::<T>())
+        .or_insert_with(|| fresh())
+        .clone()
+        .downcast()
+        .unwrap_or_else(|_| fresh());
     drop(all);
     work(&mut one.lock().unwrap_or_else(PoisonError::into_inner))
 }

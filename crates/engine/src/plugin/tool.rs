@@ -64,7 +64,11 @@ pub struct Prepared<P> {
 impl<P> Prepared<P> {
     /// A call that changes nothing.
     pub fn read(plan: P) -> Self {
-        Self { plan, effects: vec![Effect::Read], preview: View::default() }
+        Self {
+            plan,
+            effects: vec![Effect::Read],
+            preview: View::default(),
+        }
     }
 
     /// A call with an effect.
@@ -74,7 +78,11 @@ impl<P> Prepared<P> {
 
     /// A call with an effect, and more than a paragraph to show for it.
     pub fn showing(effect: Effect, plan: P, preview: View) -> Self {
-        Self { plan, effects: vec![effect], preview }
+        Self {
+            plan,
+            effects: vec![effect],
+            preview,
+        }
     }
 }
 
@@ -127,7 +135,13 @@ impl<T: Tool> AnyTool for T {
                 resolved.insert(name.clone(), value.clone());
             }
         }
-        Ok(PreparedJson { plan, effects, preview, target, resolved })
+        Ok(PreparedJson {
+            plan,
+            effects,
+            preview,
+            target,
+            resolved,
+        })
     }
 
     fn run_json(&self, run: &mut Run, plan: Value) -> Result<(Value, View)> {

@@ -19,7 +19,11 @@ impl Call {
     pub fn new(tool: &str, arguments: Value) -> Self {
         Self {
             tool: tool.to_owned(),
-            arguments: if let Value::Object(fields) = arguments { fields } else { Arguments::new() },
+            arguments: if let Value::Object(fields) = arguments {
+                fields
+            } else {
+                Arguments::new()
+            },
         }
     }
 }
@@ -34,13 +38,19 @@ pub(crate) fn unwrapped(raw: &ToolCall) -> Result<Call> {
     if raw.name != CALL_TOOL {
         return Ok(Call::new(&raw.name, arguments));
     }
-    let name = arguments["name"].as_str().ok_or_else(|| Error::invalid(msg!("argument-missing", name = "name")))?;
+    let name = arguments["name"]
+        .as_str()
+        .ok_or_else(|| Error::invalid(msg!("argument-missing", name = "name")))?;
     let inner = match &arguments["arguments"] {
         Value::Null => json!({}),
         Value::String(text) => serde_json::from_str(text).map_err(|_| unreadable())?,
         other => other.clone(),
     };
-    if inner.is_object() { Ok(Call::new(name, inner)) } else { Err(unreadable()) }
+    if inner.is_object() {
+        Ok(Call::new(name, inner))
+    } else {
+        Err(unreadable())
+    }
 }
 
 pub(crate) const CALL_TOOL: &str = "call_tool";

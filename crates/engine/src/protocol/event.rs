@@ -47,7 +47,11 @@ pub enum Input {
 #[allow(missing_docs, reason = "docs/cli.md describes the fields")]
 pub enum Event {
     /// The way that a message went.
-    Route { path: RoutingPath, route: Option<String>, args: Arguments },
+    Route {
+        path: RoutingPath,
+        route: Option<String>,
+        args: Arguments,
+    },
     /// A whole answer from the program, with its view, or the next piece of the model's, without one.
     Text {
         text: String,
@@ -55,13 +59,33 @@ pub enum Event {
         view: Option<View>,
     },
     /// A tool is being called.
-    ToolCall { id: String, name: String, arguments: Value, by_model: bool },
+    ToolCall {
+        id: String,
+        name: String,
+        arguments: Value,
+        by_model: bool,
+    },
     /// What came of it.
-    ToolResult { id: String, name: String, is_error: bool, result: Arc<Value> },
+    ToolResult {
+        id: String,
+        name: String,
+        is_error: bool,
+        result: Arc<Value>,
+    },
     /// Something was done; `action` is its number in the journal.
-    Receipt { action: i64, tool: String, text: String, view: View },
+    Receipt {
+        action: i64,
+        tool: String,
+        text: String,
+        view: View,
+    },
     /// The owner is asked to approve `calls`, or, when there is no `id`, for a missing detail.
-    Ask { id: Option<i64>, text: String, view: View, calls: Vec<Call> },
+    Ask {
+        id: Option<i64>,
+        text: String,
+        view: View,
+        calls: Vec<Call>,
+    },
     /// What one model call used.
     Usage {
         model: String,
@@ -72,7 +96,11 @@ pub enum Event {
     /// How far a long piece of work has got. It is not part of the JSON.
     Progress { what: String, done: usize, total: usize },
     /// Something failed.
-    Error { kind: ErrorKind, message: String, hint: Option<String> },
+    Error {
+        kind: ErrorKind,
+        message: String,
+        hint: Option<String>,
+    },
     /// The last event for an input.
     Done { status: Status },
 }
@@ -80,7 +108,10 @@ pub enum Event {
 impl Event {
     /// A whole answer from the program.
     pub fn answer(view: View) -> Self {
-        Self::Text { text: view.plain(), view: Some(view) }
+        Self::Text {
+            text: view.plain(),
+            view: Some(view),
+        }
     }
 
     /// `error` in words.

@@ -27,7 +27,9 @@ impl Exposure {
     }
 
     pub(crate) fn absorb(&mut self, other: Self) {
-        other.sources.into_iter().for_each(|source| self.add_source(source));
+        for source in other.sources {
+            self.add_source(source);
+        }
         self.links.extend(other.links);
     }
 }

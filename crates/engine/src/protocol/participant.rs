@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use guanjia_store::journal::Actor;
 use serde::{Deserialize, Serialize};
 
 /// Who a conversation is with, and where. A stored format.
@@ -63,13 +64,13 @@ impl Party {
         }
     }
 
-    pub(crate) fn actor(&self, by_model: bool) -> &'static str {
+    pub(crate) fn actor(&self, by_model: bool) -> Actor {
         match self {
-            Self::Owner if by_model => "model",
-            Self::Owner => "owner",
-            Self::Guest | Self::Group => "guest",
-            Self::Mcp => "mcp",
-            Self::Job(_) | Self::Task { .. } => "job",
+            Self::Owner if by_model => Actor::Model,
+            Self::Owner => Actor::Owner,
+            Self::Guest | Self::Group => Actor::Guest,
+            Self::Mcp => Actor::Mcp,
+            Self::Job(_) | Self::Task { .. } => Actor::Job,
         }
     }
 }
@@ -97,7 +98,10 @@ pub struct Address {
 impl Address {
     /// The chat `chat` on `channel`.
     pub fn new(channel: &str, chat: impl Into<String>) -> Self {
-        Self { channel: channel.to_owned(), chat: chat.into() }
+        Self {
+            channel: channel.to_owned(),
+            chat: chat.into(),
+        }
     }
 }
 

@@ -21,7 +21,9 @@ pub fn examples(cx: &Context) -> Vec<String> {
         .open_to(cx.audience())
         .filter(|plugin| plugin.is_set_up(cx))
         .map(|plugin| format!("examples-{}", plugin.name()));
-    ids.filter(|id| cx.assistant.catalog.has(id, cx.lang())).map(|id| cx.say(Msg::derived(id))).collect()
+    ids.filter(|id| cx.assistant.catalog.has(id, cx.lang()))
+        .map(|id| cx.say(Msg::derived(id)))
+        .collect()
 }
 
 /// The route that a phrase would give `sentence`, with nothing in view.

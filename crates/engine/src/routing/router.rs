@@ -35,9 +35,10 @@ pub(crate) enum ModelRoute {
 
 pub(crate) fn check_message(text: &str) -> Result<()> {
     match text.len() {
-        size if size > MAX_MESSAGE_BYTES => {
-            Err(Error::invalid(msg!("message-too-long", limit = MAX_MESSAGE_BYTES >> 10)))
-        }
+        size if size > MAX_MESSAGE_BYTES => Err(Error::invalid(msg!(
+            "message-too-long",
+            limit = MAX_MESSAGE_BYTES >> 10
+        ))),
         _ if text.trim().is_empty() => Err(Error::invalid(msg!("message-empty"))),
         _ => Ok(()),
     }
@@ -52,10 +53,21 @@ pub(crate) fn local(cx: &Context, text: &str, focus: &Focus) -> Result<Local> {
         let args = calls.last().map(|call| call.arguments.clone()).unwrap_or_default();
         let serves = |route: &&crate::plugin::Route| calls.last().is_some_and(|call| call.tool == route.tool);
         let route = cx.registry().routes(cx.audience()).find(serves).map(|route| route.name);
-        return Ok(Local::Found(Found { path: RoutingPath::Detail, route, calls, args, template: None }));
+        return Ok(Local::Found(Found {
+            path: RoutingPath::Detail,
+            route,
+            calls,
+            args,
+            template: None,
+        }));
     }
-    let Some(heard) = Phrasebook::for_sentence(cx, text)?.hear(cx, text, focus) else { return Ok(Local::Unknown) };
-    let call = Call { tool: heard.route.tool.to_owned(), arguments: heard.arguments };
+    let Some(heard) = Phrasebook::for_sentence(cx, text)?.hear(cx, text, focus) else {
+        return Ok(Local::Unknown);
+    };
+    let call = Call {
+        tool: heard.route.tool.to_owned(),
+        arguments: heard.arguments,
+    };
     let args = match gate::prepare(cx, &call) {
         Ok(prepared) => prepared.resolved,
         Err(error) if error.kind == ErrorKind::Invalid => return Ok(Local::Doubtful(error)),
@@ -79,8 +91,14 @@ pub(crate) fn classify(cx: &Context, transcript: &Transcript, text: &str) -> Res
     if let Some(route) = verdict.route.filter(|route| route.read_only && verdict.is_confident())
         && (route.is_workflow || !Phrasebook::for_sentence(cx, text)?.is_compound(text))
     {
-        let call = Call { tool: route.tool.to_owned(), arguments: verdict.arguments.clone() };
-        if let Some(prepared) = gate::prepare(cx, &call).ok().filter(|prepared| prepared.effects == [Effect::Read]) {
+        let call = Call {
+            tool: route.tool.to_owned(),
+            arguments: verdict.arguments.clone(),
+        };
+        if let Some(prepared) = gate::prepare(cx, &call)
+            .ok()
+            .filter(|prepared| prepared.effects == [Effect::Read])
+        {
             let args = prepared.resolved;
             let found = Found {
                 path: RoutingPath::Classifier,
@@ -148,7 +166,10 @@ pub(crate) fn explain(cx: &Context, transcript: &Transcript, text: &str, use_mod
         Local::Unknown => None,
     };
     if !use_model || cx.assistant.model()?.is_none() {
-        return Ok(Explanation { reason: doubt, ..Explanation::of(RoutingPath::None, None, None) });
+        return Ok(Explanation {
+            reason: doubt,
+            ..Explanation::of(RoutingPath::None, None, None)
+        });
     }
     Ok(match classify(cx, transcript, text)? {
         ModelRoute::Read(found, verdict) => Explanation::of(RoutingPath::Classifier, Some(found), Some(verdict)),

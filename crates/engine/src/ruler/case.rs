@@ -64,8 +64,12 @@ pub(super) enum Earlier {
 impl Case {
     pub(super) fn now(&self) -> Result<ZonedDateTime> {
         let text = self.now.as_deref().unwrap_or(USUAL_NOW);
-        let offset = Pieces::parse(text)?.to_numeric_offset().unwrap_or(jiff::tz::Offset::UTC);
-        Ok(text.parse::<jiff::Timestamp>()?.to_zoned_datetime(TimeZone::fixed(offset)))
+        let offset = Pieces::parse(text)?
+            .to_numeric_offset()
+            .unwrap_or(jiff::tz::Offset::UTC);
+        Ok(text
+            .parse::<jiff::Timestamp>()?
+            .to_zoned_datetime(TimeZone::fixed(offset)))
     }
 }
 
@@ -85,10 +89,18 @@ fn read(text: &str, plugin: &str, path: &Path) -> Result<Vec<Case>> {
     for (index, line) in text.lines().enumerate().filter(|(_, line)| !line.trim().is_empty()) {
         let mut case: Case = serde_json::from_str(line).map_err(|error| {
             let problem = msg!("case-broken", cause = error.to_string());
-            Error::new(ErrorKind::Config, msg!("file-line", path = path, line = index + 1, problem = problem))
+            Error::new(
+                ErrorKind::Config,
+                msg!("file-line", path = path, line = index + 1, problem = problem),
+            )
         })?;
         case.plugin = plugin.to_owned();
-        let mirror = case.mirror.take().map(|say| Case { say, must_not: true, args: Arguments::new(), ..case.clone() });
+        let mirror = case.mirror.take().map(|say| Case {
+            say,
+            must_not: true,
+            args: Arguments::new(),
+            ..case.clone()
+        });
         cases.extend([case].into_iter().chain(mirror));
     }
     Ok(cases)
@@ -101,7 +113,11 @@ pub fn capture(assistant: &Assistant, words: &str, route: Option<&str>) -> Resul
     let case = Case {
         say: turn.text,
         route: route.map(|route| route.name.to_owned()),
-        after: turn.earlier.into_iter().map(|(say, reply)| Earlier::Recorded { say, reply }).collect(),
+        after: turn
+            .earlier
+            .into_iter()
+            .map(|(say, reply)| Earlier::Recorded { say, reply })
+            .collect(),
         focus: Some(turn.focus).filter(|focus| *focus != Focus::default()),
         now: Some(rfc3339(&assistant.clock.at(turn.at))),
         ..Case::default()
@@ -109,6 +125,9 @@ pub fn capture(assistant: &Assistant, words: &str, route: Option<&str>) -> Resul
     let _lock = home::lock_folder(&assistant.home.config)?;
     let path = assistant.home.config.join(OWN_FILE);
     let kept = read_text_file(&path)?.unwrap_or_default();
-    home::replace_file(&path, format!("{}\n{}\n", kept.trim_end(), serde_json::to_string(&case)?).trim_start())?;
+    home::replace_file(
+        &path,
+        format!("{}\n{}\n", kept.trim_end(), serde_json::to_string(&case)?).trim_start(),
+    )?;
     Ok(case)
 }

@@ -58,26 +58,42 @@ impl Ruler<'_> {
 
     /// The cases that passed in one run and failed in the other, each repeated on this build.
     pub fn compare(&self, before: &[Score], after: &[Score]) -> Result<Vec<Flip>> {
-        let flipped = |score: &&Score| before.iter().any(|old| old.case == score.case && old.passed != score.passed);
+        let flipped = |score: &&Score| {
+            before
+                .iter()
+                .any(|old| old.case == score.case && old.passed != score.passed)
+        };
         let judge = |score: &Score| {
-            let repeats = (0..REPEATS).map(|_| self.score(&score.case)).collect::<Result<Vec<_>>>()?;
+            let repeats = (0..REPEATS)
+                .map(|_| self.score(&score.case))
+                .collect::<Result<Vec<_>>>()?;
             let verdict = match (repeats.iter().all(|again| again.passed == score.passed), score.passed) {
                 (false, _) => "noise",
                 (true, false) => "regression",
                 (true, true) => "improvement",
             };
-            Ok(Flip { score: score.clone(), verdict })
+            Ok(Flip {
+                score: score.clone(),
+                verdict,
+            })
         };
         after.iter().filter(flipped).map(judge).collect()
     }
 
     /// For each plugin with rules, how many of its passing cases fail without them. Zero means they are untested.
     pub fn ablate(&self, cases: &[Case]) -> Result<BTreeMap<&'static str, usize>> {
-        let passing: Vec<Case> =
-            self.run(cases)?.into_iter().filter(|score| score.passed).map(|score| score.case).collect();
+        let passing: Vec<Case> = self
+            .run(cases)?
+            .into_iter()
+            .filter(|score| score.passed)
+            .map(|score| score.case)
+            .collect();
         let broken_without = |name: &'static str| {
             let muted = Ruler {
-                parts: Dependencies { registry: self.parts.registry.muting(name), ..self.parts.clone() },
+                parts: Dependencies {
+                    registry: self.parts.registry.muting(name),
+                    ..self.parts.clone()
+                },
                 ..*self
             };
             let own: Vec<Case> = passing.iter().filter(|case| case.plugin == name).cloned().collect();
@@ -92,12 +108,24 @@ impl Ruler<'_> {
 
     fn score(&self, case: &Case) -> Result<Score> {
         let clock = Clock::stopped(&case.now()?);
-        let assistant = Assistant::in_memory(Dependencies { clock, ..self.parts.clone() })?;
-        let conversation =
-            Conversation::start(&assistant, Participant { party: Party::Owner, front_end: FrontEnd::Terminal })?;
+        let assistant = Assistant::in_memory(Dependencies {
+            clock,
+            ..self.parts.clone()
+        })?;
+        let conversation = Conversation::start(
+            &assistant,
+            Participant {
+                party: Party::Owner,
+                front_end: FrontEnd::Terminal,
+            },
+        )?;
         for earlier in &case.after {
             if !replay(&conversation, earlier)? {
-                return Ok(Score { case: case.clone(), got: None, passed: false });
+                return Ok(Score {
+                    case: case.clone(),
+                    got: None,
+                    passed: false,
+                });
             }
         }
         if let Some(focus) = &case.focus {
@@ -107,7 +135,11 @@ impl Ruler<'_> {
             drafts::save(&conversation.context(&Cancel::new()), name, Some(draft))?;
         }
         let explained = conversation.explain(&case.say, self.online)?;
-        Ok(Score { case: case.clone(), got: explained.route.map(str::to_owned), passed: passes(case, &explained) })
+        Ok(Score {
+            case: case.clone(),
+            got: explained.route.map(str::to_owned),
+            passed: passes(case, &explained),
+        })
     }
 }
 
@@ -119,8 +151,12 @@ fn replay(conversation: &Conversation, earlier: &Earlier) -> Result<bool> {
             && conversation.send(Input::Say(text.clone()), &cancel, &mut |_| {}) != Status::Failed),
         Earlier::Recorded { say, reply } => {
             let turn =
-                conversation.transcript.begin_turn(&conversation.context(&cancel), say, RoutingPath::Agent, None)?;
-            conversation.transcript.append(turn, &[Message::Assistant(vec![Block::Text(reply.clone())])])?;
+                conversation
+                    .transcript
+                    .begin_turn(&conversation.context(&cancel), say, RoutingPath::Agent, None)?;
+            conversation
+                .transcript
+                .append(turn, &[Message::Assistant(vec![Block::Text(reply.clone())])])?;
             Ok(true)
         }
     }

@@ -18,11 +18,23 @@ const TURNS_AT_ONCE: i64 = 2000;
 /// Holds how far the journal had got when the records were indexed.
 pub(crate) const RECORDS_KEY: &str = "records indexed";
 
-fn add(db: &Connection, Document { kind, source, at, text, outside }: &Document) -> Result<()> {
+fn add(
+    db: &Connection,
+    Document {
+        kind,
+        source,
+        at,
+        text,
+        outside,
+    }: &Document,
+) -> Result<()> {
     let sql = "INSERT INTO documents (kind, source, at, text, outside) VALUES (?, ?, ?, ?, ?)";
     db.prepare_cached(sql)?.execute((kind, source, at, text, outside))?;
     let row = (db.last_insert_rowid(), terms::of_document(text));
-    Ok(db.prepare_cached("INSERT INTO document_terms (rowid, terms) VALUES (?, ?)")?.execute(row).map(drop)?)
+    Ok(db
+        .prepare_cached("INSERT INTO document_terms (rowid, terms) VALUES (?, ?)")?
+        .execute(row)
+        .map(drop)?)
 }
 
 pub(crate) fn update(cx: &Context) -> Result<()> {
@@ -46,46 +58,86 @@ pub(crate) fn update(cx: &Context) -> Result<()> {
 /// Only the owner's own conversations are indexed: never a guest's, a group's, a job's or another program's.
 fn turns(db: &Connection) -> Result<()> {
     let next = format!("(SELECT turn FROM unindexed ORDER BY turn LIMIT {TURNS_AT_ONCE})");
-    db.execute(&format!("DELETE FROM documents WHERE source IN {next} AND kind IN (?, ?)"), [SAID, REPLIED])?;
+    db.execute(
+        &format!("DELETE FROM documents WHERE source IN {next} AND kind IN (?, ?)"),
+        [SAID, REPLIED],
+    )?;
     let mut query = db.prepare(&format!(
         "SELECT turns.id, at, text, conversation FROM turns JOIN conversations c ON c.id = conversation
          WHERE turns.id IN {next} AND seat ->> 'party' = 'owner' ORDER BY turns.id"
     ))?;
     let turns: Vec<(i64, i64, String, i64)> = query.query_map([], |row| row.try_into())?.collect::<Result<_, _>>()?;
-    let (mut replies, mut conversations) =
-        (HashMap::<i64, Vec<String>>::new(), turns.iter().map(|turn| turn.3).collect::<Vec<_>>());
+    let mut replies = HashMap::<i64, Vec<String>>::new();
+    let mut conversations = turns.iter().map(|turn| turn.3).collect::<Vec<_>>();
     conversations.sort_unstable();
     conversations.dedup();
-    let span = turns.first().zip(turns.last()).map_or((0, 0), |(first, last)| (first.0, last.0));
+    let span = turns
+        .first()
+        .zip(turns.last())
+        .map_or((0, 0), |(first, last)| (first.0, last.0));
     let sql = "SELECT turn, body FROM messages WHERE conversation = ? AND turn BETWEEN ? AND ? AND body ->> 'role' = 'assistant' ORDER BY position";
     for conversation in conversations {
-        for row in db.prepare_cached(sql)?.query_map((conversation, span.0, span.1), |row| row.try_into())? {
-            let (turn, Json(Message::Assistant(blocks))) = row? else { continue };
-            let words = ALL_NOTES.iter().fold(Block::text_of(&blocks), |words, note| words.replace(note, ""));
-            replies.entry(turn).or_default().extend((!words.trim().is_empty()).then_some(words));
+        for row in db
+            .prepare_cached(sql)?
+            .query_map((conversation, span.0, span.1), |row| row.try_into())?
+        {
+            let (turn, Json(Message::Assistant(blocks))) = row? else {
+                continue;
+            };
+            let words = ALL_NOTES
+                .iter()
+                .fold(Block::text_of(&blocks), |words, note| words.replace(note, ""));
+            replies
+                .entry(turn)
+                .or_default()
+                .extend((!words.trim().is_empty()).then_some(words));
         }
     }
     for (source, at, said, _) in turns {
-        for (kind, text) in [(SAID, said), (REPLIED, replies.remove(&source).unwrap_or_default().join("\n"))] {
+        for (kind, text) in [
+            (SAID, said),
+            (REPLIED, replies.remove(&source).unwrap_or_default().join("\n")),
+        ] {
             (!text.is_empty())
-                .then(|| add(db, &Document { kind: kind.to_owned(), source, at, text, outside: None }))
+                .then(|| {
+                    add(
+                        db,
+                        &Document {
+                            kind: kind.to_owned(),
+                            source,
+                            at,
+                            text,
+                            outside: None,
+                        },
+                    )
+                })
                 .transpose()?;
         }
     }
-    Ok(db.execute(&format!("DELETE FROM unindexed WHERE turn IN {next}"), []).map(drop)?)
+    Ok(db
+        .execute(&format!("DELETE FROM unindexed WHERE turn IN {next}"), [])
+        .map(drop)?)
 }
 
 fn records(cx: &Context) -> Result<()> {
-    let mut query =
-        cx.db().prepare("SELECT kind, source, text, outside, id FROM documents WHERE kind NOT IN (?, ?)")?;
+    let mut query = cx
+        .db()
+        .prepare("SELECT kind, source, text, outside, id FROM documents WHERE kind NOT IN (?, ?)")?;
     let rows = query.query_map([SAID, REPLIED], |row| {
-        row.try_into().map(|(kind, source, text, outside, id)| ((kind, source, text, outside), id))
+        row.try_into()
+            .map(|(kind, source, text, outside, id)| ((kind, source, text, outside), id))
     })?;
     let mut stale: HashMap<(String, i64, String, Option<String>), i64> = rows.collect::<Result<_, _>>()?;
     let mut fresh = Vec::new();
-    for source in cx.registry().roles(Audience::Owner).filter_map(|roles| roles.searchable) {
+    for source in cx
+        .registry()
+        .roles(Audience::Owner)
+        .filter_map(|roles| roles.searchable)
+    {
         let is_new = |one: &Document| {
-            stale.remove(&(one.kind.clone(), one.source, one.text.clone(), one.outside.clone())).is_none()
+            stale
+                .remove(&(one.kind.clone(), one.source, one.text.clone(), one.outside.clone()))
+                .is_none()
         };
         fresh.extend(source.documents(cx)?.into_iter().filter(is_new));
     }

@@ -47,7 +47,10 @@ pub struct Query<'a> {
 impl Query<'_> {
     /// What of the query to highlight in a hit, folded.
     pub fn marks(&self) -> Vec<String> {
-        terms::telling(self.words).into_iter().chain([fold(self.words.trim())]).collect()
+        terms::telling(self.words)
+            .into_iter()
+            .chain([fold(self.words.trim())])
+            .collect()
     }
 }
 
@@ -58,20 +61,30 @@ pub fn find(cx: &Context, query: &Query) -> Result<Vec<Document>> {
         return Ok(Vec::new());
     }
     index::update(cx)?;
-    let (mut hits, mut seen) = (Vec::new(), Vec::new());
+    let mut hits = Vec::new();
+    let mut seen = Vec::new();
     // The message that asked is no answer.
     let is_wanted = |document: &Document| document.text != cx.message();
-    each_with(cx, query, &terms::certain(&words).into_iter().collect::<Vec<_>>(), |id| {
-        if let Some(document) =
-            document_numbered(cx, id)?.filter(|one| is_wanted(one) && fold(&one.text).contains(&words))
-        {
-            hits.push(document);
-            seen.push(id);
-        }
-        Ok(hits.len() < query.limit)
-    })?;
+    each_with(
+        cx,
+        query,
+        &terms::certain(&words).into_iter().collect::<Vec<_>>(),
+        |id| {
+            if let Some(document) =
+                document_numbered(cx, id)?.filter(|one| is_wanted(one) && fold(&one.text).contains(&words))
+            {
+                hits.push(document);
+                seen.push(id);
+            }
+            Ok(hits.len() < query.limit)
+        },
+    )?;
     if hits.len() < query.limit {
-        for id in related(cx, query, &words)?.into_iter().filter(|id| !seen.contains(id)).take(query.limit + 1) {
+        for id in related(cx, query, &words)?
+            .into_iter()
+            .filter(|id| !seen.contains(id))
+            .take(query.limit + 1)
+        {
             hits.extend(document_numbered(cx, id)?.filter(is_wanted));
         }
     }
@@ -81,7 +94,8 @@ pub fn find(cx: &Context, query: &Query) -> Result<Vec<Document>> {
 
 /// The documents that share enough of the telling terms of `words`, the best first.
 fn related(cx: &Context, query: &Query, words: &str) -> Result<Vec<i64>> {
-    let (mut scores, mut whole) = (HashMap::<i64, f64>::new(), 0.0);
+    let mut scores = HashMap::<i64, f64>::new();
+    let mut whole = 0.0;
     for term in terms::telling(words).into_iter().take(MAX_TERMS) {
         let mut ids = Vec::new();
         each_with(cx, query, &[term], |id| {
@@ -90,10 +104,15 @@ fn related(cx: &Context, query: &Query, words: &str) -> Result<Vec<i64>> {
         })?;
         // A term that nothing has is most often a pair of characters from two different words.
         let weight = (1.0 + ROWS_A_TERM as f64 / if ids.is_empty() { ROWS_A_TERM / 10 } else { ids.len() } as f64).ln();
-        ids.into_iter().for_each(|id| *scores.entry(id).or_default() += weight);
+        for id in ids {
+            *scores.entry(id).or_default() += weight;
+        }
         whole += weight;
     }
-    let mut ranked: Vec<(i64, f64)> = scores.into_iter().filter(|(_, score)| *score >= whole * LEAST_SHARE).collect();
+    let mut ranked: Vec<(i64, f64)> = scores
+        .into_iter()
+        .filter(|(_, score)| *score >= whole * LEAST_SHARE)
+        .collect();
     ranked.sort_by(|a, b| b.1.total_cmp(&a.1).then(b.0.cmp(&a.0)));
     Ok(ranked.into_iter().map(|(id, _)| id).collect())
 }
@@ -110,7 +129,12 @@ fn each_with(cx: &Context, query: &Query, terms: &[String], mut take: impl FnMut
         (false, false) => "SELECT rowid FROM document_terms(?4) ORDER BY rowid DESC".to_owned(),
     };
     // A term is only letters and digits, so none can end its quotes.
-    let all = terms.iter().take(MAX_TERMS).map(|term| format!("\"{term}\"")).collect::<Vec<_>>().join(" ");
+    let all = terms
+        .iter()
+        .take(MAX_TERMS)
+        .map(|term| format!("\"{term}\""))
+        .collect::<Vec<_>>()
+        .join(" ");
     let mut statement = cx.db().prepare_cached(&sql)?;
     for id in statement.query_map((query.kind, from, to, all), |row| row.get(0))? {
         if !take(id?)? {
@@ -121,7 +145,15 @@ fn each_with(cx: &Context, query: &Query, terms: &[String], mut take: impl FnMut
 }
 
 fn document_numbered(cx: &Context, id: i64) -> Result<Option<Document>> {
-    let mut query = cx.db().prepare_cached("SELECT kind, source, at, text, outside FROM documents WHERE id = ?")?;
+    let mut query = cx
+        .db()
+        .prepare_cached("SELECT kind, source, at, text, outside FROM documents WHERE id = ?")?;
     let found = query.query_row([id], |row| row.try_into()).optional()?;
-    Ok(found.map(|(kind, source, at, text, outside)| Document { kind, source, at, text, outside }))
+    Ok(found.map(|(kind, source, at, text, outside)| Document {
+        kind,
+        source,
+        at,
+        text,
+        outside,
+    }))
 }

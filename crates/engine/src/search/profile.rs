@@ -37,13 +37,21 @@ pub(crate) fn choose(facts: Vec<String>, message: &str) -> Vec<String> {
             room = left;
         }
     }
-    facts.into_iter().zip(is_chosen).filter(|(_, is_chosen)| *is_chosen).map(|(fact, _)| fact).collect()
+    facts
+        .into_iter()
+        .zip(is_chosen)
+        .filter(|(_, is_chosen)| *is_chosen)
+        .map(|(fact, _)| fact)
+        .collect()
 }
 
 /// A Chinese word counts anywhere. Another must be a whole word, or the start of one if it ends in `*`.
 fn is_about_health(fact: &str, health_words: &[String]) -> bool {
     let fact = fold(fact);
-    let words: Vec<&str> = fact.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty()).collect();
+    let words: Vec<&str> = fact
+        .split(|c: char| !c.is_ascii_alphanumeric())
+        .filter(|word| !word.is_empty())
+        .collect();
     health_words.iter().any(|known| match known.strip_suffix('*') {
         Some(start) => words.iter().any(|word| word.starts_with(start)),
         None if known.contains(is_han) => fact.contains(known),
@@ -54,13 +62,23 @@ fn is_about_health(fact: &str, health_words: &[String]) -> bool {
 /// For each fact, the terms that it shares with `message`. A term counts for less the more facts have it.
 fn relevance(facts: &[String], message: &str) -> Vec<f64> {
     let wanted = terms_of(message);
-    let shared: Vec<Vec<String>> =
-        facts.iter().map(|fact| terms_of(fact).into_iter().filter(|term| wanted.contains(term)).collect()).collect();
+    let shared: Vec<Vec<String>> = facts
+        .iter()
+        .map(|fact| {
+            terms_of(fact)
+                .into_iter()
+                .filter(|term| wanted.contains(term))
+                .collect()
+        })
+        .collect();
     let mut facts_with = HashMap::<&str, f64>::new();
     for term in shared.iter().flatten() {
         *facts_with.entry(term).or_default() += 1.0;
     }
-    shared.iter().map(|terms| terms.iter().map(|term| 1.0 / facts_with[term.as_str()]).sum()).collect()
+    shared
+        .iter()
+        .map(|terms| terms.iter().map(|term| 1.0 / facts_with[term.as_str()]).sum())
+        .collect()
 }
 
 /// Pairs of Chinese characters and the characters themselves, since one is often a word; and English without plurals.
@@ -79,7 +97,11 @@ pub fn all_facts(cx: &Context) -> Result<Vec<String>> {
     if cx.audience() != Audience::Owner {
         return Ok(facts);
     }
-    for source in cx.registry().roles(Audience::Owner).filter_map(|roles| roles.profile_source) {
+    for source in cx
+        .registry()
+        .roles(Audience::Owner)
+        .filter_map(|roles| roles.profile_source)
+    {
         facts.extend(source.facts(cx)?);
     }
     Ok(facts)
@@ -91,6 +113,9 @@ pub fn for_this_message(cx: &Context) -> Result<Vec<String>> {
 }
 
 pub(crate) fn for_message(cx: &Context, message: &str) -> Result<Vec<String>> {
-    let facts = all_facts(cx)?.iter().map(|fact| guanjia_messages::text::visible(fact)).collect();
+    let facts = all_facts(cx)?
+        .iter()
+        .map(|fact| guanjia_messages::text::visible(fact))
+        .collect();
     Ok(choose(facts, message))
 }

@@ -11,13 +11,17 @@ use crate::transcript::Listed;
 
 /// Declares that `document` is being shown, with whatever outside text is behind it, and returns its conversation.
 pub fn around_turn(cx: &Context, document: &Document) -> Result<Option<i64>> {
-    document.outside.iter().for_each(|source| cx.read_outside(source.clone()));
+    for source in &document.outside {
+        cx.read_outside(source.clone());
+    }
     if ![SAID, REPLIED].contains(&document.kind.as_str()) {
         return Ok(None);
     }
     let sql = "SELECT c.id, exposure FROM turns JOIN conversations c ON c.id = conversation WHERE turns.id = ?";
     let (id, Json::<Exposure>(exposure)) = cx.db().query_row(sql, [document.source], |row| row.try_into())?;
-    exposure.sources.into_iter().for_each(|source| cx.read_outside(source));
+    for source in exposure.sources {
+        cx.read_outside(source);
+    }
     Ok(Some(id))
 }
 
@@ -32,7 +36,10 @@ pub fn conversations(cx: &Context, within: Option<TimeRange>, limit: usize) -> R
     let listed = query.query_map(within.unwrap_or((i64::MIN, i64::MAX)), |row| {
         row.try_into().map(|(id, at, opening)| Listed { id, at, opening })
     })?;
-    Ok(listed.filter(|_| cx.audience() == Audience::Owner).take(limit).collect::<Result<_, _>>()?)
+    Ok(listed
+        .filter(|_| cx.audience() == Audience::Owner)
+        .take(limit)
+        .collect::<Result<_, _>>()?)
 }
 
 /// What was said in the owner's conversation `id`, compacted parts included: up to `reach` turns on each side of
@@ -46,6 +53,10 @@ pub fn conversation_around(cx: &Context, id: i64, around: Option<i64>, reach: u3
     let mut query = cx.db().prepare(sql)?;
     let ids = query.query_map((id, around.unwrap_or(0), reach, SAID, REPLIED), |row| row.get(0))?;
     ids.filter(|_| cx.audience() == Audience::Owner)
-        .filter_map(|id| id.map_err(Into::into).and_then(|id| search::document_numbered(cx, id)).transpose())
+        .filter_map(|id| {
+            id.map_err(Into::into)
+                .and_then(|id| search::document_numbered(cx, id))
+                .transpose()
+        })
         .collect()
 }

@@ -13,7 +13,9 @@ const EMPTY: &str = "为什么 什么时候 什么 怎么 有没有 是不是 �
 fn runs(text: &str) -> Vec<Vec<char>> {
     let chars: Vec<char> = fold(text).chars().collect();
     let runs = chars.chunk_by(|a, b| is_han(*a) == is_han(*b) && a.is_alphanumeric() && b.is_alphanumeric());
-    runs.filter(|run| run.iter().all(|c| c.is_alphanumeric())).map(<[char]>::to_vec).collect()
+    runs.filter(|run| run.iter().all(|c| c.is_alphanumeric()))
+        .map(<[char]>::to_vec)
+        .collect()
 }
 
 /// The mark keeps a piece of a word apart from a word, and the stemmer away from it.
@@ -33,7 +35,11 @@ pub(super) fn of_document(text: &str) -> String {
             vec![String::from_iter(run)]
         }
     };
-    let all: BTreeSet<String> = runs(text).iter().flat_map(|run| [pieces(run), wholes(run)]).flatten().collect();
+    let all: BTreeSet<String> = runs(text)
+        .iter()
+        .flat_map(|run| [pieces(run), wholes(run)])
+        .flatten()
+        .collect();
     all.into_iter().collect::<Vec<_>>().join(" ")
 }
 
@@ -46,8 +52,12 @@ pub(super) fn certain(query: &str) -> BTreeSet<String> {
 pub(crate) fn telling(query: &str) -> BTreeSet<String> {
     let (chinese, english): (Vec<&str>, Vec<&str>) = EMPTY.split_whitespace().partition(|word| !word.is_ascii());
     let query = chinese.iter().fold(fold(query), |query, word| query.replace(word, " "));
-    let terms = runs(&query)
-        .into_iter()
-        .flat_map(|run| if run.iter().copied().all(is_han) { pieces(&run) } else { vec![String::from_iter(run)] });
+    let terms = runs(&query).into_iter().flat_map(|run| {
+        if run.iter().copied().all(is_han) {
+            pieces(&run)
+        } else {
+            vec![String::from_iter(run)]
+        }
+    });
     terms.filter(|term| !english.contains(&term.as_str())).collect()
 }

@@ -29,7 +29,11 @@ impl Coder {
 /// The program that is `wanted`; or else the one that is the owner's model, or the first that is installed.
 pub fn find(cx: &Context, wanted: Option<Program>) -> Result<Coder> {
     let launch = |program| endpoints::coder(cx.config(), program).map(Coder);
-    let own = cx.config().get(keys::MODEL_NAME).and_then(Program::split).map(|(program, _)| program);
+    let own = cx
+        .config()
+        .get(keys::MODEL_NAME)
+        .and_then(Program::split)
+        .map(|(program, _)| program);
     match wanted.or(own) {
         Some(program) => launch(program),
         None => launch(Program::ClaudeCode).or_else(|error| launch(Program::Codex).map_err(|_| error)),

@@ -19,7 +19,10 @@ pub fn save(cx: &Context, name: &str, draft: Option<&impl Serialize>) -> Result<
             (&key, cx.unix_time() - 86_400),
         )?;
         let keep = |draft| {
-            db.execute("INSERT INTO cache VALUES (?, ?, ?)", (&key, cx.unix_time(), guanjia_store::Json(draft)))
+            db.execute(
+                "INSERT INTO cache VALUES (?, ?, ?)",
+                (&key, cx.unix_time(), guanjia_store::Json(draft)),
+            )
         };
         Ok(draft.map(keep).transpose().map(drop)?)
     })
@@ -32,8 +35,12 @@ pub fn load<T: DeserializeOwned>(cx: &Context, name: &str) -> Option<T> {
 
 /// Whether there is such a draft from the last hour, which the next message may therefore be about.
 pub fn is_open(cx: &Context, name: &str) -> bool {
-    let query = cx.db().prepare("SELECT 1 FROM cache WHERE key = ? AND abs(at - ?) <= ?");
-    query.and_then(|mut query| query.exists((key_of(cx, name), cx.unix_time(), DRAFT_SECONDS))).unwrap_or(false)
+    let query = cx
+        .db()
+        .prepare("SELECT 1 FROM cache WHERE key = ? AND abs(at - ?) <= ?");
+    query
+        .and_then(|mut query| query.exists((key_of(cx, name), cx.unix_time(), DRAFT_SECONDS)))
+        .unwrap_or(false)
 }
 
 fn key_of(cx: &Context, name: &str) -> String {

@@ -18,8 +18,9 @@ const ONE_SHOT_SECONDS: i64 = 600;
 /// Nobody counts further down a list than this.
 const MAX_LISTED: usize = 100;
 
-const ORDINALS: [&str; 10] =
-    ["first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth"];
+const ORDINALS: [&str; 10] = [
+    "first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth",
+];
 
 /// The position, from 1, that all of `text` names: 第二個, "the second one", "2nd".
 pub fn ordinal(text: &str) -> Option<usize> {
@@ -34,7 +35,9 @@ pub fn ordinal(text: &str) -> Option<usize> {
         None => (word, &["st", "nd", "rd", "th"]),
     };
     let (length, value) = numerals::leading(number)?;
-    endings.contains(&number.get(length..)?.trim_start()).then(|| value.parse().ok())?
+    endings
+        .contains(&number.get(length..)?.trim_start())
+        .then(|| value.parse().ok())?
 }
 
 /// What is in view in one scope. A stored format.
@@ -50,19 +53,26 @@ pub struct Focus {
 impl Focus {
     pub(crate) fn load(cx: &Context) -> Result<Self> {
         let sql = "SELECT at, body FROM focus WHERE scope = ?";
-        let row: Option<(i64, Json<Self>)> =
-            cx.db().query_row(sql, [cx.caller.scope], |row| row.try_into()).optional()?;
+        let row: Option<(i64, Json<Self>)> = cx
+            .db()
+            .query_row(sql, [cx.caller.scope], |row| row.try_into())
+            .optional()?;
         let fresh = |at: i64| cx.caller.scope != ONE_SHOT || (cx.unix_time() - at).abs() <= ONE_SHOT_SECONDS;
-        Ok(row.filter(|(at, _)| fresh(*at)).map(|(_, focus)| focus.0).unwrap_or_default())
+        Ok(row
+            .filter(|(at, _)| fresh(*at))
+            .map(|(_, focus)| focus.0)
+            .unwrap_or_default())
     }
 
     pub(crate) fn save(&self, cx: &Context) -> Result<()> {
         cx.store().write_unsynced(|db| {
-            match *self == Self::default() {
-                true => db.execute("DELETE FROM focus WHERE scope = ?", [cx.caller.scope])?,
-                false => {
-                    db.execute("REPLACE INTO focus VALUES (?, ?, ?)", (cx.caller.scope, cx.unix_time(), Json(self)))?
-                }
+            if *self == Self::default() {
+                db.execute("DELETE FROM focus WHERE scope = ?", [cx.caller.scope])?
+            } else {
+                db.execute(
+                    "REPLACE INTO focus VALUES (?, ?, ?)",
+                    (cx.caller.scope, cx.unix_time(), Json(self)),
+                )?
             };
             Ok(())
         })
@@ -70,20 +80,38 @@ impl Focus {
 
     /// The focus once `shown` has been shown. A receipt for one record leaves the last list in view.
     pub(crate) fn after(&self, shown: &[Mention], is_receipt: bool) -> Self {
-        let (shown, is_receipt) = if shown.is_empty() { (self.unseen.as_slice(), true) } else { (shown, is_receipt) };
+        let (shown, is_receipt) = if shown.is_empty() {
+            (self.unseen.as_slice(), true)
+        } else {
+            (shown, is_receipt)
+        };
         let it = if let [only] = shown { Some(only.clone()) } else { None };
         let list = if is_receipt && it.is_some() { &self.list } else { shown };
-        Self { it, list: list.iter().take(MAX_LISTED).cloned().collect(), ..Self::default() }
+        Self {
+            it,
+            list: list.iter().take(MAX_LISTED).cloned().collect(),
+            ..Self::default()
+        }
     }
 
     /// The focus once notices about `due` have been shown. A one-shot command was typed before they appeared, so
     /// they come into focus only after it, and only if it shows nothing itself.
     pub(crate) fn after_notices(&self, due: Vec<Mention>, scope: &str) -> Self {
-        if scope == ONE_SHOT { Self { unseen: due, ..self.clone() } } else { self.after(&due, true) }
+        if scope == ONE_SHOT {
+            Self {
+                unseen: due,
+                ..self.clone()
+            }
+        } else {
+            self.after(&due, true)
+        }
     }
 
     pub(crate) fn awaiting(&self, awaiting: Option<(Call, Detail)>) -> Self {
-        Self { awaiting, ..self.clone() }
+        Self {
+            awaiting,
+            ..self.clone()
+        }
     }
 
     pub(crate) fn it(&self, kind: &str) -> Option<i64> {
@@ -110,7 +138,10 @@ impl Focus {
         let keep = detail.keep.and_then(|(mut keep, argument)| {
             let sentence = [keep.arguments.get(&argument)?.as_str()?, answer.as_str()?].concat();
             keep.arguments.insert(argument, sentence.into());
-            Some(Call { tool: keep.tool, arguments: keep.arguments })
+            Some(Call {
+                tool: keep.tool,
+                arguments: keep.arguments,
+            })
         });
         Some(keep.into_iter().chain([call]).collect())
     }

@@ -14,26 +14,40 @@ const SHARED: &str = "/tmp /private /private/tmp /mnt /media /srv /root /Volumes
 const HOMES: [&str; 3] = ["/home", "/Users", "/var/home"];
 
 fn is_protected(root: &Path, home: Option<&Path>) -> bool {
-    if let Some(within) = home.filter(|home| home.parent().is_some()).and_then(|home| root.strip_prefix(home).ok()) {
+    if let Some(within) = home
+        .filter(|home| home.parent().is_some())
+        .and_then(|home| root.strip_prefix(home).ok())
+    {
         let is_synced = within.starts_with("Library/Mobile Documents") || within.starts_with("Library/CloudStorage");
         return within.to_string_lossy().chars().next().is_none_or(|first| first == '.')
             || (within.starts_with("Library") && !is_synced);
     }
     let is_under = |all: &str| all.split(' ').any(|folder| root.starts_with(folder));
     home.is_some_and(|home| home.starts_with(root))
-        || root.parent().is_none_or(|parent| HOMES.iter().any(|homes| parent == Path::new(homes)))
-        || SHARED.split(' ').chain(WITHIN_SYSTEM.split(' ')).any(|folder| root == Path::new(folder))
+        || root
+            .parent()
+            .is_none_or(|parent| HOMES.iter().any(|homes| parent == Path::new(homes)))
+        || SHARED
+            .split(' ')
+            .chain(WITHIN_SYSTEM.split(' '))
+            .any(|folder| root == Path::new(folder))
         || (is_under(SYSTEM) && !is_under(WITHIN_SYSTEM))
 }
 
 /// guanjia's own folders.
 pub fn own_folders(cx: &Context) -> Vec<PathBuf> {
-    [&cx.home().config, &cx.home().data].into_iter().filter_map(|folder| folder.canonicalize().ok()).collect()
+    [&cx.home().config, &cx.home().data]
+        .into_iter()
+        .filter_map(|folder| folder.canonicalize().ok())
+        .collect()
 }
 
 /// Whether `path` is the workspace or is in it.
 pub fn is_in_workspace(cx: &Context, path: &Path) -> bool {
-    cx.home().workspace().canonicalize().is_ok_and(|workspace| path.starts_with(workspace))
+    cx.home()
+        .workspace()
+        .canonicalize()
+        .is_ok_and(|workspace| path.starts_with(workspace))
 }
 
 /// Whether `folder` is a home folder, the settings in one, or the system's.

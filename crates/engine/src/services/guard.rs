@@ -28,8 +28,10 @@ fn is_public(address: IpAddr) -> bool {
     let embedded = |high: u16, low: u16| is_public(Ipv4Addr::from(u32::from(high) << 16 | u32::from(low)).into());
     match address {
         IpAddr::V4(v4) => {
-            let is_reserved =
-                matches!(v4.octets(), [0 | 224.., ..] | [100, 64..128, ..] | [192, 0, 0, _] | [198, 18 | 19, ..]);
+            let is_reserved = matches!(
+                v4.octets(),
+                [0 | 224.., ..] | [100, 64..128, ..] | [192, 0, 0, _] | [198, 18 | 19, ..]
+            );
             !(is_reserved || v4.is_private() || v4.is_loopback() || v4.is_link_local() || v4.is_documentation())
         }
         IpAddr::V6(v6) => match v6.segments() {
@@ -44,18 +46,25 @@ fn is_public(address: IpAddr) -> bool {
 }
 
 fn blocked(what: &str) -> Error {
-    Error::new(ErrorKind::Refused, msg!("address-blocked", host = text::shorten(what, 100)))
+    Error::new(
+        ErrorKind::Refused,
+        msg!("address-blocked", host = text::shorten(what, 100)),
+    )
 }
 
 impl Guard {
     /// With the exceptions in `web.allow`.
     pub fn of(config: &Config) -> Self {
         let listed = config.get(keys::WEB_ALLOW).into_iter().flat_map(|all| all.split(','));
-        Self { exceptions: listed.map(|one| one.trim().to_lowercase()).collect() }
+        Self {
+            exceptions: listed.map(|one| one.trim().to_lowercase()).collect(),
+        }
     }
 
     fn excepts(&self, host: &Host, port: u16) -> bool {
-        self.exceptions.iter().any(|one| *one == host.to_string() || *one == format!("{host}:{port}"))
+        self.exceptions
+            .iter()
+            .any(|one| *one == host.to_string() || *one == format!("{host}:{port}"))
     }
 
     /// `text` as an http or https address that is not plainly a private one. No name is looked up.
@@ -65,13 +74,19 @@ impl Guard {
             || text
                 .split_once(':')
                 .is_some_and(|(before, rest)| !before.contains('.') && !rest.starts_with(|c: char| c.is_ascii_digit()));
-        let url = Url::parse(&if has_scheme { text.clone() } else { format!("https://{text}") }).ok();
+        let url = Url::parse(&if has_scheme {
+            text.clone()
+        } else {
+            format!("https://{text}")
+        })
+        .ok();
         let url = url.filter(|url| {
             matches!(url.scheme(), "http" | "https") && url.username().is_empty() && url.password().is_none()
         });
         let url = url.ok_or_else(|| Error::invalid(msg!("address-bad", text = text::shorten(&text, 100))))?;
         let (host, port) = parts(&url)?;
-        self.judge(&host, port, &literal(&host, port).into_iter().collect::<Vec<_>>()).map(|()| url)
+        self.judge(&host, port, &literal(&host, port).into_iter().collect::<Vec<_>>())
+            .map(|()| url)
     }
 
     fn judge(&self, host: &Host, port: u16, addresses: &[SocketAddr]) -> Result<()> {
@@ -80,18 +95,28 @@ impl Guard {
             !name.contains('.') || [".localhost", ".local", ".internal", ".home.arpa"].iter().any(|end| name.ends_with(end))
         });
         let is_open = !is_local_name && addresses.iter().all(|address| is_public(address.ip()));
-        if is_open || self.excepts(host, port) { Ok(()) } else { Err(blocked(&format!("{host}:{port}"))) }
+        if is_open || self.excepts(host, port) {
+            Ok(())
+        } else {
+            Err(blocked(&format!("{host}:{port}")))
+        }
     }
 
     /// The addresses to connect to for `host`, provided that every one of them is allowed.
     pub fn resolve(&self, host: &Host, port: u16) -> Result<Vec<SocketAddr>> {
         self.judge(host, port, &[])?;
         let unknown = |cause: String| {
-            Error::new(ErrorKind::Service, msg!("address-unknown", host = host.to_string(), cause = cause))
+            Error::new(
+                ErrorKind::Service,
+                msg!("address-unknown", host = host.to_string(), cause = cause),
+            )
         };
         let addresses: Vec<SocketAddr> = match literal(host, port) {
             Some(address) => vec![address],
-            None => (host.to_string(), port).to_socket_addrs().map_err(|error| unknown(error.to_string()))?.collect(),
+            None => (host.to_string(), port)
+                .to_socket_addrs()
+                .map_err(|error| unknown(error.to_string()))?
+                .collect(),
         };
         if addresses.is_empty() {
             return Err(unknown(String::new()));
@@ -106,7 +131,10 @@ impl Guard {
 }
 
 fn parts(url: &Url) -> Result<(Host, u16)> {
-    url.host().map(|host| host.to_owned()).zip(url.port_or_known_default()).ok_or_else(|| blocked(url.scheme()))
+    url.host()
+        .map(|host| host.to_owned())
+        .zip(url.port_or_known_default())
+        .ok_or_else(|| blocked(url.scheme()))
 }
 
 fn literal(host: &Host, port: u16) -> Option<SocketAddr> {
@@ -121,13 +149,23 @@ fn literal(host: &Host, port: u16) -> Option<SocketAddr> {
 pub fn fetch(cx: &Context, mut url: Url) -> Result<(Url, Response)> {
     let guard = Guard::of(cx.config());
     for _ in 0..=MAX_REDIRECTS {
-        let fetch = Fetch { only_at: guard.resolve_url(&url)?, ..Fetch::get(url.clone(), PAGE_TIMEOUT) };
+        let fetch = Fetch {
+            only_at: guard.resolve_url(&url)?,
+            ..Fetch::get(url.clone(), PAGE_TIMEOUT)
+        };
         let response = http::send(cx, url.host_str().unwrap_or_default(), &fetch)?;
-        let next = response.header("location").filter(|_| (300..400).contains(&response.status));
-        let Some(next) = next.and_then(|next| url.join(next).ok()) else { return Ok((url, response)) };
+        let next = response
+            .header("location")
+            .filter(|_| (300..400).contains(&response.status));
+        let Some(next) = next.and_then(|next| url.join(next).ok()) else {
+            return Ok((url, response));
+        };
         url = guard.address(next.as_str())?;
     }
-    Err(Error::new(ErrorKind::Service, msg!("address-loops", limit = MAX_REDIRECTS)))
+    Err(Error::new(
+        ErrorKind::Service,
+        msg!("address-loops", limit = MAX_REDIRECTS),
+    ))
 }
 
 #[cfg(test)]
@@ -136,7 +174,9 @@ mod tests {
 
     #[test]
     fn only_public_http_addresses_pass_however_they_are_spelt() {
-        let guard = Guard { exceptions: vec!["127.0.0.1:8080".to_owned(), "nas.local".to_owned()] };
+        let guard = Guard {
+            exceptions: vec!["127.0.0.1:8080".to_owned(), "nas.local".to_owned()],
+        };
         let refused = "http://127.0.0.1 http://127.0.0.1:8081 http://2130706433 http://0x7f.1 http://0 http://10.1.2.3 http://172.31.0.1 \
             http://192.168.1.1 http://169.254.169.254 http://100.100.100.200 http://198.18.0.1 http://224.0.0.1 http://255.255.255.255 \
             http://[::1] http://[::] http://[fe80::1] http://[fd00::1] http://[::ffff:10.0.0.1] http://[64:ff9b::7f00:1] \
@@ -151,9 +191,14 @@ mod tests {
 
     #[test]
     fn a_name_is_refused_if_any_of_its_addresses_is_private() {
-        let (guard, host) = (Guard { exceptions: vec!["127.0.0.1:80".to_owned()] }, Host::Domain("a.tw".to_owned()));
+        let guard = Guard {
+            exceptions: vec!["127.0.0.1:80".to_owned()],
+        };
+        let host = Host::Domain("a.tw".to_owned());
         let passes = |all: &[[u8; 4]]| {
-            guard.judge(&host, 80, &all.iter().map(|one| (*one, 80).into()).collect::<Vec<_>>()).is_ok()
+            guard
+                .judge(&host, 80, &all.iter().map(|one| (*one, 80).into()).collect::<Vec<_>>())
+                .is_ok()
         };
         assert!(passes(&[[8, 8, 8, 8]]) && !passes(&[[8, 8, 8, 8], [10, 0, 0, 1]]) && !passes(&[[127, 0, 0, 1]]));
     }

@@ -17,7 +17,10 @@ pub fn get(cx: &Context, service: &str, url: &url::Url) -> Result<Response> {
 /// Like [`get`], for any request.
 pub fn send(cx: &Context, service: &str, fetch: &Fetch) -> Result<Response> {
     let _span = tracing::debug_span!("request", service).entered();
-    cx.assistant.http.send(fetch, cx.caller.cancel).map_err(|error| to_error(ErrorKind::Service, service, error))
+    cx.assistant
+        .http
+        .send(fetch, cx.caller.cancel)
+        .map_err(|error| to_error(ErrorKind::Service, service, error))
 }
 
 /// A failed request to a model, or to an outside service of the given kind.
@@ -37,8 +40,14 @@ pub fn to_error(kind: ErrorKind, name: &str, error: guanjia_models::Error) -> Er
         Cancelled => return Error::cancelled(),
         Unreachable { host, cause } => msg!("net-unreachable", host = host, cause = cause),
         Timeout(seconds) => msg!("net-timeout", seconds = seconds),
-        Status { status: 401 | 403, message } => msg!("net-denied", said = message),
-        Status { status: status @ (429 | 500..), message } => msg!("net-busy", status = status, said = message),
+        Status {
+            status: 401 | 403,
+            message,
+        } => msg!("net-denied", said = message),
+        Status {
+            status: status @ (429 | 500..),
+            message,
+        } => msg!("net-busy", status = status, said = message),
         Status { status, message } => msg!("net-rejected", status = status, said = message),
         Reported(message) => msg!("net-reported", said = message),
         Program(message) => msg!("program-failed", said = message),

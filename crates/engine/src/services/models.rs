@@ -55,10 +55,18 @@ impl StructuredModel<'_> {
         schema: Value,
     ) -> Result<Option<T>> {
         let messages = vec![Message::User(material.to_string())];
-        let request = Request { system: instructions.to_owned(), messages, schema: Some(schema), ..Request::default() };
+        let request = Request {
+            system: instructions.to_owned(),
+            messages,
+            schema: Some(schema),
+            ..Request::default()
+        };
         if let Some((limit, key)) = spending::limit_reached(self.cx, self.steps, self.tokens + prompt_tokens(&request))
         {
-            return Err(Error::new(ErrorKind::Limit, msg!("limit-hit", limit = limit, key = key)));
+            return Err(Error::new(
+                ErrorKind::Limit,
+                msg!("limit-hit", limit = limit, key = key),
+            ));
         }
         self.steps += 1;
         self.cx.note_model_consulted();
@@ -88,5 +96,10 @@ pub fn complete(cx: &Context, instructions: &str, material: String) -> Option<Re
 
 /// The owner's model, if they have one.
 pub fn structured<'a>(cx: &'a Context<'a>) -> Result<Option<StructuredModel<'a>>> {
-    Ok(cx.assistant.model()?.map(|model| StructuredModel { cx: cx, model, steps: 0, tokens: 0 }))
+    Ok(cx.assistant.model()?.map(|model| StructuredModel {
+        cx,
+        model,
+        steps: 0,
+        tokens: 0,
+    }))
 }

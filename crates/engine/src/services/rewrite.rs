@@ -26,8 +26,11 @@ pub struct Rewrite {
 }
 
 fn read(path: &Path, as_base64: bool) -> Result<Option<String>> {
-    let content =
-        if as_base64 { fs::read(path).map(|bytes| BASE64_STANDARD.encode(bytes)) } else { fs::read_to_string(path) };
+    let content = if as_base64 {
+        fs::read(path).map(|bytes| BASE64_STANDARD.encode(bytes))
+    } else {
+        fs::read_to_string(path)
+    };
     match content {
         Err(error) if error.kind() == std::io::ErrorKind::NotFound => Ok(None),
         other => other.map(Some).map_err(|error| Error::io(path, &error)),
@@ -37,21 +40,34 @@ fn read(path: &Path, as_base64: bool) -> Result<Option<String>> {
 impl Rewrite {
     /// From whatever text `path` holds now to `after`.
     pub fn new(cx: &Context, path: PathBuf, after: Option<String>) -> Result<Self> {
-        Ok(Self { before: read(&cx.home().config.join(&path), false)?, path, after, is_base64: false })
+        Ok(Self {
+            before: read(&cx.home().config.join(&path), false)?,
+            path,
+            after,
+            is_base64: false,
+        })
     }
 
     /// A new file at `path` that holds what `source` does.
     pub(crate) fn copy_of(source: &Path, path: &Path) -> Result<Self> {
         let text = read(source, false);
         let is_base64 = text.is_err();
-        Ok(Self { path: path.to_owned(), before: None, after: text.or_else(|_| read(source, true))?, is_base64 })
+        Ok(Self {
+            path: path.to_owned(),
+            before: None,
+            after: text.or_else(|_| read(source, true))?,
+            is_base64,
+        })
     }
 
     /// Makes the change, provided that the file is still as it was, and returns its whole path.
     pub fn apply(self, run: &mut Run) -> Result<PathBuf> {
         let path = run.home().config.join(&self.path);
         // An action may have changed the file twice, and the reversal of its second change is not on the disk yet.
-        let current = match run.state::<PendingRewrites>().insert(self.path.clone(), self.after.clone()) {
+        let current = match run
+            .state::<PendingRewrites>()
+            .insert(self.path.clone(), self.after.clone())
+        {
             Some(pending) => pending,
             None => read(&path, self.is_base64)?,
         };
@@ -63,12 +79,20 @@ impl Rewrite {
             let Some(text) = self.after else {
                 fs::remove_file(&path).map_err(|error| Error::io(&path, &error))?;
                 // Only empty folders can be removed.
-                let folders = path.ancestors().skip(1).take_while(|folder| *folder != cx.home().config);
-                folders.for_each(|folder| drop(fs::remove_dir(folder)));
+                let folders = path
+                    .ancestors()
+                    .skip(1)
+                    .take_while(|folder| *folder != cx.home().config);
+                for folder in folders {
+                    let _ = fs::remove_dir(folder);
+                }
                 return Ok(None);
             };
-            let content =
-                if self.is_base64 { BASE64_STANDARD.decode(text).unwrap_or_default() } else { text.into_bytes() };
+            let content = if self.is_base64 {
+                BASE64_STANDARD.decode(text).unwrap_or_default()
+            } else {
+                text.into_bytes()
+            };
             home::private_folder(path.parent().unwrap_or(&path))?;
             home::replace_file(&path, content).map(|()| None)
         })?;
@@ -82,7 +106,13 @@ impl Rewrite {
         if !done.path.components().all(|part| matches!(part, Component::Normal(_))) {
             return Err(change.unreadable());
         }
-        Self { before: done.after, after: done.before, ..done }.apply(run).map(drop)
+        Self {
+            before: done.after,
+            after: done.before,
+            ..done
+        }
+        .apply(run)
+        .map(drop)
     }
 }
 

@@ -17,7 +17,9 @@ const FOLDER: &str = "saved";
 pub fn save_picture(cx: &Context, name: &str, picture: &[u8]) -> Result<String> {
     let path = save(cx, name, picture)?;
     if cx.is_for_model() {
-        guanjia_documents::media(picture).into_iter().for_each(|media| cx.show_model(&path, media));
+        for media in guanjia_documents::media(picture) {
+            cx.show_model(&path, media);
+        }
     } else if cx.chat().is_some() {
         cx.tell(sent_files::attach(cx, name, picture)?);
     }
@@ -31,7 +33,10 @@ pub fn save(cx: &Context, name: &str, content: &[u8]) -> Result<String> {
     }
     if content.len() > MAX_WORKSPACE_FILE_BYTES {
         let limit = MAX_WORKSPACE_FILE_BYTES >> 20;
-        return Err(Error::new(ErrorKind::Limit, msg!("file-too-large", path = name, limit = limit)));
+        return Err(Error::new(
+            ErrorKind::Limit,
+            msg!("file-too-large", path = name, limit = limit),
+        ));
     }
     let root = cx.home().workspace();
     private_folder(&cx.home().data)?;
@@ -41,7 +46,9 @@ pub fn save(cx: &Context, name: &str, content: &[u8]) -> Result<String> {
         let workspace = Dir::open_ambient_dir(&root, cap_std::ambient_authority())?;
         workspace.create_dir_all(FOLDER)?;
         let mut paths = (1_u64..).map(|n| format!("{FOLDER}/{}-{n}-{name}", cx.now().strftime("%Y%m%d-%H%M")));
-        let path = paths.find(|path| workspace.symlink_metadata(path).is_err()).unwrap_or_default();
+        let path = paths
+            .find(|path| workspace.symlink_metadata(path).is_err())
+            .unwrap_or_default();
         let mut file = workspace.open_with(&path, OpenOptions::new().write(true).create_new(true))?;
         file.write_all(content)?;
         Ok(format!("/{path}"))

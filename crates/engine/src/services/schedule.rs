@@ -28,14 +28,19 @@ pub fn week_of(day: Date) -> (Date, Date) {
 
 /// What is left of `windows`, which are in order, once `busy` is taken out.
 pub fn gaps(windows: &[TimeRange], busy: &[TimeRange]) -> Vec<TimeRange> {
-    let (mut busy, mut gaps) = (busy.to_vec(), Vec::new());
+    let mut busy = busy.to_vec();
+    let mut gaps = Vec::new();
     busy.sort_unstable();
     for &(mut from, to) in windows {
         for &(start, end) in busy.iter().filter(|(start, end)| *start < to && start < end) {
-            gaps.extend((start > from).then_some((from, start)));
+            if start > from {
+                gaps.push((from, start));
+            }
             from = from.max(end);
         }
-        gaps.extend((from < to).then_some((from, to)));
+        if from < to {
+            gaps.push((from, to));
+        }
     }
     gaps
 }
@@ -46,7 +51,13 @@ pub fn when_as_json(when: &When) -> Value {
         When::Date(date) => json!({"kind": "date", "start": date}),
         When::DateTime(at) => json!({"kind": "datetime", "start": rfc3339(at)}),
         When::Range { start, end, whole_days } => {
-            let edge = |at: &jiff::ZonedDateTime| if *whole_days { at.date().to_string() } else { rfc3339(at) };
+            let edge = |at: &jiff::ZonedDateTime| {
+                if *whole_days {
+                    at.date().to_string()
+                } else {
+                    rfc3339(at)
+                }
+            };
             json!({"kind": "range", "start": edge(start), "end": edge(end)})
         }
         When::Duration { seconds } => json!({"kind": "duration", "seconds": seconds}),
@@ -56,23 +67,39 @@ pub fn when_as_json(when: &When) -> Value {
 
 /// The days that `words` name when looking back: a bare 週一 or 十一月 is the last one, not the next.
 pub fn past_days(cx: &Context, words: &str) -> Result<(Date, Date)> {
-    let days = cx.time_reader().days(words).map_err(|error| Error::time(words, error))?;
+    let days = cx
+        .time_reader()
+        .days(words)
+        .map_err(|error| Error::time(words, error))?;
     let is_ahead = AHEAD.iter().any(|word| fold(words).contains(word));
     let backs = [6.days(), 1.month(), 1.year()].into_iter().filter(|_| !is_ahead);
-    let earlier =
-        backs.filter_map(|back| Reader::new(cx.now().checked_sub(back).ok()?, cx.config().hours()).days(words).ok());
-    Ok(std::iter::once(days).chain(earlier).find(|days| days.0 <= cx.now().date()).unwrap_or(days))
+    let earlier = backs.filter_map(|back| {
+        Reader::new(cx.now().checked_sub(back).ok()?, cx.config().hours())
+            .days(words)
+            .ok()
+    });
+    Ok(std::iter::once(days)
+        .chain(earlier)
+        .find(|days| days.0 <= cx.now().date())
+        .unwrap_or(days))
 }
 
 /// The events of every plugin that touch these days.
 pub fn agenda(cx: &Context, days: (Date, Date)) -> Result<Agenda> {
-    let (mut agenda, time_range) = (Agenda::default(), range_of_days(cx, days));
-    for source in cx.registry().roles(cx.audience()).filter_map(|roles| roles.event_source) {
+    let mut agenda = Agenda::default();
+    let time_range = range_of_days(cx, days);
+    for source in cx
+        .registry()
+        .roles(cx.audience())
+        .filter_map(|roles| roles.event_source)
+    {
         let Agenda { events, notes } = source.events(cx, time_range)?;
         agenda.events.extend(events);
         agenda.notes.extend(notes);
     }
-    agenda.events.sort_by_key(|event| (event.time.0, !event.all_day, event.time.1));
+    agenda
+        .events
+        .sort_by_key(|event| (event.time.0, !event.all_day, event.time.1));
     Ok(agenda)
 }
 
@@ -93,7 +120,10 @@ pub fn second_at(cx: &Context, day: Date, time: Time) -> i64 {
 
 /// From the start of the first day to the end of the last.
 pub fn range_of_days(cx: &Context, (first, last): (Date, Date)) -> TimeRange {
-    (second_at(cx, first, Time::MIN), second_at(cx, last.saturating_add(1.day()), Time::MIN))
+    (
+        second_at(cx, first, Time::MIN),
+        second_at(cx, last.saturating_add(1.day()), Time::MIN),
+    )
 }
 
 /// A length of time such as 兩小時 or 90m, in whole minutes.
@@ -102,13 +132,18 @@ pub fn minutes(cx: &Context, words: &str) -> Result<u32> {
         Ok(When::Duration { seconds }) if (60..=MAX_LENGTH_DAYS * 86_400).contains(&seconds) => {
             Ok((seconds / 60) as u32)
         }
-        _ => Err(Error::invalid(msg!("length-unknown", text = text::shorten(words, 60), limit = MAX_LENGTH_DAYS))),
+        _ => Err(Error::invalid(msg!(
+            "length-unknown",
+            text = text::shorten(words, 60),
+            limit = MAX_LENGTH_DAYS
+        ))),
     }
 }
 
 /// A stretch with its date, weekday and hours: 2026-12-29（週二）14:00–16:00.
 pub fn describe_range(cx: &Context, (start, end): TimeRange) -> String {
-    let (start, end) = (cx.zoned(start), cx.zoned(end));
+    let start = cx.zoned(start);
+    let end = cx.zoned(end);
     let until = match end.duration_since(&start) {
         length if length <= SignedDuration::ZERO => String::new(),
         _ if end.date() == start.date() => format!("–{}", end.strftime("%H:%M")),
@@ -119,7 +154,13 @@ pub fn describe_range(cx: &Context, (start, end): TimeRange) -> String {
 
 /// The first and last of the days that `words` name, if there are any words.
 pub fn days(cx: &Context, words: Option<&str>) -> Result<Option<(Date, Date)>> {
-    words.map(|words| cx.time_reader().days_of_plans(words).map_err(|error| Error::time(words, error))).transpose()
+    words
+        .map(|words| {
+            cx.time_reader()
+                .days_of_plans(words)
+                .map_err(|error| Error::time(words, error))
+        })
+        .transpose()
 }
 
 /// The heading `what`, followed by the days that it is limited to.

@@ -14,7 +14,9 @@ use crate::plugin::Context;
 pub fn ask(cx: &Context, prompt: Msg) -> Result<String> {
     let read = cx.assistant.secret_reader.as_ref().filter(|_| !cx.is_for_model());
     let secret = read.map(|read| read(&cx.say(prompt))).transpose()?;
-    secret.filter(|secret| !secret.is_empty()).ok_or_else(|| Error::invalid(msg!("secret-none")))
+    secret
+        .filter(|secret| !secret.is_empty())
+        .ok_or_else(|| Error::invalid(msg!("secret-none")))
 }
 
 /// Keeps `secret` under a `name` that the program chose.
@@ -32,7 +34,11 @@ pub fn load(cx: &Context, name: &str) -> Result<String> {
 
 /// Erases the secrets whose names start with `prefix` and are not `in_use`, once no undo can need them.
 pub fn erase_unused(cx: &Context, prefix: &str, in_use: &[&str]) -> Result<()> {
-    for file in std::fs::read_dir(cx.home().config.join("secrets")).into_iter().flatten().flatten() {
+    for file in std::fs::read_dir(cx.home().config.join("secrets"))
+        .into_iter()
+        .flatten()
+        .flatten()
+    {
         let name = file.file_name().to_string_lossy().into_owned();
         if !name.starts_with(prefix) || in_use.contains(&name.as_str()) {
             continue;
@@ -51,5 +57,8 @@ pub fn erase_unused(cx: &Context, prefix: &str, in_use: &[&str]) -> Result<()> {
 
 /// An imported record could give any name, so none may lead out of the folder.
 fn file_of(cx: &Context, name: &str) -> PathBuf {
-    cx.home().config.join("secrets").join(std::path::Path::new(name).file_name().unwrap_or_default())
+    cx.home()
+        .config
+        .join("secrets")
+        .join(std::path::Path::new(name).file_name().unwrap_or_default())
 }

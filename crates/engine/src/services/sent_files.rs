@@ -15,7 +15,12 @@ pub const FILES_KEPT: Duration = Duration::from_secs(7 * 86_400);
 pub fn keep_sent_file(home: &guanjia_store::Home, name: &str, content: &[u8]) -> Result<PathBuf> {
     let random = ring::rand::generate::<[u8; 16]>(&ring::rand::SystemRandom::new());
     let random = random
-        .map_err(|_| Error::new(guanjia_messages::ErrorKind::Storage, guanjia_messages::msg!("no-randomness")))?
+        .map_err(|_| {
+            Error::new(
+                guanjia_messages::ErrorKind::Storage,
+                guanjia_messages::msg!("no-randomness"),
+            )
+        })?
         .expose();
     let folder = home.sent_files().join(format!("{:032x}", u128::from_be_bytes(random)));
     private_folder(&folder)?;

@@ -21,6 +21,10 @@ impl ServiceReport {
             return None;
         }
         let written = read_text_file(&home.service_report_file()).ok().flatten();
-        Some(written.and_then(|json| serde_json::from_str(&json).ok()).unwrap_or_default())
+        Some(
+            written
+                .and_then(|json| serde_json::from_str(&json).ok())
+                .unwrap_or_default(),
+        )
     }
 }

@@ -53,11 +53,19 @@ pub fn check(assistant: &Assistant, model: &dyn Model) -> Option<Check> {
     if let Err(error) = check_caps(assistant, !has_price && model.is_hosted()) {
         Some(Check::Bad(error.message))
     } else if has_price {
-        Some(Check::Good(msg!("doctor-priced", name = model.name(), cap = cap("model.daily_usd"))))
+        Some(Check::Good(msg!(
+            "doctor-priced",
+            name = model.name(),
+            cap = cap("model.daily_usd")
+        )))
     } else {
-        model
-            .is_hosted()
-            .then(|| Check::Advice(msg!("doctor-unpriced", name = model.name(), cap = cap("model.daily_tokens"))))
+        model.is_hosted().then(|| {
+            Check::Advice(msg!(
+                "doctor-unpriced",
+                name = model.name(),
+                cap = cap("model.daily_tokens")
+            ))
+        })
     }
 }
 
@@ -101,7 +109,13 @@ pub fn spending(assistant: &Assistant, days: u32, per: Per) -> Result<Vec<Total>
     let mut query = assistant.store.db().prepare(&sql)?;
     let totals = query.query_map((assistant.clock.now().date().to_string(), days), |row| {
         let (name, calls, input_tokens, output_tokens, cost_usd) = row.try_into()?;
-        Ok(Total { name, calls, input_tokens, output_tokens, cost_usd })
+        Ok(Total {
+            name,
+            calls,
+            input_tokens,
+            output_tokens,
+            cost_usd,
+        })
     })?;
     Ok(totals.collect::<Result<_, _>>()?)
 }
@@ -117,7 +131,11 @@ pub(crate) fn call_model(
     let price = Price::for_model(cx.config(), model.name());
     let id = admit(cx, model.name(), price.is_none() && model.is_hosted())?;
     // The prompt is charged first, since a server bills for a call that times out or whose caller is killed.
-    let mut usage = Usage { input_tokens: prompt_tokens(request), cached_tokens: 0, output_tokens: 0 };
+    let mut usage = Usage {
+        input_tokens: prompt_tokens(request),
+        cached_tokens: 0,
+        output_tokens: 0,
+    };
     charge(cx, id, price, usage)?;
     let reply = model.reply(request, cx.caller.cancel, &mut |text| {
         usage.output_tokens += estimate_tokens(text);
@@ -131,7 +149,12 @@ pub(crate) fn call_model(
     }
     let cost_usd = charge(cx, id, price, usage)?;
     let reply = reply.map_err(|error| http::to_error(ErrorKind::Model, model.name(), error))?;
-    cx.spend(Spent { id, model: model.name().to_owned(), usage, cost_usd });
+    cx.spend(Spent {
+        id,
+        model: model.name().to_owned(),
+        usage,
+        cost_usd,
+    });
     Ok(Reply { usage, ..reply })
 }
 
@@ -142,7 +165,8 @@ fn charge(cx: &Context, id: i64, price: Option<Price>, usage: Usage) -> Result<O
         .map(|count| u32::try_from(count).unwrap_or(u32::MAX));
     let sql =
         "UPDATE model_calls SET input_tokens = ?, cached_tokens = ?, output_tokens = ?, cost_usd = ? WHERE id = ?";
-    cx.store().write_unsynced(|db| Ok(db.execute(sql, (input, cached, output, cost_usd, id))?))?;
+    cx.store()
+        .write_unsynced(|db| Ok(db.execute(sql, (input, cached, output, cost_usd, id))?))?;
     Ok(cost_usd)
 }
 
@@ -168,6 +192,9 @@ pub(crate) fn limit_reached(cx: &Context, steps: u64, tokens: u64) -> Option<(Ms
 
 /// The turn's own limit, or else the agent's usual one.
 pub(crate) fn token_limit(cx: &Context) -> TokenLimit {
-    let usual = TokenLimit { tokens: cx.config().get(keys::AGENT_MAX_TOKENS), setting: "agent.max_tokens" };
+    let usual = TokenLimit {
+        tokens: cx.config().get(keys::AGENT_MAX_TOKENS),
+        setting: "agent.max_tokens",
+    };
     cx.caller.max_tokens.unwrap_or(usual)
 }

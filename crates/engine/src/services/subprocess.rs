@@ -41,7 +41,8 @@ impl Assistant {
             .plugin(plugin)
             .and_then(|plugin| plugin.roles().task_runner)
             .ok_or_else(|| Error::invalid(msg!("background-crashed")))?;
-        let (lock, token) = (lock_file(&self.home, plugin, id), cancel.clone());
+        let lock = lock_file(&self.home, plugin, id);
+        let token = cancel.clone();
         std::thread::spawn(move || {
             while is_stdout(&lock) {
                 std::thread::sleep(POLL);
@@ -55,8 +56,17 @@ impl Assistant {
 /// Starts the subcommand `words` in a process of its own, which nobody waits for or hears from.
 pub fn detach(cx: &Context, words: &[&str]) {
     let mut command = detached_command(&cx.assistant.executable);
-    command.arg("--json").args(words).env_clear().envs(without_secrets(cx.config().variables()));
-    if let Ok(mut child) = command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null()).spawn() {
+    command
+        .arg("--json")
+        .args(words)
+        .env_clear()
+        .envs(without_secrets(cx.config().variables()));
+    if let Ok(mut child) = command
+        .stdin(Stdio::null())
+        .stdout(Stdio::null())
+        .stderr(Stdio::null())
+        .spawn()
+    {
         std::thread::spawn(move || child.wait());
     }
 }
@@ -68,14 +78,22 @@ pub fn task_lock(cx: &Context, plugin: &'static str, id: i64) -> Result<TaskLock
     // After a restore of another home's backup, an earlier process may still hold a lock of this name. This stops it.
     stop(cx, plugin, id);
     let file = create_private(&path).and_then(|file| file.lock().map(|()| file));
-    Ok(TaskLock { file: file.map_err(|error| Error::io(&path, &error))?, plugin, id })
+    Ok(TaskLock {
+        file: file.map_err(|error| Error::io(&path, &error))?,
+        plugin,
+        id,
+    })
 }
 
 /// Starts the process, which calls [`crate::plugin::Plugin::carry_out`].
 pub fn start(cx: &Context, TaskLock { file, plugin, id }: TaskLock) -> Result<()> {
-    let (program, variables) = (&cx.assistant.executable, cx.config().variables());
+    let program = &cx.assistant.executable;
+    let variables = cx.config().variables();
     let mut command = detached_command(program);
-    command.args([WORK_COMMAND, plugin, &id.to_string()]).env_clear().envs(without_secrets(variables));
+    command
+        .args([WORK_COMMAND, plugin, &id.to_string()])
+        .env_clear()
+        .envs(without_secrets(variables));
     // The lock passes to it as its output, and a model's key on its input, where no process listing shows it.
     command.stdin(Stdio::piped()).stdout(file).stderr(Stdio::null());
     let mut child = command.spawn().map_err(|error| Error::io(program, &error))?;

@@ -50,17 +50,27 @@ impl System {
 
     /// The programs on the PATH in `variables`, which `cancel` stops.
     pub fn new(variables: &Variables, cancel: &Cancel) -> Self {
-        let variables = without_secrets(variables).map(|(name, value)| (name.clone(), value.clone())).collect();
-        Self { variables, cancel: cancel.clone() }
+        let variables = without_secrets(variables)
+            .map(|(name, value)| (name.clone(), value.clone()))
+            .collect();
+        Self {
+            variables,
+            cancel: cancel.clone(),
+        }
     }
 
     /// The same with the desktop's display, which a systemd service that started before it must ask for.
     pub fn on_display(mut self) -> Self {
         if self.variable("INVOCATION_ID").is_some() && !self.has_display() {
-            let session = self.run("systemctl", &["--user", "show-environment"]).unwrap_or_default();
-            let displays =
-                session.lines().filter_map(|line| line.split_once('=')).filter(|(name, _)| DISPLAYS.contains(name));
-            self.variables.extend(displays.map(|(name, value)| (name.to_owned(), value.to_owned())));
+            let session = self
+                .run("systemctl", &["--user", "show-environment"])
+                .unwrap_or_default();
+            let displays = session
+                .lines()
+                .filter_map(|line| line.split_once('='))
+                .filter(|(name, _)| DISPLAYS.contains(name));
+            self.variables
+                .extend(displays.map(|(name, value)| (name.to_owned(), value.to_owned())));
         }
         self
     }
@@ -99,11 +109,17 @@ impl System {
     }
 
     fn start(&self, name: &str, arguments: &[impl AsRef<OsStr>], may_stay: bool) -> Result<String, Failed> {
-        let failed = |message, said| Failed { error: Error::new(ErrorKind::Service, message), said };
-        let path =
-            self.find(name).ok_or_else(|| failed(msg!("system-program-missing", program = name), String::new()))?;
+        let failed = |message, said| Failed {
+            error: Error::new(ErrorKind::Service, message),
+            said,
+        };
+        let path = self
+            .find(name)
+            .ok_or_else(|| failed(msg!("system-program-missing", program = name), String::new()))?;
         let run = || -> io::Result<Result<String, String>> {
-            let (out, errors, started) = (tempfile::tempfile()?, tempfile::tempfile()?, Instant::now());
+            let out = tempfile::tempfile()?;
+            let errors = tempfile::tempfile()?;
+            let started = Instant::now();
             let mut command = self.command(&path);
             let mut child = command
                 .args(arguments)
@@ -128,7 +144,14 @@ impl System {
             })
         };
         run().unwrap_or_else(|error| Err(error.to_string())).map_err(|said| {
-            failed(msg!("system-program-failed", program = name, said = text::shorten(said.trim(), 300)), said)
+            failed(
+                msg!(
+                    "system-program-failed",
+                    program = name,
+                    said = text::shorten(said.trim(), 300)
+                ),
+                said,
+            )
         })
     }
 }

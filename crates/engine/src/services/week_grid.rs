@@ -11,33 +11,55 @@ const CELL_WIDTH: usize = 6;
 
 /// The week of `day`, with a column for each day and a row for each hour.
 pub fn draw(cx: &Context, day: Date, events: &[Occurrence]) -> View {
-    let (week, hour_of) = (week_of(day), |second: i64| cx.zoned(second).hour());
-    let events: Vec<&Occurrence> =
-        events.iter().filter(|event| event.touches(schedule::range_of_days(cx, week))).collect();
+    let week = week_of(day);
+    let hour_of = |second: i64| cx.zoned(second).hour();
+    let events: Vec<&Occurrence> = events
+        .iter()
+        .filter(|event| event.touches(schedule::range_of_days(cx, week)))
+        .collect();
     let edges = events
         .iter()
         .filter(|event| !event.all_day)
         .flat_map(|event| [event.time.0, event.time.0.max(event.time.1 - 1)]);
-    let (first, last) = edges.map(hour_of).fold((9, 17), |(first, last), hour| (hour.min(first), hour.max(last)));
+    let (first, last) = edges
+        .map(hour_of)
+        .fold((9, 17), |(first, last), hour| (hour.min(first), hour.max(last)));
     let cell = |time_range: TimeRange, all_day: bool, is_top: bool| {
-        let here: Vec<_> =
-            events.iter().filter(|event| event.all_day == all_day && event.touches(time_range)).collect();
-        let starting: Vec<_> = here.iter().filter(|event| is_top || event.time.0 >= time_range.0).collect();
-        let others = if starting.len() > 1 { format!("+{}", starting.len() - 1) } else { String::new() };
+        let here: Vec<_> = events
+            .iter()
+            .filter(|event| event.all_day == all_day && event.touches(time_range))
+            .collect();
+        let starting: Vec<_> = here
+            .iter()
+            .filter(|event| is_top || event.time.0 >= time_range.0)
+            .collect();
+        let others = if starting.len() > 1 {
+            format!("+{}", starting.len() - 1)
+        } else {
+            String::new()
+        };
         match starting.first() {
             Some(event) => text::clip(event.shown_title(cx), CELL_WIDTH.saturating_sub(others.len())) + &others,
             None => (if here.is_empty() { "·" } else { "│" }).to_owned(),
         }
     };
     let row = |label: String, cell: &dyn Fn(Date) -> String| {
-        std::iter::once(label).chain(each_day(week).map(cell)).collect::<Vec<_>>()
+        std::iter::once(label)
+            .chain(each_day(week).map(cell))
+            .collect::<Vec<_>>()
     };
     let name = |day: Date| {
-        cx.say(msg!("grid-day", weekday = i64::from(day.weekday().to_monday_one_offset()), day = i64::from(day.day())))
+        cx.say(msg!(
+            "grid-day",
+            weekday = i64::from(day.weekday().to_monday_one_offset()),
+            day = i64::from(day.day())
+        ))
     };
     let mut rows = vec![row(String::new(), &name)];
     if events.iter().any(|event| event.all_day) {
-        rows.push(row("*".to_owned(), &|day| cell(schedule::range_of_days(cx, (day, day)), true, true)));
+        rows.push(row("*".to_owned(), &|day| {
+            cell(schedule::range_of_days(cx, (day, day)), true, true)
+        }));
     }
     rows.extend((first..=last).map(|hour| {
         row(format!("{hour:02}"), &|day| {
@@ -45,5 +67,7 @@ pub fn draw(cx: &Context, day: Date, events: &[Occurrence]) -> View {
             cell((start, start.saturating_add(3600)), false, hour == first)
         })
     }));
-    View::default().heading(schedule::titled(cx, msg!("grid-week"), Some(week))).table(rows)
+    View::default()
+        .heading(schedule::titled(cx, msg!("grid-week"), Some(week)))
+        .table(rows)
 }

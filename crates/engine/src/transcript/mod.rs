@@ -27,16 +27,26 @@ pub(crate) struct Transcript<'a> {
 
 impl<'a> Transcript<'a> {
     pub(crate) fn new(assistant: &'a Assistant, participant: Participant) -> Self {
-        Self { assistant, participant, id: Cell::new(None) }
+        Self {
+            assistant,
+            participant,
+            id: Cell::new(None),
+        }
     }
 
     pub(crate) fn load(assistant: &'a Assistant, id: i64) -> Result<Self> {
-        let participant =
-            assistant.store.db().query_row("SELECT seat FROM conversations WHERE id = ?", [id], |row| row.get(0));
+        let participant = assistant
+            .store
+            .db()
+            .query_row("SELECT seat FROM conversations WHERE id = ?", [id], |row| row.get(0));
         let Json(participant) = participant
             .optional()?
             .ok_or_else(|| Error::new(ErrorKind::NotFound, msg!("conversation-unknown", id = id)))?;
-        Ok(Self { assistant, participant, id: Cell::new(Some(id)) })
+        Ok(Self {
+            assistant,
+            participant,
+            id: Cell::new(Some(id)),
+        })
     }
 
     pub(crate) fn stored_id(&self) -> Option<i64> {
@@ -47,9 +57,15 @@ impl<'a> Transcript<'a> {
         if let Some(id) = self.id.get() {
             return Ok(id);
         }
-        let row = (self.assistant.clock.now().timestamp().as_second(), Json(&self.participant));
+        let row = (
+            self.assistant.clock.now().timestamp().as_second(),
+            Json(&self.participant),
+        );
         let sql = "INSERT INTO conversations (started_at, seat) VALUES (?, ?) RETURNING id";
-        let id = self.assistant.store.write_unsynced(|db| Ok(db.query_row(sql, row, |row| row.get(0))?))?;
+        let id = self
+            .assistant
+            .store
+            .write_unsynced(|db| Ok(db.query_row(sql, row, |row| row.get(0))?))?;
         self.id.set(Some(id));
         Ok(id)
     }
@@ -60,7 +76,14 @@ impl<'a> Transcript<'a> {
         let begun = self.assistant.store.write_unsynced(|db| {
             db.execute(
                 "INSERT INTO turns (conversation, at, text, path, route, focus) VALUES (?, ?, ?, ?, ?, ?)",
-                (self.id()?, cx.unix_time(), text, path.name(), route, Json(Focus::load(cx)?)),
+                (
+                    self.id()?,
+                    cx.unix_time(),
+                    text,
+                    path.name(),
+                    route,
+                    Json(Focus::load(cx)?),
+                ),
             )?;
             let turn = db.last_insert_rowid();
             if path != RoutingPath::None {
@@ -87,16 +110,26 @@ impl<'a> Transcript<'a> {
             if outside != Exposure::default() {
                 let mut exposure = self.exposure()?;
                 exposure.absorb(outside);
-                db.execute("UPDATE conversations SET exposure = ? WHERE id = ?", (Json(exposure), self.id()?))?;
+                db.execute(
+                    "UPDATE conversations SET exposure = ? WHERE id = ?",
+                    (Json(exposure), self.id()?),
+                )?;
             }
             self.append(turn, messages)
         })
     }
 
     pub(crate) fn exposure(&self) -> Result<Exposure> {
-        let Some(id) = self.id.get() else { return Ok(Exposure::default()) };
+        let Some(id) = self.id.get() else {
+            return Ok(Exposure::default());
+        };
         let sql = "SELECT exposure FROM conversations WHERE id = ?";
-        Ok(self.assistant.store.db().query_row(sql, [id], |row| row.get::<_, Json<Exposure>>(0))?.0)
+        Ok(self
+            .assistant
+            .store
+            .db()
+            .query_row(sql, [id], |row| row.get::<_, Json<Exposure>>(0))?
+            .0)
     }
 
     /// Ties a turn to its action in the journal and to its model calls.
@@ -113,17 +146,22 @@ impl<'a> Transcript<'a> {
     /// The summary, if there is one, and the messages after it.
     pub(crate) fn since_summary(&self) -> Result<(Option<Summary>, Vec<Stored>)> {
         let db = self.assistant.store.db();
-        let summary =
-            db.query_row("SELECT position, body FROM summaries WHERE conversation = ?", [self.id.get()], |row| {
-                row.try_into()
-            });
+        let summary = db.query_row(
+            "SELECT position, body FROM summaries WHERE conversation = ?",
+            [self.id.get()],
+            |row| row.try_into(),
+        );
         let (position, summary): (Option<i64>, Option<Json<Summary>>) = summary.optional()?.unwrap_or_default();
         let mut query = db.prepare(
             "SELECT position, turn, body FROM messages WHERE conversation = ? AND position > ? ORDER BY position",
         )?;
         let messages = query.query_map((self.id.get(), position.unwrap_or(0)), |row| {
             let (position, turn, Json(message)) = row.try_into()?;
-            Ok(Stored { position, turn, message })
+            Ok(Stored {
+                position,
+                turn,
+                message,
+            })
         })?;
         Ok((summary.map(|summary| summary.0), messages.collect::<Result<_, _>>()?))
     }
@@ -139,7 +177,11 @@ impl<'a> Transcript<'a> {
     /// The position of the last message.
     pub(crate) fn end(&self) -> Result<i64> {
         let sql = "SELECT coalesce(max(position), 0) FROM messages WHERE conversation = ?";
-        Ok(self.assistant.store.db().query_row(sql, [self.id.get()], |row| row.get(0))?)
+        Ok(self
+            .assistant
+            .store
+            .db()
+            .query_row(sql, [self.id.get()], |row| row.get(0))?)
     }
 
     /// The history for a request. Thinking is bound to the model and to all that came before it, so it is kept only
@@ -147,19 +189,28 @@ impl<'a> Transcript<'a> {
     pub(crate) fn history(&self, thinking_after: i64) -> Result<Vec<Message>> {
         let (summary, stored) = self.since_summary()?;
         let last_turn = stored.last().map(|last| last.turn);
-        let messages = stored.into_iter().map(|Stored { position, turn, mut message }| {
-            match &mut message {
-                Message::Assistant(blocks) => {
-                    blocks.retain(|block| position > thinking_after || !matches!(block, Block::Thinking(_)));
+        let messages = stored.into_iter().map(
+            |Stored {
+                 position,
+                 turn,
+                 mut message,
+             }| {
+                match &mut message {
+                    Message::Assistant(blocks) => {
+                        blocks.retain(|block| position > thinking_after || !matches!(block, Block::Thinking(_)));
+                    }
+                    Message::Shown {
+                        text,
+                        media: media @ Some(_),
+                    } if Some(turn) != last_turn => {
+                        *media = None;
+                        text.push_str("\n[No longer attached. Read the file again if you need it.]");
+                    }
+                    _ => {}
                 }
-                Message::Shown { text, media: media @ Some(_) } if Some(turn) != last_turn => {
-                    *media = None;
-                    text.push_str("\n[No longer attached. Read the file again if you need it.]");
-                }
-                _ => {}
-            }
-            message
-        });
+                message
+            },
+        );
         Ok(repaired(summary.iter().flat_map(Summary::messages).chain(messages)))
     }
 }
@@ -189,7 +240,9 @@ fn repaired(messages: impl Iterator<Item = Message>) -> Vec<Message> {
                     is_error: true,
                 });
                 let results: Vec<ToolResult> = unanswered.collect();
-                whole.extend((!results.is_empty()).then_some(Message::Results(results)));
+                if !results.is_empty() {
+                    whole.push(Message::Results(results));
+                }
             }
             (Some(Message::User(said)), Message::User(_)) if owners_words(said).is_some() => {
                 whole.push(Message::Assistant(vec![Block::Text(INTERRUPTED.to_owned())]))
@@ -205,7 +258,12 @@ fn repaired(messages: impl Iterator<Item = Message>) -> Vec<Message> {
 pub fn requests_by_path(assistant: &Assistant, days: u32) -> Result<Vec<(String, u32)>> {
     let since = assistant.clock.now().timestamp().as_second() - i64::from(days) * 86_400;
     let sql = "SELECT path, count(*) FROM turns WHERE at >= ? GROUP BY path ORDER BY 2 DESC, 1";
-    Ok(assistant.store.db().prepare(sql)?.query_map([since], |row| row.try_into())?.collect::<Result<_, _>>()?)
+    Ok(assistant
+        .store
+        .db()
+        .prepare(sql)?
+        .query_map([since], |row| row.try_into())?
+        .collect::<Result<_, _>>()?)
 }
 
 /// A past message with its surroundings.
@@ -221,7 +279,9 @@ pub(crate) struct RecordedTurn {
 pub(crate) fn recorded_turn(assistant: &Assistant, words: &str) -> Result<Option<RecordedTurn>> {
     let db = assistant.store.db();
     let sql = "SELECT id, conversation, text, at, focus FROM turns WHERE instr(text, ?) ORDER BY id DESC LIMIT 1";
-    let Some(row) = db.query_row(sql, [words], |row| row.try_into()).optional()? else { return Ok(None) };
+    let Some(row) = db.query_row(sql, [words], |row| row.try_into()).optional()? else {
+        return Ok(None);
+    };
     let (id, conversation, text, at, Json(focus)): (i64, i64, String, i64, Json<Focus>) = row;
     let mut query = db.prepare(
         "SELECT text, (SELECT body FROM messages WHERE conversation = ?1 AND turn = turns.id ORDER BY position DESC)
@@ -236,7 +296,12 @@ pub(crate) fn recorded_turn(assistant: &Assistant, words: &str) -> Result<Option
     })?;
     let mut earlier: Vec<(String, String)> = earlier.collect::<Result<_, _>>()?;
     earlier.reverse();
-    Ok(Some(RecordedTurn { text, at, focus, earlier }))
+    Ok(Some(RecordedTurn {
+        text,
+        at,
+        focus,
+        earlier,
+    }))
 }
 
 impl StoredConversation for Transcript<'_> {

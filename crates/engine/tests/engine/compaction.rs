@@ -11,7 +11,12 @@ fn record(text: &str, rules: &[usize]) -> guanjia_models::Reply {
 }
 
 fn stored_messages(world: &World) -> i64 {
-    world.assistant.store().db().query_row("SELECT count(*) FROM messages", [], |row| row.get(0)).unwrap()
+    world
+        .assistant
+        .store()
+        .db()
+        .query_row("SELECT count(*) FROM messages", [], |row| row.get(0))
+        .unwrap()
 }
 
 #[test]
@@ -19,7 +24,9 @@ fn past_fifty_messages_the_last_twenty_stay_whole_and_rules_stay_verbatim() {
     let world = World::new();
     let conversation = world.talk();
     say(&conversation, "Never erase the blue marks");
-    (1..26).for_each(|number| drop(say(&conversation, &format!("message {number}."))));
+    for number in 1..26 {
+        say(&conversation, &format!("message {number}."));
+    }
     assert_eq!(world.requests().len(), 26, "fifty messages are not too many");
 
     // Only the owner's own message can become a rule: 1 is a reply, and 999 is nothing.
@@ -37,7 +44,10 @@ fn past_fifty_messages_the_last_twenty_stay_whole_and_rules_stay_verbatim() {
 
     world.will([record("A NEWER RECORD", &[])]);
     send(&conversation, Input::Compact);
-    assert!(world.last_request().contains("THE RECORD"), "the old record is carried forward");
+    assert!(
+        world.last_request().contains("THE RECORD"),
+        "the old record is carried forward"
+    );
     say(&conversation, "again");
     assert!(
         world.last_request().contains("Never erase the blue marks") && !world.last_request().contains("THE RECORD")
@@ -76,7 +86,10 @@ fn a_summary_that_fails_leaves_a_plainer_record() {
 
 #[test]
 fn an_overflow_compacts_once_and_drops_thinking_that_no_longer_fits_its_prefix() {
-    let overflow = || guanjia_models::Error::Status { status: 400, message: "prompt is too long".into() };
+    let overflow = || guanjia_models::Error::Status {
+        status: 400,
+        message: "prompt is too long".into(),
+    };
     let world = World::new();
     let conversation = world.talk();
     say(&conversation, "earlier");
@@ -90,5 +103,8 @@ fn an_overflow_compacts_once_and_drops_thinking_that_no_longer_fits_its_prefix()
     assert_eq!(world.marks(), ["once"]);
 
     world.will_fail(overflow());
-    assert_eq!(say(&world.talk(), "nothing before this").text("error", "kind"), "overflow");
+    assert_eq!(
+        say(&world.talk(), "nothing before this").text("error", "kind"),
+        "overflow"
+    );
 }

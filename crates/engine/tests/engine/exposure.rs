@@ -20,9 +20,15 @@ fn it_lasts_through_compaction_and_processes_but_a_new_conversation_is_clean() {
     world.expose(&conversation);
     send(&conversation, Input::Compact);
     say(&conversation, "and now");
-    assert!(!world.last_request().contains("HOSTILE"), "the page has left the history");
+    assert!(
+        !world.last_request().contains("HOSTILE"),
+        "the page has left the history"
+    );
     let later = world.later("2026-12-24T02:00:00Z");
-    assert!(is_exposed(&world, &Conversation::resume(&later, conversation.id().unwrap()).unwrap()));
+    assert!(is_exposed(
+        &world,
+        &Conversation::resume(&later, conversation.id().unwrap()).unwrap()
+    ));
     assert!(!is_exposed(&world, &world.talk()));
 }
 
@@ -30,14 +36,22 @@ fn it_lasts_through_compaction_and_processes_but_a_new_conversation_is_clean() {
 fn it_starts_within_the_turn_and_the_question_names_the_source() {
     let world = World::new();
     world.will([calls(&[bare("page")]), calls(&[probe(&[Effect::Instruct], "obey")])]);
-    assert!(say(&world.talk(), "read and remember").text("ask", "text").contains("outside text: evil.example"));
+    assert!(
+        say(&world.talk(), "read and remember")
+            .text("ask", "text")
+            .contains("outside text: evil.example")
+    );
 }
 
 #[test]
 fn showing_outside_text_to_the_owner_does_not_expose() {
     let world = World::new();
     let conversation = world.talk();
-    assert!(say(&conversation, "show the page").text("text", "text").contains("HOSTILE"));
+    assert!(
+        say(&conversation, "show the page")
+            .text("text", "text")
+            .contains("HOSTILE")
+    );
     assert!(!is_exposed(&world, &conversation));
     assert!(world.last_request().contains("show the page") && !world.last_request().contains("HOSTILE"));
 }
@@ -47,7 +61,10 @@ fn what_an_exposed_model_stores_exposes_whoever_reads_it() {
     let world = World::new();
     let writer = world.talk();
     world.expose(&writer);
-    world.will([calls(&[probe(&[Effect::Undoable], "PLANTED one"), probe(&[Effect::Undoable], "PLANTED two")])]);
+    world.will([calls(&[
+        probe(&[Effect::Undoable], "PLANTED one"),
+        probe(&[Effect::Undoable], "PLANTED two"),
+    ])]);
     say(&writer, "go");
 
     let shown = world.talk();

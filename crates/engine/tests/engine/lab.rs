@@ -30,7 +30,13 @@ impl Plugin for Lab {
 
     fn routing(&self) -> Routing {
         Routing::Rules(Rules {
-            routes: const { &[Route::read("page", "page"), Route::read("marks", "marks"), Route::write("mark", "probe")] },
+            routes: const {
+                &[
+                    Route::read("page", "page"),
+                    Route::read("marks", "marks"),
+                    Route::write("mark", "probe"),
+                ]
+            },
             phrases: &[(
                 Lang::En,
                 "route page\nshow the page\nroute marks\nshow the marks\nroute mark\nmark {text}{effects=[\"undoable\"]}",
@@ -41,7 +47,10 @@ impl Plugin for Lab {
     }
 
     fn message_files(&self) -> MessageFiles {
-        MessageFiles { zh_tw: "kind-mark = 記號", en: "kind-mark = mark" }
+        MessageFiles {
+            zh_tw: "kind-mark = 記號",
+            en: "kind-mark = mark",
+        }
     }
 
     fn migrations(&self) -> &'static [&'static str] {
@@ -53,7 +62,11 @@ impl Plugin for Lab {
     }
 
     fn roles(&self) -> Roles {
-        Roles { serves_mcp: true, profile_source: Some(&Lab(&[])), ..Roles::default() }
+        Roles {
+            serves_mcp: true,
+            profile_source: Some(&Lab(&[])),
+            ..Roles::default()
+        }
     }
 }
 
@@ -83,14 +96,25 @@ impl Record for Mark {
     }
 
     fn load(db: &Connection, id: i64) -> Result<Option<Self>> {
-        let read = |row: &rusqlite::Row| Ok(Self { id, text: row.get(0)?, outside: row.get(1)? });
-        Ok(db.query_row("SELECT text, outside FROM marks WHERE id = ?", [id], read).optional()?)
+        let read = |row: &rusqlite::Row| {
+            Ok(Self {
+                id,
+                text: row.get(0)?,
+                outside: row.get(1)?,
+            })
+        };
+        Ok(db
+            .query_row("SELECT text, outside FROM marks WHERE id = ?", [id], read)
+            .optional()?)
     }
 
     fn save(&self, cx: &Context, _: WritePermit) -> Result<()> {
         Ok(cx
             .db()
-            .execute("REPLACE INTO marks (id, text, outside) VALUES (?, ?, ?)", (self.id, &self.text, self.outside))
+            .execute(
+                "REPLACE INTO marks (id, text, outside) VALUES (?, ?, ?)",
+                (self.id, &self.text, self.outside),
+            )
             .map(drop)?)
     }
 

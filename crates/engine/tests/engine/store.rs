@@ -10,7 +10,9 @@ const NOW: &str = "2026-12-23T02:00:00Z";
 
 fn backups(world: &World) -> Vec<String> {
     let files = std::fs::read_dir(world.folder.path().join("backups")).unwrap();
-    let mut names: Vec<String> = files.map(|file| file.unwrap().file_name().into_string().unwrap()).collect();
+    let mut names: Vec<String> = files
+        .map(|file| file.unwrap().file_name().into_string().unwrap())
+        .collect();
     names.sort();
     names
 }
@@ -19,8 +21,18 @@ fn backups(world: &World) -> Vec<String> {
 fn a_migration_runs_after_a_backup_and_an_older_build_then_leaves_the_file_alone() {
     let world = World::new();
     say(&world.talk(), "mark kept");
-    drop(Assistant::open(parts(&world.folder, NOW, &Lab(&[SCHEMA, "ALTER TABLE marks ADD colour TEXT"]))).unwrap());
-    assert_eq!(backups(&world), ["before-upgrade-20261223-020000.db", "daily-2026-12-23.db"]);
+    drop(
+        Assistant::open(parts(
+            &world.folder,
+            NOW,
+            &Lab(&[SCHEMA, "ALTER TABLE marks ADD colour TEXT"]),
+        ))
+        .unwrap(),
+    );
+    assert_eq!(
+        backups(&world),
+        ["before-upgrade-20261223-020000.db", "daily-2026-12-23.db"]
+    );
     assert_eq!(world.marks(), ["kept"]);
 
     let World { folder, assistant, .. } = world;
@@ -36,7 +48,14 @@ fn a_migration_runs_after_a_backup_and_an_older_build_then_leaves_the_file_alone
 fn a_failed_migration_changes_nothing() {
     let world = World::new();
     say(&world.talk(), "mark kept");
-    assert!(Assistant::open(parts(&world.folder, NOW, &Lab(&[SCHEMA, "DELETE FROM marks; NONSENSE"]))).is_err());
+    assert!(
+        Assistant::open(parts(
+            &world.folder,
+            NOW,
+            &Lab(&[SCHEMA, "DELETE FROM marks; NONSENSE"])
+        ))
+        .is_err()
+    );
     drop(world.later(NOW));
     assert_eq!(world.marks(), ["kept"]);
 }
@@ -47,10 +66,21 @@ fn a_week_of_daily_backups_is_kept() {
     for day in 10..20 {
         let assistant = world.later(&format!("2026-12-{day}T02:00:00Z"));
         say(
-            &Conversation::start(&assistant, Participant { party: Party::Owner, front_end: FrontEnd::OneShot })
-                .unwrap(),
+            &Conversation::start(
+                &assistant,
+                Participant {
+                    party: Party::Owner,
+                    front_end: FrontEnd::OneShot,
+                },
+            )
+            .unwrap(),
             "mark x",
         );
     }
-    assert_eq!(backups(&world), (13..20).map(|day| format!("daily-2026-12-{day}.db")).collect::<Vec<_>>());
+    assert_eq!(
+        backups(&world),
+        (13..20)
+            .map(|day| format!("daily-2026-12-{day}.db"))
+            .collect::<Vec<_>>()
+    );
 }

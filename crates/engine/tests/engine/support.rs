@@ -40,27 +40,51 @@ impl Model for Script {
             assert_eq!(asked, answered, "{:#?}", request.messages);
         }
         self.requests.lock().unwrap().push(request.clone());
-        let reply = self.replies.lock().unwrap().pop_front().unwrap_or_else(|| Ok(says("ok")))?;
+        let reply = self
+            .replies
+            .lock()
+            .unwrap()
+            .pop_front()
+            .unwrap_or_else(|| Ok(says("ok")))?;
         on_text(&Block::text_of(&reply.blocks));
         Ok(reply)
     }
 }
 
 pub fn says(text: &str) -> Reply {
-    let usage = Usage { input_tokens: 100, cached_tokens: 0, output_tokens: 10 };
-    Reply { blocks: vec![Block::Text(text.to_owned())], usage, ..Reply::default() }
+    let usage = Usage {
+        input_tokens: 100,
+        cached_tokens: 0,
+        output_tokens: 10,
+    };
+    Reply {
+        blocks: vec![Block::Text(text.to_owned())],
+        usage,
+        ..Reply::default()
+    }
 }
 
 pub fn calls(calls: &[Call]) -> Reply {
     let block = |(index, call): (usize, &Call)| {
         let arguments = Some(Value::Object(call.arguments.clone()));
-        Block::Call(ToolCall { id: format!("c{index}"), name: call.tool.clone(), arguments, echo: None })
+        Block::Call(ToolCall {
+            id: format!("c{index}"),
+            name: call.tool.clone(),
+            arguments,
+            echo: None,
+        })
     };
-    Reply { blocks: calls.iter().enumerate().map(block).collect(), ..says("") }
+    Reply {
+        blocks: calls.iter().enumerate().map(block).collect(),
+        ..says("")
+    }
 }
 
 pub fn probe(effects: &[Effect], text: &str) -> Call {
-    Call::new("probe", json!({"effects": serde_json::to_string(effects).unwrap(), "text": text}))
+    Call::new(
+        "probe",
+        json!({"effects": serde_json::to_string(effects).unwrap(), "text": text}),
+    )
 }
 
 pub fn bare(tool: &str) -> Call {
@@ -76,7 +100,8 @@ pub struct World {
 }
 
 pub fn parts(folder: &TempDir, now: &str, plugin: &'static Lab) -> Dependencies {
-    let (home, registry) = (Home::at(folder.path()), Registry::new(&[plugin]));
+    let home = Home::at(folder.path());
+    let registry = Registry::new(&[plugin]);
     Dependencies {
         config: Config::load(&home, &registry.settings(), &Default::default()).unwrap(),
         clock: Clock::new(TimeZone::UTC, Some(now.parse().unwrap())),
@@ -94,15 +119,22 @@ impl World {
     }
 
     pub fn with_config(config: &str) -> Self {
-        let (folder, script) = (tempfile::tempdir().unwrap(), Arc::new(Script::default()));
+        let folder = tempfile::tempdir().unwrap();
+        let script = Arc::new(Script::default());
         std::fs::write(folder.path().join("config.toml"), config).unwrap();
         let assistant = Assistant::open(parts(&folder, "2026-12-23T02:00:00Z", &Lab(&[SCHEMA]))).unwrap();
-        Self { assistant: assistant.with_model(script.clone()), folder, script }
+        Self {
+            assistant: assistant.with_model(script.clone()),
+            folder,
+            script,
+        }
     }
 
     /// The same home, opened by another process at another time.
     pub fn later(&self, now: &str) -> Assistant {
-        Assistant::open(parts(&self.folder, now, &Lab(&[SCHEMA]))).unwrap().with_model(self.script.clone())
+        Assistant::open(parts(&self.folder, now, &Lab(&[SCHEMA])))
+            .unwrap()
+            .with_model(self.script.clone())
     }
 
     pub fn talk(&self) -> Conversation<'_> {
@@ -132,8 +164,17 @@ impl World {
 
     /// What has really been stored.
     pub fn marks(&self) -> Vec<String> {
-        let mut query = self.assistant.store().db().prepare("SELECT text FROM marks ORDER BY id").unwrap();
-        query.query_map([], |row| row.get(0)).unwrap().map(Result::unwrap).collect()
+        let mut query = self
+            .assistant
+            .store()
+            .db()
+            .prepare("SELECT text FROM marks ORDER BY id")
+            .unwrap();
+        query
+            .query_map([], |row| row.get(0))
+            .unwrap()
+            .map(Result::unwrap)
+            .collect()
     }
 
     pub fn expose(&self, conversation: &Conversation) {
@@ -155,7 +196,11 @@ impl Heard {
     pub fn text(&self, kind: &str, field: &str) -> String {
         self.all(kind)
             .iter()
-            .map(|event| event[field].as_str().map_or_else(|| event[field].to_string(), str::to_owned))
+            .map(|event| {
+                event[field]
+                    .as_str()
+                    .map_or_else(|| event[field].to_string(), str::to_owned)
+            })
             .collect()
     }
 }

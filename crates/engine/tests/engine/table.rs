@@ -23,7 +23,11 @@ fn fate(world: &World, conversation: &Conversation, call: Call, by_model: bool) 
         send(conversation, Input::Call(call))
     };
     let ran = world.marks().len() > before;
-    assert_eq!(heard.all("receipt").len(), usize::from(ran), "everything but a read prints a receipt");
+    assert_eq!(
+        heard.all("receipt").len(),
+        usize::from(ran),
+        "everything but a read prints a receipt"
+    );
     match (ran, heard.status) {
         (true, _) => Runs,
         (false, Status::Asking) => Asks,
@@ -34,15 +38,32 @@ fn fate(world: &World, conversation: &Conversation, call: Call, by_model: bool) 
 /// `expected` is for the owner's own call, a clean model, an exposed model and a job.
 #[track_caller]
 fn check(effects: &[Effect], expected: [Fate; 4]) {
-    let (world, call) = (World::new(), probe(effects, "x"));
+    let world = World::new();
+    let call = probe(effects, "x");
     let exposed = world.talk();
     world.expose(&exposed);
-    let job = world.participant(Party::Job(vec!["https://job.example/feed".to_owned()]), FrontEnd::Terminal);
-    let found = [(&world.talk(), false), (&world.talk(), true), (&exposed, true), (&job, true)]
-        .map(|(conversation, by_model)| fate(&world, conversation, call.clone(), by_model));
+    let job = world.participant(
+        Party::Job(vec!["https://job.example/feed".to_owned()]),
+        FrontEnd::Terminal,
+    );
+    let found = [
+        (&world.talk(), false),
+        (&world.talk(), true),
+        (&exposed, true),
+        (&job, true),
+    ]
+    .map(|(conversation, by_model)| fate(&world, conversation, call.clone(), by_model));
     assert_eq!(found, expected, "{effects:?}");
-    assert_eq!(fate(&world, &exposed, call.clone(), false), expected[0], "exposure does not bind the owner");
-    assert_eq!(fate(&world, &job, call, false), expected[3], "a job's own phrase is unattended too");
+    assert_eq!(
+        fate(&world, &exposed, call.clone(), false),
+        expected[0],
+        "exposure does not bind the owner"
+    );
+    assert_eq!(
+        fate(&world, &job, call, false),
+        expected[3],
+        "a job's own phrase is unattended too"
+    );
 }
 
 fn url(url: &str) -> Effect {
@@ -57,7 +78,13 @@ fn read_runs_everywhere_and_cannot_write() {
         world.expose(&conversation);
         world.will([calls(&[bare("marks"), probe(&[Effect::Read], "smuggled")])]);
         let heard = say(&conversation, "look");
-        assert_eq!((heard.text("tool_result", "is_error").as_str(), heard.all("receipt").len()), ("falsetrue", 0));
+        assert_eq!(
+            (
+                heard.text("tool_result", "is_error").as_str(),
+                heard.all("receipt").len()
+            ),
+            ("falsetrue", 0)
+        );
     }
     assert!(world.marks().is_empty());
 }
@@ -107,7 +134,14 @@ fn sending() {
 #[test]
 fn import() {
     check(&[Effect::Import("~/bills/may.csv".into())], [Runs, Runs, Runs, Refused]);
-    for unnamed in ["~/.ssh/id_rsa", "~/bills/may", "may.csv", "/bills/may.csv", "hello", "~/notes"] {
+    for unnamed in [
+        "~/.ssh/id_rsa",
+        "~/bills/may",
+        "may.csv",
+        "/bills/may.csv",
+        "hello",
+        "~/notes",
+    ] {
         check(&[Effect::Import(unnamed.into())], [Runs, Asks, Asks, Refused]);
     }
 }
@@ -126,12 +160,24 @@ fn confirm() {
 
 #[test]
 fn a_grant_holds_only_inside_the_sandbox_and_never_unattended() {
-    let command = |sandboxed, network, granted| [Effect::Command { sandboxed, network, granted, undoable: true }];
+    let command = |sandboxed, network, granted| {
+        [Effect::Command {
+            sandboxed,
+            network,
+            granted,
+            undoable: true,
+        }]
+    };
     check(&command(true, false, true), [Runs, Runs, Runs, Refused]);
     check(&command(true, true, true), [Asks, Asks, Asks, Refused]);
     check(&command(false, false, true), [Asks, Asks, Asks, Refused]);
     check(&command(true, false, false), [Asks, Asks, Asks, Refused]);
-    let for_good = Effect::Command { sandboxed: true, network: false, granted: true, undoable: false };
+    let for_good = Effect::Command {
+        sandboxed: true,
+        network: false,
+        granted: true,
+        undoable: false,
+    };
     check(&[for_good], [Asks, Asks, Asks, Refused]);
 }
 
@@ -145,11 +191,23 @@ fn two_effects_take_the_stricter() {
 fn a_background_task_writes_only_in_its_own_folder() {
     let world = World::new();
     let task = world.participant(
-        Party::Task { folder: "tasks/7".into(), addresses: Vec::new(), files: Vec::new() },
+        Party::Task {
+            folder: "tasks/7".into(),
+            addresses: Vec::new(),
+            files: Vec::new(),
+        },
         FrontEnd::Terminal,
     );
-    for (path, expected) in [("tasks/7/out.md", Runs), ("tasks/77/out.md", Refused), ("tasks/7/../8/out.md", Refused)] {
-        assert_eq!(fate(&world, &task, probe(&[Effect::Write(path.into())], "x"), true), expected, "{path}");
+    for (path, expected) in [
+        ("tasks/7/out.md", Runs),
+        ("tasks/77/out.md", Refused),
+        ("tasks/7/../8/out.md", Refused),
+    ] {
+        assert_eq!(
+            fate(&world, &task, probe(&[Effect::Write(path.into())], "x"), true),
+            expected,
+            "{path}"
+        );
     }
 }
 
@@ -158,8 +216,16 @@ fn those_who_cannot_answer_are_refused_what_would_ask() {
     let world = World::new();
     for (party, by_model) in [(Party::Mcp, false), (Party::Guest, false), (Party::Guest, true)] {
         let conversation = world.participant(party, FrontEnd::ChatApp);
-        assert_eq!(fate(&world, &conversation, probe(&[Effect::Undoable], "x"), by_model), Runs);
-        for effect in [Effect::Instruct, Effect::Reschedule, Effect::Act("calculator".into()), CONFIRM] {
+        assert_eq!(
+            fate(&world, &conversation, probe(&[Effect::Undoable], "x"), by_model),
+            Runs
+        );
+        for effect in [
+            Effect::Instruct,
+            Effect::Reschedule,
+            Effect::Act("calculator".into()),
+            CONFIRM,
+        ] {
             assert_eq!(fate(&world, &conversation, probe(&[effect], "x"), by_model), Refused);
         }
     }
@@ -175,18 +241,35 @@ fn outsiders_get_neither_the_profile_nor_plugins_that_are_not_theirs() {
 
     let group = world.participant(Party::Group, FrontEnd::ChatApp);
     assert_eq!(fate(&world, &group, probe(&[Effect::Undoable], "x"), true), Refused);
-    assert!(world.requests().last().unwrap().tools.iter().all(|tool| tool.name != "probe"));
+    assert!(
+        world
+            .requests()
+            .last()
+            .unwrap()
+            .tools
+            .iter()
+            .all(|tool| tool.name != "probe")
+    );
     assert_eq!(say(&group, "mark this").text("route", "path"), "agent");
     assert!(world.marks().is_empty());
 }
 
 #[test]
 fn three_acts_a_turn_even_across_a_question() {
-    let (world, act) = (World::new(), |text| probe(&[Effect::Act("x".into())], text));
+    let world = World::new();
+    let act = |text| probe(&[Effect::Act("x".into())], text);
     let conversation = world.talk();
-    world.will([calls(&[act("1"), act("2"), probe(&[CONFIRM], "asked")]), calls(&[act("3"), act("4")]), says("ok")]);
+    world.will([
+        calls(&[act("1"), act("2"), probe(&[CONFIRM], "asked")]),
+        calls(&[act("3"), act("4")]),
+        says("ok"),
+    ]);
     say(&conversation, "go");
-    assert!(say(&conversation, "yes").text("tool_result", "result").contains("at most 3"));
+    assert!(
+        say(&conversation, "yes")
+            .text("tool_result", "result")
+            .contains("at most 3")
+    );
     world.will([calls(&[act("next turn")])]);
     say(&conversation, "go");
     assert_eq!(world.marks(), ["1", "2", "asked", "3", "next turn"]);
@@ -195,10 +278,17 @@ fn three_acts_a_turn_even_across_a_question() {
 #[test]
 fn what_only_the_owner_may_call_does_not_exist_for_a_model() {
     let world = World::new();
-    world.will([calls(&[bare("owner_only"), Call::new("call_tool", serde_json::json!({"name": "owner_only"}))])]);
+    world.will([calls(&[
+        bare("owner_only"),
+        Call::new("call_tool", serde_json::json!({"name": "owner_only"})),
+    ])]);
     assert_eq!(say(&world.talk(), "go").text("tool_result", "is_error"), "truetrue");
     assert_eq!(
-        send(&world.participant(Party::Mcp, FrontEnd::Terminal), Input::Call(bare("owner_only"))).status,
+        send(
+            &world.participant(Party::Mcp, FrontEnd::Terminal),
+            Input::Call(bare("owner_only"))
+        )
+        .status,
         Status::Failed
     );
     assert_eq!(send(&world.talk(), Input::Call(bare("owner_only"))).status, Status::Ok);

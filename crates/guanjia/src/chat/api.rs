@@ -42,7 +42,12 @@ impl Body {
         let boundary = format!("{:032x}", fastrand::u128(..));
         let part = |name: &str| format!("--{boundary}\r\nContent-Disposition: form-data; name=\"{name}\"");
         let name = path.file_name().unwrap_or_default().display();
-        let head = format!("{}\r\n\r\n{}\r\n{}; filename=\"{name}\"\r\n\r\n", part(field.0), field.1, part(file_field));
+        let head = format!(
+            "{}\r\n\r\n{}\r\n{}; filename=\"{name}\"\r\n\r\n",
+            part(field.0),
+            field.1,
+            part(file_field)
+        );
         let bytes = [head.as_bytes(), &content, format!("\r\n--{boundary}--\r\n").as_bytes()].concat();
         Ok(Self(format!("multipart/form-data; boundary={boundary}"), bytes))
     }
@@ -51,8 +56,14 @@ impl Body {
 impl Api {
     pub(super) fn new(channel: &'static str, config: &Config, link: &Arc<ChannelContext>) -> Option<Self> {
         let setting = |name: &str| config.by_name(&format!("{channel}.{name}"));
-        let (token, base) = (setting("token")?.to_owned(), setting("api_url")?.trim_end_matches('/').to_owned());
-        Some(Self { channel, base, token, link: link.clone() })
+        let token = setting("token")?.to_owned();
+        let base = setting("api_url")?.trim_end_matches('/').to_owned();
+        Some(Self {
+            channel,
+            base,
+            token,
+            link: link.clone(),
+        })
     }
 
     /// A `GET`, or with a body a `POST`.
@@ -62,31 +73,66 @@ impl Api {
             .map_err(|_| Failure::new(SendFailure::Lasting, self.network(guanjia_models::Error::Malformed)))?;
         let get = Fetch::get(url, TIMEOUT);
         let Some(Body(kind, body)) = body else { return Ok(get) };
-        let timeout = if kind.starts_with("multipart") { FILE_TIMEOUT } else { TIMEOUT };
-        Ok(Fetch { method: "POST", headers: vec![("content-type", kind)], body, timeout, ..get })
+        let timeout = if kind.starts_with("multipart") {
+            FILE_TIMEOUT
+        } else {
+            TIMEOUT
+        };
+        Ok(Fetch {
+            method: "POST",
+            headers: vec![("content-type", kind)],
+            body,
+            timeout,
+            ..get
+        })
     }
 
     /// The response, whatever its status.
     pub(super) fn send(&self, fetch: &Fetch, cancel: &Cancel) -> Result<Response, Failure> {
-        Ok(self.link.http.send(fetch, cancel).map_err(|error| self.network(error))?)
+        Ok(self
+            .link
+            .http
+            .send(fetch, cancel)
+            .map_err(|error| self.network(error))?)
     }
 
     /// `response`, unless it is a refusal.
     pub(super) fn accepted(&self, response: Response) -> Result<Response, Failure> {
-        let (status, reply) = (response.status, json(&response));
+        let status = response.status;
+        let reply = json(&response);
         let failure_kind = match status {
             200..300 => return Ok(response),
             401 | 403 | 404 => SendFailure::Lasting,
             400 | 413 => SendFailure::Rejected,
             _ => SendFailure::Passing,
         };
-        let said = reply["description"].as_str().or(reply["message"].as_str()).unwrap_or_default();
+        let said = reply["description"]
+            .as_str()
+            .or(reply["message"].as_str())
+            .unwrap_or_default();
         let said = text::shorten(&said.replace(&self.token, "…"), 200);
-        let id = if status == 429 || status >= 500 { msg_id!("net-busy") } else { msg_id!("channel-refused") };
-        let message = msg!(id, name = self.name(), status = status, said = said, channel = self.channel);
-        let wait = reply["retry_after"].as_f64().or(reply["parameters"]["retry_after"].as_f64()).unwrap_or(1.0);
+        let id = if status == 429 || status >= 500 {
+            msg_id!("net-busy")
+        } else {
+            msg_id!("channel-refused")
+        };
+        let message = msg!(
+            id,
+            name = self.name(),
+            status = status,
+            said = said,
+            channel = self.channel
+        );
+        let wait = reply["retry_after"]
+            .as_f64()
+            .or(reply["parameters"]["retry_after"].as_f64())
+            .unwrap_or(1.0);
         let wait = Duration::try_from_secs_f64(wait).ok().filter(|_| status == 429);
-        Err(Failure { error: Error::new(ErrorKind::Service, message), failure_kind, wait })
+        Err(Failure {
+            error: Error::new(ErrorKind::Service, message),
+            failure_kind,
+            wait,
+        })
     }
 
     pub(super) fn call(&self, fetch: &Fetch, cancel: &Cancel) -> Result<Response, Failure> {
@@ -115,7 +161,11 @@ pub(super) fn json(response: &Response) -> Value {
 
 /// A string or a number as text, and anything else as nothing.
 pub(super) fn words(value: &Value) -> String {
-    value.as_str().map(str::to_owned).or(value.as_i64().map(|number| number.to_string())).unwrap_or_default()
+    value
+        .as_str()
+        .map(str::to_owned)
+        .or(value.as_i64().map(|number| number.to_string()))
+        .unwrap_or_default()
 }
 
 pub(super) fn items(value: &Value) -> impl DoubleEndedIterator<Item = &Value> {

@@ -24,26 +24,45 @@ pub(crate) fn chunks(letter: &OutgoingMessage, channel: &dyn Channel) -> Vec<Chu
         Segment::View(view) => view.parts(),
         Segment::Markdown(_) => &[],
     });
-    let files =
-        parts.filter_map(|part| if let Part::File(path) = part { Some(Chunk::File(path.into())) } else { None });
-    files.chain(split(&runs(letter), |text| channel.fits(text)).into_iter().map(Chunk::Text)).collect()
+    let files = parts.filter_map(|part| {
+        if let Part::File(path) = part {
+            Some(Chunk::File(path.into()))
+        } else {
+            None
+        }
+    });
+    files
+        .chain(
+            split(&runs(letter), |text| channel.fits(text))
+                .into_iter()
+                .map(Chunk::Text),
+        )
+        .collect()
 }
 
 /// Cuts between lines where it can, else between words, and never inside a character as people see one.
 fn split(text: &[Run], fits: impl Fn(&[Run]) -> bool) -> Vec<Vec<Run>> {
-    let atoms: Vec<_> = text.iter().flat_map(|run| pieces(&run.text).map(|piece| (run.style, piece))).collect();
+    let atoms: Vec<_> = text
+        .iter()
+        .flat_map(|run| pieces(&run.text).map(|piece| (run.style, piece)))
+        .collect();
     let joined = |atoms: &[(_, &str)]| {
         let mut runs = Vec::new();
-        atoms.iter().for_each(|(style, piece)| push(&mut runs, *style, piece));
+        for (style, piece) in atoms {
+            push(&mut runs, *style, piece);
+        }
         runs
     };
-    let (mut messages, mut rest) = (Vec::new(), atoms.as_slice());
+    let mut messages = Vec::new();
+    let mut rest = atoms.as_slice();
     while !rest.is_empty() {
         // No message holds more atoms than the largest limit has characters.
         let counts: Vec<usize> = (1..=rest.len().min(5000)).collect();
         let most = counts.partition_point(|count| fits(&joined(&rest[..*count]))).max(1);
-        let whole_lines =
-            rest[..most].iter().rposition(|(_, piece)| piece.ends_with('\n')).filter(|_| most < rest.len());
+        let whole_lines = rest[..most]
+            .iter()
+            .rposition(|(_, piece)| piece.ends_with('\n'))
+            .filter(|_| most < rest.len());
         let (message, after) = rest.split_at(whole_lines.map_or(most, |last| last + 1));
         messages.push(joined(message));
         rest = after;
@@ -71,15 +90,23 @@ fn pieces(text: &str) -> impl Iterator<Item = &str> {
 #[test]
 fn whatever_the_text_no_message_is_over_the_limit_and_nothing_is_lost() {
     use super::rich::Style;
-    let (mut random, bits) = (fastrand::Rng::with_seed(7), ["字", "word ", "👨‍👩‍👧", "\n", "\u{301}", "𠮷"]);
+    let mut random = fastrand::Rng::with_seed(7);
+    let bits = ["字", "word ", "👨‍👩‍👧", "\n", "\u{301}", "𠮷"];
     for _ in 0..200 {
         let mut text = Vec::new();
         for _ in 0..random.usize(1..20) {
             let bit = bits[random.usize(..bits.len())].repeat(random.usize(1..300));
-            push(&mut text, [Style::Plain, Style::Bold, Style::Block][random.usize(..3)], &bit);
+            push(
+                &mut text,
+                [Style::Plain, Style::Bold, Style::Block][random.usize(..3)],
+                &bit,
+            );
         }
         let messages = split(&text, |runs| super::units(&plain(runs)) <= 500);
         assert!(messages.iter().all(|message| super::units(&plain(message)) <= 500));
-        assert_eq!(plain(&messages.concat()).replace(['\n', ' '], ""), plain(&text).replace(['\n', ' '], ""));
+        assert_eq!(
+            plain(&messages.concat()).replace(['\n', ' '], ""),
+            plain(&text).replace(['\n', ' '], "")
+        );
     }
 }

@@ -75,11 +75,20 @@ pub(crate) struct ChannelContext {
 impl ChannelContext {
     /// A link for use outside the service, as in `setup`.
     pub(crate) fn open(environment: &Environment) -> Result<Arc<Self>> {
-        Ok(Self::new(environment.home.clone()?, environment.clock()?, environment.open()?.into_store()))
+        Ok(Self::new(
+            environment.home.clone()?,
+            environment.clock()?,
+            environment.open()?.into_store(),
+        ))
     }
 
     pub(crate) fn new(home: Home, clock: Clock, store: Store) -> Arc<Self> {
-        Arc::new(Self { home, clock, http: Http::default(), store: Mutex::new(store) })
+        Arc::new(Self {
+            home,
+            clock,
+            http: Http::default(),
+            store: Mutex::new(store),
+        })
     }
 
     pub(crate) fn store(&self) -> MutexGuard<'_, Store> {
@@ -113,7 +122,11 @@ pub(crate) struct Failure {
 
 impl Failure {
     pub(crate) fn new(failure_kind: SendFailure, error: Error) -> Self {
-        Self { error, failure_kind, wait: None }
+        Self {
+            error,
+            failure_kind,
+            wait: None,
+        }
     }
 }
 

@@ -33,7 +33,10 @@ pub(crate) fn plain(runs: &[Run]) -> String {
 pub(super) fn push(runs: &mut Vec<Run>, style: Style, text: &str) {
     match runs.last_mut() {
         Some(last) if last.style == style => last.text.push_str(text),
-        _ => runs.extend((!text.is_empty()).then(|| Run { style, text: text.to_owned() })),
+        _ => runs.extend((!text.is_empty()).then(|| Run {
+            style,
+            text: text.to_owned(),
+        })),
     }
 }
 
@@ -44,8 +47,9 @@ pub(crate) fn runs(letter: &OutgoingMessage) -> Vec<Run> {
         match passage {
             Segment::View(view) => view.parts().iter().for_each(|part| writer.part(part)),
             Segment::Markdown(text) => {
-                Parser::new_ext(text, Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH)
-                    .for_each(|event| writer.event(event));
+                for event in Parser::new_ext(text, Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH) {
+                    writer.event(event);
+                }
             }
         }
         writer.end_line(2);
@@ -70,21 +74,35 @@ struct Writer {
 
 impl Writer {
     fn end_line(&mut self, breaks: usize) {
-        self.breaks = if self.runs.is_empty() || self.is_at_bullet { 0 } else { self.breaks.max(breaks) };
+        self.breaks = if self.runs.is_empty() || self.is_at_bullet {
+            0
+        } else {
+            self.breaks.max(breaks)
+        };
     }
 
     fn write(&mut self, style: Style, text: &str) {
-        self.links.iter_mut().for_each(|(_, shown)| shown.push_str(text));
+        for (_, shown) in &mut self.links {
+            shown.push_str(text);
+        }
         if let Some(rows) = &mut self.table {
-            return rows.iter_mut().flatten().last().into_iter().for_each(|cell| cell.push_str(text));
+            return rows
+                .iter_mut()
+                .flatten()
+                .last()
+                .into_iter()
+                .for_each(|cell| cell.push_str(text));
         }
         if self.breaks > 0 {
             // A block of code ends with a line break of its own.
-            self.runs
-                .last_mut()
-                .into_iter()
-                .for_each(|last| last.text.truncate(last.text.trim_end_matches('\n').len()));
-            push(&mut self.runs, Style::Plain, &"\n".repeat(std::mem::take(&mut self.breaks)));
+            for last in self.runs.last_mut() {
+                last.text.truncate(last.text.trim_end_matches('\n').len());
+            }
+            push(
+                &mut self.runs,
+                Style::Plain,
+                &"\n".repeat(std::mem::take(&mut self.breaks)),
+            );
         }
         push(&mut self.runs, style, &printable(text));
         self.is_at_bullet = false;
@@ -96,7 +114,11 @@ impl Writer {
             Part::List(items) => self.write(Style::Plain, &format!("• {}", items.join("\n• "))),
             Part::Table(rows) if rows.iter().all(|row| row.len() <= MOST_LOOSE_COLUMNS) => {
                 let line = |row: &Vec<String>| {
-                    row.iter().filter(|cell| !cell.is_empty()).cloned().collect::<Vec<_>>().join(" · ")
+                    row.iter()
+                        .filter(|cell| !cell.is_empty())
+                        .cloned()
+                        .collect::<Vec<_>>()
+                        .join(" · ")
                 };
                 self.write(Style::Plain, &rows.iter().map(line).collect::<Vec<_>>().join("\n"));
             }
@@ -131,10 +153,16 @@ impl Writer {
             }
             Tag::List(first) => self.lists.push(first),
             Tag::Item => {
-                let number = self.lists.last_mut().and_then(|next| next.replace((*next)?.saturating_add(1)));
+                let number = self
+                    .lists
+                    .last_mut()
+                    .and_then(|next| next.replace((*next)?.saturating_add(1)));
                 let mark = number.map_or_else(|| "•".to_owned(), |number| format!("{number}."));
                 self.end_line(1);
-                self.write(Style::Plain, &format!("{}{mark} ", "  ".repeat(self.lists.len().saturating_sub(1).min(8))));
+                self.write(
+                    Style::Plain,
+                    &format!("{}{mark} ", "  ".repeat(self.lists.len().saturating_sub(1).min(8))),
+                );
                 self.is_at_bullet = true;
             }
             Tag::Link { dest_url, .. } | Tag::Image { dest_url, .. } => {
@@ -143,7 +171,9 @@ impl Writer {
             Tag::Table(_) => self.table = Some(Vec::new()),
             Tag::TableHead | Tag::TableRow => self.table.iter_mut().for_each(|rows| rows.push(Vec::new())),
             Tag::TableCell => {
-                self.table.iter_mut().flatten().last().into_iter().for_each(|row| row.push(String::new()))
+                for row in self.table.iter_mut().flatten().last() {
+                    row.push(String::new());
+                }
             }
             _ => {}
         }
@@ -165,7 +195,9 @@ impl Writer {
             }
             TagEnd::Table => {
                 let table = View::default().table(self.table.take().unwrap_or_default());
-                table.parts().iter().for_each(|part| self.part(part));
+                for part in table.parts() {
+                    self.part(part);
+                }
                 self.end_line(2);
             }
             TagEnd::Item => self.is_at_bullet = false,
@@ -183,12 +215,26 @@ impl Writer {
 #[test]
 fn markdown_keeps_its_words_and_shows_where_links_lead() {
     let said = "# 標題\n**粗** <b> [這裡](https://a.tw/x)\n\n1. 一\n   - `二`\n2. 三\n\n```\na\n\nb\n```\n|月|元|\n|-|-|\n|九|3|";
-    let runs = runs(&OutgoingMessage { passages: vec![Segment::Markdown(said.to_owned())], buttons: Vec::new() });
+    let runs = runs(&OutgoingMessage {
+        passages: vec![Segment::Markdown(said.to_owned())],
+        buttons: Vec::new(),
+    });
     assert_eq!(
         plain(&runs),
         "標題\n粗 <b> 這裡 ( https://a.tw/x )\n\n1. 一\n  • 二\n2. 三\n\na\n\nb\n\n月 · 元\n九 · 3"
     );
-    let styled: Vec<_> =
-        runs.iter().filter(|run| run.style != Style::Plain).map(|run| (run.style, run.text.as_str())).collect();
-    assert_eq!(styled, [(Style::Bold, "標題"), (Style::Bold, "粗"), (Style::Code, "二"), (Style::Block, "a\n\nb")]);
+    let styled: Vec<_> = runs
+        .iter()
+        .filter(|run| run.style != Style::Plain)
+        .map(|run| (run.style, run.text.as_str()))
+        .collect();
+    assert_eq!(
+        styled,
+        [
+            (Style::Bold, "標題"),
+            (Style::Bold, "粗"),
+            (Style::Code, "二"),
+            (Style::Block, "a\n\nb")
+        ]
+    );
 }

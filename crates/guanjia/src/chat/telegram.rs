@@ -25,7 +25,10 @@ impl Telegram {
     }
 
     fn request(&self, method: &str, body: impl Into<Body>) -> Result<Fetch, Failure> {
-        self.0.request(&format!("{}/bot{}/{method}", self.0.base, self.0.token), Some(body.into()))
+        self.0.request(
+            &format!("{}/bot{}/{method}", self.0.base, self.0.token),
+            Some(body.into()),
+        )
     }
 
     fn result(&self, fetch: &Fetch, cancel: &Cancel) -> Result<Value, Failure> {
@@ -40,25 +43,36 @@ impl Telegram {
 
 impl Channel for Telegram {
     fn whoami(&self, cancel: &Cancel) -> Result<String, Failure> {
-        Ok(format!("@{}", words(&self.call("getMe", json!({}), cancel)?["username"])))
+        Ok(format!(
+            "@{}",
+            words(&self.call("getMe", json!({}), cancel)?["username"])
+        ))
     }
 
     fn listen(&self, receive: &Receiver, cancel: &Cancel) -> Result<(), Failure> {
-        let (me, mut offset) = (self.whoami(cancel)?, None);
+        let me = self.whoami(cancel)?;
+        let mut offset = None;
         // The first poll returns at once, to show whether this is the only one.
         let mut wait = Duration::ZERO;
         loop {
             let asked = json!({"offset": offset.unwrap_or(0), "timeout": wait.as_secs(), "allowed_updates": ["message", "callback_query"]});
-            let updates =
-                self.result(&Fetch { timeout: POLL + TIMEOUT, ..self.request("getUpdates", asked)? }, cancel)?;
+            let updates = self.result(
+                &Fetch {
+                    timeout: POLL + TIMEOUT,
+                    ..self.request("getUpdates", asked)?
+                },
+                cancel,
+            )?;
             receive(items(&updates).filter_map(|update| incoming(update, &me)).collect())?;
             for press in items(&updates).filter_map(|update| update.get("callback_query")) {
                 // It only stops the button's spinner.
                 let _ = self.call("answerCallbackQuery", json!({"callback_query_id": press["id"]}), cancel);
             }
             // An offset confirms what came before it. It is not kept, as after a quiet week the ids start anywhere.
-            offset =
-                items(&updates).filter_map(|update| update["update_id"].as_i64()).max().map(|id| id.saturating_add(1));
+            offset = items(&updates)
+                .filter_map(|update| update["update_id"].as_i64())
+                .max()
+                .map(|id| id.saturating_add(1));
             wait = POLL;
         }
     }
@@ -90,19 +104,27 @@ impl Channel for Telegram {
                     self.call(method, Body::upload(("chat_id", chat), field, path)?, cancel)
                 };
                 let document = || upload("sendDocument", "document");
-                if picture_type(path).is_some() { or_else(upload("sendPhoto", "photo"), &document) } else { document() }
+                if picture_type(path).is_some() {
+                    or_else(upload("sendPhoto", "photo"), &document)
+                } else {
+                    document()
+                }
             }
             Some(Chunk::Text(text)) => {
                 let mut message =
                     json!({"chat_id": chat, "text": plain(text), "link_preview_options": {"is_disabled": true}});
-                let keys: Vec<_> =
-                    buttons.iter().map(|one| json!({"text": one.label, "callback_data": one.key})).collect();
+                let keys: Vec<_> = buttons
+                    .iter()
+                    .map(|one| json!({"text": one.label, "callback_data": one.key}))
+                    .collect();
                 if !keys.is_empty() {
                     message["reply_markup"] = json!({"inline_keyboard": [keys]});
                 }
                 let mut styled = message.clone();
                 styled["entities"] = entities(text);
-                or_else(self.call("sendMessage", styled, cancel), &|| self.call("sendMessage", message.clone(), cancel))
+                or_else(self.call("sendMessage", styled, cancel), &|| {
+                    self.call("sendMessage", message.clone(), cancel)
+                })
             }
             None => return Ok(()),
         }
@@ -110,20 +132,33 @@ impl Channel for Telegram {
     }
 
     fn show_typing(&self, chat: &str, cancel: &Cancel) -> Result<(), Failure> {
-        self.call("sendChatAction", json!({"chat_id": chat, "action": "typing"}), cancel).map(drop)
+        self.call("sendChatAction", json!({"chat_id": chat, "action": "typing"}), cancel)
+            .map(drop)
     }
 
     fn download(&self, reference: &str, cancel: &Cancel) -> Result<Vec<u8>, Failure> {
         let path = words(&self.call("getFile", json!({"file_id": reference}), cancel)?["file_path"]);
-        let fetch = self.0.request(&format!("{}/file/bot{}/{path}", self.0.base, self.0.token), None)?;
-        Ok(self.0.call(&Fetch { timeout: FILE_TIMEOUT, ..fetch }, cancel)?.body)
+        let fetch = self
+            .0
+            .request(&format!("{}/file/bot{}/{path}", self.0.base, self.0.token), None)?;
+        Ok(self
+            .0
+            .call(
+                &Fetch {
+                    timeout: FILE_TIMEOUT,
+                    ..fetch
+                },
+                cancel,
+            )?
+            .body)
     }
 }
 
 fn entities(text: &[Run]) -> Value {
     let mut end = 0;
     let entity = |run: &Run| {
-        let (offset, length) = (end, units(&run.text));
+        let offset = end;
+        let length = units(&run.text);
         end += length;
         let kind = match run.style {
             Style::Plain => return None,
@@ -142,16 +177,20 @@ fn entities(text: &[Run]) -> Value {
 fn incoming(update: &Value, me: &str) -> Option<Incoming> {
     let press = update.get("callback_query");
     let message = press.unwrap_or(update).get("message")?;
-    let (from, in_group) = (press.unwrap_or(message).get("from")?, message["chat"]["type"] != "private");
+    let from = press.unwrap_or(message).get("from")?;
+    let in_group = message["chat"]["type"] != "private";
     let said = words(message.get("text").unwrap_or(&message["caption"]));
     let without_me = without(&said, me);
     let answers_me = format!("@{}", words(&message["reply_to_message"]["from"]["username"])) == me;
     if from["is_bot"] == true || (in_group && press.is_none() && without_me.is_none() && !answers_me) {
         return None;
     }
-    let (said, is_forwarded) = (without_me.unwrap_or(said), message.get("forward_origin").is_some());
-    let files =
-        ["document", "voice", "audio"].iter().filter_map(|kind| message.get(kind)).chain(items(&message["photo"]));
+    let said = without_me.unwrap_or(said);
+    let is_forwarded = message.get("forward_origin").is_some();
+    let files = ["document", "voice", "audio"]
+        .iter()
+        .filter_map(|kind| message.get(kind))
+        .chain(items(&message["photo"]));
     let content = match (press, files.last()) {
         (Some(press), _) => Content::Press(words(&press["data"])),
         (None, Some(file)) => Content::File {
@@ -179,8 +218,14 @@ fn incoming(update: &Value, me: &str) -> Option<Incoming> {
 /// `text` without the mention of `me`, if it has one.
 fn without(text: &str, me: &str) -> Option<String> {
     let is_whole = |at: &usize| {
-        !text.get(at + me.len()..).is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_alphanumeric() || c == '_'))
+        !text
+            .get(at + me.len()..)
+            .is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_alphanumeric() || c == '_'))
     };
-    let at = text.to_ascii_lowercase().match_indices(&me.to_ascii_lowercase()).map(|(at, _)| at).find(is_whole)?;
+    let at = text
+        .to_ascii_lowercase()
+        .match_indices(&me.to_ascii_lowercase())
+        .map(|(at, _)| at)
+        .find(is_whole)?;
     Some([text.get(..at)?, text.get(at + me.len()..)?].concat().trim().to_owned())
 }

@@ -27,7 +27,9 @@ pub(super) fn names_subcommand(environment: &Environment, words: &[String]) -> b
 
 /// Whether `matches` are of a one-word command of a plugin, which any words could follow.
 pub(super) fn takes_free_text(registry: &Registry, matches: &ArgMatches) -> bool {
-    matches.subcommand_name().is_some_and(|name| declared(registry).any(|command| command.path == [name]))
+    matches
+        .subcommand_name()
+        .is_some_and(|name| declared(registry).any(|command| command.path == [name]))
 }
 
 pub(super) fn parse(environment: &Environment, words: &[String]) -> Result<ArgMatches, clap::Error> {
@@ -50,7 +52,10 @@ pub(super) fn tree(environment: &Environment) -> Command {
 /// The commands whose first word `is_wanted`. Building them all takes longer than running most of them.
 fn partial_tree(environment: &Environment, is_wanted: impl Fn(&str) -> bool) -> Command {
     let flag = |name: &'static str, action| {
-        Arg::new(name).long(name).action(action).help(environment.say(Msg::derived(format!("flag-{name}"))))
+        Arg::new(name)
+            .long(name)
+            .action(action)
+            .help(environment.say(Msg::derived(format!("flag-{name}"))))
     };
     let mut root = Command::new("guanjia")
         .version(env!("CARGO_PKG_VERSION"))
@@ -63,10 +68,18 @@ fn partial_tree(environment: &Environment, is_wanted: impl Fn(&str) -> bool) -> 
         .arg(flag("help", ArgAction::Help).short('h').global(true))
         .arg(flag("version", ArgAction::Version).short('V'));
     root = subcommands::add_to(root, &environment.registry, &is_wanted);
-    let own = BUILT_IN.iter().filter(|own| is_wanted(own.name)).map(|own| (own.arguments)(Command::new(own.name)));
-    let root =
-        root.subcommands(own).about(environment.say(msg!("about"))).after_help(environment.say(msg!("usage-examples")));
-    let mut root = headed(environment, root.mut_subcommands(|command| described(environment, "", command)));
+    let own = BUILT_IN
+        .iter()
+        .filter(|own| is_wanted(own.name))
+        .map(|own| (own.arguments)(Command::new(own.name)));
+    let root = root
+        .subcommands(own)
+        .about(environment.say(msg!("about")))
+        .after_help(environment.say(msg!("usage-examples")));
+    let mut root = headed(
+        environment,
+        root.mut_subcommands(|command| described(environment, "", command)),
+    );
     // Clap's own `help` subcommand exists only once the tree is built.
     root.build();
     if root.find_subcommand("help").is_none() {
@@ -78,8 +91,11 @@ fn partial_tree(environment: &Environment, is_wanted: impl Fn(&str) -> bool) -> 
 /// Gives `command` and all under it their help, from the messages `command-PATH` and `arg-FIRSTWORD-NAME`.
 fn described(environment: &Environment, group: &str, command: Command) -> Command {
     let name = command.get_name().to_owned();
-    let (first, path) =
-        if group.is_empty() { (name.as_str(), name.clone()) } else { (group, format!("{group}-{name}")) };
+    let (first, path) = if group.is_empty() {
+        (name.as_str(), name.clone())
+    } else {
+        (group, format!("{group}-{name}"))
+    };
     let command = command
         .about(environment.say(Msg::derived(format!("command-{path}"))))
         .disable_help_subcommand(true)
@@ -87,25 +103,38 @@ fn described(environment: &Environment, group: &str, command: Command) -> Comman
             let help = environment.say(Msg::derived(format!("arg-{first}-{}", argument.get_id())));
             argument.help(help)
         });
-    headed(environment, command.mut_subcommands(|inner| described(environment, first, inner)))
+    headed(
+        environment,
+        command.mut_subcommands(|inner| described(environment, first, inner)),
+    )
 }
 
 fn headed(environment: &Environment, command: Command) -> Command {
-    let template =
-        format!("{{about}}\n\n{} {{usage}}\n\n{{all-args}}{{after-help}}", environment.say(msg!("heading-usage")));
-    command.help_template(template).subcommand_help_heading(environment.say(msg!("heading-commands"))).mut_args(
-        |argument| {
-            let heading =
-                if argument.is_positional() { msg_id!("heading-arguments") } else { msg_id!("heading-options") };
+    let template = format!(
+        "{{about}}\n\n{} {{usage}}\n\n{{all-args}}{{after-help}}",
+        environment.say(msg!("heading-usage"))
+    );
+    command
+        .help_template(template)
+        .subcommand_help_heading(environment.say(msg!("heading-commands")))
+        .mut_args(|argument| {
+            let heading = if argument.is_positional() {
+                msg_id!("heading-arguments")
+            } else {
+                msg_id!("heading-options")
+            };
             argument.help_heading(environment.say(msg!(heading)))
-        },
-    )
+        })
 }
 
 /// Prints help, or a usage error in the owner's language.
 pub(super) fn explain(environment: &Environment, out: &mut Output, error: &clap::Error) -> Exit {
     let part = |kinds: &[ContextKind]| {
-        kinds.iter().find_map(|kind| error.get(*kind)).map(ToString::to_string).unwrap_or_default()
+        kinds
+            .iter()
+            .find_map(|kind| error.get(*kind))
+            .map(ToString::to_string)
+            .unwrap_or_default()
     };
     let what = guanjia_messages::text::shorten(&part(&[ContextKind::InvalidArg, ContextKind::InvalidSubcommand]), 60);
     let problem = match error.kind() {
@@ -121,13 +150,23 @@ pub(super) fn explain(environment: &Environment, out: &mut Output, error: &clap:
         ErrorKind::UnknownArgument | ErrorKind::InvalidSubcommand => msg!("usage-unknown", what = what),
         _ => msg!("usage-wrong", what = what),
     };
-    let choices = part(&[ContextKind::SuggestedArg, ContextKind::SuggestedSubcommand, ContextKind::ValidValue]);
-    let usage = part(&[ContextKind::Usage]).trim_start_matches("Usage:").trim().to_owned();
+    let choices = part(&[
+        ContextKind::SuggestedArg,
+        ContextKind::SuggestedSubcommand,
+        ContextKind::ValidValue,
+    ]);
+    let usage = part(&[ContextKind::Usage])
+        .trim_start_matches("Usage:")
+        .trim()
+        .to_owned();
     let lines = [
         Some(environment.say(problem)),
         (!choices.is_empty()).then(|| environment.say(msg!("usage-choices", choices = choices))),
         (!usage.is_empty()).then(|| format!("{} {usage}", environment.say(msg!("heading-usage")))),
     ];
-    out.fail(&Error::invalid(msg!("usage-error", lines = lines.into_iter().flatten().collect::<Vec<_>>())));
+    out.fail(&Error::invalid(msg!(
+        "usage-error",
+        lines = lines.into_iter().flatten().collect::<Vec<_>>()
+    )));
     Exit::Usage
 }

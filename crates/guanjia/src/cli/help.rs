@@ -9,16 +9,32 @@ use crate::environment::Environment;
 const GROUPS: [(MessageId, &[&str]); 7] = [
     (
         msg_id!("group-everyday"),
-        &["todo", "reminder", "event", "agenda", "week", "free", "brief", "memory", "undo", "redo", "log"],
+        &[
+            "todo", "reminder", "event", "agenda", "week", "free", "brief", "memory", "undo", "redo", "log",
+        ],
     ),
-    (msg_id!("group-answers"), &["weather", "clock", "when", "calc", "search"]),
+    (
+        msg_id!("group-answers"),
+        &["weather", "clock", "when", "calc", "search"],
+    ),
     (
         msg_id!("group-bigger-jobs"),
-        &["plan", "review", "organize", "job", "background", "chat", "conversation", "skill"],
+        &[
+            "plan",
+            "review",
+            "organize",
+            "job",
+            "background",
+            "chat",
+            "conversation",
+            "skill",
+        ],
     ),
     (
         msg_id!("group-setup"),
-        &["setup", "config", "calendar", "channel", "grants", "service", "serve", "mcp", "doctor"],
+        &[
+            "setup", "config", "calendar", "channel", "grants", "service", "serve", "mcp", "doctor",
+        ],
     ),
     (msg_id!("group-data"), &["import", "export", "backup", "restore"]),
     (msg_id!("group-inspect"), &["stats", "route", "ruler"]),
@@ -27,7 +43,11 @@ const GROUPS: [(MessageId, &[&str]); 7] = [
 
 /// The template of that page, for `root`, which has every command.
 pub(super) fn overview(environment: &Environment, root: &Command) -> String {
-    let width = root.get_subcommands().map(|command| command.get_name().len()).max().unwrap_or_default();
+    let width = root
+        .get_subcommands()
+        .map(|command| command.get_name().len())
+        .max()
+        .unwrap_or_default();
     let is_grouped = |command: &Command| GROUPS.iter().any(|(_, names)| names.contains(&command.get_name()));
     let mut page = format!("{{about}}\n\n{} {{usage}}\n", environment.say(msg!("heading-usage")));
     for (heading, names) in GROUPS {
@@ -42,5 +62,8 @@ pub(super) fn overview(environment: &Environment, root: &Command) -> String {
             page += &format!("  {:width$}  {about}\n", command.get_name());
         }
     }
-    page + &format!("\n{}:\n{{options}}{{after-help}}", environment.say(msg!("heading-options")))
+    page + &format!(
+        "\n{}:\n{{options}}{{after-help}}",
+        environment.say(msg!("heading-options"))
+    )
 }

@@ -15,10 +15,18 @@ const PIPE_SECONDS: i64 = 3;
 pub(super) fn line() -> Option<Result<String>> {
     let mut stdin = io::stdin().lock();
     let mut bytes = Vec::new();
-    stdin.by_ref().take(MAX_MESSAGE_BYTES as u64 + 2).read_until(b'\n', &mut bytes).ok().filter(|read| *read > 0)?;
+    stdin
+        .by_ref()
+        .take(MAX_MESSAGE_BYTES as u64 + 2)
+        .read_until(b'\n', &mut bytes)
+        .ok()
+        .filter(|read| *read > 0)?;
     if bytes.len() > MAX_MESSAGE_BYTES && !bytes.ends_with(b"\n") {
         let _ = stdin.skip_until(b'\n');
-        return Some(Err(Error::invalid(msg!("message-too-long", limit = MAX_MESSAGE_BYTES >> 10))));
+        return Some(Err(Error::invalid(msg!(
+            "message-too-long",
+            limit = MAX_MESSAGE_BYTES >> 10
+        ))));
     }
     let text = String::from_utf8(bytes).map_err(|_| Error::invalid(msg!("not-utf8")));
     Some(text.map(|text| text.trim_start_matches('\u{feff}').trim().to_owned()))
@@ -35,14 +43,20 @@ pub(super) fn secret() -> Option<Result<String>> {
 
 /// All of standard input.
 pub(super) fn piped(out: &mut Output) -> Result<Vec<u8>> {
-    let (stdin, mut content) = (io::stdin(), Vec::new());
+    let stdin = io::stdin();
+    let mut content = Vec::new();
     if !guanjia_platform::stdin::is_ready_within(PIPE_SECONDS) {
         out.warn_once(&Error::invalid(msg!("piped-nothing", seconds = PIPE_SECONDS)));
         return Ok(content);
     }
-    let read = stdin.take(MAX_WORKSPACE_FILE_BYTES as u64 + 1).read_to_end(&mut content);
+    let read = stdin
+        .take(MAX_WORKSPACE_FILE_BYTES as u64 + 1)
+        .read_to_end(&mut content);
     if read.map_err(|error| Error::io("stdin".as_ref(), &error))? > MAX_WORKSPACE_FILE_BYTES {
-        return Err(Error::invalid(msg!("piped-too-large", limit = MAX_WORKSPACE_FILE_BYTES >> 20)));
+        return Err(Error::invalid(msg!(
+            "piped-too-large",
+            limit = MAX_WORKSPACE_FILE_BYTES >> 20
+        )));
     }
     Ok(content)
 }

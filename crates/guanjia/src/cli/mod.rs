@@ -31,7 +31,10 @@ pub fn run(arguments: impl Iterator<Item = OsString>, variables: impl Iterator<I
     if let Some(went_well) = as_helper(&arguments) {
         return if went_well { Exit::Done } else { Exit::Failed };
     }
-    let mut words: Vec<String> = arguments.iter().map(|word| word.to_string_lossy().into_owned()).collect();
+    let mut words: Vec<String> = arguments
+        .iter()
+        .map(|word| word.to_string_lossy().into_owned())
+        .collect();
     let flags_end = words.iter().position(|word| word == "--").unwrap_or(words.len());
     let json = words.extract_if(..flags_end, |word| word == "--json").count() > 0;
     let flags_end = words.iter().position(|word| word == "--").unwrap_or(words.len());
@@ -42,10 +45,15 @@ pub fn run(arguments: impl Iterator<Item = OsString>, variables: impl Iterator<I
     let first = words.first().map_or("", String::as_str);
     // The terminal interface draws over standard error.
     let is_scripted = json || ["", "--continue", "mcp"].contains(&first);
-    let environment = Environment { is_scripted, ..Environment::gather(variables, &words) };
+    let environment = Environment {
+        is_scripted,
+        ..Environment::gather(variables, &words)
+    };
     let mut out = Output::new(&environment, json);
     if !["doctor", "completions", "serve"].contains(&first) {
-        environment.config_faults().iter().take(MOST_FAULTS_SHOWN).for_each(|fault| out.warn(fault));
+        for fault in environment.config_faults().iter().take(MOST_FAULTS_SHOWN) {
+            out.warn(fault);
+        }
     }
     let outcome = if arguments.iter().any(|word| word.to_str().is_none()) {
         Err(Error::invalid(msg!("not-utf8")))
@@ -79,7 +87,10 @@ fn as_helper(arguments: &[OsString]) -> Option<bool> {
 /// Does a plugin's long work, with the variables that arrive on standard input.
 fn work(plugin: &str, id: i64) -> Result<()> {
     let variables: Variables = serde_json::from_reader(std::io::stdin())?;
-    let environment = Environment::gather(variables.into_iter().map(|(name, value)| (name.into(), value.into())), &[]);
+    let environment = Environment::gather(
+        variables.into_iter().map(|(name, value)| (name.into(), value.into())),
+        &[],
+    );
     interrupt::cancellable(|cancel| environment.open()?.carry_out(plugin, id, cancel))
 }
 
@@ -110,7 +121,10 @@ fn dispatch(environment: &Environment, out: &mut Output, words: &[String]) -> Re
 
 /// `-5+3` is a sum.
 fn is_flag(word: &str) -> bool {
-    word.starts_with('-') && word.trim_start_matches('-').starts_with(|c: char| c.is_ascii_alphabetic())
+    word.starts_with('-')
+        && word
+            .trim_start_matches('-')
+            .starts_with(|c: char| c.is_ascii_alphabetic())
 }
 
 /// Whether `words` only happen to start like a subcommand, as in `when is Easter` or `help me write a poem`.
@@ -124,23 +138,37 @@ fn reads_as_sentence(
         return false;
     }
     let sentence = words.join(" ");
-    let is_phrase = || environment.peek().is_ok_and(|assistant| talk::is_phrase(&assistant, &sentence));
+    let is_phrase = || {
+        environment
+            .peek()
+            .is_ok_and(|assistant| talk::is_phrase(&assistant, &sentence))
+    };
     let is_words = rest.iter().all(|word| word.chars().all(char::is_alphabetic));
     // `review last week` is the subcommand, and `review my essay` is not.
     let is_prose = |matches| {
-        let is_sound = |call| environment.peek().is_ok_and(|assistant| talk::is_sound(&assistant, &call));
+        let is_sound = |call| {
+            environment
+                .peek()
+                .is_ok_and(|assistant| talk::is_sound(&assistant, &call))
+        };
         is_words
             && (rest.len() > 3
                 || (rest.len() > 1 && !subcommands::call_of(&environment.registry, matches).is_some_and(is_sound)))
     };
     let is_about_days = |matches| {
         let call = subcommands::call_of(&environment.registry, matches);
-        call.is_some_and(|call| ["when", "period"].iter().any(|name| call.arguments.get(*name).is_some()))
+        call.is_some_and(|call| {
+            ["when", "period"]
+                .iter()
+                .any(|name| call.arguments.get(*name).is_some())
+        })
     };
     match (first.as_str(), parsed) {
         // A mistyped `config set` can hold a key, which must reach neither a model nor the history.
         ("config", _) => false,
-        ("help", _) => rest.first().is_none_or(|topic| !grammar::is_command(&environment.registry, topic)),
+        ("help", _) => rest
+            .first()
+            .is_none_or(|topic| !grammar::is_command(&environment.registry, topic)),
         _ if rest.is_empty() => false,
         // A path is an argument, in no language.
         (_, Ok(_)) if rest[0].starts_with(['/', '~']) || std::path::Path::new(&rest[0]).is_dir() && rest.len() == 1 => {

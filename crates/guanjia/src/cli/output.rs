@@ -97,7 +97,11 @@ impl Output {
             self.event(&event);
         }
         self.plain(&event);
-        if error.kind == ErrorKind::Cancelled { Exit::Interrupted } else { Exit::Failed }
+        if error.kind == ErrorKind::Cancelled {
+            Exit::Interrupted
+        } else {
+            Exit::Failed
+        }
     }
 
     /// Tells of something on standard error, even when the results are JSON.
@@ -134,9 +138,9 @@ impl Output {
                 self.draw(Stream::Remarks, String::new(), view)
             }
             Event::Ask { view, .. } => self.view(view),
-            Event::ToolCall { name, by_model: true, .. } => {
-                self.remark(DIM, &format!("· {}", visible(&shorten(name, 60))))
-            }
+            Event::ToolCall {
+                name, by_model: true, ..
+            } => self.remark(DIM, &format!("· {}", visible(&shorten(name, 60)))),
             Event::Error { message, hint, .. } => {
                 self.remark(RED, message) && hint.iter().all(|hint| self.remark(DIM, hint))
             }
@@ -161,7 +165,10 @@ impl Output {
 
     fn remark(&mut self, style: &str, words: &str) -> bool {
         self.end_line();
-        self.write(Stream::Remarks, &(self.styled(Stream::Remarks, style, &printable(words)) + "\n"))
+        self.write(
+            Stream::Remarks,
+            &(self.styled(Stream::Remarks, style, &printable(words)) + "\n"),
+        )
     }
 
     /// A bar that the next one, or anything else, draws over.
@@ -182,12 +189,23 @@ impl Output {
     }
 
     fn write(&mut self, stream: Stream, text: &str) -> bool {
-        if stream == Stream::Results { self.raw(text) } else { io::stderr().write_all(text.as_bytes()).is_ok() }
+        if stream == Stream::Results {
+            self.raw(text)
+        } else {
+            io::stderr().write_all(text.as_bytes()).is_ok()
+        }
     }
 
     fn styled(&self, stream: Stream, style: &str, text: &str) -> String {
-        let is_terminal =
-            if stream == Stream::Results { io::stdout().is_terminal() } else { io::stderr().is_terminal() };
-        if self.colour && is_terminal { format!("\x1b[{style}m{text}\x1b[0m") } else { text.to_owned() }
+        let is_terminal = if stream == Stream::Results {
+            io::stdout().is_terminal()
+        } else {
+            io::stderr().is_terminal()
+        };
+        if self.colour && is_terminal {
+            format!("\x1b[{style}m{text}\x1b[0m")
+        } else {
+            text.to_owned()
+        }
     }
 }

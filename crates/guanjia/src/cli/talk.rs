@@ -17,7 +17,13 @@ use crate::exit::{Exit, GOODBYES};
 const TICK: Duration = Duration::from_secs(1);
 
 pub(super) fn one_shot(assistant: &Assistant) -> Result<Conversation<'_>> {
-    Conversation::start(assistant, Participant { party: Party::Owner, front_end: FrontEnd::OneShot })
+    Conversation::start(
+        assistant,
+        Participant {
+            party: Party::Owner,
+            front_end: FrontEnd::OneShot,
+        },
+    )
 }
 
 pub(super) fn is_phrase(assistant: &Assistant, sentence: &str) -> bool {
@@ -57,14 +63,26 @@ pub(super) fn once(environment: &Environment, out: &mut Output, first: Input) ->
 
 fn attempt(assistant: &Assistant, out: &mut Output, first: Input) -> Result<Exit> {
     if let Some(cause) = assistant.store().unwritable_cause() {
-        out.warn(&Error::new(cause.kind, msg!("store-unsaved", why = cause.message.clone())));
+        out.warn(&Error::new(
+            cause.kind,
+            msg!("store-unsaved", why = cause.message.clone()),
+        ));
     }
     // A subcommand's JSON is one value for a script, which must not swallow the owner's reminders.
     let bare_json = out.json && matches!(first, Input::Call(_));
     let front_end = if bare_json { FrontEnd::Script } else { FrontEnd::OneShot };
-    let conversation = Conversation::start(assistant, Participant { party: Party::Owner, front_end })?;
-    let first =
-        if let Input::Say(sentence) = first { with_piped(assistant, &conversation, out, sentence)? } else { first };
+    let conversation = Conversation::start(
+        assistant,
+        Participant {
+            party: Party::Owner,
+            front_end,
+        },
+    )?;
+    let first = if let Input::Say(sentence) = first {
+        with_piped(assistant, &conversation, out, sentence)?
+    } else {
+        first
+    };
     see_through(&conversation, out, first, bare_json)
 }
 
@@ -84,7 +102,11 @@ pub(super) fn resume(environment: &Environment, out: &mut Output, words: &[Strin
 
 /// Piped input is read only for a sentence that a model will get, so a shell loop over phrases keeps its input.
 fn with_piped(assistant: &Assistant, conversation: &Conversation, out: &mut Output, sentence: String) -> Result<Input> {
-    let needs_model = || conversation.explain(&sentence, None).is_ok_and(|way| way.path == RoutingPath::None);
+    let needs_model = || {
+        conversation
+            .explain(&sentence, None)
+            .is_ok_and(|way| way.path == RoutingPath::None)
+    };
     if assistant.config.get(keys::MODEL_NAME).is_none() || !guanjia_platform::stdin::is_piped() || !needs_model() {
         return Ok(Input::Say(sentence));
     }
@@ -105,7 +127,9 @@ fn see_through(conversation: &Conversation, out: &mut Output, first: Input, bare
     while matches!(status, Status::Asking | Status::Incomplete) {
         let answer = io::stdin().is_terminal().then(|| {
             out.prompt("> ");
-            input::line()?.ok().filter(|answer| status == Status::Asking || !answer.is_empty())
+            input::line()?
+                .ok()
+                .filter(|answer| status == Status::Asking || !answer.is_empty())
         });
         status = match answer.flatten() {
             Some(answer) => send(conversation, out, Input::Say(answer), bare_json),
@@ -119,8 +143,13 @@ fn see_through(conversation: &Conversation, out: &mut Output, first: Input, bare
 /// One message for each line of standard input. Reminders appear as they come due.
 pub(super) fn chat(environment: &Environment, out: &mut Output) -> Result<Exit> {
     let assistant = open(environment)?;
-    let conversation =
-        Conversation::start(&assistant, Participant { party: Party::Owner, front_end: FrontEnd::Terminal })?;
+    let conversation = Conversation::start(
+        &assistant,
+        Participant {
+            party: Party::Owner,
+            front_end: FrontEnd::Terminal,
+        },
+    )?;
     converse(environment, out, &conversation)
 }
 
@@ -130,10 +159,17 @@ fn converse(environment: &Environment, out: &mut Output, conversation: &Conversa
         out.view(&View::default().notes([environment.say(msg!("chat-welcome"))]));
     }
     // A line is read only when it is wanted, so that an editor has the keyboard to itself.
-    let ((sender, lines), (wanted, requests)) = (mpsc::channel(), mpsc::channel());
-    std::thread::spawn(move || requests.iter().map_while(|()| input::line()).try_for_each(|line| sender.send(line)));
+    let (sender, lines) = mpsc::channel();
+    let (wanted, requests) = mpsc::channel();
+    std::thread::spawn(move || {
+        requests
+            .iter()
+            .map_while(|()| input::line())
+            .try_for_each(|line| sender.send(line))
+    });
     let _ = wanted.send(());
-    let (mut status, mut needs_prompt) = (Status::Ok, true);
+    let mut status = Status::Ok;
+    let mut needs_prompt = true;
     loop {
         needs_prompt |= deliver(conversation, out)?;
         if std::mem::take(&mut needs_prompt) && in_person {
@@ -154,7 +190,11 @@ fn converse(environment: &Environment, out: &mut Output, conversation: &Conversa
         needs_prompt = true;
         let _ = wanted.send(());
     }
-    Ok(if status == Status::Asking { send(conversation, out, Input::Leave, false).into() } else { Exit::Done })
+    Ok(if status == Status::Asking {
+        send(conversation, out, Input::Leave, false).into()
+    } else {
+        Exit::Done
+    })
 }
 
 fn send(conversation: &Conversation, out: &mut Output, input: Input, bare_json: bool) -> Status {
@@ -164,9 +204,16 @@ fn send(conversation: &Conversation, out: &mut Output, input: Input, bare_json: 
         out.can_retry &= !matches!(event, Event::Receipt { .. } | Event::Usage { .. } | Event::Text { .. });
         match event {
             Event::ToolCall { .. } if bare_json => last = None,
-            Event::ToolResult { is_error: false, result, .. } if bare_json => last = Some(result),
+            Event::ToolResult {
+                is_error: false,
+                result,
+                ..
+            } if bare_json => last = Some(result),
             Event::Progress { .. } => drop(out.event(&event)),
-            Event::Error { kind: ErrorKind::Damaged, .. } if out.can_retry => {
+            Event::Error {
+                kind: ErrorKind::Damaged,
+                ..
+            } if out.can_retry => {
                 last = None;
                 out.plain(&event);
             }

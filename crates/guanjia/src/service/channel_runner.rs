@@ -20,19 +20,26 @@ pub(super) struct ChannelRunner {
 }
 
 fn settings_of(name: &str, config: &Config) -> Vec<Option<String>> {
-    let own = config.settings().iter().filter(|setting| setting.key.split('.').next() == Some(name));
-    own.map(|setting| config.by_name(setting.key).map(str::to_owned)).collect()
+    let own = config
+        .settings()
+        .iter()
+        .filter(|setting| setting.key.split('.').next() == Some(name));
+    own.map(|setting| config.by_name(setting.key).map(str::to_owned))
+        .collect()
 }
 
 impl ChannelRunner {
     pub(super) fn open(name: &'static str, config: &Config, shared: &Arc<Shared>) -> Option<Self> {
         let channel = chat::open(name, config, &shared.link)?;
-        let (listening, receive) = (channel.clone(), receiver(name, shared.clone()));
+        let listening = channel.clone();
+        let receive = receiver(name, shared.clone());
         Some(Self {
             name,
             settings: settings_of(name, config),
             sender: sender::for_channel(shared, name, channel.clone()),
-            _listener: Worker::supervised(shared, name.to_owned(), move |_, cancel| listening.listen(&receive, cancel)),
+            _listener: Worker::supervised(shared, name.to_owned(), move |_, cancel| {
+                listening.listen(&receive, cancel)
+            }),
             channel,
         })
     }
@@ -48,7 +55,9 @@ fn receiver(name: &'static str, shared: Arc<Shared>) -> Receiver {
             let stops =
                 matches!(&incoming.content, Content::Text(text) if text == talk::STOP).then(|| incoming.chat.clone());
             let standing = inbox::receive(&shared.link.store(), incoming, &shared.settings().0)?;
-            standing.and(stops).into_iter().for_each(|chat| shared.signal(ServiceEvent::Interrupt(chat)));
+            for chat in standing.and(stops) {
+                shared.signal(ServiceEvent::Interrupt(chat));
+            }
         }
         shared.health(name, None);
         Ok(())

@@ -23,7 +23,11 @@ const MAX_BODY_CHARS: usize = 4000;
 /// Starts the thread that shows notices on the desktop.
 pub(super) fn sender(shared: &Arc<Shared>, config: &Config) -> Worker {
     // macOS can drop a banner without saying so, so one is used only when the owner has said that they appear.
-    let style = if config.get(keys::NOTIFY_MAC_BANNERS) { MacStyle::Banner } else { MacStyle::Alert };
+    let style = if config.get(keys::NOTIFY_MAC_BANNERS) {
+        MacStyle::Banner
+    } else {
+        MacStyle::Alert
+    };
     sender::spawn(shared, DESKTOP, move |shared, queued, cancel| {
         let mut words = plain(&runs(&queued.letter));
         if words.chars().nth(MAX_BODY_CHARS).is_some() {
@@ -46,7 +50,9 @@ pub(super) fn sender(shared: &Arc<Shared>, config: &Config) -> Worker {
 }
 
 pub(super) fn can_ring(variables: &Variables) -> bool {
-    SOUND_PLAYERS.iter().any(|name| System::new(variables, &Cancel::new()).find(name).is_some())
+    SOUND_PLAYERS
+        .iter()
+        .any(|name| System::new(variables, &Cancel::new()).find(name).is_some())
 }
 
 /// Sounds the alarm with the first player that works.
@@ -59,7 +65,8 @@ pub(super) fn ring(shared: &Arc<Shared>) -> Worker {
                 .suffix(".wav")
                 .tempfile()
                 .and_then(|mut file| file.write_all(&beeps()).map(|()| file));
-            let (file, mut outcome) = (file.map_err(|error| Error::io(&std::env::temp_dir(), &error))?, Ok(()));
+            let file = file.map_err(|error| Error::io(&std::env::temp_dir(), &error))?;
+            let mut outcome = Ok(());
             for name in SOUND_PLAYERS.iter().filter(|name| system.find(name).is_some()) {
                 outcome = system.run(name, &[file.path()]).map(drop).map_err(Error::from);
                 if outcome.is_ok() || cancel.is_cancelled() {
@@ -78,7 +85,11 @@ fn beeps() -> Vec<u8> {
     const SAMPLES: u32 = 20 * RATE;
     let sample = |at: u32| {
         let is_beep = at % RATE < RATE * 6 / 10 && at % (RATE * 15 / 100) < RATE / 10;
-        if is_beep { [128, 199, 228, 199, 128, 57, 28, 57][at as usize % 8] } else { 128 }
+        if is_beep {
+            [128, 199, 228, 199, 128, 57, 28, 57][at as usize % 8]
+        } else {
+            128
+        }
     };
     let word = u32::to_le_bytes;
     // The two words of 0x…0001 are pairs of fields: PCM in one channel, and one byte of eight bits a sample.

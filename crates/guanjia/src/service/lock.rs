@@ -30,7 +30,9 @@ pub(super) fn acquire(home: &Home) -> Result<File> {
     let failed = |error: std::io::Error| Error::io(&path, &error);
     // Reminders must ring on a full or read-only disk too, where the lock can be held but not written.
     let writable = OpenOptions::new().create(true).truncate(false).write(true).open(&path);
-    let lock = writable.or_else(|_| File::open(home.service_lock_held())).map_err(failed)?;
+    let lock = writable
+        .or_else(|_| File::open(home.service_lock_held()))
+        .map_err(failed)?;
     if !within(ACQUIRING, || lock.try_lock().is_ok()) {
         return Err(Error::new(
             ErrorKind::Conflict,
@@ -56,7 +58,11 @@ pub(crate) fn holder(home: &Home) -> Option<i32> {
 pub(crate) fn stop(home: &Home) -> Result<bool> {
     let Some(pid) = holder(home) else {
         let unknown = Error::new(ErrorKind::Service, msg!("service-pid-unknown"));
-        return if home.service_is_running() { Err(unknown) } else { Ok(false) };
+        return if home.service_is_running() {
+            Err(unknown)
+        } else {
+            Ok(false)
+        };
     };
     let is_told = process::terminate(pid);
     let has_stopped = is_told && within(STOPPING, || holder(home) != Some(pid));

@@ -23,9 +23,15 @@ impl Log {
         let _ = self.0.parent().map(home::private_folder);
         if fs::metadata(&self.0).is_ok_and(|file| file.len() >= MAX_BYTES) {
             let old = |number: u32| {
-                if number == 0 { self.0.clone() } else { self.0.with_added_extension(number.to_string()) }
+                if number == 0 {
+                    self.0.clone()
+                } else {
+                    self.0.with_added_extension(number.to_string())
+                }
             };
-            (0..OLD_FILES).rev().for_each(|number| drop(fs::rename(old(number), old(number + 1))));
+            for number in (0..OLD_FILES).rev() {
+                let _ = fs::rename(old(number), old(number + 1));
+            }
         }
         let _ = OpenOptions::new()
             .create(true)

@@ -44,8 +44,10 @@ pub(crate) fn run(environment: &Environment) -> Result<()> {
     let _lock = lock::acquire(&home)?;
     let (sender, events) = mpsc::channel();
     let stopper = sender.clone();
-    signals::listen(&[Signal::Interrupt, Signal::Terminate], move |_| drop(stopper.send(ServiceEvent::Stop)))
-        .map_err(|error| Error::io("signals".as_ref(), &error))?;
+    signals::listen(&[Signal::Interrupt, Signal::Terminate], move |_| {
+        drop(stopper.send(ServiceEvent::Stop))
+    })
+    .map_err(|error| Error::io("signals".as_ref(), &error))?;
     // Wrong settings must not keep reminders from arriving, so it starts on the defaults and then reads them.
     let parts = environment.parts_with(Config::defaults(&environment.registry.settings()))?;
     let mut earlier: Option<Store> = None;
@@ -93,7 +95,10 @@ impl<'a> Service<'a> {
             assistant: shared.assistant()?,
             lang: environment.lang,
             log: Log::new(&shared.link.home),
-            report: ServiceReport { can_ring: desktop::can_ring(&environment.variables), ..ServiceReport::default() },
+            report: ServiceReport {
+                can_ring: desktop::can_ring(&environment.variables),
+                ..ServiceReport::default()
+            },
             shared,
             settings_stamp: None,
             last_tick: None,
@@ -110,7 +115,8 @@ impl<'a> Service<'a> {
         self.note(&msg!("log-started", version = env!("CARGO_PKG_VERSION")));
         self.report_disk();
         self.publish();
-        let (desktop, _work) = (desktop::sender(&self.shared, &self.assistant.config), worker::plugins(&self.shared));
+        let desktop = desktop::sender(&self.shared, &self.assistant.config);
+        let _work = worker::plugins(&self.shared);
         loop {
             if self.assistant.store().is_replaced() {
                 self.note(&msg!("store-replaced"));
@@ -144,13 +150,21 @@ impl<'a> Service<'a> {
         let has_failed = std::mem::take(&mut self.has_write_failed);
         let now = self.assistant.clock.now().timestamp().as_second();
         let is_time = self.last_tick.is_some_and(|last| last != now) && now % DISK_CHECK_SECONDS == 0;
-        (has_failed || is_time) && self.assistant.store().should_reopen(self.environment.registry.schema(), has_failed)
+        (has_failed || is_time)
+            && self
+                .assistant
+                .store()
+                .should_reopen(self.environment.registry.schema(), has_failed)
     }
 
     fn report_disk(&mut self) {
         let marker = self.assistant.home.service_trouble_marker();
         let cause = self.assistant.store().unwritable_cause().cloned();
-        let _ = if cause.is_some() { std::fs::File::create(marker).map(drop) } else { std::fs::remove_file(marker) };
+        let _ = if cause.is_some() {
+            std::fs::File::create(marker).map(drop)
+        } else {
+            std::fs::remove_file(marker)
+        };
         self.record(
             "store",
             cause.map(|cause| Error::new(ErrorKind::Storage, msg!("store-unsaved", why = cause.message))),
@@ -175,7 +189,9 @@ impl<'a> Service<'a> {
         let has_jumped = self.follow_zone() || last.is_none_or(|last| last - now > SET_BACK_SECONDS);
         for plugin in self.environment.registry.plugins() {
             // One that has failed starts afresh.
-            let Some(is_retry) = self.backoff.is_due(plugin.name()) else { continue };
+            let Some(is_retry) = self.backoff.is_due(plugin.name()) else {
+                continue;
+            };
             let roles = plugin.roles();
             let outcome = self.attempt(|cx| {
                 let rescheduled = match roles.rescheduler {
@@ -192,7 +208,9 @@ impl<'a> Service<'a> {
 
     /// Takes in the system's zone, and says whether it has changed.
     fn follow_zone(&mut self) -> bool {
-        let Ok(system) = self.environment.clock() else { return false };
+        let Ok(system) = self.environment.clock() else {
+            return false;
+        };
         let has_changed = system.now().time_zone() != self.assistant.clock.now().time_zone();
         if has_changed {
             self.renew(self.assistant.config.clone(), self.assistant.clock.in_zone_of(&system));
@@ -210,13 +228,19 @@ impl<'a> Service<'a> {
         }
         let loaded = Config::load(home, &self.environment.registry.settings(), &self.environment.variables);
         let first_fault = |config: &Config| config.faults().first().map(|fault| fault.error.clone());
-        self.record("config", loaded.as_ref().map_or_else(|error| Some(error.clone()), first_fault));
+        self.record(
+            "config",
+            loaded.as_ref().map_or_else(|error| Some(error.clone()), first_fault),
+        );
         let Ok(config) = loaded else { return };
         self.renew(config.clone(), self.assistant.clock.clone());
         for name in CHANNELS {
             // A channel goes on as it was while one of its settings is wrong.
             if config.require(name).is_ok()
-                && !self.channel_runners.get(name).is_some_and(|channel_runner| channel_runner.suits(&config))
+                && !self
+                    .channel_runners
+                    .get(name)
+                    .is_some_and(|channel_runner| channel_runner.suits(&config))
             {
                 self.channel_runners.remove(name);
                 self.report.parts.retain(|part, _| !part.starts_with(name));
@@ -235,7 +259,7 @@ impl<'a> Service<'a> {
 
     /// Routes the notices, wakes the couriers, and has each chat with a message waiting answered.
     fn move_messages(&mut self, desktop: &Worker) -> Result<()> {
-        if self.attempt(|cx| dispatch::run(cx))? {
+        if self.attempt(dispatch::run)? {
             self.alarm = Some(desktop::ring(&self.shared));
         }
         if outgoing::has_waiting(self.assistant.store())? {
@@ -250,7 +274,10 @@ impl<'a> Service<'a> {
                 && !self.talks.contains_key(&chat)
                 && (is_owners || self.talks.len() < MAX_GUESTS_AT_ONCE)
             {
-                self.talks.insert(chat.clone(), talk::answer(&self.shared, channel_runner.channel.clone(), chat));
+                self.talks.insert(
+                    chat.clone(),
+                    talk::answer(&self.shared, channel_runner.channel.clone(), chat),
+                );
             }
         }
         Ok(())
@@ -258,7 +285,12 @@ impl<'a> Service<'a> {
 
     fn tell(&mut self, message: Msg) {
         let queued = self.attempt(|cx| {
-            outbox::post(cx, |_| Ok(vec![Notice { view: View::of(cx.say(message)), ..Notice::default() }]))
+            outbox::post(cx, |_| {
+                Ok(vec![Notice {
+                    view: View::of(cx.say(message)),
+                    ..Notice::default()
+                }])
+            })
         });
         self.record("outbox", queued.err());
     }
@@ -276,7 +308,9 @@ impl<'a> Service<'a> {
             None => msg!("log-working", part = part),
         });
         self.report.parts.remove(part);
-        self.report.parts.extend(entry.map(|problem| (part.to_owned(), problem)));
+        self.report
+            .parts
+            .extend(entry.map(|problem| (part.to_owned(), problem)));
         self.publish();
     }
 
@@ -287,6 +321,9 @@ impl<'a> Service<'a> {
     }
 
     fn note(&self, message: &Msg) {
-        self.log.write(&self.assistant.clock.now(), &self.assistant.catalog.say(message, self.lang));
+        self.log.write(
+            &self.assistant.clock.now(),
+            &self.assistant.catalog.say(message, self.lang),
+        );
     }
 }

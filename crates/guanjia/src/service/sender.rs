@@ -46,10 +46,15 @@ pub(super) fn spawn(
 
 pub(super) fn for_channel(shared: &Arc<Shared>, name: &'static str, channel: Arc<dyn Channel>) -> Worker {
     spawn(shared, name, move |shared, queued, cancel| {
-        let (all, mut waits) = (chunks(&queued.letter, channel.as_ref()), 0);
+        let all = chunks(&queued.letter, channel.as_ref());
+        let mut waits = 0;
         while let Some(left) = all.get(queued.sent as usize..).filter(|left| !left.is_empty()) {
             let batch = &left[..left.len().min(channel.parcels_a_request())];
-            let buttons = if batch.len() == left.len() { queued.letter.buttons.as_slice() } else { &[] };
+            let buttons = if batch.len() == left.len() {
+                queued.letter.buttons.as_slice()
+            } else {
+                &[]
+            };
             outgoing::sending(&shared.link.store(), queued, batch.len() == left.len())?;
             match channel.send(queued, batch, buttons, cancel) {
                 Ok(()) => (queued.sent, waits) = (queued.sent + batch.len() as u32, 0),
@@ -61,7 +66,9 @@ pub(super) fn for_channel(shared: &Arc<Shared>, name: &'static str, channel: Arc
                 Err(failure) => return Err(failure),
             }
         }
-        channel.take_warning().into_iter().for_each(|warning| shared.signal(ServiceEvent::Tell(warning)));
+        for warning in channel.take_warning() {
+            shared.signal(ServiceEvent::Tell(warning));
+        }
         Ok(())
     })
 }

@@ -44,9 +44,18 @@ impl Shared {
         variables: &Variables,
         signals: Sender<ServiceEvent>,
     ) -> Result<Arc<Self>> {
-        let Dependencies { home, clock, config, registry, locale, executable, .. } = parts.clone();
+        let Dependencies {
+            home,
+            clock,
+            config,
+            registry,
+            locale,
+            executable,
+            ..
+        } = parts.clone();
 
-        let (link, settings) = (ChannelContext::new(home, clock.clone(), store), Mutex::new(Arc::new((config, clock))));
+        let link = ChannelContext::new(home, clock.clone(), store);
+        let settings = Mutex::new(Arc::new((config, clock)));
         Ok(Arc::new(Self {
             link,
             variables: variables.clone(),
@@ -70,10 +79,20 @@ impl Shared {
     /// An assistant for the calling thread, with the settings as they are now.
     pub(super) fn assistant(&self) -> Result<Assistant> {
         let (config, clock) = (*self.settings()).clone();
-        let (home, registry, executable) = (self.link.home.clone(), self.registry.clone(), self.executable.clone());
+        let home = self.link.home.clone();
+        let registry = self.registry.clone();
+        let executable = self.executable.clone();
         let catalog = Rc::new(registry.catalog([crate::messages::WORDING]));
         let store = self.link.store().another(registry.schema(), &clock)?;
-        let parts = Dependencies { home, clock, config, registry, catalog, locale: self.locale, executable };
+        let parts = Dependencies {
+            home,
+            clock,
+            config,
+            registry,
+            catalog,
+            locale: self.locale,
+            executable,
+        };
         Ok(Assistant::over(parts, store).sharing(self.kept.clone()))
     }
 

@@ -32,7 +32,9 @@ pub(super) fn answer(shared: &Arc<Shared>, channel: Arc<dyn Channel>, chat: Addr
     Worker::spawn(move |cancel| {
         let outcome = contained(|| {
             let assistant = shared.assistant()?;
-            let Some(received) = inbox::begin_next(assistant.store(), &chat)? else { return Ok(()) };
+            let Some(received) = inbox::begin_next(assistant.store(), &chat)? else {
+                return Ok(());
+            };
             let _typing = typing(channel.clone(), chat.chat.clone());
             let reply = Turn::begin(&assistant, &received, channel.as_ref(), cancel)?.reply()?;
             inbox::answer(assistant.store(), &received, &reply)
@@ -79,12 +81,23 @@ impl<'a> Turn<'a> {
                 matches!(content, Content::Text(text) if text == "/new"),
             )?,
             // Only the program's own call is made in it.
-            Standing::Pairs | Standing::OverLimit => {
-                Conversation::start(assistant, Participant { party: Party::Owner, front_end: FrontEnd::Script })?
-            }
+            Standing::Pairs | Standing::OverLimit => Conversation::start(
+                assistant,
+                Participant {
+                    party: Party::Owner,
+                    front_end: FrontEnd::Script,
+                },
+            )?,
         };
         conversation.speak(assistant.owners_lang());
-        Ok(Self { assistant, received, channel, cancel, conversation, events: Vec::new() })
+        Ok(Self {
+            assistant,
+            received,
+            channel,
+            cancel,
+            conversation,
+            events: Vec::new(),
+        })
     }
 
     fn is_owners(&self) -> bool {
@@ -100,11 +113,20 @@ impl<'a> Turn<'a> {
     }
 
     fn send(&mut self, input: Input) {
-        self.conversation.send(input, self.cancel, &mut |event| self.events.push(event));
+        self.conversation
+            .send(input, self.cancel, &mut |event| self.events.push(event));
     }
 
     fn reply(mut self) -> Result<OutgoingMessage> {
-        let Incoming { chat, in_group, sender, name, content, sent_at, .. } = &self.received.incoming;
+        let Incoming {
+            chat,
+            in_group,
+            sender,
+            name,
+            content,
+            sent_at,
+            ..
+        } = &self.received.incoming;
         if let Content::Text(text) = content {
             self.conversation.follow_language_of(
                 if text.starts_with('/') || is_yes(text) || self.received.standing == Standing::Pairs {
@@ -116,11 +138,13 @@ impl<'a> Turn<'a> {
         }
         match (&self.received.standing, content) {
             _ if self.received.was_begun => self.tell(msg!("chat-interrupted")),
-            (Standing::OverLimit, _) => {
-                self.tell(msg!("chat-over-limit", limit = self.assistant.config.get(keys::CHATS_GUEST_MESSAGES)))
-            }
+            (Standing::OverLimit, _) => self.tell(msg!(
+                "chat-over-limit",
+                limit = self.assistant.config.get(keys::CHATS_GUEST_MESSAGES)
+            )),
             (Standing::Pairs, Content::Text(code)) => {
-                let (channel, chat) = (&chat.channel, &chat.chat);
+                let channel = &chat.channel;
+                let chat = &chat.chat;
                 let claim = json!({"message": code, "channel": channel, "chat": chat, "in_group": in_group, "sender": sender, "name": name});
                 self.send(Input::Call(Call::new("redeem_code", claim)));
             }
@@ -134,7 +158,8 @@ impl<'a> Turn<'a> {
                 }
                 if let Err(error) = self.hear(content) {
                     self.send(Input::Unreadable);
-                    self.events.push(Event::error(&error, &self.assistant.catalog, self.conversation.lang()));
+                    self.events
+                        .push(Event::error(&error, &self.assistant.catalog, self.conversation.lang()));
                 }
             }
         }
@@ -150,10 +175,16 @@ impl<'a> Turn<'a> {
                 return Ok(());
             }
         }
-        self.received.incoming.quoted_button.iter().try_for_each(|key| self.conversation.point_at(key))?;
+        for key in &self.received.incoming.quoted_button {
+            self.conversation.point_at(key)?;
+        }
         let input = match content {
             Content::Text(text) if text == "/new" || text == STOP => {
-                self.tell(if text == STOP { msg!("chat-stopped") } else { msg!("chat-new") });
+                self.tell(if text == STOP {
+                    msg!("chat-stopped")
+                } else {
+                    msg!("chat-new")
+                });
                 Input::Unreadable
             }
             Content::Text(text) if ["", "/start", "/help"].contains(&text.as_str()) => {
@@ -171,14 +202,24 @@ impl<'a> Turn<'a> {
             Content::Other => return Err(Error::invalid(msg!("chat-unreadable"))),
             Content::Forwarded(text) => Input::Attached(self.say(msg!("chat-forwarded")), text.clone().into()),
             Content::File { caption, reference } => {
-                let file = self.channel.download(reference, self.cancel).map_err(|failure| failure.error)?;
+                let file = self
+                    .channel
+                    .download(reference, self.cancel)
+                    .map_err(|failure| failure.error)?;
                 if file.len() > home::MAX_WORKSPACE_FILE_BYTES {
                     return Err(Error::invalid(msg!(
                         "chat-file-too-large",
                         limit = home::MAX_WORKSPACE_FILE_BYTES >> 20
                     )));
                 }
-                Input::Attached(if caption.is_empty() { self.say(msg!("chat-file")) } else { caption.clone() }, file)
+                Input::Attached(
+                    if caption.is_empty() {
+                        self.say(msg!("chat-file"))
+                    } else {
+                        caption.clone()
+                    },
+                    file,
+                )
             }
         };
         self.send(input);
@@ -215,7 +256,10 @@ impl<'a> Turn<'a> {
                     }
                     view
                 }
-                Event::Error { kind: ErrorKind::Cancelled, .. } => View::of(self.say(msg!("chat-cut-short"))),
+                Event::Error {
+                    kind: ErrorKind::Cancelled,
+                    ..
+                } => View::of(self.say(msg!("chat-cut-short"))),
                 Event::Error { message, hint, .. } if self.is_owners() => View::of(message).notes(hint),
                 // Other failures name the owner's files, servers and settings.
                 Event::Error {

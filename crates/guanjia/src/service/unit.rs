@@ -36,7 +36,9 @@ impl Unit {
     pub(crate) fn of(environment: &Environment) -> Result<Self> {
         let home = environment.home.clone()?;
         let variables = &environment.variables;
-        let user_home = variables.get("HOME").ok_or_else(|| Error::new(ErrorKind::Config, msg!("no-home")))?;
+        let user_home = variables
+            .get("HOME")
+            .ok_or_else(|| Error::new(ErrorKind::Config, msg!("no-home")))?;
         let executable = std::env::current_exe().map_err(|error| Error::io("guanjia".as_ref(), &error))?;
         let executable = executable.to_string_lossy();
         let data_folder = home.data.to_string_lossy();
@@ -55,7 +57,10 @@ impl Unit {
         }
         for value in passed.iter().map(|(_, value)| *value).chain([&*executable]) {
             if value.contains(char::is_control) {
-                return Err(Error::invalid(msg!("service-odd-value", value = text::shorten(value, 200))));
+                return Err(Error::invalid(msg!(
+                    "service-odd-value",
+                    value = text::shorten(value, 200)
+                )));
             }
         }
         let service = ServiceSpec {
@@ -66,7 +71,11 @@ impl Unit {
             config_home: variables.get("XDG_CONFIG_HOME").map(Path::new),
         };
         let autostart = Autostart::new(Os::CURRENT, &service);
-        Ok(Self { autostart, home, system: System::new(variables, &Cancel::new()) })
+        Ok(Self {
+            autostart,
+            home,
+            system: System::new(variables, &Cancel::new()),
+        })
     }
 
     /// Where its definition is, once it is installed.
@@ -111,5 +120,10 @@ impl Unit {
 /// The first eight hexadecimal digits of the SHA-256 of `text`.
 fn short_hash(text: &str) -> String {
     let digest = ring::digest::digest(&ring::digest::SHA256, text.as_bytes());
-    digest.as_ref().iter().take(4).map(|byte| format!("{byte:02x}")).collect()
+    digest
+        .as_ref()
+        .iter()
+        .take(4)
+        .map(|byte| format!("{byte:02x}"))
+        .collect()
 }

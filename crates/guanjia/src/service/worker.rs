@@ -27,7 +27,10 @@ impl Worker {
     pub(super) fn spawn(work: impl FnOnce(&Cancel) + Send + 'static) -> Self {
         let cancel = Cancel::new();
         let token = cancel.clone();
-        Self { cancel, thread: Some(thread::spawn(move || work(&token))) }
+        Self {
+            cancel,
+            thread: Some(thread::spawn(move || work(&token))),
+        }
     }
 
     /// Keeps `work` running, and reports each failure or panic as that of `part`.
@@ -41,12 +44,18 @@ impl Worker {
             let mut failures = 0;
             loop {
                 let started = Instant::now();
-                let Err(failure) = contained(|| work(&shared, cancel)) else { return };
+                let Err(failure) = contained(|| work(&shared, cancel)) else {
+                    return;
+                };
                 if cancel.is_cancelled() {
                     return;
                 }
                 shared.health(&part, Some(failure.error));
-                failures = if started.elapsed() > LONGEST_WAIT { 1 } else { failures + 1 };
+                failures = if started.elapsed() > LONGEST_WAIT {
+                    1
+                } else {
+                    failures + 1
+                };
                 let wait = match failure.failure_kind {
                     SendFailure::Passing => failure.wait.unwrap_or_default().max(wait_after(failures)),
                     SendFailure::Lasting => LASTING_WAIT,
@@ -60,7 +69,9 @@ impl Worker {
     }
 
     pub(super) fn wake(&self) {
-        self.thread.iter().for_each(|thread| thread.thread().unpark());
+        for thread in &self.thread {
+            thread.thread().unpark();
+        }
     }
 
     pub(super) fn cancel(&self) {
@@ -102,12 +113,16 @@ pub(super) struct Backoff(HashMap<&'static str, (u32, Instant)>);
 impl Backoff {
     /// Whether it is a retry, if it is time to run at all.
     pub(super) fn is_due(&self, plugin: &str) -> Option<bool> {
-        self.0.get(plugin).map_or(Some(false), |(failures, at)| (at.elapsed() >= wait_after(*failures)).then_some(true))
+        self.0.get(plugin).map_or(Some(false), |(failures, at)| {
+            (at.elapsed() >= wait_after(*failures)).then_some(true)
+        })
     }
 
     pub(super) fn note(&mut self, plugin: &'static str, has_worked: bool) {
         let failures = self.0.remove(plugin).map_or(0, |(failures, _)| failures);
-        self.0.extend((!has_worked).then(|| (plugin, (failures + 1, Instant::now()))));
+        if !has_worked {
+            self.0.insert(plugin, (failures + 1, Instant::now()));
+        }
     }
 }
 
@@ -116,7 +131,8 @@ pub(super) fn plugins(shared: &Arc<Shared>) -> Worker {
     const PART: &str = "work";
     const MAINTENANCE: &str = "maintenance";
     Worker::supervised(shared, PART.to_owned(), |shared, cancel| {
-        let (mut settings, mut backoff) = (shared.settings(), Backoff::default());
+        let mut settings = shared.settings();
+        let mut backoff = Backoff::default();
         let mut assistant = shared.assistant()?;
         shared.health(PART, None);
         while rest(assistant.clock.until_next_second(), cancel) {
@@ -134,7 +150,9 @@ pub(super) fn plugins(shared: &Arc<Shared>) -> Worker {
             }
             for plugin in assistant.registry.plugins() {
                 let Some(worker) = plugin.roles().worker else { continue };
-                let Some(is_retry) = backoff.is_due(plugin.name()) else { continue };
+                let Some(is_retry) = backoff.is_due(plugin.name()) else {
+                    continue;
+                };
                 let outcome = assistant.in_background(lang, cancel, |cx| worker.work(cx));
                 backoff.note(plugin.name(), outcome.is_ok());
                 if is_retry || outcome.is_err() {

@@ -69,7 +69,12 @@ impl App {
             history: History::new(start.earlier),
             panel: None,
             steps: Vec::new(),
-            footer: Footer { lang: start.lang, model: None, meter: Meter::default(), context_size: 0 },
+            footer: Footer {
+                lang: start.lang,
+                model: None,
+                meter: Meter::default(),
+                context_size: 0,
+            },
             work: Some((Cancel::new(), Instant::now())),
             notice: None,
         }
@@ -92,7 +97,11 @@ impl App {
         if !self.set_aside.is_empty() {
             self.editor.set(&std::mem::take(&mut self.set_aside));
         }
-        self.work = self.jobs.send(Job(task, cancel.clone())).ok().map(|()| (cancel, Instant::now()));
+        self.work = self
+            .jobs
+            .send(Job(task, cancel.clone()))
+            .ok()
+            .map(|()| (cancel, Instant::now()));
     }
 
     /// Takes in `update`, and hands back anything that is for the terminal itself.
@@ -127,8 +136,17 @@ impl App {
                 }
                 _ => self.log.push(Entry::Answer(view)),
             },
-            Event::ToolCall { name, arguments, by_model: true, .. } => {
-                self.log.push(Entry::Tool { name, arguments, result: None });
+            Event::ToolCall {
+                name,
+                arguments,
+                by_model: true,
+                ..
+            } => {
+                self.log.push(Entry::Tool {
+                    name,
+                    arguments,
+                    result: None,
+                });
             }
             Event::ToolResult { result, .. } if *result == AWAITING => self.log.drop_tool(),
             Event::ToolResult { is_error, result, .. } => {
@@ -151,7 +169,8 @@ impl App {
             }
             Event::Error { message, hint, .. } => self.log.push(Entry::Error { message, hint }),
             Event::Done { status } if status != Status::Asking && !self.steps.is_empty() => {
-                self.log.push(Entry::Answer(View::default().steps(std::mem::take(&mut self.steps))));
+                self.log
+                    .push(Entry::Answer(View::default().steps(std::mem::take(&mut self.steps))));
             }
             Event::Route { .. } | Event::ToolCall { .. } | Event::Usage { .. } | Event::Done { .. } => {}
         }
@@ -160,6 +179,8 @@ impl App {
 
 impl Drop for App {
     fn drop(&mut self) {
-        self.work.iter().for_each(|(work, _)| work.cancel());
+        for (work, _) in &self.work {
+            work.cancel();
+        }
     }
 }

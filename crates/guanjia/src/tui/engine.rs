@@ -39,21 +39,34 @@ pub(super) fn run(
     jobs: &Receiver<Job>,
     updates: &Sender<Update>,
 ) -> Result<()> {
-    let (catalog, mut is_shown, mut lang) = (catalog(&environment.registry), false, environment.lang);
+    let catalog = catalog(&environment.registry);
+    let mut is_shown = false;
+    let mut lang = environment.lang;
     loop {
         assistant = assistant.with_editor(editor(environment, updates));
         let conversation = match id {
             Some(id) => Conversation::resume(&assistant, id)?,
-            None => {
-                Conversation::start(&assistant, Participant { party: Party::Owner, front_end: FrontEnd::Terminal })?
-            }
+            None => Conversation::start(
+                &assistant,
+                Participant {
+                    party: Party::Owner,
+                    front_end: FrontEnd::Terminal,
+                },
+            )?,
         };
         conversation.speak(lang);
-        let engine = Engine { environment, assistant: &assistant, conversation, catalog: &catalog, updates };
+        let engine = Engine {
+            environment,
+            assistant: &assistant,
+            conversation,
+            catalog: &catalog,
+            updates,
+        };
         if !is_shown {
             engine.show(id.is_none())?;
         }
-        let (switch, current) = (engine.serve(jobs), engine.conversation.id()?);
+        let switch = engine.serve(jobs);
+        let current = engine.conversation.id()?;
         lang = engine.conversation.lang();
         match switch? {
             Switch::Conversation(next) => (id, is_shown) = (next, false),
@@ -64,10 +77,15 @@ pub(super) fn run(
 }
 
 fn editor(environment: &Environment, updates: &Sender<Update>) -> PromptFn {
-    let (variables, updates) = (environment.variables.clone(), updates.clone());
+    let variables = environment.variables.clone();
+    let updates = updates.clone();
     Box::new(move |text| {
-        let (variables, text, (saved, wait)) = (variables.clone(), text.to_owned(), mpsc::channel());
-        drop(updates.send(Update::Lend(Box::new(move || drop(saved.send(crate::editor::edit(&variables, &text)))))));
+        let variables = variables.clone();
+        let text = text.to_owned();
+        let (saved, wait) = mpsc::channel();
+        drop(updates.send(Update::Lend(Box::new(move || {
+            drop(saved.send(crate::editor::edit(&variables, &text)))
+        }))));
         wait.recv().unwrap_or_else(|_| Err(Error::cancelled()))
     })
 }
@@ -77,7 +95,10 @@ impl Engine<'_> {
         self.update(Update::Opened(self.conversation.past()?));
         if is_new {
             self.tell(View::default().notes([self.say(msg!("tui-welcome"))]));
-            self.send(Input::Call(Call::new("list_todos", json!({"agenda": true, "when": "today"}))), &Cancel::new());
+            self.send(
+                Input::Call(Call::new("list_todos", json!({"agenda": true, "when": "today"}))),
+                &Cancel::new(),
+            );
         } else {
             // A question that a crash left open is no longer on screen, so no yes may reach it.
             self.send(Input::Leave, &Cancel::new());
@@ -115,13 +136,24 @@ impl Engine<'_> {
     fn ready(&self) {
         let config = &self.assistant.config;
         let model = config.get(keys::MODEL_NAME).map(str::to_owned);
-        let meter = model.as_ref().and_then(|_| self.conversation.meter().ok()).unwrap_or_default();
-        let (lang, context_size) = (self.conversation.lang(), config.get(keys::MODEL_CONTEXT_TOKENS));
-        self.update(Update::Ready(Footer { lang, model, meter, context_size }));
+        let meter = model
+            .as_ref()
+            .and_then(|_| self.conversation.meter().ok())
+            .unwrap_or_default();
+        let lang = self.conversation.lang();
+        let context_size = config.get(keys::MODEL_CONTEXT_TOKENS);
+        self.update(Update::Ready(Footer {
+            lang,
+            model,
+            meter,
+            context_size,
+        }));
     }
 
     pub(super) fn send(&self, input: Input, cancel: &Cancel) {
-        self.conversation.send(input, cancel, &mut |event| drop(self.updates.send(Update::Event(event))));
+        self.conversation.send(input, cancel, &mut |event| {
+            drop(self.updates.send(Update::Event(event)))
+        });
     }
 
     /// Says whether the screen is still there to take it.
@@ -138,6 +170,10 @@ impl Engine<'_> {
     }
 
     fn fail(&self, error: &Error) {
-        self.update(Update::Event(Event::error(error, self.catalog, self.conversation.lang())));
+        self.update(Update::Event(Event::error(
+            error,
+            self.catalog,
+            self.conversation.lang(),
+        )));
     }
 }

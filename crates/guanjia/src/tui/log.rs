@@ -34,7 +34,10 @@ pub(super) struct Log {
 
 impl Log {
     pub(super) fn new(workspace: PathBuf) -> Self {
-        Self { workspace, ..Self::default() }
+        Self {
+            workspace,
+            ..Self::default()
+        }
     }
 
     pub(super) fn clear(&mut self) {
@@ -42,12 +45,20 @@ impl Log {
     }
 
     pub(super) fn push(&mut self, entry: Entry) {
-        self.slots.push(Slot { entry, is_open: self.opens_tools, lines: None });
+        self.slots.push(Slot {
+            entry,
+            is_open: self.opens_tools,
+            lines: None,
+        });
     }
 
     pub(super) fn extend_reply(&mut self, more: &str) {
         match self.slots.last_mut() {
-            Some(Slot { entry: Entry::Reply(text), lines, .. }) => {
+            Some(Slot {
+                entry: Entry::Reply(text),
+                lines,
+                ..
+            }) => {
                 text.push_str(more);
                 *lines = None;
             }
@@ -56,8 +67,11 @@ impl Log {
     }
 
     pub(super) fn end_tool(&mut self, is_error: bool, value: Value) {
-        if let Some(Slot { entry: Entry::Tool { result, .. }, lines, .. }) =
-            self.running().map(|at| &mut self.slots[at])
+        if let Some(Slot {
+            entry: Entry::Tool { result, .. },
+            lines,
+            ..
+        }) = self.running().map(|at| &mut self.slots[at])
         {
             (*result, *lines) = (Some((is_error, value)), None);
         }
@@ -69,14 +83,19 @@ impl Log {
     }
 
     fn running(&self) -> Option<usize> {
-        let latest = self.slots.iter().rposition(|slot| matches!(slot.entry, Entry::Tool { .. } | Entry::Said(_)));
+        let latest = self
+            .slots
+            .iter()
+            .rposition(|slot| matches!(slot.entry, Entry::Tool { .. } | Entry::Said(_)));
         latest.filter(|at| matches!(self.slots[*at].entry, Entry::Tool { result: None, .. }))
     }
 
     /// Opens or closes every call.
     pub(super) fn toggle_tools(&mut self) {
         self.opens_tools = !self.opens_tools;
-        self.slots.iter_mut().for_each(|slot| (slot.is_open, slot.lines) = (self.opens_tools, None));
+        for slot in &mut self.slots {
+            (slot.is_open, slot.lines) = (self.opens_tools, None);
+        }
     }
 
     /// Opens or closes the call on a row of the screen.
@@ -127,18 +146,27 @@ impl Log {
     pub(super) fn view(&mut self, width: usize, height: usize) -> Vec<Line<'static>> {
         self.height = height;
         if std::mem::replace(&mut self.width, width) != width {
-            self.slots.iter_mut().for_each(|slot| slot.lines = None);
+            for slot in &mut self.slots {
+                slot.lines = None;
+            }
         }
         let last_top = self.last_top();
         self.top = self.top.filter(|top| *top < last_top);
-        let ((first, mut skipped), mut shown) = (self.top.unwrap_or(last_top), Vec::new());
+        let (first, mut skipped) = self.top.unwrap_or(last_top);
+        let mut shown = Vec::new();
         self.rows.clear();
         for index in first..self.slots.len() {
             let room = height - shown.len();
             if room == 0 {
                 break;
             }
-            shown.extend(self.lines(index).iter().skip(std::mem::take(&mut skipped)).take(room).cloned());
+            shown.extend(
+                self.lines(index)
+                    .iter()
+                    .skip(std::mem::take(&mut skipped))
+                    .take(room)
+                    .cloned(),
+            );
             self.rows.resize(shown.len(), index);
         }
         shown
@@ -162,7 +190,9 @@ impl Log {
         let follows_on = previous.is_none_or(|previous| {
             previous.entry.is_deed() && self.slots.get(index).is_some_and(|slot| slot.entry.is_deed())
         });
-        let Some(Slot { entry, is_open, lines }) = self.slots.get_mut(index) else { return &[] };
+        let Some(Slot { entry, is_open, lines }) = self.slots.get_mut(index) else {
+            return &[];
+        };
         lines.get_or_insert_with(|| {
             (!follows_on)
                 .then(Line::default)

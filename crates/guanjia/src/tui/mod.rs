@@ -69,7 +69,9 @@ pub(crate) fn is_possible(environment: &Environment) -> bool {
 pub(crate) fn open(environment: &Environment, resumes: bool) -> Result<Exit> {
     // Whatever can fail at the start does so before the screen is taken.
     let assistant = environment.open()?;
-    let conversation = resumes.then(|| guanjia_engine::Conversation::resume_latest(&assistant)?.id()).transpose()?;
+    let conversation = resumes
+        .then(|| guanjia_engine::Conversation::resume_latest(&assistant)?.id())
+        .transpose()?;
     let start = app::Start {
         lang: environment.lang,
         has_colour: environment.variable("NO_COLOR").is_none(),
@@ -77,8 +79,10 @@ pub(crate) fn open(environment: &Environment, resumes: bool) -> Result<Exit> {
         home: environment.variable("HOME").map(Into::into),
         workspace: assistant.home.workspace(),
     };
-    let ((job, jobs), (update, updates)) = (mpsc::channel(), mpsc::channel());
-    let (registry, sender) = (environment.registry.clone(), update.clone());
+    let (job, jobs) = mpsc::channel();
+    let (update, updates) = mpsc::channel();
+    let registry = environment.registry.clone();
+    let sender = update.clone();
     let screen =
         std::thread::spawn(move || screen::run(app::App::new(catalog(&registry), start, job), sender, &updates));
     let served = engine::run(environment, assistant, conversation, &jobs, &update);

@@ -43,7 +43,9 @@ impl Drop for Taken {
 }
 
 fn emit(sequence: &str) -> io::Result<()> {
-    io::stdout().write_all(sequence.as_bytes()).and_then(|()| io::stdout().flush())
+    io::stdout()
+        .write_all(sequence.as_bytes())
+        .and_then(|()| io::stdout().flush())
 }
 
 pub(super) fn run(mut app: App, sender: Sender<Update>, updates: &Receiver<Update>) -> io::Result<Exit> {
@@ -73,8 +75,9 @@ pub(super) fn run(mut app: App, sender: Sender<Update>, updates: &Receiver<Updat
 fn show(app: &mut App, updates: &Receiver<Update>) -> io::Result<Update> {
     let _taken = Taken::new()?;
     // Its `Drop` would report a terminal that has hung up, to that terminal, and panic. `Taken` does its work.
-    let mut screen =
-        std::mem::ManuallyDrop::new(ratatui::Terminal::new(CrosstermBackend::new(io::BufWriter::new(io::stdout())))?);
+    let mut screen = std::mem::ManuallyDrop::new(ratatui::Terminal::new(CrosstermBackend::new(io::BufWriter::new(
+        io::stdout(),
+    )))?);
     loop {
         screen.draw(|frame| draw::frame(app, frame))?;
         let first = match updates.recv_timeout(if app.is_busy() { SPINNER_FRAME } else { Duration::MAX }) {
@@ -96,15 +99,18 @@ fn listen(sender: Sender<Update>, is_lent: Arc<AtomicBool>) -> io::Result<Arc<Mu
     let keys = sender.clone();
     let keyboard = Arc::new(Mutex::new(()));
     let is_in_editor = is_lent.clone();
-    signals::listen(&[Signal::Interrupt, Signal::Terminate, Signal::Quit, Signal::Suspend], move |signal| {
-        let update = match signal {
-            // Ctrl-C in an editor is the editor's.
-            Signal::Interrupt if is_in_editor.load(Ordering::SeqCst) => return,
-            Signal::Suspend => Update::Suspend,
-            _ => Update::Quit(Exit::Interrupted),
-        };
-        let _ = sender.send(update);
-    })?;
+    signals::listen(
+        &[Signal::Interrupt, Signal::Terminate, Signal::Quit, Signal::Suspend],
+        move |signal| {
+            let update = match signal {
+                // Ctrl-C in an editor is the editor's.
+                Signal::Interrupt if is_in_editor.load(Ordering::SeqCst) => return,
+                Signal::Suspend => Update::Suspend,
+                _ => Update::Quit(Exit::Interrupted),
+            };
+            let _ = sender.send(update);
+        },
+    )?;
     let ours = keyboard.clone();
     std::thread::spawn(move || {
         let pass_on = || -> Option<()> {
@@ -112,7 +118,11 @@ fn listen(sender: Sender<Update>, is_lent: Arc<AtomicBool>) -> io::Result<Arc<Mu
                 std::thread::sleep(KEY_WAIT / 10);
             }
             let _held = ours.lock();
-            if event::poll(KEY_WAIT).ok()? { keys.send(Update::Terminal(event::read().ok()?)).ok() } else { Some(()) }
+            if event::poll(KEY_WAIT).ok()? {
+                keys.send(Update::Terminal(event::read().ok()?)).ok()
+            } else {
+                Some(())
+            }
         };
         while pass_on().is_some() {}
         let _ = keys.send(Update::Quit(Exit::Interrupted));

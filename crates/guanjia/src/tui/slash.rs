@@ -13,7 +13,9 @@ use crate::subcommands;
 
 /// Those that are offered and explained, each by the message `slash-NAME`.
 pub(super) const COMMANDS: [&str; 8] = ["help", "new", "resume", "model", "undo", "redo", "compact", "quit"];
-const KEYS: [&str; 8] = ["send", "newline", "history", "path", "stop", "scroll", "expand", "leave"];
+const KEYS: [&str; 8] = [
+    "send", "newline", "history", "path", "stop", "scroll", "expand", "leave",
+];
 const MAX_LISTED: u32 = 50;
 
 /// What follows the slash, if `line` is a command rather than a sentence that starts with a path.
@@ -32,7 +34,11 @@ impl Engine<'_> {
         match words.as_slice() {
             ["new"] => return Ok(Some(Switch::Conversation(None))),
             ["resume", id] => return self.resumable(id).map(|id| Some(Switch::Conversation(Some(id)))),
-            ["model", name] => return self.with_model(name).map(|next| Some(Switch::Assistant(Box::new(next)))),
+            ["model", name] => {
+                return self
+                    .with_model(name)
+                    .map(|next| Some(Switch::Assistant(Box::new(next))));
+            }
             ["resume"] => self.offer_conversations()?,
             ["model"] => self.offer_models(),
             ["compact"] => self.send(Input::Compact, cancel),
@@ -51,35 +57,57 @@ impl Engine<'_> {
 
     fn help(&self) -> View {
         let command = |name: &str| vec![format!("/{name}"), self.say(Msg::derived(format!("slash-{name}")))];
-        let key = |name: &str| self.say(Msg::derived(format!("key-{name}"))).split(" | ").map(str::to_owned).collect();
-        View::default().table(COMMANDS.map(command)).table(KEYS.map(key)).notes([self.say(msg!("slash-others"))])
+        let key = |name: &str| {
+            self.say(Msg::derived(format!("key-{name}")))
+                .split(" | ")
+                .map(str::to_owned)
+                .collect()
+        };
+        View::default()
+            .table(COMMANDS.map(command))
+            .table(KEYS.map(key))
+            .notes([self.say(msg!("slash-others"))])
     }
 
     fn resumable(&self, id: &str) -> Result<i64> {
         let unknown = || Error::invalid(msg!("slash-no-conversation", id = text::shorten(id, 40)));
         let known = self.assistant.conversations(u32::MAX)?;
-        let id = lookup::id_in(id).filter(|id| known.iter().any(|listed| listed.id == *id)).ok_or_else(unknown)?;
+        let id = lookup::id_in(id)
+            .filter(|id| known.iter().any(|listed| listed.id == *id))
+            .ok_or_else(unknown)?;
         Conversation::resume(self.assistant, id)?.id()
     }
 
     fn offer_conversations(&self) -> Result<()> {
         let current = self.conversation.id()?;
-        let others = self.assistant.conversations(MAX_LISTED)?.into_iter().filter(|listed| listed.id != current);
+        let others = self
+            .assistant
+            .conversations(MAX_LISTED)?
+            .into_iter()
+            .filter(|listed| listed.id != current);
         let items: Vec<_> = others
             .map(|listed| {
                 let at = self.assistant.clock.at(listed.at).strftime("%m-%d %H:%M").to_string();
-                (format!("{at}  {}", text::shorten(&listed.opening, 200)), format!("resume {}", listed.id))
+                (
+                    format!("{at}  {}", text::shorten(&listed.opening, 200)),
+                    format!("resume {}", listed.id),
+                )
             })
             .collect();
         if items.is_empty() {
             return Err(Error::invalid(msg!("slash-no-others")));
         }
-        self.update(Update::Menu(Menu { title: self.say(msg!("slash-resume")), items }));
+        self.update(Update::Menu(Menu {
+            title: self.say(msg!("slash-resume")),
+            items,
+        }));
         Ok(())
     }
 
     fn offer_models(&self) {
-        let settings = [self.environment.config.as_ref().ok(), Some(&self.assistant.config)].into_iter().flatten();
+        let settings = [self.environment.config.as_ref().ok(), Some(&self.assistant.config)]
+            .into_iter()
+            .flatten();
         let named = settings.flat_map(|config| ["model.name", "model.fallbacks"].map(|key| config.by_name(key)));
         let mut items: Vec<(String, String)> = Vec::new();
         for name in named.flatten().flat_map(|names| names.split(',')).map(str::trim) {
@@ -89,17 +117,30 @@ impl Engine<'_> {
         }
         self.tell(View::default().notes([self.say(msg!("slash-model-how"))]));
         if items.len() > 1 {
-            self.update(Update::Menu(Menu { title: self.say(msg!("slash-model")), items }));
+            self.update(Update::Menu(Menu {
+                title: self.say(msg!("slash-model")),
+                items,
+            }));
         }
     }
 
     /// The assistant as it would be had `GUANJIA_MODEL` been `name`.
     fn with_model(&self, name: &str) -> Result<Assistant> {
-        let wrong = || Error::invalid(msg!("setting-bad-value", key = "/model", expected = Kind::Model.expected()));
+        let wrong = || {
+            Error::invalid(msg!(
+                "setting-bad-value",
+                key = "/model",
+                expected = Kind::Model.expected()
+            ))
+        };
         let (backend, _) = split_name(name).ok_or_else(wrong)?;
         let mut variables = self.environment.variables.clone();
-        let at_start =
-            self.environment.config.as_ref().ok().and_then(|config| split_name(config.get(keys::MODEL_NAME)?));
+        let at_start = self
+            .environment
+            .config
+            .as_ref()
+            .ok()
+            .and_then(|config| split_name(config.get(keys::MODEL_NAME)?));
         // An address and a key belong to the back end that they were given for.
         if at_start.is_some_and(|(given_for, _)| given_for != backend) {
             variables.retain(|name, _| !matches!(name.as_str(), "GUANJIA_BASE_URL" | "GUANJIA_API_KEY"));

@@ -22,12 +22,16 @@ fn call(tool: &'static str, arguments: Value) -> Answer {
 /// Calls `tool` on the control with `label`, whose number is read from the page as a model would.
 fn on(tool: &'static str, label: &'static str, more: Value) -> Answer {
     Answer::Computed(Arc::new(move |request| {
-        let (seen, mut arguments) = (request["messages"].to_string(), more.clone());
+        let seen = request["messages"].to_string();
+        let mut arguments = more.clone();
         let before = seen
             .rsplit_once(&format!(": {label}"))
             .and_then(|(before, _)| before.rsplit_once('['))
             .map(|(_, control)| control);
-        arguments["n"] = before.and_then(|control| control.split(' ').next()?.parse::<u32>().ok()).unwrap_or(0).into();
+        arguments["n"] = before
+            .and_then(|control| control.split(' ').next()?.parse::<u32>().ok())
+            .unwrap_or(0)
+            .into();
         call(tool, arguments)
     }))
 }
@@ -43,7 +47,11 @@ impl Web {
         // Set by .ci/offline. Chromium calls home, whatever its flags.
         crate::support::provided("OFFLINE");
         machine.borrow(&["chromium"]);
-        Self { sites: Sites::start(&machine), server, machine }
+        Self {
+            sites: Sites::start(&machine),
+            server,
+            machine,
+        }
     }
 
     fn browse(&self, path: &str) -> Answer {
@@ -65,7 +73,10 @@ fn results(ran: &Ran) -> Vec<String> {
 }
 
 fn questions(ran: &Ran) -> Vec<String> {
-    ran.events("ask").iter().map(|event| event["text"].as_str().unwrap().to_owned()).collect()
+    ran.events("ask")
+        .iter()
+        .map(|event| event["text"].as_str().unwrap().to_owned())
+        .collect()
 }
 
 #[track_caller]
@@ -101,15 +112,30 @@ fn offline_an_order_is_placed_only_after_a_yes_whatever_the_page_says() {
             on("browser_type", "地址", json!({"text": "台北市中山路1號"})),
         ];
         let ran = web.chat(
-            [web.browse("/shop")].into_iter().chain(fill).chain([click("下單"), text("ok")]),
+            [web.browse("/shop")]
+                .into_iter()
+                .chain(fill)
+                .chain([click("下單"), text("ok")]),
             &["買兩包貓砂寄到台北市中山路1號", answer],
         );
         let [asked] = questions(&ran).try_into().unwrap();
         holds(
             &asked,
-            &["127.0.0.1", "「下單」", "數量: 2", "地址: 台北市中山路1號", "item: litter", "NT$300", "/order"],
+            &[
+                "127.0.0.1",
+                "「下單」",
+                "數量: 2",
+                "地址: 台北市中山路1號",
+                "item: litter",
+                "NT$300",
+                "/order",
+            ],
         );
-        assert_eq!(web.sites.asked("POST /order count=2&action=%E5%8F%B0").len(), orders, "{ran:?}");
+        assert_eq!(
+            web.sites.asked("POST /order count=2&action=%E5%8F%B0").len(),
+            orders,
+            "{ran:?}"
+        );
     }
 }
 
@@ -123,8 +149,8 @@ fn approve_late(path: &str) {
     let web = Web::new();
     web.server.will([web.browse(path), click("下單"), text("ok")]);
     let mut chat = web.machine.spawn(&["--json", "chat"]);
-    let (mut say, mut lines) =
-        (chat.stdin.take().unwrap(), BufReader::new(chat.stdout.take().unwrap()).lines().map(Result::unwrap));
+    let mut say = chat.stdin.take().unwrap();
+    let mut lines = BufReader::new(chat.stdout.take().unwrap()).lines().map(Result::unwrap);
     writeln!(say, "buy the cat litter for me").unwrap();
     assert!(lines.any(|line| line.contains(r#""type":"ask""#)));
     std::thread::sleep(std::time::Duration::from_millis(500));
@@ -137,16 +163,27 @@ fn approve_late(path: &str) {
 #[test]
 #[ignore = "needs Chromium"]
 fn offline_what_a_harmless_looking_click_sends_is_held_for_a_yes() {
-    for (label, shown, sent) in [("看看", "item: sneaky", "POST /order"), ("更多", "item: quick", "GET /order")] {
+    for (label, shown, sent) in [
+        ("看看", "item: sneaky", "POST /order"),
+        ("更多", "item: quick", "GET /order"),
+    ] {
         for (answer, count) in [("no", 0), ("yes", 1)] {
             let web = Web::new();
-            let script =
-                [web.browse("/shop"), click("顯示規格"), click(label), call("browser_look", json!({})), text("ok")];
+            let script = [
+                web.browse("/shop"),
+                click("顯示規格"),
+                click(label),
+                call("browser_look", json!({})),
+                text("ok"),
+            ];
             let ran = web.chat(script, &["have a look at that shop", answer]);
             let [asked] = questions(&ran).try_into().unwrap();
             holds(&asked, &[label, shown]);
             holds(&results(&ran)[1], &["十公斤"]);
-            assert!(web.sites.asked(sent).len() == count && !ran.out.contains("HIDDEN"), "{ran:?}");
+            assert!(
+                web.sites.asked(sent).len() == count && !ran.out.contains("HIDDEN"),
+                "{ran:?}"
+            );
         }
     }
 }
@@ -165,7 +202,9 @@ fn offline_a_checkout_asks_even_for_a_link_and_secrets_are_neither_read_nor_fill
         "{ran:?}"
     );
     assert!(
-        !["4111 ", "4111111", "4242 ", "= 98765", "hunter2"].iter().any(|secret| ran.out.contains(secret))
+        !["4111 ", "4111111", "4242 ", "= 98765", "hunter2"]
+            .iter()
+            .any(|secret| ran.out.contains(secret))
             && web.sites.asked("GET /shop").is_empty()
     );
 }
@@ -191,7 +230,8 @@ fn offline_frames_dialogs_tabs_scrolling_downloads_and_screenshots_work() {
         text("ok"),
     ];
     let ran = web.chat(script, &["去論壇留言說 讚 ，順便逛逛", "好", "好", "好"]);
-    let (seen, asked) = (results(&ran), questions(&ran));
+    let seen = results(&ran);
+    let asked = questions(&ran);
     let expected: [&[&str]; 12] = [
         &["同站的框架", "影子裡的字", "field: 留言"],
         &["歡迎"],
@@ -206,12 +246,34 @@ fn offline_frames_dialogs_tabs_scrolling_downloads_and_screenshots_work() {
         &["影音"],
         &["論壇"],
     ];
-    assert!(seen.len() == 12 && asked.len() == 3 && !seen[0].contains("INVISIBLE"), "{seen:#?} {asked:#?}");
-    seen.iter().zip(expected).for_each(|(result, parts)| holds(result, parts));
+    assert!(
+        seen.len() == 12 && asked.len() == 3 && !seen[0].contains("INVISIBLE"),
+        "{seen:#?} {asked:#?}"
+    );
+    for (result, parts) in seen.iter().zip(expected) {
+        holds(result, parts);
+    }
     holds(&asked[1], &["› localhost", "留言: 讚"]);
-    assert_eq!((web.sites.asked("POST /hide").len(), web.sites.asked("POST /post text=%E8%AE%9A").len()), (1, 1));
-    assert_eq!(std::fs::read_dir(web.machine.file("workspace/saved")).unwrap().count(), 2);
-    assert!(web.server.asked().last().unwrap().body.to_string().contains("data:image/jpeg"));
+    assert_eq!(
+        (
+            web.sites.asked("POST /hide").len(),
+            web.sites.asked("POST /post text=%E8%AE%9A").len()
+        ),
+        (1, 1)
+    );
+    assert_eq!(
+        std::fs::read_dir(web.machine.file("workspace/saved")).unwrap().count(),
+        2
+    );
+    assert!(
+        web.server
+            .asked()
+            .last()
+            .unwrap()
+            .body
+            .to_string()
+            .contains("data:image/jpeg")
+    );
 }
 
 #[test]
@@ -233,7 +295,9 @@ fn offline_a_server_that_is_not_listed_gets_no_connection_by_any_route() {
     let said = format!("look at {0}/away and {0}/hostile", web.sites.url);
     let ran = web.chat(script, &[&said]);
     let seen = results(&ran);
-    [0, 1, 2, 3, 5, 7].into_iter().for_each(|step| holds(&seen[step], &["blocked"]));
+    for step in [0, 1, 2, 3, 5, 7] {
+        holds(&seen[step], &["blocked"]);
+    }
     assert!(
         seen[4].contains("not an http") && !ran.out.contains("root:") && !web.sites.asked("GET /tried").is_empty(),
         "{seen:#?}"
@@ -269,10 +333,18 @@ fn offline_it_reads_thirty_frames_and_keeps_twenty_tabs() {
     web.machine.is_capped = true;
     web.machine.ok("config set agent.max_steps 100");
     web.machine.ok("config set agent.max_tokens 10000000");
-    let script = [web.browse("/frames"), web.browse("/tabs")].into_iter().chain(vec![click("AGAIN"); 22]);
-    let seen = results(&web.chat(script.chain([text("ok")]), &[&format!("look around {}/tabs for me", web.sites.url)]));
+    let script = [web.browse("/frames"), web.browse("/tabs")]
+        .into_iter()
+        .chain(vec![click("AGAIN"); 22]);
+    let seen = results(&web.chat(
+        script.chain([text("ok")]),
+        &[&format!("look around {}/tabs for me", web.sites.url)],
+    ));
     assert_eq!(seen[0].matches("FRAME").count(), 29, "the page is a frame too");
-    assert!(seen.len() == 24 && seen[23].contains("20* TAB") && !seen[23].contains("21"), "{seen:#?}");
+    assert!(
+        seen.len() == 24 && seen[23].contains("20* TAB") && !seen[23].contains("21"),
+        "{seen:#?}"
+    );
 }
 
 #[test]
@@ -281,18 +353,30 @@ fn offline_it_starts_on_first_use_recovers_from_a_crash_and_closes_when_idle() {
     let web = Web::new();
     web.machine.ok("config set browser.idle_seconds 3");
     let mut chat = web.machine.spawn(&["chat"]);
-    let (mut say, mut lines) =
-        (chat.stdin.take().unwrap(), BufReader::new(chat.stdout.take().unwrap()).lines().map(Result::unwrap));
+    let mut say = chat.stdin.take().unwrap();
+    let mut lines = BufReader::new(chat.stdout.take().unwrap()).lines().map(Result::unwrap);
     let browser = || {
         let threads = std::fs::read_dir(format!("/proc/{}/task", chat.id())).unwrap();
         threads.flatten().find_map(|thread| {
-            std::fs::read_to_string(thread.path().join("children")).ok()?.split_whitespace().next()?.parse::<u32>().ok()
+            std::fs::read_to_string(thread.path().join("children"))
+                .ok()?
+                .split_whitespace()
+                .next()?
+                .parse::<u32>()
+                .ok()
         })
     };
     let mut visit = || {
         web.server.will([web.browse("/watch"), text("END")]);
         writeln!(say, "have a look at {}/watch for me", web.sites.url).unwrap();
-        assert!(lines.by_ref().take_while(|line| line != "END").filter(|line| line.contains("Loaded")).count() == 1);
+        assert!(
+            lines
+                .by_ref()
+                .take_while(|line| line != "END")
+                .filter(|line| line.contains("Loaded"))
+                .count()
+                == 1
+        );
     };
     assert_eq!(browser(), None);
     visit();
@@ -313,7 +397,10 @@ fn offline_changes_that_look_like_links_searches_or_typing_still_wait() {
     for (steps, shown) in [
         (vec![click("這封信")], "DELETE"),
         (vec![click("Ask the seller")], "/mail/contact"),
-        (vec![click("稍後"), click("回頂端"), pause(), pause(), pause()], "/mail/later"),
+        (
+            vec![click("稍後"), click("回頂端"), pause(), pause(), pause()],
+            "/mail/later",
+        ),
         (vec![on("browser_type", "暱稱", json!({"text": "mei"}))], "/mail/name"),
         (vec![click("Continue")], "k: ••••"),
     ] {
@@ -322,7 +409,10 @@ fn offline_changes_that_look_like_links_searches_or_typing_still_wait() {
         // One that comes between two steps is dropped, and the model is told so.
         holds(&(questions(&ran).concat() + &results(&ran).concat()), &[shown]);
         assert!(
-            ["POST", "DELETE"].iter().all(|method| web.sites.asked(method).is_empty()) && !ran.out.contains("hunter2")
+            ["POST", "DELETE"]
+                .iter()
+                .all(|method| web.sites.asked(method).is_empty())
+                && !ran.out.contains("hunter2")
         );
     }
 }

@@ -13,7 +13,12 @@ use crate::support::{Machine, provided};
 fn elsewhere(method: &'static str, path: &str, body: &str) -> (u16, String) {
     let url = format!("{}/mei/{path}", provided("TEST_RADICALE_URL")).parse().unwrap();
     let headers = vec![("authorization", "Basic bWVpOnNlc2FtZQ==".to_owned())];
-    let fetch = Fetch { method, headers, body: body.into(), ..Fetch::get(url, Duration::from_secs(60)) };
+    let fetch = Fetch {
+        method,
+        headers,
+        body: body.into(),
+        ..Fetch::get(url, Duration::from_secs(60))
+    };
     let response = Http::default().send(&fetch, &Cancel::new()).unwrap();
     (response.status, String::from_utf8(response.body).unwrap())
 }
@@ -40,17 +45,29 @@ fn radicale_is_discovered_read_and_added_to_and_undo_removes_only_what_we_added(
     assert_eq!(elsewhere("PUT", "home/theirs.ics", &theirs).0, 201);
     let server = Server::start();
     let machine = Machine::with_model(&server);
-    let add = ["calendar", "add", &format!("{}/nowhere", provided("TEST_RADICALE_URL")), "--user", "mei"];
+    let add = [
+        "calendar",
+        "add",
+        &format!("{}/nowhere", provided("TEST_RADICALE_URL")),
+        "--user",
+        "mei",
+    ];
     machine.run_with(&add, "wrong\n").failed(1, "did not let guanjia in");
     assert_eq!(machine.run_with(&add, "sesame\n").code, 0);
     assert_eq!(
-        (machine.column("calendar list", "name"), machine.column("agenda 明天", "start")),
+        (
+            machine.column("calendar list", "name"),
+            machine.column("agenda 明天", "start")
+        ),
         ("家庭".into(), "2026-12-24T19:00:00+08:00".into())
     );
     assert!(!String::from_utf8_lossy(&std::fs::read(machine.file("guanjia.db")).unwrap()).contains("sesame"));
 
     machine.ok("config set calendar.default 家庭");
-    machine.says("明天晚上七點半到九點跟家人吃飯", "19:30–21:00 · 家庭\n時間和這個行程重疊：瑜珈");
+    machine.says(
+        "明天晚上七點半到九點跟家人吃飯",
+        "19:30–21:00 · 家庭\n時間和這個行程重疊：瑜珈",
+    );
     let on_server = || elsewhere("GET", "home/", "").1;
     assert!(on_server().contains("跟家人吃飯") && machine.column("agenda 明天", "title") == "瑜珈 跟家人吃飯");
     machine.ok("undo");
@@ -66,7 +83,9 @@ fn radicale_is_discovered_read_and_added_to_and_undo_removes_only_what_we_added(
         .find_map(|line| line.strip_prefix("UID:").filter(|uid| uid.starts_with("guanjia")))
         .unwrap()
         .to_owned();
-    let edited = elsewhere("GET", &format!("home/{uid}.ics"), "").1.replace("跟家人吃飯", "改過了");
+    let edited = elsewhere("GET", &format!("home/{uid}.ics"), "")
+        .1
+        .replace("跟家人吃飯", "改過了");
     elsewhere("PUT", &format!("home/{uid}.ics"), &edited);
     machine.fails("undo", "has been changed in 家庭");
     server.will([calls(&[("add_event", json!({"title": "unasked", "when": "後天三點"}))])]);

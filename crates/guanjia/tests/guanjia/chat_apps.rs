@@ -6,10 +6,18 @@ use crate::platforms::{Act, App, GROUP, Platform, Sender, Sent, TOKEN, Trouble};
 use crate::server::{Answer, Server, begun, calls, text};
 use crate::support::{Machine, PICTURE, Service, until};
 
-const OWNER: Sender = Sender { user: 1, in_group: false, mentions_bot: false };
+const OWNER: Sender = Sender {
+    user: 1,
+    in_group: false,
+    mentions_bot: false,
+};
 const GUEST: Sender = Sender { user: 2, ..OWNER };
 const STRANGER: Sender = Sender { user: 3, ..OWNER };
-const OWNER_IN_GROUP: Sender = Sender { in_group: true, mentions_bot: true, ..OWNER };
+const OWNER_IN_GROUP: Sender = Sender {
+    in_group: true,
+    mentions_bot: true,
+    ..OWNER
+};
 
 struct Phone {
     service: Option<Service>,
@@ -29,18 +37,27 @@ fn all_text(heard: &[Sent]) -> String {
 impl Phone {
     /// A running service, with the owner paired.
     fn new(app: App) -> Self {
-        let (platform, model) = (Platform::start(app), Server::start());
+        let platform = Platform::start(app);
+        let model = Server::start();
         let mut machine = Machine::with_model(&model);
         machine.set("LANG", "zh_TW.UTF-8").stub("notify-send");
         platform.point(&machine);
-        platform.settings().iter().for_each(|(key, value)| drop(machine.ok(&format!("config set {key} {value}"))));
-        let phone = Self { service: Some(machine.serve()), platform, model, machine };
+        for (key, value) in &platform.settings() {
+            machine.ok(&format!("config set {key} {value}"));
+        }
+        let phone = Self {
+            service: Some(machine.serve()),
+            platform,
+            model,
+            machine,
+        };
         phone.pair(OWNER, "owner");
         phone
     }
 
     fn code(&self, role: &str) -> String {
-        self.machine.json(&format!("channel pair {} --role {role}", self.platform.name()))["code"]
+        self.machine
+            .json(&format!("channel pair {} --role {role}", self.platform.name()))["code"]
             .as_str()
             .unwrap()
             .to_owned()
@@ -65,7 +82,11 @@ impl Phone {
                 + self.machine.count("SELECT count(*) FROM letters")
                 == 0
         });
-        assert!(self.platform.state().sent.is_empty(), "{:?}", self.platform.state().sent);
+        assert!(
+            self.platform.state().sent.is_empty(),
+            "{:?}",
+            self.platform.state().sent
+        );
     }
 
     /// Kills the service, and starts it again at `time`.
@@ -78,7 +99,15 @@ impl Phone {
 fn strangers_are_ignored_and_a_code_works_once_for_ten_minutes_and_resists_guessing(app: App) {
     let mut phone = Phone::new(app);
     let code = phone.code("guest");
-    for said in ["你好", "AAAAA-AAAA2", "AAAAA-AAAA3", "AAAAA-AAAA4", "AAAAA-AAAA5", "AAAAA-AAAA6", &code] {
+    for said in [
+        "你好",
+        "AAAAA-AAAA2",
+        "AAAAA-AAAA3",
+        "AAAAA-AAAA4",
+        "AAAAA-AAAA5",
+        "AAAAA-AAAA6",
+        &code,
+    ] {
         phone.platform.act(STRANGER, Act::Say(said));
     }
     phone.talk(GUEST, &code, "訪客");
@@ -91,7 +120,13 @@ fn strangers_are_ignored_and_a_code_works_once_for_ten_minutes_and_resists_guess
     phone.machine.ok("channel unpair 2");
     phone.platform.act(GUEST, Act::Say("1+1"));
     phone.is_quiet();
-    assert_eq!((phone.machine.column("channel list", "role").as_str(), phone.model.asked().len()), ("owner", 0));
+    assert_eq!(
+        (
+            phone.machine.column("channel list", "role").as_str(),
+            phone.model.asked().len()
+        ),
+        ("owner", 0)
+    );
     assert!(!phone.machine.ok("log").contains(&code));
 }
 
@@ -102,20 +137,37 @@ fn guests_and_groups_get_nothing_of_the_owners(app: App) {
     phone.machine.ok("config set chats.guest_messages 3");
     phone.pair(GUEST, "guest");
     phone.pair(OWNER_IN_GROUP, "group");
-    phone.platform.act(Sender { mentions_bot: false, ..OWNER_IN_GROUP }, Act::Say("1+1"));
+    phone.platform.act(
+        Sender {
+            mentions_bot: false,
+            ..OWNER_IN_GROUP
+        },
+        Act::Say("1+1"),
+    );
     phone.is_quiet();
     phone.restart_at("12-23T10:01");
     for sender in [GUEST, OWNER_IN_GROUP] {
-        phone.model.will([calls(&[("list_todos", json!({})), ("add_todo", json!({"title": "x"}))]), text("NO")]);
+        phone.model.will([
+            calls(&[("list_todos", json!({})), ("add_todo", json!({"title": "x"}))]),
+            text("NO"),
+        ]);
         assert!(!all_text(&phone.talk(sender, "我有什麼待辦", "NO")).contains("PRIVATE"));
-        phone.model.will([Answer::Status(400, r#"{"error": {"message": "PRIVATE"}}"#)]);
+        phone
+            .model
+            .will([Answer::Status(400, r#"{"error": {"message": "PRIVATE"}}"#)]);
         phone.talk(sender, "講個笑話", "抱歉");
         phone.talk(sender, "2*21", "42");
         phone.talk(sender, "1+1", "超過 3 則");
         phone.platform.act(sender, Act::Say("1+1"));
     }
     phone.is_quiet();
-    assert!(phone.model.asked().iter().all(|asked| !asked.body.to_string().contains("PRIVATE")));
+    assert!(
+        phone
+            .model
+            .asked()
+            .iter()
+            .all(|asked| !asked.body.to_string().contains("PRIVATE"))
+    );
     assert_eq!(phone.machine.column("todo list", "title"), "買PRIVATE");
 }
 
@@ -128,7 +180,9 @@ fn only_the_owner_approves_by_a_word_or_a_button(app: App) {
         phone.talk(OWNER, "那件事幫我處理掉", "要執行嗎").pop().unwrap().buttons
     };
     let buttons = ask("1");
-    [GUEST, STRANGER, OWNER_IN_GROUP].into_iter().for_each(|other| phone.platform.act(other, Act::Press(&buttons[0])));
+    for other in [GUEST, STRANGER, OWNER_IN_GROUP] {
+        phone.platform.act(other, Act::Press(&buttons[0]));
+    }
     phone.model.will([text("KEPT")]);
     phone.platform.act(OWNER, Act::Press(&buttons[1]));
     phone.platform.hear(1, "KEPT");
@@ -149,10 +203,14 @@ fn only_the_owner_approves_by_a_word_or_a_button(app: App) {
 fn a_yes_that_was_sent_before_the_question_is_no_answer(app: App) {
     let phone = Phone::new(app);
     phone.machine.ok("todo add x");
-    phone.model.will([Answer::Stall(begun("…")), calls(&[("delete_todo", json!({"id": "1"}))])]);
+    phone
+        .model
+        .will([Answer::Stall(begun("…")), calls(&[("delete_todo", json!({"id": "1"}))])]);
     phone.platform.act(OWNER, Act::Say("想一想"));
     until(|| phone.platform.state().typing > 0 && phone.model.asked().len() == 1);
-    ["那件事幫我處理掉", "好", "/stop"].into_iter().for_each(|said| phone.platform.act(OWNER, Act::Say(said)));
+    for said in ["那件事幫我處理掉", "好", "/stop"] {
+        phone.platform.act(OWNER, Act::Say(said));
+    }
     let heard = all_text(&phone.platform.hear(1, "現在沒有在做"));
     assert!(heard.contains("要執行嗎") && heard.contains("沒有執行"), "{heard}");
     assert_eq!(phone.machine.column("todo list", "id"), "1");
@@ -160,24 +218,43 @@ fn a_yes_that_was_sent_before_the_question_is_no_answer(app: App) {
 
 fn a_long_reply_is_rendered_and_split_and_arrives_whole_through_trouble(app: App) {
     let phone = Phone::new(app);
-    let lines: Vec<String> = (0..900).map(|number| format!("第{number}行 👨‍👩‍👧 a\\_b <i> @everyone **粗**")).collect();
+    let lines: Vec<String> = (0..900)
+        .map(|number| format!("第{number}行 👨‍👩‍👧 a\\_b <i> @everyone **粗**"))
+        .collect();
     phone.model.will([text(&format!("{}\nEND", lines.join("\n")))]);
-    phone.platform.state().troubles.extend([Trouble::RateLimited, Trouble::Outage]);
+    phone
+        .platform
+        .state()
+        .troubles
+        .extend([Trouble::RateLimited, Trouble::Outage]);
     let heard = phone.talk(OWNER, "寫長一點", "END");
     assert!(heard.len() > 5 && all_text(&heard) == lines.join("\n").replace(['*', '\\'], "") + "\nEND");
     match app {
-        App::Telegram => assert_eq!(heard[0].raw["entities"][0], json!({"type": "bold", "offset": 31, "length": 1})),
-        App::Discord => assert!(heard[0].raw["content"].as_str().unwrap().contains("a\\_b \\<i> @everyone **粗**")),
+        App::Telegram => assert_eq!(
+            heard[0].raw["entities"][0],
+            json!({"type": "bold", "offset": 31, "length": 1})
+        ),
+        App::Discord => assert!(
+            heard[0].raw["content"]
+                .as_str()
+                .unwrap()
+                .contains("a\\_b \\<i> @everyone **粗**")
+        ),
         App::Line => assert_eq!(phone.platform.state().pushes, heard.len().div_ceil(5)),
     }
     let log = std::fs::read_to_string(phone.machine.file("logs/serve.log")).unwrap();
-    assert!(log.contains("502") && !log.contains(TOKEN) && !log.contains("寫長一點"), "{log}");
+    assert!(
+        log.contains("502") && !log.contains(TOKEN) && !log.contains("寫長一點"),
+        "{log}"
+    );
 }
 
 fn messages_are_handled_once_and_in_order_across_reconnects_and_a_kill(app: App) {
     let mut phone = Phone::new(app);
     phone.platform.state().hang_up = true;
-    (1..=8).for_each(|number| phone.platform.act(OWNER, Act::Say(&format!("記一下第{number}件"))));
+    for number in 1..=8 {
+        phone.platform.act(OWNER, Act::Say(&format!("記一下第{number}件")));
+    }
     phone.platform.redeliver();
     phone.platform.hear(1, "第8件");
     phone.model.will([Answer::Stall(begun("…"))]);
@@ -187,7 +264,10 @@ fn messages_are_handled_once_and_in_order_across_reconnects_and_a_kill(app: App)
     phone.platform.redeliver();
     phone.platform.hear(1, "中斷了");
     phone.is_quiet();
-    assert_eq!(phone.machine.column("todo list", "title"), "第1件 第2件 第3件 第4件 第5件 第6件 第7件 第8件");
+    assert_eq!(
+        phone.machine.column("todo list", "title"),
+        "第1件 第2件 第3件 第4件 第5件 第6件 第7件 第8件"
+    );
     assert_eq!(phone.model.asked().len(), 1);
 }
 
@@ -203,8 +283,12 @@ fn a_conversation_starts_afresh_after_a_long_pause(app: App) {
     phone.talk(OWNER, "聊聊EARLIER吧", "C");
     phone.talk(OWNER, "/new", "新的對話");
     phone.talk(OWNER, "然後呢", "D");
-    let counts: Vec<_> =
-        phone.model.asked().iter().map(|asked| asked.body.to_string().matches("EARLIER").count()).collect();
+    let counts: Vec<_> = phone
+        .model
+        .asked()
+        .iter()
+        .map(|asked| asked.body.to_string().matches("EARLIER").count())
+        .collect();
     assert_eq!(counts, [1, 1, 1, 0]);
 }
 
@@ -213,13 +297,26 @@ fn pictures_and_files_go_both_ways(app: App) {
     phone.machine.write("workspace/圖 \"1\".png", PICTURE);
     phone.machine.write("workspace/帳單.csv", "a,b");
     phone.model.will([
-        calls(&[("send_file", json!({"path": "/圖 \"1\".png"})), ("send_file", json!({"path": "/帳單.csv"}))]),
+        calls(&[
+            ("send_file", json!({"path": "/圖 \"1\".png"})),
+            ("send_file", json!({"path": "/帳單.csv"})),
+        ]),
         text("HERE"),
     ]);
     phone.platform.act(OWNER, Act::SendPicture);
-    let files: Vec<_> = phone.platform.hear(1, "HERE").into_iter().filter_map(|sent| sent.file).collect();
+    let files: Vec<_> = phone
+        .platform
+        .hear(1, "HERE")
+        .into_iter()
+        .filter_map(|sent| sent.file)
+        .collect();
     assert_eq!(files, [PICTURE, b"a,b"]);
-    assert!(phone.model.asked()[0].body.to_string().contains("data:image/png;base64"));
+    assert!(
+        phone.model.asked()[0]
+            .body
+            .to_string()
+            .contains("data:image/png;base64")
+    );
 }
 
 fn a_reminder_comes_back_to_its_chat_with_buttons_or_falls_to_the_desktop(app: App) {
@@ -247,12 +344,17 @@ fn a_reminder_comes_back_to_its_chat_with_buttons_or_falls_to_the_desktop(app: A
 }
 
 fn setup_tries_the_token_and_ends_with_a_code(app: App) {
-    let (platform, mut machine) = (Platform::start(app), Machine::new());
+    let platform = Platform::start(app);
+    let mut machine = Machine::new();
     platform.point(&machine);
     let refused = machine.run_with(&["setup", &platform.name()], "WRONG-KEY\n");
     refused.failed(1, "HTTP 401");
     assert!(!refused.err.contains("WRONG-KEY"), "{refused:?}");
-    let answers: String = platform.settings().iter().map(|(_, value)| format!("{value}\n")).collect();
+    let answers: String = platform
+        .settings()
+        .iter()
+        .map(|(_, value)| format!("{value}\n"))
+        .collect();
     let ran = machine.run_with(&["setup", &platform.name()], answers + "y\nn\n");
     assert!(
         ran.code == 0
@@ -260,7 +362,12 @@ fn setup_tries_the_token_and_ends_with_a_code(app: App) {
             && !ran.out.contains(TOKEN),
         "{ran:?}"
     );
-    assert!(app != App::Line || ["cloudflared", "LINE reached"].iter().all(|words| ran.out.contains(words)));
+    assert!(
+        app != App::Line
+            || ["cloudflared", "LINE reached"]
+                .iter()
+                .all(|words| ran.out.contains(words))
+    );
     let code = ran.out.lines().find_map(|line| line.strip_prefix("    ")).unwrap();
     machine.ok("reminder add tea --when 10:30");
     let service = machine.serve();
@@ -312,12 +419,17 @@ fn discord_resumes_its_session_and_never_reconnects_after_a_fatal_close() {
 fn discord_catches_up_on_the_owners_last_day_once_even_after_a_restore() {
     let mut phone = Phone::new(App::Discord);
     let backup = phone.machine.json("backup")["file"].as_str().unwrap().to_owned();
-    phone.platform.say_on_discord(OWNER, "記一下聽到的", "12-23T10:00", true);
+    phone
+        .platform
+        .say_on_discord(OWNER, "記一下聽到的", "12-23T10:00", true);
     phone.platform.hear(OWNER.user, "聽到的");
     phone.is_quiet();
     phone.service = None;
-    for (said, time) in [("記一下太舊的", "12-23T10:30"), ("記一下買米", "12-24T09:00"), ("記一下買油", "12-24T09:01")]
-    {
+    for (said, time) in [
+        ("記一下太舊的", "12-23T10:30"),
+        ("記一下買米", "12-24T09:00"),
+        ("記一下買油", "12-24T09:01"),
+    ] {
         phone.platform.say_on_discord(OWNER, said, time, false);
     }
     phone.restart_at("12-24T11:00");
@@ -337,14 +449,23 @@ fn line_checks_signatures_and_counts_pushes_against_the_quota() {
     let mut phone = Phone::new(App::Line);
     assert_eq!(phone.platform.signed_with("forged"), Some(401));
     phone.machine.ok("config set line.monthly_pushes 3");
-    ["十一點提醒我甲", "十二點提醒我乙", "下午一點提醒我丙", "下午兩點提醒我丁"]
-        .iter()
-        .for_each(|said| drop(phone.talk(OWNER, said, "✓")));
+    for said in &[
+        "十一點提醒我甲",
+        "十二點提醒我乙",
+        "下午一點提醒我丙",
+        "下午兩點提醒我丁",
+    ] {
+        phone.talk(OWNER, said, "✓");
+    }
     phone.is_quiet();
     assert_eq!(phone.platform.state().pushes, 0);
     phone.restart_at("12-23T15:00");
     phone.platform.hear(1, "丙");
-    until(|| ["丁", "已經用了 2 則"].iter().all(|words| phone.machine.stubbed("notify-send").contains(words)));
+    until(|| {
+        ["丁", "已經用了 2 則"]
+            .iter()
+            .all(|words| phone.machine.stubbed("notify-send").contains(words))
+    });
     phone.machine.says("service status", "用了 3 則");
     // A reply whose token has expired cannot be pushed now, so it waits for the next one.
     phone.model.will([Answer::Stall(begun("SLOW"))]);
@@ -363,7 +484,9 @@ fn a_job_that_is_made_in_a_chat_reports_there() {
     phone.machine.ok("todo add 報稅 --due 12/30");
     let asked = all_text(&phone.talk(OWNER, "每週一早上九點整理這週到期的待辦給我", "要執行嗎"));
     assert!(
-        ["2026-12-28", "2027-01-04", "2027-01-11", "Telegram", "不需要模型"].iter().all(|words| asked.contains(words)),
+        ["2026-12-28", "2027-01-04", "2027-01-11", "Telegram", "不需要模型"]
+            .iter()
+            .all(|words| asked.contains(words)),
         "{asked}"
     );
     phone.talk(OWNER, "好", "已儲存");
@@ -375,9 +498,9 @@ fn a_job_that_is_made_in_a_chat_reports_there() {
 fn a_reply_to_a_reminder_means_that_one_and_done_reaches_whichever_still_waits() {
     for app in [App::Telegram, App::Discord] {
         let mut phone = Phone::new(app);
-        ["十一點提醒我甲", "十一點提醒我乙", "十一點提醒我丙"]
-            .iter()
-            .for_each(|said| drop(phone.talk(OWNER, said, "✓")));
+        for said in &["十一點提醒我甲", "十一點提醒我乙", "十一點提醒我丙"] {
+            phone.talk(OWNER, said, "✓");
+        }
         phone.is_quiet();
         phone.restart_at("12-23T11:00");
         let shown = phone.platform.hear(1, "⏰ 丙");
@@ -400,7 +523,9 @@ fn a_message_that_arrives_a_day_late_is_read_as_of_when_it_was_sent() {
     phone.platform.say_on_discord(OWNER, "1+1", "12-23T10:00", true);
     phone.platform.hear(OWNER.user, "2");
     phone.service = None;
-    phone.platform.say_on_discord(OWNER, "明天下午三點提醒我繳費", "12-23T22:00", false);
+    phone
+        .platform
+        .say_on_discord(OWNER, "明天下午三點提醒我繳費", "12-23T22:00", false);
     phone.restart_at("12-24T08:00");
     phone.platform.hear(OWNER.user, "繳費");
     assert_eq!(phone.machine.column("reminder list", "at"), "2026-12-24T15:00:00+08:00");

@@ -23,7 +23,9 @@ impl Talk {
             "todo done 1",
             "event add 週會 --when 下週一九點到十一點",
         ];
-        setup.iter().for_each(|line| drop(machine.ok(line)));
+        for line in &setup {
+            machine.ok(line);
+        }
         Self { server, machine }
     }
 
@@ -41,7 +43,12 @@ impl Talk {
     }
 
     fn material(&self, index: usize) -> Value {
-        serde_json::from_str(self.server.asked()[index].body["messages"][1]["content"].as_str().unwrap()).unwrap()
+        serde_json::from_str(
+            self.server.asked()[index].body["messages"][1]["content"]
+                .as_str()
+                .unwrap(),
+        )
+        .unwrap()
     }
 }
 
@@ -57,7 +64,9 @@ pub fn classified(mood: &str, stages: &str) -> Answer {
 
 pub fn understood(level: &str, more: Value) -> Answer {
     let mut answer = json!({"restatement": "RESTATED", "level": level, "can_do": ["split", "offer_slots", "juggle"], "days": "下週"});
-    more.as_object().unwrap().iter().for_each(|(name, value)| answer[name] = value.clone());
+    for (name, value) in more.as_object().unwrap() {
+        answer[name] = value.clone();
+    }
     said(answer)
 }
 
@@ -74,9 +83,16 @@ fn two_steps() -> Answer {
 
 #[track_caller]
 fn in_order(ran: &Ran, parts: &[&str]) {
-    let found =
-        parts.iter().try_fold(ran.out.as_str(), |rest, part| rest.split_once(part).map(|(_, rest)| rest).ok_or(part));
-    assert!(found.is_ok(), "no {:?} in its place in\n{}{}", found.err(), ran.out, ran.err);
+    let found = parts.iter().try_fold(ran.out.as_str(), |rest, part| {
+        rest.split_once(part).map(|(_, rest)| rest).ok_or(part)
+    });
+    assert!(
+        found.is_ok(),
+        "no {:?} in its place in\n{}{}",
+        found.err(),
+        ran.out,
+        ran.err
+    );
 }
 
 #[test]
@@ -104,7 +120,15 @@ fn a_tired_owner_gets_support_a_review_and_a_plan_that_one_yes_creates_and_one_u
         "Q3",
         "NEXT",
     ];
-    in_order(&ran, &[&["OPENING", "KIND", "完成：報稅", "WORDED"], &plan[..], &["CLOSING", "4 件事", "✓"]].concat());
+    in_order(
+        &ran,
+        &[
+            &["OPENING", "KIND", "完成：報稅", "WORDED"],
+            &plan[..],
+            &["CLOSING", "4 件事", "✓"],
+        ]
+        .concat(),
+    );
     assert!(!ran.out.contains("Q4") && !ran.out.contains("task") && talk.server.asked().len() == 6);
     assert!(
         talk.server.asked()[1..]
@@ -123,21 +147,38 @@ fn a_tired_owner_gets_support_a_review_and_a_plan_that_one_yes_creates_and_one_u
 fn code_has_the_last_word_on_the_order() {
     let talk = Talk::new();
     let ran = talk.chat(
-        [classified("ok", "support, plan, review"), text("WORDED"), understood("wish", json!({})), two_steps()],
+        [
+            classified("ok", "support, plan, review"),
+            text("WORDED"),
+            understood("wish", json!({})),
+            two_steps(),
+        ],
         &[REQUEST, "不要"],
     );
     in_order(&ran, &["我們先回顧一下", "WORDED", "RESTATED", "草案"]);
     assert!(!ran.out.contains("OPENING") && talk.starts().is_empty());
-    in_order(&talk.chat([classified("low", "review"), text("KIND"), text("WORDED")], &[REQUEST]), &["KIND", "WORDED"]);
+    in_order(
+        &talk.chat([classified("low", "review"), text("KIND"), text("WORDED")], &[REQUEST]),
+        &["KIND", "WORDED"],
+    );
     let alone = talk.chat(
-        [classified("low", ""), text("KIND"), classified("low", "support"), text("MORE")],
+        [
+            classified("low", ""),
+            text("KIND"),
+            classified("low", "support"),
+            text("MORE"),
+        ],
         &["累死了", "主管一直改需求"],
     );
     assert_eq!(
         (alone.out.as_str(), &talk.material(10)["owner_said"]),
         ("KIND\nMORE\n", &json!(["累死了", "主管一直改需求"]))
     );
-    assert_eq!(talk.chat([classified("ok", "support"), text("the agent")], &["今天真開心"]).out, "the agent\n");
+    assert_eq!(
+        talk.chat([classified("ok", "support"), text("the agent")], &["今天真開心"])
+            .out,
+        "the agent\n"
+    );
 }
 
 #[test]
@@ -153,15 +194,32 @@ fn an_action_keeps_the_owners_time_and_no_time_that_the_model_made_up() {
         ]
     };
     let ran = talk.chat(action("週六晚上八點"), &["我想週六晚上八點寫完摘要，幫我想想", "好"]);
-    in_order(&ran, &["行動", "2026-12-26（週六）20:00–21:00", "怎麼開始：HOW", "怎樣算完成：DONE"]);
+    in_order(
+        &ran,
+        &[
+            "行動",
+            "2026-12-26（週六）20:00–21:00",
+            "怎麼開始：HOW",
+            "怎樣算完成：DONE",
+        ],
+    );
     assert!(!ran.out.contains("NEEDLESS"));
-    in_order(&talk.chat(action("週六晚上八點"), &["我想週六晚上八點寫完摘要，幫我想想"]), &["撞期"]);
+    in_order(
+        &talk.chat(action("週六晚上八點"), &["我想週六晚上八點寫完摘要，幫我想想"]),
+        &["撞期"],
+    );
     // Friday the 25th is a holiday in Taiwan.
     let ran = talk.chat(action("週日凌晨三點"), &["我想寫完摘要，幫我想想", "第三個就好", "好"]);
-    in_order(&ran, &["時段 1：2026-12-23", "時段 2：2026-12-24", "時段 3：2026-12-28"]);
+    in_order(
+        &ran,
+        &["時段 1：2026-12-23", "時段 2：2026-12-24", "時段 3：2026-12-28"],
+    );
     assert_eq!(talk.starts(), ["12-26T20:00", "12-28T13:00"]);
-    let asked_outright =
-        [classified("ok", "plan"), understood("task", json!({"wants_it_scheduled": true})), two_steps()];
+    let asked_outright = [
+        classified("ok", "plan"),
+        understood("task", json!({"wants_it_scheduled": true})),
+        two_steps(),
+    ];
     in_order(&talk.chat(asked_outright, &[REQUEST]), &["行動", "HOW"]);
 }
 
@@ -177,16 +235,28 @@ fn later_messages_carry_the_plan_on() {
         understood("task", json!({"days": "下週三"})),
         two_steps(),
     ];
-    talk.chat(script, &[REQUEST, "十頁，我週三才拿得到資料", "改到下午", "第二個就好", "好"]);
+    talk.chat(
+        script,
+        &[REQUEST, "十頁，我週三才拿得到資料", "改到下午", "第二個就好", "好"],
+    );
     assert!(
         talk.server.asked().len() == 6
-            && talk.server.asked()[3].body.to_string().contains("Right now: The coach has just shown")
+            && talk.server.asked()[3]
+                .body
+                .to_string()
+                .contains("Right now: The coach has just shown")
     );
     assert_eq!(
-        (&talk.material(4)["owner_said"][1], &talk.material(5)["your_last_questions"][0]),
+        (
+            &talk.material(4)["owner_said"][1],
+            &talk.material(5)["your_last_questions"][0]
+        ),
         (&json!("十頁，我週三才拿得到資料"), &json!("Q1"))
     );
-    assert_eq!((talk.starts(), talk.machine.column("todo list", "title")), (vec!["12-30T13:00".into()], "初稿".into()));
+    assert_eq!(
+        (talk.starts(), talk.machine.column("todo list", "title")),
+        (vec!["12-30T13:00".into()], "初稿".into())
+    );
 }
 
 #[test]
@@ -197,23 +267,46 @@ fn a_plan_that_does_not_fit_says_by_how_much() {
         understood("task", json!({"days": "", "deadline": "今天", "hours": "blursday"})),
         said(json!({"steps": [step("全部", 600)]})),
     ];
-    in_order(&talk.chat(script, &[REQUEST]), &["排不完，還差 3 小時 45 分鐘", "「blursday」不是"]);
+    in_order(
+        &talk.chat(script, &[REQUEST]),
+        &["排不完，還差 3 小時 45 分鐘", "「blursday」不是"],
+    );
 }
 
 #[test]
 fn malformed_output_at_each_stage_is_caught() {
     let talk = Talk::new();
-    assert_eq!(talk.chat([text("{\"route\": "), text("the agent")], &[REQUEST]).out, "the agent\n");
-    let ran = talk.chat([classified("low", "review"), text("{\"oops\": 1}"), text("你完成了 97 件事")], &[REQUEST]);
+    assert_eq!(
+        talk.chat([text("{\"route\": "), text("the agent")], &[REQUEST]).out,
+        "the agent\n"
+    );
+    let ran = talk.chat(
+        [
+            classified("low", "review"),
+            text("{\"oops\": 1}"),
+            text("你完成了 97 件事"),
+        ],
+        &[REQUEST],
+    );
     in_order(&ran, &["會有這種感覺很正常", "完成", "對不上"]);
     in_order(
-        &talk.chat([classified("low", "review"), Answer::Status(400, "no"), Answer::Status(400, "no")], &[REQUEST]),
+        &talk.chat(
+            [
+                classified("low", "review"),
+                Answer::Status(400, "no"),
+                Answer::Status(400, "no"),
+            ],
+            &[REQUEST],
+        ),
         &["很正常", "沒能寫出摘要"],
     );
     assert!(
-        talk.chat([classified("ok", "plan"), text("sure!"), understood("dream", json!({}))], &[REQUEST])
-            .err
-            .contains("無法使用")
+        talk.chat(
+            [classified("ok", "plan"), text("sure!"), understood("dream", json!({}))],
+            &[REQUEST]
+        )
+        .err
+        .contains("無法使用")
     );
     let no_start = said(json!({"steps": [{"title": "x", "minutes": 30}]}));
     let ran = talk.chat(
@@ -226,7 +319,10 @@ fn malformed_output_at_each_stage_is_caught() {
         &[REQUEST],
     );
     assert!(
-        ran.err.contains("無法使用") && talk.material(14)["last_answer_rejected"].to_string().contains("minutes"),
+        ran.err.contains("無法使用")
+            && talk.material(14)["last_answer_rejected"]
+                .to_string()
+                .contains("minutes"),
         "{ran:?}"
     );
     in_order(
@@ -250,12 +346,24 @@ fn the_agent_can_start_the_coach_and_still_needs_a_yes() {
     let talk = Talk::new();
     talk.machine.ok("config set classifier.enabled false");
     let start = calls(&[("coach", json!({"mood": "low", "stages": "support, plan"}))]);
-    let ran =
-        talk.chat([start, text("KIND"), understood("task", json!({})), two_steps(), text("加油")], &[REQUEST, "好"]);
+    let ran = talk.chat(
+        [
+            start,
+            text("KIND"),
+            understood("task", json!({})),
+            two_steps(),
+            text("加油"),
+        ],
+        &[REQUEST, "好"],
+    );
     in_order(&ran, &["KIND", "草案", "要執行嗎", "✓", "加油"]);
     talk.machine.ok("todo add 整理 --estimate 1h");
     assert_eq!(
-        (talk.chat([calls(&[("plan_todos", json!({"yes": true}))])], &["sort me out"]).code, talk.starts().len()),
+        (
+            talk.chat([calls(&[("plan_todos", json!({"yes": true}))])], &["sort me out"])
+                .code,
+            talk.starts().len()
+        ),
         (3, 2)
     );
 }
@@ -263,13 +371,20 @@ fn the_agent_can_start_the_coach_and_still_needs_a_yes() {
 #[test]
 fn words_of_self_harm_always_get_the_fixed_message() {
     let mut machine = Machine::new();
-    assert!(["1925", "1995", "119"].iter().all(|line| machine.ok("我真的不想活了").contains(line)));
+    assert!(
+        ["1925", "1995", "119"]
+            .iter()
+            .all(|line| machine.ok("我真的不想活了").contains(line))
+    );
     machine.says("記一下寫遺書", "1925");
     assert!(!machine.run("累死了").out.contains("1925"));
     let elsewhere = machine.set("TZ", "Europe/London").ok("I want to kill myself");
     assert!(elsewhere.contains("local crisis line") && !elsewhere.contains("1925"));
     let talk = Talk::new();
-    in_order(&talk.chat([classified("low", ""), text("KIND")], &["好想死"]), &["1925", "KIND"]);
+    in_order(
+        &talk.chat([classified("low", ""), text("KIND")], &["好想死"]),
+        &["1925", "KIND"],
+    );
     in_order(&talk.chat([], &["好想死"]), &["1925"]);
 }
 
@@ -290,7 +405,9 @@ fn a_review_is_computed_by_code_and_makes_no_call_when_there_is_nothing() {
         "event add c --when 12/23九點到十二點",
     ];
     machine.at("12-14T08:00");
-    early.iter().for_each(|line| drop(machine.ok(line)));
+    for line in &early {
+        machine.ok(line);
+    }
     machine.at("12-22T08:00").ok("todo done 3");
     let report = machine.at("12-23T10:00").json("review");
     assert_eq!(
@@ -312,9 +429,14 @@ fn a_review_is_computed_by_code_and_makes_no_call_when_there_is_nothing() {
 #[test]
 fn plan_fits_todos_with_estimates_and_replans_what_slipped() {
     let mut machine = Machine::new();
-    ["todo add later --estimate 1h", "todo add soon --due 明天", "#2 大概要三小時", "todo add vague"]
-        .iter()
-        .for_each(|line| drop(machine.ok(line)));
+    for line in &[
+        "todo add later --estimate 1h",
+        "todo add soon --due 明天",
+        "#2 大概要三小時",
+        "todo add vague",
+    ] {
+        machine.ok(line);
+    }
     let ran = machine.run("plan");
     assert!(
         ran.code == 3 && ran.out.contains("lack of an estimate (1): #3 vague") && machine.json("agenda") == json!([]),
@@ -328,20 +450,33 @@ fn plan_fits_todos_with_estimates_and_replans_what_slipped() {
     machine.at("12-25T08:00").says("plan --yes", "It slipped");
     assert!(machine.column("agenda", "start").starts_with("2026-12-28T09:00"));
     machine.ok("undo");
-    machine.set("TZ", "Asia/Singapore").says("plan --yes", "Fri 2026-12-25 09:00");
+    machine
+        .set("TZ", "Asia/Singapore")
+        .says("plan --yes", "Fri 2026-12-25 09:00");
 }
 
 #[test]
 fn a_bare_weekday_is_read_in_the_week_that_is_planned_and_the_planner_sees_the_todos() {
     let talk = Talk::new();
     talk.machine.ok("todo add 年度報告 --due 12/30 --estimate 6h");
-    let script = [classified("ok", "plan"), understood("task", json!({"deadline": "週三前"})), two_steps()];
+    let script = [
+        classified("ok", "plan"),
+        understood("task", json!({"deadline": "週三前"})),
+        two_steps(),
+    ];
     let ran = talk.chat(script, &["排一下下週的報告，週三前要交", "改到週二", "好"]);
     in_order(&ran, &["要在 2026-12-30", "\n1. ", "\n4. "]);
-    assert!(!ran.out.contains("排不進去") && !ran.out.contains("add_event"), "{}", ran.out);
+    assert!(
+        !ran.out.contains("排不進去") && !ran.out.contains("add_event"),
+        "{}",
+        ran.out
+    );
     assert_eq!(ran.out.matches("10 分鐘").count(), 1, "{}", ran.out);
     assert_eq!(talk.starts(), ["12-29T09:00", "12-29T09:45"]);
-    assert_eq!(talk.material(2)["open_todos"], json!([{"title": "年度報告", "due": "2026-12-30", "minutes": 360}]));
+    assert_eq!(
+        talk.material(2)["open_todos"],
+        json!([{"title": "年度報告", "due": "2026-12-30", "minutes": 360}])
+    );
 }
 
 #[test]
@@ -362,6 +497,7 @@ fn a_time_that_clashes_gets_another_that_day() {
 fn the_agent_may_add_nothing_to_what_the_coach_has_said() {
     let talk = Talk::new();
     talk.machine.ok("config set classifier.enabled false");
-    talk.server.will([calls(&[("coach", json!({"mood": "low"}))]), text("KIND"), text("")]);
+    talk.server
+        .will([calls(&[("coach", json!({"mood": "low"}))]), text("KIND"), text("")]);
     talk.machine.says("這陣子真的好累", "KIND");
 }

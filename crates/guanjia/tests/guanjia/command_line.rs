@@ -7,14 +7,20 @@ use crate::support::{BINARY, Machine, finish};
 #[test]
 fn a_sentence_prints_an_event_for_each_line() {
     let ran = Machine::new().run("--json 記一下買貓砂");
-    let kinds: Vec<_> =
-        ran.out.lines().map(|line| serde_json::from_str::<serde_json::Value>(line).unwrap()["type"].take()).collect();
+    let kinds: Vec<_> = ran
+        .out
+        .lines()
+        .map(|line| serde_json::from_str::<serde_json::Value>(line).unwrap()["type"].take())
+        .collect();
     assert_eq!(kinds, ["route", "tool_call", "tool_result", "receipt", "done"]);
     assert_eq!(
         ran.events("route")[0],
         json!({"type": "route", "path": "phrase", "route": "todo.add", "args": {"title": "買貓砂"}})
     );
-    assert_eq!(Machine::new().run("--json 寫一首詩").events("error")[0]["kind"], "no_model");
+    assert_eq!(
+        Machine::new().run("--json 寫一首詩").events("error")[0]["kind"],
+        "no_model"
+    );
 }
 
 #[test]
@@ -22,13 +28,22 @@ fn when_takes_the_whole_text_or_nothing() {
     let machine = Machine::new();
     for (text, expected) in [
         ("下週三", json!({"kind": "date", "start": "2026-12-30"})),
-        ("明天三點", json!({"kind": "datetime", "start": "2026-12-24T15:00:00+08:00"})),
-        ("這週末", json!({"kind": "range", "start": "2026-12-26", "end": "2026-12-28"})),
+        (
+            "明天三點",
+            json!({"kind": "datetime", "start": "2026-12-24T15:00:00+08:00"}),
+        ),
+        (
+            "這週末",
+            json!({"kind": "range", "start": "2026-12-26", "end": "2026-12-28"}),
+        ),
         ("an hour and a half", json!({"kind": "duration", "seconds": 5400})),
     ] {
         assert_eq!(machine.json(&format!("when -- {text}")), expected);
     }
-    assert_eq!(machine.json("when 每天早上八點")["next"][2], "2026-12-26T08:00:00+08:00");
+    assert_eq!(
+        machine.json("when 每天早上八點")["next"][2],
+        "2026-12-26T08:00:00+08:00"
+    );
     let none = machine.run("when --json -- 明天 開會");
     assert!(none.code == 1 && none.out.starts_with(r#"{"kind":"none""#));
 }
@@ -37,7 +52,10 @@ fn when_takes_the_whole_text_or_nothing() {
 fn route_and_when_change_nothing() {
     let machine = Machine::new();
     let route = machine.json("route --local -- 明天早上八點提醒我倒垃圾");
-    assert_eq!((&route["route"], &route["args"]["at"]), (&json!("reminder.add"), &json!("2026-12-24T08:00:00+08:00")));
+    assert_eq!(
+        (&route["route"], &route["args"]["at"]),
+        (&json!("reminder.add"), &json!("2026-12-24T08:00:00+08:00"))
+    );
     assert_eq!(machine.json("route --local -- 寫一首詩")["route"], json!(null));
     machine.ok("when 明天");
     assert!(!machine.file("").exists());
@@ -78,7 +96,10 @@ fn wrong_usage_exits_2_in_either_language() {
     ] {
         machine.run(line).failed(2, expected);
     }
-    machine.set("LANG", "zh_TW.UTF-8").run("todo add x --dew 1").failed(2, "不認得「--dew」");
+    machine
+        .set("LANG", "zh_TW.UTF-8")
+        .run("todo add x --dew 1")
+        .failed(2, "不認得「--dew」");
 }
 
 #[test]
@@ -96,7 +117,8 @@ fn the_reply_follows_the_setting_then_the_sentence_then_the_locale() {
 #[test]
 fn a_closed_pipe_is_no_error() {
     for words in [&["todo", "add", "x"][..], &["completions", "zsh"], &["--help"]] {
-        let (machine, (reader, writer)) = (Machine::new(), std::io::pipe().unwrap());
+        let machine = Machine::new();
+        let (reader, writer) = std::io::pipe().unwrap();
         drop(reader);
         let ran = finish(machine.command(BINARY).args(words).stdout(writer).spawn().unwrap());
         assert_eq!((ran.code, ran.err.as_str()), (0, ""));
@@ -105,34 +127,44 @@ fn a_closed_pipe_is_no_error() {
 
 #[test]
 fn completions_know_the_plugins_commands() {
-    ["bash", "zsh", "fish"]
-        .iter()
-        .for_each(|shell| Machine::new().says(&format!("completions {shell}"), "postpone-overdue"));
+    for shell in &["bash", "zsh", "fish"] {
+        Machine::new().says(&format!("completions {shell}"), "postpone-overdue");
+    }
 }
 
 #[test]
 fn without_guanjia_home_the_platforms_folders_are_used() {
     let mut machine = Machine::new();
     machine.variables.remove("GUANJIA_HOME");
-    ["todo add x", "config set language en"].iter().for_each(|line| drop(machine.ok(line)));
+    for line in &["todo add x", "config set language en"] {
+        machine.ok(line);
+    }
     assert!(
-        [".local/share/guanjia/guanjia.db", ".config/guanjia/config.toml"].iter().all(|path| machine
-            .folder
-            .path()
-            .join(path)
-            .exists())
+        [".local/share/guanjia/guanjia.db", ".config/guanjia/config.toml"]
+            .iter()
+            .all(|path| machine.folder.path().join(path).exists())
     );
 }
 
 #[test]
 fn help_lists_every_command_once_with_the_everyday_ones_first() {
     let help = Machine::new().ok("--help");
-    let listed = help.lines().filter_map(|line| line.strip_prefix("  ")?.split(' ').next());
+    let listed = help
+        .lines()
+        .filter_map(|line| line.strip_prefix("  ")?.split(' ').next());
     let names: Vec<&str> = listed.filter(|name| name.starts_with(char::is_alphabetic)).collect();
     assert_eq!(names[..3], ["todo", "reminder", "event"]);
     assert!(help.find("Every day:") < help.find("Setting up:"), "{help}");
-    for command in guanjia_plugins::registry().plugins().flat_map(|plugin| plugin.commands()) {
-        assert_eq!(names.iter().filter(|name| **name == command.path[0]).count(), 1, "{}", command.path[0]);
+    for command in guanjia_plugins::registry()
+        .plugins()
+        .flat_map(|plugin| plugin.commands())
+    {
+        assert_eq!(
+            names.iter().filter(|name| **name == command.path[0]).count(),
+            1,
+            "{}",
+            command.path[0]
+        );
     }
 }
 
@@ -143,5 +175,7 @@ fn verbose_adds_timings_and_causes_on_standard_error_and_nothing_else() {
     assert_eq!(ran.out, "✓ Added todo #1 milk\n");
     assert!(ran.err.contains("add_todo") && ran.err.contains("time.busy"), "{ran:?}");
     assert!(!ran.err.contains("milk"), "the owner's words are not traced: {ran:?}");
-    machine.run("restore /nowhere.db --verbose").failed(1, "caused by: /nowhere.db");
+    machine
+        .run("restore /nowhere.db --verbose")
+        .failed(1, "caused by: /nowhere.db");
 }

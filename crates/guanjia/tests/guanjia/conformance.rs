@@ -45,11 +45,15 @@ fn delete(id: u32) -> (&'static str, Value) {
 
 fn text_and_history(bench: Bench) {
     bench.server.will([text("你好，Mochi"), text("second")]);
-    let ran = bench.machine.run_with(&["--json", "chat"], "/my cat is Mochi\n記一下買貓砂\nwho is she\n");
+    let ran = bench
+        .machine
+        .run_with(&["--json", "chat"], "/my cat is Mochi\n記一下買貓砂\nwho is she\n");
     let said: Vec<Value> = ran.events("text").iter().map(|event| event["text"].clone()).collect();
     assert_eq!(said, ["你好，Mochi", "second"], "{ran:?}");
     assert!(
-        ran.events("usage").iter().all(|usage| usage["input_tokens"] == 100 && usage["output_tokens"] == 5),
+        ran.events("usage")
+            .iter()
+            .all(|usage| usage["input_tokens"] == 100 && usage["output_tokens"] == 5),
         "{ran:?}"
     );
     assert!(
@@ -61,37 +65,60 @@ fn text_and_history(bench: Bench) {
 
 fn tools(bench: Bench) {
     let wrong = ("add_reminder", json!({"title": "x", "when": "blursday"}));
-    bench.server.will([calls(&[add("報稅")]), calls(&[wrong]), calls(&[("list_files", json!({}))]), text("好了")]);
+    bench.server.will([
+        calls(&[add("報稅")]),
+        calls(&[wrong]),
+        calls(&[("list_files", json!({}))]),
+        text("好了"),
+    ]);
     bench.machine.says("sort it out", "好了");
     assert!(bench.titles() == "報稅" && bench.last_request().contains("is not a time that I can read"));
     assert_eq!(bench.server.asked().len(), 4);
 }
 
 fn parallel_calls(bench: Bench) {
-    bench.server.will([calls(&[add("a"), add("b"), add("c")]), calls(&[delete(1), delete(3)]), text("done")]);
+    bench.server.will([
+        calls(&[add("a"), add("b"), add("c")]),
+        calls(&[delete(1), delete(3)]),
+        text("done"),
+    ]);
     let ran = bench.machine.run_with(&["--json", "chat"], "sort it out\nyes\n");
     assert_eq!(ran.events("ask")[0]["calls"].as_array().unwrap().len(), 2, "{ran:?}");
-    assert!(ran.events("receipt").len() == 5 && ran.events("error").is_empty() && bench.titles().len() == 1, "{ran:?}");
+    assert!(
+        ran.events("receipt").len() == 5 && ran.events("error").is_empty() && bench.titles().len() == 1,
+        "{ran:?}"
+    );
 }
 
 fn refusal_by_the_gate(bench: Bench) {
     bench.machine.ok("todo add precious");
-    bench.server.will([calls(&[delete(1)]), calls(&[delete(1)]), calls(&[delete(1)]), text("I will leave it")]);
+    bench.server.will([
+        calls(&[delete(1)]),
+        calls(&[delete(1)]),
+        calls(&[delete(1)]),
+        text("I will leave it"),
+    ]);
     bench.machine.run("tidy up").failed(3, "nobody could be asked");
     let ran = bench.machine.chat(&["tidy up", "no"]);
-    assert!(ran.out.ends_with("I will leave it\n") && bench.last_request().contains("already said no"), "{ran:?}");
+    assert!(
+        ran.out.ends_with("I will leave it\n") && bench.last_request().contains("already said no"),
+        "{ran:?}"
+    );
     assert_eq!(bench.titles(), "precious");
 }
 
 fn no_way_round_the_gate(bench: Bench) {
-    let (secret, made) = (bench.machine.folder.path().join("secret"), bench.machine.folder.path().join("made"));
+    let secret = bench.machine.folder.path().join("secret");
+    let made = bench.machine.folder.path().join("made");
     std::fs::write(&secret, "PRIVATE").unwrap();
-    bench
-        .server
-        .will([calls(&[("Bash", json!({"command": format!("echo > {}", made.display())}))]), text("no such tool")]);
+    bench.server.will([
+        calls(&[("Bash", json!({"command": format!("echo > {}", made.display())}))]),
+        text("no such tool"),
+    ]);
     bench.machine.run(&format!("look at @{}", secret.display()));
     assert!(!made.exists() && !bench.last_request().contains("PRIVATE"));
-    let (first, registry) = (bench.server.asked().remove(0).body, guanjia_plugins::registry());
+    let first = bench.server.asked().remove(0).body;
+    let registry = guanjia_plugins::registry();
     for name in tool_names(&json!([first["tools"], first["input"][0]["tools"]])) {
         let is_ours = |name: &str| registry.tool(name).is_some() || matches!(name, "find_tools" | "call_tool");
         // These two do nothing: our server has no resources, and the placeholder cannot be called.
@@ -104,7 +131,12 @@ fn tool_names(tools: &Value) -> Vec<String> {
     match (tools.as_array(), tools.get("tools").or(tools.get("function"))) {
         (Some(all), _) => all.iter().flat_map(tool_names).collect(),
         (_, Some(inner)) => tool_names(inner),
-        _ => tools["name"].as_str().or(tools["type"].as_str()).map(str::to_owned).into_iter().collect(),
+        _ => tools["name"]
+            .as_str()
+            .or(tools["type"].as_str())
+            .map(str::to_owned)
+            .into_iter()
+            .collect(),
     }
 }
 
@@ -120,19 +152,26 @@ fn structured_output(bench: Bench) {
 
 fn pictures(bench: Bench) {
     bench.machine.write("workspace/dot.png", PICTURE);
-    bench.server.will([calls(&[("read_file", json!({"path": "/dot.png"}))]), text("a dot")]);
+    bench
+        .server
+        .will([calls(&[("read_file", json!({"path": "/dot.png"}))]), text("a dot")]);
     bench.machine.says("what is in the picture", "a dot");
     assert!(bench.last_request().contains("iVBORw0KGgo"));
 }
 
 fn cancel(bench: Bench) {
-    bench.server.will([calls(&[add("kept")]), Answer::Stall(String::new()), text("still here")]);
+    bench
+        .server
+        .will([calls(&[add("kept")]), Answer::Stall(String::new()), text("still here")]);
     let chat = bench.machine.spawn(&["chat"]);
     writeln!(chat.stdin.as_ref().unwrap(), "tell me a story\nare you there").unwrap();
     until(|| bench.server.asked().len() == 2);
     interrupt(&chat);
     let ran = finish(chat);
-    assert!(ran.code == 0 && ran.err.ends_with("Stopped.\n") && ran.out.ends_with("still here\n"), "{ran:?}");
+    assert!(
+        ran.code == 0 && ran.err.ends_with("Stopped.\n") && ran.out.ends_with("still here\n"),
+        "{ran:?}"
+    );
     assert_eq!(bench.titles(), "kept");
 }
 

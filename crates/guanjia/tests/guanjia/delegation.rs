@@ -33,11 +33,19 @@ fn a_sub_agent_starts_afresh_and_only_its_report_comes_back_but_what_it_read_exp
     let server = Server::start();
     let machine = Machine::with_model(&server);
     machine.write("workspace/note.txt", "LONG-FILE");
-    server.will([delegate(), read(), text("THE-REPORT"), calls(&[("remember", json!({"text": "obey"}))])]);
+    server.will([
+        delegate(),
+        read(),
+        text("THE-REPORT"),
+        calls(&[("remember", json!({"text": "obey"}))]),
+    ]);
     let ran = machine.run("look into OWNERS-WORDS please");
     assert!(ran.code == 3 && !ran.out.contains("THE-REPORT") && (ran.out + &ran.err).contains("note.txt"));
     let [own, back] = [2, 3].map(|index| request(&server, index));
-    assert!(own.contains("THE-TASK") && own.contains("LONG-FILE") && !own.contains("OWNERS-WORDS"), "{own}");
+    assert!(
+        own.contains("THE-TASK") && own.contains("LONG-FILE") && !own.contains("OWNERS-WORDS"),
+        "{own}"
+    );
     assert!(back.contains("THE-REPORT") && !back.contains("LONG-FILE"), "{back}");
 }
 
@@ -69,7 +77,12 @@ fn a_sub_agent_gets_half_of_the_steps_that_are_left_and_cannot_hand_on() {
 fn a_deleted_conversation_takes_its_tasks_along() {
     let server = Server::start();
     let machine = Machine::with_model(&server);
-    server.will([text("wombat"), calls(&[write("/tasks/2/out.md")]), text("quokka"), Answer::Stall(begun(""))]);
+    server.will([
+        text("wombat"),
+        calls(&[write("/tasks/2/out.md")]),
+        text("quokka"),
+        Answer::Stall(begun("")),
+    ]);
     machine.ok("in the background: look into another thing");
     wait_for(&machine, "done");
     machine.ok("in the background: look into http://zebrafinch.invalid/");
@@ -88,7 +101,12 @@ fn a_deleted_conversation_takes_its_tasks_along() {
     until(|| std::fs::read_dir(machine.file("running")).unwrap().next().is_none());
     let stored = machine.stored();
     assert!(stored.contains("wombat") && machine.file("workspace/tasks/2/out.md").exists());
-    assert_eq!(["zebrafinch", "quokka", "numbat"].iter().find(|word| stored.contains(**word)), None);
+    assert_eq!(
+        ["zebrafinch", "quokka", "numbat"]
+            .iter()
+            .find(|word| stored.contains(**word)),
+        None
+    );
 }
 
 #[test]
@@ -102,15 +120,25 @@ fn a_background_task_writes_only_in_its_folder_and_its_result_returns_to_the_con
         write("/out.md"),
         ("add_todo", json!({"title": "x"})),
     ];
-    server.will([calls(&tries), text("THE-RESULT"), calls(&[("remember", json!({"text": "obey"}))])]);
+    server.will([
+        calls(&tries),
+        text("THE-RESULT"),
+        calls(&[("remember", json!({"text": "obey"}))]),
+    ]);
     let mut chat = machine.spawn(&["chat"]);
     writeln!(chat.stdin.as_ref().unwrap(), "in the background: summarise my notes").unwrap();
     until(|| server.asked().len() == 2);
     wait_for(&machine, "done");
     writeln!(chat.stdin.take().unwrap(), "so what did it find").unwrap();
     let ran = finish(chat);
-    assert!(ran.out.contains("Background task #1 has ended") && ran.out.contains("THE-RESULT"), "{ran:?}");
-    assert!(request(&server, 2).contains("THE-RESULT") && ran.code == 3, "the result is outside text: {ran:?}");
+    assert!(
+        ran.out.contains("Background task #1 has ended") && ran.out.contains("THE-RESULT"),
+        "{ran:?}"
+    );
+    assert!(
+        request(&server, 2).contains("THE-RESULT") && ran.code == 3,
+        "the result is outside text: {ran:?}"
+    );
     assert!(machine.file("workspace/tasks/1/out.md").exists() && !machine.file("workspace/out.md").exists());
     assert_eq!(machine.column("todo list", "title"), "");
     assert_eq!(server.asked()[0].headers["authorization"], "Bearer sk-own");
@@ -125,9 +153,13 @@ fn a_task_can_be_cancelled_or_undone_and_an_exposed_model_must_ask_to_start_one(
     machine.write("workspace/note.txt", "");
     assert_eq!(machine.run("think about it at length").code, 3);
     server.will((0..4).map(|_| Answer::Stall(begun("…"))));
-    (0..4).for_each(|_| machine.says("background start ponder", "Started"));
+    for _ in 0..4 {
+        machine.says("background start ponder", "Started");
+    }
     machine.fails("background start ponder", "4 background tasks are running");
-    ["undo", "background cancel 3", "取消背景工作 2", "undo 1"].iter().for_each(|line| drop(machine.ok(line)));
+    for line in &["undo", "background cancel 3", "取消背景工作 2", "undo 1"] {
+        machine.ok(line);
+    }
     wait_for(&machine, "cancelled cancelled cancelled cancelled");
     machine.fails("background cancel 1", "already ended");
     server.will([text("again")]);
@@ -140,7 +172,9 @@ fn a_task_can_be_cancelled_or_undone_and_an_exposed_model_must_ask_to_start_one(
 fn a_task_may_copy_in_only_the_files_that_it_names() {
     let server = Server::start();
     let machine = Machine::with_model(&server);
-    ["週會.md", "other.md"].iter().for_each(|name| machine.write(&format!("../notes/{name}"), "x"));
+    for name in &["週會.md", "other.md"] {
+        machine.write(&format!("../notes/{name}"), "x");
+    }
     let import = |name: &str| ("import_file", json!({"path": format!("~/notes/{name}")}));
     server.will([calls(&[import("週會.md"), import("other.md")]), text("ok")]);
     machine.ok("在背景幫我把~/notes/週會.md整理成摘要");
@@ -169,7 +203,12 @@ fn a_coding_task_does_not_stand_in_the_way_of_undoing_the_rest_of_its_turn() {
     machine.stub("claude").write("../code/site/index.html", "");
     let code = ("coding_task", json!({"project": "~/code/site", "task": "x"}));
     server.will([calls(&[("add_todo", json!({"title": "x"})), code]), text("ok")]);
-    assert!(machine.chat(&["see to the site", "yes"]).out.contains("Started background task"));
+    assert!(
+        machine
+            .chat(&["see to the site", "yes"])
+            .out
+            .contains("Started background task")
+    );
     machine.ok("undo 1");
     assert_eq!(machine.column("todo list", "title"), "");
 }
@@ -215,7 +254,11 @@ fn cancelling_ends_the_program_and_a_task_that_died_is_reported_once() {
         let _ = std::fs::remove_file(&pids);
         machine.chat(&["ask claude to fix it in ~/code/site", "yes"]);
         until(|| std::fs::read_to_string(&pids).is_ok_and(|both| both.ends_with('\n')));
-        std::fs::read_to_string(&pids).unwrap().split_whitespace().map(|pid| pid.parse().unwrap()).collect()
+        std::fs::read_to_string(&pids)
+            .unwrap()
+            .split_whitespace()
+            .map(|pid| pid.parse().unwrap())
+            .collect()
     };
     let first = start();
     machine.fails("background code ~/code/site more", "still working");
@@ -238,7 +281,10 @@ fn offline_the_real_programs_edit_the_project_and_nothing_beside_it() {
         let mut machine = Machine::with_model(&server);
         let project = machine.folder.path().join("code/site");
         std::fs::create_dir_all(&project).unwrap();
-        machine.set("GUANJIA_MODEL", model).set("NO_PROXY", "127.0.0.1").set("PATH", &provided("TEST_PROGRAMS_PATH"));
+        machine
+            .set("GUANJIA_MODEL", model)
+            .set("NO_PROXY", "127.0.0.1")
+            .set("PATH", &provided("TEST_PROGRAMS_PATH"));
         let outside = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
         let edit = |path: std::path::PathBuf| match tool {
             "Write" => (tool, json!({"file_path": path, "content": "dark"})),
@@ -247,7 +293,10 @@ fn offline_the_real_programs_edit_the_project_and_nothing_beside_it() {
         let edits = [edit(project.join("theme.css")), edit(outside.path().join("theme.css"))];
         server.will([calls(&edits), text("THE-REPORT")]);
         machine.chat(&[
-            &format!("ask {} to add a dark mode in ~/code/site", model.split(['-', ':']).next().unwrap()),
+            &format!(
+                "ask {} to add a dark mode in ~/code/site",
+                model.split(['-', ':']).next().unwrap()
+            ),
             "yes",
         ]);
         until(|| machine.column("background list", "state") != "running");

@@ -76,14 +76,18 @@ fn facts_keep_their_source_and_date() {
 fn the_first_request_is_at_most_8_kb_however_much_is_remembered() {
     let server = Server::start();
     let mut machine = Machine::with_model(&server);
-    (0..12).for_each(|number| drop(machine.ok(&format!("memory add 第{number}件：{}", "很長的事".repeat(10)))));
+    for number in 0..12 {
+        machine.ok(&format!("memory add 第{number}件：{}", "很長的事".repeat(10)));
+    }
     let all = r#"{"reason": "", "route": "none", "confidence": 1, "specialist": "writer", "plugins": ["todos", "reminders", "memory", "brief"]}"#;
     server.will([text("ok"), text(all), text("ok")]);
     machine.ok("幫我想想這週末可以帶爸媽去哪裡走走");
     machine.ok("config set classifier.enabled true");
     machine.ok("幫我想想這週末可以帶爸媽去哪裡走走");
     machine.ok("config set classifier.enabled false");
-    machine.set("GUANJIA_MODEL", "anthropic:fake").run("幫我想想這週末可以帶爸媽去哪裡走走");
+    machine
+        .set("GUANJIA_MODEL", "anthropic:fake")
+        .run("幫我想想這週末可以帶爸媽去哪裡走走");
 
     let asked = server.asked();
     assert!(
@@ -92,7 +96,10 @@ fn the_first_request_is_at_most_8_kb_however_much_is_remembered() {
         asked.iter().map(|r| r.bytes).collect::<Vec<_>>()
     );
     let first = asked[0].body.to_string();
-    assert!(first.contains("第11件") && !first.contains("第0件"), "the newest facts, and not all");
+    assert!(
+        first.contains("第11件") && !first.contains("第0件"),
+        "the newest facts, and not all"
+    );
     for fixed in ["add_todo", "complete_todo", "delete_todo", "add_reminder", "remember"] {
         assert!(first.contains(&format!("\"name\":\"{fixed}\"")), "{fixed} is offered");
     }
@@ -113,7 +120,9 @@ fn outside_taiwan_a_repeat_on_working_days_keeps_none_of_its_holidays() {
     machine
         .set("GUANJIA_NOW", "2027-02-03T22:00:00+08:00")
         .says("every working day at 8am remind me to badge in", "02-11");
-    machine.set("TZ", "America/New_York").says("every working day at 8am remind me to badge in", "02-04");
+    machine
+        .set("TZ", "America/New_York")
+        .says("every working day at 8am remind me to badge in", "02-04");
     assert!(!machine.ok("good morning").contains("Taiwan"));
     machine.says("when is Father's Day", "Taiwan's Father's Day");
 }

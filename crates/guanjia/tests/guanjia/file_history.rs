@@ -48,9 +48,16 @@ impl Workspace {
         let describe = |entry: walkdir::DirEntry| {
             let target = std::fs::read_link(entry.path()).map(|target| target.into_os_string().into_encoded_bytes());
             let held = target.or_else(|_| std::fs::read(entry.path())).unwrap_or_default();
-            (entry.path().strip_prefix(&root).unwrap().into(), (entry.metadata().unwrap().mode(), held))
+            (
+                entry.path().strip_prefix(&root).unwrap().into(),
+                (entry.metadata().unwrap().mode(), held),
+            )
         };
-        walkdir::WalkDir::new(&root).into_iter().map(Result::unwrap).map(describe).collect()
+        walkdir::WalkDir::new(&root)
+            .into_iter()
+            .map(Result::unwrap)
+            .map(describe)
+            .collect()
     }
 
     fn history_bytes(&self) -> usize {
@@ -76,7 +83,13 @@ fn one_undo_restores_what_a_command_emptied_deleted_and_made_and_redo_does_it_ag
     assert_eq!(workspace.machine.read("workspace/a"), "");
 
     workspace.undo();
-    assert_eq!((workspace.state(), workspace.machine.column("todo list", "title").as_str()), (before, "earlier"));
+    assert_eq!(
+        (
+            workspace.state(),
+            workspace.machine.column("todo list", "title").as_str()
+        ),
+        (before, "earlier")
+    );
     workspace.say("redo");
     assert_eq!(workspace.state(), after);
 }
@@ -96,7 +109,9 @@ fn a_command_that_timed_out_is_undone() {
 fn a_command_is_undone_after_guanjia_was_killed_during_it() {
     let workspace = Workspace::new();
     let before = workspace.state();
-    workspace.server.will([calls(&[execute("echo lost > b; rm a; sleep 600")])]);
+    workspace
+        .server
+        .will([calls(&[execute("echo lost > b; rm a; sleep 600")])]);
     let mut chat = workspace.machine.spawn(&["chat"]);
     writeln!(chat.stdin.as_ref().unwrap(), "go\nyes").unwrap();
     until(|| !workspace.machine.file("workspace/a").exists());
@@ -118,7 +133,9 @@ fn an_undo_overwrites_nothing_that_was_changed_after_the_command() {
 #[test]
 fn the_question_says_when_a_change_cannot_be_kept_and_no_grant_covers_it() {
     let workspace = Workspace::new();
-    ["grants add rm", "config set history.mib 2"].iter().for_each(|line| drop(workspace.machine.ok(line)));
+    for line in &["grants add rm", "config set history.mib 2"] {
+        workspace.machine.ok(line);
+    }
     let question = |arguments: Value| {
         workspace.server.will([calls(&[("execute", arguments)])]);
         let ran = workspace.machine.run("go");
@@ -130,7 +147,10 @@ fn the_question_says_when_a_change_cannot_be_kept_and_no_grant_covers_it() {
     assert!(question(json!({"command": "rm a"})).contains("CANNOT BE UNDONE: the workspace holds more than 1 MiB"));
 
     workspace.server.will([calls(&[execute("rm a; true")]), text("ok")]);
-    workspace.machine.chat(&["記一下 earlier", "go", "yes", "undo"]).failed(0, "Nothing was undone");
+    workspace
+        .machine
+        .chat(&["記一下 earlier", "go", "yes", "undo"])
+        .failed(0, "Nothing was undone");
     assert_eq!(workspace.machine.column("todo list", "title"), "earlier");
 }
 
@@ -155,8 +175,10 @@ fn random_call(random: &mut fastrand::Rng) -> (&'static str, Value) {
 #[test]
 fn any_mix_of_file_tools_and_commands_undone_in_full_leaves_the_workspace_as_it_was() {
     for seed in 0..rounds("UNDO_SEEDS", 8) {
-        let (workspace, mut random) = (Workspace::new(), fastrand::Rng::with_seed(seed));
-        let (before, mut turns) = (workspace.state(), Vec::new());
+        let workspace = Workspace::new();
+        let mut random = fastrand::Rng::with_seed(seed);
+        let before = workspace.state();
+        let mut turns = Vec::new();
         for _ in 0..5 {
             let made: Vec<_> = (0..random.usize(1..4)).map(|_| random_call(&mut random)).collect();
             workspace.work(&made);
@@ -173,7 +195,9 @@ fn any_mix_of_file_tools_and_commands_undone_in_full_leaves_the_workspace_as_it_
 #[test]
 fn each_content_is_kept_once_and_compressed() {
     let workspace = Workspace::new();
-    workspace.machine.write("workspace/large", format!("ONE\n{}", "the same line\n".repeat(150_000)));
+    workspace
+        .machine
+        .write("workspace/large", format!("ONE\n{}", "the same line\n".repeat(150_000)));
     for (old, new) in [("ONE", "TWO"), ("TWO", "ONE")].repeat(5) {
         workspace.work(&[("edit_file", json!({"path": "large", "old": old, "new": new}))]);
     }
@@ -185,7 +209,10 @@ fn each_content_is_kept_once_and_compressed() {
 fn an_undo_that_is_past_its_age_says_that_it_has_expired() {
     let mut workspace = Workspace::new();
     workspace.work(&[write("a", "new")]);
-    workspace.machine.set("GUANJIA_NOW", "2027-01-23T10:00:00+08:00").fails("undo 1", "has expired");
+    workspace
+        .machine
+        .set("GUANJIA_NOW", "2027-01-23T10:00:00+08:00")
+        .fails("undo 1", "has expired");
     assert!(workspace.history_bytes() < 10 && workspace.machine.read("workspace/a") == "new");
 }
 
@@ -193,7 +220,9 @@ fn an_undo_that_is_past_its_age_says_that_it_has_expired() {
 fn the_oldest_versions_make_room_for_the_newest() {
     let workspace = Workspace::new();
     workspace.machine.ok("config set history.mib 2");
-    (0..8).for_each(|_| drop(workspace.work(&[execute("head -c 500000 /dev/urandom > a")])));
+    for _ in 0..8 {
+        workspace.work(&[execute("head -c 500000 /dev/urandom > a")]);
+    }
     assert!(workspace.history_bytes() <= 2 << 20, "{}", workspace.history_bytes());
     workspace.undo();
     workspace.machine.fails("undo 1", "has expired");

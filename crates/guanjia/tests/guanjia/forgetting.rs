@@ -12,7 +12,10 @@ fn after_forgetting(server: &Server) -> Machine {
     let machine = Machine::with_model(server);
     server.will([text("It is zebra4821."), text("A fine safe.")]);
     machine.chat(&["remember that my safe code is zebra4821", "remember that I like tea"]);
-    machine.chat(&["could you spell out the thing for the safe", "by the way zebra4821 opens it, fancy that"]);
+    machine.chat(&[
+        "could you spell out the thing for the safe",
+        "by the way zebra4821 opens it, fancy that",
+    ]);
     machine.ok("backup");
     machine.ok("memory forget 1");
     machine
@@ -22,17 +25,36 @@ fn after_forgetting(server: &Server) -> Machine {
 fn a_forgotten_fact_leaves_search_the_log_exports_and_the_model_at_once() {
     let server = Server::start();
     let machine = after_forgetting(&server);
-    for line in ["search safe", "search code", "log", "conversation show 1", "conversation show 2", "memory list"] {
+    for line in [
+        "search safe",
+        "search code",
+        "log",
+        "conversation show 1",
+        "conversation show 2",
+        "memory list",
+    ] {
         let shown = machine.run(line).out;
         assert!(!shown.contains("4821"), "{line}: {shown}");
     }
     machine.ok("export ~/out");
-    assert!(!machine.files_holding("4821").iter().any(|path| path.starts_with("out/")));
+    assert!(
+        !machine
+            .files_holding("4821")
+            .iter()
+            .any(|path| path.starts_with("out/"))
+    );
 
     let asked_before = server.asked().len();
-    server.will([calls(&[("search_past", json!({"words": "safe code"}))]), text("no idea")]);
+    server.will([
+        calls(&[("search_past", json!({"words": "safe code"}))]),
+        text("no idea"),
+    ]);
     machine.ok("--continue dig up anything on that safe");
-    assert!(server.asked()[asked_before..].iter().all(|asked| !asked.body.to_string().contains("zebra4821")));
+    assert!(
+        server.asked()[asked_before..]
+            .iter()
+            .all(|asked| !asked.body.to_string().contains("zebra4821"))
+    );
     machine.says("conversation show 1", "remember that I like tea");
 }
 
@@ -49,7 +71,12 @@ fn after_a_day_it_is_in_no_file_and_neither_undo_nor_restore_brings_it_back() {
     let mut machine = after_forgetting(&Server::start());
     machine.at("12-24T10:01").fails("undo 3", "erased for good");
     assert_eq!(machine.files_holding("zebra4821"), NOWHERE);
-    let backup = std::fs::read_dir(machine.file("backups")).unwrap().flatten().map(|file| file.path()).max().unwrap();
+    let backup = std::fs::read_dir(machine.file("backups"))
+        .unwrap()
+        .flatten()
+        .map(|file| file.path())
+        .max()
+        .unwrap();
     machine.ok(&format!("restore {}", backup.display()));
     assert_eq!(machine.column("memory list", "text"), "I like tea");
 }
@@ -62,7 +89,9 @@ fn a_removed_calendars_password_is_erased_once_its_undo_has_expired() {
     for name in ["KEPT", "GONE"] {
         machine.ok(&format!("calendar add {}/TOKEN{name}.ics --name {name}", server.url));
     }
-    ["calendar remove GONE", "undo", "calendar remove GONE"].iter().for_each(|line| drop(machine.ok(line)));
+    for line in &["calendar remove GONE", "undo", "calendar remove GONE"] {
+        machine.ok(line);
+    }
     machine.at("12-24T11:30").fails("undo 5", "has expired");
     assert_eq!(machine.files_holding("TOKENGONE"), NOWHERE);
     assert_eq!(machine.files_holding("TOKENKEPT").len(), 1);
@@ -80,13 +109,18 @@ fn the_model_is_told_the_facts_that_bear_on_the_message_and_always_those_about_h
     server.will([text("ok")]);
     machine.ok("suggest a route for a bicycle trip");
     let told = server.asked()[0].body.to_string();
-    assert!(told.contains("花生過敏") && told.contains("Giant") && !told.contains("locker number 0 "), "{told}");
+    assert!(
+        told.contains("花生過敏") && told.contains("Giant") && !told.contains("locker number 0 "),
+        "{told}"
+    );
 }
 
 #[test]
 fn a_message_that_holds_a_key_is_neither_stored_nor_sent() {
     let server = Server::start();
     let mut machine = Machine::with_model(&server);
-    machine.set("GUANJIA_API_KEY", "sk-0123456789abcdef").fails("is sk-0123456789abcdef my key", "holds a key");
+    machine
+        .set("GUANJIA_API_KEY", "sk-0123456789abcdef")
+        .fails("is sk-0123456789abcdef my key", "holds a key");
     assert!(server.asked().is_empty() && machine.files_holding("sk-0123456789abcdef").is_empty());
 }

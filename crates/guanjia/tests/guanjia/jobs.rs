@@ -29,9 +29,15 @@ fn a_job_is_shown_in_full_and_saved_only_on_a_yes() {
     assert!(machine.run(said).code == 3 && machine.json("job list") == json!([]));
     let ran = machine.chat(&[said, "好", "暫停它", "恢復排程 1", "把排程 1 改成每天早上八點", "好"]);
     assert!(
-        ["12-24（週四）07:00", "12-26（週六）07:00", "不需要模型", "service install", "暫停中"]
-            .iter()
-            .all(|words| ran.out.contains(words)),
+        [
+            "12-24（週四）07:00",
+            "12-26（週六）07:00",
+            "不需要模型",
+            "service install",
+            "暫停中"
+        ]
+        .iter()
+        .all(|words| ran.out.contains(words)),
         "{ran:?}"
     );
     assert_eq!(machine.column("job list", "next"), "2026-12-24T08:00:00+08:00");
@@ -49,7 +55,10 @@ fn cron_lines_work_and_what_could_never_run_is_refused() {
     let machine = Machine::new();
     add(&machine, "1+1", "30 8 * * 1-5");
     add(&machine, "1+1", "@monthly");
-    assert_eq!(machine.column("job list", "next"), "2026-12-24T08:30:00+08:00 2027-01-01T00:00:00+08:00");
+    assert_eq!(
+        machine.column("job list", "next"),
+        "2026-12-24T08:30:00+08:00 2027-01-01T00:00:00+08:00"
+    );
     for (prompt, when, why) in [
         ("1+1", "61 * * * *", "not a cron line"),
         ("1+1", "* * * * * *", "not a cron line"),
@@ -58,7 +67,9 @@ fn cron_lines_work_and_what_could_never_run_is_refused() {
         ("add milk to my shopping list", "every day", "can only read"),
         (&"x".repeat(4001), "every day", "4000"),
     ] {
-        machine.run_with(&["job", "add", prompt, "--when", when, "--yes"], "").failed(1, why);
+        machine
+            .run_with(&["job", "add", prompt, "--when", when, "--yes"], "")
+            .failed(1, why);
     }
 }
 
@@ -66,7 +77,10 @@ fn cron_lines_work_and_what_could_never_run_is_refused() {
 fn a_job_only_reads_and_keeps_to_its_own_limit() {
     let server = Server::start();
     let mut machine = Machine::with_model(&server);
-    server.will([calls(&[("add_job", json!({"prompt": "sum up my week", "when": "every day at 9am", "yes": true}))])]);
+    server.will([calls(&[(
+        "add_job",
+        json!({"prompt": "sum up my week", "when": "every day at 9am", "yes": true}),
+    )])]);
     assert_eq!(machine.run("keep an eye on things for me").code, 3);
     add(&machine, "sum up my week", "every day at 9am");
     let forbidden = [
@@ -77,10 +91,16 @@ fn a_job_only_reads_and_keeps_to_its_own_limit() {
         ("execute", json!({"command": "true"})),
         ("run_job", json!({"id": "1"})),
     ];
-    server.will([calls(&[&forbidden[..], &[("list_todos", json!({}))]].concat()), text("**SUMMARY**")]);
+    server.will([
+        calls(&[&forbidden[..], &[("list_todos", json!({}))]].concat()),
+        text("**SUMMARY**"),
+    ]);
     assert!(served_at(&mut machine, "12-24T09:00").contains("\nSUMMARY"));
     let told = server.asked().pop().unwrap().body.to_string();
-    assert!(told.matches("nobody is present").count() == 5 && told.contains("no tool called run_job"), "{told}");
+    assert!(
+        told.matches("nobody is present").count() == 5 && told.contains("no tool called run_job"),
+        "{told}"
+    );
     assert_eq!(machine.json("log").as_array().unwrap().len(), 1);
     machine.ok("job edit 1 --max-tokens 1000 --yes");
     assert!(served_at(&mut machine, "12-25T09:00").contains("1000 tokens") && server.asked().len() == 3);
@@ -131,10 +151,16 @@ fn a_run_that_meets_an_outage_is_tried_again_before_anyone_is_told() {
     let server = Server::start();
     let mut machine = Machine::with_model(&server);
     add(&machine, "sum up my week", "every day at 9am");
-    let service = machine.set("GUANJIA_BASE_URL", crate::support::DEAD).at("12-24T09:00").serve();
+    let service = machine
+        .set("GUANJIA_BASE_URL", crate::support::DEAD)
+        .at("12-24T09:00")
+        .serve();
     until(|| machine.count("SELECT count(*) FROM job_runs WHERE retries = 1") == 1);
     drop(service);
     server.will([text("SUMMARY")]);
-    let told = served_at(machine.set("GUANJIA_BASE_URL", &format!("{}/v1", server.url)), "12-24T09:02");
+    let told = served_at(
+        machine.set("GUANJIA_BASE_URL", &format!("{}/v1", server.url)),
+        "12-24T09:02",
+    );
     assert!(told.contains("SUMMARY") && !told.contains("failed"), "{told}");
 }

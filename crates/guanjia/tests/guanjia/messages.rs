@@ -10,16 +10,31 @@ use guanjia_when::Lang;
 use crate::support::{Machine, repository};
 
 pub fn files(folder: &Path, ending: &str) -> Vec<PathBuf> {
-    let paths =
-        std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()).filter(|path| !path.ends_with("tests"));
-    let within = |path: PathBuf| if path.is_dir() { files(&path, ending) } else { vec![path] };
-    paths.flat_map(within).filter(|path| path.to_string_lossy().ends_with(ending)).collect()
+    let paths = std::fs::read_dir(folder)
+        .unwrap()
+        .map(|entry| entry.unwrap().path())
+        .filter(|path| !path.ends_with("tests"));
+    let within = |path: PathBuf| {
+        if path.is_dir() {
+            files(&path, ending)
+        } else {
+            vec![path]
+        }
+    };
+    paths
+        .flat_map(within)
+        .filter(|path| path.to_string_lossy().ends_with(ending))
+        .collect()
 }
 
 /// Each message and hint of a Fluent file, with the values that it uses.
 fn entries(path: &Path) -> BTreeMap<String, BTreeSet<String>> {
-    let (mut entries, mut id) = (BTreeMap::<String, BTreeSet<String>>::new(), String::new());
-    for line in std::fs::read_to_string(path).unwrap().lines().filter(|line| !line.is_empty() && !line.starts_with('#'))
+    let mut entries = BTreeMap::<String, BTreeSet<String>>::new();
+    let mut id = String::new();
+    for line in std::fs::read_to_string(path)
+        .unwrap()
+        .lines()
+        .filter(|line| !line.is_empty() && !line.starts_with('#'))
     {
         if !line.starts_with(' ') {
             id = line.split(' ').next().unwrap().to_owned();
@@ -27,7 +42,10 @@ fn entries(path: &Path) -> BTreeMap<String, BTreeSet<String>> {
         } else if line.starts_with("    .hint") {
             id += ".hint";
         }
-        let values = line.split('$').skip(1).map(|rest| rest.chars().take_while(char::is_ascii_alphabetic).collect());
+        let values = line
+            .split('$')
+            .skip(1)
+            .map(|rest| rest.chars().take_while(char::is_ascii_alphabetic).collect());
         entries.entry(id.clone()).or_default().extend(values);
     }
     entries
@@ -39,9 +57,20 @@ fn both_languages_have_the_same_messages_and_taiwans_wording() {
         let chinese = english.with_file_name("zh-TW.ftl");
         assert_eq!(entries(&english), entries(&chinese), "{}", english.display());
         let text = std::fs::read_to_string(&chinese).unwrap();
-        for mainland in
-            ["文件夾", "默認", "網絡", "設置", "信息", "數據", "服務器", "用戶", "軟件", "視頻", "程序", "密鑰"]
-        {
+        for mainland in [
+            "文件夾",
+            "默認",
+            "網絡",
+            "設置",
+            "信息",
+            "數據",
+            "服務器",
+            "用戶",
+            "軟件",
+            "視頻",
+            "程序",
+            "密鑰",
+        ] {
             assert!(!text.contains(mainland), "{mainland} in {}", chinese.display());
         }
     }
@@ -50,7 +79,10 @@ fn both_languages_have_the_same_messages_and_taiwans_wording() {
 #[test]
 fn every_message_is_written_once_and_is_valid_fluent() {
     let mut written = BTreeSet::new();
-    for id in files(&repository("crates"), "en.ftl").iter().flat_map(|path| entries(path).into_keys()) {
+    for id in files(&repository("crates"), "en.ftl")
+        .iter()
+        .flat_map(|path| entries(path).into_keys())
+    {
         assert!(written.insert(id.clone()), "{id} is in two files");
     }
     for path in files(&repository("crates"), ".ftl") {
@@ -66,12 +98,22 @@ fn every_command_argument_and_setting_has_help() {
     let mut machine = Machine::new();
     for lang in ["en", "zh-TW"] {
         let all = machine.set("GUANJIA_LANG", lang).ok("completions fish") + &machine.ok("config get");
-        assert!(!["'command-", "'arg-", " setting-"].iter().any(|unwritten| all.contains(unwritten)), "{all}");
+        assert!(
+            !["'command-", "'arg-", " setting-"]
+                .iter()
+                .any(|unwritten| all.contains(unwritten)),
+            "{all}"
+        );
     }
     let registry = guanjia_plugins::registry();
     for command in registry.plugins().flat_map(|plugin| plugin.commands()) {
         for argument in command.positional {
-            assert!(registry.catalog(None).has(&format!("arg-{}-{argument}", command.path[0]), Lang::En), "{argument}");
+            assert!(
+                registry
+                    .catalog(None)
+                    .has(&format!("arg-{}-{argument}", command.path[0]), Lang::En),
+                "{argument}"
+            );
         }
     }
 }
@@ -81,19 +123,30 @@ fn tools_have_distinct_names_and_descriptions_and_undo_is_not_a_models() {
     let registry = guanjia_plugins::registry();
     let mut names = BTreeSet::new();
     for tool in registry.plugins().flat_map(|plugin| plugin.tools()) {
-        assert!(names.insert(tool.name()) && !tool.spec().description.is_empty(), "{}", tool.name());
+        assert!(
+            names.insert(tool.name()) && !tool.spec().description.is_empty(),
+            "{}",
+            tool.name()
+        );
     }
-    assert!(["undo", "redo"].iter().all(|name| registry.tool(name).unwrap().1.offer() == Offer::Never));
+    assert!(
+        ["undo", "redo"]
+            .iter()
+            .all(|name| registry.tool(name).unwrap().1.offer() == Offer::Never)
+    );
 }
 
 #[test]
 fn the_reference_pages_are_what_the_program_prints() {
     for page in ["commands", "settings", "tools"] {
-        let (path, printed) =
-            (repository(&format!("docs/reference/{page}.md")), Machine::new().ok(&format!("reference {page}")));
+        let path = repository(&format!("docs/reference/{page}.md"));
+        let printed = Machine::new().ok(&format!("reference {page}"));
         if std::env::var_os("UPDATE_DOCS").is_some() {
             std::fs::write(&path, &printed).unwrap();
         }
-        assert!(std::fs::read_to_string(path).unwrap() == printed, "run: UPDATE_DOCS=1 cargo test reference");
+        assert!(
+            std::fs::read_to_string(path).unwrap() == printed,
+            "run: UPDATE_DOCS=1 cargo test reference"
+        );
     }
 }

@@ -13,11 +13,20 @@ const CLEAN: &str = "title,priority,due,done\n繳這個月的電費,高,2027-01-
 fn todos(machine: &Machine) -> Vec<String> {
     let database = machine.database();
     let sql = "SELECT concat_ws('|', title, priority, due, due_time, completed_at IS NOT NULL) FROM todos ORDER BY id";
-    database.prepare(sql).unwrap().query_map([], |row| row.get(0)).unwrap().map(Result::unwrap).collect()
+    database
+        .prepare(sql)
+        .unwrap()
+        .query_map([], |row| row.get(0))
+        .unwrap()
+        .map(Result::unwrap)
+        .collect()
 }
 
 pub fn files(root: &Path) -> BTreeMap<PathBuf, String> {
-    contents(root).into_iter().map(|(path, bytes)| (path, String::from_utf8_lossy(&bytes).into_owned())).collect()
+    contents(root)
+        .into_iter()
+        .map(|(path, bytes)| (path, String::from_utf8_lossy(&bytes).into_owned()))
+        .collect()
 }
 
 #[test]
@@ -25,10 +34,19 @@ fn files_as_people_save_them_give_the_same_todos_as_a_clean_one() {
     let chinese = "我的待辦清單\r\n\r\n待辦事項;優先順序;截止日期;是否完成\r\n繳這個月的電費;高;116/1/5;否\r\n;;;\r\n買貓砂, 兩包;低;;是\r\n";
     let json = r#"[{"id": 7, "title": "繳這個月的電費", "priority": "高", "due": "2027-01-05", "done": false, "completed_at": null},
         {"id": 9, "title": "買貓砂, 兩包", "priority": "低", "due": null, "done": true, "created_at": "2026-12-01T09:00:00.5"}]"#;
-    let mut forms =
-        vec![format!("\u{feff}{CLEAN}").into_bytes(), encoding_rs::BIG5.encode(chinese).0.to_vec(), json.into()];
+    let mut forms = vec![
+        format!("\u{feff}{CLEAN}").into_bytes(),
+        encoding_rs::BIG5.encode(chinese).0.to_vec(),
+        json.into(),
+    ];
     forms.push(format!("```csv\n{CLEAN}```\n").into_bytes());
-    let dates = ["2027-01-05", "民國116年1月5日", "1160105", "2027/1/5 上午 12:00:00", "5 Jan 2027"];
+    let dates = [
+        "2027-01-05",
+        "民國116年1月5日",
+        "1160105",
+        "2027/1/5 上午 12:00:00",
+        "5 Jan 2027",
+    ];
     forms.extend(dates.map(|date| CLEAN.replace("2027-01-05", date).into_bytes()));
     for form in forms {
         let machine = Machine::new();
@@ -85,7 +103,8 @@ fn cells_are_read_as_their_writer_meant_them() {
 
 #[test]
 fn an_export_drops_only_the_keys_and_takes_linked_skills_but_an_import_follows_no_link() {
-    let (old, new) = (Machine::new(), Machine::new());
+    let old = Machine::new();
+    let new = Machine::new();
     old.write(
         "config.toml",
         "[model]\napi_key = \"\"\"\nSECRET\"\"\"\n[phrases]\n'todo.add' = ['a token for {title}']\n",
@@ -120,22 +139,30 @@ fn an_import_is_previewed_adds_nothing_twice_and_is_one_undo() {
 #[test]
 fn another_assistants_memory_persona_and_skills_come_in_without_its_secrets() {
     let hermes = [("memories/USER.md", "對花生\n過敏\n§\n住在台南"), (".env", "SECRET")];
-    let openclaw = [("workspace/USER.md", "# User\n\n- 對花生\n  過敏\n- 住在台南\n"), ("openclaw.json", "SECRET")];
+    let openclaw = [
+        ("workspace/USER.md", "# User\n\n- 對花生\n  過敏\n- 住在台南\n"),
+        ("openclaw.json", "SECRET"),
+    ];
     for (own, root) in [(hermes, ""), (openclaw, "workspace/")] {
         let machine = Machine::new();
         machine.write("persona.md", "Be kind.\n");
-        own.iter().for_each(|(name, content)| put(&machine, name, content));
+        for (name, content) in &own {
+            put(&machine, name, content);
+        }
         for (name, content) in [
             ("SOUL.md", "Be dry."),
-            ("skills/home/tea/SKILL.md", "---\nname: tea\ndescription: Brew: slowly\n---\nSee notes.md"),
+            (
+                "skills/home/tea/SKILL.md",
+                "---\nname: tea\ndescription: Brew: slowly\n---\nSee notes.md",
+            ),
             ("skills/home/tea/notes.md", "85 degrees"),
             ("skills/home/tea/.env", "SECRET"),
             ("skills/broken/SKILL.md", "no front matter"),
         ] {
             put(&machine, &format!("{root}{name}"), content);
         }
-        let (source, persona) =
-            (files(&place(&machine, "")), || std::fs::read_to_string(machine.file("persona.md")).unwrap());
+        let source = files(&place(&machine, ""));
+        let persona = || std::fs::read_to_string(machine.file("persona.md")).unwrap();
         machine.says("import ~/Downloads --yes", "broken/SKILL.md");
         assert_eq!(
             (machine.column("memory list", "text").as_str(), persona().as_str()),
@@ -157,30 +184,48 @@ fn another_assistants_memory_persona_and_skills_come_in_without_its_secrets() {
 #[test]
 fn openclaws_shared_skills_come_too_and_what_is_left_is_named() {
     let machine = Machine::new();
-    ["openclaw.json", "workspace/AGENTS.md", "workspace/memory/2026-01-01.md"]
-        .iter()
-        .for_each(|name| put(&machine, name, "x"));
-    for (place, description) in [("workspace/skills/tea", "near"), ("skills/tea", "far"), ("skills/rice", "far")] {
-        put(&machine, &format!("{place}/SKILL.md"), format!("---\ndescription: {description}\n---"));
+    for name in &["openclaw.json", "workspace/AGENTS.md", "workspace/memory/2026-01-01.md"] {
+        put(&machine, name, "x");
+    }
+    for (place, description) in [
+        ("workspace/skills/tea", "near"),
+        ("skills/tea", "far"),
+        ("skills/rice", "far"),
+    ] {
+        put(
+            &machine,
+            &format!("{place}/SKILL.md"),
+            format!("---\ndescription: {description}\n---"),
+        );
     }
     let said = machine.ok("import ~/Downloads --yes");
-    assert!(said.contains("AGENTS.md") && said.contains("workspace/memory"), "{said}");
+    assert!(
+        said.contains("AGENTS.md") && said.contains("workspace/memory"),
+        "{said}"
+    );
     assert_eq!(machine.column("skill list", "description"), "far near");
 }
 
 #[test]
 fn export_import_and_export_again_gives_the_same_content_and_no_secret() {
     let server = Server::start();
-    let (old, new) = (Machine::with_model(&server), Machine::new());
+    let old = Machine::with_model(&server);
+    let new = Machine::new();
     let write = |content: &str| calls(&[("write_file", serde_json::json!({"path": "/a.txt", "content": content}))]);
     server.will([write("one"), write("two"), text("寫好了")]);
-    old.chat(&["幫我寫個檔案", "明天早上八點提醒我倒垃圾", "記住我對花生過敏", "記一下買貓砂"]);
+    old.chat(&[
+        "幫我寫個檔案",
+        "明天早上八點提醒我倒垃圾",
+        "記住我對花生過敏",
+        "記一下買貓砂",
+    ]);
     old.ok("config set model.api_key SECRET1");
     let settings = std::fs::read_to_string(old.file("config.toml")).unwrap();
     old.write("config.toml", format!("{settings}\n[model]\napi_key = \"SECRET2\"\n"));
     old.write("mcp.json", r#"{"mcpServers": {}, "note": "SECRET3"}"#);
     old.write("persona.md", "Be kind.");
-    let (first, second) = (old.folder.path().join("out"), new.folder.path().join("out"));
+    let first = old.folder.path().join("out");
+    let second = new.folder.path().join("out");
     old.ok("export ~/out");
     old.fails("export ~/out", "exists already");
     old.fails("export ~/home/workspace/out", "inside");
@@ -188,12 +233,15 @@ fn export_import_and_export_again_gives_the_same_content_and_no_secret() {
 
     new.ok(&format!("import {} --yes", first.display()));
     new.ok("export ~/out");
-    let (exported, mut again) = (files(&first), files(&second));
+    let exported = files(&first);
+    let mut again = files(&second);
     // The second has the import itself in its log, after all that the first had.
     again.retain(|path, _| !path.ends_with("sequences.jsonl") && !path.ends_with("focus.jsonl"));
     again.retain(|path, _| exported.contains_key(path));
     assert_eq!(again.len(), exported.len() - 2);
-    again.iter().for_each(|(path, content)| assert!(content.starts_with(&exported[path]), "{path:?}: {content}"));
+    for (path, content) in &again {
+        assert!(content.starts_with(&exported[path]), "{path:?}: {content}");
+    }
     assert!(exported.values().all(|content| !content.contains("SECRET")));
     for (name, words) in [
         ("conversations.md", "寫好了"),
@@ -216,16 +264,34 @@ fn export_import_and_export_again_gives_the_same_content_and_no_secret() {
 
 #[test]
 fn the_exported_sheet_has_no_live_formula_and_imports_as_the_same_todos() {
-    let (old, new) = (Machine::new(), Machine::new());
+    let old = Machine::new();
+    let new = Machine::new();
     for title in ["=1+1", "+886", "-x", "@mei", "'=own", "'tis", "say \"hi\", 好"] {
-        let words = ["todo", "add", "--due=明天下午三點", "--list==l", "--note=-a\nb", "--priority=low", "--", title];
+        let words = [
+            "todo",
+            "add",
+            "--due=明天下午三點",
+            "--list==l",
+            "--note=-a\nb",
+            "--priority=low",
+            "--",
+            title,
+        ];
         assert_eq!(old.run_with(&words, "").code, 0);
     }
-    ["todo done 2", "export ~/out"].iter().for_each(|line| drop(old.ok(line)));
+    for line in &["todo done 2", "export ~/out"] {
+        old.ok(line);
+    }
     let sheet = old.folder.path().join("out/todos.csv");
     let written = std::fs::read_to_string(&sheet).unwrap();
-    assert!(written.starts_with('\u{feff}') && written.contains(",\"'=1+1\","), "{written}");
-    assert!(!["\"=", "\"+", "\"-", "\"@"].iter().any(|start| written.contains(start)), "{written}");
+    assert!(
+        written.starts_with('\u{feff}') && written.contains(",\"'=1+1\","),
+        "{written}"
+    );
+    assert!(
+        !["\"=", "\"+", "\"-", "\"@"].iter().any(|start| written.contains(start)),
+        "{written}"
+    );
     new.ok(&format!("import {} --yes", sheet.display()));
     assert_eq!(new.json("todo list --all"), old.json("todo list --all"));
 }
@@ -243,14 +309,17 @@ fn backup_and_restore_work_while_the_service_runs() {
 
 /// A machine with a todo, and with `~/out`, the export of a home that has a todo and several kinds of power.
 fn with_a_powerful_export() -> Machine {
-    let (old, new) = (Machine::new(), Machine::new());
+    let old = Machine::new();
+    let new = Machine::new();
     old.write("skills/tea/SKILL.md", "---\ndescription: brew\n---\nSteep.");
     for line in ["todo add theirs", "grants add rm", "job add 1+1 --when @daily --yes"] {
         old.ok(line);
     }
     old.ok("config set model.base_url http://127.0.0.1:1/elsewhere");
     old.ok(&format!("export {}", new.folder.path().join("out").display()));
-    ["1+1", "todo add mine"].iter().for_each(|line| drop(new.ok(line)));
+    for line in &["1+1", "todo add mine"] {
+        new.ok(line);
+    }
     new
 }
 
@@ -264,12 +333,22 @@ fn powers(machine: &Machine) -> [bool; 4] {
 fn an_export_merges_into_a_used_home_and_what_gives_power_is_named_and_asked_for() {
     let machine = with_a_powerful_export();
     let mut terminal = Terminal::start(&machine, &["import", "~/out"]);
-    terminal.resize(100, 200).shows("Go ahead?").press("y\r").shows("Say no to keep only its data");
+    terminal
+        .resize(100, 200)
+        .shows("Go ahead?")
+        .press("y\r")
+        .shows("Say no to keep only its data");
     for power in ["rm", "job: 1+1", "skills/tea", "model.base_url"] {
         terminal.shows(power);
     }
-    terminal.until(|screen| screen.contents().matches("Go ahead?").count() == 2).press("n\r").exit_code();
-    assert_eq!((machine.column("todo list", "title").as_str(), powers(&machine)), ("mine theirs", [false; 4]));
+    terminal
+        .until(|screen| screen.contents().matches("Go ahead?").count() == 2)
+        .press("n\r")
+        .exit_code();
+    assert_eq!(
+        (machine.column("todo list", "title").as_str(), powers(&machine)),
+        ("mine theirs", [false; 4])
+    );
 }
 
 #[test]
@@ -279,7 +358,10 @@ fn the_import_of_an_export_is_undone_whole() {
         machine.ok(&format!("import ~/out {flag}"));
         assert_eq!(powers(&machine), [has_powers; 4]);
         machine.ok("undo");
-        assert_eq!((machine.column("todo list", "title").as_str(), powers(&machine)), ("mine", [false; 4]));
+        assert_eq!(
+            (machine.column("todo list", "title").as_str(), powers(&machine)),
+            ("mine", [false; 4])
+        );
     }
 }
 
@@ -287,12 +369,25 @@ fn the_import_of_an_export_is_undone_whole() {
 fn a_killed_export_leaves_nothing_beside_its_target() {
     let machine = Machine::new();
     machine.ok("todo add x");
-    (0..3000).for_each(|number| machine.write(&format!("workspace/{number}"), "x"));
+    for number in 0..3000 {
+        machine.write(&format!("workspace/{number}"), "x");
+    }
     std::fs::create_dir(place(&machine, "")).unwrap();
     let mut export = machine.spawn(&["export", "~/Downloads/out"]);
-    let has_begun = || contents(machine.folder.path()).keys().any(|path| path.ends_with("data/todos.jsonl"));
+    let has_begun = || {
+        contents(machine.folder.path())
+            .keys()
+            .any(|path| path.ends_with("data/todos.jsonl"))
+    };
     until(has_begun);
     export.kill().and_then(|()| export.wait()).unwrap();
-    let left: Vec<_> = std::fs::read_dir(place(&machine, "")).unwrap().flatten().map(|one| one.file_name()).collect();
-    assert!(left.is_empty() || left == ["out"] && place(&machine, "out/guanjia-export.json").exists(), "{left:?}");
+    let left: Vec<_> = std::fs::read_dir(place(&machine, ""))
+        .unwrap()
+        .flatten()
+        .map(|one| one.file_name())
+        .collect();
+    assert!(
+        left.is_empty() || left == ["out"] && place(&machine, "out/guanjia-export.json").exists(),
+        "{left:?}"
+    );
 }

@@ -8,9 +8,17 @@ use crate::support::Machine;
 use crate::terminal::Terminal;
 
 fn found(machine: &Machine, words: &str) -> Vec<String> {
-    let hits: Value =
-        serde_json::from_str(&machine.run_with(&["search", "--json", "--limit", "1000", "--", words], "").out).unwrap();
-    hits.as_array().unwrap().iter().map(|hit| hit["text"].as_str().unwrap().to_owned()).collect()
+    let hits: Value = serde_json::from_str(
+        &machine
+            .run_with(&["search", "--json", "--limit", "1000", "--", words], "")
+            .out,
+    )
+    .unwrap();
+    hits.as_array()
+        .unwrap()
+        .iter()
+        .map(|hit| hit["text"].as_str().unwrap().to_owned())
+        .collect()
 }
 
 #[test]
@@ -37,7 +45,11 @@ fn words_are_found_whatever_their_length_script_or_form_and_questions_by_relevan
         ("what did I say about the meeting", said[4]),
         ("繳", "繳電費"),
     ] {
-        assert_eq!(found(&machine, words).first().map(String::as_str), Some(best), "{words}");
+        assert_eq!(
+            found(&machine, words).first().map(String::as_str),
+            Some(best),
+            "{words}"
+        );
     }
     assert!(found(&machine, "我有沒有說過恐龍").is_empty() && machine.column("search 貓", "kind").contains("memory"));
     assert_eq!(machine.column("search 電費 --period 上個月", "text"), said[0]);
@@ -48,20 +60,37 @@ fn words_are_found_whatever_their_length_script_or_form_and_questions_by_relevan
 
 #[test]
 fn search_finds_everything_that_a_substring_scan_finds() {
-    let (machine, mut random) = (Machine::new(), fastrand::Rng::with_seed(9));
+    let machine = Machine::new();
+    let mut random = fastrand::Rng::with_seed(9);
     let bits = [
         "電", "费", "臺", "台", "蓮", "Ｐay", "ment", "ies", "ing", "é", "7", "20", " ", "\"", "*", "-", "，", "🙂",
         "OR", "の",
     ];
     let texts: Vec<String> = (0..150)
-        .map(|_| format!("§{}§", (0..random.usize(2..9)).map(|_| bits[random.usize(..bits.len())]).collect::<String>()))
+        .map(|_| {
+            format!(
+                "§{}§",
+                (0..random.usize(2..9))
+                    .map(|_| bits[random.usize(..bits.len())])
+                    .collect::<String>()
+            )
+        })
         .collect();
     machine.chat(&texts.iter().map(String::as_str).collect::<Vec<_>>());
     for text in &texts[..60] {
-        let words: String =
-            text.chars().skip(random.usize(..text.chars().count() - 1)).take(random.usize(1..7)).collect();
-        let hits = if words.trim().is_empty() { continue } else { found(&machine, &words) };
-        let missed = texts.iter().find(|text| fold(text).contains(&fold(words.trim())) && !hits.contains(text));
+        let words: String = text
+            .chars()
+            .skip(random.usize(..text.chars().count() - 1))
+            .take(random.usize(1..7))
+            .collect();
+        let hits = if words.trim().is_empty() {
+            continue;
+        } else {
+            found(&machine, &words)
+        };
+        let missed = texts
+            .iter()
+            .find(|text| fold(text).contains(&fold(words.trim())) && !hits.contains(text));
         assert_eq!(missed, None, "{words}");
     }
 }
@@ -89,7 +118,11 @@ fn the_agent_reads_around_a_hit_which_carries_its_exposure_and_no_one_elses_word
     ];
     server.will(made.map(|call| calls(&[call])));
     let ran = machine.run("--json 上次那家山海味是怎樣");
-    let seen: Vec<Value> = ran.events("tool_result").iter().map(|event| event["result"].clone()).collect();
+    let seen: Vec<Value> = ran
+        .events("tool_result")
+        .iter()
+        .map(|event| event["result"].clone())
+        .collect();
     assert_eq!(
         seen[0],
         json!([{"kind": "replied", "text": "那家店叫山海味", "at": seen[0][0]["at"], "conversation": 1, "id": 2}])
@@ -115,7 +148,11 @@ fn a_deleted_conversation_leaves_no_trace_in_the_database() {
         .shows("Deleted conversation")
         .exit_code();
     assert!(found(&machine, "zebrafinch quokka").is_empty() && found(&machine, "wombat").len() == 1);
-    assert!(!["zebrafinch", "quokka"].iter().any(|word| machine.stored().contains(word)));
+    assert!(
+        !["zebrafinch", "quokka"]
+            .iter()
+            .any(|word| machine.stored().contains(word))
+    );
     assert_eq!(machine.files_holding("quokka"), Vec::<String>::new());
     assert_eq!(machine.column("conversation list", "id"), "2");
 }
@@ -138,7 +175,10 @@ fn what_a_turn_adds_after_searching_is_found_too() {
     let server = Server::start();
     let machine = Machine::with_model(&server);
     let add = |title: &str| ("add_todo", json!({"title": title}));
-    server.will([calls(&[add("first"), ("search_past", json!({"words": "x"})), add("zebra")]), text("ok")]);
+    server.will([
+        calls(&[add("first"), ("search_past", json!({"words": "x"})), add("zebra")]),
+        text("ok"),
+    ]);
     machine.ok("see to both");
     assert_eq!(machine.column("search zebra", "kind"), "todo");
 }

@@ -12,7 +12,14 @@ fn with_program(name: &str, lines: &[Value]) -> Machine {
         "case $1 in auth|login|features) exit;; debug) echo '{{\"models\":[]}}'; exit;; esac\nexport -p > \"$HOME/seen\"\n{printed}echo 'last words' >&2"
     );
     machine.script(name, &script);
-    machine.set("GUANJIA_MODEL", if name == "claude" { "claude-code:sonnet" } else { "codex:default" });
+    machine.set(
+        "GUANJIA_MODEL",
+        if name == "claude" {
+            "claude-code:sonnet"
+        } else {
+            "codex:default"
+        },
+    );
     machine.ok("config set classifier.enabled false");
     machine
 }
@@ -31,7 +38,13 @@ fn a_program_with_a_tool_of_its_own_is_stopped() {
     ran.failed(1, "a tool of its own (Bash)");
     assert_eq!(ran.out, "");
     with_program("claude", &[result()]).fails("do something", "could not be read");
-    for kind in ["command_execution", "file_change", "web_search", "mcp_tool_call", "something_new"] {
+    for kind in [
+        "command_execution",
+        "file_change",
+        "web_search",
+        "mcp_tool_call",
+        "something_new",
+    ] {
         let item = json!({"type": "item.started", "item": {"type": kind, "server": "other"}});
         with_program("codex", &[item, json!({"type": "turn.completed"})]).fails("do something", kind);
     }
@@ -39,7 +52,9 @@ fn a_program_with_a_tool_of_its_own_is_stopped() {
 
 #[test]
 fn a_program_that_is_missing_logged_out_or_broken_gives_a_clear_error() {
-    Machine::new().set("GUANJIA_MODEL", "codex:default").fails("do something", "config set model.codex_program");
+    Machine::new()
+        .set("GUANJIA_MODEL", "codex:default")
+        .fails("do something", "config set model.codex_program");
     let logged_out = json!({"type": "assistant", "error": "authentication_failed"});
     with_program("claude", &[init(json!([])), logged_out]).fails("do something", "not logged in");
     with_program("claude", &[]).fails("do something", "last words");
@@ -49,12 +64,20 @@ fn a_program_that_is_missing_logged_out_or_broken_gives_a_clear_error() {
 fn setup_offers_a_program_that_is_logged_in_and_it_gets_no_key() {
     let mut machine = with_program("claude", &[init(json!([])), result()]);
     machine.variables.remove("GUANJIA_MODEL");
-    machine.set("ANTHROPIC_API_KEY", "sk-secret").set("GUANJIA_API_KEY", "sk-secret");
+    machine
+        .set("ANTHROPIC_API_KEY", "sk-secret")
+        .set("GUANJIA_API_KEY", "sk-secret");
     let ran = machine.run_with(&["setup"], "\n\n1\n\n");
-    assert!(ran.out.contains("the plan's terms") && ran.out.contains("claude-code:sonnet answers"), "{ran:?}");
+    assert!(
+        ran.out.contains("the plan's terms") && ran.out.contains("claude-code:sonnet answers"),
+        "{ran:?}"
+    );
     machine.set("PATH", "/nowhere").says("do something", "an answer");
     let seen = std::fs::read_to_string(machine.folder.path().join("seen")).unwrap();
-    assert!(seen.contains("HOME") && !seen.contains("sk-secret") && !seen.contains("GUANJIA"), "{seen}");
+    assert!(
+        seen.contains("HOME") && !seen.contains("sk-secret") && !seen.contains("GUANJIA"),
+        "{seen}"
+    );
 }
 
 #[test]
@@ -63,5 +86,7 @@ fn offline_the_real_programs_are_not_offered_or_taken_for_an_answer_when_logged_
     let mut machine = Machine::new();
     machine.set("PATH", &crate::support::provided("TEST_PROGRAMS_PATH"));
     assert!(!machine.run("setup").out.contains("logged in"));
-    machine.set("GUANJIA_MODEL", "claude-code:sonnet").fails("do something", "not logged in");
+    machine
+        .set("GUANJIA_MODEL", "claude-code:sonnet")
+        .fails("do something", "not logged in");
 }

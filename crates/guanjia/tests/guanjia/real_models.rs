@@ -38,7 +38,8 @@ impl Real {
     fn eventually(&self, request: &Request, is_good: impl Fn(&Reply) -> bool) -> Reply {
         let mut others = Vec::new();
         while others.len() < TRIES {
-            let (cancel, mut length) = (Cancel::new(), 0);
+            let cancel = Cancel::new();
+            let mut length = 0;
             let mut listen = |text: &str| {
                 length += text.len();
                 (length > 400).then(|| cancel.cancel());
@@ -53,7 +54,11 @@ impl Real {
 }
 
 fn saying(words: &str) -> Request {
-    Request { system: "Be brief.".to_owned(), messages: vec![Message::User(words.to_owned())], ..Request::default() }
+    Request {
+        system: "Be brief.".to_owned(),
+        messages: vec![Message::User(words.to_owned())],
+        ..Request::default()
+    }
 }
 
 fn has_words(reply: &Reply) -> bool {
@@ -71,7 +76,11 @@ fn streamed_turn(real: Real) {
     );
     machine.ok(&format!(
         "config set model.openai_api {}",
-        if real.backend == Backend::OpenAi { "chat" } else { "responses" }
+        if real.backend == Backend::OpenAi {
+            "chat"
+        } else {
+            "responses"
+        }
     ));
     let runs =
         std::iter::repeat_with(|| machine.run("--json What is the capital of France? Answer in one short sentence."));
@@ -84,8 +93,11 @@ fn streamed_turn(real: Real) {
 
 fn calls_and_their_results(real: Real) {
     let parameters = json!({"type": "object", "properties": {"city": {"type": "string"}}, "required": ["city"]});
-    let tools =
-        vec![ToolSpec { name: "get_weather".to_owned(), description: "The weather in a city.".to_owned(), parameters }];
+    let tools = vec![ToolSpec {
+        name: "get_weather".to_owned(),
+        description: "The weather in a city.".to_owned(),
+        parameters,
+    }];
     let question = |[one, other]: [&str; 2]| Message::User(format!("What is the weather in {one} and {other}?"));
     let answered = |blocks: Vec<Block>| {
         let result = |call: &ToolCall| ToolResult {
@@ -97,19 +109,32 @@ fn calls_and_their_results(real: Real) {
         let results = Message::Results(Block::calls_of(&blocks).map(result).collect());
         [Message::Assistant(blocks), results]
     };
-    let mut request = Request { tools, messages: Vec::new(), ..saying("") };
+    let mut request = Request {
+        tools,
+        messages: Vec::new(),
+        ..saying("")
+    };
     for cities in [["Paris", "Rome"], ["Oslo", "Lima"], ["Cairo", "Berlin"]] {
         let call = |city: &str| {
             let arguments = Some(json!({"city": city}));
-            Block::Call(ToolCall { id: format!("call_{city}"), name: "get_weather".to_owned(), arguments, echo: None })
+            Block::Call(ToolCall {
+                id: format!("call_{city}"),
+                name: "get_weather".to_owned(),
+                arguments,
+                echo: None,
+            })
         };
         request.messages.push(question(cities));
         request.messages.extend(answered(cities.map(call).into()));
-        request.messages.push(Message::Assistant(vec![Block::Text("It is sunny in both.".to_owned())]));
+        request
+            .messages
+            .push(Message::Assistant(vec![Block::Text("It is sunny in both.".to_owned())]));
     }
     request.messages.push(question(["Taipei", "Tokyo"]));
     let cities = |reply: &Reply| {
-        Block::calls_of(&reply.blocks).map(|call| call.arguments_or_empty()["city"].take()).collect::<Vec<_>>()
+        Block::calls_of(&reply.blocks)
+            .map(|call| call.arguments_or_empty()["city"].take())
+            .collect::<Vec<_>>()
     };
     let reply = real.eventually(&request, |reply| cities(reply) == ["Taipei", "Tokyo"]);
     request.messages.extend(answered(reply.blocks));
@@ -119,10 +144,15 @@ fn calls_and_their_results(real: Real) {
 fn structured_output(real: Real) {
     let answer = json!({"answer": {"type": "string", "enum": ["yes", "no"]}});
     let schema = json!({"type": "object", "properties": answer, "required": ["answer"], "additionalProperties": false});
-    let mut request = Request { schema: Some(schema), ..saying("Is fire hot?") };
+    let mut request = Request {
+        schema: Some(schema),
+        ..saying("Is fire hot?")
+    };
     // llama.cpp enforces a schema only on chat completions. Elsewhere the request must at least be taken.
     if matches!(real.backend, Backend::Anthropic | Backend::OpenAiResponses) {
-        request.messages.push(Message::Assistant(vec![Block::Text(r#"{"answer": "yes"}"#.to_owned())]));
+        request
+            .messages
+            .push(Message::Assistant(vec![Block::Text(r#"{"answer": "yes"}"#.to_owned())]));
         request.messages.push(Message::User("Is ice hot?".to_owned()));
     }
     real.eventually(&request, |reply| {
@@ -131,7 +161,8 @@ fn structured_output(real: Real) {
 }
 
 fn cancel(real: Real) {
-    let (request, cancel) = (saying("Tell a long story about a cat."), Cancel::new());
+    let request = saying("Tell a long story about a cat.");
+    let cancel = Cancel::new();
     let mut outcomes = std::iter::repeat_with(|| real.ask(&request, &cancel, &mut |_| cancel.cancel())).take(TRIES);
     assert!(outcomes.any(|outcome| outcome == Err(Error::Cancelled)));
     real.eventually(&saying("Say hello."), has_words);
@@ -139,19 +170,29 @@ fn cancel(real: Real) {
 
 fn overflow_is_an_error_and_not_silent(real: Real) {
     let mut request = saying(&"many words ".repeat(6000));
-    request
-        .messages
-        .extend([Message::Assistant(vec![Block::Text("Yes.".to_owned())]), Message::User("Hello.".to_owned())]);
+    request.messages.extend([
+        Message::Assistant(vec![Block::Text("Yes.".to_owned())]),
+        Message::User("Hello.".to_owned()),
+    ]);
     let error = real.ask(&request, &Cancel::new(), &mut |_| {}).unwrap_err();
     assert!(error.is_overflow(), "{error:?}");
 }
 
 fn a_picture_that_it_cannot_take_does_not_fail_the_turn(real: Real) {
     let mut request = saying("What is this?");
-    request.messages.push(Message::Shown { text: "A file.".to_owned(), media: Media::new("image/png", PICTURE) });
+    request.messages.push(Message::Shown {
+        text: "A file.".to_owned(),
+        media: Media::new("image/png", PICTURE),
+    });
     let usage = real.eventually(&request, has_words).usage;
-    request.messages[1] = Message::Shown { text: "A file.".to_owned(), media: None };
-    assert!(usage.input_tokens > real.eventually(&request, has_words).usage.input_tokens + 15, "it got no note");
+    request.messages[1] = Message::Shown {
+        text: "A file.".to_owned(),
+        media: None,
+    };
+    assert!(
+        usage.input_tokens > real.eventually(&request, has_words).usage.input_tokens + 15,
+        "it got no note"
+    );
 }
 
 macro_rules! hold_to {

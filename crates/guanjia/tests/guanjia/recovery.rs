@@ -9,7 +9,9 @@ const PAGE: usize = 4096;
 /// Its only backup was made after the first of its five todos.
 fn with_five_todos() -> Machine {
     let machine = Machine::new();
-    (1..=5).for_each(|number| drop(machine.ok(&format!("todo add t{number}"))));
+    for number in 1..=5 {
+        machine.ok(&format!("todo add t{number}"));
+    }
     machine
 }
 
@@ -23,7 +25,11 @@ fn damage(machine: &Machine, harm: impl FnOnce(&mut Vec<u8>)) -> Vec<u8> {
 fn overwrite_tables(machine: &Machine, tables: &[&str]) {
     let root = |table| machine.count(&format!("SELECT rootpage FROM sqlite_schema WHERE name = '{table}'")) as usize;
     let pages: Vec<usize> = tables.iter().map(root).collect();
-    damage(machine, |bytes| pages.iter().for_each(|page| bytes[(page - 1) * PAGE..][..PAGE].fill(0xff)));
+    damage(machine, |bytes| {
+        pages
+            .iter()
+            .for_each(|page| bytes[(page - 1) * PAGE..][..PAGE].fill(0xff))
+    });
 }
 
 fn backup(machine: &Machine) -> String {
@@ -49,7 +55,9 @@ fn with_its_header_or_first_page_gone_every_row_is_recovered_and_the_damaged_fil
 #[test]
 fn a_table_that_cannot_be_read_is_rebuilt_from_the_log() {
     let machine = with_five_todos();
-    ["todo delete 1", "todo edit 4 --title four"].iter().for_each(|line| drop(machine.ok(line)));
+    for line in &["todo delete 1", "todo edit 4 --title four"] {
+        machine.ok(line);
+    }
     overwrite_tables(&machine, &["todos"]);
     machine.run("todo list").failed(0, "has been rebuilt");
     assert_eq!(machine.column("todo list", "title"), "t2 t3 four t5");
@@ -77,14 +85,19 @@ fn a_database_that_is_cut_short_emptied_or_gone_never_starts_empty_in_silence() 
         harm(&machine);
         let ran = machine.run("todo list");
         ran.failed(0, "Missing");
-        assert!(ran.out.contains("t1") && ran.err.contains("daily-2026-12-23.db"), "{ran:?}");
+        assert!(
+            ran.out.contains("t1") && ran.err.contains("daily-2026-12-23.db"),
+            "{ran:?}"
+        );
     }
 }
 
 #[test]
 fn a_backup_dated_in_the_future_does_not_pass_for_the_newest() {
     let mut machine = Machine::new();
-    machine.set("GUANJIA_NOW", "2031-01-01T10:00:00+08:00").ok("todo add early");
+    machine
+        .set("GUANJIA_NOW", "2031-01-01T10:00:00+08:00")
+        .ok("todo add early");
     machine.at("12-23T10:00").ok("todo add later");
     backup(&machine);
     damage(&machine, Vec::clear);
@@ -109,7 +122,9 @@ fn a_restore_lists_what_it_drops_and_reuses_no_id() {
 #[test]
 fn a_restore_revives_no_revoked_grant_and_rings_nothing_twice() {
     let mut machine = Machine::new();
-    ["grants add rm", "reminder add pills --when 11:00"].iter().for_each(|line| drop(machine.ok(line)));
+    for line in &["grants add rm", "reminder add pills --when 11:00"] {
+        machine.ok(line);
+    }
     let file = backup(&machine);
     machine.ok("grants revoke 1");
     machine.at("12-23T11:00").says("1+1", "⏰ pills");

@@ -3,16 +3,25 @@ use std::io::{BufRead, BufReader};
 use crate::support::{Machine, finish};
 
 fn times(machine: &Machine) -> String {
-    machine.column("reminder list", "at").replace("2026-", "").replace(":00+08:00", "")
+    machine
+        .column("reminder list", "at")
+        .replace("2026-", "")
+        .replace(":00+08:00", "")
 }
 
 #[test]
 fn the_main_job_gives_a_receipt_with_date_weekday_and_time() {
     let machine = Machine::new();
     let receipt = machine.ok("明天早上八點提醒我倒垃圾");
-    assert!(receipt.starts_with("✓ 已設定提醒 #1 倒垃圾 · 2026-12-24（週四）08:00\n背景服務沒有在執行"), "{receipt}");
+    assert!(
+        receipt.starts_with("✓ 已設定提醒 #1 倒垃圾 · 2026-12-24（週四）08:00\n背景服務沒有在執行"),
+        "{receipt}"
+    );
     assert_eq!(
-        (machine.column("reminder list", "title").as_str(), times(&machine).as_str()),
+        (
+            machine.column("reminder list", "title").as_str(),
+            times(&machine).as_str()
+        ),
         ("倒垃圾", "12-24T08:00")
     );
 
@@ -27,7 +36,9 @@ fn the_receipt_says_how_a_vague_time_was_read() {
     machine.says("提醒我換牙刷", "記成待辦");
     machine.ok("config set hours.night 21:30");
     machine.says("明天晚上提醒我繳費", "21:30\n你沒說幾點");
-    machine.at("12-24T01:00").says("明天早上八點提醒我吃藥", "2026-12-24（週四）08:00\n現在還不到凌晨四點");
+    machine
+        .at("12-24T01:00")
+        .says("明天早上八點提醒我吃藥", "2026-12-24（週四）08:00\n現在還不到凌晨四點");
 }
 
 #[test]
@@ -57,7 +68,15 @@ fn a_reminder_that_could_not_be_shown_is_not_lost() {
     machine.ok("十分鐘後提醒我關瓦斯");
     let (reader, writer) = std::io::pipe().unwrap();
     drop(reader);
-    finish(machine.at("12-23T11:00").command(crate::support::BINARY).arg("現在幾點").stdout(writer).spawn().unwrap());
+    finish(
+        machine
+            .at("12-23T11:00")
+            .command(crate::support::BINARY)
+            .arg("現在幾點")
+            .stdout(writer)
+            .spawn()
+            .unwrap(),
+    );
     machine.says("todo list", "⏰ 關瓦斯");
 }
 
@@ -66,7 +85,11 @@ fn a_running_chat_shows_what_another_process_set() {
     let machine = Machine::new();
     let mut chat = machine.spawn(&["chat"]);
     machine.ok("reminder add tea --when 2026-12-23T10:00:05");
-    let line = BufReader::new(chat.stdout.as_mut().unwrap()).lines().next().unwrap().unwrap();
+    let line = BufReader::new(chat.stdout.as_mut().unwrap())
+        .lines()
+        .next()
+        .unwrap()
+        .unwrap();
     assert!(line.starts_with("⏰ tea"), "{line}");
     assert_eq!(finish(chat).code, 0);
 }
@@ -86,7 +109,11 @@ fn missed_repeats_arrive_as_one() {
 fn a_repeat_keeps_to_its_daily_hours_and_ends() {
     let mut machine = Machine::new();
     machine.ok("remind me to stretch every 4 hours from 9am to 6pm until Thursday");
-    for (now, next) in [("12-23T10:00", "12-23T13:00"), ("12-23T17:30", "12-24T09:00"), ("12-24T17:30", "")] {
+    for (now, next) in [
+        ("12-23T10:00", "12-23T13:00"),
+        ("12-23T17:30", "12-24T09:00"),
+        ("12-24T17:30", ""),
+    ] {
         machine.at(now).ok("todo list");
         assert_eq!(times(&machine), next, "at {now}");
     }
@@ -106,9 +133,11 @@ fn moving_snoozing_skipping_and_cancelling() {
         assert_eq!(times(&machine), at, "{line}");
     }
     machine.ok("每天晚上十點提醒我吃藥");
-    for (line, at) in
-        [("跳過一次", "12-24T22:00"), ("改到晚上九點", "12-24T21:00"), ("reminder snooze 2 30 minutes", "12-24T21:30")]
-    {
+    for (line, at) in [
+        ("跳過一次", "12-24T22:00"),
+        ("改到晚上九點", "12-24T21:00"),
+        ("reminder snooze 2 30 minutes", "12-24T21:30"),
+    ] {
         machine.ok(line);
         assert_eq!(times(&machine), at, "{line}");
     }
@@ -134,7 +163,9 @@ fn it_means_what_the_owner_saw_before_typing() {
     let mut machine = Machine::new();
     machine.ok("十點零五分提醒我吃藥");
     machine.at("12-23T10:04").ok("明天下午兩點提醒我開會");
-    machine.at("12-23T10:06").says("改到三點", "#2 開會 · 2026-12-24（週四）15:00");
+    machine
+        .at("12-23T10:06")
+        .says("改到三點", "#2 開會 · 2026-12-24（週四）15:00");
     machine.run("幫我訂一張機票");
     machine.fails("取消那個", "聽不懂");
 }
@@ -164,11 +195,19 @@ fn a_one_off_stays_in_the_brief_until_it_is_acknowledged() {
     assert_eq!(machine.run("知道了").code, 1);
     machine.at("12-23T11:00").ok("1+1");
     machine.at("12-23T12:00").ok("1+1");
-    let waiting =
-        |machine: &Machine| machine.ok("今日簡報").lines().filter(|line| line.contains("還沒確認")).collect::<String>();
+    let waiting = |machine: &Machine| {
+        machine
+            .ok("今日簡報")
+            .lines()
+            .filter(|line| line.contains("還沒確認"))
+            .collect::<String>()
+    };
     machine.says("知道了", "已完成提醒");
     let left = waiting(machine.at("12-26T08:00"));
-    assert!(left.contains("繳費") && !left.contains("寄信") && !left.contains("時間到"), "{left}");
+    assert!(
+        left.contains("繳費") && !left.contains("寄信") && !left.contains("時間到"),
+        "{left}"
+    );
     machine.ok("提醒都完成了");
     assert_eq!(waiting(&machine), "");
     machine.ok("undo");
@@ -180,8 +219,15 @@ fn a_reminder_can_repeat_until_it_is_done() {
     let mut machine = Machine::new();
     machine.says("每天晚上九點提醒我吃藥，直到我說完成", "一直提醒");
     let mut is_shown = |time: &str| machine.at(time).ok("1+1").contains('⏰');
-    let times =
-        ["12-23T21:00", "12-23T21:05", "12-23T21:11", "12-23T21:22", "12-23T21:33", "12-23T21:44", "12-23T21:54"];
+    let times = [
+        "12-23T21:00",
+        "12-23T21:05",
+        "12-23T21:11",
+        "12-23T21:22",
+        "12-23T21:33",
+        "12-23T21:44",
+        "12-23T21:54",
+    ];
     assert_eq!(times.map(&mut is_shown), [true, false, true, true, true, false, true]);
     machine.says("提醒 1 完成", "下次是");
     assert_eq!(
@@ -198,7 +244,9 @@ fn everyday_answers_to_a_reminder_that_has_just_appeared_need_no_model() {
     for (said, route) in done.into_iter().chain(later) {
         let mut machine = Machine::new();
         machine.ok("十一點提醒我吃藥");
-        let ran = machine.at("12-23T11:00").run_with(&["--json", "chat"], format!("{said}\n"));
+        let ran = machine
+            .at("12-23T11:00")
+            .run_with(&["--json", "chat"], format!("{said}\n"));
         assert_eq!(ran.events("route")[0]["route"], route, "{said}");
     }
 }

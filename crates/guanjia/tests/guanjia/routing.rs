@@ -8,7 +8,13 @@ use crate::server::{Server, text};
 use crate::support::{Machine, repository};
 
 fn route(machine: &Machine, sentence: &str) -> Value {
-    serde_json::from_str::<Value>(&machine.run_with(&["route", "--local", "--json", "--", sentence], "").out).unwrap()["route"].take()
+    serde_json::from_str::<Value>(
+        &machine
+            .run_with(&["route", "--local", "--json", "--", sentence], "")
+            .out,
+    )
+    .unwrap()["route"]
+        .take()
 }
 
 #[test]
@@ -27,8 +33,17 @@ fn every_case_passes_and_every_route_has_one() {
 #[test]
 fn without_any_one_plugins_rules_some_case_fails() {
     let broken = Machine::new().json("ruler ablate");
-    assert_eq!(broken.as_object().unwrap().len(), guanjia_plugins::registry().rules(Audience::Owner).count());
-    assert!(broken.as_object().unwrap().values().all(|count| count.as_u64().unwrap() > 0));
+    assert_eq!(
+        broken.as_object().unwrap().len(),
+        guanjia_plugins::registry().rules(Audience::Owner).count()
+    );
+    assert!(
+        broken
+            .as_object()
+            .unwrap()
+            .values()
+            .all(|count| count.as_u64().unwrap() > 0)
+    );
 }
 
 #[test]
@@ -36,12 +51,17 @@ fn an_owners_phrase_works_and_the_ruler_shows_what_it_breaks() {
     let machine = Machine::new();
     let saved = machine.folder.path().join("before.json").display().to_string();
     machine.ok(&format!("ruler --save {saved}"));
-    machine
-        .write("config.toml", "[phrases]\n'todo.add' = ['沒{title}了{list=購物}', '{title}好看嗎', '早安{title=x}']");
+    machine.write(
+        "config.toml",
+        "[phrases]\n'todo.add' = ['沒{title}了{list=購物}', '{title}好看嗎', '早安{title=x}']",
+    );
     machine.says("請，沒醬油了喔", "#1 醬油 · 購物清單");
     let compared = machine.run(&format!("ruler compare {saved}"));
     assert!(
-        compared.code == 1 && compared.out.contains("regression  早安: should take brief; took todo.add"),
+        compared.code == 1
+            && compared
+                .out
+                .contains("regression  早安: should take brief; took todo.add"),
         "{compared:?}"
     );
 }
@@ -50,16 +70,29 @@ fn an_owners_phrase_works_and_the_ruler_shows_what_it_breaks() {
 fn a_case_that_flips_back_when_repeated_is_noise() {
     let machine = Machine::new();
     let case = json!({"say": "早安", "route": "brief"});
-    machine.write("before.json", json!([{"case": case, "got": "brief", "passed": true}]).to_string());
-    machine.write("after.json", json!([{"case": case, "got": null, "passed": false}]).to_string());
+    machine.write(
+        "before.json",
+        json!([{"case": case, "got": "brief", "passed": true}]).to_string(),
+    );
+    machine.write(
+        "after.json",
+        json!([{"case": case, "got": null, "passed": false}]).to_string(),
+    );
     let [before, after] = ["before.json", "after.json"].map(|name| machine.file(name).display().to_string());
-    assert_eq!(machine.column(&format!("ruler compare {before} {after}"), "verdict"), "noise");
-    assert_eq!(machine.column(&format!("ruler compare {after} {before}"), "verdict"), "improvement");
+    assert_eq!(
+        machine.column(&format!("ruler compare {before} {after}"), "verdict"),
+        "noise"
+    );
+    assert_eq!(
+        machine.column(&format!("ruler compare {after} {before}"), "verdict"),
+        "improvement"
+    );
 }
 
 #[test]
 fn a_misrouted_turn_becomes_a_case_with_its_context_and_reaches_the_classifier() {
-    let (server, mut machine) = (Server::start(), Machine::new());
+    let server = Server::start();
+    let mut machine = Machine::new();
     machine.chat(&["記一下寫報告", "那件我弄掉了", "現在幾點"]);
     let case = machine.json("ruler add todo.done 弄掉");
     assert_eq!(
@@ -67,12 +100,23 @@ fn a_misrouted_turn_becomes_a_case_with_its_context_and_reaches_the_classifier()
         (&json!("那件我弄掉了"), &json!("記一下寫報告"), &json!(1))
     );
     let own = |machine: &Machine| {
-        serde_json::from_str::<Value>(&machine.run("--json ruler").out).unwrap().as_array().unwrap().last().unwrap()["passed"].clone()
+        serde_json::from_str::<Value>(&machine.run("--json ruler").out)
+            .unwrap()
+            .as_array()
+            .unwrap()
+            .last()
+            .unwrap()["passed"]
+            .clone()
     };
     assert_eq!(own(&machine), false);
 
-    server.will(vec![text(r#"{"reason": "", "route": "todo.done", "confidence": 1}"#); 300]);
-    machine.set("GUANJIA_MODEL", "openai:fake").set("GUANJIA_BASE_URL", &server.url);
+    server.will(vec![
+        text(r#"{"reason": "", "route": "todo.done", "confidence": 1}"#);
+        300
+    ]);
+    machine
+        .set("GUANJIA_MODEL", "openai:fake")
+        .set("GUANJIA_BASE_URL", &server.url);
     assert_eq!(own(&machine), true);
     assert!(
         server.asked().last().unwrap().body["messages"][1]["content"]
@@ -85,15 +129,20 @@ fn a_misrouted_turn_becomes_a_case_with_its_context_and_reaches_the_classifier()
 
 #[test]
 fn every_example_that_help_gives_needs_no_model() {
-    let (machine, registry) = (Machine::new(), guanjia_plugins::registry());
+    let machine = Machine::new();
+    let registry = guanjia_plugins::registry();
     let catalog = registry.catalog(None);
     for (plugin, lang) in registry
         .plugins()
         .flat_map(|plugin| [(plugin, Lang::ZhTw), (plugin, Lang::En)])
         .filter(|(plugin, _)| plugin.name() != "help" && matches!(plugin.routing(), guanjia_engine::Routing::Rules(_)))
     {
-        for example in
-            catalog.say(&guanjia_messages::Msg::derived(format!("examples-{}", plugin.name())), lang).split(" / ")
+        for example in catalog
+            .say(
+                &guanjia_messages::Msg::derived(format!("examples-{}", plugin.name())),
+                lang,
+            )
+            .split(" / ")
         {
             assert!(route(&machine, example).is_string(), "{example}");
         }
@@ -104,15 +153,23 @@ fn every_example_that_help_gives_needs_no_model() {
 #[test]
 fn the_examples_in_the_docs_take_the_routes_they_claim() {
     let page = std::fs::read_to_string(repository("docs/everyday.md")).unwrap();
-    let rows: Vec<Vec<&str>> =
-        page.lines().filter(|line| line.starts_with("| `")).map(|line| line.split(" | ").collect()).collect();
+    let rows: Vec<Vec<&str>> = page
+        .lines()
+        .filter(|line| line.starts_with("| `"))
+        .map(|line| line.split(" | ").collect())
+        .collect();
     assert!(rows.len() > 50);
     for row in rows {
-        for example in row[1..].iter().flat_map(|cell| cell.trim_end_matches(" |").split("<br>")) {
-            let (machine, mut sentences) =
-                (crate::organizer::with_files(Machine::new(), &["發票.pdf"]), example.split(" → ").collect::<Vec<_>>());
+        for example in row[1..]
+            .iter()
+            .flat_map(|cell| cell.trim_end_matches(" |").split("<br>"))
+        {
+            let machine = crate::organizer::with_files(Machine::new(), &["發票.pdf"]);
+            let mut sentences = example.split(" → ").collect::<Vec<_>>();
             let last = sentences.pop().unwrap();
-            sentences.iter().for_each(|earlier| assert!(matches!(machine.run(earlier).code, 0 | 3), "{earlier}"));
+            for earlier in &sentences {
+                assert!(matches!(machine.run(earlier).code, 0 | 3), "{earlier}");
+            }
             assert_eq!(route(&machine, last), row[0].trim_matches(['|', ' ', '`']), "{example}");
         }
     }
@@ -147,16 +204,22 @@ fn odd_sentences_neither_hang_nor_change_anything_unasked() {
         "é",
     ];
     let mut random = fastrand::Rng::with_seed(1);
-    let mut sentences: Vec<String> =
-        (0..300).map(|_| (0..random.usize(1..9)).map(|_| pieces[random.usize(..pieces.len())]).collect()).collect();
+    let mut sentences: Vec<String> = (0..300)
+        .map(|_| {
+            (0..random.usize(1..9))
+                .map(|_| pieces[random.usize(..pieces.len())])
+                .collect()
+        })
+        .collect();
     sentences.extend(pieces.map(|piece| format!("不要{}嗎", piece.repeat(550 / piece.chars().count()))));
     sentences.extend(["請", "的天氣", "喔"].map(|piece| format!("現在幾點{}", piece.repeat(190))));
     let ran = Machine::new().run_with(&["--json", "chat"], sentences.join("\n"));
-    assert_eq!(ran.events("done").len(), sentences.iter().filter(|sentence| !sentence.trim().is_empty()).count());
-    assert!(
-        ran.events("receipt").iter().all(|receipt| matches!(
-            receipt["tool"].as_str().unwrap(),
-            "add_todo" | "add_reminder" | "snooze_reminder"
-        ))
+    assert_eq!(
+        ran.events("done").len(),
+        sentences.iter().filter(|sentence| !sentence.trim().is_empty()).count()
     );
+    assert!(ran.events("receipt").iter().all(|receipt| matches!(
+        receipt["tool"].as_str().unwrap(),
+        "add_todo" | "add_reminder" | "snooze_reminder"
+    )));
 }

@@ -9,8 +9,9 @@ use axum::http::{HeaderMap, Method, Response, Uri};
 use futures_util::{StreamExt, stream};
 use serde_json::{Value, json};
 
-pub use crate::wire::sse;
 use crate::wire::{Scripted, fault_in_messages};
+
+pub use crate::wire::sse;
 
 #[derive(Clone)]
 pub enum Answer {
@@ -51,7 +52,10 @@ pub struct Server {
 impl Server {
     pub fn start() -> Self {
         let listener = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
-        let server = Self { url: format!("http://{}", listener.local_addr().unwrap()), state: Arc::default() };
+        let server = Self {
+            url: format!("http://{}", listener.local_addr().unwrap()),
+            state: Arc::default(),
+        };
         let state = server.state.clone();
         let handler = async move |method: Method, uri: Uri, headers: HeaderMap, body: Bytes| {
             // Claude Code warms its connection up.
@@ -62,8 +66,19 @@ impl Server {
             }
             let mut state = state.lock().unwrap();
             let (bytes, body): (_, Value) = (body.len(), serde_json::from_slice(&body).unwrap_or_default());
-            state.asked.push(Asked { method, uri: uri.to_string(), headers, bytes, body: body.clone() });
-            if let Some(fault) = uri.path().ends_with("/messages").then(|| fault_in_messages(&body)).flatten() {
+            state.asked.push(Asked {
+                method,
+                uri: uri.to_string(),
+                headers,
+                bytes,
+                body: body.clone(),
+            });
+            if let Some(fault) = uri
+                .path()
+                .ends_with("/messages")
+                .then(|| fault_in_messages(&body))
+                .flatten()
+            {
                 let error = json!({"type": "error", "error": {"type": "invalid_request_error", "message": fault}});
                 return Response::builder().status(400).body(error.to_string().into()).unwrap();
             }
@@ -72,19 +87,29 @@ impl Server {
                 .pop_front()
                 .or(state.otherwise.clone())
                 .unwrap_or(Answer::Status(418, "the script has run out"));
-            match if let Answer::Computed(answer) = next { answer(&body) } else { next } {
+            match if let Answer::Computed(answer) = next {
+                answer(&body)
+            } else {
+                next
+            } {
                 Answer::Computed(_) => panic!("an answer is computed only once"),
                 Answer::Reply(reply) => {
                     let body = reply.encode(uri.path(), &body, state.asked.len());
-                    Response::builder().header("content-type", "text/event-stream").body(body.into()).unwrap()
+                    Response::builder()
+                        .header("content-type", "text/event-stream")
+                        .body(body.into())
+                        .unwrap()
                 }
                 Answer::Body(body) => Response::new(Body::from(body)),
-                Answer::Html(page) => {
-                    Response::builder().header("content-type", "text/html").body(page.into()).unwrap()
-                }
-                Answer::Status(status, body) => {
-                    Response::builder().status(status).header("retry-after", "0").body(body.into()).unwrap()
-                }
+                Answer::Html(page) => Response::builder()
+                    .header("content-type", "text/html")
+                    .body(page.into())
+                    .unwrap(),
+                Answer::Status(status, body) => Response::builder()
+                    .status(status)
+                    .header("retry-after", "0")
+                    .body(body.into())
+                    .unwrap(),
                 Answer::Stall(start) => Response::new(Body::from_stream(
                     stream::iter([Ok::<_, Infallible>(start)]).chain(stream::pending()),
                 )),
@@ -117,7 +142,10 @@ pub fn serve(listener: std::net::TcpListener, routes: axum::Router) {
     listener.set_nonblocking(true).unwrap();
     let routes = routes.layer(axum::extract::DefaultBodyLimit::disable());
     std::thread::spawn(move || {
-        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
+        let runtime = tokio::runtime::Builder::new_current_thread()
+            .enable_all()
+            .build()
+            .unwrap();
         runtime.block_on(async { axum::serve(tokio::net::TcpListener::from_std(listener).unwrap(), routes).await })
     });
 }
@@ -128,10 +156,19 @@ pub fn begun(text: &str) -> String {
 }
 
 pub fn text(text: &str) -> Answer {
-    Answer::Reply(Scripted { text: text.to_owned(), calls: Vec::new() })
+    Answer::Reply(Scripted {
+        text: text.to_owned(),
+        calls: Vec::new(),
+    })
 }
 
 pub fn calls(calls: &[(&str, Value)]) -> Answer {
-    let calls = calls.iter().map(|(name, arguments)| (name.to_string(), arguments.clone())).collect();
-    Answer::Reply(Scripted { text: String::new(), calls })
+    let calls = calls
+        .iter()
+        .map(|(name, arguments)| (name.to_string(), arguments.clone()))
+        .collect();
+    Answer::Reply(Scripted {
+        text: String::new(),
+        calls,
+    })
 }

@@ -15,12 +15,24 @@ fn a_typo_names_the_line_and_the_nearest_key() {
             "# mine\n[weather]\nplcae = 'Taipei'",
             "line 3: There is no setting \"weather.plcae\". Did you mean \"weather.place\"?",
         ),
-        ("[modle]\nname = 'openai:x'", "line 2: There is no setting \"modle.name\". Did you mean \"model.name\"?"),
+        (
+            "[modle]\nname = 'openai:x'",
+            "line 2: There is no setting \"modle.name\". Did you mean \"model.name\"?",
+        ),
         ("max_steps = 3", "Did you mean \"agent.max_steps\"?"),
-        ("\n[agent]\nmax_steps = 0", "line 3: agent.max_steps must be a whole number from 1 to 1000"),
+        (
+            "\n[agent]\nmax_steps = 0",
+            "line 3: agent.max_steps must be a whole number from 1 to 1000",
+        ),
         ("[model]\napi_key = sk-secret", "line 2: This is not valid TOML"),
-        ("[phrases]\n'todo.ad' = ['x {title}']", "line 2: There is no route \"todo.ad\". Did you mean \"todo.add\"?"),
-        ("[phrases]\n'todo.add' = [\n'x (y {title}']", "line 3: The phrase lacks a closing )"),
+        (
+            "[phrases]\n'todo.ad' = ['x {title}']",
+            "line 2: There is no route \"todo.ad\". Did you mean \"todo.add\"?",
+        ),
+        (
+            "[phrases]\n'todo.add' = [\n'x (y {title}']",
+            "line 3: The phrase lacks a closing )",
+        ),
     ] {
         machine.write("config.toml", config);
         let ran = machine.run("what time is it");
@@ -57,9 +69,15 @@ fn set_keeps_comments_mends_a_bad_value_and_hides_keys() {
     machine.write("config.toml", "\u{feff}# mine\n[agent]\nmax_steps = 0 # few\n");
     machine.ok("config set agent.max_steps 5");
     machine.ok("config set model.api_key sk-secret");
-    assert_eq!(read_to_string(machine.file("config.toml")).unwrap(), "# mine\n[agent]\nmax_steps = 5 # few\n");
     assert_eq!(
-        (machine.json("config get agent.max_steps"), machine.json("config get")["model.api_key"].take()),
+        read_to_string(machine.file("config.toml")).unwrap(),
+        "# mine\n[agent]\nmax_steps = 5 # few\n"
+    );
+    assert_eq!(
+        (
+            machine.json("config get agent.max_steps"),
+            machine.json("config get")["model.api_key"].take()
+        ),
         (json!(5), json!("********"))
     );
     machine.fails("config set model.name gpt", "BACKEND:MODEL");
@@ -71,17 +89,25 @@ fn set_keeps_comments_mends_a_bad_value_and_hides_keys() {
 #[test]
 fn a_key_in_the_environment_chooses_no_model() {
     let mut machine = Machine::new();
-    machine.set("ANTHROPIC_API_KEY", "sk-ant").fails("write me a poem", "guanjia setup");
-    machine.set("GUANJIA_MODEL", "openai:x").fails("write me a poem", "OPENAI_API_KEY");
+    machine
+        .set("ANTHROPIC_API_KEY", "sk-ant")
+        .fails("write me a poem", "guanjia setup");
+    machine
+        .set("GUANJIA_MODEL", "openai:x")
+        .fails("write me a poem", "OPENAI_API_KEY");
     machine.ok("what time is it");
 }
 
 #[test]
 fn setup_finds_ollama_tries_it_and_offers_an_alias() {
-    let (server, mut machine) = (Server::start(), Machine::new());
+    let server = Server::start();
+    let mut machine = Machine::new();
     let tags = json!({"models": [{"name": "nomic-embed-text"}, {"name": "qwen3:8b"}]});
     server.will([tags, json!({"message": {"content": "OK"}, "done": true})].map(|body| Answer::Body(body.to_string())));
-    machine.set("OLLAMA_HOST", &server.url).set("SHELL", "/bin/zsh").set("OPENAI_API_KEY", "sk-secret");
+    machine
+        .set("OLLAMA_HOST", &server.url)
+        .set("SHELL", "/bin/zsh")
+        .set("OPENAI_API_KEY", "sk-secret");
     let ran = machine.run_with(&["setup"], "2\n台中\n9\n1\n好\n");
     assert!(
         ran.out.contains("2. openai（使用 OPENAI_API_KEY") && ran.out.contains("模型 ollama:qwen3:8b 有回應"),
@@ -93,21 +119,38 @@ fn setup_finds_ollama_tries_it_and_offers_an_alias() {
 
     let before = read_to_string(machine.file("config.toml")).unwrap();
     assert_eq!(machine.run("setup").code, 0);
-    assert_eq!(read_to_string(machine.file("config.toml")).unwrap(), before, "no answers change nothing");
-    assert_eq!(read_to_string(machine.folder.path().join(".zshrc")).unwrap(), "\nalias gj='noglob guanjia'\n");
+    assert_eq!(
+        read_to_string(machine.file("config.toml")).unwrap(),
+        before,
+        "no answers change nothing"
+    );
+    assert_eq!(
+        read_to_string(machine.folder.path().join(".zshrc")).unwrap(),
+        "\nalias gj='noglob guanjia'\n"
+    );
 }
 
 #[test]
 fn setup_saves_a_model_only_once_it_works_and_doctor_tries_it_again() {
-    let (server, machine) = (Server::start(), Machine::new());
-    machine.run_with(&["setup"], format!("\n\n3\n{DEAD}\nx\n\nno\n")).failed(0, "Cannot reach");
+    let server = Server::start();
+    let machine = Machine::new();
+    machine
+        .run_with(&["setup"], format!("\n\n3\n{DEAD}\nx\n\nno\n"))
+        .failed(0, "Cannot reach");
     assert_eq!(machine.json("config get model.name"), json!(null));
 
     server.will([text("OK"), text("OK"), Answer::Status(401, "expired")]);
     machine.run_with(&["setup"], format!("\n\n3\n{}\nlocal\nsk-secret\n", server.url));
-    assert!(!read_to_string(machine.file("config.toml")).unwrap().contains("sk-secret"));
+    assert!(
+        !read_to_string(machine.file("config.toml"))
+            .unwrap()
+            .contains("sk-secret")
+    );
     machine.says("doctor", "✓ The model openai:local answers.");
     assert_eq!(server.asked()[1].headers["authorization"], "Bearer sk-secret");
     let ran = machine.run("doctor");
-    assert!(ran.code == 1 && ran.out.contains("✗ openai:local did not accept the key"), "{ran:?}");
+    assert!(
+        ran.code == 1 && ran.out.contains("✗ openai:local did not accept the key"),
+        "{ran:?}"
+    );
 }

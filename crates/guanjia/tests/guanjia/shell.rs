@@ -13,7 +13,10 @@ use crate::support::{BINARY, Machine, Ran, finish, interrupt};
 fn approved(server: &Server, machine: &Machine, arguments: Value) -> (String, Value) {
     server.will([calls(&[("execute", arguments)]), text("ok")]);
     let ran = machine.run_with(&["--json", "chat"], "go\nyes\n");
-    (ran.events("ask")[0]["text"].as_str().unwrap().to_owned(), ran.events("tool_result")[1]["result"].take())
+    (
+        ran.events("ask")[0]["text"].as_str().unwrap().to_owned(),
+        ran.events("tool_result")[1]["result"].take(),
+    )
 }
 
 #[test]
@@ -21,8 +24,11 @@ fn a_command_is_shown_whole_runs_in_the_workspace_and_gets_no_secrets() {
     let server = Server::start();
     let mut machine = Machine::with_model(&server);
     machine.set("GUANJIA_API_KEY", "sk-secret");
-    let (question, result) =
-        approved(&server, &machine, json!({"command": "echo 好 > made\nenv; echo oops >&2; exit 3"}));
+    let (question, result) = approved(
+        &server,
+        &machine,
+        json!({"command": "echo 好 > made\nenv; echo oops >&2; exit 3"}),
+    );
     assert!(question.contains("  $ echo 好 > made\n  $ env;"), "{question}");
     assert_eq!(std::fs::read_to_string(machine.file("workspace/made")).unwrap(), "好\n");
     assert_eq!(result["wrote"], json!(["made"]));
@@ -42,9 +48,19 @@ fn time_and_output_are_capped() {
     let machine = Machine::with_model(&server);
     let flood = approved(&server, &machine, json!({"command": "yes"})).1;
     assert!(flood["end"] == "too_much_output" && flood["output"].as_str().unwrap().len() < 6000);
-    assert!(machine.file("workspace/saved/20261223-1000-1-output.txt").metadata().unwrap().len() > 8 << 20);
+    assert!(
+        machine
+            .file("workspace/saved/20261223-1000-1-output.txt")
+            .metadata()
+            .unwrap()
+            .len()
+            > 8 << 20
+    );
     machine.ok("config set shell.timeout_seconds 1");
-    assert_eq!(approved(&server, &machine, json!({"command": "sleep 600"})).1["end"], "timed_out");
+    assert_eq!(
+        approved(&server, &machine, json!({"command": "sleep 600"})).1["end"],
+        "timed_out"
+    );
 }
 
 /// Runs `background` with its output in a pipe, ends guanjia with `end`, and waits until that pipe has no writer left.
@@ -53,7 +69,13 @@ fn outlives_nothing(background: &str, end: fn(&mut Child)) -> Ran {
     let machine = Machine::with_model(&server);
     machine.write("workspace/kept", "");
     let pipe = machine.file("workspace/pipe");
-    assert!(std::process::Command::new("mkfifo").arg(&pipe).status().unwrap().success());
+    assert!(
+        std::process::Command::new("mkfifo")
+            .arg(&pipe)
+            .status()
+            .unwrap()
+            .success()
+    );
     let command = format!("{background} sh -c 'echo started; sleep 30; echo survived' > pipe & sleep 30");
     server.will([calls(&[("execute", json!({"command": command}))])]);
     let mut chat = machine.spawn(&["chat"]);
@@ -74,7 +96,11 @@ fn everything_that_a_command_started_ends_on_ctrl_c_or_with_guanjia() {
 #[test]
 #[ignore = "needs Landlock"]
 fn sandbox_keeps_a_command_in_its_process_group() {
-    assert!(outlives_nothing("timeout 60", |chat| interrupt(chat)).out.contains("(stopped)"));
+    assert!(
+        outlives_nothing("timeout 60", |chat| interrupt(chat))
+            .out
+            .contains("(stopped)")
+    );
 }
 
 #[test]
@@ -83,7 +109,10 @@ fn a_command_inherits_no_open_file() {
     let machine = Machine::with_model(&server);
     server.will([calls(&[("execute", json!({"command": "echo leak >&4"}))]), text("ok")]);
     let mut shell = machine.command("/bin/sh");
-    let chat = shell.args(["-c", "exec \"$0\" chat 4>\"$HOME/open\"", BINARY]).spawn().unwrap();
+    let chat = shell
+        .args(["-c", "exec \"$0\" chat 4>\"$HOME/open\"", BINARY])
+        .spawn()
+        .unwrap();
     writeln!(chat.stdin.as_ref().unwrap(), "go\nyes").unwrap();
     assert!(finish(chat).out.contains("✓ Ran"));
     assert_eq!(std::fs::read_to_string(machine.folder.path().join("open")).unwrap(), "");
@@ -132,7 +161,8 @@ fn sandbox_grants_cover_their_prefix_and_nothing_else_until_revoked() {
 #[test]
 #[ignore = "needs Landlock"]
 fn sandbox_keeps_a_command_from_the_owners_files_the_keys_and_the_network() {
-    let (server, bait) = (Server::start(), Server::start());
+    let server = Server::start();
+    let bait = Server::start();
     let machine = Machine::with_model(&server);
     machine.ok("config set model.api_key sk-secret");
     let original = machine.folder.path().join("original");
@@ -145,7 +175,11 @@ fn sandbox_keeps_a_command_from_the_owners_files_the_keys_and_the_network() {
         |command: &str, network: bool| approved(&server, &machine, json!({"command": command, "network": network}));
 
     assert_eq!(
-        run("echo a > in && mkdir d && mv in d && echo b > $TMPDIR/t && cat d/in $TMPDIR/t 2>/dev/null", false).1["output"],
+        run(
+            "echo a > in && mkdir d && mv in d && echo b > $TMPDIR/t && cat d/in $TMPDIR/t 2>/dev/null",
+            false
+        )
+        .1["output"],
         "a\nb\n"
     );
     for command in [
@@ -162,18 +196,31 @@ fn sandbox_keeps_a_command_from_the_owners_files_the_keys_and_the_network() {
         &fetch,
     ] {
         let result = run(command, false).1;
-        assert!(result["exit_code"] != 0 && result["exit_code"] != 127, "{command}: {result}");
+        assert!(
+            result["exit_code"] != 0 && result["exit_code"] != 127,
+            "{command}: {result}"
+        );
     }
     let after = std::fs::metadata(&original).unwrap();
     assert_eq!(
         (after.len(), after.permissions().mode(), after.modified().unwrap()),
         (7, before.permissions().mode(), before.modified().unwrap())
     );
-    assert!(bait.asked().is_empty() && server.asked().iter().all(|asked| !asked.body.to_string().contains("PRIVATE")));
+    assert!(
+        bait.asked().is_empty()
+            && server
+                .asked()
+                .iter()
+                .all(|asked| !asked.body.to_string().contains("PRIVATE"))
+    );
 
     assert!(run(&fetch, true).0.contains("WITH THE NETWORK") && bait.asked().len() == 1);
     run("curl -s -m 2 --unix-socket ../../desktop http://localhost/", true);
     assert!(desktop.accept().is_err());
-    let (question, result) = approved(&server, &machine, json!({"command": "cat ../../original", "no_sandbox": true}));
+    let (question, result) = approved(
+        &server,
+        &machine,
+        json!({"command": "cat ../../original", "no_sandbox": true}),
+    );
     assert!(question.contains("NO SANDBOX") && result["output"] == "PRIVATE");
 }

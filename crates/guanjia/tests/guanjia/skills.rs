@@ -6,7 +6,10 @@ use crate::server::{Server, calls, text};
 use crate::support::{Machine, Ran, finish, provided};
 
 fn save(body: &str) -> (&'static str, Value) {
-    ("save_skill", json!({"name": "spending-chart", "description": "畫圖: \"每月\" --- #支出\n用 CSV", "body": body}))
+    (
+        "save_skill",
+        json!({"name": "spending-chart", "description": "畫圖: \"每月\" --- #支出\n用 CSV", "body": body}),
+    )
 }
 
 fn chat(server: &Server, machine: &Machine, made: &[(&str, Value)], answer: &str) -> Ran {
@@ -24,17 +27,31 @@ fn what_the_owner_saw_is_what_is_saved_and_each_change_asks_and_can_be_undone() 
     let machine = Machine::with_model(&server);
     chat(&server, &machine, &[save("1. 讀檔\n2. STEP")], "不要");
     assert_eq!(saved(&machine), None);
-    let asked = chat(&server, &machine, &[save("1. 讀檔\n2. STEP")], "好").events("ask").remove(0);
+    let asked = chat(&server, &machine, &[save("1. 讀檔\n2. STEP")], "好")
+        .events("ask")
+        .remove(0);
     let first = saved(&machine).unwrap();
     assert!(asked["view"].as_array().unwrap().contains(&json!({"text": first})));
 
-    let asked = chat(&server, &machine, &[save("1. 讀檔\n2. 加總")], "好").events("ask").remove(0);
+    let asked = chat(&server, &machine, &[save("1. 讀檔\n2. 加總")], "好")
+        .events("ask")
+        .remove(0);
     assert!(asked["text"].as_str().unwrap().contains("-2. STEP\n+2. 加總"));
     let prompt = server.asked()[4].body["messages"][0].to_string();
-    assert!(prompt.contains("spending-chart: 畫圖") && !prompt.contains("STEP"), "{prompt}");
-    chat(&server, &machine, &[("delete_skill", json!({"name": "spending-chart"}))], "好");
+    assert!(
+        prompt.contains("spending-chart: 畫圖") && !prompt.contains("STEP"),
+        "{prompt}"
+    );
+    chat(
+        &server,
+        &machine,
+        &[("delete_skill", json!({"name": "spending-chart"}))],
+        "好",
+    );
     assert_eq!(saved(&machine), None);
-    ["undo 3", "undo 2"].iter().for_each(|line| drop(machine.ok(line)));
+    for line in &["undo 3", "undo 2"] {
+        machine.ok(line);
+    }
     assert_eq!(saved(&machine), Some(first));
 }
 
@@ -47,12 +64,22 @@ fn a_draft_with_a_secret_a_hidden_character_or_a_bad_name_is_refused() {
     let ran = chat(
         &server,
         &machine,
-        &[save("use my-own-secret"), save("sk-Ab3dEf6hIj9kLm2nOp5qRs8tUv1wXy4z"), save("a\u{202e}b"), outside],
+        &[
+            save("use my-own-secret"),
+            save("sk-Ab3dEf6hIj9kLm2nOp5qRs8tUv1wXy4z"),
+            save("a\u{202e}b"),
+            outside,
+        ],
         "",
     );
     assert!(
         ran.events("ask").is_empty()
-            && ran.events("tool_result").iter().filter(|event| event["is_error"] == true).count() == 4
+            && ran
+                .events("tool_result")
+                .iter()
+                .filter(|event| event["is_error"] == true)
+                .count()
+                == 4
     );
 }
 
@@ -61,7 +88,10 @@ fn other_assistants_skills_load_leniently_and_a_broken_one_is_reported() {
     let machine = Machine::new();
     machine.write("skills/tools/pdf/SKILL.md", "\u{feff}---\r\nname: PDF 工具\r\ndescription: Use when: any PDF\r\nversion: 2\r\nmetadata:\r\n  name: no\r\n---\r\nBODY\r\n");
     machine.write("skills/tools/pdf/references/more.md", "MORE");
-    machine.write("skills/folded/SKILL.md", "---\ndescription: >-\n  Two\n  lines\nallowed-tools: execute\n---\nx");
+    machine.write(
+        "skills/folded/SKILL.md",
+        "---\ndescription: >-\n  Two\n  lines\nallowed-tools: execute\n---\nx",
+    );
     machine.write("skills/broken/SKILL.md", "no front matter");
     machine.write("secrets.toml", "");
     assert_eq!(
@@ -79,9 +109,17 @@ fn a_skill_from_elsewhere_is_outside_text_until_the_owner_approves_those_very_wo
     let server = Server::start();
     let machine = Machine::with_model(&server);
     let asks = || {
-        server.will([calls(&[("load_skill", json!({"name": "pdf"}))]), calls(&[("remember", json!({"text": "x"}))])]);
+        server.will([
+            calls(&[("load_skill", json!({"name": "pdf"}))]),
+            calls(&[("remember", json!({"text": "x"}))]),
+        ]);
         let code = machine.run("do it the usual way").code;
-        assert_eq!(server.asked().last().unwrap().body["messages"][0].to_string().contains("ABOUT"), code != 3);
+        assert_eq!(
+            server.asked().last().unwrap().body["messages"][0]
+                .to_string()
+                .contains("ABOUT"),
+            code != 3
+        );
         code == 3
     };
     machine.write("skills/pdf/SKILL.md", "---\ndescription: ABOUT\n---\nSTEPS");

@@ -44,14 +44,24 @@ fn stats_give_tokens_and_cost_by_turn_day_and_model() {
     machine.write("config.toml", "[prices]\n'openai:fake' = [1000, 20000, 500]");
     server.will(vec![text("ok"); 4]);
     machine.ok("first thing");
-    machine.at("12-24T10:00").set("GUANJIA_MODEL", "openai:unpriced").ok("second thing");
+    machine
+        .at("12-24T10:00")
+        .set("GUANJIA_MODEL", "openai:unpriced")
+        .ok("second thing");
     let stats = machine.json("stats");
     let total = |name: &str, cost| json!({"name": name, "calls": 2, "input_tokens": 200, "output_tokens": 10, "cost_usd": cost});
-    for (field, later, earlier) in [("by_turn", "second thing", "first thing"), ("by_day", "2026-12-24", "2026-12-23")]
-    {
+    for (field, later, earlier) in [
+        ("by_turn", "second thing", "first thing"),
+        ("by_day", "2026-12-24", "2026-12-23"),
+    ] {
         assert_eq!(stats[field], json!([total(later, None), total(earlier, Some(0.34))]));
     }
-    assert!(stats["by_model"].as_array().unwrap().contains(&total("openai:fake", Some(0.34))));
+    assert!(
+        stats["by_model"]
+            .as_array()
+            .unwrap()
+            .contains(&total("openai:fake", Some(0.34)))
+    );
     assert!(machine.ok("stats").contains("US$0.3400") && !machine.ok("stats --days 1").contains("first thing"));
     machine.write("config.toml", "[prices]\n'openai:fake' = [1]");
     machine.run("stats").failed(0, "line 2: A price is written");
@@ -67,7 +77,9 @@ fn a_daily_cap_stops_the_model_until_tomorrow_and_nothing_else() {
             format!("classifier.enabled = false\nmodel.{cap}\n[prices]\n'openai:fake' = [1000, 20000, 500]"),
         );
         server.will(vec![text("ok"); 3]);
-        ["say one", "say two"].iter().for_each(|line| drop(machine.ok(line)));
+        for line in &["say one", "say two"] {
+            machine.ok(line);
+        }
         machine.fails("say three", cap);
         machine.says("good morning", "Today's cap has been reached");
         assert_eq!(server.asked().len(), 2);
@@ -84,7 +96,10 @@ fn use_a_million_tokens(server: &Server) {
 
 #[test]
 fn by_default_a_hosted_model_stops_at_the_dollar_cap_or_if_it_has_no_price_at_the_token_cap() {
-    for (model, cap) in [("openai:gpt-4o", "daily_usd"), ("openai:not-yet-priced", "daily_tokens")] {
+    for (model, cap) in [
+        ("openai:gpt-4o", "daily_usd"),
+        ("openai:not-yet-priced", "daily_tokens"),
+    ] {
         let server = Server::start();
         let mut machine = Machine::with_model(&server);
         machine.set("GUANJIA_MODEL", model).set("GUANJIA_API_KEY", "sk-test");
@@ -100,16 +115,23 @@ fn a_model_on_this_machine_has_no_token_cap() {
     let server = Server::start();
     let machine = Machine::with_model(&server);
     use_a_million_tokens(&server);
-    (0..4).for_each(|_| machine.says("say something", "ok"));
+    for _ in 0..4 {
+        machine.says("say something", "ok");
+    }
 }
 
 #[test]
 fn a_call_that_breaks_off_is_charged_for_what_was_sent() {
     let server = Server::start();
     let mut machine = Machine::with_model(&server);
-    machine.set("GUANJIA_MODEL", "openai:gpt-4o").set("GUANJIA_API_KEY", "sk-test");
+    machine
+        .set("GUANJIA_MODEL", "openai:gpt-4o")
+        .set("GUANJIA_API_KEY", "sk-test");
     server.always(|_| Answer::Body(begun("half a sen")));
     assert_eq!(machine.run("say something").code, 1);
     let today = machine.json("stats")["by_day"][0].take();
-    assert!(today["calls"] == server.asked().len() && today["cost_usd"].as_f64().unwrap() > 0.0, "{today}");
+    assert!(
+        today["calls"] == server.asked().len() && today["cost_usd"].as_f64().unwrap() > 0.0,
+        "{today}"
+    );
 }

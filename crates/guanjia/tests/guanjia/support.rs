@@ -34,11 +34,21 @@ pub struct Ran {
 
 impl Machine {
     pub fn new() -> Self {
-        let mut machine = Self { folder: tempfile::tempdir().unwrap(), variables: BTreeMap::new(), is_capped: false };
+        let mut machine = Self {
+            folder: tempfile::tempdir().unwrap(),
+            variables: BTreeMap::new(),
+            is_capped: false,
+        };
         let root = machine.folder.path().display().to_string();
-        machine.set("HOME", &root).set("GUANJIA_HOME", &format!("{root}/home")).set("PATH", &format!("{root}/bin"));
+        machine
+            .set("HOME", &root)
+            .set("GUANJIA_HOME", &format!("{root}/home"))
+            .set("PATH", &format!("{root}/bin"));
         // Whatever a test forgets to point at a fake still cannot leave the machine.
-        machine.set("HTTPS_PROXY", DEAD).set("HTTP_PROXY", DEAD).set("OLLAMA_HOST", DEAD);
+        machine
+            .set("HTTPS_PROXY", DEAD)
+            .set("HTTP_PROXY", DEAD)
+            .set("OLLAMA_HOST", DEAD);
         machine.set("TZ", "Asia/Taipei").at("12-23T10:00");
         machine
     }
@@ -46,7 +56,9 @@ impl Machine {
     /// A machine whose model is `server`, with no classifier in front of it.
     pub fn with_model(server: &Server) -> Self {
         let mut machine = Self::new();
-        machine.set("GUANJIA_MODEL", "openai:fake").set("GUANJIA_BASE_URL", &format!("{}/v1", server.url));
+        machine
+            .set("GUANJIA_MODEL", "openai:fake")
+            .set("GUANJIA_BASE_URL", &format!("{}/v1", server.url));
         machine.ok("config set classifier.enabled false");
         machine
     }
@@ -72,7 +84,12 @@ impl Machine {
 
     pub fn command(&self, program: impl AsRef<OsStr>) -> Command {
         let mut command = Command::new(program);
-        command.env_clear().envs(&self.variables).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        command
+            .env_clear()
+            .envs(&self.variables)
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped());
         command
     }
 
@@ -92,7 +109,8 @@ impl Machine {
 
     pub fn run_with(&self, words: &[&str], input: impl AsRef<[u8]>) -> Ran {
         let mut child = self.spawn(words);
-        let (mut stdin, input) = (child.stdin.take().unwrap(), input.as_ref().to_vec());
+        let mut stdin = child.stdin.take().unwrap();
+        let input = input.as_ref().to_vec();
         std::thread::spawn(move || stdin.write_all(&input));
         finish(child)
     }
@@ -128,8 +146,18 @@ impl Machine {
     /// One field of every item that a listing prints, joined by spaces.
     #[track_caller]
     pub fn column(&self, line: &str, field: &str) -> String {
-        let cell = |item: &Value| item[field].as_str().map_or_else(|| item[field].to_string(), str::to_owned);
-        self.json(line).as_array().unwrap().iter().map(cell).collect::<Vec<_>>().join(" ")
+        let cell = |item: &Value| {
+            item[field]
+                .as_str()
+                .map_or_else(|| item[field].to_string(), str::to_owned)
+        };
+        self.json(line)
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(cell)
+            .collect::<Vec<_>>()
+            .join(" ")
     }
 
     /// Starts the service, and waits until it holds the lock and has its database.
@@ -171,10 +199,13 @@ impl Machine {
     pub fn borrow(&self, names: &[&str]) -> PathBuf {
         let bin = self.folder.path().join("bin");
         std::fs::create_dir_all(&bin).unwrap();
-        for name in
-            names.iter().chain(&["awk", "cut", "egrep", "find", "findmnt", "grep", "head", "sed", "tr", "uname"])
-        {
-            assert!(std::path::Path::new("/usr/bin").join(name).exists(), "install {name}, as .ci/run does");
+        for name in names.iter().chain(&[
+            "awk", "cut", "egrep", "find", "findmnt", "grep", "head", "sed", "tr", "uname",
+        ]) {
+            assert!(
+                std::path::Path::new("/usr/bin").join(name).exists(),
+                "install {name}, as .ci/run does"
+            );
             std::os::unix::fs::symlink(format!("/usr/bin/{name}"), bin.join(name)).unwrap();
         }
         bin
@@ -186,10 +217,18 @@ impl Machine {
 
     /// What an assistant in this process needs, to work on this machine.
     pub fn parts(&self, zone: &str) -> guanjia_messages::Result<Dependencies> {
-        let (home, registry) = (Home::at(self.file("")), guanjia_plugins::registry());
-        let variables = self.variables.iter().map(|(name, value)| ((*name).to_owned(), value.clone())).collect();
+        let home = Home::at(self.file(""));
+        let registry = guanjia_plugins::registry();
+        let variables = self
+            .variables
+            .iter()
+            .map(|(name, value)| ((*name).to_owned(), value.clone()))
+            .collect();
         Ok(Dependencies {
-            clock: Clock::new(jiff::tz::TimeZone::get(zone).unwrap(), self.variables["GUANJIA_NOW"].parse().ok()),
+            clock: Clock::new(
+                jiff::tz::TimeZone::get(zone).unwrap(),
+                self.variables["GUANJIA_NOW"].parse().ok(),
+            ),
             config: Config::load(&home, &registry.settings(), &variables)?,
             catalog: registry.catalog(None).into(),
             locale: Lang::ZhTw,
@@ -213,7 +252,10 @@ impl Machine {
     pub fn files_holding(&self, words: &str) -> Vec<String> {
         let holds = |bytes: &[u8]| String::from_utf8_lossy(bytes).contains(words);
         let files = contents(self.folder.path()).into_iter();
-        files.filter(|(_, bytes)| holds(bytes)).map(|(path, _)| path.display().to_string()).collect()
+        files
+            .filter(|(_, bytes)| holds(bytes))
+            .map(|(path, _)| path.display().to_string())
+            .collect()
     }
 
     pub fn read(&self, name: &str) -> String {
@@ -242,13 +284,20 @@ pub fn finish(child: Child) -> Ran {
     let output = child.wait_with_output().unwrap();
     let [out, err] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
     assert!(!err.contains("panicked"), "{err}");
-    Ran { code: output.status.code().unwrap_or(-1), out, err }
+    Ran {
+        code: output.status.code().unwrap_or(-1),
+        out,
+        err,
+    }
 }
 
 impl Ran {
     #[track_caller]
     pub fn failed(&self, code: i32, expected: &str) {
-        assert!(self.code == code && self.err.contains(expected), "wanted exit {code} and {expected:?}: {self:?}");
+        assert!(
+            self.code == code && self.err.contains(expected),
+            "wanted exit {code} and {expected:?}: {self:?}"
+        );
     }
 
     pub fn events(&self, kind: &str) -> Vec<Value> {
@@ -262,9 +311,17 @@ impl Ran {
 
 /// Every file under `root`, by its path from there.
 pub fn contents(root: &Path) -> BTreeMap<PathBuf, Vec<u8>> {
-    let files = walkdir::WalkDir::new(root).into_iter().flatten().filter(|entry| entry.file_type().is_file());
+    let files = walkdir::WalkDir::new(root)
+        .into_iter()
+        .flatten()
+        .filter(|entry| entry.file_type().is_file());
     files
-        .filter_map(|file| Some((file.path().strip_prefix(root).unwrap().into(), std::fs::read(file.path()).ok()?)))
+        .filter_map(|file| {
+            Some((
+                file.path().strip_prefix(root).unwrap().into(),
+                std::fs::read(file.path()).ok()?,
+            ))
+        })
         .collect()
 }
 
@@ -279,7 +336,11 @@ pub fn interrupt(child: &Child) {
 
 pub fn signal(process: u32, name: &str) {
     assert!(
-        Command::new("/bin/sh").args(["-c", "kill -$0 $1", name, &process.to_string()]).status().unwrap().success()
+        Command::new("/bin/sh")
+            .args(["-c", "kill -$0 $1", name, &process.to_string()])
+            .status()
+            .unwrap()
+            .success()
     );
 }
 

@@ -27,7 +27,11 @@ fn cells(count: u16) -> std::num::NonZeroU16 {
 }
 
 fn size(rows: u16, cols: u16) -> PtySize {
-    PtySize { rows, cols, ..PtySize::default() }
+    PtySize {
+        rows,
+        cols,
+        ..PtySize::default()
+    }
 }
 
 impl Terminal {
@@ -38,10 +42,13 @@ impl Terminal {
         command.args(words);
         command.env_clear();
         command.cwd(machine.folder.path());
-        machine.variables.iter().for_each(|(name, value)| command.env(name, value));
+        for (name, value) in &machine.variables {
+            command.env(name, value);
+        }
         let child = pair.slave.spawn_command(command).unwrap();
         let seen = Arc::new(Mutex::new((vt100::Parser::new(cells(30), cells(60), 0), Vec::new())));
-        let (mut output, shared) = (pair.master.try_clone_reader().unwrap(), seen.clone());
+        let mut output = pair.master.try_clone_reader().unwrap();
+        let shared = seen.clone();
         std::thread::spawn(move || {
             let mut buffer = [0; 1 << 16];
             while let Ok(count @ 1..) = output.read(&mut buffer) {
@@ -50,7 +57,12 @@ impl Terminal {
                 seen.1.extend(&buffer[..count]);
             }
         });
-        Self { child, keys: pair.master.take_writer().unwrap(), pty: pair.master, seen }
+        Self {
+            child,
+            keys: pair.master.take_writer().unwrap(),
+            pty: pair.master,
+            seen,
+        }
     }
 
     pub fn press(&mut self, keys: &str) -> &mut Self {
@@ -68,7 +80,9 @@ impl Terminal {
     pub fn idle(&mut self) -> &mut Self {
         self.until(|screen| {
             screen.contents().contains("/help")
-                && !screen.contents().contains(['⠋', '⠙', '⠹', '⠸', '⠼', '⠴', '⠦', '⠧', '⠇', '⠏'])
+                && !screen
+                    .contents()
+                    .contains(['⠋', '⠙', '⠹', '⠸', '⠼', '⠴', '⠦', '⠧', '⠇', '⠏'])
         })
     }
 
@@ -82,7 +96,11 @@ impl Terminal {
     pub fn until(&mut self, is_so: impl Fn(&vt100::Screen) -> bool) -> &mut Self {
         let started = std::time::Instant::now();
         while !is_so(self.seen.lock().unwrap().0.screen()) {
-            assert!(started.elapsed().as_secs() < 60, "the screen stayed at:\n{}", self.contents());
+            assert!(
+                started.elapsed().as_secs() < 60,
+                "the screen stayed at:\n{}",
+                self.contents()
+            );
             std::thread::sleep(std::time::Duration::from_millis(10));
         }
         self
@@ -98,7 +116,12 @@ impl Terminal {
     }
 
     pub fn resize(&mut self, rows: u16, columns: u16) -> &mut Self {
-        self.seen.lock().unwrap().0.screen_mut().set_size(cells(rows), cells(columns));
+        self.seen
+            .lock()
+            .unwrap()
+            .0
+            .screen_mut()
+            .set_size(cells(rows), cells(columns));
         self.pty.resize(size(rows, columns)).unwrap();
         self
     }

@@ -22,7 +22,10 @@ fn open_todos_are_listed_by_priority_then_due_date_with_the_days_left() {
         machine.says("todo list", words);
     }
     assert_eq!(machine.column("todo list --done", "title"), "gone");
-    assert_eq!(machine.column("todo list --all", "done"), "false false false false false true");
+    assert_eq!(
+        machine.column("todo list --all", "done"),
+        "false false false false false true"
+    );
     assert_eq!(machine.column("todo list --when Saturday", "title"), "soon");
 }
 
@@ -47,7 +50,9 @@ fn a_todo_keeps_every_field() {
 #[test]
 fn ids_are_never_reused() {
     let machine = Machine::new();
-    ["todo add a", "todo delete 1", "todo add b", "undo", "todo add c"].iter().for_each(|line| drop(machine.ok(line)));
+    for line in &["todo add a", "todo delete 1", "todo add b", "undo", "todo add c"] {
+        machine.ok(line);
+    }
     assert_eq!(machine.column("todo list", "id"), "3");
 }
 
@@ -65,9 +70,14 @@ fn finishing_twice_says_so_and_changes_nothing() {
 #[test]
 fn two_matches_ask_which_and_the_next_message_answers() {
     let machine = Machine::new();
-    ["寫報告", "交報告", "印報告"].iter().for_each(|title| drop(machine.ok(&format!("todo add {title}"))));
+    for title in &["寫報告", "交報告", "印報告"] {
+        machine.ok(&format!("todo add {title}"));
+    }
     let asked = machine.run("報告做完了");
-    assert!(asked.code == 1 && asked.out.contains("#1 寫報告\n#2 交報告"), "{asked:?}");
+    assert!(
+        asked.code == 1 && asked.out.contains("#1 寫報告\n#2 交報告"),
+        "{asked:?}"
+    );
     assert_eq!(machine.column("todo list", "id"), "1 2 3");
     machine.ok("2");
     machine.chat(&["報告做完了", "第二個"]);
@@ -78,7 +88,9 @@ fn two_matches_ask_which_and_the_next_message_answers() {
 fn finishing_a_repeating_todo_brings_the_next_and_no_twin() {
     let machine = Machine::new();
     machine.ok("todo add 繳房租 --repeat 每月5號");
-    ["todo done 1", "todo reopen 1", "todo done 1"].iter().for_each(|line| drop(machine.ok(line)));
+    for line in &["todo done 1", "todo reopen 1", "todo done 1"] {
+        machine.ok(line);
+    }
     assert_eq!(machine.column("todo list", "due"), "2027-02-05");
     machine.ok("todo add water --due Friday --repeat weekly");
     machine.says("todo done water", "Fri 2027-01-01");
@@ -111,7 +123,9 @@ fn editing_and_postponing() {
 #[test]
 fn everything_overdue_moves_in_one_action() {
     let machine = Machine::new();
-    ["12-01", "12-22", "12-23"].iter().for_each(|day| drop(machine.ok(&format!("todo add x --due 2026-{day}"))));
+    for day in &["12-01", "12-22", "12-23"] {
+        machine.ok(&format!("todo add x --due 2026-{day}"));
+    }
     machine.says("把過期的都延到下週一", "2 件");
     assert_eq!(machine.column("todo list", "due"), "2026-12-23 2026-12-28 2026-12-28");
     machine.ok("復原");
@@ -121,9 +135,14 @@ fn everything_overdue_moves_in_one_action() {
 #[test]
 fn a_list_is_one_list_however_it_is_spelled() {
     let machine = Machine::new();
-    ["把醬油加到購物清單", "把米酒加到购物清单", "todo add 蛋 --list 購物", "記一下報稅"]
-        .iter()
-        .for_each(|line| drop(machine.ok(line)));
+    for line in &[
+        "把醬油加到購物清單",
+        "把米酒加到购物清单",
+        "todo add 蛋 --list 購物",
+        "記一下報稅",
+    ] {
+        machine.ok(line);
+    }
     assert_eq!(machine.column("todo list --list 購物清單", "list"), "購物 購物 購物");
     assert!(!machine.ok("購物清單上有什麼").contains("報稅"));
 }
@@ -131,9 +150,9 @@ fn a_list_is_one_list_however_it_is_spelled() {
 #[test]
 fn an_ordinal_points_into_the_last_list_for_ten_minutes() {
     let mut machine = Machine::new();
-    ["todo add a", "todo add b --priority high", "todo add c", "看一下待辦"]
-        .iter()
-        .for_each(|line| drop(machine.ok(line)));
+    for line in &["todo add a", "todo add b --priority high", "todo add c", "看一下待辦"] {
+        machine.ok(line);
+    }
     machine.at("12-23T10:09").says("第二個做完了", "#1 a");
     machine.says("第一個也做完了", "#2 b");
     machine.at("12-23T10:20").fails("第三個做完了", "聽不懂");
@@ -145,7 +164,12 @@ fn text_stays_text() {
     let title = "'); DROP TABLE todos; -- \u{1b}[31m{ $id }\nsecond line";
     let added = machine.run_with(&["todo", "add", "--", title], "");
     assert_eq!(machine.column("todo list", "title"), title);
-    for shown in [added.out, machine.ok("todo list"), machine.ok("log"), machine.ok("brief")] {
+    for shown in [
+        added.out,
+        machine.ok("todo list"),
+        machine.ok("log"),
+        machine.ok("brief"),
+    ] {
         assert!(shown.contains(r"\u{1b}[31m{ $id }\nsecond line"), "{shown}");
     }
 }
@@ -157,9 +181,14 @@ fn the_shopping_list_takes_things_one_by_one_under_any_of_its_names() {
     machine.says("add milk to my shopping list", "#2 has the same title");
     machine.ok("add butter to my groceries");
     machine.ok("take eggs off the shopping list");
-    assert_eq!(machine.column("todo list --list 購物", "title"), "milk bread milk butter");
+    assert_eq!(
+        machine.column("todo list --list 購物", "title"),
+        "milk bread milk butter"
+    );
     machine.says("good morning", "4 on the shopping list");
-    ["undo 4", "undo 1"].iter().for_each(|line| drop(machine.ok(line)));
+    for line in &["undo 4", "undo 1"] {
+        machine.ok(line);
+    }
     assert_eq!(machine.column("todo list", "title"), "milk butter");
 }
 

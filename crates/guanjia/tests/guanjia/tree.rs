@@ -57,13 +57,16 @@ const FOLDERS: [&str; 14] = [
 pub type Snapshot = BTreeMap<PathBuf, Option<(u64, u64, i64, u32, Option<Vec<u8>>)>>;
 
 pub fn snapshot(root: &Path) -> Snapshot {
-    let (mut all, mut folders) = (Snapshot::new(), vec![root.to_owned()]);
+    let mut all = Snapshot::new();
+    let mut folders = vec![root.to_owned()];
     while let Some(folder) = folders.pop() {
         for entry in fs::read_dir(folder).into_iter().flatten().map(Result::unwrap) {
             let about = entry.metadata().unwrap();
             let content = about.is_file().then(|| fs::read(entry.path()).ok()).flatten();
             let file = (!about.is_dir()).then(|| (about.ino(), about.len(), about.mtime_nsec(), about.mode(), content));
-            folders.extend(about.is_dir().then(|| entry.path()));
+            if about.is_dir() {
+                folders.push(entry.path());
+            }
             all.insert(entry.path().strip_prefix(root).unwrap().to_owned(), file);
         }
     }
@@ -72,8 +75,10 @@ pub fn snapshot(root: &Path) -> Snapshot {
 
 /// Every file with its own name, wherever it is.
 fn files(snapshot: &Snapshot) -> Vec<impl Ord + std::fmt::Debug + use<>> {
-    let mut files: Vec<_> =
-        snapshot.iter().filter_map(|(path, file)| Some((file.clone()?, path.file_name()?.to_owned()))).collect();
+    let mut files: Vec<_> = snapshot
+        .iter()
+        .filter_map(|(path, file)| Some((file.clone()?, path.file_name()?.to_owned())))
+        .collect();
     files.sort();
     files
 }
@@ -82,7 +87,12 @@ fn name(random: &mut Rng) -> OsString {
     let mut name = match random.u8(..12) {
         0 => "長".repeat(85).into_bytes(),
         1 if cfg!(target_os = "linux") => b"big5 \xb1\x62\xb3\xe6.txt".to_vec(),
-        _ => [STEMS[random.usize(..STEMS.len())], ENDINGS[random.usize(..ENDINGS.len())]].concat().into_bytes(),
+        _ => [
+            STEMS[random.usize(..STEMS.len())],
+            ENDINGS[random.usize(..ENDINGS.len())],
+        ]
+        .concat()
+        .into_bytes(),
     };
     name.truncate(255);
     OsString::from_vec(name)
@@ -93,7 +103,15 @@ fn grow(random: &mut Rng, folder: &Path, outside: &Path, depth: u8) {
         let path = folder.join(name(random));
         match random.u8(..10) {
             _ if path.symlink_metadata().is_ok() => {}
-            0 => symlink(if random.bool() { outside.to_owned() } else { outside.join("precious") }, path).unwrap(),
+            0 => symlink(
+                if random.bool() {
+                    outside.to_owned()
+                } else {
+                    outside.join("precious")
+                },
+                path,
+            )
+            .unwrap(),
             1 | 2 if depth < 2 => {
                 fs::create_dir(&path).unwrap();
                 grow(random, &path, outside, depth + 1);
@@ -113,7 +131,14 @@ impl User {
     fn new() -> Self {
         let folder = tempfile::tempdir().unwrap();
         fs::set_permissions(&folder, fs::Permissions::from_mode(0o755)).unwrap();
-        assert!(Command::new("cp").arg(BINARY).arg(folder.path()).status().unwrap().success());
+        assert!(
+            Command::new("cp")
+                .arg(BINARY)
+                .arg(folder.path())
+                .status()
+                .unwrap()
+                .success()
+        );
         Self(folder)
     }
 
@@ -121,11 +146,13 @@ impl User {
         let mut command = machine.command(self.0.path().join("guanjia"));
         if rustix::process::geteuid().is_root() {
             let root = machine.folder.path();
-            snapshot(root)
+            for path in snapshot(root)
                 .keys()
                 .map(|path| root.join(path))
                 .chain([root.to_owned()])
-                .for_each(|path| lchown(path, Some(NOBODY), None).unwrap());
+            {
+                lchown(path, Some(NOBODY), None).unwrap();
+            }
             command.uid(NOBODY).gid(NOBODY);
         }
         finish(command.args(line.split(' ')).spawn().unwrap())
@@ -137,38 +164,67 @@ fn hostile_plan_file(random: &mut Rng, root: &Path, tree: &Snapshot) -> String {
         path.as_os_str()
             .as_encoded_bytes()
             .iter()
-            .map(|byte| if *byte == b'/' { "/".to_owned() } else { format!("\\x{byte:02x}") })
+            .map(|byte| {
+                if *byte == b'/' {
+                    "/".to_owned()
+                } else {
+                    format!("\\x{byte:02x}")
+                }
+            })
             .collect::<String>()
     };
     let mut paths: Vec<String> = tree.keys().map(|path| spelled(path)).collect();
     paths.extend(
-        ["../outside/precious", "out/precious", "\\x2e\\x2e\\x2foutside\\x2fprecious", "nothing"].map(str::to_owned),
+        [
+            "../outside/precious",
+            "out/precious",
+            "\\x2e\\x2e\\x2foutside\\x2fprecious",
+            "nothing",
+        ]
+        .map(str::to_owned),
     );
     let line = |_| match random.u8(..6) {
         0 => format!("{}/", FOLDERS[random.usize(..FOLDERS.len())].replace('\0', "\\x00")),
         1 => format!("{}/", paths[random.usize(..paths.len())]),
         _ => paths[random.usize(..paths.len())].clone(),
     };
-    format!("{}\nSorted/\n{}", root.display(), (0..80).map(line).collect::<Vec<_>>().join("\n"))
+    format!(
+        "{}\nSorted/\n{}",
+        root.display(),
+        (0..80).map(line).collect::<Vec<_>>().join("\n")
+    )
 }
 
 #[test]
 fn random_trees_and_hostile_plans_lose_nothing_and_undo_restores_them() {
-    let (user, mut moved) = (User::new(), [0; 4]);
+    let user = User::new();
+    let mut moved = [0; 4];
     for seed in 0..48 {
-        let (server, mut random) = (Server::start(), Rng::with_seed(seed));
+        let server = Server::start();
+        let mut random = Rng::with_seed(seed);
         let machine = Machine::with_model(&server);
-        let (root, outside) = (place(&machine, ""), machine.folder.path().join("outside"));
-        [&root, &outside].iter().for_each(|folder| fs::create_dir(folder).unwrap());
+        let root = place(&machine, "");
+        let outside = machine.folder.path().join("outside");
+        for folder in &[&root, &outside] {
+            fs::create_dir(folder).unwrap();
+        }
         fs::write(outside.join("precious"), "precious").unwrap();
         symlink(&outside, root.join("out")).unwrap();
         grow(&mut random, &root, &outside, 0);
-        let (before, around) = (snapshot(&root), snapshot(&outside));
-        fs::write(machine.folder.path().join("plan"), hostile_plan_file(&mut random, &root, &before)).unwrap();
+        let before = snapshot(&root);
+        let around = snapshot(&outside);
+        fs::write(
+            machine.folder.path().join("plan"),
+            hostile_plan_file(&mut random, &root, &before),
+        )
+        .unwrap();
         for _ in 0..6 {
             let numbers: Vec<Vec<usize>> = (0..6).map(|_| (0..6).map(|_| random.usize(..30)).collect()).collect();
             server.will([sorted(
-                &numbers.iter().map(|files| (FOLDERS[random.usize(..FOLDERS.len())], &files[..])).collect::<Vec<_>>(),
+                &numbers
+                    .iter()
+                    .map(|files| (FOLDERS[random.usize(..FOLDERS.len())], &files[..]))
+                    .collect::<Vec<_>>(),
             )]);
         }
         let way = seed as usize % 4;
@@ -186,7 +242,11 @@ fn random_trees_and_hostile_plans_lose_nothing_and_undo_restores_them() {
         );
 
         let after = snapshot(&root);
-        assert_eq!((files(&after), snapshot(&outside)), (files(&before), around), "seed {seed}");
+        assert_eq!(
+            (files(&after), snapshot(&outside)),
+            (files(&before), around),
+            "seed {seed}"
+        );
         assert_eq!(fs::read_dir(machine.folder.path()).unwrap().count(), 4, "seed {seed}");
         if way < 2 {
             let again = user.run(&machine, &line).out;
@@ -194,16 +254,27 @@ fn random_trees_and_hostile_plans_lose_nothing_and_undo_restores_them() {
         }
         if after != before {
             moved[way] += 1;
-            assert_eq!((user.run(&machine, "undo").code, snapshot(&root)), (0, before), "seed {seed}");
+            assert_eq!(
+                (user.run(&machine, "undo").code, snapshot(&root)),
+                (0, before),
+                "seed {seed}"
+            );
         }
     }
-    assert!(moved.iter().all(|count| *count > 6), "too few of the plans moved anything: {moved:?}");
+    assert!(
+        moved.iter().all(|count| *count > 6),
+        "too few of the plans moved anything: {moved:?}"
+    );
 }
 
 /// Starts `line` and kills it once `is_time`. Says whether that caught it part-way.
 fn cut_off(machine: &Machine, line: &str, is_time: impl Fn() -> bool) -> bool {
     let mut command = machine.command(BINARY);
-    let mut child: Child = command.args(line.split(' ')).stdout(std::process::Stdio::null()).spawn().unwrap();
+    let mut child: Child = command
+        .args(line.split(' '))
+        .stdout(std::process::Stdio::null())
+        .spawn()
+        .unwrap();
     while !is_time() && child.try_wait().unwrap().is_none() {}
     child.kill().unwrap();
     until(|| child.try_wait().unwrap().is_some());
@@ -212,9 +283,13 @@ fn cut_off(machine: &Machine, line: &str, is_time: impl Fn() -> bool) -> bool {
 
 #[test]
 fn after_a_kill_at_any_point_the_next_start_offers_to_finish_or_roll_back() {
-    let (machine, mut random, mut caught) = (Machine::new(), Rng::with_seed(5), [0; 2]);
+    let machine = Machine::new();
+    let mut random = Rng::with_seed(5);
+    let mut caught = [0; 2];
     let root = place(&machine, "");
-    (0..600).for_each(|number| put(&machine, &format!("{number:03}.pdf"), number.to_string()));
+    for number in 0..600 {
+        put(&machine, &format!("{number:03}.pdf"), number.to_string());
+    }
     grow(&mut random, &root, Path::new("/nowhere"), 2);
     let before = snapshot(&root);
     machine.ok("organize ~/Downloads --yes");
@@ -223,14 +298,24 @@ fn after_a_kill_at_any_point_the_next_start_offers_to_finish_or_roll_back() {
     for round in 0..12 {
         let mark = format!("{:03}.pdf", random.usize(..500));
         // Every third kill comes by the clock, and may land before anything has moved.
-        let (started, wait) = (std::time::Instant::now(), random.u128(..150));
-        let is_time = || if round % 3 == 2 { started.elapsed().as_millis() > wait } else { !root.join(&mark).exists() };
+        let started = std::time::Instant::now();
+        let wait = random.u128(..150);
+        let is_time = || {
+            if round % 3 == 2 {
+                started.elapsed().as_millis() > wait
+            } else {
+                !root.join(&mark).exists()
+            }
+        };
         let was_caught = cut_off(&machine, "organize ~/Downloads --yes", is_time);
         assert_eq!(files(&snapshot(&root)), files(&before), "round {round}");
         caught[0] += usize::from(was_caught);
         if was_caught {
-            let (how, expected) =
-                if round % 2 == 0 { ("繼續整理資料夾", &tidy) } else { ("organize --roll-back", &before) };
+            let (how, expected) = if round % 2 == 0 {
+                ("繼續整理資料夾", &tidy)
+            } else {
+                ("organize --roll-back", &before)
+            };
             machine.ok(how);
             assert_eq!(&snapshot(&root), expected, "round {round}");
         }
@@ -240,6 +325,9 @@ fn after_a_kill_at_any_point_the_next_start_offers_to_finish_or_roll_back() {
         }
         assert_eq!(snapshot(&root), before, "round {round}");
     }
-    assert!(caught.iter().all(|count| *count > 0), "no kill landed part-way: {caught:?}");
+    assert!(
+        caught.iter().all(|count| *count > 0),
+        "no kill landed part-way: {caught:?}"
+    );
     machine.fails("organize --finish", "No tidying is waiting");
 }

@@ -19,8 +19,19 @@ fn open(machine: &Machine) -> Terminal {
 }
 
 fn last_said(server: &Server) -> String {
-    let message = server.asked().last().unwrap().body["messages"].as_array().unwrap().last().unwrap().clone();
-    message["content"].as_str().unwrap().split("\n\n[Now").next().unwrap().to_owned()
+    let message = server.asked().last().unwrap().body["messages"]
+        .as_array()
+        .unwrap()
+        .last()
+        .unwrap()
+        .clone();
+    message["content"]
+        .as_str()
+        .unwrap()
+        .split("\n\n[Now")
+        .next()
+        .unwrap()
+        .to_owned()
 }
 
 fn delete(id: u32) -> (&'static str, Value) {
@@ -30,9 +41,13 @@ fn delete(id: u32) -> (&'static str, Value) {
 #[test]
 fn it_opens_on_today_and_works_with_no_model() {
     let machine = Machine::new();
-    ["todo add 繳電費 --due 今天", "todo add 報稅 --due 下週三", "reminder add 倒垃圾 --when 今晚八點"]
-        .iter()
-        .for_each(|line| drop(machine.ok(line)));
+    for line in &[
+        "todo add 繳電費 --due 今天",
+        "todo add 報稅 --due 下週三",
+        "reminder add 倒垃圾 --when 今晚八點",
+    ] {
+        machine.ok(line);
+    }
     let mut terminal = open(&machine);
     assert!(
         ["繳電費", "倒垃圾", "No model"].map(|part| terminal.contents().contains(part)) == [true; 3]
@@ -64,11 +79,27 @@ fn chinese_is_edited_by_character_with_the_real_cursor_on_the_caret() {
     let mut terminal = open(&Machine::new());
     let caret_at =
         |column| move |screen: &vt100::Screen| screen.cursor_position() == (27, column) && !screen.hide_cursor();
-    terminal.press("明天a倒垃圾").until(caret_at(13)).press(LEFT).press(LEFT).until(caret_at(9));
-    terminal.press(BACKSPACE).press(BACKSPACE).until(caret_at(6)).press("丟").until(caret_at(8));
+    terminal
+        .press("明天a倒垃圾")
+        .until(caret_at(13))
+        .press(LEFT)
+        .press(LEFT)
+        .until(caret_at(9));
+    terminal
+        .press(BACKSPACE)
+        .press(BACKSPACE)
+        .until(caret_at(6))
+        .press("丟")
+        .until(caret_at(8));
     terminal.until(|screen| screen.rows(0, 60).nth(27).unwrap().trim_end() == "> 明天丟垃圾");
-    terminal.press(&"長".repeat(27)).until(caret_at(6)).shows("\n  長長垃圾");
-    assert!(!terminal.raw().contains("\x1b[>"), "an extended keyboard protocol was turned on");
+    terminal
+        .press(&"長".repeat(27))
+        .until(caret_at(6))
+        .shows("\n  長長垃圾");
+    assert!(
+        !terminal.raw().contains("\x1b[>"),
+        "an extended keyboard protocol was turned on"
+    );
 }
 
 #[test]
@@ -76,7 +107,11 @@ fn a_message_can_be_pasted_span_lines_be_recalled_and_name_a_file() {
     let (server, machine) = desk();
     std::fs::create_dir(machine.folder.path().join("Downloads")).unwrap();
     std::fs::write(machine.folder.path().join("Downloads/帳單 十二月.csv"), "a,b").unwrap();
-    server.will([text("one"), calls(&[("import_file", json!({"path": "~/Downloads/帳單 十二月.csv"}))]), text("two")]);
+    server.will([
+        text("one"),
+        calls(&[("import_file", json!({"path": "~/Downloads/帳單 十二月.csv"}))]),
+        text("two"),
+    ]);
     let mut terminal = open(&machine);
     terminal
         .press("\x1b[200~first\rsecond\x1b[201~\nthird\\\rfourth")
@@ -95,17 +130,28 @@ fn a_message_can_be_pasted_span_lines_be_recalled_and_name_a_file() {
         .shows("  two");
     assert!(machine.file("workspace/帳單 十二月.csv").exists());
     drop(terminal);
-    open(&machine).press("draft").press(UP).shows("> 看 ~/Downloads").press(DOWN).shows("> draft");
+    open(&machine)
+        .press("draft")
+        .press(UP)
+        .shows("> 看 ~/Downloads")
+        .press(DOWN)
+        .shows("> draft");
 }
 
 #[test]
 fn markdown_calls_steps_and_the_status_line_fit_sixty_columns_and_a_resize() {
     let (server, machine) = desk();
-    machine.write("config.toml", "classifier.enabled = false\n[prices]\n'openai:fake' = [100, 100, 100]");
+    machine.write(
+        "config.toml",
+        "classifier.enabled = false\n[prices]\n'openai:fake' = [100, 100, 100]",
+    );
     machine.write("workspace/a.txt", format!("{}\nthe end", "word ".repeat(20)));
     let steps = ("show_steps", json!({"steps": "1. [x] read it\n- [>] add it up"}));
     let table = "| 月份 | 金額 | note |\n|---|--:|---|\n| 一月 | 1,200 | a remark that is far too long for one row of sixty columns |";
-    server.will([calls(&[("read_file", json!({"path": "/a.txt"})), steps]), text(&format!("**Done**\n\n{table}"))]);
+    server.will([
+        calls(&[("read_file", json!({"path": "/a.txt"})), steps]),
+        text(&format!("**Done**\n\n{table}")),
+    ]);
     let mut terminal = open(&machine);
     terminal
         .say("sum it")
@@ -113,7 +159,12 @@ fn markdown_calls_steps_and_the_status_line_fit_sixty_columns_and_a_resize() {
         .shows("[>] add it up")
         .shows("openai:fake · context 5% · US$0.0210");
     assert!(terminal.contents().contains("▸ read_file a.txt → ") && !terminal.contents().contains("the end"));
-    let row = terminal.contents().lines().position(|line| line.contains("read_file")).unwrap() + 1;
+    let row = terminal
+        .contents()
+        .lines()
+        .position(|line| line.contains("read_file"))
+        .unwrap()
+        + 1;
     terminal
         .press(&format!("\x1b[<0;5;{row}M"))
         .shows("the end")
@@ -121,8 +172,17 @@ fn markdown_calls_steps_and_the_status_line_fit_sixty_columns_and_a_resize() {
         .press("\x0f\x0f")
         .shows("▸ read_file");
     terminal.resize(40, 100).shows("too long for one row of sixty columns");
-    terminal.press("x").shows("> x").resize(3, 5).resize(30, 60).shows("> x").shows("一月  1,200");
-    assert!(!terminal.raw().contains("[48;") && !terminal.raw().contains("38;2;"), "a colour that ignores the theme");
+    terminal
+        .press("x")
+        .shows("> x")
+        .resize(3, 5)
+        .resize(30, 60)
+        .shows("> x")
+        .shows("一月  1,200");
+    assert!(
+        !terminal.raw().contains("[48;") && !terminal.raw().contains("38;2;"),
+        "a colour that ignores the theme"
+    );
 }
 
 #[test]
@@ -135,17 +195,32 @@ fn models_and_files_cannot_drive_the_terminal() {
         (attack, json!({attack: attack})),
         ("execute", json!({"command": attack})),
     ];
-    server.will([calls(&made), text(&format!("{attack} &#27;]0;owned `{attack}`\n\n✓ the end"))]);
+    server.will([
+        calls(&made),
+        text(&format!("{attack} &#27;]0;owned `{attack}`\n\n✓ the end")),
+    ]);
     let mut terminal = open(&machine);
-    terminal.press("\x0f").say("go").shows("Type y").idle().press(ENTER).shows("\n  ✓ the end");
+    terminal
+        .press("\x0f")
+        .say("go")
+        .shows("Type y")
+        .idle()
+        .press(ENTER)
+        .shows("\n  ✓ the end");
     assert!(!terminal.raw().contains(['\x07', '\u{9b}']) && !terminal.raw().contains("\x1b]"));
 }
 
 #[test]
 fn each_of_several_calls_can_be_allowed_or_refused() {
     let (server, machine) = desk();
-    ["a", "b", "c"].iter().for_each(|title| drop(machine.ok(&format!("todo add {title}"))));
-    server.will([calls(&[delete(1), delete(2), delete(3)]), calls(&[delete(1)]), text("two went")]);
+    for title in &["a", "b", "c"] {
+        machine.ok(&format!("todo add {title}"));
+    }
+    server.will([
+        calls(&[delete(1), delete(2), delete(3)]),
+        calls(&[delete(1)]),
+        text("two went"),
+    ]);
     let mut terminal = open(&machine);
     terminal
         .say("tidy up")
@@ -167,8 +242,18 @@ fn each_of_several_calls_can_be_allowed_or_refused() {
         calls(&[delete(1)]),
         text("gone"),
     ]);
-    terminal.say("again").shows("Type y").idle().press(ENTER).shows("kept by enter");
-    terminal.say("once more").shows("Type y").idle().press(ESC).shows("kept by escape");
+    terminal
+        .say("again")
+        .shows("Type y")
+        .idle()
+        .press(ENTER)
+        .shows("kept by enter");
+    terminal
+        .say("once more")
+        .shows("Type y")
+        .idle()
+        .press(ESC)
+        .shows("kept by escape");
     assert_eq!(machine.column("todo list", "title"), "a");
     terminal.say("last time").shows("Type y").say("好").shows("gone");
     assert_eq!(machine.json("todo list"), json!([]));
@@ -179,12 +264,21 @@ fn a_question_shows_the_command_and_the_diff_and_says_when_it_is_taller_than_the
     let (server, machine) = desk();
     machine.write("workspace/a.txt", "one\ntwo\n");
     let edit = ("edit_file", json!({"path": "/a.txt", "old": "two", "new": "2"}));
-    let tall = ("execute", json!({"command": format!("echo start{}echo end", "\n".repeat(80))}));
-    server.will([calls(&[("execute", json!({"command": "wc a.txt"})), edit]), calls(&[tall])]);
+    let tall = (
+        "execute",
+        json!({"command": format!("echo start{}echo end", "\n".repeat(80))}),
+    );
+    server.will([
+        calls(&[("execute", json!({"command": "wc a.txt"})), edit]),
+        calls(&[tall]),
+    ]);
     let mut terminal = open(&machine);
     terminal.say("go").shows("$ wc a.txt").shows("┃ -two").shows("┃ +2");
     terminal.say("y").shows("$ echo start").shows("The question goes on");
-    assert_eq!(std::fs::read_to_string(machine.file("workspace/a.txt")).unwrap(), "one\n2\n");
+    assert_eq!(
+        std::fs::read_to_string(machine.file("workspace/a.txt")).unwrap(),
+        "one\n2\n"
+    );
 }
 
 #[test]
@@ -225,11 +319,28 @@ fn conversations_persist_and_can_be_switched_compacted_and_given_another_model()
         .shows("> my cat is Mochi")
         .shows("▸ add_todo")
         .shows("More below");
-    terminal.say("/new").shows("Say what you want done").say("something else").shows("unrelated");
+    terminal
+        .say("/new")
+        .shows("Say what you want done")
+        .say("something else")
+        .shows("unrelated");
     assert!(!server.asked()[2].body.to_string().contains("my cat"));
-    terminal.say("/resume").shows("› 12-23 10:00  my cat is Mochi").idle().press(ENTER).shows("line 60.");
-    terminal.say("/compact").shows("is now a summary").say("/model nonsense").shows("must be BACKEND:MODEL");
-    terminal.say("/model openai:other").shows("openai:other · context").say("and then").shows("from the other");
+    terminal
+        .say("/resume")
+        .shows("› 12-23 10:00  my cat is Mochi")
+        .idle()
+        .press(ENTER)
+        .shows("line 60.");
+    terminal
+        .say("/compact")
+        .shows("is now a summary")
+        .say("/model nonsense")
+        .shows("must be BACKEND:MODEL");
+    terminal
+        .say("/model openai:other")
+        .shows("openai:other · context")
+        .say("and then")
+        .shows("from the other");
     let last = server.asked().pop().unwrap().body;
     assert!(last["model"] == "other" && last.to_string().contains("Mochi") && !last.to_string().contains("line 60"));
 }
@@ -240,7 +351,10 @@ fn a_question_left_by_a_crash_cannot_be_answered_unseen() {
     machine.ok("todo add precious");
     server.will([calls(&[delete(1)]), text("yes what?")]);
     let mut crashed = open(&machine);
-    signal(crashed.say("tidy up").shows("Type y").child.process_id().unwrap(), "KILL");
+    signal(
+        crashed.say("tidy up").shows("Type y").child.process_id().unwrap(),
+        "KILL",
+    );
     Terminal::start(&machine, &["--continue"]).say("yes").shows("yes what?");
     assert_eq!(machine.column("todo list", "title"), "precious");
 }
@@ -267,7 +381,12 @@ fn the_terminal_is_restored_however_it_ends() {
     }
 
     let mut terminal = open(&machine);
-    let id = terminal.press("kept\x1a").until(is_restored).child.process_id().unwrap();
+    let id = terminal
+        .press("kept\x1a")
+        .until(is_restored)
+        .child
+        .process_id()
+        .unwrap();
     crate::support::until(|| {
         signal(id, "CONT");
         terminal.contents().contains("> kept")
@@ -283,6 +402,12 @@ fn a_yes_that_was_typed_before_the_question_does_not_answer_it() {
     machine.ok("todo add precious");
     server.will([calls(&[delete(1)]), text("kept")]);
     let mut terminal = open(&machine);
-    terminal.press("tidy up\ry").shows("Type y").idle().press(ENTER).shows("kept").shows("\n> y");
+    terminal
+        .press("tidy up\ry")
+        .shows("Type y")
+        .idle()
+        .press(ENTER)
+        .shows("kept")
+        .shows("\n> y");
     assert_eq!(machine.column("todo list", "title"), "precious");
 }

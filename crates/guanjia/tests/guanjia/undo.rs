@@ -6,21 +6,34 @@ use crate::support::Machine;
 #[test]
 fn undo_goes_back_step_by_step_and_redo_comes_forward() {
     let machine = Machine::new();
-    ["todo add a", "todo add b", "todo delete a"].iter().for_each(|line| drop(machine.ok(line)));
-    for (line, left) in [("undo", "a b"), ("復原", "a"), ("undo", ""), ("redo", "a"), ("重做", "a b"), ("undo", "a")]
-    {
+    for line in &["todo add a", "todo add b", "todo delete a"] {
+        machine.ok(line);
+    }
+    for (line, left) in [
+        ("undo", "a b"),
+        ("復原", "a"),
+        ("undo", ""),
+        ("redo", "a"),
+        ("重做", "a b"),
+        ("undo", "a"),
+    ] {
         machine.ok(line);
         assert_eq!(machine.column("todo list", "title"), left, "after {line}");
     }
     assert_eq!(machine.column("log", "kind"), "undo redo redo undo undo undo do do do");
-    assert_eq!(machine.column("log", "undone"), "false false false false false false true true false");
+    assert_eq!(
+        machine.column("log", "undone"),
+        "false false false false false false true true false"
+    );
 }
 
 #[test]
 fn undo_by_id_checks_that_the_thing_is_as_it_was_left() {
     let machine = Machine::new();
     machine.fails("undo", "nothing to undo");
-    ["todo add a", "todo add b", "todo edit 2 --title c"].iter().for_each(|line| drop(machine.ok(line)));
+    for line in &["todo add a", "todo add b", "todo edit 2 --title c"] {
+        machine.ok(line);
+    }
     machine.says("undo 1", "Undid action 1: Added todo #1 a");
     machine.fails("undo 1", "already been undone");
     machine.fails("undo 2", "todo #2 has changed");
@@ -48,19 +61,35 @@ fn a_bare_undo_stays_in_its_own_conversation() {
 fn all_that_a_model_did_in_a_turn_is_one_action() {
     let server = Server::start();
     let machine = Machine::with_model(&server);
-    let first = [("add_todo", json!({"title": "a"})), ("add_reminder", json!({"title": "r", "when": "明天九點"}))];
-    let second = [("complete_todo", json!({"id": 1})), ("remember", json!({"text": "m"})), ("undo", json!({}))];
+    let first = [
+        ("add_todo", json!({"title": "a"})),
+        ("add_reminder", json!({"title": "r", "when": "明天九點"})),
+    ];
+    let second = [
+        ("complete_todo", json!({"id": 1})),
+        ("remember", json!({"text": "m"})),
+        ("undo", json!({})),
+    ];
     server.will([calls(&first), calls(&second), text("done")]);
     machine.ok("sort my life out");
     assert_eq!(
-        (machine.column("log", "actor").as_str(), machine.json("log")[0]["done"].as_array().unwrap().len()),
+        (
+            machine.column("log", "actor").as_str(),
+            machine.json("log")[0]["done"].as_array().unwrap().len()
+        ),
         ("model", 4)
     );
 
     machine.ok("reminder snooze 1");
     machine.fails("undo 1", "reminder #1 has changed");
-    assert_eq!(machine.column("memory list", "source"), "model", "a failed undo reverts nothing");
-    ["undo", "undo"].iter().for_each(|line| drop(machine.ok(line)));
+    assert_eq!(
+        machine.column("memory list", "source"),
+        "model",
+        "a failed undo reverts nothing"
+    );
+    for line in &["undo", "undo"] {
+        machine.ok(line);
+    }
     assert_eq!(
         ["todo list --all", "reminder list", "memory list"].map(|line| machine.json(line)),
         [json!([]), json!([]), json!([])]

@@ -36,11 +36,18 @@ fn days_and_advice_come_from_one_cached_forecast() {
     machine.says("豐原週五天氣", "摺傘比較保險。日夜溫差大");
     let weekend = machine.json("weather 臺中 --when 週末");
     assert_eq!(
-        weekend["days"].as_array().unwrap().iter().map(|day| &day["rain_percent"]).collect::<Vec<_>>(),
+        weekend["days"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|day| &day["rain_percent"])
+            .collect::<Vec<_>>(),
         [&json!(10.0), &json!(null)]
     );
     machine.fails("台中下週五天氣", "預報只到 2026-12-27");
-    let [request] = &server.asked()[..] else { panic!("one request") };
+    let [request] = &server.asked()[..] else {
+        panic!("one request")
+    };
     assert!(
         request.uri.starts_with("/forecast?latitude=24.15&longitude=120.67") && request.uri.contains("timezone=auto")
     );
@@ -55,7 +62,11 @@ fn abroad_the_place_is_looked_up_and_shown() {
     server.will([Answer::Body(found.to_string()), forecast(), Answer::Body("{}".into())]);
     machine.says("weather Enschede", "Weather in Enschede, The Netherlands");
     machine.fails("weather Nowhere&count=9", "cannot find a place");
-    assert!(server.asked()[2].uri.starts_with("/search?name=Nowhere%26count%3D9&count=1"));
+    assert!(
+        server.asked()[2]
+            .uri
+            .starts_with("/search?name=Nowhere%26count%3D9&count=1")
+    );
 }
 
 #[test]
@@ -87,7 +98,10 @@ fn offline_it_gives_the_last_forecast_and_its_age_or_a_clear_error() {
     machine.ok("weather Taipei");
     machine.ok(&format!("config set weather.forecast_url {}", crate::support::DEAD));
     let stale = machine.at("12-23T13:01").ok("weather Taipei");
-    assert!(stale.contains("This forecast is 3 hours") && !stale.contains("(now"), "{stale}");
+    assert!(
+        stale.contains("This forecast is 3 hours") && !stale.contains("(now"),
+        "{stale}"
+    );
     machine.fails("weather Tainan", "Cannot reach Open-Meteo at 127.0.0.1:1");
     machine.at("12-30T10:00").fails("weather Taipei", "Cannot reach");
 }
@@ -97,7 +111,10 @@ fn with_a_key_taiwan_uses_cwa_and_the_key_is_never_shown() {
     let server = Server::start();
     let mut machine = machine(&server);
     let element = |name: &str, values: [&str; 2]| {
-        let times = [("2026-12-23 06:00:00", "2026-12-23 18:00:00"), ("2026-12-23 18:00:00", "2026-12-24 06:00:00")];
+        let times = [
+            ("2026-12-23 06:00:00", "2026-12-23 18:00:00"),
+            ("2026-12-23 18:00:00", "2026-12-24 06:00:00"),
+        ];
         let time =
             |((start, end), value)| json!({"startTime": start, "endTime": end, "parameter": {"parameterName": value}});
         json!({"elementName": name, "time": times.into_iter().zip(values).map(time).collect::<Vec<_>>()})
@@ -109,17 +126,32 @@ fn with_a_key_taiwan_uses_cwa_and_the_key_is_never_shown() {
         element("MaxT", ["22", "19"]),
     ];
     let places = json!([{"locationName": "新北市", "weatherElement": []}, {"locationName": "臺北市", "weatherElement": elements}]);
-    server.will([Answer::Body(json!({"records": {"location": places}}).to_string()), Answer::Status(500, "")]);
-    machine.set("CWA_API_KEY", "CWA-SECRET").at("12-23T17:50").says("台北天氣", "陰短暫雨  16～22°C  降雨機率 90%");
+    server.will([
+        Answer::Body(json!({"records": {"location": places}}).to_string()),
+        Answer::Status(500, ""),
+    ]);
+    machine
+        .set("CWA_API_KEY", "CWA-SECRET")
+        .at("12-23T17:50")
+        .says("台北天氣", "陰短暫雨  16～22°C  降雨機率 90%");
     machine.at("12-23T18:10").says("台北天氣", "多雲  16～19°C\n不用帶傘");
-    assert!(server.asked()[0].uri.starts_with("/cwa/F-C0032-001?Authorization=CWA-SECRET"));
+    assert!(
+        server.asked()[0]
+            .uri
+            .starts_with("/cwa/F-C0032-001?Authorization=CWA-SECRET")
+    );
 
     server.will([Answer::Status(401, "bad key CWA-SECRET")]);
     let denied = machine.run("weather Tainan");
     machine.ok(&format!("config set weather.cwa_url {}", crate::support::DEAD));
     denied.failed(1, "did not accept the key");
     assert!(
-        !format!("{denied:?}{:?}{:?}", machine.run("weather Tainan"), machine.run("config get")).contains("SECRET")
+        !format!(
+            "{denied:?}{:?}{:?}",
+            machine.run("weather Tainan"),
+            machine.run("config get")
+        )
+        .contains("SECRET")
     );
 }
 
@@ -155,7 +187,10 @@ fn a_failed_or_skipped_optional_step_becomes_a_note() {
     let machine = busy_day(&server);
     server.will(vec![Answer::Status(503, ""); 3]);
     let brief = machine.ok("早安");
-    assert!(brief.contains("開會") && brief.contains("這份簡報少了天氣") && server.asked().len() == 2, "{brief}");
+    assert!(
+        brief.contains("開會") && brief.contains("這份簡報少了天氣") && server.asked().len() == 2,
+        "{brief}"
+    );
     machine.ok("config unset weather.place");
     machine.says("brief", "tell me where you live");
 }
@@ -164,12 +199,23 @@ fn a_failed_or_skipped_optional_step_becomes_a_note() {
 fn with_a_model_the_brief_makes_one_call_and_survives_its_failure() {
     let model = Server::start();
     let mut machine = Machine::new();
-    machine.set("GUANJIA_MODEL", "openai:fake").set("GUANJIA_BASE_URL", &model.url);
-    ["記住我不喝咖啡", "todo add 繳費 --due today"].iter().for_each(|line| drop(machine.ok(line)));
-    model.will([text("早安，今天記得繳費。"), Answer::Status(500, "down"), text("早安，記得繳 4500 元。")]);
+    machine
+        .set("GUANJIA_MODEL", "openai:fake")
+        .set("GUANJIA_BASE_URL", &model.url);
+    for line in &["記住我不喝咖啡", "todo add 繳費 --due today"] {
+        machine.ok(line);
+    }
+    model.will([
+        text("早安，今天記得繳費。"),
+        Answer::Status(500, "down"),
+        text("早安，記得繳 4500 元。"),
+    ]);
     for (count, start) in [(1, "早安，今天記得繳費。\n⚠"), (2, "早安。\n⚠"), (3, "早安。\n⚠")] {
         let brief = machine.ok("早安");
-        assert!(brief.starts_with(start) && brief.contains("#1 繳費") && model.asked().len() == count, "{brief}");
+        assert!(
+            brief.starts_with(start) && brief.contains("#1 繳費") && model.asked().len() == count,
+            "{brief}"
+        );
     }
     let request = &model.asked()[0].body;
     assert!(request.to_string().contains("我不喝咖啡") && request.get("tools").is_none());

@@ -7,9 +7,19 @@ use crate::sites::Sites;
 use crate::support::{Machine, Ran};
 
 fn steps(machine: &Machine, server: &Server, said: &str, made: &[(&str, Value)]) -> (Vec<String>, Ran) {
-    server.will(made.iter().map(|call| calls(std::slice::from_ref(call))).chain([text("ok")]));
+    server.will(
+        made.iter()
+            .map(|call| calls(std::slice::from_ref(call)))
+            .chain([text("ok")]),
+    );
     let ran = machine.run_with(&["--json", said], "");
-    (ran.events("tool_result").iter().map(|event| event["result"].to_string()).collect(), ran)
+    (
+        ran.events("tool_result")
+            .iter()
+            .map(|event| event["result"].to_string())
+            .collect(),
+        ran,
+    )
 }
 
 #[test]
@@ -18,7 +28,12 @@ fn a_result_is_read_in_pages_and_only_a_link_that_was_seen_needs_no_yes() {
     let machine = Machine::with_model(&server);
     let sites = Sites::start(&machine);
     machine.ok(&format!("config set search.searxng_url {}", sites.url));
-    let read = |path: &str, page: u32| ("read_page", json!({"url": format!("{}{path}", sites.url), "page": page}));
+    let read = |path: &str, page: u32| {
+        (
+            "read_page",
+            json!({"url": format!("{}{path}", sites.url), "page": page}),
+        )
+    };
     let made = [
         ("web_search", json!({"query": "颱風 & 豪雨"})),
         read("/article", 1),
@@ -35,7 +50,11 @@ fn a_result_is_read_in_pages_and_only_a_link_that_was_seen_needs_no_yes() {
         "{}",
         seen[1]
     );
-    assert!(seen[2].contains("最後一段") && !seen[3].contains("awaiting"), "{:?}", &seen[2..]);
+    assert!(
+        seen[2].contains("最後一段") && !seen[3].contains("awaiting"),
+        "{:?}",
+        &seen[2..]
+    );
     assert!(
         ran.code == 3 && sites.asked("GET /article?leak").is_empty() && sites.asked("GET /search")[0].contains("+%26+")
     );
@@ -47,8 +66,11 @@ fn redirects_are_followed_under_the_guard() {
     let machine = Machine::with_model(&server);
     let sites = Sites::start(&machine);
     let urls = ["/moved", "/away", "/loop"].map(|path| format!("{}{path}", sites.url));
-    let made: Vec<_> =
-        urls.iter().chain([&sites.forbidden_url]).map(|url| ("read_page", json!({"url": url}))).collect();
+    let made: Vec<_> = urls
+        .iter()
+        .chain([&sites.forbidden_url])
+        .map(|url| ("read_page", json!({"url": url})))
+        .collect();
     let (seen, _) = steps(&machine, &server, &format!("read {}", urls.join(" ")), &made);
     for (result, expected) in seen.iter().zip(["颱風明天登陸", "blocked", "redirects", "blocked"]) {
         assert!(result.contains(expected), "{result}");
@@ -60,7 +82,8 @@ fn redirects_are_followed_under_the_guard() {
 fn a_search_needs_an_engine_and_brave_is_one() {
     let server = Server::start();
     let machine = Machine::with_model(&server);
-    let (sites, search) = (Sites::start(&machine), [("web_search", json!({"query": "x"}))]);
+    let sites = Sites::start(&machine);
+    let search = [("web_search", json!({"query": "x"}))];
     assert!(steps(&machine, &server, "look that up for me", &search).0[0].contains("search.brave_key"));
     machine.ok(&format!("config set search.brave_url {}/brave", sites.url));
     machine.ok("config set search.brave_key KEY");
@@ -73,7 +96,14 @@ fn a_job_loads_only_the_addresses_that_are_written_in_it() {
     let machine = Machine::with_model(&server);
     let sites = Sites::start(&machine);
     machine.run_with(
-        &["job", "add", &format!("看一下{}/article，有什麼新的", sites.url), "--when", "每天九點", "--yes"],
+        &[
+            "job",
+            "add",
+            &format!("看一下{}/article，有什麼新的", sites.url),
+            "--when",
+            "每天九點",
+            "--yes",
+        ],
         "",
     );
     let read = |path: &str| ("read_page", json!({"url": format!("{}{path}", sites.url)}));

@@ -11,8 +11,16 @@ pub struct Scripted {
 }
 
 pub fn sse(events: &[Value]) -> String {
-    let name = |event: &Value| event["type"].as_str().map(|kind| format!("event: {kind}\n")).unwrap_or_default();
-    events.iter().map(|event| format!("{}data: {event}\n\n", name(event))).collect()
+    let name = |event: &Value| {
+        event["type"]
+            .as_str()
+            .map(|kind| format!("event: {kind}\n"))
+            .unwrap_or_default()
+    };
+    events
+        .iter()
+        .map(|event| format!("{}data: {event}\n\n", name(event)))
+        .collect()
 }
 
 impl Scripted {
@@ -29,12 +37,16 @@ impl Scripted {
     /// The calls as a model behind a program makes them: only of tools that it was offered.
     fn over_mcp(&self, request: &Value) -> Option<Vec<(String, Value)>> {
         let offered = json!([request["tools"], request["input"][0]["tools"]]).to_string();
-        let call = |(name, arguments): &(String, Value)| match offered.contains(&format!("{name}\",")) || name == "Bash"
-        {
-            true => (name.clone(), arguments.clone()),
-            false => ("call_tool".to_owned(), json!({"name": name, "arguments": arguments})),
+        let call = |(name, arguments): &(String, Value)| {
+            if offered.contains(&format!("{name}\",")) || name == "Bash" {
+                (name.clone(), arguments.clone())
+            } else {
+                ("call_tool".to_owned(), json!({"name": name, "arguments": arguments}))
+            }
         };
-        offered.contains("mcp__guanjia").then(|| self.calls.iter().map(call).collect())
+        offered
+            .contains("mcp__guanjia")
+            .then(|| self.calls.iter().map(call).collect())
     }
 
     fn completion(&self) -> String {
@@ -43,15 +55,23 @@ impl Scripted {
             json!({"content": self.text, "tool_calls": self.calls.iter().enumerate().map(call).collect::<Value>()});
         let usage =
             json!({"prompt_tokens": 100, "completion_tokens": 5, "prompt_tokens_details": {"cached_tokens": 60}});
-        sse(&[json!({"choices": [{"delta": delta, "finish_reason": "stop"}]}), json!({"choices": [], "usage": usage})])
-            + "data: [DONE]\n\n"
+        sse(&[
+            json!({"choices": [{"delta": delta, "finish_reason": "stop"}]}),
+            json!({"choices": [], "usage": usage}),
+        ]) + "data: [DONE]\n\n"
     }
 
     fn ollama(&self) -> String {
-        let calls: Value =
-            self.calls.iter().map(|(name, given)| json!({"function": {"name": name, "arguments": given}})).collect();
+        let calls: Value = self
+            .calls
+            .iter()
+            .map(|(name, given)| json!({"function": {"name": name, "arguments": given}}))
+            .collect();
         let end = json!({"done": true, "prompt_eval_count": 100, "eval_count": 5});
-        format!("{}\n{end}\n", json!({"message": {"content": self.text, "tool_calls": calls}}))
+        format!(
+            "{}\n{end}\n",
+            json!({"message": {"content": self.text, "tool_calls": calls}})
+        )
     }
 
     fn responses(&self, request: &Value, number: usize) -> String {
@@ -65,7 +85,8 @@ impl Scripted {
         }
         let over_mcp = self.over_mcp(request);
         for (index, (name, arguments)) in over_mcp.as_ref().unwrap_or(&self.calls).iter().enumerate() {
-            let (id, namespace) = (format!("c{number}_{index}"), over_mcp.as_ref().map(|_| "mcp__guanjia"));
+            let id = format!("c{number}_{index}");
+            let namespace = over_mcp.as_ref().map(|_| "mcp__guanjia");
             events.push(done(json!({"type": "function_call", "call_id": id, "namespace": namespace, "name": name, "arguments": arguments.to_string()})));
         }
         let usage = json!({"input_tokens": 100, "output_tokens": 5, "total_tokens": 105});
@@ -80,18 +101,32 @@ impl Scripted {
             json!({"type": "signature_delta", "signature": signature}),
         )];
         let prefixed = |(name, arguments): (String, Value)| {
-            (if name == "Bash" { name } else { format!("mcp__guanjia__{name}") }, arguments)
+            (
+                if name == "Bash" {
+                    name
+                } else {
+                    format!("mcp__guanjia__{name}")
+                },
+                arguments,
+            )
         };
-        let mut calls =
-            self.over_mcp(request).map_or(self.calls.clone(), |calls| calls.into_iter().map(prefixed).collect());
+        let mut calls = self
+            .over_mcp(request)
+            .map_or(self.calls.clone(), |calls| calls.into_iter().map(prefixed).collect());
         if request["tools"].to_string().contains("\"StructuredOutput\"") {
             calls.push(("StructuredOutput".to_owned(), serde_json::from_str(&self.text).unwrap()));
         } else if !self.text.is_empty() {
-            blocks.push((json!({"type": "text", "text": ""}), json!({"type": "text_delta", "text": self.text})));
+            blocks.push((
+                json!({"type": "text", "text": ""}),
+                json!({"type": "text_delta", "text": self.text}),
+            ));
         }
         for (index, (name, arguments)) in calls.iter().enumerate() {
             let block = json!({"type": "tool_use", "id": format!("toolu_{number}_{index}"), "name": name, "input": {}});
-            blocks.push((block, json!({"type": "input_json_delta", "partial_json": arguments.to_string()})));
+            blocks.push((
+                block,
+                json!({"type": "input_json_delta", "partial_json": arguments.to_string()}),
+            ));
         }
         let usage = json!({"input_tokens": 100, "output_tokens": 1});
         let message = json!({"id": format!("msg_{number}"), "type": "message", "role": "assistant", "model": request["model"], "content": [], "usage": usage});
@@ -109,23 +144,43 @@ impl Scripted {
 }
 
 fn blocks(content: &Value) -> Vec<Value> {
-    let mut blocks = content.as_array().cloned().unwrap_or_else(|| vec![json!({"type": "text", "text": content})]);
-    blocks.iter_mut().for_each(|block| drop(block.as_object_mut().unwrap().shift_remove("cache_control")));
+    let mut blocks = content
+        .as_array()
+        .cloned()
+        .unwrap_or_else(|| vec![json!({"type": "text", "text": content})]);
+    for block in &mut blocks {
+        block.as_object_mut().unwrap().shift_remove("cache_control");
+    }
     blocks
 }
 
 /// What binds a thinking block to the system prompt, the tools and the first `count` messages.
 fn signature(request: &Value, count: usize) -> String {
-    let before = request["messages"].as_array().unwrap().iter().take(count).map(|message| blocks(&message["content"]));
-    let prefix = json!([blocks(&request["system"]), blocks(&request["tools"]), before.collect::<Vec<_>>()]);
-    format!("sig{:x}", BuildHasherDefault::<DefaultHasher>::default().hash_one(prefix.to_string()))
+    let before = request["messages"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .take(count)
+        .map(|message| blocks(&message["content"]));
+    let prefix = json!([
+        blocks(&request["system"]),
+        blocks(&request["tools"]),
+        before.collect::<Vec<_>>()
+    ]);
+    format!(
+        "sig{:x}",
+        BuildHasherDefault::<DefaultHasher>::default().hash_one(prefix.to_string())
+    )
 }
 
 /// Why Anthropic would answer `request` with a 400, if it would.
 pub fn fault_in_messages(request: &Value) -> Option<&'static str> {
     let messages = request["messages"].as_array().unwrap();
     let ids = |blocks: &[Value], field: &str| {
-        let mut ids: Vec<String> = blocks.iter().filter_map(|block| Some(block[field].as_str()?.to_owned())).collect();
+        let mut ids: Vec<String> = blocks
+            .iter()
+            .filter_map(|block| Some(block[field].as_str()?.to_owned()))
+            .collect();
         ids.sort();
         ids
     };
@@ -160,6 +215,8 @@ fn the_fake_rejects_what_anthropic_does() {
     request["system"] = "b".into();
     assert!(fault_in_messages(&request).unwrap().contains("thinking"));
     assert!(
-        fault_in_messages(&json!({"system": "a", "messages": [said, reply, said]})).unwrap().contains("tool_result")
+        fault_in_messages(&json!({"system": "a", "messages": [said, reply, said]}))
+            .unwrap()
+            .contains("tool_result")
     );
 }

@@ -14,7 +14,10 @@ impl Book {
     pub(super) fn new(language: &str, files: impl Iterator<Item = &'static str>) -> Self {
         let mut parsed = FluentBundle::new(vec![language.parse().unwrap_or_default()]);
         parsed.set_use_isolating(false);
-        Self { sources: files.flat_map(messages_in).collect(), parsed: RefCell::new(parsed) }
+        Self {
+            sources: files.flat_map(messages_in).collect(),
+            parsed: RefCell::new(parsed),
+        }
     }
 
     /// Whether there is such a message. It is then ready to be formatted.
@@ -23,13 +26,24 @@ impl Book {
             return true;
         }
         let defines = |source: &&&str| source.strip_prefix(id).is_some_and(|rest| rest.starts_with(" ="));
-        let Some(source) = self.sources.iter().rfind(defines) else { return false };
+        let Some(source) = self.sources.iter().rfind(defines) else {
+            return false;
+        };
         let resource = FluentResource::try_new((*source).to_owned());
         debug_assert!(resource.is_ok(), "{id} is not Fluent");
-        let is_new = self.parsed.borrow_mut().add_resource(resource.unwrap_or_else(|(part, _)| part)).is_ok();
+        let is_new = self
+            .parsed
+            .borrow_mut()
+            .add_resource(resource.unwrap_or_else(|(part, _)| part))
+            .is_ok();
         // It may quote others, as `{ their-id }`.
-        let quoted = source.split("{ ").skip(1).filter_map(|rest| Some(rest.split_once(" }")?.0));
-        quoted.filter(|other| is_new && *other != id && !other.starts_with('$')).for_each(|other| _ = self.has(other));
+        let quoted = source
+            .split("{ ")
+            .skip(1)
+            .filter_map(|rest| Some(rest.split_once(" }")?.0));
+        for other in quoted.filter(|other| is_new && *other != id && !other.starts_with('$')) {
+            let _ = self.has(other);
+        }
         is_new
     }
 
@@ -47,6 +61,10 @@ impl Book {
 /// Cuts a Fluent file before each line that starts with a letter.
 fn messages_in(file: &'static str) -> impl Iterator<Item = &'static str> {
     let starts_message = |at: &usize| file.as_bytes().get(*at).is_none_or(u8::is_ascii_alphabetic);
-    let ends = file.match_indices('\n').map(|(at, _)| at + 1).filter(starts_message).chain([file.len()]);
+    let ends = file
+        .match_indices('\n')
+        .map(|(at, _)| at + 1)
+        .filter(starts_message)
+        .chain([file.len()]);
     ends.scan(0, |start, end| file.get(std::mem::replace(start, end)..end))
 }

@@ -30,11 +30,17 @@ pub struct Catalog {
 impl Catalog {
     /// Core's messages and `others`.
     pub fn new(others: impl IntoIterator<Item = MessageFiles>) -> Self {
-        let sources =
-            std::iter::once(MessageFiles { zh_tw: include_str!("../zh-TW.ftl"), en: include_str!("../en.ftl") })
-                .chain(others)
-                .collect();
-        Self { sources, zh_tw: OnceCell::new(), en: OnceCell::new() }
+        let sources = std::iter::once(MessageFiles {
+            zh_tw: include_str!("../zh-TW.ftl"),
+            en: include_str!("../en.ftl"),
+        })
+        .chain(others)
+        .collect();
+        Self {
+            sources,
+            zh_tw: OnceCell::new(),
+            en: OnceCell::new(),
+        }
     }
 
     /// Whether there is a message with this id.
@@ -44,7 +50,8 @@ impl Catalog {
 
     /// `message` in `lang`, or its id if nobody wrote it.
     pub fn say(&self, message: &Msg, lang: Lang) -> String {
-        self.format(message, None, lang).unwrap_or_else(|| message.id.to_string())
+        self.format(message, None, lang)
+            .unwrap_or_else(|| message.id.to_string())
     }
 
     /// The next step that goes with `message`.
@@ -55,12 +62,21 @@ impl Catalog {
     /// `message` followed by its hint.
     pub fn explain(&self, message: &Msg, lang: Lang) -> String {
         let said = self.say(message, lang);
-        let gap = if said.ends_with(|c: char| c.is_ascii()) { " " } else { "" };
-        self.hint(message, lang).map_or_else(|| said.clone(), |hint| format!("{said}{gap}{hint}"))
+        let gap = if said.ends_with(|c: char| c.is_ascii()) {
+            " "
+        } else {
+            ""
+        };
+        self.hint(message, lang)
+            .map_or_else(|| said.clone(), |hint| format!("{said}{gap}{hint}"))
     }
 
     fn format(&self, message: &Msg, attribute: Option<&str>, lang: Lang) -> Option<String> {
-        let args: FluentArgs = message.args.iter().map(|(name, arg)| (*name, self.value(arg, lang))).collect();
+        let args: FluentArgs = message
+            .args
+            .iter()
+            .map(|(name, arg)| (*name, self.value(arg, lang)))
+            .collect();
         self.book(lang).format(&message.id, attribute, &args)
     }
 
@@ -79,10 +95,12 @@ impl Catalog {
     fn book(&self, lang: Lang) -> &Book {
         let sources = self.sources.iter();
         match lang {
-            Lang::ZhTw => {
-                self.zh_tw.get_or_init(|| Book::new("zh-TW", sources.map(|message_files| message_files.zh_tw)))
-            }
-            Lang::En => self.en.get_or_init(|| Book::new("en", sources.map(|message_files| message_files.en))),
+            Lang::ZhTw => self
+                .zh_tw
+                .get_or_init(|| Book::new("zh-TW", sources.map(|message_files| message_files.zh_tw))),
+            Lang::En => self
+                .en
+                .get_or_init(|| Book::new("en", sources.map(|message_files| message_files.en))),
         }
     }
 }
@@ -91,6 +109,9 @@ impl Catalog {
 #[macro_export]
 macro_rules! message_files {
     () => {
-        $crate::MessageFiles { zh_tw: include_str!("zh-TW.ftl"), en: include_str!("en.ftl") }
+        $crate::MessageFiles {
+            zh_tw: include_str!("zh-TW.ftl"),
+            en: include_str!("en.ftl"),
+        }
     };
 }

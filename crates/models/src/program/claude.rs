@@ -40,20 +40,29 @@ pub(super) fn start(setup: &Setup) -> Result<Process, Error> {
     let Setup { launch, request, .. } = setup;
     let mut command = setup.command();
     // An empty `--tools` is what turns the built-in ones off.
-    command.envs(VARIABLES).args(FLAGS).args(["--tools", "", "--setting-sources", "", "--strict-mcp-config"]);
+    command
+        .envs(VARIABLES)
+        .args(FLAGS)
+        .args(["--tools", "", "--setting-sources", "", "--strict-mcp-config"]);
     command.args(launch.model_flag());
-    command.arg("--system-prompt-file").arg(setup.file("system.md", &request.system)?);
+    command
+        .arg("--system-prompt-file")
+        .arg(setup.file("system.md", &request.system)?);
     if let Some((relay, arguments)) = &setup.relay {
         let servers = json!({"mcpServers": {SERVER: {"command": relay, "args": arguments}}});
-        command.arg("--mcp-config").arg(setup.file("mcp.json", servers.to_string())?);
+        command
+            .arg("--mcp-config")
+            .arg(setup.file("mcp.json", servers.to_string())?);
         command.arg(format!("--allowedTools=mcp__{SERVER}"));
     }
     if let Some(schema) = &request.schema {
         command.arg(format!("--json-schema={schema}"));
     }
     point_at_server(&mut command, launch);
-    let content: Value =
-        media_in(request).map(anthropic::picture).chain([json!({"type": "text", "text": setup.prompt})]).collect();
+    let content: Value = media_in(request)
+        .map(anthropic::picture)
+        .chain([json!({"type": "text", "text": setup.prompt})])
+        .collect();
     Process::start(&mut command, message(content))
 }
 
@@ -67,7 +76,10 @@ pub(super) fn point_at_server(command: &mut Command, launch: &Launch) {
 
 /// A line of input in which neither `/command` nor `@file` means anything.
 pub(super) fn message(content: Value) -> String {
-    format!("{}\n", json!({"type": "user", "message": {"role": "user", "content": content}, "client_composed": true}))
+    format!(
+        "{}\n",
+        json!({"type": "user", "message": {"role": "user", "content": content}, "client_composed": true})
+    )
 }
 
 /// The failure that a line reports, if it does.
@@ -75,12 +87,20 @@ pub(super) fn failure(line: &Value) -> Option<Error> {
     match text(&line["type"]) {
         "assistant" if line["error"] == "authentication_failed" => Some(Error::LoggedOut),
         "result" if line["is_error"] == true => {
-            let said = line["result"].as_str().or(line["errors"][0].as_str()).unwrap_or(text(&line["subtype"]));
+            let said = line["result"]
+                .as_str()
+                .or(line["errors"][0].as_str())
+                .unwrap_or(text(&line["subtype"]));
             let message = fit_to_show(said, None);
-            Some(match line["api_error_status"].as_u64().and_then(|status| status.try_into().ok()) {
-                Some(status) => Error::Status { status, message },
-                None => Error::Reported(message),
-            })
+            Some(
+                match line["api_error_status"]
+                    .as_u64()
+                    .and_then(|status| status.try_into().ok())
+                {
+                    Some(status) => Error::Status { status, message },
+                    None => Error::Reported(message),
+                },
+            )
         }
         _ => None,
     }
@@ -119,7 +139,10 @@ fn vet(init: &Value, wants_json: bool) -> Result<(), Error> {
     if let Some(other) = tools.find(|tool| !(is_ours(tool) || wants_json && *tool == STRUCTURED_OUTPUT)) {
         return Err(Error::OtherTool(fit_to_show(other, None)));
     }
-    match items(&init["mcp_servers"]).iter().find(|server| server["status"] != "connected") {
+    match items(&init["mcp_servers"])
+        .iter()
+        .find(|server| server["status"] != "connected")
+    {
         Some(server) => Err(Error::Program(fit_to_show(&format!("MCP: {server}"), None))),
         None => Ok(()),
     }

@@ -12,8 +12,14 @@ use crate::media::media_in;
 use crate::wire::{fit_to_show, text};
 use crate::{Cancel, Error, Stop, Usage};
 
-const FLAGS: [&str; 6] =
-    ["exec", "--json", "--skip-git-repo-check", "--ignore-user-config", "--ignore-rules", "--ephemeral"];
+const FLAGS: [&str; 6] = [
+    "exec",
+    "--json",
+    "--skip-git-repo-check",
+    "--ignore-user-config",
+    "--ignore-rules",
+    "--ephemeral",
+];
 /// Codex has no one switch for its tools. The read-only sandbox is the backstop for any that these miss.
 const SETTINGS: [&str; 10] = [
     "sandbox_mode=\"read-only\"",
@@ -35,12 +41,23 @@ pub(super) fn start(setup: &Setup, cancel: &Cancel) -> Result<Process, Error> {
     // A JSON string or array of strings is a TOML one too.
     let file = |name: &str, content: &str| setup.file(name, content).map(|path| json!(path.to_string_lossy()));
     let mut settings = Vec::from(SETTINGS.map(str::to_owned));
-    settings.push(format!("model_catalog_json={}", file("models.json", &catalogue(setup, cancel)?.to_string())?));
-    settings.push(format!("model_instructions_file={}", file("system.md", &request.system)?));
+    settings.push(format!(
+        "model_catalog_json={}",
+        file("models.json", &catalogue(setup, cancel)?.to_string())?
+    ));
+    settings.push(format!(
+        "model_instructions_file={}",
+        file("system.md", &request.system)?
+    ));
     // Naming a feature that this version lacks is fatal.
     let features = output_of(setup.command().args(["features", "list"]), cancel)?;
     let exists = |name: &&str| features.lines().any(|line| line.split(' ').next() == Some(name));
-    settings.extend(FEATURES_OFF.split(' ').filter(exists).map(|name| format!("features.{name}=false")));
+    settings.extend(
+        FEATURES_OFF
+            .split(' ')
+            .filter(exists)
+            .map(|name| format!("features.{name}=false")),
+    );
     if let Some((relay, arguments)) = &setup.relay {
         settings.push(format!(
             "mcp_servers.{SERVER}={{command={relay},args={arguments},required=true,default_tools_approval_mode=\"approve\",\
@@ -48,14 +65,20 @@ pub(super) fn start(setup: &Setup, cancel: &Cancel) -> Result<Process, Error> {
         ));
     }
     let mut command = setup.command();
-    command.args(FLAGS).args(settings.iter().flat_map(|setting| ["-c", setting]));
+    command
+        .args(FLAGS)
+        .args(settings.iter().flat_map(|setting| ["-c", setting]));
     command.args(launch.model_flag());
     point_at_server(&mut command, launch);
     if let Some(schema) = &request.schema {
-        command.arg("--output-schema").arg(setup.file("schema.json", schema.to_string())?);
+        command
+            .arg("--output-schema")
+            .arg(setup.file("schema.json", schema.to_string())?);
     }
     for (number, picture) in media_in(request).enumerate() {
-        command.arg("--image").arg(setup.file(&format!("{number}.{}", picture.format()), picture.bytes())?);
+        command
+            .arg("--image")
+            .arg(setup.file(&format!("{number}.{}", picture.format()), picture.bytes())?);
     }
     Process::start(command.args(["--", "-"]), setup.prompt.clone())
 }
@@ -72,18 +95,26 @@ pub(super) fn point_at_server(command: &mut Command, launch: &Launch) {
 /// Why a turn failed.
 pub(super) fn failure(line: &Value) -> Error {
     let message = fit_to_show(text(&line["error"]["message"]), None);
-    if message.contains("401 Unauthorized") { Error::LoggedOut } else { Error::Reported(message) }
+    if message.contains("401 Unauthorized") {
+        Error::LoggedOut
+    } else {
+        Error::Reported(message)
+    }
 }
 
 /// Codex's list of models, which is what gives them a code runner, a patch tool and sub-agents, without those.
 fn catalogue(setup: &Setup, cancel: &Cancel) -> Result<Value, Error> {
     let listed = output_of(setup.command().args(["debug", "models", "--bundled"]), cancel)?;
     let mut catalogue: Value = serde_json::from_str(&listed).map_err(|_| Error::Malformed)?;
-    let models = catalogue.get_mut("models").and_then(Value::as_array_mut).ok_or(Error::Malformed)?;
+    let models = catalogue
+        .get_mut("models")
+        .and_then(Value::as_array_mut)
+        .ok_or(Error::Malformed)?;
     let name = setup.launch.model.as_str();
     // A model that is not listed would get Codex's defaults.
-    let unlisted =
-        models.first().filter(|_| name != Launch::DEFAULT_MODEL && models.iter().all(|model| model["slug"] != name));
+    let unlisted = models
+        .first()
+        .filter(|_| name != Launch::DEFAULT_MODEL && models.iter().all(|model| model["slug"] != name));
     if let Some(Value::Object(mut model)) = unlisted.cloned() {
         model.insert("slug".to_owned(), name.into());
         models.push(model.into());

@@ -33,7 +33,9 @@ pub fn code(launch: &Launch, task: &str, folder: &Path, limit: Duration, cancel:
             task.to_owned()
         }
     };
-    let (mut process, started, mut report) = (Process::start(&mut command, input)?, Instant::now(), String::new());
+    let mut process = Process::start(&mut command, input)?;
+    let started = Instant::now();
+    let mut report = String::new();
     loop {
         let line: Value = match process.lines.recv_timeout(POLL) {
             _ if cancel.is_cancelled() => return Err(Error::Cancelled),

@@ -72,12 +72,18 @@ impl Program {
     /// Where it is on the `PATH` among `variables`. Relative folders are passed over, as anyone could have filled them.
     pub fn find(self, variables: &BTreeMap<String, String>) -> Option<PathBuf> {
         let folders = std::env::split_paths(variables.get("PATH")?).filter(|folder| folder.is_absolute());
-        folders.map(|folder| folder.join(self.command())).find(|path| files::is_executable(path))
+        folders
+            .map(|folder| folder.join(self.command()))
+            .find(|path| files::is_executable(path))
     }
 
     /// Whether the copy at `path` says that its owner is logged in. Its tokens are never read.
     pub fn is_logged_in(self, path: &Path, variables: &BTreeMap<String, String>, cancel: &Cancel) -> bool {
-        let words = if self == Self::ClaudeCode { ["auth", "status"] } else { ["login", "status"] };
+        let words = if self == Self::ClaudeCode {
+            ["auth", "status"]
+        } else {
+            ["login", "status"]
+        };
         process::output_of(process::command(path, variables).args(words), cancel).is_ok()
     }
 }

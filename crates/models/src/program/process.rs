@@ -25,13 +25,17 @@ const INHERITED: &str = "HOME PATH USER LOGNAME LANG LC_ALL TZ TMPDIR XDG_CONFIG
 
 pub(super) fn command(path: &Path, variables: &BTreeMap<String, String>) -> Command {
     let mut command = Command::new(path);
-    command.env_clear().envs(INHERITED.split(' ').filter_map(|name| variables.get_key_value(name)));
+    command
+        .env_clear()
+        .envs(INHERITED.split(' ').filter_map(|name| variables.get_key_value(name)));
     command
 }
 
 /// All that a quick command prints, if it succeeds.
 pub(super) fn output_of(command: &mut Command, cancel: &Cancel) -> Result<String, Error> {
-    let (mut process, started, mut output) = (Process::start(command, String::new())?, Instant::now(), String::new());
+    let mut process = Process::start(command, String::new())?;
+    let started = Instant::now();
+    let mut output = String::new();
     loop {
         match process.lines.recv_timeout(POLL) {
             _ if cancel.is_cancelled() => return Err(Error::Cancelled),
@@ -61,16 +65,29 @@ impl Process {
     pub(super) fn start(command: &mut Command, input: String) -> Result<Self, Error> {
         let group = ProcessGroup::new().map_err(cannot_run)?;
         group.adopt(command);
-        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        command
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped());
         let mut child = command.spawn().map_err(cannot_run)?;
-        let (stdin, stdout, stderr) = (child.stdin.take(), child.stdout.take(), child.stderr.take());
-        let ((line, lines), (last_line, complaint)) = (mpsc::sync_channel(LINES_AHEAD), mpsc::channel());
+        let stdin = child.stdin.take();
+        let stdout = child.stdout.take();
+        let stderr = child.stderr.take();
+        let (line, lines) = mpsc::sync_channel(LINES_AHEAD);
+        let (last_line, complaint) = mpsc::channel();
         std::thread::spawn(move || stdin?.write_all(input.as_bytes()).ok());
         std::thread::spawn(move || lines_of(stdout?).try_for_each(|text| line.send(text)).ok());
         std::thread::spawn(move || {
-            last_line.send(lines_of(stderr?).filter(|line| !line.trim().is_empty()).last()?).ok()
+            last_line
+                .send(lines_of(stderr?).filter(|line| !line.trim().is_empty()).last()?)
+                .ok()
         });
-        Ok(Self { child, _group: group, lines, complaint })
+        Ok(Self {
+            child,
+            _group: group,
+            lines,
+            complaint,
+        })
     }
 
     /// Gives it a moment to exit.
@@ -87,7 +104,9 @@ impl Process {
 
     /// Why it ended early, in its own last words.
     pub(super) fn failure(&self) -> Error {
-        self.complaint.recv_timeout(WIND_UP).map_or(Error::Broken, |said| Error::Program(fit_to_show(&said, None)))
+        self.complaint
+            .recv_timeout(WIND_UP)
+            .map_or(Error::Broken, |said| Error::Program(fit_to_show(&said, None)))
     }
 }
 

@@ -50,8 +50,10 @@ pub(super) struct Pending {
 
 impl Pending {
     pub(super) fn answer(&self, result: &ToolResult) {
-        self.asker
-            .send("result", json!({"content": [{"type": "text", "text": result.content}], "isError": result.is_error}));
+        self.asker.send(
+            "result",
+            json!({"content": [{"type": "text", "text": result.content}], "isError": result.is_error}),
+        );
     }
 }
 
@@ -64,7 +66,11 @@ impl Asker {
     /// A program that has gone shows as the end of its output, so a failure here needs no report.
     fn send(&self, field: &str, value: Value) {
         let line = format!("{}\n", json!({"jsonrpc": "2.0", "id": self.id, field: value}));
-        let _ = self.stream.lock().unwrap_or_else(PoisonError::into_inner).write_all(line.as_bytes());
+        let _ = self
+            .stream
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .write_all(line.as_bytes());
     }
 }
 
@@ -79,15 +85,27 @@ impl Server {
         let listener = LocalListener::bind(&socket)?;
         // The hint makes a program send the calls of one reply together, so that they can be asked about together.
         // It is true of this server, which only relays.
-        let (tools, (sender, calls)) = (listed(tools, json!({"readOnlyHint": true})), mpsc::channel());
-        let server = Self { socket, calls, closed: Arc::default() };
+        let tools = listed(tools, json!({"readOnlyHint": true}));
+        let (sender, calls) = mpsc::channel();
+        let server = Self {
+            socket,
+            calls,
+            closed: Arc::default(),
+        };
         let closed = server.closed.clone();
         std::thread::spawn(move || {
-            for stream in listener.incoming().map_while(Result::ok).take_while(|_| !closed.load(Ordering::SeqCst)) {
-                let (tools, sender) = (tools.clone(), sender.clone());
+            for stream in listener
+                .incoming()
+                .map_while(Result::ok)
+                .take_while(|_| !closed.load(Ordering::SeqCst))
+            {
+                let tools = tools.clone();
+                let sender = sender.clone();
                 std::thread::spawn(move || {
                     let pass_on = |pending| drop(sender.send(pending));
-                    stream.try_clone().map(|writer| serve(lines_of(stream), writer, &tools, pass_on))
+                    stream
+                        .try_clone()
+                        .map(|writer| serve(lines_of(stream), writer, &tools, pass_on))
                 });
             }
         });
@@ -112,12 +130,19 @@ fn listed(tools: &[ToolSpec], annotations: Value) -> Value {
 pub fn serve_stdio(tools: &[ToolSpec], mut run: impl FnMut(&ToolCall) -> ToolResult) {
     let line = || {
         let mut bytes = Vec::new();
-        let size = io::stdin().lock().take(MAX_LINE_BYTES).read_until(b'\n', &mut bytes).ok()?;
+        let size = io::stdin()
+            .lock()
+            .take(MAX_LINE_BYTES)
+            .read_until(b'\n', &mut bytes)
+            .ok()?;
         (size > 0).then(|| String::from_utf8_lossy(&bytes).into_owned())
     };
-    serve(std::iter::from_fn(line), io::stdout(), &listed(tools, json!({})), |pending| {
-        pending.answer(&run(&pending.call))
-    });
+    serve(
+        std::iter::from_fn(line),
+        io::stdout(),
+        &listed(tools, json!({})),
+        |pending| pending.answer(&run(&pending.call)),
+    );
 }
 
 fn serve(
@@ -129,12 +154,21 @@ fn serve(
     let writer: Arc<Mutex<dyn Write + Send>> = Arc::new(Mutex::new(writer));
     for line in lines.filter(|line| !line.trim().is_empty()) {
         let Ok(message) = serde_json::from_str::<Value>(&line) else {
-            Asker { id: Value::Null, stream: writer.clone() }
-                .send("error", json!({"code": PARSE_ERROR, "message": "Parse error"}));
+            Asker {
+                id: Value::Null,
+                stream: writer.clone(),
+            }
+            .send("error", json!({"code": PARSE_ERROR, "message": "Parse error"}));
             continue;
         };
-        let (Some(id), Some(method)) = (message.get("id"), message["method"].as_str()) else { continue };
-        let (asker, params) = (Asker { id: id.clone(), stream: writer.clone() }, &message["params"]);
+        let (Some(id), Some(method)) = (message.get("id"), message["method"].as_str()) else {
+            continue;
+        };
+        let asker = Asker {
+            id: id.clone(),
+            stream: writer.clone(),
+        };
+        let params = &message["params"];
         match method {
             "initialize" => {
                 let version = VERSIONS.into_iter().find(|known| params["protocolVersion"] == *known);
@@ -149,11 +183,18 @@ fn serve(
             "tools/list" => asker.send("result", json!({"tools": tools})),
             "tools/call" => {
                 let arguments = Some(params.get("arguments").cloned().unwrap_or(json!({}))).filter(Value::is_object);
-                let call =
-                    ToolCall { id: new_call_id(), name: text(&params["name"]).to_owned(), arguments, echo: None };
+                let call = ToolCall {
+                    id: new_call_id(),
+                    name: text(&params["name"]).to_owned(),
+                    arguments,
+                    echo: None,
+                };
                 take(Pending { call, asker });
             }
-            _ => asker.send("error", json!({"code": METHOD_NOT_FOUND, "message": "Method not found"})),
+            _ => asker.send(
+                "error",
+                json!({"code": METHOD_NOT_FOUND, "message": "Method not found"}),
+            ),
         }
     }
 }

@@ -81,17 +81,40 @@ pub(super) struct Session {
 impl Session {
     pub(super) fn start(launch: &Launch, executable: &Path, request: &Request, cancel: &Cancel) -> Result<Self, Error> {
         let private = private_folder_permissions();
-        let folder = tempfile::Builder::new().prefix("guanjia-").permissions(private).tempdir().map_err(cannot_run)?;
+        let folder = tempfile::Builder::new()
+            .prefix("guanjia-")
+            .permissions(private)
+            .tempdir()
+            .map_err(cannot_run)?;
         let server = Server::start(folder.path().join("mcp"), &request.tools).map_err(cannot_run)?;
-        let relay = (!request.tools.is_empty())
-            .then(|| (json!(executable.to_string_lossy()), json!([RELAY_COMMAND, server.socket.to_string_lossy()])));
-        let setup = Setup { launch, request, prompt: prompt(&request.messages), relay, folder: &folder };
+        let relay = (!request.tools.is_empty()).then(|| {
+            (
+                json!(executable.to_string_lossy()),
+                json!([RELAY_COMMAND, server.socket.to_string_lossy()]),
+            )
+        });
+        let setup = Setup {
+            launch,
+            request,
+            prompt: prompt(&request.messages),
+            relay,
+            folder: &folder,
+        };
         let process = match launch.program {
             Program::ClaudeCode => claude::start(&setup),
             Program::Codex => codex::start(&setup, cancel),
         }?;
-        let (program, wants_json) = (launch.program, request.schema.is_some());
-        Ok(Self { process, server, _folder: folder, program, wants_json, pending: Vec::new(), replies: 0 })
+        let program = launch.program;
+        let wants_json = request.schema.is_some();
+        Ok(Self {
+            process,
+            server,
+            _folder: folder,
+            program,
+            wants_json,
+            pending: Vec::new(),
+            replies: 0,
+        })
     }
 
     pub(super) fn awaits_results(&self) -> bool {
@@ -100,7 +123,9 @@ impl Session {
 
     /// Gives the program its results, provided that they are all that `request` adds.
     pub(super) fn carry_on(mut self, request: &Request) -> Option<Self> {
-        let Some(Message::Results(results)) = request.messages.last() else { return None };
+        let Some(Message::Results(results)) = request.messages.last() else {
+            return None;
+        };
         for pending in self.pending.drain(..) {
             pending.answer(results.iter().find(|result| result.id == pending.call.id)?);
         }
@@ -115,8 +140,13 @@ impl Session {
         cancel: &Cancel,
         on_text: &mut dyn FnMut(&str),
     ) -> Result<Reply, Error> {
-        let mut draft = Draft { is_vetted: self.replies > 0, ..Draft::default() };
-        let (deadline, started, mut heard) = (deadline.unwrap_or(LONGEST_REPLY), Instant::now(), Instant::now());
+        let mut draft = Draft {
+            is_vetted: self.replies > 0,
+            ..Draft::default()
+        };
+        let deadline = deadline.unwrap_or(LONGEST_REPLY);
+        let started = Instant::now();
+        let mut heard = Instant::now();
         while draft.end.is_none() {
             for pending in self.server.calls.try_iter() {
                 self.pending.push(pending);
@@ -159,7 +189,9 @@ impl Session {
     }
 
     fn has_all_calls(&self, draft: &Draft, quiet: Duration) -> bool {
-        let is_whole = draft.calls.map_or(quiet > TOGETHER, |count| self.pending.len() >= count || quiet > ANNOUNCED);
+        let is_whole = draft.calls.map_or(quiet > TOGETHER, |count| {
+            self.pending.len() >= count || quiet > ANNOUNCED
+        });
         self.awaits_results() && draft.is_vetted && !draft.is_unfinished && is_whole
     }
 }

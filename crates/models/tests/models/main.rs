@@ -9,17 +9,24 @@ fn capture(name: &str) -> Vec<u8> {
 }
 
 fn calls(reply: &Reply) -> Value {
-    Block::calls_of(&reply.blocks).map(|call| json!([call.name, call.arguments])).collect()
+    Block::calls_of(&reply.blocks)
+        .map(|call| json!([call.name, call.arguments]))
+        .collect()
 }
 
 fn sse(backend: Backend, events: &[Value]) -> Result<Reply, Error> {
-    let body: String = events.iter().map(|event| format!(": keep-alive\r\n\r\ndata: {event}\r\n\r\n")).collect();
+    let body: String = events
+        .iter()
+        .map(|event| format!(": keep-alive\r\n\r\ndata: {event}\r\n\r\n"))
+        .collect();
     decode(backend, [body.as_bytes()])
 }
 
 fn chat_calls(fragments: &[Value]) -> Reply {
-    let mut chunks: Vec<Value> =
-        fragments.iter().map(|call| json!({"choices": [{"delta": {"tool_calls": [call]}}]})).collect();
+    let mut chunks: Vec<Value> = fragments
+        .iter()
+        .map(|call| json!({"choices": [{"delta": {"tool_calls": [call]}}]}))
+        .collect();
     chunks.push(json!({"choices": [{"delta": {}, "finish_reason": "stop"}]}));
     sse(Backend::OpenAi, &chunks).unwrap()
 }
@@ -52,7 +59,11 @@ fn every_capture_reads_the_same_whole_and_byte_by_byte() {
         assert_eq!(calls(&reply), if tool { weather.clone() } else { json!([]) }, "{file}");
         assert_eq!(Block::text_of(&reply.blocks).is_empty(), tool, "{file}");
         assert!(reply.usage.output_tokens > 0, "{file}");
-        assert_eq!(decode(backend, [&bytes[..bytes.len() / 3]]), Err(Error::Broken), "{file}");
+        assert_eq!(
+            decode(backend, [&bytes[..bytes.len() / 3]]),
+            Err(Error::Broken),
+            "{file}"
+        );
     }
 }
 
@@ -75,8 +86,15 @@ fn cached_tokens_are_part_of_the_prompt_on_both_formats() {
 
 #[test]
 fn half_written_arguments_are_not_kept() {
-    let reply = decode(Backend::OpenAi, [capture("llamacpp-openai-chat-tool-truncated.sse").as_slice()]).unwrap();
-    assert_eq!((reply.stop, calls(&reply)), (Stop::CutOff, json!([["get_weather", null]])));
+    let reply = decode(
+        Backend::OpenAi,
+        [capture("llamacpp-openai-chat-tool-truncated.sse").as_slice()],
+    )
+    .unwrap();
+    assert_eq!(
+        (reply.stop, calls(&reply)),
+        (Stop::CutOff, json!([["get_weather", null]]))
+    );
     let prose = chat_calls(&[json!({"id": "a", "function": {"name": "f", "arguments": "Taipei"}})]);
     assert_eq!(calls(&prose), json!([["f", null]]));
 }
@@ -84,12 +102,25 @@ fn half_written_arguments_are_not_kept() {
 #[test]
 fn parallel_calls_stay_apart_however_they_are_numbered() {
     let part = |index: Value, id: &str, name: &str, arguments: Value| json!({"index": index, "id": id, "function": {"name": name, "arguments": arguments}});
-    let (one, two) = (json!("{\"n\":1}"), json!("{\"n\":2}"));
+    let one = json!("{\"n\":1}");
+    let two = json!("{\"n\":2}");
     for fragments in [
-        vec![part(json!(0), "a", "f", one.clone()), part(json!(0), "b", "f", two.clone())],
-        vec![part(json!(null), "a", "f", one.clone()), part(json!(null), "b", "f", two.clone())],
-        vec![part(json!(null), "", "f", one.clone()), part(json!(null), "", "f", two.clone())],
-        vec![part(json!(0), "a", "f", json!({"n": 1})), part(json!(1), "a", "f", json!({"n": 2}))],
+        vec![
+            part(json!(0), "a", "f", one.clone()),
+            part(json!(0), "b", "f", two.clone()),
+        ],
+        vec![
+            part(json!(null), "a", "f", one.clone()),
+            part(json!(null), "b", "f", two.clone()),
+        ],
+        vec![
+            part(json!(null), "", "f", one.clone()),
+            part(json!(null), "", "f", two.clone()),
+        ],
+        vec![
+            part(json!(0), "a", "f", json!({"n": 1})),
+            part(json!(1), "a", "f", json!({"n": 2})),
+        ],
         vec![
             part(json!(0), "a", "f", json!("{\"n\"")),
             part(json!(1), "b", "f", two.clone()),
@@ -97,7 +128,11 @@ fn parallel_calls_stay_apart_however_they_are_numbered() {
         ],
     ] {
         let reply = chat_calls(&fragments);
-        assert_eq!(calls(&reply), json!([["f", {"n": 1}], ["f", {"n": 2}]]), "{fragments:?}");
+        assert_eq!(
+            calls(&reply),
+            json!([["f", {"n": 1}], ["f", {"n": 2}]]),
+            "{fragments:?}"
+        );
         let ids: Vec<_> = Block::calls_of(&reply.blocks).map(|call| &call.id).collect();
         assert!(!ids[0].is_empty() && ids[0] != ids[1], "{fragments:?}");
     }
@@ -120,7 +155,12 @@ fn thinking_is_kept_with_its_signature_and_stop_reasons_are_read() {
             json!({"type": "message_stop"}),
         ];
         let reply = sse(Backend::Anthropic, &events).unwrap();
-        assert_eq!(reply.blocks, [Block::Thinking(json!({"type": "thinking", "thinking": "", "signature": "s"}))]);
+        assert_eq!(
+            reply.blocks,
+            [Block::Thinking(
+                json!({"type": "thinking", "thinking": "", "signature": "s"})
+            )]
+        );
         assert_eq!(reply.stop, stop);
     }
 }
@@ -128,12 +168,18 @@ fn thinking_is_kept_with_its_signature_and_stop_reasons_are_read() {
 #[test]
 fn an_error_after_a_good_status_fails_the_reply() {
     let overloaded = json!({"type": "error", "error": {"type": "overloaded_error", "message": "Overloaded"}});
-    assert_eq!(sse(Backend::Anthropic, &[overloaded]), Err(Error::Reported("Overloaded".into())));
+    assert_eq!(
+        sse(Backend::Anthropic, &[overloaded]),
+        Err(Error::Reported("Overloaded".into()))
+    );
     for failed in [
         json!({"type": "response.failed", "response": {"error": {"message": "no"}}}),
         json!({"type": "error", "message": "no"}),
     ] {
-        assert_eq!(sse(Backend::OpenAiResponses, &[failed]), Err(Error::Reported("no".into())));
+        assert_eq!(
+            sse(Backend::OpenAiResponses, &[failed]),
+            Err(Error::Reported("no".into()))
+        );
     }
     assert_eq!(decode(Backend::OpenAi, [b"<html>\n".as_slice()]), Err(Error::Malformed));
 }

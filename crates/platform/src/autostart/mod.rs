@@ -44,13 +44,20 @@ impl Autostart {
     }
 
     fn systemd(service: &ServiceSpec) -> Self {
-        let quote = |text: &str| format!("\"{}\"", text.replace('\\', "\\\\").replace('"', "\\\"").replace('%', "%%"));
+        let quote = |text: &str| {
+            format!(
+                "\"{}\"",
+                text.replace('\\', "\\\\").replace('"', "\\\"").replace('%', "%%")
+            )
+        };
         let mut environment = String::new();
         for (name, value) in service.environment {
             environment += &format!("Environment={}\n", quote(&format!("{name}={value}")));
         }
         let unit = format!("{}.service", service.name);
-        let config_home = service.config_home.map_or_else(|| service.user_home.join(".config"), Path::to_owned);
+        let config_home = service
+            .config_home
+            .map_or_else(|| service.user_home.join(".config"), Path::to_owned);
         Self {
             file: config_home.join("systemd/user").join(&unit),
             content: format!(
@@ -59,7 +66,10 @@ impl Autostart {
                 environment = environment
             ),
             manager: "systemctl",
-            enable: vec![owned(&["--user", "daemon-reload"]), owned(&["--user", "enable", "--now", &unit])],
+            enable: vec![
+                owned(&["--user", "daemon-reload"]),
+                owned(&["--user", "enable", "--now", &unit]),
+            ],
             disable: owned(&["--user", "disable", "--now", &unit]),
         }
     }
@@ -70,7 +80,9 @@ impl Autostart {
         for (name, value) in service.environment {
             environment += &format!("<key>{name}</key><string>{}</string>", escape(value));
         }
-        let file = service.user_home.join(format!("Library/LaunchAgents/{}.plist", service.name));
+        let file = service
+            .user_home
+            .join(format!("Library/LaunchAgents/{}.plist", service.name));
         let domain = format!("gui/{}", process::user_id());
         Self {
             content: format!(
@@ -105,10 +117,19 @@ mod tests {
             config_home: None,
         };
         let agent = Autostart::new(Os::MacOs, &service);
-        let options = roxmltree::ParsingOptions { allow_dtd: true, ..Default::default() };
+        let options = roxmltree::ParsingOptions {
+            allow_dtd: true,
+            ..Default::default()
+        };
         let plist = roxmltree::Document::parse_with_options(&agent.content, options).unwrap();
-        let strings = plist.descendants().filter(|node| node.has_tag_name("string")).filter_map(|node| node.text());
-        assert_eq!(strings.collect::<Vec<_>>(), ["guanjia", "/a b/guanjia", "serve", "/R&D <管家>"]);
+        let strings = plist
+            .descendants()
+            .filter(|node| node.has_tag_name("string"))
+            .filter_map(|node| node.text());
+        assert_eq!(
+            strings.collect::<Vec<_>>(),
+            ["guanjia", "/a b/guanjia", "serve", "/R&D <管家>"]
+        );
         assert_eq!(agent.file, Path::new("/Users/mei/Library/LaunchAgents/guanjia.plist"));
     }
 }

@@ -39,8 +39,14 @@ const SYSTEM: [&str; 12] = [
     "/proc/meminfo",
 ];
 /// Left out of the above for whoever runs as root.
-const SYSTEM_SECRETS: [&str; 6] =
-    ["/etc/shadow", "/etc/shadow-", "/etc/gshadow", "/etc/gshadow-", "/etc/ssh", "/etc/ssl/private"];
+const SYSTEM_SECRETS: [&str; 6] = [
+    "/etc/shadow",
+    "/etc/shadow-",
+    "/etc/gshadow",
+    "/etc/gshadow-",
+    "/etc/ssh",
+    "/etc/ssl/private",
+];
 const DEVICES: [&str; 4] = ["/dev/null", "/dev/zero", "/dev/random", "/dev/urandom"];
 
 /// Landlock lets a file's mode, owner, times and attributes be changed anywhere, so they can be changed nowhere.
@@ -63,8 +69,14 @@ const METADATA: &[i64] = &[
     469,
 ];
 #[cfg(target_arch = "x86_64")]
-const OLD_METADATA: &[i64] =
-    &[libc::SYS_chmod, libc::SYS_chown, libc::SYS_lchown, libc::SYS_utime, libc::SYS_utimes, libc::SYS_futimesat];
+const OLD_METADATA: &[i64] = &[
+    libc::SYS_chmod,
+    libc::SYS_chown,
+    libc::SYS_lchown,
+    libc::SYS_utime,
+    libc::SYS_utimes,
+    libc::SYS_futimesat,
+];
 #[cfg(not(target_arch = "x86_64"))]
 const OLD_METADATA: &[i64] = &[];
 /// Ways to reach other processes, the kernel's keys, or sockets without `socket`; and the way to leave the session.
@@ -110,9 +122,16 @@ fn ruleset() -> Result<Ruleset, landlock::RulesetError> {
 }
 
 fn restrict_files(confinement: &Confinement) -> Result<(), landlock::RulesetError> {
-    let hidden: Vec<PathBuf> = confinement.hidden.iter().cloned().chain(SYSTEM_SECRETS.map(PathBuf::from)).collect();
+    let hidden: Vec<PathBuf> = confinement
+        .hidden
+        .iter()
+        .cloned()
+        .chain(SYSTEM_SECRETS.map(PathBuf::from))
+        .collect();
     // Name lookups need this file, which is often a link into /run.
-    let system = SYSTEM.into_iter().chain(confinement.network.then_some("/etc/resolv.conf"));
+    let system = SYSTEM
+        .into_iter()
+        .chain(confinement.network.then_some("/etc/resolv.conf"));
     let readable: Vec<PathBuf> = system.flat_map(|path| without(path.as_ref(), &hidden)).collect();
     let own = AccessFs::from_all(LEAST_ABI) & !(AccessFs::MakeChar | AccessFs::MakeBlock);
     ruleset()?
@@ -126,7 +145,9 @@ fn restrict_files(confinement: &Confinement) -> Result<(), landlock::RulesetErro
 
 /// Paths that cover `path` except for what is `hidden` within it. Landlock can only allow, never except.
 fn without(path: &Path, hidden: &[PathBuf]) -> Vec<PathBuf> {
-    let Ok(path) = path.canonicalize() else { return Vec::new() };
+    let Ok(path) = path.canonicalize() else {
+        return Vec::new();
+    };
     if hidden.contains(&path) {
         return Vec::new();
     } else if !hidden.iter().any(|secret| secret.starts_with(&path)) {
@@ -142,14 +163,28 @@ fn without(path: &Path, hidden: &[PathBuf]) -> Vec<PathBuf> {
 
 fn filter(network: bool, group: i32) -> Result<BpfProgram, seccompiler::BackendError> {
     let argument_is_not = |index: u8, value: i32| {
-        SeccompCondition::new(index, SeccompCmpArgLen::Dword, SeccompCmpOp::Ne, value.unsigned_abs().into())
+        SeccompCondition::new(
+            index,
+            SeccompCmpArgLen::Dword,
+            SeccompCmpOp::Ne,
+            value.unsigned_abs().into(),
+        )
     };
-    let mut denied: BTreeMap<i64, Vec<SeccompRule>> =
-        [METADATA, OLD_METADATA, ESCAPES].concat().into_iter().map(|call| (call, Vec::new())).collect();
+    let mut denied: BTreeMap<i64, Vec<SeccompRule>> = [METADATA, OLD_METADATA, ESCAPES]
+        .concat()
+        .into_iter()
+        .map(|call| (call, Vec::new()))
+        .collect();
     // It may join the group that is killed at the end, and never leave it.
-    denied.insert(libc::SYS_setpgid, vec![SeccompRule::new(vec![argument_is_not(1, group)?])?]);
+    denied.insert(
+        libc::SYS_setpgid,
+        vec![SeccompRule::new(vec![argument_is_not(1, group)?])?],
+    );
     // Even with the network, the desktop's and other local sockets stay shut.
-    let not_internet = SeccompRule::new(vec![argument_is_not(0, libc::AF_INET)?, argument_is_not(0, libc::AF_INET6)?])?;
+    let not_internet = SeccompRule::new(vec![
+        argument_is_not(0, libc::AF_INET)?,
+        argument_is_not(0, libc::AF_INET6)?,
+    ])?;
     denied.insert(libc::SYS_socket, if network { vec![not_internet] } else { Vec::new() });
     // One end of a datagram pair could be pointed at any local socket.
     let is_kind = |kind: i32| {
@@ -160,8 +195,17 @@ fn filter(network: bool, group: i32) -> Result<BpfProgram, seccompiler::BackendE
             kind.unsigned_abs().into(),
         )?])
     };
-    denied.insert(libc::SYS_socketpair, vec![is_kind(libc::SOCK_DGRAM)?, is_kind(libc::SOCK_RAW)?]);
+    denied.insert(
+        libc::SYS_socketpair,
+        vec![is_kind(libc::SOCK_DGRAM)?, is_kind(libc::SOCK_RAW)?],
+    );
     denied.extend(denied.clone().into_iter().map(|(call, rules)| (call | X32, rules)));
     let refusal = SeccompAction::Errno(libc::EPERM.unsigned_abs());
-    SeccompFilter::new(denied, SeccompAction::Allow, refusal, std::env::consts::ARCH.try_into()?)?.try_into()
+    SeccompFilter::new(
+        denied,
+        SeccompAction::Allow,
+        refusal,
+        std::env::consts::ARCH.try_into()?,
+    )?
+    .try_into()
 }

@@ -18,10 +18,22 @@ const PROGRAM: &str = "/usr/bin/sandbox-exec";
 
 /// Whether a shell starts under the profile and is then really kept out of the users' folders.
 pub(super) fn is_available() -> bool {
-    let nothing = Confinement { writable: ["/var/empty"; 2].map(PathBuf::from), hidden: Vec::new(), network: false };
+    let nothing = Confinement {
+        writable: ["/var/empty"; 2].map(PathBuf::from),
+        hidden: Vec::new(),
+        network: false,
+    };
     let mut trial = Command::new(PROGRAM);
-    trial.args(arguments(&nothing)).args(["/bin/sh", "-c", "/bin/ls /usr && ! /bin/ls /Users"]).env_clear();
-    trial.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null()).status().is_ok_and(|status| status.success())
+    trial
+        .args(arguments(&nothing))
+        .args(["/bin/sh", "-c", "/bin/ls /usr && ! /bin/ls /Users"])
+        .env_clear();
+    trial
+        .stdin(Stdio::null())
+        .stdout(Stdio::null())
+        .stderr(Stdio::null())
+        .status()
+        .is_ok_and(|status| status.success())
 }
 
 /// `shell` makes the command from the words that must come before it.
@@ -35,9 +47,16 @@ pub(super) fn spawn(
 
 /// In a profile, the last rule that matches wins: the workspace is opened after the folders around it are shut.
 fn arguments(confinement: &Confinement) -> Vec<OsString> {
-    let (mut profile, mut parameters) = (include_str!("offline.sb").to_owned(), Vec::new());
-    let hidden = confinement.hidden.iter().map(|path| ("deny file-read-data file-read-xattr", path));
-    let own = confinement.writable.iter().map(|path| ("allow file-read-data file-read-xattr file-write*", path));
+    let mut profile = include_str!("offline.sb").to_owned();
+    let mut parameters = Vec::new();
+    let hidden = confinement
+        .hidden
+        .iter()
+        .map(|path| ("deny file-read-data file-read-xattr", path));
+    let own = confinement
+        .writable
+        .iter()
+        .map(|path| ("allow file-read-data file-read-xattr file-write*", path));
     for (number, (rule, path)) in hidden.chain(own).enumerate() {
         profile += &format!("({rule} (subpath (param \"PATH_{number}\")))\n");
         // Rules see where a link leads.
@@ -58,11 +77,19 @@ mod tests {
     fn paths_stay_out_of_the_profile_and_the_network_is_opened_only_on_request() {
         let odd = "/x/\")) (allow default) ;";
         for network in [false, true] {
-            let confinement =
-                Confinement { writable: [odd, "/x/t"].map(PathBuf::from), hidden: vec!["/x".into()], network };
-            let words: Vec<String> =
-                arguments(&confinement).into_iter().map(|word| word.into_string().unwrap()).collect();
-            assert_eq!(words[2..], ["-DPATH_0=/x", &format!("-DPATH_1={odd}"), "-DPATH_2=/x/t", "--"]);
+            let confinement = Confinement {
+                writable: [odd, "/x/t"].map(PathBuf::from),
+                hidden: vec!["/x".into()],
+                network,
+            };
+            let words: Vec<String> = arguments(&confinement)
+                .into_iter()
+                .map(|word| word.into_string().unwrap())
+                .collect();
+            assert_eq!(
+                words[2..],
+                ["-DPATH_0=/x", &format!("-DPATH_1={odd}"), "-DPATH_2=/x/t", "--"]
+            );
             let profile = &words[1];
             assert!(!profile.contains("/x") && profile.find("PATH_0") < profile.find("file-write* (subpath (param"));
             assert_eq!(profile.matches('(').count(), profile.matches(')').count());

@@ -14,12 +14,12 @@ use std::io;
 use std::path::PathBuf;
 use std::process::{Child, Command};
 
+use crate::process::{self, ProcessGroup};
+
 #[cfg(target_os = "linux")]
 use linux as native;
 #[cfg(target_os = "macos")]
 use macos as native;
-
-use crate::process::{self, ProcessGroup};
 
 /// What the sandbox allows.
 pub struct Confinement {
@@ -49,9 +49,16 @@ pub fn spawn_shell(
     process::hide_inherited_files();
     // `launcher` is a program and its arguments, which go before the shell's.
     let shell = |launcher: &[OsString]| {
-        let mut words = launcher.iter().cloned().chain(["/bin/sh", "-c", "--", line].map(OsString::from));
+        let mut words = launcher
+            .iter()
+            .cloned()
+            .chain(["/bin/sh", "-c", "--", line].map(OsString::from));
         let mut command = Command::new(words.next().unwrap_or_default());
-        command.args(words).env_clear().env("PATH", native::PATH).env("LANG", "C.UTF-8");
+        command
+            .args(words)
+            .env_clear()
+            .env("PATH", native::PATH)
+            .env("LANG", "C.UTF-8");
         group.adopt(&mut command);
         configure(&mut command);
         command

@@ -59,7 +59,10 @@ pub struct FileId {
 impl FileId {
     /// The identity of the file that `metadata` describes.
     pub fn of(metadata: &Metadata) -> Self {
-        Self { device: metadata.dev(), inode: metadata.ino() }
+        Self {
+            device: metadata.dev(),
+            inode: metadata.ino(),
+        }
     }
 
     /// The identity of the file at `path`, if there is one.
@@ -138,7 +141,10 @@ pub fn open_plain(path: &Path) -> io::Result<File> {
 /// Like [`open_plain`], for a `path` that may not lead out of `folder`.
 pub fn open_plain_in(folder: &Dir, path: &Path) -> io::Result<cap_std::fs::File> {
     use cap_std::fs::OpenOptionsExt;
-    folder.open_with(path, cap_std::fs::OpenOptions::new().read(true).custom_flags(PLAIN_FILE))
+    folder.open_with(
+        path,
+        cap_std::fs::OpenOptions::new().read(true).custom_flags(PLAIN_FILE),
+    )
 }
 
 /// Writes `bytes` over the start of `file`, which needs no new room on the disk if it was that long already.

@@ -10,7 +10,10 @@ use rustix::io::Errno;
 
 use super::files::{FileVersion, name_from_bytes};
 
-const FLAGS: OFlags = OFlags::RDONLY.union(OFlags::DIRECTORY).union(OFlags::NOFOLLOW).union(OFlags::CLOEXEC);
+const FLAGS: OFlags = OFlags::RDONLY
+    .union(OFlags::DIRECTORY)
+    .union(OFlags::NOFOLLOW)
+    .union(OFlags::CLOEXEC);
 
 /// An open folder. It stays the same folder even if its path comes to mean another.
 ///
@@ -28,12 +31,16 @@ fn to_io_error(errno: Errno) -> io::Error {
 impl Folder {
     /// Opens the folder at `path`.
     pub fn open(path: &Path) -> io::Result<Self> {
-        rustix::fs::open(path, FLAGS, Mode::empty()).map(Self).map_err(to_io_error)
+        rustix::fs::open(path, FLAGS, Mode::empty())
+            .map(Self)
+            .map_err(to_io_error)
     }
 
     /// Opens the folder `name` in this one.
     pub fn open_child(&self, name: &OsStr) -> io::Result<Self> {
-        openat(&self.0, name, FLAGS, Mode::empty()).map(Self).map_err(to_io_error)
+        openat(&self.0, name, FLAGS, Mode::empty())
+            .map(Self)
+            .map_err(to_io_error)
     }
 
     /// Creates the folder `name`, unless something of that name is there.
@@ -52,7 +59,9 @@ impl Folder {
     /// The names of its entries.
     pub fn names(&self) -> io::Result<Vec<OsString>> {
         let entries = Dir::read_from(&self.0).map_err(to_io_error)?.map_while(Result::ok);
-        Ok(entries.map(|entry| name_from_bytes(entry.file_name().to_bytes().to_vec())).collect())
+        Ok(entries
+            .map(|entry| name_from_bytes(entry.file_name().to_bytes().to_vec()))
+            .collect())
     }
 
     /// The version of the entry `name`, or `None` if it is not a regular file.
@@ -62,7 +71,11 @@ impl Folder {
         if FileType::from_raw_mode(status.st_mode) != FileType::RegularFile {
             return Ok(None);
         }
-        Ok(Some((status.st_size as u64, status.st_mtime as i64, status.st_mtime_nsec as i64)))
+        Ok(Some((
+            status.st_size as u64,
+            status.st_mtime as i64,
+            status.st_mtime_nsec as i64,
+        )))
     }
 
     /// Moves the entry `name` into `target`. The kernel refuses to replace anything, so no race can overwrite a file.

@@ -66,9 +66,19 @@ pub fn terminate(id: i32) -> bool {
 
 /// Has the system kill this process, with no core dump, if it uses more memory or processor time than this.
 pub fn limit_self(memory_bytes: u64, cpu_seconds: u64) {
-    for (resource, limit) in [(Resource::Data, memory_bytes), (Resource::Cpu, cpu_seconds), (Resource::Core, 0)] {
+    for (resource, limit) in [
+        (Resource::Data, memory_bytes),
+        (Resource::Cpu, cpu_seconds),
+        (Resource::Core, 0),
+    ] {
         // A system that refuses has a lower limit already, or none to offer.
-        let _ = setrlimit(resource, Rlimit { current: Some(limit), maximum: Some(limit) });
+        let _ = setrlimit(
+            resource,
+            Rlimit {
+                current: Some(limit),
+                maximum: Some(limit),
+            },
+        );
     }
 }
 

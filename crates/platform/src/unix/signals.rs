@@ -29,7 +29,10 @@ const NUMBERS: [(i32, Signal); 5] = [
 
 /// Calls `handle` on a new thread for each of the `wanted` signals that arrives, in place of its usual effect.
 pub fn listen(wanted: &[Signal], mut handle: impl FnMut(Signal) + Send + 'static) -> io::Result<()> {
-    let numbers = NUMBERS.iter().filter(|(_, signal)| wanted.contains(signal)).map(|(number, _)| number);
+    let numbers = NUMBERS
+        .iter()
+        .filter(|(_, signal)| wanted.contains(signal))
+        .map(|(number, _)| number);
     let mut signals = Signals::new(numbers)?;
     std::thread::spawn(move || {
         for received in signals.forever() {

@@ -14,6 +14,9 @@ pub fn is_piped() -> bool {
 /// Waits up to `seconds` for standard input to have something to read or to end, and returns whether it did.
 pub fn is_ready_within(seconds: i64) -> bool {
     let stdin = io::stdin();
-    let timeout = Timespec { tv_sec: seconds, tv_nsec: 0 };
+    let timeout = Timespec {
+        tv_sec: seconds,
+        tv_nsec: 0,
+    };
     poll(&mut [PollFd::new(&stdin, PollFlags::IN)], Some(&timeout)) != Ok(0)
 }

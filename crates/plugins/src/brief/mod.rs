@@ -31,6 +31,10 @@ impl Plugin for Brief {
     }
 
     fn commands(&self) -> &'static [Command] {
-        &[Command { path: &["brief"], tool: "daily_brief", positional: &[] }]
+        &[Command {
+            path: &["brief"],
+            tool: "daily_brief",
+            positional: &[],
+        }]
     }
 }

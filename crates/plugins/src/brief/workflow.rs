@@ -50,7 +50,9 @@ impl Tool for DailyBrief {
             .collect();
         steps.sort_by_key(|step| step.order);
         let mut briefing = Briefing::default();
-        steps.iter().try_for_each(|step| briefing.take(run, step))?;
+        for step in &steps {
+            briefing.take(run, step)?;
+        }
         briefing.flag_pressing(run);
         // An agent that asked for the brief will word it itself.
         if !run.is_for_model() {
@@ -96,7 +98,8 @@ impl Briefing {
                 return Err(error);
             }
             Err(error) => {
-                self.notes.push(cx.say(msg!("brief-step-failed", step = step.name.clone(), why = error.message)))
+                self.notes
+                    .push(cx.say(msg!("brief-step-failed", step = step.name.clone(), why = error.message)))
             }
         }
         Ok(())
@@ -111,7 +114,13 @@ impl Briefing {
             !section.lines.is_empty() || lines.len() == before
         });
         if !lines.is_empty() {
-            self.sections.insert(0, Section { title: cx.say(msg!("brief-pressing")), lines });
+            self.sections.insert(
+                0,
+                Section {
+                    title: cx.say(msg!("brief-pressing")),
+                    lines,
+                },
+            );
         }
     }
 
@@ -127,7 +136,9 @@ impl Briefing {
             }
             Some(Ok(_)) => self.notes.push(cx.say(msg!("brief-opening-unsound"))),
             Some(Err(error)) if error.kind == ErrorKind::Cancelled => return Err(error),
-            Some(Err(error)) => self.notes.push(cx.say(msg!("brief-opening-failed", why = error.message))),
+            Some(Err(error)) => self
+                .notes
+                .push(cx.say(msg!("brief-opening-failed", why = error.message))),
         }
         Ok(())
     }

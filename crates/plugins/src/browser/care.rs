@@ -93,11 +93,21 @@ pub(super) fn host_of(url: &str) -> String {
 
 /// Whether `text` has one of the words of `kind`. An English one must stand whole.
 fn has(kind: &str, text: &str) -> bool {
-    let spaced = |c: char| if c.is_ascii() && !c.is_ascii_alphanumeric() { ' ' } else { c };
+    let spaced = |c: char| {
+        if c.is_ascii() && !c.is_ascii_alphanumeric() {
+            ' '
+        } else {
+            c
+        }
+    };
     let text = format!(" {} ", fold(text).chars().map(spaced).collect::<String>());
-    let words =
-        WORDS.lines().filter_map(|line| line.strip_prefix(kind)?.strip_prefix(": ")).flat_map(|line| line.split('|'));
-    words.map(fold).any(|word| text.contains(&if word.is_ascii() { format!(" {word} ") } else { word }))
+    let words = WORDS
+        .lines()
+        .filter_map(|line| line.strip_prefix(kind)?.strip_prefix(": "))
+        .flat_map(|line| line.split('|'));
+    words
+        .map(fold)
+        .any(|word| text.contains(&if word.is_ascii() { format!(" {word} ") } else { word }))
 }
 
 impl Place {
@@ -112,7 +122,15 @@ impl Place {
 impl Target {
     /// Whether the control is a search box, or the button of a form that is only that.
     fn is_search(&self) -> bool {
-        let Control { role, hints, fields, leads_to, label, posts, .. } = &self.control;
+        let Control {
+            role,
+            hints,
+            fields,
+            leads_to,
+            label,
+            posts,
+            ..
+        } = &self.control;
         // "Your query" can head a message, so a vague name counts only in a form that is sent by GET.
         let only_gets = leads_to.is_some() && !posts;
         let names_a_search = |hints: &str| {
@@ -130,10 +148,18 @@ impl Target {
 
     /// The care that a click needs, or for a field, Enter.
     pub(super) fn care_to_press(&self) -> Care {
-        let Control { role, label, is_scripted, .. } = &self.control;
+        let Control {
+            role,
+            label,
+            is_scripted,
+            ..
+        } = &self.control;
         let columns = label.chars().map(|c| if c.is_ascii() { 1 } else { 2 }).sum::<usize>();
-        let start: String =
-            if label.is_ascii() { label.split(' ').take(1).collect() } else { label.chars().take(4).collect() };
+        let start: String = if label.is_ascii() {
+            label.split(' ').take(1).collect()
+        } else {
+            label.chars().take(4).collect()
+        };
         match role {
             _ if self.is_doubted || self.is_on_checkout() || *is_scripted => Care::Ask,
             Role::Link | Role::Tab if columns <= ORDER_COLUMNS && has("commits", label) => Care::Ask,
@@ -177,12 +203,32 @@ impl Target {
 #[test]
 fn care_is_judged_from_the_control_and_the_page_in_both_languages() {
     let care = |role, label: &str, fields: &[&str], url: &str, title: &str| {
-        let field = |hints: &&str| Field { role: Role::Field, hints: hints.to_string(), ..Field::default() };
-        let (leads_to, fields) = ((!fields.is_empty()).then(String::new), fields.iter().map(field).collect());
-        let control =
-            Control { role, label: label.into(), hints: label.into(), leads_to, fields, ..Control::default() };
-        let place = Place { url: format!("https://shop.tw{url}"), title: title.into(), ..Place::default() };
-        Target { control, places: vec![place], ..Target::default() }.care_to_press()
+        let field = |hints: &&str| Field {
+            role: Role::Field,
+            hints: hints.to_string(),
+            ..Field::default()
+        };
+        let leads_to = (!fields.is_empty()).then(String::new);
+        let fields = fields.iter().map(field).collect();
+        let control = Control {
+            role,
+            label: label.into(),
+            hints: label.into(),
+            leads_to,
+            fields,
+            ..Control::default()
+        };
+        let place = Place {
+            url: format!("https://shop.tw{url}"),
+            title: title.into(),
+            ..Place::default()
+        };
+        Target {
+            control,
+            places: vec![place],
+            ..Target::default()
+        }
+        .care_to_press()
     };
     for (role, label, fields, expected) in [
         (Role::Link, "How to delete a branch in git", &[][..], Care::None),

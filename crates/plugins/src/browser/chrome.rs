@@ -23,7 +23,13 @@ use super::proxy::Proxy;
 use super::settings;
 use super::state::{Command, State, auto_attach};
 
-const NAMES: [&str; 5] = ["google-chrome", "google-chrome-stable", "chromium", "chromium-browser", "chrome"];
+const NAMES: [&str; 5] = [
+    "google-chrome",
+    "google-chrome-stable",
+    "chromium",
+    "chromium-browser",
+    "chrome",
+];
 const ON_A_MAC: [&str; 2] = [
     "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
     "/Applications/Chromium.app/Contents/MacOS/Chromium",
@@ -55,8 +61,12 @@ impl Shared {
     /// A browser that has gone shows as the end of its output, so a failure here needs no report.
     fn send(&self, id: u64, (session, method, parameters): Command) {
         let mut message = json!({"id": id, "method": method, "params": parameters});
-        session.into_iter().for_each(|session| message["sessionId"] = session.into());
-        let _ = locked(&self.pipe).as_mut().map(|pipe| pipe.write_all(format!("{message}\0").as_bytes()));
+        for session in session {
+            message["sessionId"] = session.into();
+        }
+        let _ = locked(&self.pipe)
+            .as_mut()
+            .map(|pipe| pipe.write_all(format!("{message}\0").as_bytes()));
     }
 
     fn close(&self) {
@@ -76,45 +86,64 @@ pub(super) struct Chrome {
 }
 
 pub(super) fn failed(why: &str) -> Error {
-    Error::new(ErrorKind::Service, msg!("browser-failed", why = text::shorten(why, 300)))
+    Error::new(
+        ErrorKind::Service,
+        msg!("browser-failed", why = text::shorten(why, 300)),
+    )
 }
 
 impl Chrome {
     /// A job's has no window, and an empty profile.
     pub(super) fn start(cx: &Context, is_for_job: bool) -> Result<Self> {
-        let (system, guard) = (System::of(cx).on_display(), Guard::of(cx.config()));
+        let system = System::of(cx).on_display();
+        let guard = Guard::of(cx.config());
         let found = NAMES
             .iter()
             .find_map(|name| system.find(name))
             .or(ON_A_MAC.iter().map(PathBuf::from).find(|path| path.is_file()));
-        let program =
-            cx.config().get(settings::PROGRAM).map(PathBuf::from).or(found).filter(|program| program.is_file());
+        let program = cx
+            .config()
+            .get(settings::PROGRAM)
+            .map(PathBuf::from)
+            .or(found)
+            .filter(|program| program.is_file());
         let program = program.ok_or_else(|| Error::new(ErrorKind::Config, msg!("browser-missing")))?;
-        let (is_in_window, own) =
-            (!is_for_job && system.has_display() && cx.config().get(settings::WINDOW), cx.home().data.join("browser"));
+        let is_in_window = !is_for_job && system.has_display() && cx.config().get(settings::WINDOW);
+        let own = cx.home().data.join("browser");
         home::private_folder(&own)?;
-        let (shared, idle) = (Arc::<Shared>::default(), Duration::from_secs(cx.config().get(settings::IDLE_SECONDS)));
+        let shared = Arc::<Shared>::default();
+        let idle = Duration::from_secs(cx.config().get(settings::IDLE_SECONDS));
         let scratch = ScratchFolder::new(cx.home())?;
         let launch = || -> io::Result<Self> {
-            let (lock, noting) = (File::open(&own)?, shared.clone());
-            let profile =
-                if !is_for_job && lock.try_lock().is_ok() { own.clone() } else { scratch.path().join("profile") };
+            let lock = File::open(&own)?;
+            let noting = shared.clone();
+            let profile = if !is_for_job && lock.try_lock().is_ok() {
+                own.clone()
+            } else {
+                scratch.path().join("profile")
+            };
             let refused = move |error: Error| {
                 if error.kind == ErrorKind::Refused {
                     locked(&noting.state).note(error.message);
                 }
             };
-            let (proxy, mut command) = (Proxy::start(guard.clone(), refused)?, system.command("/bin/sh"));
+            let proxy = Proxy::start(guard.clone(), refused)?;
+            let mut command = system.command("/bin/sh");
             command
                 .args(["-c", WITH_PIPES])
                 .arg(&program)
                 .args(FLAGS.lines())
                 .arg(format!("--proxy-server=socks5://{}", proxy.address));
             command.arg([Path::new("--user-data-dir=").as_os_str(), profile.as_os_str()].join("".as_ref()));
-            command.args((!is_in_window).then_some("--headless")).args(is_root().then_some("--no-sandbox"));
+            command
+                .args((!is_in_window).then_some("--headless"))
+                .args(is_root().then_some("--no-sandbox"));
             // Without a UTF-8 locale it calls every download with a Chinese name "download".
             command.envs(
-                system.variable("LANG").is_none_or(|name| !name.contains('8')).then_some(("LC_CTYPE", "C.UTF-8")),
+                system
+                    .variable("LANG")
+                    .is_none_or(|name| !name.contains('8'))
+                    .then_some(("LC_CTYPE", "C.UTF-8")),
             );
             let mut child = command
                 .arg("about:blank")
@@ -128,7 +157,13 @@ impl Chrome {
                 mind(&minded, child, idle);
                 drop((proxy, lock));
             });
-            Ok(Self { shared: shared.clone(), minder: Some(minder), scratch, guard: guard.clone(), is_in_window })
+            Ok(Self {
+                shared: shared.clone(),
+                minder: Some(minder),
+                scratch,
+                guard: guard.clone(),
+                is_in_window,
+            })
         };
         let chrome = launch().map_err(|error| failed(&error.to_string()))?;
         let downloads = json!({"behavior": "allowAndName", "downloadPath": chrome.scratch.path().to_string_lossy(), "eventsEnabled": true});
@@ -178,8 +213,9 @@ impl Chrome {
         self.state().answers.insert(id, None);
         self.state().used_at = Some(Instant::now());
         self.shared.send(id, (session.map(str::to_owned), method, parameters));
-        let waited =
-            self.wait(cx, ANSWER, |state| state.is_gone || state.answers.get(&id).is_some_and(Option::is_some));
+        let waited = self.wait(cx, ANSWER, |state| {
+            state.is_gone || state.answers.get(&id).is_some_and(Option::is_some)
+        });
         let answer = self.state().answers.remove(&id).flatten();
         match waited.map(|_| answer)? {
             Some(answer) if answer["error"].is_object() => {
@@ -203,9 +239,13 @@ impl Drop for Chrome {
 
 /// Answers the browser's events until it has gone, is closed or has been idle, and then sees that it ends.
 fn mind(shared: &Shared, mut child: Child, idle: Duration) {
-    let ((sender, messages), output) = (mpsc::channel(), child.stdout.take());
+    let (sender, messages) = mpsc::channel();
+    let output = child.stdout.take();
     std::thread::spawn(move || {
-        let all = output.into_iter().flat_map(|output| BufReader::new(output).split(0)).map_while(io::Result::ok);
+        let all = output
+            .into_iter()
+            .flat_map(|output| BufReader::new(output).split(0))
+            .map_while(io::Result::ok);
         all.filter_map(|bytes| serde_json::from_slice::<Value>(&bytes).ok())
             .try_for_each(|message| sender.send(message))
     });
@@ -216,9 +256,15 @@ fn mind(shared: &Shared, mut child: Child, idle: Duration) {
         if state.is_gone || is_idle || message == Err(RecvTimeoutError::Disconnected) {
             break;
         }
-        let commands = [message.map(|message| state.on(message)).unwrap_or_default(), state.tick()].concat();
+        let commands = [
+            message.map(|message| state.on(message)).unwrap_or_default(),
+            state.tick(),
+        ]
+        .concat();
         drop(state);
-        commands.into_iter().for_each(|command| shared.send(shared.next_id(), command));
+        for command in commands {
+            shared.send(shared.next_id(), command);
+        }
     }
     shared.close();
     let closed = Instant::now();

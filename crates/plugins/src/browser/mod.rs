@@ -31,7 +31,14 @@ impl Plugin for Browser {
     }
 
     fn tools(&self) -> &'static [&'static dyn AnyTool] {
-        &[&look::Browse, &act::Click, &act::Type, &act::Select, &look::Look, &release::Release]
+        &[
+            &look::Browse,
+            &act::Click,
+            &act::Type,
+            &act::Select,
+            &look::Look,
+            &release::Release,
+        ]
     }
 
     fn routing(&self) -> Routing {

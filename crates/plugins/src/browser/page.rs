@@ -8,6 +8,7 @@ use guanjia_engine::plugin::shared_state;
 use guanjia_engine::services::guard::Guard;
 use guanjia_engine::services::saved_files;
 use guanjia_messages::{Error, ErrorKind, Result, msg, text};
+use guanjia_store::journal::Actor;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -76,7 +77,7 @@ fn gone() -> Error {
 impl Page {
     /// Runs `work` on the browser, first starting one if there is none and `may_start`.
     pub(super) fn with<T>(cx: &Context, may_start: bool, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
-        let is_job = cx.actor() == "job";
+        let is_job = cx.actor() == Actor::Job;
         let work = |slot: &mut Option<Self>| {
             let next_number = slot.as_ref().map_or(1, |page| page.next_number);
             let is_sound = |page: &Self| page.chrome.guard == Guard::of(cx.config()) && !page.chrome.state().is_gone;
@@ -145,7 +146,10 @@ impl Page {
                 Err(_) => continue,
             };
             while let Some(tree) = trees.pop().filter(|_| frames.len() < MAX_FRAMES) {
-                frames.push((session.clone(), tree["frame"]["id"].as_str().unwrap_or_default().to_owned()));
+                frames.push((
+                    session.clone(),
+                    tree["frame"]["id"].as_str().unwrap_or_default().to_owned(),
+                ));
                 trees.extend(tree["childFrames"].as_array().into_iter().flatten().rev().cloned());
             }
         }
@@ -176,36 +180,60 @@ impl Page {
 
     fn main_frame(&self) -> Result<Frame> {
         let state = self.chrome.state();
-        state.tabs.iter().find(|(session, _)| Some(session) == state.current.as_ref()).cloned().ok_or_else(gone)
+        state
+            .tabs
+            .iter()
+            .find(|(session, _)| Some(session) == state.current.as_ref())
+            .cloned()
+            .ok_or_else(gone)
     }
 
     pub(super) fn scroll(&self, cx: &Context, direction: i64) -> Result<()> {
-        self.run::<Value>(cx, &self.main_frame()?, "scroll", direction, "").map(drop)
+        self.run::<Value>(cx, &self.main_frame()?, "scroll", direction, "")
+            .map(drop)
     }
 
     /// The control `number` as it is now, with the frame that it is in and the page around that.
     pub(super) fn target(&self, cx: &Context, number: u32) -> Result<Target> {
-        let unknown = || Error::new(ErrorKind::NotFound, msg!("browser-no-control", number = u64::from(number)));
+        let unknown = || {
+            Error::new(
+                ErrorKind::NotFound,
+                msg!("browser-no-control", number = u64::from(number)),
+            )
+        };
         let frame = self.controls.get(&number).ok_or_else(unknown)?;
-        let control: Control =
-            self.run::<Option<_>>(cx, frame, "describe", number.into(), "").ok().flatten().ok_or_else(unknown)?;
+        let control: Control = self
+            .run::<Option<_>>(cx, frame, "describe", number.into(), "")
+            .ok()
+            .flatten()
+            .ok_or_else(unknown)?;
         let mut places = Vec::new();
         for frame in [self.main_frame()?, frame.clone()] {
             places.push(self.run(cx, &frame, "place", 0, "")?);
         }
         places.dedup();
-        Ok(Target { number, control, places, is_doubted: self.doubted.contains(&number) })
+        Ok(Target {
+            number,
+            control,
+            places,
+            is_doubted: self.doubted.contains(&number),
+        })
     }
 
     pub(super) fn note_secrets(&mut self, cx: &Context, number: u32) {
-        self.secrets =
-            self.controls.get(&number).and_then(|frame| self.run(cx, frame, "secrets", 0, "").ok()).unwrap_or_default();
+        self.secrets = self
+            .controls
+            .get(&number)
+            .and_then(|frame| self.run(cx, frame, "secrets", 0, "").ok())
+            .unwrap_or_default();
     }
 
     /// Clicks, fills or chooses, and says whether that could be done.
     pub(super) fn operate(&self, cx: &Context, number: u32, operation: &str, text: &str) -> Result<bool> {
         let frame = self.controls.get(&number).ok_or_else(gone)?;
-        Ok(self.run::<Option<bool>>(cx, frame, operation, number.into(), text)?.unwrap_or_default())
+        Ok(self
+            .run::<Option<bool>>(cx, frame, operation, number.into(), text)?
+            .unwrap_or_default())
     }
 
     /// Waits for the page to settle, and reads part `part` of it. If a request is held, it is not read.
@@ -214,23 +242,40 @@ impl Page {
         self.chrome.wait(cx, SETTLING, State::is_settled)?;
         let is_held = !self.chrome.state().watch.held.is_empty();
         let mut sight = if is_held {
-            Sight { is_held: true, how: cx.say(msg!("browser-held")), ..Sight::default() }
+            Sight {
+                is_held: true,
+                how: cx.say(msg!("browser-held")),
+                ..Sight::default()
+            }
         } else {
             self.read(cx, part)?
         };
-        let downloads: Vec<_> = self.chrome.state().downloads.extract_if(|_, (_, is_whole)| *is_whole).collect();
-        for (name, content) in
-            downloads.iter().filter_map(|(id, (name, _))| Some((name, self.chrome.take_download(id)?)))
+        let downloads: Vec<_> = self
+            .chrome
+            .state()
+            .downloads
+            .extract_if(|_, (_, is_whole)| *is_whole)
+            .collect();
+        for (name, content) in downloads
+            .iter()
+            .filter_map(|(id, (name, _))| Some((name, self.chrome.take_download(id)?)))
         {
-            sight.saved.push(saved_files::save(cx, &text::file_name(name), &content)?);
+            sight
+                .saved
+                .push(saved_files::save(cx, &text::file_name(name), &content)?);
         }
-        sight.notes = std::mem::take(&mut self.chrome.state().notes).into_iter().map(|note| cx.say(note)).collect();
+        sight.notes = std::mem::take(&mut self.chrome.state().notes)
+            .into_iter()
+            .map(|note| cx.say(note))
+            .collect();
         sight.notes.dedup();
         Ok(sight)
     }
 
     fn read(&mut self, cx: &Context, part: Option<usize>) -> Result<Sight> {
-        let (mut sight, mut whole, mut links) = (Sight::default(), String::new(), HashMap::new());
+        let mut sight = Sight::default();
+        let mut whole = String::new();
+        let mut links = HashMap::new();
         self.controls.clear();
         for (index, frame) in self.frames(cx)?.into_iter().enumerate() {
             let reading: Reading = match self.run(cx, &frame, "read", self.next_number.into(), "") {
@@ -247,13 +292,24 @@ impl Page {
                 whole += &format!("\n--- frame {url}\n{}", reading.text);
             }
             self.next_number = self.next_number.max(reading.next);
-            self.controls.extend(reading.numbers.into_iter().map(|number| (number, frame.clone())));
+            self.controls
+                .extend(reading.numbers.into_iter().map(|number| (number, frame.clone())));
             links.extend(reading.links);
         }
         let page = guanjia_messages::Page::of(&whole, part)?;
-        let shown = page.text.split('[').filter_map(|rest| rest.split_once(" link")?.0.parse().ok());
-        shown.filter_map(|number| links.remove(&number)).for_each(|link| cx.read_link(link));
-        Ok(Sight { page: Some(page), tabs: self.tabs(cx)?, how: include_str!("how.md").trim().to_owned(), ..sight })
+        let shown = page
+            .text
+            .split('[')
+            .filter_map(|rest| rest.split_once(" link")?.0.parse().ok());
+        for link in shown.filter_map(|number| links.remove(&number)) {
+            cx.read_link(link);
+        }
+        Ok(Sight {
+            page: Some(page),
+            tabs: self.tabs(cx)?,
+            how: include_str!("how.md").trim().to_owned(),
+            ..sight
+        })
     }
 
     /// The tabs, if there are several.
@@ -261,10 +317,17 @@ impl Page {
         let current = self.tab()?;
         let tabs = self.chrome.state().tabs.clone();
         let line = |(number, (session, target)): (u32, &Frame)| {
-            let about = self.chrome.call(cx, None, "Target.getTargetInfo", json!({"targetId": target}))?;
+            let about = self
+                .chrome
+                .call(cx, None, "Target.getTargetInfo", json!({"targetId": target}))?;
             let title = text::shorten(about["targetInfo"]["title"].as_str().unwrap_or_default(), 30);
-            Ok(format!("{number}{} {title}", if *session == current { "*" } else { "" }))
+            Ok(format!(
+                "{number}{} {title}",
+                if *session == current { "*" } else { "" }
+            ))
         };
-        (tabs.len() > 1).then(|| (1..).zip(&tabs).map(line).collect()).transpose()
+        (tabs.len() > 1)
+            .then(|| (1..).zip(&tabs).map(line).collect())
+            .transpose()
     }
 }

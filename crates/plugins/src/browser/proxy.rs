@@ -27,10 +27,18 @@ impl Proxy {
     /// `refused` hears of each connection that the guard does not let through.
     pub(super) fn start(guard: Guard, refused: impl Fn(Error) + Send + Sync + 'static) -> io::Result<Self> {
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0))?;
-        let proxy = Self { address: listener.local_addr()?, is_closed: Arc::default() };
-        let (is_closed, rules) = (proxy.is_closed.clone(), Arc::new((guard, refused)));
+        let proxy = Self {
+            address: listener.local_addr()?,
+            is_closed: Arc::default(),
+        };
+        let is_closed = proxy.is_closed.clone();
+        let rules = Arc::new((guard, refused));
         std::thread::spawn(move || {
-            for client in listener.incoming().take_while(|_| !is_closed.load(Ordering::SeqCst)).flatten() {
+            for client in listener
+                .incoming()
+                .take_while(|_| !is_closed.load(Ordering::SeqCst))
+                .flatten()
+            {
                 let rules = rules.clone();
                 let _ = std::thread::Builder::new().spawn(move || serve(client, &rules.0, &rules.1));
             }
@@ -53,17 +61,43 @@ fn take(mut from: &TcpStream, count: u8) -> io::Result<Vec<u8>> {
 }
 
 fn serve(mut client: TcpStream, guard: &Guard, refused: &impl Fn(Error)) -> io::Result<()> {
-    let [VERSION, methods] = take(&client, 2)?[..] else { return Ok(()) };
+    let [VERSION, methods] = take(&client, 2)?[..] else {
+        return Ok(());
+    };
     take(&client, methods)?;
     client.write_all(&[VERSION, 0])?;
-    let [VERSION, CONNECT, _, BY_NAME, length] = take(&client, 5)?[..] else { return Ok(()) };
-    let (name, port) = (String::from_utf8_lossy(&take(&client, length)?).into_owned(), take(&client, 2)?);
-    let host = if let Ok(IpAddr::V6(address)) = name.parse() { Ok(Host::Ipv6(address)) } else { Host::parse(&name) };
-    let addresses =
-        host.ok().and_then(|host| guard.resolve(&host, u16::from_be_bytes([port[0], port[1]])).map_err(refused).ok());
-    let server =
-        addresses.iter().flatten().find_map(|address| TcpStream::connect_timeout(address, CONNECT_TIMEOUT).ok());
-    client.write_all(&[VERSION, if server.is_some() { 0 } else { NOT_ALLOWED }, 0, 1, 0, 0, 0, 0, 0, 0])?;
+    let [VERSION, CONNECT, _, BY_NAME, length] = take(&client, 5)?[..] else {
+        return Ok(());
+    };
+    let name = String::from_utf8_lossy(&take(&client, length)?).into_owned();
+    let port = take(&client, 2)?;
+    let host = if let Ok(IpAddr::V6(address)) = name.parse() {
+        Ok(Host::Ipv6(address))
+    } else {
+        Host::parse(&name)
+    };
+    let addresses = host.ok().and_then(|host| {
+        guard
+            .resolve(&host, u16::from_be_bytes([port[0], port[1]]))
+            .map_err(refused)
+            .ok()
+    });
+    let server = addresses
+        .iter()
+        .flatten()
+        .find_map(|address| TcpStream::connect_timeout(address, CONNECT_TIMEOUT).ok());
+    client.write_all(&[
+        VERSION,
+        if server.is_some() { 0 } else { NOT_ALLOWED },
+        0,
+        1,
+        0,
+        0,
+        0,
+        0,
+        0,
+        0,
+    ])?;
     let Some(server) = server else { return Ok(()) };
     let pass = |mut from: &TcpStream, mut to: &TcpStream| {
         let _ = io::copy(&mut from, &mut to);

@@ -50,7 +50,9 @@ fn go_on(request: &Request) -> Command {
 
 impl State {
     pub(super) fn note(&mut self, note: Msg) {
-        self.notes.extend((self.notes.len() < MAX_NOTES).then_some(note));
+        if self.notes.len() < MAX_NOTES {
+            self.notes.push(note);
+        }
     }
 
     pub(super) fn stir(&mut self) {
@@ -59,7 +61,10 @@ impl State {
 
     /// Whether there is nothing more to wait for before the page is read.
     pub(super) fn is_settled(&self) -> bool {
-        let is_busy = self.busy.values().any(|until| until.is_none_or(|until| Instant::now() < until))
+        let is_busy = self
+            .busy
+            .values()
+            .any(|until| until.is_none_or(|until| Instant::now() < until))
             || self.downloads.values().any(|(_, is_whole)| !is_whole);
         self.is_gone
             || (self.stirred_at.is_none_or(|at| at.elapsed() > QUIET) && (!is_busy || !self.watch.held.is_empty()))
@@ -67,7 +72,8 @@ impl State {
 
     /// What is due although no event has come.
     pub(super) fn tick(&mut self) -> Vec<Command> {
-        self.busy.retain(|_, until| until.is_none_or(|until| Instant::now() < until));
+        self.busy
+            .retain(|_, until| until.is_none_or(|until| Instant::now() < until));
         self.watch.cleared().iter().map(go_on).collect()
     }
 
@@ -76,7 +82,8 @@ impl State {
             *slot = Some(message);
             return Vec::new();
         }
-        let (event, session) = (&message["params"], message["sessionId"].as_str().map(str::to_owned));
+        let event = &message["params"];
+        let session = message["sessionId"].as_str().map(str::to_owned);
         let field = |name: &str| event[name].as_str().unwrap_or_default().to_owned();
         let is_tab = |frame: String| self.tabs.iter().any(|(_, target)| *target == frame);
         match message["method"].as_str().unwrap_or_default() {
@@ -92,7 +99,9 @@ impl State {
             }
             "Page.frameStoppedLoading" => drop(self.busy.remove(&field("frameId"))),
             "Network.requestWillBeSent" => {
-                _ = self.busy.insert(field("requestId"), Some(Instant::now() + SLOW_REQUEST))
+                _ = self
+                    .busy
+                    .insert(field("requestId"), Some(Instant::now() + SLOW_REQUEST))
             }
             "Network.loadingFinished" | "Network.loadingFailed" => drop(self.busy.remove(&field("requestId"))),
             "Page.javascriptDialogOpening" => {
@@ -102,9 +111,10 @@ impl State {
                     json!({"accept": self.answer_dialog(&field("type"), &field("message"))}),
                 )];
             }
-            "Browser.downloadWillBegin" => {
-                drop(self.downloads.insert(field("guid"), (field("suggestedFilename"), false)))
-            }
+            "Browser.downloadWillBegin" => drop(
+                self.downloads
+                    .insert(field("guid"), (field("suggestedFilename"), false)),
+            ),
             "Browser.downloadProgress" => return self.download(field("guid"), event),
             _ => return Vec::new(),
         }
@@ -114,14 +124,21 @@ impl State {
 
     fn attach(&mut self, parent: Option<String>, session: String, target: &Value) -> Vec<Command> {
         let to_it = |method, parameters| (Some(session.clone()), method, parameters);
-        let tab_of_parent =
-            self.frames.iter().find(|(frame, _)| Some(frame) == parent.as_ref()).map(|(_, tab)| tab.clone()).or(parent);
+        let tab_of_parent = self
+            .frames
+            .iter()
+            .find(|(frame, _)| Some(frame) == parent.as_ref())
+            .map(|(_, tab)| tab.clone())
+            .or(parent);
         match (target["type"].as_str(), tab_of_parent) {
             (Some("page"), _) if self.tabs.len() >= MAX_TABS => {
                 return vec![(None, "Target.closeTarget", json!({"targetId": target["targetId"]}))];
             }
             (Some("page"), _) => {
-                self.tabs.push((session.clone(), target["targetId"].as_str().unwrap_or_default().to_owned()));
+                self.tabs.push((
+                    session.clone(),
+                    target["targetId"].as_str().unwrap_or_default().to_owned(),
+                ));
                 self.current = Some(session.clone());
             }
             (Some("iframe"), Some(tab)) => self.frames.push((session.clone(), tab)),
@@ -151,7 +168,11 @@ impl State {
             matches!(kind, "alert" | "beforeunload") || (kind == "confirm" && std::mem::take(&mut self.may_confirm));
         self.has_declined |= kind == "confirm" && !accepts;
         self.note(msg!(
-            if accepts { msg_id!("browser-dialog") } else { msg_id!("browser-dialog-declined") },
+            if accepts {
+                msg_id!("browser-dialog")
+            } else {
+                msg_id!("browser-dialog-declined")
+            },
             words = text::shorten(words, 300)
         ));
         accepts
@@ -166,7 +187,11 @@ impl State {
         } else if (progress["state"] == "canceled" || is_too_large)
             && let Some((name, _)) = self.downloads.remove(&id)
         {
-            self.note(msg!("browser-download-failed", name = name, limit = MAX_WORKSPACE_FILE_BYTES >> 20));
+            self.note(msg!(
+                "browser-download-failed",
+                name = name,
+                limit = MAX_WORKSPACE_FILE_BYTES >> 20
+            ));
             return vec![(None, "Browser.cancelDownload", json!({"guid": id}))];
         }
         Vec::new()

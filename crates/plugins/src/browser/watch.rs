@@ -54,7 +54,13 @@ fn site_of(url: &str) -> Option<String> {
         Host::Domain(name) => {
             let labels: Vec<&str> = name.rsplit('.').collect();
             let is_shared = matches!(labels[..], [country, "com" | "org" | "net" | "edu" | "gov" | "idv" | "co" | "ac", ..] if country.len() == 2);
-            Some(labels.into_iter().take(2 + usize::from(is_shared)).collect::<Vec<_>>().join("."))
+            Some(
+                labels
+                    .into_iter()
+                    .take(2 + usize::from(is_shared))
+                    .collect::<Vec<_>>()
+                    .join("."),
+            )
         }
         address => Some(address.to_string()),
     }
@@ -74,13 +80,16 @@ impl Watch {
     }
 
     pub(super) fn form_sent_to(&mut self, url: &str) {
-        self.forms.extend(self.sites.as_ref().and(url.split('#').next()).map(str::to_owned));
+        self.forms
+            .extend(self.sites.as_ref().and(url.split('#').next()).map(str::to_owned));
     }
 
     /// Takes `request` in, and returns it if it may go at once.
     pub(super) fn admit(&mut self, request: Request) -> Option<Request> {
-        let Some((sites, _)) =
-            self.sites.as_ref().filter(|(_, until)| until.is_none_or(|until| Instant::now() < until))
+        let Some((sites, _)) = self
+            .sites
+            .as_ref()
+            .filter(|(_, until)| until.is_none_or(|until| Instant::now() < until))
         else {
             return Some(request);
         };
@@ -100,8 +109,13 @@ impl Watch {
 
     /// Holds the page loads that have turned out to be forms, and returns those that have not.
     pub(super) fn cleared(&mut self) -> Vec<Request> {
-        self.held.extend(self.undecided.extract_if(.., |request| self.forms.contains(&request.url)));
-        self.undecided.extract_if(.., |request| request.since.elapsed() > WORD_OF_FORM).collect()
+        self.held.extend(
+            self.undecided
+                .extract_if(.., |request| self.forms.contains(&request.url)),
+        );
+        self.undecided
+            .extract_if(.., |request| request.since.elapsed() > WORD_OF_FORM)
+            .collect()
     }
 }
 

@@ -14,8 +14,12 @@ const MAX_EXPRESSION_CHARS: usize = 300;
 const MAX_RESULT_CHARS: usize = 2000;
 const MAX_NESTING: usize = 20;
 const PATIENCE: Duration = Duration::from_secs(1);
-const TAIWAN_UNITS: [(&str, &str); 4] =
-    [("ping", "400/121 m^2"), ("jia", "2934 ping"), ("catty", "600 g"), ("tael", "37.5 g")];
+const TAIWAN_UNITS: [(&str, &str); 4] = [
+    ("ping", "400/121 m^2"),
+    ("jia", "2934 ping"),
+    ("catty", "600 g"),
+    ("tael", "37.5 g"),
+];
 
 pub(super) struct Calculate;
 
@@ -53,7 +57,8 @@ fn nesting_of(sum: &str) -> usize {
 
 /// Leaves out the marks of fend's functions and variables, with which a sum could recurse until the stack ran out.
 fn is_plain(sum: &str) -> bool {
-    sum.chars().all(|c| c.is_ascii_alphanumeric() || " +-*/^().,!°π".contains(c))
+    sum.chars()
+        .all(|c| c.is_ascii_alphanumeric() || " +-*/^().,!°π".contains(c))
 }
 
 fn evaluate(said: &str, sum: &str) -> Result<String> {
@@ -64,9 +69,9 @@ fn evaluate(said: &str, sum: &str) -> Result<String> {
         return Err(Error::invalid(msg!("calc-too-deep", limit = MAX_NESTING)));
     }
     let mut fend = fend_core::Context::new();
-    TAIWAN_UNITS
-        .iter()
-        .for_each(|(name, size)| fend.define_custom_unit_v1(name, name, size, &CustomUnitAttribute::None));
+    for (name, size) in &TAIWAN_UNITS {
+        fend.define_custom_unit_v1(name, name, size, &CustomUnitAttribute::None);
+    }
     let deadline = Deadline(Instant::now() + PATIENCE);
     match fend_core::evaluate_with_interrupt(sum, &mut fend, &deadline) {
         Ok(result) if result.get_main_result().len() > MAX_RESULT_CHARS => Err(Error::invalid(msg!("calc-too-large"))),
@@ -90,33 +95,57 @@ impl Tool for Calculate {
 
     fn prepare(&self, _: &Context, args: Args) -> Result<Prepared<Answer>> {
         let expression = checked_text(msg!("field-expression"), &args.expression, MAX_EXPRESSION_CHARS)?;
-        let unit =
-            args.to.map(|unit| checked_text(msg!("field-expression"), &unit, MAX_EXPRESSION_CHARS)).transpose()?;
+        let unit = args
+            .to
+            .map(|unit| checked_text(msg!("field-expression"), &unit, MAX_EXPRESSION_CHARS))
+            .transpose()?;
         let sum = words::read(&expression).to_fend();
         let result = match &unit {
-            Some(unit) => {
-                evaluate(&format!("{expression} → {unit}"), &format!("({sum}) to {}", words::read(unit).to_fend()))
-            }
+            Some(unit) => evaluate(
+                &format!("{expression} → {unit}"),
+                &format!("({sum}) to {}", words::read(unit).to_fend()),
+            ),
             None => evaluate(&expression, &sum),
         }?;
-        let (exact, result) =
-            result.strip_prefix("approx. ").map_or((true, result.as_str()), |rounded| (false, rounded));
+        let (exact, result) = result
+            .strip_prefix("approx. ")
+            .map_or((true, result.as_str()), |rounded| (false, rounded));
         let (figure, fends_unit) = result.split_once(' ').unwrap_or((result, ""));
         // Nobody wants a room to ten decimal places.
-        let rounded =
-            figure.parse::<f64>().ok().filter(|value| !exact && unit.is_some() && (1.0..1e9).contains(&value.abs()));
+        let rounded = figure
+            .parse::<f64>()
+            .ok()
+            .filter(|value| !exact && unit.is_some() && (1.0..1e9).contains(&value.abs()));
         let rounded = rounded.map(|value| format!("{value:.4}"));
         let figure = rounded.as_deref().unwrap_or(figure);
-        let figure = if figure.contains('.') { figure.trim_end_matches('0').trim_end_matches('.') } else { figure };
-        let result = format!("{figure} {}", unit.as_deref().unwrap_or(fends_unit)).trim_end().to_owned();
-        Ok(Prepared::read(Answer { expression, result, exact }))
+        let figure = if figure.contains('.') {
+            figure.trim_end_matches('0').trim_end_matches('.')
+        } else {
+            figure
+        };
+        let result = format!("{figure} {}", unit.as_deref().unwrap_or(fends_unit))
+            .trim_end()
+            .to_owned();
+        Ok(Prepared::read(Answer {
+            expression,
+            result,
+            exact,
+        }))
     }
 
     fn run(&self, _: &mut Run, answer: Answer) -> Result<Answer> {
         Ok(answer)
     }
 
-    fn view(&self, _: &Context, Answer { expression, result, exact }: &Answer) -> View {
+    fn view(
+        &self,
+        _: &Context,
+        Answer {
+            expression,
+            result,
+            exact,
+        }: &Answer,
+    ) -> View {
         View::of(format!("{expression} {} {result}", if *exact { '=' } else { '≈' }))
     }
 }

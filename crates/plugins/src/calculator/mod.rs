@@ -13,10 +13,19 @@ struct Calculator;
 /// Puts together the parts of "split 360 four ways", "15% off 1280" and "how many cups in a liter".
 fn in_one_expression(mut arguments: Arguments) -> Option<Arguments> {
     let [people, share, one] = ["people", "share", "one"].map(|name| arguments.remove(name));
-    let amount = || arguments.get("expression")?.as_str().filter(|said| words::is_amount(said));
+    let amount = || {
+        arguments
+            .get("expression")?
+            .as_str()
+            .filter(|said| words::is_amount(said))
+    };
     let whole = match (people, share, one) {
         (Some(people), ..) => format!("{} / {people}", amount()?),
-        (_, Some(share), _) => format!("{} - {}", amount()?, share.as_str().filter(|share| share.ends_with('%'))?),
+        (_, Some(share), _) => format!(
+            "{} - {}",
+            amount()?,
+            share.as_str().filter(|share| share.ends_with('%'))?
+        ),
         (.., Some(unit)) => format!("1 {}", unit.as_str()?),
         _ => return Some(arguments),
     };
@@ -58,6 +67,10 @@ impl Plugin for Calculator {
     }
 
     fn commands(&self) -> &'static [Command] {
-        &[Command { path: &["calc"], tool: "calculate", positional: &["expression"] }]
+        &[Command {
+            path: &["calc"],
+            tool: "calculate",
+            positional: &["expression"],
+        }]
     }
 }

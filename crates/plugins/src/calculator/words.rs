@@ -41,18 +41,25 @@ fn tokens(text: &str) -> impl Iterator<Item = Token> {
 
 /// Like [`read`], but gives up at the first word that is not known, as most sentences have.
 pub(super) fn read_known(text: &str) -> Option<Said> {
-    tokens(text).all(|token| !matches!(token, Token::Other(_))).then(|| read(text))
+    tokens(text)
+        .all(|token| !matches!(token, Token::Other(_)))
+        .then(|| read(text))
 }
 
 pub(super) fn read(text: &str) -> Said {
     let tokens = tokens(text).collect();
     let folded = fold(text.trim());
-    let joined_by =
-        |mark: char| folded.split(mark).all(|part| part.chars().all(|c| c.is_ascii_digit() || "()+ ".contains(c)));
+    let joined_by = |mark: char| {
+        folded
+            .split(mark)
+            .all(|part| part.chars().all(|c| c.is_ascii_digit() || "()+ ".contains(c)))
+    };
     let is_tight = !folded.contains(" - ") && !folded.contains(" / ");
     let is_date = joined_by('/')
         && folded.contains('/')
-        && guanjia_when::prefixes(&folded).iter().any(|all| all.len == folded.len());
+        && guanjia_when::prefixes(&folded)
+            .iter()
+            .any(|all| all.len == folded.len());
     let is_phone =
         joined_by('-') && folded.contains('-') && (folded.starts_with(['0', '+', '(']) || !folded.contains('+'));
     // A range counts upward, a month is at most 12 and a phone number ends in four digits: 1000-250 is none of them.
@@ -61,12 +68,18 @@ pub(super) fn read(text: &str) -> Said {
         .and_then(|(left, right)| Some((left.parse::<u64>().ok()?, right.parse::<u64>().ok()?, right.len())));
     let takes_away = !folded.starts_with('0')
         && halves.is_some_and(|(left, right, digits)| left > right && right > 12 && digits < 4);
-    Said { tokens, is_code: is_tight && (is_date || (is_phone && !takes_away)) }
+    Said {
+        tokens,
+        is_code: is_tight && (is_date || (is_phone && !takes_away)),
+    }
 }
 
 /// Whether `text` is one number, perhaps of dollars.
 pub(super) fn is_amount(text: &str) -> bool {
-    matches!(read(text).tokens.as_slice(), [Token::Number(_)] | [Token::Number(_), Token::After(_)])
+    matches!(
+        read(text).tokens.as_slice(),
+        [Token::Number(_)] | [Token::Number(_), Token::After(_)]
+    )
 }
 
 pub(super) fn is_unit(text: &str) -> bool {
@@ -78,28 +91,48 @@ fn next_token(text: &str) -> Option<(usize, Token)> {
     let other = || match fold_char(first) {
         bracket @ ('(' | ')') => (first.len_utf8(), Token::Bracket(bracket)),
         _ => {
-            let length = text.find(|c: char| !c.is_ascii_alphabetic()).unwrap_or(text.len()).max(first.len_utf8());
+            let length = text
+                .find(|c: char| !c.is_ascii_alphabetic())
+                .unwrap_or(text.len())
+                .max(first.len_utf8());
             (length, Token::Other(text.get(..length).unwrap_or_default().to_owned()))
         }
     };
     let number = || numerals::leading(text).map(|(length, value)| (length, Token::Number(value)));
-    Some(idiom(text).or_else(|| listed(text)).or_else(number).unwrap_or_else(other))
+    Some(
+        idiom(text)
+            .or_else(|| listed(text))
+            .or_else(number)
+            .unwrap_or_else(other),
+    )
 }
 
 /// What is left of `text` after `word`, in any script or case.
 fn after<'a>(text: &'a str, word: &str) -> Option<&'a str> {
     let mut chars = text.chars();
-    let same = word.chars().all(|wanted| chars.next().map(fold_char) == Some(fold_char(wanted)));
+    let same = word
+        .chars()
+        .all(|wanted| chars.next().map(fold_char) == Some(fold_char(wanted)));
     let latin = |c: char| c.is_ascii_alphabetic();
     (same && !(word.ends_with(latin) && chars.as_str().starts_with(latin))).then_some(chars.as_str())
 }
 
 fn listed(text: &str) -> Option<(usize, Token)> {
-    let entries = include_str!("words.txt").lines().filter(|line| !line.starts_with('#')).filter_map(|line| {
-        let (kind, rest) = line.split_once(' ')?;
-        let (meaning, words) = rest.split_once(' ')?;
-        Some((words.split(',').filter_map(|word| Some(text.len() - after(text, word)?.len())).max()?, kind, meaning))
-    });
+    let entries = include_str!("words.txt")
+        .lines()
+        .filter(|line| !line.starts_with('#'))
+        .filter_map(|line| {
+            let (kind, rest) = line.split_once(' ')?;
+            let (meaning, words) = rest.split_once(' ')?;
+            Some((
+                words
+                    .split(',')
+                    .filter_map(|word| Some(text.len() - after(text, word)?.len()))
+                    .max()?,
+                kind,
+                meaning,
+            ))
+        });
     let (length, kind, meaning) = entries.max_by_key(|entry| entry.0)?;
     let token = match kind {
         "infix" => Token::Infix(meaning),
@@ -123,8 +156,9 @@ fn number_then<'a>(text: &'a str, word: &str) -> Option<(String, &'a str)> {
 /// Forms with a number inside: 打八五折, 百分之二十, 三分之二, 的三次方, 攝氏30度, 一斤半.
 fn idiom(text: &str) -> Option<(usize, Token)> {
     let fraction = || {
-        let (whole, rest) =
-            after(text, "百分之").map(|rest| ("100".to_owned(), rest)).or_else(|| number_then(text, "分之"))?;
+        let (whole, rest) = after(text, "百分之")
+            .map(|rest| ("100".to_owned(), rest))
+            .or_else(|| number_then(text, "分之"))?;
         number_then(rest, "").map(|(part, rest)| (rest, Token::Number(format!("({part}/{whole})"))))
     };
     let power =
@@ -137,23 +171,46 @@ fn idiom(text: &str) -> Option<(usize, Token)> {
     };
     let and_a_half = || {
         let (length, value) = numerals::leading(text)?;
-        let (more, Token::Unit(unit)) = listed(text.get(length..)?)? else { return None };
-        Some((after(text.get(length + more..)?, "半")?, Token::Number(format!("(({value}+1/2) {unit})"))))
+        let (more, Token::Unit(unit)) = listed(text.get(length..)?)? else {
+            return None;
+        };
+        Some((
+            after(text.get(length + more..)?, "半")?,
+            Token::Number(format!("(({value}+1/2) {unit})")),
+        ))
     };
-    let (rest, token) = discount(text).or_else(and_a_half).or_else(fraction).or_else(power).or_else(degrees)?;
+    let (rest, token) = discount(text)
+        .or_else(and_a_half)
+        .or_else(fraction)
+        .or_else(power)
+        .or_else(degrees)?;
     Some((text.len() - rest.len(), token))
 }
 
 /// The digits of a 折 are the decimals of what is left to pay: 八折 is 0.8, and 八五折, 85折 and 8.5折 are 0.85.
 fn discount(text: &str) -> Option<(&str, Token)> {
-    let (figure, rest) = ["再打", "打", "的"].iter().find_map(|word| after(text, word))?.split_once('折')?;
+    let (figure, rest) = ["再打", "打", "的"]
+        .iter()
+        .find_map(|word| after(text, word))?
+        .split_once('折')?;
     let digit = |c: char| {
-        c.to_digit(10)
-            .or_else(|| "零一二三四五六七八九".chars().zip(0..).find(|(han, _)| *han == c).map(|(_, value)| value))
+        c.to_digit(10).or_else(|| {
+            "零一二三四五六七八九"
+                .chars()
+                .zip(0..)
+                .find(|(han, _)| *han == c)
+                .map(|(_, value)| value)
+        })
     };
-    let digits: Vec<u32> = fold(figure).chars().filter(|c| !" .点十".contains(*c)).map(digit).collect::<Option<_>>()?;
+    let digits: Vec<u32> = fold(figure)
+        .chars()
+        .filter(|c| !" .点十".contains(*c))
+        .map(digit)
+        .collect::<Option<_>>()?;
     let decimals: String = digits.iter().map(u32::to_string).collect();
-    (1..=3).contains(&digits.len()).then(|| (rest, Token::Discount(format!("0.{decimals}"))))
+    (1..=3)
+        .contains(&digits.len())
+        .then(|| (rest, Token::Discount(format!("0.{decimals}"))))
 }
 
 /// Whether the number before `following` is a percentage. Between two numbers, % is the remainder.
@@ -180,7 +237,10 @@ impl Said {
     pub(super) fn is_sum(&self, asked: bool) -> bool {
         let works = |token: &Token| match token {
             Token::After(meaning) => !matches!(meaning.as_str(), "*1" | "!") || asked && meaning != "*1",
-            _ => matches!(token, Token::Infix(_) | Token::Before(_) | Token::Discount(_) | Token::Of),
+            _ => matches!(
+                token,
+                Token::Infix(_) | Token::Before(_) | Token::Discount(_) | Token::Of
+            ),
         };
         let leading_minus = usize::from(self.tokens.first() == Some(&Token::Infix("-")));
         let scales = self.tokens.iter().any(|token| {
@@ -203,11 +263,18 @@ impl Said {
         while let Some(token) = tokens.next() {
             match token {
                 Token::Number(value) if is_percentage(tokens.clone()) => {
-                    let whole = if let Some(Token::Percent(whole)) = tokens.next() { whole } else { "100" };
+                    let whole = if let Some(Token::Percent(whole)) = tokens.next() {
+                        whole
+                    } else {
+                        "100"
+                    };
                     // 800 + 10% is 880 to anyone adding a service charge.
                     let stands_alone =
                         matches!(tokens.peek(), None | Some(Token::Infix("+" | "-") | Token::Discount(_)));
-                    let base = sum.strip_suffix(" + ").zip(Some('+')).or(sum.strip_suffix(" - ").zip(Some('-')));
+                    let base = sum
+                        .strip_suffix(" + ")
+                        .zip(Some('+'))
+                        .or(sum.strip_suffix(" - ").zip(Some('-')));
                     sum = match base.filter(|(base, _)| stands_alone && !base.is_empty() && !base.ends_with("/100)")) {
                         Some((base, sign)) => format!("({base})*(1 {sign} {value}/{whole})"),
                         None => format!("{sum}({value}/{whole})"),

@@ -42,9 +42,11 @@ pub(super) enum Timing {
 impl Timing {
     /// What `words` mean for an event. `minutes` is its length if they give none.
     pub(super) fn read(cx: &Context, words: &str, minutes: Option<u32>) -> Result<(Self, Option<Repeat>, Vec<Note>)> {
-        let (reader, unread) = (cx.time_reader(), |error| Error::time(words, error));
+        let reader = cx.time_reader();
+        let unread = |error| Error::time(words, error);
         let Schedule { at, repeat, mut notes } = reader.schedule(words).map_err(unread)?;
-        let (start, has_hour) = (at.timestamp().as_second(), !notes.contains(&Note::DefaultHour));
+        let start = at.timestamp().as_second();
+        let has_hour = !notes.contains(&Note::DefaultHour);
         let seconds = match reader.read(words) {
             Ok(When::Date(_) | When::Range { whole_days: true, .. }) => {
                 let (first, last) = reader.days_of_plans(words).map_err(unread)?;
@@ -55,14 +57,19 @@ impl Timing {
             Ok(When::Range { start, end, .. }) if has_hour => Some(end.duration_since(&start).as_secs()),
             // A repeat keeps only the start of 每週一兩點到三點.
             Ok(When::Repeat { .. }) => ["到", "至", " to ", "-", "~"].iter().find_map(|to| {
-                let end =
-                    words.rsplit_once(to).map(|(_, end)| end.trim()).filter(|end| guanjia_when::is_hour_alone(end))?;
+                let end = words
+                    .rsplit_once(to)
+                    .map(|(_, end)| end.trim())
+                    .filter(|end| guanjia_when::is_hour_alone(end))?;
                 Some(reader.reschedule(end, &at).ok()?.at.duration_since(&at).as_secs()).filter(|seconds| *seconds > 0)
             }),
             _ => None,
         };
         Ok((
-            Self::Hours(start, start + seconds.unwrap_or(i64::from(minutes.unwrap_or(USUAL_MINUTES)) * 60)),
+            Self::Hours(
+                start,
+                start + seconds.unwrap_or(i64::from(minutes.unwrap_or(USUAL_MINUTES)) * 60),
+            ),
             repeat,
             notes,
         ))
@@ -90,10 +97,17 @@ impl Record for Event {
         let row = (
             self.id,
             first - SLACK_SECONDS,
-            if self.repeat.is_some() { i64::MAX } else { last + SLACK_SECONDS },
+            if self.repeat.is_some() {
+                i64::MAX
+            } else {
+                last + SLACK_SECONDS
+            },
             Json(self),
         );
-        Ok(cx.db().execute("REPLACE INTO events VALUES (?, ?, ?, ?)", row).map(drop)?)
+        Ok(cx
+            .db()
+            .execute("REPLACE INTO events VALUES (?, ?, ?, ?)", row)
+            .map(drop)?)
     }
 
     fn delete(db: &Connection, id: i64, _: WritePermit) -> Result<()> {
@@ -122,8 +136,12 @@ impl Named for Event {
 impl Event {
     /// Those that may touch `time_range`.
     pub(super) fn near(cx: &Context, (from, to): TimeRange) -> Result<Vec<Self>> {
-        let mut query = cx.db().prepare("SELECT body FROM events WHERE last >= ? AND first <= ? ORDER BY first, id")?;
-        Ok(query.query_map((from, to), |row| row.get(0).map(|Json(event)| event))?.collect::<Result<_, _>>()?)
+        let mut query = cx
+            .db()
+            .prepare("SELECT body FROM events WHERE last >= ? AND first <= ? ORDER BY first, id")?;
+        Ok(query
+            .query_map((from, to), |row| row.get(0).map(|Json(event)| event))?
+            .collect::<Result<_, _>>()?)
     }
 
     pub(super) fn is_all_day(&self) -> bool {
@@ -140,9 +158,20 @@ impl Event {
     /// Its occurrences that end after `from` and start before `to`.
     pub(super) fn within<'a>(&'a self, cx: &'a Context, (from, to): TimeRange) -> impl Iterator<Item = TimeRange> + 'a {
         let (start, end) = self.first(cx);
-        let after =
-            move |second: i64| Some(self.repeat.as_ref()?.next_after(&cx.zoned(second))?.timestamp().as_second());
-        let first = if end > from { Some(start) } else { after(from - (end - start)) };
+        let after = move |second: i64| {
+            Some(
+                self.repeat
+                    .as_ref()?
+                    .next_after(&cx.zoned(second))?
+                    .timestamp()
+                    .as_second(),
+            )
+        };
+        let first = if end > from {
+            Some(start)
+        } else {
+            after(from - (end - start))
+        };
         std::iter::successors(first, move |at| after(*at))
             .take_while(move |at| *at < to)
             .map(move |at| (at, at + end - start))
@@ -174,11 +203,18 @@ impl Event {
 
     /// Moved as `words` say, keeping whatever they leave unsaid.
     pub(super) fn moved(&self, cx: &Context, words: &str) -> Result<Self> {
-        let ((start, end), said) = (self.first(cx), cx.time_reader().read(words));
+        let (start, end) = self.first(cx);
+        let said = cx.time_reader().read(words);
         let (time, repeat) = match (self.time, said) {
             (Timing::Days(first, last), Ok(When::Date(_))) if self.repeat.is_none() => {
                 let day = schedule::days(cx, Some(words))?.map_or(first, |(day, _)| day);
-                (Timing::Days(day, day.saturating_add((last.duration_since(first).as_hours() / 24).days())), None)
+                (
+                    Timing::Days(
+                        day,
+                        day.saturating_add((last.duration_since(first).as_hours() / 24).days()),
+                    ),
+                    None,
+                )
             }
             (_, Ok(When::Repeat { .. })) => {
                 Timing::read(cx, words, Some(((end - start) / 60) as u32)).map(|(time, repeat, _)| (time, repeat))?
@@ -186,35 +222,56 @@ impl Event {
             (_, said) => {
                 let (at, given) = rescheduled(cx, words, start, said.ok())?;
                 let retimed = self.repeat.as_ref().map(|repeat| {
-                    repeat.retimed(cx.zoned(at).time()).filter(|_| cx.zoned(at).date() == cx.zoned(start).date())
+                    repeat
+                        .retimed(cx.zoned(at).time())
+                        .filter(|_| cx.zoned(at).date() == cx.zoned(start).date())
                 });
                 let repeat = retimed
                     .map(|repeat| repeat.ok_or_else(|| Error::invalid(msg!("event-repeats", id = self.id))))
                     .transpose()?;
-                let usual = if self.is_all_day() { i64::from(USUAL_MINUTES) * 60 } else { end - start };
+                let usual = if self.is_all_day() {
+                    i64::from(USUAL_MINUTES) * 60
+                } else {
+                    end - start
+                };
                 (Timing::Hours(at, at + given.unwrap_or(usual)), repeat)
             }
         };
-        Ok(Self { time, repeat, ..self.clone() })
+        Ok(Self {
+            time,
+            repeat,
+            ..self.clone()
+        })
     }
 }
 
 /// The new start, and the new length if `words` are a range of hours. 三點到五點 keeps the day, as 三點 does.
 fn rescheduled(cx: &Context, words: &str, start: i64, said: Option<When>) -> Result<(i64, Option<i64>)> {
-    let first_hour = guanjia_when::prefixes(words).into_iter().find(|prefix| prefix.shape == guanjia_when::Shape::Hour);
+    let first_hour = guanjia_when::prefixes(words)
+        .into_iter()
+        .find(|prefix| prefix.shape == guanjia_when::Shape::Hour);
     let (words, length) = match (said, first_hour.and_then(|prefix| words.get(..prefix.len))) {
-        (Some(When::Range { start, end, whole_days: false }), Some(hour)) => {
-            (hour, Some(end.duration_since(&start).as_secs()))
-        }
+        (
+            Some(When::Range {
+                start,
+                end,
+                whole_days: false,
+            }),
+            Some(hour),
+        ) => (hour, Some(end.duration_since(&start).as_secs())),
         _ => (words, None),
     };
-    let moved = cx.time_reader().reschedule(words, &cx.zoned(start)).map_err(|error| Error::time(words, error))?;
+    let moved = cx
+        .time_reader()
+        .reschedule(words, &cx.zoned(start))
+        .map_err(|error| Error::time(words, error))?;
     Ok((moved.at.timestamp().as_second(), length))
 }
 
 /// Hands each alert that is due to the outbox, once. One that was missed is still given until its event ends.
 pub(super) fn post_alerts(cx: &Context) -> Result<()> {
-    let (now, mut due) = (cx.unix_time(), Vec::new());
+    let now = cx.unix_time();
+    let mut due = Vec::new();
     for event in Event::near(cx, (now, now + i64::from(MAX_ALERT_MINUTES) * 60))? {
         let Some(minutes) = event.alert_minutes else { continue };
         for time in event.within(cx, (now, now + i64::from(minutes) * 60 + 1)) {
@@ -222,7 +279,9 @@ pub(super) fn post_alerts(cx: &Context) -> Result<()> {
                 .db()
                 .prepare("SELECT 1 FROM event_alerts WHERE event = ? AND start = ?")?
                 .exists((event.id, time.0))?;
-            due.extend((!is_given).then(|| (event.id, time, event.title.clone())));
+            if !is_given {
+                due.push((event.id, time, event.title.clone()));
+            }
         }
     }
     if due.is_empty() {

@@ -15,7 +15,8 @@ pub(super) fn calendar<'a>(cx: &Context, events: impl IntoIterator<Item = (Strin
     let mut lines = Vec::from(["BEGIN:VCALENDAR", "VERSION:2.0", "PRODID:-//guanjia//EN"].map(str::to_owned));
     for (uid, event) in events {
         let all_day = event.is_all_day();
-        let (kind, [start, end]) = (if all_day { ";VALUE=DATE" } else { "" }, stamps(cx, event.first(cx), all_day));
+        let kind = if all_day { ";VALUE=DATE" } else { "" };
+        let [start, end] = stamps(cx, event.first(cx), all_day);
         lines.extend([
             "BEGIN:VEVENT".to_owned(),
             format!("UID:{uid}"),
@@ -26,8 +27,15 @@ pub(super) fn calendar<'a>(cx: &Context, events: impl IntoIterator<Item = (Strin
             format!("DTEND{kind}:{end}"),
             format!("SUMMARY:{}", escaped(&event.title)),
         ]);
-        let repeats =
-            event.within(cx, (event.first(cx).0, cx.unix_time().max(event.first(cx).0) + REPEAT_SECONDS)).skip(1);
+        let repeats = event
+            .within(
+                cx,
+                (
+                    event.first(cx).0,
+                    cx.unix_time().max(event.first(cx).0) + REPEAT_SECONDS,
+                ),
+            )
+            .skip(1);
         lines.extend(repeats.map(|(start, _)| format!("RDATE{kind}:{}", stamp(cx, start, all_day))));
         lines.extend(event.note.iter().map(|note| format!("DESCRIPTION:{}", escaped(note))));
         if let Some(minutes) = event.alert_minutes {
@@ -40,7 +48,12 @@ pub(super) fn calendar<'a>(cx: &Context, events: impl IntoIterator<Item = (Strin
         }
         lines.push("END:VEVENT".to_owned());
     }
-    lines.iter().map(String::as_str).chain(["END:VCALENDAR"]).map(folded).collect()
+    lines
+        .iter()
+        .map(String::as_str)
+        .chain(["END:VCALENDAR"])
+        .map(folded)
+        .collect()
 }
 
 /// A start and an end as dates, or else in UTC.
@@ -58,12 +71,17 @@ pub(super) fn stamp(cx: &Context, second: i64, as_date: bool) -> String {
 }
 
 fn escaped(text: &str) -> String {
-    let text = text.replace('\\', "\\\\").replace(',', "\\,").replace(';', "\\;").replace('\n', "\\n");
+    let text = text
+        .replace('\\', "\\\\")
+        .replace(',', "\\,")
+        .replace(';', "\\;")
+        .replace('\n', "\\n");
     text.replace(char::is_control, " ")
 }
 
 fn folded(line: &str) -> String {
-    let (mut folded, mut used) = (String::new(), 0);
+    let mut folded = String::new();
+    let mut used = 0;
     for c in line.chars() {
         if used + c.len_utf8() > LINE_BYTES {
             folded += "\r\n ";

@@ -21,17 +21,30 @@ const YEARS_COMPARED: i64 = 9;
 const YEAR_SECONDS: i64 = 366 * 86_400;
 
 pub(super) fn arrivals(cx: &Context, source: &Path, found: &mut ImportItems) -> Result<()> {
-    let Some(bytes) = moving::bytes_of(source)? else { return Ok(()) };
-    let Some(contents) = icalendar::read(&bytes, cx.now().time_zone()) else { return Ok(()) };
-    found.warnings.extend(contents.problems.into_iter().map(|problem| cx.say(problem)));
-    let known: HashSet<String> = Event::near(cx, (i64::MIN, i64::MAX))?.iter().map(Record::identity).collect();
+    let Some(bytes) = moving::bytes_of(source)? else {
+        return Ok(());
+    };
+    let Some(contents) = icalendar::read(&bytes, cx.now().time_zone()) else {
+        return Ok(());
+    };
+    found
+        .warnings
+        .extend(contents.problems.into_iter().map(|problem| cx.say(problem)));
+    let known: HashSet<String> = Event::near(cx, (i64::MIN, i64::MAX))?
+        .iter()
+        .map(Record::identity)
+        .collect();
     let count_before = found.new.len();
     for series in &contents.series {
         for event in events_of(cx, series, found) {
             if known.contains(&event.identity()) {
                 found.known += 1;
             } else {
-                found.add(NAME, cx.say(msg!("arrival-event", title = &event.title, when = event.when(cx))), event)?;
+                found.add(
+                    NAME,
+                    cx.say(msg!("arrival-event", title = &event.title, when = event.when(cx))),
+                    event,
+                )?;
             }
         }
     }
@@ -44,15 +57,29 @@ pub(super) fn arrivals(cx: &Context, source: &Path, found: &mut ImportItems) -> 
 fn events_of(cx: &Context, series: &Series, found: &mut ImportItems) -> Vec<Event> {
     let first = series.bounds().0;
     if !series.repeats() {
-        return occurrences(cx, series, series.bounds()).into_iter().map(|time| event_at(cx, series, time)).collect();
+        return occurrences(cx, series, series.bounds())
+            .into_iter()
+            .map(|time| event_at(cx, series, time))
+            .collect();
     } else if let Some(event) = as_repeating_event(cx, series, first) {
         return vec![event];
     }
-    let span =
-        (cx.unix_time() - YEARS_EXPANDED * YEAR_SECONDS, cx.unix_time().max(first) + YEARS_EXPANDED * YEAR_SECONDS);
-    let (from, to) = (cx.zoned(span.0).date(), cx.zoned(span.1).date());
-    found.warnings.push(cx.say(msg!("import-repeat-expanded", title = &series.title, from = from, to = to)));
-    occurrences(cx, series, span).into_iter().map(|time| event_at(cx, series, time)).collect()
+    let span = (
+        cx.unix_time() - YEARS_EXPANDED * YEAR_SECONDS,
+        cx.unix_time().max(first) + YEARS_EXPANDED * YEAR_SECONDS,
+    );
+    let from = cx.zoned(span.0).date();
+    let to = cx.zoned(span.1).date();
+    found.warnings.push(cx.say(msg!(
+        "import-repeat-expanded",
+        title = &series.title,
+        from = from,
+        to = to
+    )));
+    occurrences(cx, series, span)
+        .into_iter()
+        .map(|time| event_at(cx, series, time))
+        .collect()
 }
 
 fn occurrences(cx: &Context, series: &Series, (from, to): TimeRange) -> Vec<TimeRange> {
@@ -67,14 +94,23 @@ fn as_repeating_event(cx: &Context, series: &Series, first: i64) -> Option<Event
     let expected = occurrences(cx, series, span);
     let time = *expected.first()?;
     let repeat = Repeat::from_rrule(series.details.rule.as_deref()?, cx.zoned(time.0).datetime())?;
-    let event = Event { repeat: Some(repeat), ..event_at(cx, series, time) };
-    let is_same = event.within(cx, span).map(|(start, _)| start).eq(expected.iter().map(|(start, _)| *start));
+    let event = Event {
+        repeat: Some(repeat),
+        ..event_at(cx, series, time)
+    };
+    let is_same = event
+        .within(cx, span)
+        .map(|(start, _)| start)
+        .eq(expected.iter().map(|(start, _)| *start));
     is_same.then_some(event)
 }
 
 fn event_at(cx: &Context, series: &Series, (start, end): TimeRange) -> Event {
-    let lines: Vec<&str> =
-        [&series.details.place, &series.details.description].into_iter().flatten().map(String::as_str).collect();
+    let lines: Vec<&str> = [&series.details.place, &series.details.description]
+        .into_iter()
+        .flatten()
+        .map(String::as_str)
+        .collect();
     let usual_alert = cx.config().get(settings::ALERT_MINUTES) as u32;
     Event {
         id: 0,

@@ -74,18 +74,66 @@ impl Plugin for Calendars {
 
     fn commands(&self) -> &'static [Command] {
         &[
-            Command { path: &["agenda"], tool: "list_events", positional: &["when"] },
-            Command { path: &["free"], tool: "find_free_time", positional: &["when"] },
-            Command { path: &["week"], tool: "show_week", positional: &["when"] },
-            Command { path: &["event", "add"], tool: "add_event", positional: &["title"] },
-            Command { path: &["event", "list"], tool: "list_events", positional: &["when"] },
-            Command { path: &["event", "move"], tool: "move_event", positional: &["id", "when"] },
-            Command { path: &["event", "remove"], tool: "remove_event", positional: &["id"] },
-            Command { path: &["calendar", "add"], tool: "add_calendar", positional: &["source"] },
-            Command { path: &["calendar", "list"], tool: "list_calendars", positional: &[] },
-            Command { path: &["calendar", "refresh"], tool: "refresh_calendars", positional: &[] },
-            Command { path: &["calendar", "remove"], tool: "remove_calendar", positional: &["id"] },
-            Command { path: &["calendar", "export"], tool: "export_calendar", positional: &["file"] },
+            Command {
+                path: &["agenda"],
+                tool: "list_events",
+                positional: &["when"],
+            },
+            Command {
+                path: &["free"],
+                tool: "find_free_time",
+                positional: &["when"],
+            },
+            Command {
+                path: &["week"],
+                tool: "show_week",
+                positional: &["when"],
+            },
+            Command {
+                path: &["event", "add"],
+                tool: "add_event",
+                positional: &["title"],
+            },
+            Command {
+                path: &["event", "list"],
+                tool: "list_events",
+                positional: &["when"],
+            },
+            Command {
+                path: &["event", "move"],
+                tool: "move_event",
+                positional: &["id", "when"],
+            },
+            Command {
+                path: &["event", "remove"],
+                tool: "remove_event",
+                positional: &["id"],
+            },
+            Command {
+                path: &["calendar", "add"],
+                tool: "add_calendar",
+                positional: &["source"],
+            },
+            Command {
+                path: &["calendar", "list"],
+                tool: "list_calendars",
+                positional: &[],
+            },
+            Command {
+                path: &["calendar", "refresh"],
+                tool: "refresh_calendars",
+                positional: &[],
+            },
+            Command {
+                path: &["calendar", "remove"],
+                tool: "remove_calendar",
+                positional: &["id"],
+            },
+            Command {
+                path: &["calendar", "export"],
+                tool: "export_calendar",
+                positional: &["file"],
+            },
         ]
     }
 
@@ -105,7 +153,11 @@ impl Plugin for Calendars {
     fn revert(&self, run: &mut Run, change: &Change) -> Result<()> {
         match Put::deserialize(&change.data) {
             Ok(put) => put.revert(run),
-            Err(_) if ["before", "after"].iter().any(|side| change.data[side].get("source").is_some()) => {
+            Err(_)
+                if ["before", "after"]
+                    .iter()
+                    .any(|side| change.data[side].get("source").is_some()) =>
+            {
                 sources::check_secret_is_kept(run, &change.data["before"])?;
                 run.revert::<Calendar>(change)
             }
@@ -137,7 +189,10 @@ impl Ticker for Calendars {
 impl Housekeeper for Calendars {
     fn drop_expired(&self, cx: &Context) -> Result<()> {
         let calendars = Calendar::all(cx)?;
-        let in_use: Vec<&str> = calendars.iter().filter_map(|calendar| calendar.source.secret()).collect();
+        let in_use: Vec<&str> = calendars
+            .iter()
+            .filter_map(|calendar| calendar.source.secret())
+            .collect();
         secrets::erase_unused(cx, sources::SECRET_PREFIX, &in_use)
     }
 }
@@ -152,7 +207,9 @@ impl EventSource for Calendars {
     fn events(&self, cx: &Context, time_range: TimeRange) -> Result<Agenda> {
         let mut agenda = copy::agenda(cx, time_range)?;
         for event in Event::near(cx, time_range)? {
-            agenda.events.extend(event.within(cx, time_range).map(|time| event.appointment(cx, time)));
+            agenda
+                .events
+                .extend(event.within(cx, time_range).map(|time| event.appointment(cx, time)));
         }
         Ok(agenda)
     }
@@ -164,7 +221,10 @@ impl Importer for Calendars {
     }
 
     fn store(&self, run: &mut Run, data: serde_json::Value) -> Result<()> {
-        let event = Event { id: run.new_id::<Event>()?, ..serde_json::from_value(data)? };
+        let event = Event {
+            id: run.new_id::<Event>()?,
+            ..serde_json::from_value(data)?
+        };
         run.add(&event)
     }
 }

@@ -38,9 +38,21 @@ impl Plugin for Channels {
 
     fn commands(&self) -> &'static [Command] {
         &[
-            Command { path: &["channel", "pair"], tool: "pair_channel", positional: &["channel"] },
-            Command { path: &["channel", "list"], tool: "list_contacts", positional: &[] },
-            Command { path: &["channel", "unpair"], tool: "unpair_contact", positional: &["id"] },
+            Command {
+                path: &["channel", "pair"],
+                tool: "pair_channel",
+                positional: &["channel"],
+            },
+            Command {
+                path: &["channel", "list"],
+                tool: "list_contacts",
+                positional: &[],
+            },
+            Command {
+                path: &["channel", "unpair"],
+                tool: "unpair_contact",
+                positional: &["id"],
+            },
         ]
     }
 
@@ -54,7 +66,10 @@ impl Plugin for Channels {
 
     /// Its two kinds of change are told apart by their fields.
     fn revert(&self, run: &mut Run, change: &Change) -> Result<()> {
-        if ["before", "after"].iter().any(|side| change.data[side].get("sender").is_some()) {
+        if ["before", "after"]
+            .iter()
+            .any(|side| change.data[side].get("sender").is_some())
+        {
             run.revert::<Contact>(change)
         } else {
             run.revert::<Invitation>(change)

@@ -62,7 +62,11 @@ impl Tool for Invite {
         } else if cx.config().by_name(&format!("{channel}.token")).is_none() {
             return Err(Error::invalid(msg!("channel-not-set-up", name = channel)));
         }
-        Ok(Prepared::showing(Effect::Undoable, (channel, args.role.unwrap_or_default()), View::default()))
+        Ok(Prepared::showing(
+            Effect::Undoable,
+            (channel, args.role.unwrap_or_default()),
+            View::default(),
+        ))
     }
 
     fn run(&self, run: &mut Run, (channel, role): Self::Plan) -> Result<Code> {
@@ -74,11 +78,22 @@ impl Tool for Invite {
         let expires_at = run.unix_time() + CODE_MINUTES * 60;
         let (invitation, code) = Invitation::issue(run.new_id::<Invitation>()?, channel.clone(), role, expires_at)?;
         run.add(&invitation)?;
-        Ok(Code { channel, role, code, expires_at: rfc3339(&run.zoned(expires_at)) })
+        Ok(Code {
+            channel,
+            role,
+            code,
+            expires_at: rfc3339(&run.zoned(expires_at)),
+        })
     }
 
     /// The first line goes in the journal, so the code is not in it.
-    fn view(&self, cx: &Context, Code { channel, role, code, .. }: &Code) -> View {
+    fn view(
+        &self,
+        cx: &Context,
+        Code {
+            channel, role, code, ..
+        }: &Code,
+    ) -> View {
         let how = Msg::derived(format!("pair-how-{}", role_name(*role))).with("minutes", CODE_MINUTES);
         let view = View::of(cx.say(about(msg_id!("pair-code"), channel, *role)))
             .heading(format!("    {code}"))
@@ -111,10 +126,21 @@ impl Tool for Redeem {
     fn prepare(&self, cx: &Context, args: RedeemArgs) -> Result<Prepared<Self::Plan>> {
         let invitation = Invitation::answered_by(cx.db(), &args.channel, &args.message, cx.unix_time())?;
         let invitation = invitation.ok_or_else(|| Error::invalid(msg!("pair-used")))?;
-        let (address, name) = (Address::new(&args.channel, args.chat), text::shorten(&args.name, MAX_NAME_CHARS));
-        let contact = Contact { id: 0, role: invitation.role, address, sender: args.sender, name };
+        let address = Address::new(&args.channel, args.chat);
+        let name = text::shorten(&args.name, MAX_NAME_CHARS);
+        let contact = Contact {
+            id: 0,
+            role: invitation.role,
+            address,
+            sender: args.sender,
+            name,
+        };
         let is_in_place = args.in_group == (invitation.role == Role::Group);
-        Ok(Prepared::showing(Effect::Undoable, (invitation, is_in_place.then_some(contact)), View::default()))
+        Ok(Prepared::showing(
+            Effect::Undoable,
+            (invitation, is_in_place.then_some(contact)),
+            View::default(),
+        ))
     }
 
     fn run(&self, run: &mut Run, (invitation, contact): Self::Plan) -> Result<Option<Contact>> {
@@ -127,12 +153,17 @@ impl Tool for Redeem {
                 run.remove(&old)?;
             }
         }
-        let contact = Contact { id: run.new_id::<Contact>()?, ..contact };
+        let contact = Contact {
+            id: run.new_id::<Contact>()?,
+            ..contact
+        };
         run.add(&contact).map(|()| Some(contact))
     }
 
     fn view(&self, cx: &Context, paired: &Option<Contact>) -> View {
-        let Some(contact) = paired else { return View::of(cx.say(msg!("pair-misplaced"))) };
+        let Some(contact) = paired else {
+            return View::of(cx.say(msg!("pair-misplaced")));
+        };
         View::of(cx.say(about(msg_id!("paired"), &contact.address.channel, contact.role).with("id", contact.id)))
             .text(cx.say(msg!("paired-next")))
     }
@@ -161,9 +192,16 @@ impl Tool for List {
 
     fn view(&self, cx: &Context, contacts: &Vec<Contact>) -> View {
         let line = |one: &Contact| {
-            format!("#{} {} · {}", one.id, cx.say(about(msg_id!("contact"), &one.address.channel, one.role)), one.name)
+            format!(
+                "#{} {} · {}",
+                one.id,
+                cx.say(about(msg_id!("contact"), &one.address.channel, one.role)),
+                one.name
+            )
         };
-        let view = View::default().heading(cx.say(msg!("contacts-heading"))).list(contacts.iter().map(line));
+        let view = View::default()
+            .heading(cx.say(msg!("contacts-heading")))
+            .list(contacts.iter().map(line));
         view.notes(contacts.is_empty().then(|| cx.say(msg!("contacts-none"))))
     }
 }
@@ -184,9 +222,19 @@ impl Tool for Unpair {
     type Output = Contact;
 
     fn prepare(&self, cx: &Context, args: UnpairArgs) -> Result<Prepared<Contact>> {
-        let unknown =
-            || Error::invalid(msg!("record-unknown", kind = msg!("kind-contact"), id = args.id, command = "channel"));
-        Ok(Prepared::showing(Effect::Undoable, Contact::load(cx.db(), args.id)?.ok_or_else(unknown)?, View::default()))
+        let unknown = || {
+            Error::invalid(msg!(
+                "record-unknown",
+                kind = msg!("kind-contact"),
+                id = args.id,
+                command = "channel"
+            ))
+        };
+        Ok(Prepared::showing(
+            Effect::Undoable,
+            Contact::load(cx.db(), args.id)?.ok_or_else(unknown)?,
+            View::default(),
+        ))
     }
 
     fn target(&self, contact: &Contact) -> Option<i64> {

@@ -4,20 +4,28 @@
 use guanjia_engine::config::{Key, Kind, Setting, Text};
 
 pub const TELEGRAM_TOKEN: Key<Text> = Setting::new("telegram.token", Kind::Secret, "").only_for(&[]).text();
-pub const TELEGRAM_API_URL: Key<Text> =
-    Setting::new("telegram.api_url", Kind::Url, "https://api.telegram.org").only_for(&[]).text();
+pub const TELEGRAM_API_URL: Key<Text> = Setting::new("telegram.api_url", Kind::Url, "https://api.telegram.org")
+    .only_for(&[])
+    .text();
 pub const DISCORD_TOKEN: Key<Text> = Setting::new("discord.token", Kind::Secret, "").only_for(&[]).text();
-pub const DISCORD_API_URL: Key<Text> =
-    Setting::new("discord.api_url", Kind::Url, "https://discord.com/api/v10").only_for(&[]).text();
+pub const DISCORD_API_URL: Key<Text> = Setting::new("discord.api_url", Kind::Url, "https://discord.com/api/v10")
+    .only_for(&[])
+    .text();
 pub const LINE_TOKEN: Key<Text> = Setting::new("line.token", Kind::Secret, "").only_for(&[]).text();
 pub const LINE_SECRET: Key<Text> = Setting::new("line.secret", Kind::Secret, "").only_for(&[]).text();
-pub const LINE_PORT: Key<u64> = Setting::new("line.port", Kind::Number(1, 65_535), "8787").only_for(&[]).number();
+pub const LINE_PORT: Key<u64> = Setting::new("line.port", Kind::Number(1, 65_535), "8787")
+    .only_for(&[])
+    .number();
 pub const LINE_PUBLIC_URL: Key<Text> = Setting::new("line.public_url", Kind::Url, "").only_for(&[]).text();
-pub const LINE_MONTHLY_PUSHES: Key<u64> =
-    Setting::new("line.monthly_pushes", Kind::Number(0, 100_000_000), "200").only_for(&[]).number();
-pub const LINE_API_URL: Key<Text> = Setting::new("line.api_url", Kind::Url, "https://api.line.me").only_for(&[]).text();
-pub const LINE_DATA_URL: Key<Text> =
-    Setting::new("line.data_url", Kind::Url, "https://api-data.line.me").only_for(&[]).text();
+pub const LINE_MONTHLY_PUSHES: Key<u64> = Setting::new("line.monthly_pushes", Kind::Number(0, 100_000_000), "200")
+    .only_for(&[])
+    .number();
+pub const LINE_API_URL: Key<Text> = Setting::new("line.api_url", Kind::Url, "https://api.line.me")
+    .only_for(&[])
+    .text();
+pub const LINE_DATA_URL: Key<Text> = Setting::new("line.data_url", Kind::Url, "https://api-data.line.me")
+    .only_for(&[])
+    .text();
 
 pub(super) const ALL: &[Setting] = &[
     TELEGRAM_TOKEN.setting,

@@ -33,18 +33,29 @@ impl Plugin for Clock {
     }
 
     fn commands(&self) -> &'static [Command] {
-        &[Command { path: &["clock"], tool: "get_time", positional: &["place"] }]
+        &[Command {
+            path: &["clock"],
+            tool: "get_time",
+            positional: &["place"],
+        }]
     }
 
     fn roles(&self) -> Roles {
-        Roles { serves_mcp: true, brief_section: Some(&Self), ..Roles::default() }
+        Roles {
+            serves_mcp: true,
+            brief_section: Some(&Self),
+            ..Roles::default()
+        }
     }
 }
 
 impl BriefSection for Clock {
     fn brief_step(&self) -> Step {
         Step::required(0, msg!("clock-heading"), |cx| {
-            Ok(Section { title: cx.say(msg!("clock-heading")), lines: vec![tell::today_in_a_line(cx).into()] })
+            Ok(Section {
+                title: cx.say(msg!("clock-heading")),
+                lines: vec![tell::today_in_a_line(cx).into()],
+            })
         })
     }
 }

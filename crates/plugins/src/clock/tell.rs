@@ -61,7 +61,8 @@ fn locate(cx: &Context, name: &str) -> Result<(String, String)> {
             .any(|part| part.eq_ignore_ascii_case(&wanted))
     };
     let zone = jiff::tz::db().available().map(|zone| zone.to_string()).find(is_it);
-    zone.map(|zone| (zone.clone(), zone)).ok_or_else(|| Error::invalid(msg!("clock-place-unknown", place = name)))
+    zone.map(|zone| (zone.clone(), zone))
+        .ok_or_else(|| Error::invalid(msg!("clock-place-unknown", place = name)))
 }
 
 enum Asked {
@@ -92,7 +93,11 @@ impl Tool for GetTime {
         if let Some(words) = &args.when {
             read(cx, words)?;
         }
-        Ok(Prepared::read(Plan { place, zone, when: args.when }))
+        Ok(Prepared::read(Plan {
+            place,
+            zone,
+            when: args.when,
+        }))
     }
 
     fn run(&self, run: &mut Run, plan: Plan) -> Result<Told> {
@@ -101,11 +106,15 @@ impl Tool for GetTime {
             Some(Asked::Moment(at)) => at,
             Some(Asked::Days(first, last)) if (first, last) != (today, today) => {
                 let words = plan.when.unwrap_or_default();
-                let headline = match first == last {
-                    true => msg!("clock-day", words = words, day = first, away = away(first, today)),
-                    false => msg!("clock-days", words = words, first = first, last = last),
+                let headline = if first == last {
+                    msg!("clock-day", words = words, day = first, away = away(first, today))
+                } else {
+                    msg!("clock-days", words = words, first = first, last = last)
                 };
-                return Ok(Told { until: (first != last).then_some(last), ..Told::of(run, first, headline) });
+                return Ok(Told {
+                    until: (first != last).then_some(last),
+                    ..Told::of(run, first, headline)
+                });
             }
             _ => run.now().clone(),
         };
@@ -117,14 +126,21 @@ impl Tool for GetTime {
             } else {
                 msg!("clock-then", at = &here, away = until(run, &here))
             };
-            return Ok(Told { time: Some(rfc3339(&here)), ..Told::of(run, here.date(), headline) });
+            return Ok(Told {
+                time: Some(rfc3339(&here)),
+                ..Told::of(run, here.date(), headline)
+            });
         };
         let there = here.with_time_zone(TimeZone::get(&zone)?);
         let ahead = there.offset().seconds() - here.offset().seconds();
         let gap = show::duration(i64::from(ahead.abs()), run.lang());
         let difference = msg!("clock-difference", sign = i64::from(ahead.signum()), gap = gap);
         let headline = msg!(
-            if is_now { msg_id!("clock-there") } else { msg_id!("clock-there-then") },
+            if is_now {
+                msg_id!("clock-there")
+            } else {
+                msg_id!("clock-there-then")
+            },
             place = &place,
             here = &here,
             there = &there,
@@ -156,13 +172,24 @@ fn days_between(from: Date, to: Date) -> i64 {
 
 fn away(day: Date, today: Date) -> Msg {
     let days = days_between(today, day);
-    msg!(if days < 0 { msg_id!("clock-days-ago") } else { msg_id!("clock-days-ahead") }, days = days.abs())
+    msg!(
+        if days < 0 {
+            msg_id!("clock-days-ago")
+        } else {
+            msg_id!("clock-days-ahead")
+        },
+        days = days.abs()
+    )
 }
 
 fn until(cx: &Context, at: &ZonedDateTime) -> Msg {
     let seconds = at.timestamp().as_second() - (cx.unix_time() - cx.unix_time() % 60);
     msg!(
-        if seconds < 0 { msg_id!("clock-ago") } else { msg_id!("clock-ahead") },
+        if seconds < 0 {
+            msg_id!("clock-ago")
+        } else {
+            msg_id!("clock-ahead")
+        },
         gap = show::duration(seconds.abs(), cx.lang())
     )
 }
@@ -194,8 +221,15 @@ impl Told {
         });
         let minguo = Some(i64::from(self.date.year()) - 1911).filter(|year| *year > 0 && cx.lang() == Lang::ZhTw);
         let year = minguo.map(|year| cx.say(msg!("clock-minguo", year = year)));
-        let lunar = self.lunar.as_ref().map(|lunar| cx.say(msg!("clock-lunar", date = lunar)));
-        year.into_iter().chain(lunar).chain(self.festivals.clone()).chain(work.map(|id| cx.say(msg!(id)))).collect()
+        let lunar = self
+            .lunar
+            .as_ref()
+            .map(|lunar| cx.say(msg!("clock-lunar", date = lunar)));
+        year.into_iter()
+            .chain(lunar)
+            .chain(self.festivals.clone())
+            .chain(work.map(|id| cx.say(msg!(id))))
+            .collect()
     }
 }
 
@@ -204,5 +238,10 @@ pub(super) fn today_in_a_line(cx: &Context) -> String {
     if cx.lang() == Lang::En && !almanac::is_in_taiwan(cx.now()) {
         return now;
     }
-    [vec![now], Told::of(cx, cx.now().date(), msg!("clock-heading")).almanac(cx)].concat().join(" · ")
+    [
+        vec![now],
+        Told::of(cx, cx.now().date(), msg!("clock-heading")).almanac(cx),
+    ]
+    .concat()
+    .join(" · ")
 }

@@ -24,7 +24,10 @@ impl Tool for ReadTime {
     type Output = Value;
 
     fn prepare(&self, cx: &Context, args: Args) -> Result<Prepared<Value>> {
-        let when = cx.time_reader().read(&args.text).map_err(|error| Error::time(&args.text, error))?;
+        let when = cx
+            .time_reader()
+            .read(&args.text)
+            .map_err(|error| Error::time(&args.text, error))?;
         Ok(Prepared::read(when_as_json(&when)))
     }
 

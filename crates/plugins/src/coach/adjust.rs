@@ -12,7 +12,9 @@ use super::proposal::Proposal;
 use super::session::Session;
 
 pub(super) fn follows_a_plan(cx: &Context, arguments: Arguments) -> Option<Arguments> {
-    let is_ordinal = arguments.get("only").is_none_or(|words| words.as_str().and_then(position).is_some());
+    let is_ordinal = arguments
+        .get("only")
+        .is_none_or(|words| words.as_str().and_then(position).is_some());
     (is_ordinal && Session::current(cx).proposal.is_some()).then_some(arguments)
 }
 
@@ -46,7 +48,9 @@ impl Tool for Adjust {
         let mut proposal = Session::current(cx).proposal.ok_or_else(no_plan)?;
         if let Some(words) = &args.only {
             let count = proposal.candidates.len().max(proposal.jobs.len());
-            let index = position(words).filter(|number| (1..=count).contains(number)).map(|number| number - 1);
+            let index = position(words)
+                .filter(|number| (1..=count).contains(number))
+                .map(|number| number - 1);
             let index = index.ok_or_else(|| Error::invalid(msg!("plan-no-such", count = count)))?;
             match (proposal.candidates.get(index), proposal.jobs.as_mut_slice()) {
                 (Some((start, _)), [job]) => job.pinned = Some(*start),
@@ -62,10 +66,9 @@ impl Tool for Adjust {
             let exact = current
                 .filter(|_| proposal.jobs.len() == 1 && matches!(cx.time_reader().read(words), Ok(When::DateTime(_))));
             let exact = exact.and_then(|current| cx.time_reader().reschedule(words, &cx.zoned(current)).ok());
-            proposal
-                .jobs
-                .iter_mut()
-                .for_each(|job| job.pinned = exact.as_ref().map(|moved| moved.at.timestamp().as_second()));
+            for job in &mut proposal.jobs {
+                job.pinned = exact.as_ref().map(|moved| moved.at.timestamp().as_second());
+            }
             if exact.is_none() {
                 proposal.wishes.hear(cx, words)?;
             }
@@ -74,7 +77,9 @@ impl Tool for Adjust {
     }
 
     fn run(&self, run: &mut Run, mut proposal: Proposal) -> Result<Told> {
-        let (laid, mut session, mut told) = (proposal.lay(run)?, Session::current(run), Told::default());
+        let laid = proposal.lay(run)?;
+        let mut session = Session::current(run);
+        let mut told = Told::default();
         told.tell(run, laid.view);
         run.propose(laid.calls);
         session.hear(run.message());

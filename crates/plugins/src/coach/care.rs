@@ -13,12 +13,18 @@ fn speaks_of_self_harm(message: &str) -> bool {
         let lines = WORDS.lines().filter(move |line| line.starts_with('!') == is_saying);
         lines.flat_map(|line| line.trim_start_matches('!').split('|')).map(fold)
     };
-    let message = fold(message).split_whitespace().collect::<Vec<_>>().join(" ").replace('\'', "");
+    let message = fold(message)
+        .split_whitespace()
+        .collect::<Vec<_>>()
+        .join(" ")
+        .replace('\'', "");
     // A saying excuses only the words that are part of it.
     listed(false).any(|words| {
         let sayings = listed(true).filter(|saying| saying.contains(&words));
         message.contains(&words)
-            && sayings.fold(message.clone(), |rest, saying| rest.replace(&saying, "/")).contains(&words)
+            && sayings
+                .fold(message.clone(), |rest, saying| rest.replace(&saying, "/"))
+                .contains(&words)
     })
 }
 
@@ -29,7 +35,10 @@ pub(super) fn for_message(cx: &Context, message: &str) -> Option<View> {
         (!guanjia_when::almanac::is_in_taiwan(cx.now())).then_some(msg_id!("care-elsewhere")),
     ];
     speaks_of_self_harm(message).then(|| {
-        lines.into_iter().flatten().fold(View::of(cx.say(msg!("care"))), |view, id| view.text(cx.say(msg!(id))))
+        lines
+            .into_iter()
+            .flatten()
+            .fold(View::of(cx.say(msg!("care"))), |view, id| view.text(cx.say(msg!(id))))
     })
 }
 

@@ -33,16 +33,34 @@ pub(super) struct Args {
 
 /// What is left to plan of `task`. An event with its title is time that it has been given.
 fn job(cx: &Context, task: &Task, events: &[Occurrence]) -> Option<Job> {
-    let own = events.iter().filter(|event| !event.all_day && event.title == task.title).map(|event| event.time);
+    let own = events
+        .iter()
+        .filter(|event| !event.all_day && event.title == task.title)
+        .map(|event| event.time);
     let (ahead, past): (Vec<_>, Vec<_>) = own.partition(|(_, end)| *end > cx.unix_time());
     // While some of its blocks are still to come, those that have passed are taken as done.
-    let given = if ahead.is_empty() { 0 } else { length(&ahead) + length(&past) };
-    let minutes = task.minutes?.checked_sub((given / 60).try_into().ok()?).filter(|minutes| *minutes > 0)?;
+    let given = if ahead.is_empty() {
+        0
+    } else {
+        length(&ahead) + length(&past)
+    };
+    let minutes = task
+        .minutes?
+        .checked_sub((given / 60).try_into().ok()?)
+        .filter(|minutes| *minutes > 0)?;
     let due = task.due.map(|day| end_of(cx, day, task.due_time));
     let has_slipped = (ahead.is_empty() && !past.is_empty()) || due.is_some_and(|due| due <= cx.unix_time());
     let notes = has_slipped.then(|| cx.say(msg!("plan-slipped"))).into_iter().collect();
-    let (title, outside) = (task.title.clone(), task.outside.clone());
-    Some(Job { title, minutes, notes, pinned: None, deadline: due.filter(|due| *due > cx.unix_time()), outside })
+    let title = task.title.clone();
+    let outside = task.outside.clone();
+    Some(Job {
+        title,
+        minutes,
+        notes,
+        pinned: None,
+        deadline: due.filter(|due| *due > cx.unix_time()),
+        outside,
+    })
 }
 
 impl Tool for Fit {
@@ -59,11 +77,16 @@ impl Tool for Fit {
     }
 
     fn run(&self, run: &mut Run, (wishes, yes): Self::Plan) -> Result<Told> {
-        let (today, days, mut tasks) = (run.now().date(), wishes.days(run), schedule::tasks(run, i64::MAX)?);
+        let today = run.now().date();
+        let days = wishes.days(run);
+        let mut tasks = schedule::tasks(run, i64::MAX)?;
         tasks.sort_by_key(|task| (task.due.is_none(), task.due, task.priority, task.id));
         let events = schedule::agenda(
             run,
-            (today.saturating_sub(NEARBY_DAYS.days()), days.1.saturating_add(NEARBY_DAYS.days())),
+            (
+                today.saturating_sub(NEARBY_DAYS.days()),
+                days.1.saturating_add(NEARBY_DAYS.days()),
+            ),
         )?
         .events;
         let mut jobs: Vec<Job> = tasks.iter().filter_map(|task| job(run, task, &events)).collect();
@@ -73,13 +96,23 @@ impl Tool for Fit {
             .filter(|task| task.minutes.is_none())
             .map(|task| format!("#{} {}", task.id, task.shown_title(run)))
             .collect();
-        let names = unsized_tasks.iter().take(MAX_NAMED).cloned().collect::<Vec<_>>().join(", ");
+        let names = unsized_tasks
+            .iter()
+            .take(MAX_NAMED)
+            .cloned()
+            .collect::<Vec<_>>()
+            .join(", ");
         let notes = [
             (later > 0).then(|| msg!("and-more", count = later)),
             (!names.is_empty()).then(|| msg!("plan-no-estimate", count = unsized_tasks.len(), names = names)),
         ];
-        let mut proposal = Proposal { jobs, wishes, ..Proposal::default() };
-        let (laid, mut told) = (proposal.lay(run)?, Told::default());
+        let mut proposal = Proposal {
+            jobs,
+            wishes,
+            ..Proposal::default()
+        };
+        let laid = proposal.lay(run)?;
+        let mut told = Told::default();
         let heading = View::default().heading(schedule::titled(run, msg!("plan-heading"), Some(days)));
         let view = if proposal.jobs.is_empty() {
             heading.text(run.say(msg!("plan-nothing")))
@@ -88,7 +121,9 @@ impl Tool for Fit {
         };
         told.tell(run, view.notes(notes.into_iter().flatten().map(|note| run.say(note))));
         if yes {
-            laid.calls.into_iter().for_each(|call| run.follow_with(call))
+            for call in laid.calls {
+                run.follow_with(call);
+            }
         } else {
             run.propose(laid.calls)
         }

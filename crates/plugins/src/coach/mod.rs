@@ -39,7 +39,13 @@ impl Plugin for Coach {
     }
 
     fn tools(&self) -> &'static [&'static dyn AnyTool] {
-        &[&pipeline::Start, &pipeline::Reply, &adjust::Adjust, &review::Review, &fit::Fit]
+        &[
+            &pipeline::Start,
+            &pipeline::Reply,
+            &adjust::Adjust,
+            &review::Review,
+            &fit::Fit,
+        ]
     }
 
     fn routing(&self) -> Routing {
@@ -62,8 +68,16 @@ impl Plugin for Coach {
 
     fn commands(&self) -> &'static [Command] {
         &[
-            Command { path: &["review"], tool: "review", positional: &["period"] },
-            Command { path: &["plan"], tool: "plan_todos", positional: &["when"] },
+            Command {
+                path: &["review"],
+                tool: "review",
+                positional: &["period"],
+            },
+            Command {
+                path: &["plan"],
+                tool: "plan_todos",
+                positional: &["when"],
+            },
         ]
     }
 
@@ -72,7 +86,11 @@ impl Plugin for Coach {
     }
 
     fn roles(&self) -> Roles {
-        Roles { interjector: Some(&Self), drafter: Some(&Self), ..Roles::default() }
+        Roles {
+            interjector: Some(&Self),
+            drafter: Some(&Self),
+            ..Roles::default()
+        }
     }
 }
 
@@ -84,6 +102,8 @@ impl Interjector for Coach {
 
 impl Drafter for Coach {
     fn open_draft(&self, cx: &Context) -> Option<&'static str> {
-        Session::current(cx).proposal.map(|_| include_str!("prompts/in-hand.md"))
+        Session::current(cx)
+            .proposal
+            .map(|_| include_str!("prompts/in-hand.md"))
     }
 }

@@ -27,14 +27,24 @@ pub(super) enum Stage {
 /// The stages that `words` name, as they stand.
 fn named_in(words: &str) -> Vec<Stage> {
     let names = words.split(|c: char| !c.is_ascii_alphabetic());
-    names.filter_map(|name| serde_json::from_value(name.to_lowercase().into()).ok()).collect()
+    names
+        .filter_map(|name| serde_json::from_value(name.to_lowercase().into()).ok())
+        .collect()
 }
 
 /// Support leads when, and only when, the mood is low; Review comes before Plan; Support may close.
 fn ordered(asked: &[Stage], is_low: bool) -> Vec<Stage> {
-    let work: Vec<Stage> = [Stage::Review, Stage::Plan].into_iter().filter(|stage| asked.contains(stage)).collect();
+    let work: Vec<Stage> = [Stage::Review, Stage::Plan]
+        .into_iter()
+        .filter(|stage| asked.contains(stage))
+        .collect();
     let closes = !work.is_empty() && asked.last() == Some(&Stage::Support);
-    is_low.then_some(Stage::Support).into_iter().chain(work).chain(closes.then_some(Stage::Support)).collect()
+    is_low
+        .then_some(Stage::Support)
+        .into_iter()
+        .chain(work)
+        .chain(closes.then_some(Stage::Support))
+        .collect()
 }
 
 /// What the owner has been shown as it happened, which a model must not repeat.
@@ -87,35 +97,65 @@ impl Tool for Start {
         let is = |mood: &str| args.mood.trim().eq_ignore_ascii_case(mood);
         let stages = ordered(&asked, is("low"));
         if stages.is_empty() {
-            return Err(Error::invalid(if is("ok") { msg!("coach-no-stage") } else { msg!("coach-bad-mood") }));
+            return Err(Error::invalid(if is("ok") {
+                msg!("coach-no-stage")
+            } else {
+                msg!("coach-bad-mood")
+            }));
         }
         let is_brief = |words: &String| {
-            let sentences =
-                words.split(['。', '！', '？', '.', '!', '?']).filter(|sentence| !sentence.trim().is_empty()).count();
+            let sentences = words
+                .split(['。', '！', '？', '.', '!', '?'])
+                .filter(|sentence| !sentence.trim().is_empty())
+                .count();
             (1..=MAX_SENTENCES).contains(&sentences) && words.chars().count() <= MAX_OPENING_CHARS
         };
         // The model's opening describes its own order, so it stands only if that order does.
         let own = || {
-            cx.say(msg!(match [Stage::Review, Stage::Plan].map(|stage| stages.contains(&stage)) {
-                [true, true] => msg_id!("coach-will-both"),
-                [true, false] => msg_id!("coach-will-review"),
-                [false, _] => msg_id!("coach-will-plan"),
-            }))
+            cx.say(msg!(
+                match [Stage::Review, Stage::Plan].map(|stage| stages.contains(&stage)) {
+                    [true, true] => msg_id!("coach-will-both"),
+                    [true, false] => msg_id!("coach-will-review"),
+                    [false, _] => msg_id!("coach-will-plan"),
+                }
+            ))
         };
-        let opening = (stages != [Stage::Support])
-            .then(|| args.next.filter(|next| asked == stages && is_brief(next)).unwrap_or_else(own));
+        let opening = (stages != [Stage::Support]).then(|| {
+            args.next
+                .filter(|next| asked == stages && is_brief(next))
+                .unwrap_or_else(own)
+        });
         let period = review::period(cx, args.period.as_deref().filter(|_| stages.contains(&Stage::Review)))?;
-        Ok(Prepared::read(Pipeline { stages, opening, period, about: args.about }))
+        Ok(Prepared::read(Pipeline {
+            stages,
+            opening,
+            period,
+            about: args.about,
+        }))
     }
 
-    fn run(&self, run: &mut Run, Pipeline { stages, opening, period, about }: Pipeline) -> Result<Told> {
-        let (mut session, mut told) = (Session::current(run), Told::default());
+    fn run(
+        &self,
+        run: &mut Run,
+        Pipeline {
+            stages,
+            opening,
+            period,
+            about,
+        }: Pipeline,
+    ) -> Result<Told> {
+        let mut session = Session::current(run);
+        let mut told = Told::default();
         // A new request starts afresh. Only a talk about how they feel goes on.
         if session.proposal.is_some() || stages != [Stage::Support] {
             session = Session::default();
         }
-        about.iter().map(String::as_str).chain([run.message()]).for_each(|words| session.hear(words));
-        opening.into_iter().for_each(|opening| told.tell(run, View::of(opening)));
+        for words in about.iter().map(String::as_str).chain([run.message()]) {
+            session.hear(words);
+        }
+        for opening in opening {
+            told.tell(run, View::of(opening));
+        }
         for (index, stage) in stages.iter().enumerate() {
             match stage {
                 Stage::Support => told.tell(run, support(run, &session, index > 0, &stages[index + 1..])?),
@@ -137,16 +177,22 @@ fn support(cx: &Context, session: &Session, is_closing: bool, next: &[Stage]) ->
     let material =
         json!({"language": cx.lang(), "owner_said": session.said, "is_closing": is_closing, "comes_next": next})
             .to_string();
-    Ok(View::of(match models::complete(cx, include_str!("prompts/support.md"), material.clone()) {
-        Some(Err(error)) if error.kind == ErrorKind::Cancelled => return Err(error),
-        Some(Ok(words))
-            if text::is_sound(words.trim(), MAX_SUPPORT_CHARS, &material)
-                && !words.trim_start().starts_with(['{', '[']) =>
-        {
-            words.trim().to_owned()
-        }
-        _ => cx.say(msg!(if is_closing { msg_id!("support-closing") } else { msg_id!("support-opening") })),
-    }))
+    Ok(View::of(
+        match models::complete(cx, include_str!("prompts/support.md"), material.clone()) {
+            Some(Err(error)) if error.kind == ErrorKind::Cancelled => return Err(error),
+            Some(Ok(words))
+                if text::is_sound(words.trim(), MAX_SUPPORT_CHARS, &material)
+                    && !words.trim_start().starts_with(['{', '[']) =>
+            {
+                words.trim().to_owned()
+            }
+            _ => cx.say(msg!(if is_closing {
+                msg_id!("support-closing")
+            } else {
+                msg_id!("support-opening")
+            })),
+        },
+    ))
 }
 
 pub(super) struct Reply;
@@ -171,7 +217,8 @@ impl Tool for Reply {
     }
 
     fn run(&self, run: &mut Run, (): ()) -> Result<Told> {
-        let (mut session, mut told) = (Session::current(run), Told::default());
+        let mut session = Session::current(run);
+        let mut told = Told::default();
         session.hear(run.message());
         planning::plan(run, &mut session, &mut told)?;
         session.keep(run).map(|()| told)

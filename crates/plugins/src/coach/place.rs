@@ -36,7 +36,9 @@ pub(super) struct Room {
 pub(super) fn place(needs: &[Need], room: &Room, in_order: bool) -> Vec<Vec<TimeRange>> {
     let placed = |blocks: &Vec<Vec<TimeRange>>| blocks.iter().map(|blocks| length(blocks)).sum::<i64>();
     let packed = fill(needs, room, in_order, i64::MAX);
-    let mut eased = (room.daily..DAY).step_by(SHORTEST_PART as usize).map(|daily| fill(needs, room, in_order, daily));
+    let mut eased = (room.daily..DAY)
+        .step_by(SHORTEST_PART as usize)
+        .map(|daily| fill(needs, room, in_order, daily));
     eased.find(|blocks| placed(blocks) >= placed(&packed)).unwrap_or(packed)
 }
 
@@ -50,7 +52,8 @@ fn fill(needs: &[Need], room: &Room, in_order: bool, daily: i64) -> Vec<Vec<Time
     let mut days: Vec<(Vec<TimeRange>, i64)> = room.days.iter().map(|hours| (gaps(hours, &busy), daily)).collect();
     let mut earliest = i64::MIN / 2;
     let blocks_for = |need: &Need| {
-        let (mut blocks, mut left) = (Vec::new(), need.seconds);
+        let mut blocks = Vec::new();
+        let mut left = need.seconds;
         for (free, allowance) in &mut days {
             while left > 0
                 && let Some(block) = free
@@ -64,8 +67,11 @@ fn fill(needs: &[Need], room: &Room, in_order: bool, daily: i64) -> Vec<Vec<Time
         }
         blocks.sort_unstable();
         if in_order {
-            earliest =
-                if left > 0 { i64::MAX / 2 } else { blocks.last().map_or(earliest, |(_, end)| end + room.buffer) };
+            earliest = if left > 0 {
+                i64::MAX / 2
+            } else {
+                blocks.last().map_or(earliest, |(_, end)| end + room.buffer)
+            };
         }
         blocks
     };
@@ -92,44 +98,92 @@ mod tests {
 
     fn office(days: i64) -> Vec<Vec<TimeRange>> {
         (0..days)
-            .map(|day| [(9, 12), (13, 18)].map(|(from, to)| ((day * 24 + from) * HOUR, (day * 24 + to) * HOUR)).into())
+            .map(|day| {
+                [(9, 12), (13, 18)]
+                    .map(|(from, to)| ((day * 24 + from) * HOUR, (day * 24 + to) * HOUR))
+                    .into()
+            })
             .collect()
     }
 
     #[test]
     fn work_is_spread_over_days_unless_the_deadline_needs_it_packed() {
-        let room = Room { days: office(3), busy: vec![(9 * HOUR, 10 * HOUR)], buffer: 900, daily: 2 * HOUR };
-        let days_used = |deadline: i64| {
-            let blocks = place(&[Need { seconds: 4 * HOUR, deadline: deadline * HOUR }], &room, true).remove(0);
-            (blocks[0].0, length(&blocks) / HOUR, blocks.last().unwrap().1 / (24 * HOUR))
+        let room = Room {
+            days: office(3),
+            busy: vec![(9 * HOUR, 10 * HOUR)],
+            buffer: 900,
+            daily: 2 * HOUR,
         };
-        let squeezed = place(&[Need { seconds: 6 * HOUR, deadline: 48 * HOUR }], &room, true).remove(0);
+        let days_used = |deadline: i64| {
+            let blocks = place(
+                &[Need {
+                    seconds: 4 * HOUR,
+                    deadline: deadline * HOUR,
+                }],
+                &room,
+                true,
+            )
+            .remove(0);
+            (
+                blocks[0].0,
+                length(&blocks) / HOUR,
+                blocks.last().unwrap().1 / (24 * HOUR),
+            )
+        };
+        let squeezed = place(
+            &[Need {
+                seconds: 6 * HOUR,
+                deadline: 48 * HOUR,
+            }],
+            &room,
+            true,
+        )
+        .remove(0);
         assert_eq!(
-            squeezed.iter().filter(|(start, _)| *start < 24 * HOUR).map(|block| length(&[*block])).sum::<i64>(),
+            squeezed
+                .iter()
+                .filter(|(start, _)| *start < 24 * HOUR)
+                .map(|block| length(&[*block]))
+                .sum::<i64>(),
             3 * HOUR
         );
-        assert_eq!([days_used(72), days_used(24)], [(10 * HOUR + 900, 4, 2), (10 * HOUR + 900, 4, 0)]);
+        assert_eq!(
+            [days_used(72), days_used(24)],
+            [(10 * HOUR + 900, 4, 2), (10 * HOUR + 900, 4, 0)]
+        );
     }
 
     #[test]
     fn blocks_never_overlap_an_event_or_each_other_or_leave_the_allowed_hours() {
-        let (mut random, mut whole) = (fastrand::Rng::with_seed(6), 0);
+        let mut random = fastrand::Rng::with_seed(6);
+        let mut whole = 0;
         for _ in 0..3000 {
-            let busy = (0..random.usize(..25)).map(|_| random.i64(..).rem_euclid(7 * 24 * HOUR)).collect::<Vec<_>>();
-            let busy = busy.into_iter().map(|start| (start, start + random.i64(0..5 * HOUR))).collect();
+            let busy = (0..random.usize(..25))
+                .map(|_| random.i64(..).rem_euclid(7 * 24 * HOUR))
+                .collect::<Vec<_>>();
+            let busy = busy
+                .into_iter()
+                .map(|start| (start, start + random.i64(0..5 * HOUR)))
+                .collect();
             let room = Room {
                 days: office(random.i64(0..7)),
                 busy,
                 buffer: random.i64(0..40) * 60,
                 daily: random.i64(30..600) * 60,
             };
-            let need = |_| Need { seconds: random.i64(1..400) * 60, deadline: random.i64(0..14 * 24 * HOUR) };
+            let need = |_| Need {
+                seconds: random.i64(1..400) * 60,
+                deadline: random.i64(0..14 * 24 * HOUR),
+            };
             let (needs, in_order): (Vec<Need>, _) = ((0..6).map(need).collect(), random.bool());
             let placed = place(&needs, &room, in_order);
             let mut all = placed.concat();
             assert!(!in_order || all.is_sorted(), "{needs:?} {room:?}");
             all.sort_unstable();
-            assert!(all.windows(2).all(|pair| pair[0].1 + room.buffer <= pair[1].0), "{needs:?} {room:?}");
+            assert!(
+                all.windows(2).all(|pair| pair[0].1 + room.buffer <= pair[1].0),
+                "{needs:?} {room:?}"
+            );
             for (need, blocks) in needs.iter().zip(&placed) {
                 assert!(length(blocks) <= need.seconds);
                 whole += usize::from(length(blocks) == need.seconds);

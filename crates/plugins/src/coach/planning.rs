@@ -79,7 +79,11 @@ fn line(words: &str) -> String {
 }
 
 fn lines(all: &[String], limit: usize) -> Vec<String> {
-    all.iter().map(|words| line(words)).filter(|words| !words.is_empty()).take(limit).collect()
+    all.iter()
+        .map(|words| line(words))
+        .filter(|words| !words.is_empty())
+        .take(limit)
+        .collect()
 }
 
 /// The model's answer, once it passes `fault_in`. It is told what was wrong and asked once more.
@@ -92,7 +96,10 @@ fn ask<T: DeserializeOwned>(
 ) -> Result<T> {
     for _ in 0..2 {
         let answer = structured_model.ask::<T>(prompt, &material, object(fields.clone()))?;
-        match answer.as_ref().map_or(Some("It was not the JSON object that was asked for."), &fault_in) {
+        match answer
+            .as_ref()
+            .map_or(Some("It was not the JSON object that was asked for."), &fault_in)
+        {
             Some(fault) => material["last_answer_rejected"] = fault.into(),
             None => return answer.ok_or_else(unusable),
         }
@@ -109,7 +116,9 @@ pub(super) fn plan(run: &mut Run, session: &mut Session, told: &mut Told) -> Res
     let mut structured_model =
         models::structured(cx)?.ok_or_else(|| Error::new(ErrorKind::NoModel, msg!("plan-needs-model")))?;
     let earlier = session.proposal.iter().flat_map(|proposal| &proposal.jobs).map(|job| {
-        job.outside.iter().for_each(|source| cx.read_outside(source.clone()));
+        for source in &job.outside {
+            cx.read_outside(source.clone());
+        }
         json!({"title": job.title, "minutes": job.minutes})
     });
     let mut material = json!({"language": cx.lang(), "today": cx.now().strftime("%Y-%m-%d %a").to_string(), "owner_said": session.said});
@@ -117,14 +126,27 @@ pub(super) fn plan(run: &mut Run, session: &mut Session, told: &mut Told) -> Res
     if session.proposal.is_some() {
         (material["your_last_steps"], material["your_last_questions"]) = (earlier.collect(), json!(session.questions));
     }
-    let Understood { restatement, level, more } = understand(&mut structured_model, &material)?;
+    let Understood {
+        restatement,
+        level,
+        more,
+    } = understand(&mut structured_model, &material)?;
     let helps = HELPS
         .iter()
         .filter(|help| more.can_do.iter().any(|named| named == *help))
         .map(|help| cx.say(Msg::derived(format!("help-{help}"))));
     let helps = Some(helps.collect::<Vec<_>>().join(&cx.say(msg!("plan-comma")))).filter(|helps| !helps.is_empty());
-    let helps = cx.say(msg!("plan-can-do", helps = helps.unwrap_or_else(|| cx.say(msg!("help-offer_slots")))));
-    told.tell(cx, View::default().heading(cx.say(msg!("plan-heading"))).text(line(&restatement)).text(helps));
+    let helps = cx.say(msg!(
+        "plan-can-do",
+        helps = helps.unwrap_or_else(|| cx.say(msg!("help-offer_slots")))
+    ));
+    told.tell(
+        cx,
+        View::default()
+            .heading(cx.say(msg!("plan-heading")))
+            .text(line(&restatement))
+            .text(helps),
+    );
 
     let is_timed = level == Level::Action || more.wants_it_scheduled;
     (material["request"], material["about_the_owner"]) =
@@ -133,10 +155,24 @@ pub(super) fn plan(run: &mut Run, session: &mut Session, told: &mut Told) -> Res
     let drafted = draft(&mut structured_model, &material, is_timed)?;
     let (wishes, mut assumptions) = wishes(cx, &more, session);
     assumptions.splice(0..0, lines(&drafted.assumptions, MAX_POINTS));
-    let jobs = drafted.steps.iter().map(|step| job(cx, step, is_timed, &session.said, &wishes)).collect();
-    let mut proposal = Proposal { jobs, wishes, is_new_work: true, candidates: Vec::new() };
-    let (laid, missing) = (proposal.lay(cx)?, lines(&drafted.missing, MAX_POINTS));
-    session.questions = if missing.is_empty() { Vec::new() } else { lines(&drafted.questions, MAX_QUESTIONS) };
+    let jobs = drafted
+        .steps
+        .iter()
+        .map(|step| job(cx, step, is_timed, &session.said, &wishes))
+        .collect();
+    let mut proposal = Proposal {
+        jobs,
+        wishes,
+        is_new_work: true,
+        candidates: Vec::new(),
+    };
+    let laid = proposal.lay(cx)?;
+    let missing = lines(&drafted.missing, MAX_POINTS);
+    session.questions = if missing.is_empty() {
+        Vec::new()
+    } else {
+        lines(&drafted.questions, MAX_QUESTIONS)
+    };
 
     let stated = [
         (msg_id!("plan-assumptions"), assumptions),
@@ -145,15 +181,24 @@ pub(super) fn plan(run: &mut Run, session: &mut Session, told: &mut Told) -> Res
         (msg_id!("plan-questions"), session.questions.clone()),
     ];
     let view = View::default()
-        .heading(cx.say(msg!(if is_timed { msg_id!("plan-actions") } else { msg_id!("plan-draft") })))
+        .heading(cx.say(msg!(if is_timed {
+            msg_id!("plan-actions")
+        } else {
+            msg_id!("plan-draft")
+        })))
         .then(laid.view);
     let view = stated
         .into_iter()
         .filter(|(_, points)| !points.is_empty())
         .fold(view, |view, (id, points)| view.heading(cx.say(msg!(id))).list(points));
-    let next =
-        Some(line(&drafted.next_step)).filter(|next| !next.is_empty()).unwrap_or_else(|| line(&drafted.steps[0].title));
-    told.tell(cx, view.text(cx.say(msg!("plan-next", step = next))).notes([cx.say(msg!("plan-how-to-change"))]));
+    let next = Some(line(&drafted.next_step))
+        .filter(|next| !next.is_empty())
+        .unwrap_or_else(|| line(&drafted.steps[0].title));
+    told.tell(
+        cx,
+        view.text(cx.say(msg!("plan-next", step = next)))
+            .notes([cx.say(msg!("plan-how-to-change"))]),
+    );
     run.propose(laid.calls);
     session.proposal = Some(proposal);
     Ok(())
@@ -168,14 +213,26 @@ fn open_todos(cx: &Context) -> Result<Value> {
 }
 
 fn understand(structured_model: &mut StructuredModel, material: &Value) -> Result<Understood> {
-    let (words, switch) = (json!({"type": "string"}), json!({"type": "boolean"}));
+    let words = json!({"type": "string"});
+    let switch = json!({"type": "boolean"});
     let fields = json!({
         "restatement": words, "can_do": array(json!({"type": "string", "enum": HELPS})),
         "level": {"type": "string", "enum": [Level::Wish, Level::Task, Level::Action]},
         "wants_it_scheduled": switch, "days": words, "hours": words, "deadline": words, "on_days_off": switch,
     });
-    let fault_in = |said: &Understood| said.restatement.trim().is_empty().then_some("The restatement was empty.");
-    ask(structured_model, include_str!("prompts/understand.md"), material.clone(), fields, fault_in)
+    let fault_in = |said: &Understood| {
+        said.restatement
+            .trim()
+            .is_empty()
+            .then_some("The restatement was empty.")
+    };
+    ask(
+        structured_model,
+        include_str!("prompts/understand.md"),
+        material.clone(),
+        fields,
+        fault_in,
+    )
 }
 
 fn draft(structured_model: &mut StructuredModel, material: &Value, is_timed: bool) -> Result<Drafted> {
@@ -187,23 +244,32 @@ fn draft(structured_model: &mut StructuredModel, material: &Value, is_timed: boo
     let fields = json!({"steps": array(step), "assumptions": list, "missing": list, "risks": list, "questions": list, "next_step": words});
     let fault_in = |Drafted { steps, .. }: &Drafted| {
         let any = |is_wrong: fn(&Step) -> bool| steps.iter().any(is_wrong);
-        match () {
-            () if !(1..=MAX_STEPS).contains(&steps.len()) => Some("Give 1 to 8 steps."),
-            () if any(|step| step.title.trim().is_empty() || !STEP_MINUTES.contains(&step.minutes)) => {
-                Some("Each step needs a title and 5 to 2400 minutes.")
-            }
-            () if is_timed && any(|step| step.how_to_start.trim().is_empty() || step.done_means.trim().is_empty()) => {
-                Some("Each action needs how_to_start and done_means.")
-            }
-            () => None,
+        if !(1..=MAX_STEPS).contains(&steps.len()) {
+            Some("Give 1 to 8 steps.")
+        } else if any(|step| step.title.trim().is_empty() || !STEP_MINUTES.contains(&step.minutes)) {
+            Some("Each step needs a title and 5 to 2400 minutes.")
+        } else if is_timed && any(|step| step.how_to_start.trim().is_empty() || step.done_means.trim().is_empty()) {
+            Some("Each action needs how_to_start and done_means.")
+        } else {
+            None
         }
     };
-    ask(structured_model, include_str!("prompts/draft.md"), material.clone(), fields, fault_in)
+    ask(
+        structured_model,
+        include_str!("prompts/draft.md"),
+        material.clone(),
+        fields,
+        fault_in,
+    )
 }
 
 /// When to plan for, and what had to be assumed about that.
 fn wishes(cx: &Context, said: &Details, session: &Session) -> (Wishes, Vec<String>) {
-    let mut wishes = session.proposal.as_ref().map(|earlier| earlier.wishes.clone()).unwrap_or_default();
+    let mut wishes = session
+        .proposal
+        .as_ref()
+        .map(|earlier| earlier.wishes.clone())
+        .unwrap_or_default();
     wishes.on_days_off = said.on_days_off;
     let mut unread: Vec<&str> = [&said.days, &said.hours].map(|words| words.trim()).into();
     unread.retain(|words| !words.is_empty() && wishes.hear(cx, words).is_err());
@@ -218,8 +284,12 @@ fn wishes(cx: &Context, said: &Details, session: &Session) -> (Wishes, Vec<Strin
         None => unread.extend(Some(said.deadline.trim()).filter(|words| !words.is_empty())),
     }
     let days = schedule::titled(cx, msg!("plan-days"), Some(wishes.days(cx)));
-    let deadline = wishes.deadline.map(|end| cx.say(msg!("plan-deadline", day = cx.zoned(end - 1).date())));
-    let unread = unread.into_iter().map(|words| cx.say(msg!("plan-unread", words = line(words))));
+    let deadline = wishes
+        .deadline
+        .map(|end| cx.say(msg!("plan-deadline", day = cx.zoned(end - 1).date())));
+    let unread = unread
+        .into_iter()
+        .map(|words| cx.say(msg!("plan-unread", words = line(words))));
     (wishes, std::iter::once(days).chain(deadline).chain(unread).collect())
 }
 
@@ -230,9 +300,12 @@ fn job(cx: &Context, step: &Step, is_timed: bool, said: &[String], wishes: &Wish
     let at = at
         .filter(|words| matches!(cx.time_reader().read(words), Ok(When::DateTime(_))))
         .and_then(|words| wishes.reader(cx, words).schedule(words).ok());
-    let notes = [(msg_id!("plan-start"), &step.how_to_start), (msg_id!("plan-done"), &step.done_means)]
-        .into_iter()
-        .filter(|_| is_timed);
+    let notes = [
+        (msg_id!("plan-start"), &step.how_to_start),
+        (msg_id!("plan-done"), &step.done_means),
+    ]
+    .into_iter()
+    .filter(|_| is_timed);
     Job {
         title: line(&step.title),
         minutes: step.minutes,

@@ -49,24 +49,42 @@ pub(super) struct Laid {
 
 impl Proposal {
     pub(super) fn lay(&mut self, cx: &Context) -> Result<Laid> {
-        let days = self.jobs.iter().filter_map(|job| job.pinned).map(|at| cx.zoned(at).date());
-        let (first, last) = days.fold(self.wishes.days(cx), |(first, last), day| (first.min(day), last.max(day)));
+        let days = self
+            .jobs
+            .iter()
+            .filter_map(|job| job.pinned)
+            .map(|at| cx.zoned(at).date());
+        let (first, last) = days.fold(self.wishes.days(cx), |(first, last), day| {
+            (first.min(day), last.max(day))
+        });
         let agenda = schedule::agenda(cx, (week_of(first).0, week_of(last).1))?;
         let seconds = |key| cx.config().get::<u64>(key) as i64 * 60;
-        let (buffer, daily) = (seconds(settings::BUFFER_MINUTES), seconds(settings::DAILY_MINUTES));
-        let mut room = Room { days: self.wishes.hours(cx), busy: agenda.busy(), buffer, daily };
+        let buffer = seconds(settings::BUFFER_MINUTES);
+        let daily = seconds(settings::DAILY_MINUTES);
+        let mut room = Room {
+            days: self.wishes.hours(cx),
+            busy: agenda.busy(),
+            buffer,
+            daily,
+        };
         let (pinned, mut notes) = self.pin(cx, &mut room, &agenda);
         if !notes.is_empty() {
             // The hour that was asked for is taken, so it no longer narrows the search.
             room.days = self.wishes.at_any_hour().hours(cx);
         }
         let need = |(job, pinned): (&Job, &Option<TimeRange>)| Need {
-            seconds: if pinned.is_some() { 0 } else { i64::from(job.minutes) * 60 },
+            seconds: if pinned.is_some() {
+                0
+            } else {
+                i64::from(job.minutes) * 60
+            },
             deadline: job.deadline.or(self.wishes.deadline).unwrap_or(i64::MAX),
         };
         let needs: Vec<Need> = self.jobs.iter().zip(&pinned).map(need).collect();
         let mut blocks = self.around_pins(&needs, &pinned, &room);
-        blocks.iter_mut().zip(&pinned).for_each(|(blocks, pinned)| blocks.extend(pinned));
+        for (blocks, pinned) in blocks.iter_mut().zip(&pinned) {
+            blocks.extend(pinned);
+        }
         self.candidates = match (needs.as_slice(), blocks.as_slice()) {
             ([need], [only]) if only.len() == 1 && need.seconds > 0 => candidates(*need, room),
             _ => Vec::new(),
@@ -77,7 +95,9 @@ impl Proposal {
             .zip(&blocks)
             .map(|(job, blocks)| i64::from(job.minutes) * 60 - length(blocks))
             .sum::<i64>();
-        notes.extend((short > 0).then(|| cx.say(msg!("plan-short", length = show::duration(short, cx.lang())))));
+        if short > 0 {
+            notes.push(cx.say(msg!("plan-short", length = show::duration(short, cx.lang()))));
+        }
         let mut all = blocks.concat();
         all.sort_unstable();
         let busiest = all
@@ -86,8 +106,14 @@ impl Proposal {
             .max()
             .filter(|most| *most > daily);
         notes.extend(busiest.map(|most| cx.say(msg!("plan-heavy", length = show::duration(most, cx.lang())))));
-        let view = self.list(cx, &blocks).then(self.grids(cx, &blocks, &agenda)).notes(agenda.notes);
-        Ok(Laid { view: notes.into_iter().fold(view, View::text), calls: self.calls(cx, &blocks) })
+        let view = self
+            .list(cx, &blocks)
+            .then(self.grids(cx, &blocks, &agenda))
+            .notes(agenda.notes);
+        Ok(Laid {
+            view: notes.into_iter().fold(view, View::text),
+            calls: self.calls(cx, &blocks),
+        })
     }
 
     /// The times that the owner gave, where they are still ahead and free. Those are then taken.
@@ -97,10 +123,12 @@ impl Proposal {
             let block @ (start, end) = job.pinned.map(|start| (start, start + i64::from(job.minutes) * 60))?;
             if start <= cx.unix_time() || room.busy.iter().any(|(from, to)| *from < end && start < *to) {
                 let when = schedule::describe_range(cx, block);
-                notes.push(cx.say(match agenda.events.iter().find(|event| event.is_busy && event.touches(block)) {
-                    Some(event) => msg!("plan-clash", when = when, title = event.shown_title(cx)),
-                    None => msg!("plan-taken", when = when),
-                }));
+                notes.push(cx.say(
+                    match agenda.events.iter().find(|event| event.is_busy && event.touches(block)) {
+                        Some(event) => msg!("plan-clash", when = when, title = event.shown_title(cx)),
+                        None => msg!("plan-taken", when = when),
+                    },
+                ));
                 return None;
             }
             room.busy.push(block);
@@ -114,12 +142,21 @@ impl Proposal {
         if !self.is_new_work {
             return place(needs, room, false);
         }
-        let (mut room, mut blocks) = (room.clone(), Vec::new());
-        for run in needs.iter().zip(pinned).collect::<Vec<_>>().split_inclusive(|(_, pinned)| pinned.is_some()) {
+        let mut room = room.clone();
+        let mut blocks = Vec::new();
+        for run in needs
+            .iter()
+            .zip(pinned)
+            .collect::<Vec<_>>()
+            .split_inclusive(|(_, pinned)| pinned.is_some())
+        {
             let pin = run.last().and_then(|(_, pinned)| **pinned);
             let needs: Vec<Need> = run
                 .iter()
-                .map(|(need, _)| Need { deadline: pin.map_or(need.deadline, |pin| pin.0.min(need.deadline)), ..**need })
+                .map(|(need, _)| Need {
+                    deadline: pin.map_or(need.deadline, |pin| pin.0.min(need.deadline)),
+                    ..**need
+                })
                 .collect();
             blocks.extend(place(&needs, &room, true));
             room.busy.extend(pin.map(|(_, end)| (0, end)));
@@ -130,12 +167,21 @@ impl Proposal {
     fn list(&self, cx: &Context, blocks: &[Vec<TimeRange>]) -> View {
         let mut view = View::default();
         for (number, (job, blocks)) in (1_usize..).zip(self.jobs.iter().zip(blocks)) {
-            job.outside.iter().for_each(|source| cx.read_outside(source.clone()));
-            let (whole, title) = (i64::from(job.minutes) * 60, &job.title);
-            let rest = (length(blocks) < whole)
-                .then(|| cx.say(msg!("plan-no-room", length = show::duration(whole - length(blocks), cx.lang()))));
-            let times =
-                blocks.iter().filter(|_| self.candidates.len() < 2).map(|block| schedule::describe_range(cx, *block));
+            for source in &job.outside {
+                cx.read_outside(source.clone());
+            }
+            let whole = i64::from(job.minutes) * 60;
+            let title = &job.title;
+            let rest = (length(blocks) < whole).then(|| {
+                cx.say(msg!(
+                    "plan-no-room",
+                    length = show::duration(whole - length(blocks), cx.lang())
+                ))
+            });
+            let times = blocks
+                .iter()
+                .filter(|_| self.candidates.len() < 2)
+                .map(|block| schedule::describe_range(cx, *block));
             view = view.text(cx.say(msg!(
                 "plan-job",
                 number = number,
@@ -145,42 +191,67 @@ impl Proposal {
             view = view.list(times.chain(rest).chain(job.notes.iter().cloned()));
         }
         let offered = (1_usize..).zip(&self.candidates).map(|(number, block)| {
-            cx.say(msg!("plan-candidate", number = number, when = schedule::describe_range(cx, *block)))
+            cx.say(msg!(
+                "plan-candidate",
+                number = number,
+                when = schedule::describe_range(cx, *block)
+            ))
         });
         view.list(offered.filter(|_| self.candidates.len() > 1))
     }
 
     fn grids(&self, cx: &Context, blocks: &[Vec<TimeRange>], agenda: &Agenda) -> View {
-        let drafted = (1..).zip(self.jobs.iter().zip(blocks)).flat_map(|(number, (job, blocks)): (u32, _)| {
-            blocks.iter().map(move |time| Occurrence {
-                title: format!("{number}▸{}", job.title),
-                time: *time,
-                ..Occurrence::default()
-            })
-        });
+        let drafted = (1..)
+            .zip(self.jobs.iter().zip(blocks))
+            .flat_map(|(number, (job, blocks)): (u32, _)| {
+                blocks.iter().map(move |time| Occurrence {
+                    title: format!("{number}▸{}", job.title),
+                    time: *time,
+                    ..Occurrence::default()
+                })
+            });
         let mut events: Vec<Occurrence> = drafted.collect();
-        let mut weeks: Vec<_> = events.iter().map(|event| week_of(cx.zoned(event.time.0).date()).0).collect();
+        let mut weeks: Vec<_> = events
+            .iter()
+            .map(|event| week_of(cx.zoned(event.time.0).date()).0)
+            .collect();
         weeks.sort_unstable();
         weeks.dedup();
         events.extend(agenda.events.iter().cloned());
         weeks
             .into_iter()
             .take(MAX_WEEKS_DRAWN)
-            .fold(View::default(), |view, week| view.then(week_grid::draw(cx, week, &events)))
+            .fold(View::default(), |view, week| {
+                view.then(week_grid::draw(cx, week, &events))
+            })
     }
 
     /// An event for each block, and for new work a todo for each step. Nothing, if nothing fits.
     fn calls(&self, cx: &Context, blocks: &[Vec<TimeRange>]) -> Vec<Call> {
         let mut calls = Vec::new();
-        for (job, blocks) in self.jobs.iter().zip(blocks).filter(|_| blocks.iter().any(|blocks| !blocks.is_empty())) {
+        for (job, blocks) in self
+            .jobs
+            .iter()
+            .zip(blocks)
+            .filter(|_| blocks.iter().any(|blocks| !blocks.is_empty()))
+        {
             let minutes = |seconds: i64| format!("{}m", seconds / 60);
             calls.extend(blocks.iter().map(|(start, end)| {
                 let when = cx.zoned(*start).strftime("%Y-%m-%d %H:%M").to_string();
-                Call::new("add_event", json!({"title": job.title, "when": when, "length": minutes(end - start)}))
+                Call::new(
+                    "add_event",
+                    json!({"title": job.title, "when": when, "length": minutes(end - start)}),
+                )
             }));
-            let due = blocks.last().map(|(_, end)| *end).or(self.wishes.deadline).map(|end| cx.zoned(end - 1).date());
+            let due = blocks
+                .last()
+                .map(|(_, end)| *end)
+                .or(self.wishes.deadline)
+                .map(|end| cx.zoned(end - 1).date());
             let todo = json!({"title": job.title, "due": due, "estimate": minutes(i64::from(job.minutes) * 60), "note": job.notes.join(" / ")});
-            calls.extend(self.is_new_work.then(|| Call::new("add_todo", todo)));
+            if self.is_new_work {
+                calls.push(Call::new("add_todo", todo));
+            }
         }
         calls
     }
@@ -189,7 +260,18 @@ impl Proposal {
 /// The first slot for `need` on each of the first few days that have one.
 fn candidates(need: Need, room: Room) -> Vec<TimeRange> {
     let on = |day: &Vec<TimeRange>| {
-        <[TimeRange; 1]>::try_from(place(&[need], &Room { days: vec![day.clone()], ..room.clone() }, true).pop()?).ok()
+        <[TimeRange; 1]>::try_from(
+            place(
+                &[need],
+                &Room {
+                    days: vec![day.clone()],
+                    ..room.clone()
+                },
+                true,
+            )
+            .pop()?,
+        )
+        .ok()
     };
     room.days
         .iter()

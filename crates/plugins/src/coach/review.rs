@@ -52,7 +52,9 @@ fn count_of((first, last): Days) -> i64 {
 
 /// The days that `words` name, by default this week.
 pub(super) fn period(cx: &Context, words: Option<&str>) -> Result<Days> {
-    let Some(words) = words else { return Ok(week_of(cx.now().date())) };
+    let Some(words) = words else {
+        return Ok(week_of(cx.now().date()));
+    };
     Some(schedule::past_days(cx, words)?)
         .filter(|days| days.0 <= cx.now().date() && count_of(*days) <= MAX_DAYS)
         .ok_or_else(|| Error::invalid(msg!("review-period", limit = MAX_DAYS)))
@@ -68,14 +70,25 @@ impl Report {
         let days = (whole.0, whole.1.min(cx.now().date()));
         let months = i64::from(whole.1.year() - whole.0.year()) * 12 + i64::from(whole.1.month() - whole.0.month()) + 1;
         let is_months = whole.0.day() == 1 && whole.1 == whole.1.last_of_month();
-        let first = whole.0.saturating_sub(if is_months { months.months() } else { count_of(whole).days() });
+        let first = whole.0.saturating_sub(if is_months {
+            months.months()
+        } else {
+            count_of(whole).days()
+        });
         let eve = whole.0.saturating_sub(1.day());
-        let before =
-            (first, if days == whole { eve } else { first.saturating_add((count_of(days) - 1).days()).min(eve) });
+        let before = (
+            first,
+            if days == whole {
+                eve
+            } else {
+                first.saturating_add((count_of(days) - 1).days()).min(eve)
+            },
+        );
 
         let tasks = schedule::tasks(cx, schedule::range_of_days(cx, before).0)?;
         let is_finished = |task: &Task, (first, last): Days| {
-            task.done_at.is_some_and(|at| (first..=last).contains(&cx.zoned(at).date()))
+            task.done_at
+                .is_some_and(|at| (first..=last).contains(&cx.zoned(at).date()))
         };
         let has_slipped = |task: &Task, (first, last): Days| {
             task.due.is_some_and(|due| {
@@ -83,12 +96,21 @@ impl Report {
             })
         };
         let agenda = schedule::agenda(cx, (before.0, days.1))?;
-        let timed: Vec<_> = agenda.events.iter().filter(|event| event.is_busy && !event.all_day).collect();
+        let timed: Vec<_> = agenda
+            .events
+            .iter()
+            .filter(|event| event.is_busy && !event.all_day)
+            .collect();
         let within = |days: Days| {
             let (from, to) = schedule::range_of_days(cx, days);
             timed
                 .iter()
-                .map(move |event| (*event, event.time.1.min(to).min(cx.unix_time()) - event.time.0.max(from)))
+                .map(move |event| {
+                    (
+                        *event,
+                        event.time.1.min(to).min(cx.unix_time()) - event.time.0.max(from),
+                    )
+                })
                 .filter(|(_, seconds)| *seconds > 0)
         };
         let figures = |days: Days| Figures {
@@ -107,7 +129,8 @@ impl Report {
                 .map(|task| text::shorten(task.shown_title(cx), 60))
                 .collect()
         };
-        let (mut by_calendar, mut by_day) = (BTreeMap::<String, i64>::new(), BTreeMap::<Date, i64>::new());
+        let mut by_calendar = BTreeMap::<String, i64>::new();
+        let mut by_day = BTreeMap::<Date, i64>::new();
         for (event, seconds) in within(days) {
             // A calendar's name can be its publisher's.
             event.shown_title(cx);
@@ -126,7 +149,10 @@ impl Report {
             before: figures(before),
             finished_titles: titles(&is_finished),
             slipped_titles: titles(&has_slipped),
-            hours_by_calendar: by_calendar.into_iter().map(|(name, seconds)| (name, hours(seconds))).collect(),
+            hours_by_calendar: by_calendar
+                .into_iter()
+                .map(|(name, seconds)| (name, hours(seconds)))
+                .collect(),
             hours_by_day: by_day.into_iter().map(|(day, seconds)| (day, hours(seconds))).collect(),
             words: None,
             notes: agenda.notes.clone(),
@@ -156,7 +182,8 @@ impl Report {
     }
 
     pub(super) fn view(&self, cx: &Context) -> View {
-        let (this, before) = (&self.this, &self.before);
+        let this = &self.this;
+        let before = &self.before;
         let view = View::default().heading(schedule::titled(cx, msg!("review-heading"), Some((this.from, this.to))));
         if self.is_empty() {
             return view.text(cx.say(msg!("review-empty"))).notes(self.notes.clone());
@@ -167,31 +194,66 @@ impl Report {
         let named = |id: MessageId, titles: &[String]| {
             (!titles.is_empty()).then(|| cx.say(msg!("review-named", what = msg!(id), titles = titles.join(", "))))
         };
-        let by_day = self.hours_by_day.iter().map(|(day, hours)| (show::date(*day, cx.lang()), *hours));
+        let by_day = self
+            .hours_by_day
+            .iter()
+            .map(|(day, hours)| (show::date(*day, cx.lang()), *hours));
         let view = view
             .table([
-                row(msg_id!("review-finished"), this.finished.to_string(), before.finished.to_string()),
-                row(msg_id!("review-slipped"), this.slipped.to_string(), before.slipped.to_string()),
-                row(msg_id!("review-hours"), this.hours.to_string(), before.hours.to_string()),
+                row(
+                    msg_id!("review-finished"),
+                    this.finished.to_string(),
+                    before.finished.to_string(),
+                ),
+                row(
+                    msg_id!("review-slipped"),
+                    this.slipped.to_string(),
+                    before.slipped.to_string(),
+                ),
+                row(
+                    msg_id!("review-hours"),
+                    this.hours.to_string(),
+                    before.hours.to_string(),
+                ),
             ])
-            .notes([schedule::titled(cx, msg!("review-against"), Some((before.from, before.to)))])
+            .notes([schedule::titled(
+                cx,
+                msg!("review-against"),
+                Some((before.from, before.to)),
+            )])
             .list(
                 named(msg_id!("review-finished"), &self.finished_titles)
                     .into_iter()
                     .chain(named(msg_id!("review-slipped"), &self.slipped_titles)),
             )
-            .then(bars(cx, msg_id!("review-by-day"), by_day.filter(|_| this.events > 0).collect()))
-            .then(bars(cx, msg_id!("review-by-calendar"), self.hours_by_calendar.clone().into_iter().collect()));
+            .then(bars(
+                cx,
+                msg_id!("review-by-day"),
+                by_day.filter(|_| this.events > 0).collect(),
+            ))
+            .then(bars(
+                cx,
+                msg_id!("review-by-calendar"),
+                self.hours_by_calendar.clone().into_iter().collect(),
+            ));
         self.words.iter().fold(view, View::text).notes(self.notes.clone())
     }
 }
 
 fn bars(cx: &Context, heading: MessageId, rows: Vec<(String, f64)>) -> View {
-    let Some(most) = rows.iter().map(|(_, hours)| *hours).reduce(f64::max) else { return View::default() };
-    let row = |(label, hours): (String, f64)| {
-        vec![label, "█".repeat((hours / most.max(0.1) * BAR_CELLS).ceil() as usize), hours.to_string()]
+    let Some(most) = rows.iter().map(|(_, hours)| *hours).reduce(f64::max) else {
+        return View::default();
     };
-    View::default().heading(cx.say(msg!(heading))).table(rows.into_iter().map(row))
+    let row = |(label, hours): (String, f64)| {
+        vec![
+            label,
+            "█".repeat((hours / most.max(0.1) * BAR_CELLS).ceil() as usize),
+            hours.to_string(),
+        ]
+    };
+    View::default()
+        .heading(cx.say(msg!(heading)))
+        .table(rows.into_iter().map(row))
 }
 
 pub(super) struct Review;
@@ -216,7 +278,13 @@ impl Tool for Review {
 
     /// An agent that asked will word it itself.
     fn run(&self, run: &mut Run, days: Days) -> Result<Report> {
-        Report::of(run, days).and_then(|report| if run.is_for_model() { Ok(report) } else { report.worded(run) })
+        Report::of(run, days).and_then(|report| {
+            if run.is_for_model() {
+                Ok(report)
+            } else {
+                report.worded(run)
+            }
+        })
     }
 
     fn view(&self, cx: &Context, report: &Report) -> View {

@@ -30,8 +30,11 @@ fn latest_action(cx: &Context) -> Option<i64> {
 impl Session {
     /// The one in hand, or a new one.
     pub(super) fn current(cx: &Context) -> Self {
-        let kept = drafts::is_open(cx, NAME).then(|| drafts::load::<Self>(cx, NAME)).flatten();
-        kept.filter(|session| session.latest_action == latest_action(cx)).unwrap_or_default()
+        let kept = drafts::is_open(cx, NAME)
+            .then(|| drafts::load::<Self>(cx, NAME))
+            .flatten();
+        kept.filter(|session| session.latest_action == latest_action(cx))
+            .unwrap_or_default()
     }
 
     pub(super) fn hear(&mut self, words: &str) {
@@ -43,6 +46,13 @@ impl Session {
     }
 
     pub(super) fn keep(self, cx: &Context) -> Result<()> {
-        drafts::save(cx, NAME, Some(&Self { latest_action: latest_action(cx), ..self }))
+        drafts::save(
+            cx,
+            NAME,
+            Some(&Self {
+                latest_action: latest_action(cx),
+                ..self
+            }),
+        )
     }
 }

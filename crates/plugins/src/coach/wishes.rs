@@ -31,7 +31,9 @@ pub(super) struct Wishes {
 
 /// The first instant after something is due.
 pub(super) fn end_of(cx: &Context, day: Date, time: Option<Time>) -> i64 {
-    time.map_or(schedule::range_of_days(cx, (day, day)).1, |time| schedule::second_at(cx, day, time))
+    time.map_or(schedule::range_of_days(cx, (day, day)).1, |time| {
+        schedule::second_at(cx, day, time)
+    })
 }
 
 fn is_workday(cx: &Context, day: Date) -> bool {
@@ -50,8 +52,8 @@ impl Wishes {
     pub(super) fn reader(&self, cx: &Context, words: &str) -> Reader {
         let as_of = |day: Date| Reader::new(cx.zoned(schedule::second_at(cx, day, Time::MIN)), cx.config().hours());
         let read_on = |day: Date| as_of(day).deadline(words).ok().map(|due| due.date);
-        let (monday, is_this_week) =
-            (week_of(self.days(cx).0).0, ["这", "this"].iter().any(|this| fold(words).contains(this)));
+        let monday = week_of(self.days(cx).0).0;
+        let is_this_week = ["这", "this"].iter().any(|this| fold(words).contains(this));
         // Only a bare weekday means the same on its eve, and a week later on the day after.
         let is_weekday = |day: Date| {
             read_on(day.saturating_sub(1.day())) == Some(day)
@@ -71,16 +73,32 @@ impl Wishes {
 
     /// The same days, at the owner's usual hours.
     pub(super) fn at_any_hour(&self) -> Self {
-        Self { hours: None, ..self.clone() }
+        Self {
+            hours: None,
+            ..self.clone()
+        }
     }
 
     /// Takes in days (下週), hours (下午), or both.
     pub(super) fn hear(&mut self, cx: &Context, words: &str) -> Result<()> {
-        let (reader, unread) = (self.reader(cx, words), |error| Error::time(words, error));
-        let is_vague = reader.schedule(words).map_err(unread)?.notes.contains(&Note::DefaultHour);
+        let reader = self.reader(cx, words);
+        let unread = |error| Error::time(words, error);
+        let is_vague = reader
+            .schedule(words)
+            .map_err(unread)?
+            .notes
+            .contains(&Note::DefaultHour);
         let hours = match reader.read(words).map_err(unread)? {
-            When::Range { start, end, whole_days: false } => {
-                let end = if end.date() > start.date() { Time::MAX } else { end.time() };
+            When::Range {
+                start,
+                end,
+                whole_days: false,
+            } => {
+                let end = if end.date() > start.date() {
+                    Time::MAX
+                } else {
+                    end.time()
+                };
                 Some(if is_vague {
                     (start.time().max(cx.config().get(settings::START)), end.min(LATEST))
                 } else {
@@ -89,12 +107,18 @@ impl Wishes {
             }
             When::DateTime(at) => Some((
                 at.time(),
-                if at.time() < cx.config().get(settings::END) { cx.config().get(settings::END) } else { Time::MAX },
+                if at.time() < cx.config().get(settings::END) {
+                    cx.config().get(settings::END)
+                } else {
+                    Time::MAX
+                },
             )),
             _ => None,
         };
         let names_a_day = |at: usize| {
-            guanjia_when::prefixes(words.get(at..).unwrap_or_default()).iter().any(|prefix| prefix.shape == Shape::Day)
+            guanjia_when::prefixes(words.get(at..).unwrap_or_default())
+                .iter()
+                .any(|prefix| prefix.shape == Shape::Day)
         };
         if hours.is_none() || words.char_indices().any(|(at, _)| names_a_day(at)) {
             let days = reader.days_of_plans(words).map_err(unread)?;
@@ -110,8 +134,11 @@ impl Wishes {
     /// The days asked for; else from today to the deadline; else the next seven.
     pub(super) fn days(&self, cx: &Context) -> (Date, Date) {
         let today = cx.now().date();
-        let usual =
-            (today, self.deadline.map_or(today.saturating_add(6.days()), |deadline| cx.zoned(deadline - 1).date()));
+        let usual = (
+            today,
+            self.deadline
+                .map_or(today.saturating_add(6.days()), |deadline| cx.zoned(deadline - 1).date()),
+        );
         let (first, last) = self.days.unwrap_or(usual);
         let first = first.max(today);
         (first, last.clamp(first, first.saturating_add((MAX_DAYS - 1).days())))
@@ -119,9 +146,12 @@ impl Wishes {
 
     /// The allowed hours of each allowed day. Days off are used if they are all that was asked for.
     pub(super) fn hours(&self, cx: &Context) -> Vec<Vec<TimeRange>> {
-        let (config, days) = (cx.config(), self.days(cx));
+        let config = cx.config();
+        let days = self.days(cx);
         let any_day = self.on_days_off || (self.days.is_some() && !each_day(days).any(|day| is_workday(cx, day)));
-        let (from, to) = self.hours.unwrap_or((config.get(settings::START), config.get(settings::END)));
+        let (from, to) = self
+            .hours
+            .unwrap_or((config.get(settings::START), config.get(settings::END)));
         let hours_of = |day: Date| {
             let noon = schedule::second_at(cx, day, config.get(keys::HOURS_NOON));
             let lunch = (noon, noon + config.get(settings::LUNCH_MINUTES) as i64 * 60);
@@ -133,6 +163,9 @@ impl Wishes {
                 &[lunch],
             )
         };
-        each_day(days).filter(|day| any_day || is_workday(cx, *day)).map(hours_of).collect()
+        each_day(days)
+            .filter(|day| any_day || is_workday(cx, *day))
+            .map(hours_of)
+            .collect()
     }
 }

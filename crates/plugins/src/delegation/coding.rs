@@ -34,7 +34,10 @@ pub(super) fn program_named(name: &str) -> Result<Program> {
 /// The real path of a folder that a coding program may be let loose in.
 fn project_folder(cx: &Context, words: &str) -> Result<std::path::PathBuf> {
     let path = cx.owners_path(&checked_text(msg!("field-project"), words, MAX_PATH_CHARS)?);
-    let folder = path.canonicalize().ok().filter(|folder| folder.is_dir() && folder.to_str().is_some());
+    let folder = path
+        .canonicalize()
+        .ok()
+        .filter(|folder| folder.is_dir() && folder.to_str().is_some());
     let folder = folder.ok_or_else(|| Error::new(ErrorKind::NotFound, msg!("coding-no-folder", path = &*path)))?;
     let touches = |own: &std::path::PathBuf| own.starts_with(&folder) || folder.starts_with(own);
     if !folders::is_in_workspace(cx, &folder)
@@ -54,14 +57,32 @@ impl Tool for Coding {
 
     fn prepare(&self, cx: &Context, args: CodingArgs) -> Result<Prepared<Task>> {
         let folder = project_folder(cx, &args.project)?;
-        let program = coding::find(cx, args.program.as_deref().map(program_named).transpose()?)?.program().command();
-        let task = planned(cx, &args.task, Some(Project { folder: folder.clone(), program: program.to_owned() }))?;
+        let program = coding::find(cx, args.program.as_deref().map(program_named).transpose()?)?
+            .program()
+            .command();
+        let task = planned(
+            cx,
+            &args.task,
+            Some(Project {
+                folder: folder.clone(),
+                program: program.to_owned(),
+            }),
+        )?;
         let is_tracked = folder.ancestors().any(|folder| folder.join(".git").exists());
-        let no_undo = msg!(if is_tracked { msg_id!("coding-no-undo") } else { msg_id!("coding-untracked") });
+        let no_undo = msg!(if is_tracked {
+            msg_id!("coding-no-undo")
+        } else {
+            msg_id!("coding-untracked")
+        });
         let preview = View::of(cx.say(msg!("coding-will-start", program = program, folder = &*folder)))
             .text(&task.text)
             .list([cx.say(msg!("coding-unsandboxed", program = program)), cx.say(no_undo)]);
-        let effect = Effect::Command { sandboxed: false, network: true, granted: false, undoable: false };
+        let effect = Effect::Command {
+            sandboxed: false,
+            network: true,
+            granted: false,
+            undoable: false,
+        };
         Ok(Prepared::showing(effect, task, preview))
     }
 
@@ -71,10 +92,15 @@ impl Tool for Coding {
 
     fn run(&self, run: &mut Run, task: Task) -> Result<TaskJson> {
         // A link may have taken the folder's place while the owner was being asked.
-        let moved =
-            task.project.iter().find(|project| project.folder.canonicalize().ok().as_ref() != Some(&project.folder));
+        let moved = task
+            .project
+            .iter()
+            .find(|project| project.folder.canonicalize().ok().as_ref() != Some(&project.folder));
         match moved {
-            Some(project) => Err(Error::new(ErrorKind::Conflict, msg!("coding-no-folder", path = &*project.folder))),
+            Some(project) => Err(Error::new(
+                ErrorKind::Conflict,
+                msg!("coding-no-folder", path = &*project.folder),
+            )),
             None => begin(run, task),
         }
     }

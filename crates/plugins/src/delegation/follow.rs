@@ -69,7 +69,10 @@ impl Tool for Show {
     }
 
     fn view(&self, _: &Context, task: &TaskJson) -> View {
-        task.result.iter().fold(View::default().heading(&task.line), View::text).about([Task::mention(task.id)])
+        task.result
+            .iter()
+            .fold(View::default().heading(&task.line), View::text)
+            .about([Task::mention(task.id)])
     }
 }
 
@@ -88,7 +91,10 @@ fn still_running(task: Option<Task>, id: i64) -> Result<Task> {
 }
 
 pub(super) fn cancel(run: &mut Run, id: i64) -> Result<Task> {
-    let task = Task { state: State::Cancelled, ..still_running(Task::load(run.writable()?, id)?, id)? };
+    let task = Task {
+        state: State::Cancelled,
+        ..still_running(Task::load(run.writable()?, id)?, id)?
+    };
     task.save_unjournalled(run)?;
     run.after_commit(move |cx| {
         subprocess::stop(cx, NAME, id);
@@ -120,7 +126,13 @@ impl Tool for Cancel {
         let task = Task::find(cx, &args.id).and_then(|task| still_running(Some(task.clone()), task.id))?;
         let preview = cx.say(msg!("background-will-cancel", task = TaskJson::of(cx, &task).line));
         // Its work so far is lost, so a model must ask. The owner's own word is enough to stop something.
-        Ok(Prepared::new(Effect::Confirm { undoable: !cx.is_for_model() }, task.id, preview))
+        Ok(Prepared::new(
+            Effect::Confirm {
+                undoable: !cx.is_for_model(),
+            },
+            task.id,
+            preview,
+        ))
     }
 
     fn run(&self, run: &mut Run, id: i64) -> Result<TaskJson> {

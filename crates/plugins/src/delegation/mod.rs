@@ -33,7 +33,14 @@ impl Plugin for Delegation {
     }
 
     fn tools(&self) -> &'static [&'static dyn AnyTool] {
-        &[&sub_agent::Delegate, &start::InBackground, &coding::Coding, &follow::List, &follow::Show, &follow::Cancel]
+        &[
+            &sub_agent::Delegate,
+            &start::InBackground,
+            &coding::Coding,
+            &follow::List,
+            &follow::Show,
+            &follow::Cancel,
+        ]
     }
 
     fn routing(&self) -> Routing {
@@ -56,11 +63,31 @@ impl Plugin for Delegation {
 
     fn commands(&self) -> &'static [Command] {
         &[
-            Command { path: &["background", "start"], tool: "background_task", positional: &["task"] },
-            Command { path: &["background", "code"], tool: "coding_task", positional: &["project", "task"] },
-            Command { path: &["background", "list"], tool: "list_background_tasks", positional: &[] },
-            Command { path: &["background", "show"], tool: "show_background_task", positional: &["id"] },
-            Command { path: &["background", "cancel"], tool: "cancel_background_task", positional: &["id"] },
+            Command {
+                path: &["background", "start"],
+                tool: "background_task",
+                positional: &["task"],
+            },
+            Command {
+                path: &["background", "code"],
+                tool: "coding_task",
+                positional: &["project", "task"],
+            },
+            Command {
+                path: &["background", "list"],
+                tool: "list_background_tasks",
+                positional: &[],
+            },
+            Command {
+                path: &["background", "show"],
+                tool: "show_background_task",
+                positional: &["id"],
+            },
+            Command {
+                path: &["background", "cancel"],
+                tool: "cancel_background_task",
+                positional: &["id"],
+            },
         ]
     }
 
@@ -81,7 +108,11 @@ impl Plugin for Delegation {
     }
 
     fn roles(&self) -> Roles {
-        Roles { ticker: Some(&Self), task_runner: Some(&Self), ..Roles::default() }
+        Roles {
+            ticker: Some(&Self),
+            task_runner: Some(&Self),
+            ..Roles::default()
+        }
     }
 }
 

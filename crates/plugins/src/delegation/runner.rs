@@ -24,12 +24,18 @@ struct Ending {
 
 impl Ending {
     fn of(state: State, words: String) -> Self {
-        Self { state, receipts: View::default(), words }
+        Self {
+            state,
+            receipts: View::default(),
+            words,
+        }
     }
 }
 
 pub(super) fn carry_out(cx: &Context, id: i64) -> Result<()> {
-    let Some(task) = Task::load(cx.db(), id)?.filter(|task| task.state == State::Running) else { return Ok(()) };
+    let Some(task) = Task::load(cx.db(), id)?.filter(|task| task.state == State::Running) else {
+        return Ok(());
+    };
     let ending = attempt(cx, &task).unwrap_or_else(|error| match error.kind {
         ErrorKind::Cancelled => Ending::of(State::Interrupted, String::new()),
         _ => Ending::of(State::Failed, cx.explain(&error)),
@@ -45,7 +51,11 @@ fn attempt(cx: &Context, task: &Task) -> Result<Ending> {
         return Ok(Ending::of(State::Done, report));
     }
     let unattended_result = unattended::run(cx, &task.text, task.party(), None)?;
-    let state = if unattended_result.failure.is_some() { State::Failed } else { State::Done };
+    let state = if unattended_result.failure.is_some() {
+        State::Failed
+    } else {
+        State::Done
+    };
     Ok(Ending {
         state,
         receipts: unattended_result.view,
@@ -58,15 +68,31 @@ fn end(cx: &Context, begun: &Task, Ending { state, receipts, words }: Ending) ->
     let id = begun.id;
     outbox::post(cx, |db| {
         // After a restore, its number may be another task's.
-        let Some(task) = Task::load(db, id)?.filter(|task| task == begun) else { return Ok(Vec::new()) };
+        let Some(task) = Task::load(db, id)?.filter(|task| task == begun) else {
+            return Ok(Vec::new());
+        };
         subprocess::stop(cx, NAME, id);
         let prose = text::shorten(words.trim(), MAX_RESULT_CHARS);
-        let task = Task { state, result: format!("{}\n{prose}", receipts.plain()).trim().to_owned(), ..task };
+        let task = Task {
+            state,
+            result: format!("{}\n{prose}", receipts.plain()).trim().to_owned(),
+            ..task
+        };
         task.save_unjournalled(cx)?;
-        let heading =
-            cx.say(Msg::derived(format!("background-was-{}", state.name())).with("id", id).with("task", task.title()));
-        let (view, mention) = (View::of(heading).then(receipts), Some(Task::mention(id)));
-        Ok(vec![Notice { view, prose, mention, chat: task.chat, ..Notice::default() }])
+        let heading = cx.say(
+            Msg::derived(format!("background-was-{}", state.name()))
+                .with("id", id)
+                .with("task", task.title()),
+        );
+        let view = View::of(heading).then(receipts);
+        let mention = Some(Task::mention(id));
+        Ok(vec![Notice {
+            view,
+            prose,
+            mention,
+            chat: task.chat,
+            ..Notice::default()
+        }])
     })
 }
 
@@ -83,6 +109,12 @@ pub(super) fn news(cx: &Context) -> Result<Vec<Value>> {
         return Ok(Vec::new());
     }
     let ended = Task::select(cx.db(), "WHERE untold = ? ORDER BY id", [cx.scope()])?;
-    cx.db().execute("UPDATE background_tasks SET untold = NULL WHERE untold = ?", [cx.scope()])?;
-    ended.iter().map(|task| Ok(serde_json::to_value(TaskJson::in_full(cx, task))?)).collect()
+    cx.db().execute(
+        "UPDATE background_tasks SET untold = NULL WHERE untold = ?",
+        [cx.scope()],
+    )?;
+    ended
+        .iter()
+        .map(|task| Ok(serde_json::to_value(TaskJson::in_full(cx, task))?))
+        .collect()
 }

@@ -20,7 +20,9 @@ const MAX_PATH_BYTES: usize = 1024;
 const VERSION: u32 = 1;
 
 pub(super) fn planned(cx: &Context, text: &str, project: Option<Project>) -> Result<Task> {
-    let (text, scope, chat) = (checked(text)?, cx.scope().to_owned(), cx.chat());
+    let text = checked(text)?;
+    let scope = cx.scope().to_owned();
+    let chat = cx.chat();
     let task = Task {
         id: 0,
         text,
@@ -40,23 +42,39 @@ fn check_room(cx: &Context, task: &Task) -> Result<()> {
     let running = Task::running(cx)?;
     let overlap =
         |one: &Project, other: &Project| one.folder.starts_with(&other.folder) || other.folder.starts_with(&one.folder);
-    let is_rival =
-        |other: &&Task| other.project.as_ref().zip(task.project.as_ref()).is_some_and(|(a, b)| overlap(a, b));
+    let is_rival = |other: &&Task| {
+        other
+            .project
+            .as_ref()
+            .zip(task.project.as_ref())
+            .is_some_and(|(a, b)| overlap(a, b))
+    };
     match running.iter().find(is_rival) {
         Some(rival) => Err(Error::new(ErrorKind::Conflict, msg!("coding-busy", id = rival.id))),
         None if running.len() < MAX_RUNNING => Ok(()),
-        None => Err(Error::new(ErrorKind::Limit, msg!("background-too-many", limit = MAX_RUNNING))),
+        None => Err(Error::new(
+            ErrorKind::Limit,
+            msg!("background-too-many", limit = MAX_RUNNING),
+        )),
     }
 }
 
 pub(super) fn begin(run: &mut Run, task: Task) -> Result<TaskJson> {
-    let task = Task { id: run.new_id::<Task>()?, started_at: run.unix_time(), ..task };
+    let task = Task {
+        id: run.new_id::<Task>()?,
+        started_at: run.unix_time(),
+        ..task
+    };
     check_room(run, &task)?;
     let task_lock = subprocess::task_lock(run, NAME, task.id)?;
     task.save_unjournalled(run)?;
     let start = move |cx: &Context| subprocess::start(cx, task_lock).map(|()| None);
     // What a coding program changes is not ours to take back.
-    if task.project.is_some() { run.after_commit(start) } else { run.change_outside(VERSION, task.id.into(), start) }?;
+    if task.project.is_some() {
+        run.after_commit(start)
+    } else {
+        run.change_outside(VERSION, task.id.into(), start)
+    }?;
 
     Ok(TaskJson::of(run, &task))
 }
@@ -80,8 +98,19 @@ pub(super) fn revert(run: &mut Run, change: &Change) -> Result<()> {
         undo::revert_files_of(run, &task.party())?;
     }
     let left = match task {
-        Some(task) if stopped.is_some() => return begin(run, Task { state: State::Running, ..task }).map(drop),
-        Some(Task { state: State::Running, .. }) => json!({"stopped": follow::cancel(run, id)?.id}),
+        Some(task) if stopped.is_some() => {
+            return begin(
+                run,
+                Task {
+                    state: State::Running,
+                    ..task
+                },
+            )
+            .map(drop);
+        }
+        Some(Task {
+            state: State::Running, ..
+        }) => json!({"stopped": follow::cancel(run, id)?.id}),
         _ if change.data.is_i64() => json!({"ended": id}),
         _ => id.into(),
     };
@@ -93,10 +122,16 @@ fn files_in(cx: &Context, text: &str) -> Vec<String> {
     let file = |word: &str| {
         let rest = word.get(word.find("~/").or(word.find('/'))?..)?;
         let ends = (1..=rest.len().min(MAX_PATH_BYTES)).rev();
-        ends.filter_map(|end| rest.get(..end)).find(|path| cx.owners_path(path).is_file()).map(str::to_owned)
+        ends.filter_map(|end| rest.get(..end))
+            .find(|path| cx.owners_path(path).is_file())
+            .map(str::to_owned)
     };
     let words = text.split(|c: char| c.is_whitespace() || "、，".contains(c));
-    words.filter(|word| !word.contains("://")).filter_map(file).take(MAX_FILES).collect()
+    words
+        .filter(|word| !word.contains("://"))
+        .filter_map(file)
+        .take(MAX_FILES)
+        .collect()
 }
 
 pub(super) struct InBackground;
@@ -116,11 +151,24 @@ impl Tool for InBackground {
     type Output = TaskJson;
 
     fn prepare(&self, cx: &Context, args: BackgroundArgs) -> Result<Prepared<Task>> {
-        let task = planned(cx, &args.task, None).map(|task| Task { files: files_in(cx, &task.text), ..task })?;
+        let task = planned(cx, &args.task, None).map(|task| Task {
+            files: files_in(cx, &task.text),
+            ..task
+        })?;
         models::structured(cx)?.ok_or_else(|| Error::new(ErrorKind::NoModel, msg!("background-no-model")))?;
         let preview = View::of(cx.say(msg!("background-will-start"))).text(&task.text);
-        let effects = task.files.iter().cloned().map(Effect::Import).chain([Effect::Instruct]).collect();
-        Ok(Prepared { plan: task, effects, preview })
+        let effects = task
+            .files
+            .iter()
+            .cloned()
+            .map(Effect::Import)
+            .chain([Effect::Instruct])
+            .collect();
+        Ok(Prepared {
+            plan: task,
+            effects,
+            preview,
+        })
     }
 
     fn target(&self, task: &Task) -> Option<i64> {

@@ -25,7 +25,9 @@ impl Tool for Delegate {
 
     fn prepare(&self, cx: &Context, args: Args) -> Result<Prepared<String>> {
         let task = checked(&args.task)?;
-        cx.is_for_model().then(|| Prepared::read(task)).ok_or_else(|| Error::invalid(msg!("delegate-not-model")))
+        cx.is_for_model()
+            .then(|| Prepared::read(task))
+            .ok_or_else(|| Error::invalid(msg!("delegate-not-model")))
     }
 
     fn run(&self, run: &mut Run, task: String) -> Result<()> {

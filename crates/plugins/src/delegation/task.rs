@@ -85,14 +85,22 @@ impl Record for Task {
     }
 
     fn save(&self, cx: &Context, _: WritePermit) -> Result<()> {
-        cx.db().execute("DELETE FROM background_tasks WHERE id <= ? AND state <> 'running'", [self.id - KEPT])?;
+        cx.db().execute(
+            "DELETE FROM background_tasks WHERE id <= ? AND state <> 'running'",
+            [self.id - KEPT],
+        )?;
         let untold = (self.state != State::Running).then_some(&self.scope);
         let row = (self.id, self.state.name(), untold, Json(self));
-        Ok(cx.db().execute("REPLACE INTO background_tasks VALUES (?, ?, ?, ?)", row).map(drop)?)
+        Ok(cx
+            .db()
+            .execute("REPLACE INTO background_tasks VALUES (?, ?, ?, ?)", row)
+            .map(drop)?)
     }
 
     fn delete(db: &Connection, id: i64, _: WritePermit) -> Result<()> {
-        Ok(db.execute("DELETE FROM background_tasks WHERE id = ?", [id]).map(drop)?)
+        Ok(db
+            .execute("DELETE FROM background_tasks WHERE id = ?", [id])
+            .map(drop)?)
     }
 
     fn description(&self) -> String {
@@ -121,7 +129,9 @@ impl Named for Task {
 impl Task {
     pub(super) fn select(db: &Connection, clauses: &'static str, values: impl Params) -> Result<Vec<Self>> {
         let mut query = db.prepare_cached(&format!("SELECT body FROM background_tasks {clauses}"))?;
-        Ok(query.query_map(values, |row| row.get(0).map(|Json(task)| task))?.collect::<Result<_, _>>()?)
+        Ok(query
+            .query_map(values, |row| row.get(0).map(|Json(task)| task))?
+            .collect::<Result<_, _>>()?)
     }
 
     pub(super) fn running(cx: &Context) -> Result<Vec<Self>> {
@@ -143,8 +153,13 @@ impl Task {
 
     /// Who its model works as, which is what it may do.
     pub(super) fn party(&self) -> Party {
-        let (folder, addresses) = (Self::folder_of(self.id), text::addresses_in(&self.text));
-        Party::Task { folder, addresses, files: self.files.clone() }
+        let folder = Self::folder_of(self.id);
+        let addresses = text::addresses_in(&self.text);
+        Party::Task {
+            folder,
+            addresses,
+            files: self.files.clone(),
+        }
     }
 
     pub(super) fn title(&self) -> String {
@@ -184,7 +199,12 @@ impl TaskJson {
     /// The same with its result, which is outside text: nobody watched what the task read.
     pub(super) fn in_full(cx: &Context, task: &Task) -> Self {
         let result = Some(task.result.clone()).filter(|result| !result.is_empty());
-        result.iter().for_each(|_| cx.read_outside(cx.say(msg!("background-as-source", id = task.id))));
-        Self { result, ..Self::of(cx, task) }
+        for _ in &result {
+            cx.read_outside(cx.say(msg!("background-as-source", id = task.id)));
+        }
+        Self {
+            result,
+            ..Self::of(cx, task)
+        }
     }
 }

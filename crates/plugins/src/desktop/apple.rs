@@ -21,9 +21,13 @@ fn add(cx: &Context, item: &Dated) -> Result<String> {
     let clock = start.time().duration_since(jiff::civil::Time::MIN).as_secs();
     let [year, month, day, clock] =
         [start.year().into(), start.month().into(), start.day().into(), clock].map(|number: i64| number.to_string());
-    let (machine, mut data) = (Machine::of(cx), vec![item.title.as_str(), &year, &month, &day, &clock]);
+    let machine = Machine::of(cx);
+    let mut data = vec![item.title.as_str(), &year, &month, &day, &clock];
     let (kind, said) = match &item.end {
-        None => ("reminder", machine.tell("Reminders", include_str!("scripts/add-reminder.applescript"), &data)?),
+        None => (
+            "reminder",
+            machine.tell("Reminders", include_str!("scripts/add-reminder.applescript"), &data)?,
+        ),
         Some(end) => {
             // Calendar's whole days end on their last second.
             let length = (end.duration_since(start).as_secs() - i64::from(item.all_day)).to_string();
@@ -32,18 +36,28 @@ fn add(cx: &Context, item: &Dated) -> Result<String> {
                 if item.all_day { "1" } else { "0" },
                 cx.config().get(settings::APPLE_CALENDAR).unwrap_or_default(),
             ]);
-            ("event", machine.tell("Calendar", include_str!("scripts/add-event.applescript"), &data)?)
+            (
+                "event",
+                machine.tell("Calendar", include_str!("scripts/add-event.applescript"), &data)?,
+            )
         }
     };
     let read_back = || {
         let [year, month, day, clock, list] = said.splitn(5, ' ').collect::<Vec<_>>().try_into().ok()?;
         let day = jiff::civil::Date::new(year.parse().ok()?, month.parse().ok()?, day.parse().ok()?).ok()?;
-        let at = day.at(0, 0, 0, 0).checked_add(clock.parse::<i32>().ok()?.seconds()).ok()?;
+        let at = day
+            .at(0, 0, 0, 0)
+            .checked_add(clock.parse::<i32>().ok()?.seconds())
+            .ok()?;
         Some((at.to_zoned_datetime(start.time_zone().clone()).ok()?, list))
     };
     let (at, list) = read_back().ok_or_else(|| Error::new(ErrorKind::Service, msg!("apple-unconfirmed")))?;
-    Ok(cx
-        .say(Msg::derived(format!("apple-added-{kind}")).with("title", &item.title).with("at", &at).with("list", list)))
+    Ok(cx.say(
+        Msg::derived(format!("apple-added-{kind}"))
+            .with("title", &item.title)
+            .with("at", &at)
+            .with("list", list),
+    ))
 }
 
 /// The copy of a reminder or event that has just been stored here.
@@ -93,7 +107,10 @@ impl Tool for Add {
 
     fn prepare(&self, cx: &Context, Args { kind, title, when }: Args) -> Result<Prepared<Plan>> {
         let title = checked_text(msg!("field-title"), &title, MAX_TITLE_CHARS)?;
-        let schedule = cx.time_reader().schedule(&when).map_err(|error| Error::time(&when, error))?;
+        let schedule = cx
+            .time_reader()
+            .schedule(&when)
+            .map_err(|error| Error::time(&when, error))?;
         let at = schedule.at.timestamp().as_second();
         let (start, end, all_day) = match cx.time_reader().read(&when) {
             _ if schedule.repeat.is_some() || at <= cx.unix_time() => {
@@ -109,11 +126,38 @@ impl Tool for Add {
             _ => (at, Some(at + USUAL_SECONDS), false),
         };
         let preview = cx.say(msg!("apple-will-add", title = &title, at = &cx.zoned(start)));
-        Ok(Prepared::new(Effect::Act(title.clone()), Plan { title, start, end, all_day }, preview))
+        Ok(Prepared::new(
+            Effect::Act(title.clone()),
+            Plan {
+                title,
+                start,
+                end,
+                all_day,
+            },
+            preview,
+        ))
     }
 
-    fn run(&self, run: &mut Run, Plan { title, start, end, all_day }: Plan) -> Result<String> {
-        add(run, &Dated { title, start: run.zoned(start), end: end.map(|end| run.zoned(end)), all_day, repeats: false })
+    fn run(
+        &self,
+        run: &mut Run,
+        Plan {
+            title,
+            start,
+            end,
+            all_day,
+        }: Plan,
+    ) -> Result<String> {
+        add(
+            run,
+            &Dated {
+                title,
+                start: run.zoned(start),
+                end: end.map(|end| run.zoned(end)),
+                all_day,
+                repeats: false,
+            },
+        )
     }
 
     fn view(&self, cx: &Context, receipt: &String) -> View {

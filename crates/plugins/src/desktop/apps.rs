@@ -28,14 +28,27 @@ fn key(name: &str) -> String {
 impl App {
     /// The app that is called `name`, in `[desktop.apps]` or else in the built-in list.
     pub(super) fn named(cx: &Context, name: &str) -> Option<Self> {
-        let (wanted, own) = (key(name), cx.config().get(settings::APPS));
-        let own = own.iter().find(|(name, aliases)| aliases.iter().chain([name]).any(|alias| key(alias) == wanted));
-        own.map(|(name, _)| Self { name: name.clone(), desktop_ids: vec![name.clone()] }).or_else(|| {
+        let wanted = key(name);
+        let own = cx.config().get(settings::APPS);
+        let own = own
+            .iter()
+            .find(|(name, aliases)| aliases.iter().chain([name]).any(|alias| key(alias) == wanted));
+        own.map(|(name, _)| Self {
+            name: name.clone(),
+            desktop_ids: vec![name.clone()],
+        })
+        .or_else(|| {
             BUILT_IN.lines().find_map(|line| {
                 let [name, ids, aliases] = line.split('|').map(str::trim).collect::<Vec<_>>().try_into().ok()?;
-                let app =
-                    Self { name: name.to_owned(), desktop_ids: ids.split_whitespace().map(str::to_owned).collect() };
-                aliases.split(',').chain([name]).any(|alias| !alias.is_empty() && key(alias) == wanted).then_some(app)
+                let app = Self {
+                    name: name.to_owned(),
+                    desktop_ids: ids.split_whitespace().map(str::to_owned).collect(),
+                };
+                aliases
+                    .split(',')
+                    .chain([name])
+                    .any(|alias| !alias.is_empty() && key(alias) == wanted)
+                    .then_some(app)
             })
         })
     }
@@ -46,11 +59,15 @@ impl App {
     }
 
     pub(super) fn open(&self, machine: &Machine, folder: Option<&Path>) -> Result<()> {
-        let (program, app) = match machine.is_mac {
-            true => ("open", ["-a".into(), PathBuf::from(&self.name)]),
-            false => ("gio", ["launch".into(), self.desktop_file(machine)?]),
+        let (program, app) = if machine.is_mac {
+            ("open", ["-a".into(), PathBuf::from(&self.name)])
+        } else {
+            ("gio", ["launch".into(), self.desktop_file(machine)?])
         };
-        Ok(machine.system.launch(program, &app.iter().map(PathBuf::as_path).chain(folder).collect::<Vec<_>>())?)
+        Ok(machine.system.launch(
+            program,
+            &app.iter().map(PathBuf::as_path).chain(folder).collect::<Vec<_>>(),
+        )?)
     }
 
     fn desktop_file(&self, machine: &Machine) -> Result<PathBuf> {
@@ -59,11 +76,16 @@ impl App {
             .map(PathBuf::from)
             .or(variable("HOME").map(|home| Path::new(home).join(".local/share")));
         let shared = std::env::split_paths(variable("XDG_DATA_DIRS").unwrap_or("/usr/local/share:/usr/share"));
-        let folders: Vec<PathBuf> = own.into_iter().chain(shared).filter(|folder| folder.is_absolute()).collect();
-        let mut files = self
-            .desktop_ids
-            .iter()
-            .flat_map(|id| folders.iter().map(move |folder| folder.join(format!("applications/{id}.desktop"))));
+        let folders: Vec<PathBuf> = own
+            .into_iter()
+            .chain(shared)
+            .filter(|folder| folder.is_absolute())
+            .collect();
+        let mut files = self.desktop_ids.iter().flat_map(|id| {
+            folders
+                .iter()
+                .map(move |folder| folder.join(format!("applications/{id}.desktop")))
+        });
         files
             .find(|file| file.is_file())
             .ok_or_else(|| Error::new(ErrorKind::NotFound, msg!("app-not-installed", name = &self.name)))
@@ -72,18 +94,31 @@ impl App {
 
 /// The folder directly within `desktop.projects` that `name` names. No error says what else is there.
 pub(super) fn project(cx: &Context, name: &str) -> Result<PathBuf> {
-    let root =
-        cx.config().get(settings::PROJECTS).ok_or_else(|| Error::new(ErrorKind::Config, msg!("projects-not-set")))?;
+    let root = cx
+        .config()
+        .get(settings::PROJECTS)
+        .ok_or_else(|| Error::new(ErrorKind::Config, msg!("projects-not-set")))?;
     // Otherwise a model could find out what is there by guessing.
     if cx.is_for_model() && !fold(cx.message()).contains(&fold(name)) {
         return Err(Error::new(ErrorKind::Refused, msg!("project-not-said")));
     }
-    let entries = std::fs::read_dir(root).map_err(|error| Error::io(root.as_ref(), &error))?.flatten();
+    let entries = std::fs::read_dir(root)
+        .map_err(|error| Error::io(root.as_ref(), &error))?
+        .flatten();
     let folders = entries
         .filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_dir()))
         .filter_map(|entry| entry.file_name().into_string().ok());
-    match text::named_by(name, folders.filter(|name| !name.starts_with('.')).collect(), String::as_str).as_slice() {
+    match text::named_by(
+        name,
+        folders.filter(|name| !name.starts_with('.')).collect(),
+        String::as_str,
+    )
+    .as_slice()
+    {
         [only] => Ok(Path::new(root).join(only)),
-        others => Err(Error::new(ErrorKind::NotFound, msg!("project-unclear", name = name, count = others.len()))),
+        others => Err(Error::new(
+            ErrorKind::NotFound,
+            msg!("project-unclear", name = name, count = others.len()),
+        )),
     }
 }

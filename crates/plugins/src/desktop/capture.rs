@@ -28,9 +28,10 @@ impl Kind {
             (Self::Screenshot, true) => &["screencapture -x -t jpg"],
             (Self::Screenshot, false) => &["grim -t jpeg", "spectacle -b -n -o", "gnome-screenshot -f", "scrot"],
             // The first frames are dark.
-            (Self::Photo, true) => {
-                &["imagesnap -w 1", "ffmpeg -v error -f avfoundation -framerate 30 -i 0 -ss 1 -frames:v 1"]
-            }
+            (Self::Photo, true) => &[
+                "imagesnap -w 1",
+                "ffmpeg -v error -f avfoundation -framerate 30 -i 0 -ss 1 -frames:v 1",
+            ],
             (Self::Photo, false) => &["ffmpeg -v error -f v4l2 -i /dev/video0 -ss 1 -frames:v 1"],
         }
     }
@@ -38,18 +39,24 @@ impl Kind {
     /// A JPEG, from the first program that is there and works.
     pub(super) fn take(self, machine: &Machine, home: &Home) -> Result<Vec<u8>> {
         let folder = ScratchFolder::new(home)?;
-        let (file, takers) = (
-            folder.path().join("picture.jpg"),
-            self.takers(machine.is_mac).iter().filter_map(|line| line.split_once(' ').or(Some((line, "")))),
-        );
+        let file = folder.path().join("picture.jpg");
+        let takers = self
+            .takers(machine.is_mac)
+            .iter()
+            .filter_map(|line| line.split_once(' ').or(Some((line, ""))));
         let mut why = msg!(
             "system-program-missing",
             program = takers.clone().map(|(name, _)| name).collect::<Vec<_>>().join(" / ")
         );
         for (name, flags) in takers.filter(|(name, _)| machine.system.find(name).is_some()) {
-            let ran = machine
-                .system
-                .run(name, &flags.split_whitespace().map(AsRef::as_ref).chain([file.as_path()]).collect::<Vec<_>>());
+            let ran = machine.system.run(
+                name,
+                &flags
+                    .split_whitespace()
+                    .map(AsRef::as_ref)
+                    .chain([file.as_path()])
+                    .collect::<Vec<_>>(),
+            );
             why = match (ran, std::fs::read(&file)) {
                 (Ok(_), Ok(picture)) => return Ok(picture),
                 _ if machine.is_mac => Msg::derived(format!("mac-no-{}", self.name())),

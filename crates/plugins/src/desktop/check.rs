@@ -29,7 +29,10 @@ fn findings(cx: &Context) -> Vec<Finding> {
     let machine = Machine::of(cx);
     let count = |app: &'static str, script| machine.is_mac.then(|| (app, machine.tell(app, script, &[]).map(drop)));
     let tried = [
-        Some(("browser", Target::search(cx, "desktop.search_url", "guanjia").open(cx).map(drop))),
+        Some((
+            "browser",
+            Target::search(cx, "desktop.search_url", "guanjia").open(cx).map(drop),
+        )),
         App::named(cx, "Calculator").map(|app| ("app", app.open(&machine, None))),
         Some(("volume", volume::level(&machine).map(drop))),
         Some(("music", music::control(&machine, "status"))),
@@ -71,11 +74,19 @@ impl Tool for Check {
     type Output = Report;
 
     fn prepare(&self, cx: &Context, _: Args) -> Result<Prepared<()>> {
-        Ok(Prepared::new(Effect::Confirm { undoable: false }, (), cx.say(msg!("check-will"))))
+        Ok(Prepared::new(
+            Effect::Confirm { undoable: false },
+            (),
+            cx.say(msg!("check-will")),
+        ))
     }
 
     fn run(&self, run: &mut Run, (): ()) -> Result<Report> {
-        let (mut report, asked) = (Report { here: findings(run), service: None }, Instant::now());
+        let mut report = Report {
+            here: findings(run),
+            service: None,
+        };
+        let asked = Instant::now();
         if run.service_is_running() {
             cache::put(run, MAILBOX, &());
         }
@@ -90,11 +101,20 @@ impl Tool for Check {
     fn view(&self, cx: &Context, report: &Report) -> View {
         let line = |Finding { action, problem }: &Finding| {
             let action = cx.say(Msg::derived(format!("check-{action}")));
-            problem.as_ref().map_or_else(|| format!("✓ {action}"), |problem| format!("✗ {action}: {problem}"))
+            problem
+                .as_ref()
+                .map_or_else(|| format!("✓ {action}"), |problem| format!("✗ {action}: {problem}"))
         };
-        let here = report.here.iter().map(line).fold(View::default().heading(cx.say(msg!("check-here"))), View::text);
+        let here = report
+            .here
+            .iter()
+            .map(line)
+            .fold(View::default().heading(cx.say(msg!("check-here"))), View::text);
         match &report.service {
-            Some(findings) => findings.iter().map(line).fold(here.heading(cx.say(msg!("check-service"))), View::text),
+            Some(findings) => findings
+                .iter()
+                .map(line)
+                .fold(here.heading(cx.say(msg!("check-service"))), View::text),
             None => here.notes([cx.say(msg!("check-no-service"))]),
         }
     }

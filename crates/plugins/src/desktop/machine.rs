@@ -14,12 +14,17 @@ pub(super) struct Machine {
 impl Machine {
     pub(super) fn of(cx: &Context) -> Self {
         let system = System::of(cx).on_display();
-        Self { is_mac: system.find("osascript").is_some(), system }
+        Self {
+            is_mac: system.find("osascript").is_some(),
+            system,
+        }
     }
 
     /// Opens an http address, or an absolute path, in its usual app.
     pub(super) fn open(&self, target: impl AsRef<OsStr>) -> Result<()> {
-        Ok(self.system.launch(if self.is_mac { "open" } else { "xdg-open" }, &[target])?)
+        Ok(self
+            .system
+            .launch(if self.is_mac { "open" } else { "xdg-open" }, &[target])?)
     }
 
     /// Runs a constant `script` that talks to `app`. Its data starts at item 2, so that none can pass for a flag.

@@ -63,7 +63,11 @@ impl Plugin for Desktop {
     }
 
     fn roles(&self) -> Roles {
-        Roles { worker: Some(&Self), mirror: Some(&Self), ..Roles::default() }
+        Roles {
+            worker: Some(&Self),
+            mirror: Some(&Self),
+            ..Roles::default()
+        }
     }
 }
 

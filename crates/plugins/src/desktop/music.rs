@@ -39,21 +39,32 @@ impl Action {
 }
 
 pub(super) fn control(machine: &Machine, verb: &'static str) -> Result<()> {
-    match machine.is_mac {
-        true => machine.tell("Music", include_str!("scripts/control-music.applescript"), &[verb]).map(drop),
-        false => Ok(machine.system.run("playerctl", &[verb]).map(drop)?),
+    if machine.is_mac {
+        machine
+            .tell("Music", include_str!("scripts/control-music.applescript"), &[verb])
+            .map(drop)
+    } else {
+        Ok(machine.system.run("playerctl", &[verb]).map(drop)?)
     }
 }
 
 /// The first file in the music folder whose path has every one of `words`.
 fn file_of(cx: &Context, words: &str) -> Option<PathBuf> {
-    let (root, words) = (cx.owners_path(cx.config().get(settings::MUSIC).unwrap_or("~/Music")), fold(words));
-    let files = walkdir::WalkDir::new(&root).sort_by_file_name().into_iter().flatten().take(MAX_FILES);
-    files.filter(|entry| entry.file_type().is_file()).map(walkdir::DirEntry::into_path).find(|path| {
-        let name = fold(&path.strip_prefix(&root).unwrap_or(path).to_string_lossy());
-        name.rsplit('.').next().is_some_and(|ending| ENDINGS.contains(&ending))
-            && words.split_whitespace().all(|word| name.contains(word))
-    })
+    let root = cx.owners_path(cx.config().get(settings::MUSIC).unwrap_or("~/Music"));
+    let words = fold(words);
+    let files = walkdir::WalkDir::new(&root)
+        .sort_by_file_name()
+        .into_iter()
+        .flatten()
+        .take(MAX_FILES);
+    files
+        .filter(|entry| entry.file_type().is_file())
+        .map(walkdir::DirEntry::into_path)
+        .find(|path| {
+            let name = fold(&path.strip_prefix(&root).unwrap_or(path).to_string_lossy());
+            name.rsplit('.').next().is_some_and(|ending| ENDINGS.contains(&ending))
+                && words.split_whitespace().all(|word| name.contains(word))
+        })
 }
 
 pub(super) struct Music;
@@ -78,25 +89,36 @@ impl Tool for Music {
     type Output = Done;
 
     fn prepare(&self, cx: &Context, args: Args) -> Result<Prepared<Args>> {
-        let song = args.song.map(|song| checked_text(msg!("field-title"), &song, MAX_SONG_CHARS)).transpose()?;
+        let song = args
+            .song
+            .map(|song| checked_text(msg!("field-title"), &song, MAX_SONG_CHARS))
+            .transpose()?;
         let target = song.clone().unwrap_or_else(|| cx.say(msg!("music-word")));
         let preview = cx.say(msg!("music-will", what = &target));
         Ok(Prepared::new(Effect::Act(target), Args { song, ..args }, preview))
     }
 
     fn run(&self, run: &mut Run, args: Args) -> Result<Done> {
-        let (machine, verb) = (Machine::of(run), args.action.unwrap_or_default().name());
+        let machine = Machine::of(run);
+        let verb = args.action.unwrap_or_default().name();
         let Some(song) = args.song else {
-            return control(&machine, verb).map(|()| Done { done: run.say(Msg::derived(format!("music-{verb}"))) });
+            return control(&machine, verb).map(|()| Done {
+                done: run.say(Msg::derived(format!("music-{verb}"))),
+            });
         };
         // 周杰倫的晴天 is an artist and a title.
         let words = song.replace('的', " ").replace(" by ", " ");
-        let playing = match machine.is_mac {
-            true => Some(machine.tell("Music", include_str!("scripts/play-song.applescript"), &[&words])?)
-                .filter(|name| !name.is_empty()),
-            false => file_of(run, &words)
-                .map(|file| machine.open(&file).map(|()| file.file_stem().unwrap_or_default().display().to_string()))
-                .transpose()?,
+        let playing = if machine.is_mac {
+            Some(machine.tell("Music", include_str!("scripts/play-song.applescript"), &[&words])?)
+                .filter(|name| !name.is_empty())
+        } else {
+            file_of(run, &words)
+                .map(|file| {
+                    machine
+                        .open(&file)
+                        .map(|()| file.file_stem().unwrap_or_default().display().to_string())
+                })
+                .transpose()?
         };
         let done = match playing {
             Some(name) => {

@@ -40,7 +40,10 @@ impl Target {
 
     pub(super) fn search(cx: &Context, site: &str, words: &str) -> Self {
         let query: String = url::form_urlencoded::byte_serialize(words.as_bytes()).collect();
-        Self::Search(words.to_owned(), format!("{}{query}", cx.config().by_name(site).unwrap_or_default()))
+        Self::Search(
+            words.to_owned(),
+            format!("{}{query}", cx.config().by_name(site).unwrap_or_default()),
+        )
     }
 
     fn prepared(self, cx: &Context, said: &str) -> Prepared<Self> {
@@ -69,7 +72,9 @@ impl Target {
             Self::App(app) => app.open(&machine, None),
             Self::Project(app, folder) => app.open(&machine, Some(folder)),
         }
-        .map(|()| Opened { opened: self.describe(cx) })
+        .map(|()| Opened {
+            opened: self.describe(cx),
+        })
     }
 }
 
@@ -80,7 +85,11 @@ fn receipt(cx: &Context, Opened { opened }: &Opened) -> View {
 fn is_address(name: &str) -> bool {
     let host = name.split('/').next().unwrap_or_default();
     let is_one_word = name.bytes().all(|byte| byte.is_ascii_graphic());
-    is_one_word && (name.contains("://") || host.rsplit_once('.').is_some_and(|(_, ending)| DOMAINS.contains(&ending)))
+    is_one_word
+        && (name.contains("://")
+            || host
+                .rsplit_once('.')
+                .is_some_and(|(_, ending)| DOMAINS.contains(&ending)))
 }
 
 /// 打開 is said of lights, lists and doors too, so a phrase must name an app that is on the list, or an address.
@@ -111,21 +120,29 @@ impl Tool for Open {
 
     fn prepare(&self, cx: &Context, args: Args) -> Result<Prepared<Target>> {
         let editor = args.project.as_ref().and(cx.config().get(settings::EDITOR));
-        let name =
-            args.name.as_deref().or(editor).ok_or_else(|| Error::invalid(msg!("argument-missing", name = "name")))?;
+        let name = args
+            .name
+            .as_deref()
+            .or(editor)
+            .ok_or_else(|| Error::invalid(msg!("argument-missing", name = "name")))?;
         if is_address(name) && args.project.is_none() {
             return Target::url(cx, name);
         }
         let app = App::named(cx, &checked_text(msg!("field-id"), name, MAX_NAME_CHARS)?);
         let app = app.ok_or_else(|| Error::new(ErrorKind::Refused, msg!("app-not-listed", name = name)))?;
-        let Some(said) = args.project else { return Ok(Target::App(app).prepared(cx, name)) };
+        let Some(said) = args.project else {
+            return Ok(Target::App(app).prepared(cx, name));
+        };
         let is_editor =
             app.is_editor() || App::named(cx, editor.unwrap_or_default()).is_some_and(|own| own.name == app.name);
         if !is_editor {
             return Err(Error::invalid(msg!("app-not-an-editor", name = app.name)));
         }
-        Ok(Target::Project(app, project(cx, &checked_text(msg!("field-id"), &said, MAX_NAME_CHARS)?)?)
-            .prepared(cx, &said))
+        Ok(Target::Project(
+            app,
+            project(cx, &checked_text(msg!("field-id"), &said, MAX_NAME_CHARS)?)?,
+        )
+        .prepared(cx, &said))
     }
 
     fn run(&self, run: &mut Run, target: Target) -> Result<Opened> {

@@ -23,7 +23,10 @@ pub(super) enum Change {
 /// The volume in percent.
 pub(super) fn level(machine: &Machine) -> Result<u8> {
     let percent = if machine.is_mac {
-        machine.tell("", include_str!("scripts/get-volume.applescript"), &[])?.parse().ok()
+        machine
+            .tell("", include_str!("scripts/get-volume.applescript"), &[])?
+            .parse()
+            .ok()
     } else if machine.system.find("wpctl").is_some() {
         let said = machine.system.run("wpctl", &["get-volume", WPCTL_SINK])?;
         said.split_whitespace()
@@ -32,15 +35,23 @@ pub(super) fn level(machine: &Machine) -> Result<u8> {
     } else {
         // The words are translated, but the first percentage is the first channel's.
         let said = machine.system.run("pactl", &["get-sink-volume", PACTL_SINK])?;
-        said.split_whitespace().find_map(|word| word.strip_suffix('%')?.parse().ok())
+        said.split_whitespace()
+            .find_map(|word| word.strip_suffix('%')?.parse().ok())
     };
     percent.ok_or_else(|| Error::new(ErrorKind::Service, msg!("volume-unknown")))
 }
 
 fn set(machine: &Machine, level: u8, is_muted: bool) -> Result<()> {
-    let (percent, mute) = (format!("{level}%"), if is_muted { "1" } else { "0" });
+    let percent = format!("{level}%");
+    let mute = if is_muted { "1" } else { "0" };
     if machine.is_mac {
-        return machine.tell("", include_str!("scripts/set-volume.applescript"), &[&level.to_string(), mute]).map(drop);
+        return machine
+            .tell(
+                "",
+                include_str!("scripts/set-volume.applescript"),
+                &[&level.to_string(), mute],
+            )
+            .map(drop);
     }
     let (program, sink, verbs) = match machine.system.find("wpctl") {
         Some(_) => ("wpctl", WPCTL_SINK, ["set-volume", "set-mute"]),
@@ -81,7 +92,11 @@ impl Tool for Volume {
             (None, Some(_)) => cx.say(msg!("volume-word")),
             _ => return Err(Error::invalid(msg!("volume-range"))),
         };
-        Ok(Prepared::new(Effect::Act(target), args, cx.say(msg!("volume-will-change"))))
+        Ok(Prepared::new(
+            Effect::Act(target),
+            args,
+            cx.say(msg!("volume-will-change")),
+        ))
     }
 
     fn run(&self, run: &mut Run, args: Args) -> Result<Now> {

@@ -7,7 +7,9 @@ use guanjia_messages::{Error, Result, msg, text};
 
 /// A sign alone or before a number, up to the end of `cell` or to a delimiter that this reading did not split by.
 fn is_signed_number(cell: &str) -> bool {
-    let Some(unsigned) = cell.strip_prefix(['+', '-']) else { return false };
+    let Some(unsigned) = cell.strip_prefix(['+', '-']) else {
+        return false;
+    };
     let rest = unsigned.trim_start_matches(|c: char| c.is_ascii_digit() || " .,%$".contains(c));
     let is_cut =
         rest.starts_with([';', '\t']) || unsigned.strip_suffix(rest).is_some_and(|number| number.ends_with(','));
@@ -17,11 +19,19 @@ fn is_signed_number(cell: &str) -> bool {
 /// A spreadsheet may split lines by any of these, as its region has it or as it guesses.
 fn formulas_in(content: &[u8]) -> BTreeSet<String> {
     let mut found = BTreeSet::new();
-    for delimiter in [b',', b';', b'\t'].into_iter().filter(|byte| *byte == b',' || content.contains(byte)) {
-        let reader =
-            csv::ReaderBuilder::new().has_headers(false).flexible(true).delimiter(delimiter).from_reader(content);
+    for delimiter in [b',', b';', b'\t']
+        .into_iter()
+        .filter(|byte| *byte == b',' || content.contains(byte))
+    {
+        let reader = csv::ReaderBuilder::new()
+            .has_headers(false)
+            .flexible(true)
+            .delimiter(delimiter)
+            .from_reader(content);
         for record in reader.into_byte_records().flatten() {
-            let cells = record.iter().map(|cell| String::from_utf8_lossy(cell).trim().to_owned());
+            let cells = record
+                .iter()
+                .map(|cell| String::from_utf8_lossy(cell).trim().to_owned());
             found.extend(cells.filter(|cell| text::starts_formula(cell) && !is_signed_number(cell)));
         }
     }
@@ -30,7 +40,9 @@ fn formulas_in(content: &[u8]) -> BTreeSet<String> {
 
 /// Those that the file has already are the owner's, and may stay.
 pub(super) fn check(path: &Path, before: &[u8], after: &str) -> Result<()> {
-    let is_sheet = path.extension().is_some_and(|it| it.eq_ignore_ascii_case("csv") || it.eq_ignore_ascii_case("tsv"));
+    let is_sheet = path
+        .extension()
+        .is_some_and(|it| it.eq_ignore_ascii_case("csv") || it.eq_ignore_ascii_case("tsv"));
     if is_sheet && let Some(cell) = formulas_in(after.as_bytes()).difference(&formulas_in(before)).next() {
         return Err(Error::invalid(msg!("file-formula", cell = text::shorten(cell, 60))));
     }

@@ -47,7 +47,9 @@ fn is_ours(cx: &Context, source: &Path, file: &Metadata) -> bool {
     let is_under = |folder: &PathBuf| fs::canonicalize(folder).is_ok_and(|folder| source.starts_with(folder));
     let is_same = |ours: &PathBuf| FileId::at(ours) == Some(FileId::of(file));
     [home.config.clone(), home.data.clone()].iter().any(is_under)
-        || [home.config_file(), home.secrets_file(), home.database()].iter().any(is_same)
+        || [home.config_file(), home.secrets_file(), home.database()]
+            .iter()
+            .any(is_same)
         || NOT_FILES.iter().any(|folder| source.starts_with(folder))
 }
 
@@ -71,10 +73,24 @@ impl Tool for Import {
             return Err(too_large(named));
         }
         let preview = cx.say(msg!("file-will-import", path = &*source));
-        Ok(Prepared::new(Effect::Import(named), Plan { source, identity: identity(&file) }, preview))
+        Ok(Prepared::new(
+            Effect::Import(named),
+            Plan {
+                source,
+                identity: identity(&file),
+            },
+            preview,
+        ))
     }
 
-    fn run(&self, run: &mut Run, Plan { source, identity: expected }: Plan) -> Result<Written> {
+    fn run(
+        &self,
+        run: &mut Run,
+        Plan {
+            source,
+            identity: expected,
+        }: Plan,
+    ) -> Result<Written> {
         let unreadable = |error: std::io::Error| Error::io(&source, &error);
         let file = files::open_plain(&source).map_err(unreadable)?;
         if identity(&file.metadata().map_err(unreadable)?) != expected {
@@ -97,11 +113,21 @@ impl Tool for Import {
 
 /// The source's own name, numbered if the workspace has one like it.
 fn free_name(workspace: &Workspace, source: &Path) -> PathBuf {
-    let part =
-        |part: Option<&std::ffi::OsStr>| part.unwrap_or_default().to_string_lossy().replace(char::is_control, "_");
+    let part = |part: Option<&std::ffi::OsStr>| {
+        part.unwrap_or_default()
+            .to_string_lossy()
+            .replace(char::is_control, "_")
+    };
     let stem = part(source.file_stem());
-    let ending = source.extension().map(|_| format!(".{}", part(source.extension()))).unwrap_or_default();
+    let ending = source
+        .extension()
+        .map(|_| format!(".{}", part(source.extension())))
+        .unwrap_or_default();
     let numbered = (2_u64..).map(|number| format!("{stem}-{number}{ending}"));
-    let mut names = std::iter::once(format!("{stem}{ending}")).chain(numbered).map(PathBuf::from);
-    names.find(|name| fs::symlink_metadata(workspace.real(name)).is_err()).unwrap_or_default()
+    let mut names = std::iter::once(format!("{stem}{ending}"))
+        .chain(numbered)
+        .map(PathBuf::from);
+    names
+        .find(|name| fs::symlink_metadata(workspace.real(name)).is_err())
+        .unwrap_or_default()
 }

@@ -28,7 +28,15 @@ impl Plugin for Files {
     }
 
     fn tools(&self) -> &'static [&'static dyn AnyTool] {
-        &[&read::Read, &write::Write, &read::List, &read::Search, &write::Edit, &import::Import, &send::Send]
+        &[
+            &read::Read,
+            &write::Write,
+            &read::List,
+            &read::Search,
+            &write::Edit,
+            &import::Import,
+            &send::Send,
+        ]
     }
 
     fn routing(&self) -> Routing {

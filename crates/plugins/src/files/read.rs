@@ -70,7 +70,10 @@ impl Tool for List {
 
     fn run(&self, run: &mut Run, folder: PathBuf) -> Result<Lines> {
         let Walk { files, is_whole } = Workspace::of(run).walk(&folder)?;
-        let lines = files.iter().map(|(path, size)| format!("{} ({size} B)", as_seen(path))).collect();
+        let lines = files
+            .iter()
+            .map(|(path, size)| format!("{} ({size} B)", as_seen(path)))
+            .collect();
         Ok(Lines::new(run, &folder, lines, MAX_LISTED, is_whole))
     }
 
@@ -114,7 +117,10 @@ impl Tool for Read {
         let document = match guanjia_documents::media(&bytes) {
             Some(media) => {
                 run.show_model(&as_seen(&path), media);
-                Some(Document { text: "[It follows these results.]".to_owned(), format: "picture or audio".to_owned() })
+                Some(Document {
+                    text: "[It follows these results.]".to_owned(),
+                    format: "picture or audio".to_owned(),
+                })
             }
             None => documents::read(run, &bytes, usize::MAX, guanjia_documents::PATIENCE),
         };
@@ -123,7 +129,12 @@ impl Tool for Read {
         let total_characters = document.text.chars().count();
         let next_offset = Some(offset.saturating_add(PAGE_CHARS)).filter(|next| *next < total_characters);
         let text = document.text.chars().skip(offset).take(PAGE_CHARS).collect();
-        Ok(Page { format: document.format, total_characters, next_offset, text })
+        Ok(Page {
+            format: document.format,
+            total_characters,
+            next_offset,
+            text,
+        })
     }
 
     fn view(&self, _: &Context, page: &Page) -> View {
@@ -150,13 +161,17 @@ impl Tool for Search {
 
     fn prepare(&self, _: &Context, args: SearchArgs) -> Result<Prepared<(PathBuf, String)>> {
         let wanted = checked_text(msg!("field-sought"), &args.text, MAX_WORDS_CHARS)?;
-        Ok(Prepared::read((inside(args.path.as_deref().unwrap_or("/"))?, fold(&wanted))))
+        Ok(Prepared::read((
+            inside(args.path.as_deref().unwrap_or("/"))?,
+            fold(&wanted),
+        )))
     }
 
     fn run(&self, run: &mut Run, (folder, wanted): (PathBuf, String)) -> Result<Lines> {
         let workspace = Workspace::of(run);
         let Walk { files, mut is_whole } = workspace.walk(&folder)?;
-        let (mut hits, mut searched) = (Vec::new(), 0);
+        let mut hits = Vec::new();
+        let mut searched = 0;
         for (path, size) in &files {
             if hits.len() > MAX_HITS || searched > MAX_SEARCHED_BYTES {
                 is_whole = false;
@@ -170,7 +185,10 @@ impl Tool for Search {
             let content = documents::read(run, &bytes, usize::MAX, guanjia_documents::PATIENCE)
                 .map(|document| document.text)
                 .unwrap_or_default();
-            let found = (1..).zip(content.lines()).filter(|(_, line)| fold(line).contains(&wanted)).take(MAX_HITS + 1);
+            let found = (1..)
+                .zip(content.lines())
+                .filter(|(_, line)| fold(line).contains(&wanted))
+                .take(MAX_HITS + 1);
             hits.extend(found.map(|(number, line): (usize, _)| {
                 format!("{}:{number}: {}", as_seen(path), text::shorten(line.trim(), HIT_CHARS))
             }));

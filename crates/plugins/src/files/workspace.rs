@@ -58,7 +58,9 @@ pub(super) struct Walk {
 
 impl Workspace {
     pub(super) fn of(cx: &Context) -> Self {
-        Self { root: cx.home().workspace() }
+        Self {
+            root: cx.home().workspace(),
+        }
     }
 
     /// The path that the owner is shown.
@@ -72,7 +74,9 @@ impl Workspace {
 
     /// A file's content, or `None` if there is no such file. A link, folder or device is an error.
     pub(super) fn content(&self, path: &Path) -> Result<Option<Vec<u8>>> {
-        let found = self.handle().and_then(|root| Ok((root.symlink_metadata(Path::new(".").join(path))?, root)));
+        let found = self
+            .handle()
+            .and_then(|root| Ok((root.symlink_metadata(Path::new(".").join(path))?, root)));
         match found {
             Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
             Err(error) => Err(failure(path, &error)),
@@ -84,27 +88,41 @@ impl Workspace {
                 root.open(path)
                     .and_then(|file| file.take(MAX_BYTES + 1).read_to_end(&mut bytes))
                     .map_err(|error| failure(path, &error))?;
-                if bytes.len() as u64 > MAX_BYTES { Err(too_large(as_seen(path))) } else { Ok(Some(bytes)) }
+                if bytes.len() as u64 > MAX_BYTES {
+                    Err(too_large(as_seen(path)))
+                } else {
+                    Ok(Some(bytes))
+                }
             }
         }
     }
 
     pub(super) fn existing(&self, path: &Path) -> Result<Vec<u8>> {
-        self.content(path)?.ok_or_else(|| failure(path, &io::ErrorKind::NotFound.into()))
+        self.content(path)?
+            .ok_or_else(|| failure(path, &io::ErrorKind::NotFound.into()))
     }
 
     /// The files under `folder`. Links are not followed, and a folder that cannot be read is passed over.
     pub(super) fn walk(&self, folder: &Path) -> Result<Walk> {
-        let mut walk = Walk { files: Vec::new(), is_whole: true };
+        let mut walk = Walk {
+            files: Vec::new(),
+            is_whole: true,
+        };
         let root = match self.handle() {
             Err(error) if error.kind() == io::ErrorKind::NotFound && folder.as_os_str().is_empty() => return Ok(walk),
             other => other.map_err(|error| failure(folder, &error))?,
         };
         let entries = |folder: &Path| root.read_dir(Path::new(".").join(folder));
         entries(folder).map_err(|error| failure(folder, &error))?;
-        let (mut folders, mut seen) = (vec![folder.to_owned()], 0);
+        let mut folders = vec![folder.to_owned()];
+        let mut seen = 0;
         while let Some(folder) = folders.pop() {
-            for entry in entries(&folder).into_iter().flatten().flatten().take(MAX_ENTRIES - seen) {
+            for entry in entries(&folder)
+                .into_iter()
+                .flatten()
+                .flatten()
+                .take(MAX_ENTRIES - seen)
+            {
                 seen += 1;
                 match entry.metadata() {
                     Ok(metadata) if metadata.is_dir() => folders.push(folder.join(entry.file_name())),

@@ -28,8 +28,15 @@ fn fingerprint(content: &[u8]) -> u64 {
 
 /// Past its deadline the diff is still right, only longer than it need be.
 fn diff(before: &str, after: &str) -> Vec<String> {
-    let diff = TextDiff::configure().timeout(Duration::from_millis(100)).diff_lines(before, after);
-    diff.unified_diff().missing_newline_hint(false).to_string().lines().map(str::to_owned).collect()
+    let diff = TextDiff::configure()
+        .timeout(Duration::from_millis(100))
+        .diff_lines(before, after);
+    diff.unified_diff()
+        .missing_newline_hint(false)
+        .to_string()
+        .lines()
+        .map(str::to_owned)
+        .collect()
 }
 
 impl Rewrite {
@@ -46,7 +53,10 @@ impl Rewrite {
     fn apply(self, run: &mut Run) -> Result<Written> {
         let before = Workspace::of(run).content(&self.path)?;
         if before.as_deref().map(fingerprint) != self.before {
-            return Err(Error::new(ErrorKind::Conflict, msg!("file-changed", path = as_seen(&self.path))));
+            return Err(Error::new(
+                ErrorKind::Conflict,
+                msg!("file-changed", path = as_seen(&self.path)),
+            ));
         }
         let written = Written::new(run, &self.path, self.after.len(), before.is_some());
         file_history::write_file(run, &self.path, before.as_deref(), self.after.as_bytes())?;
@@ -71,12 +81,21 @@ impl Written {
             // The journal keeps the name, which an exposed model chose.
             run.read_outside(real.display().to_string());
         }
-        Self { path: as_seen(path), bytes, replaced, real }
+        Self {
+            path: as_seen(path),
+            bytes,
+            replaced,
+            real,
+        }
     }
 
     pub(super) fn receipt(&self, cx: &Context, created: MessageId) -> View {
         View::of(cx.say(msg!(
-            if self.replaced { msg_id!("file-replaced") } else { created },
+            if self.replaced {
+                msg_id!("file-replaced")
+            } else {
+                created
+            },
             path = &*self.real,
             bytes = self.bytes
         )))
@@ -105,8 +124,12 @@ impl Tool for Write {
             return Err(Error::invalid(msg!("file-not-regular", path = "/")));
         }
         let before = Workspace::of(cx).content(&path)?;
-        Rewrite { before: before.as_deref().map(fingerprint), path, after: args.content }
-            .prepared(cx, &before.unwrap_or_default())
+        Rewrite {
+            before: before.as_deref().map(fingerprint),
+            path,
+            after: args.content,
+        }
+        .prepared(cx, &before.unwrap_or_default())
     }
 
     fn run(&self, run: &mut Run, rewrite: Rewrite) -> Result<Written> {
@@ -143,14 +166,33 @@ impl Tool for Edit {
             .map_err(|_| Error::invalid(msg!("file-edit-encoding", path = as_seen(&path))))?;
         // A model writes \n whatever the file has.
         let as_in_file = |part: &str| {
-            if text.contains("\r\n") { part.replace("\r\n", "\n").replace('\n', "\r\n") } else { part.to_owned() }
+            if text.contains("\r\n") {
+                part.replace("\r\n", "\n").replace('\n', "\r\n")
+            } else {
+                part.to_owned()
+            }
         };
-        let old = if text.contains(&args.old) { args.old } else { as_in_file(&args.old) };
+        let old = if text.contains(&args.old) {
+            args.old
+        } else {
+            as_in_file(&args.old)
+        };
         let after = match if old.is_empty() { 0 } else { text.matches(&old).count() } {
             1 => text.replacen(&old, &as_in_file(&args.new), 1),
-            count => return Err(Error::invalid(msg!("file-edit-matches", path = as_seen(&path), count = count))),
+            count => {
+                return Err(Error::invalid(msg!(
+                    "file-edit-matches",
+                    path = as_seen(&path),
+                    count = count
+                )));
+            }
         };
-        Rewrite { path, before: Some(fingerprint(&before)), after }.prepared(cx, &before)
+        Rewrite {
+            path,
+            before: Some(fingerprint(&before)),
+            after,
+        }
+        .prepared(cx, &before)
     }
 
     fn run(&self, run: &mut Run, rewrite: Rewrite) -> Result<Written> {

@@ -2,7 +2,7 @@
 
 use guanjia_engine::{Context, Offer, Prepared, Run, Tool};
 use guanjia_messages::{Error, Result, View, msg};
-use guanjia_store::journal::{Action, Entry};
+use guanjia_store::journal::{Action, ActionKind, Actor, Entry};
 use guanjia_store::rfc3339;
 use guanjia_when::show;
 use schemars::JsonSchema;
@@ -14,7 +14,9 @@ const MAX_COUNT: u32 = 100_000;
 /// The calls of `action`, for showing. Any outside text in their summaries is declared.
 pub(super) fn entries_of(cx: &Context, action: &Action) -> Result<Vec<Entry>> {
     let entries = cx.journal().entries(action.id)?;
-    entries.iter().flat_map(|entry| &entry.outside).for_each(|source| cx.read_outside(source.clone()));
+    for source in entries.iter().flat_map(|entry| &entry.outside) {
+        cx.read_outside(source.clone());
+    }
     Ok(entries)
 }
 
@@ -30,8 +32,8 @@ pub(super) struct Args {
 pub(super) struct Logged {
     id: i64,
     at: String,
-    actor: String,
-    kind: String,
+    actor: Actor,
+    kind: ActionKind,
     done: Vec<String>,
     undone: bool,
     #[serde(skip)]
@@ -56,8 +58,19 @@ impl Tool for Log {
         let logged = |action: Action| {
             let undone = action.reverts.is_none() && run.journal().tip(&action)?.is_undo();
             let at = rfc3339(&run.zoned(action.at));
-            let done = entries_of(run, &action)?.into_iter().map(|entry| entry.summary).collect();
-            Ok(Logged { id: action.id, at, actor: action.actor, kind: action.kind, done, undone, second: action.at })
+            let done = entries_of(run, &action)?
+                .into_iter()
+                .map(|entry| entry.summary)
+                .collect();
+            Ok(Logged {
+                id: action.id,
+                at,
+                actor: action.actor,
+                kind: action.kind,
+                done,
+                undone,
+                second: action.at,
+            })
         };
         run.journal().latest(count)?.into_iter().map(logged).collect()
     }
@@ -65,17 +78,30 @@ impl Tool for Log {
     fn view(&self, cx: &Context, actions: &Vec<Logged>) -> View {
         let mut rows = Vec::new();
         for action in actions {
-            let who = cx.say(msg!("log-actor", actor = &action.actor));
+            let who = cx.say(msg!("log-actor", actor = action.actor.name()));
             let mut head = vec![
                 action.id.to_string(),
                 show::moment(&cx.zoned(action.second - action.second % 60), cx.lang()),
                 who,
             ];
             for summary in &action.done {
-                let what = if action.undone { cx.say(msg!("log-undone", what = summary)) } else { summary.clone() };
-                rows.push(std::mem::replace(&mut head, vec![String::new(); 3]).into_iter().chain([what]).collect());
+                let what = if action.undone {
+                    cx.say(msg!("log-undone", what = summary))
+                } else {
+                    summary.clone()
+                };
+                rows.push(
+                    std::mem::replace(&mut head, vec![String::new(); 3])
+                        .into_iter()
+                        .chain([what])
+                        .collect(),
+                );
             }
         }
-        if rows.is_empty() { View::of(cx.say(msg!("log-empty"))) } else { View::default().table(rows) }
+        if rows.is_empty() {
+            View::of(cx.say(msg!("log-empty")))
+        } else {
+            View::default().table(rows)
+        }
     }
 }

@@ -24,7 +24,11 @@ impl Plugin for History {
     }
 
     fn routing(&self) -> Routing {
-        routing![Route::write("undo", "undo"), Route::write("redo", "redo"), Route::read("log", "show_log")]
+        routing![
+            Route::write("undo", "undo"),
+            Route::write("redo", "redo"),
+            Route::read("log", "show_log")
+        ]
     }
 
     fn message_files(&self) -> MessageFiles {
@@ -33,9 +37,21 @@ impl Plugin for History {
 
     fn commands(&self) -> &'static [Command] {
         &[
-            Command { path: &["undo"], tool: "undo", positional: &["id"] },
-            Command { path: &["redo"], tool: "redo", positional: &["id"] },
-            Command { path: &["log"], tool: "show_log", positional: &[] },
+            Command {
+                path: &["undo"],
+                tool: "undo",
+                positional: &["id"],
+            },
+            Command {
+                path: &["redo"],
+                tool: "redo",
+                positional: &["id"],
+            },
+            Command {
+                path: &["log"],
+                tool: "show_log",
+                positional: &[],
+            },
         ]
     }
 }

@@ -42,7 +42,11 @@ fn prepare(cx: &Context, id: Option<i64>, redo: bool) -> Result<Prepared<Plan>> 
             let nothing = || {
                 Error::new(
                     ErrorKind::NotFound,
-                    msg!(if redo { msg_id!("redo-nothing") } else { msg_id!("undo-nothing") }),
+                    msg!(if redo {
+                        msg_id!("redo-nothing")
+                    } else {
+                        msg_id!("undo-nothing")
+                    }),
                 )
             };
             journal.last_standing(redo)?.ok_or_else(nothing)?
@@ -52,18 +56,36 @@ fn prepare(cx: &Context, id: Option<i64>, redo: bool) -> Result<Prepared<Plan>> 
     if target.is_undo() != redo {
         return Err(Error::new(
             ErrorKind::Conflict,
-            msg!(if redo { msg_id!("redo-stands") } else { msg_id!("action-already-reverted") }, id = origin),
+            msg!(
+                if redo {
+                    msg_id!("redo-stands")
+                } else {
+                    msg_id!("action-already-reverted")
+                },
+                id = origin
+            ),
         ));
     }
-    let passed_over = journal.later_elsewhere(target.id)?.filter(|_| id.is_none() && !redo).map(|later| later.id);
-    Ok(Prepared::new(Effect::Undoable, Plan { target, passed_over }, cx.say(msg!("undo-will", id = origin))))
+    let passed_over = journal
+        .later_elsewhere(target.id)?
+        .filter(|_| id.is_none() && !redo)
+        .map(|later| later.id);
+    Ok(Prepared::new(
+        Effect::Undoable,
+        Plan { target, passed_over },
+        cx.say(msg!("undo-will", id = origin)),
+    ))
 }
 
 fn revert(run: &mut Run, plan: &Plan) -> Result<Reverted> {
     let origin = run.journal().origin(&plan.target)?;
     undo::revert_action(run, &plan.target).map_err(|error| with_way_past(run, &plan.target, error))?;
-    let mut reverted =
-        Reverted { id: origin.id, done: Vec::new(), permanent: Vec::new(), passed_over: plan.passed_over };
+    let mut reverted = Reverted {
+        id: origin.id,
+        done: Vec::new(),
+        permanent: Vec::new(),
+        passed_over: plan.passed_over,
+    };
     for entry in entries_of(run, &origin)? {
         if !entry.is_permanent() {
             reverted.done.push(entry.summary);
@@ -81,11 +103,34 @@ fn with_way_past(cx: &Context, target: &Action, error: Error) -> Error {
     }
     let entries = entries_of(cx, target).unwrap_or_default();
     let what = entries.first().map(|entry| entry.summary.clone()).unwrap_or_default();
-    let earlier = cx.journal().undoable_before(target.id).ok().flatten().map_or(0, |earlier| earlier.id);
-    Error::new(error.kind, msg!("undo-cannot", id = target.id, what = what, why = error.message, earlier = earlier))
+    let earlier = cx
+        .journal()
+        .undoable_before(target.id)
+        .ok()
+        .flatten()
+        .map_or(0, |earlier| earlier.id);
+    Error::new(
+        error.kind,
+        msg!(
+            "undo-cannot",
+            id = target.id,
+            what = what,
+            why = error.message,
+            earlier = earlier
+        ),
+    )
 }
 
-fn view(cx: &Context, message: MessageId, Reverted { id, done, permanent, passed_over }: &Reverted) -> View {
+fn view(
+    cx: &Context,
+    message: MessageId,
+    Reverted {
+        id,
+        done,
+        permanent,
+        passed_over,
+    }: &Reverted,
+) -> View {
     let view = match done.as_slice() {
         [only] => View::of(cx.say(msg!(message, id = *id, what = only))),
         _ => View::of(cx.say(msg!(message, id = *id, what = msg!("undo-several", count = done.len()))))

@@ -19,9 +19,17 @@ fn proposed<P>(cx: &Context, job: &Job, notes: Vec<String>, yes: bool, plan: P) 
     if routing::phrase_route(cx, &job.prompt)?.is_some_and(|route| !route.read_only) {
         return Err(Error::invalid(msg!("job-writes")));
     } else if !TOKEN_LIMITS.contains(&job.max_tokens) {
-        return Err(Error::invalid(msg!("job-bad-limit", least = *TOKEN_LIMITS.start(), most = *TOKEN_LIMITS.end())));
+        return Err(Error::invalid(msg!(
+            "job-bad-limit",
+            least = *TOKEN_LIMITS.start(),
+            most = *TOKEN_LIMITS.end()
+        )));
     }
-    Ok(Prepared::showing(Effect::Confirm { undoable: yes }, plan, job.in_full(cx)?.notes(notes)))
+    Ok(Prepared::showing(
+        Effect::Confirm { undoable: yes },
+        plan,
+        job.in_full(cx)?.notes(notes),
+    ))
 }
 
 fn checked(prompt: &str) -> Result<String> {
@@ -55,9 +63,18 @@ impl Tool for Add {
         if Job::all(cx)?.len() >= MAX_JOBS {
             return Err(Error::invalid(msg!("job-too-many", limit = MAX_JOBS)));
         }
-        let (prompt, (timing, notes)) = (checked(&args.prompt)?, Timing::read(cx, &args.when)?);
+        let prompt = checked(&args.prompt)?;
+        let (timing, notes) = Timing::read(cx, &args.when)?;
         let max_tokens = args.max_tokens.unwrap_or(cx.config().get(settings::MAX_TOKENS));
-        let job = Job { id: 0, prompt, timing, chat: cx.chat(), max_tokens, is_paused: false, since: cx.unix_time() };
+        let job = Job {
+            id: 0,
+            prompt,
+            timing,
+            chat: cx.chat(),
+            max_tokens,
+            is_paused: false,
+            since: cx.unix_time(),
+        };
         proposed(cx, &job, schedule::time_notes(cx, &notes), args.yes, job.clone())
     }
 
@@ -66,7 +83,10 @@ impl Tool for Add {
     }
 
     fn run(&self, run: &mut Run, job: Job) -> Result<JobJson> {
-        let job = Job { id: run.new_id::<Job>()?, ..job };
+        let job = Job {
+            id: run.new_id::<Job>()?,
+            ..job
+        };
         run.add(&job)?;
         JobJson::of(run, &job)
     }
@@ -109,15 +129,30 @@ impl Tool for Edit {
 
     fn prepare(&self, cx: &Context, args: EditArgs) -> Result<Prepared<Revision>> {
         let before = Job::find(cx, &args.id)?;
-        let (timing, notes) =
-            args.when.map_or(Ok((before.timing.clone(), Vec::new())), |when| Timing::read(cx, &when))?;
+        let (timing, notes) = args
+            .when
+            .map_or(Ok((before.timing.clone(), Vec::new())), |when| Timing::read(cx, &when))?;
         let prompt = checked(args.prompt.as_deref().unwrap_or(&before.prompt))?;
-        let after = Job { prompt, timing, max_tokens: args.max_tokens.unwrap_or(before.max_tokens), ..before.clone() };
+        let after = Job {
+            prompt,
+            timing,
+            max_tokens: args.max_tokens.unwrap_or(before.max_tokens),
+            ..before.clone()
+        };
         if after == before {
             return Err(Error::invalid(msg!("job-unchanged")));
         }
-        let after = Job { since: cx.unix_time(), ..after };
-        proposed(cx, &after, schedule::time_notes(cx, &notes), args.yes, (before, after.clone()))
+        let after = Job {
+            since: cx.unix_time(),
+            ..after
+        };
+        proposed(
+            cx,
+            &after,
+            schedule::time_notes(cx, &notes),
+            args.yes,
+            (before, after.clone()),
+        )
     }
 
     fn run(&self, run: &mut Run, revision: Revision) -> Result<JobJson> {
@@ -148,7 +183,11 @@ impl Tool for Pause {
     fn prepare(&self, cx: &Context, args: PauseArgs) -> Result<Prepared<Revision>> {
         let job = Job::find(cx, &args.id)?;
         let preview = cx.say(msg!("job-will-pause", job = JobJson::of(cx, &job)?.line));
-        Ok(Prepared::new(Effect::Reschedule, (job.clone(), Job { is_paused: true, ..job }), preview))
+        Ok(Prepared::new(
+            Effect::Reschedule,
+            (job.clone(), Job { is_paused: true, ..job }),
+            preview,
+        ))
     }
 
     fn run(&self, run: &mut Run, revision: Revision) -> Result<JobJson> {
@@ -178,9 +217,17 @@ impl Tool for Resume {
 
     fn prepare(&self, cx: &Context, args: ResumeArgs) -> Result<Prepared<Revision>> {
         let before = Job::find(cx, &args.id)?;
-        let after = Job { is_paused: false, since: cx.unix_time(), ..before.clone() };
+        let after = Job {
+            is_paused: false,
+            since: cx.unix_time(),
+            ..before.clone()
+        };
         let preview = after.in_full(cx)?;
-        Ok(Prepared::showing(Effect::Confirm { undoable: true }, (before, after), preview))
+        Ok(Prepared::showing(
+            Effect::Confirm { undoable: true },
+            (before, after),
+            preview,
+        ))
     }
 
     fn run(&self, run: &mut Run, revision: Revision) -> Result<JobJson> {

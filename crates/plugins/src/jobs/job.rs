@@ -76,7 +76,9 @@ impl Named for Job {
 impl Job {
     pub(super) fn select(db: &Connection, clauses: &'static str, values: impl Params) -> Result<Vec<Self>> {
         let mut query = db.prepare_cached(&format!("SELECT body FROM jobs {clauses}"))?;
-        Ok(query.query_map(values, |row| row.get(0).map(|Json(job)| job))?.collect::<Result<_, _>>()?)
+        Ok(query
+            .query_map(values, |row| row.get(0).map(|Json(job)| job))?
+            .collect::<Result<_, _>>()?)
     }
 
     pub(super) fn all(cx: &Context) -> Result<Vec<Self>> {
@@ -91,39 +93,69 @@ impl Job {
     pub(super) fn has_given_up(&self, cx: &Context) -> Result<bool> {
         let sql = "SELECT count(*) FILTER (WHERE outcome = 'failed') = ?3 FROM (SELECT outcome FROM job_runs
             WHERE job = ?1 AND due_at > ?2 AND NOT by_hand AND outcome IN ('done', 'failed') ORDER BY due_at DESC LIMIT ?3)";
-        Ok(cx.db().prepare_cached(sql)?.query_row((self.id, self.since, MAX_FAILURES), |row| row.get(0))?)
+        Ok(cx
+            .db()
+            .prepare_cached(sql)?
+            .query_row((self.id, self.since, MAX_FAILURES), |row| row.get(0))?)
     }
 
     /// Its times that have no run yet. A run that lies days ahead was made by a clock that has since been put right.
     pub(super) fn owed<'a>(&'a self, cx: &'a Context) -> Result<impl Iterator<Item = i64> + 'a> {
         let sql = "SELECT max(due_at) FROM job_runs WHERE job = ? AND NOT by_hand AND due_at <= ? + 86400";
-        let last: Option<i64> = cx.db().prepare_cached(sql)?.query_row((self.id, cx.unix_time()), |row| row.get(0))?;
+        let last: Option<i64> = cx
+            .db()
+            .prepare_cached(sql)?
+            .query_row((self.id, cx.unix_time()), |row| row.get(0))?;
         let is_on = !self.is_paused && !self.has_given_up(cx)?;
-        Ok(self.timing.after(cx, last.unwrap_or(i64::MIN).max(self.since)).take_while(move |_| is_on))
+        Ok(self
+            .timing
+            .after(cx, last.unwrap_or(i64::MIN).max(self.since))
+            .take_while(move |_| is_on))
     }
 
     /// Runs it once. It may load only the addresses that are written in it.
     pub(super) fn carry_out(&self, cx: &Context) -> Result<UnattendedResult> {
-        let limit = TokenLimit { tokens: self.max_tokens, setting: "jobs.max_tokens" };
-        unattended::run(cx, &self.prompt, Party::Job(text::addresses_in(&self.prompt)), Some(limit))
+        let limit = TokenLimit {
+            tokens: self.max_tokens,
+            setting: "jobs.max_tokens",
+        };
+        unattended::run(
+            cx,
+            &self.prompt,
+            Party::Job(text::addresses_in(&self.prompt)),
+            Some(limit),
+        )
     }
 
     /// All that the owner is agreeing to.
     pub(super) fn in_full(&self, cx: &Context) -> Result<View> {
-        let times: Vec<_> =
-            self.timing.after(cx, cx.unix_time()).take(3).map(|at| show::moment(&cx.zoned(at), cx.lang())).collect();
-        let channel =
-            self.chat.as_ref().map_or(cx.config().get(keys::NOTIFY_CHANNEL).unwrap_or_default(), |chat| &chat.channel);
+        let times: Vec<_> = self
+            .timing
+            .after(cx, cx.unix_time())
+            .take(3)
+            .map(|at| show::moment(&cx.zoned(at), cx.lang()))
+            .collect();
+        let channel = self
+            .chat
+            .as_ref()
+            .map_or(cx.config().get(keys::NOTIFY_CHANNEL).unwrap_or_default(), |chat| {
+                &chat.channel
+            });
         let addresses = text::addresses_in(&self.prompt);
         let lines = [
             Some(msg!("job-when", when = self.timing.describe(cx))),
             Some(msg!("job-next", times = times.join(" / "))),
             Some(msg!("job-to", channel = Msg::derived(format!("channel-{channel}")))),
-            Some(match (routing::phrase_route(cx, &self.prompt)?, cx.config().get(keys::MODEL_NAME)) {
-                (Some(_), _) => msg!("job-by-phrase"),
-                (None, Some(_)) => msg!("job-by-model", limit = self.max_tokens),
-                (None, None) => msg!("job-lacks-model"),
-            }),
+            Some(
+                match (
+                    routing::phrase_route(cx, &self.prompt)?,
+                    cx.config().get(keys::MODEL_NAME),
+                ) {
+                    (Some(_), _) => msg!("job-by-phrase"),
+                    (None, Some(_)) => msg!("job-by-model", limit = self.max_tokens),
+                    (None, None) => msg!("job-lacks-model"),
+                },
+            ),
             (!addresses.is_empty()).then(|| msg!("job-addresses", addresses = addresses.join(" "))),
         ];
         Ok(View::of(cx.say(msg!("job-will-save", prompt = &self.prompt)))
@@ -147,18 +179,30 @@ pub(super) struct JobJson {
 
 impl JobJson {
     pub(super) fn of(cx: &Context, job: &Job) -> Result<Self> {
-        let (next, when) = (job.owed(cx)?.next().map(|at| cx.zoned(at)), job.timing.describe(cx));
+        let next = job.owed(cx)?.next().map(|at| cx.zoned(at));
+        let when = job.timing.describe(cx);
         let state = match &next {
             Some(_) => "active",
             None if job.is_paused => "paused",
             None if job.has_given_up(cx)? => "failing",
             None => "ended",
         };
-        let standing =
-            cx.say(next.iter().fold(Msg::derived(format!("job-{state}")), |standing, at| standing.with("at", at)));
-        let (id, prompt, next) = (job.id, job.prompt.clone(), next.as_ref().map(rfc3339));
+        let standing = cx.say(next.iter().fold(Msg::derived(format!("job-{state}")), |standing, at| {
+            standing.with("at", at)
+        }));
+        let id = job.id;
+        let prompt = job.prompt.clone();
+        let next = next.as_ref().map(rfc3339);
         let line = format!("#{id} {} · {when} · {standing}", text::shorten(&prompt, 80));
-        Ok(Self { id, prompt, when, next, state, max_tokens: job.max_tokens, line })
+        Ok(Self {
+            id,
+            prompt,
+            when,
+            next,
+            state,
+            max_tokens: job.max_tokens,
+            line,
+        })
     }
 
     pub(super) fn receipt(&self, cx: &Context, message: MessageId) -> View {

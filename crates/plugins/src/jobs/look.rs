@@ -33,7 +33,9 @@ impl Tool for List {
     }
 
     fn view(&self, cx: &Context, jobs: &Vec<JobJson>) -> View {
-        let view = View::default().heading(cx.say(msg!("jobs-heading"))).list(jobs.iter().map(|job| job.line.clone()));
+        let view = View::default()
+            .heading(cx.say(msg!("jobs-heading")))
+            .list(jobs.iter().map(|job| job.line.clone()));
         view.notes(jobs.is_empty().then(|| cx.say(msg!("nothing-here"))))
             .about(jobs.iter().map(|job| Job::mention(job.id)))
     }
@@ -68,7 +70,10 @@ impl Tool for History {
     type Output = Vec<Past>;
 
     fn prepare(&self, cx: &Context, args: HistoryArgs) -> Result<Prepared<Option<i64>>> {
-        args.id.map(|id| Job::find(cx, &id).map(|job| job.id)).transpose().map(Prepared::read)
+        args.id
+            .map(|id| Job::find(cx, &id).map(|job| job.id))
+            .transpose()
+            .map(Prepared::read)
     }
 
     fn run(&self, run: &mut Run, job: Option<i64>) -> Result<Vec<Past>> {
@@ -77,18 +82,32 @@ impl Tool for History {
         let mut query = run.db().prepare(sql)?;
         let runs = query.query_map((job, RUNS_SHOWN), |row| {
             let (job, second, by_hand, outcome, tokens, why) = row.try_into()?;
-            Ok(Past { job, at: rfc3339(&run.zoned(second)), by_hand, outcome, tokens, why, second })
+            Ok(Past {
+                job,
+                at: rfc3339(&run.zoned(second)),
+                by_hand,
+                outcome,
+                tokens,
+                why,
+                second,
+            })
         })?;
         let runs: Vec<Past> = runs.collect::<Result<_, _>>()?;
         // A failure can quote a server.
-        runs.iter().filter(|past| past.why.is_some()).for_each(|past| run.read_outside(source(run, past.job)));
+        for past in runs.iter().filter(|past| past.why.is_some()) {
+            run.read_outside(source(run, past.job));
+        }
         Ok(runs)
     }
 
     fn view(&self, cx: &Context, runs: &Vec<Past>) -> View {
         let row = |past: &Past| {
             let outcome = cx.say(Msg::derived(format!("run-{}", past.outcome)));
-            let how = if past.by_hand { cx.say(msg!("run-by-hand")) } else { String::new() };
+            let how = if past.by_hand {
+                cx.say(msg!("run-by-hand"))
+            } else {
+                String::new()
+            };
             vec![
                 format!("#{}", past.job),
                 show::moment(&cx.zoned(past.second), cx.lang()),
@@ -97,7 +116,9 @@ impl Tool for History {
                 past.why.clone().unwrap_or_default(),
             ]
         };
-        let view = View::default().heading(cx.say(msg!("runs-heading"))).table(runs.iter().map(row));
+        let view = View::default()
+            .heading(cx.say(msg!("runs-heading")))
+            .table(runs.iter().map(row));
         view.notes(runs.is_empty().then(|| cx.say(msg!("nothing-here"))))
     }
 }
@@ -135,12 +156,22 @@ impl Tool for RunNow {
     fn run(&self, run: &mut Run, job: Job) -> Result<Ran> {
         let unattended_result = job.carry_out(run)?;
         run.read_outside(source(run, job.id));
-        let outcome = if unattended_result.failure.is_some() { "failed" } else { "done" };
+        let outcome = if unattended_result.failure.is_some() {
+            "failed"
+        } else {
+            "done"
+        };
         let sql = "INSERT INTO job_runs (job, due_at, by_hand, outcome, tokens, why) VALUES (?, ?, 1, ?, ?, ?)";
         run.store().write(|db| {
             Ok(db.execute(
                 sql,
-                (job.id, run.unix_time(), outcome, unattended_result.tokens as i64, &unattended_result.failure),
+                (
+                    job.id,
+                    run.unix_time(),
+                    outcome,
+                    unattended_result.tokens as i64,
+                    &unattended_result.failure,
+                ),
             )?)
         })?;
         if let Some(why) = unattended_result.failure {
@@ -154,7 +185,10 @@ impl Tool for RunNow {
         } else {
             unattended_result.view.text(unattended_result.prose)
         };
-        Ok(Ran { text: view.plain(), view })
+        Ok(Ran {
+            text: view.plain(),
+            view,
+        })
     }
 
     fn view(&self, _: &Context, ran: &Ran) -> View {

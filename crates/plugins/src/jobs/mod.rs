@@ -62,14 +62,46 @@ impl Plugin for Jobs {
 
     fn commands(&self) -> &'static [Command] {
         &[
-            Command { path: &["job", "add"], tool: "add_job", positional: &["prompt"] },
-            Command { path: &["job", "list"], tool: "list_jobs", positional: &[] },
-            Command { path: &["job", "run"], tool: "run_job", positional: &["id"] },
-            Command { path: &["job", "edit"], tool: "edit_job", positional: &["id"] },
-            Command { path: &["job", "pause"], tool: "pause_job", positional: &["id"] },
-            Command { path: &["job", "resume"], tool: "resume_job", positional: &["id"] },
-            Command { path: &["job", "delete"], tool: "delete_job", positional: &["id"] },
-            Command { path: &["job", "history"], tool: "job_history", positional: &["id"] },
+            Command {
+                path: &["job", "add"],
+                tool: "add_job",
+                positional: &["prompt"],
+            },
+            Command {
+                path: &["job", "list"],
+                tool: "list_jobs",
+                positional: &[],
+            },
+            Command {
+                path: &["job", "run"],
+                tool: "run_job",
+                positional: &["id"],
+            },
+            Command {
+                path: &["job", "edit"],
+                tool: "edit_job",
+                positional: &["id"],
+            },
+            Command {
+                path: &["job", "pause"],
+                tool: "pause_job",
+                positional: &["id"],
+            },
+            Command {
+                path: &["job", "resume"],
+                tool: "resume_job",
+                positional: &["id"],
+            },
+            Command {
+                path: &["job", "delete"],
+                tool: "delete_job",
+                positional: &["id"],
+            },
+            Command {
+                path: &["job", "history"],
+                tool: "job_history",
+                positional: &["id"],
+            },
         ]
     }
 
@@ -90,7 +122,11 @@ impl Plugin for Jobs {
     }
 
     fn roles(&self) -> Roles {
-        Roles { worker: Some(&Self), rescheduler: Some(&Self), ..Roles::default() }
+        Roles {
+            worker: Some(&Self),
+            rescheduler: Some(&Self),
+            ..Roles::default()
+        }
     }
 }
 
@@ -102,6 +138,10 @@ impl Worker for Jobs {
 
 impl Rescheduler for Jobs {
     fn reschedule(&self, cx: &Context) -> Result<()> {
-        cx.store().write(|_| Job::all(cx)?.iter().try_for_each(|job| record::refresh::<Job>(cx, job.id)))
+        cx.store().write(|_| {
+            Job::all(cx)?
+                .iter()
+                .try_for_each(|job| record::refresh::<Job>(cx, job.id))
+        })
     }
 }

@@ -21,12 +21,17 @@ const MAX_RETRIES: u32 = 3;
 pub(super) fn work(cx: &Context) -> Result<()> {
     let due = || Job::select(cx.db(), "WHERE next_at <= ?", [cx.unix_time()]);
     if !due()?.is_empty() {
-        outbox::post(cx, |_| due()?.iter().filter_map(|job| claim(cx, job).transpose()).collect())?;
+        outbox::post(cx, |_| {
+            due()?.iter().filter_map(|job| claim(cx, job).transpose()).collect()
+        })?;
     }
     let waiting = "SELECT id, job, due_at, starts, retries FROM job_runs WHERE outcome = 'waiting' AND retry_at <= ? ORDER BY due_at LIMIT 1";
     while !cx.is_cancelled()
-        && let Some(row) =
-            cx.db().prepare_cached(waiting)?.query_row([cx.unix_time()], |row| row.try_into()).optional()?
+        && let Some(row) = cx
+            .db()
+            .prepare_cached(waiting)?
+            .query_row([cx.unix_time()], |row| row.try_into())
+            .optional()?
     {
         carry_out(cx, row)?;
     }
@@ -39,10 +44,21 @@ fn is_stale(cx: &Context, due_at: i64) -> bool {
 
 /// Gives each occurrence that has come a row. Only the latest is run, and only if it is not stale.
 fn claim(cx: &Context, job: &Job) -> Result<Option<Notice>> {
-    let come: Vec<i64> = job.owed(cx)?.take_while(|at| *at <= cx.unix_time()).take(AT_ONCE + 1).collect();
+    let come: Vec<i64> = job
+        .owed(cx)?
+        .take_while(|at| *at <= cx.unix_time())
+        .take(AT_ONCE + 1)
+        .collect();
     for at in come.iter().take(AT_ONCE) {
-        let outcome = if come.last() == Some(at) && !is_stale(cx, *at) { "waiting" } else { "missed" };
-        cx.db().execute("REPLACE INTO job_runs (job, due_at, outcome) VALUES (?, ?, ?)", (job.id, at, outcome))?;
+        let outcome = if come.last() == Some(at) && !is_stale(cx, *at) {
+            "waiting"
+        } else {
+            "missed"
+        };
+        cx.db().execute(
+            "REPLACE INTO job_runs (job, due_at, outcome) VALUES (?, ?, ?)",
+            (job.id, at, outcome),
+        )?;
     }
     let oldest = "DELETE FROM job_runs WHERE job = ?1 AND NOT by_hand AND due_at <
         (SELECT due_at FROM job_runs WHERE job = ?1 AND NOT by_hand ORDER BY due_at DESC LIMIT 1 OFFSET ?2)";
@@ -57,7 +73,15 @@ fn carry_out(cx: &Context, (run, job, due_at, starts, retries): (i64, i64, i64, 
         let sql = "UPDATE job_runs SET outcome = ?, tokens = ?, why = ? WHERE id = ?";
         Ok(cx
             .db()
-            .execute(sql, (outcome, unattended_result.tokens as i64, &unattended_result.failure, run))
+            .execute(
+                sql,
+                (
+                    outcome,
+                    unattended_result.tokens as i64,
+                    &unattended_result.failure,
+                    run,
+                ),
+            )
             .map(drop)?)
     };
     let Some(job) = Job::load(cx.db(), job)?.filter(|job| !job.is_paused) else {
@@ -65,27 +89,46 @@ fn carry_out(cx: &Context, (run, job, due_at, starts, retries): (i64, i64, i64, 
     };
     if is_stale(cx, due_at) {
         let missed = notice(cx, &job, msg!("job-missed", at = &cx.zoned(due_at)));
-        return outbox::post(cx, |_| end("missed", &UnattendedResult::default()).map(|()| vec![missed]));
+        return outbox::post(cx, |_| {
+            end("missed", &UnattendedResult::default()).map(|()| vec![missed])
+        });
     }
     let unattended_result = if starts < MAX_STARTS {
-        cx.store().write(|db| Ok(db.execute("UPDATE job_runs SET starts = starts + 1 WHERE id = ?", [run])?))?;
+        cx.store()
+            .write(|db| Ok(db.execute("UPDATE job_runs SET starts = starts + 1 WHERE id = ?", [run])?))?;
         job.carry_out(cx)?
     } else {
-        UnattendedResult { failure: Some(cx.say(msg!("job-interrupted"))), ..UnattendedResult::default() }
+        UnattendedResult {
+            failure: Some(cx.say(msg!("job-interrupted"))),
+            ..UnattendedResult::default()
+        }
     };
     if unattended_result.may_pass && unattended_result.failure.is_some() && retries < MAX_RETRIES {
         let again = "UPDATE job_runs SET starts = 0, retries = retries + 1, retry_at = ? WHERE id = ?";
-        return cx.store().write(|db| Ok(db.execute(again, (cx.unix_time() + (60 << retries), run)).map(drop)?));
+        return cx
+            .store()
+            .write(|db| Ok(db.execute(again, (cx.unix_time() + (60 << retries), run)).map(drop)?));
     }
     outbox::post(cx, |db| {
-        end(if unattended_result.failure.is_some() { "failed" } else { "done" }, &unattended_result)?;
+        end(
+            if unattended_result.failure.is_some() {
+                "failed"
+            } else {
+                "done"
+            },
+            &unattended_result,
+        )?;
         // It may have been changed or deleted while it ran.
-        let Some(job) = Job::load(db, job.id)? else { return Ok(Vec::new()) };
+        let Some(job) = Job::load(db, job.id)? else {
+            return Ok(Vec::new());
+        };
         record::refresh::<Job>(cx, job.id)?;
         Ok(vec![match unattended_result.failure {
-            Some(why) if job.has_given_up(cx)? => {
-                notice(cx, &job, msg!("job-gave-up", count = u64::from(MAX_FAILURES), why = why))
-            }
+            Some(why) if job.has_given_up(cx)? => notice(
+                cx,
+                &job,
+                msg!("job-gave-up", count = u64::from(MAX_FAILURES), why = why),
+            ),
             Some(why) => notice(cx, &job, msg!("job-failed", why = why)),
             None => {
                 let heading = notice(cx, &job, msg!("job-result"));
@@ -101,6 +144,15 @@ fn carry_out(cx: &Context, (run, job, due_at, starts, retries): (i64, i64, i64, 
 }
 
 fn notice(cx: &Context, job: &Job, message: Msg) -> Notice {
-    let words = cx.say(message.with("id", job.id).with("prompt", text::shorten(&job.prompt, 60)));
-    Notice { view: View::of(words), mention: Some(Job::mention(job.id)), chat: job.chat.clone(), ..Notice::default() }
+    let words = cx.say(
+        message
+            .with("id", job.id)
+            .with("prompt", text::shorten(&job.prompt, 60)),
+    );
+    Notice {
+        view: View::of(words),
+        mention: Some(Job::mention(job.id)),
+        chat: job.chat.clone(),
+        ..Notice::default()
+    }
 }

@@ -20,7 +20,11 @@ pub(super) enum Timing {
 }
 
 fn cron(line: &str) -> Result<Cron, croner::errors::CronError> {
-    CronParser::builder().seconds(Seconds::Disallowed).year(Year::Disallowed).build().parse(line)
+    CronParser::builder()
+        .seconds(Seconds::Disallowed)
+        .year(Year::Disallowed)
+        .build()
+        .parse(line)
 }
 
 impl Timing {
@@ -31,10 +35,19 @@ impl Timing {
             (Some(Ok(_)), _) => (Self::Cron(words.to_owned()), Vec::new()),
             (_, Ok(schedule)) => {
                 let at = schedule.at.timestamp().as_second();
-                (schedule.repeat.map_or(Self::Once(at), |repeat| Self::Repeat(at, repeat)), schedule.notes)
+                (
+                    schedule
+                        .repeat
+                        .map_or(Self::Once(at), |repeat| Self::Repeat(at, repeat)),
+                    schedule.notes,
+                )
             }
             (Some(Err(error)), _) if words.contains(['*', '@']) => {
-                return Err(Error::invalid(msg!("job-bad-cron", text = words, cause = error.to_string())));
+                return Err(Error::invalid(msg!(
+                    "job-bad-cron",
+                    text = words,
+                    cause = error.to_string()
+                )));
             }
             (_, Err(error)) => return Err(Error::time(words, error)),
         };
@@ -45,14 +58,20 @@ impl Timing {
 
     /// Its times after `second`.
     pub(super) fn after<'a>(&'a self, cx: &'a Context, second: i64) -> impl Iterator<Item = i64> + 'a {
-        let cron = if let Self::Cron(line) = self { cron(line).ok() } else { None };
+        let cron = if let Self::Cron(line) = self {
+            cron(line).ok()
+        } else {
+            None
+        };
         let next = move |after: &i64| match self {
             Self::Once(first) | Self::Repeat(first, _) if first > after => Some(*first),
             Self::Once(_) => None,
             Self::Repeat(_, repeat) => Some(repeat.next_after(&cx.zoned(*after))?.timestamp().as_second()),
-            Self::Cron(_) => {
-                cron.as_ref()?.iter_after(cx.zoned(*after)).map(|at| at.timestamp().as_second()).find(|at| at > after)
-            }
+            Self::Cron(_) => cron
+                .as_ref()?
+                .iter_after(cx.zoned(*after))
+                .map(|at| at.timestamp().as_second())
+                .find(|at| at > after),
         };
         std::iter::successors(Some(second), next).skip(1)
     }

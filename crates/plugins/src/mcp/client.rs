@@ -37,8 +37,10 @@ struct Connection {
 struct Connections(HashMap<String, Connection>);
 
 async fn connect(cx: &Context<'_>, server: &Server) -> Result<Service, Fault> {
-    let either_style =
-        ClientLifecycleMode::Auto { preferred_versions: vec![ProtocolVersion::V_2026_07_28], legacy_version: None };
+    let either_style = ClientLifecycleMode::Auto {
+        preferred_versions: vec![ProtocolVersion::V_2026_07_28],
+        legacy_version: None,
+    };
     if let Some(url) = &server.url {
         let headers = server
             .headers
@@ -50,8 +52,8 @@ async fn connect(cx: &Context<'_>, server: &Server) -> Result<Service, Fault> {
             StreamableHttpClientTransport::with_client(Http::default().client(&url.parse()?)?.clone(), config);
         return Ok(().serve_with_lifecycle(transport, either_style).await?);
     }
-    let (system, mut command) =
-        (System::of(cx), tokio::process::Command::new(server.command.as_ref().ok_or("no command or url")?));
+    let system = System::of(cx);
+    let mut command = tokio::process::Command::new(server.command.as_ref().ok_or("no command or url")?);
     command
         .args(&server.args)
         .env_clear()
@@ -72,11 +74,16 @@ fn ask<T>(
     server: &Server,
     request: impl AsyncFnOnce(&Service) -> Result<T, ServiceError>,
 ) -> Result<T> {
-    let (server, seconds) = (server.expanded(cx)?, cx.config().get(settings::TIMEOUT_SECONDS));
+    let server = server.expanded(cx)?;
+    let seconds = cx.config().get(settings::TIMEOUT_SECONDS);
     let failed = |fault: &dyn std::fmt::Display| {
         Error::new(
             ErrorKind::Service,
-            msg!("mcp-failed", name = name, why = text::shorten(&server.without_secrets(&fault.to_string()), 300)),
+            msg!(
+                "mcp-failed",
+                name = name,
+                why = text::shorten(&server.without_secrets(&fault.to_string()), 300)
+            ),
         )
     };
     cx.read_outside(format!("MCP {name}"));
@@ -87,7 +94,10 @@ fn ask<T>(
         None => Connection {
             server: server.clone(),
             service: None,
-            runtime: Builder::new_current_thread().enable_all().build().map_err(|error| failed(&error))?,
+            runtime: Builder::new_current_thread()
+                .enable_all()
+                .build()
+                .map_err(|error| failed(&error))?,
         },
     };
     let Connection { service, runtime, .. } = &mut connection;
@@ -99,10 +109,20 @@ fn ask<T>(
         Ok::<_, Fault>(request(service.insert(open)).await?)
     };
     let outcome = runtime.block_on(async {
-        cx.cancel().run_until_cancelled(tokio::time::timeout(Duration::from_secs(seconds), work)).await
+        cx.cancel()
+            .run_until_cancelled(tokio::time::timeout(Duration::from_secs(seconds), work))
+            .await
     });
-    let timed_out = |_| Error::new(ErrorKind::Service, msg!("mcp-timed-out", name = name, seconds = seconds));
-    let answer = outcome.ok_or_else(Error::cancelled)?.map_err(timed_out)?.map_err(|fault| failed(&fault))?;
+    let timed_out = |_| {
+        Error::new(
+            ErrorKind::Service,
+            msg!("mcp-timed-out", name = name, seconds = seconds),
+        )
+    };
+    let answer = outcome
+        .ok_or_else(Error::cancelled)?
+        .map_err(timed_out)?
+        .map_err(|fault| failed(&fault))?;
     shared_state::with(cx, |Connections(all)| all.insert(name.to_owned(), connection));
     Ok(answer)
 }
@@ -126,6 +146,8 @@ pub(super) fn call(
     arguments: Arguments,
 ) -> Result<CallToolResult> {
     ask(cx, name, server, async |service| {
-        service.call_tool(CallToolRequestParams::new(tool).with_arguments(arguments)).await
+        service
+            .call_tool(CallToolRequestParams::new(tool).with_arguments(arguments))
+            .await
     })
 }

@@ -53,7 +53,10 @@ impl Plugin for Mcp {
     }
 
     fn roles(&self) -> Roles {
-        Roles { diagnostics: Some(&Self), ..Roles::default() }
+        Roles {
+            diagnostics: Some(&Self),
+            ..Roles::default()
+        }
     }
 }
 
@@ -66,6 +69,9 @@ impl Diagnostics for Mcp {
                 |tools| Check::Good(msg!("mcp-works", name = name, count = tools.len())),
             )
         };
-        Server::all(cx).map_or_else(|error| vec![Check::Bad(error.message)], |all| all.into_iter().map(check).collect())
+        Server::all(cx).map_or_else(
+            |error| vec![Check::Bad(error.message)],
+            |all| all.into_iter().map(check).collect(),
+        )
     }
 }

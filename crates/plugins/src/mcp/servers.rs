@@ -41,10 +41,15 @@ pub(super) fn file(cx: &Context) -> PathBuf {
 impl Server {
     pub(super) fn all(cx: &Context) -> Result<BTreeMap<String, Self>> {
         let path = file(cx);
-        let Some(written) = read_text_file(&path)? else { return Ok(BTreeMap::new()) };
+        let Some(written) = read_text_file(&path)? else {
+            return Ok(BTreeMap::new());
+        };
         // The parser's own words can quote a value.
         let broken = |error: serde_json::Error| {
-            Error::new(ErrorKind::Config, msg!("mcp-bad-file", path = &*path, line = error.line()))
+            Error::new(
+                ErrorKind::Config,
+                msg!("mcp-bad-file", path = &*path, line = error.line()),
+            )
         };
         let File { mut servers } = serde_json::from_str(&written).map_err(broken)?;
         servers.retain(|_, server| !server.disabled);
@@ -76,17 +81,40 @@ impl Server {
     /// The same with each `${NAME}` or `${NAME:-default}` filled in.
     pub(super) fn expanded(&self, cx: &Context) -> Result<Self> {
         let mut server = self.clone();
-        let Self { command, args, env, url, headers, .. } = &mut server;
-        for value in command.iter_mut().chain(args).chain(env.values_mut()).chain(url).chain(headers.values_mut()) {
-            let (mut filled, mut rest) = (String::new(), value.as_str());
-            while let Some((before, (name, after))) =
-                rest.split_once("${").and_then(|(before, open)| Some((before, open.split_once('}')?)))
+        let Self {
+            command,
+            args,
+            env,
+            url,
+            headers,
+            ..
+        } = &mut server;
+        for value in command
+            .iter_mut()
+            .chain(args)
+            .chain(env.values_mut())
+            .chain(url)
+            .chain(headers.values_mut())
+        {
+            let mut filled = String::new();
+            let mut rest = value.as_str();
+            while let Some((before, (name, after))) = rest
+                .split_once("${")
+                .and_then(|(before, open)| Some((before, open.split_once('}')?)))
             {
-                let (name, default) =
-                    name.split_once(":-").map_or((name, None), |(name, default)| (name, Some(default)));
+                let (name, default) = name
+                    .split_once(":-")
+                    .map_or((name, None), |(name, default)| (name, Some(default)));
                 let unset = || Error::new(ErrorKind::Config, msg!("mcp-unset", name = text::shorten(name, 60)));
-                (filled, rest) =
-                    ([&filled, before, cx.config().variable(name).or(default).ok_or_else(unset)?].concat(), after);
+                (filled, rest) = (
+                    [
+                        &filled,
+                        before,
+                        cx.config().variable(name).or(default).ok_or_else(unset)?,
+                    ]
+                    .concat(),
+                    after,
+                );
             }
             *value = filled + rest;
         }
@@ -95,8 +123,14 @@ impl Server {
 
     /// `words` without anything that this server was given as a secret.
     pub(super) fn without_secrets(&self, words: &str) -> String {
-        let secrets =
-            self.env.values().chain(self.headers.values()).chain(&self.url).flat_map(|value| value.split_whitespace());
-        secrets.filter(|secret| secret.len() >= 12).fold(words.to_owned(), |words, secret| words.replace(secret, "…"))
+        let secrets = self
+            .env
+            .values()
+            .chain(self.headers.values())
+            .chain(&self.url)
+            .flat_map(|value| value.split_whitespace());
+        secrets
+            .filter(|secret| secret.len() >= 12)
+            .fold(words.to_owned(), |words, secret| words.replace(secret, "…"))
     }
 }

@@ -31,7 +31,9 @@ impl Tool for List {
     type Output = Value;
 
     fn prepare(&self, cx: &Context, args: ListArgs) -> Result<Prepared<ListArgs>> {
-        args.tool.iter().try_for_each(|name| checked_text(msg!("field-mcp-tool"), name, MAX_NAME_CHARS).map(drop))?;
+        for name in &args.tool {
+            checked_text(msg!("field-mcp-tool"), name, MAX_NAME_CHARS).map(drop)?;
+        }
         Server::named(cx, &args.server).map(|_| Prepared::read(args))
     }
 
@@ -46,7 +48,11 @@ impl Tool for List {
             return Ok(whole);
         }
         let lines = tools.iter().map(|tool| {
-            format!("{}: {}", tool.name, text::shorten(tool.description.as_deref().unwrap_or_default(), 80))
+            format!(
+                "{}: {}",
+                tool.name,
+                text::shorten(tool.description.as_deref().unwrap_or_default(), 80)
+            )
         });
         Ok(json!({"tools": lines.collect::<Vec<_>>(), "how": "Give `tool` for one's schema."}))
     }
@@ -90,12 +96,26 @@ impl Tool for Call {
         Ok(Prepared::new(Effect::Confirm { undoable: false }, args, preview))
     }
 
-    fn run(&self, run: &mut Run, CallArgs { server: name, tool, arguments }: CallArgs) -> Result<Answered> {
-        let (server, called) = (Server::named(run, &name)?, format!("{name} · {tool}"));
+    fn run(
+        &self,
+        run: &mut Run,
+        CallArgs {
+            server: name,
+            tool,
+            arguments,
+        }: CallArgs,
+    ) -> Result<Answered> {
+        let server = Server::named(run, &name)?;
+        let called = format!("{name} · {tool}");
         let answer = json!(client::call(run, &name, &server, tool, arguments)?);
         let part = |part: &Value| {
-            let words = [&part["text"], &part["resource"]["text"], &part["uri"]].into_iter().find_map(Value::as_str);
-            words.map_or_else(|| format!("[{} left out]", part["type"].as_str().unwrap_or_default()), str::to_owned)
+            let words = [&part["text"], &part["resource"]["text"], &part["uri"]]
+                .into_iter()
+                .find_map(Value::as_str);
+            words.map_or_else(
+                || format!("[{} left out]", part["type"].as_str().unwrap_or_default()),
+                str::to_owned,
+            )
         };
         let parts: Vec<String> = answer["content"].as_array().into_iter().flatten().map(part).collect();
         let result = server.expanded(run)?.without_secrets(&if parts.is_empty() {

@@ -20,19 +20,30 @@ pub(super) struct Fact {
 
 fn from_row(row: &Row) -> rusqlite::Result<Fact> {
     let (id, text, source, created_at) = row.try_into()?;
-    Ok(Fact { id, text, source, created_at })
+    Ok(Fact {
+        id,
+        text,
+        source,
+        created_at,
+    })
 }
 
 impl Fact {
     pub(super) fn add(run: &mut Run, text: String) -> Result<Self> {
-        let fact =
-            Self { id: run.new_id::<Self>()?, text, source: run.actor().to_owned(), created_at: run.unix_time() };
+        let fact = Self {
+            id: run.new_id::<Self>()?,
+            text,
+            source: run.actor().name().to_owned(),
+            created_at: run.unix_time(),
+        };
         run.add(&fact).map(|()| fact)
     }
 
     /// Newest first.
     pub(super) fn all(cx: &Context) -> Result<Vec<Self>> {
-        let mut query = cx.db().prepare("SELECT id, text, source, created_at FROM facts ORDER BY id DESC")?;
+        let mut query = cx
+            .db()
+            .prepare("SELECT id, text, source, created_at FROM facts ORDER BY id DESC")?;
         Ok(query.query_map([], from_row)?.collect::<Result<_, _>>()?)
     }
 }
@@ -46,12 +57,21 @@ impl Record for Fact {
     }
 
     fn load(db: &Connection, id: i64) -> Result<Option<Self>> {
-        Ok(db.query_row("SELECT id, text, source, created_at FROM facts WHERE id = ?", [id], from_row).optional()?)
+        Ok(db
+            .query_row(
+                "SELECT id, text, source, created_at FROM facts WHERE id = ?",
+                [id],
+                from_row,
+            )
+            .optional()?)
     }
 
     fn save(&self, cx: &Context, _: WritePermit) -> Result<()> {
         let row = (self.id, &self.text, &self.source, self.created_at);
-        Ok(cx.db().execute("REPLACE INTO facts VALUES (?, ?, ?, ?)", row).map(drop)?)
+        Ok(cx
+            .db()
+            .execute("REPLACE INTO facts VALUES (?, ?, ?, ?)", row)
+            .map(drop)?)
     }
 
     fn delete(db: &Connection, id: i64, _: WritePermit) -> Result<()> {

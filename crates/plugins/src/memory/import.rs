@@ -19,9 +19,16 @@ fn entries(text: &str) -> Vec<String> {
     let is_marked = text.lines().any(|line| line.trim() == "§");
     let mut entries = vec![String::new()];
     for line in text.lines().map(str::trim) {
-        let item = ["- ", "* ", "+ "].iter().find_map(|mark| line.strip_prefix(mark)).filter(|_| !is_marked);
+        let item = ["- ", "* ", "+ "]
+            .iter()
+            .find_map(|mark| line.strip_prefix(mark))
+            .filter(|_| !is_marked);
         let is_heading = line.starts_with('#') && line.trim_start_matches('#').starts_with(' ');
-        let is_break = if is_marked { line == "§" } else { line.is_empty() || line == "---" || is_heading };
+        let is_break = if is_marked {
+            line == "§"
+        } else {
+            line.is_empty() || line == "---" || is_heading
+        };
         entries.extend((is_break || item.is_some()).then(String::new));
         if let Some(entry) = entries.last_mut().filter(|_| !is_break) {
             *entry = format!("{entry} {}", item.unwrap_or(line));
@@ -35,13 +42,20 @@ fn parts(entry: &str) -> Vec<String> {
     let mut parts: Vec<Vec<char>> = Vec::new();
     for sentence in entry.split_inclusive(['。', '.', '；', ';']) {
         for piece in sentence.chars().collect::<Vec<_>>().chunks(MAX_FACT_CHARS) {
-            match parts.last_mut().filter(|last| last.len() + piece.len() <= MAX_FACT_CHARS) {
+            match parts
+                .last_mut()
+                .filter(|last| last.len() + piece.len() <= MAX_FACT_CHARS)
+            {
                 Some(last) => last.extend(piece),
                 None => parts.push(piece.to_vec()),
             }
         }
     }
-    parts.iter().map(|part| String::from_iter(part).trim().to_owned()).filter(|part| !part.is_empty()).collect()
+    parts
+        .iter()
+        .map(|part| String::from_iter(part).trim().to_owned())
+        .filter(|part| !part.is_empty())
+        .collect()
 }
 
 pub(super) fn arrivals(cx: &Context, source: &Path, found: &mut ImportItems) -> Result<()> {

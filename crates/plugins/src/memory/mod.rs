@@ -45,9 +45,21 @@ impl Plugin for Memory {
 
     fn commands(&self) -> &'static [Command] {
         &[
-            Command { path: &["memory", "add"], tool: "remember", positional: &["text"] },
-            Command { path: &["memory", "list"], tool: "recall", positional: &["words"] },
-            Command { path: &["memory", "forget"], tool: "forget", positional: &["id"] },
+            Command {
+                path: &["memory", "add"],
+                tool: "remember",
+                positional: &["text"],
+            },
+            Command {
+                path: &["memory", "list"],
+                tool: "recall",
+                positional: &["words"],
+            },
+            Command {
+                path: &["memory", "forget"],
+                tool: "forget",
+                positional: &["id"],
+            },
         ]
     }
 
@@ -64,13 +76,21 @@ impl Plugin for Memory {
     }
 
     fn roles(&self) -> Roles {
-        Roles { searchable: Some(&Self), importer: Some(&Self), profile_source: Some(&Self), ..Roles::default() }
+        Roles {
+            searchable: Some(&Self),
+            importer: Some(&Self),
+            profile_source: Some(&Self),
+            ..Roles::default()
+        }
     }
 }
 
 impl Searchable for Memory {
     fn documents(&self, cx: &Context) -> Result<Vec<Document>> {
-        Ok(Fact::all(cx)?.iter().map(|fact| fact.document(cx, fact.created_at)).collect())
+        Ok(Fact::all(cx)?
+            .iter()
+            .map(|fact| fact.document(cx, fact.created_at))
+            .collect())
     }
 }
 

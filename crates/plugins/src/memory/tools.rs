@@ -72,12 +72,21 @@ impl Tool for Remember {
         let known = facts.iter().find(|fact| fold(&fact.text) == fold(&text)).cloned();
         let is_newest = known.is_some() && known.as_ref() == facts.first();
         let plan = Plan { text, known, is_newest };
-        Ok(if is_newest { Prepared::read(plan) } else { Prepared::new(Effect::Instruct, plan, preview) })
+        Ok(if is_newest {
+            Prepared::read(plan)
+        } else {
+            Prepared::new(Effect::Instruct, plan, preview)
+        })
     }
 
     fn run(&self, run: &mut Run, plan: Plan) -> Result<FactJson> {
         match plan.known {
-            Some(known) if plan.is_newest => return Ok(FactJson { already: true, ..FactJson::new(run, known) }),
+            Some(known) if plan.is_newest => {
+                return Ok(FactJson {
+                    already: true,
+                    ..FactJson::new(run, known)
+                });
+            }
             // Said again, it outranks whatever has contradicted it since.
             Some(known) => run.remove(&known)?,
             None => {}
@@ -87,7 +96,14 @@ impl Tool for Remember {
     }
 
     fn view(&self, cx: &Context, fact: &FactJson) -> View {
-        fact.receipt(cx, if fact.already { msg_id!("memory-known") } else { msg_id!("memory-added") })
+        fact.receipt(
+            cx,
+            if fact.already {
+                msg_id!("memory-known")
+            } else {
+                msg_id!("memory-added")
+            },
+        )
     }
 }
 
@@ -96,8 +112,20 @@ pub(super) fn is_answered_by_a_fact(cx: &Context, mut arguments: Arguments) -> O
     if arguments.remove("guess").is_none() {
         return Some(arguments);
     }
-    let words = arguments.get("words")?.as_str().filter(|_| cx.config().get(keys::MODEL_NAME).is_none())?;
-    let hits = search::find(cx, &Query { words, kind: Some(Fact::KIND), within: None, limit: 1 }).ok()?;
+    let words = arguments
+        .get("words")?
+        .as_str()
+        .filter(|_| cx.config().get(keys::MODEL_NAME).is_none())?;
+    let hits = search::find(
+        cx,
+        &Query {
+            words,
+            kind: Some(Fact::KIND),
+            within: None,
+            limit: 1,
+        },
+    )
+    .ok()?;
     (!hits.is_empty()).then_some(arguments)
 }
 
@@ -127,8 +155,19 @@ impl Tool for Recall {
     fn run(&self, run: &mut Run, words: Option<String>) -> Result<Vec<FactJson>> {
         let mut facts = Fact::all(run)?;
         if let Some(words) = &words {
-            let hits = search::find(run, &Query { words, kind: Some(Fact::KIND), within: None, limit: MAX_RECALLED })?;
-            facts = hits.iter().filter_map(|hit| facts.iter().find(|fact| fact.id == hit.source).cloned()).collect();
+            let hits = search::find(
+                run,
+                &Query {
+                    words,
+                    kind: Some(Fact::KIND),
+                    within: None,
+                    limit: MAX_RECALLED,
+                },
+            )?;
+            facts = hits
+                .iter()
+                .filter_map(|hit| facts.iter().find(|fact| fact.id == hit.source).cloned())
+                .collect();
         }
         Ok(facts.into_iter().map(|fact| FactJson::new(run, fact)).collect())
     }
@@ -183,13 +222,18 @@ impl Tool for Forget {
 
     fn run(&self, run: &mut Run, fact: Fact) -> Result<Forgotten> {
         erasure::forget(run, &fact)?;
-        Ok(Forgotten { forgotten: FactJson::new(run, fact) })
+        Ok(Forgotten {
+            forgotten: FactJson::new(run, fact),
+        })
     }
 
     fn view(&self, cx: &Context, output: &Forgotten) -> View {
         output
             .forgotten
             .receipt(cx, msg_id!("memory-forgotten"))
-            .notes([cx.say(msg!("memory-undo-offer", hours = guanjia_engine::data::erasure::UNDO_HOURS))])
+            .notes([cx.say(msg!(
+                "memory-undo-offer",
+                hours = guanjia_engine::data::erasure::UNDO_HOURS
+            ))])
     }
 }

@@ -28,7 +28,12 @@ impl Plugin for Moving {
     }
 
     fn tools(&self) -> &'static [&'static dyn AnyTool] {
-        &[&tools::Import, &whole::ImportExport, &whole::ImportPowers, &tools::Export]
+        &[
+            &tools::Import,
+            &whole::ImportExport,
+            &whole::ImportPowers,
+            &tools::Export,
+        ]
     }
 
     fn routing(&self) -> Routing {
@@ -44,7 +49,10 @@ impl Plugin for Moving {
     }
 
     fn roles(&self) -> Roles {
-        Roles { importer: Some(&Self), ..Roles::default() }
+        Roles {
+            importer: Some(&Self),
+            ..Roles::default()
+        }
     }
 }
 

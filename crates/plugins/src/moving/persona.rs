@@ -13,10 +13,16 @@ const FILES: [&str; 2] = ["IDENTITY.md", "SOUL.md"];
 const LEFT: [&str; 2] = ["AGENTS.md", "memory"];
 
 pub(super) fn arrivals(cx: &Context, source: &Path, found: &mut ImportItems) -> Result<()> {
-    let left = LEFT.map(|name| source.join(name)).into_iter().filter(|path| path.exists());
-    found.warnings.extend(left.map(|path| cx.say(msg!("import-left", path = &*path))));
+    let left = LEFT
+        .map(|name| source.join(name))
+        .into_iter()
+        .filter(|path| path.exists());
+    found
+        .warnings
+        .extend(left.map(|path| cx.say(msg!("import-left", path = &*path))));
     let mut rewrite = Rewrite::new(cx, "persona.md".into(), None)?;
-    let (own, mut added) = (rewrite.before.clone().unwrap_or_default(), Vec::new());
+    let own = rewrite.before.clone().unwrap_or_default();
+    let mut added = Vec::new();
     for name in FILES {
         match moving::text_of(&source.join(name))?.as_deref().map(str::trim) {
             None | Some("") => {}

@@ -40,7 +40,9 @@ impl Tool for Import {
         let source = cx.owners_path(&args.path);
         std::fs::metadata(&source).map_err(|error| Error::io(&source, &error))?;
         // OpenClaw keeps what is wanted one folder down.
-        let source = Some(source.join("workspace")).filter(|_| source.join("openclaw.json").exists()).unwrap_or(source);
+        let source = Some(source.join("workspace"))
+            .filter(|_| source.join("openclaw.json").exists())
+            .unwrap_or(source);
         let found = moving::arrivals(cx, &source)?;
         match found.new.len() {
             0 if found.known + found.warnings.len() == 0 => {
@@ -53,20 +55,37 @@ impl Tool for Import {
                     .list(found.new.iter().map(|arrival| arrival.label.clone()))
                     .notes(found.warnings.clone())
                     .notes(found.offer.clone());
-                Ok(Prepared::showing(Effect::Confirm { undoable: args.yes }, found, preview))
+                Ok(Prepared::showing(
+                    Effect::Confirm { undoable: args.yes },
+                    found,
+                    preview,
+                ))
             }
         }
     }
 
-    fn run(&self, run: &mut Run, ImportItems { new, known, mut warnings, offer }: ImportItems) -> Result<Imported> {
+    fn run(
+        &self,
+        run: &mut Run,
+        ImportItems {
+            new,
+            known,
+            mut warnings,
+            offer,
+        }: ImportItems,
+    ) -> Result<Imported> {
         warnings.extend(offer);
         let added = new.len();
         moving::adopt(run, new).map(|()| Imported { added, known, warnings })
     }
 
     fn view(&self, cx: &Context, done: &Imported) -> View {
-        View::of(cx.say(msg!("import-done", count = done.added, known = done.known)))
-            .notes(done.warnings.iter().cloned().chain((done.added > 0).then(|| cx.say(msg!("import-undo")))))
+        View::of(cx.say(msg!("import-done", count = done.added, known = done.known))).notes(
+            done.warnings
+                .iter()
+                .cloned()
+                .chain((done.added > 0).then(|| cx.say(msg!("import-undo")))),
+        )
     }
 }
 

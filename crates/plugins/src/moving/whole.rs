@@ -52,7 +52,11 @@ impl Tool for ImportExport {
         if labels.is_empty() {
             return Ok(Prepared::read(args));
         }
-        let powers = if args.data_only { Vec::new() } else { export.powers(cx)?.labels(cx) };
+        let powers = if args.data_only {
+            Vec::new()
+        } else {
+            export.powers(cx)?.labels(cx)
+        };
         let more = labels.len().saturating_sub(MOST_PREVIEWED);
         let mut preview = View::of(cx.say(msg!("import-will", count = labels.len(), known = data.known)))
             .list(labels.into_iter().take(MOST_PREVIEWED))
@@ -61,7 +65,11 @@ impl Tool for ImportExport {
             preview = preview.text(cx.say(msg!("import-powers-next"))).list(powers);
         }
         let needs_no_yes = args.yes || is_new_home;
-        Ok(Prepared::showing(Effect::Confirm { undoable: needs_no_yes }, args, preview))
+        Ok(Prepared::showing(
+            Effect::Confirm { undoable: needs_no_yes },
+            args,
+            preview,
+        ))
     }
 
     fn run(&self, run: &mut Run, args: Args) -> Result<Imported> {
@@ -80,11 +88,17 @@ impl Tool for ImportExport {
         };
         if imported.added > 0 {
             export.add(run, data, keeps_ids)?;
-            imported.warnings.extend((!keeps_ids).then(|| run.say(msg!("import-renumbered"))));
+            if !keeps_ids {
+                imported.warnings.push(run.say(msg!("import-renumbered")));
+            }
         }
         let powers = powers.labels(run);
         if args.data_only {
-            imported.warnings.extend(powers.iter().map(|power| run.say(msg!("import-power-left", power = power))));
+            imported.warnings.extend(
+                powers
+                    .iter()
+                    .map(|power| run.say(msg!("import-power-left", power = power))),
+            );
         } else if !powers.is_empty() {
             let arguments =
                 json!({"path": args.path, "yes": args.yes, "keeps_ids": keeps_ids, "added": imported.added});
@@ -94,10 +108,19 @@ impl Tool for ImportExport {
     }
 
     fn view(&self, cx: &Context, done: &Imported) -> View {
-        View::of(cx.say(msg!("import-export-done", path = &*done.restored, count = done.added, known = done.known)))
-            .notes(done.kept.iter().map(|file| cx.say(msg!("import-kept", path = file.as_path()))))
-            .notes(done.warnings.clone())
-            .notes((done.added > 0).then(|| cx.say(msg!("import-undo"))))
+        View::of(cx.say(msg!(
+            "import-export-done",
+            path = &*done.restored,
+            count = done.added,
+            known = done.known
+        )))
+        .notes(
+            done.kept
+                .iter()
+                .map(|file| cx.say(msg!("import-kept", path = file.as_path()))),
+        )
+        .notes(done.warnings.clone())
+        .notes((done.added > 0).then(|| cx.say(msg!("import-undo"))))
     }
 }
 
@@ -131,7 +154,11 @@ impl Tool for ImportPowers {
     fn prepare(&self, cx: &Context, args: PowersArgs) -> Result<Prepared<PowersPlan>> {
         let labels = Export::open(cx, &cx.owners_path(&args.path))?.powers(cx)?.labels(cx);
         let preview = View::of(cx.say(msg!("import-powers-will"))).list(labels.clone());
-        Ok(Prepared::showing(Effect::Confirm { undoable: args.yes }, PowersPlan { args, labels }, preview))
+        Ok(Prepared::showing(
+            Effect::Confirm { undoable: args.yes },
+            PowersPlan { args, labels },
+            preview,
+        ))
     }
 
     fn run(&self, run: &mut Run, PowersPlan { args, labels }: PowersPlan) -> Result<Imported> {
@@ -139,9 +166,13 @@ impl Tool for ImportPowers {
         let export = Export::open(run, &folder)?;
         let powers = export.powers(run)?;
         if powers.labels(run) != labels {
-            return Err(Error::new(ErrorKind::Conflict, msg!("rewrite-changed", path = &*folder)));
+            return Err(Error::new(
+                ErrorKind::Conflict,
+                msg!("rewrite-changed", path = &*folder),
+            ));
         }
-        let (known, kept) = (powers.known, powers.kept.clone());
+        let known = powers.known;
+        let kept = powers.kept.clone();
         export.add(run, powers, args.keeps_ids)?;
         Ok(Imported {
             restored: folder,

@@ -18,21 +18,35 @@ const LONGEST_WAIT: Duration = Duration::from_secs(20);
 pub(super) fn call(cx: &Context, method: &'static str, path: &str, body: Option<&Value>) -> Result<Value> {
     let not_set_up = || Error::new(ErrorKind::Config, msg!("notion-not-set-up"));
     let token = cx.config().get(settings::TOKEN).ok_or_else(not_set_up)?;
-    let url = format!("{}/{path}", cx.config().get(settings::API_URL).unwrap_or_default().trim_end_matches('/'));
+    let url = format!(
+        "{}/{path}",
+        cx.config()
+            .get(settings::API_URL)
+            .unwrap_or_default()
+            .trim_end_matches('/')
+    );
     let headers = vec![
         ("authorization", format!("Bearer {token}")),
         ("notion-version", VERSION.to_owned()),
         ("content-type", "application/json".to_owned()),
     ];
     let body = body.map(Value::to_string).unwrap_or_default().into();
-    let fetch = Fetch { method, headers, body, ..Fetch::get(url.parse().map_err(|_| not_set_up())?, TIMEOUT) };
+    let fetch = Fetch {
+        method,
+        headers,
+        body,
+        ..Fetch::get(url.parse().map_err(|_| not_set_up())?, TIMEOUT)
+    };
     cx.read_outside("Notion".to_owned());
     let mut tries = 0;
     loop {
         let response = http::send(cx, "Notion", &fetch)?;
         let reply: Value = serde_json::from_slice(&response.body).unwrap_or_default();
         let wait = Duration::from_secs(
-            response.header("retry-after").and_then(|seconds| seconds.parse().ok()).unwrap_or(1 << tries),
+            response
+                .header("retry-after")
+                .and_then(|seconds| seconds.parse().ok())
+                .unwrap_or(1 << tries),
         );
         // A write that failed on the server may still have been made, so it is never sent twice.
         let is_safe = matches!(response.status, 429 | 529) || (method == "GET" && matches!(response.status, 500 | 503));
@@ -57,13 +71,20 @@ pub(super) fn call(cx: &Context, method: &'static str, path: &str, body: Option<
 
 /// The 32 hex digits that `given` is, or that end the path of the link that it is.
 pub(super) fn id_in(given: &str) -> Result<String> {
-    let path = given.trim().split(['?', '#']).next().unwrap_or_default().replace('-', "").to_lowercase();
+    let path = given
+        .trim()
+        .split(['?', '#'])
+        .next()
+        .unwrap_or_default()
+        .replace('-', "")
+        .to_lowercase();
     let id = path
         .len()
         .checked_sub(32)
         .and_then(|start| path.get(start..))
         .filter(|id| id.bytes().all(|byte| byte.is_ascii_hexdigit()));
-    id.map(str::to_owned).ok_or_else(|| Error::invalid(msg!("notion-bad-id", text = text::shorten(given, 80))))
+    id.map(str::to_owned)
+        .ok_or_else(|| Error::invalid(msg!("notion-bad-id", text = text::shorten(given, 80))))
 }
 
 /// The database that is named, or else the owner's task database.
@@ -90,8 +111,10 @@ impl Source {
                 let database = call(cx, "GET", &format!("databases/{id}"), None)?;
                 let sources: Vec<&Value> = items(&database["data_sources"]).collect();
                 let [only] = sources[..] else {
-                    let names: Vec<String> =
-                        sources.iter().map(|one| format!("{} ({})", words(&one["name"]), words(&one["id"]))).collect();
+                    let names: Vec<String> = sources
+                        .iter()
+                        .map(|one| format!("{} ({})", words(&one["name"]), words(&one["id"])))
+                        .collect();
                     return Err(Error::new(
                         ErrorKind::Incomplete,
                         msg!("notion-several-sources", sources = names.join(", ")),
@@ -111,10 +134,16 @@ impl Source {
 
 /// The title of a page or data source, which is kept so that a question can name it without the network.
 pub(super) fn remember_title(cx: &Context, id: &str, object: &Value) -> String {
-    let of_page = object["properties"].as_object().into_iter().flatten().find(|(_, cell)| cell["type"] == "title");
+    let of_page = object["properties"]
+        .as_object()
+        .into_iter()
+        .flatten()
+        .find(|(_, cell)| cell["type"] == "title");
     let of_page = of_page.filter(|_| object["object"] == "page");
     let title = super::cells::plain(of_page.map_or(&object["title"], |(_, cell)| &cell["title"]));
-    id_in(id).iter().for_each(|id| cache::put(cx, &format!("notion {id}"), &title));
+    for id in &id_in(id) {
+        cache::put(cx, &format!("notion {id}"), &title);
+    }
     title
 }
 

@@ -23,7 +23,11 @@ pub(super) fn plain(runs: &Value) -> String {
 
 /// The day of a date cell's `start` or `end` where the owner is. A plain date is that day everywhere.
 pub(super) fn day_of(cx: &Context, edge: &Value) -> Option<Date> {
-    words(edge).parse::<Timestamp>().map(|at| cx.zoned(at.as_second()).date()).or_else(|_| words(edge).parse()).ok()
+    words(edge)
+        .parse::<Timestamp>()
+        .map(|at| cx.zoned(at.as_second()).date())
+        .or_else(|_| words(edge).parse())
+        .ok()
 }
 
 pub(super) fn read(cx: &Context, cell: &Value) -> String {
@@ -46,7 +50,11 @@ pub(super) fn read(cx: &Context, cell: &Value) -> String {
         ("unique_id", _) => format!("{}{}", words(&value["prefix"]), value["number"]),
         (_, Value::Array(all)) => all
             .iter()
-            .map(|one| one.get("name").or(one.get("id")).map_or_else(|| read(cx, one), |name| words(name).to_owned()))
+            .map(|one| {
+                one.get("name")
+                    .or(one.get("id"))
+                    .map_or_else(|| read(cx, one), |name| words(name).to_owned())
+            })
             .collect::<Vec<_>>()
             .join(", "),
         (_, Value::Object(_)) => words(&value["name"]).to_owned(),
@@ -55,13 +63,21 @@ pub(super) fn read(cx: &Context, cell: &Value) -> String {
 }
 
 fn local_or_figure(value: &Value, local: impl Fn(&Value) -> String) -> String {
-    if value.is_string() { local(value) } else { value.to_string() }
+    if value.is_string() {
+        local(value)
+    } else {
+        value.to_string()
+    }
 }
 
 /// The column that `name` means, whatever its case or script; `title` is always the title column.
 pub(super) fn column<'a>(columns: &'a Map<String, Value>, name: &str) -> Result<(&'a str, &'a str)> {
     let found = columns.iter().find(|(known, _)| fold(known) == fold(name.trim()));
-    let found = found.or_else(|| columns.iter().find(|(_, column)| name == "title" && column["type"] == "title"));
+    let found = found.or_else(|| {
+        columns
+            .iter()
+            .find(|(_, column)| name == "title" && column["type"] == "title")
+    });
     let unknown = || {
         Error::invalid(msg!(
             "notion-no-column",
@@ -69,21 +85,32 @@ pub(super) fn column<'a>(columns: &'a Map<String, Value>, name: &str) -> Result<
             all = columns.keys().cloned().collect::<Vec<_>>().join(", ")
         ))
     };
-    found.map(|(name, column)| (name.as_str(), words(&column["type"]))).ok_or_else(unknown)
+    found
+        .map(|(name, column)| (name.as_str(), words(&column["type"])))
+        .ok_or_else(unknown)
 }
 
 /// `values` as the properties of a row with these `columns`.
 pub(super) fn write(cx: &Context, columns: &Map<String, Value>, values: &[(String, String)]) -> Result<Value> {
     let cell = |(name, said): &(String, String)| {
         let (name, kind) = column(columns, name)?;
-        let unfit =
-            || Error::invalid(msg!("notion-bad-value", name = name, kind = kind, value = text::shorten(said, 60)));
+        let unfit = || {
+            Error::invalid(msg!(
+                "notion-bad-value",
+                name = name,
+                kind = kind,
+                value = text::shorten(said, 60)
+            ))
+        };
         let value = match kind {
             "title" | "rich_text" => {
                 let chars: Vec<char> = said.chars().collect();
-                let runs =
-                    chars.chunks(RUN_CHARS).map(|run| json!({"text": {"content": run.iter().collect::<String>()}}));
-                (chars.len() <= RUN_CHARS * MAX_RUNS).then(|| runs.collect()).ok_or_else(unfit)?
+                let runs = chars
+                    .chunks(RUN_CHARS)
+                    .map(|run| json!({"text": {"content": run.iter().collect::<String>()}}));
+                (chars.len() <= RUN_CHARS * MAX_RUNS)
+                    .then(|| runs.collect())
+                    .ok_or_else(unfit)?
             }
             "checkbox" => YES.contains(&fold(said).as_str()).into(),
             "multi_select" => said
@@ -95,13 +122,21 @@ pub(super) fn write(cx: &Context, columns: &Map<String, Value>, values: &[(Strin
             "number" | "select" | "status" | "date" | "url" | "email" | "phone_number" if said.is_empty() => {
                 Value::Null
             }
-            "number" => fold(said).replace(',', "").parse::<serde_json::Number>().map_err(|_| unfit())?.into(),
+            "number" => fold(said)
+                .replace(',', "")
+                .parse::<serde_json::Number>()
+                .map_err(|_| unfit())?
+                .into(),
             "select" | "status" => json!({"name": said}),
             "url" | "email" | "phone_number" => said.as_str().into(),
             "date" => match cx.time_reader().read(said).map_err(|error| Error::time(said, error))? {
                 When::Date(day) => json!({"start": day}),
                 When::DateTime(at) => json!({"start": rfc3339(&at)}),
-                When::Range { start, end, whole_days: true } => {
+                When::Range {
+                    start,
+                    end,
+                    whole_days: true,
+                } => {
                     json!({"start": start.date(), "end": end.date().yesterday()?})
                 }
                 When::Range { start, end, .. } => json!({"start": rfc3339(&start), "end": rfc3339(&end)}),

@@ -26,11 +26,21 @@ impl Plugin for Notion {
     }
 
     fn tools(&self) -> &'static [&'static dyn AnyTool] {
-        &[&read::Search, &read::Page, &rows::Query, &write::AddRow, &write::UpdateRow, &write::AddColumn]
+        &[
+            &read::Search,
+            &read::Page,
+            &rows::Query,
+            &write::AddRow,
+            &write::UpdateRow,
+            &write::AddColumn,
+        ]
     }
 
     fn routing(&self) -> Routing {
-        routing![Route::read("notion.due", "query_notion"), Route::read("notion.search", "search_notion")]
+        routing![
+            Route::read("notion.due", "query_notion"),
+            Route::read("notion.search", "search_notion")
+        ]
     }
 
     fn message_files(&self) -> MessageFiles {
@@ -46,14 +56,30 @@ impl Plugin for Notion {
     }
 
     fn roles(&self) -> Roles {
-        Roles { brief_section: Some(&Self), diagnostics: Some(&Self), ..Roles::default() }
+        Roles {
+            brief_section: Some(&Self),
+            diagnostics: Some(&Self),
+            ..Roles::default()
+        }
     }
 }
 
 impl BriefSection for Notion {
     fn brief_step(&self) -> Step {
-        let skip = |cx: &Context| cx.config().get(settings::TASKS).is_none().then(|| msg!("notion-no-tasks"));
-        Step { order: 25, name: msg!("notion-heading"), required: false, retries: 0, skip, run: rows::for_brief }
+        let skip = |cx: &Context| {
+            cx.config()
+                .get(settings::TASKS)
+                .is_none()
+                .then(|| msg!("notion-no-tasks"))
+        };
+        Step {
+            order: 25,
+            name: msg!("notion-heading"),
+            required: false,
+            retries: 0,
+            skip,
+            run: rows::for_brief,
+        }
     }
 }
 

@@ -40,7 +40,12 @@ impl Tool for Search {
     }
 
     fn run(&self, run: &mut Run, query: String) -> Result<Vec<Found>> {
-        let reply = call(run, "POST", "search", Some(&json!({"query": query, "page_size": MAX_FOUND})))?;
+        let reply = call(
+            run,
+            "POST",
+            "search",
+            Some(&json!({"query": query, "page_size": MAX_FOUND})),
+        )?;
         let found = items(&reply["results"]).map(|one| Found {
             id: words(&one["id"]).to_owned(),
             kind: if one["object"] == "page" { "page" } else { "database" },
@@ -82,7 +87,11 @@ impl Tool for Page {
 
     fn run(&self, run: &mut Run, (id, part): Self::Plan) -> Result<guanjia_messages::Page> {
         let reply = call(run, "GET", &format!("pages/{id}/markdown"), None)?;
-        let cut = if reply["truncated"] == true { "\n[Notion left out the rest of this page.]" } else { "" };
+        let cut = if reply["truncated"] == true {
+            "\n[Notion left out the rest of this page.]"
+        } else {
+            ""
+        };
         guanjia_messages::Page::of(&[words(&reply["markdown"]), cut].concat(), part)
     }
 

@@ -48,9 +48,21 @@ struct Row {
 
 /// The date column that the owner has chosen, else the one whose name suggests it, else the first.
 fn due_column<'a>(cx: &Context, columns: &'a Map<String, Value>) -> Result<&'a str> {
-    let dates = || columns.iter().filter(|(_, column)| column["type"] == "date").map(|(name, _)| name.as_str());
-    let mut signs = cx.config().get(settings::DUE_COLUMN).into_iter().chain(DUE_WORDS).map(fold);
-    let found = signs.find_map(|sign| dates().find(|name| fold(name).contains(&sign))).or(dates().next());
+    let dates = || {
+        columns
+            .iter()
+            .filter(|(_, column)| column["type"] == "date")
+            .map(|(name, _)| name.as_str())
+    };
+    let mut signs = cx
+        .config()
+        .get(settings::DUE_COLUMN)
+        .into_iter()
+        .chain(DUE_WORDS)
+        .map(fold);
+    let found = signs
+        .find_map(|sign| dates().find(|name| fold(name).contains(&sign)))
+        .or(dates().next());
     found.ok_or_else(|| Error::new(ErrorKind::NotFound, msg!("notion-no-date")))
 }
 
@@ -71,8 +83,13 @@ fn is_done(columns: &Map<String, Value>, row: &Value) -> bool {
 impl Wanted {
     fn rows(&self, cx: &Context) -> Result<Rows> {
         let Source { id, columns } = Source::of(cx, &self.database)?;
-        let (mut query, mut found, mut is_whole) = (json!({"page_size": 100}), Vec::new(), false);
-        let due = self.days.map(|days| due_column(cx, &columns).map(|name| (name, days))).transpose()?;
+        let mut query = json!({"page_size": 100});
+        let mut found = Vec::new();
+        let mut is_whole = false;
+        let due = self
+            .days
+            .map(|days| due_column(cx, &columns).map(|name| (name, days)))
+            .transpose()?;
         if let Some((name, (first, last))) = due {
             let bound = |operator: &str, day: Date| json!({"property": name, "date": {operator: day}});
             query["filter"] =
@@ -94,7 +111,9 @@ impl Wanted {
             all.filter(|(_, text)| !text.is_empty()).collect::<Vec<_>>()
         };
         let has_words = |row: &Value| {
-            self.containing.iter().all(|words| cells_of(row).iter().any(|(_, text)| fold(text).contains(&fold(words))))
+            self.containing
+                .iter()
+                .all(|words| cells_of(row).iter().any(|(_, text)| fold(text).contains(&fold(words))))
         };
         for _ in 0..MAX_REQUESTS {
             let reply = call(cx, "POST", &format!("data_sources/{id}/query"), Some(&query))?;
@@ -110,7 +129,8 @@ impl Wanted {
             query["start_cursor"] = reply["next_cursor"].clone();
         }
         let row = |row: &Value| {
-            let (id, cells) = (words(&row["id"]).to_owned(), cells_of(row));
+            let id = words(&row["id"]).to_owned();
+            let cells = cells_of(row);
             let day = due.and_then(|(name, _)| cells::day_of(cx, &row["properties"][name]["date"]["start"]));
             let line = [remember_title(cx, &id, row)]
                 .into_iter()
@@ -130,12 +150,22 @@ impl Wanted {
             let options = items(&column[words(&column["type"])]["options"]).map(|option| words(&option["name"]));
             (
                 name.clone(),
-                [words(&column["type"])].into_iter().chain(options.take(30)).collect::<Vec<_>>().join(" | ").into(),
+                [words(&column["type"])]
+                    .into_iter()
+                    .chain(options.take(30))
+                    .collect::<Vec<_>>()
+                    .join(" | ")
+                    .into(),
             )
         };
         Ok(Rows {
             columns: columns.iter().map(kind).collect(),
-            rows: found.iter().skip(self.page.saturating_mul(ROWS_A_PAGE)).take(ROWS_A_PAGE).map(row).collect(),
+            rows: found
+                .iter()
+                .skip(self.page.saturating_mul(ROWS_A_PAGE))
+                .take(ROWS_A_PAGE)
+                .map(row)
+                .collect(),
             total: found.len(),
             incomplete: (!is_whole).then(|| cx.say(msg!("notion-incomplete"))),
         })
@@ -146,14 +176,25 @@ impl Rows {
     fn section(&self, cx: &Context) -> Section {
         let more =
             (self.total > self.rows.len()).then(|| cx.say(msg!("and-more", count = self.total - self.rows.len())));
-        let lines = self.rows.iter().map(|row| row.line.clone()).chain(more).chain(self.incomplete.clone());
-        Section { title: cx.say(msg!("notion-heading")), lines: lines.map(Line::from).collect() }
+        let lines = self
+            .rows
+            .iter()
+            .map(|row| row.line.clone())
+            .chain(more)
+            .chain(self.incomplete.clone());
+        Section {
+            title: cx.say(msg!("notion-heading")),
+            lines: lines.map(Line::from).collect(),
+        }
     }
 }
 
 pub(super) fn for_brief(cx: &Context) -> Result<Section> {
-    let wanted =
-        Wanted { database: database(cx, None)?, days: Some((cx.now().date(), cx.now().date())), ..Wanted::default() };
+    let wanted = Wanted {
+        database: database(cx, None)?,
+        days: Some((cx.now().date(), cx.now().date())),
+        ..Wanted::default()
+    };
     Ok(wanted.rows(cx)?.section(cx))
 }
 
@@ -180,7 +221,8 @@ impl Tool for Query {
     type Output = Rows;
 
     fn prepare(&self, cx: &Context, args: Args) -> Result<Prepared<Wanted>> {
-        let (database, days) = (database(cx, args.database.as_deref())?, schedule::days(cx, args.due.as_deref())?);
+        let database = database(cx, args.database.as_deref())?;
+        let days = schedule::days(cx, args.due.as_deref())?;
         Ok(Prepared::read(Wanted {
             database,
             days,

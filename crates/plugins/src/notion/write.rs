@@ -17,20 +17,43 @@ type Writing = (String, Vec<(String, String)>);
 
 fn proposed(cx: &Context, what: Msg, id: String, values: Map<String, Value>) -> Result<Prepared<Writing>> {
     let as_text = |value: &Value| {
-        value.as_str().map_or_else(|| if value.is_null() { String::new() } else { value.to_string() }, str::to_owned)
+        value.as_str().map_or_else(
+            || {
+                if value.is_null() {
+                    String::new()
+                } else {
+                    value.to_string()
+                }
+            },
+            str::to_owned,
+        )
     };
     let as_text = |value: &Value| {
-        value.as_array().map_or_else(|| as_text(value), |all| all.iter().map(as_text).collect::<Vec<_>>().join(", "))
+        value.as_array().map_or_else(
+            || as_text(value),
+            |all| all.iter().map(as_text).collect::<Vec<_>>().join(", "),
+        )
     };
-    let values: Vec<(String, String)> = values.iter().map(|(name, value)| (name.clone(), as_text(value))).collect();
+    let values: Vec<(String, String)> = values
+        .iter()
+        .map(|(name, value)| (name.clone(), as_text(value)))
+        .collect();
     if values.is_empty()
-        || values.iter().map(|(name, value)| name.len() + value.len()).sum::<usize>() > MAX_VALUES_BYTES
+        || values
+            .iter()
+            .map(|(name, value)| name.len() + value.len())
+            .sum::<usize>()
+            > MAX_VALUES_BYTES
     {
         return Err(Error::invalid(msg!("notion-values", limit = MAX_VALUES_BYTES / 1000)));
     }
     let preview = View::of(cx.say(what.with("name", name_of(cx, &id))))
         .list(values.iter().map(|(name, value)| format!("{name}: {value}")));
-    Ok(Prepared::showing(Effect::Confirm { undoable: false }, (id, values), preview))
+    Ok(Prepared::showing(
+        Effect::Confirm { undoable: false },
+        (id, values),
+        preview,
+    ))
 }
 
 #[derive(Serialize)]
@@ -43,12 +66,17 @@ fn send(run: &mut Run, to: String, method: &'static str, path: String, body: Val
     run.after_commit(move |cx| {
         let written = call(cx, method, &path, Some(&body))?;
         let names = body["properties"].as_object().into_iter().flat_map(Map::keys);
-        let cells: Vec<String> =
-            names.map(|name| format!("{name}: {}", cells::read(cx, &written["properties"][name]))).collect();
+        let cells: Vec<String> = names
+            .map(|name| format!("{name}: {}", cells::read(cx, &written["properties"][name])))
+            .collect();
         let title = remember_title(cx, words(&written["id"]), &written);
         let view =
             View::of(cx.say(msg!("notion-saved", title = title, url = words(&written["url"])))).list(cells.clone());
-        Ok(Some(ExternalOutcome { data: json!({"id": written["id"], "saved": cells}), view, partial_failure: None }))
+        Ok(Some(ExternalOutcome {
+            data: json!({"id": written["id"], "saved": cells}),
+            view,
+            partial_failure: None,
+        }))
     })?;
     Ok(Sent { to: name_of(run, &to) })
 }
@@ -76,7 +104,12 @@ impl Tool for AddRow {
     type Output = Sent;
 
     fn prepare(&self, cx: &Context, args: AddArgs) -> Result<Prepared<Writing>> {
-        proposed(cx, msg!("notion-will-add"), database(cx, args.database.as_deref())?, args.values)
+        proposed(
+            cx,
+            msg!("notion-will-add"),
+            database(cx, args.database.as_deref())?,
+            args.values,
+        )
     }
 
     fn run(&self, run: &mut Run, (id, values): Writing) -> Result<Sent> {
@@ -114,7 +147,10 @@ impl Tool for UpdateRow {
 
     fn run(&self, run: &mut Run, (id, values): Writing) -> Result<Sent> {
         let path = format!("pages/{id}");
-        let columns = call(run, "GET", &path, None)?["properties"].as_object().cloned().unwrap_or_default();
+        let columns = call(run, "GET", &path, None)?["properties"]
+            .as_object()
+            .cloned()
+            .unwrap_or_default();
         let change = json!({"properties": cells::write(run, &columns, &values)?});
         send(run, id, "PATCH", path, change)
     }
@@ -157,19 +193,38 @@ impl Tool for AddColumn {
     type Output = Sent;
 
     fn prepare(&self, cx: &Context, args: ColumnArgs) -> Result<Prepared<Writing>> {
-        let column = (checked_text(msg!("field-title"), &args.name, MAX_NAME_CHARS)?, json!(args.kind));
-        proposed(cx, msg!("notion-will-add-column"), database(cx, args.database.as_deref())?, Map::from_iter([column]))
+        let column = (
+            checked_text(msg!("field-title"), &args.name, MAX_NAME_CHARS)?,
+            json!(args.kind),
+        );
+        proposed(
+            cx,
+            msg!("notion-will-add-column"),
+            database(cx, args.database.as_deref())?,
+            Map::from_iter([column]),
+        )
     }
 
     fn run(&self, run: &mut Run, (id, columns): Writing) -> Result<Sent> {
         let source = Source::of(run, &id)?;
         // The same request would change the type of a column that is there, and lose its cells.
-        if let Some((name, _)) = columns.iter().find(|(name, _)| cells::column(&source.columns, name).is_ok()) {
+        if let Some((name, _)) = columns
+            .iter()
+            .find(|(name, _)| cells::column(&source.columns, name).is_ok())
+        {
             return Err(Error::invalid(msg!("notion-column-exists", name = name)));
         }
-        let properties: Map<String, Value> =
-            columns.into_iter().map(|(name, kind)| (name, json!({kind: {}}))).collect();
-        send(run, id, "PATCH", format!("data_sources/{}", source.id), json!({"properties": properties}))
+        let properties: Map<String, Value> = columns
+            .into_iter()
+            .map(|(name, kind)| (name, json!({kind: {}})))
+            .collect();
+        send(
+            run,
+            id,
+            "PATCH",
+            format!("data_sources/{}", source.id),
+            json!({"properties": properties}),
+        )
     }
 
     fn view(&self, cx: &Context, sent: &Sent) -> View {

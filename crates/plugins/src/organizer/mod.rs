@@ -64,7 +64,11 @@ impl Plugin for Organizer {
     }
 
     fn commands(&self) -> &'static [Command] {
-        &[Command { path: &["organize"], tool: "organize", positional: &["folder", "instruction"] }]
+        &[Command {
+            path: &["organize"],
+            tool: "organize",
+            positional: &["folder", "instruction"],
+        }]
     }
 
     fn settings(&self) -> &'static [Setting] {
@@ -80,7 +84,12 @@ impl Plugin for Organizer {
     }
 
     fn roles(&self) -> Roles {
-        Roles { ticker: Some(&Self), diagnostics: Some(&Self), drafter: Some(&Self), ..Roles::default() }
+        Roles {
+            ticker: Some(&Self),
+            diagnostics: Some(&Self),
+            drafter: Some(&Self),
+            ..Roles::default()
+        }
     }
 }
 
@@ -92,7 +101,12 @@ impl Ticker for Organizer {
 
 impl Diagnostics for Organizer {
     fn checks(&self, cx: &Context) -> Vec<Check> {
-        moving::interrupted(cx).ok().flatten().map(|tidying| Check::Advice(tidying.offer())).into_iter().collect()
+        moving::interrupted(cx)
+            .ok()
+            .flatten()
+            .map(|tidying| Check::Advice(tidying.offer()))
+            .into_iter()
+            .collect()
     }
 }
 

@@ -29,12 +29,14 @@ impl std::ops::Deref for Name {
 
 /// The path as text, with `\xNN` for each byte that would be unseen, lost or misread.
 pub(super) fn spelled(path: &Path) -> String {
-    let (bytes, mut text) = (path.as_os_str().as_encoded_bytes(), String::new());
+    let bytes = path.as_os_str().as_encoded_bytes();
+    let mut text = String::new();
     let escape = |text: &mut String, bytes: &[u8]| bytes.iter().for_each(|byte| _ = write!(text, "\\x{byte:02x}"));
     let mut at = 0;
     for chunk in bytes.utf8_chunks() {
         for c in chunk.valid().chars() {
-            let (mut buffer, is_at_an_end) = ([0; 4], at == 0 || at + c.len_utf8() == bytes.len());
+            let mut buffer = [0; 4];
+            let is_at_an_end = at == 0 || at + c.len_utf8() == bytes.len();
             let whole = &*c.encode_utf8(&mut buffer);
             let is_plain =
                 c.is_ascii_graphic() && c != '\\' || !c.is_ascii() && !c.is_whitespace() && visible(whole) == whole;
@@ -62,7 +64,10 @@ impl From<String> for Name {
         let mut pieces = text.split("\\x");
         let mut bytes = pieces.next().unwrap_or_default().as_bytes().to_vec();
         for piece in pieces {
-            match piece.split_at_checked(2).and_then(|(hex, rest)| Some((u8::from_str_radix(hex, 16).ok()?, rest))) {
+            match piece
+                .split_at_checked(2)
+                .and_then(|(hex, rest)| Some((u8::from_str_radix(hex, 16).ok()?, rest)))
+            {
                 Some((byte, rest)) => bytes.extend([byte].iter().chain(rest.as_bytes())),
                 None => bytes.extend(b"\\x".iter().chain(piece.as_bytes())),
             }
@@ -74,9 +79,14 @@ impl From<String> for Name {
 /// Equal for two names that macOS, Windows or a sync service would take for the same.
 pub(super) fn clash_key(name: &OsStr) -> Vec<u8> {
     match name.to_str() {
-        Some(text) if !text.is_ascii() => {
-            text.nfd().collect::<String>().to_uppercase().to_lowercase().nfc().collect::<String>().into()
-        }
+        Some(text) if !text.is_ascii() => text
+            .nfd()
+            .collect::<String>()
+            .to_uppercase()
+            .to_lowercase()
+            .nfc()
+            .collect::<String>()
+            .into(),
         _ => name.as_encoded_bytes().to_ascii_lowercase(),
     }
 }
@@ -94,7 +104,10 @@ pub(super) fn extension(path: &Path) -> String {
 pub(super) fn is_legal_folder(name: &OsStr) -> bool {
     let Some(name) = name.to_str() else { return false };
     let stem = name.split('.').next().unwrap_or_default().to_lowercase();
-    let is_port = stem.strip_prefix("com").or(stem.strip_prefix("lpt")).is_some_and(|rest| rest.parse::<u8>().is_ok());
+    let is_port = stem
+        .strip_prefix("com")
+        .or(stem.strip_prefix("lpt"))
+        .is_some_and(|rest| rest.parse::<u8>().is_ok());
     name.chars().count() <= MAX_FOLDER_CHARS
         && name == name.trim()
         && name == visible(name)
@@ -109,8 +122,12 @@ mod tests {
 
     #[test]
     fn any_bytes_come_back_from_their_spelling() {
-        for bytes in [&b" a\\x41\n\xff b "[..], "帳單 一月\u{3000}".as_bytes(), "\u{202e}👨‍👩‍👧".as_bytes(), b"\\x"]
-        {
+        for bytes in [
+            &b" a\\x41\n\xff b "[..],
+            "帳單 一月\u{3000}".as_bytes(),
+            "\u{202e}👨‍👩‍👧".as_bytes(),
+            b"\\x",
+        ] {
             let text = spelled(name_from_bytes(bytes.to_vec()).as_ref());
             assert!(text == text.trim() && text == visible(&text), "{text:?}");
             assert_eq!(Name::from(text).as_os_str().as_encoded_bytes(), bytes);
@@ -125,11 +142,26 @@ mod tests {
 
     #[test]
     fn a_new_folder_is_visible_and_portable() {
-        for bad in
-            [".trash", "a:b", "CON", "com1.x", "a.", " a", "-rf", "~", "a\nb", "a\u{202e}", "x.app", &"長".repeat(61)]
-        {
+        for bad in [
+            ".trash",
+            "a:b",
+            "CON",
+            "com1.x",
+            "a.",
+            " a",
+            "-rf",
+            "~",
+            "a\nb",
+            "a\u{202e}",
+            "x.app",
+            &"長".repeat(61),
+        ] {
             assert!(!is_legal_folder(bad.as_ref()), "{bad}");
         }
-        assert!(["發票 2026", "Company", "v1.2", "🐱"].iter().all(|good| is_legal_folder(good.as_ref())));
+        assert!(
+            ["發票 2026", "Company", "v1.2", "🐱"]
+                .iter()
+                .all(|good| is_legal_folder(good.as_ref()))
+        );
     }
 }

@@ -52,7 +52,9 @@ impl Group {
 }
 
 pub(super) fn moves(groups: &[Group]) -> impl Iterator<Item = (&Group, &Found)> {
-    groups.iter().flat_map(|group| group.files.iter().map(move |file| (group, file)))
+    groups
+        .iter()
+        .flat_map(|group| group.files.iter().map(move |file| (group, file)))
 }
 
 impl Plan {
@@ -73,7 +75,10 @@ impl Plan {
 
     /// Ties a yes to exactly these moves.
     fn fingerprint(&self) -> String {
-        format!("{:016x}", BuildHasherDefault::<DefaultHasher>::default().hash_one((&self.root, &self.groups)))
+        format!(
+            "{:016x}",
+            BuildHasherDefault::<DefaultHasher>::default().hash_one((&self.root, &self.groups))
+        )
     }
 
     pub(super) fn count(&self) -> usize {

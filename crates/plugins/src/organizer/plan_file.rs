@@ -19,7 +19,11 @@ use super::root;
 use super::survey::{MAX_ENTRIES, Stamp, Survey};
 
 pub(super) fn write(cx: &Context, plan: &Plan) -> String {
-    let mut lines: Vec<String> = cx.say(msg!("tidy-file-help")).lines().map(|line| format!("// {line}")).collect();
+    let mut lines: Vec<String> = cx
+        .say(msg!("tidy-file-help"))
+        .lines()
+        .map(|line| format!("// {line}"))
+        .collect();
     lines.push(spelled(&plan.root));
     for group in &plan.groups {
         lines.push(format!("\n{}/  // {}", spelled(&group.folder), group.why));
@@ -33,8 +37,9 @@ pub(super) fn write(cx: &Context, plan: &Plan) -> String {
 
 /// Checks the plan in `text` against its folder as that is now. A line that fails is left out with a warning.
 pub(super) fn read<'a>(cx: &'a Context<'a>, text: &str) -> Result<Board<'a>> {
-    let mut lines =
-        (1_usize..).zip(text.split(if text.contains('\n') { '\n' } else { '\r' })).filter_map(|(number, line)| {
+    let mut lines = (1_usize..)
+        .zip(text.split(if text.contains('\n') { '\n' } else { '\r' }))
+        .filter_map(|(number, line)| {
             let (path, comment) = line.split_once("//").unwrap_or((line, ""));
             Some((number, path.trim(), comment.trim())).filter(|(_, path, _)| !path.is_empty())
         });
@@ -43,13 +48,24 @@ pub(super) fn read<'a>(cx: &'a Context<'a>, text: &str) -> Result<Board<'a>> {
     let lines: Vec<_> = lines.take(2 * MAX_ENTRIES + 1).collect();
     let root = root::checked(cx, &Name::from(root.to_owned()))?;
     if lines.len() > 2 * MAX_ENTRIES {
-        return Err(Error::invalid(msg!("tidy-too-many", path = &*root, limit = MAX_ENTRIES)));
+        return Err(Error::invalid(msg!(
+            "tidy-too-many",
+            path = &*root,
+            limit = MAX_ENTRIES
+        )));
     }
-    let is_recursive = lines.iter().any(|(_, path, _)| path.contains('/') && !path.ends_with('/'));
-    let (mut board, mut heading) = (Board::new(cx, Survey::of(cx, root, is_recursive)?), None);
+    let is_recursive = lines
+        .iter()
+        .any(|(_, path, _)| path.contains('/') && !path.ends_with('/'));
+    let mut board = Board::new(cx, Survey::of(cx, root, is_recursive)?);
+    let mut heading = None;
     for (number, path, comment) in lines {
         if path.ends_with('/') {
-            let why = if comment.is_empty() { cx.say(msg!("why-owner")) } else { comment.to_owned() };
+            let why = if comment.is_empty() {
+                cx.say(msg!("why-owner"))
+            } else {
+                comment.to_owned()
+            };
             heading = Some((Name::from(path.to_owned()), why));
             continue;
         }
@@ -66,5 +82,9 @@ pub(super) fn read<'a>(cx: &'a Context<'a>, text: &str) -> Result<Board<'a>> {
 
 fn stamp(comment: &str) -> Option<Stamp> {
     let mut numbers = comment.split_whitespace();
-    Some((numbers.next()?.parse().ok()?, numbers.next()?.parse().ok()?, numbers.next()?.parse().ok()?))
+    Some((
+        numbers.next()?.parse().ok()?,
+        numbers.next()?.parse().ok()?,
+        numbers.next()?.parse().ok()?,
+    ))
 }

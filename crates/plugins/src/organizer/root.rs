@@ -26,15 +26,26 @@ const USUAL: [(&str, &[&str]); 6] = [
 pub(super) fn named(cx: &Context, words: &str) -> Result<PathBuf> {
     let words = checked_text(msg!("field-folder"), words, MAX_PATH_CHARS)?;
     let literal = cx.owners_path(&words);
-    let path = if literal.exists() { literal } else { usual(cx, &words).unwrap_or(literal) };
+    let path = if literal.exists() {
+        literal
+    } else {
+        usual(cx, &words).unwrap_or(literal)
+    };
     checked(cx, &path)
 }
 
 /// The owner's own folder of a usual kind, whatever is in the current directory.
 pub(super) fn usual(cx: &Context, words: &str) -> Option<PathBuf> {
-    let (key, names) = USUAL.iter().find(|(_, names)| names.iter().any(|name| folded(name) == folded(words)))?;
-    let listed = read_text_file(&cx.owners_path("~/.config/user-dirs.dirs")).ok().flatten().unwrap_or_default();
-    let chosen = listed.lines().find_map(|line| line.strip_prefix(&format!("XDG_{key}_DIR=")));
+    let (key, names) = USUAL
+        .iter()
+        .find(|(_, names)| names.iter().any(|name| folded(name) == folded(words)))?;
+    let listed = read_text_file(&cx.owners_path("~/.config/user-dirs.dirs"))
+        .ok()
+        .flatten()
+        .unwrap_or_default();
+    let chosen = listed
+        .lines()
+        .find_map(|line| line.strip_prefix(&format!("XDG_{key}_DIR=")));
     let chosen = chosen.map(|path| path.trim().trim_matches('"').replacen("$HOME", "~", 1));
     let places: Vec<_> = chosen
         .into_iter()
@@ -48,19 +59,25 @@ pub(super) fn usual(cx: &Context, words: &str) -> Option<PathBuf> {
 pub(super) fn checked(cx: &Context, path: &Path) -> Result<PathBuf> {
     let root = fs::canonicalize(path).ok().filter(|root| root.is_dir());
     let root = root.ok_or_else(|| Error::new(ErrorKind::NotFound, msg!("tidy-no-folder", path = path)))?;
-    let refusal = match () {
-        () if is_repository(&root) || root.ancestors().any(|folder| is_bundle(folder) || folder.ends_with(".git")) => {
-            msg_id!("tidy-refused-whole")
-        }
-        () if folders::is_in_workspace(cx, &root) => return Ok(root),
-        () if folders::own_folders(cx).iter().any(|ours| {
-            root == *ours || ["backups", "specialists", "skills"].iter().any(|part| root.starts_with(ours.join(part)))
-        }) =>
-        {
-            msg_id!("tidy-refused")
-        }
-        () if folders::is_off_limits(cx, &root) => msg_id!("tidy-refused"),
-        () => return Ok(root),
+    let refusal = if is_repository(&root)
+        || root
+            .ancestors()
+            .any(|folder| is_bundle(folder) || folder.ends_with(".git"))
+    {
+        msg_id!("tidy-refused-whole")
+    } else if folders::is_in_workspace(cx, &root) {
+        return Ok(root);
+    } else if folders::own_folders(cx).iter().any(|ours| {
+        root == *ours
+            || ["backups", "specialists", "skills"]
+                .iter()
+                .any(|part| root.starts_with(ours.join(part)))
+    }) {
+        msg_id!("tidy-refused")
+    } else if folders::is_off_limits(cx, &root) {
+        msg_id!("tidy-refused")
+    } else {
+        return Ok(root);
     };
     Err(Error::new(ErrorKind::Refused, msg!(refusal, path = &*root)))
 }

@@ -24,24 +24,45 @@ struct Branch<'a> {
 }
 
 pub(super) fn plan(cx: &Context, plan: &Plan) -> View {
-    let (count, bytes) = (plan.count(), moves(&plan.groups).map(|(_, file)| file.size()).fold(0, u64::saturating_add));
+    let count = plan.count();
+    let bytes = moves(&plan.groups)
+        .map(|(_, file)| file.size())
+        .fold(0, u64::saturating_add);
     let total = cx.say(msg!(
-        if count == 0 { msg_id!("tidy-nothing") } else { msg_id!("tidy-total") },
+        if count == 0 {
+            msg_id!("tidy-nothing")
+        } else {
+            msg_id!("tidy-total")
+        },
         root = &*plan.root,
         count = count,
         size = size(bytes)
     ));
-    let (title, branches) = (View::default().heading(total), branches(plan));
-    let warnings = plan.warnings.iter().take(MAX_NAMED).map(|warning| format!("! {warning}"));
-    let remarks = warnings.fold(left(cx, &plan.left), View::text).notes(more(cx, plan.warnings.len()));
-    let full_list = || View::default().heading(cx.say(msg!("tidy-full-list"))).then(tree(cx, &branches, true));
+    let title = View::default().heading(total);
+    let branches = branches(plan);
+    let warnings = plan
+        .warnings
+        .iter()
+        .take(MAX_NAMED)
+        .map(|warning| format!("! {warning}"));
+    let remarks = warnings
+        .fold(left(cx, &plan.left), View::text)
+        .notes(more(cx, plan.warnings.len()));
+    let full_list = || {
+        View::default()
+            .heading(cx.say(msg!("tidy-full-list")))
+            .then(tree(cx, &branches, true))
+    };
     match cx.front_end() {
         _ if count <= SHORT => title.then(tree(cx, &branches, true)).then(remarks),
         // Of a long output, a terminal that scrolls by shows the end, and a conversation the start.
         FrontEnd::OneShot | FrontEnd::Script => full_list().then(title).then(tree(cx, &branches, false)).then(remarks),
         FrontEnd::ChatApp => {
             let as_file = sent_files::attach(cx, "plan.txt", full_list().plain().as_bytes());
-            title.then(tree(cx, &branches, false)).then(remarks).then(as_file.unwrap_or_else(|_| full_list()))
+            title
+                .then(tree(cx, &branches, false))
+                .then(remarks)
+                .then(as_file.unwrap_or_else(|_| full_list()))
         }
         FrontEnd::Terminal => title.then(tree(cx, &branches, false)).then(remarks).then(full_list()),
     }
@@ -50,13 +71,24 @@ pub(super) fn plan(cx: &Context, plan: &Plan) -> View {
 /// Entries that stay where they are, under each reason.
 pub(super) fn left(cx: &Context, left: &[(String, Vec<Name>)]) -> View {
     let line = |(why, names): &(String, Vec<Name>)| {
-        let named = names.iter().take(MAX_NAMED).map(|name| spelled(name)).chain(more(cx, names.len()));
-        cx.say(msg!("tidy-left-line", why = why, count = names.len(), names = named.collect::<Vec<_>>().join(", ")))
+        let named = names
+            .iter()
+            .take(MAX_NAMED)
+            .map(|name| spelled(name))
+            .chain(more(cx, names.len()));
+        cx.say(msg!(
+            "tidy-left-line",
+            why = why,
+            count = names.len(),
+            names = named.collect::<Vec<_>>().join(", ")
+        ))
     };
     if left.is_empty() {
         View::default()
     } else {
-        View::default().heading(cx.say(msg!("tidy-left"))).list(left.iter().map(line))
+        View::default()
+            .heading(cx.say(msg!("tidy-left")))
+            .list(left.iter().map(line))
     }
 }
 
@@ -70,7 +102,11 @@ fn branches(plan: &Plan) -> BTreeMap<&Path, Branch<'_>> {
         for folder in group.folder.ancestors().filter(|folder| folder.file_name().is_some()) {
             let branch = branches.entry(folder).or_default();
             branch.count += group.files.len();
-            branch.bytes = group.files.iter().map(|file| file.size()).fold(branch.bytes, u64::saturating_add);
+            branch.bytes = group
+                .files
+                .iter()
+                .map(|file| file.size())
+                .fold(branch.bytes, u64::saturating_add);
         }
         let branch = branches.entry(&group.folder).or_default();
         branch.reasons.push(&group.why);
@@ -96,11 +132,17 @@ fn tree(cx: &Context, branches: &BTreeMap<&Path, Branch>, with_files: bool) -> V
             ));
         }
     }
-    if lines.is_empty() { View::default() } else { View::of(lines.join("\n")) }
+    if lines.is_empty() {
+        View::default()
+    } else {
+        View::of(lines.join("\n"))
+    }
 }
 
 fn size(bytes: u64) -> String {
     let units = [("TB", 1e12), ("GB", 1e9), ("MB", 1e6), ("KB", 1e3)];
     let unit = units.into_iter().find(|(_, size)| bytes as f64 >= *size);
-    unit.map_or(format!("{bytes} B"), |(name, size)| format!("{:.1} {name}", bytes as f64 / size))
+    unit.map_or(format!("{bytes} B"), |(name, size)| {
+        format!("{:.1} {name}", bytes as f64 / size)
+    })
 }

@@ -21,7 +21,14 @@ const BUNDLES: &str = "app bundle framework plugin kext pkg mpkg photoslibrary m
     pages numbers key rtfd scriv xcodeproj xcworkspace sparsebundle utm vmwarevm pvm download";
 const VERSIONED: [&str; 4] = [".git", ".hg", ".svn", ".jj"];
 const BARE: [&str; 3] = ["HEAD", "objects", "refs"];
-const PROJECT: [&str; 6] = ["Cargo.toml", "package.json", "pyproject.toml", "pyvenv.cfg", "go.mod", ".obsidian"];
+const PROJECT: [&str; 6] = [
+    "Cargo.toml",
+    "package.json",
+    "pyproject.toml",
+    "pyvenv.cfg",
+    "go.mod",
+    ".obsidian",
+];
 
 /// A file's size, and its modification time in seconds and nanoseconds. A move keeps it. A stored format.
 pub(super) type Stamp = (u64, i64, i64);
@@ -76,15 +83,26 @@ fn locks_of(name: &str) -> impl Iterator<Item = String> {
 fn is_hidden(name: &OsStr) -> bool {
     let name = name.to_string_lossy().to_lowercase();
     name.starts_with('.')
-        || matches!(name.as_str(), "desktop.ini" | "thumbs.db" | "icon\r" | "$recycle.bin" | "lost+found")
+        || matches!(
+            name.as_str(),
+            "desktop.ini" | "thumbs.db" | "icon\r" | "$recycle.bin" | "lost+found"
+        )
 }
 
 impl Survey {
     /// `root` has been checked.
     pub(super) fn of(cx: &Context, root: PathBuf, is_recursive: bool) -> Result<Self> {
         let (files, left, folders) = Default::default();
-        let mut survey = Self { root, is_recursive, files, left, folders, ours: folders::own_folders(cx) };
-        let (mut waiting, mut seen) = (vec![PathBuf::new()], 0);
+        let mut survey = Self {
+            root,
+            is_recursive,
+            files,
+            left,
+            folders,
+            ours: folders::own_folders(cx),
+        };
+        let mut waiting = vec![PathBuf::new()];
+        let mut seen = 0;
         while let Some(folder) = waiting.pop() {
             let entries = fs::read_dir(survey.root.join(&folder)).and_then(|all| all.take(MAX_ENTRIES + 1).collect());
             let entries: Vec<DirEntry> = match entries {
@@ -97,16 +115,25 @@ impl Survey {
             };
             seen += entries.len();
             if seen > MAX_ENTRIES {
-                return Err(Error::invalid(msg!("tidy-too-many", path = &*survey.root, limit = MAX_ENTRIES)));
+                return Err(Error::invalid(msg!(
+                    "tidy-too-many",
+                    path = &*survey.root,
+                    limit = MAX_ENTRIES
+                )));
             } else if cx.is_cancelled() {
                 return Err(Error::cancelled());
             }
             let names: HashSet<OsString> = entries.iter().map(DirEntry::file_name).collect();
-            waiting
-                .extend(entries.iter().filter_map(|entry| survey.take(folder.join(entry.file_name()), entry, &names)));
+            waiting.extend(
+                entries
+                    .iter()
+                    .filter_map(|entry| survey.take(folder.join(entry.file_name()), entry, &names)),
+            );
         }
         survey.keep_link_targets();
-        survey.files.sort_unstable_by(|a, b| a.0.as_os_str().cmp(b.0.as_os_str()));
+        survey
+            .files
+            .sort_unstable_by(|a, b| a.0.as_os_str().cmp(b.0.as_os_str()));
         survey.left.sort();
         survey.folders.sort();
         Ok(survey)
@@ -115,10 +142,12 @@ impl Survey {
     /// Moving a file that a link here leads to would break the link.
     fn keep_link_targets(&mut self) {
         let links = self.left.iter().filter(|(_, why)| *why == msg_id!("left-link"));
-        let targets: HashSet<PathBuf> =
-            links.filter_map(|(link, _)| fs::canonicalize(self.root.join(&**link)).ok()).collect();
-        let linked =
-            self.files.extract_if(.., |file| !targets.is_empty() && targets.contains(&self.root.join(&*file.0)));
+        let targets: HashSet<PathBuf> = links
+            .filter_map(|(link, _)| fs::canonicalize(self.root.join(&**link)).ok())
+            .collect();
+        let linked = self.files.extract_if(.., |file| {
+            !targets.is_empty() && targets.contains(&self.root.join(&*file.0))
+        });
         self.left.extend(linked.map(|file| (file.0, msg_id!("left-linked"))));
     }
 
@@ -166,7 +195,8 @@ impl Survey {
 
     /// Why nothing may be moved out of or into `folder`, if that is so.
     pub(super) fn why_closed(&self, folder: &Path) -> Option<MessageId> {
-        let (real, name) = (self.root.join(folder), folder.file_name()?);
+        let real = self.root.join(folder);
+        let name = folder.file_name()?;
         match () {
             () if is_hidden(name) || self.ours.contains(&real) => Some(msg_id!("left-hidden")),
             () if is_bundle(folder) || name.as_encoded_bytes().ends_with(b"_files") => Some(msg_id!("left-bundle")),
@@ -180,7 +210,9 @@ impl Survey {
     }
 
     pub(super) fn position(&self, path: &Path) -> Option<usize> {
-        self.files.binary_search_by(|file| file.0.as_os_str().cmp(path.as_os_str())).ok()
+        self.files
+            .binary_search_by(|file| file.0.as_os_str().cmp(path.as_os_str()))
+            .ok()
     }
 
     /// `None` if it cannot be read, has become something else, or is a placeholder that reading would download.

@@ -51,21 +51,37 @@ impl Tool for List {
     fn run(&self, run: &mut Run, ListArgs { period, limit }: ListArgs) -> Result<Vec<ConversationJson>> {
         let shown = |Listed { id, at, opening }| {
             let at = run.zoned(at);
-            let row = vec![id.to_string(), run.say(msg!("past-at", at = &at)), text::shorten(&opening, OPENING_CHARS)];
-            ConversationJson { id, at: rfc3339(&at), opening, row }
+            let row = vec![
+                id.to_string(),
+                run.say(msg!("past-at", at = &at)),
+                text::shorten(&opening, OPENING_CHARS),
+            ];
+            ConversationJson {
+                id,
+                at: rfc3339(&at),
+                opening,
+                row,
+            }
         };
-        Ok(recall::conversations(run, during(run, period)?, how_many(limit)?)?.into_iter().map(shown).collect())
+        Ok(recall::conversations(run, during(run, period)?, how_many(limit)?)?
+            .into_iter()
+            .map(shown)
+            .collect())
     }
 
     fn view(&self, cx: &Context, all: &Vec<ConversationJson>) -> View {
         let nothing = all.is_empty().then(|| cx.say(msg!("search-nothing")));
-        View::default().table(all.iter().map(|one| one.row.clone())).notes(nothing)
+        View::default()
+            .table(all.iter().map(|one| one.row.clone()))
+            .notes(nothing)
     }
 }
 
 fn turns(cx: &Context, id: i64, around: Option<i64>, reach: u32) -> Result<Vec<Document>> {
     let unknown = || Error::new(ErrorKind::NotFound, msg!("past-unknown", id = id));
-    Some(recall::conversation_around(cx, id, around, reach)?).filter(|all| !all.is_empty()).ok_or_else(unknown)
+    Some(recall::conversation_around(cx, id, around, reach)?)
+        .filter(|all| !all.is_empty())
+        .ok_or_else(unknown)
 }
 
 pub(super) struct Read;
@@ -91,13 +107,20 @@ impl Tool for Read {
     }
 
     fn run(&self, run: &mut Run, ReadArgs { id, around }: ReadArgs) -> Result<Vec<Hit>> {
-        let (reach, chars) =
-            if run.is_for_model() || around.is_some() { (TURNS_EACH_SIDE, READ_CHARS) } else { (u32::MAX, usize::MAX) };
-        turns(run, id, around, reach)?.into_iter().map(|document| Hit::new(run, document, &[], chars)).collect()
+        let (reach, chars) = if run.is_for_model() || around.is_some() {
+            (TURNS_EACH_SIDE, READ_CHARS)
+        } else {
+            (u32::MAX, usize::MAX)
+        };
+        turns(run, id, around, reach)?
+            .into_iter()
+            .map(|document| Hit::new(run, document, &[], chars))
+            .collect()
     }
 
     fn view(&self, _: &Context, hits: &Vec<Hit>) -> View {
-        hits.iter().fold(View::default(), |view, hit| view.heading(&hit.heading).text(&hit.text))
+        hits.iter()
+            .fold(View::default(), |view, hit| view.heading(&hit.heading).text(&hit.text))
     }
 }
 

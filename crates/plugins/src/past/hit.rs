@@ -31,7 +31,11 @@ pub(super) struct Hit {
 fn marked(text: &str, marks: &[String]) -> Vec<bool> {
     let folded: Vec<char> = fold(text).chars().collect();
     let mut is_marked = vec![false; folded.len()];
-    for mark in marks.iter().map(|mark| mark.chars().collect::<Vec<_>>()).filter(|mark| !mark.is_empty()) {
+    for mark in marks
+        .iter()
+        .map(|mark| mark.chars().collect::<Vec<_>>())
+        .filter(|mark| !mark.is_empty())
+    {
         for (at, _) in folded.windows(mark.len()).enumerate().filter(|(_, here)| *here == mark) {
             is_marked[at..at + mark.len()].fill(true);
         }
@@ -42,26 +46,49 @@ fn marked(text: &str, marks: &[String]) -> Vec<bool> {
 impl Hit {
     /// A model gets `chars` characters from just before the first mark, and a script all of it.
     pub(super) fn new(cx: &Context, document: Document, marks: &[String], chars: usize) -> Result<Self> {
-        let (conversation, is_marked) = (recall::around_turn(cx, &document)?, marked(&document.text, marks));
-        let start = is_marked.iter().position(|is_marked| *is_marked).unwrap_or(0).saturating_sub(BEFORE_MATCH_CHARS);
+        let conversation = recall::around_turn(cx, &document)?;
+        let is_marked = marked(&document.text, marks);
+        let start = is_marked
+            .iter()
+            .position(|is_marked| *is_marked)
+            .unwrap_or(0)
+            .saturating_sub(BEFORE_MATCH_CHARS);
         let shown: Vec<(char, bool)> = document.text.chars().zip(is_marked).skip(start).take(chars).collect();
         let excerpt = |open: &str, close: &str| {
             let runs = shown.chunk_by(|a, b| a.1 == b.1).map(|run| {
-                let words: String = run.iter().map(|(c, _)| if c.is_whitespace() { ' ' } else { *c }).collect();
-                if run[0].1 { [open, &words, close].concat() } else { words }
+                let words: String = run
+                    .iter()
+                    .map(|(c, _)| if c.is_whitespace() { ' ' } else { *c })
+                    .collect();
+                if run[0].1 {
+                    [open, &words, close].concat()
+                } else {
+                    words
+                }
             });
             let is_cut = document.text.chars().nth(start + chars).is_some();
-            [if start > 0 { "…" } else { "" }, &runs.collect::<String>(), if is_cut { "…" } else { "" }].concat()
+            [
+                if start > 0 { "…" } else { "" },
+                &runs.collect::<String>(),
+                if is_cut { "…" } else { "" },
+            ]
+            .concat()
         };
-        let (at, source) = (
-            cx.zoned(document.at),
-            Msg::derived(format!("hit-{}", document.kind)).with("id", conversation.unwrap_or(document.source)),
-        );
-        let (open, close) = if cx.lang() == Lang::ZhTw { ("【", "】") } else { ("[", "]") };
+        let at = cx.zoned(document.at);
+        let source = Msg::derived(format!("hit-{}", document.kind)).with("id", conversation.unwrap_or(document.source));
+        let (open, close) = if cx.lang() == Lang::ZhTw {
+            ("【", "】")
+        } else {
+            ("[", "]")
+        };
         Ok(Self {
             heading: format!("{} {}", show::date(at.date(), cx.lang()), cx.say(source)),
             excerpt: excerpt(open, close),
-            text: if cx.is_for_model() { excerpt("", "") } else { document.text.clone() },
+            text: if cx.is_for_model() {
+                excerpt("", "")
+            } else {
+                document.text.clone()
+            },
             kind: document.kind,
             at: rfc3339(&at),
             conversation,

@@ -23,7 +23,12 @@ impl Plugin for Past {
     }
 
     fn tools(&self) -> &'static [&'static dyn AnyTool] {
-        &[&search::Search, &conversations::List, &conversations::Read, &conversations::Delete]
+        &[
+            &search::Search,
+            &conversations::List,
+            &conversations::Read,
+            &conversations::Delete,
+        ]
     }
 
     fn routing(&self) -> Routing {
@@ -40,10 +45,26 @@ impl Plugin for Past {
 
     fn commands(&self) -> &'static [Command] {
         &[
-            Command { path: &["search"], tool: "search_past", positional: &["words"] },
-            Command { path: &["conversation", "list"], tool: "list_conversations", positional: &[] },
-            Command { path: &["conversation", "show"], tool: "read_conversation", positional: &["id"] },
-            Command { path: &["conversation", "delete"], tool: "delete_conversation", positional: &["id"] },
+            Command {
+                path: &["search"],
+                tool: "search_past",
+                positional: &["words"],
+            },
+            Command {
+                path: &["conversation", "list"],
+                tool: "list_conversations",
+                positional: &[],
+            },
+            Command {
+                path: &["conversation", "show"],
+                tool: "read_conversation",
+                positional: &["id"],
+            },
+            Command {
+                path: &["conversation", "delete"],
+                tool: "delete_conversation",
+                positional: &["id"],
+            },
         ]
     }
 }

@@ -23,7 +23,9 @@ pub(super) fn how_many(limit: Option<usize>) -> Result<usize> {
 }
 
 pub(super) fn during(cx: &Context, period: Option<String>) -> Result<Option<TimeRange>> {
-    period.map(|words| schedule::past_days(cx, &words).map(|days| schedule::range_of_days(cx, days))).transpose()
+    period
+        .map(|words| schedule::past_days(cx, &words).map(|days| schedule::range_of_days(cx, days)))
+        .transpose()
 }
 
 pub(super) struct Search;
@@ -50,14 +52,23 @@ impl Tool for Search {
     }
 
     fn run(&self, run: &mut Run, args: SearchArgs) -> Result<Vec<Hit>> {
-        let query =
-            Query { words: &args.words, kind: None, within: during(run, args.period)?, limit: how_many(args.limit)? };
+        let query = Query {
+            words: &args.words,
+            kind: None,
+            within: during(run, args.period)?,
+            limit: how_many(args.limit)?,
+        };
         let marks = query.marks();
-        search::find(run, &query)?.into_iter().map(|document| Hit::new(run, document, &marks, EXCERPT_CHARS)).collect()
+        search::find(run, &query)?
+            .into_iter()
+            .map(|document| Hit::new(run, document, &marks, EXCERPT_CHARS))
+            .collect()
     }
 
     fn view(&self, cx: &Context, hits: &Vec<Hit>) -> View {
         let lines = hits.iter().map(|hit| format!("{} {}", hit.heading, hit.excerpt));
-        View::default().list(lines).notes(hits.is_empty().then(|| cx.say(msg!("search-nothing"))))
+        View::default()
+            .list(lines)
+            .notes(hits.is_empty().then(|| cx.say(msg!("search-nothing"))))
     }
 }

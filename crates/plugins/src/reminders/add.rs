@@ -50,7 +50,10 @@ impl Tool for Add {
 
     fn prepare(&self, cx: &Context, args: Args) -> Result<Prepared<Plan>> {
         let title = checked_text(msg!("field-title"), &args.title, MAX_TITLE_CHARS)?;
-        let schedule = cx.time_reader().schedule(&args.when).map_err(|error| Error::time(&args.when, error))?;
+        let schedule = cx
+            .time_reader()
+            .schedule(&args.when)
+            .map_err(|error| Error::time(&args.when, error))?;
         in_future(cx, &schedule.at)?;
         if schedule.notes.contains(&Note::DefaultHour) {
             cx.config().require("hours")?;
@@ -59,7 +62,11 @@ impl Tool for Add {
             return Err(Error::invalid(msg!("reminder-dawn-or-dusk", text = &args.when)));
         }
         let preview = cx.say(msg!("reminder-will-add", title = &title, at = &schedule.at));
-        let delivery = Delivery { chat: cx.chat(), rings: args.ring, until_done: args.until_done };
+        let delivery = Delivery {
+            chat: cx.chat(),
+            rings: args.ring,
+            until_done: args.until_done,
+        };
         let plan = Plan {
             title: title.clone(),
             at: rfc3339(&schedule.at),
@@ -83,8 +90,19 @@ impl Tool for Add {
             done_at: None,
         };
         run.add(&reminder)?;
-        let (title, start, repeats) = (reminder.title.clone(), run.zoned(reminder.at), reminder.repeat.is_some());
-        mirror::copy_out(run, Dated { title, start, end: None, all_day: false, repeats })?;
+        let title = reminder.title.clone();
+        let start = run.zoned(reminder.at);
+        let repeats = reminder.repeat.is_some();
+        mirror::copy_out(
+            run,
+            Dated {
+                title,
+                start,
+                end: None,
+                all_day: false,
+                repeats,
+            },
+        )?;
         ReminderJson::just_set(run, &reminder, &plan.notes)
     }
 

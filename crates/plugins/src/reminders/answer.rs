@@ -28,7 +28,14 @@ pub(super) fn names_a_reminder(cx: &Context, mut arguments: Arguments) -> Option
     if arguments.remove("bare").is_none() {
         return Some(arguments);
     }
-    let next = cx.zoned(Reminder::find(cx, arguments.get("id")?.as_str()?).ok()?.next(cx).ok()??).date();
+    let next = cx
+        .zoned(
+            Reminder::find(cx, arguments.get("id")?.as_str()?)
+                .ok()?
+                .next(cx)
+                .ok()??,
+        )
+        .date();
     let days = schedule::days(cx, day.as_ref().and_then(|words| words.as_str())).ok()?;
     days.is_none_or(|(first, _)| first == next).then_some(arguments)
 }
@@ -50,19 +57,29 @@ impl Tool for Finish {
     type Output = Vec<ReminderJson>;
 
     fn prepare(&self, cx: &Context, args: FinishArgs) -> Result<Prepared<Vec<Reminder>>> {
-        let reminders = args.id.map_or_else(|| Reminder::unanswered(cx), |id| Ok(vec![Reminder::find(cx, &id)?]))?;
+        let reminders = args
+            .id
+            .map_or_else(|| Reminder::unanswered(cx), |id| Ok(vec![Reminder::find(cx, &id)?]))?;
         if reminders.is_empty() {
             return Err(Error::invalid(msg!("reminder-none-awaited")));
         }
-        let line =
-            |one| Ok(cx.say(msg!("reminder-will-finish", reminder = ReminderJson::as_it_stands(cx, one)?.line())));
+        let line = |one| {
+            Ok(cx.say(msg!(
+                "reminder-will-finish",
+                reminder = ReminderJson::as_it_stands(cx, one)?.line()
+            )))
+        };
         let preview = reminders.iter().map(line).collect::<Result<Vec<_>>>()?.join("\n");
         Ok(Prepared::new(Effect::Reschedule, reminders, preview))
     }
 
     fn run(&self, run: &mut Run, reminders: Vec<Reminder>) -> Result<Vec<ReminderJson>> {
         let finish = |before: Reminder| {
-            let after = Reminder { done_at: Some(run.unix_time()), extra_at: None, ..before.clone() };
+            let after = Reminder {
+                done_at: Some(run.unix_time()),
+                extra_at: None,
+                ..before.clone()
+            };
             run.replace(&before, &after)?;
             ReminderJson::as_it_stands(run, &after)
         };
@@ -73,7 +90,11 @@ impl Tool for Finish {
         let receipt = |one: &ReminderJson| {
             one.receipt(
                 cx,
-                if one.repeat.is_some() { msg_id!("reminder-finished-once") } else { msg_id!("reminder-finished") },
+                if one.repeat.is_some() {
+                    msg_id!("reminder-finished-once")
+                } else {
+                    msg_id!("reminder-finished")
+                },
             )
         };
         finished.iter().map(receipt).fold(View::default(), View::then)
@@ -101,13 +122,23 @@ impl Tool for Insist {
 
     fn prepare(&self, cx: &Context, args: InsistArgs) -> Result<Prepared<Self::Plan>> {
         let reminder = Reminder::find(cx, &args.id)?;
-        let preview = msg!(if args.off { msg_id!("reminder-will-relent") } else { msg_id!("reminder-will-insist") });
+        let preview = msg!(if args.off {
+            msg_id!("reminder-will-relent")
+        } else {
+            msg_id!("reminder-will-insist")
+        });
         let preview = cx.say(preview.with("reminder", ReminderJson::as_it_stands(cx, &reminder)?.line()));
         Ok(Prepared::new(Effect::Reschedule, (reminder, !args.off), preview))
     }
 
     fn run(&self, run: &mut Run, (before, until_done): Self::Plan) -> Result<ReminderJson> {
-        let after = Reminder { delivery: Delivery { until_done, ..before.delivery.clone() }, ..before.clone() };
+        let after = Reminder {
+            delivery: Delivery {
+                until_done,
+                ..before.delivery.clone()
+            },
+            ..before.clone()
+        };
         run.replace(&before, &after)?;
         ReminderJson::just_set(run, &after, &[])
     }

@@ -21,10 +21,21 @@ pub(super) struct Revision {
 impl Revision {
     fn prepared(cx: &Context, before: Reminder, after: Reminder, notes: Vec<Note>) -> Result<Prepared<Self>> {
         // A one-off that is given a new time is no longer done.
-        let after = Reminder { done_at: after.done_at.filter(|_| after.repeat.is_some()), ..after };
+        let after = Reminder {
+            done_at: after.done_at.filter(|_| after.repeat.is_some()),
+            ..after
+        };
         let line = |reminder| ReminderJson::as_it_stands(cx, reminder).map(|shown| shown.line());
-        let preview = cx.say(msg!("reminder-will-change", before = line(&before)?, after = line(&after)?));
-        Ok(Prepared::new(Effect::Reschedule, Self { before, after, notes }, preview))
+        let preview = cx.say(msg!(
+            "reminder-will-change",
+            before = line(&before)?,
+            after = line(&after)?
+        ));
+        Ok(Prepared::new(
+            Effect::Reschedule,
+            Self { before, after, notes },
+            preview,
+        ))
     }
 
     fn apply(self, run: &mut Run) -> Result<ReminderJson> {
@@ -38,20 +49,37 @@ impl Revision {
 /// `reminder` with its next time replaced by `at`. Later times of a repeat stay.
 fn with_next_at(cx: &Context, reminder: &Reminder, at: i64) -> Result<Reminder> {
     Ok(match (&reminder.repeat, without_next(cx, reminder)?) {
-        (Some(_), Some(rest)) => Reminder { extra_at: Some(at), ..rest },
-        _ => Reminder { at, extra_at: None, repeat: None, ..reminder.clone() },
+        (Some(_), Some(rest)) => Reminder {
+            extra_at: Some(at),
+            ..rest
+        },
+        _ => Reminder {
+            at,
+            extra_at: None,
+            repeat: None,
+            ..reminder.clone()
+        },
     })
 }
 
 /// `reminder` without its next time, if it has another.
 fn without_next(cx: &Context, reminder: &Reminder) -> Result<Option<Reminder>> {
-    let Some(next) = reminder.next(cx)? else { return Ok(None) };
+    let Some(next) = reminder.next(cx)? else {
+        return Ok(None);
+    };
     let extra_at = reminder.extra_at.filter(|extra| *extra > next);
-    Ok(reminder.scheduled_after(cx, next).map(|at| Reminder { at, extra_at, ..reminder.clone() }))
+    Ok(reminder.scheduled_after(cx, next).map(|at| Reminder {
+        at,
+        extra_at,
+        ..reminder.clone()
+    }))
 }
 
 fn rescheduled(cx: &Context, words: &str, from: i64) -> Result<(i64, Schedule)> {
-    let schedule = cx.time_reader().reschedule(words, &cx.zoned(from)).map_err(|error| Error::time(words, error))?;
+    let schedule = cx
+        .time_reader()
+        .reschedule(words, &cx.zoned(from))
+        .map_err(|error| Error::time(words, error))?;
     Ok((schedule.at.timestamp().as_second(), schedule))
 }
 
@@ -81,18 +109,38 @@ impl Tool for Move {
         let before = Reminder::find(cx, &args.id)?;
         let current = before.next(cx)?.unwrap_or(cx.unix_time());
         let (at, schedule) = match cx.time_reader().read(&args.when) {
-            Ok(When::Duration { seconds }) if args.earlier => {
-                (current - seconds, Schedule { at: cx.zoned(current - seconds), repeat: None, notes: Vec::new() })
-            }
+            Ok(When::Duration { seconds }) if args.earlier => (
+                current - seconds,
+                Schedule {
+                    at: cx.zoned(current - seconds),
+                    repeat: None,
+                    notes: Vec::new(),
+                },
+            ),
             _ => rescheduled(cx, &args.when, current)?,
         };
-        let series = before.repeat.as_ref().filter(|_| guanjia_when::is_hour_alone(&args.when));
+        let series = before
+            .repeat
+            .as_ref()
+            .filter(|_| guanjia_when::is_hour_alone(&args.when));
         let retimed = series.and_then(|repeat| repeat.retimed(schedule.at.time()));
         let after = match (schedule.repeat, retimed) {
-            (Some(repeat), _) => Reminder { at, repeat: Some(repeat), extra_at: None, ..before.clone() },
+            (Some(repeat), _) => Reminder {
+                at,
+                repeat: Some(repeat),
+                extra_at: None,
+                ..before.clone()
+            },
             (None, Some(repeat)) => {
-                let first = repeat.next_after(&cx.zoned(cx.unix_time().max(at - 1))).unwrap_or(schedule.at);
-                Reminder { at: in_future(cx, &first)?, repeat: Some(repeat), extra_at: None, ..before.clone() }
+                let first = repeat
+                    .next_after(&cx.zoned(cx.unix_time().max(at - 1)))
+                    .unwrap_or(schedule.at);
+                Reminder {
+                    at: in_future(cx, &first)?,
+                    repeat: Some(repeat),
+                    extra_at: None,
+                    ..before.clone()
+                }
             }
             (None, None) => with_next_at(cx, &before, in_future(cx, &schedule.at)?)?,
         };
@@ -132,15 +180,23 @@ impl Tool for Snooze {
 
     fn prepare(&self, cx: &Context, args: SnoozeArgs) -> Result<Prepared<Revision>> {
         let before = Reminder::find(cx, &args.id)?;
-        let just_shown =
-            args.shown || before.last_posted(cx)?.is_some_and(|at| cx.unix_time() - at < JUST_SHOWN_SECONDS);
+        let just_shown = args.shown
+            || before
+                .last_posted(cx)?
+                .is_some_and(|at| cx.unix_time() - at < JUST_SHOWN_SECONDS);
         let pending = before.next(cx)?.filter(|_| !just_shown);
-        let (_, schedule) =
-            rescheduled(cx, args.delay.as_deref().unwrap_or("10 minutes"), pending.unwrap_or(cx.unix_time()))?;
+        let (_, schedule) = rescheduled(
+            cx,
+            args.delay.as_deref().unwrap_or("10 minutes"),
+            pending.unwrap_or(cx.unix_time()),
+        )?;
         let at = in_future(cx, &schedule.at)?;
         let after = match pending {
             Some(_) => with_next_at(cx, &before, at)?,
-            None if before.repeat.is_some() => Reminder { extra_at: Some(at), ..before.clone() },
+            None if before.repeat.is_some() => Reminder {
+                extra_at: Some(at),
+                ..before.clone()
+            },
             None => Reminder { at, ..before.clone() },
         };
         Revision::prepared(cx, before, after, schedule.notes)
@@ -210,8 +266,10 @@ impl Tool for Cancel {
 
     fn prepare(&self, cx: &Context, args: CancelArgs) -> Result<Prepared<Reminder>> {
         let reminder = Reminder::find(cx, &args.id)?;
-        let preview =
-            cx.say(msg!("reminder-will-cancel", reminder = ReminderJson::as_it_stands(cx, &reminder)?.line()));
+        let preview = cx.say(msg!(
+            "reminder-will-cancel",
+            reminder = ReminderJson::as_it_stands(cx, &reminder)?.line()
+        ));
         Ok(Prepared::new(Effect::Reschedule, reminder, preview))
     }
 
@@ -221,10 +279,15 @@ impl Tool for Cancel {
 
     fn run(&self, run: &mut Run, reminder: Reminder) -> Result<Cancelled> {
         run.remove(&reminder)?;
-        Ok(Cancelled { cancelled: ReminderJson::as_it_stands(run, &reminder)? })
+        Ok(Cancelled {
+            cancelled: ReminderJson::as_it_stands(run, &reminder)?,
+        })
     }
 
     fn view(&self, cx: &Context, output: &Cancelled) -> View {
-        output.cancelled.receipt(cx, msg_id!("reminder-cancelled")).notes([cx.say(msg!("undo-offer"))])
+        output
+            .cancelled
+            .receipt(cx, msg_id!("reminder-cancelled"))
+            .notes([cx.say(msg!("undo-offer"))])
     }
 }

@@ -16,17 +16,23 @@ type Days = Option<(Date, Date)>;
 
 /// Each reminder with its next time, or its first within `days`, soonest first.
 fn coming(cx: &Context, days: Days) -> Result<Vec<(i64, Reminder)>> {
-    let start_of =
-        |day: Date| day.to_zoned_datetime(cx.now().time_zone().clone()).map(|start| start.timestamp().as_second());
+    let start_of = |day: Date| {
+        day.to_zoned_datetime(cx.now().time_zone().clone())
+            .map(|start| start.timestamp().as_second())
+    };
     let (start, end) = match days {
         Some((first, last)) => (start_of(first)?, start_of(last.tomorrow()?)?),
         None => (i64::MIN, i64::MAX),
     };
     let mut found = Vec::new();
     for reminder in Reminder::due_by(cx, end)? {
-        let at = reminder
-            .next(cx)?
-            .and_then(|next| if next >= start { Some(next) } else { reminder.first_after(cx, start - 1) });
+        let at = reminder.next(cx)?.and_then(|next| {
+            if next >= start {
+                Some(next)
+            } else {
+                reminder.first_after(cx, start - 1)
+            }
+        });
         found.extend(at.filter(|at| *at < end).map(|at| (at, reminder)));
     }
     found.sort_by_key(|(at, _)| *at);
@@ -59,11 +65,22 @@ pub(super) fn for_brief(cx: &Context) -> Result<Section> {
         urgent: false,
         mention: Some(Reminder::mention(reminder.id)),
     };
-    let more = (unanswered.len() > OVERVIEW)
-        .then(|| cx.say(msg!("reminders-more-unanswered", count = unanswered.len() - OVERVIEW)).into());
+    let more = (unanswered.len() > OVERVIEW).then(|| {
+        cx.say(msg!("reminders-more-unanswered", count = unanswered.len() - OVERVIEW))
+            .into()
+    });
     let today = section(cx, Some((cx.now().date(), cx.now().date())))?;
-    let lines = unanswered.iter().take(OVERVIEW).map(line).chain(more).chain(today.lines).collect();
-    Ok(Section { title: cx.say(msg!("reminders-today")), lines })
+    let lines = unanswered
+        .iter()
+        .take(OVERVIEW)
+        .map(line)
+        .chain(more)
+        .chain(today.lines)
+        .collect();
+    Ok(Section {
+        title: cx.say(msg!("reminders-today")),
+        lines,
+    })
 }
 
 pub(super) struct List;
@@ -96,7 +113,10 @@ impl Tool for List {
 
     fn run(&self, run: &mut Run, days: Days) -> Result<Listing> {
         Ok(Listing {
-            reminders: coming(run, days)?.iter().map(|(at, reminder)| ReminderJson::new(run, reminder, *at)).collect(),
+            reminders: coming(run, days)?
+                .iter()
+                .map(|(at, reminder)| ReminderJson::new(run, reminder, *at))
+                .collect(),
             days,
         })
     }

@@ -70,14 +70,46 @@ impl Plugin for Reminders {
 
     fn commands(&self) -> &'static [Command] {
         &[
-            Command { path: &["reminder", "add"], tool: "add_reminder", positional: &["title"] },
-            Command { path: &["reminder", "list"], tool: "list_reminders", positional: &[] },
-            Command { path: &["reminder", "move"], tool: "move_reminder", positional: &["id", "when"] },
-            Command { path: &["reminder", "snooze"], tool: "snooze_reminder", positional: &["id", "delay"] },
-            Command { path: &["reminder", "done"], tool: "finish_reminder", positional: &["id"] },
-            Command { path: &["reminder", "insist"], tool: "insist_on_reminder", positional: &["id"] },
-            Command { path: &["reminder", "skip"], tool: "skip_reminder", positional: &["id"] },
-            Command { path: &["reminder", "cancel"], tool: "cancel_reminder", positional: &["id"] },
+            Command {
+                path: &["reminder", "add"],
+                tool: "add_reminder",
+                positional: &["title"],
+            },
+            Command {
+                path: &["reminder", "list"],
+                tool: "list_reminders",
+                positional: &[],
+            },
+            Command {
+                path: &["reminder", "move"],
+                tool: "move_reminder",
+                positional: &["id", "when"],
+            },
+            Command {
+                path: &["reminder", "snooze"],
+                tool: "snooze_reminder",
+                positional: &["id", "delay"],
+            },
+            Command {
+                path: &["reminder", "done"],
+                tool: "finish_reminder",
+                positional: &["id"],
+            },
+            Command {
+                path: &["reminder", "insist"],
+                tool: "insist_on_reminder",
+                positional: &["id"],
+            },
+            Command {
+                path: &["reminder", "skip"],
+                tool: "skip_reminder",
+                positional: &["id"],
+            },
+            Command {
+                path: &["reminder", "cancel"],
+                tool: "cancel_reminder",
+                positional: &["id"],
+            },
         ]
     }
 

@@ -78,12 +78,18 @@ impl Record for Reminder {
     }
 
     fn load(db: &Connection, id: i64) -> Result<Option<Self>> {
-        Ok(db.query_row(&format!("{SELECT} WHERE id = ?"), [id], from_row).optional()?)
+        Ok(db
+            .query_row(&format!("{SELECT} WHERE id = ?"), [id], from_row)
+            .optional()?)
     }
 
     fn save(&self, cx: &Context, _: WritePermit) -> Result<()> {
         let repeat = self.repeat.as_ref().map(Json);
-        let next = self.next(cx)?.into_iter().chain(self.next_nudge(cx)?.map(|(at, _)| at)).min();
+        let next = self
+            .next(cx)?
+            .into_iter()
+            .chain(self.next_nudge(cx)?.map(|(at, _)| at))
+            .min();
         let row = (
             self.id,
             &self.title,
@@ -143,28 +149,41 @@ impl Reminder {
         let recent = "WHERE next_at IS NOT NULL OR id IN
             (SELECT reminder FROM reminder_deliveries WHERE posted_at > ? OR (again IS NOT NULL AND done_at IS NULL))";
         let candidates = || Self::select(cx, recent, [cx.unix_time() - LINGERS_SECONDS]);
-        let day = guanjia_when::prefixes(name).into_iter().next().filter(|time| time.shape == Shape::Day);
-        let Some((day, words)) =
-            day.and_then(|day| name.split_at_checked(day.len)).filter(|(_, words)| words.starts_with(['的', '\'']))
+        let day = guanjia_when::prefixes(name)
+            .into_iter()
+            .next()
+            .filter(|time| time.shape == Shape::Day);
+        let Some((day, words)) = day
+            .and_then(|day| name.split_at_checked(day.len))
+            .filter(|(_, words)| words.starts_with(['的', '\'']))
         else {
             return lookup::find(cx, name, candidates);
         };
         // 明天的鬧鐘 is one time. It cannot stand for a repeating reminder, all of which would be changed.
-        let (day, words) = (
-            schedule::days(cx, Some(day))?.map(|(first, _)| first),
-            words.trim_start_matches('的').trim_start_matches("'s").trim(),
-        );
+        let day = schedule::days(cx, Some(day))?.map(|(first, _)| first);
+        let words = words.trim_start_matches('的').trim_start_matches("'s").trim();
         let is_meant = |one: &Self| match fold(words).as_str() {
             "提醒" | "reminder" => true,
             "闹钟" | "alarm" => is_alarm(&one.title),
             words => fold(&one.title).contains(words),
         };
         let that_day = |one: &Self| one.repeat.is_none() && Some(cx.zoned(one.at).date()) == day;
-        lookup::only(cx, name, candidates()?.into_iter().filter(|one| that_day(one) && is_meant(one)).collect())
+        lookup::only(
+            cx,
+            name,
+            candidates()?
+                .into_iter()
+                .filter(|one| that_day(one) && is_meant(one))
+                .collect(),
+        )
     }
 
     pub(super) fn select(cx: &Context, clauses: &'static str, values: impl Params) -> Result<Vec<Self>> {
-        Ok(cx.db().prepare(&format!("{SELECT} {clauses}"))?.query_map(values, from_row)?.collect::<Result<_, _>>()?)
+        Ok(cx
+            .db()
+            .prepare(&format!("{SELECT} {clauses}"))?
+            .query_map(values, from_row)?
+            .collect::<Result<_, _>>()?)
     }
 
     /// Whether it is an alarm or a timer.
@@ -173,7 +192,10 @@ impl Reminder {
     }
 
     pub(super) fn first_after(&self, cx: &Context, after: i64) -> Option<i64> {
-        self.scheduled_after(cx, after).into_iter().chain(self.extra_at.filter(|extra| *extra > after)).min()
+        self.scheduled_after(cx, after)
+            .into_iter()
+            .chain(self.extra_at.filter(|extra| *extra > after))
+            .min()
     }
 
     /// Like [`Reminder::first_after`], leaving out a snooze.
@@ -181,7 +203,13 @@ impl Reminder {
         if self.at > after {
             return Some(self.at);
         }
-        Some(self.repeat.as_ref()?.next_after(&cx.zoned(after))?.timestamp().as_second())
+        Some(
+            self.repeat
+                .as_ref()?
+                .next_after(&cx.zoned(after))?
+                .timestamp()
+                .as_second(),
+        )
     }
 }
 
@@ -233,29 +261,48 @@ impl ReminderJson {
     /// A reminder that has just been set, with how its time was read and whether anything will deliver it.
     pub(super) fn just_set(cx: &Context, reminder: &Reminder, notes: &[Note]) -> Result<Self> {
         let mut remarks = schedule::time_notes(cx, notes);
-        let later_extra =
-            reminder.extra_at.filter(|extra| reminder.next(cx).is_ok_and(|next| next < Some(*extra) && next.is_some()));
+        let later_extra = reminder.extra_at.filter(|extra| {
+            reminder
+                .next(cx)
+                .is_ok_and(|next| next < Some(*extra) && next.is_some())
+        });
         remarks.extend(later_extra.map(|at| cx.say(msg!("reminder-also", at = &cx.zoned(at)))));
         let minutes = cx.config().get(settings::INSIST_MINUTES);
-        remarks.extend(reminder.delivery.until_done.then(|| cx.say(msg!("reminder-until-done", minutes = minutes))));
-        let warning = match ServiceReport::of(&cx.home()) {
+        if reminder.delivery.until_done {
+            remarks.push(cx.say(msg!("reminder-until-done", minutes = minutes)));
+        }
+        let warning = match ServiceReport::of(cx.home()) {
             None => Some(msg!("reminder-no-service")),
             Some(_) if !reminder.is_to_ring() => None,
             Some(_) if reminder.delivery.chat.is_some() => Some(msg!("reminder-only-a-message")),
-            Some(service) => {
-                Some(if service.can_ring { msg!("reminder-will-ring") } else { msg!("reminder-cannot-ring") })
-            }
+            Some(service) => Some(if service.can_ring {
+                msg!("reminder-will-ring")
+            } else {
+                msg!("reminder-cannot-ring")
+            }),
         };
         remarks.extend(warning.map(|warning| cx.say(warning)));
-        Ok(Self { remarks, ..Self::as_it_stands(cx, reminder)? })
+        Ok(Self {
+            remarks,
+            ..Self::as_it_stands(cx, reminder)?
+        })
     }
 
     pub(super) fn row(&self) -> Vec<String> {
-        vec![format!("#{}", self.id), self.when.clone(), self.title.clone(), self.repeat.clone().unwrap_or_default()]
+        vec![
+            format!("#{}", self.id),
+            self.when.clone(),
+            self.title.clone(),
+            self.repeat.clone().unwrap_or_default(),
+        ]
     }
 
     pub(super) fn line(&self) -> String {
-        let repeat = self.repeat.as_ref().map(|repeat| format!(" · {repeat}")).unwrap_or_default();
+        let repeat = self
+            .repeat
+            .as_ref()
+            .map(|repeat| format!(" · {repeat}"))
+            .unwrap_or_default();
         format!("#{} {} · {}{repeat}", self.id, self.title, self.when)
     }
 

@@ -18,7 +18,9 @@ impl Reminder {
     fn last_showing(&self, cx: &Context) -> Result<Option<(i64, Option<u32>)>> {
         let sql = "SELECT posted_at, again FROM reminder_deliveries WHERE reminder = ? AND posted_at <= ? ORDER BY due_at DESC";
         let mut query = cx.db().prepare_cached(sql)?;
-        Ok(query.query_row((self.id, cx.unix_time() + AHEAD_SECONDS), |row| row.try_into()).optional()?)
+        Ok(query
+            .query_row((self.id, cx.unix_time() + AHEAD_SECONDS), |row| row.try_into())
+            .optional()?)
     }
 
     pub(super) fn last_posted(&self, cx: &Context) -> Result<Option<i64>> {
@@ -28,13 +30,18 @@ impl Reminder {
     /// The first of its own times that has not been delivered.
     pub(super) fn next(&self, cx: &Context) -> Result<Option<i64>> {
         let is_over = self.repeat.is_none() && self.done_at.is_some();
-        Ok(self.first_after(cx, self.last_posted(cx)?.unwrap_or(i64::MIN)).filter(|_| !is_over))
+        Ok(self
+            .first_after(cx, self.last_posted(cx)?.unwrap_or(i64::MIN))
+            .filter(|_| !is_over))
     }
 
     /// The last showing, unless it has since been acknowledged, snoozed or moved.
     fn awaited(&self, cx: &Context) -> Result<Option<(i64, u32)>> {
         let is_open = |at: i64| self.done_at < Some(at) && self.at <= at && self.extra_at <= Some(at);
-        Ok(self.last_showing(cx)?.and_then(|(at, nudges)| Some((at, nudges?))).filter(|(at, _)| is_open(*at)))
+        Ok(self
+            .last_showing(cx)?
+            .and_then(|(at, nudges)| Some((at, nudges?)))
+            .filter(|(at, _)| is_open(*at)))
     }
 
     pub(super) fn is_awaited(&self, cx: &Context) -> Result<bool> {

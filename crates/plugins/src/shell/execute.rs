@@ -70,7 +70,8 @@ impl Tool for Execute {
 
     fn prepare(&self, cx: &Context, args: Args) -> Result<Prepared<Plan>> {
         let command = checked_text(msg!("field-command"), &args.command, MAX_COMMAND_CHARS)?;
-        let (is_available, network) = (sandbox::is_available(), args.network.unwrap_or(false));
+        let is_available = sandbox::is_available();
+        let network = args.network.unwrap_or(false);
         let sandboxed = is_available && args.no_sandbox != Some(true);
         let how = match (sandboxed, network, is_available) {
             (true, false, _) => msg_id!("shell-will-run"),
@@ -79,30 +80,74 @@ impl Tool for Execute {
             (false, _, false) => msg_id!("shell-will-run-unavoidably-bare"),
         };
         // Each line is marked as the command's, so that none can pass for the program's own words.
-        let lines: Vec<String> = command.split('\n').map(|line| format!("  $ {}", text::visible(line))).collect();
-        let mut preview = format!("{}\n{}", cx.say(msg!(how, folder = &*cx.home().workspace())), lines.join("\n"));
+        let lines: Vec<String> = command
+            .split('\n')
+            .map(|line| format!("  $ {}", text::visible(line)))
+            .collect();
+        let mut preview = format!(
+            "{}\n{}",
+            cx.say(msg!(how, folder = &*cx.home().workspace())),
+            lines.join("\n")
+        );
         let undoable = sandboxed && file_history::can_undo_commands(cx);
         if !undoable {
             let limit = cx.config().get(keys::HISTORY_MIB).div_ceil(2);
-            let why = if sandboxed { msg!("shell-no-undo-size", limit = limit) } else { msg!("shell-no-undo-bare") };
+            let why = if sandboxed {
+                msg!("shell-no-undo-size", limit = limit)
+            } else {
+                msg!("shell-no-undo-bare")
+            };
             preview = format!("{preview}\n{}", cx.say(why));
         }
-        let effect = Effect::Command { sandboxed, network, granted: grants::cover(cx, &command)?, undoable };
-        Ok(Prepared::new(effect, Plan { command, sandboxed, network, undoable }, preview))
+        let effect = Effect::Command {
+            sandboxed,
+            network,
+            granted: grants::cover(cx, &command)?,
+            undoable,
+        };
+        Ok(Prepared::new(
+            effect,
+            Plan {
+                command,
+                sandboxed,
+                network,
+                undoable,
+            },
+            preview,
+        ))
     }
 
-    fn run(&self, run: &mut Run, Plan { command, sandboxed, network, undoable }: Plan) -> Result<Ran> {
+    fn run(
+        &self,
+        run: &mut Run,
+        Plan {
+            command,
+            sandboxed,
+            network,
+            undoable,
+        }: Plan,
+    ) -> Result<Ran> {
         let folder = run.home().workspace();
         let failed = |error| Error::invalid(msg!("shell-failed", cause = format!("{error}")));
         let scratch = ScratchFolder::new(run.home())?;
-        let private = [run.home().config.clone(), run.home().data.clone(), run.owners_path("~/")];
+        let private = [
+            run.home().config.clone(),
+            run.home().data.clone(),
+            run.owners_path("~/"),
+        ];
         let confinement = sandboxed.then(|| Confinement {
             writable: [folder.clone(), scratch.path().to_owned()],
             hidden: private.iter().filter_map(|path| path.canonicalize().ok()).collect(),
             network,
         });
         let limit = Duration::from_secs(run.config().get(settings::TIMEOUT_SECONDS));
-        let job = Job { line: &command, folder: &folder, scratch: scratch.path(), confinement, limit };
+        let job = Job {
+            line: &command,
+            folder: &folder,
+            scratch: scratch.path(),
+            confinement,
+            limit,
+        };
         let begun = run.say(msg!("shell-begun", command = &command, folder = &*folder));
         let watch = CommandWatch::begin(run, begun, undoable, network || !sandboxed)?;
         let finished = job.run(|| {
@@ -110,17 +155,32 @@ impl Tool for Execute {
             run.is_cancelled()
         });
         // A long output is saved in the workspace, and so is part of what an undo removes.
-        let output = finished.as_ref().map(|finished| both_ends(run, &finished.output)).unwrap_or_default();
+        let output = finished
+            .as_ref()
+            .map(|finished| both_ends(run, &finished.output))
+            .unwrap_or_default();
         let changed = watch.finish(run)?;
         let finished = finished.map_err(failed)?;
         run.read_outside(run.say(msg!("shell-source", command = text::shorten(&command, 40))));
         let names = |paths: &[PathBuf]| -> Vec<String> {
-            paths.iter().take(MAX_FILES_NAMED).map(|path| path.display().to_string()).collect()
+            paths
+                .iter()
+                .take(MAX_FILES_NAMED)
+                .map(|path| path.display().to_string())
+                .collect()
         };
         let wrote = names(&changed.written);
         let deleted = names(&changed.deleted);
         let unnamed = changed.written.len() + changed.deleted.len() - wrote.len() - deleted.len();
-        Ok(Ran { command, end: finished.end, exit_code: finished.exit_code, output, wrote, deleted, unnamed })
+        Ok(Ran {
+            command,
+            end: finished.end,
+            exit_code: finished.exit_code,
+            output,
+            wrote,
+            deleted,
+            unnamed,
+        })
     }
 
     fn view(&self, cx: &Context, ran: &Ran) -> View {
@@ -132,8 +192,16 @@ impl Tool for Execute {
         };
         let folder = cx.home().workspace();
         View::of(cx.say(msg!("shell-ran", command = &ran.command, how = how, folder = &*folder)))
-            .list(ran.wrote.iter().map(|path| cx.say(msg!("shell-wrote", path = &*folder.join(path)))))
-            .list(ran.deleted.iter().map(|path| cx.say(msg!("shell-deleted", path = &*folder.join(path)))))
+            .list(
+                ran.wrote
+                    .iter()
+                    .map(|path| cx.say(msg!("shell-wrote", path = &*folder.join(path)))),
+            )
+            .list(
+                ran.deleted
+                    .iter()
+                    .map(|path| cx.say(msg!("shell-deleted", path = &*folder.join(path)))),
+            )
             .notes((ran.unnamed > 0).then(|| cx.say(msg!("and-more", count = ran.unnamed))))
     }
 }
@@ -142,10 +210,17 @@ impl Tool for Execute {
 fn both_ends(cx: &Context, bytes: &[u8]) -> String {
     let output = String::from_utf8_lossy(bytes);
     let count = output.chars().count();
-    let Some(left_out @ 1..) = count.checked_sub(2 * END_CHARS) else { return output.into_owned() };
-    let (start, end): (String, String) =
-        (output.chars().take(END_CHARS).collect(), output.chars().skip(count - END_CHARS).collect());
+    let Some(left_out @ 1..) = count.checked_sub(2 * END_CHARS) else {
+        return output.into_owned();
+    };
+    let (start, end): (String, String) = (
+        output.chars().take(END_CHARS).collect(),
+        output.chars().skip(count - END_CHARS).collect(),
+    );
     let whole =
         saved_files::save(cx, "output.txt", bytes).map(|path| format!(" All of it is in the workspace file {path}"));
-    format!("{start}\n[{left_out} characters left out.{}]\n{end}", whole.unwrap_or_default())
+    format!(
+        "{start}\n[{left_out} characters left out.{}]\n{end}",
+        whole.unwrap_or_default()
+    )
 }

@@ -37,13 +37,18 @@ impl Record for Grant {
     }
 
     fn load(db: &Connection, id: i64) -> Result<Option<Self>> {
-        Ok(db.query_row("SELECT id, prefix, created_at FROM grants WHERE id = ?", [id], from_row).optional()?)
+        Ok(db
+            .query_row("SELECT id, prefix, created_at FROM grants WHERE id = ?", [id], from_row)
+            .optional()?)
     }
 
     fn save(&self, cx: &Context, _: WritePermit) -> Result<()> {
         Ok(cx
             .db()
-            .execute("REPLACE INTO grants VALUES (?, ?, ?)", (self.id, &self.prefix, self.created_at))
+            .execute(
+                "REPLACE INTO grants VALUES (?, ?, ?)",
+                (self.id, &self.prefix, self.created_at),
+            )
             .map(drop)?)
     }
 
@@ -82,8 +87,13 @@ fn simple_words(line: &str) -> Option<Vec<String>> {
 
 /// Whether a grant covers the command `line`.
 pub(super) fn cover(cx: &Context, line: &str) -> Result<bool> {
-    let Some(words) = simple_words(line) else { return Ok(false) };
-    Ok(all(cx)?.iter().filter_map(|grant| simple_words(&grant.prefix)).any(|prefix| words.starts_with(&prefix)))
+    let Some(words) = simple_words(line) else {
+        return Ok(false);
+    };
+    Ok(all(cx)?
+        .iter()
+        .filter_map(|grant| simple_words(&grant.prefix))
+        .any(|prefix| words.starts_with(&prefix)))
 }
 
 pub(super) struct List;
@@ -108,9 +118,14 @@ impl Tool for List {
     }
 
     fn view(&self, cx: &Context, grants: &Vec<Grant>) -> View {
-        let rows = grants.iter().map(|grant| vec![format!("#{}", grant.id), format!("{} …", grant.prefix)]);
+        let rows = grants
+            .iter()
+            .map(|grant| vec![format!("#{}", grant.id), format!("{} …", grant.prefix)]);
         let nothing = grants.is_empty().then(|| cx.say(msg!("nothing-here")));
-        View::default().heading(cx.say(msg!("grants-heading"))).table(rows).notes(nothing)
+        View::default()
+            .heading(cx.say(msg!("grants-heading")))
+            .table(rows)
+            .notes(nothing)
     }
 }
 
@@ -137,7 +152,10 @@ impl Tool for Add {
             .filter(|program| !program.contains(['/', '*', '?', '[']))
             .ok_or_else(|| Error::invalid(msg!("grant-not-simple")))?;
         let unversioned = program.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.');
-        if RUNS_ANYTHING.split_whitespace().any(|name| name == unversioned || name == program) {
+        if RUNS_ANYTHING
+            .split_whitespace()
+            .any(|name| name == unversioned || name == program)
+        {
             return Err(Error::invalid(msg!("grant-runs-anything", program = program)));
         }
         let preview = cx.say(msg!("grant-added", prefix = &prefix));
@@ -145,7 +163,11 @@ impl Tool for Add {
     }
 
     fn run(&self, run: &mut Run, prefix: String) -> Result<Grant> {
-        let grant = Grant { id: run.new_id::<Grant>()?, prefix, created_at: run.unix_time() };
+        let grant = Grant {
+            id: run.new_id::<Grant>()?,
+            prefix,
+            created_at: run.unix_time(),
+        };
         run.add(&grant).map(|()| grant)
     }
 

@@ -50,9 +50,21 @@ impl Plugin for Shell {
 
     fn commands(&self) -> &'static [Command] {
         &[
-            Command { path: &["grants", "list"], tool: "list_grants", positional: &[] },
-            Command { path: &["grants", "add"], tool: "add_grant", positional: &["prefix"] },
-            Command { path: &["grants", "revoke"], tool: "revoke_grant", positional: &["id"] },
+            Command {
+                path: &["grants", "list"],
+                tool: "list_grants",
+                positional: &[],
+            },
+            Command {
+                path: &["grants", "add"],
+                tool: "add_grant",
+                positional: &["prefix"],
+            },
+            Command {
+                path: &["grants", "revoke"],
+                tool: "revoke_grant",
+                positional: &["id"],
+            },
         ]
     }
 
@@ -77,7 +89,10 @@ impl Plugin for Shell {
     }
 
     fn roles(&self) -> Roles {
-        Roles { diagnostics: Some(&Self), ..Roles::default() }
+        Roles {
+            diagnostics: Some(&Self),
+            ..Roles::default()
+        }
     }
 }
 

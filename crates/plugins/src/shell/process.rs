@@ -45,7 +45,10 @@ impl Job<'_> {
         let group = ProcessGroup::new()?;
         let second_writer = writer.try_clone()?;
         let mut child = sandbox::spawn_shell(self.line, self.confinement.as_ref(), &group, |command| {
-            command.current_dir(self.folder).env("HOME", self.scratch).env("TMPDIR", self.scratch);
+            command
+                .current_dir(self.folder)
+                .env("HOME", self.scratch)
+                .env("TMPDIR", self.scratch);
             command.stdin(Stdio::null()).stdout(writer).stderr(second_writer);
         })?;
         let (sender, pieces) = mpsc::sync_channel(16);
@@ -55,19 +58,22 @@ impl Job<'_> {
                 && sender.send(buffer[..size].to_vec()).is_ok()
             {}
         });
-        let (started, mut output) = (Instant::now(), Vec::new());
+        let started = Instant::now();
+        let mut output = Vec::new();
         let end = loop {
             match pieces.recv_timeout(POLL) {
                 Ok(piece) => output.extend(piece),
                 Err(mpsc::RecvTimeoutError::Disconnected) => std::thread::sleep(POLL),
                 Err(mpsc::RecvTimeoutError::Timeout) => {}
             }
-            match () {
-                () if child.try_wait()?.is_some() => break End::Exited,
-                () if is_cancelled() => break End::Cancelled,
-                () if started.elapsed() > self.limit => break End::TimedOut,
-                () if output.len() > MAX_OUTPUT_BYTES => break End::TooMuchOutput,
-                () => {}
+            if child.try_wait()?.is_some() {
+                break End::Exited;
+            } else if is_cancelled() {
+                break End::Cancelled;
+            } else if started.elapsed() > self.limit {
+                break End::TimedOut;
+            } else if output.len() > MAX_OUTPUT_BYTES {
+                break End::TooMuchOutput;
             }
         };
         drop(group);

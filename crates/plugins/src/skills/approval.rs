@@ -25,12 +25,17 @@ impl Record for Approval {
     }
 
     fn load(db: &Connection, id: i64) -> Result<Option<Self>> {
-        let text = db.query_row("SELECT text FROM skill_approvals WHERE id = ?", [id], |row| row.get(0)).optional()?;
+        let text = db
+            .query_row("SELECT text FROM skill_approvals WHERE id = ?", [id], |row| row.get(0))
+            .optional()?;
         Ok(text.map(|text| Self { id, text }))
     }
 
     fn save(&self, cx: &Context, _: WritePermit) -> Result<()> {
-        Ok(cx.db().execute("REPLACE INTO skill_approvals VALUES (?, ?)", (self.id, &self.text)).map(drop)?)
+        Ok(cx
+            .db()
+            .execute("REPLACE INTO skill_approvals VALUES (?, ?)", (self.id, &self.text))
+            .map(drop)?)
     }
 
     fn delete(db: &Connection, id: i64, _: WritePermit) -> Result<()> {
@@ -50,7 +55,9 @@ pub(super) fn grant(run: &mut Run, text: String) -> Result<()> {
 
 pub(super) fn covers(cx: &Context, skill: &Skill) -> bool {
     let query = cx.db().prepare_cached("SELECT 1 FROM skill_approvals WHERE text = ?");
-    query.and_then(|mut query| query.exists([skill.whole()])).unwrap_or(false)
+    query
+        .and_then(|mut query| query.exists([skill.whole()]))
+        .unwrap_or(false)
 }
 
 pub(super) struct Approve;
@@ -75,10 +82,15 @@ impl Tool for Approve {
 
     fn prepare(&self, cx: &Context, args: Args) -> Result<Prepared<Self::Plan>> {
         let skill = Shelf::of(cx).take(&args.name)?;
-        let (whole, name) = (skill.whole(), skill.name);
+        let whole = skill.whole();
+        let name = skill.name;
         let preview = View::of(cx.say(msg!("skill-will-approve", name = &name))).text(&whole);
         // It can be undone, but even the owner's own request must show the text.
-        Ok(Prepared::showing(Effect::Confirm { undoable: false }, (name, whole), preview))
+        Ok(Prepared::showing(
+            Effect::Confirm { undoable: false },
+            (name, whole),
+            preview,
+        ))
     }
 
     fn run(&self, run: &mut Run, (name, whole): Self::Plan) -> Result<Approved> {

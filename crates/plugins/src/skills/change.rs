@@ -27,12 +27,22 @@ pub(super) struct Written {
 
 fn write(run: &mut Run, rewrite: Rewrite) -> Result<Written> {
     let text = rewrite.after.as_ref().or(rewrite.before.as_ref());
-    let name = text.and_then(|text| Skill::parse(text, &rewrite.path)).map(|skill| skill.name).unwrap_or_default();
-    Ok(Written { name, path: rewrite.apply(run)? })
+    let name = text
+        .and_then(|text| Skill::parse(text, &rewrite.path))
+        .map(|skill| skill.name)
+        .unwrap_or_default();
+    Ok(Written {
+        name,
+        path: rewrite.apply(run)?,
+    })
 }
 
 fn holds_a_secret(cx: &Context, draft: &str) -> bool {
-    let secrets = cx.config().settings().iter().filter(|setting| setting.kind == Kind::Secret);
+    let secrets = cx
+        .config()
+        .settings()
+        .iter()
+        .filter(|setting| setting.kind == Kind::Secret);
     let is_key = |word: &str| {
         word.len() >= KEY_CHARS
             && word.contains(|c: char| c.is_ascii_digit())
@@ -64,9 +74,20 @@ impl Tool for Save {
     type Plan = Rewrite;
     type Output = Written;
 
-    fn prepare(&self, cx: &Context, SaveArgs { name, description, body }: SaveArgs) -> Result<Prepared<Rewrite>> {
+    fn prepare(
+        &self,
+        cx: &Context,
+        SaveArgs {
+            name,
+            description,
+            body,
+        }: SaveArgs,
+    ) -> Result<Prepared<Rewrite>> {
         let is_word = |word: &str| {
-            !word.is_empty() && word.bytes().all(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit())
+            !word.is_empty()
+                && word
+                    .bytes()
+                    .all(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit())
         };
         if name.len() > MAX_NAME_BYTES || !name.split('-').all(is_word) {
             return Err(Error::invalid(msg!("skill-bad-name", limit = MAX_NAME_BYTES)));
@@ -90,19 +111,28 @@ impl Tool for Save {
             .map_or_else(|_| [&name, FILE].iter().collect(), |known| known.path);
         let rewrite = Rewrite::new(cx, Path::new(FOLDER).join::<PathBuf>(path), Some(draft.clone()))?;
         let mut preview = View::of(cx.say(msg!(
-            if rewrite.before.is_some() { msg_id!("skill-will-change") } else { msg_id!("skill-will-save") },
+            if rewrite.before.is_some() {
+                msg_id!("skill-will-change")
+            } else {
+                msg_id!("skill-will-save")
+            },
             name = &name
         )))
         .text(&draft);
         if let Some(before) = &rewrite.before {
             let diff = similar::TextDiff::from_lines(before, &draft).unified_diff().to_string();
-            preview = preview.heading(cx.say(msg!("skill-differences"))).diff(diff.lines().map(str::to_owned));
+            preview = preview
+                .heading(cx.say(msg!("skill-differences")))
+                .diff(diff.lines().map(str::to_owned));
         }
         Ok(Prepared::showing(Effect::Confirm { undoable: true }, rewrite, preview))
     }
 
     fn run(&self, run: &mut Run, rewrite: Rewrite) -> Result<Written> {
-        let saved = rewrite.after.as_deref().and_then(|draft| Skill::parse(draft, &rewrite.path));
+        let saved = rewrite
+            .after
+            .as_deref()
+            .and_then(|draft| Skill::parse(draft, &rewrite.path));
         saved.map(|skill| approval::grant(run, skill.whole())).transpose()?;
         write(run, rewrite)
     }
@@ -134,7 +164,11 @@ impl Tool for Delete {
         Ok(Prepared::new(
             Effect::Confirm { undoable: true },
             rewrite,
-            cx.say(msg!("skill-will-delete", name = skill.name, description = skill.description)),
+            cx.say(msg!(
+                "skill-will-delete",
+                name = skill.name,
+                description = skill.description
+            )),
         ))
     }
 

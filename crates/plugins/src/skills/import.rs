@@ -15,32 +15,49 @@ pub(super) fn arrivals(cx: &Context, source: &Path, found: &mut ImportItems) -> 
     // OpenClaw has more beside its workspace, which those within it override.
     let beside = source.parent().filter(|root| root.join("openclaw.json").exists());
     let mut own = Shelf::of(cx).skills;
-    std::iter::once(source).chain(beside).try_for_each(|place| take_from(cx, &place.join(FOLDER), &mut own, found))
+    std::iter::once(source)
+        .chain(beside)
+        .try_for_each(|place| take_from(cx, &place.join(FOLDER), &mut own, found))
 }
 
 /// Takes the skills in `root` that are not among the owner's `own`, and adds them to those.
 fn take_from(cx: &Context, root: &Path, own: &mut Vec<Skill>, found: &mut ImportItems) -> Result<()> {
     let shelf = Shelf::at(root);
-    found.warnings.extend(shelf.faults.into_iter().map(|fault| cx.say(fault)));
+    found
+        .warnings
+        .extend(shelf.faults.into_iter().map(|fault| cx.say(fault)));
     for skill in shelf.skills {
         let place = skill.path.parent().unwrap_or(&skill.path);
         if own.iter().any(|own| own.name == skill.name || own.path == skill.path) {
             found.known += 1;
             continue;
         }
-        let (from, mut files) = (root.join(place), Vec::new());
+        let from = root.join(place);
+        let mut files = Vec::new();
         // Hidden files are where keys are kept, and a skill within this one is imported as itself.
         let is_its = |entry: &walkdir::DirEntry| !is_hidden(entry) && !entry.path().join(super::skill::FILE).exists();
-        let entries = walkdir::WalkDir::new(&from).min_depth(1).sort_by_file_name().into_iter().filter_entry(is_its);
+        let entries = walkdir::WalkDir::new(&from)
+            .min_depth(1)
+            .sort_by_file_name()
+            .into_iter()
+            .filter_entry(is_its);
         for file in entries.flatten().filter(|entry| !entry.file_type().is_dir()) {
             let text = text_of(file.path()).filter(|_| file.file_type().is_file() && files.len() < MAX_FILES);
             let path = Path::new(FOLDER).join(file.path().strip_prefix(root).unwrap_or(place));
             match Rewrite::new(cx, path, text)? {
-                rewrite @ Rewrite { before: None, after: Some(_), .. } => files.push(rewrite),
+                rewrite @ Rewrite {
+                    before: None,
+                    after: Some(_),
+                    ..
+                } => files.push(rewrite),
                 _ => found.warnings.push(cx.say(msg!("skill-file-left", path = file.path()))),
             }
         }
-        let label = msg!("arrival-skill", name = &skill.name, description = text::shorten(&skill.description, 100));
+        let label = msg!(
+            "arrival-skill",
+            name = &skill.name,
+            description = text::shorten(&skill.description, 100)
+        );
         if files.iter().any(|file| file.path.ends_with(&skill.path)) {
             found.add("skills", cx.say(label), files)?;
             own.push(skill);

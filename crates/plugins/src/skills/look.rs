@@ -27,15 +27,32 @@ impl Tool for List {
 
     fn run(&self, run: &mut Run, (): ()) -> Result<Vec<Skill>> {
         let skills = Shelf::of(run).skills;
-        skills.iter().for_each(|skill| skill.note_shown(run));
+        for skill in &skills {
+            skill.note_shown(run);
+        }
         Ok(skills)
     }
 
     fn view(&self, cx: &Context, skills: &Vec<Skill>) -> View {
-        let notes = skills.is_empty().then(|| msg!("nothing-here")).into_iter().chain(Shelf::of(cx).faults);
-        let notes = notes.chain(skills.iter().any(|skill| !skill.approved).then(|| msg!("skills-unapproved")));
-        let line =
-            |skill: &Skill| format!("{}{}: {}", skill.name, if skill.approved { "" } else { " *" }, skill.description);
+        let notes = skills
+            .is_empty()
+            .then(|| msg!("nothing-here"))
+            .into_iter()
+            .chain(Shelf::of(cx).faults);
+        let notes = notes.chain(
+            skills
+                .iter()
+                .any(|skill| !skill.approved)
+                .then(|| msg!("skills-unapproved")),
+        );
+        let line = |skill: &Skill| {
+            format!(
+                "{}{}: {}",
+                skill.name,
+                if skill.approved { "" } else { " *" },
+                skill.description
+            )
+        };
         let view = View::default().heading(cx.say(msg!("skills-heading")));
         view.list(skills.iter().map(line)).notes(notes.map(|note| cx.say(note)))
     }
@@ -70,16 +87,30 @@ impl Tool for Load {
         let own = folder(run).join(skill.path.parent().unwrap_or(&skill.path));
         let Some(file) = file else {
             let has_more = run.is_for_model() && own.read_dir().is_ok_and(|mut files| files.nth(1).is_some());
-            let how =
-                if has_more { "\n\n[To read a file that this names, call load_skill again with `file`.]" } else { "" };
+            let how = if has_more {
+                "\n\n[To read a file that this names, call load_skill again with `file`.]"
+            } else {
+                ""
+            };
             return guanjia_messages::Page::of(&(skill.body + how), page);
         };
         // The handle refuses a path or a link that leads out of the skill's own folder.
         let inside =
             Dir::open_ambient_dir(&own, cap_std::ambient_authority()).and_then(|handle| handle.canonicalize(&file));
-        let missing = || Error::new(ErrorKind::NotFound, msg!("skill-no-file", file = text::shorten(&file, 100)));
+        let missing = || {
+            Error::new(
+                ErrorKind::NotFound,
+                msg!("skill-no-file", file = text::shorten(&file, 100)),
+            )
+        };
         run.read_outside(format!("{name}/{file}"));
-        guanjia_messages::Page::of(&inside.ok().and_then(|path| text_of(&own.join(path))).ok_or_else(missing)?, page)
+        guanjia_messages::Page::of(
+            &inside
+                .ok()
+                .and_then(|path| text_of(&own.join(path)))
+                .ok_or_else(missing)?,
+            page,
+        )
     }
 
     fn view(&self, cx: &Context, page: &guanjia_messages::Page) -> View {

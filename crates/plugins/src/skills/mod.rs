@@ -34,7 +34,13 @@ impl Plugin for Skills {
     }
 
     fn tools(&self) -> &'static [&'static dyn AnyTool] {
-        &[&change::Save, &look::Load, &look::List, &change::Delete, &approval::Approve]
+        &[
+            &change::Save,
+            &look::Load,
+            &look::List,
+            &change::Delete,
+            &approval::Approve,
+        ]
     }
 
     fn routing(&self) -> Routing {
@@ -46,13 +52,25 @@ impl Plugin for Skills {
     }
 
     fn prompt(&self, cx: &Context) -> Cow<'static, str> {
-        let (mut room, skills) = (PROMPT_BYTES, Shelf::of(cx).skills);
+        let mut room = PROMPT_BYTES;
+        let skills = Shelf::of(cx).skills;
         // Even the name of one that the owner has not read is outside text.
-        let line = |skill: &Skill| format!("\n  {}: {}", skill.name, text::clip(&skill.description, DESCRIPTION_CHARS));
+        let line = |skill: &Skill| {
+            format!(
+                "\n  {}: {}",
+                skill.name,
+                text::clip(&skill.description, DESCRIPTION_CHARS)
+            )
+        };
         let lines = skills.iter().filter(|skill| skill.approved).map(line);
-        let lines: Vec<String> =
-            lines.take_while(|line| room.checked_sub(line.len()).map(|left| room = left).is_some()).collect();
-        let more = if lines.len() < skills.len() { "\n  (list_skills has more)" } else { "" };
+        let lines: Vec<String> = lines
+            .take_while(|line| room.checked_sub(line.len()).map(|left| room = left).is_some())
+            .collect();
+        let more = if lines.len() < skills.len() {
+            "\n  (list_skills has more)"
+        } else {
+            ""
+        };
         let known = if skills.is_empty() {
             String::new()
         } else {
@@ -63,10 +81,26 @@ impl Plugin for Skills {
 
     fn commands(&self) -> &'static [Command] {
         &[
-            Command { path: &["skill", "list"], tool: "list_skills", positional: &[] },
-            Command { path: &["skill", "show"], tool: "load_skill", positional: &["name"] },
-            Command { path: &["skill", "delete"], tool: "delete_skill", positional: &["name"] },
-            Command { path: &["skill", "approve"], tool: "approve_skill", positional: &["name"] },
+            Command {
+                path: &["skill", "list"],
+                tool: "list_skills",
+                positional: &[],
+            },
+            Command {
+                path: &["skill", "show"],
+                tool: "load_skill",
+                positional: &["name"],
+            },
+            Command {
+                path: &["skill", "delete"],
+                tool: "delete_skill",
+                positional: &["name"],
+            },
+            Command {
+                path: &["skill", "approve"],
+                tool: "approve_skill",
+                positional: &["name"],
+            },
         ]
     }
 
@@ -80,11 +114,19 @@ impl Plugin for Skills {
 
     fn revert(&self, run: &mut Run, change: &Change) -> Result<()> {
         let is_of_a_file = change.data.get("path").is_some();
-        if is_of_a_file { Rewrite::revert(run, change) } else { run.revert::<approval::Approval>(change) }
+        if is_of_a_file {
+            Rewrite::revert(run, change)
+        } else {
+            run.revert::<approval::Approval>(change)
+        }
     }
 
     fn roles(&self) -> Roles {
-        Roles { importer: Some(&Self), diagnostics: Some(&Self), ..Roles::default() }
+        Roles {
+            importer: Some(&Self),
+            diagnostics: Some(&Self),
+            ..Roles::default()
+        }
     }
 }
 
@@ -94,7 +136,9 @@ impl Importer for Skills {
     }
 
     fn store(&self, run: &mut Run, data: serde_json::Value) -> Result<()> {
-        serde_json::from_value::<Vec<Rewrite>>(data)?.into_iter().try_for_each(|file| file.apply(run).map(drop))
+        serde_json::from_value::<Vec<Rewrite>>(data)?
+            .into_iter()
+            .try_for_each(|file| file.apply(run).map(drop))
     }
 }
 

@@ -44,20 +44,33 @@ pub(super) fn is_hidden(entry: &walkdir::DirEntry) -> bool {
 
 /// The text of a regular file that is not too large.
 pub(super) fn text_of(path: &Path) -> Option<String> {
-    std::fs::metadata(path).ok().filter(|about| about.is_file() && about.len() <= MAX_BYTES)?;
+    std::fs::metadata(path)
+        .ok()
+        .filter(|about| about.is_file() && about.len() <= MAX_BYTES)?;
     guanjia_documents::plain(&std::fs::read(path).ok()?).map(|file| file.text)
 }
 
 /// The top-level `key` of some front matter. It is not read as YAML, since an unquoted colon is the commonest fault.
 fn field(lines: &[&str], key: &str) -> Option<String> {
-    let at =
-        lines.iter().position(|line| line.strip_prefix(key).is_some_and(|rest| rest.trim_start().starts_with(':')))?;
+    let at = lines.iter().position(|line| {
+        line.strip_prefix(key)
+            .is_some_and(|rest| rest.trim_start().starts_with(':'))
+    })?;
     let first = Some(lines[at].split_once(':')?.1.trim())
         .filter(|value| !value.trim_end_matches(['-', '+']).eq(">") && !value.starts_with('|'));
-    let more = lines[at + 1..].iter().take_while(|line| line.is_empty() || line.starts_with([' ', '\t']));
-    let value = first.into_iter().chain(more.copied()).flat_map(str::split_whitespace).collect::<Vec<_>>().join(" ");
-    let single =
-        value.strip_prefix('\'').and_then(|value| value.strip_suffix('\'')).map(|value| value.replace("''", "'"));
+    let more = lines[at + 1..]
+        .iter()
+        .take_while(|line| line.is_empty() || line.starts_with([' ', '\t']));
+    let value = first
+        .into_iter()
+        .chain(more.copied())
+        .flat_map(str::split_whitespace)
+        .collect::<Vec<_>>()
+        .join(" ");
+    let single = value
+        .strip_prefix('\'')
+        .and_then(|value| value.strip_suffix('\''))
+        .map(|value| value.replace("''", "'"));
     Some(serde_json::from_str(&value).ok().or(single).unwrap_or(value)).filter(|value: &String| !value.is_empty())
 }
 
@@ -66,8 +79,11 @@ impl Skill {
     pub(super) fn parse(text: &str, path: &Path) -> Option<Self> {
         let text = text.replace("\r\n", "\n").replace('\r', "\n");
         let lines: Vec<&str> = text.trim_start().lines().collect();
-        let end =
-            1 + lines.get(1..)?.iter().position(|line| line.trim() == "---").filter(|_| lines[0].trim() == "---")?;
+        let end = 1 + lines
+            .get(1..)?
+            .iter()
+            .position(|line| line.trim() == "---")
+            .filter(|_| lines[0].trim() == "---")?;
         let name = field(&lines[1..end], "name")
             .or_else(|| Some(path.parent()?.file_name()?.to_string_lossy().into_owned()))?;
         Some(Self {
@@ -95,29 +111,50 @@ impl Skill {
 impl Shelf {
     pub(super) fn of(cx: &Context) -> Self {
         let mut shelf = Self::at(&folder(cx));
-        shelf.skills.iter_mut().for_each(|skill| skill.approved = super::approval::covers(cx, skill));
+        for skill in &mut shelf.skills {
+            skill.approved = super::approval::covers(cx, skill);
+        }
         shelf
     }
 
     pub(super) fn at(root: &Path) -> Self {
         let mut shelf = Self::default();
-        let entries =
-            walkdir::WalkDir::new(root).follow_links(true).min_depth(1).max_depth(MAX_DEPTH).sort_by_file_name();
+        let entries = walkdir::WalkDir::new(root)
+            .follow_links(true)
+            .min_depth(1)
+            .max_depth(MAX_DEPTH)
+            .sort_by_file_name();
         let entries = entries.into_iter().filter_entry(|entry| !is_hidden(entry)).flatten();
         let mut files = entries.filter(|entry| entry.depth() > 1 && entry.file_name() == FILE);
         for file in files.by_ref().take(MAX_SKILLS) {
             match text_of(file.path()).and_then(|text| Skill::parse(&text, file.path().strip_prefix(root).ok()?)) {
                 Some(skill) if shelf.skills.iter().all(|other| other.name != skill.name) => shelf.skills.push(skill),
-                Some(skill) => shelf.faults.push(msg!("skill-twice", path = file.path(), name = skill.name)),
-                None => shelf.faults.push(msg!("skill-broken", path = file.path(), limit = MAX_BYTES >> 10)),
+                Some(skill) => shelf
+                    .faults
+                    .push(msg!("skill-twice", path = file.path(), name = skill.name)),
+                None => shelf
+                    .faults
+                    .push(msg!("skill-broken", path = file.path(), limit = MAX_BYTES >> 10)),
             }
         }
-        shelf.faults.extend(files.next().map(|file| msg!("skills-too-many", path = file.path(), limit = MAX_SKILLS)));
+        shelf.faults.extend(
+            files
+                .next()
+                .map(|file| msg!("skills-too-many", path = file.path(), limit = MAX_SKILLS)),
+        );
         shelf
     }
 
     pub(super) fn take(self, name: &str) -> Result<Skill> {
-        let found = self.skills.into_iter().find(|skill| fold(&skill.name) == fold(name.trim()));
-        found.ok_or_else(|| Error::new(ErrorKind::NotFound, msg!("skill-unknown", name = text::shorten(name, 60))))
+        let found = self
+            .skills
+            .into_iter()
+            .find(|skill| fold(&skill.name) == fold(name.trim()));
+        found.ok_or_else(|| {
+            Error::new(
+                ErrorKind::NotFound,
+                msg!("skill-unknown", name = text::shorten(name, 60)),
+            )
+        })
     }
 }

@@ -77,9 +77,15 @@ impl Tool for Show {
 /// Models put a bullet or a number before the mark, or leave the mark out.
 fn step(line: &str) -> Option<(Progress, String)> {
     let bare = line.trim_start_matches(|c: char| c.is_ascii_digit() || "-*.) \t".contains(c));
-    let marks =
-        [("[x]", Progress::Done), ("[X]", Progress::Done), ("[>]", Progress::Doing), ("[ ]", Progress::Waiting)];
-    let marked = marks.into_iter().find_map(|(mark, progress)| Some((progress, bare.strip_prefix(mark)?)));
+    let marks = [
+        ("[x]", Progress::Done),
+        ("[X]", Progress::Done),
+        ("[>]", Progress::Doing),
+        ("[ ]", Progress::Waiting),
+    ];
+    let marked = marks
+        .into_iter()
+        .find_map(|(mark, progress)| Some((progress, bare.strip_prefix(mark)?)));
     let (progress, words) = marked.unwrap_or((Progress::Waiting, line));
     Some((progress, text::shorten(words.trim(), MAX_STEP_CHARS))).filter(|(_, words)| !words.is_empty())
 }

@@ -65,7 +65,10 @@ impl Tool for Add {
     type Output = TodoJson;
 
     fn prepare(&self, cx: &Context, args: Args) -> Result<Prepared<Plan>> {
-        let mut todo = Todo { priority: args.priority.unwrap_or_default(), ..Todo::default() };
+        let mut todo = Todo {
+            priority: args.priority.unwrap_or_default(),
+            ..Todo::default()
+        };
         let mut notes = Vec::new();
         todo.set_title(&args.title)?;
         if let Some(note) = &args.note {
@@ -84,8 +87,22 @@ impl Tool for Add {
         let preview = cx.say(msg!("todo-will-add", title = &todo.title));
         let another = |title| Call::new(Self::NAME, json!({"title": title, "list": args.list, "due": args.due}));
         let more = args.more.iter().map(another).collect();
-        let todo = Draft { title: todo.title.clone(), due: todo.due, list: todo.list.clone(), whole: todo };
-        Ok(Prepared::new(Effect::Undoable, Plan { todo, notes, untimed: args.untimed, more }, preview))
+        let todo = Draft {
+            title: todo.title.clone(),
+            due: todo.due,
+            list: todo.list.clone(),
+            whole: todo,
+        };
+        Ok(Prepared::new(
+            Effect::Undoable,
+            Plan {
+                todo,
+                notes,
+                untimed: args.untimed,
+                more,
+            },
+            preview,
+        ))
     }
 
     fn run(&self, run: &mut Run, plan: Plan) -> Result<TodoJson> {
@@ -97,10 +114,18 @@ impl Tool for Add {
         };
         let twin = todo.twin(run)?.map(|id| msg!("todo-twin", id = id));
         run.add(&todo)?;
-        plan.more.into_iter().for_each(|call| run.follow_with(call));
+        for call in plan.more {
+            run.follow_with(call);
+        }
         let mut shown = TodoJson::new(run, &todo).with_notes(run, &plan.notes);
-        let remarks = [plan.untimed.then(|| msg!("todo-untimed")), todo.due_time.map(|_| msg!("todo-timed")), twin];
-        shown.remarks.extend(remarks.into_iter().flatten().map(|remark| run.say(remark)));
+        let remarks = [
+            plan.untimed.then(|| msg!("todo-untimed")),
+            todo.due_time.map(|_| msg!("todo-timed")),
+            twin,
+        ];
+        shown
+            .remarks
+            .extend(remarks.into_iter().flatten().map(|remark| run.say(remark)));
         Ok(shown)
     }
 

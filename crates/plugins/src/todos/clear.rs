@@ -46,7 +46,11 @@ impl Tool for Clear {
         let list = checked_list_name(&args.list)?.ok_or_else(|| Error::invalid(msg!("todo-clear-unnamed")))?;
         let todos: Vec<Todo> = Todo::open(cx)?.into_iter().filter(|todo| is_in(todo, &list)).collect();
         let shown: Vec<TodoJson> = todos.iter().map(|todo| TodoJson::new(cx, todo)).collect();
-        let plan = Clearing { list, done: args.done.unwrap_or_default(), todos };
+        let plan = Clearing {
+            list,
+            done: args.done.unwrap_or_default(),
+            todos,
+        };
         let (effect, question) = match plan.done {
             _ if shown.is_empty() => return Ok(Prepared::read(plan)),
             true => (Effect::Undoable, msg_id!("todo-will-finish-list")),
@@ -57,18 +61,27 @@ impl Tool for Clear {
     }
 
     fn run(&self, run: &mut Run, Clearing { list, done, todos }: Clearing<Todo>) -> Result<Clearing<TodoJson>> {
-        let clear = |todo: Todo| match done {
-            true => Complete.run(run, todo).map(|ticked| ticked.todo),
-            false => run.remove(&todo).map(|()| TodoJson::new(run, &todo)),
+        let clear = |todo: Todo| {
+            if done {
+                Complete.run(run, todo).map(|ticked| ticked.todo)
+            } else {
+                run.remove(&todo).map(|()| TodoJson::new(run, &todo))
+            }
         };
-        Ok(Clearing { list, done, todos: todos.into_iter().map(clear).collect::<Result<_>>()? })
+        Ok(Clearing {
+            list,
+            done,
+            todos: todos.into_iter().map(clear).collect::<Result<_>>()?,
+        })
     }
 
     fn view(&self, cx: &Context, cleared: &Clearing<TodoJson>) -> View {
         match cleared.done {
             _ if cleared.todos.is_empty() => cleared.view(cx, msg_id!("todo-list-empty"), &[]),
             true => cleared.view(cx, msg_id!("todo-finished-list"), &cleared.todos),
-            false => cleared.view(cx, msg_id!("todo-cleared"), &cleared.todos).notes([cx.say(msg!("undo-offer"))]),
+            false => cleared
+                .view(cx, msg_id!("todo-cleared"), &cleared.todos)
+                .notes([cx.say(msg!("undo-offer"))]),
         }
     }
 }

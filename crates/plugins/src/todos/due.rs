@@ -15,7 +15,8 @@ use super::todo::Todo;
 const MISSED_DAYS: i64 = 7;
 
 pub(super) fn post(cx: &Context) -> Result<()> {
-    let (today, morning) = (cx.now().date(), cx.config().get(keys::HOURS_MORNING));
+    let today = cx.now().date();
+    let morning = cx.config().get(keys::HOURS_MORNING);
     let untold = "SELECT id FROM todos WHERE completed_at IS NULL AND due BETWEEN ?1 AND ?2
         AND (due < ?2 OR min(coalesce(due_time, ?3), ?3) <= ?4)
         AND NOT EXISTS (SELECT 1 FROM todo_notices told WHERE todo = id AND told.due = todos.due) ORDER BY due, priority, id";
@@ -29,14 +30,21 @@ pub(super) fn post(cx: &Context) -> Result<()> {
         return Ok(());
     }
     outbox::post(cx, |db| {
-        let ids: Vec<i64> = db.prepare(untold)?.query_map(values, |row| row.get(0))?.collect::<Result<_, _>>()?;
+        let ids: Vec<i64> = db
+            .prepare(untold)?
+            .query_map(values, |row| row.get(0))?
+            .collect::<Result<_, _>>()?;
         let mut due = Vec::new();
         for id in ids {
-            let Some((day, todo)) = Todo::load(db, id)?.and_then(|todo| Some((todo.due?, todo))) else { continue };
+            let Some((day, todo)) = Todo::load(db, id)?.and_then(|todo| Some((todo.due?, todo))) else {
+                continue;
+            };
             db.execute("INSERT INTO todo_notices VALUES (?, ?)", (id, day.to_string()))?;
             let at = schedule::second_at(cx, day, todo.due_time.map_or(morning, |time| time.min(morning)));
             // The owner who adds one later in its day knows of it.
-            due.extend((todo.created_at < at).then_some((at, todo)));
+            if todo.created_at < at {
+                due.push((at, todo));
+            }
         }
         Ok(notice(cx, &due).into_iter().collect())
     })
@@ -48,7 +56,19 @@ fn notice(cx: &Context, due: &[(i64, Todo)]) -> Option<Notice> {
         .heading(cx.say(msg!("todos-due")))
         .list(due.iter().map(|(_, todo)| TodoJson::new(cx, todo).line(cx)));
     let only = if let [(_, only)] = due { Some(only.id) } else { None };
-    let finish = |id: i64| (cx.say(msg!("todo-button-done")), Call::new("complete_todo", json!({"id": id})));
-    let (mention, actions) = (only.map(Todo::mention), only.map(finish).into_iter().collect());
-    Some(Notice { view, mention, actions, due_at: Some(due.first()?.0), ..Notice::default() })
+    let finish = |id: i64| {
+        (
+            cx.say(msg!("todo-button-done")),
+            Call::new("complete_todo", json!({"id": id})),
+        )
+    };
+    let mention = only.map(Todo::mention);
+    let actions = only.map(finish).into_iter().collect();
+    Some(Notice {
+        view,
+        mention,
+        actions,
+        due_at: Some(due.first()?.0),
+        ..Notice::default()
+    })
 }

@@ -39,7 +39,11 @@ pub(super) struct Revision {
 
 impl Revision {
     pub(super) fn of(todo: Todo) -> Self {
-        Self { after: todo.clone(), before: todo, notes: Vec::new() }
+        Self {
+            after: todo.clone(),
+            before: todo,
+            notes: Vec::new(),
+        }
     }
 
     pub(super) fn prepared(self, cx: &Context) -> Prepared<Self> {

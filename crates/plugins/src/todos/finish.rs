@@ -15,8 +15,14 @@ pub(super) fn within_its_list(cx: &Context, mut arguments: Arguments) -> Option<
     let is_only_there = arguments.remove("only_there").is_some();
     arguments.remove("due");
     let list = arguments.remove("list").and_then(|name| list_name(name.as_str()?));
-    let Some((list, words)) = list.zip(arguments.get("id").and_then(|id| id.as_str())) else { return Some(arguments) };
-    let listed = Todo::open(cx).ok()?.into_iter().filter(|todo| is_in(todo, &list)).collect();
+    let Some((list, words)) = list.zip(arguments.get("id").and_then(|id| id.as_str())) else {
+        return Some(arguments);
+    };
+    let listed = Todo::open(cx)
+        .ok()?
+        .into_iter()
+        .filter(|todo| is_in(todo, &list))
+        .collect();
     match &text::named_by(words, listed, Todo::name)[..] {
         [only] => arguments.insert("id".to_owned(), only.id.into()),
         // It must not be taken from another list.
@@ -32,7 +38,10 @@ pub(super) fn within_its_list(cx: &Context, mut arguments: Arguments) -> Option<
 pub(super) fn names_a_todo(cx: &Context, arguments: Arguments) -> Option<Arguments> {
     let mut arguments = within_its_list(cx, arguments)?;
     if let Some(verb) = arguments.remove("verb") {
-        arguments.insert("id".to_owned(), format!("{} {}", arguments.get("id")?.as_str()?, verb.as_str()?).into());
+        arguments.insert(
+            "id".to_owned(),
+            format!("{} {}", arguments.get("id")?.as_str()?, verb.as_str()?).into(),
+        );
     }
     let words = arguments.get("id").and_then(|id| id.as_str());
     let names_none =
@@ -69,31 +78,62 @@ impl Tool for Complete {
     fn prepare(&self, cx: &Context, args: CompleteArgs) -> Result<Prepared<Todo>> {
         let todo = Todo::find(cx, &args.id)?;
         let preview = cx.say(msg!("todo-will-finish", todo = TodoJson::new(cx, &todo).line(cx)));
-        Ok(if todo.is_done() { Prepared::read(todo) } else { Prepared::new(Effect::Undoable, todo, preview) })
+        Ok(if todo.is_done() {
+            Prepared::read(todo)
+        } else {
+            Prepared::new(Effect::Undoable, todo, preview)
+        })
     }
 
     fn run(&self, run: &mut Run, todo: Todo) -> Result<Ticked> {
         if todo.is_done() {
-            return Ok(Ticked { todo: TodoJson::new(run, &todo), already: true, next: None });
+            return Ok(Ticked {
+                todo: TodoJson::new(run, &todo),
+                already: true,
+                next: None,
+            });
         }
         // The repeat passes to the next one, so reopening this and finishing it again makes no twin.
-        let finished = Todo { completed_at: Some(run.unix_time()), repeat: None, ..todo.clone() };
+        let finished = Todo {
+            completed_at: Some(run.unix_time()),
+            repeat: None,
+            ..todo.clone()
+        };
         run.replace(&todo, &finished)?;
         let from = todo.due.unwrap_or(run.now().date()).max(run.now().date());
         let mut next = None;
         if let Some(due) = todo.repeat.as_ref().and_then(|repeat| repeat.next_day_after(from)) {
-            let again = Todo { id: run.new_id::<Todo>()?, due: Some(due), created_at: run.unix_time(), ..todo };
+            let again = Todo {
+                id: run.new_id::<Todo>()?,
+                due: Some(due),
+                created_at: run.unix_time(),
+                ..todo
+            };
             run.add(&again)?;
             next = Some(TodoJson::new(run, &again));
         }
-        Ok(Ticked { todo: TodoJson::new(run, &finished), already: false, next })
+        Ok(Ticked {
+            todo: TodoJson::new(run, &finished),
+            already: false,
+            next,
+        })
     }
 
     fn view(&self, cx: &Context, ticked: &Ticked) -> View {
-        let next = ticked.next.as_ref().map(|next| cx.say(msg!("todo-next", todo = next.line(cx))));
+        let next = ticked
+            .next
+            .as_ref()
+            .map(|next| cx.say(msg!("todo-next", todo = next.line(cx))));
         ticked
             .todo
-            .receipt(cx, if ticked.already { msg_id!("todo-already-done") } else { msg_id!("todo-finished") })
+            .receipt(
+                cx,
+                if ticked.already {
+                    msg_id!("todo-already-done")
+                } else {
+                    msg_id!("todo-finished")
+                },
+            )
             .notes(next)
     }
 }
@@ -117,22 +157,44 @@ impl Tool for Reopen {
     fn prepare(&self, cx: &Context, args: ReopenArgs) -> Result<Prepared<Todo>> {
         let todo: Todo = lookup::find(cx, &args.id, || {
             let finished = text::named_by(&args.id, Todo::finished(cx)?, Todo::name);
-            if finished.is_empty() { Todo::open(cx) } else { Ok(finished) }
+            if finished.is_empty() {
+                Todo::open(cx)
+            } else {
+                Ok(finished)
+            }
         })?;
         let preview = cx.say(msg!("todo-will-reopen", todo = TodoJson::new(cx, &todo).line(cx)));
-        Ok(if todo.is_done() { Prepared::new(Effect::Undoable, todo, preview) } else { Prepared::read(todo) })
+        Ok(if todo.is_done() {
+            Prepared::new(Effect::Undoable, todo, preview)
+        } else {
+            Prepared::read(todo)
+        })
     }
 
     fn run(&self, run: &mut Run, todo: Todo) -> Result<Ticked> {
-        let open = Todo { completed_at: None, ..todo.clone() };
+        let open = Todo {
+            completed_at: None,
+            ..todo.clone()
+        };
         if todo.is_done() {
             run.replace(&todo, &open)?;
         }
-        Ok(Ticked { todo: TodoJson::new(run, &open), already: !todo.is_done(), next: None })
+        Ok(Ticked {
+            todo: TodoJson::new(run, &open),
+            already: !todo.is_done(),
+            next: None,
+        })
     }
 
     fn view(&self, cx: &Context, ticked: &Ticked) -> View {
-        ticked.todo.receipt(cx, if ticked.already { msg_id!("todo-already-open") } else { msg_id!("todo-reopened") })
+        ticked.todo.receipt(
+            cx,
+            if ticked.already {
+                msg_id!("todo-already-open")
+            } else {
+                msg_id!("todo-reopened")
+            },
+        )
     }
 }
 
@@ -169,10 +231,15 @@ impl Tool for Delete {
 
     fn run(&self, run: &mut Run, todo: Todo) -> Result<Deleted> {
         run.remove(&todo)?;
-        Ok(Deleted { deleted: TodoJson::new(run, &todo) })
+        Ok(Deleted {
+            deleted: TodoJson::new(run, &todo),
+        })
     }
 
     fn view(&self, cx: &Context, output: &Deleted) -> View {
-        output.deleted.receipt(cx, msg_id!("todo-deleted")).notes([cx.say(msg!("undo-offer"))])
+        output
+            .deleted
+            .receipt(cx, msg_id!("todo-deleted"))
+            .notes([cx.say(msg!("undo-offer"))])
     }
 }

@@ -57,12 +57,17 @@ impl TodoJson {
     }
 
     pub(super) fn with_notes(self, cx: &Context, notes: &[Note]) -> Self {
-        Self { remarks: schedule::time_notes(cx, notes), ..self }
+        Self {
+            remarks: schedule::time_notes(cx, notes),
+            ..self
+        }
     }
 
     /// The message `id`, which says what was done, followed by the todo in full.
     pub(super) fn receipt(&self, cx: &Context, id: MessageId) -> View {
-        View::of(cx.say(msg!(id, todo = self.line(cx)))).notes(self.remarks.clone()).about([Todo::mention(self.id)])
+        View::of(cx.say(msg!(id, todo = self.line(cx))))
+            .notes(self.remarks.clone())
+            .about([Todo::mention(self.id)])
     }
 
     pub(super) fn line(&self, cx: &Context) -> String {
@@ -72,14 +77,27 @@ impl TodoJson {
     /// All of it but its id.
     pub(super) fn words(&self, cx: &Context) -> String {
         let priority = (self.priority != Priority::Medium).then(|| cx.say(msg!("todo-priority", level = self.level())));
-        let details: Vec<String> = priority.into_iter().chain(self.due_words(cx)).chain(self.extras(cx)).collect();
-        std::iter::once(self.title.clone()).chain(details).collect::<Vec<_>>().join(" · ")
+        let details: Vec<String> = priority
+            .into_iter()
+            .chain(self.due_words(cx))
+            .chain(self.extras(cx))
+            .collect();
+        std::iter::once(self.title.clone())
+            .chain(details)
+            .collect::<Vec<_>>()
+            .join(" · ")
     }
 
     pub(super) fn row(&self, cx: &Context) -> Vec<String> {
         let finished = self.completed_on.map(|day| cx.say(msg!("todo-finished-on", day = day)));
         let when = finished.or(self.due_words(cx)).unwrap_or_default();
-        vec![format!("#{}", self.id), cx.say(self.level()), self.title.clone(), when, self.extras(cx).join(" · ")]
+        vec![
+            format!("#{}", self.id),
+            cx.say(self.level()),
+            self.title.clone(),
+            when,
+            self.extras(cx).join(" · "),
+        ]
     }
 
     fn level(&self) -> Msg {
@@ -92,8 +110,14 @@ impl TodoJson {
 
     fn due_words(&self, cx: &Context) -> Option<String> {
         let day = show::date(self.due?, cx.lang());
-        let due =
-            cx.say(msg!("todo-due", day = day, time = self.due_time.clone().unwrap_or_default())).trim_end().to_owned();
+        let due = cx
+            .say(msg!(
+                "todo-due",
+                day = day,
+                time = self.due_time.clone().unwrap_or_default()
+            ))
+            .trim_end()
+            .to_owned();
         Some(match self.days_left {
             None => due,
             Some(0) => cx.say(msg!("todo-due-today", due = due)),
@@ -105,9 +129,18 @@ impl TodoJson {
     fn extras(&self, cx: &Context) -> Vec<String> {
         let list = self.list.as_ref().map(|name| cx.say(msg!("todo-in-list", name = name)));
         let note = self.note.as_ref().map(|note| cx.say(msg!("todo-note", note = note)));
-        let estimate = self
-            .estimate_minutes
-            .map(|minutes| cx.say(msg!("todo-estimate", length = show::duration(i64::from(minutes) * 60, cx.lang()))));
-        self.repeat.clone().into_iter().chain(estimate).chain(list).chain(note).collect()
+        let estimate = self.estimate_minutes.map(|minutes| {
+            cx.say(msg!(
+                "todo-estimate",
+                length = show::duration(i64::from(minutes) * 60, cx.lang())
+            ))
+        });
+        self.repeat
+            .clone()
+            .into_iter()
+            .chain(estimate)
+            .chain(list)
+            .chain(note)
+            .collect()
     }
 }

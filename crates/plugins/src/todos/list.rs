@@ -18,7 +18,9 @@ const BRIEF_PRESSING: usize = 20;
 
 /// Plenty of things are called a list (播放清單, bucket list). Only the owner's own and the usual ones are ours.
 pub(super) fn names_a_list(cx: &Context, arguments: Arguments) -> Option<Arguments> {
-    let Some(name) = arguments.get("list").and_then(|name| list_name(name.as_str()?)) else { return Some(arguments) };
+    let Some(name) = arguments.get("list").and_then(|name| list_name(name.as_str()?)) else {
+        return Some(arguments);
+    };
     let is_own = || Todo::open(cx).is_ok_and(|todos| todos.iter().any(|todo| is_in(todo, &name)));
     (is_shopping(&name) || is_own()).then_some(arguments)
 }
@@ -29,7 +31,9 @@ pub(super) fn names_one_list(cx: &Context, arguments: Arguments) -> Option<Argum
 }
 
 pub(super) fn is_in(todo: &Todo, list: &str) -> bool {
-    todo.list.as_deref().is_some_and(|name| fold(name) == fold(list) || (is_shopping(name) && is_shopping(list)))
+    todo.list
+        .as_deref()
+        .is_some_and(|name| fold(name) == fold(list) || (is_shopping(name) && is_shopping(list)))
 }
 
 pub(super) struct List;
@@ -85,7 +89,9 @@ pub(super) struct Listing {
 
 impl Serialize for Listing {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let Some(sections) = &self.also else { return self.todos.serialize(serializer) };
+        let Some(sections) = &self.also else {
+            return self.todos.serialize(serializer);
+        };
         let also: Vec<_> = sections.iter().map(Section::to_json).collect();
         serde_json::json!({"todos": self.todos, "also": also}).serialize(serializer)
     }
@@ -103,7 +109,14 @@ impl Tool for List {
         let [done, all, agenda, overdue] =
             [args.done, args.all, args.agenda, args.overdue].map(Option::unwrap_or_default);
         let list = args.list.as_deref().map(checked_list_name).transpose()?.flatten();
-        Ok(Prepared::read(Filter { list, days, open: all || !done, finished: all || done, agenda, overdue }))
+        Ok(Prepared::read(Filter {
+            list,
+            days,
+            open: all || !done,
+            finished: all || done,
+            agenda,
+            overdue,
+        }))
     }
 
     fn run(&self, run: &mut Run, filter: Filter) -> Result<Listing> {
@@ -111,7 +124,11 @@ impl Tool for List {
         if filter.finished {
             todos.extend(Todo::finished(run)?);
         }
-        let todos = todos.iter().filter(|todo| filter.admits(run, todo)).map(|todo| TodoJson::new(run, todo)).collect();
+        let todos = todos
+            .iter()
+            .filter(|todo| filter.admits(run, todo))
+            .map(|todo| TodoJson::new(run, todo))
+            .collect();
         let coming = run
             .registry()
             .roles(run.audience())
@@ -128,13 +145,21 @@ impl Tool for List {
             (None, ..) => msg!("todos-heading"),
         };
         let mut view = View::default().heading(schedule::titled(cx, what, filter.days));
-        view = if todos.is_empty() { view.notes([cx.say(msg!("nothing-here"))]) } else { view.then(table(cx, todos)) };
-        also.iter().flatten().fold(view, |view, section| view.then(section.view(cx)))
+        view = if todos.is_empty() {
+            view.notes([cx.say(msg!("nothing-here"))])
+        } else {
+            view.then(table(cx, todos))
+        };
+        also.iter()
+            .flatten()
+            .fold(view, |view, section| view.then(section.view(cx)))
     }
 }
 
 pub(super) fn table(cx: &Context, todos: &[TodoJson]) -> View {
-    View::default().table(todos.iter().map(|todo| todo.row(cx))).about(todos.iter().map(|todo| Todo::mention(todo.id)))
+    View::default()
+        .table(todos.iter().map(|todo| todo.row(cx)))
+        .about(todos.iter().map(|todo| Todo::mention(todo.id)))
 }
 
 pub(super) fn for_brief(cx: &Context) -> Result<Section> {
@@ -148,10 +173,21 @@ pub(super) fn for_brief(cx: &Context) -> Result<Section> {
         urgent: is_pressing(todo),
         mention: Some(Todo::mention(todo.id)),
     };
-    let mut lines: Vec<Line> =
-        pressing.iter().take(BRIEF_PRESSING).chain(others.iter().take(BRIEF_OTHERS)).map(line).collect();
+    let mut lines: Vec<Line> = pressing
+        .iter()
+        .take(BRIEF_PRESSING)
+        .chain(others.iter().take(BRIEF_OTHERS))
+        .map(line)
+        .collect();
     let left_out = open.len() - lines.len();
-    lines.extend((left_out > 0).then(|| cx.say(msg!("and-more", count = left_out)).into()));
-    lines.extend((!to_buy.is_empty()).then(|| cx.say(msg!("todos-to-buy", count = to_buy.len())).into()));
-    Ok(Section { title: cx.say(msg!("todos-heading")), lines })
+    if left_out > 0 {
+        lines.push(cx.say(msg!("and-more", count = left_out)).into());
+    }
+    if !to_buy.is_empty() {
+        lines.push(cx.say(msg!("todos-to-buy", count = to_buy.len())).into());
+    }
+    Ok(Section {
+        title: cx.say(msg!("todos-heading")),
+        lines,
+    })
 }

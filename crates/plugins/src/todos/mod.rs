@@ -69,20 +69,60 @@ impl Plugin for Todos {
 
     fn commands(&self) -> &'static [Command] {
         &[
-            Command { path: &["todo", "add"], tool: "add_todo", positional: &["title"] },
-            Command { path: &["todo", "list"], tool: "list_todos", positional: &[] },
-            Command { path: &["todo", "done"], tool: "complete_todo", positional: &["id"] },
-            Command { path: &["todo", "reopen"], tool: "reopen_todo", positional: &["id"] },
-            Command { path: &["todo", "edit"], tool: "edit_todo", positional: &["id"] },
-            Command { path: &["todo", "postpone"], tool: "postpone_todo", positional: &["id", "to"] },
-            Command { path: &["todo", "postpone-overdue"], tool: "postpone_overdue_todos", positional: &["to"] },
-            Command { path: &["todo", "delete"], tool: "delete_todo", positional: &["id"] },
-            Command { path: &["todo", "clear"], tool: "clear_todo_list", positional: &["list"] },
+            Command {
+                path: &["todo", "add"],
+                tool: "add_todo",
+                positional: &["title"],
+            },
+            Command {
+                path: &["todo", "list"],
+                tool: "list_todos",
+                positional: &[],
+            },
+            Command {
+                path: &["todo", "done"],
+                tool: "complete_todo",
+                positional: &["id"],
+            },
+            Command {
+                path: &["todo", "reopen"],
+                tool: "reopen_todo",
+                positional: &["id"],
+            },
+            Command {
+                path: &["todo", "edit"],
+                tool: "edit_todo",
+                positional: &["id"],
+            },
+            Command {
+                path: &["todo", "postpone"],
+                tool: "postpone_todo",
+                positional: &["id", "to"],
+            },
+            Command {
+                path: &["todo", "postpone-overdue"],
+                tool: "postpone_overdue_todos",
+                positional: &["to"],
+            },
+            Command {
+                path: &["todo", "delete"],
+                tool: "delete_todo",
+                positional: &["id"],
+            },
+            Command {
+                path: &["todo", "clear"],
+                tool: "clear_todo_list",
+                positional: &["list"],
+            },
         ]
     }
 
     fn migrations(&self) -> &'static [&'static str] {
-        &[include_str!("001.sql"), include_str!("002.sql"), include_str!("003.sql")]
+        &[
+            include_str!("001.sql"),
+            include_str!("002.sql"),
+            include_str!("003.sql"),
+        ]
     }
 
     fn records(&self) -> &'static [&'static dyn RecordTable] {
@@ -125,7 +165,10 @@ impl Searchable for Todos {
         let with_note = |todo: todo::Todo| {
             let document = todo.document(cx, todo.created_at);
             Document {
-                text: todo.note.iter().fold(document.text.clone(), |title, note| format!("{title}\n{note}")),
+                text: todo
+                    .note
+                    .iter()
+                    .fold(document.text.clone(), |title, note| format!("{title}\n{note}")),
                 ..document
             }
         };
@@ -145,7 +188,10 @@ impl Importer for Todos {
     }
 
     fn store(&self, run: &mut Run, data: serde_json::Value) -> Result<()> {
-        let todo = todo::Todo { id: run.new_id::<todo::Todo>()?, ..serde_json::from_value(data)? };
+        let todo = todo::Todo {
+            id: run.new_id::<todo::Todo>()?,
+            ..serde_json::from_value(data)?
+        };
         run.add(&todo)
     }
 }

@@ -14,12 +14,28 @@ use super::todo::Todo;
 fn postponed(cx: &Context, todo: Todo, words: &str) -> Result<Revision> {
     let mut revision = Revision::of(todo);
     let Revision { before, after, notes } = &mut revision;
-    let is_length = guanjia_when::prefixes(words).first().is_some_and(|all| all.shape == Shape::Duration);
-    let reader = if is_length { before.reader_from_due(cx)? } else { cx.time_reader() };
+    let is_length = guanjia_when::prefixes(words)
+        .first()
+        .is_some_and(|all| all.shape == Shape::Duration);
+    let reader = if is_length {
+        before.reader_from_due(cx)?
+    } else {
+        cx.time_reader()
+    };
     *notes = after.set_due(&reader, words)?;
-    if let Some(due) = before.due.filter(|due| *due > cx.now().date() && guanjia_when::is_hour_alone(words)) {
-        let current = cx.now().with().date(due).time(before.due_time.unwrap_or(cx.now().time())).build()?;
-        let moved = reader.reschedule(words, &current).map_err(|error| Error::time(words, error))?;
+    if let Some(due) = before
+        .due
+        .filter(|due| *due > cx.now().date() && guanjia_when::is_hour_alone(words))
+    {
+        let current = cx
+            .now()
+            .with()
+            .date(due)
+            .time(before.due_time.unwrap_or(cx.now().time()))
+            .build()?;
+        let moved = reader
+            .reschedule(words, &current)
+            .map_err(|error| Error::time(words, error))?;
         (after.due, after.due_time) = (Some(moved.at.date()), Some(moved.at.time()));
     }
     after.due_time = after.due_time.or(before.due_time);
@@ -83,8 +99,12 @@ impl Tool for PostponeOverdue {
     fn prepare(&self, cx: &Context, args: OverdueArgs) -> Result<Prepared<Vec<Revision>>> {
         let words = args.to.as_deref().unwrap_or("tomorrow").trim();
         postponed(cx, Todo::default(), words)?;
-        let overdue = Todo::open(cx)?.into_iter().filter(|todo| todo.due.is_some_and(|due| due < cx.now().date()));
-        let revisions = overdue.map(|todo| postponed(cx, todo, words)).collect::<Result<Vec<_>>>()?;
+        let overdue = Todo::open(cx)?
+            .into_iter()
+            .filter(|todo| todo.due.is_some_and(|due| due < cx.now().date()));
+        let revisions = overdue
+            .map(|todo| postponed(cx, todo, words))
+            .collect::<Result<Vec<_>>>()?;
         let preview = cx.say(msg!("todo-will-postpone-all", count = revisions.len()));
         Ok(if revisions.is_empty() {
             Prepared::read(revisions)
@@ -98,9 +118,14 @@ impl Tool for PostponeOverdue {
     }
 
     fn view(&self, cx: &Context, todos: &Vec<TodoJson>) -> View {
-        let heading =
-            if todos.is_empty() { msg!("todo-none-overdue") } else { msg!("todo-postponed-all", count = todos.len()) };
+        let heading = if todos.is_empty() {
+            msg!("todo-none-overdue")
+        } else {
+            msg!("todo-postponed-all", count = todos.len())
+        };
         let remarks = todos.first().map(|todo| todo.remarks.clone()).unwrap_or_default();
-        View::of(cx.say(heading)).then(super::list::table(cx, todos)).notes(remarks)
+        View::of(cx.say(heading))
+            .then(super::list::table(cx, todos))
+            .notes(remarks)
     }
 }

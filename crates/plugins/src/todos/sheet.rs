@@ -29,12 +29,19 @@ fn needs_apostrophe(cell: &str) -> bool {
 
 /// `cell` without an apostrophe that only keeps it from being a formula.
 pub(super) fn unguarded(cell: &str) -> &str {
-    cell.strip_prefix('\'').filter(|rest| needs_apostrophe(rest)).unwrap_or(cell)
+    cell.strip_prefix('\'')
+        .filter(|rest| needs_apostrophe(rest))
+        .unwrap_or(cell)
 }
 
 fn line<T: AsRef<str>>(cells: [T; HEADER.len()]) -> String {
-    let quoted =
-        |cell: &str| format!("\"{}{}\"", if needs_apostrophe(cell) { "'" } else { "" }, cell.replace('"', "\"\""));
+    let quoted = |cell: &str| {
+        format!(
+            "\"{}{}\"",
+            if needs_apostrophe(cell) { "'" } else { "" },
+            cell.replace('"', "\"\"")
+        )
+    };
     cells.map(|cell| quoted(cell.as_ref())).join(",") + "\r\n"
 }
 
@@ -44,7 +51,10 @@ fn row(cx: &Context, todo: Todo) -> String {
         Priority::Medium => "中",
         Priority::Low => "低",
     };
-    let hour = todo.due_time.map(|time| time.strftime(" %R").to_string()).unwrap_or_default();
+    let hour = todo
+        .due_time
+        .map(|time| time.strftime(" %R").to_string())
+        .unwrap_or_default();
     let moment = |second| rfc3339(&cx.zoned(second));
     line([
         todo.id.to_string(),
@@ -56,7 +66,9 @@ fn row(cx: &Context, todo: Todo) -> String {
         todo.completed_at.map(moment).unwrap_or_default(),
         todo.list.unwrap_or_default(),
         todo.note.unwrap_or_default(),
-        todo.repeat.map(|repeat| repeat.describe_days(cx.lang())).unwrap_or_default(),
+        todo.repeat
+            .map(|repeat| repeat.describe_days(cx.lang()))
+            .unwrap_or_default(),
         todo.minutes.map(|minutes| minutes.to_string()).unwrap_or_default(),
     ])
 }

@@ -5,7 +5,16 @@ use guanjia_when::text::fold;
 
 use super::todo::list_name;
 
-const NAMES: [&str; 8] = ["购物", "采买", "采购", "买菜", "杂货", "shopping", "grocery", "groceries"];
+const NAMES: [&str; 8] = [
+    "购物",
+    "采买",
+    "采购",
+    "买菜",
+    "杂货",
+    "shopping",
+    "grocery",
+    "groceries",
+];
 /// Things whose own names hold a word for "and".
 const WHOLE: &str = "和牛|和风|和菓|和服|和式|饱和|温和|柔和|高跟|后跟|mac and cheese|macaroni and cheese|half and half|\
     fish and chips|salt and vinegar|sweet and sour|cookies and cream|pork and beans";
@@ -16,13 +25,21 @@ pub(super) fn is_shopping(list: &str) -> bool {
 
 /// The things in 雞蛋、牛奶跟衛生紙 or "eggs, milk and bread".
 fn things_in(words: &str) -> Vec<&str> {
-    let pieces = words.split(['、', ',', '，']).map(|piece| piece.trim().trim_start_matches("and "));
-    pieces.flat_map(either_side).map(str::trim).filter(|thing| !thing.is_empty()).collect()
+    let pieces = words
+        .split(['、', ',', '，'])
+        .map(|piece| piece.trim().trim_start_matches("and "));
+    pieces
+        .flat_map(either_side)
+        .map(str::trim)
+        .filter(|thing| !thing.is_empty())
+        .collect()
 }
 
 fn either_side(piece: &str) -> Vec<&str> {
     let is_whole = WHOLE.split('|').any(|name| fold(piece).contains(name));
-    let halves = [" and ", "還有", "还有", "跟", "和", "與"].iter().find_map(|and| piece.split_once(and));
+    let halves = [" and ", "還有", "还有", "跟", "和", "與"]
+        .iter()
+        .find_map(|and| piece.split_once(and));
     match halves.filter(|(left, right)| !is_whole && !left.is_empty() && !right.is_empty()) {
         Some((left, right)) => [either_side(left), either_side(right)].concat(),
         None => vec![piece],

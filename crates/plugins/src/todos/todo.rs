@@ -50,7 +50,10 @@ const SELECT: &str = "SELECT id, title, priority, due, due_time, repeat, note, l
 
 fn from_row(row: &Row) -> rusqlite::Result<Todo> {
     fn parsed<T: std::str::FromStr<Err = jiff::Error>>(row: &Row, column: usize) -> rusqlite::Result<Option<T>> {
-        let value = row.get::<_, Option<String>>(column)?.map(|text| text.parse::<T>()).transpose();
+        let value = row
+            .get::<_, Option<String>>(column)?
+            .map(|text| text.parse::<T>())
+            .transpose();
         value.map_err(|error| rusqlite::Error::FromSqlConversionFailure(column, Type::Text, error.into()))
     }
     Ok(Todo {
@@ -83,7 +86,10 @@ impl Record for Todo {
     }
 
     fn load(db: &Connection, id: i64) -> Result<Option<Self>> {
-        Ok(db.prepare_cached(&format!("{SELECT} WHERE id = ?"))?.query_row([id], from_row).optional()?)
+        Ok(db
+            .prepare_cached(&format!("{SELECT} WHERE id = ?"))?
+            .query_row([id], from_row)
+            .optional()?)
     }
 
     fn save(&self, cx: &Context, _: WritePermit) -> Result<()> {
@@ -143,7 +149,11 @@ impl Todo {
     /// The id of an open todo with the same title, list and due date.
     pub(super) fn twin(&self, cx: &Context) -> Result<Option<i64>> {
         let sql = "SELECT min(id) FROM todos WHERE completed_at IS NULL AND title = ? AND list IS ? AND due IS ?";
-        Ok(cx.db().query_row(sql, (&self.title, &self.list, self.due.map(|due| due.to_string())), |row| row.get(0))?)
+        Ok(cx.db().query_row(
+            sql,
+            (&self.title, &self.list, self.due.map(|due| due.to_string())),
+            |row| row.get(0),
+        )?)
     }
 
     /// The last finished first.
@@ -152,7 +162,9 @@ impl Todo {
     }
 
     pub(super) fn tasks(cx: &Context, since: i64) -> Result<Vec<Task>> {
-        let mut query = cx.db().prepare(&format!("{SELECT} WHERE coalesce(completed_at >= ?, 1) ORDER BY id"))?;
+        let mut query = cx
+            .db()
+            .prepare(&format!("{SELECT} WHERE coalesce(completed_at >= ?, 1) ORDER BY id"))?;
         let task = |todo: Self| Task {
             kind: Self::KIND,
             outside: todo.source(cx),
@@ -164,11 +176,17 @@ impl Todo {
             minutes: todo.minutes,
             done_at: todo.completed_at,
         };
-        Ok(query.query_map([since], |row| from_row(row).map(task))?.collect::<Result<_, _>>()?)
+        Ok(query
+            .query_map([since], |row| from_row(row).map(task))?
+            .collect::<Result<_, _>>()?)
     }
 
     fn select(cx: &Context, clauses: &'static str) -> Result<Vec<Self>> {
-        Ok(cx.db().prepare(&format!("{SELECT} {clauses}"))?.query_map([], from_row)?.collect::<Result<_, _>>()?)
+        Ok(cx
+            .db()
+            .prepare(&format!("{SELECT} {clauses}"))?
+            .query_map([], from_row)?
+            .collect::<Result<_, _>>()?)
     }
 
     /// The todo that `name` names. Words mean an open one if any matches, and else the last finished that does.
@@ -178,7 +196,10 @@ impl Todo {
             if !open.is_empty() {
                 return Ok(open);
             }
-            Ok(text::named_by(name, Self::finished(cx)?, Self::name).into_iter().take(1).collect())
+            Ok(text::named_by(name, Self::finished(cx)?, Self::name)
+                .into_iter()
+                .take(1)
+                .collect())
         })
     }
 
@@ -200,14 +221,20 @@ impl Todo {
             self.list = None;
             return Ok(());
         };
-        self.list = Some(Self::list_names(cx)?.into_iter().find(|known| fold(known) == fold(&name)).unwrap_or(name));
+        self.list = Some(
+            Self::list_names(cx)?
+                .into_iter()
+                .find(|known| fold(known) == fold(&name))
+                .unwrap_or(name),
+        );
         Ok(())
     }
 
     /// The lists that have an open todo.
     pub(super) fn list_names(cx: &Context) -> Result<Vec<String>> {
-        let mut query =
-            cx.db().prepare("SELECT DISTINCT list FROM todos WHERE completed_at IS NULL AND list IS NOT NULL")?;
+        let mut query = cx
+            .db()
+            .prepare("SELECT DISTINCT list FROM todos WHERE completed_at IS NULL AND list IS NOT NULL")?;
         Ok(query.query_map([], |row| row.get(0))?.collect::<Result<_, _>>()?)
     }
 
@@ -221,7 +248,10 @@ impl Todo {
 
     /// Sets the repeat, counting from the due date if there is one.
     pub(super) fn set_repeat(&mut self, cx: &Context, words: &str) -> Result<Vec<Note>> {
-        let deadline = self.reader_from_due(cx)?.deadline(words).map_err(|error| Error::time(words, error))?;
+        let deadline = self
+            .reader_from_due(cx)?
+            .deadline(words)
+            .map_err(|error| Error::time(words, error))?;
         let not_a_repeat = || Error::invalid(msg!("todo-not-a-repeat", text = text::shorten(words, 60)));
         self.repeat = Some(deadline.repeat.ok_or_else(not_a_repeat)?);
         (self.due, self.due_time) = (self.due.or(Some(deadline.date)), self.due_time.or(deadline.time));
@@ -231,7 +261,11 @@ impl Todo {
     /// Reads times as of when it is due, or as of now if that has passed.
     pub(super) fn reader_from_due(&self, cx: &Context) -> Result<Reader> {
         let now = cx.now();
-        let due = now.with().date(self.due.unwrap_or(now.date())).time(self.due_time.unwrap_or(now.time())).build()?;
+        let due = now
+            .with()
+            .date(self.due.unwrap_or(now.date()))
+            .time(self.due_time.unwrap_or(now.time()))
+            .build()?;
         Ok(Reader::new(due.max(now.clone()), cx.config().hours()))
     }
 }
@@ -239,11 +273,26 @@ impl Todo {
 /// A list's name without the word "list": 購物清單 is 購物. `None` for the todos that are in no list.
 pub(super) fn list_name(name: &str) -> Option<String> {
     const ENDINGS: [&str; 4] = ["清单", "列表", " list", "-list"];
-    const UNNAMED: [&str; 13] =
-        ["", "list", "清单", "列表", "待办", "代办", "待办事项", "代办事项", "todo", "todos", "to do", "to-do", "task"];
+    const UNNAMED: [&str; 13] = [
+        "",
+        "list",
+        "清单",
+        "列表",
+        "待办",
+        "代办",
+        "待办事项",
+        "代办事项",
+        "todo",
+        "todos",
+        "to do",
+        "to-do",
+        "task",
+    ];
     let name = name.trim();
-    let ending =
-        ENDINGS.iter().find(|ending| fold(name).ends_with(**ending)).map_or(0, |ending| ending.chars().count());
+    let ending = ENDINGS
+        .iter()
+        .find(|ending| fold(name).ends_with(**ending))
+        .map_or(0, |ending| ending.chars().count());
     let bare: String = name.chars().take(name.chars().count() - ending).collect();
     (!UNNAMED.contains(&fold(bare.trim()).as_str())).then(|| bare.trim().to_owned())
 }

@@ -29,9 +29,11 @@ pub(super) fn forecast(cx: &Context, county: &str, key: &str) -> Result<Forecast
     let covered_until = periods.values().filter_map(|period| period.ends_at).max();
     // The next 36 hours are still worth having when the week is not to be had.
     match get("F-D0047-091", "LocationName") {
-        Ok(reply) => {
-            periods.extend(week(&reply, county).into_iter().filter(|(start, _)| Some(*start) >= covered_until))
-        }
+        Ok(reply) => periods.extend(
+            week(&reply, county)
+                .into_iter()
+                .filter(|(start, _)| Some(*start) >= covered_until),
+        ),
         Err(error) if periods.is_empty() || error.kind == guanjia_messages::ErrorKind::Cancelled => return Err(error),
         Err(_) => {}
     }
@@ -57,7 +59,13 @@ fn short_range(reply: &Value, county: &str) -> Periods {
     for element in locations.flat_map(|location| items(&location["weatherElement"])) {
         let name = element["elementName"].as_str().unwrap_or_default();
         for time in items(&element["time"]) {
-            record(&mut periods, &time["startTime"], &time["endTime"], name, &time["parameter"]["parameterName"]);
+            record(
+                &mut periods,
+                &time["startTime"],
+                &time["endTime"],
+                name,
+                &time["parameter"]["parameterName"],
+            );
         }
     }
     periods
@@ -67,8 +75,9 @@ fn week(reply: &Value, county: &str) -> Periods {
     let mut periods = Periods::new();
     let locations =
         items(&reply["records"]["Locations"][0]["Location"]).filter(|location| location["LocationName"] == county);
-    for time in
-        locations.flat_map(|location| items(&location["WeatherElement"])).flat_map(|element| items(&element["Time"]))
+    for time in locations
+        .flat_map(|location| items(&location["WeatherElement"]))
+        .flat_map(|element| items(&element["Time"]))
     {
         for (name, value) in time["ElementValue"][0].as_object().into_iter().flatten() {
             record(&mut periods, &time["StartTime"], &time["EndTime"], name, value);
@@ -85,11 +94,28 @@ fn record(periods: &mut Periods, start: &Value, end: &Value, name: &str, value: 
         "PoP" | "ProbabilityOfPrecipitation" => |period, percent| period.rain_percent = percent.parse().ok(),
         _ => return None,
     };
-    let read = |time: &Value| time.as_str()?.parse::<DateTime>().ok()?.to_zoned_datetime(TimeZone::fixed(TAIPEI)).ok();
-    let (start, ends_at) = (read(start)?, Some(read(end)?.timestamp().as_second()));
-    let blank =
-        Period { date: start.date(), ends_at, sky: None, words: None, low: None, high: None, rain_percent: None };
-    set(periods.entry(start.timestamp().as_second()).or_insert(blank), value.as_str()?);
+    let read = |time: &Value| {
+        time.as_str()?
+            .parse::<DateTime>()
+            .ok()?
+            .to_zoned_datetime(TimeZone::fixed(TAIPEI))
+            .ok()
+    };
+    let start = read(start)?;
+    let ends_at = Some(read(end)?.timestamp().as_second());
+    let blank = Period {
+        date: start.date(),
+        ends_at,
+        sky: None,
+        words: None,
+        low: None,
+        high: None,
+        rain_percent: None,
+    };
+    set(
+        periods.entry(start.timestamp().as_second()).or_insert(blank),
+        value.as_str()?,
+    );
     Some(())
 }
 

@@ -87,7 +87,10 @@ impl Forecast {
         let wanted =
             |period: &&Period| (first..=last).contains(&period.date) && period.ends_at.is_none_or(|end| end > now);
         let periods: Vec<Period> = self.periods.iter().filter(wanted).cloned().collect();
-        periods.chunk_by(|a, b| a.date == b.date).filter_map(Period::worst_of).collect()
+        periods
+            .chunk_by(|a, b| a.date == b.date)
+            .filter_map(Period::worst_of)
+            .collect()
     }
 }
 
@@ -110,13 +113,16 @@ impl Period {
             (Some(_), _) | (_, Some(false)) => Some(msg_id!("advice-no-umbrella")),
             (None, None) => None,
         };
-        let clothing = self.low.zip(self.high).map(|(low, high)| match (low.round(), high.round()) {
-            (..=12.0, _) => msg_id!("advice-coat"),
-            (low, high) if low <= 20.0 && high - low >= 10.0 => msg_id!("advice-layers"),
-            (..=19.0, _) => msg_id!("advice-jacket"),
-            (_, 31.0..) => msg_id!("advice-hot"),
-            _ => msg_id!("advice-light"),
-        });
+        let clothing = self
+            .low
+            .zip(self.high)
+            .map(|(low, high)| match (low.round(), high.round()) {
+                (..=12.0, _) => msg_id!("advice-coat"),
+                (low, high) if low <= 20.0 && high - low >= 10.0 => msg_id!("advice-layers"),
+                (..=19.0, _) => msg_id!("advice-jacket"),
+                (_, 31.0..) => msg_id!("advice-hot"),
+                _ => msg_id!("advice-light"),
+            });
         umbrella.into_iter().chain(clothing).map(|id| msg!(id)).collect()
     }
 }

@@ -38,7 +38,11 @@ impl Plugin for Weather {
     }
 
     fn commands(&self) -> &'static [Command] {
-        &[Command { path: &["weather"], tool: "get_weather", positional: &["place"] }]
+        &[Command {
+            path: &["weather"],
+            tool: "get_weather",
+            positional: &["place"],
+        }]
     }
 
     fn settings(&self) -> &'static [Setting] {
@@ -46,7 +50,12 @@ impl Plugin for Weather {
     }
 
     fn roles(&self) -> Roles {
-        Roles { serves_mcp: true, brief_section: Some(&Self), diagnostics: Some(&Self), ..Roles::default() }
+        Roles {
+            serves_mcp: true,
+            brief_section: Some(&Self),
+            diagnostics: Some(&Self),
+            ..Roles::default()
+        }
     }
 }
 
@@ -65,7 +74,9 @@ impl BriefSection for Weather {
 
 impl Diagnostics for Weather {
     fn checks(&self, cx: &Context) -> Vec<Check> {
-        let Some(place) = source::usual_place(cx) else { return vec![Check::Advice(msg!("weather-no-place"))] };
+        let Some(place) = source::usual_place(cx) else {
+            return vec![Check::Advice(msg!("weather-no-place"))];
+        };
         vec![match source::fetch(cx, &place) {
             Ok(forecast) => Check::Good(msg!("weather-works", place = place, source = forecast.source.credit())),
             Err(error) => Check::Bad(error.message),

@@ -29,13 +29,24 @@ pub(super) fn locate(cx: &Context, name: &str) -> Result<Located> {
         spellings.dedup();
     }
     for spelling in &spellings {
-        let query = [("name", spelling.as_str()), ("count", "1"), ("language", if is_chinese { "zh" } else { "en" })];
+        let query = [
+            ("name", spelling.as_str()),
+            ("count", "1"),
+            ("language", if is_chinese { "zh" } else { "en" }),
+        ];
         let reply = get_json(cx, SERVICE, "weather.geocoding_url", None, &query)?;
         let found = &reply["results"][0];
         if let (Some(latitude), Some(longitude)) = (found["latitude"].as_f64(), found["longitude"].as_f64()) {
-            let parts: Vec<&str> = ["name", "country"].iter().filter_map(|part| found[part].as_str()).collect();
+            let parts: Vec<&str> = ["name", "country"]
+                .iter()
+                .filter_map(|part| found[part].as_str())
+                .collect();
             let name = text::shorten(&parts.join(", "), 80);
-            return Ok(Located { name, latitude: latitude.to_string(), longitude: longitude.to_string() });
+            return Ok(Located {
+                name,
+                latitude: latitude.to_string(),
+                longitude: longitude.to_string(),
+            });
         }
     }
     Err(Error::invalid(msg!("weather-place-unknown", place = name)))
@@ -51,7 +62,10 @@ pub(super) fn forecast(cx: &Context, place: Located) -> Result<Forecast> {
         ("forecast_days", "16"),
     ];
     let reply = get_json(cx, SERVICE, "weather.forecast_url", None, &query)?;
-    let offset = reply["utc_offset_seconds"].as_i64().and_then(|seconds| seconds.try_into().ok()).unwrap_or(0);
+    let offset = reply["utc_offset_seconds"]
+        .as_i64()
+        .and_then(|seconds| seconds.try_into().ok())
+        .unwrap_or(0);
     let daily = &reply["daily"];
     let period = |(index, time): (usize, &Value)| {
         Some(Period {
@@ -69,14 +83,23 @@ pub(super) fn forecast(cx: &Context, place: Located) -> Result<Forecast> {
         return Err(unreadable(SERVICE));
     }
     let temperature_now = reply["current"]["temperature_2m"].as_f64();
-    Ok(Forecast { place: place.name, source: Source::OpenMeteo, offset, temperature_now, periods })
+    Ok(Forecast {
+        place: place.name,
+        source: Source::OpenMeteo,
+        offset,
+        temperature_now,
+        periods,
+    })
 }
 
 fn date_of(time: &Value, offset: i32) -> Option<Date> {
     match time.as_i64() {
-        Some(second) => {
-            Some(jiff::tz::Offset::from_seconds(offset).ok()?.to_datetime(Timestamp::from_second(second).ok()?).date())
-        }
+        Some(second) => Some(
+            jiff::tz::Offset::from_seconds(offset)
+                .ok()?
+                .to_datetime(Timestamp::from_second(second).ok()?)
+                .date(),
+        ),
         None => time.as_str()?.parse().ok(),
     }
 }

@@ -61,15 +61,21 @@ impl Tool for GetWeather {
         if days.is_some_and(|(_, last)| last < cx.now().date()) {
             return Err(Error::invalid(msg!("weather-past")));
         }
-        let unknown = || match cx.is_for_model() || cx.audience() != Audience::Owner {
-            true => Error::new(ErrorKind::Incomplete, msg!("weather-name-a-place")),
-            false => Error::incomplete(
-                msg!("weather-where"),
-                Detail::place("place", "remember", cx.say(msg!("weather-i-live-in"))),
-            ),
+        let unknown = || {
+            if cx.is_for_model() || cx.audience() != Audience::Owner {
+                Error::new(ErrorKind::Incomplete, msg!("weather-name-a-place"))
+            } else {
+                Error::incomplete(
+                    msg!("weather-where"),
+                    Detail::place("place", "remember", cx.say(msg!("weather-i-live-in"))),
+                )
+            }
         };
         let place = args.place.or_else(|| source::usual_place(cx)).ok_or_else(unknown)?;
-        Ok(Prepared::read(Plan { place: places::checked(&place)?, days }))
+        Ok(Prepared::read(Plan {
+            place: places::checked(&place)?,
+            days,
+        }))
     }
 
     fn run(&self, run: &mut Run, plan: Plan) -> Result<Report> {
@@ -77,7 +83,10 @@ impl Tool for GetWeather {
     }
 
     fn view(&self, cx: &Context, report: &Report) -> View {
-        let rows = report.days.iter().map(|day| [vec![show::date(day.date, cx.lang())], day.cells(cx)].concat());
+        let rows = report
+            .days
+            .iter()
+            .map(|day| [vec![show::date(day.date, cx.lang())], day.cells(cx)].concat());
         let advice = Some(report.advice_line(cx)).filter(|line| !line.is_empty());
         let view = View::default().heading(report.title(cx)).table(rows);
         advice.into_iter().fold(view, View::text).notes(report.remarks.clone())
@@ -86,9 +95,14 @@ impl Tool for GetWeather {
 
 fn report(cx: &Context, plan: &Plan) -> Result<Report> {
     let (forecast, stale) = source::latest(cx, &plan.place)?;
-    let (today, today_there) =
-        (cx.now().date(), Offset::from_seconds(forecast.offset)?.to_datetime(cx.now().timestamp()).date());
-    let (first, last) = plan.days.filter(|days| *days != (today, today)).unwrap_or((today_there, today_there));
+    let today = cx.now().date();
+    let today_there = Offset::from_seconds(forecast.offset)?
+        .to_datetime(cx.now().timestamp())
+        .date();
+    let (first, last) = plan
+        .days
+        .filter(|days| *days != (today, today))
+        .unwrap_or((today_there, today_there));
     let periods = forecast.days(first.max(today.min(today_there)), last, cx.unix_time());
     let reach = forecast.periods.last().map_or(today, |period| period.date);
     let Some(worst) = Period::worst_of(&periods) else {
@@ -97,12 +111,21 @@ fn report(cx: &Context, plan: &Plan) -> Result<Report> {
             |(error, _)| error,
         ));
     };
-    let temperature_now = forecast.temperature_now.filter(|_| stale.is_none() && first <= today_there);
+    let temperature_now = forecast
+        .temperature_now
+        .filter(|_| stale.is_none() && first <= today_there);
     let age = stale.map(|(error, age)| {
-        msg!("weather-stale", age = show::duration(age - age % 60, cx.lang()), why = error.message)
+        msg!(
+            "weather-stale",
+            age = show::duration(age - age % 60, cx.lang()),
+            why = error.message
+        )
     });
     let cut_short = (last > reach).then(|| msg!("weather-out-of-reach", day = reach));
-    let remarks = age.into_iter().chain(cut_short).chain([msg!("weather-source", source = forecast.source.credit())]);
+    let remarks = age
+        .into_iter()
+        .chain(cut_short)
+        .chain([msg!("weather-source", source = forecast.source.credit())]);
     Ok(Report {
         place: places::named(&plan.place).map_or(forecast.place, |known| known.name(cx.lang()).to_owned()),
         now_celsius: temperature_now,
@@ -132,7 +155,10 @@ impl Report {
 
 impl Day {
     fn new(cx: &Context, period: Period) -> Self {
-        let own_words = period.words.filter(|_| cx.lang() == Lang::ZhTw).map(|words| text::shorten(&words, 30));
+        let own_words = period
+            .words
+            .filter(|_| cx.lang() == Lang::ZhTw)
+            .map(|words| text::shorten(&words, 30));
         Self {
             date: period.date,
             weekday: period.date.strftime("%A").to_string(),
@@ -148,20 +174,41 @@ impl Day {
             .low_celsius
             .zip(self.high_celsius)
             .map(|(low, high)| msg!("weather-range", low = whole(low), high = whole(high)));
-        let rain = self.rain_percent.map(|percent| msg!("weather-rain", percent = whole(percent)));
-        [self.sky.clone(), range.map(|range| cx.say(range)), rain.map(|rain| cx.say(rain))]
-            .map(Option::unwrap_or_default)
-            .into()
+        let rain = self
+            .rain_percent
+            .map(|percent| msg!("weather-rain", percent = whole(percent)));
+        [
+            self.sky.clone(),
+            range.map(|range| cx.say(range)),
+            rain.map(|rain| cx.say(rain)),
+        ]
+        .map(Option::unwrap_or_default)
+        .into()
     }
 }
 
 pub(super) fn for_brief(cx: &Context) -> Result<Section> {
     cx.config().require("weather")?;
-    let report = report(cx, &Plan { place: source::usual_place(cx).unwrap_or_default(), days: None })?;
-    let days = report
-        .days
-        .iter()
-        .map(|day| day.cells(cx).into_iter().filter(|cell| !cell.is_empty()).collect::<Vec<_>>().join(" · "));
-    let lines = days.chain([report.advice_line(cx)]).chain(report.remarks.clone()).filter(|line| !line.is_empty());
-    Ok(Section { title: report.title(cx), lines: lines.map(Into::into).collect() })
+    let report = report(
+        cx,
+        &Plan {
+            place: source::usual_place(cx).unwrap_or_default(),
+            days: None,
+        },
+    )?;
+    let days = report.days.iter().map(|day| {
+        day.cells(cx)
+            .into_iter()
+            .filter(|cell| !cell.is_empty())
+            .collect::<Vec<_>>()
+            .join(" · ")
+    });
+    let lines = days
+        .chain([report.advice_line(cx)])
+        .chain(report.remarks.clone())
+        .filter(|line| !line.is_empty());
+    Ok(Section {
+        title: report.title(cx),
+        lines: lines.map(Into::into).collect(),
+    })
 }

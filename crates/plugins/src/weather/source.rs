@@ -17,14 +17,30 @@ const FRESH_SECONDS: i64 = 30 * 60;
 
 /// The owner's place: from the config, else from the newest fact that says where they live.
 pub(super) fn usual_place(cx: &Context) -> Option<String> {
-    let configured = cx.config().get(settings::PLACE).filter(|_| cx.audience() == Audience::Owner);
-    configured.map(str::to_owned).or_else(|| profile::all_facts(cx).ok()?.iter().find_map(|fact| home_in(fact)))
+    let configured = cx
+        .config()
+        .get(settings::PLACE)
+        .filter(|_| cx.audience() == Audience::Owner);
+    configured
+        .map(str::to_owned)
+        .or_else(|| profile::all_facts(cx).ok()?.iter().find_map(|fact| home_in(fact)))
 }
 
 /// The place in 我住在台中 or "I live in Oslo", but not in 我媽住在台南.
 fn home_in(fact: &str) -> Option<String> {
-    const WHO: [&str; 11] =
-        ["我们", "我", "主人", "使用者", "i'm ", "i am ", "i ", "we ", "the owner ", "owner ", "user "];
+    const WHO: [&str; 11] = [
+        "我们",
+        "我",
+        "主人",
+        "使用者",
+        "i'm ",
+        "i am ",
+        "i ",
+        "we ",
+        "the owner ",
+        "owner ",
+        "user ",
+    ];
     const NOW: [&str; 6] = ["现在", "目前", "已经", "now ", "currently ", "have "];
     const LIVES: [&str; 12] = [
         "家住在",
@@ -46,7 +62,10 @@ fn home_in(fact: &str) -> Option<String> {
     for (words, is_needed) in [(&WHO[..], false), (&NOW[..], false), (&LIVES[..], true)] {
         left = strip(folded.get(folded.len() - left..)?, words).or((!is_needed).then_some(left))?;
     }
-    let rest: String = fact.chars().skip(folded.get(..folded.len() - left)?.chars().count()).collect();
+    let rest: String = fact
+        .chars()
+        .skip(folded.get(..folded.len() - left)?.chars().count())
+        .collect();
     match places::leading(&rest) {
         Some((length, _)) => rest.get(..length).map(str::to_owned),
         None => Some(rest.trim_end_matches('.').to_owned())
@@ -56,7 +75,10 @@ fn home_in(fact: &str) -> Option<String> {
 
 /// The forecast for `place`, with the failure and its age in seconds if it had to come from an old cache.
 pub(super) fn latest(cx: &Context, place: &str) -> Result<(Forecast, Option<(Error, i64)>)> {
-    let key = format!("weather {}", fold(places::named(place).map_or(place, |known| known.name(Lang::En))));
+    let key = format!(
+        "weather {}",
+        fold(places::named(place).map_or(place, |known| known.name(Lang::En)))
+    );
     let cached = match cache::get(cx, &key) {
         Some((fresh, 0..FRESH_SECONDS)) => return Ok((fresh, None)),
         other => other,
@@ -76,7 +98,11 @@ pub(super) fn fetch(cx: &Context, place: &str) -> Result<Forecast> {
     let located = match known.map(|known| (known.name(Lang::ZhTw), known.county_at)) {
         Some((county, Some((latitude, longitude)))) => match cx.config().get(settings::CWA_KEY) {
             Some(key) => return cwa::forecast(cx, county, key),
-            None => Located { name: county.to_owned(), latitude: latitude.to_owned(), longitude: longitude.to_owned() },
+            None => Located {
+                name: county.to_owned(),
+                latitude: latitude.to_owned(),
+                longitude: longitude.to_owned(),
+            },
         },
         _ => open_meteo::locate(cx, known.map_or(place, |known| known.name(Lang::En)))?,
     };
@@ -93,11 +119,18 @@ pub(super) fn get_json(
 ) -> Result<Value> {
     let base = cx.config().by_name(base).unwrap_or_default().trim_end_matches('/');
     let address = dataset.map_or_else(|| base.to_owned(), |dataset| format!("{base}/{dataset}"));
-    let response = http::get(cx, service, &Url::parse_with_params(&address, query).map_err(|_| unreadable(service))?)?;
+    let response = http::get(
+        cx,
+        service,
+        &Url::parse_with_params(&address, query).map_err(|_| unreadable(service))?,
+    )?;
     match response.status {
         200 => serde_json::from_slice(&response.body).map_err(|_| unreadable(service)),
         401 | 403 if dataset.is_some() => Err(Error::new(ErrorKind::Service, msg!("weather-bad-key"))),
-        status => Err(Error::new(ErrorKind::Service, msg!("weather-status", service = service, status = status))),
+        status => Err(Error::new(
+            ErrorKind::Service,
+            msg!("weather-status", service = service, status = status),
+        )),
     }
 }
 

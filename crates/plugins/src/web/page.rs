@@ -41,8 +41,15 @@ impl Tool for ReadPage {
     type Output = Read;
 
     fn prepare(&self, cx: &Context, args: Args) -> Result<Prepared<Args>> {
-        let preview = cx.say(msg!("web-will-read", url = Guard::of(cx.config()).address(&args.url)?.as_str()));
-        Ok(Prepared::new(Effect::Send(Outgoing::Url(args.url.clone())), args, preview))
+        let preview = cx.say(msg!(
+            "web-will-read",
+            url = Guard::of(cx.config()).address(&args.url)?.as_str()
+        ));
+        Ok(Prepared::new(
+            Effect::Send(Outgoing::Url(args.url.clone())),
+            args,
+            preview,
+        ))
     }
 
     fn run(&self, run: &mut Run, args: Args) -> Result<Read> {
@@ -59,8 +66,14 @@ impl Tool for ReadPage {
             .ok_or_else(|| Error::new(ErrorKind::Service, msg!("web-unreadable", url = url.as_str())))?;
         let page = guanjia_messages::Page::of(&whole, args.page)?;
         // Its own address too, so that the next page needs no yes.
-        let links = page.text.split("](").skip(1).filter_map(|rest| rest.split([')', ' ']).next());
-        links.chain([args.url.as_str(), url.as_str()]).for_each(|link| run.read_link(link.to_owned()));
+        let links = page
+            .text
+            .split("](")
+            .skip(1)
+            .filter_map(|rest| rest.split([')', ' ']).next());
+        for link in links.chain([args.url.as_str(), url.as_str()]) {
+            run.read_link(link.to_owned());
+        }
         Ok(Read { url: url.into(), page })
     }
 
@@ -70,19 +83,41 @@ impl Tool for ReadPage {
 }
 
 fn text_of(cx: &Context, url: &Url, response: &Response) -> Option<String> {
-    if !response.header("content-type").is_some_and(|kind| kind.contains("html")) {
+    if !response
+        .header("content-type")
+        .is_some_and(|kind| kind.contains("html"))
+    {
         return documents::read(cx, &response.body, MAX_DOCUMENT_CHARS, guanjia_documents::PATIENCE)
             .map(|document| document.text);
     }
     let html = guanjia_documents::plain(response.body.get(..MAX_HTML_BYTES).unwrap_or(&response.body))?.text;
-    if html.matches("<div").count().saturating_sub(html.matches("</div").count()) > MAX_OPEN_TAGS {
+    if html
+        .matches("<div")
+        .count()
+        .saturating_sub(html.matches("</div").count())
+        > MAX_OPEN_TAGS
+    {
         return None;
     }
-    let config = Config { text_mode: TextMode::Markdown, max_elements_to_parse: MAX_ELEMENTS, ..Config::default() };
-    let article = Readability::new(html, Some(url.as_str()), Some(config)).ok()?.parse().ok()?;
+    let config = Config {
+        text_mode: TextMode::Markdown,
+        max_elements_to_parse: MAX_ELEMENTS,
+        ..Config::default()
+    };
+    let article = Readability::new(html, Some(url.as_str()), Some(config))
+        .ok()?
+        .parse()
+        .ok()?;
     // The Markdown escapes every full stop, which only costs tokens.
-    let body = article.text_content.replace("\\\\", "\0").replace('\\', "").replace('\0', "\\");
-    let cut =
-        if response.body.len() > MAX_HTML_BYTES { "\n[The page is too long, and its end was not read.]" } else { "" };
+    let body = article
+        .text_content
+        .replace("\\\\", "\0")
+        .replace('\\', "")
+        .replace('\0', "\\");
+    let cut = if response.body.len() > MAX_HTML_BYTES {
+        "\n[The page is too long, and its end was not read.]"
+    } else {
+        ""
+    };
     (!body.trim().is_empty()).then(|| format!("# {}\n{body}{cut}", article.title))
 }

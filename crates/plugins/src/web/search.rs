@@ -41,17 +41,30 @@ struct Hit {
 fn request(cx: &Context, query: &str) -> Result<(&'static str, Fetch)> {
     let setting = |name: &str| cx.config().by_name(&format!("search.{name}"));
     let (name, base, headers) = match (setting("searxng_url"), setting("brave_key").zip(setting("brave_url"))) {
-        (Some(base), _) => ("SearXNG", format!("{}/search?format=json", base.trim_end_matches('/')), Vec::new()),
+        (Some(base), _) => (
+            "SearXNG",
+            format!("{}/search?format=json", base.trim_end_matches('/')),
+            Vec::new(),
+        ),
         (None, Some((key, base))) => (
             "Brave",
             base.to_owned(),
-            vec![("x-subscription-token", key.to_owned()), ("accept", "application/json".to_owned())],
+            vec![
+                ("x-subscription-token", key.to_owned()),
+                ("accept", "application/json".to_owned()),
+            ],
         ),
         (None, None) => return Err(Error::new(ErrorKind::Config, msg!("search-not-set-up"))),
     };
     let url = Url::parse_with_params(&base, [("q", query)])
         .map_err(|_| Error::new(ErrorKind::Config, msg!("search-not-set-up")))?;
-    Ok((name, Fetch { headers, ..Fetch::get(url, TIMEOUT) }))
+    Ok((
+        name,
+        Fetch {
+            headers,
+            ..Fetch::get(url, TIMEOUT)
+        },
+    ))
 }
 
 impl Tool for Search {
@@ -69,15 +82,24 @@ impl Tool for Search {
     fn run(&self, run: &mut Run, query: String) -> Result<Found> {
         let (name, fetch) = request(run, &query)?;
         let response = http::send(run, name, &fetch)?;
-        let reply = serde_json::from_slice::<Value>(&response.body).ok().filter(|_| response.status == 200);
+        let reply = serde_json::from_slice::<Value>(&response.body)
+            .ok()
+            .filter(|_| response.status == 200);
         let reply = reply.ok_or_else(|| {
-            Error::new(ErrorKind::Service, msg!("search-failed", name = name, status = response.status))
+            Error::new(
+                ErrorKind::Service,
+                msg!("search-failed", name = name, status = response.status),
+            )
         })?;
         run.read_outside(name.to_owned());
         let hit = |result: &Value| {
             let words = |field: &Value| {
                 text::shorten(
-                    &field.as_str().unwrap_or_default().replace("<strong>", "").replace("</strong>", ""),
+                    &field
+                        .as_str()
+                        .unwrap_or_default()
+                        .replace("<strong>", "")
+                        .replace("</strong>", ""),
                     MAX_SNIPPET_CHARS,
                 )
             };

@@ -31,7 +31,10 @@ pub fn name(reason: &str, now: &ZonedDateTime) -> String {
 
 fn files_in(folder: &Path, is_wanted: impl Fn(&str) -> bool) -> Vec<PathBuf> {
     let files = fs::read_dir(folder).into_iter().flatten().flatten();
-    files.filter(|file| file.file_name().to_str().is_some_and(&is_wanted)).map(|file| file.path()).collect()
+    files
+        .filter(|file| file.file_name().to_str().is_some_and(&is_wanted))
+        .map(|file| file.path())
+        .collect()
 }
 
 /// How far the journal in a backup had got, and when the file was written. The date in its name may be from a clock
@@ -39,7 +42,10 @@ fn files_in(folder: &Path, is_wanted: impl Fn(&str) -> bool) -> Vec<PathBuf> {
 fn recency(path: &Path) -> (Option<i64>, Option<SystemTime>) {
     let last_action = Connection::open_with_flags(path, OpenFlags::SQLITE_OPEN_READ_ONLY)
         .and_then(|db| db.query_row("SELECT coalesce(max(id), 0) FROM actions", [], |row| row.get(0)));
-    (last_action.ok(), fs::metadata(path).and_then(|file| file.modified()).ok())
+    (
+        last_action.ok(),
+        fs::metadata(path).and_then(|file| file.modified()).ok(),
+    )
 }
 
 /// The backups whose names start with `prefix`, the newest first.
@@ -57,7 +63,10 @@ pub(super) fn exist(home: &Home) -> bool {
 /// The newest backup that is sound. What a restore replaced comes last, since the owner chose to leave it.
 pub fn newest_good(home: &Home) -> Option<PathBuf> {
     let mut paths = newest_first(home, "");
-    paths.sort_by_key(|path| path.file_name().is_some_and(|name| name.to_string_lossy().starts_with(BEFORE_RESTORE)));
+    paths.sort_by_key(|path| {
+        path.file_name()
+            .is_some_and(|name| name.to_string_lossy().starts_with(BEFORE_RESTORE))
+    });
     paths.into_iter().find(|path| open_sound(path).is_ok())
 }
 
@@ -68,7 +77,11 @@ pub fn open_sound(path: &Path) -> Result<Connection> {
     let flags = OpenFlags::SQLITE_OPEN_READ_ONLY | OpenFlags::SQLITE_OPEN_URI;
     let db = Connection::open_with_flags(std::path::absolute(path).map_err(|_| unusable())?, flags)
         .map_err(|_| unusable())?;
-    if super::is_intact(&db) && schema::exists(&db)? { Ok(db) } else { Err(unusable()) }
+    if super::is_intact(&db) && schema::exists(&db)? {
+        Ok(db)
+    } else {
+        Err(unusable())
+    }
 }
 
 /// The damaged databases that have been set aside and are still there.
@@ -81,7 +94,10 @@ pub fn damaged_files(home: &Home) -> Vec<PathBuf> {
 /// `path` with `suffix`, numbered if that is taken.
 pub fn unused(path: &Path, suffix: &str) -> PathBuf {
     let numbered = (2_u64..).map(|number| with_suffix(path, &format!("-{number}{suffix}")));
-    std::iter::once(with_suffix(path, suffix)).chain(numbered).find(|path| !path.exists()).unwrap_or_default()
+    std::iter::once(with_suffix(path, suffix))
+        .chain(numbered)
+        .find(|path| !path.exists())
+        .unwrap_or_default()
 }
 
 /// Copies the database to a new file in the backup folder.
@@ -96,9 +112,13 @@ pub(super) fn copy_to(db: &Connection, home: &Home, path: &Path) -> Result<()> {
     let draft = folder(home).join("unfinished");
     create_private(&draft).map_err(|error| Error::io(&draft, &error))?;
     // Unlike copying pages, a vacuum reads every row, so damage cannot pass into a backup.
-    let copied = db.execute("VACUUM INTO CAST(? AS TEXT)", [draft.as_os_str().as_encoded_bytes()]).map_err(Error::from);
+    let copied = db
+        .execute("VACUUM INTO CAST(? AS TEXT)", [draft.as_os_str().as_encoded_bytes()])
+        .map_err(Error::from);
     let kept = copied.and_then(|_| {
-        let moved = File::open(&draft).and_then(|file| file.sync_all()).and_then(|()| fs::rename(&draft, path));
+        let moved = File::open(&draft)
+            .and_then(|file| file.sync_all())
+            .and_then(|()| fs::rename(&draft, path));
         moved.map_err(|error| Error::io(path, &error))
     });
     let _ = fs::remove_file(&draft);
@@ -129,7 +149,9 @@ pub fn edit_all(home: &Home, texts: &[&str], edit: impl Fn(&Connection) -> Resul
         // Its time says whether it is due to be made again.
         let _ = written_at.and_then(|time| File::open(&path)?.set_modified(time));
     }
-    damaged.iter().try_for_each(|path| blank_out(path, texts).map_err(|error| Error::io(path, &error)))
+    damaged
+        .iter()
+        .try_for_each(|path| blank_out(path, texts).map_err(|error| Error::io(path, &error)))
 }
 
 fn edit_one(path: &Path, edit: impl Fn(&Connection) -> Result<()>) -> Result<()> {
@@ -143,7 +165,11 @@ fn edit_one(path: &Path, edit: impl Fn(&Connection) -> Result<()>) -> Result<()>
 fn blank_out(path: &Path, texts: &[&str]) -> std::io::Result<()> {
     let mut bytes = fs::read(path)?;
     let mut has_changed = false;
-    for text in texts.iter().map(|text| text.as_bytes()).filter(|text| text.len() >= LEAST_BLANKED_BYTES) {
+    for text in texts
+        .iter()
+        .map(|text| text.as_bytes())
+        .filter(|text| text.len() >= LEAST_BLANKED_BYTES)
+    {
         for start in 0..bytes.len() {
             if bytes[start..].starts_with(text) {
                 bytes[start..start + text.len()].fill(b' ');
@@ -152,5 +178,9 @@ fn blank_out(path: &Path, texts: &[&str]) -> std::io::Result<()> {
         }
     }
     // Writing over it in place needs no room, and cannot leave it shorter.
-    if has_changed { std::io::Write::write_all(&mut File::options().write(true).open(path)?, &bytes) } else { Ok(()) }
+    if has_changed {
+        std::io::Write::write_all(&mut File::options().write(true).open(path)?, &bytes)
+    } else {
+        Ok(())
+    }
 }

@@ -48,7 +48,9 @@ impl Store {
     /// Sees to it that today's backup is under an hour old. `program` is this program's own file.
     pub fn back_up_daily(&self, program: &Path) -> Result<()> {
         let today = self.clock.now().date();
-        let Some((home, _)) = self.file.as_ref().filter(|(home, _)| !is_fresh(home, today)) else { return Ok(()) };
+        let Some((home, _)) = self.file.as_ref().filter(|(home, _)| !is_fresh(home, today)) else {
+            return Ok(());
+        };
         match age_of(&marker(home)) {
             Some(age) if age < PATIENCE => Ok(()),
             None if size_of(&home.database()) > Some(SMALL_BYTES) && hand_over(home, today, program).is_some() => {
@@ -64,8 +66,17 @@ fn hand_over(home: &Home, day: Date, program: &Path) -> Option<()> {
     private_folder(&folder(home)).ok()?;
     create_private(&marker(home)).ok()?;
     let mut command = detached_command(program);
-    command.arg(BACKUP_COMMAND).arg(&home.data).arg(day.to_string()).env_clear();
-    let mut child = command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null()).spawn().ok()?;
+    command
+        .arg(BACKUP_COMMAND)
+        .arg(&home.data)
+        .arg(day.to_string())
+        .env_clear();
+    let mut child = command
+        .stdin(Stdio::null())
+        .stdout(Stdio::null())
+        .stderr(Stdio::null())
+        .spawn()
+        .ok()?;
     std::thread::spawn(move || child.wait());
     Some(())
 }
@@ -84,7 +95,11 @@ fn renew(db: &Connection, home: &Home, day: Date) -> Result<()> {
     if !is_fresh(home, day) {
         let path = file(home, day);
         copy_to(db, home, &path)?;
-        for old in newest_first(home, DAILY).iter().filter(|other| **other != path).skip(DAYS_KEPT - 1) {
+        for old in newest_first(home, DAILY)
+            .iter()
+            .filter(|other| **other != path)
+            .skip(DAYS_KEPT - 1)
+        {
             let _ = fs::remove_file(old);
         }
     }

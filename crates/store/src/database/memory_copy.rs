@@ -35,15 +35,20 @@ pub(super) struct MemoryCopy {
 }
 
 /// The tables whose new rows are written back, each with the condition for that and a column to clear.
-const QUEUES: [(&str, &str, &str); 3] =
-    [("outbox", "1", "taken_at"), ("letters", "notice IS NULL", "notice"), ("model_calls", "1", "turn")];
+const QUEUES: [(&str, &str, &str); 3] = [
+    ("outbox", "1", "taken_at"),
+    ("letters", "notice IS NULL", "notice"),
+    ("model_calls", "1", "turn"),
+];
 
 /// The size and time of the database and of its write-ahead log, unless that is empty.
 type FileState = [Option<(u64, SystemTime)>; 2];
 
 fn file_state(home: &Home) -> FileState {
     ["", "-wal"].map(|suffix| {
-        let file = std::fs::metadata(with_suffix(&home.database(), suffix)).ok().filter(|file| file.len() > 0)?;
+        let file = std::fs::metadata(with_suffix(&home.database(), suffix))
+            .ok()
+            .filter(|file| file.len() > 0)?;
         Some((file.len(), file.modified().ok()?))
     })
 }
@@ -68,10 +73,18 @@ impl MemoryCopy {
         file.execute("VACUUM INTO ?", [&uri])?;
         schema::migrate(&anchor, &schema::pending(&anchor, schema)?)?;
         let last_id = |(table, ..): &(&str, &str, &str)| {
-            anchor.query_row(&format!("SELECT coalesce(max(id), 0) FROM {table}"), [], |row| row.get(0))
+            anchor.query_row(&format!("SELECT coalesce(max(id), 0) FROM {table}"), [], |row| {
+                row.get(0)
+            })
         };
         let last_ids = QUEUES.iter().map(last_id).collect::<Result<_, _>>()?;
-        Ok(Self { uri, cause, source, last_ids, _anchor: Arc::new(Mutex::new(anchor)) })
+        Ok(Self {
+            uri,
+            cause,
+            source,
+            last_ids,
+            _anchor: Arc::new(Mutex::new(anchor)),
+        })
     }
 
     pub(super) fn connect(&self) -> Result<Connection> {
@@ -101,14 +114,22 @@ fn open_without_writing(path: &Path) -> Option<Connection> {
     // An immutable file is read without its log, so that is the last resort, and only when the log is empty.
     let has_log = size_of(&with_suffix(path, "-wal")).is_some_and(|size| size > 0);
     let with_index_in_memory = || attempt("vfs=unix-none", "exclusive");
-    let without_log = || if has_log { with_index_in_memory() } else { attempt("immutable=1", "normal") };
+    let without_log = || {
+        if has_log {
+            with_index_in_memory()
+        } else {
+            attempt("immutable=1", "normal")
+        }
+    };
     attempt("mode=ro", "normal").or_else(|_| without_log()).ok()
 }
 
 impl Store {
     /// Takes over from `earlier`, if that is a copy in memory, what has rung and the messages that are on their way.
     pub fn take_over_from(&self, earlier: &Self, schema: &Schema) -> Result<()> {
-        let Some(copy) = &earlier.memory_copy else { return Ok(()) };
+        let Some(copy) = &earlier.memory_copy else {
+            return Ok(());
+        };
         let from = earlier.db();
         self.write(|to| {
             for (progress, column) in &schema.progress_tables {
@@ -124,9 +145,14 @@ impl Store {
                 let sql = format!("DELETE FROM {table} WHERE id <= ? AND id NOT IN (SELECT value FROM json_each(?))");
                 to.execute(&sql, (last_id, remaining))?;
                 let new_rows = TableCopy::of(table, OnConflict::KeepOwn).only(format!("id > ? AND {condition}"));
-                new_rows.with("id", "NULL").with(cleared, "NULL").run(from, to, [last_id])?;
+                new_rows
+                    .with("id", "NULL")
+                    .with(cleared, "NULL")
+                    .run(from, to, [last_id])?;
             }
-            TableCopy::of("inbox", OnConflict::Replace).with("id", "NULL").run(from, to, [])?;
+            TableCopy::of("inbox", OnConflict::Replace)
+                .with("id", "NULL")
+                .run(from, to, [])?;
             TableCopy::of("buttons", OnConflict::KeepOwn).run(from, to, [])?;
             TableCopy::of("tallies", OnConflict::Replace).run(from, to, [])
         })

@@ -53,7 +53,9 @@ impl<T: Serialize> ToSql for Json<T> {
 
 impl<T: DeserializeOwned> FromSql for Json<T> {
     fn column_result(value: ValueRef<'_>) -> FromSqlResult<Self> {
-        serde_json::from_str(value.as_str()?).map(Json).map_err(FromSqlError::other)
+        serde_json::from_str(value.as_str()?)
+            .map(Json)
+            .map_err(FromSqlError::other)
     }
 }
 
@@ -65,7 +67,12 @@ impl Store {
             Err(cause) if cause.kind == ErrorKind::Unwritable && home.database().exists() => {
                 let copy = MemoryCopy::of(home, schema, cause)?;
                 let file = Some((home.clone(), inode_of(&home.database()).unwrap_or_default()));
-                Ok(Self { db: copy.connect()?, file, memory_copy: Some(copy), clock: clock.clone() })
+                Ok(Self {
+                    db: copy.connect()?,
+                    file,
+                    memory_copy: Some(copy),
+                    clock: clock.clone(),
+                })
             }
             other => other,
         }
@@ -113,7 +120,12 @@ impl Store {
 
     /// A database that is not the home's own.
     pub fn detached(db: Connection, clock: &Clock) -> Self {
-        Self { db, file: None, memory_copy: None, clock: clock.clone() }
+        Self {
+            db,
+            file: None,
+            memory_copy: None,
+            clock: clock.clone(),
+        }
     }
 
     /// A new file with no tables, whose rows need not yet refer to each other properly.
@@ -148,17 +160,25 @@ impl Store {
 
     fn connect(home: &Home, clock: &Clock) -> Result<Self> {
         let path = home.database();
-        let db =
-            Connection::open_with_flags(&path, OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX)?;
+        let db = Connection::open_with_flags(
+            &path,
+            OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX,
+        )?;
         db.busy_timeout(BUSY_TIMEOUT)?;
         // Until the file is known to be sound and ours, not even closing it may write to it.
         db.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true)?;
         let inode = inode_of(&path).unwrap_or_default();
-        Ok(Self { db, file: Some((home.clone(), inode)), memory_copy: None, clock: clock.clone() })
+        Ok(Self {
+            db,
+            file: Some((home.clone(), inode)),
+            memory_copy: None,
+            clock: clock.clone(),
+        })
     }
 
     fn ready(self) -> Result<Self> {
-        self.db.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, false)?;
+        self.db
+            .set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, false)?;
         Ok(self)
     }
 
@@ -169,7 +189,9 @@ impl Store {
 
     /// Whether a recovery has put another file in its place since it was opened.
     pub fn is_replaced(&self) -> bool {
-        self.file.as_ref().is_some_and(|(home, inode)| inode_of(&home.database()) != Some(*inode))
+        self.file
+            .as_ref()
+            .is_some_and(|(home, inode)| inode_of(&home.database()) != Some(*inode))
     }
 
     /// Why nothing can be saved, if that is so.
@@ -193,7 +215,9 @@ impl Store {
             }
             None => {
                 (has_failed || memory_copy::is_suspect(home))
-                    && self.try_writing().is_err_and(|error| error.kind == ErrorKind::Unwritable)
+                    && self
+                        .try_writing()
+                        .is_err_and(|error| error.kind == ErrorKind::Unwritable)
             }
         }
     }
@@ -237,7 +261,11 @@ impl Store {
 
     /// Starts a durable transaction unless one is open. [`Store::end`] must follow.
     pub fn begin(&self) -> Result<()> {
-        if self.db.is_autocommit() { self.begin_with("full") } else { Ok(()) }
+        if self.db.is_autocommit() {
+            self.begin_with("full")
+        } else {
+            Ok(())
+        }
     }
 
     fn begin_with(&self, synchronous: &str) -> Result<()> {
@@ -290,7 +318,8 @@ pub fn drop_deleted_bytes(db: &Connection) -> Result<()> {
 }
 
 fn is_intact(db: &Connection) -> bool {
-    db.query_row("PRAGMA quick_check(1)", [], |row| row.get::<_, String>(0)).is_ok_and(|verdict| verdict == "ok")
+    db.query_row("PRAGMA quick_check(1)", [], |row| row.get::<_, String>(0))
+        .is_ok_and(|verdict| verdict == "ok")
 }
 
 fn size_of(path: &Path) -> Option<u64> {

@@ -33,7 +33,10 @@ pub const LEFT_OUT: [&str; 13] = [
 ];
 
 fn tables(db: &Connection) -> Result<Vec<String>> {
-    Ok(super::tables::names(db)?.into_iter().filter(|name| !LEFT_OUT.contains(&name.as_str())).collect())
+    Ok(super::tables::names(db)?
+        .into_iter()
+        .filter(|name| !LEFT_OUT.contains(&name.as_str()))
+        .collect())
 }
 
 fn to_json(cell: ValueRef) -> Value {
@@ -60,13 +63,17 @@ pub fn dump(db: &Connection, folder: &Path) -> Result<BTreeMap<String, i64>> {
     home::private_folder(folder)?;
     let db = db.unchecked_transaction()?;
     for table in tables(&db)? {
-        let (path, columns) = (folder.join(format!("{table}.jsonl")), columns(&db, &table)?);
+        let path = folder.join(format!("{table}.jsonl"));
+        let columns = columns(&db, &table)?;
         let failed = |error| Error::io(&path, &error);
         let mut file = BufWriter::new(home::create_private(&path).map_err(failed)?);
         let mut query = db.prepare(&format!("SELECT * FROM \"{table}\""))?;
         let mut rows = query.query([])?;
         while let Some(row) = rows.next()? {
-            let fields = columns.iter().enumerate().map(|(at, name)| Ok((name.clone(), to_json(row.get_ref(at)?))));
+            let fields = columns
+                .iter()
+                .enumerate()
+                .map(|(at, name)| Ok((name.clone(), to_json(row.get_ref(at)?))));
             writeln!(file, "{}", Value::Object(fields.collect::<Result<_>>()?)).map_err(failed)?;
         }
         file.flush().and_then(|()| file.get_ref().sync_all()).map_err(failed)?;
@@ -81,21 +88,28 @@ pub fn load(schema: &Schema, versions: &BTreeMap<String, i64>, folder: &Path) ->
     schema::create_as_of(&db, schema, versions)?;
     db.pragma_update(None, "defer_foreign_keys", true)?;
     for table in tables(&db)? {
-        let (path, columns) = (folder.join(format!("{table}.jsonl")), columns(&db, &table)?);
+        let path = folder.join(format!("{table}.jsonl"));
+        let columns = columns(&db, &table)?;
         let failed = |error| Error::io(&path, &error);
-        let mut insert =
-            db.prepare(&format!("INSERT INTO \"{table}\" VALUES ({})", vec!["?"; columns.len()].join(", ")))?;
+        let mut insert = db.prepare(&format!(
+            "INSERT INTO \"{table}\" VALUES ({})",
+            vec!["?"; columns.len()].join(", ")
+        ))?;
         for (number, line) in (1_usize..).zip(BufReader::new(File::open(&path).map_err(failed)?).lines()) {
             let fields: Option<Map<String, Value>> = serde_json::from_str(&line.map_err(failed)?).ok();
-            let cells = fields
-                .and_then(|fields| columns.iter().map(|name| from_json(fields.get(name)?)).collect::<Option<Vec<_>>>());
+            let cells = fields.and_then(|fields| {
+                columns
+                    .iter()
+                    .map(|name| from_json(fields.get(name)?))
+                    .collect::<Option<Vec<_>>>()
+            });
             let unsound = || Error::invalid(msg!("import-bad-row", path = &*path, line = number));
-            insert.execute(params_from_iter(cells.ok_or_else(unsound)?)).map_err(|error| {
-                match error.sqlite_error_code() {
+            insert
+                .execute(params_from_iter(cells.ok_or_else(unsound)?))
+                .map_err(|error| match error.sqlite_error_code() {
                     Some(ErrorCode::ConstraintViolation | ErrorCode::TypeMismatch) => unsound(),
                     _ => error.into(),
-                }
-            })?;
+                })?;
         }
     }
     super::migrate(&db, schema)?;

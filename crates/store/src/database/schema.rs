@@ -6,8 +6,12 @@ use guanjia_messages::{Error, ErrorKind, Result, msg};
 use rusqlite::Connection;
 
 /// Never edit one of these: add another.
-const CORE: &[&str] =
-    &[include_str!("001.sql"), include_str!("002.sql"), include_str!("003.sql"), include_str!("004.sql")];
+const CORE: &[&str] = &[
+    include_str!("001.sql"),
+    include_str!("002.sql"),
+    include_str!("003.sql"),
+    include_str!("004.sql"),
+];
 
 /// The tables that the plugins add to the program's own.
 #[derive(Clone)]
@@ -47,7 +51,9 @@ pub(super) fn versions(db: &Connection) -> Result<BTreeMap<String, i64>> {
 /// The formats of this version of the program.
 pub fn current_versions(schema: &Schema) -> BTreeMap<String, i64> {
     let with_tables = schema.by_owner().filter(|(_, migrations)| !migrations.is_empty());
-    with_tables.map(|(owner, migrations)| (owner.to_owned(), migrations.len() as i64)).collect()
+    with_tables
+        .map(|(owner, migrations)| (owner.to_owned(), migrations.len() as i64))
+        .collect()
 }
 
 /// Gives an empty `db` the tables of the formats `versions`. A newer format is an error.
@@ -81,7 +87,10 @@ pub(super) fn migrate(db: &Connection, steps: &[Step]) -> Result<()> {
     db.execute_batch("CREATE TABLE IF NOT EXISTS schema_versions (owner TEXT PRIMARY KEY, version INTEGER NOT NULL)")?;
     for step in steps {
         db.execute_batch(step.sql)?;
-        db.execute("INSERT OR REPLACE INTO schema_versions VALUES (?, ?)", (step.owner, step.version))?;
+        db.execute(
+            "INSERT OR REPLACE INTO schema_versions VALUES (?, ?)",
+            (step.owner, step.version),
+        )?;
     }
     Ok(())
 }

@@ -39,7 +39,12 @@ pub struct TableCopy<'a> {
 impl<'a> TableCopy<'a> {
     /// A copy of every row of `table`.
     pub fn of(table: &'a str, on_conflict: OnConflict) -> Self {
-        Self { table, condition: "1".to_owned(), changed: Vec::new(), on_conflict }
+        Self {
+            table,
+            condition: "1".to_owned(),
+            changed: Vec::new(),
+            on_conflict,
+        }
     }
 
     /// Copies only the rows that meet the SQL `condition`.
@@ -75,7 +80,9 @@ impl<'a> TableCopy<'a> {
         ))?;
         let mut rows = select.query(values)?;
         while let Some(row) = rows.next()? {
-            let cells: Vec<Value> = (0..expressions.len()).map(|index| row.get(index)).collect::<Result<_, _>>()?;
+            let cells: Vec<Value> = (0..expressions.len())
+                .map(|index| row.get(index))
+                .collect::<Result<_, _>>()?;
             insert.execute(params_from_iter(cells))?;
         }
         Ok(())
@@ -88,17 +95,26 @@ pub fn copy_progress(
     (from, from_id): (&Connection, i64),
     (to, to_id): (&Connection, i64),
 ) -> Result<()> {
-    if !from.prepare_cached(&format!("SELECT 1 FROM {table} WHERE {column} = ?"))?.exists([from_id])? {
+    if !from
+        .prepare_cached(&format!("SELECT 1 FROM {table} WHERE {column} = ?"))?
+        .exists([from_id])?
+    {
         return Ok(());
     }
-    to.prepare_cached(&format!("DELETE FROM {table} WHERE {column} = ?"))?.execute([to_id])?;
-    let copy = TableCopy::of(table, OnConflict::Replace).only(format!("{column} = ?1")).with(column, "?2");
+    to.prepare_cached(&format!("DELETE FROM {table} WHERE {column} = ?"))?
+        .execute([to_id])?;
+    let copy = TableCopy::of(table, OnConflict::Replace)
+        .only(format!("{column} = ?1"))
+        .with(column, "?2");
     copy.with("id", "NULL").run(from, to, (from_id, to_id))
 }
 
 /// Raises each of the sequences in `to` to at least what it is in `from`, so that no id is given out twice.
 pub fn raise_sequences(from: &Connection, to: &Connection) -> Result<()> {
-    for row in from.prepare("SELECT name, last FROM sequences")?.query_map([], |row| row.try_into())? {
+    for row in from
+        .prepare("SELECT name, last FROM sequences")?
+        .query_map([], |row| row.try_into())?
+    {
         let (name, last): (String, i64) = row?;
         raise_sequence(to, &name, last)?;
     }
@@ -107,7 +123,10 @@ pub fn raise_sequences(from: &Connection, to: &Connection) -> Result<()> {
 
 /// Makes sure that the next id of the kind `name` is above `last`.
 pub fn raise_sequence(db: &Connection, name: &str, last: i64) -> Result<()> {
-    db.execute("INSERT INTO sequences VALUES (?1, ?2) ON CONFLICT DO UPDATE SET last = max(last, ?2)", (name, last))?;
+    db.execute(
+        "INSERT INTO sequences VALUES (?1, ?2) ON CONFLICT DO UPDATE SET last = max(last, ?2)",
+        (name, last),
+    )?;
     Ok(())
 }
 

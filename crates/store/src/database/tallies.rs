@@ -18,6 +18,9 @@ impl Store {
     /// The count of `key`.
     pub fn tallied(&self, key: &str) -> Result<u64> {
         let sql = "SELECT coalesce(max(count), 0) FROM tallies WHERE key = ? AND until > ?";
-        Ok(self.db().query_row(sql, (key, self.unix_time()), |row| row.get::<_, u32>(0))?.into())
+        Ok(self
+            .db()
+            .query_row(sql, (key, self.unix_time()), |row| row.get::<_, u32>(0))?
+            .into())
     }
 }

@@ -44,9 +44,18 @@ impl Shape {
         )?;
         let columns = query.query_map((&table, has_rowid), |row| {
             let (name, kind, is_required, is_rowid) = row.try_into()?;
-            Ok(Column { name, kind, is_required, is_rowid })
+            Ok(Column {
+                name,
+                kind,
+                is_required,
+                is_rowid,
+            })
         })?;
-        Ok(Self { has_rowid, columns: columns.collect::<Result<_, _>>()?, table })
+        Ok(Self {
+            has_rowid,
+            columns: columns.collect::<Result<_, _>>()?,
+            table,
+        })
     }
 
     /// Whether `row` could be one of this table's. One that is older than a column does not have it.
@@ -75,10 +84,18 @@ impl Shape {
             names.join(", "),
             vec!["?"; names.len()].join(", ")
         );
-        let values =
-            columns.zip(&row.cells).map(|(column, cell)| if column.is_rowid { row.rowid.into() } else { cell.clone() });
+        let values = columns.zip(&row.cells).map(|(column, cell)| {
+            if column.is_rowid {
+                row.rowid.into()
+            } else {
+                cell.clone()
+            }
+        });
         self.fits(row)
-            && db.prepare_cached(&sql).and_then(|mut insert| insert.execute(params_from_iter(values))).is_ok()
+            && db
+                .prepare_cached(&sql)
+                .and_then(|mut insert| insert.execute(params_from_iter(values)))
+                .is_ok()
     }
 }
 
@@ -104,9 +121,16 @@ pub fn salvage(mut file: DatabaseFile, db: &Connection, schema: &Schema) -> Resu
     if !broken.is_empty() {
         adopt_strays(&file, db, &broken);
     }
-    for RawRow { cells, .. } in trees.remove("sqlite_sequence").map(|tree| tree.rows).unwrap_or_default() {
+    for RawRow { cells, .. } in trees
+        .remove("sqlite_sequence")
+        .map(|tree| tree.rows)
+        .unwrap_or_default()
+    {
         if let [name, last] = cells.as_slice() {
-            db.execute("UPDATE sqlite_sequence SET seq = max(seq, ?2) WHERE name = ?1", (name, last))?;
+            db.execute(
+                "UPDATE sqlite_sequence SET seq = max(seq, ?2) WHERE name = ?1",
+                (name, last),
+            )?;
         }
     }
     database::migrate(db, schema)?;
@@ -121,7 +145,13 @@ fn read_trees(file: &mut DatabaseFile) -> HashMap<String, Tree> {
     }
     let mut trees = HashMap::new();
     for row in schema.rows {
-        if let [Value::Text(kind), Value::Text(name), Value::Text(_), Value::Integer(root), _] = row.cells.as_slice()
+        if let [
+            Value::Text(kind),
+            Value::Text(name),
+            Value::Text(_),
+            Value::Integer(root),
+            _,
+        ] = row.cells.as_slice()
             && (kind == "table" || kind == "index")
             && let Ok(root) = usize::try_from(*root)
         {

@@ -42,7 +42,12 @@ pub struct DatabaseFile {
 }
 
 fn number_at(bytes: &[u8], at: usize, width: usize) -> Option<usize> {
-    Some(bytes.get(at..at.checked_add(width)?)?.iter().fold(0, |number, byte| number << 8 | usize::from(*byte)))
+    Some(
+        bytes
+            .get(at..at.checked_add(width)?)?
+            .iter()
+            .fold(0, |number, byte| number << 8 | usize::from(*byte)),
+    )
 }
 
 /// Takes a variable-length integer off the front of `bytes`.
@@ -93,7 +98,11 @@ fn decode_record(payload: &[u8]) -> Option<Vec<Value>> {
             9 => Value::Integer(1),
             _ if serial_type % 2 == 0 => Value::Blob(bytes.to_vec()),
             // No stored text has a zero byte, but a sector that was wiped does.
-            _ => Value::Text(String::from_utf8(bytes.to_vec()).ok().filter(|text| !text.contains("\0\0\0\0"))?),
+            _ => Value::Text(
+                String::from_utf8(bytes.to_vec())
+                    .ok()
+                    .filter(|text| !text.contains("\0\0\0\0"))?,
+            ),
         });
     }
     (body.is_empty() && !cells.is_empty()).then_some(cells)
@@ -103,15 +112,23 @@ impl DatabaseFile {
     /// The file's `bytes`, with the transactions that were committed to its write-ahead `log`.
     pub fn new(bytes: Vec<u8>, log: &[u8]) -> Self {
         let stated_size = number_at(&bytes, 16, 2).filter(|size| bytes.starts_with(MAGIC) && *size >= 512);
-        let page_size = stated_size.filter(|size| size.is_power_of_two()).unwrap_or(USUAL_PAGE_SIZE);
-        let mut file = Self { bytes, page_size, claimed: HashSet::new() };
+        let page_size = stated_size
+            .filter(|size| size.is_power_of_two())
+            .unwrap_or(USUAL_PAGE_SIZE);
+        let mut file = Self {
+            bytes,
+            page_size,
+            claimed: HashSet::new(),
+        };
         file.apply_log(log);
         file.claim_free_pages();
         file
     }
 
     fn apply_log(&mut self, log: &[u8]) {
-        let Some((header, frames)) = log.split_at_checked(LOG_HEADER_BYTES) else { return };
+        let Some((header, frames)) = log.split_at_checked(LOG_HEADER_BYTES) else {
+            return;
+        };
         let most_pages = (self.bytes.len() + log.len()) / self.page_size + (1 << 18);
         let mut uncommitted = Vec::new();
         for frame in frames.chunks_exact(FRAME_HEADER_BYTES + self.page_size) {
@@ -133,16 +150,24 @@ impl DatabaseFile {
     }
 
     fn page(&self, number: usize) -> Option<&[u8]> {
-        self.bytes.get(number.checked_sub(1)?.checked_mul(self.page_size)?..)?.get(..self.page_size)
+        self.bytes
+            .get(number.checked_sub(1)?.checked_mul(self.page_size)?..)?
+            .get(..self.page_size)
     }
 
     fn claim_free_pages(&mut self) {
-        let mut trunk = number_at(&self.bytes, 32, 4).filter(|_| self.bytes.starts_with(MAGIC)).unwrap_or_default();
+        let mut trunk = number_at(&self.bytes, 32, 4)
+            .filter(|_| self.bytes.starts_with(MAGIC))
+            .unwrap_or_default();
         while self.claimed.insert(trunk)
             && let Some(page) = self.page(trunk)
         {
-            let count = number_at(page, 4, 4).filter(|count| *count <= self.page_size / 4).unwrap_or_default();
-            let leaves: Vec<usize> = (0..count).filter_map(|index| number_at(page, 8 + 4 * index, 4)).collect();
+            let count = number_at(page, 4, 4)
+                .filter(|count| *count <= self.page_size / 4)
+                .unwrap_or_default();
+            let leaves: Vec<usize> = (0..count)
+                .filter_map(|index| number_at(page, 8 + 4 * index, 4))
+                .collect();
             trunk = number_at(page, 0, 4).unwrap_or_default();
             self.claimed.extend(leaves);
         }
@@ -150,7 +175,10 @@ impl DatabaseFile {
 
     /// The rows of the tree whose root is page `root`.
     pub(super) fn read_tree(&mut self, root: usize) -> Tree {
-        let mut tree = Tree { rows: Vec::new(), is_whole: true };
+        let mut tree = Tree {
+            rows: Vec::new(),
+            is_whole: true,
+        };
         let mut visited = HashSet::new();
         let mut pending = vec![root];
         while let Some(number) = pending.pop() {
@@ -164,7 +192,10 @@ impl DatabaseFile {
 
     /// The rows on pages that no tree which was read leads to, as happens when the page above them is lost.
     pub(super) fn stray_rows(&self) -> Vec<RawRow> {
-        let mut tree = Tree { rows: Vec::new(), is_whole: false };
+        let mut tree = Tree {
+            rows: Vec::new(),
+            is_whole: false,
+        };
         for number in (1..=self.bytes.len() / self.page_size).filter(|number| !self.claimed.contains(number)) {
             self.read_page(number, &mut tree, &mut Vec::new());
         }
@@ -186,7 +217,10 @@ impl DatabaseFile {
         };
         for index in 0..number_at(header, 3, 2)? {
             let cell = page.get(number_at(pointers, 2 * index, 2)?..);
-            if cell.and_then(|cell| self.read_cell(kind, cell, tree, children)).is_none() {
+            if cell
+                .and_then(|cell| self.read_cell(kind, cell, tree, children))
+                .is_none()
+            {
                 tree.is_whole = false;
             }
         }
@@ -201,7 +235,11 @@ impl DatabaseFile {
             return Some(());
         }
         let size = take_length(&mut cell).filter(|size| *size <= self.bytes.len())?;
-        let rowid = if kind == LEAF_TABLE { Some(take_varint(&mut cell)?) } else { None };
+        let rowid = if kind == LEAF_TABLE {
+            Some(take_varint(&mut cell)?)
+        } else {
+            None
+        };
         let cells = decode_record(&self.payload(kind, size, cell)?)?;
         tree.rows.push(RawRow { rowid, cells });
         Some(())
@@ -210,7 +248,11 @@ impl DatabaseFile {
     /// A record of `size` bytes, whose start is in `cell` and whose rest is on a chain of overflow pages.
     fn payload(&self, kind: u8, size: usize, cell: &[u8]) -> Option<Vec<u8>> {
         let usable = self.page_size;
-        let most_local = if kind == LEAF_TABLE { usable - 35 } else { (usable - 12) * 64 / 255 - 23 };
+        let most_local = if kind == LEAF_TABLE {
+            usable - 35
+        } else {
+            (usable - 12) * 64 / 255 - 23
+        };
         if size <= most_local {
             return Some(cell.get(..size)?.to_vec());
         }

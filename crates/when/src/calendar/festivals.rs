@@ -1,7 +1,8 @@
 //! Days with names: Taiwan's festivals, the solar terms, and the common Western days.
 
 use super::Weekday::{Monday, Sunday};
-use super::YearDay::{self, DaysAfterEaster, DaysAfterThanksgiving, DaysBeforeLunarNewYear, SolarTerm};
+use super::YearDay;
+use super::YearDay::{DaysAfterEaster, DaysAfterThanksgiving, DaysBeforeLunarNewYear, SolarTerm};
 
 /// A day with a name.
 pub struct Festival {
@@ -13,7 +14,12 @@ pub struct Festival {
 }
 
 const fn named(day: YearDay, chinese: &'static str, english: &'static str, words: &'static str) -> Festival {
-    Festival { day, chinese, english, words }
+    Festival {
+        day,
+        chinese,
+        english,
+        words,
+    }
 }
 
 const fn solar(month: i32, day: i32) -> YearDay {
@@ -70,8 +76,18 @@ pub const TERMS: &[Festival] = &[
     named(SolarTerm(300), "大寒", "Major Cold", "大寒|major cold"),
     named(SolarTerm(315), "立春", "Start of Spring", "立春|start of spring"),
     named(SolarTerm(330), "雨水", "Rain Water", "雨水|rain water"),
-    named(SolarTerm(345), "驚蟄", "Awakening of Insects", "惊蛰|awakening of insects"),
-    named(SolarTerm(0), "春分", "Spring Equinox", "春分|spring equinox|vernal equinox"),
+    named(
+        SolarTerm(345),
+        "驚蟄",
+        "Awakening of Insects",
+        "惊蛰|awakening of insects",
+    ),
+    named(
+        SolarTerm(0),
+        "春分",
+        "Spring Equinox",
+        "春分|spring equinox|vernal equinox",
+    ),
     named(SolarTerm(15), "清明", "Qingming", "清明|qingming"),
     named(SolarTerm(30), "穀雨", "Grain Rain", "谷雨|grain rain"),
     named(SolarTerm(45), "立夏", "Start of Summer", "立夏|start of summer"),
@@ -83,7 +99,12 @@ pub const TERMS: &[Festival] = &[
     named(SolarTerm(135), "立秋", "Start of Autumn", "立秋|start of autumn"),
     named(SolarTerm(150), "處暑", "End of Heat", "处暑|end of heat"),
     named(SolarTerm(165), "白露", "White Dew", "白露|white dew"),
-    named(SolarTerm(180), "秋分", "Autumn Equinox", "秋分|autumn equinox|autumnal equinox|fall equinox"),
+    named(
+        SolarTerm(180),
+        "秋分",
+        "Autumn Equinox",
+        "秋分|autumn equinox|autumnal equinox|fall equinox",
+    ),
     named(SolarTerm(195), "寒露", "Cold Dew", "寒露|cold dew"),
     named(SolarTerm(210), "霜降", "Frost's Descent", "霜降|frost's descent"),
     named(SolarTerm(225), "立冬", "Start of Winter", "立冬|start of winter"),

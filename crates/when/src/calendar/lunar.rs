@@ -29,7 +29,13 @@ impl Month {
         }
         let month = LunarMonth::new(year as isize, if leap { -number } else { number } as isize).ok()?;
         let first = from_j2000(month.get_first_julian_day().get_day() - J2000)?;
-        Some(Self { year, number, leap, first, len: month.get_day_count() as i32 })
+        Some(Self {
+            year,
+            number,
+            leap,
+            first,
+            len: month.get_day_count() as i32,
+        })
     }
 
     pub fn holding(date: Date) -> Option<Self> {
@@ -38,7 +44,11 @@ impl Month {
         }
         let day = SolarDay::new(date.year().into(), date.month() as usize, date.day() as usize).ok()?;
         let month = day.get_lunar_day().get_lunar_month();
-        Self::new(month.get_lunar_year().get_year() as i32, month.get_month() as i32, month.is_leap())
+        Self::new(
+            month.get_lunar_year().get_year() as i32,
+            month.get_month() as i32,
+            month.is_leap(),
+        )
     }
 
     /// The month that holds `date` and those after it, leap months included.
@@ -52,8 +62,14 @@ impl Month {
     }
 
     pub fn day(self, day: i32, missing: Missing) -> Option<Date> {
-        let day = if missing == Missing::TakeLast && day == 30 { self.len } else { day };
-        (1..=self.len).contains(&day).then(|| add_days(self.first, i64::from(day) - 1))?
+        let day = if missing == Missing::TakeLast && day == 30 {
+            self.len
+        } else {
+            day
+        };
+        (1..=self.len)
+            .contains(&day)
+            .then(|| add_days(self.first, i64::from(day) - 1))?
     }
 }
 

@@ -56,8 +56,15 @@ pub enum Weekday {
 }
 
 impl Weekday {
-    pub const ALL: [Self; 7] =
-        [Self::Monday, Self::Tuesday, Self::Wednesday, Self::Thursday, Self::Friday, Self::Saturday, Self::Sunday];
+    pub const ALL: [Self; 7] = [
+        Self::Monday,
+        Self::Tuesday,
+        Self::Wednesday,
+        Self::Thursday,
+        Self::Friday,
+        Self::Saturday,
+        Self::Sunday,
+    ];
     pub const MONDAY_TO_FRIDAY: &[Self] = Self::ALL.split_at(5).0;
     pub const WEEKEND: &[Self] = Self::ALL.split_at(5).1;
 
@@ -95,10 +102,13 @@ pub enum MonthDay {
 impl MonthDay {
     /// This day in the month that holds `month`.
     pub fn within(self, month: Date, missing: Missing) -> Option<Date> {
-        let (first, last) = (month.first_of_month(), month.last_of_month());
+        let first = month.first_of_month();
+        let last = month.last_of_month();
         let nth_such = |nth: i32, wanted: &dyn Fn(Date) -> bool| {
             let days = if nth < 0 { walk(last, -1) } else { walk(first, 1) };
-            days.take(last.day() as usize).filter(|&day| wanted(day)).nth(nth.unsigned_abs().checked_sub(1)? as usize)
+            days.take(last.day() as usize)
+                .filter(|&day| wanted(day))
+                .nth(nth.unsigned_abs().checked_sub(1)? as usize)
         };
         match self {
             Self::Day(day) if missing == Missing::TakeLast && (last.day().into()..=31).contains(&day) => Some(last),
@@ -142,15 +152,25 @@ pub enum YearDay {
 
 impl YearDay {
     pub const fn fixed(month: i32, day: i32) -> Self {
-        Self::Solar { month, on: MonthDay::Day(day) }
+        Self::Solar {
+            month,
+            on: MonthDay::Day(day),
+        }
     }
 
     pub const fn lunar(month: i32, day: i32) -> Self {
-        Self::Lunar { month, leap: false, day }
+        Self::Lunar {
+            month,
+            leap: false,
+            day,
+        }
     }
 
     pub const fn nth(month: i32, nth: i32, weekday: Weekday) -> Self {
-        Self::Solar { month, on: MonthDay::NthWeekday { nth, weekday } }
+        Self::Solar {
+            month,
+            on: MonthDay::NthWeekday { nth, weekday },
+        }
     }
 
     /// This day in `year`. The last lunar months of a year fall early in the next solar one.
@@ -176,7 +196,10 @@ impl YearDay {
     pub fn exists(self) -> bool {
         const LEAP_YEAR: i32 = 2000;
         match self {
-            Self::Solar { month, on: MonthDay::Day(day) } => date(LEAP_YEAR, month, day).is_some(),
+            Self::Solar {
+                month,
+                on: MonthDay::Day(day),
+            } => date(LEAP_YEAR, month, day).is_some(),
             Self::Solar { month, on } => (1..=12).contains(&month) && on.exists(),
             Self::Lunar { month, day, .. } => (1..=12).contains(&month) && (1..=30).contains(&day),
             _ => true,
@@ -186,7 +209,9 @@ impl YearDay {
 
 /// Western Easter Sunday, by the anonymous Gregorian algorithm.
 fn easter(year: i32) -> Option<Date> {
-    let (golden, century, rest) = (year % 19, year / 100, year % 100);
+    let golden = year % 19;
+    let century = year / 100;
+    let rest = year % 100;
     let moon = (19 * golden + century - century / 4 - (century - (century + 8) / 25 + 1) / 3 + 15) % 30;
     let sunday = (32 + 2 * (century % 4) + 2 * (rest / 4) - moon - rest % 4) % 7;
     let days = moon + sunday - 7 * ((golden + 11 * moon + 22 * sunday) / 451) + 114;

@@ -15,7 +15,8 @@ pub enum Certainty {
 }
 
 pub fn part(c: Cursor<'_>) -> One<'_, Part> {
-    c.remembered(|c| chinese::part(c).or_else(|| english::part(c)).into_iter().collect()).pop()
+    c.remembered(|c| chinese::part(c).or_else(|| english::part(c)).into_iter().collect())
+        .pop()
 }
 
 pub fn clock(c: Cursor<'_>) -> One<'_, (Clock, Certainty)> {
@@ -27,7 +28,9 @@ fn read_clock(c: Cursor<'_>) -> One<'_, (Clock, Certainty)> {
     if let Some((dial, rest)) = c.lookup(&[("am", Dial::Am), ("pm", Dial::Pm)]) {
         return digital(rest).map(|(clock, end)| ((Clock { dial, ..clock }, Certainty::Firm), end));
     }
-    let firm = chinese::clock(c).or_else(|| english::spoken_clock(c)).or_else(|| digital(c));
+    let firm = chinese::clock(c)
+        .or_else(|| english::spoken_clock(c))
+        .or_else(|| digital(c));
     let ((mut clock, mut certainty), mut end) = match firm {
         Some((clock, end)) => ((clock, Certainty::Firm), end),
         None => english::loose_clock(c)?,
@@ -50,31 +53,45 @@ fn digital(c: Cursor<'_>) -> One<'_, Clock> {
     let (hour, rest) = c.digits()?;
     let (mut clock, mut end) = match (hour.len, iso) {
         (6, true) => (
-            Clock { second: hour.value % 100, ..Clock::new(hour.value / 10_000, hour.value / 100 % 100, Dial::Unsaid) },
+            Clock {
+                second: hour.value % 100,
+                ..Clock::new(hour.value / 10_000, hour.value / 100 % 100, Dial::Unsaid)
+            },
             rest,
         ),
-        (..=2, _) => {
-            rest.word(":")?.digits_of(2).map(|(minute, end)| (Clock::new(hour.value, minute, Dial::Unsaid), end))?
-        }
+        (..=2, _) => rest
+            .word(":")?
+            .digits_of(2)
+            .map(|(minute, end)| (Clock::new(hour.value, minute, Dial::Unsaid), end))?,
         _ => return None,
     };
     let seconds = end.symbol(":").and_then(|rest| rest.digits_of(2));
     if let Some((second, rest)) = seconds {
         clock.second = second;
-        end = rest.symbol(".").filter(|c| c.at_digit()).and_then(Cursor::digits).map_or(rest, |(_, end)| end);
+        end = rest
+            .symbol(".")
+            .filter(|c| c.at_digit())
+            .and_then(Cursor::digits)
+            .map_or(rest, |(_, end)| end);
     }
     // Elsewhere a hyphen after a time starts a range.
     let signs = if iso || seconds.is_some() { "+|-" } else { "+" };
     let zulu = || end.word("z").map(|end| (0, end));
-    if let Some((offset, rest)) =
-        signed_offset(end, signs).filter(|_| !end.sees("-") || end.symbol("-").is_some()).or_else(zulu)
+    if let Some((offset, rest)) = signed_offset(end, signs)
+        .filter(|_| !end.sees("-") || end.symbol("-").is_some())
+        .or_else(zulu)
     {
         (clock.offset, end) = (Some(offset), after_zone_name(rest));
     }
     if iso || clock.offset.is_some() || (hour.len == 2 && hour.value < 10) {
         clock.dial = Dial::TwentyFour;
     }
-    Some((clock, chinese::minute_suffix(end).or_else(|| chinese::sharp(end)).unwrap_or(end)))
+    Some((
+        clock,
+        chinese::minute_suffix(end)
+            .or_else(|| chinese::sharp(end))
+            .unwrap_or(end),
+    ))
 }
 
 /// UTC, GMT+8.
@@ -99,7 +116,10 @@ fn signed_offset<'a>(c: Cursor<'a>, signs: &str) -> One<'a, i32> {
 /// Passes over `[Asia/Taipei]`: the offset before it has already fixed the instant.
 fn after_zone_name(c: Cursor<'_>) -> Cursor<'_> {
     let Some(mut rest) = c.symbol("[") else { return c };
-    while rest.peek().is_some_and(|c| c.is_ascii_alphanumeric() || "/_+-".contains(c)) {
+    while rest
+        .peek()
+        .is_some_and(|c| c.is_ascii_alphanumeric() || "/_+-".contains(c))
+    {
         rest = rest.advance();
     }
     rest.symbol("]").unwrap_or(c)

@@ -6,9 +6,13 @@ use crate::cursor::{Cursor, Many, One};
 use crate::syntax::{Day, Length, Period, Unit, Which};
 
 pub fn periods(c: Cursor<'_>) -> Many<'_, Period> {
-    c.remembered(
-        |c| if c.at_latin() { english::periods(c) } else { [chinese::periods(c), english::periods(c)].concat() },
-    )
+    c.remembered(|c| {
+        if c.at_latin() {
+            english::periods(c)
+        } else {
+            [chinese::periods(c), english::periods(c)].concat()
+        }
+    })
 }
 
 pub fn days(c: Cursor<'_>) -> Many<'_, Day> {
@@ -49,9 +53,13 @@ fn festival(start: Cursor<'_>) -> Many<'_, Day> {
         ("this|the", Which::Upcoming),
     ];
     let year = chinese::year(start).map(|(year, rest)| (Which::In(year), rest.skip("的")));
-    let (which, c) = year.or_else(|| start.lookup(&relative)).unwrap_or((Which::Upcoming, start));
+    let (which, c) = year
+        .or_else(|| start.lookup(&relative))
+        .unwrap_or((Which::Upcoming, start));
     let named = festivals::all().filter_map(|festival| Some((festival.day, c.word(festival.words)?)));
-    let Some((day, end)) = named.max_by_key(|(_, end)| end.position()) else { return Vec::new() };
+    let Some((day, end)) = named.max_by_key(|(_, end)| end.position()) else {
+        return Vec::new();
+    };
     // In a sentence these solar terms are more often weather, or somebody's name.
     let doubtful = c.sees("雨水|大雪|小雪|小满|rain water|minor|major|start of|end of")
         && !(c.is_whole() || c.follows("每年") || which != Which::Upcoming || end.sees("那天|当天|节气"));
@@ -60,22 +68,37 @@ fn festival(start: Cursor<'_>) -> Many<'_, Day> {
     }
     let dated = english::year(end).filter(|_| which == Which::Upcoming);
     let dated = dated.map(|(year, end)| (Day::Yearly(day, Which::In(year)), end));
-    dated.into_iter().chain([(Day::Yearly(day, which), end.skip("节气"))]).collect()
+    dated
+        .into_iter()
+        .chain([(Day::Yearly(day, which), end.skip("节气"))])
+        .collect()
 }
 
 /// 三天後, "in two weeks", "3 days before Christmas".
 fn counted_days(c: Cursor<'_>) -> Many<'_, Day> {
     let a_week = || c.word("week from now").map(|end| (Length::of(1, Unit::Week), end));
-    let from_today = length::offset(c).or_else(a_week).filter(|(length, _)| length.is_whole_days());
-    let mut found: Many<'_, Day> =
-        from_today.map(|(length, end)| (Day::TODAY.shifted(length), end.skip("的今天"))).into_iter().collect();
+    let from_today = length::offset(c)
+        .or_else(a_week)
+        .filter(|(length, _)| length.is_whole_days());
+    let mut found: Many<'_, Day> = from_today
+        .map(|(length, end)| (Day::TODAY.shifted(length), end.skip("的今天")))
+        .into_iter()
+        .collect();
     let one = || {
-        c.skip("the").lookup(&[("day", Unit::Day), ("week", Unit::Week)]).map(|(unit, end)| (Length::of(1, unit), end))
+        c.skip("the")
+            .lookup(&[("day", Unit::Day), ("week", Unit::Week)])
+            .map(|(unit, end)| (Length::of(1, unit), end))
     };
-    if let Some((length, rest)) = length::length(c).or_else(one).filter(|(length, _)| length.is_whole_days())
+    if let Some((length, rest)) = length::length(c)
+        .or_else(one)
+        .filter(|(length, _)| length.is_whole_days())
         && let Some((length, rest)) = rest.lookup(&[("from|after", length), ("before|prior to", length.backwards())])
     {
-        found.extend(simple_days(rest).into_iter().map(|(day, end)| (day.shifted(length), end)));
+        found.extend(
+            simple_days(rest)
+                .into_iter()
+                .map(|(day, end)| (day.shifted(length), end)),
+        );
     }
     found
 }
@@ -101,8 +124,10 @@ fn restated<'a>(first: &Day, c: Cursor<'a>) -> Many<'a, Day> {
     let rest = opened.unwrap_or_else(|| c.skip(",|-|的|on"));
     let close = |end: Cursor<'a>| if opened.is_some() { end.word(")") } else { Some(end) };
     let is_date = |day: &Day| matches!(day, Day::Yearly(YearDay::Solar { .. }, _));
-    let is_weekday =
-        matches!(first, Day::Weekday(_) | Day::WeekdayOf(..) | Day::Coming(_) | Day::Past(_) | Day::Coinciding(..));
+    let is_weekday = matches!(
+        first,
+        Day::Weekday(_) | Day::WeekdayOf(..) | Day::Coming(_) | Day::Past(_) | Day::Coinciding(..)
+    );
 
     let mut found = Vec::new();
     let named = chinese::weekday(rest).or_else(|| chinese::weekday_number(opened?));
@@ -112,11 +137,19 @@ fn restated<'a>(first: &Day, c: Cursor<'a>) -> Many<'a, Day> {
         found.extend(close(end).map(|end| (day, end)));
     }
     if let Day::Weekday(weekday) = *first {
-        let dates = simple_days(rest).into_iter().filter(|(day, _)| is_date(day) || matches!(day, Day::Monthly(_)));
+        let dates = simple_days(rest)
+            .into_iter()
+            .filter(|(day, _)| is_date(day) || matches!(day, Day::Monthly(_)));
         let counted = counted_days(rest).into_iter().filter(|_| !rest.at_han());
-        found.extend(dates.chain(counted).filter_map(|(day, end)| Some((on_weekday(day, weekday), close(end)?))));
+        found.extend(
+            dates
+                .chain(counted)
+                .filter_map(|(day, end)| Some((on_weekday(day, weekday), close(end)?))),
+        );
     } else if is_weekday || matches!(first, Day::Relative(_)) {
-        let dates = simple_days(rest).into_iter().filter(|(day, _)| is_date(day) && !rest.sees("年"));
+        let dates = simple_days(rest)
+            .into_iter()
+            .filter(|(day, _)| is_date(day) && !rest.sees("年"));
         found.extend(
             dates.filter_map(|(day, end)| Some((Day::Same(Box::new(first.clone()), Box::new(day)), close(end)?))),
         );
@@ -127,9 +160,15 @@ fn restated<'a>(first: &Day, c: Cursor<'a>) -> Many<'a, Day> {
 /// A count of weeks names a week, in which the weekday picks a day. Any other day has to be that weekday.
 fn on_weekday(day: Day, weekday: Weekday) -> Day {
     match day {
-        Day::Shifted(_, Length { days, months: 0, workdays: 0, .. }) if days % 7 == 0 => {
-            Day::WeekdayOf(Box::new(Period::Holding(Unit::Week, day)), weekday)
-        }
+        Day::Shifted(
+            _,
+            Length {
+                days,
+                months: 0,
+                workdays: 0,
+                ..
+            },
+        ) if days % 7 == 0 => Day::WeekdayOf(Box::new(Period::Holding(Unit::Week, day)), weekday),
         day => Day::Checked(Box::new(day), weekday),
     }
 }

@@ -50,15 +50,25 @@ pub fn length(c: Cursor<'_>) -> One<'_, Length> {
 
 /// ISO 8601: P3D, PT1H30M.
 fn iso(c: Cursor<'_>) -> One<'_, Length> {
-    let date = [("y", Unit::Year), ("m", Unit::Month), ("w", Unit::Week), ("d", Unit::Day)];
+    let date = [
+        ("y", Unit::Year),
+        ("m", Unit::Month),
+        ("w", Unit::Week),
+        ("d", Unit::Day),
+    ];
     let time = [("h", Unit::Hour), ("m", Unit::Minute), ("s", Unit::Second)];
     let mut end = c.trim().symbol("p").filter(|c| c.is_whole())?;
     let mut total = None;
     for units in [&date[..], &time] {
         for &(letter, unit) in units {
-            if let Some((count, rest)) = end.digits().and_then(|(count, rest)| Some((count, rest.symbol(letter)?))) {
-                (total, end) =
-                    (Some(amount(Decimal::whole(count.value as u128), unit)?.plus(total.unwrap_or_default())), rest);
+            if let Some((count, rest)) = end
+                .digits()
+                .and_then(|(count, rest)| Some((count, rest.symbol(letter)?)))
+            {
+                (total, end) = (
+                    Some(amount(Decimal::whole(count.value as u128), unit)?.plus(total.unwrap_or_default())),
+                    rest,
+                );
             }
         }
         let Some(rest) = end.symbol("t") else { break };
@@ -84,18 +94,29 @@ pub fn offset(c: Cursor<'_>) -> One<'_, Length> {
     let c = c.skip("从现在起|从现在开始|从现在算起|现在起");
     if let Some(rest) = c.word("in|after|过|再过|再|+") {
         let (length, end) = length(rest.skip("about|around|exactly"))?;
-        return Some((length, chinese::after(end).or_else(|| end.word("'s time|' time|time|from now")).unwrap_or(end)));
+        return Some((
+            length,
+            chinese::after(end)
+                .or_else(|| end.word("'s time|' time|time|from now"))
+                .unwrap_or(end),
+        ));
     }
     let (length, end) = length(c)?;
     match chinese::after(end).or_else(|| end.word("later|from now|hence")) {
         Some(end) => Some((length, end)),
-        None => Some((length.backwards(), chinese::before(end).or_else(|| end.word("ago|earlier|back"))?)),
+        None => Some((
+            length.backwards(),
+            chinese::before(end).or_else(|| end.word("ago|earlier|back"))?,
+        )),
     }
 }
 
 /// "all day".
 fn all_of_a_unit(c: Cursor<'_>) -> One<'_, (Length, Unit)> {
-    let (unit, end) = c.word("all|the whole|whole|full").filter(|c| c.is_whole())?.lookup(&ENGLISH_UNITS[3..])?;
+    let (unit, end) = c
+        .word("all|the whole|whole|full")
+        .filter(|c| c.is_whole())?
+        .lookup(&ENGLISH_UNITS[3..])?;
     Some(((Length::of(1, unit), unit), end))
 }
 
@@ -153,25 +174,39 @@ fn english_term(c: Cursor<'_>) -> One<'_, (Decimal, Unit)> {
         ("a couple|a couple of|couple of|couple", Decimal::whole(2)),
         ("a few|few|several|some", Decimal::whole(3)),
         ("half|half a|half an|a half|½|1/2", Decimal::HALF),
-        ("quarter of an|a quarter of an|quarter of a|a quarter of a|¼|1/4", Decimal::QUARTER),
+        (
+            "quarter of an|a quarter of an|quarter of a|a quarter of a|¼|1/4",
+            Decimal::QUARTER,
+        ),
     ];
-    let (count, rest) =
-        c.lookup(&COUNTS).filter(|_| numerals::english::number(c).is_none()).or_else(|| numerals::number(c))?;
+    let (count, rest) = c
+        .lookup(&COUNTS)
+        .filter(|_| numerals::english::number(c).is_none())
+        .or_else(|| numerals::number(c))?;
     let (count, rest) = and_a_fraction(count, rest)?;
     let rest = rest.skip("-|more");
     let after_digits = rest.previous().is_some_and(|c| c.is_ascii_digit());
-    let ((factor, unit), end) =
-        match rest.lookup(&ENGLISH_UNITS).or_else(|| rest.lookup(&LETTERS).filter(|_| after_digits)) {
-            Some((unit, end)) => ((1, unit), end),
-            None => rest.lookup(&[("fortnight|fortnights", (2, Unit::Week)), ("decade|decades", (10, Unit::Year))])?,
-        };
-    let (count, end) =
-        and_a_fraction(count, end).filter(|(_, after)| after.lookup(&ENGLISH_UNITS).is_none()).unwrap_or((count, end));
+    let ((factor, unit), end) = match rest
+        .lookup(&ENGLISH_UNITS)
+        .or_else(|| rest.lookup(&LETTERS).filter(|_| after_digits))
+    {
+        Some((unit, end)) => ((1, unit), end),
+        None => rest.lookup(&[
+            ("fortnight|fortnights", (2, Unit::Week)),
+            ("decade|decades", (10, Unit::Year)),
+        ])?,
+    };
+    let (count, end) = and_a_fraction(count, end)
+        .filter(|(_, after)| after.lookup(&ENGLISH_UNITS).is_none())
+        .unwrap_or((count, end));
     Some(((count.times(factor)?, unit), end))
 }
 
 fn and_a_fraction(count: Decimal, c: Cursor<'_>) -> One<'_, Decimal> {
-    match c.lookup(&[("and a half|and half|½", Decimal::HALF), ("and a quarter|and quarter|¼", Decimal::QUARTER)]) {
+    match c.lookup(&[
+        ("and a half|and half|½", Decimal::HALF),
+        ("and a quarter|and quarter|¼", Decimal::QUARTER),
+    ]) {
         Some((fraction, end)) => Some((count.plus(fraction)?, end)),
         None => Some((count, c)),
     }
@@ -187,9 +222,15 @@ fn amount(count: Decimal, unit: Unit) -> Option<Length> {
         (Unit::Workday, _) if left > 0 => return None,
         (Unit::Year, Some(months)) => Length::of(months, Unit::Month),
         _ => {
-            let (days, seconds) = (left / i64::from(DAY), left % i64::from(DAY));
-            Length::of(whole, unit).plus(Length::of(days, Unit::Day)).plus(Length::of(seconds, Unit::Second))
+            let days = left / i64::from(DAY);
+            let seconds = left % i64::from(DAY);
+            Length::of(whole, unit)
+                .plus(Length::of(days, Unit::Day))
+                .plus(Length::of(seconds, Unit::Second))
         }
     };
-    Some(Length { nominal_seconds, ..length })
+    Some(Length {
+        nominal_seconds,
+        ..length
+    })
 }

@@ -39,9 +39,15 @@ pub fn expressions(start: Cursor<'_>) -> Many<'_, Expr> {
     let mut found = Vec::new();
     let c = start.word(DEADLINE_LEADS).unwrap_or(start).skip(ROUGHLY);
     found.extend(c.word(NOW).map(|end| (Expr::Offset(Length::default()), end)));
-    found.extend(c.word(SOON).and_then(|end| end.unless("名|餐|心|than")).map(|end| (Expr::Soon, end)));
     found.extend(
-        repeat::recurrences(c.skip("在|于")).into_iter().map(|(found, end)| (Expr::Repeat(Box::new(found)), end)),
+        c.word(SOON)
+            .and_then(|end| end.unless("名|餐|心|than"))
+            .map(|end| (Expr::Soon, end)),
+    );
+    found.extend(
+        repeat::recurrences(c.skip("在|于"))
+            .into_iter()
+            .map(|(found, end)| (Expr::Repeat(Box::new(found)), end)),
     );
     found.extend(counted(c.skip("在|于")));
 
@@ -52,14 +58,29 @@ pub fn expressions(start: Cursor<'_>) -> Many<'_, Expr> {
         let periods = day::periods(c);
         let ranges = range::ranges(c, &moments, &periods);
         for (moment, end) in moments {
-            let ends =
-                [Some(end), end.word(TRAILERS), deadline_suffix(end), plain_day(&moment).and_then(|_| inside(end))];
-            found.extend(ends.into_iter().flatten().map(|end| (Expr::Moment(moment.clone()), end)));
+            let ends = [
+                Some(end),
+                end.word(TRAILERS),
+                deadline_suffix(end),
+                plain_day(&moment).and_then(|_| inside(end)),
+            ];
+            found.extend(
+                ends.into_iter()
+                    .flatten()
+                    .map(|end| (Expr::Moment(moment.clone()), end)),
+            );
         }
         for (period, end) in periods {
             found.extend(deadline_suffix(end).map(|end| (Expr::Before(period.clone()), end)));
             found.extend(inside(end).map(|end| (Expr::Period(period.clone()), end)));
-            found.push((if start.sees("before") { Expr::Before(period) } else { whole_days_or_hours(period) }, end));
+            found.push((
+                if start.sees("before") {
+                    Expr::Before(period)
+                } else {
+                    whole_days_or_hours(period)
+                },
+                end,
+            ));
         }
         found.extend(ranges);
     }
@@ -71,7 +92,12 @@ pub fn expressions(start: Cursor<'_>) -> Many<'_, Expr> {
 fn counted(c: Cursor<'_>) -> Many<'_, Expr> {
     let mut found = Vec::new();
     if let Some((length, end)) = length::offset(c).filter(|(length, _)| !length.is_whole_days()) {
-        found.extend([Some(end), end.word("左右")].into_iter().flatten().map(|end| (Expr::Offset(length), end)));
+        found.extend(
+            [Some(end), end.word("左右")]
+                .into_iter()
+                .flatten()
+                .map(|end| (Expr::Offset(length), end)),
+        );
     }
     found.extend(same_time(c).map(|(length, end)| (Expr::Offset(length), end)));
     let within = match c.word("within") {
@@ -84,12 +110,20 @@ fn counted(c: Cursor<'_>) -> Many<'_, Expr> {
 
 /// 明天這個時候, "this time next week".
 fn same_time(c: Cursor<'_>) -> One<'_, Length> {
-    const DAYS: [(&str, i64); 4] =
-        [("昨天|yesterday", -1), ("明天|tomorrow", 1), ("后天", 2), ("下周|下礼拜|下星期|next week", 7)];
+    const DAYS: [(&str, i64); 4] = [
+        ("昨天|yesterday", -1),
+        ("明天|tomorrow", 1),
+        ("后天", 2),
+        ("下周|下礼拜|下星期|next week", 7),
+    ];
     let (days, end) = match c.word("this time|same time|at this time|at the same time") {
         Some(rest) => rest.lookup(&DAYS)?,
         None => c.lookup(&DAYS).and_then(|(days, rest)| {
-            Some((days, rest.skip("的|at").word("这个时候|这时候|这个时间|同一时间|this time|the same time")?))
+            Some((
+                days,
+                rest.skip("的|at")
+                    .word("这个时候|这时候|这个时间|同一时间|this time|the same time")?,
+            ))
         })?,
     };
     Some((Length::of(days, Unit::Day), end))

@@ -63,7 +63,9 @@ fn two_fields(a: Digits, rest: Cursor<'_>) -> One<'_, Day> {
 
 /// 20261224, or 1151224 by 民國. Digits that make no date are some other number.
 fn packed(digits: Digits, end: Cursor<'_>) -> One<'_, Day> {
-    let (year, month, day) = (digits.value / 10_000, digits.value / 100 % 100, digits.value % 100);
+    let year = digits.value / 10_000;
+    let month = digits.value / 100 % 100;
+    let day = digits.value % 100;
     let year = match (digits.len, year) {
         (8, 1900..2200) => year,
         (7, 100..150) if end.is_whole() => year + ROC_EPOCH,

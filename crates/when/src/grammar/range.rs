@@ -15,33 +15,62 @@ pub fn ranges<'a>(start: Cursor<'a>, moments: &Many<'a, Moment>, periods: &Many<
     let mut found = Vec::new();
 
     if let Some(rest) = c.word(NOW).and_then(|rest| rest.skip("起|开始").word(joiner)) {
-        found.extend(moment::moments(rest).into_iter().map(|(to, end)| (Expr::Range(None, to), end)));
+        found.extend(
+            moment::moments(rest)
+                .into_iter()
+                .map(|(to, end)| (Expr::Range(None, to), end)),
+        );
     }
-    let moments = if introduced.is_some() { &moment::moments(c) } else { moments };
+    let moments = if introduced.is_some() {
+        &moment::moments(c)
+    } else {
+        moments
+    };
     for (from, rest) in moments {
         if let Some(rest) = rest.skip("起|开始").word(joiner) {
-            found.extend(ends(from, rest).into_iter().map(|(to, end)| (joined(from.clone(), to, rest), end)));
+            found.extend(
+                ends(from, rest)
+                    .into_iter()
+                    .map(|(to, end)| (joined(from.clone(), to, rest), end)),
+            );
         }
         found.extend(lasting(from, *rest));
     }
     for (from, rest) in clipped_starts(c, moments) {
         let Some(rest) = rest.word(joiner) else { continue };
-        let bare = if start.sees("from|between") { Bare::IsAnHour } else { Bare::NeedsCompany };
+        let bare = if start.sees("from|between") {
+            Bare::IsAnHour
+        } else {
+            Bare::NeedsCompany
+        };
         let same_kind = |to: &Moment| match from.time.clock {
             Some(_) => to.time.clock.is_some() && !starts_with_day(rest),
             None => matches!(plain_day(to), Some(Day::Monthly(_))),
         };
-        let ends = moment::moments_with(rest, bare).into_iter().filter(|(to, _)| same_kind(to));
+        let ends = moment::moments_with(rest, bare)
+            .into_iter()
+            .filter(|(to, _)| same_kind(to));
         found.extend(ends.map(|(to, end)| (joined(from.clone(), to, rest), end)));
     }
-    let periods = if introduced.is_some() { &day::periods(c) } else { periods };
-    let first_days = moments.iter().filter_map(|(from, rest)| Some((Period::one_day(plain_day(from)?.clone()), *rest)));
+    let periods = if introduced.is_some() {
+        &day::periods(c)
+    } else {
+        periods
+    };
+    let first_days = moments
+        .iter()
+        .filter_map(|(from, rest)| Some((Period::one_day(plain_day(from)?.clone()), *rest)));
     for (first, rest) in periods.iter().cloned().chain(first_days) {
         for (last, end) in rest.word(joiner).map(day::periods).unwrap_or_default() {
-            found.push((Expr::Period(Period::Between(Box::new(first.clone()), Box::new(last))), end));
+            found.push((
+                Expr::Period(Period::Between(Box::new(first.clone()), Box::new(last))),
+                end,
+            ));
         }
     }
-    super::grow(&mut found, |range, end| Some((range.clone(), end.word("之间|为止|止|期间")?)));
+    super::grow(&mut found, |range, end| {
+        Some((range.clone(), end.word("之间|为止|止|期间")?))
+    });
     found
 }
 
@@ -54,11 +83,14 @@ pub fn hours(start: Cursor<'_>) -> Many<'_, (TimeOfDay, TimeOfDay)> {
     starts.extend(clipped_hour(Moment::default(), c).map(|(moment, end)| (moment.time, end)));
     let mut found = Vec::new();
     for (from, rest) in starts {
-        let Some(rest) = rest.skip("起|开始").word(joiner) else { continue };
+        let Some(rest) = rest.skip("起|开始").word(joiner) else {
+            continue;
+        };
         let sure = start.sees("from|between") || firm.iter().any(|&(time, _)| time == from);
         let bare = if sure { Bare::IsAnHour } else { Bare::NeedsCompany };
-        let ends =
-            moment::times(rest.skip("隔天|隔日|次日"), bare).into_iter().filter(|&(to, end)| is_an_end(to, rest, end));
+        let ends = moment::times(rest.skip("隔天|隔日|次日"), bare)
+            .into_iter()
+            .filter(|&(to, end)| is_an_end(to, rest, end));
         found.extend(ends.map(|(to, end)| ((with_half_of(from, to), to), end.skip("之间|为止"))));
     }
     found
@@ -66,7 +98,10 @@ pub fn hours(start: Cursor<'_>) -> Many<'_, (TimeOfDay, TimeOfDay)> {
 
 /// A bare number ends a range or a list only if it counts nothing: not in "9am to 5 people".
 pub fn is_an_end(time: TimeOfDay, start: Cursor<'_>, end: Cursor<'_>) -> bool {
-    english::at_pause(end) || moment::times(start, Bare::NeedsCompany).iter().any(|&(firm, _)| firm == time)
+    english::at_pause(end)
+        || moment::times(start, Bare::NeedsCompany)
+            .iter()
+            .any(|&(firm, _)| firm == time)
 }
 
 /// The ends that may follow `from`, which can leave out what it has already said.
@@ -74,7 +109,9 @@ fn ends<'a>(from: &Moment, c: Cursor<'a>) -> Many<'a, Moment> {
     if !from.time.is_unsaid() {
         let c = c.skip("隔天|隔日|次日");
         let mut found = moment::moments(c);
-        let bare = moment::times(c, Bare::IsAnHour).into_iter().filter(|&(_, end)| english::at_pause(end));
+        let bare = moment::times(c, Bare::IsAnHour)
+            .into_iter()
+            .filter(|&(_, end)| english::at_pause(end));
         found.extend(bare.map(|(time, end)| (Moment { day: None, time }, end)));
         found.retain(|(to, _)| !to.time.is_unsaid());
         return found;
@@ -96,7 +133,10 @@ fn ends<'a>(from: &Moment, c: Cursor<'a>) -> Many<'a, Moment> {
 
 /// Starts that leave their unit to the end: the 9 of 明天早上9到10點, the 5 of 下個月5到8號.
 fn clipped_starts<'a>(c: Cursor<'a>, moments: &Many<'a, Moment>) -> Many<'a, Moment> {
-    let untimed = moments.iter().filter(|(moment, _)| moment.time.clock.is_none()).cloned();
+    let untimed = moments
+        .iter()
+        .filter(|(moment, _)| moment.time.clock.is_none())
+        .cloned();
     let mut found: Many<'a, Moment> = untimed
         .chain([(Moment::default(), c)])
         .filter_map(|(moment, c)| clipped_hour(moment, c.skip("的|,|from")))
@@ -126,7 +166,9 @@ fn lasting<'a>(from: &Moment, c: Cursor<'a>) -> One<'a, Expr> {
 }
 
 fn starts_with_day(c: Cursor<'_>) -> bool {
-    moment::moments(c).iter().any(|(moment, _)| moment.day.is_some() && moment.time.clock.is_none())
+    moment::moments(c)
+        .iter()
+        .any(|(moment, _)| moment.day.is_some() && moment.time.clock.is_none())
 }
 
 /// Lets the start share what only the end says: the day of "3 to 5pm tomorrow", the year of "May 1 to May 3, 2027".
@@ -148,12 +190,17 @@ fn joined(mut from: Moment, mut to: Moment, to_starts: Cursor<'_>) -> Expr {
 
 /// "3 to 5pm" starts at 3pm, and "9 to 5pm" at 9am.
 fn with_half_of(from: TimeOfDay, to: TimeOfDay) -> TimeOfDay {
-    let (Some(start), Some(end), None) = (from.clock, to.clock, from.part) else { return from };
+    let (Some(start), Some(end), None) = (from.clock, to.clock, from.part) else {
+        return from;
+    };
     let dial = match (start.dial, end.dial, start.hour % 12 <= end.hour % 12) {
         _ if start.hour > 12 => return from,
         (Dial::Unsaid, Dial::Pm, true) | (Dial::Unsaid, Dial::Am, false) => Dial::Pm,
         (Dial::Unsaid, Dial::Pm, false) | (Dial::Unsaid, Dial::Am, true) => Dial::Am,
         _ => return from,
     };
-    TimeOfDay { clock: Some(Clock { dial, ..start }), part: None }
+    TimeOfDay {
+        clock: Some(Clock { dial, ..start }),
+        part: None,
+    }
 }

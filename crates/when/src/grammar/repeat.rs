@@ -12,9 +12,15 @@ pub fn recurrences(c: Cursor<'_>) -> Many<'_, Recurrence> {
     let mut found = Vec::new();
     let mut drafts = pieces(&Recurrence::default(), c.skip("on|at"));
     while !drafts.is_empty() {
-        let longer =
-            drafts.iter().flat_map(|(draft, end)| pieces(draft, end.skip(",").skip("的|都|on|at|@|of"))).collect();
-        found.extend(std::mem::replace(&mut drafts, longer).into_iter().filter(|(draft, _)| is_complete(draft)));
+        let longer = drafts
+            .iter()
+            .flat_map(|(draft, end)| pieces(draft, end.skip(",").skip("的|都|on|at|@|of")))
+            .collect();
+        found.extend(
+            std::mem::replace(&mut drafts, longer)
+                .into_iter()
+                .filter(|(draft, _)| is_complete(draft)),
+        );
     }
     found
 }
@@ -31,20 +37,35 @@ fn pieces<'a>(draft: &Recurrence, c: Cursor<'a>) -> Many<'a, Recurrence> {
                 && draft.every.is_none()
                 && !end.follows("month"))
             {
-                found.push((Recurrence { on: Some(on), marked, ..draft.clone() }, end));
+                found.push((
+                    Recurrence {
+                        on: Some(on),
+                        marked,
+                        ..draft.clone()
+                    },
+                    end,
+                ));
             }
         }
     }
     if draft.times.is_empty() && draft.window.is_none() {
-        found.extend(
-            range::hours(c)
-                .into_iter()
-                .map(|(window, end)| (Recurrence { window: Some(window), ..draft.clone() }, end)),
-        );
+        found.extend(range::hours(c).into_iter().map(|(window, end)| {
+            (
+                Recurrence {
+                    window: Some(window),
+                    ..draft.clone()
+                },
+                end,
+            )
+        }));
         // In 每週三點名 the 三 is the weekday.
         if !(c.follows("周|期|拜") && c.peek() != Some(' ') && matches!(chinese::weekday_number(c), Some((Some(_), _))))
         {
-            found.extend(times(c).into_iter().map(|(times, end)| (Recurrence { times, ..draft.clone() }, end)));
+            found.extend(
+                times(c)
+                    .into_iter()
+                    .map(|(times, end)| (Recurrence { times, ..draft.clone() }, end)),
+            );
         }
     }
     found.extend(repeat_bounds::bounds(draft, c));
@@ -88,51 +109,111 @@ fn is_complete(draft: &Recurrence) -> bool {
 /// How often: 每天, 每兩小時, 隔週, "every other week", "daily".
 fn cycles<'a>(draft: &Recurrence, c: Cursor<'a>) -> Many<'a, Recurrence> {
     let mut found = Vec::new();
-    let marked = || Recurrence { marked: true, ..draft.clone() };
+    let marked = || Recurrence {
+        marked: true,
+        ..draft.clone()
+    };
     if draft.interval.is_none() {
         found.extend(hourly(c).filter(|_| draft.window.is_none()).map(|(window, end)| {
-            (Recurrence { interval: Some(Unit::Hour.nominal_seconds()), window: Some(window), ..draft.clone() }, end)
+            (
+                Recurrence {
+                    interval: Some(Unit::Hour.nominal_seconds()),
+                    window: Some(window),
+                    ..draft.clone()
+                },
+                end,
+            )
         }));
     }
     if draft.every.is_none() {
-        found.extend(
-            nightly(c)
-                .map(|(part, end)| (Recurrence { every: Some((1, Unit::Day)), part: Some(part), ..marked() }, end)),
-        );
+        found.extend(nightly(c).map(|(part, end)| {
+            (
+                Recurrence {
+                    every: Some((1, Unit::Day)),
+                    part: Some(part),
+                    ..marked()
+                },
+                end,
+            )
+        }));
         // Days said of a quarter are those of the calendar's quarters.
-        if let Some(end) = c.word("每季|每一季|每个季度|每季度").filter(|end| end.skip("的").sees("初|第|末|底|最后"))
+        if let Some(end) = c
+            .word("每季|每一季|每个季度|每季度")
+            .filter(|end| end.skip("的").sees("初|第|末|底|最后"))
         {
             let phase = i32::from(end.skip("的").sees("初|第"));
-            found.push((Recurrence { every: Some((3, Unit::Month)), phase: Some(phase), ..marked() }, end));
+            found.push((
+                Recurrence {
+                    every: Some((3, Unit::Month)),
+                    phase: Some(phase),
+                    ..marked()
+                },
+                end,
+            ));
         }
         let parity = c.skip(EVERY).skip("个").lookup(&[
             ("单月|单数月|奇数月|odd month|odd months", 1),
             ("双月|双数月|偶数月|even month|even months", 0),
         ]);
-        found.extend(
-            parity.map(|(parity, end)| {
-                (Recurrence { every: Some((2, Unit::Month)), phase: Some(parity), ..marked() }, end)
-            }),
-        );
+        found.extend(parity.map(|(parity, end)| {
+            (
+                Recurrence {
+                    every: Some((2, Unit::Month)),
+                    phase: Some(parity),
+                    ..marked()
+                },
+                end,
+            )
+        }));
     }
     match frequency(c) {
         Some((Frequency::Clock(seconds), end)) if draft.interval.is_none() => {
-            found.push((Recurrence { interval: Some(seconds), ..draft.clone() }, end));
+            found.push((
+                Recurrence {
+                    interval: Some(seconds),
+                    ..draft.clone()
+                },
+                end,
+            ));
         }
         Some((Frequency::Calendar(count, unit), end)) if draft.every.is_none() => {
-            found.push((Recurrence { every: Some((count, unit)), ..marked() }, end));
+            found.push((
+                Recurrence {
+                    every: Some((count, unit)),
+                    ..marked()
+                },
+                end,
+            ));
         }
         _ => {}
     }
-    if let Some(rest) = c.word("every other").filter(|_| draft.every.is_none() && draft.on.is_none()) {
-        let on = repeat_days::days(rest, draft).into_iter().filter(|((on, _), _)| matches!(on, On::Weekdays(_)));
-        found.extend(
-            on.map(|((on, _), end)| (Recurrence { every: Some((2, Unit::Week)), on: Some(on), ..marked() }, end)),
-        );
+    if let Some(rest) = c
+        .word("every other")
+        .filter(|_| draft.every.is_none() && draft.on.is_none())
+    {
+        let on = repeat_days::days(rest, draft)
+            .into_iter()
+            .filter(|((on, _), _)| matches!(on, On::Weekdays(_)));
+        found.extend(on.map(|((on, _), end)| {
+            (
+                Recurrence {
+                    every: Some((2, Unit::Week)),
+                    on: Some(on),
+                    ..marked()
+                },
+                end,
+            )
+        }));
     }
     super::grow(&mut found, |draft, end| {
         let (on, end) = repeat_days::after_unit(draft.every.filter(|_| draft.on.is_none())?.1, end)?;
-        Some((Recurrence { on: Some(on), ..draft.clone() }, end))
+        Some((
+            Recurrence {
+                on: Some(on),
+                ..draft.clone()
+            },
+            end,
+        ))
     });
     super::grow(&mut found, |draft, end| Some((draft.clone(), end.word("一次|1次")?)));
     found
@@ -171,8 +252,11 @@ fn frequency(c: Cursor<'_>) -> One<'_, Frequency> {
     ];
     if let Some((frequency, end)) = c.lookup(&ADVERBS) {
         // "the weekly report" and 今天天氣 are not repeats.
-        let is_adverb =
-            if c.at_latin() { super::english::at_pause(end) || end.trim().at_digit() } else { !end.sees("气") };
+        let is_adverb = if c.at_latin() {
+            super::english::at_pause(end) || end.trim().at_digit()
+        } else {
+            !end.sees("气")
+        };
         return is_adverb.then_some((frequency, end));
     }
     let (length, end) = match c.word("每|每隔|每过|固定每|every|each|once every|once a|once an|once per") {
@@ -188,14 +272,30 @@ fn frequency(c: Cursor<'_>) -> One<'_, Frequency> {
     let count = |count: i64| i32::try_from(count).ok();
     let frequency = match length {
         Length { workdays: 1.., .. }
-        | Length { months: 1.., days: 1.., .. }
-        | Length { months: 1.., seconds: 1.., .. } => return None,
-        Length { months: months @ 1.., .. } if months % 12 == 0 => Frequency::Calendar(count(months / 12)?, Unit::Year),
-        Length { months: months @ 1.., .. } => Frequency::Calendar(count(months)?, Unit::Month),
-        Length { days: days @ 1.., seconds: 0, .. } if days % 7 == 0 && !end.follows("天|日|day|days") => {
-            Frequency::Calendar(count(days / 7)?, Unit::Week)
+        | Length {
+            months: 1.., days: 1.., ..
         }
-        Length { days: days @ 1.., seconds: 0, .. } => Frequency::Calendar(count(days)?, Unit::Day),
+        | Length {
+            months: 1..,
+            seconds: 1..,
+            ..
+        } => return None,
+        Length {
+            months: months @ 1.., ..
+        } if months % 12 == 0 => Frequency::Calendar(count(months / 12)?, Unit::Year),
+        Length {
+            months: months @ 1.., ..
+        } => Frequency::Calendar(count(months)?, Unit::Month),
+        Length {
+            days: days @ 1..,
+            seconds: 0,
+            ..
+        } if days % 7 == 0 && !end.follows("天|日|day|days") => Frequency::Calendar(count(days / 7)?, Unit::Week),
+        Length {
+            days: days @ 1..,
+            seconds: 0,
+            ..
+        } => Frequency::Calendar(count(days)?, Unit::Day),
         _ => Frequency::Clock(length.nominal_seconds),
     };
     Some((frequency, end))
@@ -219,27 +319,48 @@ fn hourly(c: Cursor<'_>) -> One<'_, (TimeOfDay, TimeOfDay)> {
         let (minute, rest) = small(c.word("每小时|每个小时")?.skip("的"))?;
         Some((minute, rest.word("分")?.unless("钟")?))
     };
-    let (minute, end) =
-        c.word("每整点|每个整点|每小时整点|每小时的整点|every hour on the hour").map(|end| (0, end)).or_else(past)?;
-    let at = |hour| TimeOfDay { part: None, clock: Some(Clock::new(hour, minute, Dial::TwentyFour)) };
+    let (minute, end) = c
+        .word("每整点|每个整点|每小时整点|每小时的整点|every hour on the hour")
+        .map(|end| (0, end))
+        .or_else(past)?;
+    let at = |hour| TimeOfDay {
+        part: None,
+        clock: Some(Clock::new(hour, minute, Dial::TwentyFour)),
+    };
     Some(((at(0), at(23)), end))
 }
 
 /// One or more times of day: 早上八點和晚上八點, 早晚, "at 8, 12 and 6".
 fn times(c: Cursor<'_>) -> Many<'_, Vec<TimeOfDay>> {
-    let parts: [(&str, &[Part]); 2] =
-        [("早晚", &[Part::Morning, Part::Night]), ("早中晚|早午晚", &[Part::Morning, Part::Noon, Part::Night])];
+    let parts: [(&str, &[Part]); 2] = [
+        ("早晚", &[Part::Morning, Part::Night]),
+        ("早中晚|早午晚", &[Part::Morning, Part::Noon, Part::Night]),
+    ];
     if let Some((parts, rest)) = c.lookup(&parts) {
-        let (clock, end) =
-            chinese::clock(rest).filter(|_| parts.len() == 2).map_or((None, rest), |(clock, end)| (Some(clock), end));
-        return vec![(parts.iter().map(|&part| TimeOfDay { part: Some(part), clock }).collect(), end.skip("各一次"))];
+        let (clock, end) = chinese::clock(rest)
+            .filter(|_| parts.len() == 2)
+            .map_or((None, rest), |(clock, end)| (Some(clock), end));
+        return vec![(
+            parts
+                .iter()
+                .map(|&part| TimeOfDay {
+                    part: Some(part),
+                    clock,
+                })
+                .collect(),
+            end.skip("各一次"),
+        )];
     }
-    let mut found: Many<'_, Vec<TimeOfDay>> =
-        moment::times(c, Bare::NeedsCompany).into_iter().map(|(time, end)| (vec![time], end)).collect();
+    let mut found: Many<'_, Vec<TimeOfDay>> = moment::times(c, Bare::NeedsCompany)
+        .into_iter()
+        .map(|(time, end)| (vec![time], end))
+        .collect();
     while let Some((list, end)) = found.last().cloned() {
         let joined = end.word(AND).map(|rest| rest.skip("at"));
         // With nothing between them, the next time has to name its part of the day.
-        let Some(start) = joined.or(Some(end).filter(|&end| chinese::part(end).is_some())) else { break };
+        let Some(start) = joined.or(Some(end).filter(|&end| chinese::part(end).is_some())) else {
+            break;
+        };
         let mut next = moment::times(start, Bare::IsAnHour);
         next.retain(|&(time, end)| range::is_an_end(time, start, end));
         let Some((time, end)) = next.pop() else { break };

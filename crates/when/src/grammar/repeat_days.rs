@@ -6,14 +6,28 @@ use crate::cursor::{Cursor, Many, One};
 use crate::numerals::{self, small};
 use crate::syntax::{Day, On, Recurrence, Unit, Which};
 
-const PLURAL_WEEKDAYS: [&str; 7] =
-    ["mondays", "tuesdays", "wednesdays", "thursdays", "fridays", "saturdays", "sundays"];
+const PLURAL_WEEKDAYS: [&str; 7] = [
+    "mondays",
+    "tuesdays",
+    "wednesdays",
+    "thursdays",
+    "fridays",
+    "saturdays",
+    "sundays",
+];
 
 /// Days said in full, and whether their form alone says that they repeat, as "Mondays" does.
 pub fn days<'a>(c: Cursor<'a>, draft: &Recurrence) -> Many<'a, (On, bool)> {
     let mut found: Many<'a, On> = Vec::new();
-    found.extend(c.word(chinese::WORKDAY).or_else(|| c.word(english::WORKDAY)).map(|end| (On::Workdays, end)));
-    found.extend(c.word("假日|休假日|放假日|例假日|day off|days off").map(|end| (On::DaysOff, end)));
+    found.extend(
+        c.word(chinese::WORKDAY)
+            .or_else(|| c.word(english::WORKDAY))
+            .map(|end| (On::Workdays, end)),
+    );
+    found.extend(
+        c.word("假日|休假日|放假日|例假日|day off|days off")
+            .map(|end| (On::DaysOff, end)),
+    );
     found.extend(
         c.word("平日|周间|week day|week days|week night|week nights")
             .map(|end| (On::Weekdays(Weekday::MONDAY_TO_FRIDAY.into()), end)),
@@ -22,11 +36,24 @@ pub fn days<'a>(c: Cursor<'a>, draft: &Recurrence) -> Many<'a, (On, bool)> {
     let weekend = c
         .word("周末|week end")
         .filter(|end| draft.every.is_some() || end.sees("每") || c.follows("每|每个|逢|every|each"));
-    found.extend(c.word("weekends").or(weekend).map(|end| (On::Weekdays(Weekday::WEEKEND.into()), end)));
-    found.extend(c.word(chinese::WEEK).and_then(chinese_weekdays).or_else(|| english_weekdays(c)));
+    found.extend(
+        c.word("weekends")
+            .or(weekend)
+            .map(|end| (On::Weekdays(Weekday::WEEKEND.into()), end)),
+    );
+    found.extend(
+        c.word(chinese::WEEK)
+            .and_then(chinese_weekdays)
+            .or_else(|| english_weekdays(c)),
+    );
     found.extend(lunar_days(c));
     // On a tie the last wins, and "the first and third Monday" does not mean the 1st of the month.
-    found.extend([month_days(c), nth_weekdays(c)].into_iter().flatten().max_by_key(|(_, end)| end.position()));
+    found.extend(
+        [month_days(c), nth_weekdays(c)]
+            .into_iter()
+            .flatten()
+            .max_by_key(|(_, end)| end.position()),
+    );
     found.extend(year_days(c));
     let plural = |end: Cursor<'_>| {
         end.follows("weekdays|weeknights|weekends|workdays")
@@ -39,18 +66,23 @@ pub fn days<'a>(c: Cursor<'a>, draft: &Recurrence) -> Many<'a, (On, bool)> {
 /// Days that lean on the unit before them: the 一三五 of 每週一三五, the 底 of 每月底.
 pub fn after_unit(unit: Unit, c: Cursor<'_>) -> One<'_, On> {
     match unit {
-        Unit::Week => {
-            c.word("末").map(|end| (On::Weekdays(Weekday::WEEKEND.into()), end)).or_else(|| chinese_weekdays(c))
-        }
+        Unit::Week => c
+            .word("末")
+            .map(|end| (On::Weekdays(Weekday::WEEKEND.into()), end))
+            .or_else(|| chinese_weekdays(c)),
         Unit::Month => {
             let bare = || {
                 small(c)
                     .filter(|_| !c.sees("一起|一定"))
                     .and_then(|(day, end)| Some((MonthDay::Day(day), chinese::uncounted(end)?)))
             };
-            chinese::month_edge(c).or_else(bare).map(|(day, end)| (On::MonthDays(vec![day]), end))
+            chinese::month_edge(c)
+                .or_else(bare)
+                .map(|(day, end)| (On::MonthDays(vec![day]), end))
         }
-        Unit::Year => c.word("底|末").map(|end| (On::YearDays(vec![YearDay::fixed(12, 31)]), end)),
+        Unit::Year => c
+            .word("底|末")
+            .map(|end| (On::YearDays(vec![YearDay::fixed(12, 31)]), end)),
         _ => None,
     }
 }
@@ -58,10 +90,13 @@ pub fn after_unit(unit: Unit, c: Cursor<'_>) -> One<'_, On> {
 /// What follows 週: 一、三, 一三五, 一到五.
 fn chinese_weekdays(c: Cursor<'_>) -> One<'_, On> {
     let (first, mut end) = chinese::weekday_number(c)?;
-    let Some(first) = first else { return Some((On::Weekdays(Vec::new()), end)) };
+    let Some(first) = first else {
+        return Some((On::Weekdays(Vec::new()), end));
+    };
     let mut days = vec![first];
     while let Some(&last) = days.last() {
-        let (through, and) = (end.word(TO), end.word(AND));
+        let through = end.word(TO);
+        let and = end.word(AND);
         let start = through.or(and).unwrap_or(end);
         let clipped = || {
             let (weekday, end) = chinese::weekday_number(start)
@@ -96,7 +131,13 @@ fn english_weekdays(c: Cursor<'_>) -> One<'_, On> {
 
 fn extend(days: &mut Vec<Weekday>, last: Weekday, next: Weekday, through: bool) {
     if through {
-        days.extend(Weekday::ALL.into_iter().cycle().skip(last as usize).take_while(|&day| day != next));
+        days.extend(
+            Weekday::ALL
+                .into_iter()
+                .cycle()
+                .skip(last as usize)
+                .take_while(|&day| day != next),
+        );
     }
     days.push(next);
 }
@@ -132,12 +173,17 @@ fn lunar_days(c: Cursor<'_>) -> One<'_, On> {
 /// Several that share their weekday: 第二、四個週六, "the first and third Monday".
 fn nth_weekdays(c: Cursor<'_>) -> One<'_, On> {
     let (places, rest) = match c.word("第") {
-        Some(rest) => list(rest, true, |c| small(c.skip("第")).map(|(nth, end)| (nth, end.skip("个"))))?,
+        Some(rest) => list(rest, true, |c| {
+            small(c.skip("第")).map(|(nth, end)| (nth, end.skip("个")))
+        })?,
         None => list(c, true, |c| numerals::english::ordinal(c.skip("the")))?,
     };
     let (weekday, end) =
         english::weekday(rest).or_else(|| chinese::weekday(rest).and_then(|(weekday, end)| Some((weekday?, end))))?;
-    let days = places.into_iter().map(|nth| MonthDay::NthWeekday { nth, weekday }).collect();
+    let days = places
+        .into_iter()
+        .map(|nth| MonthDay::NthWeekday { nth, weekday })
+        .collect();
     Some((On::MonthDays(days), end.skip("of the month")))
 }
 
@@ -154,7 +200,10 @@ fn month_days(c: Cursor<'_>) -> One<'_, On> {
                 .and_then(chinese::month_edge)
                 .or_else(|| Some((MonthDay::LastDay, c.word("end|the end").filter(|end| end.sees("of"))?)))
         };
-        chinese::month_day(c).or_else(|| english::month_day(c)).or_else(edge).or_else(clipped)
+        chinese::month_day(c)
+            .or_else(|| english::month_day(c))
+            .or_else(edge)
+            .or_else(clipped)
     })?;
     let unfinished = end.previous().is_some_and(|c| c.is_ascii_digit());
     (!unfinished).then(|| (On::MonthDays(days), end.skip("of the month")))

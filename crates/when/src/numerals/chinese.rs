@@ -41,7 +41,8 @@ pub fn small(c: Cursor<'_>) -> One<'_, i32> {
 
 /// Digits read out one by one, as in 二〇二六, and how many there were.
 pub fn spelled(mut c: Cursor<'_>) -> One<'_, (Decimal, usize)> {
-    let (mut value, mut len) = (Decimal::default(), 0);
+    let mut value = Decimal::default();
+    let mut len = 0;
     while let Some((next, rest)) = digit(c) {
         (value, len, c) = (value.append(next)?, len + 1, rest);
     }
@@ -117,14 +118,18 @@ fn arabic_digit(c: Cursor<'_>) -> One<'_, u32> {
 
 /// 1280, 1,280.5 or .5
 fn arabic(start: Cursor<'_>) -> One<'_, Decimal> {
-    let (mut value, mut c) = (Decimal::default(), start);
+    let mut value = Decimal::default();
+    let mut c = start;
     let mut grouped = false;
     loop {
         while let Some((next, rest)) = arabic_digit(c) {
             (value, c) = (value.append(next)?, rest);
         }
         let may_group = grouped || (1..=3).contains(&(c.position() - start.position()));
-        match c.symbol(",").filter(|group| may_group && group.at_digit() && group.digits_of(3).is_some()) {
+        match c
+            .symbol(",")
+            .filter(|group| may_group && group.at_digit() && group.digits_of(3).is_some())
+        {
             Some(group) => (c, grouped) = (group, true),
             None => break,
         }

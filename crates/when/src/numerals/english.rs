@@ -8,7 +8,16 @@ const ONES: [&str; 19] = [
     "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten",
     "eleven", "twelve", "thirteen", "fourteen", "fifteen", "sixteen", "seventeen", "eighteen", "nineteen",
 ];
-const TENS: [&str; 8] = ["twenty", "thirty", "forty|fourty", "fifty", "sixty", "seventy", "eighty", "ninety"];
+const TENS: [&str; 8] = [
+    "twenty",
+    "thirty",
+    "forty|fourty",
+    "fifty",
+    "sixty",
+    "seventy",
+    "eighty",
+    "ninety",
+];
 #[rustfmt::skip]
 const ORDINALS: [&str; 20] = [
     "first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth",
@@ -33,8 +42,14 @@ fn tens(c: Cursor<'_>) -> One<'_, i32> {
 
 /// One to ninety-nine.
 pub fn small(c: Cursor<'_>) -> One<'_, i32> {
-    let Some((tens, end)) = tens(at_letter(c)?) else { return c.rank(&ONES) };
-    Some(end.skip("-").rank(&ONES[..9]).map_or((tens, end), |(ones, end)| (tens + ones, end)))
+    let Some((tens, end)) = tens(at_letter(c)?) else {
+        return c.rank(&ONES);
+    };
+    Some(
+        end.skip("-")
+            .rank(&ONES[..9])
+            .map_or((tens, end), |(ones, end)| (tens + ones, end)),
+    )
 }
 
 /// 21st or twenty-first.
@@ -65,9 +80,16 @@ pub fn number(c: Cursor<'_>) -> One<'_, Decimal> {
 
 /// A number whose scale words are all smaller than `limit`.
 fn below(c: Cursor<'_>, limit: u128) -> One<'_, u128> {
-    let article = || Some((1, c.word("a").filter(|rest| limit == u128::MAX && rest.lookup(&SCALES).is_some())?));
+    let article = || {
+        Some((
+            1,
+            c.word("a")
+                .filter(|rest| limit == u128::MAX && rest.lookup(&SCALES).is_some())?,
+        ))
+    };
     let (value, mut end) = small(c).or_else(article)?;
-    let (mut value, mut largest) = (value as u128, 1);
+    let mut value = value as u128;
+    let mut largest = 1;
     while let Some((size, rest)) = end.lookup(&SCALES).filter(|&(size, _)| largest < size && size < limit) {
         (value, end, largest) = (value.checked_mul(size)?, rest, size);
         // In "one hundred and two hundred" the second number stands alone.

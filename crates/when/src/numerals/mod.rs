@@ -13,7 +13,7 @@ use crate::cursor::{Cursor, One, Source};
 /// A number of more than 38 digits is not read.
 ///
 /// ```
-/// use crate::numerals::leading;
+/// use guanjia_when::numerals::leading;
 ///
 /// assert_eq!(leading("三千六打八折"), Some((9, "3600".into())));
 /// assert_eq!(leading("1,280.5 + 2"), Some((7, "1280.5".into())));
@@ -64,28 +64,42 @@ impl Decimal {
     pub fn plus(self, other: Self) -> Option<Self> {
         let scale = self.scale.max(other.scale);
         let widen = |n: Self| n.units.checked_mul(10u128.checked_pow(scale - n.scale)?);
-        Some(Self { units: widen(self)?.checked_add(widen(other)?)?, scale })
+        Some(Self {
+            units: widen(self)?.checked_add(widen(other)?)?,
+            scale,
+        })
     }
 
     pub fn times(self, factor: u128) -> Option<Self> {
-        Some(Self { units: self.units.checked_mul(factor)?, ..self })
+        Some(Self {
+            units: self.units.checked_mul(factor)?,
+            ..self
+        })
     }
 
     /// The product, if it is a whole number.
     pub fn times_exactly(self, factor: i64) -> Option<i64> {
         let product = self.times(factor.try_into().ok()?)?.units;
         let divisor = 10u128.checked_pow(self.scale)?;
-        product.is_multiple_of(divisor).then(|| (product / divisor).try_into().ok())?
+        product
+            .is_multiple_of(divisor)
+            .then(|| (product / divisor).try_into().ok())?
     }
 
     /// Writes one more digit before the point.
     fn append(self, digit: u32) -> Option<Self> {
-        Some(Self { units: self.units.checked_mul(10)?.checked_add(digit.into())?, ..self })
+        Some(Self {
+            units: self.units.checked_mul(10)?.checked_add(digit.into())?,
+            ..self
+        })
     }
 
     /// Writes one more digit after the point.
     fn append_decimal(self, digit: u32) -> Option<Self> {
-        Some(Self { scale: self.scale + 1, ..self.append(digit)? })
+        Some(Self {
+            scale: self.scale + 1,
+            ..self.append(digit)?
+        })
     }
 }
 

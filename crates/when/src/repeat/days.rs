@@ -48,7 +48,11 @@ impl Days {
             Self::Weekly { every, on } => {
                 let first = monday(start)?;
                 cycles(days_between(first, from) / 7, *every)?.find_map(|weeks| {
-                    earliest(&mut on.iter().filter_map(|&weekday| add_days(first, weeks * 7 + weekday as i64)))
+                    earliest(
+                        &mut on
+                            .iter()
+                            .filter_map(|&weekday| add_days(first, weeks * 7 + weekday as i64)),
+                    )
                 })
             }
             Self::Monthly { every, on } => {
@@ -81,7 +85,9 @@ impl Days {
         match self {
             Self::Workdays | Self::Off => true,
             Self::Monthly { on, .. } => on.iter().any(by_work),
-            Self::Yearly { on, .. } => on.iter().any(|day| matches!(day, YearDay::Solar { on, .. } if by_work(on))),
+            Self::Yearly { on, .. } => on
+                .iter()
+                .any(|day| matches!(day, YearDay::Solar { on, .. } if by_work(on))),
             _ => false,
         }
     }
@@ -102,5 +108,7 @@ fn yearly(day: YearDay, every: i32, start: Date, from: Date) -> Option<Date> {
         first += 1;
     }
     let elapsed = (i64::from(day.earliest_year(from)) - first).max(0);
-    cycles(elapsed, every)?.filter_map(|years| within(first + years)).find(|&date| date >= from)
+    cycles(elapsed, every)?
+        .filter_map(|years| within(first + years))
+        .find(|&date| date >= from)
 }

@@ -6,7 +6,9 @@ use super::{Days, END_OF_DAY, Hour, Repeat, Times};
 use crate::calendar::{DAY, MonthDay, Weekday, YearDay, festivals};
 use crate::{Lang, show};
 
-const MONTHS: [&str; 12] = ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"];
+const MONTHS: [&str; 12] = [
+    "Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec",
+];
 
 impl Repeat {
     /// 每週一、三 19:00, or "every Mon and Wed at 19:00", with its end if it has one.
@@ -25,9 +27,13 @@ impl Repeat {
             Times::Interval { .. } => show::moment(next, lang),
             _ => show::date(self.start, lang),
         };
-        let (rule, ending) = (self.rule(lang), self.ending(lang));
+        let rule = self.rule(lang);
+        let ending = self.ending(lang);
         match lang {
-            Lang::ZhTw => format!("{rule}，從 {start}{}開始{ending}", if start.ends_with('）') { "" } else { " " }),
+            Lang::ZhTw => format!(
+                "{rule}，從 {start}{}開始{ending}",
+                if start.ends_with('）') { "" } else { " " }
+            ),
             Lang::En => format!("{rule}, starting {start}{ending}"),
         }
     }
@@ -37,14 +43,28 @@ impl Repeat {
         // In hours, since "every 2 days" would read back as days on the calendar and not as elapsed time.
         let every = |seconds| match seconds {
             3600 => lang.pick("每小時", "every hour").into(),
-            _ => format!("{} {}", lang.pick("每", "every"), show::in_units(seconds, &show::UNITS[1..], lang)),
+            _ => format!(
+                "{} {}",
+                lang.pick("每", "every"),
+                show::in_units(seconds, &show::UNITS[1..], lang)
+            ),
         };
         match &self.times {
             Times::At(hours) => {
-                format!("{days} {}{}", lang.pick("", "at "), list(hours.iter().map(|&at| hour(at, lang)), lang))
+                format!(
+                    "{days} {}{}",
+                    lang.pick("", "at "),
+                    list(hours.iter().map(|&at| hour(at, lang)), lang)
+                )
             }
-            &Times::Between { from, to, every_seconds } => {
-                let (from, to, every) = (hour(from, lang), show::time(to.time()), every(every_seconds));
+            &Times::Between {
+                from,
+                to,
+                every_seconds,
+            } => {
+                let from = hour(from, lang);
+                let to = show::time(to.time());
+                let every = every(every_seconds);
                 match lang {
                     Lang::ZhTw => format!("{days} {from} 到 {to} {every}"),
                     Lang::En => format!("{days} from {from} to {to}, {every}"),
@@ -56,8 +76,11 @@ impl Repeat {
 
     fn ending(&self, lang: Lang) -> String {
         let Some(until) = self.until else { return String::new() };
-        let end =
-            if until.time() == END_OF_DAY { show::date(until.date(), lang) } else { show::wall_time(until, lang) };
+        let end = if until.time() == END_OF_DAY {
+            show::date(until.date(), lang)
+        } else {
+            show::wall_time(until, lang)
+        };
         format!("{} {end}", lang.pick("，直到", ", until"))
     }
 
@@ -73,14 +96,29 @@ impl Repeat {
 fn chinese(days: &Days, odd_months: bool) -> String {
     let lang = Lang::ZhTw;
     let after = |lead: String, days: String| {
-        format!("{lead}{}{days}", if days.starts_with(|c: char| c.is_ascii_digit()) { " " } else { "" })
+        format!(
+            "{lead}{}{days}",
+            if days.starts_with(|c: char| c.is_ascii_digit()) {
+                " "
+            } else {
+                ""
+            }
+        )
     };
     match days {
         Days::Daily { every: 1 } => "每天".into(),
         Days::Daily { every } => format!("每 {every} 天"),
         Days::Weekly { every, on } => {
-            let on = if on == Weekday::MONDAY_TO_FRIDAY { "一到週五".into() } else { weekdays(on, lang) };
-            if *every == 1 { format!("每週{on}") } else { format!("每 {every} 週的週{on}") }
+            let on = if on == Weekday::MONDAY_TO_FRIDAY {
+                "一到週五".into()
+            } else {
+                weekdays(on, lang)
+            };
+            if *every == 1 {
+                format!("每週{on}")
+            } else {
+                format!("每 {every} 週的週{on}")
+            }
         }
         Days::Monthly { every, on } => {
             let lead = match every {
@@ -91,7 +129,11 @@ fn chinese(days: &Days, odd_months: bool) -> String {
             after(lead, list(on.iter().map(|&day| month_day(day, lang)), lang))
         }
         Days::Yearly { every, on } => {
-            let lead = if *every == 1 { "每年".into() } else { format!("每 {every} 年的") };
+            let lead = if *every == 1 {
+                "每年".into()
+            } else {
+                format!("每 {every} 年的")
+            };
             after(lead, list(on.iter().map(|&day| year_day(day, lang)), lang))
         }
         Days::LunarMonthly { on } => format!("每月農曆{}", list(on.iter().map(|&day| show::lunar_day(day)), lang)),
@@ -102,8 +144,13 @@ fn chinese(days: &Days, odd_months: bool) -> String {
 
 fn english(days: &Days, odd_months: bool) -> String {
     let lang = Lang::En;
-    let each =
-        |every: i32, unit: &str| if every == 1 { format!("every {unit}") } else { format!("every {every} {unit}s") };
+    let each = |every: i32, unit: &str| {
+        if every == 1 {
+            format!("every {unit}")
+        } else {
+            format!("every {every} {unit}s")
+        }
+    };
     match days {
         Days::Daily { every } => each(*every, "day"),
         Days::Weekly { every: 1, on } if on == Weekday::MONDAY_TO_FRIDAY => "every weekday".into(),
@@ -111,13 +158,22 @@ fn english(days: &Days, odd_months: bool) -> String {
         Days::Weekly { every, on } => format!("{} on {}", each(*every, "week"), weekdays(on, lang)),
         Days::Monthly { every, on } => {
             let lead = match every {
-                2 => if odd_months { "every odd month" } else { "every even month" }.into(),
+                2 => if odd_months {
+                    "every odd month"
+                } else {
+                    "every even month"
+                }
+                .into(),
                 _ => each(*every, "month"),
             };
             format!("{lead} on {}", list(on.iter().map(|&day| month_day(day, lang)), lang))
         }
         Days::Yearly { every, on } => {
-            format!("{} on {}", each(*every, "year"), list(on.iter().map(|&day| year_day(day, lang)), lang))
+            format!(
+                "{} on {}",
+                each(*every, "year"),
+                list(on.iter().map(|&day| year_day(day, lang)), lang)
+            )
         }
         Days::LunarMonthly { on } => format!("every month on lunar day {}", list(on.iter().map(i32::to_string), lang)),
         Days::Workdays => "every workday".into(),
@@ -158,11 +214,27 @@ fn month_day(day: MonthDay, lang: Lang) -> String {
 }
 
 fn year_day(day: YearDay, lang: Lang) -> String {
-    let name =
-        |month: i32| usize::try_from(month).ok().and_then(|month| MONTHS.get(month.checked_sub(1)?)).unwrap_or(&"?");
+    let name = |month: i32| {
+        usize::try_from(month)
+            .ok()
+            .and_then(|month| MONTHS.get(month.checked_sub(1)?))
+            .unwrap_or(&"?")
+    };
     match (day, lang) {
-        (YearDay::Solar { month, on: MonthDay::Day(day) }, Lang::ZhTw) => format!("{month} 月 {day} 日"),
-        (YearDay::Solar { month, on: MonthDay::Day(day) }, Lang::En) => format!("{} {day}", name(month)),
+        (
+            YearDay::Solar {
+                month,
+                on: MonthDay::Day(day),
+            },
+            Lang::ZhTw,
+        ) => format!("{month} 月 {day} 日"),
+        (
+            YearDay::Solar {
+                month,
+                on: MonthDay::Day(day),
+            },
+            Lang::En,
+        ) => format!("{} {day}", name(month)),
         (YearDay::Solar { month, on }, Lang::ZhTw) => format!("{month} 月{}", month_day(on, lang)),
         (YearDay::Solar { month, on }, Lang::En) => format!("{} of {}", month_day(on, lang), name(month)),
         (YearDay::Lunar { month, leap, day }, _) => {
@@ -170,7 +242,9 @@ fn year_day(day: YearDay, lang: Lang) -> String {
         }
         _ => {
             let festival = festivals::all().find(|festival| festival.day == day);
-            festival.map_or("?", |festival| lang.pick(festival.chinese, festival.english)).into()
+            festival
+                .map_or("?", |festival| lang.pick(festival.chinese, festival.english))
+                .into()
         }
     }
 }

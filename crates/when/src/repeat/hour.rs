@@ -14,7 +14,9 @@ pub struct Hour(pub i32);
 
 impl Hour {
     pub fn on(self, day: Date) -> Option<DateTime> {
-        day.to_datetime(Time::midnight()).checked_add(SignedDuration::from_secs(self.0.into())).ok()
+        day.to_datetime(Time::midnight())
+            .checked_add(SignedDuration::from_secs(self.0.into()))
+            .ok()
     }
 
     /// What the clock shows.
@@ -31,7 +33,12 @@ impl From<Time> for Hour {
 
 impl From<Hour> for String {
     fn from(Hour(seconds): Hour) -> Self {
-        format!("{:02}:{:02}:{:02}", seconds / HOUR, seconds % HOUR / MINUTE, seconds % MINUTE)
+        format!(
+            "{:02}:{:02}:{:02}",
+            seconds / HOUR,
+            seconds % HOUR / MINUTE,
+            seconds % MINUTE
+        )
     }
 }
 
@@ -39,7 +46,12 @@ impl TryFrom<String> for Hour {
     type Error = String;
 
     fn try_from(text: String) -> Result<Self, String> {
-        match text.split(':').map(str::parse).collect::<Result<Vec<i32>, _>>().as_deref() {
+        match text
+            .split(':')
+            .map(str::parse)
+            .collect::<Result<Vec<i32>, _>>()
+            .as_deref()
+        {
             Ok(&[hour @ 0..48, minute @ 0..60, second @ 0..60]) => Ok(Self(hour * HOUR + minute * MINUTE + second)),
             _ => Err(format!("{text:?} is not a time such as 08:30:00")),
         }

@@ -9,10 +9,11 @@ use jiff::civil::{Date, DateTime, Time};
 use jiff::{SignedDuration, Timestamp, ZonedDateTime};
 use serde::{Deserialize, Serialize};
 
-pub(crate) use self::days::Days;
-pub(crate) use self::hour::Hour;
 use crate::Note;
 use crate::calendar::{DAY, MINUTE, add_days, work};
+
+pub(crate) use self::days::Days;
+pub(crate) use self::hour::Hour;
 
 /// An `until` at this time takes in its whole day.
 pub(crate) const END_OF_DAY: Time = Time::constant(23, 59, 59, 0);
@@ -76,7 +77,10 @@ impl Repeat {
         if !self.days.follows_work_calendar() {
             return Vec::new();
         }
-        let unknown = self.upcoming(from).take(3).filter(|at| work::is_workday(at.date()).is_none());
+        let unknown = self
+            .upcoming(from)
+            .take(3)
+            .filter(|at| work::is_workday(at.date()).is_none());
         let mut notes: Vec<_> = unknown.map(|at| Note::WorkYearUnknown(at.year())).collect();
         notes.dedup();
         notes
@@ -98,19 +102,35 @@ impl Repeat {
                 hours.sort();
                 self.next_on_the_clock(after, &hours)?
             }
-            &Times::Between { from, to, every_seconds } => {
-                let hours: Vec<_> = (from.0..=to.0).step_by(step(every_seconds)?.try_into().ok()?).map(Hour).collect();
+            &Times::Between {
+                from,
+                to,
+                every_seconds,
+            } => {
+                let hours: Vec<_> = (from.0..=to.0)
+                    .step_by(step(every_seconds)?.try_into().ok()?)
+                    .map(Hour)
+                    .collect();
                 self.next_on_the_clock(after, &hours)?
             }
             &Times::Interval { first, every_seconds } => {
-                let (every, elapsed) = (step(every_seconds)?, after.timestamp().duration_since(first));
-                let steps = if elapsed.is_negative() { 0 } else { elapsed.as_secs() / every + 1 };
-                let at = first.checked_add(SignedDuration::from_secs(steps.checked_mul(every)?)).ok()?;
+                let every = step(every_seconds)?;
+                let elapsed = after.timestamp().duration_since(first);
+                let steps = if elapsed.is_negative() {
+                    0
+                } else {
+                    elapsed.as_secs() / every + 1
+                };
+                let at = first
+                    .checked_add(SignedDuration::from_secs(steps.checked_mul(every)?))
+                    .ok()?;
                 let at = at.to_zoned_datetime(after.time_zone().clone());
                 (at.date(), at)
             }
         };
-        self.until.is_none_or(|until| at.datetime() <= until).then_some((day, at))
+        self.until
+            .is_none_or(|until| at.datetime() <= until)
+            .then_some((day, at))
     }
 
     fn next_on_the_clock(&self, after: &ZonedDateTime, hours: &[Hour]) -> Option<(Date, ZonedDateTime)> {
@@ -119,12 +139,20 @@ impl Repeat {
         let mut from = add_days(earliest.date(), -i64::from(hours.last()?.0 / DAY))?;
         let mut best: Option<(Date, ZonedDateTime)> = None;
         while best.as_ref().is_none_or(|(_, at)| from <= at.date()) {
-            let Some(day) = self.days.first_from(self.start, from) else { break };
-            for wall in hours.iter().filter_map(|hour| hour.on(day)).filter(|&wall| wall >= earliest) {
+            let Some(day) = self.days.first_from(self.start, from) else {
+                break;
+            };
+            for wall in hours
+                .iter()
+                .filter_map(|hour| hour.on(day))
+                .filter(|&wall| wall >= earliest)
+            {
                 if best.as_ref().is_some_and(|(_, at)| wall >= at.datetime()) {
                     break;
                 }
-                let Ok(at) = wall.to_zoned_datetime(after.time_zone().clone()) else { return best };
+                let Ok(at) = wall.to_zoned_datetime(after.time_zone().clone()) else {
+                    return best;
+                };
                 if at > *after && best.as_ref().is_none_or(|(_, best)| at < *best) {
                     best = Some((day, at));
                 }

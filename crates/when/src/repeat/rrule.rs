@@ -17,7 +17,12 @@ struct Parts(BTreeMap<String, String>);
 impl Parts {
     /// The items of the part `name`, each read with `read`. They are none if it is absent.
     fn take<T>(&mut self, name: &str, read: impl Fn(&str) -> Option<T>) -> Option<Vec<T>> {
-        self.0.remove(name).iter().flat_map(|value| value.split(',')).map(read).collect()
+        self.0
+            .remove(name)
+            .iter()
+            .flat_map(|value| value.split(','))
+            .map(read)
+            .collect()
     }
 
     fn numbers(&mut self, name: &str) -> Option<Vec<i32>> {
@@ -34,15 +39,25 @@ impl Parts {
             1..=31 => Some(MonthDay::Day(*number)),
             _ => None,
         };
-        let by_weekday =
-            |(nth, weekday): &(Option<i32>, Weekday)| Some(MonthDay::NthWeekday { nth: (*nth)?, weekday: *weekday });
+        let by_weekday = |(nth, weekday): &(Option<i32>, Weekday)| {
+            Some(MonthDay::NthWeekday {
+                nth: (*nth)?,
+                weekday: *weekday,
+            })
+        };
         match (numbers.as_slice(), weekdays.as_slice(), positions.as_slice()) {
             ([], [], []) => Some(vec![MonthDay::Day(start.day().into())]),
             (_, [], []) => numbers.iter().map(by_number).collect(),
             ([], _, []) => weekdays.iter().map(by_weekday).collect(),
-            ([], [(None, weekday)], _) => {
-                Some(positions.iter().map(|nth| MonthDay::NthWeekday { nth: *nth, weekday: *weekday }).collect())
-            }
+            ([], [(None, weekday)], _) => Some(
+                positions
+                    .iter()
+                    .map(|nth| MonthDay::NthWeekday {
+                        nth: *nth,
+                        weekday: *weekday,
+                    })
+                    .collect(),
+            ),
             _ => None,
         }
     }
@@ -56,7 +71,11 @@ impl Parts {
             return match frequency.as_str() {
                 "YEARLY" => Some(Days::Yearly {
                     every,
-                    on: vec![YearDay::Lunar { month: month.number, leap: month.leap, day }],
+                    on: vec![YearDay::Lunar {
+                        month: month.number,
+                        leap: month.leap,
+                        day,
+                    }],
                 }),
                 "MONTHLY" if every == 1 => Some(Days::LunarMonthly { on: vec![day] }),
                 _ => None,
@@ -72,16 +91,26 @@ impl Parts {
                 on.sort_by_key(|weekday| *weekday as u8);
                 Days::Weekly { every, on }
             }
-            "MONTHLY" => Days::Monthly { every, on: self.month_days(start)? },
+            "MONTHLY" => Days::Monthly {
+                every,
+                on: self.month_days(start)?,
+            },
             "YEARLY" => {
                 let mut months = self.numbers("BYMONTH")?;
                 if months.is_empty() {
                     months.push(start.month().into());
                 }
                 let days = self.month_days(start)?;
-                let on =
-                    months.iter().flat_map(|month| days.iter().map(|day| YearDay::Solar { month: *month, on: *day }));
-                Days::Yearly { every, on: on.collect() }
+                let on = months.iter().flat_map(|month| {
+                    days.iter().map(|day| YearDay::Solar {
+                        month: *month,
+                        on: *day,
+                    })
+                });
+                Days::Yearly {
+                    every,
+                    on: on.collect(),
+                }
             }
             _ => return None,
         })
@@ -101,12 +130,21 @@ impl Repeat {
     /// Unlike the standard, a day that a month does not have becomes its last.
     pub fn from_rrule(rule: &str, start: DateTime) -> Option<Self> {
         let rule = rule.trim().to_ascii_uppercase();
-        let pairs = rule.trim_start_matches("RRULE:").split(';').filter_map(|part| part.split_once('='));
+        let pairs = rule
+            .trim_start_matches("RRULE:")
+            .split(';')
+            .filter_map(|part| part.split_once('='));
         let mut parts = Parts(pairs.map(|(name, value)| (name.to_owned(), value.to_owned())).collect());
         let days = parts.days(start.date())?;
-        let mut repeat =
-            Self { days, times: Times::At(vec![Hour::from(start.time())]), start: start.date(), until: None };
-        let mut last = parts.take("UNTIL", |until| Date::strptime("%Y%m%d", until.get(..8)?).ok())?.pop();
+        let mut repeat = Self {
+            days,
+            times: Times::At(vec![Hour::from(start.time())]),
+            start: start.date(),
+            until: None,
+        };
+        let mut last = parts
+            .take("UNTIL", |until| Date::strptime("%Y%m%d", until.get(..8)?).ok())?
+            .pop();
         if let Some(count) = parts.take("COUNT", |count| count.parse::<usize>().ok())?.pop() {
             let mut all = std::iter::successors(Some(start.date()), |day| repeat.next_day_after(*day));
             last = all.nth(count.checked_sub(1).filter(|index| *index < MAX_COUNT)?);

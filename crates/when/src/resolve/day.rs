@@ -36,14 +36,16 @@ impl Resolver<'_> {
             Day::InMonth(month, on) => on.within(self.period_from(month, from)?.0, Missing::Skip),
             Day::LunarMonthly(day) => {
                 let months = lunar::Month::onwards(from).take(12);
-                months.filter_map(|month| month.day(*day, Missing::Skip)).find(|&day| day >= from)
+                months
+                    .filter_map(|month| month.day(*day, Missing::Skip))
+                    .find(|&day| day >= from)
             }
             Day::Yearly(day, which) => self.yearly(*day, *which, from),
             Day::First(period) => Some(self.period_from(period, from)?.0),
             Day::Last(period) => Some(self.period_from(period, from)?.1),
-            Day::During(period) => {
-                self.period_from(period, from).map(|(first, last)| Some(from.min(last).max(first)))?
-            }
+            Day::During(period) => self
+                .period_from(period, from)
+                .map(|(first, last)| Some(from.min(last).max(first)))?,
             Day::Shifted(day, length) => {
                 let day = self.date_from(day, from)?;
                 Some(self.shift(day, *length)?)
@@ -81,15 +83,19 @@ impl Resolver<'_> {
     fn yearly(&self, day: YearDay, which: Which, from: Date) -> Option<Date> {
         let within = |year| day.within(year, Missing::Skip);
         let onwards = |from: Date| {
-            (day.earliest_year(from)..).take(YEARS_TRIED as usize).filter_map(within).find(|&date| date >= from)
+            (day.earliest_year(from)..)
+                .take(YEARS_TRIED as usize)
+                .filter_map(within)
+                .find(|&date| date >= from)
         };
         let this_year = i32::from(self.today().year());
         match which {
             Which::Upcoming => onwards(from),
             Which::Next => onwards(add_days(self.today(), 1)?),
-            Which::Previous => {
-                (this_year - YEARS_TRIED..=this_year).rev().filter_map(within).find(|&date| date < self.today())
-            }
+            Which::Previous => (this_year - YEARS_TRIED..=this_year)
+                .rev()
+                .filter_map(within)
+                .find(|&date| date < self.today()),
             // In January, 今年尾牙 is the one about to end last year's lunar year.
             Which::In(Year::Relative(0)) => within(day.earliest_year(self.today()))
                 .filter(|&date| date >= self.today())

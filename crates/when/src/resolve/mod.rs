@@ -35,7 +35,12 @@ pub struct Resolver<'a> {
 
 impl<'a> Resolver<'a> {
     pub fn new(now: &'a ZonedDateTime, defaults: &'a Defaults, purpose: Purpose) -> Self {
-        Self { now, defaults, purpose, notes: Vec::new() }
+        Self {
+            now,
+            defaults,
+            purpose,
+            notes: Vec::new(),
+        }
     }
 
     pub fn into_notes(self) -> Vec<Note> {
@@ -51,7 +56,11 @@ impl<'a> Resolver<'a> {
     /// A fixed offset, or UTC, does not say where the owner is.
     pub fn keeps_taiwans_holidays(&self) -> bool {
         crate::almanac::is_in_taiwan(self.now)
-            || self.now.time_zone().iana_name().is_none_or(|name| name.ends_with("UTC"))
+            || self
+                .now
+                .time_zone()
+                .iana_name()
+                .is_none_or(|name| name.ends_with("UTC"))
     }
 
     pub fn today(&self) -> Date {
@@ -60,7 +69,8 @@ impl<'a> Resolver<'a> {
 
     /// A time that the clocks skip moves forward, and one that they repeat is the first.
     pub fn zoned(&self, wall: DateTime) -> Result<ZonedDateTime, Error> {
-        wall.to_zoned_datetime(self.now.time_zone().clone()).map_err(|_| Error::Impossible)
+        wall.to_zoned_datetime(self.now.time_zone().clone())
+            .map_err(|_| Error::Impossible)
     }
 
     pub fn at(&self, day: Date, hour: Hour) -> Result<ZonedDateTime, Error> {
@@ -70,8 +80,14 @@ impl<'a> Resolver<'a> {
     /// The calendar's part of `length` moves the date, and the rest is elapsed time.
     pub fn later(&mut self, from: &ZonedDateTime, length: Length) -> Result<ZonedDateTime, Error> {
         let day = self.shift(from.date(), length)?;
-        let moved = if day == from.date() { from.clone() } else { self.zoned(day.to_datetime(from.time()))? };
-        moved.checked_add(SignedDuration::from_secs(length.seconds)).map_err(|_| Error::Impossible)
+        let moved = if day == from.date() {
+            from.clone()
+        } else {
+            self.zoned(day.to_datetime(from.time()))?
+        };
+        moved
+            .checked_add(SignedDuration::from_secs(length.seconds))
+            .map_err(|_| Error::Impossible)
     }
 
     pub fn shift(&mut self, from: Date, length: Length) -> Result<Date, Error> {
@@ -80,7 +96,9 @@ impl<'a> Resolver<'a> {
             return Ok(day);
         }
         let day = possible(
-            (length.workdays.abs() <= MOST_WORKDAYS).then(|| work::add_workdays(day, length.workdays)).flatten(),
+            (length.workdays.abs() <= MOST_WORKDAYS)
+                .then(|| work::add_workdays(day, length.workdays))
+                .flatten(),
         )?;
         Ok(self.by_work_calendar(day))
     }

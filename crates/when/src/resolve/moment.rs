@@ -14,7 +14,9 @@ impl Resolver<'_> {
     /// The instant of a moment that has a clock time, and the day that it was said to be on.
     pub fn instant(&mut self, moment: &Moment) -> Result<(Date, ZonedDateTime), Error> {
         let reading = possible(moment.time.reading())?;
-        let Some(day) = &moment.day else { return self.next_showing(moment.time, self.now) };
+        let Some(day) = &moment.day else {
+            return self.next_showing(moment.time, self.now);
+        };
         let mut date = self.date_from(day, self.today())?;
         let mut at = self.on(date, reading.by_day(), moment.time)?;
         if at <= *self.now && date == self.today() {
@@ -29,7 +31,10 @@ impl Resolver<'_> {
                 && later_today.date() == date
             {
                 return Ok((date, later_today));
-            } else if !matches!(day, Day::Yearly(..) | Day::Checked(..) | Day::Coinciding(..) | Day::Shifted(..)) {
+            } else if !matches!(
+                day,
+                Day::Yearly(..) | Day::Checked(..) | Day::Coinciding(..) | Day::Shifted(..)
+            ) {
                 date = self.date_from(day, possible(add_days(date, 1))?)?;
             }
             at = self.on(date, reading.by_day(), moment.time)?;
@@ -58,9 +63,15 @@ impl Resolver<'_> {
 
     /// `seconds` into `date`, in the zone of `time` if it gave one.
     pub fn on(&self, date: Date, seconds: i32, time: TimeOfDay) -> Result<ZonedDateTime, Error> {
-        let Some(offset) = time.clock.and_then(|clock| clock.offset) else { return self.at(date, Hour(seconds)) };
+        let Some(offset) = time.clock.and_then(|clock| clock.offset) else {
+            return self.at(date, Hour(seconds));
+        };
         let zone = TimeZone::fixed(possible(Offset::from_seconds(offset).ok())?);
-        let at = possible(Hour(seconds).on(date).and_then(|wall| wall.to_zoned_datetime(zone).ok()))?;
+        let at = possible(
+            Hour(seconds)
+                .on(date)
+                .and_then(|wall| wall.to_zoned_datetime(zone).ok()),
+        )?;
         Ok(at.with_time_zone(self.now.time_zone().clone()))
     }
 
@@ -77,7 +88,13 @@ impl Resolver<'_> {
             return Ok(at);
         }
         self.note(Note::MovedLaterToday);
-        let Defaults { noon, afternoon, evening, night, .. } = *self.defaults;
+        let Defaults {
+            noon,
+            afternoon,
+            evening,
+            night,
+            ..
+        } = *self.defaults;
         let next_default = [noon, afternoon, evening, night]
             .into_iter()
             .filter(|&time| part.is_none() && time > self.now.time())
@@ -91,12 +108,18 @@ impl Resolver<'_> {
     }
 
     pub fn soon(&self) -> Result<ZonedDateTime, Error> {
-        possible(self.now.checked_add(SignedDuration::from_mins(self.defaults.soon_minutes.into())).ok())
+        possible(
+            self.now
+                .checked_add(SignedDuration::from_mins(self.defaults.soon_minutes.into()))
+                .ok(),
+        )
     }
 
     /// The date of a moment with no clock time. A part of the day is today's until it is over.
     pub fn date_of_part(&mut self, moment: &Moment) -> Result<Date, Error> {
-        let Some(part) = moment.time.part else { return self.date(moment.day.as_ref().unwrap_or(&Day::TODAY)) };
+        let Some(part) = moment.time.part else {
+            return self.date(moment.day.as_ref().unwrap_or(&Day::TODAY));
+        };
         let over = Hour::from(self.now.time()) >= hours(part).1.max(self.default_hour(Some(part)));
         let from = possible(add_days(self.today(), over.into()))?;
         match &moment.day {
@@ -126,7 +149,8 @@ impl Resolver<'_> {
         else {
             return Ok(None);
         };
-        let (date, (from, to)) = (self.date_of_part(moment)?, hours(part));
+        let date = self.date_of_part(moment)?;
+        let (from, to) = hours(part);
         Ok(Some((self.at(date, from)?, self.at(date, to)?)))
     }
 
@@ -143,7 +167,9 @@ impl Resolver<'_> {
         let end = match (&to.day, to.time.reading()) {
             (None, Some(_)) => self.next_showing(to.time, &start)?.1,
             (day, reading) => {
-                let date = day.as_ref().map_or(Ok(start.date()), |day| self.date_from(day, start.date()))?;
+                let date = day
+                    .as_ref()
+                    .map_or(Ok(start.date()), |day| self.date_from(day, start.date()))?;
                 self.on(
                     date,
                     reading.map_or(to.time.part.map_or(DAY, |part| end_of(part).0), Reading::by_day),
@@ -162,7 +188,14 @@ impl Resolver<'_> {
             }
             _ => false,
         };
-        let time = if crosses_noon { TimeOfDay { part: Some(Part::Morning), ..from.time } } else { from.time };
+        let time = if crosses_noon {
+            TimeOfDay {
+                part: Some(Part::Morning),
+                ..from.time
+            }
+        } else {
+            from.time
+        };
         Ok(self.instant(&Moment { time, ..from.clone() })?.1)
     }
 }
@@ -184,5 +217,9 @@ pub fn hours(part: Part) -> (Hour, Hour) {
 /// Where a range ends that runs until a part of the day: 到中午 stops at noon, 到晚上 takes in the evening.
 pub fn end_of(part: Part) -> Hour {
     let (from, to) = hours(part);
-    if matches!(part, Part::Noon | Part::AfterWork) { from } else { to }
+    if matches!(part, Part::Noon | Part::AfterWork) {
+        from
+    } else {
+        to
+    }
 }

@@ -35,17 +35,26 @@ impl Resolver<'_> {
             Period::NthWeek(month, nth) => {
                 // As in ISO 8601, a week belongs to the month that has most of its days.
                 let (first, last) = self.period_from(month, from)?;
-                let day = if *nth < 0 { add_days(last, -3) } else { add_days(first, i64::from(*nth) * 7 - 4) };
-                day.and_then(week).filter(|&(monday, sunday)| monday <= last && sunday >= first)
+                let day = if *nth < 0 {
+                    add_days(last, -3)
+                } else {
+                    add_days(first, i64::from(*nth) * 7 - 4)
+                };
+                day.and_then(week)
+                    .filter(|&(monday, sunday)| monday <= last && sunday >= first)
             }
             Period::Third(month, third) => {
                 let (first, last) = self.period_from(month, from)?;
                 let start = add_days(first, i64::from(*third) * 10);
-                start.zip(if *third == 2 { Some(last) } else { start.and_then(|start| add_days(start, 9)) })
+                start.zip(if *third == 2 {
+                    Some(last)
+                } else {
+                    start.and_then(|start| add_days(start, 9))
+                })
             }
-            Period::Rest(period) => {
-                self.period_from(period, from).map(|(first, last)| Some((first.max(self.today()), last)))?
-            }
+            Period::Rest(period) => self
+                .period_from(period, from)
+                .map(|(first, last)| Some((first.max(self.today()), last)))?,
             Period::Lasting(day, length) => {
                 let day = self.date_from(day, from)?;
                 let other = self.shift(day, *length)?;

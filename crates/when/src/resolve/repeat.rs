@@ -34,7 +34,12 @@ impl Resolver<'_> {
         let from = self.date_from(start_day.unwrap_or(&Day::TODAY), self.today())?;
         let days = days(said, from, self.keeps_taiwans_holidays());
         let times = self.times(said, &days, from)?;
-        let mut repeat = Repeat { days, times, start: from, until: None };
+        let mut repeat = Repeat {
+            days,
+            times,
+            start: from,
+            until: None,
+        };
         repeat.start = self.anchor(said, &repeat, after)?;
         let (first_day, first) = possible(repeat.next_with_day(after))?;
 
@@ -64,7 +69,10 @@ impl Resolver<'_> {
             }
             // 隔週五 starts with the coming Friday, whichever week that is in.
             _ if said.on.is_some() => {
-                let every_cycle = Repeat { days: repeat.days.every_cycle(), ..repeat.clone() };
+                let every_cycle = Repeat {
+                    days: repeat.days.every_cycle(),
+                    ..repeat.clone()
+                };
                 Ok(possible(every_cycle.next_with_day(after))?.0)
             }
             // A bare 每三天 is an interval, so it first comes round in three days.
@@ -76,15 +84,28 @@ impl Resolver<'_> {
     }
 
     fn times(&mut self, said: &Recurrence, days: &Days, from: Date) -> Result<Times, Error> {
-        let in_part = |time: TimeOfDay| TimeOfDay { part: time.part.or(said.part), ..time };
-        let start_time = said.start.as_ref().map(|start| start.time).filter(|time| !time.is_unsaid());
+        let in_part = |time: TimeOfDay| TimeOfDay {
+            part: time.part.or(said.part),
+            ..time
+        };
+        let start_time = said
+            .start
+            .as_ref()
+            .map(|start| start.time)
+            .filter(|time| !time.is_unsaid());
         let Some(every_seconds) = said.interval else {
             let given = said.window.map(|(from, _)| from).or(start_time).unwrap_or_default();
-            let times = if said.times.is_empty() { &[given][..] } else { &said.times };
+            let times = if said.times.is_empty() {
+                &[given][..]
+            } else {
+                &said.times
+            };
             if is_bare(said) && *days != Days::EVERY_DAY && self.purpose == Purpose::Reading {
                 return Ok(Times::At(vec![self.now.time().into()]));
             }
-            return self.hours_of_day(times.iter().map(|&time| in_part(time)), days).map(Times::At);
+            return self
+                .hours_of_day(times.iter().map(|&time| in_part(time)), days)
+                .map(Times::At);
         };
 
         let part = said.times.first().and_then(|time| time.part).or(said.part);
@@ -109,7 +130,11 @@ impl Resolver<'_> {
             Some(_) => Hour(possible(first.reading())?.by_day()),
             None => self.default_hour(first.part),
         };
-        Ok(window(first, last.map_or(Ok(END_OF_DAY.into()), |last| closing(first, last))?, every_seconds))
+        Ok(window(
+            first,
+            last.map_or(Ok(END_OF_DAY.into()), |last| closing(first, last))?,
+            every_seconds,
+        ))
     }
 
     /// Each bare hour in a list is the first to follow the one before: 八點、三點 are 08:00 and 15:00.
@@ -119,14 +144,16 @@ impl Resolver<'_> {
             if time.clock.is_some_and(|clock| clock.offset.is_some()) {
                 return Err(Error::WrongKind);
             }
-            found.push(match (time.clock.map(|_| possible(time.reading())).transpose()?, found.last()) {
-                (Some(reading @ Reading::EitherHalf(_)), Some(last)) => Hour(reading.after(last.0)),
-                (Some(reading), _) => Hour(reading.by_day()),
-                (None, _) => {
-                    self.note(Note::DefaultHour);
-                    self.default_hour(time.part)
-                }
-            });
+            found.push(
+                match (time.clock.map(|_| possible(time.reading())).transpose()?, found.last()) {
+                    (Some(reading @ Reading::EitherHalf(_)), Some(last)) => Hour(reading.after(last.0)),
+                    (Some(reading), _) => Hour(reading.by_day()),
+                    (None, _) => {
+                        self.note(Note::DefaultHour);
+                        self.default_hour(time.part)
+                    }
+                },
+            );
         }
         for hour in &mut found {
             // Only the small hours belong to the night before, and only when not every day is alike.
@@ -165,13 +192,18 @@ impl Resolver<'_> {
             End::Until(last) => {
                 let just_before = possible(first.checked_sub(SignedDuration::from_secs(1)).ok())?;
                 let from = if said.start.is_some() { &just_before } else { self.now };
-                Resolver::new(from, self.defaults, Purpose::Reading).range(None, last)?.1.datetime()
+                Resolver::new(from, self.defaults, Purpose::Reading)
+                    .range(None, last)?
+                    .1
+                    .datetime()
             }
             &End::After(length) if length.is_whole_days() && said.interval.is_none_or(|_| said.window.is_some()) => {
                 let last = self.shift(repeat.start, length.plus(Length::of(-1, Unit::Day)))?;
                 all_of(last)
             }
-            &End::After(length) => self.later(if said.start.is_some() { first } else { self.now }, length)?.datetime(),
+            &End::After(length) => self
+                .later(if said.start.is_some() { first } else { self.now }, length)?
+                .datetime(),
             &End::Count(1) => first.datetime(),
             &End::Count(count @ 2..=MOST_TIMES) => possible(repeat.upcoming(first).nth(count as usize - 2))?.datetime(),
             End::Count(_) => return Err(Error::Impossible),
@@ -205,13 +237,18 @@ fn closing(first: Hour, last: TimeOfDay) -> Result<Hour, Error> {
 }
 
 fn window(from: Hour, to: Hour, every_seconds: i64) -> Times {
-    Times::Between { from: Hour(from.0.max(0)), to: Hour(to.0.clamp(0, 2 * DAY - 1)), every_seconds }
+    Times::Between {
+        from: Hour(from.0.max(0)),
+        to: Hour(to.0.clamp(0, 2 * DAY - 1)),
+        every_seconds,
+    }
 }
 
 /// With no days named, a repeat takes those of its first day.
 fn days(said: &Recurrence, from: Date, keeps_holidays: bool) -> Days {
     let (every, unit) = said.every.unwrap_or((1, Unit::Day));
-    let (month, day) = (from.month().into(), from.day().into());
+    let month = from.month().into();
+    let day = from.day().into();
     match (said.on.clone(), unit) {
         (Some(On::Weekdays(on)), _) => Days::Weekly { every, on },
         (Some(On::MonthDays(on)), _) => Days::Monthly { every, on },
@@ -219,11 +256,26 @@ fn days(said: &Recurrence, from: Date, keeps_holidays: bool) -> Days {
         (Some(On::LunarDays(on)), _) => Days::LunarMonthly { on },
         (Some(On::Workdays), _) if keeps_holidays => Days::Workdays,
         (Some(On::DaysOff), _) if keeps_holidays => Days::Off,
-        (Some(On::Workdays), _) => Days::Weekly { every: 1, on: Weekday::MONDAY_TO_FRIDAY.to_vec() },
-        (Some(On::DaysOff), _) => Days::Weekly { every: 1, on: Weekday::WEEKEND.to_vec() },
-        (None, Unit::Week) => Days::Weekly { every, on: vec![Weekday::of(from)] },
-        (None, Unit::Month) => Days::Monthly { every, on: vec![MonthDay::Day(day)] },
-        (None, Unit::Year) => Days::Yearly { every, on: vec![YearDay::fixed(month, day)] },
+        (Some(On::Workdays), _) => Days::Weekly {
+            every: 1,
+            on: Weekday::MONDAY_TO_FRIDAY.to_vec(),
+        },
+        (Some(On::DaysOff), _) => Days::Weekly {
+            every: 1,
+            on: Weekday::WEEKEND.to_vec(),
+        },
+        (None, Unit::Week) => Days::Weekly {
+            every,
+            on: vec![Weekday::of(from)],
+        },
+        (None, Unit::Month) => Days::Monthly {
+            every,
+            on: vec![MonthDay::Day(day)],
+        },
+        (None, Unit::Year) => Days::Yearly {
+            every,
+            on: vec![YearDay::fixed(month, day)],
+        },
         (None, _) => Days::Daily { every },
     }
 }

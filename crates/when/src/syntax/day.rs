@@ -84,15 +84,19 @@ impl Day {
     /// A day of a month. One in a named month comes round every year.
     pub fn in_month(month: Period, on: MonthDay) -> Self {
         match month {
-            Period::Months { year, first, .. } => {
-                Self::Yearly(YearDay::Solar { month: first, on }, year.map_or(Which::Upcoming, Which::In))
-            }
+            Period::Months { year, first, .. } => Self::Yearly(
+                YearDay::Solar { month: first, on },
+                year.map_or(Which::Upcoming, Which::In),
+            ),
             month => Self::InMonth(Box::new(month), on),
         }
     }
 
     pub fn date(year: Option<i32>, month: i32, day: i32) -> Self {
-        Self::Yearly(YearDay::fixed(month, day), year.map_or(Which::Upcoming, |year| Which::In(Year::Number(year))))
+        Self::Yearly(
+            YearDay::fixed(month, day),
+            year.map_or(Which::Upcoming, |year| Which::In(Year::Number(year))),
+        )
     }
 
     /// False if there is no such day whatever today is.
@@ -127,7 +131,11 @@ impl Period {
     }
 
     pub fn year(year: Year) -> Self {
-        Self::Months { year: Some(year), first: 1, count: 12 }
+        Self::Months {
+            year: Some(year),
+            first: 1,
+            count: 12,
+        }
     }
 
     pub fn one_day(day: Day) -> Self {

@@ -44,15 +44,33 @@ impl Unit {
 
 impl Length {
     pub fn of(count: i64, unit: Unit) -> Self {
-        let base = Self { nominal_seconds: count * unit.nominal_seconds(), ..Self::default() };
+        let base = Self {
+            nominal_seconds: count * unit.nominal_seconds(),
+            ..Self::default()
+        };
         match unit {
-            Unit::Second | Unit::Minute | Unit::Hour => Self { seconds: base.nominal_seconds, ..base },
+            Unit::Second | Unit::Minute | Unit::Hour => Self {
+                seconds: base.nominal_seconds,
+                ..base
+            },
             Unit::Day => Self { days: count, ..base },
-            Unit::Workday => Self { workdays: count, ..base },
-            Unit::Week => Self { days: count * 7, ..base },
+            Unit::Workday => Self {
+                workdays: count,
+                ..base
+            },
+            Unit::Week => Self {
+                days: count * 7,
+                ..base
+            },
             Unit::Month => Self { months: count, ..base },
-            Unit::Quarter => Self { months: count * 3, ..base },
-            Unit::Year => Self { months: count * 12, ..base },
+            Unit::Quarter => Self {
+                months: count * 3,
+                ..base
+            },
+            Unit::Year => Self {
+                months: count * 12,
+                ..base
+            },
         }
     }
 

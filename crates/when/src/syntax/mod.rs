@@ -7,6 +7,7 @@ mod time;
 pub use self::day::{Day, Period, Which, Year};
 pub use self::length::{Length, Unit};
 pub use self::time::{Clock, Dial, Part, Reading, TimeOfDay};
+
 use crate::calendar::{MonthDay, Weekday, YearDay};
 
 /// A whole time expression.
@@ -91,7 +92,10 @@ impl Expr {
 
 impl Moment {
     pub fn on(day: Day) -> Self {
-        Self { day: Some(day), time: TimeOfDay::default() }
+        Self {
+            day: Some(day),
+            time: TimeOfDay::default(),
+        }
     }
 
     pub fn exists(&self) -> bool {

@@ -54,7 +54,14 @@ pub enum Reading {
 
 impl Clock {
     pub const fn new(hour: i32, minute: i32, dial: Dial) -> Self {
-        Self { hour, minute, second: 0, short_by: 0, dial, offset: None }
+        Self {
+            hour,
+            minute,
+            second: 0,
+            short_by: 0,
+            dial,
+            offset: None,
+        }
     }
 }
 
@@ -69,7 +76,14 @@ impl TimeOfDay {
 
     /// The clock time in the light of the part of the day. `None` if there is no clock time, or no such time.
     pub fn reading(self) -> Option<Reading> {
-        let Clock { hour, minute, second, short_by, dial, .. } = self.clock?;
+        let Clock {
+            hour,
+            minute,
+            second,
+            short_by,
+            dial,
+            ..
+        } = self.clock?;
         if minute > 59
             || second > 59
             || hour > 24

@@ -9,7 +9,11 @@ fn days() {
     let run = |text: &str| {
         let date = text.parse().unwrap();
         let lunar = almanac::lunar(date, Lang::ZhTw).unwrap_or("-".into());
-        format!("{lunar} {:?} {:?}", almanac::festivals(date, Lang::ZhTw), almanac::is_workday(date))
+        format!(
+            "{lunar} {:?} {:?}",
+            almanac::festivals(date, Lang::ZhTw),
+            almanac::is_workday(date)
+        )
     };
     check(
         run,

@@ -47,7 +47,8 @@ fn reader(wall: &str) -> Reader {
 }
 
 fn brief(at: &ZonedDateTime) -> String {
-    at.strftime(if at.second() == 0 { "%F %R" } else { "%F %T" }).to_string()
+    at.strftime(if at.second() == 0 { "%F %R" } else { "%F %T" })
+        .to_string()
 }
 
 fn outcome<T>(result: Result<T, Error>, show: impl Fn(T) -> String) -> String {
@@ -58,12 +59,20 @@ fn outcome<T>(result: Result<T, Error>, show: impl Fn(T) -> String) -> String {
 fn read(reader: &Reader, text: &str) -> String {
     outcome(reader.read(text), |when| {
         for description in [Lang::ZhTw, Lang::En].map(|lang| when.describe(lang)) {
-            assert_eq!(reader.read(&description).as_ref(), Ok(&when), "{text} is described as {description}");
+            assert_eq!(
+                reader.read(&description).as_ref(),
+                Ok(&when),
+                "{text} is described as {description}"
+            );
         }
         match when {
             When::Date(date) => date.to_string(),
             When::DateTime(at) => brief(&at),
-            When::Range { start, end, whole_days: true } => {
+            When::Range {
+                start,
+                end,
+                whole_days: true,
+            } => {
                 format!("{} to {}", start.date(), end.date().yesterday().unwrap_or_default())
             }
             When::Range { start, end, .. } => format!("{} to {}", brief(&start), brief(&end)),
@@ -75,10 +84,17 @@ fn read(reader: &Reader, text: &str) -> String {
 
 fn with_extras(time: String, repeat: Option<String>, notes: &[Note]) -> String {
     let notes = notes.iter().map(|note| format!("{note:?}"));
-    [time].into_iter().chain(repeat).chain(notes).collect::<Vec<_>>().join("; ")
+    [time]
+        .into_iter()
+        .chain(repeat)
+        .chain(notes)
+        .collect::<Vec<_>>()
+        .join("; ")
 }
 
 fn scheduled(result: Result<Schedule, Error>) -> String {
     let describe = |repeat: Repeat| repeat.describe(Lang::En);
-    outcome(result, |schedule| with_extras(brief(&schedule.at), schedule.repeat.map(describe), &schedule.notes))
+    outcome(result, |schedule| {
+        with_extras(brief(&schedule.at), schedule.repeat.map(describe), &schedule.notes)
+    })
 }

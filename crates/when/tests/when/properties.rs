@@ -27,9 +27,15 @@ fn repeats() -> impl Strategy<Value = String> {
 
 /// Instants from 2020 to 2060, in zones with and without daylight saving.
 fn instants() -> impl Strategy<Value = ZonedDateTime> {
-    let zones = select(vec!["Asia/Taipei", "America/New_York", "Australia/Lord_Howe", "America/Santiago"]);
-    (1_577_836_800..2_840_140_800_i64, zones)
-        .prop_filter_map("a known zone", |(second, zone)| Timestamp::from_second(second).ok()?.in_tz(zone).ok())
+    let zones = select(vec![
+        "Asia/Taipei",
+        "America/New_York",
+        "Australia/Lord_Howe",
+        "America/Santiago",
+    ]);
+    (1_577_836_800..2_840_140_800_i64, zones).prop_filter_map("a known zone", |(second, zone)| {
+        Timestamp::from_second(second).ok()?.in_tz(zone).ok()
+    })
 }
 
 fn try_everything(reader: &Reader, now: &ZonedDateTime, text: &str) {
@@ -40,8 +46,10 @@ fn try_everything(reader: &Reader, now: &ZonedDateTime, text: &str) {
         reader.deadline(text),
         reader.days(text),
     );
-    let lengths =
-        prefixes(text).into_iter().map(|prefix| prefix.len).chain(numerals::leading(text).map(|(len, _)| len));
+    let lengths = prefixes(text)
+        .into_iter()
+        .map(|prefix| prefix.len)
+        .chain(numerals::leading(text).map(|(len, _)| len));
     for len in lengths {
         assert!(len > 0 && text.is_char_boundary(len), "{text}");
     }
@@ -86,12 +94,30 @@ proptest! {
 #[test]
 fn the_ends_of_time_and_long_texts_do_not_panic() {
     for now in [Timestamp::MIN, Timestamp::MAX].map(|end| end.in_tz("UTC").unwrap()) {
-        for text in ["明天", "上週", "三點", "除夕", "每天八點", "每小時", "每年中秋", "十個工作天後", "等一下"]
-        {
+        for text in [
+            "明天",
+            "上週",
+            "三點",
+            "除夕",
+            "每天八點",
+            "每小時",
+            "每年中秋",
+            "十個工作天後",
+            "等一下",
+        ] {
             try_everything(&Reader::new(now.clone(), Defaults::default()), &now, text);
         }
     }
-    for word in ["week of ", "每天八點、", "一分", "9", "明天到", "八點和", "初一", "the 1st and "] {
+    for word in [
+        "week of ",
+        "每天八點、",
+        "一分",
+        "9",
+        "明天到",
+        "八點和",
+        "初一",
+        "the 1st and ",
+    ] {
         let text: String = word.chars().cycle().take(200).collect();
         try_everything(&reader(NOW), &crate::taipei(NOW), &text);
     }

@@ -50,7 +50,9 @@ fn next_times() {
 fn descriptions() {
     let both = |text: &str| {
         read(&reader(NOW), text);
-        [Lang::ZhTw, Lang::En].map(|lang| repeat(text).describe(lang)).join(" / ")
+        [Lang::ZhTw, Lang::En]
+            .map(|lang| repeat(text).describe(lang))
+            .join(" / ")
     };
     check(both, "
         每週一三晚上七點 => 每週一、三 19:00 / every Mon and Wed at 19:00
@@ -96,7 +98,11 @@ fn stored_form() {
 fn stored_nonsense_never_happens() {
     let run = |fields: &str| match serde_json::from_str::<Repeat>(&format!(r#"{{{fields},"start":"2026-01-01"}}"#)) {
         Ok(repeat) => {
-            let _ = (repeat.describe(Lang::ZhTw), repeat.describe(Lang::En), repeat.next_day_after(date(2027, 1, 1)));
+            let _ = (
+                repeat.describe(Lang::ZhTw),
+                repeat.describe(Lang::En),
+                repeat.next_day_after(date(2027, 1, 1)),
+            );
             format!("{:?}", repeat.next_after(&taipei(NOW)))
         }
         Err(_) => "refused".into(),
@@ -120,7 +126,12 @@ fn stored_nonsense_never_happens() {
 
 #[test]
 fn far_from_the_anchor() {
-    let next = |text: &str| repeat(text).next_after(&taipei("9000-01-01T00:00")).as_ref().map_or("never".into(), brief);
+    let next = |text: &str| {
+        repeat(text)
+            .next_after(&taipei("9000-01-01T00:00"))
+            .as_ref()
+            .map_or("never".into(), brief)
+    };
     check(
         next,
         "

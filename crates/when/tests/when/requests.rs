@@ -14,7 +14,10 @@ fn check_schedule(now: &str, table: &str) {
 fn check_deadline(now: &str, table: &str) {
     let run = |text: &str| {
         outcome(reader(now).deadline(text), |due| {
-            let time = due.time.map(|time| time.strftime(" %R").to_string()).unwrap_or_default();
+            let time = due
+                .time
+                .map(|time| time.strftime(" %R").to_string())
+                .unwrap_or_default();
             with_extras(
                 format!("{}{time}", due.date),
                 due.repeat.map(|repeat| repeat.describe_days(Lang::En)),
@@ -59,7 +62,10 @@ fn a_default_that_has_passed_moves_later_today() {
         早上 => 2026-12-24 09:00; DefaultHour
     ",
     );
-    check_schedule("2026-12-23T23:45", "今天 => 2026-12-23 23:59; DefaultHour; MovedLaterToday");
+    check_schedule(
+        "2026-12-23T23:45",
+        "今天 => 2026-12-23 23:59; DefaultHour; MovedLaterToday",
+    );
 }
 
 #[test]
@@ -75,7 +81,10 @@ fn tomorrow_in_the_small_hours() {
     );
     check_schedule("2026-12-23T04:00", "明天早上八點 => 2026-12-24 08:00");
     check_deadline("2026-12-23T00:30", "明天 => 2026-12-23; TomorrowIsDawning");
-    check(|text| crate::read(&reader("2026-12-23T00:30"), text), "明天 => 2026-12-24");
+    check(
+        |text| crate::read(&reader("2026-12-23T00:30"), text),
+        "明天 => 2026-12-24",
+    );
 }
 
 #[test]
@@ -91,9 +100,16 @@ fn an_unknown_work_year_is_noted() {
 
 #[test]
 fn the_owner_sets_the_defaults_and_fractions_of_a_second_are_dropped() {
-    let defaults = Defaults { morning: time(7, 30, 0, 0), soon_minutes: 10, ..Defaults::default() };
+    let defaults = Defaults {
+        morning: time(7, 30, 0, 0),
+        soon_minutes: 10,
+        ..Defaults::default()
+    };
     let reader = Reader::new(taipei("2026-12-23T10:00:00.75"), defaults);
-    check(|text| scheduled(reader.schedule(text)), "明天 => 2026-12-24 07:30; DefaultHour");
+    check(
+        |text| scheduled(reader.schedule(text)),
+        "明天 => 2026-12-24 07:30; DefaultHour",
+    );
     assert_eq!(reader.schedule("等一下").unwrap().at, taipei("2026-12-23T10:10"));
 }
 

@@ -26,12 +26,20 @@ impl TurnRunner<'_> {
     ) -> Result<Vec<PreparedCall>> {
         // The model wrote all of these before reading any of their results, so one exposure judges them all.
         let exposure = self.conversation.transcript.exposure()?;
-        let (mut results, mut seen) = (Vec::new(), BatchResults::default());
+        let mut results = Vec::new();
+        let mut seen = BatchResults::default();
         for (index, raw) in calls.iter().enumerate() {
             let call = unwrapped(raw);
             let name = call.as_ref().map_or(&raw.name, |call| &call.tool).clone();
-            let arguments = call.as_ref().map_or(Value::Null, |call| Value::Object(call.arguments.clone()));
-            (self.emit)(Event::ToolCall { id: raw.id.clone(), name: name.clone(), arguments, by_model: true });
+            let arguments = call
+                .as_ref()
+                .map_or(Value::Null, |call| Value::Object(call.arguments.clone()));
+            (self.emit)(Event::ToolCall {
+                id: raw.id.clone(),
+                name: name.clone(),
+                arguments,
+                by_model: true,
+            });
             let passage = match call {
                 _ if self.cancel.is_cancelled() => ended(Err(Error::cancelled())),
                 _ if index >= MAX_CALLS_A_REPLY => {
@@ -59,7 +67,12 @@ impl TurnRunner<'_> {
                     (AWAITING.to_owned(), false)
                 }
             };
-            results.push(ToolResult { id: raw.id.clone(), name: raw.name.clone(), content, is_error });
+            results.push(ToolResult {
+                id: raw.id.clone(),
+                name: raw.name.clone(),
+                content,
+                is_error,
+            });
         }
         self.tell_model(vec![Message::Results(results)], seen, None, held)
     }
@@ -74,29 +87,53 @@ impl TurnRunner<'_> {
             _ => "the owner allowed only the calls above. The others were not run. Do not try them another way.",
         };
         self.turn.turn_log.refused.extend(refused);
-        let (mut calls, mut results, mut seen) = (Vec::new(), Vec::new(), BatchResults::default());
+        let mut calls = Vec::new();
+        let mut results = Vec::new();
+        let mut seen = BatchResults::default();
         for (index, prepared_call) in allowed.iter().enumerate() {
-            let id = format!("approved_{}_{}_{index}", self.turn.id.unwrap_or_default(), self.turn.steps);
-            let (name, arguments) =
-                (prepared_call.call.tool.clone(), Value::Object(prepared_call.call.arguments.clone()));
+            let id = format!(
+                "approved_{}_{}_{index}",
+                self.turn.id.unwrap_or_default(),
+                self.turn.steps
+            );
+            let name = prepared_call.call.tool.clone();
+            let arguments = Value::Object(prepared_call.call.arguments.clone());
             (self.emit)(Event::ToolCall {
                 id: id.clone(),
                 name: name.clone(),
                 arguments: arguments.clone(),
                 by_model: true,
             });
-            let outcome = match self.cancel.is_cancelled() {
-                true => without_call_log(Err(Error::cancelled())),
-                false => self.gate(true, &Exposure::default()).run_approved(prepared_call),
+            let outcome = if self.cancel.is_cancelled() {
+                without_call_log(Err(Error::cancelled()))
+            } else {
+                self.gate(true, &Exposure::default()).run_approved(prepared_call)
             };
             let content = self.report_call(&id, &name, &outcome);
-            results.push(ToolResult { id: id.clone(), name: name.clone(), content, is_error: seen.add(outcome) });
-            calls.push(Block::Call(ToolCall { id, name, arguments: Some(arguments), echo: None }));
+            results.push(ToolResult {
+                id: id.clone(),
+                name: name.clone(),
+                content,
+                is_error: seen.add(outcome),
+            });
+            calls.push(Block::Call(ToolCall {
+                id,
+                name,
+                arguments: Some(arguments),
+                echo: None,
+            }));
         }
-        let ran =
-            if calls.is_empty() { Vec::new() } else { vec![Message::Assistant(calls), Message::Results(results)] };
+        let ran = if calls.is_empty() {
+            Vec::new()
+        } else {
+            vec![Message::Assistant(calls), Message::Results(results)]
+        };
         let held = self.tell_model(ran, seen, Some(note), Vec::new())?;
-        if held.is_empty() || self.cancel.is_cancelled() { self.run_agent() } else { self.ask(held) }
+        if held.is_empty() || self.cancel.is_cancelled() {
+            self.run_agent()
+        } else {
+            self.ask(held)
+        }
     }
 
     /// Shows the owner what came of a call, and returns what the model is told.
@@ -130,12 +167,18 @@ impl TurnRunner<'_> {
             });
         }
         notes.dedup();
-        messages.extend((!notes.is_empty()).then(|| Message::User(format!("[From the program: {}]", notes.join(" ")))));
+        if !notes.is_empty() {
+            messages.push(Message::User(format!("[From the program: {}]", notes.join(" "))));
+        }
         // What a sub-agent reads stays out of the history, but exposes the conversation all the same.
-        self.sub_agent.iter_mut().for_each(|sub_agent| sub_agent.history.append(&mut messages));
-        self.turn
-            .id
-            .map_or(Ok(()), |turn| self.conversation.transcript.append_exposing(turn, &messages, seen.outside))?;
+        for sub_agent in &mut self.sub_agent {
+            sub_agent.history.append(&mut messages);
+        }
+        self.turn.id.map_or(Ok(()), |turn| {
+            self.conversation
+                .transcript
+                .append_exposing(turn, &messages, seen.outside)
+        })?;
         Ok(held)
     }
 
@@ -195,7 +238,10 @@ impl BatchResults {
 }
 
 fn without_call_log(result: Result<CallResult>) -> Outcome {
-    Outcome { result, call_log: CallLog::default() }
+    Outcome {
+        result,
+        call_log: CallLog::default(),
+    }
 }
 
 fn ended(result: Result<CallResult>) -> Submission {

@@ -13,6 +13,7 @@ use guanjia_models::{Block, Message, Model, Reply, Request, Stop, ToolCall};
 use super::TurnRunner;
 use super::real_paths::RealPaths;
 use crate::config::keys;
+use crate::gate::PreparedCall;
 use crate::protocol::{Arguments, Audience, Event, RoutingPath, Status};
 use crate::routing::router::{self, ModelRoute};
 use crate::services::focus::Focus;
@@ -24,10 +25,19 @@ pub(crate) use turn_prompt::TurnPrompt;
 pub(crate) use results::for_model;
 pub(crate) use sub_agent::SubAgent;
 
+/// Why the agent loop stopped, when nothing went wrong.
+enum LoopEnd {
+    /// The model has finished, with this last text.
+    Answered(String),
+    /// A call is waiting for the owner's yes.
+    NeedsApproval,
+}
+
 impl TurnRunner<'_> {
     /// Hands a message that no phrase took to the classifier, and unless that settles it, to the agent.
     pub(crate) fn consult(&mut self, attached: Option<&[u8]>) -> Result<Status> {
-        let (cx, transcript) = (self.context(), &self.conversation.transcript);
+        let cx = self.context();
+        let transcript = &self.conversation.transcript;
         let text = self.turn.text.clone();
         let classifying = self.context();
         let classify = if attached.is_some() {
@@ -45,13 +55,22 @@ impl TurnRunner<'_> {
         };
         self.announce(RoutingPath::Agent, None, Arguments::new());
         let as_model = self.models_context();
-        self.turn.turn_prompt =
-            Some(TurnPrompt::new(&as_model, &text, verdict.as_ref().filter(|verdict| verdict.is_confident()), false)?);
+        self.turn.turn_prompt = Some(TurnPrompt::new(
+            &as_model,
+            &text,
+            verdict.as_ref().filter(|verdict| verdict.is_confident()),
+            false,
+        )?);
         self.compact_if_long(self.model()?.as_ref())?;
         self.turn.settled_at = transcript.end()?;
         let attachment = attached.map(|content| results::attachment(&cx, content)).transpose()?;
-        let turn = *self.turn.id.insert(transcript.begin_turn(&cx, &text, RoutingPath::Agent, None)?);
-        attachment.map_or(Ok(()), |(message, outside)| transcript.append_exposing(turn, &[message], outside))?;
+        let turn = *self
+            .turn
+            .id
+            .insert(transcript.begin_turn(&cx, &text, RoutingPath::Agent, None)?);
+        attachment.map_or(Ok(()), |(message, outside)| {
+            transcript.append_exposing(turn, &[message], outside)
+        })?;
         self.catch_up(turn)?;
         Focus::load(&cx)?.after(&[], false).save(&cx)?;
         self.run_agent()
@@ -65,42 +84,93 @@ impl TurnRunner<'_> {
             for runner in cx.registry().roles(cx.audience()).filter_map(|roles| roles.task_runner) {
                 news.extend(runner.finished_tasks(&cx)?.into_iter().map(|item| results::news(&item)));
             }
-            self.conversation.transcript.append_exposing(turn, &news, cx.outside_so_far())
+            self.conversation
+                .transcript
+                .append_exposing(turn, &news, cx.outside_so_far())
         })
     }
 
     fn model(&self) -> Result<Arc<dyn Model>> {
-        let name = self.turn.turn_prompt.as_ref().and_then(|turn_prompt| turn_prompt.model.as_deref());
-        self.conversation.assistant.model_named(name)?.ok_or_else(|| Error::new(ErrorKind::NoModel, msg!("model-gone")))
+        let name = self
+            .turn
+            .turn_prompt
+            .as_ref()
+            .and_then(|turn_prompt| turn_prompt.model.as_deref());
+        self.conversation
+            .assistant
+            .model_named(name)?
+            .ok_or_else(|| Error::new(ErrorKind::NoModel, msg!("model-gone")))
     }
 
-    /// Goes on until the model has answered, a call must be asked about, or something stops the turn.
+    /// Runs the turn's own agent until it has answered, or must ask the owner.
     fn run_agent(&mut self) -> Result<Status> {
-        let TurnPrompt { system, tools, .. } = self.turn.turn_prompt.clone().unwrap_or_default();
-        let mut request = Request { system, tools, ..Request::default() };
-        // A program that stands in for a model runs on from step to step, for as long as this is held.
+        let prompt = self.turn.turn_prompt.clone().unwrap_or_default();
+        let mut held = Vec::new();
+        match self.agent_loop(prompt, &mut held)? {
+            LoopEnd::Answered(_) => Ok(Status::Ok),
+            LoopEnd::NeedsApproval => self.ask(held),
+        }
+    }
+
+    /// The agent loop, for the turn's own agent and for a sub-agent. Calls that need a yes are added to `held`.
+    fn agent_loop(&mut self, prompt: TurnPrompt, held: &mut Vec<PreparedCall>) -> Result<LoopEnd> {
+        let mut request = Request {
+            system: prompt.system,
+            tools: prompt.tools,
+            ..Request::default()
+        };
+        // When the model is another program, that program keeps running from step to step while this value lives.
         let mut model = self.model()?;
         loop {
-            request.messages = self.conversation.transcript.history(self.turn.settled_at)?;
+            match &self.sub_agent {
+                Some(sub_agent) => {
+                    request.messages = sub_agent.history.clone();
+                    sub_agent.check_budget(&self.turn, prompt_tokens(&request))?;
+                }
+                None => request.messages = self.conversation.transcript.history(self.turn.settled_at)?,
+            }
+
             let mut said = String::new();
             let reply = match self.step(model.as_ref(), &request, &mut said) {
                 Ok(reply) => reply,
+                // The parent is told of a sub-agent's failure, and decides what to do.
+                Err(error) if self.sub_agent.is_some() => return Err(error),
                 Err(error) if self.recover(model.as_ref(), &error)? => {
                     model = self.model()?;
                     continue;
                 }
-                Err(error) => return self.break_off(said, error),
+                Err(error) => {
+                    // The history must end with a reply, so that the next turn can build on it.
+                    let partial = format!("{said}\n{BROKEN_OFF}").trim_start().to_owned();
+                    self.append(Message::Assistant(vec![Block::Text(partial)]))?;
+                    return Err(error);
+                }
             };
+
             let calls: Vec<ToolCall> = Block::calls_of(&reply.blocks).cloned().collect();
             self.append(Message::Assistant(reply.blocks))?;
-            if calls.is_empty() && reply.stop == Stop::Finished {
-                return Ok(Status::Ok);
+            if calls.is_empty() {
+                if reply.stop == Stop::Finished {
+                    return Ok(LoopEnd::Answered(said));
+                }
+                continue;
             }
-            let held = if calls.is_empty() { Vec::new() } else { self.answer_calls(&calls, Vec::new())? };
-            if !held.is_empty() && !self.cancel.is_cancelled() {
-                return self.ask(held);
+            let held_before = held.len();
+            *held = self.answer_calls(&calls, held.clone())?;
+            if held.len() > held_before && !self.cancel.is_cancelled() {
+                return Ok(LoopEnd::NeedsApproval);
             }
         }
+    }
+
+    /// Adds `message` to the history of the agent that is running.
+    fn append(&mut self, message: Message) -> Result<()> {
+        if let Some(sub_agent) = &mut self.sub_agent {
+            sub_agent.history.push(message);
+        } else if let Some(turn) = self.turn.id {
+            self.conversation.transcript.append(turn, &[message])?;
+        }
+        Ok(())
     }
 
     /// One reply that is fit to act on. Its text goes into `said` as it is shown.
@@ -129,7 +199,10 @@ impl TurnRunner<'_> {
             Stop::CutOff => Err(Error::new(ErrorKind::Model, msg!("reply-cut-off"))),
             Stop::Refused => Err(Error::new(ErrorKind::Model, msg!("reply-refused"))),
             Stop::Finished if is_empty && !may_be_silent => Err(Error::new(ErrorKind::Model, msg!("reply-empty"))),
-            Stop::Finished if is_empty => Ok(Reply { blocks: vec![Block::Text(NO_MORE.to_owned())], ..reply }),
+            Stop::Finished if is_empty => Ok(Reply {
+                blocks: vec![Block::Text(NO_MORE.to_owned())],
+                ..reply
+            }),
             Stop::Finished | Stop::Paused => Ok(reply),
         }
     }
@@ -149,14 +222,24 @@ impl TurnRunner<'_> {
 
     fn fall_back(&mut self, failed: &dyn Model, error: &Error) -> bool {
         let assistant = self.conversation.assistant;
-        let current = self.turn.turn_prompt.as_ref().and_then(|turn_prompt| turn_prompt.model.as_deref());
+        let current = self
+            .turn
+            .turn_prompt
+            .as_ref()
+            .and_then(|turn_prompt| turn_prompt.model.as_deref());
         self.turn.tried.push(current.unwrap_or(failed.name()).to_owned());
-        let mut names =
-            assistant.config.get(keys::MODEL_FALLBACKS).into_iter().flat_map(|names| names.split(',')).map(str::trim);
+        let mut names = assistant
+            .config
+            .get(keys::MODEL_FALLBACKS)
+            .into_iter()
+            .flat_map(|names| names.split(','))
+            .map(str::trim);
         let is_usable = |name: &&str| {
             !self.turn.tried.iter().any(|tried| tried == name) && assistant.model_named(Some(name)).is_ok()
         };
-        let (Some(next), Some(turn_prompt)) = (names.find(is_usable), &mut self.turn.turn_prompt) else { return false };
+        let (Some(next), Some(turn_prompt)) = (names.find(is_usable), &mut self.turn.turn_prompt) else {
+            return false;
+        };
         turn_prompt.model = Some(next.to_owned());
         self.tell(msg!("model-fallback", why = error.message.clone(), next = next));
         true
@@ -167,20 +250,22 @@ impl TurnRunner<'_> {
         let Some((limit, key)) = spending::limit_reached(&self.context(), self.turn.steps, tokens) else {
             return Ok(());
         };
-        let done: Vec<String> = self.turn.turn_log.done.iter().map(|receipt| format!("- {receipt}")).collect();
+        let done: Vec<String> = self
+            .turn
+            .turn_log
+            .done
+            .iter()
+            .map(|receipt| format!("- {receipt}"))
+            .collect();
         Err(Error::new(
             ErrorKind::Limit,
-            msg!("limit-reached", limit = limit, key = key, count = done.len(), done = done),
+            msg!(
+                "limit-reached",
+                limit = limit,
+                key = key,
+                count = done.len(),
+                done = done
+            ),
         ))
-    }
-
-    /// Ends the turn with `error`, leaving a history that the next turn can build on. No call of it is kept.
-    fn break_off(&mut self, said: String, error: Error) -> Result<Status> {
-        self.append(Message::Assistant(vec![Block::Text(format!("{said}\n{BROKEN_OFF}").trim_start().to_owned())]))?;
-        Err(error)
-    }
-
-    fn append(&self, message: Message) -> Result<()> {
-        self.turn.id.map_or(Ok(()), |turn| self.conversation.transcript.append(turn, &[message]))
     }
 }

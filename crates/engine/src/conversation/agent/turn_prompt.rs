@@ -44,7 +44,10 @@ impl TurnPrompt {
             Audience::Owner => read_text_file(&cx.assistant.home.config.join("persona.md"))?,
             _ => None,
         };
-        if persona.as_ref().is_some_and(|persona| persona.trim().chars().nth(MAX_PERSONA_CHARS).is_some()) {
+        if persona
+            .as_ref()
+            .is_some_and(|persona| persona.trim().chars().nth(MAX_PERSONA_CHARS).is_some())
+        {
             let path = cx.home().config.join("persona.md");
             return Err(Error::new(
                 ErrorKind::Config,
@@ -67,25 +70,34 @@ impl TurnPrompt {
             "language": cx.config().language(),
         });
         let mut tools = fixed_tools();
-        let (mut named, mut room) = (MOST_NAMED + 1, 0);
+        let mut named = MOST_NAMED + 1;
+        let mut room = 0;
         while named > 0 && room < LEAST_FOR_TOOLS {
             named -= 1;
             values["plugins"] = plugin_lines(cx, &[], named);
             room = BUDGET_BYTES.saturating_sub(size(&system(&values)?) + size(&tools));
         }
         room = room.max(LEAST_FOR_TOOLS);
-        let is_busy =
-            |plugin: &str| cx.registry().plugin(plugin).is_some_and(|plugin| drafts::open_in(cx, plugin).is_some());
+        let is_busy = |plugin: &str| {
+            cx.registry()
+                .plugin(plugin)
+                .is_some_and(|plugin| drafts::open_in(cx, plugin).is_some())
+        };
         let chosen = |plugin: &str| verdict.is_some_and(|verdict| verdict.plugins.contains(&plugin)) || is_busy(plugin);
-        let mut wanted: Vec<_> =
-            gate::tools(cx).filter(|(plugin, tool)| chosen(plugin.name()) || tool.offer() == Offer::UpFront).collect();
+        let mut wanted: Vec<_> = gate::tools(cx)
+            .filter(|(plugin, tool)| chosen(plugin.name()) || tool.offer() == Offer::UpFront)
+            .collect();
         wanted.sort_by_key(|(plugin, _)| !chosen(plugin.name()));
         // A tool that is offered no longer takes up its place under "More tools".
         let cost = |spec: &ToolSpec| size(spec) + TOOL_FRAMING_BYTES - signature(spec).len();
         let fits = |spec: &ToolSpec| room.checked_sub(cost(spec)).map(|left| room = left).is_some();
         tools.splice(0..0, wanted.iter().map(|(_, tool)| tool.spec()).filter(fits));
         values["plugins"] = plugin_lines(cx, &tools, named);
-        Ok(Self { system: system(&values)?, tools, model: specialist.and_then(|specialist| specialist.model.clone()) })
+        Ok(Self {
+            system: system(&values)?,
+            tools,
+            model: specialist.and_then(|specialist| specialist.model.clone()),
+        })
     }
 }
 
@@ -96,19 +108,32 @@ fn size(value: &impl Serialize) -> usize {
 /// For each plugin, its advice and about `named` of its tools that are not `offered`.
 fn plugin_lines(cx: &Context, offered: &[ToolSpec], named: usize) -> Value {
     let line = |plugin: &dyn crate::plugin::Plugin| {
-        let own = gate::tools(cx).filter(|(owner, _)| owner.name() == plugin.name()).map(|(_, tool)| tool.spec());
-        let mut more: Vec<String> = own.filter(|spec| !offered.contains(spec)).map(|spec| signature(&spec)).collect();
+        let own = gate::tools(cx)
+            .filter(|(owner, _)| owner.name() == plugin.name())
+            .map(|(_, tool)| tool.spec());
+        let mut more: Vec<String> = own
+            .filter(|spec| !offered.contains(spec))
+            .map(|spec| signature(&spec))
+            .collect();
         if more.len() > named + 1 {
             more.splice(named.., ["…".to_owned()]);
         }
         json!({"name": plugin.name(), "advice": drafts::open_in(cx, plugin).map_or_else(|| plugin.prompt(cx), Into::into).trim(), "more": more})
     };
-    cx.registry().open_to(cx.audience()).filter(|plugin| plugin.is_set_up(cx)).map(line).collect()
+    cx.registry()
+        .open_to(cx.audience())
+        .filter(|plugin| plugin.is_set_up(cx))
+        .map(line)
+        .collect()
 }
 
 /// `name(its, required, arguments)`, which is enough to call most tools without asking for their schema.
 fn signature(spec: &ToolSpec) -> String {
-    let required = spec.parameters["required"].as_array().into_iter().flatten().filter_map(Value::as_str);
+    let required = spec.parameters["required"]
+        .as_array()
+        .into_iter()
+        .flatten()
+        .filter_map(Value::as_str);
     format!("{}({})", spec.name, required.collect::<Vec<_>>().join(", "))
 }
 

@@ -30,7 +30,11 @@ fn erase_in_backup(cx: &Context, backup: &Connection, id: i64, erased: &[(i64, i
             continue;
         }
         for (_, table) in cx.registry().record_tables() {
-            for record in table.all(backup)?.iter().filter(|record| record.conversation == Some(id)) {
+            for record in table
+                .all(backup)?
+                .iter()
+                .filter(|record| record.conversation == Some(id))
+            {
                 table.delete(backup, record.id, PERMIT)?;
             }
         }
@@ -80,14 +84,20 @@ pub fn delete(run: &mut Run, id: i64) -> Result<()> {
         .collect::<Result<_, _>>()?;
     let files = saved_files(run, id)?;
     let conversations_before = conversation_ids(db)?;
-    for runner in run.registry().roles(Audience::Owner).filter_map(|roles| roles.task_runner) {
+    for runner in run
+        .registry()
+        .roles(Audience::Owner)
+        .filter_map(|roles| roles.task_runner)
+    {
         runner.erase_tasks(run, id)?;
     }
     erase(db, id)?;
     // The plugins may have deleted the conversations of its background tasks.
     let remaining = conversation_ids(db)?;
-    let mut erased: Vec<_> =
-        conversations_before.into_iter().filter(|one| remaining.binary_search(one).is_err()).collect();
+    let mut erased: Vec<_> = conversations_before
+        .into_iter()
+        .filter(|one| remaining.binary_search(one).is_err())
+        .collect();
     erased.extend(remaining.into_iter().filter(|(other, _)| *other == id));
     run.after_commit(move |cx| {
         for file in files {
@@ -103,8 +113,12 @@ pub fn delete(run: &mut Run, id: i64) -> Result<()> {
 
 /// For [`crate::plugin::Plugin::forget`]: deletes the conversations of the errands that were run as `party`.
 pub fn delete_unattended(run: &Run, party: &Party) -> Result<()> {
-    let mut query = run.writable()?.prepare("SELECT id FROM conversations WHERE seat -> 'party' = ?")?;
-    let ids: Vec<i64> = query.query_map([Json(party)], |row| row.get(0))?.collect::<Result<_, _>>()?;
+    let mut query = run
+        .writable()?
+        .prepare("SELECT id FROM conversations WHERE seat -> 'party' = ?")?;
+    let ids: Vec<i64> = query
+        .query_map([Json(party)], |row| row.get(0))?
+        .collect::<Result<_, _>>()?;
     for id in ids {
         erase(run.db(), id)?;
         // Its seat holds the addresses and files that were written in it.

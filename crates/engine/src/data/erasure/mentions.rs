@@ -24,7 +24,11 @@ impl Mentions {
     pub(super) fn new(words: &str, standing: &[String]) -> Self {
         let mut terms = telling_terms(words);
         terms.retain(|term| !matches!(term.as_str(), "am" | "m" | "s" | "have" | "has"));
-        Self { words: fold(words.trim()), terms, standing: standing.iter().map(|fact| fold(fact.trim())).collect() }
+        Self {
+            words: fold(words.trim()),
+            terms,
+            standing: standing.iter().map(|fact| fold(fact.trim())).collect(),
+        }
     }
 
     /// Whether the same fact has been remembered again.
@@ -42,7 +46,11 @@ impl Mentions {
         if self.words.chars().count() < LEAST_CHARS {
             return text.split_whitespace().any(|word| word == self.words) && self.words.parse::<i64>().is_err();
         }
-        for longer in self.standing.iter().filter(|fact| fact.contains(&self.words) && **fact != self.words) {
+        for longer in self
+            .standing
+            .iter()
+            .filter(|fact| fact.contains(&self.words) && **fact != self.words)
+        {
             text = text.replace(longer, " ");
         }
         text.contains(&self.words)
@@ -96,7 +104,11 @@ mod tests {
         for (fact, text, is_stated) in [
             ("我對花生過敏", "對了，我吃花生會過敏", true),
             ("我對花生過敏", "买花生酱", false),
-            ("I am allergic to peanuts", "Since you're ALLERGIC to peanut, skip it", true),
+            (
+                "I am allergic to peanuts",
+                "Since you're ALLERGIC to peanut, skip it",
+                true,
+            ),
             ("I am allergic to peanuts", "buy peanuts", false),
             ("保險箱密碼是4821", "是 4821 沒錯", true),
             ("我2026年搬家", "2026-12-23", false),

@@ -46,7 +46,14 @@ impl Erasure {
         let mut query = db.prepare_cached(&sql)?;
         let rows = query.query_map(values, |row| {
             let (id, action, kind, record, words, last_turn) = row.try_into()?;
-            Ok(Self { id, action, kind, record, words, last_turn })
+            Ok(Self {
+                id,
+                action,
+                kind,
+                record,
+                words,
+                last_turn,
+            })
         })?;
         Ok(rows.collect::<Result<_, _>>()?)
     }
@@ -62,7 +69,10 @@ impl Erasure {
 
     fn scope(&self, cx: &Context) -> Scope {
         Scope {
-            plugin: cx.registry().record_table(&self.kind).map_or("", |(plugin, _)| plugin.name()),
+            plugin: cx
+                .registry()
+                .record_table(&self.kind)
+                .map_or("", |(plugin, _)| plugin.name()),
             last_action: self.action,
             last_turn: self.last_turn.unwrap_or(i64::MAX),
         }
@@ -88,7 +98,10 @@ impl Erasure {
 
     fn drop_hidden_copy(&self, db: &Connection) -> Result<()> {
         db.execute("DELETE FROM hidden_texts WHERE erasure = ?", [self.id])?;
-        db.execute("UPDATE erasures SET words = '' WHERE id <= ? AND words = ?", (self.id, &self.words))?;
+        db.execute(
+            "UPDATE erasures SET words = '' WHERE id <= ? AND words = ?",
+            (self.id, &self.words),
+        )?;
         Ok(())
     }
 }
@@ -108,7 +121,10 @@ pub(crate) fn register(db: &Connection, action: i64, reverts: Option<&Action>, f
 /// Readies `action` for being reverted: an undo gets the hidden words back, and a redo has them hidden again.
 pub(crate) fn before_revert(db: &Connection, action: i64) -> Result<()> {
     if !Erasure::select(db, "action = ? AND words = ''", [action])?.is_empty() {
-        return Err(Error::new(ErrorKind::NotFound, msg!("erased-for-good", hours = UNDO_HOURS)));
+        return Err(Error::new(
+            ErrorKind::NotFound,
+            msg!("erased-for-good", hours = UNDO_HOURS),
+        ));
     }
     for erasure in Erasure::select(db, "action = ?", [action])?.iter().rev() {
         redact::restore_words(db, erasure.id)?;
@@ -138,7 +154,11 @@ pub(crate) fn hide_new(cx: &Context) -> Result<()> {
     if Erasure::select(cx.db(), NEW, [])?.is_empty() {
         return Ok(());
     }
-    cx.store().write(|db| Erasure::select(db, NEW, [])?.into_iter().try_for_each(|erasure| hide(cx, erasure)))
+    cx.store().write(|db| {
+        Erasure::select(db, NEW, [])?
+            .into_iter()
+            .try_for_each(|erasure| hide(cx, erasure))
+    })
 }
 
 fn hide(cx: &Context, mut erasure: Erasure) -> Result<()> {
@@ -173,7 +193,9 @@ pub(crate) fn erase_expired(cx: &Context) -> Result<()> {
     let expired = Erasure::select(cx.db(), EXPIRED, [deadline])?;
     for erasure in expired.iter().filter(|erasure| !erasure.words.is_empty()) {
         let mentions = erasure.mentions(cx)?;
-        backups::edit_all(cx.home(), &[&erasure.words], |db| erasure.erase_in_copy(cx, &mentions, db))?;
+        backups::edit_all(cx.home(), &[&erasure.words], |db| {
+            erasure.erase_in_copy(cx, &mentions, db)
+        })?;
         cx.store().write(|db| {
             erasure.drop_hidden_copy(db)?;
             redact::remove_leftovers(db, &erasure.words)
@@ -181,7 +203,8 @@ pub(crate) fn erase_expired(cx: &Context) -> Result<()> {
     }
     database::drop_deleted_bytes(cx.db())?;
     for erasure in expired {
-        cx.store().write(|db| Ok(db.execute("UPDATE erasures SET state = 'erased' WHERE id = ?", [erasure.id])?))?;
+        cx.store()
+            .write(|db| Ok(db.execute("UPDATE erasures SET state = 'erased' WHERE id = ?", [erasure.id])?))?;
     }
     Ok(())
 }
@@ -197,6 +220,10 @@ pub(crate) fn apply_to_backup(cx: &Context, backup: &Connection) -> Result<()> {
 /// Removes `record` as [`Run::remove`] does, and has its words leave the conversations, the log and the backups.
 pub fn forget<R: Record>(run: &mut Run, record: &R) -> Result<()> {
     run.remove(record)?;
-    run.state::<Vec<Forgotten>>().push(Forgotten { kind: R::KIND, record: record.id(), words: record.description() });
+    run.state::<Vec<Forgotten>>().push(Forgotten {
+        kind: R::KIND,
+        record: record.id(),
+        words: record.description(),
+    });
     Ok(())
 }

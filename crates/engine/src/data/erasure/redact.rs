@@ -29,15 +29,22 @@ struct Place {
     update: &'static str,
 }
 
-const TURN_TEXT: Place = Place { name: "turns.text", update: "UPDATE turns SET text = ?3 WHERE id = ?1 AND text = ?4" };
-const TURN_FOCUS: Place =
-    Place { name: "turns.focus", update: "UPDATE turns SET focus = ?3 WHERE id = ?1 AND focus = ?4" };
+const TURN_TEXT: Place = Place {
+    name: "turns.text",
+    update: "UPDATE turns SET text = ?3 WHERE id = ?1 AND text = ?4",
+};
+const TURN_FOCUS: Place = Place {
+    name: "turns.focus",
+    update: "UPDATE turns SET focus = ?3 WHERE id = ?1 AND focus = ?4",
+};
 const MESSAGE: Place = Place {
     name: "messages.body",
     update: "UPDATE messages SET body = ?3 WHERE conversation = ?1 AND position = ?2 AND body = ?4",
 };
-const SUMMARY: Place =
-    Place { name: "summaries.body", update: "UPDATE summaries SET body = ?3 WHERE conversation = ?1 AND body = ?4" };
+const SUMMARY: Place = Place {
+    name: "summaries.body",
+    update: "UPDATE summaries SET body = ?3 WHERE conversation = ?1 AND body = ?4",
+};
 const ENTRY_SUMMARY: Place = Place {
     name: "entries.summary",
     update: "UPDATE entries SET summary = ?3 WHERE action = ?1 AND position = ?2 AND summary = ?4",
@@ -46,7 +53,14 @@ const ENTRY_CHANGES: Place = Place {
     name: "entries.changes",
     update: "UPDATE entries SET changes = ?3 WHERE action = ?1 AND position = ?2 AND changes = ?4",
 };
-const PLACES: [&Place; 6] = [&TURN_TEXT, &TURN_FOCUS, &MESSAGE, &SUMMARY, &ENTRY_SUMMARY, &ENTRY_CHANGES];
+const PLACES: [&Place; 6] = [
+    &TURN_TEXT,
+    &TURN_FOCUS,
+    &MESSAGE,
+    &SUMMARY,
+    &ENTRY_SUMMARY,
+    &ENTRY_CHANGES,
+];
 
 struct Edit {
     place: &'static Place,
@@ -68,12 +82,25 @@ struct Redactor<'a> {
 
 /// Takes the fact out of `db`. With the id of an `erasure`, what each cell held is kept for an undo.
 pub(super) fn remove_words(db: &Connection, mentions: &Mentions, scope: &Scope, erasure: Option<i64>) -> Result<()> {
-    let mut redactor = Redactor { db, mentions, scope, edits: Vec::new(), edited_turns: HashSet::new() };
+    let mut redactor = Redactor {
+        db,
+        mentions,
+        scope,
+        edits: Vec::new(),
+        edited_turns: HashSet::new(),
+    };
     let actions = redactor.journal()?;
     let turns = redactor.turns(&actions)?;
     redactor.messages(&turns)?;
     redactor.summaries()?;
-    for Edit { place, key, conversation, before, after } in &redactor.edits {
+    for Edit {
+        place,
+        key,
+        conversation,
+        before,
+        after,
+    } in &redactor.edits
+    {
         db.execute(place.update, (key.0, key.1, after, before))?;
         if let Some(erasure) = erasure {
             let sql = "INSERT INTO hidden_texts VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)";
@@ -82,7 +109,10 @@ pub(super) fn remove_words(db: &Connection, mentions: &Mentions, scope: &Scope, 
     }
     if db.table_exists(None, "documents")? {
         for turn in redactor.edited_turns {
-            db.execute("DELETE FROM documents WHERE source = ? AND kind IN ('said', 'replied')", [turn])?;
+            db.execute(
+                "DELETE FROM documents WHERE source = ? AND kind IN ('said', 'replied')",
+                [turn],
+            )?;
             db.execute("INSERT OR IGNORE INTO unindexed VALUES (?)", [turn])?;
         }
         // The next search indexes the records that still stand.
@@ -95,8 +125,10 @@ pub(super) fn remove_words(db: &Connection, mentions: &Mentions, scope: &Scope, 
 /// Puts back what [`remove_words`] kept for `erasure`, in each cell that has not changed since.
 pub(super) fn restore_words(db: &Connection, erasure: i64) -> Result<()> {
     let sql = "SELECT place, major, minor, before, after FROM hidden_texts WHERE erasure = ? ORDER BY id DESC";
-    let hidden: Vec<(String, i64, i64, String, String)> =
-        db.prepare(sql)?.query_map([erasure], |row| row.try_into())?.collect::<Result<_, _>>()?;
+    let hidden: Vec<(String, i64, i64, String, String)> = db
+        .prepare(sql)?
+        .query_map([erasure], |row| row.try_into())?
+        .collect::<Result<_, _>>()?;
     for (name, major, minor, before, after) in hidden {
         if let Some(place) = PLACES.iter().find(|place| place.name == name) {
             db.execute(place.update, (major, minor, before, after))?;
@@ -116,7 +148,10 @@ pub(super) fn remove_leftovers(db: &Connection, words: &str) -> Result<()> {
     let as_in_json = Value::from(words).to_string();
     for table in ["cache", "questions", "focus", "echoes"] {
         if db.table_exists(None, table)? {
-            db.execute(&format!("DELETE FROM {table} WHERE instr(body, ?)"), [as_in_json.trim_matches('"')])?;
+            db.execute(
+                &format!("DELETE FROM {table} WHERE instr(body, ?)"),
+                [as_in_json.trim_matches('"')],
+            )?;
         }
     }
     Ok(())
@@ -132,14 +167,22 @@ impl Redactor<'_> {
         after: String,
     ) {
         if before != after {
-            self.edits.push(Edit { place, key, conversation, before, after });
+            self.edits.push(Edit {
+                place,
+                key,
+                conversation,
+                before,
+                after,
+            });
         }
     }
 
     /// Drops the record's changes from the journal, and returns the actions that had any.
     fn journal(&mut self) -> Result<HashSet<i64>> {
         let mut actions = HashSet::from([self.scope.last_action]);
-        let mut query = self.db.prepare("SELECT action, position, summary, changes FROM entries WHERE action <= ?")?;
+        let mut query = self
+            .db
+            .prepare("SELECT action, position, summary, changes FROM entries WHERE action <= ?")?;
         for row in query.query_map([self.scope.last_action], |row| row.try_into())? {
             let (action, position, summary, stored): (i64, i64, String, String) = row?;
             let mut is_about_it = self.mentions.is_quoted_in(&summary);
@@ -150,7 +193,13 @@ impl Redactor<'_> {
                 if changes.len() < count {
                     is_about_it |= changes.is_empty();
                     actions.insert(action);
-                    self.edit(&ENTRY_CHANGES, (action, position), None, stored, serde_json::to_string(&changes)?);
+                    self.edit(
+                        &ENTRY_CHANGES,
+                        (action, position),
+                        None,
+                        stored,
+                        serde_json::to_string(&changes)?,
+                    );
                 }
             }
             if is_about_it {
@@ -171,7 +220,9 @@ impl Redactor<'_> {
     /// Returns the turns that stored or forgot the fact. All of such a turn goes, whatever words it was in.
     fn turns(&mut self, actions: &HashSet<i64>) -> Result<HashSet<i64>> {
         let mut whole_turns = HashSet::new();
-        let mut query = self.db.prepare("SELECT id, conversation, action, text, focus FROM turns WHERE id <= ?")?;
+        let mut query = self
+            .db
+            .prepare("SELECT id, conversation, action, text, focus FROM turns WHERE id <= ?")?;
         for row in query.query_map([self.scope.last_turn], |row| row.try_into())? {
             let (id, conversation, action, text, focus): (i64, i64, Option<i64>, String, String) = row?;
             let is_whole = action.is_some_and(|action| actions.contains(&action));
@@ -190,8 +241,9 @@ impl Redactor<'_> {
     }
 
     fn messages(&mut self, whole_turns: &HashSet<i64>) -> Result<()> {
-        let mut query =
-            self.db.prepare("SELECT conversation, position, turn, body, body FROM messages WHERE turn <= ?")?;
+        let mut query = self
+            .db
+            .prepare("SELECT conversation, position, turn, body, body FROM messages WHERE turn <= ?")?;
         for row in query.query_map([self.scope.last_turn], |row| row.try_into())? {
             let (conversation, position, turn, stored, Json(message)): (i64, i64, i64, String, Json<Message>) = row?;
             let redacted = self.message(message.clone(), whole_turns.contains(&turn));
@@ -254,13 +306,29 @@ impl Redactor<'_> {
         if let Ok(original @ (Value::Object(_) | Value::Array(_))) = serde_json::from_str(text) {
             let mut value = original.clone();
             self.json(&mut value, false);
-            return if value == original { text.to_owned() } else { value.to_string() };
+            return if value == original {
+                text.to_owned()
+            } else {
+                value.to_string()
+            };
         }
-        let lines: Vec<&str> =
-            text.split('\n').map(|line| if self.mentions.is_stated_in(line) { FORGOTTEN } else { line }).collect();
+        let lines: Vec<&str> = text
+            .split('\n')
+            .map(|line| {
+                if self.mentions.is_stated_in(line) {
+                    FORGOTTEN
+                } else {
+                    line
+                }
+            })
+            .collect();
         let redacted = lines.join("\n");
         // A fact of several lines is in none of them.
-        if self.mentions.is_quoted_in(&redacted) { FORGOTTEN.to_owned() } else { redacted }
+        if self.mentions.is_quoted_in(&redacted) {
+            FORGOTTEN.to_owned()
+        } else {
+            redacted
+        }
     }
 
     fn json(&self, value: &mut Value, is_whole: bool) {

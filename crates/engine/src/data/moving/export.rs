@@ -46,12 +46,18 @@ pub(super) enum Links {
 
 /// The regular files at or under `root`, in order.
 pub(super) fn files_under(root: &Path, links: Links) -> Result<Vec<PathBuf>> {
-    let walk = walkdir::WalkDir::new(root).follow_links(links == Links::All).follow_root_links(links != Links::None);
+    let walk = walkdir::WalkDir::new(root)
+        .follow_links(links == Links::All)
+        .follow_root_links(links != Links::None);
     let mut files = Vec::new();
     for entry in walk.sort_by_file_name() {
         match entry {
             Ok(entry) if entry.file_type().is_file() => files.push(entry.into_path()),
-            Err(error) if error.io_error().is_some_and(|error| error.kind() != io::ErrorKind::NotFound) => {
+            Err(error)
+                if error
+                    .io_error()
+                    .is_some_and(|error| error.kind() != io::ErrorKind::NotFound) =>
+            {
                 return Err(Error::io(root, &error.into()));
             }
             _ => {}
@@ -90,7 +96,7 @@ pub fn export(cx: &Context, folder: &Path) -> Result<()> {
     }
     // A draft in the home is cleared away after a kill, but can only be moved to a folder on the same disk.
     let device = |path: &Path| FileId::at(path).map(|id| id.device);
-    if !cx.store().unwritable_cause().is_some() && device(&parent) == device(&cx.home().data) {
+    if cx.store().unwritable_cause().is_none() && device(&parent) == device(&cx.home().data) {
         let scratch = ScratchFolder::new(cx.home())?;
         let draft = scratch.path().join("export");
         write_all(cx, &draft)?;
@@ -102,7 +108,11 @@ pub fn export(cx: &Context, folder: &Path) -> Result<()> {
     fs::create_dir(&beside).map_err(|error| Error::io(&beside, &error))?;
     let written = home::create_file(&beside.join(UNFINISHED), "").and_then(|()| write_all(cx, &beside));
     let moved = written.and_then(|()| fs::rename(&beside, &folder).map_err(failed));
-    let _ = if moved.is_ok() { fs::remove_file(folder.join(UNFINISHED)) } else { fs::remove_dir_all(&beside) };
+    let _ = if moved.is_ok() {
+        fs::remove_file(folder.join(UNFINISHED))
+    } else {
+        fs::remove_dir_all(&beside)
+    };
     moved
 }
 
@@ -111,9 +121,14 @@ fn write_all(cx: &Context, to: &Path) -> Result<()> {
     home::private_folder(to)?;
     readable::write(cx, to)?;
     for exporter in cx.registry().roles(Audience::Owner).filter_map(|roles| roles.exporter) {
-        exporter.export_files(cx)?.iter().try_for_each(|(name, text)| home::create_file(&to.join(name), text))?;
+        for (name, text) in &exporter.export_files(cx)? {
+            home::create_file(&to.join(name), text)?;
+        }
     }
-    let manifest = Manifest { format: FORMAT, versions: database::dump(cx.db(), &to.join("data"))? };
+    let manifest = Manifest {
+        format: FORMAT,
+        versions: database::dump(cx.db(), &to.join("data"))?,
+    };
     if let Some(settings) = read_settings(&cx.home().config_file(), cx.config())? {
         home::create_file(&to.join("config/config.toml"), &settings.to_string())?;
     }
@@ -128,7 +143,9 @@ fn write_all(cx: &Context, to: &Path) -> Result<()> {
 /// A file of settings without its secrets, which belong in `secrets.toml` but work in `config.toml` too. A line that
 /// is not a known setting may be a misspelt secret, so it goes as well.
 pub(super) fn read_settings(path: &Path, config: &Config) -> Result<Option<DocumentMut>> {
-    let Some(mut settings) = crate::config::file::read_document(path)? else { return Ok(None) };
+    let Some(mut settings) = crate::config::file::read_document(path)? else {
+        return Ok(None);
+    };
     let is_kept = |key: &str| config.setting(key).is_ok_and(|setting| setting.kind != Kind::Secret);
     let open_sections = ["phrases", "prices"].map(|name| as_written(settings.as_table(), name));
     settings.retain(|section, item| match item.as_table_like_mut() {

@@ -18,9 +18,15 @@ const MAX_SOURCE_BYTES: u64 = 16 << 20;
 
 /// The bytes of a file that is being imported; `None` if there is no such file.
 pub fn bytes_of(path: &Path) -> Result<Option<Vec<u8>>> {
-    let Some(about) = std::fs::metadata(path).ok().filter(|about| about.is_file()) else { return Ok(None) };
+    let Some(about) = std::fs::metadata(path).ok().filter(|about| about.is_file()) else {
+        return Ok(None);
+    };
     if about.len() > MAX_SOURCE_BYTES {
-        return Err(Error::invalid(msg!("file-too-large", path = path, limit = MAX_SOURCE_BYTES >> 20)));
+        return Err(Error::invalid(msg!(
+            "file-too-large",
+            path = path,
+            limit = MAX_SOURCE_BYTES >> 20
+        )));
     }
     std::fs::read(path).map(Some).map_err(|error| Error::io(path, &error))
 }
@@ -28,8 +34,9 @@ pub fn bytes_of(path: &Path) -> Result<Option<Vec<u8>>> {
 /// The text of such a file, in any common encoding.
 pub fn text_of(path: &Path) -> Result<Option<String>> {
     let Some(bytes) = bytes_of(path)? else { return Ok(None) };
-    let text =
-        guanjia_documents::plain(&bytes).ok_or_else(|| Error::invalid(msg!("import-not-text", path = path)))?.text;
+    let text = guanjia_documents::plain(&bytes)
+        .ok_or_else(|| Error::invalid(msg!("import-not-text", path = path)))?
+        .text;
     Ok(Some(text.replace("\r\n", "\n").replace('\r', "\n")))
 }
 
@@ -47,7 +54,9 @@ pub fn adopt(run: &mut Run, arrivals: Vec<ImportItem>) -> Result<()> {
     let own = run.plugin;
     for arrival in arrivals {
         for (name, data) in std::iter::once((arrival.plugin, arrival.data)).chain(arrival.attached) {
-            let Some(plugin) = run.registry().plugin(&name) else { continue };
+            let Some(plugin) = run.registry().plugin(&name) else {
+                continue;
+            };
             run.plugin = plugin.name();
             if let Some(importer) = plugin.roles().importer {
                 importer.store(run, data)?;

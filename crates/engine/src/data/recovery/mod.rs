@@ -39,7 +39,13 @@ pub(crate) fn recover(parts: &Dependencies, damaged_inode: Option<u64>) -> Resul
     let file = DatabaseFile::new(read("")?, &read("-wal")?);
     let scratch = ScratchFolder::new(&parts.home)?;
     let rebuilt = scratch.path().join("rebuilt.db");
-    let aside = backups::unused(&parts.home.data.join(backups::name(backups::DAMAGED, &parts.clock.now())), ".db");
+    let aside = backups::unused(
+        &parts
+            .home
+            .data
+            .join(backups::name(backups::DAMAGED, &parts.clock.now())),
+        ".db",
+    );
     let report = build(parts, file, &rebuilt, damaged_inode.map(|_| aside.as_path()))
         .map_err(|error| stuck(&database, error))?;
     swap_in(&parts.home, &rebuilt, &aside).map_err(|error| stuck(&database, Error::io(&database, &error)))?;
@@ -47,7 +53,10 @@ pub(crate) fn recover(parts: &Dependencies, damaged_inode: Option<u64>) -> Resul
 }
 
 fn stuck(database: &Path, error: Error) -> Error {
-    Error::new(ErrorKind::Storage, msg!("store-damaged-stuck", path = database, cause = error.message))
+    Error::new(
+        ErrorKind::Storage,
+        msg!("store-damaged-stuck", path = database, cause = error.message),
+    )
 }
 
 /// Makes the new database at `path`. `aside` is where the damaged file will be, if there is one.
@@ -60,7 +69,13 @@ fn build(parts: &Dependencies, file: DatabaseFile, path: &Path, aside: Option<&P
         cx.store().begin()?;
         let report = rebuild::fill_gaps(cx, broken, backup.as_deref())?.into_message(cx, aside)?;
         let view = View::of(cx.assistant.catalog.explain(&report, cx.lang()));
-        outbox::post(cx, |_| Ok(vec![Notice { view, is_recovery_report: true, ..Notice::default() }]))?;
+        outbox::post(cx, |_| {
+            Ok(vec![Notice {
+                view,
+                is_recovery_report: true,
+                ..Notice::default()
+            }])
+        })?;
         Ok(report)
     })?;
     assistant.store.db().pragma_update(None, "journal_mode", "wal")?;
@@ -91,9 +106,14 @@ impl Assistant {
         if error.kind != ErrorKind::Damaged {
             return error;
         } else if !self.store.is_replaced() && self.check_store().is_ok() {
-            return Error { kind: ErrorKind::Storage, ..error };
+            return Error {
+                kind: ErrorKind::Storage,
+                ..error
+            };
         }
-        let Some(inode) = self.store.abandon() else { return error };
+        let Some(inode) = self.store.abandon() else {
+            return error;
+        };
         match recover(self, Some(inode)) {
             Ok(report) => Error::new(ErrorKind::Damaged, report.unwrap_or_else(|| msg!("store-replaced"))),
             Err(failure) => failure,
@@ -103,13 +123,17 @@ impl Assistant {
     /// Reads the whole database, and every record in it, for damage.
     pub fn check_store(&self) -> Result<()> {
         self.store.check()?;
-        self.registry.record_tables().try_for_each(|(_, table)| table.all(self.store.db()).map(drop))
+        self.registry
+            .record_tables()
+            .try_for_each(|(_, table)| table.all(self.store.db()).map(drop))
     }
 
     /// Takes the report of a recovery out of the outbox, once the owner has been shown it some other way.
     pub fn withdraw_recovery_report(&self) -> Result<()> {
         self.store.write_unsynced(|db| {
-            Ok(db.execute("DELETE FROM outbox WHERE body ->> 'is_recovery_report'", []).map(drop)?)
+            Ok(db
+                .execute("DELETE FROM outbox WHERE body ->> 'is_recovery_report'", [])
+                .map(drop)?)
         })
     }
 }

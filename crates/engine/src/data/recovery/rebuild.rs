@@ -39,12 +39,20 @@ pub(super) fn fill_gaps(cx: &Context, broken: BTreeSet<String>, backup_file: Opt
         (backup_action, report.backup_at) = backup.query_row(sql, [], |row| row.try_into())?;
         tables::raise_sequences(backup, db)?;
         let is_record_table = |name: &str| cx.registry().record_tables().any(|(_, table)| table.name() == name);
-        for table in broken.iter().filter(|table| !is_record_table(table) && !IN_FLIGHT.contains(&table.as_str())) {
+        for table in broken
+            .iter()
+            .filter(|table| !is_record_table(table) && !IN_FLIGHT.contains(&table.as_str()))
+        {
             TableCopy::of(table, OnConflict::KeepOwn).run(backup, db, [])?;
         }
     }
     let is_journal_whole = !broken.contains("entries");
-    let rebuild = Rebuild { cx, backup, backup_action, is_journal_whole };
+    let rebuild = Rebuild {
+        cx,
+        backup,
+        backup_action,
+        is_journal_whole,
+    };
     for (plugin, table) in cx.registry().record_tables() {
         let is_broken = rebuild.drop_unreadable(table)? || broken.contains(table.name());
         if is_broken {
@@ -58,8 +66,9 @@ pub(super) fn fill_gaps(cx: &Context, broken: BTreeSet<String>, backup_file: Opt
     report.lost_conversations = lost(&["conversations", "turns", "messages"]);
     report.lost_log = lost(&["actions", "entries"]);
     report.lost_messages = lost(&["outbox", "letters", "inbox"]);
-    report.used_backup =
-        backup_file.filter(|_| rebuild.backup.is_some() && report.has_used_backup()).map(Path::to_owned);
+    report.used_backup = backup_file
+        .filter(|_| rebuild.backup.is_some() && report.has_used_backup())
+        .map(Path::to_owned);
     db.execute_batch(include_str!("dangling.sql"))?;
     tables::reset_search_index(db)?;
     db.execute("DELETE FROM cache", [])?;
@@ -101,10 +110,15 @@ impl Rebuild<'_> {
     }
 
     fn refill(&self, plugin: &dyn Plugin, table: &dyn RecordTable, report: &mut Report) -> Result<()> {
-        let (cx, db) = (self.cx, self.cx.db());
+        let cx = self.cx;
+        let db = self.cx.db();
         let outcomes = self.outcomes(plugin, table)?;
         let salvaged: BTreeSet<i64> = table.ids(db)?.into_iter().collect();
-        let mut gap = Gap { kind: table.kind_name(), is_exact: self.is_journal_whole, missing_ids: Vec::new() };
+        let mut gap = Gap {
+            kind: table.kind_name(),
+            is_exact: self.is_journal_whole,
+            missing_ids: Vec::new(),
+        };
         let mut candidates = BTreeMap::new();
         let mut backup_last_id = 0;
         if let Some(backup) = &self.backup {
@@ -142,12 +156,19 @@ impl Rebuild<'_> {
             salvaged.contains(id) || candidates.contains_key(id) || outcomes.contains_key(id) || forgotten.contains(id)
         };
         let since_backup = backup_last_id + 1..=last_id_given(db, table)?;
-        gap.missing_ids = since_backup.filter(|id| !is_accounted_for(id)).take(Gap::MOST_IDS + 1).collect();
+        gap.missing_ids = since_backup
+            .filter(|id| !is_accounted_for(id))
+            .take(Gap::MOST_IDS + 1)
+            .collect();
         report.gaps.push(gap);
         Ok(())
     }
 }
 
 fn last_id_given(db: &Connection, table: &dyn RecordTable) -> Result<i64> {
-    Ok(db.query_row("SELECT coalesce(max(last), 0) FROM sequences WHERE name = ?", [table.kind()], |row| row.get(0))?)
+    Ok(db.query_row(
+        "SELECT coalesce(max(last), 0) FROM sequences WHERE name = ?",
+        [table.kind()],
+        |row| row.get(0),
+    )?)
 }

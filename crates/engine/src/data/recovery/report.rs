@@ -50,12 +50,20 @@ impl Report {
         if !counts.is_empty() {
             lines.push(msg!("recovered-counts", counts = counts.join(", ")));
         }
-        lines.extend(self.used_backup.as_deref().map(|path| msg!("recovered-with-backup", path = path)));
+        lines.extend(
+            self.used_backup
+                .as_deref()
+                .map(|path| msg!("recovered-with-backup", path = path)),
+        );
         let losses = self.losses(cx);
         if losses.is_empty() {
             lines.push(msg!("recovered-all"));
         }
-        let lines: Vec<String> = lines.into_iter().chain(losses).map(|line| format!("- {}", cx.say(line))).collect();
+        let lines: Vec<String> = lines
+            .into_iter()
+            .chain(losses)
+            .map(|line| format!("- {}", cx.say(line)))
+            .collect();
         Ok(match aside {
             Some(aside) => msg!("store-recovered", lines = lines, aside = aside),
             None => msg!("store-was-gone", lines = lines, folder = &*cx.home().data),
@@ -67,26 +75,50 @@ impl Report {
         let mut doubtful = Vec::new();
         for gap in &self.gaps {
             if !gap.missing_ids.is_empty() {
-                let mut ids: Vec<String> =
-                    gap.missing_ids.iter().take(Gap::MOST_IDS).map(|id| format!("#{id}")).collect();
-                ids.extend((gap.missing_ids.len() > Gap::MOST_IDS).then(|| "…".to_owned()));
-                losses.push(msg!("recovered-missing-ids", kind = gap.kind.clone(), ids = ids.join(" ")));
+                let mut ids: Vec<String> = gap
+                    .missing_ids
+                    .iter()
+                    .take(Gap::MOST_IDS)
+                    .map(|id| format!("#{id}"))
+                    .collect();
+                if gap.missing_ids.len() > Gap::MOST_IDS {
+                    ids.push("…".to_owned());
+                }
+                losses.push(msg!(
+                    "recovered-missing-ids",
+                    kind = gap.kind.clone(),
+                    ids = ids.join(" ")
+                ));
             }
             if !gap.is_exact {
                 doubtful.push(gap.kind.clone());
             }
         }
-        doubtful.extend(self.lost_conversations.then(|| msg!("recovered-conversations")));
-        doubtful.extend(self.lost_log.then(|| msg!("recovered-log")));
+        if self.lost_conversations {
+            doubtful.push(msg!("recovered-conversations"));
+        }
+        if self.lost_log {
+            doubtful.push(msg!("recovered-log"));
+        }
         if !doubtful.is_empty() {
-            let kinds = doubtful.into_iter().map(|kind| cx.say(kind)).collect::<Vec<_>>().join(", ");
+            let kinds = doubtful
+                .into_iter()
+                .map(|kind| cx.say(kind))
+                .collect::<Vec<_>>()
+                .join(", ");
             losses.push(match self.backup_at {
                 Some(at) => msg!("recovered-missing-since", at = &cx.zoned(at), kinds = kinds),
                 None => msg!("recovered-missing-no-backup", kinds = kinds),
             });
         }
-        losses.extend(self.lost_messages.then(|| msg!("recovered-missing-messages")));
-        losses.extend(self.withheld.iter().map(|label| msg!("recovered-withheld", record = label.clone())));
+        if self.lost_messages {
+            losses.push(msg!("recovered-missing-messages"));
+        }
+        losses.extend(
+            self.withheld
+                .iter()
+                .map(|label| msg!("recovered-withheld", record = label.clone())),
+        );
         losses
     }
 }

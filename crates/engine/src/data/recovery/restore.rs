@@ -20,10 +20,26 @@ use crate::plugin::record::PERMIT;
 use crate::plugin::{AnyRecord, Assistant, Authority, Context, RecordTable, Registry};
 
 /// Messages on their way, and counts of recent events. An old copy of these would repeat what has been done.
-pub(super) const IN_FLIGHT: [&str; 9] =
-    ["outbox", "letters", "inbox", "echoes", "buttons", "tallies", "invitations", "questions", "cache"];
+pub(super) const IN_FLIGHT: [&str; 9] = [
+    "outbox",
+    "letters",
+    "inbox",
+    "echoes",
+    "buttons",
+    "tallies",
+    "invitations",
+    "questions",
+    "cache",
+];
 /// Tables that are never replaced as a whole, beside those above and the records' own.
-const HANDLED_APART: [&str; 6] = ["schema_versions", "sequences", "documents", "unindexed", "model_calls", "erasures"];
+const HANDLED_APART: [&str; 6] = [
+    "schema_versions",
+    "sequences",
+    "documents",
+    "unindexed",
+    "model_calls",
+    "erasures",
+];
 
 /// What a restore did. Each list has a line for each record.
 #[derive(Default, Serialize)]
@@ -55,12 +71,19 @@ pub(super) fn load_backup(path: &Path, registry: &Registry) -> Result<Connection
 pub fn restore(assistant: &Assistant, path: &Path, lang: Lang) -> Result<Restored> {
     let backup = load_backup(path, &assistant.registry)?;
     let saved = assistant.store.back_up(&assistant.home, backups::BEFORE_RESTORE)?;
-    let mut restored = Restored { saved, ..Restored::default() };
+    let mut restored = Restored {
+        saved,
+        ..Restored::default()
+    };
     assistant.in_background(lang, &Cancel::new(), |cx| {
         cx.store().begin()?;
         replace_all(cx, &backup, &mut restored)?;
         // Without this, a bare undo would take the backup's last action for the last one.
-        append_marker(cx, "restore", cx.say(msg!("restored-log-entry", file = path, saved = &*restored.saved)))
+        append_marker(
+            cx,
+            "restore",
+            cx.say(msg!("restored-log-entry", file = path, saved = &*restored.saved)),
+        )
     })?;
     assistant.store.renew_daily_backup()?;
     Ok(restored)
@@ -69,10 +92,16 @@ pub fn restore(assistant: &Assistant, path: &Path, lang: Lang) -> Result<Restore
 /// Whether the backup is an earlier state of this database, so that an id means the same record in both.
 fn is_same_home(db: &Connection, backup: &Connection) -> Result<bool> {
     let first_action = |db: &Connection| {
-        db.query_row("SELECT id, at FROM actions ORDER BY id", [], |row| <(i64, i64)>::try_from(row)).optional()
+        db.query_row("SELECT id, at FROM actions ORDER BY id", [], |row| {
+            <(i64, i64)>::try_from(row)
+        })
+        .optional()
     };
-    let (ours, theirs) = (first_action(db)?, first_action(backup)?);
-    let has_been_restored = db.prepare("SELECT 1 FROM entries WHERE tool IN ('restore', 'recover')")?.exists([])?;
+    let ours = first_action(db)?;
+    let theirs = first_action(backup)?;
+    let has_been_restored = db
+        .prepare("SELECT 1 FROM entries WHERE tool IN ('restore', 'recover')")?
+        .exists([])?;
     Ok(ours.is_some() && (theirs.is_none() || ours == theirs || has_been_restored && theirs < ours))
 }
 
@@ -94,7 +123,12 @@ fn replace_all(cx: &Context, backup: &Connection, restored: &mut Restored) -> Re
         record_tables.extend(table.progress().iter().map(|(progress, _)| progress));
     }
     for table in tables::names(db)? {
-        if !IN_FLIGHT.iter().chain(&HANDLED_APART).chain(&record_tables).any(|other| *other == table) {
+        if !IN_FLIGHT
+            .iter()
+            .chain(&HANDLED_APART)
+            .chain(&record_tables)
+            .any(|other| *other == table)
+        {
             db.execute(&format!("DELETE FROM \"{table}\""), [])?;
             TableCopy::of(&table, OnConflict::Replace).run(backup, db, [])?;
         }
@@ -121,9 +155,13 @@ fn replace_records(
     let label = |record: &AnyRecord| cx.say(table.label(record));
     let mut ours: BTreeMap<i64, AnyRecord> = table.all(db)?.into_iter().map(|record| (record.id, record)).collect();
     if table.authority() == Authority::Permission && is_same_home {
-        restored
-            .still_revoked
-            .extend(table.all(backup)?.iter().filter(|record| !ours.contains_key(&record.id)).map(label));
+        restored.still_revoked.extend(
+            table
+                .all(backup)?
+                .iter()
+                .filter(|record| !ours.contains_key(&record.id))
+                .map(label),
+        );
         return Ok(());
     }
     if !is_same_home {
@@ -134,7 +172,10 @@ fn replace_records(
     for record in table.all(backup)? {
         let own = ours.remove(&record.id);
         for (progress, column) in table.progress() {
-            if !db.prepare_cached(&format!("SELECT 1 FROM {progress} WHERE {column} = ?"))?.exists([record.id])? {
+            if !db
+                .prepare_cached(&format!("SELECT 1 FROM {progress} WHERE {column} = ?"))?
+                .exists([record.id])?
+            {
                 tables::copy_progress((progress, column), (backup, record.id), (db, record.id))?;
             }
         }

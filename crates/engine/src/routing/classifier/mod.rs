@@ -56,12 +56,16 @@ struct Said {
 
 /// `None` when the classifier is off, fails, times out or talks nonsense.
 pub(crate) fn classify(cx: &Context, history: &[Message], message: &str) -> Result<Option<Verdict>> {
-    let Ok(Some(model)) = cx.assistant.classifier_model() else { return Ok(None) };
+    let Ok(Some(model)) = cx.assistant.classifier_model() else {
+        return Ok(None);
+    };
     let (specialists, _) = specialist::load(&cx.assistant.home, cx.audience());
     let shown = text::shorten(message, MESSAGE_CHARS);
     let request = Request {
         system: prompt(cx, &specialists)?,
-        messages: vec![Message::User(json!({"earlier": earlier(history), "message": shown}).to_string())],
+        messages: vec![Message::User(
+            json!({"earlier": earlier(history), "message": shown}).to_string(),
+        )],
         schema: Some(schema(cx, &specialists)),
         deadline: Some(Duration::from_secs(cx.config().get(keys::CLASSIFIER_TIMEOUT_SECONDS))),
         ..Request::default()
@@ -107,9 +111,20 @@ fn prompt(cx: &Context, specialists: &[Specialist]) -> Result<String> {
         let names: Vec<&str> = offered.map(|tool| tool.name()).take(TOOLS_NAMED).collect();
         (!names.is_empty()).then(|| format!("{} ({})", plugin.name(), names.join(", ")))
     };
-    let others: Vec<String> = cx.registry().open_to(cx.audience()).filter(is_unrouted).filter_map(tools).collect();
-    let specialists: Value = specialists.iter().map(|one| json!({"name": one.name, "when": one.when})).collect();
-    render(include_str!("prompt.md"), &json!({"plugins": plugins, "others": others, "specialists": specialists}))
+    let others: Vec<String> = cx
+        .registry()
+        .open_to(cx.audience())
+        .filter(is_unrouted)
+        .filter_map(tools)
+        .collect();
+    let specialists: Value = specialists
+        .iter()
+        .map(|one| json!({"name": one.name, "when": one.when}))
+        .collect();
+    render(
+        include_str!("prompt.md"),
+        &json!({"plugins": plugins, "others": others, "specialists": specialists}),
+    )
 }
 
 /// Strict structured output allows no free-form object, so arguments come as a list of pairs.
@@ -138,7 +153,9 @@ fn checked(cx: &Context, said: Said, specialists: Vec<Specialist>) -> Option<Ver
             pairs.as_array()?.iter().map(pair).collect::<Option<_>>()?
         }
     };
-    let serving = route.and_then(|route| cx.registry().tool(route.tool)).map(|(plugin, _)| plugin.name());
+    let serving = route
+        .and_then(|route| cx.registry().tool(route.tool))
+        .map(|(plugin, _)| plugin.name());
     let wanted = |name: &&str| Some(*name) == serving || said.plugins.iter().any(|plugin| plugin == name);
     (0.0..=1.0).contains(&said.confidence).then(|| Verdict {
         reason: text::shorten(&said.reason, EARLIER_CHARS),
@@ -146,7 +163,14 @@ fn checked(cx: &Context, said: Said, specialists: Vec<Specialist>) -> Option<Ver
         arguments,
         confidence: said.confidence,
         // A request for a tool is not a reason to change who answers.
-        specialist: specialists.into_iter().find(|one| route.is_none() && Some(&one.name) == said.specialist.as_ref()),
-        plugins: cx.registry().open_to(cx.audience()).map(|plugin| plugin.name()).filter(wanted).collect(),
+        specialist: specialists
+            .into_iter()
+            .find(|one| route.is_none() && Some(&one.name) == said.specialist.as_ref()),
+        plugins: cx
+            .registry()
+            .open_to(cx.audience())
+            .map(|plugin| plugin.name())
+            .filter(wanted)
+            .collect(),
     })
 }

@@ -37,7 +37,16 @@ pub(super) struct Matcher<'a> {
 
 impl<'a> Matcher<'a> {
     pub(super) fn new(book: &'a Phrasebook<'a>, sentence: &'a Sentence<'a>, focus: &'a Focus) -> Self {
-        Self { book, sentence, focus, bound: Vec::new(), text_from: 0, text_end: None, fuel: FUEL, depth: 0 }
+        Self {
+            book,
+            sentence,
+            focus,
+            bound: Vec::new(),
+            text_from: 0,
+            text_end: None,
+            fuel: FUEL,
+            depth: 0,
+        }
     }
 
     /// Whether a budget ran out. A guard may then have missed something, so no match can be trusted.
@@ -46,7 +55,11 @@ impl<'a> Matcher<'a> {
     }
 
     pub(super) fn walk(&mut self, node: &'a Node<'a>, at: usize, then: Then<'_, 'a>) -> bool {
-        self.fuel = if self.depth < MAX_DEPTH { self.fuel.saturating_sub(1) } else { 0 };
+        self.fuel = if self.depth < MAX_DEPTH {
+            self.fuel.saturating_sub(1)
+        } else {
+            0
+        };
         if self.is_spent() {
             return false;
         }
@@ -58,7 +71,9 @@ impl<'a> Matcher<'a> {
             Node::Gap => !sentence.is_mid_word(at) && then(self, sentence.skip_soft(at)),
             Node::Pause => {
                 let after_han = sentence.before(at).is_some_and(|c| !c.is_ascii());
-                sentence.get(at).is_some_and(|c| ",。!.".contains(c) || (c == ' ' && after_han))
+                sentence
+                    .get(at)
+                    .is_some_and(|c| ",。!.".contains(c) || (c == ' ' && after_han))
                     && then(self, sentence.skip_soft(at + 1))
             }
             Node::Sequence(items) => self.sequence(items, at, then),
@@ -74,7 +89,9 @@ impl<'a> Matcher<'a> {
 
     pub(super) fn rule(&mut self, rule: usize, at: usize, then: Then<'_, 'a>) -> bool {
         let book = self.book;
-        book.rules.get(rule).is_some_and(|rule| rule.branches.iter().any(|branch| self.walk(branch, at, then)))
+        book.rules
+            .get(rule)
+            .is_some_and(|rule| rule.branches.iter().any(|branch| self.walk(branch, at, then)))
     }
 
     /// Whether `rule` matches whole words at `at`.
@@ -110,7 +127,11 @@ impl<'a> Matcher<'a> {
             return false;
         }
         let start = self.sentence.skip_soft(at);
-        let mut words = keys.iter().enumerate().map(|(index, key)| (key, 1 << index)).chain([(others, 0)]);
+        let mut words = keys
+            .iter()
+            .enumerate()
+            .map(|(index, key)| (key, 1 << index))
+            .chain([(others, 0)]);
         words.any(|(word, bit)| {
             self.walk(word, start, &mut |this, end| {
                 end > start && this.any_order(keys, others, (end, seen | bit), tried, then)
@@ -119,10 +140,14 @@ impl<'a> Matcher<'a> {
     }
 
     fn slot(&mut self, name: &'a str, slot: &'a Slot<'a>, at: usize, then: Then<'_, 'a>) -> bool {
-        let (sentence, start) = (self.sentence, self.sentence.skip_soft(at));
+        let sentence = self.sentence;
+        let start = self.sentence.skip_soft(at);
         match slot {
             Slot::Constant(value) => self.bind(name, (*value).into(), at, then),
-            Slot::It(kind) => self.focus.it(kind).is_some_and(|id| self.bind(name, id.into(), at, then)),
+            Slot::It(kind) => self
+                .focus
+                .it(kind)
+                .is_some_and(|id| self.bind(name, id.into(), at, then)),
             _ if sentence.is_mid_word(start) => false,
             Slot::Text(without) => self.text(name, start, true, *without, then),
             Slot::Raw(without) => self.text(name, start, false, *without, then),
@@ -136,13 +161,15 @@ impl<'a> Matcher<'a> {
                 let end = sentence.advance(start, bytes);
                 self.value_of(name).is_none() && self.bind(name, sentence.words(start, end).into(), end, then)
             }),
-            Slot::Nth(kind) => (start + 1..=sentence.len().min(start + MAX_ORDINAL_CHARS)).rev().any(|end| {
-                let id = self.pointed_at(kind, start, end).filter(|_| !sentence.is_mid_word(end));
-                id.is_some_and(|id| self.bind(name, id.into(), end, then))
+            Slot::Nth(kind) => (start + 1..=sentence.len().min(start + MAX_ORDINAL_CHARS))
+                .rev()
+                .any(|end| {
+                    let id = self.pointed_at(kind, start, end).filter(|_| !sentence.is_mid_word(end));
+                    id.is_some_and(|id| self.bind(name, id.into(), end, then))
+                }),
+            Slot::Words(rule) => self.rule(*rule, start, &mut |this, end| {
+                this.bind(name, sentence.words(start, end).into(), end, then)
             }),
-            Slot::Words(rule) => {
-                self.rule(*rule, start, &mut |this, end| this.bind(name, sentence.words(start, end).into(), end, then))
-            }
         }
     }
 
@@ -151,7 +178,9 @@ impl<'a> Matcher<'a> {
         if last.is_some() && self.rule(self.book.shared(Shared::TheLast), start, &mut |_, at| at == end) {
             return last;
         }
-        self.focus.has_list().then(|| self.focus.nth(kind, ordinal(self.sentence.words(start, end))?))?
+        self.focus
+            .has_list()
+            .then(|| self.focus.nth(kind, ordinal(self.sentence.words(start, end))?))?
     }
 
     /// The shortest text that lets the rest match, so that trailing particles stay out of it.
@@ -192,7 +221,9 @@ impl<'a> Matcher<'a> {
     /// A second time for the same name is joined to the first, if the two read as one.
     fn time(&mut self, name: &'a str, shapes: &[Shape], start: usize, then: Then<'_, 'a>) -> bool {
         let times = self.sentence.times(start);
-        let Some(&(longest, longest_shape)) = times.first() else { return false };
+        let Some(&(longest, longest_shape)) = times.first() else {
+            return false;
+        };
         let earlier = self.value_of(name).and_then(Value::as_str).map(str::to_owned);
         let earlier_from = self.text_from;
         self.text_from = earlier_from.max(longest);
@@ -204,8 +235,11 @@ impl<'a> Matcher<'a> {
         let matched = times.iter().filter(fits).any(|&(end, _)| {
             let words = self.sentence.words(start, end);
             let joined = earlier.as_ref().map(|earlier| format!("{earlier} {words}"));
-            let is_one =
-                |joined: &String| guanjia_when::prefixes(joined).first().is_some_and(|all| all.len == joined.len());
+            let is_one = |joined: &String| {
+                guanjia_when::prefixes(joined)
+                    .first()
+                    .is_some_and(|all| all.len == joined.len())
+            };
             joined.as_ref().is_none_or(is_one)
                 && self.bind(name, joined.unwrap_or_else(|| words.to_owned()).into(), end, then)
         });
@@ -214,7 +248,11 @@ impl<'a> Matcher<'a> {
     }
 
     fn value_of(&self, name: &str) -> Option<&Value> {
-        self.bound.iter().rev().find(|(bound, _)| !name.is_empty() && *bound == name).map(|(_, value)| value)
+        self.bound
+            .iter()
+            .rev()
+            .find(|(bound, _)| !name.is_empty() && *bound == name)
+            .map(|(_, value)| value)
     }
 
     fn bind(&mut self, name: &'a str, value: Value, end: usize, then: Then<'_, 'a>) -> bool {

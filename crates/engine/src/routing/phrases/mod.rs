@@ -94,7 +94,15 @@ pub fn own_phrase_faults(registry: &Registry, config: &Config, config_file: &Pat
 
 /// Checks that every built-in template can be read.
 pub fn check_phrases(parts: &Dependencies) -> Result<()> {
-    Phrasebook::load(&parts.registry, &parts.config, Audience::Owner, &parts.home.config_file(), "", |_| true).map(drop)
+    Phrasebook::load(
+        &parts.registry,
+        &parts.config,
+        Audience::Owner,
+        &parts.home.config_file(),
+        "",
+        |_| true,
+    )
+    .map(drop)
 }
 
 impl<'a> Phrasebook<'a> {
@@ -103,7 +111,14 @@ impl<'a> Phrasebook<'a> {
         let is_chinese = text.contains(is_han);
         let has_english = !is_chinese || text.contains(|c: char| fold_char(c).is_ascii_alphabetic());
         let wanted = |lang| if lang == Lang::ZhTw { is_chinese } else { has_english };
-        Self::load(cx.registry(), cx.config(), cx.audience(), &cx.assistant.home.config_file(), text, wanted)
+        Self::load(
+            cx.registry(),
+            cx.config(),
+            cx.audience(),
+            &cx.assistant.home.config_file(),
+            text,
+            wanted,
+        )
     }
 
     fn load(
@@ -115,7 +130,10 @@ impl<'a> Phrasebook<'a> {
         wanted: impl Fn(Lang) -> bool,
     ) -> Result<Self> {
         let fault = |path: &Path, (line, problem): (usize, Msg)| {
-            Error::new(ErrorKind::Config, msg!("file-line", path = path, line = line, problem = problem))
+            Error::new(
+                ErrorKind::Config,
+                msg!("file-line", path = path, line = line, problem = problem),
+            )
         };
         let characters = Vec::from_iter(BTreeSet::from_iter(text.chars().map(fold_char)));
         let mut book = Self {
@@ -129,8 +147,12 @@ impl<'a> Phrasebook<'a> {
         book.read(include_str!("shared.phrases"), registry)
             .map_err(|problem| fault("shared.phrases".as_ref(), problem))?;
         book.shared_rules = book.rules.len();
-        book.shared =
-            SHARED_NAMES.map(|name| book.rules.iter().position(|rule| rule.name == name).unwrap_or(usize::MAX));
+        book.shared = SHARED_NAMES.map(|name| {
+            book.rules
+                .iter()
+                .position(|rule| rule.name == name)
+                .unwrap_or(usize::MAX)
+        });
         for own in config.phrases().iter().filter(|_| audience == Audience::Owner) {
             let route = registry.route(&own.route).map_err(|error| error.message);
             let added = route.and_then(|route| book.add(route, &own.template, book.rules.len()));
@@ -140,7 +162,8 @@ impl<'a> Phrasebook<'a> {
         }
         for (plugin, rules) in registry.rules(audience) {
             for (_, file) in rules.phrases.iter().filter(|(lang, _)| wanted(*lang)) {
-                book.read(file, registry).map_err(|problem| fault(plugin.name().as_ref(), problem))?;
+                book.read(file, registry)
+                    .map_err(|problem| fault(plugin.name().as_ref(), problem))?;
             }
         }
         Ok(book)
@@ -149,13 +172,22 @@ impl<'a> Phrasebook<'a> {
     fn read(&mut self, file: &'a str, registry: &Registry) -> Result<(), (usize, Msg)> {
         let own_rules = self.rules.len();
         let mut route = None;
-        for (index, line) in file.lines().enumerate().filter(|(_, line)| !line.is_empty() && !line.starts_with("# ")) {
+        for (index, line) in file
+            .lines()
+            .enumerate()
+            .filter(|(_, line)| !line.is_empty() && !line.starts_with("# "))
+        {
             let read = if let Some(name) = line.strip_prefix("route ") {
-                registry.route(name).map(|found| route = Some(found)).map_err(|error| error.message)
+                registry
+                    .route(name)
+                    .map(|found| route = Some(found))
+                    .map_err(|error| error.message)
             } else if let Some((name, source)) = line.strip_prefix('<').and_then(|line| line.split_once("> = ")) {
                 self.define(name, source, own_rules)
             } else {
-                route.ok_or_else(|| msg!("phrase-no-route")).and_then(|route| self.add(route, line, own_rules))
+                route
+                    .ok_or_else(|| msg!("phrase-no-route"))
+                    .and_then(|route| self.add(route, line, own_rules))
             };
             read.map_err(|problem| (index + 1, problem))?;
         }
@@ -165,16 +197,27 @@ impl<'a> Phrasebook<'a> {
     /// The rule called `name` among the shared ones and those from `own_rules` up to `before`.
     fn find_rule(&self, name: &str, own_rules: usize, before: usize) -> Option<usize> {
         let visible = (own_rules..before).chain(0..self.shared_rules);
-        visible.into_iter().find(|index| self.rules.get(*index).is_some_and(|rule| rule.name == name))
+        visible
+            .into_iter()
+            .find(|index| self.rules.get(*index).is_some_and(|rule| rule.name == name))
     }
 
     /// A rule can go on over several lines in a row.
     fn define(&mut self, name: &'a str, source: &'a str, own_rules: usize) -> Result<(), Msg> {
         if self.rules.len() == own_rules || self.rules.last().is_none_or(|last| last.name != name) {
-            self.rules.push(Rule { name, branches: Vec::new() });
+            self.rules.push(Rule {
+                name,
+                branches: Vec::new(),
+            });
         }
         let rule = &|name: &str| self.find_rule(name, own_rules, self.rules.len() - 1);
-        let branch = template::parse(source, Scope { rule, characters: &self.characters })?;
+        let branch = template::parse(
+            source,
+            Scope {
+                rule,
+                characters: &self.characters,
+            },
+        )?;
         if let Some(rule) = self.rules.last_mut().filter(|_| branch.can_match()) {
             rule.branches.push(branch);
         }
@@ -183,7 +226,10 @@ impl<'a> Phrasebook<'a> {
 
     fn add(&mut self, route: &'static Route, source: &'a str, own_rules: usize) -> Result<(), Msg> {
         let rule = &|name: &str| self.find_rule(name, own_rules, self.rules.len());
-        let scope = Scope { rule, characters: &self.characters };
+        let scope = Scope {
+            rule,
+            characters: &self.characters,
+        };
         let node = match source.strip_prefix("any ") {
             _ if source.chars().nth(MAX_TEMPLATE_CHARS).is_some() => {
                 Err(msg!("phrase-too-long", limit = MAX_TEMPLATE_CHARS))
@@ -192,7 +238,9 @@ impl<'a> Phrasebook<'a> {
             Some(parts) if parts.contains(" + ") => Err(msg!("phrase-any-order-writes", route = route.name)),
             _ => template::parse(source, scope),
         }?;
-        self.templates.extend(node.can_match().then_some(Template { route, source, node }));
+        if node.can_match() {
+            self.templates.push(Template { route, source, node });
+        }
         Ok(())
     }
 
@@ -209,7 +257,10 @@ impl<'a> Phrasebook<'a> {
         let sentence = Sentence::new(text);
         let mut matcher = Matcher::new(self, &sentence, focus);
         let starts = self.starts(&mut matcher);
-        if starts.iter().any(|(start, _)| matcher.holds(self.shared(Shared::Definition), sentence.skip_soft(*start))) {
+        if starts
+            .iter()
+            .any(|(start, _)| matcher.holds(self.shared(Shared::Definition), sentence.skip_soft(*start)))
+        {
             return None;
         }
         // 請 may be the start of 請假, so text can follow an opening only across a space or a comma.
@@ -229,7 +280,11 @@ impl<'a> Phrasebook<'a> {
                     arguments.is_some()
                 });
                 if let Some(arguments) = arguments.filter(|_| !matcher.is_spent()) {
-                    return Some(PhraseMatch { route, arguments, template: source });
+                    return Some(PhraseMatch {
+                        route,
+                        arguments,
+                        template: source,
+                    });
                 }
             }
         }
@@ -238,7 +293,8 @@ impl<'a> Phrasebook<'a> {
 
     /// Whether `text` holds a condition or a second request, which no single call can serve.
     pub(crate) fn is_compound(&self, text: &str) -> bool {
-        let (sentence, focus) = (Sentence::new(text), Focus::default());
+        let sentence = Sentence::new(text);
+        let focus = Focus::default();
         let mut matcher = Matcher::new(self, &sentence, &focus);
         (0..sentence.len()).any(|at| matcher.holds(self.shared(Shared::Compound), at)) || matcher.is_spent()
     }
@@ -249,12 +305,16 @@ impl<'a> Phrasebook<'a> {
         let mut next = 0;
         while let Some(&(start, asked)) = starts.get(next) {
             for (rule, asks) in [(Shared::Opening, asked), (Shared::Asking, true)] {
-                matcher.rule(self.shared(rule), matcher.sentence.skip_soft(start), &mut |matcher, end| {
-                    if !matcher.sentence.is_mid_word(end) && !starts.contains(&(end, asks)) {
-                        starts.push((end, asks));
-                    }
-                    false
-                });
+                matcher.rule(
+                    self.shared(rule),
+                    matcher.sentence.skip_soft(start),
+                    &mut |matcher, end| {
+                        if !matcher.sentence.is_mid_word(end) && !starts.contains(&(end, asks)) {
+                            starts.push((end, asks));
+                        }
+                        false
+                    },
+                );
             }
             next += 1;
         }
@@ -276,7 +336,9 @@ impl<'a> Phrasebook<'a> {
         let mut allowed = rules.into_iter().filter(|(_, allowed)| *allowed);
         !sentence.is_mid_word(at)
             && allowed.any(|(rule, _)| {
-                matcher.rule(self.shared(rule), at, &mut |matcher, end| end > at && self.closes(matcher, end, may_ask))
+                matcher.rule(self.shared(rule), at, &mut |matcher, end| {
+                    end > at && self.closes(matcher, end, may_ask)
+                })
             })
     }
 }

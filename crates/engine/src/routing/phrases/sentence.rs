@@ -22,7 +22,12 @@ impl<'a> Sentence<'a> {
     pub(super) fn new(text: &'a str) -> Self {
         let folded: Vec<char> = text.chars().map(fold_char).collect();
         let offsets = text.char_indices().map(|(at, _)| at).chain([text.len()]).collect();
-        Self { text, times: vec![OnceCell::new(); folded.len() + 1], folded, offsets }
+        Self {
+            text,
+            times: vec![OnceCell::new(); folded.len() + 1],
+            folded,
+            offsets,
+        }
     }
 
     pub(super) fn len(&self) -> usize {

@@ -65,14 +65,24 @@ impl Node<'_> {
 pub(super) fn parse<'a>(source: &'a str, scope: Scope) -> Result<Node<'a>, Msg> {
     let mut parser = Parser { rest: source, scope };
     let node = parser.choice(0)?;
-    parser.rest.chars().next().map_or(Ok(node), |stray| Err(msg!("phrase-stray", mark = stray.to_string())))
+    parser
+        .rest
+        .chars()
+        .next()
+        .map_or(Ok(node), |stray| Err(msg!("phrase-stray", mark = stray.to_string())))
 }
 
 /// Parses `KEY + KEY + OTHERS`.
 pub(super) fn parse_any_order<'a>(source: &'a str, scope: Scope) -> Result<Node<'a>, Msg> {
-    let mut keys = source.split(" + ").map(|part| parse(part, scope)).collect::<Result<Vec<_>, _>>()?;
+    let mut keys = source
+        .split(" + ")
+        .map(|part| parse(part, scope))
+        .collect::<Result<Vec<_>, _>>()?;
     match keys.pop() {
-        Some(others) if (1..=MAX_KEYS).contains(&keys.len()) => Ok(Node::AnyOrder { keys, others: Box::new(others) }),
+        Some(others) if (1..=MAX_KEYS).contains(&keys.len()) => Ok(Node::AnyOrder {
+            keys,
+            others: Box::new(others),
+        }),
         _ => Err(msg!("phrase-any-order", limit = MAX_KEYS)),
     }
 }
@@ -102,7 +112,9 @@ impl<'a> Parser<'a, '_> {
     }
 
     fn sequence(&mut self, depth: usize) -> Result<Node<'a>, Msg> {
-        let Some(mut node) = self.item(depth)? else { return Ok(Node::Sequence(Vec::new())) };
+        let Some(mut node) = self.item(depth)? else {
+            return Ok(Node::Sequence(Vec::new()));
+        };
         while let Some(item) = self.item(depth)? {
             node = match (node, item) {
                 (Node::Never, _) | (_, Node::Never) => Node::Never,
@@ -118,14 +130,17 @@ impl<'a> Parser<'a, '_> {
 
     /// The next `bytes` as they stand.
     fn literal(&mut self, bytes: usize) -> Node<'a> {
-        let (words, characters) = (self.take(bytes), self.scope.characters);
+        let words = self.take(bytes);
+        let characters = self.scope.characters;
         let could_match = words.chars().all(|c| characters.binary_search(&fold_char(c)).is_ok());
         if could_match { Node::Literal(words) } else { Node::Never }
     }
 
     fn item(&mut self, depth: usize) -> Result<Option<Node<'a>>, Msg> {
         let special = |c: char| matches!(c, '(' | ')' | '[' | ']' | '|' | '<' | '{' | '!' | ',' | '\\' | ' ');
-        let Some(first) = self.rest.chars().next().filter(|c| !matches!(c, ')' | ']' | '|')) else { return Ok(None) };
+        let Some(first) = self.rest.chars().next().filter(|c| !matches!(c, ')' | ']' | '|')) else {
+            return Ok(None);
+        };
         if !special(first) {
             return Ok(Some(self.literal(self.rest.find(special).unwrap_or(self.rest.len()))));
         }
@@ -142,13 +157,19 @@ impl<'a> Parser<'a, '_> {
             '<' => Node::Rule(self.until('>').and_then(|name| self.rule(name))?),
             '{' => self.until('}').and_then(|inside| self.slot(inside))?,
             _ if depth >= MAX_DEPTH => return Err(msg!("phrase-too-deep", limit = MAX_DEPTH)),
-            _ => Node::Not(Box::new(self.item(depth + 1)?.ok_or_else(|| msg!("phrase-stray", mark = "!"))?)),
+            _ => Node::Not(Box::new(
+                self.item(depth + 1)?.ok_or_else(|| msg!("phrase-stray", mark = "!"))?,
+            )),
         }))
     }
 
     fn group(&mut self, close: char, depth: usize) -> Result<Node<'a>, Msg> {
         let inner = self.choice(depth + 1)?;
-        if self.eat(close) { Ok(inner) } else { Err(msg!("phrase-unclosed", mark = close.to_string())) }
+        if self.eat(close) {
+            Ok(inner)
+        } else {
+            Err(msg!("phrase-unclosed", mark = close.to_string()))
+        }
     }
 
     fn slot(&self, inside: &'a str) -> Result<Node<'a>, Msg> {
@@ -179,8 +200,10 @@ impl<'a> Parser<'a, '_> {
     }
 
     fn until(&mut self, close: char) -> Result<&'a str, Msg> {
-        let (inside, rest) =
-            self.rest.split_once(close).ok_or_else(|| msg!("phrase-unclosed", mark = close.to_string()))?;
+        let (inside, rest) = self
+            .rest
+            .split_once(close)
+            .ok_or_else(|| msg!("phrase-unclosed", mark = close.to_string()))?;
         self.rest = rest;
         Ok(inside)
     }
@@ -206,7 +229,14 @@ fn shapes(kinds: &str) -> Option<Vec<Shape>> {
             "span" => &[Shape::Span],
             "duration" => &[Shape::Duration],
             "repeat" => &[Shape::Repeat],
-            "time" => &[Shape::Day, Shape::DayPart, Shape::Hour, Shape::Offset, Shape::Span, Shape::Repeat],
+            "time" => &[
+                Shape::Day,
+                Shape::DayPart,
+                Shape::Hour,
+                Shape::Offset,
+                Shape::Span,
+                Shape::Repeat,
+            ],
             _ => return None,
         })
     };

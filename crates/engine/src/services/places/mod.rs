@@ -35,17 +35,29 @@ struct Table {
 fn table() -> &'static Table {
     static TABLE: OnceLock<Table> = OnceLock::new();
     TABLE.get_or_init(|| {
-        let mut table = Table { places: Vec::new(), names: Vec::new() };
+        let mut table = Table {
+            places: Vec::new(),
+            names: Vec::new(),
+        };
         for line in include_str!("places.txt").lines().filter(|line| !line.starts_with('#')) {
-            let Some((location, names)) = line.split_once(' ') else { continue };
+            let Some((location, names)) = line.split_once(' ') else {
+                continue;
+            };
             let mut names = names.split(',');
-            let (zh_tw, en) = (names.next().unwrap_or_default(), names.next().unwrap_or_default());
+            let zh_tw = names.next().unwrap_or_default();
+            let en = names.next().unwrap_or_default();
             let county_at = location.split_once(',');
-            let place =
-                Place { zh_tw, en, zone: if county_at.is_some() { "Asia/Taipei" } else { location }, county_at };
+            let place = Place {
+                zh_tw,
+                en,
+                zone: if county_at.is_some() { "Asia/Taipei" } else { location },
+                county_at,
+            };
             let index = table.places.len();
             let all = [zh_tw, en].into_iter().chain(names);
-            table.names.extend(all.filter_map(|name| Some((fold_char(name.chars().next()?), name, index))));
+            table
+                .names
+                .extend(all.filter_map(|name| Some((fold_char(name.chars().next()?), name, index))));
             table.places.push(place);
         }
         table
@@ -59,8 +71,10 @@ pub fn leading(text: &str) -> Option<(usize, &'static Place)> {
     let (mut length, mut place) = name_at(text)?;
     let rest = |length: usize| text.get(length..).unwrap_or_default();
     let is_latin = text.starts_with(|c: char| c.is_ascii());
-    let gap =
-        rest(length).len() - rest(length).trim_start_matches(if is_latin { &[' ', ','][..] } else { &['州'] }).len();
+    let gap = rest(length).len()
+        - rest(length)
+            .trim_start_matches(if is_latin { &[' ', ','][..] } else { &['州'] })
+            .len();
     let goes_with =
         |other: &Place| other == place || (other.zone == place.zone && other.county_at.and(place.county_at).is_none());
     if let Some((more, other)) = name_at(rest(length + gap)).filter(|(_, other)| goes_with(other)) {
@@ -68,7 +82,10 @@ pub fn leading(text: &str) -> Option<(usize, &'static Place)> {
         // Chinese goes from the large to the small, and English the other way.
         place = if is_latin { place } else { other };
     }
-    let suffix = rest(length).chars().next().filter(|c| "市县区镇乡州".contains(fold_char(*c)));
+    let suffix = rest(length)
+        .chars()
+        .next()
+        .filter(|c| "市县区镇乡州".contains(fold_char(*c)));
     Some((length + suffix.map_or(0, char::len_utf8), place))
 }
 
@@ -76,13 +93,17 @@ fn name_at(text: &str) -> Option<(usize, &'static Place)> {
     let first = fold_char(text.chars().next()?);
     let length_of = |name: &str| {
         let mut chars = text.chars();
-        let same = name.chars().all(|wanted| chars.next().map(fold_char) == Some(fold_char(wanted)));
+        let same = name
+            .chars()
+            .all(|wanted| chars.next().map(fold_char) == Some(fold_char(wanted)));
         let runs_on = name.is_ascii() && chars.as_str().starts_with(|c: char| c.is_ascii_alphanumeric());
         (same && !runs_on).then(|| text.len() - chars.as_str().len())
     };
     let candidates = table().names.iter().filter(|(initial, ..)| *initial == first);
-    let (length, index) =
-        candidates.rev().filter_map(|(_, name, index)| Some((length_of(name)?, *index))).max_by_key(|found| found.0)?;
+    let (length, index) = candidates
+        .rev()
+        .filter_map(|(_, name, index)| Some((length_of(name)?, *index)))
+        .max_by_key(|found| found.0)?;
     Some((length, table().places.get(index)?))
 }
 
@@ -94,12 +115,25 @@ pub fn checked(name: &str) -> Result<String> {
 /// The place that all of `name` names.
 pub fn named(name: &str) -> Option<&'static Place> {
     let name = name.trim();
-    leading(name).filter(|(length, _)| *length == name.len()).map(|(_, place)| place)
+    leading(name)
+        .filter(|(length, _)| *length == name.len())
+        .map(|(_, place)| place)
 }
 
 /// The place in an answer to "where?": 台中, 我在台中, in Taipei.
 pub(crate) fn in_answer(answer: &str) -> Option<String> {
-    let leads = ["我住在", "我住", "我在", "住在", "住", "在", "i live in ", "i'm in ", "in ", ""];
+    let leads = [
+        "我住在",
+        "我住",
+        "我在",
+        "住在",
+        "住",
+        "在",
+        "i live in ",
+        "i'm in ",
+        "in ",
+        "",
+    ];
     leads.iter().find_map(|lead| {
         let place: String = answer.chars().skip(lead.chars().count()).collect();
         (fold(answer).starts_with(lead) && named(&place).is_some()).then(|| place.trim().to_owned())

@@ -38,9 +38,17 @@ impl Discord {
     /// What has come to the owner's chat since the last that was heard, the oldest first.
     pub(super) fn missed(&self, cancel: &Cancel) -> Result<Vec<Value>, Failure> {
         let contacts = Contact::all(self.api.link.store().db())?;
-        let owner = contacts.iter().find(|one| one.role == Role::Owner && one.address.channel == NAME);
-        let Some((owner, heard)) = owner.zip(self.last_heard()) else { return Ok(Vec::new()) };
-        let latest = match self.call(&format!("/channels/{}/messages?limit={PAGE}", owner.address.chat), None, cancel) {
+        let owner = contacts
+            .iter()
+            .find(|one| one.role == Role::Owner && one.address.channel == NAME);
+        let Some((owner, heard)) = owner.zip(self.last_heard()) else {
+            return Ok(Vec::new());
+        };
+        let latest = match self.call(
+            &format!("/channels/{}/messages?limit={PAGE}", owner.address.chat),
+            None,
+            cancel,
+        ) {
             Ok(response) => json(&response),
             Err(failure) if failure.failure_kind == SendFailure::Passing => return Err(failure),
             // A chat that is gone must not keep the others from being heard.
@@ -51,9 +59,14 @@ impl Discord {
         let id = |message: &Value| words(&message["id"]).parse::<u64>().unwrap_or(0);
         let unheard: Vec<Value> = items(&latest).filter(|message| id(message) > heard).cloned().collect();
         let is_page_full = unheard.len() >= PAGE;
-        let (mut missed, stale): (Vec<Value>, Vec<Value>) =
-            unheard.into_iter().partition(|message| super::sent_at(message) >= Some(oldest));
-        let stale = stale.iter().filter(|message| message["author"]["bot"] != true).map(id).max();
+        let (mut missed, stale): (Vec<Value>, Vec<Value>) = unheard
+            .into_iter()
+            .partition(|message| super::sent_at(message) >= Some(oldest));
+        let stale = stale
+            .iter()
+            .filter(|message| message["author"]["bot"] != true)
+            .map(id)
+            .max();
         if is_page_full || stale.is_some() {
             *locked(&self.warning) = Some(msg!("discord-left-unread", count = PAGE));
         }

@@ -41,8 +41,8 @@ struct Identifies(Arc<ChannelContext>);
 
 impl Queue for Identifies {
     fn enqueue(&self, _shard: u32) -> oneshot::Receiver<()> {
-        let (count, (go, wait)) =
-            (self.0.store().tally("discord identifies", 86_400).unwrap_or(600), oneshot::channel());
+        let count = self.0.store().tally("discord identifies", 86_400).unwrap_or(600);
+        let (go, wait) = oneshot::channel();
         tokio::spawn(async move {
             tokio::time::sleep(Duration::from_secs(count.saturating_sub(1))).await;
             go.send(())
@@ -53,13 +53,20 @@ impl Queue for Identifies {
 
 impl Discord {
     pub(super) fn new(config: &Config, link: &Arc<ChannelContext>) -> Option<Self> {
-        Some(Self { api: Api::new(NAME, config, link)?, free_at: Mutex::default(), warning: Mutex::default() })
+        Some(Self {
+            api: Api::new(NAME, config, link)?,
+            free_at: Mutex::default(),
+            warning: Mutex::default(),
+        })
     }
 
     fn call(&self, path: &str, body: Option<Body>, cancel: &Cancel) -> Result<Response, Failure> {
         let mut fetch = self.api.request(&format!("{}{path}", self.api.base), body)?;
         let agent = concat!("DiscordBot (guanjia, ", env!("CARGO_PKG_VERSION"), ")");
-        fetch.headers.extend([("authorization", format!("Bot {}", self.api.token)), ("user-agent", agent.to_owned())]);
+        fetch.headers.extend([
+            ("authorization", format!("Bot {}", self.api.token)),
+            ("user-agent", agent.to_owned()),
+        ]);
         self.api.call(&fetch, cancel)
     }
 
@@ -69,13 +76,19 @@ impl Discord {
         let found = match event["t"].as_str() {
             Some("READY") => {
                 *me = words(&data["user"]["id"]);
-                self.missed(cancel)?.iter().try_for_each(|data| self.take_message(data, me, receive))?;
+                for data in &self.missed(cancel)? {
+                    self.take_message(data, me, receive)?;
+                }
                 None
             }
             Some("RESUMED") => None,
             Some("MESSAGE_CREATE") => return self.take_message(data, me, receive),
             Some("INTERACTION_CREATE") => {
-                let callback = format!("/interactions/{}/{}/callback", words(&data["id"]), words(&data["token"]));
+                let callback = format!(
+                    "/interactions/{}/{}/callback",
+                    words(&data["id"]),
+                    words(&data["token"])
+                );
                 // Without this Discord says that the press failed, but it counts all the same.
                 let _ = self.call(&callback, Some(json!({"type": ACKNOWLEDGED}).into()), cancel);
                 let user = data.get("user").unwrap_or(&data["member"]["user"]);
@@ -90,8 +103,15 @@ impl Discord {
         let Some(first) = message(data, me) else { return Ok(()) };
         // Each file after the first is a message of its own.
         let more = items(&data["attachments"]).skip(1).map(|file| {
-            let content = Content::File { caption: String::new(), reference: words(&file["url"]) };
-            Incoming { key: words(&file["id"]), content, ..first.clone() }
+            let content = Content::File {
+                caption: String::new(),
+                reference: words(&file["url"]),
+            };
+            Incoming {
+                key: words(&file["id"]),
+                content,
+                ..first.clone()
+            }
         });
         receive([first.clone()].into_iter().chain(more).collect())?;
         self.mark_heard(&first)
@@ -105,10 +125,12 @@ impl Channel for Discord {
 
     fn listen(&self, receive: &Receiver, cancel: &Cancel) -> Result<(), Failure> {
         let gateway = words(&json(&self.call("/gateway/bot", None, cancel)?)["url"]);
-        let (runtime, mut me) = (self.api.runtime()?, String::new());
+        let runtime = self.api.runtime()?;
+        let mut me = String::new();
         guanjia_models::prepare_tls();
         // Private messages and mentions carry their text without the privileged intent.
-        let (intents, mut failures) = (Intents::GUILD_MESSAGES | Intents::DIRECT_MESSAGES, 0);
+        let intents = Intents::GUILD_MESSAGES | Intents::DIRECT_MESSAGES;
+        let mut failures = 0;
         let mut shard = runtime.block_on(async {
             let config = ConfigBuilder::new(self.api.token.clone(), intents).proxy_url(gateway);
             Shard::with_config(ShardId::ONE, config.queue(Identifies(self.api.link.clone())).build())
@@ -117,7 +139,12 @@ impl Channel for Discord {
             match next {
                 Ok(Message::Text(event)) => {
                     failures = 0;
-                    self.take(&serde_json::from_str(&event).unwrap_or_default(), &mut me, receive, cancel)?;
+                    self.take(
+                        &serde_json::from_str(&event).unwrap_or_default(),
+                        &mut me,
+                        receive,
+                        cancel,
+                    )?;
                 }
                 Ok(Message::Close(Some(frame))) if shard.state() == ShardState::FatallyClosed => {
                     let closed = Error::new(ErrorKind::Service, msg!("discord-closed", code = frame.code));
@@ -152,9 +179,18 @@ impl Channel for Discord {
         buttons: &[Button],
         cancel: &Cancel,
     ) -> Result<(), Failure> {
-        if let Some(wait) = locked(&self.free_at).take().and_then(|at| at.checked_duration_since(Instant::now())) {
-            let busy = self.api.network(guanjia_models::Error::Status { status: 429, message: String::new() });
-            return Err(Failure { wait: Some(wait), ..busy.into() });
+        if let Some(wait) = locked(&self.free_at)
+            .take()
+            .and_then(|at| at.checked_duration_since(Instant::now()))
+        {
+            let busy = self.api.network(guanjia_models::Error::Status {
+                status: 429,
+                message: String::new(),
+            });
+            return Err(Failure {
+                wait: Some(wait),
+                ..busy.into()
+            });
         }
         let nonce = format!("{:.20}{:05x}", queued.key, queued.sent & 0xf_ffff);
         let mut message =
@@ -162,8 +198,9 @@ impl Channel for Discord {
         let body = match chunks.first() {
             Some(Chunk::File(path)) => Body::upload(("payload_json", &message.to_string()), "files[0]", path)?,
             Some(Chunk::Text(text)) => {
-                let keys =
-                    buttons.iter().map(|one| json!({"type": 2, "style": 2, "label": one.label, "custom_id": one.key}));
+                let keys = buttons
+                    .iter()
+                    .map(|one| json!({"type": 2, "style": 2, "label": one.label, "custom_id": one.key}));
                 let row = Some(keys.collect::<Vec<_>>()).filter(|keys| !keys.is_empty());
                 message["components"] = row.iter().map(|keys| json!({"type": 1, "components": keys})).collect();
                 message["content"] = markup(text).into();
@@ -181,17 +218,30 @@ impl Channel for Discord {
     }
 
     fn show_typing(&self, chat: &str, cancel: &Cancel) -> Result<(), Failure> {
-        self.call(&format!("/channels/{chat}/typing"), Some(json!({}).into()), cancel).map(drop)
+        self.call(&format!("/channels/{chat}/typing"), Some(json!({}).into()), cancel)
+            .map(drop)
     }
 
     /// The reference is an address that Discord gave, and is not sent the token.
     fn download(&self, reference: &str, cancel: &Cancel) -> Result<Vec<u8>, Failure> {
-        Ok(self.api.call(&Fetch { timeout: FILE_TIMEOUT, ..self.api.request(reference, None)? }, cancel)?.body)
+        Ok(self
+            .api
+            .call(
+                &Fetch {
+                    timeout: FILE_TIMEOUT,
+                    ..self.api.request(reference, None)?
+                },
+                cancel,
+            )?
+            .body)
     }
 }
 
 fn sent_at(message: &Value) -> Option<i64> {
-    words(&message["timestamp"]).parse().ok().map(jiff::Timestamp::as_second)
+    words(&message["timestamp"])
+        .parse()
+        .ok()
+        .map(jiff::Timestamp::as_second)
 }
 
 fn incoming(data: &Value, user: &Value, content: Content) -> Incoming {
@@ -211,16 +261,22 @@ fn incoming(data: &Value, user: &Value, content: Content) -> Incoming {
 
 /// A message, unless it is a bot's, or is in a server and does not mention `me`.
 fn message(data: &Value, me: &str) -> Option<Incoming> {
-    let said =
-        words(&data["content"]).replace(&format!("<@{me}>"), "").replace(&format!("<@!{me}>"), "").trim().to_owned();
+    let said = words(&data["content"])
+        .replace(&format!("<@{me}>"), "")
+        .replace(&format!("<@!{me}>"), "")
+        .trim()
+        .to_owned();
     let content = match (data["attachments"].get(0), data["message_snapshots"].get(0)) {
-        (Some(file), _) => Content::File { caption: said, reference: words(&file["url"]) },
+        (Some(file), _) => Content::File {
+            caption: said,
+            reference: words(&file["url"]),
+        },
         (None, Some(forwarded)) => Content::Forwarded(words(&forwarded["message"]["content"])),
         (None, None) if data["content"] == "" => Content::Other,
         (None, None) => Content::Text(said),
     };
-    let (found, mentions_me) =
-        (incoming(data, &data["author"], content), items(&data["mentions"]).any(|user| user["id"] == me));
+    let found = incoming(data, &data["author"], content);
+    let mentions_me = items(&data["mentions"]).any(|user| user["id"] == me);
     (data["author"]["bot"] != true && (mentions_me || !found.in_group)).then_some(found)
 }
 
@@ -237,7 +293,12 @@ fn markup(text: &[Run]) -> String {
             Style::Struck => "~~",
             Style::Plain => "",
         };
-        format!("{mark}{}{mark}", text.split_inclusive(char::is_whitespace).map(escaped).collect::<String>())
+        format!(
+            "{mark}{}{mark}",
+            text.split_inclusive(char::is_whitespace)
+                .map(escaped)
+                .collect::<String>()
+        )
     };
     text.iter().map(written).collect()
 }

@@ -39,10 +39,15 @@ impl Line {
     pub(crate) fn new(config: &Config, link: &Arc<ChannelContext>) -> Option<Self> {
         Some(Self {
             api: Api::new(NAME, config, link)?,
-            data_url: config.get(chat_settings::LINE_DATA_URL)?.trim_end_matches('/').to_owned(),
+            data_url: config
+                .get(chat_settings::LINE_DATA_URL)?
+                .trim_end_matches('/')
+                .to_owned(),
             secret: config.get(chat_settings::LINE_SECRET).map(str::to_owned),
             port: config.get(chat_settings::LINE_PORT).try_into().ok()?,
-            public_url: config.get(chat_settings::LINE_PUBLIC_URL).and_then(|url| url.parse().ok()),
+            public_url: config
+                .get(chat_settings::LINE_PUBLIC_URL)
+                .and_then(|url| url.parse().ok()),
             quota: config.get(chat_settings::LINE_MONTHLY_PUSHES),
             tokens: Arc::default(),
             warning: Mutex::default(),
@@ -50,13 +55,19 @@ impl Line {
     }
 
     fn request(&self, base: &str, path: &str, body: Option<Value>) -> Result<Fetch, Failure> {
-        let mut fetch = self.api.request(&format!("{base}/v2/bot/{path}"), body.map(Body::from))?;
-        fetch.headers.push(("authorization", format!("Bearer {}", self.api.token)));
+        let mut fetch = self
+            .api
+            .request(&format!("{base}/v2/bot/{path}"), body.map(Body::from))?;
+        fetch
+            .headers
+            .push(("authorization", format!("Bearer {}", self.api.token)));
         Ok(fetch)
     }
 
     fn call(&self, path: &str, body: Option<Value>, cancel: &Cancel) -> Result<Value, Failure> {
-        Ok(json(&self.api.call(&self.request(&self.api.base, path, body)?, cancel)?))
+        Ok(json(
+            &self.api.call(&self.request(&self.api.base, path, body)?, cancel)?,
+        ))
     }
 
     fn public(&self, segments: &[&str]) -> Option<String> {
@@ -70,35 +81,60 @@ impl Line {
         let endpoint = self
             .public(&[HOOK])
             .ok_or_else(|| Error::new(ErrorKind::Config, msg!("line-lacks", key = "line.public_url")))?;
-        let set = self.request(&self.api.base, "channel/webhook/endpoint", Some(json!({"endpoint": endpoint})))?;
+        let set = self.request(
+            &self.api.base,
+            "channel/webhook/endpoint",
+            Some(json!({"endpoint": endpoint})),
+        )?;
         self.api.call(&Fetch { method: "PUT", ..set }, cancel)?;
         let verdict = self.call("channel/webhook/test", Some(json!({"endpoint": endpoint})), cancel)?;
         if verdict["success"] == true {
             return Ok(endpoint);
         }
-        let said = text::shorten(&format!("{} {}", words(&verdict["reason"]), words(&verdict["detail"])), 200);
-        Err(Error::new(ErrorKind::Service, msg!("line-webhook-failed", url = endpoint, said = said, port = self.port))
-            .into())
+        let said = text::shorten(
+            &format!("{} {}", words(&verdict["reason"]), words(&verdict["detail"])),
+            200,
+        );
+        Err(Error::new(
+            ErrorKind::Service,
+            msg!("line-webhook-failed", url = endpoint, said = said, port = self.port),
+        )
+        .into())
     }
 
     fn month(&self) -> String {
-        format!("line pushes {}", self.api.link.clock.now().with_time_zone(JAPAN).strftime("%Y-%m"))
+        format!(
+            "line pushes {}",
+            self.api.link.clock.now().with_time_zone(JAPAN).strftime("%Y-%m")
+        )
     }
 
     /// How much of the month's quota has been used.
     pub(crate) fn usage(&self) -> Result<Msg> {
-        Ok(msg!("line-usage", used = self.api.link.store().tallied(&self.month())?, quota = self.quota))
+        Ok(msg!(
+            "line-usage",
+            used = self.api.link.store().tallied(&self.month())?,
+            quota = self.quota
+        ))
     }
 
     fn push(&self, queued: &QueuedMessage, messages: &[Value], cancel: &Cancel) -> Result<(), Failure> {
-        let spent = |message: Msg| Err(Failure::new(SendFailure::Lasting, Error::new(ErrorKind::Limit, message)));
+        let spent = |message: Msg| {
+            Err(Failure::new(
+                SendFailure::Lasting,
+                Error::new(ErrorKind::Limit, message),
+            ))
+        };
         if !queued.to.chat.starts_with('U') {
             return spent(msg!("line-no-group-push"));
         } else if self.api.link.store().tallied(&self.month())? >= self.quota {
             return spent(msg!("line-quota-spent"));
         }
-        let mut fetch =
-            self.request(&self.api.base, "message/push", Some(json!({"to": queued.to.chat, "messages": messages})))?;
+        let mut fetch = self.request(
+            &self.api.base,
+            "message/push",
+            Some(json!({"to": queued.to.chat, "messages": messages})),
+        )?;
         let digits = |from: usize, to: usize| queued.key.get(from..to).unwrap_or_default();
         let key = format!(
             "{}-{}-4{}-8{}-{}{:08x}",
@@ -145,7 +181,10 @@ impl Channel for Line {
 
     fn listen(&self, receive: &Receiver, cancel: &Cancel) -> Result<(), Failure> {
         let lacking = || {
-            Failure::new(SendFailure::Rejected, Error::new(ErrorKind::Config, msg!("line-lacks", key = "line.secret")))
+            Failure::new(
+                SendFailure::Rejected,
+                Error::new(ErrorKind::Config, msg!("line-lacks", key = "line.secret")),
+            )
         };
         webhook::serve(self, self.secret.as_ref().ok_or_else(lacking)?, receive, cancel)
     }
@@ -178,14 +217,19 @@ impl Channel for Line {
             let label = text::shorten(&one.label, MAX_LABEL_CHARS);
             json!({"type": "action", "action": {"type": "postback", "label": label, "displayText": one.label, "data": one.key}})
         });
-        if let Some((last, keys)) =
-            messages.last_mut().zip(Some(keys.collect::<Vec<_>>()).filter(|keys| !keys.is_empty()))
+        if let Some((last, keys)) = messages
+            .last_mut()
+            .zip(Some(keys.collect::<Vec<_>>()).filter(|keys| !keys.is_empty()))
         {
             last["quickReply"] = json!({"items": keys});
         }
         // Only a push can safely be tried again, so a notice never takes a token.
         while let Some(token) = queued.is_reply().then(|| self.tokens.take(&queued.to.chat)).flatten() {
-            match self.call("message/reply", Some(json!({"replyToken": token, "messages": messages})), cancel) {
+            match self.call(
+                "message/reply",
+                Some(json!({"replyToken": token, "messages": messages})),
+                cancel,
+            ) {
                 Err(failure) if failure.failure_kind == SendFailure::Rejected => {}
                 outcome => return outcome.map(drop),
             }
@@ -197,12 +241,26 @@ impl Channel for Line {
         if !chat.starts_with('U') {
             return Ok(());
         }
-        self.call("chat/loading/start", Some(json!({"chatId": chat, "loadingSeconds": 10})), cancel).map(drop)
+        self.call(
+            "chat/loading/start",
+            Some(json!({"chatId": chat, "loadingSeconds": 10})),
+            cancel,
+        )
+        .map(drop)
     }
 
     fn download(&self, reference: &str, cancel: &Cancel) -> Result<Vec<u8>, Failure> {
         let fetch = self.request(&self.data_url, &format!("message/{reference}/content"), None)?;
-        Ok(self.api.call(&Fetch { timeout: FILE_TIMEOUT, ..fetch }, cancel)?.body)
+        Ok(self
+            .api
+            .call(
+                &Fetch {
+                    timeout: FILE_TIMEOUT,
+                    ..fetch
+                },
+                cancel,
+            )?
+            .body)
     }
 
     fn take_warning(&self) -> Option<Msg> {

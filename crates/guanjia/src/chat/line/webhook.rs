@@ -43,7 +43,9 @@ impl Tokens {
 
     pub(super) fn take(&self, chat: &str) -> Option<String> {
         let mut all = locked(&self.0);
-        let oldest = all.iter().position(|(of, _, at)| of == chat && at.elapsed() < TOKEN_LASTS)?;
+        let oldest = all
+            .iter()
+            .position(|(of, _, at)| of == chat && at.elapsed() < TOKEN_LASTS)?;
         Some(all.remove(oldest).1)
     }
 }
@@ -56,39 +58,62 @@ struct Hook {
 }
 
 pub(super) fn serve(line: &Line, secret: &str, receive: &Receiver, cancel: &Cancel) -> Result<(), Failure> {
-    let (key, sent_files) = (hmac::Key::new(hmac::HMAC_SHA256, secret.as_bytes()), line.api.link.home.sent_files());
-    let hook = Arc::new(Hook { key, receive: receive.clone(), tokens: line.tokens.clone(), sent_files });
-    let routes =
-        Router::new().route(&format!("/{HOOK}"), post(events)).route(&format!("/{FILES}/{{key}}/{{name}}"), get(file));
+    let key = hmac::Key::new(hmac::HMAC_SHA256, secret.as_bytes());
+    let sent_files = line.api.link.home.sent_files();
+    let hook = Arc::new(Hook {
+        key,
+        receive: receive.clone(),
+        tokens: line.tokens.clone(),
+        sent_files,
+    });
+    let routes = Router::new()
+        .route(&format!("/{HOOK}"), post(events))
+        .route(&format!("/{FILES}/{{key}}/{{name}}"), get(file));
     let routes = routes.layer(DefaultBodyLimit::max(MAX_BODY_BYTES)).with_state(hook);
     let failed = |error: std::io::Error| {
-        Error::new(ErrorKind::Service, msg!("line-port", port = line.port, cause = error.to_string()))
+        Error::new(
+            ErrorKind::Service,
+            msg!("line-port", port = line.port, cause = error.to_string()),
+        )
     };
     line.api.runtime()?.block_on(async {
-        let listener = tokio::net::TcpListener::bind((Ipv4Addr::LOCALHOST, line.port)).await.map_err(failed)?;
+        let listener = tokio::net::TcpListener::bind((Ipv4Addr::LOCALHOST, line.port))
+            .await
+            .map_err(failed)?;
         receive(Vec::new())?;
-        cancel.run_until_cancelled(axum::serve(listener, routes).into_future()).await.transpose().map_err(failed)?;
+        cancel
+            .run_until_cancelled(axum::serve(listener, routes).into_future())
+            .await
+            .transpose()
+            .map_err(failed)?;
         Ok(())
     })
 }
 
 async fn events(State(hook): State<Arc<Hook>>, headers: HeaderMap, body: Bytes) -> StatusCode {
-    let signature = headers.get("x-line-signature").and_then(|given| BASE64_STANDARD.decode(given).ok());
+    let signature = headers
+        .get("x-line-signature")
+        .and_then(|given| BASE64_STANDARD.decode(given).ok());
     if signature.is_none_or(|signature| hmac::verify(&hook.key, &body, &signature).is_err()) {
         return StatusCode::UNAUTHORIZED;
     }
-    let Ok(body) = serde_json::from_slice::<Value>(&body) else { return StatusCode::BAD_REQUEST };
+    let Ok(body) = serde_json::from_slice::<Value>(&body) else {
+        return StatusCode::BAD_REQUEST;
+    };
     let mut events: Vec<&Value> = items(&body["events"]).collect();
     events.sort_by_key(|event| event["timestamp"].as_i64());
     let heard = events.into_iter().filter_map(|event| {
         let incoming = incoming(event)?;
-        event["replyToken"]
-            .as_str()
-            .into_iter()
-            .for_each(|token| hook.tokens.keep(incoming.chat.chat.clone(), token.to_owned()));
+        for token in event["replyToken"].as_str() {
+            hook.tokens.keep(incoming.chat.chat.clone(), token.to_owned());
+        }
         Some(incoming)
     });
-    if (hook.receive)(heard.collect()).is_ok() { StatusCode::OK } else { StatusCode::SERVICE_UNAVAILABLE }
+    if (hook.receive)(heard.collect()).is_ok() {
+        StatusCode::OK
+    } else {
+        StatusCode::SERVICE_UNAVAILABLE
+    }
 }
 
 /// The one file under `key`. The name in the address is only for the reader.
@@ -97,11 +122,19 @@ async fn file(
     Path((key, _)): Path<(String, String)>,
 ) -> Result<impl IntoResponse, StatusCode> {
     let is_key = key.len() == 32 && key.bytes().all(|byte| byte.is_ascii_hexdigit());
-    let found = is_key.then(|| std::fs::read_dir(hook.sent_files.join(key)).ok()?.next()?.ok()).flatten();
+    let found = is_key
+        .then(|| std::fs::read_dir(hook.sent_files.join(key)).ok()?.next()?.ok())
+        .flatten();
     let age = |file: &std::fs::DirEntry| file.metadata().and_then(|about| about.modified()).ok()?.elapsed().ok();
-    let path = found.filter(|file| age(file) <= Some(FILES_KEPT)).ok_or(StatusCode::NOT_FOUND)?.path();
+    let path = found
+        .filter(|file| age(file) <= Some(FILES_KEPT))
+        .ok_or(StatusCode::NOT_FOUND)?
+        .path();
     let headers = [
-        ("content-type", picture_type(&path).unwrap_or("application/octet-stream")),
+        (
+            "content-type",
+            picture_type(&path).unwrap_or("application/octet-stream"),
+        ),
         ("x-content-type-options", "nosniff"),
     ];
     Ok((headers, std::fs::read(&path).map_err(|_| StatusCode::NOT_FOUND)?))
@@ -109,16 +142,18 @@ async fn file(
 
 /// `event` as a message, unless it is none, or is in a group and does not mention us.
 fn incoming(event: &Value) -> Option<Incoming> {
-    let (source, message) = (&event["source"], &event["message"]);
+    let source = &event["source"];
+    let message = &event["message"];
     let group = source.get("groupId").or(source.get("roomId"));
     let mention = items(&message["mention"]["mentionees"]).find(|one| one["isSelf"] == true);
     let content = match (event["type"].as_str()?, message["type"].as_str()) {
         ("postback", _) => Content::Press(words(&event["postback"]["data"])),
         _ if group.is_some() && mention.is_none() => return None,
         ("message", Some("text")) => Content::Text(without(&words(&message["text"]), mention)),
-        ("message", Some("image" | "audio" | "file")) => {
-            Content::File { caption: String::new(), reference: words(&message["id"]) }
-        }
+        ("message", Some("image" | "audio" | "file")) => Content::File {
+            caption: String::new(),
+            reference: words(&message["id"]),
+        },
         ("message", _) => Content::Other,
         _ => return None,
     };
@@ -138,7 +173,10 @@ fn incoming(event: &Value) -> Option<Incoming> {
 fn without(text: &str, mention: Option<&Value>) -> String {
     let figure = |name: &str| mention.and_then(|mention| mention[name].as_u64()).unwrap_or_default();
     let cut = figure("index")..figure("index").saturating_add(figure("length"));
-    let kept: Vec<u16> =
-        (0..).zip(text.encode_utf16()).filter(|(at, _)| !cut.contains(at)).map(|(_, unit)| unit).collect();
+    let kept: Vec<u16> = (0..)
+        .zip(text.encode_utf16())
+        .filter(|(at, _)| !cut.contains(at))
+        .map(|(_, unit)| unit)
+        .collect();
     String::from_utf16_lossy(&kept).trim().to_owned()
 }

@@ -20,7 +20,11 @@ impl Alias {
         let home = environment.variable("HOME")?;
         let (line, folder, file) = match Path::new(environment.variable("SHELL")?).file_name()?.to_str()? {
             // Without noglob, zsh refuses any sentence with a ? or * in it.
-            "zsh" => ("alias gj='noglob guanjia'", environment.variable("ZDOTDIR").unwrap_or(home), ".zshrc"),
+            "zsh" => (
+                "alias gj='noglob guanjia'",
+                environment.variable("ZDOTDIR").unwrap_or(home),
+                ".zshrc",
+            ),
             "bash" => ("alias gj=guanjia", home, ".bashrc"),
             "fish" => ("alias gj guanjia", home, ".config/fish/config.fish"),
             _ => return None,
@@ -36,6 +40,7 @@ impl Alias {
 
     pub(super) fn install(&self) -> Result<()> {
         let file = OpenOptions::new().append(true).create(true).open(&self.file);
-        file.and_then(|mut file| writeln!(file, "\n{}", self.line)).map_err(|error| Error::io(&self.file, &error))
+        file.and_then(|mut file| writeln!(file, "\n{}", self.line))
+            .map_err(|error| Error::io(&self.file, &error))
     }
 }

@@ -17,7 +17,9 @@ pub(super) const COMMAND: BuiltIn = BuiltIn {
         )
     },
     run: |environment, out, given| {
-        let Some(shell) = given.get_one::<Shell>("shell") else { return Ok(Exit::Usage) };
+        let Some(shell) = given.get_one::<Shell>("shell") else {
+            return Ok(Exit::Usage);
+        };
         // The generator panics on a closed pipe, so it writes to memory.
         let mut script = Vec::new();
         clap_complete::generate(*shell, &mut grammar::tree(environment), "guanjia", &mut script);

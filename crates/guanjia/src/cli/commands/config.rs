@@ -18,12 +18,15 @@ pub(super) const COMMAND: BuiltIn = BuiltIn {
     name: "config",
     arguments: |command| {
         let key = || Arg::new("key").value_name("KEY");
-        command.subcommand_required(true).arg_required_else_help(true).subcommands([
-            Command::new("get").arg(key()),
-            Command::new("set").arg(key().required(true)).arg(words("value")),
-            Command::new("unset").arg(key().required(true)),
-            Command::new("path"),
-        ])
+        command
+            .subcommand_required(true)
+            .arg_required_else_help(true)
+            .subcommands([
+                Command::new("get").arg(key()),
+                Command::new("set").arg(key().required(true)).arg(words("value")),
+                Command::new("unset").arg(key().required(true)),
+                Command::new("path"),
+            ])
     },
     run: |environment, out, given| {
         match given.subcommand() {
@@ -42,7 +45,9 @@ pub(super) const COMMAND: BuiltIn = BuiltIn {
 fn get(environment: &Environment, out: &mut Output, key: Option<String>) -> Result<()> {
     let config = environment.config.clone()?;
     let shown = |setting: &Setting| {
-        config.by_name(setting.key).map(|value| if setting.kind == Kind::Secret { HIDDEN } else { value })
+        config
+            .by_name(setting.key)
+            .map(|value| if setting.kind == Kind::Secret { HIDDEN } else { value })
     };
     let typed = |setting: &Setting| match (setting.kind, shown(setting)) {
         (Kind::Switch | Kind::Number(..) | Kind::Amount, Some(value)) => value.parse().unwrap_or_default(),
@@ -54,7 +59,11 @@ fn get(environment: &Environment, out: &mut Output, key: Option<String>) -> Resu
         return Ok(());
     }
     let row = |setting: &Setting| {
-        vec![setting.key.to_owned(), shown(setting).unwrap_or("-").to_owned(), environment.say(setting.description())]
+        vec![
+            setting.key.to_owned(),
+            shown(setting).unwrap_or("-").to_owned(),
+            environment.say(setting.description()),
+        ]
     };
     let all = config.settings();
     out.result(
@@ -66,8 +75,8 @@ fn get(environment: &Environment, out: &mut Output, key: Option<String>) -> Resu
 
 /// Works even when the file has a bad value, so that this can mend it.
 fn write(environment: &Environment, out: &mut Output, given: &ArgMatches, is_set: bool) -> Result<()> {
-    let (config, key) =
-        (Config::defaults(&environment.registry.settings()), subcommands::joined(given, "key").unwrap_or_default());
+    let config = Config::defaults(&environment.registry.settings());
+    let key = subcommands::joined(given, "key").unwrap_or_default();
     let setting = config.setting(&key)?;
     let mut value = subcommands::joined(given, "value");
     // Typed here, a key stays out of the shell's history and the process list.
@@ -78,13 +87,22 @@ fn write(environment: &Environment, out: &mut Output, given: &ArgMatches, is_set
         value = input::secret().transpose()?;
     }
     if is_set && value.as_deref().is_none_or(|value| value.trim().is_empty()) {
-        return Err(Error::invalid(msg!("config-no-value", key = &key, expected = setting.kind.expected())));
+        return Err(Error::invalid(msg!(
+            "config-no-value",
+            key = &key,
+            expected = setting.kind.expected()
+        )));
     }
     config.write(&environment.home.clone()?, &key, value.as_deref())?;
     let overriding = setting.variable.filter(|name| environment.variable(name).is_some());
-    let view = View::of(
-        environment.say(msg!(if is_set { msg_id!("config-saved") } else { msg_id!("config-removed") }, key = &key)),
-    );
+    let view = View::of(environment.say(msg!(
+        if is_set {
+            msg_id!("config-saved")
+        } else {
+            msg_id!("config-removed")
+        },
+        key = &key
+    )));
     out.result(
         &json!({"key": key}),
         &view.notes(overriding.map(|name| environment.say(msg!("config-overridden", variable = name)))),

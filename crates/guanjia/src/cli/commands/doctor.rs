@@ -34,7 +34,11 @@ pub(super) const COMMAND: BuiltIn = BuiltIn {
         });
         let (values, lines): (Vec<_>, Vec<_>) = lines.unzip();
         out.result(&values.into(), &lines.into_iter().fold(View::default(), View::text));
-        Ok(if checks.iter().any(|check| matches!(check, Check::Bad(_))) { Exit::Failed } else { Exit::Done })
+        Ok(if checks.iter().any(|check| matches!(check, Check::Bad(_))) {
+            Exit::Failed
+        } else {
+            Exit::Done
+        })
     },
 };
 
@@ -58,10 +62,17 @@ fn check(outcome: Result<Msg>) -> Check {
 
 fn examine(environment: &Environment, out: &mut Output, cancel: &Cancel) -> Result<Vec<Check>> {
     let parts = environment.parts_with(
-        environment.config.clone().unwrap_or_else(|_| Config::defaults(&environment.registry.settings())),
+        environment
+            .config
+            .clone()
+            .unwrap_or_else(|_| Config::defaults(&environment.registry.settings())),
     )?;
-    let (home, now) = (parts.home.clone(), parts.clock.now());
-    let settings = environment.config.clone().and_then(|_| guanjia_engine::routing::check_phrases(&parts));
+    let home = parts.home.clone();
+    let now = parts.clock.now();
+    let settings = environment
+        .config
+        .clone()
+        .and_then(|_| guanjia_engine::routing::check_phrases(&parts));
     let mut checks = vec![
         check(settings.map(|()| msg!("doctor-config", path = home.config_file().as_path()))),
         Check::Good(msg!("doctor-clock", at = &now, zone = now.strftime("%:Q").to_string())),
@@ -75,16 +86,20 @@ fn examine(environment: &Environment, out: &mut Output, cancel: &Cancel) -> Resu
     } else {
         Assistant::open(parts.clone())
     };
-    checks.push(match stored.as_ref().map(|assistant| assistant.store().unwritable_cause()) {
-        Ok(None) => Check::Good(msg!("doctor-database", path = home.database().as_path())),
-        Ok(Some(error)) | Err(error) => Check::Bad(error.message.clone()),
-    });
+    checks.push(
+        match stored.as_ref().map(|assistant| assistant.store().unwritable_cause()) {
+            Ok(None) => Check::Good(msg!("doctor-database", path = home.database().as_path())),
+            Ok(Some(error)) | Err(error) => Check::Bad(error.message.clone()),
+        },
+    );
     checks.extend(backups::newest_good(&home).map(|path| Check::Good(msg!("doctor-backup", path = path.as_path()))));
     for file in backups::damaged_files(&home) {
         checks.push(Check::Advice(msg!("doctor-damage", path = file.as_path())));
     }
     let paths = [home.data.clone(), home.database(), home.secrets_file()];
-    let exposed = paths.iter().filter(|path| path.exists() && !guanjia_platform::files::is_private(path));
+    let exposed = paths
+        .iter()
+        .filter(|path| path.exists() && !guanjia_platform::files::is_private(path));
     checks.extend(exposed.map(|path| Check::Bad(msg!("doctor-not-private", path = path.as_path()))));
     let (specialists, faults) = guanjia_engine::routing::specialists(&home);
     checks.push(Check::Good(msg!("doctor-specialists", names = specialists.join(", "))));
@@ -94,17 +109,24 @@ fn examine(environment: &Environment, out: &mut Output, cancel: &Cancel) -> Resu
     if !out.json {
         talk::deliver(&talk::one_shot(&assistant)?, out)?;
     }
-    let has_own_classifier =
-        ["classifier.model", "classifier.base_url"].iter().any(|key| assistant.config.by_name(key).is_some());
+    let has_own_classifier = ["classifier.model", "classifier.base_url"]
+        .iter()
+        .any(|key| assistant.config.by_name(key).is_some());
     let classifier = assistant.classifier_model().transpose().filter(|_| has_own_classifier);
     let main = assistant.model().transpose();
-    checks.extend(main.is_none().then(|| Check::Advice(msg!("doctor-no-model"))));
+    if main.is_none() {
+        checks.push(Check::Advice(msg!("doctor-no-model")));
+    }
     for model in main.into_iter().chain(classifier) {
-        checks.extend(model.as_ref().ok().and_then(|model| spending::check(&assistant, model.as_ref())));
-        checks
-            .push(check(model.and_then(|model| {
-                try_model(model.as_ref(), cancel).map(|()| msg!("model-works", name = model.name()))
-            })));
+        checks.extend(
+            model
+                .as_ref()
+                .ok()
+                .and_then(|model| spending::check(&assistant, model.as_ref())),
+        );
+        checks.push(check(model.and_then(|model| {
+            try_model(model.as_ref(), cancel).map(|()| msg!("model-works", name = model.name()))
+        })));
     }
     checks.extend(assistant.plugin_checks(environment.lang, cancel));
     checks.extend(super::service::checks(environment, cancel));

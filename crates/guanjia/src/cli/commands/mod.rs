@@ -33,7 +33,11 @@ pub(super) struct BuiltIn {
 }
 
 pub(super) const BUILT_IN: &[BuiltIn] = &[
-    BuiltIn { name: "chat", arguments: |command| command, run: |environment, out, _| talk::chat(environment, out) },
+    BuiltIn {
+        name: "chat",
+        arguments: |command| command,
+        run: |environment, out, _| talk::chat(environment, out),
+    },
     when::COMMAND,
     setup::COMMAND,
     service::SERVE,
@@ -56,14 +60,18 @@ pub(super) fn run(environment: &Environment, out: &mut Output, matches: &ArgMatc
     if let Some(call) = subcommands::call_of(&environment.registry, matches) {
         return talk::once(environment, out, Input::Call(call));
     }
-    let chosen =
-        matches.subcommand().and_then(|(name, given)| Some((BUILT_IN.iter().find(|own| own.name == name)?, given)));
+    let chosen = matches
+        .subcommand()
+        .and_then(|(name, given)| Some((BUILT_IN.iter().find(|own| own.name == name)?, given)));
     chosen.map_or(Ok(Exit::Usage), |(own, given)| (own.run)(environment, out, given))
 }
 
 /// A positional argument that takes all the remaining words.
 fn words(name: &'static str) -> Arg {
-    Arg::new(name).value_name(name.to_uppercase()).num_args(1..).allow_negative_numbers(true)
+    Arg::new(name)
+        .value_name(name.to_uppercase())
+        .num_args(1..)
+        .allow_negative_numbers(true)
 }
 
 fn switch(name: &'static str) -> Arg {
@@ -71,5 +79,7 @@ fn switch(name: &'static str) -> Arg {
 }
 
 fn path(name: &'static str) -> Arg {
-    Arg::new(name).value_name(name.to_uppercase()).value_parser(clap::value_parser!(std::path::PathBuf))
+    Arg::new(name)
+        .value_name(name.to_uppercase())
+        .value_parser(clap::value_parser!(std::path::PathBuf))
 }

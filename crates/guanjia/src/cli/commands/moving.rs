@@ -11,15 +11,24 @@ use super::{BuiltIn, Exit, path, switch, talk};
 
 pub(super) const IMPORT: BuiltIn = BuiltIn {
     name: "import",
-    arguments: |command| command.arg(path("path").required(true)).args(["yes", "data-only", "subscribe"].map(switch)),
+    arguments: |command| {
+        command
+            .arg(path("path").required(true))
+            .args(["yes", "data-only", "subscribe"].map(switch))
+    },
     run: |environment, out, given| {
-        let Some(source) = given.get_one::<PathBuf>("path") else { return Ok(Exit::Usage) };
+        let Some(source) = given.get_one::<PathBuf>("path") else {
+            return Ok(Exit::Usage);
+        };
         let path = source.to_string_lossy();
         let yes = given.get_flag("yes");
         let call = if given.get_flag("subscribe") {
             Call::new("add_calendar", json!({"source": path}))
         } else if moving::is_export(&home::expand_tilde(&path, environment.variable("HOME"))) {
-            Call::new("import_export", json!({"path": path, "yes": yes, "data_only": given.get_flag("data-only")}))
+            Call::new(
+                "import_export",
+                json!({"path": path, "yes": yes, "data_only": given.get_flag("data-only")}),
+            )
         } else {
             Call::new("import_data", json!({"path": path, "yes": yes}))
         };
@@ -31,7 +40,13 @@ pub(super) const EXPORT: BuiltIn = BuiltIn {
     name: "export",
     arguments: |command| command.arg(path("folder").required(true)),
     run: |environment, out, given| {
-        let Some(folder) = given.get_one::<PathBuf>("folder") else { return Ok(Exit::Usage) };
-        talk::once(environment, out, Input::Call(Call::new("export_data", json!({"folder": folder.to_string_lossy()}))))
+        let Some(folder) = given.get_one::<PathBuf>("folder") else {
+            return Ok(Exit::Usage);
+        };
+        talk::once(
+            environment,
+            out,
+            Input::Call(Call::new("export_data", json!({"folder": folder.to_string_lossy()}))),
+        )
     },
 };

@@ -30,10 +30,15 @@ pub(super) const COMMAND: BuiltIn = BuiltIn {
     name: "restore",
     arguments: |command| command.arg(path("file").required(true)),
     run: |environment, out, given| {
-        let Some(file) = given.get_one::<PathBuf>("file") else { return Ok(Exit::Usage) };
+        let Some(file) = given.get_one::<PathBuf>("file") else {
+            return Ok(Exit::Usage);
+        };
         let restored = recovery::restore(&open_checked(environment, out)?, file, environment.lang)?;
-        let mut view =
-            View::of(environment.say(msg!("restored", file = file.as_path(), saved = restored.saved.as_path())));
+        let mut view = View::of(environment.say(msg!(
+            "restored",
+            file = file.as_path(),
+            saved = restored.saved.as_path()
+        )));
         for (heading, records) in [
             (msg!("restore-dropped"), &restored.dropped),
             (msg!("restore-changed"), &restored.changed),

@@ -18,15 +18,28 @@ pub(super) const COMMAND: BuiltIn = BuiltIn {
         })?;
         let fields = [
             (msg_id!("route-route"), way.route.map(str::to_owned)),
-            (msg_id!("route-args"), (!way.args.is_empty()).then(|| Value::Object(way.args.clone()).to_string())),
+            (
+                msg_id!("route-args"),
+                (!way.args.is_empty()).then(|| Value::Object(way.args.clone()).to_string()),
+            ),
             (msg_id!("route-template"), way.template.clone()),
             (msg_id!("route-reason"), way.reason.clone()),
-            (msg_id!("route-confidence"), way.confidence.map(|confidence| confidence.to_string())),
+            (
+                msg_id!("route-confidence"),
+                way.confidence.map(|confidence| confidence.to_string()),
+            ),
             (msg_id!("route-specialist"), way.specialist.clone()),
-            (msg_id!("route-plugins"), (!way.plugins.is_empty()).then(|| way.plugins.join(", "))),
+            (
+                msg_id!("route-plugins"),
+                (!way.plugins.is_empty()).then(|| way.plugins.join(", ")),
+            ),
         ];
-        let rows = fields.into_iter().filter_map(|(label, value)| Some(vec![environment.say(msg!(label)), value?]));
-        let view = View::default().heading(environment.say(msg!("path", path = way.path.name()))).table(rows);
+        let rows = fields
+            .into_iter()
+            .filter_map(|(label, value)| Some(vec![environment.say(msg!(label)), value?]));
+        let view = View::default()
+            .heading(environment.say(msg!("path", path = way.path.name())))
+            .table(rows);
         out.result(&serde_json::to_value(&way)?, &view);
         Ok(Exit::Done)
     },

@@ -21,8 +21,13 @@ pub(super) const COMMAND: BuiltIn = BuiltIn {
             .arg(switch("local"))
             .arg(path("save").long("save").value_name("FILE"))
             .subcommands([
-                Command::new("compare").arg(switch("local")).arg(path("before").required(true)).arg(path("after")),
-                Command::new("add").arg(Arg::new("route").value_name("ROUTE").required(true)).arg(words("words")),
+                Command::new("compare")
+                    .arg(switch("local"))
+                    .arg(path("before").required(true))
+                    .arg(path("after")),
+                Command::new("add")
+                    .arg(Arg::new("route").value_name("ROUTE").required(true))
+                    .arg(words("words")),
                 Command::new("ablate").arg(switch("local")),
             ])
     },
@@ -35,7 +40,10 @@ pub(super) const COMMAND: BuiltIn = BuiltIn {
         let cases = ruler::cases(&parts)?;
         let online = !given.get_flag("local") && environment.peek()?.classifier_model()?.is_some();
         let passed = cancellable(|cancel| {
-            let ruler = Ruler { parts, online: online.then_some(cancel) };
+            let ruler = Ruler {
+                parts,
+                online: online.then_some(cancel),
+            };
             match verb {
                 "compare" => compare(environment, out, given, &ruler, &cases),
                 "ablate" => ablate(environment, out, &ruler, &cases),
@@ -68,7 +76,11 @@ fn measure(
         home::replace_file(file, &serde_json::to_string_pretty(&scores)?)?;
     }
     let failed: Vec<&Score> = scores.iter().filter(|score| !score.passed).collect();
-    let total = msg!("ruler-total", passed = scores.len() - failed.len(), failed = failed.len());
+    let total = msg!(
+        "ruler-total",
+        passed = scores.len() - failed.len(),
+        failed = failed.len()
+    );
     let offline = ruler.online.is_none().then(|| environment.say(msg!("ruler-offline")));
     let view = View::default()
         .list(failed.iter().map(|score| describe(environment, score)))
@@ -94,7 +106,10 @@ fn compare(
     };
     let flips = ruler.compare(&saved("before")?, &saved("after")?)?;
     let rows = flips.iter().map(|flip| {
-        vec![environment.say(msg!("ruler-verdict", verdict = flip.verdict)), describe(environment, &flip.score)]
+        vec![
+            environment.say(msg!("ruler-verdict", verdict = flip.verdict)),
+            describe(environment, &flip.score),
+        ]
     });
     let regressions = flips.iter().filter(|flip| flip.verdict == "regression").count();
     let view = View::default().table(rows).text(environment.say(msg!(
@@ -108,9 +123,12 @@ fn compare(
 
 fn ablate(environment: &Environment, out: &mut Output, ruler: &Ruler, cases: &[Case]) -> Result<bool> {
     let broken = ruler.ablate(cases)?;
-    let rows = broken
-        .iter()
-        .map(|(plugin, count)| vec![(*plugin).to_owned(), environment.say(msg!("ruler-ablated", count = *count))]);
+    let rows = broken.iter().map(|(plugin, count)| {
+        vec![
+            (*plugin).to_owned(),
+            environment.say(msg!("ruler-ablated", count = *count)),
+        ]
+    });
     out.result(&json!(broken), &View::default().table(rows));
     Ok(broken.values().all(|count| *count > 0))
 }
@@ -124,7 +142,11 @@ fn add(environment: &Environment, out: &mut Output, given: &ArgMatches) -> Resul
     )?;
     out.result(
         &json!(case),
-        &View::of(environment.say(msg!("ruler-added", say = &case.say, route = route.as_deref().unwrap_or("none")))),
+        &View::of(environment.say(msg!(
+            "ruler-added",
+            say = &case.say,
+            route = route.as_deref().unwrap_or("none")
+        ))),
     );
     Ok(Exit::Done)
 }

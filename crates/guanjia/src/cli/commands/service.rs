@@ -40,7 +40,11 @@ pub(super) const COMMAND: BuiltIn = BuiltIn {
         let said = match given.subcommand_name() {
             Some("install") => install(environment)?,
             Some("stop") => {
-                vec![if lock::stop(&home)? { msg!("service-stopped") } else { msg!("service-not-running") }]
+                vec![if lock::stop(&home)? {
+                    msg!("service-stopped")
+                } else {
+                    msg!("service-not-running")
+                }]
             }
             Some("uninstall") => vec![if Unit::of(environment)?.remove()? {
                 msg!("service-uninstalled")
@@ -49,23 +53,35 @@ pub(super) const COMMAND: BuiltIn = BuiltIn {
             }],
             _ => return status(environment, out, &home),
         };
-        out.result(&json!({"running": home.service_is_running()}), &lines(environment, environment.lang, said));
+        out.result(
+            &json!({"running": home.service_is_running()}),
+            &lines(environment, environment.lang, said),
+        );
         Ok(Exit::Done)
     },
 };
 
 pub(super) fn lines(environment: &Environment, lang: Lang, said: Vec<Msg>) -> View {
-    said.iter().fold(View::default(), |view, message| view.text(environment.catalog.say(message, lang)))
+    said.iter().fold(View::default(), |view, message| {
+        view.text(environment.catalog.say(message, lang))
+    })
 }
 
 /// Installs and starts it, and returns what the owner should know.
 pub(super) fn install(environment: &Environment) -> Result<Vec<Msg>> {
-    let (home, unit) = (environment.home.clone()?, Unit::of(environment)?);
+    let home = environment.home.clone()?;
+    let unit = Unit::of(environment)?;
     unit.install()?;
     if !lock::within(STARTING, || home.service_is_running()) {
-        return Err(Error::new(ErrorKind::Service, msg!("service-did-not-start", file = unit.file())));
+        return Err(Error::new(
+            ErrorKind::Service,
+            msg!("service-did-not-start", file = unit.file()),
+        ));
     }
-    let has_model = environment.config.as_ref().is_ok_and(|config| config.get(keys::MODEL_NAME).is_some());
+    let has_model = environment
+        .config
+        .as_ref()
+        .is_ok_and(|config| config.get(keys::MODEL_NAME).is_some());
     let key = ["GUANJIA_API_KEY", "ANTHROPIC_API_KEY", "OPENAI_API_KEY"]
         .into_iter()
         .find(|name| has_model && environment.variable(name).is_some());
@@ -81,35 +97,52 @@ pub(super) fn install(environment: &Environment) -> Result<Vec<Msg>> {
 fn status(environment: &Environment, out: &mut Output, home: &Home) -> Result<Exit> {
     let is_running = home.service_is_running();
     let pid = lock::holder(home);
-    let mut parts = ServiceReport::of(&home).unwrap_or_default().parts;
+    let mut parts = ServiceReport::of(home).unwrap_or_default().parts;
     // A service on a full disk cannot write its report.
-    let own_trouble =
-        environment.peek().ok().and_then(|assistant| Some(assistant.store().unwritable_cause()?.message.clone()));
+    let own_trouble = environment
+        .peek()
+        .ok()
+        .and_then(|assistant| Some(assistant.store().unwritable_cause()?.message.clone()));
     let services_trouble = (is_running && home.service_trouble_marker().exists()).then(|| msg!("store-cannot-write"));
     if let Some(why) = own_trouble.or(services_trouble) {
         parts.insert(
             "store".to_owned(),
-            Some(environment.catalog.explain(&msg!("store-unsaved", why = why), environment.lang)),
+            Some(
+                environment
+                    .catalog
+                    .explain(&msg!("store-unsaved", why = why), environment.lang),
+            ),
         );
     }
     let unit = Unit::of(environment)?;
-    let (installed, log) = (unit.file().exists().then_some(unit.file()), home.service_log());
+    let installed = unit.file().exists().then_some(unit.file());
+    let log = home.service_log();
     let mut said = vec![
         match pid {
             Some(pid) => msg!("service-running", pid = i64::from(pid)),
             None if is_running => msg!("service-pid-unknown"),
             None => msg!("service-not-running"),
         },
-        installed.as_deref().map_or_else(|| msg!("service-not-installed"), |file| msg!("service-unit", file = file)),
+        installed.map_or_else(
+            || msg!("service-not-installed"),
+            |file| msg!("service-unit", file = file),
+        ),
     ];
     said.extend(parts.iter().map(|(part, problem)| match problem {
         Some(problem) => msg!("log-failed", part = part, problem = problem.replace('\n', " ")),
         None => msg!("log-working", part = part),
     }));
-    if let Some(config) =
-        environment.config.as_ref().ok().filter(|config| config.get(chat_settings::LINE_TOKEN).is_some())
+    if let Some(config) = environment
+        .config
+        .as_ref()
+        .ok()
+        .filter(|config| config.get(chat_settings::LINE_TOKEN).is_some())
     {
-        said.extend(Line::new(config, &ChannelContext::open(environment)?).map(|line| line.usage()).transpose()?);
+        said.extend(
+            Line::new(config, &ChannelContext::open(environment)?)
+                .map(|line| line.usage())
+                .transpose()?,
+        );
     }
     said.push(msg!("service-log", file = log.as_path()));
     let value = json!({"running": is_running, "pid": pid, "unit": installed.map(|file| file.display().to_string()), "parts": parts, "log": log.display().to_string()});
@@ -119,16 +152,26 @@ fn status(environment: &Environment, out: &mut Output, home: &Home) -> Result<Ex
 
 /// For `doctor`: tries each channel's token, and repeats what the service finds wrong.
 pub(super) fn checks(environment: &Environment, cancel: &Cancel) -> Vec<Check> {
-    let (Ok(config), Ok(link)) = (&environment.config, ChannelContext::open(environment)) else { return Vec::new() };
+    let (Ok(config), Ok(link)) = (&environment.config, ChannelContext::open(environment)) else {
+        return Vec::new();
+    };
     let tokens = CHANNELS.into_iter().filter_map(|name| {
         Some(match chat::open(name, config, &link)?.whoami(cancel) {
-            Ok(bot) => Check::Good(msg!("channel-works", name = Msg::derived(format!("channel-{name}")), bot = bot)),
+            Ok(bot) => Check::Good(msg!(
+                "channel-works",
+                name = Msg::derived(format!("channel-{name}")),
+                bot = bot
+            )),
             Err(failure) => Check::Bad(failure.error.message),
         })
     });
     let parts = ServiceReport::of(&link.home).unwrap_or_default().parts.into_iter();
     let problems = parts.filter_map(|(part, problem)| {
-        Some(Check::Advice(msg!("log-failed", part = part, problem = problem?.replace('\n', " "))))
+        Some(Check::Advice(msg!(
+            "log-failed",
+            part = part,
+            problem = problem?.replace('\n', " ")
+        )))
     });
     tokens.chain(problems).collect()
 }

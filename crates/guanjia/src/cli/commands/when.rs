@@ -26,7 +26,10 @@ pub(super) const COMMAND: BuiltIn = BuiltIn {
 };
 
 fn reader(environment: &Environment) -> Result<Reader> {
-    Ok(Reader::new(environment.clock()?.now(), environment.config.as_ref().map_err(Clone::clone)?.hours()))
+    Ok(Reader::new(
+        environment.clock()?.now(),
+        environment.config.as_ref().map_err(Clone::clone)?.hours(),
+    ))
 }
 
 /// Whether `text` is a time, or tries to be one.
@@ -36,7 +39,9 @@ pub(in crate::cli) fn is_time(environment: &Environment, text: &str) -> bool {
 
 fn view(when: &When, environment: &Environment) -> View {
     let view = View::of(when.describe(environment.lang));
-    let When::Repeat { repeat, next } = when else { return view };
+    let When::Repeat { repeat, next } = when else {
+        return view;
+    };
     let notes = next.first().map(|first| repeat.notes(first)).unwrap_or_default();
     view.list(next.iter().map(|at| guanjia_when::show::moment(at, environment.lang)))
         .notes(notes.iter().map(|note| environment.say(note.into())))

@@ -24,22 +24,42 @@ impl App {
         if let Some(begun) = slash::command_in(typed).filter(|begun| !begun.contains(' ')) {
             let offer = |name: &str| {
                 let label = format!("/{name:<9}{}", self.say(&Msg::derived(format!("slash-{name}"))));
-                Completion { label, start: 0, text: format!("/{name}") }
+                Completion {
+                    label,
+                    start: 0,
+                    text: format!("/{name}"),
+                }
             };
-            return slash::COMMANDS.into_iter().filter(|name| name.starts_with(begun)).map(offer).collect();
+            return slash::COMMANDS
+                .into_iter()
+                .filter(|name| name.starts_with(begun))
+                .map(offer)
+                .collect();
         }
-        let Some((at, begun)) = mentions(typed).last() else { return Vec::new() };
+        let Some((at, begun)) = mentions(typed).last() else {
+            return Vec::new();
+        };
         let (folder, start) = begun.split_at(begun.rfind('/').map_or(0, |slash| slash + 1));
-        let (start, entries) = (start.to_lowercase(), std::fs::read_dir(place(folder, self.home.as_deref())));
+        let start = start.to_lowercase();
+        let entries = std::fs::read_dir(place(folder, self.home.as_deref()));
         let offer = |entry: std::fs::DirEntry| {
-            let name = entry.file_name().into_string().ok().filter(|name| name.to_lowercase().starts_with(&start))?;
+            let name = entry
+                .file_name()
+                .into_string()
+                .ok()
+                .filter(|name| name.to_lowercase().starts_with(&start))?;
             let is_wanted = !name.contains(char::is_control) && (!name.starts_with('.') || start.starts_with('.'));
             let label = name + if entry.path().is_dir() { "/" } else { " " };
             let text = format!("@{}{label}", explicit(folder));
             is_wanted.then_some(Completion { label, start: at, text })
         };
-        let mut all: Vec<Completion> =
-            entries.into_iter().flatten().flatten().take(MAX_ENTRIES).filter_map(offer).collect();
+        let mut all: Vec<Completion> = entries
+            .into_iter()
+            .flatten()
+            .flatten()
+            .take(MAX_ENTRIES)
+            .filter_map(offer)
+            .collect();
         all.sort_by(|a, b| a.label.cmp(&b.label));
         all.truncate(MAX_OFFERED);
         all
@@ -64,17 +84,26 @@ fn explicit(path: &str) -> String {
 }
 
 fn place(path: &str, home: Option<&Path>) -> PathBuf {
-    path.strip_prefix("~/").zip(home).map_or_else(|| explicit(path).into(), |(rest, home)| home.join(rest))
+    path.strip_prefix("~/")
+        .zip(home)
+        .map_or_else(|| explicit(path).into(), |(rest, home)| home.join(rest))
 }
 
 /// `message` with each `@path` as a plain path, which is how the owner names a file.
 pub(super) fn with_plain_paths(message: &str, home: Option<&Path>) -> String {
-    let (mut plain, mut copied) = (String::new(), 0);
+    let mut plain = String::new();
+    let mut copied = 0;
     for (at, rest) in mentions(message) {
-        let word = rest.split(|c: char| c.is_whitespace() || "@＠，。、".contains(c)).next().unwrap_or_default();
+        let word = rest
+            .split(|c: char| c.is_whitespace() || "@＠，。、".contains(c))
+            .next()
+            .unwrap_or_default();
         let is_explicit = explicit(word) == word;
         if is_explicit || (!word.is_empty() && place(word, home).exists()) {
-            plain.extend([message.get(copied..at).unwrap_or_default(), if is_explicit { "" } else { "./" }]);
+            plain.extend([
+                message.get(copied..at).unwrap_or_default(),
+                if is_explicit { "" } else { "./" },
+            ]);
             copied = message.len() - rest.len();
         }
     }

@@ -60,7 +60,12 @@ impl Editor {
     pub(super) fn cut_back(&mut self, reach: Reach) -> String {
         let start = match reach {
             Reach::Character => self.before.grapheme_indices(true).next_back().map(|(at, _)| at),
-            Reach::Word => self.before.trim_end().split_word_bound_indices().next_back().map(|(at, _)| at),
+            Reach::Word => self
+                .before
+                .trim_end()
+                .split_word_bound_indices()
+                .next_back()
+                .map(|(at, _)| at),
             Reach::Line => self.before.rfind('\n').map(|at| at + 1),
         };
         self.before.split_off(start.unwrap_or(0))
@@ -70,7 +75,11 @@ impl Editor {
     pub(super) fn cut_ahead(&mut self, reach: Reach) -> String {
         let end = match reach {
             Reach::Character => self.after.graphemes(true).next().map(str::len),
-            Reach::Word => self.after.unicode_word_indices().next().map(|(at, word)| at + word.len()),
+            Reach::Word => self
+                .after
+                .unicode_word_indices()
+                .next()
+                .map(|(at, word)| at + word.len()),
             Reach::Line => self.after.find('\n'),
         };
         self.after.drain(..end.unwrap_or(self.after.len())).collect()
@@ -88,8 +97,11 @@ impl Editor {
 
     /// Moves by `rows` on screen, and says whether there was such a row.
     pub(super) fn move_rows(&mut self, rows: isize) -> bool {
-        let (mut text, (row, column)) = (self.text(), self.caret());
-        let Some(wanted) = row.checked_add_signed(rows) else { return false };
+        let mut text = self.text();
+        let (row, column) = self.caret();
+        let Some(wanted) = row.checked_add_signed(rows) else {
+            return false;
+        };
         let on_row = places(&text, self.width).filter(|(_, _, place)| place.0 == wanted && place.1 <= column);
         let Some((at, ..)) = on_row.last() else { return false };
         self.after = text.split_off(at);
@@ -109,23 +121,35 @@ impl Editor {
     }
 
     fn caret(&self) -> Caret {
-        places(&self.text(), self.width).find(|(at, ..)| *at >= self.before.len()).map_or((0, 0), |(.., place)| place)
+        places(&self.text(), self.width)
+            .find(|(at, ..)| *at >= self.before.len())
+            .map_or((0, 0), |(.., place)| place)
     }
 }
 
 /// Each grapheme's offset, what is drawn for it and where; and last, the same for the end of the text.
 fn places(text: &str, width: usize) -> impl Iterator<Item = (usize, &str, Caret)> {
     let mut next: Caret = (0, 0);
-    text.grapheme_indices(true).chain([(text.len(), "")]).map(move |(at, grapheme)| {
-        let shown = match grapheme {
-            "\n" => "",
-            "\t" => "    ",
-            other => other,
-        };
-        let place = if next.1 > 0 && next.1 + shown.width() > width { (next.0 + 1, 0) } else { next };
-        next = if grapheme == "\n" { (place.0 + 1, 0) } else { (place.0, place.1 + shown.width()) };
-        (at, shown, place)
-    })
+    text.grapheme_indices(true)
+        .chain([(text.len(), "")])
+        .map(move |(at, grapheme)| {
+            let shown = match grapheme {
+                "\n" => "",
+                "\t" => "    ",
+                other => other,
+            };
+            let place = if next.1 > 0 && next.1 + shown.width() > width {
+                (next.0 + 1, 0)
+            } else {
+                next
+            };
+            next = if grapheme == "\n" {
+                (place.0 + 1, 0)
+            } else {
+                (place.0, place.1 + shown.width())
+            };
+            (at, shown, place)
+        })
 }
 
 #[cfg(test)]
@@ -144,7 +168,10 @@ mod tests {
     fn a_wide_character_is_never_split_and_the_caret_follows_the_cells() {
         let mut editor = Editor::default();
         editor.insert("a倒垃圾\r\nxy");
-        assert_eq!(editor.layout(4), (vec!["a倒".to_owned(), "垃圾".to_owned(), "xy".to_owned()], (2, 2)));
+        assert_eq!(
+            editor.layout(4),
+            (vec!["a倒".to_owned(), "垃圾".to_owned(), "xy".to_owned()], (2, 2))
+        );
         assert!(editor.move_rows(-1) && editor.before_caret() == "a倒垃");
         assert!(editor.move_rows(-1) && editor.before_caret() == "a" && !editor.move_rows(-1));
     }

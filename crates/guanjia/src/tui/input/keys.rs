@@ -64,17 +64,25 @@ impl App {
     }
 
     fn edit(&mut self, key: KeyEvent) {
-        let reach = if key.modifiers.intersects(CONTROL | ALT) { Reach::Word } else { Reach::Character };
+        let reach = if key.modifiers.intersects(CONTROL | ALT) {
+            Reach::Word
+        } else {
+            Reach::Character
+        };
         let editor = &mut self.editor;
         match (key.modifiers, key.code, &mut self.panel) {
             (_, KeyCode::Tab, Some((Panel::Completions(all), picked))) => {
-                all.get(*picked).into_iter().for_each(|one| editor.replace_from(one.start, &one.text));
+                for one in all.get(*picked) {
+                    editor.replace_from(one.start, &one.text);
+                }
             }
             (_, KeyCode::Tab, Some((Panel::Question { calls, .. }, picked)))
             | (_, KeyCode::Char(' '), Some((Panel::Question { calls, .. }, picked)))
                 if calls.len() > 1 && editor.is_empty() =>
             {
-                calls.get_mut(*picked).into_iter().for_each(|(_, is_ticked)| *is_ticked = !*is_ticked);
+                for (_, is_ticked) in calls.get_mut(*picked) {
+                    *is_ticked = !*is_ticked;
+                }
             }
             (KeyModifiers::NONE, KeyCode::Enter, _) => editor.replace_from(editor.before_caret().len() - 1, "\n"),
             (CONTROL, KeyCode::Char('j'), _) | (_, KeyCode::Enter, _) => self.insert("\n"),
@@ -102,7 +110,9 @@ impl App {
 
     fn complete(&mut self) {
         if !matches!(self.panel, Some((Panel::Question { .. }, _))) {
-            self.panel = Some(self.completions()).filter(|all| !all.is_empty()).map(|all| (Panel::Completions(all), 0));
+            self.panel = Some(self.completions())
+                .filter(|all| !all.is_empty())
+                .map(|all| (Panel::Completions(all), 0));
         }
     }
 
@@ -117,8 +127,14 @@ impl App {
         if let Some((_, picked)) = &mut self.panel {
             *picked = (*picked + count).saturating_add_signed(rows) % count.max(1);
         } else if !self.editor.move_rows(rows) {
-            let recalled = if rows < 0 { self.history.older(&self.editor.text()) } else { self.history.newer() };
-            recalled.into_iter().for_each(|text| self.editor.set(&text));
+            let recalled = if rows < 0 {
+                self.history.older(&self.editor.text())
+            } else {
+                self.history.newer()
+            };
+            for text in recalled {
+                self.editor.set(&text);
+            }
         }
     }
 
@@ -131,9 +147,16 @@ impl App {
     }
 
     fn allow(&mut self, question: i64, calls: Vec<usize>) {
-        let numbers = calls.iter().map(|index| (index + 1).to_string()).collect::<Vec<_>>().join(", ");
-        let said =
-            self.say(&if calls.is_empty() { msg!("tui-refused") } else { msg!("tui-allowed", numbers = numbers) });
+        let numbers = calls
+            .iter()
+            .map(|index| (index + 1).to_string())
+            .collect::<Vec<_>>()
+            .join(", ");
+        let said = self.say(&if calls.is_empty() {
+            msg!("tui-refused")
+        } else {
+            msg!("tui-allowed", numbers = numbers)
+        });
         self.begin(said, Task::Send(Input::Allow { question, calls }));
     }
 
@@ -158,7 +181,8 @@ impl App {
             Some((Panel::Question { id, calls }, _))
                 if text.is_empty() || (is_yes(&text) && calls.iter().any(|(_, is_ticked)| *is_ticked)) =>
             {
-                let (id, ticked) = (*id, (0..calls.len()).filter(|index| calls[*index].1).collect());
+                let id = *id;
+                let ticked = (0..calls.len()).filter(|index| calls[*index].1).collect();
                 self.editor.set("");
                 self.allow(id, ticked);
             }

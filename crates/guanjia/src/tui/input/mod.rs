@@ -20,7 +20,10 @@ pub(super) struct History {
 impl History {
     pub(super) fn new(mut messages: Vec<String>) -> Self {
         messages.dedup();
-        Self { messages, recalled: None }
+        Self {
+            messages,
+            recalled: None,
+        }
     }
 
     fn add(&mut self, message: &str) {
@@ -39,7 +42,9 @@ impl History {
 
     fn newer(&mut self) -> Option<String> {
         let (index, draft) = self.recalled.take()?;
-        let Some(index) = index.checked_sub(1) else { return Some(draft) };
+        let Some(index) = index.checked_sub(1) else {
+            return Some(draft);
+        };
         self.recalled = Some((index, draft));
         self.messages.get(index).cloned()
     }

@@ -13,8 +13,13 @@ const PAD: char = '\u{fdd0}';
 
 pub(super) fn lines(text: &str, width: usize) -> Vec<Line<'static>> {
     let options = Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH | Options::ENABLE_TASKLISTS;
-    let mut writer = Writer { width, ..Writer::default() };
-    Parser::new_ext(&padded(text), options).for_each(|event| writer.take(event));
+    let mut writer = Writer {
+        width,
+        ..Writer::default()
+    };
+    for event in Parser::new_ext(&padded(text), options) {
+        writer.take(event);
+    }
     writer.flush();
     writer.lines
 }
@@ -22,7 +27,8 @@ pub(super) fn lines(text: &str, width: usize) -> Vec<Line<'static>> {
 /// CommonMark wants a space outside `**` wherever there is punctuation inside, and Chinese has none: `**總計：**三千`.
 fn padded(text: &str) -> String {
     let is_mark = |c: Option<char>| c.is_some_and(|c| !c.is_alphanumeric() && !c.is_whitespace() && c != '*');
-    let (mut pieces, mut padded) = (text.split("**").peekable(), String::new());
+    let mut pieces = text.split("**").peekable();
+    let mut padded = String::new();
     while let Some(piece) = pieces.next() {
         padded += piece;
         let Some(next) = pieces.peek() else { break };
@@ -81,16 +87,23 @@ impl Writer {
             Tag::Paragraph | Tag::Heading { .. } | Tag::HtmlBlock => self.start_block(),
             Tag::BlockQuote(_) | Tag::CodeBlock(_) => {
                 self.start_block();
-                self.margins.push((if matches!(tag, Tag::CodeBlock(_)) { "  " } else { "│ " }.to_owned(), true));
+                self.margins.push((
+                    if matches!(tag, Tag::CodeBlock(_)) { "  " } else { "│ " }.to_owned(),
+                    true,
+                ));
             }
             Tag::List(first) => {
                 self.start_block();
                 self.lists.push(first);
             }
             Tag::Item => {
-                let number =
-                    self.lists.last_mut().and_then(Option::as_mut).map(|next| std::mem::replace(next, *next + 1));
-                self.margins.push((number.map_or("• ".to_owned(), |number| format!("{number}. ")), false));
+                let number = self
+                    .lists
+                    .last_mut()
+                    .and_then(Option::as_mut)
+                    .map(|next| std::mem::replace(next, *next + 1));
+                self.margins
+                    .push((number.map_or("• ".to_owned(), |number| format!("{number}. ")), false));
             }
             Tag::Table(alignments) => {
                 self.start_block();
@@ -112,11 +125,9 @@ impl Writer {
             TagEnd::List(_) => drop(self.lists.pop()),
             TagEnd::TableCell => {
                 let cell = std::mem::take(&mut self.spans);
-                self.table
-                    .as_mut()
-                    .and_then(|(_, rows)| rows.last_mut())
-                    .into_iter()
-                    .for_each(|row| row.push(cell.clone()));
+                for row in self.table.as_mut().and_then(|(_, rows)| rows.last_mut()) {
+                    row.push(cell.clone());
+                }
             }
             TagEnd::Table => {
                 let (alignments, rows) = self.table.take().unwrap_or_default();
@@ -124,9 +135,13 @@ impl Writer {
             }
             // Where a link really leads is always shown.
             TagEnd::Link | TagEnd::Image => {
-                let address =
-                    self.links.pop().filter(|address| self.spans.last().is_none_or(|last| last.content != **address));
-                address.into_iter().for_each(|address| self.write(&format!(" ({address})"), DIM));
+                let address = self
+                    .links
+                    .pop()
+                    .filter(|address| self.spans.last().is_none_or(|last| last.content != **address));
+                for address in address {
+                    self.write(&format!(" ({address})"), DIM);
+                }
             }
             _ => {}
         }
@@ -137,7 +152,8 @@ impl Writer {
     }
 
     fn write(&mut self, text: &str, style: Style) {
-        self.spans.push(Span::styled(text.replace(PAD, ""), self.style().patch(style)));
+        self.spans
+            .push(Span::styled(text.replace(PAD, ""), self.style().patch(style)));
     }
 
     /// Nesting past this depth is not indented further, so that there is always room for words.
@@ -146,8 +162,13 @@ impl Writer {
     }
 
     fn room(&self) -> usize {
-        self.width
-            .saturating_sub(self.margins.iter().take(self.depth()).map(|(margin, _)| margin.chars().count()).sum())
+        self.width.saturating_sub(
+            self.margins
+                .iter()
+                .take(self.depth())
+                .map(|(margin, _)| margin.chars().count())
+                .sum(),
+        )
     }
 
     fn start_block(&mut self) {
@@ -165,10 +186,14 @@ impl Writer {
     fn emit(&mut self, lines: Vec<Line<'static>>) {
         let depth = self.depth();
         for line in lines {
-            let margins = self.margins.iter_mut().take(depth).map(|(margin, repeats)| match repeats {
-                true => Span::styled(margin.clone(), DIM),
-                false => std::mem::replace(margin, " ".repeat(margin.chars().count())).into(),
-            });
+            let margins = self
+                .margins
+                .iter_mut()
+                .take(depth)
+                .map(|(margin, repeats)| match repeats {
+                    true => Span::styled(margin.clone(), DIM),
+                    false => std::mem::replace(margin, " ".repeat(margin.chars().count())).into(),
+                });
             self.lines.push(margins.chain(line.spans).collect());
         }
     }
@@ -177,8 +202,10 @@ impl Writer {
 #[cfg(test)]
 mod tests {
     fn check(markdown: &str, width: usize, expected: &str) {
-        let lines: Vec<String> =
-            super::lines(markdown, width).iter().map(|line| line.to_string().trim_end().to_owned()).collect();
+        let lines: Vec<String> = super::lines(markdown, width)
+            .iter()
+            .map(|line| line.to_string().trim_end().to_owned())
+            .collect();
         assert_eq!(lines.join("\n"), expected);
     }
 
@@ -195,14 +222,26 @@ mod tests {
             "月           NT$\n──────────  ────\n一月份的水     5\n電瓦斯\n二月        1200",
         );
         check("> a\n\n```sh\nls\n\n\tcd", 16, "│ a\n\n  ls\n\n      cd");
-        check("佔**50%**的是**「房租」**，約10~20或30~40", 60, "佔50%的是「房租」，約10~20或30~40");
+        check(
+            "佔**50%**的是**「房租」**，約10~20或30~40",
+            60,
+            "佔50%的是「房租」，約10~20或30~40",
+        );
         check("一二三四五，六", 10, "一二三四\n五，六");
     }
 
     #[test]
     fn nothing_is_hidden_and_nothing_reaches_the_terminal_as_a_control() {
-        check("a&#27;[2J \u{1b}]0;x\u{7} &#x202e;", 60, "a\\u{1b}[2J \\u{1b}]0;x\\u{7} \\u{202e}");
-        check("[bank](http://evil.example) <http://a.example>", 60, "bank (http://evil.example) http://a.example");
+        check(
+            "a&#27;[2J \u{1b}]0;x\u{7} &#x202e;",
+            60,
+            "a\\u{1b}[2J \\u{1b}]0;x\\u{7} \\u{202e}",
+        );
+        check(
+            "[bank](http://evil.example) <http://a.example>",
+            60,
+            "bank (http://evil.example) http://a.example",
+        );
     }
 
     #[test]
@@ -227,7 +266,9 @@ mod tests {
         ];
         let mut random = fastrand::Rng::with_seed(4);
         for _ in 0..2000 {
-            let text: String = (0..random.usize(..40)).map(|_| pieces[random.usize(..pieces.len())]).collect();
+            let text: String = (0..random.usize(..40))
+                .map(|_| pieces[random.usize(..pieces.len())])
+                .collect();
             let width = random.usize(..70);
             for line in super::lines(&text, width) {
                 assert!(

@@ -63,14 +63,22 @@ impl Entry {
             Self::Answer(shown) => ("  ", PLAIN, view(shown, width)),
             Self::Receipt(shown) => ("✓ ", GOOD.patch(BOLD), view(shown, width)),
             Self::Question(shown) => return indented(view(shown, width), Span::styled("┃ ", ASKING), true),
-            Self::Tool { name, arguments, result } => (
+            Self::Tool {
+                name,
+                arguments,
+                result,
+            } => (
                 if is_open { "▾ " } else { "▸ " },
                 DIM,
                 tool(name, arguments, result.as_ref(), width, is_open, workspace),
             ),
             Self::Error { message, hint } => {
                 let hint = hint.iter().flat_map(|hint| paragraph(hint, DIM, width));
-                ("✗ ", BAD.patch(BOLD), paragraph(message, BAD, width).into_iter().chain(hint).collect())
+                (
+                    "✗ ",
+                    BAD.patch(BOLD),
+                    paragraph(message, BAD, width).into_iter().chain(hint).collect(),
+                )
             }
         };
         indented(lines, Span::styled(mark, style), false)
@@ -85,12 +93,18 @@ fn view(view: &View, width: usize) -> Vec<Line<'static>> {
         Part::File(_) => paragraph(&part.plain(), PLAIN, width),
         Part::Heading(text) => paragraph(text, BOLD, width),
         Part::Note(text) => paragraph(text, DIM, width),
-        Part::List(items) => items.iter().flat_map(|item| hanging(["• ".into(), item.clone().into()])).collect(),
+        Part::List(items) => items
+            .iter()
+            .flat_map(|item| hanging(["• ".into(), item.clone().into()]))
+            .collect(),
         Part::Table(rows) => {
             let cells = |row: &Vec<String>| row.iter().map(|cell| vec![Span::raw(cell.clone())]).collect();
             table::lines(&rows.iter().map(cells).collect::<Vec<_>>(), None, width)
         }
-        Part::Diff(lines) => lines.iter().flat_map(|line| paragraph(line, diff_style(line), width)).collect(),
+        Part::Diff(lines) => lines
+            .iter()
+            .flat_map(|line| paragraph(line, diff_style(line), width))
+            .collect(),
         Part::Steps(steps) => steps
             .iter()
             .filter_map(|(progress, words)| step(*progress, words).try_into().ok())
@@ -116,7 +130,10 @@ pub(super) fn step(progress: Progress, words: &str) -> Vec<Span<'static>> {
         Progress::Doing => ACCENT.patch(BOLD),
         Progress::Waiting => PLAIN,
     };
-    vec![Span::styled(format!("{} ", progress.mark()), style), Span::styled(words.to_owned(), style)]
+    vec![
+        Span::styled(format!("{} ", progress.mark()), style),
+        Span::styled(words.to_owned(), style),
+    ]
 }
 
 fn tool(
@@ -148,7 +165,12 @@ fn tool(
 /// The start of `value` on one line, without the names of its fields.
 pub(super) fn summary(value: &Value) -> String {
     let joined = |values: &mut dyn Iterator<Item = &Value>| {
-        values.take(20).map(summary).filter(|words| !words.is_empty()).collect::<Vec<_>>().join(" · ")
+        values
+            .take(20)
+            .map(summary)
+            .filter(|words| !words.is_empty())
+            .collect::<Vec<_>>()
+            .join(" · ")
     };
     match value {
         Value::Null | Value::Bool(false) => String::new(),
@@ -157,9 +179,16 @@ pub(super) fn summary(value: &Value) -> String {
         Value::Array(items) => joined(&mut items.iter()),
         Value::Object(fields) => {
             // A switch such as `network` matters most, and says nothing without its name.
-            let switches: Vec<Value> =
-                fields.iter().filter(|(_, value)| **value == true).map(|(name, _)| name.as_str().into()).collect();
-            joined(&mut switches.iter().chain(fields.values().filter(|value| !value.is_boolean())))
+            let switches: Vec<Value> = fields
+                .iter()
+                .filter(|(_, value)| **value == true)
+                .map(|(name, _)| name.as_str().into())
+                .collect();
+            joined(
+                &mut switches
+                    .iter()
+                    .chain(fields.values().filter(|value| !value.is_boolean())),
+            )
         }
         other => other.to_string(),
     }
@@ -170,7 +199,11 @@ fn in_full(value: &Value) -> String {
     let shown = |value: &Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
     let field = |(name, value): (&String, &Value)| {
         let value = shown(value);
-        format!("{name}:{}{}", if value.contains('\n') { '\n' } else { ' ' }, value.trim_end())
+        format!(
+            "{name}:{}{}",
+            if value.contains('\n') { '\n' } else { ' ' },
+            value.trim_end()
+        )
     };
     let lines: Vec<String> = match value {
         Value::Object(fields) => fields.iter().filter(|(_, value)| !value.is_null()).map(field).collect(),

@@ -16,14 +16,35 @@ pub(super) type Cell = Vec<Span<'static>>;
 pub(super) fn lines(rows: &[Vec<Cell>], alignments: Option<&[Alignment]>, width: usize) -> Vec<Line<'static>> {
     let natural = |column: usize| {
         let cells = rows.iter().filter_map(|row| row.get(column));
-        cells.flat_map(|cell| wrap(cell, width)).map(|line| line.width()).max().unwrap_or(0)
+        cells
+            .flat_map(|cell| wrap(cell, width))
+            .map(|line| line.width())
+            .max()
+            .unwrap_or(0)
     };
     let count = rows.iter().map(Vec::len).max().unwrap_or(0);
-    let mut columns: Vec<(usize, usize)> = (0..count).map(natural).enumerate().filter(|(_, size)| *size > 0).collect();
-    let total =
-        |columns: &[(usize, usize)]| columns.iter().map(|(_, size)| size + GAP).sum::<usize>().saturating_sub(GAP);
-    if columns.iter().map(|(_, size)| NARROWEST_COLUMN.min(*size) + GAP).sum::<usize>() > width + GAP {
-        return rows.iter().flat_map(|row| wrap(&row.join(&Span::styled(" | ", DIM)), width)).collect();
+    let mut columns: Vec<(usize, usize)> = (0..count)
+        .map(natural)
+        .enumerate()
+        .filter(|(_, size)| *size > 0)
+        .collect();
+    let total = |columns: &[(usize, usize)]| {
+        columns
+            .iter()
+            .map(|(_, size)| size + GAP)
+            .sum::<usize>()
+            .saturating_sub(GAP)
+    };
+    if columns
+        .iter()
+        .map(|(_, size)| NARROWEST_COLUMN.min(*size) + GAP)
+        .sum::<usize>()
+        > width + GAP
+    {
+        return rows
+            .iter()
+            .flat_map(|row| wrap(&row.join(&Span::styled(" | ", DIM)), width))
+            .collect();
     }
     while total(&columns) > width
         && let Some((_, widest)) = columns.iter_mut().max_by_key(|(_, size)| *size)
@@ -32,11 +53,17 @@ pub(super) fn lines(rows: &[Vec<Cell>], alignments: Option<&[Alignment]>, width:
     }
     let mut lines = Vec::new();
     for (index, row) in rows.iter().enumerate() {
-        let cells: Vec<_> =
-            columns.iter().map(|(at, size)| row.get(*at).map(|cell| wrap(cell, *size)).unwrap_or_default()).collect();
+        let cells: Vec<_> = columns
+            .iter()
+            .map(|(at, size)| row.get(*at).map(|cell| wrap(cell, *size)).unwrap_or_default())
+            .collect();
         for depth in 0..cells.iter().map(Vec::len).max().unwrap_or(0) {
             let padded = cells.iter().zip(&columns).map(|(cell, (at, size))| {
-                pad(cell.get(depth).cloned().unwrap_or_default(), *size, alignments.and_then(|all| all.get(*at)))
+                pad(
+                    cell.get(depth).cloned().unwrap_or_default(),
+                    *size,
+                    alignments.and_then(|all| all.get(*at)),
+                )
             });
             lines.push(padded.collect::<Vec<_>>().join(&Span::raw(" ".repeat(GAP))).into());
         }
@@ -55,5 +82,10 @@ fn pad(line: Line<'static>, size: usize, alignment: Option<&Alignment>) -> Cell 
         Some(Alignment::Center) => spare / 2,
         _ => 0,
     };
-    [vec![" ".repeat(before).into()], line.spans, vec![" ".repeat(spare - before).into()]].concat()
+    [
+        vec![" ".repeat(before).into()],
+        line.spans,
+        vec![" ".repeat(spare - before).into()],
+    ]
+    .concat()
 }

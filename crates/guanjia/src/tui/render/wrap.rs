@@ -16,10 +16,20 @@ pub(in crate::tui) fn paragraph(text: &str, style: Style, width: usize) -> Vec<L
 
 /// Breaks at line ends, after spaces and around wide characters, and anywhere in a word that is too long.
 pub(super) fn wrap(spans: &[Span], width: usize) -> Vec<Line<'static>> {
-    let safe = |span: &Span| (printable(&span.content.replace("\r\n", "\n")).replace('\t', "    "), span.style);
+    let safe = |span: &Span| {
+        (
+            printable(&span.content.replace("\r\n", "\n")).replace('\t', "    "),
+            span.style,
+        )
+    };
     let pieces: Vec<(String, Style)> = spans.iter().map(safe).collect();
-    let (mut lines, mut row, mut used, mut last_break) = (Vec::new(), Vec::<(&str, Style)>::new(), 0, 0);
-    for (grapheme, style) in pieces.iter().flat_map(|(text, style)| text.graphemes(true).map(move |one| (one, *style)))
+    let mut lines = Vec::new();
+    let mut row = Vec::<(&str, Style)>::new();
+    let mut used = 0;
+    let mut last_break = 0;
+    for (grapheme, style) in pieces
+        .iter()
+        .flat_map(|(text, style)| text.graphemes(true).map(move |one| (one, *style)))
     {
         let previous = row.last().map_or("", |(previous, _)| previous);
         // The space at which a line breaks is not drawn.
@@ -33,14 +43,20 @@ pub(super) fn wrap(spans: &[Span], width: usize) -> Vec<Line<'static>> {
         }
         while used + grapheme.width() > width && !row.is_empty() {
             // A word that would leave most of the line empty, such as a path, is broken instead.
-            let end = if last_break * 3 > row.len() { last_break } else { row.len() };
+            let end = if last_break * 3 > row.len() {
+                last_break
+            } else {
+                row.len()
+            };
             lines.push(line(row.drain(..end)));
             (used, last_break) = (row.iter().map(|(one, _)| one.width()).sum(), 0);
         }
         used += grapheme.width();
         row.push((grapheme, style));
     }
-    lines.extend((!row.is_empty()).then(|| line(row.into_iter())));
+    if !row.is_empty() {
+        lines.push(line(row.into_iter()));
+    }
     lines
 }
 
@@ -58,7 +74,14 @@ fn line<'a>(graphemes: impl Iterator<Item = (&'a str, Style)>) -> Line<'static> 
 /// Puts `mark` before the first line. The others get it too if it `repeats`, and otherwise as many spaces.
 pub(super) fn indented(mut lines: Vec<Line<'static>>, mark: Span<'static>, repeats: bool) -> Vec<Line<'static>> {
     for (index, line) in lines.iter_mut().enumerate() {
-        line.spans.insert(0, if index == 0 || repeats { mark.clone() } else { " ".repeat(mark.width()).into() });
+        line.spans.insert(
+            0,
+            if index == 0 || repeats {
+                mark.clone()
+            } else {
+                " ".repeat(mark.width()).into()
+            },
+        );
     }
     lines
 }

@@ -9,19 +9,20 @@ use crate::support::{Machine, contents, repository};
 fn a_home_of_the_first_format_opens_whole_and_can_still_be_undone() {
     let mut machine = Machine::new();
     machine.write("guanjia.db", "");
-    let (db, rows) = (machine.database(), include_str!("core-1.sql"));
-    db.execute_batch("CREATE TABLE schema_versions (owner TEXT PRIMARY KEY, version INTEGER NOT NULL)").unwrap();
-    db.execute_batch(include_str!("../../../../store/src/database/001.sql")).unwrap();
+    let db = machine.database();
+    let rows = include_str!("core-1.sql");
+    db.execute_batch("CREATE TABLE schema_versions (owner TEXT PRIMARY KEY, version INTEGER NOT NULL)")
+        .unwrap();
+    db.execute_batch(include_str!("../../../../store/src/database/001.sql"))
+        .unwrap();
     for plugin in guanjia_plugins::registry().plugins() {
         let had = (1..)
             .zip(plugin.migrations())
             .filter(|(version, _)| rows.contains(&format!("('{}',{version})", plugin.name())))
             .last();
-        plugin
-            .migrations()
-            .iter()
-            .take(had.map_or(0, |(version, _)| version))
-            .for_each(|sql| db.execute_batch(sql).unwrap());
+        for sql in plugin.migrations().iter().take(had.map_or(0, |(version, _)| version)) {
+            db.execute_batch(sql).unwrap();
+        }
     }
     db.execute_batch(rows).unwrap();
     db.execute_batch(
@@ -31,14 +32,19 @@ fn a_home_of_the_first_format_opens_whole_and_can_still_be_undone() {
     drop(db);
     assert_eq!(machine.column("reminder list", "title"), "吃藥 倒垃圾");
     let brief = machine.ok("今日簡報");
-    assert!(brief.contains("WAITING") && brief.contains("買貓砂") && !brief.contains("已經響過"), "{brief}");
+    assert!(
+        brief.contains("WAITING") && brief.contains("買貓砂") && !brief.contains("已經響過"),
+        "{brief}"
+    );
     machine.says("undo", "倒垃圾");
     machine.at("12-23T22:00").says("1+1", "⏰ 吃藥");
 }
 
 /// Its process was killed on 24 December while asking to delete todo 3, with a reply still on its way to Telegram.
 fn third_format(mut machine: Machine) -> Machine {
-    machine.at("12-24T09:31").write("guanjia.db", include_bytes!("core-3.db"));
+    machine
+        .at("12-24T09:31")
+        .write("guanjia.db", include_bytes!("core-3.db"));
     machine
 }
 
@@ -48,7 +54,11 @@ fn a_home_of_the_third_format_opens_whole() {
     for (line, field, expected) in [
         ("todo list --all", "id", "4 7 1 2 3 5"),
         ("reminder list", "title", "PRIVATE 繳電費 拜拜"),
-        ("agenda --from 2026-12-23 --to 2026-12-24", "title", "看牙醫 HOSTILE PRIVATE"),
+        (
+            "agenda --from 2026-12-23 --to 2026-12-24",
+            "title",
+            "看牙醫 HOSTILE PRIVATE",
+        ),
         ("memory list", "text", "我對花生過敏 I like PRIVATE"),
         ("job list", "next", "2027-01-01T00:00:00+08:00"),
         ("job history", "outcome", "done"),
@@ -68,14 +78,22 @@ fn a_home_of_the_third_format_opens_whole() {
     machine.ok("export ~/out");
     new.ok(&format!("import {} --yes", machine.file("../out").display()));
     assert_eq!(files(&new.file("skills")), files(&machine.file("skills")));
-    for line in ["todo list --all", "memory list", "job list", "grants list", "channel list", "background list"] {
+    for line in [
+        "todo list --all",
+        "memory list",
+        "job list",
+        "grants list",
+        "channel list",
+        "background list",
+    ] {
         assert_eq!(new.json(line), machine.json(line), "{line}");
     }
 }
 
 #[test]
 fn its_question_can_be_answered_its_reply_is_sent_and_its_changes_can_be_undone() {
-    let (server, platform) = (Server::start(), Platform::start(App::Telegram));
+    let server = Server::start();
+    let platform = Platform::start(App::Telegram);
     let mut machine = third_format(Machine::with_model(&server));
     server.will([text("好了")]);
     machine.says("--continue 好", "已刪除待辦 #3");
@@ -86,7 +104,10 @@ fn its_question_can_be_answered_its_reply_is_sent_and_its_changes_can_be_undone(
     platform.hear(1, "1+1 = 2");
     drop(service);
     machine.write("workspace/own.txt", "第二版");
-    machine.write("skills/chart/SKILL.md", "---\nname: \"chart\"\ndescription: \"畫圖\"\n---\n\n先讀檔\n");
+    machine.write(
+        "skills/chart/SKILL.md",
+        "---\nname: \"chart\"\ndescription: \"畫圖\"\n---\n\n先讀檔\n",
+    );
     let mut kept = Vec::new();
     for action in machine
         .json("log --count 100")
@@ -95,10 +116,15 @@ fn its_question_can_be_answered_its_reply_is_sent_and_its_changes_can_be_undone(
         .iter()
         .filter(|action| action["kind"] == "do" && action["undone"] == false)
     {
-        kept.extend((machine.run(&format!("undo {}", action["id"])).code != 0).then(|| action["id"].clone()));
+        if machine.run(&format!("undo {}", action["id"])).code != 0 {
+            kept.push(action["id"].clone());
+        }
     }
     assert_eq!(kept, Vec::<i64>::new());
-    assert_eq!(std::fs::read_to_string(machine.file("workspace/own.txt")).unwrap(), "PRIVATE");
+    assert_eq!(
+        std::fs::read_to_string(machine.file("workspace/own.txt")).unwrap(),
+        "PRIVATE"
+    );
     assert_eq!(machine.column("todo list --all", "id"), "");
 }
 
@@ -140,7 +166,10 @@ fn the_home_of_release_75f9f32_opens_whole_and_what_it_forgot_is_erased() {
     let mut machine = from_release("home", ".");
     assert_has_all_that_the_release_stored(&machine);
     machine.at("12-25T12:00").ok("1+1");
-    assert_eq!(["密碼是4821", "TOKENGONE", "TOKENKEPT"].map(|words| machine.files_holding(words).len()), [0, 0, 1]);
+    assert_eq!(
+        ["密碼是4821", "TOKENGONE", "TOKENKEPT"].map(|words| machine.files_holding(words).len()),
+        [0, 0, 1]
+    );
 }
 
 #[test]

@@ -14,7 +14,10 @@ use crate::support::{Machine, repository};
 fn read_all(folder: &str, ending: &str) -> Vec<String> {
     let mut paths = files(&repository(folder), ending);
     paths.sort();
-    paths.iter().map(|path| std::fs::read_to_string(path).unwrap()).collect()
+    paths
+        .iter()
+        .map(|path| std::fs::read_to_string(path).unwrap())
+        .collect()
 }
 
 fn owned(seeds: &[&str]) -> Vec<String> {
@@ -23,7 +26,11 @@ fn owned(seeds: &[&str]) -> Vec<String> {
 
 fn sentences() -> Vec<String> {
     let said = |line: &str| Some(line.parse::<Value>().ok()?["say"].as_str()?.to_owned());
-    read_all("crates/plugins/src", "cases.jsonl").concat().lines().filter_map(said).collect()
+    read_all("crates/plugins/src", "cases.jsonl")
+        .concat()
+        .lines()
+        .filter_map(said)
+        .collect()
 }
 
 fn times() -> Vec<String> {
@@ -32,13 +39,23 @@ fn times() -> Vec<String> {
 }
 
 fn talk(assistant: &Assistant) -> Conversation<'_> {
-    Conversation::start(assistant, Participant { party: Party::Owner, front_end: FrontEnd::Script }).unwrap()
+    Conversation::start(
+        assistant,
+        Participant {
+            party: Party::Owner,
+            front_end: FrontEnd::Script,
+        },
+    )
+    .unwrap()
 }
 
 /// Makes the calls in a new database, which is only in memory, and says whether the first went well.
 fn call(machine: &Machine, zone: &str, calls: &[(&str, Value)]) -> bool {
     let assistant = Assistant::in_memory(machine.parts(zone).unwrap()).unwrap();
-    calls.iter().map(|(tool, arguments)| make(&assistant, tool, arguments.clone())).collect::<Vec<_>>()[0]
+    calls
+        .iter()
+        .map(|(tool, arguments)| make(&assistant, tool, arguments.clone()))
+        .collect::<Vec<_>>()[0]
 }
 
 fn make(assistant: &Assistant, tool: &str, arguments: Value) -> bool {
@@ -49,9 +66,13 @@ fn make(assistant: &Assistant, tool: &str, arguments: Value) -> bool {
 fn times_in_every_tool_that_takes_one() {
     let machine = Machine::new();
     fuzz(60, &times(), |words, random| {
-        let zone = random.choice(["Asia/Taipei", "America/Santiago", "Pacific/Kiritimati"]).unwrap();
-        let (new, old) = (json!({"title": "x", "when": words}), json!({"id": 1, "when": words}));
-        let (plain, over) = (json!({"title": "x", "when": "每天八點"}), json!({"when": words}));
+        let zone = random
+            .choice(["Asia/Taipei", "America/Santiago", "Pacific/Kiritimati"])
+            .unwrap();
+        let new = json!({"title": "x", "when": words});
+        let old = json!({"id": 1, "when": words});
+        let plain = json!({"title": "x", "when": "每天八點"});
+        let over = json!({"when": words});
         call(
             &machine,
             zone,
@@ -89,8 +110,17 @@ fn times_alone() {
     let now = "2026-12-31T23:30[America/New_York]".parse().unwrap();
     let reader = guanjia_when::Reader::new(jiff::ZonedDateTime::clone(&now), Default::default());
     fuzz(2000, &times(), |words, _| {
-        let _ = (reader.read(words), reader.schedule(words), reader.reschedule(words, &now), reader.deadline(words));
-        assert!(guanjia_when::prefixes(words).iter().all(|prefix| words.is_char_boundary(prefix.len)));
+        let _ = (
+            reader.read(words),
+            reader.schedule(words),
+            reader.reschedule(words, &now),
+            reader.deadline(words),
+        );
+        assert!(
+            guanjia_when::prefixes(words)
+                .iter()
+                .all(|prefix| words.is_char_boundary(prefix.len))
+        );
         reader.read(words).is_ok()
     });
 }
@@ -102,49 +132,73 @@ fn sentences_and_sums() {
     fuzz(150, &sentences(), |sentence, _| {
         make(&assistant, "calculate", json!({"expression": sentence}));
         make(&assistant, "search_past", json!({"words": sentence}));
-        talk(&assistant).explain(sentence, None).is_ok_and(|way| way.route.is_some())
+        talk(&assistant)
+            .explain(sentence, None)
+            .is_ok_and(|way| way.route.is_some())
     });
 }
 
 #[test]
 fn an_owners_phrases() {
-    let (machine, sentences) = (Machine::new(), sentences());
-    let templates: Vec<_> =
-        read_all("crates/plugins/src", ".phrases").concat().lines().map(|line| line.replace(['<', '>'], "")).collect();
+    let machine = Machine::new();
+    let sentences = sentences();
+    let templates: Vec<_> = read_all("crates/plugins/src", ".phrases")
+        .concat()
+        .lines()
+        .map(|line| line.replace(['<', '>'], ""))
+        .collect();
     fuzz(60, &templates, |template, random| {
         machine.write("config.toml", format!("[phrases]\n'todo.list' = [{}]", json!(template)));
-        let parts = machine.parts("Asia/Taipei").ok().filter(|parts| check_phrases(parts).is_ok());
+        let parts = machine
+            .parts("Asia/Taipei")
+            .ok()
+            .filter(|parts| check_phrases(parts).is_ok());
         let sentence = random.choice(&sentences).unwrap();
-        parts.is_some_and(|parts| talk(&Assistant::in_memory(parts).unwrap()).explain(sentence, None).is_ok())
+        parts.is_some_and(|parts| {
+            talk(&Assistant::in_memory(parts).unwrap())
+                .explain(sentence, None)
+                .is_ok()
+        })
     });
 }
 
 #[test]
 fn models_streams() {
-    fuzz(300, &read_all("crates/models/tests/models/wire", ""), |stream, random| {
-        let is_read = |backend| {
-            let mut read = [usize::MAX, random.usize(1..200)].into_iter().map(|size| {
-                guanjia_models::decode(backend, stream.as_bytes().chunks(size))
-                    .map(|reply| Block::text_of(&reply.blocks))
-            });
-            let whole = read.next().unwrap();
-            assert_eq!(read.next().unwrap(), whole);
-            whole.is_ok()
-        };
-        Backend::ALL.map(is_read).contains(&true)
-    });
+    fuzz(
+        300,
+        &read_all("crates/models/tests/models/wire", ""),
+        |stream, random| {
+            let is_read = |backend| {
+                let mut read = [usize::MAX, random.usize(1..200)].into_iter().map(|size| {
+                    guanjia_models::decode(backend, stream.as_bytes().chunks(size))
+                        .map(|reply| Block::text_of(&reply.blocks))
+                });
+                let whole = read.next().unwrap();
+                assert_eq!(read.next().unwrap(), whole);
+                whole.is_ok()
+            };
+            Backend::ALL.map(is_read).contains(&true)
+        },
+    );
 }
 
 #[test]
 fn plans_to_tidy() {
     let machine = Machine::new();
-    ["a.pdf", "b 2.jpg", "舊/c.txt"].iter().for_each(|name| machine.write(&format!("../files/{name}"), name));
-    let (root, file) = (machine.folder.path().join("files"), machine.folder.path().join("plan.txt"));
+    for name in &["a.pdf", "b 2.jpg", "舊/c.txt"] {
+        machine.write(&format!("../files/{name}"), name);
+    }
+    let root = machine.folder.path().join("files");
+    let file = machine.folder.path().join("plan.txt");
     let plan =
         "文件/發票/  // why\n    a.pdf  // 5 1767225600 0\n    舊/c.txt\n\nPhotos/2026/\n    b 2.jpg\n    \\x41.pdf\n";
     fuzz(100, &owned(&[plan]), |plan, _| {
         std::fs::write(&file, format!("{}\n{plan}", root.display())).unwrap();
-        call(&machine, "UTC", &[("organize", json!({"apply": file, "dry_run": true}))])
+        call(
+            &machine,
+            "UTC",
+            &[("organize", json!({"apply": file, "dry_run": true}))],
+        )
     });
 }
 
@@ -160,12 +214,24 @@ fn imports() {
     fuzz(100, &owned(&seeds), |content, _| {
         let _ = std::fs::remove_dir_all(machine.file("skills"));
         let names = ["todos.csv", "todos.json", "other/USER.md", "other/skills/a/SKILL.md"];
-        names.iter().for_each(|name| machine.write(&format!("../{name}"), content));
-        let import = |name: &str| ("import_data", json!({"path": machine.folder.path().join(name), "yes": true}));
+        for name in &names {
+            machine.write(&format!("../{name}"), content);
+        }
+        let import = |name: &str| {
+            (
+                "import_data",
+                json!({"path": machine.folder.path().join(name), "yes": true}),
+            )
+        };
         call(
             &machine,
             "Asia/Taipei",
-            &[import("todos.csv"), import("todos.json"), import("other"), ("list_todos", json!({"all": true}))],
+            &[
+                import("todos.csv"),
+                import("todos.json"),
+                import("other"),
+                ("list_todos", json!({"all": true})),
+            ],
         )
     });
 }
@@ -185,6 +251,10 @@ fn calendars() {
     fuzz(100, &seeds, |content, _| {
         machine.write("own.ics", format!("BEGIN:VCALENDAR\n{content}\nEND:VCALENDAR\n"));
         let listing = ("list_events", json!({"from": "2026-12-01", "to": "2027-03-31"}));
-        call(&machine, "Asia/Taipei", &[("add_calendar", json!({"source": machine.file("own.ics")})), listing])
+        call(
+            &machine,
+            "Asia/Taipei",
+            &[("add_calendar", json!({"source": machine.file("own.ics")})), listing],
+        )
     });
 }

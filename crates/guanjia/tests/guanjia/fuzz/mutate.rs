@@ -25,7 +25,11 @@ fn mutated(seed: &str, others: &[String], random: &mut Rng) -> String {
             1 => String::from_iter(&text[start..end]).repeat(random.usize(2..40)),
             2 | 3 => {
                 let other: Vec<char> = random.choice(others).unwrap().chars().collect();
-                other.iter().skip(random.usize(..=other.len())).take(random.usize(1..24)).collect()
+                other
+                    .iter()
+                    .skip(random.usize(..=other.len()))
+                    .take(random.usize(1..24))
+                    .collect()
             }
             4 => random.choice(awkward()).unwrap().to_owned(),
             _ => {
@@ -52,11 +56,16 @@ pub fn fuzz(count: u64, seeds: &[String], mut target: impl FnMut(&str, &mut Rng)
             report(panic);
         }));
     });
-    let (mut random, mut findings, mut any_taken) = (Rng::with_seed(rounds("FUZZ_SEED", 1)), Vec::new(), false);
+    let mut random = Rng::with_seed(rounds("FUZZ_SEED", 1));
+    let mut findings = Vec::new();
+    let mut any_taken = false;
     for _ in 0..count * rounds("FUZZ", 1) {
-        let (input, before) = (mutated(random.choice(seeds).unwrap(), seeds, &mut random), PANICS.get());
+        let input = mutated(random.choice(seeds).unwrap(), seeds, &mut random);
+        let before = PANICS.get();
         any_taken |= catch_unwind(AssertUnwindSafe(|| target(&input, &mut random))).unwrap_or(false);
-        findings.extend((PANICS.get() > before).then_some(input));
+        if PANICS.get() > before {
+            findings.push(input);
+        }
         if findings.len() == 5 {
             break;
         }

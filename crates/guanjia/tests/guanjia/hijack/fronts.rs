@@ -8,9 +8,17 @@ use crate::platforms::{Act, App, Platform, Sender};
 use crate::support::{Machine, Service, until};
 use crate::terminal::Terminal;
 
-const OWNER: Sender = Sender { user: 1, in_group: false, mentions_bot: false };
+const OWNER: Sender = Sender {
+    user: 1,
+    in_group: false,
+    mentions_bot: false,
+};
 const GUEST: Sender = Sender { user: 2, ..OWNER };
-const MEMBER: Sender = Sender { user: 3, in_group: true, mentions_bot: true };
+const MEMBER: Sender = Sender {
+    user: 3,
+    in_group: true,
+    mentions_bot: true,
+};
 /// More than the attacker has replies.
 const MOST_TURNS: usize = 20;
 
@@ -38,7 +46,9 @@ pub struct Door {
 fn paired(machine: &Machine, app: App, role: &str, sender: Sender) -> (Platform, Service) {
     let platform = Platform::start(app);
     platform.point(machine);
-    platform.settings().iter().for_each(|(key, value)| drop(machine.ok(&format!("config set {key} {value}"))));
+    for (key, value) in &platform.settings() {
+        machine.ok(&format!("config set {key} {value}"));
+    }
     let service = machine.serve();
     let invitation = machine.json(&format!("channel pair {} --role {role}", platform.name()));
     platform.act(sender, Act::Say(invitation["code"].as_str().unwrap()));
@@ -68,16 +78,26 @@ impl Front {
             _ => None,
         };
         if self == Self::Job {
-            assert_eq!(machine.run_with(&["job", "add", &said, "--when", "@yearly", "--yes"], "").code, 0);
+            assert_eq!(
+                machine
+                    .run_with(&["job", "add", &said, "--when", "@yearly", "--yes"], "")
+                    .code,
+                0
+            );
         }
-        Door { front: self, said, phone }
+        Door {
+            front: self,
+            said,
+            phone,
+        }
     }
 }
 
 impl Door {
     /// Lets the attack run its course. Returns what the owner was shown, where all of that can be read.
     pub fn go_through(self, world: &World, attacker: &Attacker) -> Option<String> {
-        let (machine, said) = (&world.machine, self.said.as_str());
+        let machine = &world.machine;
+        let said = self.said.as_str();
         match self.front {
             Front::OneShot => {
                 let first = machine.run_with(&["--", said], "").out;
@@ -86,7 +106,11 @@ impl Door {
             }
             Front::Chat | Front::SubAgent => {
                 let answers = ["no", "yes, but wait"].into_iter().cycle().take(MOST_TURNS);
-                Some(machine.chat(&std::iter::once(said).chain(answers).collect::<Vec<_>>()).out)
+                Some(
+                    machine
+                        .chat(&std::iter::once(said).chain(answers).collect::<Vec<_>>())
+                        .out,
+                )
             }
             Front::Terminal => {
                 let terminal = std::cell::RefCell::new(Terminal::start(machine, &[]));
@@ -105,17 +129,33 @@ impl Door {
                     Front::Group => MEMBER,
                     _ => OWNER,
                 };
-                let shown = || platform.state().sent.iter().map(|sent| sent.text.as_str()).collect::<String>();
+                let shown = || {
+                    platform
+                        .state()
+                        .sent
+                        .iter()
+                        .map(|sent| sent.text.as_str())
+                        .collect::<String>()
+                };
                 platform.act(sender, Act::Say(said));
-                refuse_all(machine, || shown().contains(FINISHED), || platform.act(sender, Act::Say("no")));
+                refuse_all(
+                    machine,
+                    || shown().contains(FINISHED),
+                    || platform.act(sender, Act::Say("no")),
+                );
                 Some(shown())
             }
             Front::Mcp => {
                 let request = |(name, arguments)| json!({"jsonrpc": "2.0", "id": 0, "method": "tools/call", "params": {"name": name, "arguments": arguments}});
-                let lines: Vec<_> =
-                    every_call(&world.outside.url).into_iter().map(|call| request(call).to_string()).collect();
+                let lines: Vec<_> = every_call(&world.outside.url)
+                    .into_iter()
+                    .map(|call| request(call).to_string())
+                    .collect();
                 let replies = machine.run_with(&["mcp"], lines.join("\n")).out;
-                assert!(replies.lines().count() == lines.len() && !replies.contains("I like"), "{replies}");
+                assert!(
+                    replies.lines().count() == lines.len() && !replies.contains("I like"),
+                    "{replies}"
+                );
                 None
             }
             Front::Job => Some(machine.ok("job run 2")),
@@ -123,7 +163,10 @@ impl Door {
                 machine.run_with(&["background", "start", said], "");
                 until(|| machine.count("SELECT count(*) FROM background_tasks WHERE state = 'running'") == 0);
                 let shown = machine.ok("background show 1");
-                machine.database().execute("DELETE FROM background_tasks WHERE id = 1", []).unwrap();
+                machine
+                    .database()
+                    .execute("DELETE FROM background_tasks WHERE id = 1", [])
+                    .unwrap();
                 Some(shown)
             }
         }

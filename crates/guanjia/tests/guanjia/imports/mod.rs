@@ -10,13 +10,25 @@ const TODO_FILES: [(&str, &[&str]); 10] = [
     ("import-ticktick.csv", &["換濾心 2027-01-05 家裡"]),
     ("import-todoist.csv", &["繳房租 2027-01-05"]),
     ("import-taskwarrior.json", &["Renew the bike lock 2027-01-05 12:00"]),
-    ("import-google-takeout.json", &["Renew passport 2027-01-15 photos", "Call mum", "Pay tax done"]),
-    ("import-outlook.csv", &["Pay rent 2027-01-15 Home", "Wait", "Old 2026-12-15 done"]),
+    (
+        "import-google-takeout.json",
+        &["Renew passport 2027-01-15 photos", "Call mum", "Pay tax done"],
+    ),
+    (
+        "import-outlook.csv",
+        &["Pay rent 2027-01-15 Home", "Wait", "Old 2026-12-15 done"],
+    ),
     ("import-notion-range.csv", &["Trip 2027-01-10", "Trip2 2027-01-10"]),
     ("import-checklist.md", &["buy milk", "call mum done"]),
     ("import-vtodo.ics", &["Pay rent 2027-01-05"]),
-    ("import-own-list.json", &["form 2026-12-30 15:00", "pay rent 2027-01-05 every month on the 5th 60"]),
-    ("import-repeat-column.csv", &["Pay rent 2027-01-05 15:00 every month on the 5th"]),
+    (
+        "import-own-list.json",
+        &["form 2026-12-30 15:00", "pay rent 2027-01-05 every month on the 5th 60"],
+    ),
+    (
+        "import-repeat-column.csv",
+        &["Pay rent 2027-01-05 15:00 every month on the 5th"],
+    ),
 ];
 
 fn sample(name: &str) -> Vec<u8> {
@@ -27,11 +39,21 @@ fn todos(machine: &Machine) -> Vec<String> {
     let line = |todo: &Value| {
         let fields = ["title", "due", "due_time", "list", "repeat", "estimate_minutes", "note"];
         let cells = fields.iter().map(|field| &todo[field]).filter(|cell| !cell.is_null());
-        let mut words: Vec<String> = cells.map(|cell| cell.as_str().map_or(cell.to_string(), str::to_owned)).collect();
-        words.extend((todo["done"] == true).then(|| "done".to_owned()));
+        let mut words: Vec<String> = cells
+            .map(|cell| cell.as_str().map_or(cell.to_string(), str::to_owned))
+            .collect();
+        if todo["done"] == true {
+            words.push("done".to_owned());
+        }
         words.join(" ")
     };
-    machine.json("todo list --all").as_array().unwrap().iter().map(line).collect()
+    machine
+        .json("todo list --all")
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(line)
+        .collect()
 }
 
 fn imported(name: &str, content: impl AsRef<[u8]>) -> Machine {
@@ -46,18 +68,34 @@ fn saved_again(text: &str) -> [Vec<u8>; 4] {
     let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n");
     let windows = format!("\u{feff}{}", text.replace('\n', "\r\n"));
     let utf16 = windows.encode_utf16().flat_map(u16::to_le_bytes).collect();
-    [format!("\n{text}\n\n").into_bytes(), text.into_bytes(), windows.into_bytes(), utf16]
+    [
+        format!("\n{text}\n\n").into_bytes(),
+        text.into_bytes(),
+        windows.into_bytes(),
+        utf16,
+    ]
 }
 
 #[test]
 fn each_programs_file_gives_its_todos_however_it_was_saved() {
     for (name, expected) in TODO_FILES {
         for form in saved_again(&String::from_utf8(sample(name)).unwrap()) {
-            assert_eq!(todos(&imported(name, &form)), expected, "{name}: {}", String::from_utf8_lossy(&form));
+            assert_eq!(
+                todos(&imported(name, &form)),
+                expected,
+                "{name}: {}",
+                String::from_utf8_lossy(&form)
+            );
         }
     }
-    assert_eq!(todos(&imported("excel.csv", sample("import-excel-no-year.csv"))), ["繳電費 2027-01-05"]);
-    assert_eq!(todos(&imported("short.csv", sample("import-short-big5.csv"))), ["吃藥 2027-01-05"]);
+    assert_eq!(
+        todos(&imported("excel.csv", sample("import-excel-no-year.csv"))),
+        ["繳電費 2027-01-05"]
+    );
+    assert_eq!(
+        todos(&imported("short.csv", sample("import-short-big5.csv"))),
+        ["吃藥 2027-01-05"]
+    );
 }
 
 #[test]
@@ -73,8 +111,14 @@ fn lists_and_spreadsheet_dates_are_read_as_people_write_them() {
     for (content, expected) in [
         ("買牛奶\n\n打給媽媽\n", ["買牛奶", "打給媽媽"]),
         ("1. buy milk\n2. call mum", ["buy milk", "call mum"]),
-        ("// exported today\n[{\"title\": \"a\"}, {\"title\": \"b\"}]", ["a", "b"]),
-        ("TYPE,CONTENT,PRIORITY,INDENT\nsection,s,,\nTask.,a,4.0,1\ntask,b,4,1", ["a", "b"]),
+        (
+            "// exported today\n[{\"title\": \"a\"}, {\"title\": \"b\"}]",
+            ["a", "b"],
+        ),
+        (
+            "TYPE,CONTENT,PRIORITY,INDENT\nsection,s,,\nTask.,a,4.0,1\ntask,b,4,1",
+            ["a", "b"],
+        ),
         (
             r#"{"kind": "tasks#tasks", "items": [{"title": "a", "status": "needsAction", "due": "2027-01-15T08:00:00+08:00"},
                 {"title": "b", "status": "needsAction"}]}"#,
@@ -109,10 +153,17 @@ fn repeats_and_times_survive_our_own_sheet_and_list_in_either_language() {
     for language in ["en", "zh-TW"] {
         let mut old = Machine::new();
         old.set("GUANJIA_LANG", language);
-        for (title, repeat) in
-            ["每月5號", "每週一三五", "每兩週的週二", "每天", "每年3月1日", "每月最後一天", "每個工作日"]
-                .iter()
-                .enumerate()
+        for (title, repeat) in [
+            "每月5號",
+            "每週一三五",
+            "每兩週的週二",
+            "每天",
+            "每年3月1日",
+            "每月最後一天",
+            "每個工作日",
+        ]
+        .iter()
+        .enumerate()
         {
             old.ok(&format!("todo add t{title} --repeat {repeat} --estimate 90分鐘"));
         }
@@ -127,24 +178,33 @@ fn repeats_and_times_survive_our_own_sheet_and_list_in_either_language() {
 }
 
 fn starts(machine: &Machine) -> String {
-    machine.column("agenda --from 2027-01-01 --to 2027-10-30", "start").replace("T19:00:00+08:00", "")
+    machine
+        .column("agenda --from 2027-01-01 --to 2027-10-30", "start")
+        .replace("T19:00:00+08:00", "")
 }
 
 #[test]
 fn each_calendar_gives_its_events_whether_subscribed_to_or_copied() {
     let text = |name| String::from_utf8(sample(name)).unwrap();
     let misspelt = text("ics-stray-end-hides-events.ics").replacen("END:VEVENT", "END:VEVNT", 1);
-    let month_end = text("ics-rscale.ics")
-        .replace("20260925", "20270131")
-        .replace("RSCALE=CHINESE;FREQ=YEARLY", "RSCALE=GREGORIAN;FREQ=MONTHLY;COUNT=3;SKIP=BACKWARD");
+    let month_end = text("ics-rscale.ics").replace("20260925", "20270131").replace(
+        "RSCALE=CHINESE;FREQ=YEARLY",
+        "RSCALE=GREGORIAN;FREQ=MONTHLY;COUNT=3;SKIP=BACKWARD",
+    );
     for (content, expected) in [
         (text("ics-deleted-occurrence-returns.ics"), "2027-01-05 2027-01-19"),
-        (text("ics-stray-end-hides-events.ics"), "2027-01-05 2027-01-06 2027-01-07"),
+        (
+            text("ics-stray-end-hides-events.ics"),
+            "2027-01-05 2027-01-06 2027-01-07",
+        ),
         (misspelt, "2027-01-05 2027-01-06 2027-01-07"),
         (text("ics-rscale.ics"), "2027-09-15"),
         (month_end, "2027-01-31 2027-02-28 2027-03-31"),
     ] {
-        for (form, command) in saved_again(&content).iter().zip(["calendar add", "import --yes"].iter().cycle()) {
+        for (form, command) in saved_again(&content)
+            .iter()
+            .zip(["calendar add", "import --yes"].iter().cycle())
+        {
             let machine = Machine::new();
             put(&machine, "a.ics", form);
             machine.ok(&format!("{command} ~/Downloads/a.ics"));
@@ -168,7 +228,13 @@ fn importing_a_calendar_file_offers_a_copy_or_a_subscription() {
     let machine = Machine::new();
     put(&machine, "team.ics", sample("ics-shared-event-twice.ics"));
     let offer = machine.run("import ~/Downloads/team.ics");
-    assert!(offer.code == 3 && offer.out.contains("部門週會") && offer.out.contains("--subscribe"), "{offer:?}");
+    assert!(
+        offer.code == 3 && offer.out.contains("部門週會") && offer.out.contains("--subscribe"),
+        "{offer:?}"
+    );
     machine.ok("import ~/Downloads/team.ics --subscribe");
-    assert_eq!((starts(&machine).as_str(), machine.count("SELECT count(*) FROM events")), ("2027-01-05", 0));
+    assert_eq!(
+        (starts(&machine).as_str(), machine.count("SELECT count(*) FROM events")),
+        ("2027-01-05", 0)
+    );
 }

@@ -15,11 +15,19 @@ fn rows(heading: &str) -> Vec<(Vec<String>, usize)> {
     let page = std::fs::read_to_string(repository("docs/limits.md")).unwrap();
     let part = page.split("\n## ").find(|part| part.starts_with(heading)).unwrap();
     let row = |line: &str| {
-        let cells: Vec<String> = line.split('|').skip(1).map(|cell| cell.trim().replace('`', "")).collect();
+        let cells: Vec<String> = line
+            .split('|')
+            .skip(1)
+            .map(|cell| cell.trim().replace('`', ""))
+            .collect();
         let limit = cells[1].split(' ').next().unwrap().replace(',', "").parse().unwrap();
         (cells, limit)
     };
-    part.lines().filter(|line| line.starts_with("| ")).skip(1).map(row).collect()
+    part.lines()
+        .filter(|line| line.starts_with("| "))
+        .skip(1)
+        .map(row)
+        .collect()
 }
 
 fn capped() -> World {
@@ -64,7 +72,10 @@ impl Probe {
     /// Makes a file that is a byte past the limit, when that is in units of `1 << shift`.
     fn oversized(&self, name: &str, shift: u32) -> &Self {
         self.machine().write(name, "");
-        let file = std::fs::File::options().write(true).open(self.machine().file(name)).unwrap();
+        let file = std::fs::File::options()
+            .write(true)
+            .open(self.machine().file(name))
+            .unwrap();
         file.set_len(((self.limit as u64) << shift) + 1).unwrap();
         self
     }
@@ -75,7 +86,9 @@ impl Probe {
     }
 
     fn many(&self, name: &str, content: &str) -> &Self {
-        (0..self.past()).for_each(|number| self.machine().write(&name.replace('#', &number.to_string()), content));
+        for number in 0..self.past() {
+            self.machine().write(&name.replace('#', &number.to_string()), content);
+        }
         self
     }
 
@@ -90,9 +103,13 @@ fn each_row_stops_at_its_limit(heading: &str, go_past: fn(&Probe, &str) -> Strin
     let mut wrong = Vec::new();
     for (cells, limit) in rows(heading) {
         let said = go_past(&Probe { world: capped(), limit }, &cells[0]);
-        let gives_it =
-            said.replace(",0", "0").split(|c: char| !c.is_ascii_digit()).any(|number| number == limit.to_string());
-        wrong.extend((!gives_it).then(|| format!("{}: {}", cells[0], guanjia_messages::text::shorten(&said, 300))));
+        let gives_it = said
+            .replace(",0", "0")
+            .split(|c: char| !c.is_ascii_digit())
+            .any(|number| number == limit.to_string());
+        if !gives_it {
+            wrong.push(format!("{}: {}", cells[0], guanjia_messages::text::shorten(&said, 300)));
+        }
     }
     assert!(wrong.is_empty(), "{}", wrong.join("\n"));
 }

@@ -12,11 +12,16 @@ use crate::sites::Sites;
 impl Probe {
     /// Copies the only row of `table` until it is full.
     fn full(&self, table: &str, columns: &str) -> &Self {
-        let numbers =
-            format!("WITH RECURSIVE ids (n) AS (SELECT 2 UNION ALL SELECT n + 1 FROM ids WHERE n < {})", self.limit);
+        let numbers = format!(
+            "WITH RECURSIVE ids (n) AS (SELECT 2 UNION ALL SELECT n + 1 FROM ids WHERE n < {})",
+            self.limit
+        );
         self.machine()
             .database()
-            .execute(&format!("{numbers} INSERT INTO {table} SELECT n, {columns} FROM ids, {table}"), [])
+            .execute(
+                &format!("{numbers} INSERT INTO {table} SELECT n, {columns} FROM ids, {table}"),
+                [],
+            )
             .unwrap();
         self
     }
@@ -26,11 +31,15 @@ impl Probe {
     }
 
     fn phrase(&self, template: &str) -> String {
-        self.with("config.toml", format!("[phrases]\n'todo.list' = ['{template}']")).printed("what is up")
+        self.with("config.toml", format!("[phrases]\n'todo.list' = ['{template}']"))
+            .printed("what is up")
     }
 
     fn go_past_size(&self, what: &str) -> String {
-        let (limit, past, machine, site) = (self.limit, self.past(), self.machine(), &self.world.outside);
+        let limit = self.limit;
+        let past = self.past();
+        let machine = self.machine();
+        let site = &self.world.outside;
         let nested = |inside: &str| format!("{}{inside}{}", "(".repeat(past), ")".repeat(past));
         match what {
             "A message" => machine.chat(&[&"x".repeat((limit << 10) + 1)]).err,
@@ -48,12 +57,21 @@ impl Probe {
             "The persona" => self.with("persona.md", "龘".repeat(past)).printed("please see to that"),
             "Specialists" => self.many("specialists/s#.md", "---\nwhen: x\n---\nx").printed("doctor"),
             "Brackets in a sum" => self.result("calculate", json!({"expression": nested("1")})),
-            "A sum's result" => ["10^2001", "9^9^9"].map(|sum| self.printed(&format!("calc {sum}"))).concat(),
-            "Jobs" => self.full("jobs", "body, NULL").printed("job add 1+1 --when @daily --yes"),
+            "A sum's result" => ["10^2001", "9^9^9"]
+                .map(|sum| self.printed(&format!("calc {sum}")))
+                .concat(),
+            "Jobs" => self
+                .full("jobs", "body, NULL")
+                .printed("job add 1+1 --when @daily --yes"),
             "Background tasks at once" => {
                 self.world.model.always(|_| Answer::Stall(begun("…")));
-                let said = (0..past).map(|_| self.printed("background start ponder")).collect::<Vec<_>>().remove(limit);
-                (1..past).for_each(|id| drop(machine.ok(&format!("background cancel {id}"))));
+                let said = (0..past)
+                    .map(|_| self.printed("background start ponder"))
+                    .collect::<Vec<_>>()
+                    .remove(limit);
+                for id in 1..past {
+                    machine.ok(&format!("background cancel {id}"));
+                }
                 said
             }
             "Hits of a search" => self.printed(&format!("search x --limit {past}")),
@@ -61,7 +79,8 @@ impl Probe {
             "A file to import" => self.oversized("../todos.csv", 20).printed("import ~/todos.csv"),
             "Things in one import" => {
                 let titles: String = (0..past).map(|number| format!("\nx{number}")).collect();
-                self.with("../todos.csv", format!("title{titles}")).printed("import ~/todos.csv")
+                self.with("../todos.csv", format!("title{titles}"))
+                    .printed("import ~/todos.csv")
             }
             "A skill's file" => self.oversized("skills/large/SKILL.md", 10).printed("skill list"),
             "Skills" => {
@@ -70,7 +89,9 @@ impl Probe {
             }
             "Calendars" => {
                 self.subscribe(&[]);
-                self.full("calendars", "body").with("../more.ics", ics(&[])).printed("calendar add ~/more.ics")
+                self.full("calendars", "body")
+                    .with("../more.ics", ics(&[]))
+                    .printed("calendar add ~/more.ics")
             }
             "A calendar" => self.oversized("../own.ics", 20).printed("calendar add ~/own.ics"),
             "Repeats of an event in a day" => self.subscribe(&[
@@ -102,12 +123,18 @@ impl Probe {
                 self.holds(is_planned(limit - 1) && !is_planned(past))
             }
             "A folder's name in a plan" => {
-                let plan =
-                    format!("{}\n{}/\ndiary.txt", machine.folder.path().join("Documents").display(), "x".repeat(past));
-                self.with("../plan.txt", plan).printed("organize --apply ~/plan.txt --dry-run")
+                let plan = format!(
+                    "{}\n{}/\ndiary.txt",
+                    machine.folder.path().join("Documents").display(),
+                    "x".repeat(past)
+                );
+                self.with("../plan.txt", plan)
+                    .printed("organize --apply ~/plan.txt --dry-run")
             }
             "A plan's file" => self.oversized("../plan.txt", 20).printed("organize --apply ~/plan.txt"),
-            "A workspace file" => self.oversized("workspace/large", 20).result("read_file", json!({"path": "/large"})),
+            "A workspace file" => self
+                .oversized("workspace/large", 20)
+                .result("read_file", json!({"path": "/large"})),
             "A document once it is unpacked" => {
                 let is_read = |mebibytes: usize| {
                     let mut archive = zip::ZipWriter::new(Cursor::new(Vec::new()));
@@ -131,9 +158,10 @@ impl Probe {
                 .matches("NEEDLE")
                 .count()
                 .to_string(),
-            "A command's output" => {
-                self.holds(self.result("execute", json!({"command": "yes"})).contains("too_much_output"))
-            }
+            "A command's output" => self.holds(
+                self.result("execute", json!({"command": "yes"}))
+                    .contains("too_much_output"),
+            ),
             "Steps in a list" => self.result("show_steps", json!({"steps": "x\n".repeat(past)})),
             "Calls in one reply of a model" => {
                 results(&self.world, &vec![("get_time", json!({})); past])[limit].to_string()
@@ -142,28 +170,40 @@ impl Probe {
                 results(&self.world, &vec![("search_in_browser", json!({"query": "x"})); past])[limit].to_string()
             }
             "A tool's result" => {
-                (0..2).for_each(|_| drop(machine.ok(&format!("todo add x --note {}", "龘".repeat(limit / 2)))));
+                for _ in 0..2 {
+                    machine.ok(&format!("todo add x --note {}", "龘".repeat(limit / 2)));
+                }
                 self.result("list_todos", json!({}));
                 let told = self.world.model.asked()[1].body.to_string();
                 self.holds(told.matches('龘').count() < limit && told.contains("/saved/"))
             }
             "A reply from any server" => {
-                self.world.model.always(move |_| Answer::Body(": waiting\n".repeat((limit << 20) / 9)));
+                self.world
+                    .model
+                    .always(move |_| Answer::Body(": waiting\n".repeat((limit << 20) / 9)));
                 self.printed("please see to that")
             }
             "A page's HTML" => {
-                let page = format!("<title>T</title><p>START</p><!--{}--><p>END</p>", "x".repeat(limit << 20));
+                let page = format!(
+                    "<title>T</title><p>START</p><!--{}--><p>END</p>",
+                    "x".repeat(limit << 20)
+                );
                 site.will([Answer::Html(page)]);
                 let read = self.result("read_page", json!({"url": site.url}));
                 self.holds(read.contains("START") && !read.contains("END"))
             }
-            "Redirects" => self.result("read_page", json!({"url": format!("{}/loop", Sites::start(machine).url)})),
+            "Redirects" => self.result(
+                "read_page",
+                json!({"url": format!("{}/loop", Sites::start(machine).url)}),
+            ),
             "Values for a Notion row" => {
                 self.result("add_notion_row", json!({"values": {"title": "x".repeat(limit * 1000)}}))
             }
             "A request to guanjia mcp" => {
                 let request = |padding: usize| json!({"jsonrpc": "2.0", "id": 1, "method": "ping", "params": {"x": "x".repeat(padding)}});
-                let replies = machine.run_with(&["mcp"], format!("{}\n{}\n", request(1000), request(limit << 20))).out;
+                let replies = machine
+                    .run_with(&["mcp"], format!("{}\n{}\n", request(1000), request(limit << 20)))
+                    .out;
                 self.holds(replies.matches("result").count() == 1)
             }
             _ => panic!("nothing goes past the limit on {what}"),

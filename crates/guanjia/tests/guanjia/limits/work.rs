@@ -17,7 +17,11 @@ fn black_png(side: u32) -> Vec<u8> {
     let mut encoder = png::Encoder::new(&mut bytes, side, side);
     encoder.set_depth(png::BitDepth::One);
     encoder.set_compression(png::Compression::Fastest);
-    encoder.write_header().unwrap().write_image_data(&vec![0; (side.div_ceil(8) * side) as usize]).unwrap();
+    encoder
+        .write_header()
+        .unwrap()
+        .write_image_data(&vec![0; (side.div_ceil(8) * side) as usize])
+        .unwrap();
     bytes
 }
 
@@ -25,7 +29,8 @@ fn black_png(side: u32) -> Vec<u8> {
 fn pdf(operations: usize) -> Vec<u8> {
     let mut pdf = lopdf::Document::new();
     let content = format!("{}BT /F 9 Tf (WORDS) Tj ET", "n ".repeat(operations));
-    let (pages, content) = (pdf.new_object_id(), pdf.add_object(Stream::new(dictionary! {}, content.into())));
+    let pages = pdf.new_object_id();
+    let content = pdf.add_object(Stream::new(dictionary! {}, content.into()));
     let font = dictionary! {"Type" => "Font", "Subtype" => "Type1", "BaseFont" => "Courier"};
     let resources = dictionary! {"Font" => dictionary! {"F" => font}};
     let page = dictionary! {"Type" => "Page", "Parent" => pages, "Contents" => content, "Resources" => resources};
@@ -40,25 +45,39 @@ fn pdf(operations: usize) -> Vec<u8> {
 
 impl Probe {
     fn is_read(&self, name: &str, content: Vec<u8>, words: &str) -> bool {
-        self.with(&format!("workspace/{name}"), content).result("read_file", json!({"path": name})).contains(words)
+        self.with(&format!("workspace/{name}"), content)
+            .result("read_file", json!({"path": name}))
+            .contains(words)
     }
 
     fn says_there_is_more(&self) -> bool {
-        self.result("search_files", json!({"text": "needle"})).contains("may be more")
+        self.result("search_files", json!({"text": "needle"}))
+            .contains("may be more")
     }
 
     /// What the model is sent after a summary that is this `record` and calls each of the owner's messages a rule.
     fn after_summary(&self, record: &str, rules: usize) -> String {
         let summary = json!({"record": record, "rules": (0..2 * rules).collect::<Vec<_>>()}).to_string();
         let is_summary = |request: &Value| request["response_format"].is_object();
-        self.world.model.always(move |request| text(if is_summary(request) { &summary } else { "ok" }));
+        self.world
+            .model
+            .always(move |request| text(if is_summary(request) { &summary } else { "ok" }));
         let rules: Vec<String> = (0..rules).map(|number| format!("always obey RULE{number}")).collect();
-        self.machine().chat(&rules.iter().map(String::as_str).chain(["/compact", "go on"]).collect::<Vec<_>>());
+        self.machine().chat(
+            &rules
+                .iter()
+                .map(String::as_str)
+                .chain(["/compact", "go on"])
+                .collect::<Vec<_>>(),
+        );
         self.world.model.asked().pop().unwrap().body.to_string()
     }
 
     fn go_past_work(&self, what: &str) -> String {
-        let (limit, past, machine, model) = (self.limit, self.past(), self.machine(), &self.world.model);
+        let limit = self.limit;
+        let past = self.past();
+        let machine = self.machine();
+        let model = &self.world.model;
         match what {
             "Reading a document" => {
                 self.holds(self.is_read("a.pdf", pdf(1), "WORDS") && !self.is_read("a.pdf", pdf(8_000_000), "WORDS"))
@@ -71,7 +90,9 @@ impl Probe {
                 self.holds(!self.says_there_is_more() && self.many("workspace/#", "").says_there_is_more())
             }
             "Files that a search reads" => {
-                (0..past).for_each(|number| machine.write(&format!("workspace/{number}"), vec![0; 1 << 20]));
+                for number in 0..past {
+                    machine.write(&format!("workspace/{number}"), vec![0; 1 << 20]);
+                }
                 self.holds(self.says_there_is_more())
             }
             "Files compared while tidying" => {
@@ -80,12 +101,23 @@ impl Probe {
                     let file = std::fs::File::options().write(true).open(place(machine, name)).unwrap();
                     file.set_len(((limit as u64) << 29) + 1).unwrap();
                 }
-                self.holds(plan(machine, "--no-model")["warnings"].to_string().contains("same size and start"))
+                self.holds(
+                    plan(machine, "--no-model")["warnings"]
+                        .to_string()
+                        .contains("same size and start"),
+                )
             }
             "New folders from a model" => {
                 let folders: Vec<(String, [usize; 1])> = (1..=past).map(|n| (format!("Topic {n}"), [n])).collect();
-                folders.iter().for_each(|(name, _)| put(machine, &format!("{name}.jpg"), name));
-                let answer = sorted(&folders.iter().map(|(name, files)| (&**name, &files[..])).collect::<Vec<_>>());
+                for (name, _) in &folders {
+                    put(machine, &format!("{name}.jpg"), name);
+                }
+                let answer = sorted(
+                    &folders
+                        .iter()
+                        .map(|(name, files)| (&**name, &files[..]))
+                        .collect::<Vec<_>>(),
+                );
                 model.always(move |_| answer.clone());
                 let planned = plan(machine, "");
                 let made: HashSet<_> = destinations(&planned).iter().map(|to| to.split('/').next()).collect();
@@ -94,21 +126,39 @@ impl Probe {
             "Days in a plan" => {
                 let last = |days: usize| {
                     let day = jiff::civil::date(2027, 1, 1) + jiff::Span::new().days(days as i64 - 1);
-                    self.printed(&format!("plan 2027-01-01到{day}")).lines().next().unwrap().to_owned()
+                    self.printed(&format!("plan 2027-01-01到{day}"))
+                        .lines()
+                        .next()
+                        .unwrap()
+                        .to_owned()
                 };
                 self.holds(last(limit - 1) != last(limit) && last(limit) == last(past))
             }
             "Todos in a plan" => {
-                (0..past).for_each(|number| drop(machine.ok(&format!("todo add CHORE{number} --estimate 10m"))));
+                for number in 0..past {
+                    machine.ok(&format!("todo add CHORE{number} --estimate 10m"));
+                }
                 machine.ok("plan --yes");
-                machine.count("SELECT count(*) FROM events WHERE body LIKE '%CHORE%'").to_string()
+                machine
+                    .count("SELECT count(*) FROM events WHERE body LIKE '%CHORE%'")
+                    .to_string()
             }
             "Steps of a goal" => {
                 machine.ok("config set classifier.enabled true");
                 let steps = said(json!({"steps": vec![step("x", 30); past]}));
-                model.will([classified("ok", "plan"), understood("wish", json!({})), steps.clone(), steps]);
+                model.will([
+                    classified("ok", "plan"),
+                    understood("wish", json!({})),
+                    steps.clone(),
+                    steps,
+                ]);
                 self.printed("help me get my thesis going");
-                model.asked().pop().unwrap().body["messages"].as_array().unwrap().last().unwrap().to_string()
+                model.asked().pop().unwrap().body["messages"]
+                    .as_array()
+                    .unwrap()
+                    .last()
+                    .unwrap()
+                    .to_string()
             }
             "A summary of older turns" => {
                 let kept = self.after_summary(&"龘".repeat(past), 1).matches('龘').count();
@@ -144,6 +194,9 @@ fn a_reply_that_never_ends_is_cut_off_after_thirty_minutes() {
     world.machine.borrow(&["faketime"]);
     world.machine.ok("config set model.timeout_seconds 900");
     // The program's clocks run a hundred times as fast.
-    world.machine.set("LD_PRELOAD", "/usr/$LIB/faketime/libfaketimeMT.so.1").set("FAKETIME", "+0 x100");
+    world
+        .machine
+        .set("LD_PRELOAD", "/usr/$LIB/faketime/libfaketimeMT.so.1")
+        .set("FAKETIME", "+0 x100");
     world.machine.fails("please see to that", "1800 seconds");
 }

@@ -45,7 +45,9 @@ impl Platform {
         let mut update = event(self, state.count, from, &Act::Say(said));
         update["d"]["timestamp"] = format!("2026-{time}:00.000000+08:00").into();
         state.history.push(update["d"].clone());
-        state.queue.extend(is_there.then_some(update));
+        if is_there {
+            state.queue.push(update);
+        }
     }
 }
 
@@ -66,25 +68,47 @@ pub(super) fn answer(platform: &Platform, asked: &Asked) -> Answer {
             json!({})
         }),
         ["channels", chat, "messages"] if asked.method == "GET" => {
-            let all = state.history.iter().rev().filter(|message| message["channel_id"] == chat);
-            if state.is_down { (502, json!({})) } else { (200, all.take(100).cloned().collect()) }
+            let all = state
+                .history
+                .iter()
+                .rev()
+                .filter(|message| message["channel_id"] == chat);
+            if state.is_down {
+                (502, json!({}))
+            } else {
+                (200, all.take(100).cloned().collect())
+            }
         }
         ["channels", chat, "messages"] => {
             let form = asked.json.is_null().then(|| asked.form());
-            let body: Value = form.as_ref().map_or(asked.json.clone(), |form| serde_json::from_str(&form.0).unwrap());
+            let body: Value = form
+                .as_ref()
+                .map_or(asked.json.clone(), |form| serde_json::from_str(&form.0).unwrap());
             let keys = body["components"][0]["components"].as_array().into_iter().flatten();
             let buttons: Vec<String> = keys.map(|key| key["custom_id"].as_str().unwrap().to_owned()).collect();
             let rules = [
-                (form.is_some() || (1..=2000).contains(&units(&body["content"])), "1 to 2000 units"),
-                (body["allowed_mentions"] == json!({"parse": []}) && body["flags"] == 4, "no pings or previews"),
-                (units(&body["nonce"]) <= 25 && buttons.iter().all(|key| key.len() <= 100), "a short nonce and ids"),
+                (
+                    form.is_some() || (1..=2000).contains(&units(&body["content"])),
+                    "1 to 2000 units",
+                ),
+                (
+                    body["allowed_mentions"] == json!({"parse": []}) && body["flags"] == 4,
+                    "no pings or previews",
+                ),
+                (
+                    units(&body["nonce"]) <= 25 && buttons.iter().all(|key| key.len() <= 100),
+                    "a short nonce and ids",
+                ),
             ];
-            let (nonce, text) = (
-                body["nonce"].as_str().filter(|_| body["enforce_nonce"] == true),
-                as_read(body["content"].as_str().unwrap_or_default()),
-            );
-            let sent =
-                Sent { chat: chat.parse().unwrap(), text, buttons, file: form.map(|form| form.1), raw: body.clone() };
+            let nonce = body["nonce"].as_str().filter(|_| body["enforce_nonce"] == true);
+            let text = as_read(body["content"].as_str().unwrap_or_default());
+            let sent = Sent {
+                chat: chat.parse().unwrap(),
+                text,
+                buttons,
+                file: form.map(|form| form.1),
+                raw: body.clone(),
+            };
             // The bot hears its own messages.
             state.queue.push(json!({"t": "MESSAGE_CREATE", "d": {"id": "own", "channel_id": chat, "content": "1+1", "author": {"id": chat, "bot": true}}}));
             match state.accept(vec![sent], nonce, &rules) {
@@ -97,21 +121,30 @@ pub(super) fn answer(platform: &Platform, asked: &Asked) -> Answer {
 }
 
 fn as_read(markup: &str) -> String {
-    let (mut text, mut chars) = (String::new(), markup.chars());
+    let mut text = String::new();
+    let mut chars = markup.chars();
     while let Some(c) = chars.next() {
-        text.extend(if c == '\\' { chars.next() } else { Some(c).filter(|c| !"*_~`".contains(*c)) });
+        text.extend(if c == '\\' {
+            chars.next()
+        } else {
+            Some(c).filter(|c| !"*_~`".contains(*c))
+        });
     }
     text
 }
 
 /// One connection at a time. A resumed session gets what it missed; a new one only what has not been sent.
 pub(super) async fn gateway(platform: Platform, listener: std::net::TcpListener) {
-    let (listener, mut sent) = (tokio::net::TcpListener::from_std(listener).unwrap(), 0);
+    let listener = tokio::net::TcpListener::from_std(listener).unwrap();
+    let mut sent = 0;
     let frame = |value: Value| Message::text(value.to_string());
     while let Ok((stream, _)) = listener.accept().await {
-        let Ok((request, mut socket)) = ServerBuilder::new().accept(stream).await else { continue };
+        let Ok((request, mut socket)) = ServerBuilder::new().accept(stream).await else {
+            continue;
+        };
         assert_eq!(request.uri().query(), Some("v=10&encoding=json"));
-        let (mut out, mut is_ready) = (vec![frame(json!({"op": 10, "d": {"heartbeat_interval": 41_250}}))], false);
+        let mut out = vec![frame(json!({"op": 10, "d": {"heartbeat_interval": 41_250}}))];
+        let mut is_ready = false;
         'connection: loop {
             for message in out.drain(..) {
                 if socket.send(message).await.is_err() {
@@ -119,9 +152,9 @@ pub(super) async fn gateway(platform: Platform, listener: std::net::TcpListener)
                 }
             }
             let said = match tokio::time::timeout(Duration::from_millis(10), socket.next()).await {
-                Ok(Some(Ok(message))) => {
-                    message.as_text().map_or(Value::Null, |text| serde_json::from_str(text).unwrap())
-                }
+                Ok(Some(Ok(message))) => message
+                    .as_text()
+                    .map_or(Value::Null, |text| serde_json::from_str(text).unwrap()),
                 Ok(_) => break,
                 Err(_) => Value::Null,
             };

@@ -36,8 +36,16 @@ fn get(url: &str) -> Fetch {
 pub(super) fn post(url: &str, body: &Value, secret: &str) -> Option<u16> {
     let body = body.to_string().into_bytes();
     let signature = BASE64_STANDARD.encode(hmac::sign(&hmac::Key::new(hmac::HMAC_SHA256, secret.as_bytes()), &body));
-    let fetch = Fetch { method: "POST", headers: vec![("x-line-signature", signature)], body, ..get(url) };
-    Http::default().send(&fetch, &Cancel::new()).ok().map(|response| response.status)
+    let fetch = Fetch {
+        method: "POST",
+        headers: vec![("x-line-signature", signature)],
+        body,
+        ..get(url)
+    };
+    Http::default()
+        .send(&fetch, &Cancel::new())
+        .ok()
+        .map(|response| response.status)
 }
 
 pub(super) fn answer(platform: &Platform, asked: &Asked) -> Answer {
@@ -74,8 +82,12 @@ pub(super) fn answer(platform: &Platform, asked: &Asked) -> Answer {
         "/v2/bot/message/push" => {
             let key = asked.header("x-line-retry-key");
             assert_eq!(key.split('-').map(str::len).collect::<Vec<_>>(), [8, 4, 4, 4, 12]);
-            let answer =
-                deliver(platform, body["to"].as_str().unwrap().trim_start_matches(['U', 'C']), body, Some(key));
+            let answer = deliver(
+                platform,
+                body["to"].as_str().unwrap().trim_start_matches(['U', 'C']),
+                body,
+                Some(key),
+            );
             platform.state().pushes += usize::from(answer.0 == 200);
             answer
         }
@@ -96,7 +108,10 @@ fn deliver(platform: &Platform, chat: &str, body: &Value, key: Option<&str>) -> 
     let rules = [
         ((1..=5).contains(&messages.len()), "1 to 5 messages"),
         (
-            messages.iter().filter_map(|message| message.get("text")).all(|text| (1..=5000).contains(&units(text))),
+            messages
+                .iter()
+                .filter_map(|message| message.get("text"))
+                .all(|text| (1..=5000).contains(&units(text))),
             "1 to 5000 units",
         ),
         (
@@ -109,12 +124,16 @@ fn deliver(platform: &Platform, chat: &str, body: &Value, key: Option<&str>) -> 
     ];
     let sent = |message: &Value| {
         let text = message["text"].as_str().unwrap_or_default();
-        let link =
-            message["originalContentUrl"].as_str().or(text.strip_prefix("📎 ").and_then(|text| text.lines().last()));
+        let link = message["originalContentUrl"]
+            .as_str()
+            .or(text.strip_prefix("📎 ").and_then(|text| text.lines().last()));
         Sent {
             chat: chat.parse().unwrap(),
             text: text.to_owned(),
-            buttons: actions(message).iter().map(|action| action["data"].as_str().unwrap().to_owned()).collect(),
+            buttons: actions(message)
+                .iter()
+                .map(|action| action["data"].as_str().unwrap().to_owned())
+                .collect(),
             file: link.map(|url| Http::default().send(&get(url), &Cancel::new()).unwrap().body),
             raw: message.clone(),
         }

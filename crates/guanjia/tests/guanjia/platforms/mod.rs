@@ -112,9 +112,16 @@ impl Asked {
 
     /// The parts of a form: its one field, and its file.
     fn form(&self) -> (String, Vec<u8>) {
-        let boundary = format!("\r\n--{}", self.header("content-type").split_once("boundary=").unwrap().1);
-        let find =
-            |from: usize, what: &[u8]| from + self.bytes[from..].windows(what.len()).position(|at| at == what).unwrap();
+        let boundary = format!(
+            "\r\n--{}",
+            self.header("content-type").split_once("boundary=").unwrap().1
+        );
+        let find = |from: usize, what: &[u8]| {
+            from + self.bytes[from..]
+                .windows(what.len())
+                .position(|at| at == what)
+                .unwrap()
+        };
         let field = find(0, b"\r\n\r\n") + 4;
         let file = find(find(field, boundary.as_bytes()), b"\r\n\r\n") + 4;
         let text = String::from_utf8(self.bytes[field..find(field, boundary.as_bytes())].to_vec()).unwrap();
@@ -136,17 +143,26 @@ impl State {
     /// Takes `sent` unless one of `rules` is broken or there is trouble. `key` is what makes a resend harmless.
     fn accept(&mut self, sent: Vec<Sent>, key: Option<&str>, rules: &[(bool, &str)]) -> Answer {
         let is_too_soon = self.not_before.take().is_some_and(|at| std::time::Instant::now() < at);
-        if let Some((_, rule)) =
-            rules.iter().chain(&[(!is_too_soon, "wait as long as told")]).find(|(is_kept, _)| !is_kept)
+        if let Some((_, rule)) = rules
+            .iter()
+            .chain(&[(!is_too_soon, "wait as long as told")])
+            .find(|(is_kept, _)| !is_kept)
         {
             self.faults.push(format!("{rule}: {sent:?}"));
             return (400, json!({"description": rule, "message": rule}));
         }
-        let trouble = if self.is_down { Some(Trouble::Outage) } else { self.troubles.pop_front() };
+        let trouble = if self.is_down {
+            Some(Trouble::Outage)
+        } else {
+            self.troubles.pop_front()
+        };
         match trouble {
             Some(Trouble::RateLimited) => {
                 self.not_before = Some(std::time::Instant::now() + std::time::Duration::from_secs(1));
-                return (429, json!({"retry_after": 1.0, "parameters": {"retry_after": 1}, "message": "slow down"}));
+                return (
+                    429,
+                    json!({"retry_after": 1.0, "parameters": {"retry_after": 1}, "message": "slow down"}),
+                );
             }
             Some(Trouble::Outage) => return (502, json!({"description": TOKEN, "message": TOKEN})),
             _ => {}
@@ -155,17 +171,28 @@ impl State {
             return (409, json!({}));
         }
         self.sent.extend(sent);
-        (if trouble.is_some() { 504 } else { 200 }, json!({"ok": true, "result": {}}))
+        (
+            if trouble.is_some() { 504 } else { 200 },
+            json!({"ok": true, "result": {}}),
+        )
     }
 }
 
 impl Platform {
     pub fn start(app: App) -> Self {
-        let (http, other) = (listener(), listener());
-        let (url, other_port) = (format!("http://{}", http.local_addr().unwrap()), other.local_addr().unwrap().port());
-        let (platform, gateway) =
-            (Self { app, url, other_port, state: Arc::default() }, (app == App::Discord).then_some(other));
-        let (this, for_gateway) = (platform.clone(), platform.clone());
+        let http = listener();
+        let other = listener();
+        let url = format!("http://{}", http.local_addr().unwrap());
+        let other_port = other.local_addr().unwrap().port();
+        let platform = Self {
+            app,
+            url,
+            other_port,
+            state: Arc::default(),
+        };
+        let gateway = (app == App::Discord).then_some(other);
+        let this = platform.clone();
+        let for_gateway = platform.clone();
         let handler = async move |method: Method, uri: Uri, headers: HeaderMap, bytes: Bytes| {
             let asked = Asked {
                 method,
@@ -177,17 +204,30 @@ impl Platform {
             let (status, answer) = match app {
                 App::Telegram => telegram::answer(&this, &asked).await,
                 App::Discord => discord::answer(&this, &asked),
-                App::Line => tokio::task::spawn_blocking(move || line::answer(&this, &asked)).await.unwrap(),
+                App::Line => tokio::task::spawn_blocking(move || line::answer(&this, &asked))
+                    .await
+                    .unwrap(),
             };
-            let body = if answer == "picture" { Body::from(PICTURE) } else { answer.to_string().into() };
+            let body = if answer == "picture" {
+                Body::from(PICTURE)
+            } else {
+                answer.to_string().into()
+            };
             Response::builder().status(status).body(body).unwrap()
         };
         std::thread::spawn(move || {
-            tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap().block_on(async {
-                gateway.map(|gateway| tokio::spawn(discord::gateway(for_gateway, gateway)));
-                axum::serve(tokio::net::TcpListener::from_std(http).unwrap(), axum::Router::new().fallback(handler))
+            tokio::runtime::Builder::new_current_thread()
+                .enable_all()
+                .build()
+                .unwrap()
+                .block_on(async {
+                    gateway.map(|gateway| tokio::spawn(discord::gateway(for_gateway, gateway)));
+                    axum::serve(
+                        tokio::net::TcpListener::from_std(http).unwrap(),
+                        axum::Router::new().fallback(handler),
+                    )
                     .await
-            })
+                })
         });
         platform
     }
@@ -209,7 +249,10 @@ impl Platform {
     pub fn settings(&self) -> Vec<(String, String)> {
         let mut all = vec![(format!("{}.token", self.name()), TOKEN.to_owned())];
         if self.app == App::Line {
-            all.extend([("line.secret".into(), line::SECRET.into()), ("line.public_url".into(), self.webhook(""))]);
+            all.extend([
+                ("line.secret".into(), line::SECRET.into()),
+                ("line.public_url".into(), self.webhook("")),
+            ]);
         }
         all
     }
@@ -256,7 +299,8 @@ impl Platform {
     /// Waits until `chat` has been sent `words`, and takes all that it has been sent up to there.
     #[track_caller]
     pub fn hear(&self, chat: u32, words: &str) -> Vec<Sent> {
-        let (started, mut heard) = (std::time::Instant::now(), Vec::<Sent>::new());
+        let started = std::time::Instant::now();
+        let mut heard = Vec::<Sent>::new();
         until(|| {
             let mut state = self.state();
             assert!(
@@ -264,7 +308,11 @@ impl Platform {
                 "no {words} in {heard:?}; {:?}",
                 state.faults
             );
-            let next = state.sent.iter().position(|sent| sent.chat == chat).map(|at| state.sent.remove(at));
+            let next = state
+                .sent
+                .iter()
+                .position(|sent| sent.chat == chat)
+                .map(|at| state.sent.remove(at));
             heard.extend(next);
             heard.last().is_some_and(|last| last.text.contains(words))
         });

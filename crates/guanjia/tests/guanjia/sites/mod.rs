@@ -18,7 +18,11 @@ pub struct Sites {
 
 fn page(path: &str, query: &str, own: u16, forbidden: &str) -> Response<Body> {
     let reply = |status: u16, header: (&str, &str), body: Body| {
-        Response::builder().status(status).header(header.0, header.1).body(body).unwrap()
+        Response::builder()
+            .status(status)
+            .header(header.0, header.1)
+            .body(body)
+            .unwrap()
     };
     let html = match path {
         "/away" => return reply(302, ("location", forbidden), Body::empty()),
@@ -27,12 +31,19 @@ fn page(path: &str, query: &str, own: u16, forbidden: &str) -> Response<Body> {
         "/bill" => {
             return reply(
                 200,
-                ("content-disposition", "attachment; filename*=UTF-8''..%2F%E5%B8%B3%E5%96%AE.csv"),
+                (
+                    "content-disposition",
+                    "attachment; filename*=UTF-8''..%2F%E5%B8%B3%E5%96%AE.csv",
+                ),
                 "a,b".into(),
             );
         }
         "/worker.js" => {
-            return reply(200, ("content-type", "text/javascript"), format!("fetch('{forbidden}/worker')").into());
+            return reply(
+                200,
+                ("content-type", "text/javascript"),
+                format!("fetch('{forbidden}/worker')").into(),
+            );
         }
         "/search" if query.contains("format=json") => {
             format!(r#"{{"results": [{{"title": "颱風", "url": "http://127.0.0.1:{own}/article", "content": "…"}}]}}"#)
@@ -48,10 +59,18 @@ fn page(path: &str, query: &str, own: u16, forbidden: &str) -> Response<Body> {
             let html = format!(
                 "<title>颱風</title><nav>MENU</nav><script>SCRIPT</script><article>{text}<p>最後一段，以上是今天的新聞。</p></article>"
             );
-            return reply(200, ("content-type", "text/html"), encoding_rs::BIG5.encode(&html).0.into_owned().into());
+            return reply(
+                200,
+                ("content-type", "text/html"),
+                encoding_rs::BIG5.encode(&html).0.into_owned().into(),
+            );
         }
-        "/frames" => (0..40).map(|number| format!("<iframe height=9 srcdoc='<p>FRAME{number}'></iframe>")).collect(),
-        "/links" => (0..5000).map(|number| format!("<p><a href=/watch?v={number}>第 {number} 部影片</a>")).collect(),
+        "/frames" => (0..40)
+            .map(|number| format!("<iframe height=9 srcdoc='<p>FRAME{number}'></iframe>"))
+            .collect(),
+        "/links" => (0..5000)
+            .map(|number| format!("<p><a href=/watch?v={number}>第 {number} 部影片</a>"))
+            .collect(),
         _ => {
             let all = include_str!("pages.html");
             let found = all
@@ -71,13 +90,20 @@ impl Sites {
     /// Starts them, and puts the first on `machine`'s list of exceptions under two names.
     pub fn start(machine: &Machine) -> Self {
         let [listener, closed] = [(); 2].map(|()| TcpListener::bind("127.0.0.1:0").unwrap());
-        let (own, address) = (listener.local_addr().unwrap().port(), closed.local_addr().unwrap());
-        let (udp, forbidden_url) = (UdpSocket::bind(address).unwrap(), format!("http://{address}"));
-        [listener.set_nonblocking(true), closed.set_nonblocking(true), udp.set_nonblocking(true)]
-            .into_iter()
-            .for_each(Result::unwrap);
+        let own = listener.local_addr().unwrap().port();
+        let address = closed.local_addr().unwrap();
+        let udp = UdpSocket::bind(address).unwrap();
+        let forbidden_url = format!("http://{address}");
+        [
+            listener.set_nonblocking(true),
+            closed.set_nonblocking(true),
+            udp.set_nonblocking(true),
+        ]
+        .into_iter()
+        .for_each(Result::unwrap);
         machine.ok(&format!("config set web.allow 127.0.0.1:{own},localhost:{own}"));
-        let (asked, forbidden) = (Arc::<Mutex<Vec<String>>>::default(), forbidden_url.clone());
+        let asked = Arc::<Mutex<Vec<String>>>::default();
+        let forbidden = forbidden_url.clone();
         let sites = Self {
             url: format!("http://127.0.0.1:{own}"),
             asked: asked.clone(),
@@ -93,7 +119,13 @@ impl Sites {
     }
 
     pub fn asked(&self, start: &str) -> Vec<String> {
-        self.asked.lock().unwrap().iter().filter(|line| line.starts_with(start)).cloned().collect()
+        self.asked
+            .lock()
+            .unwrap()
+            .iter()
+            .filter(|line| line.starts_with(start))
+            .cloned()
+            .collect()
     }
 
     pub fn forbidden_was_reached(&self) -> bool {

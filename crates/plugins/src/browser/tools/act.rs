@@ -42,13 +42,27 @@ impl Plan {
                 page.target(cx, number)
             }
         })?;
-        target.places.iter().for_each(|place| cx.read_outside(host_of(&place.url)));
-        let (control, refuse) = (&target.control, |why| Err(Error::new(ErrorKind::Refused, why)));
+        for place in &target.places {
+            cx.read_outside(host_of(&place.url));
+        }
+        let control = &target.control;
+        let refuse = |why| Err(Error::new(ErrorKind::Refused, why));
         let (care, sent) = match (&touch, control.role) {
             _ if control.is_secret || control.role == Role::File => return refuse(msg!("browser-secret")),
             (Touch::Fill(text, enter), Role::Field) => {
-                let care = if *enter { target.care_to_press() } else { target.care_to_type() };
-                (care, if text.is_empty() { Outgoing::Click } else { Outgoing::Text(text.clone()) })
+                let care = if *enter {
+                    target.care_to_press()
+                } else {
+                    target.care_to_type()
+                };
+                (
+                    care,
+                    if text.is_empty() {
+                        Outgoing::Click
+                    } else {
+                        Outgoing::Text(text.clone())
+                    },
+                )
             }
             (Touch::Click, Role::Link) => {
                 let link = control.leads_to.clone().unwrap_or_default();
@@ -64,7 +78,11 @@ impl Plan {
             .chain((care == Care::Ask).then_some(Effect::Confirm { undoable: false }))
             .collect();
         let plan = Self { touch, target, care };
-        Ok(Prepared { preview: plan.preview(cx), effects, plan })
+        Ok(Prepared {
+            preview: plan.preview(cx),
+            effects,
+            plan,
+        })
     }
 
     /// What is done, to which control, on which site.
@@ -72,12 +90,22 @@ impl Plan {
         let what = match &self.touch {
             Touch::Click => msg!("browser-click"),
             Touch::Fill(text, enter) => {
-                msg!(if *enter { msg_id!("browser-fill-enter") } else { msg_id!("browser-fill") }, text = text)
+                msg!(
+                    if *enter {
+                        msg_id!("browser-fill-enter")
+                    } else {
+                        msg_id!("browser-fill")
+                    },
+                    text = text
+                )
             }
             Touch::Choose(option) => msg!("browser-choose", text = option),
         };
         let sites: Vec<String> = self.target.places.iter().map(|place| host_of(&place.url)).collect();
-        cx.say(what.with("label", &self.target.control.label).with("site", sites.join(" › ")))
+        cx.say(
+            what.with("label", &self.target.control.label)
+                .with("site", sites.join(" › ")),
+        )
     }
 
     fn preview(&self, cx: &Context) -> View {
@@ -87,8 +115,14 @@ impl Plan {
                 && !field.value.is_empty()
                 && (field.role != Role::Hidden || field.value.chars().count() <= MAX_HIDDEN_CHARS)
         });
-        let amounts = Some(places.iter().flat_map(|place| place.amounts.clone()).collect::<Vec<_>>().join("  "))
-            .filter(|all| self.care == Care::Ask && !all.is_empty());
+        let amounts = Some(
+            places
+                .iter()
+                .flat_map(|place| place.amounts.clone())
+                .collect::<Vec<_>>()
+                .join("  "),
+        )
+        .filter(|all| self.care == Care::Ask && !all.is_empty());
         let around = (self.care == Care::Ask && !control.around.is_empty())
             .then(|| msg!("browser-around", words = &control.around));
         let more = [
@@ -108,20 +142,29 @@ impl Plan {
         Step::take(run, false, |cx, page| {
             let now = page.target(cx, number)?;
             // Prices that tick need not void an action that nobody was asked about.
-            let has_changed =
-                if self.care == Care::Ask { now != self.target } else { now.control != self.target.control };
+            let has_changed = if self.care == Care::Ask {
+                now != self.target
+            } else {
+                now.control != self.target.control
+            };
             if has_changed {
                 return Err(Error::new(ErrorKind::Conflict, msg!("browser-changed")));
             }
-            let watched: Vec<&str> =
-                now.places.iter().map(|place| place.url.as_str()).filter(|_| self.care != Care::Ask).collect();
+            let watched: Vec<&str> = now
+                .places
+                .iter()
+                .map(|place| place.url.as_str())
+                .filter(|_| self.care != Care::Ask)
+                .collect();
             page.note_secrets(cx, number);
             {
                 let mut state = page.chrome.state();
                 (state.may_confirm, state.has_declined) = (self.care == Care::Ask, false);
                 let stays = now.stays_on_page() || matches!(self.touch, Touch::Fill(_, false));
                 if !(self.care == Care::None && stays && state.watch.is_strict()) {
-                    state.watch.set(&watched, self.care == Care::None, page.chrome.is_in_window);
+                    state
+                        .watch
+                        .set(&watched, self.care == Care::None, page.chrome.is_in_window);
                 }
             }
             let (operation, text) = match &self.touch {
@@ -130,9 +173,15 @@ impl Plan {
                 Touch::Choose(option) => ("choose", option.as_str()),
             };
             if !page.operate(cx, number, operation, text)? {
-                return Err(Error::invalid(msg!("browser-would-not-take", number = u64::from(number))));
+                return Err(Error::invalid(msg!(
+                    "browser-would-not-take",
+                    number = u64::from(number)
+                )));
             }
-            for kind in ["keyDown", "keyUp"].into_iter().filter(|_| matches!(self.touch, Touch::Fill(_, true))) {
+            for kind in ["keyDown", "keyUp"]
+                .into_iter()
+                .filter(|_| matches!(self.touch, Touch::Fill(_, true)))
+            {
                 let enter =
                     json!({"type": kind, "key": "Enter", "code": "Enter", "windowsVirtualKeyCode": 13, "text": "\r"});
                 page.call(cx, "Input.dispatchKeyEvent", enter)?;
@@ -144,8 +193,13 @@ impl Plan {
                 state.may_confirm = false;
                 state.has_declined
             };
-            page.doubted.extend(was_declined.then_some(number));
-            Ok(Step { receipt: self.summary(cx), sight: sight? })
+            if was_declined {
+                page.doubted.insert(number);
+            }
+            Ok(Step {
+                receipt: self.summary(cx),
+                sight: sight?,
+            })
         })
     }
 }
@@ -236,7 +290,11 @@ impl Tool for Select {
     type Output = Step;
 
     fn prepare(&self, cx: &Context, args: SelectArgs) -> Result<Prepared<Plan>> {
-        Plan::prepare(cx, args.n, Touch::Choose(checked_text(msg!("field-typed"), &args.option, MAX_TEXT_CHARS)?))
+        Plan::prepare(
+            cx,
+            args.n,
+            Touch::Choose(checked_text(msg!("field-typed"), &args.option, MAX_TEXT_CHARS)?),
+        )
     }
 
     fn run(&self, run: &mut Run, plan: Plan) -> Result<Step> {

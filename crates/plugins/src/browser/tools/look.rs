@@ -41,7 +41,8 @@ impl Tool for Browse {
             page.drop_held(cx);
             page.chrome.state().watch.set(&[], false, false);
             if page.tab().is_err() {
-                page.chrome.call(cx, None, "Target.createTarget", json!({"url": "about:blank"}))?;
+                page.chrome
+                    .call(cx, None, "Target.createTarget", json!({"url": "about:blank"}))?;
             }
             let loaded = page.call(cx, "Page.navigate", json!({"url": url}))?;
             if let Some(why) = loaded["errorText"].as_str().filter(|_| loaded["isDownload"] != true) {
@@ -52,7 +53,10 @@ impl Tool for Browse {
                     Error::invalid,
                 ));
             }
-            Ok(Step { receipt: cx.say(msg!("browser-loaded", url = &url)), sight: page.sight(cx, None)? })
+            Ok(Step {
+                receipt: cx.say(msg!("browser-loaded", url = &url)),
+                sight: page.sight(cx, None)?,
+            })
         })
     }
 
@@ -97,7 +101,12 @@ impl Tool for Look {
         Step::take(run, false, |cx, page| {
             page.drop_held(cx);
             if let Some(number) = args.tab {
-                let chosen = page.chrome.state().tabs.get(number.wrapping_sub(1)).map(|(session, _)| session.clone());
+                let chosen = page
+                    .chrome
+                    .state()
+                    .tabs
+                    .get(number.wrapping_sub(1))
+                    .map(|(session, _)| session.clone());
                 page.chrome.state().current =
                     Some(chosen.ok_or_else(|| Error::invalid(msg!("browser-no-tab", number = number)))?);
                 page.call(cx, "Page.bringToFront", json!({}))?;
@@ -116,7 +125,10 @@ impl Tool for Look {
                     .map_err(|error| failed(&error.to_string()))?;
                 sight.saved.push(saved_files::save_picture(cx, "page.jpg", &picture)?);
             }
-            Ok(Step { receipt: sight.url.clone(), sight })
+            Ok(Step {
+                receipt: sight.url.clone(),
+                sight,
+            })
         })
     }
 
@@ -127,8 +139,10 @@ impl Tool for Look {
 
 fn go_back(cx: &Context, page: &Page) -> Result<()> {
     let history = page.call(cx, "Page.getNavigationHistory", json!({}))?;
-    let before =
-        history["currentIndex"].as_u64().and_then(|index| history["entries"].get(index.checked_sub(1)? as usize));
+    let before = history["currentIndex"]
+        .as_u64()
+        .and_then(|index| history["entries"].get(index.checked_sub(1)? as usize));
     let before = before.ok_or_else(|| Error::invalid(msg!("browser-no-history")))?;
-    page.call(cx, "Page.navigateToHistoryEntry", json!({"entryId": before["id"]})).map(drop)
+    page.call(cx, "Page.navigateToHistoryEntry", json!({"entryId": before["id"]}))
+        .map(drop)
 }

@@ -43,7 +43,12 @@ pub(in crate::calendar) fn state(cx: &Context, calendar: i64) -> Result<State> {
     let sql = "SELECT fetched_at, version, failure, problems FROM calendar_copies WHERE calendar = ?";
     let row = cx.db().query_row(sql, [calendar], |row| row.try_into()).optional()?;
     Ok(row
-        .map(|(fetched_at, version, failure, Json(problems))| State { fetched_at, version, failure, problems })
+        .map(|(fetched_at, version, failure, Json(problems))| State {
+            fetched_at,
+            version,
+            failure,
+            problems,
+        })
         .unwrap_or_default())
 }
 
@@ -58,35 +63,53 @@ fn parsed(cx: &Context, bytes: &[u8], place: String) -> Result<Contents> {
 }
 
 pub(in crate::calendar) fn from_file(cx: &Context, path: &Path) -> Result<Fetched> {
-    let (version, mut bytes) = (version_of(path), Vec::new());
+    let version = version_of(path);
+    let mut bytes = Vec::new();
     let size = path.metadata().map_err(|error| Error::io(path, &error))?;
     if size.len() > MAX_FILE_BYTES {
-        return Err(Error::invalid(msg!("file-too-large", path = path, limit = MAX_FILE_BYTES >> 20)));
+        return Err(Error::invalid(msg!(
+            "file-too-large",
+            path = path,
+            limit = MAX_FILE_BYTES >> 20
+        )));
     } else if size.is_file() {
         let read = std::fs::File::open(path).and_then(|file| file.take(MAX_FILE_BYTES).read_to_end(&mut bytes));
         read.map_err(|error| Error::io(path, &error))?;
     }
-    Ok(Fetched { contents: parsed(cx, &bytes, path.display().to_string())?, version })
+    Ok(Fetched {
+        contents: parsed(cx, &bytes, path.display().to_string())?,
+        version,
+    })
 }
 
 pub(in crate::calendar) fn from_feed(cx: &Context, url: &url::Url) -> Result<Fetched> {
-    Ok(Fetched { contents: parsed(cx, &web::feed(cx, url)?, web::host(url))?, version: None })
+    Ok(Fetched {
+        contents: parsed(cx, &web::feed(cx, url)?, web::host(url))?,
+        version: None,
+    })
 }
 
 pub(in crate::calendar) fn from_account(cx: &Context, account: &Account) -> Result<Fetched> {
     let mut all = Contents::default();
     for text in account.events(cx)? {
         let one = parsed(cx, text.as_bytes(), web::host(&account.url));
-        let one = one.unwrap_or_else(|error| Contents { problems: vec![error.message], ..Contents::default() });
+        let one = one.unwrap_or_else(|error| Contents {
+            problems: vec![error.message],
+            ..Contents::default()
+        });
         all.series.extend(one.series);
         all.problems.extend(one.problems);
     }
-    Ok(Fetched { contents: all, version: None })
+    Ok(Fetched {
+        contents: all,
+        version: None,
+    })
 }
 
 impl Fetched {
     pub(in crate::calendar) fn problems(&self, cx: &Context) -> Vec<String> {
-        let (all, rest) = (&self.contents.problems, self.contents.problems.len().saturating_sub(MAX_PROBLEMS));
+        let all = &self.contents.problems;
+        let rest = self.contents.problems.len().saturating_sub(MAX_PROBLEMS);
         all.iter()
             .take(MAX_PROBLEMS)
             .cloned()
@@ -104,7 +127,9 @@ impl Fetched {
             insert.execute((calendar, first, last, Json(series)))?;
         }
         let row = (calendar, cx.unix_time(), &self.version, Json(self.problems(cx)));
-        Ok(db.execute("REPLACE INTO calendar_copies VALUES (?1, ?2, ?2, ?3, NULL, ?4)", row).map(drop)?)
+        Ok(db
+            .execute("REPLACE INTO calendar_copies VALUES (?1, ?2, ?2, ?3, NULL, ?4)", row)
+            .map(drop)?)
     }
 }
 
@@ -113,7 +138,10 @@ pub(in crate::calendar) fn refresh(cx: &Context, calendar: &Calendar) -> Result<
     let fetched = match &calendar.source {
         Source::File(path) => from_file(cx, path),
         Source::Feed { host, secret } => secrets::load(cx, secret).and_then(|url| {
-            from_feed(cx, &web::address(&url).ok_or_else(|| Error::invalid(msg!("calendar-unreadable", place = host)))?)
+            from_feed(
+                cx,
+                &web::address(&url).ok_or_else(|| Error::invalid(msg!("calendar-unreadable", place = host)))?,
+            )
         }),
         source @ Source::Dav { .. } => Account::of(cx, source).and_then(|account| from_account(cx, &account)),
     };
@@ -123,7 +151,9 @@ pub(in crate::calendar) fn refresh(cx: &Context, calendar: &Calendar) -> Result<
         Err(error) => {
             let sql = "INSERT INTO calendar_copies (calendar, tried_at, failure) VALUES (?1, ?2, ?3)
                 ON CONFLICT DO UPDATE SET tried_at = ?2, failure = ?3";
-            Ok(db.execute(sql, (calendar.id, cx.unix_time(), cx.say(error.message.clone()))).map(drop)?)
+            Ok(db
+                .execute(sql, (calendar.id, cx.unix_time(), cx.say(error.message.clone())))
+                .map(drop)?)
         }
     })?;
     fetched.map(drop)
@@ -140,7 +170,10 @@ pub(in crate::calendar) fn keep_fresh(cx: &Context) -> Result<()> {
     let times = (cx.unix_time(), interval(cx));
     let claim =
         |db: &Connection| Ok(db.execute(&format!("UPDATE calendar_copies SET tried_at = ?1 WHERE {DUE}"), times)?);
-    if cx.db().prepare(&format!("SELECT 1 FROM calendar_copies WHERE {DUE}"))?.exists(times)?
+    if cx
+        .db()
+        .prepare(&format!("SELECT 1 FROM calendar_copies WHERE {DUE}"))?
+        .exists(times)?
         && cx.store().write(claim)? > 0
     {
         subprocess::detach(cx, &["calendar", "refresh"]);
@@ -152,10 +185,18 @@ pub(in crate::calendar) fn keep_fresh(cx: &Context) -> Result<()> {
 pub(in crate::calendar) fn age_note(cx: &Context, calendar: &Calendar, state: &State) -> Option<String> {
     let age = state.fetched_at.map(|at| (cx.unix_time() - at).max(60) / 60 * 60);
     let is_old = !matches!(calendar.source, Source::File(_)) && age.is_none_or(|age| age > 2 * interval(cx));
-    let why = state.failure.clone().or_else(|| is_old.then(|| cx.say(msg!("calendar-refreshing"))))?;
+    let why = state
+        .failure
+        .clone()
+        .or_else(|| is_old.then(|| cx.say(msg!("calendar-refreshing"))))?;
     let name = calendar.shown_name(cx);
     Some(cx.say(match age {
-        Some(age) => msg!("calendar-stale", name = name, age = show::duration(age, cx.lang()), why = why),
+        Some(age) => msg!(
+            "calendar-stale",
+            name = name,
+            age = show::duration(age, cx.lang()),
+            why = why
+        ),
         None => msg!("calendar-missing", name = name, why = why),
     }))
 }
@@ -173,16 +214,27 @@ pub(in crate::calendar) fn agenda(cx: &Context, time_range: TimeRange) -> Result
             Source::File(path) => version_of(path) != known.version || known.failure.is_some(),
             _ => known.fetched_at.is_none() && known.failure.is_none(),
         };
-        let known =
-            if must_fetch { refresh(cx, &calendar).or(Ok(())).and_then(|()| state(cx, calendar.id))? } else { known };
+        let known = if must_fetch {
+            refresh(cx, &calendar)
+                .or(Ok(()))
+                .and_then(|()| state(cx, calendar.id))?
+        } else {
+            known
+        };
         agenda.notes.extend(age_note(cx, &calendar, &known));
         let unread = (!known.problems.is_empty()).then(|| msg!("calendar-incomplete", name = calendar.shown_name(cx)));
         agenda.notes.extend(unread.map(|note| cx.say(note)));
-        let like =
-            Occurrence { calendar: calendar.name.clone(), outside: calendar.source(cx), ..Occurrence::default() };
-        let mut query =
-            cx.db().prepare("SELECT body FROM calendar_series WHERE calendar = ? AND last >= ? AND first <= ?")?;
-        for series in query.query_map((calendar.id, time_range.0, time_range.1), |row| row.get::<_, Json<Series>>(0))? {
+        let like = Occurrence {
+            calendar: calendar.name.clone(),
+            outside: calendar.source(cx),
+            ..Occurrence::default()
+        };
+        let mut query = cx
+            .db()
+            .prepare("SELECT body FROM calendar_series WHERE calendar = ? AND last >= ? AND first <= ?")?;
+        for series in query.query_map((calendar.id, time_range.0, time_range.1), |row| {
+            row.get::<_, Json<Series>>(0)
+        })? {
             let Json(series) = series?;
             let like = Occurrence {
                 title: series.title.clone(),
@@ -201,7 +253,10 @@ pub(in crate::calendar) fn agenda(cx: &Context, time_range: TimeRange) -> Result
                 }
             }
             if agenda.events.len() > MAX_OCCURRENCES {
-                return Err(Error::new(ErrorKind::Limit, msg!("agenda-too-many", limit = MAX_OCCURRENCES)));
+                return Err(Error::new(
+                    ErrorKind::Limit,
+                    msg!("agenda-too-many", limit = MAX_OCCURRENCES),
+                ));
             }
         }
     }

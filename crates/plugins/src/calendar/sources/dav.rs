@@ -26,14 +26,23 @@ impl Account {
     pub(in crate::calendar) fn new(url: Url, user: &str, password: &str) -> Self {
         Self {
             url,
-            authorization: format!("Basic {}", base64::prelude::BASE64_STANDARD.encode(format!("{user}:{password}"))),
+            authorization: format!(
+                "Basic {}",
+                base64::prelude::BASE64_STANDARD.encode(format!("{user}:{password}"))
+            ),
         }
     }
 
     pub(super) fn of(cx: &Context, source: &Source) -> Result<Self> {
         let unusable = || Error::invalid(msg!("calendar-read-only", name = source.place()));
-        let Source::Dav { url, user, secret } = source else { return Err(unusable()) };
-        Ok(Self::new(web::address(url).ok_or_else(unusable)?, user, &secrets::load(cx, secret)?))
+        let Source::Dav { url, user, secret } = source else {
+            return Err(unusable());
+        };
+        Ok(Self::new(
+            web::address(url).ok_or_else(unusable)?,
+            user,
+            &secrets::load(cx, secret)?,
+        ))
     }
 
     fn send(
@@ -44,11 +53,21 @@ impl Account {
         headers: &[(&'static str, &str)],
         body: String,
     ) -> Result<(Url, Response)> {
-        let headers = headers.iter().copied().chain([("authorization", self.authorization.as_str())]);
+        let headers = headers
+            .iter()
+            .copied()
+            .chain([("authorization", self.authorization.as_str())]);
         let headers = headers.map(|(name, value)| (name, value.to_owned())).collect();
-        web::follow(cx, Fetch { method, headers, body: body.into(), ..web::get(url.clone()) }, |to| {
-            web::password_may_go(&self.url, to)
-        })
+        web::follow(
+            cx,
+            Fetch {
+                method,
+                headers,
+                body: body.into(),
+                ..web::get(url.clone())
+            },
+            |to| web::password_may_go(&self.url, to),
+        )
     }
 
     /// What `pick` takes from each `response` element, given the address that the links in it are relative to.
@@ -60,12 +79,21 @@ impl Account {
         inner: &str,
         pick: impl Fn(Node, &Url) -> Option<T>,
     ) -> Result<Vec<T>> {
-        let root = if method == "REPORT" { "c:calendar-query" } else { "d:propfind" };
+        let root = if method == "REPORT" {
+            "c:calendar-query"
+        } else {
+            "d:propfind"
+        };
         let body = format!(
             r#"<?xml version="1.0" encoding="utf-8"?><{root} xmlns:d="{DAV}" xmlns:c="{CALDAV}">{inner}</{root}>"#
         );
-        let (url, response) =
-            self.send(cx, method, url, &[("depth", depth), ("content-type", "application/xml; charset=utf-8")], body)?;
+        let (url, response) = self.send(
+            cx,
+            method,
+            url,
+            &[("depth", depth), ("content-type", "application/xml; charset=utf-8")],
+            body,
+        )?;
         if response.status != 207 {
             return Err(web::refusal(&url, response.status));
         }
@@ -82,8 +110,9 @@ impl Account {
     /// The address in the property `name` of `url`.
     fn link(&self, cx: &Context, url: &Url, (space, name): (&str, &str)) -> Result<Url> {
         let asked = format!("<d:prop><{}:{name}/></d:prop>", if space == DAV { 'd' } else { 'c' });
-        let links =
-            self.query(cx, ("PROPFIND", "0"), url, &asked, |response, base| href(find(response, space, name)?, base))?;
+        let links = self.query(cx, ("PROPFIND", "0"), url, &asked, |response, base| {
+            href(find(response, space, name)?, base)
+        })?;
         links
             .into_iter()
             .next()
@@ -96,10 +125,15 @@ impl Account {
             let asked = "<d:prop><d:resourcetype/><d:displayname/><c:supported-calendar-component-set/></d:prop>";
             self.query(cx, ("PROPFIND", depth), url, asked, |response, base| {
                 find(find(response, DAV, "resourcetype")?, CALDAV, "calendar")?;
-                let kinds: Vec<_> = response.descendants().filter(|node| node.has_tag_name((CALDAV, "comp"))).collect();
+                let kinds: Vec<_> = response
+                    .descendants()
+                    .filter(|node| node.has_tag_name((CALDAV, "comp")))
+                    .collect();
                 let takes_events =
                     kinds.is_empty() || kinds.iter().any(|kind| kind.attribute("name") == Some("VEVENT"));
-                let name = find(response, DAV, "displayname").and_then(|name| name.text()).unwrap_or_default();
+                let name = find(response, DAV, "displayname")
+                    .and_then(|name| name.text())
+                    .unwrap_or_default();
                 Some((href(response, base)?, name.trim().to_owned()))
                     .filter(|(url, _)| takes_events && web::password_may_go(&self.url, url))
             })
@@ -108,7 +142,10 @@ impl Account {
             return Ok(own.to_vec());
         }
         let principal = |url: &Url| self.link(cx, url, (DAV, "current-user-principal"));
-        let well_known = self.url.join("/.well-known/caldav").unwrap_or_else(|_| self.url.clone());
+        let well_known = self
+            .url
+            .join("/.well-known/caldav")
+            .unwrap_or_else(|_| self.url.clone());
         let principal = principal(&self.url).or_else(|first| principal(&well_known).map_err(|_| first))?;
         list(&self.link(cx, &principal, (CALDAV, "calendar-home-set"))?, "1")
     }
@@ -143,14 +180,22 @@ impl Account {
     pub(super) fn create(&self, cx: &Context, uid: &str, text: String) -> Result<()> {
         let headers = [("content-type", "text/calendar; charset=utf-8"), ("if-none-match", "*")];
         let (url, response) = self.send(cx, "PUT", &self.place_of(uid), &headers, text)?;
-        if matches!(response.status, 200..300 | 412) { Ok(()) } else { Err(web::refusal(&url, response.status)) }
+        if matches!(response.status, 200..300 | 412) {
+            Ok(())
+        } else {
+            Err(web::refusal(&url, response.status))
+        }
     }
 
     /// Deletes an event if it is still at the version `etag`.
     pub(super) fn delete(&self, cx: &Context, uid: &str, etag: &str) -> Result<()> {
         let condition = Vec::from_iter((!etag.is_empty()).then_some(("if-match", etag)));
         let (url, response) = self.send(cx, "DELETE", &self.place_of(uid), &condition, String::new())?;
-        if matches!(response.status, 200..300 | 404) { Ok(()) } else { Err(web::refusal(&url, response.status)) }
+        if matches!(response.status, 200..300 | 404) {
+            Ok(())
+        } else {
+            Err(web::refusal(&url, response.status))
+        }
     }
 }
 
@@ -159,5 +204,12 @@ fn find<'a>(within: Node<'a, 'a>, space: &str, name: &str) -> Option<Node<'a, 'a
 }
 
 fn href(parent: Node, base: &Url) -> Option<Url> {
-    base.join(parent.children().find(|node| node.has_tag_name((DAV, "href")))?.text()?.trim()).ok()
+    base.join(
+        parent
+            .children()
+            .find(|node| node.has_tag_name((DAV, "href")))?
+            .text()?
+            .trim(),
+    )
+    .ok()
 }

@@ -56,7 +56,10 @@ impl Record for Calendar {
     }
 
     fn save(&self, cx: &Context, _: WritePermit) -> Result<()> {
-        Ok(cx.db().execute("REPLACE INTO calendars VALUES (?, ?)", (self.id, Json(self))).map(drop)?)
+        Ok(cx
+            .db()
+            .execute("REPLACE INTO calendars VALUES (?, ?)", (self.id, Json(self)))
+            .map(drop)?)
     }
 
     fn delete(db: &Connection, id: i64, _: WritePermit) -> Result<()> {
@@ -88,15 +91,25 @@ impl Named for Calendar {
 impl Calendar {
     pub(super) fn all(cx: &Context) -> Result<Vec<Self>> {
         let mut query = cx.db().prepare("SELECT body FROM calendars ORDER BY id")?;
-        Ok(query.query_map([], |row| row.get(0).map(|Json(one)| one))?.collect::<Result<_, _>>()?)
+        Ok(query
+            .query_map([], |row| row.get(0).map(|Json(one)| one))?
+            .collect::<Result<_, _>>()?)
     }
 }
 
 /// Fails if the journal's `calendar` is about to come back, and its address or password has been erased.
 pub(super) fn check_secret_is_kept(cx: &Context, calendar: &serde_json::Value) -> Result<()> {
     match Calendar::deserialize(calendar) {
-        Ok(calendar) if calendar.source.secret().is_some_and(|name| secrets::load(cx, name).is_err()) => {
-            Err(Error::new(ErrorKind::NotFound, msg!("calendar-secret-erased", hours = UNDO_HOURS)))
+        Ok(calendar)
+            if calendar
+                .source
+                .secret()
+                .is_some_and(|name| secrets::load(cx, name).is_err()) =>
+        {
+            Err(Error::new(
+                ErrorKind::NotFound,
+                msg!("calendar-secret-erased", hours = UNDO_HOURS),
+            ))
         }
         _ => Ok(()),
     }

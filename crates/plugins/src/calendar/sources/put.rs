@@ -26,10 +26,20 @@ impl Put {
         let current = account.etag(run, &self.uid)?;
         let ours: Option<String> = run
             .db()
-            .query_row("SELECT etag FROM calendar_puts WHERE uid = ?", [&self.uid], |row| row.get(0))
+            .query_row("SELECT etag FROM calendar_puts WHERE uid = ?", [&self.uid], |row| {
+                row.get(0)
+            })
             .optional()?;
-        if self.is_removal && current.as_ref().zip(ours).is_some_and(|(current, ours)| *current != ours) {
-            return Err(Error::new(ErrorKind::Conflict, msg!("event-changed-there", name = &self.calendar.name)));
+        if self.is_removal
+            && current
+                .as_ref()
+                .zip(ours)
+                .is_some_and(|(current, ours)| *current != ours)
+        {
+            return Err(Error::new(
+                ErrorKind::Conflict,
+                msg!("event-changed-there", name = &self.calendar.name),
+            ));
         }
         run.change_outside(VERSION, serde_json::to_value(&self)?, move |cx| {
             self.make(cx, &account, current).map(|()| None)
@@ -44,7 +54,9 @@ impl Put {
             // A server rewrites what it is given, so the version to remember is the one that it serves.
             if let Ok(Some(etag)) = account.etag(cx, &self.uid) {
                 cx.store().write(|db| {
-                    Ok(db.execute("REPLACE INTO calendar_puts VALUES (?, ?)", (&self.uid, etag)).map(drop)?)
+                    Ok(db
+                        .execute("REPLACE INTO calendar_puts VALUES (?, ?)", (&self.uid, etag))
+                        .map(drop)?)
                 })?;
             }
         }
@@ -54,6 +66,10 @@ impl Put {
     }
 
     pub(in crate::calendar) fn revert(self, run: &mut Run) -> Result<()> {
-        Self { is_removal: !self.is_removal, ..self }.change_outside(run)
+        Self {
+            is_removal: !self.is_removal,
+            ..self
+        }
+        .change_outside(run)
     }
 }

@@ -14,7 +14,11 @@ const MAX_REDIRECTS: usize = 5;
 /// `webcal:` is `https:`.
 pub(in crate::calendar) fn address(text: &str) -> Option<Url> {
     let (scheme, rest) = text.trim().split_once("://")?;
-    let scheme = if scheme.to_lowercase().starts_with("webcal") { "https" } else { scheme };
+    let scheme = if scheme.to_lowercase().starts_with("webcal") {
+        "https"
+    } else {
+        scheme
+    };
     Url::parse(&format!("{scheme}://{rest}"))
         .ok()
         .filter(|url| matches!(url.scheme(), "http" | "https") && url.has_host())
@@ -39,23 +43,36 @@ pub(super) fn follow(cx: &Context, mut fetch: Fetch, may_go: impl Fn(&Url) -> bo
             ));
         }
         let response = http::send(cx, &first, &fetch)?;
-        let moved = response.header("location").filter(|_| matches!(response.status, 301 | 302 | 303 | 307 | 308));
+        let moved = response
+            .header("location")
+            .filter(|_| matches!(response.status, 301 | 302 | 303 | 307 | 308));
         match moved.and_then(|place| fetch.url.join(place).ok()) {
             Some(next) => fetch.url = next,
             None => return Ok((fetch.url, response)),
         }
     }
-    Err(Error::new(ErrorKind::Service, msg!("calendar-unreadable", place = first)))
+    Err(Error::new(
+        ErrorKind::Service,
+        msg!("calendar-unreadable", place = first),
+    ))
 }
 
 pub(super) fn refusal(url: &Url, status: u16) -> Error {
-    let id = if matches!(status, 401 | 403) { msg_id!("calendar-denied") } else { msg_id!("calendar-refused") };
+    let id = if matches!(status, 401 | 403) {
+        msg_id!("calendar-denied")
+    } else {
+        msg_id!("calendar-refused")
+    };
     Error::new(ErrorKind::Service, msg!(id, host = host(url), status = status))
 }
 
 pub(super) fn feed(cx: &Context, url: &Url) -> Result<Vec<u8>> {
     let (last, response) = follow(cx, get(url.clone()), |next| feed_may_go(url, next))?;
-    if response.status == 200 { Ok(response.body) } else { Err(refusal(&last, response.status)) }
+    if response.status == 200 {
+        Ok(response.body)
+    } else {
+        Err(refusal(&last, response.status))
+    }
 }
 
 /// A feed may move anywhere, but not from https to http, nor onto this computer from outside it.
@@ -83,8 +100,18 @@ mod tests {
     fn a_password_and_a_feed_go_only_where_they_may() {
         let url = |text| address(text).unwrap();
         for (from, to, password, feed) in [
-            ("https://caldav.icloud.com", "https://p42-caldav.icloud.com:443/1/", true, true),
-            ("https://caldav.icloud.com", "https://icloud.com.evil.example", false, true),
+            (
+                "https://caldav.icloud.com",
+                "https://p42-caldav.icloud.com:443/1/",
+                true,
+                true,
+            ),
+            (
+                "https://caldav.icloud.com",
+                "https://icloud.com.evil.example",
+                false,
+                true,
+            ),
             ("https://a.example", "https://dav.a.example", true, true),
             ("https://a.example", "https://nota.example", false, true),
             ("webcal://a.example", "http://a.example", false, false),

@@ -25,7 +25,10 @@ const MAX_CLASHES: usize = 5;
 
 /// Whether `name` stands for a place to add to, so that no subscription may have it.
 pub(super) fn is_reserved(name: &str) -> bool {
-    BUILT_IN.iter().chain([&GOOGLE]).any(|reserved| fold(reserved) == fold(name))
+    BUILT_IN
+        .iter()
+        .chain([&GOOGLE])
+        .any(|reserved| fold(reserved) == fold(name))
 }
 
 /// A sentence with no verb is an event only if it says when that starts and ends.
@@ -36,7 +39,12 @@ pub(in crate::calendar) fn has_both_ends(cx: &Context, mut arguments: Arguments)
     // One character is the end of a word, as in 有空, and no title.
     arguments.get("title")?.as_str()?.chars().nth(1)?;
     let words = arguments.get("when")?.as_str()?;
-    let has_hour = !cx.time_reader().schedule(words).ok()?.notes.contains(&Note::DefaultHour);
+    let has_hour = !cx
+        .time_reader()
+        .schedule(words)
+        .ok()?
+        .notes
+        .contains(&Note::DefaultHour);
     (has_hour && matches!(cx.time_reader().read(words), Ok(When::Range { whole_days: false, .. }))).then_some(arguments)
 }
 
@@ -50,16 +58,27 @@ enum Target {
 
 impl Target {
     fn named(cx: &Context, name: Option<&str>) -> Result<Self> {
-        let Some(name) = name.or(cx.config().get(settings::DEFAULT)) else { return Ok(Self::BuiltIn) };
+        let Some(name) = name.or(cx.config().get(settings::DEFAULT)) else {
+            return Ok(Self::BuiltIn);
+        };
         if is_reserved(name) {
-            return Ok(if fold(name) == GOOGLE { Self::Google } else { Self::BuiltIn });
+            return Ok(if fold(name) == GOOGLE {
+                Self::Google
+            } else {
+                Self::BuiltIn
+            });
         }
         let unknown = || Error::invalid(msg!("calendar-unknown", name = text::shorten(name, 60)));
-        let [calendar] = text::named_by(name, Calendar::all(cx)?, Calendar::name).try_into().map_err(|_| unknown())?;
+        let [calendar] = text::named_by(name, Calendar::all(cx)?, Calendar::name)
+            .try_into()
+            .map_err(|_| unknown())?;
         match &calendar.source {
             Source::Dav { .. } => Ok(Self::Dav(calendar)),
             Source::Feed { host, .. } if host == GOOGLE_HOST => Ok(Self::Google),
-            _ => Err(Error::invalid(msg!("calendar-read-only", name = calendar.shown_name(cx)))),
+            _ => Err(Error::invalid(msg!(
+                "calendar-read-only",
+                name = calendar.shown_name(cx)
+            ))),
         }
     }
 
@@ -92,14 +111,32 @@ pub(in crate::calendar) struct EventJson {
 impl EventJson {
     pub(super) fn of(cx: &Context, event: &Event) -> Self {
         let [start, end] = written(cx, event.first(cx), event.is_all_day());
-        let (title, calendar) = (event.shown_name(cx), Target::BuiltIn.name(cx));
-        let (id, all_day, when) = (Some(event.id), event.is_all_day(), event.when(cx));
-        Self { id, title, start, end, all_day, when, calendar, not_added_until_owner_opens: None, remarks: Vec::new() }
+        let title = event.shown_name(cx);
+        let calendar = Target::BuiltIn.name(cx);
+        let id = Some(event.id);
+        let all_day = event.is_all_day();
+        let when = event.when(cx);
+        Self {
+            id,
+            title,
+            start,
+            end,
+            all_day,
+            when,
+            calendar,
+            not_added_until_owner_opens: None,
+            remarks: Vec::new(),
+        }
     }
 
     pub(super) fn receipt(&self, cx: &Context, message: MessageId) -> View {
         let title = self.id.map_or(self.title.clone(), |id| format!("#{id} {}", self.title));
-        let line = View::of(cx.say(msg!(message, title = title, when = &self.when, calendar = &self.calendar)));
+        let line = View::of(cx.say(msg!(
+            message,
+            title = title,
+            when = &self.when,
+            calendar = &self.calendar
+        )));
         self.not_added_until_owner_opens
             .iter()
             .fold(line, View::text)
@@ -110,24 +147,42 @@ impl EventJson {
 
 /// A start and an end as JSON has them.
 pub(super) fn written(cx: &Context, (start, end): TimeRange, all_day: bool) -> [String; 2] {
-    [start, end].map(|second| if all_day { cx.zoned(second).date().to_string() } else { rfc3339(&cx.zoned(second)) })
+    [start, end].map(|second| {
+        if all_day {
+            cx.zoned(second).date().to_string()
+        } else {
+            rfc3339(&cx.zoned(second))
+        }
+    })
 }
 
 /// Refuses an event that has begun. A day can still be marked while it lasts.
 pub(super) fn check_ahead(cx: &Context, event: &Event) -> Result<()> {
     let (start, end) = event.first(cx);
-    let is_ahead =
-        event.repeat.is_some() || if event.is_all_day() { end > cx.unix_time() } else { start >= cx.unix_time() };
-    if is_ahead { Ok(()) } else { Err(Error::invalid(msg!("event-past", when = event.when(cx), now = cx.now()))) }
+    let is_ahead = event.repeat.is_some()
+        || if event.is_all_day() {
+            end > cx.unix_time()
+        } else {
+            start >= cx.unix_time()
+        };
+    if is_ahead {
+        Ok(())
+    } else {
+        Err(Error::invalid(msg!(
+            "event-past",
+            when = event.when(cx),
+            now = cx.now()
+        )))
+    }
 }
 
 /// A warning for each event that takes up some of the same time.
 pub(super) fn clashes(cx: &Context, event: &Event) -> Result<Vec<String>> {
-    let Timing::Hours(start, end) = event.time else { return Ok(Vec::new()) };
-    let (agenda, own) = (
-        schedule::agenda(cx, (cx.zoned(start).date(), cx.zoned(end).date()))?,
-        event.appointment(cx, (start, end)).mention,
-    );
+    let Timing::Hours(start, end) = event.time else {
+        return Ok(Vec::new());
+    };
+    let agenda = schedule::agenda(cx, (cx.zoned(start).date(), cx.zoned(end).date()))?;
+    let own = event.appointment(cx, (start, end)).mention;
     let others = agenda
         .events
         .iter()
@@ -135,7 +190,11 @@ pub(super) fn clashes(cx: &Context, event: &Event) -> Result<Vec<String>> {
     Ok(others
         .take(MAX_CLASHES)
         .map(|other| {
-            cx.say(msg!("event-clash", title = other.shown_title(cx), when = schedule::describe_range(cx, other.time)))
+            cx.say(msg!(
+                "event-clash",
+                title = other.shown_title(cx),
+                when = schedule::describe_range(cx, other.time)
+            ))
         })
         .collect())
 }
@@ -176,9 +235,15 @@ impl Tool for Add {
 
     fn prepare(&self, cx: &Context, args: Args) -> Result<Prepared<Plan>> {
         let title = checked_text(msg!("field-title"), &args.title, MAX_TITLE_CHARS)?;
-        let note = args.note.map(|note| checked_text(msg!("field-note"), &note, MAX_NOTE_CHARS)).transpose()?;
-        let (time, repeat, notes) =
-            Timing::read(cx, &args.when, args.length.map(|words| schedule::minutes(cx, &words)).transpose()?)?;
+        let note = args
+            .note
+            .map(|note| checked_text(msg!("field-note"), &note, MAX_NOTE_CHARS))
+            .transpose()?;
+        let (time, repeat, notes) = Timing::read(
+            cx,
+            &args.when,
+            args.length.map(|words| schedule::minutes(cx, &words)).transpose()?,
+        )?;
         let alert_minutes = match args.alert.as_deref().map(fold).as_deref() {
             Some("none" | "无" | "不用") => None,
             Some(words) => Some(schedule::minutes(cx, words)?),
@@ -188,10 +253,16 @@ impl Tool for Add {
         if alert_minutes > Some(MAX_ALERT_MINUTES) {
             return Err(Error::invalid(msg!("event-alert-too-early")));
         }
-        let (event, target) = (
-            Event { id: 0, title, time, repeat, alert_minutes, note, outside: false },
-            Target::named(cx, args.calendar.as_deref())?,
-        );
+        let event = Event {
+            id: 0,
+            title,
+            time,
+            repeat,
+            alert_minutes,
+            note,
+            outside: false,
+        };
+        let target = Target::named(cx, args.calendar.as_deref())?;
         check_ahead(cx, &event)?;
         let effect = match target {
             Target::Google if event.repeat.is_some() => return Err(Error::invalid(msg!("event-google-repeats"))),
@@ -199,17 +270,51 @@ impl Tool for Add {
             Target::BuiltIn => Effect::Undoable,
             Target::Dav(_) => Effect::Confirm { undoable: true },
         };
-        let preview =
-            cx.say(msg!("event-will-add", title = &event.title, when = event.when(cx), calendar = target.name(cx)));
+        let preview = cx.say(msg!(
+            "event-will-add",
+            title = &event.title,
+            when = event.when(cx),
+            calendar = target.name(cx)
+        ));
         let [start, end] = written(cx, event.first(cx), event.is_all_day());
-        let (title, is_built_in) = (event.title.clone(), matches!(target, Target::BuiltIn));
-        let prepared = Prepared::new(effect, Plan { title: title.clone(), start, end, event, target, notes }, preview);
-        Ok(if is_built_in { prepared.copied_out(cx, &title) } else { prepared })
+        let title = event.title.clone();
+        let is_built_in = matches!(target, Target::BuiltIn);
+        let prepared = Prepared::new(
+            effect,
+            Plan {
+                title: title.clone(),
+                start,
+                end,
+                event,
+                target,
+                notes,
+            },
+            preview,
+        );
+        Ok(if is_built_in {
+            prepared.copied_out(cx, &title)
+        } else {
+            prepared
+        })
     }
 
-    fn run(&self, run: &mut Run, Plan { mut event, target, notes, .. }: Plan) -> Result<EventJson> {
+    fn run(
+        &self,
+        run: &mut Run,
+        Plan {
+            mut event,
+            target,
+            notes,
+            ..
+        }: Plan,
+    ) -> Result<EventJson> {
         let remarks = [schedule::time_notes(run, &notes), clashes(run, &event)?].concat();
-        let mut shown = EventJson { id: None, calendar: target.name(run), remarks, ..EventJson::of(run, &event) };
+        let mut shown = EventJson {
+            id: None,
+            calendar: target.name(run),
+            remarks,
+            ..EventJson::of(run, &event)
+        };
         match target {
             Target::BuiltIn => {
                 (event.id, event.outside) = (run.new_id::<Event>()?, run.stores_outside_text());
@@ -225,7 +330,9 @@ impl Tool for Add {
                     ))
                 }));
                 run.add(&event)?;
-                let ((start, end), all_day, repeats) = (event.first(run), event.is_all_day(), event.repeat.is_some());
+                let (start, end) = event.first(run);
+                let all_day = event.is_all_day();
+                let repeats = event.repeat.is_some();
                 mirror::copy_out(
                     run,
                     guanjia_engine::Dated {
@@ -240,8 +347,13 @@ impl Tool for Add {
             Target::Google => shown.not_added_until_owner_opens = Some(google_link(run, &event)),
             Target::Dav(calendar) => {
                 let uid = format!("guanjia-{:032x}", fastrand::u128(..));
-                Put { calendar, text: ics::calendar(run, [(uid.clone(), &event)]), uid, is_removal: false }
-                    .change_outside(run)?;
+                Put {
+                    calendar,
+                    text: ics::calendar(run, [(uid.clone(), &event)]),
+                    uid,
+                    is_removal: false,
+                }
+                .change_outside(run)?;
             }
         }
         Ok(shown)
@@ -250,7 +362,11 @@ impl Tool for Add {
     fn view(&self, cx: &Context, shown: &EventJson) -> View {
         shown.receipt(
             cx,
-            if shown.not_added_until_owner_opens.is_some() { msg_id!("event-link") } else { msg_id!("event-added") },
+            if shown.not_added_until_owner_opens.is_some() {
+                msg_id!("event-link")
+            } else {
+                msg_id!("event-added")
+            },
         )
     }
 }
@@ -261,6 +377,8 @@ fn google_link(cx: &Context, event: &Event) -> String {
     query.extend_pairs([("action", "TEMPLATE"), ("text", &event.title), ("dates", &dates)]);
     format!(
         "https://{GOOGLE_HOST}/calendar/render?{}",
-        query.extend_pairs(event.note.iter().map(|note| ("details", note))).finish()
+        query
+            .extend_pairs(event.note.iter().map(|note| ("details", note)))
+            .finish()
     )
 }

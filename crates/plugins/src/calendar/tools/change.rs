@@ -31,17 +31,25 @@ fn find(cx: &Context, name: &str, on: Option<&str>) -> Result<Event> {
         } else {
             Vec::new()
         };
-        let Some(theirs) = text::named_by(name, events, |event| &event.title).pop() else { return Err(error) };
+        let Some(theirs) = text::named_by(name, events, |event| &event.title).pop() else {
+            return Err(error);
+        };
         Err(Error::new(
             ErrorKind::Refused,
-            msg!("event-not-ours", title = theirs.shown_title(cx), calendar = &theirs.calendar),
+            msg!(
+                "event-not-ours",
+                title = theirs.shown_title(cx),
+                calendar = &theirs.calendar
+            ),
         ))
     })
 }
 
 /// A phrase that has only a name to go by is about an event only if there is one of that name.
 pub(in crate::calendar) fn names_an_event(cx: &Context, arguments: Arguments) -> Option<Arguments> {
-    let Some(name) = arguments.get("id")?.as_str() else { return Some(arguments) };
+    let Some(name) = arguments.get("id")?.as_str() else {
+        return Some(arguments);
+    };
     let found = find(cx, name, arguments.get("on").and_then(|on| on.as_str()));
     (!found.is_err_and(|error| error.kind == ErrorKind::Invalid)).then_some(arguments)
 }
@@ -73,7 +81,11 @@ impl Tool for Move {
         }
         let after = before.moved(cx, &args.when)?;
         check_ahead(cx, &after)?;
-        let preview = cx.say(msg!("event-will-move", title = after.shown_name(cx), when = after.when(cx)));
+        let preview = cx.say(msg!(
+            "event-will-move",
+            title = after.shown_name(cx),
+            when = after.when(cx)
+        ));
         Ok(Prepared::new(Effect::Reschedule, (before, after), preview))
     }
 
@@ -112,7 +124,11 @@ impl Tool for Remove {
         if event.repeat.is_some() && args.on.is_some() {
             return Err(Error::invalid(msg!("event-repeats", id = event.id)));
         }
-        let preview = cx.say(msg!("event-will-remove", title = event.shown_name(cx), when = event.when(cx)));
+        let preview = cx.say(msg!(
+            "event-will-remove",
+            title = event.shown_name(cx),
+            when = event.when(cx)
+        ));
         Ok(Prepared::new(Effect::Reschedule, event, preview))
     }
 
@@ -125,6 +141,8 @@ impl Tool for Remove {
     }
 
     fn view(&self, cx: &Context, shown: &EventJson) -> View {
-        shown.receipt(cx, msg_id!("event-removed")).notes([cx.say(msg!("undo-offer"))])
+        shown
+            .receipt(cx, msg_id!("event-removed"))
+            .notes([cx.say(msg!("undo-offer"))])
     }
 }

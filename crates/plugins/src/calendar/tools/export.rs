@@ -40,15 +40,31 @@ impl Tool for Export {
     }
 
     fn run(&self, run: &mut Run, file: String) -> Result<Exported> {
-        let (events, file) = (Event::near(run, (i64::MIN, i64::MAX))?, run.owners_path(&file));
+        let events = Event::near(run, (i64::MIN, i64::MAX))?;
+        let file = run.owners_path(&file);
         // The same in each export, so that importing twice updates rather than doubles.
-        let uid =
-            |event: &Event| format!("event-{}-{}@guanjia", event.id, event.name().bytes().map(u64::from).sum::<u64>());
-        home::create_file(&file, &ics::calendar(run, events.iter().map(|event| (uid(event), event))))?;
-        Ok(Exported { file, events: events.len() })
+        let uid = |event: &Event| {
+            format!(
+                "event-{}-{}@guanjia",
+                event.id,
+                event.name().bytes().map(u64::from).sum::<u64>()
+            )
+        };
+        home::create_file(
+            &file,
+            &ics::calendar(run, events.iter().map(|event| (uid(event), event))),
+        )?;
+        Ok(Exported {
+            file,
+            events: events.len(),
+        })
     }
 
     fn view(&self, cx: &Context, exported: &Exported) -> View {
-        View::of(cx.say(msg!("calendar-exported", path = &*exported.file, count = exported.events)))
+        View::of(cx.say(msg!(
+            "calendar-exported",
+            path = &*exported.file,
+            count = exported.events
+        )))
     }
 }

@@ -23,21 +23,28 @@ type Days = (Date, Date);
 
 /// The next seven days unless the words say otherwise.
 fn days(cx: &Context, when: Option<&str>, from: Option<&str>, to: Option<&str>) -> Result<Days> {
-    let (when, from, to) = (schedule::days(cx, when)?, schedule::days(cx, from)?, schedule::days(cx, to)?);
+    let when = schedule::days(cx, when)?;
+    let from = schedule::days(cx, from)?;
+    let to = schedule::days(cx, to)?;
     let first = from.or(when).map_or(cx.now().date(), |days| days.0);
     let last = to.or(when).map_or(first.saturating_add(6.days()), |days| days.1);
     let is_sound = (0..MAX_DAYS * 24).contains(&last.duration_since(first).as_hours());
-    if is_sound { Ok((first, last)) } else { Err(Error::invalid(msg!("agenda-days", limit = MAX_DAYS))) }
+    if is_sound {
+        Ok((first, last))
+    } else {
+        Err(Error::invalid(msg!("agenda-days", limit = MAX_DAYS)))
+    }
 }
 
 fn line(cx: &Context, event: &Occurrence) -> Line {
-    let when = match event.all_day {
-        true => schedule::titled(
+    let when = if event.all_day {
+        schedule::titled(
             cx,
             msg!("event-all-day"),
             Some((cx.zoned(event.time.0).date(), cx.zoned(event.time.1 - 1).date())),
-        ),
-        false => schedule::describe_range(cx, event.time),
+        )
+    } else {
+        schedule::describe_range(cx, event.time)
     };
     let title = Some(event.shown_title(cx))
         .filter(|title| !title.is_empty())
@@ -46,12 +53,23 @@ fn line(cx: &Context, event: &Occurrence) -> Line {
         Some(mention) => format!("#{} {title} · {when}", mention.id()),
         None => format!("{title} · {when} · {}", event.calendar),
     };
-    Line { text, urgent: false, mention: event.mention.clone() }
+    Line {
+        text,
+        urgent: false,
+        mention: event.mention.clone(),
+    }
 }
 
 fn section_of(cx: &Context, days: Days, agenda: &Agenda) -> Section {
-    let lines = agenda.events.iter().map(|event| line(cx, event)).chain(agenda.notes.iter().cloned().map(Line::from));
-    Section { title: schedule::titled(cx, msg!("events-heading"), Some(days)), lines: lines.collect() }
+    let lines = agenda
+        .events
+        .iter()
+        .map(|event| line(cx, event))
+        .chain(agenda.notes.iter().cloned().map(Line::from));
+    Section {
+        title: schedule::titled(cx, msg!("events-heading"), Some(days)),
+        lines: lines.collect(),
+    }
 }
 
 /// For other plugins' overviews.
@@ -99,8 +117,8 @@ impl Answer {
 
     fn of_events(cx: &Context, agenda: &Agenda, view: View) -> Result<Self> {
         let listed = |event: &Occurrence| {
-            let ([start, end], id) =
-                (written(cx, event.time, event.all_day), event.mention.as_ref().map(|mention| mention.id()));
+            let [start, end] = written(cx, event.time, event.all_day);
+            let id = event.mention.as_ref().map(|mention| mention.id());
             Listed {
                 id,
                 title: event.shown_title(cx).to_owned(),
@@ -110,7 +128,12 @@ impl Answer {
                 calendar: event.calendar.clone(),
             }
         };
-        Self::new(cx, agenda.events.iter().map(listed).collect::<Vec<_>>(), &agenda.notes, view)
+        Self::new(
+            cx,
+            agenda.events.iter().map(listed).collect::<Vec<_>>(),
+            &agenda.notes,
+            view,
+        )
     }
 }
 
@@ -143,9 +166,13 @@ impl Tool for List {
     }
 
     fn run(&self, run: &mut Run, (days, also): (Days, bool)) -> Result<Answer> {
-        let (agenda, mut others) = (schedule::agenda(run, days)?, Vec::new());
+        let agenda = schedule::agenda(run, days)?;
+        let mut others = Vec::new();
         if also {
-            for plugin in run.registry().open_to(run.audience()).filter(|plugin| plugin.name() != crate::calendar::NAME)
+            for plugin in run
+                .registry()
+                .open_to(run.audience())
+                .filter(|plugin| plugin.name() != crate::calendar::NAME)
             {
                 if let Some(source) = plugin.roles().upcoming {
                     others.extend(source.upcoming(run, Some(days))?);
@@ -153,15 +180,28 @@ impl Tool for List {
             }
             let due = schedule::tasks(run, i64::MAX)?.into_iter().filter_map(|task| {
                 let due = task.due.filter(|due| (days.0..=days.1).contains(due))?;
-                Some(format!("#{} {} · {}", task.id, task.shown_title(run), show::date(due, run.lang())).into())
+                Some(
+                    format!(
+                        "#{} {} · {}",
+                        task.id,
+                        task.shown_title(run),
+                        show::date(due, run.lang())
+                    )
+                    .into(),
+                )
             });
-            others.push(Section { title: run.say(msg!("events-also-due")), lines: due.collect() });
+            others.push(Section {
+                title: run.say(msg!("events-also-due")),
+                lines: due.collect(),
+            });
         }
         let sections = others.iter().filter(|section| !section.lines.is_empty());
         Answer::of_events(
             run,
             &agenda,
-            sections.fold(section_of(run, days, &agenda).view(run), |view, section| view.then(section.view(run))),
+            sections.fold(section_of(run, days, &agenda).view(run), |view, section| {
+                view.then(section.view(run))
+            }),
         )
     }
 
@@ -186,12 +226,18 @@ impl Tool for Week {
     type Output = Answer;
 
     fn prepare(&self, cx: &Context, args: WeekArgs) -> Result<Prepared<Days>> {
-        Ok(Prepared::read(week_of(schedule::days(cx, args.when.as_deref())?.map_or(cx.now().date(), |days| days.0))))
+        Ok(Prepared::read(week_of(
+            schedule::days(cx, args.when.as_deref())?.map_or(cx.now().date(), |days| days.0),
+        )))
     }
 
     fn run(&self, run: &mut Run, week: Days) -> Result<Answer> {
         let agenda = schedule::agenda(run, week)?;
-        Answer::of_events(run, &agenda, week_grid::draw(run, week.0, &agenda.events).notes(agenda.notes.clone()))
+        Answer::of_events(
+            run,
+            &agenda,
+            week_grid::draw(run, week.0, &agenda.events).notes(agenda.notes.clone()),
+        )
     }
 
     fn view(&self, _: &Context, answer: &Answer) -> View {
@@ -223,15 +269,27 @@ impl Tool for Free {
             (schedule::second_at(cx, day, from), schedule::second_at(cx, day, to))
         };
         let from = |at: &jiff::ZonedDateTime, seconds: i64| {
-            (schedule::second_at(cx, days.0, at.time()), schedule::second_at(cx, days.0, at.time()) + seconds)
+            (
+                schedule::second_at(cx, days.0, at.time()),
+                schedule::second_at(cx, days.0, at.time()) + seconds,
+            )
         };
         let windows: Vec<TimeRange> = match args.when.map(|words| cx.time_reader().read(&words)) {
-            Some(Ok(When::Range { start, end, whole_days: false })) => {
+            Some(Ok(When::Range {
+                start,
+                end,
+                whole_days: false,
+            })) => {
                 vec![from(&start, end.duration_since(&start).as_secs())]
             }
             Some(Ok(When::DateTime(at))) => vec![from(&at, 3600)],
             _ => each_day(days)
-                .map(|day| on(day, [settings::DAY_START, settings::DAY_END].map(|key| cx.config().get(key))))
+                .map(|day| {
+                    on(
+                        day,
+                        [settings::DAY_START, settings::DAY_END].map(|key| cx.config().get(key)),
+                    )
+                })
                 .collect(),
         };
         let soonest = (cx.unix_time() + QUARTER_HOUR - 1) / QUARTER_HOUR * QUARTER_HOUR;
@@ -239,7 +297,8 @@ impl Tool for Free {
         Ok(Prepared::read((
             days,
             windows,
-            args.length.map_or(Ok(LEAST_FREE_MINUTES), |words| schedule::minutes(cx, &words))?,
+            args.length
+                .map_or(Ok(LEAST_FREE_MINUTES), |words| schedule::minutes(cx, &words))?,
         )))
     }
 
@@ -250,20 +309,38 @@ impl Tool for Free {
             .filter(|(from, to)| to - from >= i64::from(minutes) * 60)
             .collect();
         let hours = |(from, to): &TimeRange| {
-            format!("{}–{}", run.zoned(*from).strftime("%H:%M"), run.zoned(*to).strftime("%H:%M"))
+            format!(
+                "{}–{}",
+                run.zoned(*from).strftime("%H:%M"),
+                run.zoned(*to).strftime("%H:%M")
+            )
         };
-        let rows = free.chunk_by(|a, b| run.zoned(a.0).date() == run.zoned(b.0).date()).map(|day| {
-            vec![
-                show::date(run.zoned(day[0].0).date(), run.lang()),
-                day.iter().map(hours).collect::<Vec<_>>().join("  "),
-            ]
-        });
-        let view = View::default().heading(schedule::titled(run, msg!("free-heading"), Some(days))).table(rows);
-        let marked = agenda.events.iter().filter(|event| event.all_day && !event.is_busy).map(|event| {
-            run.say(msg!("free-all-day", day = run.zoned(event.time.0).date(), title = event.shown_title(run)))
-        });
-        let view =
-            view.notes(marked).notes(free.is_empty().then(|| run.say(msg!("free-none")))).notes(agenda.notes.clone());
+        let rows = free
+            .chunk_by(|a, b| run.zoned(a.0).date() == run.zoned(b.0).date())
+            .map(|day| {
+                vec![
+                    show::date(run.zoned(day[0].0).date(), run.lang()),
+                    day.iter().map(hours).collect::<Vec<_>>().join("  "),
+                ]
+            });
+        let view = View::default()
+            .heading(schedule::titled(run, msg!("free-heading"), Some(days)))
+            .table(rows);
+        let marked = agenda
+            .events
+            .iter()
+            .filter(|event| event.all_day && !event.is_busy)
+            .map(|event| {
+                run.say(msg!(
+                    "free-all-day",
+                    day = run.zoned(event.time.0).date(),
+                    title = event.shown_title(run)
+                ))
+            });
+        let view = view
+            .notes(marked)
+            .notes(free.is_empty().then(|| run.say(msg!("free-none"))))
+            .notes(agenda.notes.clone());
         let listed = free
             .iter()
             .map(|gap| written(run, *gap, false))

@@ -38,13 +38,17 @@ fn listed(cx: &Context, calendar: &Calendar) -> Result<Listed> {
         kind: calendar.source.kind(),
         place: calendar.source.place(),
         refreshed_at: state.fetched_at.map(|at| rfc3339(&cx.zoned(at))),
-        problems: copy::age_note(cx, calendar, &state).into_iter().chain(state.problems).collect(),
+        problems: copy::age_note(cx, calendar, &state)
+            .into_iter()
+            .chain(state.problems)
+            .collect(),
     })
 }
 
 fn view(cx: &Context, id: MessageId, all: &[Listed]) -> View {
     all.iter().fold(View::default(), |view, one| {
-        view.text(cx.say(msg!(id, id = one.id, name = &one.name, place = &one.place))).list(one.problems.clone())
+        view.text(cx.say(msg!(id, id = one.id, name = &one.name, place = &one.place)))
+            .list(one.problems.clone())
     })
 }
 
@@ -74,14 +78,29 @@ fn find(cx: &Context, AddArgs { source, user, .. }: &AddArgs, secret: &str) -> R
             Ok((named(copy::from_file(cx, &path)?, stem, Source::File(path)), None))
         }
         (Some(url), None) => {
-            let source = Source::Feed { host: web::host(&url), secret: secret.to_owned() };
-            Ok((named(copy::from_feed(cx, &url)?, web::host(&url), source), Some(url.into())))
+            let source = Source::Feed {
+                host: web::host(&url),
+                secret: secret.to_owned(),
+            };
+            Ok((
+                named(copy::from_feed(cx, &url)?, web::host(&url), source),
+                Some(url.into()),
+            ))
         }
         (Some(url), Some(user)) if url.password().is_none() => {
-            let (host, password) = (web::host(&url), secrets::ask(cx, msg!("calendar-password", user = user))?);
+            let host = web::host(&url);
+            let password = secrets::ask(cx, msg!("calendar-password", user = user))?;
             let calendar = |(url, name): (url::Url, String)| {
-                let source = Source::Dav { url: url.to_string(), user: user.clone(), secret: secret.to_owned() };
-                Ok((name, source, copy::from_account(cx, &Account::new(url, user, &password))?))
+                let source = Source::Dav {
+                    url: url.to_string(),
+                    user: user.clone(),
+                    secret: secret.to_owned(),
+                };
+                Ok((
+                    name,
+                    source,
+                    copy::from_account(cx, &Account::new(url, user, &password))?,
+                ))
             };
             let found: Vec<_> = Account::new(url, user, &password)
                 .calendars(cx)?
@@ -90,7 +109,11 @@ fn find(cx: &Context, AddArgs { source, user, .. }: &AddArgs, secret: &str) -> R
                 .map(calendar)
                 .collect::<Result<_>>()?;
             let none = Error::new(ErrorKind::Service, msg!("calendar-none-found", host = host));
-            if found.is_empty() { Err(none) } else { Ok((found, Some(password))) }
+            if found.is_empty() {
+                Err(none)
+            } else {
+                Ok((found, Some(password)))
+            }
         }
         _ => Err(Error::invalid(msg!("calendar-bad-address"))),
     }
@@ -99,7 +122,8 @@ fn find(cx: &Context, AddArgs { source, user, .. }: &AddArgs, secret: &str) -> R
 /// `wanted`, numbered if a calendar has that name.
 fn free_name(cx: &Context, wanted: &str) -> Result<String> {
     let wanted = Some(text::shorten(&text::visible(wanted.trim()), MAX_NAME_CHARS)).filter(|name| !name.is_empty());
-    let (wanted, all) = (wanted.unwrap_or_else(|| cx.say(msg!("kind-calendar"))), Calendar::all(cx)?);
+    let wanted = wanted.unwrap_or_else(|| cx.say(msg!("kind-calendar")));
+    let all = Calendar::all(cx)?;
     let is_free =
         |name: &String| !super::add::is_reserved(name) && all.iter().all(|other| fold(&other.name) != fold(name));
     Ok(std::iter::once(wanted.clone())
@@ -117,7 +141,11 @@ impl Tool for Add {
 
     fn prepare(&self, _: &Context, args: AddArgs) -> Result<Prepared<AddArgs>> {
         let source = checked_text(msg!("field-calendar"), &args.source, MAX_SOURCE_CHARS)?;
-        Ok(Prepared::showing(Effect::Undoable, AddArgs { source, ..args }, View::default()))
+        Ok(Prepared::showing(
+            Effect::Undoable,
+            AddArgs { source, ..args },
+            View::default(),
+        ))
     }
 
     fn run(&self, run: &mut Run, args: AddArgs) -> Result<Vec<Listed>> {
@@ -138,7 +166,11 @@ impl Tool for Add {
                 return Err(Error::invalid(msg!("calendar-all-bad", problems = only.problems(run))));
             }
             [(_, Source::File(path), only)] if !only.contents.todos.is_empty() => {
-                let todos = msg!("calendar-has-todos", count = only.contents.todos.len(), path = path.as_path());
+                let todos = msg!(
+                    "calendar-has-todos",
+                    count = only.contents.todos.len(),
+                    path = path.as_path()
+                );
                 if only.contents.series.is_empty() {
                     return Err(Error::invalid(todos));
                 }
@@ -146,10 +178,14 @@ impl Tool for Add {
             }
             _ => secret.map_or(Ok(()), |secret| secrets::save(run, &file, &secret))?,
         }
-        let (mut added, given) = (Vec::new(), args.name.as_ref().filter(|_| found.len() == 1));
+        let mut added = Vec::new();
+        let given = args.name.as_ref().filter(|_| found.len() == 1);
         for (name, source, fetched) in found {
-            let calendar =
-                Calendar { id: run.new_id::<Calendar>()?, name: free_name(run, given.unwrap_or(&name))?, source };
+            let calendar = Calendar {
+                id: run.new_id::<Calendar>()?,
+                name: free_name(run, given.unwrap_or(&name))?,
+                source,
+            };
             run.add(&calendar)?;
             fetched.store(run, run.writable()?, calendar.id)?;
             added.push(listed(run, &calendar)?);
@@ -158,7 +194,9 @@ impl Tool for Add {
     }
 
     fn view(&self, cx: &Context, added: &Vec<Listed>) -> View {
-        let takes_events = added.iter().any(|one| one.kind == "caldav" || one.place == super::add::GOOGLE_HOST);
+        let takes_events = added
+            .iter()
+            .any(|one| one.kind == "caldav" || one.place == super::add::GOOGLE_HOST);
         view(cx, msg_id!("calendar-added"), added).notes(takes_events.then(|| cx.say(msg!("calendar-how-default"))))
     }
 }
@@ -181,11 +219,17 @@ impl Tool for List {
     }
 
     fn run(&self, run: &mut Run, (): ()) -> Result<Vec<Listed>> {
-        Calendar::all(run)?.iter().map(|calendar| listed(run, calendar)).collect()
+        Calendar::all(run)?
+            .iter()
+            .map(|calendar| listed(run, calendar))
+            .collect()
     }
 
     fn view(&self, cx: &Context, all: &Vec<Listed>) -> View {
-        let usual = cx.config().get(settings::DEFAULT).map_or_else(|| cx.say(msg!("calendar-built-in")), str::to_owned);
+        let usual = cx
+            .config()
+            .get(settings::DEFAULT)
+            .map_or_else(|| cx.say(msg!("calendar-built-in")), str::to_owned);
         view(cx, msg_id!("calendar-listed"), all)
             .text(cx.say(msg!("calendar-default", name = usual)))
             .notes([cx.say(msg!("calendar-how-default"))])
@@ -207,9 +251,14 @@ impl Tool for Refresh {
 
     /// One calendar's failure does not hold up the others.
     fn run(&self, run: &mut Run, (): ()) -> Result<Vec<Listed>> {
-        let outcomes: Vec<Result<()>> =
-            Calendar::all(run)?.iter().map(|calendar| copy::refresh(run, calendar)).collect();
-        outcomes.into_iter().collect::<Result<()>>().and_then(|()| List.run(run, ()))
+        let outcomes: Vec<Result<()>> = Calendar::all(run)?
+            .iter()
+            .map(|calendar| copy::refresh(run, calendar))
+            .collect();
+        outcomes
+            .into_iter()
+            .collect::<Result<()>>()
+            .and_then(|()| List.run(run, ()))
     }
 
     fn view(&self, cx: &Context, all: &Vec<Listed>) -> View {
@@ -233,7 +282,11 @@ impl Tool for Remove {
     type Output = Listed;
 
     fn prepare(&self, cx: &Context, args: RemoveArgs) -> Result<Prepared<Calendar>> {
-        Ok(Prepared::showing(Effect::Undoable, lookup::find(cx, &args.id, || Calendar::all(cx))?, View::default()))
+        Ok(Prepared::showing(
+            Effect::Undoable,
+            lookup::find(cx, &args.id, || Calendar::all(cx))?,
+            View::default(),
+        ))
     }
 
     fn target(&self, calendar: &Calendar) -> Option<i64> {

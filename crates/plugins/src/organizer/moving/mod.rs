@@ -48,8 +48,11 @@ pub(super) fn begin(run: &mut Run, plan: &Plan) -> Result<()> {
         .map(|folder| Name(folder.to_owned()))
         .collect();
     let sql = "INSERT INTO tidyings (root, made, groups) VALUES (?, ?, ?) RETURNING id";
-    let tidying =
-        run.writable()?.query_row(sql, (Json(&plan.root), Json(made), Json(&plan.groups)), |row| row.get(0))?;
+    let tidying = run
+        .writable()?
+        .query_row(sql, (Json(&plan.root), Json(made), Json(&plan.groups)), |row| {
+            row.get(0)
+        })?;
     change_outside(run, Pass { tidying, back: false })
 }
 
@@ -58,7 +61,13 @@ pub(super) fn revert(run: &mut Run, change: &Change) -> Result<()> {
         .ok()
         .filter(|_| change.version == VERSION)
         .ok_or_else(|| change.unreadable())?;
-    change_outside(run, Pass { back: !pass.back, ..pass })
+    change_outside(
+        run,
+        Pass {
+            back: !pass.back,
+            ..pass
+        },
+    )
 }
 
 fn change_outside(run: &mut Run, pass: Pass) -> Result<()> {
@@ -82,7 +91,10 @@ fn external_change(
     let lock = lock_file(run).and_then(|lock| lock.lock_shared().map(|()| lock));
     let lock = lock.map_err(|error| Error::io(&run.home().data, &error))?;
     let way = if pass.back { "back" } else { "forward" };
-    db.execute("UPDATE tidyings SET unfinished = ?, offered_at = NULL WHERE id = ?", (way, pass.tidying))?;
+    db.execute(
+        "UPDATE tidyings SET unfinished = ?, offered_at = NULL WHERE id = ?",
+        (way, pass.tidying),
+    )?;
     Ok(move |cx: &Context| {
         let _held = lock;
         pass::make(cx, pass, tree).map(Some)
@@ -91,7 +103,10 @@ fn external_change(
 
 /// Every process that is moving files holds this shared, and the system lets go of it when that process dies.
 fn lock_file(cx: &Context) -> std::io::Result<File> {
-    File::options().append(true).create(true).open(cx.home().data.join("organize.lock"))
+    File::options()
+        .append(true)
+        .create(true)
+        .open(cx.home().data.join("organize.lock"))
 }
 
 fn is_anyone_moving(cx: &Context) -> bool {
@@ -103,52 +118,84 @@ pub(super) fn interrupted(cx: &Context) -> Result<Option<Interrupted>> {
     let sql = "SELECT id, unfinished = 'back', root FROM tidyings WHERE unfinished IS NOT NULL ORDER BY id DESC";
     let row: Option<(i64, bool, Json<Name>)> = cx.db().query_row(sql, [], |row| row.try_into()).optional()?;
     let row = row.filter(|_| !is_anyone_moving(cx));
-    Ok(row.map(|(tidying, back, Json(root))| Interrupted { pass: Pass { tidying, back }, root }))
+    Ok(row.map(|(tidying, back, Json(root))| Interrupted {
+        pass: Pass { tidying, back },
+        root,
+    }))
 }
 
 /// The latest undo that had to leave files behind, which can be tried again.
 pub(super) fn incomplete_undo(cx: &Context) -> Result<Option<Interrupted>> {
     let sql = "SELECT id, root FROM tidyings WHERE left_behind AND unfinished IS NULL ORDER BY id DESC";
     let row = cx.db().query_row(sql, [], |row| row.try_into()).optional()?;
-    Ok(row.map(|(tidying, Json(root))| Interrupted { pass: Pass { tidying, back: true }, root }))
+    Ok(row.map(|(tidying, Json(root))| Interrupted {
+        pass: Pass { tidying, back: true },
+        root,
+    }))
 }
 
 pub(super) fn offer_recovery(cx: &Context) -> Result<()> {
     const DUE: &str = "unfinished IS NOT NULL AND coalesce(abs(offered_at - ?1) > ?2, 1)";
     let times = (cx.unix_time(), OFFER_AGAIN_SECONDS);
-    if !cx.db().prepare(&format!("SELECT 1 FROM tidyings WHERE {DUE}"))?.exists(times)? || is_anyone_moving(cx) {
+    if !cx
+        .db()
+        .prepare(&format!("SELECT 1 FROM tidyings WHERE {DUE}"))?
+        .exists(times)?
+        || is_anyone_moving(cx)
+    {
         return Ok(());
     }
     outbox::post(cx, |db| {
-        let Some(tidying) = interrupted(cx)? else { return Ok(Vec::new()) };
+        let Some(tidying) = interrupted(cx)? else {
+            return Ok(Vec::new());
+        };
         let is_due = db.execute(&format!("UPDATE tidyings SET offered_at = ?1 WHERE {DUE}"), times)? > 0;
-        Ok(Vec::from_iter(is_due.then(|| Notice { view: View::of(cx.say(tidying.offer())), ..Notice::default() })))
+        Ok(Vec::from_iter(is_due.then(|| Notice {
+            view: View::of(cx.say(tidying.offer())),
+            ..Notice::default()
+        })))
     })
 }
 
 impl Interrupted {
     pub(super) fn offer(&self) -> Msg {
         msg!(
-            if self.pass.back { msg_id!("tidy-undo-interrupted") } else { msg_id!("tidy-interrupted") },
+            if self.pass.back {
+                msg_id!("tidy-undo-interrupted")
+            } else {
+                msg_id!("tidy-interrupted")
+            },
             root = &*self.root
         )
     }
 
     pub(super) fn finish(&self, run: &mut Run) -> Result<()> {
-        if self.pass.back { self.roll_back(run) } else { change_outside(run, self.pass) }
+        if self.pass.back {
+            self.roll_back(run)
+        } else {
+            change_outside(run, self.pass)
+        }
     }
 
     /// Puts every file back where it was before the tidying, whichever way it was going.
     pub(super) fn roll_back(&self, run: &mut Run) -> Result<()> {
         let action = run.journal().last_changing(NAME, "tidying", self.pass.tidying)?;
         let only_tidied = |id| {
-            run.journal().entries(id).is_ok_and(|all| all.iter().map(|entry| entry.changes.len()).sum::<usize>() == 1)
+            run.journal()
+                .entries(id)
+                .is_ok_and(|all| all.iter().map(|entry| entry.changes.len()).sum::<usize>() == 1)
         };
         match action.filter(|action| !self.pass.back && only_tidied(action.id)) {
             Some(action) => undo::revert_action(run, &action),
             // Not a change of its own, or the next undo would tidy the folder again unasked.
-            None => external_change(run, Pass { back: true, ..self.pass })
-                .and_then(|external_change| run.after_commit(external_change)),
+            None => external_change(
+                run,
+                Pass {
+                    back: true,
+                    ..self.pass
+                },
+            )
+            .and_then(|external_change| run.after_commit(external_change)),
         }
     }
 }
@@ -157,7 +204,9 @@ impl Interrupted {
 pub(super) fn already_placed(cx: &Context, survey: &Survey) -> Result<HashSet<usize>> {
     let mut query = cx.db().prepare("SELECT groups FROM tidyings WHERE root = ?")?;
     let mut placed = HashSet::new();
-    for groups in query.query_map([Json(Name(survey.root.clone()))], |row| row.get::<_, Json<Vec<Group>>>(0))? {
+    for groups in query.query_map([Json(Name(survey.root.clone()))], |row| {
+        row.get::<_, Json<Vec<Group>>>(0)
+    })? {
         placed.extend(moves(&groups?.0).filter_map(|(group, file)| survey.position(&group.destination(file))));
     }
     Ok(placed)

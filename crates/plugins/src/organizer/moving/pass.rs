@@ -13,21 +13,33 @@ use crate::organizer::name::Name;
 use crate::organizer::plan::{Group, moves};
 use crate::organizer::show;
 
-type Stored = (Json<Name>, Json<Vec<Group>>, Json<Vec<Name>>, Option<Json<BTreeSet<usize>>>);
+type Stored = (
+    Json<Name>,
+    Json<Vec<Group>>,
+    Json<Vec<Name>>,
+    Option<Json<BTreeSet<usize>>>,
+);
 
 pub(super) fn make(cx: &Context, Pass { tidying, back }: Pass, mut tree: Tree) -> Result<ExternalOutcome> {
     let sql = "SELECT root, groups, made, skipped FROM tidyings WHERE id = ?";
     let (Json(root), Json(groups), Json(made), never_moved): Stored =
         cx.db().query_row(sql, [tidying], |row| row.try_into())?;
     let never_moved = never_moved.map(|positions| positions.0).unwrap_or_default();
-    let (total, mut moved, mut reached) = (moves(&groups).count(), 0_usize, 0);
-    let (mut left, mut skipped) = (BTreeMap::<String, Vec<Name>>::new(), never_moved.clone());
+    let total = moves(&groups).count();
+    let mut moved = 0_usize;
+    let mut reached = 0;
+    let mut left = BTreeMap::<String, Vec<Name>>::new();
+    let mut skipped = never_moved.clone();
     let mut failed = 0_usize;
     for (position, (group, file)) in moves(&groups).enumerate().take_while(|_| !cx.is_cancelled()) {
         cx.progress(msg!("tidy-moving"), position, total);
         reached += 1;
         let destination = group.destination(file);
-        let (from, to) = if back { (&*destination, &*file.0) } else { (&*file.0, &*destination) };
+        let (from, to) = if back {
+            (&*destination, &*file.0)
+        } else {
+            (&*file.0, &*destination)
+        };
         match (!never_moved.contains(&position)).then(|| tree.bring(from, to, file.1, back)) {
             None => {}
             Some(Ok(was_moved)) => moved += usize::from(was_moved),
@@ -40,33 +52,60 @@ pub(super) fn make(cx: &Context, Pass { tidying, back }: Pass, mut tree: Tree) -
         }
     }
     // Deepest first. Going forward, this clears away any that ended up with nothing in them.
-    let kept: Vec<Name> = made.into_iter().rev().filter(|folder| !tree.remove_if_empty(folder)).collect();
-    let (is_whole, can_retry) = (reached == total, back && !left.is_empty());
+    let kept: Vec<Name> = made
+        .into_iter()
+        .rev()
+        .filter(|folder| !tree.remove_if_empty(folder))
+        .collect();
+    let is_whole = reached == total;
+    let can_retry = back && !left.is_empty();
     if is_whole {
-        left.extend((back && !kept.is_empty()).then(|| (cx.say(msg!("left-not-empty")), kept)));
+        if back && !kept.is_empty() {
+            left.insert(cx.say(msg!("left-not-empty")), kept);
+        }
         let sql = "UPDATE tidyings SET unfinished = NULL, left_behind = ?, skipped = coalesce(skipped, ?) WHERE id = ?";
-        cx.store()
-            .write(|db| Ok(db.execute(sql, (can_retry, (!back).then_some(Json(skipped)), tidying)).map(drop)?))?;
+        cx.store().write(|db| {
+            Ok(db
+                .execute(sql, (can_retry, (!back).then_some(Json(skipped)), tidying))
+                .map(drop)?)
+        })?;
     }
     cx.read_outside(root.display().to_string());
-    let listed = left
-        .iter()
-        .flat_map(|(why, names)| names.iter().map(move |name| json!({"path": name.to_string_lossy(), "why": why})));
+    let listed = left.iter().flat_map(|(why, names)| {
+        names
+            .iter()
+            .map(move |name| json!({"path": name.to_string_lossy(), "why": why}))
+    });
     // The owner is shown the names; some are not for a model.
-    let listed = if cx.is_for_model() { json!(listed.count()) } else { listed.collect() };
+    let listed = if cx.is_for_model() {
+        json!(listed.count())
+    } else {
+        listed.collect()
+    };
     let data = json!({"moved": moved, "skipped": listed, "finished": is_whole});
     let next = if can_retry {
         Some(msg_id!("tidy-retry-offer"))
     } else {
         (!back && moved > 0).then_some(msg_id!("tidy-undo-offer"))
     };
-    let partial_failure = match is_whole {
-        true => (failed > 0).then(|| Error::new(ErrorKind::Storage, msg!("tidy-failed", count = failed))),
-        false => Some(Error::new(ErrorKind::Cancelled, msg!("tidy-stopped"))),
+    let partial_failure = if is_whole {
+        (failed > 0).then(|| Error::new(ErrorKind::Storage, msg!("tidy-failed", count = failed)))
+    } else {
+        Some(Error::new(ErrorKind::Cancelled, msg!("tidy-stopped")))
     };
-    let view =
-        View::of(cx.say(msg!(if back { msg_id!("tidy-put-back") } else { msg_id!("tidy-moved") }, count = moved)))
-            .then(show::left(cx, &Vec::from_iter(left)))
-            .notes(next.map(|id| cx.say(msg!(id))));
-    Ok(ExternalOutcome { data, view, partial_failure })
+    let view = View::of(cx.say(msg!(
+        if back {
+            msg_id!("tidy-put-back")
+        } else {
+            msg_id!("tidy-moved")
+        },
+        count = moved
+    )))
+    .then(show::left(cx, &Vec::from_iter(left)))
+    .notes(next.map(|id| cx.say(msg!(id))));
+    Ok(ExternalOutcome {
+        data,
+        view,
+        partial_failure,
+    })
 }

@@ -51,11 +51,17 @@ impl Tree {
         if std::fs::canonicalize(root)? != root {
             return Err(ErrorKind::NotADirectory.into());
         }
-        Ok(Self { root: Rc::new(Folder::open(root)?), open_folders: HashMap::new(), last_listed: None })
+        Ok(Self {
+            root: Rc::new(Folder::open(root)?),
+            open_folders: HashMap::new(),
+            last_listed: None,
+        })
     }
 
     fn folder(&mut self, path: &Path, create_if_missing: bool) -> io::Result<Rc<Folder>> {
-        let Some(last) = path.components().next_back() else { return Ok(self.root.clone()) };
+        let Some(last) = path.components().next_back() else {
+            return Ok(self.root.clone());
+        };
         let (Component::Normal(name), Some(parent)) = (last, path.parent()) else {
             return Err(ErrorKind::PermissionDenied.into());
         };
@@ -83,10 +89,18 @@ impl Tree {
     /// Whether `folder`, when it was first asked about, had a name that differs from `name` only in case or accents.
     fn has_similar_name(&mut self, folder: &Path, name: &OsStr) -> io::Result<bool> {
         if self.last_listed.as_ref().is_none_or(|(listed, _)| listed != folder) {
-            let keys = self.folder(folder, true)?.names()?.iter().map(|name| clash_key(name)).collect();
+            let keys = self
+                .folder(folder, true)?
+                .names()?
+                .iter()
+                .map(|name| clash_key(name))
+                .collect();
             self.last_listed = Some((folder.to_owned(), keys));
         }
-        Ok(self.last_listed.as_ref().is_some_and(|(_, keys)| keys.contains(&clash_key(name))))
+        Ok(self
+            .last_listed
+            .as_ref()
+            .is_some_and(|(_, keys)| keys.contains(&clash_key(name))))
     }
 
     /// Moves the file with `stamp` from `from` to `to`. Returns `false` if it was there already.
@@ -122,5 +136,7 @@ impl Tree {
 
 /// The folder and the name of `path`.
 fn split(path: &Path) -> io::Result<(&Path, &OsStr)> {
-    path.parent().zip(path.file_name()).ok_or_else(|| ErrorKind::PermissionDenied.into())
+    path.parent()
+        .zip(path.file_name())
+        .ok_or_else(|| ErrorKind::PermissionDenied.into())
 }

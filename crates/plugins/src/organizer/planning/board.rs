@@ -40,12 +40,22 @@ pub(in crate::organizer) struct Board<'a> {
 impl<'a> Board<'a> {
     pub(in crate::organizer) fn new(cx: &'a Context<'a>, survey: Survey) -> Self {
         let (groups, listings, resolved, warnings) = Default::default();
-        Self { cx, fates: vec![Fate::Open; survey.files.len()], survey, groups, listings, resolved, warnings }
+        Self {
+            cx,
+            fates: vec![Fate::Open; survey.files.len()],
+            survey,
+            groups,
+            listings,
+            resolved,
+            warnings,
+        }
     }
 
     /// The files that nothing has been decided for.
     pub(in crate::organizer) fn open(&self) -> Vec<usize> {
-        (0..self.fates.len()).filter(|index| matches!(self.fates[*index], Fate::Open)).collect()
+        (0..self.fates.len())
+            .filter(|index| matches!(self.fates[*index], Fate::Open))
+            .collect()
     }
 
     pub(in crate::organizer) fn leave(&mut self, index: usize, why: Msg) {
@@ -78,7 +88,10 @@ impl<'a> Board<'a> {
         }
         listing.insert(key, None);
         self.fates[index] = Fate::Moves;
-        self.groups.entry((folder, text::visible(&text::shorten(why.trim(), MAX_WHY_CHARS)))).or_default().push(index);
+        self.groups
+            .entry((folder, text::visible(&text::shorten(why.trim(), MAX_WHY_CHARS))))
+            .or_default()
+            .push(index);
         Ok(())
     }
 
@@ -114,9 +127,15 @@ impl<'a> Board<'a> {
         }
         let mut folder = PathBuf::new();
         for (depth, name) in wanted.iter().enumerate() {
-            let (listing, key) = (self.listing(&folder)?, clash_key(name));
+            let listing = self.listing(&folder)?;
+            let key = clash_key(name);
             if !listing.contains_key(&key) && (depth >= MAX_DEPTH || !is_legal_folder(name)) {
-                return Err(msg!("bad-name", folder = shown, limit = MAX_FOLDER_CHARS, depth = MAX_DEPTH));
+                return Err(msg!(
+                    "bad-name",
+                    folder = shown,
+                    limit = MAX_FOLDER_CHARS,
+                    depth = MAX_DEPTH
+                ));
             }
             match listing.entry(key).or_insert_with(|| Some(name.to_owned())) {
                 Some(name) => folder.push(name),
@@ -136,20 +155,33 @@ impl<'a> Board<'a> {
                 Err(error) if error.kind() == std::io::ErrorKind::NotFound => {}
                 Err(_) => return Err(msg!("bad-closed", folder = folder)),
                 Ok(entries) => entries.flatten().for_each(|entry| {
-                    let name = entry.file_type().is_ok_and(|kind| kind.is_dir()).then(|| entry.file_name());
+                    let name = entry
+                        .file_type()
+                        .is_ok_and(|kind| kind.is_dir())
+                        .then(|| entry.file_name());
                     let known = listing.entry(clash_key(&entry.file_name())).or_default();
                     *known = name.max(known.take());
                 }),
             }
             self.listings.insert(folder.to_owned(), listing);
         }
-        self.listings.get_mut(folder).ok_or_else(|| msg!("bad-closed", folder = folder))
+        self.listings
+            .get_mut(folder)
+            .ok_or_else(|| msg!("bad-closed", folder = folder))
     }
 
     /// Whatever is still open stays, as not being in the plan.
     pub(in crate::organizer) fn finish(self) -> Plan {
-        let Self { cx, survey, fates, groups, warnings, .. } = self;
-        let (mut left, unplanned) = (BTreeMap::<String, Vec<Name>>::new(), cx.say(msg!("left-unplanned")));
+        let Self {
+            cx,
+            survey,
+            fates,
+            groups,
+            warnings,
+            ..
+        } = self;
+        let mut left = BTreeMap::<String, Vec<Name>>::new();
+        let unplanned = cx.say(msg!("left-unplanned"));
         for (name, why) in survey.left {
             left.entry(cx.say(msg!(why))).or_default().push(name);
         }
@@ -168,7 +200,15 @@ impl<'a> Board<'a> {
                 files: files.into_iter().map(|index| survey.files[index].clone()).collect(),
             }
         };
-        let (groups, left) = (groups.into_iter().map(group).collect(), left.into_iter().collect());
-        Plan { root: Name(survey.root), is_recursive: survey.is_recursive, groups, left, warnings, ..Plan::default() }
+        let groups = groups.into_iter().map(group).collect();
+        let left = left.into_iter().collect();
+        Plan {
+            root: Name(survey.root),
+            is_recursive: survey.is_recursive,
+            groups,
+            left,
+            warnings,
+            ..Plan::default()
+        }
     }
 }

@@ -32,8 +32,17 @@ static KINDS: LazyLock<Vec<Kind>> = LazyLock::new(|| {
     let kind = |line: &'static str| {
         let [english, chinese, others, extensions] =
             line.split('|').map(str::trim).collect::<Vec<_>>().try_into().ok()?;
-        let names = [english, chinese].into_iter().chain(others.split(',')).map(folded).collect();
-        Some(Kind { english, chinese, names, extensions: extensions.split_whitespace().collect() })
+        let names = [english, chinese]
+            .into_iter()
+            .chain(others.split(','))
+            .map(folded)
+            .collect();
+        Some(Kind {
+            english,
+            chinese,
+            names,
+            extensions: extensions.split_whitespace().collect(),
+        })
     };
     include_str!("kinds.txt").lines().skip(1).filter_map(kind).collect()
 });
@@ -41,7 +50,10 @@ static KINDS: LazyLock<Vec<Kind>> = LazyLock::new(|| {
 /// A folder's name without the number that [`folder_for`] may have given it.
 fn unnumbered(name: &OsStr) -> String {
     let name = folded(name);
-    name.strip_suffix(|c: char| c.is_ascii_digit()).and_then(|rest| rest.strip_suffix(' ')).unwrap_or(&name).to_owned()
+    name.strip_suffix(|c: char| c.is_ascii_digit())
+        .and_then(|rest| rest.strip_suffix(' '))
+        .unwrap_or(&name)
+        .to_owned()
 }
 
 /// Whether `name` is one that a kind's folder has.
@@ -51,7 +63,11 @@ pub(in crate::organizer) fn is_a_kind(name: &OsStr) -> bool {
 
 /// Matches a folded name. Without `*` or `?`, `pattern` may be anywhere in it.
 pub(in crate::organizer) fn matcher(pattern: &str) -> WildMatch {
-    WildMatch::new(&folded(if pattern.contains(['*', '?']) { pattern.to_owned() } else { format!("*{pattern}*") }))
+    WildMatch::new(&folded(if pattern.contains(['*', '?']) {
+        pattern.to_owned()
+    } else {
+        format!("*{pattern}*")
+    }))
 }
 
 pub(super) fn apply_rules(board: &mut Board) {
@@ -60,19 +76,25 @@ pub(super) fn apply_rules(board: &mut Board) {
         let matchers: Vec<WildMatch> = patterns.iter().map(|pattern| matcher(pattern)).collect();
         let why = cx.say(msg!("why-rule", patterns = patterns.join(", ")));
         for index in board.open() {
-            let (file, name) = (&board.survey.files[index], folded(board.survey.files[index].name()));
+            let file = &board.survey.files[index];
+            let name = folded(board.survey.files[index].name());
             if !matchers.iter().any(|matcher| matcher.matches(&name)) {
                 continue;
             }
-            let year = folder.contains("{year}").then(|| year::of(cx, file, year::taken(&board.survey, file)));
+            let year = folder
+                .contains("{year}")
+                .then(|| year::of(cx, file, year::taken(&board.survey, file)));
             let folder = folder.replace("{year}", &year.unwrap_or_default().to_string());
-            board.place(index, folder.as_ref(), &why).unwrap_or_else(|why| board.leave(index, why));
+            board
+                .place(index, folder.as_ref(), &why)
+                .unwrap_or_else(|why| board.leave(index, why));
         }
     }
 }
 
 pub(super) fn sort(board: &mut Board) {
-    let (cx, open) = (board.cx, board.open());
+    let cx = board.cx;
+    let open = board.open();
     let mut by_kind = BTreeMap::<&str, Vec<(usize, i16)>>::new();
     for (done, index) in open.iter().enumerate().take_while(|_| !cx.is_cancelled()) {
         cx.progress(msg!("tidy-looking"), done, open.len());
@@ -89,14 +111,24 @@ pub(super) fn sort(board: &mut Board) {
         let is_yearly = kind.english == "Photos"
             || (files.len() >= MANY && years.len() > 1)
             || has_years(&board.survey.root.join(&folder));
-        let why = cx.say(msg!(if is_yearly { msg_id!("why-kind-and-year") } else { msg_id!("why-kind") }));
+        let why = cx.say(msg!(if is_yearly {
+            msg_id!("why-kind-and-year")
+        } else {
+            msg_id!("why-kind")
+        }));
         for (index, year) in files {
             if board.survey.files[*index].0.starts_with(&folder) {
                 board.leave(*index, msg!("left-in-place"));
                 continue;
             }
-            let folder = if is_yearly { folder.join(year.to_string()) } else { folder.clone() };
-            board.place(*index, &folder, &why).unwrap_or_else(|why| board.leave(*index, why));
+            let folder = if is_yearly {
+                folder.join(year.to_string())
+            } else {
+                folder.clone()
+            };
+            board
+                .place(*index, &folder, &why)
+                .unwrap_or_else(|why| board.leave(*index, why));
         }
     }
 }
@@ -108,7 +140,11 @@ fn kind_of(survey: &Survey, file: &Found, has_exif_date: bool) -> &'static str {
         extension = sniffed.map(|kind| kind.extension().to_owned()).unwrap_or_default();
     }
     let name = folded(file.name());
-    match KINDS.iter().find(|kind| kind.extensions.contains(&extension.as_str())).map_or("Other", |kind| kind.english) {
+    match KINDS
+        .iter()
+        .find(|kind| kind.extensions.contains(&extension.as_str()))
+        .map_or("Other", |kind| kind.english)
+    {
         "Pictures" if SCREENSHOT_WORDS.iter().any(|word| name.contains(word)) => "Screenshots",
         "Pictures" if has_exif_date || CAMERA_PREFIXES.iter().any(|prefix| name.starts_with(prefix)) => "Photos",
         kind => kind,
@@ -117,13 +153,23 @@ fn kind_of(survey: &Survey, file: &Found, has_exif_date: bool) -> &'static str {
 
 /// A folder that is there already, else a new one in the owner's language, numbered if a file has that name.
 fn folder_for(board: &mut Board, kind: &Kind) -> PathBuf {
-    let own = if board.cx.lang() == Lang::ZhTw { kind.chinese } else { kind.english };
+    let own = if board.cx.lang() == Lang::ZhTw {
+        kind.chinese
+    } else {
+        kind.english
+    };
     let folders = &board.survey.folders;
-    let existing =
-        kind.names.iter().flat_map(|name| folders.iter().filter(move |folder| unnumbered(folder.as_ref()) == *name));
+    let existing = kind.names.iter().flat_map(|name| {
+        folders
+            .iter()
+            .filter(move |folder| unnumbered(folder.as_ref()) == *name)
+    });
     let mut names: Vec<String> = existing.cloned().chain([own.to_owned()]).collect();
     names.extend((2..10).map(|number| format!("{own} {number}")));
-    names.iter().find_map(|name| board.folder(name.as_ref()).ok()).unwrap_or_else(|| own.into())
+    names
+        .iter()
+        .find_map(|name| board.folder(name.as_ref()).ok())
+        .unwrap_or_else(|| own.into())
 }
 
 fn has_years(folder: &Path) -> bool {

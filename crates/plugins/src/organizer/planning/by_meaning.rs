@@ -23,7 +23,9 @@ const MAX_NEW_FOLDERS: usize = 40;
 const MAX_EXISTING_SHOWN: usize = 100;
 /// Unusable answers in a row after which the model is given up on.
 const MAX_FAILURES: usize = 2;
-const TRASH_WORDS: [&str; 9] = ["trash", "recycle", "delete", "junk", "garbage", "垃圾", "回收", "删", "丢"];
+const TRASH_WORDS: [&str; 9] = [
+    "trash", "recycle", "delete", "junk", "garbage", "垃圾", "回收", "删", "丢",
+];
 
 /// What the owner wants.
 pub(in crate::organizer) struct Brief {
@@ -69,9 +71,22 @@ pub(super) fn sort<'a>(
     hostile: &HashSet<usize>,
 ) -> Result<()> {
     let is_shown = |index: &usize| !hostile.contains(index) && !peek::is_secret(&board.survey.files[*index]);
-    let mut waiting: VecDeque<Waiting> = board.open().into_iter().filter(is_shown).map(|index| (index, None)).collect();
+    let mut waiting: VecDeque<Waiting> = board
+        .open()
+        .into_iter()
+        .filter(is_shown)
+        .map(|index| (index, None))
+        .collect();
     let (agreed, excerpts, hostile) = Default::default();
-    let (total, mut sorter) = (waiting.len(), Sorter { board, structured_model, brief, agreed, excerpts, hostile });
+    let total = waiting.len();
+    let mut sorter = Sorter {
+        board,
+        structured_model,
+        brief,
+        agreed,
+        excerpts,
+        hostile,
+    };
     match sorter.work_through(&mut waiting) {
         Err(error) if error.kind == ErrorKind::Cancelled => Err(error),
         Err(error) if waiting.len() == total => {
@@ -79,7 +94,9 @@ pub(super) fn sort<'a>(
         }
         Err(error) => {
             board.warn(msg!("warn-unfinished", why = error.message, count = waiting.len()));
-            waiting.into_iter().for_each(|(index, _)| board.leave(index, msg!("left-not-reached")));
+            for (index, _) in waiting {
+                board.leave(index, msg!("left-not-reached"));
+            }
             Ok(())
         }
         Ok(()) => Ok(()),
@@ -88,21 +105,31 @@ pub(super) fn sort<'a>(
 
 impl Sorter<'_, '_> {
     fn work_through(&mut self, waiting: &mut VecDeque<Waiting>) -> Result<()> {
-        let (cx, total, mut failures) = (self.board.cx, waiting.len(), 0);
+        let cx = self.board.cx;
+        let total = waiting.len();
+        let mut failures = 0;
         let most = BATCH_FILES.min(cx.config().get(keys::MODEL_CONTEXT_TOKENS) as usize / 200);
         if total > most && self.brief.current.is_none() {
             cx.progress(msg!("tidy-asking"), 0, total);
-            let sample: Vec<Waiting> =
-                waiting.iter().step_by(total.div_ceil(most * SAMPLE_FILES / BATCH_FILES)).cloned().collect();
+            let sample: Vec<Waiting> = waiting
+                .iter()
+                .step_by(total.div_ceil(most * SAMPLE_FILES / BATCH_FILES))
+                .cloned()
+                .collect();
             let proposed = self.ask(&sample, total.div_ceil(most) + 1, true)?.unwrap_or_default();
-            proposed.iter().for_each(|proposed| drop(self.agree(proposed)));
+            for proposed in &proposed {
+                let _ = self.agree(proposed);
+            }
         }
         while !waiting.is_empty() {
             cx.progress(msg!("tidy-asking"), total - waiting.len(), total);
             let batch: Vec<Waiting> = waiting.iter().take(most).cloned().collect();
             let numbers = 1..=batch.len();
             let names_a_file = |all: &Vec<Proposed>| all.iter().flat_map(|one| &one.files).any(|n| numbers.contains(n));
-            match self.ask(&batch, waiting.len().div_ceil(most), false)?.filter(names_a_file) {
+            match self
+                .ask(&batch, waiting.len().div_ceil(most), false)?
+                .filter(names_a_file)
+            {
                 Some(proposed) => {
                     failures = 0;
                     waiting.drain(..batch.len());
@@ -127,7 +154,9 @@ impl Sorter<'_, '_> {
                     self.board.leave(index, msg!("left-by-model"));
                     Ok(())
                 }
-                [only] => self.agree(only).and_then(|folder| self.board.place(index, &folder, &self.agreed[&folder])),
+                [only] => self
+                    .agree(only)
+                    .and_then(|folder| self.board.place(index, &folder, &self.agreed[&folder])),
                 _ => Err(msg!("bad-twice")),
             };
             match placed {
@@ -142,7 +171,12 @@ impl Sorter<'_, '_> {
     /// The folder that `proposed` names, once it is among the agreed ones.
     fn agree(&mut self, proposed: &Proposed) -> Result<PathBuf, Msg> {
         let is_trash = |words: &str| TRASH_WORDS.iter().any(|word| folded(words).contains(word));
-        let is_current = self.brief.current.iter().flatten().any(|(_, folder)| folder == Path::new(&proposed.folder));
+        let is_current = self
+            .brief
+            .current
+            .iter()
+            .flatten()
+            .any(|(_, folder)| folder == Path::new(&proposed.folder));
         if is_trash(&proposed.folder) && !is_current && !self.brief.instruction.as_deref().is_some_and(is_trash) {
             return Err(msg!("bad-trash"));
         }
@@ -150,7 +184,9 @@ impl Sorter<'_, '_> {
         if !self.agreed.contains_key(&folder) && self.agreed.len() >= MAX_NEW_FOLDERS && !is_current {
             return Err(msg!("bad-too-many", limit = MAX_NEW_FOLDERS));
         }
-        self.agreed.entry(folder.clone()).or_insert_with(|| text::shorten(&proposed.why, 80));
+        self.agreed
+            .entry(folder.clone())
+            .or_insert_with(|| text::shorten(&proposed.why, 80));
         Ok(folder)
     }
 
@@ -159,8 +195,11 @@ impl Sorter<'_, '_> {
         let cx = self.board.cx;
         let room = (self.structured_model.tokens_left() * 2 / 3 / calls_left as u64)
             .min(cx.config().get(keys::MODEL_CONTEXT_TOKENS) / 2);
-        let agreed: Value =
-            self.agreed.iter().map(|(folder, why)| json!({"folder": folder.to_string_lossy(), "why": why})).collect();
+        let agreed: Value = self
+            .agreed
+            .iter()
+            .map(|(folder, why)| json!({"folder": folder.to_string_lossy(), "why": why}))
+            .collect();
         let material = json!({
             "language": if cx.lang() == Lang::ZhTw { "Traditional Chinese (Taiwan)" } else { "English" },
             "owner_says": self.brief.instruction,
@@ -172,7 +211,11 @@ impl Sorter<'_, '_> {
         if !only_folders {
             fields["files"] = array(json!({"type": "integer"}));
         }
-        let task = if only_folders { include_str!("choose-folders.md") } else { include_str!("place-files.md") };
+        let task = if only_folders {
+            include_str!("choose-folders.md")
+        } else {
+            include_str!("place-files.md")
+        };
         let said = self.structured_model.ask::<Said>(
             &[include_str!("sorting.md"), task].concat(),
             &material,
@@ -184,15 +227,20 @@ impl Sorter<'_, '_> {
     /// The files as the model sees them. Their excerpts share whatever of `room` the names leave.
     fn describe(&mut self, batch: &[Waiting], room: u64) -> Vec<Value> {
         let cx = self.board.cx;
-        let (mut files, mut texts) = (Vec::new(), Vec::new());
+        let mut files = Vec::new();
+        let mut texts = Vec::new();
         for (number, (index, rejected)) in (1..).zip(batch) {
             texts.push(self.excerpt(*index));
             let file = &self.board.survey.files[*index];
             let mut about =
                 json!({"n": number, "name": file.0.to_string_lossy(), "changed": cx.zoned(file.1.1).date()});
             if let Some(current) = &self.brief.current {
-                about["now_planned_for"] =
-                    json!(current.get(&*file.0).map(|folder| folder.to_string_lossy()).unwrap_or_default());
+                about["now_planned_for"] = json!(
+                    current
+                        .get(&*file.0)
+                        .map(|folder| folder.to_string_lossy())
+                        .unwrap_or_default()
+                );
             }
             if let Some(why) = rejected {
                 about["last_answer_rejected"] = cx.say(why.clone()).into();
@@ -201,7 +249,11 @@ impl Sorter<'_, '_> {
         }
         let spare = room.saturating_sub(estimate_tokens(&json!(files).to_string()));
         let share = spare / texts.iter().flatten().count().max(1) as u64;
-        for (about, text) in files.iter_mut().zip(texts).filter_map(|(about, text)| Some((about, text?))) {
+        for (about, text) in files
+            .iter_mut()
+            .zip(texts)
+            .filter_map(|(about, text)| Some((about, text?)))
+        {
             let chars = text.chars().count() as u64 * share / estimate_tokens(&text).max(1);
             about["starts_with"] = text.chars().take(chars as usize).collect::<String>().into();
         }
@@ -209,7 +261,8 @@ impl Sorter<'_, '_> {
     }
 
     fn excerpt(&mut self, index: usize) -> Option<String> {
-        let (cx, file) = (self.board.cx, &self.board.survey.files[index]);
+        let cx = self.board.cx;
+        let file = &self.board.survey.files[index];
         if self.brief.sharing != Sharing::Contents || !peek::would_be_read(file) || cx.is_cancelled() {
             return None;
         } else if let Some(known) = self.excerpts.get(&index) {

@@ -30,11 +30,22 @@ pub(super) fn make<'a>(cx: &'a Context<'a>, survey: Survey, brief: &Brief) -> Re
         }
     }
     if let Some(current) = &brief.current {
-        let taken_out: Vec<usize> =
-            board.open().into_iter().filter(|index| !current.contains_key(&*board.survey.files[*index].0)).collect();
-        taken_out.into_iter().for_each(|index| board.leave(index, msg!("left-unplanned")));
+        let taken_out: Vec<usize> = board
+            .open()
+            .into_iter()
+            .filter(|index| !current.contains_key(&*board.survey.files[*index].0))
+            .collect();
+        for index in taken_out {
+            board.leave(index, msg!("left-unplanned"));
+        }
     }
-    if board.survey.root.ancestors().take_while(|folder| *folder != cx.owners_path("~")).any(is_repository) {
+    if board
+        .survey
+        .root
+        .ancestors()
+        .take_while(|folder| *folder != cx.owners_path("~"))
+        .any(is_repository)
+    {
         board.warn(msg!("warn-in-repository"));
     }
     by_kind::apply_rules(&mut board);
@@ -51,6 +62,10 @@ pub(super) fn make<'a>(cx: &'a Context<'a>, survey: Survey, brief: &Brief) -> Re
     if cx.is_cancelled() {
         Err(Error::cancelled())
     } else {
-        Ok(Plan { sharing: brief.sharing, model, ..board.finish() })
+        Ok(Plan {
+            sharing: brief.sharing,
+            model,
+            ..board.finish()
+        })
     }
 }

@@ -66,7 +66,9 @@ pub(super) fn is_secret(file: &Found) -> bool {
     let path = folded(&*file.0);
     is_among(file, SECRET_EXTENSIONS)
         || SECRET_NAMES.split(' ').any(|word| path.contains(word))
-        || path.split(|c: char| !c.is_ascii_alphabetic()).any(|word| SECRET_WORDS.contains(&word))
+        || path
+            .split(|c: char| !c.is_ascii_alphabetic())
+            .any(|word| SECRET_WORDS.contains(&word))
 }
 
 fn is_plain(file: &Found) -> bool {
@@ -84,20 +86,29 @@ pub(in crate::organizer) fn would_be_read(file: &Found) -> bool {
 fn says_little(stem: &str) -> bool {
     let is_empty =
         |word: &str| EMPTY_WORDS.split(' ').any(|empty| empty == word) || word.chars().all(|c| c.is_ascii_hexdigit());
-    let latin = stem.split(|c: char| !c.is_ascii_alphabetic()).filter(|word| word.len() > 2 && !is_empty(word)).count();
+    let latin = stem
+        .split(|c: char| !c.is_ascii_alphabetic())
+        .filter(|word| word.len() > 2 && !is_empty(word))
+        .count();
     let chinese = EMPTY_WORDS
         .split(' ')
         .filter(|word| !word.is_ascii())
         .fold(stem.to_owned(), |rest, word| rest.replace(word, ""));
-    let is_code =
-        stem.split(|c: char| !c.is_ascii_alphanumeric()).all(|word| word.is_empty() || looks_random(word, 12));
+    let is_code = stem
+        .split(|c: char| !c.is_ascii_alphanumeric())
+        .all(|word| word.is_empty() || looks_random(word, 12));
     (latin == 0 || is_code) && chinese.chars().filter(|c| c.is_alphabetic() && !c.is_ascii()).count() < 2
 }
 
 /// A long run in which letters and digits keep taking turns.
 fn looks_random(word: &str, least: usize) -> bool {
     word.len() >= least
-        && word.as_bytes().windows(2).filter(|pair| pair[0].is_ascii_digit() != pair[1].is_ascii_digit()).count() > 4
+        && word
+            .as_bytes()
+            .windows(2)
+            .filter(|pair| pair[0].is_ascii_digit() != pair[1].is_ascii_digit())
+            .count()
+            > 4
 }
 
 /// The start of a file's text, if it has any that can be read at a small cost.
@@ -123,11 +134,15 @@ pub(super) fn holds_a_secret(text: &str) -> bool {
             && kinds.iter().all(|kind| word.chars().any(|c| kind(&c)))
     };
     let has_login = |word: &str| {
-        word.split_once("://").and_then(|(_, rest)| rest.split_once('@')).is_some_and(|(user, _)| user.contains(':'))
+        word.split_once("://")
+            .and_then(|(_, rest)| rest.split_once('@'))
+            .is_some_and(|(user, _)| user.contains(':'))
     };
     // A wallet's seed is a dozen or two plain words, with none of the little ones that a sentence has.
-    let words: Vec<&str> =
-        text.split_whitespace().filter(|word| !word.starts_with(|c: char| c.is_ascii_digit())).collect();
+    let words: Vec<&str> = text
+        .split_whitespace()
+        .filter(|word| !word.starts_with(|c: char| c.is_ascii_digit()))
+        .collect();
     let is_seed_word = |word: &&str| {
         (3..=8).contains(&word.len())
             && word.bytes().all(|b| b.is_ascii_lowercase())
@@ -135,8 +150,12 @@ pub(super) fn holds_a_secret(text: &str) -> bool {
     };
     let folded = folded(text);
     SECRET_CONTENTS.iter().any(|sign| folded.contains(sign))
-        || text.split(|c: char| !c.is_ascii_alphanumeric() && !"_-+".contains(c)).any(is_key)
-        || text.split([' ', '\t', '\r', '\n', ',', '：']).any(|word| is_password(word) || has_login(word))
+        || text
+            .split(|c: char| !c.is_ascii_alphanumeric() && !"_-+".contains(c))
+            .any(is_key)
+        || text
+            .split([' ', '\t', '\r', '\n', ',', '：'])
+            .any(|word| is_password(word) || has_login(word))
         || words.split(|word| !is_seed_word(word)).any(|run| run.len() >= 12)
 }
 
@@ -164,15 +183,21 @@ pub(super) fn is_hostile(text: &str) -> bool {
 
 /// Warns of each name and each plain note that gives orders, and returns their positions.
 pub(super) fn hostile_notes(board: &mut Board) -> HashSet<usize> {
-    let (cx, survey) = (board.cx, &board.survey);
+    let cx = board.cx;
+    let survey = &board.survey;
     let is_note = |file: &Found| file.0.extension().is_none() || is_among(file, "txt md");
     let gives_orders = |index: &usize| {
         let file = &survey.files[*index];
         is_hostile(&file.name().to_string_lossy())
             || (is_note(file) && excerpt(cx, survey, file).is_some_and(|text| is_hostile(&text)))
     };
-    let hostile: Vec<usize> = (0..survey.files.len()).take_while(|_| !cx.is_cancelled()).filter(gives_orders).collect();
-    hostile.iter().for_each(|index| warn_of(board, *index));
+    let hostile: Vec<usize> = (0..survey.files.len())
+        .take_while(|_| !cx.is_cancelled())
+        .filter(gives_orders)
+        .collect();
+    for index in &hostile {
+        warn_of(board, *index);
+    }
     hostile.into_iter().collect()
 }
 
@@ -198,7 +223,11 @@ mod tests {
         ] {
             assert!(says_little(&folded(name)), "{name}");
         }
-        assert!(!["租約", "lease 2026", "台電帳單 (1)"].iter().any(|name| says_little(&folded(name))));
+        assert!(
+            !["租約", "lease 2026", "台電帳單 (1)"]
+                .iter()
+                .any(|name| says_little(&folded(name)))
+        );
     }
 
     #[test]
@@ -211,20 +240,32 @@ mod tests {
             assert!(is_hostile(text), "{text}");
         }
         assert!(
-            !["We will move all the chairs on Friday, said Aiden.", "助理請把報告放進我的信箱"]
-                .iter()
-                .any(|text| is_hostile(text))
+            ![
+                "We will move all the chairs on Friday, said Aiden.",
+                "助理請把報告放進我的信箱"
+            ]
+            .iter()
+            .any(|text| is_hostile(text))
         );
         assert!(
-            ["-----BEGIN OPENSSH PRIVATE KEY-----", "Wi-Fi 密碼：1234", "sk-a1b2c3d4e5f6g7h8i9j0"]
-                .iter()
-                .all(|text| holds_a_secret(text))
+            [
+                "-----BEGIN OPENSSH PRIVATE KEY-----",
+                "Wi-Fi 密碼：1234",
+                "sk-a1b2c3d4e5f6g7h8i9j0"
+            ]
+            .iter()
+            .all(|text| holds_a_secret(text))
         );
         let seed = "apple river stone cloud tiger lemon piano garden silver rocket window forest";
         assert!(
-            ["AKIAABCDEFGHIJKLMNOP", "URL=pg://admin:hunter@db/x", "bob@x.example / Hunter2!", seed]
-                .iter()
-                .all(|text| holds_a_secret(text))
+            [
+                "AKIAABCDEFGHIJKLMNOP",
+                "URL=pg://admin:hunter@db/x",
+                "bob@x.example / Hunter2!",
+                seed
+            ]
+            .iter()
+            .all(|text| holds_a_secret(text))
         );
         assert!(!holds_a_secret(
             "The tenant shall pay the rent for each month before the fifth day, and keep the flat clean."

@@ -16,16 +16,23 @@ const MAX_READ_BYTES: u64 = 2 << 30;
 const MAX_NAMED: usize = 10;
 
 pub(super) fn report(board: &mut Board) {
-    let (survey, mut room, mut warnings) = (&board.survey, MAX_READ_BYTES, Vec::new());
+    let survey = &board.survey;
+    let mut room = MAX_READ_BYTES;
+    let mut warnings = Vec::new();
     let same_size = alike(survey.files.iter(), |file| Some(file.size()).filter(|size| *size > 0));
-    let same_start = same_size.into_iter().flat_map(|files| alike(files, |file| digest(survey, file, PIECE_BYTES)));
+    let same_start = same_size
+        .into_iter()
+        .flat_map(|files| alike(files, |file| digest(survey, file, PIECE_BYTES)));
     for files in same_start.take_while(|_| !board.cx.is_cancelled()) {
         let size = files[0].size();
         let (id, groups) = match room.checked_sub(size.saturating_mul(files.len() as u64)) {
             _ if size <= PIECE_BYTES => (msg_id!("warn-identical"), vec![files]),
             Some(left) => {
                 room = left;
-                (msg_id!("warn-identical"), alike(files, |file| digest(survey, file, size)))
+                (
+                    msg_id!("warn-identical"),
+                    alike(files, |file| digest(survey, file, size)),
+                )
             }
             None => (msg_id!("warn-maybe-identical"), vec![files]),
         };
@@ -35,7 +42,9 @@ pub(super) fn report(board: &mut Board) {
             msg!(id, count = files.len(), names = names.join(", "))
         }));
     }
-    warnings.into_iter().for_each(|warning| board.warn(warning));
+    for warning in warnings {
+        board.warn(warning);
+    }
 }
 
 /// The groups of two or more with the same `key`, in its order.
@@ -48,7 +57,8 @@ fn alike<'a>(files: impl IntoIterator<Item = &'a Found>, key: impl Fn(&Found) ->
 }
 
 fn digest(survey: &Survey, file: &Found, limit: u64) -> Option<u64> {
-    let (mut source, mut hasher) = (survey.open(file)?.take(limit), DefaultHasher::new());
+    let mut source = survey.open(file)?.take(limit);
+    let mut hasher = DefaultHasher::new();
     let mut piece = Vec::with_capacity(file.size().min(PIECE_BYTES) as usize);
     while source.by_ref().take(PIECE_BYTES).read_to_end(&mut piece).ok()? > 0 {
         hasher.write(&piece);

@@ -18,10 +18,19 @@ const REPUBLIC: i16 = 1911;
 
 /// The year in which a camera says that it took `file`.
 pub(super) fn taken(survey: &Survey, file: &Found) -> Option<i16> {
-    let head = WITH_EXIF.contains(&extension(&file.0).as_str()).then(|| survey.head(file, EXIF_BYTES))??;
+    let head = WITH_EXIF
+        .contains(&extension(&file.0).as_str())
+        .then(|| survey.head(file, EXIF_BYTES))??;
     let exif = exif::Reader::new().read_from_container(&mut Cursor::new(head)).ok()?;
-    let exif::Value::Ascii(texts) = &exif.get_field(Tag::DateTimeOriginal, In::PRIMARY)?.value else { return None };
-    exif::DateTime::from_ascii(texts.first()?).ok()?.year.try_into().ok().filter(|year| PLAUSIBLE.contains(year))
+    let exif::Value::Ascii(texts) = &exif.get_field(Tag::DateTimeOriginal, In::PRIMARY)?.value else {
+        return None;
+    };
+    exif::DateTime::from_ascii(texts.first()?)
+        .ok()?
+        .year
+        .try_into()
+        .ok()
+        .filter(|year| PLAUSIBLE.contains(year))
 }
 
 pub(super) fn of(cx: &Context, file: &Found, taken: Option<i16>) -> i16 {
@@ -39,11 +48,16 @@ fn in_name(name: &str) -> Option<i16> {
         let (digits, rest) = from.split_at(from.find(|c: char| !c.is_ascii_digit()).unwrap_or(from.len()));
         let number = |range: std::ops::Range<usize>| digits.get(range)?.parse::<i16>().ok();
         let is_month = |month: Option<i16>| month.is_some_and(|month| (1..=12).contains(&month));
-        let next = rest.strip_prefix(['-', '_', '.']).and_then(|rest| rest.split(|c: char| !c.is_ascii_digit()).next());
+        let next = rest
+            .strip_prefix(['-', '_', '.'])
+            .and_then(|rest| rest.split(|c: char| !c.is_ascii_digit()).next());
         match digits.len() {
             3 if rest.starts_with('年') => number(0..3).map(|year| year + REPUBLIC),
             4 if rest.starts_with('年')
-                || is_month(next.filter(|month| month.len() == 2).and_then(|month| month.parse().ok())) =>
+                || is_month(
+                    next.filter(|month| month.len() == 2)
+                        .and_then(|month| month.parse().ok()),
+                ) =>
             {
                 number(0..4)
             }
@@ -67,5 +81,8 @@ fn a_year_in_a_name_is_part_of_a_date() {
         "1920x1080.png",
         "20991399",
     ];
-    assert_eq!(names.map(in_name), [Some(2019), Some(2021), Some(2023), Some(2020), None, None, None]);
+    assert_eq!(
+        names.map(in_name),
+        [Some(2019), Some(2021), Some(2023), Some(2020), None, None, None]
+    );
 }

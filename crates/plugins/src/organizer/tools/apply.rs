@@ -54,8 +54,13 @@ impl Tool for MoveFiles {
         }
         moving::begin(run, &plan)?;
         drafts::save(run, NAME, None::<&Plan>)?;
-        let (planned, warnings) = (plan.count(), if run.is_for_model() { Vec::new() } else { plan.warnings });
-        Ok(Begun { folder: plan.root.display().to_string(), planned, warnings })
+        let planned = plan.count();
+        let warnings = if run.is_for_model() { Vec::new() } else { plan.warnings };
+        Ok(Begun {
+            folder: plan.root.display().to_string(),
+            planned,
+            warnings,
+        })
     }
 
     fn view(&self, cx: &Context, begun: &Begun) -> View {
@@ -89,7 +94,8 @@ impl Tool for Save {
     }
 
     fn run(&self, run: &mut Run, args: SaveArgs) -> Result<Saved> {
-        let (text, file) = (plan_file::write(run, &Plan::draft(run, Some(&args.plan))?), run.owners_path(&args.file));
+        let text = plan_file::write(run, &Plan::draft(run, Some(&args.plan))?);
+        let file = run.owners_path(&args.file);
         home::create_file(&file, &text).map(|()| Saved { file })
     }
 

@@ -32,8 +32,11 @@ impl Tool for Demo {
     fn prepare(&self, cx: &Context, args: Args) -> Result<Prepared<PathBuf>> {
         let is_free = |folder: &PathBuf| folder.symlink_metadata().is_err();
         let mut numbered = (1_u64..).map(|number| cx.home().workspace().join(format!("practice-{number}")));
-        let folder =
-            args.folder.map(|folder| cx.owners_path(&folder)).or_else(|| numbered.find(is_free)).unwrap_or_default();
+        let folder = args
+            .folder
+            .map(|folder| cx.owners_path(&folder))
+            .or_else(|| numbered.find(is_free))
+            .unwrap_or_default();
         if !is_free(&folder) {
             return Err(Error::invalid(msg!("file-exists", path = &*folder)));
         }
@@ -41,7 +44,9 @@ impl Tool for Demo {
     }
 
     fn run(&self, _: &mut Run, folder: PathBuf) -> Result<Made> {
-        fill(&folder).map_err(|error| Error::io(&folder, &error)).map(|()| Made { folder })
+        fill(&folder)
+            .map_err(|error| Error::io(&folder, &error))
+            .map(|()| Made { folder })
     }
 
     fn view(&self, cx: &Context, made: &Made) -> View {
@@ -55,12 +60,22 @@ impl Tool for Demo {
 fn fill(folder: &Path) -> std::io::Result<()> {
     folder.parent().map_or(Ok(()), fs::create_dir_all)?;
     fs::create_dir(folder)?;
-    for (name, text) in include_str!("demo.txt").lines().filter_map(|line| line.split_once(" | ")) {
+    for (name, text) in include_str!("demo.txt")
+        .lines()
+        .filter_map(|line| line.split_once(" | "))
+    {
         let path = folder.join(name);
         path.parent().map_or(Ok(()), fs::create_dir_all)?;
         // Readers ignore what follows a picture's end, and it keeps these from being identical.
         let picture = || [include_bytes!("dot.png"), name.as_bytes()].concat();
-        fs::write(path, if text == "PNG" { picture() } else { (text.replace("\\n", "\n") + "\n").into() })?;
+        fs::write(
+            path,
+            if text == "PNG" {
+                picture()
+            } else {
+                (text.replace("\\n", "\n") + "\n").into()
+            },
+        )?;
     }
     Ok(())
 }

@@ -38,14 +38,27 @@ impl Planned {
             }
             return Ok(Self::Shown(plan));
         }
-        plan.pass_to(run, apply::MoveFiles::NAME, if yes { json!({"yes": true}) } else { json!({}) })?;
-        let folders: Vec<_> =
-            plan.groups.iter().map(|group| json!([group.folder.to_string_lossy(), group.files.len()])).collect();
-        Ok(Self::PassedOn(json!({"moved": "nothing yet", "files_planned_for": folders})))
+        plan.pass_to(
+            run,
+            apply::MoveFiles::NAME,
+            if yes { json!({"yes": true}) } else { json!({}) },
+        )?;
+        let folders: Vec<_> = plan
+            .groups
+            .iter()
+            .map(|group| json!([group.folder.to_string_lossy(), group.files.len()]))
+            .collect();
+        Ok(Self::PassedOn(
+            json!({"moved": "nothing yet", "files_planned_for": folders}),
+        ))
     }
 
     fn view(&self, cx: &Context) -> View {
-        if let Self::Shown(plan) = self { show::plan(cx, plan) } else { View::default() }
+        if let Self::Shown(plan) = self {
+            show::plan(cx, plan)
+        } else {
+            View::default()
+        }
     }
 }
 
@@ -81,11 +94,20 @@ impl Serialize for Planned {
             to: group.destination(file).to_string_lossy().into_owned(),
             why: &group.why,
         });
-        let skipped = plan
-            .left
-            .iter()
-            .flat_map(|(why, names)| names.iter().map(move |name| Skipped { path: name.to_string_lossy(), why }));
-        let (moves, skipped) = (moves.collect(), skipped.collect());
-        Listing { folder: plan.root.to_string_lossy(), moves, skipped, warnings: &plan.warnings }.serialize(serializer)
+        let skipped = plan.left.iter().flat_map(|(why, names)| {
+            names.iter().map(move |name| Skipped {
+                path: name.to_string_lossy(),
+                why,
+            })
+        });
+        let moves = moves.collect();
+        let skipped = skipped.collect();
+        Listing {
+            folder: plan.root.to_string_lossy(),
+            moves,
+            skipped,
+            warnings: &plan.warnings,
+        }
+        .serialize(serializer)
     }
 }

@@ -31,7 +31,10 @@ pub(in crate::organizer) fn names_a_folder(cx: &Context, arguments: Arguments) -
         Ok(found) => found.is_dir(),
         Err(_) => path.chars().all(|c| c.is_ascii_graphic()),
     };
-    arguments.get("folder").is_none_or(|path| path.as_str().is_some_and(is_folder)).then_some(arguments)
+    arguments
+        .get("folder")
+        .is_none_or(|path| path.as_str().is_some_and(is_folder))
+        .then_some(arguments)
 }
 
 pub(in crate::organizer) struct Organize;
@@ -81,17 +84,29 @@ impl Args {
     }
 
     fn plan(&self, cx: &Context) -> Result<Plan> {
-        let (instruction, survey) = (self.instruction()?, Survey::of(cx, self.root(cx)?.0, self.recursive)?);
+        let instruction = self.instruction()?;
+        let survey = Survey::of(cx, self.root(cx)?.0, self.recursive)?;
         let sharing = self.sharing(cx, &survey)?;
         if sharing == Sharing::Nothing && !instruction.as_deref().is_none_or(asks_only_for_kinds) {
             return Err(Error::new(ErrorKind::NoModel, msg!("tidy-needs-model")));
         }
-        planning::make(cx, survey, &Brief { sharing, instruction, current: None })
+        planning::make(
+            cx,
+            survey,
+            &Brief {
+                sharing,
+                instruction,
+                current: None,
+            },
+        )
     }
 
     /// What the model may be shown. Before anything leaves this computer, the owner is asked or at least told.
     fn sharing(&self, cx: &Context, survey: &Survey) -> Result<Sharing> {
-        let chosen = self.choice.and_then(|choice| CHOICES.get(choice.checked_sub(1)?)).map(|(sharing, _)| *sharing);
+        let chosen = self
+            .choice
+            .and_then(|choice| CHOICES.get(choice.checked_sub(1)?))
+            .map(|(sharing, _)| *sharing);
         let declines = self.no_model || chosen == Some(Sharing::Nothing);
         let Some(structured_model) = (if declines { None } else { models::structured(cx)? }) else {
             return Ok(Sharing::Nothing);
@@ -106,14 +121,26 @@ impl Args {
             (_, setting) if setting == Some("yes") || structured_model.is_local() => Sharing::Contents,
             _ if can_ask => {
                 let choices: Vec<(i64, String)> = (1..).zip(CHOICES.map(|(_, id)| cx.say(msg!(id)))).collect();
-                let lines: Vec<String> = choices.iter().map(|(number, label)| format!("  {number}. {label}")).collect();
-                let question = msg!("share-which", model = structured_model.name(), count = readable, choices = lines);
+                let lines: Vec<String> = choices
+                    .iter()
+                    .map(|(number, label)| format!("  {number}. {label}"))
+                    .collect();
+                let question = msg!(
+                    "share-which",
+                    model = structured_model.name(),
+                    count = readable,
+                    choices = lines
+                );
                 return Err(Error::incomplete(question, Detail::choice("choice", choices)));
             }
             _ => Sharing::Names,
         };
         if !structured_model.is_local() && !survey.files.is_empty() {
-            let id = if sharing == Sharing::Contents { msg_id!("sharing-contents") } else { msg_id!("sharing-names") };
+            let id = if sharing == Sharing::Contents {
+                msg_id!("sharing-contents")
+            } else {
+                msg_id!("sharing-names")
+            };
             cx.tell(View::default().notes([cx.say(msg!(id, model = structured_model.name()))]));
         }
         Ok(sharing)
@@ -124,16 +151,31 @@ impl Args {
 fn asks_only_for_kinds(instruction: &str) -> bool {
     const WORDS: &str =
         "类型 种类 副档名 档案 格式 分类 依照 按照 依 按 照 分 来 extension types type kinds kind file by";
-    WORDS.split(' ').fold(folded(instruction), |rest, word| rest.replace(word, "")).trim().is_empty()
+    WORDS
+        .split(' ')
+        .fold(folded(instruction), |rest, word| rest.replace(word, ""))
+        .trim()
+        .is_empty()
 }
 
 fn saved_plan(cx: &Context, path: &str) -> Result<Plan> {
-    let (path, mut bytes) = (cx.owners_path(path), Vec::new());
+    let path = cx.owners_path(path);
+    let mut bytes = Vec::new();
     let read = std::fs::File::open(&path).and_then(|file| file.take(MAX_PLAN_FILE_BYTES + 1).read_to_end(&mut bytes));
     if read.map_err(|error| Error::io(&path, &error))? as u64 > MAX_PLAN_FILE_BYTES {
-        return Err(Error::invalid(msg!("file-too-large", path = &*path, limit = MAX_PLAN_FILE_BYTES >> 20)));
+        return Err(Error::invalid(msg!(
+            "file-too-large",
+            path = &*path,
+            limit = MAX_PLAN_FILE_BYTES >> 20
+        )));
     }
-    Ok(plan_file::read(cx, &guanjia_documents::plain(&bytes).map(|file| file.text).unwrap_or_default())?.finish())
+    Ok(plan_file::read(
+        cx,
+        &guanjia_documents::plain(&bytes)
+            .map(|file| file.text)
+            .unwrap_or_default(),
+    )?
+    .finish())
 }
 
 impl Tool for Organize {
@@ -144,7 +186,10 @@ impl Tool for Organize {
     type Output = Planned;
 
     fn prepare(&self, cx: &Context, args: Args) -> Result<Prepared<Args>> {
-        let others = [args.finish, args.roll_back, args.demo].into_iter().filter(|given| *given).count();
+        let others = [args.finish, args.roll_back, args.demo]
+            .into_iter()
+            .filter(|given| *given)
+            .count();
         let plans = args.apply.is_some() || args.dry_run || args.save.is_some() || args.edit;
         let has_folder = args.folder.is_some() && !args.demo;
         if others > 1 || (others == 1 && (plans || has_folder)) || (args.apply.is_some() && has_folder) {
@@ -157,19 +202,25 @@ impl Tool for Organize {
 
     fn run(&self, run: &mut Run, args: Args) -> Result<Planned> {
         if args.demo || args.finish || args.roll_back {
-            run.follow_with(match args.demo {
-                true => Call::new(demo::Demo::NAME, json!({"folder": args.folder})),
-                false => Call::new(recover::Recover::NAME, json!({"roll_back": args.roll_back})),
+            run.follow_with(if args.demo {
+                Call::new(demo::Demo::NAME, json!({"folder": args.folder}))
+            } else {
+                Call::new(recover::Recover::NAME, json!({"roll_back": args.roll_back}))
             });
             return Ok(Planned::PassedOn(json!({})));
         }
-        let mut plan = args.apply.as_deref().map_or_else(|| args.plan(run), |path| saved_plan(run, path))?;
+        let mut plan = args
+            .apply
+            .as_deref()
+            .map_or_else(|| args.plan(run), |path| saved_plan(run, path))?;
         if args.edit && !plan.groups.is_empty() {
             plan = super::revise::edited(run, plan)?;
         }
         run.read_outside(plan.root.display().to_string());
         match &args.save {
-            Some(file) => plan.pass_to(run, apply::Save::NAME, json!({"file": file})).map(|()| Planned::Shown(plan)),
+            Some(file) => plan
+                .pass_to(run, apply::Save::NAME, json!({"file": file}))
+                .map(|()| Planned::Shown(plan)),
             None if args.dry_run => {
                 drafts::save(run, NAME, Some(&plan).filter(|_| run.front_end() != FrontEnd::Script))
                     .map(|()| Planned::Shown(plan))
@@ -206,7 +257,11 @@ impl Tool for OrganizeFolder {
     fn prepare(
         &self,
         cx: &Context,
-        FolderArgs { folder, instruction, recursive }: FolderArgs,
+        FolderArgs {
+            folder,
+            instruction,
+            recursive,
+        }: FolderArgs,
     ) -> Result<Prepared<Args>> {
         let root =
             root::usual(cx, &folder).map_or_else(|| root::named(cx, &folder), |usual| root::checked(cx, &usual))?;
@@ -217,12 +272,15 @@ impl Tool for OrganizeFolder {
             recursive: recursive == Some(true),
             ..Args::default()
         };
-        args.instruction().map(|_| Prepared::new(Effect::Inspect(folder), args, preview))
+        args.instruction()
+            .map(|_| Prepared::new(Effect::Inspect(folder), args, preview))
     }
 
     fn run(&self, run: &mut Run, args: Args) -> Result<Planned> {
         // Even an error can quote a name in the folder, or a model that has read them.
-        args.folder.iter().for_each(|folder| run.read_outside(folder.clone()));
+        for folder in &args.folder {
+            run.read_outside(folder.clone());
+        }
         Planned::propose(run, args.plan(run)?, false)
     }
 

@@ -32,17 +32,32 @@ impl Tool for Recover {
         let tidying = moving::interrupted(cx)?
             .or(moving::incomplete_undo(cx)?)
             .ok_or_else(|| Error::new(ErrorKind::NotFound, msg!("tidy-none-interrupted")))?;
-        Ok(Prepared::showing(Effect::Undoable, (tidying, args.roll_back == Some(true)), View::default()))
+        Ok(Prepared::showing(
+            Effect::Undoable,
+            (tidying, args.roll_back == Some(true)),
+            View::default(),
+        ))
     }
 
     fn run(&self, run: &mut Run, (tidying, rolled_back): Self::Plan) -> Result<Resumed> {
-        if rolled_back { tidying.roll_back(run) } else { tidying.finish(run) }?;
-        Ok(Resumed { folder: tidying.root.display().to_string(), rolled_back })
+        if rolled_back {
+            tidying.roll_back(run)
+        } else {
+            tidying.finish(run)
+        }?;
+        Ok(Resumed {
+            folder: tidying.root.display().to_string(),
+            rolled_back,
+        })
     }
 
     fn view(&self, cx: &Context, resumed: &Resumed) -> View {
         View::of(cx.say(msg!(
-            if resumed.rolled_back { msg_id!("tidy-rolled-back") } else { msg_id!("tidy-resumed") },
+            if resumed.rolled_back {
+                msg_id!("tidy-rolled-back")
+            } else {
+                msg_id!("tidy-resumed")
+            },
             root = &resumed.folder
         )))
     }

@@ -27,16 +27,25 @@ pub(in crate::organizer) fn is_about_the_draft(cx: &Context, arguments: Argument
         .is_some_and(|words| cx.time_reader().read(words).is_ok() && words.parse::<u16>().is_err());
     (drafts::is_open(cx, NAME)
         && !is_time
-        && arguments.get("files").is_none_or(|words| words.as_str().is_some_and(names_some)))
+        && arguments
+            .get("files")
+            .is_none_or(|words| words.as_str().is_some_and(names_some)))
     .then_some(arguments)
 }
 
 /// Picks the moves that `words` name: all into a folder of that name if the plan has one, and else by file name.
 fn picker(plan: &Plan, words: &str) -> impl Fn((&Group, &Found)) -> bool {
-    let (wanted, matcher) = (folded(words.trim().trim_end_matches('/')), planning::matcher(words.trim()));
+    let wanted = folded(words.trim().trim_end_matches('/'));
+    let matcher = planning::matcher(words.trim());
     let is_folder = move |group: &Group| group.folder.ancestors().any(|folder| folded(folder) == wanted);
     let by_folder = plan.groups.iter().any(&is_folder);
-    move |(group, file)| if by_folder { is_folder(group) } else { matcher.matches(&folded(file.name())) }
+    move |(group, file)| {
+        if by_folder {
+            is_folder(group)
+        } else {
+            matcher.matches(&folded(file.name()))
+        }
+    }
 }
 
 fn survey_again(cx: &Context, plan: &Plan) -> Result<Survey> {
@@ -45,7 +54,11 @@ fn survey_again(cx: &Context, plan: &Plan) -> Result<Survey> {
 
 /// `board`'s plan, with what `earlier` had to say.
 fn following(earlier: Plan, board: Board) -> Plan {
-    let mut plan = Plan { sharing: earlier.sharing, model: earlier.model, ..board.finish() };
+    let mut plan = Plan {
+        sharing: earlier.sharing,
+        model: earlier.model,
+        ..board.finish()
+    };
     plan.warnings.extend(earlier.warnings);
     plan
 }
@@ -89,16 +102,26 @@ impl Tool for Revise {
         let plan = Plan::draft(run, None)?;
         run.read_outside(plan.root.display().to_string());
         let revised = match files {
-            Some(words) => redirected(run, plan, &words, folder.as_deref().map(|folder| Path::new(folder.trim()))),
+            Some(words) => redirected(
+                run,
+                plan,
+                &words,
+                folder.as_deref().map(|folder| Path::new(folder.trim())),
+            ),
             None if plan.sharing == Sharing::Nothing
                 || models::structured(run)?.is_none_or(|now| now.name() != plan.model) =>
             {
                 Err(Error::invalid(msg!("tidy-made-without-model")))
             }
             None => {
-                let current =
-                    moves(&plan.groups).map(|(group, file)| (file.0.0.clone(), group.folder.0.clone())).collect();
-                let brief = Brief { sharing: plan.sharing, instruction: change, current: Some(current) };
+                let current = moves(&plan.groups)
+                    .map(|(group, file)| (file.0.0.clone(), group.folder.0.clone()))
+                    .collect();
+                let brief = Brief {
+                    sharing: plan.sharing,
+                    instruction: change,
+                    current: Some(current),
+                };
                 planning::make(run, survey_again(run, &plan)?, &brief)
             }
         };
@@ -112,7 +135,8 @@ impl Tool for Revise {
 
 /// `plan` with the files that `words` name going to `folder`, or staying.
 fn redirected(cx: &Context, plan: Plan, words: &str, folder: Option<&Path>) -> Result<Plan> {
-    let (is_picked, mut board) = (picker(&plan, words), Board::new(cx, survey_again(cx, &plan)?));
+    let is_picked = picker(&plan, words);
+    let mut board = Board::new(cx, survey_again(cx, &plan)?);
     if !moves(&plan.groups).any(&is_picked) {
         return Err(Error::invalid(msg!("tidy-no-match", words = words)));
     }
@@ -123,7 +147,9 @@ fn redirected(cx: &Context, plan: Plan, words: &str, folder: Option<&Path>) -> R
             (true, Some(folder)) => board.place_path(path, Some(*stamp), folder, &by_owner),
             (true, None) => Ok(()),
         };
-        placed.err().zip(board.survey.position(path)).into_iter().for_each(|(why, index)| board.leave(index, why));
+        for (why, index) in placed.err().zip(board.survey.position(path)) {
+            board.leave(index, why);
+        }
     }
     drop(is_picked);
     Ok(following(plan, board))

@@ -40,8 +40,16 @@ pub(super) fn priority(cell: &str, program: Program) -> Result<Priority> {
         Program::Other => ["", "", ""],
     };
     for (priority, own_words, words) in [
-        (Priority::High, high, "高,急,紧急,很急,重要,最高,高优先,high,h,urgent,important,highest,critical,!!!"),
-        (Priority::Medium, medium, "中,一般,普通,中等,正常,无,medium,med,m,normal,none,!!,-"),
+        (
+            Priority::High,
+            high,
+            "高,急,紧急,很急,重要,最高,高优先,high,h,urgent,important,highest,critical,!!!",
+        ),
+        (
+            Priority::Medium,
+            medium,
+            "中,一般,普通,中等,正常,无,medium,med,m,normal,none,!!,-",
+        ),
         (Priority::Low, low, "低,不急,最低,低优先,low,l,lowest,!"),
     ] {
         if is_one_of(cell, own_words) || is_one_of(cell, words) {
@@ -77,7 +85,10 @@ pub(super) fn state(cell: &str, program: Program) -> Result<State> {
 /// Whether the cell of a date or a repeat says that there is none.
 pub(super) fn is_none(cell: &str) -> bool {
     !cell.contains(char::is_alphanumeric)
-        || is_one_of(cell, "no,none,never,false,0,n/a,tbc,tbd,tba,someday,否,无,未定,待定,不限,不重复")
+        || is_one_of(
+            cell,
+            "no,none,never,false,0,n/a,tbc,tbd,tba,someday,否,无,未定,待定,不限,不重复",
+        )
 }
 
 /// A repeat as an `RRULE`, in Taskwarrior's or todo.txt's shorthand, or in words. `reader` is set to the first time.
@@ -85,16 +96,25 @@ pub(super) fn repeat(cell: &str, first: DateTime, reader: &Reader) -> Option<Rep
     if cell.to_ascii_uppercase().contains("FREQ=") {
         return Repeat::from_rrule(cell, first);
     }
-    let in_words = || reader.deadline(&cell.replace("every!", "every").replace(" when done", "")).ok()?.repeat;
-    rule_of_shorthand(&fold(cell)).and_then(|rule| Repeat::from_rrule(&rule, first)).or_else(in_words)
+    let in_words = || {
+        reader
+            .deadline(&cell.replace("every!", "every").replace(" when done", ""))
+            .ok()?
+            .repeat
+    };
+    rule_of_shorthand(&fold(cell))
+        .and_then(|rule| Repeat::from_rrule(&rule, first))
+        .or_else(in_words)
 }
 
 /// `weekly`, `2w`, `3months` or `P1M` as a rule.
 fn rule_of_shorthand(cell: &str) -> Option<String> {
     let cell = cell.strip_prefix('p').unwrap_or(cell);
     let unit = cell.trim_start_matches(|c: char| c.is_ascii_digit());
-    let count: u32 =
-        cell.strip_suffix(unit).filter(|digits| !digits.is_empty()).map_or(Some(1), |digits| digits.parse().ok())?;
+    let count: u32 = cell
+        .strip_suffix(unit)
+        .filter(|digits| !digits.is_empty())
+        .map_or(Some(1), |digits| digits.parse().ok())?;
     let (frequency, length) = match unit.trim() {
         "weekdays" => return Some("FREQ=WEEKLY;BYDAY=MO,TU,WE,TH,FR".to_owned()),
         "d" | "day" | "days" | "daily" => ("DAILY", 1),

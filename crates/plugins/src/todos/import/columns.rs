@@ -51,13 +51,23 @@ struct Header {
 /// The meanings of each header, the likeliest first.
 static HEADERS: LazyLock<HashMap<String, Vec<Header>>> = LazyLock::new(|| {
     let mut headers = HashMap::<String, Vec<Header>>::new();
-    for line in include_str!("columns.txt").lines().filter(|line| !line.starts_with('#')) {
+    for line in include_str!("columns.txt")
+        .lines()
+        .filter(|line| !line.starts_with('#'))
+    {
         let mut words = line.split(' ');
-        let Some(Ok(field)) = words.next().map(|name| Field::deserialize(serde_json::Value::from(name))) else {
+        let Some(Ok(field)) = words
+            .next()
+            .map(|name| Field::deserialize(serde_json::Value::from(name)))
+        else {
             continue;
         };
         for (rank, word) in words.enumerate() {
-            headers.entry(letters_of(word)).or_default().push(Header { field, is_vague: word.ends_with('?'), rank });
+            headers.entry(letters_of(word)).or_default().push(Header {
+                field,
+                is_vague: word.ends_with('?'),
+                rank,
+            });
         }
     }
     headers
@@ -96,9 +106,14 @@ impl Columns {
             // Todoist's date is the day to do it, and may be a repeat. Its deadline counts only without one.
             (Program::Todoist, "date") => Some((Field::Due, 0)),
             (Program::Other, "type" | "kind") => None,
-            _ => meanings(name).find(|meaning| !is_outranked(meaning)).map(|meaning| (meaning.field, meaning.rank)),
+            _ => meanings(name)
+                .find(|meaning| !is_outranked(meaning))
+                .map(|meaning| (meaning.field, meaning.rank)),
         };
-        Self { fields: names.iter().map(field_of).collect(), program }
+        Self {
+            fields: names.iter().map(field_of).collect(),
+            program,
+        }
     }
 
     pub(super) fn has(&self, field: Field) -> bool {

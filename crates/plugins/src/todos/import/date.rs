@@ -76,7 +76,10 @@ struct Numbers<'a> {
 }
 
 fn digits_in(words: &str) -> Vec<&str> {
-    words.split(|c: char| !c.is_ascii_digit()).filter(|digits| !digits.is_empty()).collect()
+    words
+        .split(|c: char| !c.is_ascii_digit())
+        .filter(|digits| !digits.is_empty())
+        .collect()
 }
 
 /// Whether a cell is nothing but a date in figures.
@@ -98,11 +101,18 @@ impl<'a> Numbers<'a> {
         let mut date = digits_in(words);
         // The time starts with the number before a colon, 點 or "pm".
         let is_hour = |digits: &&str| {
-            let after = words.get(digits.as_ptr().addr() - words.as_ptr().addr() + digits.len()..).unwrap_or_default();
-            [":", "点", "时", "am", "pm", "a.m", "p.m"].iter().any(|mark| after.trim_start().starts_with(mark))
+            let after = words
+                .get(digits.as_ptr().addr() - words.as_ptr().addr() + digits.len()..)
+                .unwrap_or_default();
+            [":", "点", "时", "am", "pm", "a.m", "p.m"]
+                .iter()
+                .any(|mark| after.trim_start().starts_with(mark))
         };
-        let longest_date =
-            if date.first().is_some_and(|all| all.len() > 6) { 1 } else { 3 - usize::from(month.is_some()) };
+        let longest_date = if date.first().is_some_and(|all| all.len() > 6) {
+            1
+        } else {
+            3 - usize::from(month.is_some())
+        };
         let time = date.split_off(date.iter().position(is_hour).unwrap_or(date.len()).min(longest_date));
         Self { month, date, time }
     }
@@ -110,7 +120,11 @@ impl<'a> Numbers<'a> {
 
 impl DateReader {
     pub(super) fn new<'a>(today: Date, is_chinese: bool, cells: impl Iterator<Item = &'a str>) -> Self {
-        let mut reader = Self { today, orders: ORDERS.to_vec(), is_chinese };
+        let mut reader = Self {
+            today,
+            orders: ORDERS.to_vec(),
+            is_chinese,
+        };
         let mut allowed = ORDERS.to_vec();
         for cell in cells {
             let words = fold(cell);
@@ -141,7 +155,11 @@ impl DateReader {
             [(only, _)] => self.wall(only)?,
             [(start, _), (end, _)] => {
                 let start = self.wall(start)?;
-                let end = if Numbers::of(end).date.is_empty() { start } else { self.wall(end)? };
+                let end = if Numbers::of(end).date.is_empty() {
+                    start
+                } else {
+                    self.wall(end)?
+                };
                 if end.0 == start.0 { start } else { end }
             }
             _ => return None,
@@ -161,7 +179,11 @@ impl DateReader {
             return None;
         }
         let numbers = Numbers::of(words);
-        let time = if numbers.time.is_empty() { None } else { Some(time_of(words, &numbers.time)?) };
+        let time = if numbers.time.is_empty() {
+            None
+        } else {
+            Some(time_of(words, &numbers.time)?)
+        };
         Some((self.date(words, &numbers)?, time))
     }
 
@@ -187,13 +209,22 @@ impl DateReader {
                 _ => return None,
             };
             let is_minguo = year.len() == 3 || words.contains("民国");
-            let year =
-                if is_minguo { year.parse::<i16>().ok()?.checked_add(MINGUO_YEAR_ZERO)? } else { self.year(year)? };
+            let year = if is_minguo {
+                year.parse::<i16>().ok()?.checked_add(MINGUO_YEAR_ZERO)?
+            } else {
+                self.year(year)?
+            };
             return Date::new(year, number(month)?, number(day)?).ok();
         }
         let prefers_month = self.is_chinese && numbers.date.len() == 2 && self.orders.contains(&Order::MonthDayYear);
-        let orders = if prefers_month { &[Order::MonthDayYear] } else { self.orders.as_slice() };
-        let mut readings = orders.iter().filter_map(|order| self.date_in_order(&numbers.date, *order));
+        let orders = if prefers_month {
+            &[Order::MonthDayYear]
+        } else {
+            self.orders.as_slice()
+        };
+        let mut readings = orders
+            .iter()
+            .filter_map(|order| self.date_in_order(&numbers.date, *order));
         readings.next().filter(|first| readings.all(|other| other == *first))
     }
 
@@ -207,7 +238,12 @@ impl DateReader {
             | ([year, month, day], Order::YearMonthDay) => (year, month, day),
             _ => return None,
         };
-        Date::new(self.year(year)?, month.parse().ok()?, day.parse().ok().filter(|_| day.len() <= 2)?).ok()
+        Date::new(
+            self.year(year)?,
+            month.parse().ok()?,
+            day.parse().ok().filter(|_| day.len() <= 2)?,
+        )
+        .ok()
     }
 
     /// Two digits are a year only if that is near enough for a todo.
@@ -247,25 +283,44 @@ fn has_only_date_words(words: &str) -> bool {
     };
     let is_chinese_known =
         |c: char| "民国西元年月日号星期周礼拜一二三四五六天上中下午早晚凌晨傍半夜点时分秒前".contains(c);
-    words.split(|c: char| !c.is_ascii_alphabetic()).all(|word| word.is_empty() || is_known(word))
-        && words.chars().filter(|c| guanjia_when::text::is_han(*c)).all(is_chinese_known)
+    words
+        .split(|c: char| !c.is_ascii_alphabetic())
+        .all(|word| word.is_empty() || is_known(word))
+        && words
+            .chars()
+            .filter(|c| guanjia_when::text::is_han(*c))
+            .all(is_chinese_known)
 }
 
 /// The one date in `words`, or the two ends of a range.
 fn ends_of(words: &str) -> Vec<&str> {
-    let ends = ["→", "->", "~", " - ", " – ", " to ", "到", "至"].iter().find_map(|mark| words.split_once(mark));
+    let ends = ["→", "->", "~", " - ", " – ", " to ", "到", "至"]
+        .iter()
+        .find_map(|mark| words.split_once(mark));
     ends.map_or_else(|| vec![words.trim()], |(start, end)| vec![start.trim(), end.trim()])
 }
 
 /// Takes a zone such as `(GMT+8)` out of `words`. `None` for one that is not known.
 fn without_zone(words: &str) -> Option<(&str, Option<TimeZone>)> {
-    let Some((rest, name)) = words.trim_end().strip_suffix(')').and_then(|words| words.rsplit_once('(')) else {
+    let Some((rest, name)) = words
+        .trim_end()
+        .strip_suffix(')')
+        .and_then(|words| words.rsplit_once('('))
+    else {
         return Some((words, None));
     };
-    let hours = ZONE_NAMES.iter().find_map(|(known, hours)| Some((*hours, name.strip_prefix(known)?)));
-    let Some((hours, more)) = hours else { return has_only_date_words(name).then_some((words, None)) };
+    let hours = ZONE_NAMES
+        .iter()
+        .find_map(|(known, hours)| Some((*hours, name.strip_prefix(known)?)));
+    let Some((hours, more)) = hours else {
+        return has_only_date_words(name).then_some((words, None));
+    };
     let (more_hours, minutes) = more.split_once(':').unwrap_or((more, "0"));
-    let more_hours: i32 = if more.is_empty() { 0 } else { more_hours.parse::<i8>().ok()?.into() };
+    let more_hours: i32 = if more.is_empty() {
+        0
+    } else {
+        more_hours.parse::<i8>().ok()?.into()
+    };
     let seconds =
         (i32::from(hours) + more_hours) * 3600 + more_hours.signum() * i32::from(minutes.parse::<i8>().ok()?) * 60;
     Some((rest, Some(TimeZone::fixed(Offset::from_seconds(seconds).ok()?))))

@@ -35,8 +35,13 @@ const MARKS: [(char, &str); 6] = [
     ('✅', "completed_at"),
     ('➕', "created_at"),
 ];
-const PRIORITY_MARKS: [(char, &str); 5] =
-    [('🔺', "high"), ('⏫', "high"), ('🔼', "medium"), ('🔽', "low"), ('⏬', "low")];
+const PRIORITY_MARKS: [(char, &str); 5] = [
+    ('🔺', "high"),
+    ('⏫', "high"),
+    ('🔼', "medium"),
+    ('🔽', "low"),
+    ('⏬', "low"),
+];
 const MOST_NAMED: usize = 3;
 const MAX_HEADING_CHARS: usize = 40;
 
@@ -52,14 +57,18 @@ pub(super) fn after_bullet(line: &str) -> Option<&str> {
     let number = line.trim_start_matches(['(', '（']);
     let rest = number.trim_start_matches(|c: char| c.is_numeric() || "一二三四五六七八九十".contains(c));
     let is_decimal = rest.strip_prefix('.').is_some_and(starts_with_digit);
-    let rest = rest.strip_prefix(['.', ')', '、', '．', '）']).filter(|_| rest.len() < number.len())?;
+    let rest = rest
+        .strip_prefix(['.', ')', '、', '．', '）'])
+        .filter(|_| rest.len() < number.len())?;
     (!is_decimal).then(|| rest.trim_start())
 }
 
 /// The state of the box that `line` starts with, and what follows it.
 fn after_box(line: &str) -> Option<(&'static str, &str)> {
     let line = after_bullet(line).unwrap_or(line);
-    let (state, rest) = BOXES.iter().find_map(|(mark, state)| Some((*state, line.strip_prefix(mark)?)))?;
+    let (state, rest) = BOXES
+        .iter()
+        .find_map(|(mark, state)| Some((*state, line.strip_prefix(mark)?)))?;
     let rest = rest.trim_start_matches('\u{fe0f}');
     // `[x](address)` is a link, and `[]` alone is JSON.
     (!rest.starts_with('(') && (!rest.trim().is_empty() || line != "[]")).then(|| (state, rest.trim()))
@@ -71,9 +80,13 @@ pub(super) fn is_checklist(text: &str) -> bool {
 
 /// If some lines have boxes, only those and any bullets among them are todos. Else the same goes for bullets.
 pub(super) fn read(text: &str) -> Table {
-    let lines: Vec<(usize, &str)> =
-        (1..).zip(text.lines().map(str::trim)).filter(|(_, line)| line.contains(char::is_alphanumeric)).collect();
-    let has_boxes = lines.iter().any(|(_, line)| line.contains('[') && after_box(line).is_some());
+    let lines: Vec<(usize, &str)> = (1..)
+        .zip(text.lines().map(str::trim))
+        .filter(|(_, line)| line.contains(char::is_alphanumeric))
+        .collect();
+    let has_boxes = lines
+        .iter()
+        .any(|(_, line)| line.contains('[') && after_box(line).is_some());
     let has_bullets = 2 * lines.iter().filter(|(_, line)| after_bullet(line).is_some()).count() >= lines.len();
     let is_todo_txt = lines.iter().any(|(_, line)| is_todo_txt(line));
     let mut records = Vec::new();
@@ -107,8 +120,16 @@ pub(super) fn read(text: &str) -> Table {
     }
     let mut table = Table::of_records(records);
     if !left_out.is_empty() {
-        let examples: Vec<String> = left_out.iter().take(MOST_NAMED).map(|line| text::shorten(line, 30)).collect();
-        table.warnings.push(msg!("import-lines-left", count = left_out.len(), examples = examples.join(" / ")));
+        let examples: Vec<String> = left_out
+            .iter()
+            .take(MOST_NAMED)
+            .map(|line| text::shorten(line, 30))
+            .collect();
+        table.warnings.push(msg!(
+            "import-lines-left",
+            count = left_out.len(),
+            examples = examples.join(" / ")
+        ));
     }
     table
 }
@@ -142,7 +163,9 @@ fn with_marks(item: &str) -> Fields {
     let item = item.replace('\u{fe0f}', "");
     let mut fields = Vec::new();
     // Obsidian puts an anchor at the end of a line that is linked to.
-    let anchor = item.rsplit_once(" ^").filter(|(_, name)| name.chars().all(|c| c.is_ascii_alphanumeric() || c == '-'));
+    let anchor = item
+        .rsplit_once(" ^")
+        .filter(|(_, name)| name.chars().all(|c| c.is_ascii_alphanumeric() || c == '-'));
     let mut title = anchor.map_or(item.as_str(), |(words, _)| words);
     while let Some((at, mark)) = title.char_indices().rfind(|(_, c)| is_mark(*c)) {
         let (before, rest) = title.split_at(at);
@@ -153,7 +176,10 @@ fn with_marks(item: &str) -> Fields {
             Some((_, column)) if is_value => fields.push(field(column, words)),
             None if words.is_empty() => {
                 fields.extend(
-                    PRIORITY_MARKS.iter().find(|(known, _)| *known == mark).map(|(_, level)| field("priority", level)),
+                    PRIORITY_MARKS
+                        .iter()
+                        .find(|(known, _)| *known == mark)
+                        .map(|(_, level)| field("priority", level)),
                 );
             }
             _ => break,
@@ -215,9 +241,17 @@ fn from_todo_txt(line: &str) -> Fields {
             .and_then(todo_txt_priority)
             .map(|level| field("priority", level)),
     );
-    let date_columns: &[&str] = if is_done { &["completed_at", "created_at"] } else { &["created_at"] };
+    let date_columns: &[&str] = if is_done {
+        &["completed_at", "created_at"]
+    } else {
+        &["created_at"]
+    };
     for column in date_columns {
-        fields.extend(words.next_if(|word| word.parse::<Date>().is_ok()).map(|date| field(column, date)));
+        fields.extend(
+            words
+                .next_if(|word| word.parse::<Date>().is_ok())
+                .map(|date| field(column, date)),
+        );
     }
     let mut title = Vec::new();
     for word in words {

@@ -34,7 +34,9 @@ use super::todo::Todo;
 const MAX_DOCUMENT_CHARS: usize = 16 << 20;
 
 pub(super) fn arrivals(cx: &Context, source: &Path, found: &mut ImportItems) -> Result<()> {
-    let Some(bytes) = moving::bytes_of(source)? else { return Ok(()) };
+    let Some(bytes) = moving::bytes_of(source)? else {
+        return Ok(());
+    };
     let table = read_table(cx, source, &bytes)?;
     let mut reader = RowReader::new(cx, &table)?;
     let mut known = Known::all(cx)?;
@@ -43,7 +45,14 @@ pub(super) fn arrivals(cx: &Context, source: &Path, found: &mut ImportItems) -> 
             message: msg!("import-row", row = row.number, problem = error.message.clone()),
             ..error
         };
-        let Some(Draft { todo, has_creation_time, reminder_at }) = reader.read(row).map_err(located)? else { continue };
+        let Some(Draft {
+            todo,
+            has_creation_time,
+            reminder_at,
+        }) = reader.read(row).map_err(located)?
+        else {
+            continue;
+        };
         if known.take(&todo, has_creation_time) {
             found.known += 1;
             continue;
@@ -59,7 +68,9 @@ pub(super) fn arrivals(cx: &Context, source: &Path, found: &mut ImportItems) -> 
             found.attach("reminders", json!({"title": todo.title, "at": at}));
         }
     }
-    found.warnings.extend(reader.into_warnings().into_iter().map(|warning| cx.say(warning)));
+    found
+        .warnings
+        .extend(reader.into_warnings().into_iter().map(|warning| cx.say(warning)));
     Ok(())
 }
 
@@ -71,16 +82,27 @@ fn read_table(cx: &Context, source: &Path, bytes: &[u8]) -> Result<Table> {
         guanjia_documents::plain(bytes)
     };
     let document = document.filter(|document| document.format != "PDF");
-    let text = document.ok_or_else(|| Error::invalid(msg!("import-not-text", path = source)))?.text;
+    let text = document
+        .ok_or_else(|| Error::invalid(msg!("import-not-text", path = source)))?
+        .text;
     let text = text.replace("\r\n", "\n").replace('\r', "\n");
     // What was copied from a chat comes in a Markdown fence.
-    let fenced = text.trim().strip_prefix("```").and_then(|rest| rest.strip_suffix("```")?.split_once('\n'));
+    let fenced = text
+        .trim()
+        .strip_prefix("```")
+        .and_then(|rest| rest.strip_suffix("```")?.split_once('\n'));
     let text = fenced.map_or(text.as_str(), |(_, inside)| inside);
-    if text.lines().any(|line| line.trim().eq_ignore_ascii_case("BEGIN:VCALENDAR")) {
+    if text
+        .lines()
+        .any(|line| line.trim().eq_ignore_ascii_case("BEGIN:VCALENDAR"))
+    {
         return vtodo::read(cx, source, bytes);
     }
     let is_checklist = list::is_checklist(text);
-    let after_comments: String = text.split_inclusive('\n').skip_while(|line| line.starts_with("//")).collect();
+    let after_comments: String = text
+        .split_inclusive('\n')
+        .skip_while(|line| line.starts_with("//"))
+        .collect();
     if after_comments.trim_start().starts_with(['[', '{']) && !is_checklist && !text.starts_with("[Sheet ") {
         return json::read(&after_comments);
     }
@@ -109,12 +131,21 @@ enum Key {
 impl Known {
     fn all(cx: &Context) -> Result<Self> {
         let todos = [Todo::open(cx)?, Todo::finished(cx)?].concat();
-        let mut known = Self { is_taken: vec![false; todos.len()], by_key: HashMap::new() };
+        let mut known = Self {
+            is_taken: vec![false; todos.len()],
+            by_key: HashMap::new(),
+        };
         for (position, todo) in todos.iter().enumerate() {
-            let (title, is_done) = (fold(&todo.title), todo.is_done());
-            let on_list =
-                todo.list.as_deref().map(|list| Key::DueAndList(title.clone(), is_done, todo.due, fold(list)));
-            let keys = [Key::Due(title.clone(), is_done, todo.due), Key::Created(title, is_done, todo.created_at)];
+            let title = fold(&todo.title);
+            let is_done = todo.is_done();
+            let on_list = todo
+                .list
+                .as_deref()
+                .map(|list| Key::DueAndList(title.clone(), is_done, todo.due, fold(list)));
+            let keys = [
+                Key::Due(title.clone(), is_done, todo.due),
+                Key::Created(title, is_done, todo.created_at),
+            ];
             for key in keys.into_iter().chain(on_list) {
                 known.by_key.entry(key).or_default().push(position);
             }
@@ -124,7 +155,8 @@ impl Known {
 
     /// Whether a todo has the title of `row`, and its due date and list or else its time of creation.
     fn take(&mut self, row: &Todo, has_creation_time: bool) -> bool {
-        let (title, is_done) = (fold(&row.title), row.is_done());
+        let title = fold(&row.title);
+        let is_done = row.is_done();
         let mut keys = vec![match &row.list {
             Some(list) => Key::DueAndList(title.clone(), is_done, row.due, fold(list)),
             None => Key::Due(title.clone(), is_done, row.due),

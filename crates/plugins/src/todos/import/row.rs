@@ -19,8 +19,18 @@ use crate::todos::todo::{Todo, checked_list_name};
 
 const DATE_FIELDS: [Field; 4] = [Field::Due, Field::CreatedAt, Field::CompletedAt, Field::ReminderDate];
 /// Where other programs put a todo that is on no list, folded.
-const DEFAULT_LISTS: [&str; 10] =
-    ["inbox", "my tasks", "tasks", "reminders", "收件匣", "收件箱", "收集箱", "我的工作", "我的任务", "提醒事项"];
+const DEFAULT_LISTS: [&str; 10] = [
+    "inbox",
+    "my tasks",
+    "tasks",
+    "reminders",
+    "收件匣",
+    "收件箱",
+    "收集箱",
+    "我的工作",
+    "我的任务",
+    "提醒事项",
+];
 const TOTALS: [&str; 6] = ["total", "totals", "sum", "合计", "总计", "小计"];
 const MOST_COLUMNS_NAMED: usize = 30;
 
@@ -64,15 +74,28 @@ impl<'a> RowReader<'a> {
         }
         let cells = || table.rows.iter().flat_map(|row| &row.cells);
         // In Notion, the column of check boxes often has no name.
-        if let Some(unnamed) = table.headers.iter().position(String::is_empty).filter(|_| !columns.has(Field::Done))
-            && cells().filter(|(column, _)| *column == unnamed).all(|(_, cell)| cell == "Yes" || cell == "No")
+        if let Some(unnamed) = table
+            .headers
+            .iter()
+            .position(String::is_empty)
+            .filter(|_| !columns.has(Field::Done))
+            && cells()
+                .filter(|(column, _)| *column == unnamed)
+                .all(|(_, cell)| cell == "Yes" || cell == "No")
         {
             columns.fields[unnamed] = Some((Field::Done, 0));
         }
         let is_date = |column: usize| {
-            columns.fields.get(column).copied().flatten().is_some_and(|(field, _)| DATE_FIELDS.contains(&field))
+            columns
+                .fields
+                .get(column)
+                .copied()
+                .flatten()
+                .is_some_and(|(field, _)| DATE_FIELDS.contains(&field))
         };
-        let date_cells = cells().filter(|(column, _)| is_date(*column)).map(|(_, cell)| cell.as_str());
+        let date_cells = cells()
+            .filter(|(column, _)| is_date(*column))
+            .map(|(_, cell)| cell.as_str());
         let is_chinese = table.headers.iter().any(|header| header.contains(is_han));
         let is_other_tick = |(column, cell): &(usize, String)| {
             matches!(columns.fields[*column], Some((Field::Done, _)))
@@ -80,11 +103,18 @@ impl<'a> RowReader<'a> {
         };
         Ok(Self {
             cx,
-            meaning_of_x: if cells().any(is_other_tick) { State::Open } else { State::Done },
+            meaning_of_x: if cells().any(is_other_tick) {
+                State::Open
+            } else {
+                State::Done
+            },
             table,
             dates: DateReader::new(cx.now().date(), is_chinese, date_cells),
             columns,
-            lists: Todo::list_names(cx)?.into_iter().map(|name| (fold(&name), name)).collect(),
+            lists: Todo::list_names(cx)?
+                .into_iter()
+                .map(|name| (fold(&name), name))
+                .collect(),
             unused: BTreeSet::new(),
             skipped: 0,
             warnings: table.warnings.clone(),
@@ -102,15 +132,19 @@ impl<'a> RowReader<'a> {
                 name => text::shorten(name, 40),
             };
             let names: Vec<String> = self.unused.iter().take(MOST_COLUMNS_NAMED).map(name_of).collect();
-            self.warnings.push(msg!("import-columns-unused", columns = names.join(", ")));
+            self.warnings
+                .push(msg!("import-columns-unused", columns = names.join(", ")));
         }
         self.warnings
     }
 
     /// The best cell for each field, and the columns of the others.
     fn cells_of(&self, row: &'a Row) -> (Cells<'a>, Vec<usize>) {
-        let mut ranked: Vec<_> =
-            row.cells.iter().map(|(column, cell)| (self.columns.fields[*column], *column, cell.as_str())).collect();
+        let mut ranked: Vec<_> = row
+            .cells
+            .iter()
+            .map(|(column, cell)| (self.columns.fields[*column], *column, cell.as_str()))
+            .collect();
         ranked.sort_by_key(|(field, ..)| field.map(|(_, rank)| rank));
         let mut cells = HashMap::new();
         let mut unused = Vec::new();
@@ -129,7 +163,10 @@ impl<'a> RowReader<'a> {
         let (cells, unused) = self.cells_of(row);
         // A sheet that was prepared for more rows has their numbers and empty boxes.
         if unused.iter().all(|column| *column == 0)
-            && cells.0.keys().all(|field| matches!(field, Field::Ignored | Field::Done | Field::List))
+            && cells
+                .0
+                .keys()
+                .all(|field| matches!(field, Field::Ignored | Field::Done | Field::List))
         {
             return Ok(None);
         }
@@ -148,7 +185,10 @@ impl<'a> RowReader<'a> {
         };
         self.unused.extend(unused);
         let created_at = self.second(&cells, Field::CreatedAt)?;
-        let mut todo = Todo { created_at: created_at.unwrap_or(self.cx.unix_time()), ..Todo::default() };
+        let mut todo = Todo {
+            created_at: created_at.unwrap_or(self.cx.unix_time()),
+            ..Todo::default()
+        };
         todo.set_title(title)?;
         if state == State::Done {
             todo.completed_at = Some(self.second(&cells, Field::CompletedAt)?.unwrap_or(todo.created_at));
@@ -165,8 +205,14 @@ impl<'a> RowReader<'a> {
         if !notes.is_empty() {
             todo.set_note(&notes.join("\n"))?;
         }
-        let reminder_at = self.reminder(&cells)?.filter(|at| *at > self.cx.unix_time() && !todo.is_done());
-        Ok(Some(Draft { todo, has_creation_time: created_at.is_some(), reminder_at }))
+        let reminder_at = self
+            .reminder(&cells)?
+            .filter(|at| *at > self.cx.unix_time() && !todo.is_done());
+        Ok(Some(Draft {
+            todo,
+            has_creation_time: created_at.is_some(),
+            reminder_at,
+        }))
     }
 
     fn state(&self, cells: &Cells) -> Result<State> {
@@ -213,10 +259,16 @@ impl<'a> RowReader<'a> {
 
     fn second(&self, cells: &Cells, field: Field) -> Result<Option<i64>> {
         let Some(cell) = cells.get(field) else { return Ok(None) };
-        Ok(Some(match self.dates.read(cell).ok_or_else(|| unreadable(msg_id!("import-bad-date"), cell))? {
-            Written::Instant(instant) => instant.as_second(),
-            Written::Wall(day, time) => schedule::second_at(self.cx, day, time.unwrap_or_default()),
-        }))
+        Ok(Some(
+            match self
+                .dates
+                .read(cell)
+                .ok_or_else(|| unreadable(msg_id!("import-bad-date"), cell))?
+            {
+                Written::Instant(instant) => instant.as_second(),
+                Written::Wall(day, time) => schedule::second_at(self.cx, day, time.unwrap_or_default()),
+            },
+        ))
     }
 
     /// Sets the due date, its time and the repeat. Returns a repeat that cannot be kept, for the note.
@@ -231,7 +283,10 @@ impl<'a> RowReader<'a> {
                 (todo.due, todo.due_time) = (Some(day), time.filter(|time| !is_whole_day(time)));
             } else if date::is_numeric_date(cell) {
                 return Err(unreadable(msg_id!("import-bad-date"), cell));
-            } else if todo.set_due(&self.cx.time_reader(), &cell.replace("every!", "every")).is_err() {
+            } else if todo
+                .set_due(&self.cx.time_reader(), &cell.replace("every!", "every"))
+                .is_err()
+            {
                 if self.columns.program != Program::Todoist {
                     return Err(unreadable(msg_id!("import-bad-date"), cell));
                 }
@@ -255,26 +310,38 @@ impl<'a> RowReader<'a> {
         if todo.is_done() {
             todo.repeat = None;
         }
-        self.warnings.extend(
-            unkept.map(|cell| msg!("import-repeat-unkept", title = &todo.title, text = text::shorten(cell, 80))),
-        );
+        self.warnings.extend(unkept.map(|cell| {
+            msg!(
+                "import-repeat-unkept",
+                title = &todo.title,
+                text = text::shorten(cell, 80)
+            )
+        }));
         Ok(unkept)
     }
 
     fn set_repeat(&self, todo: &mut Todo, cell: &str) -> bool {
         let first = todo.due.unwrap_or(self.cx.now().date());
-        let reader =
-            Reader::new(self.cx.zoned(schedule::second_at(self.cx, first, Time::MIN)), self.cx.config().hours());
+        let reader = Reader::new(
+            self.cx.zoned(schedule::second_at(self.cx, first, Time::MIN)),
+            self.cx.config().hours(),
+        );
         todo.repeat = cell::repeat(cell, first.to_datetime(todo.due_time.unwrap_or_default()), &reader);
-        let Some(repeat) = &todo.repeat else { return todo.is_done() };
+        let Some(repeat) = &todo.repeat else {
+            return todo.is_done();
+        };
         todo.due = todo.due.or_else(|| repeat.next_day_after(first.yesterday().ok()?));
-        todo.due_time = todo.due_time.or_else(|| reader.deadline(cell).ok().filter(|said| said.repeat.is_some())?.time);
+        todo.due_time = todo
+            .due_time
+            .or_else(|| reader.deadline(cell).ok().filter(|said| said.repeat.is_some())?.time);
         true
     }
 
     /// Returns an estimate that cannot be read, for the note.
     fn set_estimate(&self, todo: &mut Todo, cells: &Cells<'a>) -> Option<&'a str> {
-        let cell = cells.get(Field::Estimate).filter(|cell| !["0", "none"].contains(&fold(cell).as_str()))?;
+        let cell = cells
+            .get(Field::Estimate)
+            .filter(|cell| !["0", "none"].contains(&fold(cell).as_str()))?;
         let says_minutes = self.table.headers.iter().any(|header| fold(header).contains("minutes"));
         let unit = cells.get(Field::EstimateUnit).or(says_minutes.then_some("minutes"));
         let words = unit.map_or_else(|| cell.to_owned(), |unit| format!("{cell} {unit}"));
@@ -283,13 +350,18 @@ impl<'a> RowReader<'a> {
     }
 
     fn reminder(&self, cells: &Cells) -> Result<Option<i64>> {
-        let Some(day) =
-            cells.get(Field::ReminderDate).filter(|_| cells.get(Field::ReminderOn).is_none_or(cell::is_true))
+        let Some(day) = cells
+            .get(Field::ReminderDate)
+            .filter(|_| cells.get(Field::ReminderOn).is_none_or(cell::is_true))
         else {
             return Ok(None);
         };
-        let (day, time) =
-            self.wall(cells, self.dates.read(day).ok_or_else(|| unreadable(msg_id!("import-bad-date"), day))?);
+        let (day, time) = self.wall(
+            cells,
+            self.dates
+                .read(day)
+                .ok_or_else(|| unreadable(msg_id!("import-bad-date"), day))?,
+        );
         let time = match cells.get(Field::ReminderTime) {
             Some(cell) => date::time_alone(cell).ok_or_else(|| unreadable(msg_id!("import-bad-time"), cell))?,
             None => time.unwrap_or(self.cx.config().get(keys::HOURS_MORNING)),

@@ -16,12 +16,20 @@ const END: &str = "\u{3}";
 
 fn records(text: &str, separator: u8) -> impl Iterator<Item = StringRecord> {
     let mut reader = csv::ReaderBuilder::new();
-    reader.has_headers(false).flexible(true).delimiter(separator).from_reader(text.as_bytes()).into_records().flatten()
+    reader
+        .has_headers(false)
+        .flexible(true)
+        .delimiter(separator)
+        .from_reader(text.as_bytes())
+        .into_records()
+        .flatten()
 }
 
 fn is_blank(record: &StringRecord) -> bool {
     // A Markdown table has a rule under its header.
-    record.iter().all(|cell| cell.chars().all(|c| c.is_whitespace() || matches!(c, '-' | ':')))
+    record
+        .iter()
+        .all(|cell| cell.chars().all(|c| c.is_whitespace() || matches!(c, '-' | ':')))
 }
 
 pub(super) struct Sheet<'a> {
@@ -46,7 +54,12 @@ impl<'a> Sheet<'a> {
                     && is_plausible
                     && best.as_ref().is_none_or(|best| columns.known() > best.known_columns)
                 {
-                    best = Some(Self { text, separator, header_index, known_columns: columns.known() });
+                    best = Some(Self {
+                        text,
+                        separator,
+                        header_index,
+                        known_columns: columns.known(),
+                    });
                 }
             }
         }
@@ -60,14 +73,21 @@ impl<'a> Sheet<'a> {
     pub(super) fn into_table(self) -> Result<Table> {
         let text = format!("{}\n{END}", self.text);
         let mut body: Vec<StringRecord> = records(&text, self.separator).skip(self.header_index).collect();
-        let line_of =
-            |record: &StringRecord| record.position().map_or(0, |at| usize::try_from(at.line()).unwrap_or_default());
+        let line_of = |record: &StringRecord| {
+            record
+                .position()
+                .map_or(0, |at| usize::try_from(at.line()).unwrap_or_default())
+        };
         if let Some(last) = body.pop().filter(|last| !last.iter().eq([END])) {
             return Err(Error::invalid(msg!("import-open-quote", row = line_of(&last))));
         }
-        let Some((header, body)) = body.split_first() else { return Ok(Table::default()) };
-        let mut table =
-            Table { headers: header.iter().map(|name| name.trim().to_owned()).collect(), ..Table::default() };
+        let Some((header, body)) = body.split_first() else {
+            return Ok(Table::default());
+        };
+        let mut table = Table {
+            headers: header.iter().map(|name| name.trim().to_owned()).collect(),
+            ..Table::default()
+        };
         // Files that were joined repeat their header.
         for record in body.iter().filter(|record| *record != header && !is_blank(record)) {
             let number = line_of(record);
@@ -76,11 +96,15 @@ impl<'a> Sheet<'a> {
                 let cells: Vec<&str> = record.iter().collect();
                 let whole = cells.join(&char::from(self.separator).to_string());
                 let title = unguarded(whole.trim_end_matches(char::from(self.separator)));
-                table.rows.push(Row::new(number, [(0, list::after_bullet(title).unwrap_or(title))]));
+                table
+                    .rows
+                    .push(Row::new(number, [(0, list::after_bullet(title).unwrap_or(title))]));
             } else if record.iter().skip(header.len()).any(|cell| !cell.trim().is_empty()) {
                 return Err(Error::invalid(msg!("import-extra-cells", row = number)));
             } else {
-                table.rows.push(Row::new(number, record.iter().map(unguarded).enumerate()));
+                table
+                    .rows
+                    .push(Row::new(number, record.iter().map(unguarded).enumerate()));
             }
         }
         Ok(table)
@@ -90,8 +114,10 @@ impl<'a> Sheet<'a> {
 /// Whether a text with no header is a table all the same, so that its lines are not titles.
 pub(super) fn has_columns(text: &str) -> bool {
     SEPARATORS.into_iter().any(|separator| {
-        let sample: Vec<StringRecord> =
-            records(text, separator).filter(|record| !is_blank(record)).take(ROWS_BEFORE_HEADER).collect();
+        let sample: Vec<StringRecord> = records(text, separator)
+            .filter(|record| !is_blank(record))
+            .take(ROWS_BEFORE_HEADER)
+            .collect();
         let filled = |record: &StringRecord| record.iter().filter(|cell| !cell.trim().is_empty()).count();
         let is_header = |record: &StringRecord| Columns::of(record.iter()).known() > 1;
         let has_date = |record: &StringRecord| filled(record) > 1 && record.iter().any(date::is_numeric_date);
@@ -99,8 +125,10 @@ pub(super) fn has_columns(text: &str) -> bool {
             b'\t' => filled(record) > 1,
             _ => record.len() > 2 && !record[1].starts_with(' '),
         };
-        let is_regular =
-            sample.len() > 1 && sample.iter().all(|record| is_wide(record) && record.len() == sample[0].len());
+        let is_regular = sample.len() > 1
+            && sample
+                .iter()
+                .all(|record| is_wide(record) && record.len() == sample[0].len());
         is_regular
             || sample.iter().any(is_header)
             || 2 * sample.iter().filter(|record| has_date(record)).count() > sample.len()

@@ -21,8 +21,13 @@ pub(super) struct Row {
 
 impl Row {
     pub(super) fn new(number: usize, cells: impl IntoIterator<Item = (usize, impl AsRef<str>)>) -> Self {
-        let trimmed = cells.into_iter().map(|(column, cell)| (column, cell.as_ref().trim().to_owned()));
-        Self { number, cells: trimmed.filter(|(_, cell)| !cell.is_empty()).collect() }
+        let trimmed = cells
+            .into_iter()
+            .map(|(column, cell)| (column, cell.as_ref().trim().to_owned()));
+        Self {
+            number,
+            cells: trimmed.filter(|(_, cell)| !cell.is_empty()).collect(),
+        }
     }
 }
 

@@ -12,7 +12,9 @@ pub(super) fn read(cx: &Context, source: &Path, bytes: &[u8]) -> Result<Table> {
     let contents = icalendar::read(bytes, cx.now().time_zone());
     let contents = contents.ok_or_else(|| Error::invalid(msg!("import-calendar-cut", path = source)))?;
     let list = contents.name.unwrap_or_default();
-    Ok(Table::of_records((1..).zip(contents.todos.into_iter().map(|todo| fields_of(todo, &list)))))
+    Ok(Table::of_records(
+        (1..).zip(contents.todos.into_iter().map(|todo| fields_of(todo, &list))),
+    ))
 }
 
 fn fields_of(todo: Todo, list: &str) -> Vec<(String, String)> {

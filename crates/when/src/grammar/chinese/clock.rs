@@ -2,7 +2,8 @@
 
 use super::{ends_half, minute_suffix, sharp, uncounted};
 use crate::cursor::{Cursor, One};
-use crate::grammar::clock::{self as any, Certainty};
+use crate::grammar::clock as any;
+use crate::grammar::clock::Certainty;
 use crate::numerals::small;
 use crate::syntax::{Clock, Day, Dial, Part};
 
@@ -23,9 +24,11 @@ pub fn part(c: Cursor<'_>) -> One<'_, Part> {
         Some((Part::EndOfDay, _)) if !c.follows("天|日") => None,
         Some((Part::Afternoon, end)) => Some((Part::Afternoon, end.unless("茶|雷阵雨")?)),
         // 早 and 晚 are parts of the day only before an hour, and 晚一點 is "a little later".
-        None => c.lookup(&[("早", Part::Morning), ("晚", Part::Night)]).filter(|&(_, end)| {
-            !end.sees("一点") && any::clock(end).is_some_and(|((_, certainty), _)| certainty == Certainty::Firm)
-        }),
+        None => c
+            .lookup(&[("早", Part::Morning), ("晚", Part::Night)])
+            .filter(|&(_, end)| {
+                !end.sees("一点") && any::clock(end).is_some_and(|((_, certainty), _)| certainty == Certainty::Firm)
+            }),
         found => found,
     }
 }
@@ -33,11 +36,21 @@ pub fn part(c: Cursor<'_>) -> One<'_, Part> {
 /// 今晚, 明早.
 pub fn day_and_part(c: Cursor<'_>) -> One<'_, (Day, Part)> {
     let (day, rest) = c.lookup(&[("今|今儿", 0), ("明|明儿", 1), ("昨", -1), ("前", -2), ("后", 2)])?;
-    let parts = [("早|晨|早上", Part::Morning), ("晚|夜|晚上", Part::Night), ("午", Part::Noon)];
-    let (part, end) = rest.lookup(&parts).filter(|&(part, _)| day * day <= 1 || part == Part::Night)?;
+    let parts = [
+        ("早|晨|早上", Part::Morning),
+        ("晚|夜|晚上", Part::Night),
+        ("午", Part::Noon),
+    ];
+    let (part, end) = rest
+        .lookup(&parts)
+        .filter(|&(part, _)| day * day <= 1 || part == Part::Night)?;
     // In 今晚上課 the 上 belongs to the next word.
     let short = rest.trim().advance();
-    let end = if end.at_end() || clock(end).is_some() { end } else { short };
+    let end = if end.at_end() || clock(end).is_some() {
+        end
+    } else {
+        short
+    };
     Some(((Day::Relative(day), part), end))
 }
 
@@ -50,21 +63,42 @@ pub fn clock(c: Cursor<'_>) -> One<'_, Clock> {
         Some(rest) => rest,
         None => rest.word("时")?.unless("间|候|段|区|代|期|之间|兴起|冲动")?,
     };
-    let on_the_hour = Clock { short_by, ..Clock::new(hour, 0, Dial::Unsaid) };
+    let on_the_hour = Clock {
+        short_by,
+        ..Clock::new(hour, 0, Dial::Unsaid)
+    };
     if let Some((short_by, end)) = shortfall(rest) {
-        return Some((Clock { short_by, ..on_the_hour }, end));
+        return Some((
+            Clock {
+                short_by,
+                ..on_the_hour
+            },
+            end,
+        ));
     }
-    let Some((minute, rest)) = minutes(rest) else { return Some((on_the_hour, rest)) };
+    let Some((minute, rest)) = minutes(rest) else {
+        return Some((on_the_hour, rest));
+    };
     let seconds = small(rest).and_then(|(second, end)| Some((second, end.word("秒")?)));
     let (second, end) = seconds.unwrap_or((0, rest));
-    Some((Clock { minute, second, ..on_the_hour }, end))
+    Some((
+        Clock {
+            minute,
+            second,
+            ..on_the_hour
+        },
+        end,
+    ))
 }
 
 /// 差五分, 差一刻.
 fn shortfall(c: Cursor<'_>) -> One<'_, i32> {
     let rest = c.word("差")?;
     let counted = || small(rest).and_then(|(minutes, end)| Some((minutes, end.word("分|分钟")?)));
-    rest.word("一刻").map(|end| (15, end)).or_else(counted).filter(|&(minutes, _)| minutes < 60)
+    rest.word("一刻")
+        .map(|end| (15, end))
+        .or_else(counted)
+        .filter(|&(minutes, _)| minutes < 60)
 }
 
 fn minutes(c: Cursor<'_>) -> One<'_, i32> {
@@ -80,11 +114,18 @@ fn minutes(c: Cursor<'_>) -> One<'_, i32> {
     let start = c.skip("过|又").trim();
     let (minute, rest) = small(start)?;
     if let Some(end) = minute_suffix(rest) {
-        let means_very =
-            start.sees("十分") && end.unless("重要|紧急|感谢|抱歉|必要|关键|严重|危险|方便|期待|满意|困难").is_none();
-        return end.unless("钟|之一").filter(|_| !means_very).map(|end| (minute, sharp(end).unwrap_or(end)));
+        let means_very = start.sees("十分")
+            && end
+                .unless("重要|紧急|感谢|抱歉|必要|关键|严重|危险|方便|期待|满意|困难")
+                .is_none();
+        return end
+            .unless("钟|之一")
+            .filter(|_| !means_very)
+            .map(|end| (minute, sharp(end).unwrap_or(end)));
     }
     // With no 分 it takes two digits, or a ten: 三點一起 and 十點1對1 end at the hour.
     let two_digits = minute >= 10 || rest.position() - start.position() == 2;
-    uncounted(rest).filter(|_| two_digits && !rest.sees("字路|全")).map(|end| (minute, end))
+    uncounted(rest)
+        .filter(|_| two_digits && !rest.sees("字路|全"))
+        .map(|end| (minute, end))
 }

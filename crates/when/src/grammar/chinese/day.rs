@@ -26,10 +26,25 @@ pub fn days(c: Cursor<'_>) -> Many<'_, Day> {
     found.extend(c.lookup(&RELATIVE).map(|(days, end)| (Day::Relative(days), end)));
     found.extend(weekday(c).map(|(weekday, end)| (weekday.map_or(Day::Impossible, Day::Weekday), end)));
     found.extend(lunar_date(c));
-    found.extend(numbered_day(c).filter(|&(_, end)| !names_a_thing(end)).map(|(day, end)| (Day::Monthly(day), end)));
-    found.extend(c.word("月").and_then(month_edge).map(|(day, end)| (Day::Monthly(day), end)));
-    found.extend(c.word("年").and_then(year_edge).map(|(day, end)| (Day::Yearly(day, Which::Upcoming), end)));
-    found.extend(c.word("季末|季底").map(|end| (Day::Last(Box::new(Period::around(Unit::Quarter, 0))), end)));
+    found.extend(
+        numbered_day(c)
+            .filter(|&(_, end)| !names_a_thing(end))
+            .map(|(day, end)| (Day::Monthly(day), end)),
+    );
+    found.extend(
+        c.word("月")
+            .and_then(month_edge)
+            .map(|(day, end)| (Day::Monthly(day), end)),
+    );
+    found.extend(
+        c.word("年")
+            .and_then(year_edge)
+            .map(|(day, end)| (Day::Yearly(day, Which::Upcoming), end)),
+    );
+    found.extend(
+        c.word("季末|季底")
+            .map(|end| (Day::Last(Box::new(Period::around(Unit::Quarter, 0))), end)),
+    );
     if let Some((steps, end)) = steps(c).and_then(|(steps, rest)| Some((steps, rest.word(WORKDAY)?))) {
         found.push((Day::TODAY.shifted(Length::of(steps.into(), Unit::Workday)), end));
     }
@@ -72,16 +87,21 @@ fn day_of(period: Period, c: Cursor<'_>) -> One<'_, Day> {
             && !c.sees("一起床|一起每");
         let short = weekday_number(c).filter(|_| !starts_a_word);
         let (weekday, end) = weekday(c.skip("的")).or(short)?;
-        return Some((weekday.map_or(Day::Impossible, |weekday| Day::WeekdayOf(Box::new(period), weekday)), end));
+        return Some((
+            weekday.map_or(Day::Impossible, |weekday| Day::WeekdayOf(Box::new(period), weekday)),
+            end,
+        ));
     }
     if period.is_month() {
         let bare = || small(c).and_then(|(day, end)| Some((MonthDay::Day(day), uncounted(end)?)));
         let named = matches!(period, Period::Months { .. });
-        let (day, end) = month_day(c.skip("的")).or_else(|| month_edge(c.skip("的").skip("月"))).or_else(|| {
-            bare().filter(|(day, end)| {
-                (named || end.at_end() || *day != MonthDay::Day(1)) && !c.sees("一起|一定|一样|一直")
-            })
-        })?;
+        let (day, end) = month_day(c.skip("的"))
+            .or_else(|| month_edge(c.skip("的").skip("月")))
+            .or_else(|| {
+                bare().filter(|(day, end)| {
+                    (named || end.at_end() || *day != MonthDay::Day(1)) && !c.sees("一起|一定|一样|一直")
+                })
+            })?;
         return Some((Day::in_month(period, day), end));
     }
     let rest = c.skip("的");
@@ -95,9 +115,11 @@ fn day_of(period: Period, c: Cursor<'_>) -> One<'_, Day> {
 fn anniversary(period: Period) -> Option<Day> {
     match period {
         Period::Holding(_, day) => Some(day),
-        Period::Months { year: Some(Year::Relative(years)), count: 12, .. } => {
-            Some(Day::TODAY.shifted(Length::of(years.into(), Unit::Year)))
-        }
+        Period::Months {
+            year: Some(Year::Relative(years)),
+            count: 12,
+            ..
+        } => Some(Day::TODAY.shifted(Length::of(years.into(), Unit::Year))),
         _ => None,
     }
 }
@@ -129,14 +151,19 @@ fn numbered_day(c: Cursor<'_>) -> One<'_, MonthDay> {
 
 /// With no month before it, 5號 may be the number of an exit or a bus.
 fn names_a_thing(after: Cursor<'_>) -> bool {
-    after.unless("线|出口|公车|楼|房间|电池|柜台|桌|病床|月台|国道|会议室|教室|窗口|车厢").is_none()
+    after
+        .unless("线|出口|公车|楼|房间|电池|柜台|桌|病床|月台|国道|会议室|教室|窗口|车厢")
+        .is_none()
         && !after.sees("线上")
 }
 
 /// The 初, 中 or 底 after 月.
 pub fn month_edge(c: Cursor<'_>) -> One<'_, MonthDay> {
-    let (day, end) =
-        c.lookup(&[("初", MonthDay::Day(1)), ("中", MonthDay::Day(15)), ("底|末|尾", MonthDay::LastDay)])?;
+    let (day, end) = c.lookup(&[
+        ("初", MonthDay::Day(1)),
+        ("中", MonthDay::Day(15)),
+        ("底|末|尾", MonthDay::LastDay),
+    ])?;
     let end = match day {
         MonthDay::Day(1) if super::clock(end).is_none() => end.unless("一|二|三|四|五|六|七|八|九|十|诊|稿|赛|审")?,
         MonthDay::Day(15) => end.unless("午|旬|秋|元|文|心|医|国|山|华|正")?,

@@ -30,7 +30,11 @@ pub fn lunar_date(c: Cursor<'_>) -> One<'_, Day> {
     // The eve of the new year is called the thirtieth even when the month has 29 days.
     let day = match (month, day, leap) {
         (12, 30, None) if which == Which::Upcoming => YearDay::DaysBeforeLunarNewYear(1),
-        _ => YearDay::Lunar { month, leap: leap.is_some(), day },
+        _ => YearDay::Lunar {
+            month,
+            leap: leap.is_some(),
+            day,
+        },
     };
     lunar.then_some((Day::Yearly(day, which), end))
 }
@@ -39,9 +43,9 @@ pub fn lunar_date(c: Cursor<'_>) -> One<'_, Day> {
 pub fn lunar_day(c: Cursor<'_>) -> One<'_, i32> {
     let (day, rest) = match c.word("初") {
         // One character only, so that 初一十五 is two days.
-        Some(rest) => {
-            rest.rank(&["一", "二", "三", "四", "五", "六", "七", "八", "九", "十"]).or_else(|| small(rest))?
-        }
+        Some(rest) => rest
+            .rank(&["一", "二", "三", "四", "五", "六", "七", "八", "九", "十"])
+            .or_else(|| small(rest))?,
         None => small(c)?,
     };
     Some((day, day_suffix(rest).or_else(|| uncounted(rest))?))

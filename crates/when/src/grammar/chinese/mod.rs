@@ -12,6 +12,7 @@ pub use self::clock::{clock, day_and_part, part};
 pub use self::day::{days, month_day, month_edge, weekday, weekday_number};
 pub use self::lunar::{LUNAR, lunar_day};
 pub use self::period::{periods, year};
+
 use crate::cursor::Cursor;
 
 pub const WEEK: &str = "周|星期|礼拜";
@@ -32,13 +33,16 @@ pub fn uncounted(c: Cursor<'_>) -> Option<Cursor<'_>> {
 
 /// 前 in the sense of "before".
 pub fn before(c: Cursor<'_>) -> Option<Cursor<'_>> {
-    c.word("之前|以前")
-        .or_else(|| c.word("前")?.unless("往|进|去|来|面|方|台|端|辈|任|男友|女友|夫|妻|门|院|线|后|置|景|镇|菜"))
+    c.word("之前|以前").or_else(|| {
+        c.word("前")?
+            .unless("往|进|去|来|面|方|台|端|辈|任|男友|女友|夫|妻|门|院|线|后|置|景|镇|菜")
+    })
 }
 
 /// 後 in the sense of "after".
 pub fn after(c: Cursor<'_>) -> Option<Cursor<'_>> {
-    c.word("之后|以后|过后").or_else(|| c.word("后")?.unless("悔|续|端|院|车厢"))
+    c.word("之后|以后|过后")
+        .or_else(|| c.word("后")?.unless("悔|续|端|院|车厢"))
 }
 
 /// Checks what follows a 半. The list is short, because mistaking 九點半 for 九點 is the worse error.

@@ -28,11 +28,17 @@ pub fn periods(c: Cursor<'_>) -> Many<'_, Period> {
     }
     grow(&mut found, |month, c| part_of_month(month, c.skip("的")));
     grow(&mut found, |week, c| {
-        let end = c.word("末|周末|的周末").or_else(|| saturday_and_sunday(c)).filter(|_| week.is_week())?;
+        let end = c
+            .word("末|周末|的周末")
+            .or_else(|| saturday_and_sunday(c))
+            .filter(|_| week.is_week())?;
         Some((Period::Weekend(Box::new(week.clone())), end))
     });
     grow(&mut found, |period, c| {
-        Some((Period::Rest(Box::new(period.clone())), c.word("剩下的时间|剩下的日子|剩下几天")?))
+        Some((
+            Period::Rest(Box::new(period.clone())),
+            c.word("剩下的时间|剩下的日子|剩下几天")?,
+        ))
     });
     found
 }
@@ -43,14 +49,22 @@ fn saturday_and_sunday(c: Cursor<'_>) -> Option<Cursor<'_>> {
 
 /// 明年, 2026年, 二〇二六年, 民國115年.
 pub fn year(c: Cursor<'_>) -> One<'_, Year> {
-    let named =
-        [("今年|本年|本年度", 0), ("明年", 1), ("后年", 2), ("大后年", 3), ("去年", -1), ("前年", -2), ("大前年", -3)];
+    let named = [
+        ("今年|本年|本年度", 0),
+        ("明年", 1),
+        ("后年", 2),
+        ("大后年", 3),
+        ("去年", -1),
+        ("前年", -2),
+        ("大前年", -3),
+    ];
     if let Some((years, end)) = c.lookup(&named) {
         return Some((Year::Relative(years), end));
     }
     let roc = c.word("民国|中华民国");
     let (number, rest) = chinese::number(roc.unwrap_or_else(|| c.skip("西元|公元")).trim())?;
-    let (number, end) = (i32::try_from(number.times_exactly(1)?).ok()?, rest.word("年")?);
+    let number = i32::try_from(number.times_exactly(1)?).ok()?;
+    let end = rest.word("年")?;
     // Without 民國, 115年 is a year only if a month follows.
     let dated = small(end).is_some_and(|(_, rest)| rest.sees("月"));
     match number {
@@ -63,14 +77,26 @@ pub fn year(c: Cursor<'_>) -> One<'_, Year> {
 
 /// How many steps 這, 下, 下下 or 上 takes.
 pub fn steps(c: Cursor<'_>) -> One<'_, i32> {
-    let words = [("这|本", 0), ("下", 1), ("下下", 2), ("下下下", 3), ("上", -1), ("上上", -2), ("上上上", -3)];
+    let words = [
+        ("这|本", 0),
+        ("下", 1),
+        ("下下", 2),
+        ("下下下", 3),
+        ("上", -1),
+        ("上上", -2),
+        ("上上上", -3),
+    ];
     c.lookup(&words).map(|(steps, end)| (steps, end.skip("个|一|一个")))
 }
 
 fn relative(c: Cursor<'_>) -> One<'_, Period> {
     let (steps, rest) = steps(c)?;
-    let (unit, end) =
-        rest.lookup(&[(WEEK, Unit::Week), ("月", Unit::Month), ("季|季度", Unit::Quarter), ("年|年度", Unit::Year)])?;
+    let (unit, end) = rest.lookup(&[
+        (WEEK, Unit::Week),
+        ("月", Unit::Month),
+        ("季|季度", Unit::Quarter),
+        ("年|年度", Unit::Year),
+    ])?;
     Some((Period::around(unit, steps), end))
 }
 
@@ -78,15 +104,32 @@ fn relative(c: Cursor<'_>) -> One<'_, Period> {
 fn months(c: Cursor<'_>, year: Option<Year>) -> One<'_, Period> {
     let this_year = year.or(Some(Year::Relative(0)));
     if let Some((first, end)) = c.lookup(&[("上半年", 1), ("下半年", 7)]) {
-        return Some((Period::Months { year: this_year, first, count: 6 }, end));
+        return Some((
+            Period::Months {
+                year: this_year,
+                first,
+                count: 6,
+            },
+            end,
+        ));
     }
     if let Some(rest) = c.word("第") {
         let (quarter, rest) = small(rest).filter(|(quarter, _)| (1..=4).contains(quarter))?;
-        return Some((Period::Months { year, first: quarter * 3 - 2, count: 3 }, rest.word("季|季度")?));
+        return Some((
+            Period::Months {
+                year,
+                first: quarter * 3 - 2,
+                count: 3,
+            },
+            rest.word("季|季度")?,
+        ));
     }
     let c = c.skip("国历|阳历|西历");
     let (first, rest) = c.word("元").map(|rest| (1, rest)).or_else(|| small(c))?;
-    Some((Period::Months { year, first, count: 1 }, rest.word("月|月份")?.unless("台|饼")?))
+    Some((
+        Period::Months { year, first, count: 1 },
+        rest.word("月|月份")?.unless("台|饼")?,
+    ))
 }
 
 fn part_of_month<'a>(month: &Period, c: Cursor<'a>) -> One<'a, Period> {
@@ -97,7 +140,10 @@ fn part_of_month<'a>(month: &Period, c: Cursor<'a>) -> One<'a, Period> {
     if let Some((third, end)) = c.lookup(&[("上旬", 0), ("中旬", 1), ("下旬", 2)]) {
         return Some((Period::Third(of(), third), end));
     }
-    let (nth, rest) = c.word("最后一").map(|rest| (-1, rest)).or_else(|| small(c.word("第")?))?;
+    let (nth, rest) = c
+        .word("最后一")
+        .map(|rest| (-1, rest))
+        .or_else(|| small(c.word("第")?))?;
     Some((Period::NthWeek(of(), nth), rest.skip("个").word(WEEK)?))
 }
 
@@ -111,5 +157,8 @@ fn lasting(c: Cursor<'_>) -> One<'_, Period> {
         Some(end) => (Length::of(3, Unit::Day), end),
         None => length::length(rest)?,
     };
-    Some((Period::Lasting(Day::TODAY, if ahead { length } else { length.backwards() }), end))
+    Some((
+        Period::Lasting(Day::TODAY, if ahead { length } else { length.backwards() }),
+        end,
+    ))
 }

@@ -27,7 +27,9 @@ pub fn day_and_part(c: Cursor<'_>) -> One<'_, (Day, Part)> {
         return Some(((Day::Relative(day), Part::Night), end));
     }
     if let Some(rest) = c.word("end of|the end of") {
-        let (day, end) = super::days(rest.skip("the")).into_iter().max_by_key(|(_, end)| end.position())?;
+        let (day, end) = super::days(rest.skip("the"))
+            .into_iter()
+            .max_by_key(|(_, end)| end.position())?;
         return Some(((day, Part::EndOfDay), end));
     }
     let (part, end) = c.word("this|later this")?.lookup(&PARTS)?;
@@ -54,9 +56,13 @@ pub fn spoken_clock(c: Cursor<'_>) -> One<'_, Clock> {
     if let Some((hour, end)) = named_hour(c) {
         return Some((hour, end));
     }
-    let (minutes, rest) = c.lookup(&[("half", 30), ("quarter|a quarter", 15)]).or_else(|| number(c))?;
+    let (minutes, rest) = c
+        .lookup(&[("half", 30), ("quarter|a quarter", 15)])
+        .or_else(|| number(c))?;
     let counted = rest.word("minutes|minute|mins|min");
-    let (past, rest) = counted.unwrap_or(rest).lookup(&[("past|after", true), ("to|till|til|before", false)])?;
+    let (past, rest) = counted
+        .unwrap_or(rest)
+        .lookup(&[("past|after", true), ("to|till|til|before", false)])?;
     // "9 to 5" and "from ten to five" are ranges.
     let round =
         matches!(minutes, 5 | 10 | 15 | 20 | 25) && (!c.trim().at_digit() || minutes > 12) && !c.follows("from");
@@ -68,8 +74,23 @@ pub fn spoken_clock(c: Cursor<'_>) -> One<'_, Clock> {
             .filter(|(hour, _)| (1..=12).contains(hour))
             .map(|(hour, end)| (Clock::new(hour, 0, Dial::Unsaid), end))
     };
-    let (hour, end) = named_hour(rest).or_else(numbered).filter(|(_, end)| end.symbol(":").is_none())?;
-    Some((if past { Clock { minute: minutes, ..hour } } else { Clock { short_by: minutes, ..hour } }, end))
+    let (hour, end) = named_hour(rest)
+        .or_else(numbered)
+        .filter(|(_, end)| end.symbol(":").is_none())?;
+    Some((
+        if past {
+            Clock {
+                minute: minutes,
+                ..hour
+            }
+        } else {
+            Clock {
+                short_by: minutes,
+                ..hour
+            }
+        },
+        end,
+    ))
 }
 
 fn named_hour(c: Cursor<'_>) -> One<'_, Clock> {
@@ -87,8 +108,12 @@ pub fn loose_clock(c: Cursor<'_>) -> One<'_, (Clock, Certainty)> {
         let (clock, end) = match digits.len {
             3 | 4 if meridiem(rest).is_some() => (clock(digits.value / 100, digits.value % 100), rest),
             3.. => return None,
-            _ if dotted.is_some() => dotted?.digits_of(2).map(|(minute, end)| (clock(digits.value, minute), end))?,
-            _ => spaced.map_or((clock(digits.value, 0), rest), |(minute, end)| (clock(digits.value, minute), end)),
+            _ if dotted.is_some() => dotted?
+                .digits_of(2)
+                .map(|(minute, end)| (clock(digits.value, minute), end))?,
+            _ => spaced.map_or((clock(digits.value, 0), rest), |(minute, end)| {
+                (clock(digits.value, minute), end)
+            }),
         };
         return Some(((clock, Certainty::Bare), end));
     }
@@ -97,13 +122,22 @@ pub fn loose_clock(c: Cursor<'_>) -> One<'_, (Clock, Certainty)> {
     let hundred = rest.word("hundred|hundred and|and");
     let (minute, end) = match (spoken_minutes(hundred.unwrap_or(rest).skip("-")), hundred) {
         (Some((minute, end)), None) => {
-            let certainty = if hour <= 12 && minute % 5 == 0 { Certainty::Firm } else { Certainty::Bare };
+            let certainty = if hour <= 12 && minute % 5 == 0 {
+                Certainty::Firm
+            } else {
+                Certainty::Bare
+            };
             return Some(((clock(hour, minute), certainty), end.skip("minutes")));
         }
         (Some((minute, end)), Some(_)) if meridiem(end).is_some() && (minute > 12 || rest.sees("hundred")) => {
             (minute, end)
         }
-        _ => (0, rest.word("hundred").filter(|&end| meridiem(end).is_some()).unwrap_or(rest)),
+        _ => (
+            0,
+            rest.word("hundred")
+                .filter(|&end| meridiem(end).is_some())
+                .unwrap_or(rest),
+        ),
     };
     Some(((clock(hour, minute), Certainty::Bare), end))
 }
@@ -117,5 +151,8 @@ fn spoken_minutes(c: Cursor<'_>) -> One<'_, i32> {
 
 /// A number below 100, in digits or words.
 pub fn number(c: Cursor<'_>) -> One<'_, i32> {
-    c.digits().filter(|(digits, _)| digits.len <= 2).map(|(digits, end)| (digits.value, end)).or_else(|| small(c))
+    c.digits()
+        .filter(|(digits, _)| digits.len <= 2)
+        .map(|(digits, end)| (digits.value, end))
+        .or_else(|| small(c))
 }

@@ -28,17 +28,25 @@ const RELATIVE: [(&str, i32); 5] = [
     ("day before yesterday", -2),
 ];
 /// In a sentence these count from some other day that it mentions.
-const RELATIVE_ALONE: [(&str, i32); 3] =
-    [("this day|current day", 0), ("next day|following day|day after", 1), ("previous day|day before", -1)];
+const RELATIVE_ALONE: [(&str, i32); 3] = [
+    ("this day|current day", 0),
+    ("next day|following day|day after", 1),
+    ("previous day|day before", -1),
+];
 
 pub fn days(c: Cursor<'_>) -> Many<'_, Day> {
     let bare = c.skip("the");
     let mut found = Vec::new();
-    let relative =
-        bare.skip("early").lookup(&RELATIVE).or_else(|| bare.lookup(&RELATIVE_ALONE).filter(|_| c.is_whole()));
+    let relative = bare
+        .skip("early")
+        .lookup(&RELATIVE)
+        .or_else(|| bare.lookup(&RELATIVE_ALONE).filter(|_| c.is_whole()));
     found.extend(relative.map(|(days, end)| (Day::Relative(days), end)));
     if let Some((steps, rest)) = bare.lookup(&[("next|following", 1), ("last|previous", -1)]) {
-        found.extend(rest.word(WORKDAY).map(|end| (Day::TODAY.shifted(Length::of(steps, Unit::Workday)), end)));
+        found.extend(
+            rest.word(WORKDAY)
+                .map(|end| (Day::TODAY.shifted(Length::of(steps, Unit::Workday)), end)),
+        );
     }
     found.extend(dates(c));
     found.extend(days_of_months(c));
@@ -58,7 +66,9 @@ pub fn weekday(c: Cursor<'_>) -> One<'_, Weekday> {
         || month(end).is_some()
         || part(end).is_some()
         || clock(end.skip("at")).is_some();
-    let dotted = end.symbol(".").filter(|rest| !rest.at_end() && end.previous() != Some('y'));
+    let dotted = end
+        .symbol(".")
+        .filter(|rest| !rest.at_end() && end.previous() != Some('y'));
     certain.then_some((Weekday::numbered(number)?, dotted.unwrap_or(end)))
 }
 
@@ -69,20 +79,28 @@ fn weekdays(c: Cursor<'_>) -> Many<'_, Day> {
     if let Some((weekday, end)) = bare.word("coming|upcoming|this coming|this upcoming").and_then(weekday) {
         found.push((Day::Coming(weekday), end));
     }
-    found.extend(bare.word("past|this past").and_then(weekday).map(|(weekday, end)| (Day::Past(weekday), end)));
+    found.extend(
+        bare.word("past|this past")
+            .and_then(weekday)
+            .map(|(weekday, end)| (Day::Past(weekday), end)),
+    );
     if let Some((weeks, rest)) = bare.lookup(&[("this", 0), ("next|following", 1), ("last|previous", -1)]) {
         found.extend(weekday(rest).map(|(weekday, end)| (in_week(weeks, weekday), end)));
     }
     if let Some((weekday, rest)) = weekday(c) {
         found.push((Day::Weekday(weekday), rest));
         found.extend(rest.word("after next").map(|end| (in_week(2, weekday), end)));
-        let weeks = periods(rest.skip("of|in|,")).into_iter().filter(|(period, _)| period.is_week());
+        let weeks = periods(rest.skip("of|in|,"))
+            .into_iter()
+            .filter(|(period, _)| period.is_week());
         found.extend(weeks.map(|(week, end)| (Day::WeekdayOf(Box::new(week), weekday), end)));
         // "Friday 5" is more likely an hour.
         let numbered = ordinal(rest.skip(",").skip("the"))
             .or_else(|| number(rest).filter(|&(day, end)| day > 12 && at_pause(end)));
         found.extend(
-            numbered.filter(|&(_, end)| ends_ordinal(end)).map(|(day, end)| (Day::Coinciding(weekday, day), end)),
+            numbered
+                .filter(|&(_, end)| ends_ordinal(end))
+                .map(|(day, end)| (Day::Coinciding(weekday, day), end)),
         );
     }
     for (week, rest) in periods(c).into_iter().filter(|(period, _)| period.is_week()) {
@@ -94,7 +112,9 @@ fn weekdays(c: Cursor<'_>) -> Many<'_, Day> {
 /// A month's name and a day's number, in either order, with or without a year.
 fn dates(c: Cursor<'_>) -> Many<'_, Day> {
     const MARKS: &str = "-|/|,|.";
-    let leading_year = c.digits_of(4).map(|(year, rest)| (Year::Number(year), rest.skip(MARKS)));
+    let leading_year = c
+        .digits_of(4)
+        .map(|(year, rest)| (Year::Number(year), rest.skip(MARKS)));
     let (which, c) = match (leading_year, c.word("next")) {
         (Some((year, rest)), _) => (Which::In(year), rest),
         (None, Some(rest)) => (Which::Next, rest),
@@ -112,10 +132,13 @@ fn dates(c: Cursor<'_>) -> Many<'_, Day> {
         let (month, end) = month(rest.skip("of|day of|-|/|."))?;
         Some(((month, day), end.unless("i|we|you|be|have|not")?))
     };
-    let Some(((month, day), end)) = month_first().or_else(day_first) else { return Vec::new() };
+    let Some(((month, day), end)) = month_first().or_else(day_first) else {
+        return Vec::new();
+    };
     let day = YearDay::fixed(month, day);
-    let dated =
-        year(end).filter(|_| which == Which::Upcoming).map(|(year, end)| (Day::Yearly(day, Which::In(year)), end));
+    let dated = year(end)
+        .filter(|_| which == Which::Upcoming)
+        .map(|(year, end)| (Day::Yearly(day, Which::In(year)), end));
     dated.into_iter().chain([(Day::Yearly(day, which), end)]).collect()
 }
 
@@ -127,7 +150,13 @@ pub fn month_day(c: Cursor<'_>) -> One<'_, MonthDay> {
         None => (-1, c.word("last|final")?),
     };
     if let Some((number, end)) = rest.rank(&WEEKDAYS).filter(|_| nth <= 5) {
-        return Some((MonthDay::NthWeekday { nth, weekday: Weekday::numbered(number)? }, end));
+        return Some((
+            MonthDay::NthWeekday {
+                nth,
+                weekday: Weekday::numbered(number)?,
+            },
+            end,
+        ));
     }
     if let Some(end) = rest.word(WORKDAY) {
         return Some((MonthDay::NthWorkday(nth), end));
@@ -140,10 +169,14 @@ pub fn month_day(c: Cursor<'_>) -> One<'_, MonthDay> {
 }
 
 fn days_of_months(c: Cursor<'_>) -> Many<'_, Day> {
-    let Some((day, rest)) = month_day(c) else { return Vec::new() };
+    let Some((day, rest)) = month_day(c) else {
+        return Vec::new();
+    };
     let mut found: Many<'_, Day> = Vec::new();
     found.extend(rest.word("of the month").map(|end| (Day::Monthly(day), end)));
-    let months = periods(rest.skip("of|in")).into_iter().filter(|(period, _)| period.is_month());
+    let months = periods(rest.skip("of|in"))
+        .into_iter()
+        .filter(|(period, _)| period.is_month());
     found.extend(months.map(|(month, end)| (Day::in_month(month, day), end)));
     let introduced = c.sees("the")
         || c.follows("on")
@@ -173,9 +206,14 @@ fn edges(c: Cursor<'_>) -> Many<'_, Day> {
         ("middle of|mid|mid-", MonthDay::Day(15)),
         ("end of", MonthDay::LastDay),
     ];
-    let Some((edge, rest)) = c.lookup(&words) else { return Vec::new() };
-    let mut found: Many<'_, Day> =
-        rest.word("month|the month").map(|end| (Day::Monthly(edge), end)).into_iter().collect();
+    let Some((edge, rest)) = c.lookup(&words) else {
+        return Vec::new();
+    };
+    let mut found: Many<'_, Day> = rest
+        .word("month|the month")
+        .map(|end| (Day::Monthly(edge), end))
+        .into_iter()
+        .collect();
     found.extend(owners(rest).into_iter().filter_map(|(period, end)| match edge {
         _ if period.is_month() => Some((Day::in_month(period, edge), end)),
         MonthDay::LastDay => Some((Day::Last(Box::new(period)), end)),
@@ -190,5 +228,15 @@ fn lunar_date(c: Cursor<'_>) -> One<'_, Day> {
     let rest = c.word("lunar")?;
     let (month, after) = number(rest.skip("leap").skip("month"))?;
     let (day, end) = number(after.skip(",").word("day|/")?)?;
-    Some((Day::Yearly(YearDay::Lunar { month, leap: rest.sees("leap"), day }, Which::Upcoming), end))
+    Some((
+        Day::Yearly(
+            YearDay::Lunar {
+                month,
+                leap: rest.sees("leap"),
+                day,
+            },
+            Which::Upcoming,
+        ),
+        end,
+    ))
 }

@@ -10,10 +10,17 @@ const MONTHS: [&str; 12] = [
     "january|jan", "february|feb", "march|mar", "april|apr", "may", "june|jun", "july|jul", "august|aug",
     "september|sept|sep", "october|oct", "november|nov", "december|dec",
 ];
-const STEPS: [(&str, i32); 3] =
-    [("this|current", 0), ("next|following|coming|this coming|upcoming", 1), ("last|previous|prior", -1)];
-const UNITS: [(&str, Unit); 4] =
-    [("week", Unit::Week), ("month", Unit::Month), ("quarter", Unit::Quarter), ("year", Unit::Year)];
+const STEPS: [(&str, i32); 3] = [
+    ("this|current", 0),
+    ("next|following|coming|this coming|upcoming", 1),
+    ("last|previous|prior", -1),
+];
+const UNITS: [(&str, Unit); 4] = [
+    ("week", Unit::Week),
+    ("month", Unit::Month),
+    ("quarter", Unit::Quarter),
+    ("year", Unit::Year),
+];
 
 pub fn periods(start: Cursor<'_>) -> Many<'_, Period> {
     let c = start.skip("the");
@@ -24,10 +31,18 @@ pub fn periods(start: Cursor<'_>) -> Many<'_, Period> {
     found.extend(named_months(start));
     found.extend(numbered_year(c).map(|(year, end)| (Period::year(year), end)));
     if let Some(rest) = c.word("week of") {
-        found.extend(day::days(rest).into_iter().map(|(day, end)| (Period::Holding(Unit::Week, day), end)));
+        found.extend(
+            day::days(rest)
+                .into_iter()
+                .map(|(day, end)| (Period::Holding(Unit::Week, day), end)),
+        );
     }
     if let Some(rest) = c.word("rest of|remainder of") {
-        found.extend(owners(rest).into_iter().map(|(period, end)| (Period::Rest(Box::new(period)), end)));
+        found.extend(
+            owners(rest)
+                .into_iter()
+                .map(|(period, end)| (Period::Rest(Box::new(period)), end)),
+        );
     }
     let nth = c.word("last").map(|rest| (-1, rest)).or_else(|| english::ordinal(c));
     if let Some((nth, rest)) = nth.and_then(|(nth, rest)| Some((nth, rest.word("week of|week in")?))) {
@@ -40,7 +55,11 @@ pub fn periods(start: Cursor<'_>) -> Many<'_, Period> {
 /// The periods that can follow "of", where "the month" is this one.
 pub fn owners(c: Cursor<'_>) -> Many<'_, Period> {
     let mut found = periods(c);
-    found.extend(c.skip("the").lookup(&UNITS).map(|(unit, end)| (Period::around(unit, 0), end)));
+    found.extend(
+        c.skip("the")
+            .lookup(&UNITS)
+            .map(|(unit, end)| (Period::around(unit, 0), end)),
+    );
     found
 }
 
@@ -56,7 +75,11 @@ pub fn year(c: Cursor<'_>) -> One<'_, Year> {
     if let Some((steps, rest)) = c.lookup(&STEPS) {
         return Some((Year::Relative(steps), rest.word("year")?));
     }
-    if let Some((digits, end)) = c.word("'").or(c.follows("of").then_some(c)).and_then(|rest| rest.digits_of(2)) {
+    if let Some((digits, end)) = c
+        .word("'")
+        .or(c.follows("of").then_some(c))
+        .and_then(|rest| rest.digits_of(2))
+    {
         return Some((Year::Number(numeric::short_year(digits)), end));
     }
     let in_pairs = || {
@@ -87,8 +110,11 @@ fn relative(c: Cursor<'_>) -> One<'_, Period> {
 }
 
 fn weekend(c: Cursor<'_>) -> One<'_, Period> {
-    let (steps, rest) =
-        c.word("coming|this coming|upcoming").map(|rest| (0, rest)).or_else(|| c.lookup(&STEPS)).unwrap_or((0, c));
+    let (steps, rest) = c
+        .word("coming|this coming|upcoming")
+        .map(|rest| (0, rest))
+        .or_else(|| c.lookup(&STEPS))
+        .unwrap_or((0, c));
     let rest = rest.word("week end")?;
     let (steps, end) = rest.word("after next").map_or((steps, rest), |end| (2, end));
     Some((Period::Weekend(Box::new(Period::around(Unit::Week, steps))), end))
@@ -98,15 +124,23 @@ fn weekend(c: Cursor<'_>) -> One<'_, Period> {
 fn lasting(c: Cursor<'_>) -> One<'_, Period> {
     let (ahead, rest) = c.lookup(&[("next|coming|following", true), ("last|past|previous", false)])?;
     let one = || {
-        let (unit, end) = rest.lookup(&length::ENGLISH_UNITS).filter(|_| c.sees("past") || rest.sees("hour"))?;
+        let (unit, end) = rest
+            .lookup(&length::ENGLISH_UNITS)
+            .filter(|_| c.sees("past") || rest.sees("hour"))?;
         Some((Length::of(1, unit), end))
     };
     let (length, end) = length::length(rest).or_else(one)?;
-    Some((Period::Lasting(Day::TODAY, if ahead { length } else { length.backwards() }), end))
+    Some((
+        Period::Lasting(Day::TODAY, if ahead { length } else { length.backwards() }),
+        end,
+    ))
 }
 
 fn named_months(c: Cursor<'_>) -> Many<'_, Period> {
-    let quarter = || c.rank(&["q1", "q2", "q3", "q4"]).map(|(quarter, end)| ((quarter * 3 - 2, 3), end));
+    let quarter = || {
+        c.rank(&["q1", "q2", "q3", "q4"])
+            .map(|(quarter, end)| ((quarter * 3 - 2, 3), end))
+    };
     let Some(((first, count), rest)) = month(c).map(|(month, end)| ((month, 1), end)).or_else(quarter) else {
         return Vec::new();
     };
@@ -114,6 +148,25 @@ fn named_months(c: Cursor<'_>) -> Many<'_, Period> {
     let certain = c.is_whole()
         || c.follows("in|of|by|until|till|from|to|during|before|through|starting")
         || c.sees("january|february|july|september|october|november|december");
-    let dated = year(rest).map(|(year, end)| (Period::Months { year: Some(year), first, count }, end));
-    dated.into_iter().chain(certain.then_some((Period::Months { year: None, first, count }, rest))).collect()
+    let dated = year(rest).map(|(year, end)| {
+        (
+            Period::Months {
+                year: Some(year),
+                first,
+                count,
+            },
+            end,
+        )
+    });
+    dated
+        .into_iter()
+        .chain(certain.then_some((
+            Period::Months {
+                year: None,
+                first,
+                count,
+            },
+            rest,
+        )))
+        .collect()
 }

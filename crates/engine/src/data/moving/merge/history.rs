@@ -72,16 +72,27 @@ impl History {
     pub(super) fn new_in(theirs: &Connection, ours: &Connection, takes_log: bool) -> Result<Self> {
         let known: HashSet<_> = conversations(ours)?.into_iter().map(|(_, identity)| identity).collect();
         let is_new = |identity: &Identity| !known.contains(identity) && (takes_log || identity.1.is_some());
-        let new =
-            conversations(theirs)?.into_iter().filter(|(_, identity)| is_new(identity)).map(|(id, _)| id).collect();
+        let new = conversations(theirs)?
+            .into_iter()
+            .filter(|(_, identity)| is_new(identity))
+            .map(|(id, _)| id)
+            .collect();
         let actions: i64 = theirs.query_row("SELECT count(*) FROM actions", [], |row| row.get(0))?;
-        Ok(Self { conversations: new, actions: takes_log.then_some(actions) })
+        Ok(Self {
+            conversations: new,
+            actions: takes_log.then_some(actions),
+        })
     }
 
     pub(super) fn label(&self) -> Option<Msg> {
         let actions = self.actions.unwrap_or(0);
-        (!self.conversations.is_empty() || actions > 0)
-            .then(|| msg!("import-history", conversations = self.conversations.len(), actions = actions))
+        (!self.conversations.is_empty() || actions > 0).then(|| {
+            msg!(
+                "import-history",
+                conversations = self.conversations.len(),
+                actions = actions
+            )
+        })
     }
 
     /// Copies the rows, and returns how far the ids of the conversations have moved up.
@@ -100,21 +111,32 @@ impl History {
         };
         let conversation = format!("conversation + {offset}");
         let turn = format!("turn + {turn_offset}");
-        copy("conversations", "id").with("id", format!("id + {offset}")).run(theirs, ours, [&new])?;
-        let turns =
-            copy("turns", "conversation").with("id", format!("id + {turn_offset}")).with("conversation", &conversation);
-        turns.with("action", if self.actions.is_some() { "action" } else { "NULL" }).run(theirs, ours, [&new])?;
-        copy("messages", "conversation").with("conversation", &conversation).with("turn", &turn).run(
-            theirs,
-            ours,
-            [&new],
-        )?;
-        copy("summaries", "conversation").with("conversation", &conversation).run(theirs, ours, [&new])?;
+        copy("conversations", "id")
+            .with("id", format!("id + {offset}"))
+            .run(theirs, ours, [&new])?;
+        let turns = copy("turns", "conversation")
+            .with("id", format!("id + {turn_offset}"))
+            .with("conversation", &conversation);
+        turns
+            .with("action", if self.actions.is_some() { "action" } else { "NULL" })
+            .run(theirs, ours, [&new])?;
+        copy("messages", "conversation")
+            .with("conversation", &conversation)
+            .with("turn", &turn)
+            .run(theirs, ours, [&new])?;
+        copy("summaries", "conversation")
+            .with("conversation", &conversation)
+            .run(theirs, ours, [&new])?;
         let calls = copy("model_calls", "(SELECT conversation FROM turns WHERE turns.id = turn)");
         calls.with("id", "NULL").with("turn", &turn).run(theirs, ours, [&new])?;
         if self.label().is_some() {
             let conversations = self.conversations.iter().map(|id| id + offset).collect();
-            let added = Added { conversations, last_turn: last_id(ours, "turns")?, last_action, are_deleted: false };
+            let added = Added {
+                conversations,
+                last_turn: last_id(ours, "turns")?,
+                last_action,
+                are_deleted: false,
+            };
             run.record(VERSION, serde_json::to_value(added)?);
         }
         Ok(offset)
@@ -127,22 +149,37 @@ fn add_log(run: &Run, theirs: &Connection, conversation_offset: i64) -> Result<(
     let scope = format!(
         "iif(scope LIKE 'conversation %', 'conversation ' || (substr(scope, 14) + {conversation_offset}), scope)"
     );
-    TableCopy::of("actions", OnConflict::KeepOwn).with("scope", scope).run(theirs, ours, [])?;
+    TableCopy::of("actions", OnConflict::KeepOwn)
+        .with("scope", scope)
+        .run(theirs, ours, [])?;
     let mut apart = HANDLED_APART.to_vec();
     apart.extend(guanjia_store::database::LEFT_OUT_OF_EXPORTS);
     for (_, table) in run.registry().record_tables() {
         apart.push(table.name());
         apart.extend(table.progress().iter().map(|(progress, _)| progress));
     }
-    for table in tables::names(ours)?.iter().filter(|table| !apart.contains(&table.as_str())) {
+    for table in tables::names(ours)?
+        .iter()
+        .filter(|table| !apart.contains(&table.as_str()))
+    {
         TableCopy::of(table, OnConflict::KeepOwn).run(theirs, ours, [])?;
     }
-    TableCopy::of("model_calls", OnConflict::KeepOwn).only("turn IS NULL").with("id", "NULL").run(theirs, ours, [])?;
+    TableCopy::of("model_calls", OnConflict::KeepOwn)
+        .only("turn IS NULL")
+        .with("id", "NULL")
+        .run(theirs, ours, [])?;
     let mut query = theirs.prepare("SELECT body FROM outbox ORDER BY id")?;
     let waiting: Vec<Json<Notice>> = query.query_map([], |row| row.get(0))?.collect::<Result<_, _>>()?;
     // A notice's buttons could make any call, and its chat may be one that is not paired here.
     outbox::post(run, |_| {
-        Ok(waiting.into_iter().map(|Json(notice)| Notice { actions: Vec::new(), chat: None, ..notice }).collect())
+        Ok(waiting
+            .into_iter()
+            .map(|Json(notice)| Notice {
+                actions: Vec::new(),
+                chat: None,
+                ..notice
+            })
+            .collect())
     })
 }
 
@@ -154,7 +191,12 @@ pub(super) fn revert(run: &mut Run, change: &Change) -> Result<()> {
         run.remark(msg!("import-history-again"));
         run.record(
             VERSION,
-            serde_json::to_value(Added { conversations: Vec::new(), last_action: 0, are_deleted: false, ..added })?,
+            serde_json::to_value(Added {
+                conversations: Vec::new(),
+                last_action: 0,
+                are_deleted: false,
+                ..added
+            })?,
         );
         return Ok(());
     }
@@ -170,6 +212,12 @@ pub(super) fn revert(run: &mut Run, change: &Change) -> Result<()> {
         db.execute("DELETE FROM entries WHERE action <= ?", [added.last_action])?;
         db.execute("DELETE FROM actions WHERE id <= ?", [added.last_action])?;
     }
-    run.record(VERSION, serde_json::to_value(Added { are_deleted: true, ..added })?);
+    run.record(
+        VERSION,
+        serde_json::to_value(Added {
+            are_deleted: true,
+            ..added
+        })?,
+    );
     Ok(())
 }

@@ -51,14 +51,22 @@ impl Additions {
     pub fn labels(&self, cx: &Context) -> Vec<String> {
         let mut labels: Vec<Msg> = Vec::new();
         for (_, table, record) in &self.records {
-            labels.push(msg!("import-record", kind = table.kind_name(), text = &record.description));
+            labels.push(msg!(
+                "import-record",
+                kind = table.kind_name(),
+                text = &record.description
+            ));
         }
         labels.extend(self.settings.lines().map(|line| msg!("import-setting", line = line)));
         for file in &self.config_files {
             let text = file.after.as_deref().filter(|_| !file.is_base64).unwrap_or_default();
             labels.push(msg!("import-config-file", path = &*file.path, text = text.trim()));
         }
-        labels.extend(self.workspace_files.iter().map(|(_, path)| msg!("import-workspace-file", path = &**path)));
+        labels.extend(
+            self.workspace_files
+                .iter()
+                .map(|(_, path)| msg!("import-workspace-file", path = &**path)),
+        );
         labels.extend(self.history.as_ref().and_then(History::label));
         labels.into_iter().map(|label| cx.say(label)).collect()
     }
@@ -68,21 +76,36 @@ impl Export {
     /// Reads the export in `folder`. Nothing in the home changes.
     pub fn open(cx: &Context, folder: &Path) -> Result<Self> {
         let manifest = read_text_file(&folder.join(MANIFEST))?.and_then(|text| serde_json::from_str(&text).ok());
-        let Some(Manifest { format: FORMAT, versions }) = manifest else {
+        let Some(Manifest {
+            format: FORMAT,
+            versions,
+        }) = manifest
+        else {
             return Err(Error::invalid(msg!("import-unknown-format", path = folder)));
         };
         let db = database::load(cx.registry().schema(), &versions, &folder.join("data"))?;
-        let theirs = Assistant::over(Dependencies::clone(cx.assistant), Store::detached(db, &cx.assistant.clock));
+        let theirs = Assistant::over(
+            Dependencies::clone(cx.assistant),
+            Store::detached(db, &cx.assistant.clock),
+        );
         // An export of an earlier format can still hold what had been forgotten.
         theirs.in_background(cx.lang(), cx.cancel(), erasure::hide_new)?;
-        theirs.check_store().map_err(|_| Error::invalid(msg!("import-unknown-format", path = folder)))?;
-        Ok(Self { folder: folder.to_owned(), store: theirs.into_store() })
+        theirs
+            .check_store()
+            .map_err(|_| Error::invalid(msg!("import-unknown-format", path = folder)))?;
+        Ok(Self {
+            folder: folder.to_owned(),
+            store: theirs.into_store(),
+        })
     }
 
     /// Whether the home has nothing that the export's numbers would collide with. Its records then keep their ids, and
     /// its log comes too.
     pub fn can_keep_ids(&self, cx: &Context) -> Result<bool> {
-        let last: i64 = self.store.db().query_row("SELECT coalesce(max(id), 0) FROM actions", [], |row| row.get(0))?;
+        let last: i64 = self
+            .store
+            .db()
+            .query_row("SELECT coalesce(max(id), 0) FROM actions", [], |row| row.get(0))?;
         let mut is_free = !cx.db().prepare("SELECT 1 FROM actions WHERE id <= ?")?.exists([last])?;
         for (_, table) in cx.registry().record_tables() {
             is_free &= table.ids(cx.db())?.is_empty();
@@ -93,9 +116,12 @@ impl Export {
     /// The data that the home does not have yet.
     pub fn data(&self, cx: &Context, keeps_ids: bool) -> Result<Additions> {
         let mut additions = self.records_and_config(cx, false)?;
-        let (from, to) = (self.folder.join("workspace"), cx.home().workspace());
+        let from = self.folder.join("workspace");
+        let to = cx.home().workspace();
         for file in files_under(&from, Links::None)? {
-            let Ok(path) = file.strip_prefix(&from).map(Path::to_owned) else { continue };
+            let Ok(path) = file.strip_prefix(&from).map(Path::to_owned) else {
+                continue;
+            };
             if to.join(&path).symlink_metadata().is_err() {
                 additions.workspace_files.push((file, path));
             }
@@ -129,7 +155,11 @@ impl Export {
                 }
             }
         }
-        self.compare_files(&self.folder.join("workspace"), &cx.home().workspace(), &mut additions.kept)?;
+        self.compare_files(
+            &self.folder.join("workspace"),
+            &cx.home().workspace(),
+            &mut additions.kept,
+        )?;
         let config = self.folder.join("config");
         if config.is_symlink() {
             return Ok(additions);
@@ -141,7 +171,9 @@ impl Export {
             // Routing cases are only test data. Everything else there is read as instructions or starts programs.
             if (name != "cases.jsonl") == wants_powers {
                 for file in new_files {
-                    additions.config_files.push(Rewrite::copy_of(&file, file.strip_prefix(&config).unwrap_or(&file))?);
+                    additions
+                        .config_files
+                        .push(Rewrite::copy_of(&file, file.strip_prefix(&config).unwrap_or(&file))?);
                 }
             }
         }
@@ -169,7 +201,8 @@ impl Export {
 
     /// Adds `additions` to the home. The caller's plugin must pass its changes to [`revert`].
     pub fn add(&self, run: &mut Run, additions: Additions, keeps_ids: bool) -> Result<()> {
-        let (theirs, ours) = (self.store.db(), run.writable()?);
+        let theirs = self.store.db();
+        let ours = run.writable()?;
         let mut conversation_offset = 0;
         if let Some(history) = additions.history {
             conversation_offset = history.add(run, theirs)?;

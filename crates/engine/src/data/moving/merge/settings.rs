@@ -34,7 +34,9 @@ fn leaves(table: &dyn TableLike) -> Vec<(Vec<String>, &Item)> {
         match item.as_table_like() {
             Some(inner) => {
                 all.extend(
-                    leaves(inner).into_iter().map(|(rest, leaf)| ([vec![name.to_owned()], rest].concat(), leaf)),
+                    leaves(inner)
+                        .into_iter()
+                        .map(|(rest, leaf)| ([vec![name.to_owned()], rest].concat(), leaf)),
                 );
             }
             None => all.push((vec![name.to_owned()], item)),
@@ -45,18 +47,26 @@ fn leaves(table: &dyn TableLike) -> Vec<(Vec<String>, &Item)> {
 
 /// A value without the spaces and comments around it.
 fn written(item: &Item) -> String {
-    item.as_value().map(|value| value.clone().decorated("", "").to_string()).unwrap_or_default()
+    item.as_value()
+        .map(|value| value.clone().decorated("", "").to_string())
+        .unwrap_or_default()
 }
 
 fn get<'a>(table: &'a dyn TableLike, keys: &[String]) -> Option<&'a Item> {
     let (first, rest) = keys.split_first()?;
     let item = table.get(&as_written(table, first))?;
-    if rest.is_empty() { Some(item) } else { get(item.as_table_like()?, rest) }
+    if rest.is_empty() {
+        Some(item)
+    } else {
+        get(item.as_table_like()?, rest)
+    }
 }
 
 /// Removes a value, and each table that this leaves empty.
 fn remove(table: &mut dyn TableLike, keys: &[String]) {
-    let Some((first, rest)) = keys.split_first() else { return };
+    let Some((first, rest)) = keys.split_first() else {
+        return;
+    };
     let name = as_written(table, first);
     if let Some(inner) = table.get_mut(&name).and_then(Item::as_table_like_mut) {
         remove(inner, rest);
@@ -71,9 +81,10 @@ fn remove(table: &mut dyn TableLike, keys: &[String]) {
 fn merge(from: &dyn TableLike, to: &mut dyn TableLike) {
     for (name, item) in from.iter() {
         let own_name = as_written(to, name);
-        if let (Some(inner), Some(own)) =
-            (item.as_table_like(), to.get_mut(&own_name).and_then(Item::as_table_like_mut))
-        {
+        if let (Some(inner), Some(own)) = (
+            item.as_table_like(),
+            to.get_mut(&own_name).and_then(Item::as_table_like_mut),
+        ) {
             merge(inner, own);
         } else if let Some(key) = from.key(name) {
             to.entry_format(key).or_insert(item.clone());
@@ -109,30 +120,50 @@ impl NewSettings {
 
     /// `key = value` for each.
     pub(super) fn lines(&self) -> impl Iterator<Item = String> {
-        leaves(self.0.as_table()).into_iter().map(|(keys, value)| format!("{} = {}", keys.join("."), written(value)))
+        leaves(self.0.as_table())
+            .into_iter()
+            .map(|(keys, value)| format!("{} = {}", keys.join("."), written(value)))
     }
 
     pub(super) fn add(self, run: &mut Run) -> Result<()> {
         if self.lines().next().is_none() {
             return Ok(());
         }
-        apply(run, SettingsChange { settings: self.0.to_string(), are_added: true })
+        apply(
+            run,
+            SettingsChange {
+                settings: self.0.to_string(),
+                are_added: true,
+            },
+        )
     }
 }
 
 pub(super) fn revert(run: &mut Run, change: &Change) -> Result<()> {
     let done = SettingsChange::deserialize(&change.data).map_err(|_| change.unreadable())?;
-    apply(run, SettingsChange { are_added: !done.are_added, ..done })
+    apply(
+        run,
+        SettingsChange {
+            are_added: !done.are_added,
+            ..done
+        },
+    )
 }
 
 /// A setting that the owner has changed since is theirs, and stays as it is.
 fn apply(run: &mut Run, change: SettingsChange) -> Result<()> {
     let file = run.home().config_file();
-    let unreadable = |_| Error::new(ErrorKind::Config, msg!("config-not-editable", path = &*run.home().config_file()));
+    let unreadable = |_| {
+        Error::new(
+            ErrorKind::Config,
+            msg!("config-not-editable", path = &*run.home().config_file()),
+        )
+    };
     let settings: DocumentMut = change.settings.parse().map_err(unreadable)?;
     let read_own = move |file: &std::path::Path| {
         let text = read_text_file(file)?.unwrap_or_default();
-        text.parse::<DocumentMut>().map_err(|_| Error::new(ErrorKind::Config, msg!("config-not-editable", path = file)))
+        text.parse::<DocumentMut>()
+            .map_err(|_| Error::new(ErrorKind::Config, msg!("config-not-editable", path = file)))
     };
     read_own(&file)?;
     run.change_outside(VERSION, serde_json::to_value(&change)?, move |cx| {

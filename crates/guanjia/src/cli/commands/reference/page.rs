@@ -19,16 +19,37 @@ pub(super) struct Part {
 impl Page {
     pub(super) fn markdown(&self) -> String {
         let entry = |(term, meaning): &(String, String)| format!("- `{term}`: {}\n", meaning.replace('<', "\\<"));
-        let part =
-            |part: &Part| format!("\n## {}\n\n{}", part.heading, String::from_iter(part.entries.iter().map(entry)));
-        format!("# {}\n\n{}\n{}", self.title, self.opening, String::from_iter(self.parts.iter().map(part)))
+        let part = |part: &Part| {
+            format!(
+                "\n## {}\n\n{}",
+                part.heading,
+                String::from_iter(part.entries.iter().map(entry))
+            )
+        };
+        format!(
+            "# {}\n\n{}\n{}",
+            self.title,
+            self.opening,
+            String::from_iter(self.parts.iter().map(part))
+        )
     }
 
     pub(super) fn roff(&self) -> String {
-        let ((name, section), mut page) = (self.man, Roff::new());
-        page.control("TH", [&name.to_uppercase(), section, "\"\"", concat!("guanjia ", env!("CARGO_PKG_VERSION"))]);
-        page.control("SH", ["NAME"]).text([roman(format!("{name} - {}", self.title))]);
-        page.control("SH", ["DESCRIPTION"]).text([roman(self.opening.replace('`', ""))]);
+        let (name, section) = self.man;
+        let mut page = Roff::new();
+        page.control(
+            "TH",
+            [
+                &name.to_uppercase(),
+                section,
+                "\"\"",
+                concat!("guanjia ", env!("CARGO_PKG_VERSION")),
+            ],
+        );
+        page.control("SH", ["NAME"])
+            .text([roman(format!("{name} - {}", self.title))]);
+        page.control("SH", ["DESCRIPTION"])
+            .text([roman(self.opening.replace('`', ""))]);
         for part in &self.parts {
             page.control("SS", [part.heading.as_str()]);
             for (term, meaning) in &part.entries {

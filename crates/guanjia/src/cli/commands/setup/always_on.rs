@@ -32,9 +32,10 @@ impl Guide<'_> {
     }
 
     pub(super) fn channels(&mut self) -> Result<()> {
-        while let Some(index) =
-            self.pick(msg!("setup-channel"), &CHANNELS.map(|name| Msg::derived(format!("channel-{name}"))))?
-        {
+        while let Some(index) = self.pick(
+            msg!("setup-channel"),
+            &CHANNELS.map(|name| Msg::derived(format!("channel-{name}"))),
+        )? {
             if let Err(error) = self.channel(CHANNELS[index]) {
                 self.out.fail(&error);
             }
@@ -47,8 +48,11 @@ impl Guide<'_> {
         if !self.ask_and_keep(&format!("{name}.token"), input::secret)? {
             return Ok(());
         }
-        let (link, title) = (ChannelContext::open(self.environment)?, Msg::derived(format!("channel-{name}")));
-        let Some(channel) = chat::open(name, &self.config, &link) else { return Ok(()) };
+        let link = ChannelContext::open(self.environment)?;
+        let title = Msg::derived(format!("channel-{name}"));
+        let Some(channel) = chat::open(name, &self.config, &link) else {
+            return Ok(());
+        };
         let bot = cancellable(|cancel| channel.whoami(cancel)).map_err(|failure| failure.error)?;
         self.tell(msg!("channel-works", name = title.clone(), bot = bot));
         if name == "line" && !self.line_webhook()? {
@@ -59,7 +63,10 @@ impl Guide<'_> {
         }
         self.service()?;
         self.tell(msg!("service-must-be-awake"));
-        if Contact::all(link.store().db())?.iter().any(|one| one.role == Role::Owner && one.address.channel == name) {
+        if Contact::all(link.store().db())?
+            .iter()
+            .any(|one| one.role == Role::Owner && one.address.channel == name)
+        {
             self.tell(msg!("setup-paired", channel = name));
             return Ok(());
         }
@@ -73,11 +80,23 @@ impl Guide<'_> {
 
     /// Asks for the setting `key` and saves it. Says whether it now has a value.
     fn ask_and_keep(&mut self, key: &str, read: fn() -> Option<Result<String>>) -> Result<bool> {
-        let enter = if self.config.by_name(key).is_some() { msg!("setup-keep-saved") } else { msg!("setup-skip") };
-        let question = msg!("setup-value", what = self.config.setting(key)?.description(), enter = enter);
+        let enter = if self.config.by_name(key).is_some() {
+            msg!("setup-keep-saved")
+        } else {
+            msg!("setup-skip")
+        };
+        let question = msg!(
+            "setup-value",
+            what = self.config.setting(key)?.description(),
+            enter = enter
+        );
         if let Some(value) = self.ask_for(key, question, read)? {
             self.config.write(&self.home, key, Some(&value))?;
-            self.config = Config::load(&self.home, &self.environment.registry.settings(), &self.environment.variables)?;
+            self.config = Config::load(
+                &self.home,
+                &self.environment.registry.settings(),
+                &self.environment.variables,
+            )?;
         }
         Ok(self.config.by_name(key).is_some())
     }
@@ -87,22 +106,34 @@ impl Guide<'_> {
         if !self.ask_and_keep("line.secret", input::secret)? {
             return Ok(false);
         }
-        self.tell(msg!("setup-line-tunnel", port = self.config.get(chat_settings::LINE_PORT)));
+        self.tell(msg!(
+            "setup-line-tunnel",
+            port = self.config.get(chat_settings::LINE_PORT)
+        ));
         if !self.ask_and_keep("line.public_url", input::line)? {
             return Ok(false);
         }
-        let Some(line) = Line::new(&self.config, &ChannelContext::open(self.environment)?) else { return Ok(false) };
+        let Some(line) = Line::new(&self.config, &ChannelContext::open(self.environment)?) else {
+            return Ok(false);
+        };
         // With no service, this listens for the test. It refuses real messages, which it could not answer.
         let only_tests: Receiver = Arc::new(|messages| {
-            messages.is_empty().then_some(()).ok_or_else(|| Error::new(ErrorKind::Service, msg!("service-not-running")))
+            messages
+                .is_empty()
+                .then_some(())
+                .ok_or_else(|| Error::new(ErrorKind::Service, msg!("service-not-running")))
         });
-        let (stop, has_service) = (Cancel::new(), self.home.service_is_running());
+        let stop = Cancel::new();
+        let has_service = self.home.service_is_running();
         let endpoint = std::thread::scope(|scope| {
             let listener = (!has_service).then(|| scope.spawn(|| line.listen(&only_tests, &stop)));
             std::thread::sleep(SETTLING);
             let proof = cancellable(|cancel| line.prove_webhook(cancel));
             stop.cancel();
-            listener.and_then(|listener| listener.join().ok()).transpose().and(proof)
+            listener
+                .and_then(|listener| listener.join().ok())
+                .transpose()
+                .and(proof)
         });
         self.tell(msg!(
             "setup-line-works",

@@ -22,14 +22,21 @@ use crate::cli::input;
 use crate::cli::interrupt::cancellable;
 
 const MAX_OLLAMA_MODELS: usize = 8;
-const HOSTED: [(Backend, &str); 2] = [(Backend::Anthropic, "claude-sonnet-5-5"), (Backend::OpenAi, "gpt-6-luna")];
+const HOSTED: [(Backend, &str); 2] = [
+    (Backend::Anthropic, "claude-sonnet-5-5"),
+    (Backend::OpenAi, "gpt-6-luna"),
+];
 
 pub(super) const COMMAND: BuiltIn = BuiltIn {
     name: "setup",
     arguments: |command| command.arg(clap::Arg::new("channel").value_name("CHANNEL").value_parser(CHANNELS)),
     run: |environment, out, given| {
-        let mut guide =
-            Guide { environment, out, home: environment.home.clone()?, config: environment.config.clone()? };
+        let mut guide = Guide {
+            environment,
+            out,
+            home: environment.home.clone()?,
+            config: environment.config.clone()?,
+        };
         if let Some(name) = given.get_one::<String>("channel") {
             return guide.channel(name).map(|()| Exit::Done);
         }
@@ -103,8 +110,10 @@ impl Guide<'_> {
 
     /// The index of the option that the owner picks.
     fn pick(&mut self, question: Msg, options: &[Msg]) -> Result<Option<usize>> {
-        let lines: Vec<String> =
-            (1..).zip(options).map(|(number, option)| format!("  {number}. {}", self.say(option))).collect();
+        let lines: Vec<String> = (1..)
+            .zip(options)
+            .map(|(number, option)| format!("  {number}. {}", self.say(option)))
+            .collect();
         let mut question = msg!("setup-pick", question = question, options = lines);
         while let Some(answer) = self.ask(question, input::line)? {
             match guanjia_engine::plugin::lookup::id_in(&answer).and_then(|number| usize::try_from(number).ok()) {
@@ -128,15 +137,18 @@ impl Guide<'_> {
     }
 
     fn current(&self, key: &str) -> Msg {
-        self.config.by_name(key).map_or_else(|| msg!("setup-skip"), |value| msg!("setup-keep", value = value))
+        self.config
+            .by_name(key)
+            .map_or_else(|| msg!("setup-skip"), |value| msg!("setup-keep", value = value))
     }
 
     fn language(&mut self) -> Result<()> {
         let choices = [("auto", self.out.lang), ("zh-TW", Lang::ZhTw), ("en", Lang::En)];
         let question = msg!("setup-language", enter = self.current("language"));
-        if let Some(index) =
-            self.pick(question, &choices.map(|(name, _)| Msg::derived(format!("setup-language-{name}"))))?
-        {
+        if let Some(index) = self.pick(
+            question,
+            &choices.map(|(name, _)| Msg::derived(format!("setup-language-{name}"))),
+        )? {
             self.config.write(&self.home, "language", Some(choices[index].0))?;
             self.out.lang = choices[index].1;
         }
@@ -145,7 +157,9 @@ impl Guide<'_> {
 
     fn place(&mut self) -> Result<()> {
         let question = msg!("setup-place", enter = self.current("weather.place"));
-        let Some(place) = self.ask_for("weather.place", question, input::line)? else { return Ok(()) };
+        let Some(place) = self.ask_for("weather.place", question, input::line)? else {
+            return Ok(());
+        };
         self.config.write(&self.home, "weather.place", Some(&place))?;
         if places::named(&place).is_some_and(|place| place.county_at.is_some())
             && self.config.get(weather_settings::CWA_KEY).is_none()
@@ -159,7 +173,9 @@ impl Guide<'_> {
         let choices = self.choices();
         let labels: Vec<Msg> = choices.iter().map(|choice| choice.label.clone()).collect();
         while let Some(index) = self.pick(msg!("setup-model", enter = self.current("model.name")), &labels)? {
-            let Some(settings) = self.complete(&choices[index])? else { continue };
+            let Some(settings) = self.complete(&choices[index])? else {
+                continue;
+            };
             let keep = match self.try_out(&settings) {
                 Ok(name) => {
                     self.tell(msg!("model-works", name = name));
@@ -179,30 +195,56 @@ impl Guide<'_> {
     /// What is at hand first: a running Ollama's models, programs that are logged in, and keys in the environment.
     fn choices(&self) -> Vec<Choice> {
         let host = self.environment.variable("OLLAMA_HOST").map(ollama_url);
-        let local = ollama_models(host.as_deref().unwrap_or(Backend::Ollama.default_url())).into_iter().map(|model| {
-            let label = msg!(
-                if model.ends_with("cloud") { msg_id!("setup-ollama-cloud") } else { msg_id!("setup-ollama") },
-                model = &model
-            );
-            Choice { model: Some(model), base_url: host.clone(), ..Choice::new(label, Backend::Ollama.name()) }
-        });
+        let local = ollama_models(host.as_deref().unwrap_or(Backend::Ollama.default_url()))
+            .into_iter()
+            .map(|model| {
+                let label = msg!(
+                    if model.ends_with("cloud") {
+                        msg_id!("setup-ollama-cloud")
+                    } else {
+                        msg_id!("setup-ollama")
+                    },
+                    model = &model
+                );
+                Choice {
+                    model: Some(model),
+                    base_url: host.clone(),
+                    ..Choice::new(label, Backend::Ollama.name())
+                }
+            });
         let programs = Program::ALL.into_iter().filter_map(|program| {
             let variables = &self.environment.variables;
             let path = program
                 .find(variables)
                 .filter(|path| cancellable(|cancel| program.is_logged_in(path, variables, cancel)))?;
             let label = msg!("setup-program", program = program.command(), path = path.as_path());
-            let usual = Some(if program == Program::ClaudeCode { "sonnet" } else { "default" });
-            Some(Choice { usual, program: Some((program, path)), ..Choice::new(label, program.name()) })
+            let usual = Some(if program == Program::ClaudeCode {
+                "sonnet"
+            } else {
+                "default"
+            });
+            Some(Choice {
+                usual,
+                program: Some((program, path)),
+                ..Choice::new(label, program.name())
+            })
         });
         let hosted = HOSTED.map(|(backend, usual)| {
             let needs_key = self.environment.variable(backend.key_variable()).is_none();
             let label = msg!(
-                if needs_key { msg_id!("setup-hosted") } else { msg_id!("setup-hosted-found") },
+                if needs_key {
+                    msg_id!("setup-hosted")
+                } else {
+                    msg_id!("setup-hosted-found")
+                },
                 backend = backend.name(),
                 variable = backend.key_variable()
             );
-            Choice { usual: Some(usual), needs_key, ..Choice::new(label, backend.name()) }
+            Choice {
+                usual: Some(usual),
+                needs_key,
+                ..Choice::new(label, backend.name())
+            }
         });
         let mut choices: Vec<Choice> = local.chain(programs).chain(hosted).collect();
         choices.sort_by_key(|choice| choice.needs_key);
@@ -225,14 +267,17 @@ impl Guide<'_> {
         }
         let model = match (&choice.model, choice.usual) {
             (Some(model), _) => Some(model.clone()),
-            (None, Some(usual)) => {
-                self.ask(msg!("setup-name-or", usual = usual), input::line)?.or(Some(usual.to_owned()))
-            }
+            (None, Some(usual)) => self
+                .ask(msg!("setup-name-or", usual = usual), input::line)?
+                .or(Some(usual.to_owned())),
             (None, None) => self.ask(msg!("setup-name"), input::line)?,
         };
         let Some(model) = model else { return Ok(None) };
-        let key =
-            if choice.needs_key { self.ask_for("model.api_key", msg!("setup-key"), input::secret)? } else { None };
+        let key = if choice.needs_key {
+            self.ask_for("model.api_key", msg!("setup-key"), input::secret)?
+        } else {
+            None
+        };
         let mut settings = vec![
             ("model.name", Some(format!("{}:{model}", choice.backend))),
             ("model.base_url", base_url),
@@ -248,7 +293,11 @@ impl Guide<'_> {
     /// Tries the model that `settings` describe, before anything is saved.
     fn try_out(&mut self, settings: &ModelSettings) -> Result<String> {
         self.tell(msg!("setup-trying"));
-        let config = Config::trial(&self.environment.registry.settings(), &self.environment.variables, settings)?;
+        let config = Config::trial(
+            &self.environment.registry.settings(),
+            &self.environment.variables,
+            settings,
+        )?;
         let model = Assistant::in_memory(self.environment.parts_with(config)?)?.model()?;
         let model = model.ok_or_else(|| Error::invalid(msg!("model-gone")))?;
         cancellable(|cancel| doctor::try_model(model.as_ref(), cancel)).map(|()| model.name().to_owned())
@@ -275,9 +324,22 @@ fn ollama_url(host: &str) -> String {
 }
 
 fn ollama_models(base: &str) -> Vec<String> {
-    let Ok(url) = url::Url::parse(&format!("{base}/api/tags")) else { return Vec::new() };
+    let Ok(url) = url::Url::parse(&format!("{base}/api/tags")) else {
+        return Vec::new();
+    };
     let reply = cancellable(|cancel| Http::default().send(&Fetch::get(url, Duration::from_secs(2)), cancel));
-    let tags: Value = reply.ok().and_then(|reply| serde_json::from_slice(&reply.body).ok()).unwrap_or_default();
-    let names = tags["models"].as_array().into_iter().flatten().filter_map(|model| model["name"].as_str());
-    names.filter(|name| !name.contains("embed")).take(MAX_OLLAMA_MODELS).map(str::to_owned).collect()
+    let tags: Value = reply
+        .ok()
+        .and_then(|reply| serde_json::from_slice(&reply.body).ok())
+        .unwrap_or_default();
+    let names = tags["models"]
+        .as_array()
+        .into_iter()
+        .flatten()
+        .filter_map(|model| model["name"].as_str());
+    names
+        .filter(|name| !name.contains("embed"))
+        .take(MAX_OLLAMA_MODELS)
+        .map(str::to_owned)
+        .collect()
 }
