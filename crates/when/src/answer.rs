@@ -2,10 +2,9 @@
 
 use jiff::ZonedDateTime;
 use jiff::civil::{Date, Time};
-use serde::{Deserialize, Serialize};
 
 use crate::calendar::add_days;
-use crate::{Lang, Repeat, show};
+use crate::{Lang, Note, Repeat, show};
 
 /// What a text means, by the calendar.
 #[derive(Clone, Debug, PartialEq)]
@@ -88,18 +87,4 @@ pub struct Deadline {
     pub repeat: Option<Repeat>,
     /// What the receipt should mention.
     pub notes: Vec<Note>,
-}
-
-/// A choice made on the owner's behalf, which a receipt should mention.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Note {
-    /// No hour was said, so a default was taken.
-    DefaultHour,
-    /// The default hour had passed, so it is later today.
-    MovedLaterToday,
-    /// 明天 was said before 04:00, and was taken as the day about to dawn.
-    TomorrowIsDawning,
-    /// This year's work calendar is not known, so Monday to Friday was assumed.
-    WorkYearUnknown(i16),
 }

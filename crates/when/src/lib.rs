@@ -19,6 +19,7 @@ mod calendar;
 mod cursor;
 mod defaults;
 mod grammar;
+mod note;
 pub mod numerals;
 mod prefix;
 mod reader;
@@ -31,8 +32,9 @@ mod wording;
 
 use serde::{Deserialize, Serialize};
 
-pub use answer::{Deadline, Note, Schedule, When};
+pub use answer::{Deadline, Schedule, When};
 pub use defaults::Defaults;
+pub use note::Note;
 pub use prefix::{Prefix, Shape, prefixes};
 pub use reader::Reader;
 pub use repeat::Repeat;

@@ -30,7 +30,7 @@ pub struct Occurrence {
 impl Occurrence {
     /// Its title. Whoever reads one that is outside text is exposed.
     pub fn shown_title(&self, cx: &Context) -> &str {
-        for source in &self.outside {
+        if let Some(source) = &self.outside {
             cx.read_outside(source.clone());
         }
         &self.title
@@ -87,7 +87,7 @@ pub struct Task {
 impl Task {
     /// Its title. Whoever reads one that is outside text is exposed.
     pub fn shown_title(&self, cx: &Context) -> &str {
-        for source in &self.outside {
+        if let Some(source) = &self.outside {
             cx.read_outside(source.clone());
         }
         &self.title

@@ -20,7 +20,7 @@ pub trait Named: Record {
 
     /// Its name for showing or returning. Whoever reads a marked one is exposed.
     fn shown_name(&self, cx: &Context) -> String {
-        for source in self.source(cx) {
+        if let Some(source) = self.source(cx) {
             cx.read_outside(source);
         }
         self.name().to_owned()

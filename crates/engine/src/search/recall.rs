@@ -11,7 +11,7 @@ use crate::transcript::Listed;
 
 /// Declares that `document` is being shown, with whatever outside text is behind it, and returns its conversation.
 pub fn around_turn(cx: &Context, document: &Document) -> Result<Option<i64>> {
-    for source in &document.outside {
+    if let Some(source) = &document.outside {
         cx.read_outside(source.clone());
     }
     if ![SAID, REPLIED].contains(&document.kind.as_str()) {

@@ -17,7 +17,7 @@ const FOLDER: &str = "saved";
 pub fn save_picture(cx: &Context, name: &str, picture: &[u8]) -> Result<String> {
     let path = save(cx, name, picture)?;
     if cx.is_for_model() {
-        for media in guanjia_documents::media(picture) {
+        if let Some(media) = guanjia_documents::media(picture) {
             cx.show_model(&path, media);
         }
     } else if cx.chat().is_some() {

@@ -95,7 +95,7 @@ impl Writer {
         }
         if self.breaks > 0 {
             // A block of code ends with a line break of its own.
-            for last in self.runs.last_mut() {
+            if let Some(last) = self.runs.last_mut() {
                 last.text.truncate(last.text.trim_end_matches('\n').len());
             }
             push(
@@ -171,7 +171,7 @@ impl Writer {
             Tag::Table(_) => self.table = Some(Vec::new()),
             Tag::TableHead | Tag::TableRow => self.table.iter_mut().for_each(|rows| rows.push(Vec::new())),
             Tag::TableCell => {
-                for row in self.table.iter_mut().flatten().last() {
+                if let Some(row) = self.table.iter_mut().flatten().last() {
                     row.push(String::new());
                 }
             }

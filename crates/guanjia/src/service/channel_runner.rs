@@ -55,7 +55,7 @@ fn receiver(name: &'static str, shared: Arc<Shared>) -> Receiver {
             let stops =
                 matches!(&incoming.content, Content::Text(text) if text == talk::STOP).then(|| incoming.chat.clone());
             let standing = inbox::receive(&shared.link.store(), incoming, &shared.settings().0)?;
-            for chat in standing.and(stops) {
+            if let Some(chat) = standing.and(stops) {
                 shared.signal(ServiceEvent::Interrupt(chat));
             }
         }

@@ -66,7 +66,7 @@ pub(super) fn for_channel(shared: &Arc<Shared>, name: &'static str, channel: Arc
                 Err(failure) => return Err(failure),
             }
         }
-        for warning in channel.take_warning() {
+        if let Some(warning) = channel.take_warning() {
             shared.signal(ServiceEvent::Tell(warning));
         }
         Ok(())

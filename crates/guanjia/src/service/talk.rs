@@ -175,7 +175,7 @@ impl<'a> Turn<'a> {
                 return Ok(());
             }
         }
-        for key in &self.received.incoming.quoted_button {
+        if let Some(key) = &self.received.incoming.quoted_button {
             self.conversation.point_at(key)?;
         }
         let input = match content {

@@ -69,7 +69,7 @@ impl Worker {
     }
 
     pub(super) fn wake(&self) {
-        for thread in &self.thread {
+        if let Some(thread) = &self.thread {
             thread.thread().unpark();
         }
     }

@@ -179,7 +179,7 @@ impl App {
 
 impl Drop for App {
     fn drop(&mut self) {
-        for (work, _) in &self.work {
+        if let Some((work, _)) = &self.work {
             work.cancel();
         }
     }

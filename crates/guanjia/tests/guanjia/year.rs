@@ -157,7 +157,7 @@ fn each_occurrence_of_a_thousand_reminders_and_jobs_fires_once_or_is_recorded_as
                     text.split_once(after)
                         .map(|(_, rest)| rest.split([' ', ',']).next().unwrap().parse::<usize>().unwrap())
                 };
-                for id in figure("(reminder #") {
+                if let Some(id) = figure("(reminder #") {
                     *fired.entry(id).or_default() += figure("come due ").unwrap_or(1);
                 }
                 results += usize::from(text.starts_with('🗓') && text.contains("42"));

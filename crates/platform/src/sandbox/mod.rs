@@ -14,12 +14,12 @@ use std::io;
 use std::path::PathBuf;
 use std::process::{Child, Command};
 
-use crate::process::{self, ProcessGroup};
-
 #[cfg(target_os = "linux")]
 use linux as native;
 #[cfg(target_os = "macos")]
 use macos as native;
+
+use crate::process::{self, ProcessGroup};
 
 /// What the sandbox allows.
 pub struct Confinement {

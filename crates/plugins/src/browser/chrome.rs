@@ -61,7 +61,7 @@ impl Shared {
     /// A browser that has gone shows as the end of its output, so a failure here needs no report.
     fn send(&self, id: u64, (session, method, parameters): Command) {
         let mut message = json!({"id": id, "method": method, "params": parameters});
-        for session in session {
+        if let Some(session) = session {
             message["sessionId"] = session.into();
         }
         let _ = locked(&self.pipe)

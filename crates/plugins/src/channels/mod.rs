@@ -9,8 +9,6 @@ use guanjia_engine::{AnyTool, Audience, Command, Plugin, RecordTable, Routing, R
 use guanjia_messages::{MessageFiles, Result, message_files};
 use guanjia_store::journal::Change;
 
-/// The service opens no channel whose settings are wrong. Pairing and unpairing do not depend on them.
-
 pub(crate) const PLUGIN: &dyn Plugin = &Channels;
 
 struct Channels;

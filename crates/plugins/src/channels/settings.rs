@@ -1,4 +1,4 @@
-//! Its keys in `config.toml`.
+//! Its keys in `config.toml`. The service opens no channel whose settings are wrong. Pairing and unpairing do not depend on them.
 #![allow(missing_docs, reason = "docs/reference/settings.md describes each")]
 
 use guanjia_engine::config::{Key, Kind, Setting, Text};

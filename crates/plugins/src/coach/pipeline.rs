@@ -153,7 +153,7 @@ impl Tool for Start {
         for words in about.iter().map(String::as_str).chain([run.message()]) {
             session.hear(words);
         }
-        for opening in opening {
+        if let Some(opening) = opening {
             told.tell(run, View::of(opening));
         }
         for (index, stage) in stages.iter().enumerate() {

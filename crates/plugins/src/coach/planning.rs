@@ -116,7 +116,7 @@ pub(super) fn plan(run: &mut Run, session: &mut Session, told: &mut Told) -> Res
     let mut structured_model =
         models::structured(cx)?.ok_or_else(|| Error::new(ErrorKind::NoModel, msg!("plan-needs-model")))?;
     let earlier = session.proposal.iter().flat_map(|proposal| &proposal.jobs).map(|job| {
-        for source in &job.outside {
+        if let Some(source) = &job.outside {
             cx.read_outside(source.clone());
         }
         json!({"title": job.title, "minutes": job.minutes})

@@ -167,7 +167,7 @@ impl Proposal {
     fn list(&self, cx: &Context, blocks: &[Vec<TimeRange>]) -> View {
         let mut view = View::default();
         for (number, (job, blocks)) in (1_usize..).zip(self.jobs.iter().zip(blocks)) {
-            for source in &job.outside {
+            if let Some(source) = &job.outside {
                 cx.read_outside(source.clone());
             }
             let whole = i64::from(job.minutes) * 60;

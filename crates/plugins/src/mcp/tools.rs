@@ -31,7 +31,7 @@ impl Tool for List {
     type Output = Value;
 
     fn prepare(&self, cx: &Context, args: ListArgs) -> Result<Prepared<ListArgs>> {
-        for name in &args.tool {
+        if let Some(name) = &args.tool {
             checked_text(msg!("field-mcp-tool"), name, MAX_NAME_CHARS).map(drop)?;
         }
         Server::named(cx, &args.server).map(|_| Prepared::read(args))

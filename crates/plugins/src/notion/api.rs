@@ -141,7 +141,7 @@ pub(super) fn remember_title(cx: &Context, id: &str, object: &Value) -> String {
         .find(|(_, cell)| cell["type"] == "title");
     let of_page = of_page.filter(|_| object["object"] == "page");
     let title = super::cells::plain(of_page.map_or(&object["title"], |(_, cell)| &cell["title"]));
-    for id in &id_in(id) {
+    if let Ok(id) = &id_in(id) {
         cache::put(cx, &format!("notion {id}"), &title);
     }
     title

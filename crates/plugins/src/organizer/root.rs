@@ -59,6 +59,12 @@ pub(super) fn usual(cx: &Context, words: &str) -> Option<PathBuf> {
 pub(super) fn checked(cx: &Context, path: &Path) -> Result<PathBuf> {
     let root = fs::canonicalize(path).ok().filter(|root| root.is_dir());
     let root = root.ok_or_else(|| Error::new(ErrorKind::NotFound, msg!("tidy-no-folder", path = path)))?;
+    let is_ours = |ours: &PathBuf| {
+        root == *ours
+            || ["backups", "specialists", "skills"]
+                .iter()
+                .any(|part| root.starts_with(ours.join(part)))
+    };
     let refusal = if is_repository(&root)
         || root
             .ancestors()
@@ -67,14 +73,7 @@ pub(super) fn checked(cx: &Context, path: &Path) -> Result<PathBuf> {
         msg_id!("tidy-refused-whole")
     } else if folders::is_in_workspace(cx, &root) {
         return Ok(root);
-    } else if folders::own_folders(cx).iter().any(|ours| {
-        root == *ours
-            || ["backups", "specialists", "skills"]
-                .iter()
-                .any(|part| root.starts_with(ours.join(part)))
-    }) {
-        msg_id!("tidy-refused")
-    } else if folders::is_off_limits(cx, &root) {
+    } else if folders::own_folders(cx).iter().any(is_ours) || folders::is_off_limits(cx, &root) {
         msg_id!("tidy-refused")
     } else {
         return Ok(root);

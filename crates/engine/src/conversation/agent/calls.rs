@@ -171,7 +171,7 @@ impl TurnRunner<'_> {
             messages.push(Message::User(format!("[From the program: {}]", notes.join(" "))));
         }
         // What a sub-agent reads stays out of the history, but exposes the conversation all the same.
-        for sub_agent in &mut self.sub_agent {
+        if let Some(sub_agent) = &mut self.sub_agent {
             sub_agent.history.append(&mut messages);
         }
         self.turn.id.map_or(Ok(()), |turn| {

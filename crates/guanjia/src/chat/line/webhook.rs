@@ -104,7 +104,7 @@ async fn events(State(hook): State<Arc<Hook>>, headers: HeaderMap, body: Bytes) 
     events.sort_by_key(|event| event["timestamp"].as_i64());
     let heard = events.into_iter().filter_map(|event| {
         let incoming = incoming(event)?;
-        for token in event["replyToken"].as_str() {
+        if let Some(token) = event["replyToken"].as_str() {
             hook.tokens.keep(incoming.chat.chat.clone(), token.to_owned());
         }
         Some(incoming)

@@ -72,7 +72,7 @@ impl App {
         let editor = &mut self.editor;
         match (key.modifiers, key.code, &mut self.panel) {
             (_, KeyCode::Tab, Some((Panel::Completions(all), picked))) => {
-                for one in all.get(*picked) {
+                if let Some(one) = all.get(*picked) {
                     editor.replace_from(one.start, &one.text);
                 }
             }
@@ -80,7 +80,7 @@ impl App {
             | (_, KeyCode::Char(' '), Some((Panel::Question { calls, .. }, picked)))
                 if calls.len() > 1 && editor.is_empty() =>
             {
-                for (_, is_ticked) in calls.get_mut(*picked) {
+                if let Some((_, is_ticked)) = calls.get_mut(*picked) {
                     *is_ticked = !*is_ticked;
                 }
             }
@@ -132,7 +132,7 @@ impl App {
             } else {
                 self.history.newer()
             };
-            for text in recalled {
+            if let Some(text) = recalled {
                 self.editor.set(&text);
             }
         }

@@ -125,7 +125,7 @@ impl Writer {
             TagEnd::List(_) => drop(self.lists.pop()),
             TagEnd::TableCell => {
                 let cell = std::mem::take(&mut self.spans);
-                for row in self.table.as_mut().and_then(|(_, rows)| rows.last_mut()) {
+                if let Some(row) = self.table.as_mut().and_then(|(_, rows)| rows.last_mut()) {
                     row.push(cell.clone());
                 }
             }
@@ -139,7 +139,7 @@ impl Writer {
                     .links
                     .pop()
                     .filter(|address| self.spans.last().is_none_or(|last| last.content != **address));
-                for address in address {
+                if let Some(address) = address {
                     self.write(&format!(" ({address})"), DIM);
                 }
             }

@@ -278,7 +278,7 @@ impl Tool for OrganizeFolder {
 
     fn run(&self, run: &mut Run, args: Args) -> Result<Planned> {
         // Even an error can quote a name in the folder, or a model that has read them.
-        for folder in &args.folder {
+        if let Some(folder) = &args.folder {
             run.read_outside(folder.clone());
         }
         Planned::propose(run, args.plan(run)?, false)

@@ -147,7 +147,7 @@ fn redirected(cx: &Context, plan: Plan, words: &str, folder: Option<&Path>) -> R
             (true, Some(folder)) => board.place_path(path, Some(*stamp), folder, &by_owner),
             (true, None) => Ok(()),
         };
-        for (why, index) in placed.err().zip(board.survey.position(path)) {
+        if let Some((why, index)) = placed.err().zip(board.survey.position(path)) {
             board.leave(index, why);
         }
     }
