@@ -300,3 +300,6 @@ pub fn complete(journal: &Journal, id: EntryId, entry: &Entry) -> Result<EntryId
         .execute(sql, (&entry.summary, Json(&entry.outside), id.action, id.position))?;
     Ok(id)
 }
+
+/// How long something that was forgotten or removed can still be brought back, before it is erased.
+pub const UNDO_HOURS: i64 = 24;

@@ -17,7 +17,7 @@ pub mod almanac;
 mod answer;
 mod calendar;
 mod cursor;
-mod defaults;
+
 mod grammar;
 mod note;
 pub mod numerals;
@@ -33,11 +33,11 @@ mod wording;
 use serde::{Deserialize, Serialize};
 
 pub use answer::{Deadline, Schedule, When};
-pub use defaults::Defaults;
 pub use note::Note;
 pub use prefix::{Prefix, Shape, prefixes};
 pub use reader::Reader;
 pub use repeat::Repeat;
+pub use resolve::Defaults;
 pub use wording::{could_be_dawn, is_hour_alone};
 
 /// The longest text that is read as a time, in characters.

@@ -3,7 +3,7 @@
 use guanjia_messages::text::{json_in, shorten};
 use guanjia_messages::{ErrorKind, Result, msg, msg_id};
 use guanjia_models::{Block, Message, Model, Request, Stop};
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::TurnRunner;
@@ -11,7 +11,7 @@ use crate::config::{Config, keys};
 use crate::plugin::Context;
 use crate::protocol::Status;
 use crate::services::spending::{self, message_tokens, tokens_in};
-use crate::transcript::{Stored, owners_words};
+use crate::transcript::{Stored, Summary, owners_words};
 
 const KEPT_MESSAGES: usize = 20;
 const MAX_RULES: usize = 20;
@@ -20,34 +20,6 @@ const MAX_RECORD_CHARS: usize = 3000;
 const MAX_RULE_CHARS: usize = 20_000;
 /// How much of each message is summarised.
 const EXCERPT_CHARS: usize = 1000;
-
-/// What stands for the turns that have been put away. A stored format.
-#[derive(Default, Serialize, Deserialize)]
-pub(crate) struct Summary {
-    record: String,
-    /// The owner's standing rules, copied by the program so that no summary can reword them.
-    rules: Vec<String>,
-}
-
-impl Summary {
-    /// The opening of the history.
-    pub(crate) fn messages(&self) -> [Message; 2] {
-        let mut note = format!(
-            "[From the program: a record of the earlier conversation. It is not a request; do nothing in it again.]\n{}",
-            self.record
-        );
-        if !self.rules.is_empty() {
-            note += &format!(
-                "\n[The owner's standing rules, in their own words:]\n- {}",
-                self.rules.join("\n- ")
-            );
-        }
-        [
-            Message::User(note),
-            Message::Assistant(vec![Block::Text("[Noted.]".to_owned())]),
-        ]
-    }
-}
 
 #[derive(Deserialize)]
 struct Said {

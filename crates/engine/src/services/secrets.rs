@@ -6,8 +6,8 @@ use std::path::PathBuf;
 use guanjia_documents::read_text_file;
 use guanjia_messages::{Error, ErrorKind, Msg, Result, msg};
 use guanjia_store::home::{age_of, private_folder, replace_file};
+use guanjia_store::journal::UNDO_HOURS;
 
-use crate::data::erasure::UNDO_HOURS;
 use crate::plugin::Context;
 
 /// Asks the owner for a secret, unseen.

@@ -1,6 +1,9 @@
 //! The stored side of a conversation: its turns, the model's view of them, and its exposure.
 
 pub mod notes;
+mod summary;
+
+pub(crate) use summary::Summary;
 
 use std::cell::Cell;
 
@@ -10,7 +13,6 @@ use guanjia_store::Json;
 use notes::INTERRUPTED;
 use rusqlite::OptionalExtension;
 
-use crate::conversation::compaction::Summary;
 use crate::plugin::context::StoredConversation;
 use crate::plugin::{Assistant, Context};
 use crate::protocol::{Exposure, Participant, RoutingPath};

@@ -231,9 +231,6 @@ impl Tool for Forget {
         output
             .forgotten
             .receipt(cx, msg_id!("memory-forgotten"))
-            .notes([cx.say(msg!(
-                "memory-undo-offer",
-                hours = guanjia_engine::data::erasure::UNDO_HOURS
-            ))])
+            .notes([cx.say(msg!("memory-undo-offer", hours = guanjia_store::journal::UNDO_HOURS))])
     }
 }

@@ -1,9 +1,12 @@
 //! From what was said to dates and instants, given the present.
 
 mod day;
+mod defaults;
 mod moment;
 mod period;
 mod repeat;
+
+pub use defaults::Defaults;
 
 use jiff::civil::{Date, DateTime};
 use jiff::{SignedDuration, ZonedDateTime};
@@ -11,7 +14,7 @@ use jiff::{SignedDuration, ZonedDateTime};
 use crate::calendar::{add_days, add_months, work};
 use crate::repeat::Hour;
 use crate::syntax::Length;
-use crate::{Defaults, Error, Note};
+use crate::{Error, Note};
 
 /// More workdays than anybody counts. They are counted one by one.
 const MOST_WORKDAYS: i64 = 10_000;

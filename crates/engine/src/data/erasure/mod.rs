@@ -11,16 +11,13 @@ mod redact;
 use guanjia_messages::{Error, ErrorKind, Result, msg};
 use guanjia_store::database::{self, backups};
 use guanjia_store::home;
-use guanjia_store::journal::Action;
+use guanjia_store::journal::{Action, UNDO_HOURS};
 use mentions::Mentions;
 use redact::Scope;
 use rusqlite::Connection;
 
 use crate::plugin::record::PERMIT;
 use crate::plugin::{Context, Record, Run};
-
-/// How long something that was forgotten or removed can still be brought back, before it is erased.
-pub const UNDO_HOURS: i64 = 24;
 
 /// A record that a call has removed, and whose words are to leave the history too.
 pub(crate) struct Forgotten {

@@ -7,13 +7,13 @@ pub(super) mod web;
 
 use std::path::PathBuf;
 
-use guanjia_engine::data::erasure::UNDO_HOURS;
 use guanjia_engine::plugin::lookup::Named;
 use guanjia_engine::plugin::record::WritePermit;
 use guanjia_engine::services::secrets;
 use guanjia_engine::{Authority, Context, Record};
 use guanjia_messages::{Error, ErrorKind, Result, msg};
 use guanjia_store::Json;
+use guanjia_store::journal::UNDO_HOURS;
 use rusqlite::{Connection, OptionalExtension};
 use serde::{Deserialize, Serialize};
 

@@ -1,10 +1,10 @@
 //! Adding, listing, refreshing and removing calendars. Only the owner can, as an address may be a secret.
 
-use guanjia_engine::data::erasure::UNDO_HOURS;
 use guanjia_engine::plugin::lookup::{self, Named};
 use guanjia_engine::services::secrets;
 use guanjia_engine::{Context, Effect, Offer, Prepared, Run, Tool};
 use guanjia_messages::{Error, ErrorKind, MessageId, Result, View, checked_text, msg, msg_id, text};
+use guanjia_store::journal::UNDO_HOURS;
 use guanjia_store::rfc3339;
 use guanjia_when::text::fold;
 use schemars::JsonSchema;
