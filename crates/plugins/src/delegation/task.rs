@@ -199,7 +199,7 @@ impl TaskJson {
     /// The same with its result, which is outside text: nobody watched what the task read.
     pub(super) fn in_full(cx: &Context, task: &Task) -> Self {
         let result = Some(task.result.clone()).filter(|result| !result.is_empty());
-        if let Some(_) = &result {
+        if result.is_some() {
             cx.read_outside(cx.say(msg!("background-as-source", id = task.id)));
         }
         Self {
