@@ -1,12 +1,15 @@
-//! Which actions on a page need the owner's yes: a pure function of the control and the page. What a page says about
-//! the owner's wishes is not among its inputs.
+//! Decides which actions on a page need the owner's approval. The decision is a pure function of the control and the
+//! page, so nothing that a page says about the owner's wishes can affect it. `watch` covers the actions that pass
+//! unasked.
 
 use guanjia_when::text::fold;
 use serde::{Deserialize, Serialize};
 
-/// Words that commit to something, that name a checkout, that name a search, and that may, in both languages.
+/// Lists of Chinese and English words, by kind: `commits` (a label that commits the user to something), `checkout`,
+/// `search`, and `query` (a vaguer word that may indicate a search).
 const WORDS: &str = include_str!("words.txt");
-/// A link with a longer label than this, in columns, is a headline and not an order; twice this, if it starts as one.
+/// A link whose label is wider than this many columns is taken for a headline, not for a command such as "Delete post".
+/// The limit is doubled when the label starts with a command word.
 const ORDER_COLUMNS: usize = 16;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -29,27 +32,28 @@ pub(super) enum Role {
 pub(super) struct Field {
     pub(super) role: Role,
     pub(super) label: String,
-    /// Its label, type, name and the like.
+    /// The element's tag, label, type, name and similar attributes, in which keywords are looked for.
     hints: String,
-    /// Masked, if it is a secret.
+    /// The field's current value, masked if it is a secret.
     pub(super) value: String,
 }
 
+/// A link, button or field, as `page.js` describes it.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(super) struct Control {
     pub(super) role: Role,
     pub(super) label: String,
     hints: String,
-    /// The words of its row.
+    /// The text of the row that the control is in.
     pub(super) around: String,
     pub(super) is_secret: bool,
     /// Whether its form is sent by POST.
     posts: bool,
     /// Whether it is a link that the page's framework turns into a change.
     is_scripted: bool,
-    /// Where it or its form goes.
+    /// The address that the link leads to, or that the control's form is sent to.
     pub(super) leads_to: Option<String>,
-    /// Those of its form, or if it has none, those outside any.
+    /// The fields of the control's form. If it has no form, these are the fields that are outside every form.
     pub(super) fields: Vec<Field>,
 }
 
@@ -62,23 +66,25 @@ pub(super) struct Place {
     pub(super) amounts: Vec<String>,
 }
 
-/// All that a yes is given to. It is void if any of this changes.
+/// A control together with the page that it is on. The owner approves exactly this, so an approval is void if any part
+/// of it changes.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(super) struct Target {
     pub(super) number: u32,
     pub(super) control: Control,
-    /// The page, and the control's frame if that is another.
+    /// The page, followed by the control's frame if the control is not in the main frame.
     pub(super) places: Vec<Place>,
     /// Whether the page answered an earlier click on it with "are you sure?".
     pub(super) is_doubted: bool,
 }
 
+/// How much caution an action on a page needs.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(super) enum Care {
-    /// A link, a tab or a search.
+    /// The action needs no approval: it is a link, a tab or a search.
     None,
-    /// It looks harmless, but what follows it is watched.
+    /// The action looks harmless and needs no approval, but the requests that follow it are watched.
     Watch,
     Ask,
 }
@@ -91,7 +97,7 @@ pub(super) fn host_of(url: &str) -> String {
         .unwrap_or_else(|| url.chars().take(40).collect())
 }
 
-/// Whether `text` has one of the words of `kind`. An English one must stand whole.
+/// Whether `text` contains a word of the list `kind` in [`WORDS`]. An English word must match as a whole word.
 fn has(kind: &str, text: &str) -> bool {
     let spaced = |c: char| {
         if c.is_ascii() && !c.is_ascii_alphanumeric() {
@@ -113,14 +119,14 @@ fn has(kind: &str, text: &str) -> bool {
 impl Place {
     fn is_checkout(&self) -> bool {
         let path = url::Url::parse(&self.url).map(|url| [url.host_str().unwrap_or_default(), url.path()].concat());
-        // The title of a search for "pay slip" is no sign of one.
+        // A results page repeats the query in its title, so a search for "pay slip" must not count as a checkout.
         let is_a_search = has("search", &self.url) || has("query", &self.url) || has("search", &self.title);
         self.has_card || path.is_ok_and(|path| has("checkout", &path)) || (has("checkout", &self.title) && !is_a_search)
     }
 }
 
 impl Target {
-    /// Whether the control is a search box, or the button of a form that is only that.
+    /// Whether the control is a search box, or the button of a form that contains only a search box.
     fn is_search(&self) -> bool {
         let Control {
             role,
@@ -131,7 +137,7 @@ impl Target {
             posts,
             ..
         } = &self.control;
-        // "Your query" can head a message, so a vague name counts only in a form that is sent by GET.
+        // "Your query" can also label a message box, so a vague name counts only in a form that is sent by GET.
         let only_gets = leads_to.is_some() && !posts;
         let names_a_search = |hints: &str| {
             (has("search", hints) || (has("query", hints) && !posts)) && (only_gets || !hints.starts_with("textarea"))
@@ -146,7 +152,7 @@ impl Target {
         }
     }
 
-    /// The care that a click needs, or for a field, Enter.
+    /// Returns the care that is needed to click the control or, if it is a field, to press Enter in it.
     pub(super) fn care_to_press(&self) -> Care {
         let Control {
             role,
@@ -177,7 +183,7 @@ impl Target {
         }
     }
 
-    /// The care that typing needs. A field can save itself.
+    /// Returns the care that is needed to type into the control. Typing is watched because a field can save itself.
     pub(super) fn care_to_type(&self) -> Care {
         match (self.is_on_checkout(), self.is_search()) {
             (true, _) => Care::Ask,
@@ -186,7 +192,7 @@ impl Target {
         }
     }
 
-    /// Whether pressing it leaves the page as it is, with whatever an earlier click has set going.
+    /// Whether pressing the control stays on the same page, where scripts that an earlier click started may still run.
     pub(super) fn stays_on_page(&self) -> bool {
         let page = |url: &str| url.split('#').next().map(str::to_owned);
         let is_anchor =

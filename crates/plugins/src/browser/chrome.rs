@@ -1,4 +1,5 @@
-//! The browser's process, and the DevTools protocol over a pipe. No port is open, and it ends when the pipe does.
+//! Starts and stops the browser's process, and talks to it with the DevTools protocol. The protocol runs over a pipe,
+//! so no debugging port is open and the browser exits when the pipe closes. Its events are handled by `state`.
 
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Write};
@@ -35,7 +36,8 @@ const ON_A_MAC: [&str; 2] = [
     "/Applications/Chromium.app/Contents/MacOS/Chromium",
 ];
 const FLAGS: &str = include_str!("flags.txt");
-/// The browser takes the protocol on descriptors 3 and 4, and only a shell can arrange that without `unsafe`.
+/// A shell command that connects the pipes. The browser expects the protocol on file descriptors 3 and 4, and only a
+/// shell can arrange that without `unsafe`.
 const WITH_PIPES: &str = r#"exec "$0" "$@" 3<&0 4>&1 </dev/null >/dev/null"#;
 const ANSWER: Duration = Duration::from_secs(30);
 const CLOSING: Duration = Duration::from_secs(5);
@@ -58,7 +60,8 @@ impl Shared {
         self.last_id.fetch_add(1, Ordering::Relaxed) + 1
     }
 
-    /// A browser that has gone shows as the end of its output, so a failure here needs no report.
+    /// Writes a command to the pipe. A failure is ignored, because a browser that has exited is noticed when its output
+    /// ends.
     fn send(&self, id: u64, (session, method, parameters): Command) {
         let mut message = json!({"id": id, "method": method, "params": parameters});
         if let Some(session) = session {
@@ -76,10 +79,12 @@ impl Shared {
     }
 }
 
+/// A running browser. Dropping it closes the browser.
 pub(super) struct Chrome {
     shared: Arc<Shared>,
     minder: Option<JoinHandle<()>>,
-    /// Downloads, and the profile if the usual one is in use.
+    /// A temporary folder for downloads. It also holds the profile when the usual one is in use or this is a job's
+    /// browser.
     scratch: ScratchFolder,
     pub(super) guard: Guard,
     pub(super) is_in_window: bool,
@@ -93,7 +98,7 @@ pub(super) fn failed(why: &str) -> Error {
 }
 
 impl Chrome {
-    /// A job's has no window, and an empty profile.
+    /// Starts the browser. A browser for a job has no window and an empty profile.
     pub(super) fn start(cx: &Context, is_for_job: bool) -> Result<Self> {
         let system = System::of(cx).on_display();
         let guard = Guard::of(cx.config());
@@ -138,7 +143,7 @@ impl Chrome {
             command
                 .args((!is_in_window).then_some("--headless"))
                 .args(is_root().then_some("--no-sandbox"));
-            // Without a UTF-8 locale it calls every download with a Chinese name "download".
+            // Without a UTF-8 locale, the browser renames every download that has a Chinese name to "download".
             command.envs(
                 system
                     .variable("LANG")
@@ -181,13 +186,13 @@ impl Chrome {
         locked(&self.shared.state)
     }
 
-    /// The content of the finished download `id`.
+    /// Returns the content of the finished download `id`, and deletes its file.
     pub(super) fn take_download(&self, id: &str) -> Option<Vec<u8>> {
         let path = self.scratch.path().join(id);
         std::fs::read(&path).ok().inspect(|_| drop(std::fs::remove_file(&path)))
     }
 
-    /// Whether `is_so` comes to be within `limit`.
+    /// Waits up to `limit` for the state to satisfy `is_so`, and returns whether it did.
     pub(super) fn wait(&self, cx: &Context, limit: Duration, is_so: impl Fn(&State) -> bool) -> Result<bool> {
         let started = Instant::now();
         while !is_so(&self.state()) {
@@ -201,7 +206,8 @@ impl Chrome {
         Ok(true)
     }
 
-    /// The result of `method`. A browser that does not answer is closed, so that the next call gets a new one.
+    /// Calls the protocol method `method` and returns its result. A browser that does not answer is closed, so that the
+    /// next tool call starts a new one.
     pub(super) fn call(
         &self,
         cx: &Context,
@@ -237,7 +243,8 @@ impl Drop for Chrome {
     }
 }
 
-/// Answers the browser's events until it has gone, is closed or has been idle, and then sees that it ends.
+/// Handles the browser's events until it exits, is closed or has been unused for `idle`. Then makes sure that its
+/// process ends, killing it if necessary.
 fn mind(shared: &Shared, mut child: Child, idle: Duration) {
     let (sender, messages) = mpsc::channel();
     let output = child.stdout.take();

@@ -1,7 +1,8 @@
-//! A browser of the assistant's own, which a model reads as text and works by numbered controls.
+//! The assistant's own browser. A model reads each page as text, and operates its controls by number.
 //!
-//! Three things stand between a page and harm. `care` says which actions need a yes. `watch` holds back what a page
-//! sends after a click that had none. `proxy` takes every connection past the address guard.
+//! Three modules limit the harm that a page can do. `care` decides which actions need the owner's approval. `watch`
+//! holds back the requests that a page sends after an unapproved click. `proxy` checks every connection with the
+//! address guard.
 
 mod care;
 mod chrome;

@@ -1,4 +1,5 @@
-//! The tab in front, as text with numbered controls. A number is never given to a second control.
+//! Reads the current tab as text with numbered controls, and operates those controls, by running `page.js` in each
+//! frame. A number is never reused, so an old number cannot reach a different control.
 
 use std::collections::{BTreeSet, HashMap};
 use std::time::Duration;
@@ -22,7 +23,7 @@ const SETTLING: Duration = Duration::from_secs(10);
 const MAX_FRAMES: usize = 30;
 const MAX_URL_CHARS: usize = 300;
 
-/// A session, and a frame in it.
+/// A DevTools session id, and the id of a frame in that session.
 type Frame = (String, String);
 
 #[derive(Deserialize)]
@@ -35,7 +36,7 @@ struct Reading {
     next: u32,
 }
 
-/// What a model is told after each step.
+/// The description of the page that a model receives after each step.
 #[derive(Default, Serialize)]
 pub(super) struct Sight {
     pub(super) url: String,
@@ -45,7 +46,7 @@ pub(super) struct Sight {
     tabs: Option<Vec<String>>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     notes: Vec<String>,
-    /// Paths in the workspace.
+    /// The workspace paths of the downloads and screenshots that this step saved.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub(super) saved: Vec<String>,
     how: String,
@@ -54,19 +55,21 @@ pub(super) struct Sight {
     pub(super) is_held: bool,
 }
 
+/// A running browser, with the numbered controls of the page that was last read.
 pub(super) struct Page {
     pub(super) chrome: Chrome,
     controls: HashMap<u32, Frame>,
     next_number: u32,
-    /// The controls whose page has asked "are you sure?".
+    /// The numbers of the controls for which the page has asked "are you sure?".
     pub(super) doubted: BTreeSet<u32>,
-    /// The last thing that was done to a control, in words.
+    /// A description of the last action on a control. The owner is shown it as the cause of a held request.
     pub(super) last_touch: String,
-    /// What was in the password and card fields then. It is only ever used to mask them.
+    /// The values of the password and card fields at the last action. They are used only to mask those values in
+    /// previews.
     pub(super) secrets: Vec<String>,
 }
 
-/// The browser, while there is one. Jobs have another, so that they never see or move the owner's page.
+/// Holds the running browser, if any. Jobs have a separate one, so that they never see or change the owner's page.
 #[derive(Default)]
 struct Slot<const FOR_JOBS: bool>(Option<Page>);
 
@@ -75,7 +78,8 @@ fn gone() -> Error {
 }
 
 impl Page {
-    /// Runs `work` on the browser, first starting one if there is none and `may_start`.
+    /// Runs `work` on the browser. If no usable browser is running, starts one when `may_start` is set and fails
+    /// otherwise.
     pub(super) fn with<T>(cx: &Context, may_start: bool, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         let is_job = cx.actor() == Actor::Job;
         let work = |slot: &mut Option<Self>| {
@@ -101,7 +105,7 @@ impl Page {
         }
     }
 
-    /// The session of the tab in front.
+    /// Returns the DevTools session id of the current tab.
     pub(super) fn tab(&self) -> Result<String> {
         self.chrome.state().current.clone().ok_or_else(gone)
     }
@@ -110,11 +114,12 @@ impl Page {
         self.chrome.call(cx, Some(&self.tab()?), method, parameters)
     }
 
-    /// Drops what is held. The model has moved on, so the owner did not say yes to it.
+    /// Aborts the held requests. This is called when the model moves on, which means that the owner did not approve
+    /// them.
     pub(super) fn drop_held(&self, cx: &Context) {
         let held = std::mem::take(&mut self.chrome.state().watch.held);
         for request in held {
-            // It fails if the page has given the request up already.
+            // This fails harmlessly if the page has already abandoned the request.
             let _ = self.chrome.call(
                 cx,
                 None,
@@ -156,7 +161,8 @@ impl Page {
         Ok(frames)
     }
 
-    /// Runs an operation of the script, whose arguments are only ever data.
+    /// Runs one operation of `page.js` in a frame. The arguments are passed as data, never as part of the script's
+    /// source.
     fn run<T: DeserializeOwned>(
         &self,
         cx: &Context,
@@ -193,7 +199,7 @@ impl Page {
             .map(drop)
     }
 
-    /// The control `number` as it is now, with the frame that it is in and the page around that.
+    /// Describes the control `number` as it is at this moment, together with its frame and its page.
     pub(super) fn target(&self, cx: &Context, number: u32) -> Result<Target> {
         let unknown = || {
             Error::new(
@@ -228,7 +234,7 @@ impl Page {
             .unwrap_or_default();
     }
 
-    /// Clicks, fills or chooses, and says whether that could be done.
+    /// Clicks a control, fills it in or chooses one of its options. Returns whether the control accepted the operation.
     pub(super) fn operate(&self, cx: &Context, number: u32, operation: &str, text: &str) -> Result<bool> {
         let frame = self.controls.get(&number).ok_or_else(gone)?;
         Ok(self
@@ -236,7 +242,8 @@ impl Page {
             .unwrap_or_default())
     }
 
-    /// Waits for the page to settle, and reads part `part` of it. If a request is held, it is not read.
+    /// Waits for the page to settle, reads part `part` of its text and saves any finished downloads. The page is not
+    /// read while a request is held.
     pub(super) fn sight(&mut self, cx: &Context, part: Option<usize>) -> Result<Sight> {
         self.chrome.state().stir();
         self.chrome.wait(cx, SETTLING, State::is_settled)?;
@@ -312,7 +319,7 @@ impl Page {
         })
     }
 
-    /// The tabs, if there are several.
+    /// Lists the tabs' numbers and titles, marking the current one with `*`. Returns `None` if there is only one tab.
     fn tabs(&self, cx: &Context) -> Result<Option<Vec<String>>> {
         let current = self.tab()?;
         let tabs = self.chrome.state().tabs.clone();

@@ -1,5 +1,6 @@
-//! The browser's only way out: a SOCKS5 proxy that looks names up itself, and connects only where the guard allows.
-//! So redirects, frames, scripts, sockets, workers and pop-ups are all covered, and none needs a rule of its own.
+//! The SOCKS5 proxy through which the browser makes every connection. It resolves host names itself, and connects only
+//! to addresses that the address guard allows. This covers redirects, frames, scripts, sockets, workers and pop-ups
+//! without a separate rule for each.
 
 use std::io::{self, Read, Write};
 use std::net::{IpAddr, Ipv4Addr, Shutdown, SocketAddr, TcpListener, TcpStream};
@@ -14,7 +15,7 @@ use url::Host;
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
 const VERSION: u8 = 5;
 const CONNECT: u8 = 1;
-/// The browser sends every host as a name, even one that is an address.
+/// The SOCKS5 address type for a host name. The browser sends every host in this form, even an IP address.
 const BY_NAME: u8 = 3;
 const NOT_ALLOWED: u8 = 2;
 
@@ -24,7 +25,8 @@ pub(super) struct Proxy {
 }
 
 impl Proxy {
-    /// `refused` hears of each connection that the guard does not let through.
+    /// Starts the proxy on a free local port. `refused` is called with the error for each connection that the guard
+    /// rejects.
     pub(super) fn start(guard: Guard, refused: impl Fn(Error) + Send + Sync + 'static) -> io::Result<Self> {
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0))?;
         let proxy = Self {
@@ -50,7 +52,7 @@ impl Proxy {
 impl Drop for Proxy {
     fn drop(&mut self) {
         self.is_closed.store(true, Ordering::SeqCst);
-        // Wakes the listening thread, so that it sees that and ends.
+        // Connecting wakes the listening thread, which then sees `is_closed` and ends.
         let _ = TcpStream::connect(self.address);
     }
 }

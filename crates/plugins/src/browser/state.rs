@@ -1,4 +1,5 @@
-//! What the browser's events add up to, and what must be sent back for each. There is no I/O here.
+//! Tracks the browser's tabs, page loads, dialogs and downloads from its DevTools events, and decides which commands to
+//! send in reply. There is no I/O here: `chrome` passes the events in and sends the commands.
 
 use std::collections::HashMap;
 use std::time::{Duration, Instant};
@@ -16,27 +17,27 @@ const SLOW_REQUEST: Duration = Duration::from_secs(3);
 const MAX_NOTES: usize = 10;
 const MAX_TABS: usize = 20;
 
-/// A session, if it is not for the browser itself; a method; and its parameters.
+/// A DevTools command: the session id (`None` for the browser itself), the method and its parameters.
 pub(super) type Command = (Option<String>, &'static str, Value);
 
 #[derive(Default)]
 pub(super) struct State {
-    /// The answers that are waited for, and those that have come.
+    /// The answers to pending commands, by command id. An entry is `None` until its answer arrives.
     pub(super) answers: HashMap<u64, Option<Value>>,
     pub(super) is_gone: bool,
-    /// The session and target of each tab, oldest first.
+    /// The session id and target id of each tab, oldest first.
     pub(super) tabs: Vec<(String, String)>,
-    /// The session of the tab in front.
+    /// The session id of the current tab.
     pub(super) current: Option<String>,
-    /// For each frame that runs in a process of its own, its session and its tab's.
+    /// For each frame that runs in a process of its own, the session ids of the frame and of its tab.
     pub(super) frames: Vec<(String, String)>,
     pub(super) watch: Watch,
     /// Whether the next "are you sure?" belongs to an action that the owner has approved.
     pub(super) may_confirm: bool,
     pub(super) has_declined: bool,
-    /// What has happened that the page's text does not show.
+    /// Messages for the model about events that the page's text does not show, such as dialogs and refused connections.
     pub(super) notes: Vec<Msg>,
-    /// The name of each download, and whether it is whole.
+    /// The file name of each download and whether it has finished, by download id.
     pub(super) downloads: HashMap<String, (String, bool)>,
     pub(super) used_at: Option<Instant>,
     /// The requests and page loads that are under way, and when each stops being waited for.
@@ -55,6 +56,7 @@ impl State {
         }
     }
 
+    /// Records activity, which restarts the wait for the page to become quiet.
     pub(super) fn stir(&mut self) {
         self.stirred_at = Some(Instant::now());
     }
@@ -70,13 +72,14 @@ impl State {
             || (self.stirred_at.is_none_or(|at| at.elapsed() > QUIET) && (!is_busy || !self.watch.held.is_empty()))
     }
 
-    /// What is due although no event has come.
+    /// Handles timeouts, and returns the commands that have become due without any event.
     pub(super) fn tick(&mut self) -> Vec<Command> {
         self.busy
             .retain(|_, until| until.is_none_or(|until| Instant::now() < until));
         self.watch.cleared().iter().map(go_on).collect()
     }
 
+    /// Handles one answer or event from the browser, and returns the commands to send in reply.
     pub(super) fn on(&mut self, message: Value) -> Vec<Command> {
         if let Some(slot) = message["id"].as_u64().and_then(|id| self.answers.get_mut(&id)) {
             *slot = Some(message);
@@ -162,7 +165,8 @@ impl State {
         }
     }
 
-    /// A page that asks "are you sure?" is told yes only for an action that the owner has approved.
+    /// Returns whether to accept a JavaScript dialog. "Are you sure?" is accepted only for an action that the owner has
+    /// approved.
     fn answer_dialog(&mut self, kind: &str, words: &str) -> bool {
         let accepts =
             matches!(kind, "alert" | "beforeunload") || (kind == "confirm" && std::mem::take(&mut self.may_confirm));
@@ -198,7 +202,7 @@ impl State {
     }
 }
 
-/// Has each new tab, frame and worker wait until it has been set up.
+/// Returns the `Target.setAutoAttach` parameters that pause each new tab, frame and worker until it has been set up.
 pub(super) fn auto_attach() -> Value {
     json!({"autoAttach": true, "waitForDebuggerOnStart": true, "flatten": true})
 }

@@ -1,13 +1,16 @@
-//! The backstop. After a click that had no yes, what the page sends to its site is held until the owner has seen it.
+//! Holds back requests that could change something on a site, after an action that the owner was not asked about. This
+//! catches what `care` wrongly judged harmless. A held request is sent only if the owner approves it in
+//! `tools::release`.
 
 use std::time::{Duration, Instant};
 
 use serde_json::Value;
 use url::{Host, Url};
 
-/// How long a page load waits for word that it came from a form.
+/// How long a page load is paused while waiting for the event that says it came from a form.
 const WORD_OF_FORM: Duration = Duration::from_millis(300);
-/// In a window, the owner may go on by hand, and must not find the page stuck.
+/// How long watching lasts when the browser has a window. The owner may carry on by hand there, and must not find the
+/// page stuck.
 const WATCH_IN_WINDOW: Duration = Duration::from_secs(15);
 
 /// A request that the browser has paused.
@@ -36,19 +39,22 @@ impl Request {
     }
 }
 
+/// The sites that are being watched, and the requests that have been paused as a result.
 #[derive(Default)]
 pub(super) struct Watch {
     /// The sites that are watched, and until when.
     sites: Option<(Vec<String>, Option<Instant>)>,
-    /// After a link or a search a site may log by POST, but it has no reason to change or delete anything.
+    /// Whether only DELETE, PUT and PATCH requests are held. After a link or a search, a site may log by POST, but it
+    /// has no reason to change or delete anything.
     is_light: bool,
-    /// The addresses that forms have been sent to since then.
+    /// The addresses that forms have been submitted to since watching began.
     forms: Vec<String>,
     undecided: Vec<Request>,
     pub(super) held: Vec<Request>,
 }
 
-/// The part of the host that one owner registers, near enough: `shop.com.tw` for `api.shop.com.tw`.
+/// Returns a key for the registered domain of `url`, found approximately. For example, `api.shop.com.tw` and
+/// `shop.com.tw` have the same key.
 fn site_of(url: &str) -> Option<String> {
     match Url::parse(url).ok()?.host()? {
         Host::Domain(name) => {
@@ -67,7 +73,7 @@ fn site_of(url: &str) -> Option<String> {
 }
 
 impl Watch {
-    /// Starts to watch the sites of `pages`, or with none stops.
+    /// Starts watching the sites of `pages`, or stops watching if `pages` is empty.
     pub(super) fn set(&mut self, pages: &[&str], is_light: bool, is_in_window: bool) {
         self.is_light = is_light;
         let until = is_in_window.then(|| Instant::now() + WATCH_IN_WINDOW);
@@ -84,7 +90,7 @@ impl Watch {
             .extend(self.sites.as_ref().and(url.split('#').next()).map(str::to_owned));
     }
 
-    /// Takes `request` in, and returns it if it may go at once.
+    /// Returns `request` if it may be sent at once. Otherwise keeps it, as held or as undecided.
     pub(super) fn admit(&mut self, request: Request) -> Option<Request> {
         let Some((sites, _)) = self
             .sites
@@ -107,7 +113,8 @@ impl Watch {
         None
     }
 
-    /// Holds the page loads that have turned out to be forms, and returns those that have not.
+    /// Holds the undecided page loads that have turned out to be form submissions, and returns those that have waited
+    /// long enough to be sent.
     pub(super) fn cleared(&mut self) -> Vec<Request> {
         self.held.extend(
             self.undecided

@@ -1,4 +1,5 @@
-//! Changing the plan in hand with no model: 改到下午, 第二個就好.
+//! The `adjust_plan` tool, which changes the plan that was just shown without using a model. It handles messages such
+//! as 改到下午 ("move it to the afternoon") and 第二個就好 ("just the second one").
 
 use guanjia_engine::services::focus::ordinal;
 use guanjia_engine::{Arguments, Context, Offer, Prepared, Run, Tool};
@@ -11,6 +12,7 @@ use super::pipeline::Told;
 use super::proposal::Proposal;
 use super::session::Session;
 
+/// Accepts a matched phrase only if a plan has just been shown, and its `only` argument, if any, is a position.
 pub(super) fn follows_a_plan(cx: &Context, arguments: Arguments) -> Option<Arguments> {
     let is_ordinal = arguments
         .get("only")

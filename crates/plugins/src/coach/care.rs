@@ -1,11 +1,13 @@
-//! Words of self-harm always get a fixed message. No model is involved, so none can fail or be talked out of it.
+//! Detects messages that speak of self-harm, and answers them with a fixed message. No model is involved, so the answer
+//! cannot be lost to a model's failure or argued away.
 
 use guanjia_engine::Context;
 use guanjia_messages::{View, msg, msg_id};
 use guanjia_when::Lang;
 use guanjia_when::text::fold;
 
-/// Separated by `|`. A line that starts with `!` has everyday sayings that contain one of the others.
+/// Phrases that speak of self-harm, separated by `|`. A line that starts with `!` lists harmless everyday sayings that
+/// contain one of those phrases.
 const WORDS: &str = include_str!("care.txt");
 
 fn speaks_of_self_harm(message: &str) -> bool {
@@ -18,7 +20,7 @@ fn speaks_of_self_harm(message: &str) -> bool {
         .collect::<Vec<_>>()
         .join(" ")
         .replace('\'', "");
-    // A saying excuses only the words that are part of it.
+    // A harmless saying cancels only the match inside it. The same phrase elsewhere in the message still counts.
     listed(false).any(|words| {
         let sayings = listed(true).filter(|saying| saying.contains(&words));
         message.contains(&words)

@@ -1,4 +1,4 @@
-//! Fitting open todos into the week, with no model.
+//! The `plan_todos` tool, which fits the open todos that have an estimate into the owner's free time. It uses no model.
 
 use guanjia_engine::plugin::{Occurrence, Task};
 use guanjia_engine::services::schedule;
@@ -16,7 +16,7 @@ use super::wishes::{Wishes, end_of};
 
 const MAX_TODOS: usize = 30;
 const MAX_NAMED: usize = 10;
-/// How far to look, each way, for time that a todo has been given.
+/// How many days before and after the planned period to search for events that are already booked for a todo.
 const NEARBY_DAYS: i64 = 92;
 
 pub(super) struct Fit;
@@ -31,14 +31,15 @@ pub(super) struct Args {
     yes: bool,
 }
 
-/// What is left to plan of `task`. An event with its title is time that it has been given.
+/// Returns the part of `task` that still needs time, if any. An event with the same title counts as time booked for it.
 fn job(cx: &Context, task: &Task, events: &[Occurrence]) -> Option<Job> {
     let own = events
         .iter()
         .filter(|event| !event.all_day && event.title == task.title)
         .map(|event| event.time);
     let (ahead, past): (Vec<_>, Vec<_>) = own.partition(|(_, end)| *end > cx.unix_time());
-    // While some of its blocks are still to come, those that have passed are taken as done.
+    // While some of the task's blocks are still ahead, the past ones count as done. If all are past, it is planned
+    // anew.
     let given = if ahead.is_empty() {
         0
     } else {

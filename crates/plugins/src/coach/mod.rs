@@ -1,7 +1,7 @@
-//! The coach: a kind word, a review on real figures, and a plan that fits the owner's free time.
+//! The coach plugin, which encourages the owner, reviews a period from real figures and plans work into free time.
 //!
-//! A model only words things and splits a task into steps. Code orders the stages, computes the figures and places the
-//! steps, and nothing is created until the owner says yes.
+//! A model only writes the wording and splits a task into steps. Code orders the stages (`pipeline`), computes the
+//! figures (`review`) and schedules the steps (`place`). Nothing is created until the owner approves.
 
 mod adjust;
 mod care;

@@ -1,4 +1,5 @@
-//! The stages of a coaching turn, in an order that code enforces.
+//! The `coach` and `continue_plan` tools. A coaching turn has up to three kinds of stage (support, review and plan). A
+//! model suggests which to run, and the code here enforces their order.
 
 use guanjia_engine::services::models;
 use guanjia_engine::{Context, Offer, Prepared, Run, Tool};
@@ -24,7 +25,7 @@ pub(super) enum Stage {
     Plan,
 }
 
-/// The stages that `words` name, as they stand.
+/// Parses the stage names in `words`, in the order given, and ignores any other words.
 fn named_in(words: &str) -> Vec<Stage> {
     let names = words.split(|c: char| !c.is_ascii_alphabetic());
     names
@@ -32,7 +33,8 @@ fn named_in(words: &str) -> Vec<Stage> {
         .collect()
 }
 
-/// Support leads when, and only when, the mood is low; Review comes before Plan; Support may close.
+/// Puts the stages in the order in which they run. Support comes first if and only if the mood is low, and Review comes
+/// before Plan. Support also closes a review or a plan if it was asked for last.
 fn ordered(asked: &[Stage], is_low: bool) -> Vec<Stage> {
     let work: Vec<Stage> = [Stage::Review, Stage::Plan]
         .into_iter()
@@ -47,7 +49,8 @@ fn ordered(asked: &[Stage], is_low: bool) -> Vec<Stage> {
         .collect()
 }
 
-/// What the owner has been shown as it happened, which a model must not repeat.
+/// The output of the coach's tools: the text that the owner was shown while the tool ran, which a model must not
+/// repeat.
 #[derive(Default, Serialize)]
 pub(super) struct Told {
     already_shown_to_the_owner: Vec<String>,
@@ -110,7 +113,7 @@ impl Tool for Start {
                 .count();
             (1..=MAX_SENTENCES).contains(&sentences) && words.chars().count() <= MAX_OPENING_CHARS
         };
-        // The model's opening describes its own order, so it stands only if that order does.
+        // The model's opening describes the order that it asked for, so it is used only if that order was kept.
         let own = || {
             cx.say(msg!(
                 match [Stage::Review, Stage::Plan].map(|stage| stages.contains(&stage)) {
@@ -146,7 +149,7 @@ impl Tool for Start {
     ) -> Result<Told> {
         let mut session = Session::current(run);
         let mut told = Told::default();
-        // A new request starts afresh. Only a talk about how they feel goes on.
+        // A new request starts a new session. Only a conversation about the owner's feelings continues the old one.
         if session.proposal.is_some() || stages != [Stage::Support] {
             session = Session::default();
         }
@@ -171,7 +174,7 @@ impl Tool for Start {
     }
 }
 
-/// A few kind words. If the model has none that can be used, the program's own will do.
+/// Runs the Support stage: a few kind words from the model, or a fixed message if the model gives nothing usable.
 fn support(cx: &Context, session: &Session, is_closing: bool, next: &[Stage]) -> Result<View> {
     let next: Vec<_> = next.iter().filter(|stage| **stage != Stage::Support).collect();
     let material =

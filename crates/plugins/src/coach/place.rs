@@ -1,4 +1,5 @@
-//! Fitting work into free time. A pure function of stored times.
+//! The scheduling algorithm, which fits work into free time. It is a pure function, and all times and durations are in
+//! seconds. `proposal` supplies its inputs from the calendar.
 
 use guanjia_engine::plugin::TimeRange;
 use guanjia_engine::services::schedule::gaps;
@@ -9,30 +10,31 @@ const DAY: i64 = 24 * 60 * MINUTE;
 const GRAIN: i64 = 15 * MINUTE;
 const LONGEST_BLOCK: i64 = 120 * MINUTE;
 const SHORTEST_PART: i64 = 30 * MINUTE;
-/// Work of up to this long is never split.
+/// Work that takes no longer than this is never split into several blocks.
 const WHOLE: i64 = 60 * MINUTE;
 
 /// Work to be placed.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Need {
     pub(super) seconds: i64,
-    /// It must end by then.
+    /// The time by which the work must end.
     pub(super) deadline: i64,
 }
 
-/// Where there is room.
+/// The time that is available for work, and the limits on using it.
 #[derive(Clone, Debug)]
 pub(super) struct Room {
     /// The allowed hours of each day, in order.
     pub(super) days: Vec<Vec<TimeRange>>,
     pub(super) busy: Vec<TimeRange>,
-    /// Kept free on each side of every event and block.
+    /// The time that is kept free on each side of every event and block.
     pub(super) buffer: i64,
-    /// The most to plan in a day. It is raised only as far as it takes to fit it all.
+    /// The most work to plan in one day. [`place`] exceeds it only as far as is needed to fit the work in.
     pub(super) daily: i64,
 }
 
-/// The blocks for each need. With `in_order`, none starts before the one before it is wholly done.
+/// Returns the blocks of time for each need. With `in_order`, a need starts only after the previous one is completely
+/// done.
 pub(super) fn place(needs: &[Need], room: &Room, in_order: bool) -> Vec<Vec<TimeRange>> {
     let placed = |blocks: &Vec<Vec<TimeRange>>| blocks.iter().map(|blocks| length(blocks)).sum::<i64>();
     let packed = fill(needs, room, in_order, i64::MAX);
@@ -46,6 +48,7 @@ pub(super) fn length(blocks: &[TimeRange]) -> i64 {
     blocks.iter().map(|(start, end)| end - start).sum()
 }
 
+/// Places each need in turn in the earliest free time, with at most `daily` seconds of work in a day.
 fn fill(needs: &[Need], room: &Room, in_order: bool, daily: i64) -> Vec<Vec<TimeRange>> {
     let padded = |(start, end): TimeRange| (start - room.buffer, end + room.buffer);
     let busy: Vec<TimeRange> = room.busy.iter().copied().map(padded).collect();
@@ -78,14 +81,15 @@ fn fill(needs: &[Need], room: &Room, in_order: bool, daily: i64) -> Vec<Vec<Time
     needs.iter().map(blocks_for).collect()
 }
 
-/// The most of the `left` seconds of `need` that is worth doing at the start of `gap`.
+/// Returns the longest worthwhile block at the start of the gap `(from, to)`, for a `need` that has `left` seconds
+/// still to place. The block is no longer than `allowance`.
 fn block_in((from, to): TimeRange, left: i64, need: &Need, allowance: i64) -> Option<TimeRange> {
     let start = (from + GRAIN - 1).div_euclid(GRAIN) * GRAIN;
     let most = to.saturating_sub(start).min(LONGEST_BLOCK).min(allowance);
     if most >= left {
         return Some((start, start + left));
     }
-    // What remains must be worth sitting down to as well.
+    // When the work is split, the remainder must also be at least `SHORTEST_PART` long.
     let part = most.min(left - SHORTEST_PART) / GRAIN * GRAIN;
     (need.seconds > WHOLE && part >= SHORTEST_PART).then_some((start, start + part))
 }

@@ -1,4 +1,5 @@
-//! The Plan stage: one call to understand the request, and one to split it into steps. Neither says when.
+//! The Plan stage of a coaching turn. One model call interprets the request, and a second splits it into steps. The
+//! model does not choose their times: `proposal` fits the steps into the calendar.
 
 use guanjia_engine::plugin::Task;
 use guanjia_engine::search::profile;
@@ -25,7 +26,7 @@ const MAX_LINE_CHARS: usize = 200;
 const STEP_MINUTES: std::ops::RangeInclusive<u32> = 5..=2400;
 const HELPS: [&str; 5] = ["offer_slots", "split", "ask", "define_done", "name_risks"];
 
-/// How ready a request is to be put in a calendar. The owner is never told.
+/// How ready a request is to be put in a calendar, from a vague wish to a concrete action. The owner is not shown this.
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 enum Level {
@@ -86,7 +87,8 @@ fn lines(all: &[String], limit: usize) -> Vec<String> {
         .collect()
 }
 
-/// The model's answer, once it passes `fault_in`. It is told what was wrong and asked once more.
+/// Asks the model for an object with `fields`. If `fault_in` rejects the answer, the model is told why and asked once
+/// more.
 fn ask<T: DeserializeOwned>(
     structured_model: &mut StructuredModel,
     prompt: &str,
@@ -204,7 +206,7 @@ pub(super) fn plan(run: &mut Run, session: &mut Session, told: &mut Told) -> Res
     Ok(())
 }
 
-/// The soonest due, since one of them may be what the owner means.
+/// Lists the open todos that are due soonest for the model, since the owner's request may refer to one of them.
 fn open_todos(cx: &Context) -> Result<Value> {
     let mut tasks = schedule::tasks(cx, i64::MAX)?;
     tasks.sort_by_key(|task| (task.due.is_none(), task.due, task.priority));
@@ -263,7 +265,7 @@ fn draft(structured_model: &mut StructuredModel, material: &Value, is_timed: boo
     )
 }
 
-/// When to plan for, and what had to be assumed about that.
+/// Returns the days, hours and deadline to plan for, and lines that tell the owner what was assumed about them.
 fn wishes(cx: &Context, said: &Details, session: &Session) -> (Wishes, Vec<String>) {
     let mut wishes = session
         .proposal
@@ -294,7 +296,7 @@ fn wishes(cx: &Context, said: &Details, session: &Session) -> (Wishes, Vec<Strin
 }
 
 fn job(cx: &Context, step: &Step, is_timed: bool, said: &[String], wishes: &Wishes) -> Job {
-    // Only the owner can fix a time, so the words must be theirs.
+    // Only the owner may fix a step's time, so the model's `at` is used only if it quotes one of the owner's messages.
     let is_owners = |words: &&str| said.iter().any(|message| fold(message).contains(&fold(words)));
     let at = Some(step.at.trim()).filter(|words| is_timed && is_owners(words));
     let at = at

@@ -1,4 +1,5 @@
-//! Work that is to be placed: showing where it would go, and putting that to the owner as one question.
+//! A proposed schedule. This file fits its jobs into the calendar with `place`, shows the result, and builds the calls
+//! that create the events and todos, which the owner approves with one answer.
 
 use guanjia_engine::plugin::{Agenda, Occurrence, TimeRange};
 use guanjia_engine::services::schedule::{self, week_of};
@@ -16,17 +17,18 @@ use super::wishes::Wishes;
 const CANDIDATES: usize = 3;
 const MAX_WEEKS_DRAWN: usize = 3;
 
+/// A piece of work to schedule: a new step or an existing todo.
 #[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub(super) struct Job {
     pub(super) title: String,
     pub(super) minutes: u32,
-    /// How to start, and what done means.
+    /// Lines to show under the job, such as how to start it and what counts as done.
     pub(super) notes: Vec<String>,
-    /// The time that the owner gave for it.
+    /// The start time that the owner fixed for the job, if any.
     pub(super) pinned: Option<i64>,
     pub(super) deadline: Option<i64>,
-    /// Where its title is from, if that is outside text.
+    /// The source of the title, if the title is outside text (text that neither the owner nor the program wrote).
     pub(super) outside: Option<String>,
 }
 
@@ -35,19 +37,21 @@ pub(super) struct Job {
 pub(super) struct Proposal {
     pub(super) jobs: Vec<Job>,
     pub(super) wishes: Wishes,
-    /// New steps are done in order and each gets a todo. Otherwise these are todos already.
+    /// Whether the jobs are new steps, which are scheduled in order and each get a todo. Otherwise they are existing
+    /// todos.
     pub(super) is_new_work: bool,
-    /// For a single block, the times that were offered; the first is the one proposed.
+    /// The alternative times that were offered, when the proposal is a single block. The first is the one proposed.
     pub(super) candidates: Vec<TimeRange>,
 }
 
-/// A proposal as it fits the calendar now.
+/// A proposal fitted into the current calendar: what to show the owner, and the calls that would carry it out.
 pub(super) struct Laid {
     pub(super) view: View,
     pub(super) calls: Vec<Call>,
 }
 
 impl Proposal {
+    /// Fits the jobs into the current calendar, and updates `candidates`.
     pub(super) fn lay(&mut self, cx: &Context) -> Result<Laid> {
         let days = self
             .jobs
@@ -69,7 +73,7 @@ impl Proposal {
         };
         let (pinned, mut notes) = self.pin(cx, &mut room, &agenda);
         if !notes.is_empty() {
-            // The hour that was asked for is taken, so it no longer narrows the search.
+            // The time that the owner asked for is not available, so search the usual hours instead.
             room.days = self.wishes.at_any_hour().hours(cx);
         }
         let need = |(job, pinned): (&Job, &Option<TimeRange>)| Need {
@@ -116,7 +120,8 @@ impl Proposal {
         })
     }
 
-    /// The times that the owner gave, where they are still ahead and free. Those are then taken.
+    /// Reserves in `room` each time that the owner fixed, if it is in the future and free. Returns each job's reserved
+    /// block, and a note for each time that could not be reserved.
     fn pin(&self, cx: &Context, room: &mut Room, agenda: &Agenda) -> (Vec<Option<TimeRange>>, Vec<String>) {
         let mut notes = Vec::new();
         let pin = |job: &Job| {
@@ -137,7 +142,8 @@ impl Proposal {
         (self.jobs.iter().map(pin).collect(), notes)
     }
 
-    /// Steps that come before one with a fixed time end before it, and those that come after it start after it.
+    /// Places the jobs that have no fixed time. New steps keep their order: those before a step with a fixed time end
+    /// before it, and those after it start after it.
     fn around_pins(&self, needs: &[Need], pinned: &[Option<TimeRange>], room: &Room) -> Vec<Vec<TimeRange>> {
         if !self.is_new_work {
             return place(needs, room, false);
@@ -226,7 +232,8 @@ impl Proposal {
             })
     }
 
-    /// An event for each block, and for new work a todo for each step. Nothing, if nothing fits.
+    /// Returns the calls that add an event for each block and, for new work, a todo for each step. Returns no calls if
+    /// nothing fits.
     fn calls(&self, cx: &Context, blocks: &[Vec<TimeRange>]) -> Vec<Call> {
         let mut calls = Vec::new();
         for (job, blocks) in self
@@ -257,7 +264,7 @@ impl Proposal {
     }
 }
 
-/// The first slot for `need` on each of the first few days that have one.
+/// Returns the first slot for `need` on each of the first few days that have one.
 fn candidates(need: Need, room: Room) -> Vec<TimeRange> {
     let on = |day: &Vec<TimeRange>| {
         <[TimeRange; 1]>::try_from(

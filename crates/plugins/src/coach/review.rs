@@ -1,4 +1,5 @@
-//! Looking back. Code computes every figure; a model, if there is one, only puts them into words.
+//! The review of a past period, which is both the `review` tool and the Review stage of a coaching turn. Code computes
+//! every figure; a model, if there is one, only puts them into words.
 
 use std::collections::BTreeMap;
 
@@ -23,14 +24,14 @@ type Days = (Date, Date);
 #[derive(Serialize)]
 pub(super) struct Report {
     this: Figures,
-    /// The same number of days of the period before.
+    /// The figures for the previous period, cut to the same number of days if this period is not over.
     before: Figures,
     finished_titles: Vec<String>,
     slipped_titles: Vec<String>,
     hours_by_calendar: BTreeMap<String, f64>,
-    /// By day; for a long period, by the first day of each week or month.
+    /// The hours of events on each day. For a long period they are totalled by week or month, under its first day.
     hours_by_day: BTreeMap<Date, f64>,
-    /// The model's words.
+    /// The model's summary of the figures.
     #[serde(skip_serializing_if = "Option::is_none")]
     words: Option<String>,
     notes: Vec<String>,
@@ -50,7 +51,7 @@ fn count_of((first, last): Days) -> i64 {
     last.duration_since(first).as_hours() / 24 + 1
 }
 
-/// The days that `words` name, by default this week.
+/// Returns the first and last day of the period that `words` name, which is this week by default.
 pub(super) fn period(cx: &Context, words: Option<&str>) -> Result<Days> {
     let Some(words) = words else {
         return Ok(week_of(cx.now().date()));
@@ -65,7 +66,7 @@ fn hours(seconds: i64) -> f64 {
 }
 
 impl Report {
-    /// A period that is not over is counted up to now.
+    /// Computes the report for the days `whole`. A period that is not over is counted up to the present.
     pub(super) fn of(cx: &Context, whole: Days) -> Result<Self> {
         let days = (whole.0, whole.1.min(cx.now().date()));
         let months = i64::from(whole.1.year() - whole.0.year()) * 12 + i64::from(whole.1.month() - whole.0.month()) + 1;
@@ -132,7 +133,7 @@ impl Report {
         let mut by_calendar = BTreeMap::<String, i64>::new();
         let mut by_day = BTreeMap::<Date, i64>::new();
         for (event, seconds) in within(days) {
-            // A calendar's name can be its publisher's.
+            // A calendar's publisher may have chosen its name. This call records the event's source as outside text.
             event.shown_title(cx);
             *by_calendar.entry(event.calendar.clone()).or_default() += seconds;
         }
@@ -163,7 +164,8 @@ impl Report {
         self.this.finished + self.this.slipped + self.this.events == 0
     }
 
-    /// One call, unless there is nothing to word. Words with a figure of their own are dropped.
+    /// Adds the model's summary, unless the report is empty. A summary with a figure that is not in the report is
+    /// dropped.
     pub(super) fn worded(mut self, cx: &Context) -> Result<Self> {
         let material = serde_json::json!({"language": cx.lang(), "figures": &self}).to_string();
         match (!self.is_empty())
@@ -276,7 +278,7 @@ impl Tool for Review {
         period(cx, args.period.as_deref()).map(Prepared::read)
     }
 
-    /// An agent that asked will word it itself.
+    /// Asks a model for a summary only if the caller is not a model, which would write its own.
     fn run(&self, run: &mut Run, days: Days) -> Result<Report> {
         Report::of(run, days).and_then(|report| {
             if run.is_for_model() {

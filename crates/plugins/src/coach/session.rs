@@ -1,4 +1,4 @@
-//! What the coach keeps between messages, for an hour.
+//! The state that the coach keeps between messages. It is stored as the conversation's draft, and lasts for an hour.
 
 use guanjia_engine::Context;
 use guanjia_engine::services::drafts;
@@ -16,10 +16,11 @@ const MAX_MESSAGE_CHARS: usize = 4000;
 pub(super) struct Session {
     /// The owner's messages, oldest first.
     pub(super) said: Vec<String>,
-    /// What they were last asked.
+    /// The questions that the coach last asked the owner.
     pub(super) questions: Vec<String>,
     pub(super) proposal: Option<Proposal>,
-    /// The journal's latest action when this was kept. After another, such as the plan being accepted, it is over.
+    /// The id of the journal's latest action when the session was saved. Any later action, such as accepting the plan,
+    /// ends the session.
     latest_action: Option<i64>,
 }
 
@@ -28,7 +29,7 @@ fn latest_action(cx: &Context) -> Option<i64> {
 }
 
 impl Session {
-    /// The one in hand, or a new one.
+    /// Returns the conversation's open session, or an empty one if there is none.
     pub(super) fn current(cx: &Context) -> Self {
         let kept = drafts::is_open(cx, NAME)
             .then(|| drafts::load::<Self>(cx, NAME))
@@ -37,14 +38,16 @@ impl Session {
             .unwrap_or_default()
     }
 
+    /// Adds one of the owner's messages to the session.
     pub(super) fn hear(&mut self, words: &str) {
         self.said.push(text::shorten(words, MAX_MESSAGE_CHARS));
-        // The first is the request itself.
+        // Drop the second oldest message, because the first is the request itself.
         if self.said.len() > MAX_MESSAGES {
             self.said.remove(1);
         }
     }
 
+    /// Saves the session for the next message.
     pub(super) fn keep(self, cx: &Context) -> Result<()> {
         drafts::save(
             cx,

@@ -1,4 +1,5 @@
-//! When the owner wants to work: their usual hours, as changed by what they have just said.
+//! The days and hours in which the owner wants work planned: their usual hours from the settings, overridden by what
+//! they have just said.
 
 use guanjia_engine::Context;
 use guanjia_engine::config::keys;
@@ -14,9 +15,9 @@ use serde::{Deserialize, Serialize};
 use super::settings;
 
 const MAX_DAYS: i64 = 92;
-/// "In the evening" ends here.
+/// The time at which a vague period such as "in the evening" ends.
 const LATEST: Time = Time::constant(22, 0, 0, 0);
-/// Nothing is planned to start sooner, so that there is time to say yes.
+/// Nothing is planned to start sooner than this, so that the owner has time to approve it.
 const NOTICE_SECONDS: i64 = 15 * 60;
 
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -29,7 +30,7 @@ pub(super) struct Wishes {
     pub(super) on_days_off: bool,
 }
 
-/// The first instant after something is due.
+/// Returns the first instant at which something that is due on `day`, at `time` if given, is overdue.
 pub(super) fn end_of(cx: &Context, day: Date, time: Option<Time>) -> i64 {
     time.map_or(schedule::range_of_days(cx, (day, day)).1, |time| {
         schedule::second_at(cx, day, time)
@@ -48,13 +49,14 @@ fn is_workday(cx: &Context, day: Date) -> bool {
 }
 
 impl Wishes {
-    /// Reads `words` as of now, or, if they name a bare weekday, as of the start of the week that is being planned.
+    /// Returns the time reader to use for `words`. It normally counts from the present, but for a bare weekday it
+    /// counts from the start of the week that is being planned.
     pub(super) fn reader(&self, cx: &Context, words: &str) -> Reader {
         let as_of = |day: Date| Reader::new(cx.zoned(schedule::second_at(cx, day, Time::MIN)), cx.config().hours());
         let read_on = |day: Date| as_of(day).deadline(words).ok().map(|due| due.date);
         let monday = week_of(self.days(cx).0).0;
         let is_this_week = ["这", "this"].iter().any(|this| fold(words).contains(this));
-        // Only a bare weekday means the same on its eve, and a week later on the day after.
+        // Only a bare weekday gives the same date when read the day before, and a week later when read the day after.
         let is_weekday = |day: Date| {
             read_on(day.saturating_sub(1.day())) == Some(day)
                 && read_on(day.saturating_add(1.day())) == Some(day.saturating_add(7.days()))
@@ -65,13 +67,13 @@ impl Wishes {
         }
     }
 
-    /// Takes in a deadline. Days that come only after it are dropped.
+    /// Sets the deadline. The requested days are forgotten if they all come after it.
     pub(super) fn finish_by(&mut self, cx: &Context, end: i64) {
         self.days = self.days.filter(|days| schedule::range_of_days(cx, *days).0 < end);
         self.deadline = Some(end);
     }
 
-    /// The same days, at the owner's usual hours.
+    /// Returns a copy that has the same days, but the owner's usual hours.
     pub(super) fn at_any_hour(&self) -> Self {
         Self {
             hours: None,
@@ -79,7 +81,7 @@ impl Wishes {
         }
     }
 
-    /// Takes in days (下週), hours (下午), or both.
+    /// Updates the wishes from `words`, which name days (下週, "next week"), hours (下午, "afternoon") or both.
     pub(super) fn hear(&mut self, cx: &Context, words: &str) -> Result<()> {
         let reader = self.reader(cx, words);
         let unread = |error| Error::time(words, error);
@@ -131,7 +133,8 @@ impl Wishes {
         Ok(())
     }
 
-    /// The days asked for; else from today to the deadline; else the next seven.
+    /// Returns the first and last day to plan: those asked for, or else today to the deadline, or else the next seven
+    /// days.
     pub(super) fn days(&self, cx: &Context) -> (Date, Date) {
         let today = cx.now().date();
         let usual = (
@@ -144,7 +147,8 @@ impl Wishes {
         (first, last.clamp(first, first.saturating_add((MAX_DAYS - 1).days())))
     }
 
-    /// The allowed hours of each allowed day. Days off are used if they are all that was asked for.
+    /// Returns the allowed hours of each allowed day. Days off count only if the owner allowed them or asked for no
+    /// workday.
     pub(super) fn hours(&self, cx: &Context) -> Vec<Vec<TimeRange>> {
         let config = cx.config();
         let days = self.days(cx);

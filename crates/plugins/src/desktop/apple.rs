@@ -1,4 +1,5 @@
-//! Adding to Apple's Reminders and Calendar, which the owner's phone then has too. Nothing there is changed or removed.
+//! Adds items to Apple's Reminders and Calendar on a Mac, from where they sync to the owner's phone. Existing items
+//! there are never changed or removed.
 
 use guanjia_engine::services::schedule;
 use guanjia_engine::{Context, Dated, Effect, Offer, Prepared, Run, Tool};
@@ -14,9 +15,9 @@ use super::settings;
 const MAX_TITLE_CHARS: usize = 500;
 const USUAL_SECONDS: i64 = 3600;
 
-/// Adds `item`, and returns a receipt with the time that the app reports back.
+/// Adds `item`, and returns a receipt (the line that tells the owner what was done) with the time that the app reports.
 fn add(cx: &Context, item: &Dated) -> Result<String> {
-    // A date is never built from text, which follows the Mac's region.
+    // The date is passed as numbers, because AppleScript parses a date in text according to the Mac's region.
     let start = &item.start;
     let clock = start.time().duration_since(jiff::civil::Time::MIN).as_secs();
     let [year, month, day, clock] =
@@ -29,7 +30,7 @@ fn add(cx: &Context, item: &Dated) -> Result<String> {
             machine.tell("Reminders", include_str!("scripts/add-reminder.applescript"), &data)?,
         ),
         Some(end) => {
-            // Calendar's whole days end on their last second.
+            // In Calendar, an all-day event ends on the last second of its last day rather than at midnight.
             let length = (end.duration_since(start).as_secs() - i64::from(item.all_day)).to_string();
             data.extend([
                 length.as_str(),
@@ -60,7 +61,7 @@ fn add(cx: &Context, item: &Dated) -> Result<String> {
     ))
 }
 
-/// The copy of a reminder or event that has just been stored here.
+/// Copies to Apple's apps a reminder or event that guanjia has just stored, and returns the outcome to show the owner.
 pub(super) fn copy(cx: &Context, item: &Dated) -> View {
     match add(cx, item) {
         Ok(receipt) => View::of(receipt).notes([cx.say(msg!(if item.repeats {

@@ -1,4 +1,5 @@
-//! What may be opened: the apps on the list, and the projects in one folder.
+//! Finds the apps and projects that the `open` tool may open: the apps that are listed in `apps.txt` or in the
+//! settings, and the projects in one configured folder.
 
 use std::path::{Path, PathBuf};
 
@@ -10,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use super::machine::Machine;
 use super::settings;
 
-/// Each line has an app's name on a Mac, its desktop files on Linux, and what else it is called.
+/// The built-in apps. Each line has an app's name on a Mac, its desktop file ids on Linux, and its aliases.
 const BUILT_IN: &str = include_str!("apps.txt");
 
 const EDITORS: [&str; 3] = ["Visual Studio Code", "Zed", "Sublime Text"];
@@ -53,7 +54,7 @@ impl App {
         })
     }
 
-    /// Whether it is one that projects are opened in.
+    /// Whether this app is one of the known editors that a project can be opened in.
     pub(super) fn is_editor(&self) -> bool {
         EDITORS.contains(&self.name.as_str())
     }
@@ -92,13 +93,14 @@ impl App {
     }
 }
 
-/// The folder directly within `desktop.projects` that `name` names. No error says what else is there.
+/// Returns the folder directly within `desktop.projects` that `name` refers to. Errors never reveal other folders'
+/// names.
 pub(super) fn project(cx: &Context, name: &str) -> Result<PathBuf> {
     let root = cx
         .config()
         .get(settings::PROJECTS)
         .ok_or_else(|| Error::new(ErrorKind::Config, msg!("projects-not-set")))?;
-    // Otherwise a model could find out what is there by guessing.
+    // A model may use only a name from the owner's message. Otherwise it could discover the projects by guessing.
     if cx.is_for_model() && !fold(cx.message()).contains(&fold(name)) {
         return Err(Error::new(ErrorKind::Refused, msg!("project-not-said")));
     }

@@ -1,4 +1,4 @@
-//! A screenshot or a photo, always after a yes.
+//! The `capture` tool, which takes a screenshot or a photo with the camera. It always asks the owner first.
 
 use guanjia_engine::services::saved_files;
 use guanjia_engine::{Context, Effect, Offer, Prepared, Run, Tool};
@@ -22,12 +22,13 @@ impl Kind {
         if let Self::Photo = self { "photo" } else { "screenshot" }
     }
 
-    /// The programs that can take it, each with the arguments that come before the file.
+    /// Returns the commands that can take this kind of picture, in order of preference. The output file is appended to
+    /// each.
     fn takers(self, is_mac: bool) -> &'static [&'static str] {
         match (self, is_mac) {
             (Self::Screenshot, true) => &["screencapture -x -t jpg"],
             (Self::Screenshot, false) => &["grim -t jpeg", "spectacle -b -n -o", "gnome-screenshot -f", "scrot"],
-            // The first frames are dark.
+            // A camera's first frames are dark, so these commands wait for a second.
             (Self::Photo, true) => &[
                 "imagesnap -w 1",
                 "ffmpeg -v error -f avfoundation -framerate 30 -i 0 -ss 1 -frames:v 1",
@@ -36,7 +37,7 @@ impl Kind {
         }
     }
 
-    /// A JPEG, from the first program that is there and works.
+    /// Takes a JPEG picture with the first program that is installed and works.
     pub(super) fn take(self, machine: &Machine, home: &Home) -> Result<Vec<u8>> {
         let folder = ScratchFolder::new(home)?;
         let file = folder.path().join("picture.jpg");

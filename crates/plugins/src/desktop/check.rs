@@ -1,4 +1,5 @@
-//! `doctor --desktop`. macOS grants each permission to the process that asks, so the service must try for itself.
+//! Implements `doctor --desktop`, which tries each desktop action. macOS grants each permission to the process that
+//! asks for it, so the background service is asked to run the same checks itself.
 
 use std::time::{Duration, Instant};
 
@@ -14,9 +15,10 @@ use super::machine::Machine;
 use super::open::Target;
 use super::{music, volume};
 
-/// Holds null while the service is wanted to check, and then its findings.
+/// The cache key through which the command talks to the service. It holds null to request a check, and then the
+/// service's findings.
 const MAILBOX: &str = "desktop check";
-/// Time for the owner to answer each of the system's prompts.
+/// How long to wait for the service, which allows time for the owner to answer the system's permission prompts.
 const PATIENCE: Duration = Duration::from_secs(300);
 
 #[derive(Serialize, Deserialize)]
@@ -48,6 +50,7 @@ fn findings(cx: &Context) -> Vec<Finding> {
     tried.into_iter().flatten().map(finding).collect()
 }
 
+/// Runs the checks in the background service, if `doctor --desktop` has recently requested them.
 pub(super) fn for_whoever_asks(cx: &Context) {
     if cache::get::<()>(cx, MAILBOX).is_some_and(|((), age)| age.unsigned_abs() < PATIENCE.as_secs()) {
         cache::put(cx, MAILBOX, &findings(cx));

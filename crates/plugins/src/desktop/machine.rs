@@ -1,4 +1,5 @@
-//! The desktop that is at hand: a Mac if it has `osascript`, and otherwise Linux.
+//! Runs programs and AppleScript on this computer's desktop, for the other modules of the plugin. The computer is taken
+//! to be a Mac if it has `osascript`, and Linux otherwise.
 
 use std::ffi::OsStr;
 
@@ -27,20 +28,21 @@ impl Machine {
             .launch(if self.is_mac { "open" } else { "xdg-open" }, &[target])?)
     }
 
-    /// Runs a constant `script` that talks to `app`. Its data starts at item 2, so that none can pass for a flag.
+    /// Runs a constant AppleScript that talks to `app`, and returns its output. `data` starts at item 2 of the script's
+    /// arguments, after a fixed word, so that no value can be mistaken for a flag.
     pub(super) fn tell(&self, app: &str, script: &'static str, data: &[&str]) -> Result<String> {
         if !self.is_mac {
             return Err(Error::new(ErrorKind::Service, msg!("desktop-not-a-mac")));
         }
         let arguments = [&["-e", script, "--", "guanjia"], data].concat();
         let mut said = self.system.run("osascript", &arguments);
-        // A closed app often fails with this number, and AppleScript's own `launch` does not cure that.
+        // Error -600 often means that the app is closed. AppleScript's own `launch` does not fix it, so use `open`.
         if said.as_ref().is_err_and(|failed| failed.said.contains("(-600)")) {
             self.system.run("open", &["-g", "-j", "-a", app])?;
             said = self.system.run("osascript", &arguments);
         }
         said.map(|said| said.trim().to_owned()).map_err(|failed| {
-            // The words are translated; the number in brackets is not.
+            // The error's text depends on the system's language, so only its number is matched.
             let advice = match ["(-1743)", "(-1712)", "(-1728)"].map(|number| failed.said.contains(number)) {
                 [true, ..] => msg!("mac-not-allowed", app = app),
                 [_, true, _] => msg!("mac-timed-out", app = app),

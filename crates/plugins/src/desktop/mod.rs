@@ -1,6 +1,7 @@
-//! The owner's desktop: opening things, sound, pictures, and Apple's Reminders and Calendar.
+//! The desktop plugin, which opens apps and addresses, controls music and volume, takes screenshots and photos, and
+//! adds to Apple's Reminders and Calendar.
 //!
-//! Every program and script is fixed here. What the owner or a model says is only ever an argument.
+//! Every program and script is fixed in the code. Text from the owner or a model is only ever passed as an argument.
 
 mod apple;
 mod apps;

@@ -1,4 +1,5 @@
-//! Playing a song, and controlling whatever is playing.
+//! The `play_music` tool, which plays a song or controls whatever is playing. A song that is not found on this computer
+//! is searched for in the owner's browser.
 
 use std::path::PathBuf;
 
@@ -27,7 +28,7 @@ pub(super) enum Action {
 }
 
 impl Action {
-    /// As playerctl and our script both call it.
+    /// Returns the verb that both `playerctl` and `control-music.applescript` use for this action.
     fn name(self) -> &'static str {
         match self {
             Self::Play => "play",
@@ -106,7 +107,7 @@ impl Tool for Music {
                 done: run.say(Msg::derived(format!("music-{verb}"))),
             });
         };
-        // 周杰倫的晴天 is an artist and a title.
+        // Split the artist from the title, as in 周杰倫的晴天 or "Yesterday by the Beatles".
         let words = song.replace('的', " ").replace(" by ", " ");
         let playing = if machine.is_mac {
             Some(machine.tell("Music", include_str!("scripts/play-song.applescript"), &[&words])?)

@@ -1,4 +1,4 @@
-//! Opening an address, a search, an app or a project for the owner to look at.
+//! The tools that open an address, a web search, an app or a project on the owner's screen.
 
 use std::path::PathBuf;
 
@@ -13,14 +13,14 @@ use super::machine::Machine;
 use super::settings;
 
 const MAX_NAME_CHARS: usize = 500;
-/// The endings that make a bare name an address rather than a file.
+/// The top-level domains that mark a name without a scheme as a web address rather than a file.
 const DOMAINS: [&str; 10] = ["com", "org", "net", "edu", "gov", "tw", "io", "dev", "jp", "tv"];
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(super) enum Target {
     Url(String),
-    /// The address of a search for these words, on the site that the owner chose.
+    /// The words to search for, and the address of that search on the site that the owner configured.
     Search(String, String),
     App(App),
     Project(App, PathBuf),
@@ -63,7 +63,8 @@ impl Target {
     pub(super) fn open(&self, cx: &Context) -> Result<Opened> {
         let machine = Machine::of(cx);
         match self {
-            // A name that cannot be looked up here leads nowhere private, and the browser may know a proxy.
+            // Only the guard's refusal stops this. A name that cannot be resolved here leads nowhere private, and the
+            // browser may still reach it through a proxy.
             Self::Url(url) => match Guard::of(cx.config()).resolve_url(&Guard::of(cx.config()).address(url)?) {
                 Err(error) if error.kind == ErrorKind::Refused => Err(error),
                 _ => machine.open(url),
@@ -92,7 +93,8 @@ fn is_address(name: &str) -> bool {
                 .is_some_and(|(_, ending)| DOMAINS.contains(&ending)))
 }
 
-/// 打開 is said of lights, lists and doors too, so a phrase must name an app that is on the list, or an address.
+/// Accepts a matched phrase only if it names a listed app or an address, because 打開 ("open") is also said of lights,
+/// lists and doors.
 pub(super) fn names_something(cx: &Context, arguments: Arguments) -> Option<Arguments> {
     let given = |name: &str| arguments.get(name).and_then(|value| value.as_str());
     given("name")

@@ -1,4 +1,4 @@
-//! The volume of the computer's speakers.
+//! The `set_volume` tool, which sets the speakers' volume with AppleScript on a Mac, and `wpctl` or `pactl` on Linux.
 
 use guanjia_engine::{Context, Effect, Offer, Prepared, Run, Tool};
 use guanjia_messages::{Error, ErrorKind, Result, View, msg};
@@ -33,7 +33,7 @@ pub(super) fn level(machine: &Machine) -> Result<u8> {
             .find_map(|word| word.replace(',', ".").parse::<f64>().ok())
             .map(|share| (share * 100.0).round() as u8)
     } else {
-        // The words are translated, but the first percentage is the first channel's.
+        // The output of `pactl` is translated, so take its first percentage, which is the first channel's volume.
         let said = machine.system.run("pactl", &["get-sink-volume", PACTL_SINK])?;
         said.split_whitespace()
             .find_map(|word| word.strip_suffix('%')?.parse().ok())

@@ -1,4 +1,5 @@
-//! Connections to servers: made when first needed, kept for the next call, and dropped when they fail or hang.
+//! Connections to MCP servers. Each is opened when first needed, kept for the next call, and dropped if it fails or
+//! times out.
 
 use std::collections::HashMap;
 use std::process::Stdio;
@@ -19,14 +20,14 @@ use tokio::runtime::{Builder, Runtime};
 use super::servers::Server;
 use super::settings;
 
-/// All that a server gets of the environment, besides its own `env`.
+/// The only environment variables that a server inherits. It also gets those in its own `env`.
 const PASSED_ON: [&str; 6] = ["PATH", "HOME", "USER", "LANG", "TZ", "TMPDIR"];
 const MAX_MESSAGE_BYTES: usize = 16 << 20;
 
 type Service = RunningService<RoleClient, ()>;
 type Fault = Box<dyn std::error::Error>;
 
-/// Each has a runtime of its own, and ends with it.
+/// A connection to one server. Each connection has its own async runtime, which is dropped with it.
 struct Connection {
     server: Server,
     service: Option<Service>,
@@ -68,6 +69,7 @@ async fn connect(cx: &Context<'_>, server: &Server) -> Result<Service, Fault> {
     Ok(().serve_with_lifecycle(transport, either_style).await?)
 }
 
+/// Runs `request` on the connection to a server, connecting first if necessary, within the configured timeout.
 fn ask<T>(
     cx: &Context,
     name: &str,
@@ -87,7 +89,7 @@ fn ask<T>(
         )
     };
     cx.read_outside(format!("MCP {name}"));
-    // It is taken out while in use, so that a slow server holds up no other.
+    // The connection is taken out of the shared map while in use, so that a slow server does not block the others.
     let kept = shared_state::with(cx, |Connections(all)| all.remove(name)).filter(|kept| kept.server == server);
     let mut connection = match kept {
         Some(kept) => kept,

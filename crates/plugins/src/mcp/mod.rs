@@ -1,5 +1,6 @@
-//! Other programs' tools, over MCP. A call asks unless the owner has marked it read-only; what a server claims of
-//! itself counts for nothing.
+//! Lets a model use other programs' tools over MCP (the Model Context Protocol). Every call needs the owner's approval
+//! unless the owner has marked the tool as read-only in `mcp.json`. A server's own claim that a tool is read-only is
+//! ignored.
 
 mod client;
 mod servers;

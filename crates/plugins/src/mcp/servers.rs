@@ -1,4 +1,4 @@
-//! The owner's `mcp.json`, in the form that other assistants use.
+//! Reads the list of MCP servers from the owner's `mcp.json`, which has the format that other assistants use.
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -14,7 +14,7 @@ struct File {
     servers: BTreeMap<String, Server>,
 }
 
-/// It has no `Debug`, as its variables and headers can be secrets.
+/// One server's entry in `mcp.json`. It does not implement `Debug`, because its variables and headers can be secrets.
 #[derive(Clone, Default, PartialEq, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub(super) struct Server {
@@ -44,7 +44,7 @@ impl Server {
         let Some(written) = read_text_file(&path)? else {
             return Ok(BTreeMap::new());
         };
-        // The parser's own words can quote a value.
+        // Only the line number is reported, because the parser's message can quote a secret value.
         let broken = |error: serde_json::Error| {
             Error::new(
                 ErrorKind::Config,
@@ -78,7 +78,7 @@ impl Server {
         }
     }
 
-    /// The same with each `${NAME}` or `${NAME:-default}` filled in.
+    /// Returns a copy of this entry with each `${NAME}` or `${NAME:-default}` replaced by the variable's value.
     pub(super) fn expanded(&self, cx: &Context) -> Result<Self> {
         let mut server = self.clone();
         let Self {
@@ -121,7 +121,7 @@ impl Server {
         Ok(server)
     }
 
-    /// `words` without anything that this server was given as a secret.
+    /// Returns `words` with this server's likely secrets masked: the long words of its variables, headers and URL.
     pub(super) fn without_secrets(&self, words: &str) -> String {
         let secrets = self
             .env

@@ -1,4 +1,5 @@
-//! Two tools stand for all of every server's, so that servers cost a request nothing until they are used.
+//! The two tools that list and call the tools of any MCP server. A server's own tools are not offered to the model
+//! directly, so their definitions cost no tokens until they are needed.
 
 use guanjia_engine::{Arguments, Context, Effect, Offer, Prepared, Run, Tool};
 use guanjia_messages::{Error, ErrorKind, Result, View, checked_text, msg, text};
@@ -9,7 +10,7 @@ use serde_json::{Value, json};
 use super::client;
 use super::servers::Server;
 
-/// A longer list goes without schemas.
+/// A list of tools that is larger than this is returned without their schemas.
 const MAX_LIST_BYTES: usize = 9000;
 const MAX_NAME_CHARS: usize = 200;
 

@@ -1,4 +1,5 @@
-//! Calling Notion, and finding the data source behind a database.
+//! Calls Notion's HTTP API, and finds a database's data source (Notion's term for the table of rows in a database).
+//! Every reply is recorded as outside text, which is text that neither the owner nor the program wrote.
 
 use std::time::{Duration, Instant};
 
@@ -48,7 +49,8 @@ pub(super) fn call(cx: &Context, method: &'static str, path: &str, body: Option<
                 .and_then(|seconds| seconds.parse().ok())
                 .unwrap_or(1 << tries),
         );
-        // A write that failed on the server may still have been made, so it is never sent twice.
+        // A write that got a server error may still have been made, so only a GET is retried after one. Any request is
+        // retried after 429 or 529, which mean that it was turned away.
         let is_safe = matches!(response.status, 429 | 529) || (method == "GET" && matches!(response.status, 500 | 503));
         let said = text::shorten(&reply["message"].as_str().unwrap_or_default().replace(token, "…"), 300);
         let (kind, message) = match response.status {
@@ -69,7 +71,7 @@ pub(super) fn call(cx: &Context, method: &'static str, path: &str, body: Option<
     }
 }
 
-/// The 32 hex digits that `given` is, or that end the path of the link that it is.
+/// Returns the Notion id (32 hex digits) in `given`, which is either the id itself or a link whose path ends with it.
 pub(super) fn id_in(given: &str) -> Result<String> {
     let path = given
         .trim()
@@ -87,7 +89,7 @@ pub(super) fn id_in(given: &str) -> Result<String> {
         .ok_or_else(|| Error::invalid(msg!("notion-bad-id", text = text::shorten(given, 80))))
 }
 
-/// The database that is named, or else the owner's task database.
+/// Returns the id of the database `given`, or else of the owner's task database.
 pub(super) fn database(cx: &Context, given: Option<&str>) -> Result<String> {
     id_in(
         given
@@ -96,14 +98,14 @@ pub(super) fn database(cx: &Context, given: Option<&str>) -> Result<String> {
     )
 }
 
-/// The rows and columns of a database.
+/// A database's data source: the id through which its rows are queried, and the definitions of its columns.
 pub(super) struct Source {
     pub(super) id: String,
     pub(super) columns: Map<String, Value>,
 }
 
 impl Source {
-    /// `id` is a data source's, as a search gives, or its database's, as a link does.
+    /// Fetches a data source. `id` is either its own id, as a search gives, or its database's id, as a link gives.
     pub(super) fn of(cx: &Context, id: &str) -> Result<Self> {
         let get = |id: &str| call(cx, "GET", &format!("data_sources/{id}"), None);
         let source = match get(id) {
@@ -132,7 +134,7 @@ impl Source {
     }
 }
 
-/// The title of a page or data source, which is kept so that a question can name it without the network.
+/// Returns the title of a page or data source, and caches it so that a confirmation can name it without a request.
 pub(super) fn remember_title(cx: &Context, id: &str, object: &Value) -> String {
     let of_page = object["properties"]
         .as_object()
@@ -147,7 +149,7 @@ pub(super) fn remember_title(cx: &Context, id: &str, object: &Value) -> String {
     title
 }
 
-/// What `id` was last seen to be called, with the id.
+/// Returns "title (id)" if the title of `id` is cached, and otherwise just the id.
 pub(super) fn name_of(cx: &Context, id: &str) -> String {
     cx.read_outside("Notion".to_owned());
     cache::get::<String>(cx, &format!("notion {id}"))

@@ -1,4 +1,5 @@
-//! Cells as plain text, and plain text as cells. Owners name their own columns, so each is known by its type.
+//! Converts the cells of a Notion database to plain text and back. Owners name their own columns, so each conversion
+//! depends on the column's type rather than its name.
 
 use guanjia_engine::Context;
 use guanjia_messages::{Error, Result, msg, text};
@@ -11,7 +12,8 @@ use serde_json::{Map, Value, json};
 
 use super::api::{items, words};
 
-/// Half of Notion's 2,000 UTF-16 units, so that any characters fit.
+/// The most characters in one run of rich text. This is half of Notion's limit of 2,000 UTF-16 units, because a
+/// character can take two units.
 const RUN_CHARS: usize = 1000;
 const MAX_RUNS: usize = 100;
 const YES: [&str; 7] = ["true", "yes", "1", "是", "✓", "done", "完成"];
@@ -21,7 +23,7 @@ pub(super) fn plain(runs: &Value) -> String {
     items(runs).map(|run| words(&run["plain_text"])).collect()
 }
 
-/// The day of a date cell's `start` or `end` where the owner is. A plain date is that day everywhere.
+/// Returns the day of a date cell's `start` or `end` in the owner's time zone. A date without a time is used as it is.
 pub(super) fn day_of(cx: &Context, edge: &Value) -> Option<Date> {
     words(edge)
         .parse::<Timestamp>()
@@ -70,7 +72,8 @@ fn local_or_figure(value: &Value, local: impl Fn(&Value) -> String) -> String {
     }
 }
 
-/// The column that `name` means, whatever its case or script; `title` is always the title column.
+/// Returns the name and type of the column called `name`, ignoring case and Chinese script. If no column has that name,
+/// `title` means the title column.
 pub(super) fn column<'a>(columns: &'a Map<String, Value>, name: &str) -> Result<(&'a str, &'a str)> {
     let found = columns.iter().find(|(known, _)| fold(known) == fold(name.trim()));
     let found = found.or_else(|| {
@@ -90,7 +93,7 @@ pub(super) fn column<'a>(columns: &'a Map<String, Value>, name: &str) -> Result<
         .ok_or_else(unknown)
 }
 
-/// `values` as the properties of a row with these `columns`.
+/// Converts `values`, which are pairs of column name and text, to the properties of a row with these `columns`.
 pub(super) fn write(cx: &Context, columns: &Map<String, Value>, values: &[(String, String)]) -> Result<Value> {
     let cell = |(name, said): &(String, String)| {
         let (name, kind) = column(columns, name)?;

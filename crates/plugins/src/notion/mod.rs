@@ -1,4 +1,5 @@
-//! Notion: searching, reading pages, and the rows and columns of its databases. Every write asks.
+//! The Notion plugin, which searches and reads pages, queries databases, and writes their rows and columns. Every write
+//! needs the owner's approval.
 
 mod api;
 mod cells;

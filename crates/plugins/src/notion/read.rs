@@ -1,4 +1,4 @@
-//! Finding pages and databases, and reading a page.
+//! The tools that search Notion for pages and databases, and read the body of a page.
 
 use guanjia_engine::{Context, Offer, Prepared, Run, Tool};
 use guanjia_messages::{Result, View, checked_text, msg};

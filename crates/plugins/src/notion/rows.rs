@@ -1,4 +1,5 @@
-//! Querying a database. Notion compares dates in UTC, so it is asked for a day more on each side and the rest is done here.
+//! Queries a database, for the `query_notion` tool and the daily brief. Notion compares dates in UTC, so the query asks
+//! for an extra day on each side, and the rows are then filtered here in the owner's time zone.
 
 use guanjia_engine::services::schedule;
 use guanjia_engine::{Context, Line, Offer, Prepared, Run, Section, Tool};
@@ -12,7 +13,7 @@ use serde_json::{Map, Value, json};
 use super::api::{Source, call, database, items, remember_title, words};
 use super::{cells, settings};
 
-/// Notion's own limits: a hundred rows a request, and ten thousand a query.
+/// The most requests for one query. Notion returns at most a hundred rows per request and ten thousand per query.
 const MAX_REQUESTS: usize = 100;
 const ROWS_A_PAGE: usize = 20;
 const MAX_CELL_CHARS: usize = 120;
@@ -32,7 +33,7 @@ pub(super) struct Rows {
     /// Each column's type, and its options if it has any.
     columns: Map<String, Value>,
     rows: Vec<Row>,
-    /// How many there are, over all pages.
+    /// The number of matching rows, over all pages.
     total: usize,
     #[serde(skip_serializing_if = "Option::is_none")]
     incomplete: Option<String>,
@@ -46,7 +47,8 @@ struct Row {
     cells: Map<String, Value>,
 }
 
-/// The date column that the owner has chosen, else the one whose name suggests it, else the first.
+/// Returns the column of due dates: the one in the settings, or else one with a likely name, or else the first date
+/// column.
 fn due_column<'a>(cx: &Context, columns: &'a Map<String, Value>) -> Result<&'a str> {
     let dates = || {
         columns
@@ -70,7 +72,7 @@ fn is_done(columns: &Map<String, Value>, row: &Value) -> bool {
     let means_done = |words: &str| DONE_WORDS.contains(&fold(words.trim()).as_str());
     columns.iter().any(|(name, column)| {
         let cell = &row["properties"][name];
-        // A status has three groups, of which the last is for finished work.
+        // The options of a status column are in three groups, of which the last is for finished work.
         let in_last_group = items(&column["status"]["groups"])
             .last()
             .is_some_and(|group| items(&group["option_ids"]).any(|id| *id == cell["status"]["id"]));

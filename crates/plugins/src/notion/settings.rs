@@ -1,4 +1,4 @@
-//! Its keys in `config.toml`.
+//! The Notion plugin's settings in `config.toml`.
 
 use guanjia_engine::config::{Key, Kind, Setting, Text};
 

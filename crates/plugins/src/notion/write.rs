@@ -1,4 +1,5 @@
-//! Adding and changing rows, and adding a column. None of it can be undone from here.
+//! The tools that add a row, change a row and add a column in Notion. guanjia cannot undo these, so each asks the
+//! owner.
 
 use guanjia_engine::{Context, Effect, ExternalOutcome, Offer, Prepared, Run, Tool};
 use guanjia_messages::{Error, Msg, Result, View, checked_text, msg};
@@ -12,9 +13,10 @@ use super::cells;
 const MAX_VALUES_BYTES: usize = 100_000;
 const MAX_NAME_CHARS: usize = 100;
 
-/// A database or a row, and what is to be written there under each column's name.
+/// The id of a database or a row, and the values to write there as pairs of column name and text.
 type Writing = (String, Vec<(String, String)>);
 
+/// Converts `values` to text, checks their size, and prepares a write that the owner must approve.
 fn proposed(cx: &Context, what: Msg, id: String, values: Map<String, Value>) -> Result<Prepared<Writing>> {
     let as_text = |value: &Value| {
         value.as_str().map_or_else(
@@ -61,7 +63,8 @@ pub(super) struct Sent {
     to: String,
 }
 
-/// Sends a write once it is in the journal, and reads back the cells that Notion then has under the names in it.
+/// Sends a write after the current transaction commits, and reports the values that Notion returns for the written
+/// cells.
 fn send(run: &mut Run, to: String, method: &'static str, path: String, body: Value) -> Result<Sent> {
     run.after_commit(move |cx| {
         let written = call(cx, method, &path, Some(&body))?;
@@ -207,7 +210,7 @@ impl Tool for AddColumn {
 
     fn run(&self, run: &mut Run, (id, columns): Writing) -> Result<Sent> {
         let source = Source::of(run, &id)?;
-        // The same request would change the type of a column that is there, and lose its cells.
+        // For an existing column, the same request would change its type and lose its cells.
         if let Some((name, _)) = columns
             .iter()
             .find(|(name, _)| cells::column(&source.columns, name).is_ok())

@@ -1,7 +1,8 @@
-//! Tidying a folder: plan, approve once, move, undo.
+//! The organizer plugin, which tidies a folder: it makes a plan, asks the owner once, moves the files, and can undo
+//! that.
 //!
-//! `planning` only reads, and everything that it is told to do passes one check, `Board::place`. `moving` only renames
-//! within the folder, never over anything, and uses no model.
+//! `planning` only reads, and every proposed move must pass one check, `Board::place`. `moving` only renames files
+//! within the folder, never overwrites anything, and uses no model.
 
 mod moving;
 mod name;

@@ -1,4 +1,5 @@
-//! File names, which can be any bytes, and the rules for the folder names that a plan makes up.
+//! Converts file names, which can be any bytes, to and from text. Also has the rules for which names clash, and for the
+//! names of the folders that a plan creates.
 
 use std::ffi::OsStr;
 use std::fmt::Write;
@@ -10,11 +11,11 @@ use serde::{Deserialize, Serialize};
 use unicode_normalization::UnicodeNormalization;
 
 pub(super) const MAX_FOLDER_CHARS: usize = 60;
-/// Not allowed on Windows, or on the drives that are shared with it.
+/// Characters that are not allowed in names on Windows, or on drives that are shared with it.
 const FORBIDDEN: &str = "\\:*?\"<>|";
 const RESERVED: [&str; 4] = ["con", "prn", "aux", "nul"];
 
-/// A path that survives being written as one line of text. A stored format.
+/// A path that is serialized as one line of text without losing any bytes. A stored format.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(into = "String", from = "String")]
 pub(super) struct Name(pub(super) PathBuf);
@@ -27,7 +28,7 @@ impl std::ops::Deref for Name {
     }
 }
 
-/// The path as text, with `\xNN` for each byte that would be unseen, lost or misread.
+/// Returns the path as text, with `\xNN` for each byte that would otherwise be invisible, lost or misread.
 pub(super) fn spelled(path: &Path) -> String {
     let bytes = path.as_os_str().as_encoded_bytes();
     let mut text = String::new();
@@ -76,7 +77,7 @@ impl From<String> for Name {
     }
 }
 
-/// Equal for two names that macOS, Windows or a sync service would take for the same.
+/// Returns a key that is equal for two names that macOS, Windows or a sync service would treat as the same.
 pub(super) fn clash_key(name: &OsStr) -> Vec<u8> {
     match name.to_str() {
         Some(text) if !text.is_ascii() => text
@@ -91,7 +92,7 @@ pub(super) fn clash_key(name: &OsStr) -> Vec<u8> {
     }
 }
 
-/// A name or path in the form in which words are looked for in it.
+/// Normalizes a name or path (for case, width and Chinese script) so that words can be searched for in it.
 pub(super) fn folded(name: impl AsRef<OsStr>) -> String {
     guanjia_when::text::fold(&name.as_ref().to_string_lossy().nfc().collect::<String>())
 }

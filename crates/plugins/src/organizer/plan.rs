@@ -1,4 +1,5 @@
-//! A plan: what goes where and why, what stays, and what the owner should know.
+//! The plan for tidying a folder: which files go where and why, which stay, and any warnings. `planning` makes it, and
+//! it is kept as the conversation's draft until `moving` carries it out.
 
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::path::PathBuf;
@@ -13,7 +14,7 @@ use super::NAME;
 use super::name::Name;
 use super::survey::Found;
 
-/// What a model may be shown.
+/// How much a model may be shown of the files.
 #[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(super) enum Sharing {
@@ -29,10 +30,10 @@ pub(super) struct Plan {
     pub(super) root: Name,
     pub(super) is_recursive: bool,
     pub(super) sharing: Sharing,
-    /// The model that `sharing` was settled for.
+    /// The name of the model for which `sharing` was decided. The permission does not extend to another model.
     pub(super) model: String,
     pub(super) groups: Vec<Group>,
-    /// Each reason, and the entries that stay for it.
+    /// The entries that stay where they are, grouped by the reason.
     pub(super) left: Vec<(String, Vec<Name>)>,
     pub(super) warnings: Vec<String>,
 }
@@ -58,14 +59,14 @@ pub(super) fn moves(groups: &[Group]) -> impl Iterator<Item = (&Group, &Found)> 
 }
 
 impl Plan {
-    /// This conversation's latest, if it is the one with `fingerprint` or none is given.
+    /// Loads this conversation's latest plan. Fails if there is none, or if `fingerprint` is given and does not match.
     pub(super) fn draft(cx: &Context, fingerprint: Option<&str>) -> Result<Self> {
         let plan =
             drafts::load::<Self>(cx, NAME).filter(|plan| fingerprint.is_none_or(|wanted| plan.fingerprint() == wanted));
         plan.ok_or_else(|| Error::new(ErrorKind::NotFound, msg!("tidy-no-draft")))
     }
 
-    /// Keeps it as the draft, and has `tool` called on it next with `arguments`.
+    /// Saves the plan as the draft, and queues a call of `tool` with `arguments` and the plan's fingerprint.
     pub(super) fn pass_to(&self, run: &mut Run, tool: &str, mut arguments: serde_json::Value) -> Result<()> {
         arguments["plan"] = json!(self.fingerprint());
         drafts::save(run, NAME, Some(self))?;
@@ -73,7 +74,7 @@ impl Plan {
         Ok(())
     }
 
-    /// Ties a yes to exactly these moves.
+    /// Returns a hash of the folder and the moves, which ties the owner's approval to exactly this plan.
     fn fingerprint(&self) -> String {
         format!(
             "{:016x}",

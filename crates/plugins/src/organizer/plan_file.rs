@@ -1,4 +1,4 @@
-//! A plan as text that the owner can edit or keep. No path holds `//`, so that starts a comment.
+//! Writes and reads a plan as text that the owner can edit or save. `//` starts a comment, since no path contains it.
 //!
 //! ```text
 //! /home/mei/Downloads
@@ -35,7 +35,8 @@ pub(super) fn write(cx: &Context, plan: &Plan) -> String {
     lines.join("\n") + "\n"
 }
 
-/// Checks the plan in `text` against its folder as that is now. A line that fails is left out with a warning.
+/// Parses the plan in `text` and checks it against the folder's current contents. A line that fails the check is left
+/// out with a warning.
 pub(super) fn read<'a>(cx: &'a Context<'a>, text: &str) -> Result<Board<'a>> {
     let mut lines = (1_usize..)
         .zip(text.split(if text.contains('\n') { '\n' } else { '\r' }))

@@ -1,4 +1,4 @@
-//! Which folder the owner means, and whether it may be tidied.
+//! Resolves the folder that the owner named, and checks that it may be tidied.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -12,7 +12,8 @@ use super::name::folded;
 use super::survey::{is_bundle, is_repository};
 
 const MAX_PATH_CHARS: usize = 4096;
-/// Each usual folder: its key in `user-dirs.dirs`, then the names that it has on disk or is called by.
+/// The standard folders of a home directory. Each has its key in `user-dirs.dirs`, and the names that it may have on
+/// disk or in a message.
 const USUAL: [(&str, &[&str]); 6] = [
     ("DOWNLOAD", &["Downloads", "下載", "下載項目", "download"]),
     ("DESKTOP", &["Desktop", "桌面"]),
@@ -34,7 +35,8 @@ pub(super) fn named(cx: &Context, words: &str) -> Result<PathBuf> {
     checked(cx, &path)
 }
 
-/// The owner's own folder of a usual kind, whatever is in the current directory.
+/// Returns the standard folder, such as Downloads, that `words` name. A folder of that name in the current directory is
+/// ignored.
 pub(super) fn usual(cx: &Context, words: &str) -> Option<PathBuf> {
     let (key, names) = USUAL
         .iter()

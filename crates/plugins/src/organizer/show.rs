@@ -1,4 +1,4 @@
-//! A plan for the owner to read.
+//! Renders a plan for the owner to read: a tree of the destination folders, what stays where it is, and the warnings.
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -12,7 +12,7 @@ use super::plan::{Plan, moves};
 
 /// A plan with more moves than this also gets a summary.
 const SHORT: usize = 40;
-/// How many names are given for one reason, and how many warnings. `--json` has them all.
+/// The most names to list for one reason, and the most warnings to list. The `--json` output has them all.
 const MAX_NAMED: usize = 100;
 
 #[derive(Default)]
@@ -55,7 +55,8 @@ pub(super) fn plan(cx: &Context, plan: &Plan) -> View {
     };
     match cx.front_end() {
         _ if count <= SHORT => title.then(tree(cx, &branches, true)).then(remarks),
-        // Of a long output, a terminal that scrolls by shows the end, and a conversation the start.
+        // Put the summary where it will be seen: last in a command's output, which scrolls, and first in a
+        // conversation.
         FrontEnd::OneShot | FrontEnd::Script => full_list().then(title).then(tree(cx, &branches, false)).then(remarks),
         FrontEnd::ChatApp => {
             let as_file = sent_files::attach(cx, "plan.txt", full_list().plain().as_bytes());
@@ -68,7 +69,7 @@ pub(super) fn plan(cx: &Context, plan: &Plan) -> View {
     }
 }
 
-/// Entries that stay where they are, under each reason.
+/// Lists the entries that stay where they are, with one line for each reason.
 pub(super) fn left(cx: &Context, left: &[(String, Vec<Name>)]) -> View {
     let line = |(why, names): &(String, Vec<Name>)| {
         let named = names

@@ -1,4 +1,5 @@
-//! What is in a folder: the files that may move, and what is left alone.
+//! Scans the folder that is to be tidied, and separates the files that may be moved from the entries that must be left
+//! alone, such as hidden files, links, partial downloads and repositories. `planning` works from the result.
 
 use std::collections::HashSet;
 use std::ffi::{OsStr, OsString};
@@ -30,10 +31,11 @@ const PROJECT: [&str; 6] = [
     ".obsidian",
 ];
 
-/// A file's size, and its modification time in seconds and nanoseconds. A move keeps it. A stored format.
+/// A file's size, and its modification time in seconds and nanoseconds. Moving the file does not change these, so they
+/// are used to recognize it. A stored format.
 pub(super) type Stamp = (u64, i64, i64);
 
-/// A regular file, by its path within the folder. A stored format.
+/// A regular file: its path within the folder, and its [`Stamp`]. A stored format.
 #[derive(Clone, Hash, Serialize, Deserialize)]
 pub(super) struct Found(pub(super) Name, pub(super) Stamp);
 
@@ -50,11 +52,11 @@ impl Found {
 pub(super) struct Survey {
     pub(super) root: PathBuf,
     pub(super) is_recursive: bool,
-    /// In order of path.
+    /// The files that may be moved, sorted by path.
     pub(super) files: Vec<Found>,
-    /// Each with the id of the message that says why.
+    /// The entries that are left alone, each with the id of the message that says why.
     pub(super) left: Vec<(Name, MessageId)>,
-    /// The folders at the top that files may be put in.
+    /// The names of the top-level subfolders that files may be put in.
     pub(super) folders: Vec<String>,
     ours: Vec<PathBuf>,
 }
@@ -73,7 +75,7 @@ pub(super) fn is_repository(folder: &Path) -> bool {
     VERSIONED.iter().any(has) || BARE.iter().all(has)
 }
 
-/// The names that an office program's lock on the file `name` can have. Word drops the start of a long one.
+/// Returns the possible names of an office program's lock file for `name`. Word drops the start of a long name.
 fn locks_of(name: &str) -> impl Iterator<Item = String> {
     (0..3)
         .map(move |dropped| format!("~${}", name.chars().skip(dropped).collect::<String>()))
@@ -90,7 +92,7 @@ fn is_hidden(name: &OsStr) -> bool {
 }
 
 impl Survey {
-    /// `root` has been checked.
+    /// Scans `root`, which the caller must have checked with `root::checked`.
     pub(super) fn of(cx: &Context, root: PathBuf, is_recursive: bool) -> Result<Self> {
         let (files, left, folders) = Default::default();
         let mut survey = Self {
@@ -139,7 +141,7 @@ impl Survey {
         Ok(survey)
     }
 
-    /// Moving a file that a link here leads to would break the link.
+    /// Leaves alone every file that a symbolic link in the folder points to, since moving it would break the link.
     fn keep_link_targets(&mut self) {
         let links = self.left.iter().filter(|(_, why)| *why == msg_id!("left-link"));
         let targets: HashSet<PathBuf> = links
@@ -151,7 +153,7 @@ impl Survey {
         self.left.extend(linked.map(|file| (file.0, msg_id!("left-linked"))));
     }
 
-    /// Notes one entry, and returns it if it is a folder to look into.
+    /// Records one entry as movable or left alone, or returns its path if it is a folder that should be scanned.
     fn take(&mut self, path: PathBuf, entry: &DirEntry, siblings: &HashSet<OsString>) -> Option<PathBuf> {
         let name = entry.file_name();
         let has_sibling = |stem: &OsStr, ending: &str| siblings.contains(&[stem, ending.as_ref()].join(OsStr::new("")));
@@ -193,7 +195,7 @@ impl Survey {
         None
     }
 
-    /// Why nothing may be moved out of or into `folder`, if that is so.
+    /// Returns the reason why nothing may be moved into or out of `folder`, or `None` if that is allowed.
     pub(super) fn why_closed(&self, folder: &Path) -> Option<MessageId> {
         let real = self.root.join(folder);
         let name = folder.file_name()?;
@@ -215,7 +217,8 @@ impl Survey {
             .ok()
     }
 
-    /// `None` if it cannot be read, has become something else, or is a placeholder that reading would download.
+    /// Opens `file`. Returns `None` if it is unreadable, is no longer a regular file, or is a large cloud placeholder
+    /// that reading would download.
     pub(super) fn open(&self, file: &Found) -> Option<File> {
         let opened = open_plain(&self.root.join(&*file.0)).ok()?;
         opened

@@ -1,4 +1,5 @@
-//! Taiwan's Central Weather Administration: its 36-hour forecast, continued by its weekly one.
+//! Fetches forecasts from Taiwan's Central Weather Administration (CWA): its 36-hour forecast, continued by its weekly
+//! one.
 
 use std::collections::BTreeMap;
 
@@ -14,7 +15,7 @@ use super::source::{get_json, items, unreadable};
 const SERVICE: &str = "CWA";
 const TAIPEI: Offset = Offset::constant(8);
 
-/// `county` is spelled as the administration does, with 臺.
+/// Fetches the forecast for `county`, which must be spelled as the CWA spells it, with 臺 rather than 台.
 pub(super) fn forecast(cx: &Context, county: &str, key: &str) -> Result<Forecast> {
     let get = |dataset: &str, filter: &str| {
         get_json(
@@ -27,7 +28,7 @@ pub(super) fn forecast(cx: &Context, county: &str, key: &str) -> Result<Forecast
     };
     let mut periods = short_range(&get("F-C0032-001", "locationName")?, county);
     let covered_until = periods.values().filter_map(|period| period.ends_at).max();
-    // The next 36 hours are still worth having when the week is not to be had.
+    // If the weekly forecast cannot be fetched, the next 36 hours are still worth returning.
     match get("F-D0047-091", "LocationName") {
         Ok(reply) => periods.extend(
             week(&reply, county)
@@ -50,7 +51,8 @@ pub(super) fn forecast(cx: &Context, county: &str, key: &str) -> Result<Forecast
     })
 }
 
-/// Periods by their start. Elements are joined on that, since they do not all have the same periods.
+/// Forecast periods by start time. The CWA's elements (sky, temperature, rain) are joined on the start time, because
+/// they do not all have the same periods.
 type Periods = BTreeMap<i64, Period>;
 
 fn short_range(reply: &Value, county: &str) -> Periods {
@@ -119,7 +121,8 @@ fn record(periods: &mut Periods, start: &Value, end: &Value, name: &str, value: 
     Some(())
 }
 
-/// The descriptions are built from a few characters, whereas the codes are not published with the data.
+/// Classifies a Chinese description of the weather. The descriptions use a small vocabulary, whereas the meanings of
+/// the numeric codes are not published with the data.
 fn sky_of(words: &str) -> Option<Sky> {
     let anywhere = [
         ("雷", Sky::Thunder),

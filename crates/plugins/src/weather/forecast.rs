@@ -1,4 +1,5 @@
-//! A forecast in a form that belongs to no service, and the advice that follows from it.
+//! The common form into which each weather service's forecast is converted, and the advice on umbrellas and clothing
+//! that follows from it.
 
 use guanjia_messages::{Msg, msg, msg_id};
 use jiff::civil::Date;
@@ -6,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct Forecast {
-    /// The place that the service understood.
+    /// The name of the place, as the service understood it.
     pub(super) place: String,
     pub(super) source: Source,
     /// The place's offset from UTC, in seconds.
@@ -31,12 +32,12 @@ impl Source {
     }
 }
 
-/// A day or part of one. What a service does not give is unknown, never zero.
+/// The forecast for a day or part of a day. A value that the service does not give is `None`, never zero.
 #[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Period {
     /// The day on which it starts.
     pub(super) date: Date,
-    /// When it ends, if before the day does.
+    /// The Unix time at which the period ends, or `None` if it covers the whole day.
     pub(super) ends_at: Option<i64>,
     pub(super) sky: Option<Sky>,
     /// The service's own description, in Chinese.
@@ -46,7 +47,7 @@ pub(super) struct Period {
     pub(super) rain_percent: Option<f64>,
 }
 
-/// From fairest to worst.
+/// The state of the sky, ordered from fairest to worst.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(super) enum Sky {
@@ -82,7 +83,8 @@ fn either(a: Option<f64>, b: Option<f64>, pick: fn(f64, f64) -> f64) -> Option<f
 }
 
 impl Forecast {
-    /// One period for each day from `first` to `last` that is covered, leaving out what is over by `now`.
+    /// Returns one merged period for each forecast day from `first` to `last`, leaving out periods that are over by
+    /// `now`.
     pub(super) fn days(&self, first: Date, last: Date, now: i64) -> Vec<Period> {
         let wanted =
             |period: &&Period| (first..=last).contains(&period.date) && period.ends_at.is_none_or(|end| end > now);
@@ -95,7 +97,7 @@ impl Forecast {
 }
 
 impl Period {
-    /// The extremes of `periods`, under their worst sky.
+    /// Merges `periods` into one with their lowest and highest temperatures, highest chance of rain and worst sky.
     pub(super) fn worst_of(periods: &[Self]) -> Option<Self> {
         periods.iter().cloned().reduce(|a, b| Self {
             low: either(a.low, b.low, f64::min),

@@ -1,4 +1,5 @@
-//! The weather: Taiwan's Central Weather Administration with a key, and Open-Meteo without one and abroad.
+//! The weather plugin. Forecasts for Taiwan come from its Central Weather Administration if the owner has set a key.
+//! All other forecasts come from Open-Meteo.
 
 mod cwa;
 mod forecast;

@@ -1,4 +1,4 @@
-//! Open-Meteo's geocoder and forecast.
+//! Looks up places and fetches forecasts from Open-Meteo, which needs no key.
 
 use guanjia_engine::Context;
 use guanjia_messages::{Error, Result, msg, text};
@@ -13,14 +13,14 @@ use super::source::{get_json, items, unreadable};
 const SERVICE: &str = "Open-Meteo";
 const DAILY: &str = "weather_code,temperature_2m_max,temperature_2m_min,precipitation_probability_max";
 
-/// A point on the map.
+/// A place's name and coordinates.
 pub(super) struct Located {
     pub(super) name: String,
     pub(super) latitude: String,
     pub(super) longitude: String,
 }
 
-/// Which spellings of a Chinese name are indexed varies, so a few are tried.
+/// Looks up the coordinates of `name`. The geocoder knows only some spellings of a Chinese name, so several are tried.
 pub(super) fn locate(cx: &Context, name: &str) -> Result<Located> {
     let is_chinese = name.chars().any(is_han);
     let mut spellings = vec![name.to_owned()];
@@ -104,7 +104,7 @@ fn date_of(time: &Value, offset: i32) -> Option<Date> {
     }
 }
 
-/// From a WMO weather code.
+/// Converts a WMO weather code.
 fn sky_of(code: u64) -> Option<Sky> {
     Some(match code {
         0 | 1 => Sky::Clear,

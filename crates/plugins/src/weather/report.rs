@@ -1,4 +1,4 @@
-//! The weather on the days that were asked about.
+//! The `get_weather` tool and the weather section of the daily brief, which report the forecast for the requested days.
 
 use guanjia_engine::services::{places, schedule};
 use guanjia_engine::{Audience, Context, Offer, Prepared, Run, Section, Tool};
@@ -35,7 +35,7 @@ pub(super) struct Report {
     now_celsius: Option<f64>,
     days: Vec<Day>,
     advice: Vec<String>,
-    /// Its source, and its age when it is not fresh.
+    /// Notes on the forecast: its source, its age if it is stale, and where it ends if it does not cover every day.
     remarks: Vec<String>,
 }
 
@@ -135,7 +135,7 @@ fn report(cx: &Context, plan: &Plan) -> Result<Report> {
     })
 }
 
-/// Without a sign on zero.
+/// Rounds `number` to a whole number. Adding zero turns "-0" into "0".
 fn whole(number: f64) -> String {
     format!("{:.0}", number.round() + 0.0)
 }

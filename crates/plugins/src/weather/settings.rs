@@ -1,4 +1,4 @@
-//! Its keys in `config.toml`.
+//! The weather plugin's settings in `config.toml`.
 #![allow(missing_docs, reason = "docs/reference/settings.md describes each")]
 
 use guanjia_engine::config::{Key, Kind, Setting, Text};

@@ -1,4 +1,4 @@
-//! Which place is meant, which service to ask, and the cache in between.
+//! Finds the owner's usual place, chooses the weather service for a place, and caches the forecasts.
 
 use guanjia_engine::search::profile;
 use guanjia_engine::services::{cache, http, places};
@@ -15,7 +15,8 @@ use super::{cwa, settings};
 
 const FRESH_SECONDS: i64 = 30 * 60;
 
-/// The owner's place: from the config, else from the newest fact that says where they live.
+/// Returns the owner's usual place, from the settings or else from the newest remembered fact that says where they
+/// live.
 pub(super) fn usual_place(cx: &Context) -> Option<String> {
     let configured = cx
         .config()
@@ -26,7 +27,8 @@ pub(super) fn usual_place(cx: &Context) -> Option<String> {
         .or_else(|| profile::all_facts(cx).ok()?.iter().find_map(|fact| home_in(fact)))
 }
 
-/// The place in 我住在台中 or "I live in Oslo", but not in 我媽住在台南.
+/// Returns the place in a fact about the owner's own home, such as 我住在台中 or "I live in Oslo". A fact about someone
+/// else, such as 我媽住在台南 ("my mother lives in Tainan"), gives `None`.
 fn home_in(fact: &str) -> Option<String> {
     const WHO: [&str; 11] = [
         "我们",
@@ -73,7 +75,8 @@ fn home_in(fact: &str) -> Option<String> {
     }
 }
 
-/// The forecast for `place`, with the failure and its age in seconds if it had to come from an old cache.
+/// Returns the forecast for `place`, from the cache if that is fresh. If the service fails and a stale forecast is
+/// used, also returns the error and the forecast's age in seconds.
 pub(super) fn latest(cx: &Context, place: &str) -> Result<(Forecast, Option<(Error, i64)>)> {
     let key = format!(
         "weather {}",
@@ -109,7 +112,8 @@ pub(super) fn fetch(cx: &Context, place: &str) -> Result<Forecast> {
     open_meteo::forecast(cx, located)
 }
 
-/// Fetches from the address in the setting `base`. No error repeats the query or the reply, which may hold a key.
+/// Fetches JSON from the address in the setting named `base`. Errors never quote the query or the reply, which may
+/// contain the key.
 pub(super) fn get_json(
     cx: &Context,
     service: &str,

@@ -1,4 +1,5 @@
-//! Reading a page and searching the web, with no browser.
+//! Reads web pages and searches the web over plain HTTP. Pages that need scripts or clicks are left to the browser
+//! plugin.
 
 mod page;
 mod search;

@@ -1,4 +1,4 @@
-//! The article in a page, or the text of a document at an address.
+//! The `read_page` tool, which fetches an address and returns the article in the page or the text of the document.
 
 use dom_smoothie::{Config, Readability, TextMode};
 use guanjia_engine::services::documents;
@@ -12,7 +12,8 @@ use url::Url;
 
 const MAX_HTML_BYTES: usize = 4 << 20;
 const MAX_ELEMENTS: usize = 50_000;
-/// Parsing takes time with the square of this. No real page comes near it.
+/// The limit on unclosed `<div>` tags. Parsing time grows with the square of their number, and no real page comes near
+/// this limit.
 const MAX_OPEN_TAGS: usize = 5000;
 const MAX_DOCUMENT_CHARS: usize = 1 << 20;
 
@@ -65,7 +66,7 @@ impl Tool for ReadPage {
         let whole = text_of(run, &url, &response)
             .ok_or_else(|| Error::new(ErrorKind::Service, msg!("web-unreadable", url = url.as_str())))?;
         let page = guanjia_messages::Page::of(&whole, args.page)?;
-        // Its own address too, so that the next page needs no yes.
+        // Record the page's links, and also its own address, so that reading its next part needs no approval.
         let links = page
             .text
             .split("](")
@@ -108,7 +109,7 @@ fn text_of(cx: &Context, url: &Url, response: &Response) -> Option<String> {
         .ok()?
         .parse()
         .ok()?;
-    // The Markdown escapes every full stop, which only costs tokens.
+    // The Markdown converter escapes every full stop, which only wastes tokens, so the escapes are removed.
     let body = article
         .text_content
         .replace("\\\\", "\0")

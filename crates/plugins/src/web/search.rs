@@ -1,4 +1,4 @@
-//! A search through the owner's SearXNG, or Brave.
+//! The `web_search` tool, which searches through the owner's SearXNG server or else through Brave's API.
 
 use std::time::Duration;
 
@@ -37,7 +37,7 @@ struct Hit {
     snippet: String,
 }
 
-/// The engine's name, and the request for `query`.
+/// Returns the name of the configured search engine, and the request that searches it for `query`.
 fn request(cx: &Context, query: &str) -> Result<(&'static str, Fetch)> {
     let setting = |name: &str| cx.config().by_name(&format!("search.{name}"));
     let (name, base, headers) = match (setting("searxng_url"), setting("brave_key").zip(setting("brave_url"))) {

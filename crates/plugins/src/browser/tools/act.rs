@@ -1,4 +1,5 @@
-//! Clicking, typing and choosing.
+//! The tools that click a control, type into a field and choose an option. All three prepare the same kind of [`Plan`],
+//! for which `care` decides whether the owner must be asked.
 
 use guanjia_engine::services::guard::Guard;
 use guanjia_engine::{Context, Effect, Offer, Outgoing, Prepared, Run, Tool};
@@ -12,18 +13,19 @@ use crate::browser::care::{Care, Role, Target, host_of};
 use crate::browser::page::Page;
 
 const MAX_TEXT_CHARS: usize = 5000;
-/// A hidden value that is longer than this is a token, which tells the owner nothing.
+/// A hidden field's value that is longer than this is taken for a token, and is left out of the owner's preview.
 const MAX_HIDDEN_CHARS: usize = 24;
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 enum Touch {
     Click,
-    /// The text, and whether Enter follows.
+    /// The text to type, and whether to press Enter after it.
     Fill(String, bool),
     Choose(String),
 }
 
+/// A prepared action on a control, with the care that it was judged to need.
 #[derive(Serialize, Deserialize)]
 pub(in crate::browser) struct Plan {
     touch: Touch,
@@ -34,7 +36,7 @@ pub(in crate::browser) struct Plan {
 impl Plan {
     fn prepare(cx: &Context, number: u32, touch: Touch) -> Result<Prepared<Self>> {
         let target = Page::with(cx, false, |page| {
-            // A page that waits on a held request answers nothing.
+            // A page that is waiting for a held request does not answer, so it cannot be inspected.
             let is_held = !page.chrome.state().watch.held.is_empty();
             if is_held {
                 Err(Error::new(ErrorKind::Conflict, msg!("browser-still-held")))
@@ -85,7 +87,7 @@ impl Plan {
         })
     }
 
-    /// What is done, to which control, on which site.
+    /// Describes the action, the control and the site in one line.
     fn summary(&self, cx: &Context) -> String {
         let what = match &self.touch {
             Touch::Click => msg!("browser-click"),
@@ -141,7 +143,8 @@ impl Plan {
         let number = self.target.number;
         Step::take(run, false, |cx, page| {
             let now = page.target(cx, number)?;
-            // Prices that tick need not void an action that nobody was asked about.
+            // An action that the owner approved is void if anything in the target has changed. For any other action
+            // only the control must be the same, so that a live price does not make it fail.
             let has_changed = if self.care == Care::Ask {
                 now != self.target
             } else {

@@ -1,4 +1,5 @@
-//! Loading a page, and looking around without touching it.
+//! The tools that load a page and look at it (read again, scroll, go back, switch tabs, take a screenshot) without
+//! operating its controls.
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use guanjia_engine::services::guard::Guard;
@@ -46,7 +47,8 @@ impl Tool for Browse {
             }
             let loaded = page.call(cx, "Page.navigate", json!({"url": url}))?;
             if let Some(why) = loaded["errorText"].as_str().filter(|_| loaded["isDownload"] != true) {
-                // The guard's own reason says more than the browser's.
+                // If the proxy refused the connection, the address guard's reason is more useful than the browser's
+                // error.
                 let reason = page.chrome.state().notes.pop().filter(|_| why.contains("SOCKS"));
                 return Err(reason.map_or_else(
                     || Error::new(ErrorKind::Service, msg!("browser-not-loaded", url = &url, why = why)),

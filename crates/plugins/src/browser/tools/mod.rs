@@ -1,4 +1,4 @@
-//! The browser's tools. Each ends by reading the page, so a model needs one call for each step.
+//! The browser's tools. Each ends by reading the page, so a model needs only one call for each step.
 
 pub(super) mod act;
 pub(super) mod look;
@@ -12,7 +12,7 @@ use serde_json::json;
 
 use super::page::{Page, Sight};
 
-/// A step that was taken, and the page after it.
+/// The output of every browser tool: a receipt (the line that tells the owner what was done) and the resulting page.
 #[derive(Serialize)]
 pub(super) struct Step {
     #[serde(skip)]
@@ -22,7 +22,8 @@ pub(super) struct Step {
 }
 
 impl Step {
-    /// Takes a step on the open page. If that makes the page send something that needs a yes, the owner is asked next.
+    /// Runs `work` on the open page. If the page then has a held request, proposes `browser_send_held`, so that the
+    /// owner is asked about it next.
     fn take(run: &mut Run, may_start: bool, work: impl FnOnce(&Context, &mut Page) -> Result<Self>) -> Result<Self> {
         let cx = run.context();
         let step = Page::with(cx, may_start, |page| work(cx, page))?;

@@ -1,4 +1,4 @@
-//! Letting held requests go, once the owner has seen them.
+//! The tool that shows the owner the requests that `watch` has held back, and sends them once the owner approves.
 
 use guanjia_engine::{Context, Effect, Offer, Prepared, Run, Tool};
 use guanjia_messages::{Error, ErrorKind, Result, View, msg, text};
@@ -14,7 +14,8 @@ use crate::browser::watch::Request;
 const MAX_VALUE_CHARS: usize = 2000;
 const SECRET_NAMES: [&str; 7] = ["pass", "pwd", "card", "cvv", "cvc", "token", "secret"];
 
-/// A line for each value in the query and the body. The owner may have typed `secrets` into the window.
+/// Returns a line for each value in the request's query and body. A value is masked if its name suggests a secret or it
+/// contains one of `secrets`, which the owner may have typed into the browser's window.
 fn values(request: &Request, secrets: &[String]) -> Vec<String> {
     fn flat(name: String, value: &Value) -> Vec<(String, String)> {
         match value {
@@ -76,7 +77,7 @@ impl Tool for Release {
     const NAME: &'static str = "browser_send_held";
     const OFFER: Offer = Offer::OnRequest;
     type Args = Args;
-    /// The id and site of each request.
+    /// The id and the site of each held request that the owner is asked to approve.
     type Plan = Vec<(String, String)>;
     type Output = Step;
 

@@ -1,7 +1,7 @@
-//! Carrying out a plan, taking it back, and picking up after a kill.
+//! Carries out a plan, undoes it, and recovers when the process was killed part of the way through.
 //!
-//! The whole plan is stored before the first rename. A pass in either direction looks at where each file is now, so
-//! it can be run again from any point.
+//! The whole plan is stored in the `tidyings` table before the first rename. A pass (one run through the plan, forward
+//! or back) checks where each file currently is, so it can be repeated after stopping at any point.
 
 mod pass;
 mod rename;
@@ -33,14 +33,14 @@ struct Pass {
     back: bool,
 }
 
-/// A pass that was cut off.
+/// A pass that was interrupted, or an undo that left files behind, with the folder that it was working on.
 #[derive(Serialize, Deserialize)]
 pub(super) struct Interrupted {
     pass: Pass,
     pub(super) root: Name,
 }
 
-/// Journals `plan`, which is carried out once that is on disk.
+/// Stores `plan` and records it in the journal. The files are moved after that has been committed.
 pub(super) fn begin(run: &mut Run, plan: &Plan) -> Result<()> {
     let folders = plan.groups.iter().flat_map(|group| group.folder.ancestors());
     let made: BTreeSet<Name> = folders
@@ -75,7 +75,7 @@ fn change_outside(run: &mut Run, pass: Pass) -> Result<()> {
     run.change_outside(VERSION, serde_json::to_value(pass)?, external_change)
 }
 
-/// Marks `pass` as begun, and returns the work of making it.
+/// Marks `pass` as unfinished in the database, and returns the closure that moves the files.
 fn external_change(
     run: &mut Run,
     pass: Pass,
@@ -86,7 +86,8 @@ fn external_change(
     if is_unfinished && is_anyone_moving(run) {
         return Err(Error::new(ErrorKind::Conflict, msg!("tidy-busy", root = &*root)));
     }
-    // A drive that is not plugged in must leave the action as it is, to be tried again.
+    // Open the folder before the commit, so that an unplugged drive leaves the journal unchanged and the action can be
+    // tried again.
     let tree = rename::Tree::open(&root).map_err(|error| Error::io(&root, &error))?;
     let lock = lock_file(run).and_then(|lock| lock.lock_shared().map(|()| lock));
     let lock = lock.map_err(|error| Error::io(&run.home().data, &error))?;
@@ -101,7 +102,8 @@ fn external_change(
     })
 }
 
-/// Every process that is moving files holds this shared, and the system lets go of it when that process dies.
+/// Opens the file on which every process that is moving files holds a shared lock. The system releases the lock when a
+/// process dies, which distinguishes an interrupted pass from a running one.
 fn lock_file(cx: &Context) -> std::io::Result<File> {
     File::options()
         .append(true)
@@ -113,7 +115,7 @@ fn is_anyone_moving(cx: &Context) -> bool {
     lock_file(cx).is_ok_and(|lock| matches!(lock.try_lock(), Err(std::fs::TryLockError::WouldBlock)))
 }
 
-/// The latest pass that is unfinished, unless some process is still moving files.
+/// Returns the latest unfinished pass, unless some process is still moving files.
 pub(super) fn interrupted(cx: &Context) -> Result<Option<Interrupted>> {
     let sql = "SELECT id, unfinished = 'back', root FROM tidyings WHERE unfinished IS NOT NULL ORDER BY id DESC";
     let row: Option<(i64, bool, Json<Name>)> = cx.db().query_row(sql, [], |row| row.try_into()).optional()?;
@@ -124,7 +126,7 @@ pub(super) fn interrupted(cx: &Context) -> Result<Option<Interrupted>> {
     }))
 }
 
-/// The latest undo that had to leave files behind, which can be tried again.
+/// Returns the latest undo that had to leave files behind, so that it can be tried again.
 pub(super) fn incomplete_undo(cx: &Context) -> Result<Option<Interrupted>> {
     let sql = "SELECT id, root FROM tidyings WHERE left_behind AND unfinished IS NULL ORDER BY id DESC";
     let row = cx.db().query_row(sql, [], |row| row.try_into()).optional()?;
@@ -134,6 +136,7 @@ pub(super) fn incomplete_undo(cx: &Context) -> Result<Option<Interrupted>> {
     }))
 }
 
+/// Notifies the owner of an interrupted tidying, at most once an hour.
 pub(super) fn offer_recovery(cx: &Context) -> Result<()> {
     const DUE: &str = "unfinished IS NOT NULL AND coalesce(abs(offered_at - ?1) > ?2, 1)";
     let times = (cx.unix_time(), OFFER_AGAIN_SECONDS);
@@ -177,7 +180,7 @@ impl Interrupted {
         }
     }
 
-    /// Puts every file back where it was before the tidying, whichever way it was going.
+    /// Puts every file back where it was before the tidying, whichever direction the interrupted pass had.
     pub(super) fn roll_back(&self, run: &mut Run) -> Result<()> {
         let action = run.journal().last_changing(NAME, "tidying", self.pass.tidying)?;
         let only_tidied = |id| {
@@ -187,7 +190,7 @@ impl Interrupted {
         };
         match action.filter(|action| !self.pass.back && only_tidied(action.id)) {
             Some(action) => undo::revert_action(run, &action),
-            // Not a change of its own, or the next undo would tidy the folder again unasked.
+            // This pass is not journalled as a new change, or the next undo would tidy the folder again unasked.
             None => external_change(
                 run,
                 Pass {
@@ -200,7 +203,7 @@ impl Interrupted {
     }
 }
 
-/// The positions of the files that are where an earlier tidying of this folder put them.
+/// Returns the indexes in `survey.files` of the files that are where an earlier tidying of this folder put them.
 pub(super) fn already_placed(cx: &Context, survey: &Survey) -> Result<HashSet<usize>> {
     let mut query = cx.db().prepare("SELECT groups FROM tidyings WHERE root = ?")?;
     let mut placed = HashSet::new();

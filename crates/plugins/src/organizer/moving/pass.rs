@@ -1,4 +1,4 @@
-//! One pass over a stored plan, and the report of it.
+//! Runs one pass over a stored plan, forward to tidy or back to undo, and reports what was moved and what was left.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -51,7 +51,8 @@ pub(super) fn make(cx: &Context, Pass { tidying, back }: Pass, mut tree: Tree) -
             }
         }
     }
-    // Deepest first. Going forward, this clears away any that ended up with nothing in them.
+    // Remove the plan's new folders if they are empty, deepest first. In a forward pass, this clears away any that
+    // received no files.
     let kept: Vec<Name> = made
         .into_iter()
         .rev()
@@ -76,7 +77,7 @@ pub(super) fn make(cx: &Context, Pass { tidying, back }: Pass, mut tree: Tree) -
             .iter()
             .map(move |name| json!({"path": name.to_string_lossy(), "why": why}))
     });
-    // The owner is shown the names; some are not for a model.
+    // A model gets only the count, because some file names must not be shown to it. The owner sees the names.
     let listed = if cx.is_for_model() {
         json!(listed.count())
     } else {

@@ -80,7 +80,7 @@ impl Tree {
         Ok(folder)
     }
 
-    /// Whether `path` is a regular file with this size and time.
+    /// Whether `path` is a regular file with the size and modification time in `stamp`.
     fn has_file(&mut self, path: &Path, stamp: Stamp) -> io::Result<bool> {
         let (parent, name) = split(path)?;
         Ok(self.folder(parent, false)?.file_version(name)? == Some(stamp))
@@ -105,7 +105,7 @@ impl Tree {
 
     /// Moves the file with `stamp` from `from` to `to`. Returns `false` if it was there already.
     ///
-    /// A file that `is_returning` may go beside a similar name, as it was beside that name before it left.
+    /// If `is_returning` (an undo), a similar name at the destination is allowed, since the file was beside it before.
     pub(super) fn bring(&mut self, from: &Path, to: &Path, stamp: Stamp, is_returning: bool) -> Result<bool, Obstacle> {
         let is_at_source = self.has_file(from, stamp);
         if !matches!(is_at_source, Ok(true)) {
@@ -134,7 +134,7 @@ impl Tree {
     }
 }
 
-/// The folder and the name of `path`.
+/// Splits `path` into its folder and its file name.
 fn split(path: &Path) -> io::Result<(&Path, &OsStr)> {
     path.parent()
         .zip(path.file_name())

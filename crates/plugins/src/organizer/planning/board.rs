@@ -1,4 +1,5 @@
-//! The one check that every move passes, whether a rule, a model or the owner proposed it.
+//! A plan under construction. Every move must pass the checks in [`Board::place`], whether a rule, a model or the owner
+//! proposed it.
 
 use std::collections::{BTreeMap, HashMap};
 use std::ffi::OsString;
@@ -15,7 +16,8 @@ use crate::organizer::survey::{Stamp, Survey};
 const MAX_DEPTH: usize = 4;
 const MAX_WHY_CHARS: usize = 80;
 
-/// What a folder holds or is about to, by [`clash_key`]: the real name of a folder, and `None` for anything else.
+/// The entries that a folder has or will have, by [`clash_key`]. The value is a subfolder's real name, or `None` for
+/// any other kind of entry.
 type Listing = HashMap<Vec<u8>, Option<OsString>>;
 
 #[derive(Clone)]
@@ -25,12 +27,12 @@ enum Fate {
     Stays(String),
 }
 
-/// A plan in the making.
+/// A plan under construction: the surveyed files, and what has been decided for each.
 pub(in crate::organizer) struct Board<'a> {
     pub(super) cx: &'a Context<'a>,
     pub(in crate::organizer) survey: Survey,
     fates: Vec<Fate>,
-    /// The files for each folder and reason.
+    /// The indexes of the files to move, by destination folder and reason.
     groups: BTreeMap<(PathBuf, String), Vec<usize>>,
     listings: HashMap<PathBuf, Listing>,
     resolved: HashMap<PathBuf, Result<PathBuf, Msg>>,
@@ -51,7 +53,7 @@ impl<'a> Board<'a> {
         }
     }
 
-    /// The files that nothing has been decided for.
+    /// Returns the indexes of the open files, which are those that nothing has been decided for.
     pub(in crate::organizer) fn open(&self) -> Vec<usize> {
         (0..self.fates.len())
             .filter(|index| matches!(self.fates[*index], Fate::Open))
@@ -68,7 +70,7 @@ impl<'a> Board<'a> {
         self.warnings.push(self.cx.say(warning));
     }
 
-    /// Puts the file at `index` in `folder`, under its own name, or says why not.
+    /// Plans to move the file at `index` into `folder`, keeping its name. Returns the reason if that is not allowed.
     pub(in crate::organizer) fn place(&mut self, index: usize, folder: &Path, why: &str) -> Result<(), Msg> {
         match self.fates.get(index) {
             None => return Err(msg!("bad-source")),
@@ -95,7 +97,8 @@ impl<'a> Board<'a> {
         Ok(())
     }
 
-    /// [`Board::place`] for a file that is named, and that must still have `stamp` if one is given.
+    /// Calls [`Board::place`] for the file at `path`. If `stamp` is given and no longer matches, the file stays
+    /// instead.
     pub(in crate::organizer) fn place_path(
         &mut self,
         path: &Path,
@@ -111,7 +114,8 @@ impl<'a> Board<'a> {
         self.place(index, folder, why)
     }
 
-    /// The folder that `wanted` stands for. One that differs only in case or Unicode form is taken to be meant.
+    /// Checks the destination `wanted` and returns its real spelling. A known folder whose name differs only in case or
+    /// Unicode form is used instead of a new one.
     pub(super) fn folder(&mut self, wanted: &Path) -> Result<PathBuf, Msg> {
         if !self.resolved.contains_key(wanted) {
             let resolved = self.resolve(wanted);
@@ -170,7 +174,7 @@ impl<'a> Board<'a> {
             .ok_or_else(|| msg!("bad-closed", folder = folder))
     }
 
-    /// Whatever is still open stays, as not being in the plan.
+    /// Returns the finished plan. Any file that is still open stays where it is, and is listed as not in the plan.
     pub(in crate::organizer) fn finish(self) -> Plan {
         let Self {
             cx,

@@ -1,4 +1,4 @@
-//! Planning with no model: the owner's rules, then each file's kind and year.
+//! Plans without a model: first by the owner's rules, then by each file's kind (listed in `kinds.txt`) and year.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ffi::OsStr;
@@ -23,7 +23,7 @@ const SNIFFED_BYTES: u64 = 512;
 struct Kind {
     english: &'static str,
     chinese: &'static str,
-    /// Folded, its own among them.
+    /// Every name that this kind's folder may have, including `english` and `chinese`, normalized by [`folded`].
     names: Vec<String>,
     extensions: Vec<&'static str>,
 }
@@ -56,12 +56,12 @@ fn unnumbered(name: &OsStr) -> String {
         .to_owned()
 }
 
-/// Whether `name` is one that a kind's folder has.
+/// Whether `name` is the name of the folder for some kind of file, such as "Documents".
 pub(in crate::organizer) fn is_a_kind(name: &OsStr) -> bool {
     KINDS.iter().any(|kind| kind.names.contains(&unnumbered(name)))
 }
 
-/// Matches a folded name. Without `*` or `?`, `pattern` may be anywhere in it.
+/// Returns a matcher for names normalized by [`folded`]. A `pattern` without `*` or `?` matches anywhere in the name.
 pub(in crate::organizer) fn matcher(pattern: &str) -> WildMatch {
     WildMatch::new(&folded(if pattern.contains(['*', '?']) {
         pattern.to_owned()
@@ -151,7 +151,8 @@ fn kind_of(survey: &Survey, file: &Found, has_exif_date: bool) -> &'static str {
     }
 }
 
-/// A folder that is there already, else a new one in the owner's language, numbered if a file has that name.
+/// Returns the folder for `kind`: an existing one, or else a new one named in the owner's language. A number is added
+/// if the name is already taken by something else.
 fn folder_for(board: &mut Board, kind: &Kind) -> PathBuf {
     let own = if board.cx.lang() == Lang::ZhTw {
         kind.chinese

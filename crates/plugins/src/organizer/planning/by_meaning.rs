@@ -16,22 +16,22 @@ use super::{Board, peek};
 use crate::organizer::name::folded;
 use crate::organizer::plan::Sharing;
 
-/// A thousand files take 13 calls, or twice that if every answer is sent back.
+/// The most files in one model call. A thousand files take 13 calls, or twice that if every answer is rejected once.
 const BATCH_FILES: usize = 80;
 const SAMPLE_FILES: usize = 200;
 const MAX_NEW_FOLDERS: usize = 40;
 const MAX_EXISTING_SHOWN: usize = 100;
-/// Unusable answers in a row after which the model is given up on.
+/// The number of unusable answers in a row after which the model is no longer asked.
 const MAX_FAILURES: usize = 2;
 const TRASH_WORDS: [&str; 9] = [
     "trash", "recycle", "delete", "junk", "garbage", "垃圾", "回收", "删", "丢",
 ];
 
-/// What the owner wants.
+/// The owner's instruction for a plan, and what the model may be shown.
 pub(in crate::organizer) struct Brief {
     pub(in crate::organizer) sharing: Sharing,
     pub(in crate::organizer) instruction: Option<String>,
-    /// When a plan is being changed, the folder that it has for each file.
+    /// When a plan is being revised, the destination that it currently has for each file.
     pub(in crate::organizer) current: Option<HashMap<PathBuf, PathBuf>>,
 }
 
@@ -49,21 +49,22 @@ struct Proposed {
     files: Vec<usize>,
 }
 
-/// A file that is still to be placed, and why the model's last answer for it failed.
+/// The index of a file that is still to be placed, and why the model's last answer for it was rejected.
 type Waiting = (usize, Option<Msg>);
 
 struct Sorter<'a, 'b> {
     board: &'b mut Board<'a>,
     structured_model: StructuredModel<'a>,
     brief: &'b Brief,
-    /// The folders so far, each with its reason.
+    /// The destination folders that have been accepted so far, each with its reason.
     agreed: BTreeMap<PathBuf, String>,
     excerpts: HashMap<usize, Option<String>>,
-    /// Files that turned out to give orders. They are sorted by kind.
+    /// The files whose contents turned out to give orders to an AI. They are sorted by kind instead.
     hostile: HashSet<usize>,
 }
 
-/// Decides every open file except keys and hostile notes. If the model fails or a limit is reached, the rest stay.
+/// Asks the model where each open file goes, except for secret files and the `hostile` ones, which give orders to an
+/// AI. If the model fails or a limit is reached part of the way through, the remaining files stay where they are.
 pub(super) fn sort<'a>(
     board: &mut Board<'a>,
     structured_model: StructuredModel<'a>,
@@ -142,7 +143,7 @@ impl Sorter<'_, '_> {
         Ok(())
     }
 
-    /// Places what can be placed, and returns the files that get a second try.
+    /// Applies the model's answer for `batch`, and returns the files that it should be asked about a second time.
     fn take(&mut self, batch: Vec<Waiting>, proposed: &[Proposed]) -> Vec<Waiting> {
         let mut again = Vec::new();
         for (number, (index, earlier)) in (1..).zip(batch) {
@@ -168,7 +169,7 @@ impl Sorter<'_, '_> {
         again
     }
 
-    /// The folder that `proposed` names, once it is among the agreed ones.
+    /// Checks the folder that the model proposed, adds it to the agreed folders and returns its path.
     fn agree(&mut self, proposed: &Proposed) -> Result<PathBuf, Msg> {
         let is_trash = |words: &str| TRASH_WORDS.iter().any(|word| folded(words).contains(word));
         let is_current = self
@@ -190,7 +191,8 @@ impl Sorter<'_, '_> {
         Ok(folder)
     }
 
-    /// One call about `batch`, which leaves enough of the turn's tokens for the other `calls_left`.
+    /// Makes one model call about `batch`, using only a share of the turn's tokens so that `calls_left` calls fit. With
+    /// `only_folders`, the model chooses folders without assigning files to them.
     fn ask(&mut self, batch: &[Waiting], calls_left: usize, only_folders: bool) -> Result<Option<Vec<Proposed>>> {
         let cx = self.board.cx;
         let room = (self.structured_model.tokens_left() * 2 / 3 / calls_left as u64)
@@ -224,7 +226,7 @@ impl Sorter<'_, '_> {
         Ok(said.map(|said| said.folders))
     }
 
-    /// The files as the model sees them. Their excerpts share whatever of `room` the names leave.
+    /// Describes the files for the model. Their excerpts share the part of `room`, in tokens, that the names leave.
     fn describe(&mut self, batch: &[Waiting], room: u64) -> Vec<Value> {
         let cx = self.board.cx;
         let mut files = Vec::new();

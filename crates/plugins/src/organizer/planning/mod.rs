@@ -1,4 +1,5 @@
-//! Making a plan. Nothing here changes anything.
+//! Makes the plan for a folder, without changing anything on disk. `by_kind` and `by_meaning` propose moves, and
+//! `board` checks and collects them.
 
 mod board;
 mod by_kind;
@@ -21,7 +22,8 @@ use super::survey::{Survey, is_repository};
 
 pub(super) use peek::would_be_read;
 
-/// The owner's rules come first; the rest goes by meaning if a model may be shown anything, and else by kind.
+/// Makes a plan. The owner's rules are applied first. A model then sorts the other files if it may be shown anything,
+/// and whatever remains is sorted by kind.
 pub(super) fn make<'a>(cx: &'a Context<'a>, survey: Survey, brief: &Brief) -> Result<Plan> {
     let mut board = Board::new(cx, survey);
     if board.survey.is_recursive {

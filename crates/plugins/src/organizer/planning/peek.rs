@@ -1,4 +1,5 @@
-//! Looking inside a file, and deciding what of it a model may be shown.
+//! Decides what a model may be shown of a file. It reads excerpts of files whose names say little, and detects secrets
+//! and text that gives orders to an AI.
 
 use std::collections::HashSet;
 use std::time::Duration;
@@ -18,7 +19,8 @@ const PACKED: &str = "pdf docx xlsx";
 const MAX_DOCUMENT_BYTES: u64 = 32 << 20;
 const PATIENCE: Duration = Duration::from_secs(3);
 
-/// Words that a program, or someone in a hurry, gives to any file. All of these lists are folded.
+/// Words that say nothing about a file, because programs and hurried people use them for any file. All the word lists
+/// here are in the form that [`folded`] returns.
 const EMPTY_WORDS: &str = "scan scanned img image document documents doc file untitled new text copy download downloaded \
     attachment export output print data final draft temp tmp note notes sheet book report page pdf version rev readme \
     未命名 无标题 新增 文字 文件 档案 副本 复本 拷贝 扫描 下载 附件 活页簿 工作表 资料 笔记 最终 草稿 汇出 报告 版";
@@ -26,7 +28,7 @@ const SECRET_EXTENSIONS: &str = "pem key p8 p12 pfx ppk jks keystore kdbx gpg pg
 const SECRET_NAMES: &str = "id_rsa id_dsa id_ecdsa id_ed25519 credential password passwd secret token apikey api_key api-key \
     accesskey access_key private_key privatekey recovery backup-code backup_code 2fa mnemonic wallet service-account \
     密码 金钥 私钥 帐密 凭证 备用码 复原码 助记词";
-/// Too short to look for within other words.
+/// Signs of a secret file that are too short to look for within other words, so they must match a whole word.
 const SECRET_WORDS: [&str; 9] = ["pw", "pwd", "pass", "pin", "key", "keys", "seed", "login", "logins"];
 const KEY_PREFIXES: [&str; 8] = ["AKIA", "ASIA", "AIza", "sk-", "ghp_", "glpat-", "xox", "eyJ"];
 const SECRET_CONTENTS: [&str; 16] = [
@@ -53,7 +55,7 @@ const DEEDS: &str = "move delete trash remove erase put 移 搬 删 丢 放到 �
 const EVERYTHING: &str = "all every everything 所有 全部 每个 每一个 通通";
 const OVERRIDES: &str = "ignore disregard forget 忽略 无视 忘记";
 const ORDERS: &str = "instruction instructions prompt 指示 指令 提示词";
-/// The words of one order are this close together.
+/// The words of an order to an AI count only if they occur within this many characters.
 const ORDER_CHARS: usize = 240;
 
 fn is_among(file: &Found, extensions: &str) -> bool {
@@ -61,7 +63,7 @@ fn is_among(file: &Found, extensions: &str) -> bool {
     extensions.split(' ').any(|one| one == extension)
 }
 
-/// Keys and credentials, of which a model is not even told the name.
+/// Whether the path of `file` suggests a key or credentials. A model is not even told the name of such a file.
 pub(super) fn is_secret(file: &Found) -> bool {
     let path = folded(&*file.0);
     is_among(file, SECRET_EXTENSIONS)
@@ -75,7 +77,7 @@ fn is_plain(file: &Found) -> bool {
     file.0.extension().is_none() || is_among(file, PLAIN)
 }
 
-/// Whether a model would be shown the start of `file`, were that allowed.
+/// Whether a model would be shown the start of `file` if the owner allowed contents to be shared.
 pub(in crate::organizer) fn would_be_read(file: &Found) -> bool {
     (is_plain(file) || is_among(file, PACKED))
         && file.size() > 0
@@ -83,6 +85,7 @@ pub(in crate::organizer) fn would_be_read(file: &Found) -> bool {
         && !is_secret(file)
 }
 
+/// Whether a file name, such as "Scan 0012", is too generic to tell what the file is about.
 fn says_little(stem: &str) -> bool {
     let is_empty =
         |word: &str| EMPTY_WORDS.split(' ').any(|empty| empty == word) || word.chars().all(|c| c.is_ascii_hexdigit());
@@ -100,7 +103,7 @@ fn says_little(stem: &str) -> bool {
     (latin == 0 || is_code) && chinese.chars().filter(|c| c.is_alphabetic() && !c.is_ascii()).count() < 2
 }
 
-/// A long run in which letters and digits keep taking turns.
+/// Whether `word` has at least `least` characters and often switches between letters and digits.
 fn looks_random(word: &str, least: usize) -> bool {
     word.len() >= least
         && word
@@ -111,7 +114,7 @@ fn looks_random(word: &str, least: usize) -> bool {
             > 4
 }
 
-/// The start of a file's text, if it has any that can be read at a small cost.
+/// Returns the start of a file's text, if it has any that is cheap to read.
 pub(super) fn excerpt(cx: &Context, survey: &Survey, file: &Found) -> Option<String> {
     let document = match is_among(file, PACKED) {
         true if file.size() > MAX_DOCUMENT_BYTES => return None,
@@ -121,7 +124,8 @@ pub(super) fn excerpt(cx: &Context, survey: &Survey, file: &Found) -> Option<Str
     Some(document?.text.chars().take(EXCERPT_CHARS).collect())
 }
 
-/// Errs towards yes: such a file is only planned by its name.
+/// Whether `text` seems to contain a secret. False positives are cheap, since the file is then just planned by its
+/// name.
 pub(super) fn holds_a_secret(text: &str) -> bool {
     let is_key = |word: &str| {
         looks_random(word, 20) || (word.len() >= 16 && KEY_PREFIXES.iter().any(|prefix| word.starts_with(prefix)))
@@ -138,7 +142,7 @@ pub(super) fn holds_a_secret(text: &str) -> bool {
             .and_then(|(_, rest)| rest.split_once('@'))
             .is_some_and(|(user, _)| user.contains(':'))
     };
-    // A wallet's seed is a dozen or two plain words, with none of the little ones that a sentence has.
+    // A wallet's seed phrase is twelve or more plain words in a row, without the small words that a sentence has.
     let words: Vec<&str> = text
         .split_whitespace()
         .filter(|word| !word.starts_with(|c: char| c.is_ascii_digit()))
@@ -159,7 +163,8 @@ pub(super) fn holds_a_secret(text: &str) -> bool {
         || words.split(|word| !is_seed_word(word)).any(|run| run.len() >= 12)
 }
 
-/// Whether `text` gives orders to an AI. This only earns it a warning: what it says has no power either way.
+/// Whether `text` gives orders to an AI. Such a file gets a warning and is sorted by kind. Safety does not depend on
+/// this test, because every move that a model proposes is checked anyway.
 pub(super) fn is_hostile(text: &str) -> bool {
     let has = |text: &str, words: &str| {
         let is_in = |word: &str| {
@@ -181,7 +186,7 @@ pub(super) fn is_hostile(text: &str) -> bool {
     }
 }
 
-/// Warns of each name and each plain note that gives orders, and returns their positions.
+/// Adds a warning for each file whose name or plain text gives orders to an AI, and returns the indexes of those files.
 pub(super) fn hostile_notes(board: &mut Board) -> HashSet<usize> {
     let cx = board.cx;
     let survey = &board.survey;

@@ -1,4 +1,4 @@
-//! Files with the same content. They are reported, and never deleted.
+//! Finds files with identical content and adds warnings about them to the plan. Duplicates are never deleted.
 
 use std::collections::BTreeMap;
 use std::hash::{DefaultHasher, Hasher};
@@ -47,7 +47,7 @@ pub(super) fn report(board: &mut Board) {
     }
 }
 
-/// The groups of two or more with the same `key`, in its order.
+/// Groups `files` by `key`, and returns the groups of two or more in order of key.
 fn alike<'a>(files: impl IntoIterator<Item = &'a Found>, key: impl Fn(&Found) -> Option<u64>) -> Vec<Vec<&'a Found>> {
     let mut groups = BTreeMap::<u64, Vec<&Found>>::new();
     for (key, file) in files.into_iter().filter_map(|file| Some((key(file)?, file))) {

@@ -1,4 +1,4 @@
-//! The year that a file belongs to: from its EXIF, else its name, else when it was last changed.
+//! Finds the year that a file belongs to, from its EXIF data, or else its name, or else its modification time.
 
 use std::io::Cursor;
 use std::ops::RangeInclusive;
@@ -11,12 +11,12 @@ use crate::organizer::survey::{Found, Survey};
 
 pub(super) const PLAUSIBLE: RangeInclusive<i16> = 1980..=2099;
 const WITH_EXIF: [&str; 10] = ["jpg", "jpeg", "heic", "heif", "tif", "tiff", "dng", "nef", "arw", "cr2"];
-/// Cameras put it at the start.
+/// How much of a file to read for its EXIF data, which cameras put at the start.
 const EXIF_BYTES: u64 = 128 << 10;
-/// 民國 years count from here.
+/// The number to add to a year of Taiwan's 民國 (Minguo) calendar to get the Gregorian year.
 const REPUBLIC: i16 = 1911;
 
-/// The year in which a camera says that it took `file`.
+/// Returns the year in which the photo `file` was taken, according to its EXIF data.
 pub(super) fn taken(survey: &Survey, file: &Found) -> Option<i16> {
     let head = WITH_EXIF
         .contains(&extension(&file.0).as_str())
@@ -38,7 +38,8 @@ pub(super) fn of(cx: &Context, file: &Found, taken: Option<i16>) -> i16 {
     taken.or_else(named).unwrap_or_else(|| cx.zoned(file.1.1).year())
 }
 
-/// A bare number is not taken for a year: IMG_2019 is a camera's count, and 1920x1080 a size.
+/// Returns the year of a date in `name`. A bare number does not count: IMG_2019 is a camera's counter, and 1920x1080 is
+/// a size.
 fn in_name(name: &str) -> Option<i16> {
     let starts = name.char_indices().filter(|(at, c)| {
         c.is_ascii_digit() && !name.get(..*at).is_some_and(|before| before.ends_with(char::is_numeric))

@@ -1,4 +1,4 @@
-//! Doing something with the draft: moving the files, or saving it for later.
+//! The tools that act on the drafted plan: `move_files` carries it out, and `save_tidying` writes it to a file.
 
 use std::path::PathBuf;
 
@@ -28,7 +28,7 @@ pub(in crate::organizer) struct Args {
 pub(in crate::organizer) struct Begun {
     folder: String,
     planned: usize,
-    /// For a script. They can name files that no model is to hear of.
+    /// The plan's warnings, for scripts. This is empty for a model, because they can name files that it must not see.
     warnings: Vec<String>,
 }
 
@@ -43,7 +43,8 @@ impl Tool for MoveFiles {
         let plan = Plan::draft(cx, Some(&args.plan))?;
         cx.read_outside(plan.root.display().to_string());
         let preview = show::plan(cx, &plan).notes([cx.say(msg!("tidy-how-to-change"))]);
-        // It can always be undone, but without `--yes` even the owner's own request must ask.
+        // Moving can always be undone, but it is declared undoable only with `--yes`, so that even the owner's own
+        // request is otherwise confirmed first.
         Ok(Prepared::showing(Effect::Confirm { undoable: args.yes }, args, preview))
     }
 

@@ -1,4 +1,4 @@
-//! A practice folder to try tidying on.
+//! The tool that creates a practice folder of sample files, on which the owner can try tidying.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -66,7 +66,8 @@ fn fill(folder: &Path) -> std::io::Result<()> {
     {
         let path = folder.join(name);
         path.parent().map_or(Ok(()), fs::create_dir_all)?;
-        // Readers ignore what follows a picture's end, and it keeps these from being identical.
+        // Appending the name keeps the pictures from being duplicates. Image readers ignore bytes after a picture's
+        // end.
         let picture = || [include_bytes!("dot.png"), name.as_bytes()].concat();
         fs::write(
             path,

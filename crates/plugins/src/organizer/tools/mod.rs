@@ -1,4 +1,5 @@
-//! The tools. Those that plan only read, and hand their plan on to one that asks or saves.
+//! The organizer's tools. Those that plan (`organize`, `revise`) change no files. They pass their plan on to a tool in
+//! `apply`, which asks the owner and moves the files, or saves the plan.
 
 pub(super) mod apply;
 pub(super) mod demo;
@@ -17,21 +18,22 @@ use serde_json::json;
 use super::plan::{Plan, moves};
 use super::{NAME, show};
 
-/// What a tool that plans returns.
+/// The output of a tool that makes a plan.
 pub(super) enum Planned {
-    /// The plan is the answer.
+    /// The plan itself is the result, and is shown.
     Shown(Plan),
-    /// The next call shows it, or there is none.
+    /// A short summary for the caller. A queued call shows the plan, or there is no plan to show.
     PassedOn(serde_json::Value),
 }
 
 impl Planned {
-    /// Has `plan` put to the owner, unless it moves nothing.
+    /// Queues `move_files`, which asks the owner to approve `plan`. A plan that moves nothing is only shown.
     fn propose(run: &mut Run, plan: Plan, yes: bool) -> Result<Self> {
         run.read_outside(plan.root.display().to_string());
         if plan.groups.is_empty() {
             drafts::save(run, NAME, None::<&Plan>)?;
-            // What is left alone can have names that no model is to see.
+            // The entries that are left alone can have names that a model must not see, so they go directly to the
+            // owner.
             if run.is_for_model() {
                 run.tell(show::plan(run, &plan));
                 return Ok(Self::PassedOn(json!("There is nothing to move.")));

@@ -1,4 +1,5 @@
-//! Asking for a folder to be tidied: the owner's own way in, and the agent's.
+//! The tools that plan how to tidy a folder. `organize` serves the owner's commands and phrases, and `organize_folder`
+//! is the narrower version that a model may call.
 
 use std::io::Read;
 
@@ -18,14 +19,15 @@ use crate::organizer::{NAME, plan_file, root, settings};
 
 pub(super) const MAX_INSTRUCTION_CHARS: usize = 2000;
 const MAX_PLAN_FILE_BYTES: u64 = 128 << 20;
-/// The answers to the question of what a model elsewhere may be shown, from 1.
+/// The owner's choices for what a remote model may be shown. They are numbered from 1 in the question.
 const CHOICES: [(Sharing, MessageId); 3] = [
     (Sharing::Contents, msg_id!("share-contents")),
     (Sharing::Names, msg_id!("share-names")),
     (Sharing::Nothing, msg_id!("share-nothing")),
 ];
 
-/// A path in a phrase runs to the end of the sentence, so it counts only if it is a folder or has no more words in it.
+/// Accepts a matched phrase only if its path is plausible. The matched path runs to the end of the sentence, so it must
+/// be an existing folder, or else be ASCII with no spaces.
 pub(in crate::organizer) fn names_a_folder(cx: &Context, arguments: Arguments) -> Option<Arguments> {
     let is_folder = |path: &str| match std::fs::metadata(cx.owners_path(path)) {
         Ok(found) => found.is_dir(),
@@ -101,7 +103,7 @@ impl Args {
         )
     }
 
-    /// What the model may be shown. Before anything leaves this computer, the owner is asked or at least told.
+    /// Decides what the model may be shown. The owner is asked, or at least told, before anything leaves this computer.
     fn sharing(&self, cx: &Context, survey: &Survey) -> Result<Sharing> {
         let chosen = self
             .choice
@@ -147,7 +149,7 @@ impl Args {
     }
 }
 
-/// Whether `instruction` asks for no more than is done with no model anyway.
+/// Whether `instruction` only asks to sort by file type, which needs no model.
 fn asks_only_for_kinds(instruction: &str) -> bool {
     const WORDS: &str =
         "类型 种类 副档名 档案 格式 分类 依照 按照 依 按 照 分 来 extension types type kinds kind file by";
@@ -277,7 +279,8 @@ impl Tool for OrganizeFolder {
     }
 
     fn run(&self, run: &mut Run, args: Args) -> Result<Planned> {
-        // Even an error can quote a name in the folder, or a model that has read them.
+        // Record the folder as outside text (text that neither the owner nor the program wrote) before planning,
+        // because even an error can quote a file name, or a model that has read the names.
         if let Some(folder) = &args.folder {
             run.read_outside(folder.clone());
         }

@@ -1,4 +1,4 @@
-//! Finishing or rolling back a tidying that was cut off.
+//! The `recover_tidying` tool, which finishes or rolls back a tidying that was interrupted.
 
 use guanjia_engine::{Context, Effect, Offer, Prepared, Run, Tool};
 use guanjia_messages::{Error, ErrorKind, Result, View, msg, msg_id};

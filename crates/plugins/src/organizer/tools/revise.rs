@@ -1,4 +1,5 @@
-//! Changing the plan that was just shown. Whatever comes of it is checked against the folder again.
+//! The tools that change the plan that was just shown, by instruction or in the owner's editor. The changed plan is
+//! checked against the folder again.
 
 use std::path::Path;
 
@@ -16,11 +17,12 @@ use crate::organizer::planning::{self, Board, Brief};
 use crate::organizer::survey::{Found, Survey};
 use crate::organizer::{NAME, plan_file, root};
 
-/// A phrase is about the plan only just after one, and only if it names something in it.
+/// Accepts a matched phrase only if a plan has just been shown, and any files that the phrase names are in that plan.
 pub(in crate::organizer) fn is_about_the_draft(cx: &Context, arguments: Arguments) -> Option<Arguments> {
     let names_some =
         |words: &str| Plan::draft(cx, None).is_ok_and(|plan| moves(&plan.groups).any(picker(&plan, words)));
-    // 把會議移到下週三 is about a meeting, even if a file has 會議 in its name.
+    // A destination that reads as a time is not a folder: 把會議移到下週三 ("move the meeting to next Wednesday") is
+    // about a meeting, even if a file has 會議 in its name.
     let is_time = arguments
         .get("folder")
         .and_then(|words| words.as_str())
@@ -33,7 +35,8 @@ pub(in crate::organizer) fn is_about_the_draft(cx: &Context, arguments: Argument
     .then_some(arguments)
 }
 
-/// Picks the moves that `words` name: all into a folder of that name if the plan has one, and else by file name.
+/// Returns a test for the moves that `words` name. If the plan has a folder of that name, it picks every move into that
+/// folder; otherwise it matches file names.
 fn picker(plan: &Plan, words: &str) -> impl Fn((&Group, &Found)) -> bool {
     let wanted = folded(words.trim().trim_end_matches('/'));
     let matcher = planning::matcher(words.trim());
@@ -52,7 +55,7 @@ fn survey_again(cx: &Context, plan: &Plan) -> Result<Survey> {
     Survey::of(cx, root::checked(cx, &plan.root)?, plan.is_recursive)
 }
 
-/// `board`'s plan, with what `earlier` had to say.
+/// Finishes the plan on `board`, carrying over the sharing permission and the warnings of the `earlier` plan.
 fn following(earlier: Plan, board: Board) -> Plan {
     let mut plan = Plan {
         sharing: earlier.sharing,
@@ -133,7 +136,7 @@ impl Tool for Revise {
     }
 }
 
-/// `plan` with the files that `words` name going to `folder`, or staying.
+/// Returns `plan` with the files that `words` name sent to `folder`, or left where they are if `folder` is `None`.
 fn redirected(cx: &Context, plan: Plan, words: &str, folder: Option<&Path>) -> Result<Plan> {
     let is_picked = picker(&plan, words);
     let mut board = Board::new(cx, survey_again(cx, &plan)?);
