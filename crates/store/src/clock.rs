@@ -1,4 +1,4 @@
-//! The time, from a source that can be set.
+//! The [`Clock`] that the program reads the time from. It can be shifted or stopped, so that tests control the time.
 
 use std::time::Duration;
 
@@ -33,7 +33,7 @@ impl Clock {
         }
     }
 
-    /// The same clock in another zone.
+    /// Returns a copy of this clock in the time zone of `other`.
     pub fn in_zone_of(&self, other: &Self) -> Self {
         Self {
             zone: other.zone.clone(),
@@ -41,7 +41,7 @@ impl Clock {
         }
     }
 
-    /// How long it is until the time changes.
+    /// Returns how long it is until the next whole second.
     pub fn until_next_second(&self) -> Duration {
         let within = Timestamp::now()
             .as_duration()

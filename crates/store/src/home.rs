@@ -1,4 +1,4 @@
-//! Where the owner's files are, and keeping them private.
+//! The paths of the owner's folders and files ([`Home`]), and functions that create, lock and replace private files.
 
 use std::fs::{self, File, TryLockError};
 use std::io::{self, Write};
@@ -20,7 +20,7 @@ pub struct Home {
 }
 
 impl Home {
-    /// One folder for everything.
+    /// Returns a home that uses one folder for both settings and data.
     pub fn at(folder: impl Into<PathBuf>) -> Self {
         let folder = folder.into();
         Self {
@@ -29,22 +29,22 @@ impl Home {
         }
     }
 
-    /// The settings.
+    /// The path of the settings file.
     pub fn config_file(&self) -> PathBuf {
         self.config.join("config.toml")
     }
 
-    /// The settings that are keys.
+    /// The path of the file of secret settings, such as API keys.
     pub fn secrets_file(&self) -> PathBuf {
         self.config.join("secrets.toml")
     }
 
-    /// The database.
+    /// The path of the database.
     pub fn database(&self) -> PathBuf {
         self.data.join("guanjia.db")
     }
 
-    /// The only folder that a model can see.
+    /// The path of the workspace, which is the only folder that a model can see.
     pub fn workspace(&self) -> PathBuf {
         self.data.join("workspace")
     }
@@ -59,19 +59,19 @@ impl Home {
         self.data.join("sent")
     }
 
-    /// The file that the service keeps locked, and its process id in.
+    /// The file that the background service keeps locked, and writes its process id in.
     pub fn service_lock(&self) -> PathBuf {
         self.data.join("serve.lock")
     }
 
-    /// What the service holds its lock on: that file, or the backup folder on a disk where the file cannot be made.
+    /// The path that the service really locks: its lock file, or the backup folder if that file could not be created.
     pub fn service_lock_held(&self) -> PathBuf {
         Some(self.service_lock())
             .filter(|file| file.exists())
             .unwrap_or_else(|| self.data.join("backups"))
     }
 
-    /// The file that the service keeps its report on itself in.
+    /// The file in which the service reports its status.
     pub fn service_report_file(&self) -> PathBuf {
         self.data.join("serve.json")
     }
@@ -98,7 +98,7 @@ pub fn private_folder(path: &Path) -> Result<()> {
     files::create_private_folder(path).map_err(|error| Error::io(path, &error))
 }
 
-/// Makes `folder` and keeps other processes from setting it up too, until the result is dropped.
+/// Creates `folder` and takes an exclusive lock on it, which lasts until the returned file is dropped.
 pub fn lock_folder(folder: &Path) -> Result<File> {
     private_folder(folder)?;
     File::open(folder)
@@ -127,7 +127,7 @@ pub fn replace_file(path: &Path, content: impl AsRef<[u8]>) -> Result<()> {
     })
 }
 
-/// Whether `path` is named as a draft of [`replace_file`] is.
+/// Whether `path` is named like one of the temporary files that [`replace_file`] writes.
 pub fn is_draft(path: &Path) -> bool {
     let process = path
         .file_stem()
@@ -137,7 +137,8 @@ pub fn is_draft(path: &Path) -> bool {
     path.extension().is_some_and(|end| end == "new") && process.is_some_and(|number| number.parse::<u32>().is_ok())
 }
 
-/// How far from now a file was written. The clock may since have been put back.
+/// Returns how long ago a file was written. If the clock has been put back, a time in the future counts by its distance
+/// from the present.
 pub fn age_of(path: &Path) -> Option<std::time::Duration> {
     Some(
         fs::metadata(path)

@@ -1,4 +1,6 @@
-//! What was done, by whom and when, with what it takes to revert it. Only forgetting rewrites any of it.
+//! The journal: what was done, by whom and when, with the data needed to undo it. An [`Action`] covers one turn, has an
+//! [`Entry`] for each tool call, and each entry lists its [`Change`]s. An undo appends a new action; only erasure
+//! rewrites old ones.
 
 use guanjia_messages::{Error, ErrorKind, Result, msg};
 use rusqlite::{Connection, OptionalExtension, Row};
@@ -10,7 +12,7 @@ use crate::Json;
 /// What one plugin needs to revert one change. A stored format.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Change {
-    /// The plugin that can read it.
+    /// The name of the plugin that made the change and can revert it.
     pub plugin: String,
     /// The version of `data`.
     pub version: u32,
@@ -42,7 +44,7 @@ pub enum Actor {
 }
 
 impl Actor {
-    /// Its name in the database and in JSON.
+    /// Returns the actor's name as it appears in the database and in JSON.
     pub fn name(self) -> &'static str {
         match self {
             Self::Owner => "owner",
@@ -66,14 +68,14 @@ pub enum ActionKind {
     Redo,
 }
 
-/// All that one turn did.
+/// Everything that one turn did, which is undone as a unit.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Action {
     /// The number that `undo ID` takes.
     pub id: i64,
     /// Seconds since the Unix epoch.
     pub at: i64,
-    /// Who.
+    /// Who the action is credited to.
     pub actor: Actor,
     /// Whether it did something new, or reverted another action.
     pub kind: ActionKind,
@@ -85,20 +87,20 @@ pub struct Action {
 
 /// One tool call of an [`Action`].
 pub struct Entry {
-    /// The tool.
+    /// The name of the tool that was called.
     pub tool: String,
-    /// The first line of its receipt.
+    /// The first line of the call's receipt, which is the program's own report to the owner of what was done.
     pub summary: String,
-    /// The sources of any outside text in the summary.
+    /// The sources of any outside text in the summary, meaning text that neither the owner nor the program wrote.
     pub outside: Vec<String>,
     /// Its changes, in the order they were made.
     pub changes: Vec<Change>,
-    /// Whether it only says how the call before it turned out.
+    /// Whether this entry only records the outcome of the call before it.
     pub is_outcome: bool,
 }
 
 impl Entry {
-    /// Whether an undo of its action leaves what it did.
+    /// Whether this call's effects remain after its action is undone.
     pub fn is_permanent(&self) -> bool {
         self.changes.is_empty() && !self.is_outcome
     }
@@ -141,7 +143,7 @@ impl Action {
 }
 
 impl<'a> Journal<'a> {
-    /// The journal in `db`. `scope` names the conversation whose last action a bare `undo` means.
+    /// Opens the journal in `db`. `scope` names the conversation whose last action an `undo` without an id reverts.
     pub fn new(db: &'a Connection, scope: &'a str) -> Self {
         Self { db, scope }
     }
@@ -161,7 +163,8 @@ impl<'a> Journal<'a> {
         found.ok_or_else(|| Error::new(ErrorKind::NotFound, msg!("action-unknown", id = id)))
     }
 
-    /// This conversation's latest undo, or latest other action, that still stands. It may be one that cannot be undone.
+    /// Returns this conversation's latest action that has not been reverted: an undo if `undo` is set, and otherwise
+    /// any other kind. It may be an action that cannot be undone.
     pub fn last_standing(&self, undo: bool) -> Result<Option<Action>> {
         let sql = format!(
             "{ACTIONS} WHERE a.scope = ? AND (a.kind = 'undo') = ? AND later.id IS NULL ORDER BY a.id DESC LIMIT 1"
@@ -169,7 +172,7 @@ impl<'a> Journal<'a> {
         Ok(self.db.query_row(&sql, (self.scope, undo), action).optional()?)
     }
 
-    /// The latest action after the action `id` that was done in another conversation, and still stands.
+    /// Returns the latest action after `id` that was done in another conversation and has not been reverted.
     pub fn later_elsewhere(&self, id: i64) -> Result<Option<Action>> {
         let sql = format!(
             "{ACTIONS} WHERE a.scope <> ? AND a.id > ? AND a.kind = 'do' AND later.id IS NULL ORDER BY a.id DESC LIMIT 1"
@@ -177,7 +180,7 @@ impl<'a> Journal<'a> {
         Ok(self.db.query_row(&sql, (self.scope, id), action).optional()?)
     }
 
-    /// This conversation's latest action before the action `id` that still stands and has something to undo.
+    /// Returns this conversation's latest action before `id` that has changes to undo and has not been reverted.
     pub fn undoable_before(&self, id: i64) -> Result<Option<Action>> {
         let sql = format!(
             "{ACTIONS} WHERE a.scope = ? AND a.id < ? AND a.kind <> 'undo' AND later.id IS NULL
@@ -206,7 +209,7 @@ impl<'a> Journal<'a> {
         self.follow(action, |action| action.reverts)
     }
 
-    /// The last action in that chain, which says whether the first now stands.
+    /// The last action in the chain of undos and redos that `action` belongs to. If it is an undo, the first is undone.
     pub fn tip(&self, action: &Action) -> Result<Action> {
         self.follow(action, |action| action.reverted_by)
     }
@@ -239,7 +242,7 @@ impl<'a> Journal<'a> {
 
 /// Who is doing something, and when. A new action is recorded with this.
 pub struct Author {
-    /// Who.
+    /// Who the action is credited to.
     pub actor: Actor,
     /// Seconds since the Unix epoch.
     pub at: i64,
@@ -292,7 +295,7 @@ pub fn append(
     Ok(EntryId { action, position })
 }
 
-/// Gives an entry that was appended before its call ended the summary and sources of `entry`.
+/// Updates the entry `id`, which was appended before its call ended, with the summary and sources of `entry`.
 pub fn complete(journal: &Journal, id: EntryId, entry: &Entry) -> Result<EntryId> {
     let sql = "UPDATE entries SET summary = ?, outside = ? WHERE action = ? AND position = ?";
     journal

@@ -24,7 +24,7 @@ fn root(home: &Home) -> PathBuf {
 }
 
 impl ScratchFolder {
-    /// Makes one, and removes any that were abandoned.
+    /// Creates a scratch folder, and removes any that were abandoned.
     pub fn new(home: &Home) -> Result<Self> {
         let root = root(home);
         // Holding this keeps another process from taking the new folder for an abandoned one before it is locked.
@@ -42,7 +42,7 @@ impl ScratchFolder {
         create().map_err(|error| Error::io(&root, &error))
     }
 
-    /// Where it is.
+    /// Returns the folder's path.
     pub fn path(&self) -> &Path {
         self.folder.path()
     }

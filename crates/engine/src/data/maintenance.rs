@@ -1,4 +1,4 @@
-//! Housekeeping that keeps promises about time: what was forgotten is erased, and what has expired is dropped.
+//! Periodic housekeeping: erases forgotten facts once their time for undo has passed, and drops expired data.
 //!
 //! It runs before each input and in the service, and costs two queries when there is nothing to do.
 

@@ -1,4 +1,4 @@
-//! Reverting what the journal has recorded.
+//! Reverts an action in the journal by passing each of its changes back to the plugin that made it.
 
 use guanjia_messages::{Error, ErrorKind, Result, msg};
 use guanjia_store::Json;
@@ -40,7 +40,7 @@ pub fn revert_action(run: &mut Run, action: &Action) -> Result<()> {
     Ok(())
 }
 
-/// Takes back the changes to files that the errands which were run as `party` made, last first.
+/// Reverts the file changes of the unattended turns that were run as `party`, last first.
 pub fn revert_files_of(run: &mut Run, party: &crate::protocol::Party) -> Result<()> {
     let sql = "SELECT a.id FROM actions a JOIN conversations c ON a.scope = 'conversation ' || c.id
         WHERE c.seat -> 'party' = ? ORDER BY a.id DESC";

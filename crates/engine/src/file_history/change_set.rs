@@ -1,4 +1,4 @@
-//! The files that one call changed.
+//! Change sets: the lists of files that each tool call changed. The journal refers to them by id.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -15,7 +15,7 @@ use super::{read_json, write_json};
 /// The version of the journal's data for a change set.
 pub(super) const JOURNAL_VERSION: u32 = 2;
 
-/// A stored format, kept as `changes/ID.json`.
+/// The files that one call changed, with their states before and after. A stored format, kept as `changes/ID.json`.
 #[derive(Clone, Serialize, Deserialize)]
 pub(super) struct ChangeSet {
     pub(super) id: ContentHash,
@@ -27,7 +27,7 @@ pub(super) struct ChangeSet {
     pub(super) reaches_outside: bool,
 }
 
-/// One path within the workspace. `None` means that nothing was there.
+/// The state of one workspace path before and after a change. `None` means that nothing was there.
 #[derive(Clone, Serialize, Deserialize)]
 pub(super) struct FileChange {
     pub(super) path: StoredPath,
@@ -36,7 +36,7 @@ pub(super) struct FileChange {
 }
 
 impl ChangeSet {
-    /// An empty one with a random id, so that those of two homes never collide.
+    /// Creates an empty change set. Its id is random, so that the change sets of two homes never collide.
     pub(super) fn new(at: i64) -> Result<Self> {
         let no_randomness = || Error::new(ErrorKind::Storage, msg!("no-randomness"));
         let random = generate::<[u8; 16]>(&SystemRandom::new())
@@ -51,7 +51,7 @@ impl ChangeSet {
         })
     }
 
-    /// What the journal keeps of it.
+    /// Returns the data that the journal stores for this change set, which is only its id.
     pub(super) fn journal_data(&self) -> Value {
         json!({"change_set": self.id})
     }
@@ -72,7 +72,7 @@ impl ChangeSet {
         write_json(&Self::path_in(history, &self.id), self)
     }
 
-    /// Every one in the folder `history`, the newest first.
+    /// Loads every change set in the folder `history`, the newest first.
     pub(super) fn all(history: &Path) -> Vec<Self> {
         let mut all = Vec::new();
         for file in fs::read_dir(history.join("changes")).into_iter().flatten().flatten() {
@@ -85,7 +85,7 @@ impl ChangeSet {
         all.into_iter().map(|(_, change_set)| change_set).collect()
     }
 
-    /// The contents that it refers to.
+    /// Returns the hashes of the file contents that this change set refers to.
     pub(super) fn hashes(&self) -> impl Iterator<Item = &ContentHash> {
         self.files
             .iter()

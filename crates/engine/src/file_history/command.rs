@@ -36,7 +36,8 @@ pub fn can_undo_commands(cx: &Context) -> bool {
     }
 }
 
-/// The size of the workspace when the last command ended. While no folder has changed since, it saves a listing.
+/// The size of the workspace when the last command ended. As long as no folder has changed, it can be used instead of
+/// listing the workspace again.
 ///
 /// A file may have grown in place. [`CommandWatch::begin`] finds that out before anything is run.
 #[derive(Serialize, Deserialize)]
@@ -72,9 +73,9 @@ impl LastSize {
 /// The files that a command touched, as paths within the workspace.
 #[derive(Default)]
 pub struct ChangedFiles {
-    /// Those that it made or changed.
+    /// The files that the command created or changed.
     pub written: Vec<PathBuf>,
-    /// Those that it removed.
+    /// The files that the command removed.
     pub deleted: Vec<PathBuf>,
 }
 
@@ -86,7 +87,8 @@ struct Marker {
     delta: Delta,
 }
 
-/// The workspace while a command runs in it. No other guanjia process changes it meanwhile.
+/// Tracks the changes that a running command makes to the workspace. It holds the history's lock, so no other guanjia
+/// process changes the workspace meanwhile.
 pub struct CommandWatch {
     history: History,
     before: Snapshot,
@@ -182,7 +184,7 @@ impl History {
         self.folder.join("running.json")
     }
 
-    /// Records the changes of a command whose process died. Whatever changed after that is somebody else's doing.
+    /// Records the changes of a command whose process died. Changes made after its last heartbeat are not counted.
     pub(super) fn finish_killed_command(&mut self, cx: &Context) -> Result<()> {
         let Ok(last_alive) = fs::metadata(self.marker_file()).and_then(|marker| marker.modified()) else {
             return Ok(());
@@ -213,7 +215,7 @@ impl History {
     ) -> Result<Vec<FileChange>> {
         let listing = Listing::of(&self.tree.root);
         if let Some(size) = LastSize::of(&self.tree.root, &listing) {
-            // It is only a shortcut, so it need not reach the disk whole.
+            // This file is only a cache, so it need not be written atomically.
             let _ = fs::write(LastSize::file(&self.folder), serde_json::to_vec(&size)?);
         }
         let delta = self.capture(&listing, before, max_workspace_bytes(cx))?;
@@ -230,7 +232,7 @@ impl History {
 fn differences(before: &Snapshot, delta: Delta, ended: Nanoseconds) -> Vec<FileChange> {
     let mut files = Vec::new();
     for (path, known) in delta.0 {
-        // A folder's time moves whenever something is put in it.
+        // Skip entries changed after `ended`, except folders, whose time moves whenever something is put in them.
         if known
             .as_ref()
             .is_some_and(|new| new.stamp.changed > ended && !matches!(new.item, Item::Folder { .. }))

@@ -1,4 +1,4 @@
-//! The bytes of files, each stored once, compressed, under its SHA-256 hash.
+//! Stores the contents of files for the history. Each is kept once, compressed, under its SHA-256 hash.
 
 use std::fs::{self, File};
 use std::io::{self, Read, Seek, Write};
@@ -110,7 +110,7 @@ impl ContentStore {
         Ok(hash)
     }
 
-    /// Puts what was added on the disk, so that the originals may be overwritten.
+    /// Flushes the added contents to disk and gives them their final names, so that the originals may be overwritten.
     pub(super) fn commit(&mut self) -> Result<()> {
         let mut drafts = std::mem::take(&mut self.drafts);
         drafts.sort_by(|(one, _), (other, _)| one.cmp(other));
@@ -135,7 +135,7 @@ impl ContentStore {
         name_all().map_err(|error| Error::io(&self.folder, &error))
     }
 
-    /// Writes a content out, and fails if it is not what its hash says.
+    /// Decompresses the content with this `hash` into `file`, and fails if the bytes do not match the hash.
     pub(super) fn write_to(&self, hash: &ContentHash, file: &mut impl Write) -> io::Result<()> {
         let written = copy_and_hash(&mut GzDecoder::new(File::open(self.path_of(hash))?), file)?;
         if written == *hash {

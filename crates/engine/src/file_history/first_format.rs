@@ -1,4 +1,5 @@
-//! Moving file versions out of the database, where the first format kept them whole and for ever.
+//! Converts the first format of the file history, which kept every version whole in the `file_versions` table, into
+//! change sets.
 
 use std::io::Cursor;
 use std::path::PathBuf;
@@ -17,7 +18,7 @@ use crate::plugin::Context;
 
 pub(super) const JOURNAL_VERSION: u32 = 1;
 
-/// What the journal holds for a write of that format: rows of `file_versions`.
+/// The journal's data for a write in the first format. `before` and `after` are ids in `file_versions`.
 #[derive(Deserialize)]
 struct Write {
     path: PathBuf,
@@ -39,7 +40,8 @@ fn has_versions(db: &Connection) -> Result<bool> {
 }
 
 impl History {
-    /// Turns each such write in `db` into a change set, and empties the table. Their days count from now.
+    /// Converts each first-format write in `db` to a change set, and empties `file_versions`. The time for which they
+    /// are kept counts from the conversion.
     pub(super) fn convert_first_format(&mut self, cx: &Context, db: &Connection) -> Result<()> {
         if !has_versions(db)? {
             return Ok(());

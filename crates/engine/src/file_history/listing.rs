@@ -1,4 +1,5 @@
-//! Listing the whole workspace quickly.
+//! Lists every entry of the workspace with its metadata, using several threads if it is large. Snapshots are built from
+//! such a listing.
 
 use std::io;
 use std::path::{Path, PathBuf};
@@ -20,7 +21,7 @@ const LEAST_PER_THREAD: usize = 500;
 /// Every entry of the workspace. Links are not followed.
 pub(super) struct Listing {
     pub(super) entries: Vec<(PathBuf, Metadata)>,
-    /// The time by the file system's clock, which is not the injected one, just before it was made.
+    /// The system time just before the listing began. File times are compared with it, so it is not read from `Clock`.
     pub(super) started: Nanoseconds,
     /// Whether every folder was read to its end, and every file can be read.
     is_whole: bool,
@@ -58,7 +59,7 @@ impl Listing {
         listing
     }
 
-    /// Whether all of it can be kept in `max_bytes`.
+    /// Whether the listing is complete and its files total at most `max_bytes`.
     pub(super) fn fits_in(&self, max_bytes: u64) -> bool {
         self.total_bytes().is_some_and(|bytes| bytes <= max_bytes)
     }

@@ -37,7 +37,7 @@ pub use command::{ChangedFiles, CommandWatch, can_undo_commands};
 pub(crate) use write::copy_files;
 pub use write::{revert, write_file};
 
-/// How long to wait for the lock while holding the database's, which other processes need.
+/// How long to wait for the history's lock while holding the database's write lock, which other processes need.
 const SHORT_WAIT: Duration = Duration::from_secs(3);
 const POLL: Duration = Duration::from_millis(20);
 
@@ -50,7 +50,7 @@ struct History {
 }
 
 impl History {
-    /// Waits for the lock until the owner interrupts.
+    /// Opens the history, waiting for its lock until it is free or the owner interrupts.
     fn open(cx: &Context) -> Result<Self> {
         Self::open_within(cx, Duration::MAX)
     }

@@ -1,4 +1,4 @@
-//! Keeping the history within `history.days` and `history.mib`.
+//! Prunes the file history to the age and size that the settings `history.days` and `history.mib` allow.
 
 use std::collections::{HashMap, HashSet};
 use std::fs;
@@ -12,7 +12,7 @@ use crate::config::keys;
 use crate::plugin::Context;
 
 impl History {
-    /// Holds the size of the contents, so that a change need not add them all up.
+    /// Returns the file that caches the total size of the contents, so that a change need not add them all up.
     fn size_file(&self) -> PathBuf {
         self.folder.join("size.json")
     }

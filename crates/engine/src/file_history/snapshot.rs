@@ -17,7 +17,7 @@ use super::{History, read_json, write_json};
 
 pub(super) const SECOND: Nanoseconds = 1_000_000_000;
 
-/// What `stat` says of an entry. While that stays the same, so does the entry. A stored format.
+/// An entry's metadata from `stat`. An unchanged stamp means an unchanged entry. A stored format.
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[serde(from = "StoredStamp", into = "StoredStamp")]
 pub(super) struct Stamp {
@@ -29,7 +29,7 @@ pub(super) struct Stamp {
     pub(super) changed: Nanoseconds,
 }
 
-/// A snapshot has one for each file, so the fields' names are left out.
+/// A [`Stamp`] as it is stored. It is a tuple because field names for every file would bloat a snapshot.
 type StoredStamp = (u64, u32, u64, Nanoseconds, Nanoseconds);
 
 impl From<StoredStamp> for Stamp {
@@ -109,7 +109,7 @@ pub(super) struct Known {
 pub(super) struct Snapshot(pub(super) HashMap<OsString, Known>);
 
 impl Snapshot {
-    /// Brings it up to date with `delta`.
+    /// Applies the additions, changes and removals in `delta`.
     pub(super) fn apply(&mut self, delta: &Delta) {
         for (path, known) in &delta.0 {
             match known {
@@ -138,7 +138,7 @@ impl Delta {
 }
 
 impl History {
-    /// What in `listing` is not as it was in `earlier`. Those files are stored, until `max_new_bytes` have been read.
+    /// Returns the entries of `listing` that differ from `earlier`, and stores up to `max_new_bytes` of their contents.
     pub(super) fn capture(&mut self, listing: &Listing, earlier: &Snapshot, max_new_bytes: u64) -> Result<Delta> {
         let mut room = max_new_bytes;
         let mut delta = Delta::default();

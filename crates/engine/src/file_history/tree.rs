@@ -15,6 +15,7 @@ use super::snapshot::Stamp;
 /// A file is written under this name and then renamed. The history's lock makes one name enough.
 const DRAFT: &str = ".guanjia.new";
 
+/// The workspace folder, with a directory handle that confines every access to it.
 pub(super) struct Tree {
     path: PathBuf,
     pub(super) root: Dir,
@@ -33,12 +34,12 @@ impl Tree {
         })
     }
 
-    /// The path that the owner is shown.
+    /// Returns the full path of `path` on disk, which is what the owner is shown.
     pub(super) fn real(&self, path: &Path) -> PathBuf {
         self.path.join(path)
     }
 
-    /// What is at `path` itself. Nothing is, if a link or a file stands where one of its folders would.
+    /// Returns the metadata of `path` without following links. It is `None` if a parent is a link or a file.
     pub(super) fn metadata(&self, path: &Path) -> Option<Metadata> {
         let is_folder = |folder: &Path| self.root.symlink_metadata(folder).is_ok_and(|entry| entry.is_dir());
         let mut folders = path.ancestors().skip(1).filter(|folder| !folder.as_os_str().is_empty());
@@ -63,7 +64,7 @@ impl Tree {
         path.to_owned()
     }
 
-    /// The item at `path`. A file's bytes go to `contents`; without that it is [`Item::Unkept`].
+    /// Reads the item at `path`. A file's bytes are stored in `contents`; with no store, a file is [`Item::Unkept`].
     pub(super) fn read(&self, path: &Path, entry: &Metadata, contents: Option<&mut ContentStore>) -> io::Result<Item> {
         let stamp = Stamp::of(entry);
         let mode = Some(stamp.permissions());

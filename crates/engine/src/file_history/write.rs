@@ -1,4 +1,4 @@
-//! Changing files so that the change can be taken back, and taking it back.
+//! Writes workspace files so that the change can be undone, and reverts such changes.
 //!
 //! A change set is saved and journalled before the workspace is touched. A crash can therefore leave a record of a
 //! change that was never made, which an undo passes over, but never a change with no record.
@@ -93,7 +93,7 @@ pub fn revert(run: &mut Run, change: &Change) -> Result<()> {
             Some(pending) => pending.clone(),
             None => history.current(&path, after.as_ref())?,
         };
-        // A file that is as it was before means that the change was cut off ahead of it.
+        // A file may also be in its earlier state, if the change was interrupted before reaching it.
         if !same_content(current.as_ref(), after.as_ref()) && !same_content(current.as_ref(), before.as_ref()) {
             return Err(history.changed_meanwhile(&path));
         }
@@ -118,7 +118,7 @@ fn expired(cx: &Context) -> Error {
 type Transitions = BTreeMap<PathBuf, (Option<Item>, Option<Item>)>;
 
 impl History {
-    /// What is at `path` now, with its bytes stored. A file that is `expected` to be too large for that is not read.
+    /// Reads the item at `path` and stores its bytes, unless `expected` says that the file is too large to keep.
     fn current(&mut self, path: &Path, expected: Option<&Item>) -> Result<Option<Item>> {
         let Some(entry) = self.tree.metadata(path) else {
             return Ok(None);
@@ -148,7 +148,7 @@ impl History {
         }
     }
 
-    /// Records the change, and has it made once the journal has it.
+    /// Saves the change set, and queues the file operations to run after the journal entry has been committed.
     fn schedule(mut self, run: &mut Run, files: Transitions) -> Result<()> {
         let mut change_set = ChangeSet::new(run.unix_time())?;
         for (path, (before, after)) in files {
@@ -168,6 +168,7 @@ impl History {
         })
     }
 
+    /// Brings each path to its `after` state, having first checked that none has been changed by something else.
     fn apply(&mut self, files: &[FileChange]) -> Result<()> {
         for FileChange {
             path: StoredPath(path),

@@ -1,4 +1,5 @@
-//! The daily brief: a workflow over the steps that plugins contribute.
+//! The daily brief plugin. Other plugins each contribute a section through the `BriefSection` role, and `workflow` puts
+//! the sections together.
 
 mod workflow;
 

@@ -1,4 +1,5 @@
-//! Running the steps, and the one model call that adds an opening.
+//! The `daily_brief` tool. It runs each plugin's step to get a section, moves urgent lines to the top, and asks the
+//! model for an opening if there is a model.
 
 use guanjia_engine::search::profile;
 use guanjia_engine::services::models;
@@ -18,7 +19,7 @@ pub(super) struct Args {}
 
 #[derive(Default, Serialize)]
 pub(super) struct Briefing {
-    /// The model's words. Everything else is the program's.
+    /// The opening that the model wrote. The rest of the brief is written by the program.
     opening: Option<String>,
     #[serde(serialize_with = "as_json")]
     sections: Vec<Section>,
@@ -81,6 +82,7 @@ fn part_of_day(hour: i8) -> &'static str {
 }
 
 impl Briefing {
+    /// Runs `step` and adds its section. A step that is skipped, or is optional and fails, leaves a note instead.
     fn take(&mut self, cx: &Context, step: &Step) -> Result<()> {
         if let Some(reason) = (step.skip)(cx) {
             self.notes.push(cx.say(reason));
@@ -124,6 +126,7 @@ impl Briefing {
         }
     }
 
+    /// Asks the model for an opening, and keeps it only if it passes `text::is_sound`.
     fn open(&mut self, cx: &Context) -> Result<()> {
         let sections: Vec<_> = self.sections.iter().map(Section::to_json).collect();
         let material =

@@ -1,4 +1,5 @@
-//! Working a sum out with fend, within limits.
+//! The `calculate` tool. It evaluates an expression with the fend library, within limits on length, nesting and time.
+//! `words` first translates the expression into fend's syntax.
 
 use std::time::{Duration, Instant};
 
@@ -55,7 +56,8 @@ fn nesting_of(sum: &str) -> usize {
     depths.max().unwrap_or(0)
 }
 
-/// Leaves out the marks of fend's functions and variables, with which a sum could recurse until the stack ran out.
+/// Whether `sum` has only arithmetic characters. This excludes fend's syntax for defining functions and variables, with
+/// which an expression could recurse until the stack ran out.
 fn is_plain(sum: &str) -> bool {
     sum.chars()
         .all(|c| c.is_ascii_alphanumeric() || " +-*/^().,!°π".contains(c))
@@ -111,7 +113,7 @@ impl Tool for Calculate {
             .strip_prefix("approx. ")
             .map_or((true, result.as_str()), |rounded| (false, rounded));
         let (figure, fends_unit) = result.split_once(' ').unwrap_or((result, ""));
-        // Nobody wants a room to ten decimal places.
+        // An inexact unit conversion is rounded to four decimal places, since more are only noise.
         let rounded = figure
             .parse::<f64>()
             .ok()

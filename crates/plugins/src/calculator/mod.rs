@@ -1,4 +1,4 @@
-//! Exact arithmetic and unit conversion, said in words or in symbols.
+//! The calculator plugin: exact arithmetic and unit conversion, asked for in words or in symbols.
 
 mod evaluate;
 mod words;
@@ -10,7 +10,8 @@ pub(crate) const PLUGIN: &dyn Plugin = &Calculator;
 
 struct Calculator;
 
-/// Puts together the parts of "split 360 four ways", "15% off 1280" and "how many cups in a liter".
+/// Combines the arguments that a phrase captured into one expression, for requests such as "split 360 four ways", "15%
+/// off 1280" and "how many cups in a liter".
 fn in_one_expression(mut arguments: Arguments) -> Option<Arguments> {
     let [people, share, one] = ["people", "share", "one"].map(|name| arguments.remove(name));
     let amount = || {
@@ -33,7 +34,8 @@ fn in_one_expression(mut arguments: Arguments) -> Option<Arguments> {
     Some(arguments)
 }
 
-/// A phrase takes any words at all as its expression; only a real sum or conversion is a match.
+/// Accepts a matched phrase only if its expression is a real calculation or conversion. The phrase itself captures any
+/// words at all.
 fn is_a_sum(_: &Context, arguments: Arguments) -> Option<Arguments> {
     let arguments = in_one_expression(arguments)?;
     let text = |name: &str| arguments.get(name).and_then(|value| value.as_str());

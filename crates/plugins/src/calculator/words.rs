@@ -1,4 +1,5 @@
-//! From a sum as it is said (三千六除以四, 1280打八五折, 15% of 80) to one that fend reads.
+//! Translates a calculation as people say it (三千六除以四, 1280打八五折, 15% of 80) into an expression that the fend
+//! library can evaluate. The vocabulary is in `words.txt`.
 
 use guanjia_when::numerals;
 use guanjia_when::text::{fold, fold_char};
@@ -11,9 +12,9 @@ enum Token {
     Of,
     Before(&'static str),
     After(String),
-    /// Scales everything before it.
+    /// A discount, which multiplies everything before it.
     Discount(String),
-    /// A share of a hundred, or of ten.
+    /// A percent sign or a word like it, with its denominator: a hundred or ten.
     Percent(&'static str),
     Nothing,
     Unit(&'static str),
@@ -25,7 +26,7 @@ enum Token {
 /// An expression in tokens.
 pub(super) struct Said {
     tokens: Vec<Token>,
-    /// Nothing but digits joined by `-` or `/`, like a phone number or a date.
+    /// Whether the text is only digits joined by `-` or `/`, like a phone number or a date.
     is_code: bool,
 }
 
@@ -39,7 +40,7 @@ fn tokens(text: &str) -> impl Iterator<Item = Token> {
     .filter(|token| *token != Token::Nothing)
 }
 
-/// Like [`read`], but gives up at the first word that is not known, as most sentences have.
+/// Like [`read`], but returns `None` at the first unknown word, which quickly rules out most sentences.
 pub(super) fn read_known(text: &str) -> Option<Said> {
     tokens(text)
         .all(|token| !matches!(token, Token::Other(_)))
@@ -62,7 +63,7 @@ pub(super) fn read(text: &str) -> Said {
             .any(|all| all.len == folded.len());
     let is_phone =
         joined_by('-') && folded.contains('-') && (folded.starts_with(['0', '+', '(']) || !folded.contains('+'));
-    // A range counts upward, a month is at most 12 and a phone number ends in four digits: 1000-250 is none of them.
+    // 1000-250 is a subtraction: a range counts upward, a month is at most 12 and a phone number ends in four digits.
     let halves = folded
         .split_once('-')
         .and_then(|(left, right)| Some((left.parse::<u64>().ok()?, right.parse::<u64>().ok()?, right.len())));
@@ -107,7 +108,7 @@ fn next_token(text: &str) -> Option<(usize, Token)> {
     )
 }
 
-/// What is left of `text` after `word`, in any script or case.
+/// Strips `word` from the start of `text`, ignoring script and case, and returns the rest.
 fn after<'a>(text: &'a str, word: &str) -> Option<&'a str> {
     let mut chars = text.chars();
     let same = word
@@ -117,6 +118,7 @@ fn after<'a>(text: &'a str, word: &str) -> Option<&'a str> {
     (same && !(word.ends_with(latin) && chars.as_str().starts_with(latin))).then_some(chars.as_str())
 }
 
+/// Finds the longest entry of `words.txt` that `text` starts with, and returns its length in bytes and its token.
 fn listed(text: &str) -> Option<(usize, Token)> {
     let entries = include_str!("words.txt")
         .lines()
@@ -153,7 +155,7 @@ fn number_then<'a>(text: &'a str, word: &str) -> Option<(String, &'a str)> {
     Some((value, after(text.get(length..)?.trim_start(), word)?))
 }
 
-/// Forms with a number inside: 打八五折, 百分之二十, 三分之二, 的三次方, 攝氏30度, 一斤半.
+/// Reads an idiom that has a number inside it: 打八五折, 百分之二十, 三分之二, 的三次方, 攝氏30度, 一斤半.
 fn idiom(text: &str) -> Option<(usize, Token)> {
     let fraction = || {
         let (whole, rest) = after(text, "百分之")
@@ -187,7 +189,8 @@ fn idiom(text: &str) -> Option<(usize, Token)> {
     Some((text.len() - rest.len(), token))
 }
 
-/// The digits of a 折 are the decimals of what is left to pay: 八折 is 0.8, and 八五折, 85折 and 8.5折 are 0.85.
+/// Reads a discount. The digits before 折 are the decimals of what is left to pay: 八折 is 0.8, and 八五折, 85折 and
+/// 8.5折 are 0.85.
 fn discount(text: &str) -> Option<(&str, Token)> {
     let (figure, rest) = ["再打", "打", "的"]
         .iter()
@@ -233,7 +236,8 @@ impl Said {
             && !self.tokens.windows(2).any(|pair| pair.iter().all(is_value))
     }
 
-    /// Whether this is a sum. `7-11` could be a code, unless an answer was `asked` for.
+    /// Whether this is a calculation. Text like `7-11` could be a name or a date, so it counts only if the owner
+    /// explicitly `asked` for an answer.
     pub(super) fn is_sum(&self, asked: bool) -> bool {
         let works = |token: &Token| match token {
             Token::After(meaning) => !matches!(meaning.as_str(), "*1" | "!") || asked && meaning != "*1",
@@ -257,6 +261,7 @@ impl Said {
         self.is_clear() && self.tokens.iter().any(has_unit)
     }
 
+    /// Writes the expression in fend's syntax.
     pub(super) fn to_fend(&self) -> String {
         let mut sum = String::new();
         let mut tokens = self.tokens.iter().peekable();

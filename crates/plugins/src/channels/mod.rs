@@ -1,4 +1,5 @@
-//! Chat apps: their settings, and who is paired with them. The service does the talking.
+//! The channels plugin: the settings of the chat apps, and who is paired with the assistant in each. Messages are sent
+//! and received by the background service, not here.
 
 mod pairing;
 pub mod settings;
@@ -62,7 +63,7 @@ impl Plugin for Channels {
         const { &[table_of::<Contact>()] }
     }
 
-    /// Its two kinds of change are told apart by their fields.
+    /// Reverts a change to a contact or to an invitation. Only a contact has a `sender` field.
     fn revert(&self, run: &mut Run, change: &Change) -> Result<()> {
         if ["before", "after"]
             .iter()

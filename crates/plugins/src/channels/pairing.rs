@@ -1,4 +1,5 @@
-//! Giving out a one-time code, taking it in, and listing and removing who is paired. No model can do any of it.
+//! The pairing tools: issuing a one-time code, redeeming it, and listing and removing paired contacts. None of them is
+//! offered to a model.
 
 use guanjia_engine::chats::{Address, CHANNELS, Contact, Invitation, Role};
 use guanjia_engine::{Context, Effect, Offer, Prepared, Record, Run, Tool};
@@ -18,7 +19,7 @@ fn role_name(role: Role) -> &'static str {
     }
 }
 
-/// The message `id`, with a channel and a role in words.
+/// Builds the message `id`, with the translated names of a channel and a role as its arguments.
 fn about(id: MessageId, channel: &str, role: Role) -> Msg {
     msg!(
         id,
@@ -86,7 +87,7 @@ impl Tool for Invite {
         })
     }
 
-    /// The first line goes in the journal, so the code is not in it.
+    /// The first line of this view is stored in the journal, so the code goes on a later line.
     fn view(
         &self,
         cx: &Context,
@@ -119,7 +120,8 @@ impl Tool for Redeem {
     const NAME: &'static str = "redeem_code";
     const OFFER: Offer = Offer::Never;
     type Args = RedeemArgs;
-    /// No contact comes of a code that was sent to the wrong kind of chat, where others may have seen it.
+    /// The invitation to use up, and the contact to add. There is no contact if the code was sent to the wrong kind of
+    /// chat, where others may have seen it.
     type Plan = (Invitation, Option<Contact>);
     type Output = Option<Contact>;
 

@@ -1,4 +1,5 @@
-//! Its keys in `config.toml`. The service opens no channel whose settings are wrong. Pairing and unpairing do not depend on them.
+//! The settings of the chat apps. The service does not open a channel whose settings are invalid, but such settings do
+//! not block the pairing tools.
 #![allow(missing_docs, reason = "docs/reference/settings.md describes each")]
 
 use guanjia_engine::config::{Key, Kind, Setting, Text};

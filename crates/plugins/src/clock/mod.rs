@@ -1,4 +1,4 @@
-//! The clock and calendar: the time here or elsewhere, and what a day is.
+//! The clock plugin: the time here or in another city, facts about a date, and the date line of the daily brief.
 
 mod tell;
 mod words;

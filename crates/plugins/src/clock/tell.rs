@@ -1,4 +1,4 @@
-//! Answering a question about a time or a date.
+//! The `get_time` tool, which answers questions about a time or a date, including lunar dates and Taiwan's days off.
 
 use guanjia_engine::services::places;
 use guanjia_engine::{Context, Offer, Prepared, Run, Tool};
@@ -30,6 +30,7 @@ pub(super) struct Plan {
     when: Option<String>,
 }
 
+/// The answer of the `get_time` tool.
 #[derive(Serialize)]
 pub(super) struct Told {
     /// Left out when only a day was asked about.
@@ -48,7 +49,7 @@ pub(super) struct Told {
     headline: Msg,
 }
 
-/// The place's name and zone: from the table of places, else from the zone database's own cities.
+/// Looks up a place's name and time zone, first in the table of places and then among the zone database's cities.
 fn locate(cx: &Context, name: &str) -> Result<(String, String)> {
     let name = places::checked(name)?;
     if let Some(place) = places::named(&name) {
@@ -67,7 +68,7 @@ fn locate(cx: &Context, name: &str) -> Result<(String, String)> {
 
 enum Asked {
     Moment(ZonedDateTime),
-    /// The first and the last.
+    /// A range of days, given by its first and its last.
     Days(Date, Date),
 }
 
@@ -211,6 +212,7 @@ impl Told {
         }
     }
 
+    /// Returns the notes on the day: its Minguo year, lunar date, festivals, and whether it is a working day.
     fn almanac(&self, cx: &Context) -> Vec<String> {
         let is_weekend = matches!(self.date.weekday(), Weekday::Saturday | Weekday::Sunday);
         let work = self.workday_in_taiwan.map(|works| match (works, is_weekend) {
@@ -233,6 +235,7 @@ impl Told {
     }
 }
 
+/// Returns the date and time with the almanac's notes, as one line for the daily brief.
 pub(super) fn today_in_a_line(cx: &Context) -> String {
     let now = show::moment(&cx.zoned(cx.unix_time() - cx.unix_time() % 60), cx.lang());
     if cx.lang() == Lang::En && !almanac::is_in_taiwan(cx.now()) {

@@ -1,4 +1,4 @@
-//! What some words mean as a time, for other assistants.
+//! The `when` tool, which resolves a time expression to JSON. It is meant for other assistants that connect over MCP.
 
 use guanjia_engine::services::schedule::when_as_json;
 use guanjia_engine::{Context, Offer, Prepared, Run, Tool};

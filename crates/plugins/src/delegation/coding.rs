@@ -1,4 +1,5 @@
-//! Handing a task to the owner's coding program, and which folders it may be let loose in.
+//! The `coding_task` tool, which hands a task to the owner's coding program (`claude` or `codex`). That program runs
+//! outside the sandbox, so the project folder is checked first.
 
 use guanjia_engine::services::{coding, folders};
 use guanjia_engine::{Context, Effect, Offer, Prepared, Record, Run, Tool};
@@ -31,7 +32,8 @@ pub(super) fn program_named(name: &str) -> Result<Program> {
     Program::ALL.into_iter().find(is_named).ok_or_else(unknown)
 }
 
-/// The real path of a folder that a coding program may be let loose in.
+/// Resolves `words` to a folder's canonical path. Outside the workspace, a folder is refused if it overlaps the
+/// program's own folders or is off limits.
 fn project_folder(cx: &Context, words: &str) -> Result<std::path::PathBuf> {
     let path = cx.owners_path(&checked_text(msg!("field-project"), words, MAX_PATH_CHARS)?);
     let folder = path

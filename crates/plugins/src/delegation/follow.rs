@@ -1,4 +1,4 @@
-//! Listing background tasks, reading a result, and cancelling one.
+//! The tools that list background tasks, show a task's result, and cancel a task.
 
 use guanjia_engine::data::erasure::conversation;
 use guanjia_engine::plugin::record::Bookkeeping;
@@ -90,6 +90,7 @@ fn still_running(task: Option<Task>, id: i64) -> Result<Task> {
     task.filter(|task| task.state == State::Running).ok_or_else(ended)
 }
 
+/// Marks the task `id` as cancelled, and stops its process after the transaction commits.
 pub(super) fn cancel(run: &mut Run, id: i64) -> Result<Task> {
     let task = Task {
         state: State::Cancelled,
@@ -125,7 +126,7 @@ impl Tool for Cancel {
     fn prepare(&self, cx: &Context, args: CancelArgs) -> Result<Prepared<i64>> {
         let task = Task::find(cx, &args.id).and_then(|task| still_running(Some(task.clone()), task.id))?;
         let preview = cx.say(msg!("background-will-cancel", task = TaskJson::of(cx, &task).line));
-        // Its work so far is lost, so a model must ask. The owner's own word is enough to stop something.
+        // Cancelling loses the work so far, so a model must ask first. The owner's own request needs no confirmation.
         Ok(Prepared::new(
             Effect::Confirm {
                 undoable: !cx.is_for_model(),

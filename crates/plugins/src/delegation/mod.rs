@@ -1,4 +1,4 @@
-//! Handing work on: to a sub-agent, to a task in the background, or to the owner's coding program.
+//! The delegation plugin, which hands work to a sub-agent, to a background task, or to the owner's coding program.
 
 mod coding;
 mod follow;

@@ -1,4 +1,4 @@
-//! Carrying a task out in its own process, and bringing back how it ended.
+//! Runs a background task in the process that `start` launched for it, and reports how it ended.
 
 use std::time::Duration;
 
@@ -15,7 +15,7 @@ use super::{NAME, settings};
 
 const MAX_RESULT_CHARS: usize = 50_000;
 
-/// How a task ended: its receipts, and the words of its model or of its failure.
+/// How a task ended: its state, its receipts (the program's reports of what it did), and its final text or error.
 struct Ending {
     state: State,
     receipts: View,
@@ -67,7 +67,7 @@ fn attempt(cx: &Context, task: &Task) -> Result<Ending> {
 fn end(cx: &Context, begun: &Task, Ending { state, receipts, words }: Ending) -> Result<()> {
     let id = begun.id;
     outbox::post(cx, |db| {
-        // After a restore, its number may be another task's.
+        // The whole task is compared because, after a restore, its id may belong to another task.
         let Some(task) = Task::load(db, id)?.filter(|task| task == begun) else {
             return Ok(Vec::new());
         };
@@ -96,14 +96,16 @@ fn end(cx: &Context, begun: &Task, Ending { state, receipts, words }: Ending) ->
     })
 }
 
-/// Tells the owner of each task whose process died, as in a restart. None is begun again: it may have been half done.
+/// Tells the owner of each task whose process died, as in a restart. Such a task is not started again, since it may
+/// have been half done.
 pub(super) fn report_interrupted(cx: &Context) -> Result<()> {
     let running = Task::running(cx)?;
     let mut dead = running.iter().filter(|task| !subprocess::is_running(cx, NAME, task.id));
     dead.try_for_each(|task| end(cx, task, Ending::of(State::Interrupted, String::new())))
 }
 
-/// The tasks of this conversation that have ended since its model last heard. Each one-shot command starts afresh.
+/// Returns this conversation's finished tasks that its model has not been told of, and marks them as told. A one-shot
+/// command gets none, since each is a fresh conversation.
 pub(super) fn news(cx: &Context) -> Result<Vec<Value>> {
     if cx.is_one_shot() {
         return Ok(Vec::new());

@@ -1,4 +1,5 @@
-//! Starting a task, and undoing that.
+//! The `background_task` tool, and the code for starting a task and undoing that, which coding tasks share. `runner`
+//! carries the task out.
 
 use guanjia_engine::data::undo;
 use guanjia_engine::plugin::record::Bookkeeping;
@@ -19,6 +20,7 @@ const MAX_PATH_BYTES: usize = 1024;
 /// The journal holds the id of a task that was started, or `{"stopped": id}` for one that an undo cancelled.
 const VERSION: u32 = 1;
 
+/// Builds a task that has no id yet, and checks that it could be started.
 pub(super) fn planned(cx: &Context, text: &str, project: Option<Project>) -> Result<Task> {
     let text = checked(text)?;
     let scope = cx.scope().to_owned();
@@ -38,6 +40,7 @@ pub(super) fn planned(cx: &Context, text: &str, project: Option<Project>) -> Res
     check_room(cx, &task).map(|()| task)
 }
 
+/// Fails if too many tasks are running, or if another coding task is working in an overlapping folder.
 fn check_room(cx: &Context, task: &Task) -> Result<()> {
     let running = Task::running(cx)?;
     let overlap =
@@ -59,6 +62,7 @@ fn check_room(cx: &Context, task: &Task) -> Result<()> {
     }
 }
 
+/// Saves `task` under a new id, and starts its process after the transaction commits.
 pub(super) fn begin(run: &mut Run, task: Task) -> Result<TaskJson> {
     let task = Task {
         id: run.new_id::<Task>()?,
@@ -69,7 +73,7 @@ pub(super) fn begin(run: &mut Run, task: Task) -> Result<TaskJson> {
     let task_lock = subprocess::task_lock(run, NAME, task.id)?;
     task.save_unjournalled(run)?;
     let start = move |cx: &Context| subprocess::start(cx, task_lock).map(|()| None);
-    // What a coding program changes is not ours to take back.
+    // A coding program's changes cannot be undone, so a coding task records no change in the journal.
     if task.project.is_some() {
         run.after_commit(start)
     } else {
@@ -79,12 +83,13 @@ pub(super) fn begin(run: &mut Run, task: Task) -> Result<TaskJson> {
     Ok(TaskJson::of(run, &task))
 }
 
-/// An undo takes back the files that a task wrote, and cancels it if it is still running. A redo begins that one afresh.
+/// Undoes or redoes the start of a task. An undo reverts the files that the task wrote, and cancels it if it is still
+/// running. A redo starts a task that was cancelled in this way afresh.
 pub(super) fn revert(run: &mut Run, change: &Change) -> Result<()> {
     if change.data.get("change_set").is_some() {
         return file_history::revert(run, change);
     } else if change.data.get("after").is_some() {
-        // It came with an import.
+        // This change added the task as a record, which only an import does.
         return run.revert::<Task>(change);
     }
     let stopped = change.data["stopped"].as_i64();
@@ -117,7 +122,8 @@ pub(super) fn revert(run: &mut Run, change: &Change) -> Result<()> {
     run.change_outside(VERSION, left, |_| Ok(None))
 }
 
-/// The owner's files whose paths are written in `text`. Chinese may run on after a path, so its longest start counts.
+/// Returns the paths in `text` that name files of the owner's. Chinese may follow a path with no space, so the longest
+/// prefix that is a file counts.
 fn files_in(cx: &Context, text: &str) -> Vec<String> {
     let file = |word: &str| {
         let rest = word.get(word.find("~/").or(word.find('/'))?..)?;

@@ -1,4 +1,4 @@
-//! The tool that starts a sub-agent. Core runs it, inside the caller's turn.
+//! The `delegate` tool, which hands a job to a sub-agent. The engine runs the sub-agent within the caller's turn.
 
 use guanjia_engine::{Context, Offer, Prepared, Run, Tool};
 use guanjia_messages::{Error, Result, View, msg};

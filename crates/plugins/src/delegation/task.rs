@@ -1,4 +1,4 @@
-//! A background task, its table, and how it is shown.
+//! The record of a background task, its database table, and the JSON form in which it is shown.
 
 use std::path::PathBuf;
 
@@ -12,32 +12,33 @@ use rusqlite::{Connection, Params};
 use serde::{Deserialize, Serialize};
 
 const MAX_TASK_CHARS: usize = 20_000;
-/// Older ones that have ended are dropped.
+/// How many of the latest tasks are kept. Older tasks are deleted if they have ended.
 const KEPT: i64 = 200;
 
 pub(super) fn checked(task: &str) -> Result<String> {
     checked_text(msg!("field-task"), task, MAX_TASK_CHARS)
 }
 
-/// A stored format. Its text is the owner's or a clean model's, or the owner approved all of it.
+/// A background or coding task. A stored format. Its text is trusted: it was written by the owner or by a model that
+/// had read no outside text, or else the owner approved all of it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct Task {
     pub(super) id: i64,
     pub(super) text: String,
     /// Set for a coding task.
     pub(super) project: Option<Project>,
-    /// The owner's files that it names, and so may copy in.
+    /// The owner's files that the task's text names, which the task may therefore copy into the workspace.
     #[serde(default)]
     pub(super) files: Vec<String>,
-    /// The conversation and the chat that it came from, which get its result.
+    /// The conversation that started the task. It gets the result, as does `chat` if that is set.
     pub(super) scope: String,
     pub(super) chat: Option<Address>,
-    /// That conversation's number. The task is deleted with it.
+    /// The id of that conversation. Deleting the conversation deletes the task.
     #[serde(default)]
     pub(super) conversation: Option<i64>,
     pub(super) started_at: i64,
     pub(super) state: State,
-    /// What it reported, or why it failed.
+    /// What the task reported, or why it failed.
     pub(super) result: String,
 }
 
@@ -151,7 +152,7 @@ impl Task {
         format!("tasks/{id}").into()
     }
 
-    /// Who its model works as, which is what it may do.
+    /// Returns the party that the task's model acts as, which limits the folder, addresses and files that it may use.
     pub(super) fn party(&self) -> Party {
         let folder = Self::folder_of(self.id);
         let addresses = text::addresses_in(&self.text);
@@ -196,7 +197,8 @@ impl TaskJson {
         }
     }
 
-    /// The same with its result, which is outside text: nobody watched what the task read.
+    /// Like [`TaskJson::of`], but includes the result. That counts as outside text (text that neither the owner nor the
+    /// program wrote), since nobody watched what the task read.
     pub(super) fn in_full(cx: &Context, task: &Task) -> Self {
         let result = Some(task.result.clone()).filter(|result| !result.is_empty());
         if result.is_some() {

@@ -1,11 +1,13 @@
-//! A formula in a CSV file runs when a spreadsheet opens it, and can send its neighbours' data away. A model adds none.
+//! Stops a model from adding formulas to CSV and TSV files. A formula runs when a spreadsheet opens the file, and can
+//! send the data in other cells elsewhere.
 
 use std::collections::BTreeSet;
 use std::path::Path;
 
 use guanjia_messages::{Error, Result, msg, text};
 
-/// A sign alone or before a number, up to the end of `cell` or to a delimiter that this reading did not split by.
+/// Whether `cell` is only a sign, or a signed number, and so is harmless. The number may also end at a delimiter other
+/// than the one that the line was split by.
 fn is_signed_number(cell: &str) -> bool {
     let Some(unsigned) = cell.strip_prefix(['+', '-']) else {
         return false;
@@ -16,7 +18,8 @@ fn is_signed_number(cell: &str) -> bool {
     rest.is_empty() || is_cut || cell.parse::<f64>().is_ok()
 }
 
-/// A spreadsheet may split lines by any of these, as its region has it or as it guesses.
+/// Returns the cells that are formulas. Commas, semicolons and tabs are each tried as the delimiter, since a
+/// spreadsheet may use any of them.
 fn formulas_in(content: &[u8]) -> BTreeSet<String> {
     let mut found = BTreeSet::new();
     for delimiter in [b',', b';', b'\t']
@@ -38,7 +41,7 @@ fn formulas_in(content: &[u8]) -> BTreeSet<String> {
     found
 }
 
-/// Those that the file has already are the owner's, and may stay.
+/// Fails if `after` adds a formula to a CSV or TSV file. Formulas that were in `before` are the owner's, and may stay.
 pub(super) fn check(path: &Path, before: &[u8], after: &str) -> Result<()> {
     let is_sheet = path
         .extension()

@@ -1,4 +1,5 @@
-//! Copying a file into the workspace.
+//! The `import_file` tool, which copies a file from the owner's computer into the workspace. It refuses the program's
+//! own settings, secrets and data.
 
 use std::fs::{self, Metadata};
 use std::io::Read;
@@ -14,7 +15,7 @@ use super::workspace::{MAX_BYTES, Workspace, too_large};
 use super::write::Written;
 
 const MAX_PATH_CHARS: usize = 4096;
-/// Their files are the system's insides, such as this process's environment.
+/// Folders that are never imported from, since they expose system internals such as this process's environment.
 const NOT_FILES: [&str; 3] = ["/proc", "/sys", "/dev"];
 
 pub(super) struct Import;
@@ -32,7 +33,7 @@ pub(super) struct Plan {
     identity: Identity,
 }
 
-/// Which file it is and which version, so that what is copied is what was asked about.
+/// A file's device, inode, size and time. They ensure that the file that is copied is the one that was approved.
 type Identity = (u64, u64, u64, i64, i64);
 
 fn identity(file: &Metadata) -> Identity {
@@ -98,7 +99,7 @@ impl Tool for Import {
         }
         let mut content = Vec::new();
         file.take(MAX_BYTES).read_to_end(&mut content).map_err(unreadable)?;
-        // Its name is outside text too: a link can lead to any.
+        // The file's name counts as outside text too, since a link can lead to a file of any name.
         run.read_outside(source.display().to_string());
         let path = free_name(&Workspace::of(run), &source);
         let written = Written::new(run, &path, content.len(), false);

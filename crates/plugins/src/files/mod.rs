@@ -1,4 +1,4 @@
-//! Files in the workspace, which is the only folder that a model can see.
+//! The files plugin: tools that read and write files in the workspace, which is the only folder that a model can see.
 
 mod formulas;
 mod import;

@@ -1,4 +1,5 @@
-//! Listing, reading and searching. Names and contents alike are outside text.
+//! The tools that list, read and search workspace files. File names and contents both count as outside text, which is
+//! text that neither the owner nor the program wrote.
 
 use std::path::{Path, PathBuf};
 
@@ -12,7 +13,7 @@ use serde::{Deserialize, Serialize};
 
 use super::workspace::{Walk, Workspace, as_seen, inside};
 
-/// Even with every character escaped, a page fits in a tool result.
+/// The length of a page. It fits in a tool result even if every character is escaped.
 const PAGE_CHARS: usize = 5500;
 const MAX_LISTED: usize = 150;
 const MAX_HITS: usize = 40;
@@ -21,6 +22,7 @@ const HIT_CHARS: usize = 160;
 /// A search reads no more than this in all.
 const MAX_SEARCHED_BYTES: u64 = 64 << 20;
 
+/// Records that the conversation has read outside text from `path`.
 fn expose(cx: &Context, path: &Path) {
     cx.read_outside(Workspace::of(cx).real(path).display().to_string());
 }
@@ -28,7 +30,7 @@ fn expose(cx: &Context, path: &Path) {
 #[derive(Serialize)]
 pub(super) struct Lines {
     lines: Vec<String>,
-    /// Says so when there was more.
+    /// A note that there were more lines, if the list was cut short.
     #[serde(skip_serializing_if = "Option::is_none")]
     cut: Option<String>,
 }

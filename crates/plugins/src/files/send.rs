@@ -1,4 +1,5 @@
-//! Giving the owner a workspace file.
+//! The `send_file` tool, which gives the owner a workspace file: as an attachment in a chat app, and otherwise as a
+//! path.
 
 use std::path::PathBuf;
 

@@ -17,7 +17,8 @@ pub(super) struct Workspace {
     root: PathBuf,
 }
 
-/// A model's `/notes/a.md` as a path within the workspace.
+/// Converts a path from a model, such as `/notes/a.md`, to a relative path within the workspace. Paths with `..`,
+/// control characters or a leading `~` are refused.
 pub(super) fn inside(path: &str) -> Result<PathBuf> {
     let path = checked_text(msg!("field-path"), path, MAX_PATH_CHARS)?;
     let parts = || Path::new(&path).components();
@@ -36,7 +37,7 @@ pub(super) fn too_large(path: String) -> Error {
     Error::invalid(msg!("file-over-limit", path = path, limit = MAX_BYTES >> 20))
 }
 
-/// Says nothing of where the workspace really is.
+/// Converts an I/O error to one that does not reveal where the workspace is on disk.
 fn failure(path: &Path, error: &io::Error) -> Error {
     let path = as_seen(path);
     match error.kind() {
@@ -63,7 +64,7 @@ impl Workspace {
         }
     }
 
-    /// The path that the owner is shown.
+    /// Returns the full path of `path` on disk, which is what the owner is shown.
     pub(super) fn real(&self, path: &Path) -> PathBuf {
         self.root.join(path)
     }

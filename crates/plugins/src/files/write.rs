@@ -1,4 +1,5 @@
-//! Writing and editing a file.
+//! The `write_file` and `edit_file` tools. Both preview a diff, and write through the engine's file history so that the
+//! change can be undone.
 
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::path::{Path, PathBuf};
@@ -13,11 +14,11 @@ use similar::TextDiff;
 use super::formulas;
 use super::workspace::{MAX_BYTES, Workspace, as_seen, inside, too_large};
 
-/// A file as it is and as it would be.
+/// A planned write: the file's new text, and what the file held when the write was planned.
 #[derive(Serialize, Deserialize)]
 pub(super) struct Rewrite {
     path: PathBuf,
-    /// A fingerprint of what it holds, if it exists.
+    /// A hash of the file's contents, or `None` if it did not exist.
     before: Option<u64>,
     after: String,
 }
@@ -26,7 +27,7 @@ fn fingerprint(content: &[u8]) -> u64 {
     BuildHasherDefault::<DefaultHasher>::default().hash_one(content)
 }
 
-/// Past its deadline the diff is still right, only longer than it need be.
+/// Returns the lines of a unified diff. If it runs out of time the diff is still correct, only not minimal.
 fn diff(before: &str, after: &str) -> Vec<String> {
     let diff = TextDiff::configure()
         .timeout(Duration::from_millis(100))
@@ -69,7 +70,7 @@ pub(super) struct Written {
     path: String,
     bytes: usize,
     replaced: bool,
-    /// Only the owner is shown where it really is.
+    /// The full path on disk, which only the owner is shown.
     #[serde(skip)]
     real: PathBuf,
 }
@@ -78,7 +79,7 @@ impl Written {
     pub(super) fn new(run: &Run, path: &Path, bytes: usize, replaced: bool) -> Self {
         let real = Workspace::of(run).real(path);
         if run.stores_outside_text() {
-            // The journal keeps the name, which an exposed model chose.
+            // The journal keeps the file's name, which was chosen by a model that has read outside text.
             run.read_outside(real.display().to_string());
         }
         Self {
@@ -164,7 +165,7 @@ impl Tool for Edit {
         let before = Workspace::of(cx).existing(&path)?;
         let text = std::str::from_utf8(&before)
             .map_err(|_| Error::invalid(msg!("file-edit-encoding", path = as_seen(&path))))?;
-        // A model writes \n whatever the file has.
+        // A model writes \n even when the file uses \r\n.
         let as_in_file = |part: &str| {
             if text.contains("\r\n") {
                 part.replace("\r\n", "\n").replace('\n', "\r\n")

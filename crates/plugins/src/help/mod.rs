@@ -1,4 +1,4 @@
-//! What can be said, gathered from every plugin.
+//! The help plugin, which lists examples of what the owner can say, gathered from every plugin.
 
 use guanjia_engine::config::keys;
 use guanjia_engine::{AnyTool, Audience, Context, Offer, Plugin, Prepared, Route, Routing, Run, Tool, routing};

@@ -1,4 +1,4 @@
-//! What was done, by whom and when.
+//! The `show_log` tool, which lists the journal's latest actions: what was done, by whom and when.
 
 use guanjia_engine::{Context, Offer, Prepared, Run, Tool};
 use guanjia_messages::{Error, Result, View, msg};
@@ -11,7 +11,8 @@ use serde::{Deserialize, Serialize};
 const USUAL_COUNT: u32 = 20;
 const MAX_COUNT: u32 = 100_000;
 
-/// The calls of `action`, for showing. Any outside text in their summaries is declared.
+/// Returns the entries of `action` for display, and records as read any outside text (text that neither the owner nor
+/// the program wrote) in their summaries.
 pub(super) fn entries_of(cx: &Context, action: &Action) -> Result<Vec<Entry>> {
     let entries = cx.journal().entries(action.id)?;
     for source in entries.iter().flat_map(|entry| &entry.outside) {

@@ -1,4 +1,4 @@
-//! The journal for the owner: the log, undo and redo. None of these is ever a model's tool.
+//! The history plugin, which gives the owner the log, undo and redo. None of these tools is ever offered to a model.
 
 mod log;
 mod revert;

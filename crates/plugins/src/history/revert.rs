@@ -1,4 +1,4 @@
-//! Undo and redo. Each reverts one action, and is itself a new one.
+//! The `undo` and `redo` tools. Each reverts one action in the journal, and is itself recorded as a new action.
 
 use guanjia_engine::data::undo;
 use guanjia_engine::{Context, Effect, Offer, Prepared, Run, Tool};
@@ -22,7 +22,7 @@ pub(super) struct Plan {
     passed_over: Option<i64>,
 }
 
-/// The action that was first done, whatever has been undone and redone since.
+/// The result of an undo or a redo. It describes the original action, however often that has been undone and redone.
 #[derive(Serialize)]
 pub(super) struct Reverted {
     id: i64,
@@ -96,7 +96,8 @@ fn revert(run: &mut Run, plan: &Plan) -> Result<Reverted> {
     Ok(reverted)
 }
 
-/// A bare `undo` never reaches past an action that cannot be undone, so the error names that action and the one before.
+/// Adds to `error` the action that cannot be undone and the undoable one before it. An `undo` with no id never skips an
+/// action, so the owner needs the earlier id.
 fn with_way_past(cx: &Context, target: &Action, error: Error) -> Error {
     if target.is_undo() || !matches!(error.kind, ErrorKind::Invalid | ErrorKind::NotFound) {
         return error;

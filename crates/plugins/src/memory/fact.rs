@@ -1,4 +1,4 @@
-//! A fact and its table.
+//! The record of a remembered fact about the owner, and its database table.
 
 use guanjia_engine::plugin::lookup::Named;
 use guanjia_engine::plugin::record::WritePermit;
@@ -7,7 +7,7 @@ use guanjia_messages::Result;
 use rusqlite::{Connection, OptionalExtension, Row};
 use serde::{Deserialize, Serialize};
 
-/// Short enough that any one fact fits in the profile.
+/// The longest fact. Any one fact must fit in the profile, which is the set of facts sent to the model with a message.
 pub(super) const MAX_FACT_CHARS: usize = 300;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -39,7 +39,7 @@ impl Fact {
         run.add(&fact).map(|()| fact)
     }
 
-    /// Newest first.
+    /// Returns every fact, the newest first.
     pub(super) fn all(cx: &Context) -> Result<Vec<Self>> {
         let mut query = cx
             .db()
@@ -88,7 +88,7 @@ impl Named for Fact {
         &self.text
     }
 
-    /// An exposed model can store a fact only with the owner's yes to its full text.
+    /// A fact is always trusted: a model that has read outside text can store one only if the owner approves all of it.
     fn is_outside_text(&self) -> bool {
         false
     }

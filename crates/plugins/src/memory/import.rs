@@ -1,4 +1,4 @@
-//! Facts from Hermes Agent's and OpenClaw's memory files.
+//! Imports facts from the memory files of two other assistants, Hermes Agent and OpenClaw.
 
 use std::collections::HashSet;
 use std::path::Path;
@@ -11,10 +11,11 @@ use guanjia_when::text::fold;
 
 use super::fact::{Fact, MAX_FACT_CHARS};
 
-/// What is about the owner comes last, since newer facts are the first to reach the model.
+/// The files to read, in order. Those about the owner come last, since newer facts are the first to reach the model.
 const FILES: [&str; 4] = ["memories/MEMORY.md", "MEMORY.md", "memories/USER.md", "USER.md"];
 
-/// Entries lie between lines of `§`, or else are Markdown's paragraphs and list items. Headings are left out.
+/// Splits a memory file into entries at lines of `§`. A file with no such line is split into Markdown paragraphs and
+/// list items, without its headings.
 fn entries(text: &str) -> Vec<String> {
     let is_marked = text.lines().any(|line| line.trim() == "§");
     let mut entries = vec![String::new()];
@@ -37,7 +38,7 @@ fn entries(text: &str) -> Vec<String> {
     entries
 }
 
-/// `entry` in parts that each fit in a fact, cut between sentences where it can be.
+/// Splits `entry` into parts that each fit in a fact, between sentences where possible.
 fn parts(entry: &str) -> Vec<String> {
     let mut parts: Vec<Vec<char>> = Vec::new();
     for sentence in entry.split_inclusive(['。', '.', '；', ';']) {
@@ -58,6 +59,7 @@ fn parts(entry: &str) -> Vec<String> {
         .collect()
 }
 
+/// Adds the new facts in the folder `source` to `found`, and counts those that are already known.
 pub(super) fn arrivals(cx: &Context, source: &Path, found: &mut ImportItems) -> Result<()> {
     let mut known: HashSet<String> = Fact::all(cx)?.iter().map(|fact| fold(&fact.text)).collect();
     for name in FILES {

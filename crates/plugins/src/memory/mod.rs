@@ -1,4 +1,4 @@
-//! Memory: facts about the owner, some of which reach the model with each message.
+//! The memory plugin: lasting facts about the owner, some of which are sent to the model with each message.
 
 mod fact;
 mod import;

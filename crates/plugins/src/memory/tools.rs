@@ -1,4 +1,5 @@
-//! Remembering, recalling and forgetting.
+//! The `remember`, `recall` and `forget` tools. Forgetting also erases the fact from past conversations, through the
+//! engine's `data::erasure`.
 
 use guanjia_engine::config::keys;
 use guanjia_engine::data::erasure;
@@ -21,7 +22,7 @@ pub(super) struct FactJson {
     text: String,
     source: String,
     date: Date,
-    /// It was known before the call, which changed nothing.
+    /// Whether the fact was already known, so that the call changed nothing.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     already: bool,
 }
@@ -87,7 +88,7 @@ impl Tool for Remember {
                     ..FactJson::new(run, known)
                 });
             }
-            // Said again, it outranks whatever has contradicted it since.
+            // A repeated fact is stored afresh, so that it outranks any fact that has contradicted it since.
             Some(known) => run.remove(&known)?,
             None => {}
         }
@@ -107,7 +108,8 @@ impl Tool for Remember {
     }
 }
 
-/// With no model to answer a question about the owner, the facts that bear on it are the next best thing.
+/// Filters the phrases that only guess that a message asks about the owner. Such a match is accepted only if no model
+/// is set up to answer and a stored fact is relevant.
 pub(super) fn is_answered_by_a_fact(cx: &Context, mut arguments: Arguments) -> Option<Arguments> {
     if arguments.remove("guess").is_none() {
         return Some(arguments);

@@ -1,4 +1,5 @@
-//! Importing other programs' data and exporting one's own. Only the owner can ask for either.
+//! The moving plugin, which imports data and exports the whole home. Only the owner can ask for either. Most of the
+//! work is done in the engine's `data::moving`.
 
 mod persona;
 mod tools;

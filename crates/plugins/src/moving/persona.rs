@@ -1,4 +1,4 @@
-//! Another assistant's persona, which goes after the owner's own.
+//! Imports another assistant's persona by appending it to the owner's `persona.md`.
 
 use std::path::Path;
 
@@ -9,9 +9,10 @@ use guanjia_engine::services::rewrite::Rewrite;
 use guanjia_messages::{Result, msg};
 
 const FILES: [&str; 2] = ["IDENTITY.md", "SOUL.md"];
-/// OpenClaw's rules for its own tools, and its raw daily notes.
+/// What is not imported, and gets a warning: OpenClaw's rules for its own tools, and its raw daily notes.
 const LEFT: [&str; 2] = ["AGENTS.md", "memory"];
 
+/// Adds to `found` a rewrite of `persona.md`, if the folder `source` has persona text that the file lacks.
 pub(super) fn arrivals(cx: &Context, source: &Path, found: &mut ImportItems) -> Result<()> {
     let left = LEFT
         .map(|name| source.join(name))

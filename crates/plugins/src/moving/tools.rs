@@ -1,4 +1,4 @@
-//! The tools behind `import` and `export`.
+//! The tools that import other programs' data and export the whole home. `whole` imports guanjia's own exports.
 
 use std::path::PathBuf;
 
@@ -39,7 +39,7 @@ impl Tool for Import {
     fn prepare(&self, cx: &Context, args: ImportArgs) -> Result<Prepared<ImportItems>> {
         let source = cx.owners_path(&args.path);
         std::fs::metadata(&source).map_err(|error| Error::io(&source, &error))?;
-        // OpenClaw keeps what is wanted one folder down.
+        // OpenClaw keeps its memory, persona and skills in a `workspace` subfolder.
         let source = Some(source.join("workspace"))
             .filter(|_| source.join("openclaw.json").exists())
             .unwrap_or(source);

@@ -1,4 +1,5 @@
-//! The two tools that import one of guanjia's own exports: first its data, then its powers.
+//! The two tools that import one of guanjia's own exports. The first adds its data. The second adds its powers (grants,
+//! pairings, jobs, skills and addresses), which are confirmed separately.
 
 use std::path::PathBuf;
 
@@ -9,7 +10,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-/// The data can be years of it, and an undo takes it all back, so its preview is only a sample.
+/// How many additions the preview lists. A sample is enough, since an undo takes the whole import back.
 const MOST_PREVIEWED: usize = 30;
 
 /// Merge an export into this home.
@@ -30,7 +31,7 @@ pub(super) struct Imported {
     added: usize,
     known: usize,
     kept: Vec<PathBuf>,
-    /// The powers that came with it.
+    /// A description of each power that was imported.
     powers: Vec<String>,
     warnings: Vec<String>,
 }
@@ -140,7 +141,7 @@ pub(super) struct PowersArgs {
 #[derive(Serialize, Deserialize)]
 pub(super) struct PowersPlan {
     args: PowersArgs,
-    /// What the owner was shown.
+    /// The powers that the owner was shown. The import fails if the export no longer matches them.
     labels: Vec<String>,
 }
 

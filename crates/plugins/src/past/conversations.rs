@@ -1,4 +1,4 @@
-//! Listing conversations, reading one, and deleting one.
+//! The tools that list past conversations, read one, and delete one.
 
 use guanjia_engine::data::erasure::conversation;
 use guanjia_engine::plugin::Document;
@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 use super::hit::Hit;
 use super::search::{during, how_many};
 
-/// What a model is shown of each text.
+/// How many characters of each message a model is shown.
 const READ_CHARS: usize = 1200;
 const TURNS_EACH_SIDE: u32 = 3;
 const OPENING_CHARS: usize = 40;
@@ -30,7 +30,7 @@ pub(super) struct ListArgs {
 #[derive(Serialize)]
 pub(super) struct ConversationJson {
     id: i64,
-    /// Of its last message.
+    /// The time of the conversation's last message.
     at: String,
     opening: String,
     #[serde(skip)]

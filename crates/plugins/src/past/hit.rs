@@ -1,4 +1,4 @@
-//! A text that was found, with the matching words marked.
+//! A search hit, with an excerpt in which the matching words are marked.
 
 use guanjia_engine::Context;
 use guanjia_engine::plugin::Document;
@@ -13,15 +13,15 @@ const BEFORE_MATCH_CHARS: usize = 30;
 
 #[derive(Serialize)]
 pub(super) struct Hit {
-    /// `said` by the owner, `replied`, `todo` or `memory`.
+    /// The kind of text, such as `said` (by the owner), `replied`, `todo` or `memory`.
     kind: String,
     pub(super) text: String,
     at: String,
     conversation: Option<i64>,
-    /// Of the turn, or the record.
+    /// The id of the turn or record that the text is from.
     id: i64,
     #[serde(skip)]
-    /// When it is from, and who said it.
+    /// A line that gives the text's date and source.
     pub(super) heading: String,
     #[serde(skip)]
     pub(super) excerpt: String,
@@ -44,7 +44,8 @@ fn marked(text: &str, marks: &[String]) -> Vec<bool> {
 }
 
 impl Hit {
-    /// A model gets `chars` characters from just before the first mark, and a script all of it.
+    /// Builds a hit whose excerpt has `chars` characters, starting just before the first match of `marks`. A model gets
+    /// only the excerpt as `text`; any other caller gets the whole text.
     pub(super) fn new(cx: &Context, document: Document, marks: &[String], chars: usize) -> Result<Self> {
         let conversation = recall::around_turn(cx, &document)?;
         let is_marked = marked(&document.text, marks);

@@ -1,4 +1,4 @@
-//! Past conversations: finding them, reading them, and deleting one for good.
+//! The plugin for past conversations: searching them, reading them, and deleting one permanently.
 
 mod conversations;
 mod hit;

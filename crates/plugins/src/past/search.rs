@@ -1,4 +1,4 @@
-//! Searching by words.
+//! The `search_past` tool, which searches earlier conversations and records by keyword.
 
 use guanjia_engine::plugin::TimeRange;
 use guanjia_engine::search::{self, Query};
@@ -12,7 +12,7 @@ use super::hit::Hit;
 
 const USUAL_HITS: usize = 10;
 const MAX_HITS: usize = 10_000;
-/// What a model is shown of each text; it can read around a hit for more.
+/// How many characters of each hit a model is shown. It can call `read_conversation` for more.
 const EXCERPT_CHARS: usize = 300;
 
 pub(super) fn how_many(limit: Option<usize>) -> Result<usize> {
@@ -22,6 +22,7 @@ pub(super) fn how_many(limit: Option<usize>) -> Result<usize> {
     }
 }
 
+/// Converts a `period` in words, such as "last month", to a time range in the past.
 pub(super) fn during(cx: &Context, period: Option<String>) -> Result<Option<TimeRange>> {
     period
         .map(|words| schedule::past_days(cx, &words).map(|days| schedule::range_of_days(cx, days)))

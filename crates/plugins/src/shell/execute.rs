@@ -1,4 +1,5 @@
-//! The tool that runs a command.
+//! The `execute` tool. It previews a command for the owner, runs it through `process`, and records its changes to the
+//! workspace in the file history so that they can be undone.
 
 use std::path::PathBuf;
 use std::time::Duration;
@@ -44,6 +45,7 @@ pub(super) struct Plan {
     undoable: bool,
 }
 
+/// The result of running a command.
 #[derive(Serialize)]
 pub(super) struct Ran {
     #[serde(skip)]
@@ -206,7 +208,8 @@ impl Tool for Execute {
     }
 }
 
-/// The start says what a command did and the end how it failed.
+/// Returns the output, cut down to its start and end if it is long: the start shows what a command did, and the end how
+/// it failed. A long output is also saved whole in the workspace.
 fn both_ends(cx: &Context, bytes: &[u8]) -> String {
     let output = String::from_utf8_lossy(bytes);
     let count = output.chars().count();

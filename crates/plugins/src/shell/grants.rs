@@ -1,4 +1,5 @@
-//! Standing grants: the first words of commands that may run in the sandbox without a question.
+//! Standing grants, and the tools that manage them. A grant is a command prefix: commands that start with it may run in
+//! the sandbox without asking the owner.
 
 use guanjia_engine::plugin::lookup::{self, Named};
 use guanjia_engine::plugin::record::WritePermit;

@@ -1,4 +1,4 @@
-//! Running commands in the workspace, inside the kernel's sandbox.
+//! The shell plugin, which runs commands in the workspace inside the kernel's sandbox.
 
 mod execute;
 mod grants;

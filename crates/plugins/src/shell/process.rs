@@ -1,4 +1,4 @@
-//! Starting a command, collecting what it prints, and ending it with everything that it started.
+//! Runs a shell command for the `execute` tool: starts it, collects its output, and kills its process group at the end.
 
 use std::io::{self, Read};
 use std::path::Path;
@@ -14,6 +14,7 @@ use serde::Serialize;
 const MAX_OUTPUT_BYTES: usize = 8 << 20;
 const POLL: Duration = Duration::from_millis(10);
 
+/// Why a command ended.
 #[derive(Clone, Copy, PartialEq, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub(super) enum End {
@@ -26,14 +27,15 @@ pub(super) enum End {
 pub(super) struct Finished {
     pub(super) end: End,
     pub(super) exit_code: Option<i32>,
-    /// Both streams, as they were interleaved.
+    /// Standard output and standard error, interleaved as they were written.
     pub(super) output: Vec<u8>,
 }
 
+/// A command line to run, with its working folder, sandbox and time limit.
 pub(super) struct Job<'a> {
     pub(super) line: &'a str,
     pub(super) folder: &'a Path,
-    /// Its home and its place for temporary files.
+    /// The folder that the command gets as `HOME` and `TMPDIR`.
     pub(super) scratch: &'a Path,
     pub(super) confinement: Option<Confinement>,
     pub(super) limit: Duration,

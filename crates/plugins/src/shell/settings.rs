@@ -1,4 +1,4 @@
-//! Its keys in `config.toml`.
+//! The shell plugin's settings in `config.toml`.
 
 use guanjia_engine::config::{Key, Kind, Setting};
 

@@ -1,4 +1,5 @@
-//! Which skills the owner has read. One that was copied in, imported or edited since is outside text.
+//! Records which skills the owner has read and approved. A skill that was copied in, imported or edited since then
+//! counts as outside text, which is text that neither the owner nor the program wrote.
 
 use guanjia_engine::plugin::record::WritePermit;
 use guanjia_engine::{Authority, Context, Effect, Offer, Prepared, Record, Run, Tool};
@@ -9,6 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use super::skill::{Shelf, Skill};
 
+/// The exact text of a skill that the owner approved. Any edit to the skill stops it from matching.
 #[derive(Serialize, Deserialize, PartialEq)]
 pub(super) struct Approval {
     id: i64,
@@ -47,12 +49,13 @@ impl Record for Approval {
     }
 }
 
-/// Records a yes to `text`, which is [`Skill::whole`].
+/// Records the owner's approval of `text`, which comes from [`Skill::whole`].
 pub(super) fn grant(run: &mut Run, text: String) -> Result<()> {
     let id = run.new_id::<Approval>()?;
     run.add(&Approval { id, text })
 }
 
+/// Whether the owner has approved `skill` exactly as it stands.
 pub(super) fn covers(cx: &Context, skill: &Skill) -> bool {
     let query = cx.db().prepare_cached("SELECT 1 FROM skill_approvals WHERE text = ?");
     query
@@ -85,7 +88,7 @@ impl Tool for Approve {
         let whole = skill.whole();
         let name = skill.name;
         let preview = View::of(cx.say(msg!("skill-will-approve", name = &name))).text(&whole);
-        // It can be undone, but even the owner's own request must show the text.
+        // An approval can be undone, but `undoable: false` makes even the owner's own request show the text first.
         Ok(Prepared::showing(
             Effect::Confirm { undoable: false },
             (name, whole),

@@ -1,4 +1,4 @@
-//! Saving, changing and deleting a skill. Each is shown whole, needs a yes, and can be undone.
+//! The tools that save and delete a skill. A skill is previewed in full before it is saved, and both can be undone.
 
 use std::path::{Path, PathBuf};
 
@@ -15,7 +15,7 @@ use super::skill::{FILE, FOLDER, Shelf, Skill};
 const MAX_NAME_BYTES: usize = 64;
 const MAX_DESCRIPTION_CHARS: usize = 1024;
 const MAX_BODY_CHARS: usize = 20_000;
-/// A run of letters and digits that is this long, and has both, is a key.
+/// A run of letters and digits this long, with a digit and a capital letter in it, is taken for an API key.
 const KEY_CHARS: usize = 28;
 
 #[derive(Serialize)]
@@ -92,7 +92,7 @@ impl Tool for Save {
         if name.len() > MAX_NAME_BYTES || !name.split('-').all(is_word) {
             return Err(Error::invalid(msg!("skill-bad-name", limit = MAX_NAME_BYTES)));
         }
-        // Readers take three hyphens anywhere for the end of the front matter.
+        // Some parsers take three hyphens anywhere for the end of the front matter.
         let description =
             checked_text(msg!("field-description"), &description, MAX_DESCRIPTION_CHARS)?.replace("---", "—");
         let description = serde_json::Value::from(description.split_whitespace().collect::<Vec<_>>().join(" "));

@@ -1,4 +1,4 @@
-//! Skills from another assistant's folder, each with its other text files.
+//! Imports skills from another assistant's folder, each with the other text files in its folder.
 
 use std::path::Path;
 
@@ -12,7 +12,7 @@ use super::skill::{FOLDER, Shelf, Skill, is_hidden, text_of};
 const MAX_FILES: usize = 200;
 
 pub(super) fn arrivals(cx: &Context, source: &Path, found: &mut ImportItems) -> Result<()> {
-    // OpenClaw has more beside its workspace, which those within it override.
+    // OpenClaw also keeps skills next to its workspace. A skill inside the workspace takes precedence.
     let beside = source.parent().filter(|root| root.join("openclaw.json").exists());
     let mut own = Shelf::of(cx).skills;
     std::iter::once(source)
@@ -20,7 +20,7 @@ pub(super) fn arrivals(cx: &Context, source: &Path, found: &mut ImportItems) -> 
         .try_for_each(|place| take_from(cx, &place.join(FOLDER), &mut own, found))
 }
 
-/// Takes the skills in `root` that are not among the owner's `own`, and adds them to those.
+/// Adds each skill in `root` that is not in `own` to both `found` and `own`.
 fn take_from(cx: &Context, root: &Path, own: &mut Vec<Skill>, found: &mut ImportItems) -> Result<()> {
     let shelf = Shelf::at(root);
     found
@@ -34,7 +34,7 @@ fn take_from(cx: &Context, root: &Path, own: &mut Vec<Skill>, found: &mut Import
         }
         let from = root.join(place);
         let mut files = Vec::new();
-        // Hidden files are where keys are kept, and a skill within this one is imported as itself.
+        // Skip hidden files, which may hold secrets, and nested skills, which are imported separately.
         let is_its = |entry: &walkdir::DirEntry| !is_hidden(entry) && !entry.path().join(super::skill::FILE).exists();
         let entries = walkdir::WalkDir::new(&from)
             .min_depth(1)

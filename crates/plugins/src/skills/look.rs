@@ -1,4 +1,4 @@
-//! Listing skills, and loading one.
+//! The `list_skills` and `load_skill` tools.
 
 use cap_std::fs::Dir;
 use guanjia_engine::{Context, Offer, Prepared, Run, Tool};

@@ -1,4 +1,5 @@
-//! Skills: ways of doing a job, as files in the Agent Skills format. A skill is only advice, and grants nothing.
+//! The skills plugin. A skill describes how to do a job, in a file of the Agent Skills format. It is only advice to the
+//! model, and grants no permission.
 
 mod approval;
 mod change;
@@ -16,7 +17,7 @@ use guanjia_messages::{MessageFiles, Result, message_files, text};
 use guanjia_store::journal::Change;
 use skill::{Shelf, Skill};
 
-/// What the prompt can spare for names and descriptions. The rest are found by listing.
+/// The space in the prompt for skills' names and descriptions. The model finds the rest with `list_skills`.
 const PROMPT_BYTES: usize = 700;
 const DESCRIPTION_CHARS: usize = 120;
 
@@ -54,7 +55,7 @@ impl Plugin for Skills {
     fn prompt(&self, cx: &Context) -> Cow<'static, str> {
         let mut room = PROMPT_BYTES;
         let skills = Shelf::of(cx).skills;
-        // Even the name of one that the owner has not read is outside text.
+        // Only approved skills are listed, since even the name of an unapproved one is outside text.
         let line = |skill: &Skill| {
             format!(
                 "\n  {}: {}",

@@ -1,4 +1,5 @@
-//! Reading the skills folder. Other assistants' files bend the format, so this takes whatever has a description.
+//! Reads skills from the skills folder. Other assistants' files do not follow the format strictly, so any file whose
+//! front matter has a description is accepted.
 
 use std::path::{Path, PathBuf};
 
@@ -22,15 +23,16 @@ pub(super) struct Skill {
     pub(super) approved: bool,
     #[serde(skip)]
     pub(super) body: String,
-    /// Its file, within the skills folder.
+    /// The path of the skill's file within the skills folder.
     #[serde(skip)]
     pub(super) path: PathBuf,
 }
 
+/// The skills that were found in a folder.
 #[derive(Default)]
 pub(super) struct Shelf {
     pub(super) skills: Vec<Skill>,
-    /// Why each of the others was skipped.
+    /// The reason why each unusable skill file was skipped.
     pub(super) faults: Vec<Msg>,
 }
 
@@ -50,7 +52,8 @@ pub(super) fn text_of(path: &Path) -> Option<String> {
     guanjia_documents::plain(&std::fs::read(path).ok()?).map(|file| file.text)
 }
 
-/// The top-level `key` of some front matter. It is not read as YAML, since an unquoted colon is the commonest fault.
+/// Returns the value of the top-level `key` in the front matter `lines`. They are not parsed as YAML, since many files
+/// have an unquoted colon that a YAML parser would reject.
 fn field(lines: &[&str], key: &str) -> Option<String> {
     let at = lines.iter().position(|line| {
         line.strip_prefix(key)
@@ -95,12 +98,13 @@ impl Skill {
         })
     }
 
-    /// All of it that can reach a model, other than its other files.
+    /// Returns the name, description and body as one text, which is what the owner approves. Other files are not
+    /// included.
     pub(super) fn whole(&self) -> String {
         format!("{}: {}\n\n{}", self.name, self.description, self.body)
     }
 
-    /// Declares that a result holds some of its text.
+    /// Records that the skill is being shown. Unless it is approved, the conversation has then read outside text.
     pub(super) fn note_shown(&self, cx: &Context) {
         if !self.approved {
             cx.read_outside(cx.say(msg!("skill-as-source", name = &self.name)));

@@ -1,4 +1,4 @@
-//! The list of steps that the agent keeps in view during a long task.
+//! The steps plugin. Its `show_steps` tool lets the agent show the owner a checklist during a long task.
 
 use std::borrow::Cow;
 
@@ -74,7 +74,7 @@ impl Tool for Show {
     }
 }
 
-/// Models put a bullet or a number before the mark, or leave the mark out.
+/// Parses one line of the checklist. Models may put a bullet or a number before the mark, or leave the mark out.
 fn step(line: &str) -> Option<(Progress, String)> {
     let bare = line.trim_start_matches(|c: char| c.is_ascii_digit() || "-*.) \t".contains(c));
     let marks = [

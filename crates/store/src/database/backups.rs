@@ -1,4 +1,5 @@
-//! The copies of the database in the backup folder: making them, choosing among them, and editing them all.
+//! Creates the backups in the backup folder, finds the newest usable one, and edits them all when something must be
+//! erased. The `daily` module decides when the automatic backup is made.
 
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
@@ -17,7 +18,7 @@ pub(super) const DAILY: &str = "daily-";
 pub const BEFORE_RESTORE: &str = "before-restore";
 /// The start of the name of a damaged database that has been set aside in the data folder.
 pub const DAMAGED: &str = "damaged";
-/// A shorter text could be a part of anything in a damaged file.
+/// The shortest text that is overwritten in a damaged file. A shorter one could match unrelated bytes.
 const LEAST_BLANKED_BYTES: usize = 6;
 
 pub(super) fn folder(home: &Home) -> PathBuf {
@@ -37,8 +38,8 @@ fn files_in(folder: &Path, is_wanted: impl Fn(&str) -> bool) -> Vec<PathBuf> {
         .collect()
 }
 
-/// How far the journal in a backup had got, and when the file was written. The date in its name may be from a clock
-/// that was wrong, but the numbers of actions only ever go up.
+/// Returns a sort key for a backup: the id of its last journal action, then its modification time. The date in its name
+/// may come from a wrong clock, but action ids only ever increase.
 fn recency(path: &Path) -> (Option<i64>, Option<SystemTime>) {
     let last_action = Connection::open_with_flags(path, OpenFlags::SQLITE_OPEN_READ_ONLY)
         .and_then(|db| db.query_row("SELECT coalesce(max(id), 0) FROM actions", [], |row| row.get(0)));
@@ -60,7 +61,8 @@ pub(super) fn exist(home: &Home) -> bool {
     !files_in(&folder(home), |name| name.ends_with(".db")).is_empty()
 }
 
-/// The newest backup that is sound. What a restore replaced comes last, since the owner chose to leave it.
+/// Returns the newest backup that passes its integrity check. Backups made just before a restore are tried last, since
+/// the owner chose to leave that state.
 pub fn newest_good(home: &Home) -> Option<PathBuf> {
     let mut paths = newest_first(home, "");
     paths.sort_by_key(|path| {
@@ -91,7 +93,7 @@ pub fn damaged_files(home: &Home) -> Vec<PathBuf> {
     paths
 }
 
-/// `path` with `suffix`, numbered if that is taken.
+/// Returns `path` with `suffix` appended, and with a number before the suffix if that name is taken.
 pub fn unused(path: &Path, suffix: &str) -> PathBuf {
     let numbered = (2_u64..).map(|number| with_suffix(path, &format!("-{number}{suffix}")));
     std::iter::once(with_suffix(path, suffix))
@@ -106,7 +108,7 @@ pub(super) fn save(db: &Connection, home: &Home, name: &str) -> Result<PathBuf> 
     copy_to(db, home, &path).map(|()| path)
 }
 
-/// The copy appears whole or not at all.
+/// Copies the database to `path` through a temporary file, so that the copy appears whole or not at all.
 pub(super) fn copy_to(db: &Connection, home: &Home, path: &Path) -> Result<()> {
     private_folder(&folder(home))?;
     let draft = folder(home).join("unfinished");
@@ -146,7 +148,7 @@ pub fn edit_all(home: &Home, texts: &[&str], edit: impl Fn(&Connection) -> Resul
             Err(_) => damaged.push(path.clone()),
             Ok(()) => {}
         }
-        // Its time says whether it is due to be made again.
+        // Keep the modification time, which decides when the daily backup is next renewed.
         let _ = written_at.and_then(|time| File::open(&path)?.set_modified(time));
     }
     damaged
@@ -162,6 +164,7 @@ fn edit_one(path: &Path, edit: impl Fn(&Connection) -> Result<()>) -> Result<()>
     super::drop_deleted_bytes(&db)
 }
 
+/// Overwrites each occurrence of `texts` in the file's raw bytes with spaces.
 fn blank_out(path: &Path, texts: &[&str]) -> std::io::Result<()> {
     let mut bytes = fs::read(path)?;
     let mut has_changed = false;
@@ -177,7 +180,7 @@ fn blank_out(path: &Path, texts: &[&str]) -> std::io::Result<()> {
             }
         }
     }
-    // Writing over it in place needs no room, and cannot leave it shorter.
+    // Overwriting the file in place needs no free space, and cannot leave it truncated.
     if has_changed {
         std::io::Write::write_all(&mut File::options().write(true).open(path)?, &bytes)
     } else {

@@ -1,4 +1,5 @@
-//! The backup that follows a change. That of a large database is left to another process, so that nobody waits for it.
+//! The daily backup, which is renewed after a change, at most once an hour. A large database is backed up by a separate
+//! process, so that nobody waits for it.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -15,21 +16,21 @@ use super::{BUSY_TIMEOUT, size_of};
 use crate::home::{age_of, create_private, lock_folder, private_folder};
 use crate::{Home, Store};
 
-/// The first argument of that process. The data folder and the day follow.
+/// The first command-line argument of the backup process. The data folder and the day follow it.
 pub const BACKUP_COMMAND: &str = "__backup";
 
 const DAYS_KEPT: usize = 7;
 const FRESH_FOR: Duration = Duration::from_secs(3600);
 /// Up to this size a backup takes a few milliseconds.
 const SMALL_BYTES: u64 = 512 << 10;
-/// A process that has not finished by now has failed.
+/// A backup process that has not finished within this time is assumed to have failed.
 const PATIENCE: Duration = Duration::from_secs(300);
 
 fn file(home: &Home, day: Date) -> PathBuf {
     folder(home).join(format!("{DAILY}{day}.db"))
 }
 
-/// Exists from when the other process is started until a backup has been made.
+/// Returns the path of a file that exists from when a backup process is started until a backup has been made.
 fn marker(home: &Home) -> PathBuf {
     folder(home).join("begun")
 }
@@ -45,7 +46,7 @@ impl Store {
         let _lock = lock_folder(&home.data)?;
         copy_to(&self.db, home, &file(home, self.clock.now().date()))
     }
-    /// Sees to it that today's backup is under an hour old. `program` is this program's own file.
+    /// Renews today's backup unless it is under an hour old. `program` is the path of this executable.
     pub fn back_up_daily(&self, program: &Path) -> Result<()> {
         let today = self.clock.now().date();
         let Some((home, _)) = self.file.as_ref().filter(|(home, _)| !is_fresh(home, today)) else {
@@ -56,12 +57,13 @@ impl Store {
             None if size_of(&home.database()) > Some(SMALL_BYTES) && hand_over(home, today, program).is_some() => {
                 Ok(())
             }
-            // Whatever stopped the other process will stop this one too, which can tell the owner.
+            // The database is small, or the backup process failed. Running here lets an error reach the owner.
             _ => renew(&self.db, home, today),
         }
     }
 }
 
+/// Starts a detached process to make the backup of `day`. Returns `None` if it could not be started.
 fn hand_over(home: &Home, day: Date, program: &Path) -> Option<()> {
     private_folder(&folder(home)).ok()?;
     create_private(&marker(home)).ok()?;
@@ -81,7 +83,7 @@ fn hand_over(home: &Home, day: Date, program: &Path) -> Option<()> {
     Some(())
 }
 
-/// Makes the backup that this process was started for.
+/// Makes the backup of `day`. This is the entry point of the process that is started with [`BACKUP_COMMAND`].
 pub fn back_up_apart(data: &Path, day: Date) -> Result<()> {
     let home = Home::at(data);
     let db = Connection::open_with_flags(home.database(), OpenFlags::SQLITE_OPEN_READ_WRITE)?;

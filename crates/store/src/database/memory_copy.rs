@@ -1,4 +1,4 @@
-//! Carrying on when the disk is full or read-only.
+//! Keeps the program working when the disk is full or read-only.
 //!
 //! The database is copied into memory, where the program's own bookkeeping still works: reads are answered and
 //! reminders ring. The gate refuses every change to the owner's data, since it would be lost. When the disk can be
@@ -17,7 +17,7 @@ use super::tables::{OnConflict, TableCopy, copy_progress};
 use super::{BUSY_TIMEOUT, Schema, schema, size_of, with_suffix};
 use crate::{Home, Store};
 
-/// With less room than this, a write is tried before the disk is trusted.
+/// With less free space than this, opening the database includes a trial write.
 const LOW_SPACE_BYTES: u64 = 8 << 20;
 
 /// A database in memory that the threads of one process share.
@@ -28,20 +28,21 @@ pub(super) struct MemoryCopy {
     pub(super) cause: Error,
     /// The file's state when it was copied.
     source: FileState,
-    /// The last ids in the tables of [`QUEUES`] at that time. Rows above them exist only here.
+    /// The highest id in each table of [`QUEUES`] when the copy was made. Rows with higher ids exist only in memory.
     last_ids: Vec<i64>,
-    /// It lasts as long as one connection to it is open.
+    /// Keeps the copy alive: SQLite drops an in-memory database when its last connection closes.
     _anchor: Arc<Mutex<Connection>>,
 }
 
-/// The tables whose new rows are written back, each with the condition for that and a column to clear.
+/// The tables whose new rows are written back to the file. Each entry has the table's name, the SQL condition that
+/// selects the rows, and a column to set to `NULL`.
 const QUEUES: [(&str, &str, &str); 3] = [
     ("outbox", "1", "taken_at"),
     ("letters", "notice IS NULL", "notice"),
     ("model_calls", "1", "turn"),
 ];
 
-/// The size and time of the database and of its write-ahead log, unless that is empty.
+/// The size and modification time of the database and of its write-ahead log. A missing or empty file has `None`.
 type FileState = [Option<(u64, SystemTime)>; 2];
 
 fn file_state(home: &Home) -> FileState {
@@ -100,7 +101,8 @@ impl MemoryCopy {
     }
 }
 
-/// Reading a database in WAL mode usually needs a file of shared memory, which there may be no way to make.
+/// Opens the database read-only without needing to create a file. Reading in WAL mode usually needs a shared-memory
+/// file, which a full or read-only disk may not allow.
 fn open_without_writing(path: &Path) -> Option<Connection> {
     let flags = OpenFlags::SQLITE_OPEN_READ_ONLY | OpenFlags::SQLITE_OPEN_URI;
     let uri = url::Url::from_file_path(std::path::absolute(path).ok()?).ok()?;
@@ -125,7 +127,8 @@ fn open_without_writing(path: &Path) -> Option<Connection> {
 }
 
 impl Store {
-    /// Takes over from `earlier`, if that is a copy in memory, what has rung and the messages that are on their way.
+    /// If `earlier` is an in-memory copy, writes back what happened while it was in use: which reminders rang, the
+    /// queued messages, the model calls and the rate-limit counts.
     pub fn take_over_from(&self, earlier: &Self, schema: &Schema) -> Result<()> {
         let Some(copy) = &earlier.memory_copy else {
             return Ok(());

@@ -1,4 +1,5 @@
-//! One SQLite file that several processes can share.
+//! The [`Store`]: one SQLite file that several processes can share. This module opens it and runs transactions; its
+//! submodules handle migrations, backups, exports and the in-memory fallback for a full disk.
 
 pub mod backups;
 mod daily;
@@ -33,11 +34,11 @@ const BUSY_TIMEOUT: Duration = Duration::from_secs(20);
 /// The open database.
 pub struct Store {
     db: Connection,
-    /// The home and the inode of its file; `None` for a database that is not the home's.
+    /// The home, and the inode that its database file had when it was opened. `None` for a detached database.
     file: Option<(Home, u64)>,
     /// Set if the file cannot be written, and `db` is a copy of it.
     memory_copy: Option<MemoryCopy>,
-    /// The clock that dates its backups and counts.
+    /// The clock that dates backups and expires tallies.
     pub clock: Clock,
 }
 
@@ -60,8 +61,8 @@ impl<T: DeserializeOwned> FromSql for Json<T> {
 }
 
 impl Store {
-    /// Opens the database in `home`, creating and migrating it as needed. If it cannot be written, this is a copy of it
-    /// in memory. A damaged one is left as it is, for the caller to recover.
+    /// Opens the database in `home`, creating and migrating it as needed. If the file cannot be written, returns an
+    /// in-memory copy of it. A damaged file is an error, and is left untouched for the caller to recover.
     pub fn open(home: &Home, schema: &Schema, clock: &Clock) -> Result<Self> {
         match Self::open_writable(home, schema, clock) {
             Err(cause) if cause.kind == ErrorKind::Unwritable && home.database().exists() => {
@@ -118,7 +119,7 @@ impl Store {
         Ok(store)
     }
 
-    /// A database that is not the home's own.
+    /// Wraps a connection to a database other than the home's own, such as a loaded export.
     pub fn detached(db: Connection, clock: &Clock) -> Self {
         Self {
             db,
@@ -128,7 +129,7 @@ impl Store {
         }
     }
 
-    /// A new file with no tables, whose rows need not yet refer to each other properly.
+    /// Creates an empty database at `path` with foreign keys turned off, for a recovery to fill.
     pub fn unfinished(path: &Path, clock: &Clock) -> Result<Self> {
         create_private(path).map_err(|error| Error::io(path, &error))?;
         let db = Connection::open(path)?;
@@ -136,13 +137,13 @@ impl Store {
         Ok(Self::detached(db, clock))
     }
 
-    /// The slow way in, with the folder locked.
+    /// Opens the database when it may need creating or migrating. The caller must have locked the data folder.
     fn set_up(home: &Home, schema: &Schema, clock: &Clock) -> Result<Self> {
         let path = home.database();
         match size_of(&path) {
             // SQLite takes a missing or empty file for a new database, but a backup shows that there was one.
             None | Some(0) if backups::exist(home) => return Err(Error::new(ErrorKind::Damaged, msg!("store-empty"))),
-            // SQLite would make it readable by all. Its side files take their mode from this one.
+            // SQLite would create the file readable by everyone. Its side files inherit the mode that is set here.
             None => drop(create_private(&path).map_err(|error| Error::io(&home.data, &error))?),
             Some(_) => {}
         }
@@ -176,6 +177,7 @@ impl Store {
         })
     }
 
+    /// Lets SQLite checkpoint on close again, once the file is known to be usable.
     fn ready(self) -> Result<Self> {
         self.db
             .set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, false)?;
@@ -187,14 +189,14 @@ impl Store {
         &self.db
     }
 
-    /// Whether a recovery has put another file in its place since it was opened.
+    /// Whether a recovery has replaced the database file since this connection was opened.
     pub fn is_replaced(&self) -> bool {
         self.file
             .as_ref()
             .is_some_and(|(home, inode)| inode_of(&home.database()) != Some(*inode))
     }
 
-    /// Why nothing can be saved, if that is so.
+    /// Returns why the file cannot be written, or `None` if it can.
     pub fn unwritable_cause(&self) -> Option<&Error> {
         self.memory_copy.as_ref().map(|copy| &copy.cause)
     }
@@ -204,8 +206,8 @@ impl Store {
         self.unwritable_cause().cloned().map_or(Ok(()), Err)
     }
 
-    /// Whether opening it again would give something better: the disk has filled up or been freed, or another process
-    /// has changed the file behind this copy. `has_failed` says that a write has just failed.
+    /// Whether the store should be reopened because the disk has filled up or been freed, or because another process
+    /// has changed the file behind this in-memory copy. `has_failed` says that a write has just failed.
     pub fn should_reopen(&self, schema: &Schema, has_failed: bool) -> bool {
         let Some((home, _)) = &self.file else { return false };
         match &self.memory_copy {
@@ -222,7 +224,7 @@ impl Store {
         }
     }
 
-    /// Writes about as much as a change does, and takes it out again.
+    /// Tests the disk by writing a row about as large as a typical change, and deleting it again.
     fn try_writing(&self) -> Result<()> {
         self.write_unsynced(
             |db| Ok(db.execute("REPLACE INTO cache VALUES ('trial', 0, hex(randomblob(32768)))", [])?),
@@ -246,7 +248,7 @@ impl Store {
         self.transaction("full", work)
     }
 
-    /// Like [`Store::write`] without waiting for the disk, for records that a power cut may take.
+    /// Like [`Store::write`], but does not wait for the disk. Use it for data that may be lost in a power cut.
     pub fn write_unsynced<T>(&self, work: impl FnOnce(&Connection) -> Result<T>) -> Result<T> {
         self.transaction("normal", work)
     }
@@ -277,7 +279,7 @@ impl Store {
         Ok(self.db.execute_batch("BEGIN IMMEDIATE")?)
     }
 
-    /// Commits the open transaction, if there is one, when `outcome` is good, and otherwise rolls it back.
+    /// Commits the open transaction, if there is one, when `outcome` is `Ok`, and otherwise rolls it back.
     pub fn end<T>(&self, mut outcome: Result<T>) -> Result<T> {
         if outcome.is_ok()
             && !self.db.is_autocommit()
@@ -326,7 +328,7 @@ fn size_of(path: &Path) -> Option<u64> {
     fs::metadata(path).ok().map(|metadata| metadata.len())
 }
 
-/// What tells the file at `path` from one that has replaced it.
+/// Returns the inode of the file at `path`, which changes when the file is replaced.
 pub fn inode_of(path: &Path) -> Option<u64> {
     FileId::at(path).map(|id| id.inode)
 }

@@ -1,4 +1,4 @@
-//! The database as JSON Lines, one file for each table, and back.
+//! Dumps the database as JSON Lines, one file for each table, and loads such a dump. Exports and imports use this.
 
 use std::collections::BTreeMap;
 use std::fs::File;
@@ -15,7 +15,8 @@ use super::tables::columns;
 use super::{Schema, schema};
 use crate::home;
 
-/// What has been forgotten, can be made again, is on its way somewhere, or holds codes that let someone in.
+/// The tables that an export leaves out. They hold forgotten text, data that can be rebuilt, messages in transit, or
+/// codes that grant access.
 pub const LEFT_OUT: [&str; 13] = [
     "erasures",
     "hidden_texts",
@@ -81,7 +82,7 @@ pub fn dump(db: &Connection, folder: &Path) -> Result<BTreeMap<String, i64>> {
     schema::versions(&db)
 }
 
-/// A database in memory, in the current format, from what [`dump`] wrote to `folder` in the formats `versions`.
+/// Loads what [`dump`] wrote to `folder` at the schema `versions` into an in-memory database, and migrates it.
 pub fn load(schema: &Schema, versions: &BTreeMap<String, i64>, folder: &Path) -> Result<Connection> {
     let mut connection = Connection::open_in_memory()?;
     let db = connection.transaction()?;

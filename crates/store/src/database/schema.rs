@@ -1,11 +1,12 @@
-//! Schema versions, one for core and one for each plugin.
+//! Schema migrations. The program's own tables have one version, stored under the name `core`, and each plugin's tables
+//! have another. A version is the number of migrations that have run.
 
 use std::collections::BTreeMap;
 
 use guanjia_messages::{Error, ErrorKind, Result, msg};
 use rusqlite::Connection;
 
-/// Never edit one of these: add another.
+/// The migrations of the program's own tables, oldest first. Never edit one of these: add another.
 const CORE: &[&str] = &[
     include_str!("001.sql"),
     include_str!("002.sql"),
@@ -48,7 +49,7 @@ pub(super) fn versions(db: &Connection) -> Result<BTreeMap<String, i64>> {
     Ok(query.query_map([], |row| row.try_into())?.collect::<Result<_, _>>()?)
 }
 
-/// The formats of this version of the program.
+/// Returns the schema versions that this build of the program uses, by owner.
 pub fn current_versions(schema: &Schema) -> BTreeMap<String, i64> {
     let with_tables = schema.by_owner().filter(|(_, migrations)| !migrations.is_empty());
     with_tables
@@ -56,7 +57,7 @@ pub fn current_versions(schema: &Schema) -> BTreeMap<String, i64> {
         .collect()
 }
 
-/// Gives an empty `db` the tables of the formats `versions`. A newer format is an error.
+/// Creates the tables in an empty `db` as they were at `versions`. A version newer than this build's is an error.
 pub fn create_as_of(db: &Connection, schema: &Schema, versions: &BTreeMap<String, i64>) -> Result<()> {
     let mut steps = pending(db, schema)?;
     steps.retain(|step| versions.get(step.owner).is_some_and(|version| step.version <= *version));
@@ -67,7 +68,7 @@ pub fn create_as_of(db: &Connection, schema: &Schema, versions: &BTreeMap<String
     pending(db, schema).map(drop)
 }
 
-/// What is needed to bring `db` up to date. A newer format is an error.
+/// Returns the migrations that would bring `db` up to date. A version newer than this build's is an error.
 pub(super) fn pending(db: &Connection, schema: &Schema) -> Result<Vec<Step>> {
     let versions = versions(db)?;
     let mut steps = Vec::new();

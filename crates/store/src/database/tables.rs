@@ -1,4 +1,5 @@
-//! Tables taken as plain rows, for copying between databases. Every name here comes from the program's own schema.
+//! Copies rows between databases without knowing their types, for restores, recoveries and imports. Table and column
+//! names are formatted into SQL, so they must come from the program's own schema.
 
 use guanjia_messages::Result;
 use rusqlite::types::Value;
@@ -89,7 +90,8 @@ impl<'a> TableCopy<'a> {
     }
 }
 
-/// Gives the record `to_id` in `to` the progress that the record `from_id` has in `from`, if that has any.
+/// Copies a record's rows in a progress table, such as when a reminder rang, from `from_id` in `from` to `to_id` in
+/// `to`. They replace the rows of `to_id`, unless there are none to copy.
 pub fn copy_progress(
     (table, column): (&str, &str),
     (from, from_id): (&Connection, i64),

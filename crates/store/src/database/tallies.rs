@@ -5,7 +5,7 @@ use guanjia_messages::Result;
 use crate::Store;
 
 impl Store {
-    /// Counts one more `key` and returns the count, which starts again `seconds` after its first.
+    /// Adds one to the count of `key` and returns the new count. A count expires `seconds` after it was started.
     pub fn tally(&self, key: &str, seconds: i64) -> Result<u64> {
         self.write_unsynced(|db| {
             db.execute("DELETE FROM tallies WHERE until <= ?", [self.unix_time()])?;
@@ -15,7 +15,7 @@ impl Store {
         })
     }
 
-    /// The count of `key`.
+    /// Returns the count of `key`, which is zero once it has expired.
     pub fn tallied(&self, key: &str) -> Result<u64> {
         let sql = "SELECT coalesce(max(count), 0) FROM tallies WHERE key = ? AND until > ?";
         Ok(self

@@ -1,4 +1,5 @@
-//! Putting the rows that can still be read from a damaged file into a new database.
+//! Copies the rows that can still be read from a damaged database file into a new database. The `pages` module reads
+//! the raw rows, and this one matches them to tables. A stray row is one on a page that no table or index leads to.
 
 mod pages;
 
@@ -13,7 +14,8 @@ use rusqlite::{Connection, params_from_iter};
 
 use crate::database::{self, Schema, tables};
 
-/// The rows of a table without row ids look like the entries of an index, unless they have this many columns.
+/// The fewest columns that a stray row needs in order to be put in a table without row ids. A shorter one cannot be
+/// told from an entry of an index.
 const LEAST_TELLING_COLUMNS: usize = 4;
 
 struct Column {
@@ -58,7 +60,7 @@ impl Shape {
         })
     }
 
-    /// Whether `row` could be one of this table's. One that is older than a column does not have it.
+    /// Whether `row` could belong to this table. A row that was written before a column was added lacks that column.
     fn fits(&self, row: &RawRow) -> bool {
         let fits_column = |(index, column): (usize, &Column)| match row.cells.get(index) {
             None => !column.is_required,
@@ -74,7 +76,7 @@ impl Shape {
             && self.columns.iter().enumerate().all(fits_column)
     }
 
-    /// Says whether the row was taken.
+    /// Inserts `row` if it fits this table, and returns whether it was inserted.
     fn insert(&self, db: &Connection, row: &RawRow) -> bool {
         let columns = self.columns.iter().take(row.cells.len());
         let names: Vec<String> = columns.clone().map(|column| format!("\"{}\"", column.name)).collect();
@@ -137,7 +139,7 @@ pub fn salvage(mut file: DatabaseFile, db: &Connection, schema: &Schema) -> Resu
     Ok(broken.into_iter().map(|shape| shape.table).collect())
 }
 
-/// Every tree that the file's schema names. Indexes are read too, so that their pages are not taken for strays.
+/// Reads every b-tree that the file's schema names. Indexes are read too, so that their pages are not taken for strays.
 fn read_trees(file: &mut DatabaseFile) -> HashMap<String, Tree> {
     let mut schema = file.read_tree(1);
     if !schema.is_whole {
@@ -161,7 +163,7 @@ fn read_trees(file: &mut DatabaseFile) -> HashMap<String, Tree> {
     trees
 }
 
-/// The formats that the file says it has, or else the current ones.
+/// Returns the schema versions that the file records, or the current ones if those cannot be read.
 fn format_versions(stated: Option<&Tree>, schema: &Schema) -> BTreeMap<String, i64> {
     let Some(tree) = stated.filter(|tree| tree.is_whole && !tree.rows.is_empty()) else {
         return database::current_versions(schema);

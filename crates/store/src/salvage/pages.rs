@@ -20,7 +20,7 @@ const INTERIOR_TABLE: u8 = 5;
 const LEAF_INDEX: u8 = 10;
 const LEAF_TABLE: u8 = 13;
 
-/// A row as it is stored. Only a table with row ids has one.
+/// A row as it is stored on a page. `rowid` is set only if its table has row ids.
 pub(super) struct RawRow {
     pub(super) rowid: Option<i64>,
     pub(super) cells: Vec<Value>,
@@ -29,7 +29,7 @@ pub(super) struct RawRow {
 /// The rows of one b-tree.
 pub(super) struct Tree {
     pub(super) rows: Vec<RawRow>,
-    /// Whether every page and row of it could be read.
+    /// Whether every page and row of the tree could be read.
     pub(super) is_whole: bool,
 }
 
@@ -41,6 +41,7 @@ pub struct DatabaseFile {
     claimed: HashSet<usize>,
 }
 
+/// Reads the big-endian integer of `width` bytes at offset `at`.
 fn number_at(bytes: &[u8], at: usize, width: usize) -> Option<usize> {
     Some(
         bytes
@@ -97,7 +98,7 @@ fn decode_record(payload: &[u8]) -> Option<Vec<Value>> {
             8 => Value::Integer(0),
             9 => Value::Integer(1),
             _ if serial_type % 2 == 0 => Value::Blob(bytes.to_vec()),
-            // No stored text has a zero byte, but a sector that was wiped does.
+            // A run of zero bytes in a text means that a sector was wiped, so the row is rejected.
             _ => Value::Text(
                 String::from_utf8(bytes.to_vec())
                     .ok()
@@ -109,7 +110,7 @@ fn decode_record(payload: &[u8]) -> Option<Vec<Value>> {
 }
 
 impl DatabaseFile {
-    /// The file's `bytes`, with the transactions that were committed to its write-ahead `log`.
+    /// Takes the file's `bytes`, and applies the transactions that were committed to its write-ahead `log`.
     pub fn new(bytes: Vec<u8>, log: &[u8]) -> Self {
         let stated_size = number_at(&bytes, 16, 2).filter(|size| bytes.starts_with(MAGIC) && *size >= 512);
         let page_size = stated_size
@@ -155,6 +156,7 @@ impl DatabaseFile {
             .get(..self.page_size)
     }
 
+    /// Marks the pages on the freelist as claimed, so that their deleted rows are not taken for strays.
     fn claim_free_pages(&mut self) {
         let mut trunk = number_at(&self.bytes, 32, 4)
             .filter(|_| self.bytes.starts_with(MAGIC))
@@ -190,7 +192,7 @@ impl DatabaseFile {
         tree
     }
 
-    /// The rows on pages that no tree which was read leads to, as happens when the page above them is lost.
+    /// Returns the rows on pages that belong to none of the trees read so far, as happens when a parent page is lost.
     pub(super) fn stray_rows(&self) -> Vec<RawRow> {
         let mut tree = Tree {
             rows: Vec::new(),
@@ -245,7 +247,7 @@ impl DatabaseFile {
         Some(())
     }
 
-    /// A record of `size` bytes, whose start is in `cell` and whose rest is on a chain of overflow pages.
+    /// Assembles a record of `size` bytes, which starts in `cell` and may continue on a chain of overflow pages.
     fn payload(&self, kind: u8, size: usize, cell: &[u8]) -> Option<Vec<u8>> {
         let usable = self.page_size;
         let most_local = if kind == LEAF_TABLE {

@@ -1,4 +1,4 @@
-//! Deleting a conversation for good, from the database and from every backup.
+//! Deletes a conversation permanently, from the database and from every backup.
 
 use std::path::PathBuf;
 
@@ -14,7 +14,8 @@ use crate::protocol::{Audience, Party};
 /// The ends of the names of the files that hold a conversation's attachments and long results.
 const OWN_FILES: [&str; 3] = ["-input.", "-result.txt", "-output.txt"];
 
-/// Each conversation's id and start, in order. Together they tell it from another home's of the same number.
+/// Returns each conversation's id and start time, in order of id. The start time distinguishes it from a conversation
+/// with the same id in another home.
 fn conversation_ids(db: &Connection) -> Result<Vec<(i64, i64)>> {
     let mut query = db.prepare("SELECT id, started_at FROM conversations ORDER BY id")?;
     Ok(query.query_map([], |row| row.try_into())?.collect::<Result<_, _>>()?)
@@ -74,8 +75,8 @@ fn saved_files(cx: &Context, id: i64) -> Result<Vec<PathBuf>> {
     Ok(files)
 }
 
-/// Deletes the conversation `id`, its part of the index, its attachments, and the words and inverses of what was
-/// done in it. What was done stays done.
+/// Deletes the conversation `id`, its entries in the search index, its attachments, and the summaries and undo data of
+/// its actions. The effects of those actions remain.
 pub fn delete(run: &mut Run, id: i64) -> Result<()> {
     let db = run.writable()?;
     let said: Vec<String> = db
@@ -111,7 +112,8 @@ pub fn delete(run: &mut Run, id: i64) -> Result<()> {
     })
 }
 
-/// For [`crate::plugin::Plugin::forget`]: deletes the conversations of the errands that were run as `party`.
+/// Deletes the conversations of the unattended turns that were run as `party`. Plugins call this from
+/// [`crate::plugin::roles::TaskRunner::erase_tasks`].
 pub fn delete_unattended(run: &Run, party: &Party) -> Result<()> {
     let mut query = run
         .writable()?
@@ -121,7 +123,7 @@ pub fn delete_unattended(run: &Run, party: &Party) -> Result<()> {
         .collect::<Result<_, _>>()?;
     for id in ids {
         erase(run.db(), id)?;
-        // Its seat holds the addresses and files that were written in it.
+        // The row goes too, since its `seat` column holds the addresses and files that the task named.
         run.db().execute("DELETE FROM conversations WHERE id = ?", [id])?;
     }
     Ok(())

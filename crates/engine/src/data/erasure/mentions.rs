@@ -1,4 +1,5 @@
-//! Recognising a forgotten fact in other texts, word for word or in nearly the same words.
+//! Recognises a forgotten fact in other texts, word for word or in nearly the same words. `redact` uses this to decide
+//! what to remove. Texts are compared folded, that is, with differences of case and script removed.
 
 use std::collections::BTreeSet;
 
@@ -6,17 +7,18 @@ use guanjia_when::text::{fold, is_han};
 
 use crate::search::telling_terms;
 
-/// A text that has this share of what a fact is about states it.
+/// The share of a fact's terms, by weight, that a text must contain to count as stating the fact.
 const LEAST_SHARE: f64 = 0.75;
-/// A shorter fact would be found inside too many other words.
+/// A fact shorter than this only matches as a whole word, since it would be found inside too many other words.
 const LEAST_CHARS: usize = 4;
 
+/// A matcher for the mentions of one forgotten fact.
 pub(super) struct Mentions {
     /// The fact, folded.
     words: String,
-    /// Its pairs of Chinese characters, and its other words.
+    /// The fact's distinctive terms: its pairs of Chinese characters, and its other words.
     terms: BTreeSet<String>,
-    /// The facts that have not been forgotten, folded. Their words are no mention of this one.
+    /// The facts that are still remembered, folded. Text that quotes one of them does not count as a mention.
     standing: Vec<String>,
 }
 
@@ -82,7 +84,8 @@ impl Mentions {
     }
 }
 
-/// A Chinese character counts once however many pairs it is in, and another word as two characters.
+/// Returns the weight of `terms`. A Chinese character counts once however many pairs it is in, and any other word
+/// counts as two characters.
 fn weight_of<'a>(terms: impl Iterator<Item = &'a String>) -> f64 {
     let (chinese, others): (Vec<&String>, Vec<&String>) = terms.partition(|term| term.contains(is_han));
     let characters: BTreeSet<char> = chinese.iter().flat_map(|term| term.chars()).collect();

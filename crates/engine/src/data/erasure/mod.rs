@@ -19,7 +19,7 @@ use rusqlite::Connection;
 use crate::plugin::record::PERMIT;
 use crate::plugin::{Context, Record, Run};
 
-/// A record that a call has removed, and whose words are to leave the history too.
+/// A record that a call has removed, and whose words must also be removed from the history.
 pub(crate) struct Forgotten {
     kind: &'static str,
     record: i64,
@@ -55,7 +55,7 @@ impl Erasure {
         Ok(rows.collect::<Result<_, _>>()?)
     }
 
-    /// How to recognise its words, beside the records of its kind that still stand.
+    /// Builds the matcher for the forgotten words, taking account of the remaining records of the same kind.
     fn mentions(&self, cx: &Context) -> Result<Mentions> {
         let mut standing = Vec::new();
         if let Some((_, table)) = cx.registry().record_table(&self.kind) {
@@ -103,7 +103,8 @@ impl Erasure {
     }
 }
 
-/// Ties what a call has `forgotten`, and what the action that it `reverts` had, to the call's own `action`.
+/// Records an erasure under `action` for each of `forgotten`. If `action` reverts another, it also takes over that
+/// action's erasures.
 pub(crate) fn register(db: &Connection, action: i64, reverts: Option<&Action>, forgotten: &[Forgotten]) -> Result<()> {
     if let Some(reverted) = reverts {
         db.execute("UPDATE erasures SET action = ? WHERE action = ?", (action, reverted.id))?;
@@ -115,7 +116,8 @@ pub(crate) fn register(db: &Connection, action: i64, reverts: Option<&Action>, f
     Ok(())
 }
 
-/// Readies `action` for being reverted: an undo gets the hidden words back, and a redo has them hidden again.
+/// Prepares to revert `action`: an undo restores the hidden words, and a redo marks them to be hidden again. Fails if
+/// the words have already been erased.
 pub(crate) fn before_revert(db: &Connection, action: i64) -> Result<()> {
     if !Erasure::select(db, "action = ? AND words = ''", [action])?.is_empty() {
         return Err(Error::new(
@@ -136,7 +138,7 @@ pub(crate) fn before_revert(db: &Connection, action: i64) -> Result<()> {
     Ok(())
 }
 
-/// Hides what `action` forgot from the turn that it was part of, which was stored after the call.
+/// Hides the words that `action` forgot in that action's own turn, which is only stored after the call has run.
 pub(crate) fn hide_after_turn(cx: &Context, action: i64) -> Result<()> {
     if !Erasure::select(cx.db(), "action = ? AND state = 'hidden'", [action])?.is_empty() {
         let sql = "UPDATE erasures SET state = 'new' WHERE action = ? AND state = 'hidden'";
@@ -206,7 +208,7 @@ pub(crate) fn erase_expired(cx: &Context) -> Result<()> {
     Ok(())
 }
 
-/// Takes whatever the home of `cx` has forgotten out of `backup`, which is about to be restored or merged into it.
+/// Removes everything that this home has forgotten from `backup`, which is about to be restored or merged.
 pub(crate) fn apply_to_backup(cx: &Context, backup: &Connection) -> Result<()> {
     for erasure in Erasure::select(cx.db(), "state IN ('new', 'hidden') AND words <> ''", [])? {
         erasure.erase_in_copy(cx, &erasure.mentions(cx)?, backup)?;
@@ -214,7 +216,8 @@ pub(crate) fn apply_to_backup(cx: &Context, backup: &Connection) -> Result<()> {
     Ok(())
 }
 
-/// Removes `record` as [`Run::remove`] does, and has its words leave the conversations, the log and the backups.
+/// Removes `record` as [`Run::remove`] does, and queues its words for removal from the conversations, the journal and
+/// the backups.
 pub fn forget<R: Record>(run: &mut Run, record: &R) -> Result<()> {
     run.remove(record)?;
     run.state::<Vec<Forgotten>>().push(Forgotten {

@@ -1,4 +1,5 @@
-//! Taking a fact's words out of the stored conversations and the journal, and putting them back.
+//! Removes a forgotten fact's words from the stored conversations and the journal, and puts them back for an undo.
+//! `mentions` decides which texts state the fact.
 
 use std::collections::HashSet;
 
@@ -13,7 +14,7 @@ use super::mentions::Mentions;
 use crate::transcript::notes::FORGOTTEN;
 use crate::transcript::owners_words;
 
-/// The part of the history that an erasure covers. Words that are said again later are the owner's to keep.
+/// The part of the history that an erasure covers. If the owner says the same words again later, those are kept.
 pub(super) struct Scope {
     /// The plugin whose changes in the journal hold the record.
     pub(super) plugin: &'static str,
@@ -23,7 +24,7 @@ pub(super) struct Scope {
 
 /// A column that words are taken out of.
 struct Place {
-    /// Its name in `hidden_texts`.
+    /// The column's name as `hidden_texts` records it.
     name: &'static str,
     /// Sets the cell with the keys `?1` and `?2` to `?3`, if it holds `?4`.
     update: &'static str,
@@ -62,6 +63,7 @@ const PLACES: [&Place; 6] = [
     &ENTRY_CHANGES,
 ];
 
+/// A change to one cell of the database.
 struct Edit {
     place: &'static Place,
     key: (i64, i64),
@@ -70,7 +72,7 @@ struct Edit {
     after: String,
 }
 
-/// Finds the cells to change. Each method returns nothing for a text that does not mention the fact.
+/// Collects the edits that remove a fact, without applying them.
 struct Redactor<'a> {
     db: &'a Connection,
     mentions: &'a Mentions,
@@ -217,7 +219,8 @@ impl Redactor<'_> {
         }
     }
 
-    /// Returns the turns that stored or forgot the fact. All of such a turn goes, whatever words it was in.
+    /// Redacts the text and focus (what "it" refers to) of each turn, and returns the turns that stored or forgot the
+    /// fact. Such a turn is redacted entirely, however it was worded.
     fn turns(&mut self, actions: &HashSet<i64>) -> Result<HashSet<i64>> {
         let mut whole_turns = HashSet::new();
         let mut query = self
@@ -271,7 +274,7 @@ impl Redactor<'_> {
         Ok(())
     }
 
-    /// Calls keep their ids and names, so that each still has its result.
+    /// Redacts one message. Tool calls keep their ids and names, so that each still pairs with its result.
     fn message(&self, mut message: Message, is_whole: bool) -> Message {
         match &mut message {
             Message::User(text) => {
@@ -296,7 +299,8 @@ impl Redactor<'_> {
         message
     }
 
-    /// `text` without the lines that state the fact. JSON stays JSON.
+    /// Returns `text` with a placeholder for each line that states the fact, or for all of it if `is_whole`. JSON stays
+    /// valid JSON.
     fn text(&self, text: &str, is_whole: bool) -> String {
         if is_whole {
             return FORGOTTEN.to_owned();
@@ -323,7 +327,7 @@ impl Redactor<'_> {
             })
             .collect();
         let redacted = lines.join("\n");
-        // A fact of several lines is in none of them.
+        // A fact that spans several lines matches no single line, so the whole text is checked again.
         if self.mentions.is_quoted_in(&redacted) {
             FORGOTTEN.to_owned()
         } else {

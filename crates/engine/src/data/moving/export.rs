@@ -22,11 +22,13 @@ use crate::services::folders;
 
 pub(super) const FORMAT: u32 = 1;
 pub(super) const MANIFEST: &str = "guanjia-export.json";
-/// What is taken from the config folder, beside the settings. Anything else there may hold a secret.
+/// The files and folders that are exported from the config folder, besides the settings. Anything else there may hold a
+/// secret.
 pub(super) const OWNERS_FILES: [&str; 4] = ["persona.md", "skills", "specialists", "cases.jsonl"];
 /// An empty file that marks a folder as an export that was never finished, and so as safe to remove.
 const UNFINISHED: &str = "guanjia-export.unfinished";
 
+/// The contents of [`MANIFEST`]: the export's format version and the schema versions of its tables.
 #[derive(Serialize, Deserialize)]
 pub(super) struct Manifest {
     pub(super) format: u32,
@@ -140,8 +142,8 @@ fn write_all(cx: &Context, to: &Path) -> Result<()> {
     home::create_file(&to.join(MANIFEST), &serde_json::to_string_pretty(&manifest)?)
 }
 
-/// A file of settings without its secrets, which belong in `secrets.toml` but work in `config.toml` too. A line that
-/// is not a known setting may be a misspelt secret, so it goes as well.
+/// Reads a settings file and drops its secrets, which belong in `secrets.toml` but also work in `config.toml`. An
+/// unknown key may be a misspelt secret, so it is dropped as well.
 pub(super) fn read_settings(path: &Path, config: &Config) -> Result<Option<DocumentMut>> {
     let Some(mut settings) = crate::config::file::read_document(path)? else {
         return Ok(None);

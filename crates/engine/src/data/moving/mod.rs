@@ -1,4 +1,5 @@
-//! Moving in and out: other programs' data, which each plugin takes its own part of, and the whole home as plain files.
+//! Importing and exporting. Other programs' data is offered to each plugin's importer, which takes the part that it
+//! understands. `export` writes the whole home as plain files, and `merge` reads such an export back in.
 
 mod export;
 mod merge;
@@ -31,7 +32,7 @@ pub fn bytes_of(path: &Path) -> Result<Option<Vec<u8>>> {
     std::fs::read(path).map(Some).map_err(|error| Error::io(path, &error))
 }
 
-/// The text of such a file, in any common encoding.
+/// Reads a file that is being imported as text, in any common encoding; `None` if there is no such file.
 pub fn text_of(path: &Path) -> Result<Option<String>> {
     let Some(bytes) = bytes_of(path)? else { return Ok(None) };
     let text = guanjia_documents::plain(&bytes)
@@ -40,7 +41,7 @@ pub fn text_of(path: &Path) -> Result<Option<String>> {
     Ok(Some(text.replace("\r\n", "\n").replace('\r', "\n")))
 }
 
-/// What the plugins would take from `source`, a file or a folder.
+/// Collects the items that the plugins would import from `source`, a file or a folder. Nothing is stored yet.
 pub fn arrivals(cx: &Context, source: &Path) -> Result<ImportItems> {
     let mut found = ImportItems::default();
     for importer in cx.registry().roles(Audience::Owner).filter_map(|roles| roles.importer) {
@@ -49,7 +50,7 @@ pub fn arrivals(cx: &Context, source: &Path) -> Result<ImportItems> {
     Ok(found)
 }
 
-/// Has each arrival's plugin store it, as that plugin's change.
+/// Stores each item through its plugin's importer, so that the journal records it as that plugin's change.
 pub fn adopt(run: &mut Run, arrivals: Vec<ImportItem>) -> Result<()> {
     let own = run.plugin;
     for arrival in arrivals {

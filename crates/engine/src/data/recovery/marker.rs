@@ -1,4 +1,4 @@
-//! Noting a restore or a recovery in the journal.
+//! Records a restore or a recovery in the journal.
 
 use guanjia_messages::Result;
 use guanjia_store::journal::{self, Journal};

@@ -1,4 +1,4 @@
-//! Getting the owner's data back: by itself after damage, and on request from a backup.
+//! Recovers the owner's data: automatically when the database is damaged, and from a backup on request.
 //!
 //! A damaged database is rebuilt from three sources, best first: the rows that can still be read from its pages, what
 //! its journal says of each record, and the newest good backup. The damaged file is kept, and the owner is told what,
@@ -52,6 +52,7 @@ pub(crate) fn recover(parts: &Dependencies, damaged_inode: Option<u64>) -> Resul
     Ok(Some(report))
 }
 
+/// Wraps `error` to tell the owner that the database is damaged and could not be rebuilt.
 fn stuck(database: &Path, error: Error) -> Error {
     Error::new(
         ErrorKind::Storage,
@@ -100,8 +101,8 @@ fn swap_in(home: &Home, rebuilt: &Path, aside: &Path) -> std::io::Result<()> {
 }
 
 impl Assistant {
-    /// Passes `error` on, unless it comes from damage to the database. Then that is rebuilt, and the error says so.
-    /// This assistant cannot write afterwards, so the caller must open another.
+    /// Rebuilds the database if `error` comes from damage to it, and returns an error that reports the recovery. Other
+    /// errors are passed on. After a rebuild this assistant cannot write, so the caller must open another.
     pub fn recover_from(&self, error: Error) -> Error {
         if error.kind != ErrorKind::Damaged {
             return error;

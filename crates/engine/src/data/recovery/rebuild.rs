@@ -1,4 +1,5 @@
-//! Filling the gaps in a salvaged database from its journal and from a backup.
+//! Fills the gaps in a salvaged database from its journal and from a backup. This is the step of a recovery that
+//! follows `guanjia_store::salvage`.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
@@ -15,7 +16,7 @@ use crate::data::erasure;
 use crate::plugin::record::PERMIT;
 use crate::plugin::{AnyRecord, Authority, Context, Plugin, RecordTable};
 
-/// For each record that the journal knows: the last action that changed it, and what that left.
+/// Maps a record's id to the last action that changed it and the record's state afterwards (`None` if deleted).
 type Outcomes = BTreeMap<i64, (i64, Option<AnyRecord>)>;
 
 struct Rebuild<'a> {
@@ -73,7 +74,7 @@ pub(super) fn fill_gaps(cx: &Context, broken: BTreeSet<String>, backup_file: Opt
     tables::reset_search_index(db)?;
     db.execute("DELETE FROM cache", [])?;
     if report.lost_log {
-        // Without this, a bare undo would take an old action for the last one.
+        // Without this marker, an `undo` with no id would mistake an old action for the latest one.
         append_marker(cx, "recover", cx.say(msg!("recovered-log-entry")))?;
     }
     Ok(report)
@@ -109,6 +110,7 @@ impl Rebuild<'_> {
         Ok(outcomes)
     }
 
+    /// Restores the missing records of `table` from the backup and the journal, and reports the ids that remain lost.
     fn refill(&self, plugin: &dyn Plugin, table: &dyn RecordTable, report: &mut Report) -> Result<()> {
         let cx = self.cx;
         let db = self.cx.db();
@@ -141,7 +143,7 @@ impl Rebuild<'_> {
             tables::raise_sequence(db, table.kind(), *id)?;
         }
         for record in candidates.values().filter(|record| !salvaged.contains(&record.id)) {
-            // With a gap in the journal, it may have been revoked since.
+            // If the journal is incomplete, this permission may have been revoked since, so it is not restored.
             if table.authority() == Authority::Permission && !self.is_journal_whole {
                 report.withheld.push(table.label(record));
             } else {

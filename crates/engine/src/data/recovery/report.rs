@@ -1,4 +1,4 @@
-//! What the owner is told after a recovery.
+//! The report that tells the owner what a recovery saved and what was lost. `rebuild` fills it in.
 
 use std::path::{Path, PathBuf};
 
@@ -9,7 +9,7 @@ use crate::plugin::Context;
 /// A kind of record whose table lost rows.
 pub(super) struct Gap {
     pub(super) kind: Msg,
-    /// Whether the journal had every change to it.
+    /// Whether the journal had every change to records of this kind.
     pub(super) is_exact: bool,
     /// The ids that were given out since the backup, and of which there is no trace.
     pub(super) missing_ids: Vec<i64>,
@@ -25,7 +25,7 @@ pub(super) struct Report {
     /// The time of the backup's last change.
     pub(super) backup_at: Option<i64>,
     pub(super) gaps: Vec<Gap>,
-    /// The permissions that were left out.
+    /// The permissions that were not restored, because they may have been revoked since.
     pub(super) withheld: Vec<Msg>,
     pub(super) lost_conversations: bool,
     pub(super) lost_log: bool,
@@ -37,7 +37,7 @@ impl Report {
         !self.gaps.is_empty() || self.lost_conversations || self.lost_log
     }
 
-    /// `aside` is where the damaged file is kept. Without one, the file was gone.
+    /// Builds the message for the owner. `aside` is where the damaged file is kept, or `None` if the file was missing.
     pub(super) fn into_message(self, cx: &Context, aside: Option<&Path>) -> Result<Msg> {
         let mut lines = Vec::new();
         let mut counts = Vec::new();

@@ -1,4 +1,4 @@
-//! Going back to a backup.
+//! Restores the database from a backup, at the owner's request.
 //!
 //! The owner's records, conversations and log go back. What has happened in the world since does not: ids stay used,
 //! reminders that rang stay rung, permissions stay as they are, and what was forgotten stays forgotten.
@@ -19,7 +19,8 @@ use crate::data::erasure;
 use crate::plugin::record::PERMIT;
 use crate::plugin::{AnyRecord, Assistant, Authority, Context, RecordTable, Registry};
 
-/// Messages on their way, and counts of recent events. An old copy of these would repeat what has been done.
+/// The tables of messages in transit and of recent counts. Restoring old copies of them would repeat work that has been
+/// done.
 pub(super) const IN_FLIGHT: [&str; 9] = [
     "outbox",
     "letters",
@@ -31,7 +32,7 @@ pub(super) const IN_FLIGHT: [&str; 9] = [
     "questions",
     "cache",
 ];
-/// Tables that are never replaced as a whole, beside those above and the records' own.
+/// The tables that a restore never replaces wholesale, besides [`IN_FLIGHT`] and the record tables.
 const HANDLED_APART: [&str; 6] = [
     "schema_versions",
     "sequences",
@@ -44,15 +45,15 @@ const HANDLED_APART: [&str; 6] = [
 /// What a restore did. Each list has a line for each record.
 #[derive(Default, Serialize)]
 pub struct Restored {
-    /// Where the database was saved first.
+    /// The backup of the database that was made just before the restore.
     pub saved: PathBuf,
-    /// What the backup does not have.
+    /// The records that were removed because the backup does not have them.
     pub dropped: Vec<String>,
-    /// What is now as the backup has it, as it was before the restore.
+    /// The records that were changed to match the backup, described as they were before the restore.
     pub changed: Vec<String>,
-    /// What only the backup had.
+    /// The records that came back because only the backup had them.
     pub returned: Vec<String>,
-    /// The permissions in the backup that have since been taken back, and stay so.
+    /// The permissions in the backup that have since been revoked, and stay revoked.
     pub still_revoked: Vec<String>,
     /// How many of the owner's messages the backup does not have.
     pub dropped_messages: i64,
@@ -67,7 +68,7 @@ pub(super) fn load_backup(path: &Path, registry: &Registry) -> Result<Connection
     Ok(copy)
 }
 
-/// Saves the database, and then gives it what the backup at `path` holds, in one transaction.
+/// Backs up the database, and then replaces its contents with those of the backup at `path`, in one transaction.
 pub fn restore(assistant: &Assistant, path: &Path, lang: Lang) -> Result<Restored> {
     let backup = load_backup(path, &assistant.registry)?;
     let saved = assistant.store.back_up(&assistant.home, backups::BEFORE_RESTORE)?;
@@ -78,7 +79,7 @@ pub fn restore(assistant: &Assistant, path: &Path, lang: Lang) -> Result<Restore
     assistant.in_background(lang, &Cancel::new(), |cx| {
         cx.store().begin()?;
         replace_all(cx, &backup, &mut restored)?;
-        // Without this, a bare undo would take the backup's last action for the last one.
+        // Without this marker, an `undo` with no id would mistake the backup's last action for the latest one.
         append_marker(
             cx,
             "restore",
@@ -133,7 +134,8 @@ fn replace_all(cx: &Context, backup: &Connection, restored: &mut Restored) -> Re
             TableCopy::of(&table, OnConflict::Replace).run(backup, db, [])?;
         }
     }
-    // Today's spending still counts, and what is waiting to be erased from the backups still will be.
+    // Model calls and erasures are merged rather than replaced, so that today's spending still counts and pending
+    // erasures still reach the backups.
     db.execute("UPDATE model_calls SET turn = NULL WHERE turn > ?", [since])?;
     TableCopy::of("model_calls", OnConflict::KeepOwn).run(backup, db, [])?;
     db.execute("DELETE FROM erasures WHERE state = 'undone'", [])?;

@@ -1,4 +1,4 @@
-//! Adding an export's conversations, and its log if the numbers in that still hold.
+//! Merges an export's conversations into the home, and its journal too if the export's ids can be kept.
 
 use std::collections::HashSet;
 
@@ -13,7 +13,8 @@ use crate::outbox::{self, Notice};
 use crate::plugin::Run;
 
 const VERSION: u32 = 1;
-/// Core's tables that are copied one by one below, or belong to the home that made the export.
+/// The engine's tables that [`add_log`] does not copy wholesale. They are either copied individually or meaningful only
+/// in the home that made the export.
 const HANDLED_APART: [&str; 14] = [
     "schema_versions",
     "sequences",
@@ -31,10 +32,10 @@ const HANDLED_APART: [&str; 14] = [
     "file_versions",
 ];
 
-/// What is new in an export's history.
+/// The part of an export's history that the home does not have yet.
 pub(super) struct History {
     conversations: Vec<i64>,
-    /// How many actions its log has, if that comes too.
+    /// The number of actions in the export's journal, or `None` if the journal is not imported.
     actions: Option<i64>,
 }
 
@@ -48,7 +49,7 @@ struct Added {
     are_deleted: bool,
 }
 
-/// What tells a conversation from all others in any home: when it started, and its first message.
+/// Identifies a conversation across homes by its start time and its first message.
 type Identity = (i64, Option<String>);
 
 /// Each conversation's id and identity.
@@ -95,7 +96,7 @@ impl History {
         })
     }
 
-    /// Copies the rows, and returns how far the ids of the conversations have moved up.
+    /// Copies the rows, and returns the offset that was added to the conversations' ids.
     pub(super) fn add(self, run: &mut Run, theirs: &Connection) -> Result<i64> {
         let ours = run.writable()?;
         let offset = last_id(ours, "conversations")?;
@@ -183,8 +184,8 @@ fn add_log(run: &Run, theirs: &Connection, conversation_offset: i64) -> Result<(
     })
 }
 
-/// Deletes what was added, but for any conversation that has been carried on since. The export still has it all, so
-/// no copy is kept for a redo.
+/// Deletes the imported history, except for conversations that have been continued since. The export still has it all,
+/// so no copy is kept for a redo.
 pub(super) fn revert(run: &mut Run, change: &Change) -> Result<()> {
     let added = Added::deserialize(&change.data).map_err(|_| change.unreadable())?;
     if added.are_deleted {

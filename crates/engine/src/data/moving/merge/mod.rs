@@ -37,7 +37,7 @@ pub struct Additions {
     records: Vec<(&'static dyn Plugin, &'static dyn RecordTable, AnyRecord)>,
     config_files: Vec<Rewrite>,
     settings: NewSettings,
-    /// Each is a file of the export, and its path within the workspace.
+    /// The workspace files to copy, each as its path in the export and its path within the workspace.
     workspace_files: Vec<(PathBuf, PathBuf)>,
     history: Option<History>,
     /// How many records the home has already.
@@ -47,7 +47,7 @@ pub struct Additions {
 }
 
 impl Additions {
-    /// A line for each thing, with all that the owner needs in order to judge it.
+    /// Returns a line for each addition, with all that the owner needs in order to judge it.
     pub fn labels(&self, cx: &Context) -> Vec<String> {
         let mut labels: Vec<Msg> = Vec::new();
         for (_, table, record) in &self.records {
@@ -99,8 +99,8 @@ impl Export {
         })
     }
 
-    /// Whether the home has nothing that the export's numbers would collide with. Its records then keep their ids, and
-    /// its log comes too.
+    /// Whether the export's ids would collide with nothing in the home. If so, its records keep their ids and its
+    /// journal is imported too.
     pub fn can_keep_ids(&self, cx: &Context) -> Result<bool> {
         let last: i64 = self
             .store

@@ -18,7 +18,7 @@ const VERSION: u32 = 1;
 #[derive(Default)]
 pub(super) struct NewSettings(DocumentMut);
 
-/// The journal's data. A stored format.
+/// What the journal records when settings are added or removed. A stored format.
 #[derive(Serialize, Deserialize)]
 struct SettingsChange {
     /// The settings, as TOML.
@@ -93,7 +93,8 @@ fn merge(from: &dyn TableLike, to: &mut dyn TableLike) {
 }
 
 impl NewSettings {
-    /// Those of `theirs` that give power, or else the others. If the home has one set otherwise, its file is `kept`.
+    /// Selects the settings in `theirs` that the home lacks: those that give power if `wants_powers`, and otherwise the
+    /// rest. If the home has a different value for any setting, its settings file is added to `kept`.
     pub(super) fn among(
         cx: &Context,
         theirs: DocumentMut,
@@ -104,7 +105,8 @@ impl NewSettings {
         let own = read_document(&file)?.unwrap_or_default();
         let mut new = theirs.clone();
         for (keys, value) in leaves(theirs.as_table()) {
-            // What is no setting is a phrase, which can give any words any meaning, or a price, which moves the cap.
+            // A key that is not a declared setting counts as giving power. It is either a phrase, which can give any
+            // words any meaning, or a price, which affects the spending cap.
             let key = keys.iter().take(2).cloned().collect::<Vec<_>>().join(".");
             let gives_power = cx.config().setting(&key).map_or(true, |setting| setting.gives_power);
             let own_value = get(own.as_table(), &keys);
@@ -118,7 +120,7 @@ impl NewSettings {
         Ok(Self(new))
     }
 
-    /// `key = value` for each.
+    /// Returns a `key = value` line for each setting.
     pub(super) fn lines(&self) -> impl Iterator<Item = String> {
         leaves(self.0.as_table())
             .into_iter()
@@ -150,7 +152,8 @@ pub(super) fn revert(run: &mut Run, change: &Change) -> Result<()> {
     )
 }
 
-/// A setting that the owner has changed since is theirs, and stays as it is.
+/// Adds or removes the settings once the journal has the change. A setting that the owner has edited in the meantime is
+/// left alone.
 fn apply(run: &mut Run, change: SettingsChange) -> Result<()> {
     let file = run.home().config_file();
     let unreadable = |_| {
