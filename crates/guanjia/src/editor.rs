@@ -1,4 +1,4 @@
-//! The owner's own text editor.
+//! Lets the owner edit a text in their own editor.
 
 use std::io;
 use std::process::Command;
@@ -6,7 +6,7 @@ use std::process::Command;
 use guanjia_engine::config::{Variables, without_secrets};
 use guanjia_messages::{Error, Result, msg};
 
-/// Far above the longest plan.
+/// The size limit for the edited file, far above that of the longest plan.
 const MAX_BYTES: u64 = 128 << 20;
 
 /// Opens `text` in `$VISUAL` or `$EDITOR` on the terminal, and returns what was saved.

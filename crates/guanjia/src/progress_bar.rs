@@ -2,7 +2,7 @@
 
 const BAR_CELLS: usize = 20;
 
-/// A line that shows how much is done.
+/// Formats a one-line progress bar labelled `what`.
 pub(crate) fn bar(what: &str, done: usize, total: usize) -> String {
     let full = (BAR_CELLS * done / total.max(1)).min(BAR_CELLS);
     format!(

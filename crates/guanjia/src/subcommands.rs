@@ -39,11 +39,11 @@ fn id(text: &str) -> Result<String, &'static str> {
         .ok_or("not a number")
 }
 
-/// The tool call that `matches` stand for, if they are of a plugin's command.
+/// Returns the tool call that `matches` stand for, if they name a plugin's command.
 pub(crate) fn call_of(registry: &Registry, matches: &ArgMatches) -> Option<Call> {
     let levels: Vec<_> = std::iter::successors(matches.subcommand(), |(_, inner)| inner.subcommand()).collect();
     let names = || levels.iter().map(|(name, _)| *name);
-    // A group by itself lists what it has.
+    // A group without a subcommand, such as `todo`, means its `list` subcommand.
     let is_meant = |path: &[&str]| path.iter().copied().eq(names()) || path.iter().copied().eq(names().chain(["list"]));
     let command = declared(registry).find(|command| is_meant(command.path))?;
     let (_, given) = levels.last()?;
@@ -59,7 +59,7 @@ pub(crate) fn call_of(registry: &Registry, matches: &ArgMatches) -> Option<Call>
     })
 }
 
-/// The words given for the argument `id`, as one text.
+/// Returns the words given for the argument `id`, joined by spaces.
 pub(crate) fn joined(matches: &ArgMatches, id: &str) -> Option<String> {
     let words: Vec<_> = matches
         .try_get_raw(id)
@@ -86,7 +86,7 @@ pub(crate) fn add_to(mut root: Command, registry: &Registry, is_wanted: impl Fn(
     root
 }
 
-/// The tool call that `words` stand for, if they are a plugin's command.
+/// Parses `words` as a plugin's command and returns the tool call that they stand for.
 pub(crate) fn call_in(registry: &Registry, words: &[&str]) -> Option<Call> {
     let root = add_to(Command::new("guanjia").no_binary_name(true), registry, |name| {
         words.first() == Some(&name)

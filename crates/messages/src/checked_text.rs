@@ -1,9 +1,9 @@
-//! Checking a text that someone gave as an argument.
+//! Validates a text argument, such as a title.
 
 use crate::text::is_hidden;
 use crate::{Error, Msg, Result, msg};
 
-/// `text` trimmed, once it is known to be neither empty nor longer than `limit` characters.
+/// Returns `text` trimmed. Fails with an error that names `field` if it is blank or longer than `limit` characters.
 pub fn checked_text(field: Msg, text: &str, limit: usize) -> Result<String> {
     let text = text.trim();
     if text.chars().all(|c| c.is_whitespace() || is_hidden(c)) {

@@ -10,7 +10,7 @@ pub struct Detail {
     pub argument: String,
     /// The ids and names to choose from. It is empty when the answer is a place.
     pub choices: Vec<(i64, String)>,
-    /// A call that saves the answer for next time, and its argument that the answer is appended to.
+    /// A call that saves the answer for next time, and the name of the argument to which the answer is appended.
     pub keep: Option<(SavingCall, String)>,
 }
 

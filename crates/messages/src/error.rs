@@ -1,4 +1,5 @@
-//! Errors that can be told to the owner, in either language, and to a model.
+//! The program's error type. An error carries a message that can be shown to the owner in either language, or to a
+//! model.
 
 use std::path::Path;
 use std::sync::Arc;
@@ -17,11 +18,11 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 pub struct Error {
     /// What sort of failure it is.
     pub kind: ErrorKind,
-    /// What to say.
+    /// The message that explains the failure.
     pub message: Msg,
     /// The missing detail that would let the call succeed, if the owner can supply one.
     pub detail: Option<Box<Detail>>,
-    /// The library's or system's own error behind it, which `--verbose` shows.
+    /// The underlying library or system error, which `--verbose` shows.
     pub cause: Option<Arc<dyn std::error::Error + Send + Sync>>,
 }
 
@@ -33,15 +34,15 @@ pub enum ErrorKind {
     Invalid,
     /// No record has that id.
     NotFound,
-    /// The request is sound but lacks a detail.
+    /// The request is valid but lacks a detail.
     Incomplete,
     /// The target changed in the meantime.
     Conflict,
-    /// The gate said no.
+    /// The gate, which checks the permission for every tool call, refused the call.
     Refused,
-    /// A yes was needed and nobody could be asked.
+    /// The call needed confirmation, and nobody could be asked.
     Unanswered,
-    /// Only a model could have understood, and there is none.
+    /// The request needs a model, and none is configured.
     NoModel,
     /// The model failed, broke off or declined.
     Model,
@@ -51,7 +52,7 @@ pub enum ErrorKind {
     Overflow,
     /// An outside service failed.
     Service,
-    /// A turn used up its steps or tokens, or the day its cap.
+    /// A limit was reached, such as a turn's steps or tokens, or the daily cap.
     Limit,
     /// The owner interrupted.
     Cancelled,
@@ -67,7 +68,7 @@ pub enum ErrorKind {
 }
 
 impl Error {
-    /// An error of any kind.
+    /// Creates an error with no detail or cause.
     pub fn new(kind: ErrorKind, message: Msg) -> Self {
         Self {
             kind,
@@ -77,12 +78,12 @@ impl Error {
         }
     }
 
-    /// A request that makes no sense as it stands.
+    /// Creates the error for a request that makes no sense as it stands.
     pub fn invalid(message: Msg) -> Self {
         Self::new(ErrorKind::Invalid, message)
     }
 
-    /// A request that the owner can complete by answering `question`.
+    /// Creates the error for a request that the owner can complete by answering `question`.
     pub fn incomplete(question: Msg, detail: Detail) -> Self {
         Self {
             detail: Some(Box::new(detail)),
@@ -90,7 +91,7 @@ impl Error {
         }
     }
 
-    /// The same error, with `cause` behind it.
+    /// Attaches the underlying error.
     pub fn caused_by(self, cause: impl std::error::Error + Send + Sync + 'static) -> Self {
         Self {
             cause: Some(Arc::new(cause)),
@@ -98,12 +99,12 @@ impl Error {
         }
     }
 
-    /// The owner interrupted.
+    /// Creates the error for work that the owner interrupted.
     pub fn cancelled() -> Self {
         Self::new(ErrorKind::Cancelled, msg!("cancelled"))
     }
 
-    /// A failure to read or write `path`.
+    /// Creates the error for a failure to read or write `path`.
     pub fn io(path: &Path, error: &io::Error) -> Self {
         let (kind, message) = match error.kind() {
             io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded | io::ErrorKind::FileTooLarge => {
@@ -120,7 +121,7 @@ impl Error {
         Self::new(kind, message).caused_by(io::Error::new(error.kind(), format!("{}: {error}", path.display())))
     }
 
-    /// Words that `when` could not read.
+    /// Creates the error for `words` that could not be parsed as a time.
     pub fn time(words: &str, error: guanjia_when::Error) -> Self {
         use guanjia_when::Error::{Impossible, NotATime, TooLong, TooOften, WrongKind};
         let text = crate::text::shorten(words, 60);

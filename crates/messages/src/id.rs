@@ -8,7 +8,7 @@ pub struct MessageId(pub(crate) &'static str);
 pub(crate) const SHARED_IDS: &[&str] = include!(concat!(env!("OUT_DIR"), "/message_ids.rs"));
 
 impl MessageId {
-    /// `id`, if it is a shared message or one of `own_ids`, which are sorted.
+    /// Returns `id` as a `MessageId` if it is a shared message or is in `own_ids`, which must be sorted.
     pub const fn find(id: &'static str, own_ids: &[&str]) -> Option<Self> {
         if contains(SHARED_IDS, id) || contains(own_ids, id) {
             Some(Self(id))
@@ -61,7 +61,8 @@ macro_rules! msg_id {
     }};
 }
 
-/// Defines `MESSAGE_IDS` at the root of a crate that has messages of its own, and this crate's build script.
+/// Defines `MESSAGE_IDS` at the root of a crate that has messages of its own. That crate must use this crate's build
+/// script, which generates the list.
 #[macro_export]
 macro_rules! declare_message_ids {
     () => {

@@ -6,7 +6,7 @@
 //!
 //! - An [`Error`] is a [`Msg`] with a kind, and perhaps a cause.
 //! - A [`View`] is the small vocabulary that front ends draw: paragraphs, lists, tables and diffs.
-//! - [`text`] makes anyone's text short and safe enough to show.
+//! - [`text`] shortens and escapes untrusted text so that it is safe to show.
 //!
 //! ```
 //! use guanjia_messages::{Catalog, msg};

@@ -1,4 +1,4 @@
-//! Pointing at a record that the owner has been shown.
+//! References to records that the owner has been shown, from which the engine works out what "it" means.
 
 use serde::{Deserialize, Serialize};
 

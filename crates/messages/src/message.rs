@@ -30,15 +30,15 @@ pub struct Msg {
 /// A value in a message.
 #[derive(Clone, Debug)]
 pub enum Arg {
-    /// Anyone's text; hidden characters in it are spelled out.
+    /// Untrusted text. Hidden characters in it are escaped when the message is formatted.
     Text(String),
     /// Lines that the program has already made safe to show.
     Lines(Vec<String>),
     /// A number, which can select a plural form.
     Number(i64),
-    /// Shown with its weekday.
+    /// A date, shown with its weekday.
     Date(Date),
-    /// Shown with its date, weekday and time.
+    /// An instant, shown with its date, weekday and time.
     Moment(ZonedDateTime),
     /// Another message.
     Msg(Msg),
@@ -53,7 +53,8 @@ impl Msg {
         }
     }
 
-    /// The message whose id is derived from another name, as `kind-todo` is. Tests check these, not the compiler.
+    /// Creates a message whose id is built at run time, such as `kind-todo`. The compiler cannot check these ids, so
+    /// tests do.
     pub fn derived(id: String) -> Self {
         Self {
             id: Cow::Owned(id),

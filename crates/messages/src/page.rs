@@ -5,19 +5,19 @@ use crate::{Error, Result, msg};
 /// One part of a text that is too long for a tool's result.
 #[derive(serde::Serialize)]
 pub struct Page {
-    /// Its number, from 1.
+    /// The page's number, counting from 1.
     pub page: usize,
-    /// How many there are.
+    /// The total number of pages.
     pub pages: usize,
-    /// Its text.
+    /// The page's text.
     pub text: String,
 }
 
 impl Page {
-    /// Even with its escapes and all else in a result, a page is under 12 KB.
+    /// The size of a page's text once escaped as JSON. It keeps the whole tool result under 12 KB.
     const BYTES: usize = 8000;
 
-    /// Part `number` of `whole`, or the first. Parts end with a line where they can.
+    /// Returns page `number` of `whole`, by default the first. Pages end at a line break where they can.
     pub fn of(mut whole: &str, number: Option<usize>) -> Result<Self> {
         let page = number.unwrap_or(1);
         let mut parts = Vec::new();

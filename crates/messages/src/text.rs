@@ -1,4 +1,4 @@
-//! Handling text that people and models wrote.
+//! Helpers for text that people and models wrote: shortening it, escaping it for display, and searching it.
 
 use std::fmt::Write;
 
@@ -7,14 +7,14 @@ use guanjia_when::text::{fold, is_han};
 use unicode_segmentation::UnicodeSegmentation;
 use unicode_width::UnicodeWidthStr;
 
-/// The one way to truncate: at most `limit` characters as people count them, ending in … when cut.
+/// Truncates `text` to `limit` graphemes, and appends … if it was cut. Use this instead of truncating by hand.
 pub fn shorten(text: &str, limit: usize) -> String {
     let mut graphemes = text.graphemes(true);
     let kept: String = graphemes.by_ref().take(limit).collect();
     if graphemes.next().is_some() { kept + "…" } else { kept }
 }
 
-/// `text` as one harmless line of at most `width` cells, ending in … when cut.
+/// Escapes `text` as [`visible`] does and truncates it to `width` terminal cells, ending in … when cut.
 pub fn clip(text: &str, width: usize) -> String {
     let text = visible(text);
     if text.width() <= width {
@@ -28,19 +28,20 @@ pub fn clip(text: &str, width: usize) -> String {
         .collect()
 }
 
-/// `name` as the name of a file that can go in any folder, header or terminal.
+/// Turns `name` into a file name that is safe in any folder, HTTP header or terminal.
 pub fn file_name(name: &str) -> String {
     let safe: String = name
         .chars()
         .map(|c| if is_hidden(c) || "/\\\"".contains(c) { '_' } else { c })
         .collect();
-    // Its end is kept, which has its extension.
+    // A long name is cut at the front, to keep its extension.
     safe.get(safe.ceil_char_boundary(safe.len().saturating_sub(200))..)
         .unwrap_or_default()
         .to_owned()
 }
 
-/// Whether a model's `words` are at most `limit` characters, and every figure in them comes from `material`.
+/// Checks a model's `words` for invented numbers and length. They must have from 1 to `limit` characters, and every
+/// number of 10 or more in them must appear in `material`.
 pub fn is_sound(words: &str, limit: usize, material: &str) -> bool {
     let figures = |text: &str| -> Vec<u64> {
         text.split(|c: char| !c.is_ascii_digit())
@@ -55,7 +56,7 @@ pub fn is_sound(words: &str, limit: usize, material: &str) -> bool {
             .all(|figure| *figure < 10 || known.contains(figure))
 }
 
-/// `text` as one harmless line: control, direction and invisible characters are spelled out.
+/// Makes `text` one line that is safe to show, by escaping control, text-direction and invisible characters.
 pub fn visible(text: &str) -> String {
     spell_out(text, is_hidden)
 }
@@ -86,7 +87,8 @@ fn spell_out(text: &str, hidden: impl Fn(char) -> bool) -> String {
     shown
 }
 
-/// The JSON object in a model's reply. Servers without structured output wrap it in prose or a code fence.
+/// Extracts and parses the JSON object in a model's reply. Servers without structured output wrap it in prose or a code
+/// fence.
 pub fn json_in<T: serde::de::DeserializeOwned>(reply: &str) -> Option<T> {
     serde_json::from_str(reply.get(reply.find('{')?..=reply.rfind('}')?)?).ok()
 }
@@ -97,7 +99,8 @@ pub fn starts_formula(cell: &str) -> bool {
         .starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠'])
 }
 
-/// The language that `text` is in, if it has any words. A Chinese name or two does not make an English sentence Chinese.
+/// Guesses the language of `text`, or returns `None` if it has no words. A Chinese name or two does not make an English
+/// sentence Chinese.
 pub fn language_of(text: &str) -> Option<Lang> {
     let english_words = text
         .split_whitespace()
@@ -114,7 +117,7 @@ pub fn language_of(text: &str) -> Option<Lang> {
     }
 }
 
-/// The candidate that `typo` most resembles.
+/// Returns the candidate that `typo` most resembles.
 pub fn nearest<'a>(typo: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let typo = shorten(typo, 100);
     let likeness = |candidate: &str| {
@@ -127,7 +130,7 @@ pub fn nearest<'a>(typo: &str, candidates: impl IntoIterator<Item = &'a str>) ->
         .max_by(|a, b| likeness(a).total_cmp(&likeness(b)))
 }
 
-/// The items that `words` name, whatever the script, case or width.
+/// Returns the items whose name matches `words`, ignoring differences of script, case and character width.
 ///
 /// An exact name beats one that only contains the words.
 pub fn named_by<T>(words: &str, items: Vec<T>, name: impl Fn(&T) -> &str) -> Vec<T> {
@@ -150,7 +153,7 @@ fn starts_a_word(text: &str, word: &str) -> bool {
         .any(|(at, _)| !word.starts_with(latin) || !text.get(..at).is_some_and(|before| before.ends_with(latin)))
 }
 
-/// The web addresses that are written out in `text`.
+/// Returns the HTTP and HTTPS addresses that appear in `text`.
 pub fn addresses_in(text: &str) -> Vec<String> {
     let words = text.split(|c: char| !c.is_ascii_graphic() || "<>\"".contains(c));
     let address = |word: &'_ str| {

@@ -1,4 +1,5 @@
-//! The small vocabulary in which everything is shown. A front end draws views and nothing else.
+//! Views: output described as paragraphs, lists, tables and the like. The engine and plugins build them, and each front
+//! end draws them in its own way.
 
 use serde::{Deserialize, Serialize};
 use unicode_width::UnicodeWidthStr;
@@ -11,7 +12,7 @@ use crate::text::{printable, visible};
 #[serde(transparent)]
 pub struct View {
     parts: Vec<Part>,
-    /// The records that it shows, in order.
+    /// The records that the view shows, in order.
     #[serde(skip)]
     mentions: Vec<Mention>,
 }
@@ -24,7 +25,7 @@ pub enum Part {
     Text(String),
     /// The title of what follows.
     Heading(String),
-    /// A remark of less weight.
+    /// A secondary remark, drawn less prominently.
     Note(String),
     /// One line for each item.
     List(Vec<String>),
@@ -34,7 +35,7 @@ pub enum Part {
     Diff(Vec<String>),
     /// The steps of a task. A later list replaces an earlier one.
     Steps(Vec<(Progress, String)>),
-    /// The path of a file that goes with it to a chat app.
+    /// The path of a file to attach when the view is sent to a chat app.
     File(String),
 }
 
@@ -44,14 +45,14 @@ pub enum Part {
 pub enum Progress {
     /// Not begun.
     Waiting,
-    /// In hand.
+    /// In progress.
     Doing,
     /// Finished.
     Done,
 }
 
 impl Progress {
-    /// What stands before such a step in plain text.
+    /// Returns the checkbox that precedes a step in plain text.
     pub fn mark(self) -> &'static str {
         match self {
             Self::Waiting => "[ ]",
@@ -61,7 +62,7 @@ impl Progress {
     }
 }
 
-/// A wider cell runs over, so that it does not push every other row aside.
+/// The widest that a column is padded to. A wider cell overflows, so that it does not widen every other row.
 const WIDEST_COLUMN: usize = 40;
 
 impl View {
@@ -125,28 +126,29 @@ impl View {
         ))
     }
 
-    /// Says which records it shows, in order, so that the owner's next "it" or "the second one" can mean them.
+    /// Notes which records the view shows, in order, so that the owner's next "it" or "the second one" can refer to
+    /// them.
     pub fn about(mut self, records: impl IntoIterator<Item = Mention>) -> Self {
         self.mentions.extend(records);
         self
     }
 
-    /// The records that it shows.
+    /// Returns the records that the view shows.
     pub fn mentions(&self) -> &[Mention] {
         &self.mentions
     }
 
-    /// Adds a file that goes with it to a chat app.
+    /// Adds a file to attach when the view is sent to a chat app.
     pub fn file(self, path: &std::path::Path) -> Self {
         self.with(Part::File(path.to_string_lossy().into_owned()))
     }
 
-    /// Whether it is only a list of steps, which is stale once the task has ended.
+    /// Whether the view is only a list of steps, which is stale once the task has ended.
     pub fn is_steps(&self) -> bool {
         matches!(self.parts(), [Part::Steps(_)])
     }
 
-    /// The same with `mark` before its first line.
+    /// Puts `mark` before the first line, if the view starts with a paragraph or heading.
     pub fn marked(mut self, mark: &str) -> Self {
         if let Some(Part::Text(text) | Part::Heading(text)) = self.parts.first_mut() {
             text.insert_str(0, mark);
@@ -154,7 +156,7 @@ impl View {
         self
     }
 
-    /// The same with each file for which `instead` has words replaced by those.
+    /// Replaces each file for which `instead` returns a text with a note of that text.
     pub fn without_files(self, instead: impl Fn(&str) -> Option<String>) -> Self {
         let words = |part: &Part| {
             if let Part::File(path) = part {
@@ -173,7 +175,7 @@ impl View {
         }
     }
 
-    /// Adds all of `other`.
+    /// Appends the parts and mentions of `other`.
     pub fn then(mut self, other: View) -> Self {
         self.parts.extend(other.parts);
         self.mentions.extend(other.mentions);
@@ -185,12 +187,12 @@ impl View {
         self
     }
 
-    /// The pieces, in order.
+    /// Returns the view's parts, in order.
     pub fn parts(&self) -> &[Part] {
         &self.parts
     }
 
-    /// Without the notes that are in `seen`, to which the others are added.
+    /// Returns a copy without the notes that are already in `seen`, and adds the remaining notes to `seen`.
     pub fn without_notes_among(&self, seen: &mut Vec<String>) -> Self {
         let parts = self
             .parts
@@ -209,7 +211,7 @@ impl View {
         view
     }
 
-    /// The line that stands for it in the journal.
+    /// Returns the first line, which summarises the view in the journal.
     pub fn first_line(&self) -> String {
         self.parts
             .first()
@@ -217,14 +219,14 @@ impl View {
             .unwrap_or_default()
     }
 
-    /// The whole view as plain lines.
+    /// Renders the whole view as plain text.
     pub fn plain(&self) -> String {
         self.parts.iter().map(Part::plain).collect::<Vec<_>>().join("\n")
     }
 }
 
 impl Part {
-    /// The piece as plain lines, with a table laid out by cell width.
+    /// Renders the part as plain text. A table's columns are aligned by terminal cell width.
     pub fn plain(&self) -> String {
         match self {
             Self::Text(text) | Self::Heading(text) | Self::Note(text) => text.clone(),

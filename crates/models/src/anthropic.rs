@@ -1,4 +1,4 @@
-//! Anthropic Messages.
+//! The wire format of Anthropic's Messages API: builds request bodies and decodes streamed replies for `client`.
 
 use std::collections::BTreeMap;
 
@@ -15,7 +15,8 @@ pub(crate) fn wants_key_header(version: &str) -> bool {
     version < BEARER_SINCE
 }
 
-/// Sampling, thinking and tool-choice settings are left out: each is refused by some current model.
+/// Builds the request body. Sampling, thinking and tool-choice settings are left out, because each is refused by some
+/// current model.
 pub(crate) fn body(model: &str, request: &Request) -> Value {
     let cached = json!({"type": "ephemeral"});
     let mut turns: Vec<(&str, Vec<Value>)> = Vec::new();
@@ -25,7 +26,8 @@ pub(crate) fn body(model: &str, request: &Request) -> Value {
             _ => turns.push((role, content)),
         }
     }
-    // One breakpoint keeps tools and system across conversations; this one follows the conversation.
+    // This cache breakpoint moves along with the conversation. The one on the system prompt caches it and the tools
+    // across conversations.
     if let Some(("user", content)) = turns.last_mut()
         && let Some(last) = content.last_mut()
     {
@@ -73,7 +75,7 @@ pub(crate) fn picture(media: &Media) -> Value {
     json!({"type": "image", "source": {"type": "base64", "media_type": media.mime, "data": media.data}})
 }
 
-/// How a `message_delta` says that the reply ends, unless that is simply by finishing.
+/// Returns the stop reason in a `message_delta`, or `None` if the reply simply finished.
 pub(crate) fn stop(delta: &Value) -> Option<Stop> {
     match text(&delta["stop_reason"]) {
         "max_tokens" | "model_context_window_exceeded" => Some(Stop::CutOff),
@@ -104,13 +106,15 @@ fn content_block(block: &Block) -> Value {
     }
 }
 
+/// A content block that is still arriving.
 enum Partial {
     Text(String),
-    /// The second field is the opening block's input, which stands if no fragment follows.
+    /// A tool call, with the input from its opening event. That input is used if no fragment follows.
     Call(PartialCall, Value),
     Thinking(Value),
 }
 
+/// The decoder for a stream of Messages events.
 #[derive(Default)]
 pub(crate) struct Events {
     blocks: BTreeMap<u64, Partial>,
@@ -140,7 +144,7 @@ impl Events {
         self.blocks.insert(index, partial);
     }
 
-    /// Text may arrive without an opening event.
+    /// Appends a delta to the block at `index`. Text may arrive without an opening event.
     fn extend(&mut self, index: u64, delta: &Value, on_text: &mut dyn FnMut(&str)) {
         match self.blocks.entry(index).or_insert_with(|| Partial::Text(String::new())) {
             Partial::Text(words) => {
@@ -160,7 +164,7 @@ impl Events {
         }
     }
 
-    /// Counts are cumulative, so a later one replaces an earlier one.
+    /// Records token counts. They are cumulative, so a later one replaces an earlier one.
     fn count(&mut self, usage: &Value) {
         let counts = usage.as_object().into_iter().flatten();
         self.counts

@@ -1,4 +1,5 @@
-//! Sending a request to a back end: addresses, headers, retries and timeouts.
+//! The [`Model`] implementation for HTTP back ends: addresses, headers, retries and timeouts. Each wire format has a
+//! module of its own.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -15,12 +16,12 @@ use crate::{Cancel, Error, Http, Model, Reply, Request, anthropic, is_loopback, 
 
 const RETRIES: u32 = 2;
 const FIRST_BACKOFF: Duration = Duration::from_millis(500);
-/// A server that asks for a longer wait is reported instead.
+/// If a server asks for a longer wait than this, the error is returned instead of retrying.
 const LONGEST_BACKOFF: Duration = Duration::from_secs(30);
-/// Ends a reply that trickles on for ever.
+/// The time limit for a whole reply, which stops one that trickles on for ever.
 pub(crate) const LONGEST_REPLY: Duration = Duration::from_secs(1800);
 
-/// A wire format.
+/// An HTTP API through which a model is reached.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Backend {
     /// Anthropic Messages.
@@ -34,7 +35,7 @@ pub enum Backend {
 }
 
 impl Backend {
-    /// The ones that a model's name can start with.
+    /// The back ends that a model's name can start with.
     pub const ALL: [Self; 3] = [Self::Anthropic, Self::OpenAi, Self::Ollama];
 
     /// Splits `BACKEND:MODEL`.
@@ -52,7 +53,7 @@ impl Backend {
         }
     }
 
-    /// Where it is served unless the owner says otherwise.
+    /// The base URL to use unless the owner sets another.
     pub fn default_url(self) -> &'static str {
         match self {
             Self::Anthropic => "https://api.anthropic.com",
@@ -61,7 +62,7 @@ impl Backend {
         }
     }
 
-    /// The environment variable in which its maker's own tools look for a key.
+    /// The environment variable in which the provider's own tools look for an API key.
     pub fn key_variable(self) -> &'static str {
         match self {
             Self::Anthropic => "ANTHROPIC_API_KEY",
@@ -104,7 +105,7 @@ pub struct Endpoint {
     pub base_url: Url,
     /// The key, if the server wants one.
     pub key: Option<String>,
-    /// The longest silence to wait through.
+    /// How long the server may stay silent before the request fails.
     pub timeout: Duration,
     /// The context size to ask Ollama for.
     pub context_tokens: u64,
@@ -112,7 +113,7 @@ pub struct Endpoint {
     pub anthropic_version: String,
 }
 
-/// A model at `endpoint`. Nothing is sent until it is asked for a reply.
+/// Returns a client for the model at `endpoint`. Nothing is sent until it is asked for a reply.
 pub fn connect(endpoint: Endpoint, http: Arc<Http>) -> impl Model {
     let name = format!("{}:{}", endpoint.backend.name(), endpoint.model);
     let url = endpoint.backend.chat_url(&endpoint.base_url);
@@ -139,7 +140,8 @@ struct Client {
     url: Url,
     endpoint: Endpoint,
     http: Arc<Http>,
-    /// OpenAI's newer models take tools only with reasoning off, and its older ones refuse that switch.
+    /// Whether to send requests with reasoning turned off. OpenAI's newer models take tools only that way, but its
+    /// older ones refuse the switch, so this is set once an error asks for it.
     reasoning_off: AtomicBool,
 }
 
@@ -195,13 +197,14 @@ impl Model for Client {
 }
 
 impl Client {
+    /// Sends `request`, retrying temporary failures with backoff and dropping media that the server rejects.
     async fn persist(&self, request: &Request, on_text: &mut dyn FnMut(&str)) -> Result<Reply, Error> {
         let mut retries = if request.deadline.is_some() { 0 } else { RETRIES };
         let mut backoff = FIRST_BACKOFF;
         let mut senses = self.senses(request).await;
         loop {
             let request = senses.fit(request);
-            // Text that has been shown cannot be taken back, so an attempt that spoke is the last.
+            // Text that has been shown cannot be taken back, so an attempt that has streamed any is not retried.
             let mut spoke = false;
             let mut pass_on = |text: &str| {
                 spoke = true;
@@ -230,6 +233,7 @@ impl Client {
         }
     }
 
+    /// Returns the kinds of media to try sending to this model.
     async fn senses(&self, request: &Request) -> Senses {
         match self.endpoint.backend {
             Backend::OpenAi => Senses::PicturesAndAudio,
@@ -240,7 +244,7 @@ impl Client {
         }
     }
 
-    /// Ollama drops a picture without a word when its model cannot see, so it is asked first.
+    /// Asks Ollama whether the model accepts pictures. Ollama silently drops them if it does not.
     async fn ollama_sees(&self) -> Option<bool> {
         let post = self
             .post(&self.url.join("show").ok()?, &json!({"model": self.endpoint.model}))
@@ -320,6 +324,7 @@ impl Client {
     }
 }
 
+/// Returns whether a failed response is worth retrying, and how long the server asks to wait.
 fn retry_advice(status: u16, headers: &HeaderMap) -> (bool, Option<Duration>) {
     let header = |name: &str| headers.get(name)?.to_str().ok();
     let retry = header("x-should-retry").map_or(matches!(status, 408 | 409 | 429 | 500..), |advice| advice == "true");

@@ -37,19 +37,20 @@ pub enum Error {
     /// The reply was larger than any real one.
     #[error("the reply is too large")]
     TooLarge,
-    /// A program that stands in for a model could not start, or ended early with these words.
+    /// A program that stands in for a model could not start or ended early. Holds the reason.
     #[error("{0}")]
     Program(String),
-    /// Nobody is logged in to that program.
+    /// The program that stands in for a model is not logged in.
     #[error("not logged in")]
     LoggedOut,
-    /// That program has or used this tool, which is not one of ours.
+    /// The program that stands in for a model offered or used this tool of its own, which guanjia cannot check.
     #[error("it has a tool of its own: {0}")]
     OtherTool(String),
 }
 
 impl Error {
-    /// Whether the request was longer than the model's context. No server gives this a code that the others use.
+    /// Whether the request was longer than the model's context. Servers share no error code for this, so the message is
+    /// searched.
     pub fn is_overflow(&self) -> bool {
         const SIGNS: [&str; 6] = [
             "context length",

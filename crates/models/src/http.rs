@@ -18,7 +18,7 @@ pub type Cancel = tokio_util::sync::CancellationToken;
 pub const MAX_BODY: usize = 32 << 20;
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(5);
 
-/// The program's way to the network.
+/// The HTTP client. Its runtime and connection pools are created on first use.
 #[derive(Default)]
 pub struct Http {
     runtime: OnceLock<Runtime>,
@@ -29,17 +29,17 @@ pub struct Http {
 /// A request. It has no `Debug`, as its address and headers can be secrets.
 #[derive(Clone)]
 pub struct Fetch {
-    /// Such as `GET` or `PROPFIND`.
+    /// The HTTP method, such as `GET` or `PROPFIND`.
     pub method: &'static str,
     /// The address.
     pub url: Url,
-    /// Names and values.
+    /// The headers, as names and values.
     pub headers: Vec<(&'static str, String)>,
-    /// The body, or nothing.
+    /// The body, which is empty if there is none.
     pub body: Vec<u8>,
-    /// The longest that it may all take.
+    /// The time limit for the whole request and response.
     pub timeout: Duration,
-    /// If there are any, the only addresses to connect to: no name is looked up, and no proxy used.
+    /// If not empty, the only socket addresses to connect to. No name is then looked up, and no proxy is used.
     pub only_at: Vec<SocketAddr>,
 }
 
@@ -74,7 +74,8 @@ impl Response {
 }
 
 impl Http {
-    /// Any status is a response, and redirects are not followed.
+    /// Sends a request and reads the whole response. An error status is returned as a response, and redirects are not
+    /// followed.
     pub fn send(&self, fetch: &Fetch, cancel: &Cancel) -> Result<Response, Error> {
         let Fetch {
             method,
@@ -133,7 +134,7 @@ impl Http {
         })
     }
 
-    /// The client for `url`, for a library that makes its own requests.
+    /// Returns the `reqwest` client for `url`, for callers that make their own requests.
     pub fn client(&self, url: &Url) -> Result<&Client, Error> {
         let client = get_or_try(
             if is_plain_loopback(url) {
@@ -167,7 +168,8 @@ fn builder(url: &Url) -> reqwest::ClientBuilder {
         .connect_timeout(CONNECT_TIMEOUT)
         .redirect(redirect::Policy::none())
         .user_agent("guanjia");
-    // Loading the system's certificates takes milliseconds, and no proxy knows this machine's ports.
+    // Plain HTTP to this machine skips proxies, which cannot reach its ports, and the system's certificates, which take
+    // milliseconds to load.
     if is_plain_loopback(url) {
         builder.no_proxy().tls_certs_only([])
     } else {
@@ -175,9 +177,9 @@ fn builder(url: &Url) -> reqwest::ClientBuilder {
     }
 }
 
-/// Must be called before any TLS connection is made.
+/// Installs the TLS crypto provider. This must be called before any TLS connection is made.
 pub fn prepare_tls() {
-    // Fails only when a provider is installed already, which is as good.
+    // This fails only if a provider is already installed, which is fine.
     #[allow(
         deprecated,
         reason = "the post-quantum provider, aws-lc, needs more than a C compiler to build"
@@ -219,7 +221,8 @@ pub(crate) async fn whole_body(mut response: reqwest::Response) -> Result<Vec<u8
     Ok(body)
 }
 
-/// Names the host and the root cause only, since the rest of a URL can hold a key.
+/// Builds an [`Error::Unreachable`] that names only the host and the root cause, since the rest of a URL can hold a
+/// key.
 pub(crate) fn unreachable(url: &Url, error: &dyn std::error::Error) -> Error {
     let cause = std::iter::successors(Some(error), |error| error.source())
         .last()

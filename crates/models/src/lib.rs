@@ -23,7 +23,7 @@ pub use message::{Block, Message, Reply, Request, Stop, ToolCall, ToolResult, To
 
 pub use program::{Launch, Program, RELAY_COMMAND, code, launch, relay, serve_stdio};
 
-/// What a model's name can start with.
+/// Returns the names of all back ends, one of which starts every model's name.
 pub fn backend_names() -> Vec<&'static str> {
     Backend::ALL
         .map(Backend::name)
@@ -32,7 +32,7 @@ pub fn backend_names() -> Vec<&'static str> {
         .collect()
 }
 
-/// The two parts of `BACKEND:MODEL`, if that is a known back end.
+/// Splits `BACKEND:MODEL` into its two parts, if the back end is known.
 pub fn split_name(name: &str) -> Option<(&str, &str)> {
     name.split_once(':')
         .filter(|(backend, model)| backend_names().contains(backend) && !model.trim().is_empty())
@@ -43,12 +43,12 @@ pub trait Model: Send + Sync {
     /// The name that the owner chose it by, as `BACKEND:MODEL`.
     fn name(&self) -> &str;
 
-    /// Whether what it is sent is known to stay on this computer.
+    /// Whether the requests sent to this model are known to stay on this computer.
     fn is_local(&self) -> bool {
         false
     }
 
-    /// Whether someone may be charging for it.
+    /// Whether using this model may cost money.
     fn is_hosted(&self) -> bool {
         true
     }

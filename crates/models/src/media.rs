@@ -1,4 +1,4 @@
-//! Pictures and audio, and what a model that cannot take them is told instead.
+//! Adapts a request to a model that cannot take pictures or audio, by replacing them with a note.
 
 use std::borrow::Cow;
 
@@ -6,7 +6,7 @@ use guanjia_documents::Media;
 
 use crate::{Error, Message, Request};
 
-/// What a model is taken to accept, from least to most.
+/// The kinds of input that a model is assumed to accept, from fewest to most.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
 pub(crate) enum Senses {
     Text,
@@ -23,7 +23,7 @@ impl Senses {
         }
     }
 
-    /// `request` with a note in place of whatever is beyond these senses.
+    /// Returns `request` with a note in place of each picture or recording that the model does not accept.
     pub(crate) fn fit(self, request: &Request) -> Cow<'_, Request> {
         if media_in(request).all(|media| Self::needed_for(media) <= self) {
             return Cow::Borrowed(request);
@@ -41,7 +41,7 @@ impl Senses {
         Cow::Owned(request)
     }
 
-    /// The senses to try next, if `error` may be the server's way of saying that it cannot take the media in `sent`.
+    /// Returns the narrower input to try next, if `error` may mean that the server cannot take the media in `sent`.
     ///
     /// Few servers tell beforehand what a model takes, and local ones refuse with a 500.
     pub(crate) fn after(error: &Error, sent: &Request) -> Option<Self> {

@@ -9,7 +9,7 @@ use serde_json::Value;
 /// Everything that a model is shown for one reply.
 #[derive(Clone, Debug, Default)]
 pub struct Request {
-    /// The standing instructions.
+    /// The system prompt.
     pub system: String,
     /// The conversation so far, in which every call has its result.
     pub messages: Vec<Message>,
@@ -17,7 +17,7 @@ pub struct Request {
     pub tools: Vec<ToolSpec>,
     /// A JSON Schema that the reply's text must follow.
     pub schema: Option<Value>,
-    /// For callers with a fallback: one attempt, over within this time.
+    /// If set, only one attempt is made, and it must finish within this time. This is for callers that have a fallback.
     pub deadline: Option<Duration>,
 }
 
@@ -42,9 +42,9 @@ pub enum Message {
     Assistant(Vec<Block>),
     /// The answers to the calls in the message before.
     Results(Vec<ToolResult>),
-    /// Material that goes with the message before, and is nobody's words.
+    /// An attachment to the message before. It is material to read, not something that a participant said.
     Shown {
-        /// What it is, and any text of it.
+        /// A description of the attachment, and any text that it contains.
         text: String,
         /// The picture or recording, if it is one.
         media: Option<Media>,
@@ -52,7 +52,7 @@ pub enum Message {
 }
 
 impl Message {
-    /// Its picture or recording.
+    /// Returns the message's picture or recording, if it has one.
     pub fn media(&self) -> Option<&Media> {
         if let Self::Shown { media, .. } = self {
             media.as_ref()
@@ -79,7 +79,7 @@ pub enum Block {
 pub struct ToolCall {
     /// Ties the call to its result.
     pub id: String,
-    /// The tool, which may not exist.
+    /// The name of the tool, which may not exist.
     pub name: String,
     /// A JSON object, or `None` when what the model wrote was not one.
     pub arguments: Option<Value>,
@@ -117,12 +117,12 @@ pub struct Reply {
     pub blocks: Vec<Block>,
     /// How it ended.
     pub stop: Stop,
-    /// What it cost; all zero when the server did not say.
+    /// The tokens used, which are all zero if the server did not report them.
     pub usage: Usage,
 }
 
 impl Block {
-    /// All the words in `blocks`.
+    /// Concatenates the text blocks in `blocks`.
     pub fn text_of(blocks: &[Block]) -> String {
         blocks
             .iter()
@@ -136,7 +136,7 @@ impl Block {
             .collect()
     }
 
-    /// All the calls in `blocks`.
+    /// Returns the tool calls in `blocks`.
     pub fn calls_of(blocks: &[Block]) -> impl Iterator<Item = &ToolCall> {
         blocks.iter().filter_map(|block| {
             if let Block::Call(call) = block {

@@ -1,11 +1,12 @@
-//! Ollama's native chat API.
+//! The wire format of Ollama's native chat API: builds request bodies and decodes streamed replies for `client`.
 
 use serde_json::{Value, json};
 
 use crate::wire::{Decoder, MAX_OUTPUT_TOKENS, PartialCall, function_tool, items, text};
 use crate::{Block, Message, Reply, Request, Stop, Usage};
 
-/// The context size is always sent: Ollama's default can be 4,096, which the tools and a short history already fill.
+/// Builds the request body. The context size is always sent, because Ollama's default can be 4,096 tokens, which the
+/// tools and a short history already fill.
 pub(crate) fn body(model: &str, request: &Request, context_tokens: u64) -> Value {
     let mut messages = vec![json!({"role": "system", "content": request.system})];
     for message in &request.messages {
@@ -27,7 +28,7 @@ pub(crate) fn body(model: &str, request: &Request, context_tokens: u64) -> Value
         }
     }
     let options = json!({"num_ctx": context_tokens, "num_predict": MAX_OUTPUT_TOKENS});
-    // With `truncate` and `shift` on, history that does not fit is dropped without a word.
+    // With `truncate` and `shift` on, history that does not fit is silently dropped.
     let mut body = json!({"model": model, "messages": messages, "stream": true, "options": options, "truncate": false, "shift": false});
     if !request.tools.is_empty() {
         body["tools"] = request.tools.iter().map(function_tool).collect();
@@ -38,6 +39,7 @@ pub(crate) fn body(model: &str, request: &Request, context_tokens: u64) -> Value
     body
 }
 
+/// The decoder for Ollama's stream of JSON lines.
 #[derive(Default)]
 pub(crate) struct Lines {
     text: String,

@@ -1,4 +1,5 @@
-//! OpenAI-compatible chat completions.
+//! The wire format of OpenAI-compatible chat completions: builds request bodies and decodes streamed replies for
+//! `client`.
 
 use guanjia_documents::Media;
 use serde_json::{Map, Value, json};
@@ -6,7 +7,8 @@ use serde_json::{Map, Value, json};
 use crate::wire::{Decoder, PartialCall, function_tool, items, text};
 use crate::{Block, Error, Message, Reply, Request, Stop, ToolCall, Usage};
 
-/// No length limit is sent: servers disagree on its name, and their defaults are generous.
+/// Builds the request body. No length limit is sent, because servers disagree on its name and their defaults are
+/// generous.
 pub(crate) fn body(model: &str, request: &Request, reasoning_off: bool) -> Value {
     let mut messages = vec![json!({"role": "system", "content": request.system})];
     for message in &request.messages {
@@ -80,6 +82,7 @@ fn call(call: &ToolCall) -> Value {
     value
 }
 
+/// The decoder for a stream of chat completion chunks.
 #[derive(Default)]
 pub(crate) struct Chunks {
     text: String,
@@ -92,7 +95,8 @@ pub(crate) struct Chunks {
 }
 
 impl Chunks {
-    /// Servers reuse or omit `index`, so a new id, or a second name without one, starts a new call.
+    /// Adds a streamed fragment to the tool call that it belongs to. Servers reuse or omit `index`, so a new id, or a
+    /// second name without an id, starts a new call.
     fn call_fragment(&mut self, fragment: &Value) {
         let index = fragment["index"].as_u64();
         let id = text(&fragment["id"]);

@@ -1,4 +1,5 @@
-//! OpenAI Responses, used without server-side state.
+//! The wire format of OpenAI's Responses API, used without server-side state: builds request bodies and decodes
+//! streamed replies for `client`.
 
 use serde_json::{Value, json};
 
@@ -28,7 +29,7 @@ pub(crate) fn body(model: &str, request: &Request) -> Value {
             }
         }
     }
-    // With nothing stored there, reasoning can be carried from one step to the next only in encrypted form.
+    // Nothing is stored on the server, so reasoning can be carried from one step to the next only in encrypted form.
     let mut body = json!({
         "model": model, "instructions": request.system, "input": input,
         "stream": true, "store": false, "include": ["reasoning.encrypted_content"],
@@ -58,6 +59,7 @@ fn item(block: &Block) -> Value {
     }
 }
 
+/// The decoder for a stream of Responses events.
 #[derive(Default)]
 pub(crate) struct Items {
     blocks: Vec<Block>,

@@ -1,4 +1,4 @@
-//! What the wire formats share: lines of JSON in, a [`Reply`] out.
+//! The code that all wire formats share, chiefly for turning a stream of JSON events into a [`Reply`].
 
 use serde_json::{Value, json};
 
@@ -13,7 +13,7 @@ const MAX_ERROR_CHARS: usize = 400;
 pub(crate) trait Decoder {
     fn event(&mut self, event: &Value, on_text: &mut dyn FnMut(&str));
 
-    /// `None` when the events stopped before the reply's end.
+    /// Returns the reply, or `None` if the events stopped before its end.
     fn finish(&mut self) -> Option<Reply>;
 }
 
@@ -99,7 +99,8 @@ impl Stream {
     }
 }
 
-/// Some servers send no ids, or the same one twice; a result could then answer the wrong call.
+/// Gives every call a unique id. Some servers send no ids, or the same one twice, and a result could then answer the
+/// wrong call.
 fn give_ids(blocks: &mut [Block]) {
     let mut seen = Vec::new();
     for block in blocks {
@@ -179,13 +180,13 @@ fn error_message(body: &Value) -> Option<String> {
     )
 }
 
-/// The explanation in the body of an error response.
+/// Extracts the explanation from the body of an error response.
 pub(crate) fn explanation(body: &[u8]) -> String {
     let message = serde_json::from_slice(body).ok().and_then(|body| error_message(&body));
     message.unwrap_or_else(|| String::from_utf8_lossy(body).into_owned())
 }
 
-/// A server's words, fit to show: short, on one line and without the key, which some servers quote.
+/// Shortens a server's message to one line and redacts the API key, which some servers quote.
 pub(crate) fn fit_to_show(message: &str, key: Option<&str>) -> String {
     let message = key.map_or_else(|| message.to_owned(), |key| message.replace(key, "[key]"));
     message

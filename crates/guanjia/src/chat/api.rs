@@ -1,4 +1,5 @@
-//! Calling a platform's HTTP API, and telling its failures apart. No error holds the token.
+//! The HTTP calls that all chat channels share: building requests and classifying failures. No error contains the bot's
+//! token.
 
 use std::path::Path;
 use std::sync::Arc;
@@ -18,14 +19,14 @@ pub(super) const FILE_TIMEOUT: Duration = Duration::from_secs(120);
 
 #[derive(Clone)]
 pub(super) struct Api {
-    /// As settings name it.
+    /// The channel's name as it appears in settings, such as `telegram`.
     channel: &'static str,
     pub(super) base: String,
     pub(super) token: String,
     pub(super) link: Arc<ChannelContext>,
 }
 
-/// A request's body, and its type.
+/// A request's content type and body.
 pub(super) struct Body(String, Vec<u8>);
 
 impl From<Value> for Body {
@@ -35,7 +36,8 @@ impl From<Value> for Body {
 }
 
 impl Body {
-    /// A form of one text `field` and the file at `path`, whose name is free of quotes and control characters.
+    /// Builds a multipart form with one text `field` and the file at `path`. The file's name must be free of quotes and
+    /// control characters.
     pub(super) fn upload(field: (&str, &str), file_field: &str, path: &Path) -> Result<Self, Failure> {
         let content =
             std::fs::read(path).map_err(|error| Failure::new(SendFailure::Rejected, Error::io(path, &error)))?;
@@ -66,7 +68,7 @@ impl Api {
         })
     }
 
-    /// A `GET`, or with a body a `POST`.
+    /// Builds a `GET` request, or a `POST` if there is a body.
     pub(super) fn request(&self, url: &str, body: Option<Body>) -> Result<Fetch, Failure> {
         let url = url
             .parse()
@@ -87,7 +89,7 @@ impl Api {
         })
     }
 
-    /// The response, whatever its status.
+    /// Sends the request and returns the response, whatever its status.
     pub(super) fn send(&self, fetch: &Fetch, cancel: &Cancel) -> Result<Response, Failure> {
         Ok(self
             .link
@@ -96,7 +98,7 @@ impl Api {
             .map_err(|error| self.network(error))?)
     }
 
-    /// `response`, unless it is a refusal.
+    /// Returns `response` if its status is a success, and otherwise the failure that the status stands for.
     pub(super) fn accepted(&self, response: Response) -> Result<Response, Failure> {
         let status = response.status;
         let reply = json(&response);
@@ -147,19 +149,19 @@ impl Api {
         http::to_error(ErrorKind::Service, self.channel, error)
     }
 
-    /// A runtime for a channel that needs one to listen.
+    /// Builds an async runtime, for a channel that needs one to listen.
     pub(super) fn runtime(&self) -> Result<tokio::runtime::Runtime, Failure> {
         let built = tokio::runtime::Builder::new_current_thread().enable_all().build();
         Ok(built.map_err(|error| self.network(guanjia_models::Error::Reported(error.to_string())))?)
     }
 }
 
-/// The body as JSON, or null.
+/// Parses the body as JSON. Returns null if it is not JSON.
 pub(super) fn json(response: &Response) -> Value {
     serde_json::from_slice(&response.body).unwrap_or_default()
 }
 
-/// A string or a number as text, and anything else as nothing.
+/// Converts a JSON string or integer to text. Any other value gives an empty string.
 pub(super) fn words(value: &Value) -> String {
     value
         .as_str()
@@ -172,7 +174,7 @@ pub(super) fn items(value: &Value) -> impl DoubleEndedIterator<Item = &Value> {
     value.as_array().into_iter().flatten()
 }
 
-/// Whether the file is one that platforms show as a picture.
+/// Returns the file's MIME type if it is one that platforms show as a picture.
 pub(super) fn picture_type(path: &Path) -> Option<&'static str> {
     match path.extension()?.to_ascii_lowercase().to_str()? {
         "png" => Some("image/png"),

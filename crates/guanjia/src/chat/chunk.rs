@@ -1,4 +1,4 @@
-//! Cutting a letter into messages that a platform takes.
+//! Splits an outgoing message into chunks, each small enough for a chat platform to accept as one message.
 
 use std::path::PathBuf;
 
@@ -12,13 +12,14 @@ use super::rich::{Run, plain, push, runs};
 /// A long line is cut into pieces of about this many bytes, each of which fits any platform whatever is in it.
 const PIECE_BYTES: usize = 120;
 
-/// One message.
+/// The content of one message on a chat platform.
 pub(crate) enum Chunk {
     Text(Vec<Run>),
     File(PathBuf),
 }
 
-/// The files first, so that the buttons come under the text. The same letter always gives the same parcels.
+/// Splits `letter` into chunks. Files come first, so that the buttons end up under the text. The same message always
+/// gives the same chunks, which lets a retry skip those already sent.
 pub(crate) fn chunks(letter: &OutgoingMessage, channel: &dyn Channel) -> Vec<Chunk> {
     let parts = letter.passages.iter().flat_map(|passage| match passage {
         Segment::View(view) => view.parts(),
@@ -40,7 +41,8 @@ pub(crate) fn chunks(letter: &OutgoingMessage, channel: &dyn Channel) -> Vec<Chu
         .collect()
 }
 
-/// Cuts between lines where it can, else between words, and never inside a character as people see one.
+/// Splits `text` into messages that each satisfy `fits`. It cuts between lines where it can, otherwise between words,
+/// and for a long word between graphemes.
 fn split(text: &[Run], fits: impl Fn(&[Run]) -> bool) -> Vec<Vec<Run>> {
     let atoms: Vec<_> = text
         .iter()
@@ -71,7 +73,7 @@ fn split(text: &[Run], fits: impl Fn(&[Run]) -> bool) -> Vec<Vec<Run>> {
     messages
 }
 
-/// `text` in pieces that end after each line break and space, and are short.
+/// Splits `text` after each line break and space, and cuts any piece longer than `PIECE_BYTES`.
 fn pieces(text: &str) -> impl Iterator<Item = &str> {
     text.split_inclusive(['\n', ' ']).flat_map(|mut word| {
         std::iter::from_fn(move || {

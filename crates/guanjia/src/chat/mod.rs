@@ -1,4 +1,5 @@
-//! The chat apps, behind one trait. A channel only translates: who is heard, and what is kept, is core's business.
+//! Telegram, Discord and LINE behind the [`Channel`] trait. A channel only translates to and from its platform's API.
+//! The engine decides whose messages are accepted and what is stored.
 
 mod api;
 mod chunk;
@@ -22,11 +23,12 @@ pub(crate) use chunk::{Chunk, chunks};
 pub(crate) use line::Line;
 pub(crate) use rich::{Run, plain, runs};
 
-/// Stores what has come in. Being called, even with nothing, also shows that the channel works.
+/// A callback that stores incoming messages. Any call, even with no messages, also reports that the channel works.
 pub(crate) type Receiver = Arc<dyn Fn(Vec<Incoming>) -> Result<()> + Send + Sync>;
 
+/// A connection to one chat platform.
 pub(crate) trait Channel: Send + Sync {
-    /// Tries the token, and returns the bot's name.
+    /// Checks the token and returns the bot's name.
     fn whoami(&self, cancel: &Cancel) -> Result<String, Failure>;
 
     /// Hands messages to `receive` until it fails or is cancelled.
@@ -35,10 +37,10 @@ pub(crate) trait Channel: Send + Sync {
     /// Whether `text` can go as one message.
     fn fits(&self, text: &[Run]) -> bool;
 
-    /// The largest file that it can send.
+    /// The size of the largest file that the channel can send.
     fn max_file_bytes(&self) -> u64;
 
-    /// How many parcels one request holds.
+    /// The most chunks that one request can carry.
     fn parcels_a_request(&self) -> usize {
         1
     }
@@ -52,13 +54,13 @@ pub(crate) trait Channel: Send + Sync {
         cancel: &Cancel,
     ) -> Result<(), Failure>;
 
-    /// Shows for at least five seconds that a reply is coming.
+    /// Shows a typing indicator in `chat` for at least five seconds.
     fn show_typing(&self, chat: &str, cancel: &Cancel) -> Result<(), Failure>;
 
     /// Fetches the file that a message referred to.
     fn download(&self, reference: &str, cancel: &Cancel) -> Result<Vec<u8>, Failure>;
 
-    /// Something that the owner should be told, once.
+    /// Takes the pending warning for the owner, if any. Each warning is returned once.
     fn take_warning(&self) -> Option<Msg> {
         None
     }
@@ -73,7 +75,7 @@ pub(crate) struct ChannelContext {
 }
 
 impl ChannelContext {
-    /// A link for use outside the service, as in `setup`.
+    /// Opens a context for use outside the service, as in `setup`.
     pub(crate) fn open(environment: &Environment) -> Result<Arc<Self>> {
         Ok(Self::new(
             environment.home.clone()?,
@@ -96,12 +98,12 @@ impl ChannelContext {
     }
 }
 
-/// A thread that panicked has left nothing half done behind any of our locks.
+/// Locks a mutex, ignoring poisoning. No lock here guards state that a panic could leave half updated.
 pub(crate) fn locked<T>(lock: &Mutex<T>) -> MutexGuard<'_, T> {
     lock.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// The channel called `name`, if it has a token and none of its settings is wrong.
+/// Opens the channel called `name`, if it has a token and its settings are valid.
 pub(crate) fn open(name: &str, config: &Config, link: &Arc<ChannelContext>) -> Option<Arc<dyn Channel>> {
     config.require(name).ok()?;
     Some(match name {
@@ -136,7 +138,7 @@ impl From<Error> for Failure {
     }
 }
 
-/// The length of `text` as the platforms count it.
+/// Returns the length of `text` in UTF-16 units, which is how the platforms count it.
 fn units(text: &str) -> usize {
     text.encode_utf16().count()
 }

@@ -1,11 +1,12 @@
-//! Views and Markdown as runs of styled text, which each platform then writes in its own way.
+//! Converts views and Markdown to runs of styled text, which each channel then renders in its platform's format.
 
 use guanjia_engine::chats::{OutgoingMessage, Segment};
 use guanjia_messages::text::printable;
 use guanjia_messages::{Part, View};
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 
-/// A table with more columns than this is a grid, which must line up. Others read better on a phone as lines.
+/// A table with more columns than this is sent as an aligned code block. Narrower ones read better on a phone as plain
+/// lines.
 const MOST_LOOSE_COLUMNS: usize = 6;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -19,6 +20,7 @@ pub(crate) enum Style {
     Block,
 }
 
+/// A span of text in one style.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Run {
     pub(crate) style: Style,
@@ -40,7 +42,7 @@ pub(super) fn push(runs: &mut Vec<Run>, style: Style, text: &str) {
     }
 }
 
-/// All the text of `letter`.
+/// Converts all the text of `letter` to styled runs.
 pub(crate) fn runs(letter: &OutgoingMessage) -> Vec<Run> {
     let mut writer = Writer::default();
     for passage in &letter.passages {
@@ -60,7 +62,7 @@ pub(crate) fn runs(letter: &OutgoingMessage) -> Vec<Run> {
 #[derive(Default)]
 struct Writer {
     runs: Vec<Run>,
-    /// The line breaks that are owed before any more text.
+    /// The number of line breaks to write before the next text.
     breaks: usize,
     styles: Vec<Style>,
     /// The next number of each open list, or none for bullets.
@@ -68,7 +70,7 @@ struct Writer {
     /// The target of each open link, and the text so far.
     links: Vec<(String, String)>,
     table: Option<Vec<Vec<String>>>,
-    /// Whether a bullet still waits for its text.
+    /// Whether a list marker has been written and its item's text has not.
     is_at_bullet: bool,
 }
 
@@ -187,7 +189,7 @@ impl Writer {
             self.styles.pop();
         }
         match tag {
-            // A target is never hidden behind other words.
+            // A link's target is always shown, so that its text cannot disguise it.
             TagEnd::Link | TagEnd::Image => {
                 if let Some((target, _)) = self.links.pop().filter(|(target, shown)| target != shown) {
                     self.write(Style::Plain, &format!(" ( {target} )"));

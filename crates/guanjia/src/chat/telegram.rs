@@ -1,4 +1,5 @@
-//! Telegram, by long polling. Styles go as entities beside the text, so nothing in the text is ever markup.
+//! The Telegram channel, which receives by long polling. Styles are sent as entities beside the text, so nothing in the
+//! text is ever read as markup.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -52,7 +53,7 @@ impl Channel for Telegram {
     fn listen(&self, receive: &Receiver, cancel: &Cancel) -> Result<(), Failure> {
         let me = self.whoami(cancel)?;
         let mut offset = None;
-        // The first poll returns at once, to show whether this is the only one.
+        // The first poll returns at once, which reveals early whether another process is polling for this bot.
         let mut wait = Duration::ZERO;
         loop {
             let asked = json!({"offset": offset.unwrap_or(0), "timeout": wait.as_secs(), "allowed_updates": ["message", "callback_query"]});
@@ -65,10 +66,11 @@ impl Channel for Telegram {
             )?;
             receive(items(&updates).filter_map(|update| incoming(update, &me)).collect())?;
             for press in items(&updates).filter_map(|update| update.get("callback_query")) {
-                // It only stops the button's spinner.
+                // This only stops the button's spinner, so a failure does not matter.
                 let _ = self.call("answerCallbackQuery", json!({"callback_query_id": press["id"]}), cancel);
             }
-            // An offset confirms what came before it. It is not kept, as after a quiet week the ids start anywhere.
+            // Sending an offset confirms the updates before it. The offset is not stored, because after a week without
+            // updates Telegram picks the next id at random.
             offset = items(&updates)
                 .filter_map(|update| update["update_id"].as_i64())
                 .max()
@@ -93,7 +95,7 @@ impl Channel for Telegram {
         cancel: &Cancel,
     ) -> Result<(), Failure> {
         let chat = &queued.to.chat;
-        // What is refused in its better form goes in its plainer one.
+        // If Telegram rejects a photo or styled text, it is sent again as a document or as plain text.
         let or_else = |first: Result<Value, Failure>, second: &dyn Fn() -> Result<Value, Failure>| match first {
             Err(failure) if failure.failure_kind == SendFailure::Rejected => second(),
             other => other,
@@ -173,7 +175,7 @@ fn entities(text: &[Run]) -> Value {
     text.iter().filter_map(entity).collect()
 }
 
-/// `update` as a message, unless it is none, or is in a group and not for `me`.
+/// Parses an update. Returns `None` if it has no message, comes from a bot, or is in a group and not addressed to `me`.
 fn incoming(update: &Value, me: &str) -> Option<Incoming> {
     let press = update.get("callback_query");
     let message = press.unwrap_or(update).get("message")?;
@@ -215,7 +217,7 @@ fn incoming(update: &Value, me: &str) -> Option<Incoming> {
     })
 }
 
-/// `text` without the mention of `me`, if it has one.
+/// Removes the mention of `me` from `text`. Returns `None` if there is no such mention.
 fn without(text: &str, me: &str) -> Option<String> {
     let is_whole = |at: &usize| {
         !text

@@ -1,4 +1,5 @@
-//! The whole command line: every subcommand with its help, and usage errors in the owner's language.
+//! Builds the clap command tree from the built-in and plugin subcommands, with help and usage errors in the owner's
+//! language.
 
 use clap::error::{ContextKind, ErrorKind};
 use clap::{Arg, ArgAction, ArgMatches, Command};
@@ -25,7 +26,7 @@ pub(super) fn names_subcommand(environment: &Environment, words: &[String]) -> b
         .is_some_and(|command| command.find_subcommand(second).is_some())
 }
 
-/// Whether `matches` are of a one-word command of a plugin, which any words could follow.
+/// Whether `matches` name a plugin's one-word command. Any words can follow one, so it may really be a sentence.
 pub(super) fn takes_free_text(registry: &Registry, matches: &ArgMatches) -> bool {
     matches
         .subcommand_name()
@@ -42,14 +43,15 @@ pub(super) fn parse(environment: &Environment, words: &[String]) -> Result<ArgMa
     root.try_get_matches_from(std::iter::once("guanjia").chain(words.iter().map(String::as_str)))
 }
 
-/// Every command, with its help.
+/// Builds the full command tree, with its help.
 pub(super) fn tree(environment: &Environment) -> Command {
     let root = partial_tree(environment, |_| true);
     let template = help::overview(environment, &root);
     root.help_template(template)
 }
 
-/// The commands whose first word `is_wanted`. Building them all takes longer than running most of them.
+/// Builds a tree of only the commands whose first word `is_wanted`. Building them all takes longer than running most of
+/// them.
 fn partial_tree(environment: &Environment, is_wanted: impl Fn(&str) -> bool) -> Command {
     let flag = |name: &'static str, action| {
         Arg::new(name)
@@ -88,7 +90,7 @@ fn partial_tree(environment: &Environment, is_wanted: impl Fn(&str) -> bool) -> 
     root.mut_subcommand("help", |help| help.about(environment.say(msg!("command-help"))))
 }
 
-/// Gives `command` and all under it their help, from the messages `command-PATH` and `arg-FIRSTWORD-NAME`.
+/// Adds help to `command` and its subcommands, from the messages `command-PATH` and `arg-FIRSTWORD-NAME`.
 fn described(environment: &Environment, group: &str, command: Command) -> Command {
     let name = command.get_name().to_owned();
     let (first, path) = if group.is_empty() {
@@ -109,6 +111,7 @@ fn described(environment: &Environment, group: &str, command: Command) -> Comman
     )
 }
 
+/// Gives the help of `command` its headings in the owner's language.
 fn headed(environment: &Environment, command: Command) -> Command {
     let template = format!(
         "{{about}}\n\n{} {{usage}}\n\n{{all-args}}{{after-help}}",

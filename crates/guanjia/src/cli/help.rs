@@ -41,7 +41,7 @@ const GROUPS: [(MessageId, &[&str]); 7] = [
     (msg_id!("group-more"), &[]),
 ];
 
-/// The template of that page, for `root`, which has every command.
+/// Builds clap's help template for the first page. `root` must be the full command tree.
 pub(super) fn overview(environment: &Environment, root: &Command) -> String {
     let width = root
         .get_subcommands()

@@ -8,10 +8,11 @@ use guanjia_store::home::MAX_WORKSPACE_FILE_BYTES;
 
 use super::Output;
 
-/// How long a pipe may take to begin. A caller may have left one open with nothing to send.
+/// How long to wait for a pipe's first byte. A caller may have left one open with nothing to send.
 const PIPE_SECONDS: i64 = 3;
 
-/// The next line, or `None` at the end. A line that is refused is passed over whole.
+/// Reads the next line, or returns `None` at the end of input. A line that is too long or is not UTF-8 is consumed
+/// whole and gives an error.
 pub(super) fn line() -> Option<Result<String>> {
     let mut stdin = io::stdin().lock();
     let mut bytes = Vec::new();
@@ -32,7 +33,7 @@ pub(super) fn line() -> Option<Result<String>> {
     Some(text.map(|text| text.trim_start_matches('\u{feff}').trim().to_owned()))
 }
 
-/// A line that is not echoed.
+/// Reads a line without echoing it.
 pub(super) fn secret() -> Option<Result<String>> {
     if io::stdin().is_terminal() {
         rpassword::read_password().ok().map(|key| Ok(key.trim().to_owned()))
@@ -41,7 +42,7 @@ pub(super) fn secret() -> Option<Result<String>> {
     }
 }
 
-/// All of standard input.
+/// Reads all of standard input. Warns and returns nothing if no data arrives in time.
 pub(super) fn piped(out: &mut Output) -> Result<Vec<u8>> {
     let stdin = io::stdin();
     let mut content = Vec::new();
@@ -61,7 +62,7 @@ pub(super) fn piped(out: &mut Output) -> Result<Vec<u8>> {
     Ok(content)
 }
 
-/// [`secret`], after showing `prompt` if someone is there. Empty at the end of input.
+/// Reads a [`secret`], first showing `prompt` if input is a terminal. Returns an empty string at the end of input.
 pub(super) fn secret_after(prompt: &str) -> Result<String> {
     if io::stdin().is_terminal() {
         let _ = io::Write::write_all(&mut io::stderr(), prompt.as_bytes());

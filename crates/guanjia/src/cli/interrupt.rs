@@ -1,5 +1,6 @@
-//! Signals. Ctrl-C cancels the work in hand; when there is none, or a second time, it ends the program.
-//! A hang-up or a request to terminate also lets that work wind up and be journalled, and then ends the program.
+//! Signal handling for the command line. Ctrl-C cancels the running work; if there is none, or on a second press, it
+//! ends the program. A hang-up or termination signal also cancels the work, lets it finish and be journalled, and then
+//! ends the program.
 
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, Once, PoisonError};
@@ -35,7 +36,7 @@ pub(super) fn cancellable<T>(work: impl FnOnce(&Cancel) -> T) -> T {
     result
 }
 
-/// If this fails, Ctrl-C simply ends the program, which the store survives.
+/// Installs the signal handler. If that fails, Ctrl-C simply ends the program, which does the store no harm.
 fn listen() {
     let _ = signals::listen(&[Signal::Interrupt, Signal::Terminate], |signal| {
         if signal == Signal::Terminate {

@@ -1,4 +1,5 @@
-//! The command line: decides whether its words are a sentence or a subcommand, and runs that.
+//! The command-line entry point. It decides whether the arguments are a sentence for the assistant or a subcommand, and
+//! runs that. With no arguments it opens the terminal interface or a plain chat.
 
 mod commands;
 mod grammar;
@@ -22,7 +23,7 @@ use crate::environment::Environment;
 use crate::exit::Exit;
 use crate::{subcommands, tui};
 
-/// `doctor` lists all that is wrong in the settings.
+/// The most configuration errors shown before a command runs. `doctor` lists them all.
 const MOST_FAULTS_SHOWN: usize = 3;
 
 pub fn run(arguments: impl Iterator<Item = OsString>, variables: impl Iterator<Item = (OsString, OsString)>) -> Exit {
@@ -68,7 +69,8 @@ pub fn run(arguments: impl Iterator<Item = OsString>, variables: impl Iterator<I
     if out.has_failed() { Exit::Failed } else { exit }
 }
 
-/// Runs as one of the helper processes that the program starts, if `arguments` ask for that, and says if it went well.
+/// Runs as one of the program's own helper processes if `arguments` ask for that, and returns whether it succeeded.
+/// Returns `None` for an ordinary command line.
 fn as_helper(arguments: &[OsString]) -> Option<bool> {
     let (first, rest) = arguments.split_first()?;
     match (first.to_str()?, rest) {
@@ -84,7 +86,7 @@ fn as_helper(arguments: &[OsString]) -> Option<bool> {
     }
 }
 
-/// Does a plugin's long work, with the variables that arrive on standard input.
+/// Runs a plugin's long task in this helper process. The environment variables arrive as JSON on standard input.
 fn work(plugin: &str, id: i64) -> Result<()> {
     let variables: Variables = serde_json::from_reader(std::io::stdin())?;
     let environment = Environment::gather(
@@ -119,7 +121,7 @@ fn dispatch(environment: &Environment, out: &mut Output, words: &[String]) -> Re
     }
 }
 
-/// `-5+3` is a sum.
+/// Whether `word` is an option. A letter must follow the dashes, so that `-5+3` is read as arithmetic.
 fn is_flag(word: &str) -> bool {
     word.starts_with('-')
         && word
@@ -170,7 +172,7 @@ fn reads_as_sentence(
             .first()
             .is_none_or(|topic| !grammar::is_command(&environment.registry, topic)),
         _ if rest.is_empty() => false,
-        // A path is an argument, in no language.
+        // A path is always a subcommand's argument, never part of a sentence.
         (_, Ok(_)) if rest[0].starts_with(['/', '~']) || std::path::Path::new(&rest[0]).is_dir() && rest.len() == 1 => {
             false
         }

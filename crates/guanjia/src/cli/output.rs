@@ -1,4 +1,5 @@
-//! Drawing events and views as plain lines, or as JSON.
+//! Prints events and views for the command line, as plain lines or as JSON. Results go to standard output; prompts,
+//! progress and errors go to standard error.
 
 use std::io::{self, IsTerminal, Write};
 use std::rc::Rc;
@@ -23,7 +24,7 @@ pub(super) struct Output {
     catalog: Rc<Catalog>,
     pub(super) lang: Lang,
     colour: bool,
-    /// A streamed reply has left the cursor in the middle of a line.
+    /// Whether a streamed reply has left the cursor in the middle of a line.
     mid_line: bool,
     has_bar: bool,
     failed: bool,
@@ -54,12 +55,12 @@ impl Output {
         }
     }
 
-    /// Whether a result could not be written. A reader that has simply left, such as `head`, does not count.
+    /// Whether a result could not be written. A closed pipe, as `head` leaves, does not count.
     pub(super) fn has_failed(&self) -> bool {
         self.failed
     }
 
-    /// Writes `text` as it is, and says whether that worked.
+    /// Writes `text` to standard output unchanged, and returns whether that worked.
     pub(super) fn raw(&mut self, text: &str) -> bool {
         let mut stdout = io::stdout().lock();
         let written = stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush());
@@ -78,7 +79,7 @@ impl Output {
         self.raw(&format!("{value}\n"))
     }
 
-    /// A command's result, in whichever form was asked for.
+    /// Prints a command's result: `value` with `--json`, and otherwise `view`.
     pub(super) fn result(&mut self, value: &Value, view: &View) {
         let _ = if self.json { self.value(value) } else { self.view(view) };
     }
@@ -104,19 +105,19 @@ impl Output {
         }
     }
 
-    /// Tells of something on standard error, even when the results are JSON.
+    /// Prints a warning on standard error, even when the results are JSON.
     pub(super) fn warn(&mut self, error: &Error) {
         self.plain(&Event::error(error, &self.catalog, self.lang));
     }
 
-    /// Reports a failure of background work, which would otherwise repeat every second.
+    /// Prints only the first warning passed to it. A failure of background work would otherwise repeat every second.
     pub(super) fn warn_once(&mut self, error: &Error) {
         if !std::mem::replace(&mut self.warned, true) {
             self.warn(error);
         }
     }
 
-    /// Says whether the event was written.
+    /// Prints `event` as JSON or as plain text, and returns whether it was written.
     pub(super) fn event(&mut self, event: &Event) -> bool {
         if self.json && !matches!(event, Event::Progress { .. }) {
             serde_json::to_value(event).is_ok_and(|value| self.value(&value))
@@ -171,7 +172,7 @@ impl Output {
         )
     }
 
-    /// A bar that the next one, or anything else, draws over.
+    /// Draws a progress bar, which the next output overwrites.
     fn progress(&mut self, what: &str, done: usize, total: usize) -> bool {
         if !io::stderr().is_terminal() {
             return true;

@@ -1,4 +1,5 @@
-//! Conversations in the terminal: a single command, or a chat in plain lines.
+//! Runs conversations on the plain command line: a single request, or a line-by-line chat. The full-screen interface is
+//! in `tui`.
 
 use std::io::{self, IsTerminal};
 use std::sync::mpsc::{self, RecvTimeoutError};
@@ -16,6 +17,7 @@ use crate::exit::{Exit, GOODBYES};
 
 const TICK: Duration = Duration::from_secs(1);
 
+/// Starts the owner's conversation for a single command.
 pub(super) fn one_shot(assistant: &Assistant) -> Result<Conversation<'_>> {
     Conversation::start(
         assistant,
@@ -26,13 +28,14 @@ pub(super) fn one_shot(assistant: &Assistant) -> Result<Conversation<'_>> {
     )
 }
 
+/// Whether the router recognises `sentence` without a model.
 pub(super) fn is_phrase(assistant: &Assistant, sentence: &str) -> bool {
     one_shot(assistant)
         .and_then(|conversation| conversation.explain(sentence, None))
         .is_ok_and(|way| way.route.is_some())
 }
 
-/// Whether the subcommand `call` makes sense as it stands.
+/// Whether the engine would accept the subcommand's `call` with these arguments.
 pub(super) fn is_sound(assistant: &Assistant, call: &Call) -> bool {
     one_shot(assistant).is_ok_and(|conversation| conversation.accepts(call))
 }
@@ -46,8 +49,8 @@ fn with_editor(environment: &Environment, assistant: Assistant) -> Assistant {
     assistant.with_editor(Box::new(move |text| editor::edit(&variables, text)))
 }
 
-/// Does one thing. A question is put to the terminal if there is one, and otherwise dropped.
-/// If the database turns out to be damaged before anything is done, it is recovered and the thing is done then.
+/// Handles one request. If the assistant asks a question, it is put to the terminal, or dropped when there is none. If
+/// the database turns out to be damaged before anything is done, it is recovered and the request is retried.
 pub(super) fn once(environment: &Environment, out: &mut Output, first: Input) -> Result<Exit> {
     let assistant = open(environment)?.with_secret_reader(Box::new(input::secret_after));
     out.can_retry = true;
@@ -68,7 +71,7 @@ fn attempt(assistant: &Assistant, out: &mut Output, first: Input) -> Result<Exit
             msg!("store-unsaved", why = cause.message.clone()),
         ));
     }
-    // A subcommand's JSON is one value for a script, which must not swallow the owner's reminders.
+    // A subcommand's JSON output is a single value for a script, so the owner's reminders are not delivered into it.
     let bare_json = out.json && matches!(first, Input::Call(_));
     let front_end = if bare_json { FrontEnd::Script } else { FrontEnd::OneShot };
     let conversation = Conversation::start(
@@ -86,7 +89,7 @@ fn attempt(assistant: &Assistant, out: &mut Output, first: Input) -> Result<Exit
     see_through(&conversation, out, first, bare_json)
 }
 
-/// Carries on the latest conversation: with `words` as one sentence, or else as a chat.
+/// Continues the latest conversation: sends `words` as one sentence, or opens a chat if there are none.
 pub(super) fn resume(environment: &Environment, out: &mut Output, words: &[String]) -> Result<Exit> {
     let assistant = open(environment)?;
     let conversation = Conversation::resume_latest(&assistant)?;
@@ -100,7 +103,8 @@ pub(super) fn resume(environment: &Environment, out: &mut Output, words: &[Strin
     }
 }
 
-/// Piped input is read only for a sentence that a model will get, so a shell loop over phrases keeps its input.
+/// Attaches piped input to `sentence`. The pipe is read only if the sentence will go to a model, so that a shell loop
+/// over locally handled phrases does not lose its input.
 fn with_piped(assistant: &Assistant, conversation: &Conversation, out: &mut Output, sentence: String) -> Result<Input> {
     let needs_model = || {
         conversation
@@ -116,6 +120,7 @@ fn with_piped(assistant: &Assistant, conversation: &Conversation, out: &mut Outp
     })
 }
 
+/// Sends `first`, then answers follow-up questions from the terminal until the request is finished.
 fn see_through(conversation: &Conversation, out: &mut Output, first: Input, bare_json: bool) -> Result<Exit> {
     if let Input::Say(sentence) = &first {
         conversation.follow_language_of(sentence);
@@ -140,7 +145,7 @@ fn see_through(conversation: &Conversation, out: &mut Output, first: Input, bare
     Ok(status.into())
 }
 
-/// One message for each line of standard input. Reminders appear as they come due.
+/// Runs a chat in which each line of standard input is one message. Reminders appear as they come due.
 pub(super) fn chat(environment: &Environment, out: &mut Output) -> Result<Exit> {
     let assistant = open(environment)?;
     let conversation = Conversation::start(
@@ -198,7 +203,7 @@ fn converse(environment: &Environment, out: &mut Output, conversation: &Conversa
 }
 
 fn send(conversation: &Conversation, out: &mut Output, input: Input, bare_json: bool) -> Status {
-    // A subcommand's one value is the result of the last call that it led to.
+    // With `bare_json`, the only value printed is the result of the last tool call.
     let mut last = None;
     let mut emit = |event: Event| {
         out.can_retry &= !matches!(event, Event::Receipt { .. } | Event::Usage { .. } | Event::Text { .. });
@@ -230,7 +235,8 @@ fn send(conversation: &Conversation, out: &mut Output, input: Input, bare_json: 
     status
 }
 
-/// Shows what has come due, and says whether there was anything. A store that is only busy or full is tried later.
+/// Shows the notices that have come due, and returns whether there were any. Only a damaged store is an error; one that
+/// is busy or full gives a warning and is tried again later.
 pub(super) fn deliver(conversation: &Conversation, out: &mut Output) -> Result<bool> {
     let mut any = false;
     let delivered = conversation.deliver(&mut |view| {

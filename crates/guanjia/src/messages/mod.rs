@@ -1,4 +1,4 @@
-//! The front ends' own messages.
+//! The Fluent messages of the front ends in this crate.
 
 use guanjia_messages::{MessageFiles, message_files};
 

@@ -1,4 +1,4 @@
-//! A channel at work: one thread that listens, and one that sends.
+//! Runs one chat channel inside the service, with one thread that listens and one that sends.
 
 use std::sync::Arc;
 
@@ -44,11 +44,13 @@ impl ChannelRunner {
         })
     }
 
+    /// Whether the channel's settings in `config` are still those that it was opened with.
     pub(super) fn suits(&self, config: &Config) -> bool {
         self.settings == settings_of(self.name, config)
     }
 }
 
+/// Builds the callback that stores incoming messages in the inbox. An accepted `/stop` also interrupts its chat.
 fn receiver(name: &'static str, shared: Arc<Shared>) -> Receiver {
     Arc::new(move |messages: Vec<Incoming>| {
         for incoming in messages {

@@ -1,4 +1,4 @@
-//! This computer's own notifications, and its alarm.
+//! Delivers the service's notices as desktop notifications, and plays the alarm sound.
 
 use std::io::Write;
 use std::sync::Arc;
@@ -17,7 +17,8 @@ use super::shared::Shared;
 use super::worker::Worker;
 use crate::chat::{Failure, plain, runs};
 
-/// Far more than a notification shows. A longer text is saved, and the notification starts with its path.
+/// The longest notification text, far more than is displayed. A longer text is saved to a file, and the notification
+/// starts with that file's path.
 const MAX_BODY_CHARS: usize = 4000;
 
 /// Starts the thread that shows notices on the desktop.
@@ -79,7 +80,7 @@ pub(super) fn ring(shared: &Arc<Shared>) -> Worker {
     })
 }
 
-/// Twenty seconds of four beeps and a pause, as a WAV file of 8-bit samples.
+/// Generates a WAV file of 8-bit samples that repeats four beeps and a pause for twenty seconds.
 fn beeps() -> Vec<u8> {
     const RATE: u32 = 8000;
     const SAMPLES: u32 = 20 * RATE;
@@ -92,7 +93,8 @@ fn beeps() -> Vec<u8> {
         }
     };
     let word = u32::to_le_bytes;
-    // The two words of 0x…0001 are pairs of fields: PCM in one channel, and one byte of eight bits a sample.
+    // Two words each pack a pair of 16-bit fields: 0x1_0001 is PCM and one channel, and 0x8_0001 is one byte per frame
+    // and eight bits per sample.
     let header = [
         *b"RIFF",
         word(36 + SAMPLES),

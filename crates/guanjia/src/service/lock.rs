@@ -1,4 +1,5 @@
-//! One service for each home. It is known only by the lock that it holds there, never by its name.
+//! The file lock that allows only one service for each home folder. A running service is identified by this lock, never
+//! by its process name.
 
 use std::fs::{File, OpenOptions};
 use std::time::{Duration, Instant};
@@ -8,11 +9,11 @@ use guanjia_platform::{files, process};
 use guanjia_store::{Home, home};
 
 const POLL: Duration = Duration::from_millis(20);
-/// Others hold the lock for an instant, to see whether it is held.
+/// How long to keep trying for the lock. Other processes hold it for an instant to test whether a service is running.
 const ACQUIRING: Duration = Duration::from_secs(1);
 const STOPPING: Duration = Duration::from_secs(30);
 
-/// Whether `is_so` comes to be within `limit`.
+/// Polls `is_so` until it is true or `limit` has passed, and returns whether it became true.
 pub(crate) fn within(limit: Duration, is_so: impl Fn() -> bool) -> bool {
     let started = Instant::now();
     while !is_so() {
@@ -39,14 +40,15 @@ pub(super) fn acquire(home: &Home) -> Result<File> {
             msg!("service-already", pid = i64::from(holder(home).unwrap_or_default())),
         ));
     }
-    // Writing over the last id needs no new room.
+    // Overwriting the previous process id in place needs no free disk space.
     let line = format!("{}\n", std::process::id());
     let length = files::overwrite_start(&lock, line.as_bytes()).map_or(0, |()| line.len());
     let _ = lock.set_len(length as u64);
     Ok(lock)
 }
 
-/// The process id of this home's service. On a read-only disk the file still has an earlier service's.
+/// Returns the process id of this home's running service. Returns `None` on a read-only disk, where the file still
+/// holds an earlier service's id.
 pub(crate) fn holder(home: &Home) -> Option<i32> {
     if !files::is_writable(&home.service_lock()) || !home.service_is_running() {
         return None;
@@ -54,7 +56,7 @@ pub(crate) fn holder(home: &Home) -> Option<i32> {
     std::fs::read_to_string(home.service_lock()).ok()?.trim().parse().ok()
 }
 
-/// Has this home's service stop, waits for that, and says whether there was one.
+/// Tells this home's service to stop and waits until it has. Returns whether one was running.
 pub(crate) fn stop(home: &Home) -> Result<bool> {
     let Some(pid) = holder(home) else {
         let unknown = Error::new(ErrorKind::Service, msg!("service-pid-unknown"));

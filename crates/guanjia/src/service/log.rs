@@ -1,4 +1,4 @@
-//! The service's log: what started, failed and recovered. No message's text or key is ever in it.
+//! The service's rotating log of what started, failed and recovered. It never contains a message's text or a secret.
 
 use std::fs::{self, OpenOptions};
 use std::io::{self, Write};
@@ -16,7 +16,7 @@ impl Log {
         Self(home.service_log())
     }
 
-    /// Also writes to standard error. A log that cannot be written is no reason to stop.
+    /// Appends a line to the log and to standard error. Write errors are ignored, so that they do not stop the service.
     pub(super) fn write(&self, now: &jiff::ZonedDateTime, words: &str) {
         let line = format!("{} {words}\n", rfc3339(now));
         let _ = io::stderr().write_all(line.as_bytes());

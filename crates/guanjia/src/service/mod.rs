@@ -1,5 +1,6 @@
-//! `guanjia serve`. This thread keeps time: each second it runs the plugins' ticks, routes notices, and starts whatever
-//! else is needed. Anything that can be slow or can fail for long has a thread of its own.
+//! The background service that `guanjia serve` runs. Each second its main thread runs the plugins' ticks, routes
+//! notices and starts any workers that are needed. Anything that can be slow, or can keep failing, has a thread of its
+//! own.
 
 mod channel_runner;
 mod desktop;
@@ -34,11 +35,11 @@ use crate::environment::Environment;
 
 /// How many guests and groups are answered at once. The owner never waits for them.
 const MAX_GUESTS_AT_ONCE: usize = 4;
-/// A clock that goes back by more than this has been set, not just corrected.
+/// A clock that goes back by more than this has been reset, not just corrected, and the plugins reschedule.
 const SET_BACK_SECONDS: i64 = 60;
 const DISK_CHECK_SECONDS: i64 = 3;
 
-/// Serves until a signal says to stop.
+/// Runs the service until a signal stops it.
 pub(crate) fn run(environment: &Environment) -> Result<()> {
     let home = environment.home.clone()?;
     let _lock = lock::acquire(&home)?;
@@ -48,7 +49,8 @@ pub(crate) fn run(environment: &Environment) -> Result<()> {
         drop(stopper.send(ServiceEvent::Stop))
     })
     .map_err(|error| Error::io("signals".as_ref(), &error))?;
-    // Wrong settings must not keep reminders from arriving, so it starts on the defaults and then reads them.
+    // Bad settings must not keep reminders from arriving, so the service starts on the defaults and loads the settings
+    // afterwards.
     let parts = environment.parts_with(Config::defaults(&environment.registry.settings()))?;
     let mut earlier: Option<Store> = None;
     loop {
@@ -64,9 +66,11 @@ pub(crate) fn run(environment: &Environment) -> Result<()> {
     }
 }
 
+/// Why the service's main loop ended.
 enum End {
     Stopped,
-    /// The database has been recovered, or its disk has filled up or been freed. This is what was in use.
+    /// The database must be reopened, because it was recovered or its disk filled up or was freed. Holds the store that
+    /// was in use.
     Reopen(Box<Store>),
 }
 
@@ -77,10 +81,10 @@ struct Service<'a> {
     lang: Lang,
     log: Log,
     report: ServiceReport,
-    /// When the two files of settings last changed; `None` until they have been read.
+    /// The modification times of the config and secrets files, or `None` until they have been read.
     settings_stamp: Option<[Option<SystemTime>; 2]>,
     last_tick: Option<i64>,
-    /// Whether a write has failed since the disk was last looked at.
+    /// Whether a write has failed since the disk was last checked.
     has_write_failed: bool,
     backoff: Backoff,
     talks: HashMap<Address, Worker>,
@@ -128,7 +132,7 @@ impl<'a> Service<'a> {
             self.tick();
             let moved = self.move_messages(&desktop);
             self.record("outbox", moved.err());
-            // Only a second is ever waited for, so time spent asleep is noticed as soon as the computer wakes.
+            // The wait is at most a second, so time spent asleep is noticed as soon as the computer wakes.
             let first = events.recv_timeout(self.assistant.clock.until_next_second()).ok();
             for signal in first.into_iter().chain(events.try_iter()) {
                 match signal {
@@ -145,7 +149,7 @@ impl<'a> Service<'a> {
         }
     }
 
-    /// Looks at the disk every few seconds, and at once after a failed write.
+    /// Whether the database must be reopened. The disk is checked every few seconds, and at once after a failed write.
     fn should_reopen(&mut self) -> bool {
         let has_failed = std::mem::take(&mut self.has_write_failed);
         let now = self.assistant.clock.now().timestamp().as_second();
@@ -188,7 +192,7 @@ impl<'a> Service<'a> {
         self.lang = self.assistant.owners_lang();
         let has_jumped = self.follow_zone() || last.is_none_or(|last| last - now > SET_BACK_SECONDS);
         for plugin in self.environment.registry.plugins() {
-            // One that has failed starts afresh.
+            // A plugin that failed is skipped until its backoff ends, and then reschedules before it ticks.
             let Some(is_retry) = self.backoff.is_due(plugin.name()) else {
                 continue;
             };
@@ -206,7 +210,7 @@ impl<'a> Service<'a> {
         }
     }
 
-    /// Takes in the system's zone, and says whether it has changed.
+    /// Adopts the system's time zone, and returns whether it has changed.
     fn follow_zone(&mut self) -> bool {
         let Ok(system) = self.environment.clock() else {
             return false;
@@ -218,7 +222,7 @@ impl<'a> Service<'a> {
         has_changed
     }
 
-    /// Takes in the settings if they have changed, and restarts each channel whose own have.
+    /// Reloads the settings if their files have changed, and restarts each channel whose settings differ.
     fn follow_settings(&mut self) {
         let home = &self.shared.link.home;
         let stamp = [home.config_file(), home.secrets_file()]
@@ -235,7 +239,7 @@ impl<'a> Service<'a> {
         let Ok(config) = loaded else { return };
         self.renew(config.clone(), self.assistant.clock.clone());
         for name in CHANNELS {
-            // A channel goes on as it was while one of its settings is wrong.
+            // A channel keeps running on its old settings while one of the new ones is invalid.
             if config.require(name).is_ok()
                 && !self
                     .channel_runners
@@ -257,7 +261,7 @@ impl<'a> Service<'a> {
         self.assistant.renew(config, clock);
     }
 
-    /// Routes the notices, wakes the couriers, and has each chat with a message waiting answered.
+    /// Routes the notices, wakes the senders, and starts a worker to answer each chat that has a message waiting.
     fn move_messages(&mut self, desktop: &Worker) -> Result<()> {
         if self.attempt(dispatch::run)? {
             self.alarm = Some(desktop::ring(&self.shared));
@@ -295,7 +299,8 @@ impl<'a> Service<'a> {
         self.record("outbox", queued.err());
     }
 
-    /// Notes how `part` is doing, in the log and the report, if that has changed. Of the sound, only channels are listed.
+    /// Records a change in the health of `part` in the log and the status report. The report lists every failing part,
+    /// but of the working parts only the channels.
     fn record(&mut self, part: &str, error: Option<Error>) {
         self.has_write_failed |= error.as_ref().is_some_and(|error| error.kind == ErrorKind::Unwritable);
         let problem = error.map(|error| self.assistant.catalog.explain(&error.message, self.lang));
@@ -314,7 +319,8 @@ impl<'a> Service<'a> {
         self.publish();
     }
 
-    /// On a full disk this fails, and `service status` learns of that trouble from the marker or by itself.
+    /// Writes the status report that `service status` reads. On a full disk this fails, and that command learns of the
+    /// trouble from the marker file or from its own check.
     fn publish(&self) {
         let report = serde_json::to_string(&self.report).unwrap_or_default();
         let _ = home::replace_file(&self.shared.link.home.service_report_file(), &report);

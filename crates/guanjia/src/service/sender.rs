@@ -1,4 +1,5 @@
-//! Sending one channel's letters in turn. Each part is recorded as it goes, so a retry or a restart sends only the rest.
+//! The thread that sends one channel's outgoing messages in order. Progress is recorded as the chunks go out, so a
+//! retry or a restart sends only the rest.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -11,11 +12,12 @@ use super::shared::{ServiceEvent, Shared};
 use super::worker::{Worker, rest};
 use crate::chat::{Channel, Failure, chunks};
 
-/// A rate limit is waited out if it is no longer than this, so many times in a row. Beyond that it is a failure.
+/// The longest rate limit that is waited out, at most `MAX_WAITS` times in a row. Beyond that the send has failed.
 const MAX_WAIT: Duration = Duration::from_secs(60);
 const MAX_WAITS: u32 = 5;
 
-/// Hands `send` each letter for the channel `name`, and sleeps until woken when there is none.
+/// Starts a worker that passes each waiting message of the channel `name` to `send`. When there is none, it sleeps
+/// until woken.
 pub(super) fn spawn(
     shared: &Arc<Shared>,
     name: &'static str,

@@ -1,4 +1,4 @@
-//! What the service's threads share, and what they tell the one that keeps time.
+//! The state that the service's threads share, and the events that they send to its main thread.
 
 use std::path::PathBuf;
 use std::rc::Rc;
@@ -16,9 +16,10 @@ use crate::chat::{ChannelContext, locked};
 
 pub(super) enum ServiceEvent {
     Stop,
-    /// The part of this name has failed, or works. Like any signal, it has the messages moved at once.
+    /// The named part has failed with this error, or works. Like any event, this wakes the main loop, which then routes
+    /// waiting messages at once.
     Health(String, Option<Error>),
-    /// The owner should know this.
+    /// A message to send to the owner as a notice.
     Tell(Msg),
     /// Whatever is being done for this chat should stop.
     Interrupt(Address),
@@ -76,7 +77,7 @@ impl Shared {
         *locked(&self.settings) = Arc::new((config.clone(), clock.clone()));
     }
 
-    /// An assistant for the calling thread, with the settings as they are now.
+    /// Creates an assistant for the calling thread, with the current settings.
     pub(super) fn assistant(&self) -> Result<Assistant> {
         let (config, clock) = (*self.settings()).clone();
         let home = self.link.home.clone();
@@ -96,7 +97,7 @@ impl Shared {
         Ok(Assistant::over(parts, store).sharing(self.kept.clone()))
     }
 
-    /// Nobody hears it once the service is stopping.
+    /// Sends an event to the main thread. It is dropped if the service is stopping.
     pub(super) fn signal(&self, signal: ServiceEvent) {
         let _ = self.signals.send(signal);
     }

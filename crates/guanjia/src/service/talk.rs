@@ -1,4 +1,5 @@
-//! Answering one chat's messages, in order: each becomes an input, and the events that follow become one letter.
+//! Answers a chat's incoming messages in order. Each becomes an input to the engine, and the resulting events are
+//! collected into one outgoing message.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -20,13 +21,14 @@ use crate::chat::Channel;
 
 pub(super) const STOP: &str = "/stop";
 
-/// A reply that takes less than this shows no typing.
+/// The delay before the typing indicator appears, so that a quick reply shows none.
 const TYPING_AFTER: Duration = Duration::from_millis(300);
 const TYPING_EVERY: Duration = Duration::from_secs(4);
 const RETRY_AFTER: Duration = Duration::from_secs(5);
-/// A message that is older than this when it arrives is said to be so.
+/// If a message is older than this when it is handled, the reply says that it was delayed.
 const DELAYED_SECONDS: i64 = 600;
 
+/// Starts a worker that answers the next waiting message of `chat`.
 pub(super) fn answer(shared: &Arc<Shared>, channel: Arc<dyn Channel>, chat: Address) -> Worker {
     let shared = shared.clone();
     Worker::spawn(move |cancel| {
@@ -56,6 +58,7 @@ fn typing(channel: Arc<dyn Channel>, chat: String) -> Worker {
     })
 }
 
+/// The handling of one incoming message, with the events that it has produced so far.
 struct Turn<'a> {
     assistant: &'a Assistant,
     received: &'a Received,
@@ -80,7 +83,7 @@ impl<'a> Turn<'a> {
                 party.clone(),
                 matches!(content, Content::Text(text) if text == "/new"),
             )?,
-            // Only the program's own call is made in it.
+            // The sender's words never enter this conversation. It is used only for the program's own pairing call.
             Standing::Pairs | Standing::OverLimit => Conversation::start(
                 assistant,
                 Participant {
@@ -166,9 +169,10 @@ impl<'a> Turn<'a> {
         self.letter()
     }
 
+    /// Converts a message's content to an input and sends that to the conversation.
     fn hear(&mut self, content: &Content) -> Result<()> {
         if self.received.is_early && !matches!(content, Content::Press(_)) {
-            // It was written before any open question was seen, so it is no answer to one.
+            // The message was written before its sender saw any open question, so it must not count as the answer.
             let before = self.events.len();
             self.send(Input::Unreadable);
             if matches!(content, Content::Text(text) if is_yes(text)) && self.events.len() > before + 1 {
@@ -226,6 +230,7 @@ impl<'a> Turn<'a> {
         Ok(())
     }
 
+    /// Builds the reply from the collected events.
     fn letter(mut self) -> Result<OutgoingMessage> {
         let mut letter = OutgoingMessage::default();
         for event in std::mem::take(&mut self.events) {
@@ -261,7 +266,8 @@ impl<'a> Turn<'a> {
                     ..
                 } => View::of(self.say(msg!("chat-cut-short"))),
                 Event::Error { message, hint, .. } if self.is_owners() => View::of(message).notes(hint),
-                // Other failures name the owner's files, servers and settings.
+                // Guests see only these kinds of error, because others can name the owner's files, servers and
+                // settings.
                 Event::Error {
                     kind: ErrorKind::Invalid | ErrorKind::Incomplete | ErrorKind::NotFound | ErrorKind::NoModel,
                     message,
@@ -275,7 +281,7 @@ impl<'a> Turn<'a> {
         Ok(letter)
     }
 
-    /// `view`, with a word in place of each file that the channel cannot carry.
+    /// Replaces each file in `view` that is too large for the channel with a note.
     fn sendable(&self, view: View) -> View {
         let is_too_large =
             |path: &str| std::fs::metadata(path).is_ok_and(|file| file.len() >= self.channel.max_file_bytes());

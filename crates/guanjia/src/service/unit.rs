@@ -12,7 +12,7 @@ use guanjia_store::{Home, home};
 use super::lock;
 use crate::environment::Environment;
 
-/// What the service is given of the environment that installed it. None of it is secret.
+/// The environment variables that are copied into the unit when it is installed. None is secret.
 const PASSED_VARIABLES: [&str; 9] = [
     "PATH",
     "TZ",
@@ -78,12 +78,12 @@ impl Unit {
         })
     }
 
-    /// Where its definition is, once it is installed.
+    /// The path of the unit's definition, which exists once it is installed.
     pub(crate) fn file(&self) -> &Path {
         &self.autostart.file
     }
 
-    /// Installs it and starts the service afresh. If the system refuses, nothing is left behind.
+    /// Installs the unit and restarts the service. If the service manager refuses, the unit is removed again.
     pub(crate) fn install(&self) -> Result<()> {
         let manager = self.autostart.manager;
         let refused = |why| Error::new(ErrorKind::Service, msg!("service-refused", why = why));
@@ -108,7 +108,7 @@ impl Unit {
     pub(crate) fn remove(&self) -> Result<bool> {
         let was_installed = self.file().exists();
         if was_installed {
-            // This fails for a unit that is not loaded, which is just as good.
+            // This fails if the unit is not loaded, in which case there is nothing to disable.
             let _ = self.system.run(self.autostart.manager, &self.autostart.disable);
             std::fs::remove_file(self.file()).map_err(|error| Error::io(self.file(), &error))?;
         }

@@ -1,4 +1,4 @@
-//! Threads that stop when they are dropped, and backing off from what fails.
+//! The service's worker threads, which stop when dropped, and exponential backoff for work that fails.
 
 use std::collections::HashMap;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -15,9 +15,10 @@ use super::shared::Shared;
 use crate::chat::Failure;
 
 const LONGEST_WAIT: Duration = Duration::from_secs(60);
-/// For a failure that only a person can mend. Changing the settings cuts it short.
+/// The wait after a failure that only a person can fix. Changing a channel's settings restarts it sooner.
 const LASTING_WAIT: Duration = Duration::from_secs(900);
 
+/// A thread that is cancelled and joined when this handle is dropped.
 pub(super) struct Worker {
     cancel: Cancel,
     thread: Option<JoinHandle<()>>,
@@ -33,7 +34,8 @@ impl Worker {
         }
     }
 
-    /// Keeps `work` running, and reports each failure or panic as that of `part`.
+    /// Runs `work` on a new thread and restarts it with backoff when it fails or panics, unless the failure is a
+    /// rejection. Each failure is reported under the name `part`.
     pub(super) fn supervised(
         shared: &Arc<Shared>,
         part: String,
@@ -93,7 +95,7 @@ pub(super) fn contained<E: From<Error>>(work: impl FnOnce() -> Result<(), E>) ->
         .unwrap_or_else(|_| Err(Error::new(ErrorKind::Service, msg!("background-crashed")).into()))
 }
 
-/// Waits on a worker's thread for `length`, and says whether the work is to go on.
+/// Sleeps for `length`, or until the worker is cancelled. Returns `false` if it was cancelled.
 pub(super) fn rest(length: Duration, cancel: &Cancel) -> bool {
     let started = Instant::now();
     while let Some(left) = length.checked_sub(started.elapsed()).filter(|_| !cancel.is_cancelled()) {
@@ -106,12 +108,12 @@ fn wait_after(failures: u32) -> Duration {
     Duration::from_secs(1 << failures.saturating_sub(1).min(10)).min(LONGEST_WAIT)
 }
 
-/// For each plugin that is failing, how often it has and when it last did.
+/// The number of consecutive failures of each failing plugin, and the time of the latest.
 #[derive(Default)]
 pub(super) struct Backoff(HashMap<&'static str, (u32, Instant)>);
 
 impl Backoff {
-    /// Whether it is a retry, if it is time to run at all.
+    /// Returns `None` while `plugin` is backing off, and otherwise whether this run is a retry after a failure.
     pub(super) fn is_due(&self, plugin: &str) -> Option<bool> {
         self.0.get(plugin).map_or(Some(false), |(failures, at)| {
             (at.elapsed() >= wait_after(*failures)).then_some(true)
@@ -126,7 +128,7 @@ impl Backoff {
     }
 }
 
-/// Does the slow work: housekeeping, and the plugins' own, such as jobs.
+/// Starts the worker for slow work: maintenance, and the plugins' background work such as jobs.
 pub(super) fn plugins(shared: &Arc<Shared>) -> Worker {
     const PART: &str = "work";
     const MAINTENANCE: &str = "maintenance";

@@ -1,4 +1,4 @@
-//! All that is on screen, and how the engine's updates change it.
+//! The state of the terminal interface, and how updates from the engine thread change it. `draw` renders this state.
 
 use std::path::PathBuf;
 use std::sync::mpsc::Sender;
@@ -15,7 +15,7 @@ use super::log::Log;
 use super::render::Entry;
 use super::{Footer, Job, Menu, Task, Update};
 
-/// What the screen starts from.
+/// The initial state of the interface.
 pub(super) struct Start {
     pub(super) lang: Lang,
     pub(super) has_colour: bool,
@@ -25,7 +25,7 @@ pub(super) struct Start {
     pub(super) workspace: PathBuf,
 }
 
-/// What is offered just above the input.
+/// The list shown just above the input.
 pub(super) enum Panel {
     /// The calls of the open question, each with whether it is ticked.
     Question {
@@ -43,16 +43,17 @@ pub(super) struct App {
     pub(super) home: Option<PathBuf>,
     pub(super) log: Log,
     pub(super) editor: Editor,
-    /// What was being typed when a question came. It was not meant as the answer, so it waits until there is one.
+    /// The draft that was being typed when a question arrived. It was not meant as the answer, so it is restored once
+    /// the question has been answered.
     set_aside: String,
     pub(super) history: History,
-    /// With the row that is picked.
+    /// The open panel and the index of its selected row.
     pub(super) panel: Option<(Panel, usize)>,
     pub(super) steps: Vec<(Progress, String)>,
     pub(super) footer: Footer,
-    /// The job in hand, and when it began.
+    /// The running job's cancel token and start time.
     pub(super) work: Option<(Cancel, Instant)>,
-    /// A remark that the next key clears.
+    /// A short message shown under the log until the next key press.
     pub(super) notice: Option<Msg>,
 }
 
@@ -88,7 +89,7 @@ impl App {
         self.catalog.say(message, self.footer.lang)
     }
 
-    /// Shows `said` as the owner's, and sets the engine to work.
+    /// Adds `said` to the log as the owner's message, and sends `task` to the engine thread.
     pub(super) fn begin(&mut self, said: String, task: Task) {
         let cancel = Cancel::new();
         self.log.push(Entry::Said(said));
@@ -104,7 +105,7 @@ impl App {
             .map(|()| (cancel, Instant::now()));
     }
 
-    /// Takes in `update`, and hands back anything that is for the terminal itself.
+    /// Applies `update`. Returns an update if it needs the terminal itself, as ringing the bell or quitting does.
     pub(super) fn update(&mut self, update: Update) -> Option<Update> {
         match update {
             Update::Terminal(event) => return self.react(event),

@@ -1,4 +1,5 @@
-//! One frame: the log, then the steps, the panel, the input and the status line.
+//! Draws one frame of the terminal interface. From the top: the log, the steps, the panel, the input and the status
+//! line.
 
 use guanjia_messages::text::clip;
 use guanjia_messages::{Msg, Progress, msg, msg_id};
@@ -75,7 +76,7 @@ fn put(frame: &mut Frame, area: Rect, lines: &[Line]) {
     }
 }
 
-/// The first of the `room` rows to show out of `count`, so that the row `picked` is among them.
+/// Returns the first row to show when only `room` of `count` rows fit, so that the row `picked` is visible.
 fn first_in_view(picked: usize, count: usize, room: usize) -> usize {
     picked.saturating_sub(room / 2).min(count.saturating_sub(room))
 }
@@ -141,7 +142,7 @@ fn panel(app: &App, width: usize, room: usize) -> Vec<Line<'static>> {
     lines.chain(render::paragraph(&hint, DIM, width)).collect()
 }
 
-/// The line under the log, which carries whatever most needs saying.
+/// Draws the line under the log. It shows a notice, or else the spinner, or else a hint that there is more below.
 fn rule(app: &App, width: usize) -> Line<'static> {
     let working = app.work.as_ref().map(|(_, since)| {
         let spinner = SPINNER[(since.elapsed().as_millis() / 120) as usize % SPINNER.len()];

@@ -1,4 +1,5 @@
-//! The thread that holds the assistant: it does the screen's jobs, and delivers reminders between them.
+//! The terminal interface's engine thread. It owns the assistant, runs the jobs that the screen thread sends, and
+//! delivers reminders between them.
 
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::time::Duration;
@@ -14,11 +15,11 @@ use crate::environment::Environment;
 
 const TICK: Duration = Duration::from_secs(1);
 
-/// Why a conversation is put down.
+/// Why the engine thread stops serving the current conversation.
 pub(super) enum Switch {
-    /// To this stored one, or to a new one.
+    /// Switch to the stored conversation with this id, or to a new one if `None`.
     Conversation(Option<i64>),
-    /// To carry it on with an assistant that has another model.
+    /// Continue the same conversation with this assistant, which has another model.
     Assistant(Box<Assistant>),
     Leave,
 }
@@ -76,6 +77,7 @@ pub(super) fn run(
     }
 }
 
+/// Builds the callback that opens the owner's editor, borrowing the terminal from the screen thread.
 fn editor(environment: &Environment, updates: &Sender<Update>) -> PromptFn {
     let variables = environment.variables.clone();
     let updates = updates.clone();
@@ -156,7 +158,7 @@ impl Engine<'_> {
         });
     }
 
-    /// Says whether the screen is still there to take it.
+    /// Sends `update` to the screen thread. Returns `false` if that thread has ended.
     pub(super) fn update(&self, update: Update) -> bool {
         self.updates.send(update).is_ok()
     }

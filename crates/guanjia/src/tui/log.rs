@@ -10,9 +10,10 @@ use serde_json::Value;
 
 use super::render::Entry;
 
-/// An entry, and a line within it.
+/// A position in the log: an entry's index, and a line within that entry.
 type Place = (usize, usize);
 
+/// An entry, whether it is expanded, and its cached layout.
 struct Slot {
     entry: Entry,
     is_open: bool,
@@ -23,7 +24,7 @@ struct Slot {
 pub(super) struct Log {
     workspace: PathBuf,
     slots: Vec<Slot>,
-    /// What is on the top row; `None` keeps the end in view.
+    /// The position shown on the top row. `None` keeps the end in view.
     top: Option<Place>,
     opens_tools: bool,
     width: usize,
@@ -77,7 +78,7 @@ impl Log {
         }
     }
 
-    /// Takes away the running call, for when it is shown in a better way.
+    /// Removes the running tool call's entry, when a question or a list of steps is shown in its place.
     pub(super) fn drop_tool(&mut self) {
         self.running().map(|at| self.slots.remove(at));
     }
@@ -90,7 +91,7 @@ impl Log {
         latest.filter(|at| matches!(self.slots[*at].entry, Entry::Tool { result: None, .. }))
     }
 
-    /// Opens or closes every call.
+    /// Expands or collapses every tool call.
     pub(super) fn toggle_tools(&mut self) {
         self.opens_tools = !self.opens_tools;
         for slot in &mut self.slots {
@@ -98,13 +99,14 @@ impl Log {
         }
     }
 
-    /// Opens or closes the call on a row of the screen.
+    /// Expands or collapses the tool call on this row of the screen.
     pub(super) fn toggle_row(&mut self, row: usize) {
         if let Some(slot) = self.rows.get(row).and_then(|index| self.slots.get_mut(*index)) {
             (slot.is_open, slot.lines) = (!slot.is_open, None);
         }
     }
 
+    /// Scrolls to the end and keeps it in view.
     pub(super) fn follow(&mut self) {
         self.top = None;
     }
@@ -113,7 +115,7 @@ impl Log {
         self.top = Some((0, 0));
     }
 
-    /// For a question: if it is taller than the screen, it is read from its start.
+    /// Scrolls to the start of the last entry, so that a question taller than the screen is read from its beginning.
     pub(super) fn show_start_of_last(&mut self) {
         self.top = Some((self.slots.len().saturating_sub(1), 0));
     }
@@ -142,7 +144,7 @@ impl Log {
         self.top = Some((index, line));
     }
 
-    /// The lines in view on a screen of this size.
+    /// Returns the lines that are visible in an area of this size.
     pub(super) fn view(&mut self, width: usize, height: usize) -> Vec<Line<'static>> {
         self.height = height;
         if std::mem::replace(&mut self.width, width) != width {
@@ -172,11 +174,12 @@ impl Log {
         shown
     }
 
-    /// The top row when the end is in view.
+    /// Returns the position on the top row when the end of the log is in view.
     fn last_top(&mut self) -> Place {
         self.before((self.slots.len(), 0), self.height)
     }
 
+    /// Returns the position `rows` lines above the given one.
     fn before(&mut self, (mut index, mut line): Place, rows: usize) -> Place {
         while line < rows && index > 0 {
             index -= 1;

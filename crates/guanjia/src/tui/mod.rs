@@ -20,33 +20,33 @@ use guanjia_when::Lang;
 use crate::environment::Environment;
 use crate::exit::Exit;
 
-/// What the screen asks of the engine, with the token that Esc cancels.
+/// A task that the screen thread sends to the engine thread, with the token that Esc cancels.
 struct Job(Task, Cancel);
 
 enum Task {
     Send(Input),
-    /// A line that starts with `/`, without that.
+    /// A slash command, without its leading `/`.
     Slash(String),
 }
 
-/// What the screen reacts to.
+/// A message to the screen thread, from the engine thread, the keyboard or a signal.
 enum Update {
     Terminal(ratatui::crossterm::event::Event),
     Event(Event),
     /// A reminder has come due.
     Ring,
-    /// Another conversation is now in hand.
+    /// A conversation has been opened, and this is its history.
     Opened(Vec<Past>),
     Menu(Menu),
     /// The engine has finished a job.
     Ready(Footer),
-    /// Give the terminal back, run this, and take it again.
+    /// Release the terminal, run this function (such as an editor), and take the terminal again.
     Lend(Box<dyn FnOnce() + Send>),
     Suspend,
     Quit(Exit),
 }
 
-/// Things to pick from: each label, and the slash command that it stands for.
+/// A list to pick from. Each item is a label and the slash command that picking it runs.
 struct Menu {
     title: String,
     items: Vec<(String, String)>,
@@ -65,9 +65,9 @@ pub(crate) fn is_possible(environment: &Environment) -> bool {
     io::stdin().is_terminal() && io::stdout().is_terminal() && environment.variable("TERM") != Some("dumb")
 }
 
-/// Runs the interface until the owner leaves, on their latest conversation if it `resumes`.
+/// Runs the interface until the owner leaves. If `resumes` is set, it continues their latest conversation.
 pub(crate) fn open(environment: &Environment, resumes: bool) -> Result<Exit> {
-    // Whatever can fail at the start does so before the screen is taken.
+    // Everything that can fail at start-up runs before the terminal is taken over.
     let assistant = environment.open()?;
     let conversation = resumes
         .then(|| guanjia_engine::Conversation::resume_latest(&assistant)?.id())

@@ -1,4 +1,4 @@
-//! The thread that holds the terminal, and gives it back however things end.
+//! The screen thread. It owns the terminal, draws frames and reads keys, and restores the terminal however it ends.
 
 use std::io::{self, Write};
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -14,17 +14,17 @@ use super::app::App;
 use super::{Update, draw};
 use crate::exit::Exit;
 
-/// The alternate screen, bracketed paste, and clicks and the wheel. Extended keyboard protocols stay off: with them
-/// some input methods deliver their text twice.
+/// Turns on the alternate screen, bracketed paste, and mouse clicks and the wheel. Extended keyboard protocols stay
+/// off, because with them some input methods deliver their text twice.
 const TAKE: &str = "\x1b[?1049h\x1b[?2004h\x1b[?1000h\x1b[?1006h";
 const GIVE_BACK: &str = "\x1b[?1006l\x1b[?1000l\x1b[?2004l\x1b[0m\x1b[?1049l\x1b[?25h";
 const SPINNER_FRAME: Duration = Duration::from_millis(120);
-/// The longest that the keyboard is held at a time.
+/// The longest that the key reader holds the keyboard lock at a time.
 const KEY_WAIT: Duration = Duration::from_millis(250);
 /// A flood of updates is drawn in batches of this many.
 const UPDATES_A_FRAME: usize = 2000;
 
-/// The terminal, for as long as it is ours.
+/// A guard that keeps the terminal in raw mode on the alternate screen, and restores it when dropped.
 struct Taken;
 
 impl Taken {
@@ -71,10 +71,11 @@ pub(super) fn run(mut app: App, sender: Sender<Update>, updates: &Receiver<Updat
     ended
 }
 
-/// Shows `app` until an update needs the terminal given back, and returns that.
+/// Draws `app` until an update requires the terminal to be released, and returns that update.
 fn show(app: &mut App, updates: &Receiver<Update>) -> io::Result<Update> {
     let _taken = Taken::new()?;
-    // Its `Drop` would report a terminal that has hung up, to that terminal, and panic. `Taken` does its work.
+    // If the terminal has hung up, ratatui's `Drop` prints an error to it and panics. `Taken` restores the terminal
+    // instead.
     let mut screen = std::mem::ManuallyDrop::new(ratatui::Terminal::new(CrosstermBackend::new(io::BufWriter::new(
         io::stdout(),
     )))?);
@@ -103,7 +104,7 @@ fn listen(sender: Sender<Update>, is_lent: Arc<AtomicBool>) -> io::Result<Arc<Mu
         &[Signal::Interrupt, Signal::Terminate, Signal::Quit, Signal::Suspend],
         move |signal| {
             let update = match signal {
-                // Ctrl-C in an editor is the editor's.
+                // While an external editor is open, Ctrl-C is meant for the editor.
                 Signal::Interrupt if is_in_editor.load(Ordering::SeqCst) => return,
                 Signal::Suspend => Update::Suspend,
                 _ => Update::Quit(Exit::Interrupted),

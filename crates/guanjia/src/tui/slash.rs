@@ -11,14 +11,14 @@ use super::{Menu, Update};
 use crate::exit::Exit;
 use crate::subcommands;
 
-/// Those that are offered and explained, each by the message `slash-NAME`.
+/// The commands that completion and `/help` list. Each is described by the message `slash-NAME`.
 pub(super) const COMMANDS: [&str; 8] = ["help", "new", "resume", "model", "undo", "redo", "compact", "quit"];
 const KEYS: [&str; 8] = [
     "send", "newline", "history", "path", "stop", "scroll", "expand", "leave",
 ];
 const MAX_LISTED: u32 = 50;
 
-/// What follows the slash, if `line` is a command rather than a sentence that starts with a path.
+/// Returns the text after the slash, if `line` is a command and not a sentence that starts with a path.
 pub(super) fn command_in(line: &str) -> Option<&str> {
     let rest = line.strip_prefix(['/', '／'])?;
     let word = rest.split(char::is_whitespace).next()?;
@@ -28,7 +28,7 @@ pub(super) fn command_in(line: &str) -> Option<&str> {
 
 impl Engine<'_> {
     pub(super) fn slash(&self, line: &str, cancel: &Cancel) -> Result<Option<Switch>> {
-        // Like any other message that is not a yes, it voids an open question.
+        // A slash command cancels an open question, like any other message that is not a yes.
         self.send(Input::Unreadable, cancel);
         let words: Vec<&str> = line.split_whitespace().collect();
         match words.as_slice() {
@@ -124,7 +124,7 @@ impl Engine<'_> {
         }
     }
 
-    /// The assistant as it would be had `GUANJIA_MODEL` been `name`.
+    /// Opens an assistant that uses the model `name`, as if `GUANJIA_MODEL` had been set to it.
     fn with_model(&self, name: &str) -> Result<Assistant> {
         let wrong = || {
             Error::invalid(msg!(

@@ -1,4 +1,5 @@
-//! The messages of one language. A command says a handful of the thousand, so each is parsed when it is first said.
+//! The Fluent messages of one language, for the catalog. A command uses only a few of the many messages, so each is
+//! parsed on first use.
 
 use std::cell::RefCell;
 
@@ -20,7 +21,7 @@ impl Book {
         }
     }
 
-    /// Whether there is such a message. It is then ready to be formatted.
+    /// Returns whether the message `id` exists, parsing it on first use so that it can be formatted.
     pub(super) fn has(&self, id: &str) -> bool {
         if self.parsed.borrow().has_message(id) {
             return true;
@@ -36,7 +37,7 @@ impl Book {
             .borrow_mut()
             .add_resource(resource.unwrap_or_else(|(part, _)| part))
             .is_ok();
-        // It may quote others, as `{ their-id }`.
+        // A message may refer to others as `{ their-id }`, and those must be parsed too.
         let quoted = source
             .split("{ ")
             .skip(1)
@@ -58,7 +59,7 @@ impl Book {
     }
 }
 
-/// Cuts a Fluent file before each line that starts with a letter.
+/// Splits a Fluent file into messages, cutting before each line that starts with a letter.
 fn messages_in(file: &'static str) -> impl Iterator<Item = &'static str> {
     let starts_message = |at: &usize| file.as_bytes().get(*at).is_none_or(u8::is_ascii_alphabetic);
     let ends = file

@@ -1,4 +1,4 @@
-//! Putting messages into a language, from the Fluent files that are compiled in.
+//! Formats a [`Msg`] in the owner's language, using the Fluent files that are compiled into the program.
 
 mod book;
 
@@ -28,7 +28,7 @@ pub struct Catalog {
 }
 
 impl Catalog {
-    /// Core's messages and `others`.
+    /// Builds a catalog of this crate's shared messages and `others`.
     pub fn new(others: impl IntoIterator<Item = MessageFiles>) -> Self {
         let sources = std::iter::once(MessageFiles {
             zh_tw: include_str!("../zh-TW.ftl"),
@@ -48,18 +48,18 @@ impl Catalog {
         self.book(lang).has(id)
     }
 
-    /// `message` in `lang`, or its id if nobody wrote it.
+    /// Formats `message` in `lang`. Returns its id if no Fluent file defines it.
     pub fn say(&self, message: &Msg, lang: Lang) -> String {
         self.format(message, None, lang)
             .unwrap_or_else(|| message.id.to_string())
     }
 
-    /// The next step that goes with `message`.
+    /// Formats the `.hint` attribute of `message`, which tells the owner what to do next.
     pub fn hint(&self, message: &Msg, lang: Lang) -> Option<String> {
         self.format(message, Some("hint"), lang)
     }
 
-    /// `message` followed by its hint.
+    /// Formats `message` followed by its hint.
     pub fn explain(&self, message: &Msg, lang: Lang) -> String {
         let said = self.say(message, lang);
         let gap = if said.ends_with(|c: char| c.is_ascii()) {

@@ -1,4 +1,4 @@
-//! Claude Code's command line and output.
+//! Builds the command line that runs Claude Code as a model, and parses its JSON output for `session`.
 
 use std::process::Command;
 
@@ -25,7 +25,7 @@ const FLAGS: [&str; 8] = [
 const VARIABLES: [(&str, &str); 7] = [
     ("CLAUDE_CODE_DISABLE_AUTO_MEMORY", "1"),
     ("CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC", "1"),
-    // Otherwise it reads any file that the prompt names with an @, past the gate.
+    // Otherwise Claude Code reads any file that the prompt names with an @, bypassing the permission gate.
     ("CLAUDE_CODE_DISABLE_ATTACHMENTS", "1"),
     // A second attempt at a broken reply could repeat its calls.
     ("CLAUDE_CODE_DISABLE_NONSTREAMING_FALLBACK", "1"),
@@ -33,7 +33,7 @@ const VARIABLES: [(&str, &str); 7] = [
     ("ENABLE_TOOL_SEARCH", "false"),
     ("MCP_TOOL_TIMEOUT", "86400000"),
 ];
-/// What `--json-schema` adds. It only hands back its arguments.
+/// The tool that `--json-schema` adds. It is harmless, as it only returns its arguments.
 const STRUCTURED_OUTPUT: &str = "StructuredOutput";
 
 pub(super) fn start(setup: &Setup) -> Result<Process, Error> {
@@ -69,12 +69,12 @@ pub(super) fn start(setup: &Setup) -> Result<Process, Error> {
 pub(super) fn point_at_server(command: &mut Command, launch: &Launch) {
     if let Some(url) = &launch.base_url {
         let root = url.as_str().trim_end_matches('/').trim_end_matches("/v1");
-        // With a key, however useless, it does not send its login there.
+        // A dummy API key keeps Claude Code from sending the owner's login to that server.
         command.envs([("ANTHROPIC_BASE_URL", root), ("ANTHROPIC_API_KEY", "none")]);
     }
 }
 
-/// A line of input in which neither `/command` nor `@file` means anything.
+/// Encodes a user message as a line of input, marked so that `/command` and `@file` in it are not interpreted.
 pub(super) fn message(content: Value) -> String {
     format!(
         "{}\n",
@@ -82,7 +82,7 @@ pub(super) fn message(content: Value) -> String {
     )
 }
 
-/// The failure that a line reports, if it does.
+/// Returns the failure that a line of output reports, if any.
 pub(super) fn failure(line: &Value) -> Option<Error> {
     match text(&line["type"]) {
         "assistant" if line["error"] == "authentication_failed" => Some(Error::LoggedOut),
@@ -134,6 +134,7 @@ fn is_ours(tool: &str) -> bool {
     tool.starts_with(&format!("mcp__{SERVER}__"))
 }
 
+/// Checks that the `init` event lists no tools but guanjia's, and that the MCP server is connected.
 fn vet(init: &Value, wants_json: bool) -> Result<(), Error> {
     let mut tools = init["tools"].as_array().ok_or(Error::Malformed)?.iter().map(text);
     if let Some(other) = tools.find(|tool| !(is_ours(tool) || wants_json && *tool == STRUCTURED_OUTPUT)) {
@@ -148,7 +149,7 @@ fn vet(init: &Value, wants_json: bool) -> Result<(), Error> {
     }
 }
 
-/// One event of the Messages API, as Claude Code received it.
+/// Applies one Messages API event, which Claude Code passes through, to `draft`.
 fn stream_event(
     event: &Value,
     wants_json: bool,
@@ -156,7 +157,7 @@ fn stream_event(
     on_text: &mut dyn FnMut(&str),
 ) -> Result<(), Error> {
     match text(&event["type"]) {
-        // It is trying a reply again, of which we may already hold calls.
+        // Claude Code is restarting a reply whose tool calls may already have been received.
         "message_start" if draft.is_unfinished && draft.calls > Some(0) => return Err(Error::Broken),
         "message_start" => {
             (draft.is_unfinished, draft.calls) = (true, Some(0));

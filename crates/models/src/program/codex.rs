@@ -1,4 +1,4 @@
-//! Codex's command line and output.
+//! Builds the command line that runs Codex as a model, and parses its JSON output for `session`.
 
 use std::process::Command;
 
@@ -20,7 +20,8 @@ const FLAGS: [&str; 6] = [
     "--ignore-rules",
     "--ephemeral",
 ];
-/// Codex has no one switch for its tools. The read-only sandbox is the backstop for any that these miss.
+/// Settings that turn off Codex's own tools, for which it has no single switch. The read-only sandbox is the backstop
+/// for any that these miss.
 const SETTINGS: [&str; 10] = [
     "sandbox_mode=\"read-only\"",
     "approval_policy=\"never\"",
@@ -38,7 +39,7 @@ const FEATURES_OFF: &str = "shell_tool unified_exec shell_snapshot view_image im
 
 pub(super) fn start(setup: &Setup, cancel: &Cancel) -> Result<Process, Error> {
     let Setup { launch, request, .. } = setup;
-    // A JSON string or array of strings is a TOML one too.
+    // Settings are TOML, and a JSON string or array of strings is also valid TOML.
     let file = |name: &str, content: &str| setup.file(name, content).map(|path| json!(path.to_string_lossy()));
     let mut settings = Vec::from(SETTINGS.map(str::to_owned));
     settings.push(format!(
@@ -49,7 +50,7 @@ pub(super) fn start(setup: &Setup, cancel: &Cancel) -> Result<Process, Error> {
         "model_instructions_file={}",
         file("system.md", &request.system)?
     ));
-    // Naming a feature that this version lacks is fatal.
+    // Codex exits if a setting names a feature that its version lacks.
     let features = output_of(setup.command().args(["features", "list"]), cancel)?;
     let exists = |name: &&str| features.lines().any(|line| line.split(' ').next() == Some(name));
     settings.extend(
@@ -92,7 +93,7 @@ pub(super) fn point_at_server(command: &mut Command, launch: &Launch) {
     }
 }
 
-/// Why a turn failed.
+/// Converts a `turn.failed` line to an error.
 pub(super) fn failure(line: &Value) -> Error {
     let message = fit_to_show(text(&line["error"]["message"]), None);
     if message.contains("401 Unauthorized") {
@@ -102,7 +103,8 @@ pub(super) fn failure(line: &Value) -> Error {
     }
 }
 
-/// Codex's list of models, which is what gives them a code runner, a patch tool and sub-agents, without those.
+/// Returns Codex's model catalogue, edited to remove the fields that give models a code runner, a patch tool and
+/// sub-agents.
 fn catalogue(setup: &Setup, cancel: &Cancel) -> Result<Value, Error> {
     let listed = output_of(setup.command().args(["debug", "models", "--bundled"]), cancel)?;
     let mut catalogue: Value = serde_json::from_str(&listed).map_err(|_| Error::Malformed)?;
@@ -129,7 +131,8 @@ fn catalogue(setup: &Setup, cancel: &Cancel) -> Result<Value, Error> {
     Ok(catalogue)
 }
 
-/// Codex counts tokens only for a whole run, so its count is used only when that was a single reply.
+/// Applies one line of output to `draft`. Codex counts tokens only for a whole run, so its count is used only when the
+/// run was a single reply.
 pub(super) fn read(
     line: &Value,
     is_first: bool,
@@ -138,7 +141,7 @@ pub(super) fn read(
 ) -> Result<(), Error> {
     let item = &line["item"];
     match (text(&line["type"]), text(&item["type"])) {
-        // It lists no tools, so all that can be done is to watch for one being used.
+        // Codex does not list its tools, so the only possible check is to fail when it uses one of its own.
         ("thread.started", _) => draft.is_vetted = true,
         ("item.completed", "agent_message") => {
             let gap = if draft.text.is_empty() { "" } else { "\n\n" };

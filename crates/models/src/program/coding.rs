@@ -1,4 +1,4 @@
-//! `claude` or `codex` with its own tools on, for one task in a project folder.
+//! Runs `claude` or `codex` as a coding agent, with its own tools on, for one task in a project folder.
 
 use std::path::Path;
 use std::sync::mpsc::RecvTimeoutError;
@@ -11,14 +11,14 @@ use super::{Launch, Program, claude, codex};
 use crate::wire::text;
 use crate::{Cancel, Error};
 
-/// It may edit the folder's files, and whatever else would ask is denied. The project's own settings are not read,
-/// since a hook among them would run without asking.
+/// Claude Code's flags. It may edit the folder's files, and anything else that needs permission is denied. The
+/// project's own settings are not read, since a hook among them would run without asking.
 const CLAUDE: &str = "--print --verbose --input-format=stream-json --output-format=stream-json \
     --permission-mode=acceptEdits --setting-sources=user --strict-mcp-config";
-/// Its sandbox lets commands write only in the folder, and keeps them off the network.
+/// Codex's flags. Its sandbox lets commands write only in the folder, and keeps them off the network.
 const CODEX: &str = "exec --json --skip-git-repo-check --sandbox=workspace-write -c approval_policy=\"never\"";
 
-/// Has the program do `task` in `folder` within `limit`, and returns its last words.
+/// Runs `task` in `folder` with a time limit, and returns the program's final message.
 pub fn code(launch: &Launch, task: &str, folder: &Path, limit: Duration, cancel: &Cancel) -> Result<String, Error> {
     let mut command = process::command(&launch.path, &launch.variables);
     command.current_dir(folder);
@@ -49,7 +49,7 @@ pub fn code(launch: &Launch, task: &str, folder: &Path, limit: Duration, cancel:
             ("item.completed", "agent_message") => report = text(&line["item"]["text"]).to_owned(),
             ("turn.failed", _) => return Err(codex::failure(&line)),
             ("result" | "turn.completed", _) => {
-                // A moment to save its own record of the session.
+                // Give the program a moment to save its own record of the session.
                 process.succeeds();
                 return Ok(line["result"].as_str().map_or(report, str::to_owned));
             }

@@ -1,4 +1,4 @@
-//! The owner's own `claude` or `codex` program as a model.
+//! Uses the owner's own `claude` or `codex` program as a model.
 //!
 //! Those programs run a tool loop of their own. Here it is turned inside out: their built-in tools are off, ours are
 //! offered over MCP, and a call that arrives there is handed back as an ordinary [`Reply`] while the program waits.
@@ -36,7 +36,7 @@ pub enum Program {
 }
 
 impl Program {
-    /// Both of them.
+    /// All supported programs.
     pub const ALL: [Self; 2] = [Self::ClaudeCode, Self::Codex];
 
     /// Splits `BACKEND:MODEL`.
@@ -53,7 +53,7 @@ impl Program {
         }
     }
 
-    /// The name of its file.
+    /// The name of the program's executable.
     pub fn command(self) -> &'static str {
         match self {
             Self::ClaudeCode => "claude",
@@ -61,7 +61,7 @@ impl Program {
         }
     }
 
-    /// The setting that says where it is.
+    /// The key of the setting that holds the program's path.
     pub fn setting(self) -> &'static str {
         match self {
             Self::ClaudeCode => "model.claude_program",
@@ -69,7 +69,8 @@ impl Program {
         }
     }
 
-    /// Where it is on the `PATH` among `variables`. Relative folders are passed over, as anyone could have filled them.
+    /// Finds the program on the `PATH` in `variables`. Relative folders are skipped, as anyone could have put a program
+    /// there.
     pub fn find(self, variables: &BTreeMap<String, String>) -> Option<PathBuf> {
         let folders = std::env::split_paths(variables.get("PATH")?).filter(|folder| folder.is_absolute());
         folders
@@ -91,17 +92,17 @@ impl Program {
 /// How to start a program.
 #[derive(Clone)]
 pub struct Launch {
-    /// Which it is.
+    /// The program to start.
     pub program: Program,
-    /// Its file.
+    /// The path of its executable.
     pub path: PathBuf,
     /// The model to ask it for.
     pub model: String,
-    /// A server for it to use in place of its maker's. It is then given no login and no key.
+    /// A server to use instead of the provider's. The owner's login and key are not sent to it.
     pub base_url: Option<Url>,
-    /// Our environment, of which it is given only what it needs to find its login and the network.
+    /// This process's environment. The program is given only what it needs to find its login and the network.
     pub variables: BTreeMap<String, String>,
-    /// The longest silence to wait through.
+    /// How long the program may stay silent before the request fails.
     pub timeout: Duration,
 }
 
@@ -114,9 +115,10 @@ impl Launch {
     }
 }
 
-/// A model behind `launch`. Nothing is started until it is asked for a reply, and nothing outlives it.
+/// Returns a model that runs the program in `launch`. Nothing is started until it is asked for a reply, and dropping
+/// the model ends its processes.
 ///
-/// It starts our own `executable` as its MCP server, with [`RELAY_COMMAND`].
+/// The program starts guanjia's own `executable` as its MCP server, with [`RELAY_COMMAND`].
 pub fn launch(launch: Launch, executable: PathBuf) -> impl Model {
     Driver {
         name: format!("{}:{}", launch.program.name(), launch.model),
@@ -126,6 +128,7 @@ pub fn launch(launch: Launch, executable: PathBuf) -> impl Model {
     }
 }
 
+/// The [`Model`] implementation for a program.
 struct Driver {
     name: String,
     launch: Launch,

@@ -1,4 +1,4 @@
-//! A child program whose output arrives as lines, and that ends with everything it started.
+//! Runs a child process and reads its output line by line. Dropping it also ends every process that it started.
 
 use std::collections::BTreeMap;
 use std::io::{self, BufRead, BufReader, Read, Write};
@@ -16,9 +16,10 @@ use crate::{Cancel, Error};
 pub(super) const POLL: Duration = Duration::from_millis(10);
 const QUERY_TIMEOUT: Duration = Duration::from_secs(20);
 const WIND_UP: Duration = Duration::from_secs(1);
-/// The program waits once it is this far ahead of its reader.
+/// The most lines of output that are buffered before the child has to wait.
 const LINES_AHEAD: usize = 256;
-/// Enough to find a login and reach the network. A maker's key is not among them: it would outrank the login.
+/// The environment variables that the child inherits: enough to find a login and reach the network. Providers' API keys
+/// are left out, because a key would take precedence over the login.
 const INHERITED: &str = "HOME PATH USER LOGNAME LANG LC_ALL TZ TMPDIR XDG_CONFIG_HOME XDG_RUNTIME_DIR CLAUDE_CONFIG_DIR \
     CODEX_HOME DBUS_SESSION_BUS_ADDRESS HTTPS_PROXY HTTP_PROXY NO_PROXY https_proxy http_proxy no_proxy SSL_CERT_FILE \
     NODE_EXTRA_CA_CERTS";
@@ -31,7 +32,7 @@ pub(super) fn command(path: &Path, variables: &BTreeMap<String, String>) -> Comm
     command
 }
 
-/// All that a quick command prints, if it succeeds.
+/// Runs a short command and returns its standard output if it succeeds.
 pub(super) fn output_of(command: &mut Command, cancel: &Cancel) -> Result<String, Error> {
     let mut process = Process::start(command, String::new())?;
     let started = Instant::now();
@@ -57,11 +58,12 @@ pub(super) struct Process {
     _group: ProcessGroup,
     /// Its standard output, in lines of up to [`MAX_BODY`].
     pub(super) lines: Receiver<String>,
+    /// The last non-blank line of standard error, sent once that stream closes.
     complaint: Receiver<String>,
 }
 
 impl Process {
-    /// Starts `command` with `input`, which is then closed.
+    /// Starts `command`, writes `input` to its standard input, and then closes that.
     pub(super) fn start(command: &mut Command, input: String) -> Result<Self, Error> {
         let group = ProcessGroup::new().map_err(cannot_run)?;
         group.adopt(command);
@@ -90,7 +92,7 @@ impl Process {
         })
     }
 
-    /// Gives it a moment to exit.
+    /// Waits briefly for the child to exit, and returns whether it exited successfully.
     pub(super) fn succeeds(&mut self) -> bool {
         let started = Instant::now();
         loop {
@@ -102,7 +104,7 @@ impl Process {
         }
     }
 
-    /// Why it ended early, in its own last words.
+    /// Returns the error for a child that ended early, with the last line of its standard error.
     pub(super) fn failure(&self) -> Error {
         self.complaint
             .recv_timeout(WIND_UP)

@@ -1,6 +1,7 @@
-//! An MCP server that runs nothing. It lists the tools of one request, and passes each call on to whoever asked.
+//! An MCP server that runs no tools itself. It lists the tools of one request, and hands each call to its caller.
 //!
-//! The program starts our executable as its server, and that only joins its pipes to a socket in a private folder.
+//! `claude` or `codex` starts guanjia's executable as its server. That process only connects its standard input and
+//! output to a socket in a private folder, where this server listens.
 
 use std::io::{self, BufRead, Read, Write};
 use std::path::{Path, PathBuf};
@@ -15,7 +16,7 @@ use super::process::lines_of;
 use crate::wire::{new_call_id, text};
 use crate::{ToolCall, ToolResult, ToolSpec};
 
-/// The word, followed by a socket's path, on which the executable must call [`relay`].
+/// The command-line argument that, followed by a socket's path, tells the executable to call [`relay`].
 pub const RELAY_COMMAND: &str = "--mcp-relay";
 /// The server's name in a program's settings.
 pub(super) const SERVER: &str = "guanjia";
@@ -32,7 +33,8 @@ pub fn relay(socket: &Path) -> io::Result<()> {
     pump(&mut from, &mut io::stdout())
 }
 
-/// `io::copy` would splice, which holds a pipe's lock while it waits and so stalls the other side.
+/// Copies `from` to `to`. `io::copy` is avoided because it would splice, which holds a pipe's lock while it waits and
+/// so stalls the other side.
 fn pump(from: &mut impl Read, to: &mut impl Write) -> io::Result<()> {
     let mut buffer = [0; 16 << 10];
     while let size @ 1.. = from.read(&mut buffer)? {
@@ -57,13 +59,15 @@ impl Pending {
     }
 }
 
+/// The id of a JSON-RPC request, and the stream that its response goes to.
 struct Asker {
     id: Value,
     stream: Arc<Mutex<dyn Write + Send>>,
 }
 
 impl Asker {
-    /// A program that has gone shows as the end of its output, so a failure here needs no report.
+    /// Sends a JSON-RPC response. Write errors are ignored, because a program that has exited is noticed when its
+    /// output ends.
     fn send(&self, field: &str, value: Value) {
         let line = format!("{}\n", json!({"jsonrpc": "2.0", "id": self.id, field: value}));
         let _ = self
@@ -116,7 +120,7 @@ impl Server {
 impl Drop for Server {
     fn drop(&mut self) {
         self.closed.store(true, Ordering::SeqCst);
-        // Wakes the listening thread, so that it sees that and ends.
+        // Connecting wakes the listening thread, which then sees `closed` and ends.
         let _ = LocalStream::connect(&self.socket);
     }
 }
@@ -126,7 +130,7 @@ fn listed(tools: &[ToolSpec], annotations: Value) -> Value {
     tools.iter().map(one).collect()
 }
 
-/// Lists `tools` over standard input and output, and has `run` answer each call, until the input ends.
+/// Serves `tools` by MCP over standard input and output until the input ends. `run` answers each call.
 pub fn serve_stdio(tools: &[ToolSpec], mut run: impl FnMut(&ToolCall) -> ToolResult) {
     let line = || {
         let mut bytes = Vec::new();

@@ -1,4 +1,5 @@
-//! One run of a program, which can span several replies.
+//! One run of `claude` or `codex`. A run can span several replies, because the program stays alive while it waits for
+//! the results of its tool calls.
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -15,21 +16,21 @@ use super::{Launch, Program, claude, codex};
 use crate::client::LONGEST_REPLY;
 use crate::{Block, Cancel, Error, Message, Reply, Request, Stop, Usage};
 
-/// Calls that arrive with less than this between them were made together.
+/// Calls that arrive less than this far apart are taken to belong to the same reply.
 const TOGETHER: Duration = Duration::from_millis(250);
-/// How long to wait for a call that the program has announced. It may have rejected that one itself.
+/// How long to wait for a call that the program has announced. It may never come, if the program rejected it itself.
 const ANNOUNCED: Duration = Duration::from_secs(3);
 
-/// What a program's output has told of the reply in hand.
+/// The current reply, as far as the program's output has described it.
 #[derive(Default)]
 pub(super) struct Draft {
     pub(super) text: String,
     pub(super) usage: Usage,
-    /// Whether the program has shown that it has no tools but ours, as far as it can. Until then no call is taken.
+    /// Whether the program has shown, as far as it can, that it has no tools but ours. No call is accepted until then.
     pub(super) is_vetted: bool,
     /// Whether the model is still writing, so that its reply could yet be cut off.
     pub(super) is_unfinished: bool,
-    /// How many calls the reply has, if the program tells.
+    /// The number of tool calls in the reply, if the program reports it.
     pub(super) calls: Option<usize>,
     /// Set when the run is over.
     pub(super) end: Option<Stop>,
@@ -60,14 +61,16 @@ impl Setup<'_> {
         command
     }
 
-    /// Prompts go in files, since anyone can read a command line.
+    /// Writes a file in the run's private folder and returns its path. Prompts go in files, since other users can read
+    /// a command line.
     pub(super) fn file(&self, name: &str, content: impl AsRef<[u8]>) -> Result<PathBuf, Error> {
         let path = self.folder.path().join(name);
         std::fs::write(&path, content).map(|()| path).map_err(cannot_run)
     }
 }
 
-/// The fields are dropped in this order: the program ends before its socket and its folder go.
+/// A running program and its MCP server. The fields are dropped in order, so the program ends before its socket and
+/// folder are removed.
 pub(super) struct Session {
     process: Process,
     server: Server,
@@ -121,7 +124,8 @@ impl Session {
         !self.pending.is_empty()
     }
 
-    /// Gives the program its results, provided that they are all that `request` adds.
+    /// Answers the program's pending calls with the results that end `request`. Returns `None`, which ends the run, if
+    /// the last message does not answer them all.
     pub(super) fn carry_on(mut self, request: &Request) -> Option<Self> {
         let Some(Message::Results(results)) = request.messages.last() else {
             return None;
@@ -132,7 +136,7 @@ impl Session {
         Some(self)
     }
 
-    /// Reads on until the run is over or is waiting for the results of some calls.
+    /// Reads the program's output until the run is over or is waiting for the results of tool calls.
     pub(super) fn next_reply(
         &mut self,
         silence: Duration,
@@ -176,7 +180,7 @@ impl Session {
             self.pending.clear();
         }
         if draft.end == Some(Stop::Finished) {
-            // It may be saving a renewed login.
+            // Let the program exit by itself, as it may be saving a renewed login.
             self.process.succeeds();
         }
         let text = Some(draft.text).filter(|text| !text.trim().is_empty()).map(Block::Text);
@@ -196,8 +200,8 @@ impl Session {
     }
 }
 
-/// A program keeps no history for us and takes only a user's message, so ours goes in that. As JSON, no result in it
-/// can pass for the owner's words.
+/// Flattens the conversation into one prompt, because a program keeps no history for us and takes only a user message.
+/// Entries are encoded as JSON, so that no tool result can pass for the owner's words.
 fn prompt(messages: &[Message]) -> String {
     let entry = |message: &Message| {
         match message {

@@ -1,4 +1,5 @@
-//! The gateway does not keep messages for a bot that is away, so the owner's are read from their chat's history.
+//! Catches up on the owner's Discord messages after a disconnection. The gateway does not keep messages for a bot that
+//! is offline, so they are read from the chat's history.
 
 use std::path::PathBuf;
 
@@ -13,13 +14,14 @@ use super::{Discord, NAME};
 use crate::chat::api::{items, json, words};
 use crate::chat::{Failure, locked};
 
-/// As long as Telegram keeps a message. An older request is unlikely to be wanted still.
+/// Older messages are skipped, as they are unlikely to be wanted still. Telegram keeps messages for the same time.
 const MAX_AGE_SECONDS: i64 = 86_400;
 /// The most messages that Discord gives at a time.
 const PAGE: usize = 100;
 
 impl Discord {
-    /// Holds the id of the last private message. It is not in the database, or a restore would have messages run again.
+    /// The file that holds the id of the last private message received. It is kept out of the database, because
+    /// restoring a backup would otherwise make messages run again.
     fn heard_file(&self) -> PathBuf {
         self.api.link.home.data.join("discord-heard")
     }
@@ -35,7 +37,7 @@ impl Discord {
         Ok(())
     }
 
-    /// What has come to the owner's chat since the last that was heard, the oldest first.
+    /// Returns the messages in the owner's chat that are newer than the last one received, oldest first.
     pub(super) fn missed(&self, cancel: &Cancel) -> Result<Vec<Value>, Failure> {
         let contacts = Contact::all(self.api.link.store().db())?;
         let owner = contacts
@@ -51,7 +53,7 @@ impl Discord {
         ) {
             Ok(response) => json(&response),
             Err(failure) if failure.failure_kind == SendFailure::Passing => return Err(failure),
-            // A chat that is gone must not keep the others from being heard.
+            // A deleted chat must not stop the channel from listening to other chats.
             Err(_) => Value::Null,
         };
         let oldest = self.api.link.clock.now().timestamp().as_second() - MAX_AGE_SECONDS;

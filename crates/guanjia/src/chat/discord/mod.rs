@@ -1,4 +1,5 @@
-//! Discord. twilight keeps the gateway's connection alive and resumes it; the rest is a few HTTP calls.
+//! The Discord channel. The twilight library keeps the gateway connection alive and resumes it; everything else is
+//! plain HTTP calls.
 
 mod missed;
 
@@ -23,20 +24,20 @@ use super::{Channel, ChannelContext, Chunk, Failure, Receiver, Run, locked, unit
 const NAME: &str = "discord";
 const MAX_UNITS: usize = 2000;
 const NO_PREVIEWS: u8 = 4;
-/// The answer to a button that promises nothing further.
+/// The interaction response type that acknowledges a button press without promising a reply.
 const ACKNOWLEDGED: u8 = 6;
 /// After this many failures to reconnect, the gateway's address is asked for again.
 const MAX_RECONNECTS: u8 = 6;
 
 pub(super) struct Discord {
     api: Api,
-    /// When the rate limit that the last message used up ends.
+    /// When the rate limit resets, if the last message used it up.
     free_at: Mutex<Option<Instant>>,
     warning: Mutex<Option<Msg>>,
 }
 
-/// Discord resets the token of a bot that identifies 1,000 times in a day. Each wait is a second longer than the one
-/// before, across restarts too, so a day has room for about 400.
+/// Slows down gateway logins, because Discord resets the token of a bot that identifies 1,000 times in a day. Each wait
+/// is a second longer than the one before, across restarts too, which allows about 400 a day.
 struct Identifies(Arc<ChannelContext>);
 
 impl Queue for Identifies {
@@ -70,7 +71,7 @@ impl Discord {
         self.api.call(&fetch, cancel)
     }
 
-    /// Deals with one event from the gateway. `me` is learnt from the first.
+    /// Handles one gateway event. The `READY` event sets `me` to the bot's user id.
     fn take(&self, event: &Value, me: &mut String, receive: &Receiver, cancel: &Cancel) -> Result<(), Failure> {
         let data = &event["d"];
         let found = match event["t"].as_str() {
@@ -89,7 +90,8 @@ impl Discord {
                     words(&data["id"]),
                     words(&data["token"])
                 );
-                // Without this Discord says that the press failed, but it counts all the same.
+                // Without an acknowledgement Discord shows the press as failed. The press is handled even if this call
+                // fails.
                 let _ = self.call(&callback, Some(json!({"type": ACKNOWLEDGED}).into()), cancel);
                 let user = data.get("user").unwrap_or(&data["member"]["user"]);
                 Some(incoming(data, user, Content::Press(words(&data["data"]["custom_id"]))))
@@ -222,7 +224,7 @@ impl Channel for Discord {
             .map(drop)
     }
 
-    /// The reference is an address that Discord gave, and is not sent the token.
+    /// `reference` is a URL that Discord supplied, so the bot's token is not sent with the request.
     fn download(&self, reference: &str, cancel: &Cancel) -> Result<Vec<u8>, Failure> {
         Ok(self
             .api
@@ -259,7 +261,7 @@ fn incoming(data: &Value, user: &Value, content: Content) -> Incoming {
     }
 }
 
-/// A message, unless it is a bot's, or is in a server and does not mention `me`.
+/// Parses a message. Returns `None` if a bot wrote it, or if it is in a server and does not mention `me`.
 fn message(data: &Value, me: &str) -> Option<Incoming> {
     let said = words(&data["content"])
         .replace(&format!("<@{me}>"), "")
@@ -280,10 +282,10 @@ fn message(data: &Value, me: &str) -> Option<Incoming> {
     (data["author"]["bot"] != true && (mentions_me || !found.in_group)).then_some(found)
 }
 
-/// Discord's Markdown, in which only the styles are markup.
+/// Renders `text` as Discord's Markdown, escaped so that only the runs' styles act as markup.
 fn markup(text: &[Run]) -> String {
     let written = |Run { style, text }: &Run| {
-        // Nothing can be escaped in code, so backticks are kept from joining up.
+        // Nothing can be escaped inside code, so zero-width spaces keep backticks from forming a delimiter.
         let apart = || text.replace('`', "\u{200b}`\u{200b}");
         let mark = match style {
             Style::Block => return format!("```\n{}\n```", apart()),
@@ -303,7 +305,8 @@ fn markup(text: &[Run]) -> String {
     text.iter().map(written).collect()
 }
 
-/// A backslash would become part of an address, so one that holds no markup but underscores is left alone.
+/// Escapes the Markdown in `word`. A URL whose only markup is underscores is left alone, because a backslash would
+/// become part of the address.
 fn escaped(word: &str) -> String {
     let is_markup = |(at, c): (usize, char)| "\\*~`|[<".contains(c) || (at == 0 && "#>-".contains(c));
     if ["https://", "http://"].iter().any(|scheme| word.starts_with(scheme)) && !word.char_indices().any(is_markup) {

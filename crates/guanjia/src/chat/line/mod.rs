@@ -1,4 +1,5 @@
-//! LINE. A reply is free while its token lasts; anything else is a push, which counts against the month's quota.
+//! The LINE channel. Replying is free while the incoming message's reply token is valid. Any other message is a push,
+//! which counts against a monthly quota. Incoming events arrive through `webhook`.
 
 mod webhook;
 
@@ -19,9 +20,9 @@ use super::{Channel, ChannelContext, Chunk, Failure, Receiver, Run, locked, plai
 const NAME: &str = "line";
 const MAX_UNITS: usize = 5000;
 const MAX_LABEL_CHARS: usize = 19;
-/// The most for a picture that is its own preview.
+/// LINE's size limit for a preview image. A picture is sent as its own preview.
 const MAX_PICTURE_BYTES: u64 = 1_000_000;
-/// The quota's month turns in Japan.
+/// The monthly quota resets by Japanese time.
 const JAPAN: jiff::tz::TimeZone = jiff::tz::TimeZone::fixed(jiff::tz::offset(9));
 
 pub(crate) struct Line {
@@ -70,13 +71,14 @@ impl Line {
         ))
     }
 
+    /// Returns the public URL of a path on the webhook's server.
     fn public(&self, segments: &[&str]) -> Option<String> {
         let mut url = self.public_url.clone()?;
         url.path_segments_mut().ok()?.pop_if_empty().extend(segments);
         Some(url.into())
     }
 
-    /// Tells LINE where the webhook is, has it send a test there, and returns that address.
+    /// Registers the webhook's address with LINE, asks LINE to send a test event there, and returns the address.
     pub(crate) fn prove_webhook(&self, cancel: &Cancel) -> Result<String, Failure> {
         let endpoint = self
             .public(&[HOOK])
@@ -102,6 +104,7 @@ impl Line {
         .into())
     }
 
+    /// Returns the key under which this month's pushes are counted.
     fn month(&self) -> String {
         format!(
             "line pushes {}",
@@ -109,7 +112,7 @@ impl Line {
         )
     }
 
-    /// How much of the month's quota has been used.
+    /// Returns a message that says how much of this month's push quota has been used.
     pub(crate) fn usage(&self) -> Result<Msg> {
         Ok(msg!(
             "line-usage",
@@ -151,7 +154,7 @@ impl Line {
             429 if words(&json(&response)["message"]).contains("monthly limit") => {
                 return spent(msg!("line-quota-spent"));
             }
-            // An earlier try got through.
+            // LINE has already accepted this retry key, so an earlier attempt got through.
             409 => {}
             _ => drop(self.api.accepted(response)?),
         }
@@ -162,7 +165,8 @@ impl Line {
         Ok(())
     }
 
-    /// LINE takes no uploads, so a file is fetched from the webhook's server, at an address that cannot be guessed.
+    /// Builds the message for a file. LINE takes no uploads, so the message links to the webhook's server, at an
+    /// address that cannot be guessed.
     fn file_message(&self, path: &Path) -> Value {
         let names: Vec<&str> = path.iter().rev().take(2).filter_map(|name| name.to_str()).collect();
         let url = self.public(&[FILES].into_iter().chain(names.into_iter().rev()).collect::<Vec<_>>());
@@ -223,7 +227,7 @@ impl Channel for Line {
         {
             last["quickReply"] = json!({"items": keys});
         }
-        // Only a push can safely be tried again, so a notice never takes a token.
+        // Only a push can safely be retried, so a notice never uses a reply token.
         while let Some(token) = queued.is_reply().then(|| self.tokens.take(&queued.to.chat)).flatten() {
             match self.call(
                 "message/reply",

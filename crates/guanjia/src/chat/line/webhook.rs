@@ -1,4 +1,5 @@
-//! The server on loopback that a tunnel leads to. It takes LINE's signed events, and serves the files that were sent.
+//! The HTTP server for LINE's webhook, which listens on loopback behind a tunnel. It receives LINE's signed events and
+//! serves the files that the assistant has sent.
 
 use std::net::Ipv4Addr;
 use std::path::PathBuf;
@@ -27,10 +28,10 @@ pub(super) const HOOK: &str = "line";
 pub(super) const FILES: &str = "files";
 
 const MAX_BODY_BYTES: usize = 1 << 20;
-/// A little under the minute that LINE allows.
+/// How long a reply token is kept: a little under the minute that LINE allows.
 const TOKEN_LASTS: Duration = Duration::from_secs(55);
 
-/// Unused reply tokens, each with its chat and when it came.
+/// The unused reply tokens, as (chat, token, time received).
 #[derive(Default)]
 pub(super) struct Tokens(Mutex<Vec<(String, String, Instant)>>);
 
@@ -116,7 +117,7 @@ async fn events(State(hook): State<Arc<Hook>>, headers: HeaderMap, body: Bytes) 
     }
 }
 
-/// The one file under `key`. The name in the address is only for the reader.
+/// Serves the single file stored under `key`. The file name in the URL is only for display and is ignored.
 async fn file(
     State(hook): State<Arc<Hook>>,
     Path((key, _)): Path<(String, String)>,
@@ -140,7 +141,8 @@ async fn file(
     Ok((headers, std::fs::read(&path).map_err(|_| StatusCode::NOT_FOUND)?))
 }
 
-/// `event` as a message, unless it is none, or is in a group and does not mention us.
+/// Parses a webhook event. Returns `None` if it is neither a message nor a button press, or if it is a group message
+/// that does not mention the bot.
 fn incoming(event: &Value) -> Option<Incoming> {
     let source = &event["source"];
     let message = &event["message"];
@@ -169,7 +171,7 @@ fn incoming(event: &Value) -> Option<Incoming> {
     })
 }
 
-/// `text` without a `mention`, whose place is given in UTF-16 units.
+/// Removes `mention` from `text`. LINE gives the mention's position in UTF-16 units.
 fn without(text: &str, mention: Option<&Value>) -> String {
     let figure = |name: &str| mention.and_then(|mention| mention[name].as_u64()).unwrap_or_default();
     let cut = figure("index")..figure("index").saturating_add(figure("length"));

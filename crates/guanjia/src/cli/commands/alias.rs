@@ -1,4 +1,4 @@
-//! The short alias that `setup` offers.
+//! The `gj` shell alias that `setup` offers to install.
 
 use std::fs::OpenOptions;
 use std::io::Write;
@@ -15,7 +15,7 @@ pub(super) struct Alias {
 }
 
 impl Alias {
-    /// The alias for the owner's shell, unless it is unknown or has it already.
+    /// Returns the alias for the owner's shell, or `None` if the shell is unknown or `gj` is already defined.
     pub(super) fn offer(environment: &Environment) -> Option<Self> {
         let home = environment.variable("HOME")?;
         let (line, folder, file) = match Path::new(environment.variable("SHELL")?).file_name()?.to_str()? {

@@ -1,4 +1,4 @@
-//! `guanjia config`: reading and writing settings. Keys are never shown.
+//! `guanjia config`: reads and writes settings. Secret values, such as API keys, are never shown.
 
 use std::io::IsTerminal;
 
@@ -73,13 +73,13 @@ fn get(environment: &Environment, out: &mut Output, key: Option<String>) -> Resu
     Ok(())
 }
 
-/// Works even when the file has a bad value, so that this can mend it.
+/// Sets or unsets a setting. This works even when the file has a bad value, so that it can be used to fix one.
 fn write(environment: &Environment, out: &mut Output, given: &ArgMatches, is_set: bool) -> Result<()> {
     let config = Config::defaults(&environment.registry.settings());
     let key = subcommands::joined(given, "key").unwrap_or_default();
     let setting = config.setting(&key)?;
     let mut value = subcommands::joined(given, "value");
-    // Typed here, a key stays out of the shell's history and the process list.
+    // A secret read from standard input stays out of the shell's history and the process list.
     if is_set && value.is_none() && setting.kind == Kind::Secret {
         if std::io::stdin().is_terminal() {
             out.prompt(&environment.say(msg!("config-enter-secret", key = &key)));

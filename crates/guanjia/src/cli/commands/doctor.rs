@@ -1,4 +1,4 @@
-//! `guanjia doctor`: tries each part, and says what to do about any that fails.
+//! `guanjia doctor`: checks the settings, database, models, plugins and channels, and says how to fix what fails.
 
 use std::time::Duration;
 
@@ -12,7 +12,7 @@ use serde_json::json;
 use super::{BuiltIn, Environment, Exit, Output, talk};
 use crate::cli::interrupt::cancellable;
 
-/// A local model may first have to be loaded.
+/// The time allowed for a model's test reply. It is long because a local model may first have to be loaded.
 const PATIENCE: Duration = Duration::from_secs(90);
 
 pub(super) const COMMAND: BuiltIn = BuiltIn {
@@ -42,7 +42,7 @@ pub(super) const COMMAND: BuiltIn = BuiltIn {
     },
 };
 
-/// Asks `model` for one word.
+/// Tests the connection to `model` by asking it for one word.
 pub(super) fn try_model(model: &dyn Model, cancel: &Cancel) -> Result<()> {
     let request = Request {
         system: "This is a connection test.".to_owned(),

@@ -1,4 +1,5 @@
-//! `guanjia mcp`: the everyday tools for other assistants, over standard input and output, through the gate.
+//! `guanjia mcp`: serves the everyday tools to other assistants by MCP over standard input and output. Every call
+//! passes the gate, the engine's permission check.
 
 use guanjia_engine::{Call, Conversation, Event, FrontEnd, Input, Participant, Party};
 use guanjia_models::{Cancel, ToolResult};

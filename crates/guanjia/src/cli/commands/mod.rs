@@ -26,6 +26,7 @@ use crate::subcommands;
 
 pub(super) use when::is_time;
 
+/// A built-in subcommand: its name, a function that declares its arguments, and a function that runs it.
 pub(super) struct BuiltIn {
     pub(super) name: &'static str,
     pub(super) arguments: fn(Command) -> Command,

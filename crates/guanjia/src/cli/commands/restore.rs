@@ -1,4 +1,4 @@
-//! `guanjia backup`, and `guanjia restore`, which keeps what it replaces.
+//! `guanjia backup` and `guanjia restore`. A restore first saves a copy of the database that it replaces.
 
 use std::path::PathBuf;
 
@@ -9,7 +9,7 @@ use serde_json::json;
 
 use super::{BuiltIn, Environment, Exit, Output, path};
 
-/// `--json` lists them all.
+/// The most records listed under each heading of a restore's report. `--json` lists them all.
 const MOST_LISTED: usize = 100;
 
 pub(super) const BACKUP: BuiltIn = BuiltIn {
@@ -63,7 +63,7 @@ pub(super) const COMMAND: BuiltIn = BuiltIn {
     },
 };
 
-/// Opens the database and reads all of it, so that any damage is mended before it is copied.
+/// Opens the database and checks all of it, so that any damage is repaired before it is copied.
 pub(super) fn open_checked(environment: &Environment, out: &mut Output) -> Result<Assistant> {
     let assistant = environment.open()?;
     match assistant.check_store().map_err(|error| assistant.recover_from(error)) {

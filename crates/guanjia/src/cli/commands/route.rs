@@ -1,4 +1,4 @@
-//! `guanjia route`: where a sentence would go, without doing it.
+//! `guanjia route`: shows how a sentence would be routed, without carrying it out.
 
 use guanjia_messages::{View, msg, msg_id};
 use serde_json::Value;

@@ -1,4 +1,4 @@
-//! `guanjia ruler`: measuring the routing against its cases.
+//! `guanjia ruler`: scores the router against a set of test sentences, compares runs, and adds new cases.
 
 use std::path::PathBuf;
 

@@ -1,4 +1,5 @@
-//! `guanjia serve`, and `guanjia service`, which has the system run it.
+//! `guanjia serve` runs the background service in this process. `guanjia service` installs it with the system's service
+//! manager, shows its status, stops it or removes it.
 
 use std::time::Duration;
 
@@ -67,7 +68,7 @@ pub(super) fn lines(environment: &Environment, lang: Lang, said: Vec<Msg>) -> Vi
     })
 }
 
-/// Installs and starts it, and returns what the owner should know.
+/// Installs and starts the service, and returns the messages to show the owner.
 pub(super) fn install(environment: &Environment) -> Result<Vec<Msg>> {
     let home = environment.home.clone()?;
     let unit = Unit::of(environment)?;
@@ -150,7 +151,8 @@ fn status(environment: &Environment, out: &mut Output, home: &Home) -> Result<Ex
     Ok(if is_running { Exit::Done } else { Exit::Failed })
 }
 
-/// For `doctor`: tries each channel's token, and repeats what the service finds wrong.
+/// Returns the service's checks for `doctor`: tests each channel's token and lists the problems that the service
+/// reports.
 pub(super) fn checks(environment: &Environment, cancel: &Cancel) -> Vec<Check> {
     let (Ok(config), Ok(link)) = (&environment.config, ChannelContext::open(environment)) else {
         return Vec::new();

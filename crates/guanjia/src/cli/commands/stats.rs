@@ -1,4 +1,4 @@
-//! `guanjia stats`: how many requests took each path, and what the models used.
+//! `guanjia stats`: shows how many requests took each routing path, and the tokens and money spent on models.
 
 use clap::{Arg, ArgMatches};
 use guanjia_engine::services::spending::{Per, Total, spending};

@@ -1,4 +1,4 @@
-//! `guanjia when`: what some words mean as a time.
+//! `guanjia when`: shows how a phrase is parsed as a time.
 
 use guanjia_engine::services::schedule::when_as_json;
 use guanjia_messages::{Error, Result, View};
@@ -32,7 +32,7 @@ fn reader(environment: &Environment) -> Result<Reader> {
     ))
 }
 
-/// Whether `text` is a time, or tries to be one.
+/// Whether `text` looks like a time expression, even an invalid one.
 pub(in crate::cli) fn is_time(environment: &Environment, text: &str) -> bool {
     reader(environment).is_ok_and(|reader| !matches!(reader.read(text), Err(guanjia_when::Error::NotATime)))
 }

@@ -1,4 +1,4 @@
-//! Completing a slash command or an `@path`.
+//! Tab completion of slash commands and `@path` mentions.
 
 use std::path::{Path, PathBuf};
 
@@ -7,7 +7,7 @@ use guanjia_messages::Msg;
 use crate::tui::app::App;
 use crate::tui::slash;
 
-/// A larger folder is completed from this many of its entries.
+/// The most entries of a folder that are read for completion.
 const MAX_ENTRIES: usize = 20_000;
 const MAX_OFFERED: usize = 200;
 
@@ -66,7 +66,7 @@ impl App {
     }
 }
 
-/// Each `@` that is not within an address, with the text after it.
+/// Finds each `@` that is not inside a word such as an email address. Yields its offset and the text after it.
 fn mentions(text: &str) -> impl Iterator<Item = (usize, &str)> {
     text.match_indices(['@', '＠']).filter_map(|(at, mark)| {
         let is_free = !text.get(..at)?.ends_with(|c: char| c.is_ascii_graphic());
@@ -74,7 +74,7 @@ fn mentions(text: &str) -> impl Iterator<Item = (usize, &str)> {
     })
 }
 
-/// `path` in a form that cannot be taken for a word.
+/// Prefixes a bare relative `path` with `./`, so that it cannot be taken for an ordinary word.
 fn explicit(path: &str) -> String {
     if ["/", "~/", "./", "../"].iter().any(|start| path.starts_with(start)) {
         path.to_owned()
@@ -83,13 +83,14 @@ fn explicit(path: &str) -> String {
     }
 }
 
+/// Resolves a typed path, expanding a leading `~/`.
 fn place(path: &str, home: Option<&Path>) -> PathBuf {
     path.strip_prefix("~/")
         .zip(home)
         .map_or_else(|| explicit(path).into(), |(rest, home)| home.join(rest))
 }
 
-/// `message` with each `@path` as a plain path, which is how the owner names a file.
+/// Rewrites each `@path` in `message` as a plain path, which is the form in which the engine recognises a file.
 pub(super) fn with_plain_paths(message: &str, home: Option<&Path>) -> String {
     let mut plain = String::new();
     let mut copied = 0;

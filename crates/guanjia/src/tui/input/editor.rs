@@ -4,7 +4,7 @@ use guanjia_messages::text::printable;
 use unicode_segmentation::UnicodeSegmentation;
 use unicode_width::UnicodeWidthStr;
 
-/// The text on each side of the caret.
+/// The input field, stored as the text before the caret and the text after it.
 #[derive(Default)]
 pub(in crate::tui) struct Editor {
     before: String,
@@ -56,7 +56,7 @@ impl Editor {
         self.insert(text);
     }
 
-    /// Removes and returns what is within reach before the caret.
+    /// Removes and returns the character, word or part of a line before the caret.
     pub(super) fn cut_back(&mut self, reach: Reach) -> String {
         let start = match reach {
             Reach::Character => self.before.grapheme_indices(true).next_back().map(|(at, _)| at),
@@ -71,7 +71,7 @@ impl Editor {
         self.before.split_off(start.unwrap_or(0))
     }
 
-    /// Removes and returns what is within reach after the caret.
+    /// Removes and returns the character, word or part of a line after the caret.
     pub(super) fn cut_ahead(&mut self, reach: Reach) -> String {
         let end = match reach {
             Reach::Character => self.after.graphemes(true).next().map(str::len),
@@ -95,7 +95,7 @@ impl Editor {
         self.before += &passed;
     }
 
-    /// Moves by `rows` on screen, and says whether there was such a row.
+    /// Moves the caret up or down by `rows` screen rows. Returns `false` if there is no such row.
     pub(super) fn move_rows(&mut self, rows: isize) -> bool {
         let mut text = self.text();
         let (row, column) = self.caret();
@@ -109,7 +109,7 @@ impl Editor {
         true
     }
 
-    /// The rows of the text at this width, and where the caret is in them.
+    /// Wraps the text to `width`, and returns the rows and the caret's position in them.
     pub(in crate::tui) fn layout(&mut self, width: usize) -> (Vec<String>, Caret) {
         self.width = width;
         let mut rows: Vec<String> = Vec::new();
@@ -127,7 +127,8 @@ impl Editor {
     }
 }
 
-/// Each grapheme's offset, what is drawn for it and where; and last, the same for the end of the text.
+/// Yields each grapheme's byte offset, the text drawn for it and its position on screen. A final, empty item marks the
+/// end of the text.
 fn places(text: &str, width: usize) -> impl Iterator<Item = (usize, &str, Caret)> {
     let mut next: Caret = (0, 0);
     text.grapheme_indices(true)

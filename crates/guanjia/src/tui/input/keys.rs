@@ -116,7 +116,8 @@ impl App {
         }
     }
 
-    /// Up and down go through the panel's rows, else the input's, else the history.
+    /// Handles Up and Down. They move through the panel if one is open, otherwise through the input's rows, and past
+    /// those through the history.
     fn move_rows(&mut self, rows: isize) {
         let count = match &self.panel {
             Some((Panel::Question { calls, .. }, _)) => calls.len(),
@@ -146,6 +147,7 @@ impl App {
         }
     }
 
+    /// Answers the open question by allowing the calls at these indexes. An empty list refuses them all.
     fn allow(&mut self, question: i64, calls: Vec<usize>) {
         let numbers = calls
             .iter()
@@ -164,7 +166,7 @@ impl App {
         if let Some((Panel::Completions(all), picked)) = &self.panel
             && let Some(one) = all.get(*picked)
         {
-            // A folder that has been typed in full is meant as it is.
+            // Enter accepts the completion, unless a folder or the whole name has been typed. That is sent as it is.
             let typed = self.editor.before_caret().get(one.start..).unwrap_or_default();
             if one.text.starts_with('/') {
                 self.editor.set(&one.text);

@@ -1,4 +1,4 @@
-//! What the owner types.
+//! Keyboard input for the terminal interface: the text editor, key bindings, completion and message history.
 
 mod complete;
 mod editor;
@@ -13,7 +13,7 @@ pub(super) const HISTORY: u32 = 500;
 /// Earlier messages, latest first.
 pub(super) struct History {
     messages: Vec<String>,
-    /// The one in the editor, and the draft that it replaced.
+    /// The index of the message recalled into the editor, and the draft that it replaced.
     recalled: Option<(usize, String)>,
 }
 

@@ -1,4 +1,4 @@
-//! A model's Markdown, which may stop anywhere while it is streaming.
+//! Renders a model's Markdown as styled lines. The text may end anywhere, as it is rendered while streaming.
 
 use pulldown_cmark::{Alignment, Event, Options, Parser, Tag, TagEnd};
 use ratatui::style::{Modifier, Style};
@@ -8,7 +8,7 @@ use super::table::{self, Cell};
 use super::wrap::wrap;
 use super::{ACCENT, BOLD, DIM, PLAIN};
 
-/// A noncharacter, which Markdown takes for a letter.
+/// The padding that `padded` inserts: a Unicode noncharacter, which Markdown treats as a letter.
 const PAD: char = '\u{fdd0}';
 
 pub(super) fn lines(text: &str, width: usize) -> Vec<Line<'static>> {
@@ -24,7 +24,8 @@ pub(super) fn lines(text: &str, width: usize) -> Vec<Line<'static>> {
     writer.lines
 }
 
-/// CommonMark wants a space outside `**` wherever there is punctuation inside, and Chinese has none: `**總計：**三千`.
+/// Inserts `PAD` between `**` and adjacent punctuation, so that `**總計：**三千` is bold. CommonMark otherwise needs a space
+/// outside the `**` there, and Chinese has no spaces.
 fn padded(text: &str) -> String {
     let is_mark = |c: Option<char>| c.is_some_and(|c| !c.is_alphanumeric() && !c.is_whitespace() && c != '*');
     let mut pieces = text.split("**").peekable();
@@ -44,7 +45,7 @@ fn padded(text: &str) -> String {
 struct Writer {
     width: usize,
     lines: Vec<Line<'static>>,
-    /// The words of the block or cell in hand.
+    /// The text of the current block or table cell.
     spans: Cell,
     styles: Vec<Style>,
     /// What goes before each line, outermost first, and whether it is drawn on every line rather than only the first.
@@ -63,7 +64,7 @@ impl Writer {
             Event::Code(code) => self.write(&code, ACCENT),
             Event::InlineHtml(tag) if matches!(&*tag, "<br>" | "<br/>" | "<br />") => self.write("\n", PLAIN),
             Event::Text(text) | Event::Html(text) | Event::InlineHtml(text) => self.write(&text, PLAIN),
-            // In a chat, a line break is meant as one.
+            // In a chat, even a soft line break is meant to start a new line.
             Event::SoftBreak | Event::HardBreak => self.write("\n", PLAIN),
             Event::TaskListMarker(is_done) => self.write(if is_done { "[x] " } else { "[ ] " }, PLAIN),
             Event::Rule => {
@@ -156,7 +157,8 @@ impl Writer {
             .push(Span::styled(text.replace(PAD, ""), self.style().patch(style)));
     }
 
-    /// Nesting past this depth is not indented further, so that there is always room for words.
+    /// Returns how many margins are drawn. Deeper nesting is not indented further, so that there is always room for
+    /// text.
     fn depth(&self) -> usize {
         self.margins.len().min(self.width / 8)
     }

@@ -1,7 +1,8 @@
-//! The entries of the log as lines of a given width.
+//! Renders the log's entries as lines of a given width.
 //!
 //! Only the terminal's own foreground and four mid-tones are used, which are readable on both white and black. The
-//! first two columns are the program's: nothing that a model writes can look like a receipt or a question.
+//! first two columns are reserved for the program's marks, so nothing that a model writes can look like a question or a
+//! receipt (the program's confirmation of a change).
 
 mod markdown;
 mod table;
@@ -27,7 +28,7 @@ const GOOD: Style = PLAIN.fg(Color::Indexed(28));
 const BAD: Style = PLAIN.fg(Color::Indexed(167));
 const ASKING: Style = PLAIN.fg(Color::Indexed(133));
 
-/// How much of one value an opened call shows.
+/// The most characters of one value that an expanded tool call shows.
 const MAX_VALUE_CHARS: usize = 20_000;
 
 pub(super) enum Entry {
@@ -37,7 +38,7 @@ pub(super) enum Entry {
     Answer(View),
     Receipt(View),
     Question(View),
-    /// A model's call. Its result comes with whether it is an error.
+    /// A model's tool call. `result` holds whether it failed and what it returned, once it has finished.
     Tool {
         name: String,
         arguments: Value,
@@ -50,7 +51,7 @@ pub(super) enum Entry {
 }
 
 impl Entry {
-    /// Calls and receipts follow each other without a gap.
+    /// Whether this is a tool call or a receipt. Those follow each other without a blank line.
     pub(super) fn is_deed(&self) -> bool {
         matches!(self, Self::Tool { .. } | Self::Receipt(_))
     }
@@ -123,7 +124,7 @@ fn diff_style(line: &str) -> Style {
     }
 }
 
-/// A step's mark and its words.
+/// Renders a step as its progress mark and its text.
 pub(super) fn step(progress: Progress, words: &str) -> Vec<Span<'static>> {
     let style = match progress {
         Progress::Done => DIM,
@@ -162,7 +163,7 @@ fn tool(
     vec![Line::from(vec![name, given, got])]
 }
 
-/// The start of `value` on one line, without the names of its fields.
+/// Summarises `value` on one line, without the names of its fields.
 pub(super) fn summary(value: &Value) -> String {
     let joined = |values: &mut dyn Iterator<Item = &Value>| {
         values
@@ -178,7 +179,8 @@ pub(super) fn summary(value: &Value) -> String {
         Value::Array(items) if items.is_empty() => "[]".to_owned(),
         Value::Array(items) => joined(&mut items.iter()),
         Value::Object(fields) => {
-            // A switch such as `network` matters most, and says nothing without its name.
+            // A boolean such as `network` matters most and means nothing without its name, so true ones come first, by
+            // name.
             let switches: Vec<Value> = fields
                 .iter()
                 .filter(|(_, value)| **value == true)
@@ -194,7 +196,7 @@ pub(super) fn summary(value: &Value) -> String {
     }
 }
 
-/// A line for each field or item, with text as it is rather than as JSON.
+/// Formats `value` with a line for each field or item. Strings are shown as plain text, not as JSON.
 fn in_full(value: &Value) -> String {
     let shown = |value: &Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
     let field = |(name, value): (&String, &Value)| {

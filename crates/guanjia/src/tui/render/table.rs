@@ -7,12 +7,12 @@ use super::DIM;
 use super::wrap::wrap;
 
 const GAP: usize = 2;
-/// Below this for each column, a table is written as a list.
+/// If the columns cannot each be this wide, every row is written as running text instead.
 const NARROWEST_COLUMN: usize = 4;
 
 pub(super) type Cell = Vec<Span<'static>>;
 
-/// With `alignments`, the first row is a header.
+/// Lays out a table within `width`. If `alignments` is given, the first row is a header.
 pub(super) fn lines(rows: &[Vec<Cell>], alignments: Option<&[Alignment]>, width: usize) -> Vec<Line<'static>> {
     let natural = |column: usize| {
         let cells = rows.iter().filter_map(|row| row.get(column));

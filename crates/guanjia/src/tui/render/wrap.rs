@@ -1,5 +1,5 @@
-//! Fitting text to a width in cells. Every character from outside passes through here, where any that could act on
-//! the terminal is spelled out.
+//! Wraps text to a width in terminal cells. Untrusted text passes through here, and any character that could control
+//! the terminal is replaced by its escape sequence.
 
 use guanjia_messages::text::printable;
 use ratatui::style::Style;

@@ -1,4 +1,5 @@
-//! `guanjia reference`: every command, setting or tool, from the declarations that the program itself runs on.
+//! `guanjia reference`: prints a reference page of all commands, settings or tools, generated from the declarations
+//! that the program itself uses.
 
 mod page;
 
@@ -58,7 +59,7 @@ fn commands(environment: &Environment) -> Vec<Part> {
     std::iter::once(options).chain(groups.map(group)).collect()
 }
 
-/// Each form of a command, and then each of their arguments once.
+/// Documents one command: a usage line for it and for each subcommand, then each of their arguments once.
 fn group(command: &Command) -> Part {
     let forms = || std::iter::once(command).chain(command.get_subcommands());
     let usage = |form: &Command| {
@@ -159,7 +160,7 @@ fn settings(environment: &Environment) -> Vec<Part> {
         .collect()
 }
 
-/// The tools of `plugin` that a model can call, in the words that it is given.
+/// Documents the tools of `plugin` that a model can call, using the descriptions that the model is given.
 fn tools(plugin: &dyn Plugin) -> Option<Part> {
     let entry = |tool: &&dyn AnyTool| {
         let spec = tool.spec();

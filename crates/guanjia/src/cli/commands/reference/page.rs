@@ -1,9 +1,9 @@
-//! A page of reference, as Markdown and as a man page.
+//! Renders a reference page as Markdown or as a man page.
 
 use roff::{Roff, bold, roman};
 
 pub(super) struct Page {
-    /// Its name and section in the system's manual.
+    /// The man page's name and section number.
     pub(super) man: (&'static str, &'static str),
     pub(super) title: String,
     pub(super) opening: String,

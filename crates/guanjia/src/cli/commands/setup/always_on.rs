@@ -17,7 +17,7 @@ use crate::cli::commands::service;
 use crate::cli::interrupt::cancellable;
 use crate::cli::{input, talk};
 
-/// Long enough for a running service to have taken in new settings, or for a webhook of our own to be listening.
+/// Long enough for a running service to reload its settings, or for the temporary webhook server to start listening.
 const SETTLING: Duration = Duration::from_millis(1500);
 
 impl Guide<'_> {
@@ -78,7 +78,7 @@ impl Guide<'_> {
         Ok(())
     }
 
-    /// Asks for the setting `key` and saves it. Says whether it now has a value.
+    /// Asks for the setting `key` and saves the answer. Returns whether the setting has a value afterwards.
     fn ask_and_keep(&mut self, key: &str, read: fn() -> Option<Result<String>>) -> Result<bool> {
         let enter = if self.config.by_name(key).is_some() {
             msg!("setup-keep-saved")
@@ -101,7 +101,8 @@ impl Guide<'_> {
         Ok(self.config.by_name(key).is_some())
     }
 
-    /// Asks for the secret and the tunnel's address, and has LINE call it. Says whether there was an answer to each.
+    /// Asks for LINE's channel secret and the tunnel's address, then has LINE test the webhook. Returns `false` if
+    /// either setting was left empty.
     fn line_webhook(&mut self) -> Result<bool> {
         if !self.ask_and_keep("line.secret", input::secret)? {
             return Ok(false);
@@ -116,7 +117,8 @@ impl Guide<'_> {
         let Some(line) = Line::new(&self.config, &ChannelContext::open(self.environment)?) else {
             return Ok(false);
         };
-        // With no service, this listens for the test. It refuses real messages, which it could not answer.
+        // If the service is not running, a temporary server receives the test. It refuses real messages, which it could
+        // not answer.
         let only_tests: Receiver = Arc::new(|messages| {
             messages
                 .is_empty()

@@ -1,4 +1,5 @@
-//! `guanjia setup`: language, place, model, alias, service and chat apps, one question at a time. Enter changes nothing.
+//! `guanjia setup`: asks about the language, place, model, alias, service and chat apps, one question at a time.
+//! Pressing Enter alone leaves a setting unchanged.
 
 mod always_on;
 
@@ -51,9 +52,10 @@ pub(super) const COMMAND: BuiltIn = BuiltIn {
     },
 };
 
-/// The model's name, address, key and program, each under its setting.
+/// The model's name, address, API key and program, as pairs of setting key and value.
 type ModelSettings = Vec<(&'static str, Option<String>)>;
 
+/// The state of one run of the setup dialogue.
 struct Guide<'a> {
     environment: &'a Environment,
     out: &'a mut Output,
@@ -61,12 +63,12 @@ struct Guide<'a> {
     config: Config,
 }
 
-/// A way to have a model. A `model` of `None` is still to be asked for.
+/// One entry in the menu of models. If `model` is `None`, the owner is asked for its name.
 struct Choice {
     label: Msg,
     backend: &'static str,
     model: Option<String>,
-    /// The name to take if the owner gives none.
+    /// The model name to use if the owner gives none.
     usual: Option<&'static str>,
     program: Option<(Program, PathBuf)>,
     base_url: Option<String>,
@@ -98,7 +100,7 @@ impl Guide<'_> {
         self.out.view(&View::of(self.say(&message)));
     }
 
-    /// The answer, or `None` for a bare Enter or the end of input.
+    /// Asks `question` and returns the answer, or `None` for a bare Enter or the end of input.
     fn ask(&mut self, question: Msg, read: fn() -> Option<Result<String>>) -> Result<Option<String>> {
         self.out.raw(&format!("\n{}\n> ", self.say(&question)));
         Ok(read().transpose()?.filter(|answer| !answer.is_empty()))
@@ -108,7 +110,7 @@ impl Guide<'_> {
         Ok(self.ask(question, input::line)?.is_some_and(|answer| is_yes(&answer)))
     }
 
-    /// The index of the option that the owner picks.
+    /// Shows a numbered menu and returns the index of the option that the owner picks.
     fn pick(&mut self, question: Msg, options: &[Msg]) -> Result<Option<usize>> {
         let lines: Vec<String> = (1..)
             .zip(options)
@@ -192,7 +194,8 @@ impl Guide<'_> {
         Ok(())
     }
 
-    /// What is at hand first: a running Ollama's models, programs that are logged in, and keys in the environment.
+    /// Builds the menu of models. Those ready to use come first: a running Ollama's models, programs that are logged
+    /// in, and providers whose key is in the environment.
     fn choices(&self) -> Vec<Choice> {
         let host = self.environment.variable("OLLAMA_HOST").map(ollama_url);
         let local = ollama_models(host.as_deref().unwrap_or(Backend::Ollama.default_url()))
@@ -256,7 +259,8 @@ impl Guide<'_> {
         choices
     }
 
-    /// Asks for what `choice` lacks.
+    /// Asks for the address, model name and key that `choice` still needs. Returns `None` if the owner skips the
+    /// address or name.
     fn complete(&mut self, choice: &Choice) -> Result<Option<ModelSettings>> {
         let mut base_url = choice.base_url.clone();
         if choice.needs_url {
@@ -314,7 +318,7 @@ impl Guide<'_> {
     }
 }
 
-/// `OLLAMA_HOST` may be a bare host, with or without a port.
+/// Turns `OLLAMA_HOST` into a URL. It may be a bare host, with or without a port.
 fn ollama_url(host: &str) -> String {
     match (host.contains("://"), host.contains(':')) {
         (true, _) => host.trim_end_matches('/').to_owned(),
