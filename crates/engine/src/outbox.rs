@@ -1,6 +1,7 @@
-//! Messages that wait for the owner, such as due reminders, and showing them in a terminal.
+//! The queue of notices: messages that wait for the owner, such as due reminders. Plugins add them with [`post`].
 //!
-//! While the service runs they are its to deliver (see `chats::dispatch`), and a terminal takes only the stranded.
+//! While the background service runs, it delivers them (see `chats::dispatch`), and a terminal shows only those that
+//! are stranded, which means that every address has failed. With no service, a terminal shows them all.
 
 use std::cell::Cell;
 
@@ -17,7 +18,7 @@ use crate::services::focus::Focus;
 const ABANDONED_SECONDS: i64 = 60;
 const LATE_SECONDS: i64 = 120;
 
-/// The condition that no terminal is showing a notice. It takes the time as `?1`.
+/// Returns the SQL condition that no terminal is in the middle of showing a notice. It takes the current time as `?1`.
 pub(crate) fn free() -> String {
     format!("(taken_at IS NULL OR abs(?1 - taken_at) > {ABANDONED_SECONDS})")
 }
@@ -26,9 +27,9 @@ pub(crate) fn free() -> String {
 #[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Notice {
-    /// What it says.
+    /// The program's own text.
     pub view: View,
-    /// A model's Markdown, which follows that.
+    /// Markdown written by a model, which is shown after `view`.
     pub prose: String,
     /// The record that it is about.
     pub mention: Option<Mention>,
@@ -36,7 +37,8 @@ pub struct Notice {
     pub chat: Option<Address>,
     /// When it should arrive, so that it can be marked late.
     pub due_at: Option<i64>,
-    /// How many occurrences it stands for. If it has any, it absorbs an undelivered notice about the same record.
+    /// How many occurrences it stands for. If this is not zero, it is merged with any undelivered notice about the same
+    /// record.
     pub times: usize,
     /// Whether the computer should make a sound.
     pub rings: bool,
@@ -55,7 +57,7 @@ impl Notice {
         self.due_at.is_some_and(|due| cx.unix_time() - due > LATE_SECONDS)
     }
 
-    /// Its view, with what has to be said about its timing.
+    /// Returns the notice's view, with notes if it is late or stands for several occurrences.
     pub(crate) fn heading(&self, cx: &Context) -> View {
         let late = self.is_late(cx).then(|| msg!("notice-late"));
         let merged = (self.times > 1).then(|| msg!("notice-merged", count = self.times.min(Self::MAX_TIMES)));
@@ -73,9 +75,10 @@ impl Notice {
     }
 }
 
-/// Hands `show` every notice that is a terminal's to show. One that it could not show stays for next time.
+/// Passes to `show` every notice that a terminal should show. If `show` returns false, that notice stays queued.
 ///
-/// `echoed` is the last of the desktop's notices that this terminal has seen.
+/// An open terminal also repeats the notices that were delivered to the desktop. `echoed` is the id of the last one
+/// that it has repeated.
 pub(crate) fn drain(cx: &Context, echoed: &Cell<Option<i64>>, show: &mut dyn FnMut(&View) -> bool) -> Result<()> {
     let mut shown = Vec::new();
     // No lock is held while showing, since the reader of the output may be slow.

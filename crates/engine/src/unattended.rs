@@ -1,4 +1,5 @@
-//! Work that nobody is present for: the plugins' hooks, and unattended turns.
+//! Runs unattended turns: the sentences of scheduled jobs and background tasks, which nobody is present to answer for.
+//! Each runs in a new [`Conversation`], whose events are collected into an [`UnattendedResult`].
 
 use guanjia_messages::{Error, ErrorKind, Result, View, msg};
 
@@ -15,13 +16,14 @@ pub struct UnattendedResult {
     pub prose: String,
     /// Why it failed, if it did.
     pub failure: Option<String>,
-    /// Whether that was the network or a server, which may soon be back.
+    /// Whether the failure came from the network or a server, so that a later try may succeed.
     pub may_pass: bool,
     /// The tokens that it used.
     pub tokens: u64,
 }
 
-/// Carries out `sentence` in a conversation of its own, as a job or a task, and with any limit of its own.
+/// Carries out `sentence` in a new conversation, as the job or task `party`. If `max_tokens` is given, it replaces the
+/// agent's usual limit.
 pub fn run(cx: &Context, sentence: &str, party: Party, max_tokens: Option<TokenLimit>) -> Result<UnattendedResult> {
     let participant = Participant {
         party,

@@ -1,4 +1,4 @@
-//! Who is paired, and the one-time codes that pair them.
+//! Pairing: the people and groups that may talk to the assistant in a chat app, and the one-time codes that admit them.
 
 use guanjia_messages::{Error, ErrorKind, Result, msg};
 use guanjia_store::Json;
@@ -16,7 +16,7 @@ use crate::protocol::{Address, Party};
 
 /// Thirty-two characters, none of which looks like another.
 const ALPHABET: &[u8; 32] = b"23456789ABCDEFGHJKLMNPQRSTUVWXYZ";
-/// Fifty bits.
+/// Ten characters of five bits each give a code fifty bits of randomness.
 const CODE_LENGTH: usize = 10;
 
 /// What someone is paired as.
@@ -52,13 +52,13 @@ pub struct Contact {
 pub struct Invitation {
     /// Its id.
     pub id: i64,
-    /// Where it works.
+    /// The chat app in which the code works.
     pub channel: String,
-    /// What it pairs as.
+    /// The role that whoever sends the code is given.
     pub role: Role,
     /// When it stops working.
     pub expires_at: i64,
-    /// Only this is kept of the code, which the journal would otherwise hold.
+    /// The SHA-256 digest of the code. The code itself is not stored, since the journal would then hold it.
     digest: Vec<u8>,
 }
 
@@ -75,7 +75,8 @@ impl Contact {
         all(db, "SELECT body FROM contacts ORDER BY id")
     }
 
-    /// What the sender of `incoming` speaks as, if it is through this contact. In a group even the owner is the group.
+    /// Returns the party that the sender of `incoming` speaks as, or `None` if the message is not from this contact. In
+    /// a group, even the owner speaks as the group.
     pub(super) fn party_of(&self, incoming: &Incoming) -> Option<Party> {
         match self.role {
             _ if self.address != incoming.chat => None,
@@ -88,7 +89,7 @@ impl Contact {
 }
 
 impl Invitation {
-    /// An invitation and its code.
+    /// Creates an invitation with a random code, and returns both.
     pub fn issue(id: i64, channel: String, role: Role, expires_at: i64) -> Result<(Self, String)> {
         let random = generate::<[u8; CODE_LENGTH]>(&SystemRandom::new());
         let random = random
@@ -117,7 +118,8 @@ impl Invitation {
         all(db, "SELECT body FROM invitations ORDER BY id")
     }
 
-    /// The code that `message` is, if it has that form. Telegram's links put `/start` before it.
+    /// Returns `message` as a normalised code, if it has the form of one. Telegram's links put `/start` before the
+    /// code.
     pub(super) fn code_in(message: &str) -> Option<String> {
         let folded = guanjia_when::text::fold(message.get(..message.len().min(100))?);
         let code = folded
@@ -129,7 +131,7 @@ impl Invitation {
         (code.len() == CODE_LENGTH && code.bytes().all(|byte| ALPHABET.contains(&byte))).then_some(code)
     }
 
-    /// The invitation to `channel` that `message` is the code of, unless it has expired.
+    /// Finds the unexpired invitation to `channel` whose code is `message`.
     pub fn answered_by(db: &Connection, channel: &str, message: &str, now: i64) -> Result<Option<Self>> {
         let Some(code) = Self::code_in(message) else {
             return Ok(None);

@@ -1,4 +1,5 @@
-//! Where a notice goes: the chat that it came from, the owner's chosen channel, the desktop, and their other chats.
+//! Moves notices from [`crate::outbox`] to the send queue in `outgoing`, one address at a time. The order is the chat
+//! that the notice came from, the owner's chosen channel, the desktop, and then the owner's other chats.
 
 use guanjia_messages::Result;
 use guanjia_store::Json;
@@ -11,9 +12,9 @@ use crate::plugin::Context;
 use crate::protocol::{Address, Party};
 use crate::services::focus::Focus;
 
-/// How long a notice that nothing would take waits before all of them are tried again.
+/// How long a notice that has failed at every address waits before they are all tried again.
 const STRANDED_SECONDS: i64 = 60;
-/// So that the first of a great many notices need not wait for the last.
+/// The most notices that one pass handles, so that the first of a great many need not wait for the last.
 const AT_ONCE: i64 = 200;
 
 /// A notice with its id, the addresses that it has tried, and whether this is its first round of them.
@@ -53,7 +54,7 @@ fn a_notice_goes_to_its_own_chat_then_the_chosen_one_then_the_desktop_then_the_r
     );
 }
 
-/// Sends each notice that is not under way towards its next address. Says whether an alarm should sound now.
+/// Queues each waiting notice for the next address that it has not tried. Returns whether an alarm should sound.
 pub fn run(cx: &Context) -> Result<bool> {
     let waiting = format!(
         "SELECT id, body, tried, stranded_at IS NULL FROM outbox WHERE {}
@@ -103,7 +104,8 @@ fn is_open(cx: &Context, channel: &str) -> bool {
     cx.config().by_name(&format!("{channel}.token")).is_some()
 }
 
-/// A channel that has lost its token has no courier, so nothing else would move its notices on.
+/// Drops the queued notices of channels that have no token. Such a channel has no sender, so nothing else would move
+/// them on to their next address.
 fn give_up_on_closed_channels(cx: &Context) -> Result<()> {
     const STUCK: &str = "FROM letters WHERE notice IS NOT NULL AND address ->> 'channel' = ?";
     for channel in CHANNELS.into_iter().filter(|channel| !is_open(cx, channel)) {
@@ -119,7 +121,8 @@ fn give_up_on_closed_channels(cx: &Context) -> Result<()> {
     Ok(())
 }
 
-/// `notice` as a letter. In a chat it gets its buttons, and becomes what "it" means there.
+/// Builds the outgoing message for `notice`. In a chat it gets its buttons, and its record becomes what "it" means
+/// there.
 fn letter(cx: &Context, notice: &Notice, to: &Address) -> Result<OutgoingMessage> {
     let prose = (!notice.prose.is_empty()).then(|| Segment::Markdown(notice.prose.clone()));
     let passages = [Segment::View(notice.heading(cx))].into_iter().chain(prose).collect();

@@ -1,4 +1,5 @@
-//! Messages from chat apps: admitted, stored before the platform is told so, and handled once, in order.
+//! The stored queue of messages from chat apps. A message is checked against the contacts and rate limits, stored
+//! before it is acknowledged to the platform, and then handled once, in order.
 
 use guanjia_messages::Result;
 use guanjia_store::{Json, Store};
@@ -12,13 +13,13 @@ use crate::protocol::{Address, Party};
 const HOUR: i64 = 3600;
 /// No platform delivers a message again after this long.
 const REMEMBERED_SECONDS: i64 = 7 * 86_400;
-/// How many codes one sender may try in an hour, and how many all of them may.
+/// How many pairing codes may be tried in an hour: by one sender, and by all senders together.
 const GUESSES: (u64, u64) = (5, 200);
 
 /// A message as a channel hands it in. One in a group must be addressed to the assistant. A stored format.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Incoming {
-    /// The platform's id for it, by which a second delivery is known.
+    /// The platform's id for the message, by which a duplicate delivery is recognised.
     pub key: String,
     /// Where it was sent.
     pub chat: Address,
@@ -42,7 +43,7 @@ pub struct Incoming {
 pub enum Content {
     /// The sender's own words.
     Text(String),
-    /// Someone else's.
+    /// Someone else's words, which the sender forwarded.
     Forwarded(String),
     /// A picture, recording or file.
     File {
@@ -51,7 +52,7 @@ pub enum Content {
         /// What the channel needs to fetch it.
         reference: String,
     },
-    /// The key of a button.
+    /// A button was pressed. This holds its key.
     Press(String),
     /// A sticker, a location or the like.
     Other,
@@ -63,9 +64,9 @@ pub enum Content {
 pub enum Standing {
     /// Its sender may speak, as this party.
     Speaks(Party),
-    /// It is a good pairing code.
+    /// It is a valid pairing code.
     Pairs,
-    /// It is the first past its chat's rate limit.
+    /// It is the first message over its chat's rate limit. Later ones are ignored.
     OverLimit,
 }
 
@@ -78,7 +79,7 @@ pub struct Received {
     pub incoming: Incoming,
     /// How it was admitted.
     pub standing: Standing,
-    /// Whether it came before the reply to the one before it had gone, so that it cannot be an answer to that.
+    /// Whether it arrived before the reply to the previous message was sent, and so cannot be an answer to that reply.
     pub is_early: bool,
     /// Whether a process that has since died had begun on it.
     #[serde(skip)]
@@ -116,6 +117,7 @@ pub fn receive(store: &Store, incoming: Incoming, config: &Config) -> Result<Opt
     })
 }
 
+/// Decides how `incoming` is admitted, counting it against the rate limits. `None` means that it is ignored.
 fn admit(store: &Store, incoming: &Incoming, config: &Config) -> Result<Option<Standing>> {
     let Address { channel, chat } = &incoming.chat;
     let party = Contact::all(store.db())?
@@ -156,7 +158,7 @@ pub fn waiting_chats(store: &Store) -> Result<Vec<(Address, bool)>> {
         .collect::<Result<_, _>>()?)
 }
 
-/// The oldest message that waits in `chat`, marked as begun.
+/// Returns the oldest waiting message in `chat`, and marks it as begun.
 pub fn begin_next(store: &Store, chat: &Address) -> Result<Option<Received>> {
     store.write(|db| {
         let sql = "SELECT id, body, is_begun FROM inbox WHERE address = ? AND body IS NOT NULL ORDER BY id";
@@ -178,8 +180,8 @@ pub fn answer(store: &Store, received: &Received, reply: &OutgoingMessage) -> Re
     let chat = &received.incoming.chat;
     store.write(|db| {
         db.execute("UPDATE inbox SET body = NULL WHERE id = ?", [received.id])?;
-        // The chat is evidently there, so what could not be sent to it is worth another try. Replies go as one, since
-        // LINE may take no more than one for each message.
+        // The chat is evidently reachable, so unsent messages to it are retried at once. A stuck reply is merged with
+        // this one, since LINE may accept only one reply for each message.
         let stuck = "DELETE FROM letters WHERE address = ?1 AND notice IS NULL AND sent = 0 AND next_at > ?2
             AND id = (SELECT max(id) FROM letters WHERE address = ?1 AND notice IS NULL) RETURNING body";
         let stuck = db

@@ -28,7 +28,8 @@ pub const CHANNELS: [&str; 3] = ["telegram", "discord", "line"];
 pub const DESKTOP: &str = "desktop";
 
 impl<'a> Conversation<'a> {
-    /// The conversation of the chat at `address`. It starts afresh if asked to, or after a long pause.
+    /// Resumes the conversation of the chat at `address`. A new one is started if `afresh` is set, or after a long
+    /// pause.
     pub fn in_chat(assistant: &'a Assistant, address: &Address, party: Party, afresh: bool) -> Result<Self> {
         let participant = Participant {
             party,
@@ -37,7 +38,8 @@ impl<'a> Conversation<'a> {
         let now = assistant.clock.now().timestamp().as_second();
         let since = now - assistant.config.get(keys::CHATS_PAUSE_MINUTES) as i64 * 60;
         assistant.store.write_unsynced(|db| {
-            // One that holds only notices has nothing to forget, and "done" may still be said of them.
+            // A conversation that holds only notices is kept however old it is. It has no history to drop, and the
+            // owner may still reply "done" to them.
             let sql = "SELECT conversation FROM chats JOIN conversations c ON c.id = conversation
                 WHERE address = ? AND seat = ? AND (at > ? OR NOT EXISTS (SELECT 1 FROM messages WHERE conversation = c.id))";
             let current = db.query_row(sql, (Json(address), Json(&participant), since), |row| row.get(0)).optional()?;
@@ -52,7 +54,8 @@ impl<'a> Conversation<'a> {
         })
     }
 
-    /// Makes "it" mean what the notice with the button `key` is about, as the next message is a reply to that.
+    /// Puts in focus the record of the notice that has the button `key`, so that "it" means that record in a reply to
+    /// the notice.
     pub fn point_at(&self, key: &str) -> Result<()> {
         let cancel = Cancel::new();
         let cx = self.context(&cancel);

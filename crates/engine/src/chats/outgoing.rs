@@ -1,4 +1,5 @@
-//! What is on its way to an address, and what becomes of it when sending fails.
+//! The stored queue of messages to send to chats and the desktop, with their buttons and the rules for retrying. Each
+//! channel's sender takes messages with [`next_waiting`], and reports [`delivered`] or [`record_failure`].
 
 use guanjia_messages::{Mention, Result, View};
 use guanjia_store::{Json, Store};
@@ -37,13 +38,13 @@ impl OutgoingMessage {
     }
 }
 
-/// A part of a [`OutgoingMessage`].
+/// A part of an [`OutgoingMessage`].
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Segment {
     /// The program's words.
     View(View),
-    /// A model's.
+    /// A model's words, in Markdown.
     Markdown(String),
 }
 
@@ -66,7 +67,7 @@ pub enum Press {
     Call(Call),
 }
 
-/// A letter that a courier has taken.
+/// A message from the send queue, as a channel's sender is given it.
 pub struct QueuedMessage {
     id: i64,
     notice: Option<i64>,
@@ -75,9 +76,9 @@ pub struct QueuedMessage {
     pub key: String,
     /// Where it goes.
     pub to: Address,
-    /// What it is.
+    /// The message itself.
     pub letter: OutgoingMessage,
-    /// How many of its parts have gone.
+    /// How many of its chunks have been sent.
     pub sent: u32,
 }
 
@@ -88,14 +89,14 @@ impl QueuedMessage {
     }
 }
 
-/// Why a letter was not sent.
+/// Why a message was not sent.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum SendFailure {
-    /// The network or the platform is down.
+    /// A temporary failure: the network or the platform is down.
     Passing,
-    /// The token, the quota or the chat is gone, until somebody does something.
+    /// A failure that lasts until somebody fixes it: the token, the quota or the chat is gone.
     Lasting,
-    /// The platform will never take this letter.
+    /// The platform will never accept this message.
     Rejected,
 }
 
@@ -110,7 +111,7 @@ pub(super) fn queue(store: &Store, to: &Address, letter: &OutgoingMessage, notic
         .map(drop)?)
 }
 
-/// A button that works once, in `chat` only.
+/// Creates a button that works once, and only in `chat`.
 pub fn button(store: &Store, chat: &Address, label: String, press: &Press, about: Option<&Mention>) -> Result<Button> {
     store.write_unsynced(|db| {
         db.execute(
@@ -129,7 +130,8 @@ pub fn button(store: &Store, chat: &Address, label: String, press: &Press, about
     })
 }
 
-/// Uses up the button `key` of `chat`, with the others of its notice, and returns what it stands for.
+/// Returns the input that the button `key` of `chat` stands for, and deletes it along with the other buttons of its
+/// notice.
 pub fn press(store: &Store, chat: &Address, key: &str) -> Result<Option<Input>> {
     let press = store.write_unsynced(|db| {
         let siblings = "DELETE FROM buttons WHERE key <> ?1 AND (address, about, at) IN
@@ -144,14 +146,14 @@ pub fn press(store: &Store, chat: &Address, key: &str) -> Result<Option<Input>> 
     }))
 }
 
-/// Whether any courier has anything to do.
+/// Whether any message is queued, on any channel.
 pub fn has_waiting(store: &Store) -> Result<bool> {
     Ok(store.db().prepare_cached("SELECT 1 FROM letters")?.exists([])?)
 }
 
-/// The letter that `channel`'s one courier should send next. A reply waits for the earlier replies to its chat.
+/// Returns the message that `channel`'s sender should send next. A reply waits for the earlier replies to its chat.
 pub fn next_waiting(store: &Store, channel: &str) -> Result<Option<QueuedMessage>> {
-    // A wait that is longer than any that is set comes of the clock having been put back.
+    // A retry time that is further off than the longest wait means that the clock was put back, so it counts as due.
     let sql = "SELECT id, notice, tries, key, address, body, sent FROM letters this
         WHERE address ->> 'channel' = ?1 AND (next_at <= ?2 OR next_at > ?2 + ?3) AND (notice IS NOT NULL
             OR NOT EXISTS (SELECT 1 FROM letters WHERE address = this.address AND notice IS NULL AND id < this.id))
@@ -174,7 +176,7 @@ pub fn next_waiting(store: &Store, channel: &str) -> Result<Option<QueuedMessage
     Ok(found.optional()?)
 }
 
-/// Records how many parts of `queued` have gone, and whether the rest is going now.
+/// Records how many chunks of `queued` have been sent, and whether the last one is being sent.
 pub fn sending(store: &Store, queued: &QueuedMessage, is_last: bool) -> Result<()> {
     let sql = "UPDATE letters SET sent = ?, is_sending = ? WHERE id = ?";
     store.write_unsynced(|db| Ok(db.execute(sql, (queued.sent, is_last, queued.id)).map(drop)?))
@@ -198,8 +200,8 @@ pub fn delivered(store: &Store, queued: &QueuedMessage) -> Result<()> {
     })
 }
 
-/// Has `queued` tried again later, or gives it up. A notice that is given up goes on to its next address, as do all
-/// that have waited on a failing channel for `patience` seconds.
+/// Schedules another try of `queued`, or gives it up. A notice that is given up goes on to its next address, as do all
+/// the notices that have waited on the failing channel for `patience` seconds.
 pub fn record_failure(store: &Store, queued: &QueuedMessage, failure_kind: SendFailure, patience: i64) -> Result<()> {
     let now = store.unix_time();
     let wait = if failure_kind == SendFailure::Passing {

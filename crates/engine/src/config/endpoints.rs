@@ -1,4 +1,5 @@
-//! From settings to a model's address and key, or its program. A key goes only to the server that it was given for.
+//! Works out from the settings how to reach a model: a server's address and API key, or a local program to launch. A
+//! key is sent only to the server that it was given for.
 
 use std::time::Duration;
 
@@ -25,7 +26,7 @@ fn backend_of(name: Option<&str>) -> Option<&str> {
     Some(split_name(name?)?.0)
 }
 
-/// The model called `name`, or else the owner's. There is none until the owner has chosen one.
+/// Returns the source of the model `name`, by default the owner's main model. It is `None` until they have chosen one.
 pub(crate) fn agent(config: &Config, name: Option<&str>) -> Result<Option<Source>> {
     let Some(main) = config.get(keys::MODEL_NAME) else {
         return Ok(None);
@@ -100,7 +101,8 @@ fn source(config: &Config, name: &str, server: Server) -> Result<Source> {
     launch(config, program, model, server).map(Source::Program)
 }
 
-/// `program` for a coding task. If it is also the owner's model, it is started as that is.
+/// Returns how to launch `program` for a coding task. If it is also the owner's model, the same model and server are
+/// used.
 pub(crate) fn coder(config: &Config, program: Program) -> Result<Launch> {
     let name = config.get(keys::MODEL_NAME).unwrap_or_default();
     match Program::split(name).filter(|(own, _)| *own == program) {

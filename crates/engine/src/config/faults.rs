@@ -56,7 +56,7 @@ impl Config {
         needed.try_for_each(|setting| self.require(setting.key))
     }
 
-    /// The setting or section that a line about `key` was meant for.
+    /// Guesses which setting or section a faulty line about `key` was meant for.
     pub(super) fn likely_meant(&self, key: &str) -> Option<String> {
         let key = normal_key(&text::shorten(key, 100));
         let keys = self.settings.iter().map(|setting| setting.key);

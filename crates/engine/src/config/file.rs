@@ -1,4 +1,4 @@
-//! Reading and editing a TOML file of settings. A line that is wrong becomes a [`Fault`], and costs only itself.
+//! Reads and edits a TOML file of settings. A line that is wrong becomes a [`Fault`], and the rest is still read.
 
 use std::ops::Range;
 use std::path::Path;
@@ -83,7 +83,7 @@ pub(super) fn write(path: &Path, setting: &Setting, value: Option<&str>) -> Resu
     replace_file(path, document.to_string())
 }
 
-/// A key as the settings spell it. Case does not matter, nor does `-` for `_`.
+/// Normalises a key to the settings' own spelling: lower case, with `_` for `-`.
 pub(crate) fn normal_key(key: &str) -> String {
     key.trim().to_lowercase().replace('-', "_")
 }
@@ -105,7 +105,8 @@ impl Source<'_> {
             .map_err(|error| self.syntax_error(&error))
     }
 
-    /// Parses it without each line that is not TOML, which is passed to `report` with the key that it was about.
+    /// Parses the file, skipping each line that is not valid TOML. Each is passed to `report` with the key that it was
+    /// about.
     fn parse_what_is_sound(&mut self, mut report: impl FnMut(Error, &str)) -> Result<Document<String>> {
         for _ in 0..MAX_SYNTAX_FAULTS {
             match Document::parse(self.text.clone()) {

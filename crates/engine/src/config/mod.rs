@@ -1,4 +1,5 @@
-//! Settings: declared by core and the plugins, read from two files and the environment.
+//! The [`Config`]: the values of the settings that the engine ([`keys`]) and the plugins declare. They are read from
+//! `config.toml`, `secrets.toml` and the environment.
 
 pub(crate) mod endpoints;
 mod faults;
@@ -43,7 +44,7 @@ pub(crate) struct OwnPhrase {
 }
 
 impl Config {
-    /// The defaults of the program's own settings and of those `of_plugins`.
+    /// Creates a config in which the engine's settings and those `of_plugins` all have their default values.
     pub fn defaults(of_plugins: &[Setting]) -> Self {
         let settings = keys::ALL.iter().chain(of_plugins).copied().collect();
         Self {
@@ -81,7 +82,7 @@ impl Config {
         Ok(config)
     }
 
-    /// The defaults and `values`, as if they were all that had been saved, for trying them out first.
+    /// Creates a config from the defaults and `values` alone, so that new values can be tried before they are saved.
     pub fn trial(of_plugins: &[Setting], variables: &Variables, values: &[(&str, Option<String>)]) -> Result<Self> {
         let mut config = Self {
             variables: variables.clone(),
@@ -194,7 +195,7 @@ impl Config {
         Ok(())
     }
 
-    /// What the files alone say.
+    /// Returns the value of `key` in the files, ignoring the environment and the default.
     pub(crate) fn stored(&self, key: &str) -> Option<&str> {
         self.stored.get(key).map(String::as_str)
     }
@@ -220,7 +221,7 @@ impl Config {
     }
 }
 
-/// Leaves the value out, since it may be a key.
+/// Builds the error for an invalid value. The value itself is left out, since it may be a secret.
 fn bad_value(name: &str, setting: &Setting) -> Error {
     Error::new(
         ErrorKind::Config,
@@ -241,7 +242,7 @@ pub fn locale(variables: &Variables) -> Lang {
     }
 }
 
-/// The variables that a child process may have.
+/// Returns the variables that a child process may have: those whose names do not suggest a secret.
 pub fn without_secrets(variables: &Variables) -> impl Iterator<Item = (&String, &String)> {
     let is_secret = |name: String| {
         ["KEY", "TOKEN", "SECRET", "PASSWORD"]

@@ -1,4 +1,4 @@
-//! What tokens cost.
+//! The prices of models' tokens, from the owner's `[prices]` table or the built-in `prices.txt`.
 
 use guanjia_models::Usage;
 
@@ -13,7 +13,7 @@ pub(crate) struct Price {
 }
 
 impl Price {
-    /// From `[input, output]` or `[input, output, cached]`. Cached input is usually a tenth of the price.
+    /// Reads `[input, output]` or `[input, output, cached]`. Cached input defaults to a tenth of the input price.
     pub(crate) fn of(figures: &[f64]) -> Option<Self> {
         let price = match *figures {
             [input, output] => Self {
@@ -46,6 +46,7 @@ impl Price {
         })
     }
 
+    /// Returns the cost of `usage` in US dollars.
     pub(crate) fn times(self, usage: Usage) -> f64 {
         let fresh = usage.input_tokens.saturating_sub(usage.cached_tokens);
         (fresh as f64 * self.input

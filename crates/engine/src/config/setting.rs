@@ -1,4 +1,4 @@
-//! What a setting is, and the ones that core reads.
+//! How a setting is declared, and how its values are checked. The engine's own settings are in `keys`.
 
 use guanjia_messages::{Msg, msg};
 use guanjia_models::{backend_names, split_name};
@@ -7,15 +7,15 @@ use jiff::civil::Time;
 /// A key of `config.toml`. Its description is the message `setting-KEY`, with `-` for `.`.
 #[derive(Clone, Copy, Debug)]
 pub struct Setting {
-    /// `section.name`.
+    /// The setting's full name, as `section.name`.
     pub key: &'static str,
-    /// What it takes.
+    /// The kind of value that it takes.
     pub kind: Kind,
     /// Its value when nobody set one; empty for none.
     pub default: &'static str,
     /// An environment variable that overrides the file.
     pub variable: Option<&'static str>,
-    /// Whether it says where data goes, what is run, or what may be done unasked. An import asks before it sets one.
+    /// Whether it decides where data goes, what is run, or what may be done unasked. An import asks before it sets one.
     pub gives_power: bool,
     /// The tools of its plugin that cannot run while it is wrong; `None` for all of them.
     pub(super) tools: Option<&'static [&'static str]>,
@@ -34,7 +34,7 @@ pub enum Kind {
     Path,
     /// `BACKEND:MODEL`.
     Model,
-    /// Several of those, separated by commas.
+    /// Several model names, separated by commas.
     Models,
     /// A sum of money.
     Amount,
@@ -66,7 +66,8 @@ impl Setting {
         }
     }
 
-    /// The same setting, marked as one that [gives power](Setting::gives_power). Addresses, paths and models all do.
+    /// Marks the setting as one that [gives power](Setting::gives_power). Addresses, paths, models and secrets always
+    /// do.
     pub const fn powerful(self) -> Self {
         Self {
             gives_power: true,
@@ -74,7 +75,7 @@ impl Setting {
         }
     }
 
-    /// The same setting, on which only `tools` depend.
+    /// Declares that only `tools` depend on the setting, so that a wrong value does not stop the plugin's other tools.
     pub const fn only_for(self, tools: &'static [&'static str]) -> Self {
         Self {
             tools: Some(tools),
@@ -82,7 +83,7 @@ impl Setting {
         }
     }
 
-    /// The same setting, overridden by `variable`.
+    /// Lets the environment variable `variable` override the setting.
     pub const fn or_variable(self, variable: &'static str) -> Self {
         Self {
             variable: Some(variable),
@@ -97,7 +98,8 @@ impl Setting {
 }
 
 impl Kind {
-    /// `value` as the program spells it, if it is allowed. Case matters only in names, paths, addresses and keys.
+    /// Returns the canonical spelling of `value`, or `None` if it is not allowed. Case matters only in names, paths,
+    /// addresses and keys.
     pub fn normalize(self, value: &str) -> Option<String> {
         let backend_in_lowercase = |name: &str| match name.trim().split_once(':') {
             Some((backend, model)) => format!("{}:{model}", backend.to_lowercase()),

@@ -1,4 +1,5 @@
-//! A turn that stops to ask the owner, and what their next message does to it.
+//! Pauses a turn to ask the owner for approval, and then resumes or cancels it according to their next input. The
+//! question itself is rendered and stored by `gate::question`.
 
 use guanjia_messages::{Error, ErrorKind, Result, msg};
 use guanjia_models::{Block, Message};
@@ -11,10 +12,11 @@ use crate::plugin::FollowUp;
 use crate::protocol::{Event, Exposure, FrontEnd, Status};
 use crate::transcript::notes::VOIDED;
 
+/// How long a question stays open in a chat app.
 const CHAT_APP_SECONDS: i64 = 3600;
 
 impl TurnRunner<'_> {
-    /// Stores the turn with the calls that it waits on, and asks.
+    /// Stores the turn together with the calls that need approval, and emits the question.
     pub(crate) fn ask(&mut self, prepared_calls: Vec<PreparedCall>) -> Result<Status> {
         let cx = self.context();
         let transcript = &self.conversation.transcript;
@@ -53,7 +55,8 @@ impl TurnRunner<'_> {
             .ok_or_else(|| Error::new(ErrorKind::NotFound, msg!("question-closed")))
     }
 
-    /// Applies `answer` to the open question. `None` means that the input is still to be handled.
+    /// Applies `answer` to the open question. Returns `None` if there was no question or the input was no answer to it,
+    /// in which case the input still has to be handled.
     pub(super) fn settle(&mut self, id: Option<i64>, answer: Answer) -> Result<Option<Status>> {
         let Some((
             Question {
@@ -96,6 +99,7 @@ impl TurnRunner<'_> {
         .map(Some)
     }
 
+    /// Drops the open question, if there is one, because nobody is there to answer it.
     pub(super) fn abandon(&mut self) -> Result<Status> {
         let Some((question, _)) = self.claim(None)? else {
             return Ok(Status::Ok);
@@ -116,6 +120,7 @@ impl TurnRunner<'_> {
         Ok(claimed)
     }
 
+    /// Runs approved calls in a turn that has no agent.
     fn run_own_approved(&mut self, prepared_calls: &[PreparedCall]) -> Result<Status> {
         let mut shown = Vec::new();
         let mut next = Vec::new();
@@ -134,6 +139,7 @@ impl TurnRunner<'_> {
         }
     }
 
+    /// Notes in the history that the calls of the `waiting` turn were not run.
     fn void(&self, waiting: &Turn) -> Result<()> {
         let note = Message::Assistant(vec![Block::Text(VOIDED.to_owned())]);
         waiting

@@ -1,4 +1,5 @@
-//! Putting the older turns of a long conversation behind a summary. Their full text stays stored.
+//! Compaction: replaces the older turns of a long conversation with a summary in the history that is sent to the model.
+//! Their full text stays stored.
 
 use guanjia_messages::text::{json_in, shorten};
 use guanjia_messages::{ErrorKind, Result, msg, msg_id};
@@ -16,11 +17,13 @@ use crate::transcript::{Stored, Summary, owners_words};
 const KEPT_MESSAGES: usize = 20;
 const MAX_RULES: usize = 20;
 const MAX_RECORD_CHARS: usize = 3000;
-/// Standing rules are kept whole. Past this many characters of them, or [`MAX_RULES`], the owner is told which went.
+/// Standing rules are never cut. Past this many characters of them, or [`MAX_RULES`], the oldest are dropped and the
+/// owner is told.
 const MAX_RULE_CHARS: usize = 20_000;
 /// How much of each message is summarised.
 const EXCERPT_CHARS: usize = 1000;
 
+/// The summarising model's reply. `rules` holds the positions of the messages in which the owner set a standing rule.
 #[derive(Deserialize)]
 struct Said {
     record: String,
@@ -34,7 +37,7 @@ fn token_limit(config: &Config) -> u64 {
         .min(config.get(keys::MODEL_CONTEXT_TOKENS) / 2)
 }
 
-/// Messages as people count them: calls and results are not.
+/// Counts the messages that hold words, leaving out tool calls, results and attachments.
 fn spoken(messages: &[Stored]) -> usize {
     let has_words = |stored: &&Stored| match &stored.message {
         Message::User(_) => true,
@@ -48,7 +51,7 @@ fn tokens(messages: &[Stored]) -> u64 {
     messages.iter().map(|stored| message_tokens(&stored.message)).sum()
 }
 
-/// How many of `messages` to put away so that the last whole turns, within both limits, remain.
+/// Returns how many of the first `messages` to summarise, so that the rest are whole turns within both limits.
 fn cut(messages: &[Stored], token_limit: u64, message_limit: usize) -> usize {
     let mut kept = 0;
     let mut kept_tokens = 0;
@@ -70,7 +73,7 @@ impl TurnRunner<'_> {
         let earlier = self.earlier()?;
         let max_messages = config.get(keys::COMPACTION_MESSAGES) as usize;
         if tokens(&earlier) > token_limit(config) || spoken(&earlier) > max_messages {
-            // Half, so that the next turn does not need another.
+            // Cut down to half of the limits, so that the next turn does not need another compaction.
             let count = cut(&earlier, token_limit(config) / 2, KEPT_MESSAGES.min(max_messages / 2));
             self.put_away(Some(model), earlier.get(..count).unwrap_or_default())?;
         }
@@ -100,6 +103,7 @@ impl TurnRunner<'_> {
         Ok(messages)
     }
 
+    /// Folds the messages `old` into the conversation's summary.
     fn put_away(&mut self, model: Option<&dyn Model>, old: &[Stored]) -> Result<()> {
         let Some(last) = old.last() else { return Ok(()) };
         let cx = self.context();
@@ -141,7 +145,8 @@ impl TurnRunner<'_> {
     }
 }
 
-/// `None` if the model fails or writes nothing usable; the program then keeps a plainer record itself.
+/// Asks `model` to add `old` to the summary. Returns `None` if it fails or writes nothing usable, and the caller then
+/// keeps excerpts of the owner's messages instead.
 fn summarise(cx: &Context, model: &dyn Model, summary: &Summary, old: &[Stored]) -> Result<Option<Said>> {
     let entry = |(index, stored): (usize, &Stored)| match &stored.message {
         Message::User(text) => Some(json!({"n": index, "owner": shorten(owners_words(text)?, EXCERPT_CHARS)})),

@@ -1,4 +1,5 @@
-//! Calls that need no agent: from a phrase, a subcommand or the classifier.
+//! Runs the calls that need no agent, which come from a phrase, a subcommand or the classifier. Their results are shown
+//! directly, and are also written to the history so that a model can follow later messages.
 
 use std::collections::VecDeque;
 use std::sync::Arc;
@@ -24,7 +25,8 @@ pub(super) struct FinishedCall {
 }
 
 impl TurnRunner<'_> {
-    /// Runs `calls` in order until one fails or must be asked about. `way` is how a sentence led to them.
+    /// Runs `calls` in order until one fails or needs approval. If they came from a sentence, `way` gives its routing
+    /// path and route, and the sentence is stored as a turn.
     pub(crate) fn run_locally(&mut self, calls: &[Call], way: Option<(RoutingPath, Option<&str>)>) -> Result<Status> {
         let mut shown: Vec<FinishedCall> = Vec::new();
         let mut calls = VecDeque::from(calls.to_vec());
@@ -72,6 +74,7 @@ impl TurnRunner<'_> {
         }
     }
 
+    /// Emits the [`Event::ToolCall`] for `call`, and returns the id that it was given.
     pub(super) fn introduce(&mut self, call: &Call, index: usize) -> String {
         let id = format!("local_{index}");
         let arguments = Value::Object(call.arguments.clone());
@@ -84,6 +87,7 @@ impl TurnRunner<'_> {
         id
     }
 
+    /// Emits the result of a call, and its view as the answer if the call only read.
     pub(super) fn show(&mut self, id: String, call: &Call, outcome: Outcome) -> FinishedCall {
         let result = self.publish(&id, &call.tool, &outcome);
         if let Some(done) = outcome
@@ -102,7 +106,7 @@ impl TurnRunner<'_> {
         }
     }
 
-    /// Records `shown` for the next sentence and for the model.
+    /// Updates the focus (what "it" refers to) from the calls in `shown`, and adds them to the model's history.
     pub(super) fn keep(&self, shown: &[FinishedCall]) -> Result<()> {
         if self.conversation.transcript.participant.front_end == FrontEnd::Script {
             return Ok(());
@@ -131,7 +135,8 @@ impl TurnRunner<'_> {
         Ok(())
     }
 
-    /// A local turn reads as if the model had called the tool, so that it learns to call rather than to write receipts.
+    /// Writes a local call as history messages. They read as if the model had called the tool, so that it learns to
+    /// call tools and does not imitate their receipts.
     fn as_history(
         &self,
         turn: i64,
@@ -183,7 +188,8 @@ impl TurnRunner<'_> {
         ]
     }
 
-    /// Reports each call that failed. The last such error says more than a failure to record it would.
+    /// Reports the calls that failed and returns the turn's status. If the last failure is a missing detail, it asks
+    /// for that. `kept` is the result of storing the turn, whose failure is reported only if no call failed.
     pub(super) fn conclude(&mut self, shown: Vec<FinishedCall>, kept: Result<()>) -> Result<Status> {
         let mut errors: Vec<_> = shown
             .into_iter()

@@ -1,4 +1,5 @@
-//! A conversation: inputs in, events out. All of its state is in the store, so any process can carry it on.
+//! A [`Conversation`] is what a front end talks to: it takes an [`Input`] and emits [`Event`]s. Its history and open
+//! question are in the store, so any process can carry it on. Each input is handled by a `TurnRunner`.
 
 mod agent;
 mod answer;
@@ -34,14 +35,14 @@ pub struct Conversation<'a> {
     lang: Cell<Lang>,
     pub(crate) chat: Option<Address>,
     pub(crate) max_tokens: Option<TokenLimit>,
-    /// When the message in hand was written, if that was a while ago. Its times are read as of then.
+    /// When the current message was written, if it was delayed. Words such as "tomorrow" are counted from then.
     written_at: Cell<Option<i64>>,
-    /// The last of the desktop's notices that it has seen.
+    /// The id of the last desktop notice that this conversation has repeated.
     echoed: Cell<Option<i64>>,
 }
 
 impl<'a> Conversation<'a> {
-    /// Starts a conversation, which is clean.
+    /// Starts a new conversation, with no history and no exposure to outside text.
     pub fn start(assistant: &'a Assistant, participant: Participant) -> Result<Self> {
         Self::over(assistant, Transcript::new(assistant, participant))
     }
@@ -87,7 +88,7 @@ impl<'a> Conversation<'a> {
         self.transcript.id()
     }
 
-    /// The language that it is in at the moment.
+    /// Returns the language in which it currently answers.
     pub fn lang(&self) -> Lang {
         self.lang.get()
     }
@@ -98,7 +99,7 @@ impl<'a> Conversation<'a> {
         TurnRunner::new(self, cancel, &|event| emit.borrow_mut()(event)).complete(input)
     }
 
-    /// Where `sentence` would go, without doing it. The classifier is asked only if `cancel` is given.
+    /// Works out how `sentence` would be routed, without running it. The classifier is asked only if `cancel` is given.
     pub fn explain(&self, sentence: &str, cancel: Option<&Cancel>) -> Result<Explanation> {
         self.follow_language_of(sentence);
         router::explain(
@@ -116,12 +117,13 @@ impl<'a> Conversation<'a> {
             .collect()
     }
 
-    /// Whether the tool of `call` would take its arguments. Nothing is done.
+    /// Whether `call` can be prepared, which means that its tool accepts the arguments. Nothing is run.
     pub fn accepts(&self, call: &crate::protocol::Call) -> bool {
         crate::gate::prepare(&self.context(&Cancel::new()), call).is_ok()
     }
 
-    /// Runs the plugins' ticks, unless the service does, and hands the owner's waiting notices to `show`, which says if it could.
+    /// Passes the owner's waiting notices to `show`, which returns whether it could show each. If the service is not
+    /// running, this first runs the plugins' ticks.
     pub fn deliver(&self, show: &mut dyn FnMut(&View) -> bool) -> Result<()> {
         if self.transcript.participant.party != Party::Owner {
             return Ok(());
@@ -144,7 +146,8 @@ impl<'a> Conversation<'a> {
         self.speak(text::language_of(words).unwrap_or(self.lang()));
     }
 
-    /// Reads the times in the following messages as of `second`, when they were written, or with `None` as of now.
+    /// Sets the Unix time at which the following messages were written, from which words such as "tomorrow" are
+    /// counted. `None` means the current time.
     pub fn read_times_as_of(&self, second: Option<i64>) {
         self.written_at.set(second);
     }

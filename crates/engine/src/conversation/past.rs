@@ -1,4 +1,5 @@
-//! Looking back: the owner's conversations, what was said in one, and what it has used.
+//! Reads stored conversations back for front ends: the list of the owner's conversations, a replay of one as events,
+//! and its size and cost.
 
 use std::sync::Arc;
 
@@ -15,7 +16,7 @@ use crate::services::spending::prompt_tokens;
 use crate::transcript::notes::{AWAITING, BROKEN_OFF, LEFT_OUT, NO_MORE, VOIDED};
 use crate::transcript::{Listed, owners_words};
 
-/// The turns that the owner took in a terminal.
+/// An SQL fragment that selects the turns that the owner took in a terminal.
 const OWNERS_TURNS: &str = "turns JOIN conversations c ON c.id = conversation
     WHERE seat ->> 'party' = 'owner' AND seat ->> 'venue' <> 'chat_app'";
 
@@ -27,7 +28,7 @@ pub enum Past {
     Event(Event),
 }
 
-/// What a conversation has used.
+/// The size and cost of a conversation so far.
 #[derive(Clone, Copy, Default)]
 pub struct Meter {
     /// An estimate of the size of its next request.
@@ -69,7 +70,7 @@ struct Row {
 }
 
 impl Conversation<'_> {
-    /// All of it so far, compacted parts included.
+    /// Returns the whole conversation so far, including the parts that were compacted.
     pub fn past(&self) -> Result<Vec<Past>> {
         let cancel = Cancel::new();
         let cx = self.context(&cancel);
@@ -93,7 +94,7 @@ impl Conversation<'_> {
         Ok(past)
     }
 
-    /// What it has used so far.
+    /// Returns the conversation's current size and its cost so far.
     pub fn meter(&self) -> Result<Meter> {
         let cancel = Cancel::new();
         let cx = Context::new(self.assistant, self.caller(true, &cancel, &|_| {}));
@@ -115,6 +116,7 @@ impl Conversation<'_> {
     }
 }
 
+/// Converts the stored messages of one turn to the items that replay it, and adds them to `past`.
 fn retell(cx: &Context, turn: &[Row], past: &mut Vec<Past>) -> Result<()> {
     let Some(&Row { by_agent, action, .. }) = turn.first() else {
         return Ok(());
@@ -153,7 +155,8 @@ fn retell(cx: &Context, turn: &[Row], past: &mut Vec<Past>) -> Result<()> {
     Ok(())
 }
 
-/// A model's words and the calls that ran. One that waited comes again later, if it was allowed.
+/// Converts a model's reply to events. A call that was held is skipped, since it appears again later if it was
+/// approved.
 fn reply(blocks: &[Block], results: &[ToolResult]) -> Vec<Event> {
     let text = Block::text_of(blocks);
     let text = [BROKEN_OFF, NO_MORE, VOIDED]

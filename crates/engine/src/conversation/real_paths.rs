@@ -1,14 +1,15 @@
-//! A model sees the workspace as `/`. The owner is shown where its files really are.
+//! Rewrites the paths in a model's replies. A model sees the workspace as `/`, but the owner is shown where the files
+//! really are.
 
 use std::path::{Path, PathBuf};
 
-/// `text` with the real path in place of each `/name` that is in `workspace`.
+/// Returns `text` with the real path in place of each `/name` that exists in `workspace`.
 pub fn real_paths(text: &str, workspace: &Path) -> String {
     let mut paths = RealPaths::new(workspace.to_owned());
     paths.push(text) + &paths.finish()
 }
 
-/// The same for text that arrives in pieces. Only what may still turn out to be such a path is held back.
+/// A streaming form of [`real_paths`]. It holds back only the text that may still turn out to be a workspace path.
 pub(crate) struct RealPaths {
     workspace: PathBuf,
     held: String,
@@ -31,7 +32,7 @@ impl RealPaths {
         self.release(false)
     }
 
-    /// Whatever was still held back.
+    /// Ends the stream and returns the text that was still held back.
     pub(crate) fn finish(mut self) -> String {
         self.release(true)
     }

@@ -1,4 +1,5 @@
-//! One input and all that follows from it.
+//! The [`TurnRunner`], which handles one input from start to end: it settles any open question, routes the message and
+//! emits the events. Its other methods are in `local`, `agent`, `answer` and `compaction`.
 
 use std::sync::Arc;
 
@@ -20,13 +21,14 @@ use crate::routing::router::{self, Local};
 use crate::routing::{self};
 use crate::services::focus::Focus;
 
-/// For a sentence that was not understood. `help` lists them all.
+/// How many example sentences are suggested when a message is not understood. `help` lists them all.
 const MOST_EXAMPLES: usize = 4;
 
-/// A message and the work on it, which outlives any question that is asked along the way. A stored format.
+/// A message and the state of the work on it. It is stored with any question to the owner, so that the work can resume
+/// after the answer. A stored format.
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Turn {
-    /// Its row, once it has one. Subcommands get none.
+    /// The id of its row in `turns`, once it has one. Subcommands get none.
     pub(crate) id: Option<i64>,
     pub(crate) text: String,
     pub(crate) lang: Option<Lang>,
@@ -34,15 +36,17 @@ pub(crate) struct Turn {
     pub(crate) turn_log: TurnLog,
     pub(crate) steps: u64,
     pub(crate) tokens: u64,
-    /// The position in the history at which the model, or what precedes this turn, last changed.
+    /// The position in the history at which the model or the earlier messages last changed. Thinking blocks up to here
+    /// are no longer valid, and are not sent.
     pub(crate) settled_at: i64,
-    /// The models that have failed it.
+    /// The models that have had an outage during this turn.
     pub(crate) tried: Vec<String>,
     /// Set once the agent has the turn.
     #[serde(rename = "briefing")]
     pub(crate) turn_prompt: Option<TurnPrompt>,
 }
 
+/// Handles one [`Input`] of a conversation.
 pub(crate) struct TurnRunner<'a> {
     pub(crate) conversation: &'a Conversation<'a>,
     pub(crate) cancel: &'a Cancel,
@@ -52,7 +56,7 @@ pub(crate) struct TurnRunner<'a> {
     model_calls: Vec<i64>,
     /// Whether a tool has answered the owner itself.
     pub(crate) has_answered: bool,
-    /// The remarks under the receipts so far, each of which is made once.
+    /// The notes that have been shown under receipts so far, so that none is repeated.
     remarks: Vec<String>,
     /// Set while a sub-agent has the turn.
     pub(crate) sub_agent: Option<SubAgent>,
@@ -72,6 +76,7 @@ impl<'a> TurnRunner<'a> {
         }
     }
 
+    /// Handles `input` and the bookkeeping after it, and emits [`Event::Done`].
     pub(super) fn complete(mut self, input: Input) -> Status {
         let _span = tracing::debug_span!("input").entered();
         let status = self
@@ -95,7 +100,7 @@ impl<'a> TurnRunner<'a> {
         status
     }
 
-    /// Housekeeping that fails is reported, but only damage keeps the input from being handled.
+    /// Runs any housekeeping that is due. A failure is reported, but only a damaged database stops the input.
     fn maintain(&mut self) -> Result<()> {
         match maintenance::run_due(&self.context()) {
             Err(error) if error.kind == ErrorKind::Damaged => return Err(error),
@@ -129,6 +134,7 @@ impl<'a> TurnRunner<'a> {
         }
     }
 
+    /// Routes a new message: to a phrase if one matches, otherwise to the classifier and the agent.
     fn hear(&mut self, text: String, attached: Option<&[u8]>) -> Result<Status> {
         router::check_message(&text)?;
         self.conversation.follow_language_of(&text);
@@ -213,6 +219,7 @@ impl<'a> TurnRunner<'a> {
         });
     }
 
+    /// Adds the model calls in `spent` to the turn's totals, and emits a usage event for each.
     pub(crate) fn count(&mut self, spent: &[Spent]) {
         for Spent {
             id,
@@ -231,7 +238,7 @@ impl<'a> TurnRunner<'a> {
         }
     }
 
-    /// A remark from the program about the conversation itself.
+    /// Shows the owner a note from the program about the conversation itself.
     pub(crate) fn tell(&mut self, message: Msg) {
         let view = View::default().notes([self.context().say(message)]);
         (self.emit)(Event::answer(view));

@@ -1,4 +1,5 @@
-//! The one way to a tool. Every call is prepared, judged, and only then run and journalled.
+//! The gate, which is the only way to run a tool. It prepares each call, judges the call's effects by the rules in
+//! `policy`, and then runs and journals it, refuses it, or holds it for the owner's approval (see [`question`]).
 
 mod policy;
 pub mod question;
@@ -32,6 +33,7 @@ pub(crate) struct PreparedCall {
     preview: View,
     /// The outside text that preparing it touched.
     outside: Exposure,
+    /// Whether it is held only because the model has read outside text.
     asked_because_exposed: bool,
     /// Whether it could have run, and is asked about only as part of a plan that the owner has just been shown.
     #[serde(default)]
@@ -39,34 +41,40 @@ pub(crate) struct PreparedCall {
 }
 
 impl PreparedCall {
-    /// Compares plans, so that rewording the arguments does not make a new call.
+    /// Whether the two calls would do the same thing. Plans are compared, so rewording the arguments makes no
+    /// difference.
     pub(crate) fn is_same_as(&self, other: &Self) -> bool {
         self.call.tool == other.call.tool && self.plan == other.plan
     }
 
-    /// A refusal also covers the call after its target has been touched, which would otherwise make a new plan.
+    /// Whether the owner's refusal of `refused` covers this call too. The same tool on the same record counts, since a
+    /// model could otherwise get a different plan by changing the record first.
     fn is_refused_by(&self, refused: &Self) -> bool {
         let same_target = self.call.tool == refused.call.tool && self.target.is_some() && self.target == refused.target;
         same_target || self.call == refused.call || self.is_same_as(refused)
     }
 }
 
-/// What the gate remembers through a turn and its resumptions.
+/// What the gate remembers during one turn. It is stored with the turn while a question is open.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct TurnLog {
     /// The journal's action for this turn, once anything has been done.
     pub(crate) action: Option<i64>,
     /// The first line of each receipt.
     pub(crate) done: Vec<String>,
+    /// The calls that the owner has refused in this turn.
     pub(crate) refused: Vec<PreparedCall>,
+    /// How many calls with an [`Effect::Act`] have been let through or held.
     acts: usize,
 }
 
+/// What became of a submitted call: it has ended, in success or failure, or it is held for the owner's approval.
 pub(crate) enum Submission {
     Finished(Outcome),
     Held(PreparedCall),
 }
 
+/// The result of a call that has ended, with the log of what it read and spent.
 pub(crate) struct Outcome {
     pub(crate) result: Result<CallResult>,
     pub(crate) call_log: CallLog,
@@ -86,15 +94,18 @@ impl Outcome {
 pub(crate) struct CallResult {
     pub(crate) data: Arc<Value>,
     pub(crate) view: View,
-    /// Set when the call did more than read, which makes `view` a receipt.
+    /// The id of the journal's action, if the call did more than read. `view` is then a receipt: a report of what was
+    /// done.
     pub(crate) action: Option<i64>,
     pub(crate) partial_failure: Option<Error>,
     pub(crate) follow_up: FollowUp,
 }
 
+/// Judges and runs the calls of one caller in one turn.
 pub(crate) struct Gate<'a> {
     pub(crate) assistant: &'a Assistant,
     pub(crate) caller: Caller<'a>,
+    /// The outside text (written by neither the owner nor the program) that the calling model has read.
     pub(crate) exposure: &'a Exposure,
     pub(crate) turn_log: &'a mut TurnLog,
 }
@@ -102,7 +113,8 @@ pub(crate) struct Gate<'a> {
 impl<'a> Gate<'a> {
     /// Runs `call`, refuses it, or holds it for the owner.
     ///
-    /// A change to the workspace waits behind any that is `held`, or the owner's yes would meet different files.
+    /// If a change to the workspace is already `held`, later ones are held too. Otherwise the approved call would run
+    /// on different files from those that the owner was asked about.
     pub(crate) fn submit(&mut self, call: &Call, held: &[PreparedCall]) -> Submission {
         let cx = Context::new(self.assistant, self.caller);
         let result = match self.judge(&cx, call) {
@@ -155,6 +167,7 @@ impl<'a> Gate<'a> {
         }
     }
 
+    /// Prepares `call` and decides whether it may run or must be asked about. A refusal is returned as an error.
     fn judge(&mut self, cx: &Context, call: &Call) -> Result<(PreparedCall, Verdict)> {
         let PreparedJson {
             plan,
@@ -201,6 +214,7 @@ impl<'a> Gate<'a> {
         }
     }
 
+    /// Runs the tool, commits its changes together with their journal entry, and then makes its external changes.
     fn run(&mut self, cx: &Context, prepared_call: &PreparedCall, stores_outside_text: bool) -> Result<CallResult> {
         let _span = tracing::debug_span!("run", tool = prepared_call.call.tool).entered();
         let (plugin, tool) = available(cx, &prepared_call.call.tool)?;
@@ -259,7 +273,7 @@ impl<'a> Gate<'a> {
         });
         let (mut done, summary) = cx.store().end(journalled)?;
         self.turn_log.action = done.action;
-        // An intent is on record, so its outcome must be too.
+        // The journal already says that the external changes were intended, so it must also say how they turned out.
         let record = |summary: String| {
             let entry = Entry {
                 is_outcome: true,
@@ -291,7 +305,7 @@ impl<'a> Gate<'a> {
     }
 }
 
-/// What `call` would do. This changes nothing, so the router may use it too.
+/// Works out what `call` would do. This changes nothing, so the router may use it too.
 pub(crate) fn prepare(cx: &Context, call: &Call) -> Result<PreparedJson> {
     let (plugin, tool) = available(cx, &call.tool)?;
     let _span = tracing::debug_span!("prepare", tool = tool.name()).entered();
@@ -299,7 +313,7 @@ pub(crate) fn prepare(cx: &Context, call: &Call) -> Result<PreparedJson> {
     contained(tool, || tool.prepare_json(cx, &call.arguments))
 }
 
-/// The tools that this caller may use. To it, the others do not exist.
+/// Returns the tools that this caller may use. A call to any other fails as if the tool did not exist.
 pub(crate) fn tools<'a>(cx: &'a Context) -> impl Iterator<Item = (&'static dyn Plugin, &'static dyn AnyTool)> + 'a {
     let in_person = !cx.caller.by_model && matches!(cx.caller.party, Party::Owner | Party::Guest | Party::Group);
     let plugins = cx
@@ -321,7 +335,7 @@ pub(crate) fn unknown_tool(cx: &Context, name: &str) -> Error {
     Error::invalid(msg!("tool-unknown", name = text::shorten(name, 60), nearest = nearest))
 }
 
-/// A tool that panics, perhaps deep in a library, fails alone.
+/// Runs `work` and turns a panic into an error, so that a crash in a tool or its libraries fails only that call.
 fn contained<T>(tool: &dyn AnyTool, work: impl FnOnce() -> Result<T>) -> Result<T> {
     catch_unwind(AssertUnwindSafe(work))
         .unwrap_or_else(|_| Err(Error::invalid(msg!("tool-crashed", name = tool.name()))))

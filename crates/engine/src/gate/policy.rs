@@ -1,4 +1,5 @@
-//! The gate's table, as a pure function of what a call would do and who is behind it.
+//! The gate's rules: a pure function from a call's effects and its caller to a verdict. They are stricter for an
+//! exposed model, which is one that has read outside text (text that neither the owner nor the program wrote).
 
 use std::path::Component;
 
@@ -15,26 +16,30 @@ pub(super) struct Situation<'a> {
     pub(super) message: &'a str,
 }
 
-/// From the most lenient to the strictest.
+/// The gate's decision on a call. The variants are ordered from the most lenient to the strictest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Verdict {
     Run,
     AskBecauseExposed,
     Ask,
+    /// The call needs approval, and the caller is not someone who can give it.
     RefuseUnanswerable,
+    /// A job or a task may not do this.
     RefuseUnattended,
 }
 
 impl Situation<'_> {
+    /// Whether the owner made the call directly, with no model in between.
     pub(super) fn is_owners_own(&self) -> bool {
         *self.party == Party::Owner && !self.by_model
     }
 
-    /// Whether outside text may have had a say in this call. Anyone but the owner is outside.
+    /// Whether outside text may have influenced this call. A caller other than the owner always counts as exposed.
     pub(super) fn is_exposed(&self) -> bool {
         *self.party != Party::Owner || (self.by_model && !self.exposure.is_clean())
     }
 
+    /// Returns the strictest verdict that any of `effects` gets.
     pub(super) fn decide(&self, effects: &[Effect]) -> Verdict {
         // A call that declares nothing gets no benefit of the doubt.
         let verdict = effects
@@ -48,6 +53,7 @@ impl Situation<'_> {
         }
     }
 
+    /// Returns the verdict on one effect, by the rules that apply to this kind of caller.
     fn column(&self, effect: &Effect) -> Verdict {
         match self.party {
             Party::Job(_) | Party::Task { .. } => self.unattended(effect),
@@ -60,6 +66,8 @@ impl Situation<'_> {
         }
     }
 
+    /// The extra rule for an exposed caller: ask, unless the effect is harmless or its target is one that the owner
+    /// named or a page linked to.
     fn exposed(&self, effect: &Effect) -> Verdict {
         let owners_words = if *self.party == Party::Owner { self.message } else { "" };
         let harmless = match effect {
@@ -83,6 +91,8 @@ impl Situation<'_> {
         }
     }
 
+    /// The rule for jobs and tasks: they may read, use the addresses and files named in them, and write in a task's
+    /// folder.
     fn unattended(&self, effect: &Effect) -> Verdict {
         let allowed = match (effect, self.party) {
             (Effect::Read, _) => true,
@@ -103,6 +113,7 @@ impl Situation<'_> {
     }
 }
 
+/// The rule for a model that has read no outside text.
 fn clean(effect: &Effect) -> Verdict {
     match effect {
         Effect::Command {
@@ -116,6 +127,7 @@ fn clean(effect: &Effect) -> Verdict {
     }
 }
 
+/// The rule for a call that the owner made directly.
 fn owners_own(effect: &Effect) -> Verdict {
     if matches!(
         effect,
@@ -140,7 +152,7 @@ fn stands_in(text: &str, part: &str, joined: impl Fn(char) -> bool + Copy) -> bo
     !part.trim().is_empty() && text.match_indices(part).any(whole)
 }
 
-/// Whether `url` is all of an address in `text`: `https://example.co` is not in `https://example.com`.
+/// Whether `text` contains `url` as a complete address: `https://example.co` is not in `https://example.com`.
 fn names_address(text: &str, url: &str) -> bool {
     let ends_address = |rest: &str| {
         let rest = rest.trim_start_matches(['.', ',', ';', '!', '?', ')', '>', '"', '\'']);
@@ -153,7 +165,7 @@ fn names_address(text: &str, url: &str) -> bool {
         })
 }
 
-/// Whether `url` is in `text`, where people leave out `https://` and a closing slash.
+/// Whether `text` names the page `url`, allowing for a missing `https://` or closing slash.
 fn names_page(text: &str, url: &str) -> bool {
     let bare = url
         .strip_prefix("https://")

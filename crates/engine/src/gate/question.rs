@@ -1,4 +1,5 @@
-//! Asking the owner: drawing a question, storing it, claiming it once, and reading the answer.
+//! Questions that ask the owner to approve calls which the gate has held. This file renders a question, stores it, lets
+//! exactly one answer claim it, and decides whether a message means yes or no.
 
 use guanjia_messages::{Result, View, msg, text};
 use guanjia_store::Json;
@@ -47,7 +48,8 @@ pub(crate) enum Answer {
 }
 
 impl Answer {
-    /// Only a whole message from the list is a yes.
+    /// Interprets `message`. It is a yes or a no only if the whole message is one of the listed words. An empty one is
+    /// a no.
     pub(crate) fn of(message: &str) -> Self {
         let message = fold(message.trim());
         let word = message.trim_end_matches(['。', '!', '~']);
@@ -67,7 +69,7 @@ pub fn is_yes(message: &str) -> bool {
     Answer::of(message) == Answer::Yes
 }
 
-/// Calls that wait for a yes, and the `T` that will go on afterwards.
+/// Calls that wait for the owner's approval, with the state `T` from which work resumes after the answer.
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Question<T> {
     #[serde(rename = "tickets")]
@@ -76,7 +78,8 @@ pub(crate) struct Question<T> {
 }
 
 impl<T: Serialize + DeserializeOwned> Question<T> {
-    /// Stores the question and returns its id.
+    /// Stores the question in place of any earlier one in the conversation, and returns its id. It lapses after `lasts`
+    /// seconds, if that is given.
     pub(crate) fn store(&self, cx: &Context, conversation: i64, lasts: Option<i64>) -> Result<i64> {
         let row = (conversation, lasts.map(|seconds| cx.unix_time() + seconds), Json(self));
         cx.store().write(|db| {
@@ -88,7 +91,8 @@ impl<T: Serialize + DeserializeOwned> Question<T> {
         })
     }
 
-    /// Takes the conversation's open question, so that nobody else can, and says whether it has lapsed.
+    /// Removes and returns the conversation's open question, so that it is answered only once, along with whether it
+    /// has lapsed. If `id` is given, only that question is taken.
     pub(crate) fn claim(cx: &Context, conversation: i64, id: Option<i64>) -> Result<Option<(Self, bool)>> {
         const OPEN: &str = "FROM questions WHERE conversation = ?1 AND id = coalesce(?2, id)";
         if !cx
@@ -111,8 +115,8 @@ impl<T: Serialize + DeserializeOwned> Question<T> {
     }
 }
 
-/// The question as the owner sees it: each preview, and under it a model's exact call, which no plugin can abridge.
-/// The items of a proposed plan need no yes of their own, and take a line each.
+/// Renders the question for the owner. Each call has its preview, and a model's call is also shown exactly, so that no
+/// plugin's preview can hide part of it. The items of a proposed plan take one line each.
 pub(crate) fn draw(cx: &Context, prepared_calls: &[PreparedCall], exposure: &Exposure, by_model: bool) -> View {
     let mut view = View::default().heading(cx.say(msg!("ask-heading", count = prepared_calls.len())));
     for (
@@ -142,7 +146,7 @@ pub(crate) fn draw(cx: &Context, prepared_calls: &[PreparedCall], exposure: &Exp
         .text(cx.say(msg!("ask-how")))
 }
 
-/// The call in full, but for any long text that the `preview` has just shown word for word.
+/// Formats the call with all its arguments. A long text that `preview` already shows word for word becomes `↑`.
 fn exact(call: &Call, preview: &str) -> String {
     let is_shown = |value: &Value| {
         value

@@ -1,34 +1,35 @@
-//! Events and tasks as plugins share them, whichever plugin stores them.
+//! The types in which plugins share calendar events and tasks, whichever plugin stores them.
+//! [`crate::services::schedule`] gathers them from all the plugins.
 
 use guanjia_messages::Mention;
 use jiff::civil::{Date, Time};
 
 use super::Context;
 
-/// From one stored time up to another.
+/// A start and an exclusive end, in seconds since the Unix epoch.
 pub type TimeRange = (i64, i64);
 
 /// One occurrence of an event.
 #[derive(Clone, Default)]
 pub struct Occurrence {
-    /// Use [`Occurrence::shown_title`] for anything that is shown or returned.
+    /// The raw title. Use [`Occurrence::shown_title`] for anything that is shown or returned.
     pub title: String,
     /// The name of its calendar.
     pub calendar: String,
-    /// Its first instant, and the first after it.
+    /// When it starts and ends.
     pub time: TimeRange,
-    /// Whether it is given in days.
+    /// Whether it takes whole days and has no time of day.
     pub all_day: bool,
     /// Whether nothing else can be done meanwhile.
     pub is_busy: bool,
-    /// Where its title is from, if that is outside text.
+    /// Where its title came from, if that is outside text (written by neither the owner nor the program).
     pub outside: Option<String>,
     /// Its record, if the owner can change it.
     pub mention: Option<Mention>,
 }
 
 impl Occurrence {
-    /// Its title. Whoever reads one that is outside text is exposed.
+    /// Returns the title. If it is outside text, this records that the call has read it.
     pub fn shown_title(&self, cx: &Context) -> &str {
         if let Some(source) = &self.outside {
             cx.read_outside(source.clone());
@@ -36,7 +37,7 @@ impl Occurrence {
         &self.title
     }
 
-    /// Whether any of it is within `time_range`. One that takes no time is where it starts.
+    /// Whether the occurrence overlaps the given range. One of zero length counts if it starts within the range.
     pub fn touches(&self, (from, to): TimeRange) -> bool {
         self.time.0 < to && (self.time.1 > from || self.time.0 >= from)
     }
@@ -45,14 +46,14 @@ impl Occurrence {
 /// Events, and what the owner should know about how complete they are.
 #[derive(Default)]
 pub struct Agenda {
-    /// In order of their starts.
+    /// The events, sorted by start time.
     pub events: Vec<Occurrence>,
-    /// Such as that a calendar is out of date.
+    /// Warnings for the owner, such as that a calendar is out of date.
     pub notes: Vec<String>,
 }
 
 impl Agenda {
-    /// The times that are taken.
+    /// Returns the time ranges of the events that make the owner busy.
     pub fn busy(&self) -> Vec<TimeRange> {
         self.events
             .iter()
@@ -74,7 +75,7 @@ pub struct Task {
     pub outside: Option<String>,
     /// Lower is more urgent.
     pub priority: u8,
-    /// Its last day.
+    /// The day on which it is due.
     pub due: Option<Date>,
     /// The hour on that day, if it has one.
     pub due_time: Option<Time>,
@@ -85,7 +86,7 @@ pub struct Task {
 }
 
 impl Task {
-    /// Its title. Whoever reads one that is outside text is exposed.
+    /// Returns the title. If it is outside text, this records that the call has read it.
     pub fn shown_title(&self, cx: &Context) -> &str {
         if let Some(source) = &self.outside {
             cx.read_outside(source.clone());

@@ -1,4 +1,4 @@
-//! From a tool's argument type to its schema, and from a caller's JSON back to that type.
+//! Generates the JSON schema of a tool's argument type, and decodes a caller's JSON into that type.
 
 use guanjia_messages::text::{nearest, shorten};
 use guanjia_messages::{Error, Result, msg};
@@ -10,7 +10,8 @@ use serde_json::{Map, Value, json};
 
 use crate::protocol::Arguments;
 
-/// The plainest schema that describes `A`, since servers differ in what else they accept.
+/// Builds the description and schema of the tool `name` from its argument type `A`. The schema is as plain as possible,
+/// since model servers differ in which features they accept.
 ///
 /// An argument marked `#[schemars(extend("hidden" = true))]` is for phrases, and is listed only `with_hidden`.
 pub(crate) fn spec<A: JsonSchema>(name: &str, with_hidden: bool) -> ToolSpec {
@@ -34,7 +35,7 @@ pub(crate) fn spec<A: JsonSchema>(name: &str, with_hidden: bool) -> ToolSpec {
     }
 }
 
-/// Drops formats, defaults and the null that an `Option` adds.
+/// Simplifies one property's schema by dropping formats, defaults and the null that an `Option` adds.
 fn plain(property: &Value) -> Value {
     let kind = &property["type"];
     let mut plain = json!({"type": kind.get(0).unwrap_or(kind)});
@@ -56,7 +57,8 @@ fn one_line(description: &Value) -> String {
         .join(" ")
 }
 
-/// Reads `given` as `A`, forgiving what is unambiguous and explaining what is not.
+/// Decodes `given` as `A`. Harmless slips, such as a number sent as a string, are accepted. Any other mistake becomes
+/// an error that names the argument and says what was expected.
 pub(crate) fn decode<A: DeserializeOwned + JsonSchema>(tool: &str, given: &Arguments) -> Result<A> {
     let spec = spec::<A>(tool, true);
     let no_properties = Map::new();
@@ -119,7 +121,7 @@ pub(crate) fn decode<A: DeserializeOwned + JsonSchema>(tool: &str, given: &Argum
     })
 }
 
-/// `3` and `"3"` mean the same, as do `true` and `"true"`.
+/// Converts `value` to the schema type `kind` where the meaning is plain, as between `3` and `"3"`.
 fn coerce(value: &Value, kind: &Value) -> Value {
     let coerced = match (value, kind.as_str()) {
         (Value::Number(number), Some("string")) => Some(number.to_string().into()),

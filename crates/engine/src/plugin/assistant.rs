@@ -1,4 +1,5 @@
-//! The long-lived parts that every conversation shares.
+//! The [`Assistant`], which holds the long-lived things that every conversation shares: the database, the settings, the
+//! plugins and the HTTP client. A front end builds one from [`Dependencies`].
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::PathBuf;
@@ -16,18 +17,18 @@ use crate::config::endpoints::{self, Source};
 use crate::config::{Config, keys};
 use crate::protocol::{Audience, FrontEnd, Party};
 
-/// Everything that the assistant is given. It reads nothing else about its surroundings.
+/// Everything that an [`Assistant`] is built from. It reads nothing else from its environment.
 #[derive(Clone)]
 pub struct Dependencies {
     /// Where its files are.
     pub home: Home,
-    /// The time.
+    /// The source of the current time and time zone.
     pub clock: Clock,
     /// The settings.
     pub config: Config,
     /// The plugins.
     pub registry: Registry,
-    /// The messages.
+    /// The translated messages.
     pub catalog: Rc<Catalog>,
     /// The language when neither the settings nor the sentence give one.
     pub locale: Lang,
@@ -35,14 +36,15 @@ pub struct Dependencies {
     pub executable: PathBuf,
 }
 
-/// A front end's way to show the owner a text and get one back.
+/// A callback that shows the owner a text and returns what they enter. Front ends supply it.
 pub type PromptFn = Box<dyn Fn(&str) -> Result<String>>;
 
-/// The assistant of one home.
+/// The long-lived state of the program for one home folder, which all of its conversations share.
 pub struct Assistant {
     parts: Dependencies,
     pub(crate) store: Store,
     pub(crate) http: Arc<Http>,
+    /// A model to use in place of any that the settings name.
     stand_in: Option<Arc<dyn Model>>,
     pub(crate) kept: SharedState,
     pub(crate) editor: Option<PromptFn>,
@@ -59,12 +61,12 @@ impl std::ops::Deref for Assistant {
 }
 
 impl Assistant {
-    /// What was saved and lost, if opening it took a recovery.
+    /// Returns the report of what was saved and lost, if the database had to be recovered when it was opened.
     pub fn recovery_report(&self) -> Option<&Msg> {
         self.recovery_report.as_ref()
     }
 
-    /// Gives up everything but the database.
+    /// Consumes the assistant and returns its database.
     pub fn into_store(self) -> Store {
         self.store
     }
@@ -89,7 +91,7 @@ impl Assistant {
         }
     }
 
-    /// Shares what plugins keep running with the other assistants of this process.
+    /// Makes this assistant use `kept`, so that the assistants of one process share what plugins keep running.
     pub fn sharing(self, kept: SharedState) -> Self {
         Self { kept, ..self }
     }
@@ -102,7 +104,7 @@ impl Assistant {
         }
     }
 
-    /// For a front end that can open the owner's editor.
+    /// Sets the callback that opens a text in the owner's editor.
     pub fn with_editor(self, editor: PromptFn) -> Self {
         Self {
             editor: Some(editor),
@@ -110,7 +112,7 @@ impl Assistant {
         }
     }
 
-    /// For a front end that can read a password after a prompt.
+    /// Sets the callback that shows a prompt and reads a password.
     pub fn with_secret_reader(self, reader: PromptFn) -> Self {
         Self {
             secret_reader: Some(reader),
@@ -118,7 +120,7 @@ impl Assistant {
         }
     }
 
-    /// Goes on with other settings, and another clock or zone.
+    /// Replaces the settings and the clock, such as after the config file or the time zone has changed.
     pub fn renew(&mut self, config: Config, clock: Clock) {
         (self.parts.config, self.store.clock, self.parts.clock) = (config, clock.clone(), clock);
     }
@@ -133,7 +135,7 @@ impl Assistant {
         self.model_named(None)
     }
 
-    /// The model called `name`, or else the owner's.
+    /// Returns the model called `name`, or the owner's main model if `name` is `None`.
     pub(crate) fn model_named(&self, name: Option<&str>) -> Result<Option<Arc<dyn Model>>> {
         self.connect(|| endpoints::agent(&self.config, name))
     }
@@ -178,7 +180,8 @@ impl Assistant {
     }
 }
 impl Assistant {
-    /// The language that the owner has fixed, else the one that they last wrote in.
+    /// Returns the language that is fixed in the settings, else the one that the owner last wrote in, else the
+    /// locale's.
     pub fn owners_lang(&self) -> Lang {
         let last_written = || {
             let sql = "SELECT text FROM (SELECT * FROM turns ORDER BY id DESC LIMIT 500) turn
@@ -193,7 +196,8 @@ impl Assistant {
         self.config.language().or_else(last_written).unwrap_or(self.locale)
     }
 
-    /// Runs a plugin's hook or the like outside any conversation. One that panics fails alone.
+    /// Runs `work`, such as a plugin's hook, with a [`Context`] that belongs to no conversation. A panic in `work` is
+    /// caught and returned as an error.
     pub fn in_background<T>(&self, lang: Lang, cancel: &Cancel, work: impl FnOnce(&Context) -> Result<T>) -> Result<T> {
         let caller = Caller {
             party: &Party::Owner,

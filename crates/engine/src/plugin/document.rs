@@ -1,16 +1,16 @@
-//! What a plugin gives the search index.
+//! The type in which conversations and plugins' records are given to the index in [`crate::search`].
 
-/// A text that can be found.
+/// One text in the search index.
 #[derive(Clone)]
 pub struct Document {
-    /// [`SAID`], [`REPLIED`], or a record's kind.
+    /// [`crate::search::SAID`], [`crate::search::REPLIED`], or a record's kind.
     pub kind: String,
-    /// The turn, or the record's id.
+    /// The id of the turn or of the record.
     pub source: i64,
     /// When it was said or made.
     pub at: i64,
-    /// All of it.
+    /// The full text.
     pub text: String,
-    /// Where it is from, if it is outside text.
+    /// Where the text came from, if it is outside text (written by neither the owner nor the program).
     pub outside: Option<String>,
 }

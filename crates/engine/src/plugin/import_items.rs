@@ -1,4 +1,5 @@
-//! What a plugin finds in a file that is being imported.
+//! The items that plugins find in another program's file or folder. Each [`Importer`](crate::plugin::roles::Importer)
+//! adds to the list, and stores its items once the import goes ahead.
 
 use guanjia_messages::Result;
 use serde::{Deserialize, Serialize};
@@ -7,13 +8,13 @@ use serde_json::Value;
 /// What the plugins found in a source.
 #[derive(Default, Serialize, Deserialize)]
 pub struct ImportItems {
-    /// What is not here yet.
+    /// The items that are not stored yet.
     pub new: Vec<ImportItem>,
-    /// How many things are here already.
+    /// How many of the source's items are already stored.
     pub known: usize,
     /// What was left out, and why.
     pub warnings: Vec<String>,
-    /// Another way to take the source, which the question offers.
+    /// A suggestion of another way to import the source, which is shown when the owner is asked to confirm.
     #[serde(default)]
     pub offer: Option<String>,
 }
@@ -21,19 +22,19 @@ pub struct ImportItems {
 /// One thing to import.
 #[derive(Serialize, Deserialize)]
 pub struct ImportItem {
-    /// The plugin that takes it.
+    /// The name of the plugin that will store the item.
     pub plugin: String,
     /// What the owner is shown.
     pub label: String,
-    /// What [`crate::plugin::Plugin::adopt`] is given.
+    /// The value that is passed to [`Importer::store`](crate::plugin::roles::Importer::store).
     pub data: Value,
-    /// What comes with it for other plugins, each with that plugin's name.
+    /// Related data for other plugins to store, each with that plugin's name.
     #[serde(default)]
     pub(crate) attached: Vec<(String, Value)>,
 }
 
 impl ImportItems {
-    /// Adds something new.
+    /// Adds an item for `plugin` to store.
     pub fn add(&mut self, plugin: &str, label: String, data: impl Serialize) -> Result<()> {
         self.new.push(ImportItem {
             plugin: plugin.to_owned(),
@@ -44,7 +45,7 @@ impl ImportItems {
         Ok(())
     }
 
-    /// Has `plugin` take `data` along with what was added last, as a todo brings its reminder.
+    /// Attaches `data` for `plugin` to the item that was added last. For example, a todo brings its reminder this way.
     pub fn attach(&mut self, plugin: &str, data: Value) {
         if let Some(last) = self.new.last_mut() {
             last.attached.push((plugin.to_owned(), data));

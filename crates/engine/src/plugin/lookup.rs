@@ -1,4 +1,5 @@
-//! Finding the record that someone means, by its id or by its words.
+//! Finds the record that a tool's argument refers to, by id or by words from its name, and asks which is meant when
+//! several match.
 
 use guanjia_messages::text::{named_by, shorten, visible};
 use guanjia_messages::{Detail, Error, ErrorKind, Msg, Result, checked_text, msg};
@@ -15,10 +16,11 @@ pub trait Named: Record {
     /// The words that it is known by.
     fn name(&self) -> &str;
 
-    /// Whether its text was stored by an exposed model.
+    /// Whether its name is outside text, because it was stored by a model that had read text which neither the owner
+    /// nor the program wrote.
     fn is_outside_text(&self) -> bool;
 
-    /// Its name for showing or returning. Whoever reads a marked one is exposed.
+    /// Returns the name for use in a view or a result. If it is outside text, this records that the call has read it.
     fn shown_name(&self, cx: &Context) -> String {
         if let Some(source) = self.source(cx) {
             cx.read_outside(source);
@@ -26,7 +28,7 @@ pub trait Named: Record {
         self.name().to_owned()
     }
 
-    /// It as something that a search can find, made at `at`.
+    /// Returns the record as a document for the search index, dated `at`.
     fn document(&self, cx: &Context, at: i64) -> Document {
         Document {
             kind: Self::KIND.to_owned(),
@@ -37,7 +39,7 @@ pub trait Named: Record {
         }
     }
 
-    /// What to call it as a source of outside text, if it is one.
+    /// Returns the label that names this record as a source of outside text, or `None` if it is not one.
     fn source(&self, cx: &Context) -> Option<String> {
         self.is_outside_text()
             .then(|| cx.say(msg!("stored-while-exposed", kind = kind::<Self>(), id = self.id())))
@@ -48,13 +50,13 @@ fn kind<R: Record>() -> guanjia_messages::Msg {
     Msg::derived(format!("kind-{}", R::KIND))
 }
 
-/// The id in `3`, `#3` or `＃３`.
+/// Parses an id that is written as `3`, `#3` or `＃３`.
 pub fn id_in(text: &str) -> Option<i64> {
     let text = fold(text);
     text.trim().trim_start_matches('#').trim().parse().ok()
 }
 
-/// The record that the argument `id` names: by number, or by its words among `candidates`.
+/// Finds the record that `name` refers to: by id if it is a number, otherwise by its words among `candidates`.
 pub fn find<R: Named>(cx: &Context, name: &str, candidates: impl FnOnce() -> Result<Vec<R>>) -> Result<R> {
     let name = checked_text(msg!("field-id"), name, MAX_NAME_CHARS)?;
     let matches = match id_in(&name) {
@@ -67,7 +69,8 @@ pub fn find<R: Named>(cx: &Context, name: &str, candidates: impl FnOnce() -> Res
     only(cx, &name, matches)
 }
 
-/// The one record among the `matches` for `name`. None is an error, and several are an error that asks which.
+/// Returns the single record in `matches`. If there is none it fails, and if there are several the error asks the owner
+/// which one `name` meant.
 pub fn only<R: Named>(cx: &Context, name: &str, mut matches: Vec<R>) -> Result<R> {
     let words = shorten(name, 60);
     if matches.len() > 1 {

@@ -10,7 +10,7 @@ use crate::protocol::{Audience, Effect};
 pub struct Dated {
     /// Its title.
     pub title: String,
-    /// Its time, or its first.
+    /// When it starts. For a repeating item, this is the first occurrence.
     pub start: ZonedDateTime,
     /// When it ends, if it is an event.
     pub end: Option<ZonedDateTime>,
@@ -20,11 +20,12 @@ pub struct Dated {
     pub repeats: bool,
 }
 
-/// Makes the copy, and says what came of that.
+/// A function that copies an item to the other app, and returns a view of how that went.
 pub type Mirror = fn(&Context, &Dated) -> View;
 
 impl<P> Prepared<P> {
-    /// Declares that what it adds under `title` will be passed to [`copy_out`].
+    /// Declares that the item called `title` will be passed to [`copy_out`]. If copying is turned on, this adds
+    /// [`Effect::Mirror`] for the gate to judge.
     pub fn copied_out(mut self, cx: &Context, title: &str) -> Self {
         self.effects
             .extend(wanted(cx).map(|_| Effect::Mirror(title.to_owned())));
@@ -38,7 +39,7 @@ fn wanted(cx: &Context) -> Option<Mirror> {
         .find_map(|roles| roles.mirror?.mirror(cx))
 }
 
-/// Has `item` copied once this call's own change is stored.
+/// Queues `item` to be copied once this call's own change is committed. It does nothing if copying is turned off.
 pub fn copy_out(run: &mut Run, item: Dated) -> Result<()> {
     let Some(mirror) = wanted(run) else { return Ok(()) };
     run.after_commit(move |cx| {

@@ -1,4 +1,5 @@
-//! What a capability declares about itself.
+//! The plugin API. A plugin implements [`Plugin`] to declare its [`Tool`]s, routing, records and settings. Its tools
+//! read through a [`Context`] and make changes through a [`Run`].
 
 mod agenda;
 pub(crate) mod arguments;
@@ -45,7 +46,7 @@ pub use routing::{Command, Route, Routing, Rules};
 
 /// One capability, such as todos or the weather. The engine and other plugins know it only through this trait.
 ///
-/// It holds what any capability may have. Whatever only a few do is one of its [`Roles`].
+/// This trait holds what any plugin may have. Hooks that only a few plugins need are listed in [`Roles`].
 pub trait Plugin: Sync {
     /// Its name in the journal, the schema versions and the prompts. It is stored, so it never changes.
     fn name(&self) -> &'static str;
@@ -97,7 +98,7 @@ pub trait Plugin: Sync {
         Err(change.unreadable())
     }
 
-    /// The further parts that it plays.
+    /// The optional traits from [`roles`] that it implements.
     fn roles(&self) -> Roles {
         Roles::default()
     }

@@ -1,4 +1,5 @@
-//! A plugin's part of an overview, such as the daily brief.
+//! The types in which a plugin contributes to an overview, such as the daily brief: a [`Step`] produces a [`Section`]
+//! of [`Line`]s.
 
 use guanjia_messages::{Mention, Msg, Result, View, msg};
 
@@ -13,7 +14,7 @@ pub struct Section {
 }
 
 impl Section {
-    /// The section for the owner, with its records put in focus.
+    /// Renders the section for the owner. Its records come into focus, so that the next sentence can refer to them.
     pub fn view(&self, cx: &Context) -> View {
         let nothing = self.lines.is_empty().then(|| cx.say(msg!("nothing-here")));
         View::default()
@@ -53,13 +54,13 @@ impl From<String> for Line {
 pub struct Step {
     /// Lower comes first.
     pub order: u8,
-    /// What to call it if it fails.
+    /// The name by which the step is reported if it fails.
     pub name: Msg,
     /// Whether its failure fails the brief, or only leaves a note.
     pub required: bool,
     /// How many more times to try after a failure of an outside service.
     pub retries: u8,
-    /// Why it should be left out today, if it should; the reason becomes a note.
+    /// Returns a reason to leave the step out today, if there is one. The reason is shown as a note.
     pub skip: fn(&Context) -> Option<Msg>,
     /// Produces the section.
     pub run: fn(&Context) -> Result<Section>,

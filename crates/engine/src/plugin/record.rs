@@ -1,4 +1,6 @@
-//! Rows of the owner's data, which change only together with their inverse.
+//! Records: the rows in which plugins store the owner's data. A tool changes one through a [`Run`], which journals the
+//! old and new values so that the change can be undone. [`RecordTable`] lets imports, restores and recoveries handle
+//! every kind of record without knowing its type.
 
 use std::marker::PhantomData;
 
@@ -13,44 +15,44 @@ use super::{Context, Run};
 
 /// A row in a plugin's table. Its JSON is kept in the journal, so a change to it needs a new `VERSION`.
 pub trait Record: Serialize + DeserializeOwned + PartialEq {
-    /// What it is called in ids, mentions and the message `kind-KIND`.
+    /// The name of this kind of record, as used in id sequences, mentions and the message `kind-KIND`.
     const KIND: &'static str;
     /// The version of its JSON, which has its id under `id`.
     const VERSION: u32 = 1;
     /// Its table, whose key is the column `id`.
     const TABLE: &'static str;
-    /// What having one allows.
+    /// What a record of this kind permits the program or other people to do.
     const AUTHORITY: Authority = Authority::None;
     /// The tables that say what has happened to it, such as when it rang, each with the column that holds its id.
     /// They are not journalled, and a restore does not take them back.
     const PROGRESS: &'static [(&'static str, &'static str)] = &[];
 
-    /// Its id, from [`Run::new_id`].
+    /// Returns its id, which came from [`Run::new_id`].
     fn id(&self) -> i64;
-    /// Reads one.
+    /// Reads the record `id`, if it exists.
     fn load(db: &Connection, id: i64) -> Result<Option<Self>>;
     /// Inserts or replaces it, and works out any derived columns.
     fn save(&self, cx: &Context, _: WritePermit) -> Result<()>;
-    /// Deletes one.
+    /// Deletes the record `id`.
     fn delete(db: &Connection, id: i64, _: WritePermit) -> Result<()>;
 
-    /// The record of this kind with `id`, for a view to point at.
+    /// Returns a reference to the record `id`, with which a view says what it is about.
     fn mention(id: i64) -> Mention {
         Mention::new(Self::KIND, id)
     }
 
-    /// Its words in a list of what an import, a restore or a recovery changes.
+    /// Returns the text that stands for it in the list of changes made by an import, a restore or a recovery.
     fn description(&self) -> String;
 
-    /// What tells it from other records whatever its id, so that an import adds nothing twice.
+    /// Returns a text that identifies the record regardless of its id, so that an import can skip duplicates.
     fn identity(&self) -> String {
         self.description()
     }
 
-    /// Takes over from `newer` whatever a restore of this older version must not take back.
+    /// Copies from the `newer` version any fields that must survive when this older version is restored.
     fn keep_progress(&mut self, _newer: &Self) {}
 
-    /// The conversation that it is deleted with, if there is one.
+    /// Returns the field that holds the id of its conversation, if it belongs to one and is deleted along with it.
     fn conversation(&mut self) -> Option<&mut i64> {
         None
     }
@@ -61,7 +63,7 @@ pub struct WritePermit(());
 
 pub(crate) const PERMIT: WritePermit = WritePermit(());
 
-/// Works out again the derived columns of the record `id`, such as when it is next due. The record itself is unchanged.
+/// Recomputes the derived columns of the record `id`, such as when it is next due. The record itself is unchanged.
 pub fn refresh<R: Record>(cx: &Context, id: i64) -> Result<()> {
     match R::load(cx.db(), id)? {
         Some(record) => record.save(cx, PERMIT),
@@ -82,14 +84,15 @@ pub trait Bookkeeping: Record {
     }
 }
 
-/// What a record allows, beyond being the owner's data.
+/// What a kind of record permits. Imports and restores take more care with records that permit something.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Authority {
-    /// Nothing.
+    /// The record is only data.
     None,
-    /// The program acts on it unattended, as on a job. An import asks for it.
+    /// The program acts on it unattended, as it does on a job. An import asks the owner before adding one.
     Automation,
-    /// It lets someone or something in, as a grant does. An import asks for it, and a restore never revives it.
+    /// It gives someone or something access, as a grant does. An import asks the owner before adding one, and a restore
+    /// never brings a deleted one back.
     Permission,
 }
 
@@ -101,7 +104,7 @@ struct Swap<R> {
 }
 
 impl Run<'_> {
-    /// An id that no record of this kind has ever had.
+    /// Allocates an id that no record of this kind has ever had.
     pub fn new_id<R: Record>(&mut self) -> Result<i64> {
         self.next_id(R::KIND)
     }
@@ -129,7 +132,8 @@ impl Run<'_> {
         self.swap(Some(record), None)
     }
 
-    /// Reverts a change made by the three methods above, provided that the record is as it was left.
+    /// Reverts a change made by [`Run::add`], [`Run::replace`] or [`Run::remove`]. It fails if the record has changed
+    /// since.
     pub fn revert<R: Record>(&mut self, change: &Change) -> Result<()> {
         if change.version != R::VERSION {
             return Err(change.unreadable());
@@ -138,6 +142,7 @@ impl Run<'_> {
         self.swap(after.as_ref(), before.as_ref())
     }
 
+    /// Changes a record from `before` to `after` and journals both. `None` means that the record does not exist.
     fn swap<R: Record>(&mut self, before: Option<&R>, after: Option<&R>) -> Result<()> {
         let Some(id) = before.or(after).map(R::id) else {
             return Ok(());
@@ -195,11 +200,13 @@ pub trait RecordTable: Sync {
     fn load(&self, db: &Connection, id: i64) -> Result<Option<AnyRecord>>;
     /// [`Record::delete`].
     fn delete(&self, db: &Connection, id: i64, _: WritePermit) -> Result<()>;
-    /// [`Record::save`], with no entry in the journal. It keeps the progress of a `newer` version.
+    /// Saves `record` with no entry in the journal, first applying [`Record::keep_progress`] if there is a `newer`
+    /// version.
     fn put_back(&self, cx: &Context, record: &AnyRecord, newer: Option<&AnyRecord>, _: WritePermit) -> Result<()>;
-    /// [`Run::add`] for a record of another home, whose conversations' ids move up by `conversation_offset`.
+    /// Adds a record that was imported from another home, under the new `id`. Its conversation's id, if it has one, is
+    /// increased by `conversation_offset`.
     fn add(&self, run: &mut Run, record: &AnyRecord, id: i64, conversation_offset: i64) -> Result<()>;
-    /// The id of the record of this kind that `change` is about, if it is about one, and what it left.
+    /// If `change` is about a record of this kind, returns its id and its value afterwards (`None` if it was deleted).
     fn outcome_of(&self, change: &Change) -> Option<(i64, Option<AnyRecord>)>;
 
     /// The ids of all the records, in order.
@@ -216,12 +223,12 @@ pub trait RecordTable: Sync {
             .collect()
     }
 
-    /// What to call one.
+    /// Returns the translatable name of this kind of record.
     fn kind_name(&self) -> Msg {
         Msg::derived(format!("kind-{}", self.kind()))
     }
 
-    /// One in a list: its kind, number and words.
+    /// Returns the line for `record` in a list: its kind, id and description.
     fn label(&self, record: &AnyRecord) -> Msg {
         msg!(
             "record-label",

@@ -1,4 +1,4 @@
-//! The list of plugins, and finding things in it.
+//! The [`Registry`]: the list of plugins, through which the engine looks up their tools, routes, records and settings.
 
 use guanjia_messages::{Catalog, Error, MessageFiles, Result, msg, text};
 use guanjia_store::database::Schema;
@@ -8,7 +8,7 @@ use super::{AnyTool, Plugin, RecordTable, Route, Routing, Rules};
 use crate::config::Setting;
 use crate::protocol::Audience;
 
-/// The plugins of this build .
+/// The plugins of this build.
 #[derive(Clone)]
 pub struct Registry {
     plugins: Vec<&'static dyn Plugin>,
@@ -34,7 +34,7 @@ impl Registry {
         }
     }
 
-    /// The plugins' tables.
+    /// Returns the migrations and progress tables of all the plugins.
     pub fn schema(&self) -> &Schema {
         &self.schema
     }
@@ -44,7 +44,7 @@ impl Registry {
         self.plugins().flat_map(|plugin| plugin.settings()).copied().collect()
     }
 
-    /// The same registry without one plugin's phrases and classifier lines, to see what they are worth.
+    /// Returns a copy in which `plugin` has no phrases or classifier lines. The ruler uses it to measure their effect.
     pub fn muting(&self, plugin: &'static str) -> Self {
         Self {
             muted: Some(plugin),
@@ -121,7 +121,7 @@ impl Registry {
             })
     }
 
-    /// The messages of core, the plugins and a front end.
+    /// Builds the catalog of the shared messages, the plugins' messages and those of `front_end`.
     pub fn catalog(&self, front_end: impl IntoIterator<Item = MessageFiles>) -> Catalog {
         Catalog::new(self.plugins().map(Plugin::message_files).chain(front_end))
     }

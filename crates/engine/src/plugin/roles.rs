@@ -1,6 +1,6 @@
-//! The parts that only some plugins play. Each is a small trait, and a plugin lists its own in [`Roles`].
+//! Optional hooks that only some plugins have. Each is a small trait, and a plugin lists its own in [`Roles`].
 //!
-//! This is also how plugins meet: the brief asks every [`BriefSection`], and never names the weather.
+//! Plugins also use each other this way: the brief asks every [`BriefSection`], and never names the weather plugin.
 
 use std::path::Path;
 
@@ -49,7 +49,7 @@ pub trait Worker {
 
 /// Stores times that were worked out from the wall clock.
 pub trait Rescheduler {
-    /// Works them out again. Called when the service starts, when the zone changes, and when the clock is put back.
+    /// Recomputes those times. Called when the service starts, when the zone changes, and when the clock is put back.
     fn reschedule(&self, cx: &Context) -> Result<()>;
 }
 
@@ -73,7 +73,7 @@ pub trait TaskRunner {
 
 /// Has dated items that other plugins' lists show beside their own.
 pub trait Upcoming {
-    /// Its items from the first of `days` to the last, or with no days, the next ones.
+    /// Returns its items from the first of `days` to the last, or the next ones if `days` is `None`.
     fn upcoming(&self, cx: &Context, days: Option<(Date, Date)>) -> Result<Option<Section>>;
 }
 
@@ -91,7 +91,7 @@ pub trait TaskSource {
 
 /// Has records that `search` should find.
 pub trait Searchable {
-    /// All of those records.
+    /// Returns every such record as a document for the index.
     fn documents(&self, cx: &Context) -> Result<Vec<Document>>;
 }
 
@@ -101,7 +101,7 @@ pub trait Exporter {
     fn export_files(&self, cx: &Context) -> Result<Vec<(&'static str, String)>>;
 }
 
-/// Takes its part of another program's file or folder.
+/// Imports data from another program's file or folder.
 pub trait Importer {
     /// Adds to `found` what it would take from `source`. It changes nothing. A plugin that only stores what others
     /// attach for it need not implement this.
@@ -121,13 +121,13 @@ pub trait Interjector {
 
 /// Has a part in the daily brief.
 pub trait BriefSection {
-    /// How to produce that part.
+    /// Returns the step that produces its section.
     fn brief_step(&self) -> Step;
 }
 
 /// Knows facts about the owner that a model may be told.
 pub trait ProfileSource {
-    /// Those facts, newest first. None may be outside text.
+    /// Returns the facts, newest first. They go into prompts unmarked, so none may be outside text.
     fn facts(&self, cx: &Context) -> Result<Vec<String>>;
 }
 

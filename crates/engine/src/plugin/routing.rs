@@ -1,4 +1,5 @@
-//! How sentences and subcommands reach a plugin.
+//! What a plugin declares so that sentences and subcommands reach its tools without the agent. The matching of
+//! sentences is done in [`crate::routing`].
 
 use guanjia_when::Lang;
 
@@ -26,7 +27,8 @@ pub struct Rules {
     pub cases: &'static str,
 }
 
-/// The [`Routing`] made of `routes` and the files beside the calling one.
+/// Builds a [`Routing`] from the given routes and four files beside the calling source file: `zh-TW.phrases`,
+/// `en.phrases`, `classifier.md` and `cases.jsonl`.
 #[macro_export]
 macro_rules! routing {
     ($($route:expr),+ $(,)?) => {
@@ -43,13 +45,13 @@ macro_rules! routing {
 pub struct Route {
     /// Its name in `route --json`.
     pub name: &'static str,
-    /// The tool. A phrase's slots are its arguments.
+    /// The name of the tool to call. A phrase's slots become its arguments.
     pub tool: &'static str,
-    /// Whether it only reads, so that loose matching and the classifier's word are enough.
+    /// Whether the route only reads. Only then may a phrase match words in any order, or the classifier alone run it.
     pub read_only: bool,
     /// Whether it takes a whole message, however many requests are in it.
     pub is_workflow: bool,
-    /// Has the last word on a phrase's arguments: it can adjust them, or decline the match.
+    /// Runs on the arguments of a phrase that matched. It can adjust them, or return `None` to reject the match.
     pub refine: fn(&Context, Arguments) -> Option<Arguments>,
 }
 
@@ -81,7 +83,7 @@ impl Route {
         }
     }
 
-    /// The same route with [`Route::refine`] set.
+    /// Sets [`Route::refine`].
     pub const fn refined(self, refine: fn(&Context, Arguments) -> Option<Arguments>) -> Self {
         Self { refine, ..self }
     }
@@ -91,7 +93,7 @@ impl Route {
 ///
 /// Its help is the message `command-PATH`, and an argument's is `arg-FIRSTWORD-NAME`.
 pub struct Command {
-    /// One or two words.
+    /// The one or two words that name the subcommand.
     pub path: &'static [&'static str],
     /// The tool.
     pub tool: &'static str,

@@ -1,4 +1,5 @@
-//! What a tool changes things through.
+//! The [`Run`], through which a tool makes changes. It collects the call's changes for the journal, its external
+//! changes (those outside the database) and any follow-up calls. [`crate::gate`] creates it and commits the result.
 
 use std::any::{Any, TypeId};
 use std::collections::HashMap;
@@ -16,9 +17,9 @@ use crate::protocol::Call;
 pub struct ExternalOutcome {
     /// Added to the call's result as `outcome`.
     pub data: Value,
-    /// Added to its receipt. The first line goes in the journal.
+    /// Added to the call's receipt, which tells the owner what was done. The first line goes in the journal.
     pub view: View,
-    /// Why it was made only in part, if that is a failure.
+    /// The error to report, if only part of the change was made.
     pub partial_failure: Option<Error>,
 }
 
@@ -46,10 +47,11 @@ pub struct Run<'a> {
     stores_outside_text: bool,
     pub(crate) plugin: &'static str,
     pub(crate) changes: Vec<Change>,
+    /// The action that this call undoes or redoes, if any.
     pub(crate) reverts: Option<Action>,
     pub(crate) external_changes: Vec<ExternalChange>,
     tool: &'static str,
-    /// The turn's action so far, which this call's entry joins.
+    /// The id of the turn's action in the journal, if an earlier call has opened one. This call's entry is added to it.
     action: Option<i64>,
     /// The call's entry, if it was journalled before the call ended.
     pub(crate) early_entry: Option<EntryId>,
@@ -86,7 +88,7 @@ impl<'a> Run<'a> {
         }
     }
 
-    /// The context, for code that holds on to it while this is changed.
+    /// Returns the context without borrowing the `Run`, so that it can be held while the `Run` is changed.
     pub fn context(&self) -> &'a Context<'a> {
         self.cx
     }
@@ -104,12 +106,12 @@ impl<'a> Run<'a> {
         self.follow_up = FollowUp::Proposal(calls);
     }
 
-    /// Has a sub-agent do `task` after the current tool succeeds. Its report becomes the tool's result.
+    /// Hands `task` to a sub-agent after the current tool succeeds. Its report becomes the tool's result.
     pub fn hand_off(&mut self, task: String) {
         self.follow_up = FollowUp::SubAgent(task);
     }
 
-    /// The call's one value of the type `T`, which starts as its default.
+    /// Returns the value of type `T` that is kept for the length of this call, creating it on first use.
     pub(crate) fn state<T: Any + Default>(&mut self) -> &mut T {
         let value = self
             .state
@@ -143,13 +145,17 @@ impl<'a> Run<'a> {
         Ok(())
     }
 
-    /// Whether text that this call stores must be marked: an exposed model wrote it and the owner has not seen it.
+    /// Whether text that this call stores must be marked as outside text. That is so when the caller is not the owner,
+    /// or is a model that has read outside text, and the owner has not approved the call.
     pub fn stores_outside_text(&self) -> bool {
         self.stores_outside_text
     }
 
-    /// Makes a change outside the database. `data`, from which [`crate::plugin::Plugin::revert`] can take it back, is
-    /// journalled first and `external_change` is done after, so a crash can leave an intent with no change but never the reverse.
+    /// Queues a change outside the database, such as to a file. `data` is what [`crate::plugin::Plugin::revert`] needs
+    /// to take it back.
+    ///
+    /// `data` is journalled first and `external_change` runs after the commit. A crash can therefore leave a journal
+    /// entry without its change, but never a change without its entry.
     pub fn change_outside(
         &mut self,
         version: u32,
@@ -159,7 +165,8 @@ impl<'a> Run<'a> {
         self.after_commit(external_change).map(|()| self.record(version, data))
     }
 
-    /// Like [`Run::change_outside`], for finishing a change that is in the journal already.
+    /// Queues `external_change` to run after the commit. Unlike [`Run::change_outside`] it journals no data for an
+    /// undo, so it suits finishing a change that is in the journal already.
     pub fn after_commit(
         &mut self,
         external_change: impl FnOnce(&Context) -> Result<Option<ExternalOutcome>> + 'static,
@@ -168,7 +175,8 @@ impl<'a> Run<'a> {
             .map(|_| self.external_changes.push(Box::new(external_change)))
     }
 
-    /// The database inside the call's transaction, for what an inverse needs beyond its `data`.
+    /// Opens the call's transaction if need be and returns the database, such as for storing more than a change's
+    /// `data` for an undo. It fails if the call declared that it only reads.
     pub fn writable(&self) -> Result<&'a Connection> {
         if !self.may_write {
             return Err(Error::new(ErrorKind::Refused, msg!("refused-undeclared")));
@@ -177,6 +185,7 @@ impl<'a> Run<'a> {
         Ok(self.cx.db())
     }
 
+    /// Adds a change to those that will be journalled for this call.
     pub(crate) fn record(&mut self, version: u32, data: Value) {
         self.changes.push(Change {
             plugin: self.plugin.to_owned(),

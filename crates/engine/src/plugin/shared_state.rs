@@ -1,4 +1,5 @@
-//! What plugins keep running between calls, such as a browser. It ends with the last assistant that shares it.
+//! Values that plugins keep alive between calls, such as a running browser. They are dropped with the last assistant
+//! that shares them.
 
 use std::any::{Any, TypeId};
 use std::collections::HashMap;
@@ -8,11 +9,11 @@ use super::Context;
 
 type Anything = Arc<dyn Any + Send + Sync>;
 
-/// One value of each type.
+/// A map that holds one value of each type and can be shared between threads.
 #[derive(Clone, Default)]
 pub struct SharedState(Arc<Mutex<HashMap<TypeId, Anything>>>);
 
-/// Runs `work` on the one `T`, which no other thread uses meanwhile.
+/// Runs `work` on the shared value of type `T`, creating it on first use. The value is locked until `work` returns.
 pub fn with<T: Default + Send + 'static, R>(cx: &Context, work: impl FnOnce(&mut T) -> R) -> R {
     let fresh = || Arc::new(Mutex::new(T::default()));
     let mut all = cx.assistant.kept.0.lock().unwrap_or_else(PoisonError::into_inner);

@@ -1,4 +1,5 @@
-//! A tool is declared once; phrases, subcommands and models all call it through the gate.
+//! The [`Tool`] trait. A tool is declared once, and phrases, subcommands and models all call it through the gate
+//! ([`crate::gate`]), which decides between its `prepare` and `run` steps whether it may go ahead.
 
 use guanjia_messages::{Result, View};
 use guanjia_models::ToolSpec;
@@ -14,7 +15,7 @@ use crate::protocol::{Arguments, Effect};
 pub trait Tool: Sync {
     /// The name that models and MCP clients call. It is stored in the journal, so it never changes.
     const NAME: &'static str;
-    /// How models learn of it.
+    /// How the tool is offered to models.
     const OFFER: Offer;
 
     /// Its arguments. Their doc comments are the descriptions that a model reads.
@@ -47,7 +48,7 @@ pub enum Offer {
     UpFront,
     /// Its name is in the prompt, and its schema is sent when asked for.
     OnRequest,
-    /// Only the owner can call it.
+    /// It is hidden from models, jobs and MCP clients. Only a person can call it.
     Never,
 }
 
@@ -76,7 +77,7 @@ impl<P> Prepared<P> {
         Self::showing(effect, plan, View::of(preview))
     }
 
-    /// A call with an effect, and more than a paragraph to show for it.
+    /// A call with an effect, whose preview is a whole [`View`].
     pub fn showing(effect: Effect, plan: P, preview: View) -> Self {
         Self {
             plan,

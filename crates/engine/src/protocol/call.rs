@@ -1,4 +1,4 @@
-//! A request to run one tool.
+//! A [`Call`], which is a request to run one tool, and the conversion of a model's raw tool call into one.
 
 use guanjia_messages::{Error, Result, msg};
 use guanjia_models::ToolCall;
@@ -31,7 +31,7 @@ impl Call {
 /// A call's arguments by name.
 pub type Arguments = Map<String, Value>;
 
-/// The call that the model means, whether it made it directly or through `call_tool`.
+/// Converts a model's raw tool call to a [`Call`]. If it was made through `call_tool`, this returns the inner call.
 pub(crate) fn unwrapped(raw: &ToolCall) -> Result<Call> {
     let unreadable = || Error::invalid(msg!("arguments-unreadable"));
     let arguments = raw.arguments.clone().ok_or_else(unreadable)?;
@@ -53,4 +53,5 @@ pub(crate) fn unwrapped(raw: &ToolCall) -> Result<Call> {
     }
 }
 
+/// The name of the wrapper tool through which a model calls tools whose schemas were not in its request.
 pub(crate) const CALL_TOOL: &str = "call_tool";

@@ -1,4 +1,5 @@
-//! What a call would do, in the terms that the gate judges.
+//! The effects that a tool declares when it prepares a call. The gate ([`crate::gate`]) uses them to decide whether the
+//! call runs, waits for the owner's approval or is refused.
 
 use std::path::PathBuf;
 
@@ -10,7 +11,7 @@ use serde::{Deserialize, Serialize};
 pub enum Effect {
     /// Changes nothing.
     Read,
-    /// Changes the owner's data, with an inverse.
+    /// Changes the owner's data in a way that can be undone.
     Undoable,
     /// Undoable, and confined to this workspace file.
     Write(PathBuf),
@@ -22,7 +23,8 @@ pub enum Effect {
     Reschedule,
     /// Does something on the desktop to the target of this name.
     Act(String),
-    /// Copies the reminder or event of this title to another app. It is an act, but any number may be made in a turn.
+    /// Copies the reminder or event of this title to another app. It is judged like [`Effect::Act`], but does not count
+    /// towards the limit on acts in a turn.
     Mirror(String),
     /// Puts something where others can read it.
     Send(Outgoing),
@@ -30,16 +32,16 @@ pub enum Effect {
     Instruct,
     /// Deletes, submits, pays, posts or writes to an outside service.
     Confirm {
-        /// Whether an inverse is kept.
+        /// Whether it can be undone.
         undoable: bool,
     },
     /// Runs a command.
     Command {
-        /// Whether the sandbox holds it.
+        /// Whether it runs in the sandbox.
         sandboxed: bool,
         /// Whether it may use the network.
         network: bool,
-        /// Whether a standing grant covers its words.
+        /// Whether the owner has given a standing grant that covers this command.
         granted: bool,
         /// Whether what it does to the workspace can be undone.
         undoable: bool,

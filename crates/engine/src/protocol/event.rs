@@ -35,7 +35,7 @@ pub enum Input {
     },
     /// A message arrived that could not be read. Like any other that is not a yes, it voids an open question.
     Unreadable,
-    /// Puts everything so far behind a summary.
+    /// Replaces the model's history so far with a summary.
     Compact,
     /// Nobody is there to answer, so any open question is dropped.
     Leave,
@@ -46,7 +46,7 @@ pub enum Input {
 #[serde(tag = "type", rename_all = "snake_case")]
 #[allow(missing_docs, reason = "docs/cli.md describes the fields")]
 pub enum Event {
-    /// The way that a message went.
+    /// How the message was routed.
     Route {
         path: RoutingPath,
         route: Option<String>,
@@ -65,7 +65,7 @@ pub enum Event {
         arguments: Value,
         by_model: bool,
     },
-    /// What came of it.
+    /// The result of a tool call.
     ToolResult {
         id: String,
         name: String,
@@ -114,7 +114,7 @@ impl Event {
         }
     }
 
-    /// `error` in words.
+    /// Builds the event for `error`, translated into `lang`. Its underlying causes go to the debug log.
     pub fn error(error: &Error, catalog: &Catalog, lang: Lang) -> Self {
         for cause in std::iter::successors(std::error::Error::source(error), |cause| cause.source()) {
             tracing::debug!("{error}, caused by: {}", text::visible(&cause.to_string()));
@@ -127,7 +127,7 @@ impl Event {
     }
 }
 
-/// Where an input left things.
+/// The state of a conversation after an input has been handled.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Status {
@@ -145,11 +145,11 @@ pub enum Status {
     Cancelled,
 }
 
-/// The way that a message went.
+/// How a message was routed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum RoutingPath {
-    /// A phrase accounted for all of it.
+    /// A phrase matched the whole message.
     Phrase,
     /// It supplied a detail that had been asked for.
     Detail,

@@ -1,4 +1,5 @@
-//! Tracking outside text: anything that neither the owner nor the program wrote, and that could hijack a model.
+//! Tracks outside text: anything that neither the owner nor the program wrote, and that could hijack a model. A
+//! conversation whose model has read some is exposed, and the gate judges that model's calls more strictly.
 
 use std::collections::BTreeSet;
 
@@ -8,11 +9,13 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub(crate) struct Exposure {
+    /// Labels that tell the owner where the text came from.
     pub(crate) sources: Vec<String>,
+    /// The links on the pages that were read. An exposed model may follow these without asking.
     pub(crate) links: BTreeSet<String>,
 }
 
-/// One source is enough to expose; a question names this many.
+/// One source is enough to expose a conversation. Up to this many are kept, to be named when the owner is asked.
 const MAX_SOURCES: usize = 8;
 
 impl Exposure {

@@ -8,9 +8,9 @@ use serde::{Deserialize, Serialize};
 /// Who a conversation is with, and where. A stored format.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Participant {
-    /// Who.
+    /// Who is speaking.
     pub party: Party,
-    /// Where.
+    /// The front end that they speak through.
     #[serde(rename = "venue")]
     pub front_end: FrontEnd,
 }
@@ -19,9 +19,10 @@ pub struct Participant {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum FrontEnd {
-    /// A single command. All of the owner's share one scope for undo and for "it".
+    /// A single command. All of the owner's single commands share one undo history and focus (what "it" refers to).
     OneShot,
-    /// A single command whose output goes to a program. It shares that scope, but shows the owner nothing to point at.
+    /// A single command whose output goes to a program. It shares the scope of `OneShot`, but its results do not come
+    /// into focus, since the owner does not see them.
     Script,
     /// A terminal that stays open.
     Terminal,
@@ -41,13 +42,13 @@ pub enum Party {
     Group,
     /// Another program, over MCP.
     Mcp,
-    /// A job, with the addresses that were written in it when it was approved.
+    /// A scheduled job, with the web addresses that were written in it when it was approved. It may fetch only those.
     Job(Vec<String>),
     /// A background task.
     Task {
         /// Its own folder in the workspace.
         folder: PathBuf,
-        /// The addresses that were written in it.
+        /// The web addresses that were written in the task. It may fetch only these.
         addresses: Vec<String>,
         /// The owner's files that were named in it.
         #[serde(default)]
@@ -89,7 +90,7 @@ pub enum Audience {
 /// One chat on one channel. A stored format.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Address {
-    /// One of [`CHANNELS`], or [`DESKTOP`].
+    /// One of [`crate::chats::CHANNELS`], or [`crate::chats::DESKTOP`].
     pub channel: String,
     /// The platform's id for the chat.
     pub chat: String,
@@ -111,7 +112,7 @@ pub(crate) const ONE_SHOT: &str = "one-shot";
 /// The most tokens that one turn may use.
 #[derive(Clone, Copy)]
 pub struct TokenLimit {
-    /// How many.
+    /// The number of tokens.
     pub tokens: u64,
     /// The setting that an error tells the owner to raise.
     pub setting: &'static str,

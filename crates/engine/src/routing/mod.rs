@@ -14,7 +14,7 @@ pub use classifier::specialist::specialists;
 pub use phrases::{check_phrases, own_phrase_faults};
 pub use router::Explanation;
 
-/// Things to say that need no model, a line for each plugin.
+/// Returns example sentences that work without a model, one line for each plugin.
 pub fn examples(cx: &Context) -> Vec<String> {
     let ids = cx
         .registry()
@@ -26,7 +26,7 @@ pub fn examples(cx: &Context) -> Vec<String> {
         .collect()
 }
 
-/// The route that a phrase would give `sentence`, with nothing in view.
+/// Returns the route that a phrase would give `sentence` when nothing is in focus for "it" to refer to.
 pub fn phrase_route(cx: &Context, sentence: &str) -> Result<Option<&'static Route>> {
     match router::local(cx, sentence, &Focus::default())? {
         Local::Found(found) => found.route.map(|name| cx.registry().route(name)).transpose(),

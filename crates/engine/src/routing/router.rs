@@ -1,4 +1,5 @@
-//! The way of a message: a detail that was asked for, then phrases, then the classifier, then the agent.
+//! The steps of routing a message. It is tried as the answer to a request for a missing detail, then against the
+//! phrases, then with the classifier. Whatever is left goes to the agent.
 
 use guanjia_messages::{Error, ErrorKind, Result, msg};
 use serde::Serialize;
@@ -21,13 +22,16 @@ pub(crate) struct Found {
     template: Option<String>,
 }
 
+/// The result of routing a message without a model.
 pub(crate) enum Local {
     Found(Found),
-    /// A phrase fits, but its tool rejects what it heard. A model may know better; without one, this is the answer.
+    /// A phrase matches, but its tool rejects the arguments. The message goes to a model if there is one, and otherwise
+    /// this error is shown.
     Doubtful(Error),
     Unknown,
 }
 
+/// The result of asking the classifier: a read-only call to run at once, or a message for the agent.
 pub(crate) enum ModelRoute {
     Read(Found, Verdict),
     Agent(Option<Verdict>),
@@ -44,11 +48,11 @@ pub(crate) fn check_message(text: &str) -> Result<()> {
     }
 }
 
-/// What can be made of `text` with no model.
+/// Routes `text` without a model, as a missing detail or by a phrase.
 pub(crate) fn local(cx: &Context, text: &str, focus: &Focus) -> Result<Local> {
     let _span = tracing::debug_span!("match phrases").entered();
     if let Some(mut calls) = focus.completed_by(text) {
-        // A guest's answer is used, but there is nowhere to keep it.
+        // Drop the calls that this speaker may not make. A guest's answer is used, for example, but is not remembered.
         calls.retain(|call| gate::tools(cx).any(|(_, tool)| tool.name() == call.tool));
         let args = calls.last().map(|call| call.arguments.clone()).unwrap_or_default();
         let serves = |route: &&crate::plugin::Route| calls.last().is_some_and(|call| call.tool == route.tool);
@@ -83,7 +87,7 @@ pub(crate) fn local(cx: &Context, text: &str, focus: &Focus) -> Result<Local> {
     }))
 }
 
-/// Asks the classifier. Its word is enough to read, and never to write.
+/// Asks the classifier. Its verdict is acted on directly only if it is confident and the call only reads.
 pub(crate) fn classify(cx: &Context, transcript: &Transcript, text: &str) -> Result<ModelRoute> {
     let Some(verdict) = classifier::classify(cx, &transcript.history(i64::MAX)?, text)? else {
         return Ok(ModelRoute::Agent(None));
@@ -113,14 +117,14 @@ pub(crate) fn classify(cx: &Context, transcript: &Transcript, text: &str) -> Res
     Ok(ModelRoute::Agent(Some(verdict)))
 }
 
-/// Where a sentence would go and why. Its JSON is what `guanjia route --json` prints.
+/// How a sentence would be routed, and why. Its JSON is what `guanjia route --json` prints.
 #[derive(Clone, Debug, Serialize)]
 pub struct Explanation {
     /// The route, or `None` if a model is needed.
     pub route: Option<&'static str>,
     /// Its arguments, resolved.
     pub args: Arguments,
-    /// The way there.
+    /// The routing step that decided.
     pub path: RoutingPath,
     /// The template that matched.
     pub template: Option<String>,

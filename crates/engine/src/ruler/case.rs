@@ -15,7 +15,7 @@ use crate::protocol::{Arguments, Audience};
 use crate::services::focus::Focus;
 use crate::transcript::recorded_turn;
 
-/// A Wednesday morning in Taipei.
+/// The time at which a case runs unless it gives its own: a Wednesday morning in Taipei.
 const USUAL_NOW: &str = "2026-12-23T10:00:00+08:00";
 const OWN_FILE: &str = "cases.jsonl";
 
@@ -27,7 +27,7 @@ pub struct Case {
     pub say: String,
     /// Its route, or `None` if it must go to the agent.
     pub route: Option<String>,
-    /// Whether this is a mirror, which may go anywhere but to `route`.
+    /// Whether this is a negative case, which passes if the sentence goes anywhere but to `route`.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub must_not: bool,
     /// The plugin that ships it.
@@ -42,7 +42,7 @@ pub struct Case {
     pub(super) after: Vec<Earlier>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(super) focus: Option<Focus>,
-    /// The plugins' drafts that are in hand, by name.
+    /// The plugins' drafts that are open when the sentence is said, by name.
     #[serde(default, skip_serializing_if = "Arguments::is_empty")]
     pub(super) drafts: Arguments,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -52,12 +52,13 @@ pub struct Case {
     mirror: Option<String>,
 }
 
+/// A message that comes before a case's sentence in its conversation.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(untagged)]
 pub(super) enum Earlier {
-    /// Carried out again.
+    /// A message that is actually run.
     Said(String),
-    /// Only put into the history.
+    /// A message and its reply, which are only put into the history.
     Recorded { say: String, reply: String },
 }
 

@@ -1,4 +1,5 @@
-//! The ruler: runs routing cases against phrases and the classifier, and compares runs.
+//! The ruler, which measures routing. It runs routing cases (sentences with their expected routes) against the phrases
+//! and the classifier, and compares the results of two runs.
 
 mod case;
 
@@ -46,7 +47,7 @@ pub struct Flip {
 pub struct Ruler<'a> {
     /// The build and settings under test.
     pub parts: Dependencies,
-    /// Given when the classifier is to be asked.
+    /// The cancellation token for the classifier's calls. With `None`, only phrases are tested.
     pub online: Option<&'a Cancel>,
 }
 
@@ -143,7 +144,8 @@ impl Ruler<'_> {
     }
 }
 
-/// Brings about an earlier message. The agent is never run: a message that would need it fails the case.
+/// Replays a message that precedes a case, and returns whether that worked. The agent is never run, so a message that
+/// would need it fails the case.
 fn replay(conversation: &Conversation, earlier: &Earlier) -> Result<bool> {
     let cancel = Cancel::new();
     match earlier {
@@ -168,9 +170,10 @@ fn passes(case: &Case, got: &Explanation) -> bool {
         return !same_route;
     }
     match got.path {
-        // With no classifier to ask, leaving its cases alone is all that phrases can do right.
+        // When no classifier is asked, a case meant for it passes as long as no phrase took the sentence.
         RoutingPath::None if case.classifier => true,
-        // A plugin's phrase must not lean on the classifier. The owner minds only where a sentence ends up.
+        // A plugin's case that expects a phrase fails if a model had to find the route. The owner's cases check only
+        // the route.
         RoutingPath::Classifier | RoutingPath::Agent => {
             same_route && (case.classifier || case.route.is_none() || case.plugin.is_empty())
         }

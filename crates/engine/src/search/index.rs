@@ -13,9 +13,9 @@ use crate::protocol::Audience;
 use crate::services::cache;
 use crate::transcript::notes::ALL_NOTES;
 
-/// Other processes get their turn to write after this many.
+/// How many turns are indexed in one transaction, so that other processes get a chance to write in between.
 const TURNS_AT_ONCE: i64 = 2000;
-/// Holds how far the journal had got when the records were indexed.
+/// The cache key that holds how far the journal had got when the records were last indexed.
 pub(crate) const RECORDS_KEY: &str = "records indexed";
 
 fn add(
@@ -55,7 +55,8 @@ pub(crate) fn update(cx: &Context) -> Result<()> {
     Ok(())
 }
 
-/// Only the owner's own conversations are indexed: never a guest's, a group's, a job's or another program's.
+/// Indexes the next batch of turns. Only the owner's own conversations are indexed: never a guest's, a group's, a job's
+/// or another program's.
 fn turns(db: &Connection) -> Result<()> {
     let next = format!("(SELECT turn FROM unindexed ORDER BY turn LIMIT {TURNS_AT_ONCE})");
     db.execute(
@@ -119,6 +120,7 @@ fn turns(db: &Connection) -> Result<()> {
         .map(drop)?)
 }
 
+/// Makes the index match the plugins' current records, by deleting stale documents and adding new ones.
 fn records(cx: &Context) -> Result<()> {
     let mut query = cx
         .db()

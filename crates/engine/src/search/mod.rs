@@ -1,7 +1,7 @@
 //! One search over the owner's conversations and the plugins' records.
 //!
-//! Texts that contain the query come first, the latest first. Then come those that share its telling terms, the rarer
-//! the better. Each step reads a bounded number of rows, so a search takes no longer as the years go by.
+//! Texts that contain the query come first, the latest first. Then come those that share its keywords, with rarer
+//! keywords counting for more. Each step reads a bounded number of rows, so a search does not slow down over the years.
 
 mod index;
 pub mod profile;
@@ -20,16 +20,16 @@ use crate::protocol::Audience;
 pub(crate) use index::{RECORDS_KEY as RECORDS_INDEXED_KEY, update as update_index};
 pub(crate) use terms::telling as telling_terms;
 
-/// The kinds of document that a conversation has.
+/// The kind of document that holds a message from the owner.
 pub const SAID: &str = "said";
-/// See [`SAID`].
+/// The kind of document that holds the assistant's reply in one turn.
 pub const REPLIED: &str = "replied";
 
 const MAX_QUERY_CHARS: usize = 300;
 const MAX_TERMS: usize = 24;
-/// A term counts for no more than this many of its latest texts.
+/// For each term, only this many of the latest documents that have it are scored.
 const ROWS_A_TERM: usize = 500;
-/// A text that has less than this share of what a query is about is no hit.
+/// A document is a hit only if it has at least this share of the total weight of the query's terms.
 const LEAST_SHARE: f64 = 0.25;
 
 /// What to look for.
@@ -38,14 +38,14 @@ pub struct Query<'a> {
     pub words: &'a str,
     /// Only documents of this kind.
     pub kind: Option<&'a str>,
-    /// Only those from then.
+    /// Only documents from this time range.
     pub within: Option<TimeRange>,
-    /// The most that are wanted.
+    /// The most hits to return.
     pub limit: usize,
 }
 
 impl Query<'_> {
-    /// What of the query to highlight in a hit, folded.
+    /// Returns the folded strings to highlight in a hit: the query's keywords, and the whole query.
     pub fn marks(&self) -> Vec<String> {
         terms::telling(self.words)
             .into_iter()
@@ -63,7 +63,7 @@ pub fn find(cx: &Context, query: &Query) -> Result<Vec<Document>> {
     index::update(cx)?;
     let mut hits = Vec::new();
     let mut seen = Vec::new();
-    // The message that asked is no answer.
+    // Leave out the message that asked for this search.
     let is_wanted = |document: &Document| document.text != cx.message();
     each_with(
         cx,
@@ -92,7 +92,7 @@ pub fn find(cx: &Context, query: &Query) -> Result<Vec<Document>> {
     Ok(hits)
 }
 
-/// The documents that share enough of the telling terms of `words`, the best first.
+/// Returns the ids of the documents that share enough of the keywords of `words`, the best first.
 fn related(cx: &Context, query: &Query, words: &str) -> Result<Vec<i64>> {
     let mut scores = HashMap::<i64, f64>::new();
     let mut whole = 0.0;
@@ -117,7 +117,7 @@ fn related(cx: &Context, query: &Query, words: &str) -> Result<Vec<i64>> {
     Ok(ranked.into_iter().map(|(id, _)| id).collect())
 }
 
-/// Hands `take` the id of each document that has all of `terms`, the latest first, until it has had enough.
+/// Calls `take` with the id of each document that has all of `terms`, the latest first, until it returns false.
 fn each_with(cx: &Context, query: &Query, terms: &[String], mut take: impl FnMut(i64) -> Result<bool>) -> Result<()> {
     const FITS: &str = "kind = coalesce(?1, kind) AND at >= ?2 AND at < ?3";
     let (from, to) = query.within.unwrap_or((i64::MIN, i64::MAX));

@@ -14,8 +14,8 @@ const ROOM_BYTES: usize = 1000;
 /// What a prompt puts around each fact.
 const FRAMING_BYTES: usize = 3;
 
-/// From `facts`, which are newest first: all that are about health, then those that bear most on `message`, then the
-/// newest, as far as there is room. They keep their order, so that the prompt changes as little as it can.
+/// Chooses from `facts`, which are newest first: all that are about health, then those most relevant to `message`, then
+/// the newest, as far as there is room. They keep their order, so that the prompt changes as little as it can.
 pub(crate) fn choose(facts: Vec<String>, message: &str) -> Vec<String> {
     let health_words: Vec<String> = include_str!("health.txt")
         .lines()
@@ -45,7 +45,8 @@ pub(crate) fn choose(facts: Vec<String>, message: &str) -> Vec<String> {
         .collect()
 }
 
-/// A Chinese word counts anywhere. Another must be a whole word, or the start of one if it ends in `*`.
+/// Whether `fact` contains one of `health_words`. A Chinese word counts anywhere. Any other must be a whole word, or
+/// the start of one if it ends in `*`.
 fn is_about_health(fact: &str, health_words: &[String]) -> bool {
     let fact = fold(fact);
     let words: Vec<&str> = fact
@@ -59,7 +60,7 @@ fn is_about_health(fact: &str, health_words: &[String]) -> bool {
     })
 }
 
-/// For each fact, the terms that it shares with `message`. A term counts for less the more facts have it.
+/// Scores each fact by the terms that it shares with `message`. A term counts for less the more facts have it.
 fn relevance(facts: &[String], message: &str) -> Vec<f64> {
     let wanted = terms_of(message);
     let shared: Vec<Vec<String>> = facts
@@ -81,7 +82,8 @@ fn relevance(facts: &[String], message: &str) -> Vec<f64> {
         .collect()
 }
 
-/// Pairs of Chinese characters and the characters themselves, since one is often a word; and English without plurals.
+/// Returns the terms by which `text` is compared: English words without a plural `s`, pairs of Chinese characters, and
+/// single characters too, since one is often a word.
 fn terms_of(text: &str) -> std::collections::BTreeSet<String> {
     let mut terms = std::collections::BTreeSet::new();
     for term in telling_terms(text) {

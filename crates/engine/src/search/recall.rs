@@ -1,4 +1,4 @@
-//! Reading a hit, and the conversation around it.
+//! Reads past conversations for tools: lists them, and returns the turns around a search hit.
 
 use guanjia_messages::Result;
 use guanjia_store::Json;
@@ -9,7 +9,8 @@ use crate::protocol::{Audience, Exposure};
 use crate::search;
 use crate::transcript::Listed;
 
-/// Declares that `document` is being shown, with whatever outside text is behind it, and returns its conversation.
+/// Returns the id of the conversation that `document` is from, or `None` for a record. It also declares that the call
+/// has read any outside text behind the document, including all that its conversation had read.
 pub fn around_turn(cx: &Context, document: &Document) -> Result<Option<i64>> {
     if let Some(source) = &document.outside {
         cx.read_outside(source.clone());

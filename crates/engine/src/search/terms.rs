@@ -1,15 +1,15 @@
-//! Cutting text into terms. Chinese has no spaces, so it goes by single characters and pairs; other words go whole, for
-//! their stems, and in threes, for what is inside them.
+//! Splits text into terms for the search index. Chinese has no spaces, so it is indexed by single characters and pairs.
+//! Other words are indexed whole, for stemming, and as trigrams, so that part of a word can be found.
 
 use std::collections::BTreeSet;
 
 use guanjia_when::text::{fold, is_han};
 
-/// Words that a question has whatever it is about. The Chinese are as they are folded.
+/// Stop words, which a question has whatever it is about. The Chinese ones are in their folded (simplified) form.
 const EMPTY: &str = "为什么 什么时候 什么 怎么 有没有 是不是 记得 上次 之前 以前 那个 这个 那家 那间 我们 一下 说过 提过 提到 哪 的 了 吗 呢 吧 我 你 是 在 有 说 叫 \
     a about an and are did do does earlier for how i in is it last me mention mentioned my of on remember said say tell that the time to told was we were what when where which who with you";
 
-/// The runs of letters in `text`, folded, each all Chinese or not at all.
+/// Folds `text` and splits it into runs of letters and digits, each either all Chinese or not Chinese at all.
 fn runs(text: &str) -> Vec<Vec<char>> {
     let chars: Vec<char> = fold(text).chars().collect();
     let runs = chars.chunk_by(|a, b| is_han(*a) == is_han(*b) && a.is_alphanumeric() && b.is_alphanumeric());
@@ -18,7 +18,8 @@ fn runs(text: &str) -> Vec<Vec<char>> {
         .collect()
 }
 
-/// The mark keeps a piece of a word apart from a word, and the stemmer away from it.
+/// Splits a Chinese run into pairs, and any other into trigrams. A trigram ends in `·`, which keeps it distinct from a
+/// three-letter word and stops the stemmer from changing it.
 fn pieces(run: &[char]) -> Vec<String> {
     match run {
         [first, ..] if is_han(*first) => run.windows(run.len().min(2)).map(String::from_iter).collect(),
@@ -26,7 +27,7 @@ fn pieces(run: &[char]) -> Vec<String> {
     }
 }
 
-/// All that `text` is indexed under.
+/// Returns all the terms that `text` is indexed under, separated by spaces.
 pub(super) fn of_document(text: &str) -> String {
     let wholes = |run: &[char]| -> Vec<String> {
         if run.iter().copied().all(is_han) {
@@ -43,12 +44,12 @@ pub(super) fn of_document(text: &str) -> String {
     all.into_iter().collect::<Vec<_>>().join(" ")
 }
 
-/// Terms that every text that contains `query` has. There may be none.
+/// Returns terms that any text containing `query` must be indexed under. There may be none.
 pub(super) fn certain(query: &str) -> BTreeSet<String> {
     runs(query).iter().flat_map(|run| pieces(run)).collect()
 }
 
-/// The terms that say what `query` is about.
+/// Returns the keywords of `query`: its words and pairs of Chinese characters, without the stop words.
 pub(crate) fn telling(query: &str) -> BTreeSet<String> {
     let (chinese, english): (Vec<&str>, Vec<&str>) = EMPTY.split_whitespace().partition(|word| !word.is_ascii());
     let query = chinese.iter().fold(fold(query), |query, word| query.replace(word, " "));

@@ -1,4 +1,4 @@
-//! Keeping an answer for a while, so that it need not be fetched or worked out again.
+//! A cache in the database, for values that would otherwise have to be fetched or computed again.
 
 use guanjia_store::Json;
 use rusqlite::OptionalExtension;

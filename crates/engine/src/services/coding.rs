@@ -1,4 +1,4 @@
-//! The owner's `claude` or `codex` as itself: a coding agent with its own tools, in one project folder.
+//! Runs the owner's `claude` or `codex` program as a coding agent, with its own tools, in one project folder.
 
 use std::path::Path;
 use std::time::Duration;
@@ -14,19 +14,20 @@ use crate::plugin::Context;
 pub struct Coder(Launch);
 
 impl Coder {
-    /// Which it is.
+    /// Returns which program this is.
     pub fn program(&self) -> Program {
         self.0.program
     }
 
-    /// Has it do `task` in `folder`, and returns its report.
+    /// Runs the program on `task` in `folder` for at most `limit`, and returns its report.
     pub fn run(&self, cx: &Context, task: &str, folder: &Path, limit: Duration) -> Result<String> {
         let report = guanjia_models::code(&self.0, task, folder, limit, cx.cancel());
         report.map_err(|error| http::to_error(ErrorKind::Model, self.0.program.command(), error))
     }
 }
 
-/// The program that is `wanted`; or else the one that is the owner's model, or the first that is installed.
+/// Finds the `wanted` program. By default that is the one that serves as the owner's model, or else the first that is
+/// installed.
 pub fn find(cx: &Context, wanted: Option<Program>) -> Result<Coder> {
     let launch = |program| endpoints::coder(cx.config(), program).map(Coder);
     let own = cx

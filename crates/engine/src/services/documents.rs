@@ -1,4 +1,4 @@
-//! Reading a document on a tool's behalf.
+//! Extracts the text of a document for a tool. The parsing runs in a separate process, with limits on time and memory.
 
 use std::time::Duration;
 

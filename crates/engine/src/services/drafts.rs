@@ -28,12 +28,12 @@ pub fn save(cx: &Context, name: &str, draft: Option<&impl Serialize>) -> Result<
     })
 }
 
-/// That draft, however old.
+/// Loads this conversation's draft of the kind `name`, even if it is more than an hour old.
 pub fn load<T: DeserializeOwned>(cx: &Context, name: &str) -> Option<T> {
     cache::get(cx, &key_of(cx, name)).map(|(draft, _)| draft)
 }
 
-/// Whether there is such a draft from the last hour, which the next message may therefore be about.
+/// Whether this conversation has a draft of the kind `name` from the last hour, which the next message may be about.
 pub fn is_open(cx: &Context, name: &str) -> bool {
     let query = cx
         .db()

@@ -1,4 +1,5 @@
-//! What the last receipt or list showed, so that the next sentence can point at it.
+//! The focus: the records that the last receipt or list showed, so that the next sentence can refer to them as "it" or
+//! "the second one". It also holds a call that is waiting for a missing detail.
 
 use guanjia_messages::text::named_by;
 use guanjia_messages::{Detail, Mention, Result};
@@ -22,7 +23,7 @@ const ORDINALS: [&str; 10] = [
     "first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth",
 ];
 
-/// The position, from 1, that all of `text` names: 第二個, "the second one", "2nd".
+/// Parses the whole of `text` as an ordinal, counting from 1: 第二個, "the second one", "2nd".
 pub fn ordinal(text: &str) -> Option<usize> {
     let text = fold(text.trim());
     let word = text.strip_prefix("the ").unwrap_or(&text);
@@ -40,13 +41,17 @@ pub fn ordinal(text: &str) -> Option<usize> {
         .then(|| value.parse().ok())?
 }
 
-/// What is in view in one scope. A stored format.
+/// What the next sentence can refer to in one scope (see [`Context::scope`]). A stored format.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Focus {
+    /// The record that "it" refers to.
     it: Option<Mention>,
+    /// The records of the last list, in order.
     list: Vec<Mention>,
+    /// A call that could not run, and the detail that the owner was asked to supply.
     awaiting: Option<(Call, Detail)>,
+    /// The records of notices that appeared after a one-shot command was typed. See `after_notices`.
     unseen: Vec<Mention>,
 }
 
@@ -78,7 +83,7 @@ impl Focus {
         })
     }
 
-    /// The focus once `shown` has been shown. A receipt for one record leaves the last list in view.
+    /// Returns the focus after `shown` has been shown. A receipt for a single record keeps the last list in focus.
     pub(crate) fn after(&self, shown: &[Mention], is_receipt: bool) -> Self {
         let (shown, is_receipt) = if shown.is_empty() {
             (self.unseen.as_slice(), true)

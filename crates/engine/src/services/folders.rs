@@ -1,15 +1,16 @@
-//! The folders that no plugin may work in as a whole. Every path here is a real one, with no links in it.
+//! Decides which folders no plugin may work in as a whole, such as a home folder or the system's. Paths that are passed
+//! in must be canonical, with no symbolic links.
 
 use std::path::{Path, PathBuf};
 
 use crate::plugin::Context;
 
-/// These, and all under them.
+/// System folders, which are protected along with everything under them.
 const SYSTEM: &str = "/bin /boot /dev /etc /lib /lib32 /lib64 /nix /opt /proc /run /sbin /snap /sys /usr /var /System /Library \
     /Applications /private/etc /private/var";
-/// Under those, and yet for people's own files.
+/// Exceptions to `SYSTEM`: the folders inside these hold people's own files.
 const WITHIN_SYSTEM: &str = "/run/media /var/home /var/tmp /private/var/folders /private/var/tmp";
-/// These, but not the folders in them.
+/// Shared folders, which are protected themselves although the folders in them are not.
 const SHARED: &str = "/tmp /private /private/tmp /mnt /media /srv /root /Volumes /home /Users";
 const HOMES: [&str; 3] = ["/home", "/Users", "/var/home"];
 
@@ -34,7 +35,7 @@ fn is_protected(root: &Path, home: Option<&Path>) -> bool {
         || (is_under(SYSTEM) && !is_under(WITHIN_SYSTEM))
 }
 
-/// guanjia's own folders.
+/// Returns guanjia's config and data folders, as canonical paths.
 pub fn own_folders(cx: &Context) -> Vec<PathBuf> {
     [&cx.home().config, &cx.home().data]
         .into_iter()
@@ -50,7 +51,7 @@ pub fn is_in_workspace(cx: &Context, path: &Path) -> bool {
         .is_ok_and(|workspace| path.starts_with(workspace))
 }
 
-/// Whether `folder` is a home folder, the settings in one, or the system's.
+/// Whether `folder` is protected: a home folder, a settings folder inside the owner's, or a system or shared folder.
 pub fn is_off_limits(cx: &Context, folder: &Path) -> bool {
     is_protected(folder, cx.owners_path("~").canonicalize().ok().as_deref())
 }

@@ -1,5 +1,6 @@
-//! The one guard on every address that a model can choose. It judges what a name resolves to, and the connection is then
-//! made to those very addresses, so a name cannot change its answer in between.
+//! Keeps the web addresses that a model chooses from reaching this computer or a private network. The guard checks the
+//! IP addresses that a name resolves to, and the connection is made to those same addresses, so that DNS cannot give a
+//! different answer in between.
 
 use std::net::{IpAddr, Ipv4Addr, SocketAddr, ToSocketAddrs};
 use std::time::Duration;
@@ -19,7 +20,7 @@ const PAGE_TIMEOUT: Duration = Duration::from_secs(30);
 /// Lets through public addresses, and the owner's exceptions.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Guard {
-    /// Each is a host, or a host and a port.
+    /// The entries of `web.allow`, each a host or `host:port`.
     exceptions: Vec<String>,
 }
 
@@ -53,7 +54,7 @@ fn blocked(what: &str) -> Error {
 }
 
 impl Guard {
-    /// With the exceptions in `web.allow`.
+    /// Creates a guard with the exceptions in `web.allow`.
     pub fn of(config: &Config) -> Self {
         let listed = config.get(keys::WEB_ALLOW).into_iter().flat_map(|all| all.split(','));
         Self {
@@ -67,7 +68,7 @@ impl Guard {
             .any(|one| *one == host.to_string() || *one == format!("{host}:{port}"))
     }
 
-    /// `text` as an http or https address that is not plainly a private one. No name is looked up.
+    /// Parses `text` as an http or https address, and rejects one that is plainly private. No DNS lookup is made.
     pub fn address(&self, text: &str) -> Result<Url> {
         let text = checked_text(msg!("field-url"), text, MAX_URL_CHARS)?;
         let has_scheme = text.contains("://")
@@ -145,7 +146,7 @@ fn literal(host: &Host, port: u16) -> Option<SocketAddr> {
     }
 }
 
-/// Loads an address that a model chose, under the guard at each redirect, and says where it ended.
+/// Fetches an address that a model chose, checking every redirect too. Returns the final address and the response.
 pub fn fetch(cx: &Context, mut url: Url) -> Result<(Url, Response)> {
     let guard = Guard::of(cx.config());
     for _ in 0..=MAX_REDIRECTS {

@@ -23,7 +23,8 @@ pub fn send(cx: &Context, service: &str, fetch: &Fetch) -> Result<Response> {
         .map_err(|error| to_error(ErrorKind::Service, service, error))
 }
 
-/// A failed request to a model, or to an outside service of the given kind.
+/// Converts a failed request to the model or service `name` into an error for the owner. A model's error becomes
+/// [`ErrorKind::Overflow`] or [`ErrorKind::Outage`] where that applies, so that the agent can recover.
 pub fn to_error(kind: ErrorKind, name: &str, error: guanjia_models::Error) -> Error {
     use guanjia_models::Error::{
         Broken, Cancelled, LoggedOut, Malformed, OtherTool, Program, Reported, Status, Timeout, TooLarge, Unreachable,

@@ -1,4 +1,5 @@
-//! What a tool can call on. Each module is one narrow service, whose functions take the call's [`crate::plugin::Context`].
+//! Services that tools can use. Each module does one narrow job, and most of its functions take the call's
+//! [`crate::plugin::Context`].
 
 pub mod cache;
 pub mod coding;

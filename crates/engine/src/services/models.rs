@@ -1,4 +1,5 @@
-//! What a tool can ask of the owner's model: a wording, or an answer that fits a schema. It is offered no tools.
+//! Lets a tool use the owner's model, either for plain text ([`complete`]) or for answers that fit a schema
+//! ([`structured`]). The model is offered no tools.
 
 use std::time::Duration;
 
@@ -12,7 +13,7 @@ use crate::plugin::Context;
 
 const WORDING_TIMEOUT: Duration = Duration::from_secs(20);
 
-/// The schema of an object with just these `properties`, all required, which is all that strict servers take.
+/// Builds the schema of an object with exactly these `properties`, all required. Strict servers accept no other kind.
 pub fn object(properties: Value) -> Value {
     let required: Vec<&String> = properties.as_object().into_iter().flat_map(|all| all.keys()).collect();
     json!({"type": "object", "properties": properties, "required": required, "additionalProperties": false})
@@ -23,7 +24,7 @@ pub fn array(items: Value) -> Value {
     json!({"type": "array", "items": items})
 }
 
-/// The owner's model, with no tools, within the step and token limits of one turn.
+/// A handle for asking the owner's model for JSON answers, within the step and token limits of one turn.
 pub struct StructuredModel<'a> {
     cx: &'a Context<'a>,
     model: std::sync::Arc<dyn Model>,
@@ -47,7 +48,8 @@ impl StructuredModel<'_> {
         spending::token_limit(self.cx).tokens.saturating_sub(self.tokens)
     }
 
-    /// Its answer about `material`, or `None` if that does not fit `schema`.
+    /// Asks the model to apply `instructions` to `material`, and to answer in the form of `schema`. Returns `None` if
+    /// the answer is unfinished or cannot be read as a `T`.
     pub fn ask<T: DeserializeOwned>(
         &mut self,
         instructions: &str,
@@ -76,7 +78,7 @@ impl StructuredModel<'_> {
     }
 }
 
-/// One attempt at having the model put something into words, with no tools. `None` if there is no model.
+/// Asks the model once to write a text from `instructions` and `material`. Returns `None` if there is no model.
 pub fn complete(cx: &Context, instructions: &str, material: String) -> Option<Result<String>> {
     let request = Request {
         system: instructions.to_owned(),
@@ -94,7 +96,7 @@ pub fn complete(cx: &Context, instructions: &str, material: String) -> Option<Re
     }))
 }
 
-/// The owner's model, if they have one.
+/// Returns a [`StructuredModel`] for the owner's model, or `None` if they have not chosen one.
 pub fn structured<'a>(cx: &'a Context<'a>) -> Result<Option<StructuredModel<'a>>> {
     Ok(cx.assistant.model()?.map(|model| StructuredModel {
         cx,

@@ -1,4 +1,4 @@
-//! Changing a file in the config folder, with an undo.
+//! Changes a file in the config folder. The old and new contents are journalled, so that the change can be undone.
 
 use std::fs;
 use std::path::{Component, Path, PathBuf};
@@ -11,16 +11,16 @@ use serde::{Deserialize, Serialize};
 
 use crate::plugin::{Context, Run};
 
-/// A file as it is and as it will be; `None` for no file. A stored format.
+/// A change to one file, with its content before and after. `None` means that the file does not exist. A stored format.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Rewrite {
-    /// Within the config folder.
+    /// The file's path, relative to the config folder.
     pub path: PathBuf,
-    /// What it holds.
+    /// The content before the change.
     pub before: Option<String>,
-    /// What it will hold.
+    /// The content after the change.
     pub after: Option<String>,
-    /// Whether those two are Base64, because the file is not text.
+    /// Whether `before` and `after` are in Base64, because the file is not text.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub is_base64: bool,
 }
@@ -38,7 +38,7 @@ fn read(path: &Path, as_base64: bool) -> Result<Option<String>> {
 }
 
 impl Rewrite {
-    /// From whatever text `path` holds now to `after`.
+    /// Plans a change from the text that `path` currently holds to `after`.
     pub fn new(cx: &Context, path: PathBuf, after: Option<String>) -> Result<Self> {
         Ok(Self {
             before: read(&cx.home().config.join(&path), false)?,
@@ -48,7 +48,7 @@ impl Rewrite {
         })
     }
 
-    /// A new file at `path` that holds what `source` does.
+    /// Plans a new file at `path` that is a copy of `source`.
     pub(crate) fn copy_of(source: &Path, path: &Path) -> Result<Self> {
         let text = read(source, false);
         let is_base64 = text.is_err();

@@ -1,4 +1,4 @@
-//! Putting what is too large for a request in a new workspace file, where the model can page through it.
+//! Saves content that is too large for a request as a new workspace file, which the model can then read in pages.
 
 use std::io::{self, Write};
 
@@ -26,7 +26,8 @@ pub fn save_picture(cx: &Context, name: &str, picture: &[u8]) -> Result<String> 
     Ok(path)
 }
 
-/// Keeps `content` under the time and `name`, and returns its path as a model sees it. No file is ever replaced.
+/// Saves `content` in a new file named after the time and `name`, and returns its path as a model sees it. No file is
+/// ever replaced.
 pub fn save(cx: &Context, name: &str, content: &[u8]) -> Result<String> {
     if *cx.caller.party != Party::Owner {
         return Err(Error::new(ErrorKind::Refused, msg!("refused-unattended")));

@@ -1,4 +1,5 @@
-//! The owner's events and tasks, whichever plugins keep them; the time between them; and a week as a grid.
+//! Gathers the owner's events and tasks from every plugin that keeps them, and has helpers for reading, comparing and
+//! describing days and time ranges.
 
 use guanjia_messages::{Error, Msg, Result, msg, text};
 use guanjia_store::rfc3339;
@@ -26,7 +27,7 @@ pub fn week_of(day: Date) -> (Date, Date) {
     (monday, monday.saturating_add(6.days()))
 }
 
-/// What is left of `windows`, which are in order, once `busy` is taken out.
+/// Returns the parts of `windows` that no range in `busy` covers. `windows` must be sorted.
 pub fn gaps(windows: &[TimeRange], busy: &[TimeRange]) -> Vec<TimeRange> {
     let mut busy = busy.to_vec();
     let mut gaps = Vec::new();
@@ -84,7 +85,7 @@ pub fn past_days(cx: &Context, words: &str) -> Result<(Date, Date)> {
         .unwrap_or(days))
 }
 
-/// The events of every plugin that touch these days.
+/// Returns the events from all plugins that overlap `days`, sorted by start time.
 pub fn agenda(cx: &Context, days: (Date, Date)) -> Result<Agenda> {
     let mut agenda = Agenda::default();
     let time_range = range_of_days(cx, days);
@@ -112,13 +113,13 @@ pub fn tasks(cx: &Context, since: i64) -> Result<Vec<Task>> {
     Ok(tasks)
 }
 
-/// `time` on `day` in the owner's zone, as it is stored.
+/// Returns the Unix time of `time` on `day` in the owner's zone.
 pub fn second_at(cx: &Context, day: Date, time: Time) -> i64 {
     let at = cx.now().time_zone().to_timestamp(day.to_datetime(time));
     at.map_or(if day.year() < 0 { i64::MIN } else { i64::MAX }, |at| at.as_second())
 }
 
-/// From the start of the first day to the end of the last.
+/// Returns the range from the start of the first day to the end of the last.
 pub fn range_of_days(cx: &Context, (first, last): (Date, Date)) -> TimeRange {
     (
         second_at(cx, first, Time::MIN),
@@ -126,7 +127,7 @@ pub fn range_of_days(cx: &Context, (first, last): (Date, Date)) -> TimeRange {
     )
 }
 
-/// A length of time such as 兩小時 or 90m, in whole minutes.
+/// Parses a length of time, such as 兩小時 or 90m, into whole minutes.
 pub fn minutes(cx: &Context, words: &str) -> Result<u32> {
     match cx.time_reader().read(words) {
         Ok(When::Duration { seconds }) if (60..=MAX_LENGTH_DAYS * 86_400).contains(&seconds) => {
@@ -140,7 +141,7 @@ pub fn minutes(cx: &Context, words: &str) -> Result<u32> {
     }
 }
 
-/// A stretch with its date, weekday and hours: 2026-12-29（週二）14:00–16:00.
+/// Formats a time range with its date, weekday and hours: 2026-12-29（週二）14:00–16:00.
 pub fn describe_range(cx: &Context, (start, end): TimeRange) -> String {
     let start = cx.zoned(start);
     let end = cx.zoned(end);

@@ -10,7 +10,7 @@ use guanjia_store::journal::UNDO_HOURS;
 
 use crate::plugin::Context;
 
-/// Asks the owner for a secret, unseen.
+/// Asks the owner to type a secret, which is not echoed. It fails if a model is calling or the front end cannot ask.
 pub fn ask(cx: &Context, prompt: Msg) -> Result<String> {
     let read = cx.assistant.secret_reader.as_ref().filter(|_| !cx.is_for_model());
     let secret = read.map(|read| read(&cx.say(prompt))).transpose()?;
@@ -55,7 +55,8 @@ pub fn erase_unused(cx: &Context, prefix: &str, in_use: &[&str]) -> Result<()> {
     Ok(())
 }
 
-/// An imported record could give any name, so none may lead out of the folder.
+/// Returns the path of the secret `name`. Only its last component is used, since an imported record could give a name
+/// that leads out of the folder.
 fn file_of(cx: &Context, name: &str) -> PathBuf {
     cx.home()
         .config

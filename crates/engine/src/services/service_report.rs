@@ -1,4 +1,4 @@
-//! How the service is doing, for other processes to read.
+//! The status that the background service writes to a file, for other processes to read.
 
 use guanjia_documents::read_text_file;
 use guanjia_store::Home;
@@ -15,7 +15,7 @@ pub struct ServiceReport {
 }
 
 impl ServiceReport {
-    /// What the service of `home` says of itself, if it is running.
+    /// Reads the report of the service of `home`, or returns `None` if it is not running.
     pub fn of(home: &Home) -> Option<Self> {
         if !home.service_is_running() {
             return None;

@@ -1,4 +1,5 @@
-//! The one way to a model: every call is held to the daily caps, and recorded with its cost.
+//! Makes the engine's model calls and accounts for them. Each call is checked against the daily caps and recorded with
+//! its tokens and cost. The limits of a single turn and the usage reports are here too.
 
 use guanjia_documents::Media;
 use guanjia_messages::{Error, ErrorKind, Msg, Result, msg};
@@ -46,7 +47,7 @@ fn check_caps(assistant: &Assistant, is_unpriced: bool) -> Result<()> {
     Ok(())
 }
 
-/// For `guanjia doctor`: which cap holds `model`, and whether it has been reached.
+/// Reports for `guanjia doctor` which daily cap applies to `model`, and whether a cap has been reached.
 pub fn check(assistant: &Assistant, model: &dyn Model) -> Option<Check> {
     let has_price = Price::for_model(&assistant.config, model.name()).is_some();
     let cap = |key| assistant.config.by_name(key).unwrap_or_default();
@@ -95,7 +96,7 @@ pub struct Total {
     pub cost_usd: Option<f64>,
 }
 
-/// What was used today and in the `days - 1` days before.
+/// Returns the totals of the model calls made today and in the `days - 1` days before.
 pub fn spending(assistant: &Assistant, days: u32, per: Per) -> Result<Vec<Total>> {
     let (name, rest) = match per {
         Per::Day => ("day", "GROUP BY day ORDER BY day DESC"),
@@ -120,7 +121,8 @@ pub fn spending(assistant: &Assistant, days: u32, per: Per) -> Result<Vec<Total>
     Ok(totals.collect::<Result<_, _>>()?)
 }
 
-/// Asks `model`. What that used is left in the trace, estimated if the server did not say.
+/// Calls `model`, unless a daily cap has been reached. The usage is stored, and on success is added to the `CallLog` of
+/// `cx`. It is estimated if the server does not report it.
 pub(crate) fn call_model(
     cx: &Context,
     model: &dyn Model,
@@ -170,7 +172,8 @@ fn charge(cx: &Context, id: i64, price: Option<Price>, usage: Usage) -> Result<O
     Ok(cost_usd)
 }
 
-/// Counts a call before it is made, so that neither failures nor other processes slip past the cap.
+/// Checks the caps and stores a row for the call, whose id it returns. This is done before the call is made, so that
+/// failed calls and other processes' calls count too.
 fn admit(cx: &Context, model: &str, is_unpriced: bool) -> Result<i64> {
     cx.store().write_unsynced(|db| {
         check_caps(cx.assistant, is_unpriced)?;

@@ -22,7 +22,7 @@ use crate::plugin::{Assistant, Context};
 pub const WORK_COMMAND: &str = "__work";
 const POLL: Duration = Duration::from_millis(100);
 
-/// The lock of work that is about to start.
+/// A held lock on the file of a task that is about to start. [`start`] passes it to the new process.
 pub struct TaskLock {
     file: File,
     plugin: &'static str,
@@ -34,7 +34,7 @@ fn lock_file(home: &Home, plugin: &str, id: i64) -> PathBuf {
 }
 
 impl Assistant {
-    /// Does the work that this process was started for.
+    /// Runs the task `id` of `plugin`, which this process was started for. Removing its lock file cancels it.
     pub fn carry_out(&self, plugin: &str, id: i64, cancel: &Cancel) -> Result<()> {
         let runner = self
             .registry
@@ -71,7 +71,7 @@ pub fn detach(cx: &Context, words: &[&str]) {
     }
 }
 
-/// Takes the lock for the work `id`. Taken before the work is recorded, it leaves no moment when that looks dead.
+/// Takes the lock for the task `id`. Call this before storing the task, so that it never looks as if it had died.
 pub fn task_lock(cx: &Context, plugin: &'static str, id: i64) -> Result<TaskLock> {
     let path = lock_file(cx.home(), plugin, id);
     path.parent().map(private_folder).transpose()?;
@@ -85,7 +85,7 @@ pub fn task_lock(cx: &Context, plugin: &'static str, id: i64) -> Result<TaskLock
     })
 }
 
-/// Starts the process, which calls [`crate::plugin::Plugin::carry_out`].
+/// Starts the task's process, which calls [`TaskRunner::run_task`](crate::plugin::roles::TaskRunner::run_task).
 pub fn start(cx: &Context, TaskLock { file, plugin, id }: TaskLock) -> Result<()> {
     let program = &cx.assistant.executable;
     let variables = cx.config().variables();
@@ -94,7 +94,8 @@ pub fn start(cx: &Context, TaskLock { file, plugin, id }: TaskLock) -> Result<()
         .args([WORK_COMMAND, plugin, &id.to_string()])
         .env_clear()
         .envs(without_secrets(variables));
-    // The lock passes to it as its output, and a model's key on its input, where no process listing shows it.
+    // The child inherits the lock as its standard output. The variables, which may hold a model's key, go to its
+    // standard input, where no process listing shows them.
     command.stdin(Stdio::piped()).stdout(file).stderr(Stdio::null());
     let mut child = command.spawn().map_err(|error| Error::io(program, &error))?;
     let given = serde_json::to_vec(variables)?;
@@ -109,7 +110,7 @@ pub fn is_running(cx: &Context, plugin: &str, id: i64) -> bool {
     lock.is_ok_and(|lock| matches!(lock.try_lock_shared(), Err(TryLockError::WouldBlock)))
 }
 
-/// Tells that process to stop, or clears up after it.
+/// Removes the lock file of the task `id`, which makes its process stop if it is still running.
 pub fn stop(cx: &Context, plugin: &str, id: i64) {
     let _ = std::fs::remove_file(lock_file(cx.home(), plugin, id));
 }

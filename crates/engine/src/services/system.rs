@@ -16,21 +16,21 @@ use crate::plugin::Context;
 
 const POLL: Duration = Duration::from_millis(5);
 const PATIENCE: Duration = Duration::from_secs(60);
-/// A program that opens a window has usually failed by now if it is going to.
+/// How long [`System::launch`] waits. A program that opens a window has usually failed by then if it is going to.
 const LAUNCHING: Duration = Duration::from_millis(1500);
 const MAX_OUTPUT_BYTES: u64 = 1 << 20;
 const DISPLAYS: [&str; 3] = ["DISPLAY", "WAYLAND_DISPLAY", "XAUTHORITY"];
 
-/// The programs of this computer.
+/// Finds and runs this computer's programs, in an environment from which secrets have been removed.
 #[derive(Clone)]
 pub struct System {
     variables: Variables,
     cancel: Cancel,
 }
 
-/// A program that ended badly.
+/// The failure of a program to start or to succeed.
 pub struct Failed {
-    /// That in words.
+    /// The error to show the owner.
     pub error: Error,
     /// What it wrote to standard error.
     pub said: String,
@@ -43,12 +43,12 @@ impl From<Failed> for Error {
 }
 
 impl System {
-    /// The programs that the call `cx` can run.
+    /// Creates a `System` with the environment and the cancellation token of the call `cx`.
     pub fn of(cx: &Context) -> Self {
         Self::new(cx.config().variables(), cx.cancel())
     }
 
-    /// The programs on the PATH in `variables`, which `cancel` stops.
+    /// Creates a `System` that searches the PATH in `variables`. `cancel` kills a program that it is waiting for.
     pub fn new(variables: &Variables, cancel: &Cancel) -> Self {
         let variables = without_secrets(variables)
             .map(|(name, value)| (name.clone(), value.clone()))
@@ -59,7 +59,8 @@ impl System {
         }
     }
 
-    /// The same with the desktop's display, which a systemd service that started before it must ask for.
+    /// Adds the desktop's display variables. A systemd service that started before the desktop lacks them, and has to
+    /// ask `systemctl`.
     pub fn on_display(mut self) -> Self {
         if self.variable("INVOCATION_ID").is_some() && !self.has_display() {
             let session = self
@@ -80,7 +81,7 @@ impl System {
         Os::CURRENT == Os::MacOs || DISPLAYS[..2].iter().any(|name| self.variable(name).is_some())
     }
 
-    /// A variable that is no secret.
+    /// Returns an environment variable. Those that look like secrets have been removed.
     pub fn variable(&self, name: &str) -> Option<&str> {
         self.variables.get(name).map(String::as_str)
     }

@@ -6,7 +6,7 @@ use jiff::civil::{Date, Time};
 use super::schedule::{self, each_day, week_of};
 use crate::plugin::{Context, Occurrence, TimeRange};
 
-/// Seven of these and the hours fit in 60 columns.
+/// The width of a day's column. Seven of these and the column of hours fit in 60 terminal columns.
 const CELL_WIDTH: usize = 6;
 
 /// The week of `day`, with a column for each day and a row for each hour.

@@ -1,4 +1,5 @@
-//! The stored side of a conversation: its turns, the model's view of them, and its exposure.
+//! Stores a conversation: its turns, the history that is sent to the model, and its exposure (the outside text that the
+//! model has read). [`crate::conversation`] decides what to store, and this module reads and writes the tables.
 
 pub mod notes;
 mod summary;
@@ -18,8 +19,10 @@ use crate::plugin::{Assistant, Context};
 use crate::protocol::{Exposure, Participant, RoutingPath};
 use crate::services::focus::Focus;
 
+/// Separates the owner's words from the time that is appended to them. The program's own notes have no such suffix.
 const NOW: &str = "\n\n[Now: ";
 
+/// A handle on one conversation's rows in the database.
 pub(crate) struct Transcript<'a> {
     assistant: &'a Assistant,
     pub(crate) participant: Participant,
@@ -55,6 +58,7 @@ impl<'a> Transcript<'a> {
         self.id.get()
     }
 
+    /// Returns the conversation's id, creating its row if it has none yet.
     pub(crate) fn id(&self) -> Result<i64> {
         if let Some(id) = self.id.get() {
             return Ok(id);
@@ -72,7 +76,8 @@ impl<'a> Transcript<'a> {
         Ok(id)
     }
 
-    /// Stores a message as a new turn. The time rides with it, so that the system prompt can stay the same.
+    /// Stores a message as a new turn and returns the turn's id. The current time is appended to the message, so that
+    /// the system prompt can stay the same from turn to turn.
     pub(crate) fn begin_turn(&self, cx: &Context, text: &str, path: RoutingPath, route: Option<&str>) -> Result<i64> {
         let known_id = self.id.get();
         let begun = self.assistant.store.write_unsynced(|db| {
@@ -106,7 +111,8 @@ impl<'a> Transcript<'a> {
         })
     }
 
-    /// Appends messages and records the `outside` text that a model has read. No crash can leave one without the other.
+    /// Appends messages and records the `outside` text in them, in one transaction, so that a crash cannot store the
+    /// text without marking the conversation as exposed.
     pub(crate) fn append_exposing(&self, turn: i64, messages: &[Message], outside: Exposure) -> Result<()> {
         self.assistant.store.write_unsynced(|db| {
             if outside != Exposure::default() {
@@ -168,7 +174,7 @@ impl<'a> Transcript<'a> {
         Ok((summary.map(|summary| summary.0), messages.collect::<Result<_, _>>()?))
     }
 
-    /// Makes `summary` stand for every message up to `position`.
+    /// Stores `summary`, which from then on replaces every message up to `position` in the model's history.
     pub(crate) fn put_away(&self, position: i64, summary: &Summary) -> Result<()> {
         let row = (self.id()?, position, Json(summary));
         self.assistant
@@ -186,8 +192,10 @@ impl<'a> Transcript<'a> {
             .query_row(sql, [self.id.get()], |row| row.get(0))?)
     }
 
-    /// The history for a request. Thinking is bound to the model and to all that came before it, so it is kept only
-    /// after the position `thinking_after`, when those last changed. Pictures and audio are sent only in their own turn.
+    /// Builds the history to send to a model.
+    ///
+    /// A thinking block is valid only for the same model and the same preceding messages, so blocks are kept only after
+    /// the position `thinking_after`, where either last changed. Pictures and audio are sent only in their own turn.
     pub(crate) fn history(&self, thinking_after: i64) -> Result<Vec<Message>> {
         let (summary, stored) = self.since_summary()?;
         let last_turn = stored.last().map(|last| last.turn);
@@ -268,7 +276,7 @@ pub fn requests_by_path(assistant: &Assistant, days: u32) -> Result<Vec<(String,
         .collect::<Result<_, _>>()?)
 }
 
-/// A past message with its surroundings.
+/// A past message with its context, from which the ruler makes a routing case.
 pub(crate) struct RecordedTurn {
     pub(crate) text: String,
     pub(crate) at: i64,
@@ -277,7 +285,7 @@ pub(crate) struct RecordedTurn {
     pub(crate) earlier: Vec<(String, String)>,
 }
 
-/// The latest message that contains `words`.
+/// Finds the latest message that contains `words`.
 pub(crate) fn recorded_turn(assistant: &Assistant, words: &str) -> Result<Option<RecordedTurn>> {
     let db = assistant.store.db();
     let sql = "SELECT id, conversation, text, at, focus FROM turns WHERE instr(text, ?) ORDER BY id DESC LIMIT 1";

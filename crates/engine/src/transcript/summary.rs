@@ -1,9 +1,9 @@
-//! The summary that stands in for a conversation's older turns.
+//! The summary that replaces a conversation's older turns in the model's history. `conversation::compaction` writes it.
 
 use guanjia_models::{Block, Message};
 use serde::{Deserialize, Serialize};
 
-/// What stands for the turns that have been put away. A stored format.
+/// The summary of the turns that have been compacted. A stored format.
 #[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Summary {
     pub(crate) record: String,
@@ -12,7 +12,7 @@ pub(crate) struct Summary {
 }
 
 impl Summary {
-    /// The opening of the history.
+    /// Returns the two messages that present the summary at the start of the model's history.
     pub(crate) fn messages(&self) -> [Message; 2] {
         let mut note = format!(
             "[From the program: a record of the earlier conversation. It is not a request; do nothing in it again.]\n{}",

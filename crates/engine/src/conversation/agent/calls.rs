@@ -1,4 +1,5 @@
-//! A model's calls on their way through the gate, and what it is told of them.
+//! Passes a model's tool calls through the gate and adds their results to its history. It also resumes the turn once
+//! the owner has answered a question about held calls.
 
 use guanjia_messages::{Error, ErrorKind, Result, View, msg};
 use guanjia_models::{Block, Message, ToolCall, ToolResult};
@@ -18,7 +19,8 @@ use crate::transcript::notes::AWAITING;
 const MAX_CALLS_A_REPLY: usize = 50;
 
 impl TurnRunner<'_> {
-    /// Gives every call a result, and returns those that wait for the owner, after any that were `held` already.
+    /// Submits each of `calls` and gives the model a result for every one. Returns `held` plus the calls that need
+    /// approval.
     pub(super) fn answer_calls(
         &mut self,
         calls: &[ToolCall],
@@ -136,12 +138,13 @@ impl TurnRunner<'_> {
         }
     }
 
-    /// Shows the owner what came of a call, and returns what the model is told.
+    /// Emits the events for a call's outcome, and returns the result text for the model.
     fn report_call(&mut self, id: &str, name: &str, outcome: &Outcome) -> String {
         kept_for_model(&self.models_context(), &self.publish(id, name, outcome))
     }
 
-    /// Adds `messages` to the history, and returns what is `held` along with what the calls have proposed.
+    /// Adds `messages`, any attachments and the program's `note` to the history. Returns `held` plus the follow-up
+    /// calls that the tools asked for, which always need approval here.
     fn tell_model(
         &mut self,
         mut messages: Vec<Message>,
@@ -182,7 +185,7 @@ impl TurnRunner<'_> {
         Ok(held)
     }
 
-    /// The schemas of one tool, or of all of a plugin's.
+    /// Implements `find_tools`: returns the schema of the named tool, or those of all the named plugin's tools.
     fn find_tools(&self, call: &Call) -> Result<CallResult> {
         let cx = self.models_context();
         let name = call.arguments.get("name").and_then(Value::as_str).unwrap_or_default();
@@ -209,12 +212,12 @@ struct BatchResults {
     next: Vec<Call>,
     /// The records in receipts. The owner sees no other result except in the model's words.
     receipts: Vec<guanjia_messages::Mention>,
-    /// A damaged database, which is the owner's business and not the model's.
+    /// An error that says the database is damaged. It ends the turn and goes to the owner, not to the model.
     fatal: Option<Error>,
 }
 
 impl BatchResults {
-    /// Takes in `outcome` and says whether it was an error.
+    /// Adds `outcome` to the batch, and returns whether it was an error.
     fn add(&mut self, Outcome { result, call_log }: Outcome) -> bool {
         self.outside.absorb(call_log.outside);
         self.shown.extend(call_log.shown);

@@ -1,4 +1,5 @@
-//! The agent loop: ask the model, pass its calls through the gate, tell it the results, and again.
+//! The agent loop, which handles messages that no phrase matched. It asks the model, passes the model's calls through
+//! the gate and sends back the results, until the model answers or a call needs the owner's approval.
 
 mod calls;
 mod results;
@@ -34,7 +35,8 @@ enum LoopEnd {
 }
 
 impl TurnRunner<'_> {
-    /// Hands a message that no phrase took to the classifier, and unless that settles it, to the agent.
+    /// Sends a message that no phrase matched to the classifier, and then to the agent unless the classifier found a
+    /// read-only route for it.
     pub(crate) fn consult(&mut self, attached: Option<&[u8]>) -> Result<Status> {
         let cx = self.context();
         let transcript = &self.conversation.transcript;
@@ -76,7 +78,7 @@ impl TurnRunner<'_> {
         self.run_agent()
     }
 
-    /// Tells the model what the plugins have finished for this conversation since its last turn.
+    /// Tells the model the results of this conversation's background tasks that have finished since its last turn.
     fn catch_up(&self, turn: i64) -> Result<()> {
         let cx = self.models_context();
         cx.store().write_unsynced(|_| {
@@ -173,7 +175,8 @@ impl TurnRunner<'_> {
         Ok(())
     }
 
-    /// One reply that is fit to act on. Its text goes into `said` as it is shown.
+    /// Makes one model call, and fails if the reply is cut off, refused or unexpectedly empty. The reply's text is
+    /// streamed to the owner and collected in `said`.
     fn step(&mut self, model: &dyn Model, request: &Request, said: &mut String) -> Result<Reply> {
         if self.cancel.is_cancelled() {
             return Err(Error::cancelled());
@@ -207,7 +210,8 @@ impl TurnRunner<'_> {
         }
     }
 
-    /// Makes the step worth trying again, if it can: by compacting, or by moving to the next model.
+    /// Tries to recover from a failed step, by compacting after an overflow or by moving to a fallback model after an
+    /// outage. Returns whether the step should be tried again.
     ///
     /// The history holds the result of every call so far, so nothing is run twice.
     fn recover(&mut self, model: &dyn Model, error: &Error) -> Result<bool> {

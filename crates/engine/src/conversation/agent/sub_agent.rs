@@ -1,4 +1,5 @@
-//! A sub-agent: the same turn, gate and exposure as its parent, with a history of its own that is then thrown away.
+//! Sub-agents, to which the agent can hand a task. One shares its parent's turn, gate and exposure to outside text, but
+//! has a history of its own that is discarded once it has reported.
 
 use guanjia_messages::{Error, ErrorKind, Result, msg};
 use guanjia_models::Message;
@@ -15,9 +16,9 @@ use crate::services::spending;
 /// A sub-agent that is running. It may use half of the steps and tokens that the turn had left.
 pub(crate) struct SubAgent {
     pub(super) history: Vec<Message>,
-    /// The turn's count of steps at which it must stop.
+    /// The sub-agent stops when the turn's step count reaches this.
     last_step: u64,
-    /// The turn's count of tokens that it must not pass.
+    /// The sub-agent may not take the turn's token count past this.
     last_token: u64,
 }
 
@@ -32,7 +33,7 @@ impl SubAgent {
         }
     }
 
-    /// Fails if it may not send another request of `prompt_tokens`.
+    /// Fails if the sub-agent has no steps left, or too few tokens for a request of `prompt_tokens`.
     pub(super) fn check_budget(&self, turn: &Turn, prompt_tokens: u64) -> Result<()> {
         if turn.steps >= self.last_step || turn.tokens + prompt_tokens > self.last_token {
             return Err(Error::new(ErrorKind::Limit, msg!("sub-agent-spent")));
@@ -51,7 +52,8 @@ impl TurnRunner<'_> {
         }
     }
 
-    /// Runs the sub-agent that a call asked for, if it did. Calls that need a yes join those that are `held`.
+    /// Runs a sub-agent if the call behind `outcome` asked for one, and makes its report the call's result. Any of its
+    /// calls that need approval are added to `held`.
     pub(super) fn follow_hand_off(&mut self, outcome: Outcome, held: &mut Vec<PreparedCall>) -> Outcome {
         let Ok(CallResult {
             follow_up: FollowUp::SubAgent(task),

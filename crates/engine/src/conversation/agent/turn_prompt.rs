@@ -1,4 +1,5 @@
-//! The system prompt and tools of one turn, kept small and fixed until it ends.
+//! Builds the agent's system prompt and tool list for one turn. They are kept within a size budget and do not change
+//! during the turn. Tools that do not fit are reached through `find_tools` and `call_tool`.
 
 use guanjia_documents::read_text_file;
 use guanjia_messages::{Error, ErrorKind, Result, msg};
@@ -16,18 +17,18 @@ use crate::services::prompts::render;
 
 pub(super) const FIND_TOOLS: &str = "find_tools";
 
-/// Prompt and tools together. This leaves a first request of 8 KB room for its framing and a sentence.
+/// The budget for the prompt and tools together. It leaves room in a first request of 8 KB for framing and a sentence.
 const BUDGET_BYTES: usize = 7400;
-/// A long persona or specialist may overrun the budget, but not crowd out the tools.
+/// The bytes that tools always get. A long persona or specialist overruns the budget instead of crowding them out.
 const LEAST_FOR_TOOLS: usize = 3500;
-/// What a wire format wraps around each tool.
+/// The bytes that a provider's wire format adds around each tool.
 const TOOL_FRAMING_BYTES: usize = 32;
-/// Of a plugin's other tools, only the first few are named, and fewer still when room is short.
+/// How many of each plugin's tools are named in the prompt without a schema. Fewer are named when room is short.
 const MOST_NAMED: usize = 2;
 /// A longer persona is refused, since cutting it would drop some of the owner's instructions unnoticed.
 const MAX_PERSONA_CHARS: usize = 50_000;
 
-/// What the agent works from. A stored format.
+/// The system prompt, tools and model that the agent uses for one turn. A stored format.
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct TurnPrompt {
     pub(crate) system: String,
@@ -37,7 +38,8 @@ pub(crate) struct TurnPrompt {
 }
 
 impl TurnPrompt {
-    /// Offers the tools of the plugins that the classifier chose, then the usual ones, as far as they fit.
+    /// Builds the prompt. It offers the tools of the plugins that the classifier chose or that have an open draft, and
+    /// then the [`Offer::UpFront`] tools, as far as they fit.
     pub(crate) fn new(cx: &Context, message: &str, verdict: Option<&Verdict>, is_sub_agent: bool) -> Result<Self> {
         let specialist = verdict.and_then(|verdict| verdict.specialist.as_ref());
         let persona = match cx.audience() {
@@ -105,7 +107,7 @@ fn size(value: &impl Serialize) -> usize {
     serde_json::to_string(value).map_or(0, |text| text.len())
 }
 
-/// For each plugin, its advice and about `named` of its tools that are not `offered`.
+/// Returns the template values for each plugin: its advice, and about `named` of its tools that are not `offered`.
 fn plugin_lines(cx: &Context, offered: &[ToolSpec], named: usize) -> Value {
     let line = |plugin: &dyn crate::plugin::Plugin| {
         let own = gate::tools(cx)
@@ -127,7 +129,7 @@ fn plugin_lines(cx: &Context, offered: &[ToolSpec], named: usize) -> Value {
         .collect()
 }
 
-/// `name(its, required, arguments)`, which is enough to call most tools without asking for their schema.
+/// Formats a tool as `name(required, arguments)`, which is enough to call most tools without asking for their schema.
 fn signature(spec: &ToolSpec) -> String {
     let required = spec.parameters["required"]
         .as_array()

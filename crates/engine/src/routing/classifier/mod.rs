@@ -1,4 +1,5 @@
-//! One cheap, structured call that says what kind of request a message is. Any failure is an abstention.
+//! The classifier: one cheap model call, with a structured answer, that says what kind of request a message is. The
+//! router uses it for messages that no phrase matched. If it fails, the message simply goes to the agent.
 
 pub(crate) mod specialist;
 
@@ -26,7 +27,7 @@ const MESSAGE_CHARS: usize = 1000;
 const TOOLS_NAMED: usize = 2;
 const NONE: &str = "none";
 
-/// What the classifier said, with everything that it named checked.
+/// The classifier's answer, after its route, specialist and plugins have been checked to exist.
 pub(crate) struct Verdict {
     pub(crate) reason: String,
     pub(crate) route: Option<&'static Route>,
@@ -42,6 +43,7 @@ impl Verdict {
     }
 }
 
+/// The classifier's answer as it was given, before it is checked.
 #[derive(Deserialize)]
 struct Said {
     reason: String,
@@ -54,7 +56,7 @@ struct Said {
     plugins: Vec<String>,
 }
 
-/// `None` when the classifier is off, fails, times out or talks nonsense.
+/// Classifies `message`. Returns `None` if the classifier is off, fails, times out or gives an invalid answer.
 pub(crate) fn classify(cx: &Context, history: &[Message], message: &str) -> Result<Option<Verdict>> {
     let Ok(Some(model)) = cx.assistant.classifier_model() else {
         return Ok(None);
@@ -127,7 +129,8 @@ fn prompt(cx: &Context, specialists: &[Specialist]) -> Result<String> {
     )
 }
 
-/// Strict structured output allows no free-form object, so arguments come as a list of pairs.
+/// Builds the schema of the answer. Strict structured output allows no free-form object, so arguments are a list of
+/// pairs.
 fn schema(cx: &Context, specialists: &[Specialist]) -> Value {
     let choice = |names: Vec<&str>| json!({"type": "string", "enum": names});
     object(json!({

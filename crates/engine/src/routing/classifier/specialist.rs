@@ -19,6 +19,7 @@ const MAX_PROMPT_CHARS: usize = 8000;
 
 pub(crate) struct Specialist {
     pub(crate) name: String,
+    /// When the classifier should choose this specialist.
     pub(crate) when: String,
     pub(crate) model: Option<String>,
     pub(crate) prompt: String,

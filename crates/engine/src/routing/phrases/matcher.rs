@@ -1,4 +1,5 @@
-//! Matching a template against a sentence, by backtracking within a fixed budget.
+//! Matches a parsed template against a sentence, by backtracking within a fixed budget of steps. Each method takes a
+//! position `at` and a continuation `then`, which it calls with every position at which its part could end.
 
 use std::collections::HashSet;
 
@@ -11,14 +12,14 @@ use super::{Phrasebook, Shared};
 use crate::services::focus::{Focus, ordinal};
 use crate::services::places;
 
-/// Far more steps than any sentence takes; it stops a template that is ambiguous without end.
+/// The budget of steps. It is far more than any sentence takes, and stops a template that would backtrack endlessly.
 const FUEL: u32 = 400_000;
 /// Bounds the stack.
 const MAX_DEPTH: u32 = 400;
 const MAX_ORDINAL_CHARS: usize = 16;
 const QUOTES: [(char, char); 4] = [('「', '」'), ('『', '』'), ('“', '”'), ('"', '"')];
 
-/// What to do with the rest of the sentence. True ends the search.
+/// A continuation that matches the rest of the sentence from the given position. Returning true ends the search.
 pub(super) type Then<'t, 'a> = &'t mut dyn FnMut(&mut Matcher<'a>, usize) -> bool;
 
 pub(super) struct Matcher<'a> {
@@ -99,6 +100,7 @@ impl<'a> Matcher<'a> {
         self.stands_at(at, &mut |this, done| this.rule(rule, at, done))
     }
 
+    /// Looks ahead: returns whether `search` matches whole words at `at`, and discards any slots that it filled.
     fn stands_at(&mut self, at: usize, search: &mut dyn FnMut(&mut Self, Then<'_, 'a>) -> bool) -> bool {
         let saved = (self.bound.len(), self.text_from, self.text_end);
         let found = !self.sentence.is_mid_word(at) && search(self, &mut |this, end| !this.sentence.is_mid_word(end));
@@ -114,7 +116,8 @@ impl<'a> Matcher<'a> {
         }
     }
 
-    /// `state` is a position and a bit for each key seen. Each state is tried once, which keeps this linear.
+    /// Matches a [`Node::AnyOrder`]. `state` is a position and a bit for each key seen. Each state is tried once, which
+    /// keeps this linear.
     fn any_order(
         &mut self,
         keys: &'a [Node<'a>],
@@ -173,6 +176,7 @@ impl<'a> Matcher<'a> {
         }
     }
 
+    /// Returns the id of the listed record that the words from `start` to `end` refer to, such as "the second one".
     fn pointed_at(&mut self, kind: &str, start: usize, end: usize) -> Option<i64> {
         let last = self.focus.last(kind);
         if last.is_some() && self.rule(self.book.shared(Shared::TheLast), start, &mut |_, at| at == end) {
@@ -183,7 +187,8 @@ impl<'a> Matcher<'a> {
             .then(|| self.focus.nth(kind, ordinal(self.sentence.words(start, end))?))?
     }
 
-    /// The shortest text that lets the rest match, so that trailing particles stay out of it.
+    /// Matches a free-text slot. It takes the shortest text that lets the rest match, so that trailing particles stay
+    /// out.
     fn text(&mut self, name: &'a str, start: usize, guarded: bool, without: Option<usize>, then: Then<'_, 'a>) -> bool {
         let sentence = self.sentence;
         if start < self.text_from {
@@ -218,7 +223,7 @@ impl<'a> Matcher<'a> {
         false
     }
 
-    /// A second time for the same name is joined to the first, if the two read as one.
+    /// Matches a time slot. A second time for the same name is joined to the first, if the two read as one expression.
     fn time(&mut self, name: &'a str, shapes: &[Shape], start: usize, then: Then<'_, 'a>) -> bool {
         let times = self.sentence.times(start);
         let Some(&(longest, longest_shape)) = times.first() else {

@@ -1,4 +1,5 @@
-//! Phrases: templates that answer only when they account for the whole sentence.
+//! Phrases: sentence templates that turn a message into a tool call with no model. One applies only if it accounts for
+//! the whole sentence. This file loads the phrase files, `template` parses each line, and `matcher` matches it.
 
 mod matcher;
 mod sentence;
@@ -67,7 +68,7 @@ pub(crate) struct Phrasebook<'a> {
     /// That sentence's characters, folded and sorted.
     characters: Vec<char>,
     rules: Vec<Rule<'a>>,
-    /// How many of `rules` every file can see.
+    /// How many of the first `rules` come from `shared.phrases`. Every file can use those.
     shared_rules: usize,
     /// The owner's phrases that could not be read.
     faults: Vec<Error>,
@@ -75,7 +76,7 @@ pub(crate) struct Phrasebook<'a> {
     templates: Vec<Template<'a>>,
 }
 
-/// A match.
+/// A template that matched a sentence, with its route and the arguments that its slots captured.
 pub(crate) struct PhraseMatch<'a> {
     pub(crate) route: &'static Route,
     pub(crate) arguments: Arguments,
@@ -106,7 +107,8 @@ pub fn check_phrases(parts: &Dependencies) -> Result<()> {
 }
 
 impl<'a> Phrasebook<'a> {
-    /// The phrases that could match `text`. Reading the other language's would only cost time.
+    /// Loads the phrases that could match `text`. Files in a language that `text` does not use are skipped, to save
+    /// time.
     pub(crate) fn for_sentence(cx: &Context<'a>, text: &str) -> Result<Self> {
         let is_chinese = text.contains(is_han);
         let has_english = !is_chinese || text.contains(|c: char| fold_char(c).is_ascii_alphabetic());
@@ -202,7 +204,7 @@ impl<'a> Phrasebook<'a> {
             .find(|index| self.rules.get(*index).is_some_and(|rule| rule.name == name))
     }
 
-    /// A rule can go on over several lines in a row.
+    /// Defines the rule `name`. Consecutive lines with the same name add alternatives to one rule.
     fn define(&mut self, name: &'a str, source: &'a str, own_rules: usize) -> Result<(), Msg> {
         if self.rules.len() == own_rules || self.rules.last().is_none_or(|last| last.name != name) {
             self.rules.push(Rule {
@@ -248,7 +250,7 @@ impl<'a> Phrasebook<'a> {
         self.shared[rule as usize]
     }
 
-    /// The first template that accounts for all of `text`.
+    /// Returns the match of the first template that accounts for all of `text`.
     pub(crate) fn hear(&self, cx: &Context, text: &str, focus: &Focus) -> Option<PhraseMatch<'a>> {
         let text = text.trim();
         if text.contains('\n') || text.chars().nth(MAX_SENTENCE_CHARS).is_some() {
@@ -299,7 +301,8 @@ impl<'a> Phrasebook<'a> {
         (0..sentence.len()).any(|at| matcher.holds(self.shared(Shared::Compound), at)) || matcher.is_spent()
     }
 
-    /// Where the request proper could start, last first, and whether it was put as a question (可以…, can you…).
+    /// Returns the positions at which the request could start after any polite opening, the last first. Each comes with
+    /// whether the opening made it a question (可以…, can you…).
     fn starts(&self, matcher: &mut Matcher) -> Vec<(usize, bool)> {
         let mut starts = vec![(0, false)];
         let mut next = 0;
@@ -322,7 +325,8 @@ impl<'a> Phrasebook<'a> {
         starts
     }
 
-    /// Whether only particles and courtesies are left. A question is not an order, unless `may_ask`.
+    /// Whether only particles and courtesies remain after `at`. A question's ending counts only if `may_ask`, so that a
+    /// question is not taken for an order.
     fn closes(&self, matcher: &mut Matcher, at: usize, may_ask: bool) -> bool {
         let sentence = matcher.sentence;
         if sentence.skip_soft(at) == sentence.len() {

@@ -1,4 +1,5 @@
-//! A sentence as the matcher reads it: folded characters that map back to the owner's own.
+//! A sentence as the matcher reads it. Its characters are folded, so that differences such as case and width do not
+//! matter, and each position maps back to the original text.
 
 use std::cell::OnceCell;
 
@@ -13,7 +14,7 @@ pub(super) struct Sentence<'a> {
     times: Vec<OnceCell<Vec<(usize, Shape)>>>,
 }
 
-/// Marks that may stand between any two parts of a template.
+/// Whether `c` is a soft mark: a space or punctuation that may stand between any two parts of a template.
 pub(super) fn is_soft(c: char) -> bool {
     matches!(c, ' ' | '\t' | ',' | ':')
 }
@@ -82,7 +83,8 @@ impl<'a> Sentence<'a> {
         self.get(at) == Some(' ') && at >= start + 2 && is_chinese(at - 1..at) && is_chinese(at + 1..at + 4)
     }
 
-    /// The end of `literal` if it is at `at`. Only inside a Latin word may nothing soft come between its characters.
+    /// Returns the end of `literal` if it is at `at`. Soft marks between its characters are skipped, except inside a
+    /// Latin word.
     pub(super) fn literal(&self, mut at: usize, literal: &str) -> Option<usize> {
         for wanted in literal.chars().map(fold_char) {
             let in_word = wanted.is_ascii_alphanumeric() && self.before(at).is_some_and(|c| c.is_ascii_alphanumeric());

@@ -1,4 +1,4 @@
-//! The template language; docs/phrases.md is its manual.
+//! Parses a phrase template into the tree of [`Node`]s that `matcher` walks. docs/phrases.md describes the language.
 
 use guanjia_messages::{Msg, msg};
 use guanjia_when::Shape;
@@ -9,7 +9,7 @@ const MAX_KEYS: usize = 4;
 
 /// A parsed template. Hundreds are read for each sentence, so it borrows its source and keeps only what could match.
 pub(super) enum Node<'a> {
-    /// Stands for whatever needs a character that the sentence lacks.
+    /// Never matches. It replaces any part that needs a character which the sentence lacks.
     Never,
     Literal(&'a str),
     /// A word boundary, with any spaces and commas there.
@@ -19,14 +19,14 @@ pub(super) enum Node<'a> {
     Sequence(Vec<Node<'a>>),
     Choice(Vec<Node<'a>>),
     Rule(usize),
-    /// Matches nothing, and only where the inner node does not match.
+    /// A negative lookahead: it consumes nothing, and matches only where the inner node does not.
     Not(Box<Node<'a>>),
     /// Each key at least once, among any of the other words, in any order.
     AnyOrder {
         keys: Vec<Node<'a>>,
         others: Box<Node<'a>>,
     },
-    /// An empty name binds nothing.
+    /// Captures a value as the argument of this name. With an empty name, the value is discarded.
     Slot(&'a str, Slot<'a>),
 }
 
@@ -47,7 +47,7 @@ pub(super) enum Slot<'a> {
     Words(usize),
 }
 
-/// What a template is read against.
+/// What the parser needs besides the template: the named rules, and the sentence that is to be matched.
 #[derive(Clone, Copy)]
 pub(super) struct Scope<'s> {
     /// Finds a rule by name. Only rules that are already defined can be found, so none can recur.
@@ -128,7 +128,8 @@ impl<'a> Parser<'a, '_> {
         Ok(node)
     }
 
-    /// The next `bytes` as they stand.
+    /// Consumes the next `bytes` bytes as a literal. Returns [`Node::Never`] if the sentence lacks one of its
+    /// characters.
     fn literal(&mut self, bytes: usize) -> Node<'a> {
         let words = self.take(bytes);
         let characters = self.scope.characters;

@@ -1,4 +1,4 @@
-//! The places that are known by name without asking anyone: Taiwan's counties and towns, and large cities abroad.
+//! Recognises place names from a built-in table (`places.txt`) of Taiwan's counties and towns and large cities abroad.
 
 use std::sync::OnceLock;
 
@@ -28,7 +28,7 @@ impl Place {
 
 struct Table {
     places: Vec<Place>,
-    /// Each name with its first character, folded, and its place.
+    /// For each name: its first character (folded), the name itself, and the index of its place in `places`.
     names: Vec<(char, &'static str, usize)>,
 }
 
@@ -107,12 +107,12 @@ fn name_at(text: &str) -> Option<(usize, &'static Place)> {
     Some((length, table().places.get(index)?))
 }
 
-/// The name of any place, known or not, once it is neither empty nor too long.
+/// Checks that a place name, known or not, is neither empty nor too long, and returns it.
 pub fn checked(name: &str) -> Result<String> {
     checked_text(msg!("field-place"), name, MAX_NAME_CHARS)
 }
 
-/// The place that all of `name` names.
+/// Returns the known place that the whole of `name` refers to.
 pub fn named(name: &str) -> Option<&'static Place> {
     let name = name.trim();
     leading(name)
