@@ -7,7 +7,7 @@
 //!
 //! ```
 //! let big5 = b"\xa6\x59\xc3\xc4,2027-01-05";
-//! assert_eq!(crate::plain(big5).map(|document| document.text).as_deref(), Some("吃藥,2027-01-05"));
+//! assert_eq!(guanjia_documents::plain(big5).map(|document| document.text).as_deref(), Some("吃藥,2027-01-05"));
 //! ```
 
 mod document;

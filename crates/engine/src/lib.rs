@@ -7,7 +7,8 @@
 //! # use guanjia_engine::*;
 //! # fn example(dependencies: Dependencies) -> guanjia_messages::Result<()> {
 //! let assistant = Assistant::open(dependencies)?;
-//! let conversation = Conversation::start(&assistant, Participant { party: Party::Owner, front_end: FrontEnd::Terminal })?;
+//! let owner = Participant { party: Party::Owner, front_end: FrontEnd::Terminal };
+//! let conversation = Conversation::start(&assistant, owner)?;
 //! let input = Input::Say("remind me to call mum at 9".to_owned());
 //! conversation.send(input, &guanjia_models::Cancel::new(), &mut |event| println!("{event:?}"));
 //! # Ok(())

@@ -47,7 +47,7 @@ pub fn run(cx: &Context, sentence: &str, party: Party, max_tokens: Option<TokenL
             Event::Error {
                 kind: ErrorKind::NoModel,
                 ..
-            } => trouble = Some(cx.say(msg!("errand-needs-model"))),
+            } => trouble = Some(cx.say(msg!("unattended-needs-model"))),
             Event::Error { message, kind, .. } => {
                 (trouble, unattended_result.may_pass) =
                     (Some(message), matches!(kind, ErrorKind::Service | ErrorKind::Outage));

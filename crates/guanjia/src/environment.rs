@@ -53,7 +53,7 @@ impl Environment {
             .find(|lang| *lang == Lang::ZhTw);
         let lang = fixed.or(written_in).unwrap_or_else(|| config::locale(&variables));
         Self {
-            catalog: Rc::new(registry.catalog([crate::messages::WORDING])),
+            catalog: Rc::new(registry.catalog([crate::messages::MESSAGE_FILES])),
             variables,
             registry,
             lang,
@@ -98,11 +98,11 @@ impl Environment {
         TimeZone::tzif(name, &std::fs::read(&file).ok()?).ok()
     }
 
-    pub(crate) fn parts(&self) -> Result<Dependencies> {
-        self.parts_with(self.config.clone()?)
+    pub(crate) fn dependencies(&self) -> Result<Dependencies> {
+        self.dependencies_with(self.config.clone()?)
     }
 
-    pub(crate) fn parts_with(&self, config: Config) -> Result<Dependencies> {
+    pub(crate) fn dependencies_with(&self, config: Config) -> Result<Dependencies> {
         let registry = self.registry.clone();
         let catalog = self.catalog.clone();
         let executable = std::env::current_exe().unwrap_or_else(|_| "guanjia".into());
@@ -118,7 +118,7 @@ impl Environment {
     }
 
     pub(crate) fn open(&self) -> Result<Assistant> {
-        let assistant = Assistant::open(self.parts()?)?;
+        let assistant = Assistant::open(self.dependencies()?)?;
         if let Some(report) = assistant.recovery_report() {
             let _ = writeln!(
                 std::io::stderr(),
@@ -158,11 +158,11 @@ impl Environment {
 
     /// For commands that change nothing: an empty home stays empty.
     pub(crate) fn peek(&self) -> Result<Assistant> {
-        let parts = self.parts()?;
-        if parts.home.database().exists() {
+        let dependencies = self.dependencies()?;
+        if dependencies.home.database().exists() {
             self.open()
         } else {
-            Assistant::in_memory(parts)
+            Assistant::in_memory(dependencies)
         }
     }
 }

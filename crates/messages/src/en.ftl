@@ -54,7 +54,7 @@ record-changed = The { $kind } #{ $id } has changed in the meantime.
 stored-while-exposed = { $kind } #{ $id } (written by a model that had read outside text)
 change-unreadable = This version cannot revert that change by { $plugin }.
     .hint = Upgrade guanjia, or make the change by hand.
-deed-failed = That did not go through. { $why }
+external-change-failed = That did not go through. { $why }
 action-unknown = The log has no action { $id }.
     .hint = See the numbers with: guanjia log
 action-already-reverted = Action { $id } has already been undone.
@@ -311,7 +311,7 @@ notice-merged = It has come due { $count ->
        *[other] { $count }
     } times since then.
 background-crashed = It failed unexpectedly.
-errand-needs-model = It needs a model, and none is set up.
+unattended-needs-model = It needs a model, and none is set up.
 no-randomness = The system gave no random numbers to make a code from.
     .hint = Try again.
 kind-contact = contact

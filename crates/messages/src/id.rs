@@ -46,7 +46,7 @@ const fn contains(sorted: &[&str], wanted: &str) -> bool {
 /// ```compile_fail
 /// const MESSAGE_IDS: &[&str] = &[];
 /// fn main() {
-///     crate::msg_id!("no-such-message");
+///     guanjia_messages::msg_id!("no-such-message");
 /// }
 /// ```
 ///

@@ -54,7 +54,7 @@ record-changed = { $kind } #{ $id } 後來又被改過了。
 stored-while-exposed = { $kind } #{ $id }（模型讀過外部文字後寫的）
 change-unreadable = 這個版本無法復原 { $plugin } 的那筆變更。
     .hint = 請升級 guanjia，或手動改回來。
-deed-failed = 上面這一項沒有完成。{ $why }
+external-change-failed = 上面這一項沒有完成。{ $why }
 action-unknown = 紀錄裡沒有第 { $id } 筆。
     .hint = 用 guanjia log 查看編號。
 action-already-reverted = 第 { $id } 筆已經復原過了。
@@ -311,7 +311,7 @@ notice-merged = 到現在一共錯過了 { $count ->
        *[other] { $count } 次
     }。
 background-crashed = 發生了預期之外的錯誤。
-errand-needs-model = 這需要模型，但還沒有設定。
+unattended-needs-model = 這需要模型，但還沒有設定。
 no-randomness = 系統沒有提供亂數，無法產生配對碼。
     .hint = 請再試一次。
 kind-contact = 配對

@@ -14,7 +14,7 @@
 //! Failures are plain [`std::io::Error`]s. The caller puts them into the owner's language.
 //!
 //! ```no_run
-//! crate::files::create_private_folder("/tmp/example".as_ref())?;
+//! guanjia_platform::files::create_private_folder("/tmp/example".as_ref())?;
 //! # Ok::<(), std::io::Error>(())
 //! ```
 

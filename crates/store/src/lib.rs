@@ -8,7 +8,7 @@
 //! - A [`Clock`] gives the time, so that nothing else reads the system's.
 //!
 //! ```
-//! use crate::database::Schema;
+//! use guanjia_store::database::Schema;
 //! use guanjia_store::{Clock, Store};
 //!
 //! let schema = Schema { migrations: Vec::new(), progress_tables: Vec::new() };

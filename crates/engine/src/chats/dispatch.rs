@@ -92,7 +92,7 @@ pub fn run(cx: &Context) -> Result<bool> {
                 )?;
                 continue;
             };
-            outgoing::queue(cx.store(), way, &letter(cx, &notice, way)?, Some(id))?;
+            outgoing::queue(cx.store(), way, &outgoing_message(cx, &notice, way)?, Some(id))?;
             tried.push(way.clone());
             db.execute("UPDATE outbox SET tried = ? WHERE id = ?", (Json(tried), id))?;
         }
@@ -123,7 +123,7 @@ fn give_up_on_closed_channels(cx: &Context) -> Result<()> {
 
 /// Builds the outgoing message for `notice`. In a chat it gets its buttons, and its record becomes what "it" means
 /// there.
-fn letter(cx: &Context, notice: &Notice, to: &Address) -> Result<OutgoingMessage> {
+fn outgoing_message(cx: &Context, notice: &Notice, to: &Address) -> Result<OutgoingMessage> {
     let prose = (!notice.prose.is_empty()).then(|| Segment::Markdown(notice.prose.clone()));
     let passages = [Segment::View(notice.heading(cx))].into_iter().chain(prose).collect();
     if to.channel == DESKTOP {

@@ -77,7 +77,7 @@ pub struct QueuedMessage {
     /// Where it goes.
     pub to: Address,
     /// The message itself.
-    pub letter: OutgoingMessage,
+    pub outgoing_message: OutgoingMessage,
     /// How many of its chunks have been sent.
     pub sent: u32,
 }
@@ -100,8 +100,13 @@ pub enum SendFailure {
     Rejected,
 }
 
-pub(super) fn queue(store: &Store, to: &Address, letter: &OutgoingMessage, notice: Option<i64>) -> Result<()> {
-    let row = (notice, Json(to), Json(letter), store.unix_time());
+pub(super) fn queue(
+    store: &Store,
+    to: &Address,
+    outgoing_message: &OutgoingMessage,
+    notice: Option<i64>,
+) -> Result<()> {
+    let row = (notice, Json(to), Json(outgoing_message), store.unix_time());
     Ok(store
         .db()
         .execute(
@@ -162,14 +167,14 @@ pub fn next_waiting(store: &Store, channel: &str) -> Result<Option<QueuedMessage
         .db()
         .prepare_cached(sql)?
         .query_row((channel, store.unix_time(), LONGEST_WAIT), |row| {
-            let (id, notice, tries, key, Json(to), Json(letter), sent) = row.try_into()?;
+            let (id, notice, tries, key, Json(to), Json(outgoing_message), sent) = row.try_into()?;
             Ok(QueuedMessage {
                 id,
                 notice,
                 tries,
                 key,
                 to,
-                letter,
+                outgoing_message,
                 sent,
             })
         });
@@ -221,14 +226,15 @@ pub fn record_failure(store: &Store, queued: &QueuedMessage, failure_kind: SendF
         db.execute(sql, (now + wait, queued.id))?;
         let sql = "DELETE FROM letters WHERE (id = ?1 AND ?2)
             OR (address ->> 'channel' = ?3 AND abs(?4 - at) >= iif(notice IS NULL, ?5, ?6))
-            RETURNING notice IS NULL AND address IN (SELECT body -> 'address' FROM contacts WHERE body ->> 'role' = 'owner'), body";
+            RETURNING notice IS NULL AND address IN (SELECT body -> 'address' FROM contacts WHERE body ->> 'role' = 'owner'),
+                address, body";
         let values = (queued.id, is_hopeless, &queued.to.channel, now, REPLY_KEPT_SECONDS, patience);
-        let given_up: Vec<(bool, Json<OutgoingMessage>)> =
+        let given_up: Vec<(bool, Json<Address>, Json<OutgoingMessage>)> =
             db.prepare(sql)?.query_map(values, |row| row.try_into())?.collect::<Result<_, _>>()?;
         // A reply may hold a receipt, so the owner gets it as they would a reminder, anywhere but in that chat.
-        for (_, Json(letter)) in given_up.into_iter().filter(|(is_owners_reply, _)| *is_owners_reply) {
+        for (_, Json(address), Json(outgoing_message)) in given_up.into_iter().filter(|(is_owners_reply, ..)| *is_owners_reply) {
             let sql = "INSERT INTO outbox (at, body, tried) VALUES (?, ?, ?)";
-            db.execute(sql, (now, Json(letter.into_notice()), Json([&queued.to])))?;
+            db.execute(sql, (now, Json(outgoing_message.into_notice()), Json([address])))?;
         }
         Ok(())
     })

@@ -297,7 +297,9 @@ impl<'a> Gate<'a> {
                     (done.view, done.partial_failure) =
                         (done.view.then(view), partial_failure.or(done.partial_failure));
                 }
-                Err(error) => return record(cx.say(msg!("deed-failed", why = error.message.clone()))).and(Err(error)),
+                Err(error) => {
+                    return record(cx.say(msg!("external-change-failed", why = error.message.clone()))).and(Err(error));
+                }
             }
         }
         self.turn_log.done.push(summary);

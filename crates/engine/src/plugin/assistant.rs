@@ -41,12 +41,12 @@ pub type PromptFn = Box<dyn Fn(&str) -> Result<String>>;
 
 /// The long-lived state of the program for one home folder, which all of its conversations share.
 pub struct Assistant {
-    parts: Dependencies,
+    dependencies: Dependencies,
     pub(crate) store: Store,
     pub(crate) http: Arc<Http>,
     /// A model to use in place of any that the settings name.
     stand_in: Option<Arc<dyn Model>>,
-    pub(crate) kept: SharedState,
+    pub(crate) shared_state: SharedState,
     pub(crate) editor: Option<PromptFn>,
     pub(crate) secret_reader: Option<PromptFn>,
     pub(crate) recovery_report: Option<Msg>,
@@ -56,7 +56,7 @@ impl std::ops::Deref for Assistant {
     type Target = Dependencies;
 
     fn deref(&self) -> &Dependencies {
-        &self.parts
+        &self.dependencies
     }
 }
 
@@ -72,18 +72,18 @@ impl Assistant {
     }
 
     /// An assistant with an empty database that is never written to disk.
-    pub fn in_memory(parts: Dependencies) -> Result<Self> {
-        let store = Store::in_memory(parts.registry.schema(), &parts.clock)?;
-        Ok(Self::over(parts, store))
+    pub fn in_memory(dependencies: Dependencies) -> Result<Self> {
+        let store = Store::in_memory(dependencies.registry.schema(), &dependencies.clock)?;
+        Ok(Self::over(dependencies, store))
     }
 
     /// An assistant on a database that is already open.
-    pub fn over(parts: Dependencies, store: Store) -> Self {
+    pub fn over(dependencies: Dependencies, store: Store) -> Self {
         Self {
-            parts,
+            dependencies,
             store,
             http: Arc::default(),
-            kept: SharedState::default(),
+            shared_state: SharedState::default(),
             stand_in: None,
             editor: None,
             secret_reader: None,
@@ -91,9 +91,9 @@ impl Assistant {
         }
     }
 
-    /// Makes this assistant use `kept`, so that the assistants of one process share what plugins keep running.
-    pub fn sharing(self, kept: SharedState) -> Self {
-        Self { kept, ..self }
+    /// Makes this assistant use `shared_state`, so that the assistants of one process share what plugins keep running.
+    pub fn sharing(self, shared_state: SharedState) -> Self {
+        Self { shared_state, ..self }
     }
 
     /// Uses `model` in place of any that the settings name.
@@ -122,7 +122,7 @@ impl Assistant {
 
     /// Replaces the settings and the clock, such as after the config file or the time zone has changed.
     pub fn renew(&mut self, config: Config, clock: Clock) {
-        (self.parts.config, self.store.clock, self.parts.clock) = (config, clock.clone(), clock);
+        (self.dependencies.config, self.store.clock, self.dependencies.clock) = (config, clock.clone(), clock);
     }
 
     /// The database.

@@ -16,7 +16,12 @@ pub struct SharedState(Arc<Mutex<HashMap<TypeId, Anything>>>);
 /// Runs `work` on the shared value of type `T`, creating it on first use. The value is locked until `work` returns.
 pub fn with<T: Default + Send + 'static, R>(cx: &Context, work: impl FnOnce(&mut T) -> R) -> R {
     let fresh = || Arc::new(Mutex::new(T::default()));
-    let mut all = cx.assistant.kept.0.lock().unwrap_or_else(PoisonError::into_inner);
+    let mut all = cx
+        .assistant
+        .shared_state
+        .0
+        .lock()
+        .unwrap_or_else(PoisonError::into_inner);
     let one = all
         .entry(TypeId::of::<T>())
         .or_insert_with(|| fresh())

@@ -75,12 +75,12 @@ impl Case {
 }
 
 /// The plugins' cases and the owner's.
-pub fn cases(parts: &Dependencies) -> Result<Vec<Case>> {
+pub fn cases(dependencies: &Dependencies) -> Result<Vec<Case>> {
     let mut all = Vec::new();
-    for (plugin, rules) in parts.registry.rules(Audience::Owner) {
+    for (plugin, rules) in dependencies.registry.rules(Audience::Owner) {
         all.extend(read(rules.cases, plugin.name(), plugin.name().as_ref())?);
     }
-    let own = parts.home.config.join(OWN_FILE);
+    let own = dependencies.home.config.join(OWN_FILE);
     all.extend(read(&read_text_file(&own)?.unwrap_or_default(), "", &own)?);
     Ok(all)
 }

@@ -46,7 +46,7 @@ pub struct Flip {
 /// Runs cases, each in an empty database of its own.
 pub struct Ruler<'a> {
     /// The build and settings under test.
-    pub parts: Dependencies,
+    pub dependencies: Dependencies,
     /// The cancellation token for the classifier's calls. With `None`, only phrases are tested.
     pub online: Option<&'a Cancel>,
 }
@@ -91,16 +91,16 @@ impl Ruler<'_> {
             .collect();
         let broken_without = |name: &'static str| {
             let muted = Ruler {
-                parts: Dependencies {
-                    registry: self.parts.registry.muting(name),
-                    ..self.parts.clone()
+                dependencies: Dependencies {
+                    registry: self.dependencies.registry.muting(name),
+                    ..self.dependencies.clone()
                 },
                 ..*self
             };
             let own: Vec<Case> = passing.iter().filter(|case| case.plugin == name).cloned().collect();
             Ok((name, muted.run(&own)?.iter().filter(|score| !score.passed).count()))
         };
-        self.parts
+        self.dependencies
             .registry
             .rules(crate::protocol::Audience::Owner)
             .map(|(plugin, _)| broken_without(plugin.name()))
@@ -111,7 +111,7 @@ impl Ruler<'_> {
         let clock = Clock::stopped(&case.now()?);
         let assistant = Assistant::in_memory(Dependencies {
             clock,
-            ..self.parts.clone()
+            ..self.dependencies.clone()
         })?;
         let conversation = Conversation::start(
             &assistant,

@@ -18,10 +18,10 @@ pub(crate) enum Chunk {
     File(PathBuf),
 }
 
-/// Splits `letter` into chunks. Files come first, so that the buttons end up under the text. The same message always
+/// Splits `outgoing_message` into chunks. Files come first, so that the buttons end up under the text. The same message always
 /// gives the same chunks, which lets a retry skip those already sent.
-pub(crate) fn chunks(letter: &OutgoingMessage, channel: &dyn Channel) -> Vec<Chunk> {
-    let parts = letter.passages.iter().flat_map(|passage| match passage {
+pub(crate) fn chunks(outgoing_message: &OutgoingMessage, channel: &dyn Channel) -> Vec<Chunk> {
+    let parts = outgoing_message.passages.iter().flat_map(|passage| match passage {
         Segment::View(view) => view.parts(),
         Segment::Markdown(_) => &[],
     });
@@ -34,7 +34,7 @@ pub(crate) fn chunks(letter: &OutgoingMessage, channel: &dyn Channel) -> Vec<Chu
     });
     files
         .chain(
-            split(&runs(letter), |text| channel.fits(text))
+            split(&runs(outgoing_message), |text| channel.fits(text))
                 .into_iter()
                 .map(Chunk::Text),
         )

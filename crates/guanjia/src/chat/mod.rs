@@ -41,7 +41,7 @@ pub(crate) trait Channel: Send + Sync {
     fn max_file_bytes(&self) -> u64;
 
     /// The most chunks that one request can carry.
-    fn parcels_a_request(&self) -> usize {
+    fn chunks_per_request(&self) -> usize {
         1
     }
 

@@ -42,10 +42,10 @@ pub(super) fn push(runs: &mut Vec<Run>, style: Style, text: &str) {
     }
 }
 
-/// Converts all the text of `letter` to styled runs.
-pub(crate) fn runs(letter: &OutgoingMessage) -> Vec<Run> {
+/// Converts all the text of `outgoing_message` to styled runs.
+pub(crate) fn runs(outgoing_message: &OutgoingMessage) -> Vec<Run> {
     let mut writer = Writer::default();
-    for passage in &letter.passages {
+    for passage in &outgoing_message.passages {
         match passage {
             Segment::View(view) => view.parts().iter().for_each(|part| writer.part(part)),
             Segment::Markdown(text) => {

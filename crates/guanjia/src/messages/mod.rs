@@ -2,4 +2,4 @@
 
 use guanjia_messages::{MessageFiles, message_files};
 
-pub(crate) const WORDING: MessageFiles = message_files!();
+pub(crate) const MESSAGE_FILES: MessageFiles = message_files!();

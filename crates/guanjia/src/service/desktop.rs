@@ -30,7 +30,7 @@ pub(super) fn sender(shared: &Arc<Shared>, config: &Config) -> Worker {
         MacStyle::Alert
     };
     sender::spawn(shared, DESKTOP, move |shared, queued, cancel| {
-        let mut words = plain(&runs(&queued.letter));
+        let mut words = plain(&runs(&queued.outgoing_message));
         if words.chars().nth(MAX_BODY_CHARS).is_some() {
             let file = guanjia_engine::services::sent_files::keep_sent_file(
                 &shared.link.home,

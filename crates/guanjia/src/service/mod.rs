@@ -51,7 +51,7 @@ pub(crate) fn run(environment: &Environment) -> Result<()> {
     .map_err(|error| Error::io("signals".as_ref(), &error))?;
     // Bad settings must not keep reminders from arriving, so the service starts on the defaults and loads the settings
     // afterwards.
-    let parts = environment.parts_with(Config::defaults(&environment.registry.settings()))?;
+    let parts = environment.dependencies_with(Config::defaults(&environment.registry.settings()))?;
     let mut earlier: Option<Store> = None;
     loop {
         let store = Assistant::open(parts.clone())?.into_store();

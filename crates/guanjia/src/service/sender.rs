@@ -48,12 +48,12 @@ pub(super) fn spawn(
 
 pub(super) fn for_channel(shared: &Arc<Shared>, name: &'static str, channel: Arc<dyn Channel>) -> Worker {
     spawn(shared, name, move |shared, queued, cancel| {
-        let all = chunks(&queued.letter, channel.as_ref());
+        let all = chunks(&queued.outgoing_message, channel.as_ref());
         let mut waits = 0;
         while let Some(left) = all.get(queued.sent as usize..).filter(|left| !left.is_empty()) {
-            let batch = &left[..left.len().min(channel.parcels_a_request())];
+            let batch = &left[..left.len().min(channel.chunks_per_request())];
             let buttons = if batch.len() == left.len() {
-                queued.letter.buttons.as_slice()
+                queued.outgoing_message.buttons.as_slice()
             } else {
                 &[]
             };

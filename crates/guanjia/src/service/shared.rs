@@ -40,7 +40,7 @@ pub(super) struct Shared {
 
 impl Shared {
     pub(super) fn new(
-        parts: &Dependencies,
+        dependencies: &Dependencies,
         store: Store,
         variables: &Variables,
         signals: Sender<ServiceEvent>,
@@ -53,7 +53,7 @@ impl Shared {
             locale,
             executable,
             ..
-        } = parts.clone();
+        } = dependencies.clone();
 
         let link = ChannelContext::new(home, clock.clone(), store);
         let settings = Mutex::new(Arc::new((config, clock)));
@@ -83,9 +83,9 @@ impl Shared {
         let home = self.link.home.clone();
         let registry = self.registry.clone();
         let executable = self.executable.clone();
-        let catalog = Rc::new(registry.catalog([crate::messages::WORDING]));
+        let catalog = Rc::new(registry.catalog([crate::messages::MESSAGE_FILES]));
         let store = self.link.store().another(registry.schema(), &clock)?;
-        let parts = Dependencies {
+        let dependencies = Dependencies {
             home,
             clock,
             config,
@@ -94,7 +94,7 @@ impl Shared {
             locale: self.locale,
             executable,
         };
-        Ok(Assistant::over(parts, store).sharing(self.kept.clone()))
+        Ok(Assistant::over(dependencies, store).sharing(self.kept.clone()))
     }
 
     /// Sends an event to the main thread. It is dropped if the service is stopping.

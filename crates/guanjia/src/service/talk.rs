@@ -166,7 +166,7 @@ impl<'a> Turn<'a> {
                 }
             }
         }
-        self.letter()
+        self.outgoing_message()
     }
 
     /// Converts a message's content to an input and sends that to the conversation.
@@ -231,19 +231,19 @@ impl<'a> Turn<'a> {
     }
 
     /// Builds the reply from the collected events.
-    fn letter(mut self) -> Result<OutgoingMessage> {
-        let mut letter = OutgoingMessage::default();
+    fn outgoing_message(mut self) -> Result<OutgoingMessage> {
+        let mut outgoing_message = OutgoingMessage::default();
         for event in std::mem::take(&mut self.events) {
             let view = match event {
                 Event::Text { text, view: None } => {
-                    match letter.passages.last_mut() {
+                    match outgoing_message.passages.last_mut() {
                         Some(Segment::Markdown(so_far)) => so_far.push_str(&text),
-                        _ => letter.passages.push(Segment::Markdown(text)),
+                        _ => outgoing_message.passages.push(Segment::Markdown(text)),
                     }
                     continue;
                 }
                 // What the model says after a call is a new paragraph.
-                Event::ToolCall { .. } if matches!(letter.passages.last(), Some(Segment::Markdown(_))) => {
+                Event::ToolCall { .. } if matches!(outgoing_message.passages.last(), Some(Segment::Markdown(_))) => {
                     View::default()
                 }
                 Event::Text { view: Some(view), .. } if !view.is_steps() => self.sendable(view),
@@ -251,7 +251,7 @@ impl<'a> Turn<'a> {
                 Event::Ask { id, view, .. } => {
                     for (question, yes) in id.into_iter().flat_map(|id| [(id, true), (id, false)]) {
                         let label = self.say(if yes { msg!("button-yes") } else { msg!("button-no") });
-                        letter.buttons.push(outgoing::button(
+                        outgoing_message.buttons.push(outgoing::button(
                             self.assistant.store(),
                             &self.received.incoming.chat,
                             label,
@@ -276,9 +276,9 @@ impl<'a> Turn<'a> {
                 Event::Error { .. } => View::of(self.say(msg!("chat-failed"))),
                 _ => continue,
             };
-            letter.passages.push(Segment::View(view));
+            outgoing_message.passages.push(Segment::View(view));
         }
-        Ok(letter)
+        Ok(outgoing_message)
     }
 
     /// Replaces each file in `view` that is too large for the channel with a note.

@@ -191,7 +191,7 @@ impl Log {
     fn lines(&mut self, index: usize) -> &[Line<'static>] {
         let previous = index.checked_sub(1).and_then(|previous| self.slots.get(previous));
         let follows_on = previous.is_none_or(|previous| {
-            previous.entry.is_deed() && self.slots.get(index).is_some_and(|slot| slot.entry.is_deed())
+            previous.entry.is_tool_row() && self.slots.get(index).is_some_and(|slot| slot.entry.is_tool_row())
         });
         let Some(Slot { entry, is_open, lines }) = self.slots.get_mut(index) else {
             return &[];

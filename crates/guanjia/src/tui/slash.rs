@@ -147,7 +147,7 @@ impl Engine<'_> {
         }
         variables.insert("GUANJIA_MODEL".to_owned(), name.to_owned());
         let config = Config::load(&self.assistant.home, &self.environment.registry.settings(), &variables)?;
-        let assistant = Assistant::open(self.environment.parts_with(config)?)?;
+        let assistant = Assistant::open(self.environment.dependencies_with(config)?)?;
         assistant.model()?;
         self.tell(View::default().notes([self.say(msg!("slash-model-chosen", name = name))]));
         Ok(assistant)

@@ -216,7 +216,7 @@ impl Machine {
     }
 
     /// What an assistant in this process needs, to work on this machine.
-    pub fn parts(&self, zone: &str) -> guanjia_messages::Result<Dependencies> {
+    pub fn dependencies(&self, zone: &str) -> guanjia_messages::Result<Dependencies> {
         let home = Home::at(self.file(""));
         let registry = guanjia_plugins::registry();
         let variables = self

@@ -149,7 +149,7 @@ fn each_occurrence_of_a_thousand_reminders_and_jobs_fires_once_or_is_recorded_as
                     outgoing::record_failure(assistant.store(), &queued, SendFailure::Lasting, 30).unwrap();
                     continue;
                 }
-                let [Segment::View(view)] = &queued.letter.passages[..] else {
+                let [Segment::View(view)] = &queued.outgoing_message.passages[..] else {
                     panic!("a model was asked")
                 };
                 let text = view.plain();

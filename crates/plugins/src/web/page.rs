@@ -12,7 +12,7 @@ use url::Url;
 
 const MAX_HTML_BYTES: usize = 4 << 20;
 const MAX_ELEMENTS: usize = 50_000;
-/// The limit on unclosed `<div>` tags. Parsing time grows with the square of their number, and no real page comes near
+/// The limit on unclosed container tags. Parsing time grows with the square of their number, and no real page comes near
 /// this limit.
 const MAX_OPEN_TAGS: usize = 5000;
 const MAX_DOCUMENT_CHARS: usize = 1 << 20;
@@ -92,12 +92,7 @@ fn text_of(cx: &Context, url: &Url, response: &Response) -> Option<String> {
             .map(|document| document.text);
     }
     let html = guanjia_documents::plain(response.body.get(..MAX_HTML_BYTES).unwrap_or(&response.body))?.text;
-    if html
-        .matches("<div")
-        .count()
-        .saturating_sub(html.matches("</div").count())
-        > MAX_OPEN_TAGS
-    {
+    if unclosed_containers(&html) > MAX_OPEN_TAGS {
         return None;
     }
     let config = Config {
@@ -121,4 +116,34 @@ fn text_of(cx: &Context, url: &Url, response: &Response) -> Option<String> {
         ""
     };
     (!body.trim().is_empty()).then(|| format!("# {}\n{body}{cut}", article.title))
+}
+
+/// How many more times `html` opens an element that can hold its own kind than it closes one.
+fn unclosed_containers(html: &str) -> usize {
+    const CONTAINERS: [&str; 12] = [
+        "div",
+        "section",
+        "article",
+        "aside",
+        "main",
+        "nav",
+        "header",
+        "footer",
+        "blockquote",
+        "span",
+        "ul",
+        "ol",
+    ];
+    let html = html.to_ascii_lowercase();
+    let unclosed = |tag| {
+        html.matches(&format!("<{tag}"))
+            .count()
+            .saturating_sub(html.matches(&format!("</{tag}")).count())
+    };
+    CONTAINERS.into_iter().map(unclosed).sum()
+}
+
+#[test]
+fn unclosed_containers_are_counted_in_any_case() {
+    assert_eq!(unclosed_containers("<DIV><section><div></Div><p><p><ul></ul>"), 2);
 }

@@ -13,7 +13,7 @@ use crate::cursor::{Cursor, One, Source};
 /// A number of more than 38 digits is not read.
 ///
 /// ```
-/// use crate::numerals::leading;
+/// use guanjia_when::numerals::leading;
 ///
 /// assert_eq!(leading("三千六打八折"), Some((9, "3600".into())));
 /// assert_eq!(leading("1,280.5 + 2"), Some((7, "1280.5".into())));

@@ -26,9 +26,9 @@ pub use restore::{Restored, restore};
 
 /// Rebuilds the home's database, if it is still the file with `damaged_inode`, and returns what to tell the owner.
 /// That is also left in the outbox, in case nobody is there to be told now.
-pub(crate) fn recover(parts: &Dependencies, damaged_inode: Option<u64>) -> Result<Option<Msg>> {
-    let database = parts.home.database();
-    let _lock = home::lock_folder(&parts.home.data)?;
+pub(crate) fn recover(dependencies: &Dependencies, damaged_inode: Option<u64>) -> Result<Option<Msg>> {
+    let database = dependencies.home.database();
+    let _lock = home::lock_folder(&dependencies.home.data)?;
     if inode_of(&database) != damaged_inode {
         return Ok(None);
     }
@@ -37,18 +37,18 @@ pub(crate) fn recover(parts: &Dependencies, damaged_inode: Option<u64>) -> Resul
         bytes => Ok(bytes.unwrap_or_default()),
     };
     let file = DatabaseFile::new(read("")?, &read("-wal")?);
-    let scratch = ScratchFolder::new(&parts.home)?;
+    let scratch = ScratchFolder::new(&dependencies.home)?;
     let rebuilt = scratch.path().join("rebuilt.db");
     let aside = backups::unused(
-        &parts
+        &dependencies
             .home
             .data
-            .join(backups::name(backups::DAMAGED, &parts.clock.now())),
+            .join(backups::name(backups::DAMAGED, &dependencies.clock.now())),
         ".db",
     );
-    let report = build(parts, file, &rebuilt, damaged_inode.map(|_| aside.as_path()))
+    let report = build(dependencies, file, &rebuilt, damaged_inode.map(|_| aside.as_path()))
         .map_err(|error| stuck(&database, error))?;
-    swap_in(&parts.home, &rebuilt, &aside).map_err(|error| stuck(&database, Error::io(&database, &error)))?;
+    swap_in(&dependencies.home, &rebuilt, &aside).map_err(|error| stuck(&database, Error::io(&database, &error)))?;
     Ok(Some(report))
 }
 
@@ -61,11 +61,11 @@ fn stuck(database: &Path, error: Error) -> Error {
 }
 
 /// Makes the new database at `path`. `aside` is where the damaged file will be, if there is one.
-fn build(parts: &Dependencies, file: DatabaseFile, path: &Path, aside: Option<&Path>) -> Result<Msg> {
-    let store = Store::unfinished(path, &parts.clock)?;
-    let broken = store.write(|db| salvage::salvage(file, db, parts.registry.schema()))?;
-    let assistant = Assistant::over(parts.clone(), store);
-    let backup: Option<PathBuf> = backups::newest_good(&parts.home);
+fn build(dependencies: &Dependencies, file: DatabaseFile, path: &Path, aside: Option<&Path>) -> Result<Msg> {
+    let store = Store::unfinished(path, &dependencies.clock)?;
+    let broken = store.write(|db| salvage::salvage(file, db, dependencies.registry.schema()))?;
+    let assistant = Assistant::over(dependencies.clone(), store);
+    let backup: Option<PathBuf> = backups::newest_good(&dependencies.home);
     let report = assistant.in_background(assistant.owners_lang(), &Cancel::new(), |cx| {
         cx.store().begin()?;
         let report = rebuild::fill_gaps(cx, broken, backup.as_deref())?.into_message(cx, aside)?;
@@ -140,18 +140,18 @@ impl Assistant {
 }
 impl Assistant {
     /// Opens the home's database, and first recovers it if it is damaged.
-    pub fn open(parts: Dependencies) -> Result<Self> {
+    pub fn open(dependencies: Dependencies) -> Result<Self> {
         let _span = tracing::debug_span!("open the store").entered();
-        let inode = database::inode_of(&parts.home.database());
+        let inode = database::inode_of(&dependencies.home.database());
         let mut recovery_report = None;
-        let store = match Store::open(&parts.home, parts.registry.schema(), &parts.clock) {
+        let store = match Store::open(&dependencies.home, dependencies.registry.schema(), &dependencies.clock) {
             Err(error) if error.kind == ErrorKind::Damaged => {
-                recovery_report = recover(&parts, inode)?;
-                Store::open(&parts.home, parts.registry.schema(), &parts.clock)?
+                recovery_report = recover(&dependencies, inode)?;
+                Store::open(&dependencies.home, dependencies.registry.schema(), &dependencies.clock)?
             }
             other => other?,
         };
-        let mut assistant = Self::over(parts, store);
+        let mut assistant = Self::over(dependencies, store);
         assistant.recovery_report = recovery_report;
         Ok(assistant)
     }

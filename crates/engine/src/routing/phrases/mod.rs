@@ -94,12 +94,12 @@ pub fn own_phrase_faults(registry: &Registry, config: &Config, config_file: &Pat
 }
 
 /// Checks that every built-in template can be read.
-pub fn check_phrases(parts: &Dependencies) -> Result<()> {
+pub fn check_phrases(dependencies: &Dependencies) -> Result<()> {
     Phrasebook::load(
-        &parts.registry,
-        &parts.config,
+        &dependencies.registry,
+        &dependencies.config,
         Audience::Owner,
-        &parts.home.config_file(),
+        &dependencies.home.config_file(),
         "",
         |_| true,
     )
@@ -236,8 +236,12 @@ impl<'a> Phrasebook<'a> {
             _ if source.chars().nth(MAX_TEMPLATE_CHARS).is_some() => {
                 Err(msg!("phrase-too-long", limit = MAX_TEMPLATE_CHARS))
             }
-            Some(parts) if parts.contains(" + ") && route.read_only => template::parse_any_order(parts, scope),
-            Some(parts) if parts.contains(" + ") => Err(msg!("phrase-any-order-writes", route = route.name)),
+            Some(dependencies) if dependencies.contains(" + ") && route.read_only => {
+                template::parse_any_order(dependencies, scope)
+            }
+            Some(dependencies) if dependencies.contains(" + ") => {
+                Err(msg!("phrase-any-order-writes", route = route.name))
+            }
             _ => template::parse(source, scope),
         }?;
         if node.can_match() {

@@ -201,7 +201,7 @@ impl Channel for Line {
         if self.public_url.is_some() { u64::MAX } else { 0 }
     }
 
-    fn parcels_a_request(&self) -> usize {
+    fn chunks_per_request(&self) -> usize {
         5
     }
 

@@ -61,7 +61,7 @@ fn check(outcome: Result<Msg>) -> Check {
 }
 
 fn examine(environment: &Environment, out: &mut Output, cancel: &Cancel) -> Result<Vec<Check>> {
-    let parts = environment.parts_with(
+    let parts = environment.dependencies_with(
         environment
             .config
             .clone()

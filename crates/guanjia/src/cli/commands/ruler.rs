@@ -36,7 +36,7 @@ pub(super) const COMMAND: BuiltIn = BuiltIn {
         if verb == "add" {
             return add(environment, out, given);
         }
-        let parts = environment.parts()?;
+        let parts = environment.dependencies()?;
         let cases = ruler::cases(&parts)?;
         let online = !given.get_flag("local") && environment.peek()?.classifier_model()?.is_some();
         let passed = cancellable(|cancel| {

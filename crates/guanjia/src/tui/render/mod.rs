@@ -52,7 +52,7 @@ pub(super) enum Entry {
 
 impl Entry {
     /// Whether this is a tool call or a receipt. Those follow each other without a blank line.
-    pub(super) fn is_deed(&self) -> bool {
+    pub(super) fn is_tool_row(&self) -> bool {
         matches!(self, Self::Tool { .. } | Self::Receipt(_))
     }
 

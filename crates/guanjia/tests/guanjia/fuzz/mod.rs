@@ -51,7 +51,7 @@ fn talk(assistant: &Assistant) -> Conversation<'_> {
 
 /// Makes the calls in a new database, which is only in memory, and says whether the first went well.
 fn call(machine: &Machine, zone: &str, calls: &[(&str, Value)]) -> bool {
-    let assistant = Assistant::in_memory(machine.parts(zone).unwrap()).unwrap();
+    let assistant = Assistant::in_memory(machine.dependencies(zone).unwrap()).unwrap();
     calls
         .iter()
         .map(|(tool, arguments)| make(&assistant, tool, arguments.clone()))
@@ -128,7 +128,7 @@ fn times_alone() {
 #[test]
 fn sentences_and_sums() {
     let machine = Machine::new();
-    let assistant = Assistant::in_memory(machine.parts("Asia/Taipei").unwrap()).unwrap();
+    let assistant = Assistant::in_memory(machine.dependencies("Asia/Taipei").unwrap()).unwrap();
     fuzz(150, &sentences(), |sentence, _| {
         make(&assistant, "calculate", json!({"expression": sentence}));
         make(&assistant, "search_past", json!({"words": sentence}));

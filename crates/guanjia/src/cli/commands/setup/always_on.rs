@@ -70,7 +70,7 @@ impl Guide<'_> {
             self.tell(msg!("setup-paired", channel = name));
             return Ok(());
         }
-        let assistant = guanjia_engine::Assistant::open(self.environment.parts_with(self.config.clone())?)?;
+        let assistant = guanjia_engine::Assistant::open(self.environment.dependencies_with(self.config.clone())?)?;
         let conversation = talk::one_shot(&assistant)?;
         conversation.speak(self.out.lang);
         let pair = Input::Call(Call::new("pair_channel", json!({"channel": name})));

@@ -302,7 +302,7 @@ impl Guide<'_> {
             &self.environment.variables,
             settings,
         )?;
-        let model = Assistant::in_memory(self.environment.parts_with(config)?)?.model()?;
+        let model = Assistant::in_memory(self.environment.dependencies_with(config)?)?.model()?;
         let model = model.ok_or_else(|| Error::invalid(msg!("model-gone")))?;
         cancellable(|cancel| doctor::try_model(model.as_ref(), cancel)).map(|()| model.name().to_owned())
     }
