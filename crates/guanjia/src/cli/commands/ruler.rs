@@ -36,12 +36,12 @@ pub(super) const COMMAND: BuiltIn = BuiltIn {
         if verb == "add" {
             return add(environment, out, given);
         }
-        let parts = environment.dependencies()?;
-        let cases = ruler::cases(&parts)?;
+        let dependencies = environment.dependencies()?;
+        let cases = ruler::cases(&dependencies)?;
         let online = !given.get_flag("local") && environment.peek()?.classifier_model()?.is_some();
         let passed = cancellable(|cancel| {
             let ruler = Ruler {
-                parts,
+                dependencies,
                 online: online.then_some(cancel),
             };
             match verb {

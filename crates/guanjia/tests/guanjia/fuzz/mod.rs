@@ -150,7 +150,7 @@ fn an_owners_phrases() {
     fuzz(60, &templates, |template, random| {
         machine.write("config.toml", format!("[phrases]\n'todo.list' = [{}]", json!(template)));
         let parts = machine
-            .parts("Asia/Taipei")
+            .dependencies("Asia/Taipei")
             .ok()
             .filter(|parts| check_phrases(parts).is_ok());
         let sentence = random.choice(&sentences).unwrap();
