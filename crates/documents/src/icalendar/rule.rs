@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::rscale::{Pattern, Scale, Skip};
 
-/// Every quarter of an hour.
+/// The most occurrences that a rule may have in a day, which is one every quarter of an hour.
 pub(super) const MAX_A_DAY: usize = 96;
 const DAY: i64 = 86_400;
 const WEEKDAYS: [&str; 7] = ["MO", "TU", "WE", "TH", "FR", "SA", "SU"];
@@ -34,7 +34,7 @@ pub(super) struct Rule {
     week_start: i8,
     /// Each weekday, and which of them in the month or year; 0 for all.
     weekdays: Vec<(i8, i16)>,
-    /// The other `BY` parts that are given, by the rest of their names.
+    /// The other `BY` parts that are given, by the rest of their names: `BYMONTH` is under `"MONTH"`.
     lists: Vec<(String, Vec<i16>)>,
     scale: Scale,
 }
@@ -301,9 +301,10 @@ impl Rule {
             _ => vec![of_start],
         };
         for (name, size) in [("HOUR", 3600), ("MINUTE", 60), ("SECOND", 1)] {
-            let (Some(all), part) = (self.by(name), |second: i64| second / size % 60) else {
+            let Some(all) = self.by(name) else {
                 continue;
             };
+            let part = |second: i64| second / size % 60;
             if self.multiplying().any(|(multiplying, _)| multiplying == name) {
                 let valid = || {
                     all.iter()

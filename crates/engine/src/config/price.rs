@@ -30,7 +30,7 @@ impl Price {
             .then_some(price)
     }
 
-    /// The owner's price for `model`, else the one that ships, if there is one.
+    /// The owner's price under exactly this name, or else the built-in price for the name without its date.
     pub(crate) fn for_model(config: &Config, model: &str) -> Option<Self> {
         let undated = without_date(model);
         config.price(model).or_else(|| {
@@ -47,7 +47,7 @@ impl Price {
     }
 
     /// Returns the cost of `usage` in US dollars.
-    pub(crate) fn times(self, usage: Usage) -> f64 {
+    pub(crate) fn cost_of(self, usage: Usage) -> f64 {
         let fresh = usage.input_tokens.saturating_sub(usage.cached_tokens);
         (fresh as f64 * self.input
             + usage.cached_tokens as f64 * self.cached

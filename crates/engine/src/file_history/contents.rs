@@ -70,7 +70,7 @@ pub(super) struct ContentStore {
     folder: PathBuf,
     /// New contents, which get their names only once they are safely on the disk.
     drafts: Vec<(PathBuf, ContentHash)>,
-    /// The bytes that this process has added.
+    /// The compressed bytes that have been added since `History::count_growth` last took them.
     pub(super) added_bytes: u64,
 }
 

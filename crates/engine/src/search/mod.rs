@@ -18,7 +18,7 @@ use crate::plugin::{Context, Document, TimeRange};
 use crate::protocol::Audience;
 
 pub(crate) use index::{RECORDS_KEY as RECORDS_INDEXED_KEY, update as update_index};
-pub(crate) use terms::telling as telling_terms;
+pub(crate) use terms::distinctive as distinctive_terms;
 
 /// The kind of document that holds a message from the owner.
 pub const SAID: &str = "said";
@@ -47,7 +47,7 @@ pub struct Query<'a> {
 impl Query<'_> {
     /// Returns the folded strings to highlight in a hit: the query's keywords, and the whole query.
     pub fn marks(&self) -> Vec<String> {
-        terms::telling(self.words)
+        terms::distinctive(self.words)
             .into_iter()
             .chain([fold(self.words.trim())])
             .collect()
@@ -96,7 +96,7 @@ pub fn find(cx: &Context, query: &Query) -> Result<Vec<Document>> {
 fn related(cx: &Context, query: &Query, words: &str) -> Result<Vec<i64>> {
     let mut scores = HashMap::<i64, f64>::new();
     let mut whole = 0.0;
-    for term in terms::telling(words).into_iter().take(MAX_TERMS) {
+    for term in terms::distinctive(words).into_iter().take(MAX_TERMS) {
         let mut ids = Vec::new();
         each_with(cx, query, &[term], |id| {
             ids.push(id);

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use guanjia_messages::Result;
 use guanjia_when::text::{fold, is_han};
 
-use super::telling_terms;
+use super::distinctive_terms;
 use crate::plugin::Context;
 use crate::protocol::Audience;
 
@@ -86,7 +86,7 @@ fn relevance(facts: &[String], message: &str) -> Vec<f64> {
 /// single characters too, since one is often a word.
 fn terms_of(text: &str) -> std::collections::BTreeSet<String> {
     let mut terms = std::collections::BTreeSet::new();
-    for term in telling_terms(text) {
+    for term in distinctive_terms(text) {
         terms.extend(term.chars().filter(|c| is_han(*c)).map(String::from));
         terms.insert(term.trim_end_matches('s').to_owned());
     }

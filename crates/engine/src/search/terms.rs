@@ -50,7 +50,7 @@ pub(super) fn certain(query: &str) -> BTreeSet<String> {
 }
 
 /// Returns the keywords of `query`: its words and pairs of Chinese characters, without the stop words.
-pub(crate) fn telling(query: &str) -> BTreeSet<String> {
+pub(crate) fn distinctive(query: &str) -> BTreeSet<String> {
     let (chinese, english): (Vec<&str>, Vec<&str>) = EMPTY.split_whitespace().partition(|word| !word.is_ascii());
     let query = chinese.iter().fold(fold(query), |query, word| query.replace(word, " "));
     let terms = runs(&query).into_iter().flat_map(|run| {

@@ -162,7 +162,7 @@ pub(crate) fn call_model(
 
 /// Records `usage` for the call `id`, and returns its cost.
 fn charge(cx: &Context, id: i64, price: Option<Price>, usage: Usage) -> Result<Option<f64>> {
-    let cost_usd = price.map(|price| price.times(usage));
+    let cost_usd = price.map(|price| price.cost_of(usage));
     let [input, cached, output] = [usage.input_tokens, usage.cached_tokens, usage.output_tokens]
         .map(|count| u32::try_from(count).unwrap_or(u32::MAX));
     let sql =

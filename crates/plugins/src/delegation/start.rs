@@ -17,7 +17,12 @@ use super::{NAME, follow};
 const MAX_RUNNING: usize = 4;
 const MAX_FILES: usize = 20;
 const MAX_PATH_BYTES: usize = 1024;
-/// The journal holds the id of a task that was started, or `{"stopped": id}` for one that an undo cancelled.
+/// The version of this plugin's changes in the journal. A change is one of:
+///
+/// - the id of a task that was started;
+/// - `{"stopped": id}`, for a running task that an undo cancelled;
+/// - `{"ended": id}`, for a task that had ended when it was undone;
+/// - a change to a file (`change_set`) or an imported record (`after`), whose formats are the engine's.
 const VERSION: u32 = 1;
 
 /// Builds a task that has no id yet, and checks that it could be started.
@@ -102,7 +107,7 @@ pub(super) fn revert(run: &mut Run, change: &Change) -> Result<()> {
     if let Some(task) = task.as_ref().filter(|_| change.data.is_i64()) {
         undo::revert_files_of(run, &task.party())?;
     }
-    let left = match task {
+    let inverse = match task {
         Some(task) if stopped.is_some() => {
             return begin(
                 run,
@@ -119,7 +124,7 @@ pub(super) fn revert(run: &mut Run, change: &Change) -> Result<()> {
         _ if change.data.is_i64() => json!({"ended": id}),
         _ => id.into(),
     };
-    run.change_outside(VERSION, left, |_| Ok(None))
+    run.change_outside(VERSION, inverse, |_| Ok(None))
 }
 
 /// Returns the paths in `text` that name files of the owner's. Chinese may follow a path with no space, so the longest
@@ -163,6 +168,7 @@ impl Tool for InBackground {
         })?;
         models::structured(cx)?.ok_or_else(|| Error::new(ErrorKind::NoModel, msg!("background-no-model")))?;
         let preview = View::of(cx.say(msg!("background-will-start"))).text(&task.text);
+        // The task's text becomes another conversation's prompt, which makes this an instruction.
         let effects = task
             .files
             .iter()
@@ -178,6 +184,7 @@ impl Tool for InBackground {
     }
 
     fn target(&self, task: &Task) -> Option<i64> {
+        // A task has no id until it runs, so a refusal covers every other task in the same turn.
         Some(task.id)
     }
 

@@ -14,6 +14,7 @@ pub(super) const MAX_FACT_CHARS: usize = 300;
 pub(super) struct Fact {
     pub(super) id: i64,
     pub(super) text: String,
+    /// The name of the actor who stored it, such as `owner` or `model`.
     pub(super) source: String,
     pub(super) created_at: i64,
 }

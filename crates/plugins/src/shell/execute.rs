@@ -104,7 +104,7 @@ impl Tool for Execute {
         let effect = Effect::Command {
             sandboxed,
             network,
-            granted: grants::cover(cx, &command)?,
+            granted: grants::is_granted(cx, &command)?,
             undoable,
         };
         Ok(Prepared::new(

@@ -1,5 +1,5 @@
 //! Standing grants, and the tools that manage them. A grant is a command prefix: commands that start with it may run in
-//! the sandbox without asking the owner.
+//! the sandbox without asking the owner, as long as they use no network and can be undone.
 
 use guanjia_engine::plugin::lookup::{self, Named};
 use guanjia_engine::plugin::record::WritePermit;
@@ -87,7 +87,7 @@ fn simple_words(line: &str) -> Option<Vec<String>> {
 }
 
 /// Whether a grant covers the command `line`.
-pub(super) fn cover(cx: &Context, line: &str) -> Result<bool> {
+pub(super) fn is_granted(cx: &Context, line: &str) -> Result<bool> {
     let Some(words) = simple_words(line) else {
         return Ok(false);
     };

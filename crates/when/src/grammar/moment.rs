@@ -18,13 +18,14 @@ struct Draft {
 /// What to make of a bare number.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Bare {
-    NeedsCompany,
+    /// It is an hour only beside a word that makes it one, such as "at" or "tonight".
+    NotAnHourAlone,
     /// At the end of a range or in a list, whose other items show what it is.
     IsAnHour,
 }
 
 pub fn moments(c: Cursor<'_>) -> Many<'_, Moment> {
-    c.remembered(|c| moments_with(c, Bare::NeedsCompany))
+    c.remembered(|c| moments_with(c, Bare::NotAnHourAlone))
 }
 
 pub fn moments_with(c: Cursor<'_>, bare: Bare) -> Many<'_, Moment> {

@@ -41,7 +41,7 @@ pub fn ranges<'a>(start: Cursor<'a>, moments: &Many<'a, Moment>, periods: &Many<
         let bare = if start.sees("from|between") {
             Bare::IsAnHour
         } else {
-            Bare::NeedsCompany
+            Bare::NotAnHourAlone
         };
         let same_kind = |to: &Moment| match from.time.clock {
             Some(_) => to.time.clock.is_some() && !starts_with_day(rest),
@@ -78,7 +78,7 @@ pub fn ranges<'a>(start: Cursor<'a>, moments: &Many<'a, Moment>, periods: &Many<
 pub fn hours(start: Cursor<'_>) -> Many<'_, (TimeOfDay, TimeOfDay)> {
     let c = start.skip("从|自|from|between");
     let joiner = if start.sees("between") { "and" } else { TO };
-    let firm = moment::times(c, Bare::NeedsCompany);
+    let explicit_times = moment::times(c, Bare::NotAnHourAlone);
     let mut starts = moment::times(c, Bare::IsAnHour);
     starts.extend(clipped_hour(Moment::default(), c).map(|(moment, end)| (moment.time, end)));
     let mut found = Vec::new();
@@ -86,8 +86,12 @@ pub fn hours(start: Cursor<'_>) -> Many<'_, (TimeOfDay, TimeOfDay)> {
         let Some(rest) = rest.skip("起|开始").word(joiner) else {
             continue;
         };
-        let sure = start.sees("from|between") || firm.iter().any(|&(time, _)| time == from);
-        let bare = if sure { Bare::IsAnHour } else { Bare::NeedsCompany };
+        let start_is_explicit = start.sees("from|between") || explicit_times.iter().any(|&(time, _)| time == from);
+        let bare = if start_is_explicit {
+            Bare::IsAnHour
+        } else {
+            Bare::NotAnHourAlone
+        };
         let ends = moment::times(rest.skip("隔天|隔日|次日"), bare)
             .into_iter()
             .filter(|&(to, end)| is_an_end(to, rest, end));
@@ -96,12 +100,12 @@ pub fn hours(start: Cursor<'_>) -> Many<'_, (TimeOfDay, TimeOfDay)> {
     found
 }
 
-/// A bare number ends a range or a list only if it counts nothing: not in "9am to 5 people".
+/// A bare number ends a range or a list only if it is not a quantity, as it is in "9am to 5 people".
 pub fn is_an_end(time: TimeOfDay, start: Cursor<'_>, end: Cursor<'_>) -> bool {
     english::at_pause(end)
-        || moment::times(start, Bare::NeedsCompany)
+        || moment::times(start, Bare::NotAnHourAlone)
             .iter()
-            .any(|&(firm, _)| firm == time)
+            .any(|&(explicit_times, _)| explicit_times == time)
 }
 
 /// The ends that may follow `from`, which can leave out what it has already said.
@@ -158,7 +162,7 @@ fn clipped_hour(mut moment: Moment, c: Cursor<'_>) -> One<'_, Moment> {
     Some((moment, end))
 }
 
-/// 明天起三天.
+/// Parses a start and a length, as in 明天起三天 (three days starting tomorrow).
 fn lasting<'a>(from: &Moment, c: Cursor<'a>) -> One<'a, Expr> {
     let (length, end) =
         length::length(c.word("起|开始|起算")?.skip("的|连续")).filter(|(length, _)| length.is_whole_days())?;

@@ -351,7 +351,7 @@ fn times(c: Cursor<'_>) -> Many<'_, Vec<TimeOfDay>> {
             end.skip("各一次"),
         )];
     }
-    let mut found: Many<'_, Vec<TimeOfDay>> = moment::times(c, Bare::NeedsCompany)
+    let mut found: Many<'_, Vec<TimeOfDay>> = moment::times(c, Bare::NotAnHourAlone)
         .into_iter()
         .map(|(time, end)| (vec![time], end))
         .collect();

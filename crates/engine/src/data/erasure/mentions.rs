@@ -1,14 +1,16 @@
 //! Recognises a forgotten fact in other texts, word for word or in nearly the same words. `redact` uses this to decide
-//! what to remove. Texts are compared folded, that is, with differences of case and script removed.
+//! what to remove. Texts are compared folded, that is, ignoring case and Traditional or Simplified forms.
 
 use std::collections::BTreeSet;
 
 use guanjia_when::text::{fold, is_han};
 
-use crate::search::telling_terms;
+use crate::search::distinctive_terms;
 
 /// The share of a fact's terms, by weight, that a text must contain to count as stating the fact.
 const LEAST_SHARE: f64 = 0.75;
+/// A fact that weighs less than this, by `weight_of`, is only recognised word for word.
+const LEAST_WEIGHT: f64 = 3.0;
 /// A fact shorter than this only matches as a whole word, since it would be found inside too many other words.
 const LEAST_CHARS: usize = 4;
 
@@ -24,7 +26,8 @@ pub(super) struct Mentions {
 
 impl Mentions {
     pub(super) fn new(words: &str, standing: &[String]) -> Self {
-        let mut terms = telling_terms(words);
+        let mut terms = distinctive_terms(words);
+        // These only link a fact's words, as in "I'm", "Mei's" and "has".
         terms.retain(|term| !matches!(term.as_str(), "am" | "m" | "s" | "have" | "has"));
         Self {
             words: fold(words.trim()),
@@ -58,7 +61,7 @@ impl Mentions {
         text.contains(&self.words)
     }
 
-    /// Whether `text` has the fact, most of its telling words, or a long number from it such as a code.
+    /// Whether `text` has the fact, most of its distinctive terms, or a long number from it such as a code.
     pub(super) fn is_stated_in(&self, text: &str) -> bool {
         if self.is_quoted_in(text) {
             return true;
@@ -80,7 +83,8 @@ impl Mentions {
         };
         let found: Vec<&String> = self.terms.iter().filter(has).collect();
         let whole = weight_of(self.terms.iter());
-        found.iter().any(|term| is_code(term)) || (whole >= 3.0 && weight_of(found.into_iter()) >= whole * LEAST_SHARE)
+        found.iter().any(|term| is_code(term))
+            || (whole >= LEAST_WEIGHT && weight_of(found.into_iter()) >= whole * LEAST_SHARE)
     }
 }
 

@@ -4,7 +4,7 @@
 //! or back) checks where each file currently is, so it can be repeated after stopping at any point.
 
 mod pass;
-mod rename;
+mod tree;
 
 use std::collections::{BTreeSet, HashSet};
 use std::fs::File;
@@ -88,7 +88,7 @@ fn external_change(
     }
     // Open the folder before the commit, so that an unplugged drive leaves the journal unchanged and the action can be
     // tried again.
-    let tree = rename::Tree::open(&root).map_err(|error| Error::io(&root, &error))?;
+    let tree = tree::Tree::open(&root).map_err(|error| Error::io(&root, &error))?;
     let lock = lock_file(run).and_then(|lock| lock.lock_shared().map(|()| lock));
     let lock = lock.map_err(|error| Error::io(&run.home().data, &error))?;
     let way = if pass.back { "back" } else { "forward" };

@@ -8,7 +8,7 @@ use guanjia_store::Json;
 use serde_json::json;
 
 use super::Pass;
-use super::rename::{Obstacle, Tree};
+use super::tree::{Obstacle, Tree};
 use crate::organizer::name::Name;
 use crate::organizer::plan::{Group, moves};
 use crate::organizer::show;

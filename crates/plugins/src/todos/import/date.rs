@@ -5,6 +5,7 @@ use jiff::civil::{Date, Time};
 use jiff::tz::{Offset, TimeZone};
 use jiff::{Timestamp, ToSpan};
 
+/// Taiwan's Minguo calendar counts 1912 as its year 1.
 const MINGUO_YEAR_ZERO: i16 = 1911;
 const MONTHS: [&str; 12] = [
     "january",
@@ -84,8 +85,8 @@ fn digits_in(words: &str) -> Vec<&str> {
 
 /// Whether a cell is nothing but a date in figures.
 pub(super) fn is_numeric_date(cell: &str) -> bool {
-    let is_punctuation = |c: char| c.is_ascii_digit() || "/-.年月日 :".contains(c);
-    cell.chars().all(is_punctuation)
+    let is_date_character = |c: char| c.is_ascii_digit() || "/-.年月日 :".contains(c);
+    cell.chars().all(is_date_character)
         && digits_in(cell).len() >= 2
         && !cell.trim().chars().all(|c| c.is_ascii_digit() || c == ':')
 }
@@ -171,6 +172,7 @@ impl DateReader {
     }
 
     fn wall(&self, words: &str) -> Option<(Date, Option<Time>)> {
+        // Excel stores a date as a count of days. This range is the years 1982 to 2119.
         if let Ok(serial @ 30_000.0..80_000.0) = words.parse::<f64>() {
             let day = SERIAL_ZERO.checked_add((serial as i32).days()).ok()?;
             return Some((day, time_of_fraction(serial.fract())));
@@ -348,7 +350,7 @@ fn time_of(words: &str, numbers: &[&str]) -> Option<Time> {
     let says = |marks: &[&str]| marks.iter().any(|mark| bare.contains(mark));
     let minute = if says(&["点半"]) { 30 } else { number(1)? };
     let hour = match number(0)? {
-        // The end of that day, which the start of the next would make a day late.
+        // Midnight is read as 23:59, since 00:00 would move the due date to the next day.
         12 if says(&["晚上"]) && minute == 0 => return Some(Time::constant(23, 59, 0, 0)),
         24 if minute == 0 => return Some(Time::constant(23, 59, 0, 0)),
         12 if says(&["晚上", "半夜"]) => return None,

@@ -86,7 +86,8 @@ impl Tree {
         Ok(self.folder(parent, false)?.file_version(name)? == Some(stamp))
     }
 
-    /// Whether `folder`, when it was first asked about, had a name that differs from `name` only in case or accents.
+    /// Whether `folder`, when it was first asked about, had a name that differs from `name` only in case or Unicode
+    /// normalisation. The folder is created if it is missing.
     fn has_similar_name(&mut self, folder: &Path, name: &OsStr) -> io::Result<bool> {
         if self.last_listed.as_ref().is_none_or(|(listed, _)| listed != folder) {
             let keys = self
@@ -103,7 +104,8 @@ impl Tree {
             .is_some_and(|(_, keys)| keys.contains(&clash_key(name))))
     }
 
-    /// Moves the file with `stamp` from `from` to `to`. Returns `false` if it was there already.
+    /// Moves the file with `stamp` from `from` to `to`, which must end in the same name.
+    /// Returns `false` if it was there already.
     ///
     /// If `is_returning` (an undo), a similar name at the destination is allowed, since the file was beside it before.
     pub(super) fn bring(&mut self, from: &Path, to: &Path, stamp: Stamp, is_returning: bool) -> Result<bool, Obstacle> {
