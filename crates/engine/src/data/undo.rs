@@ -15,6 +15,7 @@ pub fn revert_action(run: &mut Run, action: &Action) -> Result<()> {
             msg!("action-already-reverted", id = action.id),
         ));
     }
+    // If the action forgot something, the words that it hid are brought back, or are hidden again on a redo.
     crate::data::erasure::before_revert(run.db(), action.id)?;
     let changes: Vec<Change> = run
         .journal()
@@ -40,7 +41,8 @@ pub fn revert_action(run: &mut Run, action: &Action) -> Result<()> {
     Ok(())
 }
 
-/// Reverts the file changes of the unattended turns that were run as `party`, last first.
+/// Reverts the file changes made in the conversations with `party`, last first. Undoing the start of a background task
+/// uses this to take back what the task wrote.
 pub fn revert_files_of(run: &mut Run, party: &crate::protocol::Party) -> Result<()> {
     let sql = "SELECT a.id FROM actions a JOIN conversations c ON a.scope = 'conversation ' || c.id
         WHERE c.seat -> 'party' = ? ORDER BY a.id DESC";

@@ -93,7 +93,7 @@ pub enum Event {
         usage: Usage,
         cost_usd: Option<f64>,
     },
-    /// How far a long piece of work has got. It is not part of the JSON.
+    /// How far a long piece of work has got. The command line leaves this event out of its JSON output.
     Progress { what: String, done: usize, total: usize },
     /// Something failed.
     Error {

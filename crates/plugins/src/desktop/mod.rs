@@ -74,6 +74,7 @@ impl Plugin for Desktop {
 
 impl Worker for Desktop {
     fn work(&self, cx: &Context) -> Result<()> {
+        // The background service runs the desktop checks here when `doctor --desktop` has requested them.
         check::for_whoever_asks(cx);
         Ok(())
     }

@@ -70,6 +70,7 @@ impl Server {
         })
     }
 
+    /// Whether the owner has marked `tool` as read-only in `mcp.json`, which lets it run without confirmation.
     pub(super) fn only_reads(&self, tool: &str) -> bool {
         match &self.read_only {
             Some(ReadOnly::All(all)) => *all,
@@ -78,7 +79,7 @@ impl Server {
         }
     }
 
-    /// Returns a copy of this entry with each `${NAME}` or `${NAME:-default}` replaced by the variable's value.
+    /// Returns a copy of this entry with each `${NAME}` or `${NAME:-default}` filled in from the environment.
     pub(super) fn expanded(&self, cx: &Context) -> Result<Self> {
         let mut server = self.clone();
         let Self {

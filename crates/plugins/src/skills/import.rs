@@ -11,6 +11,7 @@ use super::skill::{FOLDER, Shelf, Skill, is_hidden, text_of};
 
 const MAX_FILES: usize = 200;
 
+/// Adds to `found` the skills in `source` that the owner does not have yet. Their files are not written here.
 pub(super) fn arrivals(cx: &Context, source: &Path, found: &mut ImportItems) -> Result<()> {
     // OpenClaw also keeps skills next to its workspace. A skill inside the workspace takes precedence.
     let beside = source.parent().filter(|root| root.join("openclaw.json").exists());
@@ -44,6 +45,7 @@ fn take_from(cx: &Context, root: &Path, own: &mut Vec<Skill>, found: &mut Import
         for file in entries.flatten().filter(|entry| !entry.file_type().is_dir()) {
             let text = text_of(file.path()).filter(|_| file.file_type().is_file() && files.len() < MAX_FILES);
             let path = Path::new(FOLDER).join(file.path().strip_prefix(root).unwrap_or(place));
+            // A file is copied only if it was read as text and would not overwrite one of the owner's.
             match Rewrite::new(cx, path, text)? {
                 rewrite @ Rewrite {
                     before: None,
@@ -58,6 +60,7 @@ fn take_from(cx: &Context, root: &Path, own: &mut Vec<Skill>, found: &mut Import
             name = &skill.name,
             description = text::shorten(&skill.description, 100)
         );
+        // A skill is offered only if the file that defines it is among those to be copied.
         if files.iter().any(|file| file.path.ends_with(&skill.path)) {
             found.add("skills", cx.say(label), files)?;
             own.push(skill);

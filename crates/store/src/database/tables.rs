@@ -55,6 +55,7 @@ impl<'a> TableCopy<'a> {
     }
 
     /// Gives `column` the value of `expression`. `NULL` for an integer key takes the next free one.
+    /// A column that the table does not have is ignored.
     pub fn with(mut self, column: &'a str, expression: impl Into<String>) -> Self {
         self.changed.push((column, expression.into()));
         self

@@ -16,7 +16,8 @@ const PLURAL_WEEKDAYS: [&str; 7] = [
     "sundays",
 ];
 
-/// Days said in full, and whether their form alone says that they repeat, as "Mondays" does.
+/// Returns every reading of the days at `c`, each with whether its form alone says that they repeat, as "Mondays" does.
+/// `draft` is the part of the repeat that has been read so far.
 pub fn days<'a>(c: Cursor<'a>, draft: &Recurrence) -> Many<'a, (On, bool)> {
     let mut found: Many<'a, On> = Vec::new();
     found.extend(
@@ -87,7 +88,7 @@ pub fn after_unit(unit: Unit, c: Cursor<'_>) -> One<'_, On> {
     }
 }
 
-/// What follows 週: 一、三, 一三五, 一到五.
+/// Reads what follows 週: 一、三, 一三五, 一到五. A weekday that does not exist, as in 週八, gives an empty list.
 fn chinese_weekdays(c: Cursor<'_>) -> One<'_, On> {
     let (first, mut end) = chinese::weekday_number(c)?;
     let Some(first) = first else {
@@ -99,6 +100,7 @@ fn chinese_weekdays(c: Cursor<'_>) -> One<'_, On> {
         let and = end.word(AND);
         let start = through.or(and).unwrap_or(end);
         let clipped = || {
+            // This reads a weekday without its own 週, but not a word that only begins like one, such as 日本.
             let (weekday, end) = chinese::weekday_number(start)
                 .filter(|_| !start.sees("一起|一定|日本|日文|日语|日记|日报|日常|天天"))?;
             // Run together they go in order, and 每週五天 counts days.
@@ -148,7 +150,7 @@ fn sorted(mut days: Vec<Weekday>) -> On {
     On::Weekdays(days)
 }
 
-/// Items joined by 、 or "and". `joined` is whether they need anything between them.
+/// Reads items separated by 、 or "and". If `joined` is false, the separator is optional, as in 初一十五.
 fn list<'a, T>(c: Cursor<'a>, joined: bool, item: impl Fn(Cursor<'a>) -> One<'a, T>) -> One<'a, Vec<T>> {
     let (first, mut end) = item(c)?;
     let mut items = vec![first];
@@ -205,6 +207,7 @@ fn month_days(c: Cursor<'_>) -> One<'_, On> {
             .or_else(edge)
             .or_else(clipped)
     })?;
+    // A list that ends in a bare digit never reached its 號.
     let unfinished = end.previous().is_some_and(|c| c.is_ascii_digit());
     (!unfinished).then(|| (On::MonthDays(days), end.skip("of the month")))
 }

@@ -86,7 +86,7 @@ impl Decimal {
             .then(|| (product / divisor).try_into().ok())?
     }
 
-    /// Writes one more digit before the point.
+    /// Appends a digit to `units` and leaves `scale` as it is, so a whole number 12 becomes 123 with the digit 3.
     fn append(self, digit: u32) -> Option<Self> {
         Some(Self {
             units: self.units.checked_mul(10)?.checked_add(digit.into())?,

@@ -37,7 +37,8 @@ impl Discord {
         Ok(())
     }
 
-    /// Returns the messages in the owner's chat that are newer than the last one received, oldest first.
+    /// Returns the messages in the owner's chat that are newer than the last one received, oldest first. Only the
+    /// latest [`PAGE`] are fetched, and those older than [`MAX_AGE_SECONDS`] are skipped. Either loss sets a warning.
     pub(super) fn missed(&self, cancel: &Cancel) -> Result<Vec<Value>, Failure> {
         let contacts = Contact::all(self.api.link.store().db())?;
         let owner = contacts
@@ -72,6 +73,7 @@ impl Discord {
         if is_page_full || stale.is_some() {
             *locked(&self.warning) = Some(msg!("discord-left-unread", count = PAGE));
         }
+        // Messages that were too old count as received, so that the next connection does not warn of them again.
         if let Some(last) = stale {
             home::replace_file(&self.heard_file(), last.to_string())?;
         }
