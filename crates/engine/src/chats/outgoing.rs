@@ -93,9 +93,9 @@ impl QueuedMessage {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum SendFailure {
     /// A temporary failure: the network or the platform is down.
-    Passing,
+    Temporary,
     /// A failure that lasts until somebody fixes it: the token, the quota or the chat is gone.
-    Lasting,
+    Permanent,
     /// The platform will never accept this message.
     Rejected,
 }
@@ -209,7 +209,7 @@ pub fn delivered(store: &Store, queued: &QueuedMessage) -> Result<()> {
 /// the notices that have waited on the failing channel for `patience` seconds.
 pub fn record_failure(store: &Store, queued: &QueuedMessage, failure_kind: SendFailure, patience: i64) -> Result<()> {
     let now = store.unix_time();
-    let wait = if failure_kind == SendFailure::Passing {
+    let wait = if failure_kind == SendFailure::Temporary {
         (1 << queued.tries.min(10)).min(LONGEST_WAIT)
     } else {
         LONGEST_WAIT
@@ -220,7 +220,7 @@ pub fn record_failure(store: &Store, queued: &QueuedMessage, failure_kind: SendF
         wait.min(patience / 4 + 1)
     };
     let is_hopeless =
-        failure_kind == SendFailure::Rejected || (failure_kind == SendFailure::Lasting && !queued.is_reply());
+        failure_kind == SendFailure::Rejected || (failure_kind == SendFailure::Permanent && !queued.is_reply());
     store.write_unsynced(|db| {
         let sql = "UPDATE letters SET tries = tries + 1, next_at = ?, is_sending = 0 WHERE id = ?";
         db.execute(sql, (now + wait, queued.id))?;

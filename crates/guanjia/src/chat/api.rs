@@ -72,7 +72,7 @@ impl Api {
     pub(super) fn request(&self, url: &str, body: Option<Body>) -> Result<Fetch, Failure> {
         let url = url
             .parse()
-            .map_err(|_| Failure::new(SendFailure::Lasting, self.network(guanjia_models::Error::Malformed)))?;
+            .map_err(|_| Failure::new(SendFailure::Permanent, self.network(guanjia_models::Error::Malformed)))?;
         let get = Fetch::get(url, TIMEOUT);
         let Some(Body(kind, body)) = body else { return Ok(get) };
         let timeout = if kind.starts_with("multipart") {
@@ -104,9 +104,9 @@ impl Api {
         let reply = json(&response);
         let failure_kind = match status {
             200..300 => return Ok(response),
-            401 | 403 | 404 => SendFailure::Lasting,
+            401 | 403 | 404 => SendFailure::Permanent,
             400 | 413 => SendFailure::Rejected,
-            _ => SendFailure::Passing,
+            _ => SendFailure::Temporary,
         };
         let said = reply["description"]
             .as_str()

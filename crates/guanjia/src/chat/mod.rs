@@ -134,7 +134,7 @@ impl Failure {
 
 impl From<Error> for Failure {
     fn from(error: Error) -> Self {
-        Self::new(SendFailure::Passing, error)
+        Self::new(SendFailure::Temporary, error)
     }
 }
 

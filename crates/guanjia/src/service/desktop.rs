@@ -46,7 +46,7 @@ pub(super) fn sender(shared: &Arc<Shared>, config: &Config) -> Worker {
         } else {
             system.run(command.program, &command.arguments).map(drop)
         };
-        shown.map_err(|failed| Failure::new(SendFailure::Lasting, failed.error))
+        shown.map_err(|failed| Failure::new(SendFailure::Permanent, failed.error))
     })
 }
 

@@ -59,8 +59,8 @@ impl Worker {
                     failures + 1
                 };
                 let wait = match failure.failure_kind {
-                    SendFailure::Passing => failure.wait.unwrap_or_default().max(wait_after(failures)),
-                    SendFailure::Lasting => LASTING_WAIT,
+                    SendFailure::Temporary => failure.wait.unwrap_or_default().max(wait_after(failures)),
+                    SendFailure::Permanent => LASTING_WAIT,
                     SendFailure::Rejected => return,
                 };
                 if !rest(wait, cancel) {

@@ -146,7 +146,7 @@ fn each_occurrence_of_a_thousand_reminders_and_jobs_fires_once_or_is_recorded_as
             assistant.in_background(Lang::En, &cancel, dispatch::run).unwrap();
             while let Some(queued) = outgoing::next_waiting(assistant.store(), DESKTOP).unwrap() {
                 if is_troubled {
-                    outgoing::record_failure(assistant.store(), &queued, SendFailure::Lasting, 30).unwrap();
+                    outgoing::record_failure(assistant.store(), &queued, SendFailure::Permanent, 30).unwrap();
                     continue;
                 }
                 let [Segment::View(view)] = &queued.outgoing_message.passages[..] else {

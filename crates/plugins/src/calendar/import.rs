@@ -20,7 +20,7 @@ const YEARS_EXPANDED: i64 = 2;
 const YEARS_COMPARED: i64 = 9;
 const YEAR_SECONDS: i64 = 366 * 86_400;
 
-pub(super) fn arrivals(cx: &Context, source: &Path, found: &mut ImportItems) -> Result<()> {
+pub(super) fn find_importable(cx: &Context, source: &Path, found: &mut ImportItems) -> Result<()> {
     let Some(bytes) = moving::bytes_of(source)? else {
         return Ok(());
     };

@@ -217,7 +217,7 @@ impl EventSource for Calendars {
 
 impl Importer for Calendars {
     fn find(&self, cx: &Context, source: &std::path::Path, found: &mut ImportItems) -> Result<()> {
-        import::arrivals(cx, source, found)
+        import::find_importable(cx, source, found)
     }
 
     fn store(&self, run: &mut Run, data: serde_json::Value) -> Result<()> {

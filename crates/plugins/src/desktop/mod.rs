@@ -75,7 +75,7 @@ impl Plugin for Desktop {
 impl Worker for Desktop {
     fn work(&self, cx: &Context) -> Result<()> {
         // The background service runs the desktop checks here when `doctor --desktop` has requested them.
-        check::for_whoever_asks(cx);
+        check::run_if_requested(cx);
         Ok(())
     }
 }

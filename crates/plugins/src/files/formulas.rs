@@ -14,9 +14,9 @@ fn is_signed_number(cell: &str) -> bool {
     };
     let rest = unsigned.trim_start_matches(|c: char| c.is_ascii_digit() || " .,%$".contains(c));
     // What follows the other delimiter is checked when `formulas_in` splits the content by that delimiter.
-    let is_cut =
+    let ends_at_delimiter =
         rest.starts_with([';', '\t']) || unsigned.strip_suffix(rest).is_some_and(|number| number.ends_with(','));
-    rest.is_empty() || is_cut || cell.parse::<f64>().is_ok()
+    rest.is_empty() || ends_at_delimiter || cell.parse::<f64>().is_ok()
 }
 
 /// Returns the cells that are formulas. Commas, semicolons and tabs are each tried as the delimiter, since a

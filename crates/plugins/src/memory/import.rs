@@ -60,7 +60,7 @@ fn parts(entry: &str) -> Vec<String> {
 }
 
 /// Adds the new facts in the folder `source` to `found`, and counts those that are already known.
-pub(super) fn arrivals(cx: &Context, source: &Path, found: &mut ImportItems) -> Result<()> {
+pub(super) fn find_importable(cx: &Context, source: &Path, found: &mut ImportItems) -> Result<()> {
     let mut known: HashSet<String> = Fact::all(cx)?.iter().map(|fact| fold(&fact.text)).collect();
     for name in FILES {
         let text = moving::text_of(&source.join(name))?.unwrap_or_default();

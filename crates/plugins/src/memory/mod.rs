@@ -96,7 +96,7 @@ impl Searchable for Memory {
 
 impl Importer for Memory {
     fn find(&self, cx: &Context, source: &std::path::Path, found: &mut ImportItems) -> Result<()> {
-        import::arrivals(cx, source, found)
+        import::find_importable(cx, source, found)
     }
 
     fn store(&self, run: &mut Run, data: serde_json::Value) -> Result<()> {

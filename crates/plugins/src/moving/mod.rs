@@ -59,7 +59,7 @@ impl Plugin for Moving {
 
 impl Importer for Moving {
     fn find(&self, cx: &Context, source: &Path, found: &mut ImportItems) -> Result<()> {
-        persona::arrivals(cx, source, found)
+        persona::find_importable(cx, source, found)
     }
 
     fn store(&self, run: &mut Run, data: Value) -> Result<()> {

@@ -13,7 +13,7 @@ const FILES: [&str; 2] = ["IDENTITY.md", "SOUL.md"];
 const LEFT: [&str; 2] = ["AGENTS.md", "memory"];
 
 /// Adds to `found` a rewrite of `persona.md`, if the folder `source` has persona text that the file lacks.
-pub(super) fn arrivals(cx: &Context, source: &Path, found: &mut ImportItems) -> Result<()> {
+pub(super) fn find_importable(cx: &Context, source: &Path, found: &mut ImportItems) -> Result<()> {
     let left = LEFT
         .map(|name| source.join(name))
         .into_iter()

@@ -43,7 +43,7 @@ impl Tool for Import {
         let source = Some(source.join("workspace"))
             .filter(|_| source.join("openclaw.json").exists())
             .unwrap_or(source);
-        let found = moving::arrivals(cx, &source)?;
+        let found = moving::find_importable(cx, &source)?;
         match found.new.len() {
             0 if found.known + found.warnings.len() == 0 => {
                 Err(Error::invalid(msg!("import-nothing", path = &*source)))

@@ -12,7 +12,7 @@ use super::skill::{FOLDER, Shelf, Skill, is_hidden, text_of};
 const MAX_FILES: usize = 200;
 
 /// Adds to `found` the skills in `source` that the owner does not have yet. Their files are not written here.
-pub(super) fn arrivals(cx: &Context, source: &Path, found: &mut ImportItems) -> Result<()> {
+pub(super) fn find_importable(cx: &Context, source: &Path, found: &mut ImportItems) -> Result<()> {
     // OpenClaw also keeps skills next to its workspace. A skill inside the workspace takes precedence.
     let beside = source.parent().filter(|root| root.join("openclaw.json").exists());
     let mut own = Shelf::of(cx).skills;
@@ -36,12 +36,13 @@ fn take_from(cx: &Context, root: &Path, own: &mut Vec<Skill>, found: &mut Import
         let from = root.join(place);
         let mut files = Vec::new();
         // Skip hidden files, which may hold secrets, and nested skills, which are imported separately.
-        let is_its = |entry: &walkdir::DirEntry| !is_hidden(entry) && !entry.path().join(super::skill::FILE).exists();
+        let belongs_to_skill =
+            |entry: &walkdir::DirEntry| !is_hidden(entry) && !entry.path().join(super::skill::FILE).exists();
         let entries = walkdir::WalkDir::new(&from)
             .min_depth(1)
             .sort_by_file_name()
             .into_iter()
-            .filter_entry(is_its);
+            .filter_entry(belongs_to_skill);
         for file in entries.flatten().filter(|entry| !entry.file_type().is_dir()) {
             let text = text_of(file.path()).filter(|_| file.file_type().is_file() && files.len() < MAX_FILES);
             let path = Path::new(FOLDER).join(file.path().strip_prefix(root).unwrap_or(place));

@@ -133,7 +133,7 @@ impl Plugin for Skills {
 
 impl Importer for Skills {
     fn find(&self, cx: &Context, source: &std::path::Path, found: &mut ImportItems) -> Result<()> {
-        import::arrivals(cx, source, found)
+        import::find_importable(cx, source, found)
     }
 
     fn store(&self, run: &mut Run, data: serde_json::Value) -> Result<()> {

@@ -147,7 +147,7 @@ impl Store {
                 let remaining: String = from.query_row(&sql, [], |row| row.get(0))?;
                 let sql = format!("DELETE FROM {table} WHERE id <= ? AND id NOT IN (SELECT value FROM json_each(?))");
                 to.execute(&sql, (last_id, remaining))?;
-                let new_rows = TableCopy::of(table, OnConflict::KeepOwn).only(format!("id > ? AND {condition}"));
+                let new_rows = TableCopy::of(table, OnConflict::KeepExisting).only(format!("id > ? AND {condition}"));
                 new_rows
                     .with("id", "NULL")
                     .with(cleared, "NULL")
@@ -156,7 +156,7 @@ impl Store {
             TableCopy::of("inbox", OnConflict::Replace)
                 .with("id", "NULL")
                 .run(from, to, [])?;
-            TableCopy::of("buttons", OnConflict::KeepOwn).run(from, to, [])?;
+            TableCopy::of("buttons", OnConflict::KeepExisting).run(from, to, [])?;
             TableCopy::of("tallies", OnConflict::Replace).run(from, to, [])
         })
     }

@@ -23,7 +23,7 @@ pub fn columns(db: &Connection, table: &str) -> Result<Vec<String>> {
 #[derive(Clone, Copy)]
 pub enum OnConflict {
     /// The row that is there stays.
-    KeepOwn,
+    KeepExisting,
     /// The copied row takes its place.
     Replace,
 }
@@ -69,7 +69,7 @@ impl<'a> TableCopy<'a> {
             expressions.push(changed.map_or_else(|| format!("\"{column}\""), |(_, expression)| expression.clone()));
         }
         let verb = match self.on_conflict {
-            OnConflict::KeepOwn => "INSERT OR IGNORE",
+            OnConflict::KeepExisting => "INSERT OR IGNORE",
             OnConflict::Replace => "REPLACE",
         };
         let table = self.table;

@@ -56,12 +56,15 @@ pub fn days<'a>(c: Cursor<'a>, draft: &Recurrence) -> Many<'a, (On, bool)> {
             .max_by_key(|(_, end)| end.position()),
     );
     found.extend(year_days(c));
-    let plural = |end: Cursor<'_>| {
+    let implies_repeat = |end: Cursor<'_>| {
         end.follows("weekdays|weeknights|weekends|workdays")
             || c.rank(&PLURAL_WEEKDAYS).is_some()
             || c.skip(chinese::LUNAR).sees("每")
     };
-    found.into_iter().map(|(on, end)| ((on, plural(end)), end)).collect()
+    found
+        .into_iter()
+        .map(|(on, end)| ((on, implies_repeat(end)), end))
+        .collect()
 }
 
 /// Days that lean on the unit before them: the 一三五 of 每週一三五, the 底 of 每月底.
@@ -150,11 +153,11 @@ fn sorted(mut days: Vec<Weekday>) -> On {
     On::Weekdays(days)
 }
 
-/// Reads items separated by 、 or "and". If `joined` is false, the separator is optional, as in 初一十五.
-fn list<'a, T>(c: Cursor<'a>, joined: bool, item: impl Fn(Cursor<'a>) -> One<'a, T>) -> One<'a, Vec<T>> {
+/// Reads items separated by 、 or "and". If `needs_separator` is false, the separator is optional, as in 初一十五.
+fn list<'a, T>(c: Cursor<'a>, needs_separator: bool, item: impl Fn(Cursor<'a>) -> One<'a, T>) -> One<'a, Vec<T>> {
     let (first, mut end) = item(c)?;
     let mut items = vec![first];
-    while let Some((next, rest)) = end.word(AND).or((!joined).then_some(end)).and_then(&item) {
+    while let Some((next, rest)) = end.word(AND).or((!needs_separator).then_some(end)).and_then(&item) {
         items.push(next);
         end = rest;
     }

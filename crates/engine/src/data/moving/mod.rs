@@ -42,7 +42,7 @@ pub fn text_of(path: &Path) -> Result<Option<String>> {
 }
 
 /// Collects the items that the plugins would import from `source`, a file or a folder. Nothing is stored yet.
-pub fn arrivals(cx: &Context, source: &Path) -> Result<ImportItems> {
+pub fn find_importable(cx: &Context, source: &Path) -> Result<ImportItems> {
     let mut found = ImportItems::default();
     for importer in cx.registry().roles(Audience::Owner).filter_map(|roles| roles.importer) {
         importer.find(cx, source, &mut found)?;
@@ -51,9 +51,9 @@ pub fn arrivals(cx: &Context, source: &Path) -> Result<ImportItems> {
 }
 
 /// Stores each item through its plugin's importer, so that the journal records it as that plugin's change.
-pub fn adopt(run: &mut Run, arrivals: Vec<ImportItem>) -> Result<()> {
+pub fn adopt(run: &mut Run, find_importable: Vec<ImportItem>) -> Result<()> {
     let own = run.plugin;
-    for arrival in arrivals {
+    for arrival in find_importable {
         for (name, data) in std::iter::once((arrival.plugin, arrival.data)).chain(arrival.attached) {
             let Some(plugin) = run.registry().plugin(&name) else {
                 continue;

@@ -44,7 +44,7 @@ pub(super) fn fill_gaps(cx: &Context, broken: BTreeSet<String>, backup_file: Opt
             .iter()
             .filter(|table| !is_record_table(table) && !IN_FLIGHT.contains(&table.as_str()))
         {
-            TableCopy::of(table, OnConflict::KeepOwn).run(backup, db, [])?;
+            TableCopy::of(table, OnConflict::KeepExisting).run(backup, db, [])?;
         }
     }
     let is_journal_whole = !broken.contains("entries");

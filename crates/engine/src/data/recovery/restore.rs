@@ -137,9 +137,9 @@ fn replace_all(cx: &Context, backup: &Connection, restored: &mut Restored) -> Re
     // Model calls and erasures are merged rather than replaced, so that today's spending still counts and pending
     // erasures still reach the backups.
     db.execute("UPDATE model_calls SET turn = NULL WHERE turn > ?", [since])?;
-    TableCopy::of("model_calls", OnConflict::KeepOwn).run(backup, db, [])?;
+    TableCopy::of("model_calls", OnConflict::KeepExisting).run(backup, db, [])?;
     db.execute("DELETE FROM erasures WHERE state = 'undone'", [])?;
-    TableCopy::of("erasures", OnConflict::KeepOwn).run(backup, db, [])?;
+    TableCopy::of("erasures", OnConflict::KeepExisting).run(backup, db, [])?;
     tables::raise_sequences(backup, db)?;
     db.execute_batch("DELETE FROM questions; DELETE FROM cache; DELETE FROM focus")?;
     db.execute_batch(include_str!("dangling.sql"))?;

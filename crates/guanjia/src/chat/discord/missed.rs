@@ -53,7 +53,7 @@ impl Discord {
             cancel,
         ) {
             Ok(response) => json(&response),
-            Err(failure) if failure.failure_kind == SendFailure::Passing => return Err(failure),
+            Err(failure) if failure.failure_kind == SendFailure::Temporary => return Err(failure),
             // A deleted chat must not stop the channel from listening to other chats.
             Err(_) => Value::Null,
         };

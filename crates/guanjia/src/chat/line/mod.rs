@@ -124,7 +124,7 @@ impl Line {
     fn push(&self, queued: &QueuedMessage, messages: &[Value], cancel: &Cancel) -> Result<(), Failure> {
         let spent = |message: Msg| {
             Err(Failure::new(
-                SendFailure::Lasting,
+                SendFailure::Permanent,
                 Error::new(ErrorKind::Limit, message),
             ))
         };

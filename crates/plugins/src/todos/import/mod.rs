@@ -33,7 +33,7 @@ use super::todo::Todo;
 
 const MAX_DOCUMENT_CHARS: usize = 16 << 20;
 
-pub(super) fn arrivals(cx: &Context, source: &Path, found: &mut ImportItems) -> Result<()> {
+pub(super) fn find_importable(cx: &Context, source: &Path, found: &mut ImportItems) -> Result<()> {
     let Some(bytes) = moving::bytes_of(source)? else {
         return Ok(());
     };

@@ -108,7 +108,7 @@ impl History {
         }
         let new = Json(&self.conversations);
         let copy = |table, column: &str| {
-            TableCopy::of(table, OnConflict::KeepOwn).only(format!("{column} IN (SELECT value FROM json_each(?))"))
+            TableCopy::of(table, OnConflict::KeepExisting).only(format!("{column} IN (SELECT value FROM json_each(?))"))
         };
         let conversation = format!("conversation + {offset}");
         let turn = format!("turn + {turn_offset}");
@@ -150,7 +150,7 @@ fn add_log(run: &Run, theirs: &Connection, conversation_offset: i64) -> Result<(
     let scope = format!(
         "iif(scope LIKE 'conversation %', 'conversation ' || (substr(scope, 14) + {conversation_offset}), scope)"
     );
-    TableCopy::of("actions", OnConflict::KeepOwn)
+    TableCopy::of("actions", OnConflict::KeepExisting)
         .with("scope", scope)
         .run(theirs, ours, [])?;
     let mut apart = HANDLED_APART.to_vec();
@@ -163,9 +163,9 @@ fn add_log(run: &Run, theirs: &Connection, conversation_offset: i64) -> Result<(
         .iter()
         .filter(|table| !apart.contains(&table.as_str()))
     {
-        TableCopy::of(table, OnConflict::KeepOwn).run(theirs, ours, [])?;
+        TableCopy::of(table, OnConflict::KeepExisting).run(theirs, ours, [])?;
     }
-    TableCopy::of("model_calls", OnConflict::KeepOwn)
+    TableCopy::of("model_calls", OnConflict::KeepExisting)
         .only("turn IS NULL")
         .with("id", "NULL")
         .run(theirs, ours, [])?;
