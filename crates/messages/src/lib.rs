@@ -15,7 +15,7 @@
 //! const MESSAGE_IDS: &[&str] = &[];
 //! # fn main() {
 //! let said = Catalog::new([]).say(&msg!("action-unknown", id = 7_i64), Lang::En);
-//! assert_eq!(said, "There is no action 7.");
+//! assert_eq!(said, "The log has no action 7.");
 //! # }
 //! ```
 
