@@ -1,6 +1,6 @@
 //! Lists the message ids in a crate's `en.ftl` files, so that `msg!` can check an id while compiling.
 //!
-//! Every crate that has messages of its own uses this as its build script.
+//! Every crate that has messages of its own runs this as its build script, or from it.
 
 use std::path::{Path, PathBuf};
 use std::{env, fs, io};
@@ -24,7 +24,7 @@ fn collect_ids(folder: &Path, ids: &mut Vec<String>) -> io::Result<()> {
     Ok(())
 }
 
-fn main() -> io::Result<()> {
+pub(crate) fn main() -> io::Result<()> {
     // A new folder's messages are found when it is added to the crate's list of modules.
     for root in ["src/lib.rs", "src/main.rs"]
         .into_iter()
