@@ -16,7 +16,7 @@ pub fn revert_action(run: &mut Run, action: &Action) -> Result<()> {
         ));
     }
     // If the action forgot something, the words that it hid are brought back, or are hidden again on a redo.
-    crate::data::erasure::before_revert(run.db(), action.id)?;
+    crate::data::erasure::before_revert(run, action.id)?;
     let changes: Vec<Change> = run
         .journal()
         .entries(action.id)?

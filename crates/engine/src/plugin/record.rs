@@ -26,6 +26,9 @@ pub trait Record: Serialize + DeserializeOwned + PartialEq {
     /// The tables that say what has happened to it, such as when it rang, each with the column that holds its id.
     /// They are not journalled, and a restore does not take them back.
     const PROGRESS: &'static [(&'static str, &'static str)] = &[];
+    /// For a record that is stored as JSON in the column `body`: its text fields that a model may have written. A fact
+    /// that the owner forgets is taken out of them.
+    const QUOTING_FIELDS: &'static [&'static str] = &[];
 
     /// Returns its id, which came from [`Run::new_id`].
     fn id(&self) -> i64;
@@ -196,6 +199,8 @@ pub trait RecordTable: Sync {
     fn authority(&self) -> Authority;
     /// [`Record::PROGRESS`].
     fn progress(&self) -> &'static [(&'static str, &'static str)];
+    /// [`Record::QUOTING_FIELDS`].
+    fn quoting_fields(&self) -> &'static [&'static str];
     /// [`Record::load`].
     fn load(&self, db: &Connection, id: i64) -> Result<Option<AnyRecord>>;
     /// [`Record::delete`].
@@ -261,6 +266,10 @@ impl<R: Record> RecordTable for Typed<R> {
 
     fn progress(&self) -> &'static [(&'static str, &'static str)] {
         R::PROGRESS
+    }
+
+    fn quoting_fields(&self) -> &'static [&'static str] {
+        R::QUOTING_FIELDS
     }
 
     fn load(&self, db: &Connection, id: i64) -> Result<Option<AnyRecord>> {

@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use crate::server::{Answer, Server, calls, text};
-use crate::support::Machine;
+use crate::support::{Machine, until};
 
 const NOWHERE: [String; 0] = [];
 
@@ -123,4 +123,28 @@ fn a_message_that_holds_a_key_is_neither_stored_nor_sent() {
         .set("GUANJIA_API_KEY", "sk-0123456789abcdef")
         .fails("is sk-0123456789abcdef my key", "holds a key");
     assert!(server.asked().is_empty() && machine.files_holding("sk-0123456789abcdef").is_empty());
+}
+
+#[test]
+fn a_forgotten_fact_leaves_a_background_tasks_report_and_a_saved_result() {
+    let server = Server::start();
+    let mut machine = Machine::with_model(&server);
+    machine.ok("remember that my safe code is zebra4821");
+    server.will([text("Done.\nYour code is zebra4821.")]);
+    machine.ok("background start list what you know");
+    until(|| machine.column("background list", "state") == "done");
+    machine.write(
+        "workspace/saved/20261223-1000-1-result.txt",
+        "my safe code is zebra4821",
+    );
+    machine.ok("1+1");
+
+    machine.ok("memory forget 1");
+    let report = machine.ok("background show 1");
+    assert!(report.contains("Done.") && !report.contains("zebra"), "{report}");
+    machine.ok("undo");
+    machine.says("background show 1", "zebra4821");
+    machine.ok("memory forget 1");
+    machine.at("12-24T11:00").ok("export ~/out");
+    assert_eq!(machine.files_holding("zebra4821"), NOWHERE);
 }

@@ -76,6 +76,7 @@ impl Bookkeeping for Task {}
 impl Record for Task {
     const KIND: &'static str = "background";
     const TABLE: &'static str = "background_tasks";
+    const QUOTING_FIELDS: &'static [&'static str] = &["text", "result"];
 
     fn id(&self) -> i64 {
         self.id

@@ -13,7 +13,7 @@ use guanjia_store::database::{self, backups};
 use guanjia_store::home;
 use guanjia_store::journal::{Action, UNDO_HOURS};
 use mentions::Mentions;
-use redact::Scope;
+use redact::{QuotingField, Scope};
 use rusqlite::Connection;
 
 use crate::plugin::record::PERMIT;
@@ -72,6 +72,7 @@ impl Erasure {
                 .map_or("", |(plugin, _)| plugin.name()),
             last_action: self.action,
             last_turn: self.last_turn.unwrap_or(i64::MAX),
+            quoting_fields: QuotingField::all(cx.registry()),
         }
     }
 
@@ -118,7 +119,8 @@ pub(crate) fn register(db: &Connection, action: i64, reverts: Option<&Action>, f
 
 /// Prepares to revert `action`: an undo restores the hidden words, and a redo marks them to be hidden again. Fails if
 /// the words have already been erased.
-pub(crate) fn before_revert(db: &Connection, action: i64) -> Result<()> {
+pub(crate) fn before_revert(cx: &Context, action: i64) -> Result<()> {
+    let db = cx.db();
     if !Erasure::select(db, "action = ? AND words = ''", [action])?.is_empty() {
         return Err(Error::new(
             ErrorKind::NotFound,
@@ -126,7 +128,7 @@ pub(crate) fn before_revert(db: &Connection, action: i64) -> Result<()> {
         ));
     }
     for erasure in Erasure::select(db, "action = ?", [action])?.iter().rev() {
-        redact::restore_words(db, erasure.id)?;
+        redact::restore_words(db, erasure.id, &QuotingField::all(cx.registry()))?;
     }
     let toggle =
         "UPDATE erasures SET state = iif(state = 'undone', 'new', 'undone'), last_turn = NULL, hidden_at = NULL
@@ -173,11 +175,27 @@ fn hide(cx: &Context, mut erasure: Erasure) -> Result<()> {
         erasure.last_turn = Some(db.query_row("SELECT coalesce(max(id), 0) FROM turns", [], |row| row.get(0))?);
     }
     redact::remove_words(db, &mentions, &erasure.scope(cx), Some(erasure.id))?;
+    remove_saved_results(cx, &mentions);
     db.execute(
         "UPDATE erasures SET state = 'hidden', action = ?, last_turn = ?, hidden_at = coalesce(hidden_at, ?) WHERE id = ?",
         (erasure.action, erasure.last_turn, cx.unix_time(), erasure.id),
     )?;
     Ok(())
+}
+
+/// Deletes each file under `saved/` that holds a long tool result with the fact in it. The tool can be run again.
+fn remove_saved_results(cx: &Context, mentions: &Mentions) {
+    let folder = cx.home().workspace().join("saved");
+    if folder.is_symlink() {
+        return;
+    }
+    for file in std::fs::read_dir(folder).into_iter().flatten().flatten() {
+        let is_result = file.file_name().to_string_lossy().ends_with("-result.txt")
+            && file.file_type().is_ok_and(|kind| kind.is_file());
+        if is_result && std::fs::read_to_string(file.path()).is_ok_and(|text| mentions.is_quoted_in(&text)) {
+            let _ = std::fs::remove_file(file.path());
+        }
+    }
 }
 
 /// Erases the words whose time for undo has passed. A kill at any point leaves it to be finished next time.

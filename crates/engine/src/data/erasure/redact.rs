@@ -1,6 +1,7 @@
 //! Removes a forgotten fact's words from the stored conversations and the journal, and puts them back for an undo.
 //! `mentions` decides which texts state the fact.
 
+use std::borrow::Cow;
 use std::collections::HashSet;
 
 use guanjia_messages::Result;
@@ -11,6 +12,7 @@ use rusqlite::Connection;
 use serde_json::Value;
 
 use super::mentions::Mentions;
+use crate::plugin::Registry;
 use crate::transcript::notes::FORGOTTEN;
 use crate::transcript::owners_words;
 
@@ -20,41 +22,70 @@ pub(super) struct Scope {
     pub(super) plugin: &'static str,
     pub(super) last_action: i64,
     pub(super) last_turn: i64,
+    pub(super) quoting_fields: Vec<QuotingField>,
 }
 
 /// A column that words are taken out of.
 struct Place {
     /// The column's name as `hidden_texts` records it.
-    name: &'static str,
+    name: Cow<'static, str>,
     /// Sets the cell with the keys `?1` and `?2` to `?3`, if it holds `?4`.
-    update: &'static str,
+    update: Cow<'static, str>,
 }
 
-const TURN_TEXT: Place = Place {
-    name: "turns.text",
-    update: "UPDATE turns SET text = ?3 WHERE id = ?1 AND text = ?4",
+/// A text field of a record that a model wrote, and that may therefore quote a fact.
+pub(super) struct QuotingField {
+    table: &'static str,
+    field: &'static str,
+    place: Place,
+}
+
+impl QuotingField {
+    /// Every such field of every plugin. See [`crate::Record::QUOTING_FIELDS`].
+    pub(super) fn all(registry: &Registry) -> Vec<Self> {
+        let mut fields = Vec::new();
+        for (_, records) in registry.record_tables() {
+            let table = records.name();
+            for field in records.quoting_fields() {
+                let update = format!(
+                    "UPDATE {table} SET body = json_set(body, '$.{field}', ?3) WHERE id = ?1 AND body ->> '{field}' = ?4"
+                );
+                let place = Place {
+                    name: format!("{table}.{field}").into(),
+                    update: update.into(),
+                };
+                fields.push(Self { table, field, place });
+            }
+        }
+        fields
+    }
+}
+
+static TURN_TEXT: Place = Place {
+    name: Cow::Borrowed("turns.text"),
+    update: Cow::Borrowed("UPDATE turns SET text = ?3 WHERE id = ?1 AND text = ?4"),
 };
-const TURN_FOCUS: Place = Place {
-    name: "turns.focus",
-    update: "UPDATE turns SET focus = ?3 WHERE id = ?1 AND focus = ?4",
+static TURN_FOCUS: Place = Place {
+    name: Cow::Borrowed("turns.focus"),
+    update: Cow::Borrowed("UPDATE turns SET focus = ?3 WHERE id = ?1 AND focus = ?4"),
 };
-const MESSAGE: Place = Place {
-    name: "messages.body",
-    update: "UPDATE messages SET body = ?3 WHERE conversation = ?1 AND position = ?2 AND body = ?4",
+static MESSAGE: Place = Place {
+    name: Cow::Borrowed("messages.body"),
+    update: Cow::Borrowed("UPDATE messages SET body = ?3 WHERE conversation = ?1 AND position = ?2 AND body = ?4"),
 };
-const SUMMARY: Place = Place {
-    name: "summaries.body",
-    update: "UPDATE summaries SET body = ?3 WHERE conversation = ?1 AND body = ?4",
+static SUMMARY: Place = Place {
+    name: Cow::Borrowed("summaries.body"),
+    update: Cow::Borrowed("UPDATE summaries SET body = ?3 WHERE conversation = ?1 AND body = ?4"),
 };
-const ENTRY_SUMMARY: Place = Place {
-    name: "entries.summary",
-    update: "UPDATE entries SET summary = ?3 WHERE action = ?1 AND position = ?2 AND summary = ?4",
+static ENTRY_SUMMARY: Place = Place {
+    name: Cow::Borrowed("entries.summary"),
+    update: Cow::Borrowed("UPDATE entries SET summary = ?3 WHERE action = ?1 AND position = ?2 AND summary = ?4"),
 };
-const ENTRY_CHANGES: Place = Place {
-    name: "entries.changes",
-    update: "UPDATE entries SET changes = ?3 WHERE action = ?1 AND position = ?2 AND changes = ?4",
+static ENTRY_CHANGES: Place = Place {
+    name: Cow::Borrowed("entries.changes"),
+    update: Cow::Borrowed("UPDATE entries SET changes = ?3 WHERE action = ?1 AND position = ?2 AND changes = ?4"),
 };
-const PLACES: [&Place; 6] = [
+static PLACES: [&Place; 6] = [
     &TURN_TEXT,
     &TURN_FOCUS,
     &MESSAGE,
@@ -64,8 +95,8 @@ const PLACES: [&Place; 6] = [
 ];
 
 /// A change to one cell of the database.
-struct Edit {
-    place: &'static Place,
+struct Edit<'a> {
+    place: &'a Place,
     key: (i64, i64),
     conversation: Option<i64>,
     before: String,
@@ -77,7 +108,7 @@ struct Redactor<'a> {
     db: &'a Connection,
     mentions: &'a Mentions,
     scope: &'a Scope,
-    edits: Vec<Edit>,
+    edits: Vec<Edit<'a>>,
     /// The turns whose text in the search index is out of date.
     edited_turns: HashSet<i64>,
 }
@@ -95,6 +126,7 @@ pub(super) fn remove_words(db: &Connection, mentions: &Mentions, scope: &Scope, 
     let turns = redactor.turns(&actions)?;
     redactor.messages(&turns)?;
     redactor.summaries()?;
+    redactor.quoting_records()?;
     for Edit {
         place,
         key,
@@ -103,10 +135,10 @@ pub(super) fn remove_words(db: &Connection, mentions: &Mentions, scope: &Scope, 
         after,
     } in &redactor.edits
     {
-        db.execute(place.update, (key.0, key.1, after, before))?;
+        db.execute(&place.update, (key.0, key.1, after, before))?;
         if let Some(erasure) = erasure {
             let sql = "INSERT INTO hidden_texts VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)";
-            db.execute(sql, (erasure, place.name, key.0, key.1, conversation, before, after))?;
+            db.execute(sql, (erasure, &*place.name, key.0, key.1, conversation, before, after))?;
         }
     }
     if db.table_exists(None, "documents")? {
@@ -125,15 +157,18 @@ pub(super) fn remove_words(db: &Connection, mentions: &Mentions, scope: &Scope, 
 }
 
 /// Puts back what [`remove_words`] kept for `erasure`, in each cell that has not changed since.
-pub(super) fn restore_words(db: &Connection, erasure: i64) -> Result<()> {
+pub(super) fn restore_words(db: &Connection, erasure: i64, quoting_fields: &[QuotingField]) -> Result<()> {
     let sql = "SELECT place, major, minor, before, after FROM hidden_texts WHERE erasure = ? ORDER BY id DESC";
     let hidden: Vec<(String, i64, i64, String, String)> = db
         .prepare(sql)?
         .query_map([erasure], |row| row.try_into())?
         .collect::<Result<_, _>>()?;
     for (name, major, minor, before, after) in hidden {
-        if let Some(place) = PLACES.iter().find(|place| place.name == name) {
-            db.execute(place.update, (major, minor, before, after))?;
+        let mut places = PLACES
+            .into_iter()
+            .chain(quoting_fields.iter().map(|field| &field.place));
+        if let Some(place) = places.find(|place| place.name == name) {
+            db.execute(&place.update, (major, minor, before, after))?;
         }
     }
     db.execute(
@@ -159,15 +194,8 @@ pub(super) fn remove_leftovers(db: &Connection, words: &str) -> Result<()> {
     Ok(())
 }
 
-impl Redactor<'_> {
-    fn edit(
-        &mut self,
-        place: &'static Place,
-        key: (i64, i64),
-        conversation: Option<i64>,
-        before: String,
-        after: String,
-    ) {
+impl<'a> Redactor<'a> {
+    fn edit(&mut self, place: &'a Place, key: (i64, i64), conversation: Option<i64>, before: String, after: String) {
         if before != after {
             self.edits.push(Edit {
                 place,
@@ -259,6 +287,24 @@ impl Redactor<'_> {
                     stored,
                     serde_json::to_string(&redacted)?,
                 );
+            }
+        }
+        Ok(())
+    }
+
+    fn quoting_records(&mut self) -> Result<()> {
+        for QuotingField { table, field, place } in &self.scope.quoting_fields {
+            // A backup may be older than the table.
+            if !self.db.table_exists(None, *table)? {
+                continue;
+            }
+            let mut query = self
+                .db
+                .prepare(&format!("SELECT id, coalesce(body ->> '{field}', '') FROM {table}"))?;
+            for row in query.query_map([], |row| row.try_into())? {
+                let (id, text): (i64, String) = row?;
+                let redacted = self.text(&text, false);
+                self.edit(place, (id, 0), None, text, redacted);
             }
         }
         Ok(())
