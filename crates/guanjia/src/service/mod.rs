@@ -63,6 +63,13 @@ pub(crate) fn run(environment: &Environment) -> Result<()> {
             End::Stopped => return Ok(()),
             End::Reopen(store) => earlier = Some(*store).filter(|store| store.unwritable_cause().is_some()),
         }
+        // A failure that the last threads reported was about the old file, and no new thread would ever clear it.
+        let waiting: Vec<ServiceEvent> = events.try_iter().collect();
+        for event in waiting {
+            if !matches!(event, ServiceEvent::Health(..)) {
+                let _ = sender.send(event);
+            }
+        }
     }
 }
 

@@ -141,3 +141,19 @@ fn the_service_carries_on_after_damage_and_tells_the_owner() {
     crate::support::until(|| machine.stubbed("notify-send").contains("rebuilt"));
     assert_eq!(machine.column("todo list", "id"), "1 2 3 4 5");
 }
+
+#[test]
+fn damage_under_a_running_service_loses_nothing_and_leaves_no_stale_failure() {
+    let machine = Machine::new();
+    machine.ok("todo add one");
+    let _service = machine.serve();
+    machine.ok("todo add two");
+    damage(&machine, |bytes| bytes[..100].fill(b'x'));
+    machine.ok("todo add three");
+    crate::support::until(|| {
+        machine.run("backup");
+        machine.read("logs/serve.log").matches("Started").count() > 1
+    });
+    assert_eq!(machine.column("todo list", "title"), "one two three");
+    assert!(!machine.ok("service status").contains("not a database"));
+}
