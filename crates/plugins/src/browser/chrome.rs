@@ -5,7 +5,7 @@ use std::fs::File;
 use std::io::{self, BufRead, BufReader, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Child, ChildStdin, Stdio};
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread::JoinHandle;
@@ -49,6 +49,8 @@ struct Shared {
     state: Mutex<State>,
     pipe: Mutex<Option<ChildStdin>>,
     last_id: AtomicU64,
+    /// Cuts the browser off from the network, at its proxy.
+    is_cut_off: Arc<AtomicBool>,
 }
 
 fn locked<T>(lock: &Mutex<T>) -> MutexGuard<'_, T> {
@@ -73,6 +75,8 @@ impl Shared {
     }
 
     fn close(&self) {
+        // When the pipe closes, the browser releases the requests that were waiting for the owner's yes.
+        self.is_cut_off.store(true, Ordering::SeqCst);
         self.send(self.next_id(), (None, "Browser.close", json!({})));
         *locked(&self.pipe) = None;
         locked(&self.state).is_gone = true;
@@ -132,7 +136,7 @@ impl Chrome {
                     locked(&noting.state).note(error.message);
                 }
             };
-            let proxy = Proxy::start(guard.clone(), refused)?;
+            let proxy = Proxy::start(guard.clone(), shared.is_cut_off.clone(), refused)?;
             let mut command = system.command("/bin/sh");
             command
                 .args(["-c", WITH_PIPES])

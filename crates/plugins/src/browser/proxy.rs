@@ -26,14 +26,17 @@ pub(super) struct Proxy {
 
 impl Proxy {
     /// Starts the proxy on a free local port. `refused` is called with the error for each connection that the guard
-    /// rejects.
-    pub(super) fn start(guard: Guard, refused: impl Fn(Error) + Send + Sync + 'static) -> io::Result<Self> {
+    /// rejects. Once `is_closed` is set, nothing more leaves the browser, not even on a connection that is open.
+    pub(super) fn start(
+        guard: Guard,
+        is_closed: Arc<AtomicBool>,
+        refused: impl Fn(Error) + Send + Sync + 'static,
+    ) -> io::Result<Self> {
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0))?;
         let proxy = Self {
             address: listener.local_addr()?,
-            is_closed: Arc::default(),
+            is_closed: is_closed.clone(),
         };
-        let is_closed = proxy.is_closed.clone();
         let rules = Arc::new((guard, refused));
         std::thread::spawn(move || {
             for client in listener
@@ -42,7 +45,8 @@ impl Proxy {
                 .flatten()
             {
                 let rules = rules.clone();
-                let _ = std::thread::Builder::new().spawn(move || serve(client, &rules.0, &rules.1));
+                let is_closed = is_closed.clone();
+                let _ = std::thread::Builder::new().spawn(move || serve(client, &rules.0, &is_closed, &rules.1));
             }
         });
         Ok(proxy)
@@ -62,7 +66,7 @@ fn take(mut from: &TcpStream, count: u8) -> io::Result<Vec<u8>> {
     from.read_exact(&mut bytes).map(|()| bytes)
 }
 
-fn serve(mut client: TcpStream, guard: &Guard, refused: &impl Fn(Error)) -> io::Result<()> {
+fn serve(mut client: TcpStream, guard: &Guard, is_closed: &AtomicBool, refused: &impl Fn(Error)) -> io::Result<()> {
     let [VERSION, methods] = take(&client, 2)?[..] else {
         return Ok(());
     };
@@ -101,12 +105,38 @@ fn serve(mut client: TcpStream, guard: &Guard, refused: &impl Fn(Error)) -> io::
         0,
     ])?;
     let Some(server) = server else { return Ok(()) };
-    let pass = |mut from: &TcpStream, mut to: &TcpStream| {
-        let _ = io::copy(&mut from, &mut to);
-        to.shutdown(Shutdown::Both)
-    };
     std::thread::scope(|scope| {
-        std::thread::Builder::new().spawn_scoped(scope, || pass(&server, &client))?;
-        pass(&client, &server)
+        std::thread::Builder::new().spawn_scoped(scope, || forward(&server, &client, is_closed))?;
+        forward(&client, &server, is_closed)
     })
+}
+
+/// Copies bytes one way until either side ends or the proxy is closed.
+fn forward(mut from: &TcpStream, mut to: &TcpStream, is_closed: &AtomicBool) -> io::Result<()> {
+    let mut buffer = vec![0; 16 << 10];
+    while let Ok(size @ 1..) = from.read(&mut buffer) {
+        if is_closed.load(Ordering::SeqCst) || to.write_all(&buffer[..size]).is_err() {
+            break;
+        }
+    }
+    to.shutdown(Shutdown::Both)
+}
+
+#[test]
+fn an_open_connection_carries_nothing_once_the_proxy_is_closed() {
+    let connection = || {
+        let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).unwrap();
+        (
+            TcpStream::connect(listener.local_addr().unwrap()).unwrap(),
+            listener.accept().unwrap().0,
+        )
+    };
+    for (is_closed, expected) in [(false, "POST"), (true, "")] {
+        let (mut browser, from) = connection();
+        let (to, site) = connection();
+        browser.write_all(b"POST").unwrap();
+        drop(browser);
+        forward(&from, &to, &AtomicBool::new(is_closed)).unwrap();
+        assert_eq!(io::read_to_string(site).unwrap(), expected);
+    }
 }
