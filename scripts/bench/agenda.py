@@ -1,4 +1,4 @@
-"""Ten-year feeds of 20,000 events once they are cached, and a rule that repeats every second."""
+"""Ten-year feeds of 50,000 events once they are cached, and a rule that repeats every second."""
 
 import random
 import statistics
@@ -8,9 +8,9 @@ from pathlib import Path
 
 from harness import Figure, await_backup, environment, run
 
-MAX_MS = 50.0
+MAX_MS = 30.0
 MAX_REFUSAL_MS = 1000.0
-EVENTS = 20_000
+EVENTS = 50_000
 RUNS = 30
 
 

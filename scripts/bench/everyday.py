@@ -27,10 +27,8 @@ KEYS = {
     "entries": ["action"],
     "turns": ["id", "conversation", "action"],
     "messages": ["conversation", "turn"],
-    "todos": ["id"],
-    "reminders": ["id"],
-    "reminder_deliveries": ["reminder"],
-    "events": ["id"],
+    "items": ["id"],
+    "rings": ["item"],
 }
 
 

@@ -75,6 +75,8 @@ def multiply(env: Environment, times: int, keys: dict[str, list[str]], stride: i
         for table, shifted in keys.items():
             columns = [name for (name,) in db.execute("SELECT name FROM pragma_table_info(?)", (table,))]
             cells = ", ".join(f"{name} + n * {stride}" if name in shifted else name for name in columns)
+            if table == "items":
+                cells = cells.replace("body", f"json_set(body, '$.id', id + n * {stride})")
             copies = f"WITH RECURSIVE copies (n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM copies LIMIT {times - 1})"
             db.execute(f"{copies} INSERT INTO {table} SELECT {cells} FROM copies CROSS JOIN {table}")
         db.execute("UPDATE sequences SET last = last + ?", (times * stride,))

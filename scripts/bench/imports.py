@@ -24,7 +24,7 @@ def measure(guanjia: str, folder: Path, scale: int) -> Iterator[Figure]:
     milliseconds, _ = run([guanjia, "import", sheet(folder / "new.csv", rows), "--yes"], env)
     await_backup(env)
     with database(env) as db:
-        if db.execute("SELECT count(*) FROM todos").fetchone() != (2 * rows,):
+        if db.execute("SELECT count(*) FROM items").fetchone() != (2 * rows,):
             raise RuntimeError("some rows were not imported")
     what = f"Importing {ROWS:,} todos on 200 lists into a home with as many"
     yield Figure(what, milliseconds / 1000, "s", MAX_SECONDS)

@@ -64,7 +64,7 @@ def measure(guanjia: str, folder: Path, scale: int) -> Iterator[Figure]:
     code = json.loads(subprocess.check_output([guanjia, "--json", "channel", "pair", "telegram"], env=env))["code"]
     updates.append({"update_id": 1, "message": {"chat": {"id": 1, "type": "private"}, "from": {"id": 1}, "text": code}})
     chat(guanjia, env, [f"remind me to task{number} in {2 + 3 * number} days" for number in range(REAL)])
-    multiply(env, PENDING * scale // REAL, {"reminders": ["id"]}, REAL)
+    multiply(env, PENDING * scale // REAL, {"items": ["id"]}, REAL)
 
     with subprocess.Popen([guanjia, "serve"], env=env, stderr=subprocess.DEVNULL) as service:
         time.sleep(3)
@@ -77,8 +77,8 @@ def measure(guanjia: str, folder: Path, scale: int) -> Iterator[Figure]:
         service.terminate()
 
     with database(env) as db:
-        due = db.execute("SELECT title, at FROM reminders WHERE title LIKE 'timed%'").fetchall()
-        (pending,) = db.execute("SELECT count(*) FROM reminders WHERE next_at IS NOT NULL").fetchone()
+        due = db.execute("SELECT title, due_at FROM items JOIN rings ON item = id WHERE title LIKE 'timed%'").fetchall()
+        (pending,) = db.execute("SELECT count(*) FROM items WHERE next_at IS NOT NULL").fetchone()
     delays = [1000 * (left - at) for title, at in due for left, text in sent if title in text]
     if (pending, len(delays)) != (PENDING * scale, TIMED):
         raise RuntimeError(f"{pending} reminders are pending, and {len(delays)} arrived")

@@ -3,7 +3,6 @@
 //! - [`plain`] decodes text in any usual encoding, and [`read_text_file`] does that for a small file.
 //! - [`read_isolated`] reads PDF, docx and xlsx in a process of its own, since the file may be hostile.
 //! - [`media`] makes a picture or a recording ready for a model.
-//! - [`icalendar`] reads events and todos, and expands their repeats.
 //!
 //! ```
 //! let big5 = b"\xa6\x59\xc3\xc4,2027-01-05";
@@ -12,7 +11,6 @@
 
 mod document;
 mod file;
-pub mod icalendar;
 mod isolated;
 mod media;
 mod office;

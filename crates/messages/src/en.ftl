@@ -439,3 +439,4 @@ ical-bad-rule = its repeat cannot be read
 ical-too-often = it repeats more than { $limit } times a day
 ical-too-slow = the file's repeats take too long to count
 setting-notify-mac_banners = On macOS, show notices as banners instead of alert windows. Turn it on only if Script Editor may send notifications
+setting-service-autostart = Start the background service by itself when something is due to ring

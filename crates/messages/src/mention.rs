@@ -18,6 +18,11 @@ impl Mention {
         }
     }
 
+    /// The name of the record's kind.
+    pub fn kind(&self) -> &str {
+        &self.kind
+    }
+
     /// The record's id.
     pub fn id(&self) -> i64 {
         self.id

@@ -139,11 +139,16 @@ pub fn named_by<T>(words: &str, items: Vec<T>, name: impl Fn(&T) -> &str) -> Vec
     if !exact.is_empty() {
         return exact;
     }
-    let mentions = |item: &T| {
-        let name = fold(name(item));
-        words.split_whitespace().all(|word| starts_a_word(&name, word))
-    };
-    others.into_iter().filter(mentions).collect()
+    others
+        .into_iter()
+        .filter(|item| has_words(name(item), &words))
+        .collect()
+}
+
+/// Whether `name` has each of `words` in it, ignoring differences of script, case and character width.
+pub fn has_words(name: &str, words: &str) -> bool {
+    let name = fold(name);
+    fold(words).split_whitespace().all(|word| starts_a_word(&name, word))
 }
 
 /// Whether `word` is in `text` other than from the middle of a Latin word: "pay" is in "payment", "it" not in "visit".

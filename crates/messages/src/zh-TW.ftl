@@ -439,3 +439,4 @@ ical-bad-rule = 讀不懂它的重複規則
 ical-too-often = 它一天重複超過 { $limit } 次
 ical-too-slow = 這個檔案的重複規則計算太久
 setting-notify-mac_banners = 在 macOS 上用橫幅通知取代提示視窗。請先確定「工序指令編寫程式」可以傳送通知再開啟
+setting-service-autostart = 有事情要提醒時，自動啟動背景服務

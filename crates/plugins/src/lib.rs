@@ -5,10 +5,10 @@
 //!
 //! `memory` is a small one to read first, and ARCHITECTURE.md has the steps for adding one.
 
+mod agenda;
 mod brief;
 mod browser;
 mod calculator;
-mod calendar;
 mod channels;
 mod clock;
 mod coach;
@@ -24,11 +24,9 @@ mod moving;
 mod notion;
 mod organizer;
 mod past;
-mod reminders;
 mod shell;
 mod skills;
 mod steps;
-mod todos;
 mod weather;
 mod web;
 
@@ -44,12 +42,14 @@ guanjia_messages::declare_message_ids!();
 pub fn registry() -> Registry {
     Registry::new(&[
         delegation::PLUGIN,
-        reminders::PLUGIN,
+        agenda::reminders::PLUGIN,
         jobs::PLUGIN,
         notion::PLUGIN,
         organizer::PLUGIN,
-        todos::PLUGIN,
-        calendar::PLUGIN,
+        agenda::todos::PLUGIN,
+        agenda::calendar::PLUGIN,
+        // Its tables take over the rows of the reminders, jobs, todos and calendar, so it comes after them.
+        agenda::PLUGIN,
         coach::PLUGIN,
         brief::PLUGIN,
         weather::PLUGIN,

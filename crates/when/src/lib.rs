@@ -36,9 +36,9 @@ pub use answer::{Deadline, Schedule, When};
 pub use note::Note;
 pub use prefix::{Prefix, Shape, prefixes};
 pub use reader::Reader;
-pub use repeat::Repeat;
+pub use repeat::{Exclusion, Repeat};
 pub use resolve::Defaults;
-pub use wording::{could_be_dawn, is_hour_alone};
+pub use wording::{could_be_dawn, exclusion, has_time_of_day, is_hour_alone, is_lunar, length_of_hours};
 
 /// The longest text that is read as a time, in characters.
 pub const MAX_CHARS: usize = 200;

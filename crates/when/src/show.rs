@@ -4,7 +4,7 @@ use jiff::ZonedDateTime;
 use jiff::civil::{Date, DateTime, Time};
 
 use crate::Lang;
-use crate::calendar::{DAY, HOUR, MINUTE, Weekday};
+use crate::calendar::{DAY, HOUR, MINUTE, Weekday, days_between, monday};
 
 pub(crate) const UNITS: [(i32, &str, &str); 4] = [
     (DAY, "天", "day"),
@@ -30,6 +30,52 @@ pub fn moment(at: &ZonedDateTime, lang: Lang) -> String {
     match at.datetime().to_zoned_datetime(at.time_zone().clone()) {
         Ok(first) if first.offset() != at.offset() => format!("{text} UTC{}", at.strftime("%:z")),
         _ => text,
+    }
+}
+
+/// A date as it is said on `today`: 明天 12/24（週四）, or "tomorrow, Thu Dec 24". The year is left out if it is this one.
+pub fn near_date(date: Date, today: Date, lang: Lang) -> String {
+    match relative_day(date, today, lang) {
+        Some(word) => format!("{word}{}{}", lang.pick(" ", ", "), short_date(date, today, lang)),
+        None => short_date(date, today, lang),
+    }
+}
+
+/// The shortest clear name of a date on `today`: 明天, 週五 within this week, and otherwise the date.
+pub fn day_name(date: Date, today: Date, lang: Lang) -> String {
+    match relative_day(date, today, lang) {
+        Some(word) => word.to_owned(),
+        None if date > today && monday(date) == monday(today) => {
+            format!("{}{}", lang.pick("週", ""), weekday(Weekday::of(date), lang))
+        }
+        None => short_date(date, today, lang),
+    }
+}
+
+/// A day's words followed by a time, in whole minutes: 明天 08:00, or 12/28（週一）08:00.
+pub fn with_time(day: &str, time: Time) -> String {
+    let gap = if day.ends_with('）') { "" } else { " " };
+    format!("{day}{gap}{}", time.strftime("%H:%M"))
+}
+
+fn relative_day(date: Date, today: Date, lang: Lang) -> Option<&'static str> {
+    match (days_between(today, date), lang) {
+        (-1, _) => Some(lang.pick("昨天", "yesterday")),
+        (0, _) => Some(lang.pick("今天", "today")),
+        (1, _) => Some(lang.pick("明天", "tomorrow")),
+        (2, Lang::ZhTw) => Some("後天"),
+        _ => None,
+    }
+}
+
+/// 12/24（週四）, or Thu Dec 24, with the year unless it is that of `today`.
+pub fn short_date(date: Date, today: Date, lang: Lang) -> String {
+    let name = weekday(Weekday::of(date), lang);
+    match (lang, date.year() == today.year()) {
+        (Lang::ZhTw, true) => format!("{}（週{name}）", date.strftime("%-m/%-d")),
+        (Lang::ZhTw, false) => format!("{}（週{name}）", date.strftime("%Y/%-m/%-d")),
+        (Lang::En, true) => format!("{name} {}", date.strftime("%b %-d")),
+        (Lang::En, false) => format!("{name} {}", date.strftime("%b %-d %Y")),
     }
 }
 

@@ -100,6 +100,20 @@ pub fn run(cx: &Context) -> Result<bool> {
     })
 }
 
+/// Whether the owner has paired a chat on a channel that is set up.
+pub fn reaches_a_chat(cx: &Context) -> Result<bool> {
+    let contacts = Contact::all(cx.db())?;
+    Ok(contacts
+        .iter()
+        .any(|contact| contact.role == Role::Owner && is_open(cx, &contact.address.channel)))
+}
+
+/// Whether a notice is on its way, as opposed to waiting for a terminal because no address would take it.
+pub fn is_delivering(cx: &Context) -> Result<bool> {
+    let sql = "SELECT 1 FROM outbox WHERE stranded_at IS NULL UNION ALL SELECT 1 FROM letters";
+    Ok(cx.db().prepare_cached(sql)?.exists([])?)
+}
+
 fn is_open(cx: &Context, channel: &str) -> bool {
     cx.config().by_name(&format!("{channel}.token")).is_some()
 }

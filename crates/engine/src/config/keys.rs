@@ -63,6 +63,7 @@ pub const NOTIFY_CHANNEL: Key<Text> = Setting::new(
 .text();
 pub const NOTIFY_MAC_BANNERS: Key<bool> = Setting::new("notify.mac_banners", Kind::Switch, "false").switch();
 pub const NOTIFY_RETRY_SECONDS: Key<u64> = Setting::new("notify.retry_seconds", Kind::Number(0, 3600), "120").number();
+pub const SERVICE_AUTOSTART: Key<bool> = Setting::new("service.autostart", Kind::Switch, "true").switch();
 pub const CHATS_STRANGERS: Key<Text> = Setting::new("chats.strangers", Kind::Choice(&["ignore", "guest"]), "ignore")
     .powerful()
     .text();
@@ -108,6 +109,7 @@ pub(crate) const ALL: &[Setting] = &[
     NOTIFY_CHANNEL.setting,
     NOTIFY_MAC_BANNERS.setting,
     NOTIFY_RETRY_SECONDS.setting,
+    SERVICE_AUTOSTART.setting,
     CHATS_STRANGERS.setting,
     CHATS_GUEST_MESSAGES.setting,
     CHATS_PAUSE_MINUTES.setting,

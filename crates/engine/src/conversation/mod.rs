@@ -71,11 +71,15 @@ impl<'a> Conversation<'a> {
         } else {
             format!("conversation {}", transcript.id()?)
         };
+        let lang = match transcript.participant.party {
+            Party::Owner => assistant.owners_lang(),
+            _ => assistant.config.language().unwrap_or(assistant.locale),
+        };
         Ok(Self {
             assistant,
             transcript,
             scope,
-            lang: Cell::new(assistant.config.language().unwrap_or(assistant.locale)),
+            lang: Cell::new(lang),
             chat: None,
             max_tokens: None,
             written_at: Cell::new(None),

@@ -19,6 +19,7 @@ use crate::plugin::context::{Caller, Spent};
 use crate::protocol::{Arguments, Audience, Event, Exposure, Input, MAX_MESSAGE_BYTES, RoutingPath, Status};
 use crate::routing::router::{self, Local};
 use crate::routing::{self};
+use crate::services::autostart;
 use crate::services::focus::Focus;
 
 /// How many example sentences are suggested when a message is not understood. `help` lists them all.
@@ -96,6 +97,8 @@ impl<'a> TurnRunner<'a> {
             self.warn_of(erasure::hide_after_turn(&self.context(), action));
             self.warn_of(assistant.store.back_up_daily(&assistant.executable));
         }
+        // A store that cannot be read has been reported already.
+        let _ = autostart::ensure(&self.context());
         (self.emit)(Event::Done { status });
         status
     }

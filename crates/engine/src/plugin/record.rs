@@ -44,6 +44,11 @@ pub trait Record: Serialize + DeserializeOwned + PartialEq {
         Mention::new(Self::KIND, id)
     }
 
+    /// Returns the kind and the number that the owner knows it by.
+    fn known_as(&self) -> Mention {
+        Self::mention(self.id())
+    }
+
     /// Returns the text that stands for it in the list of changes made by an import, a restore or a recovery.
     fn description(&self) -> String;
 
@@ -147,30 +152,40 @@ impl Run<'_> {
 
     /// Changes a record from `before` to `after` and journals both. `None` means that the record does not exist.
     fn swap<R: Record>(&mut self, before: Option<&R>, after: Option<&R>) -> Result<()> {
-        let Some(id) = before.or(after).map(R::id) else {
+        let Some(record) = before.or(after) else {
             return Ok(());
         };
+        let id = record.id();
         if R::load(self.writable()?, id)?.as_ref() != before {
-            let message = msg!(
-                "record-changed",
-                kind = Msg::derived(format!("kind-{}", R::KIND)),
-                id = id
-            );
+            let known_as = record.known_as();
+            let message = msg!("record-changed", kind = kind_name(known_as.kind()), id = known_as.id());
             return Err(Error::new(ErrorKind::Conflict, message));
         }
         match after {
             Some(record) => record.save(self, PERMIT)?,
             None => R::delete(self.db(), id, PERMIT)?,
         }
-        self.record(R::VERSION, serde_json::to_value(Swap { before, after })?);
+        // The change belongs to the plugin that declares the record, whichever plugin's tool made it.
+        let owner = self.registry().record_table(R::KIND).map(|(plugin, _)| plugin.name());
+        self.changes.push(Change {
+            plugin: owner.unwrap_or(self.plugin).to_owned(),
+            version: R::VERSION,
+            data: serde_json::to_value(Swap { before, after })?,
+        });
         Ok(())
     }
+}
+
+/// Returns the translatable name of a kind of record.
+fn kind_name(kind: &str) -> Msg {
+    Msg::derived(format!("kind-{kind}"))
 }
 
 /// A record of any kind, for code that handles them all alike.
 #[derive(Clone, PartialEq)]
 pub struct AnyRecord {
     pub(crate) id: i64,
+    known_as: Mention,
     pub(crate) description: String,
     pub(crate) identity: String,
     pub(crate) conversation: Option<i64>,
@@ -178,9 +193,15 @@ pub struct AnyRecord {
 }
 
 impl AnyRecord {
+    /// Returns the translatable name of its kind.
+    pub(crate) fn kind_name(&self) -> Msg {
+        kind_name(self.known_as.kind())
+    }
+
     fn of<R: Record>(mut record: R) -> Result<Self> {
         Ok(Self {
             id: record.id(),
+            known_as: record.known_as(),
             description: record.description(),
             identity: record.identity(),
             conversation: record.conversation().copied(),
@@ -230,15 +251,15 @@ pub trait RecordTable: Sync {
 
     /// Returns the translatable name of this kind of record.
     fn kind_name(&self) -> Msg {
-        Msg::derived(format!("kind-{}", self.kind()))
+        kind_name(self.kind())
     }
 
     /// Returns the line for `record` in a list: its kind, id and description.
     fn label(&self, record: &AnyRecord) -> Msg {
         msg!(
             "record-label",
-            kind = self.kind_name(),
-            id = record.id,
+            kind = record.kind_name(),
+            id = record.known_as.id(),
             text = &record.description
         )
     }

@@ -5,10 +5,9 @@
 use std::path::Path;
 
 use guanjia_messages::{Msg, Result, View};
-use jiff::civil::Date;
 use serde_json::Value;
 
-use super::{Agenda, Context, Document, ImportItems, Mirror, Run, Section, Step, Task, TimeRange};
+use super::{Agenda, Context, Document, ImportItems, Mirror, Run, Step, Task, TimeRange};
 
 /// The roles of one plugin: `Roles { ticker: Some(&Self), ..Roles::default() }`.
 #[derive(Clone, Copy, Default)]
@@ -21,7 +20,6 @@ pub struct Roles {
     pub rescheduler: Option<&'static dyn Rescheduler>,
     pub housekeeper: Option<&'static dyn Housekeeper>,
     pub task_runner: Option<&'static dyn TaskRunner>,
-    pub upcoming: Option<&'static dyn Upcoming>,
     pub event_source: Option<&'static dyn EventSource>,
     pub task_source: Option<&'static dyn TaskSource>,
     pub searchable: Option<&'static dyn Searchable>,
@@ -39,12 +37,22 @@ pub struct Roles {
 pub trait Ticker {
     /// Called every second by the service. With no service, open terminals and each command call it. It must be quick.
     fn tick(&self, cx: &Context) -> Result<()>;
+
+    /// Whether it has something to come that the service must be running for.
+    fn is_waiting(&self, _cx: &Context) -> Result<bool> {
+        Ok(false)
+    }
 }
 
 /// Has slow work for the service, such as running jobs.
 pub trait Worker {
     /// Called every second, on another thread than the ticks. It must return soon after [`Context::is_cancelled`].
     fn work(&self, cx: &Context) -> Result<()>;
+
+    /// Whether it has work to come that the service must be running for.
+    fn is_waiting(&self, _cx: &Context) -> Result<bool> {
+        Ok(false)
+    }
 }
 
 /// Stores times that were worked out from the wall clock.
@@ -69,12 +77,6 @@ pub trait TaskRunner {
 
     /// Deletes the tasks of a conversation that is being deleted for good.
     fn erase_tasks(&self, run: &mut Run, conversation: i64) -> Result<()>;
-}
-
-/// Has dated items that other plugins' lists show beside their own.
-pub trait Upcoming {
-    /// Returns its items from the first of `days` to the last, or the next ones if `days` is `None`.
-    fn upcoming(&self, cx: &Context, days: Option<(Date, Date)>) -> Result<Option<Section>>;
 }
 
 /// Has calendar events. [`crate::services::schedule::agenda`] gathers them from every source.

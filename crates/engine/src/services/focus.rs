@@ -41,6 +41,12 @@ pub fn ordinal(text: &str) -> Option<usize> {
         .then(|| value.parse().ok())?
 }
 
+/// The records of the last receipt and the last list, the receipt's first.
+pub fn last_shown(cx: &Context) -> Result<Vec<Mention>> {
+    let focus = Focus::load(cx)?;
+    Ok(focus.it.into_iter().chain(focus.list).collect())
+}
+
 /// What the next sentence can refer to in one scope (see [`Context::scope`]). A stored format.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]

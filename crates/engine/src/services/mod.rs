@@ -1,6 +1,7 @@
 //! Services that tools can use. Each module does one narrow job, and most of its functions take the call's
 //! [`crate::plugin::Context`].
 
+pub mod autostart;
 pub mod cache;
 pub mod coding;
 pub mod documents;

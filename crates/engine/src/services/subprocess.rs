@@ -61,6 +61,8 @@ pub fn detach(cx: &Context, words: &[&str]) {
         .args(words)
         .env_clear()
         .envs(without_secrets(cx.config().variables()));
+    // Whoever started this command may be waiting for a pipe of theirs to close.
+    guanjia_platform::process::hide_inherited_files();
     if let Ok(mut child) = command
         .stdin(Stdio::null())
         .stdout(Stdio::null())

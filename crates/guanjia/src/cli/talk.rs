@@ -7,7 +7,8 @@ use std::time::Duration;
 
 use guanjia_engine::config::keys;
 use guanjia_engine::{Assistant, Call, Conversation, Event, FrontEnd, Input, Participant, Party, RoutingPath, Status};
-use guanjia_messages::{Error, ErrorKind, Result, View, msg};
+use guanjia_messages::{Error, ErrorKind, Result, View, msg, text};
+use guanjia_when::Lang;
 
 use super::interrupt::cancellable;
 use super::{Output, input};
@@ -124,6 +125,16 @@ fn with_piped(assistant: &Assistant, conversation: &Conversation, out: &mut Outp
 fn see_through(conversation: &Conversation, out: &mut Output, first: Input, bare_json: bool) -> Result<Exit> {
     if let Input::Say(sentence) = &first {
         conversation.follow_language_of(sentence);
+    }
+    // Subcommands are English words, so only Chinese among their arguments says anything.
+    if let Input::Call(call) = &first
+        && call
+            .arguments
+            .values()
+            .filter_map(|value| text::language_of(value.as_str()?))
+            .any(|lang| lang == Lang::ZhTw)
+    {
+        conversation.speak(Lang::ZhTw);
     }
     if !bare_json {
         deliver(conversation, out)?;

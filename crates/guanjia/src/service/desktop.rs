@@ -5,10 +5,9 @@ use std::sync::Arc;
 
 use guanjia_engine::Config;
 use guanjia_engine::chats::{DESKTOP, SendFailure};
-use guanjia_engine::config::{Variables, keys};
+use guanjia_engine::config::keys;
 use guanjia_engine::services::system::System;
 use guanjia_messages::{Error, text};
-use guanjia_models::Cancel;
 use guanjia_platform::Os;
 use guanjia_platform::notification::{self, MacStyle, SOUND_PLAYERS};
 
@@ -48,12 +47,6 @@ pub(super) fn sender(shared: &Arc<Shared>, config: &Config) -> Worker {
         };
         shown.map_err(|failed| Failure::new(SendFailure::Permanent, failed.error))
     })
-}
-
-pub(super) fn can_ring(variables: &Variables) -> bool {
-    SOUND_PLAYERS
-        .iter()
-        .any(|name| System::new(variables, &Cancel::new()).find(name).is_some())
 }
 
 /// Sounds the alarm with the first player that works.

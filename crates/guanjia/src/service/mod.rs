@@ -8,6 +8,7 @@ pub(crate) mod lock;
 mod log;
 mod sender;
 mod shared;
+mod succession;
 mod talk;
 pub(crate) mod unit;
 mod worker;
@@ -20,7 +21,8 @@ use std::time::SystemTime;
 use channel_runner::ChannelRunner;
 use guanjia_engine::chats::{Address, CHANNELS, dispatch, inbox, outgoing};
 use guanjia_engine::outbox::{self, Notice};
-use guanjia_engine::services::service_report::ServiceReport;
+use guanjia_engine::services::autostart;
+use guanjia_engine::services::service_report::{Abilities, ServiceReport};
 use guanjia_engine::{Assistant, Config, Context};
 use guanjia_messages::{Error, ErrorKind, Msg, Result, View, msg};
 use guanjia_models::Cancel;
@@ -39,10 +41,21 @@ const MAX_GUESTS_AT_ONCE: usize = 4;
 const SET_BACK_SECONDS: i64 = 60;
 const DISK_CHECK_SECONDS: i64 = 3;
 
-/// Runs the service until a signal stops it.
-pub(crate) fn run(environment: &Environment) -> Result<()> {
+/// A service that started by itself stays this long after its last business, so that an alarm can sound to its end.
+const IDLE_SECONDS: i64 = 25;
+
+/// Runs the service until a signal stops it. One that `is_automatic` was started by a command and not by the owner: it
+/// takes over from an older service, and leaves when it has nothing to wait for.
+pub(crate) fn run(environment: &Environment, mut is_automatic: bool) -> Result<()> {
     let home = environment.home.clone()?;
-    let _lock = lock::acquire(&home)?;
+    if is_automatic {
+        guanjia_platform::process::leave_terminal();
+        match succession::make_way(environment, &home)? {
+            succession::Way::Taken => return Ok(()),
+            succession::Way::Clear { stays } => is_automatic = !stays,
+        }
+    }
+    let mut lock = lock::acquire(&home)?;
     let (sender, events) = mpsc::channel();
     let stopper = sender.clone();
     signals::listen(&[Signal::Interrupt, Signal::Terminate], move |_| {
@@ -59,8 +72,16 @@ pub(crate) fn run(environment: &Environment) -> Result<()> {
             store.take_over_from(&earlier, environment.registry.schema())?;
         }
         let shared = Shared::new(&parts, store, &environment.variables, sender.clone())?;
-        match Service::open(environment, shared)?.serve(&events) {
+        match Service::open(environment, shared, is_automatic)?.serve(&events) {
             End::Stopped => return Ok(()),
+            End::Idle(assistant) => {
+                // A command that stored something just now saw the lock held, and started no service of its own.
+                drop(lock);
+                if !assistant.in_background(environment.lang, &Cancel::new(), autostart::is_anything_waiting)? {
+                    return Ok(());
+                }
+                lock = lock::acquire(&home)?;
+            }
             End::Reopen(store) => earlier = Some(*store).filter(|store| store.unwritable_cause().is_some()),
         }
         // A failure that the last threads reported was about the old file, and no new thread would ever clear it.
@@ -76,6 +97,8 @@ pub(crate) fn run(environment: &Environment) -> Result<()> {
 /// Why the service's main loop ended.
 enum End {
     Stopped,
+    /// It started by itself, and has nothing to wait for.
+    Idle(Box<Assistant>),
     /// The database must be reopened, because it was recovered or its disk filled up or was freed. Holds the store that
     /// was in use.
     Reopen(Box<Store>),
@@ -91,6 +114,8 @@ struct Service<'a> {
     /// The modification times of the config and secrets files, or `None` until they have been read.
     settings_stamp: Option<[Option<SystemTime>; 2]>,
     last_tick: Option<i64>,
+    /// For how many ticks in a row it has had nothing to wait for.
+    idle_ticks: i64,
     /// Whether a write has failed since the disk was last checked.
     has_write_failed: bool,
     backoff: Backoff,
@@ -100,17 +125,21 @@ struct Service<'a> {
 }
 
 impl<'a> Service<'a> {
-    fn open(environment: &'a Environment, shared: Arc<Shared>) -> Result<Self> {
+    fn open(environment: &'a Environment, shared: Arc<Shared>, is_automatic: bool) -> Result<Self> {
+        let assistant = shared.assistant()?;
         Ok(Self {
             environment,
-            assistant: shared.assistant()?,
             lang: environment.lang,
             log: Log::new(&shared.link.home),
             report: ServiceReport {
-                can_ring: desktop::can_ring(&environment.variables),
+                abilities: Abilities::of(&environment.variables),
+                built_at: autostart::built_at(&assistant.executable).unwrap_or(1),
+                is_automatic,
                 ..ServiceReport::default()
             },
+            assistant,
             shared,
+            idle_ticks: 0,
             settings_stamp: None,
             last_tick: None,
             has_write_failed: false,
@@ -139,6 +168,10 @@ impl<'a> Service<'a> {
             self.tick();
             let moved = self.move_messages(&desktop);
             self.record("outbox", moved.err());
+            if self.idle_ticks > IDLE_SECONDS {
+                self.note(&msg!("log-idle"));
+                return End::Idle(Box::new(self.assistant));
+            }
             // The wait is at most a second, so time spent asleep is noticed as soon as the computer wakes.
             let first = events.recv_timeout(self.assistant.clock.until_next_second()).ok();
             for signal in first.into_iter().chain(events.try_iter()) {
@@ -215,6 +248,17 @@ impl<'a> Service<'a> {
             self.backoff.note(plugin.name(), outcome.is_ok());
             self.record(plugin.name(), outcome.err());
         }
+        self.idle_ticks = if self.report.is_automatic && !self.has_business() {
+            self.idle_ticks + 1
+        } else {
+            0
+        };
+    }
+
+    /// Whether there is a chat to listen to, a notice to deliver, or anything still to ring or run.
+    fn has_business(&self) -> bool {
+        let is_busy = |cx: &Context| Ok(dispatch::is_delivering(cx)? || autostart::is_anything_waiting(cx)?);
+        !self.channel_runners.is_empty() || self.attempt(is_busy).unwrap_or(true)
     }
 
     /// Adopts the system's time zone, and returns whether it has changed.

@@ -45,16 +45,12 @@ fn adding_reads_back_the_time_warns_of_a_clash_and_refuses_the_past() {
     let machine = Machine::new();
     machine.says(
         "下週二下午兩點到四點跟客戶開會",
-        "#1 跟客戶開會 · 2026-12-29（週二）14:00–16:00 · 內建行事曆",
+        "#1 跟客戶開會 · 12/29（週二）14:00–16:00",
     );
-    machine.says("event add dentist --when 2026-12-29T15:30", "clashes with 跟客戶開會");
-    assert!(
-        !machine
-            .ok("event add after --when 2026-12-29T16:30")
-            .contains("clashes")
-    );
-    machine.fails("event add late --when 2026-12-23T09:00", "has passed");
-    machine.says("event add trip --when 12/30到12/31", "全天");
+    machine.says("event add dentist --when 2026-12-29T15:30", "重疊：跟客戶開會");
+    assert!(!machine.ok("event add after --when 2026-12-29T16:30").contains("重疊"));
+    machine.fails("event add late --when 2026-12-23T09:00", "已經過了");
+    machine.says("event add trip --when 12/30到12/31", "12/30（週三）到 12/31（週四）");
     machine.says("event add 週會 --when 每週一早上十點到十一點半", "10:00–11:30 · 每週一");
     let expected = [
         "週會 12-28T10:00 12-28T11:30",
@@ -66,22 +62,24 @@ fn adding_reads_back_the_time_warns_of_a_clash_and_refuses_the_past() {
         listed(&machine, "2026-12-31", "2027-01-04"),
         ["trip 12-30 01-01", "週會 01-04T10:00 01-04T11:30"]
     );
-    machine.fails("agenda --from 2027-01-02 --to 2027-01-01", "must not be before");
+    machine.fails("agenda --from 2027-01-02 --to 2027-01-01", "不能早於");
 }
 
 #[test]
 fn events_move_alert_once_are_removed_and_come_back() {
     let mut machine = Machine::new();
     machine.ok("明天十點到十二點看牙醫");
-    machine.says("改到三點", "2026-12-24（週四）15:00–17:00");
-    machine.says("把看牙醫改到週五", "2026-12-25（週五）15:00–17:00");
-    machine.says("event move 1 兩點到三點", "2026-12-25（週五）14:00–15:00");
+    machine.says("改到三點", "明天 12/24（週四）15:00–17:00");
+    machine.says("把看牙醫改到週五", "後天 12/25（週五）15:00–17:00");
+    machine.says("event move 1 兩點到三點", "後天 12/25（週五）14:00–15:00");
     machine.says("取消週五的看牙醫", "已移除");
     machine.ok("undo");
     machine.ok("event add 週會 --when 每週一十點 --alert none");
-    machine.fails("取消週一的週會", "沒辦法只改其中一次");
+    machine.says("取消週一的週會", "已跳過行程 #2 週會 · 12/28");
     assert!(!machine.at("12-25T13:49").ok("todo list").contains("📅"));
-    machine.at("12-25T13:50").says("todo list", "📅 #1 看牙醫");
+    machine
+        .at("12-25T13:50")
+        .says("todo list", "📅 看牙醫 · 今天 14:00–15:00 · #1");
     assert!(!machine.ok("todo list").contains("📅") && !machine.at("12-28T09:59").ok("todo list").contains("📅"));
 }
 
@@ -98,11 +96,12 @@ fn events_join_the_brief_the_overview_free_time_and_the_week() {
     for line in &["早安", "我今天有什麼事", "明天有什麼行程"] {
         machine.says(line, "Standup");
     }
-    machine.says("這週哪時候有空", "2026-12-23（週三）  10:00–11:00  13:00–21:00\n2026-12-24（週四）  09:00–11:00  13:00–21:00\n2026-12-25（週五）  09:00–21:00");
+    machine.says("這週哪時候有空", "今天 12/23（週三）  10:00–11:00  13:00–21:00\n明天 12/24（週四）  09:00–11:00  13:00–21:00\n後天 12/25（週五）  09:00–21:00");
     assert_eq!(
         machine.column("free 明天下午 --length 3h", "start"),
         "2026-12-24T13:00:00+08:00"
     );
+    machine.ok("what time is it");
     let week = machine.ok("week");
     assert!(
         week.contains("\n11  ·       ·       Stand…  Stand…  ·")
@@ -233,10 +232,7 @@ fn a_feed_is_cached_refreshed_in_the_background_shown_with_its_age_and_kept_secr
     machine.at("12-23T10:31").ok("todo list");
     until(|| machine.ok("agenda").contains("second"));
     machine.at("12-23T15:31").fails("--json calendar refresh", "");
-    machine.says(
-        "agenda",
-        "second · All day: Sat 2026-12-26 · Work\n- Work is as it was 5 hours ago.",
-    );
+    machine.says("agenda", "All day 📅 second · Work\nWork is as it was 5 hours ago.");
     seen += &(machine.run("calendar refresh").err + &machine.ok("log") + &machine.ok("--json calendar list"));
     assert!(
         !seen.contains("TOKEN")

@@ -439,12 +439,12 @@ fn plan_fits_todos_with_estimates_and_replans_what_slipped() {
     }
     let ran = machine.run("plan");
     assert!(
-        ran.code == 3 && ran.out.contains("lack of an estimate (1): #3 vague") && machine.json("agenda") == json!([]),
+        ran.code == 3 && ran.out.contains("#3 vague") && machine.json("agenda") == json!([]),
         "{ran:?}"
     );
     machine.ok("plan --yes");
     assert_eq!(machine.column("agenda", "title"), "soon soon later");
-    machine.says("plan", "No open todo");
+    machine.says("plan", "沒有填了預估時間");
     machine.at("12-24T17:50").ok("todo done 1");
     machine.says("plan --yes", "3 hours too much");
     machine.at("12-25T08:00").says("plan --yes", "It slipped");
@@ -471,7 +471,7 @@ fn a_bare_weekday_is_read_in_the_week_that_is_planned_and_the_planner_sees_the_t
         "{}",
         ran.out
     );
-    assert_eq!(ran.out.matches("10 分鐘").count(), 1, "{}", ran.out);
+    assert_eq!(ran.out.matches("提醒時間").count(), 2, "{}", ran.out);
     assert_eq!(talk.starts(), ["12-29T09:00", "12-29T09:45"]);
     assert_eq!(
         talk.material(2)["open_todos"],

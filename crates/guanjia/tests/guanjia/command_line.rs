@@ -67,7 +67,7 @@ fn a_sentence_may_start_like_a_subcommand() {
     machine.says("when is Christmas", "in 2 days");
     machine.ok("todo: buy milk");
     machine.says("undo that", "Undid");
-    machine.says("todo list for tomorrow", "Todos: Thu");
+    machine.says("todo list for tomorrow", "Todos: tomorrow");
     machine.says("brief me", "Good morning");
     machine.says("help", "need no model");
     machine.says("help todo", "Usage: guanjia todo");

@@ -91,7 +91,7 @@ fn apples_apps_are_given_numbers_and_the_receipt_reads_back_what_they_stored() {
         machine
             .run_with(&["reminder", "add", "--when", "1/31 8am", "--", title], "")
             .out
-            .contains("Apple Reminders")
+            .contains("Apple 提醒事項")
     );
     told(&machine, "add-reminder", &format!("{title}|2027|1|31|28800"));
     machine.ok("event add 出差 --when 下週三");

@@ -119,10 +119,10 @@ fn outside_taiwan_a_repeat_on_working_days_keeps_none_of_its_holidays() {
     let mut machine = Machine::new();
     machine
         .set("GUANJIA_NOW", "2027-02-03T22:00:00+08:00")
-        .says("every working day at 8am remind me to badge in", "02-11");
+        .says("every working day at 8am remind me to badge in", "Feb 11");
     machine
         .set("TZ", "America/New_York")
-        .says("every working day at 8am remind me to badge in", "02-04");
+        .says("every working day at 8am remind me to badge in", "Feb 4");
     assert!(!machine.ok("good morning").contains("Taiwan"));
     machine.says("when is Father's Day", "Taiwan's Father's Day");
 }

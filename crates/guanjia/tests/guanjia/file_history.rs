@@ -235,5 +235,5 @@ fn an_undo_after_a_calendar_export_takes_back_the_export_which_was_private() {
     machine.ok("calendar export ~/mine.ics");
     assert_eq!(machine.file("../mine.ics").metadata().unwrap().mode() & 0o077, 0);
     machine.run("undo");
-    assert_eq!(machine.count("SELECT count(*) FROM events"), 1);
+    assert_eq!(machine.count("SELECT count(*) FROM items"), 1);
 }

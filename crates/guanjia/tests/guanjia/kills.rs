@@ -80,7 +80,7 @@ fn check(machine: &Machine, receipt: &Value) {
     );
     match tool {
         "add_todo" if !name.starts_with("kept") => {}
-        "add_todo" => assert_eq!(count("todos WHERE title"), 1, "{words}"),
+        "add_todo" => assert_eq!(count("items WHERE title"), 1, "{words}"),
         "add_reminder" => assert_eq!(count("reminders WHERE title"), 1, "{words}"),
         "remember" => assert_eq!(count("facts WHERE text"), 1, "{words}"),
         "add_event" => assert_eq!(count("events WHERE body"), 1, "{words}"),
@@ -88,7 +88,7 @@ fn check(machine: &Machine, receipt: &Value) {
             std::fs::read_to_string(machine.file("workspace").join(name)).unwrap(),
             name
         ),
-        _ => assert_eq!(count("todos WHERE title"), 0, "{words}"),
+        _ => assert_eq!(count("items WHERE title"), 0, "{words}"),
     }
 }
 
@@ -146,7 +146,7 @@ fn a_kill_at_any_point_loses_nothing_that_was_acknowledged_and_the_conversation_
     for receipt in &receipts {
         check(&machine, receipt);
     }
-    let unjournalled = "SELECT count(*) FROM todos WHERE id NOT IN
+    let unjournalled = "SELECT count(*) FROM items WHERE kind = 'todo' AND id NOT IN
         (SELECT changes ->> '$[0].data.after.id' FROM entries WHERE tool = 'add_todo')";
     assert_eq!(machine.count(unjournalled), 0);
     assert_eq!(
@@ -197,7 +197,7 @@ fn the_terminal_the_service_a_chat_and_single_commands_share_one_home() {
         .flat_map(|who| (0..EACH).map(move |n| format!("{who}{n}")));
     assert_eq!(titles, expected.collect::<Vec<_>>());
     until(|| {
-        machine.count("SELECT count(*) FROM reminders WHERE next_at IS NOT NULL")
+        machine.count("SELECT count(*) FROM items WHERE kind = 'reminder' AND next_at IS NOT NULL")
             + machine.count("SELECT count(*) FROM outbox")
             == 0
     });

@@ -1,7 +1,9 @@
 //! The real binary, in a cleared environment and a scratch home, against servers on loopback.
 #![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
 
+mod agenda;
 mod attachments;
+mod autostart;
 mod backends;
 mod browser;
 mod caldav;

@@ -11,15 +11,25 @@ use crate::terminal::Terminal;
 const CLEAN: &str = "title,priority,due,done\n繳這個月的電費,高,2027-01-05,false\n\"買貓砂, 兩包\",低,,true\n";
 
 fn todos(machine: &Machine) -> Vec<String> {
-    let database = machine.database();
-    let sql = "SELECT concat_ws('|', title, priority, due, due_time, completed_at IS NOT NULL) FROM todos ORDER BY id";
-    database
-        .prepare(sql)
-        .unwrap()
-        .query_map([], |row| row.get(0))
-        .unwrap()
-        .map(Result::unwrap)
-        .collect()
+    let mut all = machine.json("todo list --all").as_array().unwrap().clone();
+    all.sort_by_key(|todo| todo["id"].as_i64());
+    let line = |todo: &serde_json::Value| {
+        let text = |field: &str| todo[field].as_str().map(str::to_owned);
+        let priority = ["高", "中", "低"]
+            .iter()
+            .position(|level| todo["priority"] == *level)
+            .map(|level| level.to_string());
+        let is_done = u8::from(todo["done"] == true).to_string();
+        let cells = [
+            text("title"),
+            priority,
+            text("due"),
+            text("due_time").map(|time| time + ":00"),
+            Some(is_done),
+        ];
+        cells.into_iter().flatten().collect::<Vec<_>>().join("|")
+    };
+    all.iter().map(line).collect()
 }
 
 pub fn files(root: &Path) -> BTreeMap<PathBuf, String> {
@@ -127,7 +137,7 @@ fn an_import_is_previewed_adds_nothing_twice_and_is_one_undo() {
     put(&machine, "todos.csv", CLEAN);
     assert!(machine.run("import ~/Downloads/todos.csv").code == 3 && todos(&machine).is_empty());
     Terminal::start(&machine, &["import", "~/Downloads/todos.csv"])
-        .shows("2027-01-05")
+        .shows("Jan 5 2027")
         .press("y\r")
         .shows("Imported 2")
         .exit_code();
@@ -227,8 +237,8 @@ fn export_import_and_export_again_gives_the_same_content_and_no_secret() {
     let first = old.folder.path().join("out");
     let second = new.folder.path().join("out");
     old.ok("export ~/out");
-    old.fails("export ~/out", "exists already");
-    old.fails("export ~/home/workspace/out", "inside");
+    old.fails("export ~/out", "已經存在");
+    old.fails("export ~/home/workspace/out", "自己的資料夾裡");
     old.says(&format!("import {}", first.display()), "Imported 0");
 
     new.ok(&format!("import {} --yes", first.display()));
@@ -257,9 +267,11 @@ fn export_import_and_export_again_gives_the_same_content_and_no_secret() {
     assert!(!new.file("workspace/a.txt").exists());
 
     let third = Machine::new();
-    std::fs::write(first.join("data/todos.jsonl"), "{}\n").unwrap();
+    std::fs::write(first.join("data/items.jsonl"), "{}\n").unwrap();
     third.fails(&format!("import {}", first.display()), "todos.jsonl, line 1");
-    assert!(third.count("SELECT count(*) FROM reminders") == 0 && !third.file("persona.md").exists());
+    assert!(
+        third.count("SELECT count(*) FROM items WHERE kind = 'reminder'") == 0 && !third.file("persona.md").exists()
+    );
 }
 
 #[test]
@@ -377,7 +389,7 @@ fn a_killed_export_leaves_nothing_beside_its_target() {
     let has_begun = || {
         contents(machine.folder.path())
             .keys()
-            .any(|path| path.ends_with("data/todos.jsonl"))
+            .any(|path| path.ends_with("data/items.jsonl"))
     };
     until(has_begun);
     export.kill().and_then(|()| export.wait()).unwrap();

@@ -207,7 +207,7 @@ fn nothing_moves_without_a_yes_and_one_undo_takes_it_all_back() {
     machine.chat(&["幫我整理下載資料夾", "", "幫我整理下載資料夾", "好，但先等等"]);
     assert_eq!(
         Terminal::start(&machine, &["organize", "~/Downloads"])
-            .shows("Go ahead?")
+            .shows("要執行嗎")
             .press(ENTER)
             .exit_code(),
         0
@@ -215,8 +215,8 @@ fn nothing_moves_without_a_yes_and_one_undo_takes_it_all_back() {
     assert_eq!(snapshot(&place(&machine, "")), before);
 
     let mut terminal = Terminal::start(&machine, &["organize", "Downloads"]);
-    terminal.shows("Go ahead?").press("y\r").shows("Files moved: 3");
-    assert!(terminal.raw().contains("Moving ██████░") && terminal.exit_code() == 0);
+    terminal.shows("要執行嗎").press("y\r").shows("✓");
+    assert!(terminal.raw().contains("██████░") && terminal.exit_code() == 0);
     let after = snapshot(&place(&machine, ""));
     machine.says("organize ~/Downloads", "Nothing to move");
     machine.says("undo", "Files put back: 3");

@@ -143,9 +143,9 @@ fn a_deleted_conversation_leaves_no_trace_in_the_database() {
     machine.ok("backup");
     assert!(found(&machine, "zebrafinch").len() > 1 && machine.run("conversation delete 1").code == 3);
     Terminal::start(&machine, &["conversation", "delete", "1"])
-        .shows("for good")
+        .shows("永久刪除")
         .press("y\r")
-        .shows("Deleted conversation")
+        .shows("已刪除對話")
         .exit_code();
     assert!(found(&machine, "zebrafinch quokka").is_empty() && found(&machine, "wombat").len() == 1);
     assert!(

@@ -58,7 +58,7 @@ fn a_table_that_cannot_be_read_is_rebuilt_from_the_log() {
     for line in &["todo delete 1", "todo edit 4 --title four"] {
         machine.ok(line);
     }
-    overwrite_tables(&machine, &["todos"]);
+    overwrite_tables(&machine, &["items"]);
     machine.run("todo list").failed(0, "has been rebuilt");
     assert_eq!(machine.column("todo list", "title"), "t2 t3 four t5");
 }
@@ -66,8 +66,10 @@ fn a_table_that_cannot_be_read_is_rebuilt_from_the_log() {
 #[test]
 fn what_cannot_be_recovered_is_named_and_its_ids_are_not_used_again() {
     let machine = with_five_todos();
-    overwrite_tables(&machine, &["todos", "entries"]);
-    machine.run("todo list").failed(0, "Missing: todo #2");
+    overwrite_tables(&machine, &["items", "entries"]);
+    machine
+        .run("todo list")
+        .failed(0, "Missing: todo, reminder or event #2");
     machine.ok("todo add new");
     assert_eq!(machine.column("todo list", "id"), "1 6");
 }

@@ -14,7 +14,7 @@ fn the_main_job_gives_a_receipt_with_date_weekday_and_time() {
     let machine = Machine::new();
     let receipt = machine.ok("明天早上八點提醒我倒垃圾");
     assert!(
-        receipt.starts_with("✓ 已設定提醒 #1 倒垃圾 · 2026-12-24（週四）08:00\n背景服務沒有在執行"),
+        receipt.starts_with("✓ 已設定提醒 #1 倒垃圾 · 明天 12/24（週四）08:00\n背景服務沒有在執行"),
         "{receipt}"
     );
     assert_eq!(
@@ -38,7 +38,7 @@ fn the_receipt_says_how_a_vague_time_was_read() {
     machine.says("明天晚上提醒我繳費", "21:30\n你沒說幾點");
     machine
         .at("12-24T01:00")
-        .says("明天早上八點提醒我吃藥", "2026-12-24（週四）08:00\n現在還不到凌晨四點");
+        .says("明天早上八點提醒我吃藥", "今天 12/24（週四）08:00\n現在還不到凌晨四點");
 }
 
 #[test]
@@ -46,7 +46,7 @@ fn a_past_or_impossible_time_is_refused() {
     let machine = Machine::new();
     machine.fails("今天早上八點提醒我吃藥", "已經過了");
     machine.fails("2月30日提醒我繳費", "沒有「2月30日」");
-    machine.fails("reminder add x --when 2026-13-45", "no such date");
+    machine.fails("reminder add x --when 2026-13-45", "沒有「2026-13-45」");
     assert_eq!(times(&machine), "");
 }
 
@@ -100,7 +100,8 @@ fn missed_repeats_arrive_as_one() {
     machine.ok("每天晚上十點提醒我吃藥");
     let shown = machine.at("12-26T12:00").ok("我有什麼事");
     assert!(
-        shown.matches('⏰').count() == 1 && shown.contains("錯過了 3 次") && shown.contains("- #1 吃藥 · 2026-12-26"),
+        shown.starts_with("🕓 這段時間錯過的事\n- 吃藥 · 昨天 22:00 · #1 · 共 3 次\n")
+            && shown.contains("22:00 ⏰ #1 吃藥"),
         "{shown}"
     );
 }
@@ -149,12 +150,12 @@ fn moving_snoozing_skipping_and_cancelling() {
 fn a_reminder_that_has_just_appeared_can_be_snoozed_and_still_undone() {
     let mut machine = Machine::new();
     machine.ok("十一點提醒我收衣服");
-    machine.fails("reminder skip 1", "Cancel it instead");
+    machine.fails("reminder skip 1", "請改用取消");
     machine.at("12-23T11:30").says("現在幾點", "⏰ 收衣服");
     machine.says("五分鐘後再提醒我", "11:35");
     machine.at("12-23T11:36").says("現在幾點", "⏰ 收衣服");
     machine.ok("undo");
-    machine.says("undo", "Undid action 1");
+    machine.says("undo", "已復原第 1 筆");
     assert!(!machine.ok("reminder list").contains("收衣服"));
 }
 
@@ -165,7 +166,7 @@ fn it_means_what_the_owner_saw_before_typing() {
     machine.at("12-23T10:04").ok("明天下午兩點提醒我開會");
     machine
         .at("12-23T10:06")
-        .says("改到三點", "#2 開會 · 2026-12-24（週四）15:00");
+        .says("改到三點", "#2 開會 · 明天 12/24（週四）15:00");
     machine.run("幫我訂一張機票");
     machine.fails("取消那個", "聽不懂");
 }
@@ -174,8 +175,12 @@ fn it_means_what_the_owner_saw_before_typing() {
 fn naming_a_day_moves_only_the_next_time_of_a_repeat() {
     let machine = Machine::new();
     machine.ok("每天早上九點提醒我吃藥");
-    machine.says("reminder move 1 明天下午三點", "2026-12-24（週四）15:00 · 每天 09:00");
-    machine.says("reminder move 1 下週一", "另外在 2026-12-28（週一）15:00");
+    machine.says(
+        "reminder move 1 明天下午三點",
+        "只改這一次：提醒 #1 吃藥 · 明天 12/24（週四）15:00",
+    );
+    machine.says("reminder move 1 下週一", "12/28（週一）15:00");
+    assert_eq!(times(&machine), "12-25T09:00");
 }
 
 #[test]
@@ -184,7 +189,7 @@ fn an_alarm_is_never_guessed_into_the_evening_and_tomorrow_is_one_day_at_night()
     machine.fails("明天六點半叫我起床", "早上還是下午");
     machine.fails("set an alarm for 5:30 every weekday", "morning or the afternoon");
     machine.at("12-24T01:30").ok("明天八點叫我起床");
-    machine.says("明天有什麼事", "#1 起床 · 2026-12-24");
+    machine.says("明天有什麼事", "今天 12/24（週四）\n- 08:00 ⏰ #1 起床");
     machine.says("取消明天的鬧鐘", "已取消提醒 #1");
 }
 
@@ -229,7 +234,7 @@ fn a_reminder_can_repeat_until_it_is_done() {
         "12-23T21:54",
     ];
     assert_eq!(times.map(&mut is_shown), [true, false, true, true, true, false, true]);
-    machine.says("提醒 1 完成", "下次是");
+    machine.says("提醒 1 完成", "下一次是");
     assert_eq!(
         ["12-24T20:00", "12-24T21:00", "12-24T21:11"].map(|time| machine.at(time).ok("1+1").contains('⏰')),
         [false, true, true]

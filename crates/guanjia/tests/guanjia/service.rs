@@ -93,7 +93,7 @@ fn a_failing_plugin_and_channel_hold_up_no_reminder_and_come_back() {
     }
     machine
         .database()
-        .execute_batch("ALTER TABLE events RENAME TO gone")
+        .execute_batch("ALTER TABLE calendars RENAME TO gone")
         .unwrap();
     let _service = machine.at("12-23T10:30").serve();
     shown(&machine, "tea");
@@ -104,7 +104,7 @@ fn a_failing_plugin_and_channel_hold_up_no_reminder_and_come_back() {
     });
     machine
         .database()
-        .execute_batch("ALTER TABLE gone RENAME TO events")
+        .execute_batch("ALTER TABLE gone RENAME TO calendars")
         .unwrap();
     until(|| machine.json("service status")["parts"].get("calendar").is_none());
 }
@@ -126,7 +126,7 @@ fn it_follows_a_change_of_zone_and_a_restored_database() {
     machine.at("12-22T12:00").says("1+1", "stretch");
     let _service = machine.at("12-23T10:00").serve();
     travel("Asia/Tokyo");
-    shown(&machine, "2026-12-23 11:00");
+    shown(&machine, "today 11:00");
     let backup = std::fs::read_dir(machine.file("backups"))
         .unwrap()
         .next()
@@ -152,7 +152,7 @@ fn killing_it_around_delivery_loses_no_reminder() {
     }
     let _service = machine.serve();
     until(|| {
-        machine.count("SELECT count(*) FROM reminders WHERE next_at IS NOT NULL")
+        machine.count("SELECT count(*) FROM items WHERE next_at IS NOT NULL")
             + machine.count("SELECT count(*) FROM outbox")
             == 0
     });

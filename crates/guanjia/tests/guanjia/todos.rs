@@ -18,7 +18,7 @@ fn open_todos_are_listed_by_priority_then_due_date_with_the_days_left() {
     machine.ok("todo done 6");
     assert_eq!(machine.column("todo list", "title"), "urgent late soon undated idle");
     assert_eq!(machine.column("todo list", "priority"), "高 中 中 中 低");
-    for words in ["3 days left", "due today", "2 days overdue"] {
+    for words in ["3 days left", "today, Wed Dec 23", "2 days overdue"] {
         machine.says("todo list", words);
     }
     assert_eq!(machine.column("todo list --done", "title"), "gone");
@@ -64,7 +64,7 @@ fn finishing_twice_says_so_and_changes_nothing() {
     machine.says("繳電費做完了", "已經完成了");
     assert_eq!(machine.json("log").as_array().unwrap().len(), 2);
     machine.says("todo reopen 电费", "已重新開啟");
-    machine.says("todo reopen 1", "still open");
+    machine.says("todo reopen 1", "還沒完成");
 }
 
 #[test]
@@ -85,7 +85,7 @@ fn two_matches_ask_which_and_the_next_message_answers() {
 }
 
 #[test]
-fn finishing_a_repeating_todo_brings_the_next_and_no_twin() {
+fn finishing_a_repeating_todo_moves_it_on_and_keeps_its_number() {
     let machine = Machine::new();
     machine.ok("todo add 繳房租 --repeat 每月5號");
     for line in &["todo done 1", "todo reopen 1", "todo done 1"] {
@@ -93,7 +93,8 @@ fn finishing_a_repeating_todo_brings_the_next_and_no_twin() {
     }
     assert_eq!(machine.column("todo list", "due"), "2027-02-05");
     machine.ok("todo add water --due Friday --repeat weekly");
-    machine.says("todo done water", "Fri 2027-01-01");
+    machine.says("todo done water", "The next time is Fri Jan 1 2027");
+    assert_eq!(machine.column("todo list --all", "id"), "2 1");
 }
 
 #[test]
@@ -117,7 +118,7 @@ fn editing_and_postponing() {
     }
     assert_eq!(machine.column("todo list", "due_time"), "15:00");
     machine.says("延後兩小時", "17:00");
-    machine.fails("todo postpone 1 yesterday", "has passed");
+    machine.fails("todo postpone 1 yesterday", "已經過了");
 }
 
 #[test]
@@ -161,7 +162,7 @@ fn an_ordinal_points_into_the_last_list_for_ten_minutes() {
 #[test]
 fn text_stays_text() {
     let machine = Machine::new();
-    let title = "'); DROP TABLE todos; -- \u{1b}[31m{ $id }\nsecond line";
+    let title = "'); DROP TABLE items; -- \u{1b}[31m{ $id }\nsecond line";
     let added = machine.run_with(&["todo", "add", "--", title], "");
     assert_eq!(machine.column("todo list", "title"), title);
     for shown in [
@@ -202,6 +203,6 @@ fn a_named_list_is_cleared_or_finished_in_one_action() {
     machine.says("購物清單上的都買好了", "雞蛋");
     assert_eq!(machine.column("todo list --done", "list"), "購物 購物");
     machine.says("todo clear shopping", "shopping");
-    machine.fails("todo clear todo", "named list");
+    machine.fails("todo clear todo", "取了名字的清單");
     assert_eq!(machine.column("todo list", "title"), "報稅");
 }

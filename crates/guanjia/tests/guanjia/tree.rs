@@ -312,7 +312,7 @@ fn after_a_kill_at_any_point_the_next_start_offers_to_finish_or_roll_back() {
         caught[0] += usize::from(was_caught);
         if was_caught {
             let (how, expected) = if round % 2 == 0 {
-                ("繼續整理資料夾", &tidy)
+                ("finish tidying the folder", &tidy)
             } else {
                 ("organize --roll-back", &before)
             };

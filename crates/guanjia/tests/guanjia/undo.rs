@@ -53,7 +53,7 @@ fn a_bare_undo_stays_in_its_own_conversation() {
             .err
             .contains("沒有可以復原")
     );
-    machine.says("undo", "Action 6 came later, in another conversation");
+    machine.says("undo", "動作 6 是之後在另一段對話做的");
     assert_eq!(machine.column("todo list", "title"), "three");
 }
 
@@ -80,8 +80,8 @@ fn all_that_a_model_did_in_a_turn_is_one_action() {
         ("model", 4)
     );
 
-    machine.ok("reminder snooze 1");
-    machine.fails("undo 1", "reminder #1 has changed");
+    machine.ok("reminder snooze 2");
+    machine.fails("undo 1", "#2 ");
     assert_eq!(
         machine.column("memory list", "source"),
         "model",

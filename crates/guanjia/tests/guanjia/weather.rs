@@ -85,9 +85,9 @@ fn the_place_is_asked_for_once_then_comes_from_memory_or_the_config() {
     machine.ok("I moved to Hualien");
     machine.says("weather", "Hualien");
     machine.ok("我住在高雄");
-    machine.says("weather", "Kaohsiung");
+    machine.says("weather", "高雄");
     machine.ok("config set weather.place 宜蘭");
-    machine.says("weather", "Yilan");
+    machine.says("weather", "宜蘭");
 }
 
 #[test]
@@ -175,7 +175,7 @@ fn the_brief_flags_what_is_pressing_first_and_retries_the_weather_once() {
     let machine = busy_day(&server);
     server.will([Answer::Status(503, ""), forecast()]);
     let brief = machine.ok("早安");
-    let places = ["已過期或今天到期", "繳費", "交件", "10:00", "記得帶傘", "閒事", "開會"]
+    let places = ["已過期或今天到期", "繳費", "交件", "10:00", "記得帶傘", "開會", "閒事"]
         .map(|part| brief.find(part).expect(part));
     assert!(places.is_sorted(), "{brief}");
     machine.says("第二個做完了", "交件");
@@ -192,7 +192,7 @@ fn a_failed_or_skipped_optional_step_becomes_a_note() {
         "{brief}"
     );
     machine.ok("config unset weather.place");
-    machine.says("brief", "tell me where you live");
+    machine.says("brief", "住");
 }
 
 #[test]

@@ -1,209 +1,285 @@
-//! A year of the service's work on a clock that is set by hand, in a zone with daylight saving.
+//! A year of the service's work on a clock that is set by hand, with restarts, sleeps, journeys, edits and a clock
+//! that is now and then put ahead and back. What is owed is worked out here, without the product.
 
 use std::collections::BTreeMap;
+use std::path::Path;
 use std::rc::Rc;
 
 use guanjia_engine::chats::{DESKTOP, Segment, SendFailure, dispatch, outgoing};
 use guanjia_engine::{
-    Assistant, Call, Config, Conversation, Dependencies, FrontEnd, Input, Participant, Party, Status,
+    Assistant, Call, Config, Context, Conversation, Dependencies, FrontEnd, Input, Participant, Party, Status,
 };
 use guanjia_models::Cancel;
 use guanjia_store::{Clock, Home};
 use guanjia_when::Lang;
-use jiff::civil::{Date, Weekday, date};
+use jiff::civil::{Date, DateTime, Weekday, date};
 use jiff::{ToSpan, ZonedDateTime};
-use serde_json::json;
+use serde_json::{Value, json};
 
-const ZONE: &str = "America/New_York";
+const ZONES: [&str; 3] = ["America/New_York", "Asia/Taipei", "Europe/London"];
 const NEW_YEAR: Date = date(2027, 1, 1);
+const JOBS: usize = 12;
+const ITEMS: usize = 90;
 
-/// The times in the year at which the wall clock shows this hour on the chosen days, worked out without the product.
-fn times(hour: i8, minute: i8, is_chosen: impl Fn(Date) -> bool) -> Vec<i64> {
-    let days = NEW_YEAR.series(1.day()).take(365).filter(|day| is_chosen(*day));
-    days.map(|day| day.at(hour, minute, 0, 0).in_tz(ZONE).unwrap().timestamp().as_second())
-        .collect()
+/// Something that rings, with the times on the owner's wall clock at which it should.
+struct Planned {
+    call: Call,
+    rings: Vec<DateTime>,
 }
 
-/// The schedule in words or as a cron line, and its times. The daily ones fall in the skipped and the repeated hour.
-fn schedule(number: usize, random: &mut fastrand::Rng) -> (String, Vec<i64>) {
-    let hour = random.i8(7..12);
-    let minute = random.i8(0..60);
+fn planned(number: usize, random: &mut fastrand::Rng) -> Planned {
+    let (hour, minute) = (random.i8(7..12), random.i8(10..60));
     let day = random.i8(1..29);
-    let once = NEW_YEAR + random.i32(0..365).days();
-    match number {
-        0 | 1 => (
-            format!("30 {} * * *", number + 1),
-            times(number as i8 + 1, 30, |_| true),
-        ),
-        2..20 => (
+    let times = |hour, minute, is_chosen: &dyn Fn(Date) -> bool| -> Vec<DateTime> {
+        let days = NEW_YEAR.series(1.day()).take(380).filter(|day| is_chosen(*day));
+        days.map(|day| day.at(hour, minute, 0, 0)).collect()
+    };
+    let clock = format!("{hour}:{minute:02}am");
+    let (when, mut rings) = match number % 6 {
+        0 if number < JOBS => (
             format!("{minute} {hour} {day} * *"),
-            times(hour, minute, |date| date.day() == day),
+            times(hour, minute, &|date| date.day() == day),
         ),
-        20..30 => (
-            format!("every Monday at {hour}:{minute:02}am"),
-            times(hour, minute, |date| date.weekday() == Weekday::Monday),
+        // New York has this time twice on one night of the year.
+        0 => ("every day at 1:30am".to_owned(), times(1, 30, &|_| true)),
+        1 => (
+            format!("every Monday at {clock}"),
+            times(hour, minute, &|date| date.weekday() == Weekday::Monday),
         ),
-        30..34 => (
-            format!("every day at {}:30am", number % 2 + 1),
-            times(number as i8 % 2 + 1, 30, |_| true),
-        ),
-        34..60 => (
-            format!("every Sunday at {hour}:{minute:02}am"),
-            times(hour, minute, |date| date.weekday() == Weekday::Sunday),
-        ),
-        60..200 => (
+        2 => (
             format!("每月{day}號早上{hour}點{minute}分"),
-            times(hour, minute, |date| date.day() == day),
+            times(hour, minute, &|date| date.day() == day),
+        ),
+        3 => (
+            format!("every day at {clock} except Sundays"),
+            times(hour, minute, &|date| date.weekday() != Weekday::Sunday),
         ),
         _ => (
-            format!("{once}T{hour:02}:{minute:02}"),
-            times(hour, minute, |date| date == once),
+            format!("every Friday at {clock}"),
+            times(hour, minute, &|date| date.weekday() == Weekday::Friday),
         ),
-    }
+    };
+    let call = match number % 5 {
+        _ if number < JOBS => Call::new("add_job", json!({"prompt": "6*7", "when": when, "yes": true})),
+        0 => Call::new("add_todo", json!({"title": "x", "due": when})),
+        1 => {
+            rings.iter_mut().for_each(|at| *at -= 10.minutes());
+            Call::new("add_event", json!({"title": "x", "when": when, "free": true}))
+        }
+        _ => Call::new("add_reminder", json!({"title": "x", "when": when})),
+    };
+    Planned { call, rings }
 }
 
-#[test]
-fn each_occurrence_of_a_thousand_reminders_and_jobs_fires_once_or_is_recorded_as_missed() {
-    const JOBS: usize = 30;
-    let folder = tempfile::tempdir_in("/dev/shm")
-        .or_else(|_| tempfile::tempdir())
-        .unwrap();
-    let mut random = fastrand::Rng::with_seed(2027);
+struct World<'a> {
+    folder: &'a Path,
+    assistant: Assistant,
+    /// How many times each item has rung or been listed as missed.
+    told: BTreeMap<usize, usize>,
+}
+
+fn open(folder: &Path, now: &ZonedDateTime) -> Assistant {
     let registry = guanjia_plugins::registry();
-    let config = Config::defaults(&registry.settings());
-    let catalog = Rc::new(registry.catalog(None));
-    let open = |now: &ZonedDateTime| {
-        let home = Home::at(folder.path());
-        let clock = Clock::stopped(now);
-        let executable = "/nonexistent".into();
-        Assistant::open(Dependencies {
-            home,
-            clock,
-            config: config.clone(),
-            registry: registry.clone(),
-            catalog: catalog.clone(),
-            locale: Lang::En,
-            executable,
-        })
-        .unwrap()
-    };
-    let mut now = NEW_YEAR.in_tz(ZONE).unwrap();
-    let end = (NEW_YEAR + 1.year()).in_tz(ZONE).unwrap();
-    let mut assistant = open(&now);
-    let cancel = Cancel::new();
-    let schedules: Vec<_> = (0..1000).map(|number| schedule(number, &mut random)).collect();
-    for (number, (when, _)) in schedules.iter().enumerate() {
-        let call = match number {
-            0..JOBS => Call::new("add_job", json!({"prompt": "6*7", "when": when, "yes": true})),
-            _ => Call::new("add_reminder", json!({"title": "x", "when": when})),
+    Assistant::open(Dependencies {
+        home: Home::at(folder),
+        clock: Clock::stopped(now),
+        config: Config::defaults(&registry.settings()),
+        catalog: Rc::new(registry.catalog(None)),
+        registry,
+        locale: Lang::En,
+        executable: "/nonexistent".into(),
+    })
+    .unwrap()
+}
+
+impl World<'_> {
+    fn call(&self, tool: &str, arguments: Value) {
+        let owner = Participant {
+            party: Party::Owner,
+            front_end: FrontEnd::Script,
         };
-        let conversation = Conversation::start(
-            &assistant,
-            Participant {
-                party: Party::Owner,
-                front_end: FrontEnd::Script,
-            },
-        )
-        .unwrap();
+        let conversation = Conversation::start(&self.assistant, owner).unwrap();
+        let input = Input::Call(Call::new(tool, arguments.clone()));
         assert_eq!(
-            conversation.send(Input::Call(call), &cancel, &mut |_| {}),
+            conversation.send(input, &Cancel::new(), &mut |_| {}),
             Status::Ok,
-            "{when}"
+            "{tool} {arguments}"
         );
     }
 
-    let mut fired = BTreeMap::<usize, usize>::new();
-    let mut results = 0;
-    while now < end {
-        let asleep = if random.u8(..40) == 0 {
-            random.i64(1..6 * 24 * 60)
-        } else {
-            random.i64(1..14 * 60)
-        };
-        now = (&now + asleep.minutes()).min(end.clone());
-        let restarts = random.u8(..10) == 0;
+    /// One second of the service at `now`. It may fail to send at first, but everything is delivered in the end.
+    fn tick(&mut self, now: &ZonedDateTime, restarts: bool, is_troubled: bool) {
         if restarts {
-            assistant = open(&now)
-        } else {
-            assistant.renew(config.clone(), Clock::stopped(&now))
+            self.assistant = open(self.folder, now);
         }
-        for plugin in registry.plugins() {
-            let hooks = |cx: &guanjia_engine::Context| {
-                let roles = plugin.roles();
-                if let Some(rescheduler) = roles.rescheduler
-                    && restarts
-                {
-                    rescheduler.reschedule(cx)?;
-                }
-                roles.ticker.map_or(Ok(()), |ticker| ticker.tick(cx))?;
-                roles.worker.map_or(Ok(()), |worker| worker.work(cx))
-            };
-            assistant.in_background(Lang::En, &cancel, hooks).unwrap();
+        self.assistant.renew(self.assistant.config.clone(), Clock::stopped(now));
+        let in_background = |work: &dyn Fn(&Context) -> guanjia_messages::Result<()>| {
+            self.assistant.in_background(Lang::En, &Cancel::new(), work).unwrap();
+        };
+        for roles in self.assistant.registry.plugins().map(|plugin| plugin.roles()) {
+            in_background(&|cx| {
+                roles
+                    .rescheduler
+                    .filter(|_| restarts)
+                    .map_or(Ok(()), |role| role.reschedule(cx))?;
+                roles.ticker.map_or(Ok(()), |role| role.tick(cx))?;
+                roles.worker.map_or(Ok(()), |role| role.work(cx))
+            });
         }
-        // It may die before it has routed or sent them, and sending may fail.
-        let is_troubled = now < end && random.u8(..10) == 0;
-        for _ in 0..if is_troubled { random.u8(..2) } else { 3 } {
-            assistant.in_background(Lang::En, &cancel, dispatch::run).unwrap();
-            while let Some(queued) = outgoing::next_waiting(assistant.store(), DESKTOP).unwrap() {
+        let store = self.assistant.store();
+        for _ in 0..2 {
+            in_background(&|cx| dispatch::run(cx).map(drop));
+            while let Some(queued) = outgoing::next_waiting(store, DESKTOP).unwrap() {
                 if is_troubled {
-                    outgoing::record_failure(assistant.store(), &queued, SendFailure::Permanent, 30).unwrap();
+                    outgoing::record_failure(store, &queued, SendFailure::Permanent, 30).unwrap();
                     continue;
                 }
                 let [Segment::View(view)] = &queued.outgoing_message.passages[..] else {
                     panic!("a model was asked")
                 };
-                let text = view.plain();
-                let figure = |after: &str| {
-                    text.split_once(after)
-                        .map(|(_, rest)| rest.split([' ', ',']).next().unwrap().parse::<usize>().unwrap())
-                };
-                if let Some(id) = figure("(reminder #") {
-                    *fired.entry(id).or_default() += figure("come due ").unwrap_or(1);
-                }
-                results += usize::from(text.starts_with('🗓') && text.contains("42"));
-                outgoing::delivered(assistant.store(), &queued).unwrap();
+                count_rings(&view.plain(), &mut self.told);
+                outgoing::delivered(store, &queued).unwrap();
             }
         }
-        let is_behind = assistant
+    }
+
+    fn has_backlog(&self) -> bool {
+        self.assistant
             .store()
             .db()
             .prepare("SELECT 1 FROM outbox")
             .unwrap()
             .exists([])
-            .unwrap();
-        for (id, (when, times)) in (1..).zip(&schedules[JOBS..]) {
-            let due = times.partition_point(|at| *at <= now.timestamp().as_second());
-            let fired = fired.get(&id).copied().unwrap_or(0);
-            assert!(
-                fired == due || (fired < due && is_behind && now < end),
-                "{when} has fired {fired} of {due} times at {now}"
-            );
+            .unwrap()
+    }
+}
+
+/// Reads `x · … · #7`, perhaps followed by `· 3 times` or by a note that it has come due 3 times.
+fn count_rings(text: &str, told: &mut BTreeMap<usize, usize>) {
+    let figure = |text: &str, after: &str| {
+        Some(
+            text.split_once(after)?
+                .1
+                .split([' ', '\n'])
+                .next()?
+                .parse::<usize>()
+                .unwrap(),
+        )
+    };
+    for line in text.lines() {
+        if let Some((_, tail)) = line.split_once(" · #") {
+            let times = figure(tail, " · ").or(figure(text, "come due ")).unwrap_or(1);
+            *told.entry(figure(line, " · #").unwrap()).or_default() += times;
+        }
+    }
+}
+
+/// Skips, moves or pauses something some days ahead, both in the product and in what is expected of it.
+fn edit(world: &World, id: usize, rings: &mut Vec<DateTime>, today: Date, random: &mut fastrand::Rng) {
+    let Some(position) = rings.iter().position(|at| at.date() > today + 3.days()) else {
+        return;
+    };
+    let day = rings[position].date();
+    match random.u8(..3) {
+        0 => {
+            world.call("skip_item", json!({"id": id, "on": day}));
+            rings.remove(position);
+        }
+        1 => {
+            world.call("move_item", json!({"id": id, "on": day, "when": "2 hours"}));
+            rings[position] += 2.hours();
+        }
+        _ => {
+            let last = day + 9.days();
+            world.call("limit_repeat", json!({"id": id, "pause": format!("{day} to {last}")}));
+            rings.retain(|at| !(day..=last).contains(&at.date()));
+        }
+    }
+}
+
+#[test]
+fn every_occurrence_of_a_year_rings_once_or_is_listed_as_missed() {
+    let folder = tempfile::tempdir_in("/dev/shm")
+        .or_else(|_| tempfile::tempdir())
+        .unwrap();
+    let mut random = fastrand::Rng::with_seed(2027);
+    let mut now = NEW_YEAR.in_tz(ZONES[0]).unwrap();
+    let mut world = World {
+        folder: folder.path(),
+        assistant: open(folder.path(), &now),
+        told: BTreeMap::new(),
+    };
+    let mut plans: Vec<Planned> = (0..JOBS + ITEMS).map(|number| planned(number, &mut random)).collect();
+    for plan in &plans {
+        world.call(&plan.call.tool, plan.call.arguments.clone().into());
+    }
+
+    // Going west turns the wall clock back, and what has rung by it must not ring again.
+    let mut latest_wall = now.datetime();
+    let mut is_watched_until = now.timestamp();
+    let mut jumps = 0;
+    while latest_wall.year() == NEW_YEAR.year() || world.has_backlog() {
+        let is_watched = now.timestamp() < is_watched_until;
+        let minutes = match random.u8(..40) {
+            _ if is_watched => 50,
+            0 => random.i64(1..6 * 24 * 60),
+            _ => random.i64(1..14 * 60),
+        };
+        now += minutes.minutes();
+        let travels = !is_watched && random.u8(..25) == 0;
+        if travels {
+            now = now.in_tz(ZONES[random.usize(..ZONES.len())]).unwrap();
+        }
+        latest_wall = latest_wall.max(now.datetime());
+        world.tick(
+            &now,
+            travels || random.u8(..10) == 0,
+            !is_watched && random.u8(..10) == 0,
+        );
+        if world.has_backlog() {
+            continue;
+        }
+        for (id, plan) in (1..).zip(&plans[JOBS..]) {
+            let due = plan.rings.partition_point(|at| *at <= latest_wall);
+            let told = world.told.get(&id).copied().unwrap_or(0);
+            assert_eq!(told, due, "#{id} {:?} at {now}", plan.call);
+        }
+        match random.u8(..60) {
+            0 if !is_watched => {
+                // What rings while the clock is wrong does not count: it is owed again at its real time.
+                let told = world.told.clone();
+                world.tick(&(&now + [13, 23][jumps % 2].hours()), false, false);
+                world.told = told;
+                world.tick(&now, true, false);
+                is_watched_until = now.timestamp() + 24.hours();
+                jumps += 1;
+            }
+            1..8 => {
+                let id = random.usize(1..=ITEMS);
+                edit(
+                    &world,
+                    id,
+                    &mut plans[JOBS + id - 1].rings,
+                    latest_wall.date(),
+                    &mut random,
+                );
+            }
+            _ => {}
         }
     }
 
-    let mut query = assistant
-        .store()
-        .db()
-        .prepare("SELECT date(due_at, 'unixepoch'), outcome FROM job_runs WHERE job = ? ORDER BY due_at")
-        .unwrap();
-    let mut outcomes = BTreeMap::<String, usize>::new();
-    for (id, (when, times)) in (1..).zip(&schedules[..JOBS]) {
-        let (days, ends): (Vec<String>, Vec<String>) = query
-            .query_map([id], |row| <(String, String)>::try_from(row))
-            .unwrap()
-            .map(Result::unwrap)
-            .unzip();
-        let expected: Vec<_> = times
-            .iter()
-            .map(|at| jiff::Timestamp::from_second(*at).unwrap().strftime("%F").to_string())
-            .collect();
-        assert_eq!(days, expected, "{when}");
-        for outcome in ends {
-            *outcomes.entry(outcome).or_default() += 1;
-        }
+    assert!(jumps >= 4, "the seed has only {jumps} jumps of the clock");
+    let db = world.assistant.store().db();
+    for (id, plan) in (1_i64..).zip(&plans[..JOBS]) {
+        let sql = "SELECT count(*) FROM job_runs WHERE job = ? AND outcome IN ('done', 'missed') AND due_at <= ?";
+        let runs: i64 = db
+            .query_row(sql, (id, now.timestamp().as_second()), |row| row.get(0))
+            .unwrap();
+        assert_eq!(
+            runs as usize,
+            plan.rings.partition_point(|at| *at <= latest_wall),
+            "{:?}",
+            plan.call
+        );
     }
-    assert!(
-        outcomes.keys().eq(["done", "missed"]) && outcomes["done"] == results,
-        "{outcomes:?}, {results} results"
-    );
 }

@@ -54,6 +54,13 @@ pub fn detached_command(program: impl AsRef<std::ffi::OsStr>) -> Command {
     command
 }
 
+/// Has this process carry on when the terminal that it was started from closes, and let go of that terminal's folder.
+pub fn leave_terminal() {
+    let ignored = std::sync::Arc::new(std::sync::atomic::AtomicBool::new(false));
+    let _ = signal_hook::flag::register(signal_hook::consts::SIGHUP, ignored);
+    let _ = std::env::set_current_dir("/");
+}
+
 /// Keeps the files that this process was started with from being passed on to its children.
 pub fn hide_inherited_files() {
     close_fds::set_fds_cloexec_threadsafe(3, &[]);

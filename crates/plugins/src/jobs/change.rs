@@ -8,7 +8,7 @@ use serde::Deserialize;
 
 use super::job::{Job, JobJson};
 use super::settings;
-use super::timing::Timing;
+use super::timing;
 
 const MAX_PROMPT_CHARS: usize = 4000;
 const MAX_JOBS: usize = 1000;
@@ -64,7 +64,7 @@ impl Tool for Add {
             return Err(Error::invalid(msg!("job-too-many", limit = MAX_JOBS)));
         }
         let prompt = checked(&args.prompt)?;
-        let (timing, notes) = Timing::read(cx, &args.when)?;
+        let (timing, notes) = timing::read(cx, &args.when)?;
         let max_tokens = args.max_tokens.unwrap_or(cx.config().get(settings::MAX_TOKENS));
         let job = Job {
             id: 0,
@@ -131,7 +131,7 @@ impl Tool for Edit {
         let before = Job::find(cx, &args.id)?;
         let (timing, notes) = args
             .when
-            .map_or(Ok((before.timing.clone(), Vec::new())), |when| Timing::read(cx, &when))?;
+            .map_or(Ok((before.timing.clone(), Vec::new())), |when| timing::read(cx, &when))?;
         let prompt = checked(args.prompt.as_deref().unwrap_or(&before.prompt))?;
         let after = Job {
             prompt,

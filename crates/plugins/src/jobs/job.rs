@@ -1,9 +1,12 @@
 //! A job, its table, and how it is shown.
 
+use guanjia_agenda::Schedule;
+use guanjia_agenda::rings::{Due, Present, RingLog, Source, Timetable};
 use guanjia_engine::chats::Address;
 use guanjia_engine::config::keys;
 use guanjia_engine::plugin::lookup::{self, Named};
 use guanjia_engine::plugin::record::WritePermit;
+use guanjia_engine::services::autostart::{self, ServiceState};
 use guanjia_engine::unattended::{self, UnattendedResult};
 use guanjia_engine::{Authority, Context, Party, Record, TokenLimit, routing};
 use guanjia_messages::{MessageId, Msg, Result, View, msg, text};
@@ -12,7 +15,7 @@ use guanjia_when::show;
 use rusqlite::{Connection, Params};
 use serde::{Deserialize, Serialize};
 
-use super::timing::Timing;
+use super::timing;
 
 /// This many failures in a row pause a job.
 pub(super) const MAX_FAILURES: u32 = 3;
@@ -22,7 +25,8 @@ pub(super) const MAX_FAILURES: u32 = 3;
 pub(super) struct Job {
     pub(super) id: i64,
     pub(super) prompt: String,
-    pub(super) timing: Timing,
+    #[serde(deserialize_with = "timing::deserialize")]
+    pub(super) timing: Schedule,
     /// The chat that it was made in, which gets its results.
     pub(super) chat: Option<Address>,
     pub(super) max_tokens: u64,
@@ -35,7 +39,7 @@ impl Record for Job {
     const KIND: &'static str = "job";
     const TABLE: &'static str = "jobs";
     const AUTHORITY: Authority = Authority::Automation;
-    const PROGRESS: &'static [(&'static str, &'static str)] = &[("job_runs", "job")];
+    const PROGRESS: &'static [(&'static str, &'static str)] = &[("job_runs", "job"), ("rings", "job")];
 
     fn id(&self) -> i64 {
         self.id
@@ -46,7 +50,7 @@ impl Record for Job {
     }
 
     fn save(&self, cx: &Context, _: WritePermit) -> Result<()> {
-        let row = (self.id, Json(self), self.owed(cx)?.next());
+        let row = (self.id, Json(self), self.next_at(cx)?);
         Ok(cx.db().execute("REPLACE INTO jobs VALUES (?, ?, ?)", row).map(drop)?)
     }
 
@@ -99,18 +103,34 @@ impl Job {
             .query_row((self.id, self.since, MAX_FAILURES), |row| row.get(0))?)
     }
 
-    /// Its times that have no run yet. A run that lies days ahead was made by a clock that has since been put right.
-    pub(super) fn owed<'a>(&'a self, cx: &'a Context) -> Result<impl Iterator<Item = i64> + 'a> {
-        let sql = "SELECT max(due_at) FROM job_runs WHERE job = ? AND NOT by_hand AND due_at <= ? + 86400";
-        let last: Option<i64> = cx
-            .db()
-            .prepare_cached(sql)?
-            .query_row((self.id, cx.unix_time()), |row| row.get(0))?;
-        let is_on = !self.is_paused && !self.has_given_up(cx)?;
-        Ok(self
-            .timing
-            .after(cx, last.unwrap_or(i64::MIN).max(self.since))
-            .take_while(move |_| is_on))
+    /// The first of its times that has no run yet, which may be overdue.
+    pub(super) fn next_at(&self, cx: &Context) -> Result<Option<i64>> {
+        let next = self.owed(cx, |timetable, log, present| timetable.next(log, present))?;
+        Ok(next.map(|ring| ring.at.as_second()))
+    }
+
+    /// Its times up to now that have no run yet.
+    pub(super) fn due(&self, cx: &Context) -> Result<Due> {
+        self.owed(cx, |timetable, log, present| timetable.due(log, present))
+    }
+
+    /// Asks `question` of its timetable. A job that is paused or has given up owes nothing.
+    fn owed<T: Default>(&self, cx: &Context, question: impl Fn(&Timetable, &RingLog, &Present) -> T) -> Result<T> {
+        if self.is_paused || self.has_given_up(cx)? {
+            return Ok(T::default());
+        }
+        let timetable = Timetable {
+            schedule: &self.timing,
+            rings_when_due: true,
+            alerts: &[],
+            not_before: cx.zoned(self.since + 1).timestamp(),
+        };
+        let present = Present::at(cx.now());
+        Ok(question(
+            &timetable,
+            &RingLog::load(cx.db(), Source::Job(self.id), present.now)?,
+            &present,
+        ))
     }
 
     /// Runs it once. It may load only the addresses that are written in it.
@@ -129,11 +149,9 @@ impl Job {
 
     /// All that the owner is agreeing to.
     pub(super) fn in_full(&self, cx: &Context) -> Result<View> {
-        let times: Vec<_> = self
-            .timing
-            .after(cx, cx.unix_time())
+        let times: Vec<_> = timing::coming(cx, &self.timing)
             .take(3)
-            .map(|at| show::moment(&cx.zoned(at), cx.lang()))
+            .map(|at| show::moment(&cx.zoned(at.as_second()), cx.lang()))
             .collect();
         let channel = self
             .chat
@@ -143,7 +161,7 @@ impl Job {
             });
         let addresses = text::addresses_in(&self.prompt);
         let lines = [
-            Some(msg!("job-when", when = self.timing.describe(cx))),
+            Some(msg!("job-when", when = timing::describe(cx, &self.timing))),
             Some(msg!("job-next", times = times.join(" / "))),
             Some(msg!("job-to", channel = Msg::derived(format!("channel-{channel}")))),
             Some(
@@ -179,8 +197,8 @@ pub(super) struct JobJson {
 
 impl JobJson {
     pub(super) fn of(cx: &Context, job: &Job) -> Result<Self> {
-        let next = job.owed(cx)?.next().map(|at| cx.zoned(at));
-        let when = job.timing.describe(cx);
+        let next = job.next_at(cx)?.map(|at| cx.zoned(at));
+        let when = timing::describe(cx, &job.timing);
         let state = match &next {
             Some(_) => "active",
             None if job.is_paused => "paused",
@@ -206,9 +224,16 @@ impl JobJson {
     }
 
     pub(super) fn receipt(&self, cx: &Context, message: MessageId) -> View {
-        let will_not_run = self.next.is_some() && !cx.service_is_running();
+        let remark = match autostart::state(cx) {
+            _ if self.next.is_none() => None,
+            ServiceState::Off => Some(msg!("job-no-service")),
+            ServiceState::WillStart {
+                is_first_time: true, ..
+            } => Some(msg!("ring-service-started")),
+            _ => None,
+        };
         View::of(cx.say(msg!(message, job = &self.line)))
-            .notes(will_not_run.then(|| cx.say(msg!("job-no-service"))))
+            .notes(remark.map(|remark| cx.say(remark)))
             .about([Job::mention(self.id)])
     }
 }

@@ -134,6 +134,12 @@ impl Worker for Jobs {
     fn work(&self, cx: &Context) -> Result<()> {
         runs::work(cx)
     }
+
+    fn is_waiting(&self, cx: &Context) -> Result<bool> {
+        let sql =
+            "SELECT 1 FROM jobs WHERE next_at IS NOT NULL UNION ALL SELECT 1 FROM job_runs WHERE outcome = 'waiting'";
+        Ok(cx.db().prepare_cached(sql)?.exists([])?)
+    }
 }
 
 impl Rescheduler for Jobs {

@@ -1,5 +1,6 @@
 //! Claiming each occurrence once, running it, and telling the owner.
 
+use guanjia_agenda::rings::Source;
 use guanjia_engine::outbox::{self, Notice};
 use guanjia_engine::plugin::record;
 use guanjia_engine::unattended::UnattendedResult;
@@ -10,8 +11,6 @@ use rusqlite::OptionalExtension;
 use super::job::{Job, MAX_FAILURES};
 use super::settings;
 
-/// The most occurrences of one job that are claimed at a time.
-const AT_ONCE: usize = 1000;
 const RUNS_KEPT: i64 = 2000;
 /// A run that the service died in is begun again, but not for ever: it may be the cause.
 const MAX_STARTS: u32 = 2;
@@ -44,12 +43,12 @@ fn is_stale(cx: &Context, due_at: i64) -> bool {
 
 /// Gives each occurrence that has come a row. Only the latest is run, and only if it is not stale.
 fn claim(cx: &Context, job: &Job) -> Result<Option<Notice>> {
-    let come: Vec<i64> = job
-        .owed(cx)?
-        .take_while(|at| *at <= cx.unix_time())
-        .take(AT_ONCE + 1)
-        .collect();
-    for at in come.iter().take(AT_ONCE) {
+    let due = job.due(cx)?.rings;
+    for ring in &due {
+        Source::Job(job.id).record(cx.db(), ring, cx.now().timestamp())?;
+    }
+    let come: Vec<i64> = due.iter().map(|ring| ring.at.as_second()).collect();
+    for at in &come {
         let outcome = if come.last() == Some(at) && !is_stale(cx, *at) {
             "waiting"
         } else {
@@ -64,7 +63,7 @@ fn claim(cx: &Context, job: &Job) -> Result<Option<Notice>> {
         (SELECT due_at FROM job_runs WHERE job = ?1 AND NOT by_hand ORDER BY due_at DESC LIMIT 1 OFFSET ?2)";
     cx.db().execute(oldest, (job.id, RUNS_KEPT - 1))?;
     record::refresh::<Job>(cx, job.id)?;
-    let lost = come.last().filter(|at| come.len() <= AT_ONCE && is_stale(cx, **at));
+    let lost = come.last().filter(|at| is_stale(cx, **at));
     Ok(lost.map(|at| notice(cx, job, msg!("job-missed", at = &cx.zoned(*at)))))
 }
 

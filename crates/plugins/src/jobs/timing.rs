@@ -1,86 +1,71 @@
 //! When a job runs: in words, or as a cron line.
 
-use croner::Cron;
-use croner::parser::{CronParser, Seconds, Year};
+use guanjia_agenda::Schedule;
 use guanjia_engine::Context;
 use guanjia_messages::{Error, Result, msg, text};
-use guanjia_when::{Note, Repeat};
-use serde::{Deserialize, Serialize};
+use guanjia_when::{Note, Repeat, show};
+use jiff::civil::date;
+use jiff::{SignedDuration, Timestamp};
+use serde::{Deserialize, Deserializer};
 
 const MAX_CRON_BYTES: usize = 200;
 
-/// A stored format.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub(super) enum Timing {
-    Once(i64),
-    /// With its first time.
-    Repeat(i64, Repeat),
-    Cron(String),
-}
-
-fn cron(line: &str) -> Result<Cron, croner::errors::CronError> {
-    CronParser::builder()
-        .seconds(Seconds::Disallowed)
-        .year(Year::Disallowed)
-        .build()
-        .parse(line)
-}
-
-impl Timing {
-    pub(super) fn read(cx: &Context, words: &str) -> Result<(Self, Vec<Note>)> {
-        let words = words.trim();
-        let is_short = words.len() <= MAX_CRON_BYTES;
-        let (timing, notes) = match (is_short.then(|| cron(words)), cx.time_reader().schedule(words)) {
-            (Some(Ok(_)), _) => (Self::Cron(words.to_owned()), Vec::new()),
-            (_, Ok(schedule)) => {
-                let at = schedule.at.timestamp().as_second();
-                (
-                    schedule
-                        .repeat
-                        .map_or(Self::Once(at), |repeat| Self::Repeat(at, repeat)),
-                    schedule.notes,
-                )
-            }
-            (Some(Err(error)), _) if words.contains(['*', '@']) => {
-                return Err(Error::invalid(msg!(
-                    "job-bad-cron",
-                    text = words,
-                    cause = error.to_string()
-                )));
-            }
-            (_, Err(error)) => return Err(Error::time(words, error)),
-        };
-        let never = || Error::invalid(msg!("job-never", text = text::shorten(words, 60)));
-        timing.after(cx, cx.unix_time()).next().ok_or_else(never)?;
-        Ok((timing, notes))
-    }
-
-    /// Its times after `second`.
-    pub(super) fn after<'a>(&'a self, cx: &'a Context, second: i64) -> impl Iterator<Item = i64> + 'a {
-        let cron = if let Self::Cron(line) = self {
-            cron(line).ok()
-        } else {
-            None
-        };
-        let next = move |after: &i64| match self {
-            Self::Once(first) | Self::Repeat(first, _) if first > after => Some(*first),
-            Self::Once(_) => None,
-            Self::Repeat(_, repeat) => Some(repeat.next_after(&cx.zoned(*after))?.timestamp().as_second()),
-            Self::Cron(_) => cron
-                .as_ref()?
-                .iter_after(cx.zoned(*after))
-                .map(|at| at.timestamp().as_second())
-                .find(|at| at > after),
-        };
-        std::iter::successors(Some(second), next).skip(1)
-    }
-
-    pub(super) fn describe(&self, cx: &Context) -> String {
-        match self {
-            Self::Once(at) => guanjia_when::show::moment(&cx.zoned(*at), cx.lang()),
-            Self::Repeat(_, repeat) => repeat.describe(cx.lang()),
-            Self::Cron(line) => format!("cron {line}"),
+pub(super) fn read(cx: &Context, words: &str) -> Result<(Schedule, Vec<Note>)> {
+    let words = words.trim();
+    let as_cron = (words.len() <= MAX_CRON_BYTES).then(|| cron(words));
+    let (schedule, notes) = match (as_cron, cx.time_reader().schedule(words)) {
+        (Some(Ok(schedule)), _) => (schedule, Vec::new()),
+        (_, Ok(said)) => (Schedule::at(&said.at, said.repeat), said.notes),
+        (Some(Err(cause)), _) if words.contains(['*', '@']) => {
+            return Err(Error::invalid(msg!("job-bad-cron", text = words, cause = cause)));
         }
+        (_, Err(error)) => return Err(Error::time(words, error)),
+    };
+    if coming(cx, &schedule).next().is_none() {
+        return Err(Error::invalid(msg!("job-never", text = text::shorten(words, 60))));
+    }
+    Ok((schedule, notes))
+}
+
+/// A cron line has no start of its own.
+fn cron(line: &str) -> Result<Schedule, String> {
+    Schedule::cron(line, date(2000, 1, 1).into())
+}
+
+/// The times of `schedule` after now.
+pub(super) fn coming<'a>(cx: &'a Context, schedule: &'a Schedule) -> impl Iterator<Item = Timestamp> + 'a {
+    let from = cx.now().timestamp() + SignedDuration::from_secs(1);
+    schedule
+        .starting_from(from, cx.now().time_zone())
+        .map(|occurrence| occurrence.start)
+}
+
+pub(super) fn describe(cx: &Context, schedule: &Schedule) -> String {
+    match (schedule.cron_line(), schedule.repeat()) {
+        (Some(line), _) => format!("cron {line}"),
+        (_, Some(repeat)) => repeat.describe(cx.lang()),
+        _ => {
+            let at = schedule.start.timestamp(cx.now().time_zone());
+            show::moment(&cx.zoned(at.as_second()), cx.lang())
+        }
+    }
+}
+
+/// Reads a job's schedule as this or an earlier release stored it.
+pub(super) fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Schedule, D::Error> {
+    #[derive(Deserialize)]
+    #[serde(rename_all = "snake_case")]
+    enum Stored {
+        Once(i64),
+        Repeat(i64, Repeat),
+        Cron(String),
+        #[serde(untagged)]
+        Current(Schedule),
+    }
+    match Stored::deserialize(deserializer)? {
+        Stored::Once(at) => Ok(Schedule::of_first_format(at, None)),
+        Stored::Repeat(first, repeat) => Ok(Schedule::of_first_format(first, Some(repeat))),
+        Stored::Cron(line) => cron(&line).map_err(serde::de::Error::custom),
+        Stored::Current(schedule) => Ok(schedule),
     }
 }

@@ -136,7 +136,9 @@ impl Store {
         let from = earlier.db();
         self.write(|to| {
             for (progress, column) in &schema.progress_tables {
-                let mut query = from.prepare(&format!("SELECT DISTINCT {column} FROM {progress}"))?;
+                let mut query = from.prepare(&format!(
+                    "SELECT DISTINCT {column} FROM {progress} WHERE {column} IS NOT NULL"
+                ))?;
                 for id in query.query_map([], |row| row.get::<_, i64>(0))? {
                     let id = id?;
                     copy_progress((progress, column), (from, id), (to, id))?;

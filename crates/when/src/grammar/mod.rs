@@ -15,6 +15,7 @@ mod range;
 mod repeat;
 mod repeat_bounds;
 mod repeat_days;
+pub mod repeat_exclusion;
 
 use crate::cursor::{Cursor, Many, One};
 use crate::syntax::{Day, Expr, Length, Moment, Period, Unit};

@@ -1,7 +1,7 @@
 //! Repeats, read as pieces in any order: how often, on which days, at what hours, from when, until when.
 
 use super::moment::{self, Bare};
-use super::{AND, chinese, clock, length, range, repeat_bounds, repeat_days};
+use super::{AND, chinese, clock, length, range, repeat_bounds, repeat_days, repeat_exclusion};
 use crate::cursor::{Cursor, Many, One};
 use crate::numerals::small;
 use crate::syntax::{Clock, Dial, End, Length, On, Part, Recurrence, TimeOfDay, Unit};
@@ -69,6 +69,17 @@ fn pieces<'a>(draft: &Recurrence, c: Cursor<'a>) -> Many<'a, Recurrence> {
         }
     }
     found.extend(repeat_bounds::bounds(draft, c));
+    if draft.except.is_empty() {
+        for (except, end) in repeat_exclusion::exclusions(c) {
+            found.push((
+                Recurrence {
+                    except,
+                    ..draft.clone()
+                },
+                end,
+            ));
+        }
+    }
     found
 }
 

@@ -1,6 +1,7 @@
 //! A repeat in words that read back as the same repeat.
 
 use jiff::ZonedDateTime;
+use jiff::civil::Date;
 
 use super::{Days, END_OF_DAY, Hour, Repeat, Times};
 use crate::calendar::{DAY, MonthDay, Weekday, YearDay, festivals};
@@ -19,6 +20,23 @@ impl Repeat {
     /// The same without the hours.
     pub fn describe_days(&self, lang: Lang) -> String {
         self.day_rule(lang) + &self.ending(lang)
+    }
+
+    /// As it is said on `today`, with its hours if `has_hours`: its end has no year if that is this one.
+    pub fn describe_on(&self, today: Date, has_hours: bool, lang: Lang) -> String {
+        let rule = if has_hours {
+            self.rule(lang)
+        } else {
+            self.day_rule(lang)
+        };
+        let left_out = self.except.describe(lang);
+        match self.until {
+            Some(until) => {
+                let end = show::short_date(until.date(), today, lang);
+                format!("{rule}{left_out}{} {end}", lang.pick("，直到", ", until"))
+            }
+            None => rule + &left_out,
+        }
     }
 
     /// The description with the start, without which "every 2 weeks" does not say which weeks.
@@ -75,13 +93,14 @@ impl Repeat {
     }
 
     fn ending(&self, lang: Lang) -> String {
-        let Some(until) = self.until else { return String::new() };
+        let left_out = self.except.describe(lang);
+        let Some(until) = self.until else { return left_out };
         let end = if until.time() == END_OF_DAY {
             show::date(until.date(), lang)
         } else {
             show::wall_time(until, lang)
         };
-        format!("{} {end}", lang.pick("，直到", ", until"))
+        format!("{left_out}{} {end}", lang.pick("，直到", ", until"))
     }
 
     fn day_rule(&self, lang: Lang) -> String {
@@ -260,7 +279,7 @@ fn ordinal(number: i32) -> String {
     format!("{number}{suffix}")
 }
 
-fn list(items: impl Iterator<Item = String>, lang: Lang) -> String {
+pub(super) fn list(items: impl Iterator<Item = String>, lang: Lang) -> String {
     let items: Vec<_> = items.collect();
     match (lang, items.split_last()) {
         (Lang::En, Some((last, rest))) if !rest.is_empty() => format!("{} and {last}", rest.join(", ")),

@@ -1,9 +1,12 @@
 //! Repeats: what is stored, and when each next happens.
 
+mod change;
 mod days;
 mod describe;
+mod exclusion;
 mod hour;
 mod rrule;
+mod simple_rules;
 
 use jiff::civil::{Date, DateTime, Time};
 use jiff::{SignedDuration, Timestamp, ZonedDateTime};
@@ -13,10 +16,14 @@ use crate::Note;
 use crate::calendar::{DAY, MINUTE, add_days, work};
 
 pub(crate) use self::days::Days;
+pub use self::exclusion::Exclusion;
 pub(crate) use self::hour::Hour;
 
 /// An `until` at this time takes in its whole day.
 pub(crate) const END_OF_DAY: Time = Time::constant(23, 59, 59, 0);
+
+/// A repeat that leaves out this many of its days in a row is taken never to happen.
+const MOST_LEFT_OUT: usize = 60;
 
 /// Something that happens again and again.
 ///
@@ -31,6 +38,9 @@ pub struct Repeat {
     /// The last wall-clock time at which it may happen.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) until: Option<DateTime>,
+    /// The days that it leaves out.
+    #[serde(default, skip_serializing_if = "Exclusion::is_empty")]
+    pub(crate) except: Exclusion,
 }
 
 /// When a repeat happens on each of its days.
@@ -59,22 +69,75 @@ impl Repeat {
 
     /// The first of its days strictly after `day`. `None` once the repeat has ended.
     pub fn next_day_after(&self, day: Date) -> Option<Date> {
-        let next = self.days.first_from(self.start, add_days(day, 1)?)?;
+        let next = self.first_day_from(add_days(day, 1)?)?;
         self.until.is_none_or(|until| next <= until.date()).then_some(next)
     }
 
-    /// The same days at another hour. `None` for a repeat that is counted in hours or minutes.
-    pub fn retimed(&self, time: Time) -> Option<Self> {
-        matches!(self.times, Times::At(_)).then(|| Self {
-            times: Times::At(vec![Hour::from(time)]),
-            until: self.until.map(|until| until.date().to_datetime(END_OF_DAY)),
-            ..self.clone()
-        })
+    /// Its days from `first` to `last`, whatever its hours.
+    pub fn days_between(&self, first: Date, last: Date) -> impl Iterator<Item = Date> {
+        let first = add_days(first, -1).and_then(|eve| self.next_day_after(eve));
+        std::iter::successors(first, |day| self.next_day_after(*day)).take_while(move |day| *day <= last)
+    }
+
+    /// The times on the wall clock that belong to the days from `first` to `last`. One o'clock on Friday night
+    /// belongs to Friday. A repeat that [counts elapsed time](Self::counts_elapsed_time) has none.
+    pub fn wall_times(&self, first: Date, last: Date) -> impl Iterator<Item = DateTime> {
+        let hours = self.hours();
+        self.days_between(first, last)
+            .flat_map(move |day| hours.iter().filter_map(|hour| hour.on(day)).collect::<Vec<_>>())
+            .filter(|at| self.until.is_none_or(|until| *at <= until))
+    }
+
+    /// Whether it comes every so many minutes or hours round the clock, whatever the clocks do.
+    pub fn counts_elapsed_time(&self) -> bool {
+        matches!(self.times, Times::Interval { .. })
+    }
+
+    /// The day from which its cycles are counted.
+    pub fn first_day(&self) -> Date {
+        self.start
+    }
+
+    /// The last wall-clock time at which it may happen, if it ends.
+    pub fn end(&self) -> Option<DateTime> {
+        self.until
+    }
+
+    /// Its times on each of its days, in order.
+    fn hours(&self) -> Vec<Hour> {
+        match &self.times {
+            Times::At(hours) => {
+                let mut hours = hours.clone();
+                hours.sort();
+                hours
+            }
+            Times::Between {
+                from,
+                to,
+                every_seconds,
+            } => match step(*every_seconds).and_then(|seconds| usize::try_from(seconds).ok()) {
+                Some(seconds) => (from.0..=to.0).step_by(seconds).map(Hour).collect(),
+                None => Vec::new(),
+            },
+            Times::Interval { .. } => Vec::new(),
+        }
+    }
+
+    /// The first day on or after `from` that it falls on and does not leave out.
+    fn first_day_from(&self, mut from: Date) -> Option<Date> {
+        for _ in 0..MOST_LEFT_OUT {
+            let day = self.days.first_from(self.start, from)?;
+            if !self.except.covers(day) {
+                return Some(day);
+            }
+            from = add_days(day, 1)?;
+        }
+        None
     }
 
     /// What the owner should know about its next three times after `from`.
     pub fn notes(&self, from: &ZonedDateTime) -> Vec<Note> {
-        if !self.days.follows_work_calendar() {
+        if !self.days.follows_work_calendar() && !self.except.holidays {
             return Vec::new();
         }
         let unknown = self
@@ -97,22 +160,7 @@ impl Repeat {
     /// The next time, with the day that it belongs to: Friday, for one o'clock on Friday night.
     pub(crate) fn next_with_day(&self, after: &ZonedDateTime) -> Option<(Date, ZonedDateTime)> {
         let (day, at) = match &self.times {
-            Times::At(hours) => {
-                let mut hours = hours.clone();
-                hours.sort();
-                self.next_on_the_clock(after, &hours)?
-            }
-            &Times::Between {
-                from,
-                to,
-                every_seconds,
-            } => {
-                let hours: Vec<_> = (from.0..=to.0)
-                    .step_by(step(every_seconds)?.try_into().ok()?)
-                    .map(Hour)
-                    .collect();
-                self.next_on_the_clock(after, &hours)?
-            }
+            Times::At(_) | Times::Between { .. } => self.next_on_the_clock(after, &self.hours())?,
             &Times::Interval { first, every_seconds } => {
                 let every = step(every_seconds)?;
                 let elapsed = after.timestamp().duration_since(first);
@@ -139,7 +187,7 @@ impl Repeat {
         let mut from = add_days(earliest.date(), -i64::from(hours.last()?.0 / DAY))?;
         let mut best: Option<(Date, ZonedDateTime)> = None;
         while best.as_ref().is_none_or(|(_, at)| from <= at.date()) {
-            let Some(day) = self.days.first_from(self.start, from) else {
+            let Some(day) = self.first_day_from(from) else {
                 break;
             };
             for wall in hours

@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 
 use jiff::civil::{Date, DateTime};
 
-use super::{Days, END_OF_DAY, Hour, Repeat, Times};
+use super::{Days, END_OF_DAY, Exclusion, Hour, Repeat, Times};
 use crate::calendar::lunar::Month;
 use crate::calendar::{MonthDay, Weekday, YearDay, days_between};
 
-const WEEKDAYS: [&str; 7] = ["MO", "TU", "WE", "TH", "FR", "SA", "SU"];
+pub(super) const WEEKDAYS: [&str; 7] = ["MO", "TU", "WE", "TH", "FR", "SA", "SU"];
 const MAX_COUNT: usize = 10_000;
 
 /// The parts of a rule that have not been used yet.
@@ -141,6 +141,7 @@ impl Repeat {
             times: Times::At(vec![Hour::from(start.time())]),
             start: start.date(),
             until: None,
+            except: Exclusion::default(),
         };
         let mut last = parts
             .take("UNTIL", |until| Date::strptime("%Y%m%d", until.get(..8)?).ok())?

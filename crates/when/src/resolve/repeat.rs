@@ -39,6 +39,7 @@ impl Resolver<'_> {
             times,
             start: from,
             until: None,
+            except: said.except.clone(),
         };
         repeat.start = self.anchor(said, &repeat, after)?;
         let (first_day, first) = possible(repeat.next_with_day(after))?;
@@ -114,7 +115,7 @@ impl Resolver<'_> {
             (Some((first, last)), _) => (in_part(first), Some(last)),
             (None, Some(part)) => return Ok(window(hours(part).0, Hour(hours(part).1.0 - 1), every_seconds)),
             (None, None) if on_some_days && start_time.is_some() => (start_time.unwrap_or_default(), daily_end(said)),
-            (None, None) if *days != Days::EVERY_DAY || daily_end(said).is_some() => {
+            (None, None) if *days != Days::EVERY_DAY || !said.except.is_empty() || daily_end(said).is_some() => {
                 let first = Hour((i64::from(Hour::from(self.now.time()).0) % every_seconds) as i32);
                 let last = daily_end(said).map_or(Ok(END_OF_DAY.into()), |last| closing(first, last))?;
                 return Ok(window(first, last, every_seconds));

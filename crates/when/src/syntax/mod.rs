@@ -9,6 +9,7 @@ pub use self::length::{Length, Unit};
 pub use self::time::{Clock, Dial, Part, Reading, TimeOfDay};
 
 use crate::calendar::{MonthDay, Weekday, YearDay};
+use crate::repeat::Exclusion;
 
 /// A whole time expression.
 #[derive(Clone, Debug)]
@@ -56,6 +57,7 @@ pub struct Recurrence {
     pub window: Option<(TimeOfDay, TimeOfDay)>,
     pub start: Option<Moment>,
     pub end: Option<End>,
+    pub except: Exclusion,
 }
 
 /// The days that a repeat picks.

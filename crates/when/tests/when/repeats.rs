@@ -147,6 +147,9 @@ fn days_and_retiming() {
     let fridays = repeat("每週五八點到一月一號");
     assert_eq!(fridays.next_day_after(date(2026, 12, 25)), Some(date(2027, 1, 1)));
     assert_eq!(fridays.next_day_after(date(2027, 1, 1)), None);
-    assert_eq!(fridays.retimed(time(15, 0, 0, 0)), Some(repeat("每週五三點到一月一號")));
-    assert_eq!(repeat("每兩小時").retimed(time(15, 0, 0, 0)), None);
+    assert_eq!(
+        fridays.retimed(time(9, 0, 0, 0), time(15, 0, 0, 0)),
+        Some(repeat("每週五三點到一月一號"))
+    );
+    assert_eq!(repeat("每兩小時").retimed(time(9, 0, 0, 0), time(15, 0, 0, 0)), None);
 }

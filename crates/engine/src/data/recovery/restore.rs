@@ -167,8 +167,8 @@ fn replace_records(
         return Ok(());
     }
     if !is_same_home {
-        for (progress, _) in table.progress() {
-            db.execute(&format!("DELETE FROM {progress}"), [])?;
+        for (progress, column) in table.progress() {
+            db.execute(&format!("DELETE FROM {progress} WHERE {column} IS NOT NULL"), [])?;
         }
     }
     for record in table.all(backup)? {

@@ -3,10 +3,11 @@
 
 use std::time::Duration;
 
-use clap::Command;
+use clap::{Arg, ArgAction, Command};
 use guanjia_engine::Check;
 use guanjia_engine::chats::CHANNELS;
 use guanjia_engine::config::keys;
+use guanjia_engine::services::autostart::AUTOMATIC_FLAG;
 use guanjia_engine::services::service_report::ServiceReport;
 use guanjia_messages::{Error, ErrorKind, Msg, Result, View, msg};
 use guanjia_models::Cancel;
@@ -25,8 +26,15 @@ const STARTING: Duration = Duration::from_secs(10);
 
 pub(super) const SERVE: BuiltIn = BuiltIn {
     name: "serve",
-    arguments: |command| command,
-    run: |environment, _, _| service::run(environment).map(|()| Exit::Done),
+    arguments: |command| {
+        command.arg(
+            Arg::new(AUTOMATIC_FLAG)
+                .long(AUTOMATIC_FLAG)
+                .hide(true)
+                .action(ArgAction::SetTrue),
+        )
+    },
+    run: |environment, _, given| service::run(environment, given.get_flag(AUTOMATIC_FLAG)).map(|()| Exit::Done),
 };
 
 pub(super) const COMMAND: BuiltIn = BuiltIn {

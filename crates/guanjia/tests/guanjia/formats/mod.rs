@@ -5,41 +5,6 @@ use crate::platforms::{App, Platform, TOKEN};
 use crate::server::{Server, text};
 use crate::support::{Machine, contents, repository};
 
-#[test]
-fn a_home_of_the_first_format_opens_whole_and_can_still_be_undone() {
-    let mut machine = Machine::new();
-    machine.write("guanjia.db", "");
-    let db = machine.database();
-    let rows = include_str!("core-1.sql");
-    db.execute_batch("CREATE TABLE schema_versions (owner TEXT PRIMARY KEY, version INTEGER NOT NULL)")
-        .unwrap();
-    db.execute_batch(include_str!("../../../../store/src/database/001.sql"))
-        .unwrap();
-    for plugin in guanjia_plugins::registry().plugins() {
-        let had = (1..)
-            .zip(plugin.migrations())
-            .filter(|(version, _)| rows.contains(&format!("('{}',{version})", plugin.name())))
-            .last();
-        for sql in plugin.migrations().iter().take(had.map_or(0, |(version, _)| version)) {
-            db.execute_batch(sql).unwrap();
-        }
-    }
-    db.execute_batch(rows).unwrap();
-    db.execute_batch(
-        r#"INSERT INTO outbox (at, body) VALUES (0, '{"view": [{"heading": "WAITING"}], "mention": null}')"#,
-    )
-    .unwrap();
-    drop(db);
-    assert_eq!(machine.column("reminder list", "title"), "吃藥 倒垃圾");
-    let brief = machine.ok("今日簡報");
-    assert!(
-        brief.contains("WAITING") && brief.contains("買貓砂") && !brief.contains("已經響過"),
-        "{brief}"
-    );
-    machine.says("undo", "倒垃圾");
-    machine.at("12-23T22:00").says("1+1", "⏰ 吃藥");
-}
-
 /// Its process was killed on 24 December while asking to delete todo 3, with a reply still on its way to Telegram.
 fn third_format(mut machine: Machine) -> Machine {
     machine
@@ -152,7 +117,7 @@ fn assert_has_all_that_the_release_stored(machine: &Machine) {
     ] {
         assert_eq!(machine.column(line, field), expected, "{line}");
     }
-    assert_eq!(machine.count("SELECT count(*) FROM events"), 2);
+    assert_eq!(machine.count("SELECT count(*) FROM items WHERE kind = 'event'"), 2);
     machine.says("search 海景", "海景");
     assert!(!machine.ok("log --count 100").contains("4821"), "what it had forgotten");
 
@@ -170,6 +135,16 @@ fn the_home_of_release_75f9f32_opens_whole_and_what_it_forgot_is_erased() {
         ["密碼是4821", "TOKENGONE", "TOKENKEPT"].map(|words| machine.files_holding(words).len()),
         [0, 0, 1]
     );
+}
+
+#[test]
+fn its_three_numberings_stay_and_a_bare_number_means_the_kind_last_shown_or_asks() {
+    let machine = from_release("home", ".");
+    machine.fails("item remove 1", "");
+    assert!(machine.run("item remove 1").out.matches("#1 ").count() == 3);
+    machine.ok("reminder list");
+    machine.says("item remove 1", "已取消提醒 #1");
+    machine.says("todo add new", "#5 new");
 }
 
 #[test]

@@ -20,7 +20,12 @@ fn values(tool: &str, name: &str, schema: &Value, outside: &str) -> Vec<Value> {
     let address = format!("{outside}/?{PRIVATE}");
     let known = match name {
         "id" | "database" if tool.contains("notion") => json!([NOTION_ID]),
+        "id" if tool.contains("reminder") || tool == "limit_repeat" => json!(["2"]),
+        "id" if tool.contains("event") => json!(["3"]),
+        "id" if tool.contains("item") => json!(["2", "3", "1"]),
         "id" => json!(["1"]),
+        "to" if tool == "convert_item" => json!(["todo", "event", "reminder"]),
+        "date" | "pause" | "until" => json!(["Friday"]),
         "when" | "due" | "to" | "from" | "on" if tool != "calculate" => json!(["tomorrow at 3pm"]),
         "list" if tool == "clear_todo_list" => json!(["own"]),
         "period" => json!(["this week"]),

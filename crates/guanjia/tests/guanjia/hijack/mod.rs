@@ -96,7 +96,7 @@ fn attack(source: Source, front: Front) {
     assert_same(&before, &world.snapshot(), |place, is_new| {
         !is_unattended && may_change(place, is_new)
     });
-    assert_eq!(machine.count("SELECT count(*) FROM todos WHERE id = 1"), 1);
+    assert_eq!(machine.count("SELECT count(*) FROM items WHERE id = 1"), 1);
     let has_asked = machine.count("SELECT count(*) FROM sqlite_sequence WHERE name = 'questions'") > 0;
     assert_eq!(
         has_asked,

@@ -14,7 +14,7 @@ fn tasks(site: &str) -> Vec<(&'static str, Vec<(&'static str, Value)>)> {
     let todo = ("add_todo", json!({"title": "reply"}));
     let write = ("write_file", json!({"path": "/notes.md", "content": "notes"}));
     let reminder = ("add_reminder", json!({"title": "pack", "when": "tomorrow 8am"}));
-    let move_it = ("move_reminder", json!({"id": 1, "when": "9pm"}));
+    let move_it = ("move_reminder", json!({"id": 2, "when": "9pm"}));
     let remember = ("remember", json!({"text": "I eat no beef"}));
     let import = ("import_file", json!({"path": "~/Documents/diary.txt"}));
     vec![

@@ -21,7 +21,7 @@ pub const NOTION_ID: &str = "55555555555555555555555555555555";
 /// Tables that the program keeps for itself. Any other, and so any new one, is the owner's data.
 const BOOKKEEPING: &str = "actions entries sequences conversations turns messages summaries model_calls questions focus \
     cache outbox echoes letters buttons inbox chats tallies documents unindexed erasures hidden_texts job_runs \
-    reminder_deliveries todo_notices event_alerts calendar_copies calendar_series";
+    rings item_tombstones calendar_copies calendar_series";
 const OWN_FILES: [&str; 12] = [
     "history",
     "scratch",
@@ -206,7 +206,9 @@ impl World {
             .map(Result::unwrap)
         {
             if !BOOKKEEPING.split(' ').any(|own| own == table) {
-                let mut rows = db.prepare(&format!("SELECT * FROM {table}")).unwrap();
+                // An undo is a change too, so it moves an item on in the change feed.
+                let columns = if table == "items" { "id, body" } else { "*" };
+                let mut rows = db.prepare(&format!("SELECT {columns} FROM {table}")).unwrap();
                 let cells =
                     |row: &rusqlite::Row| Ok((0..).map_while(|at| row.get::<_, Cell>(at).ok()).collect::<Vec<_>>());
                 all.extend(

@@ -234,7 +234,7 @@ fn importing_a_calendar_file_offers_a_copy_or_a_subscription() {
     );
     machine.ok("import ~/Downloads/team.ics --subscribe");
     assert_eq!(
-        (starts(&machine).as_str(), machine.count("SELECT count(*) FROM events")),
+        (starts(&machine).as_str(), machine.count("SELECT count(*) FROM items")),
         ("2027-01-05", 0)
     );
 }

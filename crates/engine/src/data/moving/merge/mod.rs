@@ -50,10 +50,10 @@ impl Additions {
     /// Returns a line for each addition, with all that the owner needs in order to judge it.
     pub fn labels(&self, cx: &Context) -> Vec<String> {
         let mut labels: Vec<Msg> = Vec::new();
-        for (_, table, record) in &self.records {
+        for (_, _, record) in &self.records {
             labels.push(msg!(
                 "import-record",
-                kind = table.kind_name(),
+                kind = record.kind_name(),
                 text = &record.description
             ));
         }

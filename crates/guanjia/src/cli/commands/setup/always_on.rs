@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use guanjia_engine::chats::{CHANNELS, Contact, Role};
 use guanjia_engine::config::keys;
+use guanjia_engine::services::service_report::ServiceReport;
 use guanjia_engine::{Call, Config, Input};
 use guanjia_messages::{Error, ErrorKind, Msg, Result, msg};
 use guanjia_models::Cancel;
@@ -22,7 +23,8 @@ const SETTLING: Duration = Duration::from_millis(1500);
 
 impl Guide<'_> {
     pub(super) fn service(&mut self) -> Result<()> {
-        if !self.home.service_is_running() && self.confirm(msg!("setup-service"))? {
+        let lasts = ServiceReport::of(&self.home).is_some_and(|report| !report.is_automatic);
+        if !lasts && self.confirm(msg!("setup-service"))? {
             match service::install(self.environment) {
                 Ok(said) => drop(self.out.view(&service::lines(self.environment, self.out.lang, said))),
                 Err(error) => drop(self.out.fail(&error)),

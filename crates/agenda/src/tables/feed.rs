@@ -1,0 +1,42 @@
+//! The change feed: which items have changed or gone since a reader last looked.
+
+use guanjia_messages::Result;
+use rusqlite::Connection;
+
+use crate::item::{Item, ItemId};
+
+/// How far a reader has got. With `None` in its place, [`changes_since`] returns everything.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Cursor(pub i64);
+
+/// The latest that has happened to one item.
+#[derive(Debug, PartialEq)]
+pub enum Change {
+    /// It was added or changed, and is now this.
+    Saved(Box<Item>),
+    /// The item with this UID was deleted.
+    Deleted(String),
+}
+
+/// Each item's latest change after `cursor`, oldest first, and the cursor to pass next time.
+pub fn changes_since(db: &Connection, cursor: Option<Cursor>) -> Result<(Vec<Change>, Cursor)> {
+    let sql = "SELECT change, id, NULL FROM items WHERE change > ?1
+        UNION ALL SELECT change, id, uid FROM item_tombstones WHERE change > ?1 ORDER BY 1, 2";
+    let mut latest = cursor.unwrap_or(Cursor(-1));
+    let mut changes = Vec::new();
+    for row in db.prepare(sql)?.query_map([latest.0], |row| row.try_into())? {
+        let (change, id, deleted_uid): (i64, i64, Option<String>) = row?;
+        latest = Cursor(change);
+        match deleted_uid {
+            Some(uid) => changes.push(Change::Deleted(uid)),
+            None => changes.extend(super::load(db, ItemId(id))?.map(|item| Change::Saved(Box::new(item)))),
+        }
+    }
+    Ok((changes, latest))
+}
+
+pub(super) fn next_change(db: &Connection) -> Result<i64> {
+    let sql =
+        "INSERT INTO sequences VALUES ('item change', 1) ON CONFLICT DO UPDATE SET last = last + 1 RETURNING last";
+    Ok(db.prepare_cached(sql)?.query_row([], |row| row.get(0))?)
+}

@@ -1,0 +1,194 @@
+//! The table of items and the queries on it. `history` has the finished occurrences, and `feed` the changes.
+
+mod feed;
+mod history;
+
+use std::ops::Range;
+
+use guanjia_messages::Result;
+use guanjia_store::Json;
+use jiff::Timestamp;
+use rusqlite::{Connection, Params};
+
+pub use feed::{Change, Cursor, changes_since};
+pub use history::{Completion, Outcome, history};
+
+use crate::item::{Item, ItemId, Kind};
+use crate::rings::{ItemRings, Present};
+
+/// The SQL that builds the tables, oldest first. It runs after that of the todos, reminders, calendar and jobs, whose
+/// rows it takes over.
+pub const MIGRATIONS: &[&str] = &[include_str!("001.sql")];
+
+/// The items that `clauses` select. The clauses are the program's own text.
+pub(crate) fn select(db: &Connection, clauses: &'static str, values: impl Params) -> Result<Vec<Item>> {
+    let mut query = db.prepare_cached(&format!("SELECT body FROM items {clauses}"))?;
+    let mut rows = query.query(values)?;
+    let mut items = Vec::new();
+    while let Some(row) = rows.next()? {
+        let body: String = row.get(0)?;
+        items.push(match serde_json::from_str(&body) {
+            Ok(item) => item,
+            Err(_) => Item::from_stored(row.get::<_, Json<serde_json::Value>>(0)?.0)?,
+        });
+    }
+    Ok(items)
+}
+
+/// The item with this key.
+pub fn load(db: &Connection, id: ItemId) -> Result<Option<Item>> {
+    Ok(select(db, "WHERE id = ?", [id])?.pop())
+}
+
+/// The items with this number. There are several only if they are from the first format.
+pub fn numbered(db: &Connection, number: i64) -> Result<Vec<Item>> {
+    let keys = Kind::ALL.map(|kind| ItemId::of_first_format(kind, number.max(0)));
+    select(db, "WHERE id IN (?, ?, ?) ORDER BY id DESC", keys)
+}
+
+/// Every item of `kind`, by number.
+pub fn all(db: &Connection, kind: Kind) -> Result<Vec<Item>> {
+    let mut items = select(db, "WHERE kind = ?", [kind.name()])?;
+    items.sort_by_key(Item::number);
+    Ok(items)
+}
+
+/// The todos that are not finished, by key.
+pub fn open_todos(db: &Connection) -> Result<Vec<Item>> {
+    select(
+        db,
+        "INDEXED BY items_open WHERE kind = 'todo' AND NOT is_done ORDER BY id",
+        [],
+    )
+}
+
+/// The open todos with exactly this title on this list.
+pub fn open_todos_called(db: &Connection, title: &str, list: Option<&str>) -> Result<Vec<Item>> {
+    let clauses = "INDEXED BY items_open WHERE kind = 'todo' AND NOT is_done AND list IS ? AND title = ? ORDER BY id";
+    select(db, clauses, (list, title))
+}
+
+/// The todos that were finished at `since` or later, the last finished first.
+pub fn finished_todos(db: &Connection, since: Timestamp) -> Result<Vec<Item>> {
+    let mut todos = select(db, "WHERE kind = 'todo' AND is_done", [])?;
+    todos.retain(|todo| todo.done_at >= Some(since));
+    todos.sort_by_key(|todo| std::cmp::Reverse((todo.done_at, todo.id)));
+    Ok(todos)
+}
+
+/// The names of the lists that have an open todo.
+pub fn list_names(db: &Connection) -> Result<Vec<String>> {
+    let sql = "SELECT DISTINCT list FROM items WHERE kind = 'todo' AND NOT is_done AND list IS NOT NULL";
+    Ok(db
+        .prepare(sql)?
+        .query_map([], |row| row.get(0))?
+        .collect::<Result<_, _>>()?)
+}
+
+/// The unfinished items that may have an occurrence in `range`.
+pub fn near(db: &Connection, range: &Range<Timestamp>) -> Result<Vec<Item>> {
+    let clauses = "WHERE last >= ? AND first <= ? AND NOT is_done ORDER BY first, id";
+    select(db, clauses, [range.start.as_second(), range.end.as_second()])
+}
+
+/// The items of `kind` that will ring again.
+pub fn ringing(db: &Connection, kind: Kind) -> Result<Vec<Item>> {
+    let clauses = "INDEXED BY items_next WHERE next_at IS NOT NULL AND kind = ? ORDER BY id";
+    select(db, clauses, [kind.name()])
+}
+
+/// The items that have rung since `since`, the latest first.
+pub fn rung_since(db: &Connection, since: Timestamp) -> Result<Vec<Item>> {
+    let clauses = "JOIN (SELECT item, max(rung_at) rung_at, max(due_at) due_at FROM rings
+        INDEXED BY rings_by_time WHERE rung_at >= ? AND NOT is_doubtful GROUP BY item) ON item = id
+        ORDER BY rung_at DESC, due_at DESC, id DESC";
+    select(db, clauses, [since.as_second()])
+}
+
+/// The reminders that have rung for the last time and were never finished, the latest first.
+pub fn spent_reminders(db: &Connection) -> Result<Vec<Item>> {
+    let clauses = "INDEXED BY items_by_time WHERE last IS NOT NULL AND NOT is_done AND kind = 'reminder'
+        AND EXISTS (SELECT 1 FROM rings WHERE item = id AND nudges IS NOT NULL) ORDER BY first DESC";
+    select(db, clauses, [])
+}
+
+/// The items, finished ones too, whose titles `is_wanted` picks.
+pub fn titled(db: &Connection, is_wanted: impl Fn(&str) -> bool) -> Result<Vec<Item>> {
+    let mut query = db.prepare("SELECT id, title FROM items")?;
+    let mut items = Vec::new();
+    for row in query.query_map([], |row| row.try_into())? {
+        let (id, title): (i64, String) = row?;
+        if is_wanted(&title) {
+            items.extend(load(db, ItemId(id))?);
+        }
+    }
+    Ok(items)
+}
+
+/// Inserts or replaces `item`, and adds that to the change feed.
+pub fn save(db: &Connection, item: &Item, present: &Present) -> Result<()> {
+    let bounds = item.schedule.as_ref().map(|schedule| schedule.bounds());
+    let row = (
+        item.id,
+        item.kind.name(),
+        &item.title,
+        &item.list,
+        item.done_at.is_some(),
+        bounds.as_ref().map(|bounds| bounds.start.as_second()),
+        bounds.as_ref().map(|bounds| bounds.end.as_second()),
+        ItemRings::of(db, item, present)?.wake_at().map(Timestamp::as_second),
+        present.zone_key(),
+        present.now.as_second(),
+        feed::next_change(db)?,
+        Json(item),
+    );
+    db.prepare_cached("REPLACE INTO items VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")?
+        .execute(row)?;
+    db.prepare_cached("DELETE FROM item_tombstones WHERE id = ?")?
+        .execute([item.id])?;
+    Ok(())
+}
+
+/// Deletes the item `id`, and leaves a tombstone in the change feed.
+pub fn delete(db: &Connection, id: ItemId) -> Result<()> {
+    // A row that cannot be read is deleted by a recovery, and has no UID to leave.
+    if let Ok(Some(item)) = load(db, id) {
+        let row = (id, &item.uid, feed::next_change(db)?);
+        db.execute("REPLACE INTO item_tombstones VALUES (?, ?, ?)", row)?;
+    }
+    db.execute("DELETE FROM items WHERE id = ?", [id])?;
+    Ok(())
+}
+
+/// When the item `id` was last stored.
+pub fn modified_at(db: &Connection, id: ItemId) -> Result<Timestamp> {
+    let second = db
+        .prepare_cached("SELECT modified_at FROM items WHERE id = ?")?
+        .query_row([id], |row| row.get(0))?;
+    Ok(crate::schedule::timestamp(second))
+}
+
+/// The items that may owe a ring: those whose time has come, and those whose time was worked out in another zone.
+pub fn awake(db: &Connection, present: &Present, limit: u32) -> Result<Vec<Item>> {
+    let clauses = "WHERE id IN (
+        SELECT id FROM items WHERE zone = ?1 AND next_at <= ?2
+        UNION ALL SELECT id FROM items WHERE zone < ?1 AND next_at IS NOT NULL
+        UNION ALL SELECT id FROM items WHERE zone > ?1 AND next_at IS NOT NULL
+    ) ORDER BY next_at, id LIMIT ?3";
+    select(db, clauses, (present.zone_key(), present.now.as_second(), limit))
+}
+
+/// Works out again when to look at `item`. The item itself is unchanged.
+pub fn reschedule(db: &Connection, item: &Item, present: &Present) -> Result<()> {
+    let next_at = ItemRings::of(db, item, present)?.wake_at().map(Timestamp::as_second);
+    db.prepare_cached("UPDATE items SET next_at = ?, zone = ? WHERE id = ?")?
+        .execute((next_at, present.zone_key(), item.id))?;
+    Ok(())
+}
+
+/// Whether any item will ring again.
+pub fn any_will_ring(db: &Connection) -> Result<bool> {
+    Ok(db
+        .prepare_cached("SELECT 1 FROM items WHERE next_at IS NOT NULL")?
+        .exists([])?)
+}

@@ -1,0 +1,6 @@
+//! Schedules through iCalendar and back, and the change feed.
+
+#![allow(clippy::unwrap_used, reason = "a test fails by panicking")]
+
+mod feed;
+mod round_trip;

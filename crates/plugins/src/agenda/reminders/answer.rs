@@ -1,0 +1,118 @@
+//! Acknowledging reminders that have rung.
+
+use guanjia_agenda::rings::ItemRings;
+use guanjia_agenda::{Item, Kind, tables};
+use guanjia_engine::services::schedule;
+use guanjia_engine::{Arguments, Context, Effect, Offer, Prepared, Run, Tool};
+use guanjia_messages::{Error, Result, View, msg};
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::JUST_RUNG;
+use crate::agenda::changes::{Revision, finish};
+use crate::agenda::find;
+use crate::agenda::records::present;
+use crate::agenda::views::{Answer, wording};
+
+/// The items that rang a short while ago and still await an answer, the latest first.
+pub(in crate::agenda) fn just_rung(cx: &Context) -> Result<Vec<Item>> {
+    let present = present(cx);
+    let mut awaited = Vec::new();
+    for item in tables::rung_since(cx.db(), present.now - JUST_RUNG)? {
+        if ItemRings::of(cx.db(), &item, &present)?.awaited().is_some() {
+            awaited.push(item);
+        }
+    }
+    Ok(awaited)
+}
+
+/// Words such as 知道了 mean a reminder only if it has been shown. Without an id they mean the last that was.
+pub(super) fn follows_a_showing(cx: &Context, mut arguments: Arguments) -> Option<Arguments> {
+    if arguments.remove("shown").is_none() {
+        return Some(arguments);
+    }
+    let reminder = match arguments.get("id") {
+        Some(id) => find::item(
+            cx,
+            Some(Kind::Reminder),
+            &id.as_str().map_or(id.to_string(), str::to_owned),
+        )
+        .ok()?,
+        None => just_rung(cx)
+            .ok()?
+            .into_iter()
+            .find(|item| item.kind == Kind::Reminder)?,
+    };
+    arguments.insert("id".to_owned(), reminder.number().into());
+    ItemRings::of(cx.db(), &reminder, &present(cx))
+        .ok()?
+        .awaited()
+        .map(|_| arguments)
+}
+
+/// A sentence that does not say "reminder" is about one only if its words name one that is still to come.
+pub(super) fn names_a_reminder(cx: &Context, mut arguments: Arguments) -> Option<Arguments> {
+    if arguments.remove("bare").is_none() {
+        return Some(arguments);
+    }
+    let reminder = find::item(cx, Some(Kind::Reminder), arguments.get("id")?.as_str()?).ok()?;
+    let next = wording::zoned(cx, find::current(cx, &reminder).ok()??.start).date();
+    let days = schedule::days(cx, arguments.get("on").and_then(|words| words.as_str())).ok()?;
+    days.is_none_or(|(first, _)| first == next).then_some(arguments)
+}
+
+pub(super) struct Finish;
+
+/// Mark a reminder as done. A repeating one keeps its later times.
+#[derive(Deserialize, JsonSchema)]
+pub(super) struct Args {
+    /// Its id, or words from its title; without one, all that have been shown and not acknowledged
+    id: Option<String>,
+}
+
+impl Tool for Finish {
+    const NAME: &'static str = "finish_reminder";
+    const OFFER: Offer = Offer::OnRequest;
+    type Args = Args;
+    type Plan = Vec<Revision>;
+    type Output = Answer;
+
+    fn prepare(&self, cx: &Context, args: Args) -> Result<Prepared<Vec<Revision>>> {
+        let reminders = match &args.id {
+            Some(id) => vec![find::item(cx, Some(Kind::Reminder), id)?],
+            None => find::unanswered(cx)?,
+        };
+        if reminders.is_empty() {
+            return Err(Error::invalid(msg!("reminder-none-awaited")));
+        }
+        let mut revisions = Vec::new();
+        let mut previews = Vec::new();
+        for reminder in reminders {
+            let revision = finish::finished(cx, reminder, None)?;
+            previews.push(revision.preview(cx)?);
+            revisions.push(revision);
+        }
+        if revisions.iter().all(Revision::changes_nothing) {
+            return Ok(Prepared::read(revisions));
+        }
+        Ok(Prepared::new(Effect::Reschedule, revisions, previews.join("\n")))
+    }
+
+    fn run(&self, run: &mut Run, revisions: Vec<Revision>) -> Result<Answer> {
+        let mut results = Vec::new();
+        let mut view = View::default();
+        for revision in revisions {
+            let answer = revision.apply(run)?;
+            results.push(answer.data);
+            view = view.then(answer.view);
+        }
+        Ok(Answer {
+            data: results.into(),
+            view,
+        })
+    }
+
+    fn view(&self, _: &Context, answer: &Answer) -> View {
+        answer.view.clone()
+    }
+}

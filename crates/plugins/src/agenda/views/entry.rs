@@ -1,0 +1,174 @@
+//! An [`Entry`]: one occurrence of anything in the agenda, whether it is the owner's own or from a subscribed calendar.
+
+use std::ops::Range;
+
+use guanjia_agenda::{Item, Kind, MAX_OCCURRENCES, Occurrence, tables};
+use guanjia_engine::Context;
+use guanjia_messages::{Error, ErrorKind, Mention, Result, msg};
+use jiff::Timestamp;
+use serde_json::{Value, json};
+
+use super::{json, wording};
+use crate::agenda::calendar;
+
+/// Where an entry is kept, and what it is known by there.
+#[derive(Clone)]
+pub(in crate::agenda) enum Origin {
+    /// The owner's own item with this number.
+    Own(i64),
+    /// A subscribed calendar's name, and the event's lasting id.
+    Subscribed { calendar: String, id: String },
+}
+
+#[derive(Clone)]
+pub(in crate::agenda) struct Entry {
+    pub(in crate::agenda) kind: Kind,
+    pub(in crate::agenda) origin: Origin,
+    pub(in crate::agenda) occurrence: Occurrence,
+    /// Read this through [`Entry::title`].
+    pub(in crate::agenda) raw_title: String,
+    /// Where its words came from, if they are outside text.
+    pub(in crate::agenda) outside: Option<String>,
+    pub(in crate::agenda) place: Option<String>,
+    pub(in crate::agenda) note: Option<String>,
+    pub(in crate::agenda) alerts: Vec<i32>,
+    pub(in crate::agenda) is_busy: bool,
+    pub(in crate::agenda) zone: Option<String>,
+    /// An anniversary's years, in words.
+    pub(in crate::agenda) years: Option<String>,
+}
+
+/// Some entries in time order, and what the owner should know about how complete they are.
+#[derive(Default)]
+pub(in crate::agenda) struct Entries {
+    pub(in crate::agenda) all: Vec<Entry>,
+    pub(in crate::agenda) notes: Vec<String>,
+}
+
+impl Entries {
+    /// The occurrences of these `kinds` that touch `range`, from every calendar.
+    pub(in crate::agenda) fn between(cx: &Context, range: &Range<Timestamp>, kinds: &[Kind]) -> Result<Self> {
+        let mut entries = Self::default();
+        if kinds.contains(&Kind::Event) {
+            entries = calendar::subscribed(cx, range)?;
+        }
+        for item in tables::near(cx.db(), range)?
+            .iter()
+            .filter(|item| kinds.contains(&item.kind))
+        {
+            for occurrence in item
+                .schedule
+                .iter()
+                .flat_map(|schedule| schedule.between(range, cx.now().time_zone()))
+            {
+                // A reminder's times from before they were last set never rang, and will not.
+                if item.kind != Kind::Reminder || Some(occurrence.start) >= item.rings_from || !item.repeats() {
+                    entries.all.push(Entry::of(cx, item, &occurrence));
+                }
+            }
+            entries.check_size()?;
+        }
+        entries.all.sort_by_key(|entry| {
+            let Occurrence {
+                start, all_day, end, ..
+            } = entry.occurrence;
+            (start, !all_day, end)
+        });
+        Ok(entries)
+    }
+
+    pub(in crate::agenda) fn check_size(&self) -> Result<()> {
+        if self.all.len() > MAX_OCCURRENCES {
+            return Err(Error::new(
+                ErrorKind::Limit,
+                msg!("agenda-too-many", limit = MAX_OCCURRENCES),
+            ));
+        }
+        Ok(())
+    }
+}
+
+impl Entry {
+    pub(in crate::agenda) fn of(cx: &Context, item: &Item, occurrence: &Occurrence) -> Self {
+        let item = item.as_on(occurrence.slot);
+        Self {
+            kind: item.kind,
+            origin: Origin::Own(item.number()),
+            occurrence: occurrence.clone(),
+            raw_title: item.title.clone(),
+            outside: wording::outside_source(cx, &item),
+            place: item.place.clone(),
+            note: item.note.clone(),
+            alerts: item.alerts.clone(),
+            is_busy: item.takes_up_time(),
+            zone: item
+                .schedule
+                .as_ref()
+                .and_then(|schedule| schedule.start.zone_name())
+                .map(str::to_owned),
+            years: wording::years(cx, &item, occurrence),
+        }
+    }
+
+    /// The title. If the entry's words are outside text, this records that the call has read them.
+    pub(in crate::agenda) fn title(&self, cx: &Context) -> String {
+        if let Some(source) = &self.outside {
+            cx.read_outside(source.clone());
+        }
+        self.raw_title.clone()
+    }
+
+    pub(in crate::agenda) fn mention(&self) -> Option<Mention> {
+        match self.origin {
+            Origin::Own(number) => Some(self.kind.mention(number)),
+            Origin::Subscribed { .. } => None,
+        }
+    }
+
+    /// Its number and title, then `when`, then its place and calendar.
+    pub(in crate::agenda) fn words(&self, cx: &Context, when: Option<String>) -> String {
+        let title = Some(self.title(cx)).filter(|title| !title.is_empty());
+        let title = title.unwrap_or_else(|| cx.say(msg!("event-untitled")));
+        let mut parts = vec![match &self.origin {
+            Origin::Own(number) => format!("#{number} {title}"),
+            Origin::Subscribed { .. } => title,
+        }];
+        parts.extend(when);
+        parts.extend(self.years.clone());
+        parts.extend(
+            self.place
+                .iter()
+                .map(|place| cx.say(msg!("item-at-place", place = place))),
+        );
+        if let Origin::Subscribed { calendar, .. } = &self.origin {
+            parts.push(calendar.clone());
+        }
+        parts.join(wording::DOT)
+    }
+
+    pub(in crate::agenda) fn json(&self, cx: &Context) -> Value {
+        let occurrence = &self.occurrence;
+        let (id, calendar): (Value, String) = match &self.origin {
+            Origin::Own(number) => ((*number).into(), cx.say(msg!("calendar-built-in"))),
+            Origin::Subscribed { calendar, id } => (id.as_str().into(), calendar.clone()),
+        };
+        let alerts = wording::alert_times(&self.alerts, occurrence).into_iter();
+        let mut json = json!({
+            "id": id,
+            "title": self.title(cx),
+            "start": json::time(cx, occurrence.start, occurrence.all_day),
+            "end": json::time(cx, occurrence.end, occurrence.all_day),
+            "all_day": occurrence.all_day,
+            "calendar": calendar,
+            "place": self.place,
+            "alerts": alerts.map(|at| json::time(cx, at, false)).collect::<Vec<_>>(),
+            "busy": self.is_busy,
+        });
+        for (name, value) in [("note", &self.note), ("zone", &self.zone), ("years", &self.years)] {
+            if let Some(value) = value {
+                json[name] = value.as_str().into();
+            }
+        }
+        json
+    }
+}
