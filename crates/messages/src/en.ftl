@@ -4,9 +4,22 @@ message-empty = There was nothing in that message.
     .hint = Say what you want done, or try: guanjia help
 message-too-long = That message is over { $limit } KiB, so it was not read.
     .hint = Send a shorter one.
-no-model = I did not understand that, and no model is set up. These work without one:
-    { $examples }
-    .hint = Say "help" for more. To add a model for everything else, run: guanjia setup
+no-model = I did not understand that, and no model is set up.
+    .hint = Say "help" for what works without one, or add one: guanjia setup
+choice-which = Which did you mean?
+choice-how = Reply with its number, or just say something else.
+choice-question = { $route ->
+    [weather] Show the weather
+    [clock] Show the time or date
+    [calendar-list] Show the calendar
+    [calendar-free] Show free time
+    [reminder-list] Show reminders
+    [agenda-find] Find
+    [agenda-history] Show whether it was done
+    [memory-list] Show what is remembered
+    [undo] Undo the last change
+   *[other] Show what there is to do
+    } { $about }
 cancelled = Stopped.
 field-empty = The { $field } is empty.
     .hint = Give it some words and try again.

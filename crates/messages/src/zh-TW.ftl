@@ -4,9 +4,22 @@ message-empty = 這則訊息是空的。
     .hint = 請說出要做的事，或試試：guanjia help
 message-too-long = 這則訊息超過 { $limit } KiB，所以沒有處理。
     .hint = 請縮短後再送一次。
-no-model = 這句話我聽不懂，而且還沒有設定模型。這些說法不用模型也行：
-    { $examples }
-    .hint = 說「你會做什麼」可以看更多。想處理其他的事，請執行 guanjia setup 加入模型。
+no-model = 這句話我聽不懂，而且還沒有設定模型。
+    .hint = 說「你會做什麼」可以看不用模型的說法，或執行 guanjia setup 加入模型。
+choice-which = 你的意思是？
+choice-how = 回覆編號就好，也可以直接說別的事。
+choice-question = { $route ->
+    [weather] 查天氣
+    [clock] 查時間或日期
+    [calendar-list] 看行事曆
+    [calendar-free] 找空檔
+    [reminder-list] 看提醒
+    [agenda-find] 找
+    [agenda-history] 查做了沒
+    [memory-list] 看記住的事
+    [undo] 復原上一個動作
+   *[other] 看有什麼事
+    } { $about }
 cancelled = 已停止。
 field-empty = { $field }是空的。
     .hint = 請填上內容再試一次。

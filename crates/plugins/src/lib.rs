@@ -29,6 +29,7 @@ mod skills;
 mod steps;
 mod weather;
 mod web;
+mod wordings;
 
 pub use channels::settings as chat_settings;
 
@@ -68,6 +69,7 @@ pub fn registry() -> Registry {
         steps::PLUGIN,
         channels::PLUGIN,
         history::PLUGIN,
+        wordings::PLUGIN,
         help::PLUGIN,
     ])
 }

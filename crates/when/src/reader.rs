@@ -27,6 +27,11 @@ impl Reader {
         }
     }
 
+    /// The time that words are read from.
+    pub fn now(&self) -> &ZonedDateTime {
+        &self.now
+    }
+
     /// The whole text or nothing, by the calendar.
     pub fn read(&self, text: &str) -> Result<When, Error> {
         let mut resolver = self.resolver(Purpose::Reading);

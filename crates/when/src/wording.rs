@@ -69,3 +69,13 @@ pub fn length_of_hours(text: &str) -> Option<i64> {
     .by_day();
     Some(i64::from(to.reading()?.after(from) - from))
 }
+
+/// Whether `text` has an hour that could be in either half of the day, such as the 七點 of 明天七點.
+pub fn has_bare_hour(text: &str) -> bool {
+    let is_bare = |time: &TimeOfDay| matches!(time.reading(), Some(Reading::EitherHalf(_)));
+    match parse(text) {
+        Ok(Expr::Moment(moment)) => is_bare(&moment.time),
+        Ok(Expr::Repeat(said)) => said.part.is_none() && said.times.first().is_some_and(is_bare),
+        _ => false,
+    }
+}

@@ -65,6 +65,8 @@ pub enum Press {
     Answer(i64, bool),
     /// Makes this call, as the owner's own.
     Call(Call),
+    /// Picks the choice with these calls.
+    Pick(Vec<Call>),
 }
 
 /// A message from the send queue, as a channel's sender is given it.
@@ -146,6 +148,7 @@ pub fn press(store: &Store, chat: &Address, key: &str) -> Result<Option<Input>> 
         Ok(db.query_row(sql, (key, Json(chat)), |row| row.get(0)).optional()?)
     })?;
     Ok(press.map(|Json(press)| match press {
+        Press::Pick(calls) => Input::Pick(calls),
         Press::Answer(question, yes) => Input::Answer { question, yes },
         Press::Call(call) => Input::Call(call),
     }))

@@ -45,6 +45,7 @@ impl TurnRunner<'_> {
             text: view.plain(),
             view,
             calls,
+            choices: Vec::new(),
         });
         Ok(Status::Asking)
     }

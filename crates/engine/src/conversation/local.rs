@@ -113,9 +113,17 @@ impl TurnRunner<'_> {
         }
         let cx = self.context();
         let mut focus = Focus::load(&cx)?;
-        for FinishedCall { call, outcome, .. } in shown {
+        for (index, FinishedCall { call, outcome, .. }) in shown.iter().enumerate() {
+            let question = cx
+                .registry()
+                .routes(cx.audience())
+                .find(|route| route.read_only && route.tool == call.tool);
             focus = match &outcome.result {
-                Ok(done) => focus.after(done.view.mentions(), done.action.is_some()),
+                // A further receipt that is about no record leaves "it" to the one before.
+                Ok(done) if index > 0 && done.action.is_some() && done.view.mentions().is_empty() => focus,
+                Ok(done) => focus
+                    .after(done.view.mentions(), done.action.is_some())
+                    .asked(question.map(|route| route.name)),
                 Err(error) => focus.awaiting(error.detail.as_ref().map(|detail| (call.clone(), (**detail).clone()))),
             };
         }
@@ -209,6 +217,7 @@ impl TurnRunner<'_> {
                     text: view.plain(),
                     view,
                     calls: Vec::new(),
+                    choices: Vec::new(),
                 });
                 Ok(Status::Incomplete)
             }

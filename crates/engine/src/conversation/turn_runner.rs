@@ -16,14 +16,10 @@ use crate::gate::question::Answer;
 use crate::gate::{CallResult, Gate, Outcome, TurnLog};
 use crate::plugin::Context;
 use crate::plugin::context::{Caller, Spent};
-use crate::protocol::{Arguments, Audience, Event, Exposure, Input, MAX_MESSAGE_BYTES, RoutingPath, Status};
+use crate::protocol::{Arguments, Audience, Choice, Event, Exposure, Input, MAX_MESSAGE_BYTES, RoutingPath, Status};
 use crate::routing::router::{self, Local};
-use crate::routing::{self};
 use crate::services::autostart;
 use crate::services::focus::Focus;
-
-/// How many example sentences are suggested when a message is not understood. `help` lists them all.
-const MOST_EXAMPLES: usize = 4;
 
 /// A message and the state of the work on it. It is stored with any question to the owner, so that the work can resume
 /// after the answer. A stored format.
@@ -127,6 +123,8 @@ impl<'a> TurnRunner<'a> {
                 self.settle(None, Answer::Other)?;
                 self.run_locally(&[call], None)
             }
+            Input::Pick(calls) if Focus::load(&self.context())?.offers(&calls) => self.run_locally(&calls, None),
+            Input::Pick(_) => Err(Error::new(ErrorKind::NotFound, msg!("question-closed"))),
             Input::Say(text) => {
                 let fits = text.len() <= MAX_MESSAGE_BYTES;
                 if let Some(status) = self.settle(None, if fits { Answer::of(&text) } else { Answer::Other })? {
@@ -137,7 +135,7 @@ impl<'a> TurnRunner<'a> {
         }
     }
 
-    /// Routes a new message: to a phrase if one matches, otherwise to the classifier and the agent.
+    /// Routes a new message: to a tool if it is understood without a model, otherwise to the classifier and the agent.
     fn hear(&mut self, text: String, attached: Option<&[u8]>) -> Result<Status> {
         router::check_message(&text)?;
         self.conversation.follow_language_of(&text);
@@ -157,13 +155,14 @@ impl<'a> TurnRunner<'a> {
         } else {
             router::local(&cx, &self.turn.text, &Focus::load(&cx)?)?
         };
-        let doubt = match local {
+        let (doubt, choices) = match local {
             Local::Found(found) => {
                 self.announce(found.path, found.route, found.args);
                 return self.run_locally(&found.calls, Some((found.path, found.route)));
             }
-            Local::Doubtful(error) => Some(error),
-            Local::Unknown => None,
+            Local::Doubtful(error) => (Some(error), Vec::new()),
+            Local::Unsure(choices) => (None, choices),
+            Local::Unknown => (None, Vec::new()),
         };
         if self.conversation.assistant.model()?.is_some() {
             return self.consult(attached);
@@ -173,18 +172,36 @@ impl<'a> TurnRunner<'a> {
             .conversation
             .transcript
             .begin_turn(&cx, &self.turn.text, RoutingPath::None, None);
+        if !choices.is_empty() && interjections.is_empty() {
+            self.warn_of(noted.map(drop));
+            return self.offer(choices);
+        }
         // Whatever this was about, "it" no longer safely means what was shown before.
         let moved_on = || Focus::load(&cx)?.after(&[], false).save(&cx);
         self.warn_of(noted.and_then(|_| if doubt.is_none() { moved_on() } else { Ok(()) }));
         if !interjections.is_empty() {
             return Ok(Status::Ok);
         }
-        let examples = routing::examples(&cx)
-            .iter()
-            .take(MOST_EXAMPLES)
-            .map(|line| format!("  {line}"))
-            .collect::<Vec<_>>();
-        Err(doubt.unwrap_or_else(|| Error::new(ErrorKind::NoModel, msg!("no-model", examples = examples))))
+        Err(doubt.unwrap_or_else(|| Error::new(ErrorKind::NoModel, msg!("no-model"))))
+    }
+
+    /// Asks which of `choices` the message meant.
+    fn offer(&mut self, choices: Vec<Choice>) -> Result<Status> {
+        let cx = self.context();
+        let offered = choices.iter().map(|choice| choice.calls.clone()).collect();
+        Focus::load(&cx)?.offering(offered).save(&cx)?;
+        let row = |(index, choice): (usize, &Choice)| vec![format!("{}.", index + 1), choice.text.clone()];
+        let view = View::of(cx.say(msg!("choice-which")))
+            .table(choices.iter().enumerate().map(row))
+            .notes([cx.say(msg!("choice-how"))]);
+        (self.emit)(Event::Ask {
+            id: None,
+            text: view.plain(),
+            view,
+            calls: Vec::new(),
+            choices,
+        });
+        Ok(Status::Incomplete)
     }
 
     pub(crate) fn context(&self) -> Context<'a> {

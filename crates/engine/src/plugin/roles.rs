@@ -4,10 +4,12 @@
 
 use std::path::Path;
 
-use guanjia_messages::{Msg, Result, View};
+use guanjia_messages::{Mention, Msg, Result, View};
+use jiff::civil::Date;
 use serde_json::Value;
 
 use super::{Agenda, Context, Document, ImportItems, Mirror, Run, Step, Task, TimeRange};
+use crate::protocol::Call;
 
 /// The roles of one plugin: `Roles { ticker: Some(&Self), ..Roles::default() }`.
 #[derive(Clone, Copy, Default)]
@@ -22,6 +24,8 @@ pub struct Roles {
     pub task_runner: Option<&'static dyn TaskRunner>,
     pub event_source: Option<&'static dyn EventSource>,
     pub task_source: Option<&'static dyn TaskSource>,
+    pub referents: Option<&'static dyn Referents>,
+    pub wordings: Option<&'static dyn Wordings>,
     pub searchable: Option<&'static dyn Searchable>,
     pub exporter: Option<&'static dyn Exporter>,
     pub importer: Option<&'static dyn Importer>,
@@ -159,4 +163,41 @@ pub enum Check {
     Advice(Msg),
     /// It does not work.
     Bad(Msg),
+}
+
+/// Has records that a sentence can refer to, by a loose name or as "it".
+pub trait Referents {
+    /// Those of its records that are `wanted`.
+    fn records(&self, cx: &Context, wanted: Wanted) -> Result<Vec<guanjia_understand::Record>>;
+
+    /// The names of its lists.
+    fn lists(&self, _cx: &Context) -> Result<Vec<String>> {
+        Ok(Vec::new())
+    }
+}
+
+/// Which records a sentence calls for.
+#[derive(Clone, Copy)]
+pub enum Wanted<'a> {
+    /// Those still in use whose titles this picks.
+    Named(&'a dyn Fn(&str) -> bool),
+    /// Those with a time from the first of these days to the second.
+    Between(Date, Date),
+    /// Those on this list.
+    OnList(&'a str),
+    /// Those with this number.
+    Numbered(i64),
+    /// The one that was shown.
+    Shown(&'a Mention),
+    /// Those that have just rung and await an answer, the latest first.
+    Rung,
+}
+
+/// Keeps what the owner has said that unclear wordings mean.
+pub trait Wordings {
+    /// The meaning that was picked for `wording`.
+    fn meaning_of(&self, cx: &Context, wording: &str) -> Result<Option<String>>;
+
+    /// The call that stores `meaning` for `wording`.
+    fn learning(&self, wording: &str, meaning: &str) -> Call;
 }

@@ -55,3 +55,12 @@ pub(crate) fn unwrapped(raw: &ToolCall) -> Result<Call> {
 
 /// The name of the wrapper tool through which a model calls tools whose schemas were not in its request.
 pub(crate) const CALL_TOOL: &str = "call_tool";
+
+/// One thing that an unclear sentence may have meant.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Choice {
+    /// What it would do, in a line.
+    pub text: String,
+    /// The calls that do it.
+    pub calls: Vec<Call>,
+}

@@ -8,7 +8,7 @@ use guanjia_when::Lang;
 use serde::Serialize;
 use serde_json::Value;
 
-use super::{Arguments, Call};
+use super::{Arguments, Call, Choice};
 
 /// What a front end can send.
 #[derive(Clone, Debug)]
@@ -33,6 +33,8 @@ pub enum Input {
         /// Their positions in its `calls`.
         calls: Vec<usize>,
     },
+    /// A button that picks the [`Choice`] with these calls, if it is still on offer.
+    Pick(Vec<Call>),
     /// A message arrived that could not be read. Like any other that is not a yes, it voids an open question.
     Unreadable,
     /// Replaces the model's history so far with a summary.
@@ -79,12 +81,14 @@ pub enum Event {
         text: String,
         view: View,
     },
-    /// The owner is asked to approve `calls`, or, when there is no `id`, for a missing detail.
+    /// The owner is asked to approve `calls`, or, when there is no `id`, for a missing detail or one of `choices`.
     Ask {
         id: Option<i64>,
         text: String,
         view: View,
         calls: Vec<Call>,
+        #[serde(skip_serializing_if = "Vec::is_empty")]
+        choices: Vec<Choice>,
     },
     /// What one model call used.
     Usage {
@@ -149,7 +153,7 @@ pub enum Status {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum RoutingPath {
-    /// A phrase matched the whole message.
+    /// A phrase matched the whole message, or one reading of it had a clear lead.
     Phrase,
     /// It supplied a detail that had been asked for.
     Detail,

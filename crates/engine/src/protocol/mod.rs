@@ -6,7 +6,7 @@ mod event;
 mod exposure;
 mod participant;
 
-pub use call::{Arguments, Call};
+pub use call::{Arguments, Call, Choice};
 pub(crate) use call::{CALL_TOOL, unwrapped};
 pub use effect::{Effect, Outgoing};
 pub use event::{Event, Input, MAX_MESSAGE_BYTES, RoutingPath, Status};

@@ -1,8 +1,9 @@
-//! Deciding where a message goes: to a tool by a phrase, to a tool by the classifier, or to the agent.
+//! Deciding where a message goes: to a tool by a phrase, by its likeliest reading or by the classifier, or to the agent.
 
 pub(crate) mod classifier;
 pub(crate) mod phrases;
 pub(crate) mod router;
+mod understood;
 
 use guanjia_messages::{Msg, Result};
 use router::Local;
@@ -13,6 +14,7 @@ use crate::services::focus::Focus;
 pub use classifier::specialist::specialists;
 pub use phrases::{check_phrases, own_phrase_faults};
 pub use router::Explanation;
+pub use understood::RankedReading;
 
 /// Returns example sentences that work without a model, one line for each plugin.
 pub fn examples(cx: &Context) -> Vec<String> {
@@ -30,6 +32,6 @@ pub fn examples(cx: &Context) -> Vec<String> {
 pub fn phrase_route(cx: &Context, sentence: &str) -> Result<Option<&'static Route>> {
     match router::local(cx, sentence, &Focus::default())? {
         Local::Found(found) => found.route.map(|name| cx.registry().route(name)).transpose(),
-        Local::Doubtful(_) | Local::Unknown => Ok(None),
+        Local::Doubtful(_) | Local::Unsure(_) | Local::Unknown => Ok(None),
     }
 }

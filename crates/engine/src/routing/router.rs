@@ -1,14 +1,18 @@
-//! The steps of routing a message. It is tried as the answer to a request for a missing detail, then against the
-//! phrases, then with the classifier. Whatever is left goes to the agent.
+//! The steps of routing a message. It is tried as the answer to a request for a detail or a pick, then against
+//! the phrases, then by its ranked readings, then with the classifier. Whatever is left goes to the agent.
 
 use guanjia_messages::{Error, ErrorKind, Result, msg};
+use guanjia_understand::Risk;
 use serde::Serialize;
 
 use super::classifier::{self, Verdict};
 use super::phrases::Phrasebook;
+use super::understood::{self, RankedReading, Understood};
+use crate::config::keys;
 use crate::gate;
+use crate::gate::question::Answer;
 use crate::plugin::Context;
-use crate::protocol::{Arguments, Call, Effect, MAX_MESSAGE_BYTES, RoutingPath};
+use crate::protocol::{Arguments, Audience, Call, Choice, Effect, MAX_MESSAGE_BYTES, RoutingPath};
 use crate::services::focus::Focus;
 use crate::transcript::Transcript;
 
@@ -17,7 +21,7 @@ pub(crate) struct Found {
     pub(crate) path: RoutingPath,
     pub(crate) route: Option<&'static str>,
     pub(crate) calls: Vec<Call>,
-    /// The last call's arguments, with what they resolve to.
+    /// The arguments of the call on that route, with what they resolve to.
     pub(crate) args: Arguments,
     template: Option<String>,
 }
@@ -25,9 +29,11 @@ pub(crate) struct Found {
 /// The result of routing a message without a model.
 pub(crate) enum Local {
     Found(Found),
-    /// A phrase matches, but its tool rejects the arguments. The message goes to a model if there is one, and otherwise
+    /// A phrase or a reading fits, but its tool rejects the arguments. The message goes to a model if there is one, and otherwise
     /// this error is shown.
     Doubtful(Error),
+    /// No reading has a clear lead, and there is no model to ask.
+    Unsure(Vec<Choice>),
     Unknown,
 }
 
@@ -48,23 +54,60 @@ pub(crate) fn check_message(text: &str) -> Result<()> {
     }
 }
 
-/// Routes `text` without a model, as a missing detail or by a phrase.
+/// Routes `text` without a model: as a reply to a question, by a phrase, or by its likeliest reading.
 pub(crate) fn local(cx: &Context, text: &str, focus: &Focus) -> Result<Local> {
-    let _span = tracing::debug_span!("match phrases").entered();
-    if let Some(mut calls) = focus.completed_by(text) {
-        // Drop the calls that this speaker may not make. A guest's answer is used, for example, but is not remembered.
-        calls.retain(|call| gate::tools(cx).any(|(_, tool)| tool.name() == call.tool));
-        let args = calls.last().map(|call| call.arguments.clone()).unwrap_or_default();
-        let serves = |route: &&crate::plugin::Route| calls.last().is_some_and(|call| call.tool == route.tool);
-        let route = cx.registry().routes(cx.audience()).find(serves).map(|route| route.name);
-        return Ok(Local::Found(Found {
-            path: RoutingPath::Detail,
-            route,
-            calls,
-            args,
-            template: None,
-        }));
+    if let Some(found) = as_reply(cx, text, focus) {
+        return Ok(Local::Found(found));
     }
+    let doubt = match by_phrase(cx, text, focus)? {
+        Local::Doubtful(error) => Some(error),
+        Local::Unknown => None,
+        found => return Ok(found),
+    };
+    let understood = match cx.audience() {
+        Audience::Owner => {
+            let has_model = cx.config().get(keys::MODEL_NAME).is_some();
+            understood::decide(cx, &understood::read(cx, text, focus)?, has_model)?
+        }
+        _ => Understood::Nothing,
+    };
+    Ok(match (understood, doubt) {
+        // A phrase may have failed only for want of a loose name, but what it refused to store is not stored another way.
+        (Understood::Act(reading, _), Some(doubt)) if reading.risk() <= Risk::Addition => Local::Doubtful(doubt),
+        (Understood::Act(reading, calls), _) => checked(cx, reading.steps[0].route, calls, None),
+        (_, Some(doubt)) => Local::Doubtful(doubt),
+        (Understood::Offer(choices), None) => Local::Unsure(choices),
+        (Understood::Nothing, None) => Local::Unknown,
+    })
+}
+
+/// The calls to make if `text` supplies a detail that was asked for, or picks a choice.
+fn as_reply(cx: &Context, text: &str, focus: &Focus) -> Option<Found> {
+    let is_yes = Answer::of(text) == Answer::Yes;
+    let mut calls = focus.completed_by(text).or_else(|| focus.picked_by(text, is_yes))?;
+    // Drop the calls that this speaker may not make. A guest's answer is used, for example, but is not remembered.
+    calls.retain(|call| gate::tools(cx).any(|(_, tool)| tool.name() == call.tool));
+    let route_of = |call: &Call| {
+        cx.registry()
+            .routes(cx.audience())
+            .find(|route| route.tool == call.tool)
+    };
+    let routed = calls
+        .iter()
+        .rev()
+        .find_map(|call| Some((route_of(call)?.name, call.arguments.clone())));
+    let (route, args) = routed.unzip();
+    Some(Found {
+        path: RoutingPath::Detail,
+        route,
+        calls,
+        args: args.unwrap_or_default(),
+        template: None,
+    })
+}
+
+fn by_phrase(cx: &Context, text: &str, focus: &Focus) -> Result<Local> {
+    let _span = tracing::debug_span!("match phrases").entered();
     let Some(heard) = Phrasebook::for_sentence(cx, text)?.hear(cx, text, focus) else {
         return Ok(Local::Unknown);
     };
@@ -72,19 +115,31 @@ pub(crate) fn local(cx: &Context, text: &str, focus: &Focus) -> Result<Local> {
         tool: heard.route.tool.to_owned(),
         arguments: heard.arguments,
     };
-    let args = match gate::prepare(cx, &call) {
-        Ok(prepared) => prepared.resolved,
-        Err(error) if error.kind == ErrorKind::Invalid => return Ok(Local::Doubtful(error)),
-        Err(_) => call.arguments.clone(),
-    };
-    let template = Some(heard.template.to_owned());
-    Ok(Local::Found(Found {
+    Ok(checked(
+        cx,
+        heard.route.name,
+        vec![call],
+        Some(heard.template.to_owned()),
+    ))
+}
+
+/// `calls`, unless a tool rejects the arguments of one of them. `route` is that of the first.
+fn checked(cx: &Context, route: &'static str, calls: Vec<Call>, template: Option<String>) -> Local {
+    let mut args = None;
+    for call in &calls {
+        args.get_or_insert(match gate::prepare(cx, call) {
+            Ok(prepared) => prepared.resolved,
+            Err(error) if error.kind == ErrorKind::Invalid => return Local::Doubtful(error),
+            Err(_) => call.arguments.clone(),
+        });
+    }
+    Local::Found(Found {
         path: RoutingPath::Phrase,
-        route: Some(heard.route.name),
-        calls: vec![call],
-        args,
+        route: Some(route),
+        calls,
+        args: args.unwrap_or_default(),
         template,
-    }))
+    })
 }
 
 /// Asks the classifier. Its verdict is acted on directly only if it is confident and the call only reads.
@@ -136,6 +191,10 @@ pub struct Explanation {
     pub specialist: Option<String>,
     /// The plugins whose tools it would be offered first.
     pub plugins: Vec<&'static str>,
+    /// The class and the words of each time and cue that was found, unless a phrase matched.
+    pub marks: Vec<(String, String)>,
+    /// The likeliest readings, unless a phrase matched.
+    pub readings: Vec<RankedReading>,
 }
 
 impl Explanation {
@@ -158,16 +217,35 @@ impl Explanation {
             confidence: verdict.as_ref().map(|verdict| verdict.confidence),
             specialist: heeded.and_then(|verdict| Some(verdict.specialist.as_ref()?.name.clone())),
             plugins: heeded.map(|verdict| verdict.plugins.clone()).unwrap_or_default(),
+            marks: Vec::new(),
+            readings: Vec::new(),
         }
     }
 }
 
 pub(crate) fn explain(cx: &Context, transcript: &Transcript, text: &str, use_model: bool) -> Result<Explanation> {
     check_message(text)?;
-    let doubt = match local(cx, text, &Focus::load(cx)?)? {
+    let focus = Focus::load(cx)?;
+    let mut explanation = explain_route(cx, transcript, text, &focus, use_model)?;
+    if explanation.template.is_none() {
+        let understanding = understood::read(cx, text, &focus)?;
+        explanation.readings = understood::ranked(cx, &understanding);
+        explanation.marks = understanding.marks;
+    }
+    Ok(explanation)
+}
+
+fn explain_route(
+    cx: &Context,
+    transcript: &Transcript,
+    text: &str,
+    focus: &Focus,
+    use_model: bool,
+) -> Result<Explanation> {
+    let doubt = match local(cx, text, focus)? {
         Local::Found(found) => return Ok(Explanation::of(found.path, Some(found), None)),
         Local::Doubtful(error) => Some(cx.say(error.message)),
-        Local::Unknown => None,
+        Local::Unsure(_) | Local::Unknown => None,
     };
     if !use_model || cx.assistant.model()?.is_none() {
         return Ok(Explanation {

@@ -1,5 +1,5 @@
 //! The focus: the records that the last receipt or list showed, so that the next sentence can refer to them as "it" or
-//! "the second one". It also holds a call that is waiting for a missing detail.
+//! "the second one". It also holds a call that is waiting for a missing detail, and the choices on offer.
 
 use guanjia_messages::text::named_by;
 use guanjia_messages::{Detail, Mention, Result};
@@ -59,6 +59,12 @@ pub struct Focus {
     awaiting: Option<(Call, Detail)>,
     /// The records of notices that appeared after a one-shot command was typed. See `after_notices`.
     unseen: Vec<Mention>,
+    /// The calls of each choice that the owner was just offered.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    offered: Vec<Vec<Call>>,
+    /// The route of the last message, if it only asked something.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    question: Option<String>,
 }
 
 impl Focus {
@@ -121,8 +127,48 @@ impl Focus {
     pub(crate) fn awaiting(&self, awaiting: Option<(Call, Detail)>) -> Self {
         Self {
             awaiting,
+            offered: Vec::new(),
             ..self.clone()
         }
+    }
+
+    /// The focus while `offered` await a pick. Whatever the sentence was about, "it" no longer safely means anything.
+    pub(crate) fn offering(&self, offered: Vec<Vec<Call>>) -> Self {
+        Self {
+            offered,
+            ..self.after(&[], false)
+        }
+    }
+
+    pub(crate) fn offers(&self, calls: &[Call]) -> bool {
+        self.offered.iter().any(|offered| offered == calls)
+    }
+
+    /// The calls of the choice that `text` picks by its number. If there is only one, a yes picks it too.
+    pub(crate) fn picked_by(&self, text: &str, is_yes: bool) -> Option<Vec<Call>> {
+        let text = fold(text.trim_matches(|c: char| c.is_whitespace() || "。.!！".contains(c)));
+        let position = text
+            .parse()
+            .ok()
+            .or(ordinal(&text))
+            .or((is_yes && self.offered.len() == 1).then_some(1))?;
+        self.offered.get(position.checked_sub(1)?).cloned()
+    }
+
+    pub(crate) fn asked(self, route: Option<&str>) -> Self {
+        Self {
+            question: route.map(str::to_owned),
+            ..self
+        }
+    }
+
+    pub(crate) fn last_question(&self) -> Option<&str> {
+        self.question.as_deref()
+    }
+
+    /// The record that "it" refers to, of whatever kind.
+    pub(crate) fn sole(&self) -> Option<&Mention> {
+        self.it.as_ref()
     }
 
     pub(crate) fn it(&self, kind: &str) -> Option<i64> {

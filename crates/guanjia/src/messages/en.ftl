@@ -131,6 +131,7 @@ path = { $path ->
     }
 route-route = route
 route-args = arguments
+route-no-request = no everyday request
 route-template = template
 route-reason = reason
 route-confidence = confidence

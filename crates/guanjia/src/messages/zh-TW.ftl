@@ -131,6 +131,7 @@ path = { $path ->
     }
 route-route = 路由
 route-args = 參數
+route-no-request = 不是日常的要求
 route-template = 句型
 route-reason = 理由
 route-confidence = 信心

@@ -248,14 +248,24 @@ impl<'a> Turn<'a> {
                 }
                 Event::Text { view: Some(view), .. } if !view.is_steps() => self.sendable(view),
                 Event::Receipt { view, .. } => view.marked("✓ "),
-                Event::Ask { id, view, .. } => {
-                    for (question, yes) in id.into_iter().flat_map(|id| [(id, true), (id, false)]) {
-                        let label = self.say(if yes { msg!("button-yes") } else { msg!("button-no") });
+                Event::Ask { id, view, choices, .. } => {
+                    let mut presses = Vec::new();
+                    if let Some(question) = id {
+                        presses.push((self.say(msg!("button-yes")), Press::Answer(question, true)));
+                        presses.push((self.say(msg!("button-no")), Press::Answer(question, false)));
+                    }
+                    presses.extend(
+                        (1..)
+                            .zip(choices)
+                            .map(|(number, choice): (u8, _)| (number.to_string(), Press::Pick(choice.calls))),
+                    );
+                    for (label, press) in presses {
+                        let chat = &self.received.incoming.chat;
                         outgoing_message.buttons.push(outgoing::button(
                             self.assistant.store(),
-                            &self.received.incoming.chat,
+                            chat,
                             label,
-                            &Press::Answer(question, yes),
+                            &press,
                             None,
                         )?);
                     }

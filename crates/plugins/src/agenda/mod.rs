@@ -8,6 +8,7 @@
 //! | `records` | Storing an item so that it can be undone |
 //! | `timing` | From the owner's words to a schedule |
 //! | `find` | From a number or a name to an item, and to some of its occurrences |
+//! | `referents` | The items that a loosely worded sentence can be about |
 //! | `adding`, `changes` | Adding, moving, editing, finishing and removing any item |
 //! | `views` | How items read, the day view, search and history |
 //! | `ringing`, `delivery` | What is due, and whether it will reach the owner |
@@ -18,6 +19,7 @@ mod changes;
 mod delivery;
 mod find;
 mod records;
+mod referents;
 pub(crate) mod reminders;
 mod ringing;
 mod timing;
@@ -25,7 +27,9 @@ pub(crate) mod todos;
 mod views;
 
 use guanjia_engine::plugin::roles::{BriefSection, Diagnostics, Roles, Ticker};
-use guanjia_engine::{AnyTool, Audience, Check, Command, Context, Plugin, RecordTable, Routing, Run, Step, table_of};
+use guanjia_engine::{
+    AnyTool, Audience, Check, Command, Context, Plugin, RecordTable, Route, Routing, Run, Step, routing, table_of,
+};
 use guanjia_messages::{MessageFiles, Result, message_files, msg};
 use guanjia_store::journal::Change;
 
@@ -61,7 +65,14 @@ impl Plugin for Agenda {
     }
 
     fn routing(&self) -> Routing {
-        Routing::None("sentences reach the tools of one kind")
+        routing![
+            Route::read("agenda.find", "find_item"),
+            Route::read("agenda.history", "item_history"),
+            Route::write("agenda.move", "move_item"),
+            Route::write("agenda.edit", "edit_item"),
+            Route::write("agenda.skip", "skip_item"),
+            Route::write("agenda.convert", "convert_item"),
+        ]
     }
 
     fn message_files(&self) -> MessageFiles {
@@ -143,6 +154,7 @@ impl Plugin for Agenda {
     fn roles(&self) -> Roles {
         Roles {
             serves_mcp: true,
+            referents: Some(&Self),
             ticker: Some(&Self),
             brief_section: Some(&Self),
             diagnostics: Some(&Self),

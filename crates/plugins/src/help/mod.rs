@@ -1,4 +1,6 @@
-//! The help plugin, which lists examples of what the owner can say, gathered from every plugin.
+//! The help plugin, which lists examples of what the owner can say, gathered from every plugin, and answers thanks.
+
+mod pleasantry;
 
 use guanjia_engine::config::keys;
 use guanjia_engine::{AnyTool, Audience, Context, Offer, Plugin, Prepared, Route, Routing, Run, Tool, routing};
@@ -20,11 +22,11 @@ impl Plugin for Help {
     }
 
     fn tools(&self) -> &'static [&'static dyn AnyTool] {
-        &[&Examples]
+        &[&Examples, &pleasantry::Pleasantry]
     }
 
     fn routing(&self) -> Routing {
-        routing![Route::read("help", "help")]
+        routing![Route::read("help", "help"), Route::read("pleasantry", "pleasantry")]
     }
 
     fn message_files(&self) -> MessageFiles {

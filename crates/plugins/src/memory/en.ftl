@@ -22,3 +22,4 @@ arg-memory-words = Words to look for
 arg-memory-id = Its id, or words from it
 arrival-fact = Memory: { $text }
 memory-undo-offer = It has also left your conversations and the log. Say "undo" within { $hours } hours to bring it back; then it is erased for good, backups included.
+memory-replaces = It replaces: { $text }

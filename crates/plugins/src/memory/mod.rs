@@ -6,10 +6,10 @@ mod tools;
 
 use fact::Fact;
 use guanjia_engine::plugin::lookup::Named;
-use guanjia_engine::plugin::roles::{Importer, ProfileSource, Roles, Searchable};
+use guanjia_engine::plugin::roles::{Importer, ProfileSource, Referents, Roles, Searchable, Wanted};
 use guanjia_engine::plugin::{Document, ImportItems};
 use guanjia_engine::{
-    AnyTool, Audience, Command, Context, Plugin, RecordTable, Route, Routing, Run, routing, table_of,
+    AnyTool, Audience, Command, Context, Plugin, Record, RecordTable, Route, Routing, Run, routing, table_of,
 };
 use guanjia_messages::{MessageFiles, Result, message_files};
 use guanjia_store::journal::Change;
@@ -78,6 +78,7 @@ impl Plugin for Memory {
     fn roles(&self) -> Roles {
         Roles {
             searchable: Some(&Self),
+            referents: Some(&Self),
             importer: Some(&Self),
             profile_source: Some(&Self),
             ..Roles::default()
@@ -90,6 +91,27 @@ impl Searchable for Memory {
         Ok(Fact::all(cx)?
             .iter()
             .map(|fact| fact.document(cx, fact.created_at))
+            .collect())
+    }
+}
+
+impl Referents for Memory {
+    fn records(&self, cx: &Context, wanted: Wanted) -> Result<Vec<guanjia_understand::Record>> {
+        let facts = match wanted {
+            Wanted::Named(is_wanted) => Fact::all(cx)?
+                .into_iter()
+                .filter(|fact| is_wanted(&fact.text))
+                .collect(),
+            Wanted::Shown(mention) => Vec::from_iter(
+                mention
+                    .id_if(Fact::KIND)
+                    .map_or(Ok(None), |id| Fact::load(cx.db(), id))?,
+            ),
+            _ => Vec::new(),
+        };
+        Ok(facts
+            .into_iter()
+            .map(|fact| guanjia_understand::Record::fact(fact.id, fact.text))
             .collect())
     }
 }

@@ -25,6 +25,9 @@ pub(super) struct FactJson {
     /// Whether the fact was already known, so that the call changed nothing.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     already: bool,
+    /// The older fact that it took the place of.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    replaced: Option<String>,
 }
 
 impl FactJson {
@@ -35,11 +38,18 @@ impl FactJson {
             source: fact.source,
             date: cx.zoned(fact.created_at).date(),
             already: false,
+            replaced: None,
         }
     }
 
     fn receipt(&self, cx: &Context, id: MessageId) -> View {
-        View::of(cx.say(msg!(id, id = self.id, text = &self.text))).about([Fact::mention(self.id)])
+        let replaced = self
+            .replaced
+            .as_ref()
+            .map(|text| cx.say(msg!("memory-replaces", text = text)));
+        View::of(cx.say(msg!(id, id = self.id, text = &self.text)))
+            .notes(replaced)
+            .about([Fact::mention(self.id)])
     }
 }
 
@@ -50,6 +60,9 @@ pub(super) struct Remember;
 pub(super) struct RememberArgs {
     /// One short fact, in the owner's words: 我對花生過敏
     text: String,
+    /// The id of the fact that it makes out of date
+    #[schemars(extend("hidden" = true))]
+    replaces: Option<i64>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -57,6 +70,8 @@ pub(super) struct Plan {
     text: String,
     known: Option<Fact>,
     is_newest: bool,
+    #[serde(default)]
+    outdated: Option<Fact>,
 }
 
 impl Tool for Remember {
@@ -68,11 +83,22 @@ impl Tool for Remember {
 
     fn prepare(&self, cx: &Context, args: RememberArgs) -> Result<Prepared<Plan>> {
         let text = checked_text(msg!("field-fact"), &args.text, MAX_FACT_CHARS)?;
-        let preview = cx.say(msg!("memory-will-add", text = &text));
+        let mut preview = cx.say(msg!("memory-will-add", text = &text));
         let facts = Fact::all(cx)?;
         let known = facts.iter().find(|fact| fold(&fact.text) == fold(&text)).cloned();
         let is_newest = known.is_some() && known.as_ref() == facts.first();
-        let plan = Plan { text, known, is_newest };
+        let outdated = facts
+            .into_iter()
+            .find(|fact| Some(fact.id) == args.replaces && Some(fact) != known.as_ref());
+        if let Some(outdated) = &outdated {
+            preview = format!("{preview} ({})", cx.say(msg!("memory-replaces", text = &outdated.text)));
+        }
+        let plan = Plan {
+            text,
+            known,
+            is_newest,
+            outdated,
+        };
         Ok(if is_newest {
             Prepared::read(plan)
         } else {
@@ -92,8 +118,14 @@ impl Tool for Remember {
             Some(known) => run.remove(&known)?,
             None => {}
         }
+        if let Some(outdated) = &plan.outdated {
+            run.remove(outdated)?;
+        }
         let fact = Fact::add(run, plan.text)?;
-        Ok(FactJson::new(run, fact))
+        Ok(FactJson {
+            replaced: plan.outdated.map(|outdated| outdated.text),
+            ..FactJson::new(run, fact)
+        })
     }
 
     fn view(&self, cx: &Context, fact: &FactJson) -> View {
@@ -134,28 +166,33 @@ pub(super) fn is_answered_by_a_fact(cx: &Context, mut arguments: Arguments) -> O
 pub(super) struct Recall;
 
 /// Search everything remembered about the owner. The prompt holds only some of it.
-#[derive(Deserialize, JsonSchema)]
+#[derive(Serialize, Deserialize, JsonSchema)]
 pub(super) struct RecallArgs {
     /// Leave out to list all
     words: Option<String>,
+    /// Only the fact with this id
+    #[schemars(extend("hidden" = true))]
+    id: Option<i64>,
 }
 
 impl Tool for Recall {
     const NAME: &'static str = "recall";
     const OFFER: Offer = Offer::OnRequest;
     type Args = RecallArgs;
-    type Plan = Option<String>;
+    type Plan = RecallArgs;
     type Output = Vec<FactJson>;
 
-    fn prepare(&self, _: &Context, args: RecallArgs) -> Result<Prepared<Option<String>>> {
-        args.words
+    fn prepare(&self, _: &Context, args: RecallArgs) -> Result<Prepared<RecallArgs>> {
+        let words = args
+            .words
             .map(|words| checked_text(msg!("field-words"), &words, MAX_FACT_CHARS))
-            .transpose()
-            .map(Prepared::read)
+            .transpose()?;
+        Ok(Prepared::read(RecallArgs { words, id: args.id }))
     }
 
-    fn run(&self, run: &mut Run, words: Option<String>) -> Result<Vec<FactJson>> {
+    fn run(&self, run: &mut Run, RecallArgs { words, id }: RecallArgs) -> Result<Vec<FactJson>> {
         let mut facts = Fact::all(run)?;
+        facts.retain(|fact| id.is_none_or(|id| id == fact.id));
         if let Some(words) = &words {
             let hits = search::find(
                 run,

@@ -22,3 +22,4 @@ arg-memory-words = 要找的字
 arg-memory-id = 編號，或裡面的字
 arrival-fact = 記憶：{ $text }
 memory-undo-offer = 對話和紀錄裡的相關內容也拿掉了。{ $hours } 小時內說「復原」還能救回來，之後會連同備份永久清除。
+memory-replaces = 取代原本的：{ $text }

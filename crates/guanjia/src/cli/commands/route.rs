@@ -37,9 +37,26 @@ pub(super) const COMMAND: BuiltIn = BuiltIn {
         let rows = fields
             .into_iter()
             .filter_map(|(label, value)| Some(vec![environment.say(msg!(label)), value?]));
+        let marks = way
+            .marks
+            .iter()
+            .map(|(class, words)| vec![class.clone(), words.clone()]);
+        let readings = way.readings.iter().map(|reading| {
+            let calls = reading
+                .calls
+                .iter()
+                .map(|call| format!("{} {}", call.tool, Value::Object(call.arguments.clone())));
+            let calls = calls.reduce(|first, second| format!("{first} + {second}"));
+            vec![
+                format!("{:.3}", reading.score),
+                calls.unwrap_or_else(|| environment.say(msg!("route-no-request"))),
+            ]
+        });
         let view = View::default()
             .heading(environment.say(msg!("path", path = way.path.name())))
-            .table(rows);
+            .table(rows)
+            .table(marks)
+            .table(readings);
         out.result(&serde_json::to_value(&way)?, &view);
         Ok(Exit::Done)
     },

@@ -63,6 +63,7 @@ impl Plugin for Calendars {
     fn routing(&self) -> Routing {
         routing![
             Route::write("calendar.add", "add_event").refined(add::has_both_ends),
+            Route::write("calendar.anniversary", "add_anniversary"),
             Route::read("calendar.list", "list_events"),
             Route::read("calendar.free", "find_free_time"),
             Route::read("calendar.week", "show_week"),

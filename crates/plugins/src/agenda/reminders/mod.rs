@@ -1,7 +1,7 @@
 //! Reminders, alarms and timers: words to be shown at a time, once or repeatedly.
 
 mod add;
-mod answer;
+pub(super) mod answer;
 mod list;
 pub(super) mod settings;
 

@@ -1,0 +1,240 @@
+//! Routing by `guanjia_understand`: gives it the conversation and the plugins' records, and turns its readings into calls.
+
+use std::cell::RefCell;
+
+use guanjia_messages::{Error, ErrorKind, Result, text};
+use guanjia_understand::{Decision, Dialogue, Intent, Reading, Record, Understanding, World, understand};
+use jiff::civil::Date;
+use serde::Serialize;
+
+use crate::gate;
+use crate::plugin::Context;
+use crate::plugin::roles::{Referents, Wanted};
+use crate::protocol::{Call, Choice};
+use crate::services::focus::Focus;
+use crate::services::places;
+
+/// With a model to fall back on, a reading is acted on only if it is this likely.
+const LEAD_OVER_A_MODEL: f32 = 0.9;
+const MOST_READINGS_SHOWN: usize = 5;
+
+/// What to do about a sentence.
+pub(super) enum Understood {
+    /// Make these calls, of which the first has this route.
+    Act(Reading, Vec<Call>),
+    /// Ask which of these is meant.
+    Offer(Vec<Choice>),
+    Nothing,
+}
+
+/// Every plugin's records. [`World`] cannot fail, so the first failure is kept to be reported afterwards.
+struct Records<'a> {
+    cx: &'a Context<'a>,
+    failure: RefCell<Option<Error>>,
+}
+
+impl Records<'_> {
+    fn gather<T>(&self, ask: impl Fn(&dyn Referents) -> Result<Vec<T>>) -> Vec<T> {
+        let mut all = Vec::new();
+        for source in self
+            .cx
+            .registry()
+            .roles(self.cx.audience())
+            .filter_map(|roles| roles.referents)
+        {
+            match ask(source) {
+                Ok(found) => all.extend(found),
+                Err(error) => _ = self.failure.borrow_mut().get_or_insert(error),
+            }
+        }
+        all
+    }
+
+    fn find(&self, wanted: Wanted) -> Vec<Record> {
+        self.gather(|source| source.records(self.cx, wanted))
+    }
+}
+
+impl World for Records<'_> {
+    fn named(&self, is_wanted: &dyn Fn(&str) -> bool) -> Vec<Record> {
+        self.find(Wanted::Named(is_wanted))
+    }
+
+    fn between(&self, first: Date, last: Date) -> Vec<Record> {
+        self.find(Wanted::Between(first, last))
+    }
+
+    fn on_list(&self, name: &str) -> Vec<Record> {
+        self.find(Wanted::OnList(name))
+    }
+
+    fn numbered(&self, number: i64) -> Vec<Record> {
+        self.find(Wanted::Numbered(number))
+    }
+
+    fn lists(&self) -> Vec<String> {
+        self.gather(|source| source.lists(self.cx))
+    }
+
+    fn place_in(&self, text: &str) -> Option<String> {
+        let is_mid_word = |at: usize| {
+            text.get(..at)
+                .is_some_and(|before| before.ends_with(|c: char| c.is_ascii_alphabetic()))
+        };
+        text.char_indices()
+            .filter(|(at, _)| !is_mid_word(*at))
+            .find_map(|(at, _)| {
+                let rest = text.get(at..)?;
+                rest.get(..places::leading(rest)?.0).map(str::to_owned)
+            })
+    }
+}
+
+/// Ranks the readings of `text`.
+pub(super) fn read(cx: &Context, text: &str, focus: &Focus) -> Result<Understanding> {
+    let _span = tracing::debug_span!("understand").entered();
+    let records = Records {
+        cx,
+        failure: RefCell::default(),
+    };
+    let dialogue = Dialogue {
+        now: cx.time_reader().now().clone(),
+        hours: cx.config().hours(),
+        world: &records,
+        it: focus
+            .sole()
+            .and_then(|mention| records.find(Wanted::Shown(mention)).pop()),
+        rung: records.find(Wanted::Rung),
+        last_question: focus.last_question().map(str::to_owned),
+    };
+    let understanding = understand(text, &dialogue);
+    records.failure.take().map_or(Ok(understanding), Err)
+}
+
+/// Decides what to do. A wording that the owner has explained before is taken as they explained it.
+pub(super) fn decide(cx: &Context, understanding: &Understanding, has_model: bool) -> Result<Understood> {
+    let wordings = cx.registry().roles(cx.audience()).find_map(|roles| roles.wordings);
+    let meaning = wordings
+        .map(|wordings| wordings.meaning_of(cx, &understanding.wording))
+        .transpose()?
+        .flatten();
+    let act = |reading: &Reading| {
+        calls_of(cx, reading).map_or(Understood::Nothing, |calls| Understood::Act(reading.clone(), calls))
+    };
+    if let Some(reading) = meaning.and_then(|meaning| understanding.clear_as(&meaning)) {
+        return Ok(act(reading));
+    }
+    Ok(
+        match understanding.decide(|reading| !has_model && choice_of(cx, reading).is_some()) {
+            // Thanks or a greeting may be meant for the model, in the middle of a talk with it.
+            Decision::Act(reading)
+                if has_model
+                    && (reading.intent == Intent::Pleasantry
+                        || understanding.lead_of(&reading) < LEAD_OVER_A_MODEL) =>
+            {
+                Understood::Nothing
+            }
+            Decision::Act(reading) => act(&reading),
+            Decision::Offer(readings) => {
+                let mut choices: Vec<Choice> = Vec::new();
+                for reading in &readings {
+                    let Some(mut choice) = choice_of(cx, reading) else {
+                        continue;
+                    };
+                    let meaning = reading.intent.name();
+                    let would_be_taken = understanding
+                        .clear_as(meaning)
+                        .is_some_and(|clear| clear.steps == reading.steps);
+                    choice.calls.extend(
+                        wordings
+                            .filter(|_| would_be_taken)
+                            .map(|wordings| wordings.learning(&understanding.wording, meaning)),
+                    );
+                    if choices.iter().all(|other| other.text != choice.text) {
+                        choices.push(choice);
+                    }
+                }
+                Understood::Offer(choices)
+            }
+            Decision::Nothing => Understood::Nothing,
+        },
+    )
+}
+
+/// The calls of `reading`, if the speaker has all its routes.
+fn calls_of(cx: &Context, reading: &Reading) -> Option<Vec<Call>> {
+    let call = |step: &guanjia_understand::Step| {
+        let route = cx
+            .registry()
+            .routes(cx.audience())
+            .find(|route| route.name == step.route)?;
+        Some(Call {
+            tool: route.tool.to_owned(),
+            arguments: step.arguments.clone(),
+        })
+    };
+    reading.steps.iter().map(call).collect()
+}
+
+/// `reading` in the words of its tools' previews, unless one of them refuses it.
+fn choice_of(cx: &Context, reading: &Reading) -> Option<Choice> {
+    let calls = calls_of(cx, reading)?;
+    let mut lines = Vec::new();
+    for (call, step) in calls.iter().zip(&reading.steps) {
+        let preview = match gate::prepare(cx, call) {
+            Ok(prepared) => prepared.preview.first_line(),
+            Err(error) if error.kind == ErrorKind::Incomplete => String::new(),
+            Err(_) => return None,
+        };
+        // A tool that only reads has no preview.
+        let about = ["when", "place", "list", "words"]
+            .map(|name| step.text(name))
+            .into_iter()
+            .flatten()
+            .collect::<Vec<_>>()
+            .join(" ");
+        let question = || {
+            cx.say(guanjia_messages::msg!(
+                "choice-question",
+                route = step.route.replace('.', "-"),
+                about = about
+            ))
+        };
+        lines.push(if preview.is_empty() {
+            question().trim().to_owned()
+        } else {
+            preview
+        });
+    }
+    Some(Choice {
+        text: text::visible(&lines.join(" + ")),
+        calls,
+    })
+}
+
+/// One reading as `guanjia route` shows it.
+#[derive(Clone, Debug, Serialize)]
+pub struct RankedReading {
+    /// How likely it is, from 0 to 1.
+    pub score: f64,
+    /// Its calls. There are none for "this is no everyday request".
+    pub calls: Vec<Call>,
+}
+
+/// The likeliest readings.
+pub(super) fn ranked(cx: &Context, understanding: &Understanding) -> Vec<RankedReading> {
+    let ranked = |reading: &Reading| {
+        let score = (f64::from(reading.probability) * 1000.0).round() / 1000.0;
+        Some(RankedReading {
+            score,
+            calls: calls_of(cx, reading)?,
+        })
+        .filter(|_| score > 0.0)
+    };
+    understanding
+        .readings
+        .iter()
+        .filter_map(ranked)
+        .take(MOST_READINGS_SHOWN)
+        .collect()
+}

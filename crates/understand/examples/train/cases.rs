@@ -1,0 +1,195 @@
+//! The labelled sentences, and whether a reading does what a label expects.
+
+use std::path::Path;
+
+use guanjia_understand::{Intent, Kind, Reading};
+use guanjia_when::text::fold;
+use jiff::ToSpan;
+use jiff::civil::DateTime;
+use serde_json::{Value, json};
+
+use crate::stand_in::{Home, Stored};
+
+/// A dialogue in the format that `data/dialogues/README.md` gives. One that is labelled only by route has `routes`.
+pub struct Case {
+    pub file: String,
+    pub json: Value,
+    pub weight: f32,
+}
+
+pub fn lines(path: &Path) -> Result<Vec<Value>, Box<dyn std::error::Error>> {
+    let text = std::fs::read_to_string(path).map_err(|error| format!("{}: {error}", path.display()))?;
+    Ok(text
+        .lines()
+        .filter(|line| !line.is_empty())
+        .map(serde_json::from_str)
+        .collect::<Result<_, _>>()?)
+}
+
+/// A row of MASSIVE as a case. Its sentences about other things teach what is no request of ours.
+pub fn from_massive(row: &Value) -> Option<Value> {
+    let routes: &[&str] = match row["intent"].as_str()? {
+        "weather_query" => &["weather"],
+        "datetime_query" => &["clock"],
+        "alarm_set" => &["reminder.add"],
+        "alarm_query" => &["reminder.list"],
+        "calendar_set" => &["reminder.add", "calendar.add", "todo.add"],
+        "calendar_query" => &[
+            "calendar.list",
+            "todo.list",
+            "reminder.list",
+            "calendar.free",
+            "agenda.find",
+        ],
+        "lists_query" => &["todo.list"],
+        "lists_createoradd" => &["todo.add"],
+        _ => &[],
+    };
+    Some(json!({"say": [row["text"]], "routes": routes, "topic": "massive"}))
+}
+
+impl Case {
+    pub fn messages(&self) -> Vec<&str> {
+        self.json["say"]
+            .as_array()
+            .into_iter()
+            .flatten()
+            .filter_map(Value::as_str)
+            .collect()
+    }
+
+    pub fn is_quiet(&self) -> bool {
+        self.json["topic"] == "quiet" || self.json["routes"] == json!([])
+    }
+
+    /// Whether `reading`, in the home `before`, gives what the case expects.
+    pub fn accepts(&self, before: &Home, reading: &Reading) -> bool {
+        let case = &self.json;
+        let route = reading.steps.first().map_or("", |step| step.route);
+        if self.is_quiet() {
+            return reading.steps.is_empty();
+        }
+        if let Some(routes) = case["not_routes"].as_array() {
+            return !routes.contains(&route.into());
+        }
+        let Some(after) = before.after(&reading.steps).filter(|_| !reading.steps.is_empty()) else {
+            return false;
+        };
+        if let Some(routes) = case["routes"].as_array() {
+            return routes.contains(&route.into()) && reading.intent != Intent::Several;
+        }
+        let is_stored_right = match case["has"].as_array() {
+            Some(wanted) => holds(&after, wanted, after.records.iter().collect()),
+            None => after.records == before.records,
+        };
+        if case["route"].is_string() {
+            return is_stored_right && case["route"] == route;
+        }
+        if case["topic"] == "other" {
+            return route == "clock" && is_about_a_date(case);
+        }
+        let shown = after.shown.to_lowercase();
+        let appears = |words: &Value| options(words).any(|option| shown.contains(&option.to_lowercase()));
+        let each = |field: &str| case[field].as_array().into_iter().flatten();
+        is_stored_right && each("shows").all(appears) && !each("hides").any(appears)
+    }
+}
+
+/// Sums and units are the calculator's, which has a grammar of its own.
+fn is_about_a_date(case: &Value) -> bool {
+    let said = fold(&case["say"].to_string());
+    [
+        "几点",
+        "几号",
+        "几月",
+        "拜几",
+        "期几",
+        "周几",
+        "历",
+        "几天",
+        "哪天",
+        "哪一天",
+        "时候",
+        " time ",
+        " day",
+        "date",
+        "when",
+    ]
+    .iter()
+    .any(|word| said.contains(word))
+}
+
+fn options(value: &Value) -> impl Iterator<Item = &str> {
+    value.as_str().unwrap_or_default().split('|')
+}
+
+fn is_subsequence(short: &str, long: &str) -> bool {
+    let mut rest = long.to_lowercase().chars().collect::<Vec<char>>().into_iter();
+    short
+        .to_lowercase()
+        .chars()
+        .filter(|c| c.is_alphanumeric())
+        .all(|c| rest.any(|other| other == c))
+}
+
+fn is_time(wanted: &Value, got: DateTime) -> bool {
+    options(wanted).any(|option| got.to_string().starts_with(option))
+}
+
+fn fits(home: &Home, wanted: &Value, got: &Stored) -> bool {
+    let kind = if got.is_done { "done" } else { got.kind.name() };
+    let has = |field: &str| !wanted[field].is_null();
+    let times = home.times(got, 3);
+    let has_times = match &wanted["at"] {
+        Value::Null => true,
+        Value::Array(all) => {
+            all.len() == times.len() && all.iter().zip(&times).all(|(wanted, got)| is_time(wanted, *got))
+        }
+        one => times.len() == 1 && is_time(one, times[0]),
+    };
+    let list = got.list.as_deref().unwrap_or_default().to_lowercase();
+    let is_list = |name: &str| {
+        list.contains(&name.to_lowercase()) || [name, &list].iter().all(|name| ["購物", "shopping"].contains(name))
+    };
+    options(&wanted["kind"]).any(|option| option == kind)
+        && options(&wanted["title"]).any(|title| is_subsequence(title, &got.title))
+        && wanted["most"]
+            .as_str()
+            .is_none_or(|most| is_subsequence(&got.title, most))
+        && has_times
+        && (!has("last")
+            || home
+                .times(got, 400)
+                .pop()
+                .is_some_and(|last| is_time(&wanted["last"], last)))
+        && (!has("end") || got.kind != Kind::Event || is_time(&wanted["end"], times[0] + got.minutes.minutes()))
+        && is_subsequence(
+            wanted["place"].as_str().unwrap_or_default(),
+            &[got.place.as_str(), &got.title].concat(),
+        )
+        && (!has("list") || options(&wanted["list"]).any(is_list))
+}
+
+/// Whether `records` are exactly those `wanted`. An alert may also be a reminder of its own.
+fn holds(home: &Home, wanted: &[Value], records: Vec<&Stored>) -> bool {
+    let Some((first, rest)) = wanted.split_first() else {
+        return records.is_empty();
+    };
+    (0..records.len())
+        .filter(|position| fits(home, first, records[*position]))
+        .any(|position| {
+            let mut others = records.clone();
+            let got = others.remove(position);
+            let alert = got
+                .alert_minutes
+                .or((got.kind == Kind::Event).then_some(10))
+                .zip(home.times(got, 1).pop());
+            let mut rest = rest.to_vec();
+            if !first["alert"].is_null()
+                && !alert.is_some_and(|(minutes, start)| is_time(&first["alert"], start - minutes.minutes()))
+            {
+                rest.push(json!({"kind": "reminder", "title": "", "at": first["alert"]}));
+            }
+            holds(home, &rest, others)
+        })
+}

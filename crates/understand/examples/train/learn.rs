@@ -1,0 +1,110 @@
+//! Fitting the weights: logistic regression over each sentence's readings, by AdaGrad.
+
+use guanjia_understand::rank::{self, SIZE, STEP, Weights};
+use guanjia_understand::{Intent, Reading};
+
+const EPOCHS: usize = 8;
+const RATE: f32 = 0.12;
+/// Each step pulls the weights that it touches this much towards zero.
+const DECAY: f32 = 0.004;
+/// The share of a sentence's features that each step does not see, so that no one word decides.
+const DROPOUT: f32 = 0.35;
+
+/// A sentence's features and readings, and which readings are to be learnt.
+pub struct Example {
+    pub features: Vec<u32>,
+    pub readings: Vec<Reading>,
+    pub is_right: Vec<bool>,
+    pub weight: f32,
+}
+
+pub struct Table(Vec<f32>);
+
+impl Weights for Table {
+    fn get(&self, index: usize) -> f32 {
+        self.0[index]
+    }
+}
+
+impl Table {
+    pub fn zeros() -> Self {
+        Self(vec![0.0; SIZE])
+    }
+
+    pub fn to_bytes(&self) -> Vec<u8> {
+        self.0
+            .iter()
+            .map(|weight| (weight / STEP).round() as i8 as u8)
+            .collect()
+    }
+}
+
+pub fn fit(examples: &mut [&mut Example]) -> Table {
+    let mut random = fastrand::Rng::with_seed(19);
+    let mut table = Table::zeros();
+    let mut squares = vec![0.1_f32; SIZE];
+    let mut average = Table::zeros();
+    let mut gradient = vec![0.0_f32; SIZE];
+    for epoch in 0..EPOCHS {
+        random.shuffle(examples);
+        for example in examples.iter_mut() {
+            let mut seen = example.features.clone();
+            seen.retain(|_| random.f32() > DROPOUT / 2.0 + DROPOUT / 2.0 * f32::from(u8::from(epoch % 2 == 0)));
+            rank::weigh(&seen, &mut example.readings, &table);
+            let mut touched = Vec::new();
+            for (index, change) in slopes(example, &seen) {
+                if gradient[index] == 0.0 {
+                    touched.push(index);
+                }
+                gradient[index] += change;
+            }
+            for index in touched {
+                let slope = std::mem::take(&mut gradient[index]) * example.weight;
+                squares[index] += slope * slope;
+                table.0[index] += RATE * (slope - DECAY * table.0[index]) / squares[index].sqrt();
+            }
+        }
+        // The average of the later epochs does better on new sentences than the last alone.
+        if epoch >= EPOCHS / 2 {
+            for (sum, weight) in average.0.iter_mut().zip(&table.0) {
+                *sum += weight / (EPOCHS - EPOCHS / 2) as f32;
+            }
+        }
+    }
+    average
+}
+
+/// How much each weight should rise, for the right readings to become likelier together.
+fn slopes(example: &Example, sentence_features: &[u32]) -> Vec<(usize, f32)> {
+    let right = example
+        .readings
+        .iter()
+        .zip(&example.is_right)
+        .filter(|(_, is_right)| **is_right);
+    let total: f32 = right.map(|(reading, _)| reading.probability + 1e-20).sum();
+    let mut slopes = Vec::new();
+    let mut by_intent: Vec<(Intent, f32)> = Vec::new();
+    for (reading, is_right) in example.readings.iter().zip(&example.is_right) {
+        let wanted = if *is_right {
+            (reading.probability + 1e-20) / total
+        } else {
+            0.0
+        };
+        let slope = wanted - reading.probability;
+        if slope.abs() < 1e-4 {
+            continue;
+        }
+        slopes.extend(reading.features.iter().map(|feature| (rank::index_of(*feature), slope)));
+        match by_intent.iter_mut().find(|(intent, _)| *intent == reading.intent) {
+            Some((_, sum)) => *sum += slope,
+            None => by_intent.push((reading.intent, slope)),
+        }
+    }
+    for (intent, slope) in by_intent {
+        let indices = sentence_features
+            .iter()
+            .flat_map(|feature| rank::indices_of(*feature, intent));
+        slopes.extend(indices.map(|index| (index, slope)));
+    }
+    slopes
+}

@@ -1,0 +1,125 @@
+//! From ranked readings to what the program does.
+
+use crate::marks::Sentence;
+use crate::rank::{self, Weights};
+use crate::reading::{Intent, Reading, Risk};
+
+/// The most readings that the owner is offered.
+const MOST_CHOICES: usize = 4;
+/// A reading that is less likely than this is not worth offering.
+const WORTH_OFFERING: f32 = 0.001;
+/// Nothing is offered for a sentence that is this likely to be no request of ours.
+const SURELY_NOTHING: f32 = 0.985;
+
+/// How likely a reading must be for the program to act on it unasked.
+fn lead_needed(risk: Risk) -> f32 {
+    match risk {
+        Risk::None => 1.0,
+        Risk::Question => 0.5,
+        Risk::Addition => 0.65,
+        Risk::Change => 0.7,
+        Risk::Removal => 0.75,
+    }
+}
+
+/// A sentence's readings, the likeliest first.
+pub struct Understanding {
+    /// The readings.
+    pub readings: Vec<Reading>,
+    /// The hashes of the sentence's own features.
+    pub features: Vec<u32>,
+    /// Each mark's class and words.
+    pub marks: Vec<(String, String)>,
+    /// The sentence with its times and numbers masked. Sentences that share this are worded alike.
+    pub wording: String,
+}
+
+/// What to do about a sentence.
+pub enum Decision {
+    /// This reading has a clear lead.
+    Act(Reading),
+    /// One of these is probably meant.
+    Offer(Vec<Reading>),
+    /// It is no everyday request.
+    Nothing,
+}
+
+impl Understanding {
+    pub(crate) fn rank(sentence: &Sentence, mut readings: Vec<Reading>, weights: &dyn Weights) -> Self {
+        let features = sentence.features();
+        rank::weigh(&features, &mut readings, weights);
+        readings.sort_by(|a, b| b.probability.total_cmp(&a.probability));
+        Self {
+            readings,
+            features,
+            marks: sentence.describe_marks(),
+            wording: sentence.wording(),
+        }
+    }
+
+    /// How likely it is that `reading` is meant, or one that serves as well.
+    pub fn lead_of(&self, reading: &Reading) -> f32 {
+        let shows_agenda = |reading: &Reading| {
+            use Intent::*;
+            matches!(reading.intent, Day | Events | Reminders | Todos | Free | Find)
+        };
+        let serves = |other: &&Reading| other.gist == reading.gist || (shows_agenda(reading) && shows_agenda(other));
+        self.readings.iter().filter(serves).map(|other| other.probability).sum()
+    }
+
+    /// The reading that is meant, given that its intent has this `name`, unless there is still a doubt.
+    pub fn clear_as(&self, name: &str) -> Option<&Reading> {
+        let own = || self.readings.iter().filter(|reading| reading.intent.name() == name);
+        let best = own().next()?;
+        let share = own()
+            .filter(|other| other.gist == best.gist)
+            .map(|other| other.probability)
+            .sum::<f32>()
+            / own().map(|other| other.probability).sum::<f32>();
+        (share >= lead_needed(best.risk())).then_some(best)
+    }
+
+    /// Decides what to do. A reading is offered only if `can_be_done` holds for it.
+    pub fn decide(&self, mut can_be_done: impl FnMut(&Reading) -> bool) -> Decision {
+        let nothing = self.readings.iter().find(|reading| reading.intent == Intent::Nothing);
+        if nothing.is_some_and(|nothing| nothing.probability > SURELY_NOTHING) {
+            return Decision::Nothing;
+        }
+        let mut likely: Vec<&Reading> = self
+            .readings
+            .iter()
+            .filter(|one| one.probability > WORTH_OFFERING)
+            .collect();
+        likely.retain(|reading| !reading.steps.is_empty());
+        let is_clear = |reading: &&&Reading| self.lead_of(reading) >= lead_needed(reading.risk());
+        if let Some(clear) = likely.iter().find(is_clear) {
+            return Decision::Act((*clear).clone());
+        }
+        // A reading that does something else is worth more to the owner than another title for the same thing.
+        let rank = |position: usize| {
+            let repeats = likely[..position]
+                .iter()
+                .filter(|other| other.gist == likely[position].gist)
+                .count();
+            likely[position].probability / (1 + 4 * repeats) as f32
+        };
+        let mut order: Vec<usize> = (0..likely.len()).collect();
+        order.sort_by(|a, b| rank(*b).total_cmp(&rank(*a)));
+        let mut choices: Vec<Reading> = Vec::new();
+        for reading in order
+            .into_iter()
+            .map(|position| likely[position])
+            .take(3 * MOST_CHOICES)
+        {
+            let is_new = choices.iter().all(|other| other.steps != reading.steps);
+            if choices.len() < MOST_CHOICES && is_new && reading.intent != Intent::Pleasantry && can_be_done(reading) {
+                choices.push(reading.clone());
+            }
+        }
+        if choices.is_empty() {
+            Decision::Nothing
+        } else {
+            Decision::Offer(choices)
+        }
+    }
+}

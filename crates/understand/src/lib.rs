@@ -1,0 +1,52 @@
+//! Understanding an everyday sentence with no model. It does no I/O.
+//!
+//! 1. **Mark** (`marks`): find the times, the cue words and the clause breaks, in any order.
+//! 2. **Propose** (`propose`): build every [`Reading`] that the marks and the [`Dialogue`] allow. A title is what no
+//!    mark used. "This is no request of ours" is a reading too.
+//! 3. **Rank** (`rank`): score the readings with a linear model whose weights are compiled in.
+//! 4. **Decide** ([`Understanding::decide`]): act on a clear lead, or else offer the best few.
+//!
+//! To teach it a wording, add it to `marks/zh-TW.txt` or `marks/en.txt`, add an example to `data/dialogues`, and run
+//! `cargo run --profile train --example train`.
+//!
+//! ```
+//! use guanjia_understand::{Decision, Dialogue, EmptyWorld, understand};
+//!
+//! let now = jiff::civil::date(2027, 1, 4).at(10, 0, 0, 0).in_tz("Asia/Taipei")?;
+//! let dialogue = Dialogue::new(now, &EmptyWorld);
+//! let Decision::Act(reading) = understand("明天晚上七點跟小美吃飯", &dialogue).decide(|_| true) else { panic!() };
+//! assert_eq!(reading.steps[0].route, "calendar.add");
+//! # Ok::<(), jiff::Error>(())
+//! ```
+
+mod decide;
+mod dialogue;
+mod marks;
+mod propose;
+pub mod rank;
+mod reading;
+mod titles;
+
+pub use decide::{Decision, Understanding};
+pub use dialogue::{Dialogue, EmptyWorld, Kind, Record, World};
+pub use reading::{Intent, Reading, Risk, Step};
+
+use marks::Sentence;
+use rank::Weights;
+
+/// A longer message is no everyday request, and is not looked at.
+pub const MAX_CHARS: usize = 300;
+
+/// Reads `text` with the compiled-in weights.
+pub fn understand(text: &str, dialogue: &Dialogue) -> Understanding {
+    understand_with(text, dialogue, &rank::BuiltIn)
+}
+
+/// Reads `text` with other weights, as the trainer does.
+pub fn understand_with(text: &str, dialogue: &Dialogue, weights: &dyn Weights) -> Understanding {
+    let is_too_long = text.chars().nth(MAX_CHARS).is_some();
+    let sentence = Sentence::mark(if is_too_long { "" } else { text.trim() });
+    let mut readings = propose::single(&sentence, dialogue);
+    readings.extend(propose::several(&sentence, dialogue, weights));
+    Understanding::rank(&sentence, readings, weights)
+}

@@ -1,0 +1,244 @@
+//! A [`Sentence`] with its marks: cue words, times and clause breaks. Positions count characters.
+
+mod cues;
+pub(crate) mod times;
+
+use std::ops::Range;
+
+use guanjia_when::text::{fold_char, is_han};
+
+pub(crate) use cues::{Cue, is_common};
+use times::TimeMark;
+
+use crate::rank::feature;
+
+pub(crate) type Span = Range<usize>;
+
+pub(crate) fn overlaps(a: &Span, b: &Span) -> bool {
+    a.start < b.end && b.start < a.end
+}
+
+/// A Chinese character, a word in Latin letters, a number or a sign.
+pub(crate) struct Token {
+    pub(crate) span: Span,
+    /// Its folded text. Every number is `0`.
+    pub(crate) text: String,
+}
+
+pub(crate) struct Sentence {
+    pub(crate) original: Vec<char>,
+    pub(crate) folded: Vec<char>,
+    pub(crate) tokens: Vec<Token>,
+    /// By start, the longer first. They can overlap.
+    cues: Vec<(Cue, Span)>,
+    /// In order. They do not overlap.
+    pub(crate) times: Vec<TimeMark>,
+    pub(crate) is_chinese: bool,
+}
+
+pub(crate) fn tokens_of(folded: &[char]) -> Vec<Token> {
+    let mut tokens = Vec::new();
+    let mut start = 0;
+    while let Some(first) = folded.get(start) {
+        let length_while = |goes_on: fn(&char) -> bool| folded[start..].iter().take_while(|c| goes_on(c)).count();
+        let length = match first {
+            '0'..='9' => length_while(char::is_ascii_digit),
+            c if c.is_alphabetic() && !is_han(*c) => length_while(|c| c.is_alphabetic() && !is_han(*c)),
+            _ => 1,
+        };
+        let span = start..start + length;
+        if !first.is_whitespace() {
+            let text = folded[span.clone()].iter().collect();
+            tokens.push(Token { span, text });
+        }
+        start += length;
+    }
+    tokens
+}
+
+impl Sentence {
+    pub(crate) fn mark(text: &str) -> Self {
+        let original: Vec<char> = text.chars().collect();
+        let folded: Vec<char> = original.iter().map(|c| fold_char(*c)).collect();
+        let mut sentence = Self {
+            tokens: tokens_of(&folded),
+            cues: cues::find(&folded),
+            times: Vec::new(),
+            is_chinese: folded.iter().any(|c| is_han(*c)),
+            original,
+            folded,
+        };
+        sentence.times = times::find(&sentence);
+        // A cue word that is only part of a time, as 晚 is of 晚上, is no cue.
+        let cores: Vec<Span> = sentence.times.iter().map(|time| time.core.clone()).collect();
+        let is_inside = |span: &Span| {
+            cores
+                .iter()
+                .any(|core| core.start <= span.start && span.end <= core.end && core != span)
+        };
+        let belongs = |cue: Cue| matches!(cue, Cue::Ahead | Cue::Once | Cue::DayBefore | Cue::SameDay | Cue::Clock);
+        sentence.cues.retain(|(cue, span)| belongs(*cue) || !is_inside(span));
+        sentence
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.original.len()
+    }
+
+    /// The words of `span` as they were written.
+    pub(crate) fn text(&self, span: &Span) -> String {
+        self.original[span.clone()].iter().collect()
+    }
+
+    pub(crate) fn folded_text(&self, span: &Span) -> String {
+        self.folded[span.clone()].iter().collect()
+    }
+
+    pub(crate) fn has(&self, cue: Cue) -> bool {
+        self.cues.iter().any(|(own, _)| *own == cue)
+    }
+
+    pub(crate) fn has_any(&self, cues: &[Cue]) -> bool {
+        self.cues.iter().any(|(own, _)| cues.contains(own))
+    }
+
+    /// The words of the class `cue`, in order, without any that lie inside another of them.
+    pub(crate) fn spans(&self, cue: Cue) -> Vec<Span> {
+        let mut spans: Vec<Span> = Vec::new();
+        for (_, span) in self.cues.iter().filter(|(own, _)| *own == cue) {
+            if spans.last().is_none_or(|last| span.end > last.end) {
+                spans.push(span.clone());
+            }
+        }
+        spans
+    }
+
+    pub(crate) fn spans_of(&self, cues: &[Cue]) -> Vec<Span> {
+        cues.iter().flat_map(|cue| self.spans(*cue)).collect()
+    }
+
+    /// The classes of the cue words that lie in `span`.
+    pub(crate) fn cues_in(&self, span: &Span) -> impl Iterator<Item = Cue> {
+        let within = self
+            .cues
+            .iter()
+            .filter(move |(_, own)| span.start <= own.start && own.end <= span.end);
+        within.map(|(cue, _)| *cue)
+    }
+
+    /// Where the longest word of the class `cue` ends that starts at `start`, or after a space there, and ends by `limit`.
+    pub(crate) fn cue_from(&self, cue: Cue, start: usize, limit: usize) -> Option<usize> {
+        let start = start + usize::from(self.folded.get(start) == Some(&' '));
+        let fitting = self
+            .cues
+            .iter()
+            .filter(|(own, span)| *own == cue && span.start == start && span.end <= limit);
+        fitting.map(|(_, span)| span.end).max()
+    }
+
+    /// Where the longest word of the class `cue` starts that ends at `end`, or before a space there, and starts by `limit`.
+    pub(crate) fn cue_up_to(&self, cue: Cue, end: usize, limit: usize) -> Option<usize> {
+        let end = end - usize::from(end > 0 && self.folded[end - 1] == ' ');
+        let fitting = self
+            .cues
+            .iter()
+            .filter(|(own, span)| *own == cue && span.end == end && span.start >= limit);
+        fitting.map(|(_, span)| span.start).min()
+    }
+
+    /// Whether the character at `position` ends a clause. In Chinese a space does, unless it is within Latin words.
+    pub(crate) fn is_break(&self, position: usize) -> bool {
+        let before = position.checked_sub(1).map(|position| self.folded[position]);
+        let after = self.folded.get(position + 1).copied();
+        let is_latin = |c: Option<char>| c.is_some_and(|c| c.is_ascii_graphic());
+        let is_digit = |c: Option<char>| c.is_some_and(|c| c.is_ascii_digit());
+        match self.folded[position] {
+            ' ' => self.is_chinese && !(is_latin(before) && is_latin(after)),
+            ',' | ':' => !(is_digit(before) && is_digit(after)) && after != Some('/'),
+            '.' => after.is_none_or(|c| !c.is_ascii_alphanumeric()) && !self.ends_an_abbreviation(position),
+            '-' | '–' => before == Some(' ') && after == Some(' '),
+            '。' | ';' | '!' | '?' | '\n' | '…' | '—' | '~' => true,
+            c => c > '\u{2600}' && !c.is_alphanumeric() && !"、「」『』【】《》".contains(c),
+        }
+    }
+
+    fn ends_an_abbreviation(&self, position: usize) -> bool {
+        let word = self.tokens.iter().find(|token| token.span.end == position);
+        word.is_some_and(|word| ["dr", "mr", "mrs", "ms", "st", "prof"].contains(&word.text.as_str()))
+    }
+
+    /// The tokens, with one for each time and all numbers alike.
+    fn masked(&self) -> Vec<&str> {
+        let mut masked = Vec::new();
+        for token in &self.tokens {
+            match self.times.iter().find(|time| overlaps(&time.core, &token.span)) {
+                Some(time) if token.span.start <= time.core.start => masked.push(time.class()),
+                Some(_) => {}
+                None => masked.push(token.masked()),
+            }
+        }
+        masked
+    }
+
+    pub(crate) fn wording(&self) -> String {
+        self.masked().join(if self.is_chinese { "" } else { " " })
+    }
+
+    /// The features that every reading of it shares: its runs of tokens, its classes of cue, and its length.
+    pub(crate) fn features(&self) -> Vec<u32> {
+        let mut words = vec!["<start>"];
+        words.extend(self.masked());
+        words.push("<end>");
+        let mut features = vec![feature(&["length", &(words.len() / 3).min(10).to_string()])];
+        for length in 1..=3 {
+            features.extend(words.windows(length).map(feature));
+        }
+        let mut classes: Vec<Cue> = self.cues.iter().map(|(cue, _)| *cue).collect();
+        classes.retain(|cue| !matches!(cue, Cue::Lead | Cue::Tail | Cue::Keep | Cue::Common | Cue::And));
+        classes.sort();
+        classes.dedup();
+        features.extend(classes.iter().map(|cue| feature(&["cue", cue.name()])));
+        let shapes: Vec<&str> = self.times.iter().map(TimeMark::class).collect();
+        features.push(feature(&["times", &shapes.concat()]));
+        features.extend(
+            classes
+                .iter()
+                .map(|cue| feature(&[cue.name(), shapes.first().unwrap_or(&"")])),
+        );
+        for time in &self.times {
+            let within = self.tokens.iter().filter(|token| overlaps(&token.span, &time.core));
+            features.extend(within.map(|token| feature(&["in time", token.masked()])));
+        }
+        features.sort_unstable();
+        features.dedup();
+        features
+    }
+
+    /// Each time and each cue that says something, as its class and its words.
+    pub(crate) fn describe_marks(&self) -> Vec<(String, String)> {
+        let times = self
+            .times
+            .iter()
+            .map(|time| (time.core.clone(), format!("{:?}", time.shape)));
+        let telling = self.cues.iter().filter(|(cue, _)| *cue < Cue::Joiner);
+        let cues = telling.filter(|(cue, span)| self.spans(*cue).contains(span));
+        let mut marks: Vec<(Span, String)> = times
+            .chain(cues.map(|(cue, span)| (span.clone(), cue.name().to_owned())))
+            .collect();
+        marks.sort_by_key(|(span, _)| span.start);
+        marks
+            .into_iter()
+            .map(|(span, class)| (class, self.text(&span)))
+            .collect()
+    }
+}
+
+impl Token {
+    pub(crate) fn masked(&self) -> &str {
+        if self.text.starts_with(|c: char| c.is_ascii_digit()) {
+            "0"
+        } else {
+            &self.text
+        }
+    }
+}

@@ -1,0 +1,231 @@
+//! Several things for a list, however they are separated.
+
+use guanjia_when::text::{fold, is_han};
+use serde_json::json;
+
+use super::Proposer;
+use crate::marks::{Cue, Span, overlaps};
+use crate::reading::{Intent, Reading, Step};
+use crate::titles::{self, Piece, Title};
+
+const MOST_ITEMS: usize = 30;
+/// Things whose own names hold a word for "and".
+const WHOLE_NAMES: &str = "和牛|和风|和菓|和服|和式|饱和|温和|柔和|高跟|后跟|跟屁虫|mac and cheese|macaroni and cheese|half and half|\
+    fish and chips|salt and vinegar|sweet and sour|cookies and cream|pork and beans";
+const MEASURES: &str = "斤颗包瓶罐盒条把袋串个只块片打桶箱本支根份卷";
+
+/// A list that the sentence names.
+pub(super) struct ListName {
+    /// `None` stands for the todos that are on no list.
+    pub(super) name: Option<String>,
+    pub(super) span: Span,
+    pub(super) is_known: bool,
+}
+
+impl Proposer<'_> {
+    pub(super) fn shopping(&self) -> String {
+        if self.sentence.is_chinese { "購物" } else { "shopping" }.to_owned()
+    }
+
+    /// The ways to read a list's name out of the words before 清單 or "list".
+    pub(super) fn list_names(&self) -> Vec<ListName> {
+        let sentence = self.sentence;
+        let mut names = Vec::new();
+        let Some(word) = sentence.spans(Cue::ListWord).into_iter().next() else {
+            return names;
+        };
+        if sentence
+            .spans(Cue::Todo)
+            .iter()
+            .any(|todo| overlaps(todo, &word) && todo.len() > word.len() + 4 * usize::from(!sentence.is_chinese))
+        {
+            return names;
+        }
+        let own = sentence.folded_text(&word);
+        if ["购物单", "采买单", "采购单", "购物车", "cart"].contains(&own.as_str()) {
+            return vec![ListName {
+                name: Some(self.shopping()),
+                span: word,
+                is_known: true,
+            }];
+        }
+        let known: Vec<String> = self.dialogue.world.lists().iter().map(|name| fold(name)).collect();
+        let before: Vec<usize> = sentence
+            .tokens
+            .iter()
+            .filter(|token| token.span.end <= word.start)
+            .map(|token| token.span.start)
+            .collect();
+        let is_whole_word = ["书单", "片单", "菜单", "wishlist", "watchlist", "checklist"].contains(&own.as_str());
+        let end = if is_whole_word { word.end } else { word.start };
+        for start in before
+            .into_iter()
+            .chain(is_whole_word.then_some(word.start))
+            .rev()
+            .take(if sentence.is_chinese { 8 } else { 3 })
+        {
+            let span = start..end - usize::from(sentence.folded[end - 1] == ' ');
+            if span.clone().any(|position| sentence.is_break(position))
+                || titles::trimmed(sentence, span.clone()).is_empty()
+            {
+                break;
+            }
+            let name = sentence.text(&span);
+            let is_known = known.contains(&fold(&name)) || sentence.spans(Cue::Shopping).contains(&span);
+            let ends_here = |cue| sentence.cue_up_to(cue, start, 0).is_some();
+            let is_bounded = start == 0
+                || sentence.is_break(start - 1)
+                || [Cue::Add, Cue::Lead, Cue::Tail, Cue::Question, Cue::Cancel]
+                    .into_iter()
+                    .any(ends_here);
+            if is_known || is_bounded {
+                names.push(ListName {
+                    name: Some(name),
+                    span: start..word.end,
+                    is_known,
+                });
+            }
+        }
+        if names.iter().any(|name| name.is_known) {
+            names.retain(|name| name.is_known);
+        }
+        if names.is_empty() {
+            let recent = self.dialogue.it.as_ref().and_then(|record| record.list.clone());
+            names.push(ListName {
+                name: recent.or(Some(self.shopping())),
+                span: word,
+                is_known: false,
+            });
+        }
+        names
+    }
+
+    pub(super) fn list_items(&self, readings: &mut Vec<Reading>) {
+        let sentence = self.sentence;
+        let mut lists: Vec<(ListName, &str)> = self.list_names().into_iter().map(|list| (list, "named")).collect();
+        let unnamed = |name| ListName {
+            name,
+            span: 0..0,
+            is_known: false,
+        };
+        let recent = self.dialogue.it.as_ref().and_then(|record| record.list.clone());
+        if lists.is_empty() {
+            lists.extend(
+                sentence
+                    .has(Cue::Shopping)
+                    .then(|| (unnamed(Some(self.shopping())), "to buy")),
+            );
+            lists.extend(
+                recent
+                    .filter(|_| sentence.has(Cue::More))
+                    .map(|name| (unnamed(Some(name)), "the last")),
+            );
+        }
+        if sentence.has_any(&[Cue::Todo, Cue::Note, Cue::Remind]) && sentence.times.len() <= 1 {
+            lists.push((unnamed(None), "todos"));
+        }
+        for (list, how) in lists {
+            let mut asking = sentence.spans_of(&[Cue::Todo, Cue::Note, Cue::Remind]);
+            asking.extend((!list.span.is_empty()).then(|| list.span.clone()));
+            let mut used = self.with_verbs(asking);
+            if list.name.is_some() {
+                used.extend(sentence.spans(Cue::Shopping));
+                used.extend(
+                    sentence
+                        .times
+                        .iter()
+                        .filter(|time| {
+                            time.shape != guanjia_when::Shape::Duration
+                                && time.role != crate::marks::times::Role::Number
+                        })
+                        .map(|time| time.span.clone()),
+                );
+                used.extend(
+                    sentence
+                        .spans(Cue::Add)
+                        .into_iter()
+                        .filter(|verb| verb.len() > 1 && sentence.is_chinese),
+                );
+            }
+            let cue = Some(&list.span).filter(|span| !span.is_empty());
+            let pieces = titles::pieces(sentence, &used);
+            let mut runs = Title::all(sentence, &pieces);
+            if pieces.len() > 4 {
+                runs.extend([0, 1].map(|skipped| Title::of(sentence, &pieces[skipped..], pieces[..skipped].to_vec())));
+            }
+            for run in runs {
+                let split: Vec<Span> = run.taken.iter().flat_map(|piece| self.items_in(piece)).collect();
+                let unsplit: Vec<Span> = run.taken.iter().map(|piece| piece.span.clone()).collect();
+                let ways = if split == unsplit {
+                    vec![split]
+                } else {
+                    vec![split, unsplit]
+                };
+                for items in ways
+                    .into_iter()
+                    .filter(|items| (1 + usize::from(list.name.is_none())..=MOST_ITEMS).contains(&items.len()))
+                {
+                    let step =
+                        |item: &Span| Step::new("todo.add", json!({"title": sentence.text(item), "list": list.name}));
+                    let mut reading = Reading::new(Intent::AddItems, items.iter().map(step).collect());
+                    run.note_on(&mut reading, sentence, cue);
+                    reading.note("list", &format!("{how} {} {}", list.is_known, list.span.len().min(9)));
+                    reading.note("items", &format!("{how} {}", items.len().min(3)));
+                    for item in &items {
+                        reading.note_count("item length", item.len() / if sentence.is_chinese { 2 } else { 6 });
+                        reading.note_if("item has and", sentence.cues_in(item).any(|cue| cue == Cue::And));
+                    }
+                    let before = sentence
+                        .tokens
+                        .iter()
+                        .rev()
+                        .find(|token| token.span.end <= list.span.start);
+                    reading.note("before list", before.map_or("", |token| token.masked()));
+                    let first = sentence.tokens.iter().find(|token| token.span.start >= list.span.start);
+                    reading.note(
+                        "list starts",
+                        first.filter(|_| cue.is_some()).map_or("", |token| token.masked()),
+                    );
+                    reading.merit += i32::from(list.name.is_some()) * 2
+                        + i32::from(cue.is_some() && !list.is_known) * list.span.len().min(6) as i32 / 3;
+                    readings.push(reading);
+                }
+            }
+        }
+    }
+
+    /// The things in 雞蛋、牛奶跟衛生紙, "eggs and bread" or 兩斤排骨一顆高麗菜.
+    fn items_in(&self, piece: &Piece) -> Vec<Span> {
+        let sentence = self.sentence;
+        let text = sentence.folded_text(&piece.span);
+        let mut whole: Vec<Span> = Vec::new();
+        for name in WHOLE_NAMES.split('|') {
+            for (offset, _) in text.match_indices(name) {
+                let start = piece.span.start + text.get(..offset).map_or(0, |before| before.chars().count());
+                whole.push(start..start + name.chars().count());
+            }
+        }
+        let mut separators = sentence.spans(Cue::And);
+        separators.retain(|and| {
+            piece.span.start < and.start && and.end < piece.span.end && !whole.iter().any(|name| overlaps(name, and))
+        });
+        let is_amount = |position: usize| {
+            "一两二三四五六半".contains(sentence.folded[position])
+                && sentence.folded.get(position + 1).is_some_and(|c| MEASURES.contains(*c))
+        };
+        if is_amount(piece.span.start) {
+            let amounts = (piece.span.start + 3..piece.span.end.saturating_sub(2))
+                .filter(|position| is_amount(*position) && is_han(sentence.folded[position - 1]));
+            separators.extend(amounts.map(|position| position..position));
+            separators.sort_by_key(|separator| separator.start);
+        }
+        let mut items = Vec::new();
+        let mut start = piece.span.start;
+        for separator in separators.into_iter().chain([piece.span.end..piece.span.end]) {
+            items.push(titles::trimmed(sentence, start.min(separator.start)..separator.start));
+            start = separator.end;
+        }
+        items.retain(|item| !item.is_empty());
+        items
+    }
+}

@@ -1,0 +1,282 @@
+//! Which records a sentence may be about: by a loose name, by their time, by number, or as what was just said or rang.
+
+use guanjia_when::text::{fold_char, is_han};
+
+use crate::dialogue::{Dialogue, Kind, Record};
+use crate::marks::times::Time;
+use crate::marks::{Cue, Sentence, Span, Token, overlaps, tokens_of};
+use crate::reading::Reading;
+
+const MOST_TARGETS: usize = 6;
+/// A title that the sentence has in full has this coverage.
+const WHOLE: usize = 5;
+/// Without one of these, or something just said, a sentence is about no record, and none is looked for.
+const REFERRING: [Cue; 12] = [
+    Cue::Cancel,
+    Cue::Done,
+    Cue::Move,
+    Cue::Earlier,
+    Cue::Later,
+    Cue::Correct,
+    Cue::Rename,
+    Cue::PlaceLead,
+    Cue::Question,
+    Cue::Ahead,
+    Cue::DayBefore,
+    Cue::Not,
+];
+
+pub(super) struct Target {
+    pub(super) record: Record,
+    /// How much of its title the sentence has, from 0 to [`WHOLE`].
+    pub(super) coverage: usize,
+    /// The words of the sentence that are in its title.
+    pub(super) spans: Vec<Span>,
+    /// The marks that name its time.
+    pub(super) time_marks: Vec<usize>,
+    pub(super) is_it: bool,
+    has_rung: bool,
+    /// How many other targets are named as well, and how many better.
+    rivals: (usize, usize),
+}
+
+/// What is compared of a word: "called" is "call", and "eggs" is "egg".
+fn stem(word: &str) -> &str {
+    let ending = ["ing", "ed", "es", "s", "e"]
+        .iter()
+        .find_map(|ending| word.strip_suffix(ending));
+    ending.filter(|stem| stem.len() >= 3).unwrap_or(word)
+}
+
+fn is_same_word(a: &str, b: &str) -> bool {
+    let [a, b] = [a, b].map(stem);
+    a == b || (a.len().min(b.len()) >= 4 && a.is_ascii() && (a.starts_with(b) || b.starts_with(a)))
+}
+
+/// The tokens of `sentence` that could be part of a name.
+fn naming_tokens(sentence: &Sentence) -> Vec<&Token> {
+    let common = sentence.spans(Cue::Common);
+    let is_name = |token: &&Token| {
+        let is_in_time = sentence.times.iter().any(|time| overlaps(&time.core, &token.span));
+        token.text.starts_with(char::is_alphanumeric)
+            && !is_in_time
+            && !common.iter().any(|span| overlaps(span, &token.span))
+    };
+    sentence.tokens.iter().filter(is_name).collect()
+}
+
+/// How much of `title` the sentence has, and where. A Chinese character by itself counts for half.
+fn coverage(title: &str, words: &[&Token]) -> (usize, Vec<Span>) {
+    let folded: Vec<char> = title.chars().map(fold_char).collect();
+    let mut own = tokens_of(&folded);
+    own.retain(|token| token.text.starts_with(char::is_alphanumeric) && !crate::marks::is_common(&token.text));
+    let mut halves = 0;
+    let mut spans = Vec::new();
+    for (position, token) in own.iter().enumerate() {
+        let mut best = 0;
+        for (at, word) in words
+            .iter()
+            .enumerate()
+            .filter(|(_, word)| is_same_word(&word.text, &token.text))
+        {
+            let follows = position > 0 && at > 0 && own[position - 1].text == words[at - 1].text;
+            let precedes = own
+                .get(position + 1)
+                .zip(words.get(at + 1))
+                .is_some_and(|(a, b)| a.text == b.text);
+            let is_sure = follows || precedes || own.len() == 1 || !token.text.starts_with(is_han);
+            best = best.max(1 + usize::from(is_sure));
+            if is_sure {
+                spans.push(word.span.clone());
+            }
+        }
+        halves += best;
+    }
+    let share = (halves * WHOLE).div_ceil(2 * own.len().max(1));
+    (if spans.is_empty() { share.min(1) } else { share.max(2) }, spans)
+}
+
+pub(super) fn targets(sentence: &Sentence, dialogue: &Dialogue, times: &[Time]) -> Vec<Target> {
+    let words = naming_tokens(sentence);
+    let mut records: Vec<Record> = dialogue.it.iter().chain(&dialogue.rung).cloned().collect();
+    let mut numbered = Vec::new();
+    if sentence.has_any(&REFERRING) || sentence.has(Cue::Note) {
+        // Most titles share nothing with the sentence, which is told without taking them apart.
+        let characters: Vec<char> = words
+            .iter()
+            .map(|word| sentence.original[word.span.start])
+            .filter(|c| is_han(*c))
+            .collect();
+        let stems: Vec<&str> = words
+            .iter()
+            .map(|word| stem(&word.text))
+            .filter(|stem| stem.is_ascii())
+            .collect();
+        let may_match = |title: &str| {
+            title.contains(characters.as_slice())
+                || (!stems.is_empty() && {
+                    let title = title.to_ascii_lowercase();
+                    stems.iter().any(|stem| title.contains(stem.get(..4).unwrap_or(stem)))
+                })
+        };
+        records.extend(
+            dialogue
+                .world
+                .named(&|title| may_match(title) && coverage(title, &words).0 > 0),
+        );
+        for time in times.iter().filter(|time| {
+            time.marks.len() == 1 && sentence.has_any(&[Cue::Cancel, Cue::Move, Cue::Later, Cue::Earlier])
+        }) {
+            let last = dialogue
+                .reader()
+                .days_of_plans(&time.words)
+                .map_or(time.first.date(), |days| days.1);
+            let is_any_day = guanjia_when::is_hour_alone(&time.words);
+            let days = if is_any_day {
+                (dialogue.now.date(), last + jiff::Span::new().days(1))
+            } else {
+                (time.first.date().min(last), last)
+            };
+            records.extend(dialogue.world.between(days.0, days.1));
+        }
+        numbered = number_in(sentence)
+            .map(|number| dialogue.world.numbered(number))
+            .unwrap_or_default();
+        records.extend(numbered.clone());
+    }
+    let mut targets: Vec<Target> = Vec::new();
+    for record in records {
+        let is_same = |other: &Record| (other.kind, other.number) == (record.kind, record.number);
+        if targets.iter().any(|target| is_same(&target.record)) {
+            continue;
+        }
+        let (coverage, spans) = coverage(&record.title, &words);
+        targets.push(Target {
+            coverage: if numbered.iter().any(is_same) { WHOLE } else { coverage },
+            spans,
+            time_marks: (0..sentence.times.len())
+                .filter(|mark| names_time_of(&record, *mark, times, dialogue))
+                .collect(),
+            is_it: dialogue.it.as_ref().is_some_and(is_same),
+            has_rung: dialogue.rung.iter().any(is_same),
+            rivals: (0, 0),
+            record,
+        });
+    }
+    targets.retain(|target| target.coverage > 0 || target.is_it || target.has_rung || !target.time_marks.is_empty());
+    targets.sort_by_key(|target| {
+        std::cmp::Reverse((
+            target.coverage.max(3 * usize::from(target.is_it)),
+            target.time_marks.len(),
+        ))
+    });
+    targets.truncate(MOST_TARGETS);
+    let strengths: Vec<(usize, usize)> = targets
+        .iter()
+        .map(|target| (target.coverage, target.time_marks.len()))
+        .collect();
+    for (target, own) in targets.iter_mut().zip(&strengths) {
+        let count = |is_rival: &dyn Fn(&&(usize, usize)) -> bool| strengths.iter().filter(is_rival).count();
+        target.rivals = (count(&|other| *other == own) - 1, count(&|other| other.0 > own.0));
+    }
+    targets
+}
+
+/// The 3 of "#3", or of a short sentence such as "cancel 3".
+fn number_in(sentence: &Sentence) -> Option<i64> {
+    let position = sentence.tokens.iter().position(|token| token.masked() == "0")?;
+    let token = &sentence.tokens[position];
+    let is_marked = position > 0 && sentence.tokens[position - 1].text == "#";
+    let is_in_time = sentence.times.iter().any(|time| overlaps(&time.core, &token.span));
+    (is_marked || (sentence.tokens.len() <= 5 && !is_in_time)).then(|| token.text.parse().ok())?
+}
+
+/// Whether the mark is the day or the hour that `record` is on.
+fn names_time_of(record: &Record, mark: usize, times: &[Time], dialogue: &Dialogue) -> bool {
+    let (Some(next), Some(time)) = (record.next, times.iter().find(|time| time.marks == [mark])) else {
+        return false;
+    };
+    let is_its_hour = (time.first.hour() % 12, time.first.minute()) == (next.hour() % 12, next.minute());
+    if guanjia_when::is_hour_alone(&time.words) {
+        return is_its_hour;
+    }
+    let Ok((first, last)) = dialogue.reader().days_of_plans(&time.words) else {
+        return false;
+    };
+    let is_its_day = match &record.repeat {
+        Some(repeat) => repeat.days_between(first, last).next().is_some(),
+        None => (first..=last).contains(&next.date()),
+    };
+    is_its_day && (is_its_hour || !time.has_hour || record.repeat.is_some())
+}
+
+impl Target {
+    /// Notes on `reading` how well the sentence picks out this record.
+    pub(super) fn note_on(&self, reading: &mut Reading, sentence: &Sentence) {
+        let kind = self.record.kind.name();
+        let is_timed = !self.time_marks.is_empty();
+        reading.note(
+            "target",
+            &format!("{kind} {} {}", self.record.repeat.is_some(), self.record.list.is_some()),
+        );
+        reading.note(
+            "named",
+            &format!(
+                "{} it {} rung {} timed {is_timed}",
+                self.coverage, self.is_it, self.has_rung
+            ),
+        );
+        reading.note_count("coverage", self.coverage);
+        reading.note_count("as well named", self.rivals.0);
+        reading.note_count("better named", self.rivals.1);
+        reading.note_if("pointed at", self.is_it && sentence.has(Cue::Pointer));
+        for cue in [
+            Cue::Remind,
+            Cue::Alarm,
+            Cue::Wake,
+            Cue::Calendar,
+            Cue::Todo,
+            Cue::ListWord,
+            Cue::Note,
+        ] {
+            if sentence.has(cue) {
+                reading.note(cue.name(), kind);
+            }
+        }
+        // A long sentence that does not name it is more likely about something new.
+        let times: usize = sentence.times.iter().map(|time| time.span.len()).sum();
+        let unexplained = sentence
+            .len()
+            .saturating_sub(times + self.spans.iter().map(Span::len).sum::<usize>());
+        let unexplained = (unexplained / if sentence.is_chinese { 3 } else { 10 }).min(6);
+        reading.note("unexplained", &format!("{unexplained} {}", self.coverage > 1));
+        for span in [
+            self.spans.iter().min_by_key(|span| span.start),
+            self.spans.iter().max_by_key(|span| span.end),
+        ]
+        .into_iter()
+        .flatten()
+        {
+            let position = sentence
+                .tokens
+                .iter()
+                .position(|token| token.span == *span)
+                .unwrap_or_default();
+            let neighbour = |position: Option<usize>| {
+                sentence
+                    .tokens
+                    .get(position?)
+                    .filter(|token| !self.spans.contains(&token.span))
+            };
+            reading.note(
+                "before name",
+                neighbour(position.checked_sub(1)).map_or("", Token::masked),
+            );
+            reading.note("after name", neighbour(Some(position + 1)).map_or("", Token::masked));
+        }
+    }
+
+    pub(super) fn is_fact(&self) -> bool {
+        self.record.kind == Kind::Fact
+    }
+}

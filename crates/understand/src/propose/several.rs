@@ -1,0 +1,239 @@
+//! Two or three requests in one message. It is cut where a new request could begin, and each part is read by itself.
+
+use std::collections::HashMap;
+
+use guanjia_when::Shape;
+
+use crate::decide::Understanding;
+use crate::dialogue::Dialogue;
+use crate::marks::{Cue, Sentence, Span};
+use crate::rank::Weights;
+use crate::reading::{Intent, Reading, Risk};
+use crate::titles;
+
+/// No more places to cut than this are tried.
+const MOST_CUTS: usize = 6;
+/// A part is a request only if its best reading is at least this likely.
+const LEAST_LEAD: f32 = 0.15;
+const ASKING: [Cue; 7] = [
+    Cue::Remind,
+    Cue::Alarm,
+    Cue::Wake,
+    Cue::Calendar,
+    Cue::Todo,
+    Cue::ListWord,
+    Cue::Note,
+];
+
+/// The best reading of a part, and how likely that is.
+type Part = (Reading, f32);
+
+pub(crate) fn several(sentence: &Sentence, dialogue: &Dialogue, weights: &dyn Weights) -> Vec<Reading> {
+    let cuts = cuts(sentence);
+    let mut known: HashMap<Span, Option<Part>> = HashMap::new();
+    let mut read = |span: Span| {
+        known
+            .entry(span.clone())
+            .or_insert_with(|| read_part(sentence, span, dialogue, weights))
+            .clone()
+    };
+    let mut ways: Vec<Vec<&Span>> = cuts.iter().map(|cut| vec![cut]).collect();
+    for (position, first) in cuts.iter().enumerate() {
+        ways.extend(
+            cuts[position + 1..]
+                .iter()
+                .filter(|second| second.start > first.end)
+                .map(|second| vec![first, second]),
+        );
+    }
+    // Each line of a longer message can be a request of its own.
+    let lines: Vec<Span> = (0..sentence.len())
+        .filter(|position| sentence.folded[*position] == '\n')
+        .map(|position| position..position + 1)
+        .collect();
+    ways.extend((lines.len() > 2).then(|| lines.iter().collect()));
+    let mut readings = Vec::new();
+    for way in ways {
+        let starts = [0].into_iter().chain(way.iter().map(|cut| cut.end));
+        let ends = way.iter().map(|cut| cut.start).chain([sentence.len()]);
+        let spans: Vec<Span> = starts
+            .zip(ends)
+            .map(|(start, end)| start..end)
+            .filter(|span| !span.is_empty())
+            .collect();
+        let Some(parts) = spans.iter().cloned().map(&mut read).collect::<Option<Vec<Part>>>() else {
+            continue;
+        };
+        if parts.len() > 1 && parts.windows(2).all(|pair| pair[0].0.steps != pair[1].0.steps) {
+            readings.push(joined(sentence, &way, &spans, parts));
+        }
+    }
+    readings
+}
+
+/// The stretches between which a new request could begin: a clause break, a word such as 還有, or nothing before a time.
+fn cuts(sentence: &Sentence) -> Vec<Span> {
+    let changing = [Cue::Cancel, Cue::Done, Cue::Move, Cue::Shopping, Cue::Question];
+    let signs = sentence.spans_of(&ASKING).len()
+        + sentence.times.len()
+        + changing.iter().filter(|cue| sentence.has(**cue)).count();
+    if signs < 2 {
+        return Vec::new();
+    }
+    let mut cuts = sentence.spans(Cue::Joiner);
+    cuts.extend(
+        (0..sentence.len())
+            .filter(|position| sentence.is_break(*position))
+            .map(|position| position..position + 1),
+    );
+    let later_times = sentence
+        .times
+        .iter()
+        .skip(1)
+        .filter(|time| time.shape != Shape::Duration && sentence.is_chinese);
+    cuts.extend(later_times.map(|time| time.span.start..time.span.start));
+    cuts.retain(|cut| {
+        sentence
+            .times
+            .iter()
+            .all(|time| cut.end <= time.core.start || cut.start >= time.core.end)
+    });
+    cuts.sort_by_key(|cut| (cut.start, cut.end));
+    let mut merged: Vec<Span> = Vec::new();
+    for cut in cuts {
+        match merged.last_mut() {
+            Some(last) if (last.end..cut.start).all(|position| sentence.folded[position] == ' ') => {
+                last.end = last.end.max(cut.end)
+            }
+            _ => merged.push(cut),
+        }
+    }
+    let has_words = |span: Span| !titles::trimmed(sentence, span).is_empty();
+    merged.retain(|cut| has_words(0..cut.start) && has_words(cut.end..sentence.len()));
+    // 跟 belongs to what follows it in 三點跟小美喝茶.
+    merged.retain(|cut| {
+        !sentence.times.iter().any(|time| time.span.end == cut.start)
+            || sentence.is_break(cut.start)
+            || sentence.times.iter().any(|time| time.span.start == cut.end)
+    });
+    merged.truncate(MOST_CUTS);
+    merged
+}
+
+/// Reads `span` of the sentence, with the day and the asking words that it leaves to the rest.
+fn read_part(sentence: &Sentence, span: Span, dialogue: &Dialogue, weights: &dyn Weights) -> Option<Part> {
+    let is_inside = |other: &Span| span.start <= other.start && other.end <= span.end;
+    let mut text = sentence.text(&span);
+    let first_time = sentence.times.iter().find(|time| is_inside(&time.core));
+    let is_hour = |words: &str| guanjia_when::is_hour_alone(words);
+    let with_day = sentence
+        .times
+        .iter()
+        .filter(|time| !is_hour(&time.words) && time.shape != Shape::Duration && !is_inside(&time.core));
+    let day = with_day
+        .clone()
+        .rfind(|time| time.core.end <= span.start)
+        .or(with_day.clone().next());
+    let has_own_day = sentence
+        .times
+        .iter()
+        .any(|time| is_inside(&time.core) && !is_hour(&time.words));
+    if let (Some(hour), Some(day), false) = (first_time, day, has_own_day) {
+        // Of 明天早上七點 only 明天 is shared, or 明天早上 if the hour would otherwise be bare.
+        let mut prefixes = guanjia_when::prefixes(&day.words)
+            .into_iter()
+            .filter_map(|prefix| Some((day.words.get(..prefix.len)?, prefix.shape)));
+        let shared = prefixes.find(|(words, shape)| {
+            matches!(shape, Shape::Day | Shape::Repeat) && !guanjia_when::has_time_of_day(words)
+        });
+        let on_day = shared
+            .map(|(words, _)| format!("{words} {}", hour.words))
+            .filter(|words| dialogue.reader().schedule(words).is_ok());
+        if let Some(on_day) = on_day {
+            text = format!(
+                "{}{on_day}{}",
+                sentence.text(&(span.start..hour.core.start)),
+                sentence.text(&(hour.core.end..span.end))
+            );
+        }
+    }
+    let asks_itself = sentence.spans_of(&ASKING).iter().any(is_inside);
+    let borrowed = sentence
+        .spans_of(&[Cue::Remind, Cue::Alarm, Cue::Wake])
+        .into_iter()
+        .next()
+        .filter(|_| !asks_itself && first_time.is_some());
+    let mut versions = vec![text.clone()];
+    versions.extend(borrowed.map(|cue| format!("{} {text}", sentence.text(&cue))));
+    let mut best: Option<Part> = None;
+    for (position, version) in versions.iter().enumerate() {
+        let part = Sentence::mark(version.trim());
+        let understanding = Understanding::rank(&part, super::single(&part, dialogue), weights);
+        let Some(reading) = understanding
+            .readings
+            .iter()
+            .find(|reading| reading.risk() > Risk::None && reading.intent != Intent::Pleasantry)
+        else {
+            continue;
+        };
+        // Borrowed words make any part look like a request, so they count only if it is not clearly one without them.
+        let lead = understanding.lead_of(reading) * if position == 0 { 1.0 } else { 0.8 };
+        if lead >= LEAST_LEAD && best.as_ref().is_none_or(|(_, other)| lead > *other) {
+            best = Some((reading.clone(), lead));
+        }
+    }
+    best
+}
+
+fn joined(sentence: &Sentence, cuts: &[&Span], spans: &[Span], parts: Vec<Part>) -> Reading {
+    let mut reading = Reading::new(
+        Intent::Several,
+        parts.iter().flat_map(|(part, _)| part.steps.clone()).collect(),
+    );
+    let least = parts.iter().map(|(_, lead)| *lead).fold(1.0, f32::min);
+    let certainty = [0.3, 0.5, 0.7, 0.85, 0.95, 0.99]
+        .iter()
+        .filter(|step| least > **step)
+        .count();
+    reading.note_count("parts", parts.len());
+    reading.note_count("least lead", certainty);
+    for cut in cuts {
+        reading.note("cut", sentence.folded_text(cut).trim());
+    }
+    for pair in parts.windows(2) {
+        reading.note(
+            "pair",
+            &format!("{} {}", pair[0].0.intent.name(), pair[1].0.intent.name()),
+        );
+        let target = |part: &Part| part.0.steps.first().and_then(|step| step.arguments.get("id").cloned());
+        reading.note_if(
+            "same target",
+            target(&pair[0]).is_some() && target(&pair[0]) == target(&pair[1]),
+        );
+    }
+    for ((part, lead), span) in parts.iter().zip(spans) {
+        let asks = sentence.cues_in(span).any(|cue| ASKING.contains(&cue));
+        let times = sentence
+            .times
+            .iter()
+            .filter(|time| span.contains(&time.core.start))
+            .count();
+        let has_title = part
+            .steps
+            .iter()
+            .all(|step| !matches!(step.text("title"), Some("時間到" | "Time's up")));
+        reading.note(
+            "part",
+            &format!("{} {asks} {times} {has_title} {}", part.intent.name(), *lead > 0.9),
+        );
+        reading.note_count("part length", span.len() / if sentence.is_chinese { 4 } else { 12 });
+        reading.note_if(
+            "part counts back",
+            sentence
+                .cues_in(span)
+                .any(|cue| matches!(cue, Cue::DayBefore | Cue::SameDay)),
+        );
+    }
+    reading.merit = -1;
+    reading
+}

@@ -1,0 +1,146 @@
+//! A [`Reading`]: one thing that a sentence may mean, with the evidence that the ranking weighs.
+
+use serde_json::{Map, Value};
+
+use crate::rank::feature;
+
+macro_rules! intents {
+    ($($risk:ident: $($intent:ident)*;)*) => {
+        /// What a reading asks for.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        #[allow(missing_docs, reason = "each is named for what it does")]
+        pub enum Intent { $($($intent,)*)* }
+
+        impl Intent {
+            /// Its name, which is part of its features, so renaming one takes new weights.
+            pub fn name(self) -> &'static str {
+                match self { $($(Self::$intent => stringify!($intent),)*)* }
+            }
+
+            /// What it would cost to be wrong about it.
+            pub fn risk(self) -> Risk {
+                match self { $($(Self::$intent => Risk::$risk,)*)* }
+            }
+        }
+    };
+}
+
+intents! {
+    None: Nothing;
+    Question: Day Events Reminders Todos Free Find History Recall Weather Clock Pleasantry;
+    Addition: AddReminder AddEvent AddAnniversary AddTodo AddItems AddFact Several;
+    Change: Move MoveOnce Snooze Edit Alert Convert Finish ReplaceFact;
+    Removal: Skip Remove Undo;
+}
+
+/// What it would cost to act on a wrong reading. The more, the greater the lead that it needs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Risk {
+    /// Nothing is done.
+    None,
+    /// The wrong thing is shown.
+    Question,
+    /// Something is stored that was not meant.
+    Addition,
+    /// Something that was stored is changed.
+    Change,
+    /// Something that was stored goes.
+    Removal,
+}
+
+/// One call: a route's name, and the arguments for its tool.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Step {
+    /// The route.
+    pub route: &'static str,
+    /// The arguments.
+    pub arguments: Map<String, Value>,
+}
+
+impl Step {
+    /// `arguments` is a JSON object. Its nulls and falses are left out.
+    pub(crate) fn new(route: &'static str, arguments: Value) -> Self {
+        let Value::Object(mut arguments) = arguments else {
+            return Self {
+                route,
+                arguments: Map::new(),
+            };
+        };
+        arguments.retain(|_, value| !matches!(value, Value::Null | Value::Bool(false)));
+        Self { route, arguments }
+    }
+
+    /// The argument `name`, if it is text.
+    pub fn text(&self, name: &str) -> Option<&str> {
+        self.arguments.get(name)?.as_str()
+    }
+}
+
+/// One thing that a sentence may mean.
+#[derive(Clone, Debug)]
+pub struct Reading {
+    /// What it asks for.
+    pub intent: Intent,
+    /// The calls that do it, as one action. There are none if it is no request of ours.
+    pub steps: Vec<Step>,
+    /// How likely it is, from 0 to 1, once it has been ranked.
+    pub probability: f32,
+    /// The hashes of its features.
+    pub features: Vec<u32>,
+    /// Of two readings that are both right, the trainer teaches the one with more of this.
+    pub merit: i32,
+    /// What it does, whatever the exact title. Readings that share this do not compete for the lead.
+    pub(crate) gist: String,
+}
+
+impl Reading {
+    pub(crate) fn new(intent: Intent, steps: Vec<Step>) -> Self {
+        let mut gist = String::new();
+        for step in &steps {
+            gist += step.route;
+            for (name, value) in &step.arguments {
+                if !["title", "text", "place", "words"].contains(&name.as_str()) {
+                    gist += &format!(" {value}");
+                }
+            }
+        }
+        Self {
+            intent,
+            steps,
+            probability: 0.0,
+            features: Vec::new(),
+            merit: 0,
+            gist,
+        }
+    }
+
+    pub(crate) fn of(intent: Intent, route: &'static str, arguments: Value) -> Self {
+        Self::new(intent, vec![Step::new(route, arguments)])
+    }
+
+    /// Notes a piece of evidence. It is weighed once for this intent, and once for all that have it.
+    pub(crate) fn note(&mut self, name: &str, value: &str) {
+        self.features.push(feature(&[name, value]));
+        self.features.push(feature(&[self.intent.name(), name, value]));
+    }
+
+    /// Notes evidence that weighs the same for every intent.
+    pub(crate) fn note_shared(&mut self, name: &str, value: &str) {
+        self.features.push(feature(&[name, value]));
+    }
+
+    pub(crate) fn note_if(&mut self, name: &str, is_so: bool) {
+        self.note(name, if is_so { "yes" } else { "no" });
+    }
+
+    /// Notes a count. Large ones are alike.
+    pub(crate) fn note_count(&mut self, name: &str, count: usize) {
+        const NAMES: [&str; 9] = ["0", "1", "2", "3", "4", "5", "6", "7", "8"];
+        self.note(name, NAMES[count.min(NAMES.len() - 1)]);
+    }
+
+    /// The greatest risk among its steps.
+    pub fn risk(&self) -> Risk {
+        self.intent.risk()
+    }
+}

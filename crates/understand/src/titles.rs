@@ -1,0 +1,179 @@
+//! Titles: what is left of a sentence once a reading's marks are taken out, less the filler at each edge.
+
+use guanjia_when::text::is_han;
+
+use crate::marks::{Cue, Sentence, Span, overlaps};
+use crate::reading::Reading;
+
+/// Of a sentence that falls into more pieces than this, only the first are made into titles.
+const MOST_PIECES: usize = 7;
+
+/// A stretch of words that no mark used.
+#[derive(Clone, PartialEq)]
+pub(crate) struct Piece {
+    pub(crate) span: Span,
+    /// Which clause it is in.
+    pub(crate) clause: usize,
+}
+
+/// The pieces of `sentence` outside `used`, each trimmed of filler.
+pub(crate) fn pieces(sentence: &Sentence, used: &[Span]) -> Vec<Piece> {
+    let mut pieces = Vec::new();
+    let mut clause = 0;
+    let mut start = 0;
+    for position in 0..=sentence.len() {
+        let is_used = used.iter().any(|span| span.contains(&position));
+        let is_break = position == sentence.len() || (!is_used && sentence.is_break(position));
+        if is_used || is_break {
+            let span = trimmed(sentence, start..position);
+            if !span.is_empty() {
+                pieces.push(Piece { span, clause });
+            }
+            start = position + 1;
+        }
+        clause += usize::from(is_break);
+    }
+    pieces
+}
+
+/// `span` without the signs, particles and polite words at its edges.
+pub(crate) fn trimmed(sentence: &Sentence, mut span: Span) -> Span {
+    let is_sign = |c: char, kept: &str| !c.is_alphanumeric() && !kept.contains(c);
+    loop {
+        let before = span.clone();
+        while !span.is_empty() && is_sign(sentence.folded[span.start], "#$(「『【《\"") {
+            span.start += 1;
+        }
+        while !span.is_empty() && is_sign(sentence.folded[span.end - 1], "%+)」』】》\"") {
+            span.end -= 1;
+        }
+        if span.is_empty() {
+            return span;
+        }
+        if let Some(end) = sentence.cue_from(Cue::Lead, span.start, span.end) {
+            // A word that is kept protects itself, unless it is all that is left and is filler too.
+            let kept = sentence.cue_from(Cue::Keep, span.start, span.end);
+            if kept.is_none_or(|kept| kept < end || (kept == span.end && kept == end)) && !is_hyphenated(sentence, end)
+            {
+                span.start = end;
+            }
+        }
+        if let Some(start) = sentence.cue_up_to(Cue::Tail, span.end, span.start)
+            && sentence
+                .cue_up_to(Cue::Keep, span.end, span.start)
+                .is_none_or(|kept| kept >= start)
+            && !(start > span.start && is_hyphenated(sentence, start - 1))
+        {
+            span.end = start;
+        }
+        if span == before {
+            return span;
+        }
+    }
+}
+
+fn is_hyphenated(sentence: &Sentence, position: usize) -> bool {
+    sentence
+        .folded
+        .get(position)
+        .is_some_and(|c| *c == '-' || c.is_ascii_digit())
+        && !sentence.is_chinese
+}
+
+/// Some of a sentence's pieces, taken as a title.
+#[derive(Clone)]
+pub(crate) struct Title {
+    pub(crate) text: String,
+    pub(crate) taken: Vec<Piece>,
+    pub(crate) left: Vec<Piece>,
+}
+
+impl Title {
+    pub(crate) fn of(sentence: &Sentence, taken: &[Piece], left: Vec<Piece>) -> Self {
+        let mut text = String::new();
+        for (position, piece) in taken.iter().enumerate() {
+            let words = sentence.text(&piece.span);
+            if let Some(previous) = position.checked_sub(1).map(|previous| &taken[previous]) {
+                let is_run_on = previous.clause == piece.clause && text.ends_with(is_han) && words.starts_with(is_han);
+                text += match is_run_on {
+                    true => "",
+                    false if previous.clause == piece.clause || sentence.is_chinese => " ",
+                    false => ", ",
+                };
+            }
+            text += &words;
+        }
+        Self {
+            text,
+            taken: taken.to_vec(),
+            left,
+        }
+    }
+
+    /// Each run of neighbouring pieces.
+    pub(crate) fn all(sentence: &Sentence, pieces: &[Piece]) -> Vec<Self> {
+        let count = pieces.len().min(MOST_PIECES);
+        let mut titles = Vec::new();
+        for first in 0..count {
+            for end in (first + 1..=count).filter(|end| end - first <= 4 || end - first == count) {
+                titles.push(Self::of(
+                    sentence,
+                    &pieces[first..end],
+                    [&pieces[..first], &pieces[end..]].concat(),
+                ));
+            }
+        }
+        titles
+    }
+
+    /// Notes on `reading` what the title has, and what it leaves unexplained. `cue` is the word that asked for it.
+    pub(crate) fn note_on(&self, reading: &mut Reading, sentence: &Sentence, cue: Option<&Span>) {
+        let tokens_in = |piece: &Piece| -> Vec<&str> {
+            let within = sentence
+                .tokens
+                .iter()
+                .filter(|token| overlaps(&token.span, &piece.span));
+            within.map(|token| token.masked()).collect()
+        };
+        let side_of = |piece: &Piece| match cue {
+            None => "no cue",
+            Some(cue) if piece.span.end <= cue.start => "before",
+            Some(cue) if (cue.end..piece.span.start).any(|position| sentence.is_break(position)) => "later",
+            Some(_) => "after",
+        };
+        let mut length = 0;
+        for (name, pieces) in [("title", &self.taken), ("aside", &self.left)] {
+            reading.note_count(name, pieces.len());
+            for piece in pieces {
+                let tokens = tokens_in(piece);
+                length += tokens.len() * usize::from(name == "title");
+                reading.note(name, side_of(piece));
+                reading.note(name, &format!("length {}", tokens.len().min(7)));
+                reading.note(name, &format!("first {}", tokens.first().unwrap_or(&"")));
+                reading.note(name, &format!("last {}", tokens.last().unwrap_or(&"")));
+                for token in &tokens {
+                    reading.note_shared(name, token);
+                }
+                for pair in tokens.windows(2) {
+                    reading.note_shared(name, &pair.concat());
+                }
+                let mut cues: Vec<Cue> = sentence.cues_in(&piece.span).filter(|cue| *cue < Cue::And).collect();
+                cues.sort();
+                cues.dedup();
+                for cue in cues {
+                    reading.note(name, cue.name());
+                }
+                for time in sentence.times.iter().filter(|time| overlaps(&time.core, &piece.span)) {
+                    reading.note(name, time.class());
+                }
+            }
+        }
+        reading.note_count("title length", length / 2);
+        let cuts_a_clause = self
+            .left
+            .iter()
+            .any(|left| self.taken.iter().any(|taken| taken.clause == left.clause));
+        reading.note_if("cuts a clause", cuts_a_clause);
+        reading.merit -= i32::from(cuts_a_clause) * 2;
+    }
+}
