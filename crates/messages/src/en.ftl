@@ -11,6 +11,7 @@ choice-how = Reply with its number, or just say something else.
 choice-question = { $route ->
     [weather] Show the weather
     [clock] Show the time or date
+    [clock-days_off] Show the days off
     [calendar-list] Show the calendar
     [calendar-free] Show free time
     [reminder-list] Show reminders

@@ -11,6 +11,7 @@ choice-how = 回覆編號就好，也可以直接說別的事。
 choice-question = { $route ->
     [weather] 查天氣
     [clock] 查時間或日期
+    [clock-days_off] 查連假和補班
     [calendar-list] 看行事曆
     [calendar-free] 找空檔
     [reminder-list] 看提醒

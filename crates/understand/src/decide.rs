@@ -7,17 +7,16 @@ use crate::reading::{Intent, Reading, Risk};
 /// The most readings that the owner is offered.
 const MOST_CHOICES: usize = 4;
 /// A reading that is less likely than this is not worth offering.
-const WORTH_OFFERING: f32 = 0.001;
+const WORTH_OFFERING: f32 = 0.004;
 /// Nothing is offered for a sentence that is this likely to be no request of ours.
-const SURELY_NOTHING: f32 = 0.985;
+const SURELY_NOTHING: f32 = 0.97;
 
 /// How likely a reading must be for the program to act on it unasked.
 fn lead_needed(risk: Risk) -> f32 {
     match risk {
         Risk::None => 1.0,
-        Risk::Question => 0.5,
-        Risk::Addition => 0.65,
-        Risk::Change => 0.7,
+        Risk::Question => 0.75,
+        Risk::Addition | Risk::Change => 0.7,
         Risk::Removal => 0.75,
     }
 }
@@ -48,6 +47,14 @@ impl Understanding {
     pub(crate) fn rank(sentence: &Sentence, mut readings: Vec<Reading>, weights: &dyn Weights) -> Self {
         let features = sentence.features();
         rank::weigh(&features, &mut readings, weights);
+        let tossed: Vec<f32> = readings
+            .iter()
+            .filter(|one| one.is_a_toss_up)
+            .map(|one| one.probability)
+            .collect();
+        for reading in readings.iter_mut().filter(|one| one.is_a_toss_up) {
+            reading.probability = tossed.iter().sum::<f32>() / tossed.len() as f32;
+        }
         readings.sort_by(|a, b| b.probability.total_cmp(&a.probability));
         Self {
             readings,
@@ -62,8 +69,12 @@ impl Understanding {
         let shows_agenda = |reading: &Reading| {
             use Intent::*;
             matches!(reading.intent, Day | Events | Reminders | Todos | Free | Find)
+                && reading.steps[0].text("list").is_none()
         };
-        let serves = |other: &&Reading| other.gist == reading.gist || (shows_agenda(reading) && shows_agenda(other));
+        let asks_the_same = |other: &Reading| {
+            shows_agenda(reading) && shows_agenda(other) && other.steps[0].text("when") == reading.steps[0].text("when")
+        };
+        let serves = |other: &&Reading| other.gist == reading.gist || asks_the_same(other);
         self.readings.iter().filter(serves).map(|other| other.probability).sum()
     }
 
@@ -91,7 +102,8 @@ impl Understanding {
             .filter(|one| one.probability > WORTH_OFFERING)
             .collect();
         likely.retain(|reading| !reading.steps.is_empty());
-        let is_clear = |reading: &&&Reading| self.lead_of(reading) >= lead_needed(reading.risk());
+        let is_clear =
+            |reading: &&&Reading| !reading.is_a_guess && self.lead_of(reading) >= lead_needed(reading.risk());
         if let Some(clear) = likely.iter().find(is_clear) {
             return Decision::Act((*clear).clone());
         }

@@ -48,6 +48,8 @@ pub struct Record {
     pub next: Option<DateTime>,
     /// Whether `next` is a whole day.
     pub is_all_day: bool,
+    /// Whether it is an alarm or a timer.
+    pub is_alarm: bool,
     /// How it repeats.
     pub repeat: Option<Repeat>,
 }
@@ -64,6 +66,7 @@ impl Record {
             list: None,
             next: None,
             is_all_day: false,
+            is_alarm: false,
             repeat: None,
         }
     }

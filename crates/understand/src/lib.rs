@@ -25,6 +25,7 @@ mod marks;
 mod propose;
 pub mod rank;
 mod reading;
+mod times;
 mod titles;
 
 pub use decide::{Decision, Understanding};

@@ -27,9 +27,9 @@ macro_rules! intents {
 
 intents! {
     None: Nothing;
-    Question: Day Events Reminders Todos Free Find History Recall Weather Clock Pleasantry;
+    Question: Day Events Reminders Todos Free Find History Recall Weather Clock DaysOff Pleasantry;
     Addition: AddReminder AddEvent AddAnniversary AddTodo AddItems AddFact Several;
-    Change: Move MoveOnce Snooze Edit Alert Convert Finish ReplaceFact;
+    Change: Move MoveOnce Snooze Edit Lengthen Alert Convert Finish ReplaceFact;
     Removal: Skip Remove Undo;
 }
 
@@ -70,6 +70,14 @@ impl Step {
         Self { route, arguments }
     }
 
+    fn gist(&self) -> String {
+        let telling = self
+            .arguments
+            .iter()
+            .filter(|(name, _)| !["title", "text", "place", "words"].contains(&name.as_str()));
+        telling.fold(self.route.to_owned(), |gist, (_, value)| format!("{gist} {value}"))
+    }
+
     /// The argument `name`, if it is text.
     pub fn text(&self, name: &str) -> Option<&str> {
         self.arguments.get(name)?.as_str()
@@ -91,26 +99,25 @@ pub struct Reading {
     pub merit: i32,
     /// What it does, whatever the exact title. Readings that share this do not compete for the lead.
     pub(crate) gist: String,
+    /// Whether the words say no more for it than for the other readings that have this, so that the owner must choose.
+    pub(crate) is_a_toss_up: bool,
+    /// Whether no word in the sentence asks for it. It may be offered, but is not acted on unasked.
+    pub(crate) is_a_guess: bool,
 }
 
 impl Reading {
     pub(crate) fn new(intent: Intent, steps: Vec<Step>) -> Self {
-        let mut gist = String::new();
-        for step in &steps {
-            gist += step.route;
-            for (name, value) in &step.arguments {
-                if !["title", "text", "place", "words"].contains(&name.as_str()) {
-                    gist += &format!(" {value}");
-                }
-            }
-        }
+        let mut gists: Vec<String> = steps.iter().map(Step::gist).collect();
+        gists.sort();
         Self {
+            gist: gists.concat(),
+            is_a_toss_up: false,
+            is_a_guess: false,
             intent,
             steps,
             probability: 0.0,
             features: Vec::new(),
             merit: 0,
-            gist,
         }
     }
 

@@ -41,35 +41,53 @@ pub(crate) fn trimmed(sentence: &Sentence, mut span: Span) -> Span {
     let is_sign = |c: char, kept: &str| !c.is_alphanumeric() && !kept.contains(c);
     loop {
         let before = span.clone();
-        while !span.is_empty() && is_sign(sentence.folded[span.start], "#$(「『【《\"") {
+        while !span.is_empty() && is_sign(sentence.folded[span.start], "#$(「『【《“\"") {
             span.start += 1;
         }
-        while !span.is_empty() && is_sign(sentence.folded[span.end - 1], "%+)」』】》\"") {
+        while !span.is_empty() && is_sign(sentence.folded[span.end - 1], "%+)」』】》”\"") {
             span.end -= 1;
         }
         if span.is_empty() {
             return span;
         }
-        if let Some(end) = sentence.cue_from(Cue::Lead, span.start, span.end) {
-            // A word that is kept protects itself, unless it is all that is left and is filler too.
-            let kept = sentence.cue_from(Cue::Keep, span.start, span.end);
-            if kept.is_none_or(|kept| kept < end || (kept == span.end && kept == end)) && !is_hyphenated(sentence, end)
-            {
-                span.start = end;
-            }
-        }
-        if let Some(start) = sentence.cue_up_to(Cue::Tail, span.end, span.start)
-            && sentence
-                .cue_up_to(Cue::Keep, span.end, span.start)
-                .is_none_or(|kept| kept >= start)
-            && !(start > span.start && is_hyphenated(sentence, start - 1))
-        {
-            span.end = start;
-        }
+        span.start = end_of_filler(sentence, &span).unwrap_or(span.start);
+        span.end = start_of_filler(sentence, &span).unwrap_or(span.end);
         if span == before {
-            return span;
+            return sentence.unquoted(span);
         }
     }
+}
+
+/// Where the filler word ends that `span` starts with.
+fn end_of_filler(sentence: &Sentence, span: &Span) -> Option<usize> {
+    let from = |cue, start| sentence.cue_from(cue, start, span.end);
+    let is_before_filler = |end: &usize| {
+        let rest = *end..span.end;
+        sentence.folded[rest.clone()].iter().all(|c| !c.is_alphanumeric()) || end_of_filler(sentence, &rest).is_some()
+    };
+    let follows_a_list = [Cue::ListWord, Cue::Calendar, Cue::Todo]
+        .into_iter()
+        .any(|cue| sentence.cue_up_to(cue, span.start, 0).is_some());
+    let follows_a_time = sentence.times.iter().any(|time| time.span.end == span.start);
+    let end = from(Cue::Lead, span.start)
+        .or_else(|| from(Cue::AfterList, span.start).filter(|_| follows_a_list))
+        .or_else(|| from(Cue::AfterTime, span.start).filter(|_| follows_a_time))
+        .or_else(|| from(Cue::WeakLead, span.start).filter(is_before_filler))?;
+    // A word that is kept protects itself, unless it is all that is left and is filler too.
+    let is_kept = from(Cue::Keep, span.start).is_some_and(|kept| kept > end || (kept == end && kept < span.end));
+    // The 2 of "2 lemons" is no "to".
+    let is_amount = span.start == 0 && sentence.folded[0].is_ascii_digit();
+    (!is_kept && !is_amount && !is_hyphenated(sentence, end)).then_some(end)
+}
+
+/// Where the filler word starts that `span` ends with.
+fn start_of_filler(sentence: &Sentence, span: &Span) -> Option<usize> {
+    let up_to = |cue| sentence.cue_up_to(cue, span.end, span.start);
+    let ends_a_clause = span.end == sentence.len() || sentence.is_break(span.end);
+    let weak = || up_to(Cue::WeakTail).filter(|start| !ends_a_clause || *start == span.start);
+    let start = up_to(Cue::Tail).or_else(weak)?;
+    let is_kept = up_to(Cue::Keep).is_some_and(|kept| kept < start);
+    (!is_kept && !(start > span.start && is_hyphenated(sentence, start - 1))).then_some(start)
 }
 
 fn is_hyphenated(sentence: &Sentence, position: usize) -> bool {

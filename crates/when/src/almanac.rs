@@ -4,7 +4,7 @@ use jiff::civil::Date;
 
 use crate::calendar::festivals::{TAIWAN, TERMS};
 use crate::calendar::lunar::Month;
-use crate::calendar::{Missing, YearDay, days_between, work};
+use crate::calendar::{Missing, YearDay, days_between, walk, work};
 use crate::{Lang, show};
 
 const STEMS: [char; 10] = ['甲', '乙', '丙', '丁', '戊', '己', '庚', '辛', '壬', '癸'];
@@ -45,6 +45,29 @@ pub fn festivals(date: Date, lang: Lang) -> Vec<String> {
 /// Whether government offices open on `date`, or `None` for a year that is not in the table.
 pub fn is_workday(date: Date) -> Option<bool> {
     work::is_workday(date)
+}
+
+/// Each run of days off that has more to it than a weekend, as its first and last day. They start with the one that holds
+/// `date` or comes next, and end where the table does.
+pub fn breaks(date: Date) -> impl Iterator<Item = (Date, Date)> {
+    let is_off = |day: &Date| work::is_workday(*day) == Some(false);
+    let start = walk(date, -1).take_while(is_off).last().unwrap_or(date);
+    let known = walk(start, 1).take_while(|day| work::is_workday(*day).is_some());
+    let firsts =
+        known.filter(move |day| is_off(day) && (*day == start || !day.yesterday().is_ok_and(|day| is_off(&day))));
+    firsts.filter_map(move |first| {
+        let days: Vec<Date> = walk(first, 1)
+            .take_while(|day| !work::is_likely_workday(*day))
+            .collect();
+        days.iter()
+            .any(|day| !work::is_weekend(*day))
+            .then_some((first, *days.last()?))
+    })
+}
+
+/// Whether `date` is a Saturday or Sunday that is worked in place of a day off.
+pub fn is_make_up_workday(date: Date) -> bool {
+    work::is_weekend(date) && work::is_workday(date) == Some(true)
 }
 
 /// Whether the zone of `now` is Taiwan's.

@@ -110,6 +110,16 @@ impl Registry {
         self.rules(audience).flat_map(|(_, rules)| rules.routes)
     }
 
+    /// The route called `name`, if a sentence of `audience` can take it.
+    pub(crate) fn open_route(&self, audience: Audience, name: &str) -> Option<&'static Route> {
+        let heard = self
+            .rules(audience)
+            .filter(|(plugin, _)| self.muted != Some(plugin.name()));
+        heard
+            .flat_map(|(_, rules)| rules.routes)
+            .find(|route| route.name == name)
+    }
+
     /// The route called `name`, or an error that names the nearest.
     pub fn route(&self, name: &str) -> Result<&'static Route> {
         self.routes(Audience::Owner)

@@ -72,7 +72,7 @@ pub(crate) fn local(cx: &Context, text: &str, focus: &Focus) -> Result<Local> {
         _ => Understood::Nothing,
     };
     Ok(match (understood, doubt) {
-        // A phrase may have failed only for want of a loose name, but what it refused to store is not stored another way.
+        // What a phrase's tool refused to show or store is not shown or stored another way.
         (Understood::Act(reading, _), Some(doubt)) if reading.risk() <= Risk::Addition => Local::Doubtful(doubt),
         (Understood::Act(reading, calls), _) => checked(cx, reading.steps[0].route, calls, None),
         (_, Some(doubt)) => Local::Doubtful(doubt),

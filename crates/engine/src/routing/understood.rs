@@ -164,10 +164,7 @@ pub(super) fn decide(cx: &Context, understanding: &Understanding, has_model: boo
 /// The calls of `reading`, if the speaker has all its routes.
 fn calls_of(cx: &Context, reading: &Reading) -> Option<Vec<Call>> {
     let call = |step: &guanjia_understand::Step| {
-        let route = cx
-            .registry()
-            .routes(cx.audience())
-            .find(|route| route.name == step.route)?;
+        let route = cx.registry().open_route(cx.audience(), step.route)?;
         Some(Call {
             tool: route.tool.to_owned(),
             arguments: step.arguments.clone(),

@@ -140,10 +140,11 @@ fn reads_as_sentence(
         return false;
     }
     let sentence = words.join(" ");
+    // Any word or two can be read as a todo, so a short line is a sentence only if a template says so.
     let is_phrase = || {
         environment
             .peek()
-            .is_ok_and(|assistant| talk::is_phrase(&assistant, &sentence))
+            .is_ok_and(|assistant| talk::is_phrase(&assistant, &sentence, rest.len() > 1))
     };
     let is_words = rest.iter().all(|word| word.chars().all(char::is_alphabetic));
     // `review last week` is the subcommand, and `review my essay` is not.

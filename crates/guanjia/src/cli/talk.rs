@@ -29,11 +29,11 @@ pub(super) fn one_shot(assistant: &Assistant) -> Result<Conversation<'_>> {
     )
 }
 
-/// Whether the router recognises `sentence` without a model.
-pub(super) fn is_phrase(assistant: &Assistant, sentence: &str) -> bool {
+/// Whether a template fits `sentence`, or, if `loosely`, the router understands it in any way without a model.
+pub(super) fn is_phrase(assistant: &Assistant, sentence: &str, loosely: bool) -> bool {
     one_shot(assistant)
         .and_then(|conversation| conversation.explain(sentence, None))
-        .is_ok_and(|way| way.route.is_some())
+        .is_ok_and(|way| way.template.is_some() || (loosely && way.route.is_some()))
 }
 
 /// Whether the engine would accept the subcommand's `call` with these arguments.

@@ -166,3 +166,4 @@ arg-item-until = Its last day, or none
 arg-item-count = How many more times it happens
 arg-item-except = Weekdays or holidays to leave out, or none
 arg-item-to = todo, reminder or event
+examples-agenda = when is my next dentist appointment

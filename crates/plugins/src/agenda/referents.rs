@@ -60,6 +60,7 @@ fn record(cx: &Context, item: &Item) -> Result<Record> {
         list: item.list.clone(),
         next: find::current(cx, item)?.map(|occurrence| wording::zoned(cx, occurrence.start).datetime()),
         is_all_day: item.is_all_day(),
+        is_alarm: reminders::makes_a_sound(item),
         repeat: item.schedule.as_ref().and_then(|schedule| schedule.repeat().cloned()),
     })
 }

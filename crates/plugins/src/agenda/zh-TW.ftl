@@ -166,3 +166,4 @@ arg-item-until = 最後一天，或「無」
 arg-item-count = 還要重複幾次
 arg-item-except = 要排除的星期幾或國定假日，或「無」
 arg-item-to = 待辦、提醒或行程
+examples-agenda = 下次看牙醫是什麼時候

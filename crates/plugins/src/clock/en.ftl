@@ -32,3 +32,15 @@ arg-clock-place = A city or time zone
 arg-clock-when = A day or time to ask about instead of now
 clock-weekend = the weekend
 clock-minguo = Minguo year { $year }
+days-off-heading = Days off in Taiwan
+days-off-break = { $days ->
+        [1] { $first }, one day
+       *[other] { $first } to { $last }, { $days } days
+    }
+days-off-none = There is no public holiday then.
+days-off-make-up = { $count ->
+        [0] There is no make-up working day.
+       *[other] To be worked in return: { $days }
+    }
+days-off-unknown = I do not have Taiwan's official calendar for that time.
+    .hint = Ask about an earlier date, or update guanjia.

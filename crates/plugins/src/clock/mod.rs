@@ -1,5 +1,6 @@
 //! The clock plugin: the time here or in another city, facts about a date, and the date line of the daily brief.
 
+mod days_off;
 mod tell;
 mod words;
 
@@ -21,11 +22,14 @@ impl Plugin for Clock {
     }
 
     fn tools(&self) -> &'static [&'static dyn AnyTool] {
-        &[&tell::GetTime, &words::ReadTime]
+        &[&tell::GetTime, &words::ReadTime, &days_off::DaysOff]
     }
 
     fn routing(&self) -> Routing {
-        routing![Route::read("clock", "get_time")]
+        routing![
+            Route::read("clock", "get_time"),
+            Route::read("clock.days_off", "days_off")
+        ]
     }
 
     fn message_files(&self) -> MessageFiles {

@@ -26,3 +26,15 @@ arg-clock-place = 城市或時區
 arg-clock-when = 要查的日期或時間，預設是現在
 clock-weekend = 週末放假
 clock-minguo = 民國 { $year } 年
+days-off-heading = 放假日
+days-off-break = { $days ->
+        [1] { $first }，放一天
+       *[other] { $first }到 { $last }，連放 { $days } 天
+    }
+days-off-none = 這段時間沒有國定假日。
+days-off-make-up = { $count ->
+        [0] 不用補班。
+       *[other] 補班：{ $days }
+    }
+days-off-unknown = 我沒有那段時間的政府辦公日曆。
+    .hint = 請改問早一點的日期，或更新 guanjia。

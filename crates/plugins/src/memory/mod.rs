@@ -34,7 +34,7 @@ impl Plugin for Memory {
     fn routing(&self) -> Routing {
         routing![
             Route::write("memory.add", "remember"),
-            Route::read("memory.list", "recall").refined(tools::is_answered_by_a_fact),
+            Route::read("memory.list", "recall"),
             Route::write("memory.forget", "forget"),
         ]
     }

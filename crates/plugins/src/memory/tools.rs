@@ -1,11 +1,10 @@
 //! The `remember`, `recall` and `forget` tools. Forgetting also erases the fact from past conversations, through the
 //! engine's `data::erasure`.
 
-use guanjia_engine::config::keys;
 use guanjia_engine::data::erasure;
 use guanjia_engine::plugin::lookup;
 use guanjia_engine::search::{self, Query};
-use guanjia_engine::{Arguments, Context, Effect, Offer, Prepared, Record, Run, Tool};
+use guanjia_engine::{Context, Effect, Offer, Prepared, Record, Run, Tool};
 use guanjia_messages::{MessageId, Result, View, checked_text, msg, msg_id};
 use guanjia_when::text::fold;
 use jiff::civil::Date;
@@ -138,29 +137,6 @@ impl Tool for Remember {
             },
         )
     }
-}
-
-/// Filters the phrases that only guess that a message asks about the owner. Such a match is accepted only if no model
-/// is set up to answer and a stored fact is relevant.
-pub(super) fn is_answered_by_a_fact(cx: &Context, mut arguments: Arguments) -> Option<Arguments> {
-    if arguments.remove("guess").is_none() {
-        return Some(arguments);
-    }
-    let words = arguments
-        .get("words")?
-        .as_str()
-        .filter(|_| cx.config().get(keys::MODEL_NAME).is_none())?;
-    let hits = search::find(
-        cx,
-        &Query {
-            words,
-            kind: Some(Fact::KIND),
-            within: None,
-            limit: 1,
-        },
-    )
-    .ok()?;
-    (!hits.is_empty()).then_some(arguments)
 }
 
 pub(super) struct Recall;

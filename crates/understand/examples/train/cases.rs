@@ -1,7 +1,5 @@
 //! The labelled sentences, and whether a reading does what a label expects.
 
-use std::path::Path;
-
 use guanjia_understand::{Intent, Kind, Reading};
 use guanjia_when::text::fold;
 use jiff::ToSpan;
@@ -15,37 +13,6 @@ pub struct Case {
     pub file: String,
     pub json: Value,
     pub weight: f32,
-}
-
-pub fn lines(path: &Path) -> Result<Vec<Value>, Box<dyn std::error::Error>> {
-    let text = std::fs::read_to_string(path).map_err(|error| format!("{}: {error}", path.display()))?;
-    Ok(text
-        .lines()
-        .filter(|line| !line.is_empty())
-        .map(serde_json::from_str)
-        .collect::<Result<_, _>>()?)
-}
-
-/// A row of MASSIVE as a case. Its sentences about other things teach what is no request of ours.
-pub fn from_massive(row: &Value) -> Option<Value> {
-    let routes: &[&str] = match row["intent"].as_str()? {
-        "weather_query" => &["weather"],
-        "datetime_query" => &["clock"],
-        "alarm_set" => &["reminder.add"],
-        "alarm_query" => &["reminder.list"],
-        "calendar_set" => &["reminder.add", "calendar.add", "todo.add"],
-        "calendar_query" => &[
-            "calendar.list",
-            "todo.list",
-            "reminder.list",
-            "calendar.free",
-            "agenda.find",
-        ],
-        "lists_query" => &["todo.list"],
-        "lists_createoradd" => &["todo.add"],
-        _ => &[],
-    };
-    Some(json!({"say": [row["text"]], "routes": routes, "topic": "massive"}))
 }
 
 impl Case {
@@ -76,7 +43,11 @@ impl Case {
             return false;
         };
         if let Some(routes) = case["routes"].as_array() {
-            return routes.contains(&route.into()) && reading.intent != Intent::Several;
+            let is_as_given =
+                |name: &str| case["args"][name].is_null() || reading.steps[0].text(name) == case["args"][name].as_str();
+            return routes.contains(&route.into())
+                && reading.intent != Intent::Several
+                && ["title", "text", "list"].into_iter().all(is_as_given);
         }
         let is_stored_right = match case["has"].as_array() {
             Some(wanted) => holds(&after, wanted, after.records.iter().collect()),
@@ -86,7 +57,7 @@ impl Case {
             return is_stored_right && case["route"] == route;
         }
         if case["topic"] == "other" {
-            return route == "clock" && is_about_a_date(case);
+            return route == "clock.days_off" || (route == "clock" && is_about_a_date(case));
         }
         let shown = after.shown.to_lowercase();
         let appears = |words: &Value| options(words).any(|option| shown.contains(&option.to_lowercase()));

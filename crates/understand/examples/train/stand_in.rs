@@ -16,6 +16,7 @@ pub struct Stored {
     pub is_done: bool,
     first: Option<DateTime>,
     pub is_all_day: bool,
+    is_alarm: bool,
     pub minutes: i64,
     pub repeat: Option<Repeat>,
     /// Each time of a repeat that was changed, and what it became.
@@ -29,6 +30,8 @@ pub struct Home {
     pub records: Vec<Stored>,
     it: Option<i64>,
     last_question: Option<String>,
+    /// The reminder that has just rung.
+    rung: Option<i64>,
     /// The last answer or receipt.
     pub shown: String,
 }
@@ -58,8 +61,17 @@ impl Home {
             records: Vec::new(),
             it: None,
             last_question: None,
+            rung: None,
             shown: String::new(),
         }
+    }
+
+    /// Moves the clock on to when the newest record is due, and rings it.
+    pub fn ring(&mut self) -> Option<()> {
+        let newest = self.records.last()?;
+        self.rung = Some(newest.number);
+        self.now = self.zoned(self.times(newest, 1).pop()?)?;
+        Some(())
     }
 
     pub fn dialogue(&self) -> Dialogue<'_> {
@@ -68,6 +80,7 @@ impl Home {
                 .open()
                 .find(|stored| Some(stored.number) == self.it)
                 .map(|stored| self.record(stored)),
+            rung: self.records_where(|stored| Some(stored.number) == self.rung),
             last_question: self.last_question.clone(),
             ..Dialogue::new(self.now.clone(), self)
         }
@@ -120,6 +133,7 @@ impl Home {
             list: stored.list.clone(),
             next: self.times(stored, 1).pop(),
             is_all_day: stored.is_all_day,
+            is_alarm: stored.is_alarm,
             repeat: stored.repeat.clone(),
         }
     }
@@ -138,7 +152,9 @@ impl Home {
                 }
                 "undo" => home.records.retain(|stored| Some(stored.number) != self.it),
                 "todo.list" | "calendar.list" | "reminder.list" | "calendar.free" | "agenda.find"
-                | "agenda.history" | "memory.list" | "weather" | "clock" | "pleasantry" => home.answer(step)?,
+                | "agenda.history" | "memory.list" | "weather" | "clock" | "clock.days_off" | "pleasantry" => {
+                    home.answer(step)?
+                }
                 _ => home.change(step)?,
             }
         }
@@ -155,6 +171,7 @@ impl Home {
             is_done: false,
             first: None,
             is_all_day: false,
+            is_alarm: step.arguments.contains_key("ring") || matches!(step.text("title"), Some("起床" | "Wake up")),
             minutes: 0,
             repeat: None,
             changed: Vec::new(),
@@ -240,10 +257,18 @@ impl Home {
                 self.records.remove(position);
                 return Some(());
             }
+            "reminder.snooze" => {
+                let later = self
+                    .reader()
+                    .schedule(step.text("delay").unwrap_or("10 minutes"))
+                    .ok()?;
+                stored.changed.push((*named.first()?, Some(later.at.datetime())));
+            }
             "agenda.edit" => {
                 stored.title = step.text("title").unwrap_or(&stored.title).to_owned();
                 stored.place = step.text("place").unwrap_or(&stored.place).to_owned();
                 stored.alert_minutes = self.minutes(step.text("alert")).or(stored.alert_minutes);
+                stored.minutes = self.minutes(step.text("length")).unwrap_or(stored.minutes);
             }
             "agenda.convert" => {
                 let kind = [Kind::Todo, Kind::Reminder, Kind::Event]
@@ -349,7 +374,7 @@ impl Home {
             ("memory.list", kind) => {
                 kind == Kind::Fact && step.arguments.get("id").is_none_or(|id| *id == stored.number)
             }
-            (_, Kind::Fact) | ("weather" | "clock" | "pleasantry", _) => false,
+            (_, Kind::Fact) | ("weather" | "clock" | "clock.days_off" | "pleasantry", _) => false,
             ("agenda.history", _) => step.arguments["id"] == stored.number,
             _ if stored.is_done != step.arguments.contains_key("done") => false,
             ("agenda.find", _) => step

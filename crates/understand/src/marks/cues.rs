@@ -25,8 +25,8 @@ cues! {
     Remind Wake Alarm Timer UntilDone Calendar Todo Note Add Shopping ListWord Birthday Urgent Relaxed
     Cancel Once Always Done Move Earlier Later Correct Not Rename PlaceLead WeakPlaceLead Pointer All Except More Undo
     Ahead DayBefore SameDay SameTime Start End Lasting Times Morning Evening
-    Question WhenQuestion LastTime Free Weather Clock Thanks Greeting Heard
-    Hearsay Past Condition Task Joiner And Lead Tail Keep Common
+    Question WhenQuestion LastTime Free Weather Clock DaysOff Thanks Greeting Heard
+    Chore Occasion State Foreign Never Hearsay Past Condition Task Joiner And Lead WeakLead AfterList AfterTime Tail WeakTail Keep Common
 }
 
 /// Each cue word, folded, with its class.

@@ -1,14 +1,15 @@
 //! A [`Sentence`] with its marks: cue words, times and clause breaks. Positions count characters.
 
 mod cues;
-pub(crate) mod times;
+mod shorthand;
+mod times;
 
 use std::ops::Range;
 
 use guanjia_when::text::{fold_char, is_han};
 
 pub(crate) use cues::{Cue, is_common};
-use times::TimeMark;
+pub(crate) use times::{Role, TimeMark};
 
 use crate::rank::feature;
 
@@ -33,7 +34,42 @@ pub(crate) struct Sentence {
     cues: Vec<(Cue, Span)>,
     /// In order. They do not overlap.
     pub(crate) times: Vec<TimeMark>,
+    /// What stands between quotation marks. It is only text: it holds no cue, time or clause break.
+    quotes: Vec<Span>,
+    /// The "1." and "2." of a numbered list.
+    numbering: Vec<Span>,
     pub(crate) is_chinese: bool,
+}
+
+const QUOTATION_MARKS: [(char, char); 5] = [('「', '」'), ('『', '』'), ('《', '》'), ('“', '”'), ('"', '"')];
+
+fn quotes_in(text: &[char]) -> Vec<Span> {
+    let mut quotes = Vec::new();
+    let mut position = 0;
+    while let Some(first) = text.get(position) {
+        position += 1;
+        let closing = QUOTATION_MARKS.iter().find(|(opening, _)| opening == first);
+        if let Some(length) = closing.and_then(|(_, closing)| text[position..].iter().position(|c| c == closing)) {
+            quotes.push(position..position + length);
+            position += length + 1;
+        }
+    }
+    quotes
+}
+
+fn numbering_in(folded: &[char]) -> Vec<Span> {
+    let mut labels: Vec<Span> = Vec::new();
+    for (start, window) in folded.windows(3).enumerate() {
+        let is_next = ["123456789", "一二三四五六七八九"]
+            .iter()
+            .any(|digits| digits.chars().nth(labels.len()) == Some(window[0]));
+        let follows_a_word =
+            start > 0 && folded[start - 1].is_alphanumeric() && (folded[start - 1].is_ascii() || !window[0].is_ascii());
+        if is_next && !follows_a_word && ".)、".contains(window[1]) && !window[2].is_ascii_digit() {
+            labels.push(start..start + 2);
+        }
+    }
+    if labels.len() > 1 { labels } else { Vec::new() }
 }
 
 pub(crate) fn tokens_of(folded: &[char]) -> Vec<Token> {
@@ -64,10 +100,15 @@ impl Sentence {
             tokens: tokens_of(&folded),
             cues: cues::find(&folded),
             times: Vec::new(),
+            quotes: quotes_in(&original),
+            numbering: numbering_in(&folded),
             is_chinese: folded.iter().any(|c| is_han(*c)),
             original,
             folded,
         };
+        sentence
+            .cues
+            .retain(|(_, span)| !sentence.quotes.iter().any(|quote| overlaps(quote, span)));
         sentence.times = times::find(&sentence);
         // A cue word that is only part of a time, as 晚 is of 晚上, is no cue.
         let cores: Vec<Span> = sentence.times.iter().map(|time| time.core.clone()).collect();
@@ -79,6 +120,22 @@ impl Sentence {
         let belongs = |cue: Cue| matches!(cue, Cue::Ahead | Cue::Once | Cue::DayBefore | Cue::SameDay | Cue::Clock);
         sentence.cues.retain(|(cue, span)| belongs(*cue) || !is_inside(span));
         sentence
+    }
+
+    pub(crate) fn is_quoted(&self, position: usize) -> bool {
+        self.quotes.iter().any(|quote| quote.contains(&position))
+    }
+
+    /// `span` without its quotation marks, if it is one quotation.
+    pub(crate) fn unquoted(&self, span: Span) -> Span {
+        let whole = self
+            .quotes
+            .iter()
+            .find(|quote| (quote.start - 1..quote.end + 1) == span);
+        whole
+            .filter(|_| self.original[span.start] != '《')
+            .cloned()
+            .unwrap_or(span)
     }
 
     pub(crate) fn len(&self) -> usize {
@@ -153,6 +210,8 @@ impl Sentence {
         let is_latin = |c: Option<char>| c.is_some_and(|c| c.is_ascii_graphic());
         let is_digit = |c: Option<char>| c.is_some_and(|c| c.is_ascii_digit());
         match self.folded[position] {
+            _ if self.is_quoted(position) => false,
+            _ if self.numbering.iter().any(|span| span.contains(&position)) => true,
             ' ' => self.is_chinese && !(is_latin(before) && is_latin(after)),
             ',' | ':' => !(is_digit(before) && is_digit(after)) && after != Some('/'),
             '.' => after.is_none_or(|c| !c.is_ascii_alphanumeric()) && !self.ends_an_abbreviation(position),
@@ -167,6 +226,26 @@ impl Sentence {
         word.is_some_and(|word| ["dr", "mr", "mrs", "ms", "st", "prof"].contains(&word.text.as_str()))
     }
 
+    /// How many words are part of no time, no cue word and none of `used`. Two Chinese characters make a word.
+    pub(crate) fn unexplained_words(&self, used: &[Span]) -> usize {
+        let telling = self
+            .cues
+            .iter()
+            .filter(|(cue, _)| !matches!(cue, Cue::Foreign | Cue::Task | Cue::Keep));
+        let known = telling
+            .map(|(_, span)| span)
+            .chain(self.times.iter().map(|time| &time.span))
+            .chain(used);
+        let is_unexplained = |token: &&Token| {
+            token.text.starts_with(char::is_alphanumeric) && !known.clone().any(|span| overlaps(span, &token.span))
+        };
+        self.tokens
+            .iter()
+            .filter(is_unexplained)
+            .count()
+            .div_ceil(1 + usize::from(self.is_chinese))
+    }
+
     /// The tokens, with one for each time and all numbers alike.
     fn masked(&self) -> Vec<&str> {
         let mut masked = Vec::new();
@@ -174,6 +253,7 @@ impl Sentence {
             match self.times.iter().find(|time| overlaps(&time.core, &token.span)) {
                 Some(time) if token.span.start <= time.core.start => masked.push(time.class()),
                 Some(_) => {}
+                None if self.is_quoted(token.span.start) => {}
                 None => masked.push(token.masked()),
             }
         }
@@ -194,7 +274,7 @@ impl Sentence {
             features.extend(words.windows(length).map(feature));
         }
         let mut classes: Vec<Cue> = self.cues.iter().map(|(cue, _)| *cue).collect();
-        classes.retain(|cue| !matches!(cue, Cue::Lead | Cue::Tail | Cue::Keep | Cue::Common | Cue::And));
+        classes.retain(|cue| *cue < Cue::And);
         classes.sort();
         classes.dedup();
         features.extend(classes.iter().map(|cue| feature(&["cue", cue.name()])));

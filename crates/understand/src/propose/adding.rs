@@ -4,9 +4,10 @@ use guanjia_when::Shape;
 use serde_json::json;
 
 use super::Proposer;
-use crate::marks::times::{self, Role, Time};
+use crate::marks::Role;
 use crate::marks::{Cue, Span, overlaps};
 use crate::reading::{Intent, Reading};
+use crate::times::{self, Time};
 use crate::titles::{self, Piece, Title};
 
 /// The words that ask for something to be stored.
@@ -74,6 +75,8 @@ impl Proposer<'_> {
         let sentence = self.sentence;
         let is_filler = |between: Span| between.start >= between.end || titles::trimmed(sentence, between).is_empty();
         let mut verbs = sentence.spans(Cue::Add);
+        let kept = sentence.spans(Cue::Keep);
+        verbs.retain(|verb| !kept.iter().any(|word| overlaps(word, verb) && word.len() > verb.len()));
         verbs.retain(|verb| {
             let clause = (0..verb.start)
                 .rev()
@@ -158,8 +161,33 @@ impl Proposer<'_> {
         }
     }
 
+    /// Whether `time` is that of something else, as in 提醒我明天八點的高鐵. A reminder at that time would come too late.
+    fn is_when_it_happens(&self, time: &Time) -> bool {
+        let sentence = self.sentence;
+        let end = time
+            .marks
+            .iter()
+            .map(|mark| sentence.times[*mark].span.end)
+            .max()
+            .unwrap_or_default();
+        let after = sentence.folded_text(&(end..sentence.len()));
+        let names_the_ring = sentence
+            .cues_in(&(end..sentence.len()))
+            .any(|cue| [Cue::Alarm, Cue::Timer, Cue::Wake, Cue::Remind].contains(&cue));
+        let is_counted_back = time.making.contains("ahead") || time.making.contains("day");
+        time.has_hour
+            && time.repeat.is_none()
+            && after.starts_with('的')
+            && !after.starts_with("的时候")
+            && !names_the_ring
+            && !is_counted_back
+    }
+
     fn reminders(&self, time: &Time, readings: &mut Vec<Reading>) {
         let sentence = self.sentence;
+        if self.is_when_it_happens(time) {
+            return;
+        }
         let used = time.spans(sentence);
         let (titles, cue) = self.titles(&[Cue::Remind, Cue::Alarm, Cue::Timer, Cue::Wake], &used);
         let is_length = time
@@ -172,6 +200,7 @@ impl Proposer<'_> {
                 json!({"title": title, "when": time.words, "ring": sounds, "until_done": sentence.has(Cue::UntilDone)});
             let mut reading = Reading::of(Intent::AddReminder, "reminder.add", arguments);
             self.note_time(&mut reading, Some(time), cue.as_ref());
+            reading.merit = if cue.is_some() { 1 } else { -1 };
             reading
         };
         let waking = sentence.spans(Cue::Wake);
@@ -318,7 +347,7 @@ impl Proposer<'_> {
             .into_iter()
             .filter(|lead| !used.iter().any(|span| overlaps(span, lead)))
         {
-            let is_gap = |position: &usize| " :".contains(sentence.folded[*position]);
+            let is_gap = |position: &usize| " :在".contains(sentence.folded[*position]);
             let start = (lead.end..sentence.len())
                 .find(|position| !is_gap(position))
                 .unwrap_or(sentence.len());
@@ -374,6 +403,14 @@ impl Proposer<'_> {
             let mut reading = Reading::of(Intent::AddTodo, "todo.add", arguments);
             title.note_on(&mut reading, sentence, cue.as_ref());
             self.note_time(&mut reading, due, cue.as_ref());
+            reading.is_a_guess = !sentence.has_any(&[
+                Cue::Todo,
+                Cue::Remind,
+                Cue::Note,
+                Cue::Chore,
+                Cue::Relaxed,
+                Cue::ListWord,
+            ]) && due.is_none();
             // A deadline is a todo, unless the owner asks to be reminded of it.
             reading.merit += i32::from(due.is_some()) * if sentence.has(Cue::Remind) { -1 } else { 1 };
             readings.push(reading);

@@ -5,73 +5,124 @@ use serde_json::{Value, json};
 
 use super::Proposer;
 use crate::dialogue::Kind;
-use crate::marks::Cue;
-use crate::marks::times::Time;
+use crate::marks::{Cue, Token, overlaps};
 use crate::reading::{Intent, Reading};
+use crate::times::Time;
 use crate::titles::{self, Title};
 
 impl Proposer<'_> {
     pub(super) fn questions(&self, readings: &mut Vec<Reading>) {
         let sentence = self.sentence;
         let is_days = |time: &&Time| time.repeat.is_none() && self.dialogue.reader().days_of_plans(&time.words).is_ok();
+        let is_question = sentence.has_any(&[Cue::Question, Cue::Free, Cue::Todo, Cue::ListWord]);
         for time in [None].into_iter().chain(self.times.iter().filter(is_days).map(Some)) {
-            let when = time.map(|time| &time.words);
-            let mut ask = |intent, route, arguments: Value, merit: i32| {
-                let mut reading = Reading::of(intent, route, arguments);
+            let mut own = self.questions_about_the_world(time);
+            // 目前有哪些提醒 is about all of them, and not about this minute.
+            if (is_question || time.is_some()) && time.is_none_or(|time| time.first != self.dialogue.now) {
+                let is_a_guess = !is_question && self.dialogue.last_question.is_none();
+                own.extend(
+                    self.questions_about_days(time)
+                        .into_iter()
+                        .map(|reading| Reading { is_a_guess, ..reading }),
+                );
+            }
+            for mut reading in own {
                 self.note_time(&mut reading, time, None);
-                reading.merit = merit + i32::from(time.is_some());
+                reading.merit += i32::from(time.is_some());
                 readings.push(reading);
-            };
-            let merit_of = |cues: &[Cue]| if sentence.has_any(cues) { 4 } else { -2 };
-            ask(Intent::Day, "todo.list", json!({"agenda": true, "when": when}), 0);
-            ask(
-                Intent::Events,
-                "calendar.list",
-                json!({"also": true, "when": when}),
-                merit_of(&[Cue::Calendar]),
-            );
-            ask(
-                Intent::Todos,
-                "todo.list",
-                json!({"when": when}),
-                merit_of(&[Cue::Todo]),
-            );
-            if sentence.has_any(&[Cue::Remind, Cue::Alarm, Cue::Wake, Cue::Timer]) {
-                ask(Intent::Reminders, "reminder.list", json!({"when": when}), 4);
-            }
-            if sentence.has(Cue::Free) {
-                let asks_for_room = sentence.spans(Cue::Free).iter().any(|span| {
-                    ["空", "free", "avail", "gap"]
-                        .iter()
-                        .any(|word| sentence.folded_text(span).contains(word))
-                });
-                ask(
-                    Intent::Free,
-                    "calendar.free",
-                    json!({"when": when}),
-                    if asks_for_room { 6 } else { -2 },
-                );
-            }
-            let follows = |route: &str| self.dialogue.last_question.as_deref() == Some(route);
-            if sentence.has(Cue::Weather) || follows("weather") {
-                ask(
-                    Intent::Weather,
-                    "weather",
-                    json!({"when": when, "place": self.place()}),
-                    0,
-                );
-            }
-            if sentence.has(Cue::Clock) || follows("clock") {
-                let when = when.filter(|_| {
-                    time.is_some_and(|time| {
-                        sentence.times[time.marks[0]].shape != Shape::Offset || time.first != self.dialogue.now
-                    })
-                });
-                ask(Intent::Clock, "clock", json!({"when": when, "place": self.place()}), 0);
             }
         }
         self.questions_about_lists(readings);
         self.questions_about_records(readings);
+    }
+
+    fn questions_about_days(&self, time: Option<&Time>) -> Vec<Reading> {
+        let sentence = self.sentence;
+        let when = time.map(|time| &time.words);
+        let mut readings = Vec::new();
+        let mut ask = |intent, route, arguments: Value, merit| {
+            readings.push(Reading {
+                merit,
+                ..Reading::of(intent, route, arguments)
+            })
+        };
+        let merit_if = |is_named: bool| if is_named { 4 } else { -2 };
+        let says = |cues: &[Cue], is_it: fn(&str) -> bool| {
+            sentence
+                .spans_of(cues)
+                .iter()
+                .any(|span| is_it(&sentence.folded_text(span)))
+        };
+        ask(Intent::Day, "todo.list", json!({"agenda": true, "when": when}), 0);
+        ask(
+            Intent::Events,
+            "calendar.list",
+            json!({"also": true, "when": when}),
+            merit_if(sentence.has(Cue::Calendar)),
+        );
+        ask(
+            Intent::Todos,
+            "todo.list",
+            json!({"when": when}),
+            merit_if(sentence.has(Cue::Todo)),
+        );
+        if sentence.has_any(&[Cue::Remind, Cue::Alarm, Cue::Wake, Cue::Timer]) {
+            // "Remind me what's on" is not about reminders.
+            let is_named = says(&[Cue::Remind, Cue::Alarm, Cue::Wake, Cue::Timer], |words| {
+                [
+                    "reminder", "alarm", "timer", "wake", "提醒", "闹", "计时", "倒数", "起床",
+                ]
+                .iter()
+                .any(|noun| words.contains(noun))
+            });
+            ask(
+                Intent::Reminders,
+                "reminder.list",
+                json!({"when": when}),
+                merit_if(is_named),
+            );
+        }
+        if sentence.has(Cue::Free) {
+            let asks_for_room = says(&[Cue::Free], |words| {
+                ["空", "free", "avail", "gap"].iter().any(|room| words.contains(room))
+            });
+            ask(
+                Intent::Free,
+                "calendar.free",
+                json!({"when": when}),
+                merit_if(asks_for_room) + 1,
+            );
+        }
+        readings
+    }
+
+    /// The weather, the time or date, and the public holidays.
+    fn questions_about_the_world(&self, time: Option<&Time>) -> Vec<Reading> {
+        let sentence = self.sentence;
+        let when = time.map(|time| &time.words);
+        let is_about = |cue, route| sentence.has(cue) || self.dialogue.last_question.as_deref() == Some(route);
+        let mut readings = Vec::new();
+        if is_about(Cue::Weather, "weather") {
+            readings.push(Reading::of(
+                Intent::Weather,
+                "weather",
+                json!({"when": when, "place": self.place()}),
+            ));
+        }
+        if is_about(Cue::Clock, "clock") {
+            let is_now = time.is_some_and(|time| {
+                sentence.times[time.marks[0]].shape == Shape::Offset && time.first == self.dialogue.now
+            });
+            readings.push(Reading::of(
+                Intent::Clock,
+                "clock",
+                json!({"when": when.filter(|_| !is_now), "place": self.place()}),
+            ));
+        }
+        if is_about(Cue::DaysOff, "clock.days_off") {
+            readings.push(Reading::of(Intent::DaysOff, "clock.days_off", json!({"when": when})));
+        }
+        readings
     }
 
     /// The place that a question about the weather or the time names.
@@ -90,7 +141,27 @@ impl Proposer<'_> {
                 .iter()
                 .any(|word| words.to_lowercase().starts_with(word))
         };
-        known.or_else(|| named().map(|(_, name)| sentence.text(&name)).filter(is_name))
+        // An unknown name must reach the tool, or the answer would be about home.
+        let is_proper = |token: &&Token| {
+            let word = &sentence.original[token.span.clone()];
+            let is_capitalised = word.len() > 2 && word[0].is_uppercase() && word[1].is_lowercase();
+            let is_marked =
+                times.iter().any(|time| overlaps(time, &token.span)) || sentence.cues_in(&token.span).next().is_some();
+            is_capitalised
+                && !is_marked
+                && token.span.start > 1
+                && !(token.span.start - 2..token.span.start).any(|at| sentence.is_break(at))
+        };
+        let proper = || {
+            sentence
+                .tokens
+                .iter()
+                .find(is_proper)
+                .map(|token| sentence.text(&token.span))
+        };
+        known
+            .or_else(|| named().map(|(_, name)| sentence.text(&name)).filter(is_name))
+            .or_else(proper)
     }
 
     fn questions_about_lists(&self, readings: &mut Vec<Reading>) {
@@ -116,7 +187,15 @@ impl Proposer<'_> {
         for (list, is_known) in lists {
             let mut reading = Reading::of(Intent::Todos, "todo.list", json!({"list": list}));
             reading.note("a list", &format!("{is_known} {}", sentence.has(Cue::ListWord)));
-            reading.merit = if is_known { 8 } else { -4 };
+            let has_items = list
+                .as_ref()
+                .is_some_and(|list| !self.dialogue.world.on_list(list).is_empty());
+            reading.note("has items", &format!("{has_items} {}", sentence.has(Cue::ListWord)));
+            reading.merit = if has_items || (is_known && sentence.has(Cue::ListWord)) {
+                8
+            } else {
+                -4
+            };
             readings.push(reading);
         }
         if sentence.has(Cue::Done) && sentence.has(Cue::Question) {

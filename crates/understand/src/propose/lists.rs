@@ -4,7 +4,7 @@ use guanjia_when::text::{fold, is_han};
 use serde_json::json;
 
 use super::Proposer;
-use crate::marks::{Cue, Span, overlaps};
+use crate::marks::{Cue, Span, Token, overlaps};
 use crate::reading::{Intent, Reading, Step};
 use crate::titles::{self, Piece, Title};
 
@@ -71,13 +71,29 @@ impl Proposer<'_> {
                 break;
             }
             let name = sentence.text(&span);
+            let starts_with = |cue| {
+                sentence.cue_from(cue, start, span.end).is_some()
+                    && sentence.cue_from(Cue::Keep, start, span.end).is_none()
+            };
+            let has_filler =
+                starts_with(Cue::Lead) || (!sentence.is_chinese && (starts_with(Cue::Common) || starts_with(Cue::Add)));
+            if has_filler && !known.contains(&fold(&name)) {
+                continue;
+            }
             let is_known = known.contains(&fold(&name)) || sentence.spans(Cue::Shopping).contains(&span);
             let ends_here = |cue| sentence.cue_up_to(cue, start, 0).is_some();
             let is_bounded = start == 0
                 || sentence.is_break(start - 1)
-                || [Cue::Add, Cue::Lead, Cue::Tail, Cue::Question, Cue::Cancel]
-                    .into_iter()
-                    .any(ends_here);
+                || [
+                    Cue::Add,
+                    Cue::Lead,
+                    Cue::WeakLead,
+                    Cue::Tail,
+                    Cue::Question,
+                    Cue::Cancel,
+                ]
+                .into_iter()
+                .any(ends_here);
             if is_known || is_bounded {
                 names.push(ListName {
                     name: Some(name),
@@ -86,10 +102,31 @@ impl Proposer<'_> {
                 });
             }
         }
+        let called = sentence
+            .tokens
+            .iter()
+            .find(|token| token.span.start >= word.end)
+            .filter(|token| ["called", "named"].contains(&token.text.as_str()));
+        if let Some(called) = called {
+            let following = sentence
+                .tokens
+                .iter()
+                .filter(|token| token.span.start > called.span.start)
+                .take(3);
+            let words = following.take_while(|token| {
+                !sentence.is_break(token.span.start) && !["with", "and"].contains(&token.text.as_str())
+            });
+            names.extend(words.last().map(|last| ListName {
+                name: Some(sentence.text(&(called.span.end + 1..last.span.end))),
+                span: word.start..last.span.end,
+                is_known: true,
+            }));
+        }
         if names.iter().any(|name| name.is_known) {
             names.retain(|name| name.is_known);
         }
-        if names.is_empty() {
+        let is_of_something = sentence.folded_text(&(word.end..sentence.len())).starts_with(" of ");
+        if names.is_empty() && !is_of_something {
             let recent = self.dialogue.it.as_ref().and_then(|record| record.list.clone());
             names.push(ListName {
                 name: recent.or(Some(self.shopping())),
@@ -135,8 +172,7 @@ impl Proposer<'_> {
                         .times
                         .iter()
                         .filter(|time| {
-                            time.shape != guanjia_when::Shape::Duration
-                                && time.role != crate::marks::times::Role::Number
+                            time.shape != guanjia_when::Shape::Duration && time.role != crate::marks::Role::Number
                         })
                         .map(|time| time.span.clone()),
                 );
@@ -148,6 +184,19 @@ impl Proposer<'_> {
                 );
             }
             let cue = Some(&list.span).filter(|span| !span.is_empty());
+            // 購物清單放牛奶, "a packing list with socks".
+            let is_next = |list: &Span, token: &Token| {
+                token.span.start >= list.end && titles::trimmed(sentence, list.end..token.span.start).is_empty()
+            };
+            let after_list = sentence
+                .tokens
+                .iter()
+                .filter(|token| cue.is_some_and(|list| is_next(list, token)));
+            used.extend(
+                after_list
+                    .filter(|token| ["with", "放", "加", "写"].contains(&token.text.as_str()))
+                    .map(|token| token.span.clone()),
+            );
             let pieces = titles::pieces(sentence, &used);
             let mut runs = Title::all(sentence, &pieces);
             if pieces.len() > 4 {

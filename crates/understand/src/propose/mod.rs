@@ -4,8 +4,11 @@
 mod adding;
 mod asking;
 mod changing;
+mod editing;
+mod ending;
 mod facts;
 mod lists;
+mod moving;
 mod names;
 mod several;
 
@@ -14,9 +17,9 @@ use serde_json::json;
 pub(crate) use several::several;
 
 use crate::dialogue::Dialogue;
-use crate::marks::times::{self, Time};
 use crate::marks::{Cue, Sentence};
-use crate::reading::{Intent, Reading};
+use crate::reading::{Intent, Reading, Risk};
+use crate::times::{self, Time};
 use names::Target;
 
 /// No sentence has more readings than this, however many marks it has.
@@ -83,6 +86,10 @@ impl Proposer<'_> {
             .max_by_key(|target| target.coverage);
         let named = best.map(|best| format!("{} {}", best.record.kind.name(), best.coverage));
         reading.note("best name", &named.unwrap_or_default());
+        if reading.risk() == Risk::Question {
+            let names = best.map(|best| best.spans.as_slice()).unwrap_or_default();
+            reading.note_count("unexplained words", self.sentence.unexplained_words(names));
+        }
         if let Some(route) = &self.dialogue.last_question {
             reading.note("last question", route);
             reading.note_count("length after a question", self.sentence.wording().chars().count() / 4);

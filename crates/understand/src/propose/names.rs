@@ -3,9 +3,9 @@
 use guanjia_when::text::{fold_char, is_han};
 
 use crate::dialogue::{Dialogue, Kind, Record};
-use crate::marks::times::Time;
 use crate::marks::{Cue, Sentence, Span, Token, overlaps, tokens_of};
 use crate::reading::Reading;
+use crate::times::Time;
 
 const MOST_TARGETS: usize = 6;
 /// A title that the sentence has in full has this coverage.
@@ -36,7 +36,7 @@ pub(super) struct Target {
     pub(super) time_marks: Vec<usize>,
     pub(super) is_it: bool,
     has_rung: bool,
-    /// How many other targets are named as well, and how many better.
+    /// How many other targets are named by as many words, and how many by more.
     rivals: (usize, usize),
 }
 
@@ -139,6 +139,13 @@ pub(super) fn targets(sentence: &Sentence, dialogue: &Dialogue, times: &[Time]) 
             };
             records.extend(dialogue.world.between(days.0, days.1));
         }
+        if sentence.has_any(&[Cue::Alarm, Cue::Timer, Cue::Wake]) {
+            let today = dialogue.now.date();
+            let coming = dialogue
+                .world
+                .between(today, today.saturating_add(jiff::Span::new().days(7)));
+            records.extend(coming.into_iter().filter(|record| record.is_alarm));
+        }
         numbered = number_in(sentence)
             .map(|number| dialogue.world.numbered(number))
             .unwrap_or_default();
@@ -150,7 +157,11 @@ pub(super) fn targets(sentence: &Sentence, dialogue: &Dialogue, times: &[Time]) 
         if targets.iter().any(|target| is_same(&target.record)) {
             continue;
         }
-        let (coverage, spans) = coverage(&record.title, &words);
+        let (mut coverage, spans) = coverage(&record.title, &words);
+        // Any alarm or timer is "the alarm" or "the timer", whatever its title.
+        if record.is_alarm && sentence.has_any(&[Cue::Alarm, Cue::Timer, Cue::Wake]) {
+            coverage = coverage.max(2);
+        }
         targets.push(Target {
             coverage: if numbered.iter().any(is_same) { WHOLE } else { coverage },
             spans,
@@ -173,7 +184,7 @@ pub(super) fn targets(sentence: &Sentence, dialogue: &Dialogue, times: &[Time]) 
     targets.truncate(MOST_TARGETS);
     let strengths: Vec<(usize, usize)> = targets
         .iter()
-        .map(|target| (target.coverage, target.time_marks.len()))
+        .map(|target| (target.spans.len().max(target.coverage.min(1)), target.time_marks.len()))
         .collect();
     for (target, own) in targets.iter_mut().zip(&strengths) {
         let count = |is_rival: &dyn Fn(&&(usize, usize)) -> bool| strengths.iter().filter(is_rival).count();
@@ -240,7 +251,7 @@ impl Target {
             Cue::Note,
         ] {
             if sentence.has(cue) {
-                reading.note(cue.name(), kind);
+                reading.note(cue.name(), &format!("{kind} {}", self.record.is_alarm));
             }
         }
         // A long sentence that does not name it is more likely about something new.

@@ -6,7 +6,7 @@ use guanjia_when::Shape;
 
 use crate::decide::Understanding;
 use crate::dialogue::Dialogue;
-use crate::marks::{Cue, Sentence, Span};
+use crate::marks::{Cue, Sentence, Span, TimeMark};
 use crate::rank::Weights;
 use crate::reading::{Intent, Reading, Risk};
 use crate::titles;
@@ -81,6 +81,14 @@ fn cuts(sentence: &Sentence) -> Vec<Span> {
         return Vec::new();
     }
     let mut cuts = sentence.spans(Cue::Joiner);
+    // 跟 and 和 mostly mean "with", unless what follows them plainly starts anew.
+    let starts = sentence
+        .times
+        .iter()
+        .map(|time| time.span.start)
+        .chain(sentence.spans_of(&ASKING).into_iter().map(|cue| cue.start));
+    let starts: Vec<usize> = starts.collect();
+    cuts.retain(|cut| !"跟和".contains(sentence.folded[cut.start]) || starts.contains(&cut.end));
     cuts.extend(
         (0..sentence.len())
             .filter(|position| sentence.is_break(*position))
@@ -120,48 +128,50 @@ fn cuts(sentence: &Sentence) -> Vec<Span> {
     merged
 }
 
+/// The words of `span`. If they have an hour but no day, the day that the rest of the sentence gives is put in.
+fn with_its_day(sentence: &Sentence, span: &Span, dialogue: &Dialogue) -> Option<String> {
+    let (own, others): (Vec<&TimeMark>, Vec<&TimeMark>) =
+        sentence.times.iter().partition(|time| span.contains(&time.core.start));
+    let hour = own
+        .first()
+        .filter(|_| own.iter().all(|time| guanjia_when::is_hour_alone(&time.words)))?;
+    let is_day =
+        |words: &str, shape| matches!(shape, Shape::Day | Shape::Repeat) && !guanjia_when::has_time_of_day(words);
+    let mut dated = others
+        .iter()
+        .filter(|time| !guanjia_when::is_hour_alone(&time.words) && time.shape != Shape::Duration);
+    let earlier = dated.clone().rfind(|time| time.core.end <= span.start);
+    let lender = earlier.or_else(|| dated.find(|time| is_day(&time.words, time.shape)))?;
+    let at = |words: &str| dialogue.reader().schedule(words).ok().map(|said| said.at);
+    // Of 明天早上七點, a bare 八點 shares 明天早上, but 三點 only 明天.
+    let shared = guanjia_when::prefixes(&lender.words).into_iter().find_map(|prefix| {
+        let words = lender.words.get(..prefix.len)?;
+        let whole = format!("{words} {}", hour.words);
+        let goes_on = prefix.shape == Shape::DayPart
+            && guanjia_when::has_bare_hour(&hour.words)
+            && at(&whole) > at(&lender.words);
+        (goes_on || (is_day(words, prefix.shape) && at(&whole).is_some())).then_some(whole)
+    })?;
+    Some(
+        [
+            sentence.text(&(span.start..hour.core.start)),
+            shared,
+            sentence.text(&(hour.core.end.min(span.end)..span.end)),
+        ]
+        .concat(),
+    )
+}
+
 /// Reads `span` of the sentence, with the day and the asking words that it leaves to the rest.
 fn read_part(sentence: &Sentence, span: Span, dialogue: &Dialogue, weights: &dyn Weights) -> Option<Part> {
     let is_inside = |other: &Span| span.start <= other.start && other.end <= span.end;
-    let mut text = sentence.text(&span);
+    let text = with_its_day(sentence, &span, dialogue).unwrap_or_else(|| sentence.text(&span));
     let first_time = sentence.times.iter().find(|time| is_inside(&time.core));
-    let is_hour = |words: &str| guanjia_when::is_hour_alone(words);
-    let with_day = sentence
-        .times
-        .iter()
-        .filter(|time| !is_hour(&time.words) && time.shape != Shape::Duration && !is_inside(&time.core));
-    let day = with_day
-        .clone()
-        .rfind(|time| time.core.end <= span.start)
-        .or(with_day.clone().next());
-    let has_own_day = sentence
-        .times
-        .iter()
-        .any(|time| is_inside(&time.core) && !is_hour(&time.words));
-    if let (Some(hour), Some(day), false) = (first_time, day, has_own_day) {
-        // Of 明天早上七點 only 明天 is shared, or 明天早上 if the hour would otherwise be bare.
-        let mut prefixes = guanjia_when::prefixes(&day.words)
-            .into_iter()
-            .filter_map(|prefix| Some((day.words.get(..prefix.len)?, prefix.shape)));
-        let shared = prefixes.find(|(words, shape)| {
-            matches!(shape, Shape::Day | Shape::Repeat) && !guanjia_when::has_time_of_day(words)
-        });
-        let on_day = shared
-            .map(|(words, _)| format!("{words} {}", hour.words))
-            .filter(|words| dialogue.reader().schedule(words).is_ok());
-        if let Some(on_day) = on_day {
-            text = format!(
-                "{}{on_day}{}",
-                sentence.text(&(span.start..hour.core.start)),
-                sentence.text(&(hour.core.end..span.end))
-            );
-        }
-    }
     let asks_itself = sentence.spans_of(&ASKING).iter().any(is_inside);
     let borrowed = sentence
         .spans_of(&[Cue::Remind, Cue::Alarm, Cue::Wake])
         .into_iter()
-        .next()
+        .find(|cue| cue.end <= span.start || titles::trimmed(sentence, cue.end..sentence.len()).is_empty())
         .filter(|_| !asks_itself && first_time.is_some());
     let mut versions = vec![text.clone()];
     versions.extend(borrowed.map(|cue| format!("{} {text}", sentence.text(&cue))));

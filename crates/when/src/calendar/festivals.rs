@@ -35,7 +35,7 @@ const fn lunar(month: i32, day: i32) -> YearDay {
 pub const TAIWAN: &[Festival] = &[
     named(solar(1, 1), "元旦", "New Year's Day", "元旦|开国纪念日|new year|new years|new year's|new year day|new years day|new year's day"),
     named(solar(2, 14), "情人節", "Valentine's Day", "情人节|西洋情人节|valentine's|valentines|valentine's day|valentines day|valentine day"),
-    named(solar(2, 28), "和平紀念日", "Peace Memorial Day", "二二八|和平纪念日|二二八纪念日|二二八和平纪念日|228纪念日|228和平纪念日|peace memorial day"),
+    named(solar(2, 28), "和平紀念日", "Peace Memorial Day", "228|二二八|和平纪念日|二二八纪念日|二二八和平纪念日|228纪念日|228和平纪念日|peace memorial day"),
     named(solar(3, 8), "婦女節", "Women's Day", "妇女节|三八妇女节|women's day|womens day|international women's day"),
     named(solar(3, 12), "植樹節", "Taiwan's Arbor Day", "植树节|arbor day|taiwan's arbor day"),
     named(solar(3, 29), "青年節", "Taiwan's Youth Day", "青年节|youth day|taiwan's youth day"),

@@ -64,6 +64,6 @@ pub fn add_workdays(date: Date, count: i64) -> Option<Date> {
         .nth(skipped.try_into().ok()?)
 }
 
-fn is_weekend(date: Date) -> bool {
+pub fn is_weekend(date: Date) -> bool {
     Weekday::of(date) >= Weekday::Saturday
 }

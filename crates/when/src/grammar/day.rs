@@ -63,7 +63,9 @@ fn festival(start: Cursor<'_>) -> Many<'_, Day> {
     // In a sentence these solar terms are more often weather, or somebody's name.
     let doubtful = c.sees("雨水|大雪|小雪|小满|rain water|minor|major|start of|end of")
         && !(c.is_whole() || c.follows("每年") || which != Which::Upcoming || end.sees("那天|当天|节气"));
-    if doubtful || end.sees("连假|假期|期间") {
+    let is_a_number =
+        c.sees("228") && !(c.is_whole() || c.sees("228纪|228和") || end.sees("那天|当天|有补|有放|有连|放假|放几"));
+    if doubtful || is_a_number || end.sees("连假|假期|期间") {
         return Vec::new();
     }
     let dated = english::year(end).filter(|_| which == Which::Upcoming);

@@ -35,6 +35,21 @@ pub fn ranges<'a>(start: Cursor<'a>, moments: &Many<'a, Moment>, periods: &Many<
             );
         }
         found.extend(lasting(from, *rest));
+        if from.time.is_unsaid() && rest.sees("from|between") {
+            for ((first, last), end) in hours(*rest) {
+                let to = Moment { day: None, time: last };
+                found.push((
+                    Expr::Range(
+                        Some(Moment {
+                            time: first,
+                            ..from.clone()
+                        }),
+                        to,
+                    ),
+                    end,
+                ));
+            }
+        }
     }
     for (from, rest) in clipped_starts(c, moments) {
         let Some(rest) = rest.word(joiner) else { continue };
@@ -45,7 +60,11 @@ pub fn ranges<'a>(start: Cursor<'a>, moments: &Many<'a, Moment>, periods: &Many<
         };
         let same_kind = |to: &Moment| match from.time.clock {
             Some(_) => to.time.clock.is_some() && !starts_with_day(rest),
-            None => matches!(plain_day(to), Some(Day::Monthly(_))),
+            None => match plain_day(to) {
+                Some(Day::Monthly(_)) => true,
+                Some(Day::Yearly(YearDay::Solar { .. }, _)) => starts_with_its_number(rest),
+                _ => false,
+            },
         };
         let ends = moment::moments_with(rest, bare)
             .into_iter()
@@ -175,8 +194,22 @@ fn starts_with_day(c: Cursor<'_>) -> bool {
         .any(|(moment, _)| moment.day.is_some() && moment.time.clock.is_none())
 }
 
-/// Lets the start share what only the end says: the day of "3 to 5pm tomorrow", the year of "May 1 to May 3, 2027".
+/// Whether the date at `c` gives its day before its month, as "7 November" does.
+fn starts_with_its_number(c: Cursor<'_>) -> bool {
+    let c = c.skip("the");
+    let number = crate::numerals::english::ordinal(c).or_else(|| small(c));
+    number.is_some_and(|(_, end)| end.at_latin())
+}
+
+/// Lets the start share what only the end says: the day of "3 to 5pm tomorrow", the month of "4 to 7 November", the
+/// year of "May 1 to May 3, 2027".
 fn joined(mut from: Moment, mut to: Moment, to_starts: Cursor<'_>) -> Expr {
+    if let (Some(Day::Monthly(MonthDay::Day(day))), Some(Day::Yearly(YearDay::Solar { month, .. }, which))) =
+        (&from.day, &to.day)
+        && starts_with_its_number(to_starts)
+    {
+        from.day = Some(Day::Yearly(YearDay::fixed(*month, *day), *which));
+    }
     if from.day.is_none() && to.day.is_some() && !starts_with_day(to_starts) {
         from.day = to.day.take();
     }

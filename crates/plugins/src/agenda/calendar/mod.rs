@@ -12,9 +12,9 @@ use guanjia_engine::plugin::roles::{Diagnostics, EventSource, Housekeeper, Impor
 use guanjia_engine::plugin::{Agenda, ImportItems, Occurrence, TimeRange};
 use guanjia_engine::services::secrets;
 use guanjia_engine::{
-    AnyTool, Arguments, Audience, Check, Command, Context, Plugin, RecordTable, Route, Routing, Run, routing, table_of,
+    AnyTool, Audience, Check, Command, Context, Plugin, RecordTable, Route, Routing, Run, routing, table_of,
 };
-use guanjia_messages::{ErrorKind, MessageFiles, Result, message_files, msg};
+use guanjia_messages::{MessageFiles, Result, message_files, msg};
 use guanjia_store::journal::Change;
 use serde::Deserialize;
 pub(super) use sources::entries::{nearest_subscribed, subscribed, subscribed_called};
@@ -24,7 +24,7 @@ pub(super) use tools::add::{clashes, usual_alerts};
 use tools::{add, anniversary, export, free, list, subscribe};
 
 use super::views::entry::{Entries, Origin};
-use super::{changes, find, records};
+use super::{changes, records};
 
 const NAME: &str = "calendar";
 
@@ -62,13 +62,13 @@ impl Plugin for Calendars {
 
     fn routing(&self) -> Routing {
         routing![
-            Route::write("calendar.add", "add_event").refined(add::has_both_ends),
+            Route::write("calendar.add", "add_event"),
             Route::write("calendar.anniversary", "add_anniversary"),
             Route::read("calendar.list", "list_events"),
             Route::read("calendar.free", "find_free_time"),
             Route::read("calendar.week", "show_week"),
-            Route::write("calendar.move", "move_event").refined(names_an_event),
-            Route::write("calendar.remove", "remove_event").refined(names_an_event),
+            Route::write("calendar.move", "move_event"),
+            Route::write("calendar.remove", "remove_event"),
         ]
     }
 
@@ -242,21 +242,6 @@ fn for_other_plugins(cx: &Context, events: &Entries) -> Agenda {
         });
     }
     agenda
-}
-
-/// A phrase that has only a name to go by is about an event only if there is one of that name.
-fn names_an_event(cx: &Context, arguments: Arguments) -> Option<Arguments> {
-    let Some(name) = arguments.get("id")?.as_str() else {
-        return Some(arguments);
-    };
-    let found = find::target(
-        cx,
-        Some(Kind::Event),
-        name,
-        arguments.get("on").and_then(|on| on.as_str()),
-        false,
-    );
-    (!found.is_err_and(|error| error.kind == ErrorKind::Invalid)).then_some(arguments)
 }
 
 impl Importer for Calendars {

@@ -2,7 +2,6 @@
 
 use guanjia_agenda::rings::ItemRings;
 use guanjia_agenda::{Item, Kind, tables};
-use guanjia_engine::services::schedule;
 use guanjia_engine::{Arguments, Context, Effect, Offer, Prepared, Run, Tool};
 use guanjia_messages::{Error, Result, View, msg};
 use schemars::JsonSchema;
@@ -12,7 +11,7 @@ use super::JUST_RUNG;
 use crate::agenda::changes::{Revision, finish};
 use crate::agenda::find;
 use crate::agenda::records::present;
-use crate::agenda::views::{Answer, wording};
+use crate::agenda::views::Answer;
 
 /// The items that rang a short while ago and still await an answer, the latest first.
 pub(in crate::agenda) fn just_rung(cx: &Context) -> Result<Vec<Item>> {
@@ -48,17 +47,6 @@ pub(super) fn follows_a_showing(cx: &Context, mut arguments: Arguments) -> Optio
         .ok()?
         .awaited()
         .map(|_| arguments)
-}
-
-/// A sentence that does not say "reminder" is about one only if its words name one that is still to come.
-pub(super) fn names_a_reminder(cx: &Context, mut arguments: Arguments) -> Option<Arguments> {
-    if arguments.remove("bare").is_none() {
-        return Some(arguments);
-    }
-    let reminder = find::item(cx, Some(Kind::Reminder), arguments.get("id")?.as_str()?).ok()?;
-    let next = wording::zoned(cx, find::current(cx, &reminder).ok()??.start).date();
-    let days = schedule::days(cx, arguments.get("on").and_then(|words| words.as_str())).ok()?;
-    days.is_none_or(|(first, _)| first == next).then_some(arguments)
 }
 
 pub(super) struct Finish;

@@ -64,11 +64,11 @@ impl Plugin for Reminders {
         routing![
             Route::write("reminder.add", "add_reminder"),
             Route::read("reminder.list", "list_reminders"),
-            Route::write("reminder.move", "move_reminder").refined(answer::names_a_reminder),
+            Route::write("reminder.move", "move_reminder"),
             Route::write("reminder.snooze", "snooze_reminder").refined(answer::follows_a_showing),
             Route::write("reminder.done", "finish_reminder").refined(answer::follows_a_showing),
             Route::write("reminder.insist", "insist_on_reminder"),
-            Route::write("reminder.skip", "skip_reminder").refined(answer::names_a_reminder),
+            Route::write("reminder.skip", "skip_reminder"),
             Route::write("reminder.cancel", "cancel_reminder"),
         ]
     }

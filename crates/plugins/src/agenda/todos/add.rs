@@ -2,11 +2,10 @@
 
 use guanjia_agenda::{Item, Kind, Priority, tables};
 use guanjia_engine::services::schedule;
-use guanjia_engine::{Call, Context, Effect, Offer, Prepared, Run, Tool};
+use guanjia_engine::{Context, Effect, Offer, Prepared, Run, Tool};
 use guanjia_messages::{Result, View, checked_text, msg};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use serde_json::json;
 
 use super::lists;
 use crate::agenda::adding::Addition;
@@ -34,10 +33,6 @@ pub(super) struct Args {
     #[serde(default)]
     #[schemars(extend("hidden" = true))]
     untimed: bool,
-    /// Other titles to add to the same list.
-    #[serde(default)]
-    #[schemars(extend("hidden" = true))]
-    more: Vec<String>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -45,7 +40,6 @@ pub(super) struct Plan {
     #[serde(flatten)]
     addition: Addition,
     untimed: bool,
-    more: Vec<Call>,
 }
 
 impl Tool for Add {
@@ -71,11 +65,10 @@ impl Tool for Add {
         todo.schedule = schedule;
         let addition = Addition::of(cx, todo, notes)?;
         let preview = addition.preview(cx)?;
-        let another = |title| Call::new(Self::NAME, json!({"title": title, "list": args.list, "due": args.due}));
+
         let plan = Plan {
             addition,
             untimed: args.untimed,
-            more: args.more.iter().map(another).collect(),
         };
         Ok(Prepared::new(Effect::Undoable, plan, preview))
     }
@@ -86,9 +79,7 @@ impl Tool for Add {
         let namesakes = tables::open_todos_called(run.db(), &todo.title, todo.list.as_deref())?;
         let twin = namesakes.iter().find(|other| other.schedule == todo.schedule);
         remarks.extend(twin.map(|twin| run.say(msg!("todo-twin", id = twin.number()))));
-        for call in plan.more {
-            run.follow_with(call);
-        }
+
         plan.addition.apply(run, remarks)
     }
 

@@ -98,15 +98,15 @@ impl Plugin for Todos {
 
     fn routing(&self) -> Routing {
         routing![
-            Route::write("todo.add", "add_todo").refined(lists::one_by_one),
-            Route::read("todo.list", "list_todos").refined(refine::names_a_list),
-            Route::write("todo.done", "complete_todo").refined(refine::names_a_todo),
+            Route::write("todo.add", "add_todo"),
+            Route::read("todo.list", "list_todos"),
+            Route::write("todo.done", "complete_todo"),
             Route::write("todo.reopen", "reopen_todo"),
-            Route::write("todo.delete", "delete_todo").refined(refine::within_its_list),
+            Route::write("todo.delete", "delete_todo"),
             Route::write("todo.edit", "edit_todo").refined(refine::names_a_todo),
-            Route::write("todo.postpone", "postpone_todo").refined(refine::names_a_todo),
+            Route::write("todo.postpone", "postpone_todo"),
             Route::write("todo.postpone_overdue", "postpone_overdue_todos"),
-            Route::write("todo.clear", "clear_todo_list").refined(refine::names_one_list),
+            Route::write("todo.clear", "clear_todo_list").refined(refine::names_a_list),
         ]
     }
 

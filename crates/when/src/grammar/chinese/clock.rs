@@ -59,7 +59,7 @@ pub fn clock(c: Cursor<'_>) -> One<'_, Clock> {
     let (short_by, c) = shortfall(c).unwrap_or((0, c));
     let (hour, rest) = small(c)?;
     let rest = match rest.word("点钟|点") {
-        Some(rest) if c.sees("一点") => rest.unless("点|也|都|儿")?,
+        Some(rest) if c.sees("一点") && !c.follows("下午|中午|凌晨") => rest.unless("点|也|都|儿")?,
         Some(rest) => rest,
         None => rest.word("时")?.unless("间|候|段|区|代|期|之间|兴起|冲动")?,
     };

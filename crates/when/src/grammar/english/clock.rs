@@ -9,7 +9,7 @@ const PARTS: [(&str, Part); 9] = [
     ("dawn|daybreak", Part::Dawn),
     ("morning|first thing|first thing in the morning", Part::Morning),
     ("lunch time|noon time", Part::Noon),
-    ("afternoon", Part::Afternoon),
+    ("afternoon|arvo", Part::Afternoon),
     ("evening|dusk|dinner time", Part::Evening),
     ("after work|close of business|cob", Part::AfterWork),
     ("night|bed time|before bed", Part::Night),
@@ -55,6 +55,12 @@ pub fn meridiem(c: Cursor<'_>) -> One<'_, Dial> {
 pub fn spoken_clock(c: Cursor<'_>) -> One<'_, Clock> {
     if let Some((hour, end)) = named_hour(c) {
         return Some((hour, end));
+    }
+    // In Britain "half seven" is half past seven.
+    if let Some((hour @ 1..=12, end)) = c.word("half").and_then(number)
+        && (super::at_pause(end) || meridiem(end).is_some())
+    {
+        return Some((Clock::new(hour, 30, Dial::Unsaid), end));
     }
     let (minutes, rest) = c
         .lookup(&[("half", 30), ("quarter|a quarter", 15)])

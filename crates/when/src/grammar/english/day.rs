@@ -22,7 +22,10 @@ pub const WEEKDAYS: [&str; 7] = [
 
 const RELATIVE: [(&str, i32); 5] = [
     ("today", 0),
-    ("tomorrow|tomorow|tommorow|tommorrow|tmr|tmrw|tmw", 1),
+    (
+        "tomorrow|tomorow|tommorow|tommorrow|tmr|tmrw|tmw|tmrws|tomoz|tomorrows|tomoro",
+        1,
+    ),
     ("day after tomorrow", 2),
     ("yesterday", -1),
     ("day before yesterday", -2),
@@ -90,6 +93,13 @@ fn weekdays(c: Cursor<'_>) -> Many<'_, Day> {
     if let Some((weekday, rest)) = weekday(c) {
         found.push((Day::Weekday(weekday), rest));
         found.extend(rest.word("after next").map(|end| (in_week(2, weekday), end)));
+        // "Thursday week" is a week after the coming Thursday.
+        let week_later = Day::Weekday(weekday).shifted(Length::of(1, Unit::Week));
+        found.extend(
+            rest.word("week")
+                .filter(|end| at_pause(*end))
+                .map(|end| (week_later, end)),
+        );
         let weeks = periods(rest.skip("of|in|,"))
             .into_iter()
             .filter(|(period, _)| period.is_week());

@@ -16,7 +16,7 @@ pub const WORKDAY: &str = "work day|work days|working day|working days|business 
 /// Whether a phrase could end here: no noun follows that a number before it might be counting.
 pub fn at_pause(c: Cursor<'_>) -> bool {
     let joins = "at|on|in|to|for|and|or|of|that|about|then|so|please|from|until|till|every|each|with|i|remind|\
-                 today|tomorrow|tonight|this|next|around|starting|sharp";
+                 today|tomorrow|tonight|this|next|around|starting|sharp|only|instead|not|but|pls|plz";
     c.trim()
         .peek()
         .is_none_or(|next| !next.is_alphanumeric() && !is_han(next) && !"%$/:".contains(next))

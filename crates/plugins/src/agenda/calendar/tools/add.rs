@@ -3,10 +3,9 @@
 use guanjia_agenda::{Item, Kind, Occurrence};
 use guanjia_engine::plugin::lookup::Named;
 use guanjia_engine::plugin::mirror;
-use guanjia_engine::{Arguments, Context, Effect, Offer, Prepared, Run, Tool};
+use guanjia_engine::{Context, Effect, Offer, Prepared, Run, Tool};
 use guanjia_messages::{Error, Msg, Result, View, checked_text, msg, text};
 use guanjia_when::text::fold;
-use guanjia_when::{Note, When};
 use jiff::Timestamp;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -31,23 +30,6 @@ pub(super) fn is_reserved(name: &str) -> bool {
         .iter()
         .chain([&GOOGLE])
         .any(|reserved| fold(reserved) == fold(name))
-}
-
-/// A sentence with no verb is an event only if it says when that starts and ends.
-pub(in crate::agenda) fn has_both_ends(cx: &Context, mut arguments: Arguments) -> Option<Arguments> {
-    if arguments.remove("bare").is_none() {
-        return Some(arguments);
-    }
-    // One character is the end of a word, as in 有空, and no title.
-    arguments.get("title")?.as_str()?.chars().nth(1)?;
-    let words = arguments.get("when")?.as_str()?;
-    let has_hour = !cx
-        .time_reader()
-        .schedule(words)
-        .ok()?
-        .notes
-        .contains(&Note::DefaultHour);
-    (has_hour && matches!(cx.time_reader().read(words), Ok(When::Range { whole_days: false, .. }))).then_some(arguments)
 }
 
 #[derive(Serialize, Deserialize)]

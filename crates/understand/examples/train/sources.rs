@@ -1,0 +1,147 @@
+//! Where the cases come from: `data/dialogues`, the plugins' routing cases, and the training sets in `../shared/data`.
+
+use std::error::Error;
+use std::path::{Path, PathBuf};
+
+use serde_json::{Value, json};
+
+use crate::cases::Case;
+
+/// The weight of a case that was written to teach one thing.
+const LESSON: f32 = 4.0;
+
+fn rows(path: &Path) -> Result<Vec<Value>, Box<dyn Error>> {
+    let text = std::fs::read_to_string(path).map_err(|error| format!("{}: {error}", path.display()))?;
+    Ok(text
+        .lines()
+        .filter(|line| !line.is_empty())
+        .map(serde_json::from_str)
+        .collect::<Result<_, _>>()?)
+}
+
+fn files_under(folder: PathBuf) -> Result<Vec<PathBuf>, walkdir::Error> {
+    let entries = walkdir::WalkDir::new(folder).sort_by_file_name().into_iter();
+    entries.map(|entry| entry.map(walkdir::DirEntry::into_path)).collect()
+}
+
+pub fn load(root: &Path) -> Result<Vec<Case>, Box<dyn Error>> {
+    let shared = root.join("../shared/data");
+    let mut all = Vec::new();
+    let mut add = |path: &Path, weight: f32, convert: fn(Value) -> Vec<Value>| -> Result<(), Box<dyn Error>> {
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        let has_tenth = name.contains("quiet") || path.iter().any(|part| part == "massive");
+        for (position, json) in rows(path)?.into_iter().flat_map(convert).enumerate() {
+            let file = if has_tenth && position % 10 == 0 {
+                format!("tenth of {name}")
+            } else {
+                name.to_string()
+            };
+            all.push(Case { file, json, weight });
+        }
+        Ok(())
+    };
+    let mut dialogues = files_under(root.join("data/dialogues"))?;
+    dialogues.retain(|path| path.extension().is_some_and(|extension| extension == "jsonl"));
+    dialogues.extend(["zh-TW", "en"].map(|name| shared.join(format!("dialogues/{name}.train.jsonl"))));
+    for path in dialogues {
+        let is_lessons = path.ends_with("kinds.jsonl") || path.ends_with("rings.jsonl");
+        add(&path, if is_lessons { LESSON } else { 1.0 }, |row| vec![row])?;
+    }
+    for name in ["zh-TW", "en-US"] {
+        add(
+            &shared.join(format!("requests/massive/{name}.train.jsonl")),
+            1.0,
+            from_massive,
+        )?;
+    }
+    for path in files_under(root.join("crates/plugins/src"))? {
+        if path.ends_with("cases.jsonl") {
+            add(&path, LESSON, from_routing_case)?;
+        }
+    }
+    Ok(all)
+}
+
+/// A row of MASSIVE as a case. Its sentences about other things teach what is no request of ours.
+fn from_massive(row: Value) -> Vec<Value> {
+    let routes: &[&str] = match row["intent"].as_str().unwrap_or_default() {
+        "weather_query" => &["weather"],
+        "datetime_query" => &["clock"],
+        "alarm_set" => &["reminder.add"],
+        "alarm_query" => &["reminder.list"],
+        "calendar_set" => &["reminder.add", "calendar.add", "todo.add"],
+        "calendar_query" => &[
+            "calendar.list",
+            "todo.list",
+            "reminder.list",
+            "calendar.free",
+            "agenda.find",
+        ],
+        "lists_query" => &["todo.list"],
+        "lists_createoradd" => &["todo.add"],
+        _ => &[],
+    };
+    vec![json!({"say": [row["text"]], "routes": routes, "topic": "massive"})]
+}
+
+/// A plugin's routing case and its look-alike, as dialogues. Those of routes that only phrases reach teach what is no
+/// request of ours.
+fn from_routing_case(row: Value) -> Vec<Value> {
+    let case = |sentence: &Value, field: &str| {
+        let say: Vec<&Value> = row["after"]
+            .as_array()
+            .into_iter()
+            .flatten()
+            .chain([sentence])
+            .collect();
+        let routes = Vec::from_iter(row["route"].as_str());
+        // A template may take it to another route of the agenda than a reading would, and that teaches nothing.
+        let is_ours = routes.iter().any(|route| {
+            ["todo", "reminder", "calendar", "memory"]
+                .iter()
+                .any(|own| route.starts_with(own))
+        });
+        json!({"say": say, field: routes, "is_ours": is_ours, "args": row["args"], "topic": "routing", "now": "2026-12-23T10:00"})
+    };
+    let own = (row["classifier"] != true).then(|| case(&row["say"], "routes"));
+    own.into_iter()
+        .chain(row["mirror"].is_string().then(|| case(&row["mirror"], "not_routes")))
+        .collect()
+}
+
+/// More cases, each with the title of another of its kind and language, so that no wording is tied to one title.
+/// Times need no such thing, because the features mask them.
+pub fn recombined(cases: &[Case]) -> Vec<Case> {
+    let mut simple: Vec<(String, &str, &Case)> = Vec::new();
+    for case in cases
+        .iter()
+        .filter(|case| case.weight == 1.0 && case.json["has"].is_array())
+    {
+        let (messages, records) = (case.messages(), case.json["has"].as_array());
+        let ([message], Some([record])) = (messages.as_slice(), records.map(Vec::as_slice)) else {
+            continue;
+        };
+        let title = record["most"]
+            .as_str()
+            .filter(|title| message.matches(title).count() == 1 && record["place"].is_null());
+        let group = format!("{} {} {}", record["kind"], message.is_ascii(), record["list"]);
+        simple.extend(title.map(|title| (group, title, case)));
+    }
+    fastrand::Rng::with_seed(19).shuffle(&mut simple);
+    simple.sort_by(|a, b| a.0.cmp(&b.0));
+    let pairs = simple.windows(2).filter(|pair| pair[0].0 == pair[1].0);
+    let swap = |pair: &[(String, &str, &Case)]| {
+        let [(_, own, case), (_, other, donor)] = [&pair[0], &pair[1]];
+        let mut json = case.json.clone();
+        json["say"] = json!([case.messages()[0].replace(own, other)]);
+        for field in ["title", "most"] {
+            json["has"][0][field] = donor.json["has"][0][field].clone();
+        }
+        Case {
+            file: case.file.clone(),
+            json,
+            weight: 0.5,
+        }
+    };
+    pairs.map(swap).collect()
+}

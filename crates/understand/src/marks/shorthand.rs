@@ -1,0 +1,158 @@
+//! Times that `guanjia_when` does not read by themselves, because only the sentence around them shows that they are
+//! times: the 7 of "make it 7", "2 to 3", 五次, "daily".
+
+use guanjia_when::Shape;
+
+use super::{Cue, Role, Sentence, TimeMark};
+
+/// Words for a time, and what `guanjia_when` knows it as.
+const WORDS: &[(&str, &str)] = &[
+    ("一三五", "每週一三五"),
+    ("二四六", "每週二四六"),
+    ("拜一", "週一"),
+    ("拜二", "週二"),
+    ("拜三", "週三"),
+    ("拜四", "週四"),
+    ("拜五", "週五"),
+    ("拜六", "週六"),
+    ("半点钟后", "半小時後"),
+    (
+        "twice a day|twice daily|一天两次|每天两次|一日两次|早晚各一次",
+        "每天早晚",
+    ),
+    (
+        "three times a day|3 times a day|一天三次|每天三次|一日三次|每天三餐|三餐",
+        "每天早中晚",
+    ),
+    ("daily|everyday|each day", "every day"),
+    ("weds", "Wednesday"),
+    ("next wk", "next week"),
+    ("this wk", "this week"),
+    ("nightly", "every night"),
+    ("hourly", "every hour"),
+    ("weekly", "every week"),
+    ("fortnightly|biweekly", "every 2 weeks"),
+    ("monthly", "every month"),
+    ("quarterly", "every 3 months"),
+    ("yearly|annually", "every year"),
+];
+/// A bare number after one of these may be an hour.
+const BEFORE_AN_HOUR: &str = "for|to|it|that|and|by|say|meant|do|not|be|at|around|till|til|until|now|@|,|改|成|到";
+const BETWEEN_HOURS: [&str; 8] = [" to ", " til ", " till ", " until ", " - ", "-", "–", "~"];
+
+fn mark(start: usize, written: &str, words: String, shape: Shape, role: Role) -> TimeMark {
+    let core = start..start + written.chars().count();
+    TimeMark {
+        span: core.clone(),
+        core,
+        words,
+        shape,
+        role,
+    }
+}
+
+/// The one of [`WORDS`] that `rest` starts with. `rest` is the folded sentence from `start` on.
+pub(super) fn word(start: usize, rest: &str) -> Option<TimeMark> {
+    let is_next = |word: &&str| {
+        rest.strip_prefix(word)
+            .is_some_and(|after| !word.is_ascii() || !after.starts_with(|c: char| c.is_ascii_alphabetic()))
+    };
+    WORDS.iter().find_map(|(words, known_as)| {
+        let written = words.split('|').find(is_next)?;
+        let shape = guanjia_when::prefixes(known_as).first()?.shape;
+        Some(mark(start, written, (*known_as).to_owned(), shape, Role::Plain))
+    })
+}
+
+/// "In 20", which is minutes, and "half four".
+pub(super) fn clipped(start: usize, rest: &str) -> Option<TimeMark> {
+    let (lead, after) = rest.split_once(' ')?;
+    let (length, number) = guanjia_when::numerals::leading(after)?;
+    let (written, after) = rest.split_at_checked(lead.len() + 1 + length)?;
+    let (words, shape) = match (lead, number.parse().ok()?) {
+        ("in", minutes @ 5..=90_u32) if minutes % 5 == 0 => (format!("in {minutes} minutes"), Shape::Offset),
+        ("half", hour @ 1..=12) => (format!("{hour}點半"), Shape::Hour),
+        _ => return None,
+    };
+    after
+        .chars()
+        .next()
+        .is_none_or(|next| " ,.!".contains(next))
+        .then(|| mark(start, written, words, shape, Role::Number))
+}
+
+/// The count in 接下來四個星期四 or "the next four Sundays".
+pub(super) fn next_few(start: usize, rest: &str) -> Option<TimeMark> {
+    let number = ["接下来", "未来", "连续", "for the next ", "the next ", "next "]
+        .iter()
+        .find_map(|lead| rest.strip_prefix(lead))?;
+    let (length, count) = guanjia_when::numerals::leading(number)?;
+    let days = number.get(length..)?.trim_start_matches([' ', '个']);
+    let is_weekday = match ["星期", "礼拜", "周"].iter().find_map(|week| days.strip_prefix(week)) {
+        Some(day) => day.starts_with(['一', '二', '三', '四', '五', '六', '日', '天']),
+        None => days
+            .split([' ', ','])
+            .next()
+            .is_some_and(|word| word.len() > 6 && word.ends_with("days")),
+    };
+    let written = rest.get(..rest.len() - days.len())?.trim_end();
+    is_weekday.then(|| mark(start, written, format!("共{count}次"), Shape::Hour, Role::Count))
+}
+
+/// 五次 or "for 5 sessions". No word before `floor` belongs to it.
+pub(super) fn count(sentence: &Sentence, start: usize, rest: &str, floor: usize) -> Option<TimeMark> {
+    let (length, value) = guanjia_when::numerals::leading(rest)?;
+    let count: u32 = value.parse().ok().filter(|count| *count > 1)?;
+    let end = sentence.cue_from(Cue::Times, start + rest.get(..length)?.chars().count(), sentence.len())?;
+    Some(TimeMark {
+        core: start..end,
+        span: sentence.cue_up_to(Cue::Lasting, start, floor).unwrap_or(start)..end,
+        words: format!("共{count}次"),
+        shape: Shape::Hour,
+        role: Role::Count,
+    })
+}
+
+/// The hour that `text` starts with, as 7, 6.50 or 1400: how it is written, and how `guanjia_when` reads it.
+fn clock(text: &str) -> Option<(&str, String)> {
+    let length = text
+        .find(|c: char| !c.is_ascii_digit() && c != '.' && c != ':')
+        .unwrap_or(text.len());
+    let written = text.get(..length)?.trim_end_matches(['.', ':']);
+    let (hour, minute): (u32, u32) = match written.split_once(['.', ':']) {
+        Some((hour, minute)) if minute.len() == 2 => (hour.parse().ok()?, minute.parse().ok()?),
+        Some(_) => return None,
+        None if written.len() <= 2 => (written.parse().ok().filter(|hour| *hour <= 12)?, 0),
+        None => written.parse().ok().map(|number: u32| (number / 100, number % 100))?,
+    };
+    let words = match written.starts_with('0') {
+        true => format!("早上{hour}點{minute:02}分"),
+        false => format!("{hour}點{minute:02}分"),
+    };
+    ((1..24).contains(&hour) && minute < 60 && minute % 5 == 0).then_some((written, words))
+}
+
+/// A bare number, or two, that may be an hour or a range of hours. `previous` is the word before.
+pub(super) fn hours(
+    sentence: &Sentence,
+    start: usize,
+    rest: &str,
+    previous: &str,
+    follows_a_time: bool,
+) -> Option<TimeMark> {
+    let (first, from) = clock(rest)?;
+    let after = rest.get(first.len()..)?;
+    let ends = |after: &str| after.chars().next().is_none_or(|next| " ,.?!好".contains(next));
+    let range = BETWEEN_HOURS.iter().find_map(|between| {
+        let (second, to) = clock(after.strip_prefix(between)?)?;
+        let (written, after) = rest.split_at_checked(first.len() + between.len() + second.len())?;
+        ends(after).then(|| mark(start, written, format!("{from}到{to}"), Shape::Span, Role::Number))
+    });
+    let is_led = follows_a_time
+        || BEFORE_AN_HOUR.split('|').any(|word| word == previous)
+        || sentence.has_any(&[Cue::Correct, Cue::Alarm, Cue::Wake]);
+    let looks_like_a_clock =
+        first.len() >= 4 && (first.starts_with('0') || sentence.has_any(&[Cue::Remind, Cue::Calendar, Cue::Occasion]));
+    let is_hour = (is_led && ends(after)) || (first.len() >= 4 && (follows_a_time || looks_like_a_clock));
+    range.or(is_hour.then(|| mark(start, first, from.clone(), Shape::Hour, Role::Number)))
+}

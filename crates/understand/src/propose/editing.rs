@@ -1,0 +1,209 @@
+//! Correcting and adding to what is stored: its place, title, length, alert or kind.
+
+use guanjia_when::Shape;
+use guanjia_when::text::is_han;
+use serde_json::json;
+
+use super::Proposer;
+use super::adding::minutes_before;
+use super::names::Target;
+use crate::dialogue::Kind;
+use crate::marks::{Cue, Span};
+use crate::reading::{Intent, Reading};
+use crate::times::{self, Time};
+use crate::titles::{self, Title};
+
+impl Proposer<'_> {
+    pub(super) fn edits(&self, target: &Target, readings: &mut Vec<Reading>) {
+        let sentence = self.sentence;
+        let record = &target.record;
+        let mut edit = |field: &str, value: String, how: &str| {
+            let mut reading = Reading::of(Intent::Edit, "agenda.edit", json!({"id": record.key, field: value}));
+            reading.gist += field;
+            reading.note(field, how);
+            reading.note("edit", &format!("{field} {}", sentence.times.len()));
+            reading.note_count(field, value.chars().count() / if sentence.is_chinese { 2 } else { 6 });
+            readings.push(reading);
+        };
+        for (whole, name) in self.places(&[]) {
+            edit(
+                "place",
+                sentence.text(&name),
+                sentence.folded_text(&(whole.start..name.start)).trim(),
+            );
+        }
+        if sentence.has_any(&[Cue::Rename, Cue::Correct, Cue::Not, Cue::Move]) && !record.is_outside_text {
+            for (title, how) in self.new_titles(target) {
+                edit("title", title, &how);
+            }
+        }
+        if record.kind == Kind::Event {
+            self.new_lengths(target, readings);
+        }
+        self.new_alerts(target, readings);
+        self.conversions(target, readings);
+    }
+
+    /// 要開兩小時, or 到四點.
+    fn new_lengths(&self, target: &Target, readings: &mut Vec<Reading>) {
+        let Some(start) = target.record.next.filter(|_| !target.record.is_all_day) else {
+            return;
+        };
+        for time in self.times.iter().filter(|time| time.marks.len() == 1) {
+            let mark = &self.sentence.times[time.marks[0]];
+            let until_then = time
+                .first
+                .time()
+                .duration_since(start.time())
+                .as_secs()
+                .rem_euclid(12 * 3600);
+            let seconds = match mark.shape {
+                Shape::Duration => times::seconds_of(mark, self.dialogue),
+                _ => Some(until_then)
+                    .filter(|seconds| *seconds > 0 && time.has_hour && guanjia_when::is_hour_alone(&time.words)),
+            };
+            if let Some(seconds) = seconds {
+                let arguments = json!({"id": target.record.key, "length": format!("{} minutes", seconds / 60)});
+                let mut reading = Reading::of(Intent::Lengthen, "agenda.edit", arguments);
+                self.note_marks(&mut reading, target, None, Some(time));
+                reading.note("length", &format!("{} {}", mark.class(), mark.role as u8));
+                readings.push(reading);
+            }
+        }
+    }
+
+    /// 提前半小時叫我.
+    fn new_alerts(&self, target: &Target, readings: &mut Vec<Reading>) {
+        let sentence = self.sentence;
+        let record = &target.record;
+        let anchor = record.next.and_then(|next| {
+            Time::read(
+                next.strftime(if record.is_all_day { "%F" } else { "%FT%R" })
+                    .to_string(),
+                Vec::new(),
+                self.dialogue,
+            )
+        });
+        for (anchor, alert) in anchor
+            .iter()
+            .flat_map(|anchor| self.alerts_before(anchor).into_iter().map(move |alert| (anchor, alert)))
+        {
+            let arguments = json!({"id": record.key, "alert": format!("{} minutes", minutes_before(anchor, &alert))});
+            let mut reading = Reading::of(Intent::Alert, "agenda.edit", arguments);
+            self.note_marks(&mut reading, target, None, Some(&alert));
+            reading.note(
+                "alert",
+                &format!("{} {} {}", alert.making, record.kind.name(), sentence.has(Cue::Remind)),
+            );
+            readings.push(reading);
+        }
+    }
+
+    /// "No, as a todo."
+    fn conversions(&self, target: &Target, readings: &mut Vec<Reading>) {
+        let sentence = self.sentence;
+        let record = &target.record;
+        for (cue, kind) in [
+            (Cue::Todo, Kind::Todo),
+            (Cue::Remind, Kind::Reminder),
+            (Cue::Calendar, Kind::Event),
+        ] {
+            // A time said alone completes what was just stored without one.
+            let completes = kind == Kind::Reminder && record.next.is_none() && target.is_it;
+            if kind == record.kind || !(sentence.has(cue) || completes) {
+                continue;
+            }
+            let times = self
+                .times
+                .iter()
+                .flat_map(|time| time.clone().in_either_half(self.dialogue))
+                .map(Some);
+            for time in times.chain((record.next.is_some() && sentence.has(cue)).then_some(None)) {
+                let arguments =
+                    json!({"id": record.key, "to": kind.name(), "when": time.as_ref().map(|time| &time.words)});
+                let mut reading = Reading::of(Intent::Convert, "agenda.convert", arguments);
+                self.note_time(&mut reading, time.as_ref(), None);
+                reading.note(
+                    "convert",
+                    &format!("{} {} {completes}", record.kind.name(), kind.name()),
+                );
+                let used = [
+                    time.map(|time| time.spans(sentence)).unwrap_or_default(),
+                    sentence.spans(cue),
+                    target.spans.clone(),
+                ]
+                .concat();
+                Title::of(sentence, &[], titles::pieces(sentence, &used)).note_on(&mut reading, sentence, None);
+                readings.push(reading);
+            }
+        }
+    }
+
+    /// What the title may be corrected to: some words of the sentence, or the title with them in place of others.
+    fn new_titles(&self, target: &Target) -> Vec<(String, String)> {
+        let sentence = self.sentence;
+        let old = &target.record.title;
+        let mut used = sentence.spans_of(&[Cue::Rename, Cue::Correct, Cue::Not, Cue::Move]);
+        used.extend(sentence.times.iter().map(|time| time.span.clone()));
+        // "Rename milk to oat milk" says the old title first.
+        let to = sentence
+            .tokens
+            .iter()
+            .find(|token| token.text == "to" && sentence.has(Cue::Rename));
+        used.extend(to.map(|to| 0..to.span.end));
+        let pieces = titles::pieces(sentence, &used);
+        let follows = |piece: &Span, cue| {
+            sentence
+                .spans(cue)
+                .iter()
+                .any(|span| span.end <= piece.start && titles::trimmed(sentence, span.end..piece.start).is_empty())
+        };
+        let wrong = pieces
+            .iter()
+            .map(|piece| sentence.text(&piece.span))
+            .enumerate()
+            .find(|(position, words)| follows(&pieces[*position].span, Cue::Not) && old.contains(words.as_str()));
+        let mut found = Vec::new();
+        for piece in pieces.iter().filter(|piece| !follows(&piece.span, Cue::Not)).take(4) {
+            let words = sentence.text(&piece.span);
+            let lead = [Cue::Rename, Cue::Move, Cue::Correct]
+                .into_iter()
+                .find(|cue| follows(&piece.span, *cue))
+                .map_or("", Cue::name);
+            let place = format!("{lead} last {}", Some(piece) == pieces.last());
+            if old.contains(&words) {
+                continue;
+            }
+            match (&wrong, with_one_slip_mended(old, &words)) {
+                (Some((_, wrong)), _) => {
+                    let mended = old.replacen(wrong.as_str(), &words, 1);
+                    // "Chem textbook, not bio" says again a word that the title has.
+                    let mut mended: Vec<&str> = mended.split(' ').collect();
+                    mended.dedup();
+                    found.push((mended.join(" "), format!("in place of {place}")));
+                }
+                (None, Some(mended)) => found.push((mended, format!("mended {place}"))),
+                (None, None) => {}
+            }
+            found.push((words, format!("whole {place}")));
+        }
+        found
+    }
+}
+
+/// `title` with `words` in place of the stretch that differs from them by one character: 徐小姐 becomes 許小姐.
+fn with_one_slip_mended(title: &str, words: &str) -> Option<String> {
+    let title: Vec<char> = title.chars().collect();
+    let words: Vec<char> = words.chars().collect();
+    let is_slip = |stretch: &[char]| stretch.iter().zip(&words).filter(|(a, b)| a != b).count() == 1;
+    let start = title
+        .windows(words.len())
+        .position(is_slip)
+        .filter(|_| words.len() > 1 && words.iter().all(|c| is_han(*c)))?;
+    Some(
+        [&title[..start], &words, &title[start + words.len()..]]
+            .concat()
+            .into_iter()
+            .collect(),
+    )
+}

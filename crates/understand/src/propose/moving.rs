@@ -1,0 +1,213 @@
+//! Giving a stored record another time.
+
+use guanjia_when::{Lang, Shape, show};
+use jiff::civil::DateTime;
+use jiff::{SignedDuration, ToSpan};
+use serde_json::json;
+
+use super::Proposer;
+use super::names::Target;
+use crate::dialogue::{Kind, Record};
+use crate::marks::Cue;
+use crate::reading::{Intent, Reading, Step};
+use crate::times::{self, Time};
+
+/// One way to take a time as a record's new one.
+struct Destination {
+    /// Words that the tools read as it.
+    words: String,
+    /// Whether `words` are a length by which it comes earlier.
+    is_earlier: bool,
+    /// When that is, unless it is only a length.
+    at: Option<DateTime>,
+    /// How it was arrived at, as a feature.
+    making: &'static str,
+}
+
+impl Destination {
+    fn new(words: String, at: Option<DateTime>, making: &'static str) -> Self {
+        Self {
+            words,
+            is_earlier: false,
+            at,
+            making,
+        }
+    }
+
+    fn step(&self, record: &Record, on: Option<&str>) -> Step {
+        let (route, id) = match record.kind {
+            Kind::Todo if on.is_none() && !self.is_earlier => {
+                return Step::new("todo.postpone", json!({"id": record.number, "to": self.words}));
+            }
+            Kind::Reminder => ("reminder.move", record.number),
+            Kind::Event => ("calendar.move", record.number),
+            _ => ("agenda.move", record.key),
+        };
+        Step::new(
+            route,
+            json!({"id": id, "when": self.words, "on": on, "earlier": self.is_earlier}),
+        )
+    }
+}
+
+impl Proposer<'_> {
+    pub(super) fn moves(&self, target: &Target, readings: &mut Vec<Reading>) {
+        let record = &target.record;
+        let mut days: Vec<Option<&Time>> = vec![None];
+        if record.repeat.is_some() {
+            days.extend(self.days_of(target).filter(|time| time.marks.len() == 1).map(Some));
+        }
+        for on in days {
+            let current = self.current(record, on);
+            let is_apart = |time: &&Time| on.is_none_or(|on| on.marks.iter().all(|mark| !time.marks.contains(mark)));
+            for time in self.times.iter().filter(is_apart) {
+                let mut destinations = self.by_length(record, time, current.filter(|_| on.is_none()));
+                destinations.extend(self.by_time(time, current));
+                for destination in destinations {
+                    let step = destination.step(record, on.map(|on| on.words.as_str()));
+                    let is_for_all = time.repeat.is_some() || guanjia_when::is_hour_alone(&destination.words);
+                    let is_once = on.is_some() || (record.repeat.is_some() && !is_for_all);
+                    let mut reading = Reading::new(if is_once { Intent::MoveOnce } else { Intent::Move }, vec![step]);
+                    self.note_marks(&mut reading, target, on, Some(time));
+                    self.note_destination(&mut reading, &destination, current);
+                    readings.push(reading);
+                }
+            }
+        }
+        if record.kind == Kind::Reminder && self.dialogue.rung.contains(record) {
+            for delay in self.times.iter().map(Some).chain([None]) {
+                let arguments = json!({"id": record.number, "delay": delay.map(|delay| &delay.words)});
+                let mut reading = Reading::of(Intent::Snooze, "reminder.snooze", arguments);
+                self.note_marks(&mut reading, target, None, delay);
+                reading.merit += 1;
+                readings.push(reading);
+            }
+        }
+    }
+
+    /// Where `record` may go if `time` is a length. `next` is when it is, unless one of its days is named.
+    fn by_length(&self, record: &Record, time: &Time, next: Option<DateTime>) -> Vec<Destination> {
+        let sentence = self.sentence;
+        let [mark] = time.marks[..] else { return Vec::new() };
+        let Some(seconds) = times::seconds_of(&sentence.times[mark], self.dialogue) else {
+            return Vec::new();
+        };
+        let length = show::duration(seconds, Lang::En);
+        let words = sentence.folded_text(&sentence.times[mark].core);
+        let may_be_earlier = sentence.has(Cue::Earlier) || words.ends_with("earlier");
+        let may_be_later = sentence.has(Cue::Later) || !may_be_earlier;
+        let mut destinations = Vec::new();
+        for (is_possible, is_earlier, making) in [(may_be_later, false, "later"), (may_be_earlier, true, "earlier")] {
+            if !is_possible {
+                continue;
+            }
+            destinations.push(Destination {
+                words: length.clone(),
+                is_earlier,
+                at: None,
+                making,
+            });
+            // A length moves one time of a repeat, so all of them are moved by naming the hour.
+            let shift = SignedDuration::from_secs(if is_earlier { -seconds } else { seconds });
+            let hour = next
+                .filter(|_| record.repeat.is_some())
+                .map(|next| next.time().wrapping_add(shift));
+            destinations.extend(hour.map(|hour| Destination::new(hour.strftime("%R").to_string(), None, making)));
+        }
+        // "Make it 15 minutes" sets a timer afresh.
+        if record.kind == Kind::Reminder && record.repeat.is_none() && sentence.times[mark].shape == Shape::Duration {
+            let at = self.dialogue.now.datetime().checked_add(seconds.seconds()).ok();
+            let afresh = |at: DateTime| Destination::new(at.strftime("%FT%T").to_string(), Some(at), "afresh");
+            destinations.extend(at.map(afresh));
+        }
+        destinations
+    }
+
+    /// Where something that is at `current` may go if `time` is its new time.
+    fn by_time(&self, time: &Time, current: Option<DateTime>) -> Vec<Destination> {
+        if matches!(time.marks[..], [mark] if self.sentence.times[mark].shape == Shape::Duration) {
+            return Vec::new();
+        }
+        let from = current
+            .and_then(|at| self.dialogue.zoned(at))
+            .unwrap_or(self.dialogue.now.clone());
+        // 後天同一時間 keeps the record's hour, and not the present one.
+        let same_time = self
+            .sentence
+            .spans(Cue::SameTime)
+            .pop()
+            .map(|span| self.sentence.text(&span));
+        let words = time.words.trim_end_matches(&same_time.unwrap_or_default()).trim_end();
+        let Ok(moved) = self.dialogue.reader().reschedule(words, &from) else {
+            return Vec::new();
+        };
+        let to = moved.at.datetime();
+        let is_bare = guanjia_when::has_bare_hour(&time.words) && time.repeat.is_none();
+        let is_hour = guanjia_when::is_hour_alone(&time.words);
+        let instead = |at: DateTime, making| {
+            Destination::new(
+                at.strftime(if is_hour { "%R" } else { "%FT%R" }).to_string(),
+                Some(at),
+                making,
+            )
+        };
+        let making = if is_bare { "usual half" } else { "as said" };
+        let mut destinations = vec![Destination::new(words.to_owned(), Some(to), making)];
+        if is_bare {
+            destinations.push(instead(
+                to.date().to_datetime(to.time().wrapping_add(12.hours())),
+                "other half",
+            ));
+        }
+        let Some(from) = current else { return destinations };
+        // 改到晚上 keeps an hour that is in the evening already, and moves a morning hour twelve hours on.
+        if !time.has_hour && guanjia_when::has_time_of_day(&time.words) {
+            let hour = from.hour() % 12 + if to.hour() >= 12 { 12 } else { 0 };
+            destinations.push(instead(to.date().at(hour, from.minute(), 0, 0), "keeps its hour"));
+        }
+        // 改週四, said of something next week, can mean that week's.
+        let weeks = (from.date().duration_since(to.date()).as_hours() / 24 + 3) / 7;
+        if !is_hour && time.repeat.is_none() && weeks > 0 {
+            destinations.extend(to.checked_add(weeks.weeks()).map(|at| instead(at, "in its week")));
+        }
+        destinations
+    }
+
+    fn note_destination(&self, reading: &mut Reading, destination: &Destination, current: Option<DateTime>) {
+        let making = destination.making;
+        reading.note("how", making);
+        if let (Some(from), Some(to)) = (current, destination.at) {
+            let hours = to.time().duration_since(from.time()).abs().as_hours();
+            reading.note_shared(making, &format!("hours away {}", (hours / 2).min(4)));
+            reading.note(
+                "goes",
+                &format!("{:?} past {}", to.cmp(&from), to <= self.dialogue.now.datetime()),
+            );
+            if making.ends_with("half") {
+                self.note_half(reading, to.hour());
+            }
+        }
+        let directions = self.sentence.spans_of(&[Cue::Earlier, Cue::Later]);
+        reading.note_shared(
+            making,
+            if directions.is_empty() {
+                "no direction"
+            } else {
+                "a direction"
+            },
+        );
+        for span in directions {
+            reading.note_shared(making, &self.sentence.folded_text(&span));
+        }
+    }
+
+    /// When `record` is, on the days `on` if those are named.
+    fn current(&self, record: &Record, on: Option<&Time>) -> Option<DateTime> {
+        let next = record.next?;
+        let (Some(on), Some(repeat)) = (on, &record.repeat) else {
+            return Some(next);
+        };
+        let (first, last) = self.dialogue.reader().days_of_plans(&on.words).ok()?;
+        Some(repeat.days_between(first, last).next()?.to_datetime(next.time()))
+    }
+}
