@@ -132,6 +132,8 @@ pub struct Dialogue<'a> {
     pub rung: Vec<Record>,
     /// The route of the last message, if it asked a question.
     pub last_question: Option<String>,
+    /// The words for the days that that question was about.
+    pub last_asked_about: Option<String>,
 }
 
 impl<'a> Dialogue<'a> {
@@ -144,6 +146,7 @@ impl<'a> Dialogue<'a> {
             it: None,
             rung: Vec::new(),
             last_question: None,
+            last_asked_about: None,
         }
     }
 

@@ -230,12 +230,18 @@ pub(crate) fn ahead_of(anchor: &Time, sentence: &Sentence, dialogue: &Dialogue) 
         found.extend(base.at(day.date().to_datetime(usual), making, dialogue));
     };
     for span in sentence.spans(Cue::DayBefore) {
+        let same_time = sentence.spans(Cue::SameTime);
+        let hour = if same_time.is_empty() {
+            dialogue.hours.morning
+        } else {
+            start.time()
+        };
         on_day(
             start - 1.day(),
             Vec::new(),
-            vec![span],
+            [vec![span], same_time].concat(),
             "day before",
-            dialogue.hours.morning,
+            hour,
         );
     }
     for span in sentence.spans(Cue::SameDay) {

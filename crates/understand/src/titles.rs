@@ -2,7 +2,7 @@
 
 use guanjia_when::text::is_han;
 
-use crate::marks::{Cue, Sentence, Span, overlaps};
+use crate::marks::{Cue, Sentence, Span, Token, overlaps};
 use crate::reading::Reading;
 
 /// Of a sentence that falls into more pieces than this, only the first are made into titles.
@@ -75,8 +75,11 @@ fn end_of_filler(sentence: &Sentence, span: &Span) -> Option<usize> {
         .or_else(|| from(Cue::WeakLead, span.start).filter(is_before_filler))?;
     // A word that is kept protects itself, unless it is all that is left and is filler too.
     let is_kept = from(Cue::Keep, span.start).is_some_and(|kept| kept > end || (kept == end && kept < span.end));
-    // The 2 of "2 lemons" is no "to".
-    let is_amount = span.start == 0 && sentence.folded[0].is_ascii_digit();
+    // The 2 of "remind me 2 call" is "to", but not that of "2 lemons".
+    let is_after_a_time = span.start > 0 && sentence.times.iter().any(|time| time.span.end == span.start - 1);
+    let is_amount = sentence.folded[span.start].is_ascii_digit()
+        && !is_after_a_time
+        && sentence.cue_up_to(Cue::Remind, span.start, 0).is_none();
     (!is_kept && !is_amount && !is_hyphenated(sentence, end)).then_some(end)
 }
 
@@ -186,12 +189,23 @@ impl Title {
                 }
             }
         }
+        for piece in &self.taken {
+            let before = sentence.tokens.iter().rfind(|token| token.span.end <= piece.span.start);
+            let after = sentence.tokens.iter().find(|token| token.span.start >= piece.span.end);
+            reading.note_shared("before title", before.map_or("", Token::masked));
+            reading.note_shared("after title", after.map_or("", Token::masked));
+        }
         reading.note_count("title length", length / 2);
         let cuts_a_clause = self
             .left
             .iter()
             .any(|left| self.taken.iter().any(|taken| taken.clause == left.clause));
         reading.note_if("cuts a clause", cuts_a_clause);
-        reading.merit -= i32::from(cuts_a_clause) * 2;
+        let asks = |piece: &Piece| {
+            sentence
+                .cues_in(&piece.span)
+                .any(|cue| [Cue::Remind, Cue::Calendar, Cue::Todo].contains(&cue))
+        };
+        reading.merit -= i32::from(cuts_a_clause) * 2 + i32::from(self.taken.iter().any(asks));
     }
 }

@@ -121,9 +121,10 @@ impl TurnRunner<'_> {
             focus = match &outcome.result {
                 // A further receipt that is about no record leaves "it" to the one before.
                 Ok(done) if index > 0 && done.action.is_some() && done.view.mentions().is_empty() => focus,
-                Ok(done) => focus
-                    .after(done.view.mentions(), done.action.is_some())
-                    .asked(question.map(|route| route.name)),
+                Ok(done) => focus.after(done.view.mentions(), done.action.is_some()).asked(
+                    question.map(|route| route.name),
+                    call.arguments.get("when").and_then(|when| when.as_str()),
+                ),
                 Err(error) => focus.awaiting(error.detail.as_ref().map(|detail| (call.clone(), (**detail).clone()))),
             };
         }

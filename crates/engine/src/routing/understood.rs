@@ -17,6 +17,8 @@ use crate::services::places;
 /// With a model to fall back on, a reading is acted on only if it is this likely.
 const LEAD_OVER_A_MODEL: f32 = 0.9;
 const MOST_READINGS_SHOWN: usize = 5;
+/// The preview of a change has one line for what is, and one for what will be.
+const MOST_PREVIEW_LINES: usize = 2;
 
 /// What to do about a sentence.
 pub(super) enum Understood {
@@ -106,6 +108,7 @@ pub(super) fn read(cx: &Context, text: &str, focus: &Focus) -> Result<Understand
             .and_then(|mention| records.find(Wanted::Shown(mention)).pop()),
         rung: records.find(Wanted::Rung),
         last_question: focus.last_question().map(str::to_owned),
+        last_asked_about: focus.last_asked_about().map(str::to_owned),
     };
     let understanding = understand(text, &dialogue);
     records.failure.take().map_or(Ok(understanding), Err)
@@ -179,7 +182,13 @@ fn choice_of(cx: &Context, reading: &Reading) -> Option<Choice> {
     let mut lines = Vec::new();
     for (call, step) in calls.iter().zip(&reading.steps) {
         let preview = match gate::prepare(cx, call) {
-            Ok(prepared) => prepared.preview.first_line(),
+            Ok(prepared) => prepared
+                .preview
+                .plain()
+                .lines()
+                .take(MOST_PREVIEW_LINES)
+                .collect::<Vec<_>>()
+                .join(" "),
             Err(error) if error.kind == ErrorKind::Incomplete => String::new(),
             Err(_) => return None,
         };

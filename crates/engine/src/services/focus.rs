@@ -65,6 +65,9 @@ pub struct Focus {
     /// The route of the last message, if it only asked something.
     #[serde(skip_serializing_if = "Option::is_none")]
     question: Option<String>,
+    /// The words for the days that it asked about.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    asked_about: Option<String>,
 }
 
 impl Focus {
@@ -155,15 +158,20 @@ impl Focus {
         self.offered.get(position.checked_sub(1)?).cloned()
     }
 
-    pub(crate) fn asked(self, route: Option<&str>) -> Self {
+    pub(crate) fn asked(self, route: Option<&str>, when: Option<&str>) -> Self {
         Self {
             question: route.map(str::to_owned),
+            asked_about: route.and(when).map(str::to_owned),
             ..self
         }
     }
 
     pub(crate) fn last_question(&self) -> Option<&str> {
         self.question.as_deref()
+    }
+
+    pub(crate) fn last_asked_about(&self) -> Option<&str> {
+        self.asked_about.as_deref()
     }
 
     /// The record that "it" refers to, of whatever kind.

@@ -29,7 +29,7 @@ pub struct Home {
     pub now: ZonedDateTime,
     pub records: Vec<Stored>,
     it: Option<i64>,
-    last_question: Option<String>,
+    last_question: Option<Step>,
     /// The reminder that has just rung.
     rung: Option<i64>,
     /// The last answer or receipt.
@@ -81,7 +81,12 @@ impl Home {
                 .find(|stored| Some(stored.number) == self.it)
                 .map(|stored| self.record(stored)),
             rung: self.records_where(|stored| Some(stored.number) == self.rung),
-            last_question: self.last_question.clone(),
+            last_question: self.last_question.as_ref().map(|step| step.route.to_owned()),
+            last_asked_about: self
+                .last_question
+                .as_ref()
+                .and_then(|step| step.text("when"))
+                .map(str::to_owned),
             ..Dialogue::new(self.now.clone(), self)
         }
     }
@@ -407,7 +412,7 @@ impl Home {
                 self.shown += &format!("{days} 天 {days} days ");
             }
         }
-        self.last_question = Some(step.route.to_owned());
+        self.last_question = Some(step.clone());
         Some(())
     }
 

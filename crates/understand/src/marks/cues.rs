@@ -24,7 +24,7 @@ macro_rules! cues {
 cues! {
     Remind Wake Alarm Timer UntilDone Calendar Todo Note Add Shopping ListWord Birthday Urgent Relaxed
     Cancel Once Always Done Move Earlier Later Correct Not Rename PlaceLead WeakPlaceLead Pointer All Except More Undo
-    Ahead DayBefore SameDay SameTime Start End Lasting Times Morning Evening
+    Ahead DayBefore NextDay SameDay SameTime Start End Lasting Times Morning Evening
     Question WhenQuestion LastTime Free Weather Clock DaysOff Thanks Greeting Heard
     Chore Occasion State Foreign Never Hearsay Past Condition Task Joiner And Lead WeakLead AfterList AfterTime Tail WeakTail Keep Common
 }

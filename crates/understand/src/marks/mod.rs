@@ -109,6 +109,10 @@ impl Sentence {
         sentence
             .cues
             .retain(|(_, span)| !sentence.quotes.iter().any(|quote| overlaps(quote, span)));
+        // 提前一天 is a length, and not 前一天.
+        sentence
+            .cues
+            .retain(|(cue, span)| *cue != Cue::DayBefore || span.start == 0 || sentence.folded[span.start - 1] != '提');
         sentence.times = times::find(&sentence);
         // A cue word that is only part of a time, as 晚 is of 晚上, is no cue.
         let cores: Vec<Span> = sentence.times.iter().map(|time| time.core.clone()).collect();
@@ -203,7 +207,7 @@ impl Sentence {
         fitting.map(|(_, span)| span.start).min()
     }
 
-    /// Whether the character at `position` ends a clause. In Chinese a space does, unless it is within Latin words.
+    /// Whether the character at `position` ends a clause. In Chinese a space does, unless it is beside a Latin word.
     pub(crate) fn is_break(&self, position: usize) -> bool {
         let before = position.checked_sub(1).map(|position| self.folded[position]);
         let after = self.folded.get(position + 1).copied();
@@ -212,7 +216,10 @@ impl Sentence {
         match self.folded[position] {
             _ if self.is_quoted(position) => false,
             _ if self.numbering.iter().any(|span| span.contains(&position)) => true,
-            ' ' => self.is_chinese && !(is_latin(before) && is_latin(after)),
+            ' ' => {
+                let is_letter = |c: Option<char>| c.is_some_and(|c| c.is_ascii_alphabetic());
+                self.is_chinese && !(is_letter(before) || is_letter(after) || is_latin(before) && is_latin(after))
+            }
             ',' | ':' => !(is_digit(before) && is_digit(after)) && after != Some('/'),
             '.' => after.is_none_or(|c| !c.is_ascii_alphanumeric()) && !self.ends_an_abbreviation(position),
             '-' | '–' => before == Some(' ') && after == Some(' '),
@@ -224,6 +231,20 @@ impl Sentence {
     fn ends_an_abbreviation(&self, position: usize) -> bool {
         let word = self.tokens.iter().find(|token| token.span.end == position);
         word.is_some_and(|word| ["dr", "mr", "mrs", "ms", "st", "prof"].contains(&word.text.as_str()))
+    }
+
+    /// The stretches between clause breaks.
+    pub(crate) fn clauses(&self) -> Vec<Span> {
+        let ends: Vec<usize> = (0..self.len())
+            .filter(|position| self.is_break(*position))
+            .chain([self.len()])
+            .collect();
+        let starts = [0].into_iter().chain(ends.iter().map(|end| end + 1));
+        starts
+            .zip(&ends)
+            .map(|(start, end)| start..*end)
+            .filter(|clause| !clause.is_empty())
+            .collect()
     }
 
     /// How many words are part of no time, no cue word and none of `used`. Two Chinese characters make a word.

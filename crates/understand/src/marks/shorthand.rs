@@ -3,6 +3,7 @@
 
 use guanjia_when::Shape;
 
+use super::times::is_where_a_move_starts;
 use super::{Cue, Role, Sentence, TimeMark};
 
 /// Words for a time, and what `guanjia_when` knows it as.
@@ -15,6 +16,13 @@ const WORDS: &[(&str, &str)] = &[
     ("拜四", "週四"),
     ("拜五", "週五"),
     ("拜六", "週六"),
+    ("今仔日", "今天"),
+    ("明仔载", "明天"),
+    ("透早", "清晨"),
+    ("下晡", "下午"),
+    ("暗时", "晚上"),
+    ("逐天|逐工|逐日", "每天"),
+    ("a week today", "7天後"),
     ("半点钟后", "半小時後"),
     (
         "twice a day|twice daily|一天两次|每天两次|一日两次|早晚各一次",
@@ -25,7 +33,8 @@ const WORDS: &[(&str, &str)] = &[
         "每天早中晚",
     ),
     ("daily|everyday|each day", "every day"),
-    ("weds", "Wednesday"),
+    ("weds|wed", "Wednesday"),
+    ("tomorrow week", "8天後"),
     ("next wk", "next week"),
     ("this wk", "this week"),
     ("nightly", "every night"),
@@ -37,7 +46,7 @@ const WORDS: &[(&str, &str)] = &[
     ("yearly|annually", "every year"),
 ];
 /// A bare number after one of these may be an hour.
-const BEFORE_AN_HOUR: &str = "for|to|it|that|and|by|say|meant|do|not|be|at|around|till|til|until|now|@|,|改|成|到";
+const BEFORE_AN_HOUR: &str = "from|for|to|it|that|and|by|say|meant|do|not|be|at|around|till|til|until|now|@|,|改|成|到";
 const BETWEEN_HOURS: [&str; 8] = [" to ", " til ", " till ", " until ", " - ", "-", "–", "~"];
 
 fn mark(start: usize, written: &str, words: String, shape: Shape, role: Role) -> TimeMark {
@@ -62,6 +71,36 @@ pub(super) fn word(start: usize, rest: &str) -> Option<TimeMark> {
         let shape = guanjia_when::prefixes(known_as).first()?.shape;
         Some(mark(start, written, (*known_as).to_owned(), shape, Role::Plain))
     })
+}
+
+/// A weekday that is every week's: "Sunday nights", 固定週三.
+pub(super) fn habit(start: usize, rest: &str) -> Option<TimeMark> {
+    if let Some(day) = rest
+        .strip_prefix("固定")
+        .filter(|day| day.starts_with(['周', '礼', '星']))
+    {
+        let day = day.get(..guanjia_when::prefixes(day).first()?.len)?;
+        return Some(mark(
+            start,
+            &format!("固定{day}"),
+            format!("每{day}"),
+            Shape::Repeat,
+            Role::Plain,
+        ));
+    }
+    let (day, after) = rest
+        .split_once(' ')
+        .filter(|(day, _)| day.len() > 5 && day.ends_with("day"))?;
+    let part = ["morning", "afternoon", "evening", "night"]
+        .iter()
+        .find(|part| after.starts_with(&format!("{part}s")))?;
+    Some(mark(
+        start,
+        &format!("{day} {part}s"),
+        format!("every {day} {part}"),
+        Shape::Repeat,
+        Role::Plain,
+    ))
 }
 
 /// "In 20", which is minutes, and "half four".
@@ -113,13 +152,14 @@ pub(super) fn count(sentence: &Sentence, start: usize, rest: &str, floor: usize)
     })
 }
 
-/// The hour that `text` starts with, as 7, 6.50 or 1400: how it is written, and how `guanjia_when` reads it.
+/// The hour that `text` starts with, as 7, 6.50, 06h30 or 1400: how it is written, and how `guanjia_when` reads it.
 fn clock(text: &str) -> Option<(&str, String)> {
+    const SEPARATORS: [char; 3] = ['.', ':', 'h'];
     let length = text
-        .find(|c: char| !c.is_ascii_digit() && c != '.' && c != ':')
+        .find(|c: char| !c.is_ascii_digit() && !SEPARATORS.contains(&c))
         .unwrap_or(text.len());
-    let written = text.get(..length)?.trim_end_matches(['.', ':']);
-    let (hour, minute): (u32, u32) = match written.split_once(['.', ':']) {
+    let written = text.get(..length)?.trim_end_matches(SEPARATORS);
+    let (hour, minute): (u32, u32) = match written.split_once(SEPARATORS) {
         Some((hour, minute)) if minute.len() == 2 => (hour.parse().ok()?, minute.parse().ok()?),
         Some(_) => return None,
         None if written.len() <= 2 => (written.parse().ok().filter(|hour| *hour <= 12)?, 0),
@@ -148,11 +188,17 @@ pub(super) fn hours(
         let (written, after) = rest.split_at_checked(first.len() + between.len() + second.len())?;
         ends(after).then(|| mark(start, written, format!("{from}到{to}"), Shape::Span, Role::Number))
     });
+    let range = range.filter(|_| !is_where_a_move_starts(sentence, start));
     let is_led = follows_a_time
+        || after.starts_with(" instead")
         || BEFORE_AN_HOUR.split('|').any(|word| word == previous)
         || sentence.has_any(&[Cue::Correct, Cue::Alarm, Cue::Wake]);
-    let looks_like_a_clock =
-        first.len() >= 4 && (first.starts_with('0') || sentence.has_any(&[Cue::Remind, Cue::Calendar, Cue::Occasion]));
-    let is_hour = (is_led && ends(after)) || (first.len() >= 4 && (follows_a_time || looks_like_a_clock));
+    let looks_like_a_clock = first.len() >= 4
+        && (first.starts_with('0')
+            || first.contains('h')
+            || sentence.has_any(&[Cue::Remind, Cue::Calendar, Cue::Occasion]));
+    let is_hour = (is_led && ends(after))
+        || (first.len() >= 3 && previous == "me" && ends(after))
+        || (first.len() >= 4 && (follows_a_time || looks_like_a_clock));
     range.or(is_hour.then(|| mark(start, first, from.clone(), Shape::Hour, Role::Number)))
 }

@@ -69,7 +69,7 @@ pub(super) fn find(sentence: &Sentence) -> Vec<TimeMark> {
     let mut reserved = sentence.spans_of(&[Cue::DayBefore, Cue::SameTime, Cue::SameDay]);
     // No time starts with the end of another word, as 後晚 would in 然後晚上, and 下週 in 排一下週四.
     let words = sentence.spans_of(&[Cue::Joiner, Cue::Lead]).into_iter();
-    let words = words.filter(|word| ["然后", "一下"].contains(&sentence.folded_text(word).as_str()));
+    let words = words.filter(|word| ["然后", "一下", "关于"].contains(&sentence.folded_text(word).as_str()));
     reserved.extend(
         words
             .map(|word| word.start + 1..word.end)
@@ -84,7 +84,11 @@ pub(super) fn find(sentence: &Sentence) -> Vec<TimeMark> {
         }
         let ahead = start..sentence.len().min(start + LONGEST_TIME);
         let folded = sentence.folded_text(&ahead);
-        let said = [shorthand::word(start, &folded), read(sentence, ahead, floor)];
+        let said = [
+            shorthand::word(start, &folded),
+            shorthand::habit(start, &folded),
+            read(sentence, ahead, floor),
+        ];
         let longest =
             shorthand::next_few(start, &folded).or(said.into_iter().flatten().max_by_key(|mark| mark.core.end));
         let previous = position.checked_sub(1).map(|previous| &sentence.tokens[previous]);
@@ -114,7 +118,9 @@ fn read(sentence: &Sentence, span: Span, floor: usize) -> Option<TimeMark> {
     let mut prefixes = guanjia_when::prefixes(&text)
         .into_iter()
         .filter_map(|prefix| Some((text.get(..prefix.len)?, prefix.shape)));
-    let (words, shape) = prefixes.find(|(words, _)| !words.ends_with('前') || !robs_the_next(words))?;
+    let is_two_times = |words: &str| words.contains(" to ") && is_where_a_move_starts(sentence, span.start);
+    let (words, shape) =
+        prefixes.find(|(words, _)| !(is_two_times(words) || words.ends_with('前') && robs_the_next(words)))?;
     let core = span.start..span.start + words.chars().count();
     let mut mark = TimeMark {
         span: core.clone(),
@@ -125,6 +131,15 @@ fn read(sentence: &Sentence, span: Span, floor: usize) -> Option<TimeMark> {
     };
     take_role(sentence, &mut mark, floor);
     Some(mark)
+}
+
+/// Whether a time at `start` is the old one of "move it from 3 to 5", and so starts no range.
+pub(super) fn is_where_a_move_starts(sentence: &Sentence, start: usize) -> bool {
+    let earlier = sentence.tokens.iter().take_while(|token| token.span.start < start);
+    let last = earlier
+        .filter(|token| ["move", "push", "shift", "change", "reschedule", "to"].contains(&token.text.as_str()))
+        .last();
+    last.is_some_and(|token| token.text != "to")
 }
 
 fn take_role(sentence: &Sentence, mark: &mut TimeMark, floor: usize) {

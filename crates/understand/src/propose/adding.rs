@@ -4,8 +4,8 @@ use guanjia_when::Shape;
 use serde_json::json;
 
 use super::Proposer;
-use crate::marks::Role;
 use crate::marks::{Cue, Span, overlaps};
+use crate::marks::{Role, TimeMark};
 use crate::reading::{Intent, Reading};
 use crate::times::{self, Time};
 use crate::titles::{self, Piece, Title};
@@ -76,7 +76,10 @@ impl Proposer<'_> {
         let is_filler = |between: Span| between.start >= between.end || titles::trimmed(sentence, between).is_empty();
         let mut verbs = sentence.spans(Cue::Add);
         let kept = sentence.spans(Cue::Keep);
-        verbs.retain(|verb| !kept.iter().any(|word| overlaps(word, verb) && word.len() > verb.len()));
+        verbs.retain(|verb| {
+            !sentence.is_chinese || !kept.iter().any(|word| overlaps(word, verb) && word.len() > verb.len())
+        });
+        let first = verbs.first().cloned();
         verbs.retain(|verb| {
             let clause = (0..verb.start)
                 .rev()
@@ -84,7 +87,13 @@ impl Proposer<'_> {
                 .map_or(0, |position| position + 1);
             let is_short = sentence.is_chinese && verb.len() == 1;
             let opens = is_filler(clause..verb.start) && !(is_short && !"加排设".contains(sentence.folded[verb.start]));
-            let precedes = |cue: &Span| verb.end <= cue.end && is_filler(verb.end..cue.start);
+            // The "set" of "add a chess set to my list".
+            let is_a_noun = !sentence.is_chinese
+                && first
+                    .as_ref()
+                    .is_some_and(|first| first.start >= clause && !is_filler(first.end..verb.start))
+                && sentence.cues_in(&(clause..verb.start)).all(|cue| cue != Cue::Joiner);
+            let precedes = |cue: &Span| verb.end <= cue.end && is_filler(verb.end..cue.start) && !is_a_noun;
             let follows = |cue: &Span| {
                 cue.end <= verb.start
                     && is_filler(cue.end..verb.start)
@@ -183,6 +192,19 @@ impl Proposer<'_> {
             && !is_counted_back
     }
 
+    /// Whether an hour or a delay follows "remind me" and is no part of `time`.
+    fn passes_over_the_time_asked_for(&self, time: &Time) -> bool {
+        let sentence = self.sentence;
+        let mut others = sentence
+            .times
+            .iter()
+            .enumerate()
+            .filter(|(position, _)| !time.marks.contains(position));
+        let follows_the_cue = |mark: &TimeMark| sentence.cue_up_to(Cue::Remind, mark.span.start, 0).is_some();
+        !sentence.is_chinese
+            && others.any(|(_, mark)| ["<hour>", "<offset>"].contains(&mark.class()) && follows_the_cue(mark))
+    }
+
     fn reminders(&self, time: &Time, readings: &mut Vec<Reading>) {
         let sentence = self.sentence;
         if self.is_when_it_happens(time) {
@@ -201,6 +223,7 @@ impl Proposer<'_> {
             let mut reading = Reading::of(Intent::AddReminder, "reminder.add", arguments);
             self.note_time(&mut reading, Some(time), cue.as_ref());
             reading.merit = if cue.is_some() { 1 } else { -1 };
+            reading.is_a_guess = self.passes_over_the_time_asked_for(time);
             reading
         };
         let waking = sentence.spans(Cue::Wake);
@@ -294,7 +317,12 @@ impl Proposer<'_> {
                             .map(|(whole, name)| sentence.folded_text(&(whole.start..name.start)))
                             .unwrap_or_default(),
                     );
-                    reading.merit += i32::from(place.is_some()) + i32::from(alert.is_some());
+                    // "Lunch at Mum's" is better whole than as "lunch".
+                    let is_bare =
+                        title.text.split(' ').count() == 1 && !sentence.is_chinese && !sentence.has(Cue::PlaceLead);
+                    reading.note_if("bare title with a place", is_bare && place.is_some());
+                    reading.merit +=
+                        i32::from(place.is_some()) * if is_bare { -1 } else { 1 } + i32::from(alert.is_some());
                     readings.push(reading);
                 }
             }
@@ -355,7 +383,10 @@ impl Proposer<'_> {
                 |position: &usize| sentence.is_break(*position) || stops.iter().any(|span| span.contains(position));
             let end = (start..sentence.len()).find(is_end).unwrap_or(sentence.len());
             let name = titles::trimmed(sentence, start..end);
-            if !name.is_empty() {
+            let is_a_number = sentence.folded.get(start).is_some_and(char::is_ascii_digit)
+                && !sentence.is_chinese
+                && !sentence.folded[name.clone()].contains(&' ');
+            if !name.is_empty() && !is_a_number {
                 places.push((lead.start..end, start..name.end));
             }
         }
@@ -389,7 +420,7 @@ impl Proposer<'_> {
             return;
         }
         let used = due.map(|due| due.spans(sentence)).unwrap_or_default();
-        let (titles, cue) = self.titles(&[Cue::Todo, Cue::Remind, Cue::Note], &used);
+        let (titles, cue) = self.titles(&[Cue::Todo, Cue::Remind, Cue::Note, Cue::Calendar], &used);
         let priority = [(Cue::Urgent, "高"), (Cue::Relaxed, "低")]
             .into_iter()
             .find(|(cue, _)| sentence.has(*cue));
@@ -398,21 +429,28 @@ impl Proposer<'_> {
                 "title": title.text,
                 "due": due.map(|due| &due.words),
                 "priority": priority.map(|(_, level)| level),
-                "untimed": due.is_none() && sentence.has(Cue::Remind) && !sentence.has(Cue::Todo),
+                "untimed": due.is_none() && sentence.has_any(&[Cue::Remind, Cue::Calendar]) && !sentence.has(Cue::Todo),
             });
             let mut reading = Reading::of(Intent::AddTodo, "todo.add", arguments);
             title.note_on(&mut reading, sentence, cue.as_ref());
             self.note_time(&mut reading, due, cue.as_ref());
-            reading.is_a_guess = !sentence.has_any(&[
-                Cue::Todo,
-                Cue::Remind,
-                Cue::Note,
-                Cue::Chore,
-                Cue::Relaxed,
-                Cue::ListWord,
-            ]) && due.is_none();
-            // A deadline is a todo, unless the owner asks to be reminded of it.
-            reading.merit += i32::from(due.is_some()) * if sentence.has(Cue::Remind) { -1 } else { 1 };
+            let is_asked_for =
+                sentence.has_any(&[
+                    Cue::Todo,
+                    Cue::Remind,
+                    Cue::Note,
+                    Cue::Chore,
+                    Cue::Relaxed,
+                    Cue::ListWord,
+                ]) || (sentence.has(Cue::Calendar) && sentence.has(Cue::Add) && sentence.unexplained_words(&[]) > 0);
+            reading.is_a_guess = !is_asked_for && (due.is_none() || sentence.has(Cue::Occasion));
+            // A deadline is a todo, unless the owner asks to be reminded of it or it is an occasion.
+            reading.merit += i32::from(due.is_some())
+                * if sentence.has_any(&[Cue::Remind, Cue::Calendar, Cue::Occasion]) {
+                    -1
+                } else {
+                    1
+                };
             readings.push(reading);
         }
     }

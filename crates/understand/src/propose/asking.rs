@@ -1,6 +1,5 @@
 //! Questions: about the owner's own agenda and facts, the weather and the clock.
 
-use guanjia_when::Shape;
 use serde_json::{Value, json};
 
 use super::Proposer;
@@ -15,7 +14,11 @@ impl Proposer<'_> {
         let sentence = self.sentence;
         let is_days = |time: &&Time| time.repeat.is_none() && self.dialogue.reader().days_of_plans(&time.words).is_ok();
         let is_question = sentence.has_any(&[Cue::Question, Cue::Free, Cue::Todo, Cue::ListWord]);
-        for time in [None].into_iter().chain(self.times.iter().filter(is_days).map(Some)) {
+        let next_day = self.day_after_the_last_asked();
+        let times = [next_day.as_ref()]
+            .into_iter()
+            .chain(self.times.iter().filter(is_days).map(Some));
+        for time in times {
             let mut own = self.questions_about_the_world(time);
             // 目前有哪些提醒 is about all of them, and not about this minute.
             if (is_question || time.is_some()) && time.is_none_or(|time| time.first != self.dialogue.now) {
@@ -29,11 +32,25 @@ impl Proposer<'_> {
             for mut reading in own {
                 self.note_time(&mut reading, time, None);
                 reading.merit += i32::from(time.is_some());
+                // 會下雨嗎？會的話提醒我收衣服 is not done with by an answer.
+                reading.is_a_guess |=
+                    sentence.has(Cue::Condition) && sentence.has(Cue::Remind) && sentence.clauses().len() > 1;
                 readings.push(reading);
             }
         }
         self.questions_about_lists(readings);
         self.questions_about_records(readings);
+    }
+
+    /// What "and the day after?" asks about.
+    fn day_after_the_last_asked(&self) -> Option<Time> {
+        let words = self
+            .dialogue
+            .last_asked_about
+            .as_ref()
+            .filter(|_| self.sentence.has(Cue::NextDay))?;
+        let (_, last) = self.dialogue.reader().days_of_plans(words).ok()?;
+        Time::read(last.tomorrow().ok()?.to_string(), Vec::new(), self.dialogue)
     }
 
     fn questions_about_days(&self, time: Option<&Time>) -> Vec<Reading> {
@@ -110,9 +127,7 @@ impl Proposer<'_> {
             ));
         }
         if is_about(Cue::Clock, "clock") {
-            let is_now = time.is_some_and(|time| {
-                sentence.times[time.marks[0]].shape == Shape::Offset && time.first == self.dialogue.now
-            });
+            let is_now = time.is_some_and(|time| time.first == self.dialogue.now);
             readings.push(Reading::of(
                 Intent::Clock,
                 "clock",

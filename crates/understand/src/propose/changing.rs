@@ -2,7 +2,7 @@
 
 use super::Proposer;
 use super::names::Target;
-use crate::marks::Cue;
+use crate::marks::{Cue, overlaps};
 use crate::reading::Reading;
 use crate::times::Time;
 
@@ -25,10 +25,33 @@ impl Proposer<'_> {
             }
             for reading in &mut own {
                 target.note_on(reading, self.sentence);
+                self.note_other_clauses(reading, target);
             }
             readings.extend(own);
         }
         self.endings_of_several(readings);
+    }
+
+    /// Notes what the clauses hold that do not name `target`. A request there would be lost with this reading.
+    fn note_other_clauses(&self, reading: &mut Reading, target: &Target) {
+        let sentence = self.sentence;
+        let clauses = sentence.clauses();
+        let Some(own) = clauses
+            .iter()
+            .find(|clause| target.spans.iter().any(|span| overlaps(span, clause)))
+        else {
+            return;
+        };
+        for clause in &clauses {
+            let side = if clause == own { "own clause" } else { "other clause" };
+            let mut cues: Vec<Cue> = sentence.cues_in(clause).filter(|cue| *cue < Cue::And).collect();
+            cues.sort();
+            cues.dedup();
+            cues.iter().for_each(|cue| reading.note(side, cue.name()));
+        }
+        let name_start = target.spans.iter().map(|span| span.start).min().unwrap_or_default();
+        reading.note_count("unexplained words", sentence.unexplained_words(&target.spans));
+        reading.note_if("starts with the name", name_start == 0);
     }
 
     /// The times that name a day or some days on which `record` happens.

@@ -143,7 +143,7 @@ impl Proposer<'_> {
     fn new_titles(&self, target: &Target) -> Vec<(String, String)> {
         let sentence = self.sentence;
         let old = &target.record.title;
-        let mut used = sentence.spans_of(&[Cue::Rename, Cue::Correct, Cue::Not, Cue::Move]);
+        let mut used = sentence.spans_of(&[Cue::Rename, Cue::Correct, Cue::Not, Cue::Move, Cue::SameTime]);
         used.extend(sentence.times.iter().map(|time| time.span.clone()));
         // "Rename milk to oat milk" says the old title first.
         let to = sentence
@@ -174,21 +174,27 @@ impl Proposer<'_> {
             if old.contains(&words) {
                 continue;
             }
-            match (&wrong, with_one_slip_mended(old, &words)) {
-                (Some((_, wrong)), _) => {
-                    let mended = old.replacen(wrong.as_str(), &words, 1);
-                    // "Chem textbook, not bio" says again a word that the title has.
-                    let mut mended: Vec<&str> = mended.split(' ').collect();
-                    mended.dedup();
-                    found.push((mended.join(" "), format!("in place of {place}")));
-                }
-                (None, Some(mended)) => found.push((mended, format!("mended {place}"))),
-                (None, None) => {}
+            if let Some((before, after)) = wrong.as_ref().and_then(|(_, wrong)| old.split_once(wrong.as_str())) {
+                found.push((
+                    joined_once(&joined_once(before, &words), after),
+                    format!("in place of {place}"),
+                ));
+                continue;
             }
+            found.extend(with_one_slip_mended(old, &words).map(|mended| (mended, format!("mended {place}"))));
             found.push((words, format!("whole {place}")));
         }
         found
     }
+}
+
+/// `first` and then `second`, without saying twice the words that end the one and start the other.
+fn joined_once(first: &str, second: &str) -> String {
+    let shared = first
+        .char_indices()
+        .filter_map(|(start, _)| first.get(start..))
+        .find(|end| end.len() > 1 && second.starts_with(end));
+    [first.strip_suffix(shared.unwrap_or_default()).unwrap_or(first), second].concat()
 }
 
 /// `title` with `words` in place of the stretch that differs from them by one character: 徐小姐 becomes 許小姐.

@@ -8,6 +8,9 @@ use crate::marks::{Cue, Span};
 use crate::reading::{Intent, Reading};
 use crate::titles::{self, Piece, Title};
 
+/// What stands between a fact's subject and its value.
+const LINKS: [&str; 5] = ["是", "在", " is ", " are ", " live in "];
+
 impl Proposer<'_> {
     pub(super) fn facts(&self, readings: &mut Vec<Reading>) {
         let sentence = self.sentence;
@@ -102,14 +105,14 @@ fn has_same_subject(old: &str, new: &str) -> bool {
         .take_while(|(a, b)| a == b)
         .map(|(a, _)| a)
         .collect();
-    let ends_subject = ["是", "在", " is ", " are ", " live in "]
-        .iter()
-        .filter_map(|word| shared.find(word))
-        .min();
+    let ends_subject = LINKS.iter().filter_map(|word| shared.find(word)).min();
     let subject = shared.trim_end_matches(|c: char| c.is_ascii_digit());
     let has_number = |fact: &str| {
-        fact.get(subject.len()..)
-            .is_some_and(|value| value.starts_with(|c: char| c.is_ascii_digit()))
+        // In "the flat 3 tenant is Ann" the number is part of the subject.
+        let is_value = |value: &str| {
+            value.starts_with(|c: char| c.is_ascii_digit()) && !LINKS.iter().any(|word| value.contains(word))
+        };
+        fact.get(subject.len()..).is_some_and(is_value)
     };
     let is_long_enough = |length: usize| shared.get(..length).is_some_and(|words| words.len() >= 6);
     old != new
@@ -123,6 +126,7 @@ fn only_a_new_value_for_the_same_thing_replaces_a_fact() {
         ("我車停B3 127", "我車停B2 45", true),
         ("護照放在書房", "護照放在保險箱", true),
         ("my locker is 12", "my locker is 40", true),
+        ("the flat 3 tenant is Ann", "the flat 1 tenant is Bo", false),
         ("我喜歡茶", "我喜歡咖啡", false),
         ("哥哥的學號是1", "妹妹的學號是2", false),
         ("我是左撇子", "我是老師", false),

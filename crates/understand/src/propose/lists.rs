@@ -194,7 +194,7 @@ impl Proposer<'_> {
                 .filter(|token| cue.is_some_and(|list| is_next(list, token)));
             used.extend(
                 after_list
-                    .filter(|token| ["with", "放", "加", "写"].contains(&token.text.as_str()))
+                    .filter(|token| ["with", "add", "放", "加", "写"].contains(&token.text.as_str()))
                     .map(|token| token.span.clone()),
             );
             let pieces = titles::pieces(sentence, &used);
@@ -258,6 +258,15 @@ impl Proposer<'_> {
         separators.retain(|and| {
             piece.span.start < and.start && and.end < piece.span.end && !whole.iter().any(|name| overlaps(name, and))
         });
+        // A space beside a Latin word ends no clause, but it may end an item.
+        let is_gap = |at: &usize| {
+            sentence.folded[*at] == ' ' && is_han(sentence.folded[at - 1]) != is_han(sentence.folded[at + 1])
+        };
+        separators.extend(
+            (piece.span.start + 1..piece.span.end - 1)
+                .filter(is_gap)
+                .map(|at| at..at + 1),
+        );
         let is_amount = |position: usize| {
             "一两二三四五六半".contains(sentence.folded[position])
                 && sentence.folded.get(position + 1).is_some_and(|c| MEASURES.contains(*c))
@@ -266,8 +275,8 @@ impl Proposer<'_> {
             let amounts = (piece.span.start + 3..piece.span.end.saturating_sub(2))
                 .filter(|position| is_amount(*position) && is_han(sentence.folded[position - 1]));
             separators.extend(amounts.map(|position| position..position));
-            separators.sort_by_key(|separator| separator.start);
         }
+        separators.sort_by_key(|separator| separator.start);
         let mut items = Vec::new();
         let mut start = piece.span.start;
         for separator in separators.into_iter().chain([piece.span.end..piece.span.end]) {

@@ -54,6 +54,7 @@ pub(crate) fn single(sentence: &Sentence, dialogue: &Dialogue) -> Vec<Reading> {
     readings.truncate(MOST_READINGS);
     for reading in &mut readings {
         proposer.note_state(reading);
+        reading.is_a_guess |= proposer.speaks_against(reading);
     }
     readings
 }
@@ -75,6 +76,23 @@ impl Proposer<'_> {
         if sentence.has(Cue::Undo) {
             readings.push(Reading::of(Intent::Undo, "undo", json!({})));
         }
+    }
+
+    /// Whether the shape of the sentence rules out acting on `reading` unasked, whatever its score.
+    fn speaks_against(&self, reading: &Reading) -> bool {
+        let sentence = self.sentence;
+        // 幫我翻成英文：明天三點看醫生 only quotes what follows the colon.
+        let heading = sentence
+            .clauses()
+            .into_iter()
+            .next()
+            .filter(|first| sentence.folded.get(first.end) == Some(&':'));
+        let is_quoting = heading.is_some_and(|heading| sentence.cues_in(&heading).any(|cue| cue == Cue::Task));
+        let asks_when =
+            sentence.cue_from(Cue::WhenQuestion, 0, sentence.len()).is_some() && sentence.clauses().len() == 1;
+        // A list has no hours, so one in the sentence belongs to another request.
+        let has_hour = sentence.times.iter().any(|time| time.class() == "<hour>");
+        is_quoting || (asks_when && reading.risk() > Risk::Question) || (has_hour && reading.intent == Intent::AddItems)
     }
 
     /// Notes what there is for the sentence to be about, whether or not `reading` is about it.

@@ -173,7 +173,14 @@ fn read_part(sentence: &Sentence, span: Span, dialogue: &Dialogue, weights: &dyn
         .into_iter()
         .find(|cue| cue.end <= span.start || titles::trimmed(sentence, cue.end..sentence.len()).is_empty())
         .filter(|_| !asks_itself && first_time.is_some());
-    let mut versions = vec![text.clone()];
+    // "…then at 3 to bill them" cannot stand by itself.
+    let goes_on = borrowed.is_some()
+        && first_time.is_some_and(|time| {
+            sentence
+                .folded_text(&(time.span.end..span.end.max(time.span.end)))
+                .starts_with(" to ")
+        });
+    let mut versions = Vec::from_iter((!goes_on).then(|| text.clone()));
     versions.extend(borrowed.map(|cue| format!("{} {text}", sentence.text(&cue))));
     let mut best: Option<Part> = None;
     for (position, version) in versions.iter().enumerate() {
@@ -245,5 +252,8 @@ fn joined(sentence: &Sentence, cuts: &[&Span], spans: &[Span], parts: Vec<Part>)
         );
     }
     reading.merit = -1;
+    // The weather may be a condition of the rest, which only a model or the owner can weigh.
+    let is_weather = |(part, _): &Part| part.intent == Intent::Weather;
+    reading.is_a_guess = parts.iter().any(is_weather) && !parts.iter().all(is_weather);
     reading
 }

@@ -21,7 +21,7 @@ todo-overdue = { $due }, { $days } { $days ->
 todo-finished-on = finished { $day }
 todo-in-list = { $name } list
 
-todo-untimed = You gave no time, so this is a todo and will not alert you.
+todo-untimed = You gave no time, so this is a todo and will not alert you. Say a time, and it becomes a reminder.
 todo-postponed-all = Moved { $count } overdue { $count ->
         [one] todo
        *[other] todos

@@ -15,7 +15,7 @@ todo-overdue = { $due }，已過期 { $days } 天
 todo-finished-on = { $day }完成
 todo-in-list = { $name }清單
 
-todo-untimed = 你沒說時間，所以記成待辦，不會跳出提醒。
+todo-untimed = 你沒說時間，所以記成待辦，不會跳出提醒。接著說個時間，就會改成提醒。
 todo-postponed-all = 已把 { $count } 件過期的待辦改期
 todo-cleared = 已清空{ $name }清單（{ $count } 項）
 todo-finished-list = 已完成{ $name }清單上的 { $count } 項
