@@ -15,8 +15,8 @@ const SURELY_NOTHING: f32 = 0.97;
 fn lead_needed(risk: Risk) -> f32 {
     match risk {
         Risk::None => 1.0,
-        Risk::Question => 0.75,
-        Risk::Addition | Risk::Change => 0.7,
+        Risk::Question => 0.7,
+        Risk::Addition | Risk::Change => 0.72,
         Risk::Removal => 0.75,
     }
 }

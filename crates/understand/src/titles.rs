@@ -134,6 +134,14 @@ impl Title {
     /// Each run of neighbouring pieces.
     pub(crate) fn all(sentence: &Sentence, pieces: &[Piece]) -> Vec<Self> {
         let count = pieces.len().min(MOST_PIECES);
+        let is_a_reason = |piece: &Piece| {
+            let clause = pieces.iter().filter(|other| other.clause == piece.clause);
+            clause.take(1).any(|first| {
+                sentence
+                    .cue_from(Cue::Reason, first.span.start, first.span.end)
+                    .is_some()
+            })
+        };
         let mut titles = Vec::new();
         for first in 0..count {
             for end in (first + 1..=count).filter(|end| end - first <= 4 || end - first == count) {
@@ -143,6 +151,9 @@ impl Title {
                     [&pieces[..first], &pieces[end..]].concat(),
                 ));
             }
+        }
+        if !pieces.iter().all(is_a_reason) {
+            titles.retain(|title| !title.taken.iter().any(is_a_reason));
         }
         titles
     }

@@ -12,10 +12,12 @@ use crate::plugin::Context;
 use crate::plugin::roles::{Referents, Wanted};
 use crate::protocol::{Call, Choice};
 use crate::services::focus::Focus;
-use crate::services::places;
+use crate::services::{drafts, places};
 
 /// With a model to fall back on, a reading is acted on only if it is this likely.
-const LEAD_OVER_A_MODEL: f32 = 0.9;
+const LEAD_OVER_A_MODEL: f32 = 0.85;
+/// It must be this likely while the model is also waiting for answers about a draft.
+const LEAD_OVER_A_DRAFT: f32 = 0.99;
 const MOST_READINGS_SHOWN: usize = 5;
 /// The preview of a change has one line for what is, and one for what will be.
 const MOST_PREVIEW_LINES: usize = 2;
@@ -99,6 +101,14 @@ pub(super) fn read(cx: &Context, text: &str, focus: &Focus) -> Result<Understand
         cx,
         failure: RefCell::default(),
     };
+    // A sentence cannot be about a notice that appeared only after it was typed.
+    let unseen: Vec<Record> = focus
+        .unseen()
+        .iter()
+        .flat_map(|mention| records.find(Wanted::Shown(mention)))
+        .collect();
+    let mut rung = records.find(Wanted::Rung);
+    rung.retain(|record| !unseen.contains(record));
     let dialogue = Dialogue {
         now: cx.time_reader().now().clone(),
         hours: cx.config().hours(),
@@ -106,7 +116,7 @@ pub(super) fn read(cx: &Context, text: &str, focus: &Focus) -> Result<Understand
         it: focus
             .sole()
             .and_then(|mention| records.find(Wanted::Shown(mention)).pop()),
-        rung: records.find(Wanted::Rung),
+        rung,
         last_question: focus.last_question().map(str::to_owned),
         last_asked_about: focus.last_asked_about().map(str::to_owned),
     };
@@ -129,12 +139,7 @@ pub(super) fn decide(cx: &Context, understanding: &Understanding, has_model: boo
     }
     Ok(
         match understanding.decide(|reading| !has_model && choice_of(cx, reading).is_some()) {
-            // Thanks or a greeting may be meant for the model, in the middle of a talk with it.
-            Decision::Act(reading)
-                if has_model
-                    && (reading.intent == Intent::Pleasantry
-                        || understanding.lead_of(&reading) < LEAD_OVER_A_MODEL) =>
-            {
+            Decision::Act(reading) if has_model && is_better_left_to_a_model(cx, understanding, &reading) => {
                 Understood::Nothing
             }
             Decision::Act(reading) => act(&reading),
@@ -162,6 +167,20 @@ pub(super) fn decide(cx: &Context, understanding: &Understanding, has_model: boo
             Decision::Nothing => Understood::Nothing,
         },
     )
+}
+
+fn is_better_left_to_a_model(cx: &Context, understanding: &Understanding, reading: &Reading) -> bool {
+    let lead = understanding.lead_of(reading);
+    // 大概十頁，週五要交 may be the answer to a question about a plan.
+    let may_answer_a_draft = || {
+        cx.registry()
+            .plugins()
+            .any(|plugin| drafts::open_in(cx, plugin).is_some())
+    };
+    // Thanks or a greeting may be meant for the model, in the middle of a talk with it.
+    reading.intent == Intent::Pleasantry
+        || lead < LEAD_OVER_A_MODEL
+        || (lead < LEAD_OVER_A_DRAFT && may_answer_a_draft())
 }
 
 /// The calls of `reading`, if the speaker has all its routes.

@@ -166,6 +166,10 @@ impl Focus {
         }
     }
 
+    pub(crate) fn unseen(&self) -> &[Mention] {
+        &self.unseen
+    }
+
     pub(crate) fn last_question(&self) -> Option<&str> {
         self.question.as_deref()
     }

@@ -123,11 +123,11 @@ setup-done = All set. Try: guanjia good morning
 ## Routing
 
 path = { $path ->
-        [phrase] A phrase, with no model
+        [phrase] Understood with no model
         [detail] An answer to a question, with no model
         [classifier] The classifier
         [agent] The agent
-       *[none] Needs a model
+       *[none] Not understood for sure: it needs a pick or a model
     }
 route-route = route
 route-args = arguments

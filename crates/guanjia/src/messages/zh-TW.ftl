@@ -123,11 +123,11 @@ setup-done = 設定完成。試試看：guanjia 早安
 ## Routing
 
 path = { $path ->
-        [phrase] 句型，不用模型
+        [phrase] 聽得懂，不用模型
         [detail] 回答問題，不用模型
         [classifier] 分類器
         [agent] 代理模型
-       *[none] 需要模型
+       *[none] 沒有把握，要請你選或交給模型
     }
 route-route = 路由
 route-args = 參數

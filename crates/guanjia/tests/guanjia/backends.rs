@@ -71,7 +71,7 @@ fn anthropic_gets_cache_marks_one_key_header_and_its_thinking_back() {
     );
 
     machine.ok("config set model.anthropic_version 2026-10-21");
-    machine.ok("anything else");
+    machine.ok("tell me more");
     assert!(
         server.asked()[2].headers["authorization"] == "Bearer sk-ant"
             && !server.asked()[2].headers.contains_key("x-api-key")

@@ -378,6 +378,24 @@ fn setup_tries_the_token_and_ends_with_a_code(app: App) {
     platform.hear(1, "⏰ tea");
 }
 
+fn an_unclear_message_gets_buttons_and_one_press_finishes_the_job(app: App) {
+    let mut phone = Phone::new(app);
+    phone.machine.set("GUANJIA_MODEL", "");
+    phone.restart_at("12-23T10:00");
+    phone.machine.ok("event add 瑜珈課 --when 每週三晚上七點");
+    let offer = phone.talk(OWNER, "瑜珈課取消", "你的意思是").pop().unwrap();
+    let skip = offer
+        .text
+        .lines()
+        .filter(|line| line.contains("瑜珈課"))
+        .position(|line| line.contains("跳過"));
+    let skip = &offer.buttons[skip.unwrap()];
+    phone.platform.act(OWNER, Act::Press(skip));
+    phone.platform.hear(OWNER.user, "已跳過");
+    phone.platform.act(OWNER, Act::Press(&offer.buttons[0]));
+    phone.talk(OWNER, "下次瑜珈課是什麼時候", "12/30");
+}
+
 macro_rules! on_every_channel {
     ($($test:ident),*) => {$(
         mod $test {
@@ -398,6 +416,7 @@ on_every_channel!(
     messages_are_handled_once_and_in_order_across_reconnects_and_a_kill,
     a_conversation_starts_afresh_after_a_long_pause,
     pictures_and_files_go_both_ways,
+    an_unclear_message_gets_buttons_and_one_press_finishes_the_job,
     a_reminder_comes_back_to_its_chat_with_buttons_or_falls_to_the_desktop,
     setup_tries_the_token_and_ends_with_a_code
 );

@@ -446,13 +446,13 @@ fn plan_fits_todos_with_estimates_and_replans_what_slipped() {
     assert_eq!(machine.column("agenda", "title"), "soon soon later");
     machine.says("plan", "沒有填了預估時間");
     machine.at("12-24T17:50").ok("todo done 1");
-    machine.says("plan --yes", "3 hours too much");
-    machine.at("12-25T08:00").says("plan --yes", "It slipped");
+    machine.says("plan --yes", "有 3 小時排不進去");
+    machine.at("12-25T08:00").says("plan --yes", "之前沒趕上");
     assert!(machine.column("agenda", "start").starts_with("2026-12-28T09:00"));
     machine.ok("undo");
     machine
         .set("TZ", "Asia/Singapore")
-        .says("plan --yes", "Fri 2026-12-25 09:00");
+        .says("plan --yes", "2026-12-25（週五）09:00");
 }
 
 #[test]

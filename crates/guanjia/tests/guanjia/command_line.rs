@@ -79,7 +79,8 @@ fn a_sentence_may_start_like_a_subcommand() {
         "setup a meeting with Sam",
         "-- todo list of songs to learn",
     ] {
-        machine.fails(sentence, "no model is set up");
+        // A subcommand would succeed, or exit with 2.
+        assert_eq!(machine.run(sentence).code, 1, "{sentence}");
     }
 }
 

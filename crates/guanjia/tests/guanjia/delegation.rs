@@ -235,10 +235,11 @@ fn a_coding_task_runs_in_its_project_only_after_a_yes() {
     let asking = "請 claude 在 ~/code/site 加上深色模式; $(x)";
     let refused = machine.chat(&[asking, "不要"]);
     assert!((refused.out + &refused.err).contains("不在管家的沙箱裡") && seen("task").is_err());
-    machine.chat(&[asking, "好"]);
+    let started = machine.chat(&[asking, "好"]);
     wait_for(&machine, "done");
     assert!(seen("task").unwrap().contains("加上深色模式; $(x)") && !seen("env").unwrap().contains("sk-secret"));
-    machine.says("todo list", "改好了");
+    // The report comes with whichever command is running when it is ready.
+    assert!((started.out + &machine.ok("todo list")).contains("改好了"));
     machine.fails("undo 1", "cannot be undone");
     for folder in ["~", "/", "/etc", "~/home", "~/home/backups"] {
         machine.fails(&format!("background code {folder} x"), "Name the project's own folder");

@@ -111,7 +111,8 @@ fn with_no_model_a_question_about_the_owner_gets_the_facts_that_bear_on_it() {
     machine.chat(&["記住我的車停在B2", "remember that I am allergic to peanuts"]);
     machine.says("我的車停哪", "B2");
     machine.says("what am I allergic to?", "peanuts");
-    machine.fails("where is my passport", "no model is set up");
+    let unknown = machine.run("where is my passport");
+    assert!(unknown.code == 1 && !unknown.out.contains("B2"), "{unknown:?}");
 }
 
 #[test]

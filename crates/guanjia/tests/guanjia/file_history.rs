@@ -149,7 +149,7 @@ fn the_question_says_when_a_change_cannot_be_kept_and_no_grant_covers_it() {
     workspace.server.will([calls(&[execute("rm a; true")]), text("ok")]);
     workspace
         .machine
-        .chat(&["記一下 earlier", "go", "yes", "undo"])
+        .chat(&["todo: earlier", "go", "yes", "undo"])
         .failed(0, "Nothing was undone");
     assert_eq!(workspace.machine.column("todo list", "title"), "earlier");
 }

@@ -14,7 +14,7 @@ fn after_forgetting(server: &Server) -> Machine {
     machine.chat(&["remember that my safe code is zebra4821", "remember that I like tea"]);
     machine.chat(&[
         "could you spell out the thing for the safe",
-        "by the way zebra4821 opens it, fancy that",
+        "why would zebra4821 open it, I wonder",
     ]);
     machine.ok("backup");
     machine.ok("memory forget 1");

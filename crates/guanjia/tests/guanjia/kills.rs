@@ -47,13 +47,13 @@ fn machine_with_model() -> (Server, Machine) {
 fn workload(round: u64, random: &mut fastrand::Rng) -> String {
     let name = |kind: &str| format!("{kind}x{round}x");
     let mut steps = [
-        format!("記一下{}", name("kept")),
+        format!("新增待辦 {}", name("kept")),
         format!("明天八點提醒我{}", name("keptreminder")),
         format!("記住我喜歡{}", name("keptfact")),
         format!("add {} to my calendar tomorrow at 3pm", name("keptevent")),
         format!("juggle {}", name("keptbymodel")),
-        format!("記一下{0}\ndrop {0}\nyes", name("dropped")),
-        format!("記一下{}\n復原", name("undone")),
+        format!("新增待辦 {0}\ndrop {0}\nyes", name("dropped")),
+        format!("新增待辦 {}\n復原", name("undone")),
         "/compact".to_owned(),
     ];
     random.shuffle(&mut steps);
@@ -81,9 +81,9 @@ fn check(machine: &Machine, receipt: &Value) {
     match tool {
         "add_todo" if !name.starts_with("kept") => {}
         "add_todo" => assert_eq!(count("items WHERE title"), 1, "{words}"),
-        "add_reminder" => assert_eq!(count("reminders WHERE title"), 1, "{words}"),
+        "add_reminder" => assert_eq!(count("items WHERE title"), 1, "{words}"),
         "remember" => assert_eq!(count("facts WHERE text"), 1, "{words}"),
-        "add_event" => assert_eq!(count("events WHERE body"), 1, "{words}"),
+        "add_event" => assert_eq!(count("items WHERE title"), 1, "{words}"),
         "write_file" => assert_eq!(
             std::fs::read_to_string(machine.file("workspace").join(name)).unwrap(),
             name

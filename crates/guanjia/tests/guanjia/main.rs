@@ -53,6 +53,7 @@ mod terminal;
 mod todos;
 mod tree;
 mod tui;
+mod understanding;
 mod undo;
 mod weather;
 mod web;

@@ -239,7 +239,7 @@ fn export_import_and_export_again_gives_the_same_content_and_no_secret() {
     old.ok("export ~/out");
     old.fails("export ~/out", "已經存在");
     old.fails("export ~/home/workspace/out", "自己的資料夾裡");
-    old.says(&format!("import {}", first.display()), "Imported 0");
+    old.says(&format!("import {}", first.display()), "匯入 0 項");
 
     new.ok(&format!("import {} --yes", first.display()));
     new.ok("export ~/out");

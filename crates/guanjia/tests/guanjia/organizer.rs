@@ -218,8 +218,8 @@ fn nothing_moves_without_a_yes_and_one_undo_takes_it_all_back() {
     terminal.shows("要執行嗎").press("y\r").shows("✓");
     assert!(terminal.raw().contains("██████░") && terminal.exit_code() == 0);
     let after = snapshot(&place(&machine, ""));
-    machine.says("organize ~/Downloads", "Nothing to move");
-    machine.says("undo", "Files put back: 3");
+    machine.says("organize ~/Downloads", "沒有需要搬動的檔案");
+    machine.says("undo", "3 個檔案");
     assert_eq!(snapshot(&place(&machine, "")), before);
     machine.ok("redo");
     assert_eq!(snapshot(&place(&machine, "")), after);

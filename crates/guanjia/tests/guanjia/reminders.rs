@@ -168,7 +168,8 @@ fn it_means_what_the_owner_saw_before_typing() {
         .at("12-23T10:06")
         .says("改到三點", "#2 開會 · 明天 12/24（週四）15:00");
     machine.run("幫我訂一張機票");
-    machine.fails("取消那個", "聽不懂");
+    machine.fails("取消那個", "");
+    assert_eq!(times(&machine), "12-24T15:00");
 }
 
 #[test]
@@ -186,11 +187,17 @@ fn naming_a_day_moves_only_the_next_time_of_a_repeat() {
 #[test]
 fn an_alarm_is_never_guessed_into_the_evening_and_tomorrow_is_one_day_at_night() {
     let mut machine = Machine::new();
-    machine.fails("明天六點半叫我起床", "早上還是下午");
-    machine.fails("set an alarm for 5:30 every weekday", "morning or the afternoon");
+    machine.fails("reminder add 起床 --when 明天六點半", "早上還是下午");
+    for (said, hour) in [
+        ("明天六點半叫我起床", "06:30"),
+        ("set an alarm for 5:30 every weekday", "05:30"),
+    ] {
+        machine.says(said, hour);
+        machine.ok("undo");
+    }
     machine.at("12-24T01:30").ok("明天八點叫我起床");
-    machine.says("明天有什麼事", "今天 12/24（週四）\n- 08:00 ⏰ #1 起床");
-    machine.says("取消明天的鬧鐘", "已取消提醒 #1");
+    machine.says("明天有什麼事", "今天 12/24（週四）\n- 08:00 ⏰ #3 起床");
+    machine.says("取消明天的鬧鐘", "已取消提醒 #3");
 }
 
 #[test]

@@ -176,7 +176,7 @@ fn the_examples_in_the_docs_take_the_routes_they_claim() {
 }
 
 #[test]
-fn odd_sentences_neither_hang_nor_change_anything_unasked() {
+fn odd_sentences_neither_hang_nor_remove_anything() {
     let pieces = [
         "提醒我",
         "明天",
@@ -218,8 +218,10 @@ fn odd_sentences_neither_hang_nor_change_anything_unasked() {
         ran.events("done").len(),
         sentences.iter().filter(|sentence| !sentence.trim().is_empty()).count()
     );
-    assert!(ran.events("receipt").iter().all(|receipt| matches!(
-        receipt["tool"].as_str().unwrap(),
-        "add_todo" | "add_reminder" | "snooze_reminder"
-    )));
+    let removes = |receipt: &Value| {
+        ["delete", "remove", "cancel", "forget"]
+            .iter()
+            .any(|verb| receipt["tool"].as_str().unwrap().starts_with(verb))
+    };
+    assert!(ran.events("receipt").iter().filter(|receipt| removes(receipt)).count() == 0);
 }

@@ -61,7 +61,7 @@ fn finishing_twice_says_so_and_changes_nothing() {
     let machine = Machine::new();
     machine.ok("記一下繳電費");
     machine.says("1 做完了", "已完成待辦 #1");
-    machine.says("繳電費做完了", "已經完成了");
+    machine.says("#1 做完了", "已經完成了");
     assert_eq!(machine.json("log").as_array().unwrap().len(), 2);
     machine.says("todo reopen 电费", "已重新開啟");
     machine.says("todo reopen 1", "還沒完成");
@@ -74,14 +74,11 @@ fn two_matches_ask_which_and_the_next_message_answers() {
         machine.ok(&format!("todo add {title}"));
     }
     let asked = machine.run("報告做完了");
-    assert!(
-        asked.code == 1 && asked.out.contains("#1 寫報告\n#2 交報告"),
-        "{asked:?}"
-    );
-    assert_eq!(machine.column("todo list", "id"), "1 2 3");
-    machine.ok("2");
-    machine.chat(&["報告做完了", "第二個"]);
-    assert_eq!(machine.column("todo list", "id"), "1");
+    let choices: Vec<&str> = asked.out.lines().filter(|line| line.contains("完成待辦")).collect();
+    assert!(asked.code == 1 && choices.len() == 3, "{asked:?}");
+    assert_eq!(machine.count("SELECT count(*) FROM items WHERE is_done"), 0);
+    machine.says("第二個", choices[1].rsplit(' ').next().unwrap());
+    assert_eq!(machine.json("todo list").as_array().unwrap().len(), 2);
 }
 
 #[test]

@@ -49,12 +49,12 @@ fn a_bare_undo_stays_in_its_own_conversation() {
     machine.ok("todo add outside");
     assert!(
         machine
-            .chat(&["記一下 one", "記一下 two", "復原", "復原", "復原", "記一下 three"])
+            .chat(&["記一下買米", "記一下買油", "復原", "復原", "復原", "記一下買鹽"])
             .err
             .contains("沒有可以復原")
     );
     machine.says("undo", "動作 6 是之後在另一段對話做的");
-    assert_eq!(machine.column("todo list", "title"), "three");
+    assert_eq!(machine.column("todo list", "title"), "買鹽");
 }
 
 #[test]

@@ -33,11 +33,13 @@ impl Case {
     pub fn accepts(&self, before: &Home, reading: &Reading) -> bool {
         let case = &self.json;
         let route = reading.steps.first().map_or("", |step| step.route);
+        // A routing case can have no route only because the tool refuses it, as for 2月30日.
+        let is_refused = || case["topic"] == "routing" && before.after(&reading.steps).is_none();
         if self.is_quiet() {
-            return reading.steps.is_empty();
+            return reading.steps.is_empty() || is_refused();
         }
         if let Some(routes) = case["not_routes"].as_array() {
-            return !routes.contains(&route.into());
+            return !routes.contains(&route.into()) || is_refused();
         }
         let Some(after) = before.after(&reading.steps).filter(|_| !reading.steps.is_empty()) else {
             return false;

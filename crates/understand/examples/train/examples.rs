@@ -139,7 +139,7 @@ fn examples_of(case: &Case, weights: &Table) -> Vec<Example> {
     if case.json["is_ours"] == true && !is_right.contains(&true) {
         return examples;
     }
-    if case.json["not_routes"].is_array() {
+    if case.json["not_routes"].is_array() || case.is_quiet() {
         // All that is known is what is wrong, so no other reading is preferred.
         understanding.readings.iter_mut().for_each(|reading| reading.merit = 0);
     }

@@ -4,7 +4,7 @@ use guanjia_understand::rank::{self, SIZE, STEP, Weights};
 use guanjia_understand::{Intent, Reading};
 
 const EPOCHS: usize = 10;
-const RATE: f32 = 0.16;
+const RATE: f32 = 0.13;
 /// Each step pulls the weights that it touches this much towards zero.
 const DECAY: f32 = 0.004;
 /// The share of a sentence's features that each step does not see, so that no one word decides.

@@ -31,7 +31,8 @@ fn main() -> Result<(), Box<dyn Error>> {
     let is_held_out = |case: &Case| held_out.iter().any(|name| case.file.contains(name));
     let (unseen, mut seen): (Vec<Case>, Vec<Case>) =
         sources::load(&own.join("../.."))?.into_iter().partition(is_held_out);
-    seen.extend(sources::recombined(&seen));
+    let more = [sources::recombined(&seen), sources::plain(&seen)];
+    seen.extend(more.into_iter().flatten());
     let (by_route, dialogues): (Vec<&Case>, Vec<&Case>) = seen.iter().partition(|case| case.json["topic"] == "massive");
     let mut weights = Table::zeros();
     let mut lasting = all_examples(&by_route, &weights);

@@ -1,5 +1,6 @@
 //! Where the cases come from: `data/dialogues`, the plugins' routing cases, and the training sets in `../shared/data`.
 
+use std::collections::BTreeSet;
 use std::error::Error;
 use std::path::{Path, PathBuf};
 
@@ -103,8 +104,8 @@ fn from_routing_case(row: Value) -> Vec<Value> {
         });
         json!({"say": say, field: routes, "is_ours": is_ours, "args": row["args"], "topic": "routing", "now": "2026-12-23T10:00"})
     };
-    let own = (row["classifier"] != true).then(|| case(&row["say"], "routes"));
-    own.into_iter()
+    [case(&row["say"], "routes")]
+        .into_iter()
         .chain(row["mirror"].is_string().then(|| case(&row["mirror"], "not_routes")))
         .collect()
 }
@@ -144,4 +145,47 @@ pub fn recombined(cases: &[Case]) -> Vec<Case> {
         }
     };
     pairs.map(swap).collect()
+}
+
+/// Cases in the plainest words, with the titles and facts that set the scene in `cases`. The writers of the dialogues
+/// were asked for variety, so these forms would otherwise be rare among the messages on trial.
+pub fn plain(cases: &[Case]) -> Vec<Case> {
+    const TOMORROW: &str = "2027-01-05T15:00";
+    // What a message that sets the scene has before and after its title, and then a new message, its kind and its time.
+    let forms = [
+        ("新增待辦 ", "", "記一下{}", "todo", None),
+        ("新增待辦 ", "", "提醒我{}", "todo", None),
+        ("新增待辦 ", "", "明天下午三點提醒我{}", "reminder", Some(TOMORROW)),
+        ("新增待辦 ", "", "提醒我明天下午3點{}", "reminder", Some(TOMORROW)),
+        ("記住", "", "記一下 {}", "fact", None),
+        ("add ", " to my todo list", "remind me to {}", "todo", None),
+        (
+            "add ",
+            " to my todo list",
+            "remind me to {} tomorrow at 3pm",
+            "reminder",
+            Some(TOMORROW),
+        ),
+        ("remember that ", "", "note that {}", "fact", None),
+    ];
+    let messages: BTreeSet<&str> = cases
+        .iter()
+        .flat_map(|case| case.messages().into_iter().rev().skip(1))
+        .collect();
+    let mut made = Vec::new();
+    for (before, after, form, kind, at) in forms {
+        let titles = messages
+            .iter()
+            .filter_map(|message| message.strip_prefix(before)?.strip_suffix(after));
+        for title in titles.step_by(3) {
+            let record = json!({"kind": kind, "title": title, "at": at.map_or(json!([]), Value::from)});
+            let json = json!({"topic": kind, "say": [form.replace("{}", title)], "has": [record]});
+            made.push(Case {
+                file: "plain".to_owned(),
+                json,
+                weight: 0.5,
+            });
+        }
+    }
+    made
 }

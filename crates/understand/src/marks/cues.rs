@@ -25,8 +25,8 @@ cues! {
     Remind Wake Alarm Timer UntilDone Calendar Todo Note Add Shopping ListWord Birthday Urgent Relaxed
     Cancel Once Always Done Move Earlier Later Correct Not Rename PlaceLead WeakPlaceLead Pointer All Except More Undo
     Ahead DayBefore NextDay SameDay SameTime Start End Lasting Times Morning Evening
-    Question WhenQuestion LastTime Free Weather Clock DaysOff Thanks Greeting Heard
-    Chore Occasion State Foreign Never Hearsay Past Condition Task Joiner And Lead WeakLead AfterList AfterTime Tail WeakTail Keep Common
+    Question WhenQuestion LastTime Free Weather Forecast Clock DaysOff Thanks Greeting Heard
+    Chore Occasion State Foreign Never Reason Hearsay Past Condition Task ForAModel Joiner And FactCommand TodoCommand EventCommand NoteCommand Lead WeakLead AfterList AfterTime Tail WeakTail Keep Common
 }
 
 /// Each cue word, folded, with its class.
@@ -71,7 +71,7 @@ pub(super) fn find(folded: &[char]) -> Vec<(Cue, Span)> {
     let is_letter = |position: usize| {
         folded
             .get(position)
-            .is_some_and(|c| c.is_ascii_alphabetic() || *c == '\'')
+            .is_some_and(|c| c.is_ascii_alphanumeric() || *c == '\'')
     };
     let chinese = (!text.is_ascii()).then(|| &*CHINESE);
     let english = text.contains(|c: char| c.is_ascii_alphabetic()).then(|| &*ENGLISH);

@@ -281,8 +281,23 @@ impl Sentence {
         masked
     }
 
+    /// Its words as they were written, with … for each time, number and quotation.
     pub(crate) fn wording(&self) -> String {
-        self.masked().join(if self.is_chinese { "" } else { " " })
+        let mut words = Vec::new();
+        for token in &self.tokens {
+            let is_masked = token.masked() == "0"
+                || self.is_quoted(token.span.start)
+                || self.times.iter().any(|time| overlaps(&time.core, &token.span));
+            let word = if is_masked {
+                "…".to_owned()
+            } else {
+                self.text(&token.span).to_lowercase()
+            };
+            if !is_masked || words.last() != Some(&word) {
+                words.push(word);
+            }
+        }
+        words.join(if self.is_chinese { "" } else { " " })
     }
 
     /// The features that every reading of it shares: its runs of tokens, its classes of cue, and its length.

@@ -8,6 +8,7 @@ use super::{Cue, Role, Sentence, TimeMark};
 
 /// Words for a time, and what `guanjia_when` knows it as.
 const WORDS: &[(&str, &str)] = &[
+    ("平日", "每個平日"),
     ("一三五", "每週一三五"),
     ("二四六", "每週二四六"),
     ("拜一", "週一"),

@@ -3,7 +3,7 @@
 use guanjia_when::Shape;
 use serde_json::json;
 
-use super::Proposer;
+use super::{MOST_READINGS, Proposer};
 use crate::marks::{Cue, Span, overlaps};
 use crate::marks::{Role, TimeMark};
 use crate::reading::{Intent, Reading};
@@ -25,6 +25,9 @@ impl Proposer<'_> {
     pub(super) fn additions(&self, readings: &mut Vec<Reading>) {
         self.todos(None, readings);
         for time in &self.times {
+            if readings.len() > MOST_READINGS {
+                return;
+            }
             self.todos(Some(time), readings);
             self.anniversaries(time, readings);
             for time in time.clone().in_either_half(self.dialogue) {
@@ -67,6 +70,12 @@ impl Proposer<'_> {
                 seen.push(pieces);
             }
         }
+        let is_a_time = |piece: &Piece| {
+            sentence.times.iter().any(|time| {
+                time.role != Role::Number && time.span.start <= piece.span.start && piece.span.end <= time.span.end
+            })
+        };
+        all.retain(|title| !title.taken.iter().all(is_a_time));
         (all, first_cue)
     }
 
@@ -75,10 +84,9 @@ impl Proposer<'_> {
         let sentence = self.sentence;
         let is_filler = |between: Span| between.start >= between.end || titles::trimmed(sentence, between).is_empty();
         let mut verbs = sentence.spans(Cue::Add);
-        let kept = sentence.spans(Cue::Keep);
-        verbs.retain(|verb| {
-            !sentence.is_chinese || !kept.iter().any(|word| overlaps(word, verb) && word.len() > verb.len())
-        });
+        let mut kept = sentence.spans(Cue::Keep);
+        kept.retain(|word| sentence.folded_text(word) != "put on");
+        verbs.retain(|verb| !kept.iter().any(|word| overlaps(word, verb) && word.len() > verb.len()));
         let first = verbs.first().cloned();
         verbs.retain(|verb| {
             let clause = (0..verb.start)
@@ -419,6 +427,11 @@ impl Proposer<'_> {
         if due.is_some_and(|due| self.dialogue.reader().deadline(&due.words).is_err()) {
             return;
         }
+        // To be reminded at an hour is a reminder, whatever it is about.
+        let asks_to_ring = sentence.has(Cue::Remind) && !sentence.has_any(&[Cue::Todo, Cue::ListWord]);
+        if asks_to_ring && due.is_some_and(|due| due.has_hour) {
+            return;
+        }
         let used = due.map(|due| due.spans(sentence)).unwrap_or_default();
         let (titles, cue) = self.titles(&[Cue::Todo, Cue::Remind, Cue::Note, Cue::Calendar], &used);
         let priority = [(Cue::Urgent, "高"), (Cue::Relaxed, "低")]
@@ -434,15 +447,21 @@ impl Proposer<'_> {
             let mut reading = Reading::of(Intent::AddTodo, "todo.add", arguments);
             title.note_on(&mut reading, sentence, cue.as_ref());
             self.note_time(&mut reading, due, cue.as_ref());
-            let is_asked_for =
-                sentence.has_any(&[
+            let has_a_subject =
+                sentence.unexplained_words(&[]) > 0 || sentence.has_any(&[Cue::Occasion, Cue::Birthday]);
+            let is_for_the_calendar = sentence.has_any(&[Cue::Calendar, Cue::Occasion])
+                && sentence.has_any(&[Cue::Add, Cue::Calendar])
+                && has_a_subject
+                && due.is_none();
+            let is_asked_for = is_for_the_calendar
+                || sentence.has_any(&[
                     Cue::Todo,
                     Cue::Remind,
                     Cue::Note,
                     Cue::Chore,
                     Cue::Relaxed,
                     Cue::ListWord,
-                ]) || (sentence.has(Cue::Calendar) && sentence.has(Cue::Add) && sentence.unexplained_words(&[]) > 0);
+                ]);
             reading.is_a_guess = !is_asked_for && (due.is_none() || sentence.has(Cue::Occasion));
             // A deadline is a todo, unless the owner asks to be reminded of it or it is an occasion.
             reading.merit += i32::from(due.is_some())

@@ -22,19 +22,12 @@ impl Proposer<'_> {
             let mut own = self.questions_about_the_world(time);
             // 目前有哪些提醒 is about all of them, and not about this minute.
             if (is_question || time.is_some()) && time.is_none_or(|time| time.first != self.dialogue.now) {
-                let is_a_guess = !is_question && self.dialogue.last_question.is_none();
-                own.extend(
-                    self.questions_about_days(time)
-                        .into_iter()
-                        .map(|reading| Reading { is_a_guess, ..reading }),
-                );
+                own.extend(self.questions_about_days(time));
             }
             for mut reading in own {
                 self.note_time(&mut reading, time, None);
                 reading.merit += i32::from(time.is_some());
-                // 會下雨嗎？會的話提醒我收衣服 is not done with by an answer.
-                reading.is_a_guess |=
-                    sentence.has(Cue::Condition) && sentence.has(Cue::Remind) && sentence.clauses().len() > 1;
+
                 readings.push(reading);
             }
         }
@@ -273,6 +266,7 @@ impl Proposer<'_> {
                 let mut reading = Reading::of(Intent::Find, "agenda.find", json!({"words": title.text, "last": last}));
                 title.note_on(&mut reading, sentence, None);
                 reading.note("unknown", "");
+                reading.merit += 3 * i32::from(sentence.unexplained_words(&[]) > 0 || sentence.has(Cue::Birthday));
                 readings.push(reading);
             }
         }

@@ -1,13 +1,13 @@
 //! Finishing, cancelling and skipping what is stored.
 
-use guanjia_when::When;
 use guanjia_when::text::is_han;
+use guanjia_when::{Shape, When};
 use serde_json::json;
 
 use super::Proposer;
 use super::names::Target;
 use crate::dialogue::{Kind, Record};
-use crate::marks::{Cue, Span};
+use crate::marks::{Cue, Span, TimeMark};
 use crate::reading::{Intent, Reading, Step};
 use crate::times::Time;
 
@@ -47,11 +47,24 @@ impl Proposer<'_> {
         let ending = |intent, step, on: Option<&Time>| {
             let mut reading = Reading::new(intent, vec![step]);
             self.note_marks(&mut reading, target, on, None);
+            // An hour that is not its own is more likely its new one, and "the next two" are not the next.
+            let is_new_hour =
+                |(mark, time): (usize, &TimeMark)| time.shape == Shape::Hour && !target.time_marks.contains(&mark);
+            let is_counted = sentence.tokens.windows(2).any(|pair| {
+                pair[0].text == "next"
+                    && guanjia_when::numerals::leading(&pair[1].text).is_some_and(|(_, count)| count != "1")
+            });
+            reading.is_a_guess = sentence.times.iter().enumerate().any(is_new_hour) || (is_counted && on.is_none());
             reading
         };
         let can_be_finished = matches!(record.kind, Kind::Todo | Kind::Reminder);
+        let mut days: Vec<&Time> = self.days_of(target).collect();
         if can_be_finished && (target.coverage > 0 || sentence.has_any(&[Cue::Done, Cue::Heard])) {
             let mut reading = ending(Intent::Finish, finishing(record), None);
+            reading.is_a_guess |= target.coverage == 0
+                && !self.dialogue.rung.contains(record)
+                && record.kind == Kind::Reminder
+                && sentence.unexplained_words(&[]) > 0;
             // 電費繳好了 finishes 繳電費, and 電費算好了 does not.
             let is_other_verb = |done: &Span| {
                 let verb = done.start.checked_sub(1).map(|verb| (verb, sentence.original[verb]));
@@ -80,18 +93,22 @@ impl Proposer<'_> {
             && sentence.times.is_empty()
             && sentence.spans(Cue::Cancel).iter().all(is_called_off)
             && !sentence.has_any(&[Cue::Once, Cue::Always, Cue::All, Cue::Pointer]);
-        readings.push(Reading {
+        let mut removal = Reading {
             is_a_toss_up,
             ..ending(Intent::Remove, removing(record, None), None)
-        });
+        };
+        // What rang earlier is not what "that" means once the talk has moved on.
+        removal.is_a_guess |= target.coverage == 0 && target.time_marks.is_empty() && !target.is_it;
+        readings.push(removal);
         if record.repeat.is_none() {
             return;
         }
-        readings.push(Reading {
-            is_a_toss_up,
-            ..ending(Intent::Skip, removing(record, Some("next")), None)
-        });
-        let mut days: Vec<&Time> = self.days_of(target).collect();
+        if days.is_empty() {
+            readings.push(Reading {
+                is_a_toss_up,
+                ..ending(Intent::Skip, removing(record, Some("next")), None)
+            });
+        }
         readings.extend(
             days.iter()
                 .map(|on| ending(Intent::Skip, removing(record, Some(&on.words)), Some(on))),
@@ -153,14 +170,13 @@ impl Proposer<'_> {
             .iter()
             .filter(|target| target.coverage > 1 && !target.is_fact())
             .collect();
-        let is_outdone = |target: &Target, other: &Target| {
-            let is_better = (other.spans.len(), other.coverage) > (target.spans.len(), target.coverage);
-            is_better && target.spans.iter().all(|span| other.spans.contains(span))
+        let has_no_words_of_its_own = |target: &Target, other: &Target| {
+            other.record != target.record && target.spans.iter().all(|span| other.spans.contains(span))
         };
         named
             .iter()
             .copied()
-            .filter(|target| !named.iter().any(|other| is_outdone(target, other)))
+            .filter(|target| !named.iter().any(|other| has_no_words_of_its_own(target, other)))
             .collect()
     }
 

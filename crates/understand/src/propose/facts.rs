@@ -115,9 +115,11 @@ fn has_same_subject(old: &str, new: &str) -> bool {
         fact.get(subject.len()..).is_some_and(is_value)
     };
     let is_long_enough = |length: usize| shared.get(..length).is_some_and(|words| words.len() >= 6);
+    // B3 is a number, but mp3 is part of a word.
+    let is_mid_word = subject.chars().rev().take_while(char::is_ascii_alphabetic).count() > 1;
     old != new
         && (ends_subject.is_some_and(is_long_enough)
-            || (is_long_enough(subject.len()) && has_number(&old) && has_number(&new)))
+            || (is_long_enough(subject.len()) && !is_mid_word && has_number(&old) && has_number(&new)))
 }
 
 #[test]

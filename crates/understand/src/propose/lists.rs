@@ -158,7 +158,12 @@ impl Proposer<'_> {
                     .map(|name| (unnamed(Some(name)), "the last")),
             );
         }
-        if sentence.has_any(&[Cue::Todo, Cue::Note, Cue::Remind]) && sentence.times.len() <= 1 {
+        if sentence.has_any(&[Cue::Todo, Cue::Note, Cue::Remind])
+            && sentence
+                .times
+                .iter()
+                .all(|time| time.role == crate::marks::Role::Number)
+        {
             lists.push((unnamed(None), "todos"));
         }
         for (list, how) in lists {
@@ -222,7 +227,15 @@ impl Proposer<'_> {
                     reading.note("items", &format!("{how} {}", items.len().min(3)));
                     for item in &items {
                         reading.note_count("item length", item.len() / if sentence.is_chinese { 2 } else { 6 });
-                        reading.note_if("item has and", sentence.cues_in(item).any(|cue| cue == Cue::And));
+                        reading.note_if(
+                            "item has and",
+                            self.items_in(&Piece {
+                                span: item.clone(),
+                                clause: 0,
+                            })
+                            .len()
+                                > 1,
+                        );
                     }
                     let before = sentence
                         .tokens

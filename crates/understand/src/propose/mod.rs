@@ -4,6 +4,8 @@
 mod adding;
 mod asking;
 mod changing;
+mod commands;
+mod doubts;
 mod editing;
 mod ending;
 mod facts;
@@ -23,7 +25,7 @@ use crate::times::{self, Time};
 use names::Target;
 
 /// No sentence has more readings than this, however many marks it has.
-const MOST_READINGS: usize = 1500;
+const MOST_READINGS: usize = 600;
 
 /// What every proposer works from.
 struct Proposer<'a> {
@@ -51,11 +53,16 @@ pub(crate) fn single(sentence: &Sentence, dialogue: &Dialogue) -> Vec<Reading> {
     proposer.facts(&mut readings);
     proposer.list_items(&mut readings);
     proposer.additions(&mut readings);
+    let commanded =
+        commands::intents_of(sentence, proposer.targets.iter().any(|target| target.coverage > 2)).unwrap_or_default();
+    if readings.iter().any(|reading| commanded.contains(&reading.intent)) {
+        readings.retain(|reading| commanded.contains(&reading.intent));
+    }
     readings.truncate(MOST_READINGS);
     for reading in &mut readings {
         proposer.note_state(reading);
-        reading.is_a_guess |= proposer.speaks_against(reading);
     }
+    proposer.doubt(&mut readings);
     readings
 }
 
@@ -76,23 +83,6 @@ impl Proposer<'_> {
         if sentence.has(Cue::Undo) {
             readings.push(Reading::of(Intent::Undo, "undo", json!({})));
         }
-    }
-
-    /// Whether the shape of the sentence rules out acting on `reading` unasked, whatever its score.
-    fn speaks_against(&self, reading: &Reading) -> bool {
-        let sentence = self.sentence;
-        // 幫我翻成英文：明天三點看醫生 only quotes what follows the colon.
-        let heading = sentence
-            .clauses()
-            .into_iter()
-            .next()
-            .filter(|first| sentence.folded.get(first.end) == Some(&':'));
-        let is_quoting = heading.is_some_and(|heading| sentence.cues_in(&heading).any(|cue| cue == Cue::Task));
-        let asks_when =
-            sentence.cue_from(Cue::WhenQuestion, 0, sentence.len()).is_some() && sentence.clauses().len() == 1;
-        // A list has no hours, so one in the sentence belongs to another request.
-        let has_hour = sentence.times.iter().any(|time| time.class() == "<hour>");
-        is_quoting || (asks_when && reading.risk() > Risk::Question) || (has_hour && reading.intent == Intent::AddItems)
     }
 
     /// Notes what there is for the sentence to be about, whether or not `reading` is about it.

@@ -124,6 +124,13 @@ fn cuts(sentence: &Sentence) -> Vec<Span> {
             || sentence.is_break(cut.start)
             || sentence.times.iter().any(|time| time.span.start == cut.end)
     });
+    let reasons = sentence.spans(Cue::Reason);
+    let clauses = sentence.clauses();
+    let asides: Vec<&Span> = clauses
+        .iter()
+        .filter(|clause| reasons.iter().any(|reason| reason.start == clause.start))
+        .collect();
+    merged.retain(|cut| !asides.iter().any(|aside| aside.contains(&cut.end)));
     merged.truncate(MOST_CUTS);
     merged
 }

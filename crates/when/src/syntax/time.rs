@@ -127,6 +127,7 @@ impl Part {
             (Self::Evening | Self::Night | Self::Midnight, 0 | 12 | 24) => 24,
             (Self::Night, 1..=4) | (Self::Midnight, 1..=6) => hour + 24,
             (Self::Dawn | Self::Morning | Self::Noon | Self::EndOfDay, _) | (_, 0 | 24) => return None,
+            (Self::Night | Self::Midnight, 13..=16) => return None,
             (_, 1..=11) => hour + 12,
             _ => hour,
         })

@@ -29,3 +29,21 @@ fn days() {
     "#,
     );
 }
+
+#[test]
+fn a_break_is_a_run_of_days_off_with_more_to_it_than_a_weekend() {
+    let run = |text: &str| {
+        let (first, last) = almanac::breaks(text.parse().unwrap()).next().unwrap();
+        format!("{first} {last}")
+    };
+    check(
+        run,
+        "
+        2026-12-14 => 2026-12-25 2026-12-27
+        2026-12-26 => 2026-12-25 2026-12-27
+        2027-02-15 => 2027-02-27 2027-03-01
+        ",
+    );
+    assert!(almanac::is_make_up_workday("2025-02-08".parse().unwrap()));
+    assert!(!almanac::is_make_up_workday("2027-01-09".parse().unwrap()));
+}

@@ -144,7 +144,7 @@ fn its_three_numberings_stay_and_a_bare_number_means_the_kind_last_shown_or_asks
     assert!(machine.run("item remove 1").out.matches("#1 ").count() == 3);
     machine.ok("reminder list");
     machine.says("item remove 1", "已取消提醒 #1");
-    machine.says("todo add new", "#5 new");
+    machine.says("todo add new", "#6 new");
 }
 
 #[test]

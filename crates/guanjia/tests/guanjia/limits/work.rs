@@ -140,7 +140,7 @@ impl Probe {
                 }
                 machine.ok("plan --yes");
                 machine
-                    .count("SELECT count(*) FROM items WHERE body LIKE '%CHORE%'")
+                    .count("SELECT count(*) FROM items WHERE kind = 'event' AND body LIKE '%CHORE%'")
                     .to_string()
             }
             "Steps of a goal" => {

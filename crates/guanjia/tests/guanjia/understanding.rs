@@ -1,0 +1,157 @@
+//! Sentences that are read by ranking: choices, learnt wordings, several requests at once, and follow-ups.
+
+use crate::server::{Server, text};
+use crate::support::Machine;
+
+/// The number of the choice that has `words`, among those that `said` brings up.
+#[track_caller]
+fn choice(machine: &Machine, said: &str, words: &str) -> String {
+    let ran = machine.run(said);
+    let line = ran.out.lines().find(|line| line.contains(words));
+    assert!(ran.code == 1 && line.is_some(), "{ran:?}");
+    line.unwrap().chars().take(1).collect()
+}
+
+#[test]
+fn an_unclear_sentence_changes_nothing_until_a_pick_and_any_other_message_moves_on() {
+    let machine = Machine::new();
+    machine.ok("event add 瑜珈課 --when 每週三晚上七點");
+    let removal = choice(&machine, "瑜珈課取消", "移除");
+    machine.ok("現在幾點");
+    assert!(!machine.run(&removal).out.contains("已移除"));
+    assert_eq!(machine.column("agenda", "title"), "瑜珈課");
+    let removal = choice(&machine, "瑜珈課取消", "移除");
+    machine.says(&removal, "已移除");
+    assert_eq!(machine.column("agenda", "title"), "");
+}
+
+#[test]
+fn choices_come_whole_in_json() {
+    let machine = Machine::new();
+    machine.ok("event add 瑜珈課 --when 每週三晚上七點");
+    let asked = machine.run("--json 瑜珈課取消").events("ask").pop().unwrap();
+    let choices = asked["choices"].as_array().unwrap();
+    assert!((2..=4).contains(&choices.len()), "{asked}");
+    assert!(
+        choices
+            .iter()
+            .all(|choice| choice["text"].is_string() && choice["calls"][0]["tool"].is_string())
+    );
+}
+
+#[test]
+fn a_pick_makes_its_wording_sure_until_it_is_removed() {
+    let machine = Machine::new();
+    machine.ok("event add 瑜珈課 --when 每週三晚上七點");
+    let skip = choice(&machine, "瑜珈課取消", "跳過");
+    machine.says(&skip, "已跳過");
+    machine.says("wording list", "瑜珈課取消");
+    machine.says("瑜珈課取消", "已跳過");
+    machine.ok("wording remove 1");
+    choice(&machine, "瑜珈課取消", "跳過");
+}
+
+#[test]
+fn a_choice_to_change_something_shows_the_new_value() {
+    let machine = Machine::new();
+    machine.ok("event add 英文課 --when 明天三點");
+    machine.ok("event add 數學課 --when 後天三點");
+    machine.ok("現在幾點");
+    choice(&machine, "課改到五點", "17:00");
+}
+
+#[test]
+fn several_requests_in_one_message_are_one_action() {
+    let machine = Machine::new();
+    machine.ok("明天早上八點提醒我倒垃圾，還有把雞蛋跟牛奶加到購物清單");
+    assert_eq!(machine.column("reminder list", "title"), "倒垃圾");
+    assert_eq!(machine.column("todo list", "title"), "雞蛋 牛奶");
+    machine.ok("undo");
+    assert_eq!(machine.count("SELECT count(*) FROM items"), 0);
+}
+
+#[test]
+fn an_appointment_is_corrected_added_to_and_turned_into_a_todo() {
+    let machine = Machine::new();
+    machine.says("明天晚上七點跟小美吃飯", "行程 #1");
+    machine.says("不對 是八點半", "20:30");
+    machine.says("地點在內湖", "內湖");
+    machine.says("提前半小時叫我", "20:00");
+    machine.says("不是，改成待辦", "待辦 #1");
+}
+
+#[test]
+fn a_time_completes_a_reminder_that_had_none() {
+    let machine = Machine::new();
+    machine.says("提醒我繳停車費", "待辦 #1");
+    machine.says("明天九點", "提醒 #1 繳停車費 · 明天 12/24（週四）09:00");
+}
+
+#[test]
+fn a_question_is_followed_up_by_a_day_alone() {
+    let machine = Machine::new();
+    machine.ok("event add 開會 --when 後天三點");
+    machine.ok("event add 游泳 --when 週六三點");
+    assert!(!machine.ok("明天有什麼事").contains("開會"));
+    machine.says("那後天呢", "開會");
+    machine.says("那隔天呢", "游泳");
+    machine.says("後天下午三點有空嗎", "開會");
+}
+
+#[test]
+fn a_plain_command_is_obeyed_whatever_its_title_and_needs_no_model() {
+    let server = Server::start();
+    let machine = Machine::with_model(&server);
+    machine.chat(&[
+        "todo: buy milk",
+        "新增待辦 xyzzy",
+        "記一下 plugh",
+        "記住我不喝咖啡",
+        "remember that the cat is off fish",
+    ]);
+    assert_eq!(machine.column("todo list", "title"), "buy milk xyzzy plugh");
+    assert_eq!(machine.column("memory list", "text"), "the cat is off fish 我不喝咖啡");
+    assert!(server.asked().is_empty());
+}
+
+#[test]
+fn a_request_with_more_to_it_goes_whole_to_the_model_and_talk_changes_nothing() {
+    let server = Server::start();
+    let machine = Machine::with_model(&server);
+    for said in [
+        "搜尋颱風消息然後幫我摘要",
+        "我每天七點起床",
+        "今天會下雨嗎？會的話提醒我收衣服",
+    ] {
+        server.will([text("MODEL")]);
+        machine.says(said, "MODEL");
+    }
+    assert_eq!(machine.count("SELECT count(*) FROM items"), 0);
+}
+
+#[test]
+fn thanks_get_a_short_reply_and_what_needs_a_model_gets_one_line() {
+    let machine = Machine::new();
+    assert_eq!(machine.ok("謝謝").lines().count(), 1);
+    let refused = machine.run("幫我寫一封請假信");
+    assert!(
+        refused.code == 1 && refused.err.contains("模型") && refused.err.lines().count() <= 2,
+        "{refused:?}"
+    );
+}
+
+#[test]
+fn route_shows_the_marks_and_the_readings_with_their_scores() {
+    let way = Machine::new().json("route --local 明天晚上七點跟小美吃飯");
+    assert_eq!(way["marks"][0][1], "明天晚上七點");
+    assert!(
+        way["readings"][0]["score"].as_f64().unwrap() > 0.5 && way["readings"][0]["calls"][0]["tool"] == "add_event"
+    );
+}
+
+#[test]
+fn long_weekends_come_from_the_governments_calendar() {
+    let machine = Machine::new();
+    machine.says("下一個連假是什麼時候", "12/25");
+    machine.says("228有補假嗎", "3/1");
+}

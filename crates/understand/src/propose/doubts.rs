@@ -1,0 +1,79 @@
+//! Shapes of sentence that rule out acting on a reading unasked, whatever its score. It can still be offered.
+
+use super::Proposer;
+use crate::marks::{Cue, Sentence, Span};
+use crate::reading::{Intent, Reading, Risk};
+use crate::titles;
+
+impl Proposer<'_> {
+    /// Makes a guess of each of `readings` that the shape of the sentence speaks against.
+    pub(super) fn doubt(&self, readings: &mut [Reading]) {
+        let sentence = self.sentence;
+        let needs_a_model = needs_a_model(sentence);
+        let only_asks = only_asks(sentence);
+        let has_hour = sentence.times.iter().any(|time| time.class() == "<hour>");
+        let other_words = sentence.unexplained_words(&[]);
+        let asks = sentence.has(Cue::Question) || self.dialogue.last_question.is_some();
+        // 如果下雨就提醒我帶傘 is not done with by an answer.
+        let is_conditional = sentence.has(Cue::Remind)
+            && sentence.has(Cue::Condition)
+            && (sentence.is_chinese || sentence.clauses().len() > 1);
+        for reading in readings {
+            let is_against_its_intent = match reading.intent {
+                // A list has no hours, so one in the sentence belongs to another request.
+                Intent::AddItems => has_hour,
+                Intent::AddEvent => {
+                    other_words == 0
+                        && !sentence.has_any(&[Cue::Occasion, Cue::Chore, Cue::Birthday, Cue::Morning, Cue::Evening])
+                }
+                Intent::AddFact => !sentence.has_any(&[Cue::Note, Cue::State]),
+                // "It is cold out" is a remark.
+                Intent::Weather => !asks && !sentence.has(Cue::Forecast),
+                // An hour in a question about the time is to be converted, which a phrase does.
+                Intent::Clock => {
+                    has_hour || (other_words > 2 && !sentence.has(Cue::WhenQuestion)) || (!asks && other_words > 0)
+                }
+                Intent::Day | Intent::Events | Intent::Todos => {
+                    let names_what = sentence.has_any(&[Cue::Calendar, Cue::Todo, Cue::ListWord, Cue::Shopping]);
+                    let is_asked = asks || names_what || sentence.has_any(&[Cue::Free, Cue::Occasion]);
+                    !is_asked || (sentence.times.is_empty() && !names_what && other_words > 1)
+                }
+                _ => false,
+            };
+            let is_against_its_risk = if reading.risk() == Risk::Question {
+                is_conditional
+            } else {
+                only_asks
+            };
+            reading.is_a_guess |= needs_a_model || is_against_its_intent || is_against_its_risk;
+        }
+    }
+}
+
+/// 幫我翻成英文：明天三點看醫生 has an appointment in it, but asks for something else.
+fn needs_a_model(sentence: &Sentence) -> bool {
+    let starts_a_clause = |words: &Span| {
+        let clause = sentence
+            .clauses()
+            .into_iter()
+            .find(|clause| clause.contains(&words.start));
+        clause.is_some_and(|clause| titles::trimmed(sentence, clause.start..words.start).is_empty())
+    };
+    sentence.spans(Cue::ForAModel).iter().any(starts_a_clause)
+}
+
+/// Whether the sentence is one question, such as "did I add milk" or 有記到行事曆嗎, and no polite request.
+fn only_asks(sentence: &Sentence) -> bool {
+    let text = sentence.folded_text(&(0..sentence.len()));
+    let starts_as_one = sentence.cue_from(Cue::WhenQuestion, 0, sentence.len()).is_some()
+        || ["did ", "is ", "are ", "was ", "have i ", "do i "]
+            .iter()
+            .any(|word| text.starts_with(word));
+    let ends_as_one = text.trim_end_matches('?').ends_with('吗')
+        && text.contains(['有', '了'])
+        && !text.contains(['可', '能', '帮', '请', '好']);
+    (starts_as_one || ends_as_one)
+        && sentence.clauses().len() == 1
+        && !text.starts_with("did it")
+        && !text.starts_with("did th")
+}

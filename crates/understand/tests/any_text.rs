@@ -1,0 +1,45 @@
+//! No text makes `understand` panic, whatever was said before it.
+
+use guanjia_understand::{Dialogue, EmptyWorld, Kind, MAX_CHARS, Record, understand};
+
+const PIECES: &str = "提醒我|明天|每天|週三|三點|半|到|前|的|改|取消|不是|清單|加|跟|和|「|」|\"|1.|2.|0|630|99999999999|:|，| |\n|?|開會|\
+    記一下|記住|新增待辦|提前|一天|五次|地點在|同一時間|固定|接下來|個|é|İ|👍|remind me |to |at |in |from |half |list |called |add |\
+    move |not |rename |every |sunday nights |next |'s |h";
+
+#[test]
+fn random_runs_of_cue_words_never_panic() {
+    let pieces: Vec<&str> = PIECES.split('|').collect();
+    let now = jiff::civil::date(2027, 1, 4)
+        .at(10, 0, 0, 0)
+        .in_tz("Asia/Taipei")
+        .unwrap();
+    let mut random = fastrand::Rng::with_seed(19);
+    let rounds = std::env::var("TEST_SENTENCES").map_or(1000, |rounds| rounds.parse().unwrap());
+    for round in 0..rounds {
+        let length = if round % 250 == 0 {
+            MAX_CHARS / 3
+        } else {
+            random.usize(0..10)
+        };
+        let text: String = (0..length).map(|_| pieces[random.usize(..pieces.len())]).collect();
+        let kind = [Kind::Todo, Kind::Reminder, Kind::Event, Kind::Fact][round % 4];
+        let it = Record {
+            kind,
+            next: (round % 3 > 0).then(|| now.datetime().tomorrow().unwrap()),
+            ..Record::fact(1, "開會 h".to_owned())
+        };
+        let dialogue = Dialogue {
+            rung: vec![it.clone()],
+            it: Some(it),
+            ..Dialogue::new(now.clone(), &EmptyWorld)
+        };
+        let understood = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| understand(&text, &dialogue)));
+        let total: f32 = understood
+            .expect(&text)
+            .readings
+            .iter()
+            .map(|reading| reading.probability)
+            .sum();
+        assert!((total - 1.0).abs() < 0.01, "{text}");
+    }
+}
