@@ -8,8 +8,8 @@ from pathlib import Path
 
 from harness import Environment, Figure, await_backup, chat, environment, multiply, program, run, timed_with_memory
 
-MAX_RATIO_NEW = 1.5
-MAX_RATIO_OLD = 2.0
+MAX_RATIO = 1.2
+OPEN_RECORDS = 10_000
 MAX_MIB = 20.0
 DAYS = 3653
 RUNS = 100
@@ -45,6 +45,16 @@ def old_home(guanjia: str, home: Path, scale: int) -> Environment:
     return env
 
 
+def crowded_home(guanjia: str, home: Path, scale: int) -> Environment:
+    """Many open todos for a name to be matched against, and one appointment."""
+    env = environment(home)
+    chat(guanjia, env, [f"新增待辦 {verb}第{number}份資料" for verb in ("整理", "看", "寄") for number in range(34)][:100])
+    multiply(env, OPEN_RECORDS // 100 * scale, {"items": ["id"]}, stride=100)
+    run([guanjia, "新增行程 後天下午三點看牙醫"], env)
+    await_backup(env)
+    return env
+
+
 def measure(guanjia: str, folder: Path, scale: int) -> Iterator[Figure]:
     homes = {"new": environment(folder / "new"), "old": old_home(guanjia, folder / "old", scale)}
     peer, peers = [program("task"), "add", "買貓砂"], environment(folder / "task") | {"TASKRC": str(folder / "taskrc")}
@@ -65,10 +75,18 @@ def measure(guanjia: str, folder: Path, scale: int) -> Iterator[Figure]:
     unit = statistics.median(peer_times)
     yield Figure("`task add`", unit, "ms")
     for (sentence, age), taken in times.items():
-        where, limit = ("a new home", MAX_RATIO_NEW) if age == "new" else ("ten years of data", MAX_RATIO_OLD)
-        yield Figure(f"`{sentence}`, {where}", statistics.median(taken) / unit, "×", limit)
+        where = "a new home" if age == "new" else "ten years of data"
+        yield Figure(f"`{sentence}`, {where}", statistics.median(taken) / unit, "×", MAX_RATIO)
     peak = max(timed_with_memory([guanjia, sentence], homes[age])[1] for sentence, age in times)
     yield Figure("Peak memory of those", peak, "MiB", MAX_MIB)
+
+    crowded = crowded_home(guanjia, folder / "crowded", scale)
+    by_name = [guanjia, "下次看牙醫是什麼時候"]
+    found = statistics.median(run(by_name, crowded)[0] for _ in range(RUNS))
+    yield Figure(f"A question by name among {OPEN_RECORDS:,} open records", found / unit, "×", MAX_RATIO * scale)
+    yield Figure("Its peak memory", timed_with_memory(by_name, crowded)[1], "MiB", MAX_MIB)
+    longest = [guanjia, "route", "--local", ("明天下午三點提醒我打給牙醫，" * 30)[:300]]
+    yield Figure("Reading a message of 300 characters", run(longest, homes["new"])[0], "ms")
 
     def with_backup() -> float:
         await_backup(homes["old"])

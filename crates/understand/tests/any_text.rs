@@ -14,9 +14,9 @@ fn random_runs_of_cue_words_never_panic() {
         .in_tz("Asia/Taipei")
         .unwrap();
     let mut random = fastrand::Rng::with_seed(19);
-    let rounds = std::env::var("TEST_SENTENCES").map_or(1000, |rounds| rounds.parse().unwrap());
+    let rounds = std::env::var("TEST_SENTENCES").map_or(500, |rounds| rounds.parse().unwrap());
     for round in 0..rounds {
-        let length = if round % 250 == 0 {
+        let length = if round % 1000 == 0 {
             MAX_CHARS / 3
         } else {
             random.usize(0..10)

@@ -77,7 +77,7 @@ fn a_sentence_may_start_like_a_subcommand() {
         "when did Rome fall",
         "weather looks bad should I cancel",
         "setup a meeting with Sam",
-        "-- todo list of songs to learn",
+        "-- todo apps, explain which is best",
     ] {
         // A subcommand would succeed, or exit with 2.
         assert_eq!(machine.run(sentence).code, 1, "{sentence}");

@@ -249,6 +249,21 @@ fn export_import_and_export_again_gives_the_same_content_and_no_secret() {
     again.retain(|path, _| !path.ends_with("sequences.jsonl") && !path.ends_with("focus.jsonl"));
     again.retain(|path, _| exported.contains_key(path));
     assert_eq!(again.len(), exported.len() - 2);
+    // An item takes a new place in the change feed of the home that it comes into.
+    let without_its_place = |line: &str| {
+        let mut item: serde_json::Value = serde_json::from_str(line).unwrap();
+        item["change"].take();
+        item
+    };
+    let items = Path::new("data/items.jsonl");
+    let [before, after] = [exported[items].clone(), again.remove(items).unwrap()];
+    assert!(
+        before
+            .lines()
+            .map(without_its_place)
+            .eq(after.lines().map(without_its_place)),
+        "{after}"
+    );
     for (path, content) in &again {
         assert!(content.starts_with(&exported[path]), "{path:?}: {content}");
     }

@@ -37,7 +37,12 @@ pub(super) fn intents_of(sentence: &Sentence, names_a_record: bool) -> Option<&'
     if asks {
         None
     } else if rest_after(Cue::FactCommand).is_some() && !is_timed {
-        Some(FACTS)
+        let is_an_update = sentence.has_any(&[Cue::Correct, Cue::Not, Cue::Always])
+            || sentence
+                .spans(Cue::Move)
+                .iter()
+                .any(|word| sentence.folded[word.start] != '是');
+        Some(if is_an_update { FACTS } else { &[Intent::AddFact] })
     } else if rest_after(Cue::TodoCommand).is_some() {
         Some(&[Intent::AddTodo])
     } else if rest_after(Cue::EventCommand).is_some() && is_timed {
@@ -51,7 +56,9 @@ pub(super) fn intents_of(sentence: &Sentence, names_a_record: bool) -> Option<&'
         let starts_with_a_chore = sentence.cue_from(Cue::Chore, rest.start, end).is_some();
         let is_brief = sentence.unexplained_words(&[]) <= 2 && !has_a_figure;
         (!sentence.has(Cue::State) && (starts_with_a_chore || is_brief)).then_some(&[Intent::AddTodo])
-    } else if asks_to_be_reminded(sentence) && !names_a_record {
+    } else if asks_to_be_reminded(sentence)
+        && !(names_a_record && sentence.has_any(&[Cue::Later, Cue::Move, Cue::Correct]))
+    {
         Some(REMINDERS)
     } else {
         adds_to_a_list(sentence).then_some(TODOS)

@@ -59,7 +59,11 @@ impl Proposer<'_> {
         };
         let can_be_finished = matches!(record.kind, Kind::Todo | Kind::Reminder);
         let mut days: Vec<&Time> = self.days_of(target).collect();
-        if can_be_finished && (target.coverage > 0 || sentence.has_any(&[Cue::Done, Cue::Heard])) {
+        let is_past_tense = target
+            .spans
+            .iter()
+            .any(|span| sentence.folded_text(span).ends_with("ed"));
+        if can_be_finished && (is_past_tense || sentence.has_any(&[Cue::Done, Cue::Heard])) {
             let mut reading = ending(Intent::Finish, finishing(record), None);
             reading.is_a_guess |= target.coverage == 0
                 && !self.dialogue.rung.contains(record)

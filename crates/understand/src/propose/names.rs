@@ -98,7 +98,7 @@ fn coverage(title: &str, words: &[&Token]) -> (usize, Vec<Span>) {
 
 pub(super) fn targets(sentence: &Sentence, dialogue: &Dialogue, times: &[Time]) -> Vec<Target> {
     let words = naming_tokens(sentence);
-    let mut records: Vec<Record> = dialogue.it.iter().chain(&dialogue.rung).cloned().collect();
+    let mut records: Vec<Record> = dialogue.it.clone().map_or(dialogue.rung.clone(), |it| vec![it]);
     let mut numbered = Vec::new();
     if sentence.has_any(&REFERRING) || sentence.has(Cue::Note) {
         // Most titles share nothing with the sentence, which is told without taking them apart.

@@ -98,7 +98,13 @@ fn cuts(sentence: &Sentence) -> Vec<Span> {
         .times
         .iter()
         .skip(1)
-        .filter(|time| time.shape != Shape::Duration && sentence.is_chinese);
+        .filter(|time| time.shape != Shape::Duration && sentence.is_chinese)
+        // The time of 買三點一刻奶茶 is part of what is bought.
+        .filter(|time| {
+            sentence
+                .cue_up_to(Cue::Chore, time.span.start, 0)
+                .is_none_or(|verb| time.span.start - verb > 1)
+        });
     cuts.extend(later_times.map(|time| time.span.start..time.span.start));
     cuts.retain(|cut| {
         sentence
