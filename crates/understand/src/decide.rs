@@ -6,10 +6,13 @@ use crate::reading::{Intent, Reading, Risk};
 
 /// The most readings that the owner is offered.
 const MOST_CHOICES: usize = 4;
-/// A reading that is less likely than this is not worth offering.
-const WORTH_OFFERING: f32 = 0.004;
 /// Nothing is offered for a sentence that is this likely to be no request of ours.
 const SURELY_NOTHING: f32 = 0.97;
+
+/// How likely a reading must be to be worth offering. A far-fetched change to something stored is alarming to read.
+fn worth_offering(risk: Risk) -> f32 {
+    if risk >= Risk::Change { 0.015 } else { 0.004 }
+}
 
 /// How likely a reading must be for the program to act on it unasked.
 fn lead_needed(risk: Risk) -> f32 {
@@ -99,7 +102,7 @@ impl Understanding {
         let mut likely: Vec<&Reading> = self
             .readings
             .iter()
-            .filter(|one| one.probability > WORTH_OFFERING)
+            .filter(|one| one.probability > worth_offering(one.risk()))
             .collect();
         likely.retain(|reading| !reading.steps.is_empty());
         let is_clear =

@@ -90,7 +90,8 @@ fn start_of_filler(sentence: &Sentence, span: &Span) -> Option<usize> {
     let weak = || up_to(Cue::WeakTail).filter(|start| !ends_a_clause || *start == span.start);
     let start = up_to(Cue::Tail).or_else(weak)?;
     let is_kept = up_to(Cue::Keep).is_some_and(|kept| kept < start);
-    (!is_kept && !(start > span.start && is_hyphenated(sentence, start - 1))).then_some(start)
+    let is_joined = start > span.start && is_hyphenated(sentence, start - 1);
+    (!is_kept && !is_joined).then_some(start)
 }
 
 fn is_hyphenated(sentence: &Sentence, position: usize) -> bool {

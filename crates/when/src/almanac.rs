@@ -2,7 +2,7 @@
 
 use jiff::civil::Date;
 
-use crate::calendar::festivals::{TAIWAN, TERMS};
+use crate::calendar::festivals::{Festival, TAIWAN, TERMS};
 use crate::calendar::lunar::Month;
 use crate::calendar::{Missing, YearDay, days_between, walk, work};
 use crate::{Lang, show};
@@ -27,17 +27,26 @@ pub fn lunar(date: Date, lang: Lang) -> Option<String> {
     })
 }
 
+/// Taiwan's festivals on `date`.
+pub fn festivals_without_terms(date: Date, lang: Lang) -> Vec<String> {
+    names_on(date, TAIWAN.iter(), lang)
+}
+
 /// Taiwan's festivals on `date`, then the solar term that starts on it.
 pub fn festivals(date: Date, lang: Lang) -> Vec<String> {
-    let falls_today = |day: YearDay| {
-        (day.earliest_year(date)..=date.year().into()).any(|year| day.within(year, Missing::Skip) == Some(date))
-    };
     // 清明 is both a festival and a term, and is named once.
     let terms = TERMS
         .iter()
         .filter(|term| TAIWAN.iter().all(|festival| festival.day != term.day));
-    let today = TAIWAN.iter().chain(terms).filter(|festival| falls_today(festival.day));
-    today
+    names_on(date, TAIWAN.iter().chain(terms), lang)
+}
+
+fn names_on<'a>(date: Date, festivals: impl Iterator<Item = &'a Festival>, lang: Lang) -> Vec<String> {
+    let falls_today = |day: YearDay| {
+        (day.earliest_year(date)..=date.year().into()).any(|year| day.within(year, Missing::Skip) == Some(date))
+    };
+    festivals
+        .filter(|festival| falls_today(festival.day))
         .map(|festival| lang.pick(festival.chinese, festival.english).to_owned())
         .collect()
 }

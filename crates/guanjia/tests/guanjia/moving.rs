@@ -271,7 +271,7 @@ fn export_import_and_export_again_gives_the_same_content_and_no_secret() {
     for (name, words) in [
         ("conversations.md", "寫好了"),
         ("todo.md", "買貓砂"),
-        ("todo.md", "- [ ] **todo 1**"),
+        ("todo.md", "- [ ] **todo 2**"),
         ("workspace/a.txt", "two"),
     ] {
         assert!(exported[Path::new(name)].contains(words), "{name}");
@@ -283,7 +283,7 @@ fn export_import_and_export_again_gives_the_same_content_and_no_secret() {
 
     let third = Machine::new();
     std::fs::write(first.join("data/items.jsonl"), "{}\n").unwrap();
-    third.fails(&format!("import {}", first.display()), "todos.jsonl, line 1");
+    third.fails(&format!("import {}", first.display()), "items.jsonl, line 1");
     assert!(
         third.count("SELECT count(*) FROM items WHERE kind = 'reminder'") == 0 && !third.file("persona.md").exists()
     );

@@ -155,3 +155,38 @@ fn long_weekends_come_from_the_governments_calendar() {
     machine.says("下一個連假是什麼時候", "12/25");
     machine.says("228有補假嗎", "3/1");
 }
+
+#[test]
+fn a_ring_that_went_unanswered_is_not_finished_or_snoozed_by_a_sentence_about_something_else() {
+    let mut machine = Machine::new();
+    machine.ok("十點半提醒我吃藥");
+    machine.at("12-23T10:31").ok("現在幾點");
+    machine.ok("1+1");
+    for said in ["菜都買好了", "週報寫完了", "yoga every Tuesday and Thursday at 7pm"] {
+        assert!(
+            !machine
+                .run(said)
+                .out
+                .lines()
+                .any(|line| line.starts_with('✓') && line.contains("吃藥")),
+            "{said}"
+        );
+    }
+    machine.says("知道了", "吃藥");
+}
+
+#[test]
+fn a_reminder_can_be_counted_back_from_an_event() {
+    let machine = Machine::new();
+    machine.ok("1/20到1/22去高雄出差");
+    machine.says("出差前一天晚上提醒我收行李", "收行李 · 2027/1/19");
+    machine.ok("dentist tomorrow at 2pm");
+    machine.says("remind me an hour before", "13:00");
+}
+
+#[test]
+fn a_corrected_birthday_is_corrected_for_every_year() {
+    let machine = Machine::new();
+    machine.ok("小芸生日3月12日");
+    machine.says("記錯了 是3月21日", "每年 3 月 21 日");
+}

@@ -58,7 +58,7 @@ impl Tool for DaysOff {
             last,
             days: each_day((first, last)).count(),
             festivals: each_day((first, last))
-                .flat_map(|day| almanac::festivals(day, run.lang()))
+                .flat_map(|day| almanac::festivals_without_terms(day, run.lang()))
                 .collect(),
         };
         let known = each_day(days).take_while(|day| almanac::is_workday(*day).is_some());

@@ -216,6 +216,7 @@ impl Sentence {
         match self.folded[position] {
             _ if self.is_quoted(position) => false,
             _ if self.numbering.iter().any(|span| span.contains(&position)) => true,
+            ' ' if self.is_a_last_figure(position + 1) => false,
             ' ' => {
                 let is_letter = |c: Option<char>| c.is_some_and(|c| c.is_ascii_alphabetic());
                 self.is_chinese && !(is_letter(before) || is_letter(after) || is_latin(before) && is_latin(after))
@@ -228,9 +229,27 @@ impl Sentence {
         }
     }
 
+    /// Whether the sentence ends with a figure that starts at `start`, as 繳房租 15000 does.
+    fn is_a_last_figure(&self, start: usize) -> bool {
+        let rest = &self.folded[start..];
+        rest.first().is_some_and(char::is_ascii_digit)
+            && rest.iter().all(|c| c.is_ascii_digit() || ",元块".contains(*c))
+    }
+
     fn ends_an_abbreviation(&self, position: usize) -> bool {
         let word = self.tokens.iter().find(|token| token.span.end == position);
         word.is_some_and(|word| ["dr", "mr", "mrs", "ms", "st", "prof"].contains(&word.text.as_str()))
+    }
+
+    /// Whether it counts back from something else: 前一天, 提前半小時, "an hour before".
+    pub(crate) fn counts_back(&self) -> bool {
+        let is_ahead = |time: &TimeMark| {
+            let is_beside =
+                self.cue_up_to(Cue::Ahead, time.span.start, 0)
+                    .or(self.cue_from(Cue::Ahead, time.span.end, self.len()));
+            time.class() == "<length>" && is_beside.is_some()
+        };
+        self.has(Cue::DayBefore) || self.times.iter().any(is_ahead)
     }
 
     /// The stretches between clause breaks.

@@ -9,6 +9,8 @@ use super::{Cue, Role, Sentence, TimeMark};
 /// Words for a time, and what `guanjia_when` knows it as.
 const WORDS: &[(&str, &str)] = &[
     ("平日", "每個平日"),
+    ("初一十五|初一、十五|初一跟十五|初一和十五", "每月初一十五"),
+    ("初二十六|初二、十六", "每月初二十六"),
     ("一三五", "每週一三五"),
     ("二四六", "每週二四六"),
     ("拜一", "週一"),

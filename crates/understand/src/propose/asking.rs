@@ -232,7 +232,10 @@ impl Proposer<'_> {
                     .join(if sentence.is_chinese { "" } else { " " });
                 let words = if record.is_outside_text { &said } else { &record.title };
                 let mut find = Reading::of(Intent::Find, "agenda.find", json!({"words": words, "last": last}));
-                find.merit = if target.coverage > 1 { 10 } else { -1 };
+                find.merit = {
+                    let asks_about_it = target.is_it && sentence.has(Cue::WhenQuestion) && sentence.times.is_empty();
+                    if target.coverage > 1 || asks_about_it { 10 } else { -1 }
+                };
                 own.push(find);
             }
             if record.repeat.is_some() && record.kind != Kind::Event && sentence.has(Cue::Question) {

@@ -23,7 +23,11 @@ impl Proposer<'_> {
                 self.moves(target, &mut own);
                 self.edits(target, &mut own);
             }
+            // Other words, and none of its own, are about something else than what rang a while ago.
+            let is_unnamed = target.spans.is_empty() && target.time_marks.is_empty() && !target.is_it;
+            let is_unlikely = is_unnamed && target.has_rung && self.sentence.unexplained_words(&[]) > 0;
             for reading in &mut own {
+                reading.is_a_guess |= is_unlikely;
                 target.note_on(reading, self.sentence);
                 self.note_other_clauses(reading, target);
             }

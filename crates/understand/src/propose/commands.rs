@@ -44,7 +44,15 @@ pub(super) fn intents_of(sentence: &Sentence, names_a_record: bool) -> Option<&'
                 .any(|word| sentence.folded[word.start] != '是');
         Some(if is_an_update { FACTS } else { &[Intent::AddFact] })
     } else if rest_after(Cue::TodoCommand).is_some() {
-        Some(&[Intent::AddTodo])
+        Some(if sentence.folded.contains(&'、') && !is_timed {
+            &[Intent::AddItems]
+        } else {
+            &[Intent::AddTodo]
+        })
+    } else if sentence.has(Cue::Thanks)
+        && titles::pieces(sentence, &sentence.spans_of(&[Cue::Thanks, Cue::Greeting])).is_empty()
+    {
+        Some(&[Intent::Pleasantry])
     } else if rest_after(Cue::EventCommand).is_some() && is_timed {
         Some(EVENTS)
     } else if let Some(rest) = rest_after(Cue::NoteCommand).filter(|_| !is_timed) {
@@ -74,6 +82,7 @@ fn asks_to_be_reminded(sentence: &Sentence) -> bool {
     ["提醒我", "remind me"].contains(&sentence.folded_text(cue).as_str())
         && matches!(&pieces[..], [title] if title.span.start >= cue.end)
         && (sentence.unexplained_words(&[]) > 0 || !sentence.has_any(&[Cue::Calendar, Cue::Todo, Cue::ListWord]))
+        && !sentence.counts_back()
         && !sentence.has_any(&[Cue::WhenQuestion, Cue::Condition, Cue::Pointer, Cue::Task])
         && (sentence.is_chinese
             || sentence

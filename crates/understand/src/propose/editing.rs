@@ -5,13 +5,13 @@ use guanjia_when::text::is_han;
 use serde_json::json;
 
 use super::Proposer;
-use super::adding::minutes_before;
+use super::events::minutes_before;
 use super::names::Target;
 use crate::dialogue::Kind;
 use crate::marks::{Cue, Span};
 use crate::reading::{Intent, Reading};
 use crate::times::{self, Time};
-use crate::titles::{self, Title};
+use crate::titles::{self, Piece, Title};
 
 impl Proposer<'_> {
     pub(super) fn edits(&self, target: &Target, readings: &mut Vec<Reading>) {
@@ -88,6 +88,33 @@ impl Proposer<'_> {
             .iter()
             .flat_map(|anchor| self.alerts_before(anchor).into_iter().map(move |alert| (anchor, alert)))
         {
+            // 出差前一天晚上提醒我收行李 is a reminder of something else, counted back from the trip.
+            let used = [alert.spans(sentence), target.spans.clone()].concat();
+            let cue = sentence.spans(Cue::Remind).pop();
+            let follows_the_cue = |piece: &Piece| cue.as_ref().is_some_and(|cue| piece.span.start >= cue.end);
+            let mut errands = self.titles(&[Cue::Remind], &used).0;
+            errands.retain(|title| {
+                title.taken.iter().all(follows_the_cue) && alert.making != "own time" && alert.making != "that day"
+            });
+            let has_an_errand = errands
+                .iter()
+                .flat_map(|title| &title.taken)
+                .any(|piece| sentence.cues_in(&piece.span).any(|cue| cue == Cue::Chore));
+            for title in errands {
+                let mut reading = Reading::of(
+                    Intent::AddReminder,
+                    "reminder.add",
+                    json!({"title": title.text, "when": alert.words}),
+                );
+                self.note_time(&mut reading, Some(&alert), cue.as_ref());
+                title.note_on(&mut reading, sentence, cue.as_ref());
+                reading.note("counted back from a record", "");
+                reading.merit += 1;
+                readings.push(reading);
+            }
+            if has_an_errand {
+                continue;
+            }
             let arguments = json!({"id": record.key, "alert": format!("{} minutes", minutes_before(anchor, &alert))});
             let mut reading = Reading::of(Intent::Alert, "agenda.edit", arguments);
             self.note_marks(&mut reading, target, None, Some(&alert));

@@ -63,7 +63,9 @@ impl Proposer<'_> {
             .spans
             .iter()
             .any(|span| sentence.folded_text(span).ends_with("ed"));
-        if can_be_finished && (is_past_tense || sentence.has_any(&[Cue::Done, Cue::Heard])) {
+        if can_be_finished
+            && (is_past_tense || sentence.has(Cue::Done) || (target.has_rung && sentence.has(Cue::Heard)))
+        {
             let mut reading = ending(Intent::Finish, finishing(record), None);
             reading.is_a_guess |= target.coverage == 0
                 && !self.dialogue.rung.contains(record)
@@ -103,7 +105,15 @@ impl Proposer<'_> {
         };
         // What rang earlier is not what "that" means once the talk has moved on.
         removal.is_a_guess |= target.coverage == 0 && target.time_marks.is_empty() && !target.is_it;
-        readings.push(removal);
+        // 今天不用倒垃圾 leaves the other days alone.
+        let is_near = |time: &&Time| {
+            ["今", "明", "today", "tonight", "tomorrow"]
+                .iter()
+                .any(|day| time.words.contains(day))
+        };
+        if record.repeat.is_none() || sentence.has(Cue::Always) || !days.iter().any(is_near) {
+            readings.push(removal);
+        }
         if record.repeat.is_none() {
             return;
         }

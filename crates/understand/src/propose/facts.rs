@@ -44,7 +44,17 @@ impl Proposer<'_> {
         readings.push(fact(Intent::AddFact, &text, same_subject.map(|old| old.record.number)));
         for old in olds {
             // Words such as 改成五樓 do not say what they are about.
-            let text = if old.coverage > 1 {
+            let subject = LINKS
+                .iter()
+                .filter_map(|link| old.record.title.split_once(link))
+                .map(|(subject, _)| subject)
+                .min_by_key(|subject| subject.len());
+            let subject = subject.map(|subject| subject.trim_end_matches(['放', '收', '停', '都']));
+            let is_said_again =
+                |subject: &&str| subject.is_ascii() || subject.chars().all(|c| text.contains(c) || "我的".contains(c));
+            let text = if let Some(subject) = subject.filter(|subject| !is_said_again(subject)) {
+                format!("{subject}：{text}")
+            } else if old.coverage > 1 {
                 text.clone()
             } else {
                 format!("{} → {text}", old.record.title)

@@ -292,7 +292,10 @@ impl Proposer<'_> {
         separators.sort_by_key(|separator| separator.start);
         let mut items = Vec::new();
         let mut start = piece.span.start;
-        for separator in separators.into_iter().chain([piece.span.end..piece.span.end]) {
+        for separator in separators
+            .into_iter()
+            .chain(std::iter::once(piece.span.end..piece.span.end))
+        {
             items.push(titles::trimmed(sentence, start.min(separator.start)..separator.start));
             start = separator.end;
         }

@@ -8,11 +8,13 @@ mod commands;
 mod doubts;
 mod editing;
 mod ending;
+mod events;
 mod facts;
 mod lists;
 mod moving;
 mod names;
 mod several;
+mod wording;
 
 use serde_json::json;
 

@@ -62,10 +62,15 @@ impl Proposer<'_> {
             let is_apart = |time: &&Time| on.is_none_or(|on| on.marks.iter().all(|mark| !time.marks.contains(mark)));
             for time in self.times.iter().filter(is_apart) {
                 let mut destinations = self.by_length(record, time, current.filter(|_| on.is_none()));
-                destinations.extend(self.by_time(time, current));
+                match self.as_a_yearly_date(record, time).filter(|_| on.is_none()) {
+                    Some(yearly) => destinations.push(yearly),
+                    None => destinations.extend(self.by_time(time, current)),
+                }
                 for destination in destinations {
                     let step = destination.step(record, on.map(|on| on.words.as_str()));
-                    let is_for_all = time.repeat.is_some() || guanjia_when::is_hour_alone(&destination.words);
+                    let is_for_all = time.repeat.is_some()
+                        || destination.making == "yearly"
+                        || guanjia_when::is_hour_alone(&destination.words);
                     let is_once = on.is_some() || (record.repeat.is_some() && !is_for_all);
                     let mut reading = Reading::new(if is_once { Intent::MoveOnce } else { Intent::Move }, vec![step]);
                     self.note_marks(&mut reading, target, on, Some(time));
@@ -74,7 +79,8 @@ impl Proposer<'_> {
                 }
             }
         }
-        if record.kind == Kind::Reminder && self.dialogue.rung.contains(record) {
+        let is_for_good = self.sentence.has(Cue::Always) || self.times.iter().any(|time| time.repeat.is_some());
+        if record.kind == Kind::Reminder && target.has_rung && !is_for_good {
             for delay in self.times.iter().map(Some).chain([None]) {
                 let arguments = json!({"id": record.number, "delay": delay.map(|delay| &delay.words)});
                 let mut reading = Reading::of(Intent::Snooze, "reminder.snooze", arguments);
@@ -83,6 +89,15 @@ impl Proposer<'_> {
                 readings.push(reading);
             }
         }
+    }
+
+    /// A birthday that is given another date has it every year.
+    fn as_a_yearly_date(&self, record: &Record, time: &Time) -> Option<Destination> {
+        let next = self.dialogue.zoned(record.next.filter(|_| record.is_all_day)?)?;
+        let after_it = record.repeat.as_ref()?.next_after(&next.end_of_day().ok()?)?;
+        let is_yearly = after_it.duration_since(&next).as_hours() > 300 * 24;
+        let yearly = Time::read(format!("每年{}", time.words), Vec::new(), self.dialogue)?;
+        (is_yearly && !self.sentence.has(Cue::Once)).then(|| Destination::new(yearly.words, None, "yearly"))
     }
 
     /// Where `record` may go if `time` is a length. `next` is when it is, unless one of its days is named.

@@ -35,7 +35,7 @@ pub(super) struct Target {
     /// The marks that name its time.
     pub(super) time_marks: Vec<usize>,
     pub(super) is_it: bool,
-    has_rung: bool,
+    pub(super) has_rung: bool,
     /// How many other targets are named by as many words, and how many by more.
     rivals: (usize, usize),
 }

@@ -171,7 +171,14 @@ impl Revision {
                 )?,
             )
             .with("after_kind", wording::kind(Some(after.kind)));
-        Ok(cx.say(message))
+        // An item's line does not show its alerts.
+        let occurrence = find::current(cx, after)?.filter(|_| after.alerts != self.before.alerts);
+        let alerts = occurrence.and_then(|occurrence| wording::alerts(cx, after, &occurrence));
+        Ok([Some(cx.say(message)), alerts]
+            .into_iter()
+            .flatten()
+            .collect::<Vec<_>>()
+            .join(" · "))
     }
 
     /// `message`, with the kind of `item` and its line.

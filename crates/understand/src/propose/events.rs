@@ -1,0 +1,152 @@
+//! New events, with their length, alert and place.
+
+use guanjia_when::Shape;
+use serde_json::json;
+
+use super::Proposer;
+use crate::marks::{Cue, Span, overlaps};
+use crate::reading::{Intent, Reading};
+use crate::times::{self, Time};
+use crate::titles;
+
+impl Proposer<'_> {
+    pub(super) fn events(&self, time: &Time, readings: &mut Vec<Reading>) {
+        let sentence = self.sentence;
+        if time
+            .marks
+            .iter()
+            .all(|mark| sentence.times[*mark].shape == Shape::Duration)
+        {
+            return;
+        }
+        self.events_with(time, None, readings);
+        if sentence.has_any(&[Cue::Remind, Cue::Ahead, Cue::Alarm]) {
+            for alert in self.alerts_before(time) {
+                self.events_with(time, Some(&alert), readings);
+            }
+        }
+    }
+
+    /// The events at `time` with this `alert`, one for each place and title.
+    fn events_with(&self, time: &Time, alert: Option<&Time>, readings: &mut Vec<Reading>) {
+        let sentence = self.sentence;
+        let mut whole = time.clone();
+        if let Some(alert) = alert {
+            whole.marks.extend(&alert.marks);
+            whole.also.extend(alert.also.clone());
+        }
+        let is_length = |mark: &usize| !whole.marks.contains(mark) && sentence.times[*mark].shape == Shape::Duration;
+        let length = (0..sentence.times.len()).find(is_length).filter(|_| time.has_hour);
+        whole.marks.extend(length);
+        let places = self.places(&whole.spans(sentence));
+        for place in [None].into_iter().chain(places.iter().map(Some)) {
+            let mut used = [whole.spans(sentence), sentence.spans(Cue::PlaceLead)].concat();
+            used.extend(place.map(|(with_its_lead, _)| with_its_lead.clone()));
+            let place_lead =
+                place.map(|(with_its_lead, name)| sentence.folded_text(&(with_its_lead.start..name.start)));
+            let (titles, cue) = self.titles(&[Cue::Calendar, Cue::Note, Cue::Remind], &used);
+            for title in titles {
+                let arguments = json!({
+                    "title": title.text,
+                    "when": time.words,
+                    "length": length.map(|mark| &sentence.times[mark].words),
+                    "alert": alert.map(|alert| format!("{} minutes", minutes_before(time, alert))),
+                    "place": place.map(|(_, name)| sentence.text(name)),
+                });
+                let mut reading = Reading::of(Intent::AddEvent, "calendar.add", arguments);
+                title.note_on(&mut reading, sentence, cue.as_ref());
+                self.note_time(&mut reading, Some(&whole), None);
+                reading.note(
+                    "alert",
+                    &format!(
+                        "{} {}",
+                        alert.map_or("", |alert| alert.making),
+                        sentence.has(Cue::Remind)
+                    ),
+                );
+                reading.note("place", place_lead.as_deref().unwrap_or_default());
+                // "Lunch at Mum's" is better whole than as "lunch".
+                let is_bare = !title.text.contains(' ') && !sentence.is_chinese && !sentence.has(Cue::PlaceLead);
+                reading.note_if("bare title with a place", is_bare && place.is_some());
+                reading.merit += i32::from(place.is_some()) * if is_bare { -1 } else { 1 } + i32::from(alert.is_some());
+                readings.push(reading);
+            }
+        }
+    }
+
+    /// The times at which the sentence may ask to be alerted of something that is at `time`.
+    pub(super) fn alerts_before(&self, time: &Time) -> Vec<Time> {
+        let mut alerts = times::ahead_of(time, self.sentence, self.dialogue);
+        let that_day = self.dialogue.zoned(time.first.date().into());
+        for other in self
+            .times
+            .iter()
+            .filter(|other| other.marks.iter().all(|mark| !time.marks.contains(mark)))
+        {
+            if other.repeat.is_some() || !self.sentence.has(Cue::Remind) {
+                continue;
+            }
+            for half in other.clone().in_either_half(self.dialogue) {
+                let on_its_day = that_day.as_ref().filter(|_| guanjia_when::is_hour_alone(&other.words));
+                let moved = on_its_day
+                    .and_then(|day| half.at(day.date().to_datetime(half.first.time()), "that day", self.dialogue));
+                alerts.push(moved.unwrap_or(Time {
+                    making: "own time",
+                    ..half
+                }));
+            }
+        }
+        alerts.retain(|alert| alert.first > self.dialogue.now && (1..28 * 1440).contains(&minutes_before(time, alert)));
+        alerts
+    }
+
+    /// Each stretch that may be a place, with the word that leads it, and the place alone.
+    pub(super) fn places(&self, used: &[Span]) -> Vec<(Span, Span)> {
+        let sentence = self.sentence;
+        let stops = [used, &sentence.spans_of(&[Cue::Remind, Cue::Calendar, Cue::Note])].concat();
+        let mut leads = sentence.spans(Cue::PlaceLead);
+        if leads.is_empty() {
+            leads = sentence.spans(Cue::WeakPlaceLead);
+            // Chinese goes straight on from a place to what is done there, so only a clause of its own is safe.
+            leads.retain(|lead| {
+                !sentence.is_chinese
+                    || (lead.start > 0 && sentence.is_break(lead.start - 1))
+                    || self.sentence.times.is_empty()
+            });
+            leads.retain(|lead| sentence.times.is_empty() || sentence.folded_text(lead) != "to");
+        }
+        let mut places = Vec::new();
+        for lead in leads
+            .into_iter()
+            .filter(|lead| !used.iter().any(|span| overlaps(span, lead)))
+        {
+            let is_gap = |position: &usize| " :在".contains(sentence.folded[*position]);
+            let start = (lead.end..sentence.len())
+                .find(|position| !is_gap(position))
+                .unwrap_or(sentence.len());
+            let is_end =
+                |position: &usize| sentence.is_break(*position) || stops.iter().any(|span| span.contains(position));
+            let end = (start..sentence.len()).find(is_end).unwrap_or(sentence.len());
+            let name = titles::trimmed(sentence, start..end);
+            let is_a_number = sentence.folded.get(start).is_some_and(char::is_ascii_digit)
+                && !sentence.is_chinese
+                && !sentence.folded[name.clone()].contains(&' ');
+            if !name.is_empty() && !is_a_number {
+                places.push((lead.start..end, start..name.end));
+            }
+        }
+        places.truncate(2);
+        places
+    }
+}
+
+/// How many minutes `alert` is before `time`. A whole day starts at midnight.
+pub(super) fn minutes_before(time: &Time, alert: &Time) -> i64 {
+    let is_all_day = !time.has_hour && !guanjia_when::has_time_of_day(&time.words);
+    let start = if is_all_day {
+        time.first.date().into()
+    } else {
+        time.first.datetime()
+    };
+    start.duration_since(alert.first.datetime()).as_mins()
+}
