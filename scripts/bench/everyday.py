@@ -6,7 +6,18 @@ import statistics
 from collections.abc import Iterator
 from pathlib import Path
 
-from harness import Environment, Figure, await_backup, chat, environment, multiply, program, run, timed_with_memory
+from harness import (
+    Environment,
+    Figure,
+    await_backup,
+    chat,
+    environment,
+    keep_service_off,
+    multiply,
+    program,
+    run,
+    timed_with_memory,
+)
 
 MAX_RATIO = 1.2
 OPEN_RECORDS = 10_000
@@ -37,7 +48,7 @@ def old_home(guanjia: str, home: Path, scale: int) -> Environment:
     env = environment(home)
     for sentence in A_DAY:
         run([guanjia, sentence], env | {"GUANJIA_NOW": "2020-01-06T10:00:00+08:00"})
-    run([guanjia, "1+1"], env)  # delivers that day's reminders
+    run([guanjia, "1+1"], env | {"GUANJIA_NOW": "2020-01-06T23:00:00+08:00"})  # delivers that day's reminders
     multiply(env, DAYS * scale, KEYS, stride=100)
     kinds = ["記一下整理第{}份資料", "{}天後提醒我繳費", "{}天後下午三點開會加到行事曆", "記住我喜歡第{}種茶"]
     chat(guanjia, env, [kind.format(2 + number) for kind in kinds for number in range(50 * scale)])
@@ -48,7 +59,11 @@ def old_home(guanjia: str, home: Path, scale: int) -> Environment:
 def crowded_home(guanjia: str, home: Path, scale: int) -> Environment:
     """Many open todos for a name to be matched against, and one appointment."""
     env = environment(home)
-    chat(guanjia, env, [f"新增待辦 {verb}第{number}份資料" for verb in ("整理", "看", "寄") for number in range(34)][:100])
+    chat(
+        guanjia,
+        env,
+        [f"新增待辦 {verb}第{number}份資料" for verb in ("整理", "看", "寄") for number in range(34)][:100],
+    )
     multiply(env, OPEN_RECORDS // 100 * scale, {"items": ["id"]}, stride=100)
     run([guanjia, "新增行程 後天下午三點看牙醫"], env)
     await_backup(env)
@@ -67,6 +82,7 @@ def measure(guanjia: str, folder: Path, scale: int) -> Iterator[Figure]:
             for files in (folder / "tasks", homes["new"]["GUANJIA_HOME"]):
                 shutil.rmtree(files, ignore_errors=True)
             run(peer, peers)
+            keep_service_off(homes["new"])
             run([guanjia, SENTENCES[0]], homes["new"])
         peer_times.append(run(peer, peers)[0])
         for (sentence, age), taken in times.items():

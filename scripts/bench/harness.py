@@ -39,9 +39,18 @@ def program(name: str) -> str:
     return shutil.which(name) or sys.exit(f"{name} was not found: build it, or install taskwarrior and time")
 
 
+def keep_service_off(env: Environment) -> None:
+    """A service that started by itself would outlive the benchmark, and take the place of the one that it measures."""
+    home = Path(env["GUANJIA_HOME"])
+    home.mkdir(mode=0o700)
+    (home / "config.toml").write_text("[service]\nautostart = false\n")
+
+
 def environment(home: Path) -> Environment:
     home.mkdir()
-    return {"HOME": str(home), "GUANJIA_HOME": str(home / "guanjia"), "TZ": "Asia/Taipei"}
+    env = {"HOME": str(home), "GUANJIA_HOME": str(home / "guanjia"), "TZ": "Asia/Taipei"}
+    keep_service_off(env)
+    return env
 
 
 def run(command: list[str], env: Environment) -> tuple[float, str]:

@@ -21,6 +21,7 @@
 
 mod decide;
 mod dialogue;
+mod features;
 mod marks;
 mod propose;
 pub mod rank;

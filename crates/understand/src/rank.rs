@@ -25,15 +25,6 @@ impl Weights for BuiltIn {
     }
 }
 
-/// The FNV-1a hash of `parts`.
-pub(crate) fn feature(parts: &[&str]) -> u32 {
-    let mut hash: u32 = 0x811c_9dc5;
-    for byte in parts.iter().flat_map(|part| part.bytes().chain([0xff])) {
-        hash = (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193);
-    }
-    hash
-}
-
 /// Where the weight of a reading's own feature is.
 pub fn index_of(feature: u32) -> usize {
     (feature ^ (feature >> 20)) as usize % SIZE

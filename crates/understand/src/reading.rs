@@ -2,7 +2,7 @@
 
 use serde_json::{Map, Value};
 
-use crate::rank::feature;
+use crate::features::feature;
 
 macro_rules! intents {
     ($($risk:ident: $($intent:ident)*;)*) => {

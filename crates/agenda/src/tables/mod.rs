@@ -97,12 +97,13 @@ pub fn ringing(db: &Connection, kind: Kind) -> Result<Vec<Item>> {
     select(db, clauses, [kind.name()])
 }
 
-/// The items that have rung since `since`, the latest first.
-pub fn rung_since(db: &Connection, since: Timestamp) -> Result<Vec<Item>> {
-    let clauses = "JOIN (SELECT item, max(rung_at) rung_at, max(due_at) due_at FROM rings
-        INDEXED BY rings_by_time WHERE rung_at >= ? AND NOT is_doubtful GROUP BY item) ON item = id
+/// The items of the last `most_rings` rings since `since`, the latest first.
+pub fn rung_since(db: &Connection, since: Timestamp, most_rings: u32) -> Result<Vec<Item>> {
+    let clauses = "JOIN (SELECT item, max(rung_at) rung_at, max(due_at) due_at FROM (SELECT * FROM rings
+        INDEXED BY rings_by_time WHERE rung_at >= ? AND NOT is_doubtful ORDER BY rung_at DESC LIMIT ?)
+        GROUP BY item) ON item = id
         ORDER BY rung_at DESC, due_at DESC, id DESC";
-    select(db, clauses, [since.as_second()])
+    select(db, clauses, (since.as_second(), most_rings))
 }
 
 /// The reminders that have rung for the last time and were never finished, the latest first.

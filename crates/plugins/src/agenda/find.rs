@@ -131,7 +131,7 @@ pub(super) fn live(cx: &Context, kind: Kind) -> Result<Vec<Item>> {
         Kind::Todo => return tables::open_todos(cx.db()),
         Kind::Reminder => [
             tables::ringing(cx.db(), kind)?,
-            tables::rung_since(cx.db(), now - LINGERS)?,
+            tables::rung_since(cx.db(), now - LINGERS, u32::MAX)?,
             unanswered(cx)?,
         ]
         .concat(),

@@ -11,7 +11,7 @@ use guanjia_when::text::{fold_char, is_han};
 pub(crate) use cues::{Cue, is_common};
 pub(crate) use times::{Role, TimeMark};
 
-use crate::rank::feature;
+use crate::features::feature;
 
 pub(crate) type Span = Range<usize>;
 

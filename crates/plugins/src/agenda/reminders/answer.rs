@@ -13,11 +13,14 @@ use crate::agenda::find;
 use crate::agenda::records::present;
 use crate::agenda::views::Answer;
 
+/// Every sentence is read against what has just rung, so no more rings than this are looked at.
+const MOST_RINGS: u32 = 50;
+
 /// The items that rang a short while ago and still await an answer, the latest first.
 pub(in crate::agenda) fn just_rung(cx: &Context) -> Result<Vec<Item>> {
     let present = present(cx);
     let mut awaited = Vec::new();
-    for item in tables::rung_since(cx.db(), present.now - JUST_RUNG)? {
+    for item in tables::rung_since(cx.db(), present.now - JUST_RUNG, MOST_RINGS)? {
         if ItemRings::of(cx.db(), &item, &present)?.awaited().is_some() {
             awaited.push(item);
         }
