@@ -101,8 +101,8 @@ def measure(guanjia: str, folder: Path, scale: int) -> Iterator[Figure]:
     found = statistics.median(run(by_name, crowded)[0] for _ in range(RUNS))
     yield Figure(f"A question by name among {OPEN_RECORDS:,} open records", found / unit, "×", MAX_RATIO * scale)
     yield Figure("Its peak memory", timed_with_memory(by_name, crowded)[1], "MiB", MAX_MIB)
-    longest = [guanjia, "route", "--local", ("明天下午三點提醒我打給牙醫，" * 30)[:300]]
-    yield Figure("Reading a message of 300 characters", run(longest, homes["new"])[0], "ms")
+    longest = [guanjia, "route", "--local", (f"明天下午三點提醒我打給牙醫{'問洗牙的事' * 3}，" * 12)[:300]]
+    yield Figure("Reading a message of 300 characters and eleven times", run(longest, homes["new"])[0], "ms")
 
     def with_backup() -> float:
         await_backup(homes["old"])

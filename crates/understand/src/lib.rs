@@ -39,6 +39,9 @@ use rank::Weights;
 /// A longer message is no everyday request, and is not looked at.
 pub const MAX_CHARS: usize = 300;
 
+/// Nor is one that names more times than this.
+const MAX_TIMES: usize = 12;
+
 /// Reads `text` with the compiled-in weights.
 pub fn understand(text: &str, dialogue: &Dialogue) -> Understanding {
     understand_with(text, dialogue, &rank::BuiltIn)
@@ -47,7 +50,10 @@ pub fn understand(text: &str, dialogue: &Dialogue) -> Understanding {
 /// Reads `text` with other weights, as the trainer does.
 pub fn understand_with(text: &str, dialogue: &Dialogue, weights: &dyn Weights) -> Understanding {
     let is_too_long = text.chars().nth(MAX_CHARS).is_some();
-    let sentence = Sentence::mark(if is_too_long { "" } else { text.trim() });
+    let mut sentence = Sentence::mark(if is_too_long { "" } else { text.trim() });
+    if sentence.times.len() > MAX_TIMES {
+        sentence = Sentence::mark("");
+    }
     let mut readings = propose::single(&sentence, dialogue);
     readings.extend(propose::several(&sentence, dialogue, weights));
     Understanding::rank(&sentence, readings, weights)

@@ -1,5 +1,8 @@
 //! The ways to read a time: as it stands, for a reminder, for a todo, for a question.
 
+use std::cell::RefCell;
+use std::collections::HashMap;
+
 use jiff::civil::Date;
 use jiff::{SignedDuration, ZonedDateTime};
 
@@ -327,6 +330,23 @@ pub(crate) fn parse(text: &str) -> Result<Expr, Error> {
     if text.chars().nth(MAX_CHARS).is_some() {
         return Err(Error::TooLong);
     }
+    // Weighing a sentence's readings asks many things about the same few words.
+    const MOST_REMEMBERED: usize = 256;
+    thread_local! {
+        static PARSED: RefCell<HashMap<String, Result<Expr, Error>>> = RefCell::default();
+    }
+    PARSED.with_borrow_mut(|parsed| {
+        if parsed.len() >= MOST_REMEMBERED {
+            parsed.clear();
+        }
+        parsed
+            .entry(text.to_owned())
+            .or_insert_with(|| parse_afresh(text))
+            .clone()
+    })
+}
+
+fn parse_afresh(text: &str) -> Result<Expr, Error> {
     let source = Source::whole(text);
     let found = grammar::expressions(source.start().trim())
         .into_iter()
