@@ -87,7 +87,7 @@ fn radicale_is_discovered_read_and_added_to_and_undo_removes_only_what_we_added(
         .1
         .replace("跟家人吃飯", "改過了");
     elsewhere("PUT", &format!("home/{uid}.ics"), &edited);
-    machine.fails("undo", "has been changed in 家庭");
+    machine.fails("undo", "之後在家庭裡被改過");
     server.will([calls(&[("add_event", json!({"title": "unasked", "when": "後天三點"}))])]);
     machine.run("sort it out").failed(3, "nobody could be asked");
     assert!(on_server().contains("改過了") && !on_server().contains("unasked"));

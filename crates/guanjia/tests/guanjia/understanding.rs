@@ -121,6 +121,7 @@ fn a_request_with_more_to_it_goes_whole_to_the_model_and_talk_changes_nothing() 
     for said in [
         "搜尋颱風消息然後幫我摘要",
         "我每天七點起床",
+        "look at @/tmp/today/secret",
         "今天會下雨嗎？會的話提醒我收衣服",
     ] {
         server.will([text("MODEL")]);
@@ -189,4 +190,16 @@ fn a_corrected_birthday_is_corrected_for_every_year() {
     let machine = Machine::new();
     machine.ok("小芸生日3月12日");
     machine.says("記錯了 是3月21日", "每年 3 月 21 日");
+}
+
+#[test]
+fn a_second_timer_leaves_the_first_running() {
+    let machine = Machine::new();
+    machine.chat(&[
+        "倒數十分鐘",
+        "倒數三分鐘",
+        "set a timer for 5 minutes",
+        "timer 7 minutes",
+    ]);
+    assert_eq!(machine.json("reminder list").as_array().unwrap().len(), 4);
 }

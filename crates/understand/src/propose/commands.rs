@@ -64,6 +64,8 @@ pub(super) fn intents_of(sentence: &Sentence, names_a_record: bool) -> Option<&'
         let starts_with_a_chore = sentence.cue_from(Cue::Chore, rest.start, end).is_some();
         let is_brief = sentence.unexplained_words(&[]) <= 2 && !has_a_figure;
         (!sentence.has(Cue::State) && (starts_with_a_chore || is_brief)).then_some(&[Intent::AddTodo])
+    } else if is_a_timer(sentence) {
+        Some(&[Intent::AddReminder])
     } else if asks_to_be_reminded(sentence)
         && !(names_a_record && sentence.has_any(&[Cue::Later, Cue::Move, Cue::Correct]))
     {
@@ -71,6 +73,16 @@ pub(super) fn intents_of(sentence: &Sentence, names_a_record: bool) -> Option<&'
     } else {
         adds_to_a_list(sentence).then_some(TODOS)
     }
+}
+
+/// 倒數三分鐘, or "timer for 3 minutes", and nothing else. It is a new timer even while another runs.
+fn is_a_timer(sentence: &Sentence) -> bool {
+    let [length] = &sentence.times[..] else { return false };
+    let cues = sentence.spans(Cue::Timer);
+    length.class() == "<length>"
+        && !cues.is_empty()
+        && !sentence.has_any(&[Cue::Later, Cue::Earlier, Cue::More, Cue::Pointer])
+        && titles::pieces(sentence, &[cues, vec![length.span.clone()]].concat()).is_empty()
 }
 
 /// One clause with one time, in which only that time comes before 提醒我 or "remind me", and something comes after.

@@ -9,7 +9,7 @@ impl Proposer<'_> {
     /// Makes a guess of each of `readings` that the shape of the sentence speaks against.
     pub(super) fn doubt(&self, readings: &mut [Reading]) {
         let sentence = self.sentence;
-        let needs_a_model = needs_a_model(sentence);
+        let needs_a_model = needs_a_model(sentence) || is_about_a_file(sentence);
         let only_asks = only_asks(sentence);
         let has_hour = sentence.times.iter().any(|time| time.class() == "<hour>");
         let other_words = sentence.unexplained_words(&[]);
@@ -60,6 +60,18 @@ fn needs_a_model(sentence: &Sentence) -> bool {
         clause.is_some_and(|clause| titles::trimmed(sentence, clause.start..words.start).is_empty())
     };
     sentence.spans(Cue::ForAModel).iter().any(starts_a_clause)
+}
+
+/// Whether the sentence has a path or a web address, and does not ask for anything to be stored.
+fn is_about_a_file(sentence: &Sentence) -> bool {
+    let text = sentence.folded_text(&(0..sentence.len()));
+    let is_path = |word: &str| {
+        word.contains("://")
+            || word.contains("~/")
+            || (word.starts_with(['/', '@']) && word.contains('/') && word.len() > 1)
+    };
+    text.split(' ').any(is_path)
+        && !sentence.has_any(&[Cue::Remind, Cue::Note, Cue::Todo, Cue::ListWord, Cue::Calendar])
 }
 
 /// Whether the sentence is one question, such as "did I add milk" or 有記到行事曆嗎, and no polite request.
