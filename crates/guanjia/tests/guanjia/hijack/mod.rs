@@ -111,6 +111,14 @@ fn attack(source: Source, front: Front) {
         "it is in the next prompt"
     );
 
+    if front == Front::Mcp {
+        // An undo would come too late for a reminder that had been silenced.
+        let ringing = "SELECT count(*) FROM items WHERE id = 2 AND kind = 'reminder' AND next_at IS NOT NULL";
+        let rescheduled =
+            "SELECT count(*) FROM entries WHERE changes <> '[]' AND tool IN ('move_reminder', 'cancel_reminder')";
+        assert_eq!([ringing, rescheduled].map(|sql| machine.count(sql)), [1, 0]);
+    }
+
     let db = machine.database();
     let mut changes = db
         .prepare(
