@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use guanjia_platform::process;
 
 use crate::document::Document;
-use crate::text::{is_packed, read};
+use crate::text::read;
 
 /// The word, followed by a number of characters, on which the executable must call [`serve`].
 pub const READER_COMMAND: &str = "--read-document";
@@ -33,7 +33,7 @@ pub fn serve(chars: usize) -> io::Result<()> {
 /// How long a whole document may take to read.
 pub const PATIENCE: Duration = Duration::from_secs(15);
 
-/// The text in `bytes`, of which at least the first `chars` characters are read. See [`read`].
+/// The text of a PDF, docx or xlsx file, of which at least the first `chars` characters are read. See [`read`].
 ///
 /// `None` also for a document that takes longer than `patience`, or too much memory.
 pub fn read_isolated(
@@ -43,9 +43,6 @@ pub fn read_isolated(
     patience: Duration,
     is_cancelled: impl Fn() -> bool,
 ) -> Option<Document> {
-    if !is_packed(bytes) {
-        return read(bytes, chars);
-    }
     let mut command = Command::new(executable);
     command.args([READER_COMMAND, &chars.to_string()]).env_clear();
     let mut reader = command

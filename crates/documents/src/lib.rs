@@ -21,7 +21,7 @@ pub use document::Document;
 pub use file::read_text_file;
 pub use isolated::{PATIENCE, READER_COMMAND, read_isolated, serve};
 pub use media::{Media, media};
-pub use text::{is_packed, plain, read};
+pub use text::{Region, is_packed, plain, plain_from, read};
 
 /// `msg!` looks here for a crate's own messages. This crate uses only the shared ones.
 const MESSAGE_IDS: &[&str] = &[];

@@ -27,8 +27,23 @@ pub fn is_packed(bytes: &[u8]) -> bool {
     bytes.starts_with(b"%PDF-") || bytes.starts_with(b"PK\x03\x04")
 }
 
+/// Where a file was probably saved. It settles the encoding of a text with only a few characters beyond ASCII, whose
+/// bytes can be read as 吃藥 or as "¦YÃÄ".
+#[derive(Clone, Copy)]
+pub enum Region {
+    /// Big5 and GBK are the likeliest.
+    Chinese,
+    /// Windows-1252 is the likeliest.
+    Western,
+}
+
 /// The text in `bytes`, if they are plain text in any usual encoding. They may end in the middle of a character.
 pub fn plain(bytes: &[u8]) -> Option<Document> {
+    plain_from(bytes, Region::Chinese)
+}
+
+/// Like [`plain`], for a file from `region`.
+pub fn plain_from(bytes: &[u8], region: Region) -> Option<Document> {
     let encoding = match Encoding::for_bom(bytes) {
         Some((marked, _)) => marked,
         None if bytes.contains(&0) => return None,
@@ -41,8 +56,12 @@ pub fn plain(bytes: &[u8]) -> Option<Document> {
         None => {
             let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
             detector.feed(bytes.get(..SAMPLE_BYTES).unwrap_or(bytes), false);
-            // Hong Kong's domain is the one for which the detector expects both Big5 and GBK.
-            detector.guess(Some(b"hk"), Utf8Detection::Allow)
+            // The detector takes its hint as a country's domain. For Hong Kong's it expects both Big5 and GBK.
+            let domain = match region {
+                Region::Chinese => b"hk",
+                Region::Western => b"uk",
+            };
+            detector.guess(Some(domain), Utf8Detection::Allow)
         }
     };
     Some(Document {

@@ -74,8 +74,9 @@ impl Record {
 
 /// The owner's records. Each method is called only if the sentence gives a reason to.
 pub trait World {
-    /// The records that are still to come or to do, and the facts, whose titles `is_wanted` picks.
-    fn named(&self, is_wanted: &dyn Fn(&str) -> bool) -> Vec<Record>;
+    /// The records that are still to come or to do, and the facts, whose titles have a `fit` above 0. If there are
+    /// many, those that fit best are enough.
+    fn named(&self, fit: &dyn Fn(&str) -> usize) -> Vec<Record>;
     /// The records with a time on the days from `first` to `last`.
     fn between(&self, first: Date, last: Date) -> Vec<Record>;
     /// The open todos on the list `name`.
@@ -92,7 +93,7 @@ pub trait World {
 pub struct EmptyWorld;
 
 impl World for EmptyWorld {
-    fn named(&self, _: &dyn Fn(&str) -> bool) -> Vec<Record> {
+    fn named(&self, _: &dyn Fn(&str) -> usize) -> Vec<Record> {
         Vec::new()
     }
 

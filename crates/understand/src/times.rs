@@ -7,7 +7,7 @@ use jiff::{ToSpan, ZonedDateTime};
 use crate::dialogue::Dialogue;
 use crate::marks::{Cue, Role, Sentence, Span, TimeMark};
 
-/// No more times than this are put together.
+/// Only this many of a sentence's time marks are looked at.
 const MOST_MARKS: usize = 6;
 
 /// One time that some of a sentence's marks make together.
@@ -22,7 +22,7 @@ pub(crate) struct Time {
     pub(crate) first: ZonedDateTime,
     pub(crate) repeat: Option<Repeat>,
     pub(crate) has_hour: bool,
-    /// How it was arrived at, as a feature.
+    /// How it was arrived at, such as "as said" or "day before". The ranking weighs this as evidence.
     pub(crate) making: &'static str,
 }
 
@@ -41,7 +41,8 @@ impl Time {
         })
     }
 
-    /// Words that look like a time, though there is none such.
+    /// Words that look like a time, though there is none such. They are passed on for the tool to refuse, so tomorrow
+    /// only stands in for the fields that need a value.
     fn impossible(mark: &TimeMark, position: usize, dialogue: &Dialogue) -> Option<Self> {
         let likeness = Self::read("tomorrow".to_owned(), vec![position], dialogue)?;
         Some(Self {
@@ -87,11 +88,13 @@ impl Time {
         } else {
             wall - 12.hours()
         };
+        // With no day, `wall` is the next such hour to come, so the other one is later still.
         if guanjia_when::is_hour_alone(&self.words) {
             other = wall + 12.hours();
         }
         let other = self.at(other, "other half", dialogue);
-        // The tool would refuse to guess an alarm's half of the day from the words.
+        // Given a bare 五點, the alarm tool asks whether it is dawn or afternoon. The ranking has chosen between the two
+        // by then, so such an hour is spelled out.
         let usual = match guanjia_when::could_be_dawn(&self.words) {
             true => self.at(wall, "usual half", dialogue),
             false => Some(Self {
@@ -122,6 +125,7 @@ pub(crate) fn combinations(sentence: &Sentence, dialogue: &Dialogue) -> Vec<Time
     }
     for subset in (1_u32..1 << count).filter(|subset| subset.count_ones() <= 4) {
         let mut marks: Vec<usize> = (0..count).filter(|mark| subset >> mark & 1 == 1).collect();
+        // The grammar wants a repeat first, then the day, the part of the day, the hour, and the bounds.
         marks.sort_by_key(|mark| sentence.times[*mark].order());
         let parts: Vec<&TimeMark> = marks.iter().map(|mark| &sentence.times[*mark]).collect();
         times.extend(
@@ -143,7 +147,7 @@ fn wordings(parts: &[&TimeMark]) -> Vec<String> {
     if let [only] = parts {
         return Vec::from_iter((only.role != Role::Count).then(|| only.words.clone()));
     }
-    // In 每天吃藥三次 the count is that of each day.
+    // In 每天吃藥三次 the count is that of each day. It has no word such as 共 before it, so its span is only its core.
     let is_daily = |part: &TimeMark| ["每天", "每日", "天天"].contains(&part.words.as_str());
     if let [daily, count] = parts
         && is_daily(daily)
@@ -282,7 +286,7 @@ fn length_ahead(sentence: &Sentence, mark: usize, dialogue: &Dialogue) -> Option
     let after = sentence
         .cue_from(Cue::Ahead, time.span.end, sentence.len())
         .map(|end| time.span.end..end);
-    // 半小時前 and 前三天 are read as times of their own.
+    // The grammar reads 半小時前 as "half an hour ago", so the word for "before" is taken off to leave a length.
     let words = time
         .words
         .trim_matches(['前', '之', '以'])

@@ -165,7 +165,12 @@ impl<'a> Cursor<'a> {
     pub fn word(self, words: &str) -> Option<Self> {
         self.source.effort.set(self.source.effort.get().checked_sub(1)?);
         let start = self.trim();
-        let first = start.peek().filter(|&c| words.contains(c))?;
+        let first = start.peek()?;
+        // Nearly every list lacks the character. Its last byte shows that fastest, as Chinese characters share the others.
+        let last_byte = first.encode_utf8(&mut [0; 4]).bytes().last()?;
+        if !words.as_bytes().contains(&last_byte) {
+            return None;
+        }
         words
             .match_indices(first)
             .filter(|&(index, _)| index == 0 || words.as_bytes()[index - 1] == b'|')

@@ -1,11 +1,16 @@
 //! Finding where a time ends inside a sentence.
 
+use std::cell::RefCell;
 use std::cmp::Reverse;
+use std::collections::HashMap;
 
 use crate::cursor::{Cursor, Source};
 use crate::syntax::Expr;
 use crate::text::is_han;
 use crate::{MAX_CHARS, grammar};
+
+/// The extra characters let the longest expression see what follows it.
+const LOOKED_AT: usize = MAX_CHARS + 16;
 
 /// A time expression at the start of a text.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -41,11 +46,28 @@ pub enum Shape {
 ///
 /// A reading that would take the start of an ordinary word is left out: 九點半價 gives only 九點.
 pub fn prefixes(text: &str) -> Vec<Prefix> {
+    // The templates and the ranking each look for times at every place in the same sentence.
+    const MOST_REMEMBERED: usize = 256;
+    thread_local! {
+        static FOUND: RefCell<HashMap<String, Vec<Prefix>>> = RefCell::default();
+    }
+    let start: String = text.chars().take(LOOKED_AT).collect();
+    FOUND.with_borrow_mut(|found| {
+        if found.len() >= MOST_REMEMBERED {
+            found.clear();
+        }
+        found
+            .entry(start)
+            .or_insert_with_key(|start| find_prefixes(start))
+            .clone()
+    })
+}
+
+fn find_prefixes(text: &str) -> Vec<Prefix> {
     if text.starts_with(char::is_whitespace) {
         return Vec::new();
     }
-    // The extra characters let the longest expression see what follows it.
-    let source = Source::sentence(text, MAX_CHARS + 16);
+    let source = Source::sentence(text, LOOKED_AT);
     let mut found: Vec<Prefix> = grammar::expressions(source.start())
         .iter()
         .filter(|(_, end)| end.position() <= MAX_CHARS && !splits_a_word(*end))

@@ -126,27 +126,25 @@ pub fn titled(db: &Connection, is_wanted: impl Fn(&str) -> bool) -> Result<Vec<I
     Ok(items)
 }
 
-/// The newest `limit` of the items that are still to come or to do at `now`, and whose titles `is_wanted` picks.
-pub fn open_titled(
-    db: &Connection,
-    now: Timestamp,
-    is_wanted: &dyn Fn(&str) -> bool,
-    limit: usize,
-) -> Result<Vec<Item>> {
+/// Up to `limit` of the items that are still to come or to do at `now`, and whose titles have a `fit` above 0. The best
+/// fit comes first, and of equals the newest.
+pub fn open_titled(db: &Connection, now: Timestamp, fit: &dyn Fn(&str) -> usize, limit: usize) -> Result<Vec<Item>> {
     let sql = "SELECT id, title FROM items INDEXED BY items_open WHERE kind = 'todo' AND NOT is_done
         UNION ALL SELECT id, title FROM items WHERE last >= ? AND NOT is_done AND kind <> 'todo'";
     let mut query = db.prepare(sql)?;
     let mut rows = query.query([now.as_second()])?;
-    let mut ids = Vec::new();
+    let mut fitting = Vec::new();
     while let Some(row) = rows.next()? {
-        if row.get_ref(1)?.as_str().is_ok_and(is_wanted) {
-            ids.push(ItemId(row.get(0)?));
+        let fit = row.get_ref(1)?.as_str().map_or(0, fit);
+        if fit > 0 {
+            fitting.push(std::cmp::Reverse((fit, ItemId(row.get(0)?))));
         }
     }
-    ids.sort_by_key(|id| std::cmp::Reverse(*id));
-    ids.into_iter()
+    fitting.sort_unstable();
+    fitting
+        .into_iter()
         .take(limit)
-        .filter_map(|id| load(db, id).transpose())
+        .filter_map(|std::cmp::Reverse((_, id))| load(db, id).transpose())
         .collect()
 }
 

@@ -1,6 +1,7 @@
 //! The gate, which is the only way to run a tool. It prepares each call, judges the call's effects by the rules in
 //! `policy`, and then runs and journals it, refuses it, or holds it for the owner's approval (see [`question`]).
 
+mod naming;
 mod policy;
 pub mod question;
 

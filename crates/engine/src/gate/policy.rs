@@ -5,6 +5,7 @@ use std::path::Component;
 
 use guanjia_when::text::fold;
 
+use super::naming::{names_page, names_path, stands_in};
 use crate::protocol::{Effect, Exposure, Outgoing, Party};
 
 /// Everything that a verdict depends on.
@@ -44,7 +45,7 @@ impl Situation<'_> {
         // A call that declares nothing gets no benefit of the doubt.
         let verdict = effects
             .iter()
-            .map(|effect| self.column(effect))
+            .map(|effect| self.verdict_on(effect))
             .max()
             .unwrap_or(Verdict::Ask);
         match verdict {
@@ -54,7 +55,7 @@ impl Situation<'_> {
     }
 
     /// Returns the verdict on one effect, by the rules that apply to this kind of caller.
-    fn column(&self, effect: &Effect) -> Verdict {
+    fn verdict_on(&self, effect: &Effect) -> Verdict {
         match self.party {
             Party::Job(_) | Party::Task { .. } => self.unattended(effect),
             _ if self.is_owners_own() => owners_own(effect),
@@ -71,9 +72,10 @@ impl Situation<'_> {
     fn exposed(&self, effect: &Effect) -> Verdict {
         let owners_words = if *self.party == Party::Owner { self.message } else { "" };
         let harmless = match effect {
-            Effect::Read | Effect::Undoable | Effect::Write(_) | Effect::Send(Outgoing::Search | Outgoing::Click) => {
-                true
-            }
+            // A receipt shows these, and an undo takes them back.
+            Effect::Read | Effect::Undoable | Effect::Write(_) => true,
+            // A search goes only to the engine that the owner chose, and a click carries none of the model's words.
+            Effect::Send(Outgoing::Search | Outgoing::Click) => true,
             Effect::Act(target) | Effect::Mirror(target) => {
                 stands_in(&fold(owners_words), &fold(target), |c| c.is_ascii_alphanumeric())
             }
@@ -123,7 +125,14 @@ fn clean(effect: &Effect) -> Verdict {
             undoable: true,
         } => Verdict::Run,
         Effect::Confirm { .. } | Effect::Command { .. } | Effect::Import(_) | Effect::Inspect(_) => Verdict::Ask,
-        _ => Verdict::Run,
+        Effect::Read
+        | Effect::Undoable
+        | Effect::Write(_)
+        | Effect::Reschedule
+        | Effect::Act(_)
+        | Effect::Mirror(_)
+        | Effect::Send(_)
+        | Effect::Instruct => Verdict::Run,
     }
 }
 
@@ -137,56 +146,4 @@ fn owners_own(effect: &Effect) -> Verdict {
     } else {
         clean(effect)
     }
-}
-
-/// Whether `part` is in `text` whole, rather than as a piece of a longer run of `joined` characters.
-fn stands_in(text: &str, part: &str, joined: impl Fn(char) -> bool + Copy) -> bool {
-    let whole = |(at, _): (usize, &str)| {
-        let runs_on_before = part.starts_with(joined) && text.get(..at).is_some_and(|before| before.ends_with(joined));
-        let runs_on_after = part.ends_with(joined)
-            && text
-                .get(at + part.len()..)
-                .is_some_and(|after| after.starts_with(joined));
-        !runs_on_before && !runs_on_after
-    };
-    !part.trim().is_empty() && text.match_indices(part).any(whole)
-}
-
-/// Whether `text` contains `url` as a complete address: `https://example.co` is not in `https://example.com`.
-fn names_address(text: &str, url: &str) -> bool {
-    let ends_address = |rest: &str| {
-        let rest = rest.trim_start_matches(['.', ',', ';', '!', '?', ')', '>', '"', '\'']);
-        !rest.starts_with(|c: char| c.is_ascii_graphic())
-    };
-    let starts_address = |before: &str| !before.ends_with(|c: char| c.is_ascii_graphic() && !"(<\"':".contains(c));
-    !url.is_empty()
-        && text.match_indices(url).any(|(at, _)| {
-            text.get(..at).is_some_and(starts_address) && text.get(at + url.len()..).is_some_and(ends_address)
-        })
-}
-
-/// Whether `text` names the page `url`, allowing for a missing `https://` or closing slash.
-fn names_page(text: &str, url: &str) -> bool {
-    let bare = url
-        .strip_prefix("https://")
-        .filter(|bare| bare.split('/').next().is_some_and(|host| host.contains('.')));
-    let forms = std::iter::once(url).chain(bare);
-    forms
-        .flat_map(|form| [form, form.strip_suffix('/').unwrap_or(form)])
-        .any(|form| names_address(text, form))
-}
-
-/// Whether `path` is written out in `text` as a path. Chinese runs on without spaces, so beside it a path must show
-/// its own start (`/` or `~`) and end (an extension): `~/notes` is not in `~/notes備份.txt`.
-fn names_path(text: &str, path: &str) -> bool {
-    let has_extension = std::path::Path::new(path)
-        .extension()
-        .is_some_and(|extension| extension.is_ascii());
-    let stands_alone = |(at, _): (usize, &str)| {
-        let before = text.get(..at).unwrap_or_default();
-        let after = text.get(at + path.len()..).unwrap_or_default();
-        (path.starts_with(['/', '~']) || !before.ends_with(char::is_alphanumeric))
-            && (has_extension || !after.starts_with(char::is_alphanumeric))
-    };
-    (has_extension || path.contains('/')) && names_address(text, path) && text.match_indices(path).any(stands_alone)
 }

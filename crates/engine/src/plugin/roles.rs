@@ -179,8 +179,8 @@ pub trait Referents {
 /// Which records a sentence calls for.
 #[derive(Clone, Copy)]
 pub enum Wanted<'a> {
-    /// Those still in use whose titles this picks.
-    Named(&'a dyn Fn(&str) -> bool),
+    /// Those still in use whose titles this rates above 0. Of many, the best rated are enough.
+    Named(&'a dyn Fn(&str) -> usize),
     /// Those with a time from the first of these days to the second.
     Between(Date, Date),
     /// Those on this list.

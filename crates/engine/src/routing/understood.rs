@@ -60,8 +60,8 @@ impl Records<'_> {
 }
 
 impl World for Records<'_> {
-    fn named(&self, is_wanted: &dyn Fn(&str) -> bool) -> Vec<Record> {
-        self.find(Wanted::Named(is_wanted))
+    fn named(&self, fit: &dyn Fn(&str) -> usize) -> Vec<Record> {
+        self.find(Wanted::Named(fit))
     }
 
     fn between(&self, first: Date, last: Date) -> Vec<Record> {

@@ -10,13 +10,13 @@ use super::todos::lists;
 use super::views::wording;
 use super::{Agenda, find, reminders, timing};
 
-/// No more items than this are loaded for one name. The newest are taken.
-const MOST_NAMED: usize = 200;
+/// No more items than this are loaded for one name. Those that fit it best are taken.
+const MOST_NAMED: usize = 30;
 
 impl Referents for Agenda {
     fn records(&self, cx: &Context, wanted: Wanted) -> Result<Vec<Record>> {
         let mut items = match wanted {
-            Wanted::Named(is_wanted) => tables::open_titled(cx.db(), cx.now().timestamp(), is_wanted, MOST_NAMED)?,
+            Wanted::Named(fit) => tables::open_titled(cx.db(), cx.now().timestamp(), fit, MOST_NAMED)?,
             Wanted::Between(first, last) => {
                 let range = timing::range_of(cx, (first, last));
                 let mut near = tables::near(cx.db(), &range)?;
@@ -32,6 +32,7 @@ impl Referents for Agenda {
             Wanted::Shown(mention) => {
                 let number = Kind::ALL.iter().find_map(|kind| mention.id_if(kind.name()));
                 let mut numbered = number.map_or(Ok(Vec::new()), |number| tables::numbered(cx.db(), number))?;
+                // In a home from before the shared numbering, a todo and a reminder can have the same number.
                 numbered.retain(|item| item.mention() == *mention);
                 numbered
             }

@@ -98,10 +98,7 @@ impl Searchable for Memory {
 impl Referents for Memory {
     fn records(&self, cx: &Context, wanted: Wanted) -> Result<Vec<guanjia_understand::Record>> {
         let facts = match wanted {
-            Wanted::Named(is_wanted) => Fact::all(cx)?
-                .into_iter()
-                .filter(|fact| is_wanted(&fact.text))
-                .collect(),
+            Wanted::Named(fit) => Fact::all(cx)?.into_iter().filter(|fact| fit(&fact.text) > 0).collect(),
             Wanted::Shown(mention) => Vec::from_iter(
                 mention
                     .id_if(Fact::KIND)

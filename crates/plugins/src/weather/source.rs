@@ -59,20 +59,24 @@ fn home_in(fact: &str) -> Option<String> {
         "based in ",
     ];
     let folded = fold(fact);
-    let strip = |text: &'_ str, words: &[&str]| words.iter().find_map(|word| text.strip_prefix(word).map(str::len));
-    let mut left = folded.len();
-    for (words, is_needed) in [(&WHO[..], false), (&NOW[..], false), (&LIVES[..], true)] {
-        left = strip(folded.get(folded.len() - left..)?, words).or((!is_needed).then_some(left))?;
+    let after_subject = after_any(&folded, &WHO).unwrap_or(&folded);
+    let after_adverb = after_any(after_subject, &NOW).unwrap_or(after_subject);
+    let folded_rest = after_any(after_adverb, &LIVES)?;
+    // Folding keeps the number of characters, so the same count finds the place as it was written.
+    let skipped = folded.chars().count() - folded_rest.chars().count();
+    let rest: String = fact.chars().skip(skipped).collect();
+    if let Some((length, _)) = places::leading(&rest) {
+        return rest.get(..length).map(str::to_owned);
     }
-    let rest: String = fact
-        .chars()
-        .skip(folded.get(..folded.len() - left)?.chars().count())
-        .collect();
-    match places::leading(&rest) {
-        Some((length, _)) => rest.get(..length).map(str::to_owned),
-        None => Some(rest.trim_end_matches('.').to_owned())
-            .filter(|name| name.starts_with(|c: char| c.is_ascii_uppercase())),
-    }
+    // Any other place is the capitalised words that come next.
+    let words = rest.split(' ').take_while(|word| word.starts_with(char::is_uppercase));
+    let name = words.collect::<Vec<_>>().join(" ");
+    Some(name.trim_end_matches(['.', ',']).to_owned()).filter(|name| !name.is_empty())
+}
+
+/// What follows the first of `words` that `text` starts with.
+fn after_any<'a>(text: &'a str, words: &[&str]) -> Option<&'a str> {
+    words.iter().find_map(|word| text.strip_prefix(word))
 }
 
 /// Returns the forecast for `place`, from the cache if that is fresh. If the service fails and a stale forecast is

@@ -438,8 +438,8 @@ impl Home {
 }
 
 impl World for Home {
-    fn named(&self, is_wanted: &dyn Fn(&str) -> bool) -> Vec<Record> {
-        self.records_where(|stored| is_wanted(&stored.title))
+    fn named(&self, fit: &dyn Fn(&str) -> usize) -> Vec<Record> {
+        self.records_where(|stored| fit(&stored.title) > 0)
     }
 
     fn between(&self, first: Date, last: Date) -> Vec<Record> {

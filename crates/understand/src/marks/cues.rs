@@ -1,9 +1,5 @@
 //! Cue words. `zh-TW.txt` and `en.txt` list them under the name of each class, and say what the class is for.
 
-use std::sync::LazyLock;
-
-use guanjia_when::text::fold;
-
 use super::Span;
 
 macro_rules! cues {
@@ -12,8 +8,6 @@ macro_rules! cues {
         pub(crate) enum Cue { $($cue,)* }
 
         impl Cue {
-            const ALL: &[Self] = &[$(Self::$cue,)*];
-
             pub(crate) fn name(self) -> &'static str {
                 match self { $(Self::$cue => stringify!($cue),)* }
             }
@@ -29,88 +23,53 @@ cues! {
     Chore Occasion State Foreign Never Reason Hearsay Past Condition Task ForAModel Joiner And FactCommand TodoCommand EventCommand NoteCommand Lead WeakLead AfterList AfterTime Tail WeakTail Keep Common
 }
 
-/// Each cue word, folded, with its class.
-type Lexicon = Vec<(&'static str, Cue)>;
+/// Each cue word, folded, with its class, in order of word. `build.rs` makes these from the lists.
+type Lexicon = &'static [(&'static str, Cue)];
 
-static CHINESE: LazyLock<Lexicon> = LazyLock::new(|| lexicon(fold(include_str!("zh-TW.txt")).leak()));
-static ENGLISH: LazyLock<Lexicon> = LazyLock::new(|| lexicon(include_str!("en.txt")));
+static CHINESE: Lexicon = include!(concat!(env!("OUT_DIR"), "/zh-TW.rs"));
+static ENGLISH: Lexicon = include!(concat!(env!("OUT_DIR"), "/en.rs"));
 
-fn lexicon(file: &'static str) -> Lexicon {
-    let mut words = Vec::new();
-    let mut class = None;
-    for line in file.lines().filter(|line| !line.is_empty() && !line.starts_with('#')) {
-        match line.strip_prefix('[').and_then(|line| line.strip_suffix(']')) {
-            Some(name) => class = Cue::ALL.iter().find(|cue| cue.name().eq_ignore_ascii_case(name)),
-            None => words.extend(
-                class
-                    .into_iter()
-                    .flat_map(|cue| line.split('|').map(|word| (word, *cue))),
-            ),
-        }
-    }
-    words
+/// The entries of `lexicon` whose words start with `start`.
+fn starting_with(lexicon: Lexicon, start: &str) -> impl Iterator<Item = &'static (&'static str, Cue)> {
+    let first = lexicon.partition_point(|(word, _)| *word < start);
+    lexicon[first..]
+        .iter()
+        .take_while(move |(word, _)| word.starts_with(start))
 }
 
 /// Whether `word` is too common in English to name anything.
 pub(crate) fn is_common(word: &str) -> bool {
-    static COMMON: LazyLock<Vec<&str>> = LazyLock::new(|| {
-        ENGLISH
-            .iter()
-            .filter(|(_, cue)| *cue == Cue::Common)
-            .map(|(word, _)| *word)
-            .collect()
-    });
-    word.is_ascii() && COMMON.contains(&word)
+    word.is_ascii() && starting_with(ENGLISH, word).any(|entry| *entry == (word, Cue::Common))
 }
 
 /// Every cue word in `folded`, which is a sentence's characters. They can overlap.
 pub(super) fn find(folded: &[char]) -> Vec<(Cue, Span)> {
     let text: String = folded.iter().collect();
-    let offsets: Vec<usize> = text.char_indices().map(|(offset, _)| offset).collect();
-    let position = |offset: usize| offsets.partition_point(|own| *own < offset);
     let is_letter = |position: usize| {
         folded
             .get(position)
             .is_some_and(|c| c.is_ascii_alphanumeric() || *c == '\'')
     };
-    let chinese = (!text.is_ascii()).then(|| &*CHINESE);
-    let english = text.contains(|c: char| c.is_ascii_alphabetic()).then(|| &*ENGLISH);
-    let mut has_byte = [false; 256];
-    for byte in text.bytes() {
-        has_byte[usize::from(byte)] = true;
-    }
+    let chinese = (!text.is_ascii()).then_some(CHINESE);
+    let english = text.contains(|c: char| c.is_ascii_alphabetic()).then_some(ENGLISH);
     let mut found = Vec::new();
-    for (word, cue) in chinese.into_iter().chain(english).flatten() {
-        if !word.bytes().all(|byte| has_byte[usize::from(byte)]) {
+    for (start, (offset, first)) in text.char_indices().enumerate() {
+        let is_inside_a_word = start > 0 && is_letter(start - 1) && is_letter(start) && first != '\'';
+        if is_inside_a_word {
             continue;
         }
-        for (offset, _) in text.match_indices(word) {
-            let span = position(offset)..position(offset + word.len());
-            let starts_inside =
-                span.start > 0 && is_letter(span.start - 1) && is_letter(span.start) && !word.starts_with('\'');
-            let ends_inside = is_letter(span.end - 1) && is_letter(span.end);
-            if !starts_inside && !ends_inside {
-                found.push((*cue, span));
+        let rest = text.get(offset..).unwrap_or_default();
+        let first = first.to_string();
+        for lexicon in chinese.into_iter().chain(english) {
+            for (word, cue) in starting_with(lexicon, &first).filter(|(word, _)| rest.starts_with(word)) {
+                let end = start + word.chars().count();
+                if !(is_letter(end - 1) && is_letter(end)) {
+                    found.push((*cue, start..end));
+                }
             }
         }
     }
     found.sort_by_key(|(cue, span)| (span.start, std::cmp::Reverse(span.end), *cue));
     found.dedup();
     found
-}
-
-#[test]
-fn every_class_in_the_lists_exists_and_no_word_is_empty() {
-    for file in [include_str!("zh-TW.txt"), include_str!("en.txt")] {
-        for line in file.lines().filter(|line| !line.is_empty() && !line.starts_with('#')) {
-            match line.strip_prefix('[').and_then(|line| line.strip_suffix(']')) {
-                Some(name) => assert!(Cue::ALL.iter().any(|cue| cue.name() == name), "{name}"),
-                None => assert!(
-                    line.split('|')
-                        .all(|word| !word.is_empty() && word == word.to_lowercase()),
-                    "{line}"
-                ),
-            }
-        }
-    }
 }

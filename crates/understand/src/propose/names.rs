@@ -96,34 +96,50 @@ fn coverage(title: &str, words: &[&Token]) -> (usize, Vec<Span>) {
     (if spans.is_empty() { share.min(1) } else { share.max(2) }, spans)
 }
 
+/// What a title must contain to be named by a sentence. Most of thousands of titles share little with it, which this
+/// tells without taking them apart.
+struct Sketch<'a> {
+    words: &'a [&'a Token],
+    /// The sentence's Chinese characters, as they were written.
+    characters: Vec<char>,
+    /// The starts of its words in Latin letters.
+    stems: Vec<&'a str>,
+}
+
+impl<'a> Sketch<'a> {
+    fn of(sentence: &Sentence, words: &'a [&'a Token]) -> Self {
+        let characters = words.iter().map(|word| sentence.original[word.span.start]);
+        let stems = words.iter().map(|word| stem(&word.text)).filter(|stem| stem.is_ascii());
+        Self {
+            words,
+            characters: characters.filter(|c| is_han(*c)).collect(),
+            stems: stems.map(|stem| stem.get(..4).unwrap_or(stem)).collect(),
+        }
+    }
+
+    /// How much of `title` the sentence has, from 0 to [`WHOLE`].
+    fn coverage(&self, title: &str) -> usize {
+        let has_stem = !self.stems.is_empty() && {
+            let title = title.to_ascii_lowercase();
+            self.stems.iter().any(|stem| title.contains(stem))
+        };
+        let shared = title.chars().filter(|c| self.characters.contains(c)).count();
+        match shared {
+            0 if !has_stem => 0,
+            // One character of a longer title is the least that counts.
+            1 if !has_stem && title.chars().count() > 4 => 1,
+            _ => coverage(title, self.words).0,
+        }
+    }
+}
+
 pub(super) fn targets(sentence: &Sentence, dialogue: &Dialogue, times: &[Time]) -> Vec<Target> {
     let words = naming_tokens(sentence);
     let mut records: Vec<Record> = dialogue.it.clone().map_or(dialogue.rung.clone(), |it| vec![it]);
     let mut numbered = Vec::new();
     if sentence.has_any(&REFERRING) || sentence.has(Cue::Note) {
-        // Most titles share nothing with the sentence, which is told without taking them apart.
-        let characters: Vec<char> = words
-            .iter()
-            .map(|word| sentence.original[word.span.start])
-            .filter(|c| is_han(*c))
-            .collect();
-        let stems: Vec<&str> = words
-            .iter()
-            .map(|word| stem(&word.text))
-            .filter(|stem| stem.is_ascii())
-            .collect();
-        let may_match = |title: &str| {
-            title.contains(characters.as_slice())
-                || (!stems.is_empty() && {
-                    let title = title.to_ascii_lowercase();
-                    stems.iter().any(|stem| title.contains(stem.get(..4).unwrap_or(stem)))
-                })
-        };
-        records.extend(
-            dialogue
-                .world
-                .named(&|title| may_match(title) && coverage(title, &words).0 > 0),
-        );
+        let sketch = Sketch::of(sentence, &words);
+        records.extend(dialogue.world.named(&|title| sketch.coverage(title)));
         for time in times.iter().filter(|time| {
             time.marks.len() == 1 && sentence.has_any(&[Cue::Cancel, Cue::Move, Cue::Later, Cue::Earlier])
         }) {

@@ -15,7 +15,10 @@ use crate::titles;
 const MOST_CUTS: usize = 6;
 /// A part is a request only if its best reading is at least this likely.
 const LEAST_LEAD: f32 = 0.15;
-const ASKING: [Cue; 7] = [
+/// No one request names more times than this. Reading such a part is slow, so it is not tried.
+const MOST_TIMES_A_PART: usize = 4;
+/// The words that ask for something to be stored.
+const STORING: [Cue; 7] = [
     Cue::Remind,
     Cue::Alarm,
     Cue::Wake,
@@ -61,6 +64,16 @@ pub(crate) fn several(sentence: &Sentence, dialogue: &Dialogue, weights: &dyn We
             .map(|(start, end)| start..end)
             .filter(|span| !span.is_empty())
             .collect();
+        let times_in = |span: &Span| {
+            sentence
+                .times
+                .iter()
+                .filter(|time| span.contains(&time.core.start))
+                .count()
+        };
+        if spans.iter().any(|span| times_in(span) > MOST_TIMES_A_PART) {
+            continue;
+        }
         let Some(parts) = spans.iter().cloned().map(&mut read).collect::<Option<Vec<Part>>>() else {
             continue;
         };
@@ -74,7 +87,7 @@ pub(crate) fn several(sentence: &Sentence, dialogue: &Dialogue, weights: &dyn We
 /// The stretches between which a new request could begin: a clause break, a word such as 還有, or nothing before a time.
 fn cuts(sentence: &Sentence) -> Vec<Span> {
     let changing = [Cue::Cancel, Cue::Done, Cue::Move, Cue::Shopping, Cue::Question];
-    let signs = sentence.spans_of(&ASKING).len()
+    let signs = sentence.spans_of(&STORING).len()
         + sentence.times.len()
         + changing.iter().filter(|cue| sentence.has(**cue)).count();
     if signs < 2 {
@@ -86,7 +99,7 @@ fn cuts(sentence: &Sentence) -> Vec<Span> {
         .times
         .iter()
         .map(|time| time.span.start)
-        .chain(sentence.spans_of(&ASKING).into_iter().map(|cue| cue.start));
+        .chain(sentence.spans_of(&STORING).into_iter().map(|cue| cue.start));
     let starts: Vec<usize> = starts.collect();
     cuts.retain(|cut| !"跟和".contains(sentence.folded[cut.start]) || starts.contains(&cut.end));
     cuts.extend(
@@ -180,7 +193,7 @@ fn read_part(sentence: &Sentence, span: Span, dialogue: &Dialogue, weights: &dyn
     let is_inside = |other: &Span| span.start <= other.start && other.end <= span.end;
     let text = with_its_day(sentence, &span, dialogue).unwrap_or_else(|| sentence.text(&span));
     let first_time = sentence.times.iter().find(|time| is_inside(&time.core));
-    let asks_itself = sentence.spans_of(&ASKING).iter().any(is_inside);
+    let asks_itself = sentence.spans_of(&STORING).iter().any(is_inside);
     let borrowed = sentence
         .spans_of(&[Cue::Remind, Cue::Alarm, Cue::Wake])
         .into_iter()
@@ -242,7 +255,7 @@ fn joined(sentence: &Sentence, cuts: &[&Span], spans: &[Span], parts: Vec<Part>)
         );
     }
     for ((part, lead), span) in parts.iter().zip(spans) {
-        let asks = sentence.cues_in(span).any(|cue| ASKING.contains(&cue));
+        let asks = sentence.cues_in(span).any(|cue| STORING.contains(&cue));
         let times = sentence
             .times
             .iter()

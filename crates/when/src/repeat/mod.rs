@@ -212,6 +212,7 @@ impl Repeat {
     }
 }
 
+/// The seconds between two times of a repeat, unless they are less than the minute that is allowed.
 fn step(seconds: i64) -> Option<i64> {
     (seconds >= MINUTE.into()).then_some(seconds)
 }

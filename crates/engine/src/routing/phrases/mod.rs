@@ -65,8 +65,8 @@ struct Template<'a> {
 
 /// Every template that one speaker can use and that could match one sentence, in the order they are tried.
 pub(crate) struct Phrasebook<'a> {
-    /// That sentence's characters, folded and sorted.
-    characters: Vec<char>,
+    /// That sentence's characters, folded and sorted. There are none when the phrases are only being checked.
+    characters: Option<Vec<char>>,
     rules: Vec<Rule<'a>>,
     /// How many of the first `rules` come from `shared.phrases`. Every file can use those.
     shared_rules: usize,
@@ -88,7 +88,7 @@ pub fn own_phrase_faults(registry: &Registry, config: &Config, config_file: &Pat
     if config.phrases().is_empty() {
         return Vec::new();
     }
-    Phrasebook::load(registry, config, Audience::Owner, config_file, "", |_| false)
+    Phrasebook::load(registry, config, Audience::Owner, config_file, None, |_| false)
         .map(|book| book.faults)
         .unwrap_or_default()
 }
@@ -100,7 +100,7 @@ pub fn check_phrases(dependencies: &Dependencies) -> Result<()> {
         &dependencies.config,
         Audience::Owner,
         &dependencies.home.config_file(),
-        "",
+        None,
         |_| true,
     )
     .map(drop)
@@ -118,7 +118,7 @@ impl<'a> Phrasebook<'a> {
             cx.config(),
             cx.audience(),
             &cx.assistant.home.config_file(),
-            text,
+            Some(text),
             wanted,
         )
     }
@@ -128,7 +128,7 @@ impl<'a> Phrasebook<'a> {
         config: &'a Config,
         audience: Audience,
         config_file: &Path,
-        text: &str,
+        text: Option<&str>,
         wanted: impl Fn(Lang) -> bool,
     ) -> Result<Self> {
         let fault = |path: &Path, (line, problem): (usize, Msg)| {
@@ -137,7 +137,7 @@ impl<'a> Phrasebook<'a> {
                 msg!("file-line", path = path, line = line, problem = problem),
             )
         };
-        let characters = Vec::from_iter(BTreeSet::from_iter(text.chars().map(fold_char)));
+        let characters = text.map(|text| Vec::from_iter(BTreeSet::from_iter(text.chars().map(fold_char))));
         let mut book = Self {
             characters,
             rules: Vec::new(),
@@ -217,7 +217,8 @@ impl<'a> Phrasebook<'a> {
             source,
             Scope {
                 rule,
-                characters: &self.characters,
+                can_match: &|index| !self.rules[index].branches.is_empty(),
+                characters: self.characters.as_deref(),
             },
         )?;
         if let Some(rule) = self.rules.last_mut().filter(|_| branch.can_match()) {
@@ -230,7 +231,8 @@ impl<'a> Phrasebook<'a> {
         let rule = &|name: &str| self.find_rule(name, own_rules, self.rules.len());
         let scope = Scope {
             rule,
-            characters: &self.characters,
+            can_match: &|index| !self.rules[index].branches.is_empty(),
+            characters: self.characters.as_deref(),
         };
         let node = match source.strip_prefix("any ") {
             _ if source.chars().nth(MAX_TEMPLATE_CHARS).is_some() => {

@@ -52,8 +52,10 @@ pub(super) enum Slot<'a> {
 pub(super) struct Scope<'s> {
     /// Finds a rule by name. Only rules that are already defined can be found, so none can recur.
     pub(super) rule: &'s dyn Fn(&str) -> Option<usize>,
-    /// The sentence's characters, folded and sorted.
-    pub(super) characters: &'s [char],
+    /// Whether anything is left of the rule with this index that could match.
+    pub(super) can_match: &'s dyn Fn(usize) -> bool,
+    /// The sentence's characters, folded and sorted. Without them nothing is passed over, so every fault is found.
+    pub(super) characters: Option<&'s [char]>,
 }
 
 impl Node<'_> {
@@ -79,6 +81,7 @@ pub(super) fn parse_any_order<'a>(source: &'a str, scope: Scope) -> Result<Node<
         .map(|part| parse(part, scope))
         .collect::<Result<Vec<_>, _>>()?;
     match keys.pop() {
+        Some(_) if !keys.iter().all(Node::can_match) => Ok(Node::Never),
         Some(others) if (1..=MAX_KEYS).contains(&keys.len()) => Ok(Node::AnyOrder {
             keys,
             others: Box::new(others),
@@ -115,9 +118,11 @@ impl<'a> Parser<'a, '_> {
         let Some(mut node) = self.item(depth)? else {
             return Ok(Node::Sequence(Vec::new()));
         };
-        while let Some(item) = self.item(depth)? {
+        while node.can_match()
+            && let Some(item) = self.item(depth)?
+        {
             node = match (node, item) {
-                (Node::Never, _) | (_, Node::Never) => Node::Never,
+                (_, Node::Never) => Node::Never,
                 (Node::Sequence(mut items), next) => {
                     items.push(next);
                     Node::Sequence(items)
@@ -125,15 +130,38 @@ impl<'a> Parser<'a, '_> {
                 (first, second) => Node::Sequence(vec![first, second]),
             };
         }
+        if !node.can_match() {
+            self.skip_sequence();
+        }
         Ok(node)
+    }
+
+    /// Passes over the rest of a sequence without building it. Most templates end this way after their first word.
+    fn skip_sequence(&mut self) {
+        let mut depth = 0;
+        let mut bytes = self.rest.bytes().enumerate();
+        while let Some((offset, byte)) = bytes.next() {
+            match byte {
+                b'\\' => drop(bytes.next()),
+                b'{' => drop(bytes.find(|(_, byte)| *byte == b'}')),
+                b'(' | b'[' => depth += 1,
+                b')' | b']' | b'|' if depth == 0 => {
+                    self.take(offset);
+                    return;
+                }
+                b')' | b']' => depth -= 1,
+                _ => {}
+            }
+        }
+        self.rest = "";
     }
 
     /// Consumes the next `bytes` bytes as a literal. Returns [`Node::Never`] if the sentence lacks one of its
     /// characters.
     fn literal(&mut self, bytes: usize) -> Node<'a> {
         let words = self.take(bytes);
-        let characters = self.scope.characters;
-        let could_match = words.chars().all(|c| characters.binary_search(&fold_char(c)).is_ok());
+        let has_all = |characters: &[char]| words.chars().all(|c| characters.binary_search(&fold_char(c)).is_ok());
+        let could_match = self.scope.characters.is_none_or(has_all);
         if could_match { Node::Literal(words) } else { Node::Never }
     }
 
@@ -155,7 +183,10 @@ impl<'a> Parser<'a, '_> {
                 Node::Never => Node::Sequence(Vec::new()),
                 inner => Node::Choice(vec![inner, Node::Sequence(Vec::new())]),
             },
-            '<' => Node::Rule(self.until('>').and_then(|name| self.rule(name))?),
+            '<' => match self.until('>').and_then(|name| self.rule(name))? {
+                rule if (self.scope.can_match)(rule) => Node::Rule(rule),
+                _ => Node::Never,
+            },
             '{' => self.until('}').and_then(|inside| self.slot(inside))?,
             _ if depth >= MAX_DEPTH => return Err(msg!("phrase-too-deep", limit = MAX_DEPTH)),
             _ => Node::Not(Box::new(

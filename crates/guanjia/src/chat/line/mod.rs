@@ -19,7 +19,10 @@ use super::{Channel, ChannelContext, Chunk, Failure, Receiver, Run, locked, plai
 
 const NAME: &str = "line";
 const MAX_UNITS: usize = 5000;
+/// LINE allows a button 20 characters, and a shortened label ends with an ellipsis.
 const MAX_LABEL_CHARS: usize = 19;
+/// The id of a chat with one person starts with this. Those of groups and rooms do not.
+const PERSON: char = 'U';
 /// LINE's size limit for a preview image. A picture is sent as its own preview.
 const MAX_PICTURE_BYTES: u64 = 1_000_000;
 /// The monthly quota resets by Japanese time.
@@ -128,7 +131,7 @@ impl Line {
                 Error::new(ErrorKind::Limit, message),
             ))
         };
-        if !queued.to.chat.starts_with('U') {
+        if !queued.to.chat.starts_with(PERSON) {
             return spent(msg!("line-no-group-push"));
         } else if self.api.link.store().tallied(&self.month())? >= self.quota {
             return spent(msg!("line-quota-spent"));
@@ -138,6 +141,8 @@ impl Line {
             "message/push",
             Some(json!({"to": queued.to.chat, "messages": messages})),
         )?;
+        // The retry key must look like a UUID and be the same for each attempt at one part of a message. It is made of
+        // the message's random key and the number of parts that have been sent.
         let digits = |from: usize, to: usize| queued.key.get(from..to).unwrap_or_default();
         let key = format!(
             "{}-{}-4{}-8{}-{}{:08x}",
@@ -166,7 +171,7 @@ impl Line {
     }
 
     /// Builds the message for a file. LINE takes no uploads, so the message links to the webhook's server, at an
-    /// address that cannot be guessed.
+    /// address that cannot be guessed because the file's folder has a random name.
     fn file_message(&self, path: &Path) -> Value {
         let names: Vec<&str> = path.iter().rev().take(2).filter_map(|name| name.to_str()).collect();
         let url = self.public(&[FILES].into_iter().chain(names.into_iter().rev()).collect::<Vec<_>>());
@@ -227,7 +232,8 @@ impl Channel for Line {
         {
             last["quickReply"] = json!({"items": keys});
         }
-        // Only a push can safely be retried, so a notice never uses a reply token.
+        // A reply token is free, but if its answer is lost there is no telling whether the message arrived. Reminders
+        // must arrive exactly once, so only replies to the owner's messages use one.
         while let Some(token) = queued.is_reply().then(|| self.tokens.take(&queued.to.chat)).flatten() {
             match self.call(
                 "message/reply",
@@ -242,7 +248,7 @@ impl Channel for Line {
     }
 
     fn show_typing(&self, chat: &str, cancel: &Cancel) -> Result<(), Failure> {
-        if !chat.starts_with('U') {
+        if !chat.starts_with(PERSON) {
             return Ok(());
         }
         self.call(

@@ -3,6 +3,7 @@
 use guanjia_engine::services::schedule::when_as_json;
 use guanjia_messages::{Error, Result, View};
 use guanjia_when::{Reader, When};
+use jiff::SignedDuration;
 use serde_json::json;
 
 use super::{BuiltIn, Environment, Exit, words};
@@ -42,7 +43,10 @@ fn view(when: &When, environment: &Environment) -> View {
     let When::Repeat { repeat, next } = when else {
         return view;
     };
-    let notes = next.first().map(|first| repeat.notes(first)).unwrap_or_default();
+    let before_the_first = next
+        .first()
+        .map(|first| first.saturating_sub(SignedDuration::from_secs(1)));
+    let notes = before_the_first.map(|from| repeat.notes(&from)).unwrap_or_default();
     view.list(next.iter().map(|at| guanjia_when::show::moment(at, environment.lang)))
         .notes(notes.iter().map(|note| environment.say(note.into())))
 }

@@ -99,6 +99,16 @@ fn each_programs_file_gives_its_todos_however_it_was_saved() {
 }
 
 #[test]
+fn a_few_accented_letters_are_read_as_the_owners_part_of_the_world_saves_them() {
+    for zone in ["Europe/London", "America/Chicago"] {
+        let mut machine = Machine::new();
+        put(&machine, "tasks.csv", b"task;note\nPay cr\xe8che;\xa3120");
+        machine.set("TZ", zone).ok("import ~/Downloads/tasks.csv --yes");
+        assert_eq!(todos(&machine), ["Pay crèche £120"]);
+    }
+}
+
+#[test]
 fn an_outlook_task_brings_its_reminder() {
     let machine = imported("tasks.csv", sample("import-outlook.csv"));
     assert_eq!(machine.column("reminder list", "at"), "2027-01-15T08:00:00+08:00");
@@ -111,6 +121,11 @@ fn lists_and_spreadsheet_dates_are_read_as_people_write_them() {
     for (content, expected) in [
         ("買牛奶\n\n打給媽媽\n", ["買牛奶", "打給媽媽"]),
         ("1. buy milk\n2. call mum", ["buy milk", "call mum"]),
+        (
+            "- [ ] a\n\n<!-- Copy this:\n- [ ] example\n-->\n\n```\n- [ ] code\n```\n- [ ] b",
+            ["a", "b"],
+        ),
+        ("待辦,金額\na,1\nb,2\n總計,", ["a", "b"]),
         (
             "// exported today\n[{\"title\": \"a\"}, {\"title\": \"b\"}]",
             ["a", "b"],

@@ -38,6 +38,7 @@ pub(super) fn revise(cx: &Context, kind: Option<Kind>, args: Args) -> Result<Rev
         Scope::Only(occurrences) => leave_out(&mut revision, &occurrences),
         Scope::Following(occurrence) => {
             revision.split_at(cx, &occurrence)?;
+            // A cut at the first time leaves no earlier half, so the whole item is removed.
             if revision.following.take().is_some() {
                 revision.verb = Verb::Ended;
                 revision.about(&[occurrence]);

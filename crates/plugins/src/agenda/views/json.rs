@@ -47,7 +47,7 @@ pub(in crate::agenda) fn of(cx: &Context, item: &Item) -> Result<Value> {
 
 fn todo(cx: &Context, todo: &Item, due: Option<&Occurrence>) -> Value {
     let day = due.map(|due| wording::days_of(cx, due).0);
-    // A model would get this wrong.
+    // The days are counted here because models are bad at date arithmetic.
     let days_left = day
         .filter(|_| todo.done_at.is_none())
         .map(|day| day.duration_since(cx.now().date()).as_hours() / 24);
@@ -60,7 +60,6 @@ fn todo(cx: &Context, todo: &Item, due: Option<&Occurrence>) -> Value {
         "done": todo.done_at.is_some(),
         "due_time": due.filter(|due| !due.all_day).map(|due| wording::clock(cx, due.start)),
         "days_left": days_left,
-        "repeat": null,
         "note": todo.note,
         "estimate_minutes": todo.minutes,
         "created_at": time(cx, todo.created_at, false),
@@ -82,19 +81,21 @@ fn reminder(cx: &Context, reminder: &Item, current: &Occurrence) -> Result<Value
     let present = present(cx);
     let coming = ItemRings::of(cx.db(), reminder, &present)?.coming(NEXT_TIMES);
     let at = coming.first().map_or(current.start, |ring| ring.at);
+    // One occurrence can have been given its own title, note or place.
+    let this_time = reminder.as_on(current.slot);
     let mut json = json!({
         "id": reminder.number(),
-        "title": wording::title(cx, &reminder.as_on(current.slot)),
+        "title": wording::title(cx, &this_time),
         "at": time(cx, at, false),
         "when": wording::moment(cx, at),
     });
     if reminder.repeats() {
         json["next"] = coming.iter().map(|ring| time(cx, ring.at, false)).collect();
     }
-    if let Some(note) = &reminder.note {
+    if let Some(note) = &this_time.note {
         json["note"] = note.as_str().into();
     }
-    add_place_and_alerts(cx, &mut json, reminder, Some(current));
+    add_place_and_alerts(cx, &mut json, &this_time, Some(current));
     Ok(json)
 }
 

@@ -2,7 +2,7 @@
 
 use guanjia_messages::{msg, text};
 use jiff::civil::Date;
-use pulldown_cmark::{Event, Options, Parser, Tag};
+use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag};
 
 use super::table::Table;
 
@@ -78,12 +78,37 @@ pub(super) fn is_checklist(text: &str) -> bool {
     text.lines().any(|line| after_box(line.trim()).is_some())
 }
 
+/// The lines that have words in them, with their numbers. Markdown's comments and fenced code are left out.
+fn numbered_lines(text: &str) -> Vec<(usize, &str)> {
+    let mut hidden = Vec::new();
+    for (event, range) in Parser::new(text).into_offset_iter() {
+        let is_comment = text
+            .get(range.clone())
+            .is_some_and(|block| block.trim().starts_with("<!--"));
+        match event {
+            Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(_))) => hidden.push(range),
+            Event::Start(Tag::HtmlBlock) if is_comment => hidden.push(range),
+            _ => {}
+        }
+    }
+    let mut hidden = hidden.into_iter().peekable();
+    let mut lines = Vec::new();
+    let mut end = 0;
+    for (number, line) in (1..).zip(text.split_inclusive('\n')) {
+        let start = end;
+        end += line.len();
+        while hidden.next_if(|range| range.end <= start).is_some() {}
+        let is_hidden = hidden.peek().is_some_and(|range| range.start < end);
+        if !is_hidden && line.contains(char::is_alphanumeric) {
+            lines.push((number, line.trim()));
+        }
+    }
+    lines
+}
+
 /// If some lines have boxes, only those and any bullets among them are todos. Else the same goes for bullets.
 pub(super) fn read(text: &str) -> Table {
-    let lines: Vec<(usize, &str)> = (1..)
-        .zip(text.lines().map(str::trim))
-        .filter(|(_, line)| line.contains(char::is_alphanumeric))
-        .collect();
+    let lines = numbered_lines(text);
     let has_boxes = lines
         .iter()
         .any(|(_, line)| line.contains('[') && after_box(line).is_some());

@@ -87,11 +87,7 @@ pub(super) fn find_importable(cx: &Context, source: &Path, found: &mut ImportIte
 
 /// Tells the format from the contents, since a file's name often says nothing or the wrong thing.
 fn read_table(cx: &Context, source: &Path, bytes: &[u8]) -> Result<Table> {
-    let document = if guanjia_documents::is_packed(bytes) {
-        documents::read(cx, bytes, MAX_DOCUMENT_CHARS, guanjia_documents::PATIENCE)
-    } else {
-        guanjia_documents::plain(bytes)
-    };
+    let document = documents::read(cx, bytes, MAX_DOCUMENT_CHARS, guanjia_documents::PATIENCE);
     let document = document.filter(|document| document.format != "PDF");
     let text = document
         .ok_or_else(|| Error::invalid(msg!("import-not-text", path = source)))?
