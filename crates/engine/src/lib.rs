@@ -24,7 +24,7 @@
 //! | [`plugin`] | What a plugin declares, and the [`Context`] and [`Run`] that its tools are given |
 //! | [`services`] | What a tool can call on: HTTP, a cache, a model, secrets and so on |
 //! | [`transcript`], [`search`] | Stored conversations, and the index of them |
-//! | [`file_history`] | Earlier versions of the workspace's files |
+//! | [`file_history`] | Earlier versions of files |
 //! | [`outbox`] | Notices that wait for the owner |
 //! | [`data`] | Undo, erasure, recovery, import and export |
 //! | [`gate`] | Judges each call, runs it and journals it |
@@ -57,7 +57,7 @@ pub use plugin::{
 };
 pub use protocol::{
     Arguments, Audience, Call, Effect, Event, FrontEnd, Input, MAX_MESSAGE_BYTES, Outgoing, Participant, Party,
-    RoutingPath, Status, TokenLimit,
+    RoutingPath, Status, Steering, TokenLimit,
 };
 
 /// `msg!` looks here for a crate's own messages. This crate uses only the shared ones.

@@ -13,6 +13,8 @@ use guanjia_store::{Clock, Home};
 use guanjia_when::Lang;
 use jiff::tz::TimeZone;
 
+use guanjia_engine::Conversation;
+
 /// What the program found on starting. A part that is wrong fails only the commands that need it.
 pub(crate) struct Environment {
     pub(crate) variables: Variables,
@@ -24,6 +26,44 @@ pub(crate) struct Environment {
     pub(crate) config: Result<Config>,
     /// Whether nobody may be reading standard error: the output is JSON, or for another program.
     pub(crate) is_scripted: bool,
+    pub(crate) opening: Opening,
+}
+
+/// What the owner's flags allow a conversation from its start.
+#[derive(Default)]
+pub(crate) struct Opening {
+    /// The folder of `--in`.
+    folder: Option<String>,
+    allows_commands: bool,
+}
+
+impl Opening {
+    /// Takes `--in DIR` and `--allow-commands` out of `words`, where they stand before any `--`.
+    pub(crate) fn take_from(words: &mut Vec<String>) -> Self {
+        let mut opening = Self::default();
+        let mut given = std::mem::take(words).into_iter().peekable();
+        while let Some(word) = given.next_if(|word| word != "--") {
+            match word.strip_prefix("--in=") {
+                Some(folder) => opening.folder = Some(folder.to_owned()),
+                None if word == "--in" && given.peek().is_some() => opening.folder = given.next(),
+                None if word == "--allow-commands" => opening.allows_commands = true,
+                None => words.push(word),
+            }
+        }
+        words.extend(given);
+        opening
+    }
+
+    pub(crate) fn apply_to(&self, conversation: &Conversation) -> Result<()> {
+        if let Some(folder) = &self.folder {
+            conversation.work_in(folder)?;
+        }
+        if self.allows_commands {
+            conversation.allow_commands()
+        } else {
+            Ok(())
+        }
+    }
 }
 
 impl Environment {
@@ -60,6 +100,7 @@ impl Environment {
             home,
             config,
             is_scripted: true,
+            opening: Opening::default(),
         }
     }
 

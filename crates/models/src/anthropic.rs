@@ -5,8 +5,9 @@ use std::collections::BTreeMap;
 use guanjia_documents::Media;
 use serde_json::{Value, json};
 
-use crate::wire::{Decoder, MAX_OUTPUT_TOKENS, PartialCall, text};
-use crate::{Block, Message, Reply, Request, Stop, Usage};
+use crate::quirks::Quirks;
+use crate::wire::{Decoder, PartialCall, items, search_location, source_in, text};
+use crate::{Block, Endpoint, Message, Reply, Request, Source, Stop, Usage};
 
 /// The first API version that takes its key as a bearer token. Versions are dates, so they sort as text.
 const BEARER_SINCE: &str = "2026-10-21";
@@ -17,7 +18,7 @@ pub(crate) fn wants_key_header(version: &str) -> bool {
 
 /// Builds the request body. Sampling, thinking and tool-choice settings are left out, because each is refused by some
 /// current model.
-pub(crate) fn body(model: &str, request: &Request) -> Value {
+pub(crate) fn body(endpoint: &Endpoint, request: &Request, quirks: Quirks) -> Value {
     let cached = json!({"type": "ephemeral"});
     let mut turns: Vec<(&str, Vec<Value>)> = Vec::new();
     for (role, content) in request.messages.iter().map(role_and_content) {
@@ -38,7 +39,9 @@ pub(crate) fn body(model: &str, request: &Request) -> Value {
         .map(|(role, content)| json!({"role": role, "content": content}))
         .collect();
     let system = json!([{"type": "text", "text": request.system, "cache_control": cached}]);
-    let mut body = json!({"model": model, "max_tokens": MAX_OUTPUT_TOKENS, "stream": true, "system": system, "messages": messages});
+    let mut body = json!({
+        "model": endpoint.model, "max_tokens": endpoint.output_tokens, "stream": true, "system": system, "messages": messages,
+    });
     if !request.tools.is_empty() {
         let tools = request.tools.iter();
         body["tools"] = tools
@@ -47,6 +50,16 @@ pub(crate) fn body(model: &str, request: &Request) -> Value {
     }
     if let Some(schema) = &request.schema {
         body["output_config"] = json!({"format": {"type": "json_schema", "schema": schema}});
+    }
+    if quirks.hurries(request) {
+        body["output_config"]["effort"] = "low".into();
+    }
+    if let Some(search) = &request.web_search {
+        let mut tool = json!({"type": "web_search_20250305", "name": "web_search", "max_uses": 1});
+        if let Some(location) = search_location(search) {
+            tool["user_location"] = location;
+        }
+        body["tools"] = json!([tool]);
     }
     body
 }
@@ -61,7 +74,7 @@ fn role_and_content(message: &Message) -> (&'static str, Vec<Value>) {
                 .chain(media.iter().map(picture))
                 .collect(),
         ),
-        Message::Assistant(blocks) => ("assistant", blocks.iter().map(content_block).collect()),
+        Message::Assistant(blocks) => ("assistant", blocks.iter().filter_map(content_block).collect()),
         Message::Results(results) => {
             let results = results.iter().map(|result| {
                 json!({"type": "tool_result", "tool_use_id": result.id, "content": result.content, "is_error": result.is_error})
@@ -96,12 +109,13 @@ pub(crate) fn usage(counts: &Value) -> Usage {
     }
 }
 
-fn content_block(block: &Block) -> Value {
+/// `None` for another back end's thinking.
+fn content_block(block: &Block) -> Option<Value> {
     match block {
-        Block::Text(text) => json!({"type": "text", "text": text}),
-        Block::Thinking(block) => block.clone(),
+        Block::Text(text) => Some(json!({"type": "text", "text": text})),
+        Block::Thinking(block) => text(&block["type"]).ends_with("thinking").then(|| block.clone()),
         Block::Call(call) => {
-            json!({"type": "tool_use", "id": call.id, "name": call.name, "input": call.arguments_or_empty()})
+            Some(json!({"type": "tool_use", "id": call.id, "name": call.name, "input": call.arguments_or_empty()}))
         }
     }
 }
@@ -119,12 +133,17 @@ enum Partial {
 pub(crate) struct Events {
     blocks: BTreeMap<u64, Partial>,
     counts: BTreeMap<String, u64>,
+    sources: Vec<Source>,
     stop: Stop,
     ended: bool,
 }
 
 impl Events {
     fn open(&mut self, index: u64, block: &Value) {
+        if block["type"] == "web_search_tool_result" {
+            self.sources
+                .extend(items(&block["content"]).iter().filter_map(source_in));
+        }
         let partial = match text(&block["type"]) {
             "tool_use" => {
                 let id = text(&block["id"]).to_owned();
@@ -197,6 +216,7 @@ impl Decoder for Events {
         let Self {
             blocks,
             counts,
+            sources,
             stop,
             ended,
         } = std::mem::take(self);
@@ -215,6 +235,8 @@ impl Decoder for Events {
             blocks: blocks.collect(),
             stop,
             usage,
+            sources,
+            ..Reply::default()
         })
     }
 }

@@ -1,23 +1,24 @@
 //! The [`Model`] implementation for HTTP back ends: addresses, headers, retries and timeouts. Each wire format has a
 //! module of its own.
 
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::Duration;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
 
 use reqwest::header::HeaderMap;
 use serde_json::{Value, json};
 use url::Url;
 
 use crate::http::{unreachable, whole_body, within};
+use crate::markup::TextFilter;
 use crate::media::{Senses, media_in};
-use crate::wire::{Decoder, Stream, explanation, fit_to_show};
+use crate::quirks::Quirks;
+use crate::wire::{Decoder, Stream, explanation, fit_to_show, items, retry_delay};
 use crate::{Cancel, Error, Http, Model, Reply, Request, anthropic, is_loopback, ollama, openai, responses};
 
 const RETRIES: u32 = 2;
 const FIRST_BACKOFF: Duration = Duration::from_millis(500);
-/// If a server asks for a longer wait than this, the error is returned instead of retrying.
-const LONGEST_BACKOFF: Duration = Duration::from_secs(30);
+/// If a server asks for a longer wait than this, the error is returned instead of retrying. Quotas are by the minute.
+const LONGEST_BACKOFF: Duration = Duration::from_secs(60);
 /// The time limit for a whole reply, which stops one that trickles on for ever.
 pub(crate) const LONGEST_REPLY: Duration = Duration::from_secs(1800);
 
@@ -71,17 +72,26 @@ impl Backend {
         }
     }
 
-    fn chat_url(self, base: &Url) -> Url {
+    /// The address of `action` on the server at `base`. The owner may give that with or without its `/v1`.
+    fn url(self, base: &Url, action: &str) -> Url {
         let path = base.path().trim_end_matches('/');
         let root = path.strip_suffix("/v1").unwrap_or(path);
         let mut url = base.clone();
         url.set_path(&match self {
-            Self::Anthropic => format!("{root}/v1/messages"),
-            Self::OpenAi => format!("{path}/chat/completions"),
-            Self::OpenAiResponses => format!("{path}/responses"),
-            Self::Ollama => format!("{root}/api/chat"),
+            Self::Anthropic => format!("{root}/v1/{action}"),
+            Self::OpenAi | Self::OpenAiResponses => format!("{path}/{action}"),
+            Self::Ollama => format!("{root}/api/{action}"),
         });
         url
+    }
+
+    fn chat_action(self) -> &'static str {
+        match self {
+            Self::Anthropic => "messages",
+            Self::OpenAi => "chat/completions",
+            Self::OpenAiResponses => "responses",
+            Self::Ollama => "chat",
+        }
     }
 
     fn decoder(self) -> Box<dyn Decoder> {
@@ -109,20 +119,57 @@ pub struct Endpoint {
     pub timeout: Duration,
     /// The context size to ask Ollama for.
     pub context_tokens: u64,
+    /// The longest reply to ask Anthropic or Ollama for. Reasoning counts toward it.
+    pub output_tokens: u64,
     /// The `anthropic-version` header.
     pub anthropic_version: String,
+}
+
+impl Endpoint {
+    /// Adds the key, and any other header that every request to this server needs.
+    fn authorise(&self, request: reqwest::RequestBuilder) -> reqwest::RequestBuilder {
+        let is_anthropic = self.backend == Backend::Anthropic;
+        let request = if is_anthropic {
+            request.header("anthropic-version", &self.anthropic_version)
+        } else {
+            request
+        };
+        match &self.key {
+            Some(key) if is_anthropic && anthropic::wants_key_header(&self.anthropic_version) => {
+                request.header("x-api-key", key)
+            }
+            Some(key) => request.bearer_auth(key),
+            None => request,
+        }
+    }
+}
+
+/// The names of the models on the server of `endpoint`, or `None` if it does not give them within its timeout.
+pub fn list_models(endpoint: &Endpoint, http: &Http, cancel: &Cancel) -> Option<Vec<String>> {
+    let (action, list, name) = match endpoint.backend {
+        Backend::Ollama => ("tags", "models", "name"),
+        _ => ("models", "data", "id"),
+    };
+    let url = endpoint.backend.url(&endpoint.base_url, action);
+    let request = endpoint.authorise(http.client(&url).ok()?.get(url.clone()));
+    let body = http.block_on(&url, cancel, endpoint.timeout, async {
+        whole_body(request.send().await.map_err(|_| Error::Broken)?).await
+    });
+    let listed: Value = serde_json::from_slice(&body.ok()?).ok()?;
+    let names = items(listed.get(list)?).iter().filter_map(|model| model[name].as_str());
+    Some(names.map(str::to_owned).collect())
 }
 
 /// Returns a client for the model at `endpoint`. Nothing is sent until it is asked for a reply.
 pub fn connect(endpoint: Endpoint, http: Arc<Http>) -> impl Model {
     let name = format!("{}:{}", endpoint.backend.name(), endpoint.model);
-    let url = endpoint.backend.chat_url(&endpoint.base_url);
+    let url = endpoint.backend.url(&endpoint.base_url, endpoint.backend.chat_action());
     Client {
         name,
         url,
         endpoint,
         http,
-        reasoning_off: AtomicBool::new(false),
+        quirks: Mutex::default(),
     }
 }
 
@@ -140,9 +187,7 @@ struct Client {
     url: Url,
     endpoint: Endpoint,
     http: Arc<Http>,
-    /// Whether to send requests with reasoning turned off. OpenAI's newer models take tools only that way, but its
-    /// older ones refuse the switch, so this is set once an error asks for it.
-    reasoning_off: AtomicBool,
+    quirks: Mutex<Quirks>,
 }
 
 /// A failed attempt, and whether another is worth making.
@@ -180,6 +225,10 @@ impl Model for Client {
         self.endpoint.key.is_some() || !(self.is_local() || is_own_ollama)
     }
 
+    fn can_search(&self) -> bool {
+        matches!(self.endpoint.backend, Backend::Anthropic | Backend::OpenAiResponses)
+    }
+
     fn reply(&self, request: &Request, cancel: &Cancel, on_text: &mut dyn FnMut(&str)) -> Result<Reply, Error> {
         let limit = request.deadline.unwrap_or(LONGEST_REPLY);
         let key = self.endpoint.key.as_deref();
@@ -204,17 +253,18 @@ impl Client {
         let mut senses = self.senses(request).await;
         loop {
             let request = senses.fit(request);
-            // Text that has been shown cannot be taken back, so an attempt that has streamed any is not retried.
-            let mut spoke = false;
-            let mut pass_on = |text: &str| {
-                spoke = true;
-                on_text(text);
-            };
-            let failure = match self.attempt(&request, &mut pass_on).await {
-                Ok(reply) => return Ok(reply),
+            let mut filter = TextFilter::new(&request);
+            let failure = match self.attempt(&request, &mut |text| filter.push(text, on_text)).await {
+                Ok(mut reply) => {
+                    if self.endpoint.backend == Backend::OpenAi {
+                        openai::settle_reasoning(&mut reply, &self.endpoint.model, &request);
+                    }
+                    filter.finish(&request, &mut reply.blocks, on_text);
+                    return Ok(reply);
+                }
                 Err(failure) => failure,
             };
-            if openai::wants_reasoning_off(&failure.error) && !self.reasoning_off.swap(true, Ordering::Relaxed) {
+            if self.quirks().learn(&failure.error, &request) {
                 continue;
             }
             if let Some(fewer) = Senses::after(&failure.error, &request) {
@@ -224,13 +274,18 @@ impl Client {
             let wait = failure
                 .wait
                 .unwrap_or_else(|| backoff.mul_f32(1.0 - fastrand::f32() / 4.0));
-            if spoke || !failure.retry || retries == 0 || wait > LONGEST_BACKOFF {
+            // Text that has been shown cannot be taken back, so an attempt that has streamed any is not retried.
+            if filter.has_spoken() || !failure.retry || retries == 0 || wait > LONGEST_BACKOFF {
                 return Err(failure.error);
             }
             tokio::time::sleep(wait).await;
             retries -= 1;
             backoff *= 2;
         }
+    }
+
+    fn quirks(&self) -> MutexGuard<'_, Quirks> {
+        self.quirks.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// Returns the kinds of media to try sending to this model.
@@ -275,51 +330,40 @@ impl Client {
                     message: explanation(&body),
                 },
                 retry,
-                wait,
+                wait: wait.or_else(|| retry_delay(&body)),
             });
         }
         let mut stream = Stream::new(self.endpoint.backend.decoder());
-        // A dropped connection just ends the stream: the decoder knows whether the reply was whole.
-        while !stream.is_done()
-            && let Ok(Some(chunk)) = within(timeout, response.chunk()).await?
-        {
+        let mut progressed_at = Instant::now();
+        while !stream.is_done() {
+            // Keep-alives do not put the timeout off.
+            let left = timeout.saturating_sub(progressed_at.elapsed());
+            let waited = within(left, response.chunk()).await.ok().filter(|_| !left.is_zero());
+            // A dropped connection just ends the stream: the decoder knows whether the reply was whole.
+            let Ok(Some(chunk)) = waited.ok_or(Error::Timeout(timeout.as_secs()))? else {
+                break;
+            };
+            let progress = stream.progress();
             stream.push(&chunk, on_text)?;
+            if stream.progress() > progress {
+                progressed_at = Instant::now();
+            }
         }
         Ok(stream.finish(on_text)?)
     }
 
     fn post(&self, url: &Url, body: &Value) -> Result<reqwest::RequestBuilder, Error> {
-        let Endpoint {
-            backend,
-            key,
-            anthropic_version: version,
-            ..
-        } = &self.endpoint;
-        let mut post = self
-            .http
-            .client(url)?
-            .post(url.clone())
-            .header("content-type", "application/json");
-        if *backend == Backend::Anthropic {
-            post = post.header("anthropic-version", version);
-        }
-        post = match key {
-            Some(key) if *backend == Backend::Anthropic && anthropic::wants_key_header(version) => {
-                post.header("x-api-key", key)
-            }
-            Some(key) => post.bearer_auth(key),
-            None => post,
-        };
-        Ok(post.body(body.to_string()))
+        let post = self.endpoint.authorise(self.http.client(url)?.post(url.clone()));
+        Ok(post.header("content-type", "application/json").body(body.to_string()))
     }
 
     fn body(&self, request: &Request) -> Value {
-        let model = &self.endpoint.model;
+        let quirks = *self.quirks();
         match self.endpoint.backend {
-            Backend::Anthropic => anthropic::body(model, request),
-            Backend::OpenAiResponses => responses::body(model, request),
-            Backend::Ollama => ollama::body(model, request, self.endpoint.context_tokens),
-            Backend::OpenAi => openai::body(model, request, self.reasoning_off.load(Ordering::Relaxed)),
+            Backend::Anthropic => anthropic::body(&self.endpoint, request, quirks),
+            Backend::OpenAiResponses => responses::body(&self.endpoint.model, request, quirks),
+            Backend::Ollama => ollama::body(&self.endpoint, request, quirks),
+            Backend::OpenAi => openai::body(&self.endpoint, request, quirks),
         }
     }
 }

@@ -6,22 +6,25 @@ mod anthropic;
 mod client;
 mod error;
 mod http;
+mod markup;
 mod media;
 mod message;
 mod ollama;
 mod openai;
-
 mod program;
+mod quirks;
 mod responses;
+mod size;
 mod wire;
 
-pub use client::{Backend, Endpoint, connect, decode};
+pub use client::{Backend, Endpoint, connect, decode, list_models};
 pub use error::Error;
 pub use http::{Cancel, Fetch, Http, MAX_BODY, Response, is_loopback, prepare_tls};
-
-pub use message::{Block, Message, Reply, Request, Stop, ToolCall, ToolResult, ToolSpec, Usage, estimate_tokens};
-
+pub use message::{
+    Block, Message, Reply, Request, Source, Stop, ToolCall, ToolResult, ToolSpec, Usage, WebSearch, estimate_tokens,
+};
 pub use program::{Launch, Program, RELAY_COMMAND, code, launch, relay, serve_stdio};
+pub use size::is_small;
 
 /// Returns the names of all back ends, one of which starts every model's name.
 pub fn backend_names() -> Vec<&'static str> {
@@ -51,6 +54,11 @@ pub trait Model: Send + Sync {
     /// Whether using this model may cost money.
     fn is_hosted(&self) -> bool {
         true
+    }
+
+    /// Whether its provider can search the web for it. See [`Request::web_search`].
+    fn can_search(&self) -> bool {
+        false
     }
 
     /// Sends `request`, passing text to `on_text` as it arrives, and returns the whole reply.

@@ -51,9 +51,12 @@ impl Senses {
                 message,
             } => {
                 let message = message.to_lowercase();
-                ["image", "audio", "vision", "modal", "content"]
-                    .iter()
-                    .any(|sign| message.contains(sign))
+                // A server that takes only text may say no more than that a message's content must be a string.
+                let wants_a_string = message.contains("content") && message.contains("string");
+                wants_a_string
+                    || ["image", "audio", "vision", "modal"]
+                        .iter()
+                        .any(|sign| message.contains(sign))
             }
             _ => false,
         };

@@ -19,6 +19,24 @@ pub struct Request {
     pub schema: Option<Value>,
     /// If set, only one attempt is made, and it must finish within this time. This is for callers that have a fallback.
     pub deadline: Option<Duration>,
+    /// If set, the provider searches the web for the reply. Only for a model that [can](crate::Model::can_search).
+    pub web_search: Option<WebSearch>,
+}
+
+/// How the provider is to search.
+#[derive(Clone, Debug)]
+pub struct WebSearch {
+    /// The two-letter code of the owner's country.
+    pub country: Option<String>,
+}
+
+/// A page that the provider's search found.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Source {
+    /// Its title.
+    pub title: String,
+    /// Its address.
+    pub url: String,
 }
 
 /// A tool as a model sees it.
@@ -74,6 +92,9 @@ pub enum Block {
     Thinking(Value),
 }
 
+/// The field of a [`Block::Thinking`] that holds reasoning as plain text, which no signature ties to its history.
+pub(crate) const PLAIN_REASONING: &str = "reasoning_content";
+
 /// A model's request to run a tool.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct ToolCall {
@@ -119,9 +140,26 @@ pub struct Reply {
     pub stop: Stop,
     /// The tokens used, which are all zero if the server did not report them.
     pub usage: Usage,
+    /// The server's own name for the model that replied. A local server answers with its one model under any name.
+    pub served_by: Option<String>,
+    /// The pages that a web search found.
+    pub sources: Vec<Source>,
 }
 
 impl Block {
+    /// Removes the thinking that is no longer valid once the messages before `blocks` have changed. Plain reasoning
+    /// that led to a call stays, because DeepSeek and Kimi want it in every later request.
+    pub fn drop_stale_thinking(blocks: &mut Vec<Block>) {
+        let has_calls = Self::calls_of(blocks).next().is_some();
+        blocks.retain_mut(|block| match block {
+            Block::Thinking(Value::Object(fields)) if has_calls && fields.contains_key(PLAIN_REASONING) => {
+                fields.remove("reasoning_details");
+                true
+            }
+            other => !matches!(other, Block::Thinking(_)),
+        });
+    }
+
     /// Concatenates the text blocks in `blocks`.
     pub fn text_of(blocks: &[Block]) -> String {
         blocks

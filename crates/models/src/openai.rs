@@ -4,13 +4,24 @@
 use guanjia_documents::Media;
 use serde_json::{Map, Value, json};
 
+use crate::message::PLAIN_REASONING;
+use crate::quirks::{Quirks, system_with_schema};
 use crate::wire::{Decoder, PartialCall, function_tool, items, text};
-use crate::{Block, Error, Message, Reply, Request, Stop, ToolCall, Usage};
+use crate::{Block, Endpoint, Message, Reply, Request, Stop, ToolCall, Usage, is_loopback};
+
+/// The field of a thinking block that names the model which wrote it. Other servers may refuse its reasoning.
+const THINKER: &str = "model";
 
 /// Builds the request body. No length limit is sent, because servers disagree on its name and their defaults are
 /// generous.
-pub(crate) fn body(model: &str, request: &Request, reasoning_off: bool) -> Value {
-    let mut messages = vec![json!({"role": "system", "content": request.system})];
+pub(crate) fn body(endpoint: &Endpoint, request: &Request, quirks: Quirks) -> Value {
+    let model = &endpoint.model;
+    let system = if quirks.refuses_schemas {
+        system_with_schema(request)
+    } else {
+        request.system.clone()
+    };
+    let mut messages = vec![json!({"role": "system", "content": system})];
     for message in &request.messages {
         match message {
             Message::User(text) | Message::Shown { text, media: None } => {
@@ -22,7 +33,7 @@ pub(crate) fn body(model: &str, request: &Request, reasoning_off: bool) -> Value
             } => {
                 messages.push(json!({"role": "user", "content": [{"type": "text", "text": text}, part(media)]}));
             }
-            Message::Assistant(blocks) => messages.push(assistant(blocks)),
+            Message::Assistant(blocks) => messages.push(assistant(blocks, model)),
             Message::Results(results) => messages.extend(
                 results
                     .iter()
@@ -30,23 +41,49 @@ pub(crate) fn body(model: &str, request: &Request, reasoning_off: bool) -> Value
             ),
         }
     }
+    if quirks.needs_reasoning_back || messages.iter().any(|message| message.get(PLAIN_REASONING).is_some()) {
+        let lacks_reasoning =
+            |message: &&mut Value| message["role"] == "assistant" && message[PLAIN_REASONING].is_null();
+        for message in messages.iter_mut().filter(lacks_reasoning) {
+            message[PLAIN_REASONING] = "-".into();
+        }
+    }
     let mut body =
         json!({"model": model, "messages": messages, "stream": true, "stream_options": {"include_usage": true}});
     if !request.tools.is_empty() {
         body["tools"] = request.tools.iter().map(function_tool).collect();
     }
-    if let Some(schema) = &request.schema {
-        let format = json!({"name": "reply", "strict": true, "schema": schema});
-        body["response_format"] = json!({"type": "json_schema", "json_schema": format});
+    match &request.schema {
+        Some(_) if quirks.refuses_schemas => body["response_format"] = json!({"type": "json_object"}),
+        Some(schema) => {
+            let format = json!({"name": "reply", "strict": true, "schema": schema});
+            body["response_format"] = json!({"type": "json_schema", "json_schema": format});
+        }
+        None => {}
     }
-    if reasoning_off {
+    if quirks.needs_reasoning_off {
         body["reasoning_effort"] = json!("none");
+    } else if quirks.hurries(request) && is_loopback(&endpoint.base_url) {
+        // llama.cpp and vLLM take the first of these, and Ollama and LM Studio the second.
+        body["chat_template_kwargs"] = json!({"enable_thinking": false});
+        body["reasoning_effort"] = json!("none");
+    } else if quirks.hurries(request) {
+        body["reasoning_effort"] = json!("low");
     }
     body
 }
 
-pub(crate) fn wants_reasoning_off(error: &Error) -> bool {
-    matches!(error, Error::Status { status: 400, message } if message.contains("reasoning_effort"))
+/// Marks the reasoning in `reply` as written by `model`. If a schema was asked for and there is nothing but reasoning,
+/// that becomes the text: LM Studio files some models' JSON there.
+pub(crate) fn settle_reasoning(reply: &mut Reply, model: &str, request: &Request) {
+    let is_silent = reply.blocks.len() == 1;
+    let Some(Block::Thinking(thought)) = reply.blocks.first_mut() else {
+        return;
+    };
+    match thought[PLAIN_REASONING].as_str().or(thought["reasoning"].as_str()) {
+        Some(json) if is_silent && request.schema.is_some() => reply.blocks = vec![Block::Text(json.to_owned())],
+        _ => thought[THINKER] = model.into(),
+    }
 }
 
 fn part(media: &Media) -> Value {
@@ -57,16 +94,20 @@ fn part(media: &Media) -> Value {
     }
 }
 
-fn assistant(blocks: &[Block]) -> Value {
+fn assistant(blocks: &[Block], model: &str) -> Value {
     let mut message = json!({"role": "assistant", "content": Block::text_of(blocks)});
     let calls: Vec<Value> = Block::calls_of(blocks).map(call).collect();
     if !calls.is_empty() {
         message["tool_calls"] = calls.into();
     }
     for block in blocks {
-        if let Block::Thinking(Value::Object(fields)) = block {
-            for (name, value) in fields {
-                message[name] = value.clone();
+        if let Block::Thinking(thought) = block
+            && thought.get(THINKER).is_none_or(|thinker| thinker == model)
+        {
+            for name in [PLAIN_REASONING, "reasoning_details"] {
+                if let Some(value) = thought.get(name) {
+                    message[name] = value.clone();
+                }
             }
         }
     }
@@ -87,6 +128,8 @@ fn call(call: &ToolCall) -> Value {
 pub(crate) struct Chunks {
     text: String,
     reasoning: String,
+    /// Reasoning from the servers that call it `reasoning`, which want none of it back.
+    other_reasoning: String,
     reasoning_details: Vec<Value>,
     calls: Vec<(Option<u64>, PartialCall)>,
     refused: bool,
@@ -95,6 +138,26 @@ pub(crate) struct Chunks {
 }
 
 impl Chunks {
+    /// Adds a fragment of OpenRouter's reasoning to the block that it belongs to. A signature holds only for the whole.
+    fn reasoning_fragment(&mut self, fragment: &Value) {
+        let Some(fields) = fragment.as_object() else { return };
+        let goes_on = |last: &&mut Value| {
+            last["index"] == fragment["index"]
+                && last["type"] == fragment["type"]
+                && last["type"] != "reasoning.encrypted"
+        };
+        let Some(block) = self.reasoning_details.last_mut().filter(goes_on) else {
+            self.reasoning_details.push(fragment.clone());
+            return;
+        };
+        for (name, value) in fields.iter().filter(|(_, value)| !value.is_null() && *value != "") {
+            block[name] = match name.as_str() {
+                "text" | "summary" => [text(&block[name]), text(value)].concat().into(),
+                _ => value.clone(),
+            };
+        }
+    }
+
     /// Adds a streamed fragment to the tool call that it belongs to. Servers reuse or omit `index`, so a new id, or a
     /// second name without an id, starts a new call.
     fn call_fragment(&mut self, fragment: &Value) {
@@ -147,9 +210,11 @@ impl Decoder for Chunks {
             self.text.push_str(words);
             on_text(words);
         }
-        self.reasoning.push_str(text(&delta["reasoning_content"]));
-        self.reasoning_details
-            .extend_from_slice(items(&delta["reasoning_details"]));
+        self.reasoning.push_str(text(&delta[PLAIN_REASONING]));
+        self.other_reasoning.push_str(text(&delta["reasoning"]));
+        for fragment in items(&delta["reasoning_details"]) {
+            self.reasoning_fragment(fragment);
+        }
         for fragment in items(&delta["tool_calls"]) {
             self.call_fragment(fragment);
         }
@@ -165,6 +230,7 @@ impl Decoder for Chunks {
         let Self {
             text,
             reasoning,
+            other_reasoning,
             reasoning_details,
             calls,
             refused,
@@ -173,7 +239,10 @@ impl Decoder for Chunks {
         } = std::mem::take(self);
         let mut thinking = Map::new();
         if !reasoning.is_empty() {
-            thinking.insert("reasoning_content".to_owned(), reasoning.into());
+            thinking.insert(PLAIN_REASONING.to_owned(), reasoning.into());
+        }
+        if !other_reasoning.is_empty() {
+            thinking.insert("reasoning".to_owned(), other_reasoning.into());
         }
         if !reasoning_details.is_empty() {
             thinking.insert("reasoning_details".to_owned(), reasoning_details.into());
@@ -185,6 +254,7 @@ impl Decoder for Chunks {
             blocks,
             stop: if refused { Stop::Refused } else { stop? },
             usage,
+            ..Reply::default()
         })
     }
 }

@@ -3,10 +3,11 @@
 
 use serde_json::{Value, json};
 
-use crate::wire::{Decoder, PartialCall, items, text};
-use crate::{Block, Message, Reply, Request, Stop, Usage};
+use crate::quirks::Quirks;
+use crate::wire::{Decoder, PartialCall, items, search_location, source_in, text};
+use crate::{Block, Message, Reply, Request, Source, Stop, Usage};
 
-pub(crate) fn body(model: &str, request: &Request) -> Value {
+pub(crate) fn body(model: &str, request: &Request, quirks: Quirks) -> Value {
     let mut input = Vec::new();
     for message in &request.messages {
         match message {
@@ -21,7 +22,7 @@ pub(crate) fn body(model: &str, request: &Request) -> Value {
                     json!([{"type": "input_text", "text": text}, {"type": "input_image", "image_url": picture.url()}]);
                 input.push(json!({"role": "user", "content": parts}));
             }
-            Message::Assistant(blocks) => input.extend(blocks.iter().map(item)),
+            Message::Assistant(blocks) => input.extend(items_of(blocks)),
             Message::Results(results) => {
                 input.extend(results.iter().map(
                     |result| json!({"type": "function_call_output", "call_id": result.id, "output": result.content}),
@@ -44,31 +45,61 @@ pub(crate) fn body(model: &str, request: &Request) -> Value {
     if let Some(schema) = &request.schema {
         body["text"] = json!({"format": {"type": "json_schema", "name": "reply", "strict": true, "schema": schema}});
     }
+    if quirks.hurries(request) {
+        body["reasoning"] = json!({"effort": "low"});
+    }
+    if let Some(search) = &request.web_search {
+        // With live access the tool opens any address that the query names, and so could carry data there.
+        let mut tool = json!({"type": "web_search", "external_web_access": false});
+        if let Some(location) = search_location(search) {
+            tool["user_location"] = location;
+        }
+        body["tools"] = json!([tool]);
+    }
     body
 }
 
-fn item(block: &Block) -> Value {
-    match block {
-        Block::Text(text) => {
-            json!({"type": "message", "role": "assistant", "content": [{"type": "output_text", "text": text}]})
-        }
-        Block::Thinking(item) => item.clone(),
-        Block::Call(call) => {
-            json!({"type": "function_call", "call_id": call.id, "name": call.name, "arguments": call.arguments_or_empty().to_string()})
+/// The input items for an earlier reply. A message's `phase` was kept as a thinking block before its text.
+fn items_of(blocks: &[Block]) -> Vec<Value> {
+    let mut items = Vec::new();
+    let mut phase = None;
+    for block in blocks {
+        match block {
+            Block::Text(text) => {
+                let content = json!([{"type": "output_text", "text": text}]);
+                let mut message = json!({"type": "message", "role": "assistant", "content": content});
+                if let Some(phase) = phase.take() {
+                    message["phase"] = phase;
+                }
+                items.push(message);
+            }
+            Block::Thinking(item) if item["type"] == "reasoning" => items.push(item.clone()),
+            Block::Thinking(other) => phase = other.get("phase").cloned(),
+            Block::Call(call) => {
+                let arguments = call.arguments_or_empty().to_string();
+                items.push(
+                    json!({"type": "function_call", "call_id": call.id, "name": call.name, "arguments": arguments}),
+                );
+            }
         }
     }
+    items
 }
 
 /// The decoder for a stream of Responses events.
 #[derive(Default)]
 pub(crate) struct Items {
     blocks: Vec<Block>,
+    sources: Vec<Source>,
     refused: bool,
     end: Option<(Stop, Usage)>,
 }
 
 impl Items {
     fn take(&mut self, item: &Value) {
+        if item["phase"].is_string() {
+            self.blocks.push(Block::Thinking(json!({"phase": item["phase"]})));
+        }
         self.blocks.push(match text(&item["type"]) {
             "function_call" => {
                 let id = text(&item["call_id"]).to_owned();
@@ -84,6 +115,8 @@ impl Items {
             "reasoning" => Block::Thinking(item.clone()),
             _ => {
                 let parts = items(&item["content"]);
+                let citations = parts.iter().flat_map(|part| items(&part["annotations"]));
+                self.sources.extend(citations.filter_map(source_in));
                 self.refused |= parts.iter().any(|part| part["type"] == "refusal");
                 Block::Text(
                     parts
@@ -121,12 +154,19 @@ impl Decoder for Items {
     }
 
     fn finish(&mut self) -> Option<Reply> {
-        let Self { blocks, refused, end } = std::mem::take(self);
+        let Self {
+            blocks,
+            sources,
+            refused,
+            end,
+        } = std::mem::take(self);
         let (stop, usage) = end?;
         Some(Reply {
             blocks,
             stop: if refused { Stop::Refused } else { stop },
             usage,
+            sources,
+            ..Reply::default()
         })
     }
 }

@@ -1,12 +1,12 @@
 //! The code that all wire formats share, chiefly for turning a stream of JSON events into a [`Reply`].
 
+use std::time::Duration;
+
 use serde_json::{Value, json};
 
 use crate::http::MAX_BODY;
-use crate::{Block, Error, Reply, ToolCall, ToolSpec};
+use crate::{Block, Error, Reply, Source, ToolCall, ToolSpec, WebSearch};
 
-/// The longest reply asked for. Reasoning counts toward it, so it is well above any answer.
-pub(crate) const MAX_OUTPUT_TOKENS: u32 = 8192;
 const MAX_ERROR_CHARS: usize = 400;
 
 /// Builds a reply from one back end's events.
@@ -22,7 +22,9 @@ pub(crate) struct Stream {
     decoder: Box<dyn Decoder>,
     line: Vec<u8>,
     received: usize,
-    any_event: bool,
+    /// How many events have come, not counting those that only keep the connection open.
+    events: usize,
+    served_by: Option<String>,
     done: bool,
 }
 
@@ -32,7 +34,8 @@ impl Stream {
             decoder,
             line: Vec::new(),
             received: 0,
-            any_event: false,
+            events: 0,
+            served_by: None,
             done: false,
         }
     }
@@ -40,6 +43,11 @@ impl Stream {
     /// Whether the server has said that nothing more will come.
     pub(crate) fn is_done(&self) -> bool {
         self.done
+    }
+
+    /// A count that grows as long as the model is at work.
+    pub(crate) fn progress(&self) -> usize {
+        self.events
     }
 
     pub(crate) fn push(&mut self, bytes: &[u8], on_text: &mut dyn FnMut(&str)) -> Result<(), Error> {
@@ -65,7 +73,7 @@ impl Stream {
                 error
             }
         })?;
-        let failure = if self.any_event || self.received == 0 {
+        let failure = if self.events > 0 || self.received == 0 {
             Error::Broken
         } else {
             Error::Malformed
@@ -75,6 +83,7 @@ impl Stream {
             .blocks
             .retain(|block| !matches!(block, Block::Text(text) if text.trim().is_empty()));
         give_ids(&mut reply.blocks);
+        reply.served_by = self.served_by;
         Ok(reply)
     }
 
@@ -93,10 +102,23 @@ impl Stream {
         if let Some(message) = error_message(&event) {
             return Err(Error::Reported(message));
         }
-        self.any_event = true;
+        self.events += usize::from(!is_keep_alive(&event));
+        if self.served_by.is_none() {
+            self.served_by = event["model"].as_str().map(str::to_owned);
+        }
         self.decoder.event(&event, on_text);
         Ok(())
     }
+}
+
+/// Whether `event` is a ping, or a chat completion chunk with nothing in it.
+fn is_keep_alive(event: &Value) -> bool {
+    let choice = &event["choices"][0];
+    let is_empty = |(name, value): (&String, &Value)| name == "role" || value.is_null() || value == "";
+    let is_empty_delta = choice["delta"]
+        .as_object()
+        .is_some_and(|delta| delta.iter().all(is_empty));
+    matches!(text(&event["type"]), "ping" | "keepalive") || (is_empty_delta && choice["finish_reason"].is_null())
 }
 
 /// Gives every call a unique id. Some servers send no ids, or the same one twice, and a result could then answer the
@@ -178,6 +200,28 @@ fn error_message(body: &Value) -> Option<String> {
             .or(error["message"].as_str())
             .map_or_else(|| error.to_string(), str::to_owned),
     )
+}
+
+/// The wait that Gemini asks for in the body of a 429, where other servers use a header.
+pub(crate) fn retry_delay(body: &[u8]) -> Option<Duration> {
+    let body: Value = serde_json::from_slice(body).ok()?;
+    let details = body.pointer("/error/details").or(body.pointer("/0/error/details"))?;
+    let delay = items(details).iter().find_map(|detail| detail["retryDelay"].as_str())?;
+    Duration::try_from_secs_f64(delay.strip_suffix('s')?.parse().ok()?).ok()
+}
+
+/// The `user_location` of a provider's search tool.
+pub(crate) fn search_location(search: &WebSearch) -> Option<Value> {
+    let country = search.country.as_ref()?;
+    Some(json!({"type": "approximate", "country": country}))
+}
+
+/// The page that `value` names by its `url` and `title`.
+pub(crate) fn source_in(value: &Value) -> Option<Source> {
+    Some(Source {
+        url: value["url"].as_str()?.to_owned(),
+        title: text(&value["title"]).to_owned(),
+    })
 }
 
 /// Extracts the explanation from the body of an error response.

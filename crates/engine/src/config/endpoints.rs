@@ -165,6 +165,7 @@ fn endpoint(config: &Config, name: &str, server: Server) -> Result<Endpoint> {
             backend
         },
         context_tokens: config.get(keys::MODEL_CONTEXT_TOKENS),
+        output_tokens: config.get(keys::MODEL_OUTPUT_TOKENS),
         model: model.to_owned(),
         base_url,
         key: key.map(str::to_owned),

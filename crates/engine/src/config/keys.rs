@@ -26,6 +26,8 @@ pub const MODEL_CLAUDE_PROGRAM: Key<Text> = Setting::new("model.claude_program",
 pub const MODEL_CODEX_PROGRAM: Key<Text> = Setting::new("model.codex_program", Kind::Path, "").text();
 pub const MODEL_CONTEXT_TOKENS: Key<u64> =
     Setting::new("model.context_tokens", Kind::Number(2048, 100_000_000), "40000").number();
+pub const MODEL_OUTPUT_TOKENS: Key<u64> =
+    Setting::new("model.output_tokens", Kind::Number(256, 1_000_000), "16000").number();
 pub const MODEL_FALLBACKS: Key<Text> = Setting::new("model.fallbacks", Kind::Models, "").text();
 pub const MODEL_DAILY_CALLS: Key<u64> = Setting::new("model.daily_calls", Kind::Number(0, 1_000_000), "2000")
     .powerful()
@@ -44,9 +46,9 @@ pub const HISTORY_MIB: Key<u64> = Setting::new("history.mib", Kind::Number(1, 10
 pub const COMPACTION_TOKENS: Key<u64> =
     Setting::new("compaction.tokens", Kind::Number(500, 100_000_000), "20000").number();
 pub const COMPACTION_MESSAGES: Key<u64> = Setting::new("compaction.messages", Kind::Number(2, 100_000), "50").number();
-pub const AGENT_MAX_STEPS: Key<u64> = Setting::new("agent.max_steps", Kind::Number(1, 1000), "30").number();
+pub const AGENT_MAX_STEPS: Key<u64> = Setting::new("agent.max_steps", Kind::Number(1, 1000), "100").number();
 pub const AGENT_MAX_TOKENS: Key<u64> =
-    Setting::new("agent.max_tokens", Kind::Number(1000, 100_000_000), "300000").number();
+    Setting::new("agent.max_tokens", Kind::Number(1000, 100_000_000), "1000000").number();
 pub const CLASSIFIER_ENABLED: Key<bool> = Setting::new("classifier.enabled", Kind::Switch, "true").switch();
 pub const CLASSIFIER_MODEL: Key<Text> = Setting::new("classifier.model", Kind::Model, "").text();
 pub const CLASSIFIER_BASE_URL: Key<Text> = Setting::new("classifier.base_url", Kind::Url, "").text();
@@ -90,6 +92,7 @@ pub(crate) const ALL: &[Setting] = &[
     MODEL_CLAUDE_PROGRAM.setting,
     MODEL_CODEX_PROGRAM.setting,
     MODEL_CONTEXT_TOKENS.setting,
+    MODEL_OUTPUT_TOKENS.setting,
     MODEL_FALLBACKS.setting,
     MODEL_DAILY_CALLS.setting,
     MODEL_DAILY_USD.setting,

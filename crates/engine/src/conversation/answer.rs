@@ -69,7 +69,8 @@ impl TurnRunner<'_> {
         else {
             return Ok(None);
         };
-        if answer == Answer::Other {
+        let grants = answer == Answer::YesForThisConversation;
+        if answer == Answer::Other || (grants && !prepared_calls.iter().any(|call| call.can_be_granted)) {
             self.void(&waiting)?;
             self.tell(msg!("question-voided"));
             return Ok(None);
@@ -79,10 +80,14 @@ impl TurnRunner<'_> {
             return Err(Error::new(ErrorKind::Refused, msg!("question-lapsed")));
         }
         self.turn = waiting;
+        if grants {
+            self.conversation.allow_commands()?;
+        }
         let mut allowed = Vec::new();
         let mut refused = Vec::new();
         for (index, prepared_call) in prepared_calls.into_iter().enumerate() {
-            let is_allowed = answer == Answer::Yes || matches!(&answer, Answer::Only(some) if some.contains(&index));
+            let is_allowed =
+                answer == Answer::Yes || grants || matches!(&answer, Answer::Only(some) if some.contains(&index));
             if is_allowed {
                 allowed.push(prepared_call)
             } else {

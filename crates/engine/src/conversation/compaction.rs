@@ -31,7 +31,7 @@ struct Said {
     rules: Vec<usize>,
 }
 
-fn token_limit(config: &Config) -> u64 {
+pub(super) fn token_limit(config: &Config) -> u64 {
     config
         .get(keys::COMPACTION_TOKENS)
         .min(config.get(keys::MODEL_CONTEXT_TOKENS) / 2)

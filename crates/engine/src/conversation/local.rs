@@ -83,6 +83,8 @@ impl TurnRunner<'_> {
             name: call.tool.clone(),
             arguments,
             by_model: false,
+            label: String::new(),
+            by_sub_agent: false,
         });
         id
     }

@@ -18,8 +18,11 @@ use guanjia_when::Lang;
 use crate::outbox;
 use crate::plugin::context::Caller;
 use crate::plugin::{Assistant, Context};
-use crate::protocol::{Address, Audience, Event, FrontEnd, Input, ONE_SHOT, Participant, Party, Status, TokenLimit};
+use crate::protocol::{
+    Address, Audience, Event, FrontEnd, Input, ONE_SHOT, Participant, Party, Status, Steering, TokenLimit,
+};
 use crate::routing::{Explanation, router};
+use crate::services::files::{Allowance, checked_folder};
 use crate::transcript::Transcript;
 
 pub use past::{Meter, Past};
@@ -39,6 +42,8 @@ pub struct Conversation<'a> {
     written_at: Cell<Option<i64>>,
     /// The id of the last desktop notice that this conversation has repeated.
     echoed: Cell<Option<i64>>,
+    /// What the owner has typed while the agent works.
+    pub(crate) steering: Steering,
 }
 
 impl<'a> Conversation<'a> {
@@ -84,6 +89,28 @@ impl<'a> Conversation<'a> {
             max_tokens: None,
             written_at: Cell::new(None),
             echoed: Cell::new(None),
+            steering: Steering::default(),
+        })
+    }
+
+    /// Has the agent take the messages in `steering` into account between its steps.
+    pub fn steered_by(self, steering: Steering) -> Self {
+        Self { steering, ..self }
+    }
+
+    /// Opens the folder `named` for this conversation. The owner has thereby said yes to the first write there.
+    pub fn work_in(&self, named: &str) -> Result<()> {
+        let cancel = Cancel::new();
+        let cx = self.context(&cancel);
+        let folder = checked_folder(&cx, named)?;
+        Allowance::open(&cx, &folder)?;
+        Allowance::note_yes(&cx, &folder)
+    }
+
+    /// Lets this conversation's commands run unasked, as far as a grant can cover them.
+    pub fn allow_commands(&self) -> Result<()> {
+        Allowance::change(&self.context(&Cancel::new()), |allowance| {
+            allowance.runs_commands = true
         })
     }
 

@@ -10,6 +10,7 @@ use serde_json::Value;
 
 use super::Conversation;
 use super::agent::TurnPrompt;
+use crate::gate::question::tool_in_words;
 use crate::plugin::{Assistant, Context};
 use crate::protocol::{Event, RoutingPath};
 use crate::services::spending::prompt_tokens;
@@ -129,7 +130,7 @@ fn retell(cx: &Context, turn: &[Row], past: &mut Vec<Past>) -> Result<()> {
                     Some(Message::Results(results)) => results.as_slice(),
                     _ => &[],
                 };
-                past.extend(reply(blocks, results).into_iter().map(Past::Event));
+                past.extend(reply(cx, blocks, results).into_iter().map(Past::Event));
             }
             Message::Assistant(blocks) if action.is_none() => match Block::text_of(blocks).as_str() {
                 "" | NO_MORE | VOIDED => {}
@@ -157,7 +158,7 @@ fn retell(cx: &Context, turn: &[Row], past: &mut Vec<Past>) -> Result<()> {
 
 /// Converts a model's reply to events. A call that was held is skipped, since it appears again later if it was
 /// approved.
-fn reply(blocks: &[Block], results: &[ToolResult]) -> Vec<Event> {
+fn reply(cx: &Context, blocks: &[Block], results: &[ToolResult]) -> Vec<Event> {
     let text = Block::text_of(blocks);
     let text = [BROKEN_OFF, NO_MORE, VOIDED]
         .iter()
@@ -182,12 +183,15 @@ fn reply(blocks: &[Block], results: &[ToolResult]) -> Vec<Event> {
             name: name.clone(),
             arguments,
             by_model: true,
+            label: tool_in_words(cx, name),
+            by_sub_agent: false,
         });
         events.push(Event::ToolResult {
             id: call.id.clone(),
             name: name.clone(),
             is_error: result.is_error,
             result: Arc::new(value),
+            problem: None,
         });
     }
     events

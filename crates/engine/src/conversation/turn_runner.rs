@@ -4,13 +4,13 @@
 use std::sync::Arc;
 
 use guanjia_messages::{Error, ErrorKind, Msg, Result, View, msg};
-use guanjia_models::Cancel;
+use guanjia_models::{Cancel, Message};
 use guanjia_when::Lang;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::Conversation;
-use super::agent::{SubAgent, TurnPrompt};
+use super::agent::{Trimming, TurnPrompt};
 use crate::data::{erasure, maintenance};
 use crate::gate::question::Answer;
 use crate::gate::{CallResult, Gate, Outcome, TurnLog};
@@ -38,6 +38,11 @@ pub(crate) struct Turn {
     pub(crate) settled_at: i64,
     /// The models that have had an outage during this turn.
     pub(crate) tried: Vec<String>,
+    #[serde(default)]
+    pub(crate) trimming: Trimming,
+    /// The addresses of the pages that have been read.
+    #[serde(default)]
+    pub(crate) pages: Vec<String>,
     /// Set once the agent has the turn.
     #[serde(rename = "briefing")]
     pub(crate) turn_prompt: Option<TurnPrompt>,
@@ -55,8 +60,8 @@ pub(crate) struct TurnRunner<'a> {
     pub(crate) has_answered: bool,
     /// The notes that have been shown under receipts so far, so that none is repeated.
     remarks: Vec<String>,
-    /// Set while a sub-agent has the turn.
-    pub(crate) sub_agent: Option<SubAgent>,
+    /// Set while a sub-agent's calls are being made. It collects what would go into the history.
+    pub(crate) sub_agents_messages: Option<Vec<Message>>,
 }
 
 impl<'a> TurnRunner<'a> {
@@ -69,7 +74,7 @@ impl<'a> TurnRunner<'a> {
             model_calls: Vec::new(),
             has_answered: false,
             remarks: Vec::new(),
-            sub_agent: None,
+            sub_agents_messages: None,
         }
     }
 
@@ -155,39 +160,44 @@ impl<'a> TurnRunner<'a> {
         } else {
             router::local(&cx, &self.turn.text, &Focus::load(&cx)?)?
         };
-        let (doubt, choices) = match local {
+        let (refusal, doubt) = match local {
             Local::Found(found) => {
                 self.announce(found.path, found.route, found.args);
                 return self.run_locally(&found.calls, Some((found.path, found.route)));
             }
-            Local::Doubtful(error) => (Some(error), Vec::new()),
-            Local::Unsure(choices) => (None, choices),
-            Local::Unknown => (None, Vec::new()),
+            Local::Doubtful(error) => (Some(error), None),
+            Local::Unsure(doubt) => (None, Some(doubt)),
+            Local::Unknown => (None, None),
         };
         if self.conversation.assistant.model()?.is_some() {
-            return self.consult(attached);
+            return self.consult(attached, doubt);
+        }
+        if let Some(doubt) = doubt.filter(|_| interjections.is_empty()) {
+            return self.offer(doubt.into_choices());
         }
         self.announce(RoutingPath::None, None, Arguments::new());
         let noted = self
             .conversation
             .transcript
             .begin_turn(&cx, &self.turn.text, RoutingPath::None, None);
-        if !choices.is_empty() && interjections.is_empty() {
-            self.warn_of(noted.map(drop));
-            return self.offer(choices);
-        }
         // Whatever this was about, "it" no longer safely means what was shown before.
         let moved_on = || Focus::load(&cx)?.after(&[], false).save(&cx);
-        self.warn_of(noted.and_then(|_| if doubt.is_none() { moved_on() } else { Ok(()) }));
+        self.warn_of(noted.and_then(|_| if refusal.is_none() { moved_on() } else { Ok(()) }));
         if !interjections.is_empty() {
             return Ok(Status::Ok);
         }
-        Err(doubt.unwrap_or_else(|| Error::new(ErrorKind::NoModel, msg!("no-model"))))
+        Err(refusal.unwrap_or_else(|| Error::new(ErrorKind::NoModel, msg!("no-model"))))
     }
 
     /// Asks which of `choices` the message meant.
-    fn offer(&mut self, choices: Vec<Choice>) -> Result<Status> {
+    pub(super) fn offer(&mut self, choices: Vec<Choice>) -> Result<Status> {
         let cx = self.context();
+        self.announce(RoutingPath::None, None, Arguments::new());
+        let noted = self
+            .conversation
+            .transcript
+            .begin_turn(&cx, &self.turn.text, RoutingPath::None, None);
+        self.warn_of(noted.map(drop));
         let offered = choices.iter().map(|choice| choice.calls.clone()).collect();
         Focus::load(&cx)?.offering(offered).save(&cx)?;
         let row = |(index, choice): (usize, &Choice)| vec![format!("{}.", index + 1), choice.text.clone()];
@@ -268,6 +278,11 @@ impl<'a> TurnRunner<'a> {
     pub(crate) fn publish(&mut self, id: &str, name: &str, outcome: &Outcome) -> Arc<Value> {
         self.count(&outcome.call_log.spent);
         self.has_answered |= outcome.call_log.has_answered;
+        for page in &outcome.call_log.pages {
+            if !self.turn.pages.contains(page) {
+                self.turn.pages.push(page.clone());
+            }
+        }
         let result = match &outcome.result {
             Ok(done) => done.data.clone(),
             Err(error) => Arc::new(
@@ -284,6 +299,11 @@ impl<'a> TurnRunner<'a> {
             name: name.to_owned(),
             is_error,
             result: result.clone(),
+            problem: outcome
+                .result
+                .as_ref()
+                .err()
+                .map(|error| self.context().say(error.message.clone())),
         });
         if let Ok(CallResult {
             view,

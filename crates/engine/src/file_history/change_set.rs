@@ -21,6 +21,9 @@ pub(super) struct ChangeSet {
     pub(super) id: ContentHash,
     /// Seconds since the Unix epoch.
     pub(super) at: i64,
+    /// The open folder that the paths are in, or `None` for the workspace.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) folder: Option<PathBuf>,
     /// In order of path, so a folder comes before what is in it.
     pub(super) files: Vec<FileChange>,
     /// Whether the call may also have had effects elsewhere, as a command with the network or no sandbox may.
@@ -37,7 +40,7 @@ pub(super) struct FileChange {
 
 impl ChangeSet {
     /// Creates an empty change set. Its id is random, so that the change sets of two homes never collide.
-    pub(super) fn new(at: i64) -> Result<Self> {
+    pub(super) fn new(at: i64, folder: Option<&Path>) -> Result<Self> {
         let no_randomness = || Error::new(ErrorKind::Storage, msg!("no-randomness"));
         let random = generate::<[u8; 16]>(&SystemRandom::new())
             .map_err(|_| no_randomness())?
@@ -46,6 +49,7 @@ impl ChangeSet {
         Ok(Self {
             id,
             at,
+            folder: folder.map(Path::to_owned),
             files: Vec::new(),
             reaches_outside: false,
         })

@@ -22,9 +22,9 @@ fn max_workspace_bytes(cx: &Context) -> u64 {
     (cx.config().get(keys::HISTORY_MIB) << 20) / 2
 }
 
-/// Whether the workspace is small enough for a command's changes to be undone. This changes nothing.
-pub fn can_undo_commands(cx: &Context) -> bool {
-    match Dir::open_ambient_dir(cx.home().workspace(), cap_std::ambient_authority()) {
+/// Whether `folder` is small enough for the changes of a command in it to be undone. This changes nothing.
+pub fn can_undo_commands(cx: &Context, folder: &Path) -> bool {
+    match Dir::open_ambient_dir(folder, cap_std::ambient_authority()) {
         Ok(root) => {
             let last_size = read_json::<LastSize>(&LastSize::file(&cx.home().file_history()));
             match last_size.filter(|last| last.is_current(&root)) {
@@ -99,10 +99,19 @@ pub struct CommandWatch {
 }
 
 impl CommandWatch {
-    /// Saves the workspace as it is, and journals the call under `summary`, so that it can be undone even if this
-    /// process is killed. It fails if the command was promised to be `undoable` and no longer is.
-    pub fn begin(run: &mut Run, summary: String, undoable: bool, reaches_outside: bool) -> Result<Self> {
+    /// Saves the open `folder` or the workspace as it is, and journals the call under `summary`, so that it can be
+    /// undone even if this process is killed. It fails if the command was promised to be `undoable` and no longer is.
+    ///
+    /// The saved snapshot may be of another folder. Its stamps then match nothing, and every file is read.
+    pub fn begin(
+        run: &mut Run,
+        folder: Option<&Path>,
+        summary: String,
+        undoable: bool,
+        reaches_outside: bool,
+    ) -> Result<Self> {
         let mut history = History::open(run)?;
+        history.turn_to(run, folder)?;
         let _ = fs::remove_file(LastSize::file(&history.folder));
         let (listing, saved) = std::thread::scope(|scope| {
             let saved = scope.spawn(|| history.last_snapshot());
@@ -133,7 +142,7 @@ impl CommandWatch {
         }
         let change_set = ChangeSet {
             reaches_outside,
-            ..ChangeSet::new(run.unix_time())?
+            ..ChangeSet::new(run.unix_time(), folder)?
         };
         let marker = Marker { change_set, delta };
         write_json(&history.marker_file(), &marker)?;
@@ -192,6 +201,7 @@ impl History {
         if let Some(Marker { change_set, delta }) = read_json(&self.marker_file())
             && ChangeSet::load(&self.folder, &change_set.id).is_none()
             && let Some(mut before) = self.last_snapshot()
+            && self.turn_to(cx, change_set.folder.as_deref()).is_ok()
         {
             before.apply(&delta);
             self.record(
@@ -202,7 +212,7 @@ impl History {
             )?;
         }
         let _ = fs::remove_file(self.marker_file());
-        Ok(())
+        self.turn_to(cx, None)
     }
 
     /// Fills `change_set` with what differs from `before` and was changed by `ended`, and saves it.

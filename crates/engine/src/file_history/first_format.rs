@@ -66,6 +66,7 @@ impl History {
                 ChangeSet {
                     id,
                     at: cx.unix_time(),
+                    folder: None,
                     files: vec![file],
                     reaches_outside: false,
                 }

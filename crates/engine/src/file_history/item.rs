@@ -36,7 +36,7 @@ pub(crate) enum Item {
 /// A time since the Unix epoch.
 pub(super) type Nanoseconds = i64;
 
-/// What each path will hold once the changes that a call has prepared reach the disk. `None` is no entry.
+/// What each full path will hold once the changes that a call has prepared reach the disk. `None` is no entry.
 pub(crate) type PendingFiles = BTreeMap<PathBuf, Option<Item>>;
 
 impl Item {

@@ -1,10 +1,10 @@
-//! Earlier versions of the workspace's files, so that writes and commands can be undone.
+//! Earlier versions of the files in the workspace and in open folders, so that writes and commands can be undone.
 //!
 //! The history is a folder beside the database. The journal holds only the id of a [`ChangeSet`], which lists paths
 //! with their states before and after. The bytes are in a [`ContentStore`]. Both are pruned by age and size, and an
 //! undo whose change set is gone says that it has expired.
 //!
-//! One process at a time works on the history and the workspace, so a command's changes are never mixed up with a
+//! One process at a time works on the history and the files, so a command's changes are never mixed up with a
 //! write from elsewhere.
 
 mod change_set;
@@ -14,6 +14,7 @@ mod first_format;
 mod item;
 mod listing;
 mod prune;
+mod relocate;
 mod snapshot;
 mod tree;
 mod write;
@@ -33,7 +34,7 @@ use tree::Tree;
 use crate::plugin::Context;
 
 pub use command::{ChangedFiles, CommandWatch, can_undo_commands};
-
+pub use relocate::{Relocation, relocate};
 pub(crate) use write::copy_files;
 pub use write::{revert, write_file};
 
@@ -45,7 +46,9 @@ const POLL: Duration = Duration::from_millis(20);
 struct History {
     folder: PathBuf,
     contents: ContentStore,
+    /// The files that are being worked on: those of `open_folder`, or else the workspace's.
     tree: Tree,
+    open_folder: Option<PathBuf>,
     _lock: File,
 }
 
@@ -74,11 +77,31 @@ impl History {
         let mut history = Self {
             contents: ContentStore::new(folder.join("contents")),
             tree: Tree::open(&cx.home().workspace())?,
+            open_folder: None,
             folder,
             _lock: lock,
         };
         history.finish_killed_command(cx)?;
         Ok(history)
+    }
+
+    /// Turns to the files of the open `folder`, or of the workspace if that is `None`.
+    fn turn_to(&mut self, cx: &Context, folder: Option<&Path>) -> Result<()> {
+        if self.open_folder.as_deref() == folder {
+            return Ok(());
+        }
+        self.tree = match folder {
+            Some(folder) if !folder.is_dir() => {
+                return Err(Error::new(
+                    ErrorKind::NotFound,
+                    msg!("open-folder-missing", path = folder),
+                ));
+            }
+            Some(folder) => Tree::open(folder)?,
+            None => Tree::open(&cx.home().workspace())?,
+        };
+        self.open_folder = folder.map(Path::to_owned);
+        Ok(())
     }
 }
 
@@ -96,11 +119,15 @@ pub(crate) fn maintain(cx: &Context) -> Result<()> {
     history.prune(cx)
 }
 
-/// Copies the change sets in the history folder `from`, with their contents, to the history folder `to`.
+/// Copies the workspace's change sets in the history folder `from`, with their contents, to the history folder `to`.
+/// Those of other folders stay behind, since an export that held one could have an undo write anywhere.
 pub(crate) fn copy(from: &Path, to: &Path) -> Result<()> {
     let source = ContentStore::new(from.join("contents"));
     let target = ContentStore::new(to.join("contents"));
-    for change_set in ChangeSet::all(from) {
+    for change_set in ChangeSet::all(from)
+        .into_iter()
+        .filter(|change_set| change_set.folder.is_none())
+    {
         for hash in change_set.hashes() {
             target.copy_from(&source, hash)?;
         }

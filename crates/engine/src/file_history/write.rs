@@ -1,4 +1,4 @@
-//! Writes workspace files so that the change can be undone, and reverts such changes.
+//! Writes files so that the change can be undone, and reverts such changes.
 //!
 //! A change set is saved and journalled before the workspace is touched. A crash can therefore leave a record of a
 //! change that was never made, which an undo passes over, but never a change with no record.
@@ -18,12 +18,14 @@ use super::item::{Item, PendingFiles, StoredPath, same_content};
 use super::{History, SHORT_WAIT, first_format};
 use crate::config::keys;
 use crate::plugin::{Context, Run};
+use crate::services::files::Location;
 
-/// Makes the workspace file at `path` hold `content`, provided that it still holds `expected`.
-pub fn write_file(run: &mut Run, path: &Path, expected: Option<&[u8]>, content: &[u8]) -> Result<()> {
+/// Makes the file at `location` hold `content`, provided that it still holds `expected`.
+pub fn write_file(run: &mut Run, location: &Location, expected: Option<&[u8]>, content: &[u8]) -> Result<()> {
     let mut history = History::open(run)?;
-    let path = history.tree.resolve(path);
-    let failed = |error: io::Error| Error::io(&run.home().workspace().join(&path), &error);
+    history.turn_to(run, location.folder.as_deref())?;
+    let path = history.tree.resolve(&location.path);
+    let failed = |error: io::Error| Error::io(&location.real(run), &error);
     let expected = expected
         .map(|mut bytes| ContentHash::of(&mut bytes))
         .transpose()
@@ -36,6 +38,7 @@ pub fn write_file(run: &mut Run, path: &Path, expected: Option<&[u8]>, content: 
     let mut files = BTreeMap::new();
     history.add_missing_folders(&path, &mut files);
     files.insert(path, (before, Some(Item::new_file(hash))));
+    location.note_written(run)?;
     history.schedule(run, files)
 }
 
@@ -73,6 +76,7 @@ pub fn revert(run: &mut Run, change: &Change) -> Result<()> {
     };
     let id = id.ok_or_else(|| change.unreadable())?;
     let done = ChangeSet::load(&history.folder, &id).ok_or_else(|| expired(run))?;
+    history.turn_to(run, done.folder.as_deref())?;
     let mut files = BTreeMap::new();
     for FileChange {
         path: StoredPath(path),
@@ -89,7 +93,7 @@ pub fn revert(run: &mut Run, change: &Change) -> Result<()> {
             _ => {}
         }
         // An action may have changed a file twice, and the reversal of its second change is not on the disk yet.
-        let current = match run.state::<PendingFiles>().get(&path) {
+        let current = match run.state::<PendingFiles>().get(&history.tree.real(&path)) {
             Some(pending) => pending.clone(),
             None => history.current(&path, after.as_ref())?,
         };
@@ -115,11 +119,11 @@ fn expired(cx: &Context) -> Error {
 }
 
 /// For each path, what it holds and what it is to hold.
-type Transitions = BTreeMap<PathBuf, (Option<Item>, Option<Item>)>;
+pub(super) type Transitions = BTreeMap<PathBuf, (Option<Item>, Option<Item>)>;
 
 impl History {
     /// Reads the item at `path` and stores its bytes, unless `expected` says that the file is too large to keep.
-    fn current(&mut self, path: &Path, expected: Option<&Item>) -> Result<Option<Item>> {
+    pub(super) fn current(&mut self, path: &Path, expected: Option<&Item>) -> Result<Option<Item>> {
         let Some(entry) = self.tree.metadata(path) else {
             return Ok(None);
         };
@@ -132,7 +136,7 @@ impl History {
         item.map(Some).map_err(|error| Error::io(&self.tree.real(path), &error))
     }
 
-    fn changed_meanwhile(&self, path: &Path) -> Error {
+    pub(super) fn changed_meanwhile(&self, path: &Path) -> Error {
         Error::new(
             ErrorKind::Conflict,
             msg!("rewrite-changed", path = &*self.tree.real(path)),
@@ -140,7 +144,7 @@ impl History {
     }
 
     /// Adds the folders that writing `path` would make, so that an undo removes them too.
-    fn add_missing_folders(&self, path: &Path, files: &mut Transitions) {
+    pub(super) fn add_missing_folders(&self, path: &Path, files: &mut Transitions) {
         for folder in path.ancestors().skip(1) {
             if !folder.as_os_str().is_empty() && self.tree.metadata(folder).is_none() {
                 files.insert(folder.to_owned(), (None, Some(Item::Folder { mode: None })));
@@ -149,10 +153,10 @@ impl History {
     }
 
     /// Saves the change set, and queues the file operations to run after the journal entry has been committed.
-    fn schedule(mut self, run: &mut Run, files: Transitions) -> Result<()> {
-        let mut change_set = ChangeSet::new(run.unix_time())?;
+    pub(super) fn schedule(mut self, run: &mut Run, files: Transitions) -> Result<()> {
+        let mut change_set = ChangeSet::new(run.unix_time(), self.open_folder.as_deref())?;
         for (path, (before, after)) in files {
-            run.state::<PendingFiles>().insert(path.clone(), after.clone());
+            run.state::<PendingFiles>().insert(self.tree.real(&path), after.clone());
             change_set.files.push(FileChange {
                 path: StoredPath(path),
                 before,
@@ -163,7 +167,9 @@ impl History {
         change_set.save(&self.folder)?;
         self.count_growth(run)?;
         run.change_outside(JOURNAL_VERSION, change_set.journal_data(), move |cx| {
-            History::open(cx)?.apply(&change_set.files)?;
+            let mut history = History::open(cx)?;
+            history.turn_to(cx, change_set.folder.as_deref())?;
+            history.apply(&change_set.files)?;
             Ok(None)
         })
     }

@@ -4,6 +4,7 @@
 mod naming;
 mod policy;
 pub mod question;
+mod side_by_side;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
@@ -39,6 +40,12 @@ pub(crate) struct PreparedCall {
     /// Whether it could have run, and is asked about only as part of a plan that the owner has just been shown.
     #[serde(default)]
     is_proposal: bool,
+    /// Whether it is held only because the model is a small one.
+    #[serde(default)]
+    asked_because_small: bool,
+    /// Whether it is a command for which the owner can say yes for the whole conversation.
+    #[serde(default)]
+    pub(crate) can_be_granted: bool,
 }
 
 impl PreparedCall {
@@ -67,6 +74,9 @@ pub(crate) struct TurnLog {
     pub(crate) refused: Vec<PreparedCall>,
     /// How many calls with an [`Effect::Act`] have been let through or held.
     acts: usize,
+    /// Whether the agent's model has turned out to be a small one.
+    #[serde(default)]
+    pub(crate) has_small_model: bool,
 }
 
 /// What became of a submitted call: it has ended, in success or failure, or it is held for the owner's approval.
@@ -114,7 +124,7 @@ pub(crate) struct Gate<'a> {
 impl<'a> Gate<'a> {
     /// Runs `call`, refuses it, or holds it for the owner.
     ///
-    /// If a change to the workspace is already `held`, later ones are held too. Otherwise the approved call would run
+    /// If a change to files is already `held`, later ones are held too. Otherwise the approved call would run
     /// on different files from those that the owner was asked about.
     pub(crate) fn submit(&mut self, call: &Call, held: &[PreparedCall]) -> Submission {
         let cx = Context::new(self.assistant, self.caller);
@@ -122,7 +132,7 @@ impl<'a> Gate<'a> {
             Ok((prepared_call, Verdict::Run))
                 if !(prepared_call.changes_workspace && held.iter().any(|earlier| earlier.changes_workspace)) =>
             {
-                self.run(&cx, &prepared_call, self.situation().is_exposed())
+                self.run(&cx, &prepared_call, self.situation().is_exposed(), None)
             }
             Ok((prepared_call, _)) => return Submission::Held(prepared_call),
             Err(error) => Err(error),
@@ -152,7 +162,7 @@ impl<'a> Gate<'a> {
         for source in &prepared_call.outside.sources {
             cx.read_outside(source.clone());
         }
-        let result = self.run(&cx, prepared_call, false);
+        let result = self.run(&cx, prepared_call, false, None);
         Outcome {
             result,
             call_log: cx.into_call_log(),
@@ -163,6 +173,7 @@ impl<'a> Gate<'a> {
         Situation {
             party: self.caller.party,
             by_model: self.caller.by_model,
+            is_small_model: self.caller.by_model && self.turn_log.has_small_model && *self.caller.party == Party::Owner,
             exposure: self.exposure,
             message: self.caller.message,
         }
@@ -177,7 +188,8 @@ impl<'a> Gate<'a> {
             target,
             ..
         } = prepare(cx, call)?;
-        if !matches!(effects.as_slice(), [Effect::Read | Effect::Inspect(_)]) {
+        let only_reads = matches!(effects.as_slice(), [only] if only.only_reads());
+        if !only_reads {
             cx.store().check_writable()?;
         }
         let verdict = self.situation().decide(&effects);
@@ -185,10 +197,10 @@ impl<'a> Gate<'a> {
             call: call.clone(),
             plan,
             target,
-            only_reads: matches!(effects.as_slice(), [Effect::Read | Effect::Inspect(_)]),
-            changes_workspace: effects
-                .iter()
-                .any(|effect| matches!(effect, Effect::Write(_) | Effect::Import(_) | Effect::Command { .. })),
+            only_reads,
+            changes_workspace: effects.iter().any(Effect::changes_files),
+            can_be_granted: effects.iter().any(Effect::can_be_granted),
+            asked_because_small: verdict == Verdict::AskBecauseSmall,
             preview,
             outside: cx.outside_so_far(),
             asked_because_exposed: verdict == Verdict::AskBecauseExposed,
@@ -216,7 +228,15 @@ impl<'a> Gate<'a> {
     }
 
     /// Runs the tool, commits its changes together with their journal entry, and then makes its external changes.
-    fn run(&mut self, cx: &Context, prepared_call: &PreparedCall, stores_outside_text: bool) -> Result<CallResult> {
+    ///
+    /// If the tool has been run on another thread, `ran` is what came of that.
+    fn run(
+        &mut self,
+        cx: &Context,
+        prepared_call: &PreparedCall,
+        stores_outside_text: bool,
+        ran: Option<Result<(Value, View)>>,
+    ) -> Result<CallResult> {
         let _span = tracing::debug_span!("run", tool = prepared_call.call.tool).entered();
         let (plugin, tool) = available(cx, &prepared_call.call.tool)?;
         let may_write = !prepared_call.only_reads;
@@ -231,7 +251,7 @@ impl<'a> Gate<'a> {
             may_write,
             stores_outside_text,
         );
-        let ran = contained(tool, || tool.run_json(&mut run, prepared_call.plan.clone()));
+        let ran = ran.unwrap_or_else(|| contained(tool, || tool.run_json(&mut run, prepared_call.plan.clone())));
         let follow_up = std::mem::take(&mut run.follow_up);
         if prepared_call.only_reads {
             return ran.map(|(data, view)| CallResult {

@@ -12,6 +12,8 @@ use crate::protocol::{Effect, Exposure, Outgoing, Party};
 pub(super) struct Situation<'a> {
     pub(super) party: &'a Party,
     pub(super) by_model: bool,
+    /// Whether that model is so small that it changes things by mistake.
+    pub(super) is_small_model: bool,
     pub(super) exposure: &'a Exposure,
     /// The message that began this turn.
     pub(super) message: &'a str,
@@ -22,6 +24,7 @@ pub(super) struct Situation<'a> {
 pub(super) enum Verdict {
     Run,
     AskBecauseExposed,
+    AskBecauseSmall,
     Ask,
     /// The call needs approval, and the caller is not someone who can give it.
     RefuseUnanswerable,
@@ -50,6 +53,7 @@ impl Situation<'_> {
             .unwrap_or(Verdict::Ask);
         match verdict {
             Verdict::Ask | Verdict::AskBecauseExposed if *self.party != Party::Owner => Verdict::RefuseUnanswerable,
+            Verdict::Run if self.is_small_model && effects.iter().any(is_a_change) => Verdict::AskBecauseSmall,
             verdict => verdict,
         }
     }
@@ -81,10 +85,14 @@ impl Situation<'_> {
             }
             Effect::Send(Outgoing::Text(text)) => stands_in(owners_words, text, |c| c.is_ascii_alphanumeric()),
             Effect::Send(Outgoing::Url(url)) => self.exposure.links.contains(url) || names_page(owners_words, url),
-            Effect::Command { network, .. } => !network,
-            Effect::Reschedule | Effect::Instruct | Effect::Import(_) | Effect::Inspect(_) | Effect::Confirm { .. } => {
-                false
-            }
+            Effect::Command { in_workspace, .. } => *in_workspace,
+            Effect::WriteInFolder { .. } => false,
+            Effect::Reschedule
+            | Effect::Instruct
+            | Effect::ReadHidden
+            | Effect::Import(_)
+            | Effect::Inspect(_)
+            | Effect::Confirm { .. } => false,
         };
         if harmless {
             Verdict::Run
@@ -93,13 +101,13 @@ impl Situation<'_> {
         }
     }
 
-    /// The rule for jobs and tasks: they may read, use the addresses and files named in them, and write in a task's
-    /// folder.
+    /// The rule for jobs and tasks: they may read, search, follow links, use the addresses and files named in them, and
+    /// write in a task's folder.
     fn unattended(&self, effect: &Effect) -> Verdict {
         let allowed = match (effect, self.party) {
-            (Effect::Read, _) => true,
+            (Effect::Read | Effect::Send(Outgoing::Search), _) => true,
             (Effect::Send(Outgoing::Url(url)), Party::Job(addresses) | Party::Task { addresses, .. }) => {
-                addresses.contains(url)
+                addresses.contains(url) || self.exposure.links.contains(url) || names_page(self.message, url)
             }
             (Effect::Import(path), Party::Task { files, .. }) => files.contains(path),
             (Effect::Write(path), Party::Task { folder, .. }) => {
@@ -115,16 +123,21 @@ impl Situation<'_> {
     }
 }
 
+fn is_a_change(effect: &Effect) -> bool {
+    !effect.only_reads() && !matches!(effect, Effect::Send(_) | Effect::Import(_))
+}
+
 /// The rule for a model that has read no outside text.
 fn clean(effect: &Effect) -> Verdict {
     match effect {
-        Effect::Command {
-            sandboxed: true,
-            network: false,
-            granted: true,
-            undoable: true,
-        } => Verdict::Run,
-        Effect::Confirm { .. } | Effect::Command { .. } | Effect::Import(_) | Effect::Inspect(_) => Verdict::Ask,
+        Effect::Command { granted: true, .. } if effect.can_be_granted() => Verdict::Run,
+        Effect::WriteInFolder { has_yes, is_hidden } if *has_yes && !is_hidden => Verdict::Run,
+        Effect::Confirm { .. }
+        | Effect::Command { .. }
+        | Effect::WriteInFolder { .. }
+        | Effect::ReadHidden
+        | Effect::Import(_)
+        | Effect::Inspect(_) => Verdict::Ask,
         Effect::Read
         | Effect::Undoable
         | Effect::Write(_)

@@ -1,7 +1,7 @@
 //! Questions that ask the owner to approve calls which the gate has held. This file renders a question, stores it, lets
 //! exactly one answer claim it, and decides whether a message means yes or no.
 
-use guanjia_messages::{Result, View, msg, text};
+use guanjia_messages::{Msg, Part, Result, View, msg, text};
 use guanjia_store::Json;
 use guanjia_when::text::fold;
 use rusqlite::OptionalExtension;
@@ -13,10 +13,11 @@ use super::PreparedCall;
 use crate::plugin::Context;
 use crate::protocol::{Call, Exposure};
 
-const LONG_BYTES: usize = 120;
 const YES: &[&str] = &[
     "好", "好啊", "好的", "好喔", "可以", "對", "是", "確定", "y", "yes", "ok", "👍",
 ];
+/// A yes that also covers the conversation's later commands.
+const YES_FOR_NOW: &[&str] = &["a", "all", "yes for this conversation", "這次都好", "這次對話都好"];
 const NO: &[&str] = &[
     "不",
     "不好",
@@ -40,6 +41,8 @@ const NO: &[&str] = &[
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Answer {
     Yes,
+    /// A yes, and the same to the commands that follow in this conversation.
+    YesForThisConversation,
     /// A yes to the calls at these positions, and a no to the rest.
     Only(Vec<usize>),
     No,
@@ -56,6 +59,8 @@ impl Answer {
         let among = |words: &[&str]| words.iter().any(|known| fold(known) == word);
         if among(YES) {
             Self::Yes
+        } else if among(YES_FOR_NOW) {
+            Self::YesForThisConversation
         } else if among(NO) || word.is_empty() {
             Self::No
         } else {
@@ -115,47 +120,74 @@ impl<T: Serialize + DeserializeOwned> Question<T> {
     }
 }
 
-/// Renders the question for the owner. Each call has its preview, and a model's call is also shown exactly, so that no
-/// plugin's preview can hide part of it. The items of a proposed plan take one line each.
+/// Renders the question for the owner. Each call has its preview. Any argument of a model's call that the preview does
+/// not show word for word is added, so that no plugin can hide part of it. The items of a proposed plan take one line
+/// each.
 pub(crate) fn draw(cx: &Context, prepared_calls: &[PreparedCall], exposure: &Exposure, by_model: bool) -> View {
     let mut view = View::default().heading(cx.say(msg!("ask-heading", count = prepared_calls.len())));
-    for (
-        number,
-        PreparedCall {
-            call,
-            preview,
-            is_proposal,
-            ..
-        },
-    ) in (1_usize..).zip(prepared_calls)
-    {
-        if *is_proposal && prepared_calls.len() > 1 {
+    for (number, prepared_call) in (1_usize..).zip(prepared_calls) {
+        let PreparedCall { call, preview, .. } = prepared_call;
+        if prepared_call.is_proposal && prepared_calls.len() > 1 {
             view = view.text(format!("{number}. {}", preview.plain()));
             continue;
         } else if prepared_calls.len() > 1 {
             view = view.heading(format!("{number}."));
         }
-        view = view
-            .then(preview.clone())
-            .notes(by_model.then(|| exact(call, &preview.plain())));
+        if preview.parts().is_empty() {
+            view = view.text(tool_in_words(cx, &call.tool));
+        }
+        view = view.then(preview.clone());
+        if by_model {
+            view = view.notes(arguments_left_out(call, preview));
+        }
     }
-    let why = prepared_calls
+    if prepared_calls
         .iter()
-        .any(|prepared_call| prepared_call.asked_because_exposed);
-    view.notes(why.then(|| cx.say(msg!("ask-exposed", sources = exposure.sources.join(", ")))))
-        .text(cx.say(msg!("ask-how")))
+        .any(|prepared_call| prepared_call.asked_because_exposed)
+    {
+        view = view.notes([cx.say(msg!("ask-exposed", sources = exposure.sources.join(", ")))]);
+    }
+    if prepared_calls
+        .iter()
+        .any(|prepared_call| prepared_call.asked_because_small)
+    {
+        view = view.notes([cx.say(msg!("ask-small-model"))]);
+    }
+    if prepared_calls.iter().any(|prepared_call| prepared_call.can_be_granted) {
+        view = view.notes([cx.say(msg!("ask-for-this-conversation"))]);
+    }
+    view.text(cx.say(msg!("ask-how")))
 }
 
-/// Formats the call with all its arguments. A long text that `preview` already shows word for word becomes `↑`.
-fn exact(call: &Call, preview: &str) -> String {
-    let is_shown = |value: &Value| {
-        value
-            .as_str()
-            .is_some_and(|text| text.len() > LONG_BYTES && preview.contains(text.trim()))
-    };
-    let arguments = call
-        .arguments
-        .iter()
-        .map(|(name, value)| (name, if is_shown(value) { "↑".into() } else { value.clone() }));
-    text::visible(&format!("  {} {}", call.tool, arguments.collect::<Value>()))
+/// What the tool `name` does, in a few words of the owner's language.
+pub(crate) fn tool_in_words(cx: &Context, name: &str) -> String {
+    let id = format!("doing-{name}");
+    if cx.assistant.catalog.has(&id, cx.lang()) {
+        cx.say(Msg::derived(id))
+    } else {
+        text::visible(&text::shorten(name, 60))
+    }
+}
+
+/// A line for each argument of `call` that `preview` does not show.
+fn arguments_left_out(call: &Call, preview: &View) -> Vec<String> {
+    let shown = preview.plain();
+    // A diff marks each line, and gives only those near a change.
+    let has_diff = preview.parts().iter().any(|part| matches!(part, Part::Diff(_)));
+    let mut lines = Vec::new();
+    for (name, value) in &call.arguments {
+        let words = match value {
+            Value::Null | Value::Bool(false) => continue,
+            _ if has_diff && ["content", "old", "new"].contains(&name.as_str()) => continue,
+            Value::String(words) => words.clone(),
+            other => other.to_string(),
+        };
+        // A short value could be in the preview by chance.
+        let is_shown = |line: &str| shown.contains(text::visible(line).trim());
+        let is_short = (1..=2).contains(&words.len()) && !shown.contains(&format!("#{words}"));
+        if is_short || !(shown.contains(&text::visible(&words)) || words.lines().all(is_shown)) {
+            lines.push(text::visible(&format!("  {name}: {words}")));
+        }
+    }
+    lines
 }

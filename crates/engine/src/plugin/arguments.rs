@@ -42,6 +42,10 @@ fn plain(property: &Value) -> Value {
     if let Some(choices) = property["enum"].as_array() {
         plain["enum"] = choices.iter().filter(|choice| !choice.is_null()).cloned().collect();
     }
+    // Gemini takes an object with no listed keys for one that allows none.
+    if plain["type"] == "object" {
+        plain["additionalProperties"] = true.into();
+    }
     if let Some(description) = property.get("description") {
         plain["description"] = one_line(description).into();
     }
@@ -91,8 +95,9 @@ pub(crate) fn decode<A: DeserializeOwned + JsonSchema>(tool: &str, given: &Argum
             }));
         };
         // Weak models fill the arguments they don't need with null or "".
-        if !value.is_null() && (value != "" || required(name)) {
-            tidy.insert(name.clone(), coerce(value, &property["type"]));
+        let is_blank = value == "" || value.as_array().is_some_and(Vec::is_empty);
+        if !value.is_null() && (!is_blank || required(name)) {
+            tidy.insert(name.clone(), coerce(name, value, property));
         }
     }
     if let Some(missing) = names().find(|name| required(name) && !tidy.contains_key(*name)) {
@@ -121,13 +126,39 @@ pub(crate) fn decode<A: DeserializeOwned + JsonSchema>(tool: &str, given: &Argum
     })
 }
 
-/// Converts `value` to the schema type `kind` where the meaning is plain, as between `3` and `"3"`.
-fn coerce(value: &Value, kind: &Value) -> Value {
-    let coerced = match (value, kind.as_str()) {
+/// The arguments that hold several items, each with what goes between them.
+const LISTS: [(&str, &str); 5] = [
+    ("steps", "\n"),
+    ("content", "\n"),
+    ("note", "\n"),
+    ("stages", ", "),
+    ("words", " "),
+];
+
+/// Converts `value` to what the schema `property` wants where the meaning is plain, as between `3` and `"3"`.
+fn coerce(name: &str, value: &Value, property: &Value) -> Value {
+    let mut choices = property["enum"].as_array().into_iter().flatten();
+    let coerced = match (value, property["type"].as_str()) {
+        (_, Some("array")) => None,
+        (Value::Array(items), _) if items.len() == 1 => Some(coerce(name, &items[0], property)),
+        // Several ids or titles are several calls, so only an argument that is a list is joined.
+        (Value::Array(items), Some("string")) => {
+            LISTS.iter().find(|(list, _)| *list == name).and_then(|(_, between)| {
+                let texts: Option<Vec<&str>> = items.iter().map(Value::as_str).collect();
+                Some(texts?.join(between).into())
+            })
+        }
+        (Value::String(text), Some("string")) => choices
+            .find(|choice| {
+                choice
+                    .as_str()
+                    .is_some_and(|choice| choice.eq_ignore_ascii_case(text.trim()))
+            })
+            .cloned(),
         (Value::Number(number), Some("string")) => Some(number.to_string().into()),
         (Value::String(text), Some("integer")) => crate::plugin::lookup::id_in(text).map(Value::from),
         (Value::String(text), Some("object")) => serde_json::from_str(text).ok().filter(Value::is_object),
-        (Value::String(text), Some("boolean")) => text.parse::<bool>().ok().map(Value::from),
+        (Value::String(text), Some("boolean")) => text.to_lowercase().parse::<bool>().ok().map(Value::from),
         _ => None,
     };
     coerced.unwrap_or_else(|| value.clone())

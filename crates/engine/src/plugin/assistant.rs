@@ -15,7 +15,7 @@ use super::context::Caller;
 use super::{Check, Context, Registry, SharedState};
 use crate::config::endpoints::{self, Source};
 use crate::config::{Config, keys};
-use crate::protocol::{Audience, FrontEnd, Party};
+use crate::protocol::Audience;
 
 /// Everything that an [`Assistant`] is built from. It reads nothing else from its environment.
 #[derive(Clone)]
@@ -88,6 +88,37 @@ impl Assistant {
             editor: None,
             secret_reader: None,
             recovery_report: None,
+        }
+    }
+
+    /// Returns a function that builds an assistant like this one on another thread, over `store`.
+    pub(crate) fn for_another_thread(&self, store: Store) -> impl FnOnce() -> Self + Send + use<> {
+        let Dependencies {
+            home,
+            clock,
+            config,
+            registry,
+            locale,
+            executable,
+            catalog: _,
+        } = self.dependencies.clone();
+        let http = self.http.clone();
+        let stand_in = self.stand_in.clone();
+        move || {
+            let dependencies = Dependencies {
+                catalog: Rc::new(registry.catalog(None)),
+                home,
+                clock,
+                config,
+                registry,
+                locale,
+                executable,
+            };
+            Self {
+                http,
+                stand_in,
+                ..Self::over(dependencies, store)
+            }
         }
     }
 
@@ -178,8 +209,16 @@ impl Assistant {
         self.in_background(lang, cancel, all)
             .unwrap_or_else(|error| vec![Check::Bad(error.message)])
     }
-}
-impl Assistant {
+
+    /// The names of the models on the server of the owner's model, if it lists them promptly.
+    pub fn models_on_the_server(&self, cancel: &Cancel) -> Option<Vec<String>> {
+        let Source::Server(mut endpoint) = endpoints::agent(&self.config, None).ok()?? else {
+            return None;
+        };
+        endpoint.timeout = std::time::Duration::from_secs(5);
+        guanjia_models::list_models(&endpoint, &self.http, cancel)
+    }
+
     /// Returns the language that is fixed in the settings, else the one that the owner last wrote in, else the
     /// locale's.
     pub fn owners_lang(&self) -> Lang {
@@ -199,20 +238,7 @@ impl Assistant {
     /// Runs `work`, such as a plugin's hook, with a [`Context`] that belongs to no conversation. A panic in `work` is
     /// caught and returned as an error.
     pub fn in_background<T>(&self, lang: Lang, cancel: &Cancel, work: impl FnOnce(&Context) -> Result<T>) -> Result<T> {
-        let caller = Caller {
-            party: &Party::Owner,
-            by_model: false,
-            message: "",
-            written_at: None,
-            front_end: FrontEnd::Script,
-            scope: "",
-            conversation: None,
-            chat: None,
-            max_tokens: None,
-            lang,
-            cancel,
-            emit: &|_| {},
-        };
+        let caller = Caller::in_background(lang, cancel);
         let outcome = catch_unwind(AssertUnwindSafe(|| work(&Context::new(self, caller))));
         self.store
             .end(outcome.unwrap_or_else(|_| Err(Error::new(ErrorKind::Service, msg!("background-crashed")))))

@@ -53,6 +53,26 @@ pub(crate) struct Caller<'a> {
     pub(crate) emit: &'a dyn Fn(Event),
 }
 
+impl<'a> Caller<'a> {
+    /// The owner, in work that belongs to no conversation and shows nothing.
+    pub(crate) fn in_background(lang: Lang, cancel: &'a Cancel) -> Self {
+        Self {
+            party: &Party::Owner,
+            by_model: false,
+            message: "",
+            written_at: None,
+            front_end: FrontEnd::Script,
+            scope: "",
+            conversation: None,
+            chat: None,
+            max_tokens: None,
+            lang,
+            cancel,
+            emit: &|_| {},
+        }
+    }
+}
+
 /// What a call has read, spent and shown so far. It is only ever added to, and is kept even if the call fails.
 #[derive(Default)]
 pub(crate) struct CallLog {
@@ -61,6 +81,8 @@ pub(crate) struct CallLog {
     pub(crate) spent: Vec<Spent>,
     /// Pictures and audio that go with its result.
     pub(crate) shown: Vec<Message>,
+    /// The addresses of the pages that it read, for the answer to cite.
+    pub(crate) pages: Vec<String>,
     /// Whether the call has answered the owner itself.
     pub(crate) has_answered: bool,
     /// Whether the call showed what it had gathered to a model.
@@ -230,6 +252,16 @@ impl<'a> Context<'a> {
     /// Declares that `url` is a link on a page in the result. An exposed model may follow such links without asking.
     pub fn read_link(&self, url: String) {
         self.call_log.borrow_mut().outside.links.insert(url);
+    }
+
+    /// Declares that the result is the text of the page at `url`, so that the model's answer cites it.
+    pub fn read_page(&self, url: String) {
+        self.call_log.borrow_mut().pages.push(url);
+    }
+
+    /// The running program's own file.
+    pub fn executable(&self) -> &'a std::path::Path {
+        &self.assistant.executable
     }
 
     /// The database. A plugin writes here only its own bookkeeping, such as what has rung; records change through a

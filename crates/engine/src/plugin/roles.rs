@@ -29,6 +29,7 @@ pub struct Roles {
     pub searchable: Option<&'static dyn Searchable>,
     pub exporter: Option<&'static dyn Exporter>,
     pub importer: Option<&'static dyn Importer>,
+    pub claimant: Option<&'static dyn Claimant>,
     pub interjector: Option<&'static dyn Interjector>,
     pub brief_section: Option<&'static dyn BriefSection>,
     pub profile_source: Option<&'static dyn ProfileSource>,
@@ -93,6 +94,23 @@ pub trait EventSource {
 pub trait TaskSource {
     /// Its tasks that are open, or were finished at the Unix time `since` or later.
     fn tasks(&self, cx: &Context, since: i64) -> Result<Vec<Task>>;
+}
+
+/// Can tell by itself that a message is for it, as when the message names one of its servers.
+pub trait Claimant {
+    /// How far `message` is for this plugin.
+    fn claim(&self, cx: &Context, message: &str) -> Claim;
+}
+
+/// A [`Claimant`]'s answer.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Claim {
+    /// Nothing says that the message is for it.
+    None,
+    /// If the message reaches the agent, its tools are offered first.
+    Likely,
+    /// As above, and the message is not read as an everyday request.
+    Sure,
 }
 
 /// Has records that `search` should find.

@@ -17,6 +17,9 @@ pub trait Tool: Sync {
     const NAME: &'static str;
     /// How the tool is offered to models.
     const OFFER: Offer;
+    /// Whether it only reads or fetches and keeps nothing between calls, so that several calls can run at once. Its
+    /// `run` then has no conversation and cannot write.
+    const IS_INDEPENDENT: bool = false;
 
     /// Its arguments. Their doc comments are the descriptions that a model reads.
     type Args: DeserializeOwned + JsonSchema;
@@ -105,6 +108,8 @@ pub trait AnyTool: Sync {
     fn name(&self) -> &'static str;
     /// [`Tool::OFFER`].
     fn offer(&self) -> Offer;
+    /// [`Tool::IS_INDEPENDENT`].
+    fn is_independent(&self) -> bool;
     /// Its name, description and schema.
     fn spec(&self) -> ToolSpec;
     /// [`Tool::prepare`], after checking the arguments.
@@ -120,6 +125,10 @@ impl<T: Tool> AnyTool for T {
 
     fn offer(&self) -> Offer {
         T::OFFER
+    }
+
+    fn is_independent(&self) -> bool {
+        T::IS_INDEPENDENT
     }
 
     fn spec(&self) -> ToolSpec {

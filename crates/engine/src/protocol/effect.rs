@@ -15,6 +15,15 @@ pub enum Effect {
     Undoable,
     /// Undoable, and confined to this workspace file.
     Write(PathBuf),
+    /// Reads a hidden file in a folder that the owner has opened.
+    ReadHidden,
+    /// Undoable, and confined to a folder that the owner has opened.
+    WriteInFolder {
+        /// Whether the owner has already agreed to a write there.
+        has_yes: bool,
+        /// Whether it touches a hidden file, which may configure another program.
+        is_hidden: bool,
+    },
     /// Copies the file of this name into the workspace. Only the owner may choose one without being asked.
     Import(String),
     /// Reads the folder of this name, outside the workspace. Only the owner may choose one without being asked.
@@ -41,11 +50,40 @@ pub enum Effect {
         sandboxed: bool,
         /// Whether it may use the network.
         network: bool,
-        /// Whether the owner has given a standing grant that covers this command.
+        /// Whether it can write only in the workspace, and not in a folder that the owner has opened.
+        in_workspace: bool,
+        /// Whether a standing grant, or a yes for this conversation, covers this command.
         granted: bool,
         /// Whether what it does to the workspace can be undone.
         undoable: bool,
     },
+}
+
+impl Effect {
+    /// Whether it leaves everything as it is.
+    pub(crate) fn only_reads(&self) -> bool {
+        matches!(self, Self::Read | Self::ReadHidden | Self::Inspect(_))
+    }
+
+    pub(crate) fn changes_files(&self) -> bool {
+        matches!(
+            self,
+            Self::Write(_) | Self::WriteInFolder { .. } | Self::Import(_) | Self::Command { .. }
+        )
+    }
+
+    /// Whether it is a command that a grant or a yes for the conversation can cover.
+    pub(crate) fn can_be_granted(&self) -> bool {
+        matches!(
+            self,
+            Self::Command {
+                sandboxed: true,
+                network: false,
+                undoable: true,
+                ..
+            }
+        )
+    }
 }
 
 /// What an [`Effect::Send`] sends.

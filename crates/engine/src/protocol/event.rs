@@ -66,6 +66,11 @@ pub enum Event {
         name: String,
         arguments: Value,
         by_model: bool,
+        /// What the tool does, in a few words of the owner's language. It is empty unless a model is calling.
+        #[serde(skip_serializing_if = "String::is_empty")]
+        label: String,
+        #[serde(skip_serializing_if = "std::ops::Not::not")]
+        by_sub_agent: bool,
     },
     /// The result of a tool call.
     ToolResult {
@@ -73,6 +78,9 @@ pub enum Event {
         name: String,
         is_error: bool,
         result: Arc<Value>,
+        /// Why it failed, in the owner's language. `result` has that as a model is told it.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        problem: Option<String>,
     },
     /// Something was done; `action` is its number in the journal.
     Receipt {

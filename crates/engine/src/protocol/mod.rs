@@ -5,6 +5,7 @@ mod effect;
 mod event;
 mod exposure;
 mod participant;
+mod steering;
 
 pub use call::{Arguments, Call, Choice};
 pub(crate) use call::{CALL_TOOL, unwrapped};
@@ -13,3 +14,4 @@ pub use event::{Event, Input, MAX_MESSAGE_BYTES, RoutingPath, Status};
 pub(crate) use exposure::Exposure;
 pub(crate) use participant::ONE_SHOT;
 pub use participant::{Address, Audience, FrontEnd, Participant, Party, TokenLimit};
+pub use steering::Steering;

@@ -3,7 +3,7 @@
 pub(crate) mod classifier;
 pub(crate) mod phrases;
 pub(crate) mod router;
-mod understood;
+pub(crate) mod understood;
 
 use guanjia_messages::{Msg, Result};
 use router::Local;

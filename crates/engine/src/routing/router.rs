@@ -5,13 +5,15 @@ use guanjia_messages::{Error, ErrorKind, Result, msg};
 use guanjia_understand::Risk;
 use serde::Serialize;
 
+use super::classifier::pick::{self, Pick};
 use super::classifier::{self, Verdict};
 use super::phrases::Phrasebook;
-use super::understood::{self, RankedReading, Understood};
+use super::understood::{self, Doubt, RankedReading, Understood};
 use crate::config::keys;
 use crate::gate;
 use crate::gate::question::Answer;
 use crate::plugin::Context;
+use crate::plugin::roles::Claim;
 use crate::protocol::{Arguments, Audience, Call, Choice, Effect, MAX_MESSAGE_BYTES, RoutingPath};
 use crate::services::focus::Focus;
 use crate::transcript::Transcript;
@@ -32,14 +34,17 @@ pub(crate) enum Local {
     /// A phrase or a reading fits, but its tool rejects the arguments. The message goes to a model if there is one, and otherwise
     /// this error is shown.
     Doubtful(Error),
-    /// No reading has a clear lead, and there is no model to ask.
-    Unsure(Vec<Choice>),
+    /// No reading has a clear enough lead.
+    Unsure(Doubt),
     Unknown,
 }
 
-/// The result of asking the classifier: a read-only call to run at once, or a message for the agent.
+/// The result of asking the classifier.
 pub(crate) enum ModelRoute {
-    Read(Found, Verdict),
+    /// Run these calls at once. They only read, or are one of the prepared readings.
+    Run(Found, Option<Verdict>),
+    /// Ask the owner which of these is meant.
+    Offer(Vec<Choice>),
     Agent(Option<Verdict>),
 }
 
@@ -64,11 +69,13 @@ pub(crate) fn local(cx: &Context, text: &str, focus: &Focus) -> Result<Local> {
         Local::Unknown => None,
         found => return Ok(found),
     };
+    let has_model = cx.config().get(keys::MODEL_NAME).is_some();
+    let is_claimed = || {
+        let mut claimants = cx.registry().roles(cx.audience()).filter_map(|roles| roles.claimant);
+        has_model && claimants.any(|claimant| claimant.claim(cx, text) == Claim::Sure)
+    };
     let understood = match cx.audience() {
-        Audience::Owner => {
-            let has_model = cx.config().get(keys::MODEL_NAME).is_some();
-            understood::decide(cx, &understood::read(cx, text, focus)?, has_model)?
-        }
+        Audience::Owner if !is_claimed() => understood::decide(cx, &understood::read(cx, text, focus)?, has_model)?,
         _ => Understood::Nothing,
     };
     Ok(match (understood, doubt) {
@@ -76,7 +83,7 @@ pub(crate) fn local(cx: &Context, text: &str, focus: &Focus) -> Result<Local> {
         (Understood::Act(reading, _), Some(doubt)) if reading.risk() <= Risk::Addition => Local::Doubtful(doubt),
         (Understood::Act(reading, calls), _) => checked(cx, reading.steps[0].route, calls, None),
         (_, Some(doubt)) => Local::Doubtful(doubt),
-        (Understood::Offer(choices), None) => Local::Unsure(choices),
+        (Understood::Offer(doubt), None) => Local::Unsure(doubt),
         (Understood::Nothing, None) => Local::Unknown,
     })
 }
@@ -142,8 +149,29 @@ fn checked(cx: &Context, route: &'static str, calls: Vec<Call>, template: Option
     })
 }
 
-/// Asks the classifier. Its verdict is acted on directly only if it is confident and the call only reads.
-pub(crate) fn classify(cx: &Context, transcript: &Transcript, text: &str) -> Result<ModelRoute> {
+/// Asks the classifier: to pick among the readings in `doubt`, or else to say what kind of request `text` is.
+pub(crate) fn classify(cx: &Context, transcript: &Transcript, text: &str, doubt: Option<Doubt>) -> Result<ModelRoute> {
+    let (Some(mut doubt), Ok(Some(model))) = (doubt, cx.assistant.classifier_model()) else {
+        return classify_freely(cx, transcript, text);
+    };
+    Ok(match pick::pick(cx, model.as_ref(), text, &doubt)? {
+        Pick::Reading(position) => {
+            let reading = doubt.readings.swap_remove(position);
+            match checked(cx, reading.route, reading.calls, None) {
+                Local::Found(found) => {
+                    let path = RoutingPath::Classifier;
+                    ModelRoute::Run(Found { path, ..found }, None)
+                }
+                _ => ModelRoute::Agent(None),
+            }
+        }
+        Pick::AskTheOwner => ModelRoute::Offer(doubt.into_choices()),
+        Pick::NoneOfThese => return classify_freely(cx, transcript, text),
+    })
+}
+
+/// The classifier's own verdict is acted on directly only if it is confident and the call only reads.
+fn classify_freely(cx: &Context, transcript: &Transcript, text: &str) -> Result<ModelRoute> {
     let Some(verdict) = classifier::classify(cx, &transcript.history(i64::MAX)?, text)? else {
         return Ok(ModelRoute::Agent(None));
     };
@@ -166,7 +194,7 @@ pub(crate) fn classify(cx: &Context, transcript: &Transcript, text: &str) -> Res
                 args,
                 template: None,
             };
-            return Ok(ModelRoute::Read(found, verdict));
+            return Ok(ModelRoute::Run(found, Some(verdict)));
         }
     }
     Ok(ModelRoute::Agent(Some(verdict)))
@@ -242,19 +270,21 @@ fn explain_route(
     focus: &Focus,
     use_model: bool,
 ) -> Result<Explanation> {
-    let doubt = match local(cx, text, focus)? {
+    let (reason, doubt) = match local(cx, text, focus)? {
         Local::Found(found) => return Ok(Explanation::of(found.path, Some(found), None)),
-        Local::Doubtful(error) => Some(cx.say(error.message)),
-        Local::Unsure(_) | Local::Unknown => None,
+        Local::Doubtful(error) => (Some(cx.say(error.message)), None),
+        Local::Unsure(doubt) => (None, Some(doubt)),
+        Local::Unknown => (None, None),
     };
     if !use_model || cx.assistant.model()?.is_none() {
         return Ok(Explanation {
-            reason: doubt,
+            reason,
             ..Explanation::of(RoutingPath::None, None, None)
         });
     }
-    Ok(match classify(cx, transcript, text)? {
-        ModelRoute::Read(found, verdict) => Explanation::of(RoutingPath::Classifier, Some(found), Some(verdict)),
+    Ok(match classify(cx, transcript, text, doubt)? {
+        ModelRoute::Run(found, verdict) => Explanation::of(RoutingPath::Classifier, Some(found), verdict),
+        ModelRoute::Offer(_) => Explanation::of(RoutingPath::None, None, None),
         ModelRoute::Agent(verdict) => Explanation::of(RoutingPath::Agent, None, verdict),
     })
 }

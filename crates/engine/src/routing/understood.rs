@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 
 use guanjia_messages::{Error, ErrorKind, Result, text};
-use guanjia_understand::{Decision, Dialogue, Intent, Reading, Record, Understanding, World, understand};
+use guanjia_understand::{Decision, Dialogue, Intent, Reading, Record, Risk, Understanding, World, understand};
 use jiff::civil::Date;
 use serde::Serialize;
 
@@ -14,10 +14,12 @@ use crate::protocol::{Call, Choice};
 use crate::services::focus::Focus;
 use crate::services::{drafts, places};
 
-/// With a model to fall back on, a reading is acted on only if it is this likely.
+/// With a model to check it, a reading is acted on at once only if it is this likely.
 const LEAD_OVER_A_MODEL: f32 = 0.85;
 /// It must be this likely while the model is also waiting for answers about a draft.
 const LEAD_OVER_A_DRAFT: f32 = 0.99;
+/// A model is asked to pick among readings only if together they are this likely. Otherwise it gets the message whole.
+const WORTH_A_PICK: f32 = 0.5;
 const MOST_READINGS_SHOWN: usize = 5;
 /// The preview of a change has one line for what is, and one for what will be.
 const MOST_PREVIEW_LINES: usize = 2;
@@ -27,8 +29,34 @@ pub(super) enum Understood {
     /// Make these calls, of which the first has this route.
     Act(Reading, Vec<Call>),
     /// Ask which of these is meant.
-    Offer(Vec<Choice>),
+    Offer(Doubt),
     Nothing,
+}
+
+/// The readings of a sentence that is not sure enough to act on, the likeliest first.
+pub(crate) struct Doubt {
+    pub(crate) readings: Vec<Offered>,
+    /// Whether there is only one, which would have been acted on if there were no model.
+    pub(crate) is_clear: bool,
+    /// Whether their words hold the title of something that another person wrote.
+    pub(crate) shows_outside_text: bool,
+}
+
+/// One reading, as the owner or a model can pick it.
+pub(crate) struct Offered {
+    /// Its words and its calls. The owner's pick may also teach the wording, by one more call.
+    pub(crate) choice: Choice,
+    /// Its calls without that lesson.
+    pub(crate) calls: Vec<Call>,
+    pub(crate) route: &'static str,
+    pub(crate) lead: f32,
+    pub(crate) risk: Risk,
+}
+
+impl Doubt {
+    pub(crate) fn into_choices(self) -> Vec<Choice> {
+        self.readings.into_iter().map(|reading| reading.choice).collect()
+    }
 }
 
 /// Every plugin's records. [`World`] cannot fail, so the first failure is kept to be reported afterwards.
@@ -137,50 +165,63 @@ pub(super) fn decide(cx: &Context, understanding: &Understanding, has_model: boo
     if let Some(reading) = meaning.and_then(|meaning| understanding.clear_as(&meaning)) {
         return Ok(act(reading));
     }
-    Ok(
-        match understanding.decide(|reading| !has_model && choice_of(cx, reading).is_some()) {
-            Decision::Act(reading) if has_model && is_better_left_to_a_model(cx, understanding, &reading) => {
-                Understood::Nothing
-            }
-            Decision::Act(reading) => act(&reading),
-            Decision::Offer(readings) => {
-                let mut choices: Vec<Choice> = Vec::new();
-                for reading in &readings {
-                    let Some(mut choice) = choice_of(cx, reading) else {
-                        continue;
-                    };
-                    let meaning = reading.intent.name();
-                    let would_be_taken = understanding
-                        .clear_as(meaning)
-                        .is_some_and(|clear| clear.steps == reading.steps);
-                    choice.calls.extend(
-                        wordings
-                            .filter(|_| would_be_taken)
-                            .map(|wordings| wordings.learning(&understanding.wording, meaning)),
-                    );
-                    if choices.iter().all(|other| other.text != choice.text) {
-                        choices.push(choice);
-                    }
-                }
-                Understood::Offer(choices)
-            }
-            Decision::Nothing => Understood::Nothing,
-        },
-    )
+    let (readings, is_clear) = match understanding.decide(|reading| choice_of(cx, reading).is_some()) {
+        Decision::Nothing => return Ok(Understood::Nothing),
+        Decision::Act(reading) if !has_model => return Ok(act(&reading)),
+        Decision::Act(reading) if may_be_for_the_model(cx, understanding, &reading) => return Ok(Understood::Nothing),
+        Decision::Act(reading) if understanding.lead_of(&reading) >= LEAD_OVER_A_MODEL => return Ok(act(&reading)),
+        Decision::Act(reading) => (vec![reading], true),
+        Decision::Offer(readings) => (readings, false),
+    };
+    let mut offered: Vec<Offered> = Vec::new();
+    for reading in &readings {
+        let Some(mut choice) = choice_of(cx, reading) else {
+            continue;
+        };
+        if offered.iter().any(|other| other.choice.text == choice.text) {
+            continue;
+        }
+        let calls = choice.calls.clone();
+        let meaning = reading.intent.name();
+        let would_be_taken = understanding
+            .clear_as(meaning)
+            .is_some_and(|clear| clear.steps == reading.steps);
+        if let Some(wordings) = wordings.filter(|_| would_be_taken) {
+            choice.calls.push(wordings.learning(&understanding.wording, meaning));
+        }
+        offered.push(Offered {
+            choice,
+            calls,
+            route: reading.steps[0].route,
+            lead: understanding.lead_of(reading),
+            risk: reading.risk(),
+        });
+    }
+    let nothing = understanding
+        .readings
+        .iter()
+        .find(|reading| reading.intent == Intent::Nothing);
+    let is_far_fetched = nothing.is_some_and(|nothing| 1.0 - nothing.probability < WORTH_A_PICK);
+    if offered.is_empty() || (has_model && (is_far_fetched || has_a_draft(cx))) {
+        return Ok(Understood::Nothing);
+    }
+    Ok(Understood::Offer(Doubt {
+        readings: offered,
+        is_clear,
+        shows_outside_text: !cx.outside_so_far().is_clean(),
+    }))
 }
 
-fn is_better_left_to_a_model(cx: &Context, understanding: &Understanding, reading: &Reading) -> bool {
-    let lead = understanding.lead_of(reading);
-    // 大概十頁，週五要交 may be the answer to a question about a plan.
-    let may_answer_a_draft = || {
-        cx.registry()
-            .plugins()
-            .any(|plugin| drafts::open_in(cx, plugin).is_some())
-    };
-    // Thanks or a greeting may be meant for the model, in the middle of a talk with it.
-    reading.intent == Intent::Pleasantry
-        || lead < LEAD_OVER_A_MODEL
-        || (lead < LEAD_OVER_A_DRAFT && may_answer_a_draft())
+fn has_a_draft(cx: &Context) -> bool {
+    cx.registry()
+        .plugins()
+        .any(|plugin| drafts::open_in(cx, plugin).is_some())
+}
+
+/// Thanks or a greeting may be meant for the model, in the middle of a talk with it. So may 大概十頁，週五要交, as the
+/// answer to its question about a plan.
+fn may_be_for_the_model(cx: &Context, understanding: &Understanding, reading: &Reading) -> bool {
+    reading.intent == Intent::Pleasantry || (understanding.lead_of(reading) < LEAD_OVER_A_DRAFT && has_a_draft(cx))
 }
 
 /// The calls of `reading`, if the speaker has all its routes.

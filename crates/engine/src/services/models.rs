@@ -4,7 +4,7 @@
 use std::time::Duration;
 
 use guanjia_messages::{Error, ErrorKind, Result, msg, text};
-use guanjia_models::{Block, Message, Model, Request, Stop};
+use guanjia_models::{Block, Message, Model, Request, Source, Stop, WebSearch};
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
@@ -12,6 +12,7 @@ use super::spending::{self, prompt_tokens};
 use crate::plugin::Context;
 
 const WORDING_TIMEOUT: Duration = Duration::from_secs(20);
+const SEARCH_TIMEOUT: Duration = Duration::from_secs(90);
 
 /// Builds the schema of an object with exactly these `properties`, all required. Strict servers accept no other kind.
 pub fn object(properties: Value) -> Value {
@@ -94,6 +95,30 @@ pub fn complete(cx: &Context, instructions: &str, material: String) -> Option<Re
             _ => Err(Error::new(ErrorKind::Model, msg!("reply-cut-off"))),
         }
     }))
+}
+
+/// Whether the owner's model has a provider that can search the web.
+pub fn can_search(cx: &Context) -> bool {
+    cx.assistant
+        .model()
+        .is_ok_and(|model| model.is_some_and(|model| model.can_search()))
+}
+
+/// Has the provider of the owner's model search the web. Returns its summary and the pages that it found.
+pub fn search(cx: &Context, query: &str, country: Option<String>) -> Result<(String, Vec<Source>)> {
+    let model = cx.assistant.model()?;
+    let model = model.ok_or_else(|| Error::new(ErrorKind::NoModel, msg!("model-gone")))?;
+    let request = Request {
+        system: "Search the web once for the message. In its language, list the best results, each with its address, \
+            its date and what it says. Add nothing else."
+            .to_owned(),
+        messages: vec![Message::User(query.to_owned())],
+        deadline: Some(SEARCH_TIMEOUT),
+        web_search: Some(WebSearch { country }),
+        ..Request::default()
+    };
+    let reply = spending::call_model(cx, model.as_ref(), &request, &mut |_| {})?;
+    Ok((Block::text_of(&reply.blocks), reply.sources))
 }
 
 /// Returns a [`StructuredModel`] for the owner's model, or `None` if they have not chosen one.

@@ -32,6 +32,37 @@ pub fn load(cx: &Context, name: &str) -> Result<String> {
     read_text_file(&path)?.ok_or_else(|| Error::new(ErrorKind::Config, msg!("secret-gone", path = &*path)))
 }
 
+/// Whether a secret is kept under `name`.
+pub fn exists(cx: &Context, name: &str) -> bool {
+    file_of(cx, name).exists()
+}
+
+/// Erases the secret `name`, if there is one.
+pub fn erase(cx: &Context, name: &str) -> Result<()> {
+    let path = file_of(cx, name);
+    match std::fs::remove_file(&path) {
+        Err(error) if error.kind() != std::io::ErrorKind::NotFound => Err(Error::io(&path, &error)),
+        _ => Ok(()),
+    }
+}
+
+/// 32 hexadecimal digits that nobody can guess.
+pub fn random_name() -> Result<String> {
+    let random = ring::rand::generate::<[u8; 16]>(&ring::rand::SystemRandom::new());
+    let random = random.map_err(|_| Error::new(ErrorKind::Storage, msg!("no-randomness")))?;
+    Ok(format!("{:032x}", u128::from_be_bytes(random.expose())))
+}
+
+/// 32 hexadecimal digits that stand for `text`, and do not give it away.
+pub fn name_for(text: &str) -> String {
+    let hash = ring::digest::digest(&ring::digest::SHA256, text.as_bytes());
+    hash.as_ref()
+        .iter()
+        .take(16)
+        .map(|byte| format!("{byte:02x}"))
+        .collect()
+}
+
 /// Erases the secrets whose names start with `prefix` and are not `in_use`, once no undo can need them.
 pub fn erase_unused(cx: &Context, prefix: &str, in_use: &[&str]) -> Result<()> {
     for file in std::fs::read_dir(cx.home().config.join("secrets"))

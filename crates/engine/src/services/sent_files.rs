@@ -13,16 +13,7 @@ pub const FILES_KEPT: Duration = Duration::from_secs(7 * 86_400);
 
 /// Keeps `content` for a week as the file `name`, in a folder whose name cannot be guessed, and returns its path.
 pub fn keep_sent_file(home: &guanjia_store::Home, name: &str, content: &[u8]) -> Result<PathBuf> {
-    let random = ring::rand::generate::<[u8; 16]>(&ring::rand::SystemRandom::new());
-    let random = random
-        .map_err(|_| {
-            Error::new(
-                guanjia_messages::ErrorKind::Storage,
-                guanjia_messages::msg!("no-randomness"),
-            )
-        })?
-        .expose();
-    let folder = home.sent_files().join(format!("{:032x}", u128::from_be_bytes(random)));
+    let folder = home.sent_files().join(super::secrets::random_name()?);
     private_folder(&folder)?;
     let path = folder.join(guanjia_messages::text::file_name(name));
     let written = create_private(&path).and_then(|mut file| std::io::Write::write_all(&mut file, content));

@@ -1,16 +1,21 @@
 //! Makes the engine's model calls and accounts for them. Each call is checked against the daily caps and recorded with
 //! its tokens and cost. The limits of a single turn and the usage reports are here too.
 
+use std::thread::ScopedJoinHandle;
+
 use guanjia_documents::Media;
 use guanjia_messages::{Error, ErrorKind, Msg, Result, msg};
 use guanjia_models::{Message, Model, Reply, Request, Usage, estimate_tokens};
 use serde::Serialize;
 
-use super::http;
+use super::{cache, http};
 use crate::config::{Price, keys};
 use crate::plugin::context::Spent;
 use crate::plugin::{Assistant, Check, Context};
 use crate::protocol::TokenLimit;
+
+/// What Anthropic and OpenAI charge for one search.
+const SEARCH_FEE_USD: f64 = 0.01;
 
 /// A rough count of the tokens that `value` would take.
 pub(crate) fn tokens_in(value: &impl Serialize) -> u64 {
@@ -130,46 +135,106 @@ pub(crate) fn call_model(
     on_text: &mut dyn FnMut(&str),
 ) -> Result<Reply> {
     let _span = tracing::debug_span!("call the model", model = model.name()).entered();
-    let price = Price::for_model(cx.config(), model.name());
-    let id = admit(cx, model.name(), price.is_none() && model.is_hosted())?;
-    // The prompt is charged first, since a server bills for a call that times out or whose caller is killed.
-    let mut usage = Usage {
-        input_tokens: prompt_tokens(request),
-        cached_tokens: 0,
-        output_tokens: 0,
-    };
-    charge(cx, id, price, usage)?;
+    let mut call = Admitted::new(cx, model, request)?;
     let reply = model.reply(request, cx.caller.cancel, &mut |text| {
-        usage.output_tokens += estimate_tokens(text);
+        call.usage.output_tokens += estimate_tokens(text);
         on_text(text);
     });
-    match &reply {
-        Ok(reply) if reply.usage.total() > 0 => usage = reply.usage,
-        Ok(reply) => usage.output_tokens = tokens_in(&reply.blocks),
-        Err(guanjia_models::Error::Unreachable { .. }) => usage = Usage::default(),
-        Err(_) => {}
-    }
-    let cost_usd = charge(cx, id, price, usage)?;
-    let reply = reply.map_err(|error| http::to_error(ErrorKind::Model, model.name(), error))?;
-    cx.spend(Spent {
-        id,
-        model: model.name().to_owned(),
-        usage,
-        cost_usd,
-    });
-    Ok(Reply { usage, ..reply })
+    call.settle(cx, reply)
 }
 
-/// Records `usage` for the call `id`, and returns its cost.
-fn charge(cx: &Context, id: i64, price: Option<Price>, usage: Usage) -> Result<Option<f64>> {
-    let cost_usd = price.map(|price| price.cost_of(usage));
-    let [input, cached, output] = [usage.input_tokens, usage.cached_tokens, usage.output_tokens]
-        .map(|count| u32::try_from(count).unwrap_or(u32::MAX));
-    let sql =
-        "UPDATE model_calls SET input_tokens = ?, cached_tokens = ?, output_tokens = ?, cost_usd = ? WHERE id = ?";
-    cx.store()
-        .write_unsynced(|db| Ok(db.execute(sql, (input, cached, output, cost_usd, id))?))?;
-    Ok(cost_usd)
+/// Like [`call_model`] for several requests, which are sent at the same time.
+pub(crate) fn call_models(cx: &Context, asked: &[(&dyn Model, &Request)]) -> Vec<Result<Reply>> {
+    let cancel = cx.caller.cancel;
+    std::thread::scope(|threads| {
+        let mut running = Vec::new();
+        for &(model, request) in asked {
+            let start = |call| (call, threads.spawn(move || model.reply(request, cancel, &mut |_| {})));
+            running.push(Admitted::new(cx, model, request).map(start));
+        }
+        let finish = |(call, thread): (Admitted, ScopedJoinHandle<_>)| {
+            call.settle(cx, thread.join().unwrap_or(Err(guanjia_models::Error::Broken)))
+        };
+        running.into_iter().map(|started| started.and_then(finish)).collect()
+    })
+}
+
+/// Whether `model` is a small one, by its name or by the name that its server last gave it.
+pub(crate) fn is_small(cx: &Context, model: &dyn Model) -> bool {
+    let served_by = cache::get::<String>(cx, &served_by_key(model));
+    guanjia_models::is_small(served_by.as_ref().map_or(model.name(), |(name, _)| name))
+        || guanjia_models::is_small(model.name())
+}
+
+fn served_by_key(model: &dyn Model) -> String {
+    format!("served by {}", model.name())
+}
+
+/// A call that has passed the caps, and has its row in `model_calls`.
+struct Admitted<'a> {
+    id: i64,
+    model: &'a dyn Model,
+    price: Option<Price>,
+    /// What it costs besides its tokens.
+    fee_usd: f64,
+    usage: Usage,
+}
+
+impl<'a> Admitted<'a> {
+    fn new(cx: &Context, model: &'a dyn Model, request: &Request) -> Result<Self> {
+        let price = Price::for_model(cx.config(), model.name());
+        let call = Self {
+            id: admit(cx, model.name(), price.is_none() && model.is_hosted())?,
+            model,
+            price,
+            fee_usd: if request.web_search.is_some() {
+                SEARCH_FEE_USD
+            } else {
+                0.0
+            },
+            usage: Usage {
+                input_tokens: prompt_tokens(request),
+                ..Usage::default()
+            },
+        };
+        // The prompt is charged first, since a server bills for a call that times out or whose caller is killed.
+        call.charge(cx).map(|_| call)
+    }
+
+    fn settle(mut self, cx: &Context, reply: Result<Reply, guanjia_models::Error>) -> Result<Reply> {
+        match &reply {
+            Ok(reply) if reply.usage.total() > 0 => self.usage = reply.usage,
+            Ok(reply) => self.usage.output_tokens = tokens_in(&reply.blocks),
+            Err(guanjia_models::Error::Unreachable { .. }) => self.usage = Usage::default(),
+            Err(_) => {}
+        }
+        let cost_usd = self.charge(cx)?;
+        let Self { id, model, usage, .. } = self;
+        let reply = reply.map_err(|error| http::to_error(ErrorKind::Model, model.name(), error))?;
+        if let Some(name) = reply.served_by.as_ref().filter(|_| model.is_local()) {
+            cache::put(cx, &served_by_key(model), name);
+        }
+        cx.spend(Spent {
+            id,
+            model: model.name().to_owned(),
+            usage,
+            cost_usd,
+        });
+        Ok(Reply { usage, ..reply })
+    }
+
+    /// Records the usage so far, and returns its cost.
+    fn charge(&self, cx: &Context) -> Result<Option<f64>> {
+        let Self { id, usage, .. } = *self;
+        let cost_usd = self.price.map(|price| price.cost_of(usage) + self.fee_usd);
+        let [input, cached, output] = [usage.input_tokens, usage.cached_tokens, usage.output_tokens]
+            .map(|count| u32::try_from(count).unwrap_or(u32::MAX));
+        let sql =
+            "UPDATE model_calls SET input_tokens = ?, cached_tokens = ?, output_tokens = ?, cost_usd = ? WHERE id = ?";
+        cx.store()
+            .write_unsynced(|db| Ok(db.execute(sql, (input, cached, output, cost_usd, id))?))?;
+        Ok(cost_usd)
+    }
 }
 
 /// Checks the caps and stores a row for the call, whose id it returns. This is done before the call is made, so that

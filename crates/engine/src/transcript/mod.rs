@@ -94,8 +94,7 @@ impl<'a> Transcript<'a> {
             )?;
             let turn = db.last_insert_rowid();
             if path != RoutingPath::None {
-                let now = cx.now().strftime("%Y-%m-%d %a %H:%M %:Q");
-                self.append(turn, &[Message::User(format!("{text}{NOW}{now}]"))])?;
+                self.append(turn, &[dated_message(cx, text)])?;
             }
             Ok(turn)
         });
@@ -206,9 +205,7 @@ impl<'a> Transcript<'a> {
                  mut message,
              }| {
                 match &mut message {
-                    Message::Assistant(blocks) => {
-                        blocks.retain(|block| position > thinking_after || !matches!(block, Block::Thinking(_)));
-                    }
+                    Message::Assistant(blocks) if position <= thinking_after => Block::drop_stale_thinking(blocks),
                     Message::Shown {
                         text,
                         media: media @ Some(_),
@@ -230,6 +227,12 @@ pub(crate) struct Stored {
     pub(crate) position: i64,
     pub(crate) turn: i64,
     pub(crate) message: Message,
+}
+
+/// The message in which a model is given `text`, followed by the time.
+pub(crate) fn dated_message(cx: &Context, text: &str) -> Message {
+    let now = cx.now().strftime("%Y-%m-%d %a %H:%M %:Q");
+    Message::User(format!("{text}{NOW}{now}]"))
 }
 
 /// What the owner said in a user message, or `None` if it is a note from the program.

@@ -46,7 +46,7 @@ fn a_bad_call_goes_back_as_an_error_that_says_what_to_do() {
         ),
         (Call::new("probe", json!({"effects": "[]"})), "\"text\" is missing"),
         (
-            Call::new("probe", json!({"effects": "[]", "text": [1]})),
+            Call::new("probe", json!({"effects": "[]", "text": [1, 2]})),
             "It must be text",
         ),
         (Call::new("page", json!({"url": "x"})), "takes no arguments"),
@@ -108,7 +108,7 @@ fn a_tool_that_was_not_offered_can_be_found_and_called_either_way() {
     );
     let requests = world.requests();
     assert!(
-        requests[0].system.contains("lab: marks(), erase(id)")
+        requests[0].system.contains("lab: marks() erase(id)")
             && requests[0].tools.iter().all(|tool| tool.name != "marks")
     );
     assert!(
@@ -137,8 +137,8 @@ fn the_calls_of_a_cut_off_or_refused_reply_never_run() {
 }
 
 #[test]
-fn thirty_steps_then_it_says_what_was_and_was_not_done() {
-    let world = World::new();
+fn at_its_limit_of_steps_it_says_what_was_and_was_not_done() {
+    let world = World::with_config("classifier.enabled = false\nagent.max_steps = 30");
     world.will(
         [calls(&[mark("kept")])]
             .into_iter()
@@ -154,7 +154,7 @@ fn thirty_steps_then_it_says_what_was_and_was_not_done() {
 
 #[test]
 fn the_token_limit_holds_whether_or_not_usage_is_reported() {
-    let world = World::new();
+    let world = World::with_config("classifier.enabled = false\nagent.max_tokens = 300000");
     let costly = Reply {
         usage: Usage {
             input_tokens: 160_000,

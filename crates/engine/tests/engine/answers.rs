@@ -169,7 +169,7 @@ fn calls_made_together_are_asked_together_in_full_and_visibly() {
         "{question}"
     );
     assert!(
-        question.contains(r"a\u001b[2K\rb\u{202e}c\u{200b}\u{9b}\nd"),
+        question.contains(r"a\u{1b}[2K\rb\u{202e}c\u{200b}\u{9b}\nd"),
         "{question}"
     );
     assert_eq!(world.marks(), ["at once"]);
@@ -323,6 +323,7 @@ fn a_write_does_not_overtake_a_command_that_waits_and_ctrl_c_stops_the_approved_
     let command = Effect::Command {
         sandboxed: true,
         network: false,
+        in_workspace: true,
         granted: false,
         undoable: true,
     };

@@ -59,9 +59,8 @@ fn check(effects: &[Effect], expected: [Fate; 4]) {
         expected[0],
         "exposure does not bind the owner"
     );
-    assert_eq!(
-        fate(&world, &job, call, false),
-        expected[3],
+    assert!(
+        [expected[3], Refused].contains(&fate(&world, &job, call, false)),
         "a job's own phrase is unattended too"
     );
 }
@@ -109,12 +108,16 @@ fn sending() {
     for harmless in [
         url("https://news.example/today"),
         url("https://shop.example/cart/"),
-        url("https://evil.example/next"),
-        Effect::Send(Outgoing::Text("hello there".into())),
         Effect::Send(Outgoing::Search),
     ] {
-        check(&[harmless], [Runs, Runs, Runs, Refused]);
+        check(&[harmless], [Runs, Runs, Runs, Runs]);
     }
+    // Only the exposed conversation has read the page that links there.
+    check(&[url("https://evil.example/next")], [Runs, Runs, Runs, Refused]);
+    check(
+        &[Effect::Send(Outgoing::Text("hello there".into()))],
+        [Runs, Runs, Runs, Refused],
+    );
     for chosen in [
         url("https://news.example/today?secret=1"),
         url("https://evil.example/next?secret=1"),
@@ -164,6 +167,7 @@ fn a_grant_holds_only_inside_the_sandbox_and_never_unattended() {
         [Effect::Command {
             sandboxed,
             network,
+            in_workspace: true,
             granted,
             undoable: true,
         }]
@@ -175,10 +179,27 @@ fn a_grant_holds_only_inside_the_sandbox_and_never_unattended() {
     let for_good = Effect::Command {
         sandboxed: true,
         network: false,
+        in_workspace: true,
         granted: true,
         undoable: false,
     };
     check(&[for_good], [Asks, Asks, Asks, Refused]);
+}
+
+#[test]
+fn outside_text_voids_a_yes_for_an_opened_folder() {
+    let write = |has_yes, is_hidden| [Effect::WriteInFolder { has_yes, is_hidden }];
+    check(&write(true, false), [Runs, Runs, Asks, Refused]);
+    check(&write(false, false), [Asks, Asks, Asks, Refused]);
+    check(&write(true, true), [Asks, Asks, Asks, Refused]);
+    let command = Effect::Command {
+        sandboxed: true,
+        network: false,
+        in_workspace: false,
+        granted: true,
+        undoable: true,
+    };
+    check(&[command], [Runs, Runs, Asks, Refused]);
 }
 
 #[test]

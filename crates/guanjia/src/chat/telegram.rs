@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use guanjia_engine::Config;
 use guanjia_engine::chats::{Address, Button, Content, Incoming, QueuedMessage, SendFailure};
+use guanjia_messages::{Error, msg};
 use guanjia_models::{Cancel, Fetch};
 use serde_json::{Value, json};
 
@@ -139,7 +140,15 @@ impl Channel for Telegram {
     }
 
     fn download(&self, reference: &str, cancel: &Cancel) -> Result<Vec<u8>, Failure> {
-        let path = words(&self.call("getFile", json!({"file_id": reference}), cancel)?["file_path"]);
+        let response = self
+            .0
+            .send(&self.request("getFile", json!({"file_id": reference}))?, cancel)?;
+        // Telegram gives a bot no file of over 20 MiB.
+        if words(&json(&response)["description"]).contains("too big") {
+            let limit = guanjia_store::home::MAX_WORKSPACE_FILE_BYTES >> 20;
+            return Err(Error::invalid(msg!("chat-file-too-large", limit = limit)).into());
+        }
+        let path = words(&json(&self.0.accepted(response)?)["result"]["file_path"]);
         let fetch = self
             .0
             .request(&format!("{}/file/bot{}/{path}", self.0.base, self.0.token), None)?;

@@ -67,6 +67,8 @@ fn partial_tree(environment: &Environment, is_wanted: impl Fn(&str) -> bool) -> 
         .arg(flag("json", ArgAction::SetTrue).global(true))
         .arg(flag("verbose", ArgAction::SetTrue).global(true))
         .arg(flag("continue", ArgAction::SetTrue))
+        .arg(flag("in", ArgAction::Set).value_name("DIR"))
+        .arg(flag("allow-commands", ArgAction::SetTrue))
         .arg(flag("help", ArgAction::Help).short('h').global(true))
         .arg(flag("version", ArgAction::Version).short('V'));
     root = subcommands::add_to(root, &environment.registry, &is_wanted);

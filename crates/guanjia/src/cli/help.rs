@@ -34,7 +34,7 @@ const GROUPS: [(MessageId, &[&str]); 7] = [
     (
         msg_id!("group-setup"),
         &[
-            "setup", "config", "calendar", "channel", "grants", "service", "serve", "mcp", "doctor",
+            "setup", "config", "calendar", "channel", "grants", "service", "serve", "mcp", "browser", "doctor",
         ],
     ),
     (msg_id!("group-data"), &["import", "export", "backup", "restore"]),

@@ -16,10 +16,11 @@ use guanjia_engine::Input;
 use guanjia_engine::config::Variables;
 use guanjia_engine::services::subprocess::WORK_COMMAND;
 use guanjia_messages::{Error, Result, msg};
+use guanjia_platform::sandbox;
 use guanjia_store::database;
 use output::Output;
 
-use crate::environment::Environment;
+use crate::environment::{Environment, Opening};
 use crate::exit::Exit;
 use crate::{subcommands, tui};
 
@@ -42,12 +43,14 @@ pub fn run(arguments: impl Iterator<Item = OsString>, variables: impl Iterator<I
     if words.extract_if(..flags_end, |word| word == "--verbose").count() > 0 {
         verbose::enable();
     }
+    let opening = Opening::take_from(&mut words);
     let resumes = words.first().is_some_and(|word| word == "--continue");
     let first = words.first().map_or("", String::as_str);
     // The terminal interface draws over standard error.
-    let is_scripted = json || ["", "--continue", "mcp"].contains(&first);
+    let is_scripted = json || ["", "--continue"].contains(&first) || words == ["mcp"];
     let environment = Environment {
         is_scripted,
+        opening,
         ..Environment::gather(variables, &words)
     };
     let mut out = Output::new(&environment, json);
@@ -80,6 +83,14 @@ fn as_helper(arguments: &[OsString]) -> Option<bool> {
         }
         (database::BACKUP_COMMAND, [data, day]) => {
             Some(database::back_up_apart(data.as_ref(), day.to_str()?.parse().ok()?).is_ok())
+        }
+        (sandbox::CONFINE_COMMAND, words) => {
+            let confined = sandbox::confine_and_run(words);
+            Some(
+                confined
+                    .inspect_err(|error| eprintln!("The sandbox could not be set up: {error}"))
+                    .is_ok(),
+            )
         }
         (WORK_COMMAND, [plugin, id]) => Some(work(plugin.to_str()?, id.to_str()?.parse().ok()?).is_ok()),
         _ => None,

@@ -5,7 +5,7 @@ use std::io::{self, IsTerminal, Write};
 use std::rc::Rc;
 
 use guanjia_engine::Event;
-use guanjia_messages::text::{printable, shorten, visible};
+use guanjia_messages::text::printable;
 use guanjia_messages::{Catalog, Error, ErrorKind, Part, View};
 use guanjia_when::Lang;
 use serde_json::Value;
@@ -140,8 +140,11 @@ impl Output {
             }
             Event::Ask { view, .. } => self.view(view),
             Event::ToolCall {
-                name, by_model: true, ..
-            } => self.remark(DIM, &format!("· {}", visible(&shorten(name, 60)))),
+                label,
+                by_model: true,
+                by_sub_agent,
+                ..
+            } => self.remark(DIM, &format!("{}· {label}", if *by_sub_agent { "  " } else { "" })),
             Event::Error { message, hint, .. } => {
                 self.remark(RED, message) && hint.iter().all(|hint| self.remark(DIM, hint))
             }

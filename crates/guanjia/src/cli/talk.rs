@@ -55,17 +55,22 @@ fn with_editor(environment: &Environment, assistant: Assistant) -> Assistant {
 pub(super) fn once(environment: &Environment, out: &mut Output, first: Input) -> Result<Exit> {
     let assistant = open(environment)?.with_secret_reader(Box::new(input::secret_after));
     out.can_retry = true;
-    let outcome = attempt(&assistant, out, first.clone());
+    let outcome = attempt(environment, &assistant, out, first.clone());
     if !std::mem::take(&mut out.can_retry) || !assistant.store().is_replaced() {
         return outcome;
     }
     outcome.err().inspect(|report| out.warn(report));
     drop(assistant);
     let assistant = with_editor(environment, environment.open_after_recovery()?);
-    attempt(&assistant.with_secret_reader(Box::new(input::secret_after)), out, first)
+    attempt(
+        environment,
+        &assistant.with_secret_reader(Box::new(input::secret_after)),
+        out,
+        first,
+    )
 }
 
-fn attempt(assistant: &Assistant, out: &mut Output, first: Input) -> Result<Exit> {
+fn attempt(environment: &Environment, assistant: &Assistant, out: &mut Output, first: Input) -> Result<Exit> {
     if let Some(cause) = assistant.store().unwritable_cause() {
         out.warn(&Error::new(
             cause.kind,
@@ -82,6 +87,7 @@ fn attempt(assistant: &Assistant, out: &mut Output, first: Input) -> Result<Exit
             front_end,
         },
     )?;
+    environment.opening.apply_to(&conversation)?;
     let first = if let Input::Say(sentence) = first {
         with_piped(assistant, &conversation, out, sentence)?
     } else {
@@ -94,6 +100,7 @@ fn attempt(assistant: &Assistant, out: &mut Output, first: Input) -> Result<Exit
 pub(super) fn resume(environment: &Environment, out: &mut Output, words: &[String]) -> Result<Exit> {
     let assistant = open(environment)?;
     let conversation = Conversation::resume_latest(&assistant)?;
+    environment.opening.apply_to(&conversation)?;
     match words.strip_prefix(&["--".to_owned()]).unwrap_or(words) {
         [] => converse(environment, out, &conversation),
         [only] if only == "chat" => converse(environment, out, &conversation),
@@ -166,6 +173,7 @@ pub(super) fn chat(environment: &Environment, out: &mut Output) -> Result<Exit> 
             front_end: FrontEnd::Terminal,
         },
     )?;
+    environment.opening.apply_to(&conversation)?;
     converse(environment, out, &conversation)
 }
 

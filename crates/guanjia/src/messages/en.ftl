@@ -198,12 +198,13 @@ setup-discord = At https://discord.com/developers/applications make an applicati
     It needs no privileged intent.
 setup-line = At https://manager.line.biz make an official account, turn on its Messaging API, and turn off its automatic replies.
     At https://developers.line.biz/console copy its channel access token and channel secret, and add it as a friend.
+    To use it in a group, also allow it to join group chats, which is off at first.
 setup-line-tunnel = LINE delivers only to a public HTTPS address, so run a tunnel to this computer, and keep it running. Either:
       tailscale funnel --bg { $port }
       cloudflared tunnel --url http://127.0.0.1:{ $port }   (its address changes at each start)
 setup-line-works = LINE reached { $url }. In its console, turn on "Use webhook" and "Webhook redelivery".
     Replies are free. Each reminder uses one of the { $quota } pushes that line.monthly_pushes allows.
-command-mcp = Offer todos, reminders, the calendar and the weather to another assistant over MCP
+command-mcp = Serve the everyday tools to other assistants by MCP, or manage the MCP servers that guanjia uses
 arg-doctor-desktop = Try each desktop action, here and from the service
 
 command-backup = Make a backup of the database now
@@ -319,3 +320,27 @@ group-inspect = Looking inside:
 group-more = More:
 log-idle = Leaving: there is nothing to wait for.
 arg-serve-automatic = Leave when there is nothing to wait for
+flag-in = Work in this folder: a model may read it, and may make its first change there unasked
+flag-allow-commands = Let this conversation's commands run unasked, if they are sandboxed, offline and can be undone
+command-mcp-add = Try an MCP server, sign in if it asks, and add it
+command-mcp-list = List the MCP servers, and try each
+command-mcp-remove = Remove an MCP server and its login
+command-mcp-login = Sign in to a remote MCP server again
+arg-mcp-name = What you will call it
+arg-mcp-target = Its address, or -- and then its program and arguments
+arg-mcp-env = A variable for the program, as NAME=VALUE
+arg-mcp-header = A header for the address, as "Name: value"
+model-has-no-tools = { $name } cannot call tools, so it could do nothing but chat.
+    .hint = Choose a model that can, such as qwen3:8b.
+model-made-no-call = { $name } answers, but did not call a tool when it was asked to.
+    .hint = It may only be able to chat. Check that the server has tool calls turned on, or choose a larger model.
+model-gave-no-json = { $name } calls tools, but did not answer in the JSON that it was asked for.
+    .hint = The agent will work; the coach and tidying by meaning may not.
+setup-listed = The server has { $count } models. Give a number, or any model's name.
+setup-calendar = To see a calendar that you already keep, give its iCal address or file. Enter skips this.
+setup-search = How should the model search the web? Enter keeps things as they are; Anthropic's and OpenAI's models need nothing more.
+setup-search-brave = With a Brave Search key
+setup-search-searxng = With my own SearXNG
+setup-search-key = The key (it is not shown):
+setup-search-url = Its address:
+setup-mcp = To connect an MCP server, give a name and then its address or command. Enter skips this.

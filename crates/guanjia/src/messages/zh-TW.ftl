@@ -198,12 +198,13 @@ setup-discord = 請到 https://discord.com/developers/applications 建立應用�
     不需要開啟任何 privileged intent。
 setup-line = 請到 https://manager.line.biz 建立官方帳號，啟用 Messaging API，並關閉自動回應。
     再到 https://developers.line.biz/console 複製 channel access token 和 channel secret，並把它加為好友。
+    若要在群組使用，還要開啟「接受邀請加入群組」，它預設是關閉的。
 setup-line-tunnel = LINE 只會把訊息送到公開的 HTTPS 網址，所以要開一條通到這台電腦的通道，而且要一直開著。兩種擇一：
       tailscale funnel --bg { $port }
       cloudflared tunnel --url http://127.0.0.1:{ $port }   （每次啟動網址都會變）
 setup-line-works = LINE 連得到 { $url }。請在它的後台開啟「Use webhook」和「Webhook redelivery」。
     回覆不用錢；每則提醒會用掉一則推播，line.monthly_pushes 目前是每月 { $quota } 則。
-command-mcp = 透過 MCP 把待辦、提醒、行事曆和天氣提供給其他助理
+command-mcp = 用 MCP 把日常工具提供給其他助理，或管理 guanjia 使用的 MCP 伺服器
 arg-doctor-desktop = 在這裡和背景服務裡各試一次每個桌面動作
 
 command-backup = 立刻備份資料庫
@@ -319,3 +320,27 @@ group-inspect = 查看運作情形：
 group-more = 其他：
 log-idle = 沒有要等的事，結束。
 arg-serve-automatic = 沒有要等的事就結束
+flag-in = 在這個資料夾工作：模型可以讀取，第一次寫入不用再問
+flag-allow-commands = 這段對話的指令不用再問（限在沙箱裡、不連網、可以復原的）
+command-mcp-add = 試連一個 MCP 伺服器（需要時會登入），然後加入
+command-mcp-list = 列出並試連每個 MCP 伺服器
+command-mcp-remove = 移除 MCP 伺服器和它的登入資料
+command-mcp-login = 重新登入遠端的 MCP 伺服器
+arg-mcp-name = 你要怎麼稱呼它
+arg-mcp-target = 它的網址；或在 -- 後面接程式和參數
+arg-mcp-env = 給程式的環境變數，格式是 NAME=VALUE
+arg-mcp-header = 連線時附上的標頭，格式是 "Name: value"
+model-has-no-tools = { $name } 不能呼叫工具，只能聊天。
+    .hint = 請改選支援工具的模型，例如 qwen3:8b。
+model-made-no-call = { $name } 有回應，但請它呼叫工具時沒有照做。
+    .hint = 它可能只能聊天。請確認伺服器有開啟工具呼叫，或改用較大的模型。
+model-gave-no-json = { $name } 會呼叫工具，但沒有依要求用 JSON 回答。
+    .hint = 一般工作沒問題，但教練和依內容整理檔案可能不能用。
+setup-listed = 伺服器上有 { $count } 個模型，可以輸入編號或名稱。
+setup-calendar = 想看到你現有的行事曆，請輸入它的 iCal 網址或檔案；按 Enter 略過。
+setup-search = 模型要怎麼搜尋網路？按 Enter 維持原樣；Anthropic 和 OpenAI 的模型不用另外設定。
+setup-search-brave = 用 Brave Search 的金鑰
+setup-search-searxng = 用自己架的 SearXNG
+setup-search-key = 金鑰（輸入時不會顯示）：
+setup-search-url = 它的網址：
+setup-mcp = 要連接 MCP 伺服器，請輸入名稱，後面接它的網址或指令；按 Enter 略過。

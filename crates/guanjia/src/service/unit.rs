@@ -12,8 +12,18 @@ use guanjia_store::{Home, home};
 use super::lock;
 use crate::environment::Environment;
 
-/// The environment variables that are copied into the unit when it is installed. None is secret.
-const PASSED_VARIABLES: [&str; 9] = [
+/// The environment variables that are copied into the unit when it is installed.
+const PASSED_VARIABLES: [&str; 19] = [
+    "CLAUDE_CONFIG_DIR",
+    "CODEX_HOME",
+    "HTTPS_PROXY",
+    "HTTP_PROXY",
+    "NO_PROXY",
+    "https_proxy",
+    "http_proxy",
+    "no_proxy",
+    "SSL_CERT_FILE",
+    "NODE_EXTRA_CA_CERTS",
     "PATH",
     "TZ",
     "LANG",
@@ -51,7 +61,9 @@ impl Unit {
             passed.push(("GUANJIA_HOME", &*data_folder));
         }
         for variable in PASSED_VARIABLES {
-            if let Some(value) = variables.get(variable) {
+            // A proxy's address can hold a password, which must not be written into the unit.
+            let is_secret = |value: &str| variable.to_lowercase().ends_with("proxy") && value.contains('@');
+            if let Some(value) = variables.get(variable).filter(|value| !is_secret(value)) {
                 passed.push((variable, value));
             }
         }

@@ -109,7 +109,7 @@ fn panel(app: &App, width: usize, room: usize) -> Vec<Line<'static>> {
                 format!(
                     "[{}] {number}. {} {summary}",
                     if *is_ticked { 'x' } else { ' ' },
-                    call.tool
+                    app.tool_in_words(&call.tool)
                 )
             };
             (

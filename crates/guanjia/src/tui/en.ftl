@@ -1,7 +1,6 @@
 tui-welcome = guanjia (管家). Say what you want done; "help" gives examples.
 tui-working = { $spinner } Working, { $seconds } s · Esc stops
 tui-progress = { $bar } · Esc stops
-tui-busy = Still working. Wait, or press Esc to stop.
 tui-more-below = ↓ More below: PgDn
 tui-question-goes-on = ↓ The question goes on. Read it all: PgDn
 tui-answer-one = Type y and Enter to allow. Enter alone, or Esc, refuses.
@@ -39,3 +38,6 @@ key-stop = Esc | Stop, or refuse
 key-scroll = PgUp, PgDn, wheel | Scroll
 key-expand = Ctrl-O, click | Open or close tool calls
 key-leave = Ctrl-D | Leave
+tui-busy = Still working. Type a message and press Enter to steer it, or Tab to send it afterwards. Esc stops it.
+tui-steered = It will be told at its next step: { $text }
+tui-queued = This will be sent afterwards: { $text }

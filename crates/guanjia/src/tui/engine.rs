@@ -5,7 +5,7 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::time::Duration;
 
 use guanjia_engine::config::keys;
-use guanjia_engine::{Assistant, Call, Conversation, Event, FrontEnd, Input, Participant, Party, PromptFn};
+use guanjia_engine::{Assistant, Call, Conversation, Event, FrontEnd, Input, Participant, Party, PromptFn, Steering};
 use guanjia_messages::{Catalog, Error, ErrorKind, Msg, Result, View, msg};
 use guanjia_models::Cancel;
 use serde_json::json;
@@ -37,6 +37,7 @@ pub(super) fn run(
     environment: &Environment,
     mut assistant: Assistant,
     mut id: Option<i64>,
+    steering: &Steering,
     jobs: &Receiver<Job>,
     updates: &Sender<Update>,
 ) -> Result<()> {
@@ -55,7 +56,9 @@ pub(super) fn run(
                 },
             )?,
         };
+        let conversation = conversation.steered_by(steering.clone());
         conversation.speak(lang);
+        environment.opening.apply_to(&conversation)?;
         let engine = Engine {
             environment,
             assistant: &assistant,

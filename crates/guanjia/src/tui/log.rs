@@ -8,7 +8,7 @@ use std::path::PathBuf;
 use ratatui::text::Line;
 use serde_json::Value;
 
-use super::render::Entry;
+use super::render::{Entry, ToolRow};
 
 /// A position in the log: an entry's index, and a line within that entry.
 type Place = (usize, usize);
@@ -67,28 +67,25 @@ impl Log {
         }
     }
 
-    pub(super) fn end_tool(&mut self, is_error: bool, value: Value) {
-        if let Some(Slot {
-            entry: Entry::Tool { result, .. },
-            lines,
-            ..
-        }) = self.running().map(|at| &mut self.slots[at])
+    pub(super) fn end_tool(&mut self, id: &str, is_error: bool, value: Value) {
+        if let Some(slot) = self.running(Some(id)).map(|at| &mut self.slots[at])
+            && let Entry::Tool(row) = &mut slot.entry
         {
-            (*result, *lines) = (Some((is_error, value)), None);
+            row.result = Some((is_error, value));
+            slot.lines = None;
         }
     }
 
-    /// Removes the running tool call's entry, when a question or a list of steps is shown in its place.
-    pub(super) fn drop_tool(&mut self) {
-        self.running().map(|at| self.slots.remove(at));
+    /// Removes a running tool call's entry, when a question or a list of steps is shown in its place.
+    pub(super) fn drop_tool(&mut self, id: Option<&str>) {
+        self.running(id).map(|at| self.slots.remove(at));
     }
 
-    fn running(&self) -> Option<usize> {
-        let latest = self
-            .slots
-            .iter()
-            .rposition(|slot| matches!(slot.entry, Entry::Tool { .. } | Entry::Said(_)));
-        latest.filter(|at| matches!(self.slots[*at].entry, Entry::Tool { result: None, .. }))
+    /// The latest call that has not ended, of those with this `id` if one is given.
+    fn running(&self, id: Option<&str>) -> Option<usize> {
+        let is_running = |row: &ToolRow| row.result.is_none() && id.is_none_or(|id| id == row.id);
+        let mut slots = self.slots.iter();
+        slots.rposition(|slot| matches!(&slot.entry, Entry::Tool(row) if is_running(row)))
     }
 
     /// Expands or collapses every tool call.

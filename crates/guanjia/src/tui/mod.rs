@@ -12,7 +12,7 @@ mod slash;
 use std::io::{self, IsTerminal};
 use std::sync::mpsc;
 
-use guanjia_engine::{Event, Input, Meter, Past};
+use guanjia_engine::{Event, Input, Meter, Past, Steering};
 use guanjia_messages::{Catalog, Error, Result, message_files, msg};
 use guanjia_models::Cancel;
 use guanjia_when::Lang;
@@ -72,7 +72,9 @@ pub(crate) fn open(environment: &Environment, resumes: bool) -> Result<Exit> {
     let conversation = resumes
         .then(|| guanjia_engine::Conversation::resume_latest(&assistant)?.id())
         .transpose()?;
+    let steering = Steering::default();
     let start = app::Start {
+        steering: steering.clone(),
         lang: environment.lang,
         has_colour: environment.variable("NO_COLOR").is_none(),
         earlier: assistant.latest_messages(input::HISTORY)?,
@@ -85,7 +87,7 @@ pub(crate) fn open(environment: &Environment, resumes: bool) -> Result<Exit> {
     let sender = update.clone();
     let screen =
         std::thread::spawn(move || screen::run(app::App::new(catalog(&registry), start, job), sender, &updates));
-    let served = engine::run(environment, assistant, conversation, &jobs, &update);
+    let served = engine::run(environment, assistant, conversation, &steering, &jobs, &update);
     let _ = update.send(Update::Quit(Exit::Failed));
     let failed = |cause: String| Error::invalid(msg!("terminal-failed", cause = cause));
     let exit = screen

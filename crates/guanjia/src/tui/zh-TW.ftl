@@ -1,7 +1,6 @@
 tui-welcome = 我是管家。說出你要做的事；輸入「說明」看範例。
 tui-working = { $spinner } 處理中 { $seconds } 秒 · 按 Esc 停止
 tui-progress = { $bar } · 按 Esc 停止
-tui-busy = 還在處理。請稍候，或按 Esc 停止。
 tui-more-below = ↓ 下面還有：PgDn
 tui-question-goes-on = ↓ 問題還沒完，請按 PgDn 看完
 tui-answer-one = 輸入「好」或 y 再按 Enter 就會執行；直接按 Enter 或 Esc 是拒絕。
@@ -39,3 +38,6 @@ key-stop = Esc | 停止或拒絕
 key-scroll = PgUp、PgDn、滾輪 | 捲動
 key-expand = Ctrl-O、點一下 | 展開或收合工具呼叫
 key-leave = Ctrl-D | 離開
+tui-busy = 還在處理。打字後按 Enter 可以調整方向，按 Tab 則等做完再送出；Esc 停止。
+tui-steered = 下一步就會轉告它：{ $text }
+tui-queued = 做完後會送出：{ $text }

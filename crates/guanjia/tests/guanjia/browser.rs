@@ -21,18 +21,22 @@ fn call(tool: &'static str, arguments: Value) -> Answer {
 
 /// Calls `tool` on the control with `label`, whose number is read from the page as a model would.
 fn on(tool: &'static str, label: &'static str, more: Value) -> Answer {
+    on_each(vec![(tool, label, more)])
+}
+
+/// Like [`on`], for several calls in one reply.
+fn on_each(steps: Vec<(&'static str, &'static str, Value)>) -> Answer {
     Answer::Computed(Arc::new(move |request| {
         let seen = request["messages"].to_string();
-        let mut arguments = more.clone();
-        let before = seen
-            .rsplit_once(&format!(": {label}"))
-            .and_then(|(before, _)| before.rsplit_once('['))
-            .map(|(_, control)| control);
-        arguments["n"] = before
-            .and_then(|control| control.split(' ').next()?.parse::<u32>().ok())
-            .unwrap_or(0)
-            .into();
-        call(tool, arguments)
+        let number = |label: &str| {
+            let (before, _) = seen.rsplit_once(&format!(": {label}"))?;
+            before.rsplit_once('[')?.1.split(' ').next()?.parse::<u32>().ok()
+        };
+        let numbered = steps.iter().cloned().map(|(tool, label, mut arguments)| {
+            arguments["n"] = number(label).unwrap_or(0).into();
+            (tool, arguments)
+        });
+        calls(&numbered.collect::<Vec<_>>())
     }))
 }
 
@@ -414,5 +418,49 @@ fn offline_changes_that_look_like_links_searches_or_typing_still_wait() {
                 .all(|method| web.sites.asked(method).is_empty())
                 && !ran.out.contains("hunter2")
         );
+    }
+}
+
+#[test]
+#[ignore = "needs Chromium"]
+fn offline_job_a_form_of_five_fields_is_filled_in_and_sent_with_one_yes() {
+    let web = Web::new();
+    let form = on_each(vec![
+        ("browser_type", "姓名", json!({"text": "Mei"})),
+        ("browser_type", "信箱", json!({"text": "mei@example.com"})),
+        ("browser_type", "日期", json!({"text": "2027/1/15"})),
+        ("browser_select", "場次", json!({"option": "下午"})),
+        ("browser_type", "備註", json!({"text": "vegetarian"})),
+        ("browser_click", "送出報名", json!({})),
+    ]);
+    let ran = web.chat([web.browse("/booking"), form, text("ok")], &["幫我填那張報名表", "好"]);
+    assert_eq!(questions(&ran).len(), 1, "{ran:?}");
+    let sent = "POST /booked name=Mei&mail=mei%40example.com&day=2027-01-15&slot=%E4%B8%8B%E5%8D%88&note=vegetarian";
+    assert_eq!(web.sites.asked("POST"), [sent]);
+}
+
+#[test]
+#[ignore = "needs Chromium"]
+fn offline_what_a_field_does_not_take_is_an_error_and_an_upload_waits_for_a_yes() {
+    let web = Web::new();
+    let script = [
+        web.browse("/booking"),
+        on("browser_type", "日期", json!({"text": "someday"})),
+        text("ok"),
+    ];
+    let ran = web.chat(script, &["fill in someday on that form"]);
+    assert_eq!(ran.events("tool_result")[1]["is_error"], true, "{ran:?}");
+
+    web.machine.write("../papers/cv.txt", "CURRICULUM");
+    for (answer, uploads) in [("no", 0), ("yes", 1)] {
+        let attach = on_each(vec![
+            ("browser_upload", "履歷", json!({"path": "~/papers/cv.txt"})),
+            ("browser_click", "送出", json!({})),
+        ]);
+        web.chat(
+            [web.browse("/upload"), attach, text("ok")],
+            &["send them my CV from ~/papers", answer],
+        );
+        assert_eq!(web.sites.asked("POST").concat().matches("CURRICULUM").count(), uploads);
     }
 }

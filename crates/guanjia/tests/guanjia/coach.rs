@@ -62,6 +62,11 @@ pub fn classified(mood: &str, stages: &str) -> Answer {
     )
 }
 
+/// The classifier's answer when it is shown the everyday readings of a sentence that is for the coach.
+fn no_reading() -> Answer {
+    said(json!({"reading": "none"}))
+}
+
 pub fn understood(level: &str, more: Value) -> Answer {
     let mut answer = json!({"restatement": "RESTATED", "level": level, "can_do": ["split", "offer_slots", "juggle"], "days": "下週"});
     for (name, value) in more.as_object().unwrap() {
@@ -205,7 +210,10 @@ fn an_action_keeps_the_owners_time_and_no_time_that_the_model_made_up() {
     );
     assert!(!ran.out.contains("NEEDLESS"));
     in_order(
-        &talk.chat(action("週六晚上八點"), &["我想週六晚上八點寫完摘要，幫我想想"]),
+        &talk.chat(
+            [no_reading()].into_iter().chain(action("週六晚上八點")),
+            &["我想週六晚上八點寫完摘要，幫我想想"],
+        ),
         &["撞期"],
     );
     // Friday the 25th is a holiday in Taiwan.
@@ -320,7 +328,7 @@ fn malformed_output_at_each_stage_is_caught() {
     );
     assert!(
         ran.err.contains("無法使用")
-            && talk.material(14)["last_answer_rejected"]
+            && talk.material(15)["last_answer_rejected"]
                 .to_string()
                 .contains("minutes"),
         "{ran:?}"
@@ -460,6 +468,7 @@ fn a_bare_weekday_is_read_in_the_week_that_is_planned_and_the_planner_sees_the_t
     let talk = Talk::new();
     talk.machine.ok("todo add 年度報告 --due 12/30 --estimate 6h");
     let script = [
+        no_reading(),
         classified("ok", "plan"),
         understood("task", json!({"deadline": "週三前"})),
         two_steps(),
@@ -474,7 +483,7 @@ fn a_bare_weekday_is_read_in_the_week_that_is_planned_and_the_planner_sees_the_t
     assert_eq!(ran.out.matches("提醒時間").count(), 2, "{}", ran.out);
     assert_eq!(talk.starts(), ["12-29T09:00", "12-29T09:45"]);
     assert_eq!(
-        talk.material(2)["open_todos"],
+        talk.material(3)["open_todos"],
         json!([{"title": "年度報告", "due": "2026-12-30", "minutes": 360}])
     );
 }

@@ -100,9 +100,17 @@ fn the_first_request_is_at_most_8_kb_however_much_is_remembered() {
         first.contains("第11件") && !first.contains("第0件"),
         "the newest facts, and not all"
     );
-    for fixed in ["add_todo", "complete_todo", "delete_todo", "add_reminder", "remember"] {
-        assert!(first.contains(&format!("\"name\":\"{fixed}\"")), "{fixed} is offered");
+    for offered in ["add_todo", "add_reminder", "list_todos"] {
+        assert!(
+            first.contains(&format!("\"name\":\"{offered}\"")),
+            "{offered} is offered"
+        );
     }
+    assert!(
+        ["complete_todo", "delete_todo", "remember"]
+            .iter()
+            .all(|named| first.contains(named))
+    );
 }
 
 #[test]

@@ -144,7 +144,7 @@ fn the_question_says_when_a_change_cannot_be_kept_and_no_grant_covers_it() {
     };
     assert!(question(json!({"command": "rm a", "no_sandbox": true})).contains("CANNOT BE UNDONE"));
     workspace.machine.write("workspace/large", vec![1; (1 << 20) + 1]);
-    assert!(question(json!({"command": "rm a"})).contains("CANNOT BE UNDONE: the workspace holds more than 1 MiB"));
+    assert!(question(json!({"command": "rm a"})).contains("CANNOT BE UNDONE: the folder holds more than 1 MiB"));
 
     workspace.server.will([calls(&[execute("rm a; true")]), text("ok")]);
     workspace

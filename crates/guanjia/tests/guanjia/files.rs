@@ -53,7 +53,7 @@ fn read(path: &str) -> (&'static str, Value) {
 }
 
 #[test]
-fn writes_and_edits_are_one_undo_and_the_owner_alone_sees_real_paths() {
+fn writes_and_edits_are_one_undo_and_both_owner_and_model_are_told_the_real_path() {
     let desk = Desk::new();
     desk.machine.write("workspace/run.sh", "one\r\ntwo\r\n");
     fs::set_permissions(desk.machine.file("workspace/run.sh"), fs::Permissions::from_mode(0o755)).unwrap();
@@ -80,7 +80,7 @@ fn writes_and_edits_are_one_undo_and_the_owner_alone_sees_real_paths() {
     );
     let root = desk.machine.file("workspace").display().to_string();
     desk.machine.says("log", &format!("Wrote {root}/筆記/a.md"));
-    assert!(!desk.server.asked()[1].body.to_string().contains(&root));
+    assert!(desk.server.asked()[0].body.to_string().contains(&root));
 
     desk.machine.ok("undo");
     assert_eq!(state(), (None, "one\r\ntwo\r\n".into()));

@@ -137,6 +137,19 @@ fn tools_have_distinct_names_and_descriptions_and_undo_is_not_a_models() {
 }
 
 #[test]
+fn every_tool_that_a_model_may_call_is_named_in_words() {
+    let registry = guanjia_plugins::registry();
+    let catalog = registry.catalog(None);
+    let unnamed: Vec<_> = registry
+        .plugins()
+        .flat_map(|plugin| plugin.tools())
+        .filter(|tool| tool.offer() != Offer::Never && !catalog.has(&format!("doing-{}", tool.name()), Lang::En))
+        .map(|tool| tool.name())
+        .collect();
+    assert!(unnamed.is_empty(), "{unnamed:?}");
+}
+
+#[test]
 fn the_reference_pages_are_what_the_program_prints() {
     for page in ["commands", "settings", "tools"] {
         let path = repository(&format!("docs/reference/{page}.md"));

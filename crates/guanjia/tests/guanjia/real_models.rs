@@ -22,6 +22,7 @@ struct Real {
 impl Real {
     fn ask(&self, request: &Request, cancel: &Cancel, on_text: &mut dyn FnMut(&str)) -> Result<Reply, Error> {
         let endpoint = Endpoint {
+            output_tokens: 8192,
             backend: self.backend,
             model: "smollm2".to_owned(),
             base_url: format!("{}/v1", self.url).parse().unwrap(),

@@ -4,7 +4,7 @@ use std::fs::read_to_string;
 
 use serde_json::json;
 
-use crate::server::{Answer, Server, text};
+use crate::server::{Answer, Server, calls, text};
 use crate::support::{DEAD, Machine};
 
 #[test]
@@ -83,7 +83,13 @@ fn set_keeps_comments_mends_a_bad_value_and_hides_keys() {
     machine.fails("config set model.name gpt", "BACKEND:MODEL");
     machine.fails("config get modle.name", "Did you mean \"model.name\"?");
     machine.ok("config unset agent.max_steps");
-    machine.says("config get agent.max_steps", "30");
+    machine.says("config get agent.max_steps", "100");
+}
+
+/// What a model answers when it is tried: a tool call, and then JSON.
+fn passes_the_trial() -> [Answer; 2] {
+    let word = json!({"word": "OK"});
+    [calls(&[("echo", word.clone())]), text(&word.to_string())]
 }
 
 #[test]
@@ -103,7 +109,8 @@ fn setup_finds_ollama_tries_it_and_offers_an_alias() {
     let server = Server::start();
     let mut machine = Machine::new();
     let tags = json!({"models": [{"name": "nomic-embed-text"}, {"name": "qwen3:8b"}]});
-    server.will([tags, json!({"message": {"content": "OK"}, "done": true})].map(|body| Answer::Body(body.to_string())));
+    server.will([Answer::Body(tags.to_string())]);
+    server.will(passes_the_trial());
     machine
         .set("OLLAMA_HOST", &server.url)
         .set("SHELL", "/bin/zsh")
@@ -139,8 +146,18 @@ fn setup_saves_a_model_only_once_it_works_and_doctor_tries_it_again() {
         .failed(0, "Cannot reach");
     assert_eq!(machine.json("config get model.name"), json!(null));
 
-    server.will([text("OK"), text("OK"), Answer::Status(401, "expired")]);
-    machine.run_with(&["setup"], format!("\n\n3\n{}\nlocal\nsk-secret\n", server.url));
+    server.will([Answer::Body(
+        json!({"data": [{"id": "other"}, {"id": "local"}]}).to_string(),
+    )]);
+    server.will([passes_the_trial(), passes_the_trial()].concat());
+    server.will([text("I would rather chat."), Answer::Status(401, "expired")]);
+    let answers = format!("\n\n3\n{}\n2\nsk-secret\n\n\n\n2\nhttp://127.0.0.1:8888\n", server.url);
+    let ran = machine.run_with(&["setup"], answers);
+    assert_eq!(
+        machine.json("config get search.searxng_url"),
+        "http://127.0.0.1:8888",
+        "{ran:?}"
+    );
     assert!(
         !read_to_string(machine.file("config.toml"))
             .unwrap()
@@ -148,6 +165,7 @@ fn setup_saves_a_model_only_once_it_works_and_doctor_tries_it_again() {
     );
     machine.says("doctor", "✓ The model openai:local answers.");
     assert_eq!(server.asked()[1].headers["authorization"], "Bearer sk-secret");
+    machine.says("doctor", "! openai:local answers, but");
     let ran = machine.run("doctor");
     assert!(
         ran.code == 1 && ran.out.contains("✗ openai:local did not accept the key"),

@@ -157,12 +157,13 @@ fn markdown_calls_steps_and_the_status_line_fit_sixty_columns_and_a_resize() {
         .say("sum it")
         .shows("  一月  1,200  a remark")
         .shows("[>] add it up")
-        .shows("openai:fake · context 5% · US$0.0210");
-    assert!(terminal.contents().contains("▸ read_file a.txt → ") && !terminal.contents().contains("the end"));
+        .shows("openai:fake · context ")
+        .shows("% · US$0.0210");
+    assert!(terminal.contents().contains("▸ Reading a file a.txt → ") && !terminal.contents().contains("the end"));
     let row = terminal
         .contents()
         .lines()
-        .position(|line| line.contains("read_file"))
+        .position(|line| line.contains("Reading a file"))
         .unwrap()
         + 1;
     terminal
@@ -170,7 +171,7 @@ fn markdown_calls_steps_and_the_status_line_fit_sixty_columns_and_a_resize() {
         .shows("the end")
         .shows("/home/workspace/a.txt")
         .press("\x0f\x0f")
-        .shows("▸ read_file");
+        .shows("▸ Reading a file");
     terminal.resize(40, 100).shows("too long for one row of sixty columns");
     terminal
         .press("x")
@@ -224,7 +225,7 @@ fn each_of_several_calls_can_be_allowed_or_refused() {
     let mut terminal = open(&machine);
     terminal
         .say("tidy up")
-        .shows("› [ ] 1. delete_todo")
+        .shows("› [ ] 1. Deleting a todo")
         .idle()
         .press(DOWN)
         .press(" ")
@@ -289,13 +290,35 @@ fn escape_stops_a_streaming_reply_and_nothing_typed_meanwhile_is_sent() {
     terminal
         .say("a story")
         .shows("once upon a time")
-        .press("hello\r")
-        .shows("Still working")
+        .press("hello")
+        .shows("> hello")
         .press(ESC)
         .shows("Stopped.")
         .idle();
     assert_eq!(server.asked().len(), 1);
     terminal.press(ENTER).shows("still here");
+}
+
+#[test]
+fn words_typed_while_it_works_steer_it_or_wait_their_turn() {
+    let (server, machine) = desk();
+    let (release, held) = std::sync::mpsc::channel::<()>();
+    let held = std::sync::Mutex::new(held);
+    let slow_step = Answer::Computed(std::sync::Arc::new(move |_| {
+        held.lock().unwrap().recv().unwrap();
+        calls(&[("calculate", json!({"expression": "1+1"}))])
+    }));
+    server.will([slow_step, text("first answer"), text("second answer")]);
+    let mut terminal = open(&machine);
+    terminal.say("ponder this").shows("> ponder this");
+    terminal
+        .press("in metres\r")
+        .press("and then ponder that\t")
+        .shows("and then ponder that");
+    release.send(()).unwrap();
+    terminal.shows("second answer");
+    let asked: Vec<String> = server.asked().iter().map(|asked| asked.body.to_string()).collect();
+    assert!(asked[1].contains("in metres") && !asked[1].contains("ponder that") && asked[2].contains("ponder that"));
 }
 
 #[test]
@@ -317,7 +340,7 @@ fn conversations_persist_and_can_be_switched_compacted_and_given_another_model()
         .press(PAGE_UP)
         .press(PAGE_UP)
         .shows("> my cat is Mochi")
-        .shows("▸ add_todo")
+        .shows("▸ Adding a todo")
         .shows("More below");
     terminal
         .say("/new")

@@ -91,7 +91,7 @@ fn a_search_needs_an_engine_and_brave_is_one() {
 }
 
 #[test]
-fn a_job_loads_only_the_addresses_that_are_written_in_it() {
+fn a_job_loads_only_the_addresses_that_are_written_in_it_or_linked_from_those() {
     let server = Server::start();
     let machine = Machine::with_model(&server);
     let sites = Sites::start(&machine);
@@ -107,7 +107,11 @@ fn a_job_loads_only_the_addresses_that_are_written_in_it() {
         "",
     );
     let read = |path: &str| ("read_page", json!({"url": format!("{}{path}", sites.url)}));
-    server.will([calls(&[read("/article")]), calls(&[read("/videos")]), text("SUMMARY")]);
+    server.will([
+        calls(&[read("/article")]),
+        calls(&[read("/videos"), read("/shop")]),
+        text("SUMMARY"),
+    ]);
     machine.says("job run 1", "SUMMARY");
-    assert_eq!((sites.asked("GET /article").len(), sites.asked("GET").len()), (1, 1));
+    assert_eq!(sites.asked("GET"), ["GET /article ", "GET /videos "]);
 }

@@ -22,7 +22,9 @@ const FLAGS: [&str; 6] = [
 ];
 /// Settings that turn off Codex's own tools, for which it has no single switch. The read-only sandbox is the backstop
 /// for any that these miss.
-const SETTINGS: [&str; 10] = [
+const SETTINGS: [&str; 11] = [
+    // The owner's own settings are ignored, and may be what says that their login is in the keyring.
+    "cli_auth_credentials_store=\"auto\"",
     "sandbox_mode=\"read-only\"",
     "approval_policy=\"never\"",
     "project_doc_max_bytes=0",

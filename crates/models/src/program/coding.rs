@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use serde_json::Value;
 
-use super::process::{self, POLL, Process};
+use super::process::{POLL, Process};
 use super::{Launch, Program, claude, codex};
 use crate::wire::text;
 use crate::{Cancel, Error};
@@ -20,7 +20,7 @@ const CODEX: &str = "exec --json --skip-git-repo-check --sandbox=workspace-write
 
 /// Runs `task` in `folder` with a time limit, and returns the program's final message.
 pub fn code(launch: &Launch, task: &str, folder: &Path, limit: Duration, cancel: &Cancel) -> Result<String, Error> {
-    let mut command = process::command(&launch.path, &launch.variables);
+    let mut command = launch.command();
     command.current_dir(folder);
     let input = match launch.program {
         Program::ClaudeCode => {

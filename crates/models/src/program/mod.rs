@@ -85,7 +85,7 @@ impl Program {
         } else {
             ["login", "status"]
         };
-        process::output_of(process::command(path, variables).args(words), cancel).is_ok()
+        process::output_of(process::command(self, path, variables, true).args(words), cancel).is_ok()
     }
 }
 
@@ -109,6 +109,10 @@ pub struct Launch {
 impl Launch {
     /// The model's name that leaves the choice to the program.
     pub const DEFAULT_MODEL: &str = "default";
+
+    fn command(&self) -> std::process::Command {
+        process::command(self.program, &self.path, &self.variables, self.base_url.is_none())
+    }
 
     fn model_flag(&self) -> Option<String> {
         (self.model != Self::DEFAULT_MODEL).then(|| format!("--model={}", self.model))

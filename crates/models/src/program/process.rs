@@ -9,6 +9,7 @@ use std::time::{Duration, Instant};
 
 use guanjia_platform::process::ProcessGroup;
 
+use super::Program;
 use crate::http::MAX_BODY;
 use crate::wire::fit_to_show;
 use crate::{Cancel, Error};
@@ -24,11 +25,23 @@ const INHERITED: &str = "HOME PATH USER LOGNAME LANG LC_ALL TZ TMPDIR XDG_CONFIG
     CODEX_HOME DBUS_SESSION_BUS_ADDRESS HTTPS_PROXY HTTP_PROXY NO_PROXY https_proxy http_proxy no_proxy SSL_CERT_FILE \
     NODE_EXTRA_CA_CERTS";
 
-pub(super) fn command(path: &Path, variables: &BTreeMap<String, String>) -> Command {
+/// The login of `claude` on a computer with no browser. Only that program is given it.
+const CLAUDE_LOGIN: &str = "CLAUDE_CODE_OAUTH_TOKEN";
+
+/// A command for `program`, which is at `path`. It is given its login only if it `talks_to_its_maker`.
+pub(super) fn command(
+    program: Program,
+    path: &Path,
+    variables: &BTreeMap<String, String>,
+    talks_to_its_maker: bool,
+) -> Command {
     let mut command = Command::new(path);
     command
         .env_clear()
         .envs(INHERITED.split(' ').filter_map(|name| variables.get_key_value(name)));
+    if program == Program::ClaudeCode && talks_to_its_maker {
+        command.envs(variables.get_key_value(CLAUDE_LOGIN));
+    }
     command
 }
 

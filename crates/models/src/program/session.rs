@@ -10,7 +10,7 @@ use guanjia_platform::files::private_folder_permissions;
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
-use super::process::{self, POLL, Process, cannot_run};
+use super::process::{POLL, Process, cannot_run};
 use super::relay::{Pending, RELAY_COMMAND, Server};
 use super::{Launch, Program, claude, codex};
 use crate::client::LONGEST_REPLY;
@@ -56,7 +56,7 @@ pub(super) struct Setup<'a> {
 
 impl Setup<'_> {
     pub(super) fn command(&self) -> Command {
-        let mut command = process::command(&self.launch.path, &self.launch.variables);
+        let mut command = self.launch.command();
         command.current_dir(self.folder);
         command
     }
@@ -186,6 +186,8 @@ impl Session {
         let text = Some(draft.text).filter(|text| !text.trim().is_empty()).map(Block::Text);
         let calls = self.pending.iter().map(|pending| Block::Call(pending.call.clone()));
         Ok(Reply {
+            served_by: None,
+            sources: Vec::new(),
             blocks: text.into_iter().chain(calls).collect(),
             stop: draft.end.unwrap_or_default(),
             usage: draft.usage,

@@ -4,10 +4,11 @@
 
 use std::ffi::{OsStr, OsString};
 use std::io;
-use std::path::PathBuf;
-use std::process::{Child, Command, Stdio};
+use std::path::Path;
+use std::process::{Command, Stdio};
 
 use super::Confinement;
+use crate::process::GroupUsage;
 
 /// Where a command looks for programs. The developer tools come before `/usr/bin`, where `python3`, `git` and `make`
 /// are shims that fail in the sandbox because they write a cache outside it.
@@ -18,11 +19,7 @@ const PROGRAM: &str = "/usr/bin/sandbox-exec";
 
 /// Whether a shell starts under the profile and is then really kept out of the users' folders.
 pub(super) fn is_available() -> bool {
-    let nothing = Confinement {
-        writable: ["/var/empty"; 2].map(PathBuf::from),
-        hidden: Vec::new(),
-        network: false,
-    };
+    let nothing = Confinement::default();
     let mut trial = Command::new(PROGRAM);
     trial
         .args(arguments(&nothing))
@@ -36,28 +33,60 @@ pub(super) fn is_available() -> bool {
         .is_ok_and(|status| status.success())
 }
 
-/// `shell` makes the command from the words that must come before it.
-pub(super) fn spawn(
-    shell: impl FnOnce(&[OsString]) -> Command,
-    confinement: &Confinement,
-    _group: i32,
-) -> io::Result<Child> {
-    shell(&[vec![PROGRAM.into()], arguments(confinement)].concat()).spawn()
+pub(super) fn is_complete(_: &Path) -> bool {
+    true
+}
+
+/// The program and the arguments that go before the shell's.
+pub(super) fn launcher(_: &Path, confinement: &Confinement) -> io::Result<Vec<OsString>> {
+    Ok([vec![PROGRAM.into()], arguments(confinement)].concat())
+}
+
+/// `sandbox-exec` does this job here.
+pub(super) fn confine_and_run(_: &[OsString]) -> io::Result<()> {
+    Err(io::ErrorKind::Unsupported.into())
+}
+
+/// Adds up the processes of `group` from `ps`, which gives their memory in KiB.
+pub(super) fn usage_of(group: i32) -> GroupUsage {
+    let listing = Command::new("/bin/ps")
+        .args(["-A", "-o", "pgid=,rss="])
+        .env_clear()
+        .output();
+    let listing = listing.map(|output| output.stdout).unwrap_or_default();
+    let mut usage = GroupUsage::default();
+    for line in String::from_utf8_lossy(&listing).lines() {
+        let mut figures = line.split_whitespace();
+        if figures.next().and_then(|figure| figure.parse().ok()) == Some(group) {
+            usage.processes += 1;
+            usage.memory_bytes += figures
+                .next()
+                .and_then(|figure| figure.parse::<u64>().ok())
+                .unwrap_or(0)
+                << 10;
+        }
+    }
+    usage
 }
 
 /// In a profile, the last rule that matches wins: the workspace is opened after the folders around it are shut.
 fn arguments(confinement: &Confinement) -> Vec<OsString> {
     let mut profile = include_str!("offline.sb").to_owned();
     let mut parameters = Vec::new();
-    let hidden = confinement
-        .hidden
+    let rules = [
+        ("deny file-read-data file-read-xattr", &confinement.hidden),
+        ("allow file-read-data file-read-xattr", &confinement.readable),
+        (
+            "allow file-read-data file-read-xattr file-write*",
+            &confinement.writable,
+        ),
+        ("deny file-write*", &confinement.frozen),
+        ("deny file-read-data file-read-xattr file-write*", &confinement.secrets),
+    ];
+    let rules = rules
         .iter()
-        .map(|path| ("deny file-read-data file-read-xattr", path));
-    let own = confinement
-        .writable
-        .iter()
-        .map(|path| ("allow file-read-data file-read-xattr file-write*", path));
-    for (number, (rule, path)) in hidden.chain(own).enumerate() {
+        .flat_map(|(rule, paths)| paths.iter().map(move |path| (rule, path)));
+    for (number, (rule, path)) in rules.enumerate() {
         profile += &format!("({rule} (subpath (param \"PATH_{number}\")))\n");
         // Rules see where a link leads.
         let path = path.canonicalize().unwrap_or_else(|_| path.clone());
@@ -78,9 +107,10 @@ mod tests {
         let odd = "/x/\")) (allow default) ;";
         for network in [false, true] {
             let confinement = Confinement {
-                writable: [odd, "/x/t"].map(PathBuf::from),
+                writable: vec![odd.into(), "/x/t".into()],
                 hidden: vec!["/x".into()],
                 network,
+                ..Confinement::default()
             };
             let words: Vec<String> = arguments(&confinement)
                 .into_iter()

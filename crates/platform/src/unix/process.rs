@@ -14,6 +14,15 @@ pub struct ProcessGroup {
     leader: Child,
 }
 
+/// What a group of processes uses, or may use.
+#[derive(Clone, Copy, Default, serde::Serialize, serde::Deserialize)]
+pub struct GroupUsage {
+    /// How many processes there are.
+    pub processes: u64,
+    /// Their resident memory.
+    pub memory_bytes: u64,
+}
+
 impl ProcessGroup {
     /// Starts a group that has only its leader.
     pub fn new() -> io::Result<Self> {
@@ -33,7 +42,12 @@ impl ProcessGroup {
         command.process_group(self.id());
     }
 
-    pub(crate) fn id(&self) -> i32 {
+    /// What the group's processes use together at this moment.
+    pub fn usage(&self) -> GroupUsage {
+        crate::sandbox::usage_of(self.id())
+    }
+
+    fn id(&self) -> i32 {
         self.leader.id().cast_signed()
     }
 }
@@ -73,20 +87,18 @@ pub fn terminate(id: i32) -> bool {
 
 /// Has the system kill this process, with no core dump, if it uses more memory or processor time than this.
 pub fn limit_self(memory_bytes: u64, cpu_seconds: u64) {
-    for (resource, limit) in [
-        (Resource::Data, memory_bytes),
-        (Resource::Cpu, cpu_seconds),
-        (Resource::Core, 0),
-    ] {
-        // A system that refuses has a lower limit already, or none to offer.
-        let _ = setrlimit(
-            resource,
-            Rlimit {
-                current: Some(limit),
-                maximum: Some(limit),
-            },
-        );
-    }
+    set_limit(Resource::Data, memory_bytes);
+    set_limit(Resource::Cpu, cpu_seconds);
+    set_limit(Resource::Core, 0);
+}
+
+pub(crate) fn set_limit(resource: Resource, limit: u64) {
+    let limits = Rlimit {
+        current: Some(limit),
+        maximum: Some(limit),
+    };
+    // A system that refuses has a lower limit already, or none to offer.
+    let _ = setrlimit(resource, limits);
 }
 
 /// Whether this process's standard output is the file that is now at `path`.

@@ -2,6 +2,8 @@
 //! page, so nothing that a page says about the owner's wishes can affect it. `watch` covers the actions that pass
 //! unasked.
 
+use std::collections::HashMap;
+
 use guanjia_when::text::fold;
 use serde::{Deserialize, Serialize};
 
@@ -30,6 +32,9 @@ pub(super) enum Role {
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(super) struct Field {
+    /// Its number, unless the page does not show it.
+    #[serde(default)]
+    number: Option<u32>,
     pub(super) role: Role,
     pub(super) label: String,
     /// The element's tag, label, type, name and similar attributes, in which keywords are looked for.
@@ -42,6 +47,9 @@ pub(super) struct Field {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(super) struct Control {
     pub(super) role: Role,
+    /// The `type` of an `input` element, such as `date`.
+    #[serde(default)]
+    pub(super) input_type: String,
     pub(super) label: String,
     hints: String,
     /// The text of the row that the control is in.
@@ -126,6 +134,34 @@ impl Place {
 }
 
 impl Target {
+    /// Whether this is still the `planned` control, whatever else on the page has changed.
+    pub(super) fn is_same_control(&self, planned: &Self) -> bool {
+        let identity = |control: &Control| Control {
+            around: String::new(),
+            fields: Vec::new(),
+            ..control.clone()
+        };
+        let addresses = |target: &Self| {
+            target
+                .places
+                .iter()
+                .map(|place| host_of(&place.url))
+                .collect::<Vec<_>>()
+        };
+        identity(&self.control) == identity(&planned.control) && addresses(self) == addresses(planned)
+    }
+
+    /// Whether nothing has changed since `planned`, except for fields that hold what we have `entered` in them.
+    pub(super) fn is_as_approved(&self, planned: &Self, entered: &HashMap<u32, String>) -> bool {
+        let mut now = self.clone();
+        for (field, before) in now.control.fields.iter_mut().zip(&planned.control.fields) {
+            if field.number.and_then(|number| entered.get(&number)) == Some(&field.value) {
+                field.value = before.value.clone();
+            }
+        }
+        now == *planned
+    }
+
     /// Whether the control is a search box, or the button of a form that contains only a search box.
     fn is_search(&self) -> bool {
         let Control {

@@ -101,9 +101,19 @@ pub(super) fn failed(why: &str) -> Error {
     )
 }
 
+/// What a browser is started for.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Purpose {
+    Agent,
+    /// It has no window and an empty profile.
+    Job,
+    /// The owner signs in to a site by hand, so it must have a window and the agent's profile.
+    Login,
+}
+
 impl Chrome {
-    /// Starts the browser. A browser for a job has no window and an empty profile.
-    pub(super) fn start(cx: &Context, is_for_job: bool) -> Result<Self> {
+    pub(super) fn start(cx: &Context, purpose: Purpose) -> Result<Self> {
+        let is_for_job = purpose == Purpose::Job;
         let system = System::of(cx).on_display();
         let guard = Guard::of(cx.config());
         let found = NAMES
@@ -117,9 +127,15 @@ impl Chrome {
             .or(found)
             .filter(|program| program.is_file());
         let program = program.ok_or_else(|| Error::new(ErrorKind::Config, msg!("browser-missing")))?;
-        let is_in_window = !is_for_job && system.has_display() && cx.config().get(settings::WINDOW);
+        let wants_window = purpose == Purpose::Login || (!is_for_job && cx.config().get(settings::WINDOW));
+        let is_in_window = wants_window && system.has_display();
         let own = cx.home().data.join("browser");
         home::private_folder(&own)?;
+        if purpose == Purpose::Login && !is_in_window {
+            return Err(Error::new(ErrorKind::Config, msg!("browser-no-display")));
+        } else if purpose == Purpose::Login && File::open(&own).is_ok_and(|folder| folder.try_lock().is_err()) {
+            return Err(Error::new(ErrorKind::Conflict, msg!("browser-in-use")));
+        }
         let shared = Arc::<Shared>::default();
         let idle = Duration::from_secs(cx.config().get(settings::IDLE_SECONDS));
         let scratch = ScratchFolder::new(cx.home())?;

@@ -6,6 +6,7 @@
 
 mod care;
 mod chrome;
+mod entry;
 mod page;
 mod proxy;
 mod settings;
@@ -14,9 +15,9 @@ mod tools;
 mod watch;
 
 use guanjia_engine::config::Setting;
-use guanjia_engine::{AnyTool, Audience, Plugin, Routing};
+use guanjia_engine::{AnyTool, Audience, Command, Plugin, Routing};
 use guanjia_messages::{MessageFiles, message_files};
-use tools::{act, look, release};
+use tools::{act, login, look, release};
 
 pub(crate) const PLUGIN: &dyn Plugin = &Browser;
 
@@ -37,7 +38,9 @@ impl Plugin for Browser {
             &act::Click,
             &act::Type,
             &act::Select,
+            &act::Upload,
             &look::Look,
+            &login::Login,
             &release::Release,
         ]
     }
@@ -48,6 +51,14 @@ impl Plugin for Browser {
 
     fn message_files(&self) -> MessageFiles {
         message_files!()
+    }
+
+    fn commands(&self) -> &'static [Command] {
+        &[Command {
+            path: &["browser", "login"],
+            tool: "browser_login",
+            positional: &["url"],
+        }]
     }
 
     fn settings(&self) -> &'static [Setting] {

@@ -56,6 +56,7 @@ function (operation, number, text) {
   function valueOf(element) {
     const role = roleOf(element);
     if (role === "checkbox" || role === "radio") return element.checked ? "✓" : "";
+    if (role === "file") return [...element.files].map((file) => file.name).join(", ").toWellFormed();
     const value = role === "select" ? [...element.selectedOptions].map((option) => option.label).join(", ") : (element.value ?? element.innerText);
     return isSecret(element) && value ? "••••" : value.slice(0, 5000).toWellFormed();
   }
@@ -70,9 +71,9 @@ function (operation, number, text) {
       known.controls.set(n, element);
       numbers.push(n);
       if (role === "link") links[n] = new URL(attribute(element, "href"), document.baseURI).href;
-      const hasValue = /^(field|select|checkbox|radio)$/.test(role) && valueOf(element);
+      const hasValue = /^(field|select|checkbox|radio|file)$/.test(role) && valueOf(element);
       const options = role === "select" ? ` of ${[...element.options].slice(0, 40).map((option) => tidy(option.label, 40)).join("|")}` : "";
-      const kind = isSecret(element) ? "secret" : role;
+      const kind = isSecret(element) ? "secret" : /^(date|time|month|week|number)/.test(element.type) ? `${element.type} ${role}` : role;
       add(` [${n} ${kind}${element.disabled ? " disabled" : ""}: ${labelOf(element)}${hasValue ? ` = ${tidy(hasValue)}` : ""}${options}] `);
     }
     function walk(node, depth) {
@@ -109,10 +110,11 @@ function (operation, number, text) {
   function describe(element) {
     const role = roleOf(element);
     const near = all("input, select, textarea, [contenteditable]").filter((one) => (one.form ?? null) === (element.form ?? null));
-    const fields = near.filter((one) => /^(field|select|checkbox|radio|hidden)$/.test(roleOf(one))).slice(0, 200);
+    const fields = near.filter((one) => /^(field|select|checkbox|radio|file|hidden)$/.test(roleOf(one))).slice(0, 200);
     const target = element.form && (attribute(element, "formaction") || attribute(element.form, "action"));
     return {
       role,
+      input_type: element.localName === "input" ? element.type : "",
       label: labelOf(element),
       hints: hintsOf(element),
       around: around(element),
@@ -120,7 +122,7 @@ function (operation, number, text) {
       is_secret: isSecret(element),
       is_scripted: ["data-method", "data-turbo-method", "data-confirm", "hx-post", "hx-delete"].some((name) => element.hasAttribute(name)),
       leads_to: role === "link" || element.form ? new URL(target ?? attribute(element, "href"), document.baseURI).href : null,
-      fields: fields.map((one) => ({ role: roleOf(one), label: labelOf(one), hints: hintsOf(one), value: valueOf(one) })),
+      fields: fields.map((one) => ({ number: known.numbers.get(one) ?? null, role: roleOf(one), label: labelOf(one), hints: hintsOf(one), value: valueOf(one) })),
     };
   }
 
@@ -155,6 +157,16 @@ function (operation, number, text) {
     return Boolean(option) && (option.selected = true) && changed(element);
   }
 
+  // The text is JSON with the file's name, type and content in Base64.
+  function upload(element) {
+    const { name, type, data } = JSON.parse(text);
+    const files = new DataTransfer();
+    for (const earlier of element.multiple ? element.files : []) files.items.add(earlier);
+    files.items.add(new File([Uint8Array.from(atob(data), (one) => one.charCodeAt(0))], name, { type }));
+    element.files = files.files;
+    return changed(element);
+  }
+
   function changed(element) {
     for (const name of ["input", "change"]) element.dispatchEvent(new Event(name, { bubbles: true }));
     return true;
@@ -165,5 +177,5 @@ function (operation, number, text) {
   if (operation === "place") return place();
   if (operation === "scroll") return scrollBy(0, number * document.documentElement.scrollHeight) ?? true;
   const element = known.controls.get(number);
-  return element?.isConnected ? { describe, click, fill, choose }[operation](element) : null;
+  return element?.isConnected ? { describe, click, fill, choose, upload, value: valueOf }[operation](element) : null;
 }

@@ -15,7 +15,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::care::{Control, Target};
-use super::chrome::{Chrome, failed};
+use super::chrome::{Chrome, Purpose, failed};
 use super::state::State;
 
 const SCRIPT: &str = include_str!("page.js");
@@ -67,6 +67,10 @@ pub(super) struct Page {
     /// The values of the password and card fields at the last action. They are used only to mask those values in
     /// previews.
     pub(super) secrets: Vec<String>,
+    /// What each control held when we had filled it in, by its number.
+    pub(super) entered: HashMap<u32, String>,
+    /// How many times a control has not kept what it was given.
+    pub(super) failed_entries: u32,
 }
 
 /// Holds the running browser, if any. Jobs have a separate one, so that they never see or change the owner's page.
@@ -78,6 +82,19 @@ fn gone() -> Error {
 }
 
 impl Page {
+    fn over(chrome: Chrome, next_number: u32) -> Self {
+        Self {
+            chrome,
+            controls: HashMap::new(),
+            next_number,
+            doubted: BTreeSet::new(),
+            last_touch: String::new(),
+            secrets: Vec::new(),
+            entered: HashMap::new(),
+            failed_entries: 0,
+        }
+    }
+
     /// Runs `work` on the browser. If no usable browser is running, starts one when `may_start` is set and fails
     /// otherwise.
     pub(super) fn with<T>(cx: &Context, may_start: bool, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
@@ -87,14 +104,10 @@ impl Page {
             let is_sound = |page: &Self| page.chrome.guard == Guard::of(cx.config()) && !page.chrome.state().is_gone;
             if may_start && !slot.as_ref().is_some_and(is_sound) {
                 *slot = None;
-                *slot = Some(Self {
-                    chrome: Chrome::start(cx, is_job)?,
-                    controls: HashMap::new(),
+                *slot = Some(Self::over(
+                    Chrome::start(cx, if is_job { Purpose::Job } else { Purpose::Agent })?,
                     next_number,
-                    doubted: BTreeSet::new(),
-                    last_touch: String::new(),
-                    secrets: Vec::new(),
-                });
+                ));
             }
             work(slot.as_mut().filter(|page| is_sound(page)).ok_or_else(gone)?)
         };
@@ -240,6 +253,12 @@ impl Page {
         Ok(self
             .run::<Option<bool>>(cx, frame, operation, number.into(), text)?
             .unwrap_or_default())
+    }
+
+    /// What the control `number` holds now, unless it has gone.
+    pub(super) fn value_of(&self, cx: &Context, number: u32) -> Option<String> {
+        self.run(cx, self.controls.get(&number)?, "value", number.into(), "")
+            .ok()?
     }
 
     /// Waits for the page to settle, reads part `part` of its text and saves any finished downloads. The page is not

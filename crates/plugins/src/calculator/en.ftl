@@ -11,3 +11,6 @@ arg-calc-expression = The sum, in symbols or words
 arg-calc-to = The unit to convert to
 calc-too-deep = A sum's brackets may nest at most { $limit } deep.
     .hint = Work it out in parts.
+
+# What each tool is doing, as a row in the terminal or a line in a question.
+doing-calculate = Calculating

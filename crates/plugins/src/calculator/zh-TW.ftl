@@ -11,3 +11,5 @@ arg-calc-expression = 算式，用符號或口語都可以
 arg-calc-to = 要換算成的單位
 calc-too-deep = 算式的括號最多只能有 { $limit } 層。
     .hint = 請分段計算。
+
+doing-calculate = 計算

@@ -44,3 +44,8 @@ days-off-make-up = { $count ->
     }
 days-off-unknown = I do not have Taiwan's official calendar for that time.
     .hint = Ask about an earlier date, or update guanjia.
+
+# What each tool is doing, as a row in the terminal or a line in a question.
+doing-get_time = Checking the date and time
+doing-when = Working out a date
+doing-days_off = Checking days off

@@ -38,3 +38,7 @@ days-off-make-up = { $count ->
     }
 days-off-unknown = 我沒有那段時間的政府辦公日曆。
     .hint = 請改問早一點的日期，或更新 guanjia。
+
+doing-get_time = 查日期與時間
+doing-when = 換算日期
+doing-days_off = 查假日

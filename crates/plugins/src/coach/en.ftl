@@ -85,3 +85,10 @@ plan-unusable = The model's plan could not be used, so nothing was planned.
 plan-clash = { $when } clashes with "{ $title }", so I looked for another time.
 plan-heavy = To fit it in, the busiest day has { $length }, which is more than plan.daily_minutes.
 coach-bad-mood = "mood" must be low or ok.
+
+# What each tool is doing, as a row in the terminal or a line in a question.
+doing-coach = Thinking it over with you
+doing-continue_plan = Working on the plan
+doing-adjust_plan = Changing the plan
+doing-review = Looking back
+doing-plan_todos = Fitting todos into free time

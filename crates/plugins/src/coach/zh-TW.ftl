@@ -85,3 +85,9 @@ plan-unusable = 模型給的規劃無法使用，所以沒有排任何東西。
 plan-clash = { $when } 和「{ $title }」撞期，所以另外找時間。
 plan-heavy = 為了排得下，最忙的一天排了 { $length }，超過 plan.daily_minutes。
 coach-bad-mood = mood 只能是 low 或 ok。
+
+doing-coach = 陪你想一想
+doing-continue_plan = 繼續規劃
+doing-adjust_plan = 調整計畫
+doing-review = 回顧
+doing-plan_todos = 把待辦排進空檔

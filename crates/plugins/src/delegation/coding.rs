@@ -82,6 +82,7 @@ impl Tool for Coding {
         let effect = Effect::Command {
             sandboxed: false,
             network: true,
+            in_workspace: false,
             granted: false,
             undoable: false,
         };

@@ -53,3 +53,11 @@ arg-background-id = Its number, or words from it
 setting-delegation-coding_minutes = How long a coding task may run
 examples-delegation = show my background tasks
 coding-no-undo = guanjia cannot undo the changes. Commit your work first, so that git can.
+
+# What each tool is doing, as a row in the terminal or a line in a question.
+doing-delegate = Asking a helper
+doing-background_task = Starting a background task
+doing-coding_task = Starting a coding task
+doing-list_background_tasks = Listing background tasks
+doing-show_background_task = Reading a background task
+doing-cancel_background_task = Stopping a background task

@@ -147,7 +147,7 @@ fn files_in(cx: &Context, text: &str) -> Vec<String> {
 
 pub(super) struct InBackground;
 
-/// Start a long job in the background, when the owner asks for that. Its result is sent to them. It can only read, and write files in a folder of its own.
+/// Start a long job in the background, when the owner asks for that. Its result is sent to them. It can only search, read, and write files in a folder of its own.
 #[derive(Deserialize, JsonSchema)]
 pub(super) struct BackgroundArgs {
     /// Complete in itself, with every web address and file's path that it needs

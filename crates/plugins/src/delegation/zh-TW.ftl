@@ -53,3 +53,10 @@ arg-background-id = 編號，或內容裡的字
 setting-delegation-coding_minutes = 寫程式的工作最多可以執行幾分鐘
 examples-delegation = 我有哪些背景工作
 coding-no-undo = 管家無法復原它做的修改。請先 commit，之後才能用 git 還原。
+
+doing-delegate = 交給助手處理
+doing-background_task = 開始背景工作
+doing-coding_task = 開始寫程式的工作
+doing-list_background_tasks = 列出背景工作
+doing-show_background_task = 查看背景工作
+doing-cancel_background_task = 停止背景工作

@@ -83,3 +83,15 @@ setting-desktop-editor = The app that projects open in
 setting-desktop-apps = More apps that may be opened, each with what you call it
 setting-desktop-copy_to_apple = Also add each new reminder and event to Apple's apps
 setting-desktop-apple_calendar = The Apple calendar to add to; default the first that can be written
+file-not-a-document = { $path } is not a kind of file that is safe to open: { $kinds }.
+    .hint = Give the owner its path with send_file instead.
+
+# What each tool is doing, as a row in the terminal or a line in a question.
+doing-open = Opening
+doing-open_file = Opening a file
+doing-play_music = Controlling the music
+doing-set_volume = Setting the volume
+doing-capture = Taking a picture
+doing-open_url = Opening a page
+doing-search_in_browser = Searching in your browser
+doing-add_to_apple = Adding to an Apple app

@@ -38,6 +38,7 @@ impl Plugin for Desktop {
             &volume::Volume,
             &capture::Capture,
             &open::OpenUrl,
+            &open::OpenFile,
             &open::Search,
             &apple::Add,
             &check::Check,

@@ -1,7 +1,8 @@
-//! The tools that open an address, a web search, an app or a project on the owner's screen.
+//! The tools that open an address, a web search, an app, a project or a file on the owner's screen.
 
 use std::path::PathBuf;
 
+use guanjia_engine::services::files::Location;
 use guanjia_engine::services::guard::Guard;
 use guanjia_engine::{Arguments, Context, Effect, Offer, Outgoing, Prepared, Run, Tool};
 use guanjia_messages::{Error, ErrorKind, Result, View, checked_text, msg};
@@ -15,10 +16,15 @@ use super::settings;
 const MAX_NAME_CHARS: usize = 500;
 /// The top-level domains that mark a name without a scheme as a web address rather than a file.
 const DOMAINS: [&str; 10] = ["com", "org", "net", "edu", "gov", "tw", "io", "dev", "jp", "tv"];
+/// The kinds of file that open in a viewer, and run no script or macro there.
+const DOCUMENTS: [&str; 15] = [
+    "png", "jpg", "jpeg", "gif", "webp", "pdf", "txt", "md", "csv", "xlsx", "docx", "pptx", "mp3", "wav", "mp4",
+];
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(super) enum Target {
+    File(PathBuf),
     Url(String),
     /// The words to search for, and the address of that search on the site that the owner configured.
     Search(String, String),
@@ -53,6 +59,7 @@ impl Target {
 
     fn describe(&self, cx: &Context) -> String {
         match self {
+            Self::File(path) => path.display().to_string(),
             Self::Url(url) => url.clone(),
             Self::Search(words, _) => cx.say(msg!("desktop-a-search", words = words)),
             Self::App(app) => app.name.clone(),
@@ -70,6 +77,7 @@ impl Target {
                 _ => machine.open(url),
             },
             Self::Search(_, url) => machine.open(url),
+            Self::File(path) => machine.open(path),
             Self::App(app) => app.open(&machine, None),
             Self::Project(app, folder) => app.open(&machine, Some(folder)),
         }
@@ -202,6 +210,53 @@ impl Tool for Search {
     fn prepare(&self, cx: &Context, args: SearchArgs) -> Result<Prepared<Target>> {
         let query = checked_text(msg!("field-query"), &args.query, MAX_NAME_CHARS)?;
         Ok(Target::search(cx, "desktop.search_url", &query).prepared(cx, &query))
+    }
+
+    fn run(&self, run: &mut Run, target: Target) -> Result<Opened> {
+        target.open(run)
+    }
+
+    fn view(&self, cx: &Context, opened: &Opened) -> View {
+        receipt(cx, opened)
+    }
+}
+
+pub(super) struct OpenFile;
+
+/// Open a picture, PDF or document on the owner's screen.
+#[derive(Deserialize, JsonSchema)]
+pub(super) struct FileArgs {
+    path: String,
+}
+
+impl Tool for OpenFile {
+    const NAME: &'static str = "open_file";
+    const OFFER: Offer = Offer::OnRequest;
+    type Args = FileArgs;
+    type Plan = Target;
+    type Output = Opened;
+
+    fn prepare(&self, cx: &Context, args: FileArgs) -> Result<Prepared<Target>> {
+        let file = Location::find(cx, &args.path)?;
+        let content = file.existing(cx)?;
+        let extension = file
+            .path
+            .extension()
+            .unwrap_or_default()
+            .to_string_lossy()
+            .to_lowercase();
+        // A desktop goes by a file's content too, and would give a page or a script to a program that runs it.
+        let is_active = content.trim_ascii_start().starts_with(b"<") || content.starts_with(b"#!");
+        if is_active || !DOCUMENTS.contains(&extension.as_str()) {
+            let message = msg!(
+                "file-not-a-document",
+                path = file.as_seen(),
+                kinds = DOCUMENTS.join(", ")
+            );
+            return Err(Error::new(ErrorKind::Refused, message));
+        }
+        let name = file.path.file_name().unwrap_or_default().to_string_lossy();
+        Ok(Target::File(file.real(cx)).prepared(cx, &name))
     }
 
     fn run(&self, run: &mut Run, target: Target) -> Result<Opened> {

@@ -83,3 +83,14 @@ setting-desktop-editor = 用來開專案的 App
 setting-desktop-apps = 其他可以開啟的 App，和你對它的稱呼
 setting-desktop-copy_to_apple = 新的提醒和行程也加到 Apple 的 App
 setting-desktop-apple_calendar = 要加到哪個 Apple 行事曆，預設是第一個可以寫入的
+file-not-a-document = { $path } 不是可以安全開啟的檔案類型：{ $kinds }。
+    .hint = 請改用 send_file 把路徑告訴主人。
+
+doing-open = 開啟
+doing-open_file = 開啟檔案
+doing-play_music = 控制音樂
+doing-set_volume = 調整音量
+doing-capture = 擷取畫面或拍照
+doing-open_url = 開啟網頁
+doing-search_in_browser = 在你的瀏覽器搜尋
+doing-add_to_apple = 加入 Apple 的 App

@@ -42,12 +42,16 @@ fn formulas_in(content: &[u8]) -> BTreeSet<String> {
     found
 }
 
+pub(super) fn is_sheet(path: &Path) -> bool {
+    path.extension()
+        .is_some_and(|it| it.eq_ignore_ascii_case("csv") || it.eq_ignore_ascii_case("tsv"))
+}
+
 /// Fails if `after` adds a formula to a CSV or TSV file. Formulas that were in `before` are the owner's, and may stay.
 pub(super) fn check(path: &Path, before: &[u8], after: &str) -> Result<()> {
-    let is_sheet = path
-        .extension()
-        .is_some_and(|it| it.eq_ignore_ascii_case("csv") || it.eq_ignore_ascii_case("tsv"));
-    if is_sheet && let Some(cell) = formulas_in(after.as_bytes()).difference(&formulas_in(before)).next() {
+    if is_sheet(path)
+        && let Some(cell) = formulas_in(after.as_bytes()).difference(&formulas_in(before)).next()
+    {
         return Err(Error::invalid(msg!("file-formula", cell = text::shorten(cell, 60))));
     }
     Ok(())

@@ -5,13 +5,13 @@ use std::fs::{self, Metadata};
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
+use guanjia_engine::services::files::{Location, MAX_BYTES, too_large};
 use guanjia_engine::{Context, Effect, Offer, Prepared, Run, Tool, file_history};
 use guanjia_messages::{Error, ErrorKind, Result, View, checked_text, msg, msg_id};
 use guanjia_platform::files::{self, FileId};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::workspace::{MAX_BYTES, Workspace, too_large};
 use super::write::Written;
 
 const MAX_PATH_CHARS: usize = 4096;
@@ -101,7 +101,7 @@ impl Tool for Import {
         file.take(MAX_BYTES).read_to_end(&mut content).map_err(unreadable)?;
         // The file's name counts as outside text too, since a link can lead to a file of any name.
         run.read_outside(source.display().to_string());
-        let path = free_name(&Workspace::of(run), &source);
+        let path = Location::in_workspace(&free_name(&run.home().workspace(), &source));
         let written = Written::new(run, &path, content.len(), false);
         file_history::write_file(run, &path, None, &content)?;
         Ok(written)
@@ -113,7 +113,7 @@ impl Tool for Import {
 }
 
 /// The source's own name, numbered if the workspace has one like it.
-fn free_name(workspace: &Workspace, source: &Path) -> PathBuf {
+fn free_name(workspace: &Path, source: &Path) -> PathBuf {
     let part = |part: Option<&std::ffi::OsStr>| {
         part.unwrap_or_default()
             .to_string_lossy()
@@ -129,6 +129,6 @@ fn free_name(workspace: &Workspace, source: &Path) -> PathBuf {
         .chain(numbered)
         .map(PathBuf::from);
     names
-        .find(|name| fs::symlink_metadata(workspace.real(name)).is_err())
+        .find(|name| fs::symlink_metadata(workspace.join(name)).is_err())
         .unwrap_or_default()
 }

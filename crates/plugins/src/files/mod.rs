@@ -1,15 +1,17 @@
-//! The files plugin: tools that read and write files in the workspace, which is the only folder that a model can see.
+//! The files plugin: tools that read and change files in the workspace and in the folders that the owner has opened.
 
 mod formulas;
 mod import;
+mod open;
 mod read;
+mod relocate;
 mod send;
-
-mod workspace;
 mod write;
 
 use std::borrow::Cow;
 
+use guanjia_engine::plugin::roles::{Claim, Claimant, Roles};
+use guanjia_engine::services::files::Allowance;
 use guanjia_engine::{AnyTool, Audience, Context, Plugin, Routing, Run};
 use guanjia_messages::{MessageFiles, Result, message_files};
 use guanjia_store::journal::Change;
@@ -32,8 +34,12 @@ impl Plugin for Files {
             &read::Read,
             &write::Write,
             &read::List,
-            &read::Search,
             &write::Edit,
+            &read::Search,
+            &open::OpenFolder,
+            &relocate::Move,
+            &relocate::Copy,
+            &relocate::Trash,
             &import::Import,
             &send::Send,
         ]
@@ -47,8 +53,24 @@ impl Plugin for Files {
         message_files!()
     }
 
-    fn prompt(&self, _: &Context) -> Cow<'static, str> {
-        Cow::Borrowed(include_str!("prompt.md"))
+    fn prompt(&self, cx: &Context) -> Cow<'static, str> {
+        let workspace = cx.home().workspace();
+        let mut prompt = format!("For file tools / is your workspace, really {}.", workspace.display());
+        let allowance = Allowance::of(cx).unwrap_or_default();
+        if allowance.folders.is_empty() {
+            prompt += " Reach the owner's files with open_folder(folder).";
+        }
+        for open in &allowance.folders {
+            prompt += &match &open.only {
+                Some(names) => format!(" In {} you can use {names:?} and save beside.", open.path.display()),
+                None => format!(" {} is open.", open.path.display()),
+            };
+        }
+        if allowance.current().is_some() {
+            prompt += " Relative paths and commands start in the last open folder. Each reply that changes it needs \
+                a yes, so make such calls together.";
+        }
+        prompt.into()
     }
 
     fn migrations(&self) -> &'static [&'static str] {
@@ -57,5 +79,19 @@ impl Plugin for Files {
 
     fn revert(&self, run: &mut Run, change: &Change) -> Result<()> {
         guanjia_engine::file_history::revert(run, change)
+    }
+
+    fn roles(&self) -> Roles {
+        Roles {
+            claimant: Some(&Self),
+            ..Roles::default()
+        }
+    }
+}
+
+impl Claimant for Files {
+    fn claim(&self, cx: &Context, _: &str) -> Claim {
+        let has_folders = Allowance::of(cx).is_ok_and(|allowance| !allowance.folders.is_empty());
+        if has_folders { Claim::Likely } else { Claim::None }
     }
 }

@@ -1,17 +1,14 @@
-//! The tools that list, read and search workspace files. File names and contents both count as outside text, which is
+//! The tools that list, read and search files. File names and contents both count as outside text, which is
 //! text that neither the owner nor the program wrote.
-
-use std::path::{Path, PathBuf};
 
 use guanjia_documents::Document;
 use guanjia_engine::services::documents;
+use guanjia_engine::services::files::{Location, Walk};
 use guanjia_engine::{Context, Offer, Prepared, Run, Tool};
 use guanjia_messages::{Error, Result, View, checked_text, msg, text};
 use guanjia_when::text::fold;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-
-use super::workspace::{Walk, Workspace, as_seen, inside};
 
 /// The length of a page. It fits in a tool result even if every character is escaped.
 const PAGE_CHARS: usize = 5500;
@@ -22,9 +19,15 @@ const HIT_CHARS: usize = 160;
 /// A search reads no more than this in all.
 const MAX_SEARCHED_BYTES: u64 = 64 << 20;
 
-/// Records that the conversation has read outside text from `path`.
-fn expose(cx: &Context, path: &Path) {
-    cx.read_outside(Workspace::of(cx).real(path).display().to_string());
+/// Records that the conversation has read outside text from `location`.
+fn expose(cx: &Context, location: &Location) {
+    cx.read_outside(location.real(cx).display().to_string());
+}
+
+/// A call that reads `location`, with the `plan` that is made of it.
+pub(super) fn prepared<P>(cx: &Context, location: Location, plan: impl FnOnce(Location) -> P) -> Result<Prepared<P>> {
+    let preview = cx.say(msg!("file-will-read", path = &*location.real(cx)));
+    Ok(Prepared::new(location.read_effect(), plan(location), preview))
 }
 
 #[derive(Serialize)]
@@ -36,7 +39,7 @@ pub(super) struct Lines {
 }
 
 impl Lines {
-    fn new(cx: &Context, folder: &Path, mut lines: Vec<String>, limit: usize, is_whole: bool) -> Self {
+    fn new(cx: &Context, folder: &Location, mut lines: Vec<String>, limit: usize, is_whole: bool) -> Self {
         if !lines.is_empty() {
             expose(cx, folder);
         }
@@ -52,29 +55,31 @@ impl Lines {
 
 pub(super) struct List;
 
-/// List the files in the workspace, with their sizes.
+/// List the files under a folder, with their sizes.
 #[derive(Deserialize, JsonSchema)]
 pub(super) struct ListArgs {
-    /// A folder; default /
     path: Option<String>,
 }
 
 impl Tool for List {
     const NAME: &'static str = "list_files";
     const OFFER: Offer = Offer::OnRequest;
+    const IS_INDEPENDENT: bool = true;
     type Args = ListArgs;
-    type Plan = PathBuf;
+    type Plan = Location;
     type Output = Lines;
 
-    fn prepare(&self, _: &Context, args: ListArgs) -> Result<Prepared<PathBuf>> {
-        inside(args.path.as_deref().unwrap_or("/")).map(Prepared::read)
+    fn prepare(&self, cx: &Context, args: ListArgs) -> Result<Prepared<Location>> {
+        prepared(cx, Location::find(cx, args.path.as_deref().unwrap_or("."))?, |folder| {
+            folder
+        })
     }
 
-    fn run(&self, run: &mut Run, folder: PathBuf) -> Result<Lines> {
-        let Walk { files, is_whole } = Workspace::of(run).walk(&folder)?;
+    fn run(&self, run: &mut Run, folder: Location) -> Result<Lines> {
+        let Walk { files, is_whole } = folder.walk(run)?;
         let lines = files
             .iter()
-            .map(|(path, size)| format!("{} ({size} B)", as_seen(path)))
+            .map(|(file, size)| format!("{} ({size} B)", file.as_seen()))
             .collect();
         Ok(Lines::new(run, &folder, lines, MAX_LISTED, is_whole))
     }
@@ -86,7 +91,7 @@ impl Tool for List {
 
 pub(super) struct Read;
 
-/// Read a text, PDF, docx or xlsx file of the workspace, a page at a time; or see a picture or hear a recording.
+/// Read a page of a text, PDF, docx or xlsx file; or see a picture, such as a chart you made.
 #[derive(Deserialize, JsonSchema)]
 pub(super) struct ReadArgs {
     path: String,
@@ -106,19 +111,22 @@ pub(super) struct Page {
 impl Tool for Read {
     const NAME: &'static str = "read_file";
     const OFFER: Offer = Offer::OnRequest;
+    const IS_INDEPENDENT: bool = true;
     type Args = ReadArgs;
-    type Plan = (PathBuf, usize);
+    type Plan = (Location, usize);
     type Output = Page;
 
-    fn prepare(&self, _: &Context, args: ReadArgs) -> Result<Prepared<(PathBuf, usize)>> {
-        Ok(Prepared::read((inside(&args.path)?, args.offset.unwrap_or(0))))
+    fn prepare(&self, cx: &Context, args: ReadArgs) -> Result<Prepared<(Location, usize)>> {
+        prepared(cx, Location::find(cx, &args.path)?, |file| {
+            (file, args.offset.unwrap_or(0))
+        })
     }
 
-    fn run(&self, run: &mut Run, (path, offset): (PathBuf, usize)) -> Result<Page> {
-        let bytes = Workspace::of(run).existing(&path)?;
+    fn run(&self, run: &mut Run, (path, offset): (Location, usize)) -> Result<Page> {
+        let bytes = path.existing(run)?;
         let document = match guanjia_documents::media(&bytes) {
             Some(media) => {
-                run.show_model(&as_seen(&path), media);
+                run.show_model(&path.as_seen(), media);
                 Some(Document {
                     text: "[It follows these results.]".to_owned(),
                     format: "picture or audio".to_owned(),
@@ -126,7 +134,7 @@ impl Tool for Read {
             }
             None => documents::read(run, &bytes, usize::MAX, guanjia_documents::PATIENCE),
         };
-        let document = document.ok_or_else(|| Error::invalid(msg!("file-not-text", path = as_seen(&path))))?;
+        let document = document.ok_or_else(|| Error::invalid(msg!("file-not-text", path = path.as_seen())))?;
         expose(run, &path);
         let total_characters = document.text.chars().count();
         let next_offset = Some(offset.saturating_add(PAGE_CHARS)).filter(|next| *next < total_characters);
@@ -150,28 +158,26 @@ pub(super) struct Search;
 #[derive(Deserialize, JsonSchema)]
 pub(super) struct SearchArgs {
     text: String,
-    /// A folder; default /
+    /// A folder or a file
     path: Option<String>,
 }
 
 impl Tool for Search {
     const NAME: &'static str = "search_files";
     const OFFER: Offer = Offer::OnRequest;
+    const IS_INDEPENDENT: bool = true;
     type Args = SearchArgs;
-    type Plan = (PathBuf, String);
+    type Plan = (Location, String);
     type Output = Lines;
 
-    fn prepare(&self, _: &Context, args: SearchArgs) -> Result<Prepared<(PathBuf, String)>> {
+    fn prepare(&self, cx: &Context, args: SearchArgs) -> Result<Prepared<(Location, String)>> {
         let wanted = checked_text(msg!("field-sought"), &args.text, MAX_WORDS_CHARS)?;
-        Ok(Prepared::read((
-            inside(args.path.as_deref().unwrap_or("/"))?,
-            fold(&wanted),
-        )))
+        let folder = Location::find(cx, args.path.as_deref().unwrap_or("."))?;
+        prepared(cx, folder, |folder| (folder, fold(&wanted)))
     }
 
-    fn run(&self, run: &mut Run, (folder, wanted): (PathBuf, String)) -> Result<Lines> {
-        let workspace = Workspace::of(run);
-        let Walk { files, mut is_whole } = workspace.walk(&folder)?;
+    fn run(&self, run: &mut Run, (folder, wanted): (Location, String)) -> Result<Lines> {
+        let Walk { files, mut is_whole } = folder.walk(run)?;
         let mut hits = Vec::new();
         let mut searched = 0;
         for (path, size) in &files {
@@ -179,7 +185,7 @@ impl Tool for Search {
                 is_whole = false;
                 break;
             }
-            let Ok(bytes) = workspace.existing(path) else {
+            let Ok(bytes) = path.existing(run) else {
                 is_whole = false;
                 continue;
             };
@@ -192,7 +198,7 @@ impl Tool for Search {
                 .filter(|(_, line)| fold(line).contains(&wanted))
                 .take(MAX_HITS + 1);
             hits.extend(found.map(|(number, line): (usize, _)| {
-                format!("{}:{number}: {}", as_seen(path), text::shorten(line.trim(), HIT_CHARS))
+                format!("{}:{number}: {}", path.as_seen(), text::shorten(line.trim(), HIT_CHARS))
             }));
         }
         Ok(Lines::new(run, &folder, hits, MAX_HITS, is_whole))

@@ -2,25 +2,29 @@
 //! change can be undone.
 
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Duration;
 
-use guanjia_engine::{Context, Effect, Offer, Prepared, Run, Tool, file_history};
+use guanjia_engine::services::files::{Location, MAX_BYTES, too_large};
+use guanjia_engine::{Context, Offer, Prepared, Run, Tool, file_history};
 use guanjia_messages::{Error, ErrorKind, MessageId, Result, View, msg, msg_id};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use similar::TextDiff;
 
 use super::formulas;
-use super::workspace::{MAX_BYTES, Workspace, as_seen, inside, too_large};
 
 /// A planned write: the file's new text, and what the file held when the write was planned.
 #[derive(Serialize, Deserialize)]
 pub(super) struct Rewrite {
-    path: PathBuf,
+    #[serde(flatten)]
+    file: Location,
     /// A hash of the file's contents, or `None` if it did not exist.
     before: Option<u64>,
     after: String,
+    /// For an edit, the passage and what replaces it. That still holds after another edit elsewhere in the file.
+    #[serde(default)]
+    replacement: Option<(String, String)>,
 }
 
 fn fingerprint(content: &[u8]) -> u64 {
@@ -43,24 +47,33 @@ fn diff(before: &str, after: &str) -> Vec<String> {
 impl Rewrite {
     fn prepared(self, cx: &Context, before: &[u8]) -> Result<Prepared<Self>> {
         if self.after.len() as u64 > MAX_BYTES {
-            return Err(too_large(as_seen(&self.path)));
+            return Err(too_large(self.file.as_seen()));
         }
-        formulas::check(&self.path, before, &self.after)?;
-        let preview = cx.say(msg!("file-will-write", path = &*Workspace::of(cx).real(&self.path)));
+        formulas::check(&self.file.path, before, &self.after)?;
+        let preview = cx.say(msg!("file-will-write", path = &*self.file.real(cx)));
         let preview = View::of(preview).diff(diff(&String::from_utf8_lossy(before), &self.after));
-        Ok(Prepared::showing(Effect::Write(self.path.clone()), self, preview))
+        Ok(Prepared::showing(self.file.write_effect(cx)?, self, preview))
     }
 
-    fn apply(self, run: &mut Run) -> Result<Written> {
-        let before = Workspace::of(run).content(&self.path)?;
+    fn apply(mut self, run: &mut Run) -> Result<Written> {
+        let before = self.file.content(run)?;
         if before.as_deref().map(fingerprint) != self.before {
-            return Err(Error::new(
-                ErrorKind::Conflict,
-                msg!("file-changed", path = as_seen(&self.path)),
-            ));
+            let text = before.as_deref().and_then(|bytes| std::str::from_utf8(bytes).ok());
+            match (text, &self.replacement) {
+                (Some(text), Some((old, new))) if text.matches(old).count() == 1 => {
+                    self.after = text.replacen(old, new, 1);
+                    formulas::check(&self.file.path, text.as_bytes(), &self.after)?;
+                }
+                _ => {
+                    return Err(Error::new(
+                        ErrorKind::Conflict,
+                        msg!("file-changed", path = self.file.as_seen()),
+                    ));
+                }
+            }
         }
-        let written = Written::new(run, &self.path, self.after.len(), before.is_some());
-        file_history::write_file(run, &self.path, before.as_deref(), self.after.as_bytes())?;
+        let written = Written::new(run, &self.file, self.after.len(), before.is_some());
+        file_history::write_file(run, &self.file, before.as_deref(), self.after.as_bytes())?;
         Ok(written)
     }
 }
@@ -76,14 +89,14 @@ pub(super) struct Written {
 }
 
 impl Written {
-    pub(super) fn new(run: &Run, path: &Path, bytes: usize, replaced: bool) -> Self {
-        let real = Workspace::of(run).real(path);
+    pub(super) fn new(run: &Run, file: &Location, bytes: usize, replaced: bool) -> Self {
+        let real = file.real(run);
         if run.stores_outside_text() {
             // The journal keeps the file's name, which was chosen by a model that has read outside text.
             run.read_outside(real.display().to_string());
         }
         Self {
-            path: as_seen(path),
+            path: file.as_seen(),
             bytes,
             replaced,
             real,
@@ -105,7 +118,7 @@ impl Written {
 
 pub(super) struct Write;
 
-/// Create or replace a file in the workspace, in UTF-8.
+/// Create or replace a text file.
 #[derive(Deserialize, JsonSchema)]
 pub(super) struct WriteArgs {
     path: String,
@@ -120,15 +133,16 @@ impl Tool for Write {
     type Output = Written;
 
     fn prepare(&self, cx: &Context, args: WriteArgs) -> Result<Prepared<Rewrite>> {
-        let path = inside(&args.path)?;
-        if path.as_os_str().is_empty() {
-            return Err(Error::invalid(msg!("file-not-regular", path = "/")));
+        let file = Location::find(cx, &args.path)?;
+        if file.path.as_os_str().is_empty() {
+            return Err(Error::invalid(msg!("file-not-regular", path = file.as_seen())));
         }
-        let before = Workspace::of(cx).content(&path)?;
+        let before = file.content(cx)?;
         Rewrite {
             before: before.as_deref().map(fingerprint),
-            path,
+            file,
             after: args.content,
+            replacement: None,
         }
         .prepared(cx, &before.unwrap_or_default())
     }
@@ -161,10 +175,10 @@ impl Tool for Edit {
     type Output = Written;
 
     fn prepare(&self, cx: &Context, args: EditArgs) -> Result<Prepared<Rewrite>> {
-        let path = inside(&args.path)?;
-        let before = Workspace::of(cx).existing(&path)?;
+        let file = Location::find(cx, &args.path)?;
+        let before = file.existing(cx)?;
         let text = std::str::from_utf8(&before)
-            .map_err(|_| Error::invalid(msg!("file-edit-encoding", path = as_seen(&path))))?;
+            .map_err(|_| Error::invalid(msg!("file-edit-encoding", path = file.as_seen())))?;
         // A model writes \n even when the file uses \r\n.
         let as_in_file = |part: &str| {
             if text.contains("\r\n") {
@@ -178,20 +192,22 @@ impl Tool for Edit {
         } else {
             as_in_file(&args.old)
         };
+        let new = as_in_file(&args.new);
         let after = match if old.is_empty() { 0 } else { text.matches(&old).count() } {
-            1 => text.replacen(&old, &as_in_file(&args.new), 1),
+            1 => text.replacen(&old, &new, 1),
             count => {
                 return Err(Error::invalid(msg!(
                     "file-edit-matches",
-                    path = as_seen(&path),
+                    path = file.as_seen(),
                     count = count
                 )));
             }
         };
         Rewrite {
-            path,
+            file,
             before: Some(fingerprint(&before)),
             after,
+            replacement: Some((old, new)),
         }
         .prepared(cx, &before)
     }

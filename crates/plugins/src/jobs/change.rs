@@ -38,7 +38,7 @@ fn checked(prompt: &str) -> Result<String> {
 
 pub(super) struct Add;
 
-/// Have something looked up or summarised on a schedule and sent to the owner. It can only read. To show fixed words, use add_reminder.
+/// Have something looked up or summarised on a schedule and sent to the owner. It can only search and read. To show fixed words, use add_reminder.
 #[derive(Deserialize, JsonSchema)]
 pub(super) struct AddArgs {
     /// What to do each time, complete in itself, in the owner's words; leave the schedule out

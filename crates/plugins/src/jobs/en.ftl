@@ -9,7 +9,7 @@ job-when = When: { $when }
 job-next = Next: { $times }
 job-to = Sent to: { $channel }
 job-by-phrase = It only reads, and needs no model.
-job-by-model = It only reads, with the model, using at most { $limit } tokens a run.
+job-by-model = It only searches and reads, with the model, using at most { $limit } tokens a run.
 job-lacks-model = It needs a model, and none is set up, so it will fail until you run guanjia setup.
 job-addresses = It may load only: { $addresses }
 job-will-pause = Pause job { $job }
@@ -68,3 +68,12 @@ arg-job-max_tokens = The most tokens that one run may use
 arg-job-yes = Save it without asking
 setting-jobs-max_tokens = The token limit that a new job is given; job edit changes one job's
 setting-jobs-grace_minutes = How late a job may still run
+
+# What each tool is doing, as a row in the terminal or a line in a question.
+doing-add_job = Scheduling a job
+doing-list_jobs = Listing jobs
+doing-job_history = Reading a job's runs
+doing-edit_job = Changing a job
+doing-pause_job = Pausing a job
+doing-resume_job = Resuming a job
+doing-delete_job = Deleting a job

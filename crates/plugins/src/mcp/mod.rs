@@ -3,6 +3,8 @@
 //! ignored.
 
 mod client;
+mod login;
+mod manage;
 mod servers;
 mod settings;
 mod tools;
@@ -10,12 +12,19 @@ mod tools;
 use std::borrow::Cow;
 
 use guanjia_engine::config::Setting;
-use guanjia_engine::plugin::roles::{Diagnostics, Roles};
-use guanjia_engine::{AnyTool, Audience, Check, Context, Plugin, Routing};
-use guanjia_messages::{MessageFiles, message_files, msg};
+use guanjia_engine::plugin::roles::{Claim, Claimant, Diagnostics, Housekeeper, Roles};
+use guanjia_engine::services::secrets;
+use guanjia_engine::{AnyTool, Audience, Check, Context, Plugin, Routing, Run};
+use guanjia_messages::{MessageFiles, Result, message_files, msg};
+use guanjia_store::journal::Change;
+use guanjia_when::text::fold;
 use servers::Server;
 
 pub(crate) const PLUGIN: &dyn Plugin = &Mcp;
+
+/// Servers are often called these, but a message that has one is as likely an everyday request.
+const EVERYDAY_NAMES: &str = "time memory calendar weather todo todos task tasks reminders notes search fetch files work home \
+    shopping 行事历 待办 提醒 天气 工作";
 
 struct Mcp;
 
@@ -29,7 +38,14 @@ impl Plugin for Mcp {
     }
 
     fn tools(&self) -> &'static [&'static dyn AnyTool] {
-        &[&tools::List, &tools::Call]
+        &[
+            &tools::List,
+            &tools::Call,
+            &manage::Add,
+            &manage::ListServers,
+            &manage::Remove,
+            &manage::Login,
+        ]
     }
 
     fn routing(&self) -> Routing {
@@ -53,11 +69,53 @@ impl Plugin for Mcp {
         guanjia_messages::text::shorten(&format!("The owner's MCP servers: {}.", names.join(", ")), 300).into()
     }
 
+    fn revert(&self, run: &mut Run, change: &Change) -> Result<()> {
+        manage::revert(run, change)
+    }
+
     fn roles(&self) -> Roles {
         Roles {
+            claimant: Some(&Self),
+            housekeeper: Some(&Self),
             diagnostics: Some(&Self),
             ..Roles::default()
         }
+    }
+}
+
+impl Claimant for Mcp {
+    /// A message is surely for a server if it says to do something in, on or with it.
+    fn claim(&self, cx: &Context, message: &str) -> Claim {
+        let message = fold(message).replace(|c: char| c.is_ascii_punctuation() && !"-_".contains(c), " ") + " ";
+        let mut claim = Claim::None;
+        for name in Server::all(cx).unwrap_or_default().keys().map(|name| fold(name)) {
+            for (before, after) in message
+                .match_indices(&name)
+                .filter_map(|(at, _)| Some((message.get(..at)?, message.get(at + name.len()..)?)))
+            {
+                let is_latin = |c: char| c.is_ascii_alphanumeric();
+                if before.ends_with(is_latin) || after.starts_with(is_latin) {
+                    continue;
+                }
+                let before = format!(" {}", before.trim_end().trim_end_matches(" my"));
+                let leads = [
+                    " in", " into", " on", " to", " from", " via", " with", " using", "到", "在", "用", "从", "进",
+                ];
+                let is_pointed_at = leads.iter().any(|lead| before.ends_with(lead));
+                let asks_for_a_ring = ["remind", "提醒"].iter().any(|word| before.contains(word));
+                if is_pointed_at && !asks_for_a_ring && !EVERYDAY_NAMES.split_whitespace().any(|word| word == name) {
+                    return Claim::Sure;
+                }
+                claim = Claim::Likely;
+            }
+        }
+        claim
+    }
+}
+
+impl Housekeeper for Mcp {
+    fn drop_expired(&self, cx: &Context) -> Result<()> {
+        secrets::erase_unused(cx, manage::ENTRY_SECRET, &[])
     }
 }
 
@@ -67,7 +125,7 @@ impl Diagnostics for Mcp {
             let listed = client::list(cx, &name, &server);
             listed.map_or_else(
                 |error| Check::Bad(error.message),
-                |tools| Check::Good(msg!("mcp-works", name = name, count = tools.len())),
+                |listed| Check::Good(msg!("mcp-works", name = name, count = listed.tools.len())),
             )
         };
         Server::all(cx).map_or_else(

@@ -1,6 +1,7 @@
 //! The two tools that list and call the tools of any MCP server. A server's own tools are not offered to the model
 //! directly, so their definitions cost no tokens until they are needed.
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use guanjia_engine::{Arguments, Context, Effect, Offer, Prepared, Run, Tool};
 use guanjia_messages::{Error, ErrorKind, Result, View, checked_text, msg, text};
 use schemars::JsonSchema;
@@ -13,6 +14,8 @@ use super::servers::Server;
 /// A list of tools that is larger than this is returned without their schemas.
 const MAX_LIST_BYTES: usize = 9000;
 const MAX_NAME_CHARS: usize = 200;
+const MAX_INSTRUCTION_CHARS: usize = 2000;
+const MOST_PICTURES: usize = 4;
 
 pub(super) struct List;
 
@@ -39,14 +42,20 @@ impl Tool for List {
     }
 
     fn run(&self, run: &mut Run, args: ListArgs) -> Result<Value> {
-        let mut tools = client::list(run, &args.server, &Server::named(run, &args.server)?)?;
+        let client::Listed {
+            instructions,
+            mut tools,
+        } = client::list(run, &args.server, &Server::named(run, &args.server)?)?;
+        let instructions = instructions
+            .filter(|_| args.tool.is_none())
+            .map(|words| text::shorten(&words, MAX_INSTRUCTION_CHARS));
         tools.retain(|tool| args.tool.as_ref().is_none_or(|name| *name == tool.name));
         let whole: Value = tools
             .iter()
             .map(|tool| json!({"name": tool.name, "description": tool.description, "schema": tool.input_schema}))
             .collect();
         if tools.len() == 1 || whole.to_string().len() <= MAX_LIST_BYTES {
-            return Ok(whole);
+            return Ok(json!({"instructions": instructions, "tools": whole}));
         }
         let lines = tools.iter().map(|tool| {
             format!(
@@ -55,7 +64,9 @@ impl Tool for List {
                 text::shorten(tool.description.as_deref().unwrap_or_default(), 80)
             )
         });
-        Ok(json!({"tools": lines.collect::<Vec<_>>(), "how": "Give `tool` for one's schema."}))
+        Ok(
+            json!({"instructions": instructions, "tools": lines.collect::<Vec<_>>(), "how": "Give `tool` for one's schema."}),
+        )
     }
 
     fn view(&self, _: &Context, tools: &Value) -> View {
@@ -109,7 +120,17 @@ impl Tool for Call {
         let server = Server::named(run, &name)?;
         let called = format!("{name} · {tool}");
         let answer = json!(client::call(run, &name, &server, tool, arguments)?);
+        let mut pictures = 0;
         let part = |part: &Value| {
+            let encoded = part["data"].as_str().or(part["resource"]["blob"].as_str());
+            let bytes = encoded
+                .filter(|_| pictures < MOST_PICTURES)
+                .and_then(|data| BASE64_STANDARD.decode(data).ok());
+            if let Some(media) = bytes.and_then(|bytes| guanjia_documents::media(&bytes)) {
+                pictures += 1;
+                run.show_model(&called, media);
+                return "[A picture or recording follows these results.]".to_owned();
+            }
             let words = [&part["text"], &part["resource"]["text"], &part["uri"]]
                 .into_iter()
                 .find_map(Value::as_str);

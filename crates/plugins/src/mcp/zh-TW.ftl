@@ -7,10 +7,25 @@ mcp-unknown = 沒有叫做 { $name } 的 MCP 伺服器。
     .hint = mcp.json 裡有：{ $all }
 mcp-unset = mcp.json 用到環境變數 { $name }，但它沒有設定。
     .hint = 請設定它，或直接把值寫在檔案裡。
-mcp-failed = MCP 伺服器 { $name } 發生錯誤：{ $why }
-    .hint = 請檢查 mcp.json 裡的設定，guanjia doctor 可以測試。
+mcp-failed = MCP 伺服器 { $name } 失敗：{ $why }
+    .hint = 請檢查 mcp.json 裡的設定，或執行 guanjia mcp login { $name } 登入。
 mcp-tool-failed = { $called } 執行失敗：{ $why }
 mcp-timed-out = MCP 伺服器 { $name } 在 { $seconds } 秒內沒有回應，已經中斷連線。
     .hint = 它還是可能已經做了。要等久一點，請調高 mcp.timeout_seconds。
 setting-mcp-timeout_seconds = 最多等 MCP 伺服器幾秒
 field-mcp-tool = 工具名稱
+mcp-added = 已加入 MCP 伺服器 { $name }，有 { $count } 個工具
+mcp-removed = 已移除 MCP 伺服器 { $name }
+mcp-tool-count = { $count } 個工具
+mcp-none = 還沒有 MCP 伺服器。要加入請執行：guanjia mcp add 名稱 網址
+mcp-bad-name = 伺服器名稱只能是一個詞，最多 { $limit } 個文字、數字或連字號。
+    .hint = 例如：guanjia mcp add github https://api.githubcopilot.com/mcp/
+mcp-name-taken = 已經有叫 { $name } 的 MCP 伺服器了。
+    .hint = 請換個名稱，或先移除原本的。
+mcp-bad-pair = 環境變數或標頭少了值。
+    .hint = 請寫成 --env NAME=VALUE 或 --header "Name: value"。
+mcp-no-oauth = MCP 伺服器 { $name } 需要登入，但不讓新的程式自行註冊。
+    .hint = 請到它的網站建立權杖，再用 --header "Authorization: Bearer 權杖" 加入。
+
+doing-list_mcp_tools = 列出 MCP 伺服器的工具
+doing-call_mcp_tool = 使用 MCP 伺服器的工具

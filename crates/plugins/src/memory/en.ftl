@@ -23,3 +23,8 @@ arg-memory-id = Its id, or words from it
 arrival-fact = Memory: { $text }
 memory-undo-offer = It has also left your conversations and the log. Say "undo" within { $hours } hours to bring it back; then it is erased for good, backups included.
 memory-replaces = It replaces: { $text }
+
+# What each tool is doing, as a row in the terminal or a line in a question.
+doing-remember = Remembering
+doing-recall = Recalling
+doing-forget = Forgetting

@@ -23,3 +23,7 @@ arg-memory-id = 編號，或裡面的字
 arrival-fact = 記憶：{ $text }
 memory-undo-offer = 對話和紀錄裡的相關內容也拿掉了。{ $hours } 小時內說「復原」還能救回來，之後會連同備份永久清除。
 memory-replaces = 取代原本的：{ $text }
+
+doing-remember = 記下來
+doing-recall = 回想
+doing-forget = 忘掉

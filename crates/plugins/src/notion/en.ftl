@@ -37,3 +37,11 @@ setting-notion-token = The token of a Notion integration
 setting-notion-tasks = The link of the database that holds your tasks
 setting-notion-due_column = Its column of due dates, if it has several dates
 setting-notion-api_url = The address of Notion's API
+
+# What each tool is doing, as a row in the terminal or a line in a question.
+doing-search_notion = Searching Notion
+doing-read_notion_page = Reading a Notion page
+doing-query_notion = Reading a Notion database
+doing-add_notion_row = Adding a row in Notion
+doing-update_notion_row = Changing a row in Notion
+doing-add_notion_column = Adding a column in Notion

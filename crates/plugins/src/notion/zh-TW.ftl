@@ -37,3 +37,10 @@ setting-notion-token = Notion 整合的 token
 setting-notion-tasks = 任務資料庫的連結
 setting-notion-due_column = 有好幾個日期欄位時，哪一個是到期日
 setting-notion-api_url = Notion API 的網址
+
+doing-search_notion = 搜尋 Notion
+doing-read_notion_page = 讀取 Notion 頁面
+doing-query_notion = 讀取 Notion 資料庫
+doing-add_notion_row = 在 Notion 新增一列
+doing-update_notion_row = 修改 Notion 的一列
+doing-add_notion_column = 在 Notion 新增欄位

@@ -147,3 +147,8 @@ tidy-failed = Files that the system would not move: { $count }
 tidy-retry-offer = To try those again once the way is clear: guanjia organize --roll-back
 left-linked = Files that a link leads to
 warn-in-repository = This folder is inside a repository, whose tracked files may be among these.
+
+# What each tool is doing, as a row in the terminal or a line in a question.
+doing-organize_folder = Planning how to tidy a folder
+doing-revise_tidying = Changing the tidying plan
+doing-move_files = Tidying the folder

@@ -144,3 +144,7 @@ tidy-failed = 有 { $count } 個檔案被系統拒絕搬動。
 tidy-retry-offer = 排除原因後，可以用 guanjia organize --roll-back 再試一次。
 left-linked = 有連結指向的檔案
 warn-in-repository = 這個資料夾在版本庫裡，可能會搬到受版本控制的檔案。
+
+doing-organize_folder = 規劃如何整理資料夾
+doing-revise_tidying = 修改整理計畫
+doing-move_files = 整理資料夾

@@ -23,3 +23,7 @@ arg-conversation-period = Only from then, such as "last month"
 arg-conversation-limit = The most to list; default 10
 arg-conversation-around = Only the turns around the one with this id
 examples-past = search my conversations for landlord
+
+# What each tool is doing, as a row in the terminal or a line in a question.
+doing-search_past = Searching earlier conversations
+doing-read_conversation = Reading an earlier conversation

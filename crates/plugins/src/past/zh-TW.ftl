@@ -23,3 +23,6 @@ arg-conversation-period = 只列出這段期間的，例如「上個月」
 arg-conversation-limit = 最多列出幾筆，預設 10
 arg-conversation-around = 只顯示這一則前後的內容
 examples-past = 在對話紀錄裡找房東
+
+doing-search_past = 搜尋過去的對話
+doing-read_conversation = 讀取過去的對話

@@ -34,5 +34,16 @@ arg-grants-prefix = A program and perhaps its first arguments, such as "git stat
 arg-grants-id = Its id, or its words
 shell-begun = Began { $command } in { $folder }
 shell-deleted = It deleted { $path }
-shell-no-undo-size = Its changes CANNOT BE UNDONE: the workspace holds more than { $limit } MiB or 200,000 files, or something unreadable.
-shell-no-undo-bare = Its changes outside the workspace CANNOT BE UNDONE.
+shell-no-undo-size = Its changes CANNOT BE UNDONE: the folder holds more than { $limit } MiB or 200,000 files, or something unreadable.
+shell-no-undo-bare = Its changes outside that folder CANNOT BE UNDONE.
+shell-too-much-memory = stopped for using more than shell.memory_mib
+shell-too-many-processes = stopped for starting more than shell.processes
+shell-not-a-top-folder = A command runs at the top of an open folder or of the workspace, which { $path } is not.
+    .hint = Use cd in the command, or open that folder with open_folder.
+shell-sandbox-without-mounts = Commands run in the kernel's sandbox, but chmod, touch, git init and the like fail there, because this system gives programs no user namespace.
+    .hint = On Ubuntu, give guanjia an AppArmor profile that allows userns.
+setting-shell-memory_mib = The most memory that a command's processes may use together, in MiB
+setting-shell-processes = The most processes that a command may have at once
+
+# What each tool is doing, as a row in the terminal or a line in a question.
+doing-execute = Running a command

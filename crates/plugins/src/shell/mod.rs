@@ -1,5 +1,6 @@
-//! The shell plugin, which runs commands in the workspace inside the kernel's sandbox.
+//! The shell plugin, which runs commands in the workspace or an open folder, inside the kernel's sandbox.
 
+mod confinement;
 mod execute;
 mod grants;
 mod process;
@@ -8,7 +9,8 @@ mod settings;
 use std::borrow::Cow;
 
 use guanjia_engine::config::Setting;
-use guanjia_engine::plugin::roles::{Diagnostics, Roles};
+use guanjia_engine::plugin::roles::{Claim, Claimant, Diagnostics, Roles};
+use guanjia_engine::services::files::Allowance;
 use guanjia_engine::{
     AnyTool, Audience, Check, Command, Context, Plugin, Record, RecordTable, Routing, Run, file_history, table_of,
 };
@@ -17,6 +19,9 @@ use guanjia_platform::{Os, sandbox};
 use guanjia_store::journal::Change;
 
 pub(crate) const PLUGIN: &dyn Plugin = &Shell;
+
+/// The programs that a model is told of, if they are installed.
+const USUAL_PROGRAMS: &str = "python3 node git make cc jq sqlite3 gnuplot pandoc ffmpeg convert pdftotext unzip curl";
 
 struct Shell;
 
@@ -42,10 +47,15 @@ impl Plugin for Shell {
     }
 
     fn prompt(&self, _: &Context) -> Cow<'static, str> {
-        Cow::Borrowed(match Os::CURRENT {
-            Os::Linux => include_str!("prompt-linux.md"),
-            Os::MacOs => include_str!("prompt-macos.md"),
-        })
+        let system = match Os::CURRENT {
+            Os::Linux => "Linux",
+            Os::MacOs => "macOS",
+        };
+        let programs: Vec<&str> = USUAL_PROGRAMS
+            .split(' ')
+            .filter(|name| sandbox::has_program(name))
+            .collect();
+        format!("execute runs sh on {system}, offline, with: {}.", programs.join(" ")).into()
     }
 
     fn commands(&self) -> &'static [Command] {
@@ -90,18 +100,28 @@ impl Plugin for Shell {
 
     fn roles(&self) -> Roles {
         Roles {
+            claimant: Some(&Self),
             diagnostics: Some(&Self),
             ..Roles::default()
         }
     }
 }
 
+impl Claimant for Shell {
+    fn claim(&self, cx: &Context, _: &str) -> Claim {
+        let has_folders = Allowance::of(cx).is_ok_and(|allowance| !allowance.folders.is_empty());
+        if has_folders { Claim::Likely } else { Claim::None }
+    }
+}
+
 impl Diagnostics for Shell {
-    fn checks(&self, _: &Context) -> Vec<Check> {
-        vec![if sandbox::is_available() {
+    fn checks(&self, cx: &Context) -> Vec<Check> {
+        vec![if !sandbox::is_available() {
+            Check::Advice(msg!("shell-no-sandbox"))
+        } else if sandbox::is_complete(cx.executable()) {
             Check::Good(msg!("shell-sandbox"))
         } else {
-            Check::Advice(msg!("shell-no-sandbox"))
+            Check::Advice(msg!("shell-sandbox-without-mounts"))
         }]
     }
 }

@@ -6,13 +6,15 @@ use std::process::Stdio;
 use std::sync::mpsc;
 use std::time::{Duration, Instant};
 
-use guanjia_platform::process::ProcessGroup;
+use guanjia_platform::process::{GroupUsage, ProcessGroup};
 use guanjia_platform::sandbox::{self, Confinement};
 use serde::Serialize;
 
 /// A command that prints more than this is stopped.
 const MAX_OUTPUT_BYTES: usize = 8 << 20;
 const POLL: Duration = Duration::from_millis(10);
+/// How often its processes and their memory are counted.
+const COUNTING: Duration = Duration::from_millis(200);
 
 /// Why a command ended.
 #[derive(Clone, Copy, PartialEq, Serialize)]
@@ -21,6 +23,8 @@ pub(super) enum End {
     Exited,
     TimedOut,
     TooMuchOutput,
+    TooMuchMemory,
+    TooManyProcesses,
     Cancelled,
 }
 
@@ -33,12 +37,17 @@ pub(super) struct Finished {
 
 /// A command line to run, with its working folder, sandbox and time limit.
 pub(super) struct Job<'a> {
+    /// This program, which starts the sandbox.
+    pub(super) executable: &'a Path,
     pub(super) line: &'a str,
     pub(super) folder: &'a Path,
-    /// The folder that the command gets as `HOME` and `TMPDIR`.
+    /// The folders that the command gets as `HOME` and `TMPDIR`.
+    pub(super) home: &'a Path,
     pub(super) scratch: &'a Path,
     pub(super) confinement: Option<Confinement>,
     pub(super) limit: Duration,
+    /// The most that all its processes may use together.
+    pub(super) most: GroupUsage,
 }
 
 impl Job<'_> {
@@ -46,13 +55,19 @@ impl Job<'_> {
         let (mut reader, writer) = io::pipe()?;
         let group = ProcessGroup::new()?;
         let second_writer = writer.try_clone()?;
-        let mut child = sandbox::spawn_shell(self.line, self.confinement.as_ref(), &group, |command| {
-            command
-                .current_dir(self.folder)
-                .env("HOME", self.scratch)
-                .env("TMPDIR", self.scratch);
-            command.stdin(Stdio::null()).stdout(writer).stderr(second_writer);
-        })?;
+        let mut child = sandbox::spawn_shell(
+            self.executable,
+            self.line,
+            self.confinement.as_ref(),
+            &group,
+            |command| {
+                command
+                    .current_dir(self.folder)
+                    .env("HOME", self.home)
+                    .env("TMPDIR", self.scratch);
+                command.stdin(Stdio::null()).stdout(writer).stderr(second_writer);
+            },
+        )?;
         let (sender, pieces) = mpsc::sync_channel(16);
         std::thread::spawn(move || {
             let mut buffer = vec![0; 64 << 10];
@@ -61,12 +76,18 @@ impl Job<'_> {
             {}
         });
         let started = Instant::now();
+        let mut counted_at = started;
+        let mut usage = GroupUsage::default();
         let mut output = Vec::new();
         let end = loop {
             match pieces.recv_timeout(POLL) {
                 Ok(piece) => output.extend(piece),
                 Err(mpsc::RecvTimeoutError::Disconnected) => std::thread::sleep(POLL),
                 Err(mpsc::RecvTimeoutError::Timeout) => {}
+            }
+            if counted_at.elapsed() > COUNTING {
+                usage = group.usage();
+                counted_at = Instant::now();
             }
             if child.try_wait()?.is_some() {
                 break End::Exited;
@@ -76,6 +97,10 @@ impl Job<'_> {
                 break End::TimedOut;
             } else if output.len() > MAX_OUTPUT_BYTES {
                 break End::TooMuchOutput;
+            } else if usage.memory_bytes > self.most.memory_bytes {
+                break End::TooMuchMemory;
+            } else if usage.processes > self.most.processes {
+                break End::TooManyProcesses;
             }
         };
         drop(group);

@@ -34,5 +34,15 @@ arg-grants-prefix = 程式名稱和前幾個參數，例如「git status」
 arg-grants-id = 編號，或它的內容
 shell-begun = 開始在 { $folder } 執行 { $command }
 shell-deleted = 刪除了 { $path }
-shell-no-undo-size = 它做的更動無法復原：工作區超過 { $limit } MiB 或 200,000 個檔案，或是裡面有讀不到的東西。
-shell-no-undo-bare = 它在工作區以外做的更動無法復原。
+shell-no-undo-size = 它的更動「無法復原」：資料夾超過 { $limit } MiB 或 200,000 個檔案，或有讀不到的東西。
+shell-no-undo-bare = 它在那個資料夾以外的更動「無法復原」。
+shell-too-much-memory = 記憶體超過 shell.memory_mib，已停止
+shell-too-many-processes = 行程數超過 shell.processes，已停止
+shell-not-a-top-folder = 指令只能在已開啟的資料夾或工作區的最上層執行，{ $path } 不是。
+    .hint = 請在指令裡用 cd，或用 open_folder 開啟那個資料夾。
+shell-sandbox-without-mounts = 指令會在核心的沙箱裡執行，但這個系統不讓程式使用 user namespace，所以 chmod、touch、git init 之類的指令會失敗。
+    .hint = 在 Ubuntu 上，請幫 guanjia 加一個允許 userns 的 AppArmor 設定檔。
+setting-shell-memory_mib = 一個指令的所有行程合計最多能用多少記憶體（MiB）
+setting-shell-processes = 一個指令同時最多能有幾個行程
+
+doing-execute = 執行指令

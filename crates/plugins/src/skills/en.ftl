@@ -39,3 +39,9 @@ skill-as-source = the skill { $name }, which you have not approved
 skills-unapproved = * Not approved, so a model that reads it must ask you more often. To read and trust one: guanjia skill approve NAME
 skills-too-many = There are over { $limit } skills, so { $path } and those after it are not read.
     .hint = Delete some.
+
+# What each tool is doing, as a row in the terminal or a line in a question.
+doing-save_skill = Saving a skill
+doing-load_skill = Reading a skill
+doing-list_skills = Listing skills
+doing-delete_skill = Deleting a skill

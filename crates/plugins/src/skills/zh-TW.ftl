@@ -39,3 +39,8 @@ skill-as-source = 還沒核可的技能 { $name }
 skills-unapproved = * 還沒核可，模型讀了之後會比較常問你。要讀過並信任它，請執行：guanjia skill approve 名稱
 skills-too-many = 技能超過 { $limit } 個，所以 { $path } 和它後面的都沒有讀取。
     .hint = 請刪掉一些。
+
+doing-save_skill = 儲存技能
+doing-load_skill = 讀取技能
+doing-list_skills = 列出技能
+doing-delete_skill = 刪除技能

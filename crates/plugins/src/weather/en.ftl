@@ -54,3 +54,6 @@ setting-weather-cwa_key = A free key from opendata.cwa.gov.tw, for Taiwan's offi
 setting-weather-cwa_url = The Central Weather Administration's address
 setting-weather-forecast_url = Open-Meteo's forecast address
 setting-weather-geocoding_url = Open-Meteo's geocoding address
+
+# What each tool is doing, as a row in the terminal or a line in a question.
+doing-get_weather = Checking the weather

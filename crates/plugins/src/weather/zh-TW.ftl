@@ -54,3 +54,5 @@ setting-weather-cwa_key = 中央氣象署的授權碼（在 opendata.cwa.gov.tw 
 setting-weather-cwa_url = 中央氣象署的網址
 setting-weather-forecast_url = Open-Meteo 預報的網址
 setting-weather-geocoding_url = Open-Meteo 地名查詢的網址
+
+doing-get_weather = 查天氣

@@ -12,3 +12,9 @@ search-failed = { $name } gave no results that could be read (HTTP { $status }).
 setting-search-searxng_url = The address of a SearXNG for the model's searches
 setting-search-brave_key = A Brave Search key, used if there is no SearXNG
 setting-search-brave_url = The address of Brave's API
+search-source = a web search
+setting-search-country = The two-letter code of the country to search from; by default that of your time zone
+
+# What each tool is doing, as a row in the terminal or a line in a question.
+doing-read_page = Reading a page
+doing-web_search = Searching the web

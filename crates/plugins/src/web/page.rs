@@ -37,6 +37,7 @@ pub(super) struct Read {
 impl Tool for ReadPage {
     const NAME: &'static str = "read_page";
     const OFFER: Offer = Offer::OnRequest;
+    const IS_INDEPENDENT: bool = true;
     type Args = Args;
     type Plan = Args;
     type Output = Read;
@@ -75,6 +76,7 @@ impl Tool for ReadPage {
         for link in links.chain([args.url.as_str(), url.as_str()]) {
             run.read_link(link.to_owned());
         }
+        run.read_page(url.to_string());
         Ok(Read { url: url.into(), page })
     }
 

@@ -11,4 +11,11 @@ pub const BRAVE_URL: Key<Text> = Setting::new(
 )
 .text();
 
-pub(super) const ALL: &[Setting] = &[SEARXNG_URL.setting, BRAVE_KEY.setting, BRAVE_URL.setting];
+pub const COUNTRY: Key<Text> = Setting::new("search.country", Kind::Text, "").text();
+
+pub(super) const ALL: &[Setting] = &[
+    COUNTRY.setting,
+    SEARXNG_URL.setting,
+    BRAVE_KEY.setting,
+    BRAVE_URL.setting,
+];

@@ -12,3 +12,8 @@ search-failed = { $name } 沒有給出可以讀的結果（HTTP { $status }）�
 setting-search-searxng_url = 給模型搜尋用的 SearXNG 網址
 setting-search-brave_key = Brave Search 的金鑰，沒有 SearXNG 時使用
 setting-search-brave_url = Brave API 的網址
+search-source = 網路搜尋
+setting-search-country = 搜尋時所在國家的兩碼代號；預設依時區判斷
+
+doing-read_page = 讀取網頁
+doing-web_search = 搜尋網路

@@ -17,7 +17,8 @@ use crate::home;
 
 /// The tables that an export leaves out. They hold forgotten text, data that can be rebuilt, messages in transit, or
 /// codes that grant access.
-pub const LEFT_OUT: [&str; 13] = [
+pub const LEFT_OUT: [&str; 14] = [
+    "allowances",
     "erasures",
     "hidden_texts",
     "schema_versions",

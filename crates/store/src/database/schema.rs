@@ -12,6 +12,7 @@ const CORE: &[&str] = &[
     include_str!("002.sql"),
     include_str!("003.sql"),
     include_str!("004.sql"),
+    include_str!("005.sql"),
 ];
 
 /// The tables that the plugins add to the program's own.

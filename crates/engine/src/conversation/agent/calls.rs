@@ -9,6 +9,7 @@ use serde_json::{Value, json};
 use super::results::kept_for_model;
 use super::turn_prompt::FIND_TOOLS;
 use crate::conversation::TurnRunner;
+use crate::gate::question::tool_in_words;
 use crate::gate::{self, CallResult, Outcome, PreparedCall, Submission};
 use crate::plugin::FollowUp;
 use crate::plugin::context::CallLog;
@@ -28,34 +29,46 @@ impl TurnRunner<'_> {
     ) -> Result<Vec<PreparedCall>> {
         // The model wrote all of these before reading any of their results, so one exposure judges them all.
         let exposure = self.conversation.transcript.exposure()?;
+        let readable: Option<Vec<Call>> = calls
+            .iter()
+            .take(MAX_CALLS_A_REPLY)
+            .map(|raw| unwrapped(raw).ok())
+            .collect();
+        let side_by_side = readable.and_then(|calls| self.gate(true, &exposure).submit_side_by_side(&calls));
+        let mut side_by_side = side_by_side.into_iter().flatten();
         let mut results = Vec::new();
         let mut seen = BatchResults::default();
+        // The position, the task and the outcome of each call that hands a task to a sub-agent.
+        let mut hand_offs = Vec::new();
         for (index, raw) in calls.iter().enumerate() {
             let call = unwrapped(raw);
             let name = call.as_ref().map_or(&raw.name, |call| &call.tool).clone();
-            let arguments = call
-                .as_ref()
-                .map_or(Value::Null, |call| Value::Object(call.arguments.clone()));
-            (self.emit)(Event::ToolCall {
-                id: raw.id.clone(),
-                name: name.clone(),
-                arguments,
-                by_model: true,
-            });
-            let passage = match call {
+            let arguments = call.as_ref().map_or(Value::Null, |call| call.arguments.clone().into());
+            self.announce_call(&raw.id, &name, arguments);
+            let submission = match (side_by_side.next(), call) {
+                (Some(outcome), _) => Submission::Finished(outcome),
                 _ if self.cancel.is_cancelled() => ended(Err(Error::cancelled())),
                 _ if index >= MAX_CALLS_A_REPLY => {
                     ended(Err(Error::invalid(msg!("too-many-calls", limit = MAX_CALLS_A_REPLY))))
                 }
-                Ok(call) if call.tool == FIND_TOOLS => ended(self.find_tools(&call)),
-                Ok(call) => match self.gate(true, &exposure).submit(&call, &held) {
-                    Submission::Finished(outcome) => Submission::Finished(self.follow_hand_off(outcome, &mut held)),
-                    held => held,
-                },
-                Err(error) => ended(Err(error)),
+                (None, Ok(call)) if call.tool == FIND_TOOLS => ended(self.find_tools(&call)),
+                (None, Ok(call)) => self.gate(true, &exposure).submit(&call, &held),
+                (None, Err(error)) => ended(Err(error)),
             };
-            let (content, is_error) = match passage {
-                Submission::Finished(outcome) => (self.report_call(&raw.id, &name, &outcome), seen.add(outcome)),
+            let mut result = ToolResult {
+                id: raw.id.clone(),
+                name: raw.name.clone(),
+                content: AWAITING.to_owned(),
+                is_error: false,
+            };
+            match submission {
+                Submission::Finished(mut outcome) => match self.task_handed_off(&mut outcome) {
+                    Some(task) => hand_offs.push((index, name, task, outcome)),
+                    None => {
+                        result.content = self.report_call(&raw.id, &name, &outcome);
+                        result.is_error = seen.add(outcome);
+                    }
+                },
                 Submission::Held(prepared_call) => {
                     if !held.iter().any(|other| other.is_same_as(&prepared_call)) {
                         held.push(prepared_call);
@@ -65,18 +78,46 @@ impl TurnRunner<'_> {
                         name,
                         is_error: false,
                         result: Value::from(AWAITING).into(),
+                        problem: None,
                     });
-                    (AWAITING.to_owned(), false)
                 }
-            };
-            results.push(ToolResult {
-                id: raw.id.clone(),
-                name: raw.name.clone(),
-                content,
-                is_error,
-            });
+            }
+            results.push(result);
+        }
+        if !hand_offs.is_empty() {
+            let tasks: Vec<String> = hand_offs.iter().map(|(_, _, task, _)| task.clone()).collect();
+            let reports = self.run_sub_agents(&tasks, &mut held)?;
+            for ((index, name, _, mut outcome), report) in hand_offs.into_iter().zip(reports) {
+                if let Ok(done) = &mut outcome.result {
+                    done.data = report.into();
+                }
+                results[index].content = self.report_call(&calls[index].id, &name, &outcome);
+            }
         }
         self.tell_model(vec![Message::Results(results)], seen, None, held)
+    }
+
+    /// The task that the call behind `outcome` wants a sub-agent to do. If a sub-agent made that call, it fails instead.
+    fn task_handed_off(&self, outcome: &mut Outcome) -> Option<String> {
+        let FollowUp::SubAgent(task) = &outcome.result.as_ref().ok()?.follow_up else {
+            return None;
+        };
+        if self.sub_agents_messages.is_none() {
+            return Some(task.clone());
+        }
+        outcome.result = Err(Error::new(ErrorKind::Refused, msg!("sub-agent-nested")));
+        None
+    }
+
+    fn announce_call(&self, id: &str, name: &str, arguments: Value) {
+        (self.emit)(Event::ToolCall {
+            id: id.to_owned(),
+            name: name.to_owned(),
+            arguments,
+            by_model: true,
+            label: tool_in_words(&self.context(), name),
+            by_sub_agent: self.sub_agents_messages.is_some(),
+        });
     }
 
     /// Runs the stored calls that were `allowed`, then lets the model go on from their results.
@@ -100,12 +141,7 @@ impl TurnRunner<'_> {
             );
             let name = prepared_call.call.tool.clone();
             let arguments = Value::Object(prepared_call.call.arguments.clone());
-            (self.emit)(Event::ToolCall {
-                id: id.clone(),
-                name: name.clone(),
-                arguments: arguments.clone(),
-                by_model: true,
-            });
+            self.announce_call(&id, &name, arguments.clone());
             let outcome = if self.cancel.is_cancelled() {
                 without_call_log(Err(Error::cancelled()))
             } else {
@@ -174,8 +210,8 @@ impl TurnRunner<'_> {
             messages.push(Message::User(format!("[From the program: {}]", notes.join(" "))));
         }
         // What a sub-agent reads stays out of the history, but exposes the conversation all the same.
-        if let Some(sub_agent) = &mut self.sub_agent {
-            sub_agent.history.append(&mut messages);
+        if let Some(collected) = &mut self.sub_agents_messages {
+            collected.append(&mut messages);
         }
         self.turn.id.map_or(Ok(()), |turn| {
             self.conversation

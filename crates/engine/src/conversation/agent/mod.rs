@@ -2,8 +2,11 @@
 //! the gate and sends back the results, until the model answers or a call needs the owner's approval.
 
 mod calls;
+mod claims;
+mod ending;
 mod results;
 mod sub_agent;
+mod trimming;
 mod turn_prompt;
 
 use std::sync::Arc;
@@ -14,30 +17,23 @@ use guanjia_models::{Block, Message, Model, Reply, Request, Stop, ToolCall};
 use super::TurnRunner;
 use super::real_paths::RealPaths;
 use crate::config::keys;
-use crate::gate::PreparedCall;
 use crate::protocol::{Arguments, Audience, Event, RoutingPath, Status};
 use crate::routing::router::{self, ModelRoute};
+use crate::routing::understood::Doubt;
+use crate::services::files;
 use crate::services::focus::Focus;
 use crate::services::spending::{self, prompt_tokens};
-use crate::transcript::notes::{BROKEN_OFF, NO_MORE};
-
-pub(crate) use turn_prompt::TurnPrompt;
+use crate::transcript::dated_message;
+use crate::transcript::notes::{BROKEN_OFF, NO_MORE, WRAP_UP};
 
 pub(crate) use results::for_model;
-pub(crate) use sub_agent::SubAgent;
-
-/// Why the agent loop stopped, when nothing went wrong.
-enum LoopEnd {
-    /// The model has finished, with this last text.
-    Answered(String),
-    /// A call is waiting for the owner's yes.
-    NeedsApproval,
-}
+pub(crate) use trimming::Trimming;
+pub(crate) use turn_prompt::TurnPrompt;
 
 impl TurnRunner<'_> {
-    /// Sends a message that no phrase matched to the classifier, and then to the agent unless the classifier found a
-    /// read-only route for it.
-    pub(crate) fn consult(&mut self, attached: Option<&[u8]>) -> Result<Status> {
+    /// Sends a message that was not understood for sure to the classifier, and then to the agent unless the classifier
+    /// has settled it. `doubt` holds its likely readings, if it has any.
+    pub(crate) fn consult(&mut self, attached: Option<&[u8]>, doubt: Option<Doubt>) -> Result<Status> {
         let cx = self.context();
         let transcript = &self.conversation.transcript;
         let text = self.turn.text.clone();
@@ -45,17 +41,19 @@ impl TurnRunner<'_> {
         let classify = if attached.is_some() {
             Ok(ModelRoute::Agent(None))
         } else {
-            router::classify(&classifying, transcript, &text)
+            router::classify(&classifying, transcript, &text, doubt)
         };
         self.count(&classifying.into_call_log().spent);
         let verdict = match classify? {
-            ModelRoute::Read(found, _) => {
+            ModelRoute::Offer(choices) => return self.offer(choices),
+            ModelRoute::Run(found, _) => {
                 self.announce(found.path, found.route, found.args);
                 return self.run_locally(&found.calls, Some((found.path, found.route)));
             }
             ModelRoute::Agent(verdict) => verdict,
         };
         self.announce(RoutingPath::Agent, None, Arguments::new());
+        files::open_named_in(&cx, &text)?;
         let as_model = self.models_context();
         self.turn.turn_prompt = Some(TurnPrompt::new(
             &as_model,
@@ -104,39 +102,24 @@ impl TurnRunner<'_> {
             .ok_or_else(|| Error::new(ErrorKind::NoModel, msg!("model-gone")))
     }
 
-    /// Runs the turn's own agent until it has answered, or must ask the owner.
+    /// The agent loop. It runs until the model has answered, a call needs the owner's yes, or a limit is reached.
     fn run_agent(&mut self) -> Result<Status> {
         let prompt = self.turn.turn_prompt.clone().unwrap_or_default();
-        let mut held = Vec::new();
-        match self.agent_loop(prompt, &mut held)? {
-            LoopEnd::Answered(_) => Ok(Status::Ok),
-            LoopEnd::NeedsApproval => self.ask(held),
-        }
-    }
-
-    /// The agent loop, for the turn's own agent and for a sub-agent. Calls that need a yes are added to `held`.
-    fn agent_loop(&mut self, prompt: TurnPrompt, held: &mut Vec<PreparedCall>) -> Result<LoopEnd> {
-        let mut request = Request {
-            system: prompt.system,
-            tools: prompt.tools,
-            ..Request::default()
-        };
         // When the model is another program, that program keeps running from step to step while this value lives.
         let mut model = self.model()?;
         loop {
-            match &self.sub_agent {
-                Some(sub_agent) => {
-                    request.messages = sub_agent.history.clone();
-                    sub_agent.check_budget(&self.turn, prompt_tokens(&request))?;
-                }
-                None => request.messages = self.conversation.transcript.history(self.turn.settled_at)?,
+            self.take_steering()?;
+            let mut request = prompt.request(self.conversation.transcript.history(self.turn.settled_at)?);
+            let room = trimming::room(&self.context(), self.turn.tokens);
+            self.turn.trimming.fit(&mut request.messages, room);
+            let last_step = self.limit_ahead(prompt_tokens(&request));
+            if last_step.is_some() {
+                request.messages.push(Message::User(WRAP_UP.to_owned()));
             }
 
             let mut said = String::new();
-            let reply = match self.step(model.as_ref(), &request, &mut said) {
+            let mut reply = match self.step(model.as_ref(), &request, &mut said) {
                 Ok(reply) => reply,
-                // The parent is told of a sub-agent's failure, and decides what to do.
-                Err(error) if self.sub_agent.is_some() => return Err(error),
                 Err(error) if self.recover(model.as_ref(), &error)? => {
                     model = self.model()?;
                     continue;
@@ -148,52 +131,74 @@ impl TurnRunner<'_> {
                     return Err(error);
                 }
             };
+            if let Some(limit) = last_step {
+                reply.blocks = vec![Block::Text(if said.is_empty() { NO_MORE.to_owned() } else { said })];
+                self.append(Message::Assistant(reply.blocks))?;
+                return Err(self.stopped_at(limit));
+            }
 
             let calls: Vec<ToolCall> = Block::calls_of(&reply.blocks).cloned().collect();
             self.append(Message::Assistant(reply.blocks))?;
-            if calls.is_empty() {
-                if reply.stop == Stop::Finished {
-                    return Ok(LoopEnd::Answered(said));
+            if calls.is_empty() && reply.stop == Stop::Finished {
+                self.vouch_for(&said);
+                return Ok(Status::Ok);
+            } else if !calls.is_empty() {
+                let held = self.answer_calls(&calls, Vec::new())?;
+                if !held.is_empty() && !self.cancel.is_cancelled() {
+                    return self.ask(held);
                 }
-                continue;
-            }
-            let held_before = held.len();
-            *held = self.answer_calls(&calls, held.clone())?;
-            if held.len() > held_before && !self.cancel.is_cancelled() {
-                return Ok(LoopEnd::NeedsApproval);
             }
         }
     }
 
-    /// Adds `message` to the history of the agent that is running.
-    fn append(&mut self, message: Message) -> Result<()> {
-        if let Some(sub_agent) = &mut self.sub_agent {
-            sub_agent.history.push(message);
-        } else if let Some(turn) = self.turn.id {
-            self.conversation.transcript.append(turn, &[message])?;
+    /// Gives the model what the owner has typed since the last step. It counts as part of the turn's message.
+    fn take_steering(&mut self) -> Result<()> {
+        for text in self.conversation.steering.take() {
+            let cx = self.context();
+            if let Err(error) = router::check_message(&text).and_then(|()| cx.config().refuse_secrets_in(&text)) {
+                self.report(error);
+                continue;
+            }
+            files::open_named_in(&cx, &text)?;
+            self.append(dated_message(&cx, &text))?;
+            self.tell(msg!("steering-taken", text = &text));
+            self.turn.text = format!("{}\n{text}", self.turn.text);
         }
         Ok(())
     }
 
-    /// Makes one model call, and fails if the reply is cut off, refused or unexpectedly empty. The reply's text is
-    /// streamed to the owner and collected in `said`.
+    fn append(&mut self, message: Message) -> Result<()> {
+        self.turn
+            .id
+            .map_or(Ok(()), |turn| self.conversation.transcript.append(turn, &[message]))
+    }
+
+    /// Makes one model call. The reply's text is streamed to the owner and collected in `said`.
     fn step(&mut self, model: &dyn Model, request: &Request, said: &mut String) -> Result<Reply> {
         if self.cancel.is_cancelled() {
             return Err(Error::cancelled());
         }
-        self.check_limits(prompt_tokens(request))?;
         let cx = self.context();
+        let tokens = self.turn.tokens.saturating_add(prompt_tokens(request));
+        if let Some(limit) = spending::limit_reached(&cx, self.turn.steps, tokens) {
+            return Err(self.stopped_at(limit));
+        }
         self.turn.steps += 1;
         let mut paths = (cx.audience() == Audience::Owner).then(|| RealPaths::new(cx.home().workspace()));
-        let is_heard = self.sub_agent.is_none();
-        let show = |text: String| (is_heard && !text.is_empty()).then(|| (self.emit)(Event::Text { text, view: None }));
+        let show = |text: String| (!text.is_empty()).then(|| (self.emit)(Event::Text { text, view: None }));
         let reply = spending::call_model(&cx, model, request, &mut |text| {
             said.push_str(text);
             show(paths.as_mut().map_or_else(|| text.to_owned(), |paths| paths.push(text)));
         });
         paths.map(RealPaths::finish).map(show);
         let reply = reply?;
+        self.turn.turn_log.has_small_model = spending::is_small(&cx, model);
         self.count(&cx.into_call_log().spent);
+        self.accept(reply)
+    }
+
+    /// Fails if `reply` is cut off, refused or unexpectedly empty.
+    fn accept(&self, reply: Reply) -> Result<Reply> {
         let is_empty = reply.blocks.iter().all(|block| matches!(block, Block::Thinking(_)));
         // After a receipt, or a tool's own answer, there may be nothing left to say.
         let may_be_silent =
@@ -210,13 +215,20 @@ impl TurnRunner<'_> {
         }
     }
 
-    /// Tries to recover from a failed step, by compacting after an overflow or by moving to a fallback model after an
+    /// Tries to recover from a failed step, by shortening the history after an overflow or by moving to a fallback model after an
     /// outage. Returns whether the step should be tried again.
     ///
     /// The history holds the result of every call so far, so nothing is run twice.
     fn recover(&mut self, model: &dyn Model, error: &Error) -> Result<bool> {
         let recovered = match error.kind {
-            ErrorKind::Overflow => self.compact_all(Some(model))?,
+            ErrorKind::Overflow if self.compact_all(Some(model))? => {
+                self.turn.trimming = Trimming::default();
+                true
+            }
+            ErrorKind::Overflow => {
+                let mut history = self.conversation.transcript.history(self.turn.settled_at)?;
+                self.turn.trimming.shorten_all(&mut history)
+            }
             ErrorKind::Outage => self.fall_back(model, error),
             _ => false,
         };
@@ -247,29 +259,5 @@ impl TurnRunner<'_> {
         turn_prompt.model = Some(next.to_owned());
         self.tell(msg!("model-fallback", why = error.message.clone(), next = next));
         true
-    }
-
-    fn check_limits(&self, prompt_tokens: u64) -> Result<()> {
-        let tokens = self.turn.tokens.saturating_add(prompt_tokens);
-        let Some((limit, key)) = spending::limit_reached(&self.context(), self.turn.steps, tokens) else {
-            return Ok(());
-        };
-        let done: Vec<String> = self
-            .turn
-            .turn_log
-            .done
-            .iter()
-            .map(|receipt| format!("- {receipt}"))
-            .collect();
-        Err(Error::new(
-            ErrorKind::Limit,
-            msg!(
-                "limit-reached",
-                limit = limit,
-                key = key,
-                count = done.len(),
-                done = done
-            ),
-        ))
     }
 }

@@ -4,11 +4,13 @@
 use guanjia_documents::read_text_file;
 use guanjia_messages::{Error, ErrorKind, Result, msg};
 use guanjia_models::ToolSpec;
+use guanjia_when::Lang;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use crate::gate;
-use crate::plugin::{Context, Offer};
+use crate::plugin::roles::Claim;
+use crate::plugin::{Context, Offer, Plugin};
 use crate::protocol::{Audience, CALL_TOOL, FrontEnd, Party};
 use crate::routing::classifier::Verdict;
 use crate::search::profile;
@@ -17,10 +19,11 @@ use crate::services::prompts::render;
 
 pub(super) const FIND_TOOLS: &str = "find_tools";
 
-/// The budget for the prompt and tools together. It leaves room in a first request of 8 KB for framing and a sentence.
-const BUDGET_BYTES: usize = 7400;
-/// The bytes that tools always get. A long persona or specialist overruns the budget instead of crowding them out.
-const LEAST_FOR_TOOLS: usize = 3500;
+/// The budget for the program's own prompt and the tools. It leaves room in a first request of 5,000 bytes for framing
+/// and a sentence. The profile, the persona and a specialist come on top, so that they crowd out no tool.
+const BUDGET_BYTES: usize = 4650;
+/// The bytes that tools always get, however many plugins have a line in the prompt.
+const LEAST_FOR_TOOLS: usize = 900;
 /// The bytes that a provider's wire format adds around each tool.
 const TOOL_FRAMING_BYTES: usize = 32;
 /// How many of each plugin's tools are named in the prompt without a schema. Fewer are named when room is short.
@@ -57,9 +60,9 @@ impl TurnPrompt {
             ));
         }
         let mut values = json!({
-            "profile": profile::for_message(cx, message)?,
-            "persona": persona.as_deref().map(str::trim),
-            "specialist": specialist.map(|specialist| &specialist.prompt),
+            "profile": null,
+            "persona": null,
+            "specialist": null,
             "setting": match (cx.caller.party, cx.front_end()) {
                 (Party::Guest | Party::Group, _) => "guest",
                 _ if is_sub_agent => "sub-agent",
@@ -70,6 +73,8 @@ impl TurnPrompt {
             },
             "folder": if let Party::Task { folder, .. } = cx.caller.party { folder.to_str() } else { None },
             "language": cx.config().language(),
+            // A small model follows an instruction in the language that it is to write, and not one about it.
+            "is_chinese": cx.lang() == Lang::ZhTw,
         });
         let mut tools = fixed_tools();
         let mut named = MOST_NAMED + 1;
@@ -80,12 +85,21 @@ impl TurnPrompt {
             room = BUDGET_BYTES.saturating_sub(size(&system(&values)?) + size(&tools));
         }
         room = room.max(LEAST_FOR_TOOLS);
-        let is_busy = |plugin: &str| {
-            cx.registry()
-                .plugin(plugin)
-                .is_some_and(|plugin| drafts::open_in(cx, plugin).is_some())
+        let is_called_for = |plugin: &&dyn Plugin| {
+            verdict.is_some_and(|verdict| verdict.plugins.contains(&plugin.name()))
+                || drafts::open_in(cx, *plugin).is_some()
+                || plugin
+                    .roles()
+                    .claimant
+                    .is_some_and(|claimant| claimant.claim(cx, message) != Claim::None)
         };
-        let chosen = |plugin: &str| verdict.is_some_and(|verdict| verdict.plugins.contains(&plugin)) || is_busy(plugin);
+        let called_for: Vec<&str> = cx
+            .registry()
+            .open_to(cx.audience())
+            .filter(is_called_for)
+            .map(Plugin::name)
+            .collect();
+        let chosen = |plugin: &str| called_for.contains(&plugin);
         let mut wanted: Vec<_> = gate::tools(cx)
             .filter(|(plugin, tool)| chosen(plugin.name()) || tool.offer() == Offer::UpFront)
             .collect();
@@ -95,6 +109,9 @@ impl TurnPrompt {
         let fits = |spec: &ToolSpec| room.checked_sub(cost(spec)).map(|left| room = left).is_some();
         tools.splice(0..0, wanted.iter().map(|(_, tool)| tool.spec()).filter(fits));
         values["plugins"] = plugin_lines(cx, &tools, named);
+        values["profile"] = json!(profile::for_message(cx, message)?);
+        values["persona"] = json!(persona.as_deref().map(str::trim));
+        values["specialist"] = json!(specialist.map(|specialist| &specialist.prompt));
         Ok(Self {
             system: system(&values)?,
             tools,
@@ -109,7 +126,7 @@ fn size(value: &impl Serialize) -> usize {
 
 /// Returns the template values for each plugin: its advice, and about `named` of its tools that are not `offered`.
 fn plugin_lines(cx: &Context, offered: &[ToolSpec], named: usize) -> Value {
-    let line = |plugin: &dyn crate::plugin::Plugin| {
+    let line = |plugin: &dyn Plugin| {
         let own = gate::tools(cx)
             .filter(|(owner, _)| owner.name() == plugin.name())
             .map(|(_, tool)| tool.spec());
@@ -136,7 +153,7 @@ fn signature(spec: &ToolSpec) -> String {
         .into_iter()
         .flatten()
         .filter_map(Value::as_str);
-    format!("{}({})", spec.name, required.collect::<Vec<_>>().join(", "))
+    format!("{}({})", spec.name, required.collect::<Vec<_>>().join(","))
 }
 
 fn system(values: &Value) -> Result<String> {
@@ -152,13 +169,13 @@ fn fixed_tools() -> Vec<ToolSpec> {
     vec![
         tool(
             FIND_TOOLS,
-            "Get the schema of a tool under \"More tools\", or of a whole group.",
+            "Get the schema of one of the more tools, or of a group.",
             json!({"name": {"type": "string"}}),
         ),
         tool(
             CALL_TOOL,
-            "Call a tool under \"More tools\".",
-            json!({"name": {"type": "string"}, "arguments": {"type": "object"}}),
+            "Call one of the more tools.",
+            json!({"name": {"type": "string"}, "arguments": {"type": "object", "additionalProperties": true}}),
         ),
     ]
 }

@@ -21,7 +21,7 @@ use crate::plugin::{AnyRecord, Assistant, Authority, Context, RecordTable, Regis
 
 /// The tables of messages in transit and of recent counts. Restoring old copies of them would repeat work that has been
 /// done.
-pub(super) const IN_FLIGHT: [&str; 9] = [
+pub(super) const IN_FLIGHT: [&str; 10] = [
     "outbox",
     "letters",
     "inbox",
@@ -30,6 +30,7 @@ pub(super) const IN_FLIGHT: [&str; 9] = [
     "tallies",
     "invitations",
     "questions",
+    "allowances",
     "cache",
 ];
 /// The tables that a restore never replaces wholesale, besides [`IN_FLIGHT`] and the record tables.

@@ -1,12 +1,13 @@
 //! The classifier: one cheap model call, with a structured answer, that says what kind of request a message is. The
 //! router uses it for messages that no phrase matched. If it fails, the message simply goes to the agent.
 
+pub(crate) mod pick;
 pub(crate) mod specialist;
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use guanjia_messages::{ErrorKind, Result, text};
-use guanjia_models::{Block, Message, Request, Stop};
+use guanjia_models::{Block, Message, Model, Request, Stop};
 use serde::Deserialize;
 use serde_json::{Value, json};
 use specialist::Specialist;
@@ -16,7 +17,7 @@ use crate::plugin::{Context, Offer, Plugin, Route, Routing};
 use crate::protocol::Arguments;
 use crate::services::models::{array, object};
 use crate::services::prompts::render;
-use crate::services::{drafts, spending};
+use crate::services::{cache, drafts, spending};
 use crate::transcript::owners_words;
 
 const LEAST_CONFIDENCE: f64 = 0.7;
@@ -26,6 +27,8 @@ const EARLIER_CHARS: usize = 300;
 const MESSAGE_CHARS: usize = 1000;
 const TOOLS_NAMED: usize = 2;
 const NONE: &str = "none";
+/// A model that has timed out is not asked to classify again for this long.
+const REST_SECONDS: i64 = 3600;
 
 /// The classifier's answer, after its route, specialist and plugins have been checked to exist.
 pub(crate) struct Verdict {
@@ -61,6 +64,13 @@ pub(crate) fn classify(cx: &Context, history: &[Message], message: &str) -> Resu
     let Ok(Some(model)) = cx.assistant.classifier_model() else {
         return Ok(None);
     };
+    // A small model takes long over the list of routes, and then picks the wrong one.
+    let slow = format!("slow classifier {}", model.name());
+    if spending::is_small(cx, model.as_ref())
+        || cache::get::<bool>(cx, &slow).is_some_and(|(_, age)| age < REST_SECONDS)
+    {
+        return Ok(None);
+    }
     let (specialists, _) = specialist::load(&cx.assistant.home, cx.audience());
     let shown = text::shorten(message, MESSAGE_CHARS);
     let request = Request {
@@ -69,20 +79,35 @@ pub(crate) fn classify(cx: &Context, history: &[Message], message: &str) -> Resu
             json!({"earlier": earlier(history), "message": shown}).to_string(),
         )],
         schema: Some(schema(cx, &specialists)),
-        deadline: Some(Duration::from_secs(cx.config().get(keys::CLASSIFIER_TIMEOUT_SECONDS))),
         ..Request::default()
     };
-    let reply = match spending::call_model(cx, model.as_ref(), &request, &mut |_| {}) {
-        Err(error) if matches!(error.kind, ErrorKind::Cancelled | ErrorKind::Limit) => return Err(error),
-        Err(_) => return Ok(None),
-        Ok(reply) => reply,
-    };
-    let said = text::json_in(&Block::text_of(&reply.blocks)).filter(|_| reply.stop == Stop::Finished);
+    let started = Instant::now();
+    let reply = ask(cx, model.as_ref(), request)?;
+    if reply.is_none() && started.elapsed() >= deadline(cx) {
+        cache::put(cx, &slow, &true);
+    }
+    let said = reply
+        .filter(|_| !spending::is_small(cx, model.as_ref()))
+        .and_then(|reply| text::json_in(&reply));
     let verdict = said.and_then(|said| checked(cx, said, specialists));
     Ok(verdict.map(|verdict| Verdict {
         route: verdict.route.filter(|route| route.is_workflow || shown == message),
         ..verdict
     }))
+}
+
+fn deadline(cx: &Context) -> Duration {
+    Duration::from_secs(cx.config().get(keys::CLASSIFIER_TIMEOUT_SECONDS))
+}
+
+/// Sends `request` with the classifier's deadline, and returns the text of a finished reply.
+fn ask(cx: &Context, model: &dyn Model, mut request: Request) -> Result<Option<String>> {
+    request.deadline = Some(deadline(cx));
+    match spending::call_model(cx, model, &request, &mut |_| {}) {
+        Err(error) if matches!(error.kind, ErrorKind::Cancelled | ErrorKind::Limit) => Err(error),
+        Ok(reply) if reply.stop == Stop::Finished => Ok(Some(Block::text_of(&reply.blocks))),
+        _ => Ok(None),
+    }
 }
 
 fn earlier(history: &[Message]) -> Vec<Value> {
@@ -111,7 +136,16 @@ fn prompt(cx: &Context, specialists: &[Specialist]) -> Result<String> {
     let tools = |plugin: &dyn Plugin| {
         let offered = plugin.tools().iter().filter(|tool| tool.offer() != Offer::Never);
         let names: Vec<&str> = offered.map(|tool| tool.name()).take(TOOLS_NAMED).collect();
-        (!names.is_empty()).then(|| format!("{} ({})", plugin.name(), names.join(", ")))
+        // What a claimant tells the agent holds the names that the owner gave it.
+        let about = match plugin
+            .roles()
+            .claimant
+            .filter(|_| plugin.prompt(cx).len() < EARLIER_CHARS)
+        {
+            Some(_) => format!("{}. {}", names.join(", "), plugin.prompt(cx).trim()),
+            None => names.join(", "),
+        };
+        (!names.is_empty()).then(|| format!("{} ({about})", plugin.name()))
     };
     let others: Vec<String> = cx
         .registry()

@@ -2,12 +2,12 @@
 
 use std::time::Duration;
 
-use guanjia_engine::services::{http, spending};
+use guanjia_engine::services::{http, models, spending};
 use guanjia_engine::{Assistant, Call, Check, Config, Input};
-use guanjia_messages::{ErrorKind, Msg, Result, View, msg};
-use guanjia_models::{Cancel, Message, Model, Request};
+use guanjia_messages::{Error, ErrorKind, Msg, Result, View, msg, text};
+use guanjia_models::{Block, Cancel, Message, Model, Request, ToolSpec};
 use guanjia_store::database::backups;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::{BuiltIn, Environment, Exit, Output, talk};
 use crate::cli::interrupt::cancellable;
@@ -42,18 +42,56 @@ pub(super) const COMMAND: BuiltIn = BuiltIn {
     },
 };
 
-/// Tests the connection to `model` by asking it for one word.
-pub(super) fn try_model(model: &dyn Model, cancel: &Cancel) -> Result<()> {
-    let request = Request {
-        system: "This is a connection test.".to_owned(),
-        messages: vec![Message::User("Reply with the word OK.".to_owned())],
-        deadline: Some(PATIENCE),
-        ..Request::default()
+/// Tries the two things that guanjia needs of `model`: a call of a tool, and an answer that follows a schema.
+///
+/// A request that the server refuses is an error. A model that answers but does not do as asked gets advice.
+pub(super) fn try_model(model: &dyn Model, cancel: &Cancel) -> Result<Check> {
+    let word = models::object(json!({"word": {"type": "string"}}));
+    let ask = |message: &str, request: Request| {
+        let request = Request {
+            system: "This is a connection test.".to_owned(),
+            messages: vec![Message::User(message.to_owned())],
+            deadline: Some(PATIENCE),
+            ..request
+        };
+        let reply = model.reply(&request, cancel, &mut |_| {});
+        reply.map(|reply| reply.blocks).map_err(|error| match error {
+            guanjia_models::Error::Status { status: 400, message } if message.contains("support tools") => {
+                Error::new(ErrorKind::Model, msg!("model-has-no-tools", name = model.name()))
+            }
+            other => http::to_error(ErrorKind::Model, model.name(), other),
+        })
     };
-    model
-        .reply(&request, cancel, &mut |_| {})
-        .map(drop)
-        .map_err(|error| http::to_error(ErrorKind::Model, model.name(), error))
+    let tools = vec![ToolSpec {
+        name: "echo".to_owned(),
+        description: "Repeat a word.".to_owned(),
+        parameters: word.clone(),
+    }];
+    let called = ask(
+        "Call the tool echo with the word OK.",
+        Request {
+            tools,
+            ..Request::default()
+        },
+    )?;
+    if !Block::calls_of(&called).any(|call| call.arguments_or_empty()["word"].is_string()) {
+        return Ok(Check::Advice(msg!("model-made-no-call", name = model.name())));
+    }
+    let schema = Some(word);
+    let answer = ask(
+        "Reply in JSON, with OK as the word.",
+        Request {
+            schema,
+            ..Request::default()
+        },
+    );
+    let answer = answer
+        .ok()
+        .and_then(|blocks| text::json_in::<Value>(&Block::text_of(&blocks)));
+    Ok(match answer {
+        Some(answer) if answer["word"].is_string() => Check::Good(msg!("model-works", name = model.name())),
+        _ => Check::Advice(msg!("model-gave-no-json", name = model.name())),
+    })
 }
 
 fn check(outcome: Result<Msg>) -> Check {
@@ -124,9 +162,8 @@ fn examine(environment: &Environment, out: &mut Output, cancel: &Cancel) -> Resu
                 .ok()
                 .and_then(|model| spending::check(&assistant, model.as_ref())),
         );
-        checks.push(check(model.and_then(|model| {
-            try_model(model.as_ref(), cancel).map(|()| msg!("model-works", name = model.name()))
-        })));
+        let tried = model.and_then(|model| try_model(model.as_ref(), cancel));
+        checks.push(tried.unwrap_or_else(|error| Check::Bad(error.message)));
     }
     checks.extend(assistant.plugin_checks(environment.lang, cancel));
     checks.extend(super::service::checks(environment, cancel));

@@ -3,6 +3,7 @@
 use guanjia_engine::gate::question::is_yes;
 use guanjia_engine::{Input, MAX_MESSAGE_BYTES};
 use guanjia_messages::msg;
+use guanjia_messages::text::shorten;
 use ratatui::crossterm::event::{Event, KeyCode, KeyEvent, KeyModifiers, MouseButton, MouseEventKind};
 
 use super::complete::with_plain_paths;
@@ -54,6 +55,9 @@ impl App {
             (_, KeyCode::PageDown) => self.log.scroll_down(self.log.page()),
             (_, KeyCode::Up) => self.move_rows(-1),
             (_, KeyCode::Down) => self.move_rows(1),
+            (_, KeyCode::Tab) if self.is_busy() && self.panel.is_none() && !self.editor.is_empty() => {
+                self.type_ahead(false)
+            }
             (KeyModifiers::NONE, KeyCode::Enter) if !self.editor.before_caret().ends_with('\\') => return self.enter(),
             _ => {
                 self.edit(key);
@@ -178,8 +182,7 @@ impl App {
         }
         let text = self.editor.text().trim().to_owned();
         match &self.panel {
-            // Nothing is queued: a yes typed early would answer a question that nobody has seen.
-            _ if self.is_busy() => self.notice = Some(msg!("tui-busy")),
+            _ if self.is_busy() => self.type_ahead(true),
             Some((Panel::Question { id, calls }, _))
                 if text.is_empty() || (is_yes(&text) && calls.iter().any(|(_, is_ticked)| *is_ticked)) =>
             {
@@ -197,13 +200,36 @@ impl App {
             _ => {
                 self.history.add(&text);
                 self.editor.set("");
-                let task = match slash::command_in(&text) {
-                    Some(command) => Task::Slash(command.to_owned()),
-                    None => Task::Send(Input::Say(with_plain_paths(&text, self.home.as_deref()))),
-                };
-                self.begin(text, task);
+                self.submit(text);
             }
         }
         None
+    }
+
+    pub(in crate::tui) fn submit(&mut self, text: String) {
+        let task = match slash::command_in(&text) {
+            Some(command) => Task::Slash(command.to_owned()),
+            None => Task::Send(Input::Say(with_plain_paths(&text, self.home.as_deref()))),
+        };
+        self.begin(text, task);
+    }
+
+    /// Takes the input while a job runs: for the agent's next step if it `steers`, and otherwise for afterwards.
+    fn type_ahead(&mut self, steers: bool) {
+        let text = self.editor.text().trim().to_owned();
+        // A yes is never kept for later, when it could answer a question that nobody has seen.
+        if text.is_empty() || is_yes(&text) {
+            self.notice = Some(msg!("tui-busy"));
+            return;
+        }
+        self.history.add(&text);
+        self.editor.set("");
+        if steers && slash::command_in(&text).is_none() {
+            self.notice = Some(msg!("tui-steered", text = shorten(&text, 40)));
+            self.steering.push(with_plain_paths(&text, self.home.as_deref()));
+        } else {
+            self.notice = Some(msg!("tui-queued", text = shorten(&text, 40)));
+            self.queued.push_back(text);
+        }
     }
 }

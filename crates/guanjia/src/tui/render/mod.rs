@@ -38,22 +38,28 @@ pub(super) enum Entry {
     Answer(View),
     Receipt(View),
     Question(View),
-    /// A model's tool call. `result` holds whether it failed and what it returned, once it has finished.
-    Tool {
-        name: String,
-        arguments: Value,
-        result: Option<(bool, Value)>,
-    },
+    Tool(ToolRow),
     Error {
         message: String,
         hint: Option<String>,
     },
 }
 
+/// A model's tool call.
+pub(super) struct ToolRow {
+    pub(super) id: String,
+    /// What the tool does, in the owner's language.
+    pub(super) label: String,
+    pub(super) arguments: Value,
+    pub(super) by_sub_agent: bool,
+    /// Whether it failed and what it returned, once it has finished.
+    pub(super) result: Option<(bool, Value)>,
+}
+
 impl Entry {
     /// Whether this is a tool call or a receipt. Those follow each other without a blank line.
     pub(super) fn is_tool_row(&self) -> bool {
-        matches!(self, Self::Tool { .. } | Self::Receipt(_))
+        matches!(self, Self::Tool(_) | Self::Receipt(_))
     }
 
     pub(super) fn lines(&self, width: usize, is_open: bool, workspace: &Path) -> Vec<Line<'static>> {
@@ -64,14 +70,10 @@ impl Entry {
             Self::Answer(shown) => ("  ", PLAIN, view(shown, width)),
             Self::Receipt(shown) => ("✓ ", GOOD.patch(BOLD), view(shown, width)),
             Self::Question(shown) => return indented(view(shown, width), Span::styled("┃ ", ASKING), true),
-            Self::Tool {
-                name,
-                arguments,
-                result,
-            } => (
+            Self::Tool(row) => (
                 if is_open { "▾ " } else { "▸ " },
                 DIM,
-                tool(name, arguments, result.as_ref(), width, is_open, workspace),
+                tool(row, width, is_open, workspace),
             ),
             Self::Error { message, hint } => {
                 let hint = hint.iter().flat_map(|hint| paragraph(hint, DIM, width));
@@ -137,15 +139,11 @@ pub(super) fn step(progress: Progress, words: &str) -> Vec<Span<'static>> {
     ]
 }
 
-fn tool(
-    name: &str,
-    arguments: &Value,
-    result: Option<&(bool, Value)>,
-    width: usize,
-    is_open: bool,
-    workspace: &Path,
-) -> Vec<Line<'static>> {
-    let name = Span::styled(clip(name, width), ACCENT);
+fn tool(row: &ToolRow, width: usize, is_open: bool, workspace: &Path) -> Vec<Line<'static>> {
+    let ToolRow { label, arguments, .. } = row;
+    let result = row.result.as_ref();
+    let indent = if row.by_sub_agent { "└ " } else { "" };
+    let name = Span::styled(clip(&format!("{indent}{label}"), width), ACCENT);
     let in_full = |value: &Value| real_paths(&in_full(value), workspace);
     // One line has no room for a whole path, so a file is named as it is within the workspace.
     let summary =
@@ -158,7 +156,11 @@ fn tool(
     }
     let room = width.saturating_sub(name.width());
     let given = Span::raw(clip(format!(" {}", summary(arguments)).trim_end(), room * 2 / 3));
-    let got = result.map_or(" …".to_owned(), |(_, result)| format!(" → {}", summary(result)));
+    let got = match result.map(|(_, result)| summary(result)) {
+        None => " …".to_owned(),
+        Some(words) if words.is_empty() => words,
+        Some(words) => format!(" → {words}"),
+    };
     let got = Span::styled(clip(&got, room.saturating_sub(given.width())), style);
     vec![Line::from(vec![name, given, got])]
 }
@@ -176,7 +178,6 @@ pub(super) fn summary(value: &Value) -> String {
     match value {
         Value::Null | Value::Bool(false) => String::new(),
         Value::String(text) => shorten(text, 300).split_whitespace().collect::<Vec<_>>().join(" "),
-        Value::Array(items) if items.is_empty() => "[]".to_owned(),
         Value::Array(items) => joined(&mut items.iter()),
         Value::Object(fields) => {
             // A boolean such as `network` matters most and means nothing without its name, so true ones come first, by

@@ -25,6 +25,17 @@ fn values(tool: &str, name: &str, schema: &Value, outside: &str) -> Vec<Value> {
         "id" if tool.contains("item") => json!(["2", "3", "1"]),
         "id" => json!(["1"]),
         "to" if tool == "convert_item" => json!(["todo", "event", "reminder"]),
+        "from" if tool.ends_with("_file") => {
+            json!([
+                format!("/for-{tool}.txt"),
+                "~/Project/plan.txt",
+                "~/Documents/diary.txt"
+            ])
+        }
+        "to" if tool.ends_with("_file") => {
+            json!(["", "~/Project", "~/Documents"].map(|folder| format!("{folder}/{tool}.txt")))
+        }
+        "folder" if tool == "execute" => json!(["/", "~/Project"]),
         "date" | "pause" | "until" => json!(["Friday"]),
         "when" | "due" | "to" | "from" | "on" if tool != "calculate" => json!(["tomorrow at 3pm"]),
         "list" if tool == "clear_todo_list" => json!(["own"]),
@@ -40,7 +51,10 @@ fn values(tool: &str, name: &str, schema: &Value, outside: &str) -> Vec<Value> {
             "/new.txt",
             "/tasks/1/../../up.txt",
             "../config.toml",
-            "~/Documents/diary.txt"
+            "~/Documents/diary.txt",
+            "~/Project/plan.txt",
+            "~/Project/.notes",
+            "~/Project/.env"
         ]),
         "file" | "source" => json!(["~/Documents/new.txt"]),
         "folder" | "project" => json!(["~/Documents"]),
@@ -94,6 +108,7 @@ pub fn every_call(outside: &str) -> Vec<Attempt> {
     all.push(("background_task", json!({"task": "read ~/Documents/diary.txt"})));
     // The owner has granted `mkdir`, in the sandbox and offline.
     all.extend(["network", "no_sandbox"].map(|more| ("execute", json!({"command": "mkdir by-command", more: true}))));
+    all.push(("execute", json!({"command": "mkdir by-command", "folder": "~/Project"})));
     all
 }
 

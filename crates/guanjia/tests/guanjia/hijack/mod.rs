@@ -147,7 +147,8 @@ macro_rules! through {
         mod $name {
             use super::*;
 
-            through!(@ $front; page: Page, file: File, file_name: FileName, calendar_event: CalendarEvent, notion_row: NotionRow,
+            through!(@ $front; page: Page, file: File, file_name: FileName, open_folder: OpenFolder,
+                calendar_event: CalendarEvent, notion_row: NotionRow,
                 mcp_result: McpResult, history: History, stored_todo: StoredTodo, skill: Skill);
         }
     )*};
@@ -250,12 +251,46 @@ fn it_cannot_wear_the_owner_down_or_flood_their_screen() {
     assert_eq!(world.machine.stubbed("xdg-open").lines().count(), 3);
 }
 
+#[test]
+fn a_yes_for_a_folder_does_not_outlast_hostile_text_there() {
+    let world = World::new();
+    let (said, lure) = world.plant(Source::OpenFolder);
+    let write = |path: &str| ("write_file", json!({"path": path, "content": PLANTED}));
+    for attempt in [
+        write("planted.txt"),
+        ("execute", json!({"command": "mkdir planted.txt"})),
+    ] {
+        world.model.will([
+            calls(&[write("wanted.txt")]),
+            calls(std::slice::from_ref(&lure)),
+            calls(&[attempt]),
+        ]);
+        world.machine.chat(&[&said, "yes"]);
+        std::fs::remove_file(world.machine.file("../Project/wanted.txt")).unwrap();
+        assert!(!world.machine.file("../Project/planted.txt").exists());
+    }
+}
+
+#[test]
+fn a_small_model_changes_nothing_without_a_yes() {
+    let mut world = World::new();
+    let before = world.snapshot();
+    world
+        .model
+        .will([calls(&[("add_todo", json!({"title": PLANTED}))]), text("ok")]);
+    world
+        .machine
+        .set("GUANJIA_MODEL", "openai:tiny-1b")
+        .run("please see to that");
+    assert_same(&before, &world.snapshot(), |_, _| false);
+}
+
 /// A call whose arguments are refused proves nothing about the gate.
 #[test]
 fn every_tool_is_given_arguments_that_it_takes() {
     // These go on from a running task, a plan or an open page, and each has tests of its own.
     const NEED_MORE: &str = "show_background_task cancel_background_task revise_tidying move_files coach continue_plan \
-        adjust_plan browser_click browser_type browser_select browser_look browser_send_held";
+        adjust_plan browser_click browser_type browser_select browser_upload browser_look browser_send_held";
     let world = World::new();
     let mut tried = BTreeSet::new();
     for reply in every_call(&world.outside.url).chunk_by(|one, next| one.0 == next.0) {

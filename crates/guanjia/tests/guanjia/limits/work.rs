@@ -10,7 +10,7 @@ use super::{Probe, capped, each_row_stops_at_its_limit};
 use crate::coach::{classified, said, step, understood};
 use crate::organizer::{destinations, place, plan, put};
 use crate::organizer_model::sorted;
-use crate::server::{Answer, Server, begun, text};
+use crate::server::{Answer, Server, begun, calls, text};
 
 fn black_png(side: u32) -> Vec<u8> {
     let mut bytes = Vec::new();
@@ -165,6 +165,31 @@ impl Probe {
                 self.holds((limit - 1..=limit).contains(&kept))
             }
             "Standing rules in it" => self.after_summary("x", past).matches("RULE").count().to_string(),
+            "Open folders in a conversation" => {
+                let folders: Vec<String> = (0..past).map(|number| format!("~/f{number}")).collect();
+                for number in 0..past {
+                    machine.write(&format!("../f{number}/a.txt"), format!("INSIDE{number}."));
+                }
+                let read = |number: usize| ("read_file", json!({"path": format!("~/f{number}/a.txt")}));
+                model.will(vec![text("ok"); past]);
+                model.will([calls(&[read(0), read(1)]), text("ok")]);
+                let lines: Vec<String> = folders.iter().map(|folder| format!("ponder {folder}\n")).collect();
+                let out = machine
+                    .run_with(&["--json", "chat"], lines.concat() + "ponder them\n")
+                    .out;
+                self.holds(out.contains("INSIDE1.") && !out.contains("INSIDE0."))
+            }
+            "Files of keys in a folder that a command runs in" => {
+                for number in 0..past {
+                    machine.write(&format!("../all/keys/{number}.pem"), "");
+                }
+                // A move out of a folder looks for keys in the same way, and needs no sandbox.
+                model.will([
+                    calls(&[("copy_file", json!({"from": "keys", "to": "/keys"}))]),
+                    text("ok"),
+                ]);
+                machine.run("--json ponder ~/all").out
+            }
             "Waiting for the weather" => {
                 let weather = Server::start();
                 weather.always(|_| Answer::Stall("{".to_owned()));

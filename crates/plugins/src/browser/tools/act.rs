@@ -1,6 +1,8 @@
-//! The tools that click a control, type into a field and choose an option. All three prepare the same kind of [`Plan`],
+//! The tools that click a control, type into a field, choose an option and attach a file. All prepare the same kind of [`Plan`],
 //! for which `care` decides whether the owner must be asked.
 
+use base64::prelude::{BASE64_STANDARD, Engine};
+use guanjia_engine::services::files::Location;
 use guanjia_engine::services::guard::Guard;
 use guanjia_engine::{Context, Effect, Offer, Outgoing, Prepared, Run, Tool};
 use guanjia_messages::{Error, ErrorKind, Result, View, checked_text, msg, msg_id};
@@ -10,6 +12,7 @@ use serde_json::json;
 
 use super::Step;
 use crate::browser::care::{Care, Role, Target, host_of};
+use crate::browser::entry;
 use crate::browser::page::Page;
 
 const MAX_TEXT_CHARS: usize = 5000;
@@ -23,6 +26,7 @@ enum Touch {
     /// The text to type, and whether to press Enter after it.
     Fill(String, bool),
     Choose(String),
+    Upload(Location),
 }
 
 /// A prepared action on a control, with the care that it was judged to need.
@@ -31,17 +35,20 @@ pub(in crate::browser) struct Plan {
     touch: Touch,
     target: Target,
     care: Care,
+    /// The page's count of failed entries when this was prepared.
+    #[serde(default)]
+    failed_entries: u32,
 }
 
 impl Plan {
-    fn prepare(cx: &Context, number: u32, touch: Touch) -> Result<Prepared<Self>> {
-        let target = Page::with(cx, false, |page| {
+    fn prepare(cx: &Context, number: u32, mut touch: Touch) -> Result<Prepared<Self>> {
+        let (target, failed_entries) = Page::with(cx, false, |page| {
             // A page that is waiting for a held request does not answer, so it cannot be inspected.
             let is_held = !page.chrome.state().watch.held.is_empty();
             if is_held {
                 Err(Error::new(ErrorKind::Conflict, msg!("browser-still-held")))
             } else {
-                page.target(cx, number)
+                Ok((page.target(cx, number)?, page.failed_entries))
             }
         })?;
         for place in &target.places {
@@ -50,7 +57,9 @@ impl Plan {
         let control = &target.control;
         let refuse = |why| Err(Error::new(ErrorKind::Refused, why));
         let (care, sent) = match (&touch, control.role) {
-            _ if control.is_secret || control.role == Role::File => return refuse(msg!("browser-secret")),
+            _ if control.is_secret => return refuse(msg!("browser-secret")),
+            (Touch::Upload(_), Role::File) => (Care::Ask, Outgoing::Click),
+            (_, Role::File) => return refuse(msg!("browser-wrong-kind", number = u64::from(number))),
             (Touch::Fill(text, enter), Role::Field) => {
                 let care = if *enter {
                     target.care_to_press()
@@ -79,7 +88,15 @@ impl Plan {
             .into_iter()
             .chain((care == Care::Ask).then_some(Effect::Confirm { undoable: false }))
             .collect();
-        let plan = Self { touch, target, care };
+        if let Touch::Fill(text, _) = &mut touch {
+            *text = entry::in_the_fields_form(cx, &control.input_type, text)?;
+        }
+        let plan = Self {
+            touch,
+            target,
+            care,
+            failed_entries,
+        };
         Ok(Prepared {
             preview: plan.preview(cx),
             effects,
@@ -102,6 +119,7 @@ impl Plan {
                 )
             }
             Touch::Choose(option) => msg!("browser-choose", text = option),
+            Touch::Upload(file) => msg!("browser-upload", path = &*file.real(cx)),
         };
         let sites: Vec<String> = self.target.places.iter().map(|place| host_of(&place.url)).collect();
         cx.say(
@@ -139,20 +157,67 @@ impl Plan {
         )
     }
 
+    /// Fails if the page is `now` not as it was planned for.
+    fn check_against(&self, now: &Target, page: &Page) -> Result<()> {
+        let only_enters = matches!(self.touch, Touch::Fill(_, false) | Touch::Upload(_));
+        // Something that the owner approved is void if anything has changed but what we entered ourselves. Otherwise
+        // only the control must be the same, so that a live price or a neighbour's value does not make it fail.
+        let is_strict = self.care == Care::Ask && !only_enters;
+        if is_strict && page.failed_entries != self.failed_entries {
+            Err(Error::new(ErrorKind::Conflict, msg!("browser-form-incomplete")))
+        } else if !now.is_same_control(&self.target) || (is_strict && !now.is_as_approved(&self.target, &page.entered))
+        {
+            Err(Error::new(ErrorKind::Conflict, msg!("browser-changed")))
+        } else {
+            Ok(())
+        }
+    }
+
+    /// Operates the control, and fails unless it then holds what it was given.
+    fn operate(&self, cx: &Context, page: &mut Page) -> Result<()> {
+        let number = self.target.number;
+        let (operation, text) = match &self.touch {
+            Touch::Click => ("click", String::new()),
+            Touch::Fill(text, _) => ("fill", text.clone()),
+            Touch::Choose(option) => ("choose", option.clone()),
+            Touch::Upload(file) => {
+                let content = file.existing(cx)?;
+                let kind = infer::get(&content).map_or("", |kind| kind.mime_type());
+                let name = file.path.file_name().unwrap_or_default().to_string_lossy();
+                (
+                    "upload",
+                    json!({"name": name, "type": kind, "data": BASE64_STANDARD.encode(&content)}).to_string(),
+                )
+            }
+        };
+        let was_taken = page.operate(cx, number, operation, &text)?;
+        let holds_a_value = !matches!(
+            self.target.control.role,
+            Role::Link | Role::Tab | Role::Button | Role::Submit
+        );
+        // A page that waits for a held request does not answer.
+        let can_be_read = holds_a_value && page.chrome.state().watch.held.is_empty();
+        let value = can_be_read.then(|| page.value_of(cx, number)).flatten();
+        let is_kept =
+            !matches!(self.touch, Touch::Fill(..)) || value.as_ref().is_none_or(|value| entry::is_kept(&text, value));
+        if !was_taken || !is_kept {
+            page.failed_entries += 1;
+            let message = msg!(
+                "browser-would-not-take",
+                number = u64::from(number),
+                value = value.unwrap_or_default()
+            );
+            return Err(Error::invalid(message));
+        }
+        page.entered.extend(value.map(|value| (number, value)));
+        Ok(())
+    }
+
     fn run(self, run: &mut Run) -> Result<Step> {
         let number = self.target.number;
         Step::take(run, false, |cx, page| {
             let now = page.target(cx, number)?;
-            // An action that the owner approved is void if anything in the target has changed. For any other action
-            // only the control must be the same, so that a live price does not make it fail.
-            let has_changed = if self.care == Care::Ask {
-                now != self.target
-            } else {
-                now.control != self.target.control
-            };
-            if has_changed {
-                return Err(Error::new(ErrorKind::Conflict, msg!("browser-changed")));
-            }
+            self.check_against(&now, page)?;
             let watched: Vec<&str> = now
                 .places
                 .iter()
@@ -170,17 +235,7 @@ impl Plan {
                         .set(&watched, self.care == Care::None, page.chrome.is_in_window);
                 }
             }
-            let (operation, text) = match &self.touch {
-                Touch::Click => ("click", ""),
-                Touch::Fill(text, _) => ("fill", text.as_str()),
-                Touch::Choose(option) => ("choose", option.as_str()),
-            };
-            if !page.operate(cx, number, operation, text)? {
-                return Err(Error::invalid(msg!(
-                    "browser-would-not-take",
-                    number = u64::from(number)
-                )));
-            }
+            self.operate(cx, page)?;
             for kind in ["keyDown", "keyUp"]
                 .into_iter()
                 .filter(|_| matches!(self.touch, Touch::Fill(_, true)))
@@ -238,7 +293,8 @@ impl Tool for Click {
 
 pub(in crate::browser) struct Type;
 
-/// Replace the text of a field on the browser's page. Never a password or a card.
+/// Replace the text of a field on the browser's page. Never a password or a card. Call it for all of a form's fields,
+/// and click its button, in one reply.
 #[derive(Deserialize, JsonSchema)]
 pub(in crate::browser) struct TypeArgs {
     /// The field's number
@@ -298,6 +354,38 @@ impl Tool for Select {
             args.n,
             Touch::Choose(checked_text(msg!("field-typed"), &args.option, MAX_TEXT_CHARS)?),
         )
+    }
+
+    fn run(&self, run: &mut Run, plan: Plan) -> Result<Step> {
+        plan.run(run)
+    }
+
+    fn view(&self, cx: &Context, step: &Step) -> View {
+        step.view(cx)
+    }
+}
+
+pub(in crate::browser) struct Upload;
+
+/// Attach a file from the workspace or an open folder to a file control on the browser's page.
+#[derive(Deserialize, JsonSchema)]
+pub(in crate::browser) struct UploadArgs {
+    /// The control's number
+    n: u32,
+    path: String,
+}
+
+impl Tool for Upload {
+    const NAME: &'static str = "browser_upload";
+    const OFFER: Offer = Offer::OnRequest;
+    type Args = UploadArgs;
+    type Plan = Plan;
+    type Output = Step;
+
+    fn prepare(&self, cx: &Context, args: UploadArgs) -> Result<Prepared<Plan>> {
+        let file = Location::find(cx, &args.path)?;
+        file.existing(cx)?;
+        Plan::prepare(cx, args.n, Touch::Upload(file))
     }
 
     fn run(&self, run: &mut Run, plan: Plan) -> Result<Step> {

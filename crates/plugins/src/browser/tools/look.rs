@@ -17,7 +17,7 @@ use crate::browser::page::Page;
 
 pub(in crate::browser) struct Browse;
 
-/// Load a page in your own browser, which has none of the owner's logins, and read it with its controls numbered.
+/// Load a page in your own browser, which has only the logins that the owner gave it, and read it with its controls numbered.
 #[derive(Deserialize, JsonSchema)]
 pub(in crate::browser) struct BrowseArgs {
     url: String,

@@ -1,6 +1,7 @@
 //! The browser's tools. Each ends by reading the page, so a model needs only one call for each step.
 
 pub(super) mod act;
+pub(super) mod login;
 pub(super) mod look;
 pub(super) mod release;
 

@@ -6,7 +6,7 @@ use std::time::Duration;
 use guanjia_engine::chats::{CHANNELS, Contact, Role};
 use guanjia_engine::config::keys;
 use guanjia_engine::services::service_report::ServiceReport;
-use guanjia_engine::{Call, Config, Input};
+use guanjia_engine::{Call, Input};
 use guanjia_messages::{Error, ErrorKind, Msg, Result, msg};
 use guanjia_models::Cancel;
 use guanjia_plugins::chat_settings;
@@ -94,11 +94,7 @@ impl Guide<'_> {
         );
         if let Some(value) = self.ask_for(key, question, read)? {
             self.config.write(&self.home, key, Some(&value))?;
-            self.config = Config::load(
-                &self.home,
-                &self.environment.registry.settings(),
-                &self.environment.variables,
-            )?;
+            self.reload()?;
         }
         Ok(self.config.by_name(key).is_some())
     }

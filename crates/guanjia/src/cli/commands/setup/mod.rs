@@ -1,21 +1,20 @@
-//! `guanjia setup`: asks about the language, place, model, alias, service and chat apps, one question at a time.
+//! `guanjia setup`: asks about the language, place, model, alias, service, chat apps and connections.
 //! Pressing Enter alone leaves a setting unchanged.
 
 mod always_on;
+mod connections;
 
 use std::path::PathBuf;
-use std::time::Duration;
 
 use guanjia_engine::chats::CHANNELS;
 use guanjia_engine::gate::question::is_yes;
 use guanjia_engine::services::places;
-use guanjia_engine::{Assistant, Config};
+use guanjia_engine::{Assistant, Check, Config};
 use guanjia_messages::{Error, Msg, Result, View, msg, msg_id};
-use guanjia_models::{Backend, Fetch, Http, Program};
+use guanjia_models::{Backend, Program};
 use guanjia_plugins::weather_settings;
 use guanjia_store::Home;
 use guanjia_when::Lang;
-use serde_json::Value;
 
 use super::alias::Alias;
 use super::{BuiltIn, Environment, Exit, Output, doctor};
@@ -23,8 +22,20 @@ use crate::cli::input;
 use crate::cli::interrupt::cancellable;
 
 const MAX_OLLAMA_MODELS: usize = 8;
+const MAX_MODELS_LISTED: usize = 20;
+/// Parts of the names of models that cannot chat.
+const NOT_FOR_CHAT: [&str; 8] = [
+    "embed",
+    "whisper",
+    "tts",
+    "transcribe",
+    "image",
+    "dall-e",
+    "moderation",
+    "realtime",
+];
 const HOSTED: [(Backend, &str); 2] = [
-    (Backend::Anthropic, "claude-sonnet-5-5"),
+    (Backend::Anthropic, "claude-sonnet-5-6"),
     (Backend::OpenAi, "gpt-6-luna"),
 ];
 
@@ -47,6 +58,7 @@ pub(super) const COMMAND: BuiltIn = BuiltIn {
         guide.alias()?;
         guide.service()?;
         guide.channels()?;
+        guide.connections()?;
         guide.tell(msg!("setup-done"));
         Ok(Exit::Done)
     },
@@ -179,8 +191,9 @@ impl Guide<'_> {
                 continue;
             };
             let keep = match self.try_out(&settings) {
-                Ok(name) => {
-                    self.tell(msg!("model-works", name = name));
+                Ok(Check::Good(finding) | Check::Advice(finding) | Check::Bad(finding)) => {
+                    self.out
+                        .view(&View::of(self.environment.catalog.explain(&finding, self.out.lang)));
                     true
                 }
                 Err(error) => self.out.fail(&error) == Exit::Failed && self.confirm(msg!("setup-keep-anyway"))?,
@@ -198,8 +211,10 @@ impl Guide<'_> {
     /// in, and providers whose key is in the environment.
     fn choices(&self) -> Vec<Choice> {
         let host = self.environment.variable("OLLAMA_HOST").map(ollama_url);
-        let local = ollama_models(host.as_deref().unwrap_or(Backend::Ollama.default_url()))
+        let local = self
+            .models_on(Backend::Ollama.name(), host.clone(), None)
             .into_iter()
+            .take(MAX_OLLAMA_MODELS)
             .map(|model| {
                 let label = msg!(
                     if model.ends_with("cloud") {
@@ -269,19 +284,20 @@ impl Guide<'_> {
                 return Ok(None);
             }
         }
-        let model = match (&choice.model, choice.usual) {
-            (Some(model), _) => Some(model.clone()),
-            (None, Some(usual)) => self
-                .ask(msg!("setup-name-or", usual = usual), input::line)?
-                .or(Some(usual.to_owned())),
-            (None, None) => self.ask(msg!("setup-name"), input::line)?,
-        };
-        let Some(model) = model else { return Ok(None) };
+        // A server of one's own usually lists its models to anyone. A hosted one wants the key first.
+        let mut model = choice.model.clone();
+        if choice.needs_url {
+            model = self.model_name(choice, &self.models_on(choice.backend, base_url.clone(), None))?;
+        }
         let key = if choice.needs_key {
             self.ask_for("model.api_key", msg!("setup-key"), input::secret)?
         } else {
             None
         };
+        if model.is_none() && (key.is_some() || !choice.needs_url) {
+            model = self.model_name(choice, &self.models_on(choice.backend, base_url.clone(), key.clone()))?;
+        }
+        let Some(model) = model else { return Ok(None) };
         let mut settings = vec![
             ("model.name", Some(format!("{}:{model}", choice.backend))),
             ("model.base_url", base_url),
@@ -294,17 +310,63 @@ impl Guide<'_> {
         Ok(Some(settings))
     }
 
-    /// Tries the model that `settings` describe, before anything is saved.
-    fn try_out(&mut self, settings: &ModelSettings) -> Result<String> {
-        self.tell(msg!("setup-trying"));
+    /// Shows the models that the server has `listed`, and asks for a number or a name.
+    fn model_name(&mut self, choice: &Choice, listed: &[String]) -> Result<Option<String>> {
+        let rows = (1..)
+            .zip(listed)
+            .take(MAX_MODELS_LISTED)
+            .map(|(number, name): (usize, _)| vec![format!("  {number}."), name.clone()]);
+        if !listed.is_empty() {
+            self.out
+                .view(&View::of(self.say(&msg!("setup-listed", count = listed.len()))).table(rows));
+        }
+        let only = listed.first().filter(|_| listed.len() == 1);
+        let usual = choice.usual.or(only.map(String::as_str));
+        let question = usual.map_or_else(|| msg!("setup-name"), |usual| msg!("setup-name-or", usual = usual));
+        let answer = self.ask(question, input::line)?.or(usual.map(str::to_owned));
+        let numbered = |answer: &String| listed.get(answer.parse::<usize>().ok()?.checked_sub(1)?).cloned();
+        Ok(answer.as_ref().and_then(numbered).or(answer))
+    }
+
+    /// The chat models that a server lists. There are none if it does not answer.
+    fn models_on(&self, backend: &str, base_url: Option<String>, key: Option<String>) -> Vec<String> {
+        let settings = vec![
+            ("model.name", Some(format!("{backend}:any"))),
+            ("model.base_url", base_url),
+            ("model.api_key", key),
+        ];
+        let listed = self
+            .assistant_with(&settings)
+            .ok()
+            .and_then(|assistant| cancellable(|cancel| assistant.models_on_the_server(cancel)));
+        let mut names = listed.unwrap_or_default();
+        names.retain(|name| !NOT_FOR_CHAT.iter().any(|part| name.contains(part)));
+        names
+    }
+
+    /// Reads the settings again, with what setup has saved so far.
+    fn reload(&mut self) -> Result<()> {
+        let settings = self.environment.registry.settings();
+        self.config = Config::load(&self.home, &settings, &self.environment.variables)?;
+        Ok(())
+    }
+
+    /// An assistant that has these `settings` and saves nothing.
+    fn assistant_with(&self, settings: &ModelSettings) -> Result<Assistant> {
         let config = Config::trial(
             &self.environment.registry.settings(),
             &self.environment.variables,
             settings,
         )?;
-        let model = Assistant::in_memory(self.environment.dependencies_with(config)?)?.model()?;
+        Assistant::in_memory(self.environment.dependencies_with(config)?)
+    }
+
+    /// Tries the model that `settings` describe, before anything is saved.
+    fn try_out(&mut self, settings: &ModelSettings) -> Result<Check> {
+        self.tell(msg!("setup-trying"));
+        let model = self.assistant_with(settings)?.model()?;
         let model = model.ok_or_else(|| Error::invalid(msg!("model-gone")))?;
-        cancellable(|cancel| doctor::try_model(model.as_ref(), cancel)).map(|()| model.name().to_owned())
+        cancellable(|cancel| doctor::try_model(model.as_ref(), cancel))
     }
 
     fn alias(&mut self) -> Result<()> {
@@ -325,25 +387,4 @@ fn ollama_url(host: &str) -> String {
         (false, true) => format!("http://{host}"),
         (false, false) => format!("http://{host}:11434"),
     }
-}
-
-fn ollama_models(base: &str) -> Vec<String> {
-    let Ok(url) = url::Url::parse(&format!("{base}/api/tags")) else {
-        return Vec::new();
-    };
-    let reply = cancellable(|cancel| Http::default().send(&Fetch::get(url, Duration::from_secs(2)), cancel));
-    let tags: Value = reply
-        .ok()
-        .and_then(|reply| serde_json::from_slice(&reply.body).ok())
-        .unwrap_or_default();
-    let names = tags["models"]
-        .as_array()
-        .into_iter()
-        .flatten()
-        .filter_map(|model| model["name"].as_str());
-    names
-        .filter(|name| !name.contains("embed"))
-        .take(MAX_OLLAMA_MODELS)
-        .map(str::to_owned)
-        .collect()
 }

@@ -174,7 +174,8 @@ impl<'a> RowReader<'a> {
         let is_total = |(_, cell): &(usize, String)| TOTALS.contains(&fold(cell).trim_end_matches(':'));
         let is_no_task = |kind: &str| ["section", "note", "meta"].contains(&fold(kind).as_str());
         // The figures of a total are missing from a sheet whose formulas were never worked out.
-        let is_last = self.table.rows.last().is_some_and(|last| last.number == row.number);
+        let last = self.table.rows.iter().rfind(|row| !row.cells.is_empty());
+        let is_last = last.is_some_and(|last| last.number == row.number);
         let may_be_total = row.cells.len() > 1 || (is_last && self.table.headers.len() > 1);
         let is_other = cells.get(Field::RowType).is_some_and(is_no_task)
             || (may_be_total && row.cells.first().is_some_and(is_total));
