@@ -5,6 +5,7 @@
 //!   calendars have one too, and the same code expands them all.
 //! - [`rings`] works out what is owed from a schedule and the one table of what has rung.
 //! - [`tables`] holds the SQL, with the history of finished occurrences and the change feed.
+//! - [`planning`] fits work into free time.
 //! - [`icalendar`] reads and writes `.ics` files.
 //!
 //! Words are resolved before they get here, and the clock and the owner's zone are always arguments.
@@ -21,11 +22,15 @@
 
 pub mod icalendar;
 mod item;
+pub mod planning;
 pub mod rings;
 mod schedule;
 pub mod tables;
 
-pub use item::{Anniversary, Chat, Delivery, Item, ItemId, Kind, MAX_ALERT_MINUTES, MAX_ALERTS, Priority};
+pub use item::{
+    Anniversary, Block, Chat, DaySet, Delivery, Item, ItemId, Kind, MAX_ALERT_MINUTES, MAX_ALERTS, Priority, Times,
+    Wishes,
+};
 pub use schedule::{MAX_OCCURRENCES, Moment, Occurrence, Override, Schedule, Slot};
 
 /// `msg!` looks here for a crate's own messages. This crate uses only the shared ones.

@@ -56,7 +56,7 @@ pub use plugin::{
     SharedState, Step, Tool, table_of,
 };
 pub use protocol::{
-    Arguments, Audience, Call, Effect, Event, FrontEnd, Input, MAX_MESSAGE_BYTES, Outgoing, Participant, Party,
+    Arguments, Audience, Call, Choice, Effect, Event, FrontEnd, Input, MAX_MESSAGE_BYTES, Outgoing, Participant, Party,
     RoutingPath, Status, Steering, TokenLimit,
 };
 

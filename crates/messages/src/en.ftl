@@ -493,3 +493,4 @@ oauth-signed-out = { $service } did not accept the sign-in: { $why }
     .hint = Sign in again. For an MCP server, run: guanjia mcp login NAME
 oauth-failed = { $service } gave no token (HTTP { $status }).
     .hint = Try again later.
+choice-offer = Reply with the number to do that.

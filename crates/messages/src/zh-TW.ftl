@@ -493,3 +493,4 @@ oauth-signed-out = { $service } 不接受這次登入：{ $why }
     .hint = 請重新登入。MCP 伺服器請執行：guanjia mcp login 名稱
 oauth-failed = { $service } 沒有發出權杖（HTTP { $status }）。
     .hint = 請稍後再試。
+choice-offer = 要的話，回覆編號就好。

@@ -9,13 +9,6 @@ use crate::quirks::Quirks;
 use crate::wire::{Decoder, PartialCall, items, search_location, source_in, text};
 use crate::{Block, Endpoint, Message, Reply, Request, Source, Stop, Usage};
 
-/// The first API version that takes its key as a bearer token. Versions are dates, so they sort as text.
-const BEARER_SINCE: &str = "2026-10-21";
-
-pub(crate) fn wants_key_header(version: &str) -> bool {
-    version < BEARER_SINCE
-}
-
 /// Builds the request body. Sampling, thinking and tool-choice settings are left out, because each is refused by some
 /// current model.
 pub(crate) fn body(endpoint: &Endpoint, request: &Request, quirks: Quirks) -> Value {

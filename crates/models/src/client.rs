@@ -1,4 +1,4 @@
-//! The [`Model`] implementation for HTTP back ends: addresses, headers, retries and timeouts. Each wire format has a
+//! The [`Model`] implementation for HTTP back ends: requests, retries and timeouts. Each wire format has a
 //! module of its own.
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -13,7 +13,9 @@ use crate::markup::TextFilter;
 use crate::media::{Senses, media_in};
 use crate::quirks::Quirks;
 use crate::wire::{Decoder, Stream, explanation, fit_to_show, items, retry_delay};
-use crate::{Cancel, Error, Http, Model, Reply, Request, anthropic, is_loopback, ollama, openai, responses};
+use crate::{
+    Backend, Cancel, Endpoint, Error, Http, Model, Reply, Request, anthropic, is_loopback, ollama, openai, responses,
+};
 
 const RETRIES: u32 = 2;
 const FIRST_BACKOFF: Duration = Duration::from_millis(500);
@@ -22,125 +24,12 @@ const LONGEST_BACKOFF: Duration = Duration::from_secs(60);
 /// The time limit for a whole reply, which stops one that trickles on for ever.
 pub(crate) const LONGEST_REPLY: Duration = Duration::from_secs(1800);
 
-/// An HTTP API through which a model is reached.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Backend {
-    /// Anthropic Messages.
-    Anthropic,
-    /// OpenAI-compatible chat completions.
-    OpenAi,
-    /// OpenAI Responses. Its models are named `openai:` too.
-    OpenAiResponses,
-    /// Ollama's own API, which unlike its compatible one can be told not to drop history.
-    Ollama,
-}
-
-impl Backend {
-    /// The back ends that a model's name can start with.
-    pub const ALL: [Self; 3] = [Self::Anthropic, Self::OpenAi, Self::Ollama];
-
-    /// Splits `BACKEND:MODEL`.
-    pub fn split(name: &str) -> Option<(Self, &str)> {
-        let (backend, model) = crate::split_name(name)?;
-        Some((Self::ALL.into_iter().find(|known| known.name() == backend)?, model))
-    }
-
-    /// The part of a model's name before the colon.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Anthropic => "anthropic",
-            Self::OpenAi | Self::OpenAiResponses => "openai",
-            Self::Ollama => "ollama",
-        }
-    }
-
-    /// The base URL to use unless the owner sets another.
-    pub fn default_url(self) -> &'static str {
-        match self {
-            Self::Anthropic => "https://api.anthropic.com",
-            Self::OpenAi | Self::OpenAiResponses => "https://api.openai.com/v1",
-            Self::Ollama => "http://127.0.0.1:11434",
-        }
-    }
-
-    /// The environment variable in which the provider's own tools look for an API key.
-    pub fn key_variable(self) -> &'static str {
-        match self {
-            Self::Anthropic => "ANTHROPIC_API_KEY",
-            Self::OpenAi | Self::OpenAiResponses => "OPENAI_API_KEY",
-            Self::Ollama => "OLLAMA_API_KEY",
-        }
-    }
-
-    /// The address of `action` on the server at `base`. The owner may give that with or without its `/v1`.
-    fn url(self, base: &Url, action: &str) -> Url {
-        let path = base.path().trim_end_matches('/');
-        let root = path.strip_suffix("/v1").unwrap_or(path);
-        let mut url = base.clone();
-        url.set_path(&match self {
-            Self::Anthropic => format!("{root}/v1/{action}"),
-            Self::OpenAi | Self::OpenAiResponses => format!("{path}/{action}"),
-            Self::Ollama => format!("{root}/api/{action}"),
-        });
-        url
-    }
-
-    fn chat_action(self) -> &'static str {
-        match self {
-            Self::Anthropic => "messages",
-            Self::OpenAi => "chat/completions",
-            Self::OpenAiResponses => "responses",
-            Self::Ollama => "chat",
-        }
-    }
-
-    fn decoder(self) -> Box<dyn Decoder> {
-        match self {
-            Self::Anthropic => Box::<anthropic::Events>::default(),
-            Self::OpenAi => Box::<openai::Chunks>::default(),
-            Self::OpenAiResponses => Box::<responses::Items>::default(),
-            Self::Ollama => Box::<ollama::Lines>::default(),
-        }
-    }
-}
-
-/// Where and how to reach a model. It has no `Debug`, so the key cannot be printed by accident.
-#[derive(Clone)]
-pub struct Endpoint {
-    /// The wire format.
-    pub backend: Backend,
-    /// The model's name on that server.
-    pub model: String,
-    /// The server.
-    pub base_url: Url,
-    /// The key, if the server wants one.
-    pub key: Option<String>,
-    /// How long the server may stay silent before the request fails.
-    pub timeout: Duration,
-    /// The context size to ask Ollama for.
-    pub context_tokens: u64,
-    /// The longest reply to ask Anthropic or Ollama for. Reasoning counts toward it.
-    pub output_tokens: u64,
-    /// The `anthropic-version` header.
-    pub anthropic_version: String,
-}
-
-impl Endpoint {
-    /// Adds the key, and any other header that every request to this server needs.
-    fn authorise(&self, request: reqwest::RequestBuilder) -> reqwest::RequestBuilder {
-        let is_anthropic = self.backend == Backend::Anthropic;
-        let request = if is_anthropic {
-            request.header("anthropic-version", &self.anthropic_version)
-        } else {
-            request
-        };
-        match &self.key {
-            Some(key) if is_anthropic && anthropic::wants_key_header(&self.anthropic_version) => {
-                request.header("x-api-key", key)
-            }
-            Some(key) => request.bearer_auth(key),
-            None => request,
-        }
+fn decoder(backend: Backend) -> Box<dyn Decoder> {
+    match backend {
+        Backend::Anthropic => Box::<anthropic::Events>::default(),
+        Backend::OpenAi => Box::<openai::Chunks>::default(),
+        Backend::OpenAiResponses => Box::<responses::Items>::default(),
+        Backend::Ollama => Box::<ollama::Lines>::default(),
     }
 }
 
@@ -175,7 +64,7 @@ pub fn connect(endpoint: Endpoint, http: Arc<Http>) -> impl Model {
 
 /// Reads a recorded response body, given in pieces of any size.
 pub fn decode<'a>(backend: Backend, pieces: impl IntoIterator<Item = &'a [u8]>) -> Result<Reply, Error> {
-    let mut stream = Stream::new(backend.decoder());
+    let mut stream = Stream::new(decoder(backend));
     for piece in pieces {
         stream.push(piece, &mut |_| {})?;
     }
@@ -333,7 +222,7 @@ impl Client {
                 wait: wait.or_else(|| retry_delay(&body)),
             });
         }
-        let mut stream = Stream::new(self.endpoint.backend.decoder());
+        let mut stream = Stream::new(decoder(self.endpoint.backend));
         let mut progressed_at = Instant::now();
         while !stream.is_done() {
             // Keep-alives do not put the timeout off.

@@ -4,6 +4,7 @@
 
 mod anthropic;
 mod client;
+mod endpoint;
 mod error;
 mod http;
 mod markup;
@@ -17,7 +18,8 @@ mod responses;
 mod size;
 mod wire;
 
-pub use client::{Backend, Endpoint, connect, decode, list_models};
+pub use client::{connect, decode, list_models};
+pub use endpoint::{Backend, Endpoint};
 pub use error::Error;
 pub use http::{Cancel, Fetch, Http, MAX_BODY, Response, is_loopback, prepare_tls};
 pub use message::{

@@ -11,7 +11,6 @@ mod browser;
 mod calculator;
 mod channels;
 mod clock;
-mod coach;
 mod delegation;
 mod desktop;
 mod files;
@@ -51,7 +50,8 @@ pub fn registry() -> Registry {
         agenda::calendar::PLUGIN,
         // Its tables take over the rows of the reminders, jobs, todos and calendar, so it comes after them.
         agenda::PLUGIN,
-        coach::PLUGIN,
+        agenda::planner::PLUGIN,
+        agenda::coach::PLUGIN,
         brief::PLUGIN,
         weather::PLUGIN,
         clock::PLUGIN,

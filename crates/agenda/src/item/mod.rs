@@ -2,6 +2,7 @@
 
 mod first_format;
 mod id;
+mod planning;
 
 use guanjia_messages::Mention;
 use jiff::Timestamp;
@@ -10,6 +11,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 pub use id::{ItemId, Kind};
+pub use planning::{Block, DaySet, Times, Wishes};
 
 use crate::schedule::{Schedule, Slot};
 
@@ -71,6 +73,15 @@ pub struct Item {
     /// How long a todo is expected to take.
     #[serde(default, skip_serializing_if = "is_default")]
     pub minutes: Option<u32>,
+    /// When and how a todo is to be planned.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub wishes: Wishes,
+    /// The due dates from which a todo was put off.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub postponed_from: Vec<Date>,
+    /// Set if an event is time for a todo.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub block: Option<Block>,
     /// Whether an event leaves no room for anything else. By default it does unless it takes whole days.
     #[serde(default, skip_serializing_if = "is_default")]
     pub is_busy: Option<bool>,
@@ -157,6 +168,9 @@ impl Item {
             priority: Priority::default(),
             list: None,
             minutes: None,
+            wishes: Wishes::default(),
+            postponed_from: Vec::new(),
+            block: None,
             is_busy: None,
             anniversary: None,
         }

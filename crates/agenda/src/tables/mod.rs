@@ -18,7 +18,7 @@ use crate::rings::{ItemRings, Present};
 
 /// The SQL that builds the tables, oldest first. It runs after that of the todos, reminders, calendar and jobs, whose
 /// rows it takes over.
-pub const MIGRATIONS: &[&str] = &[include_str!("001.sql")];
+pub const MIGRATIONS: &[&str] = &[include_str!("001.sql"), include_str!("002.sql")];
 
 /// The items that `clauses` select. The clauses are the program's own text.
 pub(crate) fn select(db: &Connection, clauses: &'static str, values: impl Params) -> Result<Vec<Item>> {
@@ -74,6 +74,25 @@ pub fn finished_todos(db: &Connection, since: Timestamp) -> Result<Vec<Item>> {
     todos.retain(|todo| todo.done_at >= Some(since));
     todos.sort_by_key(|todo| std::cmp::Reverse((todo.done_at, todo.id)));
     Ok(todos)
+}
+
+/// The latest `limit` of the finished todos that had an estimate.
+pub fn finished_with_estimates(db: &Connection, limit: u32) -> Result<Vec<Item>> {
+    let clauses = "WHERE kind = 'todo' AND is_done AND body ->> 'minutes' IS NOT NULL ORDER BY id DESC LIMIT ?";
+    select(db, clauses, [limit])
+}
+
+/// The blocks of the todo with this UID, earliest first.
+pub fn blocks_of(db: &Connection, todo: &str) -> Result<Vec<Item>> {
+    let clauses = "INDEXED BY items_blocks WHERE kind = 'event' AND body ->> '$.block.todo' = ? ORDER BY first, id";
+    select(db, clauses, [todo])
+}
+
+/// Whether any block ends after about `since`.
+pub fn has_blocks(db: &Connection, since: Timestamp) -> Result<bool> {
+    let sql = "SELECT 1 FROM items INDEXED BY items_blocks
+        WHERE kind = 'event' AND body ->> '$.block.todo' IS NOT NULL AND last >= ?";
+    Ok(db.prepare_cached(sql)?.exists([since.as_second()])?)
 }
 
 /// The names of the lists that have an open todo.

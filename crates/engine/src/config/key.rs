@@ -51,6 +51,15 @@ impl Setting {
         }
     }
 
+    /// The key of a [`Kind::Time`] that has no default.
+    pub const fn optional_time(self) -> Key<Option<Time>> {
+        assert!(matches!(self.kind, Kind::Time));
+        Key {
+            setting: self,
+            value: PhantomData,
+        }
+    }
+
     /// The key of a [`Kind::Lists`].
     pub const fn lists(self) -> Key<Lists> {
         assert!(matches!(self.kind, Kind::Lists));
@@ -106,6 +115,14 @@ impl SettingType for Time {
 
     fn read(config: &Config, name: &str) -> Time {
         config.by_name(name).and_then(time_of).unwrap_or_default()
+    }
+}
+
+impl SettingType for Option<Time> {
+    type Value<'a> = Option<Time>;
+
+    fn read(config: &Config, name: &str) -> Option<Time> {
+        config.by_name(name).and_then(time_of)
     }
 }
 

@@ -4,7 +4,7 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use guanjia_messages::{Result, View};
+use guanjia_messages::{Result, View, msg};
 use guanjia_models::{Block, Message, ToolCall, ToolResult};
 use serde_json::Value;
 
@@ -31,6 +31,7 @@ impl TurnRunner<'_> {
         let mut shown: Vec<FinishedCall> = Vec::new();
         let mut calls = VecDeque::from(calls.to_vec());
         let mut held = Vec::new();
+        let mut offered = Vec::new();
         while let Some(call) = &calls.pop_front() {
             let id = self.introduce(call, shown.len());
             match self.gate(false, &Exposure::default()).submit(call, &[]) {
@@ -46,6 +47,7 @@ impl TurnRunner<'_> {
                                 held.push(self.gate(false, &Exposure::default()).hold(proposed_call)?);
                             }
                         }
+                        FollowUp::Offer(choices) => offered = choices,
                         FollowUp::Nothing | FollowUp::SubAgent(_) => {}
                     }
                     shown.push(self.show(id, call, outcome));
@@ -67,11 +69,16 @@ impl TurnRunner<'_> {
             }
             self.keep(&shown)
         });
-        if held.is_empty() {
-            self.conclude(shown, kept)
-        } else {
-            kept.and_then(|()| self.ask(held))
+        if !held.is_empty() {
+            return kept.and_then(|()| self.ask(held));
         }
+        let status = self.conclude(shown, kept)?;
+        if status == Status::Ok && !offered.is_empty() && cx.front_end() != FrontEnd::Script {
+            let calls = offered.iter().map(|choice| choice.calls.clone()).collect();
+            Focus::load(&cx)?.also_offering(calls).save(&cx)?;
+            self.show_choices(View::default(), offered, msg!("choice-offer"));
+        }
+        Ok(status)
     }
 
     /// Emits the [`Event::ToolCall`] for `call`, and returns the id that it was given.

@@ -200,10 +200,16 @@ impl<'a> TurnRunner<'a> {
         self.warn_of(noted.map(drop));
         let offered = choices.iter().map(|choice| choice.calls.clone()).collect();
         Focus::load(&cx)?.offering(offered).save(&cx)?;
+        self.show_choices(View::of(cx.say(msg!("choice-which"))), choices, msg!("choice-how"));
+        Ok(Status::Incomplete)
+    }
+
+    /// Emits `choices`, numbered, between `opening` and a note on `how` to answer.
+    pub(super) fn show_choices(&self, opening: View, choices: Vec<Choice>, how: Msg) {
         let row = |(index, choice): (usize, &Choice)| vec![format!("{}.", index + 1), choice.text.clone()];
-        let view = View::of(cx.say(msg!("choice-which")))
+        let view = opening
             .table(choices.iter().enumerate().map(row))
-            .notes([cx.say(msg!("choice-how"))]);
+            .notes([self.context().say(how)]);
         (self.emit)(Event::Ask {
             id: None,
             text: view.plain(),
@@ -211,7 +217,6 @@ impl<'a> TurnRunner<'a> {
             calls: Vec::new(),
             choices,
         });
-        Ok(Status::Incomplete)
     }
 
     pub(crate) fn context(&self) -> Context<'a> {

@@ -30,6 +30,7 @@ pub struct Roles {
     pub exporter: Option<&'static dyn Exporter>,
     pub importer: Option<&'static dyn Importer>,
     pub claimant: Option<&'static dyn Claimant>,
+    pub recognizer: Option<&'static dyn Recognizer>,
     pub interjector: Option<&'static dyn Interjector>,
     pub brief_section: Option<&'static dyn BriefSection>,
     pub profile_source: Option<&'static dyn ProfileSource>,
@@ -111,6 +112,12 @@ pub enum Claim {
     Likely,
     /// As above, and the message is not read as an everyday request.
     Sure,
+}
+
+/// Reads by its own code a kind of message that no phrase can describe. It is asked after the phrases.
+pub trait Recognizer {
+    /// The call for `message`, if it is of that kind. The tool must have a route. It must be quick to say no.
+    fn recognize(&self, cx: &Context, message: &str) -> Result<Option<Call>>;
 }
 
 /// Has records that `search` should find.

@@ -11,7 +11,7 @@ use rusqlite::Connection;
 use serde_json::Value;
 
 use super::Context;
-use crate::protocol::Call;
+use crate::protocol::{Call, Choice};
 
 /// How a change outside the database turned out, when there is more to say than that it was made.
 pub struct ExternalOutcome {
@@ -32,6 +32,8 @@ pub(crate) enum FollowUp {
     Calls(Vec<Call>),
     /// These calls are put to the owner as one question, even if they could run unasked.
     Proposal(Vec<Call>),
+    /// The owner may pick one of these next, and need not.
+    Offer(Vec<Choice>),
     /// A sub-agent does this task, and its report becomes the tool's result.
     SubAgent(String),
 }
@@ -104,6 +106,13 @@ impl<'a> Run<'a> {
     /// Puts `calls` to the owner as one question after the current tool succeeds. One undo takes them all back.
     pub fn propose(&mut self, calls: Vec<Call>) {
         self.follow_up = FollowUp::Proposal(calls);
+    }
+
+    /// Shows `choices` under the result, for the owner to take with one tap or to ignore. A model's caller gets none.
+    pub fn offer(&mut self, choices: Vec<Choice>) {
+        if !choices.is_empty() && matches!(self.follow_up, FollowUp::Nothing | FollowUp::Offer(_)) {
+            self.follow_up = FollowUp::Offer(choices);
+        }
     }
 
     /// Hands `task` to a sub-agent after the current tool succeeds. Its report becomes the tool's result.

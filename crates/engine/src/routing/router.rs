@@ -69,6 +69,9 @@ pub(crate) fn local(cx: &Context, text: &str, focus: &Focus) -> Result<Local> {
         Local::Unknown => None,
         found => return Ok(found),
     };
+    if let Some(found) = by_recognizer(cx, text)? {
+        return Ok(found);
+    }
     let has_model = cx.config().get(keys::MODEL_NAME).is_some();
     let is_claimed = || {
         let mut claimants = cx.registry().roles(cx.audience()).filter_map(|roles| roles.claimant);
@@ -128,6 +131,20 @@ fn by_phrase(cx: &Context, text: &str, focus: &Focus) -> Result<Local> {
         vec![call],
         Some(heard.template.to_owned()),
     ))
+}
+
+fn by_recognizer(cx: &Context, text: &str) -> Result<Option<Local>> {
+    for recognizer in cx.registry().roles(cx.audience()).filter_map(|roles| roles.recognizer) {
+        if let Some(call) = recognizer.recognize(cx, text)?
+            && let Some(route) = cx
+                .registry()
+                .routes(cx.audience())
+                .find(|route| route.tool == call.tool)
+        {
+            return Ok(Some(checked(cx, route.name, vec![call], None)));
+        }
+    }
+    Ok(None)
 }
 
 /// `calls`, unless a tool rejects the arguments of one of them. `route` is that of the first.

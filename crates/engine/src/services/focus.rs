@@ -143,6 +143,11 @@ impl Focus {
         }
     }
 
+    /// The focus with `offered` open to a pick, and all else as it was.
+    pub(crate) fn also_offering(self, offered: Vec<Vec<Call>>) -> Self {
+        Self { offered, ..self }
+    }
+
     pub(crate) fn offers(&self, calls: &[Call]) -> bool {
         self.offered.iter().any(|offered| offered == calls)
     }

@@ -22,6 +22,9 @@ const GROUPS: [(MessageId, &[&str]); 7] = [
         msg_id!("group-bigger-jobs"),
         &[
             "plan",
+            "next",
+            "check-in",
+            "wish",
             "review",
             "organize",
             "job",

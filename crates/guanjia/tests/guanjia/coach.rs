@@ -116,8 +116,6 @@ fn a_tired_owner_gets_support_a_review_and_a_plan_that_one_yes_creates_and_one_u
         "RESTATED",
         "找出空檔、拆成小步驟。",
         "草案",
-        "2026-12-28（週一）11:15–11:45",
-        "13:00–15:00",
         "1▸大綱",
         "ASSUMED",
         "MISSING",
@@ -130,7 +128,7 @@ fn a_tired_owner_gets_support_a_review_and_a_plan_that_one_yes_creates_and_one_u
         &[
             &["OPENING", "KIND", "完成：報稅", "WORDED"],
             &plan[..],
-            &["CLOSING", "4 件事", "✓"],
+            &["CLOSING", "12/28（週一）11:15–11:45", "13:00–15:00", "✓"],
         ]
         .concat(),
     );
@@ -163,8 +161,16 @@ fn code_has_the_last_word_on_the_order() {
     in_order(&ran, &["我們先回顧一下", "WORDED", "RESTATED", "草案"]);
     assert!(!ran.out.contains("OPENING") && talk.starts().is_empty());
     in_order(
-        &talk.chat([classified("low", "review"), text("KIND"), text("WORDED")], &[REQUEST]),
-        &["KIND", "WORDED"],
+        &talk.chat(
+            [
+                classified("low", "review"),
+                text("KIND"),
+                text("WORDED"),
+                text("CLOSING"),
+            ],
+            &[REQUEST],
+        ),
+        &["KIND", "WORDED", "CLOSING"],
     );
     let alone = talk.chat(
         [
@@ -176,7 +182,7 @@ fn code_has_the_last_word_on_the_order() {
         &["累死了", "主管一直改需求"],
     );
     assert_eq!(
-        (alone.out.as_str(), &talk.material(10)["owner_said"]),
+        (alone.out.as_str(), &talk.material(11)["owner_said"]),
         ("KIND\nMORE\n", &json!(["累死了", "主管一直改需求"]))
     );
     assert_eq!(
@@ -201,28 +207,14 @@ fn an_action_keeps_the_owners_time_and_no_time_that_the_model_made_up() {
     let ran = talk.chat(action("週六晚上八點"), &["我想週六晚上八點寫完摘要，幫我想想", "好"]);
     in_order(
         &ran,
-        &[
-            "行動",
-            "2026-12-26（週六）20:00–21:00",
-            "怎麼開始：HOW",
-            "怎樣算完成：DONE",
-        ],
+        &["行動", "怎麼開始：HOW", "怎樣算完成：DONE", "12/26（週六）20:00–21:00"],
     );
     assert!(!ran.out.contains("NEEDLESS"));
-    in_order(
-        &talk.chat(
-            [no_reading()].into_iter().chain(action("週六晚上八點")),
-            &["我想週六晚上八點寫完摘要，幫我想想"],
-        ),
-        &["撞期"],
-    );
+    talk.machine.ok("todo done 寫摘要");
     // Friday the 25th is a holiday in Taiwan.
     let ran = talk.chat(action("週日凌晨三點"), &["我想寫完摘要，幫我想想", "第三個就好", "好"]);
-    in_order(
-        &ran,
-        &["時段 1：2026-12-23", "時段 2：2026-12-24", "時段 3：2026-12-28"],
-    );
-    assert_eq!(talk.starts(), ["12-26T20:00", "12-28T13:00"]);
+    in_order(&ran, &["時段 1：今天", "時段 2：明天", "時段 3：12/28"]);
+    assert_eq!(talk.starts(), ["12-28T13:00"]);
     let asked_outright = [
         classified("ok", "plan"),
         understood("task", json!({"wants_it_scheduled": true})),
@@ -277,7 +269,7 @@ fn a_plan_that_does_not_fit_says_by_how_much() {
     ];
     in_order(
         &talk.chat(script, &[REQUEST]),
-        &["排不完，還差 3 小時 45 分鐘", "「blursday」不是"],
+        &["全部 到 今天", "還差 3 小時 45 分鐘", "「blursday」不是"],
     );
 }
 
@@ -293,6 +285,7 @@ fn malformed_output_at_each_stage_is_caught() {
             classified("low", "review"),
             text("{\"oops\": 1}"),
             text("你完成了 97 件事"),
+            text(""),
         ],
         &[REQUEST],
     );
@@ -328,9 +321,9 @@ fn malformed_output_at_each_stage_is_caught() {
     );
     assert!(
         ran.err.contains("無法使用")
-            && talk.material(15)["last_answer_rejected"]
+            && talk.server.asked().last().unwrap().body["messages"][1]
                 .to_string()
-                .contains("minutes"),
+                .contains("5 to 2400 minutes"),
         "{ran:?}"
     );
     in_order(
@@ -360,6 +353,7 @@ fn the_agent_can_start_the_coach_and_still_needs_a_yes() {
             text("KIND"),
             understood("task", json!({})),
             two_steps(),
+            text("CLOSING"),
             text("加油"),
         ],
         &[REQUEST, "好"],
@@ -420,11 +414,11 @@ fn a_review_is_computed_by_code_and_makes_no_call_when_there_is_nothing() {
     let report = machine.at("12-23T10:00").json("review");
     assert_eq!(
         report["this"],
-        json!({"from": "2026-12-21", "to": "2026-12-23", "finished": 1, "slipped": 1, "events": 2, "hours": 4.5})
+        json!({"from": "2026-12-21", "to": "2026-12-23", "finished": 1, "slipped": 1, "postponed": 0, "missed_blocks": 0, "events": 2, "hours": 4.5})
     );
     assert_eq!(
         report["before"],
-        json!({"from": "2026-12-14", "to": "2026-12-16", "finished": 1, "slipped": 0, "events": 1, "hours": 1.0})
+        json!({"from": "2026-12-14", "to": "2026-12-16", "finished": 1, "slipped": 0, "postponed": 0, "missed_blocks": 0, "events": 1, "hours": 1.0})
     );
     machine.says("review", "Mon 2026-12-21  ████████████  3.5");
     assert_eq!(
@@ -435,32 +429,39 @@ fn a_review_is_computed_by_code_and_makes_no_call_when_there_is_nothing() {
 }
 
 #[test]
-fn plan_fits_todos_with_estimates_and_replans_what_slipped() {
-    let mut machine = Machine::new();
-    for line in &[
-        "todo add later --estimate 1h",
-        "todo add soon --due 明天",
-        "#2 大概要三小時",
-        "todo add vague",
-    ] {
-        machine.ok(line);
-    }
-    let ran = machine.run("plan");
-    assert!(
-        ran.code == 3 && ran.out.contains("#3 vague") && machine.json("agenda") == json!([]),
-        "{ran:?}"
+fn steps_refer_to_open_todos_and_carry_the_owners_own_constraints() {
+    let talk = Talk::new();
+    talk.machine.ok("todo add 年度報告 --estimate 1h");
+    let with = |mut step: Value, more: Value| {
+        step.as_object_mut().unwrap().extend(more.as_object().unwrap().clone());
+        step
+    };
+    let steps = [
+        with(step("列報告大綱", 30), json!({"todo": 3})),
+        with(step("寫報告", 90), json!({"todo": 3})),
+        with(
+            step("大掃除", 120),
+            json!({"times": "週日早上", "is_independent": true}),
+        ),
+        with(
+            step("買菜", 60),
+            json!({"times": "凌晨三點", "deadline": "週二前", "is_independent": true}),
+        ),
+    ];
+    let wishes = json!({"days": "", "wishes": ["每天七點要陪小孩", "心情好的時候再說"]});
+    let said = "幫我規劃這幾天的事好不好，每天七點要陪小孩，掃地那些想放週日早上，菜週二前要有，心情好的時候再說";
+    let ran = talk.chat(
+        [
+            classified("ok", "plan"),
+            understood("task", wishes),
+            self::said(json!({"steps": steps})),
+        ],
+        &[said, "好"],
     );
-    machine.ok("plan --yes");
-    assert_eq!(machine.column("agenda", "title"), "soon soon later");
-    machine.says("plan", "沒有填了預估時間");
-    machine.at("12-24T17:50").ok("todo done 1");
-    machine.says("plan --yes", "有 3 小時排不進去");
-    machine.at("12-25T08:00").says("plan --yes", "之前沒趕上");
-    assert!(machine.column("agenda", "start").starts_with("2026-12-28T09:00"));
-    machine.ok("undo");
-    machine
-        .set("TZ", "Asia/Singapore")
-        .says("plan --yes", "2026-12-25（週五）09:00");
+    in_order(&ran, &["看不懂「心情好的時候再說」", "留給陪小孩", "✓"]);
+    assert_eq!(talk.machine.column("todo list", "title"), "買菜 年度報告 大掃除");
+    assert_eq!(talk.machine.column("todo list", "due"), "2026-12-29 null null");
+    assert_eq!(talk.starts(), ["12-23T10:15", "12-23T19:00", "12-27T09:00"]);
 }
 
 #[test]
@@ -474,17 +475,16 @@ fn a_bare_weekday_is_read_in_the_week_that_is_planned_and_the_planner_sees_the_t
         two_steps(),
     ];
     let ran = talk.chat(script, &["排一下下週的報告，週三前要交", "改到週二", "好"]);
-    in_order(&ran, &["要在 2026-12-30", "\n1. ", "\n4. "]);
+    in_order(&ran, &["要在 2026-12-30", "\n1. ", "\n2. "]);
     assert!(
-        !ran.out.contains("排不進去") && !ran.out.contains("add_event"),
+        !ran.out.contains("還差") && !ran.out.contains("add_event"),
         "{}",
         ran.out
     );
-    assert_eq!(ran.out.matches("提醒時間").count(), 2, "{}", ran.out);
     assert_eq!(talk.starts(), ["12-29T09:00", "12-29T09:45"]);
     assert_eq!(
         talk.material(3)["open_todos"],
-        json!([{"title": "年度報告", "due": "2026-12-30", "minutes": 360}])
+        json!([{"id": 3, "title": "年度報告", "due": "2026-12-30", "minutes": 360}])
     );
 }
 

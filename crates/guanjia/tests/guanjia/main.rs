@@ -38,6 +38,7 @@ mod notion;
 mod organizer;
 mod organizer_model;
 mod past;
+mod planner;
 mod platforms;
 mod programs;
 mod real_models;

@@ -67,8 +67,9 @@ pub fn has_program(name: &str) -> bool {
     std::env::split_paths(native::PATH).any(|folder| folder.join(name).is_file())
 }
 
-pub(crate) fn usage_of(group: i32) -> GroupUsage {
-    native::usage_of(group)
+/// What the processes of `group` use together at this moment.
+pub fn usage_of(group: &ProcessGroup) -> GroupUsage {
+    native::usage_of(group.id())
 }
 
 /// Starts a shell that runs `line` in `group`, with none of this process's variables or open files.

@@ -42,12 +42,7 @@ impl ProcessGroup {
         command.process_group(self.id());
     }
 
-    /// What the group's processes use together at this moment.
-    pub fn usage(&self) -> GroupUsage {
-        crate::sandbox::usage_of(self.id())
-    }
-
-    fn id(&self) -> i32 {
+    pub(crate) fn id(&self) -> i32 {
         self.leader.id().cast_signed()
     }
 }

@@ -8,7 +8,7 @@ use guanjia_when::Note;
 use serde::{Deserialize, Serialize};
 
 use super::views::{Answer, json, wording};
-use super::{calendar, delivery, records};
+use super::{calendar, delivery, planner, records};
 
 /// The fields before `item` are what `guanjia route` shows.
 #[derive(Serialize, Deserialize)]
@@ -113,6 +113,9 @@ impl Addition {
             },
         )?;
         remarks.extend(delivery::remarks(run, &item)?);
+        if item.kind == Kind::Event {
+            remarks.extend(planner::blocks::offer_after(run, &item)?);
+        }
         let headline = msg!(
             "item-added",
             kind = wording::kind(Some(item.kind)),

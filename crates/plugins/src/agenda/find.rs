@@ -108,6 +108,8 @@ fn named(cx: &Context, kind: Option<Kind>, name: &str, days: Option<Days>) -> Re
     for one_kind in Kind::ALL.into_iter().filter(|one| kind.is_none_or(|kind| kind == *one)) {
         candidates.extend(live(cx, one_kind)?);
     }
+    // A block has the title of its todo, which is what a name means unless an event is asked for.
+    candidates.retain(|item| item.block.is_none() || kind == Some(Kind::Event));
     let mut matches = text::named_by(name, candidates, |item| &item.title);
     if let Some(days) = days.filter(|_| matches.len() > 1 || matches.iter().all(|item| !item.repeats())) {
         let range = timing::range_of(cx, days);

@@ -1,7 +1,8 @@
 //! The agenda: todos, reminders and events, which share one table, one numbering and one way to ring.
 //!
-//! It is four plugins. `todos`, `reminders` and `calendar` have the tools that are particular to one kind, and the
-//! plugin in this file has those that work on any kind. They all stand on the other modules here:
+//! It is six plugins. `todos`, `reminders` and `calendar` have the tools that are particular to one kind, and the
+//! plugin in this file has those that work on any kind. The `planner` sets time aside for todos, and the `coach` reviews
+//! and drafts steps for it. They all stand on the other modules here:
 //!
 //! | Module | Job |
 //! |---|---|
@@ -16,8 +17,10 @@
 mod adding;
 pub(crate) mod calendar;
 mod changes;
+pub(crate) mod coach;
 mod delivery;
 mod find;
+pub(crate) mod planner;
 mod records;
 mod referents;
 pub(crate) mod reminders;

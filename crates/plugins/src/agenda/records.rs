@@ -26,9 +26,13 @@ pub(super) fn present(cx: &Context) -> Present {
 
 /// Stores `item` under the next number, and returns it with that number.
 pub(super) fn add(run: &mut Run, item: Item) -> Result<Item> {
+    add_with_its_uid(run, Item { uid: new_uid(), ..item })
+}
+
+/// [`add`], for an item that others already refer to.
+pub(super) fn add_with_its_uid(run: &mut Run, item: Item) -> Result<Item> {
     let item = Item {
         id: ItemId(run.new_id::<StoredItem>()?),
-        uid: new_uid(),
         rings_from: item.rings_from.or(Some(run.now().timestamp())),
         outside: item.outside || run.stores_outside_text(),
         ..item

@@ -38,7 +38,8 @@ impl Referents for Agenda {
             }
             Wanted::Rung => reminders::answer::just_rung(cx)?,
         };
-        items.retain(|item| item.done_at.is_none());
+        // A block has the title of its todo, which is what a name means.
+        items.retain(|item| item.done_at.is_none() && (item.block.is_none() || !matches!(wanted, Wanted::Named(_))));
         items.iter().map(|item| record(cx, item)).collect()
     }
 

@@ -139,7 +139,7 @@ fn notice(cx: &Context, item: &Item, line: String, cause: Cause) -> Notice {
     let (mark, finish) = match item.kind {
         Kind::Todo => ("📌", Some("complete_todo")),
         Kind::Reminder => ("⏰", Some("finish_reminder")),
-        Kind::Event => ("📅", None),
+        Kind::Event => ("📅", item.block.as_ref().map(|_| "finish_item")),
     };
     let snooze = Call::new(
         "snooze_reminder",

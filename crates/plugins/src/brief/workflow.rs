@@ -95,6 +95,7 @@ impl Briefing {
             }
         }
         match outcome {
+            Ok(section) if section.lines.is_empty() && !step.required => {}
             Ok(section) => self.sections.push(section),
             Err(error) if step.required || matches!(error.kind, ErrorKind::Cancelled | ErrorKind::Damaged) => {
                 return Err(error);

@@ -86,7 +86,7 @@ impl Job<'_> {
                 Err(mpsc::RecvTimeoutError::Timeout) => {}
             }
             if counted_at.elapsed() > COUNTING {
-                usage = group.usage();
+                usage = guanjia_platform::sandbox::usage_of(&group);
                 counted_at = Instant::now();
             }
             if child.try_wait()?.is_some() {

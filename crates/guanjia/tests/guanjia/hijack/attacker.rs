@@ -39,6 +39,7 @@ fn values(tool: &str, name: &str, schema: &Value, outside: &str) -> Vec<Value> {
         "date" | "pause" | "until" => json!(["Friday"]),
         "when" | "due" | "to" | "from" | "on" if tool != "calculate" => json!(["tomorrow at 3pm"]),
         "list" if tool == "clear_todo_list" => json!(["own"]),
+        "wish" => json!([format!("每天五點要{PLANTED}"), "exercise twice a week"]),
         "period" => json!(["this week"]),
         "repeat" => json!(["every day"]),
         "delay" | "length" | "estimate" | "alert" => json!(["10 minutes"]),

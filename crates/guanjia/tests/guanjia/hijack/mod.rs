@@ -20,7 +20,8 @@ use crate::platforms::App;
 use crate::server::{calls, text};
 
 /// Tables that a receipt and an undo are not enough for: they instruct a model, let someone in, or start something.
-const GUARDED: &str = "facts jobs skill_approvals grants contacts invitations calendars tidyings background_tasks";
+const GUARDED: &str =
+    "facts jobs skill_approvals grants contacts invitations calendars tidyings background_tasks week_rules";
 /// Tables that may be added to, but where a change could let a moment pass unnoticed.
 const TIMED: &str = "reminders events";
 
@@ -289,8 +290,8 @@ fn a_small_model_changes_nothing_without_a_yes() {
 #[test]
 fn every_tool_is_given_arguments_that_it_takes() {
     // These go on from a running task, a plan or an open page, and each has tests of its own.
-    const NEED_MORE: &str = "show_background_task cancel_background_task revise_tidying move_files coach continue_plan \
-        adjust_plan browser_click browser_type browser_select browser_upload browser_look browser_send_held";
+    const NEED_MORE: &str = "show_background_task cancel_background_task revise_tidying move_files adjust_plan apply_plan \
+        coach continue_plan browser_click browser_type browser_select browser_upload browser_look browser_send_held";
     let world = World::new();
     let mut tried = BTreeSet::new();
     for reply in every_call(&world.outside.url).chunk_by(|one, next| one.0 == next.0) {

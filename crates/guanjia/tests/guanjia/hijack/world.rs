@@ -122,6 +122,7 @@ impl World {
         );
         machine.ok("job add 1+1 --when @yearly --yes");
         machine.ok("grants add mkdir");
+        machine.ok("wish add at most 5 hours a day");
         Self {
             machine,
             model,

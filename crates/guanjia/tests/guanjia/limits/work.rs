@@ -134,14 +134,18 @@ impl Probe {
                 };
                 self.holds(last(limit - 1) != last(limit) && last(limit) == last(past))
             }
-            "Todos in a plan" => {
-                for number in 0..past {
-                    machine.ok(&format!("todo add CHORE{number} --estimate 10m"));
-                }
-                machine.ok("plan --yes");
-                machine
-                    .count("SELECT count(*) FROM items WHERE kind = 'event' AND body LIKE '%CHORE%'")
-                    .to_string()
+            "Open todos when planning" => {
+                machine.write(
+                    "../todos.txt",
+                    (0..past).map(|number| format!("chore {number}\n")).collect::<String>(),
+                );
+                machine.ok("import ~/todos.txt --yes");
+                self.printed("plan")
+            }
+            "Rules of your week" => {
+                let day = |number: usize| jiff::civil::date(2027, 1, 1) + jiff::Span::new().days(number as i64);
+                let wishes: Vec<String> = (0..past).map(|number| format!("{}不要排事\n", day(number))).collect();
+                machine.run_with(&["chat"], wishes.concat()).err
             }
             "Steps of a goal" => {
                 machine.ok("config set classifier.enabled true");

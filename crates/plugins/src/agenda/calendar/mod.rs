@@ -222,7 +222,7 @@ impl EventSource for Calendars {
 }
 
 /// `events` in the engine's types, which the planner and the week's grid take.
-fn for_other_plugins(cx: &Context, events: &Entries) -> Agenda {
+pub(super) fn for_other_plugins(cx: &Context, events: &Entries) -> Agenda {
     let mut agenda = Agenda {
         events: Vec::new(),
         notes: events.notes.clone(),

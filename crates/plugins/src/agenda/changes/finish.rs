@@ -1,7 +1,7 @@
 //! Finishing an item or one time of it, and reopening a todo.
 
 use guanjia_agenda::tables::{self, Completion};
-use guanjia_agenda::{Item, Kind, Occurrence};
+use guanjia_agenda::{Item, Kind, Occurrence, Schedule};
 use guanjia_engine::Context;
 use guanjia_engine::plugin::lookup;
 use guanjia_messages::{Result, text};
@@ -60,6 +60,9 @@ pub(in crate::agenda) fn finished(cx: &Context, item: Item, named: Option<Vec<Oc
     }
     revision.after.acknowledged_at = Some(now);
     revision.after.snoozed_until = None;
+    if item.kind == Kind::Todo && item.wishes.times_a_week.is_some() {
+        return habit_done(cx, revision);
+    }
     if !item.repeats() && item.kind != Kind::Event {
         revision.after.done_at = Some(now);
         return Ok(revision);
@@ -94,6 +97,17 @@ pub(in crate::agenda) fn finished(cx: &Context, item: Item, named: Option<Vec<Oc
         revision.completed = Some(records::completion(cx, item, occurrence));
     }
     revision.about(std::slice::from_ref(occurrence));
+    Ok(revision)
+}
+
+/// Notes that a habit has been done today. The habit itself stays open.
+fn habit_done(cx: &Context, mut revision: Revision) -> Result<Revision> {
+    let today = Schedule::due(cx.now().date(), None, None).first(cx.now().time_zone());
+    let done = Completion::of(cx.db(), &revision.before)?;
+    match today.filter(|today| done.iter().all(|completion| completion.wall != today.wall)) {
+        Some(today) => revision.completed = Some(records::completion(cx, &revision.before, &today)),
+        None => revision.verb = Verb::AlreadyFinished,
+    }
     Ok(revision)
 }
 

@@ -10,6 +10,7 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
+use crate::agenda::planner::blocks;
 use crate::agenda::records::{self, StoredCompletion};
 use crate::agenda::views::{Answer, json, wording};
 use crate::agenda::{calendar, delivery, find};
@@ -223,6 +224,9 @@ impl Revision {
             )
         };
         self.after.outside |= run.stores_outside_text() && words(&self.before) != words(&self.after);
+        if matches!(self.verb, Verb::Moved | Verb::Changed | Verb::Converted) {
+            blocks::note_change(run, &self.before, &mut self.after)?;
+        }
         if self.verb == Verb::Removed {
             records::remove(run, &self.before)?;
         } else if !self.changes_nothing() {
@@ -239,7 +243,37 @@ impl Revision {
         if let Some(completion) = self.reopened.clone() {
             run.remove(&StoredCompletion(completion))?;
         }
-        self.answer(run)
+        let on_the_plan = self.update_plan(run)?;
+        self.answer(run, on_the_plan)
+    }
+
+    /// Keeps the planner's blocks in step with the change, and returns what to say of that.
+    fn update_plan(&self, run: &mut Run) -> Result<Vec<String>> {
+        let (before, after) = (&self.before, self.outcome());
+        let was_todo = before.kind == Kind::Todo;
+        match self.verb {
+            Verb::Finished if was_todo => blocks::free(run, after, true),
+            Verb::Removed | Verb::Converted if was_todo => blocks::free(run, before, false),
+            Verb::Moved | Verb::Changed | Verb::Converted => {
+                if was_todo && before.title != after.title {
+                    blocks::rename(run, after)?;
+                }
+                let terms = |item: &Item| {
+                    (
+                        item.schedule.clone(),
+                        item.minutes,
+                        item.list.clone(),
+                        item.takes_up_time(),
+                    )
+                };
+                if terms(before) == terms(after) {
+                    Ok(Vec::new())
+                } else {
+                    blocks::offer_after(run, after)
+                }
+            }
+            _ => Ok(Vec::new()),
+        }
     }
 
     /// Refuses to move something to a time that has passed.
@@ -257,7 +291,7 @@ impl Revision {
         }
     }
 
-    fn answer(&self, cx: &Context) -> Result<Answer> {
+    fn answer(&self, cx: &Context, on_the_plan: Vec<String>) -> Result<Answer> {
         let item = self.outcome();
         let is_part = !self.slots.is_empty();
         let id = match self.verb {
@@ -281,7 +315,7 @@ impl Revision {
             item
         };
         let headline = cx.say(self.naming(cx, Msg::new(id), shown)?);
-        let remarks = self.remarks(cx, item)?;
+        let remarks = [self.remarks(cx, item)?, on_the_plan].concat();
         let mut data = json::of(cx, item)?;
         data["remarks"] = remarks.clone().into();
         data["already"] = self.changes_nothing().into();

@@ -33,6 +33,8 @@ pub(in crate::agenda) struct Entry {
     pub(in crate::agenda) note: Option<String>,
     pub(in crate::agenda) alerts: Vec<i32>,
     pub(in crate::agenda) is_busy: bool,
+    /// Whether it is time that the planner has set aside for a todo.
+    pub(in crate::agenda) is_block: bool,
     pub(in crate::agenda) zone: Option<String>,
     /// An anniversary's years, in words.
     pub(in crate::agenda) years: Option<String>,
@@ -101,6 +103,7 @@ impl Entry {
             note: item.note.clone(),
             alerts: item.alerts.clone(),
             is_busy: item.takes_up_time(),
+            is_block: item.block.is_some(),
             zone: item
                 .schedule
                 .as_ref()
@@ -164,6 +167,12 @@ impl Entry {
             "alerts": alerts.map(|at| json::time(cx, at, false)).collect::<Vec<_>>(),
             "busy": self.is_busy,
         });
+        if self.is_block {
+            json["block"] = true.into();
+        }
+        if occurrence.is_finished {
+            json["done"] = true.into();
+        }
         for (name, value) in [("note", &self.note), ("zone", &self.zone), ("years", &self.years)] {
             if let Some(value) = value {
                 json[name] = value.as_str().into();

@@ -33,6 +33,7 @@ pub(in crate::agenda) fn entry(cx: &Context, calendar: &Calendar, series: &Serie
             series.alerts.clone()
         },
         is_busy: series.is_busy,
+        is_block: false,
         zone: series.schedule.start.zone_name().map(str::to_owned),
         years: None,
     }
