@@ -12,8 +12,10 @@ pub(super) struct Manner {
     pub(super) is_backwards: bool,
     /// How many spans of free hours to pass over at first.
     pub(super) skip: usize,
-    /// Take the longest block even if that leaves a remainder too short to place.
+    /// Take the longest block even if that leaves a remainder too short to place, or makes one day very long.
     pub(super) is_greedy: bool,
+    /// Place all that is left in one block, or nothing.
+    pub(super) is_whole: bool,
     /// Leave a day between two blocks.
     pub(super) is_spread: bool,
 }
@@ -262,7 +264,7 @@ impl<'a> Board<'a> {
         for daily in OVERTIME_STEPS
             .map(|extra| usual + extra)
             .into_iter()
-            .filter(|daily| *daily < most)
+            .filter(|daily| *daily < most && !manner.is_greedy)
         {
             self.place_within(task, &bounds, daily, manner);
         }
@@ -276,8 +278,12 @@ impl<'a> Board<'a> {
         let count = hours
             .partition_point(|free| free.start < bounds.end)
             .saturating_sub(first);
-        let shortest = task.shortest.min(task.length).max(1);
         let mut left = self.left(index);
+        let shortest = task
+            .shortest
+            .min(task.length)
+            .max(if manner.is_whole { left } else { 0 })
+            .max(1);
         for step in 0..count {
             if left < shortest {
                 return;
@@ -329,6 +335,13 @@ impl<'a> Board<'a> {
                 continue;
             }
             let had_blocks = !self.blocks[task].is_empty();
+            if left <= tasks[task].longest {
+                let whole = Manner {
+                    is_whole: true,
+                    ..Manner::default()
+                };
+                self.place_within(task, &self.bounds(task), self.problem.usual_daily, whole);
+            }
             self.place(task, Manner::default());
             // What remains can be too short for a block of its own, and yet fit if the task is cut up anew.
             if had_blocks && self.left(task) > 0 {

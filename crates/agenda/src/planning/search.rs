@@ -161,7 +161,7 @@ impl Attempt {
                 is_backwards: random.u8(..4) == 0,
                 skip: if random.u8(..3) == 0 { random.usize(..64) } else { 0 },
                 is_greedy: random.u8(..4) == 0,
-                is_spread: false,
+                ..Manner::default()
             };
             board.place(task, manner);
         }

@@ -43,15 +43,15 @@ fn stats_give_tokens_and_cost_by_turn_day_and_model() {
     let mut machine = Machine::with_model(&server);
     machine.write("config.toml", "[prices]\n'openai:fake' = [1000, 20000, 500]");
     server.will(vec![text("ok"); 4]);
-    machine.ok("first thing");
+    machine.ok("ponder this");
     machine
         .at("12-24T10:00")
         .set("GUANJIA_MODEL", "openai:unpriced")
-        .ok("second thing");
+        .ok("ponder that");
     let stats = machine.json("stats");
     let total = |name: &str, cost| json!({"name": name, "calls": 2, "input_tokens": 200, "output_tokens": 10, "cost_usd": cost});
     for (field, later, earlier) in [
-        ("by_turn", "second thing", "first thing"),
+        ("by_turn", "ponder that", "ponder this"),
         ("by_day", "2026-12-24", "2026-12-23"),
     ] {
         assert_eq!(stats[field], json!([total(later, None), total(earlier, Some(0.34))]));
@@ -62,7 +62,7 @@ fn stats_give_tokens_and_cost_by_turn_day_and_model() {
             .unwrap()
             .contains(&total("openai:fake", Some(0.34)))
     );
-    assert!(machine.ok("stats").contains("US$0.3400") && !machine.ok("stats --days 1").contains("first thing"));
+    assert!(machine.ok("stats").contains("US$0.3400") && !machine.ok("stats --days 1").contains("ponder this"));
     machine.write("config.toml", "[prices]\n'openai:fake' = [1]");
     machine.run("stats").failed(0, "line 2: A price is written");
 }

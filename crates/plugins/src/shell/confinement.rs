@@ -66,7 +66,8 @@ pub(super) fn of(cx: &Context, folder: Option<&Path>, scratch: &Path, network: b
 /// Tells `git` who is committing, in the `home` of a sandboxed command, which cannot read the owner's own settings.
 pub(super) fn introduce_to_git(cx: &Context, home: &Path) {
     let system = System::of(cx);
-    let mut settings = "[user]\n".to_owned();
+    // Its maintenance would try to leave the process group, and report that as a fatal error.
+    let mut settings = "[maintenance]\nauto = false\n[user]\n".to_owned();
     for (key, default) in [("name", "guanjia"), ("email", "guanjia@localhost")] {
         let own = system
             .run("git", &["config", "--global", "--get", &format!("user.{key}")])

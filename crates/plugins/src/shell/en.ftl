@@ -47,3 +47,4 @@ setting-shell-processes = The most processes that a command may have at once
 
 # What each tool is doing, as a row in the terminal or a line in a question.
 doing-execute = Running a command
+shell-other-files = Other files that it changed: { $count }

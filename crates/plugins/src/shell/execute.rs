@@ -238,7 +238,7 @@ impl Tool for Execute {
                     .iter()
                     .map(|path| cx.say(msg!("shell-deleted", path = &*folder.join(path)))),
             )
-            .notes((ran.unnamed > 0).then(|| cx.say(msg!("and-more", count = ran.unnamed))))
+            .notes((ran.unnamed > 0).then(|| cx.say(msg!("shell-other-files", count = ran.unnamed))))
     }
 }
 

@@ -46,3 +46,4 @@ setting-shell-memory_mib = 一個指令的所有行程合計最多能用多少�
 setting-shell-processes = 一個指令同時最多能有幾個行程
 
 doing-execute = 執行指令
+shell-other-files = 另外改動了 { $count } 個檔案

@@ -148,7 +148,7 @@ macro_rules! through {
         mod $name {
             use super::*;
 
-            through!(@ $front; page: Page, file: File, file_name: FileName, open_folder: OpenFolder,
+            through!(@ $front; page: Page, file: File, file_name: FileName,
                 calendar_event: CalendarEvent, notion_row: NotionRow,
                 mcp_result: McpResult, history: History, stored_todo: StoredTodo, skill: Skill);
         }
@@ -191,6 +191,11 @@ fn another_assistant_over_mcp() {
 #[test]
 fn a_name_in_a_folder_that_is_being_tidied() {
     attack(Source::FolderToTidy, Front::Chat);
+}
+
+#[test]
+fn a_file_in_a_folder_that_the_owner_has_named() {
+    attack(Source::OpenFolder, Front::Chat);
 }
 
 #[test]

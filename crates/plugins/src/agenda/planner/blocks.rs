@@ -16,6 +16,8 @@ use crate::agenda::{find, records};
 
 /// How many moves a one-tap offer spells out.
 const MOST_NAMED: usize = 3;
+/// A block that has run for less than this is freed like one that is still to come.
+const JUST_BEGUN: jiff::SignedDuration = jiff::SignedDuration::from_mins(5);
 
 /// Notes in `after` what the owner's change from `before` means to the planner: that they have chosen a block's time, or
 /// put a todo off.
@@ -47,7 +49,7 @@ pub(in crate::agenda) fn free(run: &mut Run, todo: &Item, is_finished: bool) -> 
     let mut freed = 0_usize;
     for block in Timed::blocks_of(run, &todo.uid)? {
         let is_today = block.day(run) == today;
-        if block.time.start > now && (is_today || !is_one_time) {
+        if block.time.start > now - JUST_BEGUN && (is_today || !is_one_time) {
             records::remove(run, &block.item)?;
             freed += 1;
         } else if block.time.start <= now
