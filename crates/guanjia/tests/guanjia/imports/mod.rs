@@ -126,6 +126,13 @@ fn lists_and_spreadsheet_dates_are_read_as_people_write_them() {
             ["a", "b"],
         ),
         ("待辦,金額\na,1\nb,2\n總計,", ["a", "b"]),
+        // These three are workbooks, as they are turned into text.
+        ("[Sheet 1]\n待辦\t金額\na\t1\nb\t2\n總計\n[Sheet 2]\n", ["a", "b"]),
+        ("[Sheet 1]\na\n[Sheet 2]\n[Sheet 3]\nb\n", ["a", "b"]),
+        (
+            "[Sheet About]\nMade by me\n[Sheet Home]\ntask\tdue\na\t2027-01-05\n[Sheet Work]\n期限\t待辦\n2027-01-15\tb\n",
+            ["a 2027-01-05", "b 2027-01-15"],
+        ),
         (
             "// exported today\n[{\"title\": \"a\"}, {\"title\": \"b\"}]",
             ["a", "b"],

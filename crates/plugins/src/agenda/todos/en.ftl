@@ -95,4 +95,5 @@ import-columns-unused = These columns hold data that is not imported: { $columns
 import-rows-skipped = Rows that are left out because they are no todos, or were deleted or cancelled: { $count }
 import-lines-left = Lines that are left out because they are not items of the list: { $count } ({ $examples })
 import-repeat-unkept = "{ $title }" will not repeat or have a date from "{ $text }", which could not be read. Those words are in its note.
+import-sheet-left-out = The sheet "{ $name }" has no header row with a column of titles, and is left out.
 import-row-untitled = Row { $row } has no title, and is left out.

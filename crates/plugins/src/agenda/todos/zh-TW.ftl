@@ -86,4 +86,5 @@ import-columns-unused = 這些欄位有資料，但不會匯入：{ $columns }
 import-rows-skipped = 有 { $count } 列不是待辦，或是已經刪除、取消，所以不會匯入。
 import-lines-left = 有 { $count } 行不是清單裡的項目，所以不會匯入（{ $examples }）。
 import-repeat-unkept = 「{ $title }」的「{ $text }」讀不懂，所以不會重複，也不會用它當日期；原文放在備註裡。
+import-sheet-left-out = 工作表「{ $name }」找不到有「標題」欄的標題列，所以不會匯入。
 import-row-untitled = 第 { $row } 列沒有標題，所以不會匯入。

@@ -13,6 +13,7 @@ mod row;
 mod sheet;
 mod table;
 mod vtodo;
+mod workbook;
 
 use std::collections::HashMap;
 use std::path::Path;
@@ -39,9 +40,15 @@ pub(super) fn find_importable(cx: &Context, source: &Path, found: &mut ImportIte
     let Some(bytes) = moving::bytes_of(source)? else {
         return Ok(());
     };
-    let table = read_table(cx, source, &bytes)?;
-    let mut reader = RowReader::new(cx, &table)?;
+    let tables = read_tables(cx, source, &bytes)?;
     let mut known = Known::all(cx)?;
+    tables
+        .iter()
+        .try_for_each(|table| find_in(cx, table, &mut known, found))
+}
+
+fn find_in(cx: &Context, table: &Table, known: &mut Known, found: &mut ImportItems) -> Result<()> {
+    let mut reader = RowReader::new(cx, table)?;
     for row in &table.rows {
         let located = |error: Error| Error {
             message: msg!("import-row", row = row.number, problem = error.message.clone()),
@@ -86,7 +93,7 @@ pub(super) fn find_importable(cx: &Context, source: &Path, found: &mut ImportIte
 }
 
 /// Tells the format from the contents, since a file's name often says nothing or the wrong thing.
-fn read_table(cx: &Context, source: &Path, bytes: &[u8]) -> Result<Table> {
+fn read_tables(cx: &Context, source: &Path, bytes: &[u8]) -> Result<Vec<Table>> {
     let document = documents::read(cx, bytes, MAX_DOCUMENT_CHARS, guanjia_documents::PATIENCE);
     let document = document.filter(|document| document.format != "PDF");
     let text = document
@@ -103,14 +110,21 @@ fn read_table(cx: &Context, source: &Path, bytes: &[u8]) -> Result<Table> {
         .lines()
         .any(|line| line.trim().eq_ignore_ascii_case("BEGIN:VCALENDAR"))
     {
-        return vtodo::read(cx, source, bytes);
+        return Ok(vec![vtodo::read(cx, source, bytes)?]);
     }
+    match workbook::sheets(text) {
+        Some(sheets) => workbook::tables(&sheets, read_text),
+        None => Ok(vec![read_text(text)?]),
+    }
+}
+
+fn read_text(text: &str) -> Result<Table> {
     let is_checklist = list::is_checklist(text);
     let after_comments: String = text
         .split_inclusive('\n')
         .skip_while(|line| line.starts_with("//"))
         .collect();
-    if after_comments.trim_start().starts_with(['[', '{']) && !is_checklist && !text.starts_with("[Sheet ") {
+    if after_comments.trim_start().starts_with(['[', '{']) && !is_checklist {
         return json::read(&after_comments);
     }
     match Sheet::find(text) {
