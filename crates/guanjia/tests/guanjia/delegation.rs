@@ -152,10 +152,13 @@ fn a_task_can_be_cancelled_or_undone_and_an_exposed_model_must_ask_to_start_one(
     server.will([read(), calls(&[("background_task", json!({"task": "x"}))])]);
     machine.write("workspace/note.txt", "");
     assert_eq!(machine.run("think about it at length").code, 3);
+    let asked_before = server.asked().len();
     server.will((0..4).map(|_| Answer::Stall(begun("…"))));
     for _ in 0..4 {
         machine.says("background start ponder", "Started");
     }
+    // A task that is cancelled before it asks would leave its stalled answer to the one that is redone.
+    until(|| server.asked().len() == asked_before + 4);
     machine.fails("background start ponder", "4 background tasks are running");
     for line in &["undo", "background cancel 3", "取消背景工作 2", "undo 1"] {
         machine.ok(line);

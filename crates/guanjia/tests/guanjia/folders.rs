@@ -215,9 +215,10 @@ fn sandbox_caps_memory_and_processes() {
     desk.machine.ok("config set shell.processes 20");
     for (command, end) in [
         (
-            "python3 -c 'import time; a = b\"x\" * 300_000_000; time.sleep(60)'",
+            "for n in 1 2 3; do python3 -c 'import time; a = b\"x\" * 60_000_000; time.sleep(60)' & done; wait",
             "too_much_memory",
         ),
+        ("python3 -c 'b\"x\" * 300_000_000'", "MemoryError"),
         ("for n in $(seq 50); do sleep 60 & done; wait", "too_many_processes"),
     ] {
         let ran = desk.chat(&[], &[&[execute(command)]], &["ponder this", "yes"]);
@@ -264,6 +265,7 @@ fn sandbox_job_a_failing_test_is_mended_and_committed_and_all_of_it_undone() {
     ]);
     desk.machine
         .write("../.gitconfig", "[user]\nname = Owner\nemail = owner@example.com\n");
+    desk.machine.borrow(&["git"]);
     for step in ["init -q", "add .", "commit -qm first"] {
         desk.git(step);
     }
