@@ -18,6 +18,9 @@ jobs:
     steps:
       - uses: actions/checkout@v4
       - run: rustup toolchain install 1.95 --profile minimal && rustup default 1.95
+      - uses: actions/setup-node@v4
+        with:
+          node-version: 22
       - run: scripts/release --out dist
       - uses: actions/upload-artifact@v4
         with:

@@ -18,6 +18,7 @@ import imports
 import organize
 import search
 import service
+import web_app
 from harness import Figure, program
 
 Part = Callable[[str, Path, int], Iterator[Figure]]
@@ -30,6 +31,7 @@ PARTS: dict[str, Part] = {
     "agenda": agenda.measure,
     "service": service.measure,
     "search": search.measure,
+    "web": web_app.measure,
 }
 
 
@@ -41,12 +43,15 @@ def figures(part: Part, guanjia: str, scale: int) -> list[Figure]:
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("--bin", default="target/release/guanjia", type=os.path.abspath)
 parser.add_argument("--only", choices=PARTS)
+parser.add_argument("--quick", action="store_true", help="leave out ten times the size")
 options = parser.parse_args()
+scales = [1] if options.quick else [1, 10]
 missed = False
 print("| What, at the usual size | Usual size | Ten times | Target |\n|---|---|---|---|")
 for name in [options.only] if options.only else PARTS:
-    for usual, tenfold in zip(*(figures(PARTS[name], program(options.bin), scale) for scale in (1, 10))):
-        target = "; ".join(dict.fromkeys(figure.target() for figure in (usual, tenfold) if figure.limit is not None))
+    for row in zip(*(figures(PARTS[name], program(options.bin), scale) for scale in scales)):
+        target = "; ".join(dict.fromkeys(figure.target() for figure in row if figure.limit is not None))
+        usual, tenfold = row[0], "" if options.quick else row[1]
         print(f"| {usual.what} | {usual} | {tenfold} | {target} |", flush=True)
-        missed |= usual.is_missed() or tenfold.is_missed()
+        missed |= any(figure.is_missed() for figure in row)
 sys.exit(missed)

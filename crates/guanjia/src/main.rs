@@ -8,6 +8,7 @@
 //! | [`cli`] | Where the program starts: one sentence or subcommand, or a plain chat |
 //! | [`tui`] | The full-screen terminal interface |
 //! | [`service`] | The background service, which rings reminders, runs jobs and answers chat apps |
+//! | [`web`] | The web app's server, which the service runs |
 //! | [`chat`] | The clients of Telegram, Discord and LINE |
 //! | [`environment`] | The variables, settings and home that the program was started with |
 
@@ -21,6 +22,7 @@ mod progress_bar;
 mod service;
 mod subcommands;
 mod tui;
+mod web;
 
 guanjia_messages::declare_message_ids!();
 

@@ -494,3 +494,5 @@ oauth-signed-out = { $service } did not accept the sign-in: { $why }
 oauth-failed = { $service } gave no token (HTTP { $status }).
     .hint = Try again later.
 choice-offer = Reply with the number to do that.
+setting-app-port = The web app's port on this computer; 0 has one picked and kept
+setting-app-url = The address at which your other devices reach the web app, such as Tailscale's

@@ -494,3 +494,5 @@ oauth-signed-out = { $service } 不接受這次登入：{ $why }
 oauth-failed = { $service } 沒有發出權杖（HTTP { $status }）。
     .hint = 請稍後再試。
 choice-offer = 要的話，回覆編號就好。
+setting-app-port = 網頁版在這台電腦上的連接埠；0 表示自動挑選並沿用
+setting-app-url = 其他裝置連到網頁版的網址，例如 Tailscale 給的那個

@@ -3,7 +3,7 @@
 use guanjia_messages::Result;
 use rusqlite::Connection;
 
-use crate::item::{Item, ItemId};
+use crate::item::{Item, ItemId, Kind};
 
 /// How far a reader has got. With `None` in its place, [`changes_since`] returns everything.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -33,6 +33,19 @@ pub fn changes_since(db: &Connection, cursor: Option<Cursor>) -> Result<(Vec<Cha
         }
     }
     Ok((changes, latest))
+}
+
+/// Where the feed stands now.
+pub fn cursor(db: &Connection) -> Result<Cursor> {
+    let sql = "SELECT coalesce(max(last), 0) FROM sequences WHERE name = 'item change'";
+    Ok(Cursor(db.prepare_cached(sql)?.query_row([], |row| row.get(0))?))
+}
+
+/// Whether an item with this number has been stored since `cursor`.
+pub fn has_changed_since(db: &Connection, number: i64, cursor: Cursor) -> Result<bool> {
+    let [todo, reminder, event] = Kind::ALL.map(|kind| ItemId::of_first_format(kind, number.max(0)));
+    let mut query = db.prepare_cached("SELECT 1 FROM items WHERE id IN (?, ?, ?) AND change > ?")?;
+    Ok(query.exists((todo, reminder, event, cursor.0))?)
 }
 
 pub(super) fn next_change(db: &Connection) -> Result<i64> {

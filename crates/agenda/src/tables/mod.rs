@@ -10,7 +10,7 @@ use guanjia_store::Json;
 use jiff::Timestamp;
 use rusqlite::{Connection, Params};
 
-pub use feed::{Change, Cursor, changes_since};
+pub use feed::{Change, Cursor, changes_since, cursor, has_changed_since};
 pub use history::{Completion, Outcome, history};
 
 use crate::item::{Item, ItemId, Kind};

@@ -4,7 +4,7 @@
 use guanjia_messages::Result;
 use guanjia_store::Json;
 
-use super::{CHANNELS, Contact, DESKTOP, OutgoingMessage, Press, Role, Segment, outgoing};
+use super::{CHANNELS, Contact, DESKTOP, OutgoingMessage, PUSH, Press, Role, Segment, outgoing};
 use crate::config::keys;
 use crate::conversation::Conversation;
 use crate::outbox::{self, Notice};
@@ -71,7 +71,9 @@ pub fn run(cx: &Context) -> Result<bool> {
             .into_iter()
             .filter(|contact| contact.role == Role::Owner);
         let owners = owners.filter(|owner| is_open(cx, &owner.address.channel));
-        let (owners, desktop): (Vec<_>, _) = (owners.map(|owner| owner.address).collect(), Address::new(DESKTOP, ""));
+        let push = is_pushed(cx).then(|| Address::new(PUSH, ""));
+        let owners: Vec<Address> = owners.map(|owner| owner.address).chain(push).collect();
+        let desktop = Address::new(DESKTOP, "");
         let rows: Vec<Waiting> = db
             .prepare(&waiting)?
             .query_map([cx.unix_time()], |row| row.try_into())?
@@ -100,12 +102,17 @@ pub fn run(cx: &Context) -> Result<bool> {
     })
 }
 
-/// Whether the owner has paired a chat on a channel that is set up.
+fn is_pushed(cx: &Context) -> bool {
+    cx.config().get(keys::NOTIFY_CHANNEL) == Some(PUSH)
+}
+
+/// Whether the owner has paired a chat on a channel that is set up, or has notices pushed.
 pub fn reaches_a_chat(cx: &Context) -> Result<bool> {
     let contacts = Contact::all(cx.db())?;
-    Ok(contacts
-        .iter()
-        .any(|contact| contact.role == Role::Owner && is_open(cx, &contact.address.channel)))
+    Ok(is_pushed(cx)
+        || contacts
+            .iter()
+            .any(|contact| contact.role == Role::Owner && is_open(cx, &contact.address.channel)))
 }
 
 /// Whether a notice is on its way, as opposed to waiting for a terminal because no address would take it.
@@ -140,7 +147,7 @@ fn give_up_on_closed_channels(cx: &Context) -> Result<()> {
 fn outgoing_message(cx: &Context, notice: &Notice, to: &Address) -> Result<OutgoingMessage> {
     let prose = (!notice.prose.is_empty()).then(|| Segment::Markdown(notice.prose.clone()));
     let passages = [Segment::View(notice.heading(cx))].into_iter().chain(prose).collect();
-    if to.channel == DESKTOP {
+    if [DESKTOP, PUSH].contains(&to.channel.as_str()) {
         return Ok(OutgoingMessage {
             passages,
             buttons: Vec::new(),

@@ -26,6 +26,8 @@ pub use outgoing::{Button, OutgoingMessage, Press, QueuedMessage, Segment, SendF
 pub const CHANNELS: [&str; 3] = ["telegram", "discord", "line"];
 /// The channel that is this computer's own notifications.
 pub const DESKTOP: &str = "desktop";
+/// The channel that is the notifications of the owner's paired browsers.
+pub const PUSH: &str = "push";
 
 impl<'a> Conversation<'a> {
     /// Resumes the conversation of the chat at `address`. A new one is started if `afresh` is set, or after a long

@@ -56,9 +56,11 @@ pub const CLASSIFIER_API_KEY: Key<Text> = Setting::new("classifier.api_key", Kin
 pub const CLASSIFIER_TIMEOUT_SECONDS: Key<u64> =
     Setting::new("classifier.timeout_seconds", Kind::Number(1, 600), "8").number();
 pub const WEB_ALLOW: Key<Text> = Setting::new("web.allow", Kind::Text, "").powerful().text();
+pub const APP_PORT: Key<u64> = Setting::new("app.port", Kind::Number(0, 65_535), "0").number();
+pub const APP_URL: Key<Text> = Setting::new("app.url", Kind::Url, "").text();
 pub const NOTIFY_CHANNEL: Key<Text> = Setting::new(
     "notify.channel",
-    Kind::Choice(&["desktop", "telegram", "discord", "line"]),
+    Kind::Choice(&["desktop", "telegram", "discord", "line", "push"]),
     "desktop",
 )
 .powerful()
@@ -109,6 +111,8 @@ pub(crate) const ALL: &[Setting] = &[
     CLASSIFIER_API_KEY.setting,
     CLASSIFIER_TIMEOUT_SECONDS.setting,
     WEB_ALLOW.setting,
+    APP_PORT.setting,
+    APP_URL.setting,
     NOTIFY_CHANNEL.setting,
     NOTIFY_MAC_BANNERS.setting,
     NOTIFY_RETRY_SECONDS.setting,

@@ -200,7 +200,8 @@ impl Config {
         self.stored.get(key).map(String::as_str)
     }
 
-    pub(crate) fn variables(&self) -> &Variables {
+    /// The environment variables that it was loaded with.
+    pub fn variables(&self) -> &Variables {
         &self.variables
     }
 

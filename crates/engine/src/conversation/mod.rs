@@ -21,7 +21,7 @@ use crate::plugin::{Assistant, Context};
 use crate::protocol::{
     Address, Audience, Event, FrontEnd, Input, ONE_SHOT, Participant, Party, Status, Steering, TokenLimit,
 };
-use crate::routing::{Explanation, router};
+use crate::routing::{Explanation, Preview, router};
 use crate::services::files::{Allowance, checked_folder};
 use crate::transcript::Transcript;
 
@@ -139,6 +139,18 @@ impl<'a> Conversation<'a> {
             sentence,
             cancel.is_some(),
         )
+    }
+
+    /// What sending `sentence` would do, as far as that is known without a model. Nothing is run.
+    pub fn preview(&self, sentence: &str) -> Result<Preview> {
+        self.follow_language_of(sentence);
+        Preview::of(&self.context(&Cancel::new()), sentence)
+    }
+
+    /// Whether it is the owner's, and not in a chat app.
+    pub fn is_owners(&self) -> bool {
+        let participant = &self.transcript.participant;
+        participant.party == Party::Owner && participant.front_end != FrontEnd::ChatApp
     }
 
     /// The tools that whoever is speaking may call.

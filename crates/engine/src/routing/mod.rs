@@ -2,6 +2,7 @@
 
 pub(crate) mod classifier;
 pub(crate) mod phrases;
+mod preview;
 pub(crate) mod router;
 pub(crate) mod understood;
 
@@ -13,6 +14,7 @@ use crate::services::focus::Focus;
 
 pub use classifier::specialist::specialists;
 pub use phrases::{check_phrases, own_phrase_faults};
+pub use preview::Preview;
 pub use router::Explanation;
 pub use understood::RankedReading;
 

@@ -85,6 +85,13 @@ pub fn built_at(executable: &Path) -> Option<i64> {
     )
 }
 
+/// Starts a service now, unless this program's is running.
+pub fn start(cx: &Context) {
+    if ServiceReport::of(cx.home()).map(|report| report.built_at) < built_at(&cx.assistant.executable) {
+        subprocess::detach(cx, &["serve", &format!("--{AUTOMATIC_FLAG}")]);
+    }
+}
+
 /// Starts a service if one is needed. It takes over from an older one by itself, so nothing is waited for here.
 pub(crate) fn ensure(cx: &Context) -> Result<()> {
     let is_needed = match ServiceReport::of(cx.home()) {
@@ -93,7 +100,7 @@ pub(crate) fn ensure(cx: &Context) -> Result<()> {
         None => is_allowed(cx) && is_anything_waiting(cx)?,
     };
     if is_needed {
-        subprocess::detach(cx, &["serve", &format!("--{AUTOMATIC_FLAG}")]);
+        start(cx);
     }
     Ok(())
 }

@@ -50,6 +50,8 @@ pub struct ServiceReport {
     pub built_at: i64,
     /// Whether it started by itself, and so leaves when it has nothing to wait for.
     pub is_automatic: bool,
+    /// The port on which it serves the web app, if it does.
+    pub web_port: Option<u16>,
     /// Each channel that it runs and each part that is failing, with what is wrong.
     pub parts: std::collections::BTreeMap<String, Option<String>>,
 }

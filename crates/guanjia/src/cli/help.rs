@@ -10,8 +10,8 @@ const GROUPS: [(MessageId, &[&str]); 7] = [
     (
         msg_id!("group-everyday"),
         &[
-            "todo", "reminder", "event", "day", "item", "agenda", "week", "free", "brief", "memory", "undo", "redo",
-            "log",
+            "todo", "reminder", "event", "web", "day", "item", "agenda", "week", "free", "brief", "memory", "undo",
+            "redo", "log",
         ],
     ),
     (

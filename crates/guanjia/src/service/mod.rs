@@ -11,6 +11,7 @@ mod shared;
 mod succession;
 mod talk;
 pub(crate) mod unit;
+mod web_runner;
 mod worker;
 
 use std::collections::{BTreeMap, HashMap};
@@ -31,9 +32,11 @@ use guanjia_store::{Store, home};
 use guanjia_when::Lang;
 use log::Log;
 use shared::{ServiceEvent, Shared};
+use web_runner::WebRunner;
 use worker::{Backoff, Worker};
 
 use crate::environment::Environment;
+use crate::web::devices::Devices;
 
 /// How many guests and groups are answered at once. The owner never waits for them.
 const MAX_GUESTS_AT_ONCE: usize = 4;
@@ -122,6 +125,7 @@ struct Service<'a> {
     talks: HashMap<Address, Worker>,
     channel_runners: BTreeMap<&'static str, ChannelRunner>,
     alarm: Option<Worker>,
+    web: Option<WebRunner>,
 }
 
 impl<'a> Service<'a> {
@@ -147,6 +151,7 @@ impl<'a> Service<'a> {
             talks: HashMap::new(),
             channel_runners: BTreeMap::new(),
             alarm: None,
+            web: None,
         })
     }
 
@@ -155,7 +160,10 @@ impl<'a> Service<'a> {
         self.note(&msg!("log-started", version = env!("CARGO_PKG_VERSION")));
         self.report_disk();
         self.publish();
-        let desktop = desktop::sender(&self.shared, &self.assistant.config);
+        let senders = [
+            desktop::sender(&self.shared, &self.assistant.config),
+            web_runner::push_sender(&self.shared),
+        ];
         let _work = worker::plugins(&self.shared);
         loop {
             if self.assistant.store().is_replaced() {
@@ -166,7 +174,7 @@ impl<'a> Service<'a> {
                 return End::Reopen(Box::new(self.assistant.into_store()));
             }
             self.tick();
-            let moved = self.move_messages(&desktop);
+            let moved = self.move_messages(&senders);
             self.record("outbox", moved.err());
             if self.idle_ticks > IDLE_SECONDS {
                 self.note(&msg!("log-idle"));
@@ -229,6 +237,8 @@ impl<'a> Service<'a> {
             return;
         }
         self.follow_settings();
+        let web = self.follow_devices();
+        self.record(web_runner::PART, web.err());
         self.lang = self.assistant.owners_lang();
         let has_jumped = self.follow_zone() || last.is_none_or(|last| last - now > SET_BACK_SECONDS);
         for plugin in self.environment.registry.plugins() {
@@ -255,10 +265,24 @@ impl<'a> Service<'a> {
         };
     }
 
-    /// Whether there is a chat to listen to, a notice to deliver, or anything still to ring or run.
+    /// Runs the web app while a browser is paired or invited.
+    fn follow_devices(&mut self) -> Result<()> {
+        let is_wanted = Devices::load(&self.shared.link.home)?.are_any_expected();
+        self.web.take_if(|web| !is_wanted || !web.suits(&self.assistant.config));
+        if is_wanted && self.web.is_none() {
+            self.web = Some(WebRunner::start(&self.shared, &self.assistant.config)?);
+        }
+        let port = self.web.as_ref().map(|web| web.port);
+        if std::mem::replace(&mut self.report.web_port, port) != port {
+            self.publish();
+        }
+        Ok(())
+    }
+
+    /// Whether there is a browser to serve, a chat to listen to, a notice to deliver, or anything still to ring or run.
     fn has_business(&self) -> bool {
         let is_busy = |cx: &Context| Ok(dispatch::is_delivering(cx)? || autostart::is_anything_waiting(cx)?);
-        !self.channel_runners.is_empty() || self.attempt(is_busy).unwrap_or(true)
+        self.web.is_some() || !self.channel_runners.is_empty() || self.attempt(is_busy).unwrap_or(true)
     }
 
     /// Adopts the system's time zone, and returns whether it has changed.
@@ -313,7 +337,7 @@ impl<'a> Service<'a> {
     }
 
     /// Routes the notices, wakes the senders, and starts a worker to answer each chat that has a message waiting.
-    fn move_messages(&mut self, desktop: &Worker) -> Result<()> {
+    fn move_messages(&mut self, senders: &[Worker]) -> Result<()> {
         if self.attempt(dispatch::run)? {
             self.alarm = Some(desktop::ring(&self.shared));
         }
@@ -321,7 +345,7 @@ impl<'a> Service<'a> {
             self.channel_runners
                 .values()
                 .map(|channel_runner| &channel_runner.sender)
-                .chain([desktop])
+                .chain(senders)
                 .for_each(Worker::wake);
         }
         for (chat, is_owners) in inbox::waiting_chats(self.assistant.store())? {

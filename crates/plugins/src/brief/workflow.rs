@@ -15,7 +15,12 @@ pub(super) struct DailyBrief;
 
 /// Today at a glance: time, weather, todos and reminders.
 #[derive(Deserialize, JsonSchema)]
-pub(super) struct Args {}
+pub(super) struct Args {
+    /// Leave out the model's opening, as a screen that is redrawn often must.
+    #[serde(default)]
+    #[schemars(extend("hidden" = true))]
+    plain: bool,
+}
 
 #[derive(Default, Serialize)]
 pub(super) struct Briefing {
@@ -34,14 +39,14 @@ impl Tool for DailyBrief {
     const NAME: &'static str = "daily_brief";
     const OFFER: Offer = Offer::OnRequest;
     type Args = Args;
-    type Plan = ();
+    type Plan = bool;
     type Output = Briefing;
 
-    fn prepare(&self, _: &Context, _: Args) -> Result<Prepared<()>> {
-        Ok(Prepared::read(()))
+    fn prepare(&self, _: &Context, args: Args) -> Result<Prepared<bool>> {
+        Ok(Prepared::read(args.plain))
     }
 
-    fn run(&self, run: &mut Run, (): ()) -> Result<Briefing> {
+    fn run(&self, run: &mut Run, is_plain: bool) -> Result<Briefing> {
         let mut steps: Vec<Step> = run
             .registry()
             .open_to(run.audience())
@@ -56,7 +61,7 @@ impl Tool for DailyBrief {
         }
         briefing.flag_pressing(run);
         // An agent that asked for the brief will word it itself.
-        if !run.is_for_model() {
+        if !run.is_for_model() && !is_plain {
             briefing.open(run)?;
         }
         Ok(briefing)

@@ -43,3 +43,4 @@ setting-line-public_url = The public address that leads to that port
 setting-line-monthly_pushes = How many pushes LINE's plan allows a month
 setting-line-api_url = The address of LINE's Messaging API
 setting-line-data_url = The address that LINE's files are fetched from
+channel-push = your paired browsers

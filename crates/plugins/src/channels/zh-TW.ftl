@@ -43,3 +43,4 @@ setting-line-public_url = 通到那個連接埠的公開網址
 setting-line-monthly_pushes = LINE 方案每個月可以推播幾則
 setting-line-api_url = LINE Messaging API 的網址
 setting-line-data_url = 下載 LINE 檔案的網址
+channel-push = 已配對的瀏覽器

@@ -167,5 +167,6 @@ fn examine(environment: &Environment, out: &mut Output, cancel: &Cancel) -> Resu
     }
     checks.extend(assistant.plugin_checks(environment.lang, cancel));
     checks.extend(super::service::checks(environment, cancel));
+    checks.extend(super::web::check(environment, cancel));
     Ok(checks)
 }

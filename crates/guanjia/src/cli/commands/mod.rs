@@ -13,6 +13,7 @@ mod ruler;
 mod service;
 mod setup;
 mod stats;
+mod web;
 mod when;
 
 use clap::{Arg, ArgMatches, Command};
@@ -39,6 +40,7 @@ pub(super) const BUILT_IN: &[BuiltIn] = &[
         arguments: |command| command,
         run: |environment, out, _| talk::chat(environment, out),
     },
+    web::COMMAND,
     when::COMMAND,
     setup::COMMAND,
     service::SERVE,

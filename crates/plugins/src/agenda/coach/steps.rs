@@ -10,7 +10,7 @@ use jiff::ToSpan;
 use serde::Deserialize;
 
 use super::planning::line;
-use crate::agenda::planner::draft::Draft;
+use crate::agenda::planner::draft::{Draft, Pin};
 use crate::agenda::planner::times::{self, LoneHour};
 use crate::agenda::planner::wishes;
 use crate::agenda::records;
@@ -178,7 +178,7 @@ impl<'a> Builder<'a> {
             }
         }
         if let Some(Ok(When::DateTime(at))) = self.owners(&step.at).map(|words| cx.time_reader().read(words)) {
-            self.draft.pins.push((todo.uid.clone(), at.timestamp()));
+            self.draft.pins.push(Pin::whole(&todo.uid, at.timestamp()));
         }
         todo
     }

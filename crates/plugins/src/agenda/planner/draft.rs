@@ -32,8 +32,7 @@ pub(in crate::agenda) struct Draft {
     pub(in crate::agenda) todos: Vec<Item>,
     /// New rules for the week, likewise.
     pub(super) rules: Vec<Rule>,
-    /// The starts that the owner has chosen for some todos.
-    pub(in crate::agenda) pins: Vec<(String, Timestamp)>,
+    pub(in crate::agenda) pins: Vec<Pin>,
     /// The wishes that the owner has added, in their words.
     pub(in crate::agenda) said: Vec<String>,
     /// The UIDs of the todos as they were numbered when it was shown.
@@ -42,6 +41,26 @@ pub(in crate::agenda) struct Draft {
     pub(super) candidates: Vec<Timestamp>,
     /// The journal's latest action at that time. Any later one, such as accepting the plan, closes the draft.
     latest_action: Option<i64>,
+}
+
+/// A time that the owner has chosen for a todo.
+#[derive(Clone, Serialize, Deserialize)]
+pub(in crate::agenda) struct Pin {
+    /// The todo's UID.
+    pub(in crate::agenda) todo: String,
+    pub(in crate::agenda) start: Timestamp,
+    /// The length of the block, unless it is for all that is left of the todo.
+    pub(in crate::agenda) minutes: Option<u32>,
+}
+
+impl Pin {
+    pub(in crate::agenda) fn whole(todo: &str, start: Timestamp) -> Self {
+        Self {
+            todo: todo.to_owned(),
+            start,
+            minutes: None,
+        }
+    }
 }
 
 fn latest_action(cx: &Context) -> Option<i64> {

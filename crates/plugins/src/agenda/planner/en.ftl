@@ -164,3 +164,4 @@ doing-add_wish = Keeping a wish for the plan
 doing-list_wishes = Reading your week
 doing-remove_wish = Removing a wish for the plan
 doing-next_task = Choosing what to do now
+plan-block-added = Set time aside for { $todo }: { $when }

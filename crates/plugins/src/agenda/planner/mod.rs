@@ -7,10 +7,11 @@
 //! | `work`, `estimate` | What is left to do of each todo |
 //! | `draft`, `problem` | What is to be planned, put as a problem for [`guanjia_agenda::planning`] |
 //! | `plan`, `warnings`, `tools` | The changes that come of it, what does not fit, and showing and applying them |
-//! | `blocks` | What happens to blocks when their todo, or the calendar around them, changes |
+//! | `blocks`, `by_hand` | What happens to blocks when their todo or the calendar changes, and adding one by hand |
 //! | `today`, `slips` | What to do now, the evening check-in, the lines in the brief, and what the review counts |
 
 pub(super) mod blocks;
+mod by_hand;
 pub(super) mod draft;
 mod estimate;
 mod plan;
@@ -58,6 +59,7 @@ impl Plugin for Planner {
             &wishing::RemoveWish,
             &tools::Adjust,
             &tools::Apply,
+            &by_hand::AddBlock,
             &today::NextTask,
             &today::CheckIn,
             &today::FinishDay,

@@ -10,7 +10,7 @@ use guanjia_messages::{Error, ErrorKind, Result, msg};
 use jiff::civil::Date;
 use jiff::{SignedDuration, Timestamp, ToSpan};
 
-use super::draft::Draft;
+use super::draft::{Draft, Pin};
 use super::rules::Area;
 use super::week::{Hours, Week};
 use super::work::{Timed, Work};
@@ -125,7 +125,7 @@ pub(super) fn solve(cx: &Context, draft: &Draft) -> Result<Solved> {
     let pinned = draft
         .pins
         .iter()
-        .map(|(_, at)| wording::zoned(cx, *at).date().min(furthest));
+        .map(|pin| wording::zoned(cx, pin.start).date().min(furthest));
     let horizon = (
         today,
         wanted
@@ -377,8 +377,8 @@ impl<'a> Builder<'a> {
             }
             fixed.push(block.range());
         }
-        for (_, start) in self.draft.pins.iter().filter(|(uid, _)| *uid == work.todo.uid) {
-            let range = *start..*start + SignedDuration::from_mins(work.minutes_left().into());
+        for Pin { start, minutes, .. } in self.draft.pins.iter().filter(|pin| pin.todo == work.todo.uid) {
+            let range = *start..*start + SignedDuration::from_mins(minutes.unwrap_or(work.minutes_left()).into());
             let when = wording::moment(self.cx, *start);
             match self.clash(&range) {
                 Some(event) => self.notes.push(self.cx.say(msg!(

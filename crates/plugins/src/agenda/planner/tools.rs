@@ -14,7 +14,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
 
-use super::draft::Draft;
+use super::draft::{Draft, Pin};
 use super::plan::{Plan, range_in_words};
 use super::problem::{self, Solved};
 use super::warnings;
@@ -236,6 +236,36 @@ pub(super) struct AdjustArgs {
     when: Option<String>,
     /// Its number
     only: Option<String>,
+    /// A block that was dragged: its todo's position in the plan from 0, its old and its new start, and its minutes.
+    #[schemars(extend("hidden" = true))]
+    dragged: Option<Vec<String>>,
+}
+
+/// Pins a proposed block where the owner has dragged it.
+fn pin_dragged(cx: &Context, draft: &mut Draft, dragged: &[String]) -> Result<()> {
+    let [position, from, to, length] = dragged else {
+        return Err(no_plan());
+    };
+    let todo = position
+        .parse()
+        .ok()
+        .and_then(|position: usize| draft.shown.get(position))
+        .ok_or_else(no_plan)?
+        .clone();
+    let read = |words: &str| {
+        cx.time_reader()
+            .schedule(words)
+            .map(|read| read.at.timestamp())
+            .map_err(|error| Error::time(words, error))
+    };
+    let from = read(from)?;
+    draft.pins.retain(|pin| pin.todo != todo || pin.start != from);
+    draft.pins.push(Pin {
+        todo,
+        start: read(to)?,
+        minutes: Some(schedule::minutes(cx, length)?),
+    });
+    Ok(())
 }
 
 impl Tool for Adjust {
@@ -247,16 +277,19 @@ impl Tool for Adjust {
 
     fn prepare(&self, cx: &Context, args: AdjustArgs) -> Result<Prepared<Draft>> {
         let mut draft = Draft::open(cx).ok_or_else(no_plan)?;
+        if let Some(dragged) = &args.dragged {
+            pin_dragged(cx, &mut draft, dragged)?;
+        }
         if let Some(words) = &args.only {
             keep_only(&mut draft, words)?;
         }
         if let Some(words) = &args.when {
-            let current = draft.pins.first().map(|(_, at)| at).or(draft.candidates.first());
+            let current = draft.pins.first().map(|pin| &pin.start).or(draft.candidates.first());
             let is_exact = draft.shown.len() == 1 && matches!(cx.time_reader().read(words), Ok(When::DateTime(_)));
             let moved = current
                 .filter(|_| is_exact)
                 .and_then(|at| cx.time_reader().reschedule(words, &wording::zoned(cx, *at)).ok());
-            draft.pins = Vec::from_iter(moved.map(|moved| (draft.shown[0].clone(), moved.at.timestamp())));
+            draft.pins = Vec::from_iter(moved.map(|moved| Pin::whole(&draft.shown[0], moved.at.timestamp())));
             if draft.pins.is_empty() {
                 draft.narrow_to(cx, words)?;
             }
@@ -279,7 +312,7 @@ fn keep_only(draft: &mut Draft, words: &str) -> Result<()> {
     let index = position(words).filter(|number| (1..=count).contains(number));
     let index = index.ok_or_else(|| Error::invalid(msg!("plan-no-such", count = count)))? - 1;
     if let (Some(start), [uid]) = (draft.candidates.get(index), draft.shown.as_slice()) {
-        draft.pins = vec![(uid.clone(), *start)];
+        draft.pins = vec![Pin::whole(uid, *start)];
         return Ok(());
     }
     let uid = draft.shown.get(index).ok_or_else(no_plan)?.clone();

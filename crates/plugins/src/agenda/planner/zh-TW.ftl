@@ -151,3 +151,4 @@ doing-add_wish = 記下排時間的要求
 doing-list_wishes = 查看時間規則
 doing-remove_wish = 移除排時間的要求
 doing-next_task = 挑現在該做的事
+plan-block-added = 已為 { $todo } 留下時段：{ $when }

@@ -11,7 +11,7 @@ use super::JUST_RUNG;
 use crate::agenda::changes::{Revision, finish};
 use crate::agenda::find;
 use crate::agenda::records::present;
-use crate::agenda::views::Answer;
+use crate::agenda::views::{Answer, json, wording};
 
 /// Every sentence is read against what has just rung, so no more rings than this are looked at.
 const MOST_RINGS: u32 = 50;
@@ -50,6 +50,39 @@ pub(super) fn follows_a_showing(cx: &Context, mut arguments: Arguments) -> Optio
         .ok()?
         .awaited()
         .map(|_| arguments)
+}
+
+pub(super) struct ListRung;
+
+/// List the reminders that have rung and await an answer.
+#[derive(Deserialize, JsonSchema)]
+pub(super) struct NoArgs {}
+
+impl Tool for ListRung {
+    const NAME: &'static str = "list_rung";
+    const OFFER: Offer = Offer::Never;
+    type Args = NoArgs;
+    type Plan = ();
+    type Output = Answer;
+
+    fn prepare(&self, _: &Context, _: NoArgs) -> Result<Prepared<()>> {
+        Ok(Prepared::read(()))
+    }
+
+    fn run(&self, run: &mut Run, (): ()) -> Result<Answer> {
+        let mut rung = [just_rung(run)?, find::unanswered(run)?].concat();
+        let mut seen = std::collections::HashSet::new();
+        rung.retain(|item| item.kind == Kind::Reminder && seen.insert(item.id));
+        let lines = rung.iter().map(|item| wording::current_line(run, item));
+        Ok(Answer {
+            data: rung.iter().map(|item| json::of(run, item)).collect::<Result<_>>()?,
+            view: View::default().list(lines.collect::<Result<Vec<_>>>()?),
+        })
+    }
+
+    fn view(&self, _: &Context, answer: &Answer) -> View {
+        answer.view.clone()
+    }
 }
 
 pub(super) struct Finish;

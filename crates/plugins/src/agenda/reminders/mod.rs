@@ -56,6 +56,7 @@ impl Plugin for Reminders {
             &changes::SkipReminder,
             &changes::SnoozeReminder,
             &answer::Finish,
+            &answer::ListRung,
             &changes::InsistOnReminder,
         ]
     }

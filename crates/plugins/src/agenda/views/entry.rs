@@ -35,6 +35,8 @@ pub(in crate::agenda) struct Entry {
     pub(in crate::agenda) is_busy: bool,
     /// Whether it is time that the planner has set aside for a todo.
     pub(in crate::agenda) is_block: bool,
+    /// Whether it is one time of the owner's own repeat.
+    pub(in crate::agenda) repeats: bool,
     pub(in crate::agenda) zone: Option<String>,
     /// An anniversary's years, in words.
     pub(in crate::agenda) years: Option<String>,
@@ -104,6 +106,7 @@ impl Entry {
             alerts: item.alerts.clone(),
             is_busy: item.takes_up_time(),
             is_block: item.block.is_some(),
+            repeats: item.repeats(),
             zone: item
                 .schedule
                 .as_ref()
@@ -167,11 +170,14 @@ impl Entry {
             "alerts": alerts.map(|at| json::time(cx, at, false)).collect::<Vec<_>>(),
             "busy": self.is_busy,
         });
-        if self.is_block {
-            json["block"] = true.into();
-        }
-        if occurrence.is_finished {
-            json["done"] = true.into();
+        for (name, is_so) in [
+            ("block", self.is_block),
+            ("done", occurrence.is_finished),
+            ("repeats", self.repeats),
+        ] {
+            if is_so {
+                json[name] = true.into();
+            }
         }
         for (name, value) in [("note", &self.note), ("zone", &self.zone), ("years", &self.years)] {
             if let Some(value) = value {

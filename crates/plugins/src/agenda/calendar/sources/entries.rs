@@ -34,6 +34,7 @@ pub(in crate::agenda) fn entry(cx: &Context, calendar: &Calendar, series: &Serie
         },
         is_busy: series.is_busy,
         is_block: false,
+        repeats: false,
         zone: series.schedule.start.zone_name().map(str::to_owned),
         years: None,
     }

@@ -1,7 +1,8 @@
-//! Lists this crate's message ids, and links the program so that it starts quickly.
+//! Lists this crate's message ids, embeds the web app, and links the program so that it starts quickly.
 
-#[path = "../messages/build.rs"]
+#[path = "../../messages/build.rs"]
 mod message_ids;
+mod web;
 
 fn main() -> std::io::Result<()> {
     // A position-independent program has the loader patch 45,000 addresses, on 200 pages, at every start. At a fixed
@@ -9,5 +10,6 @@ fn main() -> std::io::Result<()> {
     if std::env::var("TARGET").is_ok_and(|target| target.ends_with("-linux-gnu")) {
         println!("cargo::rustc-link-arg-bins=-no-pie");
     }
+    web::main()?;
     message_ids::main()
 }
