@@ -12,6 +12,7 @@ import { text } from "../text";
 import { clock, dayInWords, now, wall } from "../time";
 
 const MOST_TODOS = 8;
+const MOST_RUNG = 5;
 
 /** The brief's lines about the date, the weather and the plan. Those about single items have cards of their own. */
 function Brief() {
@@ -29,7 +30,7 @@ function Brief() {
 }
 
 function Rung() {
-  const rung = useTool<Reminder[]>("list_rung").data ?? [];
+  const rung = useTool<Reminder[]>("list_rung").data?.slice(0, MOST_RUNG) ?? [];
   return rung.length === 0 ? null : (
     <Card title={text().rung}>
       <ul class="rows">

@@ -125,11 +125,11 @@ pub fn rung_since(db: &Connection, since: Timestamp, most_rings: u32) -> Result<
     select(db, clauses, (since.as_second(), most_rings))
 }
 
-/// The reminders that have rung for the last time and were never finished, the latest first.
-pub fn spent_reminders(db: &Connection) -> Result<Vec<Item>> {
+/// Up to `limit` reminders that have rung for the last time and were never finished, the latest first.
+pub fn spent_reminders(db: &Connection, limit: u32) -> Result<Vec<Item>> {
     let clauses = "INDEXED BY items_by_time WHERE last IS NOT NULL AND NOT is_done AND kind = 'reminder'
-        AND EXISTS (SELECT 1 FROM rings WHERE item = id AND nudges IS NOT NULL) ORDER BY first DESC";
-    select(db, clauses, [])
+        AND EXISTS (SELECT 1 FROM rings WHERE item = id AND nudges IS NOT NULL) ORDER BY last DESC LIMIT ?";
+    select(db, clauses, [limit])
 }
 
 /// The items, finished ones too, whose titles `is_wanted` picks.

@@ -20,6 +20,8 @@ const MAX_CHOICES: usize = 10;
 const MAX_NAME_CHARS: usize = 1000;
 /// How long after its last ring a reminder can still be named by its words.
 const LINGERS: SignedDuration = SignedDuration::from_hours(24);
+/// How far back a view looks for unanswered reminders. An owner who never answers has thousands after some years.
+pub(super) const RECENT_RINGS: u32 = 100;
 
 /// Which occurrences of an item a change is for.
 pub(super) enum Scope {
@@ -134,7 +136,7 @@ pub(super) fn live(cx: &Context, kind: Kind) -> Result<Vec<Item>> {
         Kind::Reminder => [
             tables::ringing(cx.db(), kind)?,
             tables::rung_since(cx.db(), now - LINGERS, u32::MAX)?,
-            unanswered(cx)?,
+            unanswered(cx, u32::MAX)?,
         ]
         .concat(),
         Kind::Event => {
@@ -150,10 +152,11 @@ pub(super) fn live(cx: &Context, kind: Kind) -> Result<Vec<Item>> {
 }
 
 /// The one-off reminders that have rung and not been answered, the latest first. An alarm or timer needs no answer.
-pub(super) fn unanswered(cx: &Context) -> Result<Vec<Item>> {
+/// Only the latest `limit` that have rung are looked at.
+pub(super) fn unanswered(cx: &Context, limit: u32) -> Result<Vec<Item>> {
     let present = present(cx);
     let mut found = Vec::new();
-    for reminder in tables::spent_reminders(cx.db())? {
+    for reminder in tables::spent_reminders(cx.db(), limit)? {
         let wants_answer = reminder.delivery.until_done || !super::reminders::makes_a_sound(&reminder);
         if !reminder.repeats() && wants_answer && ItemRings::of(cx.db(), &reminder, &present)?.awaited().is_some() {
             found.push(reminder);

@@ -70,7 +70,7 @@ impl Tool for ListRung {
     }
 
     fn run(&self, run: &mut Run, (): ()) -> Result<Answer> {
-        let mut rung = [just_rung(run)?, find::unanswered(run)?].concat();
+        let mut rung = [just_rung(run)?, find::unanswered(run, find::RECENT_RINGS)?].concat();
         let mut seen = std::collections::HashSet::new();
         rung.retain(|item| item.kind == Kind::Reminder && seen.insert(item.id));
         let lines = rung.iter().map(|item| wording::current_line(run, item));
@@ -104,7 +104,7 @@ impl Tool for Finish {
     fn prepare(&self, cx: &Context, args: Args) -> Result<Prepared<Vec<Revision>>> {
         let reminders = match &args.id {
             Some(id) => vec![find::item(cx, Some(Kind::Reminder), id)?],
-            None => find::unanswered(cx)?,
+            None => find::unanswered(cx, u32::MAX)?,
         };
         if reminders.is_empty() {
             return Err(Error::invalid(msg!("reminder-none-awaited")));

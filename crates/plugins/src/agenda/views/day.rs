@@ -176,7 +176,7 @@ pub(in crate::agenda) fn whole(cx: &Context, period: Period) -> Result<Answer> {
 
 /// Today's events and reminders, after the reminders that have rung and not been answered.
 pub(in crate::agenda) fn for_brief(cx: &Context) -> Result<Section> {
-    let unanswered = find::unanswered(cx)?;
+    let unanswered = find::unanswered(cx, find::RECENT_RINGS)?;
     let mut lines = Vec::new();
     for reminder in unanswered.iter().take(MOST_UNANSWERED) {
         let line = wording::current_line(cx, reminder)?;
@@ -187,8 +187,7 @@ pub(in crate::agenda) fn for_brief(cx: &Context) -> Result<Section> {
         });
     }
     if unanswered.len() > MOST_UNANSWERED {
-        let count = unanswered.len() - MOST_UNANSWERED;
-        lines.push(cx.say(msg!("reminders-more-unanswered", count = count)).into());
+        lines.push(cx.say(msg!("reminders-more-unanswered")).into());
     }
     let today = (cx.now().date(), cx.now().date());
     let mut entries = Period::of_days(today).entries(cx, &[Kind::Event, Kind::Reminder])?;
