@@ -7,6 +7,7 @@
 //! - [`tables`] holds the SQL, with the history of finished occurrences and the change feed.
 //! - [`planning`] fits work into free time.
 //! - [`icalendar`] reads and writes `.ics` files.
+//! - [`sync`] merges an item with the copy that an account has of it.
 //!
 //! Words are resolved before they get here, and the clock and the owner's zone are always arguments.
 //!
@@ -25,13 +26,14 @@ mod item;
 pub mod planning;
 pub mod rings;
 mod schedule;
+pub mod sync;
 pub mod tables;
 
 pub use item::{
-    Anniversary, Block, Chat, DaySet, Delivery, Item, ItemId, Kind, MAX_ALERT_MINUTES, MAX_ALERTS, Priority, Times,
+    Anniversary, Block, Chat, DaySet, Delivery, Field, Item, ItemId, Kind, MAX_ALERT_MINUTES, MAX_ALERTS, Priority, Times,
     Wishes,
 };
-pub use schedule::{MAX_OCCURRENCES, Moment, Occurrence, Override, Schedule, Slot};
+pub use schedule::{Exception, MAX_OCCURRENCES, Moment, Occurrence, Override, Schedule, Slot};
 
 /// `msg!` looks here for a crate's own messages. This crate uses only the shared ones.
 const MESSAGE_IDS: &[&str] = &[];

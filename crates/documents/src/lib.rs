@@ -11,6 +11,7 @@
 
 mod document;
 mod file;
+mod html;
 mod isolated;
 mod media;
 mod office;
@@ -19,6 +20,7 @@ mod text;
 
 pub use document::Document;
 pub use file::read_text_file;
+pub use html::html_to_text;
 pub use isolated::{PATIENCE, READER_COMMAND, read_isolated, serve};
 pub use media::{Media, media};
 pub use text::{Region, is_packed, plain, plain_from, read};

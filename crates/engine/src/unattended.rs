@@ -1,11 +1,16 @@
 //! Runs unattended turns: the sentences of scheduled jobs and background tasks, which nobody is present to answer for.
 //! Each runs in a new [`Conversation`], whose events are collected into an [`UnattendedResult`].
 
+use std::sync::Arc;
+
 use guanjia_messages::{Error, ErrorKind, Result, View, msg};
+use serde_json::Value;
 
 use crate::conversation::Conversation;
+use crate::gate::{Gate, Submission, TurnLog};
 use crate::plugin::Context;
-use crate::protocol::{Event, FrontEnd, Input, Participant, Party, Status, TokenLimit};
+use crate::plugin::context::Caller;
+use crate::protocol::{Call, Event, Exposure, FrontEnd, Input, Participant, Party, Status, TokenLimit};
 
 /// What came of an unattended turn.
 #[derive(Default)]
@@ -63,5 +68,24 @@ pub fn run(cx: &Context, sentence: &str, party: Party, max_tokens: Option<TokenL
             failure: Some(trouble.unwrap_or_default()),
             ..unattended_result
         }),
+    }
+}
+
+/// Puts `call` through the gate as an action of sync's own, which no conversation's bare `undo` reaches. Connecting an
+/// account was the owner's yes to changes that can be undone; anything more is refused.
+pub fn call_for_sync(cx: &Context, call: &Call) -> Result<Arc<Value>> {
+    let mut gate = Gate {
+        assistant: cx.assistant,
+        caller: Caller {
+            party: &Party::Sync,
+            scope: "sync",
+            ..Caller::in_background(cx.lang(), cx.cancel())
+        },
+        exposure: &Exposure::default(),
+        turn_log: &mut TurnLog::default(),
+    };
+    match gate.submit(call, &[]) {
+        Submission::Finished(outcome) => outcome.result.map(|done| done.data),
+        Submission::Held(_) => Err(Error::new(ErrorKind::Refused, msg!("refused-unanswerable"))),
     }
 }

@@ -496,3 +496,4 @@ oauth-failed = { $service } gave no token (HTTP { $status }).
 choice-offer = Reply with the number to do that.
 setting-app-port = The web app's port on this computer; 0 has one picked and kept
 setting-app-url = The address at which your other devices reach the web app, such as Tailscale's
+ical-not-a-calendar = it holds no event or todo that can be read

@@ -496,3 +496,4 @@ oauth-failed = { $service } 沒有發出權杖（HTTP { $status }）。
 choice-offer = 要的話，回覆編號就好。
 setting-app-port = 網頁版在這台電腦上的連接埠；0 表示自動挑選並沿用
 setting-app-url = 其他裝置連到網頁版的網址，例如 Tailscale 給的那個
+ical-not-a-calendar = 裡面沒有讀得懂的行程或待辦

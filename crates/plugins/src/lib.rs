@@ -50,6 +50,7 @@ pub fn registry() -> Registry {
         agenda::calendar::PLUGIN,
         // Its tables take over the rows of the reminders, jobs, todos and calendar, so it comes after them.
         agenda::PLUGIN,
+        agenda::sync::PLUGIN,
         agenda::planner::PLUGIN,
         agenda::coach::PLUGIN,
         brief::PLUGIN,

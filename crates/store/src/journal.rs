@@ -41,6 +41,8 @@ pub enum Actor {
     Guest,
     /// Another assistant, over MCP.
     Mcp,
+    /// Whoever changed a synced calendar or list elsewhere.
+    Sync,
 }
 
 impl Actor {
@@ -52,6 +54,7 @@ impl Actor {
             Self::Job => "job",
             Self::Guest => "guest",
             Self::Mcp => "mcp",
+            Self::Sync => "sync",
         }
     }
 }
@@ -175,7 +178,8 @@ impl<'a> Journal<'a> {
     /// Returns the latest action after `id` that was done in another conversation and has not been reverted.
     pub fn later_elsewhere(&self, id: i64) -> Result<Option<Action>> {
         let sql = format!(
-            "{ACTIONS} WHERE a.scope <> ? AND a.id > ? AND a.kind = 'do' AND later.id IS NULL ORDER BY a.id DESC LIMIT 1"
+            "{ACTIONS} WHERE a.scope <> ? AND a.id > ? AND a.kind = 'do' AND a.actor <> 'sync' AND later.id IS NULL
+             ORDER BY a.id DESC LIMIT 1"
         );
         Ok(self.db.query_row(&sql, (self.scope, id), action).optional()?)
     }

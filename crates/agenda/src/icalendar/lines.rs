@@ -9,6 +9,8 @@ const CALENDAR_PARTS: [&str; 5] = ["VEVENT", "VTODO", "VJOURNAL", "VFREEBUSY", "
 const MAX_DEPTH: usize = 8;
 
 pub(super) struct Property<'a> {
+    /// The whole of it, as written.
+    pub(super) line: &'a str,
     name: &'a str,
     parameters: Vec<&'a str>,
     pub(super) value: &'a str,
@@ -26,7 +28,7 @@ pub(super) struct Component<'a> {
 }
 
 /// The text of a file with its long lines joined again. That is done on the bytes, as a fold can split a character.
-pub(super) fn unfolded(bytes: &[u8]) -> String {
+pub fn unfolded(bytes: &[u8]) -> String {
     let decoded = bytes.starts_with(b"\xff\xfe") || bytes.starts_with(b"\xfe\xff");
     let utf8 = decoded
         .then(|| guanjia_documents::plain(bytes))
@@ -64,6 +66,7 @@ impl<'a> Property<'a> {
                 start = at + 1;
                 if c == ':' {
                     return Some(Self {
+                        line,
                         name: parts.remove(0).trim(),
                         parameters: parts,
                         value: line.get(start..)?.trim(),

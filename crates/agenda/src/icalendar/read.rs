@@ -15,8 +15,8 @@ use super::lines::{Component, Property, unfolded};
 use crate::item::{MAX_ALERT_MINUTES, MAX_ALERTS};
 use crate::schedule::{DAY, Moment, Recurrence, Rule, Schedule, Zone, later, timestamp};
 
-const MAX_TITLE_CHARS: usize = 500;
-const MAX_NOTE_CHARS: usize = 10_000;
+pub(super) const MAX_TITLE_CHARS: usize = 500;
+pub(super) const MAX_NOTE_CHARS: usize = 10_000;
 const YEARS_COMPARED: i64 = 9;
 const MAX_RULES: usize = 4;
 /// A `COUNT` that is not reached within these is taken as no end.
@@ -97,7 +97,7 @@ pub struct Todo {
     pub properties: Vec<(String, String)>,
 }
 
-struct Reader<'a> {
+pub(super) struct Reader<'a> {
     owners: &'a TimeZone,
     definitions: Vec<&'a Component<'a>>,
     /// The calendar's own zone, which its series in UTC are meant in.
@@ -117,17 +117,10 @@ pub fn read(bytes: &[u8], owners: &TimeZone) -> Option<Contents> {
     calendars.last().filter(|last| last.is_whole)?;
     for calendar in &calendars {
         let of_kind = |kind: &'static str| calendar.children.iter().filter(move |child| child.kind == kind);
-        let definitions: Vec<_> = of_kind("VTIMEZONE").collect();
-        let usual = calendar
+        let mut reader = Reader::of(calendar, owners);
+        reader.usual = calendar
             .first("X-WR-TIMEZONE")
-            .and_then(|zone| Zone::called(zone.value, &definitions));
-        let reader = Reader {
-            owners,
-            definitions,
-            usual,
-            zones: RefCell::default(),
-            started: Instant::now(),
-        };
+            .and_then(|zone| Zone::called(zone.value, &reader.definitions));
         contents.name = contents.name.or(calendar
             .first("X-WR-CALNAME")
             .or(calendar.first("NAME"))
@@ -146,18 +139,25 @@ pub fn read(bytes: &[u8], owners: &TimeZone) -> Option<Contents> {
         for todo in of_kind("VTODO").filter(|todo| todo.first("RECURRENCE-ID").is_none()) {
             match reader.todo(todo) {
                 Ok(todo) => contents.todos.push(todo),
-                Err(why) => {
-                    contents
-                        .problems
-                        .push(msg!("ical-skipped", title = text::shorten(&title(todo), 60), why = why))
-                }
+                Err(why) => contents.problems.push(skipped(todo, why)),
             }
         }
     }
     Some(contents)
 }
 
-fn title(event: &Component) -> String {
+/// The message that says why `event` was left out.
+pub(super) fn skipped(event: &Component, why: Msg) -> Msg {
+    msg!("ical-skipped", title = text::shorten(&title(event), 60), why = why)
+}
+
+/// The text of the property `name`, cut to `limit` characters, unless it is empty.
+pub(super) fn text_of(event: &Component, name: &'static str, limit: usize) -> Option<String> {
+    let whole = event.first(name).map(Property::text)?;
+    Some(text::shorten(whole.trim(), limit)).filter(|words| !words.is_empty())
+}
+
+pub(super) fn title(event: &Component) -> String {
     text::shorten(
         event.first("SUMMARY").map(Property::text).unwrap_or_default().trim(),
         MAX_TITLE_CHARS,
@@ -165,6 +165,16 @@ fn title(event: &Component) -> String {
 }
 
 impl<'a> Reader<'a> {
+    pub(super) fn of(calendar: &'a Component<'a>, owners: &'a TimeZone) -> Self {
+        Self {
+            owners,
+            definitions: calendar.children.iter().filter(|part| part.kind == "VTIMEZONE").collect(),
+            usual: None,
+            zones: RefCell::default(),
+            started: Instant::now(),
+        }
+    }
+
     fn todo(&self, todo: &'a Component<'a>) -> Result<Todo, Msg> {
         let mut properties = Vec::new();
         for (name, property) in todo.properties() {
@@ -218,11 +228,7 @@ impl<'a> Reader<'a> {
                 .then(|| self.series(event, replaces.is_none()))
                 .transpose();
             match (series, replaces) {
-                (Err(why), _) => contents.problems.push(msg!(
-                    "ical-skipped",
-                    title = text::shorten(&title(event), 60),
-                    why = why
-                )),
+                (Err(why), _) => contents.problems.push(skipped(event, why)),
                 (Ok(series), Some((id, onward))) => {
                     changed.push((id, onward, series, Some(edition(event)) < latest_series))
                 }
@@ -276,7 +282,7 @@ impl<'a> Reader<'a> {
         );
     }
 
-    fn moment(&self, property: &'a Property<'a>, text: &str) -> Result<Moment, Msg> {
+    pub(super) fn moment(&self, property: &'a Property<'a>, text: &str) -> Result<Moment, Msg> {
         let named = property.parameter("TZID").map(|id| {
             let zone = self
                 .zones
@@ -296,7 +302,7 @@ impl<'a> Reader<'a> {
     }
 
     /// Exchange names a day of an all-day series by its midnight in some zone.
-    fn on_clock_of(&self, series: &Schedule, moment: &Moment) -> DateTime {
+    pub(super) fn on_clock_of(&self, series: &Schedule, moment: &Moment) -> DateTime {
         match series.start.is_date {
             true if matches!(moment.zone, Zone::Fixed(0)) => later(moment.wall, 12 * 3600).start_of_day(),
             true => moment.wall.start_of_day(),
@@ -312,7 +318,7 @@ impl<'a> Reader<'a> {
         }
     }
 
-    fn series(&self, event: &'a Component<'a>, repeats: bool) -> Result<Series, Msg> {
+    pub(super) fn series(&self, event: &'a Component<'a>, repeats: bool) -> Result<Series, Msg> {
         let first = event
             .first("DTSTART")
             .filter(|_| event.is_whole)
@@ -351,16 +357,13 @@ impl<'a> Reader<'a> {
         if repeats {
             self.repeats(event, &mut series)?;
         }
-        let text_of = |name, limit| {
-            let whole = event.first(name).map(Property::text)?;
-            Some(text::shorten(whole.trim(), limit)).filter(|words| !words.is_empty())
-        };
+        
         Ok(Series {
             title: title(event),
             is_busy,
             uid: event.first("UID").map(Property::text),
-            place: text_of("LOCATION", MAX_TITLE_CHARS - 1),
-            note: text_of("DESCRIPTION", MAX_NOTE_CHARS - 1),
+            place: text_of(event, "LOCATION", MAX_TITLE_CHARS - 1),
+            note: text_of(event, "DESCRIPTION", MAX_NOTE_CHARS - 1),
             alerts: self.alerts(event, &series),
             rule: event.first("RRULE").map(Property::text),
             schedule: series,
@@ -447,7 +450,7 @@ impl<'a> Reader<'a> {
 }
 
 /// `P1DT2H`, in seconds.
-fn seconds_in(text: &str) -> Result<i64, Msg> {
+pub(super) fn seconds_in(text: &str) -> Result<i64, Msg> {
     let span = text.parse::<jiff::Span>().ok();
     let length = span.and_then(|span| span.to_duration(jiff::SpanRelativeTo::days_are_24_hours()).ok());
     length

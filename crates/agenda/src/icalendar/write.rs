@@ -17,6 +17,7 @@ const MOST_WRITTEN_OUT: usize = 2000;
 const YEARS_AHEAD: i64 = 20;
 const YEAR: i64 = 366 * DAY;
 const LINE_BYTES: usize = 75;
+pub(super) const PRODUCT: &str = "PRODID:-//guanjia//EN";
 
 /// The events of a file in the making.
 pub struct Export {
@@ -96,7 +97,7 @@ impl Export {
 
     /// A whole file that holds `entries`.
     pub fn file(&self, entries: &[Entry]) -> String {
-        let mut lines = Vec::from(["BEGIN:VCALENDAR", "VERSION:2.0", "PRODID:-//guanjia//EN"].map(str::to_owned));
+        let mut lines = Vec::from(["BEGIN:VCALENDAR", "VERSION:2.0", PRODUCT].map(str::to_owned));
         let zones: BTreeSet<&String> = entries.iter().flat_map(|entry| &entry.zones).collect();
         for name in zones {
             lines.extend(zone_definition(name, self.now));
@@ -225,10 +226,8 @@ impl Writer<'_> {
             if item.takes_up_time() { "OPAQUE" } else { "TRANSPARENT" }
         ));
         for minutes in &item.alerts {
-            let sign = if *minutes >= 0 { "-" } else { "" };
-            lines.extend(["BEGIN:VALARM", "ACTION:DISPLAY"].map(str::to_owned));
-            lines.push(format!("DESCRIPTION:{}", escaped(&item.title)));
-            lines.push(format!("TRIGGER:{sign}PT{}M", minutes.abs()));
+            lines.push("BEGIN:VALARM".to_owned());
+            lines.extend(alarm_lines(&item.title, *minutes));
             lines.push("END:VALARM".to_owned());
         }
         lines.push("END:VEVENT".to_owned());
@@ -267,8 +266,18 @@ impl Entry {
     }
 }
 
+/// The properties of an alarm that shows `title` so many `minutes` before the start.
+pub(super) fn alarm_lines(title: &str, minutes: i32) -> [String; 3] {
+    let sign = if minutes >= 0 { "-" } else { "" };
+    [
+        "ACTION:DISPLAY".to_owned(),
+        format!("DESCRIPTION:{}", escaped(title)),
+        format!("TRIGGER:{sign}PT{}M", minutes.abs()),
+    ]
+}
+
 /// The `VTIMEZONE` of the zone `name`, with each change of its clocks in the years around `now`.
-fn zone_definition(name: &str, now: Timestamp) -> Vec<String> {
+pub(super) fn zone_definition(name: &str, now: Timestamp) -> Vec<String> {
     let Ok(zone) = TimeZone::get(name) else {
         return Vec::new();
     };
@@ -314,11 +323,12 @@ fn observance(kind: &str, start: DateTime, before: Offset, after: Offset) -> [St
     ]
 }
 
-fn utc(at: Timestamp) -> String {
+pub(super) fn utc(at: Timestamp) -> String {
     at.strftime("%Y%m%dT%H%M%SZ").to_string()
 }
 
-fn escaped(text: &str) -> String {
+/// `text` as the value of a content line.
+pub fn escaped(text: &str) -> String {
     let text = text
         .replace('\\', "\\\\")
         .replace(',', "\\,")
@@ -327,7 +337,7 @@ fn escaped(text: &str) -> String {
     text.replace(char::is_control, " ")
 }
 
-fn folded(line: &str) -> String {
+pub(super) fn folded(line: &str) -> String {
     let mut folded = String::new();
     let mut used = 0;
     for c in line.chars() {

@@ -1,5 +1,6 @@
 //! The [`Item`]: a todo, a reminder or an event.
 
+mod field;
 mod first_format;
 mod id;
 mod planning;
@@ -10,6 +11,7 @@ use jiff::civil::Date;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+pub use field::Field;
 pub use id::{ItemId, Kind};
 pub use planning::{Block, DaySet, Times, Wishes};
 
@@ -88,6 +90,9 @@ pub struct Item {
     /// Set if an event is a birthday or an anniversary.
     #[serde(default, skip_serializing_if = "is_default")]
     pub anniversary: Option<Anniversary>,
+    /// The key of the synced calendar that an event belongs to, if it is not only in the built-in one.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub calendar: Option<String>,
 }
 
 fn is_default<T: Default + PartialEq>(value: &T) -> bool {
@@ -173,6 +178,7 @@ impl Item {
             block: None,
             is_busy: None,
             anniversary: None,
+            calendar: None,
         }
     }
 

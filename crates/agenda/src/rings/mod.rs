@@ -48,7 +48,7 @@ impl Present {
     }
 
     /// A text that changes when the owner's zone does.
-    pub(crate) fn zone_key(&self) -> String {
+    pub fn zone_key(&self) -> String {
         format!(
             "{} {}",
             self.zone.iana_name().unwrap_or_default(),

@@ -1,6 +1,7 @@
 //! The [`Schedule`], and its expansion into [`Occurrence`]s. `edit` has the ways to change one.
 
 mod edit;
+mod exceptions;
 mod moment;
 mod recurrence;
 mod rscale;
@@ -14,6 +15,7 @@ use jiff::tz::TimeZone;
 use jiff::{Timestamp, ToSpan, ZonedDateTime};
 use serde::{Deserialize, Serialize};
 
+pub use exceptions::Exception;
 pub use moment::Moment;
 pub(crate) use moment::{Change, Zone, later, timestamp};
 pub(crate) use recurrence::Recurrence;
@@ -80,6 +82,13 @@ pub struct Override {
     pub place: Option<String>,
     /// Its own note.
     pub note: Option<String>,
+}
+
+impl Override {
+    /// Whether it has its own start or length.
+    pub fn has_own_time(&self) -> bool {
+        self.start.is_some() || self.length.is_some()
+    }
 }
 
 /// One time that something happens.
@@ -337,7 +346,7 @@ impl Schedule {
     }
 
     /// Whether its rules or its list give `slot`, and it was not left out.
-    pub(crate) fn has_slot(&self, slot: Slot, owners: &TimeZone) -> bool {
+    pub fn has_slot(&self, slot: Slot, owners: &TimeZone) -> bool {
         let at = self.start.zone.timestamp(slot, owners);
         !self.is_skipped(slot) && self.slots_near(&(at..at), owners).iter().any(|(own, _)| *own == slot)
     }

@@ -329,20 +329,50 @@ impl Rule {
 }
 
 impl Period {
+    const NAMES: [(&str, Self); 7] = [
+        ("SECONDLY", Self::Short(1)),
+        ("MINUTELY", Self::Short(60)),
+        ("HOURLY", Self::Short(3600)),
+        ("DAILY", Self::Day),
+        ("WEEKLY", Self::Week),
+        ("MONTHLY", Self::Month),
+        ("YEARLY", Self::Year),
+    ];
+
     fn named(name: &str) -> Option<Self> {
-        let short =
-            [("SECONDLY", 1), ("MINUTELY", 60), ("HOURLY", 3600)].map(|(name, seconds)| (name, Self::Short(seconds)));
-        let long = [
-            ("DAILY", Self::Day),
-            ("WEEKLY", Self::Week),
-            ("MONTHLY", Self::Month),
-            ("YEARLY", Self::Year),
-        ];
-        short
-            .into_iter()
-            .chain(long)
-            .find(|(known, _)| *known == name)
-            .map(|(_, period)| period)
+        let found = Self::NAMES.into_iter().find(|(known, _)| *known == name);
+        found.map(|(_, period)| period)
+    }
+}
+
+/// The rule as the value of an `RRULE`.
+impl std::fmt::Display for Rule {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        let weekday = |day: i8| WEEKDAYS[day.rem_euclid(7) as usize];
+        match (self.scale.is_chinese, self.scale.skip) {
+            (true, _) => write!(out, "RSCALE=CHINESE;")?,
+            (false, Skip::Omit) => {}
+            (false, _) => write!(out, "RSCALE=GREGORIAN;")?,
+        }
+        let period = Period::NAMES.into_iter().find(|(_, period)| *period == self.period);
+        let period = period.map_or("DAILY", |(name, _)| name);
+        write!(out, "FREQ={period};INTERVAL={};WKST={}", self.interval, weekday(self.week_start))?;
+        for (index, (day, nth)) in self.weekdays.iter().enumerate() {
+            let nth = if *nth == 0 { String::new() } else { nth.to_string() };
+            write!(out, "{}{nth}{}", if index == 0 { ";BYDAY=" } else { "," }, weekday(*day))?;
+        }
+        for (name, numbers) in &self.lists {
+            let mut values: Vec<String> = numbers.iter().map(i16::to_string).collect();
+            if name == "MONTH" {
+                values.extend(self.scale.leap_months.iter().map(|month| format!("{month}L")));
+            }
+            write!(out, ";BY{name}={}", values.join(","))?;
+        }
+        match self.scale.skip {
+            Skip::Omit => Ok(()),
+            Skip::Backward => write!(out, ";SKIP=BACKWARD"),
+            Skip::Forward => write!(out, ";SKIP=FORWARD"),
+        }
     }
 }
 

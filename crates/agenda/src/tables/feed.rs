@@ -3,36 +3,24 @@
 use guanjia_messages::Result;
 use rusqlite::Connection;
 
-use crate::item::{Item, ItemId, Kind};
+use crate::item::{ItemId, Kind};
 
 /// How far a reader has got. With `None` in its place, [`changes_since`] returns everything.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Cursor(pub i64);
 
-/// The latest that has happened to one item.
-#[derive(Debug, PartialEq)]
-pub enum Change {
-    /// It was added or changed, and is now this.
-    Saved(Box<Item>),
-    /// The item with this UID was deleted.
-    Deleted(String),
-}
-
-/// Each item's latest change after `cursor`, oldest first, and the cursor to pass next time.
-pub fn changes_since(db: &Connection, cursor: Option<Cursor>) -> Result<(Vec<Change>, Cursor)> {
-    let sql = "SELECT change, id, NULL FROM items WHERE change > ?1
-        UNION ALL SELECT change, id, uid FROM item_tombstones WHERE change > ?1 ORDER BY 1, 2";
+/// The items that were stored or deleted after `cursor`, by their latest change, and the cursor to pass next time.
+pub fn changes_since(db: &Connection, cursor: Option<Cursor>) -> Result<(Vec<ItemId>, Cursor)> {
+    let sql = "SELECT change, id FROM items WHERE change > ?1
+        UNION ALL SELECT change, id FROM item_tombstones WHERE change > ?1 ORDER BY 1, 2";
     let mut latest = cursor.unwrap_or(Cursor(-1));
-    let mut changes = Vec::new();
+    let mut changed = Vec::new();
     for row in db.prepare(sql)?.query_map([latest.0], |row| row.try_into())? {
-        let (change, id, deleted_uid): (i64, i64, Option<String>) = row?;
+        let (change, id): (i64, i64) = row?;
         latest = Cursor(change);
-        match deleted_uid {
-            Some(uid) => changes.push(Change::Deleted(uid)),
-            None => changes.extend(super::load(db, ItemId(id))?.map(|item| Change::Saved(Box::new(item)))),
-        }
+        changed.push(ItemId(id));
     }
-    Ok((changes, latest))
+    Ok((changed, latest))
 }
 
 /// Where the feed stands now.

@@ -10,7 +10,7 @@ use guanjia_store::Json;
 use jiff::Timestamp;
 use rusqlite::{Connection, Params};
 
-pub use feed::{Change, Cursor, changes_since, cursor, has_changed_since};
+pub use feed::{Cursor, changes_since, cursor, has_changed_since};
 pub use history::{Completion, Outcome, history};
 
 use crate::item::{Item, ItemId, Kind};
@@ -130,6 +130,13 @@ pub fn spent_reminders(db: &Connection, limit: u32) -> Result<Vec<Item>> {
     let clauses = "INDEXED BY items_by_time WHERE last IS NOT NULL AND NOT is_done AND kind = 'reminder'
         AND EXISTS (SELECT 1 FROM rings WHERE item = id AND nudges IS NOT NULL) ORDER BY last DESC LIMIT ?";
     select(db, clauses, [limit])
+}
+
+/// The key, title and UID of every unfinished item. One that is still stored in the first format has no UID here.
+pub fn names(db: &Connection) -> Result<Vec<(ItemId, String, Option<String>)>> {
+    let mut query = db.prepare("SELECT id, title, body ->> 'uid' FROM items WHERE NOT is_done")?;
+    let rows = query.query_map([], |row| Ok((ItemId(row.get(0)?), row.get(1)?, row.get(2)?)))?;
+    Ok(rows.collect::<Result<_, _>>()?)
 }
 
 /// The items, finished ones too, whose titles `is_wanted` picks.

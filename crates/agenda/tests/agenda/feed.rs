@@ -1,5 +1,5 @@
 use guanjia_agenda::rings::Present;
-use guanjia_agenda::tables::{self, Change};
+use guanjia_agenda::tables;
 use guanjia_agenda::{Item, ItemId, Kind};
 use rusqlite::Connection;
 
@@ -26,7 +26,7 @@ fn a_reader_gets_each_items_latest_change_once() {
             ..Item::new(Kind::Todo, title.to_owned(), present.now)
         };
         tables::save(&db, &todo, &present).unwrap();
-        Change::Saved(Box::new(todo))
+        todo.id
     };
     let first = [save(1, "a"), save(2, "b"), save(3, "c")];
     let (changes, cursor) = tables::changes_since(&db, None).unwrap();
@@ -36,6 +36,6 @@ fn a_reader_gets_each_items_latest_change_once() {
     tables::delete(&db, ItemId(1)).unwrap();
     let edited = save(2, "final");
     let (changes, cursor) = tables::changes_since(&db, Some(cursor)).unwrap();
-    assert_eq!(changes, [Change::Deleted("uid 1".to_owned()), edited]);
+    assert_eq!(changes, [ItemId(1), edited]);
     assert_eq!(tables::changes_since(&db, Some(cursor)).unwrap(), (Vec::new(), cursor));
 }

@@ -253,7 +253,10 @@ impl<'a> Gate<'a> {
         );
         let ran = ran.unwrap_or_else(|| contained(tool, || tool.run_json(&mut run, prepared_call.plan.clone())));
         let follow_up = std::mem::take(&mut run.follow_up);
-        if prepared_call.only_reads {
+        // Sync runs all day, so it is logged only when it has changed a record.
+        let is_idle_sync = *cx.caller.party == Party::Sync && run.changes.is_empty();
+        if prepared_call.only_reads || is_idle_sync {
+            let ran = if is_idle_sync { cx.store().end(ran) } else { ran };
             return ran.map(|(data, view)| CallResult {
                 data: data.into(),
                 view,
@@ -338,7 +341,7 @@ pub(crate) fn prepare(cx: &Context, call: &Call) -> Result<PreparedJson> {
 
 /// Returns the tools that this caller may use. A call to any other fails as if the tool did not exist.
 pub(crate) fn tools<'a>(cx: &'a Context) -> impl Iterator<Item = (&'static dyn Plugin, &'static dyn AnyTool)> + 'a {
-    let in_person = !cx.caller.by_model && matches!(cx.caller.party, Party::Owner | Party::Guest | Party::Group);
+    let in_person = !cx.caller.by_model && matches!(cx.caller.party, Party::Owner | Party::Guest | Party::Group | Party::Sync);
     let plugins = cx
         .registry()
         .open_to(cx.audience())

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use guanjia_messages::{Catalog, Error, ErrorKind, Msg, Result, msg, text};
+use guanjia_messages::{Catalog, Error, ErrorKind, Msg, Result, View, msg, text};
 use guanjia_models::{Cancel, Http, Model};
 use guanjia_store::{Clock, Home, Store};
 use guanjia_when::Lang;
@@ -208,6 +208,17 @@ impl Assistant {
         };
         self.in_background(lang, cancel, all)
             .unwrap_or_else(|error| vec![Check::Bad(error.message)])
+    }
+
+    /// What the plugins have to report to `guanjia service status`.
+    pub fn plugin_status(&self, lang: Lang) -> Result<View> {
+        self.in_background(lang, &Cancel::new(), |cx| {
+            let mut view = View::default();
+            for source in cx.registry().roles(Audience::Owner).filter_map(|roles| roles.status_source) {
+                view = view.then(source.status(cx)?);
+            }
+            Ok(view)
+        })
     }
 
     /// The names of the models on the server of the owner's model, if it lists them promptly.

@@ -35,6 +35,7 @@ pub struct Roles {
     pub brief_section: Option<&'static dyn BriefSection>,
     pub profile_source: Option<&'static dyn ProfileSource>,
     pub diagnostics: Option<&'static dyn Diagnostics>,
+    pub status_source: Option<&'static dyn StatusSource>,
     pub drafter: Option<&'static dyn Drafter>,
     pub mirror: Option<&'static dyn MirrorTarget>,
 }
@@ -166,6 +167,12 @@ pub trait ProfileSource {
 pub trait Diagnostics {
     /// Its findings.
     fn checks(&self, cx: &Context) -> Vec<Check>;
+}
+
+/// Has lines in `guanjia service status`.
+pub trait StatusSource {
+    /// How its background work stands. It makes no request.
+    fn status(&self, cx: &Context) -> Result<View>;
 }
 
 /// Makes drafts, such as a plan, that the owner's next message may be about.

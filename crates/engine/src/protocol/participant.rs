@@ -44,6 +44,8 @@ pub enum Party {
     Mcp,
     /// A scheduled job, with the web addresses that were written in it when it was approved. It may fetch only those.
     Job(Vec<String>),
+    /// The program itself, taking in what was changed in a synced account. It has no conversation.
+    Sync,
     /// A background task.
     Task {
         /// Its own folder in the workspace.
@@ -61,7 +63,7 @@ impl Party {
         match self {
             Self::Guest => Audience::Paired,
             Self::Group => Audience::Anyone,
-            Self::Owner | Self::Mcp | Self::Job(_) | Self::Task { .. } => Audience::Owner,
+            Self::Owner | Self::Mcp | Self::Sync | Self::Job(_) | Self::Task { .. } => Audience::Owner,
         }
     }
 
@@ -71,6 +73,7 @@ impl Party {
             Self::Owner => Actor::Owner,
             Self::Guest | Self::Group => Actor::Guest,
             Self::Mcp => Actor::Mcp,
+            Self::Sync => Actor::Sync,
             Self::Job(_) | Self::Task { .. } => Actor::Job,
         }
     }

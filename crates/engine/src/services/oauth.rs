@@ -154,6 +154,12 @@ pub fn sign_in(cx: &Context, name: &str, client: Client, redirect: &Redirect) ->
     exchange(cx, name, client, &grant, None).map(drop)
 }
 
+/// The [`Client::identity`] of the login `name`, for signing in again.
+pub fn identity(cx: &Context, name: &str) -> Option<Vec<(String, String)>> {
+    let login: Login = serde_json::from_str(&secrets::load(cx, name).ok()?).ok()?;
+    Some(login.client.identity)
+}
+
 /// The access token of the login `name`, renewed if it is about to expire or if the service `has_refused` it.
 pub fn access_token(cx: &Context, name: &str, has_refused: bool) -> Result<String> {
     let login: Login = serde_json::from_str(&secrets::load(cx, name)?)

@@ -28,9 +28,9 @@ pub(super) fn names_subcommand(environment: &Environment, words: &[String]) -> b
 
 /// Whether `matches` name a plugin's one-word command. Any words can follow one, so it may really be a sentence.
 pub(super) fn takes_free_text(registry: &Registry, matches: &ArgMatches) -> bool {
-    matches
-        .subcommand_name()
-        .is_some_and(|name| declared(registry).any(|command| command.path == [name]))
+    matches.subcommand().is_some_and(|(name, inner)| {
+        inner.subcommand().is_none() && declared(registry).any(|command| command.path == [name])
+    })
 }
 
 pub(super) fn parse(environment: &Environment, words: &[String]) -> Result<ArgMatches, clap::Error> {

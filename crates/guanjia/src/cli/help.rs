@@ -37,7 +37,7 @@ const GROUPS: [(MessageId, &[&str]); 7] = [
     (
         msg_id!("group-setup"),
         &[
-            "setup", "config", "calendar", "channel", "grants", "service", "serve", "mcp", "browser", "doctor",
+            "setup", "config", "calendar", "sync", "channel", "grants", "service", "serve", "mcp", "browser", "doctor",
         ],
     ),
     (msg_id!("group-data"), &["import", "export", "backup", "restore"]),

@@ -2,11 +2,12 @@
 
 use guanjia_agenda::{Item, Kind, Occurrence};
 use guanjia_engine::services::schedule;
-use guanjia_engine::{Context, Dated, Run};
+use guanjia_engine::{Context, Dated, Effect, Run};
 use guanjia_messages::{Error, Result, View, msg};
 use guanjia_when::Note;
 use serde::{Deserialize, Serialize};
 
+use super::sync::hooks::{self, Reach};
 use super::views::{Answer, json, wording};
 use super::{calendar, delivery, planner, records};
 
@@ -25,7 +26,10 @@ pub(super) struct Addition {
 
 impl Addition {
     /// Refuses a reminder or an event that has passed, and a repeat that never happens.
-    pub(super) fn of(cx: &Context, item: Item, notes: Vec<Note>) -> Result<Self> {
+    pub(super) fn of(cx: &Context, mut item: Item, notes: Vec<Note>) -> Result<Self> {
+        if item.kind == Kind::Event {
+            item.calendar = calendar::usual_sync_key(cx)?;
+        }
         let first = item
             .schedule
             .as_ref()
@@ -49,6 +53,14 @@ impl Addition {
         })
     }
 
+    /// One that goes to an account can be read by whoever shares it, so an exposed model must ask.
+    pub(super) fn effect(&self, cx: &Context) -> Result<Effect> {
+        Ok(match hooks::reach_of(cx, &self.item, Some(&self.item))? {
+            Reach::Nowhere => Effect::Undoable,
+            Reach::Account | Reach::Guests => Effect::Reschedule,
+        })
+    }
+
     pub(super) fn first(&self, cx: &Context) -> Option<Occurrence> {
         self.item.schedule.as_ref()?.first(cx.now().time_zone())
     }
@@ -61,6 +73,7 @@ impl Addition {
             when.extend(wording::years(cx, &self.item, &first));
         }
         when.extend(wording::repeat(cx, &self.item));
+        when.extend(calendar::name_of(cx, &self.item));
         wording::words(cx, &self.item, when)
     }
 

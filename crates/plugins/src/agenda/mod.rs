@@ -1,8 +1,8 @@
 //! The agenda: todos, reminders and events, which share one table, one numbering and one way to ring.
 //!
-//! It is six plugins. `todos`, `reminders` and `calendar` have the tools that are particular to one kind, and the
+//! It is seven plugins. `todos`, `reminders` and `calendar` have the tools that are particular to one kind, and the
 //! plugin in this file has those that work on any kind. The `planner` sets time aside for todos, and the `coach` reviews
-//! and drafts steps for it. They all stand on the other modules here:
+//! and drafts steps for it. `sync` keeps items in step with accounts. They all stand on the other modules here:
 //!
 //! | Module | Job |
 //! |---|---|
@@ -25,6 +25,7 @@ mod records;
 mod referents;
 pub(crate) mod reminders;
 mod ringing;
+pub(crate) mod sync;
 mod timing;
 pub(crate) mod todos;
 mod views;

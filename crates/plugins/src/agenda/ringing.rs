@@ -68,6 +68,9 @@ fn ring(cx: &Context, item: &Item, present: &Present, findings: &mut Findings) -
     for ring in &due.rings {
         Source::Item(item.id).record(cx.db(), ring, present.now)?;
     }
+    if calendar::is_muted(cx, item) {
+        return Ok(());
+    }
     let (missed, fresh): (Vec<&Ring>, Vec<&Ring>) = due.rings.iter().partition(|ring| rings.is_past_its_use(ring));
     // Of an occurrence's alerts and its due time, the last says all that the others do.
     let count = |rings: &[&Ring]| {

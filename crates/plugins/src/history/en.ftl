@@ -16,6 +16,7 @@ log-actor = { $actor ->
         [model] model
         [job] job
         [guest] guest
+        [sync] sync
        *[mcp] MCP
     }
 log-count = The count must be from 1 to { $limit }.

@@ -16,6 +16,7 @@ log-actor = { $actor ->
         [model] 模型
         [job] 排程
         [guest] 訪客
+        [sync] 同步
        *[mcp] MCP
     }
 log-count = 筆數必須在 1 到 { $limit } 之間。

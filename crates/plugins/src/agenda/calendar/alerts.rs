@@ -78,6 +78,9 @@ fn ring_calendar(
         .query_map((calendar.id, from.as_second(), horizon), |row| row.get(0))?
     {
         let Json::<Series>(series) = row?;
+        if entries::is_synced(cx, &series)? {
+            continue;
+        }
         let id = series.id();
         let source = Source::Subscribed(calendar.id, &id);
         let timetable = Timetable {

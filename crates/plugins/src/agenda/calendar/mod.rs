@@ -1,12 +1,12 @@
-//! Calendars: a built-in one, iCalendar files and feeds, and CalDAV accounts.
+//! Calendars: a built-in one, iCalendar files and feeds, and CalDAV and Google accounts.
 
 pub(super) mod alerts;
 mod import;
 mod settings;
-mod sources;
+pub(super) mod sources;
 mod tools;
 
-use guanjia_agenda::Kind;
+use guanjia_agenda::{Item, Kind};
 use guanjia_engine::config::Setting;
 use guanjia_engine::plugin::roles::{Diagnostics, EventSource, Housekeeper, Importer, Roles, Ticker};
 use guanjia_engine::plugin::{Agenda, ImportItems, Occurrence, TimeRange};
@@ -20,9 +20,10 @@ use serde::Deserialize;
 pub(super) use sources::entries::{nearest_subscribed, subscribed, subscribed_called};
 use sources::put::Put;
 use sources::{Calendar, copy};
-pub(super) use tools::add::{clashes, usual_alerts};
-use tools::{add, anniversary, export, free, list, subscribe};
+pub(super) use tools::add::{clashes, usual_alerts, usual_sync_key};
+use tools::{add, anniversary, connect, export, free, list, subscribe};
 
+use super::sync::hooks;
 use super::views::entry::{Entries, Origin};
 use super::{changes, records};
 
@@ -51,7 +52,7 @@ impl Plugin for Calendars {
             &changes::MoveEvent,
             &changes::EditEvent,
             &changes::RemoveEvent,
-            &subscribe::Add,
+            &connect::Connect,
             &subscribe::List,
             &subscribe::Refresh,
             &subscribe::Remove,
@@ -178,6 +179,10 @@ impl Plugin for Calendars {
                     .any(|side| change.data[side].get("source").is_some()) =>
             {
                 sources::check_secret_is_kept(run, &change.data["before"])?;
+                let synced = |side: &str| Calendar::deserialize(&change.data[side]).ok().filter(|own| own.sync_key.is_some());
+                if let (None, Some(calendar)) = (synced("before"), synced("after")) {
+                    hooks::disconnect(run, &calendar)?;
+                }
                 run.revert::<Calendar>(change)
             }
             Err(_) => records::revert(run, change),
@@ -221,6 +226,16 @@ impl EventSource for Calendars {
     }
 }
 
+/// The name of the synced calendar that the event `item` is in.
+pub(super) fn name_of(cx: &Context, item: &Item) -> Option<String> {
+    Calendar::of_item(cx, item).map(|calendar| calendar.name)
+}
+
+/// Whether `item` is in a synced calendar whose alerts have been turned off.
+pub(super) fn is_muted(cx: &Context, item: &Item) -> bool {
+    Calendar::of_item(cx, item).is_some_and(|calendar| calendar.is_muted)
+}
+
 /// `events` in the engine's types, which the planner and the week's grid take.
 pub(super) fn for_other_plugins(cx: &Context, events: &Entries) -> Agenda {
     let mut agenda = Agenda {
@@ -231,7 +246,7 @@ pub(super) fn for_other_plugins(cx: &Context, events: &Entries) -> Agenda {
         agenda.events.push(Occurrence {
             title: event.raw_title.clone(),
             calendar: match &event.origin {
-                Origin::Own(_) => cx.say(msg!("calendar-built-in")),
+                Origin::Own(_) => event.synced_to.clone().unwrap_or_else(|| cx.say(msg!("calendar-built-in"))),
                 Origin::Subscribed { calendar, .. } => calendar.clone(),
             },
             time: (event.occurrence.start.as_second(), event.occurrence.end.as_second()),
@@ -260,6 +275,6 @@ impl Diagnostics for Calendars {
             Ok(()) => Check::Good(msg!("calendar-works", name = &calendar.name)),
             Err(error) => Check::Bad(error.message),
         };
-        Calendar::all(cx).unwrap_or_default().iter().map(check).collect()
+        Calendar::copied(cx).unwrap_or_default().iter().map(check).collect()
     }
 }

@@ -8,6 +8,7 @@ mod limit;
 pub(super) mod moving;
 mod remove;
 mod revision;
+pub(super) mod synced;
 
 use guanjia_agenda::Kind;
 use guanjia_engine::{Context, Offer, Prepared, Run, Tool};

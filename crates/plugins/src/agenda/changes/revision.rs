@@ -12,6 +12,7 @@ use serde_json::json;
 
 use crate::agenda::planner::blocks;
 use crate::agenda::records::{self, StoredCompletion};
+use crate::agenda::sync::hooks::{self, Reach};
 use crate::agenda::views::{Answer, json, wording};
 use crate::agenda::{calendar, delivery, find};
 
@@ -49,6 +50,9 @@ pub(in crate::agenda) struct Revision {
     pub(super) completed: Option<Completion>,
     pub(super) reopened: Option<Completion>,
     pub(super) notes: Vec<Note>,
+    /// Whether the owner is asked first, because the item's account may mail its guests.
+    #[serde(default)]
+    mails_guests: bool,
 }
 
 impl Revision {
@@ -64,6 +68,7 @@ impl Revision {
             completed: None,
             reopened: None,
             notes: Vec::new(),
+            mails_guests: false,
         }
     }
 
@@ -128,7 +133,7 @@ impl Revision {
         matches!(self.verb, Verb::AlreadyFinished | Verb::AlreadyOpen)
     }
 
-    pub(in crate::agenda) fn prepared(self, cx: &Context) -> Result<Prepared<Self>> {
+    pub(in crate::agenda) fn prepared(mut self, cx: &Context) -> Result<Prepared<Self>> {
         if self.changes_nothing() {
             return Ok(Prepared::read(self));
         }
@@ -140,13 +145,21 @@ impl Revision {
         {
             return Err(Error::invalid(msg!("item-too-many-exceptions", limit = MAX_EXCEPTIONS)));
         }
-        let effect = match (self.before.kind, self.verb) {
-            (Kind::Todo, Verb::Removed | Verb::Ended) => Effect::Confirm { undoable: true },
-            (Kind::Todo, _) => Effect::Undoable,
+        if self.after.kind == Kind::Event && self.before.kind != Kind::Event && self.after.calendar.is_none() {
+            self.after.calendar = calendar::usual_sync_key(cx)?;
+        }
+        let after = Some(&self.after).filter(|_| self.verb != Verb::Removed);
+        let reach = hooks::reach_of(cx, &self.before, after)?;
+        self.mails_guests = reach == Reach::Guests;
+        let effect = match (self.before.kind, self.verb, reach) {
+            (.., Reach::Guests) => Effect::Confirm { undoable: false },
+            (Kind::Todo, Verb::Removed | Verb::Ended, _) => Effect::Confirm { undoable: true },
+            (Kind::Todo, _, Reach::Nowhere) => Effect::Undoable,
             _ => Effect::Reschedule,
         };
-        let preview = self.preview(cx)?;
-        Ok(Prepared::new(effect, self, preview))
+        let warning = self.mails_guests.then(|| cx.say(msg!("sync-mails-guests")));
+        let preview = View::of(self.preview(cx)?).notes(warning);
+        Ok(Prepared::showing(effect, self, preview))
     }
 
     pub(in crate::agenda) fn preview(&self, cx: &Context) -> Result<String> {
@@ -235,7 +248,12 @@ impl Revision {
             records::replace(run, &self.before, &self.after)?;
         }
         if let Some(following) = self.following.take() {
-            self.following = Some(records::add(run, following)?);
+            let following = records::add(run, following)?;
+            hooks::hand_down(run, &self.before, &following)?;
+            self.following = Some(following);
+        }
+        for item in self.following.iter().chain([&self.before]).filter(|_| self.mails_guests) {
+            hooks::allow_mail(run, item)?;
         }
         if let Some(completion) = self.completed.clone() {
             records::complete(run, completion)?;

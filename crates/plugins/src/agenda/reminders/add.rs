@@ -2,7 +2,7 @@
 
 use guanjia_agenda::{Chat, Delivery, Item, Kind};
 use guanjia_engine::plugin::mirror;
-use guanjia_engine::{Context, Effect, Offer, Prepared, Run, Tool};
+use guanjia_engine::{Context, Offer, Prepared, Run, Tool};
 use guanjia_messages::{Error, Result, View, checked_text, msg};
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -58,7 +58,7 @@ impl Tool for Add {
         };
         let addition = Addition::of(cx, reminder, notes)?;
         let preview = addition.preview(cx)?;
-        Ok(Prepared::new(Effect::Undoable, addition, preview).copied_out(cx, &title))
+        Ok(Prepared::new(addition.effect(cx)?, addition, preview).copied_out(cx, &title))
     }
 
     fn run(&self, run: &mut Run, addition: Addition) -> Result<Answer> {

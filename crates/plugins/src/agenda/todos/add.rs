@@ -2,7 +2,7 @@
 
 use guanjia_agenda::{Item, Kind, Priority, tables};
 use guanjia_engine::services::schedule;
-use guanjia_engine::{Context, Effect, Offer, Prepared, Run, Tool};
+use guanjia_engine::{Context, Offer, Prepared, Run, Tool};
 use guanjia_messages::{Result, View, checked_text, msg};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -70,7 +70,7 @@ impl Tool for Add {
             addition,
             untimed: args.untimed,
         };
-        Ok(Prepared::new(Effect::Undoable, plan, preview))
+        Ok(Prepared::new(plan.addition.effect(cx)?, plan, preview))
     }
 
     fn run(&self, run: &mut Run, plan: Plan) -> Result<Answer> {

@@ -24,6 +24,8 @@ pub(in crate::agenda) enum Origin {
 pub(in crate::agenda) struct Entry {
     pub(in crate::agenda) kind: Kind,
     pub(in crate::agenda) origin: Origin,
+    /// The name of the synced calendar that the owner's own event is in.
+    pub(in crate::agenda) synced_to: Option<String>,
     pub(in crate::agenda) occurrence: Occurrence,
     /// Read this through [`Entry::title`].
     pub(in crate::agenda) raw_title: String,
@@ -98,6 +100,7 @@ impl Entry {
         Self {
             kind: item.kind,
             origin: Origin::Own(item.number()),
+            synced_to: calendar::name_of(cx, &item),
             occurrence: occurrence.clone(),
             raw_title: item.title.clone(),
             outside: wording::outside_source(cx, &item),
@@ -149,13 +152,17 @@ impl Entry {
         if let Origin::Subscribed { calendar, .. } = &self.origin {
             parts.push(calendar.clone());
         }
+        parts.extend(self.synced_to.clone());
         parts.join(wording::DOT)
     }
 
     pub(in crate::agenda) fn json(&self, cx: &Context) -> Value {
         let occurrence = &self.occurrence;
         let (id, calendar): (Value, String) = match &self.origin {
-            Origin::Own(number) => ((*number).into(), cx.say(msg!("calendar-built-in"))),
+            Origin::Own(number) => {
+                let calendar = self.synced_to.clone();
+                ((*number).into(), calendar.unwrap_or_else(|| cx.say(msg!("calendar-built-in"))))
+            }
             Origin::Subscribed { calendar, id } => (id.as_str().into(), calendar.clone()),
         };
         let alerts = wording::alert_times(&self.alerts, occurrence).into_iter();

@@ -6,7 +6,7 @@ use std::path::Path;
 use guanjia_agenda::icalendar::{self, Contents};
 use guanjia_engine::plugin::lookup::Named;
 use guanjia_engine::services::{secrets, subprocess};
-use guanjia_engine::{Context, Record};
+use guanjia_engine::Context;
 use guanjia_messages::{Error, Result, msg};
 use guanjia_platform::files;
 use guanjia_store::Json;
@@ -159,10 +159,10 @@ pub(in crate::agenda) fn refresh(cx: &Context, calendar: &Calendar) -> Result<()
                 &web::address(&url).ok_or_else(|| Error::invalid(msg!("calendar-unreadable", place = host)))?,
             )
         }),
-        source @ Source::Dav { .. } => Account::of(cx, source).and_then(|account| from_account(cx, &account)),
+        source => Account::of(cx, source).and_then(|account| from_account(cx, &account)),
     };
     cx.store().write(|db| match &fetched {
-        _ if Calendar::load(db, calendar.id)?.is_none() => Ok(()),
+        _ if !Calendar::copied(cx)?.iter().any(|copied| copied.id == calendar.id) => Ok(()),
         Ok(fetched) => fetched.store(cx, db, calendar.id),
         Err(error) => {
             let sql = "INSERT INTO calendar_copies (calendar, tried_at, failure) VALUES (?1, ?2, ?3)
@@ -173,6 +173,13 @@ pub(in crate::agenda) fn refresh(cx: &Context, calendar: &Calendar) -> Result<()
         }
     })?;
     fetched.map(drop)
+}
+
+/// Deletes the copy of `calendar`.
+pub(in crate::agenda) fn forget(db: &Connection, calendar: i64) -> Result<()> {
+    db.execute("DELETE FROM calendar_series WHERE calendar = ?", [calendar])?;
+    db.execute("DELETE FROM calendar_copies WHERE calendar = ?", [calendar])?;
+    Ok(())
 }
 
 fn interval(cx: &Context) -> i64 {
@@ -220,7 +227,7 @@ pub(in crate::agenda) fn age_note(cx: &Context, calendar: &Calendar, state: &Sta
 
 /// The calendars, once any file that has changed has been read again. Adds to `notes` what the owner should know.
 pub(in crate::agenda) fn up_to_date(cx: &Context, notes: &mut Vec<String>) -> Result<Vec<Calendar>> {
-    let calendars = Calendar::all(cx)?;
+    let calendars = Calendar::copied(cx)?;
     if !calendars.is_empty() {
         // A database that cannot be written just now can still be read.
         let _ = keep_fresh(cx);

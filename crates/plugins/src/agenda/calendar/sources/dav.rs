@@ -8,10 +8,11 @@ use guanjia_models::{Fetch, Response};
 use roxmltree::{Document, Node};
 use url::Url;
 
-use super::{Source, web};
+use super::{Contents, Source, web};
 
-const DAV: &str = "DAV:";
-const CALDAV: &str = "urn:ietf:params:xml:ns:caldav";
+pub(in crate::agenda) const DAV: &str = "DAV:";
+pub(in crate::agenda) const XML: (&str, &str) = ("content-type", "application/xml; charset=utf-8");
+pub(in crate::agenda) const CALDAV: &str = "urn:ietf:params:xml:ns:caldav";
 /// How far back events are read.
 const PAST_SECONDS: i64 = 2 * 366 * 86_400;
 
@@ -19,6 +20,19 @@ const PAST_SECONDS: i64 = 2 * 366 * 86_400;
 pub(in crate::agenda) struct Account {
     pub(in crate::agenda) url: Url,
     authorization: String,
+}
+
+/// One of an account's calendars or task lists.
+#[derive(Clone)]
+pub(in crate::agenda) struct Found {
+    pub(in crate::agenda) url: Url,
+    pub(in crate::agenda) name: String,
+    pub(in crate::agenda) contents: Contents,
+}
+
+/// The body of a request: `inner` in the element `root`, where `d:` is WebDAV and `c:` is CalDAV.
+pub(in crate::agenda) fn document(root: &str, inner: &str) -> String {
+    format!(r#"<?xml version="1.0" encoding="utf-8"?><{root} xmlns:d="{DAV}" xmlns:c="{CALDAV}">{inner}</{root}>"#)
 }
 
 impl Account {
@@ -32,7 +46,7 @@ impl Account {
         }
     }
 
-    pub(super) fn of(cx: &Context, source: &Source) -> Result<Self> {
+    pub(in crate::agenda) fn of(cx: &Context, source: &Source) -> Result<Self> {
         let unusable = || Error::invalid(msg!("calendar-read-only", name = source.place()));
         let Source::Dav { url, user, secret } = source else {
             return Err(unusable());
@@ -44,7 +58,7 @@ impl Account {
         ))
     }
 
-    fn send(
+    pub(in crate::agenda) fn send(
         &self,
         cx: &Context,
         method: &'static str,
@@ -83,16 +97,7 @@ impl Account {
         } else {
             "d:propfind"
         };
-        let body = format!(
-            r#"<?xml version="1.0" encoding="utf-8"?><{root} xmlns:d="{DAV}" xmlns:c="{CALDAV}">{inner}</{root}>"#
-        );
-        let (url, response) = self.send(
-            cx,
-            method,
-            url,
-            &[("depth", depth), ("content-type", "application/xml; charset=utf-8")],
-            body,
-        )?;
+        let (url, response) = self.send(cx, method, url, &[("depth", depth), XML], document(root, inner))?;
         if response.status != 207 {
             return Err(web::refusal(&url, response.status));
         }
@@ -118,23 +123,31 @@ impl Account {
             .ok_or_else(|| Error::new(ErrorKind::Service, msg!("calendar-none-found", host = web::host(url))))
     }
 
-    /// The address and name of each calendar that takes events; only this one, if the address is a calendar's.
-    pub(in crate::agenda) fn calendars(&self, cx: &Context) -> Result<Vec<(Url, String)>> {
+    /// Each calendar that takes events or todos; only this one, if the address is a calendar's.
+    pub(in crate::agenda) fn calendars(&self, cx: &Context) -> Result<Vec<Found>> {
         let list = |url: &Url, depth| {
-            let asked = "<d:prop><d:resourcetype/><d:displayname/><c:supported-calendar-component-set/></d:prop>";
+            let asked = "<d:prop><d:resourcetype/><d:displayname/><c:supported-calendar-component-set/>\
+                <d:current-user-privilege-set/></d:prop>";
             self.query(cx, ("PROPFIND", depth), url, asked, |response, base| {
                 find(find(response, DAV, "resourcetype")?, CALDAV, "calendar")?;
                 let kinds: Vec<_> = response
                     .descendants()
                     .filter(|node| node.has_tag_name((CALDAV, "comp")))
                     .collect();
-                let takes_events =
-                    kinds.is_empty() || kinds.iter().any(|kind| kind.attribute("name") == Some("VEVENT"));
-                let name = find(response, DAV, "displayname")
-                    .and_then(|name| name.text())
-                    .unwrap_or_default();
-                Some((href(response, base)?, name.trim().to_owned()))
-                    .filter(|(url, _)| takes_events && web::password_may_go(&self.url, url))
+                let takes = |name| kinds.is_empty() || kinds.iter().any(|kind| kind.attribute("name") == Some(name));
+                let may = |right| find(response, DAV, right).is_some();
+                let contents = Contents {
+                    has_events: takes("VEVENT"),
+                    has_todos: takes("VTODO"),
+                    is_read_only: may("privilege") && !["all", "write", "write-content"].into_iter().any(may),
+                };
+                let name = find(response, DAV, "displayname").and_then(|name| name.text());
+                let found = Found {
+                    url: href(response, base)?,
+                    name: name.unwrap_or_default().trim().to_owned(),
+                    contents,
+                };
+                ((contents.has_events || contents.has_todos) && web::password_may_go(&self.url, &found.url)).then_some(found)
             })
         };
         if let Ok(own @ [_]) = list(&self.url, "0").as_deref() {
@@ -202,11 +215,11 @@ impl Account {
     }
 }
 
-fn find<'a>(within: Node<'a, 'a>, space: &str, name: &str) -> Option<Node<'a, 'a>> {
+pub(in crate::agenda) fn find<'a>(within: Node<'a, 'a>, space: &str, name: &str) -> Option<Node<'a, 'a>> {
     within.descendants().find(|node| node.has_tag_name((space, name)))
 }
 
-fn href(parent: Node, base: &Url) -> Option<Url> {
+pub(in crate::agenda) fn href(parent: Node, base: &Url) -> Option<Url> {
     base.join(
         parent
             .children()

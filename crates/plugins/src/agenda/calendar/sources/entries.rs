@@ -12,6 +12,7 @@ use guanjia_store::Json;
 use jiff::{SignedDuration, Timestamp};
 
 use super::{Calendar, copy};
+use crate::agenda::sync::hooks;
 use crate::agenda::timing::{Days, range_of};
 use crate::agenda::views::entry::{Entries, Entry, Origin};
 
@@ -22,6 +23,7 @@ pub(in crate::agenda) fn entry(cx: &Context, calendar: &Calendar, series: &Serie
             calendar: calendar.name.clone(),
             id: format!("{}:{}", calendar.id, series.id()),
         },
+        synced_to: None,
         occurrence,
         raw_title: series.title.clone(),
         outside: calendar.source(cx),
@@ -40,9 +42,17 @@ pub(in crate::agenda) fn entry(cx: &Context, calendar: &Calendar, series: &Serie
     }
 }
 
+/// Whether a synced calendar has `series` too, so that it is in the agenda already.
+pub(in crate::agenda) fn is_synced(cx: &Context, series: &Series) -> Result<bool> {
+    series.uid.as_ref().map_or(Ok(false), |uid| hooks::has_uid(cx, uid))
+}
+
 /// Every calendar's events that touch `range`, in no order.
 pub(in crate::agenda) fn subscribed(cx: &Context, range: &Range<Timestamp>) -> Result<Entries> {
-    let mut entries = Entries::default();
+    let mut entries = Entries {
+        all: Vec::new(),
+        notes: hooks::staleness(cx)?,
+    };
     // An invitation is in the calendar of each guest, under one UID. It is listed from the first that has it.
     let mut listed_from = HashMap::<(String, String, Timestamp, Timestamp), i64>::new();
     for calendar in copy::up_to_date(cx, &mut entries.notes)? {
@@ -50,6 +60,9 @@ pub(in crate::agenda) fn subscribed(cx: &Context, range: &Range<Timestamp>) -> R
         let values = (calendar.id, range.start.as_second(), range.end.as_second());
         for row in cx.db().prepare(sql)?.query_map(values, |row| row.get(0))? {
             let Json::<Series>(series) = row?;
+            if is_synced(cx, &series)? {
+                continue;
+            }
             for occurrence in series.schedule.between(range, cx.now().time_zone()) {
                 let key = series
                     .uid
@@ -89,7 +102,9 @@ pub(in crate::agenda) fn nearest_subscribed(
                 let earliest = now - SignedDuration::from_secs(series.schedule.length);
                 series.schedule.starting_from(earliest, zone).next()
             };
-            found.extend(nearest.map(|occurrence| entry(cx, &calendar, &series, occurrence)));
+            if !is_synced(cx, &series)? {
+                found.extend(nearest.map(|occurrence| entry(cx, &calendar, &series, occurrence)));
+            }
         }
     }
     // Many events of one name, such as a feed's weekly lessons, are one thing to the owner.

@@ -31,12 +31,12 @@ pub(in crate::agenda) fn host(url: &Url) -> String {
     url.host_str().unwrap_or_default().to_owned()
 }
 
-pub(super) fn get(url: Url) -> Fetch {
+pub(in crate::agenda) fn get(url: Url) -> Fetch {
     Fetch::get(url, TIMEOUT)
 }
 
 /// Sends `fetch`, following redirects to wherever `may_go` allows, and returns the last address with its response.
-pub(super) fn follow(cx: &Context, mut fetch: Fetch, may_go: impl Fn(&Url) -> bool) -> Result<(Url, Response)> {
+pub(in crate::agenda) fn follow(cx: &Context, mut fetch: Fetch, may_go: impl Fn(&Url) -> bool) -> Result<(Url, Response)> {
     let first = host(&fetch.url);
     for _ in 0..=MAX_REDIRECTS {
         if !may_go(&fetch.url) {
@@ -60,7 +60,7 @@ pub(super) fn follow(cx: &Context, mut fetch: Fetch, may_go: impl Fn(&Url) -> bo
     ))
 }
 
-pub(super) fn refusal(url: &Url, status: u16) -> Error {
+pub(in crate::agenda) fn refusal(url: &Url, status: u16) -> Error {
     let id = if matches!(status, 401 | 403) {
         msg_id!("calendar-denied")
     } else {
@@ -69,7 +69,7 @@ pub(super) fn refusal(url: &Url, status: u16) -> Error {
     Error::new(ErrorKind::Service, msg!(id, host = host(url), status = status))
 }
 
-pub(super) fn feed(cx: &Context, url: &Url) -> Result<Vec<u8>> {
+pub(in crate::agenda) fn feed(cx: &Context, url: &Url) -> Result<Vec<u8>> {
     let mut fetch = get(url.clone());
     fetch.headers.push(("user-agent", FEED_USER_AGENT.to_owned()));
     let (last, response) = follow(cx, fetch, |next| feed_may_go(url, next))?;
@@ -87,7 +87,7 @@ fn feed_may_go(from: &Url, to: &Url) -> bool {
 
 /// A password goes only over https, or to this computer; and only to the server that it was given for, a server under
 /// that name, or from one of iCloud's to another.
-pub(super) fn password_may_go(given_for: &Url, to: &Url) -> bool {
+pub(in crate::agenda) fn password_may_go(given_for: &Url, to: &Url) -> bool {
     let is_under = |url: &Url, domain: &str| url.domain().is_some_and(|name| name.ends_with(&format!(".{domain}")));
     let is_kin = is_under(to, &host(given_for)) || (is_under(given_for, "icloud.com") && is_under(to, "icloud.com"));
     if to.origin() == given_for.origin() {

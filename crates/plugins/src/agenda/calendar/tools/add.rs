@@ -4,7 +4,7 @@ use guanjia_agenda::{Item, Kind, Occurrence};
 use guanjia_engine::plugin::lookup::Named;
 use guanjia_engine::plugin::mirror;
 use guanjia_engine::{Context, Effect, Offer, Prepared, Run, Tool};
-use guanjia_messages::{Error, Msg, Result, View, checked_text, msg, text};
+use guanjia_messages::{Error, ErrorKind, Msg, Result, View, checked_text, msg, text};
 use guanjia_when::text::fold;
 use jiff::Timestamp;
 use schemars::JsonSchema;
@@ -14,14 +14,15 @@ use serde_json::Value;
 use crate::agenda::adding::Addition;
 use crate::agenda::calendar::settings;
 use crate::agenda::calendar::sources::put::Put;
-use crate::agenda::calendar::sources::{Calendar, Source};
+use crate::agenda::calendar::sources::{Calendar, Contents, Source};
+use crate::agenda::sync::hooks;
 use crate::agenda::views::entry::Entries;
 use crate::agenda::views::{Answer, json, wording};
 use crate::agenda::{MAX_NOTE_CHARS, MAX_TITLE_CHARS, timing};
 
 pub(super) const GOOGLE_HOST: &str = "calendar.google.com";
 const BUILT_IN: [&str; 4] = ["built-in", "guanjia", "內建", "內建行事曆"];
-const GOOGLE: &str = "google";
+pub(super) const GOOGLE: &str = "google";
 const MAX_CLASHES: usize = 5;
 
 /// Whether `name` stands for a place to add to, so that no subscription may have it.
@@ -37,7 +38,10 @@ enum Target {
     BuiltIn,
     /// It takes no password, so the owner is given a link.
     Google,
+    /// A CalDAV calendar that is not synced, which can only be added to.
     Dav(Calendar),
+    /// The event is stored here with this key, and sync sends it.
+    Synced(Option<String>),
 }
 
 impl Target {
@@ -45,19 +49,22 @@ impl Target {
         let Some(name) = name.or(cx.config().get(settings::DEFAULT)) else {
             return Ok(Self::BuiltIn);
         };
-        if is_reserved(name) {
-            return Ok(if fold(name) == GOOGLE {
-                Self::Google
-            } else {
-                Self::BuiltIn
-            });
+        if fold(name) == GOOGLE {
+            // An account's own calendar is listed first.
+            let takes_events = |calendar: &Calendar| calendar.source.is_google() && calendar.contents == Contents::default();
+            let own = Calendar::all(cx)?.into_iter().find(takes_events).and_then(|calendar| calendar.sync_key);
+            return Ok(if own.is_some() { Self::Synced(own) } else { Self::Google });
+        } else if is_reserved(name) {
+            return Ok(Self::BuiltIn);
         }
         let unknown = || Error::invalid(msg!("calendar-unknown", name = text::shorten(name, 60)));
         let [calendar] = text::named_by(name, Calendar::all(cx)?, Calendar::name)
             .try_into()
             .map_err(|_| unknown())?;
+        let takes_events = calendar.contents.has_events && !calendar.contents.is_read_only;
         match &calendar.source {
-            Source::Dav { .. } => Ok(Self::Dav(calendar)),
+            Source::Dav { .. } if takes_events && !hooks::has_started(cx, &calendar)? => Ok(Self::Dav(calendar)),
+            _ if takes_events && calendar.sync_key.is_some() => Ok(Self::Synced(calendar.sync_key)),
             Source::Feed { host, .. } if host == GOOGLE_HOST => Ok(Self::Google),
             _ => Err(Error::invalid(msg!(
                 "calendar-read-only",
@@ -68,10 +75,20 @@ impl Target {
 
     fn name(&self, cx: &Context) -> String {
         match self {
-            Self::BuiltIn => cx.say(msg!("calendar-built-in")),
+            Self::BuiltIn | Self::Synced(_) => cx.say(msg!("calendar-built-in")),
             Self::Google => cx.say(msg!("calendar-google")),
             Self::Dav(calendar) => calendar.shown_name(cx),
         }
+    }
+}
+
+/// The key of the synced calendar that new events go to, if `calendar.default` names one.
+pub(in crate::agenda) fn usual_sync_key(cx: &Context) -> Result<Option<String>> {
+    match Target::named(cx, None) {
+        Ok(Target::Synced(key)) => Ok(key),
+        // Only `add_event` refuses a default that cannot be used.
+        Err(error) if error.kind != ErrorKind::Invalid => Err(error),
+        _ => Ok(None),
     }
 }
 
@@ -165,8 +182,9 @@ impl Tool for Add {
     type Output = Answer;
 
     fn prepare(&self, cx: &Context, args: Args) -> Result<Prepared<Plan>> {
-        let addition = args.addition(cx)?;
+        let mut addition = args.addition(cx)?;
         let target = Target::named(cx, args.calendar.as_deref())?;
+        addition.item.calendar = if let Target::Synced(key) = &target { key.clone() } else { None };
         let elsewhere = cx.say(msg!(
             "event-will-add-to",
             item = addition.words(cx),
@@ -175,10 +193,10 @@ impl Tool for Add {
         let (effect, preview) = match target {
             Target::Google if addition.item.repeats() => return Err(Error::invalid(msg!("event-google-repeats"))),
             Target::Google => (Effect::Read, elsewhere),
-            Target::BuiltIn => (Effect::Undoable, addition.preview(cx)?),
+            Target::BuiltIn | Target::Synced(_) => (addition.effect(cx)?, addition.preview(cx)?),
             Target::Dav(_) => (Effect::Confirm { undoable: true }, elsewhere),
         };
-        let copied_title = matches!(target, Target::BuiltIn).then(|| addition.item.title.clone());
+        let copied_title = matches!(target, Target::BuiltIn | Target::Synced(_)).then(|| addition.item.title.clone());
         let prepared = Prepared::new(effect, Plan { addition, target }, preview);
         Ok(match copied_title {
             Some(title) => prepared.copied_out(cx, &title),
@@ -199,7 +217,7 @@ impl Tool for Add {
             )
         };
         let view = match &target {
-            Target::BuiltIn => {
+            Target::BuiltIn | Target::Synced(_) => {
                 if let Some(dated) = addition.dated(run) {
                     mirror::copy_out(run, dated)?;
                 }

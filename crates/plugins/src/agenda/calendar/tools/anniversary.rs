@@ -1,7 +1,7 @@
 //! Birthdays and anniversaries: yearly events, by the solar or the lunar calendar, that give notice ahead.
 
 use guanjia_agenda::{Anniversary, Item, Kind, Moment, Schedule};
-use guanjia_engine::{Context, Effect, Offer, Prepared, Run, Tool};
+use guanjia_engine::{Context, Offer, Prepared, Run, Tool};
 use guanjia_messages::{Error, Result, View, checked_text, msg};
 use guanjia_when::text::fold;
 use guanjia_when::{Reader, Repeat, When};
@@ -70,7 +70,7 @@ impl Tool for Add {
         };
         let addition = Addition::of(cx, event, Vec::new())?;
         let preview = addition.preview(cx)?;
-        Ok(Prepared::new(Effect::Undoable, addition, preview))
+        Ok(Prepared::new(addition.effect(cx)?, addition, preview))
     }
 
     fn run(&self, run: &mut Run, addition: Addition) -> Result<Answer> {

@@ -1,30 +1,27 @@
-//! Adding, listing, refreshing and removing calendars. Only the owner can, as an address may be a secret.
+//! Listing, refreshing and removing calendars. Only the owner can, as an address may be a secret.
 
 use guanjia_engine::plugin::lookup::{self, Named};
 use guanjia_engine::services::secrets;
 use guanjia_engine::{Context, Effect, Offer, Prepared, Run, Tool};
-use guanjia_messages::{Error, ErrorKind, MessageId, Result, View, checked_text, msg, msg_id, text};
+use guanjia_messages::{MessageId, Result, View, msg, msg_id};
 use guanjia_store::journal::UNDO_HOURS;
 use guanjia_store::rfc3339;
-use guanjia_when::text::fold;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::agenda::calendar::settings;
-use crate::agenda::calendar::sources::copy::{self, Fetched};
-use crate::agenda::calendar::sources::dav::Account;
-use crate::agenda::calendar::sources::{Calendar, SECRET_PREFIX, Source, web};
-
-const MAX_SOURCE_CHARS: usize = 4096;
-const MAX_NAME_CHARS: usize = 60;
-const MAX_CALENDARS: usize = 100;
+use crate::agenda::calendar::sources::{Calendar, copy};
+use crate::agenda::sync::hooks;
+use crate::agenda::sync::round::{self, Reach};
 
 #[derive(Serialize)]
 pub(in crate::agenda) struct Listed {
     id: i64,
     name: String,
-    kind: &'static str,
-    place: String,
+    pub(super) kind: &'static str,
+    pub(super) place: String,
+    /// Whether it is kept in step both ways.
+    pub(super) synced: bool,
     /// Whether its alerts ring.
     alerts: bool,
     refreshed_at: Option<String>,
@@ -32,178 +29,31 @@ pub(in crate::agenda) struct Listed {
     problems: Vec<String>,
 }
 
-fn listed(cx: &Context, calendar: &Calendar) -> Result<Listed> {
+pub(super) fn listed(cx: &Context, calendar: &Calendar) -> Result<Listed> {
+    let is_copied = Calendar::copied(cx)?.contains(calendar);
     let state = copy::state(cx, calendar.id)?;
     Ok(Listed {
         id: calendar.id,
         name: calendar.shown_name(cx),
         kind: calendar.source.kind(),
         place: calendar.source.place(),
+        synced: calendar.sync_key.is_some(),
         alerts: !calendar.is_muted,
-        refreshed_at: state.fetched_at.map(|at| rfc3339(&cx.zoned(at))),
+        refreshed_at: hooks::synced_at(cx, calendar)?.or(state.fetched_at).map(|at| rfc3339(&cx.zoned(at))),
         problems: copy::age_note(cx, calendar, &state)
+            .filter(|_| is_copied)
             .into_iter()
             .chain(state.problems)
             .collect(),
     })
 }
 
-fn view(cx: &Context, id: MessageId, all: &[Listed]) -> View {
+pub(super) fn view(cx: &Context, id: MessageId, all: &[Listed]) -> View {
     all.iter().fold(View::default(), |view, one| {
         view.text(cx.say(msg!(id, id = one.id, name = &one.name, place = &one.place)))
             .notes((!one.alerts).then(|| cx.say(msg!("calendar-alerts-off", name = &one.name))))
             .list(one.problems.clone())
     })
-}
-
-pub(in crate::agenda) struct Add;
-
-/// Subscribe to an iCalendar file or feed, or add a CalDAV account.
-#[derive(Deserialize, Serialize, JsonSchema)]
-pub(in crate::agenda) struct AddArgs {
-    source: String,
-    name: Option<String>,
-    user: Option<String>,
-}
-
-/// A calendar, with the name that it suggests.
-type Found = (String, Source, Fetched);
-
-/// What is at the source, and any secret that must be kept in the file `secret` to get at it again.
-fn find(cx: &Context, AddArgs { source, user, .. }: &AddArgs, secret: &str) -> Result<(Vec<Found>, Option<String>)> {
-    let named = |fetched: Fetched, otherwise: String, source| {
-        vec![(fetched.contents.name.clone().unwrap_or(otherwise), source, fetched)]
-    };
-    match (web::address(source), user) {
-        (None, None) if !source.contains("://") => {
-            let path =
-                std::fs::canonicalize(cx.owners_path(source)).map_err(|error| Error::io(source.as_ref(), &error))?;
-            let stem = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
-            Ok((named(copy::from_file(cx, &path)?, stem, Source::File(path)), None))
-        }
-        (Some(url), None) => {
-            let source = Source::Feed {
-                host: web::host(&url),
-                secret: secret.to_owned(),
-            };
-            Ok((
-                named(copy::from_feed(cx, &url)?, web::host(&url), source),
-                Some(url.into()),
-            ))
-        }
-        (Some(url), Some(user)) if url.password().is_none() => {
-            let host = web::host(&url);
-            let password = secrets::ask(cx, msg!("calendar-password", user = user))?;
-            let calendar = |(url, name): (url::Url, String)| {
-                let source = Source::Dav {
-                    url: url.to_string(),
-                    user: user.clone(),
-                    secret: secret.to_owned(),
-                };
-                Ok((
-                    name,
-                    source,
-                    copy::from_account(cx, &Account::new(url, user, &password))?,
-                ))
-            };
-            let found: Vec<_> = Account::new(url, user, &password)
-                .calendars(cx)?
-                .into_iter()
-                .take(MAX_CALENDARS + 1)
-                .map(calendar)
-                .collect::<Result<_>>()?;
-            let none = Error::new(ErrorKind::Service, msg!("calendar-none-found", host = host));
-            if found.is_empty() {
-                Err(none)
-            } else {
-                Ok((found, Some(password)))
-            }
-        }
-        _ => Err(Error::invalid(msg!("calendar-bad-address"))),
-    }
-}
-
-/// `wanted`, numbered if a calendar has that name.
-fn free_name(cx: &Context, wanted: &str) -> Result<String> {
-    let wanted = Some(text::shorten(&text::visible(wanted.trim()), MAX_NAME_CHARS)).filter(|name| !name.is_empty());
-    let wanted = wanted.unwrap_or_else(|| cx.say(msg!("kind-calendar")));
-    let all = Calendar::all(cx)?;
-    let is_free =
-        |name: &String| !super::add::is_reserved(name) && all.iter().all(|other| fold(&other.name) != fold(name));
-    Ok(std::iter::once(wanted.clone())
-        .chain((2_u64..).map(|number| format!("{wanted} {number}")))
-        .find(is_free)
-        .unwrap_or(wanted))
-}
-
-impl Tool for Add {
-    const NAME: &'static str = "add_calendar";
-    const OFFER: Offer = Offer::Never;
-    type Args = AddArgs;
-    type Plan = AddArgs;
-    type Output = Vec<Listed>;
-
-    fn prepare(&self, _: &Context, args: AddArgs) -> Result<Prepared<AddArgs>> {
-        let source = checked_text(msg!("field-calendar"), &args.source, MAX_SOURCE_CHARS)?;
-        Ok(Prepared::showing(
-            Effect::Undoable,
-            AddArgs { source, ..args },
-            View::default(),
-        ))
-    }
-
-    fn run(&self, run: &mut Run, args: AddArgs) -> Result<Vec<Listed>> {
-        let file = format!("{SECRET_PREFIX}{:016x}", fastrand::u64(..));
-        let (mut found, secret) = find(run, &args, &file)?;
-        let known = Calendar::all(run)?;
-        let is_same = |source: &Source, other: &Source| match other {
-            Source::Feed { secret: theirs, .. } => secrets::load(run, theirs).ok() == secret && secret.is_some(),
-            _ => other.place() == source.place(),
-        };
-        found.retain(|(_, source, _)| !known.iter().any(|other| is_same(source, &other.source)));
-        match found.as_slice() {
-            [] => return Err(Error::invalid(msg!("calendar-known"))),
-            _ if known.len() + found.len() > MAX_CALENDARS => {
-                return Err(Error::invalid(msg!("calendar-too-many", limit = MAX_CALENDARS)));
-            }
-            [(_, _, only)] if only.contents.series.is_empty() && !only.contents.problems.is_empty() => {
-                return Err(Error::invalid(msg!("calendar-all-bad", problems = only.problems(run))));
-            }
-            [(_, Source::File(path), only)] if !only.contents.todos.is_empty() => {
-                let todos = msg!(
-                    "calendar-has-todos",
-                    count = only.contents.todos.len(),
-                    path = path.as_path()
-                );
-                if only.contents.series.is_empty() {
-                    return Err(Error::invalid(todos));
-                }
-                run.remark(todos);
-            }
-            _ => secret.map_or(Ok(()), |secret| secrets::save(run, &file, &secret))?,
-        }
-        let mut added = Vec::new();
-        let given = args.name.as_ref().filter(|_| found.len() == 1);
-        for (name, source, fetched) in found {
-            let calendar = Calendar {
-                id: run.new_id::<Calendar>()?,
-                name: free_name(run, given.unwrap_or(&name))?,
-                source,
-                is_muted: false,
-            };
-            run.add(&calendar)?;
-            fetched.store(run, run.writable()?, calendar.id)?;
-            added.push(listed(run, &calendar)?);
-        }
-        Ok(added)
-    }
-
-    fn view(&self, cx: &Context, added: &Vec<Listed>) -> View {
-        let takes_events = added
-            .iter()
-            .any(|one| one.kind == "caldav" || one.place == super::add::GOOGLE_HOST);
-        view(cx, msg_id!("calendar-added"), added).notes(takes_events.then(|| cx.say(msg!("calendar-how-default"))))
-    }
 }
 
 pub(in crate::agenda) struct List;
@@ -235,7 +85,9 @@ impl Tool for List {
             .config()
             .get(settings::DEFAULT)
             .map_or_else(|| cx.say(msg!("calendar-built-in")), str::to_owned);
+        let add_only = all.iter().filter(|one| one.kind == "caldav" && !one.synced);
         view(cx, msg_id!("calendar-listed"), all)
+            .notes(add_only.map(|one| cx.say(msg!("calendar-add-only", name = &one.name, id = one.id))))
             .text(cx.say(msg!("calendar-default", name = usual)))
             .notes([cx.say(msg!("calendar-how-default"))])
     }
@@ -256,10 +108,10 @@ impl Tool for Refresh {
 
     /// One calendar's failure does not hold up the others.
     fn run(&self, run: &mut Run, (): ()) -> Result<Vec<Listed>> {
-        let outcomes: Vec<Result<()>> = Calendar::all(run)?
-            .iter()
-            .map(|calendar| copy::refresh(run, calendar))
-            .collect();
+        let copied = Calendar::copied(run)?;
+        let mut outcomes: Vec<Result<()>> = copied.iter().map(|calendar| copy::refresh(run, calendar)).collect();
+        let synced = round::run(run, Reach::Started)?;
+        outcomes.extend(synced.into_iter().filter_map(|outcome| outcome.error).map(Err));
         outcomes
             .into_iter()
             .collect::<Result<()>>()
@@ -300,12 +152,26 @@ impl Tool for Remove {
 
     fn run(&self, run: &mut Run, calendar: Calendar) -> Result<Listed> {
         let was = listed(run, &calendar)?;
-        run.remove(&calendar).map(|()| was)
+        if calendar.sync_key.is_some() {
+            hooks::disconnect(run, &calendar)?;
+        }
+        run.remove(&calendar)?;
+        // What lets this program change an account goes at once, with the last of that account's calendars.
+        let others = Calendar::all(run)?;
+        let is_unused = |secret: &&str| others.iter().all(|other| other.source.secret() != Some(secret));
+        match calendar.source.secret().filter(is_unused).map(str::to_owned) {
+            Some(secret) if calendar.sync_key.is_some() => {
+                run.remark(msg!("calendar-secret-gone"));
+                run.after_commit(move |cx| secrets::erase(cx, &secret).map(|()| None))?;
+            }
+            Some(_) => run.remark(msg!("calendar-secret-goes", hours = UNDO_HOURS)),
+            None => {}
+        }
+        Ok(was)
     }
 
     fn view(&self, cx: &Context, was: &Listed) -> View {
-        let erased = (was.kind != "file").then(|| cx.say(msg!("calendar-secret-goes", hours = UNDO_HOURS)));
-        View::of(cx.say(msg!("calendar-removed", id = was.id, name = &was.name))).notes(erased)
+        View::of(cx.say(msg!("calendar-removed", id = was.id, name = &was.name)))
     }
 }
 

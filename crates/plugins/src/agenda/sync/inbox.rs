@@ -1,0 +1,81 @@
+//! The [`Inbox`], where an account puts what it has fetched until that is merged.
+
+use std::collections::HashSet;
+
+use guanjia_engine::Context;
+use guanjia_messages::{Error, ErrorKind, Result, msg};
+use rusqlite::OptionalExtension;
+
+use super::link::{Link, News, Version};
+
+/// The most records that one calendar may have.
+pub(super) const MAX_RECORDS: usize = 200_000;
+
+/// The news of one calendar. Each call stores at once, so a fetch needs little memory.
+pub(in crate::agenda) struct Inbox<'a> {
+    pub(super) cx: &'a Context<'a>,
+    pub(super) calendar: i64,
+}
+
+impl Inbox<'_> {
+    fn link(&self, href: &str) -> Result<Option<Link>> {
+        let clauses = "WHERE calendar = ? AND href = ? ORDER BY tag IS NOT NULL, id";
+        Ok(Link::select(self.cx.db(), clauses, (self.calendar, href))?.pop())
+    }
+
+    /// The version of `href` that was last seen.
+    pub(super) fn latest(&self, href: &str) -> Result<Option<Version>> {
+        Ok(self.link(href)?.and_then(|link| link.latest().cloned()))
+    }
+
+    /// Whether `href` was last seen with this `tag`.
+    pub(super) fn has(&self, href: &str, tag: &str) -> Result<bool> {
+        let mut query = self.cx.db().prepare_cached("SELECT 1 FROM sync_links WHERE calendar = ? AND href = ? AND tag = ?")?;
+        let found = query.query_row((self.calendar, href, tag), |_| Ok(())).optional()?;
+        Ok(found.is_some() && !tag.is_empty())
+    }
+
+    /// Notes that the account has these versions, and no longer has the records `gone`.
+    pub(super) fn put(&self, versions: Vec<Version>, gone: &[String]) -> Result<()> {
+        if versions.is_empty() && gone.is_empty() {
+            return Ok(());
+        }
+        self.cx.store().write_unsynced(|_| {
+            for version in versions {
+                let mut link = self.link(&version.href)?.unwrap_or(Link {
+                    calendar: self.calendar,
+                    ..Link::default()
+                });
+                if link.latest() != Some(&version) {
+                    link.news = (link.there.as_ref() != Some(&version)).then_some(News::Changed(version));
+                    link.hold = None;
+                    link.save(self.cx)?;
+                }
+            }
+            for href in gone {
+                if let Some(mut link) = self.link(href)?.filter(|link| link.latest().is_some()) {
+                    link.news = Some(News::Gone);
+                    link.hold = None;
+                    link.save(self.cx)?;
+                }
+            }
+            Ok(())
+        })
+    }
+
+    /// Notes that the account has no records but those that are `listed`.
+    pub(super) fn keep_only(&self, listed: &HashSet<String>) -> Result<()> {
+        let mut query = self.cx.db().prepare("SELECT href FROM sync_links WHERE calendar = ? AND tag IS NOT NULL")?;
+        let mut gone: Vec<String> = query.query_map([self.calendar], |row| row.get(0))?.collect::<Result<_, _>>()?;
+        gone.retain(|href| !listed.contains(href));
+        self.put(Vec::new(), &gone)
+    }
+
+    /// Fails once a listing has `count` records or pages, if that is past all reason.
+    pub(super) fn check_size(&self, count: usize) -> Result<()> {
+        if count > MAX_RECORDS {
+            return Err(Error::new(ErrorKind::Limit, msg!("sync-too-many", limit = MAX_RECORDS)));
+        }
+        Ok(())
+    }
+}
