@@ -6,6 +6,8 @@
 //! 3. **Rank** (`rank`): score the readings with a linear model whose weights are compiled in.
 //! 4. **Decide** ([`Understanding::decide`]): act on a clear lead, or else offer the best few.
 //!
+//! [`notice`] reads the dates in a text that someone else wrote.
+//!
 //! To teach it a wording, add it to `marks/zh-TW.txt` or `marks/en.txt`, add an example to `data/dialogues`, and run
 //! `cargo run --profile train --example train`.
 //!
@@ -23,6 +25,7 @@ mod decide;
 mod dialogue;
 mod features;
 mod marks;
+pub mod notice;
 mod propose;
 pub mod rank;
 mod reading;

@@ -148,7 +148,7 @@ impl Resource {
             // An EXDATE outranks a component for the same occurrence, which some programs leave behind.
             slots.retain(|changed| !schedule.skipped.contains(changed));
             for changed in slots {
-                *schedule.override_mut(changed) = override_like(&own, changed.duration_since(slot).as_secs());
+                *schedule.override_mut(changed) = override_like(&own, &series, changed.duration_since(slot).as_secs());
             }
         }
         self.record.alerts = series.alerts;
@@ -159,14 +159,15 @@ impl Resource {
     }
 }
 
-/// The override that makes an occurrence like `own`, but `seconds` later.
-fn override_like(own: &Series, seconds: i64) -> Override {
+/// The override that makes an occurrence of `series` like `own`, but `seconds` later.
+fn override_like(own: &Series, series: &Series, seconds: i64) -> Override {
+    let or_none = |own: &Option<String>, usual: &Option<String>| own.clone().or(usual.as_ref().map(|_| String::new()));
     let start = &own.schedule.start;
     Override {
         start: Some(start.at(later(start.wall, seconds))),
         length: Some(own.schedule.length),
         title: Some(own.title.clone()).filter(|title| !title.is_empty()),
-        place: own.place.clone(),
-        note: own.note.clone(),
+        place: or_none(&own.place, &series.place),
+        note: or_none(&own.note, &series.note),
     }
 }

@@ -223,8 +223,8 @@ impl Item {
         };
         std::borrow::Cow::Owned(Self {
             title: own.title.clone().unwrap_or(self.title.clone()),
-            place: own.place.clone().or(self.place.clone()),
-            note: own.note.clone().or(self.note.clone()),
+            place: own.place.clone().or(self.place.clone()).filter(|place| !place.is_empty()),
+            note: own.note.clone().or(self.note.clone()).filter(|note| !note.is_empty()),
             ..self.clone()
         })
     }

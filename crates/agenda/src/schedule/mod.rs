@@ -78,7 +78,7 @@ pub struct Override {
     pub length: Option<i64>,
     /// Its own title.
     pub title: Option<String>,
-    /// Its own place.
+    /// Its own place. An empty one means that it has none, whatever the rest have. So it is with the note.
     pub place: Option<String>,
     /// Its own note.
     pub note: Option<String>,

@@ -4,6 +4,7 @@ use jiff::tz::TimeZone;
 use serde::{Deserialize, Serialize};
 
 use crate::item::{Field, Item};
+use crate::schedule::Exception;
 
 /// One record on both sides, now and when they last agreed.
 ///
@@ -44,14 +45,55 @@ pub struct Merged {
 
 impl Versions {
     /// Counts as agreed whatever of `sent` the account now has. `sent` is a write whose reply never came.
-    pub fn recognize(&mut self, sent: &Item, owners: &TimeZone) {
-        for field in Field::changed(&self.agreed, sent, owners) {
+    pub fn recognize(&mut self, sent: &Item, writing: Writing, owners: &TimeZone) {
+        let before = self.agreed.clone();
+        for field in Field::changed(&before, sent, owners) {
             if field.is_same(sent, &self.theirs, owners) {
                 field.copy(sent, &mut self.agreed, owners);
                 field.copy(&self.theirs, &mut self.their_agreed, owners);
             }
         }
+        if writing == Writing::AtOnce || !Field::Time.is_same(sent, &self.theirs, owners) {
+            return;
+        }
+        // An occurrence that the write never got to is still ours to send, and is no change of the account's.
+        let has_new_times = writing != Writing::InParts || !Field::Time.is_same(&before, sent, owners);
+        for field in Field::changed(sent, &self.theirs, owners) {
+            let Field::Occurrence(slot) = field else { continue };
+            let is_unwritten = match (sent.exception_at(slot), self.theirs.exception_at(slot)) {
+                (Some(Exception::Changed(_)), None) => has_new_times,
+                (_, Some(Exception::Skipped)) if writing == Writing::RestoringInParts => true,
+                (Some(Exception::Changed(_)), Some(Exception::Skipped)) => has_new_times && writing == Writing::InParts,
+                (Some(Exception::Changed(_)), Some(Exception::Changed(_))) => {
+                    let words = [Field::Title, Field::Place, Field::Note];
+                    let theirs = self.theirs.as_on(slot);
+                    let is_left_behind = |word: &Field| {
+                        !word.is_same(&before, sent, owners) && word.is_same(&before.as_on(slot), &theirs, owners)
+                    };
+                    let time = |item: &Item| Some(item.schedule.as_ref()?.occurrence_at(slot, owners)).map(|one| (one.start, one.end));
+                    words.iter().any(is_left_behind) && [time(sent), time(&before)].contains(&time(&self.theirs))
+                }
+                _ => false,
+            };
+            if is_unwritten {
+                field.copy(&self.theirs, &mut self.agreed, owners);
+                field.copy(&self.theirs, &mut self.their_agreed, owners);
+            }
+        }
     }
+}
+
+/// How an account takes a write, which says what can be left of one that was cut short.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Writing {
+    /// All of it or none.
+    AtOnce,
+    /// The series first, and then each changed occurrence.
+    InParts,
+    /// The same, for a new series.
+    CreatingInParts,
+    /// The same, for a series that was deleted. Its former exceptions are skips until they are written.
+    RestoringInParts,
 }
 
 /// Brings the account's changes into our record. Of a field that both sides changed, the newer side's value stands.

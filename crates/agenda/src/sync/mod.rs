@@ -6,5 +6,5 @@
 mod merge;
 mod piece;
 
-pub use merge::{Conflict, Merged, Versions, merge};
+pub use merge::{Conflict, Merged, Versions, Writing, merge};
 pub use piece::Piece;

@@ -134,7 +134,7 @@ def real_server(test, name):
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
     (folder / "users").write_text("mei:sesame\n")
-    (folder / "config").write_text("[auth]\ndelay = 0\n[storage]\n_filesystem_fsync = false\n")
+    (folder / "config").write_text("[auth]\ndelay = 0\n")
     arguments = {
         "radicale": f"--config {folder}/config --server-hosts 127.0.0.1:{port} --storage-filesystem-folder {folder}/data"
         f" --auth-type htpasswd --auth-htpasswd-filename {folder}/users --auth-htpasswd-encryption plain",

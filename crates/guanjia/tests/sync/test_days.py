@@ -76,7 +76,7 @@ class Days:
         self.phone.add_event("E1 瑜珈", at(7, 19), repeats=True)
         self.start()
         whole = self.phone.events()
-        for sentence in ["下週四的瑜珈改到晚上八點", "取消下週四的瑜珈"]:
+        for sentence in ["下週四的瑜珈改到晚上八點", "下週四的瑜珈不去了"]:
             self.ok(sentence)
             self.ok("sync")
             self.assertEqual(len(set(whole) - set(self.phone.events())), 1)
@@ -197,12 +197,12 @@ class Days:
 
     def test_a_restore_deletes_nothing_there(self):
         self.start()
-        backup = self.machine.home / "before.db"
-        self.ok("backup", backup)
+        self.ok("backup")
+        backup = max((self.machine.home / "backups").glob("manual*"))
         for day in range(12, 16):
             self.ok("event", "add", f"E{day}", "--when", at(day, 9).isoformat())
         self.ok("sync")
-        self.ok("restore", backup, "--yes")
+        self.ok("restore", backup)
         self.ok("sync")
         self.assertEqual((len(self.machine.events()), len(self.phone.events())), (4, 4))
 
@@ -236,8 +236,8 @@ class Days:
         self.start()
         self.ok("event", "add", "E1", "--when", at(12, 9).isoformat())
         self.phone.proxy.meddle = lambda method, _, forward: (403, {}, b"") if method in ("PUT", "POST") else forward()
-        self.ok("sync", "--due")
-        self.ok("sync", "--due")
+        self.ok("--json", "sync", "--due")
+        self.ok("--json", "sync", "--due")
         self.assertEqual(self.ok("todo", "list").count("does not let you write"), 1)
         self.assertEqual((self.machine.titles(), len(self.phone.proxy.writes())), (["E1"], 1))
 
@@ -312,7 +312,7 @@ class CalDav(Days, unittest.TestCase):
         self.ok("event", "add", "E1", "--when", at(12, 9).isoformat())
         next((self.machine.home / "secrets").iterdir()).write_text("old")
         for _ in range(2):
-            self.machine.run("sync", "--due")
+            self.machine.run("--json", "sync", "--due")
         self.assertEqual(self.ok("todo", "list").count("Syncing Home needs you"), 1)
         self.assertIn("new password", self.phone.connect())
         self.ok("sync", "--due")

@@ -41,6 +41,11 @@ pub(super) fn add_with_its_uid(run: &mut Run, item: Item) -> Result<Item> {
     Ok(item)
 }
 
+/// Whether `item` has a UID that this program made. One that came from an account keeps the UID that it has there.
+pub(super) fn was_made_here(item: &Item) -> bool {
+    item.uid.starts_with("guanjia-") || item.uid.ends_with("@guanjia")
+}
+
 pub(super) fn new_uid() -> String {
     format!("guanjia-{:032x}", fastrand::u128(..))
 }

@@ -9,7 +9,7 @@ CREATE TABLE sync_feed (
     started_at INTEGER NOT NULL DEFAULT 0 -- when the service last started a round
 ) STRICT;
 
--- One row for each record in an account. Every column but the body and is_approved is derived.
+-- One row for each record in an account. Every column up to the body is derived from it.
 CREATE TABLE sync_links (
     id INTEGER PRIMARY KEY,
     calendar INTEGER NOT NULL,
@@ -24,7 +24,8 @@ CREATE TABLE sync_links (
     problem TEXT,
     saved_at INTEGER NOT NULL,
     body TEXT NOT NULL,       -- JSON
-    is_approved INTEGER NOT NULL DEFAULT 0
+    is_approved INTEGER NOT NULL DEFAULT 0,
+    is_unconfirmed INTEGER NOT NULL DEFAULT 0 -- it has been written since the calendar was last fetched
 ) STRICT;
 CREATE INDEX sync_links_by_item ON sync_links (item);
 CREATE INDEX sync_links_by_href ON sync_links (calendar, href, tag);
@@ -32,6 +33,7 @@ CREATE INDEX sync_links_by_uid ON sync_links (uid);
 CREATE INDEX sync_links_by_public_uid ON sync_links (public_uid) WHERE tag IS NOT NULL;
 CREATE INDEX sync_links_with_news ON sync_links (calendar) WHERE news IS NOT NULL;
 CREATE INDEX sync_links_waiting ON sync_links (calendar) WHERE waiting IS NOT NULL;
+CREATE INDEX sync_links_unconfirmed ON sync_links (calendar) WHERE is_unconfirmed;
 CREATE INDEX sync_links_in_trouble ON sync_links (calendar) WHERE hold IS NOT NULL OR problem IS NOT NULL;
 
 -- The values that lost when both sides had changed one field.

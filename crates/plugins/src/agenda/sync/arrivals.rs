@@ -1,7 +1,7 @@
 //! Merging what was fetched into the agenda. It is a tool, so these changes pass the gate, are logged and can be undone.
 
 use guanjia_agenda::icalendar::Resource;
-use guanjia_agenda::sync::{self, Piece, Versions};
+use guanjia_agenda::sync::{self, Piece, Versions, Writing};
 use guanjia_agenda::{Field, Item, Kind, Schedule, tables};
 use guanjia_engine::{Call, Context, Effect, Offer, Prepared, Record, Run, Tool, unattended};
 use guanjia_messages::{Error, Result, View, msg};
@@ -161,7 +161,6 @@ impl Merger<'_, '_> {
                     link.uid = sent.uid;
                     link.source = sent.source;
                     link.intent = sent.intent;
-                    link.came_from_there = sent.came_from_there;
                 }
             }
         }
@@ -257,7 +256,13 @@ impl Merger<'_, '_> {
             theirs,
         };
         if let Some(sent) = sent {
-            versions.recognize(sent, cx.now().time_zone());
+            let writing = match (&link.there, &link.former) {
+                _ if !self.calendar.source.is_google() => Writing::AtOnce,
+                (Some(_), _) => Writing::InParts,
+                (None, Some(_)) => Writing::RestoringInParts,
+                (None, None) => Writing::CreatingInParts,
+            };
+            versions.recognize(sent, writing, cx.now().time_zone());
         }
         versions
     }
@@ -334,7 +339,6 @@ impl Merger<'_, '_> {
             None => item = records::add_with_its_uid(self.run, item)?,
         }
         link.source = Some(Source::of(&item, Piece::Whole));
-        link.came_from_there = true;
         link.agreed = self.destinations.record(link, &item, Some(self.calendar.id));
         // A repeat that we cannot write as one record could only be sent back as many.
         if link.agreed.is_none() {

@@ -124,10 +124,11 @@ pub(in crate::agenda) fn disconnect(run: &mut Run, calendar: &Calendar) -> Resul
     let destinations = Destinations::among(run, vec![calendar.clone()]);
     let mut removed = 0;
     for id in Link::ids(db, "WHERE calendar = ?", [calendar.id])? {
-        let Some(link) = Link::load(db, id)?.filter(|link| link.came_from_there && link.latest().is_some()) else {
+        let Some(link) = Link::load(db, id)?.filter(|link| link.latest().is_some()) else {
             continue;
         };
         if let (Some(item), record @ Some(_)) = destinations.look_up(run, &link)?
+            && !records::was_made_here(&item)
             && link.need(run, record).is_none()
         {
             records::remove(run, &item)?;

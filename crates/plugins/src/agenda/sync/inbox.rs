@@ -7,6 +7,7 @@ use guanjia_messages::{Error, ErrorKind, Result, msg};
 use rusqlite::OptionalExtension;
 
 use super::link::{Link, News, Version};
+use super::progress::Progress;
 
 /// The most records that one calendar may have.
 pub(super) const MAX_RECORDS: usize = 200_000;
@@ -26,6 +27,31 @@ impl Inbox<'_> {
     /// The version of `href` that was last seen.
     pub(super) fn latest(&self, href: &str) -> Result<Option<Version>> {
         Ok(self.link(href)?.and_then(|link| link.latest().cloned()))
+    }
+
+    /// Whether `href` is a record that we know to have been deleted.
+    pub(super) fn was_deleted(&self, href: &str) -> Result<bool> {
+        Ok(self.link(href)?.is_some_and(|link| link.latest().is_none()))
+    }
+
+    /// Notes that we have written `href`, or tried to.
+    pub(super) fn expect(&self, href: &str) -> Result<()> {
+        let sql = "UPDATE sync_links SET is_unconfirmed = 1 WHERE calendar = ? AND href = ?";
+        self.cx.store().write_unsynced(|db| Ok(db.prepare_cached(sql)?.execute((self.calendar, href)).map(drop)?))
+    }
+
+    /// The records that we have written since the last fetch.
+    pub(super) fn expected(&self) -> Result<Vec<String>> {
+        let mut query = self.cx.db().prepare("SELECT href FROM sync_links WHERE calendar = ? AND is_unconfirmed")?;
+        Ok(query.query_map([self.calendar], |row| row.get(0))?.collect::<Result<_, _>>()?)
+    }
+
+    /// Stores the `token` of a fetch that has ended.
+    pub(super) fn finish(&self, token: String) -> Result<()> {
+        self.cx.store().write_unsynced(|db| {
+            db.execute("UPDATE sync_links SET is_unconfirmed = 0 WHERE calendar = ? AND is_unconfirmed", [self.calendar])?;
+            Progress::change(self.cx, self.calendar, |progress| progress.token = Some(token))
+        })
     }
 
     /// Whether `href` was last seen with this `tag`.

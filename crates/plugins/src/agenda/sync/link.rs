@@ -114,8 +114,6 @@ pub(super) struct Link {
     pub(super) waiting: Option<Waiting>,
     pub(super) hold: Option<Hold>,
     pub(super) has_guests: bool,
-    /// Whether its item was made from the account's record.
-    pub(super) came_from_there: bool,
     /// Why it could not be read or sent.
     pub(super) problem: Option<String>,
 }
@@ -210,7 +208,7 @@ impl Link {
             Json(&*self),
         );
         let sql = match self.id {
-            None => "INSERT INTO sync_links VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, 0)",
+            None => "INSERT INTO sync_links VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, 0, 0)",
             Some(_) => {
                 "UPDATE sync_links SET calendar = ?2, item = ?3, href = ?4, uid = ?5, public_uid = ?6, tag = ?7, news = ?8,
                     waiting = ?9, hold = ?10, problem = ?11, saved_at = ?12, body = ?13 WHERE id = ?1"

@@ -150,7 +150,7 @@ pub(in crate::agenda) fn run(cx: &Context, reach: Reach) -> Result<Vec<Outcome>>
 pub(super) fn fetch(cx: &Context, calendar: &Calendar, account: &dyn Account) -> Result<()> {
     let inbox = Inbox { cx, calendar: calendar.id };
     let token = account.fetch(cx, Progress::of(cx, calendar.id)?.token.as_deref(), &inbox)?;
-    Progress::change(cx, calendar.id, |progress| progress.token = Some(token))
+    inbox.finish(token)
 }
 
 /// One calendar's part in a round. After its first failure it takes no further step.

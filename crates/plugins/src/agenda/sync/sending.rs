@@ -86,10 +86,12 @@ impl Sender<'_> {
             }
             Written::Deleted => link.bury(),
             Written::Stale(href) => {
-                return match self.account.get(cx, &href, link.there.as_ref())? {
-                    Some(version) => self.inbox.put(vec![version], &[]).map(|()| false),
-                    None => self.inbox.put(Vec::new(), &[href]).map(|()| false),
-                };
+                let version = self.account.get(cx, &href, link.there.as_ref())?;
+                let gone = Vec::from_iter(version.is_none().then(|| href.clone()));
+                return cx.store().write_unsynced(|_| {
+                    self.inbox.put(Vec::from_iter(version), &gone)?;
+                    self.inbox.expect(&href).map(|()| false)
+                });
             }
             Written::Refused(why) => {
                 let title = record.as_ref().map_or(link.title(), |record| &record.title);
@@ -103,7 +105,9 @@ impl Sender<'_> {
             if link.waiting.is_none() {
                 link.approve(db, false)?;
             }
-            link.save(cx)
+            link.save(cx)?;
+            let written = link.there.as_ref().or(link.former.as_ref()).filter(|_| link.problem.is_none());
+            written.map_or(Ok(()), |version| self.inbox.expect(&version.href))
         })?;
         Ok(link.problem.is_none())
     }

@@ -205,6 +205,10 @@ impl Account for Collection {
                 wanted.push(version.href.as_str());
             }
         }
+        // A server that compares two states says nothing of a write of ours that someone has since reverted.
+        let expected = if is_whole { Vec::new() } else { inbox.expected()? };
+        let listed: HashSet<&String> = listing.present.iter().map(|version| &version.href).chain(&listing.gone).collect();
+        wanted.extend(expected.iter().filter(|href| !listed.contains(href)).map(String::as_str));
         for hrefs in wanted.chunks(AT_ONCE) {
             self.download(cx, hrefs, inbox)?;
         }

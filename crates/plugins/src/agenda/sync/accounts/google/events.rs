@@ -70,12 +70,23 @@ impl Events {
             put(inbox, singles)
         })?;
         if last.status == 200 && last.body.is_object() {
+            // A series that has come back still has exceptions from before, which no list of changes repeats.
+            for (href, series) in &mut repeats {
+                if token.is_some() && series.main().is_some() && inbox.was_deleted(href)? {
+                    *series = self.whole(cx, href, series.version(href).as_ref())?;
+                }
+            }
             put(inbox, repeats)?;
             if token.is_none() {
                 inbox.keep_only(&listed)?;
             }
         }
         Ok(last)
+    }
+
+    /// The series `href` with all its exceptions, of which `known` is an earlier version.
+    fn whole(&self, cx: &Context, href: &str, known: Option<&Version>) -> Result<Series> {
+        Ok(self.get(cx, href, known)?.map(|version| Series::parse(&version.text)).unwrap_or_default())
     }
 
     /// Sends a write about the event `old`. Guests are told of it, as the owner has agreed that they may be.
@@ -240,12 +251,8 @@ impl Account for Events {
     }
 
     fn create(&self, cx: &Context, record: &Item, former: Option<&Version>) -> Result<Written> {
-        let mut series = former.map(|former| Series::parse(&former.text)).unwrap_or_default();
-        let template = series.main().cloned().unwrap_or_default();
+        let template = former.and_then(|former| Series::parse(&former.text).main().cloned()).unwrap_or_default();
         let href = former.map(|former| former.href.clone()).filter(|href| !href.is_empty());
-        if href.is_none() {
-            series = Series::default();
-        }
         let href = href.unwrap_or_else(|| series::id_for(&record.uid));
         let mut body = patch_of(record, &Field::PLAIN, &template);
         if set_times(cx, &mut body, record).is_none() {
@@ -259,7 +266,8 @@ impl Account for Events {
         body["extendedProperties"] = json!({"private": {series::OUR_UID: record.uid}});
         let mut reply = self.write(cx, "POST", &body, Some(&body), false)?;
         // The id of a deleted event stays taken, and that event is brought back instead.
-        if reply.status == 409 {
+        let is_restored = reply.status == 409;
+        if is_restored {
             let taken = self.api.send(cx, &Request::new("GET", &["calendars", &self.calendar, "events", &href]))?.ok()?;
             if !is_cancelled(&taken) {
                 return Ok(Written::Stale(href));
@@ -270,10 +278,10 @@ impl Account for Events {
         if reply.status != 200 {
             return reply.unwritten(&href);
         }
+        let mut series = Series::default();
         series.take(reply.ok()?);
-        // They were cancelled along with the series.
-        for exception in series.exceptions.values_mut() {
-            exception["status"] = "cancelled".into();
+        if is_restored && record.repeats() {
+            series.exceptions = self.whole(cx, &href, series.version(&href).as_ref())?.exceptions;
         }
         let change = Change {
             before: &Item::new(record.kind, String::new(), record.created_at),
