@@ -142,6 +142,9 @@ impl Client {
         let mut senses = self.senses(request).await;
         loop {
             let request = senses.fit(request);
+            if request.needs_its_media && media_in(&request).next().is_none() {
+                return Err(Error::Reported("it takes no pictures".to_owned()));
+            }
             let mut filter = TextFilter::new(&request);
             let failure = match self.attempt(&request, &mut |text| filter.push(text, on_text)).await {
                 Ok(mut reply) => {

@@ -21,6 +21,8 @@ pub struct Request {
     pub deadline: Option<Duration>,
     /// If set, the provider searches the web for the reply. Only for a model that [can](crate::Model::can_search).
     pub web_search: Option<WebSearch>,
+    /// Whether it fails if the model cannot take its pictures. Otherwise a note is sent in their place.
+    pub needs_its_media: bool,
 }
 
 /// How the provider is to search.

@@ -17,6 +17,7 @@ mod files;
 mod help;
 mod history;
 mod jobs;
+mod mail;
 mod mcp;
 mod memory;
 mod moving;
@@ -45,12 +46,14 @@ pub fn registry() -> Registry {
         agenda::reminders::PLUGIN,
         jobs::PLUGIN,
         notion::PLUGIN,
+        mail::PLUGIN,
         organizer::PLUGIN,
         agenda::todos::PLUGIN,
         agenda::calendar::PLUGIN,
         // Its tables take over the rows of the reminders, jobs, todos and calendar, so it comes after them.
         agenda::PLUGIN,
         agenda::sync::PLUGIN,
+        agenda::notices::PLUGIN,
         agenda::planner::PLUGIN,
         agenda::coach::PLUGIN,
         brief::PLUGIN,

@@ -111,6 +111,25 @@ pub fn create_private(path: &Path) -> io::Result<File> {
     files::private_file_options().create(true).truncate(true).open(path)
 }
 
+/// The bytes of the file at `path`, unless it has more than [`MAX_WORKSPACE_FILE_BYTES`].
+pub fn read_within_limit(path: &Path) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    let read = File::open(path).and_then(|file| {
+        io::Read::read_to_end(
+            &mut io::Read::take(file, MAX_WORKSPACE_FILE_BYTES as u64 + 1),
+            &mut bytes,
+        )
+    });
+    if read.map_err(|error| Error::io(path, &error))? > MAX_WORKSPACE_FILE_BYTES {
+        return Err(Error::invalid(msg!(
+            "file-too-large",
+            path = path,
+            limit = MAX_WORKSPACE_FILE_BYTES >> 20
+        )));
+    }
+    Ok(bytes)
+}
+
 /// Replaces a file in one step, so that a full disk or a crash leaves the old one.
 pub fn replace_file(path: &Path, content: impl AsRef<[u8]>) -> Result<()> {
     // Settings are often links into a repository of dotfiles.

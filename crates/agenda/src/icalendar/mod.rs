@@ -8,9 +8,9 @@ mod timing;
 mod write;
 mod zones;
 
-pub use read::{Contents, Series, Todo, read};
 pub use lines::unfolded;
 pub use patch::{created, patched};
+pub use read::{Contents, Series, Todo, read};
 pub use resource::Resource;
 pub use timing::{Stamp, Timing};
 pub use write::{Entry, Export, escaped};

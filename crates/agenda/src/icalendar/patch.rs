@@ -46,7 +46,10 @@ impl Node {
     fn of(component: &Component) -> Self {
         Self {
             kind: component.kind.clone(),
-            lines: component.properties().map(|(_, property)| property.line.to_owned()).collect(),
+            lines: component
+                .properties()
+                .map(|(_, property)| property.line.to_owned())
+                .collect(),
             children: component.children.iter().map(Self::of).collect(),
         }
     }
@@ -72,7 +75,10 @@ impl Node {
     }
 
     fn set_time(&mut self, timing: &Timing, own_zone: Option<&str>) {
-        let lines = [timing.start.line("DTSTART", own_zone), timing.end.line("DTEND", own_zone)];
+        let lines = [
+            timing.start.line("DTSTART", own_zone),
+            timing.end.line("DTEND", own_zone),
+        ];
         self.set(&["DTSTART", "DTEND", "DURATION"], lines);
     }
 
@@ -80,10 +86,17 @@ impl Node {
     fn set_plain(&mut self, field: Field, record: &Item) {
         match field {
             Field::Title => self.set_text(&["SUMMARY"], Some(&record.title)),
-            Field::Place => self.set_text(&["LOCATION", "GEO", "X-APPLE-STRUCTURED-LOCATION"], record.place.as_ref()),
+            Field::Place => self.set_text(
+                &["LOCATION", "GEO", "X-APPLE-STRUCTURED-LOCATION"],
+                record.place.as_ref(),
+            ),
             Field::Note => self.set_text(&["DESCRIPTION", "X-ALT-DESC"], record.note.as_ref()),
             Field::Busy => {
-                let value = if record.takes_up_time() { "OPAQUE" } else { "TRANSPARENT" };
+                let value = if record.takes_up_time() {
+                    "OPAQUE"
+                } else {
+                    "TRANSPARENT"
+                };
                 self.set(&["TRANSP", "X-MICROSOFT-CDO-BUSYSTATUS"], [format!("TRANSP:{value}")]);
             }
             Field::Alerts => self.set_alerts(record),
@@ -111,7 +124,9 @@ impl Node {
         let mut missing = BTreeSet::from_iter(record.alerts.iter().copied());
         self.children.retain(|alarm| {
             let is_heard = alarm.kind == "VALARM" && !matches!(alarm.value("ACTION"), Some("EMAIL" | "NONE"));
-            let from_start = alarm.value("TRIGGER").filter(|_| !alarm.lines.concat().contains("RELATED=END"));
+            let from_start = alarm
+                .value("TRIGGER")
+                .filter(|_| !alarm.lines.concat().contains("RELATED=END"));
             let minutes = from_start.and_then(|text| i32::try_from(-seconds_in(text).ok()? / 60).ok());
             !is_heard || minutes.is_some_and(|minutes| missing.remove(&minutes))
         });
@@ -133,7 +148,9 @@ impl Node {
 }
 
 fn is_named(line: &str, name: &str) -> bool {
-    line.split([';', ':']).next().is_some_and(|own| own.trim().eq_ignore_ascii_case(name))
+    line.split([';', ':'])
+        .next()
+        .is_some_and(|own| own.trim().eq_ignore_ascii_case(name))
 }
 
 /// The `TZID` of a content line.
@@ -222,13 +239,20 @@ impl<'a> Editor<'a> {
             }
             Some(_) if fields.iter().any(|field| field.is_of_the_schedule()) => {
                 let clock = self.old.schedule.clone().ok_or_else(|| msg!("ical-no-start"))?.start;
-                self.write_exceptions(record, &clock, |slot| fields.contains(&Field::Occurrence(slot)), own_zone);
+                self.write_exceptions(
+                    record,
+                    &clock,
+                    |slot| fields.contains(&Field::Occurrence(slot)),
+                    own_zone,
+                );
             }
             _ => {}
         }
         let stamp = utc(self.now.timestamp());
         let is_rescheduled = self.old.schedule.is_some() && fields.iter().any(|field| field.is_of_the_schedule());
-        let editions = self.parts_mut().filter_map(|part| part.value("SEQUENCE")?.parse::<u32>().ok());
+        let editions = self
+            .parts_mut()
+            .filter_map(|part| part.value("SEQUENCE")?.parse::<u32>().ok());
         let edition = editions.max().unwrap_or(0).saturating_add(1);
         for part in self.parts_mut() {
             let names = ["DTSTAMP", "LAST-MODIFIED"];
@@ -259,18 +283,28 @@ impl<'a> Editor<'a> {
         let mut unclaimed: Vec<Slot> = schedule.overrides.iter().map(|(slot, _)| *slot).collect();
         self.occurrences.retain_mut(|(slot, _)| {
             let position = unclaimed.iter().position(|new| new.date() == slot.date());
-            position.inspect(|position| *slot = unclaimed.remove(*position)).is_some()
+            position
+                .inspect(|position| *slot = unclaimed.remove(*position))
+                .is_some()
         });
     }
 
     /// Writes every skip, and the occurrences that `is_changed` picks. Slots are named on the series' `clock`.
-    fn write_exceptions(&mut self, record: &Item, clock: &Moment, is_changed: impl Fn(Slot) -> bool, own_zone: Option<&str>) {
+    fn write_exceptions(
+        &mut self,
+        record: &Item,
+        clock: &Moment,
+        is_changed: impl Fn(Slot) -> bool,
+        own_zone: Option<&str>,
+    ) {
         let Some(schedule) = &record.schedule else { return };
         let owners = self.now.time_zone();
         let naming = |name, slot: Slot| Stamp::on_clock(clock, slot, owners).line(name, own_zone);
-        self.main.set(&["EXDATE"], schedule.skipped.iter().map(|slot| naming("EXDATE", *slot)));
+        self.main
+            .set(&["EXDATE"], schedule.skipped.iter().map(|slot| naming("EXDATE", *slot)));
         let is_wanted = |slot: Slot| matches!(schedule.exception_at(slot), Some(Exception::Changed(_)));
-        self.occurrences.retain(|(slot, _)| !is_changed(*slot) || is_wanted(*slot));
+        self.occurrences
+            .retain(|(slot, _)| !is_changed(*slot) || is_wanted(*slot));
         for (slot, _) in schedule.overrides.iter().filter(|(slot, _)| is_changed(*slot)) {
             let known = self.occurrences.iter().position(|(own, _)| own == slot);
             let mut part = known.map_or_else(|| self.main.clone(), |position| self.occurrences.remove(position).1);
@@ -295,11 +329,21 @@ impl<'a> Editor<'a> {
         for part in self.parts_mut() {
             zones.extend(part.lines.iter().filter_map(|line| zone_of(line)).map(str::to_owned));
         }
-        zones.retain(|zone| !self.calendar.children.iter().any(|part| part.value("TZID") == Some(zone)));
+        zones.retain(|zone| {
+            !self
+                .calendar
+                .children
+                .iter()
+                .any(|part| part.value("TZID") == Some(zone))
+        });
         let mut lines = Vec::new();
         self.calendar.write_to(&mut lines);
         let end = lines.pop();
-        lines.extend(zones.iter().flat_map(|zone| zone_definition(zone, self.now.timestamp())));
+        lines.extend(
+            zones
+                .iter()
+                .flat_map(|zone| zone_definition(zone, self.now.timestamp())),
+        );
         for part in self.parts_mut() {
             part.write_to(&mut lines);
         }

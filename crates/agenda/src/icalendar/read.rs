@@ -168,7 +168,11 @@ impl<'a> Reader<'a> {
     pub(super) fn of(calendar: &'a Component<'a>, owners: &'a TimeZone) -> Self {
         Self {
             owners,
-            definitions: calendar.children.iter().filter(|part| part.kind == "VTIMEZONE").collect(),
+            definitions: calendar
+                .children
+                .iter()
+                .filter(|part| part.kind == "VTIMEZONE")
+                .collect(),
             usual: None,
             zones: RefCell::default(),
             started: Instant::now(),
@@ -357,7 +361,7 @@ impl<'a> Reader<'a> {
         if repeats {
             self.repeats(event, &mut series)?;
         }
-        
+
         Ok(Series {
             title: title(event),
             is_busy,

@@ -64,7 +64,8 @@ impl Resource {
         };
         let has_guests = |part: &Component| {
             let organizer = part.first("ORGANIZER").map_or("", |organizer| organizer.value);
-            part.all("ATTENDEE").any(|guest| !guest.value.eq_ignore_ascii_case(organizer))
+            part.all("ATTENDEE")
+                .any(|guest| !guest.value.eq_ignore_ascii_case(organizer))
         };
         let mut resource = Self {
             record: Item {
@@ -107,7 +108,9 @@ impl Resource {
             let due = reader.moment(due, due.value)?;
             let wall = due.wall_in(&Zone::Floating, now.time_zone());
             record.schedule = Some(Schedule::due(wall.date(), (!due.is_date).then_some(wall.time()), None));
-            self.repeat = todo.first("RRULE").and_then(|rule| Repeat::from_rrule(rule.value, wall));
+            self.repeat = todo
+                .first("RRULE")
+                .and_then(|rule| Repeat::from_rrule(rule.value, wall));
         }
         Ok(())
     }
@@ -125,7 +128,9 @@ impl Resource {
         schedule.skipped.sort_unstable();
         schedule.spell_out_pauses(owners);
         for (position, part) in others {
-            let Some(id) = part.first("RECURRENCE-ID") else { continue };
+            let Some(id) = part.first("RECURRENCE-ID") else {
+                continue;
+            };
             let moment = reader.moment(id, id.value)?;
             let slot = match moment.is_date {
                 true => moment.wall.date().to_datetime(schedule.start.wall.time()),
@@ -143,7 +148,12 @@ impl Resource {
             let mut slots = vec![slot];
             if id.parameter("RANGE").is_some() {
                 let after = schedule.start.zone.timestamp(slot, owners) + SignedDuration::from_secs(1);
-                slots.extend(schedule.starting_from(after, owners).take(MOST_FOLLOWING).map(|one| one.slot));
+                slots.extend(
+                    schedule
+                        .starting_from(after, owners)
+                        .take(MOST_FOLLOWING)
+                        .map(|one| one.slot),
+                );
             }
             // An EXDATE outranks a component for the same occurrence, which some programs leave behind.
             slots.retain(|changed| !schedule.skipped.contains(changed));

@@ -62,7 +62,10 @@ impl Timing {
     /// `None` if the schedule has no occurrence, or a repeat that one record with common rules cannot say.
     pub fn of(schedule: &Schedule, owners: &TimeZone) -> Option<Self> {
         let regular = schedule.without_exceptions();
-        if regular.part.is_some_and(|(_, end, shift)| end != Slot::MAX || shift != 0) {
+        if regular
+            .part
+            .is_some_and(|(_, end, shift)| end != Slot::MAX || shift != 0)
+        {
             return None;
         }
         let by_rule = |rule: &Recurrence| Schedule {
@@ -87,13 +90,20 @@ impl Timing {
             });
         }
         let first = regular.first(owners)?.slot;
-        let is_added = |slot: &Slot| *slot != first && !regular.rules.iter().any(|rule| by_rule(rule).has_slot(*slot, owners));
+        let is_added =
+            |slot: &Slot| *slot != first && !regular.rules.iter().any(|rule| by_rule(rule).has_slot(*slot, owners));
         let stamp = |wall: DateTime| Stamp::on_clock(&regular.start, wall, owners);
         Some(Self {
             start: stamp(first),
             end: stamp(later(first, regular.length)),
             rules,
-            added: regular.listed.iter().map(|(slot, _)| *slot).filter(is_added).map(stamp).collect(),
+            added: regular
+                .listed
+                .iter()
+                .map(|(slot, _)| *slot)
+                .filter(is_added)
+                .map(stamp)
+                .collect(),
         })
     }
 
@@ -113,6 +123,8 @@ impl Timing {
     /// Its `RRULE` and `RDATE` lines.
     pub fn repeat_lines(&self, own_zone: Option<&str>) -> Vec<String> {
         let rules = self.rules.iter().map(|rule| format!("RRULE:{rule}"));
-        rules.chain(self.added.iter().map(|at| at.line("RDATE", own_zone))).collect()
+        rules
+            .chain(self.added.iter().map(|at| at.line("RDATE", own_zone)))
+            .collect()
     }
 }

@@ -143,8 +143,10 @@ impl Item {
                         own.length = None;
                     }
                     own.title.take_if(|title| *title == self.title);
-                    own.place.take_if(|place| place == self.place.as_deref().unwrap_or_default());
-                    own.note.take_if(|note| note == self.note.as_deref().unwrap_or_default());
+                    own.place
+                        .take_if(|place| place == self.place.as_deref().unwrap_or_default());
+                    own.note
+                        .take_if(|note| note == self.note.as_deref().unwrap_or_default());
                     (own != Default::default() || !is_regular).then_some(Exception::Changed(own))
                 }
                 skipped => skipped.filter(|_| is_regular),

@@ -223,7 +223,11 @@ impl Item {
         };
         std::borrow::Cow::Owned(Self {
             title: own.title.clone().unwrap_or(self.title.clone()),
-            place: own.place.clone().or(self.place.clone()).filter(|place| !place.is_empty()),
+            place: own
+                .place
+                .clone()
+                .or(self.place.clone())
+                .filter(|place| !place.is_empty()),
             note: own.note.clone().or(self.note.clone()).filter(|note| !note.is_empty()),
             ..self.clone()
         })

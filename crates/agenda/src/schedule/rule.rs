@@ -356,10 +356,20 @@ impl std::fmt::Display for Rule {
         }
         let period = Period::NAMES.into_iter().find(|(_, period)| *period == self.period);
         let period = period.map_or("DAILY", |(name, _)| name);
-        write!(out, "FREQ={period};INTERVAL={};WKST={}", self.interval, weekday(self.week_start))?;
+        write!(
+            out,
+            "FREQ={period};INTERVAL={};WKST={}",
+            self.interval,
+            weekday(self.week_start)
+        )?;
         for (index, (day, nth)) in self.weekdays.iter().enumerate() {
             let nth = if *nth == 0 { String::new() } else { nth.to_string() };
-            write!(out, "{}{nth}{}", if index == 0 { ";BYDAY=" } else { "," }, weekday(*day))?;
+            write!(
+                out,
+                "{}{nth}{}",
+                if index == 0 { ";BYDAY=" } else { "," },
+                weekday(*day)
+            )?;
         }
         for (name, numbers) in &self.lists {
             let mut values: Vec<String> = numbers.iter().map(i16::to_string).collect();

@@ -70,7 +70,9 @@ impl Versions {
                     let is_left_behind = |word: &Field| {
                         !word.is_same(&before, sent, owners) && word.is_same(&before.as_on(slot), &theirs, owners)
                     };
-                    let time = |item: &Item| Some(item.schedule.as_ref()?.occurrence_at(slot, owners)).map(|one| (one.start, one.end));
+                    let time = |item: &Item| {
+                        Some(item.schedule.as_ref()?.occurrence_at(slot, owners)).map(|one| (one.start, one.end))
+                    };
                     words.iter().any(is_left_behind) && [time(sent), time(&before)].contains(&time(&self.theirs))
                 }
                 _ => false,

@@ -91,7 +91,10 @@ impl Piece {
             }
             _ => return None,
         };
-        Some(bare_event(&item.as_on(occurrence.slot), alone(schedule, &occurrence, owners)))
+        Some(bare_event(
+            &item.as_on(occurrence.slot),
+            alone(schedule, &occurrence, owners),
+        ))
     }
 
     /// A reminder is copied as a short, free event with an alarm. Its finished times are left out.

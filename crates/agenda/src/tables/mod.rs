@@ -132,6 +132,15 @@ pub fn spent_reminders(db: &Connection, limit: u32) -> Result<Vec<Item>> {
     select(db, clauses, [limit])
 }
 
+/// The items that have any of these UIDs.
+pub fn with_uids(db: &Connection, uids: &[&str]) -> Result<Vec<Item>> {
+    select(
+        db,
+        "WHERE body ->> 'uid' IN (SELECT value FROM json_each(?))",
+        [Json(uids)],
+    )
+}
+
 /// The key, title and UID of every unfinished item. One that is still stored in the first format has no UID here.
 pub fn names(db: &Connection) -> Result<Vec<(ItemId, String, Option<String>)>> {
     let mut query = db.prepare("SELECT id, title, body ->> 'uid' FROM items WHERE NOT is_done")?;

@@ -45,7 +45,9 @@ pub enum Content {
     Text(String),
     /// Someone else's words, which the sender forwarded.
     Forwarded(String),
-    /// A picture, recording or file.
+    /// A voice note that the sender recorded. This is what the channel needs to fetch it.
+    Voice(String),
+    /// A picture, someone else's recording, or any other file.
     File {
         /// The words that came with it.
         caption: String,

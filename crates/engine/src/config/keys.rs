@@ -55,6 +55,12 @@ pub const CLASSIFIER_BASE_URL: Key<Text> = Setting::new("classifier.base_url", K
 pub const CLASSIFIER_API_KEY: Key<Text> = Setting::new("classifier.api_key", Kind::Secret, "").text();
 pub const CLASSIFIER_TIMEOUT_SECONDS: Key<u64> =
     Setting::new("classifier.timeout_seconds", Kind::Number(1, 600), "8").number();
+pub const SPEECH_BASE_URL: Key<Text> = Setting::new("speech.base_url", Kind::Url, "").text();
+pub const SPEECH_API_KEY: Key<Text> = Setting::new("speech.api_key", Kind::Secret, "").text();
+pub const SPEECH_MODEL: Key<Text> = Setting::new("speech.model", Kind::Text, "gpt-transcribe").text();
+pub const SPEECH_LANGUAGE: Key<Text> = Setting::new("speech.language", Kind::Choice(&["auto", "zh", "en"]), "").text();
+pub const SPEECH_TIMEOUT_SECONDS: Key<u64> =
+    Setting::new("speech.timeout_seconds", Kind::Number(1, 3600), "300").number();
 pub const WEB_ALLOW: Key<Text> = Setting::new("web.allow", Kind::Text, "").powerful().text();
 pub const APP_PORT: Key<u64> = Setting::new("app.port", Kind::Number(0, 65_535), "0").number();
 pub const APP_URL: Key<Text> = Setting::new("app.url", Kind::Url, "").text();
@@ -110,6 +116,11 @@ pub(crate) const ALL: &[Setting] = &[
     CLASSIFIER_BASE_URL.setting,
     CLASSIFIER_API_KEY.setting,
     CLASSIFIER_TIMEOUT_SECONDS.setting,
+    SPEECH_BASE_URL.setting,
+    SPEECH_API_KEY.setting,
+    SPEECH_MODEL.setting,
+    SPEECH_LANGUAGE.setting,
+    SPEECH_TIMEOUT_SECONDS.setting,
     WEB_ALLOW.setting,
     APP_PORT.setting,
     APP_URL.setting,

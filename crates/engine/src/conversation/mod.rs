@@ -3,6 +3,7 @@
 
 mod agent;
 mod answer;
+mod arrival;
 pub(crate) mod compaction;
 mod local;
 mod past;

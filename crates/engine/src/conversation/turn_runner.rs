@@ -1,5 +1,5 @@
 //! The [`TurnRunner`], which handles one input from start to end: it settles any open question, routes the message and
-//! emits the events. Its other methods are in `local`, `agent`, `answer` and `compaction`.
+//! emits the events. Its other methods are in `local`, `agent`, `answer`, `arrival` and `compaction`.
 
 use std::sync::Arc;
 
@@ -120,7 +120,8 @@ impl<'a> TurnRunner<'a> {
             Input::Allow { question, calls } => self.press(question, Answer::Only(calls)),
             Input::Attached(text, content) => self
                 .settle(None, Answer::Other)
-                .and_then(|_| self.hear(text, Some(&content))),
+                .and_then(|_| self.take_in(text, content)),
+            Input::Spoken(recording) => self.settle(None, Answer::Other).and_then(|_| self.listen(&recording)),
             Input::Unreadable => self.settle(None, Answer::Other).map(|_| Status::Failed),
             Input::Compact => self.settle(None, Answer::Other).and_then(|_| self.compact_on_request()),
             Input::Leave => self.abandon(),
@@ -141,7 +142,7 @@ impl<'a> TurnRunner<'a> {
     }
 
     /// Routes a new message: to a tool if it is understood without a model, otherwise to the classifier and the agent.
-    fn hear(&mut self, text: String, attached: Option<&[u8]>) -> Result<Status> {
+    pub(super) fn hear(&mut self, text: String, attached: Option<&[u8]>) -> Result<Status> {
         router::check_message(&text)?;
         self.conversation.follow_language_of(&text);
         self.conversation.assistant.config.refuse_secrets_in(&text)?;
@@ -162,6 +163,14 @@ impl<'a> TurnRunner<'a> {
         };
         let (refusal, doubt) = match local {
             Local::Found(found) => {
+                // A pasted notice must not enter the history as the owner's own words.
+                if cx
+                    .registry()
+                    .routes(cx.audience())
+                    .any(|route| Some(route.name) == found.route && route.is_of_outside_text)
+                {
+                    self.turn.text = cx.say(msg!("arrival-notice"));
+                }
                 self.announce(found.path, found.route, found.args);
                 return self.run_locally(&found.calls, Some((found.path, found.route)));
             }

@@ -341,7 +341,11 @@ pub(crate) fn prepare(cx: &Context, call: &Call) -> Result<PreparedJson> {
 
 /// Returns the tools that this caller may use. A call to any other fails as if the tool did not exist.
 pub(crate) fn tools<'a>(cx: &'a Context) -> impl Iterator<Item = (&'static dyn Plugin, &'static dyn AnyTool)> + 'a {
-    let in_person = !cx.caller.by_model && matches!(cx.caller.party, Party::Owner | Party::Guest | Party::Group | Party::Sync);
+    let in_person = !cx.caller.by_model
+        && matches!(
+            cx.caller.party,
+            Party::Owner | Party::Guest | Party::Group | Party::Sync
+        );
     let plugins = cx
         .registry()
         .open_to(cx.audience())

@@ -51,6 +51,11 @@ pub(crate) enum Answer {
 }
 
 impl Answer {
+    /// Whether it would let anything run.
+    pub(crate) fn is_approval(&self) -> bool {
+        !matches!(self, Self::No | Self::Other)
+    }
+
     /// Interprets `message`. It is a yes or a no only if the whole message is one of the listed words. An empty one is
     /// a no.
     pub(crate) fn of(message: &str) -> Self {

@@ -214,7 +214,11 @@ impl Assistant {
     pub fn plugin_status(&self, lang: Lang) -> Result<View> {
         self.in_background(lang, &Cancel::new(), |cx| {
             let mut view = View::default();
-            for source in cx.registry().roles(Audience::Owner).filter_map(|roles| roles.status_source) {
+            for source in cx
+                .registry()
+                .roles(Audience::Owner)
+                .filter_map(|roles| roles.status_source)
+            {
                 view = view.then(source.status(cx)?);
             }
             Ok(view)

@@ -31,6 +31,7 @@ pub struct Roles {
     pub importer: Option<&'static dyn Importer>,
     pub claimant: Option<&'static dyn Claimant>,
     pub recognizer: Option<&'static dyn Recognizer>,
+    pub scanner: Option<&'static dyn Scanner>,
     pub interjector: Option<&'static dyn Interjector>,
     pub brief_section: Option<&'static dyn BriefSection>,
     pub profile_source: Option<&'static dyn ProfileSource>,
@@ -119,6 +120,12 @@ pub enum Claim {
 pub trait Recognizer {
     /// The call for `message`, if it is of that kind. The tool must have a route. It must be quick to say no.
     fn recognize(&self, cx: &Context, message: &str) -> Result<Option<Call>>;
+}
+
+/// Finds what belongs in the agenda in a file or a forwarded message.
+pub trait Scanner {
+    /// The call that proposes what `content` holds. If it holds nothing, the error is of the kind `NotFound`.
+    fn scan(&self, cx: &Context, content: &[u8]) -> Result<Call>;
 }
 
 /// Has records that `search` should find.

@@ -51,6 +51,8 @@ pub struct Route {
     pub read_only: bool,
     /// Whether it takes a whole message, however many requests are in it.
     pub is_workflow: bool,
+    /// Whether a message on this route is someone else's text, which the owner has pasted.
+    pub is_of_outside_text: bool,
     /// Runs on the arguments of a phrase that matched. It can adjust them, or return `None` to reject the match.
     pub refine: fn(&Context, Arguments) -> Option<Arguments>,
 }
@@ -63,6 +65,7 @@ impl Route {
             tool,
             read_only: false,
             is_workflow: false,
+            is_of_outside_text: false,
             refine: |_, arguments| Some(arguments),
         }
     }
@@ -72,6 +75,14 @@ impl Route {
         Self {
             read_only: true,
             ..Self::write(name, tool)
+        }
+    }
+
+    /// The same, for messages that the owner has pasted and did not write.
+    pub const fn of_outside_text(self) -> Self {
+        Self {
+            is_of_outside_text: true,
+            ..self
         }
     }
 

@@ -15,8 +15,10 @@ use super::{Arguments, Call, Choice};
 pub enum Input {
     /// A message in words.
     Say(String),
-    /// A message and a file that comes with it, which only the agent can deal with.
+    /// A file or a forwarded message, which is outside text, and any words that the owner sent with it.
     Attached(String, Vec<u8>),
+    /// A recording of the owner's own voice.
+    Spoken(Vec<u8>),
     /// A subcommand.
     Call(Call),
     /// A key or button that answers the question with this id.

@@ -22,6 +22,7 @@ pub mod schedule;
 pub mod secrets;
 pub mod sent_files;
 pub mod service_report;
+pub mod speech;
 pub mod spending;
 pub mod subprocess;
 pub mod system;

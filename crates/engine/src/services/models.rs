@@ -3,6 +3,7 @@
 
 use std::time::Duration;
 
+use guanjia_documents::Media;
 use guanjia_messages::{Error, ErrorKind, Result, msg, text};
 use guanjia_models::{Block, Message, Model, Request, Source, Stop, WebSearch};
 use serde::de::DeserializeOwned;
@@ -57,8 +58,26 @@ impl StructuredModel<'_> {
         material: &Value,
         schema: Value,
     ) -> Result<Option<T>> {
-        let messages = vec![Message::User(material.to_string())];
+        self.ask_about(instructions, material, None, schema)
+    }
+
+    /// Like [`Self::ask`], with a `picture` too. It fails if the model cannot see.
+    pub fn ask_about<T: DeserializeOwned>(
+        &mut self,
+        instructions: &str,
+        material: &Value,
+        picture: Option<Media>,
+        schema: Value,
+    ) -> Result<Option<T>> {
+        let needs_its_media = picture.is_some();
+        let text = material.to_string();
+        let messages = vec![if needs_its_media {
+            Message::Shown { text, media: picture }
+        } else {
+            Message::User(text)
+        }];
         let request = Request {
+            needs_its_media,
             system: instructions.to_owned(),
             messages,
             schema: Some(schema),

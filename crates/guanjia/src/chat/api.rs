@@ -9,7 +9,7 @@ use guanjia_engine::Config;
 use guanjia_engine::chats::SendFailure;
 use guanjia_engine::services::http;
 use guanjia_messages::{Error, ErrorKind, Msg, msg, msg_id, text};
-use guanjia_models::{Cancel, Fetch, Response};
+use guanjia_models::{Cancel, Fetch, Form, Response};
 use serde_json::Value;
 
 use super::{ChannelContext, Failure};
@@ -41,17 +41,12 @@ impl Body {
     pub(super) fn upload(field: (&str, &str), file_field: &str, path: &Path) -> Result<Self, Failure> {
         let content =
             std::fs::read(path).map_err(|error| Failure::new(SendFailure::Rejected, Error::io(path, &error)))?;
-        let boundary = format!("{:032x}", fastrand::u128(..));
-        let part = |name: &str| format!("--{boundary}\r\nContent-Disposition: form-data; name=\"{name}\"");
-        let name = path.file_name().unwrap_or_default().display();
-        let head = format!(
-            "{}\r\n\r\n{}\r\n{}; filename=\"{name}\"\r\n\r\n",
-            part(field.0),
-            field.1,
-            part(file_field)
-        );
-        let bytes = [head.as_bytes(), &content, format!("\r\n--{boundary}--\r\n").as_bytes()].concat();
-        Ok(Self(format!("multipart/form-data; boundary={boundary}"), bytes))
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        let (content_type, bytes) = Form::default()
+            .text(field.0, field.1)
+            .file(file_field, &name, &content)
+            .finish();
+        Ok(Self(content_type, bytes))
     }
 }
 

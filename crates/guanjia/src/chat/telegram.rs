@@ -204,6 +204,9 @@ fn incoming(update: &Value, me: &str) -> Option<Incoming> {
         .chain(items(&message["photo"]));
     let content = match (press, files.last()) {
         (Some(press), _) => Content::Press(words(&press["data"])),
+        (None, Some(file)) if message.get("voice").is_some() && !is_forwarded => {
+            Content::Voice(words(&file["file_id"]))
+        }
         (None, Some(file)) => Content::File {
             caption: if is_forwarded { String::new() } else { said },
             reference: words(&file["file_id"]),

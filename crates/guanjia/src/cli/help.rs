@@ -6,7 +6,7 @@ use guanjia_messages::{MessageId, msg, msg_id};
 use crate::environment::Environment;
 
 /// Each group's heading and commands. A command that is in none of them is listed under the last.
-const GROUPS: [(MessageId, &[&str]); 7] = [
+const GROUPS: [(MessageId, &[&str]); 8] = [
     (
         msg_id!("group-everyday"),
         &[
@@ -14,6 +14,7 @@ const GROUPS: [(MessageId, &[&str]); 7] = [
             "redo", "log",
         ],
     ),
+    (msg_id!("group-capture"), &["scan", "listen", "mail"]),
     (
         msg_id!("group-answers"),
         &["weather", "clock", "when", "calc", "search"],

@@ -278,8 +278,6 @@ chat-new = This is a new conversation.
 chat-button-used = That button has been used, or is too old.
 chat-only-text = I can only read text here.
 chat-unreadable = I can read text, pictures, recordings and files, but not that.
-chat-forwarded = I am forwarding this. Tell me briefly what it says.
-chat-file = Here is a file. Tell me briefly what it is.
 chat-file-too-large = That file is over { $limit } MiB.
     .hint = Send a smaller one.
 chat-cannot-send = This chat cannot take that file. It is on the computer at { $path }
@@ -388,3 +386,16 @@ app-push-nobody = No paired browser takes notifications.
 app-push-refused = A browser's push service refused the notice (HTTP { $status }).
 app-reachable = The web app answers at { $url }.
 app-unreachable = The web app does not answer at { $url }. Run "guanjia web", and check "tailscale serve status".
+group-capture = What arrives:
+command-listen = Do what is said in a recording
+arg-listen-file = A recording: Ogg, M4A, WebM, MP3 or WAV
+setup-speech = Voice notes need a server that turns speech into text. Which one? (Enter to skip)
+setup-speech-local = whisper.cpp on this computer: free, and nothing leaves it
+setup-speech-openai = OpenAI: needs a key, and recordings go there
+setup-speech-other = Another server with OpenAI's transcription endpoint
+setup-speech-whisper = Install whisper.cpp and ffmpeg, and download a model in ggml form. For Taiwan's Mandarin take Breeze ASR 25; Whisper needs to be "small" or larger. Then run:
+      whisper-server -m MODEL --port 8178 --inference-path /v1/audio/transcriptions
+    Press Enter to try { $url }, or give another address.
+setup-speech-url = Its address, up to and with /v1:
+setup-speech-key = Its key (not shown; Enter for none):
+setup-speech-model = The name of its model (Enter for the usual):

@@ -278,8 +278,6 @@ chat-new = 已經開始新的對話。
 chat-button-used = 這個按鈕已經按過或過期了。
 chat-only-text = 在這裡我只能讀文字。
 chat-unreadable = 我可以讀文字、圖片、錄音和檔案，但這個我讀不了。
-chat-forwarded = 這是我轉傳的訊息，請簡短告訴我重點。
-chat-file = 我傳了一個檔案，請簡短告訴我這是什麼。
 chat-file-too-large = 這個檔案超過 { $limit } MiB。
     .hint = 請傳小一點的檔案。
 chat-cannot-send = 這個檔案無法傳到這裡，它在電腦的 { $path }
@@ -388,3 +386,16 @@ app-push-nobody = 已配對的瀏覽器都沒有開啟通知。
 app-push-refused = 瀏覽器的推播服務拒絕了這則通知（HTTP { $status }）。
 app-reachable = 網頁版可以從 { $url } 連上。
 app-unreachable = 無法從 { $url } 連上網頁版。請執行「guanjia web」，並檢查「tailscale serve status」。
+group-capture = 收進來的東西：
+command-listen = 照錄音裡說的去做
+arg-listen-file = 錄音檔：Ogg、M4A、WebM、MP3 或 WAV
+setup-speech = 語音訊息需要一個把語音轉成文字的伺服器。要用哪一個？（按 Enter 略過）
+setup-speech-local = 這台電腦上的 whisper.cpp：免費，錄音不會傳出去
+setup-speech-openai = OpenAI：需要金鑰，錄音會傳到那裡
+setup-speech-other = 其他相容 OpenAI 轉錄介面的伺服器
+setup-speech-whisper = 請安裝 whisper.cpp 和 ffmpeg，並下載 ggml 格式的模型。台灣華語建議用 Breeze ASR 25；用 Whisper 的話至少要 small。然後執行：
+      whisper-server -m 模型檔 --port 8178 --inference-path /v1/audio/transcriptions
+    按 Enter 試連 { $url }，或輸入別的網址。
+setup-speech-url = 它的網址，到 /v1 為止：
+setup-speech-key = 它的金鑰（不會顯示；沒有就按 Enter）：
+setup-speech-model = 模型名稱（按 Enter 用預設的）：

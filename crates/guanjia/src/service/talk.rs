@@ -204,30 +204,26 @@ impl<'a> Turn<'a> {
             }
             _ if !self.is_owners() => return Err(Error::invalid(msg!("chat-only-text"))),
             Content::Other => return Err(Error::invalid(msg!("chat-unreadable"))),
-            Content::Forwarded(text) => Input::Attached(self.say(msg!("chat-forwarded")), text.clone().into()),
-            Content::File { caption, reference } => {
-                let file = self
-                    .channel
-                    .download(reference, self.cancel)
-                    .map_err(|failure| failure.error)?;
-                if file.len() > home::MAX_WORKSPACE_FILE_BYTES {
-                    return Err(Error::invalid(msg!(
-                        "chat-file-too-large",
-                        limit = home::MAX_WORKSPACE_FILE_BYTES >> 20
-                    )));
-                }
-                Input::Attached(
-                    if caption.is_empty() {
-                        self.say(msg!("chat-file"))
-                    } else {
-                        caption.clone()
-                    },
-                    file,
-                )
-            }
+            Content::Forwarded(text) => Input::Attached(String::new(), text.clone().into()),
+            Content::Voice(reference) => Input::Spoken(self.download(reference)?),
+            Content::File { caption, reference } => Input::Attached(caption.clone(), self.download(reference)?),
         };
         self.send(input);
         Ok(())
+    }
+
+    fn download(&self, reference: &str) -> Result<Vec<u8>> {
+        let file = self
+            .channel
+            .download(reference, self.cancel)
+            .map_err(|failure| failure.error)?;
+        if file.len() > home::MAX_WORKSPACE_FILE_BYTES {
+            return Err(Error::invalid(msg!(
+                "chat-file-too-large",
+                limit = home::MAX_WORKSPACE_FILE_BYTES >> 20
+            )));
+        }
+        Ok(file)
     }
 
     /// Builds the reply from the collected events.

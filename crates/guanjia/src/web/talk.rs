@@ -23,13 +23,14 @@ use crate::chat::locked;
 /// The tools behind the page's buttons and drags. Grants, commands and programs are not among them.
 const CHANGING_TOOLS: &str = "add_todo edit_todo complete_todo reopen_todo delete_todo add_event edit_item finish_item \
     remove_item snooze_reminder add_block plan_todos adjust_plan undo redo forget pause_job resume_job delete_job \
-    add_calendar remove_calendar";
+    add_calendar remove_calendar sync allow_held_sync refuse_held_sync take_other_version";
 
 /// An [`Input`] as the page sends it.
 #[derive(Deserialize)]
 #[serde(rename_all = "snake_case", tag = "type")]
 enum Sent {
     Say { text: String, attachment: Option<String> },
+    Speak { recording: String },
     Call(Call),
     Answer { question: i64, yes: bool },
     Allow { question: i64, calls: Vec<usize> },
@@ -50,15 +51,17 @@ struct Message {
 
 impl Sent {
     fn into_input(self) -> Result<Input, Refusal> {
+        let decoded = |encoded: String| {
+            let malformed = |_| Refusal::new(StatusCode::BAD_REQUEST, msg!("app-malformed", why = "attachment"));
+            BASE64_STANDARD.decode(encoded).map_err(malformed)
+        };
         Ok(match self {
             Self::Say { text, attachment: None } => Input::Say(text),
             Self::Say {
                 text,
                 attachment: Some(encoded),
-            } => {
-                let malformed = |_| Refusal::new(StatusCode::BAD_REQUEST, msg!("app-malformed", why = "attachment"));
-                Input::Attached(text, BASE64_STANDARD.decode(encoded).map_err(malformed)?)
-            }
+            } => Input::Attached(text, decoded(encoded)?),
+            Self::Speak { recording } => Input::Spoken(decoded(recording)?),
             Self::Call(call) if CHANGING_TOOLS.split_whitespace().any(|name| name == call.tool) => Input::Call(call),
             Self::Call(_) => return Err(Refusal::new(StatusCode::FORBIDDEN, msg!("app-not-here"))),
             Self::Answer { question, yes } => Input::Answer { question, yes },

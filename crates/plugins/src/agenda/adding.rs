@@ -118,9 +118,11 @@ impl Addition {
         let words = self.words(run);
         // If the owner took a while to say yes, what came due meanwhile still rings.
         let rings_from = Some(self.item.created_at);
-        let item = records::add(
+        let uid = Some(self.item.uid.clone()).filter(|uid| !uid.is_empty());
+        let item = records::add_with_its_uid(
             run,
             Item {
+                uid: uid.unwrap_or_else(records::new_uid),
                 rings_from,
                 ..self.item
             },

@@ -1,8 +1,9 @@
 //! The agenda: todos, reminders and events, which share one table, one numbering and one way to ring.
 //!
-//! It is seven plugins. `todos`, `reminders` and `calendar` have the tools that are particular to one kind, and the
+//! It is eight plugins. `todos`, `reminders` and `calendar` have the tools that are particular to one kind, and the
 //! plugin in this file has those that work on any kind. The `planner` sets time aside for todos, and the `coach` reviews
-//! and drafts steps for it. `sync` keeps items in step with accounts. They all stand on the other modules here:
+//! and drafts steps for it. `sync` keeps items in step with accounts, and `notices` finds new ones in what others send.
+//! They all stand on the other modules here:
 //!
 //! | Module | Job |
 //! |---|---|
@@ -20,6 +21,7 @@ mod changes;
 pub(crate) mod coach;
 mod delivery;
 mod find;
+pub(crate) mod notices;
 pub(crate) mod planner;
 mod records;
 mod referents;

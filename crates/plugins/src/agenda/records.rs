@@ -29,7 +29,7 @@ pub(super) fn add(run: &mut Run, item: Item) -> Result<Item> {
     add_with_its_uid(run, Item { uid: new_uid(), ..item })
 }
 
-/// [`add`], for an item that others already refer to.
+/// [`add`], for an item that others already refer to, or that must be known again.
 pub(super) fn add_with_its_uid(run: &mut Run, item: Item) -> Result<Item> {
     let item = Item {
         id: ItemId(run.new_id::<StoredItem>()?),

@@ -19,15 +19,21 @@ macro_rules! cues {
 
 cues! {
     Announcement Request TakeIn Deadline DeadlineBefore DeadlineAfter Window Bring Record Past Former Moved Cancelled
-    Closure Hours Arrival Starting Ending Evening TimeLabel PlaceLabel SubjectLabel Greeting Through FractionBefore
-    FractionAfter ThisWeek ForThatDay Filler
+    Closure Promotion Guarantee ForOthers Restricted Away Hours Arrival Muster Departure Starting Ending Evening TimeLabel PlaceLabel SubjectLabel
+    Greeting Through FractionBefore FractionAfter ThisWeek ForThatDay Filler
 }
 
 /// The words of each class, folded, the longest first.
 static WORDS: LazyLock<Vec<Vec<Vec<char>>>> = LazyLock::new(|| {
     let words_of = |name: &&str| {
-        let list = include_str!("words.txt").lines().find_map(|line| line.strip_prefix(name)?.strip_prefix(": "));
-        let mut words: Vec<Vec<char>> = list.unwrap_or_default().split('|').map(|word| fold(word).chars().collect()).collect();
+        let list = include_str!("words.txt")
+            .lines()
+            .find_map(|line| line.strip_prefix(name)?.strip_prefix(": "));
+        let mut words: Vec<Vec<char>> = list
+            .unwrap_or_default()
+            .split('|')
+            .map(|word| fold(word).chars().collect())
+            .collect();
         words.retain(|word| !word.is_empty());
         words.sort_by_key(|word| std::cmp::Reverse(word.len()));
         words
@@ -45,7 +51,10 @@ impl Line {
     pub(super) fn new(text: &str) -> Self {
         let original: Vec<char> = text.trim().chars().collect();
         Self {
-            folded: original.iter().map(|c| if c.is_whitespace() { ' ' } else { fold_char(*c) }).collect(),
+            folded: original
+                .iter()
+                .map(|c| if c.is_whitespace() { ' ' } else { fold_char(*c) })
+                .collect(),
             original,
         }
     }
@@ -80,12 +89,15 @@ impl Line {
     pub(super) fn word_at(&self, cue: Cue, start: usize, limit: usize) -> Option<usize> {
         let rest = self.folded.get(start..limit).filter(|_| !self.splits_a_word(start))?;
         let words = WORDS[cue as usize].iter().filter(|word| rest.starts_with(word));
-        words.map(|word| start + word.len()).find(|end| !self.splits_a_word(*end))
+        words
+            .map(|word| start + word.len())
+            .find(|end| !self.splits_a_word(*end))
     }
 
     /// The first word of `cue` within `span`.
     pub(super) fn find(&self, cue: Cue, span: &Span) -> Option<Span> {
-        span.clone().find_map(|start| Some(start..self.word_at(cue, start, span.end)?))
+        span.clone()
+            .find_map(|start| Some(start..self.word_at(cue, start, span.end)?))
     }
 
     pub(super) fn has(&self, cue: Cue, span: &Span) -> bool {
@@ -93,7 +105,9 @@ impl Line {
     }
 
     pub(super) fn count(&self, cue: Cue) -> usize {
-        self.whole().filter(|start| self.word_at(cue, *start, self.len()).is_some()).count()
+        self.whole()
+            .filter(|start| self.word_at(cue, *start, self.len()).is_some())
+            .count()
     }
 
     /// The word of `cue` that `span` starts with, spaces apart.
@@ -105,8 +119,13 @@ impl Line {
     /// The longest word of `cue` that `span` ends with, spaces and a colon apart.
     pub(super) fn closing(&self, cue: Cue, span: &Span) -> Option<Span> {
         let end = span.clone().rfind(|position| !" :".contains(self.at(*position)))? + 1;
-        let ends_there = |start: &usize| WORDS[cue as usize].iter().any(|word| self.folded[*start..end] == **word);
-        let start = (span.start.max(end.saturating_sub(24))..end).find(|start| !self.splits_a_word(*start) && ends_there(start))?;
+        let ends_there = |start: &usize| {
+            WORDS[cue as usize]
+                .iter()
+                .any(|word| self.folded[*start..end] == **word)
+        };
+        let start = (span.start.max(end.saturating_sub(24))..end)
+            .find(|start| !self.splits_a_word(*start) && ends_there(start))?;
         Some(start..end)
     }
 
@@ -117,14 +136,22 @@ impl Line {
 
     /// `span`, widened on both sides up to the nearest character that `is_a_break`.
     fn widened(&self, span: &Span, is_a_break: impl Fn(usize) -> bool) -> Span {
-        let start = (0..span.start).rfind(|position| is_a_break(*position)).map_or(0, |position| position + 1);
-        start..(span.end..self.len()).find(|position| is_a_break(*position)).unwrap_or(self.len())
+        let start = (0..span.start)
+            .rfind(|position| is_a_break(*position))
+            .map_or(0, |position| position + 1);
+        start
+            ..(span.end..self.len())
+                .find(|position| is_a_break(*position))
+                .unwrap_or(self.len())
     }
 
     fn ends_a_sentence(&self, position: usize) -> bool {
         let is_full_stop = self.at(position) == '.'
             && self.at(position + 1) == ' '
-            && self.original.get(position + 2).is_none_or(|next| !next.is_lowercase() && !next.is_ascii_digit());
+            && self
+                .original
+                .get(position + 2)
+                .is_none_or(|next| !next.is_lowercase() && !next.is_ascii_digit());
         "。;!?".contains(self.at(position)) || is_full_stop
     }
 
@@ -134,8 +161,15 @@ impl Line {
 
     /// The part of a sentence between two commas.
     pub(super) fn clause_around(&self, span: &Span) -> Span {
-        let is_in_a_number = |position: usize| position > 0 && self.at(position - 1).is_ascii_digit() && self.at(position + 1).is_ascii_digit() && self.original[position] == ',';
-        self.widened(span, |position| self.ends_a_sentence(position) || (self.at(position) == ',' && !is_in_a_number(position)))
+        let is_in_a_number = |position: usize| {
+            position > 0
+                && self.at(position - 1).is_ascii_digit()
+                && self.at(position + 1).is_ascii_digit()
+                && self.original[position] == ','
+        };
+        self.widened(span, |position| {
+            self.ends_a_sentence(position) || (self.at(position) == ',' && !is_in_a_number(position))
+        })
     }
 
     /// If the line is a label of the class `cue` with a value, the span of that value.
@@ -143,7 +177,9 @@ impl Line {
         const LONGEST_LABEL: usize = 16;
         let label = self.find(cue, &(0..self.len().min(LONGEST_LABEL)))?;
         let is_a_symbol = !self.at(label.start).is_alphanumeric();
-        let colon = (label.end..label.end + 3).find(|position| self.at(*position) == ':').filter(|colon| self.is_blank(&(label.end..*colon)));
+        let colon = (label.end..label.end + 3)
+            .find(|position| self.at(*position) == ':')
+            .filter(|colon| self.is_blank(&(label.end..*colon)));
         let start = colon.map(|colon| colon + 1).or(is_a_symbol.then_some(label.end))?;
         Some(start..self.len()).filter(|value| !self.is_blank(value))
     }

@@ -83,7 +83,12 @@ pub fn times_in(text: &str, now: &ZonedDateTime) -> Times {
             times.days.push((mark.first, mark.has_wrong_weekday));
             times.days.extend(mark.last.map(|last| (last, false)));
         }
-        times.hours.extend(line.clocks.iter().flat_map(|clock| [Some(clock.start), clock.end]).flatten());
+        times.hours.extend(
+            line.clocks
+                .iter()
+                .flat_map(|clock| [Some(clock.start), clock.end])
+                .flatten(),
+        );
     }
     times
 }
@@ -103,6 +108,8 @@ pub fn is_pasted(message: &str) -> bool {
     }
     let signs: usize = lines.iter().map(|line| line.count(Cue::Announcement)).sum();
     let is_long = message.chars().nth(crate::MAX_CHARS).is_some();
-    let opens_as_one = lines.first().is_some_and(|first| first.opening(Cue::Announcement, &first.whole()).is_some());
+    let opens_as_one = lines
+        .first()
+        .is_some_and(|first| first.opening(Cue::Announcement, &first.whole()).is_some());
     signs >= 2 || (signs == 1 && (is_long || opens_as_one))
 }

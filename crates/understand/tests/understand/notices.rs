@@ -82,9 +82,16 @@ fn labelled_lines_make_one_event_with_its_place_and_what_to_bring() {
 
 #[test]
 fn a_weekday_that_contradicts_its_date_is_flagged() {
-    for text in ["家長會1/20(四)下午2:00", "1月20日 星期四 14:00 家長會", "Parents' meeting on Thursday 20 January at 2pm"] {
+    for text in [
+        "家長會1/20(四)下午2:00",
+        "1月20日 星期四 14:00 家長會",
+        "Parents' meeting on Thursday 20 January at 2pm",
+    ] {
         let found = notice::read(text, &monday());
-        let found: Vec<_> = found.iter().map(|one| (one.day, one.start, one.has_wrong_weekday)).collect();
+        let found: Vec<_> = found
+            .iter()
+            .map(|one| (one.day, one.start, one.has_wrong_weekday))
+            .collect();
         assert_eq!(found, [(date(2027, 1, 20), Some(time(14, 0, 0, 0)), true)], "{text}");
     }
 }
@@ -97,8 +104,14 @@ fn what_the_owner_says_is_not_taken_for_a_pasted_notice() {
         (format!("幫我加到行事曆\n{notice}"), true),
         (format!("幫我翻譯成英文\n{notice}"), false),
         (format!("{notice}\nsummarise this"), false),
-        ("提醒我明天通知各位家長，1/20下午兩點要開親師座談會，回條請於1/15前交回".to_owned(), false),
-        ("明天早上八點倒垃圾\n週五前交報告\n下週三下午三點跟家長開會，地點在三樓".to_owned(), false),
+        (
+            "提醒我明天通知各位家長，1/20下午兩點要開親師座談會，回條請於1/15前交回".to_owned(),
+            false,
+        ),
+        (
+            "明天早上八點倒垃圾\n週五前交報告\n下週三下午三點跟家長開會，地點在三樓".to_owned(),
+            false,
+        ),
     ] {
         assert_eq!(notice::is_pasted(&message), is_pasted, "{message}");
     }
@@ -106,11 +119,23 @@ fn what_the_owner_says_is_not_taken_for_a_pasted_notice() {
 
 #[test]
 fn shuffled_notices_never_panic() {
-    let all: Vec<char> = include_str!("notices.train.jsonl").replace("\\n", "\n").chars().collect();
+    let all: Vec<char> = include_str!("notices.train.jsonl")
+        .replace("\\n", "\n")
+        .chars()
+        .collect();
     let mut random = fastrand::Rng::with_seed(1);
     for _ in 0..300 {
-        let piece = |_| all[random.usize(..all.len() - 12)..].iter().take(random.usize(1..12)).collect::<String>();
+        let piece = |_| {
+            all[random.usize(..all.len() - 12)..]
+                .iter()
+                .take(random.usize(1..12))
+                .collect::<String>()
+        };
         let text: String = (0..12).map(piece).collect();
-        assert!(notice::read(&text, &monday()).iter().all(|finding| finding.day >= monday().date()));
+        assert!(
+            notice::read(&text, &monday())
+                .iter()
+                .all(|finding| finding.day >= monday().date())
+        );
     }
 }

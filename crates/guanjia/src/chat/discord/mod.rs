@@ -23,6 +23,8 @@ use super::{Channel, ChannelContext, Chunk, Failure, Receiver, Run, locked, unit
 
 const NAME: &str = "discord";
 const MAX_UNITS: usize = 2000;
+/// The flag of a voice message.
+const IS_VOICE: u64 = 1 << 13;
 const NO_PREVIEWS: u8 = 4;
 /// The interaction response type that acknowledges a button press without promising a reply.
 const ACKNOWLEDGED: u8 = 6;
@@ -269,11 +271,20 @@ fn message(data: &Value, me: &str) -> Option<Incoming> {
         .trim()
         .to_owned();
     let content = match (data["attachments"].get(0), data["message_snapshots"].get(0)) {
+        (Some(file), None) if data["flags"].as_u64().is_some_and(|flags| flags & IS_VOICE != 0) => {
+            Content::Voice(words(&file["url"]))
+        }
         (Some(file), _) => Content::File {
             caption: said,
             reference: words(&file["url"]),
         },
-        (None, Some(forwarded)) => Content::Forwarded(words(&forwarded["message"]["content"])),
+        (None, Some(forwarded)) => match forwarded["message"]["attachments"].get(0) {
+            Some(file) => Content::File {
+                caption: String::new(),
+                reference: words(&file["url"]),
+            },
+            None => Content::Forwarded(words(&forwarded["message"]["content"])),
+        },
         (None, None) if data["content"] == "" => Content::Other,
         (None, None) => Content::Text(said),
     };

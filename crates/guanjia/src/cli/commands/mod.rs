@@ -4,6 +4,7 @@ mod alias;
 mod completions;
 mod config;
 mod doctor;
+mod listen;
 mod mcp;
 mod moving;
 mod reference;
@@ -41,6 +42,7 @@ pub(super) const BUILT_IN: &[BuiltIn] = &[
         run: |environment, out, _| talk::chat(environment, out),
     },
     web::COMMAND,
+    listen::COMMAND,
     when::COMMAND,
     setup::COMMAND,
     service::SERVE,

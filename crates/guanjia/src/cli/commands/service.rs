@@ -109,7 +109,9 @@ fn status(environment: &Environment, out: &mut Output, home: &Home) -> Result<Ex
     let mut parts = ServiceReport::of(home).unwrap_or_default().parts;
     // A service on a full disk cannot write its report.
     let assistant = environment.peek().ok();
-    let of_plugins = assistant.as_ref().and_then(|assistant| assistant.plugin_status(environment.lang).ok());
+    let of_plugins = assistant
+        .as_ref()
+        .and_then(|assistant| assistant.plugin_status(environment.lang).ok());
     let own_trouble = assistant.and_then(|assistant| Some(assistant.store().unwritable_cause()?.message.clone()));
     let services_trouble = (is_running && home.service_trouble_marker().exists()).then(|| msg!("store-cannot-write"));
     if let Some(why) = own_trouble.or(services_trouble) {
@@ -154,7 +156,10 @@ fn status(environment: &Environment, out: &mut Output, home: &Home) -> Result<Ex
     }
     said.push(msg!("service-log", file = log.as_path()));
     let value = json!({"running": is_running, "pid": pid, "unit": installed.map(|file| file.display().to_string()), "parts": parts, "log": log.display().to_string()});
-    out.result(&value, &lines(environment, environment.lang, said).then(of_plugins.unwrap_or_default()));
+    out.result(
+        &value,
+        &lines(environment, environment.lang, said).then(of_plugins.unwrap_or_default()),
+    );
     Ok(if is_running { Exit::Done } else { Exit::Failed })
 }
 

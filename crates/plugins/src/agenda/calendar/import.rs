@@ -49,7 +49,7 @@ pub(super) fn find_importable(cx: &Context, source: &Path, found: &mut ImportIte
     Ok(())
 }
 
-fn event_of(cx: &Context, series: Series) -> Item {
+pub(in crate::agenda) fn event_of(cx: &Context, series: Series) -> Item {
     let schedule = series.schedule_in_words(cx.now());
     let is_all_day = schedule.is_all_day();
     Item {

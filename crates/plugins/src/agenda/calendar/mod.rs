@@ -16,6 +16,7 @@ use guanjia_engine::{
 };
 use guanjia_messages::{MessageFiles, Result, message_files, msg};
 use guanjia_store::journal::Change;
+pub(super) use import::event_of;
 use serde::Deserialize;
 pub(super) use sources::entries::{nearest_subscribed, subscribed, subscribed_called};
 use sources::put::Put;
@@ -179,7 +180,11 @@ impl Plugin for Calendars {
                     .any(|side| change.data[side].get("source").is_some()) =>
             {
                 sources::check_secret_is_kept(run, &change.data["before"])?;
-                let synced = |side: &str| Calendar::deserialize(&change.data[side]).ok().filter(|own| own.sync_key.is_some());
+                let synced = |side: &str| {
+                    Calendar::deserialize(&change.data[side])
+                        .ok()
+                        .filter(|own| own.sync_key.is_some())
+                };
                 if let (None, Some(calendar)) = (synced("before"), synced("after")) {
                     hooks::disconnect(run, &calendar)?;
                 }
@@ -246,7 +251,10 @@ pub(super) fn for_other_plugins(cx: &Context, events: &Entries) -> Agenda {
         agenda.events.push(Occurrence {
             title: event.raw_title.clone(),
             calendar: match &event.origin {
-                Origin::Own(_) => event.synced_to.clone().unwrap_or_else(|| cx.say(msg!("calendar-built-in"))),
+                Origin::Own(_) => event
+                    .synced_to
+                    .clone()
+                    .unwrap_or_else(|| cx.say(msg!("calendar-built-in"))),
                 Origin::Subscribed { calendar, .. } => calendar.clone(),
             },
             time: (event.occurrence.start.as_second(), event.occurrence.end.as_second()),

@@ -385,3 +385,11 @@ fn move_todo(cx: &Context, revision: &mut Revision, current: Option<&Occurrence>
     revision.notes = said.notes;
     Ok(())
 }
+
+/// `item`, which need not be stored, at the time that `words` give. It keeps all that they do not mention.
+pub(in crate::agenda) fn at_another_time(cx: &Context, item: Item, words: &str) -> Result<Item> {
+    let mut revision = Revision::of(item, Verb::Moved);
+    apply(cx, &mut revision, &Scope::All, Words::later(words.trim()))?;
+    revision.check_ahead(cx)?;
+    Ok(revision.after)
+}

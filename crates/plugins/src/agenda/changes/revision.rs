@@ -252,7 +252,12 @@ impl Revision {
             hooks::hand_down(run, &self.before, &following)?;
             self.following = Some(following);
         }
-        for item in self.following.iter().chain([&self.before]).filter(|_| self.mails_guests) {
+        for item in self
+            .following
+            .iter()
+            .chain([&self.before])
+            .filter(|_| self.mails_guests)
+        {
             hooks::allow_mail(run, item)?;
         }
         if let Some(completion) = self.completed.clone() {

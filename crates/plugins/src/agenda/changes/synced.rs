@@ -18,7 +18,8 @@ pub(in crate::agenda) fn apply(run: &mut Run, item: &Item, piece: Piece, before:
     if changed.title.is_empty() {
         changed.title.clone_from(&item.title);
     }
-    let has_new_words = |field: &Field| matches!(field, Field::Title | Field::Place | Field::Note | Field::Occurrence(_));
+    let has_new_words =
+        |field: &Field| matches!(field, Field::Title | Field::Place | Field::Note | Field::Occurrence(_));
     changed.outside |= fields.iter().any(has_new_words);
     // An account knows only the next time of a repeat or a habit, so a tick there finishes only that.
     if is_ticked && (item.repeats() || item.wishes.times_a_week.is_some()) {

@@ -102,8 +102,18 @@ impl Tool for TakeIn {
     }
 
     fn view(&self, cx: &Context, Taken { name, arrived }: &Taken) -> View {
-        let Arrived { added, changed, removed } = *arrived;
-        View::of(cx.say(msg!("sync-arrived", name = name, added = added, changed = changed, removed = removed)))
+        let Arrived {
+            added,
+            changed,
+            removed,
+        } = *arrived;
+        View::of(cx.say(msg!(
+            "sync-arrived",
+            name = name,
+            added = added,
+            changed = changed,
+            removed = removed
+        )))
     }
 }
 
@@ -198,7 +208,8 @@ impl Merger<'_, '_> {
             Some(matcher) => matcher,
             None => {
                 let is_first_sync = Progress::of(cx, self.calendar.id)?.synced_at.is_none();
-                self.matcher.insert(Matcher::new(cx, self.calendar, self.destinations, is_first_sync)?)
+                self.matcher
+                    .insert(Matcher::new(cx, self.calendar, self.destinations, is_first_sync)?)
             }
         };
         matcher.find(cx, resource)
@@ -273,7 +284,10 @@ impl Merger<'_, '_> {
             return Ok(());
         };
         // Some programs leave the time of change as it was. Their change is then as new as our hearing of it.
-        let earlier = link.there.as_ref().and_then(|there| self.account.read(cx, &there.text).ok()?.modified_at);
+        let earlier = link
+            .there
+            .as_ref()
+            .and_then(|there| self.account.read(cx, &there.text).ok()?.modified_at);
         let theirs_at = resource.modified_at.filter(|at| Some(*at) != earlier);
         let ours_at = tables::modified_at(cx.db(), item.id)?;
         let versions = self.versions(link, ours.clone(), resource.record);
@@ -283,7 +297,14 @@ impl Merger<'_, '_> {
             self.arrived.changed += 1;
         }
         for conflict in merged.conflicts {
-            Disagreement::new(self.calendar, item, piece, merged.ours.clone(), Lost::Value(conflict)).store(cx)?;
+            Disagreement::new(
+                self.calendar,
+                item,
+                piece,
+                merged.ours.clone(),
+                Lost::Value(Box::new(conflict)),
+            )
+            .store(cx)?;
         }
         Ok(())
     }
@@ -373,7 +394,11 @@ impl Merger<'_, '_> {
 
     fn remove(&mut self, link: &Link, item: &Item) -> Result<()> {
         let cx = self.run.context();
-        synced::remove(self.run, item, link.source.as_ref().map_or(Piece::Whole, |source| source.piece))?;
+        synced::remove(
+            self.run,
+            item,
+            link.source.as_ref().map_or(Piece::Whole, |source| source.piece),
+        )?;
         self.arrived.removed += 1;
         // If another calendar has the same event, it now comes from there.
         for mut twin in Link::select(cx.db(), "WHERE uid = ? AND item IS NULL AND news IS NULL", [&link.uid])? {

@@ -17,7 +17,7 @@ const MOST_CHARS_SHOWN: usize = 80;
 #[derive(Serialize, Deserialize)]
 pub(super) enum Lost {
     /// One side's value of a field.
-    Value(Conflict),
+    Value(Box<Conflict>),
     /// Its deletion here, to an edit in the account.
     RemovalHere,
     /// Its deletion in the account, to an edit here.
@@ -51,7 +51,10 @@ impl Disagreement {
     }
 
     pub(super) fn store(&self, cx: &Context) -> Result<()> {
-        cx.db().execute("INSERT INTO sync_conflicts (at, body) VALUES (?, ?)", (cx.unix_time(), Json(self)))?;
+        cx.db().execute(
+            "INSERT INTO sync_conflicts (at, body) VALUES (?, ?)",
+            (cx.unix_time(), Json(self)),
+        )?;
         Ok(())
     }
 
@@ -81,7 +84,12 @@ impl Disagreement {
             Lost::RemovalThere => msg!("sync-conflict-removed-there"),
         };
         let item = format!("#{} {}", self.item.number(), self.kept.title);
-        cx.say(message.with("item", item).with("name", &self.calendar).with("number", self.id))
+        cx.say(
+            message
+                .with("item", item)
+                .with("name", &self.calendar)
+                .with("number", self.id),
+        )
     }
 }
 
@@ -93,13 +101,23 @@ fn value(cx: &Context, record: &Item, field: Field) -> String {
         Field::Title => Some(record.title.clone()),
         Field::Place => record.place.clone(),
         Field::Note => record.note.clone(),
-        Field::Time => schedule.and_then(|schedule| schedule.without_exceptions().first(zone)).map(|first| {
-            let parts = [Some(wording::span(cx, record, &first)), wording::repeat(cx, record)];
-            parts.into_iter().flatten().collect::<Vec<_>>().join(wording::DOT)
-        }),
+        Field::Time => schedule
+            .and_then(|schedule| schedule.without_exceptions().first(zone))
+            .map(|first| {
+                let parts = [Some(wording::span(cx, record, &first)), wording::repeat(cx, record)];
+                parts.into_iter().flatten().collect::<Vec<_>>().join(wording::DOT)
+            }),
         Field::Alerts => schedule.and_then(|schedule| wording::alerts(cx, record, &schedule.first(zone)?)),
-        Field::Busy => Some(cx.say(if record.takes_up_time() { msg!("sync-value-busy") } else { msg!("sync-value-free") })),
-        Field::Done => Some(cx.say(if record.done_at.is_some() { msg!("sync-value-done") } else { msg!("sync-value-open") })),
+        Field::Busy => Some(cx.say(if record.takes_up_time() {
+            msg!("sync-value-busy")
+        } else {
+            msg!("sync-value-free")
+        })),
+        Field::Done => Some(cx.say(if record.done_at.is_some() {
+            msg!("sync-value-done")
+        } else {
+            msg!("sync-value-open")
+        })),
         Field::Priority => Some(cx.say(match record.priority {
             Priority::High => msg!("sync-value-high"),
             Priority::Medium => msg!("sync-value-medium"),
@@ -113,7 +131,10 @@ fn value(cx: &Context, record: &Item, field: Field) -> String {
             }
         }),
     };
-    words.map_or_else(|| cx.say(msg!("sync-value-none")), |words| text::shorten(&words, MOST_CHARS_SHOWN))
+    words.map_or_else(
+        || cx.say(msg!("sync-value-none")),
+        |words| text::shorten(&words, MOST_CHARS_SHOWN),
+    )
 }
 
 pub(super) fn drop_older(db: &Connection, before: i64) -> Result<()> {

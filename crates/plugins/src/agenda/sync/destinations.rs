@@ -63,7 +63,11 @@ impl Destinations {
     pub(super) fn circumstances(&self, cx: &Context) -> String {
         let calendars: Vec<i64> = self.calendars.iter().map(|calendar| calendar.id).collect();
         let choices = (self.reminders, self.blocks, &self.lists);
-        format!("{} {} {calendars:?} {choices:?}", cx.now().date(), self.present.zone_key())
+        format!(
+            "{} {} {calendars:?} {choices:?}",
+            cx.now().date(),
+            self.present.zone_key()
+        )
     }
 
     pub(super) fn calendar(&self, id: i64) -> Option<&Calendar> {
@@ -80,7 +84,10 @@ impl Destinations {
         let holds_it = |link: &&Link| {
             // An event that we sent leaves its calendar when sending it there is undone.
             let is_taken_back = |source: &Source| {
-                item.kind == Kind::Event && item.calendar.is_none() && !source.is_block && link.uid == source.piece.uid(item)
+                item.kind == Kind::Event
+                    && item.calendar.is_none()
+                    && !source.is_block
+                    && link.uid == source.piece.uid(item)
             };
             let source = link.source.as_ref().filter(|source| !is_taken_back(source));
             source.is_some_and(|source| source.kind == item.kind && source.list == item.list)
@@ -92,7 +99,10 @@ impl Destinations {
             _ if present_one.is_some() => present_one,
             Kind::Event if item.block.is_some() => self.blocks,
             Kind::Event => {
-                let named = self.calendars.iter().find(|calendar| calendar.sync_key == item.calendar);
+                let named = self
+                    .calendars
+                    .iter()
+                    .find(|calendar| calendar.sync_key == item.calendar);
                 named.map(|calendar| calendar.id).filter(writable)
             }
             Kind::Todo => {

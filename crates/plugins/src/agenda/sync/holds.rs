@@ -1,7 +1,7 @@
 //! What waits for the owner: a deletion of many records on either side, and a change that could mail guests.
 
-use guanjia_agenda::{Kind, tables};
 use guanjia_agenda::sync::Piece;
+use guanjia_agenda::{Kind, tables};
 use guanjia_engine::Context;
 use guanjia_messages::{Result, View, msg};
 
@@ -18,7 +18,9 @@ const MOST_NAMED: usize = 10;
 /// Holds the deletions of one direction if they are many. `hold` says which direction.
 pub(super) fn hold_if_many(cx: &Context, calendar: i64, hold: Hold) -> Result<()> {
     let clauses = match hold {
-        Hold::DeleteHere => "WHERE calendar = ? AND news IS NOT NULL AND news = 'gone' AND item IS NOT NULL AND NOT is_approved",
+        Hold::DeleteHere => {
+            "WHERE calendar = ? AND news IS NOT NULL AND news = 'gone' AND item IS NOT NULL AND NOT is_approved"
+        }
         _ => "WHERE calendar = ? AND waiting IS NOT NULL AND waiting = 'delete' AND news IS NULL AND NOT is_approved",
     };
     let mut counted = Vec::new();
@@ -48,9 +50,14 @@ pub(super) fn hold_if_many(cx: &Context, calendar: i64, hold: Hold) -> Result<()
 /// Whether deleting it would be a loss. Blocks, copies and written-out repeats come and go with what they stand for.
 fn counts(link: &Link, hold: Hold) -> bool {
     let is_finished = link.agreed.as_ref().is_some_and(|agreed| agreed.done_at.is_some());
-    let is_derived = link.source.as_ref().is_none_or(|source| source.is_block || source.kind == Kind::Reminder || source.piece != Piece::Whole);
+    let is_derived = link
+        .source
+        .as_ref()
+        .is_none_or(|source| source.is_block || source.kind == Kind::Reminder || source.piece != Piece::Whole);
     match hold {
-        Hold::DeleteHere => !is_finished && link.waiting != Some(Waiting::Delete) && link.intent != Some(Intent::Delete),
+        Hold::DeleteHere => {
+            !is_finished && link.waiting != Some(Waiting::Delete) && link.intent != Some(Intent::Delete)
+        }
         _ => !is_finished && !is_derived,
     }
 }
@@ -68,7 +75,10 @@ impl Held {
         for id in Link::ids(cx.db(), clauses, [calendar])? {
             let Some(link) = Link::load(cx.db(), id)? else { continue };
             let own_title = link.source.as_ref().map(|source| tables::load(cx.db(), source.item));
-            let title = own_title.transpose()?.flatten().map_or(link.title().to_owned(), |item| item.title);
+            let title = own_title
+                .transpose()?
+                .flatten()
+                .map_or(link.title().to_owned(), |item| item.title);
             all.extend(link.hold.map(|hold| (id, hold, title)));
         }
         Ok(Self { all })
@@ -78,7 +88,12 @@ impl Held {
     pub(super) fn view(&self, cx: &Context, name: &str) -> View {
         let mut view = View::default();
         for hold in [Hold::DeleteHere, Hold::DeleteThere, Hold::MailsGuests] {
-            let titles: Vec<&String> = self.all.iter().filter(|(_, own, _)| *own == hold).map(|(.., title)| title).collect();
+            let titles: Vec<&String> = self
+                .all
+                .iter()
+                .filter(|(_, own, _)| *own == hold)
+                .map(|(.., title)| title)
+                .collect();
             let heading = match hold {
                 _ if titles.is_empty() => continue,
                 Hold::DeleteHere => msg!("sync-held-here"),
@@ -123,7 +138,10 @@ pub(super) fn refuse(cx: &Context, id: i64) -> Result<()> {
         }
         // As if the account had just been given it, and we had what we have all along.
         (Some(_), Some(there)) => {
-            let record = item.as_ref().zip(link.source.as_ref()).filter(|(item, source)| item.kind == source.kind);
+            let record = item
+                .as_ref()
+                .zip(link.source.as_ref())
+                .filter(|(item, source)| item.kind == source.kind);
             link.agreed = record.and_then(|(item, source)| source.piece.record(item, &present(cx)));
             if item.is_some() && link.waiting == Some(Waiting::Delete) {
                 link.source = None;

@@ -62,14 +62,22 @@ pub(in crate::agenda) fn reach_of(cx: &Context, before: &Item, after: Option<&It
     let destinations = Destinations::load(cx)?;
     let links = Link::of_item(cx.db(), before.id)?;
     let destination = after.and_then(|after| destinations.of(after, &links));
-    let mut reach = if destination.is_some() { Reach::Account } else { Reach::Nowhere };
+    let mut reach = if destination.is_some() {
+        Reach::Account
+    } else {
+        Reach::Nowhere
+    };
     for link in &links {
         let record = after.and_then(|after| destinations.record(link, after, destination));
         let (Some(need), Some(calendar)) = (link.need(cx, record), destinations.calendar(link.calendar)) else {
             continue;
         };
         if calendar.contents.is_read_only {
-            return Err(Error::invalid(msg!("sync-read-only", title = &before.title, name = &calendar.name)));
+            return Err(Error::invalid(msg!(
+                "sync-read-only",
+                title = &before.title,
+                name = &calendar.name
+            )));
         } else if link.has_guests && need.concerns_guests() {
             reach = Reach::Guests;
         }
@@ -91,8 +99,13 @@ pub(in crate::agenda) fn allow_mail(run: &Run, item: &Item) -> Result<()> {
 pub(in crate::agenda) fn hand_down(run: &Run, earlier: &Item, following: &Item) -> Result<()> {
     run.writable()?;
     for link in Link::of_item(run.db(), earlier.id)? {
-        let is_the_series = link.source.as_ref().is_some_and(|source| (source.kind, source.piece) == (Kind::Event, Piece::Whole));
-        let Some(mut template) = link.there.filter(|_| is_the_series) else { continue };
+        let is_the_series = link
+            .source
+            .as_ref()
+            .is_some_and(|source| (source.kind, source.piece) == (Kind::Event, Piece::Whole));
+        let Some(mut template) = link.there.filter(|_| is_the_series) else {
+            continue;
+        };
         template.href.clear();
         let mut heir = Link {
             calendar: link.calendar,

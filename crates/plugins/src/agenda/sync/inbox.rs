@@ -37,26 +37,39 @@ impl Inbox<'_> {
     /// Notes that we have written `href`, or tried to.
     pub(super) fn expect(&self, href: &str) -> Result<()> {
         let sql = "UPDATE sync_links SET is_unconfirmed = 1 WHERE calendar = ? AND href = ?";
-        self.cx.store().write_unsynced(|db| Ok(db.prepare_cached(sql)?.execute((self.calendar, href)).map(drop)?))
+        self.cx
+            .store()
+            .write_unsynced(|db| Ok(db.prepare_cached(sql)?.execute((self.calendar, href)).map(drop)?))
     }
 
     /// The records that we have written since the last fetch.
     pub(super) fn expected(&self) -> Result<Vec<String>> {
-        let mut query = self.cx.db().prepare("SELECT href FROM sync_links WHERE calendar = ? AND is_unconfirmed")?;
-        Ok(query.query_map([self.calendar], |row| row.get(0))?.collect::<Result<_, _>>()?)
+        let mut query = self
+            .cx
+            .db()
+            .prepare("SELECT href FROM sync_links WHERE calendar = ? AND is_unconfirmed")?;
+        Ok(query
+            .query_map([self.calendar], |row| row.get(0))?
+            .collect::<Result<_, _>>()?)
     }
 
     /// Stores the `token` of a fetch that has ended.
     pub(super) fn finish(&self, token: String) -> Result<()> {
         self.cx.store().write_unsynced(|db| {
-            db.execute("UPDATE sync_links SET is_unconfirmed = 0 WHERE calendar = ? AND is_unconfirmed", [self.calendar])?;
+            db.execute(
+                "UPDATE sync_links SET is_unconfirmed = 0 WHERE calendar = ? AND is_unconfirmed",
+                [self.calendar],
+            )?;
             Progress::change(self.cx, self.calendar, |progress| progress.token = Some(token))
         })
     }
 
     /// Whether `href` was last seen with this `tag`.
     pub(super) fn has(&self, href: &str, tag: &str) -> Result<bool> {
-        let mut query = self.cx.db().prepare_cached("SELECT 1 FROM sync_links WHERE calendar = ? AND href = ? AND tag = ?")?;
+        let mut query = self
+            .cx
+            .db()
+            .prepare_cached("SELECT 1 FROM sync_links WHERE calendar = ? AND href = ? AND tag = ?")?;
         let found = query.query_row((self.calendar, href, tag), |_| Ok(())).optional()?;
         Ok(found.is_some() && !tag.is_empty())
     }
@@ -91,8 +104,13 @@ impl Inbox<'_> {
 
     /// Notes that the account has no records but those that are `listed`.
     pub(super) fn keep_only(&self, listed: &HashSet<String>) -> Result<()> {
-        let mut query = self.cx.db().prepare("SELECT href FROM sync_links WHERE calendar = ? AND tag IS NOT NULL")?;
-        let mut gone: Vec<String> = query.query_map([self.calendar], |row| row.get(0))?.collect::<Result<_, _>>()?;
+        let mut query = self
+            .cx
+            .db()
+            .prepare("SELECT href FROM sync_links WHERE calendar = ? AND tag IS NOT NULL")?;
+        let mut gone: Vec<String> = query
+            .query_map([self.calendar], |row| row.get(0))?
+            .collect::<Result<_, _>>()?;
         gone.retain(|href| !listed.contains(href));
         self.put(Vec::new(), &gone)
     }

@@ -200,8 +200,11 @@ impl Link {
             &self.uid,
             &self.public_uid,
             self.latest().map(|version| &version.tag),
-            self.news.as_ref().map(|news| if *news == News::Gone { "gone" } else { "changed" }),
-            self.waiting.map(|what| if what == Waiting::Delete { "delete" } else { "write" }),
+            self.news
+                .as_ref()
+                .map(|news| if *news == News::Gone { "gone" } else { "changed" }),
+            self.waiting
+                .map(|what| if what == Waiting::Delete { "delete" } else { "write" }),
             self.hold.map(Json),
             &self.problem,
             cx.unix_time(),

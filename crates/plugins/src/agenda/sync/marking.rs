@@ -15,7 +15,9 @@ const AT_ONCE: usize = 500;
 
 /// Where the feed was last read, unless that was under other circumstances.
 fn position(cx: &Context, destinations: &Destinations) -> Result<Option<Cursor>> {
-    let mut query = cx.db().prepare_cached("SELECT cursor FROM sync_feed WHERE circumstances = ?")?;
+    let mut query = cx
+        .db()
+        .prepare_cached("SELECT cursor FROM sync_feed WHERE circumstances = ?")?;
     let cursor = query.query_row([destinations.circumstances(cx)], |row| row.get::<_, Option<i64>>(0));
     Ok(cursor.optional()?.flatten().map(Cursor))
 }
@@ -40,17 +42,21 @@ pub(super) fn mark_changes(cx: &Context, destinations: &Destinations) -> Result<
     let (mut changed, _) = tables::changes_since(cx.db(), since)?;
     if since.is_none() {
         // A recovery can lose an item and leave no tombstone.
-        let mut lost = cx.db().prepare("SELECT item FROM sync_links WHERE item NOT IN (SELECT id FROM items)")?;
+        let mut lost = cx
+            .db()
+            .prepare("SELECT item FROM sync_links WHERE item NOT IN (SELECT id FROM items)")?;
         for id in lost.query_map([], |row| row.get::<_, Option<i64>>(0))? {
             changed.extend(id?.map(ItemId));
         }
     }
     for batch in changed.chunks(AT_ONCE) {
-        cx.store().write_unsynced(|_| batch.iter().try_for_each(|id| mark_item(cx, destinations, *id)))?;
+        cx.store()
+            .write_unsynced(|_| batch.iter().try_for_each(|id| mark_item(cx, destinations, *id)))?;
     }
     let sql = "INSERT INTO sync_feed (id, cursor, circumstances) VALUES (1, ?1, ?2)
         ON CONFLICT DO UPDATE SET cursor = ?1, circumstances = ?2";
-    cx.store().write_unsynced(|db| Ok(db.execute(sql, (reached.0, destinations.circumstances(cx)))?))?;
+    cx.store()
+        .write_unsynced(|db| Ok(db.execute(sql, (reached.0, destinations.circumstances(cx)))?))?;
     Ok(())
 }
 
@@ -77,11 +83,14 @@ fn mark_item(cx: &Context, destinations: &Destinations, id: ItemId) -> Result<()
     }
     for mut link in links {
         let before = link.clone();
-        let record = item.as_ref().and_then(|item| destinations.record(&link, item, destination));
+        let record = item
+            .as_ref()
+            .and_then(|item| destinations.record(&link, item, destination));
         if let (Some(source), Some(item), Some(_)) = (&mut link.source, &item, &record) {
             *source = Source::of(item, source.piece);
         }
-        let was_ever_sent = link.there.is_some() || link.former.is_some() || link.intent.is_some() || link.news.is_some();
+        let was_ever_sent =
+            link.there.is_some() || link.former.is_some() || link.intent.is_some() || link.news.is_some();
         if record.is_none() && !was_ever_sent {
             link.delete(cx.db())?;
             continue;

@@ -38,8 +38,15 @@ pub(super) struct Matcher<'a> {
 }
 
 impl<'a> Matcher<'a> {
-    pub(super) fn new(cx: &Context, calendar: &'a Calendar, destinations: &'a Destinations, is_first_sync: bool) -> Result<Self> {
-        let mut query = cx.db().prepare("SELECT item FROM sync_links WHERE item IS NOT NULL AND (tag IS NOT NULL OR news IS NOT NULL)")?;
+    pub(super) fn new(
+        cx: &Context,
+        calendar: &'a Calendar,
+        destinations: &'a Destinations,
+        is_first_sync: bool,
+    ) -> Result<Self> {
+        let mut query = cx
+            .db()
+            .prepare("SELECT item FROM sync_links WHERE item IS NOT NULL AND (tag IS NOT NULL OR news IS NOT NULL)")?;
         let linked = query.query_map([], |row| row.get(0).map(ItemId))?;
         let sql = "SELECT body ->> '$.intent.Write.title', id FROM sync_links WHERE calendar = ? AND tag IS NULL
             AND news IS NULL AND body ->> '$.intent.Write.kind' = 'todo'";
@@ -80,14 +87,19 @@ impl<'a> Matcher<'a> {
         let mut candidates = Vec::new();
         for id in by_uid.into_iter().chain(by_title).filter(|id| !self.taken.contains(id)) {
             let item = tables::load(cx.db(), id)?.filter(|item| item.kind == theirs.kind);
-            let Some(record) = item.as_ref().and_then(|item| Piece::Whole.record(item, &self.destinations.present)) else {
+            let Some(record) = item
+                .as_ref()
+                .and_then(|item| Piece::Whole.record(item, &self.destinations.present))
+            else {
                 continue;
             };
             let is_at_the_same_time = Field::Time.is_same(&record, theirs, cx.now().time_zone());
             let item = item.filter(|item| Some(id) == by_uid || self.is_alike(item, is_at_the_same_time));
             candidates.extend(item.map(|item| (Some(id) != by_uid, !is_at_the_same_time, item)));
         }
-        let best = candidates.into_iter().min_by_key(|(by_title, at_another_time, _)| (*by_title, *at_another_time));
+        let best = candidates
+            .into_iter()
+            .min_by_key(|(by_title, at_another_time, _)| (*by_title, *at_another_time));
         Ok(match best {
             Some((.., item)) => {
                 self.taken.insert(item.id);

@@ -57,7 +57,9 @@ fn count_one(cx: &Context, calendar: &Calendar, progress: &Progress, destination
         match (&link.source, &link.news) {
             (Some(_), _) => counts.to_merge += 1,
             (None, Some(News::Changed(version))) => {
-                let Ok(resource) = account.read(cx, &version.text) else { continue };
+                let Ok(resource) = account.read(cx, &version.text) else {
+                    continue;
+                };
                 match matcher.find(cx, &resource)? {
                     Match::New => counts.to_bring += 1,
                     Match::Item(_) | Match::Sent(_) => counts.matched += 1,
@@ -72,10 +74,16 @@ fn count_one(cx: &Context, calendar: &Calendar, progress: &Progress, destination
         let links = Link::of_item(cx.db(), id)?;
         let destination = item.as_ref().and_then(|item| destinations.of(item, &links));
         let needs_a_write = |link: &Link| {
-            let record = item.as_ref().and_then(|item| destinations.record(link, item, destination));
+            let record = item
+                .as_ref()
+                .and_then(|item| destinations.record(link, item, destination));
             link.calendar == calendar.id && link.there.is_some() && link.need(cx, record).is_some()
         };
-        let is_new = |item| destination == Some(calendar.id) && !matcher.has_taken(id) && !Piece::wanted(item, &destinations.present).is_empty();
+        let is_new = |item| {
+            destination == Some(calendar.id)
+                && !matcher.has_taken(id)
+                && !Piece::wanted(item, &destinations.present).is_empty()
+        };
         counts.to_send += usize::from(links.iter().any(needs_a_write) || item.as_ref().is_some_and(is_new));
     }
     Ok(counts)
@@ -103,7 +111,9 @@ pub(in crate::agenda) fn offer_first_sync(run: &mut Run) -> Result<()> {
     }]);
     run.after_commit(|cx| {
         let counts = count(cx, |progress| !progress.has_started)?;
-        let has_own_events = tables::all(cx.db(), Kind::Event)?.iter().any(|event| event.calendar.is_none());
+        let has_own_events = tables::all(cx.db(), Kind::Event)?
+            .iter()
+            .any(|event| event.calendar.is_none());
         let notes = [
             Some(msg!("sync-how-to-start")),
             Some(msg!("sync-how-to-choose")),

@@ -33,7 +33,9 @@ pub(super) struct Progress {
 
 impl Progress {
     pub(super) fn of(cx: &Context, calendar: i64) -> Result<Self> {
-        let mut query = cx.db().prepare_cached("SELECT body FROM sync_calendars WHERE calendar = ?")?;
+        let mut query = cx
+            .db()
+            .prepare_cached("SELECT body FROM sync_calendars WHERE calendar = ?")?;
         let found = query.query_row([calendar], |row| row.get(0)).optional()?;
         Ok(found.map(|Json(progress)| progress).unwrap_or_default())
     }
@@ -71,7 +73,8 @@ impl Progress {
 
     /// Whether it is time to look. A time over a day ahead means that the clock has been put back.
     pub(super) fn is_due(&self, cx: &Context) -> bool {
-        self.next_at.is_some_and(|at| !(1..=86_400).contains(&(at - cx.unix_time())))
+        self.next_at
+            .is_some_and(|at| !(1..=86_400).contains(&(at - cx.unix_time())))
     }
 }
 
@@ -89,7 +92,9 @@ pub(super) fn synced_calendars(cx: &Context) -> Result<Vec<(Calendar, Progress)>
 
 /// The calendars whose first sync has been started.
 pub(super) fn started_calendars(cx: &Context) -> Result<Vec<Calendar>> {
-    let started = synced_calendars(cx)?.into_iter().filter(|(_, progress)| progress.has_started);
+    let started = synced_calendars(cx)?
+        .into_iter()
+        .filter(|(_, progress)| progress.has_started);
     Ok(started.map(|(calendar, _)| calendar).collect())
 }
 

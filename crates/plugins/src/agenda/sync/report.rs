@@ -46,7 +46,8 @@ pub(super) struct Standing {
 
 impl Standing {
     fn of(cx: &Context, calendar: Calendar, progress: Progress) -> Result<Self> {
-        let clauses = "WHERE calendar = ? AND (hold IS NOT NULL OR problem IS NOT NULL) AND problem IS NOT NULL LIMIT ?";
+        let clauses =
+            "WHERE calendar = ? AND (hold IS NOT NULL OR problem IS NOT NULL) AND problem IS NOT NULL LIMIT ?";
         let troubled = Link::select(cx.db(), clauses, (calendar.id, MOST_LISTED))?;
         let held = Held::of(cx, calendar.id)?;
         cx.read_outside(cx.say(msg!("calendar-as-source", name = &calendar.name)));
@@ -69,7 +70,11 @@ impl Standing {
         let message = match (&self.outcome, self.progress.synced_at) {
             (Some(outcome), _) if outcome.error.is_none() => {
                 let arrived = outcome.arrived;
-                msg!("sync-done", arrived = arrived.added + arrived.changed + arrived.removed, sent = outcome.sent)
+                msg!(
+                    "sync-done",
+                    arrived = arrived.added + arrived.changed + arrived.removed,
+                    sent = outcome.sent
+                )
             }
             _ if !self.started => msg!("sync-not-started"),
             (_, Some(at)) => msg!("sync-last", when = wording::short_moment(cx, cx.zoned(at).timestamp())),
@@ -81,7 +86,10 @@ impl Standing {
     /// What the owner has to deal with.
     fn troubles(&self, cx: &Context) -> View {
         let how = (self.held > 0).then(|| cx.say(msg!("sync-how-to-answer", id = self.id)));
-        View::default().list(self.problems.clone()).then(self.question.clone()).notes(how)
+        View::default()
+            .list(self.problems.clone())
+            .then(self.question.clone())
+            .notes(how)
     }
 }
 
@@ -103,10 +111,16 @@ impl Report {
     /// How things stand, with the latest conflicts.
     pub(super) fn of(cx: &Context) -> Result<Self> {
         // What was changed since the last round is waiting too. A round that is running counts it by itself.
-        if progress::has_any_started(cx)? && cx.store().unwritable_cause().is_none() && let Some(_lock) = round::lock(cx, false)? {
+        if progress::has_any_started(cx)?
+            && cx.store().unwritable_cause().is_none()
+            && let Some(_lock) = round::lock(cx, false)?
+        {
             marking::mark_changes(cx, &Destinations::load(cx)?)?;
         }
-        Self::with(cx, Disagreement::select(cx.db(), "ORDER BY id DESC LIMIT ?", [MOST_LISTED])?)
+        Self::with(
+            cx,
+            Disagreement::select(cx.db(), "ORDER BY id DESC LIMIT ?", [MOST_LISTED])?,
+        )
     }
 
     /// How things stand after a round, with the conflicts that the owner has not heard of.
@@ -124,7 +138,9 @@ impl Report {
     fn with(cx: &Context, conflicts: Vec<Disagreement>) -> Result<Self> {
         let synced = progress::synced_calendars(cx)?;
         let faults = Destinations::among(cx, synced.iter().map(|(calendar, _)| calendar.clone()).collect()).faults(cx);
-        let standings = synced.into_iter().map(|(calendar, progress)| Standing::of(cx, calendar, progress));
+        let standings = synced
+            .into_iter()
+            .map(|(calendar, progress)| Standing::of(cx, calendar, progress));
         let told = |conflict: &Disagreement| Told {
             number: conflict.id,
             text: conflict.words(cx),
@@ -141,9 +157,13 @@ impl Report {
         for standing in &self.calendars {
             // The failure of a round that has just run is reported as its error.
             let failure = standing.failure.clone().filter(|_| standing.outcome.is_none());
-            view = view.text(cx.say(standing.line(cx))).notes(failure).then(standing.troubles(cx));
+            view = view
+                .text(cx.say(standing.line(cx)))
+                .notes(failure)
+                .then(standing.troubles(cx));
         }
-        view.list(self.conflicts.iter().map(|conflict| conflict.text.clone())).notes(self.faults.clone())
+        view.list(self.conflicts.iter().map(|conflict| conflict.text.clone()))
+            .notes(self.faults.clone())
     }
 
     /// Notes that the owner has heard of all this. Unless they `have_seen` it, they are sent what is new to them.
@@ -152,17 +172,35 @@ impl Report {
         let mut digests = Vec::new();
         for standing in &self.calendars {
             let is_lasting = standing.progress.next_at.is_none() || standing.progress.failures >= PATIENCE;
-            let troubles = View::default().notes(standing.failure.clone().filter(|_| is_lasting)).then(standing.troubles(cx));
-            let digest = if troubles.parts().is_empty() { String::new() } else { secrets::name_for(&troubles.plain()) };
+            let troubles = View::default()
+                .notes(standing.failure.clone().filter(|_| is_lasting))
+                .then(standing.troubles(cx));
+            let digest = if troubles.parts().is_empty() {
+                String::new()
+            } else {
+                secrets::name_for(&troubles.plain())
+            };
             if digest == standing.progress.told {
                 continue;
             }
             if !digest.is_empty() {
-                let keep = (cx.say(msg!("sync-button-keep")), Call::new("refuse_held_sync", json!({"id": standing.id})));
-                let allow = (cx.say(msg!("sync-button-go-ahead")), Call::new("allow_held_sync", json!({"id": standing.id})));
+                let keep = (
+                    cx.say(msg!("sync-button-keep")),
+                    Call::new("refuse_held_sync", json!({"id": standing.id})),
+                );
+                let allow = (
+                    cx.say(msg!("sync-button-go-ahead")),
+                    Call::new("allow_held_sync", json!({"id": standing.id})),
+                );
                 notices.push(Notice {
-                    view: View::default().heading(cx.say(msg!("sync-needs-you", name = &standing.name))).then(troubles),
-                    actions: if standing.held > 0 { vec![keep, allow] } else { Vec::new() },
+                    view: View::default()
+                        .heading(cx.say(msg!("sync-needs-you", name = &standing.name)))
+                        .then(troubles),
+                    actions: if standing.held > 0 {
+                        vec![keep, allow]
+                    } else {
+                        Vec::new()
+                    },
                     ..Notice::default()
                 });
             }

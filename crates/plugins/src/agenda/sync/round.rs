@@ -60,7 +60,10 @@ pub(super) fn start_if_due(cx: &Context) -> Result<()> {
         ON CONFLICT DO UPDATE SET started_at = ?1 WHERE abs(?1 - started_at) >= ?2";
     if is_due
         && lock(cx, false)?.is_some()
-        && cx.store().write_unsynced(|db| Ok(db.execute(claim, (cx.unix_time(), BREATH_SECONDS))?))? > 0
+        && cx
+            .store()
+            .write_unsynced(|db| Ok(db.execute(claim, (cx.unix_time(), BREATH_SECONDS))?))?
+            > 0
     {
         subprocess::detach(cx, &["sync", "--due"]);
     }
@@ -68,7 +71,8 @@ pub(super) fn start_if_due(cx: &Context) -> Result<()> {
 }
 
 fn is_in_reach(cx: &Context, calendar: &Calendar, progress: &Progress, reach: Reach) -> Result<bool> {
-    let has_work = || Ok::<_, Error>(sending::is_any_ready(cx, calendar.id)? || arrivals::is_any_ready(cx, calendar.id)?);
+    let has_work =
+        || Ok::<_, Error>(sending::is_any_ready(cx, calendar.id)? || arrivals::is_any_ready(cx, calendar.id)?);
     Ok(match reach {
         Reach::All => true,
         Reach::Started => progress.has_started,
@@ -126,7 +130,10 @@ pub(in crate::agenda) fn run(cx: &Context, reach: Reach) -> Result<Vec<Outcome>>
             visit.step(|calendar, account, outcome| {
                 holds::hold_if_many(cx, calendar.id, Hold::DeleteThere)?;
                 let sender = Sender {
-                    inbox: Inbox { cx, calendar: calendar.id },
+                    inbox: Inbox {
+                        cx,
+                        calendar: calendar.id,
+                    },
                     account,
                     destinations: &destinations,
                 };
@@ -148,7 +155,10 @@ pub(in crate::agenda) fn run(cx: &Context, reach: Reach) -> Result<Vec<Outcome>>
 
 /// Puts what has changed in `calendar` into its inbox.
 pub(super) fn fetch(cx: &Context, calendar: &Calendar, account: &dyn Account) -> Result<()> {
-    let inbox = Inbox { cx, calendar: calendar.id };
+    let inbox = Inbox {
+        cx,
+        calendar: calendar.id,
+    };
     let token = account.fetch(cx, Progress::of(cx, calendar.id)?.token.as_deref(), &inbox)?;
     inbox.finish(token)
 }
@@ -184,14 +194,20 @@ impl Visit {
 
     fn end(mut self, cx: &Context) -> Result<Outcome> {
         self.outcome.error = self.account.err();
-        if let Some(error) = self.outcome.error.take_if(|error| matches!(error.kind, ErrorKind::Cancelled | ErrorKind::Damaged)) {
+        if let Some(error) = self
+            .outcome
+            .error
+            .take_if(|error| matches!(error.kind, ErrorKind::Cancelled | ErrorKind::Damaged))
+        {
             return Err(error);
         }
         cx.store().write_unsynced(|db| {
             if self.outcome.error.is_none() {
                 copy::forget(db, self.calendar.id)?;
             }
-            Progress::change(cx, self.calendar.id, |progress| progress.end_try(cx, self.outcome.error.as_ref()))
+            Progress::change(cx, self.calendar.id, |progress| {
+                progress.end_try(cx, self.outcome.error.as_ref())
+            })
         })?;
         Ok(self.outcome)
     }

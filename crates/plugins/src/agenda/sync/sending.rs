@@ -31,7 +31,9 @@ impl Sender<'_> {
     pub(super) fn send_all(&self, retries_refused: bool, sent: &mut usize) -> Result<()> {
         let cx = self.inbox.cx;
         for ids in Link::ids(cx.db(), READY, (self.inbox.calendar, retries_refused))?.chunks(AT_ONCE) {
-            let intended = cx.store().write(|_| ids.iter().map(|id| self.intend(*id)).collect::<Result<Vec<_>>>())?;
+            let intended = cx
+                .store()
+                .write(|_| ids.iter().map(|id| self.intend(*id)).collect::<Result<Vec<_>>>())?;
             for (link, need) in intended.into_iter().flatten() {
                 if cx.is_cancelled() {
                     return Err(Error::cancelled());
@@ -51,11 +53,16 @@ impl Sender<'_> {
         let (_, record) = self.destinations.look_up(cx, &link)?;
         let mut need = link.need(cx, record.clone());
         mark(cx, &mut link, record);
-        if need.take_if(|need| link.has_guests && !link.is_approved && need.concerns_guests()).is_some() {
+        if need
+            .take_if(|need| link.has_guests && !link.is_approved && need.concerns_guests())
+            .is_some()
+        {
             link.hold = Some(Hold::MailsGuests);
         }
         match &need {
-            Some(Need::Create(record) | Need::Update(record, _)) => link.intent = Some(Intent::Write(Box::new(record.clone()))),
+            Some(Need::Create(record) | Need::Update(record, _)) => {
+                link.intent = Some(Intent::Write(Box::new(record.clone())))
+            }
             Some(Need::Delete) => link.intent = Some(Intent::Delete),
             None => {}
         }
@@ -68,8 +75,12 @@ impl Sender<'_> {
         let cx = self.inbox.cx;
         let (written, record) = match (need, &link.there) {
             (Need::Delete, Some(there)) => (self.account.delete(cx, there)?, None),
-            (Need::Update(record, fields), Some(there)) => (self.account.update(cx, there, &record, &fields)?, Some(record)),
-            (Need::Create(record) | Need::Update(record, _), _) => (self.account.create(cx, &record, link.former.as_ref())?, Some(record)),
+            (Need::Update(record, fields), Some(there)) => {
+                (self.account.update(cx, there, &record, &fields)?, Some(record))
+            }
+            (Need::Create(record) | Need::Update(record, _), _) => {
+                (self.account.create(cx, &record, link.former.as_ref())?, Some(record))
+            }
             (Need::Delete, None) => return Ok(false),
         };
         link.problem = None;
@@ -106,7 +117,11 @@ impl Sender<'_> {
                 link.approve(db, false)?;
             }
             link.save(cx)?;
-            let written = link.there.as_ref().or(link.former.as_ref()).filter(|_| link.problem.is_none());
+            let written = link
+                .there
+                .as_ref()
+                .or(link.former.as_ref())
+                .filter(|_| link.problem.is_none());
             written.map_or(Ok(()), |version| self.inbox.expect(&version.href))
         })?;
         Ok(link.problem.is_none())

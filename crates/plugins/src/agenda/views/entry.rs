@@ -161,7 +161,10 @@ impl Entry {
         let (id, calendar): (Value, String) = match &self.origin {
             Origin::Own(number) => {
                 let calendar = self.synced_to.clone();
-                ((*number).into(), calendar.unwrap_or_else(|| cx.say(msg!("calendar-built-in"))))
+                (
+                    (*number).into(),
+                    calendar.unwrap_or_else(|| cx.say(msg!("calendar-built-in"))),
+                )
             }
             Origin::Subscribed { calendar, id } => (id.as_str().into(), calendar.clone()),
         };

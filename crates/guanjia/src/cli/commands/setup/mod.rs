@@ -3,6 +3,7 @@
 
 mod always_on;
 mod connections;
+mod speech;
 
 use std::path::PathBuf;
 
@@ -39,9 +40,18 @@ const HOSTED: [(Backend, &str); 2] = [
     (Backend::OpenAi, "gpt-6-luna"),
 ];
 
+/// The word for setting up voice notes alone.
+const SPEECH: &str = "speech";
+
 pub(super) const COMMAND: BuiltIn = BuiltIn {
     name: "setup",
-    arguments: |command| command.arg(clap::Arg::new("channel").value_name("CHANNEL").value_parser(CHANNELS)),
+    arguments: |command| {
+        command.arg(
+            clap::Arg::new("channel")
+                .value_name("CHANNEL")
+                .value_parser([&CHANNELS[..], &[SPEECH]].concat()),
+        )
+    },
     run: |environment, out, given| {
         let mut guide = Guide {
             environment,
@@ -50,7 +60,12 @@ pub(super) const COMMAND: BuiltIn = BuiltIn {
             config: environment.config.clone()?,
         };
         if let Some(name) = given.get_one::<String>("channel") {
-            return guide.channel(name).map(|()| Exit::Done);
+            let outcome = if name == SPEECH {
+                guide.speech()
+            } else {
+                guide.channel(name)
+            };
+            return outcome.map(|()| Exit::Done);
         }
         guide.language()?;
         guide.place()?;
@@ -59,6 +74,7 @@ pub(super) const COMMAND: BuiltIn = BuiltIn {
         guide.service()?;
         guide.channels()?;
         guide.connections()?;
+        guide.speech()?;
         guide.tell(msg!("setup-done"));
         Ok(Exit::Done)
     },

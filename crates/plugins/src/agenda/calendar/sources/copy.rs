@@ -4,9 +4,9 @@ use std::io::Read;
 use std::path::Path;
 
 use guanjia_agenda::icalendar::{self, Contents};
+use guanjia_engine::Context;
 use guanjia_engine::plugin::lookup::Named;
 use guanjia_engine::services::{secrets, subprocess};
-use guanjia_engine::Context;
 use guanjia_messages::{Error, Result, msg};
 use guanjia_platform::files;
 use guanjia_store::Json;

@@ -147,7 +147,8 @@ impl Account {
                     name: name.unwrap_or_default().trim().to_owned(),
                     contents,
                 };
-                ((contents.has_events || contents.has_todos) && web::password_may_go(&self.url, &found.url)).then_some(found)
+                ((contents.has_events || contents.has_todos) && web::password_may_go(&self.url, &found.url))
+                    .then_some(found)
             })
         };
         if let Ok(own @ [_]) = list(&self.url, "0").as_deref() {

@@ -65,7 +65,11 @@ impl Contents {
     }
 
     pub(in crate::agenda) fn has(self, kind: Kind) -> bool {
-        if kind == Kind::Todo { self.has_todos } else { self.has_events }
+        if kind == Kind::Todo {
+            self.has_todos
+        } else {
+            self.has_events
+        }
     }
 }
 
@@ -139,7 +143,10 @@ impl Calendar {
     /// The synced calendar that the event `item` is in.
     pub(in crate::agenda) fn of_item(cx: &Context, item: &Item) -> Option<Self> {
         let key = item.calendar.as_ref().filter(|_| item.kind == Kind::Event)?;
-        let mut query = cx.db().prepare_cached("SELECT body FROM calendars WHERE body ->> 'sync_key' = ?").ok()?;
+        let mut query = cx
+            .db()
+            .prepare_cached("SELECT body FROM calendars WHERE body ->> 'sync_key' = ?")
+            .ok()?;
         query.query_row([key], |row| row.get(0)).ok().map(|Json(one)| one)
     }
 
@@ -147,7 +154,10 @@ impl Calendar {
     pub(in crate::agenda) fn copied(cx: &Context) -> Result<Vec<Self>> {
         let mut copied = Vec::new();
         for calendar in Self::all(cx)? {
-            if calendar.contents.has_events && !calendar.source.is_google() && hooks::synced_at(cx, &calendar)?.is_none() {
+            if calendar.contents.has_events
+                && !calendar.source.is_google()
+                && hooks::synced_at(cx, &calendar)?.is_none()
+            {
                 copied.push(calendar);
             }
         }

@@ -36,7 +36,11 @@ pub(in crate::agenda) fn get(url: Url) -> Fetch {
 }
 
 /// Sends `fetch`, following redirects to wherever `may_go` allows, and returns the last address with its response.
-pub(in crate::agenda) fn follow(cx: &Context, mut fetch: Fetch, may_go: impl Fn(&Url) -> bool) -> Result<(Url, Response)> {
+pub(in crate::agenda) fn follow(
+    cx: &Context,
+    mut fetch: Fetch,
+    may_go: impl Fn(&Url) -> bool,
+) -> Result<(Url, Response)> {
     let first = host(&fetch.url);
     for _ in 0..=MAX_REDIRECTS {
         if !may_go(&fetch.url) {

@@ -51,8 +51,12 @@ impl Target {
         };
         if fold(name) == GOOGLE {
             // An account's own calendar is listed first.
-            let takes_events = |calendar: &Calendar| calendar.source.is_google() && calendar.contents == Contents::default();
-            let own = Calendar::all(cx)?.into_iter().find(takes_events).and_then(|calendar| calendar.sync_key);
+            let takes_events =
+                |calendar: &Calendar| calendar.source.is_google() && calendar.contents == Contents::default();
+            let own = Calendar::all(cx)?
+                .into_iter()
+                .find(takes_events)
+                .and_then(|calendar| calendar.sync_key);
             return Ok(if own.is_some() { Self::Synced(own) } else { Self::Google });
         } else if is_reserved(name) {
             return Ok(Self::BuiltIn);
@@ -184,7 +188,11 @@ impl Tool for Add {
     fn prepare(&self, cx: &Context, args: Args) -> Result<Prepared<Plan>> {
         let mut addition = args.addition(cx)?;
         let target = Target::named(cx, args.calendar.as_deref())?;
-        addition.item.calendar = if let Target::Synced(key) = &target { key.clone() } else { None };
+        addition.item.calendar = if let Target::Synced(key) = &target {
+            key.clone()
+        } else {
+            None
+        };
         let elsewhere = cx.say(msg!(
             "event-will-add-to",
             item = addition.words(cx),

@@ -57,16 +57,23 @@ fn find(run: &mut Run, Args { source, user, .. }: &Args, secret: &str) -> Result
     match (web::address(source), user) {
         _ if fold(source) == GOOGLE => Ok((find_at_google(run, secret)?, None)),
         (None, None) if !source.contains("://") => {
-            let path = std::fs::canonicalize(cx.owners_path(source)).map_err(|error| Error::io(source.as_ref(), &error))?;
+            let path =
+                std::fs::canonicalize(cx.owners_path(source)).map_err(|error| Error::io(source.as_ref(), &error))?;
             let stem = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
-            Ok((Found::read_only(copy::from_file(cx, &path)?, stem, Source::File(path)), None))
+            Ok((
+                Found::read_only(copy::from_file(cx, &path)?, stem, Source::File(path)),
+                None,
+            ))
         }
         (Some(url), None) => {
             let source = Source::Feed {
                 host: web::host(&url),
                 secret: secret.to_owned(),
             };
-            Ok((Found::read_only(copy::from_feed(cx, &url)?, web::host(&url), source), Some(url.into())))
+            Ok((
+                Found::read_only(copy::from_feed(cx, &url)?, web::host(&url), source),
+                Some(url.into()),
+            ))
         }
         (Some(url), Some(user)) if url.password().is_none() => {
             let password = secrets::ask(cx, msg!("calendar-password", user = user))?;
@@ -79,7 +86,11 @@ fn find(run: &mut Run, Args { source, user, .. }: &Args, secret: &str) -> Result
 fn find_at_server(cx: &Context, url: url::Url, user: &str, password: &str, secret: &str) -> Result<Vec<Found>> {
     let none = Error::new(ErrorKind::Service, msg!("calendar-none-found", host = web::host(&url)));
     let mut all = Vec::new();
-    for found in Account::new(url, user, password).calendars(cx)?.into_iter().take(MAX_CALENDARS + 1) {
+    for found in Account::new(url, user, password)
+        .calendars(cx)?
+        .into_iter()
+        .take(MAX_CALENDARS + 1)
+    {
         let account = Account::new(found.url.clone(), user, password);
         all.push(Found {
             name: found.name,
@@ -89,7 +100,11 @@ fn find_at_server(cx: &Context, url: url::Url, user: &str, password: &str, secre
                 secret: secret.to_owned(),
             },
             contents: found.contents,
-            fetched: found.contents.has_events.then(|| copy::from_account(cx, &account)).transpose()?,
+            fetched: found
+                .contents
+                .has_events
+                .then(|| copy::from_account(cx, &account))
+                .transpose()?,
         });
     }
     if all.is_empty() { Err(none) } else { Ok(all) }
@@ -120,7 +135,10 @@ fn free_name(cx: &Context, wanted: &str) -> Result<String> {
     let all = Calendar::all(cx)?;
     let is_free = |name: &String| !is_reserved(name) && all.iter().all(|other| fold(&other.name) != fold(name));
     let numbered = (2_u64..).map(|number| format!("{wanted} {number}"));
-    Ok(std::iter::once(wanted.clone()).chain(numbered).find(is_free).unwrap_or(wanted))
+    Ok(std::iter::once(wanted.clone())
+        .chain(numbered)
+        .find(is_free)
+        .unwrap_or(wanted))
 }
 
 /// Refuses a file or feed that has no event which can be read, and remarks on a file's todos.
@@ -128,7 +146,10 @@ fn check_only_one(run: &mut Run, found: &Found) -> Result<()> {
     let Some(fetched) = &found.fetched else { return Ok(()) };
     let contents = &fetched.contents;
     if contents.series.is_empty() && !contents.problems.is_empty() && !found.source.can_sync() {
-        return Err(Error::invalid(msg!("calendar-all-bad", problems = fetched.problems(run))));
+        return Err(Error::invalid(msg!(
+            "calendar-all-bad",
+            problems = fetched.problems(run)
+        )));
     }
     if let (Source::File(path), count @ 1..) = (&found.source, contents.todos.len()) {
         let todos = msg!("calendar-has-todos", count = count, path = path.as_path());
@@ -149,14 +170,20 @@ impl Tool for Connect {
 
     fn prepare(&self, _: &Context, args: Args) -> Result<Prepared<Args>> {
         let source = checked_text(msg!("field-calendar"), &args.source, MAX_SOURCE_CHARS)?;
-        Ok(Prepared::showing(Effect::Undoable, Args { source, ..args }, View::default()))
+        Ok(Prepared::showing(
+            Effect::Undoable,
+            Args { source, ..args },
+            View::default(),
+        ))
     }
 
     fn run(&self, run: &mut Run, args: Args) -> Result<Vec<Listed>> {
         let file = format!("{SECRET_PREFIX}{:016x}", fastrand::u64(..));
         let (found, secret) = find(run, &args, &file)?;
         let known = Calendar::all(run)?;
-        let has_this_secret = |source: &Source| secret.is_some() && source.secret().and_then(|name| secrets::load(run, name).ok()) == secret;
+        let has_this_secret = |source: &Source| {
+            secret.is_some() && source.secret().and_then(|name| secrets::load(run, name).ok()) == secret
+        };
         let mut new = Vec::new();
         // An account that is added again has been given a new password or login.
         let mut renewed = Vec::new();
@@ -217,6 +244,7 @@ impl Tool for Connect {
 
     fn view(&self, cx: &Context, added: &Vec<Listed>) -> View {
         let takes_links = added.iter().any(|one| one.place == GOOGLE_HOST);
-        subscribe::view(cx, msg_id!("calendar-added"), added).notes(takes_links.then(|| cx.say(msg!("calendar-how-default"))))
+        subscribe::view(cx, msg_id!("calendar-added"), added)
+            .notes(takes_links.then(|| cx.say(msg!("calendar-how-default"))))
     }
 }

@@ -39,7 +39,9 @@ pub(super) fn listed(cx: &Context, calendar: &Calendar) -> Result<Listed> {
         place: calendar.source.place(),
         synced: calendar.sync_key.is_some(),
         alerts: !calendar.is_muted,
-        refreshed_at: hooks::synced_at(cx, calendar)?.or(state.fetched_at).map(|at| rfc3339(&cx.zoned(at))),
+        refreshed_at: hooks::synced_at(cx, calendar)?
+            .or(state.fetched_at)
+            .map(|at| rfc3339(&cx.zoned(at))),
         problems: copy::age_note(cx, calendar, &state)
             .filter(|_| is_copied)
             .into_iter()

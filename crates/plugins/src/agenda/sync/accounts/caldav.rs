@@ -45,26 +45,52 @@ impl Collection {
         url
     }
 
-    fn send(&self, cx: &Context, method: &'static str, url: &Url, headers: &[(&'static str, &str)], body: &str) -> Result<Response> {
+    fn send(
+        &self,
+        cx: &Context,
+        method: &'static str,
+        url: &Url,
+        headers: &[(&'static str, &str)],
+        body: &str,
+    ) -> Result<Response> {
         let is_busy = |response: &Response| matches!(response.status, 429 | 502..=504);
-        let response = patiently(cx, is_busy, || Ok(self.0.send(cx, method, url, headers, body.to_owned())?.1))?;
+        let response = patiently(cx, is_busy, || {
+            Ok(self.0.send(cx, method, url, headers, body.to_owned())?.1)
+        })?;
         match response.status {
-            401 => Err(Error::new(ErrorKind::Config, msg!("sync-wrong-password", host = web::host(url)))),
+            401 => Err(Error::new(
+                ErrorKind::Config,
+                msg!("sync-wrong-password", host = web::host(url)),
+            )),
             429 | 502..=504 => Err(web::refusal(url, response.status)),
             _ => Ok(response),
         }
     }
 
     /// Sends the XML element `root`. The inner error is the status of a server that does not answer with a listing.
-    fn list(&self, cx: &Context, (method, depth): (&'static str, &str), root: &str, inner: &str) -> Result<Result<Listing, u16>> {
+    fn list(
+        &self,
+        cx: &Context,
+        (method, depth): (&'static str, &str),
+        root: &str,
+        inner: &str,
+    ) -> Result<Result<Listing, u16>> {
         let headers = [("depth", depth), dav::XML];
         let response = self.send(cx, method, &self.0.url, &headers, &dav::document(root, inner))?;
         if response.status != 207 {
             return Ok(Err(response.status));
         }
-        let unreadable = || Error::new(ErrorKind::Service, msg!("sync-bad-reply", host = web::host(&self.0.url)));
-        let xml = String::from_utf8_lossy(&response.body).replace(|c: char| c.is_ascii_control() && !c.is_ascii_whitespace(), " ");
-        let document = Document::parse(&xml).ok().filter(|document| document.root_element().has_tag_name((DAV, "multistatus")));
+        let unreadable = || {
+            Error::new(
+                ErrorKind::Service,
+                msg!("sync-bad-reply", host = web::host(&self.0.url)),
+            )
+        };
+        let xml = String::from_utf8_lossy(&response.body)
+            .replace(|c: char| c.is_ascii_control() && !c.is_ascii_whitespace(), " ");
+        let document = Document::parse(&xml)
+            .ok()
+            .filter(|document| document.root_element().has_tag_name((DAV, "multistatus")));
         let document = document.ok_or_else(unreadable)?;
         let child = |parent: Node<'_, '_>, name| {
             let found = parent.children().find(|node| node.has_tag_name((DAV, name)));
@@ -74,9 +100,17 @@ impl Collection {
             token: child(document.root_element(), "sync-token"),
             ..Listing::default()
         };
-        for response in document.root_element().children().filter(|node| node.has_tag_name((DAV, "response"))) {
+        for response in document
+            .root_element()
+            .children()
+            .filter(|node| node.has_tag_name((DAV, "response")))
+        {
             let status = child(response, "status").unwrap_or_default();
-            let text_of = |space, name| find(response, space, name).and_then(|node| node.text()).unwrap_or_default();
+            let text_of = |space, name| {
+                find(response, space, name)
+                    .and_then(|node| node.text())
+                    .unwrap_or_default()
+            };
             listing.is_cut_short |= status.contains(" 507");
             match dav::href(response, &self.0.url).and_then(|url| self.name_in(&url)) {
                 Some(href) if status.contains(" 404") => listing.gone.push(href),
@@ -94,8 +128,15 @@ impl Collection {
     /// The name of the record at `url`, unless that is the collection itself or a folder in it.
     fn name_in(&self, url: &Url) -> Option<String> {
         let depth = |url: &Url| url.path().split('/').filter(|part| !part.is_empty()).count();
-        let last = url.path_segments()?.next_back().filter(|last| !last.is_empty() && depth(url) > depth(&self.0.url))?;
-        Some(percent_encoding::percent_decode_str(last).decode_utf8_lossy().into_owned())
+        let last = url
+            .path_segments()?
+            .next_back()
+            .filter(|last| !last.is_empty() && depth(url) > depth(&self.0.url))?;
+        Some(
+            percent_encoding::percent_decode_str(last)
+                .decode_utf8_lossy()
+                .into_owned(),
+        )
     }
 
     /// What has changed since `token`. `None` if the server does not take that token, or has none at all.
@@ -106,13 +147,16 @@ impl Collection {
         };
         for page in 1.. {
             let token = escape(all.token.as_deref().unwrap_or_default());
-            let asked = format!("<d:sync-token>{token}</d:sync-token><d:sync-level>1</d:sync-level><d:prop><d:getetag/></d:prop>");
+            let asked = format!(
+                "<d:sync-token>{token}</d:sync-token><d:sync-level>1</d:sync-level><d:prop><d:getetag/></d:prop>"
+            );
             let listing = match self.list(cx, ("REPORT", "0"), "d:sync-collection", &asked)? {
                 Ok(listing) if listing.token.is_some() => listing,
                 _ => return Ok(None),
             };
             // A later page has the later word on a record.
-            all.gone.retain(|href| !listing.present.iter().any(|version| version.href == *href));
+            all.gone
+                .retain(|href| !listing.present.iter().any(|version| version.href == *href));
             all.present.extend(listing.present);
             all.gone.extend(listing.gone);
             inbox.check_size(all.present.len() + page)?;
@@ -142,7 +186,10 @@ impl Collection {
         for href in hrefs {
             asked += &format!("<d:href>{}</d:href>", escape(self.url_of(href).path()));
         }
-        let mut versions = self.list(cx, ("REPORT", "1"), "c:calendar-multiget", &asked)?.unwrap_or_default().present;
+        let mut versions = self
+            .list(cx, ("REPORT", "1"), "c:calendar-multiget", &asked)?
+            .unwrap_or_default()
+            .present;
         versions.retain(|version| !version.text.is_empty());
         // A server that cannot send one of them may send none, so the rest are asked for singly.
         let mut gone = Vec::new();
@@ -157,7 +204,13 @@ impl Collection {
         inbox.put(versions, &gone)
     }
 
-    fn put(&self, cx: &Context, href: String, text: Result<String, Msg>, condition: Option<(&'static str, &str)>) -> Result<Written> {
+    fn put(
+        &self,
+        cx: &Context,
+        href: String,
+        text: Result<String, Msg>,
+        condition: Option<(&'static str, &str)>,
+    ) -> Result<Written> {
         let text = match text {
             Ok(text) => text,
             Err(why) => return Ok(Written::Refused(why)),
@@ -192,7 +245,9 @@ fn if_match(there: &Version) -> Option<(&'static str, &str)> {
 
 impl Account for Collection {
     fn fetch(&self, cx: &Context, token: Option<&str>, inbox: &Inbox) -> Result<String> {
-        let changes = token.filter(|token| *token != BY_ETAGS).map(|token| self.changes(cx, token, inbox));
+        let changes = token
+            .filter(|token| *token != BY_ETAGS)
+            .map(|token| self.changes(cx, token, inbox));
         let changes = changes.transpose()?.flatten();
         let is_whole = changes.is_none();
         let listing = match changes {
@@ -207,14 +262,30 @@ impl Account for Collection {
         }
         // A server that compares two states says nothing of a write of ours that someone has since reverted.
         let expected = if is_whole { Vec::new() } else { inbox.expected()? };
-        let listed: HashSet<&String> = listing.present.iter().map(|version| &version.href).chain(&listing.gone).collect();
-        wanted.extend(expected.iter().filter(|href| !listed.contains(href)).map(String::as_str));
+        let listed: HashSet<&String> = listing
+            .present
+            .iter()
+            .map(|version| &version.href)
+            .chain(&listing.gone)
+            .collect();
+        wanted.extend(
+            expected
+                .iter()
+                .filter(|href| !listed.contains(href))
+                .map(String::as_str),
+        );
         for hrefs in wanted.chunks(AT_ONCE) {
             self.download(cx, hrefs, inbox)?;
         }
         inbox.put(Vec::new(), &listing.gone)?;
         if is_whole {
-            inbox.keep_only(&listing.present.into_iter().map(|version| version.href).collect::<HashSet<_>>())?;
+            inbox.keep_only(
+                &listing
+                    .present
+                    .into_iter()
+                    .map(|version| version.href)
+                    .collect::<HashSet<_>>(),
+            )?;
         }
         Ok(listing.token.unwrap_or(BY_ETAGS.to_owned()))
     }
@@ -237,7 +308,11 @@ impl Account for Collection {
     }
 
     fn create(&self, cx: &Context, record: &Item, former: Option<&Version>) -> Result<Written> {
-        let is_plain = record.uid.len() < 200 && record.uid.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'-');
+        let is_plain = record.uid.len() < 200
+            && record
+                .uid
+                .bytes()
+                .all(|byte| byte.is_ascii_alphanumeric() || byte == b'-');
         let href = match former.filter(|former| !former.href.is_empty()) {
             Some(former) => former.href.clone(),
             None if is_plain => format!("{}.ics", record.uid),

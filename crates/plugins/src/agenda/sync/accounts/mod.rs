@@ -65,7 +65,9 @@ pub(super) fn open(cx: &Context, calendar: &Calendar) -> Result<Box<dyn Account>
         Source::Dav { .. } => Box::new(caldav::Collection(dav::Account::of(cx, &calendar.source)?)),
         Source::GoogleCalendar { id, secret } => Box::new(google::events::Events::new(cx, id, secret)?),
         Source::GoogleTasks { id, secret } => Box::new(google::tasks::Tasks::new(cx, id, secret)?),
-        Source::File(_) | Source::Feed { .. } => return Err(Error::invalid(msg!("sync-impossible", name = &calendar.name))),
+        Source::File(_) | Source::Feed { .. } => {
+            return Err(Error::invalid(msg!("sync-impossible", name = &calendar.name)));
+        }
     })
 }
 
@@ -78,11 +80,18 @@ pub(super) fn as_held(calendar: &Calendar, record: Item, owners: &TimeZone) -> I
 }
 
 /// Calls `send` until it gets a response for which `is_busy` is false, or has tried [`TRIES`] times.
-fn patiently(cx: &Context, is_busy: impl Fn(&Response) -> bool, mut send: impl FnMut() -> Result<Response>) -> Result<Response> {
+fn patiently(
+    cx: &Context,
+    is_busy: impl Fn(&Response) -> bool,
+    mut send: impl FnMut() -> Result<Response>,
+) -> Result<Response> {
     let mut tries = 1;
     loop {
         let response = send()?;
-        let asked = response.header("retry-after").and_then(|seconds| seconds.parse().ok()).map(Duration::from_secs);
+        let asked = response
+            .header("retry-after")
+            .and_then(|seconds| seconds.parse().ok())
+            .map(Duration::from_secs);
         let wait = asked.unwrap_or_else(|| (FIRST_PAUSE * (1 << (tries - 1))).mul_f32(1.0 + fastrand::f32() / 2.0));
         if !is_busy(&response) || tries == TRIES || wait > LONGEST_PAUSE {
             return Ok(response);

@@ -56,8 +56,13 @@ impl Tool for SyncNow {
             run.tell(report.view(run));
             return Err(error);
         }
-        let held = report.calendars.iter().filter(|standing| standing.held > 0 && !args.due);
-        let questions: Vec<Call> = held.map(|standing| Call::new("allow_held_sync", json!({"id": standing.id}))).collect();
+        let held = report
+            .calendars
+            .iter()
+            .filter(|standing| standing.held > 0 && !args.due);
+        let questions: Vec<Call> = held
+            .map(|standing| Call::new("allow_held_sync", json!({"id": standing.id})))
+            .collect();
         if !questions.is_empty() {
             run.propose(questions);
         }
@@ -91,7 +96,10 @@ impl Tool for Status {
 
     fn run(&self, run: &mut Run, (): ()) -> Result<Answer> {
         let report = Report::of(run)?;
-        let none = report.calendars.is_empty().then(|| run.explain(&Error::invalid(msg!("sync-none"))));
+        let none = report
+            .calendars
+            .is_empty()
+            .then(|| run.explain(&Error::invalid(msg!("sync-none"))));
         Ok(Answer {
             view: report.view(run).notes(none),
             data: serde_json::to_value(report)?,

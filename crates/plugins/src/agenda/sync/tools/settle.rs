@@ -136,15 +136,26 @@ impl Tool for TakeOther {
 
     fn prepare(&self, cx: &Context, args: TakeArgs) -> Result<Prepared<TakePlan>> {
         let unknown = || Error::new(ErrorKind::NotFound, msg!("sync-conflict-unknown", number = args.number));
-        let disagreement = Disagreement::select(cx.db(), "WHERE id = ?", [args.number])?.pop().ok_or_else(unknown)?;
+        let disagreement = Disagreement::select(cx.db(), "WHERE id = ?", [args.number])?
+            .pop()
+            .ok_or_else(unknown)?;
         let item = tables::load(cx.db(), disagreement.item)?.ok_or_else(unknown)?;
-        Ok(Prepared::showing(Effect::Undoable, TakePlan { disagreement, item }, View::default()))
+        Ok(Prepared::showing(
+            Effect::Undoable,
+            TakePlan { disagreement, item },
+            View::default(),
+        ))
     }
 
     fn run(&self, run: &mut Run, TakePlan { disagreement, item }: TakePlan) -> Result<Taken> {
         let piece = disagreement.piece;
         let before = piece.record(&item, &present(run));
-        let before = before.ok_or_else(|| Error::new(ErrorKind::NotFound, msg!("sync-conflict-unknown", number = disagreement.id)))?;
+        let before = before.ok_or_else(|| {
+            Error::new(
+                ErrorKind::NotFound,
+                msg!("sync-conflict-unknown", number = disagreement.id),
+            )
+        })?;
         match &disagreement.lost {
             Lost::Value(conflict) => {
                 let mut after = before.clone();
@@ -153,7 +164,8 @@ impl Tool for TakeOther {
             }
             Lost::RemovalHere | Lost::RemovalThere => synced::remove(run, &item, piece)?,
         }
-        run.writable()?.execute("DELETE FROM sync_conflicts WHERE id = ?", [disagreement.id])?;
+        run.writable()?
+            .execute("DELETE FROM sync_conflicts WHERE id = ?", [disagreement.id])?;
         let now = tables::load(run.db(), item.id)?;
         Ok(Taken {
             id: item.number(),
@@ -163,7 +175,11 @@ impl Tool for TakeOther {
     }
 
     fn view(&self, cx: &Context, taken: &Taken) -> View {
-        let message = if taken.removed { msg!("sync-took-removal") } else { msg!("sync-took") };
+        let message = if taken.removed {
+            msg!("sync-took-removal")
+        } else {
+            msg!("sync-took")
+        };
         View::of(cx.say(message.with("item", &taken.item)))
     }
 }

@@ -47,7 +47,11 @@ impl Tool for TurnOn {
         } else if calendar.sync_key.is_some() && !args.existing {
             return Err(Error::invalid(msg!("sync-already-on", name = &calendar.name)));
         }
-        Ok(Prepared::showing(Effect::Undoable, (calendar, args.existing), View::default()))
+        Ok(Prepared::showing(
+            Effect::Undoable,
+            (calendar, args.existing),
+            View::default(),
+        ))
     }
 
     fn run(&self, run: &mut Run, (before, sends_existing): (Calendar, bool)) -> Result<Switched> {
@@ -64,9 +68,17 @@ impl Tool for TurnOn {
         }
         let mut items = 0;
         for event in tables::all(run.db(), Kind::Event)?.iter().filter(|_| sends_existing) {
-            let schedule = event.schedule.as_ref().filter(|_| event.calendar.is_none() && event.block.is_none());
+            let schedule = event
+                .schedule
+                .as_ref()
+                .filter(|_| event.calendar.is_none() && event.block.is_none());
             let now = run.now().clone();
-            if schedule.is_some_and(|schedule| schedule.starting_from(now.timestamp(), now.time_zone()).next().is_some()) {
+            if schedule.is_some_and(|schedule| {
+                schedule
+                    .starting_from(now.timestamp(), now.time_zone())
+                    .next()
+                    .is_some()
+            }) {
                 let given = Item {
                     calendar: calendar.sync_key.clone(),
                     ..event.clone()

@@ -73,7 +73,10 @@ impl Reply {
         match self.status {
             200 if self.body.is_object() => Ok(self.body),
             200 => Err(Error::new(ErrorKind::Service, msg!("sync-bad-reply", host = SERVICE))),
-            status => Err(Error::new(ErrorKind::Service, msg!("sync-google-failed", status = status, said = self.said()))),
+            status => Err(Error::new(
+                ErrorKind::Service,
+                msg!("sync-google-failed", status = status, said = self.said()),
+            )),
         }
     }
 
@@ -82,7 +85,11 @@ impl Reply {
         match self.status {
             404 | 409 | 410 | 412 => Ok(Written::Stale(href.to_owned())),
             403 => Ok(Written::Refused(msg!("sync-forbidden"))),
-            400..500 => Ok(Written::Refused(msg!("sync-google-failed", status = self.status, said = self.said()))),
+            400..500 => Ok(Written::Refused(msg!(
+                "sync-google-failed",
+                status = self.status,
+                said = self.said()
+            ))),
             _ => self.ok().map(|_| Written::Stale(href.to_owned())),
         }
     }
@@ -90,7 +97,11 @@ impl Reply {
 
 fn is_rate_limit(status: u16, body: &[u8]) -> bool {
     let reasons = ["rateLimitExceeded", "userRateLimitExceeded", "quotaExceeded"];
-    status == 429 || (status == 403 && reasons.iter().any(|reason| String::from_utf8_lossy(body).contains(reason)))
+    status == 429
+        || (status == 403
+            && reasons
+                .iter()
+                .any(|reason| String::from_utf8_lossy(body).contains(reason)))
 }
 
 impl Api {
@@ -107,7 +118,11 @@ impl Api {
         let is_busy = |response: &Response| {
             is_rate_limit(response.status, &response.body) || (response.status >= 500 && request.method != "POST")
         };
-        let send = |has_refused| patiently(cx, is_busy, || http::send(cx, SERVICE, &self.fetch(cx, request, has_refused)?));
+        let send = |has_refused| {
+            patiently(cx, is_busy, || {
+                http::send(cx, SERVICE, &self.fetch(cx, request, has_refused)?)
+            })
+        };
         let mut response = send(false)?;
         if response.status == 401 {
             response = send(true)?;
@@ -115,20 +130,33 @@ impl Api {
         let reply = Reply {
             status: response.status,
             body: serde_json::from_slice(&response.body).unwrap_or_default(),
-            at: response.header("date").and_then(|date| jiff::fmt::rfc2822::DateTimeParser::new().parse_timestamp(date).ok()),
+            at: response
+                .header("date")
+                .and_then(|date| jiff::fmt::rfc2822::DateTimeParser::new().parse_timestamp(date).ok()),
         };
         match (reply.status, reply.reason()) {
             (401, _) => Err(signed_out()),
-            (403, "accessNotConfigured") => Err(Error::new(ErrorKind::Config, msg!("sync-google-api-off", said = reply.said()))),
+            (403, "accessNotConfigured") => Err(Error::new(
+                ErrorKind::Config,
+                msg!("sync-google-api-off", said = reply.said()),
+            )),
             (403, "insufficientPermissions") => Err(Error::new(ErrorKind::Config, msg!("sync-google-scope"))),
-            (status, _) if is_rate_limit(status, &response.body) => Err(Error::new(ErrorKind::Service, msg!("sync-google-busy"))),
+            (status, _) if is_rate_limit(status, &response.body) => {
+                Err(Error::new(ErrorKind::Service, msg!("sync-google-busy")))
+            }
             _ => Ok(reply),
         }
     }
 
     fn fetch(&self, cx: &Context, request: &Request, has_refused: bool) -> Result<Fetch> {
         let token = oauth::access_token(cx, &self.secret, has_refused);
-        let token = token.map_err(|error| if error.kind == ErrorKind::Config { signed_out() } else { error })?;
+        let token = token.map_err(|error| {
+            if error.kind == ErrorKind::Config {
+                signed_out()
+            } else {
+                error
+            }
+        })?;
         let mut url = self.base.clone();
         if let Ok(mut path) = url.path_segments_mut() {
             path.extend(request.path);
@@ -142,7 +170,10 @@ impl Api {
         Ok(Fetch {
             method: request.method,
             headers,
-            body: request.body.map(|body| body.to_string().into_bytes()).unwrap_or_default(),
+            body: request
+                .body
+                .map(|body| body.to_string().into_bytes())
+                .unwrap_or_default(),
             ..Fetch::get(url, TIMEOUT)
         })
     }
@@ -158,16 +189,25 @@ impl Api {
         let mut page = None::<String>;
         loop {
             let mut request = Request::new("GET", path);
-            request.query = query.iter().copied().chain(page.as_deref().map(|page| ("pageToken", page))).collect();
+            request.query = query
+                .iter()
+                .copied()
+                .chain(page.as_deref().map(|page| ("pageToken", page)))
+                .collect();
             let mut reply = self.send(cx, &request)?;
             if reply.status != 200 || !reply.body.is_object() {
                 return Ok(reply);
             }
-            let items = reply.body["items"].as_array_mut().map(std::mem::take).unwrap_or_default();
+            let items = reply.body["items"]
+                .as_array_mut()
+                .map(std::mem::take)
+                .unwrap_or_default();
             take(items, &reply)?;
             match reply.body["nextPageToken"].as_str() {
                 None => return Ok(reply),
-                next if next == page.as_deref() => return Err(Error::new(ErrorKind::Service, msg!("sync-bad-reply", host = SERVICE))),
+                next if next == page.as_deref() => {
+                    return Err(Error::new(ErrorKind::Service, msg!("sync-bad-reply", host = SERVICE)));
+                }
                 next => page = next.map(str::to_owned),
             }
         }

@@ -16,7 +16,14 @@ use crate::agenda::sync::link::Version;
 
 const LISTING: [(&str, &str); 2] = [("maxResults", "1000"), ("showDeleted", "true")];
 /// What a new event takes over from the one that it continues.
-const HANDED_DOWN: [&str; 6] = ["attendees", "colorId", "guestsCanInviteOthers", "guestsCanModify", "guestsCanSeeOtherGuests", "visibility"];
+const HANDED_DOWN: [&str; 6] = [
+    "attendees",
+    "colorId",
+    "guestsCanInviteOthers",
+    "guestsCanModify",
+    "guestsCanSeeOtherGuests",
+    "visibility",
+];
 
 pub(in crate::agenda::sync::accounts) struct Events {
     api: Api,
@@ -41,34 +48,42 @@ impl Events {
 
     /// Reads what has changed since `token`, or everything, and returns the last reply.
     fn list(&self, cx: &Context, token: Option<&str>, inbox: &Inbox) -> Result<Reply> {
-        let query: Vec<_> = LISTING.into_iter().chain(token.map(|token| ("syncToken", token))).collect();
+        let query: Vec<_> = LISTING
+            .into_iter()
+            .chain(token.map(|token| ("syncToken", token)))
+            .collect();
         // The parts of a series can be on different pages, so repeats are kept until the last.
         let mut repeats = HashMap::<String, Series>::new();
         let mut listed = HashSet::new();
-        let last = self.api.each_page(cx, &["calendars", &self.calendar, "events"], &query, |events, page| {
-            let mut singles = Vec::new();
-            for event in events.into_iter().filter(|event| event["id"].is_string()) {
-                let event = with_default_alerts(event, &page.body["defaultReminders"]);
-                let href = href_of(&event).to_owned();
-                let is_part = event["recurringEventId"].is_string() || event["recurrence"].is_array();
-                let known = repeats.remove(&href);
-                let is_repeat = is_part || known.is_some();
-                let mut series = match known {
-                    Some(series) => series,
-                    None if is_part && token.is_some() => inbox.latest(&href)?.map(|last| Series::parse(&last.text)).unwrap_or_default(),
-                    None => Series::default(),
-                };
-                series.take(event);
-                listed.insert(href.clone());
-                if is_repeat {
-                    repeats.insert(href, series);
-                } else {
-                    singles.push((href, series));
+        let last = self
+            .api
+            .each_page(cx, &["calendars", &self.calendar, "events"], &query, |events, page| {
+                let mut singles = Vec::new();
+                for event in events.into_iter().filter(|event| event["id"].is_string()) {
+                    let event = with_default_alerts(event, &page.body["defaultReminders"]);
+                    let href = href_of(&event).to_owned();
+                    let is_part = event["recurringEventId"].is_string() || event["recurrence"].is_array();
+                    let known = repeats.remove(&href);
+                    let is_repeat = is_part || known.is_some();
+                    let mut series = match known {
+                        Some(series) => series,
+                        None if is_part && token.is_some() => inbox
+                            .latest(&href)?
+                            .map(|last| Series::parse(&last.text))
+                            .unwrap_or_default(),
+                        None => Series::default(),
+                    };
+                    series.take(event);
+                    listed.insert(href.clone());
+                    if is_repeat {
+                        repeats.insert(href, series);
+                    } else {
+                        singles.push((href, series));
+                    }
                 }
-            }
-            inbox.check_size(listed.len())?;
-            put(inbox, singles)
-        })?;
+                inbox.check_size(listed.len())?;
+                put(inbox, singles)
+            })?;
         if last.status == 200 && last.body.is_object() {
             // A series that has come back still has exceptions from before, which no list of changes repeats.
             for (href, series) in &mut repeats {
@@ -86,11 +101,21 @@ impl Events {
 
     /// The series `href` with all its exceptions, of which `known` is an earlier version.
     fn whole(&self, cx: &Context, href: &str, known: Option<&Version>) -> Result<Series> {
-        Ok(self.get(cx, href, known)?.map(|version| Series::parse(&version.text)).unwrap_or_default())
+        Ok(self
+            .get(cx, href, known)?
+            .map(|version| Series::parse(&version.text))
+            .unwrap_or_default())
     }
 
     /// Sends a write about the event `old`. Guests are told of it, as the owner has agreed that they may be.
-    fn write(&self, cx: &Context, method: &'static str, old: &Value, body: Option<&Value>, is_conditional: bool) -> Result<Reply> {
+    fn write(
+        &self,
+        cx: &Context,
+        method: &'static str,
+        old: &Value,
+        body: Option<&Value>,
+        is_conditional: bool,
+    ) -> Result<Reply> {
         let path = ["calendars", &self.calendar, "events", text_in(old, "id")];
         let request = Request {
             method,
@@ -103,7 +128,14 @@ impl Events {
     }
 
     /// Patches `old`, and puts the new version in `series`. If that fails, it returns what the whole write comes to.
-    fn patch(&self, cx: &Context, series: &mut Series, old: &Value, body: &Value, is_conditional: bool) -> Result<Option<Written>> {
+    fn patch(
+        &self,
+        cx: &Context,
+        series: &mut Series,
+        old: &Value,
+        body: &Value,
+        is_conditional: bool,
+    ) -> Result<Option<Written>> {
         let reply = self.write(cx, "PATCH", old, Some(body), is_conditional)?;
         if reply.status != 200 {
             return reply.unwritten(href_of(old)).map(Some);
@@ -119,14 +151,28 @@ impl Events {
             false => schedule.start.at(slot).timestamp(cx.now().time_zone()).to_string(),
         };
         let query = [("originalStart", start.as_str()), ("showDeleted", "true")];
-        Ok(self.api.all(cx, &["calendars", &self.calendar, "events", href, "instances"], &query)?.pop())
+        Ok(self
+            .api
+            .all(cx, &["calendars", &self.calendar, "events", href, "instances"], &query)?
+            .pop())
     }
 
     /// Brings the exceptions of `series` in line with `record`, once its main event has been written.
-    fn write_exceptions(&self, cx: &Context, href: &str, mut series: Series, record: &Item, change: &Change) -> Result<Written> {
+    fn write_exceptions(
+        &self,
+        cx: &Context,
+        href: &str,
+        mut series: Series,
+        record: &Item,
+        change: &Change,
+    ) -> Result<Written> {
         let owners = cx.now().time_zone();
-        let theirs = self.read(cx, &series.version(href).map(|version| version.text).unwrap_or_default());
-        let (Some(schedule), Ok(Some(theirs))) = (&record.schedule, theirs.map(|resource| resource.record.schedule)) else {
+        let theirs = self.read(
+            cx,
+            &series.version(href).map(|version| version.text).unwrap_or_default(),
+        );
+        let (Some(schedule), Ok(Some(theirs))) = (&record.schedule, theirs.map(|resource| resource.record.schedule))
+        else {
             return Ok(Written::Stale(href.to_owned()));
         };
         let regular = theirs.without_exceptions();
@@ -136,7 +182,13 @@ impl Events {
         }
         let mut slots = schedule.exception_slots();
         slots.extend(known.keys());
-        slots.extend(change.fields.iter().filter_map(|field| if let Field::Occurrence(slot) = field { Some(slot) } else { None }));
+        slots.extend(change.fields.iter().filter_map(|field| {
+            if let Field::Occurrence(slot) = field {
+                Some(slot)
+            } else {
+                None
+            }
+        }));
         for slot in slots {
             let is_rewritten = change.fields.contains(&Field::Occurrence(slot)) || change.fields.contains(&Field::Time);
             let is_left_over = !regular.has_slot(slot, owners) && schedule.exception_at(slot).is_none();
@@ -145,7 +197,12 @@ impl Events {
             let old = match known.remove(&slot) {
                 Some(old) if is_cancelled(&old) && (is_skipped || is_left_over) => continue,
                 Some(old) => old,
-                None if !is_rewritten || is_regular_on_both_sides || (is_skipped && theirs.exception_at(slot).is_some()) => continue,
+                None if !is_rewritten
+                    || is_regular_on_both_sides
+                    || (is_skipped && theirs.exception_at(slot).is_some()) =>
+                {
+                    continue;
+                }
                 None => match self.instance(cx, href, &theirs, slot)? {
                     Some(instance) => instance,
                     None => continue,
@@ -159,7 +216,11 @@ impl Events {
                 let words = [Field::Title, Field::Place, Field::Note].into_iter().filter(|field| {
                     is_cancelled(&old) || !field.is_same(&change.before.as_on(slot), &this_time, owners)
                 });
-                body = patch_of(&this_time, &words.chain(change.fields.iter().copied()).collect::<Vec<_>>(), &old);
+                body = patch_of(
+                    &this_time,
+                    &words.chain(change.fields.iter().copied()).collect::<Vec<_>>(),
+                    &old,
+                );
                 body["status"] = "confirmed".into();
                 set_time(&mut body, &Timing::of_occurrence(schedule, slot, owners));
             } else if body == json!({}) {
@@ -172,7 +233,9 @@ impl Events {
                 None => {}
             }
         }
-        Ok(series.version(href).map_or(Written::Stale(href.to_owned()), Written::Stored))
+        Ok(series
+            .version(href)
+            .map_or(Written::Stale(href.to_owned()), Written::Stored))
     }
 }
 
@@ -210,7 +273,9 @@ fn set_times(cx: &Context, body: &mut Value, record: &Item) -> Option<()> {
 fn skip_lines(cx: &Context, schedule: &Schedule, series: &Schedule) -> Vec<String> {
     let slots = schedule.exception_slots().into_iter();
     let skipped = slots.filter(|slot| schedule.exception_at(*slot) == Some(Exception::Skipped));
-    skipped.map(|slot| Stamp::on_clock(&series.start, slot, cx.now().time_zone()).line("EXDATE", None)).collect()
+    skipped
+        .map(|slot| Stamp::on_clock(&series.start, slot, cx.now().time_zone()).line("EXDATE", None))
+        .collect()
 }
 
 impl Account for Events {
@@ -225,20 +290,27 @@ impl Account for Events {
     fn get(&self, cx: &Context, href: &str, known: Option<&Version>) -> Result<Option<Version>> {
         let mut main = known.and_then(|known| Series::parse(&known.text).main().cloned());
         if main.is_none() {
-            let reply = self.api.send(cx, &Request::new("GET", &["calendars", &self.calendar, "events", href]))?;
+            let reply = self
+                .api
+                .send(cx, &Request::new("GET", &["calendars", &self.calendar, "events", href]))?;
             main = (!matches!(reply.status, 404 | 410)).then(|| reply.ok()).transpose()?;
         }
         let Some(main) = main.filter(|main| !is_cancelled(main)) else {
             return Ok(None);
         };
-        let query: Vec<_> = LISTING.into_iter().chain([("iCalUID", text_in(&main, "iCalUID"))]).collect();
+        let query: Vec<_> = LISTING
+            .into_iter()
+            .chain([("iCalUID", text_in(&main, "iCalUID"))])
+            .collect();
         let mut series = Series::default();
-        let last = self.api.each_page(cx, &["calendars", &self.calendar, "events"], &query, |events, page| {
-            for event in events.into_iter().filter(|event| href_of(event) == href) {
-                series.take(with_default_alerts(event, &page.body["defaultReminders"]));
-            }
-            Ok(())
-        })?;
+        let last = self
+            .api
+            .each_page(cx, &["calendars", &self.calendar, "events"], &query, |events, page| {
+                for event in events.into_iter().filter(|event| href_of(event) == href) {
+                    series.take(with_default_alerts(event, &page.body["defaultReminders"]));
+                }
+                Ok(())
+            })?;
         last.ok().map(|_| series.version(href))
     }
 
@@ -247,11 +319,16 @@ impl Account for Events {
     }
 
     fn public_uid(&self, version: &Version, _: &Resource) -> String {
-        Series::parse(&version.text).main().map(|main| text_in(main, "iCalUID").to_owned()).unwrap_or_default()
+        Series::parse(&version.text)
+            .main()
+            .map(|main| text_in(main, "iCalUID").to_owned())
+            .unwrap_or_default()
     }
 
     fn create(&self, cx: &Context, record: &Item, former: Option<&Version>) -> Result<Written> {
-        let template = former.and_then(|former| Series::parse(&former.text).main().cloned()).unwrap_or_default();
+        let template = former
+            .and_then(|former| Series::parse(&former.text).main().cloned())
+            .unwrap_or_default();
         let href = former.map(|former| former.href.clone()).filter(|href| !href.is_empty());
         let href = href.unwrap_or_else(|| series::id_for(&record.uid));
         let mut body = patch_of(record, &Field::PLAIN, &template);
@@ -268,7 +345,13 @@ impl Account for Events {
         // The id of a deleted event stays taken, and that event is brought back instead.
         let is_restored = reply.status == 409;
         if is_restored {
-            let taken = self.api.send(cx, &Request::new("GET", &["calendars", &self.calendar, "events", &href]))?.ok()?;
+            let taken = self
+                .api
+                .send(
+                    cx,
+                    &Request::new("GET", &["calendars", &self.calendar, "events", &href]),
+                )?
+                .ok()?;
             if !is_cancelled(&taken) {
                 return Ok(Written::Stale(href));
             }
@@ -295,7 +378,11 @@ impl Account for Events {
         let mut series = Series::parse(&there.text);
         let (before, main) = match (self.read(cx, &there.text), series.main().cloned()) {
             (Ok(resource), Some(main)) => (resource.record, main),
-            (unreadable, _) => return Ok(Written::Refused(unreadable.err().unwrap_or(msg!("ical-not-a-calendar")))),
+            (unreadable, _) => {
+                return Ok(Written::Refused(
+                    unreadable.err().unwrap_or(msg!("ical-not-a-calendar")),
+                ));
+            }
         };
         let mut body = patch_of(record, fields, &main);
         let lines: Vec<String> = serde_json::from_value(main["recurrence"].clone()).unwrap_or_default();

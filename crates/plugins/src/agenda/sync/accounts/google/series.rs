@@ -88,14 +88,20 @@ impl Series {
         let ours = ours.filter(|uid| id_for(uid) == href_of(main));
         let uid = ours.unwrap_or(text_in(main, "iCalUID"));
         let is_series = self.master.is_none() || main["recurrence"].as_array().is_some_and(|lines| !lines.is_empty());
-        let others = self.exceptions.values().filter(|event| is_series && !std::ptr::eq(*event, main));
+        let others = self
+            .exceptions
+            .values()
+            .filter(|event| is_series && !std::ptr::eq(*event, main));
         for event in std::iter::once(main).chain(others) {
             lines.extend(["BEGIN:VEVENT".to_owned(), format!("UID:{}", escaped(uid))]);
             lines.extend(properties(event));
             lines.push("END:VEVENT".to_owned());
         }
         lines.push("END:VCALENDAR".to_owned());
-        lines.iter().map(|line| line.replace(char::is_control, " ") + "\r\n").collect()
+        lines
+            .iter()
+            .map(|line| line.replace(char::is_control, " ") + "\r\n")
+            .collect()
     }
 }
 
@@ -106,19 +112,42 @@ pub(super) fn id_for(uid: &str) -> String {
 
 fn properties(event: &Value) -> Vec<String> {
     let mut lines = Vec::new();
-    for (name, key) in [("DTSTART", "start"), ("DTEND", "end"), ("RECURRENCE-ID", "originalStartTime")] {
+    for (name, key) in [
+        ("DTSTART", "start"),
+        ("DTEND", "end"),
+        ("RECURRENCE-ID", "originalStartTime"),
+    ] {
         lines.extend(stamp_in(&event[key]).map(|stamp| stamp.line(name, None)));
     }
-    lines.extend(text_in(event, "updated").parse().ok().map(|at| Stamp::Utc(at).line("LAST-MODIFIED", None)));
+    lines.extend(
+        text_in(event, "updated")
+            .parse()
+            .ok()
+            .map(|at| Stamp::Utc(at).line("LAST-MODIFIED", None)),
+    );
     let description = text_in(event, "description");
-    let is_html = ["<br", "</a>", "</b>", "</p>", "</li>", "</span>", "</div>"].iter().any(|tag| description.contains(tag));
-    let note = if is_html { html_to_text(description) } else { description.to_owned() };
-    for (name, text) in [("SUMMARY", text_in(event, "summary")), ("LOCATION", text_in(event, "location")), ("DESCRIPTION", &note)] {
+    let is_html = ["<br", "</a>", "</b>", "</p>", "</li>", "</span>", "</div>"]
+        .iter()
+        .any(|tag| description.contains(tag));
+    let note = if is_html {
+        html_to_text(description)
+    } else {
+        description.to_owned()
+    };
+    for (name, text) in [
+        ("SUMMARY", text_in(event, "summary")),
+        ("LOCATION", text_in(event, "location")),
+        ("DESCRIPTION", &note),
+    ] {
         lines.push(format!("{name}:{}", escaped(text)));
     }
     lines.push(format!("STATUS:{}", text_in(event, "status")));
     lines.push(format!("TRANSP:{}", text_in(event, "transparency")));
-    let recurrence = event["recurrence"].as_array().into_iter().flatten().filter_map(Value::as_str);
+    let recurrence = event["recurrence"]
+        .as_array()
+        .into_iter()
+        .flatten()
+        .filter_map(Value::as_str);
     let is_of_a_repeat = |line: &&str| ["RRULE", "RDATE", "EXDATE"].iter().any(|name| line.starts_with(name));
     lines.extend(recurrence.filter(is_of_a_repeat).map(str::to_owned));
     if has_guests(event) {
@@ -126,14 +155,22 @@ fn properties(event: &Value) -> Vec<String> {
     }
     for alert in event["reminders"]["overrides"].as_array().into_iter().flatten() {
         if let Some(minutes) = alert["minutes"].as_u64().filter(|_| alert["method"] == "popup") {
-            lines.extend(["BEGIN:VALARM".to_owned(), format!("TRIGGER:-PT{minutes}M"), "END:VALARM".to_owned()]);
+            lines.extend([
+                "BEGIN:VALARM".to_owned(),
+                format!("TRIGGER:-PT{minutes}M"),
+                "END:VALARM".to_owned(),
+            ]);
         }
     }
     lines
 }
 
 pub(super) fn has_guests(event: &Value) -> bool {
-    event["attendees"].as_array().into_iter().flatten().any(|guest| guest["self"] != true)
+    event["attendees"]
+        .as_array()
+        .into_iter()
+        .flatten()
+        .any(|guest| guest["self"] != true)
 }
 
 fn stamp_in(time: &Value) -> Option<Stamp> {
@@ -142,7 +179,9 @@ fn stamp_in(time: &Value) -> Option<Stamp> {
     }
     let at: Timestamp = time["dateTime"].as_str()?.parse().ok()?;
     let name = text_in(time, "timeZone");
-    Some(TimeZone::get(name).map_or(Stamp::Utc(at), |zone| Stamp::Zoned(zone.to_datetime(at), name.to_owned())))
+    Some(TimeZone::get(name).map_or(Stamp::Utc(at), |zone| {
+        Stamp::Zoned(zone.to_datetime(at), name.to_owned())
+    }))
 }
 
 /// The slot in `schedule` of the occurrence that the exception `event` stands for.
@@ -150,7 +189,12 @@ pub(super) fn slot_of(event: &Value, schedule: &Schedule, owners: &TimeZone) -> 
     let original = &event["originalStartTime"];
     match original["date"].as_str() {
         Some(day) => day.parse::<Date>().ok().map(DateTime::from),
-        None => Some(schedule.start.moved_to(text_in(original, "dateTime").parse().ok()?, owners).wall()),
+        None => Some(
+            schedule
+                .start
+                .moved_to(text_in(original, "dateTime").parse().ok()?, owners)
+                .wall(),
+        ),
     }
 }
 
@@ -182,12 +226,25 @@ pub(super) fn patch_of(record: &Item, fields: &[Field], old: &Value) -> Value {
             Field::Title => body["summary"] = json!(record.title),
             Field::Place => body["location"] = json!(record.place),
             Field::Note => body["description"] = json!(record.note),
-            Field::Busy => body["transparency"] = json!(if record.takes_up_time() { "opaque" } else { "transparent" }),
+            Field::Busy => {
+                body["transparency"] = json!(if record.takes_up_time() {
+                    "opaque"
+                } else {
+                    "transparent"
+                })
+            }
             Field::Alerts => {
-                let by_mail = old["reminders"]["overrides"].as_array().into_iter().flatten().filter(|alert| alert["method"] == "email");
+                let by_mail = old["reminders"]["overrides"]
+                    .as_array()
+                    .into_iter()
+                    .flatten()
+                    .filter(|alert| alert["method"] == "email");
                 let ours = record.alerts.iter().filter(|minutes| **minutes >= 0);
-                let alerts = by_mail.cloned().chain(ours.map(|minutes| json!({"method": "popup", "minutes": minutes})));
-                body["reminders"] = json!({"useDefault": false, "overrides": alerts.take(MOST_ALERTS).collect::<Vec<_>>()});
+                let alerts = by_mail
+                    .cloned()
+                    .chain(ours.map(|minutes| json!({"method": "popup", "minutes": minutes})));
+                body["reminders"] =
+                    json!({"useDefault": false, "overrides": alerts.take(MOST_ALERTS).collect::<Vec<_>>()});
             }
             _ => {}
         }

@@ -28,7 +28,11 @@ pub(in crate::agenda) struct Found {
 pub(in crate::agenda) fn sign_in(cx: &Context, name: &str, earlier: Option<&str>) -> Result<Found> {
     let earlier = earlier.and_then(|earlier| oauth::identity(cx, earlier));
     let scopes = SCOPES.map(|scope| format!("https://www.googleapis.com/auth/{scope}"));
-    let wishes = [("scope", scopes.join(" ")), ("access_type", "offline".to_owned()), ("prompt", "consent".to_owned())];
+    let wishes = [
+        ("scope", scopes.join(" ")),
+        ("access_type", "offline".to_owned()),
+        ("prompt", "consent".to_owned()),
+    ];
     let client = Client {
         service: SERVICE.to_owned(),
         authorize_url: api::endpoint(cx, AUTHORIZE)?.into(),
@@ -66,10 +70,17 @@ fn ask_for_the_client(cx: &Context, earlier: Option<Vec<(String, String)>>) -> R
     } else {
         // A file that is dragged into a terminal arrives quoted.
         let path = shlex::split(&answer).and_then(|words| <[String; 1]>::try_from(words).ok());
-        let file = read_text_file(&cx.owners_path(path.as_ref().map_or(&answer, |[path]| path))).ok().flatten();
-        let file: Value = file.and_then(|text| serde_json::from_str(&text).ok()).unwrap_or_default();
+        let file = read_text_file(&cx.owners_path(path.as_ref().map_or(&answer, |[path]| path)))
+            .ok()
+            .flatten();
+        let file: Value = file
+            .and_then(|text| serde_json::from_str(&text).ok())
+            .unwrap_or_default();
         let client = &file["installed"];
-        (text_in(client, "client_id").to_owned(), text_in(client, "client_secret").to_owned())
+        (
+            text_in(client, "client_id").to_owned(),
+            text_in(client, "client_secret").to_owned(),
+        )
     };
     if id.is_empty() {
         return Err(Error::invalid(msg!("google-bad-client")));
@@ -81,7 +92,9 @@ fn calendars(cx: &Context, secret: &str) -> Result<Vec<(String, Source, Contents
     let api = Api::new(cx, api::CALENDAR, secret)?;
     let query = [("maxResults", "250"), ("minAccessRole", "reader")];
     let one = |calendar: &Value| {
-        let name = calendar["summaryOverride"].as_str().unwrap_or(text_in(calendar, "summary"));
+        let name = calendar["summaryOverride"]
+            .as_str()
+            .unwrap_or(text_in(calendar, "summary"));
         let source = Source::GoogleCalendar {
             id: text_in(calendar, "id").to_owned(),
             secret: secret.to_owned(),
@@ -92,7 +105,11 @@ fn calendars(cx: &Context, secret: &str) -> Result<Vec<(String, Source, Contents
         };
         (name.to_owned(), source, contents)
     };
-    Ok(api.all(cx, &["users", "me", "calendarList"], &query)?.iter().map(one).collect())
+    Ok(api
+        .all(cx, &["users", "me", "calendarList"], &query)?
+        .iter()
+        .map(one)
+        .collect())
 }
 
 fn task_lists(cx: &Context, secret: &str) -> Result<Vec<(String, Source, Contents)>> {
@@ -109,5 +126,9 @@ fn task_lists(cx: &Context, secret: &str) -> Result<Vec<(String, Source, Content
         };
         (text_in(list, "title").to_owned(), source, contents)
     };
-    Ok(api.all(cx, &["users", "@me", "lists"], &[("maxResults", "100")])?.iter().map(one).collect())
+    Ok(api
+        .all(cx, &["users", "@me", "lists"], &[("maxResults", "100")])?
+        .iter()
+        .map(one)
+        .collect())
 }

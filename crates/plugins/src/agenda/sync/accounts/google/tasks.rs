@@ -50,7 +50,14 @@ fn body_of(record: &Item, fields: &[Field]) -> Value {
     for field in fields {
         match field {
             Field::Title => body["title"] = record.title.as_str().into(),
-            Field::Note => body["notes"] = json!(record.note.as_ref().map(|note| note.chars().take(MAX_NOTES_CHARS).collect::<String>())),
+            Field::Note => {
+                body["notes"] = json!(
+                    record
+                        .note
+                        .as_ref()
+                        .map(|note| note.chars().take(MAX_NOTES_CHARS).collect::<String>())
+                )
+            }
             Field::Time => {
                 let day = record.schedule.as_ref().map(|due| due.start.wall().date());
                 body["due"] = json!(day.map(|day| format!("{day}T00:00:00.000Z")));
@@ -80,7 +87,13 @@ impl Tasks {
             if_match: Some(&there.tag),
             ..Request::new(method, &[])
         };
-        self.api.send(cx, &Request { path: &["lists", &self.list, "tasks", &there.href], ..request })
+        self.api.send(
+            cx,
+            &Request {
+                path: &["lists", &self.list, "tasks", &there.href],
+                ..request
+            },
+        )
     }
 }
 
@@ -91,18 +104,26 @@ impl Account for Tasks {
         let today = cx.now().date().to_string();
         let since = token.and_then(|token| token.strip_prefix(&today)?.trim().parse::<Timestamp>().ok());
         let updated_min = since.map(|since| (since - OVERLAP).to_string());
-        let mut query = vec![("maxResults", "100"), ("showCompleted", "true"), ("showHidden", "true"), ("showDeleted", "true")];
+        let mut query = vec![
+            ("maxResults", "100"),
+            ("showCompleted", "true"),
+            ("showHidden", "true"),
+            ("showDeleted", "true"),
+        ];
         query.extend(updated_min.as_deref().map(|at| ("updatedMin", at)));
         let mut listed = HashSet::new();
         let mut polled_at = None;
-        let last = self.api.each_page(cx, &["lists", &self.list, "tasks"], &query, |tasks, reply| {
-            polled_at = polled_at.or(reply.at);
-            let (deleted, present): (Vec<&Value>, Vec<&Value>) = tasks.iter().partition(|task| task["deleted"] == true);
-            listed.extend(present.iter().map(|task| text_in(task, "id").to_owned()));
-            inbox.check_size(listed.len())?;
-            let gone: Vec<String> = deleted.iter().map(|task| text_in(task, "id").to_owned()).collect();
-            inbox.put(present.into_iter().map(version_of).collect(), &gone)
-        })?;
+        let last = self
+            .api
+            .each_page(cx, &["lists", &self.list, "tasks"], &query, |tasks, reply| {
+                polled_at = polled_at.or(reply.at);
+                let (deleted, present): (Vec<&Value>, Vec<&Value>) =
+                    tasks.iter().partition(|task| task["deleted"] == true);
+                listed.extend(present.iter().map(|task| text_in(task, "id").to_owned()));
+                inbox.check_size(listed.len())?;
+                let gone: Vec<String> = deleted.iter().map(|task| text_in(task, "id").to_owned()).collect();
+                inbox.put(present.into_iter().map(version_of).collect(), &gone)
+            })?;
         last.ok()?;
         if since.is_none() {
             inbox.keep_only(&listed)?;
@@ -111,7 +132,9 @@ impl Account for Tasks {
     }
 
     fn get(&self, cx: &Context, href: &str, _: Option<&Version>) -> Result<Option<Version>> {
-        let reply = self.api.send(cx, &Request::new("GET", &["lists", &self.list, "tasks", href]))?;
+        let reply = self
+            .api
+            .send(cx, &Request::new("GET", &["lists", &self.list, "tasks", href]))?;
         if matches!(reply.status, 404 | 410) {
             return Ok(None);
         }
@@ -141,7 +164,13 @@ impl Account for Tasks {
             fields.retain(|_, value| !value.is_null());
         }
         let path = ["lists", &self.list, "tasks"];
-        let reply = self.api.send(cx, &Request { body: Some(&body), ..Request::new("POST", &path) })?;
+        let reply = self.api.send(
+            cx,
+            &Request {
+                body: Some(&body),
+                ..Request::new("POST", &path)
+            },
+        )?;
         match reply.status {
             400 | 403 => reply.unwritten(""),
             _ => Ok(Written::Stored(version_of(&reply.ok()?))),

@@ -1,0 +1,129 @@
+//! From a file or a text to the rows that it would add.
+
+use std::collections::HashMap;
+
+use guanjia_agenda::icalendar::{self, Contents};
+use guanjia_documents::{Media, PATIENCE, recording_kind};
+use guanjia_engine::Context;
+use guanjia_engine::services::{documents, secrets, speech};
+use guanjia_messages::{Error, Result, msg};
+use guanjia_understand::notice::{self, Finding, MAX_CHARS};
+use jiff::ZonedDateTime;
+use jiff::civil::Time;
+
+use super::row::{Draft, Row};
+use super::{by_model, photo};
+use crate::agenda::calendar;
+
+/// The rows of `content`, whatever kind of file it is. Its "tomorrow" counts from when it was `written`.
+/// If it has none, the error is of the kind `NotFound`.
+pub(super) fn read(cx: &Context, content: &[u8], written: &ZonedDateTime) -> Result<Draft> {
+    cx.read_outside(cx.say(msg!("scan-source")));
+    if recording_kind(content).is_some() {
+        let words = speech::transcribe(cx, content)?.ok_or_else(|| Error::invalid(msg!("speech-silent")))?;
+        return read_text(cx, &words, written, vec![format!("🎤 {words}")]);
+    } else if infer::is_image(content) {
+        let picture = guanjia_documents::media(content).ok_or_else(|| Error::invalid(msg!("scan-bad-picture")))?;
+        return read_picture(cx, content, picture, written);
+    } else if let Some(invitation) = icalendar::read(content, cx.now().time_zone()) {
+        return read_calendar(cx, invitation);
+    }
+    let document =
+        documents::read(cx, content, MAX_CHARS + 1, PATIENCE).filter(|document| !document.text.trim().is_empty());
+    read_text(
+        cx,
+        &document.ok_or_else(|| Error::invalid(msg!("scan-unreadable")))?.text,
+        written,
+        Vec::new(),
+    )
+}
+
+fn read_text(cx: &Context, text: &str, written: &ZonedDateTime, mut notes: Vec<String>) -> Result<Draft> {
+    if text.chars().nth(MAX_CHARS).is_some() {
+        return Err(Error::invalid(msg!("scan-too-long", limit = MAX_CHARS)));
+    }
+    let by_rules = notice::read(text, written);
+    // With no date in it, no row of a model's could pass the check.
+    let has_a_date = !notice::times_in(text, written).days.is_empty();
+    let by_model = if has_a_date {
+        by_model::read_text(cx, text, written, &mut notes)?
+    } else {
+        Vec::new()
+    };
+    draft_of(cx, text, by_model, by_rules, notes)
+}
+
+fn read_picture(cx: &Context, content: &[u8], picture: Media, written: &ZonedDateTime) -> Result<Draft> {
+    let mut notes = Vec::new();
+    let (text, by_model) = match by_model::read_picture(cx, picture, written, &mut notes)? {
+        Some(seen) => seen,
+        None => (photo::text_in(cx, content, &mut notes)?, Vec::new()),
+    };
+    notes.push(cx.say(msg!("scan-from-photo")));
+    draft_of(cx, &text, by_model, notice::read(&text, written), notes)
+}
+
+/// A model names things better, but a weak one misses some, so the rules supply what it has too few of on any day.
+fn draft_of(
+    cx: &Context,
+    text: &str,
+    mut findings: Vec<Finding>,
+    by_rules: Vec<Finding>,
+    notes: Vec<String>,
+) -> Result<Draft> {
+    let mut unmatched: Vec<_> = findings.iter().map(|finding| finding.day).collect();
+    for finding in by_rules {
+        match unmatched.iter().position(|day| *day == finding.day) {
+            Some(position) => drop(unmatched.remove(position)),
+            None => findings.push(finding),
+        }
+    }
+    let now = cx.now().datetime();
+    findings.retain(|finding| finding.day.to_datetime(finding.start.unwrap_or(Time::MAX)) > now);
+    findings.sort_by_key(|finding| (finding.day, finding.start));
+    let rows = findings.into_iter().map(|finding| Row::of(cx, text, finding)).collect();
+    Draft::of(cx, with_distinct_uids(rows), notes)
+}
+
+fn read_calendar(cx: &Context, contents: Contents) -> Result<Draft> {
+    let mut notes: Vec<String> = contents
+        .problems
+        .into_iter()
+        .take(10)
+        .map(|problem| cx.say(problem))
+        .collect();
+    notes.extend((!contents.todos.is_empty()).then(|| cx.say(msg!("scan-has-todos", count = contents.todos.len()))));
+    let mut rows = Vec::new();
+    for series in contents.series {
+        let uid = series
+            .uid
+            .clone()
+            .unwrap_or_else(|| format!("guanjia-{}", secrets::name_for(&series.id())));
+        let mut item = calendar::event_of(cx, series);
+        item.uid = uid;
+        let coming = item.schedule.as_ref().and_then(|schedule| {
+            schedule
+                .starting_from(cx.now().start_of_day().ok()?.timestamp(), cx.now().time_zone())
+                .find(|one| one.end > cx.now().timestamp())
+        });
+        rows.extend(coming.map(|_| Row {
+            item,
+            quote: String::new(),
+            has_wrong_weekday: false,
+            replaces: None,
+        }));
+    }
+    Draft::of(cx, with_distinct_uids(rows), notes)
+}
+
+fn with_distinct_uids(mut rows: Vec<Row>) -> Vec<Row> {
+    let mut counts = HashMap::<String, usize>::new();
+    for row in &mut rows {
+        let count = counts.entry(row.item.uid.clone()).or_default();
+        *count += 1;
+        if *count > 1 {
+            row.item.uid = format!("{}-{count}", row.item.uid);
+        }
+    }
+    rows
+}
