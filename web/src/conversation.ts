@@ -55,7 +55,7 @@ function keepWaiting(waiting: Message[]): void {
 
 async function turn(message: Message): Promise<boolean> {
   const { input } = message;
-  const said: TurnEvent[] = input.type === "say" ? [{ type: "said", text: input.text }] : [];
+  const said: TurnEvent[] = input.type === "say" ? [{ type: "said", text: input.text || text().aFile }] : [];
   const shownFrom = state.log.length + said.length;
   update({ log: [...state.log, ...said], shownFrom, question: undefined, plan: undefined, isBusy: true });
   try {
@@ -93,6 +93,11 @@ export function sendWaiting(): void {
     }
   };
   queue = queue.then(sendAll).catch(() => update({ isConnected: false }));
+}
+
+/** Shows a problem of the page's own, where the outcome of a turn would be. */
+export function report(message: string): void {
+  update({ shownFrom: state.log.length, log: [...state.log, { type: "error", message }] });
 }
 
 export function stop(): void {

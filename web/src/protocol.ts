@@ -35,12 +35,13 @@ export type TurnEvent =
 
 export type Input =
   | { type: "say"; text: string; attachment?: string }
+  | { type: "speak"; recording: string }
   | ({ type: "call" } & Call)
   | { type: "answer"; question: number; yes: boolean }
   | { type: "allow"; question: number; calls: number[] }
   | { type: "pick"; calls: Call[] };
 
-export type ServerState = { language: string; now: string; has_model: boolean; is_new: boolean };
+export type ServerState = { language: string; now: string; has_model: boolean; has_speech: boolean; is_new: boolean };
 
 export type Preview = { lines: string[]; marks: [kind: string, words: string][]; problem: string | null };
 
@@ -78,6 +79,27 @@ export type Reminder = { id: number; title: string; at: string; when: string; re
 
 export type Plan = {
   changes: { title: string; added: { start: string; end: string }[]; removed: { start: string; end: string }[] }[];
+};
+
+export type Tidying = {
+  moves: { from: string; to: string; why: string }[];
+  skipped: { path: string; why: string }[];
+  warnings: string[];
+};
+
+export type SyncReport = {
+  calendars: {
+    id: number;
+    name: string;
+    started: boolean;
+    synced_at: string | null;
+    waiting: number;
+    held: number;
+    failure: string | null;
+    problems: string[];
+  }[];
+  conflicts: { number: number; text: string }[];
+  faults: string[];
 };
 
 export type Day = { date: string; lunar: string; festivals: string[]; is_off: boolean };

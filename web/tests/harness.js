@@ -1,7 +1,7 @@
 // Runs the real program in an empty home, and opens its page in a real Chromium.
 
 import assert from "node:assert/strict";
-import { execFileSync, spawn } from "node:child_process";
+import { execFile, execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
@@ -25,7 +25,13 @@ export function newOwner(t, language = "en", variables = {}) {
   let service;
   let browser;
   const owner = {
+    home,
     run,
+    /** Runs a command that reads `input`, while this process goes on serving. */
+    runWith: (input, ...words) =>
+      new Promise((done, fail) =>
+        execFile(PROGRAM, words, { env }, (error, output) => (error ? fail(error) : done(output))).stdin.end(input),
+      ),
     json: (...words) => JSON.parse(run(...words, "--json")),
     start(now = NOW) {
       service = spawn(PROGRAM, ["serve"], { env: { ...env, GUANJIA_NOW: now }, stdio: "ignore" });
@@ -36,7 +42,11 @@ export function newOwner(t, language = "en", variables = {}) {
     link: () => new URL(owner.json("web", "--no-open").url),
     /** A paired page. Its `faults` are the script errors and breaches of the content policy that it has had. */
     async open(options = DESKTOP) {
-      browser ??= await chromium.launch({ executablePath: CHROMIUM, env: { HOME: home } });
+      browser ??= await chromium.launch({
+        executablePath: CHROMIUM,
+        env: { HOME: home },
+        args: ["--use-fake-device-for-media-stream"],
+      });
       const page = await (await browser.newContext(options)).newPage();
       page.setDefaultTimeout(8000);
       page.faults = [];

@@ -1,12 +1,13 @@
 // The one input. As the owner types, it marks what was found in their words and says what Enter will do.
 
 import { useEffect, useRef, useState } from "preact/hooks";
-import { post } from "../api";
+import { base64Of, post } from "../api";
 import { send, stop } from "../conversation";
 import type { Preview } from "../protocol";
 import { useStore } from "../store";
 import { text } from "../text";
 import { IconButton } from "./Icon";
+import { Microphone } from "./Microphone";
 
 const MAX_FILE_BYTES = 16 << 20;
 const PAUSE_MS = 80;
@@ -14,15 +15,6 @@ const PAUSE_MS = 80;
 const MAX_PREVIEW_CHARS = 600;
 /** The key code of a key that an input method has taken. Safari ends the composition before it reports the key. */
 const COMPOSING = 229;
-
-function base64Of(file: File): Promise<string> {
-  return new Promise((resolve, reject) => {
-    const reader = new FileReader();
-    reader.addEventListener("load", () => resolve(String(reader.result).replace(/^[^,]*,/, "")));
-    reader.addEventListener("error", () => reject(reader.error));
-    reader.readAsDataURL(file);
-  });
-}
 
 /** `typed`, with the first place where each mark's words stand wrapped in a `<mark>`. */
 function marked(typed: string, marks: Preview["marks"]) {
@@ -78,7 +70,7 @@ export function Composer() {
     if (isTooLarge || (!typed.trim() && !file)) return;
     setTyped("");
     setFile(undefined);
-    await send({ type: "say", text: typed.trim() || text().lookAtThis, attachment: file && (await base64Of(file)) });
+    await send({ type: "say", text: typed.trim(), attachment: file && (await base64Of(file)) });
   };
   const onKeyDown = (event: KeyboardEvent) => {
     if (event.key !== "Enter" || event.shiftKey || event.isComposing || event.keyCode === COMPOSING) return;
@@ -97,9 +89,7 @@ export function Composer() {
       )}
       <div class="box">
         <input ref={picker} type="file" hidden onChange={(event) => setFile(event.currentTarget.files?.[0])} />
-        {server?.has_model && (
-          <IconButton name="attach" label={text().attach} onClick={() => picker.current?.click()} />
-        )}
+        <IconButton name="attach" label={text().attach} onClick={() => picker.current?.click()} />
         <div class="field">
           <div aria-hidden="true">{marked(typed, preview?.marks ?? [])}</div>
           <textarea
@@ -112,6 +102,7 @@ export function Composer() {
             onKeyDown={onKeyDown}
           />
         </div>
+        {server?.has_speech && <Microphone />}
         {isBusy ? (
           <IconButton name="stop" label={text().stop} onClick={stop} />
         ) : (

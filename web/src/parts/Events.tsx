@@ -1,11 +1,11 @@
 // Draws the events of a conversation, and its open question.
 
-import { useState } from "preact/hooks";
-import { call, send } from "../conversation";
-import type { Ask, TurnEvent } from "../protocol";
+import { call } from "../conversation";
+import type { TurnEvent } from "../protocol";
 import { useStore } from "../store";
 import { text } from "../text";
 import { Markdown } from "./Markdown";
+import { Question } from "./Question";
 import { View } from "./View";
 
 function Receipt({ event, isLast }: { event: TurnEvent & { type: "receipt" }; isLast: boolean }) {
@@ -51,44 +51,6 @@ function One({ event, all }: { event: TurnEvent; all: TurnEvent[] }) {
     default:
       return null;
   }
-}
-
-function Approval({ ask, question }: { ask: Ask; question: number }) {
-  const positions = ask.calls.map((_, position) => position);
-  const [ticked, setTicked] = useState(positions);
-  const toggle = (position: number) =>
-    setTicked(positions.filter((one) => ticked.includes(one) !== (one === position)));
-  return (
-    <div class="buttons">
-      {positions.length > 1 &&
-        positions.map((position) => (
-          <label class="inline">
-            <input type="checkbox" checked={ticked.includes(position)} onChange={() => toggle(position)} />{" "}
-            {position + 1}
-          </label>
-        ))}
-      <button class="primary" onClick={() => send({ type: "allow", question, calls: ticked })}>
-        {text().yes}
-      </button>
-      <button onClick={() => send({ type: "answer", question, yes: false })}>{text().no}</button>
-    </div>
-  );
-}
-
-function Question({ ask }: { ask: Ask }) {
-  // The buttons stand for the last line of an approval, and for the table of choices and the note under it.
-  const parts = ask.choices ? ask.view.slice(0, -2) : ask.id === null ? ask.view : ask.view.slice(0, -1);
-  return (
-    <div class="question">
-      <View parts={parts} />
-      {ask.id !== null && <Approval key={ask.id} ask={ask} question={ask.id} />}
-      <div class="buttons choices">
-        {ask.choices?.map(({ text: words, calls }) => (
-          <button onClick={() => send({ type: "pick", calls })}>{words}</button>
-        ))}
-      </div>
-    </div>
-  );
 }
 
 export function Events({ events }: { events: TurnEvent[] }) {

@@ -9,6 +9,7 @@ const PATHS = {
   send: "M12 19V5m-6 6 6-6 6 6",
   stop: "M7 7h10v10H7z",
   attach: "M12 5v14M5 12h14",
+  microphone: "M9 6a3 3 0 0 1 6 0v5a3 3 0 0 1-6 0zM6 11a6 6 0 0 0 12 0m-6 6v4",
   close: "m6 6 12 12M18 6 6 18",
   previous: "m14 6-6 6 6 6",
   next: "m10 6 6 6-6 6",

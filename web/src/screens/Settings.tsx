@@ -1,19 +1,17 @@
-// The few settings that a page may change, which are also the first-run guide, with calendars, spending and devices.
+// The few settings that a page may change, with calendars, sync, spending and devices.
 
 import type { ComponentChildren, JSX } from "preact";
 import { useState } from "preact/hooks";
-import { Refused, post, useAnswer, useTool } from "../api";
-import { readServerState } from "../connection";
+import { useAnswer, useTool } from "../api";
 import { call } from "../conversation";
 import { Devices } from "../parts/Devices";
-import { Choice, Field, valuesOf } from "../parts/Dialog";
+import { Field, valuesOf } from "../parts/Dialog";
 import { Card, Loading } from "../parts/Loading";
+import { Hours, LanguageAndPlace, Model, saveSettings } from "../parts/SettingFields";
+import { Sync } from "../parts/Sync";
 import { Table } from "../parts/View";
 import type { Settings as Stored } from "../protocol";
 import { text } from "../text";
-
-/** The service notices a changed setting within a second. */
-const NOTICED_MS = 1200;
 
 type FormProps = { title: string; stored: Stored; onSaved: () => void; children: ComponentChildren };
 
@@ -21,17 +19,9 @@ function Form({ title, stored, onSaved, children }: FormProps) {
   const [outcome, setOutcome] = useState<string>();
   const save = async (event: JSX.TargetedSubmitEvent<HTMLFormElement>) => {
     event.preventDefault();
-    const changed = Object.entries(valuesOf(event.currentTarget)).filter(
-      ([key, value]) => value !== (stored.values[key] ?? ""),
-    );
-    try {
-      for (const [key, value] of changed) await post("/api/settings/set", { key, value });
-      setOutcome(text().saved);
-      onSaved();
-      setTimeout(() => void readServerState().catch(() => undefined), NOTICED_MS);
-    } catch (error) {
-      setOutcome(error instanceof Refused ? error.message : text().needsConnection);
-    }
+    const problem = await saveSettings(valuesOf(event.currentTarget), stored);
+    setOutcome(problem ?? text().saved);
+    if (!problem) onSaved();
   };
   return (
     <Card title={title}>
@@ -79,35 +69,20 @@ function Calendars() {
 export function Settings() {
   const settings = useAnswer<Stored>("/api/settings");
   const cards = (stored: Stored) => {
-    const field = (key: string, label: string, type?: string) => (
-      <Field name={key} label={label} type={type} value={stored.values[key]} />
-    );
     const cost = (usd: number | null) => (usd === null ? "–" : `US$${usd.toFixed(2)}`);
     const spent = stored.spending.map(({ name, calls, cost_usd }) => [name, `× ${calls}`, cost(cost_usd)]);
     return (
       <div class="masonry">
         <Form title={text().basics} stored={stored} onSaved={settings.retry}>
-          <div class="pair">
-            <Choice
-              label={text().language}
-              name="language"
-              value={stored.values.language}
-              options={{ auto: text().automatic, "zh-TW": "繁體中文", en: "English" }}
-            />
-            {field("weather.place", text().city)}
-            {field("plan.start", text().workFrom, "time")}
-            {field("plan.end", text().workUntil, "time")}
-            {field("plan.check_in", text().checkIn, "time")}
-          </div>
+          <LanguageAndPlace stored={stored} />
+          <Hours stored={stored} />
         </Form>
         <Form title={text().model} stored={stored} onSaved={settings.retry}>
-          <p class="quiet">{text().modelHow}</p>
-          {field("model.name", text().modelName)}
-          {field("model.base_url", text().modelAddress, "url")}
-          {field("model.api_key", text().modelKey, "password")}
+          <Model stored={stored} />
         </Form>
         <Devices stored={stored} onChange={settings.retry} />
         <Calendars />
+        <Sync />
         <Card title={text().spending}>
           {spent.length > 0 ? <Table rows={spent} /> : <p class="empty">{text().noSpending}</p>}
         </Card>

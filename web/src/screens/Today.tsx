@@ -4,6 +4,7 @@ import { useState } from "preact/hooks";
 import { useTool } from "../api";
 import { call } from "../conversation";
 import { EntryDialog } from "../parts/EntryDialog";
+import { Guide } from "../parts/Guide";
 import { Card, Loading } from "../parts/Loading";
 import { TodoList } from "../parts/TodoList";
 import type { Entry, Reminder, Todo } from "../protocol";
@@ -86,6 +87,7 @@ function Timeline() {
 }
 
 export function Today() {
+  const [isGuided, setIsGuided] = useState(false);
   const { server } = useStore();
   const todos = useTool<Todo[]>("list_todos");
   const best = useTool<{ todos: { id: number; title: string; minutes: number }[] }>("next_task").data?.todos[0];
@@ -99,9 +101,10 @@ export function Today() {
       <Brief />
       {server?.is_new && todos.data?.length === 0 && (
         <p class="banner">
-          {text().welcome} <a href="#settings">{text().setUp}</a>
+          {text().welcome} <button onClick={() => setIsGuided(true)}>{text().setUp}</button>
         </p>
       )}
+      {isGuided && <Guide onClose={() => setIsGuided(false)} />}
       <div class="columns">
         <div>
           <Rung />

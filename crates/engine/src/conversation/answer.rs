@@ -9,7 +9,7 @@ use super::turn_runner::Turn;
 use crate::gate::PreparedCall;
 use crate::gate::question::{self, Answer, Question};
 use crate::plugin::FollowUp;
-use crate::protocol::{Event, Exposure, FrontEnd, Status};
+use crate::protocol::{Call, Event, Exposure, FrontEnd, Status};
 use crate::transcript::notes::VOIDED;
 
 /// How long a question stays open in a chat app.
@@ -50,6 +50,17 @@ impl TurnRunner<'_> {
         Ok(Status::Asking)
     }
 
+    /// The call to make if `message` changes what the open question proposes.
+    pub(super) fn revision_in(&self, message: &str) -> Result<Option<Call>> {
+        let cx = self.context();
+        let Some(conversation) = self.conversation.transcript.stored_id() else {
+            return Ok(None);
+        };
+        let proposed = Question::<Turn>::calls(&cx, conversation).unwrap_or_default();
+        let mut revisers = cx.registry().roles(cx.audience()).filter_map(|roles| roles.reviser);
+        Ok(revisers.find_map(|reviser| reviser.revise(&proposed, message)))
+    }
+
     /// Applies a key or button to the question that it belongs to.
     pub(super) fn press(&mut self, id: i64, answer: Answer) -> Result<Status> {
         self.settle(Some(id), answer)?
@@ -69,6 +80,9 @@ impl TurnRunner<'_> {
         else {
             return Ok(None);
         };
+        if answer == Answer::Revised {
+            return self.void(&waiting).map(|()| None);
+        }
         let grants = answer == Answer::YesForThisConversation;
         if answer == Answer::Other || (grants && !prepared_calls.iter().any(|call| call.can_be_granted)) {
             self.void(&waiting)?;

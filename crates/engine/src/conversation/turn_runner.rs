@@ -133,6 +133,10 @@ impl<'a> TurnRunner<'a> {
             Input::Pick(_) => Err(Error::new(ErrorKind::NotFound, msg!("question-closed"))),
             Input::Say(text) => {
                 let fits = text.len() <= MAX_MESSAGE_BYTES;
+                if let Some(call) = self.revision_in(&text)? {
+                    self.settle(None, Answer::Revised)?;
+                    return self.run_locally(&[call], None);
+                }
                 if let Some(status) = self.settle(None, if fits { Answer::of(&text) } else { Answer::Other })? {
                     return Ok(status);
                 }

@@ -46,6 +46,8 @@ pub(crate) enum Answer {
     /// A yes to the calls at these positions, and a no to the rest.
     Only(Vec<usize>),
     No,
+    /// The owner has changed what was proposed, so another question takes this one's place.
+    Revised,
     /// The owner has moved on, which voids the question.
     Other,
 }
@@ -53,7 +55,7 @@ pub(crate) enum Answer {
 impl Answer {
     /// Whether it would let anything run.
     pub(crate) fn is_approval(&self) -> bool {
-        !matches!(self, Self::No | Self::Other)
+        !matches!(self, Self::No | Self::Revised | Self::Other)
     }
 
     /// Interprets `message`. It is a yes or a no only if the whole message is one of the listed words. An empty one is
@@ -99,6 +101,14 @@ impl<T: Serialize + DeserializeOwned> Question<T> {
             )?;
             Ok(db.last_insert_rowid())
         })
+    }
+
+    /// The calls of the conversation's open question, which stays open.
+    pub(crate) fn calls(cx: &Context, conversation: i64) -> Result<Vec<Call>> {
+        let query = "SELECT body FROM questions WHERE conversation = ?";
+        let open: Option<Json<Self>> = cx.db().query_row(query, [conversation], |row| row.get(0)).optional()?;
+        let prepared_calls = open.into_iter().flat_map(|question| question.0.prepared_calls);
+        Ok(prepared_calls.map(|prepared_call| prepared_call.call).collect())
     }
 
     /// Removes and returns the conversation's open question, so that it is answered only once, along with whether it

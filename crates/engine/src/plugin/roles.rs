@@ -31,6 +31,7 @@ pub struct Roles {
     pub importer: Option<&'static dyn Importer>,
     pub claimant: Option<&'static dyn Claimant>,
     pub recognizer: Option<&'static dyn Recognizer>,
+    pub reviser: Option<&'static dyn Reviser>,
     pub scanner: Option<&'static dyn Scanner>,
     pub interjector: Option<&'static dyn Interjector>,
     pub brief_section: Option<&'static dyn BriefSection>,
@@ -120,6 +121,12 @@ pub enum Claim {
 pub trait Recognizer {
     /// The call for `message`, if it is of that kind. The tool must have a route. It must be quick to say no.
     fn recognize(&self, cx: &Context, message: &str) -> Result<Option<Call>>;
+}
+
+/// Lets the owner change what a question proposes by answering it in words other than yes and no.
+pub trait Reviser {
+    /// The call that proposes anew, if `proposed` are its own calls and `answer` is a change to them.
+    fn revise(&self, proposed: &[Call], answer: &str) -> Option<Call>;
 }
 
 /// Finds what belongs in the agenda in a file or a forwarded message.

@@ -33,6 +33,13 @@ pub fn load<T: DeserializeOwned>(cx: &Context, name: &str) -> Option<T> {
     cache::get(cx, &key_of(cx, name)).map(|(draft, _)| draft)
 }
 
+/// The drafts of the kind `name` in all conversations.
+pub fn all<T: DeserializeOwned>(cx: &Context, name: &str) -> Result<Vec<T>> {
+    let mut query = cx.db().prepare("SELECT key FROM cache WHERE key LIKE ?")?;
+    let keys = query.query_map([format!("draft {name} %")], |row| row.get::<_, String>(0))?;
+    Ok(keys.filter_map(|key| Some(cache::get(cx, &key.ok()?)?.0)).collect())
+}
+
 /// Whether this conversation has a draft of the kind `name` from the last hour, which the next message may be about.
 pub fn is_open(cx: &Context, name: &str) -> bool {
     let query = cx

@@ -26,7 +26,7 @@ use super::reply::{self, Refusal};
 
 /// The tools that a screen may call to fill itself.
 const READING_TOOLS: &str = "daily_brief show_day list_todos list_reminders list_rung item_history next_task show_log recall \
-    list_jobs list_calendars sync_status list_conversations search_past";
+    list_jobs list_calendars sync_status list_tidying list_conversations search_past";
 const MAX_DAYS: usize = 100;
 const POLL: Duration = Duration::from_millis(250);
 /// How many quiet polls pass between two signs of life.

@@ -23,7 +23,7 @@ use crate::chat::locked;
 /// The tools behind the page's buttons and drags. Grants, commands and programs are not among them.
 const CHANGING_TOOLS: &str = "add_todo edit_todo complete_todo reopen_todo delete_todo add_event edit_item finish_item \
     remove_item snooze_reminder add_block plan_todos adjust_plan undo redo forget pause_job resume_job delete_job \
-    add_calendar remove_calendar sync allow_held_sync refuse_held_sync take_other_version";
+    add_calendar remove_calendar sync allow_held_sync refuse_held_sync take_other_version leave_out_of_tidying";
 
 /// An [`Input`] as the page sends it.
 #[derive(Deserialize)]

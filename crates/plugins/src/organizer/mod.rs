@@ -21,7 +21,7 @@ use guanjia_engine::services::drafts;
 use guanjia_engine::{AnyTool, Audience, Check, Command, Context, Plugin, Route, Routing, Run, routing};
 use guanjia_messages::{MessageFiles, Result, message_files};
 use guanjia_store::journal::Change;
-use tools::{apply, demo, organize, recover, revise};
+use tools::{apply, demo, organize, recover, revise, untick};
 
 const NAME: &str = "organizer";
 
@@ -44,6 +44,8 @@ impl Plugin for Organizer {
             &organize::OrganizeFolder,
             &revise::Revise,
             &revise::Edit,
+            &untick::List,
+            &untick::Leave,
             &apply::MoveFiles,
             &apply::Save,
             &recover::Recover,

@@ -66,6 +66,12 @@ impl Plan {
         plan.ok_or_else(|| Error::new(ErrorKind::NotFound, msg!("tidy-no-draft")))
     }
 
+    /// Loads the plan with `fingerprint`, in whichever conversation it was drafted.
+    pub(super) fn with_fingerprint(cx: &Context, fingerprint: &str) -> Result<Self> {
+        let plan = drafts::all::<Self>(cx, NAME)?.into_iter().find(|plan| plan.fingerprint() == fingerprint);
+        plan.ok_or_else(|| Error::new(ErrorKind::NotFound, msg!("tidy-no-draft")))
+    }
+
     /// Saves the plan as the draft, and queues a call of `tool` with `arguments` and the plan's fingerprint.
     pub(super) fn pass_to(&self, run: &mut Run, tool: &str, mut arguments: serde_json::Value) -> Result<()> {
         arguments["plan"] = json!(self.fingerprint());

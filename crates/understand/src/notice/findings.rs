@@ -43,7 +43,7 @@ pub(super) fn all(notice: &[Marked], now: &ZonedDateTime) -> Vec<Finding> {
             .flat_map(|marked| marked.clocks.first())
             .map(|clock| clock.start)
             .next());
-        only.to_bring = notice.iter().find_map(|marked| titles::to_bring(&marked.line));
+        only.to_bring = only.to_bring.take().or_else(|| notice.iter().find_map(|marked| titles::to_bring(&marked.line)));
     }
     found
 }
@@ -202,7 +202,7 @@ impl<'a> Site<'a> {
             start,
             end: clock.and_then(|clock| clock.end).filter(|_| kind == Kind::Event),
             place: (kind == Kind::Event).then(|| titles::place(self)).flatten(),
-            to_bring: None,
+            to_bring: (kind == Kind::Event).then(|| self.below().find_map(|marked| titles::to_bring(&marked.line))).flatten(),
             quote: self.quote(clock),
             has_wrong_weekday: self.day.has_wrong_weekday,
         })
@@ -325,8 +325,8 @@ impl<'a> Site<'a> {
             let next = clock.span.end..clause.end.min(clock.span.end + 4);
             let is_an_end =
                 line.has(Cue::Ending, &next) || line.closing(Cue::Ending, &(clause.start..clock.span.start)).is_some();
-            !is_an_end
-                && !line.has(Cue::Restricted, &clause)
+            let is_given_up = line.closing(Cue::Former, &(clause.start..clock.span.start)).is_some();
+            !is_an_end && !is_given_up && !line.has(Cue::Restricted, &clause)
                 && !line.has(Cue::Hours, &line.sentence_around(&clock.span))
         };
         let is_for_arriving = |line: &Line, clock: &ClockMark| line.has(Cue::Arrival, &line.clause_around(&clock.span));
@@ -387,7 +387,9 @@ impl<'a> Site<'a> {
                     .map(|clock| (clock, is_for_arriving(line, clock))),
             );
         }
-        let (nearest, _) = *candidates.first()?;
+        let Some((nearest, _)) = candidates.first().copied() else {
+            return self.hour_of_all();
+        };
         let arrivals = candidates
             .iter()
             .filter(|(clock, is_for_arriving)| *is_for_arriving && clock.start < nearest.start);
@@ -395,6 +397,14 @@ impl<'a> Site<'a> {
             .map(|(clock, _)| *clock)
             .min_by_key(|clock| clock.start)
             .or(Some(nearest))
+    }
+
+    /// The hour that a line above gives to all the dates of a list.
+    fn hour_of_all(&self) -> Option<&'a ClockMark> {
+        let says_so = |marked: &&Marked| marked.days.is_empty() && marked.line.has(Cue::EveryTime, &marked.line.whole());
+        let heading = self.notice[..self.row].iter().rfind(says_so)?;
+        let is_a_lesson = self.day.last.is_none() && !self.line().has(Cue::Closure, &self.clause);
+        heading.clocks.first().filter(|_| is_a_lesson)
     }
 
     /// Its sentence, and the line that its hour is on if that is another.

@@ -17,7 +17,7 @@ const MONTHS: [&str; 12] = [
 ];
 const WEEKDAYS: [&str; 10] = ["周", "星期", "礼拜", "mon", "tue", "wed", "thu", "fri", "sat", "sun"];
 /// Parts of the words that count a day from today.
-const NEAR_DAYS: &str = "今天|今日|今早|今晚|明天|明日|明早|明晚|后天|天后|周后|月底|下个月|下月|本日|次日|today|tonight|tomorrow| days|end of";
+const NEAR_DAYS: &str = "今天|今日|今早|今晚|明天|明日|明早|明晚|后天|天后|周后|月底|下个月|下月|本日|次日|today|tonight|tomorrow|tmr| days|end of";
 
 /// A day, or a range of days.
 #[derive(Clone)]
@@ -67,9 +67,12 @@ impl Marked {
         // What a reply quotes has been overtaken by it.
         let is_a_reply = text.lines().any(|line| !line.trim().is_empty() && !is_quoted(line));
         let lines = text.lines().filter(|line| !(is_a_reply && is_quoted(line)));
-        lines
-            .map(|line| finder.mark(Line::new(without_timestamp(line))))
-            .collect()
+        let mut all: Vec<Self> = Vec::new();
+        for line in lines {
+            let last_day = all.iter().rev().find_map(|marked| marked.days.last()).map(|day| day.first);
+            all.push(finder.mark(Line::new(without_timestamp(line)), last_day));
+        }
+        all
     }
 }
 
@@ -126,16 +129,14 @@ fn is_absolute(words: &str) -> bool {
         .any(|word| MONTHS.iter().any(|month| word.starts_with(month)));
     let has_a_day = numbers_in(words).iter().any(|number| *number <= 31) || words.contains(" of ");
     let is_hyphenated_year = separators("-.") >= 2 && numbers_in(words).iter().any(|number| *number > 99);
-    let is_dotted_with_a_weekday = separators(".") > 0 && words.contains('(');
-    separators("/") > 0
-        || is_dotted_with_a_weekday
-        || is_hyphenated_year
+    separators("/") > 0 || is_hyphenated_year
         || has_a_day_of_a_month
         || (has_a_months_name && has_a_day)
 }
 
 impl Finder {
-    fn mark(&self, line: Line) -> Marked {
+    /// `day_above` is the last that the lines above name.
+    fn mark(&self, line: Line, day_above: Option<Date>) -> Marked {
         let mut days: Vec<DayMark> = Vec::new();
         let mut clocks: Vec<ClockMark> = Vec::new();
         let mut start = 0;
@@ -146,10 +147,11 @@ impl Finder {
             let is_after_a_point = ".:".contains(before)
                 && start > 1
                 && line.at(start - 2).is_ascii_digit()
+                && !(start > 2 && line.at(start - 3).is_ascii_alphabetic())
                 && line.at(start).is_ascii_digit();
             if is_inside || is_after_a_point || !line.at(start).is_alphanumeric() {
                 start += 1;
-            } else if let Some(day) = self.day_at(&line, start) {
+            } else if let Some(day) = counted_from(days.last().map(|day| day.first).or(day_above), &line, start).or_else(|| self.day_at(&line, start)) {
                 start = day.span.end;
                 days.push(day);
             } else if let Some(clock) = four_digit_clock(&line, start, days.last()) {
@@ -168,7 +170,7 @@ impl Finder {
     }
 
     fn day_at(&self, line: &Line, start: usize) -> Option<DayMark> {
-        let ahead = line.folded_text(&(start..line.len().min(start + LONGEST)));
+        let ahead = with_a_slash(line.folded_text(&(start..line.len().min(start + LONGEST))));
         let mut has_wrong_weekday = false;
         // "Moved from Jan 20 to Jan 28" is no range.
         let is_moved =
@@ -252,6 +254,7 @@ impl Finder {
         for words in candidates.filter_map(|prefix| ahead.get(..prefix.len)) {
             let span = start..start + words.chars().count();
             if !is_plainly_an_hour(words)
+                || names_a_weekday(words)
                 || is_absolute(words)
                 || line.opening(Cue::DeadlineBefore, &span).is_some()
                 || line.closing(Cue::DeadlineAfter, &span).is_some()
@@ -285,14 +288,11 @@ impl Finder {
                     && guanjia_when::has_bare_hour(first_hour));
             let is_afternoon = is_bare && !is_padded && begins.hour() < first_hour_of_the_morning;
             let shifted = |at: &ZonedDateTime| {
-                if is_afternoon && at.hour() < 12 {
-                    at.time().wrapping_add(12.hours())
-                } else {
-                    at.time()
-                }
+                let hours_later = if is_afternoon && at.hour() < 12 { 12 } else { 0 };
+                jiff::civil::time(at.hour() + hours_later, at.minute(), 0, 0)
             };
             let day =
-                (is_counted_from_today(words) || words.contains(" on ") && names_a_weekday(words)).then(|| DayMark {
+                is_counted_from_today(words).then(|| DayMark {
                     span: start..start,
                     first: begins.date().max(self.today),
                     last: None,
@@ -310,6 +310,30 @@ impl Finder {
     }
 }
 
+/// The day at `start`, if it is one such as 隔天 that is counted from the day `earlier`.
+fn counted_from(earlier: Option<Date>, line: &Line, start: usize) -> Option<DayMark> {
+    let same = line.word_at(Cue::SameDay, start, line.len()).zip(earlier);
+    let next = line.word_at(Cue::NextDay, start, line.len()).zip(earlier?.tomorrow().ok());
+    let (end, first) = same.or(next)?;
+    Some(DayMark {
+        span: start..end,
+        first,
+        last: None,
+        has_wrong_weekday: false,
+        is_a_weekday: false,
+    })
+}
+
+/// `text`, with a slash in a date at its start such as 12.26(日). Only the weekday tells that from a decimal.
+fn with_a_slash(text: String) -> String {
+    let is_a_number = |digits: &str| digits.trim_end().parse::<u8>().is_ok();
+    let is_dotted = text.split_once('(').is_some_and(|(date, rest)| {
+        let has_a_weekday = rest.starts_with(|c| "一二三四五六日周星".contains(c));
+        has_a_weekday && date.split_once('.').is_some_and(|(month, day)| is_a_number(month) && is_a_number(day))
+    });
+    if is_dotted { text.replacen('.', "/", 1) } else { text }
+}
+
 /// Whether `words`, which can be read as an hour, could be nothing else, as "evening" or a bare number could.
 fn is_plainly_an_hour(words: &str) -> bool {
     let has_any = |parts: &[&str]| parts.iter().any(|part| words.contains(part));
@@ -320,15 +344,20 @@ fn is_plainly_an_hour(words: &str) -> bool {
 
 /// An hour as timetables print it, 0740, directly after its day or on a line about a departure.
 fn four_digit_clock(line: &Line, start: usize, day: Option<&DayMark>) -> Option<ClockMark> {
-    let span = start..start + 4;
-    let follows_its_day = day.is_some_and(|day| line.is_blank(&(day.span.end..start)) && line.at(start) == '0');
-    let is_a_departure = line.opening(Cue::Departure, &line.whole()).is_some();
-    let is_whole = !line.at(span.end).is_ascii_alphanumeric() && !"-/次".contains(line.at(span.end));
-    if !(is_whole && (follows_its_day || is_a_departure)) {
-        return None;
-    }
-    let start = Time::strptime("%H%M", line.folded_text(&span)).ok()?;
-    Some(ClockMark { span, start, end: None })
+    let hour_at = |start: usize| {
+        let is_whole = !line.at(start + 4).is_ascii_alphanumeric() && !"/次年元".contains(line.at(start + 4));
+        Time::strptime("%H%M", line.folded_text(&(start..start + 4))).ok().filter(|_| is_whole)
+    };
+    let first = hour_at(start)?;
+    let last = hour_at(start + 5).filter(|_| "-~".contains(line.at(start + 4)));
+    // 1930 alone could be a year or a price.
+    let is_plainly_one = line.at(start) == '0' && line.at(start + 4) != '-' || last.is_some();
+    let follows_its_day = day.is_some_and(|day| line.is_blank(&(day.span.end..start))) && is_plainly_one;
+    (follows_its_day || line.opening(Cue::Departure, &line.whole()).is_some()).then(|| ClockMark {
+        span: start..start + if last.is_some() { 9 } else { 4 },
+        start: first,
+        end: last,
+    })
 }
 
 /// Whether `span`, which as a date is `days_ahead`, is rather a fraction or a score: it has nothing beside it that goes
@@ -365,7 +394,7 @@ fn is_a_date(line: &Line, span: &Span, words: &str) -> bool {
     if !is_absolute(words) && airline_date(words).is_none() {
         // 10號 is as often a house or a seat, and a festival is named beside its date.
         let is_a_deadline = line.opening(Cue::DeadlineAfter, &after).is_some()
-            || (words.is_ascii() && line.closing(Cue::DeadlineBefore, &before).is_some());
+            || (words.is_ascii() && (line.closing(Cue::DeadlineBefore, &before).is_some() || line.has(Cue::Deadline, &line.clause_around(span))));
         let is_a_day_of_the_month = words.contains(|c: char| c.is_ascii_digit() || "号日".contains(c));
         return is_counted_from_today(words)
             || names_a_weekday(words)
@@ -453,10 +482,12 @@ fn names_one_day(line: &Line, mark: &DayMark) -> bool {
         .any(|word| before.ends_with(word))
         || line.at(mark.span.end) == '\''
         || words.contains(['-', '至', '~'])
+        || line.has(Cue::Past, &line.clause_around(&mark.span))
     {
         return false;
     }
     line.opening(Cue::ThisWeek, &mark.span).is_some()
+        || line.has(Cue::Bring, &line.clause_around(&mark.span))
         || line.closing(Cue::ThisWeek, &(0..mark.span.start)).is_some()
         || line.opening(Cue::ForThatDay, &(mark.span.end..line.len())).is_some()
 }

@@ -126,7 +126,9 @@ fn words_in(marked: &Marked, span: &Span) -> Option<String> {
         .filter(|hole| hole.end > span.start && hole.start < span.end)
         .chain([&(span.end..span.end)])
     {
-        pieces.extend(trimmed(line, start..hole.start));
+        // A mark can begin with the 於 that ends a filler word, such as 訂於.
+        let shared = usize::from(!hole.is_empty() && "于在".contains(line.at(hole.start)));
+        pieces.extend(trimmed(line, start..hole.start + shared));
         start = start.max(hole.end);
     }
     let is_chinese = pieces.iter().any(|piece| piece.contains(is_han));

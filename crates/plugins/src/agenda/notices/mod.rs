@@ -15,7 +15,7 @@ mod revise;
 mod row;
 mod tools;
 
-use guanjia_engine::plugin::roles::{Diagnostics, Recognizer, Roles, Scanner};
+use guanjia_engine::plugin::roles::{Diagnostics, Recognizer, Reviser, Roles, Scanner};
 use guanjia_engine::services::speech;
 use guanjia_engine::{AnyTool, Audience, Call, Check, Command, Context, Plugin, Route, Routing, Tool, routing};
 use guanjia_messages::{MessageFiles, Result, message_files, msg};
@@ -42,10 +42,7 @@ impl Plugin for Notices {
     }
 
     fn routing(&self) -> Routing {
-        routing![
-            Route::write("scan", "scan").of_outside_text(),
-            Route::write("scan.revise", "revise_scan")
-        ]
+        routing![Route::write("scan", "scan").of_outside_text()]
     }
 
     fn message_files(&self) -> MessageFiles {
@@ -63,6 +60,7 @@ impl Plugin for Notices {
     fn roles(&self) -> Roles {
         Roles {
             recognizer: Some(&Self),
+            reviser: Some(&Self),
             scanner: Some(&Self),
             diagnostics: Some(&Self),
             ..Roles::default()
@@ -72,10 +70,15 @@ impl Plugin for Notices {
 
 impl Recognizer for Notices {
     fn recognize(&self, cx: &Context, message: &str) -> Result<Option<Call>> {
-        if notice::is_pasted(message) && !notice::read(message, cx.time_reader().now()).is_empty() {
-            return Ok(Some(Call::new(tools::Scan::NAME, json!({"text": message}))));
-        }
-        Ok(revise::call_for(cx, message))
+        let is_a_notice = notice::is_pasted(message) && !notice::read(message, cx.time_reader().now()).is_empty();
+        Ok(is_a_notice.then(|| Call::new(tools::Scan::NAME, json!({"text": message}))))
+    }
+}
+
+impl Reviser for Notices {
+    fn revise(&self, proposed: &[Call], answer: &str) -> Option<Call> {
+        proposed.first().filter(|call| call.tool == tools::AddRow::NAME)?;
+        revise::call_for(answer)
     }
 }
 

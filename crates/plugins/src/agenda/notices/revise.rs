@@ -1,6 +1,6 @@
 //! Unticking and correcting the proposed rows in words: 不要 2, "only 1 and 3", 2 改成 1/21 下午三點.
 
-use guanjia_engine::services::{drafts, focus};
+use guanjia_engine::services::focus;
 use guanjia_engine::{Call, Context, Offer, Prepared, Run, Tool};
 use guanjia_messages::{Error, ErrorKind, Result, View, checked_text, msg};
 use guanjia_when::text::fold;
@@ -8,7 +8,6 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
 
-use super::NAME;
 use super::row::{Draft, Row};
 use super::tools::{Then, present};
 use crate::agenda::MAX_TITLE_CHARS;
@@ -38,14 +37,9 @@ const CHANGING: [&str; 14] = [
 ];
 const CHANGE_LEADS: [&str; 5] = ["把", "change", "move", "rename", "make"];
 
-/// The call for `message`, if a notice is waiting for an answer and the message is about its rows.
-pub(super) fn call_for(cx: &Context, message: &str) -> Option<Call> {
+/// The call for `message`, if it is about the rows that have just been proposed.
+pub(super) fn call_for(message: &str) -> Option<Call> {
     let folded = fold(message.trim().trim_end_matches(['。', '.', '!', '！']));
-    if !folded.contains(|c: char| c.is_ascii_digit() || c == '第')
-        && !["first", "second", "third"].iter().any(|word| folded.contains(word))
-    {
-        return None;
-    }
     let beside = |words: &[&str]| {
         words
             .iter()
@@ -75,7 +69,7 @@ pub(super) fn call_for(cx: &Context, message: &str) -> Option<Call> {
             json!({"row": row, "to": typed})
         }
     };
-    drafts::is_open(cx, NAME).then(|| Call::new(Revise::NAME, arguments))
+    Some(Call::new(Revise::NAME, arguments))
 }
 
 /// The row numbers that `words` list, if that is all that they are.
@@ -116,33 +110,13 @@ impl Tool for Revise {
     type Output = Answer;
 
     fn prepare(&self, cx: &Context, args: Args) -> Result<Prepared<Draft>> {
-        let mut draft = Draft::load(cx)?;
-        let count = draft.rows.len();
-        if let Some(number) = args
-            .drop
-            .iter()
-            .chain(&args.keep)
-            .chain(&args.row)
-            .find(|number| !(1..=count).contains(number))
-        {
-            return Err(Error::new(
-                ErrorKind::NotFound,
-                msg!("scan-no-row", number = *number, count = count),
-            ));
-        }
-        if let (Some(number), Some(value)) = (args.row, &args.to) {
-            correct(cx, &mut draft.rows[number - 1], value)?;
-        }
-        let is_kept =
-            |number: &usize| !args.drop.contains(number) && (args.keep.is_empty() || args.keep.contains(number));
-        let rows = (1..)
-            .zip(draft.rows)
-            .filter(|(number, _)| is_kept(number))
-            .map(|(_, row)| row);
-        Ok(Prepared::read(Draft {
-            rows: rows.collect(),
-            ..Draft::default()
-        }))
+        let Draft { rows, .. } = Draft::load(cx)?;
+        // After a slip the rows are proposed again as they were, so that the notice need not be sent again.
+        let (rows, notes) = match revised(cx, rows.clone(), &args) {
+            Ok(revised) => (revised, Vec::new()),
+            Err(error) => (rows, vec![cx.say(error.message)]),
+        };
+        Ok(Prepared::read(Draft { rows, notes, known: 0 }))
     }
 
     fn run(&self, run: &mut Run, draft: Draft) -> Result<Answer> {
@@ -156,6 +130,19 @@ impl Tool for Revise {
     fn view(&self, _: &Context, answer: &Answer) -> View {
         answer.view.clone()
     }
+}
+
+fn revised(cx: &Context, mut rows: Vec<Row>, args: &Args) -> Result<Vec<Row>> {
+    let count = rows.len();
+    let mut named = args.drop.iter().chain(&args.keep).chain(&args.row);
+    if let Some(number) = named.find(|number| !(1..=count).contains(number)) {
+        return Err(Error::new(ErrorKind::NotFound, msg!("scan-no-row", number = *number, count = count)));
+    }
+    if let (Some(number), Some(value)) = (args.row, &args.to) {
+        correct(cx, &mut rows[number - 1], value)?;
+    }
+    let is_kept = |number: &usize| !args.drop.contains(number) && (args.keep.is_empty() || args.keep.contains(number));
+    Ok((1..).zip(rows).filter(|(number, _)| is_kept(number)).map(|(_, row)| row).collect())
 }
 
 /// Gives `row` the time `value`, keeping what that does not mention. If it is no time, it is the new title.

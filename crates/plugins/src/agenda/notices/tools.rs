@@ -1,7 +1,7 @@
 //! Reading a notice, proposing its rows as one question, and adding each row that the owner leaves ticked.
 
 use guanjia_agenda::Item;
-use guanjia_engine::services::{drafts, schedule};
+use guanjia_engine::services::schedule;
 use guanjia_engine::{Call, Context, Effect, Offer, Prepared, Run, Tool};
 use guanjia_messages::{Error, Result, View, msg};
 use guanjia_store::home;
@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::row::{Draft, Row};
-use super::{NAME, reading};
+use super::reading;
 use crate::agenda::adding::Addition;
 use crate::agenda::records;
 use crate::agenda::views::{Answer, json, wording};
@@ -192,10 +192,6 @@ impl Tool for AddRow {
     fn run(&self, run: &mut Run, plan: RowPlan) -> Result<Answer> {
         let new = &plan.addition.item;
         run.writable()?;
-        // A draft that has been taken is closed, so that "drop 2" means something else again.
-        let mut draft = Draft::load(run).unwrap_or_default();
-        draft.rows.retain(|row| row.item.uid != new.uid);
-        drafts::save(run, NAME, Some(&draft).filter(|draft| !draft.rows.is_empty()))?;
         let Some(old) = &plan.replaces else {
             // The same notice can have been waiting for a yes in two conversations.
             if !guanjia_agenda::tables::with_uids(run.db(), &[&new.uid])?.is_empty() {

@@ -6,6 +6,7 @@ pub(super) mod demo;
 pub(super) mod organize;
 pub(super) mod recover;
 pub(super) mod revise;
+pub(super) mod untick;
 
 use std::borrow::Cow;
 
