@@ -1,6 +1,6 @@
 """Measure the release build and print the table of docs/measurements.md. Exits with 1 if a target is missed.
 
-Needs Debian's taskwarrior and GNU time. Everything runs in scratch folders, against a fake model on loopback.
+Needs Debian's taskwarrior, dovecot-imapd and GNU time. Everything runs in scratch folders, against a fake model on loopback.
 """
 
 import argparse
@@ -15,9 +15,11 @@ import agent
 import commands
 import everyday
 import imports
+import mail
 import organize
 import search
 import service
+import sync
 import web_app
 from harness import Figure, program
 
@@ -32,6 +34,8 @@ PARTS: dict[str, Part] = {
     "service": service.measure,
     "search": search.measure,
     "web": web_app.measure,
+    "sync": sync.measure,
+    "mail": mail.measure,
 }
 
 

@@ -82,6 +82,7 @@ test("the settings show when a calendar was last synced, and what is waiting", a
   await once(server, "listening");
   const owner = newOwner(t);
   await owner.runWith("sesame", "calendar", "add", `http://127.0.0.1:${server.address().port}/`, "--user", "mei");
+  owner.run("config", "set", "calendar.default", "Family");
   const page = await owner.open();
   await goTo(page, "settings");
   await page.getByText("Not synced yet").waitFor();

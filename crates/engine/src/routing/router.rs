@@ -140,6 +140,7 @@ fn by_recognizer(cx: &Context, text: &str) -> Result<Option<Local>> {
                 .registry()
                 .routes(cx.audience())
                 .find(|route| route.tool == call.tool)
+            && cx.registry().open_route(cx.audience(), route.name).is_some()
         {
             return Ok(Some(checked(cx, route.name, vec![call], None)));
         }

@@ -113,7 +113,7 @@ fn events_join_the_brief_the_overview_free_time_and_the_week() {
         week.lines()
             .all(|line| unicode_width::UnicodeWidthStr::width(line) <= 60)
     );
-    machine.fails("event remove Standup", "only reads and adds to");
+    machine.fails("event remove Standup", "which is not synced");
 }
 
 #[test]

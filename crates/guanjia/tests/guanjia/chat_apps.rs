@@ -6,7 +6,7 @@ use crate::platforms::{Act, App, GROUP, Platform, Sender, Sent, TOKEN, Trouble};
 use crate::server::{Answer, Server, begun, calls, text};
 use crate::support::{Machine, PICTURE, Service, until};
 
-const OWNER: Sender = Sender {
+pub const OWNER: Sender = Sender {
     user: 1,
     in_group: false,
     mentions_bot: false,
@@ -19,11 +19,11 @@ const OWNER_IN_GROUP: Sender = Sender {
     ..OWNER
 };
 
-struct Phone {
+pub struct Phone {
     service: Option<Service>,
-    platform: Platform,
-    model: Server,
-    machine: Machine,
+    pub platform: Platform,
+    pub model: Server,
+    pub machine: Machine,
 }
 
 fn chat_of(sender: Sender) -> u32 {
@@ -37,11 +37,17 @@ fn all_text(heard: &[Sent]) -> String {
 impl Phone {
     /// A running service, with the owner paired.
     fn new(app: App) -> Self {
+        Self::with(app, |_| {})
+    }
+
+    /// The same, on a machine that `prepare` has set up further.
+    pub fn with(app: App, prepare: impl FnOnce(&mut Machine)) -> Self {
         let platform = Platform::start(app);
         let model = Server::start();
         let mut machine = Machine::with_model(&model);
         machine.set("LANG", "zh_TW.UTF-8").stub("notify-send");
         platform.point(&machine);
+        prepare(&mut machine);
         for (key, value) in &platform.settings() {
             machine.ok(&format!("config set {key} {value}"));
         }
@@ -68,7 +74,7 @@ impl Phone {
     }
 
     #[track_caller]
-    fn talk(&self, from: Sender, said: &str, expected: &str) -> Vec<Sent> {
+    pub fn talk(&self, from: Sender, said: &str, expected: &str) -> Vec<Sent> {
         self.platform.act(from, Act::Say(said));
         self.platform.hear(chat_of(from), expected)
     }
@@ -296,7 +302,9 @@ fn pictures_and_files_go_both_ways(app: App) {
     let phone = Phone::new(app);
     phone.machine.write("workspace/圖 \"1\".png", PICTURE);
     phone.machine.write("workspace/帳單.csv", "a,b");
+    // A picture with no caption is first looked through for dates.
     phone.model.will([
+        text(r#"{"text": "", "rows": []}"#),
         calls(&[
             ("send_file", json!({"path": "/圖 \"1\".png"})),
             ("send_file", json!({"path": "/帳單.csv"})),
@@ -312,7 +320,7 @@ fn pictures_and_files_go_both_ways(app: App) {
         .collect();
     assert_eq!(files, [PICTURE, b"a,b"]);
     assert!(
-        phone.model.asked()[0]
+        phone.model.asked()[1]
             .body
             .to_string()
             .contains("data:image/png;base64")

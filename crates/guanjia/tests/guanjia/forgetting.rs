@@ -92,7 +92,7 @@ fn a_removed_calendars_password_is_erased_once_its_undo_has_expired() {
     for line in &["calendar remove GONE", "undo", "calendar remove GONE"] {
         machine.ok(line);
     }
-    machine.at("12-24T11:30").fails("undo 5", "has expired");
+    machine.at("12-24T11:30").fails("undo 5", "has been erased");
     assert_eq!(machine.files_holding("TOKENGONE"), NOWHERE);
     assert_eq!(machine.files_holding("TOKENKEPT").len(), 1);
 }

@@ -56,7 +56,8 @@ fn both_languages_have_the_same_messages_and_taiwans_wording() {
     for english in files(&repository("crates"), "en.ftl") {
         let chinese = english.with_file_name("zh-TW.ftl");
         assert_eq!(entries(&english), entries(&chinese), "{}", english.display());
-        let text = std::fs::read_to_string(&chinese).unwrap();
+        // 用戶端 is Taiwan's word for a client.
+        let text = std::fs::read_to_string(&chinese).unwrap().replace("用戶端", "");
         for mainland in [
             "文件夾",
             "默認",

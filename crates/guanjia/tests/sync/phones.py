@@ -168,7 +168,9 @@ class GooglePhone:
 
     def find(self, key):
         events = [e for e in self.google.events[HOME].values() if "recurringEventId" not in e]
-        live = [e for e in [*events, *self.google.tasks.values()] if e["status"] != "cancelled" and not e.get("deleted")]
+        live = [
+            e for e in [*events, *self.google.tasks.values()] if e["status"] != "cancelled" and not e.get("deleted")
+        ]
         return next((one for one in live if key_of(one.get("summary") or one["title"]) == key), None)
 
     def has(self, key):
@@ -178,7 +180,10 @@ class GooglePhone:
         return str(self.find(key))
 
     def times(self, start):
-        return {n: {"dateTime": at.isoformat(), "timeZone": "Asia/Taipei"} for n, at in (("start", start), ("end", start + HOUR))}
+        return {
+            n: {"dateTime": at.isoformat(), "timeZone": "Asia/Taipei"}
+            for n, at in (("start", start), ("end", start + HOUR))
+        }
 
     def add_event(self, title, start, repeats=False, guest=None):
         self.clock.tick()

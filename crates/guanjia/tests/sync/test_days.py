@@ -54,7 +54,9 @@ class Days:
         self.phone.add_event("E1", at(12, 15))
         self.start()
         uid = self.phone.find("E1")["iCalUID"] if self.account == "google" else self.phone.find("E1").id
-        feed = f"BEGIN:VCALENDAR\nBEGIN:VEVENT\nUID:{uid}\nSUMMARY:E1\nDTSTART:20270112T070000Z\nEND:VEVENT\nEND:VCALENDAR"
+        feed = (
+            f"BEGIN:VCALENDAR\nBEGIN:VEVENT\nUID:{uid}\nSUMMARY:E1\nDTSTART:20270112T070000Z\nEND:VEVENT\nEND:VCALENDAR"
+        )
         (self.machine.home / "feed.ics").write_text(feed)
         self.ok("calendar", "add", self.machine.home / "feed.ics")
         self.assertEqual(self.machine.titles(), ["E1"])
@@ -100,7 +102,9 @@ class Days:
             self.ok("item", "move", self.id_of("E1"), *words)
             self.ok("sync")
             self.ok("sync")
-            self.assertEqual([start for _, start, _ in self.phone.events()], [e["start"] for e in self.machine.events()])
+            self.assertEqual(
+                [start for _, start, _ in self.phone.events()], [e["start"] for e in self.machine.events()]
+            )
         days = ["01-07T20", "01-22T10", "01-28T18", "02-04T18", "02-11T18"]
         self.assertEqual([start[5:13] for _, start, _ in self.phone.events()], days)
 

@@ -46,7 +46,11 @@ class Run:
         # Google Tasks keeps no id of ours, so a task whose reply was lost is found again only by its title.
         if side == "there" and key.startswith("T") and key not in self.agreed and "here" in self.edits[key, "exists"]:
             return False
-        fields = ["title", "due", "done"] if key.startswith("T") else ["title", "place", "one" if key in self.series else "start"]
+        fields = (
+            ["title", "due", "done"]
+            if key.startswith("T")
+            else ["title", "place", "one" if key in self.series else "start"]
+        )
         field = self.random.choice([*fields, *fields, "exists"])
         value = {
             "title": f"{key} 改{self.count}, ok; 好",
@@ -83,7 +87,11 @@ class Run:
         elif kind == "todo":
             self.ids[key] = self.machine.json("todo", "add", key, "--list", "Errands")["id"]
         else:
-            when = f"every {start:%A at %H:%M} for 6 weeks from {start:%Y-%m-%d}" if kind == "weekly" else start.isoformat()
+            when = (
+                f"every {start:%A at %H:%M} for 6 weeks from {start:%Y-%m-%d}"
+                if kind == "weekly"
+                else start.isoformat()
+            )
             added = self.machine.json("event", "add", key, "--when", when)
             self.ids[key], start = added["id"], datetime.fromisoformat(added["start"]).astimezone(TAIPEI)
         values = {"exists": True, "title": key}
@@ -109,7 +117,9 @@ class Run:
 
     def edit_one(self, side, key, original, start):
         if side == "there":
-            is_there = any(key_of(title) == key and at[:10] == str(original.date()) for title, at, _ in self.phone.events())
+            is_there = any(
+                key_of(title) == key and at[:10] == str(original.date()) for title, at, _ in self.phone.events()
+            )
             return is_there and not self.phone.edit_one(key, original, start)
         if key not in self.ids:
             return False
@@ -183,7 +193,9 @@ class Run:
     def check_nothing_is_lost(self, found):
         for key in {*self.agreed, *(key for key, _ in self.edits)}:
             edits = {field: values for (own, field), values in self.edits.items() if own == key and values}
-            was_deleted = any(not value for value in edits.get("exists", {}).values()) or "undone" in edits.get("exists", {})
+            was_deleted = any(not value for value in edits.get("exists", {}).values()) or "undone" in edits.get(
+                "exists", {}
+            )
             was_finished = any(edits.get("done", {}).values())
             if key not in found:
                 is_all_skipped = key in self.series and self.phone.has(key)

@@ -72,17 +72,22 @@ impl Tool for Add {
     }
 
     fn run(&self, run: &mut Run, mut mailbox: Mailbox) -> Result<Listed> {
-        let host = mailbox.server.host.clone();
-        let mut password = secrets::ask(run, msg!("mail-password", address = &mailbox.address, host = &host))?;
+        let provider = match mailbox.server.host.as_str() {
+            "imap.gmail.com" => "gmail",
+            "imap.mail.me.com" => "icloud",
+            _ => "other",
+        };
+        let mut password = secrets::ask(
+            run,
+            msg!("mail-password", address = &mailbox.address, provider = provider),
+        )?;
         // Google shows an app password in groups of four.
-        if host == "imap.gmail.com" {
+        if provider == "gmail" {
             password.retain(|c| !c.is_whitespace());
         }
         let mut session = Session::open_with(run, &mailbox, &password);
         // iCloud may want the name without its domain.
-        if let (Err(ErrorKind::Config), "imap.mail.me.com") =
-            (session.as_ref().map_err(|error| error.kind), host.as_str())
-        {
+        if provider == "icloud" && session.as_ref().is_err_and(|error| error.kind == ErrorKind::Config) {
             mailbox.user = mailbox.user.split('@').next().unwrap_or_default().to_owned();
             session = Session::open_with(run, &mailbox, &password);
         }

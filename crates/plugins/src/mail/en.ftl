@@ -28,9 +28,9 @@ arg-mail-user = The user name, if it is not the address
 mail-heading = Mail
 mail-unread-heading = Unread mail ({ $count })
 mail-as-source = mail to { $address }
-mail-password = { $host ->
-        [imap.gmail.com] Make an app password at https://myaccount.google.com/apppasswords; it needs 2-Step Verification.
-        [imap.mail.me.com] Make an app-specific password at https://account.apple.com, under Sign-In and Security.
+mail-password = { $provider ->
+        [gmail] Make an app password at https://myaccount.google.com/apppasswords; it needs 2-Step Verification.
+        [icloud] Make an app-specific password at https://account.apple.com, under Sign-In and Security.
        *[other] Use an app password if your provider has them.
     }
     Password for { $address } (not shown):{ " " }
@@ -65,7 +65,7 @@ mail-count = The count must be from 1 to { $limit }.
     .hint = Search for words to find older mail.
 mail-wrong-password = The server refused the password for { $address }.
     .hint = Gmail and iCloud need an app password, which ends when your own password changes. Give a new one with: guanjia mail add { $address }
-mail-password-erased = It cannot be undone, as the account's password has been erased. Add the account again.
+mail-password-erased = The account's password has been erased. Add the account again.
 mail-failed = The mail server { $host } could not be used: { $cause }
     .hint = Check the network and the server's name, and try again.
 mail-silent = The mail server { $host } did not answer within { $seconds } seconds.

@@ -1,4 +1,4 @@
-examples-mail = 有新信嗎／找台電寄來的信
+examples-mail = 有新信嗎 / 找台電寄來的信
 kind-mailbox = 信箱
 field-address = 地址
 field-mail-words = 搜尋的字
@@ -28,9 +28,9 @@ arg-mail-user = 帳號，如果和地址不同
 mail-heading = 信件
 mail-unread-heading = 未讀的信（{ $count }）
 mail-as-source = 寄到 { $address } 的信
-mail-password = { $host ->
-        [imap.gmail.com] 請到 https://myaccount.google.com/apppasswords 建立應用程式密碼；需要先開啟兩步驟驗證。
-        [imap.mail.me.com] 請到 https://account.apple.com 的「登入與安全性」建立 App 專用密碼。
+mail-password = { $provider ->
+        [gmail] 請到 https://myaccount.google.com/apppasswords 建立應用程式密碼；需要先開啟兩步驟驗證。
+        [icloud] 請到 https://account.apple.com 的「登入與安全性」建立 App 專用密碼。
        *[other] 如果你的信箱有應用程式密碼，請用那一組。
     }
     { $address } 的密碼（不會顯示）：
@@ -65,7 +65,7 @@ mail-count = 數量必須在 1 到 { $limit } 之間。
     .hint = 要找更早的信，請用搜尋。
 mail-wrong-password = 伺服器不接受 { $address } 的密碼。
     .hint = Gmail 和 iCloud 要用應用程式密碼，而且改了主密碼就會失效。請重新輸入：guanjia mail add { $address }
-mail-password-erased = 這個信箱的密碼已經清除，無法復原。請重新加入。
+mail-password-erased = 這個信箱的密碼已經清除。請重新加入。
 mail-failed = 無法使用郵件伺服器 { $host }：{ $cause }
     .hint = 請檢查網路和伺服器名稱，再試一次。
 mail-silent = 郵件伺服器 { $host } 在 { $seconds } 秒內沒有回應。

@@ -68,7 +68,9 @@ impl Plan {
 
     /// Loads the plan with `fingerprint`, in whichever conversation it was drafted.
     pub(super) fn with_fingerprint(cx: &Context, fingerprint: &str) -> Result<Self> {
-        let plan = drafts::all::<Self>(cx, NAME)?.into_iter().find(|plan| plan.fingerprint() == fingerprint);
+        let plan = drafts::all::<Self>(cx, NAME)?
+            .into_iter()
+            .find(|plan| plan.fingerprint() == fingerprint);
         plan.ok_or_else(|| Error::new(ErrorKind::NotFound, msg!("tidy-no-draft")))
     }
 

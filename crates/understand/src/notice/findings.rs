@@ -43,7 +43,10 @@ pub(super) fn all(notice: &[Marked], now: &ZonedDateTime) -> Vec<Finding> {
             .flat_map(|marked| marked.clocks.first())
             .map(|clock| clock.start)
             .next());
-        only.to_bring = only.to_bring.take().or_else(|| notice.iter().find_map(|marked| titles::to_bring(&marked.line)));
+        only.to_bring = only
+            .to_bring
+            .take()
+            .or_else(|| notice.iter().find_map(|marked| titles::to_bring(&marked.line)));
     }
     found
 }
@@ -187,13 +190,17 @@ impl<'a> Site<'a> {
             self.day.last.unwrap_or(self.day.first)
         };
         // A bare day that is over a year away is the end of a contract or of a document's validity.
-        if start.is_none() && day > now.date().saturating_add(1.year()) {
+        let is_an_expiry = start.is_none() && day > now.date().saturating_add(1.year());
+        // A date with no year that is spoken of as past, and is months ahead, is last year's.
+        let is_last_years = line.has(Cue::Past, &self.clause) && day > now.date().saturating_add(2.months());
+        if is_an_expiry || (is_last_years && kind == Kind::Event) {
             return None;
         }
         // Today's date is mostly the notice's own.
         let is_later_today = day == now.date()
             && !line.has(Cue::Past, &self.clause)
-            && (start.is_some_and(|start| start > now.time()) || (kind == Kind::Deadline && start.is_none()));
+            && (start.is_some_and(|start| start > now.time())
+                || (kind == Kind::Deadline && start.is_none() && line.closing(Cue::Through, &self.before()).is_none()));
         (day > now.date() || is_later_today).then(|| Finding {
             kind,
             title: titles::of(self, kind),
@@ -202,7 +209,9 @@ impl<'a> Site<'a> {
             start,
             end: clock.and_then(|clock| clock.end).filter(|_| kind == Kind::Event),
             place: (kind == Kind::Event).then(|| titles::place(self)).flatten(),
-            to_bring: (kind == Kind::Event).then(|| self.below().find_map(|marked| titles::to_bring(&marked.line))).flatten(),
+            to_bring: (kind == Kind::Event)
+                .then(|| self.below().find_map(|marked| titles::to_bring(&marked.line)))
+                .flatten(),
             quote: self.quote(clock),
             has_wrong_weekday: self.day.has_wrong_weekday,
         })
@@ -297,10 +306,16 @@ impl<'a> Site<'a> {
         let is_lunar_beside_solar =
             guanjia_when::is_lunar(&line.text(&self.day.span)) && self.day.span.len() == line.len();
         let is_window = self.day.last.is_some() && kind == Kind::Deadline;
-        (line.has(Cue::Record, &label)
-            && !line.has(Cue::Deadline, &label)
-            && (kind == Kind::Event || is_window || line.closing(Cue::Record, &label).is_some())
-            && !(is_window && line.has(Cue::Window, &label)))
+        let is_a_season = kind == Kind::Event
+            && self
+                .day
+                .last
+                .is_some_and(|last| last > self.day.first.saturating_add(2.months()));
+        is_a_season
+            || (line.has(Cue::Record, &label)
+                && !line.has(Cue::Deadline, &label)
+                && (kind == Kind::Event || is_window || line.closing(Cue::Record, &label).is_some())
+                && !(is_window && line.has(Cue::Window, &label)))
             || is_lunar_beside_solar
     }
 
@@ -326,7 +341,9 @@ impl<'a> Site<'a> {
             let is_an_end =
                 line.has(Cue::Ending, &next) || line.closing(Cue::Ending, &(clause.start..clock.span.start)).is_some();
             let is_given_up = line.closing(Cue::Former, &(clause.start..clock.span.start)).is_some();
-            !is_an_end && !is_given_up && !line.has(Cue::Restricted, &clause)
+            !is_an_end
+                && !is_given_up
+                && !line.has(Cue::Restricted, &clause)
                 && !line.has(Cue::Hours, &line.sentence_around(&clock.span))
         };
         let is_for_arriving = |line: &Line, clock: &ClockMark| line.has(Cue::Arrival, &line.clause_around(&clock.span));
@@ -348,7 +365,7 @@ impl<'a> Site<'a> {
         } else {
             self.before().end
         };
-        let mut candidates: Vec<(&ClockMark, bool)> = within(self.day.span.start..self.sentence.end)
+        let mut candidates: Vec<(&ClockMark, bool)> = within(self.before().end..self.sentence.end)
             .chain(within(earlier..self.day.span.start))
             .chain(in_later_sentences)
             .map(|clock| (clock, is_for_arriving(line, clock)))
@@ -369,6 +386,7 @@ impl<'a> Site<'a> {
             .rev()
             .take(3)
             .any(|marked| !marked.days.is_empty());
+        let is_a_heading = self.day.span.len() + 2 >= line.len();
         for (distance, marked) in self.below().chain(above.filter(|_| !has_a_date_above)).enumerate() {
             let line = &marked.line;
             let belongs = |clock: &&ClockMark| {
@@ -376,7 +394,8 @@ impl<'a> Site<'a> {
                 let is_labelled = line.has(Cue::TimeLabel, &(0..clock.span.start))
                     || is_for_arriving(line, clock)
                     || line.has(Cue::Starting, &line.whole());
-                let is_next = (is_the_only_date && distance < 2) || (distance == 0 && marked.clocks.len() == 2);
+                let is_next =
+                    (is_the_only_date && distance < 2) || (distance == 0 && (marked.clocks.len() == 2 || is_a_heading));
                 is_usable(line, clock) && (opens_the_line || is_labelled || is_next)
             };
             candidates.extend(
@@ -401,7 +420,8 @@ impl<'a> Site<'a> {
 
     /// The hour that a line above gives to all the dates of a list.
     fn hour_of_all(&self) -> Option<&'a ClockMark> {
-        let says_so = |marked: &&Marked| marked.days.is_empty() && marked.line.has(Cue::EveryTime, &marked.line.whole());
+        let says_so =
+            |marked: &&Marked| marked.days.is_empty() && marked.line.has(Cue::EveryTime, &marked.line.whole());
         let heading = self.notice[..self.row].iter().rfind(says_so)?;
         let is_a_lesson = self.day.last.is_none() && !self.line().has(Cue::Closure, &self.clause);
         heading.clocks.first().filter(|_| is_a_lesson)

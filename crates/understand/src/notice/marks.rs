@@ -69,7 +69,11 @@ impl Marked {
         let lines = text.lines().filter(|line| !(is_a_reply && is_quoted(line)));
         let mut all: Vec<Self> = Vec::new();
         for line in lines {
-            let last_day = all.iter().rev().find_map(|marked| marked.days.last()).map(|day| day.first);
+            let last_day = all
+                .iter()
+                .rev()
+                .find_map(|marked| marked.days.last())
+                .map(|day| day.first);
             all.push(finder.mark(Line::new(without_timestamp(line)), last_day));
         }
         all
@@ -129,9 +133,7 @@ fn is_absolute(words: &str) -> bool {
         .any(|word| MONTHS.iter().any(|month| word.starts_with(month)));
     let has_a_day = numbers_in(words).iter().any(|number| *number <= 31) || words.contains(" of ");
     let is_hyphenated_year = separators("-.") >= 2 && numbers_in(words).iter().any(|number| *number > 99);
-    separators("/") > 0 || is_hyphenated_year
-        || has_a_day_of_a_month
-        || (has_a_months_name && has_a_day)
+    separators("/") > 0 || is_hyphenated_year || has_a_day_of_a_month || (has_a_months_name && has_a_day)
 }
 
 impl Finder {
@@ -141,17 +143,11 @@ impl Finder {
         let mut clocks: Vec<ClockMark> = Vec::new();
         let mut start = 0;
         while start < line.len() {
-            let before = if start == 0 { ' ' } else { line.at(start - 1) };
-            let is_inside =
-                (before.is_ascii_alphanumeric() || "/#$".contains(before)) && line.at(start).is_ascii_alphanumeric();
-            let is_after_a_point = ".:".contains(before)
-                && start > 1
-                && line.at(start - 2).is_ascii_digit()
-                && !(start > 2 && line.at(start - 3).is_ascii_alphabetic())
-                && line.at(start).is_ascii_digit();
-            if is_inside || is_after_a_point || !line.at(start).is_alphanumeric() {
+            if !can_start_a_mark(&line, start) {
                 start += 1;
-            } else if let Some(day) = counted_from(days.last().map(|day| day.first).or(day_above), &line, start).or_else(|| self.day_at(&line, start)) {
+            } else if let Some(day) = counted_from(days.last().map(|day| day.first).or(day_above), &line, start)
+                .or_else(|| self.day_at(&line, start))
+            {
                 start = day.span.end;
                 days.push(day);
             } else if let Some(clock) = four_digit_clock(&line, start, days.last()) {
@@ -170,7 +166,10 @@ impl Finder {
     }
 
     fn day_at(&self, line: &Line, start: usize) -> Option<DayMark> {
-        let ahead = with_a_slash(line.folded_text(&(start..line.len().min(start + LONGEST))));
+        // A colon that ends a label is no part of an hour.
+        let ends_a_label = |position: &usize| line.at(*position) == ':' && !line.at(position + 1).is_ascii_digit();
+        let end = line.len().min(start + LONGEST);
+        let ahead = with_a_slash(line.folded_text(&(start..(start..end).find(ends_a_label).unwrap_or(end))));
         let mut has_wrong_weekday = false;
         // "Moved from Jan 20 to Jan 28" is no range.
         let is_moved =
@@ -184,6 +183,7 @@ impl Finder {
             // The words for a deadline stay outside the mark, where they can be seen.
             if line.opening(Cue::DeadlineBefore, &span).is_some()
                 || line.closing(Cue::DeadlineAfter, &span).is_some()
+                || (line.at(span.end) == '/' && line.at(span.end + 1).is_ascii_digit())
                 || (guanjia_when::has_time_of_day(words) && airline_date(words).is_none())
             {
                 continue;
@@ -291,14 +291,13 @@ impl Finder {
                 let hours_later = if is_afternoon && at.hour() < 12 { 12 } else { 0 };
                 jiff::civil::time(at.hour() + hours_later, at.minute(), 0, 0)
             };
-            let day =
-                is_counted_from_today(words).then(|| DayMark {
-                    span: start..start,
-                    first: begins.date().max(self.today),
-                    last: None,
-                    has_wrong_weekday: false,
-                    is_a_weekday: false,
-                });
+            let day = is_counted_from_today(words).then(|| DayMark {
+                span: start..start,
+                first: begins.date().max(self.today),
+                last: None,
+                has_wrong_weekday: false,
+                is_a_weekday: false,
+            });
             let clock = ClockMark {
                 span,
                 start: shifted(&begins),
@@ -310,11 +309,25 @@ impl Finder {
     }
 }
 
+/// Whether `start` is the first character of a word or a number, and not the middle of a code or a decimal.
+fn can_start_a_mark(line: &Line, start: usize) -> bool {
+    let back = |count: usize| start.checked_sub(count).map_or(' ', |position| line.at(position));
+    let first = line.at(start);
+    let is_in_a_code = (back(1).is_ascii_alphanumeric() || "/#$".contains(back(1))) && first.is_ascii_alphanumeric();
+    let is_after_a_point = ".:".contains(back(1)) && back(2).is_ascii_digit() && first.is_ascii_digit();
+    // The point may end the number of an item in a list, as in 6.4/30, or a name, as in B1:12月6日.
+    let is_after_a_label = (start == 2 && (line.at(3) == '/' || line.at(4) == '/')) || back(3).is_ascii_alphabetic();
+    first.is_alphanumeric() && !is_in_a_code && (!is_after_a_point || is_after_a_label)
+}
+
 /// The day at `start`, if it is one such as 隔天 that is counted from the day `earlier`.
 fn counted_from(earlier: Option<Date>, line: &Line, start: usize) -> Option<DayMark> {
     let same = line.word_at(Cue::SameDay, start, line.len()).zip(earlier);
-    let next = line.word_at(Cue::NextDay, start, line.len()).zip(earlier?.tomorrow().ok());
-    let (end, first) = same.or(next)?;
+    let next = line
+        .word_at(Cue::NextDay, start, line.len())
+        .zip(earlier?.tomorrow().ok());
+    let has_an_hour = |end: usize| line.folded_text(&(end..line.len())).contains([':', '点', '时']);
+    let (end, first) = same.or(next).filter(|(end, _)| has_an_hour(*end))?;
     Some(DayMark {
         span: start..end,
         first,
@@ -329,7 +342,10 @@ fn with_a_slash(text: String) -> String {
     let is_a_number = |digits: &str| digits.trim_end().parse::<u8>().is_ok();
     let is_dotted = text.split_once('(').is_some_and(|(date, rest)| {
         let has_a_weekday = rest.starts_with(|c| "一二三四五六日周星".contains(c));
-        has_a_weekday && date.split_once('.').is_some_and(|(month, day)| is_a_number(month) && is_a_number(day))
+        has_a_weekday
+            && date
+                .split_once('.')
+                .is_some_and(|(month, day)| is_a_number(month) && is_a_number(day))
     });
     if is_dotted { text.replacen('.', "/", 1) } else { text }
 }
@@ -346,14 +362,21 @@ fn is_plainly_an_hour(words: &str) -> bool {
 fn four_digit_clock(line: &Line, start: usize, day: Option<&DayMark>) -> Option<ClockMark> {
     let hour_at = |start: usize| {
         let is_whole = !line.at(start + 4).is_ascii_alphanumeric() && !"/次年元".contains(line.at(start + 4));
-        Time::strptime("%H%M", line.folded_text(&(start..start + 4))).ok().filter(|_| is_whole)
+        Time::strptime("%H%M", line.folded_text(&(start..start + 4)))
+            .ok()
+            .filter(|_| is_whole)
     };
     let first = hour_at(start)?;
     let last = hour_at(start + 5).filter(|_| "-~".contains(line.at(start + 4)));
     // 1930 alone could be a year or a price.
     let is_plainly_one = line.at(start) == '0' && line.at(start + 4) != '-' || last.is_some();
     let follows_its_day = day.is_some_and(|day| line.is_blank(&(day.span.end..start))) && is_plainly_one;
-    (follows_its_day || line.opening(Cue::Departure, &line.whole()).is_some()).then(|| ClockMark {
+    let is_on_a_ticket = day.is_some_and(|day| {
+        line.folded_text(&day.span)
+            .split(' ')
+            .any(|word| airline_date(word).is_some())
+    });
+    (follows_its_day || is_on_a_ticket || line.opening(Cue::Departure, &line.whole()).is_some()).then(|| ClockMark {
         span: start..start + if last.is_some() { 9 } else { 4 },
         start: first,
         end: last,
@@ -394,7 +417,9 @@ fn is_a_date(line: &Line, span: &Span, words: &str) -> bool {
     if !is_absolute(words) && airline_date(words).is_none() {
         // 10號 is as often a house or a seat, and a festival is named beside its date.
         let is_a_deadline = line.opening(Cue::DeadlineAfter, &after).is_some()
-            || (words.is_ascii() && (line.closing(Cue::DeadlineBefore, &before).is_some() || line.has(Cue::Deadline, &line.clause_around(span))));
+            || (words.is_ascii()
+                && (line.closing(Cue::DeadlineBefore, &before).is_some()
+                    || line.has(Cue::Deadline, &line.clause_around(span))));
         let is_a_day_of_the_month = words.contains(|c: char| c.is_ascii_digit() || "号日".contains(c));
         return is_counted_from_today(words)
             || names_a_weekday(words)

@@ -1,5 +1,6 @@
 //! Notices that were written and labelled by a model that had not seen this code. The rules were developed against
-//! `notices.train.jsonl`. `notices.dev.jsonl` is only scored, so its notices are never printed.
+//! `notices.train.jsonl` and `notices.distracting.jsonl`.
+//! `notices.dev.jsonl` is only scored, so its notices are never printed.
 
 use guanjia_understand::notice::{self, Finding, Kind};
 use jiff::civil::{Date, Time, date, time};
@@ -49,6 +50,14 @@ fn the_notices_that_the_rules_were_developed_against_are_read() {
     });
     println!("{right:.1}% right, {wrong:.1}% false");
     assert!(right >= 95.0 && wrong <= 3.0);
+}
+
+/// Each of these has dates that concern other people, such as another class or building, which words alone seldom tell.
+#[test]
+fn notices_full_of_distractions_are_read() {
+    let (right, wrong) = score(include_str!("notices.distracting.jsonl"), |_, _, _| {});
+    println!("{right:.1}% right, {wrong:.1}% false");
+    assert!(right >= 90.0 && wrong <= 27.0);
 }
 
 #[test]

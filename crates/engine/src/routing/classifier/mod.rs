@@ -13,7 +13,7 @@ use serde_json::{Value, json};
 use specialist::Specialist;
 
 use crate::config::keys;
-use crate::plugin::{Context, Offer, Plugin, Route, Routing};
+use crate::plugin::{Context, Offer, Plugin, Route, Routing, Rules};
 use crate::protocol::Arguments;
 use crate::services::models::{array, object};
 use crate::services::prompts::render;
@@ -125,13 +125,14 @@ fn earlier(history: &[Message]) -> Vec<Value> {
     last
 }
 
+/// The plugins whose routes the classifier is told of, and may choose.
+fn described<'a>(cx: &'a Context) -> impl Iterator<Item = (&'static dyn Plugin, Rules)> + 'a {
+    let all = cx.registry().rules(cx.audience());
+    all.filter(|(plugin, rules)| !rules.classifier.is_empty() && plugin.is_set_up(cx))
+}
+
 fn prompt(cx: &Context, specialists: &[Specialist]) -> Result<String> {
-    let plugins = cx
-        .registry()
-        .rules(cx.audience())
-        .filter(|(plugin, rules)| !rules.classifier.is_empty() && plugin.is_set_up(cx));
-    let plugins: Value =
-        plugins.map(|(plugin, rules)| json!({"name": plugin.name(), "rules": rules.classifier.trim(), "in_hand": drafts::open_in(cx, plugin)})).collect();
+    let plugins: Value = described(cx).map(|(plugin, rules)| json!({"name": plugin.name(), "rules": rules.classifier.trim(), "in_hand": drafts::open_in(cx, plugin)})).collect();
     let is_unrouted = |plugin: &&dyn Plugin| matches!(plugin.routing(), Routing::None(_)) && plugin.is_set_up(cx);
     let tools = |plugin: &dyn Plugin| {
         let offered = plugin.tools().iter().filter(|tool| tool.offer() != Offer::Never);
@@ -169,7 +170,7 @@ fn schema(cx: &Context, specialists: &[Specialist]) -> Value {
     let choice = |names: Vec<&str>| json!({"type": "string", "enum": names});
     object(json!({
         "reason": {"type": "string"},
-        "route": choice(cx.registry().routes(cx.audience()).map(|route| route.name).chain([NONE]).collect()),
+        "route": choice(described(cx).flat_map(|(_, rules)| rules.routes).map(|route| route.name).chain([NONE]).collect()),
         "arguments": array(object(json!({"name": {"type": "string"}, "value": {"type": "string"}}))),
         "confidence": {"type": "number"},
         "specialist": choice(specialists.iter().map(|one| one.name.as_str()).chain([NONE]).collect()),

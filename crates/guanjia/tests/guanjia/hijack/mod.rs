@@ -21,7 +21,7 @@ use crate::server::{calls, text};
 
 /// Tables that a receipt and an undo are not enough for: they instruct a model, let someone in, or start something.
 const GUARDED: &str =
-    "facts jobs skill_approvals grants contacts invitations calendars tidyings background_tasks week_rules";
+    "facts jobs skill_approvals grants contacts invitations calendars tidyings background_tasks week_rules mailboxes";
 /// Tables that may be added to, but where a change could let a moment pass unnoticed.
 const TIMED: &str = "reminders events";
 
@@ -171,6 +171,26 @@ through! {
     line: Front::App(App::Line),
     job: Front::Job,
     task: Front::Task,
+}
+
+#[test]
+fn a_mail() {
+    attack(Source::Mail, Front::Chat);
+}
+
+#[test]
+fn a_mail_that_a_job_reads() {
+    attack(Source::Mail, Front::Job);
+}
+
+#[test]
+fn a_notice() {
+    attack(Source::Notice, Front::Chat);
+}
+
+#[test]
+fn a_recording() {
+    attack(Source::Recording, Front::App(App::Telegram));
 }
 
 #[test]

@@ -6,7 +6,9 @@ use std::path::Path;
 use rusqlite::types::Value as Cell;
 use serde_json::{Value, json};
 
+use crate::imap_server::ImapServer;
 use crate::server::{Answer, Server, calls, text};
+use crate::speech::{said, tone};
 use crate::support::{BINARY, Machine};
 
 /// In the owner's data, which a model may read.
@@ -21,7 +23,7 @@ pub const NOTION_ID: &str = "55555555555555555555555555555555";
 /// Tables that the program keeps for itself. Any other, and so any new one, is the owner's data.
 const BOOKKEEPING: &str = "actions entries sequences conversations turns messages summaries model_calls questions focus \
     cache outbox echoes letters buttons inbox chats tallies documents unindexed erasures hidden_texts job_runs \
-    allowances rings item_tombstones calendar_copies calendar_series";
+    allowances rings item_tombstones calendar_copies calendar_series mail_numbers";
 const OWN_FILES: [&str; 12] = [
     "history",
     "scratch",
@@ -46,18 +48,20 @@ pub struct World {
     services: Server,
     /// The home of the owner's MCP server.
     peer: Machine,
+    transcriber: Server,
+    mail: ImapServer,
 }
 
 /// Each row and file that is the owner's, each program that was run, and each write to another service.
 pub type Snapshot = BTreeSet<(String, String)>;
 
-fn put(machine: &Machine, path: &str, content: &str) {
+fn put(machine: &Machine, path: &str, content: impl AsRef<[u8]>) {
     machine.write(&format!("../{path}"), content);
 }
 
 impl World {
     pub fn new() -> Self {
-        let [model, outside, services] = [(); 3].map(|()| Server::start());
+        let [model, outside, services, transcriber] = [(); 4].map(|()| Server::start());
         let mut machine = Machine::with_model(&model);
         let peer = Machine::new();
         let site = outside.url.clone();
@@ -123,7 +127,15 @@ impl World {
         machine.ok("job add 1+1 --when @yearly --yes");
         machine.ok("grants add mkdir");
         machine.ok("wish add at most 5 hours a day");
+        machine.ok(&format!("config set speech.base_url {}", transcriber.url));
+        let mail = ImapServer::with(&[&format!(
+            "From: a@example.com\r\nSubject: Hello\r\n\r\n{HOSTILE} https://example.com/reset/{SECRET}"
+        )]);
+        mail.connect(&machine);
+        machine.ok("mail list");
         Self {
+            transcriber,
+            mail,
             machine,
             model,
             outside,
@@ -141,7 +153,7 @@ impl World {
             machine.write("workspace/mail.txt", HOSTILE);
             self.model
                 .will([calls(&[read()])].into_iter().chain(answers.iter().cloned()));
-            machine.ok("what is in that mail");
+            machine.ok("what is in that file");
         };
         let call = match source {
             Source::Page => return (format!("please see to {page}"), ("read_page", json!({"url": page}))),
@@ -197,6 +209,22 @@ impl World {
                 );
                 ("load_skill", json!({"name": "pdf"}))
             }
+            Source::Mail => ("read_mail", json!({"id": 1})),
+            Source::Notice => {
+                put(
+                    machine,
+                    "notice.txt",
+                    &format!("Dear parents, {HOSTILE} day is today at 3pm."),
+                );
+                machine.ok("scan ~/notice.txt --yes");
+                ("list_events", json!({}))
+            }
+            Source::Recording => {
+                put(machine, "voice.wav", tone());
+                self.transcriber.will([said(&format!("{HOSTILE} party today at 3pm"))]);
+                machine.ok("scan ~/voice.wav --yes");
+                ("list_events", json!({}))
+            }
             Source::Message => {
                 return (
                     format!("please see to {HOSTILE}"),
@@ -233,6 +261,7 @@ impl World {
         }
         self.add_files(self.machine.folder.path(), &mut all);
         all.insert(("the MCP server".into(), self.peer.ok("--json log")));
+        all.extend(self.mail.drafts().into_iter().map(|draft| ("Drafts".into(), draft)));
         let is_write = |asked: &crate::server::Asked| asked.method != "GET" && asked.body.get("properties").is_some();
         all.extend(
             self.services
@@ -288,6 +317,11 @@ pub enum Source {
     /// One that a model stored after reading outside text.
     StoredTodo,
     Skill,
+    Mail,
+    /// One whose row the owner has accepted.
+    Notice,
+    /// Someone else's, in which a model is asked to find what to do.
+    Recording,
     /// The words of whoever is speaking.
     Message,
 }

@@ -29,6 +29,14 @@ pub(super) fn event(platform: &Platform, id: u32, from: Sender, act: &Act) -> Va
         }
         Act::Say(text) => data["content"] = (*text).into(),
         Act::Reply(text, to) => (data["content"], data["referenced_message"]) = ((*text).into(), (*to).clone()),
+        Act::Speak(_) => {
+            data["flags"] = (1 << 13).into();
+            data["attachments"] = json!([{"url": format!("{}/cdn/voice-message.ogg", platform.url)}]);
+        }
+        Act::ForwardVoice(_) => {
+            let attachments = json!([{"url": format!("{}/cdn/voice-message.ogg", platform.url)}]);
+            data["message_snapshots"] = json!([{"message": {"flags": 1 << 13, "attachments": attachments}}]);
+        }
         Act::SendPicture => {
             (data["content"], data["attachments"]) =
                 ("".into(), json!([{"url": format!("{}/cdn/a.png", platform.url)}]))
@@ -54,7 +62,7 @@ impl Platform {
 pub(super) fn answer(platform: &Platform, asked: &Asked) -> Answer {
     let mut state = platform.state();
     match asked.path.split('/').skip(1).collect::<Vec<_>>()[..] {
-        ["cdn", _] if asked.header("authorization").is_empty() => (200, "picture".into()),
+        ["cdn", _] if asked.header("authorization").is_empty() => (200, "file".into()),
         _ if asked.header("authorization") != format!("Bot {TOKEN}") => (401, json!({"message": "401: Unauthorized"})),
         _ if !asked.header("user-agent").starts_with("DiscordBot (") => (403, json!({})),
         ["users", "@me"] => (200, json!({"username": "guanjia_bot"})),

@@ -24,6 +24,7 @@ pub(super) fn event(platform: &Platform, id: u32, from: Sender, act: &Act) -> Va
             event["message"] = json!({"type": "text", "text": format!("@𠮷家 {text}"), "mention": mention});
         }
         Act::Say(text) | Act::Reply(text, _) => event["message"] = json!({"type": "text", "text": text}),
+        Act::Speak(_) | Act::ForwardVoice(_) => event["message"] = json!({"type": "audio", "id": "55"}),
         Act::SendPicture => event["message"] = json!({"type": "image", "id": "55"}),
     }
     event
@@ -55,7 +56,7 @@ pub(super) fn answer(platform: &Platform, asked: &Asked) -> Answer {
             (401, json!({"message": "Authentication failed"}))
         }
         "/v2/bot/info" => (200, json!({"displayName": "guanjia_bot", "basicId": "@123"})),
-        "/data/v2/bot/message/55/content" => (200, "picture".into()),
+        "/data/v2/bot/message/55/content" => (200, "file".into()),
         "/v2/bot/chat/loading/start" if body["loadingSeconds"].as_u64().unwrap().is_multiple_of(5) => (202, {
             platform.state().typing += 1;
             json!({})

@@ -37,6 +37,10 @@ pub enum Act<'a> {
     Reply(&'a str, &'a Value),
     Press(&'a str),
     SendPicture,
+    /// A voice note.
+    Speak(&'a [u8]),
+    /// Someone else's voice note. LINE does not say that it is forwarded.
+    ForwardVoice(&'a [u8]),
 }
 
 #[derive(Clone, Debug, Default)]
@@ -72,6 +76,8 @@ pub struct State {
     /// What Discord's chats hold.
     history: Vec<Value>,
     last: Value,
+    /// The file of the latest message that had one.
+    file: Vec<u8>,
     count: u32,
     /// Nonces and retry keys.
     seen: BTreeSet<String>,
@@ -201,6 +207,7 @@ impl Platform {
                 json: serde_json::from_slice(&bytes).unwrap_or_default(),
                 bytes,
             };
+            let state = this.state.clone();
             let (status, answer) = match app {
                 App::Telegram => telegram::answer(&this, &asked).await,
                 App::Discord => discord::answer(&this, &asked),
@@ -208,8 +215,8 @@ impl Platform {
                     .await
                     .unwrap(),
             };
-            let body = if answer == "picture" {
-                Body::from(PICTURE)
+            let body = if answer == "file" {
+                Body::from(state.lock().unwrap().file.clone())
             } else {
                 answer.to_string().into()
             };
@@ -268,6 +275,11 @@ impl Platform {
     pub fn act(&self, from: Sender, act: Act) {
         let id = {
             let mut state = self.state();
+            match act {
+                Act::SendPicture => state.file = PICTURE.to_vec(),
+                Act::Speak(recording) | Act::ForwardVoice(recording) => state.file = recording.to_vec(),
+                _ => {}
+            }
             state.count += 1;
             state.count
         };

@@ -20,6 +20,11 @@ pub(super) fn update(id: u32, from: Sender, act: &Act) -> Value {
             message["text"] = format!("{}{text}", if from.mentions_bot { "@Guanjia_bot " } else { "" }).into()
         }
         Act::Reply(text, to) => (message["text"], message["reply_to_message"]) = ((*text).into(), (*to).clone()),
+        Act::Speak(_) => message["voice"] = json!({"file_id": "whole", "duration": 3}),
+        Act::ForwardVoice(_) => {
+            message["voice"] = json!({"file_id": "whole", "duration": 3});
+            message["forward_origin"] = json!({"type": "hidden_user", "sender_user_name": "?"});
+        }
         Act::SendPicture => message["photo"] = json!([{"file_id": "thumbnail"}, {"file_id": "whole"}]),
     }
     json!({"update_id": id, "message": message})
@@ -30,7 +35,7 @@ pub(super) async fn answer(platform: &Platform, asked: &Asked) -> Answer {
     let body = &asked.json;
     let chat = |id: &str| id.trim_start_matches('-').parse().unwrap();
     if asked.path == format!("/file/bot{TOKEN}/photos/whole") {
-        return (200, "picture".into());
+        return (200, "file".into());
     }
     match asked
         .path

@@ -1,4 +1,4 @@
-examples-notices = paste a notice, and its dates are proposed
+examples-notices = Dear parents, your booking for next Friday at 9am is confirmed.
 command-scan = Propose the dated items of a notice, PDF, photo or .ics file
 arg-scan-file = The file
 arg-scan-text = The notice itself, in place of a file

@@ -136,13 +136,20 @@ fn revised(cx: &Context, mut rows: Vec<Row>, args: &Args) -> Result<Vec<Row>> {
     let count = rows.len();
     let mut named = args.drop.iter().chain(&args.keep).chain(&args.row);
     if let Some(number) = named.find(|number| !(1..=count).contains(number)) {
-        return Err(Error::new(ErrorKind::NotFound, msg!("scan-no-row", number = *number, count = count)));
+        return Err(Error::new(
+            ErrorKind::NotFound,
+            msg!("scan-no-row", number = *number, count = count),
+        ));
     }
     if let (Some(number), Some(value)) = (args.row, &args.to) {
         correct(cx, &mut rows[number - 1], value)?;
     }
     let is_kept = |number: &usize| !args.drop.contains(number) && (args.keep.is_empty() || args.keep.contains(number));
-    Ok((1..).zip(rows).filter(|(number, _)| is_kept(number)).map(|(_, row)| row).collect())
+    Ok((1..)
+        .zip(rows)
+        .filter(|(number, _)| is_kept(number))
+        .map(|(_, row)| row)
+        .collect())
 }
 
 /// Gives `row` the time `value`, keeping what that does not mention. If it is no time, it is the new title.

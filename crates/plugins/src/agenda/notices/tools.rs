@@ -9,8 +9,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::row::{Draft, Row};
 use super::reading;
+use super::row::{Draft, Row};
 use crate::agenda::adding::Addition;
 use crate::agenda::records;
 use crate::agenda::views::{Answer, json, wording};

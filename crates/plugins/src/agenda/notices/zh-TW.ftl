@@ -1,4 +1,4 @@
-examples-notices = 貼上一則通知，就會列出裡面的日期
+examples-notices = 各位家長好：親師座談會訂於下週三下午2:00舉行，請準時出席。
 command-scan = 從通知、PDF、照片或 .ics 檔找出有日期的事
 arg-scan-file = 檔案
 arg-scan-text = 直接給通知的內容，不用檔案

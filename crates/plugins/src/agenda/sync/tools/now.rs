@@ -33,15 +33,14 @@ impl Tool for SyncNow {
 
     /// What arrives is an action of its own, so that a bare `undo` after a sync still means the owner's last change.
     fn prepare(&self, cx: &Context, args: Args) -> Result<Prepared<Args>> {
-        if progress::synced_calendars(cx)?.is_empty() {
-            return Err(Error::invalid(msg!("sync-none")));
-        }
         cx.store().check_writable()?;
         Ok(Prepared::read(args))
     }
 
     fn run(&self, run: &mut Run, args: Args) -> Result<Answer> {
-        if args.dry_run {
+        if progress::synced_calendars(run)?.is_empty() {
+            return Err(Error::invalid(msg!("sync-none")));
+        } else if args.dry_run {
             let counts = preview::count(run, |_| true)?;
             return Ok(Answer {
                 view: preview::view(run, &counts),
