@@ -1,7 +1,7 @@
 // Requests to the server, and the hooks that keep a screen's data fresh.
 
 import { useEffect, useState } from "preact/hooks";
-import type { Problem } from "./protocol";
+import type { Problem, ToolResults } from "./protocol";
 import { load, save } from "./storage";
 import { state, update, useStore } from "./store";
 
@@ -13,6 +13,11 @@ export class Refused extends Error {
   ) {
     super(problem.message);
   }
+}
+
+/** A failure that the server has not described. */
+export function problemOf(message: string): Problem {
+  return { type: "error", kind: "service", message, hint: null };
 }
 
 /** A tunnel answers with these when the computer behind it does not. */
@@ -33,10 +38,7 @@ export async function request(path: string, body?: unknown, signal?: AbortSignal
     update({ token: undefined, log: [], waiting: [] });
   }
   const isJson = response.headers.get("content-type") === "application/json";
-  throw new Refused(
-    response.status,
-    isJson ? await response.json() : { type: "error", message: await response.text() },
-  );
+  throw new Refused(response.status, isJson ? await response.json() : problemOf(await response.text()));
 }
 
 export async function post<T>(path: string, body: unknown = {}): Promise<T> {
@@ -91,12 +93,12 @@ export function useAnswer<T>(path: string, body: unknown = {}, keeps = false): L
 }
 
 /** A reading tool's result, and the cursor at which it was read. */
-export function useTool<T>(
-  tool: string,
+export function useTool<Name extends keyof ToolResults>(
+  tool: Name,
   given: Record<string, unknown> = {},
   keeps = true,
-): Loaded<T> & { cursor: number } {
-  const answer = useAnswer<{ result?: T; problem?: string; cursor: number }>(
+): Loaded<ToolResults[Name]> & { cursor: number } {
+  const answer = useAnswer<{ result?: ToolResults[Name]; problem?: string; cursor: number }>(
     "/api/read",
     { tool, arguments: given },
     keeps,

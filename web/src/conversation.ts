@@ -1,6 +1,6 @@
 // Sends the owner's sentences and actions, and turns the events that come back into the shared state.
 
-import { Refused, linesOf, post, request } from "./api";
+import { Refused, linesOf, post, problemOf, request } from "./api";
 import type { Input, Plan, TurnEvent } from "./protocol";
 import { save } from "./storage";
 import { state, update, type Message } from "./store";
@@ -63,7 +63,7 @@ async function turn(message: Message): Promise<boolean> {
   } catch {
     const canWait = input.type === "say" ? !input.attachment : input.type === "call" && CAN_WAIT.includes(input.tool);
     if (canWait) keepWaiting([...state.waiting, { ...message, written_at: Math.floor(now().instant / 1000) }]);
-    else take({ type: "error", message: text().needsConnection });
+    else take(problemOf(text().needsConnection));
     update({ isConnected: false });
     return canWait;
   } finally {
@@ -97,7 +97,7 @@ export function sendWaiting(): void {
 
 /** Shows a problem of the page's own, where the outcome of a turn would be. */
 export function report(message: string): void {
-  update({ shownFrom: state.log.length, log: [...state.log, { type: "error", message }] });
+  update({ shownFrom: state.log.length, log: [...state.log, problemOf(message)] });
 }
 
 export function stop(): void {

@@ -52,8 +52,8 @@ pub use config::Config;
 pub use conversation::{Conversation, Meter, Past};
 pub use plugin::{
     AnyRecord, AnyTool, Assistant, Authority, Check, Command, Context, Dated, Dependencies, ExternalOutcome, Line,
-    Mirror, Offer, Plugin, Prepared, PromptFn, Record, RecordTable, Registry, Route, Routing, Rules, Run, Section,
-    SharedState, Step, Tool, table_of,
+    Mirror, Offer, Plugin, Prepared, PromptFn, Record, RecordTable, Registry, ResultSchema, Route, Routing, Rules, Run,
+    Section, SharedState, Step, Tool, table_of,
 };
 pub use protocol::{
     Arguments, Audience, Call, Choice, Effect, Event, FrontEnd, Input, MAX_MESSAGE_BYTES, Outgoing, Participant, Party,

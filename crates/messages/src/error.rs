@@ -6,6 +6,7 @@ use std::sync::Arc;
 use std::{fmt, io};
 
 use rusqlite::ErrorCode;
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::{Detail, Msg, msg};
@@ -27,7 +28,7 @@ pub struct Error {
 }
 
 /// The sorts of failure, as `--json` names them.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum ErrorKind {
     /// The request makes no sense as it stands.

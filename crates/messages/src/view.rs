@@ -1,6 +1,7 @@
 //! Views: output described as paragraphs, lists, tables and the like. The engine and plugins build them, and each front
 //! end draws them in its own way.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use unicode_width::UnicodeWidthStr;
 
@@ -8,7 +9,7 @@ use crate::Mention;
 use crate::text::{printable, visible};
 
 /// Something to show. Its text is free of control characters, so it can be drawn as it is.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(transparent)]
 pub struct View {
     parts: Vec<Part>,
@@ -18,7 +19,7 @@ pub struct View {
 }
 
 /// A piece of a [`View`].
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Part {
     /// A paragraph.
@@ -40,7 +41,7 @@ pub enum Part {
 }
 
 /// How far a step has got.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Progress {
     /// Not begun.

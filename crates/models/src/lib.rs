@@ -6,7 +6,6 @@ mod anthropic;
 mod client;
 mod endpoint;
 mod error;
-mod form;
 mod http;
 mod markup;
 mod media;
@@ -22,8 +21,7 @@ mod wire;
 pub use client::{connect, decode, list_models};
 pub use endpoint::{Backend, Endpoint};
 pub use error::Error;
-pub use form::Form;
-pub use http::{Cancel, Fetch, Http, MAX_BODY, Response, is_loopback, prepare_tls};
+pub use http::{Cancel, Fetch, Form, Http, MAX_BODY, Response, is_loopback, prepare_tls};
 pub use message::{
     Block, Message, Reply, Request, Source, Stop, ToolCall, ToolResult, ToolSpec, Usage, WebSearch, estimate_tokens,
 };

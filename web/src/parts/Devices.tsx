@@ -3,13 +3,11 @@
 import { useState } from "preact/hooks";
 import { encode } from "uqr";
 import { post } from "../api";
-import type { Settings } from "../protocol";
+import type { Invitation, Settings } from "../protocol";
 import { text } from "../text";
 import { dayInWords } from "../time";
 import { Dialog } from "./Dialog";
 import { Card } from "./Loading";
-
-type Invitation = { code: string; url: string | null };
 
 function QrCode({ url }: { url: string }) {
   const { data, size } = encode(url, { border: 3 });

@@ -2,12 +2,12 @@
 
 import { useTool } from "../api";
 import { call } from "../conversation";
-import type { SyncReport } from "../protocol";
+import type { Standing as CalendarStanding, SyncReport } from "../protocol";
 import { text } from "../text";
 import { clock, dayInWords } from "../time";
 import { Card, Loading } from "./Loading";
 
-function Standing({ of: calendar }: { of: SyncReport["calendars"][number] }) {
+function Standing({ of: calendar }: { of: CalendarStanding }) {
   const at = calendar.synced_at;
   const id = String(calendar.id);
   const troubles = [calendar.failure, ...calendar.problems].filter((trouble) => trouble !== null);
@@ -35,7 +35,7 @@ function Standing({ of: calendar }: { of: SyncReport["calendars"][number] }) {
 }
 
 export function Sync() {
-  const report = useTool<SyncReport>("sync_status", {}, false);
+  const report = useTool("sync_status", {}, false);
   const card = ({ calendars, conflicts, faults }: SyncReport) =>
     calendars.length === 0 ? (
       <p class="empty">{text().noSync}</p>

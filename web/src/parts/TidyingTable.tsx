@@ -15,7 +15,7 @@ const MOST_ROWS = 1000;
 
 export function TidyingTable({ ask, question }: { ask: Ask; question: number }) {
   const plan = ask.calls[0]?.arguments.plan;
-  const listed = useTool<Tidying>("list_tidying", { plan }, false);
+  const listed = useTool("list_tidying", { plan }, false);
   const { unticked, box } = useTicks();
   const approve = async () => {
     // Leaving moves out brings a question about the rest, which is what the owner has just said yes to.

@@ -24,7 +24,7 @@ function argumentsOf(values: Values): Values {
 }
 
 export function TodoDialog({ id, onClose }: { id: number; onClose: () => void }) {
-  const todos = useTool<Todo[]>("list_todos");
+  const todos = useTool("list_todos");
   // The form shows the todo as it was when the dialog opened, or when an edit was last refused.
   const [seen, setSeen] = useState<{ todo: Todo; cursor: number }>();
   const [wasRefused, setWasRefused] = useState(false);

@@ -3,12 +3,9 @@
 import { useTool } from "../api";
 import { call } from "../conversation";
 import { Card, Loading } from "../parts/Loading";
+import type { Action, Fact, Job } from "../protocol";
 import { text } from "../text";
 import { clock, dayInWords } from "../time";
-
-type Action = { id: number; at: string; actor: string; kind: string; done: string[]; undone: boolean };
-type Fact = { id: number; text: string };
-type Job = { id: number; prompt: string; when: string; state: string };
 
 function actionRow({ id, at, actor, kind, done, undone }: Action) {
   const about = [`${dayInWords(at)} ${clock(at)}`, actor === "model" && text().byModel, undone && text().undone];
@@ -49,9 +46,9 @@ function jobRow({ id, prompt, when, state }: Job) {
 }
 
 export function Activity() {
-  const log = useTool<Action[]>("show_log", { count: 30 }, false);
-  const facts = useTool<Fact[]>("recall", {}, false);
-  const jobs = useTool<Job[]>("list_jobs", {}, false);
+  const log = useTool("show_log", { count: 30 }, false);
+  const facts = useTool("recall", {}, false);
+  const jobs = useTool("list_jobs", {}, false);
   return (
     <>
       <h1>{text().activity}</h1>

@@ -79,7 +79,7 @@ function eventsOf(entries: Entry[], plan: Plan | undefined): EventInput[] {
 }
 
 function TodosToPlace() {
-  const todos = useTool<Todo[]>("list_todos");
+  const todos = useTool("list_todos");
   const [opened, setOpened] = useState<number>();
   const list = useRef<HTMLElement>(null);
   useEffect(() => {
@@ -117,7 +117,7 @@ export function Calendar() {
   const [date, setDate] = useState(now().day);
   const [dialog, setDialog] = useState<{ span: Span } | { entry: Entry; cursor: number } | { change: Change }>();
   const [from, to] = daysShown(view, date);
-  const entries = useTool<Entry[]>("show_day", { when: from === to ? from : `${from} to ${to}` });
+  const entries = useTool("show_day", { when: from === to ? from : `${from} to ${to}` });
   const days = useAnswer<Day[]>("/api/days", { from, to }, true).data ?? [];
   const { cursor } = entries;
   const close = () => setDialog(undefined);
@@ -179,7 +179,7 @@ export function Calendar() {
           view={view}
           date={date}
           days={days}
-          events={eventsOf(entries.data?.filter((entry) => entry.start) ?? [], question?.id ? plan : undefined)}
+          events={eventsOf(entries.data?.filter((entry) => "start" in entry) ?? [], question?.id ? plan : undefined)}
           onCreate={(span) => setDialog({ span })}
           onOpen={open}
           onMove={move}

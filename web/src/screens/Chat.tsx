@@ -6,20 +6,22 @@ import { open } from "../conversation";
 import { Dialog } from "../parts/Dialog";
 import { Events } from "../parts/Events";
 import { Loading } from "../parts/Loading";
+import type { Conversation } from "../protocol";
 import { useStore } from "../store";
 import { text } from "../text";
 import { clock, dayInWords } from "../time";
 
-/** A listed conversation has an `opening`, and a hit of a search has a `text` and a `conversation`. */
-type Found = { id: number; at: string; opening?: string; text?: string; conversation?: number | null };
-
 function Earlier({ onClose }: { onClose: () => void }) {
   const [words, setWords] = useState("");
-  const found = useTool<Found[]>(words ? "search_past" : "list_conversations", words ? { words } : {}, false);
-  const row = ({ id, at, opening, text: hit, conversation = id }: Found) => (
+  const found = useTool(words ? "search_past" : "list_conversations", words ? { words } : {}, false);
+  const all = found.data?.flatMap((one) => {
+    if ("opening" in one) return [one];
+    return one.conversation === null ? [] : [{ id: one.conversation, at: one.at, opening: one.text }];
+  });
+  const row = ({ id, at, opening }: Conversation) => (
     <li>
-      <button type="button" class="row" onClick={() => open(conversation ?? undefined).then(onClose)}>
-        {opening ?? hit}
+      <button type="button" class="row" onClick={() => open(id).then(onClose)}>
+        {opening}
         <small>
           {dayInWords(at)} {clock(at)}
         </small>
@@ -34,8 +36,8 @@ function Earlier({ onClose }: { onClose: () => void }) {
         placeholder={text().search}
         onInput={(event) => setWords(event.currentTarget.value.trim())}
       />
-      <Loading of={{ ...found, data: found.data?.filter((one) => one.conversation !== null) }} empty={text().noHits}>
-        {(all) => <ul class="rows">{all.map(row)}</ul>}
+      <Loading of={{ ...found, data: all }} empty={text().noHits}>
+        {(rows) => <ul class="rows">{rows.map(row)}</ul>}
       </Loading>
     </Dialog>
   );

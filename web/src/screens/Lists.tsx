@@ -37,7 +37,7 @@ function List({ name, todos }: { name: string | null; todos: Todo[] }) {
 }
 
 function ReminderDialog({ reminder, onClose }: { reminder: Reminder; onClose: () => void }) {
-  const history = useTool<{ times: { at: string; outcome: string }[] }>("item_history", { id: reminder.id }, false);
+  const history = useTool("item_history", { id: reminder.id }, false);
   const outcomes: Record<string, string> = { done: text().done, skipped: text().skipped, missed: text().missed };
   return (
     <Dialog title={reminder.title} onClose={onClose}>
@@ -63,7 +63,7 @@ function ReminderDialog({ reminder, onClose }: { reminder: Reminder; onClose: ()
 }
 
 function Reminders() {
-  const reminders = useTool<Reminder[]>("list_reminders");
+  const reminders = useTool("list_reminders");
   const [opened, setOpened] = useState<Reminder>();
   const row = (reminder: Reminder) => (
     <li key={reminder.id}>
@@ -84,7 +84,7 @@ function Reminders() {
 }
 
 function Finished() {
-  const finished = useTool<Todo[]>("list_todos", { done: true }, false);
+  const finished = useTool("list_todos", { done: true }, false);
   const row = ({ id, title }: Todo) => (
     <li key={id}>
       <span class="row">{title}</span>
@@ -99,7 +99,7 @@ function Finished() {
 }
 
 export function Lists() {
-  const todos = useTool<Todo[]>("list_todos");
+  const todos = useTool("list_todos");
   const [showsFinished, setShowsFinished] = useState(false);
   const lists = (all: Todo[]) =>
     [...new Set([null, ...all.map((todo) => todo.list)])].map((name) => (

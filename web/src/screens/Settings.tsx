@@ -37,7 +37,7 @@ function Form({ title, stored, onSaved, children }: FormProps) {
 }
 
 function Calendars() {
-  const calendars = useTool<{ id: number; name: string }[]>("list_calendars", {}, false);
+  const calendars = useTool("list_calendars", {}, false);
   const add = (event: JSX.TargetedSubmitEvent<HTMLFormElement>) => {
     event.preventDefault();
     void call("add_calendar", valuesOf(event.currentTarget));

@@ -7,7 +7,7 @@ import { EntryDialog } from "../parts/EntryDialog";
 import { Guide } from "../parts/Guide";
 import { Card, Loading } from "../parts/Loading";
 import { TodoList } from "../parts/TodoList";
-import type { Entry, Reminder, Todo } from "../protocol";
+import type { Entry } from "../protocol";
 import { useStore } from "../store";
 import { text } from "../text";
 import { clock, dayInWords, now, wall } from "../time";
@@ -17,7 +17,7 @@ const MOST_RUNG = 5;
 
 /** The brief's lines about the date, the weather and the plan. Those about single items have cards of their own. */
 function Brief() {
-  const brief = useTool<{ sections: { lines: string[] }[] }>("daily_brief", { plain: true });
+  const brief = useTool("daily_brief", { plain: true });
   const lines = brief.data?.sections
     .flatMap((section) => section.lines)
     .filter((line) => !/^(\S+ ){0,3}#\d+ |[📅⏰]/u.test(line) || /\.$|。$/.test(line));
@@ -31,7 +31,7 @@ function Brief() {
 }
 
 function Rung() {
-  const rung = useTool<Reminder[]>("list_rung").data?.slice(0, MOST_RUNG) ?? [];
+  const rung = useTool("list_rung").data?.slice(0, MOST_RUNG) ?? [];
   return rung.length === 0 ? null : (
     <Card title={text().rung}>
       <ul class="rows">
@@ -53,9 +53,12 @@ function Rung() {
 }
 
 function Timeline() {
-  const day = useTool<Entry[]>("show_day");
+  const day = useTool("show_day");
   const [opened, setOpened] = useState<{ entry: Entry; cursor: number }>();
-  const entries = { ...day, data: day.data?.filter((entry) => entry.kind !== "todo") };
+  const entries = {
+    ...day,
+    data: day.data?.filter((entry) => "start" in entry).filter((entry) => entry.kind !== "todo"),
+  };
   const row = (entry: Entry) => (
     <li
       class={[
@@ -89,8 +92,8 @@ function Timeline() {
 export function Today() {
   const [isGuided, setIsGuided] = useState(false);
   const { server } = useStore();
-  const todos = useTool<Todo[]>("list_todos");
-  const best = useTool<{ todos: { id: number; title: string; minutes: number }[] }>("next_task").data?.todos[0];
+  const todos = useTool("list_todos");
+  const best = useTool("next_task").data?.todos[0];
   const overdue = todos.data?.filter((todo) => (todo.days_left ?? 0) < 0) ?? [];
   const soonest = todos.data
     ?.filter((todo) => !overdue.includes(todo) && (todo.list === null || todo.due !== null))

@@ -29,7 +29,7 @@ pub use registry::Registry;
 pub(crate) use run::FollowUp;
 pub use run::{ExternalOutcome, Run};
 pub use shared_state::SharedState;
-pub use tool::{AnyTool, Offer, Prepared, PreparedJson, Tool};
+pub use tool::{AnyTool, Offer, Prepared, PreparedJson, ResultSchema, Tool};
 
 use std::borrow::Cow;
 

@@ -2,10 +2,13 @@
 //! of [`Line`]s.
 
 use guanjia_messages::{Mention, Msg, Result, View, msg};
+use schemars::JsonSchema;
+use serde::Serialize;
 
 use super::Context;
 
 /// A titled part of an overview.
+#[derive(Serialize, JsonSchema)]
 pub struct Section {
     /// Its heading.
     pub title: String,
@@ -23,20 +26,19 @@ impl Section {
             .notes(nothing)
             .about(self.lines.iter().filter_map(|line| line.mention.clone()))
     }
-
-    /// The section for a model or a script.
-    pub fn to_json(&self) -> serde_json::Value {
-        serde_json::json!({"title": self.title, "lines": self.lines.iter().map(|line| &line.text).collect::<Vec<_>>()})
-    }
 }
 
 /// A line of a [`Section`].
+#[derive(Serialize, JsonSchema)]
+#[serde(transparent)]
 pub struct Line {
     /// What it says.
     pub text: String,
     /// Whether it is overdue or due today.
+    #[serde(skip)]
     pub urgent: bool,
     /// The record that it shows, so that "the second one" can mean it.
+    #[serde(skip)]
     pub mention: Option<Mention>,
 }
 

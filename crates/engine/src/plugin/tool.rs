@@ -3,7 +3,7 @@
 
 use guanjia_messages::{Result, View};
 use guanjia_models::ToolSpec;
-use schemars::JsonSchema;
+use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
@@ -20,6 +20,8 @@ pub trait Tool: Sync {
     /// Whether it only reads or fetches and keeps nothing between calls, so that several calls can run at once. Its
     /// `run` then has no conversation and cannot write.
     const IS_INDEPENDENT: bool = false;
+    /// The shape of its result, if the web app reads that.
+    const RESULT: ResultSchema = ResultSchema(None);
 
     /// Its arguments. Their doc comments are the descriptions that a model reads.
     type Args: DeserializeOwned + JsonSchema;
@@ -42,6 +44,22 @@ pub trait Tool: Sync {
 
     /// The result for the owner. For a change this is the receipt, and its first line goes in the journal.
     fn view(&self, cx: &Context, output: &Self::Output) -> View;
+}
+
+/// Describes a tool's result, so that the web app's types can be generated from it.
+#[derive(Clone, Copy)]
+pub struct ResultSchema(pub Option<fn(&mut SchemaGenerator) -> Schema>);
+
+impl ResultSchema {
+    /// That of a result which is written as a `T`.
+    pub const fn of<T: JsonSchema>() -> Self {
+        // Only a test asks for it, so a release is built without the code.
+        Self(if cfg!(debug_assertions) {
+            Some(SchemaGenerator::subschema_for::<T>)
+        } else {
+            None
+        })
+    }
 }
 
 /// How models learn of a tool.
@@ -110,6 +128,8 @@ pub trait AnyTool: Sync {
     fn offer(&self) -> Offer;
     /// [`Tool::IS_INDEPENDENT`].
     fn is_independent(&self) -> bool;
+    /// [`Tool::RESULT`].
+    fn result_schema(&self) -> ResultSchema;
     /// Its name, description and schema.
     fn spec(&self) -> ToolSpec;
     /// [`Tool::prepare`], after checking the arguments.
@@ -125,6 +145,10 @@ impl<T: Tool> AnyTool for T {
 
     fn offer(&self) -> Offer {
         T::OFFER
+    }
+
+    fn result_schema(&self) -> ResultSchema {
+        T::RESULT
     }
 
     fn is_independent(&self) -> bool {

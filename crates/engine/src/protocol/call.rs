@@ -2,11 +2,12 @@
 
 use guanjia_messages::{Error, Result, msg};
 use guanjia_models::ToolCall;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
 /// A tool and its arguments, as someone asked for it.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Call {
     /// The tool.
     pub tool: String,
@@ -57,7 +58,7 @@ pub(crate) fn unwrapped(raw: &ToolCall) -> Result<Call> {
 pub(crate) const CALL_TOOL: &str = "call_tool";
 
 /// One thing that an unclear sentence may have meant.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 pub struct Choice {
     /// What it would do, in a line.
     pub text: String,

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use guanjia_messages::{Catalog, Error, ErrorKind, View, text};
 use guanjia_models::Usage;
 use guanjia_when::Lang;
+use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::Value;
 
@@ -46,9 +47,10 @@ pub enum Input {
 }
 
 /// What a front end renders.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 #[serde(tag = "type", rename_all = "snake_case")]
 #[allow(missing_docs, reason = "docs/cli.md describes the fields")]
+#[schemars(rename = "EngineEvent")]
 pub enum Event {
     /// How the message was routed.
     Route {
@@ -104,6 +106,7 @@ pub enum Event {
     Usage {
         model: String,
         #[serde(flatten)]
+        #[schemars(skip)]
         usage: Usage,
         cost_usd: Option<f64>,
     },
@@ -142,7 +145,7 @@ impl Event {
 }
 
 /// The state of a conversation after an input has been handled.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Status {
     /// It was dealt with.
@@ -160,7 +163,7 @@ pub enum Status {
 }
 
 /// How a message was routed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum RoutingPath {
     /// A phrase matched the whole message, or one reading of it had a clear lead.

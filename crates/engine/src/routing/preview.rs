@@ -1,6 +1,7 @@
 //! A [`Preview`]: what a sentence would do, for a front end to show while it is being typed.
 
 use guanjia_messages::{Result, text};
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::router::{self, Local};
@@ -22,7 +23,7 @@ const MARKED: [(&str, &str); 7] = [
 const MAX_LINE_CHARS: usize = 200;
 
 /// What a sentence would do. It has no lines if that is unclear, or is for a model to work out.
-#[derive(Default, Serialize)]
+#[derive(Default, Serialize, JsonSchema)]
 pub struct Preview {
     /// A line for each call that would be made.
     pub lines: Vec<String>,

@@ -6,6 +6,7 @@ use std::thread::ScopedJoinHandle;
 use guanjia_documents::Media;
 use guanjia_messages::{Error, ErrorKind, Msg, Result, msg};
 use guanjia_models::{Message, Model, Reply, Request, Usage, estimate_tokens};
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::{cache, http};
@@ -87,7 +88,8 @@ pub enum Per {
 }
 
 /// The model calls of one day, model or turn.
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
+#[schemars(rename = "Spending")]
 pub struct Total {
     /// The day, the model or the message.
     pub name: String,

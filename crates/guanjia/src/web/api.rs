@@ -15,8 +15,9 @@ use guanjia_engine::{Assistant, Call, Conversation, Event, FrontEnd, Input, Part
 use guanjia_messages::{Result, msg};
 use guanjia_when::almanac;
 use jiff::civil::Date;
-use serde::Deserialize;
+use schemars::JsonSchema;
 use serde::de::IgnoredAny;
+use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::App;
@@ -25,25 +26,36 @@ use super::devices::Devices;
 use super::reply::{self, Refusal};
 
 /// The tools that a screen may call to fill itself.
-const READING_TOOLS: &str = "daily_brief show_day list_todos list_reminders list_rung item_history next_task show_log recall \
+pub(super) const READING_TOOLS: &str = "daily_brief show_day list_todos list_reminders list_rung item_history next_task show_log recall \
     list_jobs list_calendars sync_status list_tidying list_conversations search_past";
 const MAX_DAYS: usize = 100;
 const POLL: Duration = Duration::from_millis(250);
 /// How many quiet polls pass between two signs of life.
 const POLLS_A_HEARTBEAT: u32 = 20;
 
+#[derive(Serialize, JsonSchema)]
+pub(super) struct ServerState {
+    #[schemars(with = "String")]
+    language: guanjia_when::Lang,
+    now: String,
+    has_model: bool,
+    has_speech: bool,
+    /// Whether nothing has been done in this home yet.
+    is_new: bool,
+}
+
 pub(super) async fn state(State(app): State<Arc<App>>, body: Bytes) -> Response {
     reply::json(app, body, |_, assistant, _: IgnoredAny| {
         let is_new = assistant.in_background(assistant.owners_lang(), &guanjia_models::Cancel::new(), |cx| {
             Ok(cx.journal().latest(1)?.is_empty())
         })?;
-        Ok(json!({
-            "language": assistant.owners_lang(),
-            "now": guanjia_store::rfc3339(&assistant.clock.now()),
-            "has_model": assistant.config.get(keys::MODEL_NAME).is_some(),
-            "has_speech": assistant.config.get(keys::SPEECH_BASE_URL).is_some(),
-            "is_new": is_new,
-        }))
+        Ok(ServerState {
+            language: assistant.owners_lang(),
+            now: guanjia_store::rfc3339(&assistant.clock.now()),
+            has_model: assistant.config.get(keys::MODEL_NAME).is_some(),
+            has_speech: assistant.config.get(keys::SPEECH_BASE_URL).is_some(),
+            is_new,
+        })
     })
     .await
 }
@@ -80,6 +92,15 @@ struct Days {
     to: Date,
 }
 
+#[derive(Serialize, JsonSchema)]
+pub(super) struct Day {
+    #[schemars(with = "String")]
+    date: Date,
+    lunar: String,
+    festivals: Vec<String>,
+    is_off: bool,
+}
+
 /// The lunar date and the festivals of each day, and whether Taiwan has it off. Only Chinese speakers and those in
 /// Taiwan get them.
 pub(super) async fn days(State(app): State<Arc<App>>, body: Bytes) -> Response {
@@ -88,18 +109,18 @@ pub(super) async fn days(State(app): State<Arc<App>>, body: Bytes) -> Response {
         let is_in_taiwan = almanac::is_in_taiwan(&assistant.clock.now());
         let about = |day: Date| {
             let lunar = almanac::lunar(day, guanjia_when::Lang::ZhTw).unwrap_or_default();
-            json!({
-                "date": day,
-                "lunar": lunar.rsplit('年').next(),
-                "festivals": almanac::festivals(day, lang),
-                "is_off": is_in_taiwan && almanac::is_workday(day) == Some(false),
-            })
+            Day {
+                date: day,
+                lunar: lunar.rsplit('年').next().unwrap_or_default().to_owned(),
+                festivals: almanac::festivals(day, lang).into_iter().map(String::from).collect(),
+                is_off: is_in_taiwan && almanac::is_workday(day) == Some(false),
+            }
         };
         let is_wanted = is_in_taiwan || lang == guanjia_when::Lang::ZhTw;
         Ok(each_day((from, to))
             .take(if is_wanted { MAX_DAYS } else { 0 })
             .map(about)
-            .collect())
+            .collect::<Vec<_>>())
     })
     .await
 }

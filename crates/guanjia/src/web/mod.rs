@@ -10,6 +10,8 @@ mod assets;
 pub(crate) mod devices;
 pub(crate) mod push;
 mod reply;
+#[cfg(test)]
+mod schema;
 mod settings;
 mod talk;
 

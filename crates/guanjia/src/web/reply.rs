@@ -9,7 +9,6 @@ use axum::response::{IntoResponse, Response};
 use guanjia_engine::{Assistant, Event};
 use guanjia_messages::{Error, ErrorKind, Msg, msg, text};
 use serde::de::DeserializeOwned;
-use serde_json::Value;
 use tokio::sync::mpsc::UnboundedReceiver;
 
 use super::App;
@@ -92,14 +91,18 @@ pub(super) async fn blocking(
 }
 
 /// Answers a request in JSON with what `work` makes of it.
-pub(super) async fn json<T: DeserializeOwned>(
+pub(super) async fn json<T: DeserializeOwned, A: serde::Serialize>(
     app: Arc<App>,
     body: Bytes,
-    work: impl FnOnce(&App, &Assistant, T) -> Result<Value, Refusal> + Send + 'static,
+    work: impl FnOnce(&App, &Assistant, T) -> Result<A, Refusal> + Send + 'static,
 ) -> Response {
     blocking(app, move |app, assistant| {
         let answer = work(app, assistant, parse(&body)?)?;
-        Ok(with_type(StatusCode::OK, "application/json", answer.to_string()))
+        Ok(with_type(
+            StatusCode::OK,
+            "application/json",
+            serde_json::json!(answer).to_string(),
+        ))
     })
     .await
 }

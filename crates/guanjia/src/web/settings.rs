@@ -1,5 +1,6 @@
 //! The requests of the settings screen: a few settings, spending, and the paired devices.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use axum::Extension;
@@ -10,11 +11,12 @@ use axum::response::Response;
 use guanjia_engine::Config;
 use guanjia_engine::chats::PUSH;
 use guanjia_engine::config::{Kind, keys};
-use guanjia_engine::services::spending::{Per, spending};
+use guanjia_engine::services::spending::{Per, Total, spending};
 use guanjia_messages::msg;
-use serde::Deserialize;
+use schemars::JsonSchema;
 use serde::de::IgnoredAny;
-use serde_json::{Value, json};
+use serde::{Deserialize, Serialize};
+use serde_json::json;
 
 use super::App;
 use super::access::Caller;
@@ -35,6 +37,30 @@ const KEYS: [&str; 8] = [
 ];
 const SPENDING_DAYS: u32 = 30;
 
+#[derive(Serialize, JsonSchema)]
+pub(super) struct Settings {
+    values: BTreeMap<&'static str, Option<String>>,
+    devices: Vec<ListedDevice>,
+    spending: Vec<Total>,
+    push_key: String,
+}
+
+#[derive(Serialize, JsonSchema)]
+#[schemars(rename = "Device")]
+struct ListedDevice {
+    id: i64,
+    name: String,
+    paired_at: String,
+    is_this: bool,
+    has_push: bool,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub(super) struct Invitation {
+    code: String,
+    url: Option<String>,
+}
+
 pub(super) async fn get(
     State(app): State<Arc<App>>,
     Extension(Caller(caller)): Extension<Caller>,
@@ -43,22 +69,29 @@ pub(super) async fn get(
     reply::json(app, body, move |app, assistant, _: IgnoredAny| {
         // The service takes up to a second to notice a change, so the files are read afresh.
         let config = Config::load(&app.home, &assistant.registry.settings(), assistant.config.variables())?;
-        let mut values = json!({});
+        let mut values = BTreeMap::new();
         for key in KEYS {
             let is_secret = config.setting(key)?.kind == Kind::Secret;
-            values[key] = config.by_name(key).map(|value| if is_secret { "********" } else { value }).into();
+            values.insert(
+                key,
+                config
+                    .by_name(key)
+                    .map(|value| if is_secret { "********" } else { value }.to_owned()),
+            );
         }
-        let devices = Devices::load(&app.home)?;
-        let device = |device: &Device| {
-            let paired_at = guanjia_store::rfc3339(&assistant.clock.at(device.paired_at));
-            json!({"id": device.id, "name": device.name, "paired_at": paired_at, "is_this": device.id == caller, "has_push": device.push.is_some()})
+        let listed = |device: Device| ListedDevice {
+            id: device.id,
+            name: device.name,
+            paired_at: guanjia_store::rfc3339(&assistant.clock.at(device.paired_at)),
+            is_this: device.id == caller,
+            has_push: device.push.is_some(),
         };
-        Ok(json!({
-            "values": values,
-            "devices": devices.paired.iter().map(device).collect::<Value>(),
-            "spending": spending(assistant, SPENDING_DAYS, Per::Model)?,
-            "push_key": push::public_key(&app.home)?,
-        }))
+        Ok(Settings {
+            values,
+            devices: Devices::load(&app.home)?.paired.into_iter().map(listed).collect(),
+            spending: spending(assistant, SPENDING_DAYS, Per::Model)?,
+            push_key: push::public_key(&app.home)?,
+        })
     })
     .await
 }
@@ -91,7 +124,7 @@ pub(super) async fn invite(State(app): State<Arc<App>>, body: Bytes) -> Response
             .config
             .get(keys::APP_URL)
             .map(|address| super::devices::link(address, &code));
-        Ok(json!({"code": code, "url": url}))
+        Ok(Invitation { code, url })
     })
     .await
 }

@@ -13,6 +13,7 @@ use guanjia_engine::services::{cache, secrets};
 use guanjia_engine::{Assistant, Call, Conversation, FrontEnd, Input, Participant, Party, Past};
 use guanjia_messages::{Result, msg};
 use guanjia_models::Cancel;
+use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
 
@@ -26,15 +27,38 @@ const CHANGING_TOOLS: &str = "add_todo edit_todo complete_todo reopen_todo delet
     add_calendar remove_calendar sync allow_held_sync refuse_held_sync take_other_version leave_out_of_tidying";
 
 /// An [`Input`] as the page sends it.
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case", tag = "type")]
-enum Sent {
-    Say { text: String, attachment: Option<String> },
-    Speak { recording: String },
+#[schemars(rename = "Input")]
+pub(super) enum Sent {
+    Say {
+        text: String,
+        #[schemars(skip_serializing_if = "Option::is_none")]
+        attachment: Option<String>,
+    },
+    Speak {
+        recording: String,
+    },
     Call(Call),
-    Answer { question: i64, yes: bool },
-    Allow { question: i64, calls: Vec<usize> },
-    Pick { calls: Vec<Call> },
+    Answer {
+        question: i64,
+        yes: bool,
+    },
+    Allow {
+        question: i64,
+        calls: Vec<usize>,
+    },
+    Pick {
+        calls: Vec<Call>,
+    },
+}
+
+/// What the page is told of a conversation beside the engine's events.
+#[derive(serde::Serialize, JsonSchema)]
+#[serde(rename_all = "snake_case", tag = "type")]
+pub(super) enum PageEvent {
+    Conversation { id: i64 },
+    Said { text: String },
 }
 
 #[derive(Deserialize)]
@@ -121,7 +145,7 @@ pub(super) async fn send(State(app): State<Arc<App>>, body: Bytes) -> Response {
             return Err(Refusal::new(StatusCode::CONFLICT, msg!("app-stale")));
         }
         let (sender, lines) = tokio::sync::mpsc::unbounded_channel();
-        let _ = sender.send(format!("{}\n", json!({"type": "conversation", "id": id})));
+        let _ = sender.send(format!("{}\n", json!(PageEvent::Conversation { id })));
         if !is_repeated(assistant, &key)? {
             turns.insert(id, cancel.clone());
             let turn = Turn { app: app.clone(), id };
@@ -204,10 +228,10 @@ pub(super) async fn past(State(app): State<Arc<App>>, body: Bytes) -> Response {
             .map(|conversation| conversation.past())
             .transpose()?;
         let retold = |piece: Past| match piece {
-            Past::Said(text) => json!({"type": "said", "text": text}),
+            Past::Said(text) => json!(PageEvent::Said { text }),
             Past::Event(event) => json!(event),
         };
-        Ok(past.into_iter().flatten().map(retold).collect())
+        Ok(past.into_iter().flatten().map(retold).collect::<Vec<_>>())
     })
     .await
 }

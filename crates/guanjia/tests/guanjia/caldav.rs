@@ -59,7 +59,7 @@ fn radicale_is_discovered_read_and_added_to_and_undo_removes_only_what_we_added(
             machine.column("calendar list", "name"),
             machine.column("agenda 明天", "start")
         ),
-        ("家庭".into(), "2026-12-24T19:00:00+08:00".into())
+        ("家庭 Tasks".into(), "2026-12-24T19:00:00+08:00".into())
     );
     assert!(!String::from_utf8_lossy(&std::fs::read(machine.file("guanjia.db")).unwrap()).contains("sesame"));
 

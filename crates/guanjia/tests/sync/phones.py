@@ -21,6 +21,8 @@ WEEKLY = "FREQ=WEEKLY;COUNT=6"
 def key_of(title):
     return str(title).split()[0]
 
+CLIENT = "\n".join(google_fake.CLIENT.values())
+
 
 class CalDavPhone:
     """A calendar called Home and a list called Errands on a real server, edited with the `caldav` library."""
@@ -150,7 +152,7 @@ class GooglePhone:
         self.proxy = Proxy(test, self.google.url)
         self.machine.ok("config", "set", "sync.google_url", self.proxy.url)
 
-    def connect(self, typed="\n".join(google_fake.CLIENT.values())):
+    def connect(self, typed=CLIENT):
         """Signs in as on a machine with no browser, by pasting the address that the sign-in ends at."""
         process = self.machine.start("calendar", "add", "google")
         process.stdin.write(typed + "\n")

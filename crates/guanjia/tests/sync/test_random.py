@@ -12,14 +12,14 @@ from datetime import date, datetime, timedelta
 from harness import TAIPEI
 from phones import key_of, phone_for
 
-EDITS = int(os.environ.get("SYNC_EDITS", 500))
+EDITS = int(os.environ.get("SYNC_EDITS", "500"))
 MOST_RECORDS = 14
 
 
 class Run:
     def __init__(self, test, account):
         self.test = test
-        self.random = random.Random(int(os.environ.get("SYNC_SEED", 1)))
+        self.random = random.Random(int(os.environ.get("SYNC_SEED", "1")))
         self.phone = phone_for(test, account)
         self.machine = self.phone.machine
         self.count = 0

@@ -3,10 +3,10 @@
 
 use guanjia_engine::search::profile;
 use guanjia_engine::services::models;
-use guanjia_engine::{Context, Line, Offer, Prepared, Run, Section, Step, Tool};
+use guanjia_engine::{Context, Line, Offer, Prepared, ResultSchema, Run, Section, Step, Tool};
 use guanjia_messages::{ErrorKind, Result, View, msg, text};
 use schemars::JsonSchema;
-use serde::{Deserialize, Serialize, Serializer};
+use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 const MAX_OPENING_CHARS: usize = 500;
@@ -22,22 +22,18 @@ pub(super) struct Args {
     plain: bool,
 }
 
-#[derive(Default, Serialize)]
+#[derive(Default, Serialize, JsonSchema)]
 pub(super) struct Briefing {
     /// The opening that the model wrote. The rest of the brief is written by the program.
     opening: Option<String>,
-    #[serde(serialize_with = "as_json")]
     sections: Vec<Section>,
     notes: Vec<String>,
-}
-
-fn as_json<S: Serializer>(sections: &[Section], serializer: S) -> Result<S::Ok, S::Error> {
-    serializer.collect_seq(sections.iter().map(Section::to_json))
 }
 
 impl Tool for DailyBrief {
     const NAME: &'static str = "daily_brief";
     const OFFER: Offer = Offer::OnRequest;
+    const RESULT: ResultSchema = ResultSchema::of::<Self::Output>();
     type Args = Args;
     type Plan = bool;
     type Output = Briefing;
@@ -134,7 +130,7 @@ impl Briefing {
 
     /// Asks the model for an opening, and keeps it only if it passes `text::is_sound`.
     fn open(&mut self, cx: &Context) -> Result<()> {
-        let sections: Vec<_> = self.sections.iter().map(Section::to_json).collect();
+        let sections: Vec<_> = self.sections.iter().collect();
         let material =
             json!({"language": cx.lang(), "about_the_owner": profile::for_this_message(cx)?, "brief": sections})
                 .to_string();

@@ -1,6 +1,6 @@
 //! The `show_log` tool, which lists the journal's latest actions: what was done, by whom and when.
 
-use guanjia_engine::{Context, Offer, Prepared, Run, Tool};
+use guanjia_engine::{Context, Offer, Prepared, ResultSchema, Run, Tool};
 use guanjia_messages::{Error, Result, View, msg};
 use guanjia_store::journal::{Action, ActionKind, Actor, Entry};
 use guanjia_store::rfc3339;
@@ -29,11 +29,14 @@ pub(super) struct Args {
     count: Option<u32>,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
+#[schemars(rename = "Action")]
 pub(super) struct Logged {
     id: i64,
     at: String,
+    #[schemars(with = "String")]
     actor: Actor,
+    #[schemars(with = "String")]
     kind: ActionKind,
     done: Vec<String>,
     undone: bool,
@@ -44,6 +47,7 @@ pub(super) struct Logged {
 impl Tool for Log {
     const NAME: &'static str = "show_log";
     const OFFER: Offer = Offer::Never;
+    const RESULT: ResultSchema = ResultSchema::of::<Self::Output>();
     type Args = Args;
     type Plan = u32;
     type Output = Vec<Logged>;

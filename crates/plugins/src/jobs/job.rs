@@ -13,6 +13,7 @@ use guanjia_messages::{MessageId, Msg, Result, View, msg, text};
 use guanjia_store::{Json, rfc3339};
 use guanjia_when::show;
 use rusqlite::{Connection, Params};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::timing;
@@ -182,7 +183,8 @@ impl Job {
 }
 
 /// A job as people, models and scripts see it.
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
+#[schemars(rename = "Job")]
 pub(super) struct JobJson {
     pub(super) id: i64,
     prompt: String,

@@ -1,6 +1,6 @@
 //! Listing jobs and their runs, and running one by hand.
 
-use guanjia_engine::{Context, Offer, Prepared, Record, Run, Tool};
+use guanjia_engine::{Context, Offer, Prepared, Record, ResultSchema, Run, Tool};
 use guanjia_messages::{Error, ErrorKind, Msg, Result, View, msg};
 use guanjia_store::rfc3339;
 use guanjia_when::show;
@@ -20,6 +20,7 @@ pub(super) struct ListArgs {}
 impl Tool for List {
     const NAME: &'static str = "list_jobs";
     const OFFER: Offer = Offer::OnRequest;
+    const RESULT: ResultSchema = ResultSchema::of::<Self::Output>();
     type Args = ListArgs;
     type Plan = ();
     type Output = Vec<JobJson>;

@@ -4,7 +4,7 @@
 use guanjia_engine::data::erasure;
 use guanjia_engine::plugin::lookup;
 use guanjia_engine::search::{self, Query};
-use guanjia_engine::{Context, Effect, Offer, Prepared, Record, Run, Tool};
+use guanjia_engine::{Context, Effect, Offer, Prepared, Record, ResultSchema, Run, Tool};
 use guanjia_messages::{MessageId, Result, View, checked_text, msg, msg_id};
 use guanjia_when::text::fold;
 use jiff::civil::Date;
@@ -15,11 +15,13 @@ use super::fact::{Fact, MAX_FACT_CHARS};
 
 const MAX_RECALLED: usize = 50;
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
+#[schemars(rename = "Fact")]
 pub(super) struct FactJson {
     id: i64,
     text: String,
     source: String,
+    #[schemars(with = "String")]
     date: Date,
     /// Whether the fact was already known, so that the call changed nothing.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
@@ -154,6 +156,7 @@ pub(super) struct RecallArgs {
 impl Tool for Recall {
     const NAME: &'static str = "recall";
     const OFFER: Offer = Offer::OnRequest;
+    const RESULT: ResultSchema = ResultSchema::of::<Self::Output>();
     type Args = RecallArgs;
     type Plan = RecallArgs;
     type Output = Vec<FactJson>;

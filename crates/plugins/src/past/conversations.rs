@@ -4,7 +4,7 @@ use guanjia_engine::data::erasure::conversation;
 use guanjia_engine::plugin::Document;
 use guanjia_engine::search::recall;
 use guanjia_engine::transcript::Listed;
-use guanjia_engine::{Context, Effect, Offer, Prepared, Run, Tool};
+use guanjia_engine::{Context, Effect, Offer, Prepared, ResultSchema, Run, Tool};
 use guanjia_messages::{Error, ErrorKind, Result, View, msg, text};
 use guanjia_store::rfc3339;
 use schemars::JsonSchema;
@@ -27,7 +27,8 @@ pub(super) struct ListArgs {
     limit: Option<usize>,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
+#[schemars(rename = "Conversation")]
 pub(super) struct ConversationJson {
     id: i64,
     /// The time of the conversation's last message.
@@ -40,6 +41,7 @@ pub(super) struct ConversationJson {
 impl Tool for List {
     const NAME: &'static str = "list_conversations";
     const OFFER: Offer = Offer::Never;
+    const RESULT: ResultSchema = ResultSchema::of::<Self::Output>();
     type Args = ListArgs;
     type Plan = ListArgs;
     type Output = Vec<ConversationJson>;

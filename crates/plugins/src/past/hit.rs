@@ -7,11 +7,12 @@ use guanjia_messages::{Msg, Result};
 use guanjia_store::rfc3339;
 use guanjia_when::text::fold;
 use guanjia_when::{Lang, show};
+use schemars::JsonSchema;
 use serde::Serialize;
 
 const BEFORE_MATCH_CHARS: usize = 30;
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 pub(super) struct Hit {
     /// The kind of text, such as `said` (by the owner), `replied`, `todo` or `memory`.
     kind: String,

@@ -3,7 +3,7 @@
 use guanjia_engine::plugin::TimeRange;
 use guanjia_engine::search::{self, Query};
 use guanjia_engine::services::schedule;
-use guanjia_engine::{Context, Offer, Prepared, Run, Tool};
+use guanjia_engine::{Context, Offer, Prepared, ResultSchema, Run, Tool};
 use guanjia_messages::{Error, Result, View, msg};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -44,6 +44,7 @@ pub(super) struct SearchArgs {
 impl Tool for Search {
     const NAME: &'static str = "search_past";
     const OFFER: Offer = Offer::OnRequest;
+    const RESULT: ResultSchema = ResultSchema::of::<Self::Output>();
     type Args = SearchArgs;
     type Plan = SearchArgs;
     type Output = Vec<Hit>;

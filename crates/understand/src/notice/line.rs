@@ -18,7 +18,7 @@ macro_rules! cues {
 }
 
 cues! {
-    Announcement Request TakeIn Deadline DeadlineBefore DeadlineAfter Window Bring Record Past Former Moved Cancelled
+    Announcement Request TakeIn Deadline DeadlineBefore DeadlineAfter Window Bring Record Past Former Unchanged Moved SameHour Cancelled
     Closure Promotion Guarantee ForOthers Restricted Away Hours Arrival Muster Departure EveryTime SameDay NextDay Starting Ending Evening TimeLabel PlaceLabel SubjectLabel
     Greeting Through FractionBefore FractionAfter ThisWeek ForThatDay Filler
 }

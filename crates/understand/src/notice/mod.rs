@@ -1,7 +1,7 @@
 //! Finding the events, deadlines and things to bring in a notice that someone else wrote.
 //!
-//! `line` holds the text with its cue words, `marks` finds the days and hours in a line, `findings` decides which of them
-//! are something to come, and `titles` names them.
+//! `line` holds the text with its cue words, `marks` finds the days and hours in a line, and `site` is one day in its
+//! surroundings. `meaning`, `hour` and `titles` say what a site is for, when and by what name, and `findings` collects them.
 //!
 //! ```
 //! let now = jiff::civil::date(2027, 1, 4).at(10, 0, 0, 0).in_tz("Asia/Taipei")?;
@@ -11,8 +11,11 @@
 //! ```
 
 mod findings;
+mod hour;
 mod line;
 mod marks;
+mod meaning;
+mod site;
 mod titles;
 
 use jiff::ZonedDateTime;

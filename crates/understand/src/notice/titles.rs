@@ -3,9 +3,9 @@
 use guanjia_when::text::is_han;
 
 use super::Kind;
-use super::findings::Site;
 use super::line::{Cue, Line, Span};
 use super::marks::Marked;
+use super::site::Site;
 
 /// A title is cut at about this many cells of a terminal.
 const WIDEST: usize = 60;

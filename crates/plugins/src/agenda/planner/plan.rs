@@ -7,6 +7,7 @@ use guanjia_engine::{Context, Run};
 use guanjia_messages::{Error, ErrorKind, Msg, Result, View, msg};
 use guanjia_when::show;
 use jiff::Timestamp;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
@@ -37,6 +38,32 @@ pub(super) struct Change {
     pub(super) added: Vec<Range<Timestamp>>,
     /// Whether the owner chose the new times.
     is_pinned: bool,
+}
+
+/// A plan as models, scripts and the web app see it.
+#[derive(Serialize, JsonSchema)]
+#[schemars(rename = "Plan")]
+pub(super) struct PlanJson {
+    wishes: Value,
+    changes: Vec<ChangeJson>,
+}
+
+#[derive(Serialize, JsonSchema)]
+#[schemars(rename = "Change")]
+struct ChangeJson {
+    todo: Option<i64>,
+    title: String,
+    minutes: u32,
+    is_guess: bool,
+    removed: Vec<BlockJson>,
+    added: Vec<BlockJson>,
+}
+
+#[derive(Serialize, JsonSchema)]
+#[schemars(rename = "Block")]
+struct BlockJson {
+    start: String,
+    end: String,
 }
 
 impl Plan {
@@ -143,18 +170,22 @@ impl Plan {
     }
 
     pub(super) fn to_json(&self, cx: &Context) -> Value {
-        let time = |range: Range<Timestamp>| json!({"start": json::time(cx, range.start, false), "end": json::time(cx, range.end, false)});
-        let change = |change: &Change| {
-            json!({
-                "todo": Some(change.todo.number()).filter(|number| *number != 0),
-                "title": wording::title(cx, &change.todo),
-                "minutes": change.minutes,
-                "is_guess": change.todo.minutes.is_none(),
-                "removed": change.removed_times(cx).into_iter().map(time).collect::<Vec<_>>(),
-                "added": change.added.iter().cloned().map(time).collect::<Vec<_>>(),
-            })
+        let time = |range: Range<Timestamp>| BlockJson {
+            start: json::time(cx, range.start, false),
+            end: json::time(cx, range.end, false),
         };
-        json!({"wishes": self.wishes, "changes": self.changes.iter().map(change).collect::<Vec<_>>()})
+        let change = |change: &Change| ChangeJson {
+            todo: Some(change.todo.number()).filter(|number| *number != 0),
+            title: wording::title(cx, &change.todo),
+            minutes: change.minutes,
+            is_guess: change.todo.minutes.is_none(),
+            removed: change.removed_times(cx).into_iter().map(time).collect(),
+            added: change.added.iter().cloned().map(time).collect(),
+        };
+        json!(PlanJson {
+            wishes: json!(self.wishes),
+            changes: self.changes.iter().map(change).collect()
+        })
     }
 
     /// Stores it all, and returns the receipt under `heading`.

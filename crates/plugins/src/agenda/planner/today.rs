@@ -4,7 +4,9 @@ use guanjia_agenda::{Item, Kind, Moment, tables};
 use guanjia_engine::outbox::{self, Notice};
 use guanjia_engine::services::cache;
 use guanjia_engine::services::schedule::week_of;
-use guanjia_engine::{Arguments, Call, Choice, Context, Effect, Line, Offer, Prepared, Run, Section, Tool};
+use guanjia_engine::{
+    Arguments, Call, Choice, Context, Effect, Line, Offer, Prepared, ResultSchema, Run, Section, Tool,
+};
 use guanjia_messages::{Result, View, msg};
 use guanjia_when::show;
 use jiff::civil::Time;
@@ -134,9 +136,27 @@ fn suggestions(cx: &Context, week: &Week, free: &std::ops::Range<Timestamp>) -> 
     Ok(ranked.into_iter().map(|(_, work)| work).take(MOST_SUGGESTED).collect())
 }
 
+/// The next free time, and the todos that would suit it, the best first.
+#[derive(serde::Serialize, JsonSchema)]
+struct FreeTime {
+    from: String,
+    until: String,
+    /// What ends it.
+    next: Option<String>,
+    todos: Vec<Suggestion>,
+}
+
+#[derive(serde::Serialize, JsonSchema)]
+struct Suggestion {
+    id: i64,
+    title: String,
+    minutes: u32,
+}
+
 impl Tool for NextTask {
     const NAME: &'static str = "next_task";
     const OFFER: Offer = Offer::OnRequest;
+    const RESULT: ResultSchema = ResultSchema::of::<FreeTime>();
     type Args = NextArgs;
     type Plan = ();
     type Output = Answer;
@@ -181,11 +201,20 @@ impl Tool for NextTask {
         };
         let todos: Vec<_> = works
             .iter()
-            .map(|work| json!({"id": work.todo.number(), "title": work.todo.title, "minutes": work.minutes_left()}))
+            .map(|work| Suggestion {
+                id: work.todo.number(),
+                title: work.todo.title.clone(),
+                minutes: work.minutes_left(),
+            })
             .collect();
         let time = |at| crate::agenda::views::json::time(run, at, false);
         Ok(Answer {
-            data: json!({"from": time(free.start), "until": time(free.end), "next": next, "todos": todos}),
+            data: json!(FreeTime {
+                from: time(free.start),
+                until: time(free.end),
+                next,
+                todos
+            }),
             view,
         })
     }

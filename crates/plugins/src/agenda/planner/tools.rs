@@ -6,7 +6,7 @@ use guanjia_engine::plugin::{Occurrence, lookup};
 use guanjia_engine::services::focus::ordinal;
 use guanjia_engine::services::schedule::{self, week_of};
 use guanjia_engine::services::week_grid;
-use guanjia_engine::{Arguments, Call, Context, Effect, Offer, Prepared, Run, Tool};
+use guanjia_engine::{Arguments, Call, Context, Effect, Offer, Prepared, ResultSchema, Run, Tool};
 use guanjia_messages::{Error, Result, View, msg};
 use guanjia_when::When;
 use jiff::Timestamp;
@@ -156,6 +156,7 @@ pub(super) struct Args {
 impl Tool for PlanTodos {
     const NAME: &'static str = "plan_todos";
     const OFFER: Offer = Offer::OnRequest;
+    const RESULT: ResultSchema = ResultSchema::of::<super::plan::PlanJson>();
     type Args = Args;
     type Plan = (Draft, bool);
     type Output = Answer;

@@ -2,7 +2,7 @@
 
 use guanjia_agenda::rings::ItemRings;
 use guanjia_agenda::{Item, Kind, tables};
-use guanjia_engine::{Arguments, Context, Effect, Offer, Prepared, Run, Tool};
+use guanjia_engine::{Arguments, Context, Effect, Offer, Prepared, ResultSchema, Run, Tool};
 use guanjia_messages::{Error, Result, View, msg};
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -61,6 +61,7 @@ pub(super) struct NoArgs {}
 impl Tool for ListRung {
     const NAME: &'static str = "list_rung";
     const OFFER: Offer = Offer::Never;
+    const RESULT: ResultSchema = ResultSchema::of::<Vec<json::Reminder>>();
     type Args = NoArgs;
     type Plan = ();
     type Output = Answer;

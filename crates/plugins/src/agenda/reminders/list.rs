@@ -3,7 +3,7 @@
 use guanjia_agenda::rings::ItemRings;
 use guanjia_agenda::{Kind, tables};
 use guanjia_engine::services::schedule;
-use guanjia_engine::{Context, Offer, Prepared, Run, Tool};
+use guanjia_engine::{Context, Offer, Prepared, ResultSchema, Run, Tool};
 use guanjia_messages::{Result, View, msg};
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -25,6 +25,7 @@ pub(super) struct Args {
 impl Tool for List {
     const NAME: &'static str = "list_reminders";
     const OFFER: Offer = Offer::UpFront;
+    const RESULT: ResultSchema = ResultSchema::of::<Vec<json::Reminder>>();
     type Args = Args;
     type Plan = Option<Days>;
     type Output = Answer;

@@ -5,6 +5,7 @@ use guanjia_engine::services::secrets;
 use guanjia_engine::{Call, Check, Context};
 use guanjia_messages::{Msg, Result, View, msg};
 use guanjia_store::rfc3339;
+use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::json;
 
@@ -22,7 +23,7 @@ const MOST_LISTED: u32 = 20;
 /// A failure that may pass is told only once it has lasted this many tries, which take about three hours.
 const PATIENCE: u32 = 14;
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 pub(super) struct Standing {
     pub(super) id: i64,
     name: String,
@@ -37,6 +38,7 @@ pub(super) struct Standing {
     problems: Vec<String>,
     /// What the round that has just run did.
     #[serde(flatten)]
+    #[schemars(skip)]
     pub(super) outcome: Option<Outcome>,
     #[serde(skip)]
     progress: Progress,
@@ -93,7 +95,8 @@ impl Standing {
     }
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
+#[schemars(rename = "SyncReport")]
 pub(super) struct Report {
     pub(super) calendars: Vec<Standing>,
     conflicts: Vec<Told>,
@@ -101,7 +104,8 @@ pub(super) struct Report {
     faults: Vec<String>,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
+#[schemars(rename = "Conflict")]
 struct Told {
     number: i64,
     text: String,

@@ -2,7 +2,7 @@
 
 use guanjia_agenda::{Item, Kind, Occurrence, tables};
 use guanjia_engine::services::schedule;
-use guanjia_engine::{Context, FrontEnd, Line, Offer, Prepared, Run, Section, Tool};
+use guanjia_engine::{Context, FrontEnd, Line, Offer, Prepared, ResultSchema, Run, Section, Tool};
 use guanjia_messages::{Result, View, msg};
 use jiff::civil::Date;
 use jiff::{Timestamp, ToSpan};
@@ -113,6 +113,7 @@ impl Filter {
 impl Tool for List {
     const NAME: &'static str = "list_todos";
     const OFFER: Offer = Offer::UpFront;
+    const RESULT: ResultSchema = ResultSchema::of::<Vec<json::Todo>>();
     type Args = Args;
     type Plan = Filter;
     type Output = Answer;
@@ -162,7 +163,7 @@ impl Tool for List {
             });
         }
         let sections = day::sections(run, period.days, &entries.all);
-        let also: Vec<Value> = sections.iter().map(Section::to_json).collect();
+        let also: Vec<Value> = sections.iter().map(|section| serde_json::json!(section)).collect();
         let view = match filter.days {
             Some(_) => day::whole(run, period)?.view,
             None => sections
@@ -252,15 +253,14 @@ pub(super) fn for_brief(cx: &Context) -> Result<Section> {
 }
 
 /// The todos that a view of the days from `first` on would miss: those with no date, and those due earlier.
-pub(in crate::agenda) fn not_due_ahead(cx: &Context, first: Date) -> Result<(Section, Vec<Value>)> {
+pub(in crate::agenda) fn not_due_ahead(cx: &Context, first: Date) -> Result<(Section, Vec<json::InDay>)> {
     let mut all = open(cx)?;
     all.retain(|one| one.day.is_none_or(|day| day <= first.saturating_sub(1.day())));
     let (section, shown) = overview(cx, all, OVERVIEW)?;
     let mut listed = Vec::new();
     for todo in &shown {
-        let mut json = json::of(cx, todo)?;
-        json["kind"] = Kind::Todo.name().into();
-        listed.push(json);
+        let todo = json::Todo::of(cx, todo, crate::agenda::find::current(cx, todo)?.as_ref());
+        listed.push(json::InDay::Todo { todo, kind: Kind::Todo });
     }
     Ok((section, listed))
 }

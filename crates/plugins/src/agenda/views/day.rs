@@ -2,15 +2,17 @@
 
 use guanjia_agenda::Kind;
 use guanjia_engine::services::schedule;
-use guanjia_engine::{Context, Line, Offer, Prepared, Run, Section, Tool};
+use guanjia_engine::{Context, Line, Offer, Prepared, ResultSchema, Run, Section, Tool};
 use guanjia_messages::{Error, Result, View, msg};
 use guanjia_when::When;
 use jiff::ToSpan;
 use jiff::civil::{Date, Time};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use serde_json::json;
 
 use super::entry::{Entries, Entry};
+use super::json::InDay;
 use super::{Answer, wording};
 use crate::agenda::timing::{Days, range_of};
 use crate::agenda::{find, todos};
@@ -160,9 +162,7 @@ pub(in crate::agenda) fn whole(cx: &Context, period: Period) -> Result<Answer> {
         .iter()
         .filter(|entry| entry.kind != Kind::Todo || !entry.occurrence.is_finished)
     {
-        let mut json = entry.json(cx);
-        json["kind"] = entry.kind.name().into();
-        items.push(json);
+        items.push(InDay::Entry(entry.json_with_kind(cx)));
     }
     if (period.days.0..=period.days.1).contains(&cx.now().date()) && period.hours.is_none() {
         let (others, json) = todos::list::not_due_ahead(cx, period.days.0)?;
@@ -171,7 +171,12 @@ pub(in crate::agenda) fn whole(cx: &Context, period: Period) -> Result<Answer> {
             view = view.then(others.view(cx));
         }
     }
-    Ok(Answer::listing(cx, items, &entries.notes, view))
+    Ok(Answer::listing(
+        cx,
+        items.iter().map(|item| json!(item)).collect(),
+        &entries.notes,
+        view,
+    ))
 }
 
 /// Today's events and reminders, after the reminders that have rung and not been answered.
@@ -218,6 +223,7 @@ pub(in crate::agenda) struct Args {
 impl Tool for ShowDay {
     const NAME: &'static str = "show_day";
     const OFFER: Offer = Offer::OnRequest;
+    const RESULT: ResultSchema = ResultSchema::of::<Vec<InDay>>();
     type Args = Args;
     type Plan = Period;
     type Output = Answer;

@@ -6,9 +6,9 @@ use guanjia_agenda::{Item, Kind, MAX_OCCURRENCES, Occurrence, tables};
 use guanjia_engine::Context;
 use guanjia_messages::{Error, ErrorKind, Mention, Result, msg};
 use jiff::Timestamp;
-use serde_json::{Value, json};
 
-use super::{json, wording};
+use super::json::{self, EntryId, EntryJson};
+use super::wording;
 use crate::agenda::calendar;
 
 /// Where an entry is kept, and what it is known by there.
@@ -156,44 +156,44 @@ impl Entry {
         parts.join(wording::DOT)
     }
 
-    pub(in crate::agenda) fn json(&self, cx: &Context) -> Value {
+    pub(in crate::agenda) fn json(&self, cx: &Context) -> EntryJson {
         let occurrence = &self.occurrence;
-        let (id, calendar): (Value, String) = match &self.origin {
+        let (id, calendar) = match &self.origin {
             Origin::Own(number) => {
                 let calendar = self.synced_to.clone();
                 (
-                    (*number).into(),
+                    EntryId::Own(*number),
                     calendar.unwrap_or_else(|| cx.say(msg!("calendar-built-in"))),
                 )
             }
-            Origin::Subscribed { calendar, id } => (id.as_str().into(), calendar.clone()),
+            Origin::Subscribed { calendar, id } => (EntryId::Subscribed(id.clone()), calendar.clone()),
         };
         let alerts = wording::alert_times(&self.alerts, occurrence).into_iter();
-        let mut json = json!({
-            "id": id,
-            "title": self.title(cx),
-            "start": json::time(cx, occurrence.start, occurrence.all_day),
-            "end": json::time(cx, occurrence.end, occurrence.all_day),
-            "all_day": occurrence.all_day,
-            "calendar": calendar,
-            "place": self.place,
-            "alerts": alerts.map(|at| json::time(cx, at, false)).collect::<Vec<_>>(),
-            "busy": self.is_busy,
-        });
-        for (name, is_so) in [
-            ("block", self.is_block),
-            ("done", occurrence.is_finished),
-            ("repeats", self.repeats),
-        ] {
-            if is_so {
-                json[name] = true.into();
-            }
+        EntryJson {
+            id,
+            title: self.title(cx),
+            start: json::time(cx, occurrence.start, occurrence.all_day),
+            end: json::time(cx, occurrence.end, occurrence.all_day),
+            all_day: occurrence.all_day,
+            calendar,
+            place: self.place.clone(),
+            alerts: alerts.map(|at| json::time(cx, at, false)).collect(),
+            busy: self.is_busy,
+            block: self.is_block,
+            done: occurrence.is_finished,
+            repeats: self.repeats,
+            note: self.note.clone(),
+            zone: self.zone.clone(),
+            years: self.years.clone(),
+            kind: None,
         }
-        for (name, value) in [("note", &self.note), ("zone", &self.zone), ("years", &self.years)] {
-            if let Some(value) = value {
-                json[name] = value.as_str().into();
-            }
+    }
+
+    /// The same, for a list that has several kinds of item.
+    pub(in crate::agenda) fn json_with_kind(&self, cx: &Context) -> EntryJson {
+        EntryJson {
+            kind: Some(self.kind),
+            ..self.json(cx)
         }
-        json
     }
 }

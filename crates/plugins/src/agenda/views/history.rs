@@ -3,7 +3,7 @@
 use guanjia_agenda::Item;
 use guanjia_agenda::tables::{self, Outcome};
 use guanjia_engine::services::schedule;
-use guanjia_engine::{Context, Offer, Prepared, Run, Tool};
+use guanjia_engine::{Context, Offer, Prepared, ResultSchema, Run, Tool};
 use guanjia_messages::{Error, Result, View, msg};
 use jiff::ToSpan;
 use schemars::JsonSchema;
@@ -31,9 +31,27 @@ pub(in crate::agenda) struct Args {
     when: Option<String>,
 }
 
+#[derive(serde::Serialize, JsonSchema)]
+#[schemars(rename = "History")]
+struct HistoryJson {
+    id: i64,
+    title: String,
+    done: usize,
+    skipped: usize,
+    missed: usize,
+    times: Vec<PastTime>,
+}
+
+#[derive(serde::Serialize, JsonSchema)]
+struct PastTime {
+    at: String,
+    outcome: &'static str,
+}
+
 impl Tool for History {
     const NAME: &'static str = "item_history";
     const OFFER: Offer = Offer::OnRequest;
+    const RESULT: ResultSchema = ResultSchema::of::<HistoryJson>();
     type Args = Args;
     type Plan = (Item, Days);
     type Output = Answer;
@@ -76,7 +94,10 @@ impl Tool for History {
                 wording::moment(run, *start)
             };
             lines.push(format!("{when}{}{}", wording::DOT, run.say(words)));
-            listed.push(json!({"at": json::time(run, *start, item.is_all_day()), "outcome": name}));
+            listed.push(PastTime {
+                at: json::time(run, *start, item.is_all_day()),
+                outcome: name,
+            });
         }
         let title = wording::title(run, &item);
         let heading = format!("#{} {title}{}{}", item.number(), wording::DOT, wording::days(run, days));
@@ -91,7 +112,14 @@ impl Tool for History {
             .list(lines.split_off(lines.len().saturating_sub(MOST_SHOWN)))
             .notes(summary.map(|summary| run.say(summary)))
             .about([item.mention()]);
-        let data = json!({"id": item.number(), "title": title, "done": done, "skipped": skipped, "missed": missed, "times": listed});
+        let data = json!(HistoryJson {
+            id: item.number(),
+            title,
+            done,
+            skipped,
+            missed,
+            times: listed
+        });
         Ok(Answer { data, view })
     }
 

@@ -164,8 +164,7 @@ fn hit(cx: &Context, entry: &Entry, when: String, repeat: Option<String>) -> Hit
             .iter()
             .map(|note| cx.say(msg!("item-note", note = text::shorten(note, NOTE_CHARS)))),
     );
-    let mut json = entry.json(cx);
-    json["kind"] = entry.kind.name().into();
+    let json = serde_json::json!(entry.json_with_kind(cx));
     Hit {
         at: Some(entry.occurrence.start),
         line: parts.join(wording::DOT),

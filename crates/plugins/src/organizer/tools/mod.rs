@@ -13,6 +13,7 @@ use std::borrow::Cow;
 use guanjia_engine::services::drafts;
 use guanjia_engine::{Context, Run, Tool};
 use guanjia_messages::{Result, View};
+use schemars::JsonSchema;
 use serde::{Serialize, Serializer};
 use serde_json::json;
 
@@ -65,7 +66,8 @@ impl Planned {
     }
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
+#[schemars(rename = "Tidying")]
 struct Listing<'a> {
     folder: Cow<'a, str>,
     moves: Vec<Move<'a>>,
@@ -73,14 +75,14 @@ struct Listing<'a> {
     warnings: &'a [String],
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 struct Move<'a> {
     from: Cow<'a, str>,
     to: String,
     why: &'a str,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 struct Skipped<'a> {
     path: Cow<'a, str>,
     why: &'a str,

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use guanjia_engine::{Context, Offer, Prepared, Run, Tool};
+use guanjia_engine::{Context, Offer, Prepared, ResultSchema, Run, Tool};
 use guanjia_messages::{Result, View};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -21,6 +21,7 @@ pub(in crate::organizer) struct ListArgs {
 impl Tool for List {
     const NAME: &'static str = "list_tidying";
     const OFFER: Offer = Offer::Never;
+    const RESULT: ResultSchema = ResultSchema::of::<super::Listing>();
     type Args = ListArgs;
     type Plan = ListArgs;
     type Output = Planned;

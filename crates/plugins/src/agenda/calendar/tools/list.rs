@@ -16,7 +16,11 @@ use crate::agenda::views::entry::Entries;
 fn answer(cx: &Context, events: &Entries, view: View) -> Answer {
     Answer::listing(
         cx,
-        events.all.iter().map(|event| event.json(cx)).collect(),
+        events
+            .all
+            .iter()
+            .map(|event| serde_json::json!(event.json(cx)))
+            .collect(),
         &events.notes,
         view,
     )

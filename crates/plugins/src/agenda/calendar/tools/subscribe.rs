@@ -2,7 +2,7 @@
 
 use guanjia_engine::plugin::lookup::{self, Named};
 use guanjia_engine::services::secrets;
-use guanjia_engine::{Context, Effect, Offer, Prepared, Run, Tool};
+use guanjia_engine::{Context, Effect, Offer, Prepared, ResultSchema, Run, Tool};
 use guanjia_messages::{MessageId, Result, View, msg, msg_id};
 use guanjia_store::journal::UNDO_HOURS;
 use guanjia_store::rfc3339;
@@ -14,7 +14,8 @@ use crate::agenda::calendar::sources::{Calendar, copy};
 use crate::agenda::sync::hooks;
 use crate::agenda::sync::round::{self, Reach};
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
+#[schemars(rename = "Calendar")]
 pub(in crate::agenda) struct Listed {
     id: i64,
     name: String,
@@ -67,6 +68,7 @@ pub(in crate::agenda) struct NoArgs {}
 impl Tool for List {
     const NAME: &'static str = "list_calendars";
     const OFFER: Offer = Offer::Never;
+    const RESULT: ResultSchema = ResultSchema::of::<Self::Output>();
     type Args = NoArgs;
     type Plan = ();
     type Output = Vec<Listed>;

@@ -1,6 +1,6 @@
 //! Syncing now, and showing how sync stands.
 
-use guanjia_engine::{Call, Context, Offer, Prepared, Run, Tool};
+use guanjia_engine::{Call, Context, Offer, Prepared, ResultSchema, Run, Tool};
 use guanjia_messages::{Error, Result, View, msg};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -85,6 +85,7 @@ pub(in crate::agenda) struct NoArgs {}
 impl Tool for Status {
     const NAME: &'static str = "sync_status";
     const OFFER: Offer = Offer::Never;
+    const RESULT: ResultSchema = ResultSchema::of::<Report>();
     type Args = NoArgs;
     type Plan = ();
     type Output = Answer;

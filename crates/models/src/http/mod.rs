@@ -1,5 +1,9 @@
 //! A blocking, cancellable HTTP client that costs nothing until it is used.
 
+mod form;
+
+pub use form::Form;
+
 use std::net::SocketAddr;
 use std::sync::OnceLock;
 use std::time::Duration;
