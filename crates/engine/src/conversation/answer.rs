@@ -58,7 +58,7 @@ impl TurnRunner<'_> {
         };
         let proposed = Question::<Turn>::calls(&cx, conversation).unwrap_or_default();
         let mut revisers = cx.registry().roles(cx.audience()).filter_map(|roles| roles.reviser);
-        Ok(revisers.find_map(|reviser| reviser.revise(&proposed, message)))
+        Ok(revisers.find_map(|reviser| reviser.revise(&cx, &proposed, message)))
     }
 
     /// Applies a key or button to the question that it belongs to.

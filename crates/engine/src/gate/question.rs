@@ -18,6 +18,8 @@ const YES: &[&str] = &[
 ];
 /// A yes that also covers the conversation's later commands.
 const YES_FOR_NOW: &[&str] = &["a", "all", "yes for this conversation", "這次都好", "這次對話都好"];
+/// What may follow a yes or a no without changing it. These are folded.
+const COURTESIES: &[&str] = &["谢谢", "麻烦你", "麻烦了", "please", "thanks", "thank you"];
 const NO: &[&str] = &[
     "不",
     "不好",
@@ -58,11 +60,17 @@ impl Answer {
         !matches!(self, Self::No | Self::Revised | Self::Other)
     }
 
-    /// Interprets `message`. It is a yes or a no only if the whole message is one of the listed words. An empty one is
+    /// Interprets `message`. It is a yes or a no only if the whole message is one of the listed words, a courtesy apart. An empty one is
     /// a no.
     pub(crate) fn of(message: &str) -> Self {
         let message = fold(message.trim());
-        let word = message.trim_end_matches(['。', '!', '~']);
+        let whole = message.trim_end_matches(['。', '!', '~']);
+        let word = COURTESIES
+            .iter()
+            .find_map(|courtesy| whole.strip_suffix(courtesy))
+            .map(|word| word.trim_end_matches([',', ' ']))
+            .filter(|word| !word.is_empty())
+            .unwrap_or(whole);
         let among = |words: &[&str]| words.iter().any(|known| fold(known) == word);
         if among(YES) {
             Self::Yes

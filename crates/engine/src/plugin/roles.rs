@@ -126,7 +126,7 @@ pub trait Recognizer {
 /// Lets the owner change what a question proposes by answering it in words other than yes and no.
 pub trait Reviser {
     /// The call that proposes anew, if `proposed` are its own calls and `answer` is a change to them.
-    fn revise(&self, proposed: &[Call], answer: &str) -> Option<Call>;
+    fn revise(&self, cx: &Context, proposed: &[Call], answer: &str) -> Option<Call>;
 }
 
 /// Finds what belongs in the agenda in a file or a forwarded message.

@@ -39,7 +39,11 @@ impl WebRunner {
                 listener,
                 home,
                 public.as_deref(),
-                Box::new(move || own.assistant()),
+                Box::new(move || {
+                    let assistant = own.assistant()?;
+                    assistant.store().cache_little()?;
+                    Ok(assistant)
+                }),
                 cancel,
             );
             shared.health(PART, served.err().map(|error| Error::io(PART.as_ref(), &error)));

@@ -113,13 +113,59 @@ fn an_invitation_is_proposed_and_its_new_edition_moves_it() {
 }
 
 #[test]
+fn a_cancellation_removes_its_event_and_never_adds_one() {
+    let machine = Machine::new();
+    let event = "BEGIN:VEVENT\nUID:a\nSUMMARY:Review\nDTSTART:20270105T020000Z\nEND:VEVENT";
+    for method in ["REQUEST", "CANCEL"] {
+        machine.write(
+            &format!("../{method}.ics"),
+            format!("BEGIN:VCALENDAR\nMETHOD:{method}\n{event}\nEND:VCALENDAR\n"),
+        );
+    }
+    machine.fails("scan ~/CANCEL.ics --yes", "called off");
+    machine.ok("scan ~/REQUEST.ics --yes");
+    machine.ok("scan ~/CANCEL.ics --yes");
+    assert_eq!(stored(&machine), 0);
+}
+
+#[test]
+fn two_bills_that_read_alike_are_two_todos() {
+    let machine = Machine::new();
+    for sum in ["12,480", "3,200"] {
+        machine.chat(&[
+            &format!("【海山銀行】您的信用卡帳單應繳金額NT${sum}，繳款截止日01/18，如已繳款請忽略。"),
+            "好，謝謝",
+        ]);
+    }
+    assert_eq!(machine.column("todo list", "note"), "NT$12,480 NT$3,200");
+}
+
+#[test]
+fn a_row_is_named_by_its_title_or_needs_no_name_and_its_place_is_corrected() {
+    for correction in ["地點改成活動中心", "1 的地點是活動中心", "it is in 活動中心"] {
+        let machine = Machine::new();
+        machine.chat(&[ON_ONE_LINE, "只要座談會", correction, "yes please"]);
+        assert_eq!(
+            ["title", "place"].map(|field| machine.column("event list 1/1-1/31", field)),
+            ["親師座談會", "活動中心"]
+        );
+    }
+}
+
+#[test]
 fn a_notice_reads_the_same_however_it_was_saved() {
     let machine = with_notice(Machine::new());
     machine.write(
         "../big5.txt",
         encoding_rs::BIG5.encode(&NOTICE.replace('\n', "\r\n\r\n")).0,
     );
-    assert_eq!(rows_of(&machine, "big5.txt"), rows_of(&machine, "notice.txt"));
+    machine.write(
+        "../page.html",
+        format!("<html><body><p>{}</p></body></html>", NOTICE.replace('\n', "<br>")),
+    );
+    for file in ["big5.txt", "page.html"] {
+        assert_eq!(rows_of(&machine, file), rows_of(&machine, "notice.txt"));
+    }
 }
 
 #[test]

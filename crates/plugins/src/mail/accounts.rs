@@ -163,7 +163,10 @@ impl Tool for Remove {
     type Output = Listed;
 
     fn prepare(&self, cx: &Context, args: RemoveArgs) -> Result<Prepared<Mailbox>> {
-        let mailbox = lookup::find(cx, &args.address, || Mailbox::all(cx))?;
+        let mailbox = lookup::find(cx, &args.address, || Mailbox::all(cx)).map_err(|error| match error.kind {
+            ErrorKind::NotFound => Error::new(ErrorKind::NotFound, msg!("mail-no-account")),
+            _ => error,
+        })?;
         let preview = mailbox.description();
         Ok(Prepared::new(Effect::Undoable, mailbox, preview))
     }

@@ -86,3 +86,5 @@ mail-no-sender = That mail has no address that a reply could go to.
     .hint = Write to its sender from your mail app.
 mail-draft-changed = The draft has been edited, sent or deleted since.
     .hint = Deal with it in your mail app.
+mail-no-account = No such mail account is connected.
+    .hint = See them with: guanjia mail accounts

@@ -179,6 +179,9 @@ impl Place {
     }
 
     pub(super) fn numbered(cx: &Context, number: i64) -> Result<Self> {
+        if Mailbox::all(cx)?.is_empty() {
+            return Err(Error::new(ErrorKind::Config, msg!("mail-none")));
+        }
         let unknown = || Error::new(ErrorKind::NotFound, msg!("mail-unknown", id = number));
         let sql = "SELECT mailbox, folder, validity, uid FROM mail_numbers WHERE id = ?";
         let row = cx.db().query_row(sql, [number], |row| row.try_into()).optional()?;

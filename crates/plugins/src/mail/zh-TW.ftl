@@ -86,3 +86,5 @@ mail-no-sender = 那封信沒有可以回覆的地址。
     .hint = 請用郵件 App 寫信給對方。
 mail-draft-changed = 那封草稿後來被修改、寄出或刪除了。
     .hint = 請到郵件 App 處理。
+mail-no-account = 沒有連接這個信箱。
+    .hint = 可以用 guanjia mail accounts 查看。

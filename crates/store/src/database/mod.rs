@@ -129,6 +129,13 @@ impl Store {
         }
     }
 
+    /// Keeps only a few pages in memory. It is for a brief connection in a long-lived process, which the allocator would
+    /// otherwise leave holding a full cache for each thread that has had one.
+    pub fn cache_little(&self) -> Result<()> {
+        const KIB: i32 = 128;
+        Ok(self.db.pragma_update(None, "cache_size", -KIB)?)
+    }
+
     /// Creates an empty database at `path` with foreign keys turned off, for a recovery to fill.
     pub fn unfinished(path: &Path, clock: &Clock) -> Result<Self> {
         create_private(path).map_err(|error| Error::io(path, &error))?;

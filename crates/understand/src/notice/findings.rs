@@ -6,7 +6,7 @@ use jiff::{ToSpan, ZonedDateTime};
 use super::line::Cue;
 use super::marks::{ClockMark, Marked};
 use super::site::Site;
-use super::{Finding, Kind, titles};
+use super::{Finding, Kind, details, titles};
 
 const MOST_QUOTED: usize = 120;
 
@@ -23,10 +23,21 @@ pub(super) fn all(notice: &[Marked], now: &ZonedDateTime) -> Vec<Finding> {
     if let (Some(only), None) = (events.next(), events.next()) {
         complete(only, notice);
     }
+    // A bill states its sum apart from its one date.
+    if let [bill] = &mut found[..]
+        && bill.kind == Kind::Deadline
+        && bill.reference.is_none()
+    {
+        let is_owed = |marked: &&Marked| marked.line.has(Cue::Deadline, &marked.line.whole());
+        bill.reference = notice
+            .iter()
+            .filter(is_owed)
+            .find_map(|marked| details::amount(&marked.line, &marked.line.whole()));
+    }
     found
 }
 
-/// Gives a notice's only `event` an hour to arrive at, and something to bring, from anywhere in the notice.
+/// Gives a notice's only `event` an hour to arrive at, a place and something to bring, from anywhere in the notice.
 fn complete(event: &mut Finding, notice: &[Marked]) {
     let is_about_arriving =
         |marked: &&Marked| marked.days.is_empty() && marked.line.has(Cue::Arrival, &marked.line.whole());
@@ -37,8 +48,11 @@ fn complete(event: &mut Finding, notice: &[Marked]) {
             .find_map(|marked| marked.clocks.first());
         event.start = arrival.map(|clock| clock.start);
     }
+    if event.place.is_none() {
+        event.place = notice.iter().find_map(details::labelled_place);
+    }
     if event.to_bring.is_none() {
-        event.to_bring = notice.iter().find_map(|marked| titles::to_bring(&marked.line));
+        event.to_bring = notice.iter().find_map(|marked| details::to_bring(&marked.line));
     }
 }
 
@@ -94,14 +108,21 @@ impl Site<'_> {
             end: None,
             place: None,
             to_bring: None,
+            reference: None,
             quote: self.quote(clock),
             has_wrong_weekday: self.day.has_wrong_weekday,
         };
         if is_an_event {
             finding.last_day = self.day.last;
             finding.end = clock.and_then(|clock| clock.end);
-            finding.place = titles::place(self);
-            finding.to_bring = self.below().find_map(|marked| titles::to_bring(&marked.line));
+            finding.place = details::place(self);
+            finding.to_bring = self.below().find_map(|marked| details::to_bring(&marked.line));
+            finding.reference = self
+                .notice
+                .iter()
+                .find_map(|marked| details::booking_code(&marked.line));
+        } else {
+            finding.reference = details::amount(self.line(), &self.line().sentence_around(&self.day.span));
         }
         Some(finding)
     }

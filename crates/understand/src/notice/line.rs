@@ -21,6 +21,7 @@ cues! {
     Announcement Request TakeIn Deadline DeadlineBefore DeadlineAfter Window Bring Record Past Former Unchanged Moved SameHour Cancelled
     Closure Promotion Guarantee ForOthers Restricted Away Hours Arrival Muster Departure EveryTime SameDay NextDay Starting Ending Evening TimeLabel PlaceLabel SubjectLabel
     Greeting Through FractionBefore FractionAfter ThisWeek ForThatDay Filler
+    LeadIn WholeWord Vague Genre PlaceBefore PlaceAfter PlaceIn BookingCode
 }
 
 /// The words of each class, folded, the longest first.
@@ -146,7 +147,12 @@ impl Line {
     }
 
     fn ends_a_sentence(&self, position: usize) -> bool {
+        let is_a_title = || {
+            let before = self.folded_text(&(position.saturating_sub(5)..position));
+            ["dr", "mr", "mrs", "ms", "prof", "st"].contains(&before.rsplit(' ').next().unwrap_or_default())
+        };
         let is_full_stop = self.at(position) == '.'
+            && !is_a_title()
             && self.at(position + 1) == ' '
             && self
                 .original
@@ -170,6 +176,21 @@ impl Line {
         self.widened(span, |position| {
             self.ends_a_sentence(position) || (self.at(position) == ',' && !is_in_a_number(position))
         })
+    }
+
+    /// The cells of a table's row. A line of any other kind is one cell.
+    pub(super) fn cells(&self) -> Vec<Span> {
+        let mut cells = Vec::new();
+        let mut start = 0;
+        for end in self
+            .whole()
+            .filter(|position| "|｜\t".contains(self.original[*position]))
+            .chain([self.len()])
+        {
+            cells.push(start..end);
+            start = end + 1;
+        }
+        cells
     }
 
     /// If the line is a label of the class `cue` with a value, the span of that value.

@@ -1,7 +1,8 @@
 //! Finding the events, deadlines and things to bring in a notice that someone else wrote.
 //!
 //! `line` holds the text with its cue words, `marks` finds the days and hours in a line, and `site` is one day in its
-//! surroundings. `meaning`, `hour` and `titles` say what a site is for, when and by what name, and `findings` collects them.
+//! surroundings. `meaning`, `hour`, `titles` and `details` say what a site is for, when, by what name and where, and
+//! `findings` collects them.
 //!
 //! ```
 //! let now = jiff::civil::date(2027, 1, 4).at(10, 0, 0, 0).in_tz("Asia/Taipei")?;
@@ -10,6 +11,7 @@
 //! # Ok::<(), jiff::Error>(())
 //! ```
 
+mod details;
 mod findings;
 mod hour;
 mod line;
@@ -58,6 +60,8 @@ pub struct Finding {
     pub place: Option<String>,
     /// What the notice says to bring to it.
     pub to_bring: Option<String>,
+    /// A sum to pay, or a booking code.
+    pub reference: Option<String>,
     /// The words that it came from.
     pub quote: String,
     /// Whether the notice gives a weekday that its date does not fall on.

@@ -83,10 +83,58 @@ fn labelled_lines_make_one_event_with_its_place_and_what_to_bring() {
         end: Some(time(15, 0, 0, 0)),
         place: Some("木柵動物園".into()),
         to_bring: Some("攜帶水壺、雨具".into()),
+        reference: None,
         quote: "日期：116年1月20日（三） … 時間：上午8:30至下午3:00".into(),
         has_wrong_weekday: false,
     };
     assert_eq!(notice::read(text, &monday()), [expected]);
+}
+
+#[test]
+fn a_title_says_who_and_what_and_leaves_out_the_greeting_and_the_place() {
+    for (text, expected) in [
+        (
+            "【海山銀行】本期應繳NT$3,200，繳款截止日01/18。",
+            "海山銀行 繳款截止日||NT$3,200",
+        ),
+        (
+            "Your Harbor Telecom bill is ready. Payment is due on January 25.",
+            "Harbor Telecom bill Payment||",
+        ),
+        (
+            "家長您好：親師座談會訂於1/28(四)晚上7點在視聽教室舉行。",
+            "親師座談會|視聽教室|",
+        ),
+        (
+            "The concert will be held on January 21 at 6pm in the gym.",
+            "concert|the gym|",
+        ),
+        (
+            "You have an appointment with Dr. Chen on January 14 at 3:30 PM.",
+            "appointment with Dr. Chen||",
+        ),
+        (
+            "原訂1/9(六)早上9點的羽球因場地整修，改到1/16(六)下午2點，地點一樣。",
+            "羽球||",
+        ),
+        (
+            "Date | Event | Venue\nJan 9 10:00 | Match with the Owls | Riverside",
+            "Match with the Owls|Riverside|",
+        ),
+        (
+            "訂位代號：08123456\n2/4 台北 10:21 → 左營 12:20",
+            "台北→左營||訂位代號：08123456",
+        ),
+        ("20:11\t王老師\t提醒這週五要帶彩色筆喔", "帶彩色筆||"),
+        ("1/18(一) 10:00 自然科考試", "自然科考試||"),
+        ("5/13（四）\n畢業考試週", "畢業考試週||"),
+    ] {
+        let [found] = &notice::read(text, &monday())[..] else {
+            panic!("{text} has not exactly one finding")
+        };
+        let details = [&found.place, &found.reference].map(|detail| detail.clone().unwrap_or_default());
+        assert_eq!(format!("{}|{}", found.title, details.join("|")), expected);
+    }
 }
 
 #[test]

@@ -173,6 +173,7 @@ impl Claim {
             place: Some(text::shorten(self.place.trim(), MAX_TITLE_CHARS))
                 .filter(|place| !place.is_empty() && is_copied(place)),
             to_bring: None,
+            reference: None,
             quote: text::shorten(self.quote.trim(), MAX_QUOTE_CHARS).replace('\n', " … "),
             has_wrong_weekday: as_in_source.1,
         })

@@ -15,7 +15,10 @@ scan-known = { $rest ->
         [0] That is all in your agenda already, so nothing was added.
        *[other] Already in your agenda: { $count }
     }
-scan-how-to-change = To change a row first, say "drop 2", "only 1 and 3", "2 is 1/21 3pm", or "2 is" and a new title.
+scan-how-to-change = { $count ->
+        [1] To change it first, say "it is" and a time, a place or a title.
+       *[other] To change a row first, say "drop 2", "only 1 and 3", or "2 is" and a time, a place or a title.
+    }
 scan-none-left = No row is left, so nothing is added.
 scan-no-row = There is no row { $number }; the notice has { $count }.
     .hint = Say it again with one of their numbers.
@@ -42,3 +45,7 @@ scan-has-todos = Its todos ({ $count }) are left out. To take those in, use guan
 scan-model-failed = It was read without the model. { $why }
 scan-model-dropped = Rows of the model's that the notice does not bear out were dropped: { $count }
 arg-scan-written = The day on which it was written, if its "tomorrow" is not counted from today
+scan-cancels = This is called off, so #{ $id } would be removed.
+scan-removed = Removed { $item }
+scan-cancelled = That says that "{ $title }" is called off, so nothing was added.
+    .hint = If it is in your agenda, say "cancel" and its name.

@@ -76,9 +76,9 @@ impl Recognizer for Notices {
 }
 
 impl Reviser for Notices {
-    fn revise(&self, proposed: &[Call], answer: &str) -> Option<Call> {
+    fn revise(&self, cx: &Context, proposed: &[Call], answer: &str) -> Option<Call> {
         proposed.first().filter(|call| call.tool == tools::AddRow::NAME)?;
-        revise::call_for(answer)
+        revise::call_for(&row::Draft::load(cx).ok()?.rows, answer)
     }
 }
 

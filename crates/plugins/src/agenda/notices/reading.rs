@@ -2,11 +2,12 @@
 
 use std::collections::HashMap;
 
-use guanjia_agenda::icalendar::{self, Contents};
+use guanjia_agenda::icalendar::{self, Contents, Resource};
+use guanjia_agenda::tables;
 use guanjia_documents::{Media, PATIENCE, recording_kind};
 use guanjia_engine::Context;
 use guanjia_engine::services::{documents, secrets, speech};
-use guanjia_messages::{Error, Result, msg};
+use guanjia_messages::{Error, ErrorKind, Result, msg};
 use guanjia_understand::notice::{self, Finding, MAX_CHARS};
 use jiff::ZonedDateTime;
 use jiff::civil::Time;
@@ -25,17 +26,20 @@ pub(super) fn read(cx: &Context, content: &[u8], written: &ZonedDateTime) -> Res
     } else if infer::is_image(content) {
         let picture = guanjia_documents::media(content).ok_or_else(|| Error::invalid(msg!("scan-bad-picture")))?;
         return read_picture(cx, content, picture, written);
+    } else if let Some(cancelled) = cancellation_in(cx, content) {
+        return read_cancellation(cx, cancelled);
     } else if let Some(invitation) = icalendar::read(content, cx.now().time_zone()) {
         return read_calendar(cx, invitation);
     }
     let document =
         documents::read(cx, content, MAX_CHARS + 1, PATIENCE).filter(|document| !document.text.trim().is_empty());
-    read_text(
-        cx,
-        &document.ok_or_else(|| Error::invalid(msg!("scan-unreadable")))?.text,
-        written,
-        Vec::new(),
-    )
+    let text = document.ok_or_else(|| Error::invalid(msg!("scan-unreadable")))?.text;
+    let text = if infer::text::is_html(text.as_bytes()) {
+        guanjia_documents::html_to_text(&text)
+    } else {
+        text
+    };
+    read_text(cx, &text, written, Vec::new())
 }
 
 fn read_text(cx: &Context, text: &str, written: &ZonedDateTime, mut notes: Vec<String>) -> Result<Draft> {
@@ -85,6 +89,38 @@ fn draft_of(
     Draft::of(cx, with_distinct_uids(rows), notes)
 }
 
+/// The event that `content` calls off, if it is an invitation of that kind.
+fn cancellation_in(cx: &Context, content: &[u8]) -> Option<Resource> {
+    let text = std::str::from_utf8(content).ok()?;
+    let resource = Resource::read(text, cx.now()).ok()?;
+    let is_withdrawn = text
+        .lines()
+        .any(|line| line.trim().eq_ignore_ascii_case("METHOD:CANCEL"));
+    (is_withdrawn || resource.is_cancelled && text.matches("BEGIN:VEVENT").count() == 1).then_some(resource)
+}
+
+fn read_cancellation(cx: &Context, cancelled: Resource) -> Result<Draft> {
+    let stored = tables::with_uids(cx.db(), &[&cancelled.record.uid])?.pop();
+    // It may be about one time of a repeat, and a synced calendar hears of it by itself.
+    let Some(event) = stored.filter(|event| !event.repeats() && event.calendar.is_none()) else {
+        return Err(Error::new(
+            ErrorKind::NotFound,
+            msg!("scan-cancelled", title = &cancelled.record.title),
+        ));
+    };
+    let row = Row {
+        item: event.clone(),
+        quote: String::new(),
+        has_wrong_weekday: false,
+        replaces: Some(event),
+        cancels: true,
+    };
+    Ok(Draft {
+        rows: vec![row],
+        ..Draft::default()
+    })
+}
+
 fn read_calendar(cx: &Context, contents: Contents) -> Result<Draft> {
     let mut notes: Vec<String> = contents
         .problems
@@ -111,6 +147,7 @@ fn read_calendar(cx: &Context, contents: Contents) -> Result<Draft> {
             quote: String::new(),
             has_wrong_weekday: false,
             replaces: None,
+            cancels: false,
         }));
     }
     Draft::of(cx, with_distinct_uids(rows), notes)

@@ -6,7 +6,7 @@ use guanjia_messages::{Error, ErrorKind, Result, View, checked_text, msg};
 use guanjia_when::text::fold;
 use schemars::JsonSchema;
 use serde::Deserialize;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::row::{Draft, Row};
 use super::tools::{Then, present};
@@ -19,7 +19,7 @@ const DROPPING: [&str; 13] = [
     "不要", "不用", "去掉", "拿掉", "删掉", "删除", "取消", "drop", "remove", "skip", "untick", "without", "not",
 ];
 const KEEPING: [&str; 7] = ["只要", "只加", "只留", "keep only", "only", "just", "keep"];
-const CHANGING: [&str; 14] = [
+const CHANGING: [&str; 12] = [
     "改成",
     "改到",
     "改为",
@@ -28,48 +28,69 @@ const CHANGING: [&str; 14] = [
     "改",
     "是",
     "should be",
-    "is at",
-    "is on",
     "is",
     "to",
     "=",
     ":",
 ];
+const PLACES: [&str; 5] = ["的地点", "地点", "'s place", "place", "location"];
 const CHANGE_LEADS: [&str; 5] = ["把", "change", "move", "rename", "make"];
 
-/// The call for `message`, if it is about the rows that have just been proposed.
-pub(super) fn call_for(message: &str) -> Option<Call> {
-    let folded = fold(message.trim().trim_end_matches(['。', '.', '!', '！']));
+/// The call for `message`, if it is about `rows`, which have just been proposed.
+pub(super) fn call_for(rows: &[Row], message: &str) -> Option<Call> {
+    let message = message.trim().trim_end_matches(['。', '.', '!', '！']);
+    let folded = fold(message);
     let beside = |words: &[&str]| {
         words
             .iter()
-            .find_map(|word| numbers(folded.strip_prefix(word).or(folded.strip_suffix(word))?))
+            .find_map(|word| rows_named(rows, folded.strip_prefix(word).or(folded.strip_suffix(word))?))
     };
     let arguments = match (beside(&DROPPING), beside(&KEEPING)) {
-        (Some(rows), _) => json!({"drop": rows}),
-        (_, Some(rows)) => json!({"keep": rows}),
-        _ => {
-            let rest = CHANGE_LEADS
-                .iter()
-                .find_map(|lead| folded.strip_prefix(lead))
-                .unwrap_or(&folded);
-            let (row, value) = CHANGING.iter().find_map(|word| {
-                let (row, value) = rest
-                    .split_once(word)
-                    .filter(|(_, value)| *word != ":" || value.starts_with(' '))?;
-                Some((<[usize; 1]>::try_from(numbers(row)?).ok()?[0], value.trim()))
-            })?;
-            // Folding keeps the number of characters, so this is the value as it was typed.
-            let typed: String = message
-                .trim()
-                .chars()
-                .skip(folded.chars().count() - value.chars().count())
-                .take(value.chars().count())
-                .collect();
-            json!({"row": row, "to": typed})
-        }
+        (Some(numbers), _) => json!({"drop": numbers}),
+        (_, Some(numbers)) => json!({"keep": numbers}),
+        _ => correction_in(rows, message, &folded)?,
     };
     Some(Call::new(Revise::NAME, arguments))
+}
+
+/// The arguments for a message such as 2 改成下午三點, or 2 的地點是活動中心.
+fn correction_in(rows: &[Row], message: &str, folded: &str) -> Option<Value> {
+    let rest = CHANGE_LEADS
+        .iter()
+        .find_map(|lead| folded.strip_prefix(lead))
+        .unwrap_or(folded);
+    CHANGING.iter().find_map(|word| {
+        let (subject, value) = rest
+            .split_once(word)
+            .filter(|(_, value)| *word != ":" || value.starts_with(' '))?;
+        let of_a_place = PLACES.iter().find_map(|place| subject.trim().strip_suffix(place));
+        let row = match of_a_place.unwrap_or(subject).trim() {
+            "" | "it"
+                if rows.len() == 1 && (of_a_place.is_some() || word.starts_with('改') || subject.trim() == "it") =>
+            {
+                1
+            }
+            named => <[usize; 1]>::try_from(rows_named(rows, named)?).ok()?[0],
+        };
+        // Folding keeps the number of characters, so this is the value as it was typed.
+        let typed: String = message
+            .chars()
+            .skip(folded.chars().count() - value.trim_start().chars().count())
+            .collect();
+        Some(json!({"row": row, if of_a_place.is_some() { "place" } else { "to" }: typed}))
+    })
+}
+
+/// The numbers of the rows that `words` name, by number or by part of a title.
+fn rows_named(rows: &[Row], words: &str) -> Option<Vec<usize>> {
+    let part = words.trim().trim_start_matches("the ");
+    let has_it = |row: &Row| part.chars().count() > 1 && fold(&row.item.title).contains(part);
+    let by_title: Vec<usize> = (1..)
+        .zip(rows)
+        .filter(|(_, row)| has_it(row))
+        .map(|(number, _)| number)
+        .collect();
+    numbers(words).or(Some(by_title).filter(|numbers| !numbers.is_empty()))
 }
 
 /// The row numbers that `words` list, if that is all that they are.
@@ -98,8 +119,9 @@ pub(super) struct Args {
     #[serde(default)]
     keep: Vec<usize>,
     row: Option<usize>,
-    /// Its time, or else its title
+    /// Its time, its place, or else its title
     to: Option<String>,
+    place: Option<String>,
 }
 
 impl Tool for Revise {
@@ -144,6 +166,9 @@ fn revised(cx: &Context, mut rows: Vec<Row>, args: &Args) -> Result<Vec<Row>> {
     if let (Some(number), Some(value)) = (args.row, &args.to) {
         correct(cx, &mut rows[number - 1], value)?;
     }
+    if let (Some(number), Some(place)) = (args.row, &args.place) {
+        rows[number - 1].item.place = Some(checked_text(msg!("field-place"), place, MAX_TITLE_CHARS)?);
+    }
     let is_kept = |number: &usize| !args.drop.contains(number) && (args.keep.is_empty() || args.keep.contains(number));
     Ok((1..)
         .zip(rows)
@@ -152,10 +177,13 @@ fn revised(cx: &Context, mut rows: Vec<Row>, args: &Args) -> Result<Vec<Row>> {
         .collect())
 }
 
-/// Gives `row` the time `value`, keeping what that does not mention. If it is no time, it is the new title.
+/// Gives `row` the time `value`, keeping what that does not mention. If it is no time, it is a place or the new title.
 fn correct(cx: &Context, row: &mut Row, value: &str) -> Result<()> {
     if matches!(cx.time_reader().read(value), Err(guanjia_when::Error::NotATime)) {
-        row.item.title = checked_text(msg!("field-title"), value, MAX_TITLE_CHARS)?;
+        match ["in ", "at ", "在"].iter().find_map(|lead| value.strip_prefix(lead)) {
+            Some(place) => row.item.place = Some(checked_text(msg!("field-place"), place, MAX_TITLE_CHARS)?),
+            None => row.item.title = checked_text(msg!("field-title"), value, MAX_TITLE_CHARS)?,
+        }
         return Ok(());
     }
     row.item = moving::at_another_time(cx, row.item.clone(), value)?;

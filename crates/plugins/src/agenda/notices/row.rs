@@ -29,6 +29,9 @@ pub(super) struct Row {
     pub(super) has_wrong_weekday: bool,
     /// The event that it is a newer edition of.
     pub(super) replaces: Option<Item>,
+    /// Whether it is that event being called off.
+    #[serde(default)]
+    pub(super) cancels: bool,
 }
 
 impl Row {
@@ -59,7 +62,12 @@ impl Row {
         // Several days with an hour are that hour on the first day, since a notice seldom says that each has it.
         let until =
             (finding.start.is_some() && last_day > finding.day).then(|| cx.say(msg!("scan-until", day = last_day)));
-        let notes: Vec<String> = finding.to_bring.into_iter().chain(until).collect();
+        let notes: Vec<String> = finding
+            .reference
+            .into_iter()
+            .chain(finding.to_bring)
+            .chain(until)
+            .collect();
         let source: String = fold(source).chars().filter(|c| c.is_alphanumeric()).collect();
         let identity = format!("{source} {} {} {:?}", kind.name(), finding.day, finding.start);
         let item = Item {
@@ -80,6 +88,7 @@ impl Row {
             quote: finding.quote,
             has_wrong_weekday: finding.has_wrong_weekday,
             replaces: None,
+            cancels: false,
         }
     }
 
@@ -103,11 +112,13 @@ impl Row {
         let mut lines = vec![format!("{mark} {}", wording::words(cx, &shown, when))];
         lines.extend((!self.quote.is_empty()).then(|| cx.say(msg!("scan-quote", words = &self.quote))));
         lines.extend(self.has_wrong_weekday.then(|| cx.say(msg!("scan-wrong-weekday"))));
-        lines.extend(
-            self.replaces
-                .as_ref()
-                .map(|old| cx.say(msg!("scan-replaces", id = old.number()))),
-        );
+        lines.extend(self.replaces.as_ref().map(|old| {
+            cx.say(if self.cancels {
+                msg!("scan-cancels", id = old.number())
+            } else {
+                msg!("scan-replaces", id = old.number())
+            })
+        }));
         lines
             .iter()
             .map(|line| guanjia_messages::text::visible(line))
@@ -115,7 +126,8 @@ impl Row {
             .join("\n   ")
     }
 
-    /// Whether the agenda has something of this name at this time, in any calendar.
+    /// Whether the agenda has something of this name at this time, in any calendar. What came from another notice is a
+    /// twin only if it is an event with an hour, since two bills can well be due on one day.
     fn has_a_twin(&self, cx: &Context) -> Result<bool> {
         let Some(first) = self
             .item
@@ -131,9 +143,11 @@ impl Row {
             &[self.item.kind],
         )?
         .all;
-        Ok(others
-            .iter()
-            .any(|other| other.occurrence.start == first.start && fold(&other.raw_title) == fold(&self.item.title)))
+        let has_an_hour = self.item.kind == Kind::Event && !first.all_day;
+        Ok(others.iter().any(|other| {
+            let is_alike = other.occurrence.start == first.start && fold(&other.raw_title) == fold(&self.item.title);
+            is_alike && (has_an_hour || other.outside.is_none())
+        }))
     }
 }
 

@@ -40,7 +40,7 @@ pub(super) fn present(run: &mut Run, draft: &Draft, then: Then) -> Result<Answer
         Then::Add => calls.for_each(|call| run.follow_with(call)),
         Then::Ask => {
             run.propose(calls.collect());
-            view = view.notes([run.say(msg!("scan-how-to-change"))]);
+            view = view.notes([run.say(msg!("scan-how-to-change", count = draft.rows.len()))]);
         }
         Then::Show => {
             for (number, row) in (1..).zip(&draft.rows) {
@@ -166,6 +166,7 @@ pub(super) struct RowArgs {
 pub(super) struct RowPlan {
     addition: Addition,
     replaces: Option<Item>,
+    cancels: bool,
     has_wrong_weekday: bool,
 }
 
@@ -184,6 +185,7 @@ impl Tool for AddRow {
         let plan = RowPlan {
             addition: Addition::of(cx, row.item, Vec::new())?,
             replaces: row.replaces,
+            cancels: row.cancels,
             has_wrong_weekday: row.has_wrong_weekday,
         };
         Ok(Prepared::new(Effect::Undoable, plan, preview))
@@ -200,6 +202,13 @@ impl Tool for AddRow {
             let warning = plan.has_wrong_weekday.then(|| run.say(msg!("scan-wrong-weekday")));
             return plan.addition.apply(run, Vec::from_iter(warning));
         };
+        if plan.cancels {
+            let answer = Answer {
+                data: json::of(run, old)?,
+                view: View::of(run.say(msg!("scan-removed", item = wording::current_line(run, old)?))),
+            };
+            return records::remove(run, old).map(|()| answer);
+        }
         let moved = Item {
             schedule: new.schedule.clone(),
             place: new.place.clone().or(old.place.clone()),

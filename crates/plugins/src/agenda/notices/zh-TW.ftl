@@ -15,7 +15,10 @@ scan-known = { $rest ->
         [0] 這些都已經加過了，沒有新增任何東西。
        *[other] 有 { $count } 筆已經加過了。
     }
-scan-how-to-change = 想先調整，可以說「不要 2」、「只要 1、3」、「2 改成 1/21 下午三點」，或「2 改成」加上新名稱。
+scan-how-to-change = { $count ->
+        [1] 想先調整，可以說「改成」加上時間或名稱，或「地點改成…」。
+       *[other] 想先調整，可以說「不要 2」、「只要 1、3」、「2 改成」加上時間或名稱，或「2 的地點是…」。
+    }
 scan-none-left = 沒有剩下任何一筆，所以不會新增。
 scan-no-row = 沒有第 { $number } 筆；這則通知有 { $count } 筆。
     .hint = 請用其中一個編號再說一次。
@@ -42,3 +45,7 @@ scan-has-todos = 裡面的 { $count } 筆待辦沒有列入。要匯入請用 gu
 scan-model-failed = 這次沒有用模型來讀。{ $why }
 scan-model-dropped = 模型列的項目有 { $count } 筆和原文對不上，已經略過。
 arg-scan-written = 通知寫下的日期，如果裡面的「明天」不是從今天算起
+scan-cancels = 這個行程取消了，會移除 #{ $id }。
+scan-removed = 已移除 { $item }
+scan-cancelled = 這份邀請說「{ $title }」取消了，所以沒有新增任何東西。
+    .hint = 如果行事曆裡有它，請說「取消」加上它的名稱。

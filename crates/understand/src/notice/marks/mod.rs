@@ -85,12 +85,17 @@ fn is_quoted(line: &str) -> bool {
     line.trim_start().starts_with('>')
 }
 
-/// A line of a copied chat, without the `[17:50]` that it starts with.
+/// A line of a copied chat, without the `[17:50]` that it starts with, or the hour and the name of LINE's export.
 fn without_timestamp(line: &str) -> &str {
     let stamped = line.strip_prefix('[').and_then(|rest| rest.split_once(']'));
     match stamped {
         Some((stamp, said)) if stamp.parse::<Time>().is_ok() => said,
-        _ => line,
+        _ => match line.splitn(3, '\t').collect::<Vec<_>>()[..] {
+            [stamp, name, said] if stamp.parse::<Time>().is_ok() && !name.contains(|c: char| c.is_ascii_digit()) => {
+                said
+            }
+            _ => line,
+        },
     }
 }
 
@@ -118,6 +123,12 @@ impl Finder {
             } else {
                 start += 1;
             }
+        }
+        // A journey lasts from one side of its arrow to the other.
+        if let [departure, arrival] = &mut clocks[..]
+            && line.folded[departure.span.end..arrival.span.start].contains(&'→')
+        {
+            departure.end = Some(arrival.start);
         }
         let days = joined(&line, days, &clocks);
         Marked { line, days, clocks }
