@@ -59,7 +59,8 @@ def measure(guanjia: str, folder: Path, scale: int) -> Iterator[Figure]:
 
     with subprocess.Popen([guanjia, "serve"], env=env, stderr=subprocess.DEVNULL) as service:
         try:
-            time.sleep(1)
+            while not (Path(env["GUANJIA_HOME"]) / "serve.json").exists():
+                time.sleep(0.1)
             origin, code = link().split("/#pair=")
             token = json.loads(fetch(f"{origin}/pair", {"code": code}))["token"]
             yield Figure("The web app's script, compressed", script_kb(origin), "KB", 250)

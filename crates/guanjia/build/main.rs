@@ -10,6 +10,23 @@ fn main() -> std::io::Result<()> {
     if std::env::var("TARGET").is_ok_and(|target| target.ends_with("-linux-gnu")) {
         println!("cargo::rustc-link-arg-bins=-no-pie");
     }
+    if can_order_code() {
+        let script = std::path::absolute("build/hot_code.ld")?;
+        println!("cargo::rerun-if-changed={}", script.display());
+        println!("cargo::rustc-link-arg-bins=-T{}", script.display());
+    }
     web::main()?;
     message_ids::main()
+}
+
+/// Whether this is a release build with the target's usual linker, since not every other takes a linker script.
+///
+/// The system maps a program in pieces of 64 KiB or more. With the code of everyday use side by side, a third fewer of
+/// them are resident.
+fn can_order_code() -> bool {
+    let variable = |name| std::env::var(name).unwrap_or_default();
+    variable("PROFILE") == "release"
+        && variable("TARGET") == "x86_64-unknown-linux-gnu"
+        && variable("RUSTC_LINKER").is_empty()
+        && !variable("CARGO_ENCODED_RUSTFLAGS").contains("link")
 }

@@ -3,8 +3,8 @@
 use guanjia_messages::text::{nearest, shorten};
 use guanjia_messages::{Error, Result, msg};
 use guanjia_models::ToolSpec;
-use schemars::JsonSchema;
 use schemars::generate::SchemaSettings;
+use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value, json};
 
@@ -15,10 +15,17 @@ use crate::protocol::Arguments;
 ///
 /// An argument marked `#[schemars(extend("hidden" = true))]` is for phrases, and is listed only `with_hidden`.
 pub(crate) fn spec<A: JsonSchema>(name: &str, with_hidden: bool) -> ToolSpec {
+    spec_of(SchemaGenerator::into_root_schema_for::<A>, name, with_hidden)
+}
+
+/// Makes the schema of an argument type. The functions that take one are compiled once, and not for every tool.
+type Describe = fn(SchemaGenerator) -> Schema;
+
+fn spec_of(describe: Describe, name: &str, with_hidden: bool) -> ToolSpec {
     let generator = SchemaSettings::draft07()
         .with(|settings| settings.inline_subschemas = true)
         .into_generator();
-    let schema = generator.into_root_schema_for::<A>().to_value();
+    let schema = describe(generator).to_value();
     let properties = schema["properties"].as_object().into_iter().flatten();
     let properties = properties.filter(|(_, property)| with_hidden || property["hidden"] != true);
     let properties: Arguments = properties
@@ -64,7 +71,16 @@ fn one_line(description: &Value) -> String {
 /// Decodes `given` as `A`. Harmless slips, such as a number sent as a string, are accepted. Any other mistake becomes
 /// an error that names the argument and says what was expected.
 pub(crate) fn decode<A: DeserializeOwned + JsonSchema>(tool: &str, given: &Arguments) -> Result<A> {
-    let spec = spec::<A>(tool, true);
+    let describe = SchemaGenerator::into_root_schema_for::<A>;
+    let spec = spec_of(describe, tool, true);
+    let tidy = tidied(describe, &spec, given)?;
+    serde_path_to_error::deserialize(Value::Object(tidy))
+        .map_err(|error| bad_argument(&spec, given, error.path().to_string()))
+}
+
+/// `given` without its blanks, and with its slips mended. It fails on an argument that is unknown or missing.
+fn tidied(describe: Describe, spec: &ToolSpec, given: &Arguments) -> Result<Arguments> {
+    let tool = spec.name.as_str();
     let no_properties = Map::new();
     let properties = spec.parameters["properties"].as_object().unwrap_or(&no_properties);
     let names = || properties.keys().map(String::as_str);
@@ -76,7 +92,7 @@ pub(crate) fn decode<A: DeserializeOwned + JsonSchema>(tool: &str, given: &Argum
     let mut tidy = Map::new();
     for (name, value) in given {
         let Some(property) = properties.get(name) else {
-            let listed = self::spec::<A>(tool, false).parameters["properties"].take();
+            let listed = spec_of(describe, tool, false).parameters["properties"].take();
             let names = || {
                 listed
                     .as_object()
@@ -103,27 +119,29 @@ pub(crate) fn decode<A: DeserializeOwned + JsonSchema>(tool: &str, given: &Argum
     if let Some(missing) = names().find(|name| required(name) && !tidy.contains_key(*name)) {
         return Err(Error::invalid(msg!("argument-missing", name = missing)));
     }
-    serde_path_to_error::deserialize(Value::Object(tidy)).map_err(|error| {
-        let name = error.path().to_string();
-        let property = properties.get(&name).unwrap_or(&Value::Null);
-        let choices = property["enum"]
-            .as_array()
-            .map(|all| all.iter().filter_map(Value::as_str).collect::<Vec<_>>());
-        let expected = match (choices, property["type"].as_str()) {
-            (Some(choices), _) => msg!("expected-choice", choices = choices.join(", ")),
-            (_, Some("integer")) => msg!("expected-integer"),
-            (_, Some("boolean")) => msg!("expected-choice", choices = "true, false"),
-            (_, Some("object")) => msg!("expected-object"),
-            _ => msg!("expected-string"),
-        };
-        let value = given.get(&name).map(Value::to_string).unwrap_or_default();
-        Error::invalid(msg!(
-            "argument-bad",
-            name = name,
-            value = shorten(&value, 60),
-            expected = expected
-        ))
-    })
+    Ok(tidy)
+}
+
+/// The error for the argument `name`, whose value is of the wrong kind.
+fn bad_argument(spec: &ToolSpec, given: &Arguments, name: String) -> Error {
+    let property = &spec.parameters["properties"][&name];
+    let choices = property["enum"]
+        .as_array()
+        .map(|all| all.iter().filter_map(Value::as_str).collect::<Vec<_>>());
+    let expected = match (choices, property["type"].as_str()) {
+        (Some(choices), _) => msg!("expected-choice", choices = choices.join(", ")),
+        (_, Some("integer")) => msg!("expected-integer"),
+        (_, Some("boolean")) => msg!("expected-choice", choices = "true, false"),
+        (_, Some("object")) => msg!("expected-object"),
+        _ => msg!("expected-string"),
+    };
+    let value = given.get(&name).map(Value::to_string).unwrap_or_default();
+    Error::invalid(msg!(
+        "argument-bad",
+        name = name,
+        value = shorten(&value, 60),
+        expected = expected
+    ))
 }
 
 /// The arguments that hold several items, each with what goes between them.

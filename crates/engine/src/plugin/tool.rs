@@ -163,12 +163,7 @@ impl<T: Tool> AnyTool for T {
         let Prepared { plan, effects, preview } = self.prepare(cx, arguments::decode(T::NAME, given)?)?;
         let target = self.target(&plan);
         let plan = serde_json::to_value(plan)?;
-        let mut resolved = given.clone();
-        for (name, value) in plan.as_object().into_iter().flatten() {
-            if value.is_string() || value.is_number() {
-                resolved.insert(name.clone(), value.clone());
-            }
-        }
+        let resolved = resolved(given, &plan);
         Ok(PreparedJson {
             plan,
             effects,
@@ -182,4 +177,15 @@ impl<T: Tool> AnyTool for T {
         let output = self.run(run, serde_json::from_value(plan)?)?;
         Ok((serde_json::to_value(&output)?, self.view(run, &output)))
     }
+}
+
+/// The `given` arguments, with the plain values of `plan` in place of theirs.
+fn resolved(given: &Arguments, plan: &Value) -> Arguments {
+    let mut resolved = given.clone();
+    for (name, value) in plan.as_object().into_iter().flatten() {
+        if value.is_string() || value.is_number() {
+            resolved.insert(name.clone(), value.clone());
+        }
+    }
+    resolved
 }

@@ -21,6 +21,7 @@ WEEKLY = "FREQ=WEEKLY;COUNT=6"
 def key_of(title):
     return str(title).split()[0]
 
+
 CLIENT = "\n".join(google_fake.CLIENT.values())
 
 

@@ -1,7 +1,7 @@
 //! A [`Line`] of a notice, and the cue words in it. `words.txt` lists them, and says what each class is for.
 
 use std::ops::Range;
-use std::sync::LazyLock;
+use std::sync::OnceLock;
 
 use guanjia_when::text::{fold, fold_char};
 
@@ -24,23 +24,23 @@ cues! {
     LeadIn WholeWord Vague Genre PlaceBefore PlaceAfter PlaceIn BookingCode
 }
 
-/// The words of each class, folded, the longest first.
-static WORDS: LazyLock<Vec<Vec<Vec<char>>>> = LazyLock::new(|| {
-    let words_of = |name: &&str| {
-        let list = include_str!("words.txt")
-            .lines()
-            .find_map(|line| line.strip_prefix(name)?.strip_prefix(": "));
-        let mut words: Vec<Vec<char>> = list
-            .unwrap_or_default()
-            .split('|')
-            .map(|word| fold(word).chars().collect())
-            .collect();
-        words.retain(|word| !word.is_empty());
-        words.sort_by_key(|word| std::cmp::Reverse(word.len()));
-        words
-    };
-    CUE_NAMES.iter().map(words_of).collect()
-});
+impl Cue {
+    /// Its words, folded, the longest first. Each class is read when it is first needed, as most sentences need one or none.
+    fn words(self) -> &'static [Vec<char>] {
+        static WORDS: [OnceLock<Vec<Vec<char>>>; CUE_NAMES.len()] = [const { OnceLock::new() }; CUE_NAMES.len()];
+        WORDS[self as usize].get_or_init(|| words_of(CUE_NAMES[self as usize]))
+    }
+}
+
+fn words_of(class: &str) -> Vec<Vec<char>> {
+    let list = include_str!("words.txt")
+        .lines()
+        .find_map(|line| line.strip_prefix(class)?.strip_prefix(": "));
+    let listed = list.unwrap_or_default().split('|').filter(|word| !word.is_empty());
+    let mut words: Vec<Vec<char>> = listed.map(|word| fold(word).chars().collect()).collect();
+    words.sort_by_key(|word| std::cmp::Reverse(word.len()));
+    words
+}
 
 pub(super) struct Line {
     original: Vec<char>,
@@ -89,7 +89,7 @@ impl Line {
     /// The end of the longest word of `cue` that starts at `start` and ends by `limit`.
     pub(super) fn word_at(&self, cue: Cue, start: usize, limit: usize) -> Option<usize> {
         let rest = self.folded.get(start..limit).filter(|_| !self.splits_a_word(start))?;
-        let words = WORDS[cue as usize].iter().filter(|word| rest.starts_with(word));
+        let words = cue.words().iter().filter(|word| rest.starts_with(word));
         words
             .map(|word| start + word.len())
             .find(|end| !self.splits_a_word(*end))
@@ -120,11 +120,7 @@ impl Line {
     /// The longest word of `cue` that `span` ends with, spaces and a colon apart.
     pub(super) fn closing(&self, cue: Cue, span: &Span) -> Option<Span> {
         let end = span.clone().rfind(|position| !" :".contains(self.at(*position)))? + 1;
-        let ends_there = |start: &usize| {
-            WORDS[cue as usize]
-                .iter()
-                .any(|word| self.folded[*start..end] == **word)
-        };
+        let ends_there = |start: &usize| cue.words().iter().any(|word| self.folded[*start..end] == **word);
         let start = (span.start.max(end.saturating_sub(24))..end)
             .find(|start| !self.splits_a_word(*start) && ends_there(start))?;
         Some(start..end)
@@ -210,6 +206,6 @@ impl Line {
 mod tests {
     #[test]
     fn every_class_has_words() {
-        assert!(super::WORDS.iter().all(|words| !words.is_empty()));
+        assert!(super::CUE_NAMES.iter().all(|class| !super::words_of(class).is_empty()));
     }
 }

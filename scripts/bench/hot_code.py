@@ -1,0 +1,106 @@
+"""Write the linker script that puts the code of everyday use side by side. Needs valgrind, and what the benchmark needs.
+
+Run it when the benchmark's memory has crept up, on a build that has its symbols:
+
+    CARGO_PROFILE_RELEASE_STRIP=false cargo build --release && python3 scripts/bench/hot_code.py
+
+A script that is out of date does no harm: code that it does not name stays where it would have been.
+"""
+
+import argparse
+import os
+import re
+import shlex
+import subprocess
+import tempfile
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+
+import service
+import web_app
+from harness import environment, program, run
+
+SCRIPT = Path(__file__).resolve().parents[2] / "crates/guanjia/build/hot_code.ld"
+SENTENCES = [
+    "記一下買貓砂",
+    "add cat litter to my shopping list",
+    "明天早上八點提醒我倒垃圾",
+    "1280打八五折",
+    "明天有什麼事",
+]
+# All functions with a common start are taken if this share of their code runs, which keeps the script short.
+ENOUGH = 0.7
+SHORTEST_START = 12
+
+
+def without_hash(symbol: str) -> str:
+    """A symbol's hash changes with every build, so a function is known by the rest of its name."""
+    return re.sub(r"(?<=17h)[0-9a-f]{16}E.*", "", symbol)
+
+
+def traced(guanjia: str, folder: Path, first_word: str) -> str:
+    """A program that runs `guanjia`, under valgrind if its first argument fits the pattern `first_word`."""
+    folder.mkdir()
+    options = f"-q --tool=callgrind --demangle=no --compress-strings=no --callgrind-out-file={folder}/trace.%p"
+    command = f'{shlex.quote(guanjia)} "$@"'
+    wrapper = folder / "guanjia"
+    wrapper.write_text(
+        f"#!/bin/sh\ncase $1 in {first_word}) exec {program('valgrind')} {options} {command};; esac\nexec {command}\n"
+    )
+    wrapper.chmod(0o755)
+    return str(wrapper)
+
+
+def functions_run(folder: Path) -> set[str]:
+    traces = "".join(trace.read_text(errors="replace") for trace in folder.glob("trace.*"))
+    return {without_hash(name) for name in re.findall(r"(?m)^fn=([^'\n]+)", traces)}
+
+
+def sizes_of(guanjia: str) -> Counter[str]:
+    sizes = Counter[str]()
+    for size, symbol in re.findall(
+        r"(?m)^\w+ (\w+) [tT] (\S+)$", subprocess.check_output(["nm", "-S", guanjia], text=True)
+    ):
+        sizes[without_hash(symbol)] += int(size, 16)
+    return sizes
+
+
+def patterns(names: list[str], hot: set[str], sizes: Counter[str], depth: int = 0) -> Iterator[str]:
+    """Few patterns that match all of `hot` and little else of `names`, which have their first `depth` characters in common."""
+    hot_size = sum(sizes[name] for name in names if name in hot)
+    if hot_size == 0:
+        return
+    if len(names) == 1 or (depth >= SHORTEST_START and hot_size >= ENOUGH * sum(sizes[name] for name in names)):
+        yield os.path.commonprefix(names) + "*"
+        return
+    groups: dict[str, list[str]] = {}
+    for name in names:
+        groups.setdefault(name[: depth + 1], []).append(name)
+    for group in groups.values():
+        yield from patterns(group, hot, sizes, depth + 1)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("--bin", default="target/release/guanjia", type=os.path.abspath)
+    guanjia = parser.parse_args().bin
+    with tempfile.TemporaryDirectory() as name:
+        folders = [Path(name) / use for use in ("sentences", "service", "web")]
+        saying, env = traced(guanjia, folders[0], "*"), environment(folders[0] / "home")
+        run([guanjia, "todo", "add", "first"], env)
+        for sentence in SENTENCES:
+            run([saying, sentence], env)
+        for part, folder in zip([service.measure, web_app.measure], folders[1:]):
+            list(part(traced(guanjia, folder, "serve"), folder, 1))
+        sentences, idle, web = map(functions_run, folders)
+    sizes = sizes_of(guanjia)
+    lines = ["/* Written by scripts/bench/hot_code.py. */", "SECTIONS { .text.hot : {"]
+    # Each use then has its code in one stretch.
+    for hot in (sentences - idle - web, sentences & (idle | web), idle - sentences, web - idle - sentences):
+        lines += ["*(", *(f".text.{pattern}" for pattern in patterns(sorted(sizes), hot, sizes)), ")"]
+    SCRIPT.write_text("\n".join([*lines, "} } INSERT BEFORE .text;\n"]))
+
+
+if __name__ == "__main__":
+    main()
