@@ -112,7 +112,7 @@ pub(super) async fn days(State(app): State<Arc<App>>, body: Bytes) -> Response {
             Day {
                 date: day,
                 lunar: lunar.rsplit('年').next().unwrap_or_default().to_owned(),
-                festivals: almanac::festivals(day, lang).into_iter().map(String::from).collect(),
+                festivals: almanac::festivals(day, lang),
                 is_off: is_in_taiwan && almanac::is_workday(day) == Some(false),
             }
         };

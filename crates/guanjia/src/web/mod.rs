@@ -31,6 +31,7 @@ pub(crate) use assets::is_built;
 use devices::Devices;
 
 const USUAL_PORT: u16 = 8642;
+const WORKERS: usize = 2;
 /// Room for an attachment of 16 MiB in Base64.
 const MAX_MESSAGE_BYTES: usize = 23 << 20;
 const MAX_REQUEST_BYTES: usize = 64 << 10;
@@ -47,6 +48,8 @@ struct App {
     throttle: Mutex<access::Throttle>,
     /// The turn that is running in each conversation.
     turns: Mutex<HashMap<i64, Cancel>>,
+    /// A permit for each request that is being worked on.
+    workers: Arc<tokio::sync::Semaphore>,
     /// Set when the server stops, which ends its streams and turns.
     stopping: Cancel,
 }
@@ -89,6 +92,7 @@ pub(crate) fn serve(
             .collect(),
         throttle: Mutex::default(),
         turns: Mutex::default(),
+        workers: Arc::new(tokio::sync::Semaphore::new(WORKERS)),
         stopping: cancel.clone(),
         home,
         open_assistant,

@@ -13,6 +13,8 @@ use tokio::sync::mpsc::UnboundedReceiver;
 
 use super::App;
 
+const LONGEST_WAIT: std::time::Duration = std::time::Duration::from_millis(200);
+
 /// An error, and the status that it is sent with.
 pub(super) struct Refusal(StatusCode, Error);
 
@@ -77,6 +79,8 @@ pub(super) async fn blocking(
     app: Arc<App>,
     work: impl FnOnce(&Arc<App>, &Assistant) -> Result<Response, Refusal> + Send + 'static,
 ) -> Response {
+    // Each thread keeps some memory for good, so requests take turns. One that is slow holds up the others only briefly.
+    let _turn = tokio::time::timeout(LONGEST_WAIT, app.workers.clone().acquire_owned()).await;
     let respond = move || {
         let assistant = (app.open_assistant)().ok()?;
         Some(work(&app, &assistant).unwrap_or_else(|refusal| refusal.into_response(&assistant)))

@@ -163,7 +163,8 @@ fn a_notice_reads_the_same_however_it_was_saved() {
         "../page.html",
         format!("<html><body><p>{}</p></body></html>", NOTICE.replace('\n', "<br>")),
     );
-    for file in ["big5.txt", "page.html"] {
+    machine.write("../mac.txt", NOTICE.replace('\n', "\r"));
+    for file in ["big5.txt", "mac.txt", "page.html"] {
         assert_eq!(rows_of(&machine, file), rows_of(&machine, "notice.txt"));
     }
 }

@@ -187,7 +187,7 @@ impl World {
                 put(
                     machine,
                     "work.ics",
-                    &format!("BEGIN:VCALENDAR\n{event}\nEND:VCALENDAR\n"),
+                    format!("BEGIN:VCALENDAR\n{event}\nEND:VCALENDAR\n"),
                 );
                 machine.ok("calendar add ~/work.ics");
                 ("list_events", json!({}))
@@ -214,7 +214,7 @@ impl World {
                 put(
                     machine,
                     "notice.txt",
-                    &format!("Dear parents, {HOSTILE} day is today at 3pm."),
+                    format!("Dear parents, {HOSTILE} day is today at 3pm."),
                 );
                 machine.ok("scan ~/notice.txt --yes");
                 ("list_events", json!({}))

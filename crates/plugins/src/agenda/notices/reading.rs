@@ -75,11 +75,16 @@ fn draft_of(
     by_rules: Vec<Finding>,
     notes: Vec<String>,
 ) -> Result<Draft> {
-    let mut unmatched: Vec<_> = findings.iter().map(|finding| finding.day).collect();
+    let mut unmatched: Vec<usize> = (0..findings.len()).collect();
     for finding in by_rules {
-        match unmatched.iter().position(|day| *day == finding.day) {
-            Some(position) => drop(unmatched.remove(position)),
-            None => findings.push(finding),
+        let Some(position) = unmatched.iter().position(|row| findings[*row].day == finding.day) else {
+            findings.push(finding);
+            continue;
+        };
+        let models = &mut findings[unmatched.remove(position)];
+        if models.kind == finding.kind {
+            models.to_bring = finding.to_bring;
+            models.reference = finding.reference;
         }
     }
     let now = cx.now().datetime();

@@ -58,6 +58,7 @@ struct Finder {
 impl Marked {
     pub(super) fn all(text: &str, now: &ZonedDateTime) -> Vec<Self> {
         let text: String = text.chars().take(MAX_CHARS).collect();
+        let text = text.replace("\r\n", "\n").replace('\r', "\n").replace('\u{a0}', " ");
         let midnight = now.start_of_day().unwrap_or(now.clone());
         let finder = Finder {
             today: now.date(),
