@@ -267,3 +267,27 @@ fn a_rendered_chinese_notice_is_read_by_tesseract() {
         ["2027-01-15 回條交回", "2027-01-20T14:00 親師座談會"]
     );
 }
+
+#[test]
+#[ignore = "needs Chromium and a Chinese font"]
+fn offline_a_printed_chinese_pdf_reads_as_its_text_does() {
+    crate::support::provided("OFFLINE");
+    let machine = with_notice(Machine::new());
+    machine.write(
+        "../page.html",
+        format!("<meta charset=utf-8><p>{}", NOTICE.replace('\n', "<br>")),
+    );
+    let printing =
+        "--headless --no-sandbox --no-pdf-header-footer --user-data-dir=profile --print-to-pdf=notice.pdf page.html";
+    let mut chromium = Command::new("chromium");
+    assert!(
+        chromium
+            .args(printing.split(' '))
+            .current_dir(&machine.folder)
+            .output()
+            .unwrap()
+            .status
+            .success()
+    );
+    assert_eq!(rows_of(&machine, "notice.pdf"), rows_of(&machine, "notice.txt"));
+}

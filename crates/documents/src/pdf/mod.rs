@@ -1,5 +1,7 @@
 //! The text layer of a PDF.
 
+mod page;
+
 use std::time::{Duration, Instant};
 
 use lopdf::LoadOptions;
@@ -17,16 +19,14 @@ pub(super) fn read(bytes: &[u8], chars: usize) -> Option<Document> {
     let started = Instant::now();
     let mut text = String::new();
     let mut has_words = false;
-    for page in pdf.get_pages().into_keys() {
+    for (page, id) in pdf.get_pages() {
         if has_words && text.len() / 4 > chars {
             break;
         } else if started.elapsed() > PATIENCE || text.len() > MAX_EXPANDED_BYTES {
             text += &format!("[Not read from page {page} on: the file is too large.]\n");
             break;
         }
-        let words = pdf
-            .extract_text_with_limit(&[page], MAX_EXPANDED_BYTES)
-            .unwrap_or_default();
+        let words = page::text_of(&pdf, id).unwrap_or_default();
         has_words |= !words.trim().is_empty();
         let words = if words.trim().is_empty() {
             "[No text could be read on this page.]"
