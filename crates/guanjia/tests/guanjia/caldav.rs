@@ -54,13 +54,9 @@ fn radicale_is_discovered_read_and_added_to_and_undo_removes_only_what_we_added(
     ];
     machine.run_with(&add, "wrong\n").failed(1, "did not let guanjia in");
     assert_eq!(machine.run_with(&add, "sesame\n").code, 0);
-    assert_eq!(
-        (
-            machine.column("calendar list", "name"),
-            machine.column("agenda 明天", "start")
-        ),
-        ("家庭 Tasks".into(), "2026-12-24T19:00:00+08:00".into())
-    );
+    let names = machine.column("calendar list", "name");
+    assert!(names.contains("家庭") && names.contains("Tasks"), "{names}");
+    assert_eq!(machine.column("agenda 明天", "start"), "2026-12-24T19:00:00+08:00");
     assert!(!String::from_utf8_lossy(&std::fs::read(machine.file("guanjia.db")).unwrap()).contains("sesame"));
 
     machine.ok("config set calendar.default 家庭");

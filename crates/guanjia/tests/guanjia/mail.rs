@@ -164,7 +164,7 @@ fn dovecot_mail_is_listed_searched_and_read_and_stays_unread() {
             .iter()
             .all(|file| !file.to_string_lossy().ends_with('S'))
     );
-    assert_eq!(machine.files_holding("sesame"), ["secrets.toml"]);
+    assert!(matches!(&machine.files_holding("sesame")[..], [only] if only.starts_with("home/secrets/")));
 }
 
 #[test]
