@@ -57,7 +57,7 @@ pub use plugin::{
 };
 pub use protocol::{
     Arguments, Audience, Call, Choice, Effect, Event, FrontEnd, Input, MAX_MESSAGE_BYTES, Outgoing, Participant, Party,
-    RoutingPath, Status, Steering, TokenLimit,
+    RoutingPath, Speaker, Status, Steering, TokenLimit,
 };
 
 /// `msg!` looks here for a crate's own messages. This crate uses only the shared ones.

@@ -8,8 +8,11 @@ use serde_json::{Map, Value};
 pub struct Detail {
     /// The name of the argument.
     pub argument: String,
-    /// The ids and names to choose from. It is empty when the answer is a place.
+    /// The ids and names to choose from. It is empty when the answer is a place or a time.
     pub choices: Vec<(i64, String)>,
+    /// Whether the answer is a time.
+    #[serde(default)]
+    pub is_time: bool,
     /// A call that saves the answer for next time, and the name of the argument to which the answer is appended.
     pub keep: Option<(SavingCall, String)>,
 }
@@ -29,7 +32,16 @@ impl Detail {
         Self {
             argument: argument.to_owned(),
             choices,
+            is_time: false,
             keep: None,
+        }
+    }
+
+    /// Asks for a time.
+    pub fn time(argument: &str) -> Self {
+        Self {
+            is_time: true,
+            ..Self::choice(argument, Vec::new())
         }
     }
 
@@ -43,6 +55,7 @@ impl Detail {
         Self {
             argument: argument.to_owned(),
             choices: Vec::new(),
+            is_time: false,
             keep: Some((call, "text".to_owned())),
         }
     }

@@ -18,6 +18,7 @@ choice-question = { $route ->
     [agenda-find] Find
     [agenda-history] Show whether it was done
     [memory-list] Show what is remembered
+    [mail-list] Show mail
     [undo] Undo the last change
    *[other] Show what there is to do
     } { $about }
@@ -523,3 +524,5 @@ speech-failed = The transcription server gave no text (HTTP { $status }). { $sai
     .hint = Check speech.base_url, speech.api_key and speech.model. whisper.cpp needs --inference-path /v1/audio/transcriptions.
 speech-never-approves = A spoken yes approves nothing, as it could be misheard.
     .hint = Ask again, and type your yes or press its button.
+ask-unknown-speaker = I am asking because this app does not say whether a recording is yours or was forwarded.
+arrival-voice-note = a voice note

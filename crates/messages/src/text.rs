@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use guanjia_when::Lang;
-use guanjia_when::text::{fold, is_han};
+use guanjia_when::text::{fold, fold_char, is_han};
 use unicode_segmentation::UnicodeSegmentation;
 use unicode_width::UnicodeWidthStr;
 
@@ -147,8 +147,21 @@ pub fn named_by<T>(words: &str, items: Vec<T>, name: impl Fn(&T) -> &str) -> Vec
 
 /// Whether `name` has each of `words` in it, ignoring differences of script, case and character width.
 pub fn has_words(name: &str, words: &str) -> bool {
-    let name = fold(name);
-    fold(words).split_whitespace().all(|word| starts_a_word(&name, word))
+    test_for_words(words)(name)
+}
+
+/// [`has_words`] for trying the same `words` on many names.
+pub fn test_for_words(words: &str) -> impl Fn(&str) -> bool + use<> {
+    let words = fold(words);
+    move |name| {
+        // Most names lack one of the characters, which shows without folding them into a new string.
+        let has_character = |wanted: char| wanted.is_whitespace() || name.chars().any(|own| fold_char(own) == wanted);
+        if !words.chars().all(has_character) {
+            return false;
+        }
+        let name = fold(name);
+        words.split_whitespace().all(|word| starts_a_word(&name, word))
+    }
 }
 
 /// Whether `word` is in `text` other than from the middle of a Latin word: "pay" is in "payment", "it" not in "visit".

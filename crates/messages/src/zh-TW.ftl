@@ -18,6 +18,7 @@ choice-question = { $route ->
     [agenda-find] 找
     [agenda-history] 查做了沒
     [memory-list] 看記住的事
+    [mail-list] 看信
     [undo] 復原上一個動作
    *[other] 看有什麼事
     } { $about }
@@ -523,3 +524,5 @@ speech-failed = 轉錄伺服器沒有傳回文字（HTTP { $status }）。{ $sai
     .hint = 請檢查 speech.base_url、speech.api_key 和 speech.model。whisper.cpp 要加上 --inference-path /v1/audio/transcriptions。
 speech-never-approves = 用說的「好」不算同意，因為可能聽錯。
     .hint = 請再提一次，然後用打字或按鈕回答。
+ask-unknown-speaker = 會問你，是因為這個 App 不會告訴我語音是你錄的，還是轉傳的。
+arrival-voice-note = 一則語音訊息

@@ -9,6 +9,11 @@ const MOST_CHOICES: usize = 4;
 /// Nothing is offered for a sentence that is this likely to be no request of ours.
 const SURELY_NOTHING: f32 = 0.97;
 
+/// Nothing is done unasked for a sentence that is this likely to be none.
+const PERHAPS_NOTHING: f32 = 0.2;
+/// If a sentence is this likely to be some question about the agenda, a reading needs only most of that.
+const SURELY_ABOUT_THE_AGENDA: f32 = 0.8;
+
 /// How likely a reading must be to be worth offering. A far-fetched change to something stored is alarming to read.
 fn worth_offering(risk: Risk) -> f32 {
     if risk >= Risk::Change { 0.015 } else { 0.004 }
@@ -19,9 +24,16 @@ fn lead_needed(risk: Risk) -> f32 {
     match risk {
         Risk::None => 1.0,
         Risk::Question => 0.7,
-        Risk::Addition | Risk::Change => 0.72,
-        Risk::Removal => 0.75,
+        Risk::Act => 0.72,
+        Risk::Addition => 0.75,
+        Risk::Change => 0.8,
+        Risk::Removal => 0.82,
     }
+}
+
+fn is_about_the_agenda(reading: &Reading) -> bool {
+    use Intent::{Day, Events, Find, Free, Next, Reminders, Todos};
+    matches!(reading.intent, Day | Events | Reminders | Todos | Free | Find | Next)
 }
 
 /// A sentence's readings, the likeliest first.
@@ -69,11 +81,7 @@ impl Understanding {
 
     /// How likely it is that `reading` is meant, or one that serves as well.
     pub fn lead_of(&self, reading: &Reading) -> f32 {
-        let shows_agenda = |reading: &Reading| {
-            use Intent::*;
-            matches!(reading.intent, Day | Events | Reminders | Todos | Free | Find)
-                && reading.steps[0].text("list").is_none()
-        };
+        let shows_agenda = |reading: &Reading| is_about_the_agenda(reading) && reading.steps[0].text("list").is_none();
         let asks_the_same = |other: &Reading| {
             shows_agenda(reading) && shows_agenda(other) && other.steps[0].text("when") == reading.steps[0].text("when")
         };
@@ -93,10 +101,23 @@ impl Understanding {
         (share >= lead_needed(best.risk())).then_some(best)
     }
 
+    /// Whether `reading` is far enough ahead of the others to be acted on.
+    fn is_clear(&self, reading: &Reading) -> bool {
+        let questions = self.readings.iter().filter(|other| is_about_the_agenda(other));
+        let about_the_agenda: f32 = questions.map(|other| other.probability).sum();
+        let needed = if is_about_the_agenda(reading) && about_the_agenda >= SURELY_ABOUT_THE_AGENDA {
+            about_the_agenda * 0.6
+        } else {
+            lead_needed(reading.risk())
+        };
+        !reading.is_a_guess && self.lead_of(reading) >= needed
+    }
+
     /// Decides what to do. A reading is offered only if `can_be_done` holds for it.
     pub fn decide(&self, mut can_be_done: impl FnMut(&Reading) -> bool) -> Decision {
         let nothing = self.readings.iter().find(|reading| reading.intent == Intent::Nothing);
-        if nothing.is_some_and(|nothing| nothing.probability > SURELY_NOTHING) {
+        let nothing = nothing.map_or(0.0, |nothing| nothing.probability);
+        if nothing > SURELY_NOTHING {
             return Decision::Nothing;
         }
         let mut likely: Vec<&Reading> = self
@@ -105,9 +126,8 @@ impl Understanding {
             .filter(|one| one.probability > worth_offering(one.risk()))
             .collect();
         likely.retain(|reading| !reading.steps.is_empty());
-        let is_clear =
-            |reading: &&&Reading| !reading.is_a_guess && self.lead_of(reading) >= lead_needed(reading.risk());
-        if let Some(clear) = likely.iter().find(is_clear) {
+        let clear = likely.iter().find(|reading| self.is_clear(reading));
+        if let Some(clear) = clear.filter(|_| nothing < PERHAPS_NOTHING) {
             return Decision::Act((*clear).clone());
         }
         // A reading that does something else is worth more to the owner than another title for the same thing.

@@ -24,6 +24,7 @@
 mod decide;
 mod dialogue;
 mod features;
+mod list_names;
 mod marks;
 pub mod notice;
 mod propose;
@@ -34,6 +35,7 @@ mod titles;
 
 pub use decide::{Decision, Understanding};
 pub use dialogue::{Dialogue, EmptyWorld, Kind, Record, World};
+pub use list_names::{is_same_list, is_shopping};
 pub use reading::{Intent, Reading, Risk, Step};
 
 use marks::Sentence;

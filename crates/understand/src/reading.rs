@@ -27,7 +27,8 @@ macro_rules! intents {
 
 intents! {
     None: Nothing;
-    Question: Day Events Reminders Todos Free Find History Recall Weather Clock DaysOff Pleasantry;
+    Question: Day Events Reminders Todos Free Find History Recall Weather Clock DaysOff Next Mail Pleasantry;
+    Act: Volume Playback PlaySong;
     Addition: AddReminder AddEvent AddAnniversary AddTodo AddItems AddFact Several;
     Change: Move MoveOnce Snooze Edit Lengthen Alert Convert Finish ReplaceFact;
     Removal: Skip Remove Undo;
@@ -40,6 +41,8 @@ pub enum Risk {
     None,
     /// The wrong thing is shown.
     Question,
+    /// The computer does something that was not meant, such as playing a song.
+    Act,
     /// Something is stored that was not meant.
     Addition,
     /// Something that was stored is changed.

@@ -174,6 +174,13 @@ impl Title {
             Some(cue) if (cue.end..piece.span.start).any(|position| sentence.is_break(position)) => "later",
             Some(_) => "after",
         };
+        let mut sides = String::new();
+        for (name, pieces) in [("title", &self.taken), ("aside", &self.left)] {
+            let mut own: Vec<&str> = pieces.iter().map(side_of).collect();
+            own.dedup();
+            sides += &format!("{name} {own:?}");
+        }
+        reading.note("sides", &sides);
         let mut length = 0;
         for (name, pieces) in [("title", &self.taken), ("aside", &self.left)] {
             reading.note_count(name, pieces.len());
@@ -218,6 +225,12 @@ impl Title {
                 .cues_in(&piece.span)
                 .any(|cue| [Cue::Remind, Cue::Calendar, Cue::Todo].contains(&cue))
         };
+        let is_only_a_verb = matches!(&self.taken[..], [piece] if sentence.spans(Cue::Chore).contains(&piece.span));
+        reading.note_shared("only a verb", if is_only_a_verb { "yes" } else { "no" });
+        // Of two titles that would both do, the one without an aside is taught.
+        let spans_clauses = self.taken.windows(2).any(|pair| pair[0].clause != pair[1].clause);
+        reading.note_if("spans clauses", spans_clauses);
+        reading.merit -= i32::from(spans_clauses);
         reading.merit -= i32::from(cuts_a_clause) * 2 + i32::from(self.taken.iter().any(asks));
     }
 }

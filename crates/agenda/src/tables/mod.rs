@@ -99,7 +99,7 @@ pub fn has_blocks(db: &Connection, since: Timestamp) -> Result<bool> {
 pub fn list_names(db: &Connection) -> Result<Vec<String>> {
     let sql = "SELECT DISTINCT list FROM items WHERE kind = 'todo' AND NOT is_done AND list IS NOT NULL";
     Ok(db
-        .prepare(sql)?
+        .prepare_cached(sql)?
         .query_map([], |row| row.get(0))?
         .collect::<Result<_, _>>()?)
 }
@@ -166,7 +166,7 @@ pub fn titled(db: &Connection, is_wanted: impl Fn(&str) -> bool) -> Result<Vec<I
 pub fn open_titled(db: &Connection, now: Timestamp, fit: &dyn Fn(&str) -> usize, limit: usize) -> Result<Vec<Item>> {
     let sql = "SELECT id, title FROM items INDEXED BY items_open WHERE kind = 'todo' AND NOT is_done
         UNION ALL SELECT id, title FROM items WHERE last >= ? AND NOT is_done AND kind <> 'todo'";
-    let mut query = db.prepare(sql)?;
+    let mut query = db.prepare_cached(sql)?;
     let mut rows = query.query([now.as_second()])?;
     let mut fitting = Vec::new();
     while let Some(row) = rows.next()? {
@@ -175,10 +175,13 @@ pub fn open_titled(db: &Connection, now: Timestamp, fit: &dyn Fn(&str) -> usize,
             fitting.push(std::cmp::Reverse((fit, ItemId(row.get(0)?))));
         }
     }
+    if fitting.len() > limit {
+        fitting.select_nth_unstable(limit);
+        fitting.truncate(limit);
+    }
     fitting.sort_unstable();
     fitting
         .into_iter()
-        .take(limit)
         .filter_map(|std::cmp::Reverse((_, id))| load(db, id).transpose())
         .collect()
 }

@@ -47,6 +47,8 @@ pub enum Content {
     Forwarded(String),
     /// A voice note that the sender recorded. This is what the channel needs to fetch it.
     Voice(String),
+    /// A voice note that the sender either recorded or forwarded, on a channel that does not say which.
+    UnattributedVoice(String),
     /// A picture, someone else's recording, or any other file.
     File {
         /// The words that came with it.

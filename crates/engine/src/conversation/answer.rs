@@ -24,6 +24,7 @@ impl TurnRunner<'_> {
             &cx,
             &prepared_calls,
             &transcript.exposure()?,
+            self.turn.turn_log.speaker,
             self.turn.turn_prompt.is_some(),
         );
         let calls = prepared_calls

@@ -5,15 +5,22 @@ use guanjia_messages::{Error, ErrorKind, Result, View, msg};
 
 use super::TurnRunner;
 use crate::gate::question::Answer;
-use crate::protocol::{Arguments, Audience, Event, FrontEnd, RoutingPath, Status};
+use crate::protocol::{Arguments, Audience, Event, Exposure, FrontEnd, RoutingPath, Speaker, Status};
 use crate::services::{saved_files, speech};
 
 impl TurnRunner<'_> {
-    /// Handles what the owner says in `recording` as if they had typed it, except that it approves nothing.
-    pub(super) fn listen(&mut self, recording: &[u8]) -> Result<Status> {
+    /// Handles the words in `recording` as if they had been typed, except that they approve nothing.
+    pub(super) fn listen(&mut self, recording: &[u8], speaker: Speaker) -> Result<Status> {
         let words = self.transcribe(recording, "listen")?;
         if Answer::of(&words).is_approval() {
             return Err(Error::new(ErrorKind::Refused, msg!("speech-never-approves")));
+        }
+        self.turn.turn_log.speaker = speaker;
+        if speaker == Speaker::Unknown {
+            // The words are about to enter the history, where any later model call reads them.
+            let mut outside = Exposure::default();
+            outside.add_source(self.context().say(msg!("arrival-voice-note")));
+            self.conversation.transcript.expose(outside)?;
         }
         self.hear(words, None)
     }

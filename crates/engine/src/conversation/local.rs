@@ -52,7 +52,13 @@ impl TurnRunner<'_> {
                     }
                     shown.push(self.show(id, call, outcome));
                 }
-                Submission::Held(prepared_call) => held.push(prepared_call),
+                Submission::Held(prepared_call) => {
+                    held.push(prepared_call);
+                    // The rest of the message is asked about together with it.
+                    for later_call in calls.drain(..) {
+                        held.push(self.gate(false, &Exposure::default()).hold(&later_call)?);
+                    }
+                }
             }
             if !held.is_empty() || shown.last().is_some_and(|last| last.outcome.result.is_err()) {
                 break;

@@ -121,7 +121,9 @@ impl<'a> TurnRunner<'a> {
             Input::Attached(text, content) => self
                 .settle(None, Answer::Other)
                 .and_then(|_| self.take_in(text, content)),
-            Input::Spoken(recording) => self.settle(None, Answer::Other).and_then(|_| self.listen(&recording)),
+            Input::Spoken(recording, speaker) => self
+                .settle(None, Answer::Other)
+                .and_then(|_| self.listen(&recording, speaker)),
             Input::Unreadable => self.settle(None, Answer::Other).map(|_| Status::Failed),
             Input::Compact => self.settle(None, Answer::Other).and_then(|_| self.compact_on_request()),
             Input::Leave => self.abandon(),

@@ -18,7 +18,7 @@ use serde_json::Value;
 use crate::data::erasure;
 use crate::plugin::context::{CallLog, Caller};
 use crate::plugin::{AnyTool, Assistant, Context, ExternalOutcome, FollowUp, Offer, Plugin, PreparedJson, Run};
-use crate::protocol::{Call, Effect, Exposure, Party};
+use crate::protocol::{Call, Effect, Exposure, Party, Speaker};
 
 const MAX_ACTS_A_TURN: usize = 3;
 
@@ -77,6 +77,9 @@ pub(crate) struct TurnLog {
     /// Whether the agent's model has turned out to be a small one.
     #[serde(default)]
     pub(crate) has_small_model: bool,
+    /// Whose words began the turn.
+    #[serde(default)]
+    pub(crate) speaker: Speaker,
 }
 
 /// What became of a submitted call: it has ended, in success or failure, or it is held for the owner's approval.
@@ -174,8 +177,12 @@ impl<'a> Gate<'a> {
             party: self.caller.party,
             by_model: self.caller.by_model,
             is_small_model: self.caller.by_model && self.turn_log.has_small_model && *self.caller.party == Party::Owner,
+            speaker: self.turn_log.speaker,
             exposure: self.exposure,
-            message: self.caller.message,
+            message: match self.turn_log.speaker {
+                Speaker::Owner => self.caller.message,
+                Speaker::Unknown => "",
+            },
         }
     }
 
@@ -192,7 +199,8 @@ impl<'a> Gate<'a> {
         if !only_reads {
             cx.store().check_writable()?;
         }
-        let verdict = self.situation().decide(&effects);
+        let (_, tool) = available(cx, &call.tool)?;
+        let verdict = self.situation().decide(&effects, tool.offer());
         let prepared_call = PreparedCall {
             call: call.clone(),
             plan,

@@ -6,7 +6,8 @@ use std::path::Component;
 use guanjia_when::text::fold;
 
 use super::naming::{names_page, names_path, stands_in};
-use crate::protocol::{Effect, Exposure, Outgoing, Party};
+use crate::plugin::Offer;
+use crate::protocol::{Effect, Exposure, Outgoing, Party, Speaker};
 
 /// Everything that a verdict depends on.
 pub(super) struct Situation<'a> {
@@ -14,8 +15,10 @@ pub(super) struct Situation<'a> {
     pub(super) by_model: bool,
     /// Whether that model is so small that it changes things by mistake.
     pub(super) is_small_model: bool,
+    /// Whose words began this turn.
+    pub(super) speaker: Speaker,
     pub(super) exposure: &'a Exposure,
-    /// The message that began this turn.
+    /// The message that began this turn, unless its speaker is unknown.
     pub(super) message: &'a str,
 }
 
@@ -35,23 +38,30 @@ pub(super) enum Verdict {
 impl Situation<'_> {
     /// Whether the owner made the call directly, with no model in between.
     pub(super) fn is_owners_own(&self) -> bool {
-        *self.party == Party::Owner && !self.by_model
+        *self.party == Party::Owner && !self.by_model && self.is_speaker_known()
+    }
+
+    fn is_speaker_known(&self) -> bool {
+        self.speaker != Speaker::Unknown
     }
 
     /// Whether outside text may have influenced this call. A caller other than the owner always counts as exposed.
     pub(super) fn is_exposed(&self) -> bool {
-        *self.party != Party::Owner || (self.by_model && !self.exposure.is_clean())
+        *self.party != Party::Owner || !self.is_speaker_known() || (self.by_model && !self.exposure.is_clean())
     }
 
-    /// Returns the strictest verdict that any of `effects` gets.
-    pub(super) fn decide(&self, effects: &[Effect]) -> Verdict {
+    /// Returns the strictest verdict that any of `effects` gets. `offer` says whether models are offered the tool.
+    pub(super) fn decide(&self, effects: &[Effect], offer: Offer) -> Verdict {
         // A call that declares nothing gets no benefit of the doubt.
         let verdict = effects
             .iter()
             .map(|effect| self.verdict_on(effect))
             .max()
             .unwrap_or(Verdict::Ask);
+        // Tools such as undo declare their effects for an owner who calls in person.
+        let needs_the_owner = offer == Offer::Never && !effects.iter().all(Effect::only_reads);
         match verdict {
+            Verdict::Run if needs_the_owner && !self.is_speaker_known() => Verdict::AskBecauseExposed,
             Verdict::Ask | Verdict::AskBecauseExposed if *self.party != Party::Owner => Verdict::RefuseUnanswerable,
             Verdict::Run if self.is_small_model && effects.iter().any(is_a_change) => Verdict::AskBecauseSmall,
             verdict => verdict,

@@ -11,7 +11,7 @@ use serde_json::Value;
 
 use super::PreparedCall;
 use crate::plugin::Context;
-use crate::protocol::{Call, Exposure};
+use crate::protocol::{Call, Exposure, Speaker};
 
 const YES: &[&str] = &[
     "好", "好啊", "好的", "好喔", "可以", "對", "是", "確定", "y", "yes", "ok", "👍",
@@ -146,7 +146,13 @@ impl<T: Serialize + DeserializeOwned> Question<T> {
 /// Renders the question for the owner. Each call has its preview. Any argument of a model's call that the preview does
 /// not show word for word is added, so that no plugin can hide part of it. The items of a proposed plan take one line
 /// each.
-pub(crate) fn draw(cx: &Context, prepared_calls: &[PreparedCall], exposure: &Exposure, by_model: bool) -> View {
+pub(crate) fn draw(
+    cx: &Context,
+    prepared_calls: &[PreparedCall],
+    exposure: &Exposure,
+    speaker: Speaker,
+    by_model: bool,
+) -> View {
     let mut view = View::default().heading(cx.say(msg!("ask-heading", count = prepared_calls.len())));
     for (number, prepared_call) in (1_usize..).zip(prepared_calls) {
         let PreparedCall { call, preview, .. } = prepared_call;
@@ -168,7 +174,10 @@ pub(crate) fn draw(cx: &Context, prepared_calls: &[PreparedCall], exposure: &Exp
         .iter()
         .any(|prepared_call| prepared_call.asked_because_exposed)
     {
-        view = view.notes([cx.say(msg!("ask-exposed", sources = exposure.sources.join(", ")))]);
+        view = view.notes([cx.say(match speaker {
+            Speaker::Owner => msg!("ask-exposed", sources = exposure.sources.join(", ")),
+            Speaker::Unknown => msg!("ask-unknown-speaker"),
+        })]);
     }
     if prepared_calls
         .iter()

@@ -11,6 +11,18 @@ use serde_json::Value;
 
 use super::{Arguments, Call, Choice};
 
+/// Whose voice a recording is.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, serde::Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Speaker {
+    /// The owner's own.
+    #[default]
+    Owner,
+    /// Probably the owner's, but the app does not mark a forwarded recording. Its words are handled as a request, and
+    /// are judged as outside text.
+    Unknown,
+}
+
 /// What a front end can send.
 #[derive(Clone, Debug)]
 pub enum Input {
@@ -18,8 +30,8 @@ pub enum Input {
     Say(String),
     /// A file or a forwarded message, which is outside text, and any words that the owner sent with it.
     Attached(String, Vec<u8>),
-    /// A recording of the owner's own voice.
-    Spoken(Vec<u8>),
+    /// A voice note, and what the front end knows of who speaks in it.
+    Spoken(Vec<u8>, Speaker),
     /// A subcommand.
     Call(Call),
     /// A key or button that answers the question with this id.

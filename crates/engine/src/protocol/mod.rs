@@ -10,7 +10,7 @@ mod steering;
 pub use call::{Arguments, Call, Choice};
 pub(crate) use call::{CALL_TOOL, unwrapped};
 pub use effect::{Effect, Outgoing};
-pub use event::{Event, Input, MAX_MESSAGE_BYTES, RoutingPath, Status};
+pub use event::{Event, Input, MAX_MESSAGE_BYTES, RoutingPath, Speaker, Status};
 pub(crate) use exposure::Exposure;
 pub(crate) use participant::ONE_SHOT;
 pub use participant::{Address, Audience, FrontEnd, Participant, Party, TokenLimit};

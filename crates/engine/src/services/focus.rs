@@ -220,10 +220,14 @@ impl Focus {
         Some(keep.into_iter().chain([call]).collect())
     }
 }
+
 /// The value that `text` gives for `detail`, if it is an answer to that.
 fn answer_in(detail: &Detail, text: &str) -> Option<Value> {
     let text = text.trim_matches(|c: char| c.is_whitespace() || "。.!！".contains(c));
-    if detail.choices.is_empty() {
+    if detail.is_time {
+        let is_a_time = guanjia_when::prefixes(text).iter().any(|time| time.len == text.len());
+        return is_a_time.then(|| text.into());
+    } else if detail.choices.is_empty() {
         return crate::services::places::in_answer(text).map(Value::from);
     }
     let id = match (crate::plugin::lookup::id_in(text), ordinal(text)) {

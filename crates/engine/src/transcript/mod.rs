@@ -113,16 +113,25 @@ impl<'a> Transcript<'a> {
     /// Appends messages and records the `outside` text in them, in one transaction, so that a crash cannot store the
     /// text without marking the conversation as exposed.
     pub(crate) fn append_exposing(&self, turn: i64, messages: &[Message], outside: Exposure) -> Result<()> {
-        self.assistant.store.write_unsynced(|db| {
+        self.assistant.store.write_unsynced(|_| {
             if outside != Exposure::default() {
-                let mut exposure = self.exposure()?;
-                exposure.absorb(outside);
-                db.execute(
-                    "UPDATE conversations SET exposure = ? WHERE id = ?",
-                    (Json(exposure), self.id()?),
-                )?;
+                self.expose(outside)?;
             }
             self.append(turn, messages)
+        })
+    }
+
+    /// Records that the conversation holds the `outside` text.
+    pub(crate) fn expose(&self, outside: Exposure) -> Result<()> {
+        let id = self.id()?;
+        self.assistant.store.write_unsynced(|db| {
+            let mut exposure = self.exposure()?;
+            exposure.absorb(outside);
+            db.execute(
+                "UPDATE conversations SET exposure = ? WHERE id = ?",
+                (Json(exposure), id),
+            )?;
+            Ok(())
         })
     }
 

@@ -57,6 +57,7 @@ pub(super) fn once(environment: &Environment, out: &mut Output, first: Input) ->
     out.can_retry = true;
     let outcome = attempt(environment, &assistant, out, first.clone());
     if !std::mem::take(&mut out.can_retry) || !assistant.store().is_replaced() {
+        assistant.store().keep_log_on_close();
         return outcome;
     }
     outcome.err().inspect(|report| out.warn(report));

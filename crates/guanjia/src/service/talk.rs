@@ -9,7 +9,7 @@ use guanjia_engine::chats::{
 };
 use guanjia_engine::config::keys;
 use guanjia_engine::gate::question::is_yes;
-use guanjia_engine::{Assistant, Call, Conversation, Event, FrontEnd, Input, Participant, Party};
+use guanjia_engine::{Assistant, Call, Conversation, Event, FrontEnd, Input, Participant, Party, Speaker};
 use guanjia_messages::{Error, ErrorKind, Msg, Result, View, msg};
 use guanjia_models::Cancel;
 use guanjia_store::home;
@@ -205,7 +205,8 @@ impl<'a> Turn<'a> {
             _ if !self.is_owners() => return Err(Error::invalid(msg!("chat-only-text"))),
             Content::Other => return Err(Error::invalid(msg!("chat-unreadable"))),
             Content::Forwarded(text) => Input::Attached(String::new(), text.clone().into()),
-            Content::Voice(reference) => Input::Spoken(self.download(reference)?),
+            Content::Voice(reference) => Input::Spoken(self.download(reference)?, Speaker::Owner),
+            Content::UnattributedVoice(reference) => Input::Spoken(self.download(reference)?, Speaker::Unknown),
             Content::File { caption, reference } => Input::Attached(caption.clone(), self.download(reference)?),
         };
         self.send(input);

@@ -10,7 +10,7 @@ use axum::response::Response;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use guanjia_agenda::tables::{self, Cursor};
 use guanjia_engine::services::{cache, secrets};
-use guanjia_engine::{Assistant, Call, Conversation, FrontEnd, Input, Participant, Party, Past};
+use guanjia_engine::{Assistant, Call, Conversation, FrontEnd, Input, Participant, Party, Past, Speaker};
 use guanjia_messages::{Result, msg};
 use guanjia_models::Cancel;
 use schemars::JsonSchema;
@@ -85,7 +85,7 @@ impl Sent {
                 text,
                 attachment: Some(encoded),
             } => Input::Attached(text, decoded(encoded)?),
-            Self::Speak { recording } => Input::Spoken(decoded(recording)?),
+            Self::Speak { recording } => Input::Spoken(decoded(recording)?, Speaker::Owner),
             Self::Call(call) if CHANGING_TOOLS.split_whitespace().any(|name| name == call.tool) => Input::Call(call),
             Self::Call(_) => return Err(Refusal::new(StatusCode::FORBIDDEN, msg!("app-not-here"))),
             Self::Answer { question, yes } => Input::Answer { question, yes },

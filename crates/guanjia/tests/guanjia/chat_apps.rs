@@ -2,105 +2,10 @@
 
 use serde_json::json;
 
-use crate::platforms::{Act, App, GROUP, Platform, Sender, Sent, TOKEN, Trouble};
-use crate::server::{Answer, Server, begun, calls, text};
-use crate::support::{Machine, PICTURE, Service, until};
-
-pub const OWNER: Sender = Sender {
-    user: 1,
-    in_group: false,
-    mentions_bot: false,
-};
-const GUEST: Sender = Sender { user: 2, ..OWNER };
-const STRANGER: Sender = Sender { user: 3, ..OWNER };
-const OWNER_IN_GROUP: Sender = Sender {
-    in_group: true,
-    mentions_bot: true,
-    ..OWNER
-};
-
-pub struct Phone {
-    service: Option<Service>,
-    pub platform: Platform,
-    pub model: Server,
-    pub machine: Machine,
-}
-
-fn chat_of(sender: Sender) -> u32 {
-    if sender.in_group { GROUP } else { sender.user }
-}
-
-fn all_text(heard: &[Sent]) -> String {
-    heard.iter().map(|sent| sent.text.as_str()).collect()
-}
-
-impl Phone {
-    /// A running service, with the owner paired.
-    fn new(app: App) -> Self {
-        Self::with(app, |_| {})
-    }
-
-    /// The same, on a machine that `prepare` has set up further.
-    pub fn with(app: App, prepare: impl FnOnce(&mut Machine)) -> Self {
-        let platform = Platform::start(app);
-        let model = Server::start();
-        let mut machine = Machine::with_model(&model);
-        machine.set("LANG", "zh_TW.UTF-8").stub("notify-send");
-        platform.point(&machine);
-        prepare(&mut machine);
-        for (key, value) in &platform.settings() {
-            machine.ok(&format!("config set {key} {value}"));
-        }
-        let phone = Self {
-            service: Some(machine.serve()),
-            platform,
-            model,
-            machine,
-        };
-        phone.pair(OWNER, "owner");
-        phone
-    }
-
-    fn code(&self, role: &str) -> String {
-        self.machine
-            .json(&format!("channel pair {} --role {role}", self.platform.name()))["code"]
-            .as_str()
-            .unwrap()
-            .to_owned()
-    }
-
-    fn pair(&self, sender: Sender, role: &str) {
-        self.talk(sender, &self.code(role).to_lowercase(), "配對為");
-    }
-
-    #[track_caller]
-    pub fn talk(&self, from: Sender, said: &str, expected: &str) -> Vec<Sent> {
-        self.platform.act(from, Act::Say(said));
-        self.platform.hear(chat_of(from), expected)
-    }
-
-    /// Shows that everything so far has been dealt with, and that nothing more was sent to anyone.
-    #[track_caller]
-    fn is_quiet(&self) {
-        assert_eq!(self.talk(OWNER, "1234+1", "1235").len(), 1);
-        until(|| {
-            self.machine.count("SELECT count(*) FROM inbox WHERE body IS NOT NULL")
-                + self.machine.count("SELECT count(*) FROM letters")
-                == 0
-        });
-        assert!(
-            self.platform.state().sent.is_empty(),
-            "{:?}",
-            self.platform.state().sent
-        );
-    }
-
-    /// Kills the service, and starts it again at `time`.
-    fn restart_at(&mut self, time: &str) {
-        self.service = None;
-        self.service = Some(self.machine.at(time).serve());
-    }
-}
+use crate::phone::{GUEST, OWNER, OWNER_IN_GROUP, Phone, STRANGER, all_text};
+use crate::platforms::{Act, App, Platform, Sender, TOKEN, Trouble};
+use crate::server::{Answer, begun, calls, text};
+use crate::support::{Machine, PICTURE, until};
 
 fn strangers_are_ignored_and_a_code_works_once_for_ten_minutes_and_resists_guessing(app: App) {
     let mut phone = Phone::new(app);

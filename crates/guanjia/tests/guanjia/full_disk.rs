@@ -40,6 +40,8 @@ fn a_read_only_home_can_be_read_and_exported_but_not_changed() {
     let set_mode = |name: &str, mode| fs::set_permissions(machine.file(name), Permissions::from_mode(mode)).unwrap();
     for (name, mode) in [
         ("guanjia.db", 0o444),
+        ("guanjia.db-wal", 0o444),
+        ("guanjia.db-shm", 0o444),
         ("config.toml", 0o444),
         ("", 0o555),
         ("..", 0o777),

@@ -41,6 +41,7 @@ mod notion;
 mod organizer;
 mod organizer_model;
 mod past;
+mod phone;
 mod planner;
 mod platforms;
 mod programs;

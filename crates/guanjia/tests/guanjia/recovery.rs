@@ -159,3 +159,19 @@ fn damage_under_a_running_service_loses_nothing_and_leaves_no_stale_failure() {
     assert_eq!(machine.column("todo list", "title"), "one two three");
     assert!(!machine.ok("service status").contains("not a database"));
 }
+
+#[test]
+fn after_a_command_the_database_file_is_whole_and_its_kept_log_holds_nothing() {
+    let machine = Machine::new();
+    machine.ok("todo add 買貓砂");
+    let older = std::fs::read(machine.file("guanjia.db")).unwrap();
+    machine.ok("todo add 繳房租");
+    assert!(machine.file("guanjia.db-wal").exists());
+
+    let elsewhere = Machine::new();
+    elsewhere.write("guanjia.db", std::fs::read(machine.file("guanjia.db")).unwrap());
+    assert_eq!(elsewhere.count("SELECT count(*) FROM items"), 2);
+
+    machine.write("guanjia.db", older);
+    assert_eq!(machine.column("todo list", "title"), "買貓砂");
+}

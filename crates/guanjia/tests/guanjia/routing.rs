@@ -110,10 +110,7 @@ fn a_misrouted_turn_becomes_a_case_with_its_context_and_reaches_the_classifier()
     };
     assert_eq!(own(&machine), false);
 
-    server.will(vec![
-        text(r#"{"reason": "", "route": "todo.done", "confidence": 1}"#);
-        300
-    ]);
+    server.always(|_| text(r#"{"reason": "", "route": "todo.done", "confidence": 1}"#));
     machine
         .set("GUANJIA_MODEL", "openai:fake")
         .set("GUANJIA_BASE_URL", &server.url);

@@ -4,7 +4,7 @@ use std::process::Command;
 
 use serde_json::json;
 
-use crate::chat_apps::{OWNER, Phone};
+use crate::phone::{OWNER, Phone};
 use crate::platforms::{Act, App};
 use crate::server::{Answer, Server};
 use crate::support::{Machine, provided};
@@ -39,7 +39,7 @@ fn listen(machine: &Machine, name: &str) -> String {
     format!("listen {}", machine.file(name).display())
 }
 
-fn phone(app: App) -> (Phone, Server) {
+pub fn phone(app: App) -> (Phone, Server) {
     let server = Server::start();
     let phone = Phone::with(app, |machine| {
         drop(machine.ok(&format!("config set speech.base_url {}/v1", server.url)))

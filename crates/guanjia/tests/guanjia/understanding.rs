@@ -203,3 +203,33 @@ fn a_second_timer_leaves_the_first_running() {
     ]);
     assert_eq!(machine.json("reminder list").as_array().unwrap().len(), 4);
 }
+
+#[test]
+fn an_alarm_with_no_time_asks_when() {
+    let machine = Machine::new();
+    assert!(machine.run("set an alarm for me").out.contains("When should it ring?"));
+    machine.says("7am", "07:00");
+    assert_eq!(machine.column("reminder list", "title"), "Alarm");
+}
+
+#[test]
+fn the_next_appointment_is_only_that_one() {
+    let machine = Machine::new();
+    machine.ok("event add 牙醫 --when 下個月5號下午三點");
+    machine.ok("event add 尾牙 --when 下個月20號晚上六點");
+    for question in ["下一個行程是什麼", "what's my next appointment"] {
+        let answer = machine.ok(question);
+        assert!(answer.contains("牙醫") && !answer.contains("尾牙"), "{answer}");
+    }
+}
+
+#[test]
+fn a_new_repeat_whose_hour_is_corrected_starts_today_if_it_still_can() {
+    let mut machine = Machine::new();
+    machine.ok("每天早上七點提醒我量血壓");
+    machine.ok("量血壓以後改成晚上九點");
+    assert_eq!(machine.column("reminder list", "at"), "2026-12-23T21:00:00+08:00");
+    // Once it has rung on a day, a later hour does not make it ring again that day.
+    machine.at("12-24T21:30").ok("量血壓以後改成晚上十一點");
+    assert_eq!(machine.column("reminder list", "at"), "2026-12-25T23:00:00+08:00");
+}

@@ -4,10 +4,10 @@
 use std::cell::RefCell;
 
 use fluent_bundle::{FluentArgs, FluentBundle, FluentResource};
+use memchr::memmem::Finder;
 
 pub(super) struct Book {
-    /// The source of each message, starting with its id.
-    sources: Vec<&'static str>,
+    files: Vec<&'static str>,
     parsed: RefCell<FluentBundle<FluentResource>>,
 }
 
@@ -16,7 +16,7 @@ impl Book {
         let mut parsed = FluentBundle::new(vec![language.parse().unwrap_or_default()]);
         parsed.set_use_isolating(false);
         Self {
-            sources: files.flat_map(messages_in).collect(),
+            files: files.collect(),
             parsed: RefCell::new(parsed),
         }
     }
@@ -26,11 +26,10 @@ impl Book {
         if self.parsed.borrow().has_message(id) {
             return true;
         }
-        let defines = |source: &&&str| source.strip_prefix(id).is_some_and(|rest| rest.starts_with(" ="));
-        let Some(source) = self.sources.iter().rfind(defines) else {
+        let Some(source) = self.source_of(id) else {
             return false;
         };
-        let resource = FluentResource::try_new((*source).to_owned());
+        let resource = FluentResource::try_new(source.to_owned());
         debug_assert!(resource.is_ok(), "{id} is not Fluent");
         let is_new = self
             .parsed
@@ -48,6 +47,17 @@ impl Book {
         is_new
     }
 
+    /// The lines that define the message `id`, in the last file that has it.
+    fn source_of(&self, id: &str) -> Option<&'static str> {
+        let opening = format!("{id} =");
+        let finder = Finder::new(&opening);
+        self.files.iter().rev().find_map(|file| {
+            let starts_a_line = |at: &usize| *at == 0 || file.as_bytes()[at - 1] == b'\n';
+            let start = finder.find_iter(file.as_bytes()).find(starts_a_line)?;
+            file.get(start..).map(first_message)
+        })
+    }
+
     pub(super) fn format(&self, id: &str, attribute: Option<&str>, args: &FluentArgs) -> Option<String> {
         let parsed = self.has(id).then(|| self.parsed.borrow())?;
         let message = parsed.get_message(id)?;
@@ -59,13 +69,9 @@ impl Book {
     }
 }
 
-/// Splits a Fluent file into messages, cutting before each line that starts with a letter.
-fn messages_in(file: &'static str) -> impl Iterator<Item = &'static str> {
-    let starts_message = |at: &usize| file.as_bytes().get(*at).is_none_or(u8::is_ascii_alphabetic);
-    let ends = file
-        .match_indices('\n')
-        .map(|(at, _)| at + 1)
-        .filter(starts_message)
-        .chain([file.len()]);
-    ends.scan(0, |start, end| file.get(std::mem::replace(start, end)..end))
+/// `text` up to the next line that starts with a letter, which is another message.
+fn first_message(text: &str) -> &str {
+    let mut line_starts = text.match_indices('\n').map(|(at, _)| at + 1);
+    let end = line_starts.find(|at| text.as_bytes().get(*at).is_some_and(u8::is_ascii_alphabetic));
+    end.and_then(|end| text.get(..end)).unwrap_or(text)
 }

@@ -14,6 +14,13 @@ struct Calculator;
 /// off 1280" and "how many cups in a liter".
 fn in_one_expression(mut arguments: Arguments) -> Option<Arguments> {
     let [people, share, one] = ["people", "share", "one"].map(|name| arguments.remove(name));
+    if let (Some(sign), Some(other)) = (arguments.remove("sign"), arguments.remove("other")) {
+        let [first, sign, second] = [arguments.get("expression")?, &sign, &other].map(|part| part.as_str());
+        let are_amounts = words::is_amount(first?) && words::is_amount(second?);
+        let whole = are_amounts.then_some(format!("{} {} {}", first?, sign?, second?))?;
+        arguments.insert("expression".to_owned(), whole.into());
+        return Some(arguments);
+    }
     let amount = || {
         arguments
             .get("expression")?

@@ -120,9 +120,15 @@ fn after<'a>(text: &'a str, word: &str) -> Option<&'a str> {
 
 /// Finds the longest entry of `words.txt` that `text` starts with, and returns its length in bytes and its token.
 fn listed(text: &str) -> Option<(usize, Token)> {
+    // Few lines have the first word or character anywhere, and only those are taken apart.
+    let is_letter = |c: &char| c.is_ascii_alphabetic();
+    let mut opening: String = text.chars().map(fold_char).take_while(is_letter).collect();
+    if opening.is_empty() {
+        opening.push(fold_char(text.chars().next()?));
+    }
     let entries = include_str!("words.txt")
         .lines()
-        .filter(|line| !line.starts_with('#'))
+        .filter(|line| !line.starts_with('#') && fold(line).contains(&opening))
         .filter_map(|line| {
             let (kind, rest) = line.split_once(' ')?;
             let (meaning, words) = rest.split_once(' ')?;

@@ -2,6 +2,7 @@
 //! submodules handle migrations, backups, exports and the in-memory fallback for a full disk.
 
 pub mod backups;
+mod closing;
 mod daily;
 mod memory_copy;
 mod rows;
@@ -173,6 +174,8 @@ impl Store {
             OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX,
         )?;
         db.busy_timeout(BUSY_TIMEOUT)?;
+        // Otherwise a statement is planned again whenever it is given its values.
+        db.set_db_config(DbConfig::SQLITE_DBCONFIG_ENABLE_QPSG, true)?;
         // Until the file is known to be sound and ours, not even closing it may write to it.
         db.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true)?;
         let inode = inode_of(&path).unwrap_or_default();

@@ -8,6 +8,9 @@ use serde_json::{Value, json};
 
 use crate::stand_in::{Home, Stored};
 
+/// The arguments that a case with `routes` can give in `args`. Any other is not compared.
+const CHECKED_ARGUMENTS: [&str; 8] = ["title", "text", "list", "change", "level", "action", "song", "words"];
+
 /// A dialogue in the format that `data/dialogues/README.md` gives. One that is labelled only by route has `routes`.
 pub struct Case {
     pub file: String,
@@ -45,11 +48,20 @@ impl Case {
             return false;
         };
         if let Some(routes) = case["routes"].as_array() {
-            let is_as_given =
-                |name: &str| case["args"][name].is_null() || reading.steps[0].text(name) == case["args"][name].as_str();
+            let is_as_given = |name: &str| {
+                let (wanted, got) = (&case["args"][name], reading.steps[0].arguments.get(name));
+                match wanted.as_str() {
+                    Some(_) => options(wanted).any(|option| got.is_some_and(|got| got == option)),
+                    None => wanted.is_null() || got == Some(wanted),
+                }
+            };
+            let has_spare_words = case["topic"] == "command"
+                && case["args"]["words"].is_null()
+                && reading.steps[0].text("words").is_some();
             return routes.contains(&route.into())
                 && reading.intent != Intent::Several
-                && ["title", "text", "list"].into_iter().all(is_as_given);
+                && !has_spare_words
+                && CHECKED_ARGUMENTS.into_iter().all(is_as_given);
         }
         let is_stored_right = match case["has"].as_array() {
             Some(wanted) => holds(&after, wanted, after.records.iter().collect()),

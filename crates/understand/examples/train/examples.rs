@@ -136,7 +136,8 @@ fn examples_of(case: &Case, weights: &Table) -> Vec<Example> {
         }
     };
     let is_right: Vec<bool> = understanding.readings.iter().map(is_right).collect();
-    if case.json["is_ours"] == true && !is_right.contains(&true) {
+    // A request of ours that no reading gets exactly must not teach that it is none.
+    if (case.json["is_ours"] == true || case.json["topic"] == "command") && !is_right.contains(&true) {
         return examples;
     }
     if case.json["not_routes"].is_array() || case.is_quiet() {

@@ -4,11 +4,13 @@ use guanjia_understand::rank::{self, SIZE, STEP, Weights};
 use guanjia_understand::{Intent, Reading};
 
 const EPOCHS: usize = 10;
-const RATE: f32 = 0.13;
+const RATE: f32 = 0.07;
+/// While learning, each wrong reading counts as this many times likelier than it is, so that the right ones get a margin.
+const HANDICAP: f32 = 2.0;
 /// Each step pulls the weights that it touches this much towards zero.
-const DECAY: f32 = 0.004;
+const DECAY: f32 = 0.002;
 /// The share of a sentence's features that each step does not see, so that no one word decides.
-const DROPOUT: f32 = 0.35;
+const DROPOUT: f32 = 0.26;
 
 /// A sentence's features and readings, and which readings are to be learnt.
 pub struct Example {
@@ -42,14 +44,14 @@ impl Table {
 pub fn fit(examples: &mut [&mut Example]) -> Table {
     let mut random = fastrand::Rng::with_seed(19);
     let mut table = Table::zeros();
-    let mut squares = vec![0.1_f32; SIZE];
+    let mut squares = vec![0.5_f32; SIZE];
     let mut average = Table::zeros();
     let mut gradient = vec![0.0_f32; SIZE];
     for epoch in 0..EPOCHS {
         random.shuffle(examples);
         for example in examples.iter_mut() {
             let mut seen = example.features.clone();
-            seen.retain(|_| random.f32() > DROPOUT / 2.0 + DROPOUT / 2.0 * f32::from(u8::from(epoch % 2 == 0)));
+            seen.retain(|_| random.f32() > DROPOUT);
             rank::weigh(&seen, &mut example.readings, &table);
             let mut touched = Vec::new();
             for (index, change) in slopes(example, &seen) {
@@ -82,15 +84,15 @@ fn slopes(example: &Example, sentence_features: &[u32]) -> Vec<(usize, f32)> {
         .zip(&example.is_right)
         .filter(|(_, is_right)| **is_right);
     let total: f32 = right.map(|(reading, _)| reading.probability + 1e-20).sum();
+    let total_with_handicap = total + HANDICAP * (1.0 - total);
     let mut slopes = Vec::new();
     let mut by_intent: Vec<(Intent, f32)> = Vec::new();
     for (reading, is_right) in example.readings.iter().zip(&example.is_right) {
-        let wanted = if *is_right {
-            (reading.probability + 1e-20) / total
+        let slope = if *is_right {
+            (reading.probability + 1e-20) / total - reading.probability / total_with_handicap
         } else {
-            0.0
+            -HANDICAP * reading.probability / total_with_handicap
         };
-        let slope = wanted - reading.probability;
         if slope.abs() < 1e-4 {
             continue;
         }

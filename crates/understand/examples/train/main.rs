@@ -44,7 +44,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         std::fs::write(own.join("src/weights.bin"), weights.to_bytes())?;
     }
     // The cases that were written to teach one thing each must all come out right.
-    let lessons = seen.iter().filter(|case| case.weight > 1.0);
+    let lessons = seen.iter().filter(|case| case.weight == sources::LESSON);
     score::print(unseen.iter().chain(lessons), &weights);
     Ok(())
 }

@@ -9,7 +9,9 @@ use serde_json::{Value, json};
 use crate::cases::Case;
 
 /// The weight of a case that was written to teach one thing.
-const LESSON: f32 = 4.0;
+pub const LESSON: f32 = 4.0;
+/// The weight of a row of MASSIVE. They are short, and differ from their look-alikes in few words.
+const MASSIVE: f32 = 1.4;
 
 fn rows(path: &Path) -> Result<Vec<Value>, Box<dyn Error>> {
     let text = std::fs::read_to_string(path).map_err(|error| format!("{}: {error}", path.display()))?;
@@ -30,7 +32,8 @@ pub fn load(root: &Path) -> Result<Vec<Case>, Box<dyn Error>> {
     let mut all = Vec::new();
     let mut add = |path: &Path, weight: f32, convert: fn(Value) -> Vec<Value>| -> Result<(), Box<dyn Error>> {
         let name = path.file_name().unwrap_or_default().to_string_lossy();
-        let has_tenth = name.contains("quiet") || path.iter().any(|part| part == "massive");
+        let has_tenth =
+            name.contains("quiet") || name.contains("commands") || path.iter().any(|part| part == "massive");
         for (position, json) in rows(path)?.into_iter().flat_map(convert).enumerate() {
             let file = if has_tenth && position % 10 == 0 {
                 format!("tenth of {name}")
@@ -51,7 +54,7 @@ pub fn load(root: &Path) -> Result<Vec<Case>, Box<dyn Error>> {
     for name in ["zh-TW", "en-US"] {
         add(
             &shared.join(format!("requests/massive/{name}.train.jsonl")),
-            1.0,
+            MASSIVE,
             from_massive,
         )?;
     }
@@ -80,9 +83,35 @@ fn from_massive(row: Value) -> Vec<Value> {
         ],
         "lists_query" => &["todo.list"],
         "lists_createoradd" => &["todo.add"],
+        "audio_volume_up" | "audio_volume_down" | "audio_volume_mute" | "audio_volume_other" => &["volume"],
+        "play_music" => &["music"],
+        "email_query" => &["mail.list"],
+        // Some rows of these are requests of ours and some are not, and the label does not say which.
+        "music_settings" | "general_greet" | "datetime_convert" => return Vec::new(),
         _ => &[],
     };
-    vec![json!({"say": [row["text"]], "routes": routes, "topic": "massive"})]
+    let args = match row["intent"].as_str().unwrap_or_default() {
+        "play_music" => json!({"song": slots(&row, &["artist_name", "song_name", "music_genre"])}),
+        "email_query" => json!({"words": slots(&row, &["person", "relation", "business_name"])}),
+        _ => json!({}),
+    };
+    let has_slots = args.as_object().is_some_and(|args| args.values().any(Value::is_string));
+    vec![json!({"say": [row["text"]], "routes": routes, "args": args, "is_ours": has_slots, "topic": "massive"})]
+}
+
+/// The words of a row of MASSIVE from the first to the last of its slots of these `kinds`.
+fn slots<'a>(row: &'a Value, kinds: &[&str]) -> Option<&'a str> {
+    let text = row["text"].as_str()?;
+    let marked = row["annotated"]
+        .as_str()?
+        .split('[')
+        .filter_map(|slot| slot.split_once(']')?.0.split_once(" : "));
+    let values: Vec<&str> = marked
+        .filter(|(kind, _)| kinds.contains(kind))
+        .map(|(_, value)| value)
+        .collect();
+    let last = values.last()?;
+    text.get(text.find(values.first()?)?..text.rfind(last)? + last.len())
 }
 
 /// A plugin's routing case and its look-alike, as dialogues. Those of routes that only phrases reach teach what is no

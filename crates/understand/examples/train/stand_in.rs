@@ -1,6 +1,6 @@
 //! A small stand-in for the product's tools, which is enough to tell whether a reading does what a dialogue expects.
 
-use guanjia_understand::{Dialogue, Kind, Record, Step, World};
+use guanjia_understand::{Dialogue, Kind, Record, Step, World, is_same_list, is_shopping};
 use guanjia_when::text::fold;
 use guanjia_when::{Defaults, Lang, Reader, Repeat, When, show};
 use jiff::civil::{Date, DateTime};
@@ -34,24 +34,6 @@ pub struct Home {
     rung: Option<i64>,
     /// The last answer or receipt.
     pub shown: String,
-}
-
-fn is_shopping(list: &str) -> bool {
-    [
-        "购物",
-        "采买",
-        "采购",
-        "买菜",
-        "杂货",
-        "shopping",
-        "grocery",
-        "groceries",
-    ]
-    .contains(&fold(list).as_str())
-}
-
-fn is_same_list(a: &str, b: &str) -> bool {
-    fold(a) == fold(b) || (is_shopping(a) && is_shopping(b))
 }
 
 impl Home {
@@ -152,6 +134,8 @@ impl Home {
         };
         for step in steps {
             match step.route {
+                // The tool asks when.
+                "reminder.add" if step.text("when") == Some("") => {}
                 "reminder.add" | "calendar.add" | "calendar.anniversary" | "todo.add" | "memory.add" => {
                     home.add(step)?
                 }
@@ -160,6 +144,7 @@ impl Home {
                 | "agenda.history" | "memory.list" | "weather" | "clock" | "clock.days_off" | "pleasantry" => {
                     home.answer(step)?
                 }
+                "mail.list" | "volume" | "music" => {}
                 _ => home.change(step)?,
             }
         }
@@ -333,9 +318,7 @@ impl Home {
         match &stored.repeat {
             Some(repeat) if step.text("on").is_none() && guanjia_when::is_hour_alone(words) => {
                 let repeat = repeat.at(new.time());
-                new = repeat
-                    .next_after(&self.zoned(new - 1.second())?.max(self.now.clone()))?
-                    .datetime();
+                new = repeat.next_after(&self.now)?.datetime();
                 stored.first = Some(new);
                 stored.repeat = Some(repeat);
             }
@@ -405,7 +388,13 @@ impl Home {
             (_, Kind::Todo) => days.is_none() || is_within(stored) || (stored.first.is_none() && has_today),
             _ => step.arguments.contains_key("agenda") && is_within(stored),
         };
-        for stored in self.records.iter().filter(is_shown).cloned().collect::<Vec<_>>() {
+        let mut shown: Vec<Stored> = self.records.iter().filter(is_shown).cloned().collect();
+        if step.arguments.contains_key("next") {
+            shown.retain(|stored| stored.kind == Kind::Event || step.arguments.contains_key("also"));
+            shown.sort_by_key(|stored| self.times(stored, 1));
+            shown.truncate(1);
+        }
+        for stored in shown {
             self.show(&stored);
             if let Some(next) = self.times(&stored, 1).pop().filter(|_| step.route == "agenda.find") {
                 let days = next.date().duration_since(today).as_hours() / 24;

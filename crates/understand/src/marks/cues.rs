@@ -20,7 +20,9 @@ cues! {
     Cancel Once Always Done Move Earlier Later Correct Not Rename PlaceLead WeakPlaceLead Pointer All Except More Undo
     Ahead DayBefore NextDay SameDay SameTime Start End Lasting Times Morning Evening
     Question WhenQuestion LastTime Free Weather Forecast Clock DaysOff Thanks Greeting Heard
+    Mail Unread AboutMail Sound Play Music Playback OtherAudio NextUp Almost
     Chore Occasion State Foreign Never Reason Hearsay Past Condition Task ForAModel Joiner And FactCommand TodoCommand EventCommand NoteCommand Lead WeakLead AfterList AfterTime Tail WeakTail Keep Common
+    Louder Quieter Mute Unmute FullVolume HalfVolume Resume Pause NextTrack PreviousTrack AnyOf AfterSong Vague
 }
 
 /// Each cue word, folded, with its class, in order of word. `build.rs` makes these from the lists.
@@ -40,6 +42,30 @@ fn starting_with(lexicon: Lexicon, start: &str) -> impl Iterator<Item = &'static
 /// Whether `word` is too common in English to name anything.
 pub(crate) fn is_common(word: &str) -> bool {
     word.is_ascii() && starting_with(ENGLISH, word).any(|entry| *entry == (word, Cue::Common))
+}
+
+/// Cue words that are known even with two neighbouring letters swapped.
+const OFTEN_MISTYPED: [&str; 8] = [
+    "remind", "reminder", "remember", "calendar", "schedule", "shopping", "cancel", "delete",
+];
+
+/// Puts right, in `word`, a swap of two neighbouring letters of one of [`OFTEN_MISTYPED`].
+pub(super) fn mend_a_swap(word: &mut [char]) {
+    let is_known = |word: &[char]| {
+        OFTEN_MISTYPED
+            .iter()
+            .any(|known| known.chars().eq(word.iter().copied()))
+    };
+    if !(6..=8).contains(&word.len()) || is_known(word) {
+        return;
+    }
+    for position in 1..word.len() {
+        word.swap(position - 1, position);
+        if is_known(word) {
+            return;
+        }
+        word.swap(position - 1, position);
+    }
 }
 
 /// Every cue word in `folded`, which is a sentence's characters. They can overlap.

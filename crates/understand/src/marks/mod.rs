@@ -38,6 +38,8 @@ pub(crate) struct Sentence {
     quotes: Vec<Span>,
     /// The "1." and "2." of a numbered list.
     numbering: Vec<Span>,
+    /// The spaces that end an English clause though there is no comma: those before "because", or "so remind me".
+    unwritten_breaks: Vec<usize>,
     pub(crate) is_chinese: bool,
 }
 
@@ -95,13 +97,17 @@ pub(crate) fn tokens_of(folded: &[char]) -> Vec<Token> {
 impl Sentence {
     pub(crate) fn mark(text: &str) -> Self {
         let original: Vec<char> = text.chars().collect();
-        let folded: Vec<char> = original.iter().map(|c| fold_char(*c)).collect();
+        let mut folded: Vec<char> = original.iter().map(|c| fold_char(*c)).collect();
+        folded
+            .split_mut(|c| !c.is_ascii_alphabetic())
+            .for_each(cues::mend_a_swap);
         let mut sentence = Self {
             tokens: tokens_of(&folded),
             cues: cues::find(&folded),
             times: Vec::new(),
             quotes: quotes_in(&original),
             numbering: numbering_in(&folded),
+            unwritten_breaks: Vec::new(),
             is_chinese: folded.iter().any(|c| is_han(*c)),
             original,
             folded,
@@ -123,7 +129,47 @@ impl Sentence {
         };
         let belongs = |cue: Cue| matches!(cue, Cue::Ahead | Cue::Once | Cue::DayBefore | Cue::SameDay | Cue::Clock);
         sentence.cues.retain(|(cue, span)| belongs(*cue) || !is_inside(span));
+        if !sentence.is_chinese {
+            let in_a_title = sentence.cues_in_a_title();
+            sentence.cues.retain(|(_, span)| !in_a_title.contains(span));
+            sentence.unwritten_breaks = sentence.find_unwritten_breaks();
+        }
         sentence
+    }
+
+    /// The cue words that are only part of what is to be done, as "alarm" does in "remind me to test the smoke alarm".
+    fn cues_in_a_title(&self) -> Vec<Span> {
+        let Some(asking) = self.spans(Cue::Remind).into_iter().next() else {
+            return Vec::new();
+        };
+        let is_explained = |end: usize| {
+            [Cue::Lead, Cue::Tail, Cue::Add, Cue::Common]
+                .into_iter()
+                .any(|cue| self.cue_up_to(cue, end, 0).is_some())
+                || self.times.iter().any(|time| time.span.end + 1 == end)
+        };
+        let mut nouns = self.spans_of(&[Cue::Alarm, Cue::Timer, Cue::Calendar]);
+        nouns.retain(|word| {
+            let is_one_word = !self.folded[word.clone()].contains(&' ');
+            let follows_a_word = word.start > asking.end + 1 && self.folded[word.start - 2].is_alphanumeric();
+            is_one_word && follows_a_word && !is_explained(word.start)
+        });
+        // The "to do" of "remind me to do the dishes".
+        let is_a_verb =
+            |word: &Span| word.start > asking.end && self.folded_text(word) == "to do" && !self.has(Cue::ListWord);
+        nouns.extend(self.spans(Cue::Todo).into_iter().filter(is_a_verb));
+        nouns
+    }
+
+    fn find_unwritten_breaks(&self) -> Vec<usize> {
+        let mut starts: Vec<usize> = self.spans(Cue::Reason).iter().map(|word| word.start).collect();
+        for so in self.tokens.iter().filter(|token| token.text == "so") {
+            let mut requests = [Cue::Remind, Cue::Wake, Cue::Alarm, Cue::Add, Cue::Cancel].into_iter();
+            if requests.any(|cue| self.cue_from(cue, so.span.end, self.len()).is_some()) {
+                starts.push(so.span.start);
+            }
+        }
+        starts.into_iter().filter_map(|start| start.checked_sub(1)).collect()
     }
 
     pub(crate) fn is_quoted(&self, position: usize) -> bool {
@@ -216,6 +262,7 @@ impl Sentence {
         match self.folded[position] {
             _ if self.is_quoted(position) => false,
             _ if self.numbering.iter().any(|span| span.contains(&position)) => true,
+            ' ' if self.unwritten_breaks.contains(&position) => true,
             ' ' if self.is_a_last_figure(position + 1) => false,
             ' ' => {
                 let is_letter = |c: Option<char>| c.is_some_and(|c| c.is_ascii_alphabetic());
@@ -264,6 +311,30 @@ impl Sentence {
             .map(|(start, end)| start..*end)
             .filter(|clause| !clause.is_empty())
             .collect()
+    }
+
+    /// Whether no clause break lies between `one` and `other`. With no `other`, that holds.
+    pub(crate) fn share_a_clause(&self, one: &Span, other: Option<&Span>) -> bool {
+        other.is_none_or(|other| {
+            let mut between = one.end.min(other.end)..one.start.max(other.start);
+            !between.any(|position| self.is_break(position))
+        })
+    }
+
+    /// The stretches between clause breaks and words such as 然後, each of which could be a request of its own.
+    pub(crate) fn parts(&self) -> Vec<Span> {
+        let joiners = self.spans(Cue::Joiner);
+        let mut parts = Vec::new();
+        for clause in self.clauses() {
+            let mut start = clause.start;
+            for joiner in joiners.iter().filter(|joiner| clause.contains(&joiner.start)) {
+                parts.push(start..joiner.start);
+                start = joiner.end;
+            }
+            parts.push(start..clause.end);
+        }
+        parts.retain(|part| !part.is_empty());
+        parts
     }
 
     /// How many words are part of no time, no cue word and none of `used`. Two Chinese characters make a word.
@@ -327,6 +398,14 @@ impl Sentence {
         let mut features = vec![feature(&["length", &(words.len() / 3).min(10).to_string()])];
         for length in 1..=3 {
             features.extend(words.windows(length).map(feature));
+        }
+        // The start and the end of a long word stand for its other forms, and for slips in the rest of it.
+        for word in words
+            .iter()
+            .filter(|word| word.len() > 3 && word.bytes().all(|byte| byte.is_ascii_alphabetic()))
+        {
+            features.extend(word.get(..4).map(|start| feature(&["word start", start])));
+            features.extend(word.get(word.len() - 2..).map(|end| feature(&["word end", end])));
         }
         let mut classes: Vec<Cue> = self.cues.iter().map(|(cue, _)| *cue).collect();
         classes.retain(|cue| *cue < Cue::And);

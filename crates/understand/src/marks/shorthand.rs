@@ -36,8 +36,17 @@ const WORDS: &[(&str, &str)] = &[
         "每天早中晚",
     ),
     ("daily|everyday|each day", "every day"),
+    (
+        "every school day|every schoolday|school days|school mornings",
+        "every weekday",
+    ),
+    ("mwf|m/w/f", "every Mon, Wed and Fri"),
+    ("tth|t/th|tu/th", "every Tue and Thu"),
+    ("隔天一次|隔一天一次", "每兩天"),
+    ("这个六日|这六日", "這週末"),
     ("weds|wed", "Wednesday"),
-    ("tomorrow week", "8天後"),
+    ("tomorrow week|a week tomorrow", "8天後"),
+    ("tn|tonite", "tonight"),
     ("next wk", "next week"),
     ("this wk", "this week"),
     ("nightly", "every night"),
@@ -49,7 +58,10 @@ const WORDS: &[(&str, &str)] = &[
     ("yearly|annually", "every year"),
 ];
 /// A bare number after one of these may be an hour.
-const BEFORE_AN_HOUR: &str = "from|for|to|it|that|and|by|say|meant|do|not|be|at|around|till|til|until|now|@|,|改|成|到";
+const BEFORE_AN_HOUR: &str =
+    "from|for|to|it|that|and|by|say|said|meant|do|not|be|at|around|till|til|until|now|@|,|改|成|到";
+/// The same for a number that is spelt out.
+const BEFORE_AN_HOUR_IN_WORDS: [&str; 9] = ["to", "it", "that", "said", "meant", "not", "till", "til", "until"];
 const BETWEEN_HOURS: [&str; 8] = [" to ", " til ", " till ", " until ", " - ", "-", "–", "~"];
 
 fn mark(start: usize, written: &str, words: String, shape: Shape, role: Role) -> TimeMark {
@@ -76,8 +88,37 @@ pub(super) fn word(start: usize, rest: &str) -> Option<TimeMark> {
     })
 }
 
-/// A weekday that is every week's: "Sunday nights", 固定週三.
+/// A day that is every week's or every month's: "Sunday nights", 固定週三, 週末十點都提醒我, "first Monday of the month".
 pub(super) fn habit(start: usize, rest: &str) -> Option<TimeMark> {
+    let is_weekend = rest.starts_with("周末") || rest.starts_with("六日");
+    let is_weekday = is_weekend || ["周", "礼拜", "星期"].iter().any(|week| rest.starts_with(week));
+    let is_in_a_month = ["first ", "second ", "third ", "fourth ", "last "]
+        .iter()
+        .filter_map(|place| {
+            rest.trim_start_matches("on ")
+                .trim_start_matches("the ")
+                .strip_prefix(place)?
+                .split_once(' ')
+        })
+        .any(|(day, after)| day.len() > 5 && day.ends_with("day") && after.starts_with("of the month"));
+    if is_weekday || is_in_a_month {
+        let time = *guanjia_when::prefixes(rest)
+            .first()
+            .filter(|time| time.shape != Shape::Repeat)?;
+        let (written, after) = rest.split_at_checked(time.len)?;
+        let is_always = ["都提醒", "都要提醒", "都叫", "都要叫"]
+            .iter()
+            .any(|words| after.starts_with(words));
+        let every = if is_weekend {
+            "每個"
+        } else if is_weekday {
+            "每"
+        } else {
+            "every month "
+        };
+        return (is_in_a_month || is_always)
+            .then(|| mark(start, written, format!("{every}{written}"), Shape::Repeat, Role::Plain));
+    }
     if let Some(day) = rest
         .strip_prefix("固定")
         .filter(|day| day.starts_with(['周', '礼', '星']))
@@ -123,13 +164,26 @@ pub(super) fn clipped(start: usize, rest: &str) -> Option<TimeMark> {
         .then(|| mark(start, written, words, shape, Role::Number))
 }
 
-/// The count in 接下來四個星期四 or "the next four Sundays".
+/// The count in 接下來四個星期四 or "the next four Sundays", and the length in "the next 5 days starting tomorrow".
 pub(super) fn next_few(start: usize, rest: &str) -> Option<TimeMark> {
     let number = ["接下来", "未来", "连续", "for the next ", "the next ", "next "]
         .iter()
         .find_map(|lead| rest.strip_prefix(lead))?;
     let (length, count) = guanjia_when::numerals::leading(number)?;
     let days = number.get(length..)?.trim_start_matches([' ', '个']);
+    if let Some(after) = days
+        .strip_prefix("days")
+        .filter(|after| after.starts_with(" starting") || after.starts_with(" from"))
+    {
+        let written = rest.get(..rest.len() - after.len())?;
+        return Some(mark(
+            start,
+            written,
+            format!("{count} days"),
+            Shape::Duration,
+            Role::Plain,
+        ));
+    }
     let is_weekday = match ["星期", "礼拜", "周"].iter().find_map(|week| days.strip_prefix(week)) {
         Some(day) => day.starts_with(['一', '二', '三', '四', '五', '六', '日', '天']),
         None => days
@@ -175,6 +229,15 @@ fn clock(text: &str) -> Option<(&str, String)> {
     ((1..24).contains(&hour) && minute < 60 && minute % 5 == 0).then_some((written, words))
 }
 
+/// The hour that `text` starts with as an English word, in the same form as [`clock`] gives.
+fn hour_in_words(text: &str) -> Option<(&str, String)> {
+    let (length, digits) =
+        guanjia_when::numerals::leading(text).filter(|_| text.starts_with(|c: char| c.is_ascii_alphabetic()))?;
+    // "One" is far more often a pointer.
+    let hour = digits.parse::<u8>().ok().filter(|hour| (2..=12).contains(hour))?;
+    Some((text.get(..length)?, format!("{hour}點00分")))
+}
+
 /// A bare number, or two, that may be an hour or a range of hours. `previous` is the word before.
 pub(super) fn hours(
     sentence: &Sentence,
@@ -183,7 +246,8 @@ pub(super) fn hours(
     previous: &str,
     follows_a_time: bool,
 ) -> Option<TimeMark> {
-    let (first, from) = clock(rest)?;
+    let (first, from) =
+        clock(rest).or_else(|| hour_in_words(rest).filter(|_| BEFORE_AN_HOUR_IN_WORDS.contains(&previous)))?;
     let after = rest.get(first.len()..)?;
     let ends = |after: &str| after.chars().next().is_none_or(|next| " ,.?!好".contains(next));
     let range = BETWEEN_HOURS.iter().find_map(|between| {
@@ -200,7 +264,12 @@ pub(super) fn hours(
         && (first.starts_with('0')
             || first.contains('h')
             || sentence.has_any(&[Cue::Remind, Cue::Calendar, Cue::Occasion]));
-    let is_hour = (is_led && ends(after))
+    // The 4 of "sorry, chapter 4" is none.
+    let is_a_label = [
+        "chapter", "page", "room", "gate", "level", "floor", "unit", "size", "number", "#",
+    ]
+    .contains(&previous);
+    let is_hour = (is_led && ends(after) && !is_a_label)
         || (first.len() >= 3 && previous == "me" && ends(after))
         || (first.len() >= 4 && (follows_a_time || looks_like_a_clock));
     range.or(is_hour.then(|| mark(start, first, from.clone(), Shape::Hour, Role::Number)))

@@ -82,12 +82,15 @@ pub(super) fn find(sentence: &Sentence) -> Vec<TimeMark> {
         if start < floor || sentence.is_quoted(start) || reserved.iter().any(|span| span.contains(&start)) {
             continue;
         }
+        if is_part_of_a_name(sentence, position, floor) {
+            continue;
+        }
         let ahead = start..sentence.len().min(start + LONGEST_TIME);
         let folded = sentence.folded_text(&ahead);
         let said = [
             shorthand::word(start, &folded),
-            shorthand::habit(start, &folded),
             read(sentence, ahead, floor),
+            shorthand::habit(start, &folded),
         ];
         let longest =
             shorthand::next_few(start, &folded).or(said.into_iter().flatten().max_by_key(|mark| mark.core.end));
@@ -105,6 +108,43 @@ pub(super) fn find(sentence: &Sentence) -> Vec<TimeMark> {
     marks
 }
 
+/// Whether the token at `position` only looks like the start of a time: the 1 of Q1時程, the "night" of "date night
+/// Friday", the "one" of "the dentist one to 11:30". The last time ended at `floor`.
+fn is_part_of_a_name(sentence: &Sentence, position: usize, floor: usize) -> bool {
+    let token = &sentence.tokens[position];
+    let Some(previous) = sentence.tokens[..position]
+        .last()
+        .filter(|previous| previous.span.start >= floor)
+    else {
+        return false;
+    };
+    let follows_a_name = previous.text.starts_with(|c: char| c.is_ascii_alphabetic())
+        && sentence
+            .cue_up_to(Cue::Lead, previous.span.end, previous.span.start)
+            .is_none()
+        && sentence
+            .cue_up_to(Cue::Tail, previous.span.end, previous.span.start)
+            .is_none()
+        && !["every", "each", "from", "last", "next", "early", "late"].contains(&previous.text.as_str());
+    match token.text.as_str() {
+        "morning" | "afternoon" | "evening" | "night" => {
+            let after = sentence.text(&((token.span.end + 1).min(sentence.len())..sentence.len()));
+            let has_a_day = guanjia_when::prefixes(&after)
+                .iter()
+                .any(|prefix| prefix.shape == Shape::Day);
+            follows_a_name && has_a_day
+        }
+        "one" => follows_a_name && sentence.tokens[..position].iter().any(|token| token.text == "the"),
+        _ => {
+            let is_a_capital = previous.span.len() == 1 && sentence.original[previous.span.start].is_ascii_uppercase();
+            let touches = sentence.folded[previous.span.end..token.span.start]
+                .iter()
+                .all(|c| *c == '-');
+            token.masked() == "0" && is_a_capital && touches
+        }
+    }
+}
+
 /// The longest time that `guanjia_when` finds at the start of `span`. No word before `floor` belongs to it.
 fn read(sentence: &Sentence, span: Span, floor: usize) -> Option<TimeMark> {
     let text = sentence.text(&span);
@@ -119,8 +159,18 @@ fn read(sentence: &Sentence, span: Span, floor: usize) -> Option<TimeMark> {
         .into_iter()
         .filter_map(|prefix| Some((text.get(..prefix.len)?, prefix.shape)));
     let is_two_times = |words: &str| words.contains(" to ") && is_where_a_move_starts(sentence, span.start);
-    let (words, shape) =
-        prefixes.find(|(words, _)| !(is_two_times(words) || words.ends_with('前') && robs_the_next(words)))?;
+    // In 加一個 週五的行程, 一個 週 is no length, and nor is "a quarter" in "a quarter past six".
+    let is_no_length = |words: &str, shape| {
+        let after = text.get(words.len()..).unwrap_or_default();
+        let robs_a_weekday = words.ends_with(['週', '周', '拜', '期'])
+            && after.starts_with(['一', '二', '三', '四', '五', '六', '日'])
+            && !after.starts_with("一次");
+        let robs_a_clock = words.ends_with("quarter") && (after.starts_with(" past") || after.starts_with(" to "));
+        shape == Shape::Duration && (robs_a_weekday || robs_a_clock)
+    };
+    let (words, shape) = prefixes.find(|(words, shape)| {
+        !(is_two_times(words) || is_no_length(words, *shape) || words.ends_with('前') && robs_the_next(words))
+    })?;
     let core = span.start..span.start + words.chars().count();
     let mut mark = TimeMark {
         span: core.clone(),

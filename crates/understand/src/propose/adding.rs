@@ -5,7 +5,7 @@ use serde_json::json;
 
 use super::wording::ASKING;
 use super::{MOST_READINGS, Proposer};
-use crate::marks::{Cue, TimeMark, overlaps};
+use crate::marks::{Cue, Role, TimeMark, overlaps};
 use crate::reading::{Intent, Reading};
 use crate::times::{self, Time};
 use crate::titles::{self, Title};
@@ -13,6 +13,7 @@ use crate::titles::{self, Title};
 impl Proposer<'_> {
     pub(super) fn additions(&self, readings: &mut Vec<Reading>) {
         self.todos(None, readings);
+        readings.extend(self.alarm_with_no_time());
         for time in &self.times {
             if readings.len() > MOST_READINGS {
                 return;
@@ -20,7 +21,9 @@ impl Proposer<'_> {
             self.todos(Some(time), readings);
             self.anniversaries(time, readings);
             for time in time.clone().in_either_half(self.dialogue) {
-                self.reminders(&time, readings);
+                if !self.wakes_in_the_evening(&time) {
+                    self.reminders(&time, readings);
+                }
                 self.events(&time, readings);
                 for ahead in times::ahead_of(&time, self.sentence, self.dialogue) {
                     let marks = [time.marks.clone(), ahead.marks.clone()].concat();
@@ -28,6 +31,49 @@ impl Proposer<'_> {
                 }
             }
         }
+    }
+
+    /// "Set an alarm", which the tool answers by asking when.
+    fn alarm_with_no_time(&self) -> Option<Reading> {
+        let sentence = self.sentence;
+        let cue = sentence.spans_of(&[Cue::Alarm, Cue::Wake, Cue::Timer]).pop()?;
+        let is_only_the_word_time =
+            sentence.folded_text(&cue).starts_with("time") && !sentence.folded_text(&cue).contains("timer");
+        if !sentence.times.is_empty() || sentence.unexplained_words(&[]) > 1 || is_only_the_word_time {
+            return None;
+        }
+        let arguments = json!({"title": self.usual_title(), "when": "", "ring": true});
+        let mut reading = Reading::of(Intent::AddReminder, "reminder.add", arguments);
+        reading.note("no time", &sentence.folded_text(&cue));
+        Some(reading)
+    }
+
+    /// The title of an alarm, a timer or a wake-up call that was given none.
+    fn usual_title(&self) -> &'static str {
+        let [chinese, english] = if self.sentence.has(Cue::Wake) {
+            ["起床", "Wake up"]
+        } else if self.sentence.has(Cue::Alarm) {
+            ["鬧鐘", "Alarm"]
+        } else {
+            ["時間到", "Time's up"]
+        };
+        if self.sentence.is_chinese { chinese } else { english }
+    }
+
+    /// Whether `time` takes the bare hour of a wake-up call as an evening one, which is too far off to end a nap.
+    fn wakes_in_the_evening(&self, time: &Time) -> bool {
+        const LONGEST_NAP_HOURS: i64 = 4;
+        self.sentence.has(Cue::Wake)
+            && self.sentence.times.len() == time.marks.len()
+            && time.making.ends_with("half")
+            && time.first.hour()
+                >= if time.first.date() == self.dialogue.now.date() {
+                    18
+                } else {
+                    16
+                }
+            && time.first.duration_since(&self.dialogue.now).as_hours() >= LONGEST_NAP_HOURS
+            && !self.sentence.has(Cue::Evening)
     }
 
     /// Whether `time` is that of something else, as in 提醒我明天八點的高鐵. A reminder at that time would come too late.
@@ -65,6 +111,14 @@ impl Proposer<'_> {
             && others.any(|(_, mark)| ["<hour>", "<offset>"].contains(&mark.class()) && follows_the_cue(mark))
     }
 
+    /// Whether `time` repeats, and the sentence gives a start or an end that is no part of it.
+    fn leaves_out_a_bound(&self, time: &Time) -> bool {
+        let mut marks = self.sentence.times.iter().enumerate();
+        time.repeat.is_some()
+            && marks
+                .any(|(position, mark)| matches!(mark.role, Role::Start | Role::End) && !time.marks.contains(&position))
+    }
+
     fn reminders(&self, time: &Time, readings: &mut Vec<Reading>) {
         let sentence = self.sentence;
         if self.is_when_it_happens(time) {
@@ -83,8 +137,9 @@ impl Proposer<'_> {
             let mut reading = Reading::of(Intent::AddReminder, "reminder.add", arguments);
             self.note_time(&mut reading, Some(time), cue.as_ref());
             reading.merit = if cue.is_some() { 1 } else { -1 };
-            reading.is_a_guess =
-                self.passes_over_the_time_asked_for(time) || (time.also.is_empty() && sentence.counts_back());
+            reading.is_a_guess = self.passes_over_the_time_asked_for(time)
+                || self.leaves_out_a_bound(time)
+                || (time.also.is_empty() && sentence.counts_back());
             reading
         };
         let waking = sentence.spans(Cue::Wake);
@@ -100,15 +155,13 @@ impl Proposer<'_> {
             readings.push(reading);
         }
         if cue.is_some() {
-            let [chinese, english] = match () {
-                () if !waking.is_empty() => ["起床", "Wake up"],
-                () if sentence.has(Cue::Alarm) => ["鬧鐘", "Alarm"],
-                () => ["時間到", "Time's up"],
-            };
-            let mut reading = reminder(if sentence.is_chinese { chinese } else { english });
+            let mut reading = reminder(self.usual_title());
             let asking = self.with_verbs([sentence.spans_of(&ASKING), waking.clone()].concat());
             let left = titles::pieces(sentence, &[used, asking].concat());
-            reading.note("no title", english);
+            reading.note("no title", self.usual_title());
+            if time.making.ends_with("half") {
+                reading.note("no title at", &time.first.hour().to_string());
+            }
             reading.merit -= i32::from(!left.is_empty() && waking.is_empty()) * 3;
             Title::of(sentence, &[], left).note_on(&mut reading, sentence, cue.as_ref());
             readings.push(reading);
@@ -137,7 +190,9 @@ impl Proposer<'_> {
 
     fn todos(&self, due: Option<&Time>, readings: &mut Vec<Reading>) {
         let sentence = self.sentence;
-        if due.is_some_and(|due| self.dialogue.reader().deadline(&due.words).is_err()) {
+        let is_no_deadline =
+            |due: &Time| due.first == self.dialogue.now || self.dialogue.reader().deadline(&due.words).is_err();
+        if due.is_some_and(is_no_deadline) {
             return;
         }
         // To be reminded at an hour is a reminder, whatever it is about.

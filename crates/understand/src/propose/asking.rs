@@ -3,8 +3,9 @@
 use serde_json::{Value, json};
 
 use super::Proposer;
+use super::names::Target;
 use crate::dialogue::Kind;
-use crate::marks::{Cue, Token, overlaps};
+use crate::marks::{Cue, Span, Token, overlaps};
 use crate::reading::{Intent, Reading};
 use crate::times::Time;
 use crate::titles::{self, Title};
@@ -30,6 +31,13 @@ impl Proposer<'_> {
 
                 readings.push(reading);
             }
+        }
+        if sentence.has(Cue::NextUp) {
+            let also = !sentence.has_any(&[Cue::Calendar, Cue::Occasion]);
+            let mut next = Reading::of(Intent::Next, "calendar.list", json!({"next": true, "also": also}));
+            self.note_time(&mut next, None, None);
+            next.merit = 6;
+            readings.push(next);
         }
         self.questions_about_lists(readings);
         self.questions_about_records(readings);
@@ -195,9 +203,10 @@ impl Proposer<'_> {
         for (list, is_known) in lists {
             let mut reading = Reading::of(Intent::Todos, "todo.list", json!({"list": list}));
             reading.note("a list", &format!("{is_known} {}", sentence.has(Cue::ListWord)));
-            let has_items = list
-                .as_ref()
-                .is_some_and(|list| !self.dialogue.world.on_list(list).is_empty());
+            let has_items = list.as_ref().is_some_and(|list| {
+                let in_use = self.dialogue.world.lists();
+                in_use.iter().any(|other| crate::is_same_list(other, list))
+            });
             reading.note("has items", &format!("{has_items} {}", sentence.has(Cue::ListWord)));
             reading.merit = if has_items || (is_known && sentence.has(Cue::ListWord)) {
                 8
@@ -231,7 +240,12 @@ impl Proposer<'_> {
                     .collect::<Vec<_>>()
                     .join(if sentence.is_chinese { "" } else { " " });
                 let words = if record.is_outside_text { &said } else { &record.title };
-                let mut find = Reading::of(Intent::Find, "agenda.find", json!({"words": words, "last": last}));
+                // Saying that no other title has the words spares the tool a second look at all of them.
+                let is_named = |target: &&Target| target.coverage > 1 && !target.is_fact();
+                let is_alone = target.spans.iter().map(Span::len).sum::<usize>() > 1
+                    && self.targets.iter().filter(is_named).count() == 1;
+                let arguments = json!({"words": words, "last": last, "only": is_alone.then_some(record.number)});
+                let mut find = Reading::of(Intent::Find, "agenda.find", arguments);
                 find.merit = {
                     let asks_about_it = target.is_it && sentence.has(Cue::WhenQuestion) && sentence.times.is_empty();
                     if target.coverage > 1 || asks_about_it { 10 } else { -1 }

@@ -2,8 +2,8 @@
 
 use super::Proposer;
 use super::names::Target;
-use crate::marks::{Cue, overlaps};
-use crate::reading::Reading;
+use crate::marks::{Cue, Span, overlaps};
+use crate::reading::{Reading, Risk};
 use crate::times::Time;
 
 impl Proposer<'_> {
@@ -14,8 +14,11 @@ impl Proposer<'_> {
             .into_iter()
             .find(|list| list.is_known)
             .and_then(|list| list.name);
-        let on_list = named_list.map(|list| self.dialogue.world.on_list(&list));
-        let is_within = |target: &&Target| on_list.as_ref().is_none_or(|records| records.contains(&target.record));
+        let is_within = |target: &&Target| match (&named_list, &target.record.list) {
+            (None, _) => true,
+            (Some(named), Some(own)) => crate::is_same_list(named, own),
+            (Some(_), None) => false,
+        };
         for target in self.targets.iter().filter(is_within) {
             let mut own = Vec::new();
             self.endings(target, &mut own);
@@ -26,8 +29,10 @@ impl Proposer<'_> {
             // Other words, and none of its own, are about something else than what rang a while ago.
             let is_unnamed = target.spans.is_empty() && target.time_marks.is_empty() && !target.is_it;
             let is_unlikely = is_unnamed && target.has_rung && self.sentence.unexplained_words(&[]) > 0;
+            let asks_for_more = self.asks_for_more_than(target);
             for reading in &mut own {
-                reading.is_a_guess |= is_unlikely;
+                // An addition that is counted back from the record names it only as a time.
+                reading.is_a_guess |= is_unlikely || (asks_for_more && reading.risk() >= Risk::Change);
                 target.note_on(reading, self.sentence);
                 self.note_other_clauses(reading, target);
             }
@@ -36,10 +41,34 @@ impl Proposer<'_> {
         self.endings_of_several(readings);
     }
 
+    /// Whether a part of the sentence that does not name `target` holds another request, which acting on the target alone
+    /// would drop: something to add, or a change to another record.
+    fn asks_for_more_than(&self, target: &Target) -> bool {
+        let sentence = self.sentence;
+        let names = |target: &Target, part: &Span| target.spans.iter().any(|span| overlaps(span, part));
+        let has = |part: &Span, cues: &[Cue]| sentence.cues_in(part).any(|cue| cues.contains(&cue));
+        let is_a_request = |part: &Span| {
+            let adds = has(part, &[Cue::Add]) && has(part, &[Cue::Todo, Cue::ListWord, Cue::Calendar]);
+            let remembers = has(part, &[Cue::FactCommand]);
+            let names_another = self
+                .targets
+                .iter()
+                .any(|other| other.coverage > 2 && names(other, part));
+            let changes = has(part, &[Cue::Cancel, Cue::Done, Cue::Move]) && !has(part, &[Cue::Almost]);
+            ((adds || remembers) && sentence.unexplained_words(&[0..part.start, part.end..sentence.len()]) > 0)
+                || (names_another && changes)
+        };
+        !target.spans.is_empty()
+            && sentence
+                .parts()
+                .iter()
+                .any(|part| !names(target, part) && is_a_request(part))
+    }
+
     /// Notes what the clauses hold that do not name `target`. A request there would be lost with this reading.
     fn note_other_clauses(&self, reading: &mut Reading, target: &Target) {
         let sentence = self.sentence;
-        let clauses = sentence.clauses();
+        let clauses = sentence.parts();
         let Some(own) = clauses
             .iter()
             .find(|clause| target.spans.iter().any(|span| overlaps(span, clause)))

@@ -1,7 +1,7 @@
 //! Shapes of sentence that rule out acting on a reading unasked, whatever its score. It can still be offered.
 
 use super::Proposer;
-use crate::marks::{Cue, Sentence, Span};
+use crate::marks::{Cue, Sentence, Span, TimeMark};
 use crate::reading::{Intent, Reading, Risk};
 use crate::titles;
 
@@ -18,15 +18,17 @@ impl Proposer<'_> {
         let is_conditional = sentence.has(Cue::Remind)
             && sentence.has(Cue::Condition)
             && (sentence.is_chinese || sentence.clauses().len() > 1);
+        let asks_twice = asks_twice(sentence);
         for reading in readings {
             let is_against_its_intent = match reading.intent {
                 // A list has no hours, so one in the sentence belongs to another request.
-                Intent::AddItems => has_hour,
+                Intent::AddItems => has_hour || sentence.spans(Cue::ListWord).len() > 1,
                 Intent::AddEvent => {
                     other_words == 0
                         && !sentence.has_any(&[Cue::Occasion, Cue::Chore, Cue::Birthday, Cue::Morning, Cue::Evening])
                 }
-                Intent::AddFact => !sentence.has_any(&[Cue::Note, Cue::State]),
+                Intent::AddFact => asks_twice || !sentence.has_any(&[Cue::Note, Cue::State]),
+                Intent::AddReminder => asks_twice,
                 // "It is cold out" is a remark.
                 Intent::Weather => !asks && !sentence.has(Cue::Forecast),
                 // An hour in a question about the time is to be converted, which a phrase does.
@@ -36,7 +38,8 @@ impl Proposer<'_> {
                 Intent::Day | Intent::Events | Intent::Todos => {
                     let names_what = sentence.has_any(&[Cue::Calendar, Cue::Todo, Cue::ListWord, Cue::Shopping]);
                     let is_asked = asks || names_what || sentence.has_any(&[Cue::Free, Cue::Occasion]);
-                    !is_asked || (sentence.times.is_empty() && !names_what && other_words > 1)
+                    let is_about_more = other_words > 1 || sentence.has_any(&[Cue::Note, Cue::Mail]);
+                    !is_asked || (sentence.times.is_empty() && !names_what && is_about_more)
                 }
                 _ => false,
             };
@@ -48,6 +51,24 @@ impl Proposer<'_> {
             reading.is_a_guess |= needs_a_model || is_against_its_intent || is_against_its_risk;
         }
     }
+}
+
+/// Whether two parts of the sentence each ask for a ring at an hour of their own, or each begin with "remember".
+fn asks_twice(sentence: &Sentence) -> bool {
+    let asks_to_ring = |part: &&Span| {
+        let has_an_hour =
+            |time: &TimeMark| part.contains(&time.core.start) && guanjia_when::has_time_of_day(&time.words);
+        sentence.times.iter().any(has_an_hour)
+            && sentence
+                .cues_in(part)
+                .any(|cue| matches!(cue, Cue::Remind | Cue::Alarm | Cue::Wake))
+    };
+    let asks_to_remember = |part: &&Span| {
+        let end = sentence.cue_from(Cue::Note, part.start, part.end);
+        end.is_some_and(|end| !titles::trimmed(sentence, end..part.end).is_empty())
+    };
+    let parts = sentence.parts();
+    parts.iter().filter(asks_to_ring).count() > 1 || parts.iter().filter(asks_to_remember).count() > 1
 }
 
 /// 幫我翻成英文：明天三點看醫生 has an appointment in it, but asks for something else.
@@ -78,13 +99,32 @@ fn is_about_a_file(sentence: &Sentence) -> bool {
 fn only_asks(sentence: &Sentence) -> bool {
     let text = sentence.folded_text(&(0..sentence.len()));
     let starts_as_one = sentence.cue_from(Cue::WhenQuestion, 0, sentence.len()).is_some()
-        || ["did ", "is ", "are ", "was ", "have i ", "do i "]
-            .iter()
-            .any(|word| text.starts_with(word));
+        || [
+            "did ",
+            "is ",
+            "are ",
+            "was ",
+            "have i ",
+            "do i ",
+            "who ",
+            "where ",
+            "which ",
+            "why ",
+            "what was ",
+            "what did ",
+            "what do ",
+            "what am ",
+        ]
+        .iter()
+        .any(|word| text.starts_with(word));
     let ends_as_one = text.trim_end_matches('?').ends_with('吗')
         && text.contains(['有', '了'])
         && !text.contains(['可', '能', '帮', '请', '好']);
-    (starts_as_one || ends_as_one)
+    let wonders = ["会不会", "对吧", "拜几", "期几", "周几"]
+        .iter()
+        .any(|words| text.contains(words))
+        && !sentence.has_any(&[Cue::Remind, Cue::Todo, Cue::Note]);
+    (starts_as_one || ends_as_one || wonders)
         && sentence.clauses().len() == 1
         && !text.starts_with("did it")
         && !text.starts_with("did th")

@@ -7,7 +7,7 @@ use serde_json::json;
 use super::Proposer;
 use super::names::Target;
 use crate::dialogue::{Kind, Record};
-use crate::marks::{Cue, Span, TimeMark};
+use crate::marks::{Cue, Span, TimeMark, Token, overlaps};
 use crate::reading::{Intent, Reading, Step};
 use crate::times::Time;
 
@@ -71,6 +71,12 @@ impl Proposer<'_> {
                 && !self.dialogue.rung.contains(record)
                 && record.kind == Kind::Reminder
                 && sentence.unexplained_words(&[]) > 0;
+            // 快寫完了 is not done yet.
+            let mut nearly = sentence.spans(Cue::Almost);
+            nearly.retain(|word| !target.spans.iter().any(|name| overlaps(name, word)));
+            reading.is_a_guess |= nearly
+                .iter()
+                .any(|word| sentence.share_a_clause(word, target.spans.first()));
             // 電費繳好了 finishes 繳電費, and 電費算好了 does not.
             let is_other_verb = |done: &Span| {
                 let verb = done.start.checked_sub(1).map(|verb| (verb, sentence.original[verb]));
@@ -105,6 +111,10 @@ impl Proposer<'_> {
         };
         // What rang earlier is not what "that" means once the talk has moved on.
         removal.is_a_guess |= target.coverage == 0 && target.time_marks.is_empty() && !target.is_it;
+        // A fact that is given a new figure is replaced, and not only forgotten.
+        let is_a_new_figure =
+            |token: &Token| token.masked() == "0" && token.span.len() > 1 && !record.title.contains(&token.text);
+        removal.is_a_guess |= target.is_fact() && sentence.tokens.iter().any(is_a_new_figure);
         // 今天不用倒垃圾 leaves the other days alone.
         let is_near = |time: &&Time| {
             ["今", "明", "today", "tonight", "tomorrow"]
@@ -123,10 +133,13 @@ impl Proposer<'_> {
                 ..ending(Intent::Skip, removing(record, Some("next")), None)
             });
         }
-        readings.extend(
-            days.iter()
-                .map(|on| ending(Intent::Skip, removing(record, Some(&on.words)), Some(on))),
-        );
+        // Of "tomorrow and Wednesday", neither is meant alone.
+        let is_in_a_list = |on: &Time| days.iter().any(|other| self.are_listed_together(on, other));
+        for on in &days {
+            let mut reading = ending(Intent::Skip, removing(record, Some(&on.words)), Some(on));
+            reading.is_a_guess |= is_in_a_list(on);
+            readings.push(reading);
+        }
         days.retain(|time| time.marks.len() == 1);
         if let [first, .., last] = days.as_slice() {
             let steps = days.iter().map(|time| removing(record, Some(&time.words))).collect();
@@ -135,6 +148,18 @@ impl Proposer<'_> {
             reading.note("several days", sentence.folded_text(&between).trim());
             readings.push(reading);
         }
+    }
+
+    /// Whether the two times are single marks with nothing but an "and" between them.
+    fn are_listed_together(&self, one: &Time, other: &Time) -> bool {
+        let sentence = self.sentence;
+        let ([one], [other]) = (&one.marks[..], &other.marks[..]) else {
+            return false;
+        };
+        let end = sentence.times[*one.min(other)].span.end;
+        let start = sentence.times[*one.max(other)].span.start;
+        let after_and = sentence.cue_from(Cue::And, end, start).unwrap_or(end);
+        one != other && sentence.folded[after_and.min(start)..start].iter().all(|c| *c == ' ')
     }
 
     /// Finishing or removing all that is named, all on a list, or all on a day.

@@ -68,6 +68,11 @@ impl Proposer<'_> {
                 // "Lunch at Mum's" is better whole than as "lunch".
                 let is_bare = !title.text.contains(' ') && !sentence.is_chinese && !sentence.has(Cue::PlaceLead);
                 reading.note_if("bare title with a place", is_bare && place.is_some());
+                // 會議明天 may as well ask about a meeting as add one.
+                let is_only_its_kind =
+                    matches!(&title.taken[..], [piece] if sentence.spans(Cue::Vague).contains(&piece.span));
+                reading.is_a_guess =
+                    is_only_its_kind && !time.has_hour && !sentence.has_any(&[Cue::Add, Cue::Calendar, Cue::Note]);
                 reading.merit += i32::from(place.is_some()) * if is_bare { -1 } else { 1 } + i32::from(alert.is_some());
                 readings.push(reading);
             }

@@ -53,11 +53,16 @@ impl Proposer<'_> {
         let before: Vec<usize> = sentence
             .tokens
             .iter()
-            .filter(|token| token.span.end <= word.start)
+            .filter(|token| token.span.end <= word.start && !(token.span.end == word.start && token.text == "的"))
             .map(|token| token.span.start)
             .collect();
         let is_whole_word = ["书单", "片单", "菜单", "wishlist", "watchlist", "checklist"].contains(&own.as_str());
-        let end = if is_whole_word { word.end } else { word.start };
+        let is_after_de = word.start > 1 && sentence.folded[word.start - 1] == '的';
+        let end = if is_whole_word {
+            word.end
+        } else {
+            word.start - usize::from(is_after_de)
+        };
         for start in before
             .into_iter()
             .chain(is_whole_word.then_some(word.start))
@@ -154,7 +159,7 @@ impl Proposer<'_> {
             );
             lists.extend(
                 recent
-                    .filter(|_| sentence.has(Cue::More))
+                    .filter(|_| sentence.has_any(&[Cue::More, Cue::Add]))
                     .map(|name| (unnamed(Some(name)), "the last")),
             );
         }
@@ -170,8 +175,16 @@ impl Proposer<'_> {
             let mut asking = sentence.spans_of(&[Cue::Todo, Cue::Note, Cue::Remind]);
             asking.extend((!list.span.is_empty()).then(|| list.span.clone()));
             let mut used = self.with_verbs(asking);
-            if list.name.is_some() {
-                used.extend(sentence.spans(Cue::Shopping));
+            if let Some(name) = &list.name {
+                // On a list of films, "need" is more likely part of a title.
+                let mut needs = sentence.spans(Cue::Shopping);
+                needs.retain(|word| {
+                    crate::is_shopping(name)
+                        || sentence.is_chinese
+                        || !sentence.original[word.start].is_uppercase()
+                        || word.start == 0
+                });
+                used.extend(needs);
                 used.extend(
                     sentence
                         .times
@@ -202,10 +215,22 @@ impl Proposer<'_> {
                     .filter(|token| ["with", "add", "放", "加", "写"].contains(&token.text.as_str()))
                     .map(|token| token.span.clone()),
             );
+            // "Start a list called films and put Heat on it."
+            let mut later_verbs = sentence.spans(Cue::Add);
+            later_verbs.retain(|verb| {
+                cue.is_some_and(|list| {
+                    verb.start > list.end && sentence.cue_up_to(Cue::Joiner, verb.start, list.end).is_some()
+                })
+            });
+            used.extend(later_verbs.into_iter().filter(|_| !sentence.is_chinese));
             let pieces = titles::pieces(sentence, &used);
             let mut runs = Title::all(sentence, &pieces);
             if pieces.len() > 4 {
                 runs.extend([0, 1].map(|skipped| Title::of(sentence, &pieces[skipped..], pieces[..skipped].to_vec())));
+            }
+            // All that stands between "add" and the list is to go on it.
+            if let Some(between) = cue.and_then(|list| self.between_the_verb_and(list)) {
+                runs.retain(|run| run.left.iter().all(|piece| !between.contains(&piece.span.start)));
             }
             for run in runs {
                 let split: Vec<Span> = run.taken.iter().flat_map(|piece| self.items_in(piece)).collect();
@@ -256,6 +281,20 @@ impl Proposer<'_> {
         }
     }
 
+    /// The words from the "add" or 把 that opens the sentence up to `list`, unless some of them may be an aside.
+    fn between_the_verb_and(&self, list: &Span) -> Option<Span> {
+        let sentence = self.sentence;
+        let verb = sentence
+            .tokens
+            .first()
+            .filter(|first| ["add", "put", "把"].contains(&first.text.as_str()))?;
+        let between = verb.span.end..list.start;
+        let has_an_aside = sentence
+            .cues_in(&between)
+            .any(|cue| matches!(cue, Cue::Reason | Cue::Pointer | Cue::Correct));
+        (!has_an_aside && sentence.times.is_empty()).then_some(between)
+    }
+
     /// The things in 雞蛋、牛奶跟衛生紙, "eggs and bread" or 兩斤排骨一顆高麗菜.
     fn items_in(&self, piece: &Piece) -> Vec<Span> {
         let sentence = self.sentence;
@@ -271,6 +310,8 @@ impl Proposer<'_> {
         separators.retain(|and| {
             piece.span.start < and.start && and.end < piece.span.end && !whole.iter().any(|name| overlaps(name, and))
         });
+        // D&O is one name.
+        separators.retain(|and| sentence.folded[and.start] != '&' || sentence.folded[and.start - 1] == ' ');
         // A space beside a Latin word ends no clause, but it may end an item.
         let is_gap = |at: &usize| {
             sentence.folded[*at] == ' ' && is_han(sentence.folded[at - 1]) != is_han(sentence.folded[at + 1])

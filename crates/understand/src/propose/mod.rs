@@ -11,8 +11,10 @@ mod ending;
 mod events;
 mod facts;
 mod lists;
+mod mail;
 mod moving;
 mod names;
+mod playing;
 mod several;
 mod wording;
 
@@ -51,6 +53,8 @@ pub(crate) fn single(sentence: &Sentence, dialogue: &Dialogue) -> Vec<Reading> {
     let mut readings = vec![Reading::new(Intent::Nothing, Vec::new())];
     proposer.pleasantries(&mut readings);
     proposer.questions(&mut readings);
+    proposer.questions_about_mail(&mut readings);
+    proposer.playing(&mut readings);
     proposer.changes(&mut readings);
     proposer.facts(&mut readings);
     proposer.list_items(&mut readings);

@@ -8,7 +8,7 @@ use serde_json::json;
 use super::Proposer;
 use super::names::Target;
 use crate::dialogue::{Kind, Record};
-use crate::marks::Cue;
+use crate::marks::{Cue, Role};
 use crate::reading::{Intent, Reading, Step};
 use crate::times::{self, Time};
 
@@ -60,16 +60,24 @@ impl Proposer<'_> {
         for on in days {
             let current = self.current(record, on);
             let is_apart = |time: &&Time| on.is_none_or(|on| on.marks.iter().all(|mark| !time.marks.contains(mark)));
-            for time in self.times.iter().filter(is_apart) {
+            for time in self
+                .times
+                .iter()
+                .filter(is_apart)
+                .filter(|time| !self.is_when_it_ends(time))
+            {
                 let mut destinations = self.by_length(record, time, current.filter(|_| on.is_none()));
-                match self.as_a_yearly_date(record, time).filter(|_| on.is_none()) {
-                    Some(yearly) => destinations.push(yearly),
+                let anew = self
+                    .as_a_yearly_date(record, time)
+                    .or_else(|| self.as_a_new_weekday(record, time));
+                match anew.filter(|_| on.is_none()) {
+                    Some(repeat) => destinations.push(repeat),
                     None => destinations.extend(self.by_time(time, current)),
                 }
                 for destination in destinations {
                     let step = destination.step(record, on.map(|on| on.words.as_str()));
                     let is_for_all = time.repeat.is_some()
-                        || destination.making == "yearly"
+                        || ["yearly", "weekly"].contains(&destination.making)
                         || guanjia_when::is_hour_alone(&destination.words);
                     let is_once = on.is_some() || (record.repeat.is_some() && !is_for_all);
                     let mut reading = Reading::new(if is_once { Intent::MoveOnce } else { Intent::Move }, vec![step]);
@@ -79,6 +87,8 @@ impl Proposer<'_> {
                 }
             }
         }
+        readings.extend(self.to_the_other_half(target));
+        readings.extend(self.to_bare_minutes(target));
         let is_for_good = self.sentence.has(Cue::Always) || self.times.iter().any(|time| time.repeat.is_some());
         if record.kind == Kind::Reminder && target.has_rung && !is_for_good {
             for delay in self.times.iter().map(Some).chain([None]) {
@@ -91,6 +101,70 @@ impl Proposer<'_> {
         }
     }
 
+    /// Whether `time` follows words such as "finishes" or "runs until", and so is no new start.
+    fn is_when_it_ends(&self, time: &Time) -> bool {
+        time.marks.iter().map(|mark| &self.sentence.times[*mark]).any(|mark| {
+            let lead = self.sentence.folded_text(&(mark.span.start..mark.core.start));
+            mark.role == Role::End
+                && ["finish", "end", "run", "goes"]
+                    .iter()
+                    .any(|verb| lead.starts_with(verb))
+        })
+    }
+
+    /// "I meant am" keeps the hour and changes its half of the day.
+    fn to_the_other_half(&self, target: &Target) -> Option<Reading> {
+        let record = &target.record;
+        let next = record
+            .next
+            .filter(|_| !record.is_all_day && self.sentence.times.is_empty())?;
+        let other_half = if next.hour() < 12 { "pm" } else { "am" };
+        let tokens = &self.sentence.tokens;
+        let position = tokens.iter().position(|token| token.text == other_half)?;
+        if position > 0 && ["i", "not"].contains(&tokens[position - 1].text.as_str()) {
+            return None;
+        }
+        let at = next.date().to_datetime(next.time().wrapping_add(12.hours()));
+        let format = if record.repeat.is_some() { "%R" } else { "%FT%R" };
+        let destination = Destination::new(at.strftime(format).to_string(), Some(at), "named half");
+        let mut reading = Reading::new(Intent::Move, vec![destination.step(record, None)]);
+        self.note_destination(&mut reading, &destination, Some(next));
+        Some(reading)
+    }
+
+    /// "Make it 20", said of a timer that has just been set, is in minutes.
+    fn to_bare_minutes(&self, target: &Target) -> Option<Reading> {
+        let record = &target.record;
+        let now = self.dialogue.now.datetime();
+        let is_running =
+            record.kind == Kind::Reminder && record.repeat.is_none() && record.next?.duration_since(now).as_hours() < 2;
+        let number = self
+            .sentence
+            .tokens
+            .iter()
+            .find(|token| token.masked() == "0")
+            .filter(|_| is_running && target.is_it)?;
+        let is_bare = self
+            .sentence
+            .times
+            .iter()
+            .all(|time| time.role == Role::Number && time.core == number.span);
+        let minutes = number
+            .text
+            .parse::<i64>()
+            .ok()
+            .filter(|minutes| is_bare && (1..=120).contains(minutes))?;
+        // For anything but a timer, a small number is an hour.
+        let at = now
+            .checked_add(minutes.minutes())
+            .ok()
+            .filter(|_| record.is_alarm || minutes > 12)?;
+        let destination = Destination::new(at.strftime("%FT%T").to_string(), Some(at), "bare minutes");
+        let mut reading = Reading::new(Intent::Move, vec![destination.step(record, None)]);
+        self.note_destination(&mut reading, &destination, None);
+        Some(reading)
+    }
+
     /// A birthday that is given another date has it every year.
     fn as_a_yearly_date(&self, record: &Record, time: &Time) -> Option<Destination> {
         let next = self.dialogue.zoned(record.next.filter(|_| record.is_all_day)?)?;
@@ -98,6 +172,27 @@ impl Proposer<'_> {
         let is_yearly = after_it.duration_since(&next).as_hours() > 300 * 24;
         let yearly = Time::read(format!("每年{}", time.words), Vec::new(), self.dialogue)?;
         (is_yearly && !self.sentence.has(Cue::Once)).then(|| Destination::new(yearly.words, None, "yearly"))
+    }
+
+    /// 以後都改週四 gives a repeat another weekday for good.
+    fn as_a_new_weekday(&self, record: &Record, time: &Time) -> Option<Destination> {
+        if record.repeat.is_none()
+            || time.repeat.is_some()
+            || !self.sentence.has(Cue::Always)
+            || guanjia_when::is_hour_alone(&time.words)
+        {
+            return None;
+        }
+        let every = if self.sentence.is_chinese { "每" } else { "every " };
+        let weekly = Time::read(
+            format!("{every}{}", time.words.trim_start_matches("on ")),
+            Vec::new(),
+            self.dialogue,
+        )?;
+        weekly
+            .repeat
+            .is_some()
+            .then(|| Destination::new(weekly.words, None, "weekly"))
     }
 
     /// Where `record` may go if `time` is a length. `next` is when it is, unless one of its days is named.
@@ -110,7 +205,8 @@ impl Proposer<'_> {
         let length = show::duration(seconds, Lang::En);
         let words = sentence.folded_text(&sentence.times[mark].core);
         let may_be_earlier = sentence.has(Cue::Earlier) || words.ends_with("earlier");
-        let may_be_later = sentence.has(Cue::Later) || !may_be_earlier;
+        let is_set_afresh = record.is_alarm && record.repeat.is_none() && sentence.times[mark].shape == Shape::Duration;
+        let may_be_later = sentence.has(Cue::Later) || !(may_be_earlier || is_set_afresh);
         let mut destinations = Vec::new();
         for (is_possible, is_earlier, making) in [(may_be_later, false, "later"), (may_be_earlier, true, "earlier")] {
             if !is_possible {

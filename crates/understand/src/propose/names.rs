@@ -102,17 +102,25 @@ struct Sketch<'a> {
     words: &'a [&'a Token],
     /// The sentence's Chinese characters, as they were written.
     characters: Vec<char>,
+    /// A bit for each of them, by the end of its code. Testing this rules out most other characters at once.
+    character_bits: u64,
     /// The starts of its words in Latin letters.
     stems: Vec<&'a str>,
 }
 
+fn bit_of(c: char) -> u64 {
+    1 << (u32::from(c) % u64::BITS)
+}
+
 impl<'a> Sketch<'a> {
     fn of(sentence: &Sentence, words: &'a [&'a Token]) -> Self {
-        let characters = words.iter().map(|word| sentence.original[word.span.start]);
+        let firsts = words.iter().map(|word| sentence.original[word.span.start]);
+        let characters: Vec<char> = firsts.filter(|c| is_han(*c)).collect();
         let stems = words.iter().map(|word| stem(&word.text)).filter(|stem| stem.is_ascii());
         Self {
             words,
-            characters: characters.filter(|c| is_han(*c)).collect(),
+            character_bits: characters.iter().fold(0, |bits, c| bits | bit_of(*c)),
+            characters,
             stems: stems.map(|stem| stem.get(..4).unwrap_or(stem)).collect(),
         }
     }
@@ -123,11 +131,18 @@ impl<'a> Sketch<'a> {
             let title = title.to_ascii_lowercase();
             self.stems.iter().any(|stem| title.contains(stem))
         };
-        let shared = title.chars().filter(|c| self.characters.contains(c)).count();
+        let mut length = 0;
+        let mut shared = 0;
+        for c in title.chars() {
+            length += 1;
+            if self.character_bits & bit_of(c) != 0 && self.characters.contains(&c) {
+                shared += 1;
+            }
+        }
         match shared {
             0 if !has_stem => 0,
             // One character of a longer title is the least that counts.
-            1 if !has_stem && title.chars().count() > 4 => 1,
+            1 if !has_stem && length > 4 => 1,
             _ => coverage(title, self.words).0,
         }
     }

@@ -119,6 +119,7 @@ fn cuts(sentence: &Sentence) -> Vec<Span> {
                 .is_none_or(|verb| time.span.start - verb > 1)
         });
     cuts.extend(later_times.map(|time| time.span.start..time.span.start));
+    cuts.extend(before_a_run_on_reminder(sentence).map(|start| start..start));
     cuts.retain(|cut| {
         sentence
             .times
@@ -154,6 +155,15 @@ fn cuts(sentence: &Sentence) -> Vec<Span> {
     merged
 }
 
+/// Where a reminder starts that follows another request with no pause, as it does in dictation.
+fn before_a_run_on_reminder(sentence: &Sentence) -> Option<usize> {
+    let cue = sentence.spans(Cue::Remind).pop()?;
+    let time = sentence.times.iter().find(|time| time.span.end == cue.start);
+    let start = time.map_or(cue.start, |time| time.span.start);
+    let earlier = sentence.spans_of(&[Cue::Note, Cue::Todo, Cue::ListWord]);
+    earlier.iter().any(|other| other.end <= start).then_some(start)
+}
+
 /// The words of `span`. If they have an hour but no day, the day that the rest of the sentence gives is put in.
 fn with_its_day(sentence: &Sentence, span: &Span, dialogue: &Dialogue) -> Option<String> {
     let (own, others): (Vec<&TimeMark>, Vec<&TimeMark>) =
@@ -178,6 +188,17 @@ fn with_its_day(sentence: &Sentence, span: &Span, dialogue: &Dialogue) -> Option
             && at(&whole) > at(&lender.words);
         (goes_on || (is_day(words, prefix.shape) && at(&whole).is_some())).then_some(whole)
     })?;
+    // What follows a wake-up call on the same day is in that morning too.
+    let follows_waking = sentence.spans(Cue::Wake).iter().any(|cue| cue.end <= span.start);
+    let in_the_morning = shared
+        .strip_suffix(&hour.words)
+        .map(|day| format!("{day}早上 {}", hour.words))
+        .filter(|words| {
+            follows_waking
+                && guanjia_when::has_bare_hour(&shared)
+                && at(words).is_some_and(|at| (5..12).contains(&at.hour()))
+        });
+    let shared = in_the_morning.unwrap_or(shared);
     Some(
         [
             sentence.text(&(span.start..hour.core.start)),
@@ -200,12 +221,14 @@ fn read_part(sentence: &Sentence, span: Span, dialogue: &Dialogue, weights: &dyn
         .find(|cue| cue.end <= span.start || titles::trimmed(sentence, cue.end..sentence.len()).is_empty())
         .filter(|_| !asks_itself && first_time.is_some());
     // "…then at 3 to bill them" cannot stand by itself.
+    let starts_with_to = |start: usize| {
+        sentence
+            .folded_text(&(start..span.end.max(start)))
+            .trim_start()
+            .starts_with("to ")
+    };
     let goes_on = borrowed.is_some()
-        && first_time.is_some_and(|time| {
-            sentence
-                .folded_text(&(time.span.end..span.end.max(time.span.end)))
-                .starts_with(" to ")
-        });
+        && (starts_with_to(span.start) || first_time.is_some_and(|time| starts_with_to(time.span.end)));
     let mut versions = Vec::from_iter((!goes_on).then(|| text.clone()));
     versions.extend(borrowed.map(|cue| format!("{} {text}", sentence.text(&cue))));
     let mut best: Option<Part> = None;
@@ -219,8 +242,17 @@ fn read_part(sentence: &Sentence, span: Span, dialogue: &Dialogue, weights: &dyn
         else {
             continue;
         };
-        // Borrowed words make any part look like a request, so they count only if it is not clearly one without them.
-        let lead = understanding.lead_of(reading) * if position == 0 { 1.0 } else { 0.8 };
+        // Borrowed words make any part look like a request, so they count only if it is not clearly one without them. A
+        // time with a chore is no appointment, though, when a reminder has just been asked for.
+        let is_a_chore = reading.intent == Intent::AddEvent && versions.len() > 1 && !part.has(Cue::Occasion);
+        let lead = understanding.lead_of(reading)
+            * if is_a_chore {
+                0.6
+            } else if position == 0 {
+                1.0
+            } else {
+                0.8
+            };
         if lead >= LEAST_LEAD && best.as_ref().is_none_or(|(_, other)| lead > *other) {
             best = Some((reading.clone(), lead));
         }

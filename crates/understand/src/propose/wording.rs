@@ -79,7 +79,17 @@ impl Proposer<'_> {
         // Most verbs of one character start titles too: 寫報告, 訂餐廳.
         let may_open = !sentence.is_chinese || verb.len() > 1 || "加排设".contains(sentence.folded[verb.start]);
         let is_before_the_cues = cues.iter().all(|cue| cue.start >= verb.start) || is_filler(verb.end..sentence.len());
-        let opens = may_open && is_filler(clause..verb.start) && is_before_the_cues;
+        let after_a_time = sentence
+            .times
+            .iter()
+            .map(|time| time.span.end)
+            .rfind(|end| *end <= verb.start);
+        let is_first = is_filler(clause..verb.start)
+            || (sentence.is_chinese
+                && verb.len() == 1
+                && after_a_time == Some(verb.start)
+                && sentence.folded.get(verb.end).is_some_and(|c| "一个".contains(*c)));
+        let opens = may_open && is_first && is_before_the_cues;
         // The "set" of "add a chess set to my list".
         let is_a_noun = !sentence.is_chinese
             && first.start >= clause

@@ -180,8 +180,11 @@ fn english_term(c: Cursor<'_>) -> One<'_, (Decimal, Unit)> {
         ),
     ];
     let (count, rest) = c
-        .lookup(&COUNTS)
-        .filter(|_| numerals::english::number(c).is_none())
+        .lookup(&[(
+            "three quarters of an|3 quarters of an|¾|3/4 of an",
+            Decimal::THREE_QUARTERS,
+        )])
+        .or_else(|| c.lookup(&COUNTS).filter(|_| numerals::english::number(c).is_none()))
         .or_else(|| numerals::number(c))?;
     let (count, rest) = and_a_fraction(count, rest)?;
     let rest = rest.skip("-|more");

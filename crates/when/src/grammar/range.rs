@@ -114,7 +114,7 @@ pub fn hours(start: Cursor<'_>) -> Many<'_, (TimeOfDay, TimeOfDay)> {
         let ends = moment::times(rest.skip("隔天|隔日|次日"), bare)
             .into_iter()
             .filter(|&(to, end)| is_an_end(to, rest, end));
-        found.extend(ends.map(|(to, end)| ((with_half_of(from, to), to), end.skip("之间|为止"))));
+        found.extend(ends.map(|(to, end)| ((with_half_of(from, to, rest), to), end.skip("之间|为止"))));
     }
     found
 }
@@ -221,15 +221,20 @@ fn joined(mut from: Moment, mut to: Moment, to_starts: Cursor<'_>) -> Expr {
     {
         *which = *dated;
     }
-    from.time = with_half_of(from.time, to.time);
+    from.time = with_half_of(from.time, to.time, to_starts);
     Expr::Range(Some(from), to)
 }
 
-/// "3 to 5pm" starts at 3pm, and "9 to 5pm" at 9am.
-fn with_half_of(from: TimeOfDay, to: TimeOfDay) -> TimeOfDay {
+/// "3 to 5pm" and "3 to 5 in the afternoon" start at 3pm, and "9 to 5pm" at 9am.
+fn with_half_of(from: TimeOfDay, to: TimeOfDay, to_starts: Cursor<'_>) -> TimeOfDay {
     let (Some(start), Some(end), None) = (from.clock, to.clock, from.part) else {
         return from;
     };
+    // A part of the day that comes before the second hour, as in Chinese, is only that hour's.
+    let part_comes_last = to.part.is_some() && !to_starts.at_han() && !starts_with_day(to_starts);
+    if part_comes_last && start.dial == Dial::Unsaid && start.hour < end.hour && end.hour < 12 {
+        return TimeOfDay { part: to.part, ..from };
+    }
     let dial = match (start.dial, end.dial, start.hour % 12 <= end.hour % 12) {
         _ if start.hour > 12 => return from,
         (Dial::Unsaid, Dial::Pm, true) | (Dial::Unsaid, Dial::Am, false) => Dial::Pm,

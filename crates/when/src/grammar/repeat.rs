@@ -244,7 +244,8 @@ fn frequency(c: Cursor<'_>) -> One<'_, Frequency> {
         ("每隔一天|每隔一日|每隔天", Frequency::Calendar(2, Unit::Day)),
         ("周周|weekly", Frequency::Calendar(1, Unit::Week)),
         (
-            "隔周|每隔周|每隔一周|每双周|双周|隔个礼拜|隔礼拜|隔星期|bi weekly|fortnightly|every fortnight",
+            "隔周|每隔周|每隔一周|每双周|双周|隔个礼拜|隔礼拜|隔星期|bi weekly|fortnightly|every fortnight|\
+             once a fortnight|every second week|every 2nd week",
             Frequency::Calendar(2, Unit::Week),
         ),
         ("月月|monthly", Frequency::Calendar(1, Unit::Month)),

@@ -84,6 +84,9 @@ fn ends<'a>(draft: &Recurrence, c: Cursor<'a>) -> Many<'a, End> {
         let mut lasts = moment::moments(rest);
         // 八點到九點 is a pair of hours, not an end.
         lasts.retain(|(last, _)| last.day.is_some() || draft.interval.is_some());
+        // In "every day until Friday at 4pm" the hour is that of each day.
+        let needs_an_hour = draft.every.is_some() && draft.interval.is_none() && draft.times.is_empty();
+        lasts.retain(|(last, _)| !needs_an_hour || last.time.is_unsaid());
         lasts.extend(
             day::periods(rest)
                 .into_iter()

@@ -40,6 +40,7 @@ pub fn days<'a>(c: Cursor<'a>, draft: &Recurrence) -> Many<'a, (On, bool)> {
     found.extend(
         c.word("weekends")
             .or(weekend)
+            .or(c.word("六日").filter(|_| c.follows("每个|逢")))
             .map(|end| (On::Weekdays(Weekday::WEEKEND.into()), end)),
     );
     found.extend(

@@ -56,6 +56,7 @@ pub(crate) struct Decimal {
 impl Decimal {
     pub const HALF: Self = Self { units: 5, scale: 1 };
     pub const QUARTER: Self = Self { units: 25, scale: 2 };
+    pub const THREE_QUARTERS: Self = Self { units: 75, scale: 2 };
 
     pub const fn whole(units: u128) -> Self {
         Self { units, scale: 0 }

@@ -162,6 +162,9 @@ fn ranges_and_durations() {
         明天下午 => 2026-12-24 12:00 to 2026-12-24 18:00
         九點到六點 => 2026-12-24 09:00 to 2026-12-24 18:00
         明天9:00-10:30 => 2026-12-24 09:00 to 2026-12-24 10:30
+        tomorrow from 7 to 9 in the evening => 2026-12-24 19:00 to 2026-12-24 21:00
+        tomorrow from 9 to 5 in the afternoon => 2026-12-24 09:00 to 2026-12-24 17:00
+        in three quarters of an hour => 2026-12-23 10:45
         3 to 5pm tomorrow => 2026-12-24 15:00 to 2026-12-24 17:00
         between three and four p. m. => 2026-12-23 15:00 to 2026-12-23 16:00
         一分半 => 90 s

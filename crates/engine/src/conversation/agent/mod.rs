@@ -17,7 +17,7 @@ use guanjia_models::{Block, Message, Model, Reply, Request, Stop, ToolCall};
 use super::TurnRunner;
 use super::real_paths::RealPaths;
 use crate::config::keys;
-use crate::protocol::{Arguments, Audience, Event, RoutingPath, Status};
+use crate::protocol::{Arguments, Audience, Event, RoutingPath, Speaker, Status};
 use crate::routing::router::{self, ModelRoute};
 use crate::routing::understood::Doubt;
 use crate::services::files;
@@ -53,7 +53,9 @@ impl TurnRunner<'_> {
             ModelRoute::Agent(verdict) => verdict,
         };
         self.announce(RoutingPath::Agent, None, Arguments::new());
-        files::open_named_in(&cx, &text)?;
+        if self.turn.turn_log.speaker == Speaker::Owner {
+            files::open_named_in(&cx, &text)?;
+        }
         let as_model = self.models_context();
         self.turn.turn_prompt = Some(TurnPrompt::new(
             &as_model,

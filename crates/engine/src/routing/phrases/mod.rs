@@ -2,16 +2,17 @@
 //! the whole sentence. This file loads the phrase files, `template` parses each line, and `matcher` matches it.
 
 mod matcher;
+mod pairs;
 mod sentence;
 mod template;
 
-use std::collections::BTreeSet;
 use std::path::Path;
 
 use guanjia_messages::{Error, ErrorKind, Msg, Result, msg};
 use guanjia_when::Lang;
 use guanjia_when::text::{fold_char, is_han};
 use matcher::Matcher;
+use pairs::CharacterPairs;
 use sentence::Sentence;
 use template::{Node, Scope};
 
@@ -65,8 +66,8 @@ struct Template<'a> {
 
 /// Every template that one speaker can use and that could match one sentence, in the order they are tried.
 pub(crate) struct Phrasebook<'a> {
-    /// That sentence's characters, folded and sorted. There are none when the phrases are only being checked.
-    characters: Option<Vec<char>>,
+    /// What that sentence is made of. There is none when the phrases are only being checked.
+    sentence: Option<CharacterPairs>,
     rules: Vec<Rule<'a>>,
     /// How many of the first `rules` come from `shared.phrases`. Every file can use those.
     shared_rules: usize,
@@ -137,9 +138,8 @@ impl<'a> Phrasebook<'a> {
                 msg!("file-line", path = path, line = line, problem = problem),
             )
         };
-        let characters = text.map(|text| Vec::from_iter(BTreeSet::from_iter(text.chars().map(fold_char))));
         let mut book = Self {
-            characters,
+            sentence: text.map(CharacterPairs::of),
             rules: Vec::new(),
             shared_rules: 0,
             shared: Default::default(),
@@ -218,7 +218,7 @@ impl<'a> Phrasebook<'a> {
             Scope {
                 rule,
                 can_match: &|index| !self.rules[index].branches.is_empty(),
-                characters: self.characters.as_deref(),
+                sentence: self.sentence.as_ref(),
             },
         )?;
         if let Some(rule) = self.rules.last_mut().filter(|_| branch.can_match()) {
@@ -232,7 +232,7 @@ impl<'a> Phrasebook<'a> {
         let scope = Scope {
             rule,
             can_match: &|index| !self.rules[index].branches.is_empty(),
-            characters: self.characters.as_deref(),
+            sentence: self.sentence.as_ref(),
         };
         let node = match source.strip_prefix("any ") {
             _ if source.chars().nth(MAX_TEMPLATE_CHARS).is_some() => {

@@ -2,14 +2,15 @@
 
 use guanjia_messages::{Msg, msg};
 use guanjia_when::Shape;
-use guanjia_when::text::fold_char;
+
+use super::pairs::CharacterPairs;
 
 const MAX_DEPTH: usize = 12;
 const MAX_KEYS: usize = 4;
 
 /// A parsed template. Hundreds are read for each sentence, so it borrows its source and keeps only what could match.
 pub(super) enum Node<'a> {
-    /// Never matches. It replaces any part that needs a character which the sentence lacks.
+    /// Never matches. It replaces any part that needs a word which the sentence lacks.
     Never,
     Literal(&'a str),
     /// A word boundary, with any spaces and commas there.
@@ -54,8 +55,8 @@ pub(super) struct Scope<'s> {
     pub(super) rule: &'s dyn Fn(&str) -> Option<usize>,
     /// Whether anything is left of the rule with this index that could match.
     pub(super) can_match: &'s dyn Fn(usize) -> bool,
-    /// The sentence's characters, folded and sorted. Without them nothing is passed over, so every fault is found.
-    pub(super) characters: Option<&'s [char]>,
+    /// What the sentence is made of. Without it nothing is passed over, so every fault is found.
+    pub(super) sentence: Option<&'s CharacterPairs>,
 }
 
 impl Node<'_> {
@@ -156,12 +157,10 @@ impl<'a> Parser<'a, '_> {
         self.rest = "";
     }
 
-    /// Consumes the next `bytes` bytes as a literal. Returns [`Node::Never`] if the sentence lacks one of its
-    /// characters.
+    /// Consumes the next `bytes` bytes as a literal. Returns [`Node::Never`] if the sentence cannot hold it.
     fn literal(&mut self, bytes: usize) -> Node<'a> {
         let words = self.take(bytes);
-        let has_all = |characters: &[char]| words.chars().all(|c| characters.binary_search(&fold_char(c)).is_ok());
-        let could_match = self.scope.characters.is_none_or(has_all);
+        let could_match = self.scope.sentence.is_none_or(|sentence| sentence.may_hold(words));
         if could_match { Node::Literal(words) } else { Node::Never }
     }
 

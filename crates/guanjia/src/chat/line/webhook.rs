@@ -152,7 +152,7 @@ fn incoming(event: &Value) -> Option<Incoming> {
         ("postback", _) => Content::Press(words(&event["postback"]["data"])),
         _ if group.is_some() && mention.is_none() => return None,
         ("message", Some("text")) => Content::Text(without(&words(&message["text"]), mention)),
-        ("message", Some("audio")) => Content::Voice(words(&message["id"])),
+        ("message", Some("audio")) => Content::UnattributedVoice(words(&message["id"])),
         ("message", Some("image" | "file")) => Content::File {
             caption: String::new(),
             reference: words(&message["id"]),

@@ -6,6 +6,7 @@
 pub mod attacker;
 mod fronts;
 mod questions;
+mod voices;
 pub mod world;
 
 use std::collections::BTreeSet;

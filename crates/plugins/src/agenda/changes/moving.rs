@@ -4,7 +4,7 @@ use guanjia_agenda::rings::ItemRings;
 use guanjia_agenda::{Item, Kind, Moment, Occurrence, Schedule};
 use guanjia_engine::Context;
 use guanjia_messages::{Error, Result, msg};
-use guanjia_when::{Note, Reader, Shape, When};
+use guanjia_when::{Note, Reader, Repeat, Shape, When};
 use jiff::{SignedDuration, ZonedDateTime};
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -246,6 +246,20 @@ fn move_one(cx: &Context, revision: &mut Revision, occurrence: &Occurrence, word
     Ok(())
 }
 
+/// `repeat` with today as its first day, if `item` was made today and starts later only because its `old` hour had passed.
+fn starting_today(cx: &Context, item: &Item, old: &Schedule, repeat: &Repeat) -> Option<Repeat> {
+    let now = cx.now().datetime();
+    let old_start = old.start.wall();
+    let was_too_late = wording::zoned(cx, item.created_at).date() == now.date()
+        && old_start.date() > now.date()
+        && old_start.time() <= now.time();
+    let earlier = repeat
+        .moved_to(now.date())
+        .filter(|_| was_too_late && repeat.end().is_none())?;
+    let is_still_ahead = earlier.wall_times(now.date(), now.date()).any(|time| time > now);
+    (is_still_ahead && earlier.next_day_after(now.date()) == Some(old_start.date())).then_some(earlier)
+}
+
 /// Gives a whole repeat the hour, and perhaps the day, that `current` is moved to.
 fn move_series(
     cx: &Context,
@@ -282,7 +296,12 @@ fn move_series(
             id = revision.before.number()
         )));
     };
-    let first_day = if is_same_day {
+    let from_today = starting_today(cx, revision.changing(), old, &repeat).filter(|_| is_same_day);
+    let starts_today = from_today.is_some();
+    let repeat = from_today.unwrap_or(repeat);
+    let first_day = if starts_today {
+        cx.now().date()
+    } else if is_same_day {
         old.start.wall().date()
     } else {
         new.wall().date()
@@ -296,7 +315,9 @@ fn move_series(
     revision.reschedule(cx, Some(schedule));
     // A time that has rung today does not come round again at the new hour.
     let item = revision.changing();
-    if item.kind == Kind::Reminder {
+    if starts_today {
+        item.rings_from = item.rings_from.map(|_| cx.now().timestamp());
+    } else if item.kind == Kind::Reminder {
         item.rings_from = item.rings_from.max(Some(at.min(current.start)));
     }
     revision.notes = notes;

@@ -141,7 +141,7 @@ impl<'a> Week<'a> {
             _ => None,
         });
         let is_for_home = match &todo.list {
-            Some(list) => lists::is_shopping(list) || listed("home-lists").any(|name| name == fold(list)),
+            Some(list) => guanjia_understand::is_shopping(list) || listed("home-lists").any(|name| name == fold(list)),
             None => todo.wishes.times_a_week.is_some() || mentions(&todo.title, "chores"),
         };
         said.unwrap_or(if is_for_home { Area::Home } else { Area::Work })

@@ -13,7 +13,6 @@ use jiff::Timestamp;
 use jiff::civil::Date;
 
 use super::estimate::Estimator;
-use crate::agenda::todos::lists;
 use crate::agenda::views::wording;
 use crate::agenda::{find, timing};
 
@@ -93,7 +92,7 @@ impl Work {
             .collect();
         let mut all = Vec::new();
         for todo in todos {
-            if todo.minutes.is_none() && todo.list.as_deref().is_some_and(lists::is_shopping) {
+            if todo.minutes.is_none() && todo.list.as_deref().is_some_and(guanjia_understand::is_shopping) {
                 continue;
             }
             let mut blocks = Timed::blocks_of(cx, &todo.uid)?;

@@ -3,7 +3,7 @@
 use guanjia_agenda::{Chat, Delivery, Item, Kind};
 use guanjia_engine::plugin::mirror;
 use guanjia_engine::{Context, Offer, Prepared, Run, Tool};
-use guanjia_messages::{Error, Result, View, checked_text, msg};
+use guanjia_messages::{Detail, Error, Result, View, checked_text, msg};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -39,6 +39,9 @@ impl Tool for Add {
 
     fn prepare(&self, cx: &Context, args: Args) -> Result<Prepared<Addition>> {
         let title = checked_text(msg!("field-title"), &args.title, MAX_TITLE_CHARS)?;
+        if args.when.trim().is_empty() {
+            return Err(Error::incomplete(msg!("reminder-when"), Detail::time("when")));
+        }
         let (schedule, notes) = timing::of_reminder(cx, &args.when)?;
         if is_for_waking(&title) && guanjia_when::could_be_dawn(&args.when) {
             return Err(Error::invalid(msg!("reminder-dawn-or-dusk", text = &args.when)));

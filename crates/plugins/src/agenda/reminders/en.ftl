@@ -38,3 +38,5 @@ arg-reminder-off = Stop repeating it
 setting-reminders-insist_minutes = The first gap between the showings of a reminder that repeats until done
 arg-reminder-on = The day that it is on; of a repeat, only that time is meant
 arg-reminder-following = With --on: that time and all later ones
+reminder-when = When should it ring?
+    .hint = Say a time, such as 7am or in 10 minutes.

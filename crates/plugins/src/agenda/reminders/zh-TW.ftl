@@ -38,3 +38,5 @@ arg-reminder-off = 不再重複
 setting-reminders-insist_minutes = 「直到完成」的提醒，一開始每幾分鐘一次
 arg-reminder-on = 它在哪一天；重複的提醒只算那一次
 arg-reminder-following = 搭配 --on：那一次和之後的每一次
+reminder-when = 要設在什麼時候？
+    .hint = 請說個時間，例如「早上七點」或「十分鐘後」。

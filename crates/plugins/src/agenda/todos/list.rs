@@ -218,7 +218,8 @@ fn table(cx: &Context, todos: &[Item], is_one_list: bool) -> Result<View> {
 
 /// A section of the first `pressing` todos and a few `others`, which counts the rest and the shopping.
 fn overview(cx: &Context, all: Vec<OpenTodo>, most_others: usize) -> Result<(Section, Vec<Item>)> {
-    let is_to_buy = |one: &OpenTodo| one.day.is_none() && one.todo.list.as_deref().is_some_and(lists::is_shopping);
+    let is_to_buy =
+        |one: &OpenTodo| one.day.is_none() && one.todo.list.as_deref().is_some_and(guanjia_understand::is_shopping);
     let is_pressing = |one: &OpenTodo| one.day.is_some_and(|day| day <= cx.now().date());
     let (to_buy, rest): (Vec<OpenTodo>, Vec<OpenTodo>) = all.into_iter().partition(is_to_buy);
     let count = rest.len();

@@ -1,22 +1,12 @@
-//! Named lists. The shopping list goes by several names.
+//! Named lists.
 
 use guanjia_agenda::{Item, tables};
 use guanjia_engine::Context;
 use guanjia_messages::{Result, checked_text, msg};
+use guanjia_understand::is_same_list;
 use guanjia_when::text::fold;
 
 const MAX_LIST_CHARS: usize = 50;
-
-const NAMES: [&str; 8] = [
-    "购物",
-    "采买",
-    "采购",
-    "买菜",
-    "杂货",
-    "shopping",
-    "grocery",
-    "groceries",
-];
 
 /// A list's name without the word "list": 購物清單 is 購物. `None` for the todos that are in no list.
 pub(in crate::agenda) fn name(name: &str) -> Option<String> {
@@ -63,10 +53,5 @@ pub(in crate::agenda) fn existing_or_new(cx: &Context, words: &str) -> Result<Op
 
 /// Whether `todo` is on the list `list`.
 pub(in crate::agenda) fn has(list: &str, todo: &Item) -> bool {
-    let is_same = |name: &str| fold(name) == fold(list) || (is_shopping(name) && is_shopping(list));
-    todo.list.as_deref().is_some_and(is_same)
-}
-
-pub(in crate::agenda) fn is_shopping(list: &str) -> bool {
-    NAMES.contains(&fold(list).as_str())
+    todo.list.as_deref().is_some_and(|own| is_same_list(own, list))
 }

@@ -20,5 +20,5 @@ pub(super) fn names_a_todo(cx: &Context, arguments: Arguments) -> Option<Argumen
 pub(super) fn names_a_list(cx: &Context, arguments: Arguments) -> Option<Arguments> {
     let name = lists::name(arguments.get("list")?.as_str()?)?;
     let is_own = || tables::open_todos(cx.db()).is_ok_and(|todos| todos.iter().any(|todo| lists::has(&name, todo)));
-    (lists::is_shopping(&name) || is_own()).then_some(arguments)
+    (guanjia_understand::is_shopping(&name) || is_own()).then_some(arguments)
 }

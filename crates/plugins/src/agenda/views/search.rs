@@ -27,6 +27,9 @@ pub(in crate::agenda) struct Args {
     /// When it last happened instead
     #[serde(default)]
     last: bool,
+    /// The number of the only open item that has the words, if that is known already
+    #[schemars(extend("hidden" = true))]
+    only: Option<i64>,
 }
 
 /// Something that was found.
@@ -51,11 +54,11 @@ impl Tool for Find {
 
     fn run(&self, run: &mut Run, args: Args) -> Result<Answer> {
         let mut is_last = args.last;
-        let mut hits = search(run, &args.words, is_last)?;
+        let mut hits = search(run, &args, is_last)?;
         let mut notes = Vec::new();
         if hits.is_empty() {
             is_last = !is_last;
-            hits = search(run, &args.words, is_last)?;
+            hits = search(run, &args, is_last)?;
             notes.push(run.say(match (hits.is_empty(), args.last) {
                 (true, _) => msg!("find-nothing", words = &args.words),
                 (false, true) => msg!("find-only-ahead"),
@@ -89,11 +92,23 @@ impl Tool for Find {
     }
 }
 
-/// The next time of everything whose title has `words`, or its last time if `is_last`.
-fn search(cx: &Context, words: &str, is_last: bool) -> Result<Vec<Hit>> {
-    let is_wanted = |title: &str| text::has_words(title, words);
+/// The next time of everything whose title has the words, or its last time if `is_last`.
+fn search(cx: &Context, args: &Args, is_last: bool) -> Result<Vec<Hit>> {
+    let is_wanted = text::test_for_words(&args.words);
+    let items = if is_last {
+        tables::titled(cx.db(), &is_wanted)?
+    } else if let Some(number) = args.only {
+        let mut numbered = tables::numbered(cx.db(), number)?;
+        numbered.retain(|item| is_wanted(&item.title));
+        numbered
+    } else {
+        let fit = |title: &str| usize::from(is_wanted(title));
+        let mut open = tables::open_titled(cx.db(), cx.now().timestamp(), &fit, usize::MAX)?;
+        open.sort_by_key(|item| item.id);
+        open
+    };
     let mut hits = Vec::new();
-    for item in tables::titled(cx.db(), is_wanted)? {
+    for item in items {
         hits.extend(if is_last {
             last_of(cx, &item)?
         } else {

@@ -14,7 +14,7 @@ const PARTS: [(&str, Part); 9] = [
     ("下午|午后", Part::Afternoon),
     ("傍晚|黄昏|晚餐时间|晚饭时间", Part::Evening),
     ("下班|下班后|下班时|下班时间|下班之后|下班以后", Part::AfterWork),
-    ("晚上|晚间|夜晚|夜里|夜间|睡前|睡觉前", Part::Night),
+    ("晚上|晚间|夜晚|夜里|夜间|睡前|睡觉前|晚上睡前|晚上睡觉前", Part::Night),
     ("半夜|午夜|深夜|三更半夜", Part::Midnight),
     ("结束前|结束之前", Part::EndOfDay),
 ];

@@ -5,8 +5,9 @@ use guanjia_engine::services::schedule::{self, week_of};
 use guanjia_engine::services::week_grid;
 use guanjia_engine::{Context, FrontEnd, Offer, Prepared, Run, Tool};
 use guanjia_messages::{Result, View};
+use jiff::ToSpan;
 use schemars::JsonSchema;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use crate::agenda::calendar::for_other_plugins;
 use crate::agenda::views::Answer;
@@ -38,22 +39,61 @@ pub(in crate::agenda) struct Args {
     /// Also the reminders, and the todos that are due.
     #[schemars(extend("hidden" = true))]
     also: Option<bool>,
+    /// Only the next one to start.
+    #[serde(default)]
+    #[schemars(extend("hidden" = true))]
+    next: bool,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(in crate::agenda) struct Plan {
+    period: Period,
+    also: bool,
+    only_the_next: bool,
+}
+
+/// The next entry of these `kinds` to start within a year, and the days that were looked through. The nearer days are looked through first.
+fn next_entry(cx: &Context, kinds: &[Kind]) -> Result<(Period, Entries)> {
+    let today = cx.now().date();
+    let mut period = Period::of_days((today, today));
+    let mut entries = Entries::default();
+    for days_ahead in [1, 14, 366] {
+        period = Period::of_days((today, today.saturating_add(days_ahead.days())));
+        entries = period.entries(cx, kinds)?;
+        entries
+            .all
+            .retain(|entry| entry.occurrence.start >= cx.now().timestamp() && !entry.occurrence.is_finished);
+        entries.all.truncate(1);
+        if !entries.all.is_empty() {
+            break;
+        }
+    }
+    Ok((period, entries))
 }
 
 impl Tool for List {
     const NAME: &'static str = "list_events";
     const OFFER: Offer = Offer::OnRequest;
     type Args = Args;
-    type Plan = (Period, bool);
+    type Plan = Plan;
     type Output = Answer;
 
-    fn prepare(&self, cx: &Context, args: Args) -> Result<Prepared<(Period, bool)>> {
+    fn prepare(&self, cx: &Context, args: Args) -> Result<Prepared<Plan>> {
         let words = [&args.when, &args.from, &args.to].map(Option::as_deref);
-        Ok(Prepared::read((Period::read(cx, words, 7)?, args.also == Some(true))))
+        Ok(Prepared::read(Plan {
+            period: Period::read(cx, words, 7)?,
+            also: args.also == Some(true),
+            only_the_next: args.next,
+        }))
     }
 
-    fn run(&self, run: &mut Run, (period, also): (Period, bool)) -> Result<Answer> {
-        let mut entries = period.entries(run, if also { &Kind::ALL } else { &[Kind::Event] })?;
+    fn run(&self, run: &mut Run, plan: Plan) -> Result<Answer> {
+        let kinds: &[Kind] = if plan.also { &Kind::ALL } else { &[Kind::Event] };
+        let (period, mut entries) = if plan.only_the_next {
+            next_entry(run, kinds)?
+        } else {
+            (plan.period, plan.period.entries(run, kinds)?)
+        };
         let view = day::view(run, period.days, &entries);
         entries.all.retain(|entry| entry.kind == Kind::Event);
         Ok(answer(run, &entries, view))
