@@ -9,18 +9,17 @@ use zip::ZipArchive;
 use crate::document::{Document, MAX_EXPANDED_BYTES};
 
 const BODY: &str = "word/document.xml";
-/// The other parts of a Word file that hold text. It can have a header and a footer for odd, even and first pages.
-const OTHER_PARTS: [(&str, &str); 9] = [
-    ("header1", "Header"),
-    ("header2", "Header"),
-    ("header3", "Header"),
-    ("footer1", "Footer"),
-    ("footer2", "Footer"),
-    ("footer3", "Footer"),
-    ("footnotes", "Footnotes"),
-    ("endnotes", "Endnotes"),
-    ("comments", "Comments"),
+/// The other parts of a Word file that hold text, by the start of their names. Each section can have its own headers and
+/// footers, which are numbered.
+const OTHER_PARTS: [(&str, &str); 5] = [
+    ("word/header", "Header"),
+    ("word/footer", "Footer"),
+    ("word/footnotes", "Footnotes"),
+    ("word/endnotes", "Endnotes"),
+    ("word/comments", "Comments"),
 ];
+/// Elements whose text stands elsewhere too: a text box's copy for old programs, and where a tracked move came from.
+const COPIES: [&str; 2] = ["Fallback", "moveFrom"];
 
 pub(super) fn read(bytes: &[u8]) -> Option<Document> {
     let mut archive = ZipArchive::new(Cursor::new(bytes)).ok()?;
@@ -35,11 +34,15 @@ pub(super) fn read(bytes: &[u8]) -> Option<Document> {
             format: "xlsx".to_owned(),
         });
     }
+    let mut names: Vec<String> = archive.file_names().flatten().map(String::from).collect();
+    names.sort();
     let mut text_of = |name: &str| paragraphs(&io::read_to_string(archive.by_name(name).ok()?).ok()?);
     let mut text = text_of(BODY)?;
     for (part, label) in OTHER_PARTS {
-        if let Some(words) = text_of(&format!("word/{part}.xml")).filter(|words| !words.trim().is_empty()) {
-            text += &format!("[{label}]\n{}\n", words.trim());
+        for name in names.iter().filter(|name| name.starts_with(part)) {
+            if let Some(words) = text_of(name).filter(|words| !words.trim().is_empty()) {
+                text += &format!("[{label}]\n{}\n", words.trim());
+            }
         }
     }
     Some(Document {
@@ -62,6 +65,9 @@ fn paragraphs(xml: &str) -> Option<String> {
             Event::Start(tag) => match tag.local_name().as_ref() {
                 "t" => in_words = true,
                 "r" => in_run = true,
+                name if COPIES.contains(&name) => {
+                    reader.read_to_end(tag.name()).ok()?;
+                }
                 _ => {}
             },
             Event::Text(words) if in_words => text += &words.xml10_content(),
@@ -134,8 +140,14 @@ fn shown(value: Data) -> String {
     };
     match moment.to_ymd_hms_milli() {
         _ if moment.is_duration() || moment.as_f64() < 1.0 => {
-            let seconds = (moment.as_f64() * 86_400.0).round() as i64;
-            format!("{:02}:{:02}:{:02}", seconds / 3600, seconds / 60 % 60, seconds % 60)
+            let sign = if moment.as_f64() < 0.0 { "-" } else { "" };
+            let seconds = (moment.as_f64().abs() * 86_400.0).round() as i64;
+            format!(
+                "{sign}{:02}:{:02}:{:02}",
+                seconds / 3600,
+                seconds / 60 % 60,
+                seconds % 60
+            )
         }
         (year, month, day, 0, 0, 0, _) => format!("{year}-{month:02}-{day:02}"),
         (year, month, day, hour, minute, second, _) => {

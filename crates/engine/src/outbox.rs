@@ -6,7 +6,8 @@
 use std::cell::Cell;
 
 use guanjia_messages::{Mention, Result, View, msg};
-use guanjia_store::Json;
+use guanjia_store::{Json, UnixTime};
+use jiff::SignedDuration;
 use rusqlite::{Connection, OptionalExtension};
 use serde::{Deserialize, Serialize};
 
@@ -16,7 +17,7 @@ use crate::services::focus::Focus;
 
 /// After this long, the process that took a notice is presumed to have died before showing it.
 const ABANDONED_SECONDS: i64 = 60;
-const LATE_SECONDS: i64 = 120;
+const LATE: SignedDuration = SignedDuration::from_mins(2);
 
 /// Returns the SQL condition that no terminal is in the middle of showing a notice. It takes the current time as `?1`.
 pub(crate) fn free() -> String {
@@ -36,7 +37,7 @@ pub struct Notice {
     /// The chat to try first.
     pub chat: Option<Address>,
     /// When it should arrive, so that it can be marked late.
-    pub due_at: Option<i64>,
+    pub due_at: Option<UnixTime>,
     /// How many occurrences it stands for. If this is not zero, it is merged with any undelivered notice about the same
     /// record.
     pub times: usize,
@@ -54,7 +55,7 @@ impl Notice {
     pub const MAX_TIMES: usize = 1000;
 
     pub(crate) fn is_late(&self, cx: &Context) -> bool {
-        self.due_at.is_some_and(|due| cx.unix_time() - due > LATE_SECONDS)
+        self.due_at.is_some_and(|due| cx.unix_time() - due > LATE)
     }
 
     /// Returns the notice's view, with notes if it is late or stands for several occurrences.

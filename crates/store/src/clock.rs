@@ -2,6 +2,8 @@
 
 use std::time::Duration;
 
+use crate::UnixTime;
+
 use jiff::tz::TimeZone;
 use jiff::{SignedDuration, Timestamp, ZonedDateTime};
 
@@ -53,19 +55,18 @@ impl Clock {
 
     /// The time, in whole seconds.
     pub fn now(&self) -> ZonedDateTime {
-        self.at(self
+        let exact = self
             .stopped_at
             .unwrap_or_else(Timestamp::now)
             .as_duration()
             .saturating_add(self.ahead)
-            .as_secs())
+            .as_secs();
+        self.at(UnixTime::from_seconds(exact))
     }
 
-    /// The moment that is `second` seconds after the Unix epoch.
-    pub fn at(&self, second: i64) -> ZonedDateTime {
-        Timestamp::from_second(second)
-            .unwrap_or(Timestamp::MAX)
-            .to_zoned_datetime(self.zone.clone())
+    /// `time` in the owner's zone.
+    pub fn at(&self, time: UnixTime) -> ZonedDateTime {
+        time.timestamp().to_zoned_datetime(self.zone.clone())
     }
 }
 

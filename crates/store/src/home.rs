@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use guanjia_messages::{Error, Result, msg};
 use guanjia_platform::files;
 
-/// The largest file that is read from the workspace or put there.
+/// The largest file that is read from the workspace or put there, or given as a recording or a notice.
 pub const MAX_WORKSPACE_FILE_BYTES: usize = 16 << 20;
 
 /// The folders that hold everything. They are made when something is first written.
@@ -44,7 +44,7 @@ impl Home {
         self.data.join("guanjia.db")
     }
 
-    /// The path of the workspace, which is the only folder that a model can see.
+    /// The path of the workspace, which is the folder that a model's file tools work in.
     pub fn workspace(&self) -> PathBuf {
         self.data.join("workspace")
     }
@@ -54,7 +54,7 @@ impl Home {
         self.data.join("history")
     }
 
-    /// Copies of the files that were sent to chat apps.
+    /// Copies of the files that were sent to chat apps. No tool can change them, and LINE fetches them from here.
     pub fn sent_files(&self) -> PathBuf {
         self.data.join("sent")
     }

@@ -3,11 +3,12 @@
 //! rewrites old ones.
 
 use guanjia_messages::{Error, ErrorKind, Result, msg};
+use jiff::SignedDuration;
 use rusqlite::{Connection, OptionalExtension, Row};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::Json;
+use crate::{ActionId, Json, UnixTime};
 
 /// What one plugin needs to revert one change. A stored format.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -75,17 +76,17 @@ pub enum ActionKind {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Action {
     /// The number that `undo ID` takes.
-    pub id: i64,
-    /// Seconds since the Unix epoch.
-    pub at: i64,
+    pub id: ActionId,
+    /// When it was done.
+    pub at: UnixTime,
     /// Who the action is credited to.
     pub actor: Actor,
     /// Whether it did something new, or reverted another action.
     pub kind: ActionKind,
     /// The action that this one reverts.
-    pub reverts: Option<i64>,
+    pub reverts: Option<ActionId>,
     /// The action that has reverted this one.
-    pub reverted_by: Option<i64>,
+    pub reverted_by: Option<ActionId>,
 }
 
 /// One tool call of an [`Action`].
@@ -113,7 +114,7 @@ impl Entry {
 #[derive(Clone, Copy)]
 pub struct EntryId {
     /// The action that it is part of.
-    pub action: i64,
+    pub action: ActionId,
     position: i64,
 }
 
@@ -158,7 +159,7 @@ impl<'a> Journal<'a> {
     }
 
     /// The action with this id.
-    pub fn get(&self, id: i64) -> Result<Action> {
+    pub fn get(&self, id: ActionId) -> Result<Action> {
         let found = self
             .db
             .query_row(&format!("{ACTIONS} WHERE a.id = ?"), [id], action)
@@ -176,7 +177,7 @@ impl<'a> Journal<'a> {
     }
 
     /// Returns the latest action after `id` that was done in another conversation and has not been reverted.
-    pub fn later_elsewhere(&self, id: i64) -> Result<Option<Action>> {
+    pub fn later_elsewhere(&self, id: ActionId) -> Result<Option<Action>> {
         let sql = format!(
             "{ACTIONS} WHERE a.scope <> ? AND a.id > ? AND a.kind = 'do' AND a.actor <> 'sync' AND later.id IS NULL
              ORDER BY a.id DESC LIMIT 1"
@@ -185,7 +186,7 @@ impl<'a> Journal<'a> {
     }
 
     /// Returns this conversation's latest action before `id` that has changes to undo and has not been reverted.
-    pub fn undoable_before(&self, id: i64) -> Result<Option<Action>> {
+    pub fn undoable_before(&self, id: ActionId) -> Result<Option<Action>> {
         let sql = format!(
             "{ACTIONS} WHERE a.scope = ? AND a.id < ? AND a.kind <> 'undo' AND later.id IS NULL
              AND EXISTS (SELECT 1 FROM entries WHERE action = a.id AND changes <> '[]') ORDER BY a.id DESC LIMIT 1"
@@ -194,7 +195,7 @@ impl<'a> Journal<'a> {
     }
 
     /// The time of the latest action with a change whose data contains `text`.
-    pub fn last_mention_of(&self, text: &str) -> Result<Option<i64>> {
+    pub fn last_mention_of(&self, text: &str) -> Result<Option<UnixTime>> {
         let sql = "SELECT max(at) FROM actions JOIN entries ON action = id WHERE instr(changes, ?)";
         Ok(self.db.query_row(sql, [text], |row| row.get(0))?)
     }
@@ -218,7 +219,7 @@ impl<'a> Journal<'a> {
         self.follow(action, |action| action.reverted_by)
     }
 
-    fn follow(&self, start: &Action, next: impl Fn(&Action) -> Option<i64>) -> Result<Action> {
+    fn follow(&self, start: &Action, next: impl Fn(&Action) -> Option<ActionId>) -> Result<Action> {
         let mut action = start.clone();
         while let Some(id) = next(&action) {
             action = self.get(id)?;
@@ -227,7 +228,7 @@ impl<'a> Journal<'a> {
     }
 
     /// The calls of an action, in order.
-    pub fn entries(&self, action: i64) -> Result<Vec<Entry>> {
+    pub fn entries(&self, action: ActionId) -> Result<Vec<Entry>> {
         let sql = "SELECT tool, summary, outside, changes, is_outcome FROM entries WHERE action = ? ORDER BY position";
         let mut query = self.db.prepare(sql)?;
         let entries = query.query_map([action], |row| {
@@ -248,20 +249,20 @@ impl<'a> Journal<'a> {
 pub struct Author {
     /// Who the action is credited to.
     pub actor: Actor,
-    /// Seconds since the Unix epoch.
-    pub at: i64,
+    /// When it was done.
+    pub at: UnixTime,
 }
 
 /// Appends `entry` to `action`, or to a new action if there is none or the entry `reverts` another.
 pub fn append(
     journal: &Journal,
     author: &Author,
-    action: Option<i64>,
+    action: Option<ActionId>,
     reverts: Option<&Action>,
     entry: &Entry,
 ) -> Result<EntryId> {
     // The owner may have undone the turn's earlier calls while it waited for an answer.
-    let still_stands = |id: &i64| journal.get(*id).is_ok_and(|action| action.reverted_by.is_none());
+    let still_stands = |id: &ActionId| journal.get(*id).is_ok_and(|action| action.reverted_by.is_none());
     let action = match action.filter(still_stands) {
         Some(id) if reverts.is_none() => id,
         _ => {
@@ -281,7 +282,7 @@ pub fn append(
                 "INSERT INTO actions (at, scope, actor, kind, reverts) VALUES (?, ?, ?, ?, ?)",
                 row,
             )?;
-            journal.db.last_insert_rowid()
+            ActionId::new(journal.db.last_insert_rowid())
         }
     };
     let position = journal.db.query_row(
@@ -309,4 +310,4 @@ pub fn complete(journal: &Journal, id: EntryId, entry: &Entry) -> Result<EntryId
 }
 
 /// How long something that was forgotten or removed can still be brought back, before it is erased.
-pub const UNDO_HOURS: i64 = 24;
+pub const UNDO_WINDOW: SignedDuration = SignedDuration::from_hours(24);

@@ -5,7 +5,8 @@
 //!   [`database::Schema`], and works from a copy in memory when the disk is full.
 //! - The [`journal`] records who did what, with what it takes to undo it.
 //! - [`salvage`] reads whatever rows are left in a damaged file.
-//! - A [`Clock`] gives the time, so that nothing else reads the system's.
+//! - A [`Clock`] gives the time, so that nothing else reads the system's. A stored instant is a [`UnixTime`].
+//! - An [`Id`] is the key of a row, and says in its type what kind of row.
 //!
 //! ```
 //! use guanjia_store::database::Schema;
@@ -20,13 +21,17 @@
 mod clock;
 pub mod database;
 pub mod home;
+mod id;
 pub mod journal;
 pub mod salvage;
 pub mod scratch;
+mod unix_time;
 
 pub use clock::{Clock, rfc3339};
 pub use database::{Json, Store};
 pub use home::Home;
+pub use id::{ActionId, ConversationId, Id, QuestionId, TurnId};
+pub use unix_time::UnixTime;
 
 /// `msg!` looks here for a crate's own messages. This crate uses only the shared ones.
 const MESSAGE_IDS: &[&str] = &[];

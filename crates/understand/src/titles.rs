@@ -89,7 +89,9 @@ fn start_of_filler(sentence: &Sentence, span: &Span) -> Option<usize> {
     let ends_a_clause = span.end == sentence.len() || sentence.is_break(span.end);
     let weak = || up_to(Cue::WeakTail).filter(|start| !ends_a_clause || *start == span.start);
     let start = up_to(Cue::Tail).or_else(weak)?;
-    let is_kept = up_to(Cue::Keep).is_some_and(|kept| kept < start);
+    let is_cut = |word: &Span| word.start < start && start < word.end && span.start <= word.start;
+    let is_kept = up_to(Cue::Keep).is_some_and(|kept| kept < start)
+        || (sentence.is_chinese && sentence.spans(Cue::Keep).iter().any(is_cut));
     let is_joined = start > span.start && is_hyphenated(sentence, start - 1);
     (!is_kept && !is_joined).then_some(start)
 }

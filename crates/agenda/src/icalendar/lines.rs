@@ -5,7 +5,7 @@ use guanjia_messages::text;
 /// The components that are directly in a calendar, and never in each other.
 const CALENDAR_PARTS: [&str; 5] = ["VEVENT", "VTODO", "VJOURNAL", "VFREEBUSY", "VTIMEZONE"];
 
-/// Components nest three deep; anything deeper is taken as part of its parent.
+/// Real files nest components three deep. Past this limit, a component's properties go to the one around it.
 const MAX_DEPTH: usize = 8;
 
 pub(super) struct Property<'a> {

@@ -75,7 +75,7 @@ impl Series {
         let repeat = self
             .rule
             .as_deref()
-            .and_then(|rule| Repeat::from_rrule(rule, original.start.wall));
+            .and_then(|rule| Repeat::from_rrule(rule, original.start.wall, now.time_zone()));
         if repeat.is_none() || original.part.is_some() {
             return original.clone();
         }

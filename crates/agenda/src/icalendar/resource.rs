@@ -110,7 +110,7 @@ impl Resource {
             record.schedule = Some(Schedule::due(wall.date(), (!due.is_date).then_some(wall.time()), None));
             self.repeat = todo
                 .first("RRULE")
-                .and_then(|rule| Repeat::from_rrule(rule.value, wall));
+                .and_then(|rule| Repeat::from_rrule(rule.value, wall, now.time_zone()));
         }
         Ok(())
     }

@@ -54,7 +54,7 @@ pub struct Item {
     /// When it was finished for good.
     #[serde(default, skip_serializing_if = "is_default")]
     pub done_at: Option<Timestamp>,
-    /// When the owner last answered one of its rings.
+    /// When the owner last finished it, or one of its times. That answers any earlier ring.
     #[serde(default, skip_serializing_if = "is_default")]
     pub acknowledged_at: Option<Timestamp>,
     /// One more time at which it rings.

@@ -21,9 +21,9 @@ pub struct Wishes {
     pub not_before: Option<Date>,
     /// The UID of the todo that comes first.
     pub after: Option<String>,
-    /// When it may be done. If there are none, the hours of its list hold.
+    /// When it may be done. If there are none to come, its list's hours apply, or else the usual ones.
     pub times: Vec<Times>,
-    /// Its shortest block.
+    /// The shortest block that it may be split into. `u32::MAX` asks for one sitting, and `None` leaves it to the planner.
     pub shortest_minutes: Option<u32>,
     /// Set for a habit, which is never finished for good. Its estimate is that of one time.
     pub times_a_week: Option<u8>,
@@ -34,7 +34,8 @@ pub struct Wishes {
 pub struct Times {
     /// The days.
     pub days: DaySet,
-    /// From and to, or `None` for the hours that are usual on those days.
+    /// From and to, within one day. An end of `Time::MAX` is midnight. `None` is the usual work or home hours, whichever
+    /// the todo belongs to, and in a rule about being busy it is the whole day.
     pub hours: Option<(Time, Time)>,
 }
 

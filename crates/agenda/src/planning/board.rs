@@ -93,7 +93,8 @@ impl<'a> Board<'a> {
         Self::new(self.problem, self.limit)
     }
 
-    pub(super) fn missing(&self) -> usize {
+    /// The quarters that miss their deadline, each counted by its task's weight.
+    pub(super) fn weighted_missing(&self) -> usize {
         self.missing
     }
 

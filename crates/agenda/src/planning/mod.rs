@@ -58,7 +58,7 @@ pub struct Task {
     pub after: Option<usize>,
     /// Its shortest block.
     pub shortest: Quarter,
-    /// Its longest block.
+    /// The longest block that is newly placed for it.
     pub longest: Quarter,
     /// Whether it has at most one block a day, as a habit does.
     pub is_once_a_day: bool,
@@ -84,11 +84,12 @@ pub fn solve(problem: &Problem) -> Solution {
     let mut board = Board::keeping(problem, usual);
     board.fill(|_| true);
     board = rearranged(board, most == usual);
-    if board.missing() > 0 && most > usual {
+    if board.weighted_missing() > 0 && most > usual {
         board = Board::keeping(problem, most);
         board.fill(|task| task.is_due);
         board = rearranged(board, true);
     }
+    // Placing one task can let the next one start, so this repeats. Only work with a deadline goes above the usual limit.
     while board.fill_up_to(usual) | board.fill_up_to(most) {}
     Solution {
         shortfalls: shortfall::all(&mut board),
@@ -102,21 +103,22 @@ pub fn solve(problem: &Problem) -> Solution {
 /// What can be gained is found from an empty board. That search does not depend on the present plan, which is why a plan
 /// that it has once improved is left alone the next time.
 fn rearranged(mut board: Board, any_gain: bool) -> Board {
-    if board.missing() == 0 {
+    if board.weighted_missing() == 0 {
         return board;
     }
     let mut afresh = board.emptied();
     afresh.fill(|task| task.is_due);
     search::improve(&mut afresh, 0);
-    if afresh.missing() >= board.missing() || (afresh.missing() > 0 && !any_gain) {
+    if afresh.weighted_missing() >= board.weighted_missing() || (afresh.weighted_missing() > 0 && !any_gain) {
         return board;
     }
     if board.has_kept_any() {
-        search::improve(&mut board, afresh.missing());
+        search::improve(&mut board, afresh.weighted_missing());
     }
-    if board.missing() > afresh.missing() {
+    if board.weighted_missing() > afresh.weighted_missing() {
         board = afresh;
     }
+    // As many blocks as possible go back to where they were planned, without making more work late.
     board.move_back();
     search::calm(&mut board);
     board.move_back();

@@ -26,13 +26,13 @@ pub(super) fn improve(board: &mut Board, goal: usize) {
     let is_short =
         |board: &Board, task: usize| tasks[task].is_due && !tasks[task].within.is_empty() && board.left(task) > 0;
     let mut short: Vec<usize> = (0..tasks.len()).filter(|task| is_short(board, *task)).collect();
-    while board.missing() > goal && board.effort < budget && !short.is_empty() {
+    while board.weighted_missing() > goal && board.effort < budget && !short.is_empty() {
         board.effort += ATTEMPT + short.len();
-        let missing = board.missing();
+        let missing = board.weighted_missing();
         let mut attempt = Attempt::default();
         attempt.ruin(board, &short, &mut random);
         attempt.recreate(board, &mut random);
-        if board.missing() > missing || (board.missing() == missing && attempt.moves_more(board)) {
+        if board.weighted_missing() > missing || (board.weighted_missing() == missing && attempt.moves_more(board)) {
             attempt.take_back(board);
             continue;
         }
@@ -60,11 +60,11 @@ pub(super) fn calm(board: &mut Board) {
             return;
         }
         board.effort += ATTEMPT + board.problem.tasks.len();
-        let missing = board.missing();
+        let missing = board.weighted_missing();
         let mut attempt = Attempt::default();
         attempt.ruin(board, &moved, &mut random);
         attempt.recreate(board, &mut random);
-        if board.missing() > missing || attempt.moves_more(board) {
+        if board.weighted_missing() > missing || attempt.moves_more(board) {
             attempt.take_back(board);
         }
     }

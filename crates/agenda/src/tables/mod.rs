@@ -76,7 +76,7 @@ pub fn finished_todos(db: &Connection, since: Timestamp) -> Result<Vec<Item>> {
     Ok(todos)
 }
 
-/// The latest `limit` of the finished todos that had an estimate.
+/// Up to `limit` finished todos that had an estimate, the most recently created first.
 pub fn finished_with_estimates(db: &Connection, limit: u32) -> Result<Vec<Item>> {
     let clauses = "WHERE kind = 'todo' AND is_done AND body ->> 'minutes' IS NOT NULL ORDER BY id DESC LIMIT ?";
     select(db, clauses, [limit])
@@ -88,7 +88,7 @@ pub fn blocks_of(db: &Connection, todo: &str) -> Result<Vec<Item>> {
     select(db, clauses, [todo])
 }
 
-/// Whether any block ends after about `since`.
+/// Whether any block ends after `since`, or up to two days before it: the stored bounds allow for any time zone.
 pub fn has_blocks(db: &Connection, since: Timestamp) -> Result<bool> {
     let sql = "SELECT 1 FROM items INDEXED BY items_blocks
         WHERE kind = 'event' AND body ->> '$.block.todo' IS NOT NULL AND last >= ?";
@@ -116,7 +116,8 @@ pub fn ringing(db: &Connection, kind: Kind) -> Result<Vec<Item>> {
     select(db, clauses, [kind.name()])
 }
 
-/// The items of the last `most_rings` rings since `since`, the latest first.
+/// The items of the last `most_rings` rings since `since`, the latest first. A ring is doubtful, and is left out, if the
+/// clock has been put back past it.
 pub fn rung_since(db: &Connection, since: Timestamp, most_rings: u32) -> Result<Vec<Item>> {
     let clauses = "JOIN (SELECT item, max(rung_at) rung_at, max(due_at) due_at FROM (SELECT * FROM rings
         INDEXED BY rings_by_time WHERE rung_at >= ? AND NOT is_doubtful ORDER BY rung_at DESC LIMIT ?)
@@ -125,9 +126,11 @@ pub fn rung_since(db: &Connection, since: Timestamp, most_rings: u32) -> Result<
     select(db, clauses, (since.as_second(), most_rings))
 }
 
-/// Up to `limit` reminders that have rung for the last time and were never finished, the latest first.
-pub fn spent_reminders(db: &Connection, limit: u32) -> Result<Vec<Item>> {
+/// Up to `limit` unfinished reminders with no repeat rule that have rung, the latest first. An alert ahead of the time does
+/// not count: its row in `rings` has no `nudges`.
+pub fn rung_reminders(db: &Connection, limit: u32) -> Result<Vec<Item>> {
     let clauses = "INDEXED BY items_by_time WHERE last IS NOT NULL AND NOT is_done AND kind = 'reminder'
+        AND body ->> '$.schedule.rules' IS NULL
         AND EXISTS (SELECT 1 FROM rings WHERE item = id AND nudges IS NOT NULL) ORDER BY last DESC LIMIT ?";
     select(db, clauses, [limit])
 }

@@ -50,3 +50,22 @@ fn an_archive_that_expands_past_the_limit_is_not_read() {
         assert_eq!(read(archive.finish().unwrap().get_ref()).is_some(), is_read);
     }
 }
+
+#[test]
+fn every_sections_header_is_read_and_no_text_is_read_twice() {
+    let paragraph = |words: &str| format!("<w:p><w:r><w:t>{words}</w:t></w:r></w:p>");
+    let body = format!(
+        "<w:body><mc:Choice>{0}</mc:Choice><mc:Fallback>{0}</mc:Fallback><w:moveFrom>{1}</w:moveFrom><w:moveTo>{1}</w:moveTo></w:body>",
+        paragraph("box"),
+        paragraph("moved"),
+    );
+    let mut archive = zip::ZipWriter::new(Cursor::new(Vec::new()));
+    for (name, xml) in [("word/document.xml", body), ("word/header7.xml", paragraph("annex"))] {
+        archive
+            .start_file(name, zip::write::SimpleFileOptions::default())
+            .unwrap();
+        archive.write_all(xml.as_bytes()).unwrap();
+    }
+    let bytes = archive.finish().unwrap().into_inner();
+    assert_eq!(read(&bytes).unwrap().text, "box\nmoved\n[Header]\nannex\n");
+}

@@ -1,7 +1,7 @@
 //! Pairing: the people and groups that may talk to the assistant in a chat app, and the one-time codes that admit them.
 
 use guanjia_messages::{Error, ErrorKind, Result, msg};
-use guanjia_store::Json;
+use guanjia_store::{Id, Json, UnixTime};
 use ring::digest::{SHA256, digest};
 use ring::rand::{SystemRandom, generate};
 use rusqlite::{Connection, OptionalExtension};
@@ -36,7 +36,7 @@ pub enum Role {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Contact {
     /// Its id.
-    pub id: i64,
+    pub id: Id<Self>,
     /// What they are paired as.
     pub role: Role,
     /// Their chat.
@@ -51,13 +51,13 @@ pub struct Contact {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Invitation {
     /// Its id.
-    pub id: i64,
+    pub id: Id<Self>,
     /// The chat app in which the code works.
     pub channel: String,
     /// The role that whoever sends the code is given.
     pub role: Role,
     /// When it stops working.
-    pub expires_at: i64,
+    pub expires_at: UnixTime,
     /// The SHA-256 digest of the code. The code itself is not stored, since the journal would then hold it.
     digest: Vec<u8>,
 }
@@ -90,7 +90,7 @@ impl Contact {
 
 impl Invitation {
     /// Creates an invitation with a random code, and returns both.
-    pub fn issue(id: i64, channel: String, role: Role, expires_at: i64) -> Result<(Self, String)> {
+    pub fn issue(id: Id<Self>, channel: String, role: Role, expires_at: UnixTime) -> Result<(Self, String)> {
         let random = generate::<[u8; CODE_LENGTH]>(&SystemRandom::new());
         let random = random
             .map_err(|_| Error::new(ErrorKind::Storage, msg!("no-randomness")))?
@@ -132,7 +132,7 @@ impl Invitation {
     }
 
     /// Finds the unexpired invitation to `channel` whose code is `message`.
-    pub fn answered_by(db: &Connection, channel: &str, message: &str, now: i64) -> Result<Option<Self>> {
+    pub fn answered_by(db: &Connection, channel: &str, message: &str, now: UnixTime) -> Result<Option<Self>> {
         let Some(code) = Self::code_in(message) else {
             return Ok(None);
         };
@@ -154,11 +154,11 @@ macro_rules! record_as_json {
                 $description(self)
             }
 
-            fn id(&self) -> i64 {
+            fn id(&self) -> Id<Self> {
                 self.id
             }
 
-            fn load(db: &Connection, id: i64) -> Result<Option<Self>> {
+            fn load(db: &Connection, id: Id<Self>) -> Result<Option<Self>> {
                 let found = db.query_row(
                     concat!("SELECT body FROM ", $table, " WHERE id = ?"),
                     [id],
@@ -177,7 +177,7 @@ macro_rules! record_as_json {
                     .map(drop)?)
             }
 
-            fn delete(db: &Connection, id: i64, _: WritePermit) -> Result<()> {
+            fn delete(db: &Connection, id: Id<Self>, _: WritePermit) -> Result<()> {
                 Ok(db
                     .execute(concat!("DELETE FROM ", $table, " WHERE id = ?"), [id])
                     .map(drop)?)

@@ -158,13 +158,10 @@ fn outgoing_message(cx: &Context, notice: &Notice, to: &Address) -> Result<Outgo
     Focus::load(&there)?
         .after(notice.mention.as_slice(), true)
         .save(&there)?;
-    let buttons = notice
-        .actions
-        .iter()
-        .cloned()
-        .map(|(label, call)| outgoing::button(cx.store(), to, label, &Press::Call(call), notice.mention.as_ref()));
+    let actions = notice.actions.iter().cloned();
+    let presses = actions.map(|(label, call)| (label, Press::Call(call))).collect();
     Ok(OutgoingMessage {
         passages,
-        buttons: buttons.collect::<Result<_>>()?,
+        buttons: outgoing::buttons(cx.store(), to, presses, notice.mention.as_ref())?,
     })
 }

@@ -2,7 +2,8 @@
 //! before it is acknowledged to the platform, and then handled once, in order.
 
 use guanjia_messages::Result;
-use guanjia_store::{Json, Store};
+use guanjia_store::{Json, Store, UnixTime};
+use jiff::SignedDuration;
 use rusqlite::OptionalExtension;
 use serde::{Deserialize, Serialize};
 
@@ -12,7 +13,7 @@ use crate::protocol::{Address, Party};
 
 const HOUR: i64 = 3600;
 /// No platform delivers a message again after this long.
-const REMEMBERED_SECONDS: i64 = 7 * 86_400;
+const REMEMBERED_FOR: SignedDuration = SignedDuration::from_hours(7 * 24);
 /// How many pairing codes may be tried in an hour: by one sender, and by all senders together.
 const GUESSES: (u64, u64) = (5, 200);
 
@@ -30,7 +31,7 @@ pub struct Incoming {
     /// What they call themselves.
     pub name: String,
     /// When it was sent, if the platform says.
-    pub sent_at: Option<i64>,
+    pub sent_at: Option<UnixTime>,
     /// The key of a button on the message that it replies to.
     pub quoted_button: Option<String>,
     /// What is in it.
@@ -113,7 +114,7 @@ pub fn receive(store: &Store, incoming: Incoming, config: &Config) -> Result<Opt
         };
         db.execute(
             "DELETE FROM inbox WHERE body IS NULL AND at < ?",
-            [store.unix_time() - REMEMBERED_SECONDS],
+            [store.unix_time() - REMEMBERED_FOR],
         )?;
         let row = (key, &address, store.unix_time(), Json(received));
         db.execute("INSERT INTO inbox (key, address, at, body) VALUES (?, ?, ?, ?)", row)?;
@@ -189,9 +190,11 @@ pub fn answer(store: &Store, received: &Received, reply: &OutgoingMessage) -> Re
         let stuck = "DELETE FROM letters WHERE address = ?1 AND notice IS NULL AND sent = 0 AND next_at > ?2
             AND id = (SELECT max(id) FROM letters WHERE address = ?1 AND notice IS NULL) RETURNING body";
         let stuck = db
-            .query_row(stuck, (Json(chat), store.unix_time() + 1), |row| {
-                row.get::<_, Json<OutgoingMessage>>(0)
-            })
+            .query_row(
+                stuck,
+                (Json(chat), store.unix_time() + SignedDuration::from_secs(1)),
+                |row| row.get::<_, Json<OutgoingMessage>>(0),
+            )
             .optional()?;
         db.execute("UPDATE letters SET next_at = 0 WHERE address = ?", [Json(chat)])?;
         let passages: Vec<_> = stuck

@@ -2,7 +2,8 @@
 //! channel's sender takes messages with [`next_waiting`], and reports [`delivered`] or [`record_failure`].
 
 use guanjia_messages::{Mention, Result, View};
-use guanjia_store::{Json, Store};
+use guanjia_store::{Json, QuestionId, Store};
+use jiff::SignedDuration;
 use rusqlite::OptionalExtension;
 use serde::{Deserialize, Serialize};
 
@@ -11,10 +12,11 @@ use crate::outbox::Notice;
 use crate::protocol::{Address, Call, Input};
 
 const LONGEST_WAIT: i64 = 300;
-/// A reply that could not be sent for this long is dropped. Its conversation keeps it.
+/// A reply that still fails after this long is given up. If it was for the owner, it goes to another of their addresses.
 const REPLY_KEPT_SECONDS: i64 = 86_400;
-const BUTTON_KEPT_SECONDS: i64 = 30 * 86_400;
-const ECHO_KEPT_SECONDS: i64 = 3600;
+const BUTTON_KEPT: SignedDuration = SignedDuration::from_hours(30 * 24);
+/// A notice that the desktop showed is kept this long as an echo, so that open terminals show it too.
+const ECHO_KEPT: SignedDuration = SignedDuration::from_hours(1);
 
 /// A message for a chat, before it is put in any platform's form. A stored format.
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -62,7 +64,7 @@ pub struct Button {
 #[serde(rename_all = "snake_case")]
 pub enum Press {
     /// Answers the question with this id.
-    Answer(i64, bool),
+    Answer(QuestionId, bool),
     /// Makes this call, as the owner's own.
     Call(Call),
     /// Picks the choice with these calls.
@@ -71,7 +73,9 @@ pub enum Press {
 
 /// A message from the send queue, as a channel's sender is given it.
 pub struct QueuedMessage {
+    /// Its row in `letters`, which holds what is on its way to one address.
     id: i64,
+    /// Its row in `outbox`, which holds a notice until some address has taken it. A reply has none.
     notice: Option<i64>,
     tries: u32,
     /// Thirty-two hex digits that stay the same for every try.
@@ -118,22 +122,30 @@ pub(super) fn queue(
         .map(drop)?)
 }
 
-/// Creates a button that works once, and only in `chat`.
-pub fn button(store: &Store, chat: &Address, label: String, press: &Press, about: Option<&Mention>) -> Result<Button> {
+/// Creates the buttons of one message, from their labels and what each does. A button works once, and only in `chat`.
+pub fn buttons(
+    store: &Store,
+    chat: &Address,
+    presses: Vec<(String, Press)>,
+    about: Option<&Mention>,
+) -> Result<Vec<Button>> {
+    if presses.is_empty() {
+        return Ok(Vec::new());
+    }
+    // They share one time, by which `press` finds the others.
+    let now = store.unix_time();
     store.write_unsynced(|db| {
-        db.execute(
-            "DELETE FROM buttons WHERE at < ?",
-            [store.unix_time() - BUTTON_KEPT_SECONDS],
-        )?;
+        db.execute("DELETE FROM buttons WHERE at < ?", [now - BUTTON_KEPT])?;
         let sql = "INSERT INTO buttons (at, address, about, body) VALUES (?, ?, ?, ?) RETURNING key";
-        Ok(Button {
-            label,
-            key: db.query_row(
-                sql,
-                (store.unix_time(), Json(chat), about.map(Json), Json(press)),
-                |row| row.get(0),
-            )?,
-        })
+        let mut buttons = Vec::new();
+        for (label, press) in &presses {
+            let key = db.query_row(sql, (now, Json(chat), about.map(Json), Json(press)), |row| row.get(0))?;
+            buttons.push(Button {
+                label: label.clone(),
+                key,
+            });
+        }
+        Ok(buttons)
     })
 }
 
@@ -184,7 +196,8 @@ pub fn next_waiting(store: &Store, channel: &str) -> Result<Option<QueuedMessage
     Ok(found.optional()?)
 }
 
-/// Records how many chunks of `queued` have been sent, and whether the last one is being sent.
+/// Records how many chunks of `queued` have been sent, and whether the last one is being sent. Once it is, a message
+/// that arrives may be an answer to it.
 pub fn sending(store: &Store, queued: &QueuedMessage, is_last: bool) -> Result<()> {
     let sql = "UPDATE letters SET sent = ?, is_sending = ? WHERE id = ?";
     store.write_unsynced(|db| Ok(db.execute(sql, (queued.sent, is_last, queued.id)).map(drop)?))
@@ -194,10 +207,7 @@ pub fn sending(store: &Store, queued: &QueuedMessage, is_last: bool) -> Result<(
 pub fn delivered(store: &Store, queued: &QueuedMessage) -> Result<()> {
     store.write_unsynced(|db| {
         if queued.to.channel == DESKTOP {
-            db.execute(
-                "DELETE FROM echoes WHERE at < ?",
-                [store.unix_time() - ECHO_KEPT_SECONDS],
-            )?;
+            db.execute("DELETE FROM echoes WHERE at < ?", [store.unix_time() - ECHO_KEPT])?;
             let sql = "INSERT INTO echoes (at, body) SELECT ?, body FROM outbox WHERE id = ?";
             db.execute(sql, (store.unix_time(), queued.notice))?;
         }
@@ -226,7 +236,7 @@ pub fn record_failure(store: &Store, queued: &QueuedMessage, failure_kind: SendF
         failure_kind == SendFailure::Rejected || (failure_kind == SendFailure::Permanent && !queued.is_reply());
     store.write_unsynced(|db| {
         let sql = "UPDATE letters SET tries = tries + 1, next_at = ?, is_sending = 0 WHERE id = ?";
-        db.execute(sql, (now + wait, queued.id))?;
+        db.execute(sql, (now + SignedDuration::from_secs(wait), queued.id))?;
         let sql = "DELETE FROM letters WHERE (id = ?1 AND ?2)
             OR (address ->> 'channel' = ?3 AND abs(?4 - at) >= iif(notice IS NULL, ?5, ?6))
             RETURNING notice IS NULL AND address IN (SELECT body -> 'address' FROM contacts WHERE body ->> 'role' = 'owner'),
@@ -234,7 +244,7 @@ pub fn record_failure(store: &Store, queued: &QueuedMessage, failure_kind: SendF
         let values = (queued.id, is_hopeless, &queued.to.channel, now, REPLY_KEPT_SECONDS, patience);
         let given_up: Vec<(bool, Json<Address>, Json<OutgoingMessage>)> =
             db.prepare(sql)?.query_map(values, |row| row.try_into())?.collect::<Result<_, _>>()?;
-        // A reply may hold a receipt, so the owner gets it as they would a reminder, anywhere but in that chat.
+        // A reply may say what was changed, so the owner gets it as they would a reminder, anywhere but in that chat.
         for (_, Json(address), Json(outgoing_message)) in given_up.into_iter().filter(|(is_owners_reply, ..)| *is_owners_reply) {
             let sql = "INSERT INTO outbox (at, body, tried) VALUES (?, ?, ?)";
             db.execute(sql, (now, Json(outgoing_message.into_notice()), Json([address])))?;

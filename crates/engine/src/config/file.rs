@@ -120,7 +120,7 @@ impl Source<'_> {
         Document::parse(self.text.clone()).map_err(|error| self.syntax_error(&error))
     }
 
-    /// The parser's own display quotes the line, which may hold a key, so only its reason is used.
+    /// The parser's own display quotes the line, which may hold a secret, so only its reason is used.
     fn syntax_error(&self, error: &toml_edit::TomlError) -> Error {
         self.error_at(error.span(), msg!("config-syntax", cause = error.message()))
     }

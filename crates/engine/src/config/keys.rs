@@ -1,4 +1,8 @@
-//! The program's own settings. Each is described by the message `setting-SECTION-NAME`.
+//! The program's own settings. Each is described by the message `setting-SECTION-NAME`, from which
+//! docs/reference/settings.md is generated: look there for what a setting does, and for its unit.
+//!
+//! `powerful` marks a setting that an import asks about before it sets it. Addresses, paths, models and secrets count as
+//! such without the mark.
 #![allow(missing_docs, reason = "docs/reference/settings.md describes each")]
 
 use jiff::civil::Time;
@@ -6,16 +10,16 @@ use jiff::civil::Time;
 use super::{Key, Kind, Setting, Text};
 
 pub const LANGUAGE: Key<Text> = Setting::new("language", Kind::Choice(&["auto", "zh-TW", "en"]), "auto")
-    .or_variable("GUANJIA_LANG")
+    .overridden_by("GUANJIA_LANG")
     .text();
 pub const MODEL_NAME: Key<Text> = Setting::new("model.name", Kind::Model, "")
-    .or_variable("GUANJIA_MODEL")
+    .overridden_by("GUANJIA_MODEL")
     .text();
 pub const MODEL_BASE_URL: Key<Text> = Setting::new("model.base_url", Kind::Url, "")
-    .or_variable("GUANJIA_BASE_URL")
+    .overridden_by("GUANJIA_BASE_URL")
     .text();
 pub const MODEL_API_KEY: Key<Text> = Setting::new("model.api_key", Kind::Secret, "")
-    .or_variable("GUANJIA_API_KEY")
+    .overridden_by("GUANJIA_API_KEY")
     .text();
 pub const MODEL_TIMEOUT_SECONDS: Key<u64> =
     Setting::new("model.timeout_seconds", Kind::Number(1, 1800), "120").number();
@@ -29,6 +33,7 @@ pub const MODEL_CONTEXT_TOKENS: Key<u64> =
 pub const MODEL_OUTPUT_TOKENS: Key<u64> =
     Setting::new("model.output_tokens", Kind::Number(256, 1_000_000), "16000").number();
 pub const MODEL_FALLBACKS: Key<Text> = Setting::new("model.fallbacks", Kind::Models, "").text();
+// A daily cap of 0 allows no call. The cap on tokens covers only hosted models whose price is unknown.
 pub const MODEL_DAILY_CALLS: Key<u64> = Setting::new("model.daily_calls", Kind::Number(0, 1_000_000), "2000")
     .powerful()
     .number();
@@ -58,6 +63,7 @@ pub const CLASSIFIER_TIMEOUT_SECONDS: Key<u64> =
 pub const SPEECH_BASE_URL: Key<Text> = Setting::new("speech.base_url", Kind::Url, "").text();
 pub const SPEECH_API_KEY: Key<Text> = Setting::new("speech.api_key", Kind::Secret, "").text();
 pub const SPEECH_MODEL: Key<Text> = Setting::new("speech.model", Kind::Text, "gpt-transcribe").text();
+/// Unset, it follows [`LANGUAGE`]. With `auto`, the server detects it.
 pub const SPEECH_LANGUAGE: Key<Text> = Setting::new("speech.language", Kind::Choice(&["auto", "zh", "en"]), "").text();
 pub const SPEECH_TIMEOUT_SECONDS: Key<u64> =
     Setting::new("speech.timeout_seconds", Kind::Number(1, 3600), "300").number();
@@ -72,14 +78,17 @@ pub const NOTIFY_CHANNEL: Key<Text> = Setting::new(
 .powerful()
 .text();
 pub const NOTIFY_MAC_BANNERS: Key<bool> = Setting::new("notify.mac_banners", Kind::Switch, "false").switch();
+/// How long a failing channel is tried before a notice goes to the next.
 pub const NOTIFY_RETRY_SECONDS: Key<u64> = Setting::new("notify.retry_seconds", Kind::Number(0, 3600), "120").number();
 pub const SERVICE_AUTOSTART: Key<bool> = Setting::new("service.autostart", Kind::Switch, "true").switch();
 pub const CHATS_STRANGERS: Key<Text> = Setting::new("chats.strangers", Kind::Choice(&["ignore", "guest"]), "ignore")
     .powerful()
     .text();
+/// For each hour, and each guest's chat or group.
 pub const CHATS_GUEST_MESSAGES: Key<u64> = Setting::new("chats.guest_messages", Kind::Number(0, 10_000), "30")
     .powerful()
     .number();
+/// After a silence this long, a chat starts a new conversation.
 pub const CHATS_PAUSE_MINUTES: Key<u64> =
     Setting::new("chats.pause_minutes", Kind::Number(1, 1_000_000), "360").number();
 pub const HOURS_MORNING: Key<Time> = Setting::new("hours.morning", Kind::Time, "09:00").time();

@@ -84,7 +84,7 @@ impl Setting {
     }
 
     /// Lets the environment variable `variable` override the setting.
-    pub const fn or_variable(self, variable: &'static str) -> Self {
+    pub const fn overridden_by(self, variable: &'static str) -> Self {
         Self {
             variable: Some(variable),
             ..self

@@ -3,6 +3,8 @@
 
 use guanjia_messages::{Error, ErrorKind, Result, msg};
 use guanjia_models::{Block, Message};
+use guanjia_store::QuestionId;
+use jiff::SignedDuration;
 
 use super::TurnRunner;
 use super::turn_runner::Turn;
@@ -13,7 +15,7 @@ use crate::protocol::{Call, Event, Exposure, FrontEnd, Status};
 use crate::transcript::notes::VOIDED;
 
 /// How long a question stays open in a chat app.
-const CHAT_APP_SECONDS: i64 = 3600;
+const OPEN_IN_A_CHAT_APP: SignedDuration = SignedDuration::from_hours(1);
 
 impl TurnRunner<'_> {
     /// Stores the turn together with the calls that need approval, and emits the question.
@@ -35,7 +37,7 @@ impl TurnRunner<'_> {
             lang: Some(cx.lang()),
             ..self.turn.clone()
         };
-        let lasts = (transcript.participant.front_end == FrontEnd::ChatApp).then_some(CHAT_APP_SECONDS);
+        let lasts = (transcript.participant.front_end == FrontEnd::ChatApp).then_some(OPEN_IN_A_CHAT_APP);
         let id = Question {
             prepared_calls,
             waiting,
@@ -63,14 +65,14 @@ impl TurnRunner<'_> {
     }
 
     /// Applies a key or button to the question that it belongs to.
-    pub(super) fn press(&mut self, id: i64, answer: Answer) -> Result<Status> {
+    pub(super) fn press(&mut self, id: QuestionId, answer: Answer) -> Result<Status> {
         self.settle(Some(id), answer)?
             .ok_or_else(|| Error::new(ErrorKind::NotFound, msg!("question-closed")))
     }
 
     /// Applies `answer` to the open question. Returns `None` if there was no question or the input was no answer to it,
     /// in which case the input still has to be handled.
-    pub(super) fn settle(&mut self, id: Option<i64>, answer: Answer) -> Result<Option<Status>> {
+    pub(super) fn settle(&mut self, id: Option<QuestionId>, answer: Answer) -> Result<Option<Status>> {
         let Some((
             Question {
                 prepared_calls,
@@ -129,7 +131,7 @@ impl TurnRunner<'_> {
         Err(Error::new(ErrorKind::Unanswered, msg!("question-unanswered")))
     }
 
-    fn claim(&self, id: Option<i64>) -> Result<Option<(Question<Turn>, bool)>> {
+    fn claim(&self, id: Option<QuestionId>) -> Result<Option<(Question<Turn>, bool)>> {
         let Some(conversation) = self.conversation.transcript.stored_id() else {
             return Ok(None);
         };

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use guanjia_messages::{Result, View, msg};
 use guanjia_models::{Block, Message, ToolCall, ToolResult};
+use guanjia_store::TurnId;
 use serde_json::Value;
 
 use super::TurnRunner;
@@ -163,7 +164,7 @@ impl TurnRunner<'_> {
     /// call tools and does not imitate their receipts.
     fn as_history(
         &self,
-        turn: i64,
+        turn: TurnId,
         FinishedCall {
             id,
             call,

@@ -14,6 +14,7 @@ use std::cell::{Cell, RefCell};
 
 use guanjia_messages::{Error, ErrorKind, Result, View, msg, text};
 use guanjia_models::Cancel;
+use guanjia_store::{ConversationId, UnixTime};
 use guanjia_when::Lang;
 
 use crate::outbox;
@@ -40,7 +41,7 @@ pub struct Conversation<'a> {
     pub(crate) chat: Option<Address>,
     pub(crate) max_tokens: Option<TokenLimit>,
     /// When the current message was written, if it was delayed. Words such as "tomorrow" are counted from then.
-    written_at: Cell<Option<i64>>,
+    written_at: Cell<Option<UnixTime>>,
     /// The id of the last desktop notice that this conversation has repeated.
     echoed: Cell<Option<i64>>,
     /// What the owner has typed while the agent works.
@@ -54,7 +55,7 @@ impl<'a> Conversation<'a> {
     }
 
     /// Carries on the stored conversation with this id.
-    pub fn resume(assistant: &'a Assistant, id: i64) -> Result<Self> {
+    pub fn resume(assistant: &'a Assistant, id: ConversationId) -> Result<Self> {
         Self::over(assistant, Transcript::load(assistant, id)?)
     }
 
@@ -116,7 +117,7 @@ impl<'a> Conversation<'a> {
     }
 
     /// Its id in the store.
-    pub fn id(&self) -> Result<i64> {
+    pub fn id(&self) -> Result<ConversationId> {
         self.transcript.id()
     }
 
@@ -190,9 +191,9 @@ impl<'a> Conversation<'a> {
         self.speak(text::language_of(words).unwrap_or(self.lang()));
     }
 
-    /// Sets the Unix time at which the following messages were written, from which words such as "tomorrow" are
+    /// Sets the time at which the following messages were written, from which words such as "tomorrow" are
     /// counted. `None` means the current time.
-    pub fn read_times_as_of(&self, second: Option<i64>) {
+    pub fn read_times_as_of(&self, second: Option<UnixTime>) {
         self.written_at.set(second);
     }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use guanjia_messages::{Result, View, msg};
 use guanjia_models::{Block, Cancel, Message, Request, ToolResult};
-use guanjia_store::Json;
+use guanjia_store::{ActionId, Json, TurnId};
 use serde_json::Value;
 
 use super::Conversation;
@@ -64,9 +64,9 @@ impl Assistant {
 }
 
 struct Row {
-    turn: i64,
+    turn: TurnId,
     by_agent: bool,
-    action: Option<i64>,
+    action: Option<ActionId>,
     message: Message,
 }
 

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use guanjia_messages::{Error, ErrorKind, Msg, Result, View, msg};
 use guanjia_models::{Cancel, Message};
+use guanjia_store::TurnId;
 use guanjia_when::Lang;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -26,7 +27,7 @@ use crate::services::focus::Focus;
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Turn {
     /// The id of its row in `turns`, once it has one. Subcommands get none.
-    pub(crate) id: Option<i64>,
+    pub(crate) id: Option<TurnId>,
     pub(crate) text: String,
     pub(crate) lang: Option<Lang>,
     #[serde(rename = "ledger")]

@@ -4,6 +4,7 @@
 
 use guanjia_messages::Result;
 use guanjia_store::scratch;
+use jiff::SignedDuration;
 
 use super::erasure;
 use crate::file_history;
@@ -13,7 +14,7 @@ use crate::services::cache;
 
 /// The cache entry whose age says when the hourly work was last done.
 const LAST_RUN_KEY: &str = "maintained";
-const INTERVAL_SECONDS: i64 = 3600;
+const INTERVAL: SignedDuration = SignedDuration::from_hours(1);
 
 /// Does whatever housekeeping is due.
 pub fn run_due(cx: &Context) -> Result<()> {
@@ -22,7 +23,7 @@ pub fn run_due(cx: &Context) -> Result<()> {
         return Ok(());
     }
     erasure::erase_expired(cx)?;
-    if cache::get::<()>(cx, LAST_RUN_KEY).is_some_and(|((), age)| age < INTERVAL_SECONDS) {
+    if cache::get::<()>(cx, LAST_RUN_KEY).is_some_and(|((), age)| age < INTERVAL) {
         return Ok(());
     }
     cache::put(cx, LAST_RUN_KEY, &());

@@ -1,8 +1,8 @@
 //! Reverts an action in the journal by passing each of its changes back to the plugin that made it.
 
 use guanjia_messages::{Error, ErrorKind, Result, msg};
-use guanjia_store::Json;
 use guanjia_store::journal::{Action, Change};
+use guanjia_store::{ActionId, Json};
 
 use crate::plugin::Run;
 
@@ -46,7 +46,7 @@ pub fn revert_action(run: &mut Run, action: &Action) -> Result<()> {
 pub fn revert_files_of(run: &mut Run, party: &crate::protocol::Party) -> Result<()> {
     let sql = "SELECT a.id FROM actions a JOIN conversations c ON a.scope = 'conversation ' || c.id
         WHERE c.seat -> 'party' = ? ORDER BY a.id DESC";
-    let actions: Vec<i64> = run
+    let actions: Vec<ActionId> = run
         .db()
         .prepare(sql)?
         .query_map([Json(party)], |row| row.get(0))?

@@ -4,6 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use guanjia_messages::{Error, ErrorKind, Result, msg};
+use guanjia_store::UnixTime;
 use ring::rand::{SystemRandom, generate};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -19,8 +20,7 @@ pub(super) const JOURNAL_VERSION: u32 = 2;
 #[derive(Clone, Serialize, Deserialize)]
 pub(super) struct ChangeSet {
     pub(super) id: ContentHash,
-    /// Seconds since the Unix epoch.
-    pub(super) at: i64,
+    pub(super) at: UnixTime,
     /// The open folder that the paths are in, or `None` for the workspace.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(super) folder: Option<PathBuf>,
@@ -40,7 +40,7 @@ pub(super) struct FileChange {
 
 impl ChangeSet {
     /// Creates an empty change set. Its id is random, so that the change sets of two homes never collide.
-    pub(super) fn new(at: i64, folder: Option<&Path>) -> Result<Self> {
+    pub(super) fn new(at: UnixTime, folder: Option<&Path>) -> Result<Self> {
         let no_randomness = || Error::new(ErrorKind::Storage, msg!("no-randomness"));
         let random = generate::<[u8; 16]>(&SystemRandom::new())
             .map_err(|_| no_randomness())?

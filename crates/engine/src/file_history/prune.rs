@@ -5,6 +5,7 @@ use std::fs;
 use std::path::PathBuf;
 
 use guanjia_messages::Result;
+use jiff::SignedDuration;
 
 use super::change_set::ChangeSet;
 use super::{History, read_json, write_json};
@@ -32,7 +33,7 @@ impl History {
     /// Drops the change sets that are too old, then the oldest until the rest fit, then every content that nothing
     /// refers to. The newest change set stays for its days whatever its size.
     pub(super) fn prune(&mut self, cx: &Context) -> Result<()> {
-        let oldest_kept = cx.unix_time() - cx.config().get(keys::HISTORY_DAYS) as i64 * 86_400;
+        let oldest_kept = cx.unix_time() - SignedDuration::from_hours(cx.config().get(keys::HISTORY_DAYS) as i64 * 24);
         let max_bytes = cx.config().get(keys::HISTORY_MIB) << 20;
         let sizes: HashMap<String, u64> = self.contents.sizes().collect();
         let size_of = |name: &str| sizes.get(name).copied().unwrap_or_default();

@@ -10,6 +10,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 
 use guanjia_messages::{Error, ErrorKind, Msg, Result, View, msg, text};
+use guanjia_store::ActionId;
 use guanjia_store::journal::{self, Entry};
 use policy::{Situation, Verdict};
 use serde::{Deserialize, Serialize};
@@ -67,7 +68,7 @@ impl PreparedCall {
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct TurnLog {
     /// The journal's action for this turn, once anything has been done.
-    pub(crate) action: Option<i64>,
+    pub(crate) action: Option<ActionId>,
     /// The first line of each receipt.
     pub(crate) done: Vec<String>,
     /// The calls that the owner has refused in this turn.
@@ -110,7 +111,7 @@ pub(crate) struct CallResult {
     pub(crate) view: View,
     /// The id of the journal's action, if the call did more than read. `view` is then a receipt: a report of what was
     /// done.
-    pub(crate) action: Option<i64>,
+    pub(crate) action: Option<ActionId>,
     pub(crate) partial_failure: Option<Error>,
     pub(crate) follow_up: FollowUp,
 }

@@ -2,8 +2,9 @@
 //! exactly one answer claim it, and decides whether a message means yes or no.
 
 use guanjia_messages::{Msg, Part, Result, View, msg, text};
-use guanjia_store::Json;
+use guanjia_store::{ConversationId, Json, QuestionId, UnixTime};
 use guanjia_when::text::fold;
+use jiff::SignedDuration;
 use rusqlite::OptionalExtension;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -98,21 +99,26 @@ pub(crate) struct Question<T> {
 }
 
 impl<T: Serialize + DeserializeOwned> Question<T> {
-    /// Stores the question in place of any earlier one in the conversation, and returns its id. It lapses after `lasts`
-    /// seconds, if that is given.
-    pub(crate) fn store(&self, cx: &Context, conversation: i64, lasts: Option<i64>) -> Result<i64> {
-        let row = (conversation, lasts.map(|seconds| cx.unix_time() + seconds), Json(self));
+    /// Stores the question in place of any earlier one in the conversation, and returns its id. It lapses once `lasts`
+    /// has passed, if that is given.
+    pub(crate) fn store(
+        &self,
+        cx: &Context,
+        conversation: ConversationId,
+        lasts: Option<SignedDuration>,
+    ) -> Result<QuestionId> {
+        let row = (conversation, lasts.map(|lasts| cx.unix_time() + lasts), Json(self));
         cx.store().write(|db| {
             db.execute(
                 "REPLACE INTO questions (conversation, lapses_at, body) VALUES (?, ?, ?)",
                 row,
             )?;
-            Ok(db.last_insert_rowid())
+            Ok(QuestionId::new(db.last_insert_rowid()))
         })
     }
 
     /// The calls of the conversation's open question, which stays open.
-    pub(crate) fn calls(cx: &Context, conversation: i64) -> Result<Vec<Call>> {
+    pub(crate) fn calls(cx: &Context, conversation: ConversationId) -> Result<Vec<Call>> {
         let query = "SELECT body FROM questions WHERE conversation = ?";
         let open: Option<Json<Self>> = cx.db().query_row(query, [conversation], |row| row.get(0)).optional()?;
         let prepared_calls = open.into_iter().flat_map(|question| question.0.prepared_calls);
@@ -121,7 +127,11 @@ impl<T: Serialize + DeserializeOwned> Question<T> {
 
     /// Removes and returns the conversation's open question, so that it is answered only once, along with whether it
     /// has lapsed. If `id` is given, only that question is taken.
-    pub(crate) fn claim(cx: &Context, conversation: i64, id: Option<i64>) -> Result<Option<(Self, bool)>> {
+    pub(crate) fn claim(
+        cx: &Context,
+        conversation: ConversationId,
+        id: Option<QuestionId>,
+    ) -> Result<Option<(Self, bool)>> {
         const OPEN: &str = "FROM questions WHERE conversation = ?1 AND id = coalesce(?2, id)";
         if !cx
             .db()
@@ -130,7 +140,7 @@ impl<T: Serialize + DeserializeOwned> Question<T> {
         {
             return Ok(None);
         }
-        let claimed: Option<(Json<Self>, Option<i64>)> = cx.store().write(|db| {
+        let claimed: Option<(Json<Self>, Option<UnixTime>)> = cx.store().write(|db| {
             Ok(db
                 .query_row(
                     &format!("DELETE {OPEN} RETURNING body, lapses_at"),

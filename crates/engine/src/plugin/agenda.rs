@@ -1,19 +1,22 @@
 //! The types in which plugins share calendar events and tasks, whichever plugin stores them.
 //! [`crate::services::schedule`] gathers them from all the plugins.
 
+use guanjia_store::UnixTime;
+use std::ops::Range;
+
 use guanjia_messages::Mention;
 use jiff::civil::{Date, Time};
 
-use super::Context;
+use super::Outside;
 
-/// A start and an exclusive end, in seconds since the Unix epoch.
-pub type TimeRange = (i64, i64);
+/// A start and an exclusive end.
+pub type TimeRange = Range<UnixTime>;
 
 /// One occurrence of an event.
 #[derive(Clone, Default)]
 pub struct Occurrence {
-    /// The raw title. Use [`Occurrence::shown_title`] for anything that is shown or returned.
-    pub title: String,
+    /// Its title.
+    pub title: Outside<String>,
     /// The name of its calendar.
     pub calendar: String,
     /// When it starts and ends.
@@ -22,24 +25,14 @@ pub struct Occurrence {
     pub all_day: bool,
     /// Whether nothing else can be done meanwhile.
     pub is_busy: bool,
-    /// Where its title came from, if that is outside text (written by neither the owner nor the program).
-    pub outside: Option<String>,
     /// Its record, if the owner can change it.
     pub mention: Option<Mention>,
 }
 
 impl Occurrence {
-    /// Returns the title. If it is outside text, this records that the call has read it.
-    pub fn shown_title(&self, cx: &Context) -> &str {
-        if let Some(source) = &self.outside {
-            cx.read_outside(source.clone());
-        }
-        &self.title
-    }
-
     /// Whether the occurrence overlaps the given range. One of zero length counts if it starts within the range.
-    pub fn touches(&self, (from, to): TimeRange) -> bool {
-        self.time.0 < to && (self.time.1 > from || self.time.0 >= from)
+    pub fn touches(&self, range: &TimeRange) -> bool {
+        self.time.start < range.end && (self.time.end > range.start || self.time.start >= range.start)
     }
 }
 
@@ -58,7 +51,7 @@ impl Agenda {
         self.events
             .iter()
             .filter(|event| event.is_busy)
-            .map(|event| event.time)
+            .map(|event| event.time.clone())
             .collect()
     }
 }
@@ -70,9 +63,7 @@ pub struct Task {
     /// The number that the owner knows it by.
     pub id: i64,
     /// Its title.
-    pub title: String,
-    /// Where its title is from, if that is outside text.
-    pub outside: Option<String>,
+    pub title: Outside<String>,
     /// Lower is more urgent.
     pub priority: u8,
     /// The day on which it is due.
@@ -82,15 +73,5 @@ pub struct Task {
     /// How long it is expected to take.
     pub minutes: Option<u32>,
     /// When it was finished.
-    pub done_at: Option<i64>,
-}
-
-impl Task {
-    /// Returns the title. If it is outside text, this records that the call has read it.
-    pub fn shown_title(&self, cx: &Context) -> &str {
-        if let Some(source) = &self.outside {
-            cx.read_outside(source.clone());
-        }
-        &self.title
-    }
+    pub done_at: Option<UnixTime>,
 }

@@ -8,7 +8,7 @@ use guanjia_documents::Media;
 use guanjia_messages::{Error, Msg, Result, View};
 use guanjia_models::{Cancel, Message, Usage};
 use guanjia_store::journal::{Actor, Author, Change, Entry, Journal};
-use guanjia_store::{Home, Store};
+use guanjia_store::{ConversationId, Home, Store, UnixTime};
 use guanjia_when::{Lang, Reader};
 use jiff::ZonedDateTime;
 use rusqlite::Connection;
@@ -27,7 +27,7 @@ pub struct Context<'a> {
 
 /// A conversation that gets its row in the store only when something first needs its id.
 pub(crate) trait StoredConversation {
-    fn id(&self) -> Result<i64>;
+    fn id(&self) -> Result<ConversationId>;
 }
 
 /// Who is calling, and from where.
@@ -40,7 +40,7 @@ pub(crate) struct Caller<'a> {
     /// The message that began this turn, where there is one.
     pub(crate) message: &'a str,
     /// When that message was written, if it was held up on its way.
-    pub(crate) written_at: Option<i64>,
+    pub(crate) written_at: Option<UnixTime>,
     /// The key under which undo history and focus are kept. See [`Context::scope`].
     pub(crate) scope: &'a str,
     /// The conversation, unless this is background work.
@@ -104,14 +104,14 @@ impl<'a> Context<'a> {
         &self.now
     }
 
-    /// The time as it is stored: seconds since the Unix epoch.
-    pub fn unix_time(&self) -> i64 {
-        self.now.timestamp().as_second()
+    /// The time as it is stored.
+    pub fn unix_time(&self) -> UnixTime {
+        self.now.timestamp().into()
     }
 
-    /// Converts a Unix time to the owner's time zone.
-    pub fn zoned(&self, second: i64) -> ZonedDateTime {
-        self.assistant.clock.at(second)
+    /// `time` in the owner's time zone.
+    pub fn zoned(&self, time: impl Into<UnixTime>) -> ZonedDateTime {
+        self.assistant.clock.at(time.into())
     }
 
     /// Returns a parser for time expressions. It counts from when the message was written, and uses the owner's default
@@ -120,7 +120,7 @@ impl<'a> Context<'a> {
         let written = self
             .caller
             .written_at
-            .map_or_else(|| self.now.clone(), |second| self.zoned(second));
+            .map_or_else(|| self.now.clone(), |at| self.zoned(at));
         Reader::new(written, self.config().hours())
     }
 
@@ -194,7 +194,7 @@ impl<'a> Context<'a> {
     }
 
     /// Returns the id of this conversation, storing the conversation first if need be. Background work has none.
-    pub fn conversation(&self) -> Result<Option<i64>> {
+    pub fn conversation(&self) -> Result<Option<ConversationId>> {
         self.caller.conversation.map(StoredConversation::id).transpose()
     }
 

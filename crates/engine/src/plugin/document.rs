@@ -1,5 +1,9 @@
 //! The type in which conversations and plugins' records are given to the index in [`crate::search`].
 
+use guanjia_store::UnixTime;
+
+use super::Outside;
+
 /// One text in the search index.
 #[derive(Clone)]
 pub struct Document {
@@ -8,9 +12,7 @@ pub struct Document {
     /// The id of the turn or of the record.
     pub source: i64,
     /// When it was said or made.
-    pub at: i64,
+    pub at: UnixTime,
     /// The full text.
-    pub text: String,
-    /// Where the text came from, if it is outside text (written by neither the owner nor the program).
-    pub outside: Option<String>,
+    pub text: Outside<String>,
 }

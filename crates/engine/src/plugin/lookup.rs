@@ -3,9 +3,10 @@
 
 use guanjia_messages::text::{named_by, shorten, visible};
 use guanjia_messages::{Detail, Error, ErrorKind, Msg, Result, checked_text, msg};
+use guanjia_store::{Id, UnixTime};
 use guanjia_when::text::fold;
 
-use super::{Context, Document, Record};
+use super::{Context, Document, Outside, Record};
 
 /// More choices than this are not worth reading through.
 const MAX_CHOICES: usize = 10;
@@ -29,20 +30,19 @@ pub trait Named: Record {
     }
 
     /// Returns the record as a document for the search index, dated `at`.
-    fn document(&self, cx: &Context, at: i64) -> Document {
+    fn document(&self, cx: &Context, at: UnixTime) -> Document {
         Document {
             kind: Self::KIND.to_owned(),
-            source: self.id(),
+            source: self.id().number(),
             at,
-            text: self.name().to_owned(),
-            outside: self.source(cx),
+            text: Outside::new(self.name().to_owned(), self.source(cx)),
         }
     }
 
     /// Returns the label that names this record as a source of outside text, or `None` if it is not one.
     fn source(&self, cx: &Context) -> Option<String> {
         self.is_outside_text()
-            .then(|| cx.say(msg!("stored-while-exposed", kind = kind::<Self>(), id = self.id())))
+            .then(|| cx.say(msg!("stored-from-outside", kind = kind::<Self>(), id = self.id())))
     }
 }
 
@@ -62,7 +62,7 @@ pub fn find<R: Named>(cx: &Context, name: &str, candidates: impl FnOnce() -> Res
     let matches = match id_in(&name) {
         Some(id) => {
             let unknown = msg!("record-unknown", kind = kind::<R>(), id = id, command = R::KIND);
-            vec![R::load(cx.db(), id)?.ok_or_else(|| Error::new(ErrorKind::NotFound, unknown))?]
+            vec![R::load(cx.db(), Id::new(id))?.ok_or_else(|| Error::new(ErrorKind::NotFound, unknown))?]
         }
         None => named_by(&name, candidates()?, R::name),
     };
@@ -87,7 +87,10 @@ pub fn only<R: Named>(cx: &Context, name: &str, mut matches: Vec<R>) -> Result<R
             count = count,
             choices = lines
         );
-        let choices = matches.iter().map(|one| (one.id(), one.name().to_owned())).collect();
+        let choices = matches
+            .iter()
+            .map(|one| (one.id().number(), one.name().to_owned()))
+            .collect();
         return Err(Error::incomplete(question, Detail::choice("id", choices)));
     }
     let missing = || {

@@ -9,6 +9,7 @@ mod document;
 mod import_items;
 pub mod lookup;
 pub mod mirror;
+mod outside;
 mod overview;
 pub mod record;
 mod registry;
@@ -40,6 +41,7 @@ use roles::Roles;
 use crate::config::Setting;
 use crate::protocol::Audience;
 
+pub use outside::Outside;
 pub use overview::{Line, Section, Step};
 pub use roles::Check;
 pub use routing::{Command, Route, Routing, Rules};

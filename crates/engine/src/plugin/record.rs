@@ -6,6 +6,7 @@ use std::marker::PhantomData;
 
 use guanjia_messages::{Error, ErrorKind, Mention, Msg, Result, msg};
 use guanjia_store::journal::Change;
+use guanjia_store::{ConversationId, Id};
 use rusqlite::Connection;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -31,17 +32,17 @@ pub trait Record: Serialize + DeserializeOwned + PartialEq {
     const QUOTING_FIELDS: &'static [&'static str] = &[];
 
     /// Returns its id, which came from [`Run::new_id`].
-    fn id(&self) -> i64;
+    fn id(&self) -> Id<Self>;
     /// Reads the record `id`, if it exists.
-    fn load(db: &Connection, id: i64) -> Result<Option<Self>>;
+    fn load(db: &Connection, id: Id<Self>) -> Result<Option<Self>>;
     /// Inserts or replaces it, and works out any derived columns.
     fn save(&self, cx: &Context, _: WritePermit) -> Result<()>;
     /// Deletes the record `id`.
-    fn delete(db: &Connection, id: i64, _: WritePermit) -> Result<()>;
+    fn delete(db: &Connection, id: Id<Self>, _: WritePermit) -> Result<()>;
 
     /// Returns a reference to the record `id`, with which a view says what it is about.
-    fn mention(id: i64) -> Mention {
-        Mention::new(Self::KIND, id)
+    fn mention(id: Id<Self>) -> Mention {
+        Mention::new(Self::KIND, id.number())
     }
 
     /// Returns the kind and the number that the owner knows it by.
@@ -61,7 +62,7 @@ pub trait Record: Serialize + DeserializeOwned + PartialEq {
     fn keep_progress(&mut self, _newer: &Self) {}
 
     /// Returns the field that holds the id of its conversation, if it belongs to one and is deleted along with it.
-    fn conversation(&mut self) -> Option<&mut i64> {
+    fn conversation(&mut self) -> Option<&mut ConversationId> {
         None
     }
 }
@@ -72,7 +73,7 @@ pub struct WritePermit(());
 pub(crate) const PERMIT: WritePermit = WritePermit(());
 
 /// Recomputes the derived columns of the record `id`, such as when it is next due. The record itself is unchanged.
-pub fn refresh<R: Record>(cx: &Context, id: i64) -> Result<()> {
+pub fn refresh<R: Record>(cx: &Context, id: Id<R>) -> Result<()> {
     match R::load(cx.db(), id)? {
         Some(record) => record.save(cx, PERMIT),
         None => Ok(()),
@@ -113,8 +114,8 @@ struct Swap<R> {
 
 impl Run<'_> {
     /// Allocates an id that no record of this kind has ever had.
-    pub fn new_id<R: Record>(&mut self) -> Result<i64> {
-        self.next_id(R::KIND)
+    pub fn new_id<R: Record>(&mut self) -> Result<Id<R>> {
+        self.next_id(R::KIND).map(Id::new)
     }
 
     pub(crate) fn next_id(&mut self, kind: &str) -> Result<i64> {
@@ -188,7 +189,7 @@ pub struct AnyRecord {
     known_as: Mention,
     pub(crate) description: String,
     pub(crate) identity: String,
-    pub(crate) conversation: Option<i64>,
+    pub(crate) conversation: Option<ConversationId>,
     json: Value,
 }
 
@@ -200,7 +201,7 @@ impl AnyRecord {
 
     fn of<R: Record>(mut record: R) -> Result<Self> {
         Ok(Self {
-            id: record.id(),
+            id: record.id().number(),
             known_as: record.known_as(),
             description: record.description(),
             identity: record.identity(),
@@ -294,11 +295,11 @@ impl<R: Record> RecordTable for Typed<R> {
     }
 
     fn load(&self, db: &Connection, id: i64) -> Result<Option<AnyRecord>> {
-        R::load(db, id)?.map(AnyRecord::of).transpose()
+        R::load(db, Id::new(id))?.map(AnyRecord::of).transpose()
     }
 
     fn delete(&self, db: &Connection, id: i64, _: WritePermit) -> Result<()> {
-        R::delete(db, id, PERMIT)
+        R::delete(db, Id::new(id), PERMIT)
     }
 
     fn put_back(&self, cx: &Context, record: &AnyRecord, newer: Option<&AnyRecord>, _: WritePermit) -> Result<()> {
@@ -314,7 +315,7 @@ impl<R: Record> RecordTable for Typed<R> {
         json["id"] = id.into();
         let mut record = R::deserialize(json)?;
         if let Some(conversation) = record.conversation() {
-            *conversation += conversation_offset;
+            *conversation = ConversationId::new(conversation.number() + conversation_offset);
         }
         run.add(&record)
     }
@@ -324,6 +325,6 @@ impl<R: Record> RecordTable for Typed<R> {
             .ok()
             .filter(|_| change.version == R::VERSION)?;
         let id = before.as_ref().or(after.as_ref())?.id();
-        Some((id, after.map(AnyRecord::of).transpose().ok()?))
+        Some((id.number(), after.map(AnyRecord::of).transpose().ok()?))
     }
 }

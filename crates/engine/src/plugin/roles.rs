@@ -5,6 +5,7 @@
 use std::path::Path;
 
 use guanjia_messages::{Mention, Msg, Result, View};
+use guanjia_store::{ConversationId, UnixTime};
 use jiff::civil::Date;
 use serde_json::Value;
 
@@ -85,7 +86,7 @@ pub trait TaskRunner {
     fn finished_tasks(&self, cx: &Context) -> Result<Vec<Value>>;
 
     /// Deletes the tasks of a conversation that is being deleted for good.
-    fn erase_tasks(&self, run: &mut Run, conversation: i64) -> Result<()>;
+    fn erase_tasks(&self, run: &mut Run, conversation: ConversationId) -> Result<()>;
 }
 
 /// Has calendar events. [`crate::services::schedule::agenda`] gathers them from every source.
@@ -96,8 +97,8 @@ pub trait EventSource {
 
 /// Has things to be done. [`crate::services::schedule::tasks`] gathers them from every source.
 pub trait TaskSource {
-    /// Its tasks that are open, or were finished at the Unix time `since` or later.
-    fn tasks(&self, cx: &Context, since: i64) -> Result<Vec<Task>>;
+    /// Its tasks that are open, or were finished at `since` or later.
+    fn tasks(&self, cx: &Context, since: UnixTime) -> Result<Vec<Task>>;
 }
 
 /// Can tell by itself that a message is for it, as when the message names one of its servers.

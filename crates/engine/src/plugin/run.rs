@@ -6,6 +6,7 @@ use std::collections::HashMap;
 use std::ops::Deref;
 
 use guanjia_messages::{Error, ErrorKind, Msg, Result, View, msg};
+use guanjia_store::ActionId;
 use guanjia_store::journal::{self, Action, Change, EntryId};
 use rusqlite::Connection;
 use serde_json::Value;
@@ -54,7 +55,7 @@ pub struct Run<'a> {
     pub(crate) external_changes: Vec<ExternalChange>,
     tool: &'static str,
     /// The id of the turn's action in the journal, if an earlier call has opened one. This call's entry is added to it.
-    action: Option<i64>,
+    action: Option<ActionId>,
     /// The call's entry, if it was journalled before the call ended.
     pub(crate) early_entry: Option<EntryId>,
     /// What other modules of the engine keep for the length of the call, one value of each type.
@@ -69,7 +70,7 @@ impl<'a> Run<'a> {
         cx: &'a Context<'a>,
         plugin: &'static str,
         tool: &'static str,
-        action: Option<i64>,
+        action: Option<ActionId>,
         may_write: bool,
         stores_outside_text: bool,
     ) -> Self {

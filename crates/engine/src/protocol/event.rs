@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use guanjia_messages::{Catalog, Error, ErrorKind, View, text};
 use guanjia_models::Usage;
+use guanjia_store::{ActionId, QuestionId};
 use guanjia_when::Lang;
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -37,14 +38,14 @@ pub enum Input {
     /// A key or button that answers the question with this id.
     Answer {
         /// The id from [`Event::Ask`].
-        question: i64,
+        question: QuestionId,
         /// Whether the calls may run.
         yes: bool,
     },
     /// Keys or buttons that allow some of the calls of a question, and refuse the rest.
     Allow {
         /// The id from [`Event::Ask`].
-        question: i64,
+        question: QuestionId,
         /// Their positions in its `calls`.
         calls: Vec<usize>,
     },
@@ -100,14 +101,14 @@ pub enum Event {
     },
     /// Something was done; `action` is its number in the journal.
     Receipt {
-        action: i64,
+        action: ActionId,
         tool: String,
         text: String,
         view: View,
     },
     /// The owner is asked to approve `calls`, or, when there is no `id`, for a missing detail or one of `choices`.
     Ask {
-        id: Option<i64>,
+        id: Option<QuestionId>,
         text: String,
         view: View,
         calls: Vec<Call>,

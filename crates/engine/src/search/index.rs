@@ -4,11 +4,11 @@ use std::collections::HashMap;
 
 use guanjia_messages::Result;
 use guanjia_models::{Block, Message};
-use guanjia_store::Json;
+use guanjia_store::{ConversationId, Json, TurnId, UnixTime};
 use rusqlite::Connection;
 
 use super::{REPLIED, SAID, terms};
-use crate::plugin::{Context, Document};
+use crate::plugin::{Context, Document, Outside};
 use crate::protocol::Audience;
 use crate::services::cache;
 use crate::transcript::notes::ALL_NOTES;
@@ -18,18 +18,16 @@ const TURNS_AT_ONCE: i64 = 2000;
 /// The cache key that holds how far the journal had got when the records were last indexed.
 pub(crate) const RECORDS_KEY: &str = "records indexed";
 
-fn add(
-    db: &Connection,
-    Document {
-        kind,
-        source,
-        at,
-        text,
-        outside,
-    }: &Document,
-) -> Result<()> {
+fn add(db: &Connection, document: &Document) -> Result<()> {
+    let text = document.text.unrecorded();
     let sql = "INSERT INTO documents (kind, source, at, text, outside) VALUES (?, ?, ?, ?, ?)";
-    db.prepare_cached(sql)?.execute((kind, source, at, text, outside))?;
+    db.prepare_cached(sql)?.execute((
+        &document.kind,
+        document.source,
+        document.at,
+        text,
+        document.text.source(),
+    ))?;
     let row = (db.last_insert_rowid(), terms::of_document(text));
     Ok(db
         .prepare_cached("INSERT INTO document_terms (rowid, terms) VALUES (?, ?)")?
@@ -67,15 +65,17 @@ fn turns(db: &Connection) -> Result<()> {
         "SELECT turns.id, at, text, conversation FROM turns JOIN conversations c ON c.id = conversation
          WHERE turns.id IN {next} AND seat ->> 'party' = 'owner' ORDER BY turns.id"
     ))?;
-    let turns: Vec<(i64, i64, String, i64)> = query.query_map([], |row| row.try_into())?.collect::<Result<_, _>>()?;
-    let mut replies = HashMap::<i64, Vec<String>>::new();
+    let turns: Vec<(TurnId, UnixTime, String, ConversationId)> =
+        query.query_map([], |row| row.try_into())?.collect::<Result<_, _>>()?;
+    let mut replies = HashMap::<TurnId, Vec<String>>::new();
     let mut conversations = turns.iter().map(|turn| turn.3).collect::<Vec<_>>();
     conversations.sort_unstable();
     conversations.dedup();
     let span = turns
         .first()
         .zip(turns.last())
-        .map_or((0, 0), |(first, last)| (first.0, last.0));
+        .map(|(first, last)| (first.0, last.0))
+        .unwrap_or_default();
     let sql = "SELECT turn, body FROM messages WHERE conversation = ? AND turn BETWEEN ? AND ? AND body ->> 'role' = 'assistant' ORDER BY position";
     for conversation in conversations {
         for row in db
@@ -105,10 +105,9 @@ fn turns(db: &Connection) -> Result<()> {
                         db,
                         &Document {
                             kind: kind.to_owned(),
-                            source,
+                            source: source.number(),
                             at,
-                            text,
-                            outside: None,
+                            text: Outside::new(text, None),
                         },
                     )
                 })
@@ -138,7 +137,12 @@ fn records(cx: &Context) -> Result<()> {
     {
         let is_new = |one: &Document| {
             stale
-                .remove(&(one.kind.clone(), one.source, one.text.clone(), one.outside.clone()))
+                .remove(&(
+                    one.kind.clone(),
+                    one.source,
+                    one.text.unrecorded().clone(),
+                    one.text.source().map(str::to_owned),
+                ))
                 .is_none()
         };
         fresh.extend(source.documents(cx)?.into_iter().filter(is_new));

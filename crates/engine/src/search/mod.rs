@@ -11,10 +11,11 @@ mod terms;
 use std::collections::HashMap;
 
 use guanjia_messages::{Result, checked_text, msg};
+use guanjia_store::UnixTime;
 use guanjia_when::text::fold;
 use rusqlite::OptionalExtension;
 
-use crate::plugin::{Context, Document, TimeRange};
+use crate::plugin::{Context, Document, Outside, TimeRange};
 use crate::protocol::Audience;
 
 pub(crate) use index::{RECORDS_KEY as RECORDS_INDEXED_KEY, update as update_index};
@@ -64,14 +65,14 @@ pub fn find(cx: &Context, query: &Query) -> Result<Vec<Document>> {
     let mut hits = Vec::new();
     let mut seen = Vec::new();
     // Leave out the message that asked for this search.
-    let is_wanted = |document: &Document| document.text != cx.message();
+    let is_wanted = |document: &Document| document.text.unrecorded() != cx.message();
     each_with(
         cx,
         query,
         &terms::certain(&words).into_iter().collect::<Vec<_>>(),
         |id| {
             if let Some(document) =
-                document_numbered(cx, id)?.filter(|one| is_wanted(one) && fold(&one.text).contains(&words))
+                document_numbered(cx, id)?.filter(|one| is_wanted(one) && fold(one.text.unrecorded()).contains(&words))
             {
                 hits.push(document);
                 seen.push(id);
@@ -120,7 +121,7 @@ fn related(cx: &Context, query: &Query, words: &str) -> Result<Vec<i64>> {
 /// Calls `take` with the id of each document that has all of `terms`, the latest first, until it returns false.
 fn each_with(cx: &Context, query: &Query, terms: &[String], mut take: impl FnMut(i64) -> Result<bool>) -> Result<()> {
     const FITS: &str = "kind = coalesce(?1, kind) AND at >= ?2 AND at < ?3";
-    let (from, to) = query.within.unwrap_or((i64::MIN, i64::MAX));
+    let within = query.within.clone().unwrap_or(UnixTime::MIN..UnixTime::MAX);
     let sql = match (terms.is_empty(), query.kind.is_some() || query.within.is_some()) {
         (true, _) => format!("SELECT id FROM documents WHERE {FITS} AND ?4 = '' ORDER BY id DESC"),
         (false, true) => format!(
@@ -136,7 +137,7 @@ fn each_with(cx: &Context, query: &Query, terms: &[String], mut take: impl FnMut
         .collect::<Vec<_>>()
         .join(" ");
     let mut statement = cx.db().prepare_cached(&sql)?;
-    for id in statement.query_map((query.kind, from, to, all), |row| row.get(0))? {
+    for id in statement.query_map((query.kind, within.start, within.end, all), |row| row.get(0))? {
         if !take(id?)? {
             break;
         }
@@ -153,7 +154,6 @@ fn document_numbered(cx: &Context, id: i64) -> Result<Option<Document>> {
         kind,
         source,
         at,
-        text,
-        outside,
+        text: Outside::new(text, outside),
     }))
 }

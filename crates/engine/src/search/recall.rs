@@ -1,7 +1,7 @@
 //! Reads past conversations for tools: lists them, and returns the turns around a search hit.
 
 use guanjia_messages::Result;
-use guanjia_store::Json;
+use guanjia_store::{ConversationId, Json, TurnId, UnixTime};
 
 use super::{REPLIED, SAID, index};
 use crate::plugin::{Context, Document, TimeRange};
@@ -10,11 +10,8 @@ use crate::search;
 use crate::transcript::Listed;
 
 /// Returns the id of the conversation that `document` is from, or `None` for a record. It also declares that the call
-/// has read any outside text behind the document, including all that its conversation had read.
-pub fn around_turn(cx: &Context, document: &Document) -> Result<Option<i64>> {
-    if let Some(source) = &document.outside {
-        cx.read_outside(source.clone());
-    }
+/// has read all the outside text that the conversation had read.
+pub fn around_turn(cx: &Context, document: &Document) -> Result<Option<ConversationId>> {
     if ![SAID, REPLIED].contains(&document.kind.as_str()) {
         return Ok(None);
     }
@@ -34,7 +31,8 @@ pub fn conversations(cx: &Context, within: Option<TimeRange>, limit: usize) -> R
             GROUP BY conversation HAVING max(at >= ? AND at < ?)
         ) ON id = first ORDER BY last DESC";
     let mut query = cx.db().prepare(sql)?;
-    let listed = query.query_map(within.unwrap_or((i64::MIN, i64::MAX)), |row| {
+    let within = within.unwrap_or(UnixTime::MIN..UnixTime::MAX);
+    let listed = query.query_map((within.start, within.end), |row| {
         row.try_into().map(|(id, at, opening)| Listed { id, at, opening })
     })?;
     Ok(listed
@@ -45,14 +43,19 @@ pub fn conversations(cx: &Context, within: Option<TimeRange>, limit: usize) -> R
 
 /// What was said in the owner's conversation `id`, compacted parts included: up to `reach` turns on each side of
 /// the turn `around`, or else from its start.
-pub fn conversation_around(cx: &Context, id: i64, around: Option<i64>, reach: u32) -> Result<Vec<Document>> {
+pub fn conversation_around(
+    cx: &Context,
+    id: ConversationId,
+    around: Option<TurnId>,
+    reach: u32,
+) -> Result<Vec<Document>> {
     index::update(cx)?;
     let sql = "SELECT d.id FROM documents d WHERE kind IN (?4, ?5) AND source IN (
             SELECT id FROM (SELECT id FROM turns WHERE conversation = ?1 AND id < ?2 ORDER BY id DESC LIMIT ?3)
             UNION SELECT id FROM (SELECT id FROM turns WHERE conversation = ?1 AND id >= ?2 ORDER BY id LIMIT ?3 + 1)
         ) ORDER BY source, kind = ?5";
     let mut query = cx.db().prepare(sql)?;
-    let ids = query.query_map((id, around.unwrap_or(0), reach, SAID, REPLIED), |row| row.get(0))?;
+    let ids = query.query_map((id, around.unwrap_or_default(), reach, SAID, REPLIED), |row| row.get(0))?;
     ids.filter(|_| cx.audience() == Audience::Owner)
         .filter_map(|id| {
             id.map_err(Into::into)

@@ -5,6 +5,7 @@ use std::path::Path;
 use std::time::UNIX_EPOCH;
 
 use guanjia_messages::Result;
+use guanjia_store::UnixTime;
 
 use super::service_report::{Abilities, ServiceReport};
 use super::subprocess;
@@ -44,7 +45,9 @@ impl ServiceState {
 pub fn state(cx: &Context) -> ServiceState {
     match ServiceReport::of(cx.home()) {
         // One that has only just started has not written its report yet.
-        Some(report) if report.built_at == 0 => ServiceState::Running(Abilities::of(cx.config().variables())),
+        Some(report) if report.built_at == UnixTime::default() => {
+            ServiceState::Running(Abilities::of(cx.config().variables()))
+        }
         Some(report) => ServiceState::Running(report.abilities),
         None if is_allowed(cx) => ServiceState::WillStart {
             abilities: Abilities::of(cx.config().variables()),
@@ -74,15 +77,12 @@ pub fn is_anything_waiting(cx: &Context) -> Result<bool> {
     Ok(false)
 }
 
-/// When the program file at `executable` was last modified, in seconds since the Unix epoch.
-pub fn built_at(executable: &Path) -> Option<i64> {
+/// When the program file at `executable` was last modified.
+pub fn built_at(executable: &Path) -> Option<UnixTime> {
     let modified = executable.metadata().ok()?.modified().ok()?;
     // Zero stands for a service that does not say, so a file with no date is given the second after it.
-    Some(
-        i64::try_from(modified.duration_since(UNIX_EPOCH).ok()?.as_secs())
-            .ok()?
-            .max(1),
-    )
+    let seconds = i64::try_from(modified.duration_since(UNIX_EPOCH).ok()?.as_secs()).ok()?;
+    Some(UnixTime::from_seconds(seconds.max(1)))
 }
 
 /// Starts a service now, unless this program's is running.

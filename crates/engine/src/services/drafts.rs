@@ -1,6 +1,7 @@
 //! A plugin's unfinished work, such as a plan that the owner's next message may adjust.
 
 use guanjia_messages::Result;
+use jiff::SignedDuration;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
@@ -16,7 +17,7 @@ pub fn save(cx: &Context, name: &str, draft: Option<&impl Serialize>) -> Result<
         let key = key_of(cx, name);
         db.execute(
             "DELETE FROM cache WHERE key = ? OR (key LIKE 'draft %' AND at < ?)",
-            (&key, cx.unix_time() - 86_400),
+            (&key, cx.unix_time() - SignedDuration::from_hours(24)),
         )?;
         let keep = |draft| {
             db.execute(

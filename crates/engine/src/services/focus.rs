@@ -3,9 +3,10 @@
 
 use guanjia_messages::text::named_by;
 use guanjia_messages::{Detail, Mention, Result};
-use guanjia_store::Json;
+use guanjia_store::{Json, UnixTime};
 use guanjia_when::numerals;
 use guanjia_when::text::fold;
+use jiff::SignedDuration;
 use rusqlite::OptionalExtension;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -14,7 +15,7 @@ use crate::plugin::Context;
 use crate::protocol::{Call, ONE_SHOT};
 
 /// How long a one-shot command's output stays in focus.
-const ONE_SHOT_SECONDS: i64 = 600;
+const ONE_SHOT_LASTS: SignedDuration = SignedDuration::from_mins(10);
 
 /// Nobody counts further down a list than this.
 const MAX_LISTED: usize = 100;
@@ -73,11 +74,11 @@ pub struct Focus {
 impl Focus {
     pub(crate) fn load(cx: &Context) -> Result<Self> {
         let sql = "SELECT at, body FROM focus WHERE scope = ?";
-        let row: Option<(i64, Json<Self>)> = cx
+        let row: Option<(UnixTime, Json<Self>)> = cx
             .db()
             .query_row(sql, [cx.caller.scope], |row| row.try_into())
             .optional()?;
-        let fresh = |at: i64| cx.caller.scope != ONE_SHOT || (cx.unix_time() - at).abs() <= ONE_SHOT_SECONDS;
+        let fresh = |at: UnixTime| cx.caller.scope != ONE_SHOT || (cx.unix_time() - at).abs() <= ONE_SHOT_LASTS;
         Ok(row
             .filter(|(at, _)| fresh(*at))
             .map(|(_, focus)| focus.0)

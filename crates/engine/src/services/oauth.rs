@@ -10,6 +10,8 @@ use base64::prelude::{BASE64_URL_SAFE_NO_PAD, Engine};
 use guanjia_messages::{Error, ErrorKind, Result, View, msg, text};
 use guanjia_models::{Fetch, is_loopback};
 use guanjia_platform::Os;
+use guanjia_store::UnixTime;
+use jiff::SignedDuration;
 use ring::digest::{SHA256, digest};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -24,7 +26,7 @@ const POLL: Duration = Duration::from_millis(50);
 const TIMEOUT: Duration = Duration::from_secs(20);
 const MAX_REQUEST_BYTES: u64 = 16 << 10;
 /// A token is renewed this long before it expires.
-const MARGIN_SECONDS: i64 = 60;
+const MARGIN: SignedDuration = SignedDuration::from_mins(1);
 
 /// This program as one service knows it. It has no `Debug`, as it can hold a secret. A stored format.
 #[derive(Serialize, Deserialize)]
@@ -47,7 +49,7 @@ struct Login {
     client: Client,
     access_token: String,
     refresh_token: Option<String>,
-    expires_at: Option<i64>,
+    expires_at: Option<UnixTime>,
 }
 
 /// The port on which the browser's answer is awaited.
@@ -164,7 +166,7 @@ pub fn identity(cx: &Context, name: &str) -> Option<Vec<(String, String)>> {
 pub fn access_token(cx: &Context, name: &str, has_refused: bool) -> Result<String> {
     let login: Login = serde_json::from_str(&secrets::load(cx, name)?)
         .map_err(|_| Error::new(ErrorKind::Config, msg!("oauth-signed-out", service = name, why = "")))?;
-    let has_expired = login.expires_at.is_some_and(|at| at - MARGIN_SECONDS <= cx.unix_time());
+    let has_expired = login.expires_at.is_some_and(|at| at - MARGIN <= cx.unix_time());
     match login.refresh_token.filter(|_| has_expired || has_refused) {
         Some(token) => {
             let grant = [("grant_type", "refresh_token"), ("refresh_token", token.as_str())];
@@ -213,7 +215,7 @@ fn exchange(
         refresh_token: reply["refresh_token"].as_str().or(refresh_token).map(str::to_owned),
         expires_at: reply["expires_in"]
             .as_i64()
-            .map(|seconds| cx.unix_time().saturating_add(seconds)),
+            .map(|seconds| cx.unix_time() + SignedDuration::from_secs(seconds)),
     };
     secrets::save(cx, name, &serde_json::to_string(&login)?)?;
     Ok(login.access_token)

@@ -2,7 +2,7 @@
 //! describing days and time ranges.
 
 use guanjia_messages::{Error, Msg, Result, msg, text};
-use guanjia_store::rfc3339;
+use guanjia_store::{UnixTime, rfc3339};
 use guanjia_when::text::fold;
 use guanjia_when::{Note, Reader, When, show};
 use jiff::civil::{Date, Time};
@@ -31,16 +31,20 @@ pub fn week_of(day: Date) -> (Date, Date) {
 pub fn gaps(windows: &[TimeRange], busy: &[TimeRange]) -> Vec<TimeRange> {
     let mut busy = busy.to_vec();
     let mut gaps = Vec::new();
-    busy.sort_unstable();
-    for &(mut from, to) in windows {
-        for &(start, end) in busy.iter().filter(|(start, end)| *start < to && start < end) {
-            if start > from {
-                gaps.push((from, start));
+    busy.sort_unstable_by_key(|range| (range.start, range.end));
+    for window in windows {
+        let mut from = window.start;
+        for taken in busy
+            .iter()
+            .filter(|taken| taken.start < window.end && !taken.is_empty())
+        {
+            if taken.start > from {
+                gaps.push(from..taken.start);
             }
-            from = from.max(end);
+            from = from.max(taken.end);
         }
-        if from < to {
-            gaps.push((from, to));
+        if from < window.end {
+            gaps.push(from..window.end);
         }
     }
     gaps
@@ -94,18 +98,18 @@ pub fn agenda(cx: &Context, days: (Date, Date)) -> Result<Agenda> {
         .roles(cx.audience())
         .filter_map(|roles| roles.event_source)
     {
-        let Agenda { events, notes } = source.events(cx, time_range)?;
+        let Agenda { events, notes } = source.events(cx, time_range.clone())?;
         agenda.events.extend(events);
         agenda.notes.extend(notes);
     }
     agenda
         .events
-        .sort_by_key(|event| (event.time.0, !event.all_day, event.time.1));
+        .sort_by_key(|event| (event.time.start, !event.all_day, event.time.end));
     Ok(agenda)
 }
 
 /// The tasks of every plugin that are open, or were finished at `since` or later.
-pub fn tasks(cx: &Context, since: i64) -> Result<Vec<Task>> {
+pub fn tasks(cx: &Context, since: UnixTime) -> Result<Vec<Task>> {
     let mut tasks = Vec::new();
     for source in cx.registry().roles(cx.audience()).filter_map(|roles| roles.task_source) {
         tasks.extend(source.tasks(cx, since)?);
@@ -113,18 +117,18 @@ pub fn tasks(cx: &Context, since: i64) -> Result<Vec<Task>> {
     Ok(tasks)
 }
 
-/// Returns the Unix time of `time` on `day` in the owner's zone.
-pub fn second_at(cx: &Context, day: Date, time: Time) -> i64 {
+/// Returns the instant of `time` on `day` in the owner's zone.
+pub fn instant_at(cx: &Context, day: Date, time: Time) -> UnixTime {
     let at = cx.now().time_zone().to_timestamp(day.to_datetime(time));
-    at.map_or(if day.year() < 0 { i64::MIN } else { i64::MAX }, |at| at.as_second())
+    at.map_or(
+        if day.year() < 0 { UnixTime::MIN } else { UnixTime::MAX },
+        UnixTime::from,
+    )
 }
 
 /// Returns the range from the start of the first day to the end of the last.
 pub fn range_of_days(cx: &Context, (first, last): (Date, Date)) -> TimeRange {
-    (
-        second_at(cx, first, Time::MIN),
-        second_at(cx, last.saturating_add(1.day()), Time::MIN),
-    )
+    instant_at(cx, first, Time::MIN)..instant_at(cx, last.saturating_add(1.day()), Time::MIN)
 }
 
 /// Parses a length of time, such as 兩小時 or 90m, into whole minutes.
@@ -142,9 +146,9 @@ pub fn minutes(cx: &Context, words: &str) -> Result<u32> {
 }
 
 /// Formats a time range with its date, weekday and hours: 2026-12-29（週二）14:00–16:00.
-pub fn describe_range(cx: &Context, (start, end): TimeRange) -> String {
-    let start = cx.zoned(start);
-    let end = cx.zoned(end);
+pub fn describe_range(cx: &Context, range: &TimeRange) -> String {
+    let start = cx.zoned(range.start);
+    let end = cx.zoned(range.end);
     let until = match end.duration_since(&start) {
         length if length <= SignedDuration::ZERO => String::new(),
         _ if end.date() == start.date() => format!("–{}", end.strftime("%H:%M")),

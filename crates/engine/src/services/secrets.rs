@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use guanjia_documents::read_text_file;
 use guanjia_messages::{Error, ErrorKind, Msg, Result, msg};
 use guanjia_store::home::{age_of, private_folder, replace_file};
-use guanjia_store::journal::UNDO_HOURS;
+use guanjia_store::journal::UNDO_WINDOW;
 
 use crate::plugin::Context;
 
@@ -75,9 +75,9 @@ pub fn erase_unused(cx: &Context, prefix: &str, in_use: &[&str]) -> Result<()> {
             continue;
         }
         let has_expired = match cx.journal().last_mention_of(&name)? {
-            Some(at) => cx.unix_time() - at >= UNDO_HOURS * 3600,
+            Some(at) => cx.unix_time() - at >= UNDO_WINDOW,
             // It may be one that another process is about to journal, or that a restore has dropped.
-            None => age_of(&file.path()).is_some_and(|age| age.as_secs() >= UNDO_HOURS.unsigned_abs() * 3600),
+            None => age_of(&file.path()).is_some_and(|age| age >= UNDO_WINDOW.unsigned_abs()),
         };
         if has_expired {
             std::fs::remove_file(file.path()).map_err(|error| Error::io(&file.path(), &error))?;

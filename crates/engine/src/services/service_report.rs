@@ -6,7 +6,7 @@ use guanjia_documents::read_text_file;
 use guanjia_models::Cancel;
 use guanjia_platform::Os;
 use guanjia_platform::notification::{self, MacStyle, SOUND_PLAYERS};
-use guanjia_store::Home;
+use guanjia_store::{Home, UnixTime};
 use serde::{Deserialize, Serialize};
 
 use super::system::System;
@@ -46,8 +46,8 @@ pub struct ServiceReport {
     /// What it can do on this computer.
     #[serde(flatten)]
     pub abilities: Abilities,
-    /// When its program file was last modified, in seconds since the Unix epoch. The first release does not say.
-    pub built_at: i64,
+    /// When its program file was last modified. The first release does not say.
+    pub built_at: UnixTime,
     /// Whether it started by itself, and so leaves when it has nothing to wait for.
     pub is_automatic: bool,
     /// The port on which it serves the web app, if it does.

@@ -10,7 +10,8 @@ use std::cell::Cell;
 
 use guanjia_messages::{Error, ErrorKind, Result, msg};
 use guanjia_models::{Block, Message, ToolResult};
-use guanjia_store::Json;
+use guanjia_store::{ActionId, ConversationId, Json, TurnId, UnixTime};
+use jiff::SignedDuration;
 use notes::INTERRUPTED;
 use rusqlite::OptionalExtension;
 
@@ -27,7 +28,7 @@ pub(crate) struct Transcript<'a> {
     assistant: &'a Assistant,
     pub(crate) participant: Participant,
     /// A conversation gets its row when there is first something to store.
-    id: Cell<Option<i64>>,
+    id: Cell<Option<ConversationId>>,
 }
 
 impl<'a> Transcript<'a> {
@@ -39,7 +40,7 @@ impl<'a> Transcript<'a> {
         }
     }
 
-    pub(crate) fn load(assistant: &'a Assistant, id: i64) -> Result<Self> {
+    pub(crate) fn load(assistant: &'a Assistant, id: ConversationId) -> Result<Self> {
         let participant = assistant
             .store
             .db()
@@ -54,19 +55,16 @@ impl<'a> Transcript<'a> {
         })
     }
 
-    pub(crate) fn stored_id(&self) -> Option<i64> {
+    pub(crate) fn stored_id(&self) -> Option<ConversationId> {
         self.id.get()
     }
 
     /// Returns the conversation's id, creating its row if it has none yet.
-    pub(crate) fn id(&self) -> Result<i64> {
+    pub(crate) fn id(&self) -> Result<ConversationId> {
         if let Some(id) = self.id.get() {
             return Ok(id);
         }
-        let row = (
-            self.assistant.clock.now().timestamp().as_second(),
-            Json(&self.participant),
-        );
+        let row = (self.assistant.store.unix_time(), Json(&self.participant));
         let sql = "INSERT INTO conversations (started_at, seat) VALUES (?, ?) RETURNING id";
         let id = self
             .assistant
@@ -78,7 +76,13 @@ impl<'a> Transcript<'a> {
 
     /// Stores a message as a new turn and returns the turn's id. The current time is appended to the message, so that
     /// the system prompt can stay the same from turn to turn.
-    pub(crate) fn begin_turn(&self, cx: &Context, text: &str, path: RoutingPath, route: Option<&str>) -> Result<i64> {
+    pub(crate) fn begin_turn(
+        &self,
+        cx: &Context,
+        text: &str,
+        path: RoutingPath,
+        route: Option<&str>,
+    ) -> Result<TurnId> {
         let known_id = self.id.get();
         let begun = self.assistant.store.write_unsynced(|db| {
             db.execute(
@@ -92,7 +96,7 @@ impl<'a> Transcript<'a> {
                     Json(Focus::load(cx)?),
                 ),
             )?;
-            let turn = db.last_insert_rowid();
+            let turn = TurnId::new(db.last_insert_rowid());
             if path != RoutingPath::None {
                 self.append(turn, &[dated_message(cx, text)])?;
             }
@@ -101,7 +105,7 @@ impl<'a> Transcript<'a> {
         begun.inspect_err(|_| self.id.set(known_id))
     }
 
-    pub(crate) fn append(&self, turn: i64, messages: &[Message]) -> Result<()> {
+    pub(crate) fn append(&self, turn: TurnId, messages: &[Message]) -> Result<()> {
         self.assistant.store.write_unsynced(|db| {
             let mut insert = db.prepare(
                 "INSERT INTO messages SELECT ?1, coalesce(max(position), 0) + 1, ?2, ?3 FROM messages WHERE conversation = ?1",
@@ -112,7 +116,7 @@ impl<'a> Transcript<'a> {
 
     /// Appends messages and records the `outside` text in them, in one transaction, so that a crash cannot store the
     /// text without marking the conversation as exposed.
-    pub(crate) fn append_exposing(&self, turn: i64, messages: &[Message], outside: Exposure) -> Result<()> {
+    pub(crate) fn append_exposing(&self, turn: TurnId, messages: &[Message], outside: Exposure) -> Result<()> {
         self.assistant.store.write_unsynced(|_| {
             if outside != Exposure::default() {
                 self.expose(outside)?;
@@ -149,7 +153,7 @@ impl<'a> Transcript<'a> {
     }
 
     /// Ties a turn to its action in the journal and to its model calls.
-    pub(crate) fn link(&self, turn: i64, action: Option<i64>, model_calls: &[i64]) -> Result<()> {
+    pub(crate) fn link(&self, turn: TurnId, action: Option<ActionId>, model_calls: &[i64]) -> Result<()> {
         self.assistant.store.write_unsynced(|db| {
             db.execute("UPDATE turns SET action = ? WHERE id = ?", (action, turn))?;
             for id in model_calls {
@@ -234,7 +238,7 @@ impl<'a> Transcript<'a> {
 /// A message and its place in a conversation.
 pub(crate) struct Stored {
     pub(crate) position: i64,
-    pub(crate) turn: i64,
+    pub(crate) turn: TurnId,
     pub(crate) message: Message,
 }
 
@@ -278,7 +282,7 @@ fn repaired(messages: impl Iterator<Item = Message>) -> Vec<Message> {
 
 /// How many messages took each path in the last `days` days, the commonest first.
 pub fn requests_by_path(assistant: &Assistant, days: u32) -> Result<Vec<(String, u32)>> {
-    let since = assistant.clock.now().timestamp().as_second() - i64::from(days) * 86_400;
+    let since = assistant.store.unix_time() - SignedDuration::from_hours(i64::from(days) * 24);
     let sql = "SELECT path, count(*) FROM turns WHERE at >= ? GROUP BY path ORDER BY 2 DESC, 1";
     Ok(assistant
         .store
@@ -291,7 +295,7 @@ pub fn requests_by_path(assistant: &Assistant, days: u32) -> Result<Vec<(String,
 /// A past message with its context, from which the ruler makes a routing case.
 pub(crate) struct RecordedTurn {
     pub(crate) text: String,
-    pub(crate) at: i64,
+    pub(crate) at: UnixTime,
     pub(crate) focus: Focus,
     /// The two messages before it and what was said back, oldest first.
     pub(crate) earlier: Vec<(String, String)>,
@@ -304,7 +308,7 @@ pub(crate) fn recorded_turn(assistant: &Assistant, words: &str) -> Result<Option
     let Some(row) = db.query_row(sql, [words], |row| row.try_into()).optional()? else {
         return Ok(None);
     };
-    let (id, conversation, text, at, Json(focus)): (i64, i64, String, i64, Json<Focus>) = row;
+    let (id, conversation, text, at, Json(focus)): (TurnId, ConversationId, String, UnixTime, Json<Focus>) = row;
     let mut query = db.prepare(
         "SELECT text, (SELECT body FROM messages WHERE conversation = ?1 AND turn = turns.id ORDER BY position DESC)
          FROM turns WHERE conversation = ?1 AND id < ?2 ORDER BY id DESC LIMIT 2",
@@ -327,7 +331,7 @@ pub(crate) fn recorded_turn(assistant: &Assistant, words: &str) -> Result<Option
 }
 
 impl StoredConversation for Transcript<'_> {
-    fn id(&self) -> Result<i64> {
+    fn id(&self) -> Result<ConversationId> {
         Transcript::id(self)
     }
 }
@@ -335,9 +339,9 @@ impl StoredConversation for Transcript<'_> {
 /// A conversation, as a list shows it.
 pub struct Listed {
     /// Its id.
-    pub id: i64,
-    /// The time of its last message, in seconds since the Unix epoch.
-    pub at: i64,
+    pub id: ConversationId,
+    /// The time of its last message.
+    pub at: UnixTime,
     /// Its first message.
     pub opening: String,
 }

@@ -2,6 +2,7 @@
 
 use guanjia_engine::*;
 use guanjia_models::{Block, Cancel, Reply};
+use guanjia_store::Id;
 use serde_json::json;
 
 use crate::support::*;
@@ -188,7 +189,7 @@ fn only_that_conversation_and_that_id_can_answer() {
     let world = World::new();
     let conversation = world.talk();
     let other = world.talk();
-    let question = asked(&world, &conversation, "x").all("ask")[0]["id"].as_i64().unwrap();
+    let question = Id::new(asked(&world, &conversation, "x").all("ask")[0]["id"].as_i64().unwrap());
     say(&other, "好");
     assert_eq!(
         send(&other, Input::Answer { question, yes: true }).status,
@@ -198,7 +199,7 @@ fn only_that_conversation_and_that_id_can_answer() {
         send(
             &conversation,
             Input::Answer {
-                question: question + 1,
+                question: Id::new(question.number() + 1),
                 yes: true
             }
         )

@@ -5,6 +5,7 @@ use guanjia_engine::plugin::record::WritePermit;
 use guanjia_engine::plugin::roles::{ProfileSource, Roles};
 use guanjia_engine::*;
 use guanjia_messages::{MessageFiles, Result, View};
+use guanjia_store::Id;
 use guanjia_store::journal::Change;
 use guanjia_when::Lang;
 use rusqlite::{Connection, OptionalExtension};
@@ -78,7 +79,7 @@ impl ProfileSource for Lab {
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Mark {
-    id: i64,
+    id: Id<Self>,
     text: String,
     outside: bool,
 }
@@ -91,11 +92,11 @@ impl Record for Mark {
         self.text.clone()
     }
 
-    fn id(&self) -> i64 {
+    fn id(&self) -> Id<Self> {
         self.id
     }
 
-    fn load(db: &Connection, id: i64) -> Result<Option<Self>> {
+    fn load(db: &Connection, id: Id<Self>) -> Result<Option<Self>> {
         let read = |row: &rusqlite::Row| {
             Ok(Self {
                 id,
@@ -118,7 +119,7 @@ impl Record for Mark {
             .map(drop)?)
     }
 
-    fn delete(db: &Connection, id: i64, _: WritePermit) -> Result<()> {
+    fn delete(db: &Connection, id: Id<Self>, _: WritePermit) -> Result<()> {
         Ok(db.execute("DELETE FROM marks WHERE id = ?", [id]).map(drop)?)
     }
 }
@@ -134,7 +135,9 @@ impl Named for Mark {
 }
 
 fn all(cx: &Context) -> Result<Vec<Mark>> {
-    Ok((1..100).filter_map(|id| Mark::load(cx.db(), id).unwrap()).collect())
+    Ok((1..100)
+        .filter_map(|id| Mark::load(cx.db(), Id::new(id)).unwrap())
+        .collect())
 }
 
 /// Declares a tool whose view is its output's JSON.
@@ -201,9 +204,9 @@ tool!(Page, "page", UpFront, Nothing => () => String, |_, _| Ok(Prepared::read((
 tool!(Marks, "marks", OnRequest, Nothing => () => Vec<String>, |_, _| Ok(Prepared::read(())),
     |run, ()| Ok(all(run)?.iter().map(|mark| mark.shown_name(run)).collect()));
 
-tool!(Erase, "erase", OnRequest, Which => Mark => i64,
+tool!(Erase, "erase", OnRequest, Which => Mark => Id<Mark>,
     |cx, args| Ok(Prepared::new(Effect::Confirm { undoable: true }, lookup::find(cx, &args.id, || all(cx))?, "Erase".to_owned())),
     |run, mark| run.remove(&mark).map(|()| mark.id),
-    |mark| Some(mark.id));
+    |mark| Some(mark.id.number()));
 
 tool!(OwnerOnly, "owner_only", Never, Nothing => () => bool, |_, _| Ok(Prepared::read(())), |_, ()| Ok(true));

@@ -8,6 +8,7 @@ use guanjia_engine::Config;
 use guanjia_engine::chats::{Address, Button, Content, Incoming, QueuedMessage, SendFailure};
 use guanjia_messages::{Error, msg};
 use guanjia_models::{Cancel, Fetch};
+use guanjia_store::UnixTime;
 use serde_json::{Value, json};
 
 use super::api::{Api, Body, FILE_TIMEOUT, TIMEOUT, items, json, picture_type, words};
@@ -221,7 +222,10 @@ fn incoming(update: &Value, me: &str) -> Option<Incoming> {
         in_group,
         sender: words(&from["id"]),
         name: words(&from["first_name"]),
-        sent_at: message["date"].as_i64().filter(|_| press.is_none()),
+        sent_at: message["date"]
+            .as_i64()
+            .map(UnixTime::from_seconds)
+            .filter(|_| press.is_none()),
         quoted_button: message["reply_to_message"]["reply_markup"]["inline_keyboard"][0][0]["callback_data"]
             .as_str()
             .map(str::to_owned),

@@ -29,16 +29,23 @@ pub(super) fn acquire(home: &Home) -> Result<File> {
     home::private_folder(&home.data)?;
     let path = home.service_lock();
     let failed = |error: std::io::Error| Error::io(&path, &error);
+    let already = || {
+        Error::new(
+            ErrorKind::Conflict,
+            msg!("service-already", pid = i64::from(holder(home).unwrap_or_default())),
+        )
+    };
+    // A service that started on a full disk holds its lock on a folder instead. Making the file now would hide it.
+    if !path.exists() && !within(ACQUIRING, || !home.service_is_running()) {
+        return Err(already());
+    }
     // Reminders must ring on a full or read-only disk too, where the lock can be held but not written.
     let writable = OpenOptions::new().create(true).truncate(false).write(true).open(&path);
     let lock = writable
         .or_else(|_| File::open(home.service_lock_held()))
         .map_err(failed)?;
     if !within(ACQUIRING, || lock.try_lock().is_ok()) {
-        return Err(Error::new(
-            ErrorKind::Conflict,
-            msg!("service-already", pid = i64::from(holder(home).unwrap_or_default())),
-        ));
+        return Err(already());
     }
     // Overwriting the previous process id in place needs no free disk space.
     let line = format!("{}\n", std::process::id());

@@ -28,8 +28,9 @@ use guanjia_engine::{Assistant, Config, Context};
 use guanjia_messages::{Error, ErrorKind, Msg, Result, View, msg};
 use guanjia_models::Cancel;
 use guanjia_platform::signals::{self, Signal};
-use guanjia_store::{Store, home};
+use guanjia_store::{Store, UnixTime, home};
 use guanjia_when::Lang;
+use jiff::SignedDuration;
 use log::Log;
 use shared::{ServiceEvent, Shared};
 use web_runner::WebRunner;
@@ -41,7 +42,7 @@ use crate::web::devices::Devices;
 /// How many guests and groups are answered at once. The owner never waits for them.
 const MAX_GUESTS_AT_ONCE: usize = 4;
 /// A clock that goes back by more than this has been reset, not just corrected, and the plugins reschedule.
-const SET_BACK_SECONDS: i64 = 60;
+const SET_BACK: SignedDuration = SignedDuration::from_mins(1);
 const DISK_CHECK_SECONDS: i64 = 3;
 
 /// A service that started by itself stays this long after its last business, so that an alarm can sound to its end.
@@ -116,7 +117,7 @@ struct Service<'a> {
     report: ServiceReport,
     /// The modification times of the config and secrets files, or `None` until they have been read.
     settings_stamp: Option<[Option<SystemTime>; 2]>,
-    last_tick: Option<i64>,
+    last_tick: Option<UnixTime>,
     /// For how many ticks in a row it has had nothing to wait for.
     idle_ticks: i64,
     /// Whether a write has failed since the disk was last checked.
@@ -137,7 +138,7 @@ impl<'a> Service<'a> {
             log: Log::new(&shared.link.home),
             report: ServiceReport {
                 abilities: Abilities::of(&environment.variables),
-                built_at: autostart::built_at(&assistant.executable).unwrap_or(1),
+                built_at: autostart::built_at(&assistant.executable).unwrap_or(UnixTime::from_seconds(1)),
                 is_automatic,
                 ..ServiceReport::default()
             },
@@ -200,8 +201,8 @@ impl<'a> Service<'a> {
     /// Whether the database must be reopened. The disk is checked every few seconds, and at once after a failed write.
     fn should_reopen(&mut self) -> bool {
         let has_failed = std::mem::take(&mut self.has_write_failed);
-        let now = self.assistant.clock.now().timestamp().as_second();
-        let is_time = self.last_tick.is_some_and(|last| last != now) && now % DISK_CHECK_SECONDS == 0;
+        let now = UnixTime::from(&self.assistant.clock.now());
+        let is_time = self.last_tick.is_some_and(|last| last != now) && now.seconds() % DISK_CHECK_SECONDS == 0;
         (has_failed || is_time)
             && self
                 .assistant
@@ -231,7 +232,7 @@ impl<'a> Service<'a> {
 
     /// Runs the plugins' ticks, once a second.
     fn tick(&mut self) {
-        let now = self.assistant.clock.now().timestamp().as_second();
+        let now = UnixTime::from(&self.assistant.clock.now());
         let last = self.last_tick.replace(now);
         if last == Some(now) {
             return;
@@ -240,7 +241,7 @@ impl<'a> Service<'a> {
         let web = self.follow_devices();
         self.record(web_runner::PART, web.err());
         self.lang = self.assistant.owners_lang();
-        let has_jumped = self.follow_zone() || last.is_none_or(|last| last - now > SET_BACK_SECONDS);
+        let has_jumped = self.follow_zone() || last.is_none_or(|last| last - now > SET_BACK);
         for plugin in self.environment.registry.plugins() {
             // A plugin that failed is skipped until its backoff ends, and then reschedules before it ticks.
             let Some(is_retry) = self.backoff.is_due(plugin.name()) else {

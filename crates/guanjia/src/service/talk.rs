@@ -12,7 +12,9 @@ use guanjia_engine::gate::question::is_yes;
 use guanjia_engine::{Assistant, Call, Conversation, Event, FrontEnd, Input, Participant, Party, Speaker};
 use guanjia_messages::{Error, ErrorKind, Msg, Result, View, msg};
 use guanjia_models::Cancel;
+use guanjia_store::UnixTime;
 use guanjia_store::home;
+use jiff::SignedDuration;
 use serde_json::json;
 
 use super::shared::{ServiceEvent, Shared};
@@ -26,7 +28,7 @@ const TYPING_AFTER: Duration = Duration::from_millis(300);
 const TYPING_EVERY: Duration = Duration::from_secs(4);
 const RETRY_AFTER: Duration = Duration::from_secs(5);
 /// If a message is older than this when it is handled, the reply says that it was delayed.
-const DELAYED_SECONDS: i64 = 600;
+const DELAYED: SignedDuration = SignedDuration::from_mins(10);
 
 /// Starts a worker that answers the next waiting message of `chat`.
 pub(super) fn answer(shared: &Arc<Shared>, channel: Arc<dyn Channel>, chat: Address) -> Worker {
@@ -153,8 +155,8 @@ impl<'a> Turn<'a> {
             }
             (Standing::Pairs, _) => {}
             (Standing::Speaks(_), content) => {
-                let now = self.assistant.clock.now().timestamp().as_second();
-                let written_at = sent_at.filter(|at| now.saturating_sub(*at) > DELAYED_SECONDS);
+                let now = UnixTime::from(&self.assistant.clock.now());
+                let written_at = sent_at.filter(|at| now - *at > DELAYED);
                 self.conversation.read_times_as_of(written_at);
                 if let Some(at) = written_at {
                     self.tell(msg!("chat-delayed", at = &self.assistant.clock.at(at)));
@@ -256,16 +258,9 @@ impl<'a> Turn<'a> {
                             .zip(choices)
                             .map(|(number, choice): (u8, _)| (number.to_string(), Press::Pick(choice.calls))),
                     );
-                    for (label, press) in presses {
-                        let chat = &self.received.incoming.chat;
-                        outgoing_message.buttons.push(outgoing::button(
-                            self.assistant.store(),
-                            chat,
-                            label,
-                            &press,
-                            None,
-                        )?);
-                    }
+                    let chat = &self.received.incoming.chat;
+                    let buttons = outgoing::buttons(self.assistant.store(), chat, presses, None)?;
+                    outgoing_message.buttons.extend(buttons);
                     view
                 }
                 Event::Error {

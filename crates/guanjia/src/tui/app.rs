@@ -9,6 +9,7 @@ use guanjia_engine::transcript::notes::AWAITING;
 use guanjia_engine::{Call, Event, Meter, Past, Status, Steering};
 use guanjia_messages::{Catalog, Msg, Part, Progress, View, msg};
 use guanjia_models::Cancel;
+use guanjia_store::QuestionId;
 use guanjia_when::Lang;
 
 use super::input::{Completion, Editor, History};
@@ -31,7 +32,7 @@ pub(super) struct Start {
 pub(super) enum Panel {
     /// The calls of the open question, each with whether it is ticked.
     Question {
-        id: i64,
+        id: QuestionId,
         calls: Vec<(Call, bool)>,
     },
     Menu(Menu),

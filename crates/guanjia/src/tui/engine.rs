@@ -8,6 +8,7 @@ use guanjia_engine::config::keys;
 use guanjia_engine::{Assistant, Call, Conversation, Event, FrontEnd, Input, Participant, Party, PromptFn, Steering};
 use guanjia_messages::{Catalog, Error, ErrorKind, Msg, Result, View, msg};
 use guanjia_models::Cancel;
+use guanjia_store::ConversationId;
 use serde_json::json;
 
 use super::{Footer, Job, Task, Update, catalog};
@@ -18,7 +19,7 @@ const TICK: Duration = Duration::from_secs(1);
 /// Why the engine thread stops serving the current conversation.
 pub(super) enum Switch {
     /// Switch to the stored conversation with this id, or to a new one if `None`.
-    Conversation(Option<i64>),
+    Conversation(Option<ConversationId>),
     /// Continue the same conversation with this assistant, which has another model.
     Assistant(Box<Assistant>),
     Leave,
@@ -36,7 +37,7 @@ pub(super) struct Engine<'a> {
 pub(super) fn run(
     environment: &Environment,
     mut assistant: Assistant,
-    mut id: Option<i64>,
+    mut id: Option<ConversationId>,
     steering: &Steering,
     jobs: &Receiver<Job>,
     updates: &Sender<Update>,

@@ -5,6 +5,7 @@ use guanjia_engine::plugin::lookup;
 use guanjia_engine::{Assistant, Config, Conversation, Input};
 use guanjia_messages::{Error, Msg, Result, View, msg, text};
 use guanjia_models::{Cancel, split_name};
+use guanjia_store::ConversationId;
 
 use super::engine::{Engine, Switch};
 use super::{Menu, Update};
@@ -69,10 +70,11 @@ impl Engine<'_> {
             .notes([self.say(msg!("slash-others"))])
     }
 
-    fn resumable(&self, id: &str) -> Result<i64> {
+    fn resumable(&self, id: &str) -> Result<ConversationId> {
         let unknown = || Error::invalid(msg!("slash-no-conversation", id = text::shorten(id, 40)));
         let known = self.assistant.conversations(u32::MAX)?;
         let id = lookup::id_in(id)
+            .map(ConversationId::new)
             .filter(|id| known.iter().any(|listed| listed.id == *id))
             .ok_or_else(unknown)?;
         Conversation::resume(self.assistant, id)?.id()

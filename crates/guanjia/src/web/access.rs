@@ -10,11 +10,12 @@ use axum::http::{HeaderMap, HeaderValue, Method, StatusCode, header};
 use axum::middleware::Next;
 use axum::response::Response;
 use guanjia_messages::msg;
+use guanjia_store::Id;
 use serde::Deserialize;
 use serde_json::json;
 
 use super::App;
-use super::devices::Devices;
+use super::devices::{Device, Devices};
 use super::reply::{self, Refusal};
 use crate::chat::locked;
 
@@ -37,7 +38,7 @@ pub(super) struct Throttle(Vec<Instant>);
 
 /// The device that is making a request.
 #[derive(Clone, Copy)]
-pub(super) struct Caller(pub(super) i64);
+pub(super) struct Caller(pub(super) Id<Device>);
 
 fn text_of(headers: &HeaderMap, name: header::HeaderName) -> Option<&str> {
     headers.get(name)?.to_str().ok()

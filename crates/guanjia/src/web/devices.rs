@@ -6,7 +6,8 @@ use std::path::PathBuf;
 use guanjia_documents::read_text_file;
 use guanjia_engine::services::secrets::{name_for as hash, random_name};
 use guanjia_messages::{Error, ErrorKind, Result, msg, text};
-use guanjia_store::{Home, home};
+use guanjia_store::{Home, Id, UnixTime, home};
+use jiff::SignedDuration;
 use serde::{Deserialize, Serialize};
 
 use super::push::Subscription;
@@ -20,7 +21,7 @@ const MAX_CODES: usize = 10;
 const MAX_DEVICES: usize = 50;
 const MAX_NAME_CHARS: usize = 60;
 /// How long the server stays up to tell an unpaired browser so, which then erases what it has kept.
-const FAREWELL_SECONDS: i64 = 7 * 86_400;
+const FAREWELL: SignedDuration = SignedDuration::from_hours(7 * 24);
 
 /// A stored format.
 #[derive(Default, Serialize, Deserialize)]
@@ -28,11 +29,11 @@ const FAREWELL_SECONDS: i64 = 7 * 86_400;
 pub(crate) struct Devices {
     pub(super) port: Option<u16>,
     pub(crate) paired: Vec<Device>,
-    /// The hash of each unused code, with the Unix time at which it was made.
-    codes: Vec<(String, i64)>,
-    last_id: i64,
-    /// The Unix time at which a browser was last unpaired.
-    revoked_at: Option<i64>,
+    /// The hash of each unused code, with when it was made.
+    codes: Vec<(String, UnixTime)>,
+    last_id: Id<Device>,
+    /// When a browser was last unpaired.
+    revoked_at: Option<UnixTime>,
     /// The key that signs pushes, as PKCS#8 in Base64.
     pub(super) push_key: Option<String>,
 }
@@ -40,9 +41,9 @@ pub(crate) struct Devices {
 /// A stored format.
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Device {
-    pub(crate) id: i64,
+    pub(crate) id: Id<Device>,
     pub(crate) name: String,
-    pub(crate) paired_at: i64,
+    pub(crate) paired_at: UnixTime,
     token_hash: String,
     pub(crate) push: Option<Subscription>,
 }
@@ -52,12 +53,12 @@ pub(crate) fn file(home: &Home) -> PathBuf {
 }
 
 /// Codes expire by the real clock, whatever the assistant's has been set to.
-fn now() -> i64 {
-    jiff::Timestamp::now().as_second()
+fn now() -> UnixTime {
+    jiff::Timestamp::now().into()
 }
 
-fn is_fresh(made_at: i64) -> bool {
-    (now() - made_at).abs() <= CODE_MINUTES * 60
+fn is_fresh(made_at: UnixTime) -> bool {
+    (now() - made_at).abs() <= SignedDuration::from_mins(CODE_MINUTES)
 }
 
 /// A code as it is compared: without its dash, and with look-alike letters read as digits.
@@ -89,7 +90,7 @@ impl Devices {
     pub(crate) fn are_any_expected(&self) -> bool {
         !self.paired.is_empty()
             || self.codes.iter().any(|(_, made_at)| is_fresh(*made_at))
-            || self.revoked_at.is_some_and(|at| now() - at < FAREWELL_SECONDS)
+            || self.revoked_at.is_some_and(|at| now() - at < FAREWELL)
     }
 
     pub(super) fn with_token(&self, token: &str) -> Option<&Device> {
@@ -121,7 +122,7 @@ impl Devices {
                 let oldest = devices.paired.iter().position(|device| device.push.is_none());
                 devices.paired.remove(oldest.unwrap_or_default());
             }
-            devices.last_id += 1;
+            devices.last_id = Id::new(devices.last_id.number() + 1);
             devices.paired.push(Device {
                 id: devices.last_id,
                 name: text::visible(&text::shorten(name, MAX_NAME_CHARS)),
@@ -133,7 +134,7 @@ impl Devices {
         })
     }
 
-    pub(crate) fn revoke(home: &Home, id: i64) -> Result<Device> {
+    pub(crate) fn revoke(home: &Home, id: Id<Device>) -> Result<Device> {
         let revoked = Self::change(home, |devices| {
             let device = devices.paired.extract_if(.., |device| device.id == id).next()?;
             devices.revoked_at = Some(now());

@@ -25,7 +25,7 @@ use axum::routing::{get, post};
 use guanjia_engine::Assistant;
 use guanjia_messages::{Error, ErrorKind, Result, msg};
 use guanjia_models::Cancel;
-use guanjia_store::Home;
+use guanjia_store::{ConversationId, Home};
 
 pub(crate) use assets::is_built;
 use devices::Devices;
@@ -47,7 +47,7 @@ struct App {
     origins: Vec<url::Origin>,
     throttle: Mutex<access::Throttle>,
     /// The turn that is running in each conversation.
-    turns: Mutex<HashMap<i64, Cancel>>,
+    turns: Mutex<HashMap<ConversationId, Cancel>>,
     /// A permit for each request that is being worked on.
     workers: Arc<tokio::sync::Semaphore>,
     /// Set when the server stops, which ends its streams and turns.

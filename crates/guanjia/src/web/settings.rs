@@ -13,6 +13,7 @@ use guanjia_engine::chats::PUSH;
 use guanjia_engine::config::{Kind, keys};
 use guanjia_engine::services::spending::{Per, Total, spending};
 use guanjia_messages::msg;
+use guanjia_store::Id;
 use schemars::JsonSchema;
 use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
@@ -48,7 +49,7 @@ pub(super) struct Settings {
 #[derive(Serialize, JsonSchema)]
 #[schemars(rename = "Device")]
 struct ListedDevice {
-    id: i64,
+    id: Id<Device>,
     name: String,
     paired_at: String,
     is_this: bool,
@@ -131,7 +132,7 @@ pub(super) async fn invite(State(app): State<Arc<App>>, body: Bytes) -> Response
 
 #[derive(Deserialize)]
 struct Which {
-    id: i64,
+    id: Id<Device>,
 }
 
 pub(super) async fn revoke(State(app): State<Arc<App>>, body: Bytes) -> Response {

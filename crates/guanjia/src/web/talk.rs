@@ -13,6 +13,7 @@ use guanjia_engine::services::{cache, secrets};
 use guanjia_engine::{Assistant, Call, Conversation, FrontEnd, Input, Participant, Party, Past, Speaker};
 use guanjia_messages::{Result, msg};
 use guanjia_models::Cancel;
+use guanjia_store::{ConversationId, QuestionId, UnixTime};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
@@ -41,11 +42,11 @@ pub(super) enum Sent {
     },
     Call(Call),
     Answer {
-        question: i64,
+        question: QuestionId,
         yes: bool,
     },
     Allow {
-        question: i64,
+        question: QuestionId,
         calls: Vec<usize>,
     },
     Pick {
@@ -57,18 +58,18 @@ pub(super) enum Sent {
 #[derive(serde::Serialize, JsonSchema)]
 #[serde(rename_all = "snake_case", tag = "type")]
 pub(super) enum PageEvent {
-    Conversation { id: i64 },
+    Conversation { id: ConversationId },
     Said { text: String },
 }
 
 #[derive(Deserialize)]
 struct Message {
-    conversation: Option<i64>,
+    conversation: Option<ConversationId>,
     input: Sent,
     /// Unique to the message, so that sending it again after a lost reply does nothing.
     key: String,
-    /// The Unix time at which it was written, if it has waited for a connection.
-    written_at: Option<i64>,
+    /// When it was written, if it has waited for a connection.
+    written_at: Option<UnixTime>,
     /// The number of the item that it changes, and the cursor at which the page read that.
     seen: Option<(i64, i64)>,
 }
@@ -96,7 +97,7 @@ impl Sent {
 }
 
 /// The stored conversation `id`, or a new one if there is none such any more.
-fn conversation(assistant: &Assistant, id: Option<i64>) -> Result<Conversation<'_>> {
+fn conversation(assistant: &Assistant, id: Option<ConversationId>) -> Result<Conversation<'_>> {
     match id
         .and_then(|id| Conversation::resume(assistant, id).ok())
         .filter(Conversation::is_owners)
@@ -163,11 +164,17 @@ pub(super) async fn send(State(app): State<Arc<App>>, body: Bytes) -> Response {
 /// A running turn, which holds its conversation until it is dropped.
 struct Turn {
     app: Arc<App>,
-    id: i64,
+    id: ConversationId,
 }
 
 impl Turn {
-    fn run(&self, input: Input, written_at: Option<i64>, cancel: &Cancel, emit: &mut dyn FnMut(String)) -> Result<()> {
+    fn run(
+        &self,
+        input: Input,
+        written_at: Option<UnixTime>,
+        cancel: &Cancel,
+        emit: &mut dyn FnMut(String),
+    ) -> Result<()> {
         let assistant = (self.app.open_assistant)()?;
         let conversation = Conversation::resume(&assistant, self.id)?;
         conversation.read_times_as_of(written_at);
@@ -184,7 +191,7 @@ impl Drop for Turn {
 
 #[derive(Deserialize)]
 struct About {
-    conversation: Option<i64>,
+    conversation: Option<ConversationId>,
     #[serde(default)]
     text: String,
 }

@@ -150,6 +150,8 @@ fn what_is_left_alone_is_listed_and_identical_files_are_only_reported() {
     ];
     let machine = with_files(with_files(Machine::new(), &left), &inside);
     symlink("target.txt", place(&machine, "link.txt")).unwrap();
+    put(&machine, "report.pdf", "linked from a hidden name");
+    symlink("report.pdf", place(&machine, ".latest")).unwrap();
     for name in &["one.zip", "two.zip", "taken.pdf"] {
         put(&machine, name, if name.ends_with("zip") { "same" } else { "diff" });
     }

@@ -264,6 +264,17 @@ fn everyday_answers_to_a_reminder_that_has_just_appeared_need_no_model() {
 }
 
 #[test]
+fn repeating_reminders_do_not_crowd_an_unanswered_one_out_of_the_brief() {
+    let mut machine = Machine::new();
+    machine.ok("reminder add passport --when 10:30");
+    for number in 0..100 {
+        machine.ok(&format!("reminder add water{number} --when 每週三11:00"));
+    }
+    machine.at("12-23T11:01").ok("1+1");
+    machine.at("12-25T09:00").says("brief", "passport");
+}
+
+#[test]
 fn a_reminder_too_long_unanswered_for_the_brief_can_still_be_finished_by_name() {
     let mut machine = Machine::new();
     machine.ok("reminder add passport --when 10:30");

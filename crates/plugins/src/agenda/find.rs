@@ -156,7 +156,7 @@ pub(super) fn live(cx: &Context, kind: Kind) -> Result<Vec<Item>> {
 pub(super) fn unanswered(cx: &Context, limit: u32) -> Result<Vec<Item>> {
     let present = present(cx);
     let mut found = Vec::new();
-    for reminder in tables::spent_reminders(cx.db(), limit)? {
+    for reminder in tables::rung_reminders(cx.db(), limit)? {
         let wants_answer = reminder.delivery.until_done || !super::reminders::makes_a_sound(&reminder);
         if !reminder.repeats() && wants_answer && ItemRings::of(cx.db(), &reminder, &present)?.awaited().is_some() {
             found.push(reminder);

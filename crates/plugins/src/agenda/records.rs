@@ -7,6 +7,7 @@ use guanjia_engine::config::keys;
 use guanjia_engine::plugin::record::WritePermit;
 use guanjia_engine::{Context, Record, Run};
 use guanjia_messages::{Mention, Result};
+use guanjia_store::Id;
 use guanjia_store::journal::Change;
 use rusqlite::Connection;
 use serde::{Deserialize, Serialize};
@@ -32,7 +33,7 @@ pub(super) fn add(run: &mut Run, item: Item) -> Result<Item> {
 /// [`add`], for an item that others already refer to, or that must be known again.
 pub(super) fn add_with_its_uid(run: &mut Run, item: Item) -> Result<Item> {
     let item = Item {
-        id: ItemId(run.new_id::<StoredItem>()?),
+        id: ItemId(run.new_id::<StoredItem>()?.number()),
         rings_from: item.rings_from.or(Some(run.now().timestamp())),
         outside: item.outside || run.stores_outside_text(),
         ..item
@@ -74,7 +75,10 @@ pub(super) fn completion(cx: &Context, item: &Item, occurrence: &Occurrence) -> 
 
 pub(super) fn complete(run: &mut Run, completion: Completion) -> Result<()> {
     let id = run.new_id::<StoredCompletion>()?;
-    run.add(&StoredCompletion(Completion { id, ..completion }))
+    run.add(&StoredCompletion(Completion {
+        id: id.number(),
+        ..completion
+    }))
 }
 
 /// Reverts a change to an item or a completion, which are told apart by their fields.
@@ -107,24 +111,24 @@ impl Record for StoredItem {
     const TABLE: &'static str = "items";
     const PROGRESS: &'static [(&'static str, &'static str)] = &[("rings", "item")];
 
-    fn id(&self) -> i64 {
-        self.0.id.0
+    fn id(&self) -> Id<Self> {
+        Id::new(self.0.id.0)
     }
 
     fn known_as(&self) -> Mention {
         self.0.mention()
     }
 
-    fn load(db: &Connection, id: i64) -> Result<Option<Self>> {
-        Ok(tables::load(db, ItemId(id))?.map(Self))
+    fn load(db: &Connection, id: Id<Self>) -> Result<Option<Self>> {
+        Ok(tables::load(db, ItemId(id.number()))?.map(Self))
     }
 
     fn save(&self, cx: &Context, _: WritePermit) -> Result<()> {
         tables::save(cx.db(), &self.0, &present(cx))
     }
 
-    fn delete(db: &Connection, id: i64, _: WritePermit) -> Result<()> {
-        tables::delete(db, ItemId(id))
+    fn delete(db: &Connection, id: Id<Self>, _: WritePermit) -> Result<()> {
+        tables::delete(db, ItemId(id.number()))
     }
 
     fn description(&self) -> String {
@@ -153,20 +157,20 @@ impl Record for StoredCompletion {
     const KIND: &'static str = "completion";
     const TABLE: &'static str = "completions";
 
-    fn id(&self) -> i64 {
-        self.0.id
+    fn id(&self) -> Id<Self> {
+        Id::new(self.0.id)
     }
 
-    fn load(db: &Connection, id: i64) -> Result<Option<Self>> {
-        Ok(Completion::load(db, id)?.map(Self))
+    fn load(db: &Connection, id: Id<Self>) -> Result<Option<Self>> {
+        Ok(Completion::load(db, id.number())?.map(Self))
     }
 
     fn save(&self, cx: &Context, _: WritePermit) -> Result<()> {
         self.0.save(cx.db())
     }
 
-    fn delete(db: &Connection, id: i64, _: WritePermit) -> Result<()> {
-        Completion::delete(db, id)
+    fn delete(db: &Connection, id: Id<Self>, _: WritePermit) -> Result<()> {
+        Completion::delete(db, id.number())
     }
 
     fn description(&self) -> String {

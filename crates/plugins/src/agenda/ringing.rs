@@ -92,7 +92,7 @@ fn ring(cx: &Context, item: &Item, present: &Present, findings: &mut Findings) -
                 .push((last.at, line(cx, item, last)?, Some(item.mention())));
         }
         Some(last) => findings.notices.push(Notice {
-            due_at: Some(last.at.as_second()),
+            due_at: Some(last.at.into()),
             times: count(&fresh),
             ..notice(cx, item, line(cx, item, last)?, last.cause)
         }),

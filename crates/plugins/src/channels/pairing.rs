@@ -4,7 +4,8 @@
 use guanjia_engine::chats::{Address, CHANNELS, Contact, Invitation, Role};
 use guanjia_engine::{Context, Effect, Offer, Prepared, Record, Run, Tool};
 use guanjia_messages::{Error, MessageId, Msg, Result, View, msg, msg_id, text};
-use guanjia_store::rfc3339;
+use guanjia_store::{Id, rfc3339};
+use jiff::SignedDuration;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -76,7 +77,7 @@ impl Tool for Invite {
                 run.remove(&old)?;
             }
         }
-        let expires_at = run.unix_time() + CODE_MINUTES * 60;
+        let expires_at = run.unix_time() + SignedDuration::from_mins(CODE_MINUTES);
         let (invitation, code) = Invitation::issue(run.new_id::<Invitation>()?, channel.clone(), role, expires_at)?;
         run.add(&invitation)?;
         Ok(Code {
@@ -131,7 +132,7 @@ impl Tool for Redeem {
         let address = Address::new(&args.channel, args.chat);
         let name = text::shorten(&args.name, MAX_NAME_CHARS);
         let contact = Contact {
-            id: 0,
+            id: Id::default(),
             role: invitation.role,
             address,
             sender: args.sender,
@@ -213,7 +214,7 @@ pub(super) struct Unpair;
 /// Stop listening to a contact.
 #[derive(Deserialize, JsonSchema)]
 pub(super) struct UnpairArgs {
-    id: i64,
+    id: Id<Contact>,
 }
 
 impl Tool for Unpair {
@@ -240,7 +241,7 @@ impl Tool for Unpair {
     }
 
     fn target(&self, contact: &Contact) -> Option<i64> {
-        Some(contact.id)
+        Some(contact.id.number())
     }
 
     fn run(&self, run: &mut Run, contact: Contact) -> Result<Contact> {

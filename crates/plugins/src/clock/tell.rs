@@ -3,12 +3,12 @@
 use guanjia_engine::services::places;
 use guanjia_engine::{Context, Offer, Prepared, Run, Tool};
 use guanjia_messages::{Error, Msg, Result, View, msg, msg_id};
-use guanjia_store::rfc3339;
+use guanjia_store::{UnixTime, rfc3339};
 use guanjia_when::text::fold;
 use guanjia_when::{Lang, When, almanac, show};
-use jiff::ZonedDateTime;
 use jiff::civil::{Date, Weekday};
 use jiff::tz::TimeZone;
+use jiff::{SignedDuration, ZonedDateTime};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -184,7 +184,8 @@ fn away(day: Date, today: Date) -> Msg {
 }
 
 fn until(cx: &Context, at: &ZonedDateTime) -> Msg {
-    let seconds = at.timestamp().as_second() - (cx.unix_time() - cx.unix_time() % 60);
+    let seconds =
+        (UnixTime::from(at.timestamp()) - cx.unix_time().rounded_down(SignedDuration::from_mins(1))).as_secs();
     msg!(
         if seconds < 0 {
             msg_id!("clock-ago")
@@ -237,7 +238,10 @@ impl Told {
 
 /// Returns the date and time with the almanac's notes, as one line for the daily brief.
 pub(super) fn today_in_a_line(cx: &Context) -> String {
-    let now = show::moment(&cx.zoned(cx.unix_time() - cx.unix_time() % 60), cx.lang());
+    let now = show::moment(
+        &cx.zoned(cx.unix_time().rounded_down(SignedDuration::from_mins(1))),
+        cx.lang(),
+    );
     if cx.lang() == Lang::En && !almanac::is_in_taiwan(cx.now()) {
         return now;
     }

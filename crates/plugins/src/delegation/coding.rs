@@ -90,7 +90,7 @@ impl Tool for Coding {
     }
 
     fn target(&self, task: &Task) -> Option<i64> {
-        Some(task.id)
+        Some(task.id.number())
     }
 
     fn run(&self, run: &mut Run, task: Task) -> Result<TaskJson> {

@@ -5,6 +5,7 @@ use guanjia_engine::plugin::record::Bookkeeping;
 use guanjia_engine::services::subprocess;
 use guanjia_engine::{Context, Effect, Offer, Prepared, Record, Run, Tool};
 use guanjia_messages::{Error, ErrorKind, Result, View, msg};
+use guanjia_store::{ConversationId, Id};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -85,27 +86,27 @@ pub(super) struct CancelArgs {
     id: String,
 }
 
-fn still_running(task: Option<Task>, id: i64) -> Result<Task> {
+fn still_running(task: Option<Task>, id: Id<Task>) -> Result<Task> {
     let ended = || Error::new(ErrorKind::Conflict, msg!("background-ended", id = id));
     task.filter(|task| task.state == State::Running).ok_or_else(ended)
 }
 
 /// Marks the task `id` as cancelled, and stops its process after the transaction commits.
-pub(super) fn cancel(run: &mut Run, id: i64) -> Result<Task> {
+pub(super) fn cancel(run: &mut Run, id: Id<Task>) -> Result<Task> {
     let task = Task {
         state: State::Cancelled,
         ..still_running(Task::load(run.writable()?, id)?, id)?
     };
     task.save_unjournalled(run)?;
     run.after_commit(move |cx| {
-        subprocess::stop(cx, NAME, id);
+        subprocess::stop(cx, NAME, id.number());
         Ok(None)
     })?;
     Ok(task)
 }
 
 /// Stops and deletes the tasks that were started in `conversation`, with all that their model read and said.
-pub(super) fn forget(run: &mut Run, conversation: i64) -> Result<()> {
+pub(super) fn forget(run: &mut Run, conversation: ConversationId) -> Result<()> {
     for task in Task::select(run.writable()?, "WHERE body ->> 'conversation' = ?", [conversation])? {
         if task.state == State::Running {
             cancel(run, task.id)?;
@@ -120,10 +121,10 @@ impl Tool for Cancel {
     const NAME: &'static str = "cancel_background_task";
     const OFFER: Offer = Offer::OnRequest;
     type Args = CancelArgs;
-    type Plan = i64;
+    type Plan = Id<Task>;
     type Output = TaskJson;
 
-    fn prepare(&self, cx: &Context, args: CancelArgs) -> Result<Prepared<i64>> {
+    fn prepare(&self, cx: &Context, args: CancelArgs) -> Result<Prepared<Id<Task>>> {
         let task = Task::find(cx, &args.id).and_then(|task| still_running(Some(task.clone()), task.id))?;
         let preview = cx.say(msg!("background-will-cancel", task = TaskJson::of(cx, &task).line));
         // Cancelling loses the work so far, so a model must ask first. The owner's own request needs no confirmation.
@@ -136,7 +137,7 @@ impl Tool for Cancel {
         ))
     }
 
-    fn run(&self, run: &mut Run, id: i64) -> Result<TaskJson> {
+    fn run(&self, run: &mut Run, id: Id<Task>) -> Result<TaskJson> {
         cancel(run, id).map(|task| TaskJson::of(run, &task))
     }
 

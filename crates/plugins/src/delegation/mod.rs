@@ -16,6 +16,7 @@ use guanjia_engine::{
 };
 use guanjia_messages::{MessageFiles, Result, message_files};
 use guanjia_store::journal::Change;
+use guanjia_store::{ConversationId, Id};
 
 const NAME: &str = "delegation";
 
@@ -124,14 +125,14 @@ impl Ticker for Delegation {
 
 impl TaskRunner for Delegation {
     fn run_task(&self, cx: &Context, id: i64) -> Result<()> {
-        runner::carry_out(cx, id)
+        runner::carry_out(cx, Id::new(id))
     }
 
     fn finished_tasks(&self, cx: &Context) -> Result<Vec<serde_json::Value>> {
         runner::news(cx)
     }
 
-    fn erase_tasks(&self, run: &mut Run, conversation: i64) -> Result<()> {
+    fn erase_tasks(&self, run: &mut Run, conversation: ConversationId) -> Result<()> {
         follow::forget(run, conversation)
     }
 }

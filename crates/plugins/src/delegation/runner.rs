@@ -7,6 +7,7 @@ use guanjia_engine::plugin::record::Bookkeeping;
 use guanjia_engine::services::{coding, subprocess};
 use guanjia_engine::{Context, Record, unattended};
 use guanjia_messages::{ErrorKind, Msg, Result, View, text};
+use guanjia_store::Id;
 use serde_json::Value;
 
 use super::coding::program_named;
@@ -32,7 +33,7 @@ impl Ending {
     }
 }
 
-pub(super) fn carry_out(cx: &Context, id: i64) -> Result<()> {
+pub(super) fn carry_out(cx: &Context, id: Id<Task>) -> Result<()> {
     let Some(task) = Task::load(cx.db(), id)?.filter(|task| task.state == State::Running) else {
         return Ok(());
     };
@@ -71,7 +72,7 @@ fn end(cx: &Context, begun: &Task, Ending { state, receipts, words }: Ending) ->
         let Some(task) = Task::load(db, id)?.filter(|task| task == begun) else {
             return Ok(Vec::new());
         };
-        subprocess::stop(cx, NAME, id);
+        subprocess::stop(cx, NAME, id.number());
         let prose = text::shorten(words.trim(), MAX_RESULT_CHARS);
         let task = Task {
             state,
@@ -100,7 +101,9 @@ fn end(cx: &Context, begun: &Task, Ending { state, receipts, words }: Ending) ->
 /// have been half done.
 pub(super) fn report_interrupted(cx: &Context) -> Result<()> {
     let running = Task::running(cx)?;
-    let mut dead = running.iter().filter(|task| !subprocess::is_running(cx, NAME, task.id));
+    let mut dead = running
+        .iter()
+        .filter(|task| !subprocess::is_running(cx, NAME, task.id.number()));
     dead.try_for_each(|task| end(cx, task, Ending::of(State::Interrupted, String::new())))
 }
 

@@ -7,6 +7,7 @@ use guanjia_engine::services::{models, subprocess};
 use guanjia_engine::{Context, Effect, Offer, Prepared, Record, Run, Tool, file_history};
 use guanjia_messages::{Error, ErrorKind, Result, View, msg};
 use guanjia_store::journal::Change;
+use guanjia_store::{Id, UnixTime};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
@@ -31,14 +32,14 @@ pub(super) fn planned(cx: &Context, text: &str, project: Option<Project>) -> Res
     let scope = cx.scope().to_owned();
     let chat = cx.chat();
     let task = Task {
-        id: 0,
+        id: Id::default(),
         text,
         project,
         files: Vec::new(),
         scope,
         chat,
         conversation: cx.conversation()?,
-        started_at: 0,
+        started_at: UnixTime::default(),
         state: State::Running,
         result: String::new(),
     };
@@ -75,14 +76,14 @@ pub(super) fn begin(run: &mut Run, task: Task) -> Result<TaskJson> {
         ..task
     };
     check_room(run, &task)?;
-    let task_lock = subprocess::task_lock(run, NAME, task.id)?;
+    let task_lock = subprocess::task_lock(run, NAME, task.id.number())?;
     task.save_unjournalled(run)?;
     let start = move |cx: &Context| subprocess::start(cx, task_lock).map(|()| None);
     // A coding program's changes cannot be undone, so a coding task records no change in the journal.
     if task.project.is_some() {
         run.after_commit(start)
     } else {
-        run.change_outside(VERSION, task.id.into(), start)
+        run.change_outside(VERSION, json!(task.id), start)
     }?;
 
     Ok(TaskJson::of(run, &task))
@@ -102,6 +103,7 @@ pub(super) fn revert(run: &mut Run, change: &Change) -> Result<()> {
         .or(change.data["ended"].as_i64())
         .or(change.data.as_i64())
         .filter(|_| change.version == VERSION)
+        .map(Id::new)
         .ok_or_else(|| change.unreadable())?;
     let task = Task::load(run.db(), id)?;
     if let Some(task) = task.as_ref().filter(|_| change.data.is_i64()) {
@@ -122,7 +124,7 @@ pub(super) fn revert(run: &mut Run, change: &Change) -> Result<()> {
             state: State::Running, ..
         }) => json!({"stopped": follow::cancel(run, id)?.id}),
         _ if change.data.is_i64() => json!({"ended": id}),
-        _ => id.into(),
+        _ => json!(id),
     };
     run.change_outside(VERSION, inverse, |_| Ok(None))
 }
@@ -185,7 +187,7 @@ impl Tool for InBackground {
 
     fn target(&self, task: &Task) -> Option<i64> {
         // A task has no id until it runs, so a refusal covers every other task in the same turn.
-        Some(task.id)
+        Some(task.id.number())
     }
 
     fn run(&self, run: &mut Run, task: Task) -> Result<TaskJson> {

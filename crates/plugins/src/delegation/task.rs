@@ -7,7 +7,7 @@ use guanjia_engine::plugin::lookup::{self, Named};
 use guanjia_engine::plugin::record::{Bookkeeping, WritePermit};
 use guanjia_engine::{Context, Party, Record};
 use guanjia_messages::{Msg, Result, checked_text, msg, text};
-use guanjia_store::{Json, rfc3339};
+use guanjia_store::{ConversationId, Id, Json, UnixTime, rfc3339};
 use rusqlite::{Connection, Params};
 use serde::{Deserialize, Serialize};
 
@@ -23,7 +23,7 @@ pub(super) fn checked(task: &str) -> Result<String> {
 /// had read no outside text, or else the owner approved all of it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct Task {
-    pub(super) id: i64,
+    pub(super) id: Id<Self>,
     pub(super) text: String,
     /// Set for a coding task.
     pub(super) project: Option<Project>,
@@ -35,8 +35,8 @@ pub(super) struct Task {
     pub(super) chat: Option<Address>,
     /// The id of that conversation. Deleting the conversation deletes the task.
     #[serde(default)]
-    pub(super) conversation: Option<i64>,
-    pub(super) started_at: i64,
+    pub(super) conversation: Option<ConversationId>,
+    pub(super) started_at: UnixTime,
     pub(super) state: State,
     /// What the task reported, or why it failed.
     pub(super) result: String,
@@ -78,18 +78,18 @@ impl Record for Task {
     const TABLE: &'static str = "background_tasks";
     const QUOTING_FIELDS: &'static [&'static str] = &["text", "result"];
 
-    fn id(&self) -> i64 {
+    fn id(&self) -> Id<Self> {
         self.id
     }
 
-    fn load(db: &Connection, id: i64) -> Result<Option<Self>> {
+    fn load(db: &Connection, id: Id<Self>) -> Result<Option<Self>> {
         Ok(Self::select(db, "WHERE id = ?", [id])?.pop())
     }
 
     fn save(&self, cx: &Context, _: WritePermit) -> Result<()> {
         cx.db().execute(
             "DELETE FROM background_tasks WHERE id <= ? AND state <> 'running'",
-            [self.id - KEPT],
+            [self.id.number() - KEPT],
         )?;
         let untold = (self.state != State::Running).then_some(&self.scope);
         let row = (self.id, self.state.name(), untold, Json(self));
@@ -99,7 +99,7 @@ impl Record for Task {
             .map(drop)?)
     }
 
-    fn delete(db: &Connection, id: i64, _: WritePermit) -> Result<()> {
+    fn delete(db: &Connection, id: Id<Self>, _: WritePermit) -> Result<()> {
         Ok(db
             .execute("DELETE FROM background_tasks WHERE id = ?", [id])
             .map(drop)?)
@@ -110,10 +110,10 @@ impl Record for Task {
     }
 
     fn identity(&self) -> String {
-        format!("{} {}", self.started_at, self.text)
+        format!("{} {}", self.started_at.seconds(), self.text)
     }
 
-    fn conversation(&mut self) -> Option<&mut i64> {
+    fn conversation(&mut self) -> Option<&mut ConversationId> {
         self.conversation.as_mut()
     }
 }
@@ -149,7 +149,7 @@ impl Task {
     }
 
     /// The only part of the workspace that the task `id` may write to.
-    pub(super) fn folder_of(id: i64) -> PathBuf {
+    pub(super) fn folder_of(id: Id<Task>) -> PathBuf {
         format!("tasks/{id}").into()
     }
 
@@ -172,7 +172,7 @@ impl Task {
 /// A task as people, models and scripts see it.
 #[derive(Serialize)]
 pub(super) struct TaskJson {
-    pub(super) id: i64,
+    pub(super) id: Id<Task>,
     task: String,
     pub(super) state: State,
     started_at: String,

@@ -4,8 +4,9 @@
 use guanjia_engine::services::schedule;
 use guanjia_engine::{Context, Dated, Effect, Offer, Prepared, Run, Tool};
 use guanjia_messages::{Error, ErrorKind, Msg, Result, View, checked_text, msg, msg_id};
+use guanjia_store::UnixTime;
 use guanjia_when::When;
-use jiff::ToSpan;
+use jiff::{SignedDuration, ToSpan};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -13,7 +14,7 @@ use super::machine::Machine;
 use super::settings;
 
 const MAX_TITLE_CHARS: usize = 500;
-const USUAL_SECONDS: i64 = 3600;
+const USUAL_LENGTH: SignedDuration = SignedDuration::from_hours(1);
 
 /// Adds `item`, and returns a receipt (the line that tells the owner what was done) with the time that the app reports.
 fn add(cx: &Context, item: &Dated) -> Result<String> {
@@ -94,8 +95,8 @@ pub(super) struct Args {
 #[derive(Serialize, Deserialize)]
 pub(super) struct Plan {
     title: String,
-    start: i64,
-    end: Option<i64>,
+    start: UnixTime,
+    end: Option<UnixTime>,
     all_day: bool,
 }
 
@@ -112,19 +113,18 @@ impl Tool for Add {
             .time_reader()
             .schedule(&when)
             .map_err(|error| Error::time(&when, error))?;
-        let at = schedule.at.timestamp().as_second();
+        let at = UnixTime::from(&schedule.at);
         let (start, end, all_day) = match cx.time_reader().read(&when) {
             _ if schedule.repeat.is_some() || at <= cx.unix_time() => {
                 return Err(Error::invalid(msg!("apple-once-ahead")));
             }
             _ if kind == Kind::Reminder => (at, None, false),
             Ok(When::Date(_) | When::Range { whole_days: true, .. }) => {
-                let (start, end) =
-                    schedule::days(cx, Some(&when))?.map_or((at, at), |days| schedule::range_of_days(cx, days));
-                (start, Some(end), true)
+                let days = schedule::days(cx, Some(&when))?.map_or(at..at, |days| schedule::range_of_days(cx, days));
+                (days.start, Some(days.end), true)
             }
-            Ok(When::Range { start, end, .. }) => (at, Some(at + end.duration_since(&start).as_secs()), false),
-            _ => (at, Some(at + USUAL_SECONDS), false),
+            Ok(When::Range { start, end, .. }) => (at, Some(at + end.duration_since(&start)), false),
+            _ => (at, Some(at + USUAL_LENGTH), false),
         };
         let preview = cx.say(msg!("apple-will-add", title = &title, at = &cx.zoned(start)));
         Ok(Prepared::new(

@@ -52,7 +52,7 @@ fn findings(cx: &Context) -> Vec<Finding> {
 
 /// Runs the checks in the background service, if `doctor --desktop` has recently requested them.
 pub(super) fn run_if_requested(cx: &Context) {
-    if cache::get::<()>(cx, MAILBOX).is_some_and(|((), age)| age.unsigned_abs() < PATIENCE.as_secs()) {
+    if cache::get::<()>(cx, MAILBOX).is_some_and(|((), age)| age.unsigned_abs() < PATIENCE) {
         cache::put(cx, MAILBOX, &findings(cx));
     }
 }

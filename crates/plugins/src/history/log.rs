@@ -3,8 +3,9 @@
 use guanjia_engine::{Context, Offer, Prepared, ResultSchema, Run, Tool};
 use guanjia_messages::{Error, Result, View, msg};
 use guanjia_store::journal::{Action, ActionKind, Actor, Entry};
-use guanjia_store::rfc3339;
+use guanjia_store::{ActionId, UnixTime, rfc3339};
 use guanjia_when::show;
+use jiff::SignedDuration;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -32,7 +33,7 @@ pub(super) struct Args {
 #[derive(Serialize, JsonSchema)]
 #[schemars(rename = "Action")]
 pub(super) struct Logged {
-    id: i64,
+    id: ActionId,
     at: String,
     #[schemars(with = "String")]
     actor: Actor,
@@ -41,7 +42,7 @@ pub(super) struct Logged {
     done: Vec<String>,
     undone: bool,
     #[serde(skip)]
-    second: i64,
+    second: UnixTime,
 }
 
 impl Tool for Log {
@@ -86,7 +87,10 @@ impl Tool for Log {
             let who = cx.say(msg!("log-actor", actor = action.actor.name()));
             let mut head = vec![
                 action.id.to_string(),
-                show::moment(&cx.zoned(action.second - action.second % 60), cx.lang()),
+                show::moment(
+                    &cx.zoned(action.second.rounded_down(SignedDuration::from_mins(1))),
+                    cx.lang(),
+                ),
                 who,
             ];
             for summary in &action.done {

@@ -3,6 +3,7 @@
 use guanjia_engine::data::undo;
 use guanjia_engine::{Context, Effect, Offer, Prepared, Run, Tool};
 use guanjia_messages::{Error, ErrorKind, MessageId, Result, View, msg, msg_id};
+use guanjia_store::ActionId;
 use guanjia_store::journal::Action;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -12,29 +13,29 @@ use super::log::entries_of;
 /// Revert an action of the log, or else this conversation's last.
 #[derive(Deserialize, JsonSchema)]
 pub(super) struct Args {
-    id: Option<i64>,
+    id: Option<ActionId>,
 }
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct Plan {
     target: Action,
     /// A later action of another conversation, which the owner may have meant.
-    passed_over: Option<i64>,
+    passed_over: Option<ActionId>,
 }
 
 /// The result of an undo or a redo. It describes the original action, however often that has been undone and redone.
 #[derive(Serialize)]
 pub(super) struct Reverted {
-    id: i64,
+    id: ActionId,
     done: Vec<String>,
     /// What the action also did that cannot be undone.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     permanent: Vec<String>,
     #[serde(skip)]
-    passed_over: Option<i64>,
+    passed_over: Option<ActionId>,
 }
 
-fn prepare(cx: &Context, id: Option<i64>, redo: bool) -> Result<Prepared<Plan>> {
+fn prepare(cx: &Context, id: Option<ActionId>, redo: bool) -> Result<Prepared<Plan>> {
     let journal = cx.journal();
     let target = match id {
         Some(id) => journal.tip(&journal.get(id)?)?,
@@ -109,7 +110,7 @@ fn with_way_past(cx: &Context, target: &Action, error: Error) -> Error {
         .undoable_before(target.id)
         .ok()
         .flatten()
-        .map_or(0, |earlier| earlier.id);
+        .map_or(0, |earlier| earlier.id.number());
     Error::new(
         error.kind,
         msg!(

@@ -3,6 +3,7 @@
 use guanjia_engine::services::schedule;
 use guanjia_engine::{Context, Effect, Offer, Prepared, Run, Tool, routing};
 use guanjia_messages::{Error, Result, View, checked_text, msg, msg_id};
+use guanjia_store::Id;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -67,7 +68,7 @@ impl Tool for Add {
         let (timing, notes) = timing::read(cx, &args.when)?;
         let max_tokens = args.max_tokens.unwrap_or(cx.config().get(settings::MAX_TOKENS));
         let job = Job {
-            id: 0,
+            id: Id::default(),
             prompt,
             timing,
             chat: cx.chat(),
@@ -79,7 +80,7 @@ impl Tool for Add {
     }
 
     fn target(&self, job: &Job) -> Option<i64> {
-        Some(job.id)
+        Some(job.id.number())
     }
 
     fn run(&self, run: &mut Run, job: Job) -> Result<JobJson> {
@@ -262,7 +263,7 @@ impl Tool for Delete {
     }
 
     fn target(&self, job: &Job) -> Option<i64> {
-        Some(job.id)
+        Some(job.id.number())
     }
 
     fn run(&self, run: &mut Run, job: Job) -> Result<JobJson> {

@@ -10,8 +10,9 @@ use guanjia_engine::services::autostart::{self, ServiceState};
 use guanjia_engine::unattended::{self, UnattendedResult};
 use guanjia_engine::{Authority, Context, Party, Record, TokenLimit, routing};
 use guanjia_messages::{MessageId, Msg, Result, View, msg, text};
-use guanjia_store::{Json, rfc3339};
+use guanjia_store::{Id, Json, UnixTime, rfc3339};
 use guanjia_when::show;
+use jiff::SignedDuration;
 use rusqlite::{Connection, Params};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -24,7 +25,7 @@ pub(super) const MAX_FAILURES: u32 = 3;
 /// A stored format. The owner has approved all of its text.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct Job {
-    pub(super) id: i64,
+    pub(super) id: Id<Self>,
     pub(super) prompt: String,
     #[serde(deserialize_with = "timing::deserialize")]
     pub(super) timing: Schedule,
@@ -33,7 +34,7 @@ pub(super) struct Job {
     pub(super) max_tokens: u64,
     pub(super) is_paused: bool,
     /// When it was last saved or resumed. Earlier times and failures do not count.
-    pub(super) since: i64,
+    pub(super) since: UnixTime,
 }
 
 impl Record for Job {
@@ -42,11 +43,11 @@ impl Record for Job {
     const AUTHORITY: Authority = Authority::Automation;
     const PROGRESS: &'static [(&'static str, &'static str)] = &[("job_runs", "job"), ("rings", "job")];
 
-    fn id(&self) -> i64 {
+    fn id(&self) -> Id<Self> {
         self.id
     }
 
-    fn load(db: &Connection, id: i64) -> Result<Option<Self>> {
+    fn load(db: &Connection, id: Id<Self>) -> Result<Option<Self>> {
         Ok(Self::select(db, "WHERE id = ?", [id])?.pop())
     }
 
@@ -55,7 +56,7 @@ impl Record for Job {
         Ok(cx.db().execute("REPLACE INTO jobs VALUES (?, ?, ?)", row).map(drop)?)
     }
 
-    fn delete(db: &Connection, id: i64, _: WritePermit) -> Result<()> {
+    fn delete(db: &Connection, id: Id<Self>, _: WritePermit) -> Result<()> {
         Ok(db.execute("DELETE FROM jobs WHERE id = ?", [id]).map(drop)?)
     }
 
@@ -105,9 +106,9 @@ impl Job {
     }
 
     /// The first of its times that has no run yet, which may be overdue.
-    pub(super) fn next_at(&self, cx: &Context) -> Result<Option<i64>> {
+    pub(super) fn next_at(&self, cx: &Context) -> Result<Option<UnixTime>> {
         let next = self.owed(cx, |timetable, log, present| timetable.next(log, present))?;
-        Ok(next.map(|ring| ring.at.as_second()))
+        Ok(next.map(|ring| ring.at.into()))
     }
 
     /// Its times up to now that have no run yet.
@@ -124,12 +125,12 @@ impl Job {
             schedule: &self.timing,
             rings_when_due: true,
             alerts: &[],
-            not_before: cx.zoned(self.since + 1).timestamp(),
+            not_before: (self.since + SignedDuration::from_secs(1)).timestamp(),
         };
         let present = Present::at(cx.now());
         Ok(question(
             &timetable,
-            &RingLog::load(cx.db(), Source::Job(self.id), present.now)?,
+            &RingLog::load(cx.db(), Source::Job(self.id.number()), present.now)?,
             &present,
         ))
     }
@@ -152,7 +153,7 @@ impl Job {
     pub(super) fn in_full(&self, cx: &Context) -> Result<View> {
         let times: Vec<_> = timing::coming(cx, &self.timing)
             .take(3)
-            .map(|at| show::moment(&cx.zoned(at.as_second()), cx.lang()))
+            .map(|at| show::moment(&cx.zoned(at), cx.lang()))
             .collect();
         let channel = self
             .chat
@@ -186,7 +187,7 @@ impl Job {
 #[derive(Serialize, JsonSchema)]
 #[schemars(rename = "Job")]
 pub(super) struct JobJson {
-    pub(super) id: i64,
+    pub(super) id: Id<Job>,
     prompt: String,
     when: String,
     next: Option<String>,

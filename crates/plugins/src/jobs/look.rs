@@ -2,7 +2,7 @@
 
 use guanjia_engine::{Context, Offer, Prepared, Record, ResultSchema, Run, Tool};
 use guanjia_messages::{Error, ErrorKind, Msg, Result, View, msg};
-use guanjia_store::rfc3339;
+use guanjia_store::{Id, UnixTime, rfc3339};
 use guanjia_when::show;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -53,31 +53,31 @@ pub(super) struct HistoryArgs {
 
 #[derive(Serialize)]
 pub(super) struct Past {
-    job: i64,
+    job: Id<Job>,
     at: String,
     by_hand: bool,
     outcome: String,
     tokens: i64,
     why: Option<String>,
     #[serde(skip)]
-    second: i64,
+    second: UnixTime,
 }
 
 impl Tool for History {
     const NAME: &'static str = "job_history";
     const OFFER: Offer = Offer::OnRequest;
     type Args = HistoryArgs;
-    type Plan = Option<i64>;
+    type Plan = Option<Id<Job>>;
     type Output = Vec<Past>;
 
-    fn prepare(&self, cx: &Context, args: HistoryArgs) -> Result<Prepared<Option<i64>>> {
+    fn prepare(&self, cx: &Context, args: HistoryArgs) -> Result<Prepared<Option<Id<Job>>>> {
         args.id
             .map(|id| Job::find(cx, &id).map(|job| job.id))
             .transpose()
             .map(Prepared::read)
     }
 
-    fn run(&self, run: &mut Run, job: Option<i64>) -> Result<Vec<Past>> {
+    fn run(&self, run: &mut Run, job: Option<Id<Job>>) -> Result<Vec<Past>> {
         let sql = "SELECT job, due_at, by_hand, outcome, tokens, why FROM job_runs WHERE job = coalesce(?, job)
             ORDER BY due_at DESC, id DESC LIMIT ?";
         let mut query = run.db().prepare(sql)?;
@@ -124,7 +124,7 @@ impl Tool for History {
     }
 }
 
-fn source(cx: &Context, job: i64) -> String {
+fn source(cx: &Context, job: Id<Job>) -> String {
     cx.say(msg!("job-as-source", id = job))
 }
 

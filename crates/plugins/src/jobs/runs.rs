@@ -6,6 +6,8 @@ use guanjia_engine::plugin::record;
 use guanjia_engine::unattended::UnattendedResult;
 use guanjia_engine::{Context, Record};
 use guanjia_messages::{Msg, Result, View, msg, text};
+use guanjia_store::{Id, UnixTime};
+use jiff::SignedDuration;
 use rusqlite::OptionalExtension;
 
 use super::job::{Job, MAX_FAILURES};
@@ -37,17 +39,17 @@ pub(super) fn work(cx: &Context) -> Result<()> {
     Ok(())
 }
 
-fn is_stale(cx: &Context, due_at: i64) -> bool {
-    cx.unix_time() - due_at > cx.config().get(settings::GRACE_MINUTES) as i64 * 60
+fn is_stale(cx: &Context, due_at: UnixTime) -> bool {
+    cx.unix_time() - due_at > SignedDuration::from_mins(cx.config().get(settings::GRACE_MINUTES) as i64)
 }
 
 /// Gives each occurrence that has come a row. Only the latest is run, and only if it is not stale.
 fn claim(cx: &Context, job: &Job) -> Result<Option<Notice>> {
     let due = job.due(cx)?.rings;
     for ring in &due {
-        Source::Job(job.id).record(cx.db(), ring, cx.now().timestamp())?;
+        Source::Job(job.id.number()).record(cx.db(), ring, cx.now().timestamp())?;
     }
-    let come: Vec<i64> = due.iter().map(|ring| ring.at.as_second()).collect();
+    let come: Vec<UnixTime> = due.iter().map(|ring| ring.at.into()).collect();
     for at in &come {
         let outcome = if come.last() == Some(at) && !is_stale(cx, *at) {
             "waiting"
@@ -67,7 +69,7 @@ fn claim(cx: &Context, job: &Job) -> Result<Option<Notice>> {
     Ok(lost.map(|at| notice(cx, job, msg!("job-missed", at = &cx.zoned(*at)))))
 }
 
-fn carry_out(cx: &Context, (run, job, due_at, starts, retries): (i64, i64, i64, u32, u32)) -> Result<()> {
+fn carry_out(cx: &Context, (run, job, due_at, starts, retries): (i64, Id<Job>, UnixTime, u32, u32)) -> Result<()> {
     let end = |outcome: &str, unattended_result: &UnattendedResult| {
         let sql = "UPDATE job_runs SET outcome = ?, tokens = ?, why = ? WHERE id = ?";
         Ok(cx
@@ -104,9 +106,11 @@ fn carry_out(cx: &Context, (run, job, due_at, starts, retries): (i64, i64, i64, 
     };
     if unattended_result.may_pass && unattended_result.failure.is_some() && retries < MAX_RETRIES {
         let again = "UPDATE job_runs SET starts = 0, retries = retries + 1, retry_at = ? WHERE id = ?";
-        return cx
-            .store()
-            .write(|db| Ok(db.execute(again, (cx.unix_time() + (60 << retries), run)).map(drop)?));
+        return cx.store().write(|db| {
+            Ok(db
+                .execute(again, (cx.unix_time() + SignedDuration::from_mins(1 << retries), run))
+                .map(drop)?)
+        });
     }
     outbox::post(cx, |db| {
         end(

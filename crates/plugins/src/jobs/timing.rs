@@ -3,6 +3,7 @@
 use guanjia_agenda::Schedule;
 use guanjia_engine::Context;
 use guanjia_messages::{Error, Result, msg, text};
+use guanjia_store::UnixTime;
 use guanjia_when::{Note, Repeat, show};
 use jiff::civil::date;
 use jiff::{SignedDuration, Timestamp};
@@ -46,7 +47,7 @@ pub(super) fn describe(cx: &Context, schedule: &Schedule) -> String {
         (_, Some(repeat)) => repeat.describe(cx.lang()),
         _ => {
             let at = schedule.start.timestamp(cx.now().time_zone());
-            show::moment(&cx.zoned(at.as_second()), cx.lang())
+            show::moment(&cx.zoned(at), cx.lang())
         }
     }
 }
@@ -56,15 +57,15 @@ pub(super) fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<
     #[derive(Deserialize)]
     #[serde(rename_all = "snake_case")]
     enum Stored {
-        Once(i64),
-        Repeat(i64, Repeat),
+        Once(UnixTime),
+        Repeat(UnixTime, Repeat),
         Cron(String),
         #[serde(untagged)]
         Current(Schedule),
     }
     match Stored::deserialize(deserializer)? {
-        Stored::Once(at) => Ok(Schedule::of_first_format(at, None)),
-        Stored::Repeat(first, repeat) => Ok(Schedule::of_first_format(first, Some(repeat))),
+        Stored::Once(at) => Ok(Schedule::of_first_format(at.seconds(), None)),
+        Stored::Repeat(first, repeat) => Ok(Schedule::of_first_format(first.seconds(), Some(repeat))),
         Stored::Cron(line) => cron(&line).map_err(serde::de::Error::custom),
         Stored::Current(schedule) => Ok(schedule),
     }

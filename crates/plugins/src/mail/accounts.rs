@@ -4,6 +4,7 @@ use guanjia_engine::plugin::lookup;
 use guanjia_engine::services::secrets;
 use guanjia_engine::{Context, Effect, Offer, Prepared, Record, Run, Tool};
 use guanjia_messages::{Error, ErrorKind, Result, View, checked_text, msg};
+use guanjia_store::Id;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -16,7 +17,7 @@ const MAX_MAILBOXES: usize = 20;
 
 #[derive(Serialize)]
 pub(super) struct Listed {
-    id: i64,
+    id: Id<Mailbox>,
     address: String,
     server: String,
 }
@@ -57,7 +58,7 @@ impl Tool for Add {
             return Err(Error::invalid(msg!("mail-too-many", limit = MAX_MAILBOXES)));
         }
         let mailbox = Mailbox {
-            id: 0,
+            id: Id::default(),
             server: Server::of(&address, args.server.as_deref().map(checked).transpose()?.as_deref())?,
             user: args
                 .user

@@ -2,6 +2,7 @@
 
 use guanjia_engine::{Context, Effect, Offer, Prepared, Record, Run, Tool};
 use guanjia_messages::{Error, ErrorKind, Result, View, checked_text, msg, text};
+use guanjia_store::Id;
 use mail_builder::MessageBuilder;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -19,7 +20,7 @@ const MOST_REFERENCES: usize = 20;
 /// A draft coming to a server or leaving it. A stored format.
 #[derive(Serialize, Deserialize)]
 pub(super) struct Draft {
-    mailbox: i64,
+    mailbox: Id<Mailbox>,
     folder: String,
     /// It is chosen first, so that the draft can be found again whatever the server replies.
     message_id: String,
@@ -128,7 +129,7 @@ impl Tool for DraftReply {
             .from(place.mailbox.address.as_str())
             .to(to.as_str())
             .subject(subject.as_str())
-            .date(run.unix_time())
+            .date(run.unix_time().seconds())
             .message_id(message_id.as_str())
             .text_body(reply);
         if let Some(last) = references.last().cloned() {

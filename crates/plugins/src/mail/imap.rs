@@ -12,6 +12,7 @@ use guanjia_engine::Context;
 use guanjia_engine::services::secrets;
 use guanjia_messages::{Error, ErrorKind, Result, msg, text};
 use guanjia_models::Cancel;
+use guanjia_store::UnixTime;
 use rustls_platform_verifier::ConfigVerifierExt;
 use tokio::io::{AsyncRead, AsyncWrite};
 use tokio::net::TcpStream;
@@ -51,7 +52,7 @@ pub(super) struct Opened {
 pub(super) struct Summary {
     pub(super) uid: u32,
     pub(super) is_unread: bool,
-    pub(super) received_at: i64,
+    pub(super) received_at: UnixTime,
     pub(super) header: Vec<u8>,
 }
 
@@ -304,7 +305,7 @@ fn summary_of(fetched: &Fetch) -> Option<Summary> {
     Some(Summary {
         uid: fetched.uid?,
         is_unread: !fetched.flags().any(|flag| flag == Flag::Seen),
-        received_at: fetched.internal_date().map_or(0, |at| at.timestamp()),
+        received_at: UnixTime::from_seconds(fetched.internal_date().map_or(0, |at| at.timestamp())),
         header: fetched.header()?.to_vec(),
     })
 }

@@ -3,7 +3,8 @@
 use guanjia_engine::services::cache;
 use guanjia_engine::{Context, Line, Offer, Prepared, Run, Section, Tool};
 use guanjia_messages::{Error, ErrorKind, Mention, Result, View, checked_text, msg, text};
-use guanjia_store::rfc3339;
+use guanjia_store::{UnixTime, rfc3339};
+use jiff::SignedDuration;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -21,7 +22,7 @@ const MAX_SHOWN_CHARS: usize = 120;
 const LOOKED_THROUGH: u32 = 1000;
 const IN_THE_BRIEF: u32 = 3;
 /// The brief is drawn at every change in the web app, so its lines are kept this long.
-const BRIEF_SECONDS: i64 = 300;
+const BRIEF_KEPT: SignedDuration = SignedDuration::from_mins(5);
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct Listed {
@@ -31,7 +32,7 @@ pub(super) struct Listed {
     at: String,
     unread: bool,
     #[serde(skip)]
-    received_at: i64,
+    received_at: UnixTime,
 }
 
 impl Listed {
@@ -215,7 +216,7 @@ pub(super) fn for_brief(cx: &Context) -> Result<Section> {
         ..Args::default()
     };
     Mailbox::all(cx)?.iter().for_each(|mailbox| mailbox.note_as_read(cx));
-    let listing = match cache::get::<Listing>(cx, KEY).filter(|(_, age)| *age < BRIEF_SECONDS) {
+    let listing = match cache::get::<Listing>(cx, KEY).filter(|(_, age)| *age < BRIEF_KEPT) {
         Some((listing, _)) => listing,
         None => args.listing(cx, true).inspect(|listing| cache::put(cx, KEY, listing))?,
     };

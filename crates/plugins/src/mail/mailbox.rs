@@ -5,7 +5,7 @@ use guanjia_engine::plugin::record::WritePermit;
 use guanjia_engine::services::secrets;
 use guanjia_engine::{Authority, Context, Record};
 use guanjia_messages::{Error, ErrorKind, Result, msg};
-use guanjia_store::Json;
+use guanjia_store::{Id, Json};
 use rusqlite::{Connection, OptionalExtension};
 use serde::{Deserialize, Serialize};
 use url::Url;
@@ -28,7 +28,7 @@ const OUTLOOK: [&str; 5] = ["outlook", "hotmail", "live", "msn", "office365"];
 /// A stored format.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub(super) struct Mailbox {
-    pub(super) id: i64,
+    pub(super) id: Id<Self>,
     pub(super) address: String,
     pub(super) user: String,
     pub(super) server: Server,
@@ -95,11 +95,11 @@ impl Record for Mailbox {
     const TABLE: &'static str = "mailboxes";
     const AUTHORITY: Authority = Authority::Automation;
 
-    fn id(&self) -> i64 {
+    fn id(&self) -> Id<Self> {
         self.id
     }
 
-    fn load(db: &Connection, id: i64) -> Result<Option<Self>> {
+    fn load(db: &Connection, id: Id<Self>) -> Result<Option<Self>> {
         let found = db.query_row("SELECT body FROM mailboxes WHERE id = ?", [id], |row| row.get(0));
         Ok(found.optional()?.map(|Json(one)| one))
     }
@@ -110,7 +110,7 @@ impl Record for Mailbox {
         Ok(())
     }
 
-    fn delete(db: &Connection, id: i64, _: WritePermit) -> Result<()> {
+    fn delete(db: &Connection, id: Id<Self>, _: WritePermit) -> Result<()> {
         db.execute("DELETE FROM mail_numbers WHERE mailbox = ?", [id])?;
         db.execute("DELETE FROM mailboxes WHERE id = ?", [id])?;
         Ok(())

@@ -3,6 +3,7 @@
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use guanjia_documents::html_to_text;
+use guanjia_store::UnixTime;
 use mail_parser::{Address, MessageParser, MimeHeaders, PartType};
 use regex_lite::{Captures, Regex};
 
@@ -16,7 +17,7 @@ pub(super) struct Message {
     /// The sender's name and address.
     pub(super) from: String,
     pub(super) subject: String,
-    pub(super) sent_at: Option<i64>,
+    pub(super) sent_at: Option<UnixTime>,
     pub(super) text: String,
     pub(super) attachments: Vec<String>,
     /// Its iCalendar part.
@@ -79,7 +80,7 @@ impl Reader {
                 other => other.map(|(_, address)| address).unwrap_or_default(),
             },
             subject: parsed.subject().unwrap_or_default().to_owned(),
-            sent_at: parsed.date().map(mail_parser::DateTime::to_timestamp),
+            sent_at: parsed.date().map(|date| UnixTime::from_seconds(date.to_timestamp())),
             text: bodies
                 .collect::<Vec<_>>()
                 .join("\n")

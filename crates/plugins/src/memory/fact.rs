@@ -4,6 +4,7 @@ use guanjia_engine::plugin::lookup::Named;
 use guanjia_engine::plugin::record::WritePermit;
 use guanjia_engine::{Context, Record, Run};
 use guanjia_messages::Result;
+use guanjia_store::{Id, UnixTime};
 use rusqlite::{Connection, OptionalExtension, Row};
 use serde::{Deserialize, Serialize};
 
@@ -12,11 +13,11 @@ pub(super) const MAX_FACT_CHARS: usize = 300;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct Fact {
-    pub(super) id: i64,
+    pub(super) id: Id<Self>,
     pub(super) text: String,
     /// The name of the actor who stored it, such as `owner` or `model`.
     pub(super) source: String,
-    pub(super) created_at: i64,
+    pub(super) created_at: UnixTime,
 }
 
 fn from_row(row: &Row) -> rusqlite::Result<Fact> {
@@ -53,11 +54,11 @@ impl Record for Fact {
     const KIND: &'static str = "memory";
     const TABLE: &'static str = "facts";
 
-    fn id(&self) -> i64 {
+    fn id(&self) -> Id<Self> {
         self.id
     }
 
-    fn load(db: &Connection, id: i64) -> Result<Option<Self>> {
+    fn load(db: &Connection, id: Id<Self>) -> Result<Option<Self>> {
         Ok(db
             .query_row(
                 "SELECT id, text, source, created_at FROM facts WHERE id = ?",
@@ -75,7 +76,7 @@ impl Record for Fact {
             .map(drop)?)
     }
 
-    fn delete(db: &Connection, id: i64, _: WritePermit) -> Result<()> {
+    fn delete(db: &Connection, id: Id<Self>, _: WritePermit) -> Result<()> {
         Ok(db.execute("DELETE FROM facts WHERE id = ?", [id]).map(drop)?)
     }
 

@@ -12,6 +12,7 @@ use guanjia_engine::{
     AnyTool, Audience, Command, Context, Plugin, Record, RecordTable, Route, Routing, Run, routing, table_of,
 };
 use guanjia_messages::{MessageFiles, Result, message_files};
+use guanjia_store::Id;
 use guanjia_store::journal::Change;
 
 pub(crate) const PLUGIN: &dyn Plugin = &Memory;
@@ -102,13 +103,13 @@ impl Referents for Memory {
             Wanted::Shown(mention) => Vec::from_iter(
                 mention
                     .id_if(Fact::KIND)
-                    .map_or(Ok(None), |id| Fact::load(cx.db(), id))?,
+                    .map_or(Ok(None), |id| Fact::load(cx.db(), Id::new(id)))?,
             ),
             _ => Vec::new(),
         };
         Ok(facts
             .into_iter()
-            .map(|fact| guanjia_understand::Record::fact(fact.id, fact.text))
+            .map(|fact| guanjia_understand::Record::fact(fact.id.number(), fact.text))
             .collect())
     }
 }

@@ -6,6 +6,7 @@ use guanjia_engine::plugin::lookup;
 use guanjia_engine::search::{self, Query};
 use guanjia_engine::{Context, Effect, Offer, Prepared, Record, ResultSchema, Run, Tool};
 use guanjia_messages::{MessageId, Result, View, checked_text, msg, msg_id};
+use guanjia_store::Id;
 use guanjia_when::text::fold;
 use jiff::civil::Date;
 use schemars::JsonSchema;
@@ -18,7 +19,7 @@ const MAX_RECALLED: usize = 50;
 #[derive(Serialize, JsonSchema)]
 #[schemars(rename = "Fact")]
 pub(super) struct FactJson {
-    id: i64,
+    id: Id<Fact>,
     text: String,
     source: String,
     #[schemars(with = "String")]
@@ -63,7 +64,7 @@ pub(super) struct RememberArgs {
     text: String,
     /// The id of the fact that it makes out of date
     #[schemars(extend("hidden" = true))]
-    replaces: Option<i64>,
+    replaces: Option<Id<Fact>>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -150,7 +151,7 @@ pub(super) struct RecallArgs {
     words: Option<String>,
     /// Only the fact with this id
     #[schemars(extend("hidden" = true))]
-    id: Option<i64>,
+    id: Option<Id<Fact>>,
 }
 
 impl Tool for Recall {
@@ -184,7 +185,7 @@ impl Tool for Recall {
             )?;
             facts = hits
                 .iter()
-                .filter_map(|hit| facts.iter().find(|fact| fact.id == hit.source).cloned())
+                .filter_map(|hit| facts.iter().find(|fact| fact.id.number() == hit.source).cloned())
                 .collect();
         }
         Ok(facts.into_iter().map(|fact| FactJson::new(run, fact)).collect())
@@ -235,7 +236,7 @@ impl Tool for Forget {
     }
 
     fn target(&self, fact: &Fact) -> Option<i64> {
-        Some(fact.id)
+        Some(fact.id.number())
     }
 
     fn run(&self, run: &mut Run, fact: Fact) -> Result<Forgotten> {
@@ -249,6 +250,9 @@ impl Tool for Forget {
         output
             .forgotten
             .receipt(cx, msg_id!("memory-forgotten"))
-            .notes([cx.say(msg!("memory-undo-offer", hours = guanjia_store::journal::UNDO_HOURS))])
+            .notes([cx.say(msg!(
+                "memory-undo-offer",
+                hours = guanjia_store::journal::UNDO_WINDOW.as_hours()
+            ))])
     }
 }

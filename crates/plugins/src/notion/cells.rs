@@ -27,7 +27,7 @@ pub(super) fn plain(runs: &Value) -> String {
 pub(super) fn day_of(cx: &Context, edge: &Value) -> Option<Date> {
     words(edge)
         .parse::<Timestamp>()
-        .map(|at| cx.zoned(at.as_second()).date())
+        .map(|at| cx.zoned(at).date())
         .or_else(|_| words(edge).parse())
         .ok()
 }
@@ -37,7 +37,7 @@ pub(super) fn read(cx: &Context, cell: &Value) -> String {
     let local = |edge: &Value| {
         words(edge)
             .parse::<Timestamp>()
-            .map_or_else(|_| words(edge).to_owned(), |at| rfc3339(&cx.zoned(at.as_second())))
+            .map_or_else(|_| words(edge).to_owned(), |at| rfc3339(&cx.zoned(at)))
     };
     match (words(&cell["type"]), value) {
         (_, Value::Null) => String::new(),

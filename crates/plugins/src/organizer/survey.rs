@@ -11,6 +11,7 @@ use guanjia_engine::Context;
 use guanjia_engine::services::folders;
 use guanjia_messages::{Error, MessageId, Result, msg, msg_id};
 use guanjia_platform::files::{has_local_bytes, open_plain, version_of};
+use guanjia_store::UnixTime;
 use serde::{Deserialize, Serialize};
 
 use super::name::{Name, extension};
@@ -40,6 +41,14 @@ pub(super) type Stamp = (u64, i64, i64);
 pub(super) struct Found(pub(super) Name, pub(super) Stamp);
 
 impl Found {
+    /// When the file was last changed.
+    pub(super) fn modified(&self) -> UnixTime {
+        let (_, seconds, _) = self.1;
+        UnixTime::from_seconds(seconds)
+    }
+}
+
+impl Found {
     pub(super) fn name(&self) -> &OsStr {
         self.0.file_name().unwrap_or_default()
     }
@@ -58,6 +67,7 @@ pub(super) struct Survey {
     pub(super) left: Vec<(Name, MessageId)>,
     /// The names of the top-level subfolders that files may be put in.
     pub(super) folders: Vec<String>,
+    /// guanjia's own config and data folders, which are never tidied.
     ours: Vec<PathBuf>,
 }
 
@@ -158,9 +168,9 @@ impl Survey {
         let name = entry.file_name();
         let has_sibling = |stem: &OsStr, ending: &str| siblings.contains(&[stem, ending.as_ref()].join(OsStr::new("")));
         let why = match entry.metadata() {
+            Ok(about) if about.is_symlink() => msg_id!("left-link"),
             _ if is_hidden(&name) => msg_id!("left-hidden"),
             Err(_) => msg_id!("left-unreadable"),
-            Ok(about) if about.is_symlink() => msg_id!("left-link"),
             Ok(about) if about.is_dir() => match self.why_closed(&path) {
                 Some(why) => why,
                 None => {
@@ -195,7 +205,8 @@ impl Survey {
         None
     }
 
-    /// Returns the reason why nothing may be moved into or out of `folder`, or `None` if that is allowed.
+    /// Returns the reason why nothing may be moved into or out of `folder`, or `None` if that is allowed. It is
+    /// relative to the root, and the caller checks the folders above it.
     pub(super) fn why_closed(&self, folder: &Path) -> Option<MessageId> {
         let real = self.root.join(folder);
         let name = folder.file_name()?;

@@ -6,7 +6,7 @@ use guanjia_engine::search::recall;
 use guanjia_engine::transcript::Listed;
 use guanjia_engine::{Context, Effect, Offer, Prepared, ResultSchema, Run, Tool};
 use guanjia_messages::{Error, ErrorKind, Result, View, msg, text};
-use guanjia_store::rfc3339;
+use guanjia_store::{ConversationId, TurnId, rfc3339};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -30,7 +30,7 @@ pub(super) struct ListArgs {
 #[derive(Serialize, JsonSchema)]
 #[schemars(rename = "Conversation")]
 pub(super) struct ConversationJson {
-    id: i64,
+    id: ConversationId,
     /// The time of the conversation's last message.
     at: String,
     opening: String,
@@ -79,7 +79,7 @@ impl Tool for List {
     }
 }
 
-fn turns(cx: &Context, id: i64, around: Option<i64>, reach: u32) -> Result<Vec<Document>> {
+fn turns(cx: &Context, id: ConversationId, around: Option<TurnId>, reach: u32) -> Result<Vec<Document>> {
     let unknown = || Error::new(ErrorKind::NotFound, msg!("past-unknown", id = id));
     Some(recall::conversation_around(cx, id, around, reach)?)
         .filter(|all| !all.is_empty())
@@ -92,9 +92,9 @@ pub(super) struct Read;
 #[derive(Serialize, Deserialize, JsonSchema)]
 pub(super) struct ReadArgs {
     /// The hit's conversation
-    id: i64,
+    id: ConversationId,
     /// The hit's id
-    around: Option<i64>,
+    around: Option<TurnId>,
 }
 
 impl Tool for Read {
@@ -131,32 +131,32 @@ pub(super) struct Delete;
 /// Delete a conversation for good.
 #[derive(Deserialize, JsonSchema)]
 pub(super) struct DeleteArgs {
-    id: i64,
+    id: ConversationId,
 }
 
 impl Tool for Delete {
     const NAME: &'static str = "delete_conversation";
     const OFFER: Offer = Offer::Never;
     type Args = DeleteArgs;
-    type Plan = i64;
-    type Output = i64;
+    type Plan = ConversationId;
+    type Output = ConversationId;
 
-    fn prepare(&self, cx: &Context, DeleteArgs { id }: DeleteArgs) -> Result<Prepared<i64>> {
+    fn prepare(&self, cx: &Context, DeleteArgs { id }: DeleteArgs) -> Result<Prepared<ConversationId>> {
         let first = turns(cx, id, None, 0)?.swap_remove(0);
         let preview = cx.say(msg!(
             "past-will-delete",
             id = id,
             at = &cx.zoned(first.at),
-            opening = text::shorten(&first.text, OPENING_CHARS)
+            opening = text::shorten(first.text.read(cx), OPENING_CHARS)
         ));
         Ok(Prepared::new(Effect::Confirm { undoable: false }, id, preview))
     }
 
-    fn run(&self, run: &mut Run, id: i64) -> Result<i64> {
+    fn run(&self, run: &mut Run, id: ConversationId) -> Result<ConversationId> {
         conversation::delete(run, id).map(|()| id)
     }
 
-    fn view(&self, cx: &Context, id: &i64) -> View {
+    fn view(&self, cx: &Context, id: &ConversationId) -> View {
         View::of(cx.say(msg!("past-deleted", id = *id)))
     }
 }

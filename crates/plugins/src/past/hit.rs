@@ -4,7 +4,7 @@ use guanjia_engine::Context;
 use guanjia_engine::plugin::Document;
 use guanjia_engine::search::recall;
 use guanjia_messages::{Msg, Result};
-use guanjia_store::rfc3339;
+use guanjia_store::{ConversationId, Id, rfc3339};
 use guanjia_when::text::fold;
 use guanjia_when::{Lang, show};
 use schemars::JsonSchema;
@@ -18,7 +18,7 @@ pub(super) struct Hit {
     kind: String,
     pub(super) text: String,
     at: String,
-    conversation: Option<i64>,
+    conversation: Option<ConversationId>,
     /// The id of the turn or record that the text is from.
     id: i64,
     #[serde(skip)]
@@ -49,13 +49,14 @@ impl Hit {
     /// only the excerpt as `text`; any other caller gets the whole text.
     pub(super) fn new(cx: &Context, document: Document, marks: &[String], chars: usize) -> Result<Self> {
         let conversation = recall::around_turn(cx, &document)?;
-        let is_marked = marked(&document.text, marks);
+        let text = document.text.read(cx);
+        let is_marked = marked(text, marks);
         let start = is_marked
             .iter()
             .position(|is_marked| *is_marked)
             .unwrap_or(0)
             .saturating_sub(BEFORE_MATCH_CHARS);
-        let shown: Vec<(char, bool)> = document.text.chars().zip(is_marked).skip(start).take(chars).collect();
+        let shown: Vec<(char, bool)> = text.chars().zip(is_marked).skip(start).take(chars).collect();
         let excerpt = |open: &str, close: &str| {
             let runs = shown.chunk_by(|a, b| a.1 == b.1).map(|run| {
                 let words: String = run
@@ -68,7 +69,7 @@ impl Hit {
                     words
                 }
             });
-            let is_cut = document.text.chars().nth(start + chars).is_some();
+            let is_cut = text.chars().nth(start + chars).is_some();
             [
                 if start > 0 { "…" } else { "" },
                 &runs.collect::<String>(),
@@ -77,7 +78,8 @@ impl Hit {
             .concat()
         };
         let at = cx.zoned(document.at);
-        let source = Msg::derived(format!("hit-{}", document.kind)).with("id", conversation.unwrap_or(document.source));
+        let source =
+            Msg::derived(format!("hit-{}", document.kind)).with("id", conversation.map_or(document.source, Id::number));
         let (open, close) = if cx.lang() == Lang::ZhTw {
             ("【", "】")
         } else {
@@ -89,7 +91,7 @@ impl Hit {
             text: if cx.is_for_model() {
                 excerpt("", "")
             } else {
-                document.text.clone()
+                text.clone()
             },
             kind: document.kind,
             at: rfc3339(&at),

@@ -5,6 +5,7 @@ use guanjia_engine::plugin::lookup::{self, Named};
 use guanjia_engine::plugin::record::WritePermit;
 use guanjia_engine::{Authority, Context, Effect, Offer, Prepared, Record, Run, Tool};
 use guanjia_messages::{Error, Result, View, checked_text, msg};
+use guanjia_store::{Id, UnixTime};
 use rusqlite::{Connection, OptionalExtension, Row};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -18,9 +19,9 @@ const RUNS_ANYTHING: &str = "sh ash bash dash zsh ksh csh tcsh fish busybox pyth
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub(super) struct Grant {
-    id: i64,
+    id: Id<Self>,
     prefix: String,
-    created_at: i64,
+    created_at: UnixTime,
 }
 
 fn from_row(row: &Row) -> rusqlite::Result<Grant> {
@@ -33,11 +34,11 @@ impl Record for Grant {
     const TABLE: &'static str = "grants";
     const AUTHORITY: Authority = Authority::Permission;
 
-    fn id(&self) -> i64 {
+    fn id(&self) -> Id<Self> {
         self.id
     }
 
-    fn load(db: &Connection, id: i64) -> Result<Option<Self>> {
+    fn load(db: &Connection, id: Id<Self>) -> Result<Option<Self>> {
         Ok(db
             .query_row("SELECT id, prefix, created_at FROM grants WHERE id = ?", [id], from_row)
             .optional()?)
@@ -53,7 +54,7 @@ impl Record for Grant {
             .map(drop)?)
     }
 
-    fn delete(db: &Connection, id: i64, _: WritePermit) -> Result<()> {
+    fn delete(db: &Connection, id: Id<Self>, _: WritePermit) -> Result<()> {
         Ok(db.execute("DELETE FROM grants WHERE id = ?", [id]).map(drop)?)
     }
 
@@ -199,7 +200,7 @@ impl Tool for Revoke {
     }
 
     fn target(&self, grant: &Grant) -> Option<i64> {
-        Some(grant.id)
+        Some(grant.id.number())
     }
 
     fn run(&self, run: &mut Run, grant: Grant) -> Result<Grant> {

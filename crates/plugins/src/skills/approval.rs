@@ -4,6 +4,7 @@
 use guanjia_engine::plugin::record::WritePermit;
 use guanjia_engine::{Authority, Context, Effect, Offer, Prepared, Record, Run, Tool};
 use guanjia_messages::{Result, View, msg};
+use guanjia_store::Id;
 use rusqlite::{Connection, OptionalExtension};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -13,7 +14,7 @@ use super::skill::{Shelf, Skill};
 /// The exact text of a skill that the owner approved. Any edit to the skill stops it from matching.
 #[derive(Serialize, Deserialize, PartialEq)]
 pub(super) struct Approval {
-    id: i64,
+    id: Id<Self>,
     text: String,
 }
 
@@ -22,11 +23,11 @@ impl Record for Approval {
     const TABLE: &'static str = "skill_approvals";
     const AUTHORITY: Authority = Authority::Permission;
 
-    fn id(&self) -> i64 {
+    fn id(&self) -> Id<Self> {
         self.id
     }
 
-    fn load(db: &Connection, id: i64) -> Result<Option<Self>> {
+    fn load(db: &Connection, id: Id<Self>) -> Result<Option<Self>> {
         let text = db
             .query_row("SELECT text FROM skill_approvals WHERE id = ?", [id], |row| row.get(0))
             .optional()?;
@@ -40,7 +41,7 @@ impl Record for Approval {
             .map(drop)?)
     }
 
-    fn delete(db: &Connection, id: i64, _: WritePermit) -> Result<()> {
+    fn delete(db: &Connection, id: Id<Self>, _: WritePermit) -> Result<()> {
         Ok(db.execute("DELETE FROM skill_approvals WHERE id = ?", [id]).map(drop)?)
     }
 

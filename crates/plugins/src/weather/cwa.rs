@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 
 use guanjia_engine::Context;
 use guanjia_messages::Result;
+use guanjia_store::UnixTime;
 use jiff::civil::DateTime;
 use jiff::tz::{Offset, TimeZone};
 use serde_json::Value;
@@ -53,7 +54,7 @@ pub(super) fn forecast(cx: &Context, county: &str, key: &str) -> Result<Forecast
 
 /// Forecast periods by start time. The CWA's elements (sky, temperature, rain) are joined on the start time, because
 /// they do not all have the same periods.
-type Periods = BTreeMap<i64, Period>;
+type Periods = BTreeMap<UnixTime, Period>;
 
 fn short_range(reply: &Value, county: &str) -> Periods {
     let mut periods = Periods::new();
@@ -104,7 +105,7 @@ fn record(periods: &mut Periods, start: &Value, end: &Value, name: &str, value: 
             .ok()
     };
     let start = read(start)?;
-    let ends_at = Some(read(end)?.timestamp().as_second());
+    let ends_at = Some(UnixTime::from(&read(end)?));
     let blank = Period {
         date: start.date(),
         ends_at,
@@ -114,10 +115,7 @@ fn record(periods: &mut Periods, start: &Value, end: &Value, name: &str, value: 
         high: None,
         rain_percent: None,
     };
-    set(
-        periods.entry(start.timestamp().as_second()).or_insert(blank),
-        value.as_str()?,
-    );
+    set(periods.entry(UnixTime::from(&start)).or_insert(blank), value.as_str()?);
     Some(())
 }
 

@@ -2,6 +2,7 @@
 //! that follows from it.
 
 use guanjia_messages::{Msg, msg, msg_id};
+use guanjia_store::UnixTime;
 use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 
@@ -37,8 +38,8 @@ impl Source {
 pub(super) struct Period {
     /// The day on which it starts.
     pub(super) date: Date,
-    /// The Unix time at which the period ends, or `None` if it covers the whole day.
-    pub(super) ends_at: Option<i64>,
+    /// When the period ends, or `None` if it covers the whole day.
+    pub(super) ends_at: Option<UnixTime>,
     pub(super) sky: Option<Sky>,
     /// The service's own description, in Chinese.
     pub(super) words: Option<String>,
@@ -85,7 +86,7 @@ fn either(a: Option<f64>, b: Option<f64>, pick: fn(f64, f64) -> f64) -> Option<f
 impl Forecast {
     /// Returns one merged period for each forecast day from `first` to `last`, leaving out periods that are over by
     /// `now`.
-    pub(super) fn days(&self, first: Date, last: Date, now: i64) -> Vec<Period> {
+    pub(super) fn days(&self, first: Date, last: Date, now: UnixTime) -> Vec<Period> {
         let wanted =
             |period: &&Period| (first..=last).contains(&period.date) && period.ends_at.is_none_or(|end| end > now);
         let periods: Vec<Period> = self.periods.iter().filter(wanted).cloned().collect();

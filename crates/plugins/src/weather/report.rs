@@ -117,7 +117,7 @@ fn report(cx: &Context, plan: &Plan) -> Result<Report> {
     let age = stale.map(|(error, age)| {
         msg!(
             "weather-stale",
-            age = show::duration(age - age % 60, cx.lang()),
+            age = show::duration(age.as_mins() * 60, cx.lang()),
             why = error.message
         )
     });

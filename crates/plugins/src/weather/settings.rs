@@ -5,7 +5,7 @@ use guanjia_engine::config::{Key, Kind, Setting, Text};
 
 pub const PLACE: Key<Text> = Setting::new("weather.place", Kind::Text, "").text();
 pub const CWA_KEY: Key<Text> = Setting::new("weather.cwa_key", Kind::Secret, "")
-    .or_variable("CWA_API_KEY")
+    .overridden_by("CWA_API_KEY")
     .text();
 pub const CWA_URL: Key<Text> = Setting::new(
     "weather.cwa_url",

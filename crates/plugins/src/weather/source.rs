@@ -6,6 +6,7 @@ use guanjia_engine::{Audience, Context};
 use guanjia_messages::{Error, ErrorKind, Result, msg};
 use guanjia_when::Lang;
 use guanjia_when::text::fold;
+use jiff::SignedDuration;
 use serde_json::Value;
 use url::Url;
 
@@ -13,7 +14,7 @@ use super::forecast::Forecast;
 use super::open_meteo::{self, Located};
 use super::{cwa, settings};
 
-const FRESH_SECONDS: i64 = 30 * 60;
+const FRESH_FOR: SignedDuration = SignedDuration::from_mins(30);
 
 /// Returns the owner's usual place, from the settings or else from the newest remembered fact that says where they
 /// live.
@@ -80,14 +81,14 @@ fn after_any<'a>(text: &'a str, words: &[&str]) -> Option<&'a str> {
 }
 
 /// Returns the forecast for `place`, from the cache if that is fresh. If the service fails and a stale forecast is
-/// used, also returns the error and the forecast's age in seconds.
-pub(super) fn latest(cx: &Context, place: &str) -> Result<(Forecast, Option<(Error, i64)>)> {
+/// used, also returns the error and the forecast's age.
+pub(super) fn latest(cx: &Context, place: &str) -> Result<(Forecast, Option<(Error, SignedDuration)>)> {
     let key = format!(
         "weather {}",
         fold(places::named(place).map_or(place, |known| known.name(Lang::En)))
     );
     let cached = match cache::get(cx, &key) {
-        Some((fresh, 0..FRESH_SECONDS)) => return Ok((fresh, None)),
+        Some((fresh, age)) if age < FRESH_FOR => return Ok((fresh, None)),
         other => other,
     };
     match (fetch(cx, place), cached) {

@@ -3,6 +3,7 @@
 use guanjia_engine::plugin::lookup;
 use guanjia_engine::{Context, Effect, Offer, Prepared, Run, Tool};
 use guanjia_messages::{Result, View, msg};
+use guanjia_store::Id;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -31,7 +32,7 @@ impl Tool for Learn {
         Ok(Prepared::new(
             Effect::Instruct,
             Wording {
-                id: 0,
+                id: Id::default(),
                 wording,
                 meaning,
             },

@@ -4,12 +4,13 @@ use guanjia_engine::plugin::lookup::Named;
 use guanjia_engine::plugin::record::WritePermit;
 use guanjia_engine::{Context, Record};
 use guanjia_messages::Result;
+use guanjia_store::Id;
 use rusqlite::{Connection, Params};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub(super) struct Wording {
-    pub(super) id: i64,
+    pub(super) id: Id<Self>,
     pub(super) wording: String,
     pub(super) meaning: String,
 }
@@ -32,11 +33,11 @@ impl Record for Wording {
     const KIND: &'static str = "wording";
     const TABLE: &'static str = "wordings";
 
-    fn id(&self) -> i64 {
+    fn id(&self) -> Id<Self> {
         self.id
     }
 
-    fn load(db: &Connection, id: i64) -> Result<Option<Self>> {
+    fn load(db: &Connection, id: Id<Self>) -> Result<Option<Self>> {
         Ok(Self::select(db, "WHERE id = ?", [id])?.pop())
     }
 
@@ -48,7 +49,7 @@ impl Record for Wording {
             .map(drop)?)
     }
 
-    fn delete(db: &Connection, id: i64, _: WritePermit) -> Result<()> {
+    fn delete(db: &Connection, id: Id<Self>, _: WritePermit) -> Result<()> {
         Ok(db.execute("DELETE FROM wordings WHERE id = ?", [id]).map(drop)?)
     }
 

@@ -24,7 +24,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use crate::home::{create_private, lock_folder};
-use crate::{Clock, Home};
+use crate::{Clock, Home, UnixTime};
 
 pub use daily::{BACKUP_COMMAND, back_up_apart};
 pub use rows::{LEFT_OUT as LEFT_OUT_OF_EXPORTS, dump, load};
@@ -248,9 +248,9 @@ impl Store {
         self.file.as_ref().map(|(_, inode)| *inode)
     }
 
-    /// The time, in seconds since the Unix epoch.
-    pub fn unix_time(&self) -> i64 {
-        self.clock.now().timestamp().as_second()
+    /// The time, as it is stored.
+    pub fn unix_time(&self) -> UnixTime {
+        self.clock.now().timestamp().into()
     }
 
     /// Runs `work` in one transaction that is on disk when this returns.

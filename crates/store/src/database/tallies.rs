@@ -1,6 +1,7 @@
 //! Counts that outlast a restart, for rate limits and quotas.
 
 use guanjia_messages::Result;
+use jiff::SignedDuration;
 
 use crate::Store;
 
@@ -10,7 +11,7 @@ impl Store {
         self.write_unsynced(|db| {
             db.execute("DELETE FROM tallies WHERE until <= ?", [self.unix_time()])?;
             let sql = "INSERT INTO tallies VALUES (?, ?, 1) ON CONFLICT DO UPDATE SET count = count + 1";
-            db.execute(sql, (key, self.unix_time() + seconds))?;
+            db.execute(sql, (key, self.unix_time() + SignedDuration::from_secs(seconds)))?;
             self.tallied(key)
         })
     }

@@ -127,10 +127,13 @@ impl Sentence {
                 .iter()
                 .any(|core| core.start <= span.start && span.end <= core.end && core != span)
         };
-        let belongs = |cue: Cue| matches!(cue, Cue::Ahead | Cue::Once | Cue::DayBefore | Cue::SameDay | Cue::Clock);
+        let belongs = |cue: Cue| {
+            use Cue::{Ahead, Clock, DayBefore, Once, SameDay, SameTime};
+            matches!(cue, Ahead | Once | DayBefore | SameDay | SameTime | Clock)
+        };
         sentence.cues.retain(|(cue, span)| belongs(*cue) || !is_inside(span));
         if !sentence.is_chinese {
-            let in_a_title = sentence.cues_in_a_title();
+            let in_a_title = [sentence.cues_in_a_title(), sentence.notes_in_a_title()].concat();
             sentence.cues.retain(|(_, span)| !in_a_title.contains(span));
             sentence.unwritten_breaks = sentence.find_unwritten_breaks();
         }
@@ -159,6 +162,21 @@ impl Sentence {
             |word: &Span| word.start > asking.end && self.folded_text(word) == "to do" && !self.has(Cue::ListWord);
         nouns.extend(self.spans(Cue::Todo).into_iter().filter(is_a_verb));
         nouns
+    }
+
+    /// The verbs for "note" that are nouns here, as "store" is in "mandatory store meeting".
+    fn notes_in_a_title(&self) -> Vec<Span> {
+        let follows_a_word = |word: &Span| {
+            let is_filler = |cue| self.cue_up_to(cue, word.start, 0).is_some();
+            word.start > 1
+                && self.folded[word.start - 2].is_alphabetic()
+                && ![Cue::Lead, Cue::Tail, Cue::Add, Cue::Joiner].into_iter().any(is_filler)
+        };
+        let is_also_a_noun =
+            |word: &Span| ["store", "log", "record", "update"].contains(&self.folded_text(word).as_str());
+        let mut words = self.spans(Cue::Note);
+        words.retain(|word| is_also_a_noun(word) && follows_a_word(word));
+        words
     }
 
     fn find_unwritten_breaks(&self) -> Vec<usize> {

@@ -164,6 +164,51 @@ pub(super) fn clipped(start: usize, rest: &str) -> Option<TimeMark> {
         .then(|| mark(start, written, words, shape, Role::Number))
 }
 
+/// Hours, and minutes with no unit: "in 1h15", "for an hour and 15".
+pub(super) fn hours_and_minutes(start: usize, rest: &str) -> Option<TimeMark> {
+    let (lead, length) = rest.split_once(' ').filter(|(lead, _)| ["in", "for"].contains(lead))?;
+    let (digits, hours) =
+        guanjia_when::numerals::leading(length).or(length.starts_with("an ").then(|| (2, "1".to_owned())))?;
+    let units = [" hours and ", " hour and ", " hours ", " hour ", "hr", "h"];
+    let unit_on = length.get(digits..)?;
+    let (minutes, after) = units
+        .iter()
+        .find_map(|unit| unit_on.strip_prefix(unit))?
+        .split_at_checked(2)?;
+    let minutes: u8 = minutes
+        .parse()
+        .ok()
+        .filter(|minutes| *minutes < 60 && minutes % 5 == 0)?;
+    let ends = after.is_empty() || after.starts_with([' ', ',', '.', '!']);
+    let shape = if lead == "in" { Shape::Offset } else { Shape::Duration };
+    let written = rest
+        .strip_suffix(after)
+        .filter(|_| ends && !after.starts_with(" min"))?;
+    let words = format!("{lead} {hours} hours {minutes} minutes");
+    Some(mark(start, written, words, shape, Role::Plain))
+}
+
+/// The days of "a weekday alarm", and the 兩週 of 兩週換一次.
+pub(super) fn interval(start: usize, rest: &str) -> Option<TimeMark> {
+    let repeat = |written: &str, words| Some(mark(start, written, words, Shape::Repeat, Role::Plain));
+    for days in ["weekday", "weekend"] {
+        let noun = rest.strip_prefix(days).unwrap_or_default();
+        if [" alarm", " reminder", " wake"]
+            .iter()
+            .any(|ring| noun.starts_with(ring))
+        {
+            return repeat(days, format!("every {days}"));
+        }
+    }
+    let (verb_on, _) = rest.split_once("一次")?;
+    let length = *guanjia_when::prefixes(verb_on)
+        .first()
+        .filter(|length| length.shape == Shape::Duration)?;
+    let (written, verb) = verb_on.split_at_checked(length.len)?;
+    let is_one_verb = (1..=3).contains(&verb.chars().count()) && verb.chars().all(guanjia_when::text::is_han);
+    repeat(written, format!("每{written}")).filter(|_| is_one_verb)
+}
+
 /// The count in 接下來四個星期四 or "the next four Sundays", and the length in "the next 5 days starting tomorrow".
 pub(super) fn next_few(start: usize, rest: &str) -> Option<TimeMark> {
     let number = ["接下来", "未来", "连续", "for the next ", "the next ", "next "]

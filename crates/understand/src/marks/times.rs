@@ -76,6 +76,11 @@ pub(super) fn find(sentence: &Sentence) -> Vec<TimeMark> {
             .chain(sentence.numbering.clone()),
     );
 
+    // "Night night" is said at bedtime, and is no part of "at 7".
+    let mut goodnights = sentence.spans(Cue::Morning);
+    goodnights.retain(|word| sentence.folded_text(word).ends_with("night"));
+    reserved.extend(goodnights.iter().cloned());
+
     for (position, token) in sentence.tokens.iter().enumerate() {
         let start = token.span.start;
         let floor = marks.last().map_or(0, |last| last.span.end);
@@ -85,12 +90,18 @@ pub(super) fn find(sentence: &Sentence) -> Vec<TimeMark> {
         if is_part_of_a_name(sentence, position, floor) {
             continue;
         }
-        let ahead = start..sentence.len().min(start + LONGEST_TIME);
+        let goodnight = goodnights.iter().find(|word| word.start > start);
+        let ahead = start
+            ..goodnight
+                .map_or(sentence.len(), |word| word.start)
+                .min(start + LONGEST_TIME);
         let folded = sentence.folded_text(&ahead);
         let said = [
             shorthand::word(start, &folded),
             read(sentence, ahead, floor),
             shorthand::habit(start, &folded),
+            shorthand::hours_and_minutes(start, &folded),
+            shorthand::interval(start, &folded),
         ];
         let longest =
             shorthand::next_few(start, &folded).or(said.into_iter().flatten().max_by_key(|mark| mark.core.end));
@@ -158,7 +169,14 @@ fn read(sentence: &Sentence, span: Span, floor: usize) -> Option<TimeMark> {
     let mut prefixes = guanjia_when::prefixes(&text)
         .into_iter()
         .filter_map(|prefix| Some((text.get(..prefix.len)?, prefix.shape)));
-    let is_two_times = |words: &str| words.contains(" to ") && is_where_a_move_starts(sentence, span.start);
+    // "Not Wednesday, Tuesday" is no list of days.
+    let is_denied = ["not ", "不是"]
+        .iter()
+        .any(|not| sentence.folded_text(&(0..span.start)).ends_with(not));
+    let is_two_times = |words: &str| {
+        (words.contains(" to ") && is_where_a_move_starts(sentence, span.start))
+            || (is_denied && words.contains([',', '，']))
+    };
     // In 加一個 週五的行程, 一個 週 is no length, and nor is "a quarter" in "a quarter past six".
     let is_no_length = |words: &str, shape| {
         let after = text.get(words.len()..).unwrap_or_default();

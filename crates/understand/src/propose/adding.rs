@@ -63,17 +63,19 @@ impl Proposer<'_> {
     /// Whether `time` takes the bare hour of a wake-up call as an evening one, which is too far off to end a nap.
     fn wakes_in_the_evening(&self, time: &Time) -> bool {
         const LONGEST_NAP_HOURS: i64 = 4;
-        self.sentence.has(Cue::Wake)
-            && self.sentence.times.len() == time.marks.len()
+        let sentence = self.sentence;
+        let is_today = time.first.date() == self.dialogue.now.date();
+        let is_a_bare_alarm = sentence.has(Cue::Alarm) && !is_today && sentence.unexplained_words(&[]) == 0;
+        let says_goodnight = sentence.spans(Cue::Evening).iter().any(|evening| {
+            let mornings = sentence.spans(Cue::Morning);
+            mornings.iter().any(|morning| overlaps(morning, evening))
+        });
+        (sentence.has(Cue::Wake) || is_a_bare_alarm)
+            && sentence.times.len() == time.marks.len()
             && time.making.ends_with("half")
-            && time.first.hour()
-                >= if time.first.date() == self.dialogue.now.date() {
-                    18
-                } else {
-                    16
-                }
+            && time.first.hour() >= if is_today { 18 } else { 16 }
             && time.first.duration_since(&self.dialogue.now).as_hours() >= LONGEST_NAP_HOURS
-            && !self.sentence.has(Cue::Evening)
+            && (says_goodnight || !sentence.has(Cue::Evening))
     }
 
     /// Whether `time` is that of something else, as in 提醒我明天八點的高鐵. A reminder at that time would come too late.
@@ -111,6 +113,14 @@ impl Proposer<'_> {
             && others.any(|(_, mark)| ["<hour>", "<offset>"].contains(&mark.class()) && follows_the_cue(mark))
     }
 
+    /// Whether `time` happens once, though it is only the start of something that the sentence says is repeated.
+    fn leaves_out_the_repeat(&self, time: &Time) -> bool {
+        let sentence = self.sentence;
+        let starts = sentence.times.iter().any(|mark| mark.role == Role::Start)
+            || sentence.tokens.iter().any(|token| token.text == "start");
+        time.repeat.is_none() && starts && sentence.times.iter().any(|mark| mark.shape == Shape::Repeat)
+    }
+
     /// Whether `time` repeats, and the sentence gives a start or an end that is no part of it.
     fn leaves_out_a_bound(&self, time: &Time) -> bool {
         let mut marks = self.sentence.times.iter().enumerate();
@@ -139,6 +149,7 @@ impl Proposer<'_> {
             reading.merit = if cue.is_some() { 1 } else { -1 };
             reading.is_a_guess = self.passes_over_the_time_asked_for(time)
                 || self.leaves_out_a_bound(time)
+                || self.leaves_out_the_repeat(time)
                 || (time.also.is_empty() && sentence.counts_back());
             reading
         };

@@ -16,9 +16,13 @@ impl Proposer<'_> {
         let is_days = |time: &&Time| time.repeat.is_none() && self.dialogue.reader().days_of_plans(&time.words).is_ok();
         let is_question = sentence.has_any(&[Cue::Question, Cue::Free, Cue::Todo, Cue::ListWord]);
         let next_day = self.day_after_the_last_asked();
+        let said = match self.part_of_the_day_last_asked() {
+            Some(part) => vec![part],
+            None => self.times.clone(),
+        };
         let times = [next_day.as_ref()]
             .into_iter()
-            .chain(self.times.iter().filter(is_days).map(Some));
+            .chain(said.iter().filter(is_days).map(Some));
         for time in times {
             let mut own = self.questions_about_the_world(time);
             // 目前有哪些提醒 is about all of them, and not about this minute.
@@ -52,6 +56,29 @@ impl Proposer<'_> {
             .filter(|_| self.sentence.has(Cue::NextDay))?;
         let (_, last) = self.dialogue.reader().days_of_plans(words).ok()?;
         Time::read(last.tomorrow().ok()?.to_string(), Vec::new(), self.dialogue)
+    }
+
+    /// What 那下午呢 asks about, after a question about one day.
+    fn part_of_the_day_last_asked(&self) -> Option<Time> {
+        let [part] = &self.sentence.times[..] else { return None };
+        let reader = self.dialogue.reader();
+        let (first, last) = reader.days_of_plans(self.dialogue.last_asked_about.as_ref()?).ok()?;
+        let names_no_day = [
+            "早上",
+            "上午",
+            "中午",
+            "下午",
+            "傍晚",
+            "晚上",
+            "morning",
+            "afternoon",
+            "evening",
+        ]
+        .contains(&part.words.trim_start_matches("in ").trim_start_matches("the "));
+        if first != last || !names_no_day || self.sentence.unexplained_words(&[]) > 0 {
+            return None;
+        }
+        Time::read(format!("{first} {}", part.words), vec![0], self.dialogue)
     }
 
     fn questions_about_days(&self, time: Option<&Time>) -> Vec<Reading> {

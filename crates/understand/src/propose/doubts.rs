@@ -114,6 +114,8 @@ fn only_asks(sentence: &Sentence) -> bool {
             "what did ",
             "what do ",
             "what am ",
+            "what are ",
+            "what r ",
         ]
         .iter()
         .any(|word| text.starts_with(word));

@@ -119,6 +119,8 @@ impl Proposer<'_> {
                     || self.sentence.times.is_empty()
             });
             leads.retain(|lead| sentence.times.is_empty() || sentence.folded_text(lead) != "to");
+            // The "at" of "look at the boiler".
+            leads.retain(|lead| sentence.is_chinese || sentence.cue_up_to(Cue::Keep, lead.end, 0).is_none());
         }
         let mut places = Vec::new();
         for lead in leads
@@ -136,12 +138,36 @@ impl Proposer<'_> {
             let is_a_number = sentence.folded.get(start).is_some_and(char::is_ascii_digit)
                 && !sentence.is_chinese
                 && !sentence.folded[name.clone()].contains(&' ');
-            if !name.is_empty() && !is_a_number {
+            // "Coming in to observe", "fit me in for a test".
+            let is_a_purpose = ["to ", "for "]
+                .iter()
+                .any(|word| sentence.folded_text(&(start..end)).starts_with(word));
+            if !name.is_empty() && !is_a_number && !is_a_purpose {
                 places.push((lead.start..end, start..name.end));
             }
         }
+        places.extend(self.place_after_the_time(&stops).map(|name| (name.clone(), name)));
         places.truncate(2);
         places
+    }
+
+    /// A name that stands by itself after the time, as in "Lunch, Sunday 2pm, Louisa Coffee" or 聚餐，週五七點，鼎泰豐信義店.
+    fn place_after_the_time(&self, stops: &[Span]) -> Option<Span> {
+        let sentence = self.sentence;
+        let clause = sentence.clauses().pop()?;
+        let name = titles::trimmed(sentence, clause.clone());
+        let time = sentence.times.last().filter(|time| time.span.end < clause.start)?;
+        let words = sentence.text(&name);
+        let is_a_name = if sentence.is_chinese {
+            words.ends_with(['店', '館', '院', '室', '樓', '廳', '站', '場', '園', '心']) && name.len() <= 12
+        } else {
+            words
+                .split(' ')
+                .all(|word| word.starts_with(|c: char| c.is_uppercase() || c.is_ascii_digit()))
+        };
+        let is_next = titles::trimmed(sentence, time.span.end..clause.start).is_empty();
+        let has_a_title = !titles::pieces(sentence, &[stops, &[clause.clone()]].concat()).is_empty();
+        (is_a_name && is_next && has_a_title && !stops.iter().any(|stop| overlaps(stop, &clause))).then_some(name)
     }
 }
 

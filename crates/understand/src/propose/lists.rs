@@ -1,10 +1,11 @@
 //! Several things for a list, however they are separated.
 
+use guanjia_when::Shape;
 use guanjia_when::text::{fold, is_han};
 use serde_json::json;
 
 use super::Proposer;
-use crate::marks::{Cue, Span, Token, overlaps};
+use crate::marks::{Cue, Role, Span, Token, overlaps};
 use crate::reading::{Intent, Reading, Step};
 use crate::titles::{self, Piece, Title};
 
@@ -164,10 +165,7 @@ impl Proposer<'_> {
             );
         }
         if sentence.has_any(&[Cue::Todo, Cue::Note, Cue::Remind])
-            && sentence
-                .times
-                .iter()
-                .all(|time| time.role == crate::marks::Role::Number)
+            && sentence.times.iter().all(|time| time.role == Role::Number)
         {
             lists.push((unnamed(None), "todos"));
         }
@@ -185,15 +183,7 @@ impl Proposer<'_> {
                         || word.start == 0
                 });
                 used.extend(needs);
-                used.extend(
-                    sentence
-                        .times
-                        .iter()
-                        .filter(|time| {
-                            time.shape != guanjia_when::Shape::Duration && time.role != crate::marks::Role::Number
-                        })
-                        .map(|time| time.span.clone()),
-                );
+                used.extend(self.times_beside_items(name));
                 used.extend(
                     sentence
                         .spans(Cue::Add)
@@ -212,7 +202,7 @@ impl Proposer<'_> {
                 .filter(|token| cue.is_some_and(|list| is_next(list, token)));
             used.extend(
                 after_list
-                    .filter(|token| ["with", "add", "放", "加", "写"].contains(&token.text.as_str()))
+                    .filter(|token| ["with", "add", "put", "放", "加", "写", "添"].contains(&token.text.as_str()))
                     .map(|token| token.span.clone()),
             );
             // "Start a list called films and put Heat on it."
@@ -279,6 +269,22 @@ impl Proposer<'_> {
                 }
             }
         }
+    }
+
+    /// The times that are no part of anything for the list called `name`. Films and books have them: 海角七號.
+    fn times_beside_items(&self, name: &str) -> Vec<Span> {
+        let sentence = self.sentence;
+        let ends_a_title = |time: &Span| {
+            let ends_a_clause = time.end == sentence.len() || sentence.is_break(time.end);
+            let follows_a_word = time.start > 0 && is_han(sentence.folded[time.start - 1]);
+            let is_before_the_verb = sentence.cue_from(Cue::Add, time.end, sentence.len()).is_some();
+            !crate::is_shopping(name) && follows_a_word && (ends_a_clause || is_before_the_verb)
+        };
+        let times = sentence.times.iter();
+        times
+            .filter(|time| time.shape != Shape::Duration && time.role != Role::Number && !ends_a_title(&time.span))
+            .map(|time| time.span.clone())
+            .collect()
     }
 
     /// The words from the "add" or 把 that opens the sentence up to `list`, unless some of them may be an aside.

@@ -177,7 +177,12 @@ fn with_its_day(sentence: &Sentence, span: &Span, dialogue: &Dialogue) -> Option
         .iter()
         .filter(|time| !guanjia_when::is_hour_alone(&time.words) && time.shape != Shape::Duration);
     let earlier = dated.clone().rfind(|time| time.core.end <= span.start);
-    let lender = earlier.or_else(|| dated.find(|time| is_day(&time.words, time.shape)))?;
+    let Some(lender) = earlier.or_else(|| dated.clone().find(|time| is_day(&time.words, time.shape))) else {
+        let next = dated
+            .next()
+            .filter(|next| next.core.start <= hour.core.end + " and at ".len())?;
+        return Some(format!("{} {}", sentence.text(span), day_after_its_hour(&next.words)?));
+    };
     let at = |words: &str| dialogue.reader().schedule(words).ok().map(|said| said.at);
     // Of 明天早上七點, a bare 八點 shares 明天早上, but 三點 only 明天.
     let shared = guanjia_when::prefixes(&lender.words).into_iter().find_map(|prefix| {
@@ -207,6 +212,14 @@ fn with_its_day(sentence: &Sentence, span: &Span, dialogue: &Dialogue) -> Option
         ]
         .concat(),
     )
+}
+
+/// The "tomorrow morning" of "5:10 tomorrow morning", which the 5:00 just before it shares.
+fn day_after_its_hour(words: &str) -> Option<&str> {
+    guanjia_when::prefixes(words).into_iter().find_map(|prefix| {
+        let (hour, day) = words.split_at_checked(prefix.len)?;
+        (guanjia_when::is_hour_alone(hour) && day.starts_with(' ')).then(|| day.trim())
+    })
 }
 
 /// Reads `span` of the sentence, with the day and the asking words that it leaves to the rest.

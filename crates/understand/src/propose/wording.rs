@@ -96,8 +96,12 @@ impl Proposer<'_> {
             && !is_filler(first.end..verb.start)
             && sentence.cues_in(&(clause..verb.start)).all(|cue| cue != Cue::Joiner);
         let precedes = |cue: &Span| verb.end <= cue.end && is_filler(verb.end..cue.start) && !is_a_noun;
+        // 新增待辦 has its verb already, so the 加入 of 加入工會 belongs to the title.
+        let has_its_verb =
+            |cue: &Span| first != verb && first.end >= cue.start && sentence.spans(Cue::Todo).contains(cue);
         let follows = |cue: &Span| {
-            cue.end <= verb.start && is_filler(cue.end..verb.start) && "加新增".contains(sentence.folded[verb.start])
+            let is_next = cue.end <= verb.start && is_filler(cue.end..verb.start);
+            is_next && "加新增".contains(sentence.folded[verb.start]) && !has_its_verb(cue)
         };
         opens || cues.iter().any(|cue| precedes(cue) || follows(cue))
     }

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use jiff::civil::{Date, DateTime};
+use jiff::tz::TimeZone;
 
 use super::{Days, END_OF_DAY, Exclusion, Hour, Repeat, Times};
 use crate::calendar::lunar::Month;
@@ -89,6 +90,12 @@ impl Parts {
                     on.push(Weekday::ALL[start.weekday().to_monday_zero_offset() as usize]);
                 }
                 on.sort_by_key(|weekday| *weekday as u8);
+                // A repeat's weeks start on Monday. Another first day matters if it parts the days of alternate weeks.
+                let first_day = self.take("WKST", |item| Some(weekday(item)?.1))?.pop();
+                let is_before_it = |day: &Weekday| first_day.is_some_and(|first| (*day as u8) < first as u8);
+                if every > 1 && on.iter().any(is_before_it) && !on.iter().all(is_before_it) {
+                    return None;
+                }
                 Days::Weekly { every, on }
             }
             "MONTHLY" => Days::Monthly {
@@ -98,6 +105,14 @@ impl Parts {
             "YEARLY" => {
                 let mut months = self.numbers("BYMONTH")?;
                 if months.is_empty() {
+                    // With no month, a weekday is counted through the whole year, and another day is in every month.
+                    let is_another_day = self
+                        .0
+                        .get("BYMONTHDAY")
+                        .is_some_and(|day| *day != start.day().to_string());
+                    if is_another_day || self.0.contains_key("BYDAY") {
+                        return None;
+                    }
                     months.push(start.month().into());
                 }
                 let days = self.month_days(start)?;
@@ -124,11 +139,26 @@ fn weekday(item: &str) -> Option<(Option<i32>, Weekday)> {
     Some((nth, Weekday::ALL[WEEKDAYS.iter().position(|known| *known == name)?]))
 }
 
+/// The last day on which something that happens at `start`'s time of day in `zone` is not past `until`.
+fn last_day(until: &str, start: DateTime, zone: &TimeZone) -> Option<Date> {
+    let Ok(mut end) = DateTime::strptime("%Y%m%dT%H%M%S", until.trim_end_matches('Z')) else {
+        return Date::strptime("%Y%m%d", until.get(..8)?).ok();
+    };
+    if until.ends_with('Z') {
+        end = zone.to_datetime(TimeZone::UTC.to_timestamp(end).ok()?);
+    }
+    if end.time() < start.time() {
+        end.date().yesterday().ok()
+    } else {
+        Some(end.date())
+    }
+}
+
 impl Repeat {
-    /// The repeat that `rule` gives something that first happens at `start`, unless it has a part that a repeat lacks.
+    /// The repeat that `rule` gives something that first happens at `start` in `zone`, unless a repeat cannot say the same.
     ///
     /// Unlike the standard, a day that a month does not have becomes its last.
-    pub fn from_rrule(rule: &str, start: DateTime) -> Option<Self> {
+    pub fn from_rrule(rule: &str, start: DateTime, zone: &TimeZone) -> Option<Self> {
         let rule = rule.trim().to_ascii_uppercase();
         let pairs = rule
             .trim_start_matches("RRULE:")
@@ -143,14 +173,13 @@ impl Repeat {
             until: None,
             except: Exclusion::default(),
         };
-        let mut last = parts
-            .take("UNTIL", |until| Date::strptime("%Y%m%d", until.get(..8)?).ok())?
-            .pop();
+        let mut last = parts.take("UNTIL", |until| last_day(until, start, zone))?.pop();
         if let Some(count) = parts.take("COUNT", |count| count.parse::<usize>().ok())?.pop() {
             let mut all = std::iter::successors(Some(start.date()), |day| repeat.next_day_after(*day));
             last = all.nth(count.checked_sub(1).filter(|index| *index < MAX_COUNT)?);
         }
         repeat.until = last.map(|day| day.to_datetime(END_OF_DAY));
+        // The first day of the week matters only to weekly rules, and a missing day is always taken as the month's last.
         parts.0.retain(|name, _| !matches!(name.as_str(), "WKST" | "SKIP"));
         parts.0.is_empty().then_some(repeat)
     }

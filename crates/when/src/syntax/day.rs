@@ -8,6 +8,7 @@ use crate::calendar::{Missing, MonthDay, Weekday, YearDay};
 pub enum Day {
     /// Today is 0 and 明天 is 1.
     Relative(i32),
+    /// A bare weekday: 週三. Today's own weekday means next week's, unless it comes with a time that is still ahead.
     Weekday(Weekday),
     /// The nearest such weekday after today.
     Coming(Weekday),
@@ -23,14 +24,14 @@ pub enum Day {
     Yearly(YearDay, Which),
     First(Box<Period>),
     Last(Box<Period>),
-    /// The first day of a period that is still to come.
+    /// Any day in a period: its first, or today if it has begun, or its last if it is over.
     During(Box<Period>),
     Shifted(Box<Day>, Length),
     /// A day given with its weekday, which has to agree: 12/30(三).
     Checked(Box<Day>, Weekday),
     /// One day said in two ways, which have to agree: 明天12/24.
     Same(Box<Day>, Box<Day>),
-    /// Friday the 13th, however many months away.
+    /// A weekday and a day of the month: Friday the 13th. It is the first from the start of this month, so it may be past.
     Coinciding(Weekday, i32),
     /// 星期八.
     Impossible,
@@ -41,6 +42,7 @@ pub enum Day {
 pub enum Which {
     /// Today's, or else the next.
     Upcoming,
+    /// The first after today, which may be in this year.
     Next,
     Previous,
     In(Year),
@@ -58,11 +60,11 @@ pub enum Year {
 pub enum Period {
     /// The week, month or quarter that holds a day.
     Holding(Unit, Day),
-    /// A named month, quarter, half or year.
+    /// A named month, quarter, half or year. `first` is 1 for January. With no year, it is the first that has not ended.
     Months { year: Option<Year>, first: i32, count: i32 },
     /// The Saturday and Sunday that end a week.
     Weekend(Box<Period>),
-    /// A week of a month; -1 is the last.
+    /// A week of a month, from Monday. Week 1 is the first with most of its days in the month, and -1 is the last.
     NthWeek(Box<Period>, i32),
     /// 上旬, 中旬 or 下旬, as 0, 1 or 2.
     Third(Box<Period>, i32),

@@ -157,3 +157,28 @@ fn days_and_retiming() {
     );
     assert_eq!(repeat("每兩小時").retimed(time(9, 0, 0, 0), time(15, 0, 0, 0)), None);
 }
+
+#[test]
+fn a_rule_is_read_with_its_own_meaning_or_not_at_all() {
+    let taipei = jiff::tz::TimeZone::get("Asia/Taipei").unwrap();
+    let sunday = jiff::civil::date(2026, 3, 1).at(7, 0, 0, 0);
+    let read = |rule| guanjia_when::Repeat::from_rrule(rule, sunday, &taipei);
+    for (in_utc, as_a_day) in [
+        ("FREQ=DAILY;UNTIL=20260309T230000Z", "FREQ=DAILY;UNTIL=20260310"),
+        ("FREQ=DAILY;UNTIL=20260309T225959Z", "FREQ=DAILY;UNTIL=20260309"),
+        (
+            "FREQ=WEEKLY;INTERVAL=2;WKST=SU;BYDAY=TU,TH",
+            "FREQ=WEEKLY;INTERVAL=2;BYDAY=TU,TH",
+        ),
+        ("FREQ=YEARLY;BYMONTHDAY=1", "FREQ=YEARLY"),
+    ] {
+        assert_eq!(read(in_utc).unwrap(), read(as_a_day).unwrap(), "{in_utc}");
+    }
+    for rule in [
+        "FREQ=WEEKLY;INTERVAL=2;WKST=SU;BYDAY=SU,TU",
+        "FREQ=YEARLY;BYDAY=20MO",
+        "FREQ=YEARLY;BYMONTHDAY=1,15",
+    ] {
+        assert!(read(rule).is_none(), "{rule}");
+    }
+}

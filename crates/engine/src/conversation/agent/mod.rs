@@ -13,6 +13,7 @@ use std::sync::Arc;
 
 use guanjia_messages::{Error, ErrorKind, Result, msg};
 use guanjia_models::{Block, Message, Model, Reply, Request, Stop, ToolCall};
+use guanjia_store::TurnId;
 
 use super::TurnRunner;
 use super::real_paths::RealPaths;
@@ -79,7 +80,7 @@ impl TurnRunner<'_> {
     }
 
     /// Tells the model the results of this conversation's background tasks that have finished since its last turn.
-    fn catch_up(&self, turn: i64) -> Result<()> {
+    fn catch_up(&self, turn: TurnId) -> Result<()> {
         let cx = self.models_context();
         cx.store().write_unsynced(|_| {
             let mut news = Vec::new();

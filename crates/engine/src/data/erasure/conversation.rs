@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use guanjia_messages::Result;
 use guanjia_store::database::{self, backups};
-use guanjia_store::{Json, home};
+use guanjia_store::{ConversationId, Json, UnixTime, home};
 use rusqlite::Connection;
 
 use crate::plugin::record::PERMIT;
@@ -16,12 +16,17 @@ const OWN_FILES: [&str; 3] = ["-input.", "-result.txt", "-output.txt"];
 
 /// Returns each conversation's id and start time, in order of id. The start time distinguishes it from a conversation
 /// with the same id in another home.
-fn conversation_ids(db: &Connection) -> Result<Vec<(i64, i64)>> {
+fn conversation_ids(db: &Connection) -> Result<Vec<(ConversationId, UnixTime)>> {
     let mut query = db.prepare("SELECT id, started_at FROM conversations ORDER BY id")?;
     Ok(query.query_map([], |row| row.try_into())?.collect::<Result<_, _>>()?)
 }
 
-fn erase_in_backup(cx: &Context, backup: &Connection, id: i64, erased: &[(i64, i64)]) -> Result<()> {
+fn erase_in_backup(
+    cx: &Context,
+    backup: &Connection,
+    id: ConversationId,
+    erased: &[(ConversationId, UnixTime)],
+) -> Result<()> {
     database::migrate(backup, cx.registry().schema())?;
     let present = conversation_ids(backup)?;
     for (conversation, _) in erased.iter().filter(|one| present.binary_search(one).is_ok()) {
@@ -43,7 +48,7 @@ fn erase_in_backup(cx: &Context, backup: &Connection, id: i64, erased: &[(i64, i
     Ok(())
 }
 
-fn erase(db: &Connection, id: i64) -> Result<()> {
+fn erase(db: &Connection, id: ConversationId) -> Result<()> {
     for statement in include_str!("conversation.sql").trim().split_terminator(';') {
         db.execute(statement, [id])?;
     }
@@ -51,7 +56,7 @@ fn erase(db: &Connection, id: i64) -> Result<()> {
 }
 
 /// The files under `saved/` that the conversation `id` was the first to name.
-fn saved_files(cx: &Context, id: i64) -> Result<Vec<PathBuf>> {
+fn saved_files(cx: &Context, id: ConversationId) -> Result<Vec<PathBuf>> {
     let folder = cx.home().workspace().join("saved");
     if folder.is_symlink() {
         return Ok(Vec::new());
@@ -67,7 +72,10 @@ fn saved_files(cx: &Context, id: i64) -> Result<Vec<PathBuf>> {
         let name = file.file_name().to_string_lossy().into_owned();
         if OWN_FILES.iter().any(|part| name.contains(part))
             && own_text.contains(&name)
-            && cx.db().query_row(first_to_name, [&name], |row| row.get::<_, i64>(0))? == id
+            && cx
+                .db()
+                .query_row(first_to_name, [&name], |row| row.get::<_, ConversationId>(0))?
+                == id
         {
             files.push(file.path());
         }
@@ -77,7 +85,7 @@ fn saved_files(cx: &Context, id: i64) -> Result<Vec<PathBuf>> {
 
 /// Deletes the conversation `id`, its entries in the search index, its attachments, and the summaries and undo data of
 /// its actions. The effects of those actions remain.
-pub fn delete(run: &mut Run, id: i64) -> Result<()> {
+pub fn delete(run: &mut Run, id: ConversationId) -> Result<()> {
     let db = run.writable()?;
     let said: Vec<String> = db
         .prepare("SELECT text FROM turns WHERE conversation = ?")?
@@ -118,7 +126,7 @@ pub fn delete_unattended(run: &Run, party: &Party) -> Result<()> {
     let mut query = run
         .writable()?
         .prepare("SELECT id FROM conversations WHERE seat -> 'party' = ?")?;
-    let ids: Vec<i64> = query
+    let ids: Vec<ConversationId> = query
         .query_map([Json(party)], |row| row.get(0))?
         .collect::<Result<_, _>>()?;
     for id in ids {

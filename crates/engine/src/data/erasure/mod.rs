@@ -1,7 +1,7 @@
 //! Forgetting for good: a fact with every message that stated it, or a whole conversation.
 //!
 //! A forgotten fact goes in two steps. At once its words are *hidden*: taken out of the conversations, the journal and
-//! the search index, and set aside in `hidden_texts`, which only an undo reads. After [`UNDO_HOURS`] they are *erased*:
+//! the search index, and set aside in `hidden_texts`, which only an undo reads. After [`UNDO_WINDOW`] they are *erased*:
 //! that copy is deleted, the database is rewritten, and the same is done to every backup.
 
 pub mod conversation;
@@ -10,8 +10,8 @@ mod redact;
 
 use guanjia_messages::{Error, ErrorKind, Result, msg};
 use guanjia_store::database::{self, backups};
-use guanjia_store::home;
-use guanjia_store::journal::{Action, UNDO_HOURS};
+use guanjia_store::journal::{Action, UNDO_WINDOW};
+use guanjia_store::{ActionId, TurnId, home};
 use mentions::Mentions;
 use redact::{QuotingField, Scope};
 use rusqlite::Connection;
@@ -29,11 +29,11 @@ pub(crate) struct Forgotten {
 /// A row of `erasures`.
 struct Erasure {
     id: i64,
-    action: i64,
+    action: ActionId,
     kind: String,
     record: i64,
     words: String,
-    last_turn: Option<i64>,
+    last_turn: Option<TurnId>,
 }
 
 impl Erasure {
@@ -71,7 +71,7 @@ impl Erasure {
                 .record_table(&self.kind)
                 .map_or("", |(plugin, _)| plugin.name()),
             last_action: self.action,
-            last_turn: self.last_turn.unwrap_or(i64::MAX),
+            last_turn: self.last_turn.unwrap_or(TurnId::new(i64::MAX)),
             quoting_fields: QuotingField::all(cx.registry()),
         }
     }
@@ -106,7 +106,12 @@ impl Erasure {
 
 /// Records an erasure under `action` for each of `forgotten`. If `action` reverts another, it also takes over that
 /// action's erasures.
-pub(crate) fn register(db: &Connection, action: i64, reverts: Option<&Action>, forgotten: &[Forgotten]) -> Result<()> {
+pub(crate) fn register(
+    db: &Connection,
+    action: ActionId,
+    reverts: Option<&Action>,
+    forgotten: &[Forgotten],
+) -> Result<()> {
     if let Some(reverted) = reverts {
         db.execute("UPDATE erasures SET action = ? WHERE action = ?", (action, reverted.id))?;
     }
@@ -119,12 +124,12 @@ pub(crate) fn register(db: &Connection, action: i64, reverts: Option<&Action>, f
 
 /// Prepares to revert `action`: an undo restores the hidden words, and a redo marks them to be hidden again. Fails if
 /// the words have already been erased.
-pub(crate) fn before_revert(cx: &Context, action: i64) -> Result<()> {
+pub(crate) fn before_revert(cx: &Context, action: ActionId) -> Result<()> {
     let db = cx.db();
     if !Erasure::select(db, "action = ? AND words = ''", [action])?.is_empty() {
         return Err(Error::new(
             ErrorKind::NotFound,
-            msg!("erased-for-good", hours = UNDO_HOURS),
+            msg!("erased-for-good", hours = UNDO_WINDOW.as_hours()),
         ));
     }
     for erasure in Erasure::select(db, "action = ?", [action])?.iter().rev() {
@@ -141,7 +146,7 @@ pub(crate) fn before_revert(cx: &Context, action: i64) -> Result<()> {
 }
 
 /// Hides the words that `action` forgot in that action's own turn, which is only stored after the call has run.
-pub(crate) fn hide_after_turn(cx: &Context, action: i64) -> Result<()> {
+pub(crate) fn hide_after_turn(cx: &Context, action: ActionId) -> Result<()> {
     if !Erasure::select(cx.db(), "action = ? AND state = 'hidden'", [action])?.is_empty() {
         let sql = "UPDATE erasures SET state = 'new' WHERE action = ? AND state = 'hidden'";
         cx.store().write_unsynced(|db| Ok(db.execute(sql, [action])?))?;
@@ -201,7 +206,7 @@ fn remove_saved_results(cx: &Context, mentions: &Mentions) {
 /// Erases the words whose time for undo has passed. A kill at any point leaves it to be finished next time.
 pub(crate) fn erase_expired(cx: &Context) -> Result<()> {
     const EXPIRED: &str = "state IN ('new', 'hidden') AND state = 'hidden' AND hidden_at <= ?";
-    let deadline = cx.unix_time() - UNDO_HOURS * 3600;
+    let deadline = cx.unix_time() - UNDO_WINDOW;
     if Erasure::select(cx.db(), EXPIRED, [deadline])?.is_empty() {
         return Ok(());
     }
@@ -240,7 +245,7 @@ pub fn forget<R: Record>(run: &mut Run, record: &R) -> Result<()> {
     run.remove(record)?;
     run.state::<Vec<Forgotten>>().push(Forgotten {
         kind: R::KIND,
-        record: record.id(),
+        record: record.id().number(),
         words: record.description(),
     });
     Ok(())

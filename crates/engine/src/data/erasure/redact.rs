@@ -6,8 +6,8 @@ use std::collections::HashSet;
 
 use guanjia_messages::Result;
 use guanjia_models::{Block, Message};
-use guanjia_store::Json;
 use guanjia_store::journal::Change;
+use guanjia_store::{ActionId, ConversationId, Json, TurnId};
 use rusqlite::Connection;
 use serde_json::Value;
 
@@ -20,8 +20,8 @@ use crate::transcript::owners_words;
 pub(super) struct Scope {
     /// The plugin whose changes in the journal hold the record.
     pub(super) plugin: &'static str,
-    pub(super) last_action: i64,
-    pub(super) last_turn: i64,
+    pub(super) last_action: ActionId,
+    pub(super) last_turn: TurnId,
     pub(super) quoting_fields: Vec<QuotingField>,
 }
 
@@ -98,7 +98,7 @@ static PLACES: [&Place; 6] = [
 struct Edit<'a> {
     place: &'a Place,
     key: (i64, i64),
-    conversation: Option<i64>,
+    conversation: Option<ConversationId>,
     before: String,
     after: String,
 }
@@ -110,7 +110,7 @@ struct Redactor<'a> {
     scope: &'a Scope,
     edits: Vec<Edit<'a>>,
     /// The turns whose text in the search index is out of date.
-    edited_turns: HashSet<i64>,
+    edited_turns: HashSet<TurnId>,
 }
 
 /// Takes the fact out of `db`. With the id of an `erasure`, what each cell held is kept for an undo.
@@ -195,7 +195,14 @@ pub(super) fn remove_leftovers(db: &Connection, words: &str) -> Result<()> {
 }
 
 impl<'a> Redactor<'a> {
-    fn edit(&mut self, place: &'a Place, key: (i64, i64), conversation: Option<i64>, before: String, after: String) {
+    fn edit(
+        &mut self,
+        place: &'a Place,
+        key: (i64, i64),
+        conversation: Option<ConversationId>,
+        before: String,
+        after: String,
+    ) {
         if before != after {
             self.edits.push(Edit {
                 place,
@@ -208,13 +215,13 @@ impl<'a> Redactor<'a> {
     }
 
     /// Drops the record's changes from the journal, and returns the actions that had any.
-    fn journal(&mut self) -> Result<HashSet<i64>> {
+    fn journal(&mut self) -> Result<HashSet<ActionId>> {
         let mut actions = HashSet::from([self.scope.last_action]);
         let mut query = self
             .db
             .prepare("SELECT action, position, summary, changes FROM entries WHERE action <= ?")?;
         for row in query.query_map([self.scope.last_action], |row| row.try_into())? {
-            let (action, position, summary, stored): (i64, i64, String, String) = row?;
+            let (action, position, summary, stored): (ActionId, i64, String, String) = row?;
             let mut is_about_it = self.mentions.is_quoted_in(&summary);
             if stored.contains(self.scope.plugin) {
                 let mut changes: Vec<Change> = serde_json::from_str(&stored)?;
@@ -225,7 +232,7 @@ impl<'a> Redactor<'a> {
                     actions.insert(action);
                     self.edit(
                         &ENTRY_CHANGES,
-                        (action, position),
+                        (action.number(), position),
                         None,
                         stored,
                         serde_json::to_string(&changes)?,
@@ -233,7 +240,13 @@ impl<'a> Redactor<'a> {
                 }
             }
             if is_about_it {
-                self.edit(&ENTRY_SUMMARY, (action, position), None, summary, FORGOTTEN.to_owned());
+                self.edit(
+                    &ENTRY_SUMMARY,
+                    (action.number(), position),
+                    None,
+                    summary,
+                    FORGOTTEN.to_owned(),
+                );
             }
         }
         Ok(actions)
@@ -249,13 +262,14 @@ impl<'a> Redactor<'a> {
 
     /// Redacts the text and focus (what "it" refers to) of each turn, and returns the turns that stored or forgot the
     /// fact. Such a turn is redacted entirely, however it was worded.
-    fn turns(&mut self, actions: &HashSet<i64>) -> Result<HashSet<i64>> {
+    fn turns(&mut self, actions: &HashSet<ActionId>) -> Result<HashSet<TurnId>> {
         let mut whole_turns = HashSet::new();
         let mut query = self
             .db
             .prepare("SELECT id, conversation, action, text, focus FROM turns WHERE id <= ?")?;
         for row in query.query_map([self.scope.last_turn], |row| row.try_into())? {
-            let (id, conversation, action, text, focus): (i64, i64, Option<i64>, String, String) = row?;
+            let (id, conversation, action, text, focus): (TurnId, ConversationId, Option<ActionId>, String, String) =
+                row?;
             let is_whole = action.is_some_and(|action| actions.contains(&action));
             if is_whole {
                 whole_turns.insert(id);
@@ -264,25 +278,31 @@ impl<'a> Redactor<'a> {
             if redacted != text {
                 self.edited_turns.insert(id);
             }
-            self.edit(&TURN_TEXT, (id, 0), Some(conversation), text, redacted);
+            self.edit(&TURN_TEXT, (id.number(), 0), Some(conversation), text, redacted);
             let redacted = self.text(&focus, false);
-            self.edit(&TURN_FOCUS, (id, 0), Some(conversation), focus, redacted);
+            self.edit(&TURN_FOCUS, (id.number(), 0), Some(conversation), focus, redacted);
         }
         Ok(whole_turns)
     }
 
-    fn messages(&mut self, whole_turns: &HashSet<i64>) -> Result<()> {
+    fn messages(&mut self, whole_turns: &HashSet<TurnId>) -> Result<()> {
         let mut query = self
             .db
             .prepare("SELECT conversation, position, turn, body, body FROM messages WHERE turn <= ?")?;
         for row in query.query_map([self.scope.last_turn], |row| row.try_into())? {
-            let (conversation, position, turn, stored, Json(message)): (i64, i64, i64, String, Json<Message>) = row?;
+            let (conversation, position, turn, stored, Json(message)): (
+                ConversationId,
+                i64,
+                TurnId,
+                String,
+                Json<Message>,
+            ) = row?;
             let redacted = self.message(message.clone(), whole_turns.contains(&turn));
             if redacted != message {
                 self.edited_turns.insert(turn);
                 self.edit(
                     &MESSAGE,
-                    (conversation, position),
+                    (conversation.number(), position),
                     Some(conversation),
                     stored,
                     serde_json::to_string(&redacted)?,
@@ -313,9 +333,9 @@ impl<'a> Redactor<'a> {
     fn summaries(&mut self) -> Result<()> {
         let mut query = self.db.prepare("SELECT conversation, body FROM summaries")?;
         for row in query.query_map([], |row| row.try_into())? {
-            let (conversation, body): (i64, String) = row?;
+            let (conversation, body): (ConversationId, String) = row?;
             let redacted = self.text(&body, false);
-            self.edit(&SUMMARY, (conversation, 0), Some(conversation), body, redacted);
+            self.edit(&SUMMARY, (conversation.number(), 0), Some(conversation), body, redacted);
         }
         Ok(())
     }

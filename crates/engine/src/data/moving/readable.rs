@@ -5,6 +5,7 @@ use std::io::{BufWriter, Write};
 use std::path::Path;
 
 use guanjia_messages::{Error, Result, text};
+use guanjia_store::UnixTime;
 
 use crate::plugin::{Context, Task};
 use crate::search::{self, REPLIED, SAID};
@@ -22,7 +23,7 @@ fn state(task: &Task) -> (&'static str, String) {
 
 pub(super) fn write(cx: &Context, folder: &Path) -> Result<()> {
     search::update_index(cx)?;
-    let tasks: HashMap<i64, Task> = schedule::tasks(cx, i64::MIN)?
+    let tasks: HashMap<i64, Task> = schedule::tasks(cx, UnixTime::MIN)?
         .into_iter()
         .map(|task| (task.id, task))
         .collect();
@@ -39,7 +40,7 @@ pub(super) fn write(cx: &Context, folder: &Path) -> Result<()> {
             .prepare(&sql)?
             .query_map([SAID, REPLIED, &name], |row| row.try_into())?
         {
-            let (kind, id, at, words): (String, i64, i64, String) = row?;
+            let (kind, id, at, words): (String, i64, UnixTime, String) = row?;
             let at = cx.zoned(at).strftime("%F %R").to_string();
             let words = text::printable(&words).replace('\n', "\n  ");
             let (tick, due) = tasks

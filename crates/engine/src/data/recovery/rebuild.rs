@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use guanjia_messages::{Result, msg};
+use guanjia_store::ActionId;
 use guanjia_store::database::tables::{self, OnConflict, TableCopy};
 use guanjia_store::journal::Change;
 use rusqlite::Connection;
@@ -17,13 +18,13 @@ use crate::plugin::record::PERMIT;
 use crate::plugin::{AnyRecord, Authority, Context, Plugin, RecordTable};
 
 /// Maps a record's id to the last action that changed it and the record's state afterwards (`None` if deleted).
-type Outcomes = BTreeMap<i64, (i64, Option<AnyRecord>)>;
+type Outcomes = BTreeMap<i64, (ActionId, Option<AnyRecord>)>;
 
 struct Rebuild<'a> {
     cx: &'a Context<'a>,
     backup: Option<Connection>,
     /// The last action that the backup has.
-    backup_action: i64,
+    backup_action: ActionId,
     /// Whether the journal has every change that was made since the backup.
     is_journal_whole: bool,
 }
@@ -33,7 +34,7 @@ pub(super) fn fill_gaps(cx: &Context, broken: BTreeSet<String>, backup_file: Opt
     let db = cx.db();
     let backup = backup_file.and_then(|path| load_backup(path, cx.registry()).ok());
     let mut report = Report::default();
-    let mut backup_action = 0;
+    let mut backup_action = ActionId::default();
     if let Some(backup) = &backup {
         erasure::apply_to_backup(cx, backup)?;
         let sql = "SELECT coalesce(max(id), 0), (SELECT at FROM actions ORDER BY id DESC) FROM actions";
@@ -100,7 +101,7 @@ impl Rebuild<'_> {
             .db()
             .prepare("SELECT action, changes FROM entries WHERE instr(changes, ?) ORDER BY action, position")?;
         for row in query.query_map([plugin.name()], |row| row.try_into())? {
-            let (action, changes): (i64, String) = row?;
+            let (action, changes): (ActionId, String) = row?;
             for change in serde_json::from_str::<Vec<Change>>(&changes).unwrap_or_default() {
                 if let Some((id, record)) = table.outcome_of(&change).filter(|_| change.plugin == plugin.name()) {
                     outcomes.insert(id, (action, record));

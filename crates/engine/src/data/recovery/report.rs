@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use guanjia_messages::{Msg, Result, msg};
+use guanjia_store::UnixTime;
 
 use crate::plugin::Context;
 
@@ -23,7 +24,7 @@ impl Gap {
 pub(super) struct Report {
     pub(super) used_backup: Option<PathBuf>,
     /// The time of the backup's last change.
-    pub(super) backup_at: Option<i64>,
+    pub(super) backup_at: Option<UnixTime>,
     pub(super) gaps: Vec<Gap>,
     /// The permissions that were not restored, because they may have been revoked since.
     pub(super) withheld: Vec<Msg>,

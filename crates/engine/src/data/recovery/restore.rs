@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 
 use guanjia_messages::{Result, msg};
 use guanjia_models::Cancel;
+use guanjia_store::TurnId;
 use guanjia_store::database::tables::{self, OnConflict, TableCopy};
 use guanjia_store::database::{self, backups};
 use guanjia_when::Lang;
@@ -114,8 +115,8 @@ fn replace_all(cx: &Context, backup: &Connection, restored: &mut Restored) -> Re
     if is_same_home {
         erasure::apply_to_backup(cx, backup)?;
     }
-    let last_turn: i64 = backup.query_row("SELECT coalesce(max(id), 0) FROM turns", [], |row| row.get(0))?;
-    let since = if is_same_home { last_turn } else { 0 };
+    let last_turn: TurnId = backup.query_row("SELECT coalesce(max(id), 0) FROM turns", [], |row| row.get(0))?;
+    let since = if is_same_home { last_turn } else { TurnId::default() };
     restored.dropped_messages = db.query_row("SELECT count(*) FROM turns WHERE id > ?", [since], |row| row.get(0))?;
 
     let mut record_tables: Vec<&str> = Vec::new();

@@ -8,6 +8,7 @@ use std::time::{Duration, Instant};
 
 use guanjia_messages::{ErrorKind, Result, text};
 use guanjia_models::{Block, Message, Model, Request, Stop};
+use jiff::SignedDuration;
 use serde::Deserialize;
 use serde_json::{Value, json};
 use specialist::Specialist;
@@ -28,7 +29,7 @@ const MESSAGE_CHARS: usize = 1000;
 const TOOLS_NAMED: usize = 2;
 const NONE: &str = "none";
 /// A model that has timed out is not asked to classify again for this long.
-const REST_SECONDS: i64 = 3600;
+const REST: SignedDuration = SignedDuration::from_hours(1);
 
 /// The classifier's answer, after its route, specialist and plugins have been checked to exist.
 pub(crate) struct Verdict {
@@ -66,9 +67,7 @@ pub(crate) fn classify(cx: &Context, history: &[Message], message: &str) -> Resu
     };
     // A small model takes long over the list of routes, and then picks the wrong one.
     let slow = format!("slow classifier {}", model.name());
-    if spending::is_small(cx, model.as_ref())
-        || cache::get::<bool>(cx, &slow).is_some_and(|(_, age)| age < REST_SECONDS)
-    {
+    if spending::is_small(cx, model.as_ref()) || cache::get::<bool>(cx, &slow).is_some_and(|(_, age)| age < REST) {
         return Ok(None);
     }
     let (specialists, _) = specialist::load(&cx.assistant.home, cx.audience());

@@ -7,7 +7,9 @@ use guanjia_documents::read_text_file;
 use guanjia_engine::chats::{Contact, Incoming, Role, SendFailure};
 use guanjia_messages::msg;
 use guanjia_models::Cancel;
+use guanjia_store::UnixTime;
 use guanjia_store::home;
+use jiff::SignedDuration;
 use serde_json::Value;
 
 use super::{Discord, NAME};
@@ -15,7 +17,7 @@ use crate::chat::api::{items, json, words};
 use crate::chat::{Failure, locked};
 
 /// Older messages are skipped, as they are unlikely to be wanted still. Telegram keeps messages for the same time.
-const MAX_AGE_SECONDS: i64 = 86_400;
+const MAX_AGE: SignedDuration = SignedDuration::from_hours(24);
 /// The most messages that Discord gives at a time.
 const PAGE: usize = 100;
 
@@ -38,7 +40,7 @@ impl Discord {
     }
 
     /// Returns the messages in the owner's chat that are newer than the last one received, oldest first. Only the
-    /// latest [`PAGE`] are fetched, and those older than [`MAX_AGE_SECONDS`] are skipped. Either loss sets a warning.
+    /// latest [`PAGE`] are fetched, and those older than [`MAX_AGE`] are skipped. Either loss sets a warning.
     pub(super) fn missed(&self, cancel: &Cancel) -> Result<Vec<Value>, Failure> {
         let contacts = Contact::all(self.api.link.store().db())?;
         let owner = contacts
@@ -57,7 +59,7 @@ impl Discord {
             // A deleted chat must not stop the channel from listening to other chats.
             Err(_) => Value::Null,
         };
-        let oldest = self.api.link.clock.now().timestamp().as_second() - MAX_AGE_SECONDS;
+        let oldest = UnixTime::from(&self.api.link.clock.now()) - MAX_AGE;
         // Ids grow with time.
         let id = |message: &Value| words(&message["id"]).parse::<u64>().unwrap_or(0);
         let unheard: Vec<Value> = items(&latest).filter(|message| id(message) > heard).cloned().collect();

@@ -11,6 +11,7 @@ use guanjia_engine::Config;
 use guanjia_engine::chats::{Address, Button, Content, Incoming, QueuedMessage, SendFailure};
 use guanjia_messages::{Error, ErrorKind, Msg, msg};
 use guanjia_models::{Cancel, Fetch, Response};
+use guanjia_store::UnixTime;
 use serde_json::{Value, json};
 use tokio::sync::oneshot;
 use twilight_gateway::error::ReceiveMessageErrorType;
@@ -241,11 +242,11 @@ impl Channel for Discord {
     }
 }
 
-fn sent_at(message: &Value) -> Option<i64> {
+fn sent_at(message: &Value) -> Option<UnixTime> {
     words(&message["timestamp"])
         .parse()
         .ok()
-        .map(jiff::Timestamp::as_second)
+        .map(|at: jiff::Timestamp| at.into())
 }
 
 fn incoming(data: &Value, user: &Value, content: Content) -> Incoming {

@@ -17,6 +17,7 @@ use guanjia_engine::chats::{Address, Content, Incoming};
 use guanjia_engine::services::sent_files::FILES_KEPT;
 use guanjia_messages::{Error, ErrorKind, msg};
 use guanjia_models::Cancel;
+use guanjia_store::UnixTime;
 use ring::hmac;
 use serde_json::Value;
 
@@ -166,7 +167,9 @@ fn incoming(event: &Value) -> Option<Incoming> {
         in_group: group.is_some(),
         sender: words(&source["userId"]),
         name: words(&source["userId"]),
-        sent_at: event["timestamp"].as_i64().map(|milliseconds| milliseconds / 1000),
+        sent_at: event["timestamp"]
+            .as_i64()
+            .map(|milliseconds| UnixTime::from_seconds(milliseconds / 1000)),
         quoted_button: None,
         content,
     })

@@ -4,6 +4,7 @@ use guanjia_engine::gate::question::is_yes;
 use guanjia_engine::{Input, MAX_MESSAGE_BYTES};
 use guanjia_messages::msg;
 use guanjia_messages::text::shorten;
+use guanjia_store::QuestionId;
 use ratatui::crossterm::event::{Event, KeyCode, KeyEvent, KeyModifiers, MouseButton, MouseEventKind};
 
 use super::complete::with_plain_paths;
@@ -152,7 +153,7 @@ impl App {
     }
 
     /// Answers the open question by allowing the calls at these indexes. An empty list refuses them all.
-    fn allow(&mut self, question: i64, calls: Vec<usize>) {
+    fn allow(&mut self, question: QuestionId, calls: Vec<usize>) {
         let numbers = calls
             .iter()
             .map(|index| (index + 1).to_string())

@@ -6,7 +6,7 @@ use guanjia_agenda::rings::{Present, RingLog, Source, Timetable};
 use guanjia_engine::outbox::Notice;
 use guanjia_engine::{Context, Record};
 use guanjia_messages::{Result, View};
-use guanjia_store::Json;
+use guanjia_store::{Id, Json, UnixTime};
 use jiff::{SignedDuration, Timestamp};
 
 use super::sources::{Calendar, entries};
@@ -14,14 +14,17 @@ use crate::agenda::ringing::Findings;
 use crate::agenda::views::wording;
 
 /// A calendar with alerts is looked at this often even if none is due, which notices a change of zone or clock.
-const LOOK_SECONDS: i64 = 15 * 60;
+const LOOK_AHEAD: SignedDuration = SignedDuration::from_mins(15);
 /// How far before its last look a calendar is looked at again, for alerts that a journey has moved.
 const OVERLAP: SignedDuration = SignedDuration::from_hours(27);
 
 const AWAKE: &str = "SELECT calendar, alerts_from FROM calendar_copies WHERE next_at <= ?1 OR next_at > ?1 + ?2";
 
 pub(in crate::agenda) fn is_awake(cx: &Context) -> Result<bool> {
-    Ok(cx.db().prepare_cached(AWAKE)?.exists([cx.unix_time(), LOOK_SECONDS])?)
+    Ok(cx
+        .db()
+        .prepare_cached(AWAKE)?
+        .exists((cx.unix_time(), LOOK_AHEAD.as_secs()))?)
 }
 
 /// Whether any calendar has an alert still to come.
@@ -35,19 +38,19 @@ pub(in crate::agenda) fn any_ahead(cx: &Context) -> Result<bool> {
 /// Records the alerts that are due, and adds them to `findings`.
 pub(in crate::agenda) fn ring(cx: &Context, present: &Present, findings: &mut Findings) -> Result<()> {
     let db = cx.db();
-    let awake: Vec<(i64, Option<i64>)> = db
+    let awake: Vec<(Id<Calendar>, Option<UnixTime>)> = db
         .prepare_cached(AWAKE)?
-        .query_map([cx.unix_time(), LOOK_SECONDS], |row| row.try_into())?
+        .query_map((cx.unix_time(), LOOK_AHEAD.as_secs()), |row| row.try_into())?
         .collect::<Result<_, _>>()?;
     for (id, alerts_from) in awake {
         let from = cx
-            .zoned(alerts_from.unwrap_or(i64::MAX).min(cx.unix_time()))
+            .zoned(alerts_from.unwrap_or(UnixTime::MAX).min(cx.unix_time()))
             .timestamp();
         let next = match Calendar::load(db, id)?.filter(|calendar| !calendar.is_muted) {
             Some(calendar) => ring_calendar(cx, &calendar, from, present, findings)?,
             None => None,
         };
-        let next_at = next.map(|next| next.as_second().min(cx.unix_time() + LOOK_SECONDS));
+        let next_at = next.map(|next| UnixTime::from(next).min(cx.unix_time() + LOOK_AHEAD));
         let from = from.max(present.now - OVERLAP).as_second();
         db.execute(
             "UPDATE calendar_copies SET alerts_from = ?, next_at = ? WHERE calendar = ?",
@@ -66,7 +69,7 @@ fn ring_calendar(
     findings: &mut Findings,
 ) -> Result<Option<Timestamp>> {
     let db = cx.db();
-    let horizon = cx.unix_time() + i64::from(MAX_ALERT_MINUTES) * 60;
+    let horizon = cx.unix_time() + SignedDuration::from_mins(MAX_ALERT_MINUTES.into());
     let sql = "SELECT body FROM calendar_series WHERE calendar = ? AND has_alerts AND last >= ? AND first <= ?";
     let later = "SELECT 1 FROM calendar_series WHERE calendar = ? AND has_alerts AND last > ?";
     let mut next = db
@@ -82,7 +85,7 @@ fn ring_calendar(
             continue;
         }
         let id = series.id();
-        let source = Source::Subscribed(calendar.id, &id);
+        let source = Source::Subscribed(calendar.id.number(), &id);
         let timetable = Timetable {
             schedule: &series.schedule,
             rings_when_due: false,
@@ -103,7 +106,7 @@ fn ring_calendar(
             } else if findings.subscribed.insert((id.clone(), at)) {
                 findings.notices.push(Notice {
                     view,
-                    due_at: Some(at.as_second()),
+                    due_at: Some(at.into()),
                     ..Notice::default()
                 });
             }

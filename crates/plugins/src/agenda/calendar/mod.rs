@@ -225,8 +225,8 @@ impl Housekeeper for Calendars {
 }
 
 impl EventSource for Calendars {
-    fn events(&self, cx: &Context, (from, to): TimeRange) -> Result<Agenda> {
-        let range = cx.zoned(from).timestamp()..cx.zoned(to).timestamp();
+    fn events(&self, cx: &Context, range: TimeRange) -> Result<Agenda> {
+        let range = range.start.timestamp()..range.end.timestamp();
         Ok(for_other_plugins(cx, &Entries::between(cx, &range, &[Kind::Event])?))
     }
 }
@@ -249,7 +249,7 @@ pub(super) fn for_other_plugins(cx: &Context, events: &Entries) -> Agenda {
     };
     for event in &events.all {
         agenda.events.push(Occurrence {
-            title: event.raw_title.clone(),
+            title: event.title.clone(),
             calendar: match &event.origin {
                 Origin::Own(_) => event
                     .synced_to
@@ -257,10 +257,9 @@ pub(super) fn for_other_plugins(cx: &Context, events: &Entries) -> Agenda {
                     .unwrap_or_else(|| cx.say(msg!("calendar-built-in"))),
                 Origin::Subscribed { calendar, .. } => calendar.clone(),
             },
-            time: (event.occurrence.start.as_second(), event.occurrence.end.as_second()),
+            time: event.occurrence.start.into()..event.occurrence.end.into(),
             all_day: event.occurrence.all_day,
             is_busy: event.is_busy,
-            outside: event.outside.clone(),
             mention: event.mention(),
         });
     }

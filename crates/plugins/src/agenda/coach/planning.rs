@@ -7,6 +7,7 @@ use guanjia_engine::services::models::{self, StructuredModel, array, object};
 use guanjia_engine::services::schedule;
 use guanjia_engine::{Context, Run};
 use guanjia_messages::{Error, ErrorKind, Msg, Result, View, msg, msg_id, text};
+use guanjia_store::UnixTime;
 use guanjia_when::show;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -204,9 +205,9 @@ fn steps_view(cx: &Context, steps: &[Step], is_timed: bool) -> View {
 
 /// Lists the open todos that are due soonest for the model, since the owner's request may refer to one of them.
 fn open_todos(cx: &Context) -> Result<Value> {
-    let mut tasks = schedule::tasks(cx, i64::MAX)?;
+    let mut tasks = schedule::tasks(cx, UnixTime::MAX)?;
     tasks.sort_by_key(|task| (task.due.is_none(), task.due, task.priority));
-    let brief = |task: &Task| json!({"id": task.id, "title": line(task.shown_title(cx)), "due": task.due, "minutes": task.minutes});
+    let brief = |task: &Task| json!({"id": task.id, "title": line(task.title.read(cx)), "due": task.due, "minutes": task.minutes});
     Ok(tasks.iter().take(MAX_TODOS).map(brief).collect())
 }
 

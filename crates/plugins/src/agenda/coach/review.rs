@@ -90,7 +90,7 @@ impl Report {
             },
         );
 
-        let tasks = schedule::tasks(cx, schedule::range_of_days(cx, before).0)?;
+        let tasks = schedule::tasks(cx, schedule::range_of_days(cx, before).start)?;
         let is_finished = |task: &Task, (first, last): Days| {
             task.done_at
                 .is_some_and(|at| (first..=last).contains(&cx.zoned(at).date()))
@@ -110,13 +110,14 @@ impl Report {
             .filter(|event| event.is_busy && !event.all_day && !slips.is_missed(event.mention.as_ref()))
             .collect();
         let within = |days: Days| {
-            let (from, to) = schedule::range_of_days(cx, days);
+            let range = schedule::range_of_days(cx, days);
             timed
                 .iter()
                 .map(move |event| {
                     (
                         *event,
-                        event.time.1.min(to).min(cx.unix_time()) - event.time.0.max(from),
+                        (event.time.end.min(range.end).min(cx.unix_time()) - event.time.start.max(range.start))
+                            .as_secs(),
                     )
                 })
                 .filter(|(_, seconds)| *seconds > 0)
@@ -136,14 +137,14 @@ impl Report {
                 .iter()
                 .filter(|task| is_one(task, days))
                 .take(MAX_NAMED)
-                .map(|task| text::shorten(task.shown_title(cx), 60))
+                .map(|task| text::shorten(task.title.read(cx), 60))
                 .collect()
         };
         let mut by_calendar = BTreeMap::<String, i64>::new();
         let mut by_day = BTreeMap::<Date, i64>::new();
         for (event, seconds) in within(days) {
             // A calendar's publisher may have chosen its name. This call records the event's source as outside text.
-            event.shown_title(cx);
+            event.title.read(cx);
             *by_calendar.entry(event.calendar.clone()).or_default() += seconds;
         }
         for day in each_day(days) {

@@ -3,6 +3,7 @@
 use guanjia_engine::Context;
 use guanjia_engine::services::drafts;
 use guanjia_messages::{Result, text};
+use guanjia_store::ActionId;
 use serde::{Deserialize, Serialize};
 
 use super::NAME;
@@ -22,10 +23,10 @@ pub(super) struct Session {
     pub(super) has_plan: bool,
     /// The id of the journal's latest action when the session was saved. Any later action, such as accepting the plan,
     /// ends the session.
-    latest_action: Option<i64>,
+    latest_action: Option<ActionId>,
 }
 
-fn latest_action(cx: &Context) -> Option<i64> {
+fn latest_action(cx: &Context) -> Option<ActionId> {
     cx.journal().latest(1).ok()?.pop().map(|action| action.id)
 }
 

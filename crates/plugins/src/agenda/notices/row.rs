@@ -145,8 +145,9 @@ impl Row {
         .all;
         let has_an_hour = self.item.kind == Kind::Event && !first.all_day;
         Ok(others.iter().any(|other| {
-            let is_alike = other.occurrence.start == first.start && fold(&other.raw_title) == fold(&self.item.title);
-            is_alike && (has_an_hour || other.outside.is_none())
+            let has_the_title = other.title.satisfies(|title| fold(title) == fold(&self.item.title));
+            let is_alike = other.occurrence.start == first.start && has_the_title;
+            is_alike && (has_an_hour || other.title.source().is_none())
         }))
     }
 }

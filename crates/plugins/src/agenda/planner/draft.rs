@@ -5,6 +5,7 @@ use guanjia_agenda::{Item, Times, tables};
 use guanjia_engine::Context;
 use guanjia_engine::services::drafts;
 use guanjia_messages::{Error, Result, msg};
+use guanjia_store::ActionId;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
@@ -40,7 +41,7 @@ pub(in crate::agenda) struct Draft {
     /// The starts that were offered, if it was a single block.
     pub(super) candidates: Vec<Timestamp>,
     /// The journal's latest action at that time. Any later one, such as accepting the plan, closes the draft.
-    latest_action: Option<i64>,
+    latest_action: Option<ActionId>,
 }
 
 /// A time that the owner has chosen for a todo.
@@ -63,7 +64,7 @@ impl Pin {
     }
 }
 
-fn latest_action(cx: &Context) -> Option<i64> {
+fn latest_action(cx: &Context) -> Option<ActionId> {
     cx.journal().latest(1).ok()?.pop().map(|action| action.id)
 }
 

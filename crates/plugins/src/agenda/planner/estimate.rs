@@ -13,7 +13,7 @@ use super::settings;
 const MOST_COMPARED: u32 = 500;
 const ENGLISH_FILLERS: [&str; 10] = ["the", "a", "an", "to", "for", "of", "and", "my", "with", "on"];
 
-/// The titles and estimates of the todos that were finished last.
+/// The titles and estimates of the newest finished todos.
 pub(super) struct Estimator {
     finished: Vec<(HashSet<String>, u32)>,
     usual_minutes: u32,

@@ -4,7 +4,7 @@ use guanjia_agenda::Times;
 use guanjia_engine::plugin::record::WritePermit;
 use guanjia_engine::{Context, Record, Run};
 use guanjia_messages::{Error, ErrorKind, Result, msg};
-use guanjia_store::Json;
+use guanjia_store::{Id, Json};
 use guanjia_when::show;
 use guanjia_when::text::fold;
 use rusqlite::{Connection, OptionalExtension};
@@ -103,7 +103,7 @@ impl Rule {
 /// A stored format.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub(super) struct StoredRule {
-    pub(super) id: i64,
+    pub(super) id: Id<Self>,
     pub(super) rule: Rule,
 }
 
@@ -120,11 +120,11 @@ impl Record for StoredRule {
     const KIND: &'static str = "week_rule";
     const TABLE: &'static str = "week_rules";
 
-    fn id(&self) -> i64 {
+    fn id(&self) -> Id<Self> {
         self.id
     }
 
-    fn load(db: &Connection, id: i64) -> Result<Option<Self>> {
+    fn load(db: &Connection, id: Id<Self>) -> Result<Option<Self>> {
         let body = db.query_row("SELECT body FROM week_rules WHERE id = ?", [id], |row| {
             row.get::<_, Json<Self>>(0)
         });
@@ -138,7 +138,7 @@ impl Record for StoredRule {
             .map(drop)?)
     }
 
-    fn delete(db: &Connection, id: i64, _: WritePermit) -> Result<()> {
+    fn delete(db: &Connection, id: Id<Self>, _: WritePermit) -> Result<()> {
         Ok(db.execute("DELETE FROM week_rules WHERE id = ?", [id]).map(drop)?)
     }
 

@@ -76,7 +76,13 @@ fn free_stretch(cx: &Context, week: &Week) -> Result<(std::ops::Range<Timestamp>
     let events = Entries::between(cx, &today(cx), &[Kind::Event])?.all;
     let events = events.iter().filter(|event| event.is_busy && !event.is_block);
     let mut taken: Vec<_> = events
-        .map(|event| (event.occurrence.start, event.occurrence.end, event.title(cx)))
+        .map(|event| {
+            (
+                event.occurrence.start,
+                event.occurrence.end,
+                event.title.read(cx).clone(),
+            )
+        })
         .collect();
     taken.extend(
         week.taken_on(day)

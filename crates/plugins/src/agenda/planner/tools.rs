@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use guanjia_engine::plugin::{Occurrence, lookup};
+use guanjia_engine::plugin::{Occurrence, Outside, lookup};
 use guanjia_engine::services::focus::ordinal;
 use guanjia_engine::services::schedule::{self, week_of};
 use guanjia_engine::services::week_grid;
@@ -118,14 +118,17 @@ fn grids(cx: &Context, plan: &Plan, solved: &Solved) -> Result<View> {
     let mut events = Vec::new();
     for (number, change) in (1_usize..).zip(&plan.changes) {
         events.extend(change.added.iter().map(|range| Occurrence {
-            title: format!("{number}▸{}", wording::title(cx, &change.todo)),
-            time: (range.start.as_second(), range.end.as_second()),
+            title: Outside::new(
+                format!("{number}▸{}", change.todo.title),
+                wording::outside_source(cx, &change.todo),
+            ),
+            time: range.start.into()..range.end.into(),
             ..Occurrence::default()
         }));
     }
     let mut weeks: Vec<_> = events
         .iter()
-        .map(|event| week_of(cx.zoned(event.time.0).date()).0)
+        .map(|event| week_of(cx.zoned(event.time.start).date()).0)
         .collect();
     weeks.sort_unstable();
     weeks.dedup();

@@ -5,6 +5,7 @@ use guanjia_engine::config::keys;
 use guanjia_engine::plugin::lookup;
 use guanjia_engine::{Call, Context, Effect, Offer, Prepared, Record, Run, Tool};
 use guanjia_messages::{Error, ErrorKind, Result, View, checked_text, msg};
+use guanjia_store::Id;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
@@ -128,7 +129,7 @@ impl Tool for ListWishes {
         let todos = tables::open_todos(run.db())?;
         let wished = todos.iter().filter(|todo| todo.wishes != Wishes::default());
         let wished: Vec<String> = wished.map(|todo| wishes::words(run, todo, &todos)).collect();
-        let row = |(id, words): &(Option<i64>, String)| {
+        let row = |(id, words): &(Option<Id<StoredRule>>, String)| {
             vec![id.map(|id| format!("{id}.")).unwrap_or_default(), words.clone()]
         };
         let view = View::default()
@@ -186,7 +187,7 @@ impl Tool for RemoveWish {
         let unwanted = match lookup::id_in(&args.id).filter(|_| !args.id.starts_with('#')) {
             Some(id) => {
                 let missing = || Error::new(ErrorKind::NotFound, msg!("rule-unknown", id = id));
-                Unwanted::Rule(StoredRule::load(cx.db(), id)?.ok_or_else(missing)?)
+                Unwanted::Rule(StoredRule::load(cx.db(), Id::new(id))?.ok_or_else(missing)?)
             }
             None => Unwanted::Todo(Box::new(find::item(cx, Some(Kind::Todo), &args.id)?)),
         };

@@ -8,9 +8,10 @@ use std::ops::Range;
 use guanjia_agenda::{Item, ItemId, Kind, Occurrence, Priority, tables};
 use guanjia_engine::Context;
 use guanjia_messages::Result;
+use guanjia_store::UnixTime;
 use guanjia_when::text::fold;
-use jiff::Timestamp;
 use jiff::civil::Date;
+use jiff::{SignedDuration, Timestamp};
 
 use super::estimate::Estimator;
 use crate::agenda::views::wording;
@@ -169,7 +170,7 @@ impl Work {
         let own_day = self
             .deadline
             .filter(|_| self.todo.repeats() && self.minutes <= WHOLE_MINUTES);
-        let own_day = own_day.map(|end| cx.zoned(end.as_second() - 1).date());
+        let own_day = own_day.map(|end| cx.zoned(UnixTime::from(end) - SignedDuration::from_secs(1)).date());
         own_day.max(self.todo.wishes.not_before)
     }
 

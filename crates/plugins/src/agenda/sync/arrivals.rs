@@ -5,6 +5,7 @@ use guanjia_agenda::sync::{self, Piece, Versions, Writing};
 use guanjia_agenda::{Field, Item, Kind, Schedule, tables};
 use guanjia_engine::{Call, Context, Effect, Offer, Prepared, Record, Run, Tool, unattended};
 use guanjia_messages::{Error, Result, View, msg};
+use guanjia_store::Id;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
@@ -13,7 +14,7 @@ use super::accounts::{self, Account};
 use super::conflicts::{Disagreement, Lost};
 use super::destinations::Destinations;
 use super::link::{Intent, Link, News, Source, Version};
-use super::marking::mark;
+use super::marking::update_waiting;
 use super::matching::{Match, Matcher};
 use super::progress::Progress;
 use crate::agenda::calendar::sources::Calendar;
@@ -33,12 +34,12 @@ pub(super) struct Arrived {
     pub(super) removed: usize,
 }
 
-pub(super) fn is_any_ready(cx: &Context, calendar: i64) -> Result<bool> {
+pub(super) fn is_any_ready(cx: &Context, calendar: Id<Calendar>) -> Result<bool> {
     Ok(!Link::ids(cx.db(), READY, (calendar, 1))?.is_empty())
 }
 
 /// Merges all the news of `calendar` that is not held, and adds what that changed to `total`.
-pub(super) fn take_in(cx: &Context, calendar: i64, total: &mut Arrived) -> Result<()> {
+pub(super) fn take_in(cx: &Context, calendar: Id<Calendar>, total: &mut Arrived) -> Result<()> {
     while is_any_ready(cx, calendar)? {
         let result = unattended::call_for_sync(cx, &Call::new(TakeIn::NAME, json!({"calendar": calendar})))?;
         let arrived = Arrived::deserialize(&*result)?;
@@ -54,7 +55,7 @@ pub(super) struct TakeIn;
 /// Merge what has been fetched from a synced calendar.
 #[derive(Deserialize, JsonSchema)]
 pub(super) struct Args {
-    calendar: i64,
+    calendar: Id<Calendar>,
 }
 
 #[derive(Serialize)]
@@ -150,7 +151,7 @@ impl Merger<'_, '_> {
             None => {}
         }
         let (_, record) = self.destinations.look_up(cx, &link)?;
-        mark(cx, &mut link, record);
+        update_waiting(cx, &mut link, record);
         if link.is_approved && link.waiting.is_none() {
             link.approve(cx.db(), false)?;
         }

@@ -4,7 +4,7 @@ use guanjia_agenda::sync::{Conflict, Piece};
 use guanjia_agenda::{Exception, Field, Item, ItemId, Priority};
 use guanjia_engine::Context;
 use guanjia_messages::{Result, msg, text};
-use guanjia_store::Json;
+use guanjia_store::{Json, UnixTime};
 use rusqlite::{Connection, Params};
 use serde::{Deserialize, Serialize};
 
@@ -137,7 +137,7 @@ fn value(cx: &Context, record: &Item, field: Field) -> String {
     )
 }
 
-pub(super) fn drop_older(db: &Connection, before: i64) -> Result<()> {
+pub(super) fn drop_older(db: &Connection, before: UnixTime) -> Result<()> {
     db.execute("DELETE FROM sync_conflicts WHERE at < ?", [before])?;
     Ok(())
 }

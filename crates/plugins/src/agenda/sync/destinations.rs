@@ -5,6 +5,7 @@ use guanjia_agenda::{Item, Kind, tables};
 use guanjia_engine::Context;
 use guanjia_engine::config::{Key, Text};
 use guanjia_messages::{Msg, Result, msg};
+use guanjia_store::Id;
 use guanjia_when::text::fold;
 
 use super::link::{Link, Source};
@@ -16,10 +17,10 @@ use crate::agenda::todos::lists;
 /// The synced calendars, and the owner's choices of what goes to each.
 pub(super) struct Destinations {
     calendars: Vec<Calendar>,
-    reminders: Option<i64>,
-    blocks: Option<i64>,
+    reminders: Option<Id<Calendar>>,
+    blocks: Option<Id<Calendar>>,
     /// Each calendar that holds todos, with the list that it is here. `None` is the todos that are on no list.
-    lists: Vec<(i64, Option<String>)>,
+    lists: Vec<(Id<Calendar>, Option<String>)>,
     pub(super) present: Present,
 }
 
@@ -61,7 +62,7 @@ impl Destinations {
 
     /// Everything but the items themselves that decides their records. When it changes, all are looked at again.
     pub(super) fn circumstances(&self, cx: &Context) -> String {
-        let calendars: Vec<i64> = self.calendars.iter().map(|calendar| calendar.id).collect();
+        let calendars: Vec<Id<Calendar>> = self.calendars.iter().map(|calendar| calendar.id).collect();
         let choices = (self.reminders, self.blocks, &self.lists);
         format!(
             "{} {} {calendars:?} {choices:?}",
@@ -70,17 +71,17 @@ impl Destinations {
         )
     }
 
-    pub(super) fn calendar(&self, id: i64) -> Option<&Calendar> {
+    pub(super) fn calendar(&self, id: Id<Calendar>) -> Option<&Calendar> {
         self.calendars.iter().find(|calendar| calendar.id == id)
     }
 
     /// The list that new todos from `calendar` are put on.
-    pub(super) fn list_of(&self, calendar: i64) -> Option<String> {
+    pub(super) fn list_of(&self, calendar: Id<Calendar>) -> Option<String> {
         self.lists.iter().find(|(id, _)| *id == calendar)?.1.clone()
     }
 
     /// The calendar that `item` belongs in. `links` are its own.
-    pub(super) fn of(&self, item: &Item, links: &[Link]) -> Option<i64> {
+    pub(super) fn of(&self, item: &Item, links: &[Link]) -> Option<Id<Calendar>> {
         let holds_it = |link: &&Link| {
             // An event that we sent leaves its calendar when sending it there is undone.
             let is_taken_back = |source: &Source| {
@@ -93,7 +94,7 @@ impl Destinations {
             source.is_some_and(|source| source.kind == item.kind && source.list == item.list)
         };
         let present_one = links.iter().find(holds_it).map(|link| link.calendar);
-        let writable = |id: &i64| self.calendar(*id).is_some_and(|own| !own.contents.is_read_only);
+        let writable = |id: &Id<Calendar>| self.calendar(*id).is_some_and(|own| !own.contents.is_read_only);
         match item.kind {
             Kind::Reminder => self.reminders,
             _ if present_one.is_some() => present_one,
@@ -116,7 +117,7 @@ impl Destinations {
     }
 
     /// The record that `link` should have, if `item` belongs in the calendar `destination`.
-    pub(super) fn record(&self, link: &Link, item: &Item, destination: Option<i64>) -> Option<Item> {
+    pub(super) fn record(&self, link: &Link, item: &Item, destination: Option<Id<Calendar>>) -> Option<Item> {
         let source = link.source.as_ref().filter(|source| source.kind == item.kind)?;
         let calendar = self.calendar(link.calendar).filter(|own| Some(own.id) == destination)?;
         let record = source.piece.record(item, &self.present)?;
@@ -144,7 +145,7 @@ impl Destinations {
 }
 
 /// The calendar that the setting `key` names, if items of this `kind` can be written there.
-fn chosen(cx: &Context, calendars: &[Calendar], key: Key<Text>, kind: Kind) -> Option<i64> {
+fn chosen(cx: &Context, calendars: &[Calendar], key: Key<Text>, kind: Kind) -> Option<Id<Calendar>> {
     let name = fold(cx.config().get(key)?.trim());
     let named = calendars.iter().find(|calendar| fold(&calendar.name) == name)?;
     (named.contents.has(kind) && !named.contents.is_read_only).then_some(named.id)

@@ -4,8 +4,10 @@ use guanjia_agenda::sync::Piece;
 use guanjia_agenda::{Kind, tables};
 use guanjia_engine::Context;
 use guanjia_messages::{Result, View, msg};
+use guanjia_store::Id;
 
 use super::link::{Hold, Intent, Link, News, Waiting};
+use crate::agenda::calendar::sources::Calendar;
 use crate::agenda::records::present;
 
 /// More deletions than this are many, however large the calendar.
@@ -16,7 +18,7 @@ const NEVER_MANY: usize = 3;
 const MOST_NAMED: usize = 10;
 
 /// Holds the deletions of one direction if they are many. `hold` says which direction.
-pub(super) fn hold_if_many(cx: &Context, calendar: i64, hold: Hold) -> Result<()> {
+pub(super) fn hold_if_many(cx: &Context, calendar: Id<Calendar>, hold: Hold) -> Result<()> {
     let clauses = match hold {
         Hold::DeleteHere => {
             "WHERE calendar = ? AND news IS NOT NULL AND news = 'gone' AND item IS NOT NULL AND NOT is_approved"
@@ -69,7 +71,7 @@ pub(super) struct Held {
 }
 
 impl Held {
-    pub(super) fn of(cx: &Context, calendar: i64) -> Result<Self> {
+    pub(super) fn of(cx: &Context, calendar: Id<Calendar>) -> Result<Self> {
         let clauses = "WHERE calendar = ? AND (hold IS NOT NULL OR problem IS NOT NULL) ORDER BY id";
         let mut all = Vec::new();
         for id in Link::ids(cx.db(), clauses, [calendar])? {

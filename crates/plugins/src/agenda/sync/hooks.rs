@@ -4,6 +4,8 @@ use guanjia_agenda::sync::Piece;
 use guanjia_agenda::{Item, Kind};
 use guanjia_engine::{Context, Run};
 use guanjia_messages::{Error, Result, msg};
+use guanjia_store::UnixTime;
+use jiff::SignedDuration;
 
 use super::destinations::Destinations;
 use super::link::{Link, Source};
@@ -13,7 +15,7 @@ use crate::agenda::calendar::sources::Calendar;
 use crate::agenda::records;
 
 /// A calendar that has not been in step for this long is said to be out of date.
-const STALE_SECONDS: i64 = 3600;
+const STALE_AFTER: SignedDuration = SignedDuration::from_hours(1);
 
 /// Whether changes to `calendar` go through sync, because its first sync has been started.
 pub(in crate::agenda) fn has_started(cx: &Context, calendar: &Calendar) -> Result<bool> {
@@ -21,7 +23,7 @@ pub(in crate::agenda) fn has_started(cx: &Context, calendar: &Calendar) -> Resul
 }
 
 /// When `calendar` was last in step. Once it has been, its events are items and it needs no copy.
-pub(in crate::agenda) fn synced_at(cx: &Context, calendar: &Calendar) -> Result<Option<i64>> {
+pub(in crate::agenda) fn synced_at(cx: &Context, calendar: &Calendar) -> Result<Option<UnixTime>> {
     let progress = calendar.sync_key.as_ref().map(|_| Progress::of(cx, calendar.id));
     Ok(progress.transpose()?.and_then(|progress| progress.synced_at))
 }
@@ -36,7 +38,7 @@ pub(in crate::agenda) fn has_uid(cx: &Context, uid: &str) -> Result<bool> {
 pub(in crate::agenda) fn staleness(cx: &Context) -> Result<Vec<String>> {
     let mut notes = Vec::new();
     for (calendar, progress) in progress::synced_calendars(cx)? {
-        let is_old = progress.synced_at.is_none_or(|at| cx.unix_time() - at > STALE_SECONDS);
+        let is_old = progress.synced_at.is_none_or(|at| cx.unix_time() - at > STALE_AFTER);
         if progress.failure.is_some() && is_old {
             notes.push(cx.say(msg!("sync-stale", name = &calendar.name)));
         }

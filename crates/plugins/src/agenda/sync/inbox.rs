@@ -4,10 +4,12 @@ use std::collections::HashSet;
 
 use guanjia_engine::Context;
 use guanjia_messages::{Error, ErrorKind, Result, msg};
+use guanjia_store::Id;
 use rusqlite::OptionalExtension;
 
 use super::link::{Link, News, Version};
 use super::progress::Progress;
+use crate::agenda::calendar::sources::Calendar;
 
 /// The most records that one calendar may have.
 pub(super) const MAX_RECORDS: usize = 200_000;
@@ -15,7 +17,7 @@ pub(super) const MAX_RECORDS: usize = 200_000;
 /// The news of one calendar. Each call stores at once, so a fetch needs little memory.
 pub(in crate::agenda) struct Inbox<'a> {
     pub(super) cx: &'a Context<'a>,
-    pub(super) calendar: i64,
+    pub(super) calendar: Id<Calendar>,
 }
 
 impl Inbox<'_> {
@@ -35,7 +37,7 @@ impl Inbox<'_> {
     }
 
     /// Notes that we have written `href`, or tried to.
-    pub(super) fn expect(&self, href: &str) -> Result<()> {
+    pub(super) fn recheck_at_next_fetch(&self, href: &str) -> Result<()> {
         let sql = "UPDATE sync_links SET is_unconfirmed = 1 WHERE calendar = ? AND href = ?";
         self.cx
             .store()

@@ -4,9 +4,11 @@ use guanjia_agenda::sync::Piece;
 use guanjia_agenda::{Field, Item, ItemId, Kind};
 use guanjia_engine::Context;
 use guanjia_messages::Result;
-use guanjia_store::Json;
+use guanjia_store::{Id, Json, UnixTime};
 use rusqlite::{Connection, Params};
 use serde::{Deserialize, Serialize};
+
+use crate::agenda::calendar::sources::Calendar;
 
 /// One version of a record, as its account gave it. A stored format.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
@@ -95,7 +97,7 @@ pub(super) struct Link {
     /// Whether the owner has said yes to what would hold it. Only [`approve`] stores this.
     #[serde(skip)]
     pub(super) is_approved: bool,
-    pub(super) calendar: i64,
+    pub(super) calendar: Id<Calendar>,
     /// `None` for a record that has no item, such as one that cannot be read.
     pub(super) source: Option<Source>,
     /// The UID by which the record is recognised when it first comes back from the account.
@@ -236,7 +238,7 @@ impl Link {
 }
 
 /// Deletes the links of calendars that are gone, and those of records that have been gone on both sides since `before`.
-pub(super) fn drop_unused(db: &Connection, before: i64) -> Result<()> {
+pub(super) fn drop_unused(db: &Connection, before: UnixTime) -> Result<()> {
     let sql = "DELETE FROM sync_links WHERE calendar NOT IN (SELECT id FROM calendars)
         OR (tag IS NULL AND news IS NULL AND saved_at < ? AND NOT EXISTS (SELECT 1 FROM items WHERE id = item))";
     db.execute(sql, [before])?;

@@ -95,7 +95,7 @@ fn mark_item(cx: &Context, destinations: &Destinations, id: ItemId) -> Result<()
             link.delete(cx.db())?;
             continue;
         }
-        mark(cx, &mut link, record);
+        update_waiting(cx, &mut link, record);
         // What the account refused is tried again once it has changed.
         if link.waiting.is_some() || before.waiting.is_some() {
             link.problem = None;
@@ -108,7 +108,7 @@ fn mark_item(cx: &Context, destinations: &Destinations, id: ItemId) -> Result<()
 }
 
 /// Notes in `link` whether it has something to send, now that its record is `record`.
-pub(super) fn mark(cx: &Context, link: &mut Link, record: Option<Item>) {
+pub(super) fn update_waiting(cx: &Context, link: &mut Link, record: Option<Item>) {
     let waiting = link.need(cx, record).map(|need| match need {
         Need::Delete => Waiting::Delete,
         Need::Create(_) | Need::Update(..) => Waiting::Write,

@@ -36,11 +36,12 @@ use guanjia_engine::config::Setting;
 use guanjia_engine::plugin::roles::{Diagnostics, Housekeeper, Roles, StatusSource, Ticker};
 use guanjia_engine::{AnyTool, Audience, Check, Command, Context, Plugin, Route, Routing, routing};
 use guanjia_messages::{MessageFiles, Result, View, message_files};
+use jiff::SignedDuration;
 
 pub(crate) const PLUGIN: &dyn Plugin = &Syncing;
 
 /// How long a conflict can be taken back, and a deleted record be restored with all that it had.
-const KEPT_SECONDS: i64 = 30 * 86_400;
+const KEPT_FOR: SignedDuration = SignedDuration::from_hours(30 * 24);
 
 struct Syncing;
 
@@ -149,7 +150,7 @@ impl Ticker for Syncing {
 
 impl Housekeeper for Syncing {
     fn drop_expired(&self, cx: &Context) -> Result<()> {
-        let before = cx.unix_time() - KEPT_SECONDS;
+        let before = cx.unix_time() - KEPT_FOR;
         if !progress::has_any_started(cx)? {
             return Ok(());
         }

@@ -2,7 +2,8 @@
 
 use guanjia_engine::Context;
 use guanjia_messages::{Error, ErrorKind, Result};
-use guanjia_store::Json;
+use guanjia_store::{Id, Json, UnixTime};
+use jiff::SignedDuration;
 use rusqlite::OptionalExtension;
 use serde::{Deserialize, Serialize};
 
@@ -21,9 +22,9 @@ pub(super) struct Progress {
     pub(super) has_started: bool,
     /// What the account needs in order to say what has changed since the last fetch.
     pub(super) token: Option<String>,
-    pub(super) synced_at: Option<i64>,
+    pub(super) synced_at: Option<UnixTime>,
     /// When to look next. `None` after a failure that only the owner can mend.
-    pub(super) next_at: Option<i64>,
+    pub(super) next_at: Option<UnixTime>,
     /// How many tries in a row have not been seen to succeed.
     pub(super) failures: u32,
     pub(super) failure: Option<String>,
@@ -32,7 +33,7 @@ pub(super) struct Progress {
 }
 
 impl Progress {
-    pub(super) fn of(cx: &Context, calendar: i64) -> Result<Self> {
+    pub(super) fn of(cx: &Context, calendar: Id<Calendar>) -> Result<Self> {
         let mut query = cx
             .db()
             .prepare_cached("SELECT body FROM sync_calendars WHERE calendar = ?")?;
@@ -41,7 +42,7 @@ impl Progress {
     }
 
     /// Changes the stored progress of `calendar`, in the transaction that is open or else in one of its own.
-    pub(super) fn change(cx: &Context, calendar: i64, change: impl FnOnce(&mut Self)) -> Result<()> {
+    pub(super) fn change(cx: &Context, calendar: Id<Calendar>, change: impl FnOnce(&mut Self)) -> Result<()> {
         cx.store().write_unsynced(|db| {
             let mut progress = Self::of(cx, calendar)?;
             change(&mut progress);
@@ -55,7 +56,7 @@ impl Progress {
         let wait = (FIRST_WAIT_SECONDS << self.failures.min(16)).min(LONGEST_WAIT_SECONDS);
         self.has_started = true;
         self.failures += 1;
-        self.next_at = Some(cx.unix_time() + wait + fastrand::i64(0..=wait / 4));
+        self.next_at = Some(cx.unix_time() + SignedDuration::from_secs(wait + fastrand::i64(0..=wait / 4)));
     }
 
     pub(super) fn end_try(&mut self, cx: &Context, error: Option<&Error>) {
@@ -66,7 +67,8 @@ impl Progress {
             None => {
                 self.failures = 0;
                 self.synced_at = Some(cx.unix_time());
-                self.next_at = Some(cx.unix_time() + cx.config().get(settings::POLL_MINUTES) as i64 * 60);
+                self.next_at =
+                    Some(cx.unix_time() + SignedDuration::from_mins(cx.config().get(settings::POLL_MINUTES) as i64));
             }
         }
     }
@@ -74,11 +76,11 @@ impl Progress {
     /// Whether it is time to look. A time over a day ahead means that the clock has been put back.
     pub(super) fn is_due(&self, cx: &Context) -> bool {
         self.next_at
-            .is_some_and(|at| !(1..=86_400).contains(&(at - cx.unix_time())))
+            .is_some_and(|at| !(1..=86_400).contains(&(at - cx.unix_time()).as_secs()))
     }
 }
 
-/// The calendars that take part in sync, whether or not their first has been started.
+/// The calendars that take part in sync, whether or not their first sync has been started.
 pub(super) fn synced_calendars(cx: &Context) -> Result<Vec<(Calendar, Progress)>> {
     let mut synced = Vec::new();
     for calendar in Calendar::all(cx)? {

@@ -4,7 +4,7 @@ use guanjia_engine::outbox::{self, Notice};
 use guanjia_engine::services::secrets;
 use guanjia_engine::{Call, Check, Context};
 use guanjia_messages::{Msg, Result, View, msg};
-use guanjia_store::rfc3339;
+use guanjia_store::{Id, rfc3339};
 use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::json;
@@ -25,7 +25,7 @@ const PATIENCE: u32 = 14;
 
 #[derive(Serialize, JsonSchema)]
 pub(super) struct Standing {
-    pub(super) id: i64,
+    pub(super) id: Id<Calendar>,
     name: String,
     started: bool,
     synced_at: Option<String>,

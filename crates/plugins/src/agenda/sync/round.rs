@@ -5,6 +5,7 @@ use std::fs::{File, TryLockError};
 use guanjia_engine::Context;
 use guanjia_engine::services::subprocess;
 use guanjia_messages::{Error, ErrorKind, Result, msg};
+use guanjia_store::Id;
 use guanjia_store::home::create_private;
 use serde::Serialize;
 
@@ -38,7 +39,7 @@ pub(in crate::agenda) enum Reach {
 #[derive(Default, Serialize)]
 pub(in crate::agenda) struct Outcome {
     #[serde(skip)]
-    pub(super) calendar: i64,
+    pub(super) calendar: Id<Calendar>,
     #[serde(flatten)]
     pub(super) arrived: Arrived,
     pub(super) sent: usize,

@@ -1,21 +1,28 @@
-//! Sending what waits. Every write is conditional on the version that was last merged.
+//! Sends the agenda's changes to a calendar's account, where a [`Link`] ties each item to its record.
+//!
+//! Every write is conditional on the version that was last merged.
 
 use guanjia_engine::Context;
 use guanjia_messages::{Error, Result, msg};
+use guanjia_store::Id;
 
 use super::accounts::{Account, Written};
 use super::destinations::Destinations;
 use super::inbox::Inbox;
 use super::link::{Hold, Intent, Link, Need};
-use super::marking::mark;
+use super::marking::update_waiting;
+use crate::agenda::calendar::sources::Calendar;
 
-/// How many intents are stored with one wait for the disk.
+/// How many intents are stored with one wait for the disk. An intent is stored before its request is sent, so that the
+/// write is recognised as ours if the reply is lost.
 const AT_ONCE: usize = 25;
+/// Selects the links with a change to send, no fetched change left to merge (`news`) and no question for the owner
+/// (`hold`). The second parameter includes those that have a problem, such as an earlier refusal.
 const READY: &str = "WHERE calendar = ? AND waiting IS NOT NULL AND news IS NULL AND hold IS NULL
     AND (problem IS NULL OR ?) ORDER BY waiting, id";
 
 /// Whether `calendar` has something that can be sent without the owner's help.
-pub(super) fn is_any_ready(cx: &Context, calendar: i64) -> Result<bool> {
+pub(super) fn is_any_ready(cx: &Context, calendar: Id<Calendar>) -> Result<bool> {
     Ok(!Link::ids(cx.db(), READY, (calendar, false))?.is_empty())
 }
 
@@ -52,7 +59,7 @@ impl Sender<'_> {
         };
         let (_, record) = self.destinations.look_up(cx, &link)?;
         let mut need = link.need(cx, record.clone());
-        mark(cx, &mut link, record);
+        update_waiting(cx, &mut link, record);
         if need
             .take_if(|need| link.has_guests && !link.is_approved && need.concerns_guests())
             .is_some()
@@ -101,7 +108,7 @@ impl Sender<'_> {
                 let gone = Vec::from_iter(version.is_none().then(|| href.clone()));
                 return cx.store().write_unsynced(|_| {
                     self.inbox.put(Vec::from_iter(version), &gone)?;
-                    self.inbox.expect(&href).map(|()| false)
+                    self.inbox.recheck_at_next_fetch(&href).map(|()| false)
                 });
             }
             Written::Refused(why) => {
@@ -111,7 +118,7 @@ impl Sender<'_> {
         }
         cx.store().write_unsynced(|db| {
             let (_, record) = self.destinations.look_up(cx, &link)?;
-            mark(cx, &mut link, record);
+            update_waiting(cx, &mut link, record);
             // A yes to a change that was made meanwhile must still count.
             if link.waiting.is_none() {
                 link.approve(db, false)?;
@@ -122,7 +129,7 @@ impl Sender<'_> {
                 .as_ref()
                 .or(link.former.as_ref())
                 .filter(|_| link.problem.is_none());
-            written.map_or(Ok(()), |version| self.inbox.expect(&version.href))
+            written.map_or(Ok(()), |version| self.inbox.recheck_at_next_fetch(&version.href))
         })?;
         Ok(link.problem.is_none())
     }

@@ -11,12 +11,12 @@ mod sheet;
 
 use guanjia_agenda::{Item, Kind, Schedule, tables};
 use guanjia_engine::plugin::roles::{BriefSection, Exporter, Importer, Roles, Searchable, TaskSource};
-use guanjia_engine::plugin::{Document, ImportItems, Task};
+use guanjia_engine::plugin::{Document, ImportItems, Outside, Task};
 use guanjia_engine::{AnyTool, Audience, Command, Context, Plugin, Route, Routing, Run, Step, routing};
 use guanjia_messages::{Error, MessageFiles, Result, message_files, msg, text};
+use guanjia_store::UnixTime;
 use guanjia_store::journal::Change;
 use guanjia_when::{Note, Reader};
-use jiff::Timestamp;
 
 use super::views::wording;
 use super::{changes, find, records, timing};
@@ -191,10 +191,10 @@ impl Plugin for Todos {
 }
 
 impl TaskSource for Todos {
-    fn tasks(&self, cx: &Context, since: i64) -> Result<Vec<Task>> {
+    fn tasks(&self, cx: &Context, since: UnixTime) -> Result<Vec<Task>> {
         let mut todos = tables::open_todos(cx.db())?;
         if since <= cx.unix_time() {
-            let since = Timestamp::from_second(since).unwrap_or(Timestamp::MIN);
+            let since = since.timestamp();
             todos.extend(tables::finished_todos(cx.db(), since)?);
         }
         todos.sort_by_key(Item::number);
@@ -205,13 +205,12 @@ impl TaskSource for Todos {
             tasks.push(Task {
                 kind: Kind::Todo.name(),
                 id: todo.number(),
-                outside: wording::outside_source(cx, &todo),
+                title: Outside::new(todo.title.clone(), wording::outside_source(cx, &todo)),
                 priority: todo.priority as u8,
                 due: at.as_ref().map(|at| at.date()),
                 due_time: at.map(|at| at.time()).filter(|_| due.is_some_and(|due| !due.all_day)),
                 minutes: todo.minutes,
-                done_at: todo.done_at.map(Timestamp::as_second),
-                title: todo.title,
+                done_at: todo.done_at.map(UnixTime::from),
             });
         }
         Ok(tasks)
@@ -223,12 +222,14 @@ impl Searchable for Todos {
         let document = |todo: Item| Document {
             kind: Kind::Todo.name().to_owned(),
             source: todo.number(),
-            at: todo.created_at.as_second(),
-            outside: wording::outside_source(cx, &todo),
-            text: match &todo.note {
-                Some(note) => format!("{}\n{note}", todo.title),
-                None => todo.title,
-            },
+            at: todo.created_at.into(),
+            text: Outside::new(
+                match &todo.note {
+                    Some(note) => format!("{}\n{note}", todo.title),
+                    None => todo.title.clone(),
+                },
+                wording::outside_source(cx, &todo),
+            ),
         };
         Ok(tables::all(cx.db(), Kind::Todo)?.into_iter().map(document).collect())
     }

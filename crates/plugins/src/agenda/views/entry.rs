@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use guanjia_agenda::{Item, Kind, MAX_OCCURRENCES, Occurrence, tables};
 use guanjia_engine::Context;
+use guanjia_engine::plugin::Outside;
 use guanjia_messages::{Error, ErrorKind, Mention, Result, msg};
 use jiff::Timestamp;
 
@@ -27,10 +28,8 @@ pub(in crate::agenda) struct Entry {
     /// The name of the synced calendar that the owner's own event is in.
     pub(in crate::agenda) synced_to: Option<String>,
     pub(in crate::agenda) occurrence: Occurrence,
-    /// Read this through [`Entry::title`].
-    pub(in crate::agenda) raw_title: String,
-    /// Where its words came from, if they are outside text.
-    pub(in crate::agenda) outside: Option<String>,
+    /// If this is outside text, so are its place and its note.
+    pub(in crate::agenda) title: Outside<String>,
     pub(in crate::agenda) place: Option<String>,
     pub(in crate::agenda) note: Option<String>,
     pub(in crate::agenda) alerts: Vec<i32>,
@@ -102,8 +101,7 @@ impl Entry {
             origin: Origin::Own(item.number()),
             synced_to: calendar::name_of(cx, &item),
             occurrence: occurrence.clone(),
-            raw_title: item.title.clone(),
-            outside: wording::outside_source(cx, &item),
+            title: Outside::new(item.title.clone(), wording::outside_source(cx, &item)),
             place: item.place.clone(),
             note: item.note.clone(),
             alerts: item.alerts.clone(),
@@ -119,14 +117,6 @@ impl Entry {
         }
     }
 
-    /// The title. If the entry's words are outside text, this records that the call has read them.
-    pub(in crate::agenda) fn title(&self, cx: &Context) -> String {
-        if let Some(source) = &self.outside {
-            cx.read_outside(source.clone());
-        }
-        self.raw_title.clone()
-    }
-
     pub(in crate::agenda) fn mention(&self) -> Option<Mention> {
         match self.origin {
             Origin::Own(number) => Some(self.kind.mention(number)),
@@ -136,7 +126,7 @@ impl Entry {
 
     /// Its number and title, then `when`, then its place and calendar.
     pub(in crate::agenda) fn words(&self, cx: &Context, when: Option<String>) -> String {
-        let title = Some(self.title(cx)).filter(|title| !title.is_empty());
+        let title = Some(self.title.read(cx).clone()).filter(|title| !title.is_empty());
         let title = title.unwrap_or_else(|| cx.say(msg!("event-untitled")));
         let mut parts = vec![match &self.origin {
             Origin::Own(number) => format!("#{number} {title}"),
@@ -171,7 +161,7 @@ impl Entry {
         let alerts = wording::alert_times(&self.alerts, occurrence).into_iter();
         EntryJson {
             id,
-            title: self.title(cx),
+            title: self.title.read(cx).clone(),
             start: json::time(cx, occurrence.start, occurrence.all_day),
             end: json::time(cx, occurrence.end, occurrence.all_day),
             all_day: occurrence.all_day,

@@ -99,6 +99,7 @@ pub(in crate::agenda) struct EntryJson {
     pub(super) id: EntryId,
     pub(super) title: String,
     pub(super) start: String,
+    /// The first instant after it. For whole days, the day after the last.
     pub(super) end: String,
     pub(super) all_day: bool,
     pub(super) calendar: String,
@@ -113,8 +114,10 @@ pub(in crate::agenda) struct EntryJson {
     pub(super) repeats: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) note: Option<String>,
+    /// The named time zone that it is fixed to.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) zone: Option<String>,
+    /// A birthday's or an anniversary's years, in words.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) years: Option<String>,
     /// A list of several kinds of item gives this.

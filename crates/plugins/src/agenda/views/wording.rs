@@ -24,13 +24,14 @@ pub(in crate::agenda) fn kind(kind: Option<Kind>) -> Msg {
     Msg::derived(format!("kind-{}", kind.map_or("any", Kind::name)))
 }
 
-/// Where the words of `item` came from, if they are outside text.
+/// A label that names `item`, if its words are outside text: written by neither the owner nor the program.
 pub(in crate::agenda) fn outside_source(cx: &Context, item: &Item) -> Option<String> {
-    let source = || msg!("stored-while-exposed", kind = kind(Some(item.kind)), id = item.number());
+    let source = || msg!("stored-from-outside", kind = kind(Some(item.kind)), id = item.number());
     item.outside.then(|| cx.say(source()))
 }
 
-/// The title, for a view or a result. If it is outside text, this records that the call has read it.
+/// The title, for a view or a result. If it is outside text, this records that the call has read it, and the
+/// gate is stricter from then on with a model that gets the result.
 pub(in crate::agenda) fn title(cx: &Context, item: &Item) -> String {
     if let Some(source) = outside_source(cx, item) {
         cx.read_outside(source);
@@ -108,7 +109,7 @@ pub(in crate::agenda) fn short_range(cx: &Context, occurrence: &Occurrence) -> S
     }
 }
 
-/// When an occurrence of `item` is, with what its kind adds: the days that a todo has left, or an event's own hour.
+/// When an occurrence of `item` is, with what its kind adds: the days that a todo has left, or its hour in its own time zone.
 pub(in crate::agenda) fn span(cx: &Context, item: &Item, occurrence: &Occurrence) -> String {
     let when = range(cx, occurrence);
     let days_left = days_of(cx, occurrence).0.duration_since(cx.now().date()).as_hours() / 24;
@@ -187,7 +188,7 @@ pub(in crate::agenda) fn words(cx: &Context, item: &Item, when: impl IntoIterato
     parts.join(DOT)
 }
 
-/// The words for the time that stands for `item` now, and for its repeat.
+/// The words for the occurrence that is due, under way or next (or else the last), and for its snooze, years and repeat.
 pub(in crate::agenda) fn current_time(cx: &Context, item: &Item) -> Result<Vec<String>> {
     let occurrence = find::current(cx, item)?;
     let mut parts = Vec::new();

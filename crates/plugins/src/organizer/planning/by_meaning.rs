@@ -235,7 +235,7 @@ impl Sorter<'_, '_> {
             texts.push(self.excerpt(*index));
             let file = &self.board.survey.files[*index];
             let mut about =
-                json!({"n": number, "name": file.0.to_string_lossy(), "changed": cx.zoned(file.1.1).date()});
+                json!({"n": number, "name": file.0.to_string_lossy(), "changed": cx.zoned(file.modified()).date()});
             if let Some(current) = &self.brief.current {
                 about["now_planned_for"] = json!(
                     current

@@ -35,7 +35,7 @@ pub(super) fn taken(survey: &Survey, file: &Found) -> Option<i16> {
 
 pub(super) fn of(cx: &Context, file: &Found, taken: Option<i16>) -> i16 {
     let named = || in_name(&folded(file.name())).filter(|year| *year <= cx.now().year() + 1);
-    taken.or_else(named).unwrap_or_else(|| cx.zoned(file.1.1).year())
+    taken.or_else(named).unwrap_or_else(|| cx.zoned(file.modified()).year())
 }
 
 /// Returns the year of a date in `name`. A bare number does not count: IMG_2019 is a camera's counter, and 1920x1080 is

@@ -23,6 +23,7 @@ const RECENT_DAYS: i64 = 120;
 /// A day, or a range of days.
 #[derive(Clone)]
 pub(super) struct DayMark {
+    /// Its positions in the line. It is empty when the day is part of the words for an hour, as in 今晚8點.
     pub(super) span: Span,
     pub(super) first: Date,
     pub(super) last: Option<Date>,
@@ -69,6 +70,12 @@ impl Marked {
         // What a reply quotes has been overtaken by it.
         let is_a_reply = text.lines().any(|line| !line.trim().is_empty() && !is_quoted(line));
         let lines = text.lines().filter(|line| !(is_a_reply && is_quoted(line)));
+        // A timetable's rows look like those of LINE's export, but it has a row of headings.
+        let is_a_heading_row = |line: &str| {
+            line.split_once('\t')
+                .is_some_and(|(first, _)| !first.is_empty() && !first.contains(|c: char| c.is_ascii_digit()))
+        };
+        let is_a_table = text.lines().any(is_a_heading_row);
         let mut all: Vec<Self> = Vec::new();
         for line in lines {
             let last_day = all
@@ -76,7 +83,8 @@ impl Marked {
                 .rev()
                 .find_map(|marked| marked.days.last())
                 .map(|day| day.first);
-            all.push(finder.mark(Line::new(without_timestamp(line)), last_day));
+            let said = if is_a_table { line } else { without_timestamp(line) };
+            all.push(finder.mark(Line::new(said), last_day));
         }
         all
     }
@@ -101,7 +109,7 @@ fn without_timestamp(line: &str) -> &str {
 }
 
 impl Finder {
-    /// `day_above` is the last that the lines above name.
+    /// `day_above` is the first day of the last mark in the lines above.
     fn mark(&self, line: Line, day_above: Option<Date>) -> Marked {
         let mut days: Vec<DayMark> = Vec::new();
         let mut clocks: Vec<ClockMark> = Vec::new();

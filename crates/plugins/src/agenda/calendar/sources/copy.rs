@@ -9,7 +9,7 @@ use guanjia_engine::plugin::lookup::Named;
 use guanjia_engine::services::{secrets, subprocess};
 use guanjia_messages::{Error, Result, msg};
 use guanjia_platform::files;
-use guanjia_store::Json;
+use guanjia_store::{Id, Json, UnixTime};
 use guanjia_when::show;
 use rusqlite::{Connection, OptionalExtension};
 
@@ -25,7 +25,7 @@ const MAX_PROBLEMS: usize = 20;
 /// How things stand with a copy.
 #[derive(Default)]
 pub(in crate::agenda) struct State {
-    pub(in crate::agenda) fetched_at: Option<i64>,
+    pub(in crate::agenda) fetched_at: Option<UnixTime>,
     version: Option<String>,
     pub(in crate::agenda) failure: Option<String>,
     pub(in crate::agenda) problems: Vec<String>,
@@ -36,7 +36,7 @@ pub(in crate::agenda) struct Fetched {
     version: Option<String>,
 }
 
-pub(in crate::agenda) fn state(cx: &Context, calendar: i64) -> Result<State> {
+pub(in crate::agenda) fn state(cx: &Context, calendar: Id<Calendar>) -> Result<State> {
     let sql = "SELECT fetched_at, version, failure, problems FROM calendar_copies WHERE calendar = ?";
     let row = cx.db().query_row(sql, [calendar], |row| row.try_into()).optional()?;
     Ok(row
@@ -116,7 +116,7 @@ impl Fetched {
     }
 
     /// Makes this the copy of `calendar`.
-    pub(in crate::agenda) fn store(&self, cx: &Context, db: &Connection, calendar: i64) -> Result<()> {
+    pub(in crate::agenda) fn store(&self, cx: &Context, db: &Connection, calendar: Id<Calendar>) -> Result<()> {
         db.execute("DELETE FROM calendar_series WHERE calendar = ?", [calendar])?;
         let mut insert = db.prepare("INSERT INTO calendar_series VALUES (?, ?, ?, ?, ?, ?)")?;
         for series in &self.contents.series {
@@ -176,7 +176,7 @@ pub(in crate::agenda) fn refresh(cx: &Context, calendar: &Calendar) -> Result<()
 }
 
 /// Deletes the copy of `calendar`.
-pub(in crate::agenda) fn forget(db: &Connection, calendar: i64) -> Result<()> {
+pub(in crate::agenda) fn forget(db: &Connection, calendar: Id<Calendar>) -> Result<()> {
     db.execute("DELETE FROM calendar_series WHERE calendar = ?", [calendar])?;
     db.execute("DELETE FROM calendar_copies WHERE calendar = ?", [calendar])?;
     Ok(())
@@ -207,7 +207,7 @@ pub(in crate::agenda) fn keep_fresh(cx: &Context) -> Result<()> {
 
 /// What the owner should know about a copy's age.
 pub(in crate::agenda) fn age_note(cx: &Context, calendar: &Calendar, state: &State) -> Option<String> {
-    let age = state.fetched_at.map(|at| (cx.unix_time() - at).max(60) / 60 * 60);
+    let age = state.fetched_at.map(|at| (cx.unix_time() - at).as_mins().max(1) * 60);
     let is_old = !matches!(calendar.source, Source::File(_)) && age.is_none_or(|age| age > 2 * interval(cx));
     let why = state
         .failure

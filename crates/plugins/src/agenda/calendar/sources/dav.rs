@@ -5,6 +5,7 @@ use guanjia_engine::Context;
 use guanjia_engine::services::secrets;
 use guanjia_messages::{Error, ErrorKind, Result, msg};
 use guanjia_models::{Fetch, Response};
+use jiff::SignedDuration;
 use roxmltree::{Document, Node};
 use url::Url;
 
@@ -14,7 +15,7 @@ pub(in crate::agenda) const DAV: &str = "DAV:";
 pub(in crate::agenda) const XML: (&str, &str) = ("content-type", "application/xml; charset=utf-8");
 pub(in crate::agenda) const CALDAV: &str = "urn:ietf:params:xml:ns:caldav";
 /// How far back events are read.
-const PAST_SECONDS: i64 = 2 * 366 * 86_400;
+const HOW_FAR_BACK: SignedDuration = SignedDuration::from_hours(732 * 24);
 
 /// A server or one of its calendars, with what it takes to get in. It has no `Debug`.
 pub(in crate::agenda) struct Account {
@@ -166,7 +167,7 @@ impl Account {
     /// This calendar's recent and coming events, as iCalendar.
     pub(super) fn events(&self, cx: &Context) -> Result<Vec<String>> {
         let since = cx
-            .zoned(cx.unix_time() - PAST_SECONDS)
+            .zoned(cx.unix_time() - HOW_FAR_BACK)
             .timestamp()
             .strftime("%Y%m%dT%H%M%SZ")
             .to_string();

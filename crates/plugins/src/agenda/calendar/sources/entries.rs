@@ -6,9 +6,10 @@ use std::ops::Range;
 use guanjia_agenda::icalendar::Series;
 use guanjia_agenda::{Kind, Occurrence};
 use guanjia_engine::Context;
+use guanjia_engine::plugin::Outside;
 use guanjia_engine::plugin::lookup::Named;
 use guanjia_messages::{Msg, Result, msg, text};
-use guanjia_store::Json;
+use guanjia_store::{Id, Json};
 use jiff::{SignedDuration, Timestamp};
 
 use super::{Calendar, copy};
@@ -25,8 +26,7 @@ pub(in crate::agenda) fn entry(cx: &Context, calendar: &Calendar, series: &Serie
         },
         synced_to: None,
         occurrence,
-        raw_title: series.title.clone(),
-        outside: calendar.source(cx),
+        title: Outside::new(series.title.clone(), calendar.source(cx)),
         place: series.place.clone(),
         note: series.note.clone(),
         alerts: if calendar.is_muted {
@@ -54,7 +54,7 @@ pub(in crate::agenda) fn subscribed(cx: &Context, range: &Range<Timestamp>) -> R
         notes: hooks::staleness(cx)?,
     };
     // An invitation is in the calendar of each guest, under one UID. It is listed from the first that has it.
-    let mut listed_from = HashMap::<(String, String, Timestamp, Timestamp), i64>::new();
+    let mut listed_from = HashMap::<(String, String, Timestamp, Timestamp), Id<Calendar>>::new();
     for calendar in copy::up_to_date(cx, &mut entries.notes)? {
         let sql = "SELECT body FROM calendar_series WHERE calendar = ? AND last >= ? AND first <= ?";
         let values = (calendar.id, range.start.as_second(), range.end.as_second());
@@ -108,13 +108,8 @@ pub(in crate::agenda) fn nearest_subscribed(
         }
     }
     // Many events of one name, such as a feed's weekly lessons, are one thing to the owner.
-    found.sort_by_key(|entry| {
-        (
-            entry.raw_title.clone(),
-            entry.occurrence.start.duration_since(now).abs(),
-        )
-    });
-    found.dedup_by(|a, b| a.raw_title == b.raw_title);
+    found.sort_by_key(|entry| (entry.title.clone(), entry.occurrence.start.duration_since(now).abs()));
+    found.dedup_by(|a, b| a.title == b.title);
     Ok(found)
 }
 
@@ -125,10 +120,14 @@ pub(in crate::agenda) fn subscribed_called(cx: &Context, name: &str, days: Optio
         Some(days) => subscribed(cx, &range_of(cx, days)).ok()?.all,
         None => nearest_subscribed(cx, is_wanted, false).ok()?,
     };
-    entries.retain(|entry| is_wanted(&entry.raw_title));
+    entries.retain(|entry| entry.title.satisfies(|title| is_wanted(title)));
     let theirs = entries.pop()?;
     let Origin::Subscribed { calendar, .. } = &theirs.origin else {
         return None;
     };
-    Some(msg!("event-not-ours", title = theirs.title(cx), calendar = calendar))
+    Some(msg!(
+        "event-not-ours",
+        title = theirs.title.read(cx),
+        calendar = calendar
+    ))
 }

@@ -15,8 +15,8 @@ use guanjia_engine::plugin::record::WritePermit;
 use guanjia_engine::services::secrets;
 use guanjia_engine::{Authority, Context, Record};
 use guanjia_messages::{Error, ErrorKind, Result, msg};
-use guanjia_store::Json;
-use guanjia_store::journal::UNDO_HOURS;
+use guanjia_store::journal::UNDO_WINDOW;
+use guanjia_store::{Id, Json};
 use rusqlite::{Connection, OptionalExtension};
 use serde::{Deserialize, Serialize};
 
@@ -28,7 +28,7 @@ pub(in crate::agenda) const SECRET_PREFIX: &str = "calendar-";
 /// A subscription. A stored format.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(in crate::agenda) struct Calendar {
-    pub(in crate::agenda) id: i64,
+    pub(in crate::agenda) id: Id<Self>,
     pub(in crate::agenda) name: String,
     pub(in crate::agenda) source: Source,
     /// Whether its alerts have been turned off.
@@ -94,11 +94,11 @@ impl Record for Calendar {
         ("rings", "calendar"),
     ];
 
-    fn id(&self) -> i64 {
+    fn id(&self) -> Id<Self> {
         self.id
     }
 
-    fn load(db: &Connection, id: i64) -> Result<Option<Self>> {
+    fn load(db: &Connection, id: Id<Self>) -> Result<Option<Self>> {
         Ok(db
             .query_row("SELECT body FROM calendars WHERE id = ?", [id], |row| row.get(0))
             .optional()?
@@ -114,7 +114,7 @@ impl Record for Calendar {
         Ok(())
     }
 
-    fn delete(db: &Connection, id: i64, _: WritePermit) -> Result<()> {
+    fn delete(db: &Connection, id: Id<Self>, _: WritePermit) -> Result<()> {
         copy::forget(db, id)?;
         Ok(db.execute("DELETE FROM calendars WHERE id = ?", [id]).map(drop)?)
     }
@@ -183,7 +183,7 @@ pub(in crate::agenda) fn check_secret_is_kept(cx: &Context, calendar: &serde_jso
         {
             Err(Error::new(
                 ErrorKind::NotFound,
-                msg!("calendar-secret-erased", hours = UNDO_HOURS),
+                msg!("calendar-secret-erased", hours = UNDO_WINDOW.as_hours()),
             ))
         }
         _ => Ok(()),

@@ -105,7 +105,7 @@ pub(in crate::agenda) fn clashes(cx: &Context, event: &Item, occurrence: &Occurr
     for other in Entries::between(cx, &(occurrence.start..occurrence.end), &[Kind::Event])?.all {
         if other.is_busy && other.mention() != Some(event.mention()) && warnings.len() < MAX_CLASHES {
             let when = wording::range(cx, &other.occurrence);
-            warnings.push(cx.say(msg!("event-clash", title = other.title(cx), when = when)));
+            warnings.push(cx.say(msg!("event-clash", title = other.title.read(cx), when = when)));
         }
     }
     Ok(warnings)

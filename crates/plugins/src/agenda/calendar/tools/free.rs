@@ -5,9 +5,9 @@ use guanjia_engine::plugin::TimeRange;
 use guanjia_engine::services::schedule::{self, each_day, gaps};
 use guanjia_engine::{Context, Offer, Prepared, Run, Tool};
 use guanjia_messages::{Result, View, msg};
-use guanjia_store::rfc3339;
+use guanjia_store::{UnixTime, rfc3339};
 use guanjia_when::When;
-use jiff::ZonedDateTime;
+use jiff::{SignedDuration, ZonedDateTime};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
@@ -19,7 +19,7 @@ use crate::agenda::views::{Answer, wording};
 
 /// A shorter gap is no use for anything.
 const LEAST_FREE_MINUTES: u32 = 30;
-const QUARTER_HOUR: i64 = 900;
+const QUARTER_HOUR: SignedDuration = SignedDuration::from_mins(15);
 /// What is in the way is named when the question is about no more days than this.
 const MOST_DAYS_NAMED: i64 = 3;
 
@@ -52,8 +52,8 @@ impl Tool for Free {
     fn prepare(&self, cx: &Context, args: Args) -> Result<Prepared<Question>> {
         let days = Period::read(cx, [args.when.as_deref(), None, None], 7)?.days;
         let from = |at: &ZonedDateTime, seconds: i64| {
-            let start = schedule::second_at(cx, days.0, at.time());
-            vec![(start, start + seconds)]
+            let start = schedule::instant_at(cx, days.0, at.time());
+            vec![start..start + SignedDuration::from_secs(seconds)]
         };
         let windows = match args.when.map(|words| cx.time_reader().read(&words)) {
             Some(Ok(When::Range {
@@ -64,14 +64,17 @@ impl Tool for Free {
             Some(Ok(When::DateTime(at))) => from(&at, USUAL_SECONDS),
             _ => {
                 let [start, end] = [settings::DAY_START, settings::DAY_END].map(|key| cx.config().get(key));
-                let waking = |day| (schedule::second_at(cx, day, start), schedule::second_at(cx, day, end));
+                let waking = |day| schedule::instant_at(cx, day, start)..schedule::instant_at(cx, day, end);
                 each_day(days).map(waking).collect()
             }
         };
-        let soonest = (cx.unix_time() + QUARTER_HOUR - 1) / QUARTER_HOUR * QUARTER_HOUR;
+        let soonest = (cx.unix_time() - SignedDuration::from_secs(1)).rounded_down(QUARTER_HOUR) + QUARTER_HOUR;
         Ok(Prepared::read(Question {
             days,
-            windows: windows.into_iter().map(|(from, to)| (from.max(soonest), to)).collect(),
+            windows: windows
+                .into_iter()
+                .map(|window| window.start.max(soonest)..window.end)
+                .collect(),
             minutes: args
                 .length
                 .map_or(Ok(LEAST_FREE_MINUTES), |words| schedule::minutes(cx, &words))?,
@@ -81,27 +84,28 @@ impl Tool for Free {
     fn run(&self, run: &mut Run, Question { days, windows, minutes }: Question) -> Result<Answer> {
         let events = Period::of_days(days).entries(run, &[Kind::Event])?;
         let mut free = gaps(&windows, &for_other_plugins(run, &events).busy());
-        free.retain(|(from, to)| to - from >= i64::from(minutes) * 60);
-        let hours = |(from, to): &TimeRange| {
+        free.retain(|gap| gap.end - gap.start >= SignedDuration::from_mins(minutes.into()));
+        let hours = |gap: &TimeRange| {
             format!(
                 "{}–{}",
-                run.zoned(*from).strftime("%H:%M"),
-                run.zoned(*to).strftime("%H:%M")
+                run.zoned(gap.start).strftime("%H:%M"),
+                run.zoned(gap.end).strftime("%H:%M")
             )
         };
         let mut rows = Vec::new();
-        for day in free.chunk_by(|a, b| run.zoned(a.0).date() == run.zoned(b.0).date()) {
+        for day in free.chunk_by(|a, b| run.zoned(a.start).date() == run.zoned(b.start).date()) {
             let all_hours: Vec<String> = day.iter().map(hours).collect();
             rows.push(vec![
-                wording::day(run, run.zoned(day[0].0).date()),
+                wording::day(run, run.zoned(day[0].start).date()),
                 all_hours.join("  "),
             ]);
         }
         let is_short = days.1.duration_since(days.0).as_hours() < MOST_DAYS_NAMED * 24;
         let mut notes = Vec::from_iter(free.is_empty().then(|| run.say(msg!("free-none"))));
         for event in &events.all {
-            let [start, end] = [event.occurrence.start, event.occurrence.end].map(|at| at.as_second());
-            let is_in_the_way = windows.len() > 1 || windows.iter().any(|(from, to)| start < *to && end > *from);
+            let [start, end] = [event.occurrence.start, event.occurrence.end].map(UnixTime::from);
+            let is_in_the_way =
+                windows.len() > 1 || windows.iter().any(|window| start < window.end && end > window.start);
             let line = || event.words(run, Some(wording::short_range(run, &event.occurrence)));
             if event.occurrence.all_day && !event.is_busy {
                 notes.push(run.say(msg!("free-all-day", event = line())));
@@ -115,7 +119,7 @@ impl Tool for Free {
             .notes(notes)
             .notes(events.notes.clone());
         let gap =
-            |(from, to): &TimeRange| json!({"start": rfc3339(&run.zoned(*from)), "end": rfc3339(&run.zoned(*to))});
+            |gap: &TimeRange| json!({"start": rfc3339(&run.zoned(gap.start)), "end": rfc3339(&run.zoned(gap.end))});
         Ok(Answer::listing(
             run,
             free.iter().map(gap).collect(),

@@ -4,8 +4,8 @@ use guanjia_engine::plugin::lookup::{self, Named};
 use guanjia_engine::services::secrets;
 use guanjia_engine::{Context, Effect, Offer, Prepared, ResultSchema, Run, Tool};
 use guanjia_messages::{MessageId, Result, View, msg, msg_id};
-use guanjia_store::journal::UNDO_HOURS;
-use guanjia_store::rfc3339;
+use guanjia_store::journal::UNDO_WINDOW;
+use guanjia_store::{Id, rfc3339};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -17,7 +17,7 @@ use crate::agenda::sync::round::{self, Reach};
 #[derive(Serialize, JsonSchema)]
 #[schemars(rename = "Calendar")]
 pub(in crate::agenda) struct Listed {
-    id: i64,
+    id: Id<Calendar>,
     name: String,
     pub(super) kind: &'static str,
     pub(super) place: String,
@@ -151,7 +151,7 @@ impl Tool for Remove {
     }
 
     fn target(&self, calendar: &Calendar) -> Option<i64> {
-        Some(calendar.id)
+        Some(calendar.id.number())
     }
 
     fn run(&self, run: &mut Run, calendar: Calendar) -> Result<Listed> {
@@ -168,7 +168,7 @@ impl Tool for Remove {
                 run.remark(msg!("calendar-secret-gone"));
                 run.after_commit(move |cx| secrets::erase(cx, &secret).map(|()| None))?;
             }
-            Some(_) => run.remark(msg!("calendar-secret-goes", hours = UNDO_HOURS)),
+            Some(_) => run.remark(msg!("calendar-secret-goes", hours = UNDO_WINDOW.as_hours())),
             None => {}
         }
         Ok(was)

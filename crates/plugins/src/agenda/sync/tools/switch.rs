@@ -3,6 +3,7 @@
 use guanjia_agenda::{Item, Kind, tables};
 use guanjia_engine::{Context, Effect, Offer, Prepared, Run, Tool};
 use guanjia_messages::{Error, Result, View, msg};
+use guanjia_store::Id;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -15,7 +16,7 @@ use crate::agenda::sync::{hooks, preview};
 
 #[derive(Serialize)]
 pub(in crate::agenda) struct Switched {
-    id: i64,
+    id: Id<Calendar>,
     name: String,
     /// How many items were given to the calendar, or were removed here.
     items: usize,

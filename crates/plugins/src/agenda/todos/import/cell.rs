@@ -94,7 +94,7 @@ pub(super) fn is_none(cell: &str) -> bool {
 /// A repeat as an `RRULE`, in Taskwarrior's or todo.txt's shorthand, or in words. `reader` is set to the first time.
 pub(super) fn repeat(cell: &str, first: DateTime, reader: &Reader) -> Option<Repeat> {
     if cell.to_ascii_uppercase().contains("FREQ=") {
-        return Repeat::from_rrule(cell, first);
+        return Repeat::from_rrule(cell, first, reader.now().time_zone());
     }
     let in_words = || {
         reader
@@ -103,7 +103,7 @@ pub(super) fn repeat(cell: &str, first: DateTime, reader: &Reader) -> Option<Rep
             .repeat
     };
     rule_of_shorthand(&fold(cell))
-        .and_then(|rule| Repeat::from_rrule(&rule, first))
+        .and_then(|rule| Repeat::from_rrule(&rule, first, reader.now().time_zone()))
         .or_else(in_words)
 }
 

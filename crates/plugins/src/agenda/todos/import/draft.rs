@@ -3,12 +3,12 @@
 use guanjia_agenda::{Item, Kind, Priority, Schedule};
 use guanjia_engine::Context;
 use guanjia_messages::{Error, Result, checked_text, msg};
+use guanjia_store::UnixTime;
 use guanjia_when::{Reader, Repeat};
 use jiff::civil::{Date, Time};
 
 use crate::agenda::{MAX_NOTE_CHARS, MAX_TITLE_CHARS};
 
-/// Times are seconds since the Unix epoch.
 #[derive(Default)]
 pub(super) struct Todo {
     pub(super) title: String,
@@ -19,8 +19,8 @@ pub(super) struct Todo {
     pub(super) note: Option<String>,
     pub(super) list: Option<String>,
     pub(super) minutes: Option<u32>,
-    pub(super) created_at: i64,
-    pub(super) completed_at: Option<i64>,
+    pub(super) created_at: UnixTime,
+    pub(super) completed_at: Option<UnixTime>,
 }
 
 impl Todo {

@@ -24,6 +24,7 @@ use guanjia_engine::data::moving;
 use guanjia_engine::plugin::ImportItems;
 use guanjia_engine::services::documents;
 use guanjia_messages::{Error, Result, msg};
+use guanjia_store::UnixTime;
 use guanjia_when::text::fold;
 use jiff::civil::Date;
 use row::{Draft, RowReader};
@@ -146,7 +147,7 @@ struct Known {
 enum Key {
     Due(String, bool, Option<Date>),
     DueAndList(String, bool, Option<Date>, String),
-    Created(String, bool, i64),
+    Created(String, bool, UnixTime),
 }
 
 impl Known {
@@ -166,7 +167,7 @@ impl Known {
                 .map(|list| Key::DueAndList(title.clone(), is_done, due, fold(list)));
             let keys = [
                 Key::Due(title.clone(), is_done, due),
-                Key::Created(title, is_done, todo.created_at.as_second()),
+                Key::Created(title, is_done, todo.created_at.into()),
             ];
             for key in keys.into_iter().chain(on_list) {
                 known.by_key.entry(key).or_default().push(position);

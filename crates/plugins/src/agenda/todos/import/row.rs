@@ -6,6 +6,7 @@ use guanjia_engine::Context;
 use guanjia_engine::config::keys;
 use guanjia_engine::services::schedule;
 use guanjia_messages::{Error, Msg, Result, msg, msg_id, text};
+use guanjia_store::UnixTime;
 use guanjia_when::Reader;
 use guanjia_when::text::{fold, is_han};
 use jiff::civil::{Date, Time};
@@ -39,7 +40,7 @@ pub(super) struct Draft {
     pub(super) todo: Todo,
     pub(super) has_creation_time: bool,
     /// When the other program was to remind the owner of it, if that is still to come.
-    pub(super) reminder_at: Option<i64>,
+    pub(super) reminder_at: Option<UnixTime>,
 }
 
 /// The cells of one row that are used.
@@ -252,7 +253,7 @@ impl<'a> RowReader<'a> {
         match written {
             Written::Wall(day, time) => (day, time),
             Written::Instant(instant) => {
-                let local = self.cx.zoned(instant.as_second());
+                let local = self.cx.zoned(instant);
                 if !cells.get(Field::AllDay).is_some_and(cell::is_true) {
                     return (local.date(), Some(local.time()));
                 }
@@ -262,7 +263,7 @@ impl<'a> RowReader<'a> {
         }
     }
 
-    fn second(&self, cells: &Cells, field: Field) -> Result<Option<i64>> {
+    fn second(&self, cells: &Cells, field: Field) -> Result<Option<UnixTime>> {
         let Some(cell) = cells.get(field) else { return Ok(None) };
         Ok(Some(
             match self
@@ -270,8 +271,8 @@ impl<'a> RowReader<'a> {
                 .read(cell)
                 .ok_or_else(|| unreadable(msg_id!("import-bad-date"), cell))?
             {
-                Written::Instant(instant) => instant.as_second(),
-                Written::Wall(day, time) => schedule::second_at(self.cx, day, time.unwrap_or_default()),
+                Written::Instant(instant) => instant.into(),
+                Written::Wall(day, time) => schedule::instant_at(self.cx, day, time.unwrap_or_default()),
             },
         ))
     }
@@ -328,7 +329,7 @@ impl<'a> RowReader<'a> {
     fn set_repeat(&self, todo: &mut Todo, cell: &str) -> bool {
         let first = todo.due.unwrap_or(self.cx.now().date());
         let reader = Reader::new(
-            self.cx.zoned(schedule::second_at(self.cx, first, Time::MIN)),
+            self.cx.zoned(schedule::instant_at(self.cx, first, Time::MIN)),
             self.cx.config().hours(),
         );
         todo.repeat = cell::repeat(cell, first.to_datetime(todo.due_time.unwrap_or_default()), &reader);
@@ -354,7 +355,7 @@ impl<'a> RowReader<'a> {
         todo.minutes.is_none().then_some(cell)
     }
 
-    fn reminder(&self, cells: &Cells) -> Result<Option<i64>> {
+    fn reminder(&self, cells: &Cells) -> Result<Option<UnixTime>> {
         let Some(day) = cells
             .get(Field::ReminderDate)
             .filter(|_| cells.get(Field::ReminderOn).is_none_or(cell::is_true))
@@ -371,6 +372,6 @@ impl<'a> RowReader<'a> {
             Some(cell) => date::time_alone(cell).ok_or_else(|| unreadable(msg_id!("import-bad-time"), cell))?,
             None => time.unwrap_or(self.cx.config().get(keys::HOURS_MORNING)),
         };
-        Ok(Some(schedule::second_at(self.cx, day, time)))
+        Ok(Some(schedule::instant_at(self.cx, day, time)))
     }
 }
