@@ -25,7 +25,7 @@ fn lead_needed(risk: Risk) -> f32 {
         Risk::None => 1.0,
         Risk::Question => 0.7,
         Risk::Act => 0.72,
-        Risk::Addition => 0.75,
+        Risk::Addition => 0.78,
         Risk::Change => 0.8,
         Risk::Removal => 0.82,
     }

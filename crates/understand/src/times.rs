@@ -22,6 +22,8 @@ pub(crate) struct Time {
     pub(crate) first: ZonedDateTime,
     pub(crate) repeat: Option<Repeat>,
     pub(crate) has_hour: bool,
+    /// How long it lasts, if it was said as a range that `words` no longer hold.
+    pub(crate) minutes: Option<i64>,
     /// How it was arrived at, such as "as said" or "day before". The ranking weighs this as evidence.
     pub(crate) making: &'static str,
 }
@@ -37,6 +39,7 @@ impl Time {
             words,
             marks,
             also: Vec::new(),
+            minutes: None,
             making: "as said",
         })
     }
@@ -79,7 +82,8 @@ impl Time {
     /// If its hour could be morning or evening, the time in each half of the day. Otherwise only itself.
     pub(crate) fn in_either_half(self, dialogue: &Dialogue) -> Vec<Self> {
         let is_one_hour = self.repeat.as_ref().is_none_or(Repeat::is_once_a_day);
-        if !guanjia_when::has_bare_hour(&self.words) || !is_one_hour {
+        let minutes = guanjia_when::minutes_of_bare_range(&self.words);
+        if !(guanjia_when::has_bare_hour(&self.words) || minutes.is_some()) || !is_one_hour {
             return vec![self];
         }
         let wall = self.first.datetime();
@@ -92,10 +96,12 @@ impl Time {
         if guanjia_when::is_hour_alone(&self.words) {
             other = wall + 12.hours();
         }
-        let other = self.at(other, "other half", dialogue);
+        let other = self
+            .at(other, "other half", dialogue)
+            .map(|other| Self { minutes, ..other });
         // Given a bare 五點, the alarm tool asks whether it is dawn or afternoon. The ranking has chosen between the two
         // by then, so such an hour is spelled out.
-        let usual = match guanjia_when::could_be_dawn(&self.words) {
+        let usual = match guanjia_when::could_be_dawn(&self.words) && minutes.is_none() {
             true => self.at(wall, "usual half", dialogue),
             false => Some(Self {
                 making: "usual half",

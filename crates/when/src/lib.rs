@@ -38,7 +38,10 @@ pub use prefix::{Prefix, Shape, prefixes};
 pub use reader::Reader;
 pub use repeat::{Exclusion, Repeat};
 pub use resolve::Defaults;
-pub use wording::{could_be_dawn, exclusion, has_bare_hour, has_time_of_day, is_hour_alone, is_lunar, length_of_hours};
+pub use wording::{
+    could_be_dawn, exclusion, has_bare_hour, has_time_of_day, is_hour_alone, is_lunar, length_of_hours,
+    minutes_of_bare_range,
+};
 
 /// The longest text that is read as a time, in characters.
 pub const MAX_CHARS: usize = 200;

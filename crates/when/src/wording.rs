@@ -79,3 +79,17 @@ pub fn has_bare_hour(text: &str) -> bool {
         _ => false,
     }
 }
+
+/// The minutes from the first hour to the second, if both could be in either half of the day: 週五七點到九點.
+pub fn minutes_of_bare_range(text: &str) -> Option<i64> {
+    let (from, to) = match parse(text).ok()? {
+        Expr::Range(Some(from), to) if to.day.is_none() => (from.time, to.time),
+        Expr::Repeat(said) if said.part.is_none() && said.interval.is_none() => said.window?,
+        _ => return None,
+    };
+    let (from @ Reading::EitherHalf(_), to @ Reading::EitherHalf(_)) = (from.reading()?, to.reading()?) else {
+        return None;
+    };
+    let start = from.by_day();
+    Some(i64::from(to.after(start) - start) / 60)
+}

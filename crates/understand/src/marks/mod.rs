@@ -1,6 +1,7 @@
 //! A [`Sentence`] with its marks: cue words, times and clause breaks. Positions count characters.
 
 mod cues;
+mod false_cues;
 mod shorthand;
 mod times;
 
@@ -14,6 +15,9 @@ pub(crate) use times::{Role, TimeMark};
 use crate::features::feature;
 
 pub(crate) type Span = Range<usize>;
+
+/// The cues that ask for a change to what is stored.
+pub(crate) const CHANGING: [Cue; 3] = [Cue::Cancel, Cue::Move, Cue::Done];
 
 pub(crate) fn overlaps(a: &Span, b: &Span) -> bool {
     a.start < b.end && b.start < a.end
@@ -41,6 +45,8 @@ pub(crate) struct Sentence {
     /// The spaces that end an English clause though there is no comma: those before "because", or "so remind me".
     unwritten_breaks: Vec<usize>,
     pub(crate) is_chinese: bool,
+    /// The words that say that something is not to be changed, such as "don't cancel". They are no cues of change.
+    pub(crate) denied: Vec<Span>,
 }
 
 const QUOTATION_MARKS: [(char, char); 5] = [('「', '」'), ('『', '』'), ('《', '》'), ('“', '”'), ('"', '"')];
@@ -108,6 +114,7 @@ impl Sentence {
             quotes: quotes_in(&original),
             numbering: numbering_in(&folded),
             unwritten_breaks: Vec::new(),
+            denied: Vec::new(),
             is_chinese: folded.iter().any(|c| is_han(*c)),
             original,
             folded,
@@ -132,51 +139,17 @@ impl Sentence {
             matches!(cue, Ahead | Once | DayBefore | SameDay | SameTime | Clock)
         };
         sentence.cues.retain(|(cue, span)| belongs(*cue) || !is_inside(span));
+        let denied = sentence.denied_changes();
+        sentence
+            .cues
+            .retain(|(cue, span)| !CHANGING.contains(cue) || !denied.iter().any(|words| overlaps(words, span)));
+        sentence.denied = denied;
         if !sentence.is_chinese {
             let in_a_title = [sentence.cues_in_a_title(), sentence.notes_in_a_title()].concat();
             sentence.cues.retain(|(_, span)| !in_a_title.contains(span));
             sentence.unwritten_breaks = sentence.find_unwritten_breaks();
         }
         sentence
-    }
-
-    /// The cue words that are only part of what is to be done, as "alarm" does in "remind me to test the smoke alarm".
-    fn cues_in_a_title(&self) -> Vec<Span> {
-        let Some(asking) = self.spans(Cue::Remind).into_iter().next() else {
-            return Vec::new();
-        };
-        let is_explained = |end: usize| {
-            [Cue::Lead, Cue::Tail, Cue::Add, Cue::Common]
-                .into_iter()
-                .any(|cue| self.cue_up_to(cue, end, 0).is_some())
-                || self.times.iter().any(|time| time.span.end + 1 == end)
-        };
-        let mut nouns = self.spans_of(&[Cue::Alarm, Cue::Timer, Cue::Calendar]);
-        nouns.retain(|word| {
-            let is_one_word = !self.folded[word.clone()].contains(&' ');
-            let follows_a_word = word.start > asking.end + 1 && self.folded[word.start - 2].is_alphanumeric();
-            is_one_word && follows_a_word && !is_explained(word.start)
-        });
-        // The "to do" of "remind me to do the dishes".
-        let is_a_verb =
-            |word: &Span| word.start > asking.end && self.folded_text(word) == "to do" && !self.has(Cue::ListWord);
-        nouns.extend(self.spans(Cue::Todo).into_iter().filter(is_a_verb));
-        nouns
-    }
-
-    /// The verbs for "note" that are nouns here, as "store" is in "mandatory store meeting".
-    fn notes_in_a_title(&self) -> Vec<Span> {
-        let follows_a_word = |word: &Span| {
-            let is_filler = |cue| self.cue_up_to(cue, word.start, 0).is_some();
-            word.start > 1
-                && self.folded[word.start - 2].is_alphabetic()
-                && ![Cue::Lead, Cue::Tail, Cue::Add, Cue::Joiner].into_iter().any(is_filler)
-        };
-        let is_also_a_noun =
-            |word: &Span| ["store", "log", "record", "update"].contains(&self.folded_text(word).as_str());
-        let mut words = self.spans(Cue::Note);
-        words.retain(|word| is_also_a_noun(word) && follows_a_word(word));
-        words
     }
 
     fn find_unwritten_breaks(&self) -> Vec<usize> {

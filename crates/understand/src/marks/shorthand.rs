@@ -188,6 +188,18 @@ pub(super) fn hours_and_minutes(start: usize, rest: &str) -> Option<TimeMark> {
     Some(mark(start, written, words, shape, Role::Plain))
 }
 
+/// "A week on Wednesday", which is the Wednesday after the coming one.
+pub(super) fn week_on(start: usize, rest: &str) -> Option<TimeMark> {
+    let after = rest.strip_prefix("a week on ")?;
+    let day = after.get(..guanjia_when::prefixes(after).first()?.len)?;
+    let words = format!("a week after {day}");
+    let shape = guanjia_when::prefixes(&words)
+        .first()
+        .filter(|whole| whole.len == words.len())?
+        .shape;
+    Some(mark(start, &format!("a week on {day}"), words, shape, Role::Plain))
+}
+
 /// The days of "a weekday alarm", and the 兩週 of 兩週換一次.
 pub(super) fn interval(start: usize, rest: &str) -> Option<TimeMark> {
     let repeat = |written: &str, words| Some(mark(start, written, words, Shape::Repeat, Role::Plain));
@@ -314,7 +326,22 @@ pub(super) fn hours(
         "chapter", "page", "room", "gate", "level", "floor", "unit", "size", "number", "#",
     ]
     .contains(&previous);
-    let is_hour = (is_led && ends(after) && !is_a_label)
+    // Nor is the 2 of "make that 2 dozen eggs".
+    let end = start + first.len();
+    let next_word = sentence
+        .tokens
+        .iter()
+        .find(|token| token.span.start == end + 1 && token.text.starts_with(char::is_alphabetic));
+    let is_an_amount = first.len() <= 2
+        && !follows_a_time
+        && !sentence.has_any(&[Cue::Alarm, Cue::Wake, Cue::Remind])
+        && ["it", "that", "to", "be"].contains(&previous)
+        && after.starts_with(' ')
+        && next_word.is_some_and(|word| {
+            sentence.cues_in(&(word.span.start..sentence.len())).next().is_none()
+                && guanjia_when::prefixes(after.trim_start()).is_empty()
+        });
+    let is_hour = (is_led && ends(after) && !is_a_label && !is_an_amount)
         || (first.len() >= 3 && previous == "me" && ends(after))
         || (first.len() >= 4 && (follows_a_time || looks_like_a_clock));
     range.or(is_hour.then(|| mark(start, first, from.clone(), Shape::Hour, Role::Number)))

@@ -87,7 +87,9 @@ pub(super) fn find(sentence: &Sentence) -> Vec<TimeMark> {
         if start < floor || sentence.is_quoted(start) || reserved.iter().any(|span| span.contains(&start)) {
             continue;
         }
-        if is_part_of_a_name(sentence, position, floor) {
+        // The "now" of "now add milk" only leads on to the next request.
+        let leads_on = token.text == "now" && sentence.cue_from(Cue::Add, token.span.end, sentence.len()).is_some();
+        if leads_on || is_part_of_a_name(sentence, position, floor) {
             continue;
         }
         let goodnight = goodnights.iter().find(|word| word.start > start);
@@ -102,6 +104,7 @@ pub(super) fn find(sentence: &Sentence) -> Vec<TimeMark> {
             shorthand::habit(start, &folded),
             shorthand::hours_and_minutes(start, &folded),
             shorthand::interval(start, &folded),
+            shorthand::week_on(start, &folded),
         ];
         let longest =
             shorthand::next_few(start, &folded).or(said.into_iter().flatten().max_by_key(|mark| mark.core.end));

@@ -184,9 +184,22 @@ impl Proposer<'_> {
         if !sentence.has(Cue::Birthday) || time.has_hour || time.marks.len() > 1 {
             return;
         }
-        let (titles, cue) = self.titles(&[Cue::Note, Cue::Remind], &time.spans(sentence));
+        // "Remind me a week before" is in place of the usual notice, and the day itself is still told.
+        let ahead = times::ahead_of(time, sentence, self.dialogue)
+            .into_iter()
+            .find(|ahead| ahead.making.contains("day"));
+        let days = ahead
+            .as_ref()
+            .map(|ahead| time.first.date().duration_since(ahead.first.date()).as_hours() / 24);
+        let alert = days.filter(|days| *days > 0).map(|days| format!("{days} days, 0"));
+        let used = [
+            time.spans(sentence),
+            ahead.map(|ahead| ahead.spans(sentence)).unwrap_or_default(),
+        ]
+        .concat();
+        let (titles, cue) = self.titles(&[Cue::Note, Cue::Remind], &used);
         for title in titles {
-            let arguments = json!({"title": title.text, "date": time.words});
+            let arguments = json!({"title": title.text, "date": time.words, "alert": alert});
             let mut reading = Reading::of(Intent::AddAnniversary, "calendar.anniversary", arguments);
             title.note_on(&mut reading, sentence, cue.as_ref());
             self.note_time(&mut reading, Some(time), None);

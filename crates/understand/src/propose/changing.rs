@@ -3,7 +3,7 @@
 use super::Proposer;
 use super::names::Target;
 use crate::marks::{Cue, Span, overlaps};
-use crate::reading::{Reading, Risk};
+use crate::reading::{Intent, Reading, Risk};
 use crate::times::Time;
 
 impl Proposer<'_> {
@@ -25,20 +25,60 @@ impl Proposer<'_> {
             if !target.is_fact() {
                 self.moves(target, &mut own);
                 self.edits(target, &mut own);
+                self.new_days(target, &mut own);
             }
             // Other words, and none of its own, are about something else than what rang a while ago.
             let is_unnamed = target.spans.is_empty() && target.time_marks.is_empty() && !target.is_it;
             let is_unlikely = is_unnamed && target.has_rung && self.sentence.unexplained_words(&[]) > 0;
             let asks_for_more = self.asks_for_more_than(target);
+            let is_someone_elses = self.is_someone_elses(target);
+            let is_to_stay = self.is_to_stay(target);
             for reading in &mut own {
                 // An addition that is counted back from the record names it only as a time.
                 reading.is_a_guess |= is_unlikely || (asks_for_more && reading.risk() >= Risk::Change);
+                let ends_it = matches!(reading.intent, Intent::Remove | Intent::Finish);
+                reading.is_a_guess |= is_someone_elses || (is_to_stay && ends_it);
                 target.note_on(reading, self.sentence);
                 self.note_other_clauses(reading, target);
             }
             readings.extend(own);
         }
         self.endings_of_several(readings);
+    }
+
+    /// Whether the name of `target` stands for another person's, as in "my husband moved his massage".
+    fn is_someone_elses(&self, target: &Target) -> bool {
+        let sentence = self.sentence;
+        let Some(name) = target.spans.iter().map(|span| span.start).min() else {
+            return false;
+        };
+        sentence.cue_up_to(Cue::Theirs, name, 0).is_some_and(|start| {
+            let whose = sentence.text(&(start..name));
+            !target.record.title.contains(whose.trim())
+        })
+    }
+
+    /// Whether a clause that names `target`, or names nothing, says to leave it as it is.
+    pub(super) fn is_to_stay(&self, target: &Target) -> bool {
+        let sentence = self.sentence;
+        let names = |target: &Target, clause: &Span| target.spans.iter().any(|span| overlaps(span, clause));
+        let is_about_it = |clause: &Span| {
+            names(target, clause)
+                || !self
+                    .targets
+                    .iter()
+                    .any(|other| other.coverage > 1 && names(other, clause))
+        };
+        let mut words = sentence.spans(Cue::Stays);
+        words.retain(|word| !names(target, word));
+        // "Keep the other one" is about the rest.
+        let is_about_the_rest = |clause: &Span| {
+            ["other", "rest", "其他", "其余"]
+                .iter()
+                .any(|word| sentence.folded_text(clause).contains(word))
+        };
+        let says_so = |clause: &Span| words.iter().any(|word| overlaps(word, clause)) && !is_about_the_rest(clause);
+        sentence.parts().iter().any(|part| says_so(part) && is_about_it(part))
     }
 
     /// Whether a part of the sentence that does not name `target` holds another request, which acting on the target alone

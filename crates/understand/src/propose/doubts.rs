@@ -1,7 +1,7 @@
 //! Shapes of sentence that rule out acting on a reading unasked, whatever its score. It can still be offered.
 
 use super::Proposer;
-use crate::marks::{Cue, Sentence, Span, TimeMark};
+use crate::marks::{CHANGING, Cue, Sentence, Span, TimeMark, overlaps};
 use crate::reading::{Intent, Reading, Risk};
 use crate::titles;
 
@@ -19,12 +19,14 @@ impl Proposer<'_> {
             && sentence.has(Cue::Condition)
             && (sentence.is_chinese || sentence.clauses().len() > 1);
         let asks_twice = asks_twice(sentence);
+        let is_hedged = is_hedged(sentence);
         for reading in readings {
             let is_against_its_intent = match reading.intent {
                 // A list has no hours, so one in the sentence belongs to another request.
                 Intent::AddItems => has_hour || sentence.spans(Cue::ListWord).len() > 1,
                 Intent::AddEvent => {
                     other_words == 0
+                        && !sentence.has(Cue::Another)
                         && !sentence.has_any(&[Cue::Occasion, Cue::Chore, Cue::Birthday, Cue::Morning, Cue::Evening])
                 }
                 Intent::AddFact => asks_twice || !sentence.has_any(&[Cue::Note, Cue::State]),
@@ -48,9 +50,22 @@ impl Proposer<'_> {
             } else {
                 only_asks
             };
-            reading.is_a_guess |= needs_a_model || is_against_its_intent || is_against_its_risk;
+            let is_only_considered = reading.risk() >= Risk::Change && is_hedged;
+            reading.is_a_guess |= is_only_considered || needs_a_model || is_against_its_intent || is_against_its_risk;
         }
     }
+}
+
+/// Whether no clause asks outright for a change, and one only wonders about it or denies it: "I might cancel the dentist".
+fn is_hedged(sentence: &Sentence) -> bool {
+    let has = |clause: &Span, cues: &[Cue]| sentence.cues_in(clause).any(|cue| cues.contains(&cue));
+    let is_held_back =
+        |clause: &Span| has(clause, &[Cue::Hedge]) || sentence.denied.iter().any(|words| overlaps(words, clause));
+    // A "no" by itself only leads up to the rest.
+    let is_outright = |clause: &Span| {
+        has(clause, &CHANGING) && !is_held_back(clause) && !sentence.spans(Cue::Correct).contains(clause)
+    };
+    sentence.clauses().iter().any(is_held_back) && !sentence.clauses().iter().any(is_outright)
 }
 
 /// Whether two parts of the sentence each ask for a ring at an hour of their own, or each begin with "remember".

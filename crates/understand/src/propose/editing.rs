@@ -8,7 +8,7 @@ use super::Proposer;
 use super::events::minutes_before;
 use super::names::Target;
 use crate::dialogue::Kind;
-use crate::marks::{Cue, Span};
+use crate::marks::{Cue, Span, Token};
 use crate::reading::{Intent, Reading};
 use crate::times::{self, Time};
 use crate::titles::{self, Piece, Title};
@@ -32,7 +32,9 @@ impl Proposer<'_> {
                 sentence.folded_text(&(whole.start..name.start)).trim(),
             );
         }
-        if sentence.has_any(&[Cue::Rename, Cue::Correct, Cue::Not, Cue::Move]) && !record.is_outside_text {
+        if let Some(title) = self.with_a_new_amount(target).filter(|_| !record.is_outside_text) {
+            edit("title", title, "amount");
+        } else if sentence.has_any(&[Cue::Rename, Cue::Correct, Cue::Not, Cue::Move]) && !record.is_outside_text {
             for (title, how) in self.new_titles(target) {
                 edit("title", title, &how);
             }
@@ -42,6 +44,27 @@ impl Proposer<'_> {
         }
         self.new_alerts(target, readings);
         self.conversions(target, readings);
+    }
+
+    /// The title of something on a list, with the last amount that the sentence gives in place of its own.
+    fn with_a_new_amount(&self, target: &Target) -> Option<String> {
+        let sentence = self.sentence;
+        let title = &target.record.title;
+        let (length, old) = guanjia_when::numerals::leading(title).filter(|_| target.record.list.is_some())?;
+        let rest = title.get(length..)?;
+        // The 一 of 一下 is no amount, so in Chinese a number needs the title's own measure word after it.
+        let measure = rest.chars().next().filter(|c| is_han(*c));
+        let amount_at = |token: &Token| {
+            let follows_a_numeral = token.span.start > 0
+                && guanjia_when::numerals::leading(&sentence.text(&(token.span.start - 1..token.span.start))).is_some();
+            let text = sentence.text(&(token.span.start..sentence.len()));
+            let (length, value) = guanjia_when::numerals::leading(&text).filter(|_| !follows_a_numeral)?;
+            let (written, after) = text.split_at_checked(length)?;
+            let is_counted = measure.is_none_or(|measure| after.starts_with(measure)) && written != "one";
+            (is_counted && value != old).then(|| written.to_owned())
+        };
+        let amount = sentence.tokens.iter().rev().find_map(amount_at)?;
+        Some(amount + rest)
     }
 
     /// 要開兩小時, or 到四點.

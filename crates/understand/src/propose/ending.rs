@@ -1,7 +1,7 @@
 //! Finishing, cancelling and skipping what is stored.
 
+use guanjia_when::Shape;
 use guanjia_when::text::is_han;
-use guanjia_when::{Shape, When};
 use serde_json::json;
 
 use super::Proposer;
@@ -11,16 +11,7 @@ use crate::marks::{Cue, Span, TimeMark, Token, overlaps};
 use crate::reading::{Intent, Reading, Step};
 use crate::times::Time;
 
-/// Records that one sentence ends together.
-struct Group<'a> {
-    /// What they have in common, as a feature.
-    how: &'static str,
-    records: Vec<Record>,
-    /// The days that were named. A repeat loses only its times on those.
-    on: Option<&'a str>,
-}
-
-fn finishing(record: &Record) -> Step {
+pub(super) fn finishing(record: &Record) -> Step {
     match record.kind {
         Kind::Todo => Step::new("todo.done", json!({"id": record.number})),
         _ => Step::new("reminder.done", json!({"id": record.number})),
@@ -28,7 +19,7 @@ fn finishing(record: &Record) -> Step {
 }
 
 /// Removes `record`, or only its times on the days `on` if it repeats.
-fn removing(record: &Record, on: Option<&str>) -> Step {
+pub(super) fn removing(record: &Record, on: Option<&str>) -> Step {
     let id = record.number;
     match (record.kind, on.filter(|_| record.repeat.is_some())) {
         (Kind::Fact, _) => Step::new("memory.forget", json!({"id": id})),
@@ -64,6 +55,7 @@ impl Proposer<'_> {
             .iter()
             .any(|span| sentence.folded_text(span).ends_with("ed"));
         if can_be_finished
+            && !self.is_not_done_yet(target)
             && (is_past_tense || sentence.has(Cue::Done) || (target.has_rung && sentence.has(Cue::Heard)))
         {
             let mut reading = ending(Intent::Finish, finishing(record), None);
@@ -115,6 +107,10 @@ impl Proposer<'_> {
         let is_a_new_figure =
             |token: &Token| token.masked() == "0" && token.span.len() > 1 && !record.title.contains(&token.text);
         removal.is_a_guess |= target.is_fact() && sentence.tokens.iter().any(is_a_new_figure);
+        removal.is_a_guess |= self.only_forbids_something_else(target);
+        // Of a repeat, "stop it after Friday" and "remove Wednesdays" take away only some.
+        let is_only_some = |time: &Time| self.is_a_bound(time) || self.names_some_of_its_days(record, time);
+        removal.is_a_guess |= record.repeat.is_some() && self.times.iter().any(is_only_some);
         // 今天不用倒垃圾 leaves the other days alone.
         let is_near = |time: &&Time| {
             ["今", "明", "today", "tonight", "tomorrow"]
@@ -137,7 +133,9 @@ impl Proposer<'_> {
         let is_in_a_list = |on: &Time| days.iter().any(|other| self.are_listed_together(on, other));
         for on in &days {
             let mut reading = ending(Intent::Skip, removing(record, Some(&on.words)), Some(on));
-            reading.is_a_guess |= is_in_a_list(on);
+            let is_a_length = |mark: &usize| sentence.times[*mark].shape == Shape::Span;
+            let is_an_edge = (self.is_a_bound(on) && !sentence.is_chinese) || self.is_when_it_restarts(on);
+            reading.is_a_guess |= is_in_a_list(on) || (is_an_edge && !on.marks.iter().any(is_a_length));
             readings.push(reading);
         }
         days.retain(|time| time.marks.len() == 1);
@@ -150,6 +148,50 @@ impl Proposer<'_> {
         }
     }
 
+    /// Whether all that speaks for removing `target` is a "not" that belongs to another verb: "do not shorten it".
+    fn only_forbids_something_else(&self, target: &Target) -> bool {
+        let sentence = self.sentence;
+        let forbids_a_verb = |word: &Span| {
+            let is_a_not = ["not", "don't", "dont"].contains(&sentence.folded_text(word).as_str());
+            let next = sentence.tokens.iter().find(|token| token.span.start >= word.end);
+            let all_but = |next: &Token| {
+                [
+                    target.spans.clone(),
+                    vec![0..next.span.start, next.span.end..sentence.len()],
+                ]
+                .concat()
+            };
+            is_a_not && next.is_some_and(|next| sentence.unexplained_words(&all_but(next)) > 0)
+        };
+        sentence.spans(Cue::Cancel).iter().all(forbids_a_verb)
+    }
+
+    /// Whether the words about `target` say that it is still to be done: "haven't called the bank", 牛奶沒買到.
+    pub(super) fn is_not_done_yet(&self, target: &Target) -> bool {
+        let sentence = self.sentence;
+        let parts = sentence.parts();
+        let is_about_it = |word: &Span| {
+            let mut own = parts.iter().filter(|part| overlaps(part, word));
+            // "Got the eggs but not the milk" says nothing against the eggs.
+            let is_named = |part: &Span| {
+                let but = sentence
+                    .spans(Cue::Except)
+                    .into_iter()
+                    .find(|but| overlaps(but, part))
+                    .map_or(part.start, |but| but.start);
+                let reach = if word.start >= but {
+                    but..part.end
+                } else {
+                    part.start..but
+                };
+                target.spans.iter().any(|name| overlaps(name, &reach))
+            };
+            let is_all_that_is_said = parts.len() == 1 && !sentence.has(Cue::Except);
+            !target.spans.iter().any(|name| overlaps(name, word)) && (is_all_that_is_said || own.any(is_named))
+        };
+        sentence.spans(Cue::NotYet).iter().any(is_about_it)
+    }
+
     /// Whether the two times are single marks with nothing but an "and" between them.
     fn are_listed_together(&self, one: &Time, other: &Time) -> bool {
         let sentence = self.sentence;
@@ -160,137 +202,5 @@ impl Proposer<'_> {
         let start = sentence.times[*one.max(other)].span.start;
         let after_and = sentence.cue_from(Cue::And, end, start).unwrap_or(end);
         one != other && sentence.folded[after_and.min(start)..start].iter().all(|c| *c == ' ')
-    }
-
-    /// Finishing or removing all that is named, all on a list, or all on a day.
-    pub(super) fn endings_of_several(&self, readings: &mut Vec<Reading>) {
-        let sentence = self.sentence;
-        let named = self.named_apart();
-        let mut groups = Vec::new();
-        if named.len() > 1 {
-            groups.push(Group {
-                how: "named",
-                records: named.iter().map(|target| target.record.clone()).collect(),
-                on: None,
-            });
-        }
-        if sentence.has_any(&[Cue::All, Cue::Except]) {
-            groups.extend(self.on_a_list(&named));
-            groups.extend(self.on_some_days());
-        }
-        let least = named.iter().map(|target| target.coverage).min().unwrap_or(0);
-        for Group { how, records, on } in groups.into_iter().filter(|group| !group.records.is_empty()) {
-            let mut ways = Vec::new();
-            if records.iter().all(|record| record.kind == Kind::Todo) {
-                ways.push(Reading::new(Intent::Finish, records.iter().map(finishing).collect()));
-            }
-            if sentence.has(Cue::Cancel) {
-                ways.push(Reading::new(
-                    Intent::Remove,
-                    records.iter().map(|record| removing(record, on)).collect(),
-                ));
-            }
-            for mut reading in ways {
-                let [all, except, and, cancel] =
-                    [Cue::All, Cue::Except, Cue::And, Cue::Cancel].map(|cue| sentence.has(cue));
-                reading.note("several", how);
-                reading.note(how, &format!("all {all} except {except} named {}", named.len().min(2)));
-                reading.note(how, &format!("least {least}"));
-                reading.note(how, &format!("and {and} not {cancel}"));
-                readings.push(reading);
-            }
-        }
-    }
-
-    /// The items that the sentence names, each by words of its own. Two that the same words name are not both meant.
-    fn named_apart(&self) -> Vec<&Target> {
-        let named: Vec<&Target> = self
-            .targets
-            .iter()
-            .filter(|target| target.coverage > 1 && !target.is_fact())
-            .collect();
-        let has_no_words_of_its_own = |target: &Target, other: &Target| {
-            other.record != target.record && target.spans.iter().all(|span| other.spans.contains(span))
-        };
-        named
-            .iter()
-            .copied()
-            .filter(|target| !named.iter().any(|other| has_no_words_of_its_own(target, other)))
-            .collect()
-    }
-
-    /// All on the list that is named or was just used, and all of those but the ones `named`.
-    fn on_a_list(&self, named: &[&Target]) -> Vec<Group<'_>> {
-        let recent = self.targets.iter().find_map(|target| target.record.list.clone());
-        let Some(list) = self.list_names().into_iter().find_map(|list| list.name).or(recent) else {
-            return Vec::new();
-        };
-        let mut records = self.dialogue.world.on_list(&list);
-        let mut groups = vec![Group {
-            how: "list",
-            records: records.clone(),
-            on: None,
-        }];
-        records.retain(|record| named.iter().all(|target| target.record.number != record.number));
-        groups.extend((!named.is_empty()).then_some(Group {
-            how: "the rest",
-            records,
-            on: None,
-        }));
-        groups
-    }
-
-    /// The reminders, alarms or events on each day that is named. With no day, all the reminders or alarms.
-    fn on_some_days(&self) -> Vec<Group<'_>> {
-        let sentence = self.sentence;
-        let reader = self.dialogue.reader();
-        let is_of_reminders = sentence.has_any(&[Cue::Remind, Cue::Alarm]);
-        let is_wanted = |record: &Record| match record.kind {
-            Kind::Reminder => !sentence.has(Cue::Calendar) && (record.is_alarm || !sentence.has(Cue::Alarm)),
-            kind => kind == Kind::Event && !is_of_reminders,
-        };
-        let mut groups = Vec::new();
-        if sentence.times.is_empty() && is_of_reminders {
-            let today = self.dialogue.now.date();
-            let mut records = self
-                .dialogue
-                .world
-                .between(today, today.saturating_add(jiff::Span::new().years(2)));
-            records.retain(is_wanted);
-            groups.push(Group {
-                how: "every reminder",
-                records,
-                on: None,
-            });
-        }
-        for time in self
-            .times
-            .iter()
-            .filter(|time| time.marks.len() == 1 && time.repeat.is_none())
-        {
-            let Ok((first, last)) = reader.days_of_plans(&time.words) else {
-                continue;
-            };
-            let mut records = self.dialogue.world.between(first, last);
-            records.retain(is_wanted);
-            if let Ok(When::Range {
-                start,
-                end,
-                whole_days: false,
-            }) = reader.read(&time.words)
-            {
-                records.retain(|record| {
-                    record
-                        .next
-                        .is_some_and(|next| (start.time()..end.time()).contains(&next.time()))
-                });
-            }
-            groups.push(Group {
-                how: "day",
-                records,
-                on: Some(&time.words),
-            });
-        }
-        groups
     }
 }

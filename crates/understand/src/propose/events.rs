@@ -49,7 +49,7 @@ impl Proposer<'_> {
                 let arguments = json!({
                     "title": title.text,
                     "when": time.words,
-                    "length": length.map(|mark| &sentence.times[mark].words),
+                    "length": length.map(|mark| sentence.times[mark].words.clone()).or(time.minutes.map(|minutes| format!("{minutes} minutes"))),
                     "alert": alert.map(|alert| format!("{} minutes", minutes_before(time, alert))),
                     "place": place.map(|(_, name)| sentence.text(name)),
                 });
@@ -73,10 +73,24 @@ impl Proposer<'_> {
                     matches!(&title.taken[..], [piece] if sentence.spans(Cue::Vague).contains(&piece.span));
                 reading.is_a_guess =
                     is_only_its_kind && !time.has_hour && !sentence.has_any(&[Cue::Add, Cue::Calendar, Cue::Note]);
+                reading.is_a_guess |= self.is_in_the_wrong_half(time);
                 reading.merit += i32::from(place.is_some()) * if is_bare { -1 } else { 1 } + i32::from(alert.is_some());
                 readings.push(reading);
             }
         }
+    }
+
+    /// Whether `time` takes a bare hour as the morning's though the occasion is an evening one, or the other way round.
+    fn is_in_the_wrong_half(&self, time: &Time) -> bool {
+        let sentence = self.sentence;
+        let against = match time.first.hour() {
+            4..12 => [Cue::Evening, Cue::Morning],
+            17.. => [Cue::Morning, Cue::Evening],
+            _ => return false,
+        };
+        let is_a_range = guanjia_when::minutes_of_bare_range(&time.words).is_some() || time.minutes.is_some();
+        let is_doubted = is_a_range || time.first.hour() < 12;
+        time.making.ends_with("half") && is_doubted && sentence.has(against[0]) && !sentence.has(against[1])
     }
 
     /// The times at which the sentence may ask to be alerted of something that is at `time`.
@@ -108,7 +122,11 @@ impl Proposer<'_> {
     /// Each stretch that may be a place, with the word that leads it, and the place alone.
     pub(super) fn places(&self, used: &[Span]) -> Vec<(Span, Span)> {
         let sentence = self.sentence;
-        let stops = [used, &sentence.spans_of(&[Cue::Remind, Cue::Calendar, Cue::Note])].concat();
+        let stops = [
+            used,
+            &sentence.spans_of(&[Cue::Remind, Cue::Calendar, Cue::Note, Cue::SameTime]),
+        ]
+        .concat();
         let mut leads = sentence.spans(Cue::PlaceLead);
         if leads.is_empty() {
             leads = sentence.spans(Cue::WeakPlaceLead);
@@ -166,7 +184,7 @@ impl Proposer<'_> {
                 .all(|word| word.starts_with(|c: char| c.is_uppercase() || c.is_ascii_digit()))
         };
         let is_next = titles::trimmed(sentence, time.span.end..clause.start).is_empty();
-        let has_a_title = !titles::pieces(sentence, &[stops, &[clause.clone()]].concat()).is_empty();
+        let has_a_title = !titles::pieces(sentence, &[stops, std::slice::from_ref(&clause)].concat()).is_empty();
         (is_a_name && is_next && has_a_title && !stops.iter().any(|stop| overlaps(stop, &clause))).then_some(name)
     }
 }

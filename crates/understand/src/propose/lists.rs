@@ -13,6 +13,8 @@ const MOST_ITEMS: usize = 30;
 /// Things whose own names hold a word for "and".
 const WHOLE_NAMES: &str = "和牛|和风|和菓|和服|和式|饱和|温和|柔和|高跟|后跟|跟屁虫|mac and cheese|macaroni and cheese|half and half|\
     fish and chips|salt and vinegar|sweet and sour|cookies and cream|pork and beans";
+/// Foods that people list with nothing but a space between them.
+const STAPLES: &str = "milk|eggs|bread|butter|cheese|yogurt|ham|bacon|cereal|pasta|flour|coffee|apples|bananas|oranges|grapes|lemons|onions|carrots|tomatoes";
 const MEASURES: &str = "斤颗包瓶罐盒条把袋串个只块片打桶箱本支根份卷";
 
 /// A list that the sentence names.
@@ -154,8 +156,7 @@ impl Proposer<'_> {
         let recent = self.dialogue.it.as_ref().and_then(|record| record.list.clone());
         if lists.is_empty() {
             lists.extend(
-                sentence
-                    .has(Cue::Shopping)
+                self.is_about_buying()
                     .then(|| (unnamed(Some(self.shopping())), "to buy")),
             );
             lists.extend(
@@ -271,6 +272,16 @@ impl Proposer<'_> {
         }
     }
 
+    /// Whether something is to be bought. "I need milk" says so, and "I need to call the bank" does not.
+    fn is_about_buying(&self) -> bool {
+        let sentence = self.sentence;
+        let is_before_a_verb = |word: &Span| {
+            sentence.folded_text(&(word.end..sentence.len())).starts_with(" to ")
+                && sentence.folded_text(word).contains("need")
+        };
+        sentence.spans(Cue::Shopping).iter().any(|word| !is_before_a_verb(word))
+    }
+
     /// The times that are no part of anything for the list called `name`. Films and books have them: 海角七號.
     fn times_beside_items(&self, name: &str) -> Vec<Span> {
         let sentence = self.sentence;
@@ -335,6 +346,15 @@ impl Proposer<'_> {
             let amounts = (piece.span.start + 3..piece.span.end.saturating_sub(2))
                 .filter(|position| is_amount(*position) && is_han(sentence.folded[position - 1]));
             separators.extend(amounts.map(|position| position..position));
+        }
+        // "Milk eggs" is two things, and "bread flour" one: no name of a food joins a plural to another staple.
+        let is_a_staple = |token: &Token| {
+            piece.span.contains(&token.span.start) && STAPLES.split('|').any(|staple| staple == token.text)
+        };
+        for pair in sentence.tokens.windows(2).filter(|pair| pair.iter().all(is_a_staple)) {
+            if pair.iter().any(|token| token.text.ends_with('s')) {
+                separators.push(pair[0].span.end..pair[1].span.start);
+            }
         }
         separators.sort_by_key(|separator| separator.start);
         let mut items = Vec::new();

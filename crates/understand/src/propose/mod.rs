@@ -8,6 +8,7 @@ mod commands;
 mod doubts;
 mod editing;
 mod ending;
+mod ending_together;
 mod events;
 mod facts;
 mod lists;
@@ -15,6 +16,7 @@ mod mail;
 mod moving;
 mod names;
 mod playing;
+mod repeats;
 mod several;
 mod wording;
 

@@ -13,19 +13,19 @@ use crate::reading::{Intent, Reading, Step};
 use crate::times::{self, Time};
 
 /// One way to take a time as a record's new one.
-struct Destination {
+pub(super) struct Destination {
     /// Words that the tools read as it.
     words: String,
     /// Whether `words` are a length by which it comes earlier.
     is_earlier: bool,
     /// When that is, unless it is only a length.
-    at: Option<DateTime>,
+    pub(super) at: Option<DateTime>,
     /// How it was arrived at, as a feature.
     making: &'static str,
 }
 
 impl Destination {
-    fn new(words: String, at: Option<DateTime>, making: &'static str) -> Self {
+    pub(super) fn new(words: String, at: Option<DateTime>, making: &'static str) -> Self {
         Self {
             words,
             is_earlier: false,
@@ -34,7 +34,7 @@ impl Destination {
         }
     }
 
-    fn step(&self, record: &Record, on: Option<&str>) -> Step {
+    pub(super) fn step(&self, record: &Record, on: Option<&str>) -> Step {
         let (route, id) = match record.kind {
             Kind::Todo if on.is_none() && !self.is_earlier => {
                 return Step::new("todo.postpone", json!({"id": record.number, "to": self.words}));
@@ -69,7 +69,8 @@ impl Proposer<'_> {
                 let mut destinations = self.by_length(record, time, current.filter(|_| on.is_none()));
                 let anew = self
                     .as_a_yearly_date(record, time)
-                    .or_else(|| self.as_a_new_weekday(record, time));
+                    .or_else(|| self.as_a_new_weekday(record, time))
+                    .or_else(|| self.as_a_repeat_from_its_day(record, time));
                 match anew.filter(|_| on.is_none()) {
                     Some(repeat) => destinations.push(repeat),
                     None => destinations.extend(self.by_time(time, current)),
@@ -83,6 +84,7 @@ impl Proposer<'_> {
                     let mut reading = Reading::new(if is_once { Intent::MoveOnce } else { Intent::Move }, vec![step]);
                     self.note_marks(&mut reading, target, on, Some(time));
                     self.note_destination(&mut reading, &destination, current);
+                    reading.is_a_guess = self.may_be_no_move(record, time, &destination);
                     readings.push(reading);
                 }
             }
@@ -99,6 +101,29 @@ impl Proposer<'_> {
                 readings.push(reading);
             }
         }
+    }
+
+    /// Whether the sentence has a likelier use for `time` than to move `record` to `destination`.
+    fn may_be_no_move(&self, record: &Record, time: &Time, destination: &Destination) -> bool {
+        let sentence = self.sentence;
+        let marks = || time.marks.iter().map(|mark| &sentence.times[*mark]);
+        // 改成一個半小時 names no direction, and so is how long an event lasts.
+        let is_a_length = record.kind == Kind::Event
+            && destination.making == "later"
+            && marks().all(|mark| mark.shape == Shape::Duration)
+            && !sentence.has(Cue::Later);
+        let is_one_more = sentence.has(Cue::Another)
+            && !sentence.has(Cue::Move)
+            && destination.at.is_some()
+            && record.kind != Kind::Todo;
+        // What is on a list has amounts, and no hours: "bump the avocados up to 6".
+        let is_an_amount = record.list.is_some() && marks().all(|mark| mark.role == Role::Number);
+        // 週一、週三不必提醒 names the days that it is not to be on.
+        let is_left_out = time.repeat.is_some()
+            && record.repeat.is_some()
+            && sentence.has(Cue::Cancel)
+            && !sentence.has_any(&[Cue::Move, Cue::Correct]);
+        is_a_length || is_one_more || is_an_amount || is_left_out || self.is_when_it_restarts(time)
     }
 
     /// Whether `time` follows words such as "finishes" or "runs until", and so is no new start.
@@ -174,6 +199,17 @@ impl Proposer<'_> {
         (is_yearly && !self.sentence.has(Cue::Once)).then(|| Destination::new(yearly.words, None, "yearly"))
     }
 
+    /// "Every month", said of something on the 1st, is on the 1st of every month.
+    fn as_a_repeat_from_its_day(&self, record: &Record, time: &Time) -> Option<Destination> {
+        let day = record
+            .next
+            .filter(|_| record.repeat.is_none() && time.repeat.is_some())?
+            .date();
+        let anchored = Time::read(format!("{} starting {day}", time.words), Vec::new(), self.dialogue)?;
+        (day > self.dialogue.now.date() && anchored.first.date() == day)
+            .then(|| Destination::new(anchored.words, None, "as said"))
+    }
+
     /// 以後都改週四 gives a repeat another weekday for good.
     fn as_a_new_weekday(&self, record: &Record, time: &Time) -> Option<Destination> {
         if record.repeat.is_none()
@@ -235,7 +271,7 @@ impl Proposer<'_> {
     }
 
     /// Where something that is at `current` may go if `time` is its new time.
-    fn by_time(&self, time: &Time, current: Option<DateTime>) -> Vec<Destination> {
+    pub(super) fn by_time(&self, time: &Time, current: Option<DateTime>) -> Vec<Destination> {
         if matches!(time.marks[..], [mark] if self.sentence.times[mark].shape == Shape::Duration) {
             return Vec::new();
         }
@@ -284,7 +320,7 @@ impl Proposer<'_> {
         destinations
     }
 
-    fn note_destination(&self, reading: &mut Reading, destination: &Destination, current: Option<DateTime>) {
+    pub(super) fn note_destination(&self, reading: &mut Reading, destination: &Destination, current: Option<DateTime>) {
         let making = destination.making;
         reading.note("how", making);
         if let (Some(from), Some(to)) = (current, destination.at) {

@@ -86,7 +86,14 @@ pub(crate) fn several(sentence: &Sentence, dialogue: &Dialogue, weights: &dyn We
 
 /// The stretches between which a new request could begin: a clause break, a word such as 還有, or nothing before a time.
 fn cuts(sentence: &Sentence) -> Vec<Span> {
-    let changing = [Cue::Cancel, Cue::Done, Cue::Move, Cue::Shopping, Cue::Question];
+    let changing = [
+        Cue::Cancel,
+        Cue::Done,
+        Cue::Move,
+        Cue::Shopping,
+        Cue::Question,
+        Cue::Add,
+    ];
     let signs = sentence.spans_of(&STORING).len()
         + sentence.times.len()
         + changing.iter().filter(|cue| sentence.has(**cue)).count();
@@ -192,7 +199,8 @@ fn with_its_day(sentence: &Sentence, span: &Span, dialogue: &Dialogue) -> Option
             && guanjia_when::has_bare_hour(&hour.words)
             && at(&whole) > at(&lender.words);
         (goes_on || (is_day(words, prefix.shape) && at(&whole).is_some())).then_some(whole)
-    })?;
+    });
+    let shared = shared.or_else(|| Some(format!("{} {}", day_after_its_hour(&lender.words)?, hour.words)))?;
     // What follows a wake-up call on the same day is in that morning too.
     let follows_waking = sentence.spans(Cue::Wake).iter().any(|cue| cue.end <= span.start);
     let in_the_morning = shared
@@ -326,5 +334,9 @@ fn joined(sentence: &Sentence, cuts: &[&Span], spans: &[Span], parts: Vec<Part>)
     // The weather may be a condition of the rest, which only a model or the owner can weigh.
     let is_weather = |(part, _): &Part| part.intent == Intent::Weather;
     reading.is_a_guess = parts.iter().any(is_weather) && !parts.iter().all(is_weather);
+    // A part that names two lists is two requests, of which one would be lost.
+    reading.is_a_guess |= parts
+        .iter()
+        .any(|(part, _)| part.intent == Intent::AddItems && part.is_a_guess);
     reading
 }

@@ -52,7 +52,13 @@ impl Proposer<'_> {
                 time.role != Role::Number && time.span.start <= piece.span.start && piece.span.end <= time.span.end
             })
         };
-        all.retain(|title| !title.taken.iter().all(is_a_time));
+        let counts_back = |piece: &Piece| {
+            sentence
+                .spans(Cue::DayBefore)
+                .iter()
+                .any(|words| words.start <= piece.span.start && piece.span.end <= words.end)
+        };
+        all.retain(|title| !title.taken.iter().all(|piece| is_a_time(piece) || counts_back(piece)));
         (all, first_cue)
     }
 

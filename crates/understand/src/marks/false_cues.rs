@@ -1,0 +1,72 @@
+//! Words that are on a cue list, but ask for nothing where they stand.
+
+use super::{CHANGING, Cue, Sentence, Span};
+
+impl Sentence {
+    /// Each denial with the verb of change that it denies: "don't cancel", 先別改.
+    pub(super) fn denied_changes(&self) -> Vec<Span> {
+        // These are cues of change too, but "don't stop by" and 不是 deny none.
+        const NO_VERBS: &str =
+            "not|no|don't|forget|miss|have|has|been|just|is|are|got|now|it's|its|put|make it|是|了|不要|不用|好了";
+        let mut denied = Vec::new();
+        // The 別 of 特別 denies nothing.
+        let mut denials = self.spans(Cue::Deny);
+        denials.retain(|denial| self.cue_up_to(Cue::Keep, denial.end, 0).is_none());
+        for denial in denials {
+            let verbs = CHANGING.iter().chain(&[Cue::Touch]);
+            let ends = verbs.filter_map(|cue| self.cue_from(*cue, denial.end, self.len()));
+            let verb = ends.max().map(|end| denial.end..end);
+            let is_a_verb = |verb: &Span| !NO_VERBS.split('|').any(|word| word == self.folded_text(verb).trim());
+            // 提醒我不要關窗 is about the window, and 那個提醒不要關 about the reminder.
+            let is_addressed =
+                |cue: &Span| self.folded_text(cue).ends_with('我') || self.folded_text(cue).ends_with(" me");
+            let is_in_a_title = self
+                .spans(Cue::Remind)
+                .iter()
+                .any(|cue| cue.end <= denial.start && is_addressed(cue));
+            if let Some(verb) = verb.filter(|verb| is_a_verb(verb) && !self.is_break(verb.start) && !is_in_a_title) {
+                denied.push(denial.start..verb.end);
+            }
+        }
+        denied
+    }
+
+    /// The cue words that are only part of what is to be done, as "alarm" does in "remind me to test the smoke alarm".
+    pub(super) fn cues_in_a_title(&self) -> Vec<Span> {
+        let Some(asking) = self.spans(Cue::Remind).into_iter().next() else {
+            return Vec::new();
+        };
+        let is_explained = |end: usize| {
+            [Cue::Lead, Cue::Tail, Cue::Add, Cue::Common]
+                .into_iter()
+                .any(|cue| self.cue_up_to(cue, end, 0).is_some())
+                || self.times.iter().any(|time| time.span.end + 1 == end)
+        };
+        let mut nouns = self.spans_of(&[Cue::Alarm, Cue::Timer, Cue::Calendar]);
+        nouns.retain(|word| {
+            let is_one_word = !self.folded[word.clone()].contains(&' ');
+            let follows_a_word = word.start > asking.end + 1 && self.folded[word.start - 2].is_alphanumeric();
+            is_one_word && follows_a_word && !is_explained(word.start)
+        });
+        // The "to do" of "remind me to do the dishes".
+        let is_a_verb =
+            |word: &Span| word.start > asking.end && self.folded_text(word) == "to do" && !self.has(Cue::ListWord);
+        nouns.extend(self.spans(Cue::Todo).into_iter().filter(is_a_verb));
+        nouns
+    }
+
+    /// The verbs for "note" that are nouns here, as "store" is in "mandatory store meeting".
+    pub(super) fn notes_in_a_title(&self) -> Vec<Span> {
+        let follows_a_word = |word: &Span| {
+            let is_filler = |cue| self.cue_up_to(cue, word.start, 0).is_some();
+            word.start > 1
+                && self.folded[word.start - 2].is_alphabetic()
+                && ![Cue::Lead, Cue::Tail, Cue::Add, Cue::Joiner].into_iter().any(is_filler)
+        };
+        let is_also_a_noun =
+            |word: &Span| ["store", "log", "record", "update"].contains(&self.folded_text(word).as_str());
+        let mut words = self.spans(Cue::Note);
+        words.retain(|word| is_also_a_noun(word) && follows_a_word(word));
+        words
+    }
+}
