@@ -21,8 +21,6 @@ pub struct Id<T> {
     kind: PhantomData<fn() -> T>,
 }
 
-/// The key of an action in the journal.
-pub type ActionId = Id<crate::journal::Action>;
 /// The key of a conversation.
 pub type ConversationId = Id<rows::Conversation>;
 /// The key of one message of the owner's, with all that was done about it.

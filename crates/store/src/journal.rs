@@ -8,7 +8,10 @@ use rusqlite::{Connection, OptionalExtension, Row};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::{ActionId, Json, UnixTime};
+use crate::{Id, Json, UnixTime};
+
+/// The key of an action in the journal.
+pub type ActionId = Id<Action>;
 
 /// What one plugin needs to revert one change. A stored format.
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -30,7 +30,8 @@ mod unix_time;
 pub use clock::{Clock, rfc3339};
 pub use database::{Json, Store};
 pub use home::Home;
-pub use id::{ActionId, ConversationId, Id, QuestionId, TurnId};
+pub use id::{ConversationId, Id, QuestionId, TurnId};
+pub use journal::ActionId;
 pub use unix_time::UnixTime;
 
 /// `msg!` looks here for a crate's own messages. This crate uses only the shared ones.

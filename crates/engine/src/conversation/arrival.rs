@@ -25,15 +25,16 @@ impl TurnRunner<'_> {
         self.hear(words, None)
     }
 
-    /// Shows and returns the words in `recording`. If that fails, the recording is kept for the subcommand `again`.
-    fn transcribe(&mut self, recording: &[u8], again: &str) -> Result<String> {
+    /// Shows and returns the words in `recording`. If that fails, the recording is saved, and the owner is told to give it
+    /// to `retry_command`.
+    fn transcribe(&mut self, recording: &[u8], retry_command: &str) -> Result<String> {
         let cx = self.context();
         let words = match speech::transcribe(&cx, recording) {
             Ok(words) => words.ok_or_else(|| Error::invalid(msg!("speech-silent")))?,
             Err(error) => {
-                // A command's file is still where it was.
+                // A file that was named on the command line is still on disk, so it needs no copy.
                 if error.kind != ErrorKind::Cancelled && cx.front_end() != FrontEnd::OneShot {
-                    self.keep_for_another_try(recording, again);
+                    self.keep_for_another_try(recording, retry_command);
                 }
                 return Err(error);
             }

@@ -17,7 +17,7 @@ use crate::protocol::{Call, Exposure, Speaker};
 const YES: &[&str] = &[
     "好", "好啊", "好的", "好喔", "可以", "對", "是", "確定", "y", "yes", "ok", "👍",
 ];
-/// A yes that also covers the conversation's later commands.
+/// A yes that also covers the conversation's later shell commands.
 const YES_FOR_NOW: &[&str] = &["a", "all", "yes for this conversation", "這次都好", "這次對話都好"];
 /// What may follow a yes or a no without changing it. These are folded.
 const COURTESIES: &[&str] = &["谢谢", "麻烦你", "麻烦了", "please", "thanks", "thank you"];
@@ -44,9 +44,9 @@ const NO: &[&str] = &[
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Answer {
     Yes,
-    /// A yes, and the same to the commands that follow in this conversation.
+    /// A yes that also covers this conversation's later shell commands, if they are sandboxed, offline and undoable.
     YesForThisConversation,
-    /// A yes to the calls at these positions, and a no to the rest.
+    /// A yes to the calls at these indexes, counted from 0, and a no to the rest.
     Only(Vec<usize>),
     No,
     /// The owner has changed what was proposed, so another question takes this one's place.
@@ -155,7 +155,7 @@ impl<T: Serialize + DeserializeOwned> Question<T> {
 
 /// Renders the question for the owner. Each call has its preview. Any argument of a model's call that the preview does
 /// not show word for word is added, so that no plugin can hide part of it. The items of a proposed plan take one line
-/// each.
+/// each, with no arguments. Null and false values are left out, and so is text that a diff already shows.
 pub(crate) fn draw(
     cx: &Context,
     prepared_calls: &[PreparedCall],

@@ -46,9 +46,10 @@ pub struct ServiceReport {
     /// What it can do on this computer.
     #[serde(flatten)]
     pub abilities: Abilities,
-    /// When its program file was last modified. The first release does not say.
+    /// When its program file was last modified, or zero if unknown. By this, a newer program replaces an older service.
     pub built_at: UnixTime,
-    /// Whether it started by itself, and so leaves when it has nothing to wait for.
+    /// Whether a command started it in the background, rather than the owner or a service manager. It then leaves when
+    /// it has nothing to wait for.
     pub is_automatic: bool,
     /// The port on which it serves the web app, if it does.
     pub web_port: Option<u16>,

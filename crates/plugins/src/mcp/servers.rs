@@ -110,7 +110,7 @@ impl Server {
         let flagged = self
             .args
             .windows(2)
-            .filter(|pair| pair[0].starts_with('-') && names_a_secret(&pair[0]))
+            .filter(|pair| pair[0].starts_with('-') && !pair[0].contains('=') && names_a_secret(&pair[0]))
             .map(|pair| pair[1].as_str());
         let joined = self
             .args

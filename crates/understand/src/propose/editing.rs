@@ -173,6 +173,9 @@ impl Proposer<'_> {
                     json!({"id": record.key, "to": kind.name(), "when": time.as_ref().map(|time| &time.words)});
                 let mut reading = Reading::of(Intent::Convert, "agenda.convert", arguments);
                 self.note_time(&mut reading, time.as_ref(), None);
+                // 等等 by itself is "wait", and no time.
+                let is_waiting = |time: &Time| time.words.starts_with('等');
+                reading.is_a_guess = !sentence.has(cue) && time.as_ref().is_some_and(is_waiting);
                 reading.note(
                     "convert",
                     &format!("{} {} {completes}", record.kind.name(), kind.name()),

@@ -116,11 +116,11 @@ impl Proposer<'_> {
             return Vec::new();
         };
         let mut records = self.dialogue.world.on_list(&list);
-        let mut groups = vec![Group {
+        let mut groups = Vec::from_iter(self.sentence.has(Cue::All).then(|| Group {
             how: "list",
             records: records.clone(),
             on: None,
-        }];
+        }));
         records.retain(|record| named.iter().all(|target| target.record.number != record.number));
         groups.extend((!named.is_empty()).then_some(Group {
             how: "the rest",

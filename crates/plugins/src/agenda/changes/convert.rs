@@ -49,6 +49,7 @@ pub(super) fn revise(cx: &Context, kind: Option<Kind>, args: Args) -> Result<Rev
     revision.after.done_at = None;
     revision.reschedule(cx, schedule);
     if let (Some(_), Some(words)) = (&old, &args.when) {
+        // As with any move, an hour alone is for all the times of a repeat, and a day for only the next.
         let mut moved = Revision::of(revision.after.clone(), Verb::Moved);
         moving::apply(cx, &mut moved, &Scope::All, Words::later(words.trim()))?;
         revision.after = moved.after;
@@ -71,6 +72,7 @@ pub(super) fn revise(cx: &Context, kind: Option<Kind>, args: Args) -> Result<Rev
 fn carried_over(cx: &Context, old: &Schedule, current: &Occurrence, to: Kind) -> Result<Schedule> {
     let start = wording::zoned(cx, current.start);
     let repeat = old.repeat().cloned();
+    // A repeat that was not said in words, such as an imported rule or a list of dates, cannot be carried over.
     if old.repeats()
         && repeat
             .as_ref()

@@ -156,9 +156,10 @@ impl Tool for Propose {
 
 pub(super) struct AddRow;
 
-/// Add one row of the notice that has just been read.
+/// Apply one row of the notice just read: add its item, or move or remove the event that it replaces.
 #[derive(Deserialize, JsonSchema)]
 pub(super) struct RowArgs {
+    /// The uid of its item, not its number in the list
     row: String,
 }
 
@@ -193,6 +194,7 @@ impl Tool for AddRow {
 
     fn run(&self, run: &mut Run, plan: RowPlan) -> Result<Answer> {
         let new = &plan.addition.item;
+        // This opens the transaction, so that the check below and the write happen together.
         run.writable()?;
         let Some(old) = &plan.replaces else {
             // The same notice can have been waiting for a yes in two conversations.

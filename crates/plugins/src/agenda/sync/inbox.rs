@@ -36,7 +36,8 @@ impl Inbox<'_> {
         Ok(self.link(href)?.is_some_and(|link| link.latest().is_none()))
     }
 
-    /// Notes that we have written `href`, or tried to.
+    /// Notes that we have written `href`, or tried to. A server's list of changes omits a write that someone has since
+    /// reverted, so the next fetch asks for this record by name.
     pub(super) fn recheck_at_next_fetch(&self, href: &str) -> Result<()> {
         let sql = "UPDATE sync_links SET is_unconfirmed = 1 WHERE calendar = ? AND href = ?";
         self.cx

@@ -119,7 +119,7 @@ impl Sender<'_> {
         cx.store().write_unsynced(|db| {
             let (_, record) = self.destinations.look_up(cx, &link)?;
             update_waiting(cx, &mut link, record);
-            // A yes to a change that was made meanwhile must still count.
+            // The owner's yes is cleared only when nothing is left to send, as it may be for a change made meanwhile.
             if link.waiting.is_none() {
                 link.approve(db, false)?;
             }

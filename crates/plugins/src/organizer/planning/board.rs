@@ -54,7 +54,7 @@ impl<'a> Board<'a> {
     }
 
     /// Returns the indexes of the open files, which are those that nothing has been decided for.
-    pub(in crate::organizer) fn open(&self) -> Vec<usize> {
+    pub(in crate::organizer) fn undecided(&self) -> Vec<usize> {
         (0..self.fates.len())
             .filter(|index| matches!(self.fates[*index], Fate::Open))
             .collect()

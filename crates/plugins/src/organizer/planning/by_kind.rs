@@ -16,6 +16,7 @@ use crate::organizer::survey::{Found, Survey};
 
 /// A kind with this many files, from more than one year, gets a folder for each year.
 const MANY: usize = 20;
+/// These are compared with a folded name, so the Chinese is Simplified.
 const SCREENSHOT_WORDS: [&str; 6] = ["screenshot", "screen shot", "截图", "萤幕快照", "萤幕撷取", "cleanshot"];
 const CAMERA_PREFIXES: [&str; 6] = ["img_", "dsc", "pxl_", "dji_", "line_album", "photo"];
 const SNIFFED_BYTES: u64 = 512;
@@ -75,7 +76,7 @@ pub(super) fn apply_rules(board: &mut Board) {
     for (folder, patterns) in cx.config().get(settings::RULES) {
         let matchers: Vec<WildMatch> = patterns.iter().map(|pattern| matcher(pattern)).collect();
         let why = cx.say(msg!("why-rule", patterns = patterns.join(", ")));
-        for index in board.open() {
+        for index in board.undecided() {
             let file = &board.survey.files[index];
             let name = folded(board.survey.files[index].name());
             if !matchers.iter().any(|matcher| matcher.matches(&name)) {
@@ -94,7 +95,7 @@ pub(super) fn apply_rules(board: &mut Board) {
 
 pub(super) fn sort(board: &mut Board) {
     let cx = board.cx;
-    let open = board.open();
+    let open = board.undecided();
     let mut by_kind = BTreeMap::<&str, Vec<(usize, i16)>>::new();
     for (done, index) in open.iter().enumerate().take_while(|_| !cx.is_cancelled()) {
         cx.progress(msg!("tidy-looking"), done, open.len());

@@ -73,7 +73,7 @@ pub(super) fn sort<'a>(
 ) -> Result<()> {
     let is_shown = |index: &usize| !hostile.contains(index) && !peek::is_secret(&board.survey.files[*index]);
     let mut waiting: VecDeque<Waiting> = board
-        .open()
+        .undecided()
         .into_iter()
         .filter(is_shown)
         .map(|index| (index, None))

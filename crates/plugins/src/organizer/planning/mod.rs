@@ -33,7 +33,7 @@ pub(super) fn make<'a>(cx: &'a Context<'a>, survey: Survey, brief: &Brief) -> Re
     }
     if let Some(current) = &brief.current {
         let taken_out: Vec<usize> = board
-            .open()
+            .undecided()
             .into_iter()
             .filter(|index| !current.contains_key(&*board.survey.files[*index].0))
             .collect();

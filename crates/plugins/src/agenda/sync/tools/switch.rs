@@ -42,8 +42,7 @@ impl Tool for TurnOn {
 
     fn prepare(&self, cx: &Context, args: OnArgs) -> Result<Prepared<(Calendar, bool)>> {
         let calendar = calendar_called(cx, &args.id)?;
-        let takes_events = calendar.contents.has_events && !calendar.contents.is_read_only;
-        if !calendar.source.can_sync() || (args.existing && !takes_events) {
+        if !calendar.source.can_sync() || (args.existing && !takes_events(&calendar)) {
             return Err(Error::invalid(msg!("sync-impossible", name = &calendar.name)));
         } else if calendar.sync_key.is_some() && !args.existing {
             return Err(Error::invalid(msg!("sync-already-on", name = &calendar.name)));
@@ -61,7 +60,11 @@ impl Tool for TurnOn {
             // An earlier release did not ask a server what its calendar holds.
             if let Source::Dav { .. } = &before.source {
                 let found = Account::of(run, &before.source)?.calendars(run)?;
+                // The source's address is that of one calendar, so only that one is listed.
                 calendar.contents = found.first().map_or(before.contents, |found| found.contents);
+            }
+            if sends_existing && !takes_events(&calendar) {
+                return Err(Error::invalid(msg!("sync-impossible", name = &calendar.name)));
             }
             calendar.sync_key = Some(before.source.key());
             run.replace(&before, &calendar)?;
@@ -69,6 +72,7 @@ impl Tool for TurnOn {
         }
         let mut items = 0;
         for event in tables::all(run.db(), Kind::Event)?.iter().filter(|_| sends_existing) {
+            // An event that is time set aside for a todo is not handed over.
             let schedule = event
                 .schedule
                 .as_ref()
@@ -143,4 +147,8 @@ impl Tool for TurnOff {
     fn view(&self, cx: &Context, switched: &Switched) -> View {
         View::of(cx.say(msg!("sync-turned-off", name = &switched.name, count = switched.items)))
     }
+}
+
+fn takes_events(calendar: &Calendar) -> bool {
+    calendar.contents.has_events && !calendar.contents.is_read_only
 }
