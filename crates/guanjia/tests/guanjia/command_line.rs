@@ -180,3 +180,24 @@ fn verbose_adds_timings_and_causes_on_standard_error_and_nothing_else() {
         .run("restore /nowhere.db --verbose")
         .failed(1, "caused by: /nowhere.db");
 }
+
+#[test]
+fn every_command_that_takes_an_id_says_when_there_is_no_such_thing() {
+    let machine = Machine::new();
+    let reference = machine.ok("reference commands");
+    let usages = reference.lines().filter_map(|line| line.strip_prefix("- `guanjia "));
+    let mut commands = Vec::new();
+    for usage in usages {
+        let required = usage.split(['`', '[']).next().unwrap().trim();
+        commands.extend(required.strip_suffix(" ID"));
+    }
+    assert!(commands.contains(&"web revoke"), "{commands:?}");
+    for command in commands {
+        let cause = if command.starts_with("mail") {
+            "No mail account"
+        } else {
+            "77"
+        };
+        machine.fails(&format!("{command} 77"), cause);
+    }
+}

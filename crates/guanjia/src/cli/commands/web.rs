@@ -11,7 +11,7 @@ use guanjia_engine::services::system::System;
 use guanjia_messages::{Error, ErrorKind, Result, View, msg};
 use guanjia_models::{Cancel, Fetch, Http};
 use guanjia_platform::Os;
-use guanjia_store::Home;
+use guanjia_store::{Home, Id};
 use qrcodegen::{QrCode, QrCodeEcc};
 use serde_json::json;
 
@@ -44,7 +44,8 @@ fn run(environment: &Environment, out: &mut Output, given: &ArgMatches) -> Resul
         Some(("pair", _)) => pair(environment, out, &home)?,
         Some(("devices", _)) => list(environment, out, &home)?,
         Some((_, given)) => {
-            let name = Devices::revoke(&home, given.get_one("id").copied().unwrap_or_default())?.name;
+            let number = given.get_one::<i64>("id").copied().unwrap_or_default();
+            let name = Devices::revoke(&home, Id::new(number))?.name;
             out.result(
                 &json!({"revoked": name}),
                 &View::of(environment.say(msg!("app-revoked", name = &name))),
