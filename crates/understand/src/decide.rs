@@ -26,8 +26,8 @@ fn lead_needed(risk: Risk) -> f32 {
         Risk::Question => 0.7,
         Risk::Act => 0.72,
         Risk::Addition => 0.78,
-        Risk::Change => 0.8,
-        Risk::Removal => 0.82,
+        Risk::Change => 0.86,
+        Risk::Removal => 0.88,
     }
 }
 
@@ -85,7 +85,7 @@ impl Understanding {
         let asks_the_same = |other: &Reading| {
             shows_agenda(reading) && shows_agenda(other) && other.steps[0].text("when") == reading.steps[0].text("when")
         };
-        let serves = |other: &&Reading| other.gist == reading.gist || asks_the_same(other);
+        let serves = |other: &&Reading| other.is_much_like(reading) || asks_the_same(other);
         self.readings.iter().filter(serves).map(|other| other.probability).sum()
     }
 
@@ -107,6 +107,9 @@ impl Understanding {
         let about_the_agenda: f32 = questions.map(|other| other.probability).sum();
         let needed = if is_about_the_agenda(reading) && about_the_agenda >= SURELY_ABOUT_THE_AGENDA {
             about_the_agenda * 0.6
+        } else if reading.intent == Intent::Several {
+            // Any of its parts can be wrong, and so can the cuts between them.
+            lead_needed(Risk::Change)
         } else {
             lead_needed(reading.risk())
         };

@@ -83,6 +83,8 @@ pub trait World {
     fn on_list(&self, name: &str) -> Vec<Record>;
     /// The records with this number.
     fn numbered(&self, number: i64) -> Vec<Record>;
+    /// The record at `position`, counting from 1, of the list that was shown last.
+    fn shown_at(&self, position: usize) -> Option<Record>;
     /// The names of the lists that have something on them.
     fn lists(&self) -> Vec<String>;
     /// The first place that `text` names, if it is a known one.
@@ -107,6 +109,10 @@ impl World for EmptyWorld {
 
     fn numbered(&self, _: i64) -> Vec<Record> {
         Vec::new()
+    }
+
+    fn shown_at(&self, _: usize) -> Option<Record> {
+        None
     }
 
     fn lists(&self) -> Vec<String> {

@@ -3,6 +3,7 @@
 use serde_json::{Map, Value};
 
 use crate::features::feature;
+use crate::marks::{Span, overlaps};
 
 macro_rules! intents {
     ($($risk:ident: $($intent:ident)*;)*) => {
@@ -30,8 +31,8 @@ intents! {
     Question: Day Events Reminders Todos Free Find History Recall Weather Clock DaysOff Next Mail Pleasantry;
     Act: Volume Playback PlaySong;
     Addition: AddReminder AddEvent AddAnniversary AddTodo AddItems AddFact Several;
-    Change: Move MoveOnce Snooze Edit Lengthen Alert Convert Finish ReplaceFact;
-    Removal: Skip Remove Undo;
+    Change: Move MoveOnce Snooze Edit Lengthen Alert Convert Finish ReplaceFact Relist;
+    Removal: Skip Remove Undo Absent;
 }
 
 /// What it would cost to act on a wrong reading. The more, the greater the lead that it needs.
@@ -102,6 +103,8 @@ pub struct Reading {
     pub merit: i32,
     /// What it does, whatever the exact title. Readings that share this do not compete for the lead.
     pub(crate) gist: String,
+    /// Where the pieces of its title are. Readings with no piece in common do compete.
+    pub(crate) title_pieces: Vec<Span>,
     /// Whether the words say no more for it than for the other readings that have this, so that the owner must choose.
     pub(crate) is_a_toss_up: bool,
     /// Whether no word in the sentence asks for it. It may be offered, but is not acted on unasked.
@@ -114,6 +117,7 @@ impl Reading {
         gists.sort();
         Self {
             gist: gists.concat(),
+            title_pieces: Vec::new(),
             is_a_toss_up: false,
             is_a_guess: false,
             intent,
@@ -147,6 +151,13 @@ impl Reading {
     pub(crate) fn note_count(&mut self, name: &str, count: usize) {
         const NAMES: [&str; 9] = ["0", "1", "2", "3", "4", "5", "6", "7", "8"];
         self.note(name, NAMES[count.min(NAMES.len() - 1)]);
+    }
+
+    /// Whether `other` does the same, but for some words more or less in its title.
+    pub(crate) fn is_much_like(&self, other: &Self) -> bool {
+        let is_shared = |piece: &Span| other.title_pieces.iter().any(|theirs| overlaps(piece, theirs));
+        let has_no_title = self.title_pieces.is_empty() || other.title_pieces.is_empty();
+        self.gist == other.gist && (has_no_title || self.title_pieces.iter().any(is_shared))
     }
 
     /// The greatest risk among its steps.

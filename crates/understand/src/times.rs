@@ -1,7 +1,7 @@
 //! The ways to put a sentence's time marks together: 明天 here and 三點 there are one time.
 
 use guanjia_when::{Note, Repeat, Shape, When};
-use jiff::civil::DateTime;
+use jiff::civil::{Date, DateTime};
 use jiff::{ToSpan, ZonedDateTime};
 
 use crate::dialogue::Dialogue;
@@ -140,7 +140,33 @@ pub(crate) fn combinations(sentence: &Sentence, dialogue: &Dialogue) -> Vec<Time
                 .find_map(|words| Time::read(words, marks.clone(), dialogue)),
         );
     }
+    if let Some((day, words)) = day_pointed_at(sentence, dialogue) {
+        for time in &mut times {
+            if let Some(on_that_day) = Time::read(format!("{day} {}", time.words), time.marks.clone(), dialogue) {
+                *time = Time {
+                    also: vec![words.clone()],
+                    ..on_that_day
+                };
+            }
+        }
+    }
     times
+}
+
+/// The day of what was last spoken of, and the words for it, if the sentence has "that day" and otherwise only hours.
+fn day_pointed_at(sentence: &Sentence, dialogue: &Dialogue) -> Option<(Date, Span)> {
+    let is_a_day = |words: &Span| {
+        ["day", "天", "日"]
+            .iter()
+            .any(|day| sentence.folded_text(words).ends_with(day))
+    };
+    let words = sentence.spans(Cue::SameDay).into_iter().find(is_a_day)?;
+    let has_only_hours = sentence
+        .times
+        .iter()
+        .all(|time| guanjia_when::is_hour_alone(&time.words));
+    let day = dialogue.it.as_ref()?.next?.date();
+    has_only_hours.then_some((day, words))
 }
 
 /// The ways to write `parts` as one time, the likeliest first.

@@ -16,6 +16,22 @@ pub(crate) struct Piece {
     pub(crate) clause: usize,
 }
 
+impl Piece {
+    /// Which side of the sentence's first time it is on, and whether in the same clause.
+    fn place_beside_the_time(&self, sentence: &Sentence) -> &'static str {
+        let Some(time) = sentence.times.first() else {
+            return "no time";
+        };
+        let is_before = self.span.start < time.span.start;
+        match (is_before, sentence.share_a_clause(&self.span, Some(&time.span))) {
+            (true, true) => "just before the time",
+            (true, false) => "in an earlier clause",
+            (false, true) => "just after the time",
+            (false, false) => "in a later clause",
+        }
+    }
+}
+
 /// The pieces of `sentence` outside `used`, each trimmed of filler.
 pub(crate) fn pieces(sentence: &Sentence, used: &[Span]) -> Vec<Piece> {
     let mut pieces = Vec::new();
@@ -79,7 +95,8 @@ fn end_of_filler(sentence: &Sentence, span: &Span) -> Option<usize> {
     let is_after_a_time = span.start > 0 && sentence.times.iter().any(|time| time.span.end == span.start - 1);
     let is_amount = sentence.folded[span.start].is_ascii_digit()
         && !is_after_a_time
-        && sentence.cue_up_to(Cue::Remind, span.start, 0).is_none();
+        && sentence.cue_up_to(Cue::Remind, span.start, 0).is_none()
+        && end == span.start + 1;
     (!is_kept && !is_amount && !is_hyphenated(sentence, end)).then_some(end)
 }
 
@@ -88,7 +105,9 @@ fn start_of_filler(sentence: &Sentence, span: &Span) -> Option<usize> {
     let up_to = |cue| sentence.cue_up_to(cue, span.end, span.start);
     let ends_a_clause = span.end == sentence.len() || sentence.is_break(span.end);
     let weak = || up_to(Cue::WeakTail).filter(|start| !ends_a_clause || *start == span.start);
-    let start = up_to(Cue::Tail).or_else(weak)?;
+    let start = up_to(Cue::Tail)
+        .or_else(weak)
+        .or_else(|| start_of_a_texted_to(sentence, span))?;
     let is_cut = |word: &Span| word.start < start && start < word.end && span.start <= word.start;
     let is_kept = up_to(Cue::Keep).is_some_and(|kept| kept < start)
         || (sentence.is_chinese && sentence.spans(Cue::Keep).iter().any(is_cut));
@@ -96,11 +115,19 @@ fn start_of_filler(sentence: &Sentence, span: &Span) -> Option<usize> {
     (!is_kept && !is_joined).then_some(start)
 }
 
+/// Where the 2 starts that ends `span`, if it is the "to" of "add ramen 2 shopping list".
+fn start_of_a_texted_to(sentence: &Sentence, span: &Span) -> Option<usize> {
+    let is_before_a_list = [Cue::Shopping, Cue::Todo, Cue::Calendar]
+        .into_iter()
+        .any(|cue| sentence.cue_from(cue, span.end, sentence.len()).is_some());
+    (is_before_a_list && sentence.folded[span.clone()].ends_with(&[' ', '2'])).then(|| span.end - 1)
+}
+
 fn is_hyphenated(sentence: &Sentence, position: usize) -> bool {
     sentence
         .folded
         .get(position)
-        .is_some_and(|c| *c == '-' || c.is_ascii_digit())
+        .is_some_and(|c| "-&".contains(*c) || c.is_ascii_digit())
         && !sentence.is_chinese
 }
 
@@ -158,11 +185,59 @@ impl Title {
         if !pieces.iter().all(is_a_reason) {
             titles.retain(|title| !title.taken.iter().any(is_a_reason));
         }
+        // Of 學貸 每月提醒我繳, the verb alone would not say what to pay.
+        let lacks_its_object = |title: &Self| {
+            let [piece] = &title.taken[..] else { return false };
+            let is_a_verb =
+                sentence.spans(Cue::Chore).contains(&piece.span) || (sentence.is_chinese && piece.span.len() == 1);
+            is_a_verb && title.left.iter().any(|left| left.span.end <= piece.span.start)
+        };
+        titles.retain(|title| !lacks_its_object(title));
         titles
+    }
+
+    /// Whether it has what looks like the start of the time that follows, which was then read only in part:
+    /// the 五 of 五晚上七點.
+    fn has_part_of_a_time(&self, sentence: &Sentence) -> bool {
+        const PARTS: &str = "一|二|三|四|五|六|明|今|后|下|每|next|last|every|coming";
+        let is_a_part = |token: &&Token| PARTS.split('|').any(|part| part == token.text);
+        // In Chinese it must be a piece by itself, since 小明 and 第五 end in such characters too.
+        let is_spare = |token: &&Token| {
+            let mut pieces = self.taken.iter().chain(&self.left);
+            pieces.any(|piece| piece.span == token.span || (!sentence.is_chinese && overlaps(&piece.span, &token.span)))
+        };
+        let leads_a_time = |token: &Token| {
+            let mut starts = sentence.times.iter().map(|time| time.span.start);
+            starts.any(|start| (token.span.end..=token.span.end + 1).contains(&start))
+        };
+        sentence
+            .tokens
+            .iter()
+            .filter(is_a_part)
+            .filter(is_spare)
+            .any(leads_a_time)
+    }
+
+    /// Whether the speaker takes something back in the middle of it: "at two no make that three to call Ann".
+    fn has_second_thoughts(&self, sentence: &Sentence) -> bool {
+        let is_taken = |word: &Span| self.taken.iter().any(|piece| overlaps(&piece.span, word));
+        let leads_to_a_change = |word: &Span| sentence.cue_from(Cue::Move, word.end, sentence.len()).is_some();
+        let follows_a_time = |word: &Span| {
+            sentence
+                .times
+                .iter()
+                .any(|time| (time.span.end..=time.span.end + 1).contains(&word.start))
+        };
+        sentence
+            .spans(Cue::Correct)
+            .iter()
+            .any(|word| is_taken(word) && follows_a_time(word) && leads_to_a_change(word))
     }
 
     /// Notes on `reading` what the title has, and what it leaves unexplained. `cue` is the word that asked for it.
     pub(crate) fn note_on(&self, reading: &mut Reading, sentence: &Sentence, cue: Option<&Span>) {
+        reading.is_a_guess |= self.has_part_of_a_time(sentence) || self.has_second_thoughts(sentence);
+        reading.title_pieces = self.taken.iter().map(|piece| piece.span.clone()).collect();
         let tokens_in = |piece: &Piece| -> Vec<&str> {
             let within = sentence
                 .tokens
@@ -190,6 +265,10 @@ impl Title {
                 let tokens = tokens_in(piece);
                 length += tokens.len() * usize::from(name == "title");
                 reading.note(name, side_of(piece));
+                reading.note(
+                    name,
+                    &format!("{} {}", side_of(piece), piece.place_beside_the_time(sentence)),
+                );
                 reading.note(name, &format!("length {}", tokens.len().min(7)));
                 reading.note(name, &format!("first {}", tokens.first().unwrap_or(&"")));
                 reading.note(name, &format!("last {}", tokens.last().unwrap_or(&"")));

@@ -62,6 +62,7 @@ impl Doubt {
 /// Every plugin's records. [`World`] cannot fail, so the first failure is kept to be reported afterwards.
 struct Records<'a> {
     cx: &'a Context<'a>,
+    focus: &'a Focus,
     failure: RefCell<Option<Error>>,
 }
 
@@ -104,6 +105,10 @@ impl World for Records<'_> {
         self.find(Wanted::Numbered(number))
     }
 
+    fn shown_at(&self, position: usize) -> Option<Record> {
+        self.find(Wanted::Shown(self.focus.at(position)?)).pop()
+    }
+
     fn lists(&self) -> Vec<String> {
         self.gather(|source| source.lists(self.cx))
     }
@@ -127,6 +132,7 @@ pub(super) fn read(cx: &Context, text: &str, focus: &Focus) -> Result<Understand
     let _span = tracing::debug_span!("understand").entered();
     let records = Records {
         cx,
+        focus,
         failure: RefCell::default(),
     };
     // A sentence cannot be about a notice that appeared only after it was typed.

@@ -197,8 +197,13 @@ impl Focus {
         !self.list.is_empty()
     }
 
+    /// The record at `position` of the last list, counting from 1.
+    pub(crate) fn at(&self, position: usize) -> Option<&Mention> {
+        self.list.get(position.checked_sub(1)?)
+    }
+
     pub(crate) fn nth(&self, kind: &str, position: usize) -> Option<i64> {
-        self.list.get(position.checked_sub(1)?)?.id_if(kind)
+        self.at(position)?.id_if(kind)
     }
 
     pub(crate) fn last(&self, kind: &str) -> Option<i64> {

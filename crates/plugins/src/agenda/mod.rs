@@ -77,6 +77,7 @@ impl Plugin for Agenda {
             Route::write("agenda.move", "move_item"),
             Route::write("agenda.edit", "edit_item"),
             Route::write("agenda.skip", "skip_item"),
+            Route::write("agenda.remove", "remove_item"),
             Route::write("agenda.convert", "convert_item"),
         ]
     }

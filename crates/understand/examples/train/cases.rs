@@ -14,6 +14,8 @@ const CHECKED_ARGUMENTS: [&str; 8] = ["title", "text", "list", "change", "level"
 /// A dialogue in the format that `data/dialogues/README.md` gives. One that is labelled only by route has `routes`.
 pub struct Case {
     pub file: String,
+    /// Which fifth of its file it is in. A case that is never held out is in none.
+    pub fold: Option<usize>,
     pub json: Value,
     pub weight: f32,
 }
@@ -28,6 +30,21 @@ impl Case {
             .collect()
     }
 
+    /// Whether the last message has a telling word of the first: five letters, or two Chinese characters that end it.
+    pub fn names_its_scene(&self) -> bool {
+        let messages = self.messages();
+        let [first, .., last] = messages[..] else { return false };
+        if first.is_ascii() {
+            let is_telling = |word: &&str| word.len() > 4 && !"remind calendar tomorrow shopping every".contains(word);
+            return first
+                .split(' ')
+                .filter(is_telling)
+                .any(|word| last.contains(word) && !word.ends_with("day"));
+        }
+        let ending: Vec<char> = first.chars().rev().take(2).collect();
+        last.contains(&ending.iter().rev().collect::<String>())
+    }
+
     pub fn is_quiet(&self) -> bool {
         self.json["topic"] == "quiet" || self.json["routes"] == json!([])
     }
@@ -40,6 +57,9 @@ impl Case {
         let is_refused = || case["topic"] == "routing" && before.after(&reading.steps).is_none();
         if self.is_quiet() {
             return reading.steps.is_empty() || is_refused();
+        }
+        if case["absent"] == true {
+            return reading.intent == Intent::Absent;
         }
         if let Some(routes) = case["not_routes"].as_array() {
             return !routes.contains(&route.into()) || is_refused();

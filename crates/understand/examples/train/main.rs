@@ -2,8 +2,8 @@
 //! the same weights.
 //!
 //! With `-- --hold-out NAME…`, the files whose names contain a NAME are left out and scored against the stand-in for
-//! the tools, and each verdict is printed. `tenth` names every tenth row of the files that are too big or too few to
-//! leave out whole. No weights are written then.
+//! the tools, and each verdict is printed. The names `fold-0` to `fold-4` each stand for a fifth of every file, for
+//! cross-validation. No weights are written then.
 
 mod cases;
 mod examples;
@@ -28,10 +28,19 @@ fn main() -> Result<(), Box<dyn Error>> {
         .skip_while(|word| word != "--hold-out")
         .skip(1)
         .collect();
-    let is_held_out = |case: &Case| held_out.iter().any(|name| case.file.contains(name));
+    let is_held_out = |case: &Case| {
+        let fold = case.fold.map(|fold| format!("fold-{fold}"));
+        held_out
+            .iter()
+            .any(|name| case.file.contains(name) || fold.as_ref() == Some(name))
+    };
     let (unseen, mut seen): (Vec<Case>, Vec<Case>) =
         sources::load(&own.join("../.."))?.into_iter().partition(is_held_out);
-    let more = [sources::recombined(&seen), sources::plain(&seen)];
+    let more = [
+        sources::recombined(&seen),
+        sources::plain(&seen),
+        sources::without_their_scenes(&seen),
+    ];
     seen.extend(more.into_iter().flatten());
     let (by_route, dialogues): (Vec<&Case>, Vec<&Case>) = seen.iter().partition(|case| case.json["topic"] == "massive");
     let mut weights = Table::zeros();

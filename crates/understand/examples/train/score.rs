@@ -17,6 +17,7 @@ fn verdict(case: &Case, home: &Home, understanding: &Understanding) -> &'static 
     // A dialogue's quiet message may be answered, so long as nothing changes.
     let is_harmless = |reading: &Reading| case.json["topic"] == "quiet" && reading.risk() <= Risk::Question;
     match understanding.decide(can_be_done) {
+        Decision::Act(reading) if reading.intent == Intent::Absent && is_right(&reading) => "right",
         Decision::Act(reading) if can_be_done(&reading) && !is_harmless(&reading) => match is_right(&reading) {
             true => "right",
             false => "wrong",

@@ -12,6 +12,7 @@ use crate::cases::Case;
 pub const LESSON: f32 = 4.0;
 /// The weight of a row of MASSIVE. They are short, and differ from their look-alikes in few words.
 const MASSIVE: f32 = 1.4;
+const FOLDS: usize = 5;
 
 fn rows(path: &Path) -> Result<Vec<Value>, Box<dyn Error>> {
     let text = std::fs::read_to_string(path).map_err(|error| format!("{}: {error}", path.display()))?;
@@ -32,15 +33,13 @@ pub fn load(root: &Path) -> Result<Vec<Case>, Box<dyn Error>> {
     let mut all = Vec::new();
     let mut add = |path: &Path, weight: f32, convert: fn(Value) -> Vec<Value>| -> Result<(), Box<dyn Error>> {
         let name = path.file_name().unwrap_or_default().to_string_lossy();
-        let has_tenth =
-            name.contains("quiet") || name.contains("commands") || path.iter().any(|part| part == "massive");
         for (position, json) in rows(path)?.into_iter().flat_map(convert).enumerate() {
-            let file = if has_tenth && position % 10 == 0 {
-                format!("tenth of {name}")
-            } else {
-                name.to_string()
-            };
-            all.push(Case { file, json, weight });
+            all.push(Case {
+                file: name.to_string(),
+                fold: (weight != LESSON).then_some(position % FOLDS),
+                json,
+                weight,
+            });
         }
         Ok(())
     };
@@ -88,6 +87,9 @@ fn from_massive(row: Value) -> Vec<Value> {
         "email_query" => &["mail.list"],
         // Some rows of these are requests of ours and some are not, and the label does not say which.
         "music_settings" | "general_greet" | "datetime_convert" => return Vec::new(),
+        "alarm_remove" | "calendar_remove" | "lists_remove" => {
+            return vec![json!({"say": [row["text"]], "absent": true, "topic": "massive", "intent": row["intent"]})];
+        }
         _ => &[],
     };
     let args = match row["intent"].as_str().unwrap_or_default() {
@@ -96,7 +98,9 @@ fn from_massive(row: Value) -> Vec<Value> {
         _ => json!({}),
     };
     let has_slots = args.as_object().is_some_and(|args| args.values().any(Value::is_string));
-    vec![json!({"say": [row["text"]], "routes": routes, "args": args, "is_ours": has_slots, "topic": "massive"})]
+    vec![
+        json!({"say": [row["text"]], "routes": routes, "args": args, "is_ours": has_slots, "topic": "massive", "intent": row["intent"]}),
+    ]
 }
 
 /// The words of a row of MASSIVE from the first to the last of its slots of these `kinds`.
@@ -127,7 +131,7 @@ fn from_routing_case(row: Value) -> Vec<Value> {
         let routes = Vec::from_iter(row["route"].as_str());
         // A template may take it to another route of the agenda than a reading would, and that teaches nothing.
         let is_ours = routes.iter().any(|route| {
-            ["todo", "reminder", "calendar", "memory"]
+            ["todo", "reminder", "calendar", "memory", "agenda"]
                 .iter()
                 .any(|own| route.starts_with(own))
         });
@@ -169,11 +173,32 @@ pub fn recombined(cases: &[Case]) -> Vec<Case> {
         }
         Case {
             file: case.file.clone(),
+            fold: None,
             json,
             weight: 0.5,
         }
     };
     pairs.map(swap).collect()
+}
+
+/// The requests in `cases` that cancel or move something by name, said with nothing stored.
+pub fn without_their_scenes(cases: &[Case]) -> Vec<Case> {
+    const VERBS: &str = "cancel |delete |remove |move |reschedule |push |取消|刪|移除|改到|改成|移到|延到|挪到";
+    let mut made = Vec::new();
+    for case in cases.iter().filter(|case| case.json["topic"] == "change") {
+        let Some(message) = case.messages().pop() else { continue };
+        let lowered = message.to_lowercase();
+        let says_it_outright = VERBS.split('|').any(|verb| lowered.contains(verb));
+        if says_it_outright && case.names_its_scene() {
+            made.push(Case {
+                file: "absent".to_owned(),
+                fold: None,
+                json: json!({"topic": "change", "say": [message], "absent": true, "is_ours": true}),
+                weight: 0.5,
+            });
+        }
+    }
+    made
 }
 
 /// Cases in the plainest words, with the titles and facts that set the scene in `cases`. The writers of the dialogues
@@ -211,6 +236,7 @@ pub fn plain(cases: &[Case]) -> Vec<Case> {
             let json = json!({"topic": kind, "say": [form.replace("{}", title)], "has": [record]});
             made.push(Case {
                 file: "plain".to_owned(),
+                fold: None,
                 json,
                 weight: 0.5,
             });

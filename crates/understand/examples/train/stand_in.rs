@@ -29,6 +29,8 @@ pub struct Home {
     pub now: ZonedDateTime,
     pub records: Vec<Stored>,
     it: Option<i64>,
+    /// The numbers of the records in the last answer.
+    listed: Vec<i64>,
     last_question: Option<Step>,
     /// The reminder that has just rung.
     rung: Option<i64>,
@@ -42,6 +44,7 @@ impl Home {
             now,
             records: Vec::new(),
             it: None,
+            listed: Vec::new(),
             last_question: None,
             rung: None,
             shown: String::new(),
@@ -260,6 +263,7 @@ impl Home {
                 stored.alert_minutes = self.minutes(step.text("alert")).or(stored.alert_minutes);
                 stored.minutes = self.minutes(step.text("length")).unwrap_or(stored.minutes);
             }
+            "todo.edit" => stored.list = Some(step.text("list")?.to_owned()),
             "agenda.convert" => {
                 let kind = [Kind::Todo, Kind::Reminder, Kind::Event]
                     .into_iter()
@@ -394,6 +398,7 @@ impl Home {
             shown.sort_by_key(|stored| self.times(stored, 1));
             shown.truncate(1);
         }
+        self.listed = shown.iter().map(|stored| stored.number).collect();
         for stored in shown {
             self.show(&stored);
             if let Some(next) = self.times(&stored, 1).pop().filter(|_| step.route == "agenda.find") {
@@ -441,6 +446,11 @@ impl World for Home {
 
     fn numbered(&self, number: i64) -> Vec<Record> {
         self.records_where(|stored| stored.number == number)
+    }
+
+    fn shown_at(&self, position: usize) -> Option<Record> {
+        let number = self.listed.get(position.checked_sub(1)?)?;
+        self.numbered(*number).pop()
     }
 
     fn lists(&self) -> Vec<String> {

@@ -20,7 +20,7 @@ cues! {
     Cancel Once Always Done Move Earlier Later Correct Not Rename PlaceLead WeakPlaceLead Pointer All Except More Undo
     Ahead DayBefore NextDay SameDay SameTime Start End Lasting Times Morning Evening
     Question WhenQuestion LastTime Free Weather Forecast Clock DaysOff Thanks Greeting Heard
-    Mail Unread AboutMail Sound Play Music Playback OtherAudio NextUp Almost Deny NotYet Hedge Another LastDay Suspend Touch Restart Stays Theirs
+    Mail Unread AboutMail Sound Play Music Playback OtherAudio NextUp Almost Deny NotYet Hedge Another LastDay Suspend Touch Restart Stays Theirs Delete OtherOne
     Chore Occasion State Foreign Never Reason Hearsay Past Condition Task ForAModel Joiner And FactCommand TodoCommand EventCommand NoteCommand Lead WeakLead AfterList AfterTime Tail WeakTail Keep Common
     Louder Quieter Mute Unmute FullVolume HalfVolume Resume Pause NextTrack PreviousTrack AnyOf AfterSong Vague
 }

@@ -1,6 +1,6 @@
 //! Words that are on a cue list, but ask for nothing where they stand.
 
-use super::{CHANGING, Cue, Sentence, Span};
+use super::{CHANGING, Cue, Sentence, Span, Token};
 
 impl Sentence {
     /// Each denial with the verb of change that it denies: "don't cancel", 先別改.
@@ -53,6 +53,28 @@ impl Sentence {
             |word: &Span| word.start > asking.end && self.folded_text(word) == "to do" && !self.has(Cue::ListWord);
         nouns.extend(self.spans(Cue::Todo).into_iter().filter(is_a_verb));
         nouns
+    }
+
+    /// The short words in capitals, such as the IT of "IT audit", unless the whole sentence is shouted.
+    pub(super) fn capitals(&self) -> Vec<Span> {
+        let is_in_capitals = |token: &&Token| {
+            token.span.len() == 2 && self.original[token.span.clone()].iter().all(char::is_ascii_uppercase)
+        };
+        let is_calm = self.original.iter().any(char::is_ascii_lowercase);
+        let words = self
+            .tokens
+            .iter()
+            .filter(is_in_capitals)
+            .filter(|token| is_calm && token.text != "ok");
+        words.map(|token| token.span.clone()).collect()
+    }
+
+    /// Each "'s" that follows a time, as in "skip Thursday's pill". It is no "is".
+    pub(super) fn possessives(&self) -> Vec<Span> {
+        let after_times = self.times.iter().map(|time| time.core.end..time.core.end + 2);
+        after_times
+            .filter(|span| self.folded.get(span.clone()) == Some(&['\'', 's']))
+            .collect()
     }
 
     /// The verbs for "note" that are nouns here, as "store" is in "mandatory store meeting".

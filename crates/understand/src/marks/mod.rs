@@ -3,6 +3,7 @@
 mod cues;
 mod false_cues;
 mod shorthand;
+mod summary;
 mod times;
 
 use std::ops::Range;
@@ -11,8 +12,6 @@ use guanjia_when::text::{fold_char, is_han};
 
 pub(crate) use cues::{Cue, is_common};
 pub(crate) use times::{Role, TimeMark};
-
-use crate::features::feature;
 
 pub(crate) type Span = Range<usize>;
 
@@ -144,6 +143,14 @@ impl Sentence {
             .cues
             .retain(|(cue, span)| !CHANGING.contains(cue) || !denied.iter().any(|words| overlaps(words, span)));
         sentence.denied = denied;
+        let capitals = sentence.capitals();
+        sentence.cues.retain(|(cue, span)| {
+            ![Cue::Lead, Cue::Tail, Cue::Common, Cue::Pointer].contains(cue) || !capitals.contains(span)
+        });
+        let possessives = sentence.possessives();
+        sentence
+            .cues
+            .retain(|(cue, span)| *cue != Cue::Done || !possessives.contains(span));
         if !sentence.is_chinese {
             let in_a_title = [sentence.cues_in_a_title(), sentence.notes_in_a_title()].concat();
             sentence.cues.retain(|(_, span)| !in_a_title.contains(span));
@@ -253,6 +260,7 @@ impl Sentence {
         match self.folded[position] {
             _ if self.is_quoted(position) => false,
             _ if self.numbering.iter().any(|span| span.contains(&position)) => true,
+            '(' | ')' => self.is_an_aside_in_brackets(position),
             ' ' if self.unwritten_breaks.contains(&position) => true,
             ' ' if self.is_a_last_figure(position + 1) => false,
             ' ' => {
@@ -267,6 +275,16 @@ impl Sentence {
         }
     }
 
+    /// Whether the bracket at `position` is around a remark, rather than around part of a name such as "standup (Zoom)".
+    fn is_an_aside_in_brackets(&self, position: usize) -> bool {
+        let Some(start) = self.folded[..=position].iter().rposition(|c| *c == '(') else {
+            return false;
+        };
+        let inside = &self.folded[start..];
+        let length = inside.iter().position(|c| *c == ')');
+        length.is_none_or(|length| inside[..length].iter().filter(|c| **c == ' ').count() > 1)
+    }
+
     /// Whether the sentence ends with a figure that starts at `start`, as 繳房租 15000 does.
     fn is_a_last_figure(&self, start: usize) -> bool {
         let rest = &self.folded[start..];
@@ -276,7 +294,7 @@ impl Sentence {
 
     fn ends_an_abbreviation(&self, position: usize) -> bool {
         let word = self.tokens.iter().find(|token| token.span.end == position);
-        word.is_some_and(|word| ["dr", "mr", "mrs", "ms", "st", "prof"].contains(&word.text.as_str()))
+        word.is_some_and(|word| ["dr", "mr", "mrs", "ms", "st", "sto", "mt", "prof"].contains(&word.text.as_str()))
     }
 
     /// Whether it counts back from something else: 前一天, 提前半小時, "an hour before".
@@ -346,95 +364,6 @@ impl Sentence {
             .filter(is_unexplained)
             .count()
             .div_ceil(1 + usize::from(self.is_chinese))
-    }
-
-    /// The tokens, with one for each time and all numbers alike.
-    fn masked(&self) -> Vec<&str> {
-        let mut masked = Vec::new();
-        for token in &self.tokens {
-            match self.times.iter().find(|time| overlaps(&time.core, &token.span)) {
-                Some(time) if token.span.start <= time.core.start => masked.push(time.class()),
-                Some(_) => {}
-                None if self.is_quoted(token.span.start) => {}
-                None => masked.push(token.masked()),
-            }
-        }
-        masked
-    }
-
-    /// Its words as they were written, with … for each time, number and quotation.
-    pub(crate) fn wording(&self) -> String {
-        let mut words = Vec::new();
-        for token in &self.tokens {
-            let is_masked = token.masked() == "0"
-                || self.is_quoted(token.span.start)
-                || self.times.iter().any(|time| overlaps(&time.core, &token.span));
-            let word = if is_masked {
-                "…".to_owned()
-            } else {
-                self.text(&token.span).to_lowercase()
-            };
-            if !is_masked || words.last() != Some(&word) {
-                words.push(word);
-            }
-        }
-        words.join(if self.is_chinese { "" } else { " " })
-    }
-
-    /// The features that every reading of it shares: its runs of tokens, its classes of cue, and its length.
-    pub(crate) fn features(&self) -> Vec<u32> {
-        let mut words = vec!["<start>"];
-        words.extend(self.masked());
-        words.push("<end>");
-        let mut features = vec![feature(&["length", &(words.len() / 3).min(10).to_string()])];
-        for length in 1..=3 {
-            features.extend(words.windows(length).map(feature));
-        }
-        // The start and the end of a long word stand for its other forms, and for slips in the rest of it.
-        for word in words
-            .iter()
-            .filter(|word| word.len() > 3 && word.bytes().all(|byte| byte.is_ascii_alphabetic()))
-        {
-            features.extend(word.get(..4).map(|start| feature(&["word start", start])));
-            features.extend(word.get(word.len() - 2..).map(|end| feature(&["word end", end])));
-        }
-        let mut classes: Vec<Cue> = self.cues.iter().map(|(cue, _)| *cue).collect();
-        classes.retain(|cue| *cue < Cue::And);
-        classes.sort();
-        classes.dedup();
-        features.extend(classes.iter().map(|cue| feature(&["cue", cue.name()])));
-        let shapes: Vec<&str> = self.times.iter().map(TimeMark::class).collect();
-        features.push(feature(&["times", &shapes.concat()]));
-        features.extend(
-            classes
-                .iter()
-                .map(|cue| feature(&[cue.name(), shapes.first().unwrap_or(&"")])),
-        );
-        for time in &self.times {
-            let within = self.tokens.iter().filter(|token| overlaps(&token.span, &time.core));
-            features.extend(within.map(|token| feature(&["in time", token.masked()])));
-        }
-        features.sort_unstable();
-        features.dedup();
-        features
-    }
-
-    /// Each time and each cue that says something, as its class and its words.
-    pub(crate) fn describe_marks(&self) -> Vec<(String, String)> {
-        let times = self
-            .times
-            .iter()
-            .map(|time| (time.core.clone(), format!("{:?}", time.shape)));
-        let telling = self.cues.iter().filter(|(cue, _)| *cue < Cue::Joiner);
-        let cues = telling.filter(|(cue, span)| self.spans(*cue).contains(span));
-        let mut marks: Vec<(Span, String)> = times
-            .chain(cues.map(|(cue, span)| (span.clone(), cue.name().to_owned())))
-            .collect();
-        marks.sort_by_key(|(span, _)| span.start);
-        marks
-            .into_iter()
-            .map(|(span, class)| (class, self.text(&span)))
-            .collect()
     }
 }
 

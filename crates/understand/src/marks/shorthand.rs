@@ -46,8 +46,13 @@ const WORDS: &[(&str, &str)] = &[
     ("这个六日|这六日", "這週末"),
     ("weds|wed", "Wednesday"),
     ("tomorrow week|a week tomorrow", "8天後"),
-    ("tn|tonite", "tonight"),
-    ("next wk", "next week"),
+    ("tn|tonite|2nite|2night", "tonight"),
+    ("2moro|2mrw|2morrow|the morra", "tomorrow"),
+    ("this aft", "this afternoon"),
+    ("teatime|tea time", "5pm"),
+    ("wkdays|all weekdays", "every weekday"),
+    ("this wknd|this wkend", "this weekend"),
+    ("next wk|nxt wk", "next week"),
     ("this wk", "this week"),
     ("nightly", "every night"),
     ("hourly", "every hour"),
@@ -106,7 +111,7 @@ pub(super) fn habit(start: usize, rest: &str) -> Option<TimeMark> {
             .first()
             .filter(|time| time.shape != Shape::Repeat)?;
         let (written, after) = rest.split_at_checked(time.len)?;
-        let is_always = ["都提醒", "都要提醒", "都叫", "都要叫"]
+        let is_always = ["都提醒", "都要提醒", "都叫", "都要叫", "固定"]
             .iter()
             .any(|words| after.starts_with(words));
         let every = if is_weekend {
@@ -145,6 +150,43 @@ pub(super) fn habit(start: usize, rest: &str) -> Option<TimeMark> {
         Shape::Repeat,
         Role::Plain,
     ))
+}
+
+/// A day or a part of one that is cut to one character before an hour in figures: 明6:20, 晚6.
+pub(super) fn initial(start: usize, rest: &str) -> Option<TimeMark> {
+    let (first, after) = rest.split_at_checked('明'.len_utf8())?;
+    let (hour, words) = clock(after)?;
+    let is_counted = after
+        .get(hour.len()..)?
+        .starts_with(['分', '个', '天', '小', '周', '年']);
+    match first {
+        "明" | "今" => Some(mark(start, first, format!("{first}天"), Shape::Day, Role::Plain)),
+        "早" | "晚" if !is_counted => {
+            let words = format!("{first}上{}", words.trim_start_matches("早上"));
+            Some(mark(start, &format!("{first}{hour}"), words, Shape::Hour, Role::Plain))
+        }
+        _ => None,
+    }
+}
+
+/// The month of "the February one" or "March's rent". By itself its name could be a person's.
+pub(super) fn month(start: usize, rest: &str) -> Option<TimeMark> {
+    const MONTHS: &str = "january|february|march|april|may|june|july|august|september|october|november|december";
+    let name = MONTHS.split('|').find(|name| rest.starts_with(name))?;
+    let is_a_person = ["april", "may", "june"].contains(&name);
+    let after = rest.get(name.len()..)?;
+    let is_a_month = after == " one" || after.starts_with(" one ") || (after.starts_with("'s") && !is_a_person);
+    is_a_month.then(|| mark(start, name, format!("in {name}"), Shape::Span, Role::Plain))
+}
+
+/// Whether `rest` is a bare range of hours, such as the 9-12 of "block Wed 9-12 for writing".
+pub(super) fn starts_with_bare_hours(rest: &str) -> bool {
+    let after_range = || {
+        let (first, _) = clock(rest)?;
+        let to = rest.get(first.len()..)?.strip_prefix(['-', '–'])?;
+        to.get(clock(to)?.0.len()..)
+    };
+    after_range().is_some_and(|after| after.starts_with(' ') && guanjia_when::prefixes(rest).is_empty())
 }
 
 /// "In 20", which is minutes, and "half four".
@@ -323,7 +365,7 @@ pub(super) fn hours(
             || sentence.has_any(&[Cue::Remind, Cue::Calendar, Cue::Occasion]));
     // The 4 of "sorry, chapter 4" is none.
     let is_a_label = [
-        "chapter", "page", "room", "gate", "level", "floor", "unit", "size", "number", "#",
+        "chapter", "ch", "act", "part", "page", "room", "gate", "level", "floor", "unit", "size", "number", "#",
     ]
     .contains(&previous);
     // Nor is the 2 of "make that 2 dozen eggs".
@@ -341,7 +383,11 @@ pub(super) fn hours(
             sentence.cues_in(&(word.span.start..sentence.len())).next().is_none()
                 && guanjia_when::prefixes(after.trim_start()).is_empty()
         });
-    let is_hour = (is_led && ends(after) && !is_a_label && !is_an_amount)
+    // Texting has 2 and 4 for "to" and "for": "remind me 2 ask Sam".
+    let is_a_word = ["2", "4"].contains(&first)
+        && ["me", "need", "reminder"].contains(&previous)
+        && next_word.is_some_and(|word| !["to", "for", "about", "on"].contains(&word.text.as_str()));
+    let is_hour = (is_led && ends(after) && !is_a_label && !is_an_amount && !is_a_word)
         || (first.len() >= 3 && previous == "me" && ends(after))
         || (first.len() >= 4 && (follows_a_time || looks_like_a_clock));
     range.or(is_hour.then(|| mark(start, first, from.clone(), Shape::Hour, Role::Number)))

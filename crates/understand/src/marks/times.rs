@@ -1,6 +1,7 @@
 //! The times in a sentence, each with its role.
 
 use guanjia_when::Shape;
+use guanjia_when::text::is_han;
 
 use super::{Cue, Sentence, Span, shorthand};
 
@@ -69,12 +70,16 @@ pub(super) fn find(sentence: &Sentence) -> Vec<TimeMark> {
     let mut reserved = sentence.spans_of(&[Cue::DayBefore, Cue::SameTime, Cue::SameDay]);
     // No time starts with the end of another word, as 後晚 would in 然後晚上, and 下週 in 排一下週四.
     let words = sentence.spans_of(&[Cue::Joiner, Cue::Lead]).into_iter();
-    let words = words.filter(|word| ["然后", "一下", "关于"].contains(&sentence.folded_text(word).as_str()));
+    let words = words.filter(|word| ["然后", "以后", "一下", "关于"].contains(&sentence.folded_text(word).as_str()));
     reserved.extend(
         words
             .map(|word| word.start + 1..word.end)
             .chain(sentence.numbering.clone()),
     );
+
+    // 太晚 is "too late", so its 晚 is no evening.
+    let too = sentence.tokens.iter().filter(|token| token.text == "太");
+    reserved.extend(too.map(|token| token.span.end..token.span.end + 1));
 
     // "Night night" is said at bedtime, and is no part of "at 7".
     let mut goodnights = sentence.spans(Cue::Morning);
@@ -105,6 +110,7 @@ pub(super) fn find(sentence: &Sentence) -> Vec<TimeMark> {
             shorthand::hours_and_minutes(start, &folded),
             shorthand::interval(start, &folded),
             shorthand::week_on(start, &folded),
+            shorthand::month(start, &folded),
         ];
         let longest =
             shorthand::next_few(start, &folded).or(said.into_iter().flatten().max_by_key(|mark| mark.core.end));
@@ -114,12 +120,18 @@ pub(super) fn find(sentence: &Sentence) -> Vec<TimeMark> {
         let is_within_a_number =
             start > 1 && ".:".contains(sentence.folded[start - 1]) && sentence.folded[start - 2].is_ascii_digit();
         let mark = longest.or_else(|| shorthand::clipped(start, &folded));
+        let mark = mark.or_else(|| shorthand::initial(start, &folded).filter(|_| !ends_a_word(sentence, start, floor)));
         let mark = mark.or_else(|| shorthand::count(sentence, start, &folded, floor));
         marks.extend(mark.or_else(|| {
             shorthand::hours(sentence, start, &folded, previous, follows_a_time).filter(|_| !is_within_a_number)
         }));
     }
     marks
+}
+
+/// Whether the Chinese character at `position` may be the end of a word or a name, as 明 is of 小明.
+fn ends_a_word(sentence: &Sentence, position: usize, floor: usize) -> bool {
+    position > floor && is_han(sentence.folded[position - 1]) && sentence.folded[position - 1] != '我'
 }
 
 /// Whether the token at `position` only looks like the start of a time: the 1 of Q1時程, the "night" of "date night
@@ -189,8 +201,18 @@ fn read(sentence: &Sentence, span: Span, floor: usize) -> Option<TimeMark> {
         let robs_a_clock = words.ends_with("quarter") && (after.starts_with(" past") || after.starts_with(" to "));
         shape == Shape::Duration && (robs_a_weekday || robs_a_clock)
     };
+    // The 9 of "Wed 9-12 writing" is no time without its 12.
+    let cuts_a_range = |words: &str| {
+        let day = words.trim_end_matches(|c: char| c.is_ascii_digit() || c == ':');
+        day.len() < words.len()
+            && !day.is_empty()
+            && text.get(day.len()..).is_some_and(shorthand::starts_with_bare_hours)
+    };
     let (words, shape) = prefixes.find(|(words, shape)| {
-        !(is_two_times(words) || is_no_length(words, *shape) || words.ends_with('前') && robs_the_next(words))
+        !(is_two_times(words)
+            || cuts_a_range(words)
+            || is_no_length(words, *shape)
+            || words.ends_with('前') && robs_the_next(words))
     })?;
     let core = span.start..span.start + words.chars().count();
     let mut mark = TimeMark {

@@ -173,6 +173,8 @@ impl Proposer<'_> {
             if time.making.ends_with("half") {
                 reading.note("no title at", &time.first.hour().to_string());
             }
+            // 提醒明天 says neither what nor when, and may as well ask about tomorrow's reminders.
+            reading.is_a_guess |= !guanjia_when::has_time_of_day(&time.words) && !time.has_hour;
             reading.merit -= i32::from(!left.is_empty() && waking.is_empty()) * 3;
             Title::of(sentence, &[], left).note_on(&mut reading, sentence, cue.as_ref());
             readings.push(reading);
@@ -254,7 +256,7 @@ impl Proposer<'_> {
                     Cue::Relaxed,
                     Cue::ListWord,
                 ]);
-            reading.is_a_guess = !is_asked_for && (due.is_none() || sentence.has(Cue::Occasion));
+            reading.is_a_guess |= !is_asked_for && (due.is_none() || sentence.has(Cue::Occasion));
             // A deadline is a todo, unless the owner asks to be reminded of it or it is an occasion.
             reading.merit += i32::from(due.is_some())
                 * if sentence.has_any(&[Cue::Remind, Cue::Calendar, Cue::Occasion]) {

@@ -14,7 +14,7 @@ impl Proposer<'_> {
     pub(super) fn questions(&self, readings: &mut Vec<Reading>) {
         let sentence = self.sentence;
         let is_days = |time: &&Time| time.repeat.is_none() && self.dialogue.reader().days_of_plans(&time.words).is_ok();
-        let is_question = sentence.has_any(&[Cue::Question, Cue::Free, Cue::Todo, Cue::ListWord]);
+        let is_question = sentence.has_any(&[Cue::Question, Cue::Free, Cue::Todo, Cue::ListWord, Cue::Calendar]);
         let next_day = self.day_after_the_last_asked();
         let said = match self.part_of_the_day_last_asked() {
             Some(part) => vec![part],
@@ -266,7 +266,13 @@ impl Proposer<'_> {
                     .map(|span| sentence.text(span))
                     .collect::<Vec<_>>()
                     .join(if sentence.is_chinese { "" } else { " " });
-                let words = if record.is_outside_text { &said } else { &record.title };
+                // If other titles fit as well, the owner's words find them all.
+                let is_one_of_several = target.rivals.0 > 0 && target.coverage > 1 && !said.is_empty();
+                let words = if record.is_outside_text || is_one_of_several {
+                    &said
+                } else {
+                    &record.title
+                };
                 // Saying that no other title has the words spares the tool a second look at all of them.
                 let is_named = |target: &&Target| target.coverage > 1 && !target.is_fact();
                 let is_alone = target.spans.iter().map(Span::len).sum::<usize>() > 1
@@ -277,6 +283,12 @@ impl Proposer<'_> {
                     let asks_about_it = target.is_it && sentence.has(Cue::WhenQuestion) && sentence.times.is_empty();
                     if target.coverage > 1 || asks_about_it { 10 } else { -1 }
                 };
+                // 今天是誰要入住 is not about the one who comes tomorrow.
+                find.is_a_guess = target.time_marks.is_empty()
+                    && self
+                        .targets
+                        .iter()
+                        .any(|other| other.coverage > 1 && !other.time_marks.is_empty());
                 own.push(find);
             }
             if record.repeat.is_some() && record.kind != Kind::Event && sentence.has(Cue::Question) {

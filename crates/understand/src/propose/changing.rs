@@ -32,18 +32,27 @@ impl Proposer<'_> {
             let is_unlikely = is_unnamed && target.has_rung && self.sentence.unexplained_words(&[]) > 0;
             let asks_for_more = self.asks_for_more_than(target);
             let is_someone_elses = self.is_someone_elses(target);
+            let is_passed_over = self.means_another_than(target);
             let is_to_stay = self.is_to_stay(target);
             for reading in &mut own {
                 // An addition that is counted back from the record names it only as a time.
                 reading.is_a_guess |= is_unlikely || (asks_for_more && reading.risk() >= Risk::Change);
                 let ends_it = matches!(reading.intent, Intent::Remove | Intent::Finish);
                 reading.is_a_guess |= is_someone_elses || (is_to_stay && ends_it);
+                reading.is_a_guess |= is_passed_over && reading.risk() >= Risk::Change;
                 target.note_on(reading, self.sentence);
                 self.note_other_clauses(reading, target);
             }
             readings.extend(own);
         }
         self.endings_of_several(readings);
+        self.moves_to_another_list(readings);
+    }
+
+    /// Whether the sentence does not name `target`, and names or points at something else.
+    fn means_another_than(&self, target: &Target) -> bool {
+        let names_another = self.targets.iter().any(|other| other.coverage > 2 && !other.is_fact());
+        target.coverage < 2 && (names_another || self.sentence.has(Cue::OtherOne))
     }
 
     /// Whether the name of `target` stands for another person's, as in "my husband moved his massage".
@@ -88,13 +97,20 @@ impl Proposer<'_> {
         let names = |target: &Target, part: &Span| target.spans.iter().any(|span| overlaps(span, part));
         let has = |part: &Span, cues: &[Cue]| sentence.cues_in(part).any(|cue| cues.contains(&cue));
         let is_a_request = |part: &Span| {
-            let adds = has(part, &[Cue::Add]) && has(part, &[Cue::Todo, Cue::ListWord, Cue::Calendar]);
+            let has_a_time = sentence.times.iter().any(|time| part.contains(&time.core.start));
+            let has_a_quotation = part.clone().any(|position| sentence.is_quoted(position));
+            let says_what_to_add = has(part, &[Cue::Todo, Cue::ListWord, Cue::Calendar]) || has_a_quotation;
+            let is_new = has_a_time
+                && !has(part, &[Cue::Pointer, Cue::Ahead, Cue::Cancel])
+                && sentence.unexplained_words(&[0..part.start, part.end..sentence.len()]) > 1
+                && (has(part, &[Cue::Remind]) || sentence.cue_from(Cue::Add, part.start, part.end).is_some());
+            let adds = (has(part, &[Cue::Add]) && says_what_to_add) || is_new;
             let remembers = has(part, &[Cue::FactCommand]);
             let names_another = self
                 .targets
                 .iter()
                 .any(|other| other.coverage > 2 && names(other, part));
-            let changes = has(part, &[Cue::Cancel, Cue::Done, Cue::Move]) && !has(part, &[Cue::Almost]);
+            let changes = (has(part, &[Cue::Cancel, Cue::Done, Cue::Move]) || has_a_time) && !has(part, &[Cue::Almost]);
             ((adds || remembers) && sentence.unexplained_words(&[0..part.start, part.end..sentence.len()]) > 0)
                 || (names_another && changes)
         };

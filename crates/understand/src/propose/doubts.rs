@@ -20,6 +20,7 @@ impl Proposer<'_> {
             && (sentence.is_chinese || sentence.clauses().len() > 1);
         let asks_twice = asks_twice(sentence);
         let is_hedged = is_hedged(sentence);
+        let may_only_ask = may_only_ask(sentence);
         for reading in readings {
             let is_against_its_intent = match reading.intent {
                 // A list has no hours, so one in the sentence belongs to another request.
@@ -30,6 +31,8 @@ impl Proposer<'_> {
                         && !sentence.has_any(&[Cue::Occasion, Cue::Chore, Cue::Birthday, Cue::Morning, Cue::Evening])
                 }
                 Intent::AddFact => asks_twice || !sentence.has_any(&[Cue::Note, Cue::State]),
+                Intent::ReplaceFact => may_only_ask && !sentence.has_any(&[Cue::Note, Cue::Move]),
+                Intent::Remove => may_only_ask && !sentence.has(Cue::Delete),
                 Intent::AddReminder => asks_twice,
                 // "It is cold out" is a remark.
                 Intent::Weather => !asks && !sentence.has(Cue::Forecast),
@@ -39,7 +42,7 @@ impl Proposer<'_> {
                 }
                 Intent::Day | Intent::Events | Intent::Todos => {
                     let names_what = sentence.has_any(&[Cue::Calendar, Cue::Todo, Cue::ListWord, Cue::Shopping]);
-                    let is_asked = asks || names_what || sentence.has_any(&[Cue::Free, Cue::Occasion]);
+                    let is_asked = asks || names_what || sentence.has(Cue::Free);
                     let is_about_more = other_words > 1 || sentence.has_any(&[Cue::Note, Cue::Mail]);
                     !is_asked || (sentence.times.is_empty() && !names_what && is_about_more)
                 }
@@ -66,6 +69,12 @@ fn is_hedged(sentence: &Sentence) -> bool {
         has(clause, &CHANGING) && !is_held_back(clause) && !sentence.spans(Cue::Correct).contains(clause)
     };
     sentence.clauses().iter().any(is_held_back) && !sentence.clauses().iter().any(is_outright)
+}
+
+/// Whether the sentence ends in a question mark, or has a word that asks in Chinese, where the mark is often left out.
+fn may_only_ask(sentence: &Sentence) -> bool {
+    let text = sentence.folded_text(&(0..sentence.len()));
+    text.ends_with('?') || ["什么", "多少", "哪", "谁"].iter().any(|word| text.contains(word))
 }
 
 /// Whether two parts of the sentence each ask for a ring at an hour of their own, or each begin with "remember".

@@ -204,6 +204,10 @@ impl Proposer<'_> {
             .iter()
             .find(|token| token.text == "to" && sentence.has(Cue::Rename));
         used.extend(to.map(|to| 0..to.span.end));
+        // All that follows "call it" is the name, whatever its words.
+        let naming = sentence.spans(Cue::Rename).into_iter().next();
+        let name_start = to.map(|to| to.span.end).or(naming.map(|words| words.end));
+        used.retain(|span| name_start.is_none_or(|start| span.start < start) || sentence.clauses().len() > 1);
         let pieces = titles::pieces(sentence, &used);
         let follows = |piece: &Span, cue| {
             sentence
@@ -235,7 +239,16 @@ impl Proposer<'_> {
                 continue;
             }
             found.extend(with_one_slip_mended(old, &words).map(|mended| (mended, format!("mended {place}"))));
-            found.push((words, format!("whole {place}")));
+            // Among other clauses, nothing but the word before it shows which one is the title.
+            let is_alone = pieces
+                .iter()
+                .all(|other| other == piece || old.contains(&sentence.text(&other.span)));
+            // "Act 4" corrects a part of "read Hamlet act 3", and is not the whole of the new title.
+            let is_a_part =
+                old.len() > 2 * words.len() && words.split(' ').any(|word| old.split(' ').any(|own| own == word));
+            if (is_alone || !lead.is_empty()) && (lead == Cue::Rename.name() || !is_a_part) {
+                found.push((words, format!("whole {place}")));
+            }
         }
         found
     }

@@ -107,6 +107,7 @@ impl Proposer<'_> {
         let is_a_new_figure =
             |token: &Token| token.masked() == "0" && token.span.len() > 1 && !record.title.contains(&token.text);
         removal.is_a_guess |= target.is_fact() && sentence.tokens.iter().any(is_a_new_figure);
+        removal.note_if("said outright", sentence.has(Cue::Delete));
         removal.is_a_guess |= self.only_forbids_something_else(target);
         // Of a repeat, "stop it after Friday" and "remove Wednesdays" take away only some.
         let is_only_some = |time: &Time| self.is_a_bound(time) || self.names_some_of_its_days(record, time);
@@ -124,10 +125,9 @@ impl Proposer<'_> {
             return;
         }
         if days.is_empty() {
-            readings.push(Reading {
-                is_a_toss_up,
-                ..ending(Intent::Skip, removing(record, Some("next")), None)
-            });
+            let mut next = ending(Intent::Skip, removing(record, Some("next")), None);
+            next.is_a_toss_up = is_a_toss_up;
+            readings.push(next);
         }
         // Of "tomorrow and Wednesday", neither is meant alone.
         let is_in_a_list = |on: &Time| days.iter().any(|other| self.are_listed_together(on, other));

@@ -40,7 +40,16 @@ impl Proposer<'_> {
         whole.marks.extend(length);
         let places = self.places(&whole.spans(sentence));
         for place in [None].into_iter().chain(places.iter().map(Some)) {
-            let mut used = [whole.spans(sentence), sentence.spans(Cue::PlaceLead)].concat();
+            let mut used = whole.spans(sentence);
+            // Before any time, "venue" is part of the title: "venue tour on Friday".
+            let is_after_a_time = |lead: &Span| {
+                sentence.is_chinese
+                    || whole
+                        .marks
+                        .iter()
+                        .any(|mark| sentence.times[*mark].span.end <= lead.start)
+            };
+            used.extend(sentence.spans(Cue::PlaceLead).into_iter().filter(is_after_a_time));
             used.extend(place.map(|(with_its_lead, _)| with_its_lead.clone()));
             let place_lead =
                 place.map(|(with_its_lead, name)| sentence.folded_text(&(with_its_lead.start..name.start)));
@@ -71,7 +80,7 @@ impl Proposer<'_> {
                 // 會議明天 may as well ask about a meeting as add one.
                 let is_only_its_kind =
                     matches!(&title.taken[..], [piece] if sentence.spans(Cue::Vague).contains(&piece.span));
-                reading.is_a_guess =
+                reading.is_a_guess |=
                     is_only_its_kind && !time.has_hour && !sentence.has_any(&[Cue::Add, Cue::Calendar, Cue::Note]);
                 reading.is_a_guess |= self.is_in_the_wrong_half(time);
                 reading.merit += i32::from(place.is_some()) * if is_bare { -1 } else { 1 } + i32::from(alert.is_some());

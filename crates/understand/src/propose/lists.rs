@@ -5,6 +5,7 @@ use guanjia_when::text::{fold, is_han};
 use serde_json::json;
 
 use super::Proposer;
+use crate::dialogue::Kind;
 use crate::marks::{Cue, Role, Span, Token, overlaps};
 use crate::reading::{Intent, Reading, Step};
 use crate::titles::{self, Piece, Title};
@@ -85,7 +86,14 @@ impl Proposer<'_> {
             };
             let has_filler =
                 starts_with(Cue::Lead) || (!sentence.is_chinese && (starts_with(Cue::Common) || starts_with(Cue::Add)));
-            if has_filler && !known.contains(&fold(&name)) {
+            let has_a_verb = sentence
+                .spans_of(&[Cue::Add, Cue::Move])
+                .iter()
+                .any(|verb| sentence.is_chinese && verb.len() > 1 && span.start <= verb.start && verb.end <= span.end);
+            // The 市多 of 好市多 is no name, and nor is the 到書單 of 加到書單.
+            let words = sentence.spans_of(&[Cue::Keep, Cue::Add, Cue::Move]);
+            let cuts_a_word = words.iter().any(|word| word.start < start && start < word.end);
+            if (has_filler || has_a_verb || cuts_a_word) && !known.contains(&fold(&name)) {
                 continue;
             }
             let is_known = known.contains(&fold(&name)) || sentence.spans(Cue::Shopping).contains(&span);
@@ -99,6 +107,7 @@ impl Proposer<'_> {
                     Cue::Tail,
                     Cue::Question,
                     Cue::Cancel,
+                    Cue::Move,
                 ]
                 .into_iter()
                 .any(ends_here);
@@ -143,6 +152,39 @@ impl Proposer<'_> {
             });
         }
         names
+    }
+
+    /// "Move the eggs to the Costco list."
+    pub(super) fn moves_to_another_list(&self, readings: &mut Vec<Reading>) {
+        let sentence = self.sentence;
+        if !sentence.has(Cue::Move) {
+            return;
+        }
+        let todos = self.targets.iter().filter(|target| target.record.kind == Kind::Todo);
+        for target in todos.filter(|target| target.coverage > 1 || target.is_it) {
+            for list in self.list_names() {
+                let Some(name) = &list.name else { continue };
+                let is_on_it = target
+                    .record
+                    .list
+                    .as_ref()
+                    .is_some_and(|own| crate::is_same_list(own, name));
+                if is_on_it || target.spans.iter().any(|word| overlaps(word, &list.span)) {
+                    continue;
+                }
+                let mut reading = Reading::of(
+                    Intent::Relist,
+                    "todo.edit",
+                    json!({"id": target.record.number, "list": name}),
+                );
+                target.note_on(&mut reading, sentence);
+                let explained = [target.spans.clone(), vec![list.span.clone()]].concat();
+                reading.note_count("unexplained words", sentence.unexplained_words(&explained));
+                let before = sentence.tokens.iter().rfind(|token| token.span.end <= list.span.start);
+                reading.note("before list", before.map_or("", Token::masked));
+                readings.push(reading);
+            }
+        }
     }
 
     pub(super) fn list_items(&self, readings: &mut Vec<Reading>) {
@@ -222,6 +264,15 @@ impl Proposer<'_> {
             // All that stands between "add" and the list is to go on it.
             if let Some(between) = cue.and_then(|list| self.between_the_verb_and(list)) {
                 runs.retain(|run| run.left.iter().all(|piece| !between.contains(&piece.span.start)));
+            }
+            // Once the things and then their list have been named, a further clause is a remark.
+            let has_a_remark = |run: &Title| {
+                let is_before = |piece: &Piece| cue.is_some_and(|list| piece.span.end <= list.start);
+                let is_apart = |piece: &Piece| !is_before(piece) && !sentence.share_a_clause(&piece.span, cue);
+                run.taken.iter().any(is_before) && run.taken.iter().any(is_apart)
+            };
+            if !sentence.has(Cue::More) {
+                runs.retain(|run| !has_a_remark(run));
             }
             for run in runs {
                 let split: Vec<Span> = run.taken.iter().flat_map(|piece| self.items_in(piece)).collect();

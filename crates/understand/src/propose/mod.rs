@@ -1,6 +1,7 @@
 //! Proposing readings. Each module here builds those of one family from the marks, and notes the evidence for each.
 //! None of them chooses: a reading that is unlikely is proposed all the same, and the ranking sorts it out.
 
+mod absent;
 mod adding;
 mod asking;
 mod changing;
@@ -58,6 +59,7 @@ pub(crate) fn single(sentence: &Sentence, dialogue: &Dialogue) -> Vec<Reading> {
     proposer.questions_about_mail(&mut readings);
     proposer.playing(&mut readings);
     proposer.changes(&mut readings);
+    proposer.changes_to_what_is_absent(&mut readings);
     proposer.facts(&mut readings);
     proposer.list_items(&mut readings);
     proposer.additions(&mut readings);

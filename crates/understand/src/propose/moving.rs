@@ -8,7 +8,7 @@ use serde_json::json;
 use super::Proposer;
 use super::names::Target;
 use crate::dialogue::{Kind, Record};
-use crate::marks::{Cue, Role};
+use crate::marks::{Cue, Role, Span};
 use crate::reading::{Intent, Reading, Step};
 use crate::times::{self, Time};
 
@@ -54,8 +54,15 @@ impl Proposer<'_> {
     pub(super) fn moves(&self, target: &Target, readings: &mut Vec<Reading>) {
         let record = &target.record;
         let mut days: Vec<Option<&Time>> = vec![None];
+        let next_day = record
+            .next
+            .and_then(|next| Time::read(next.date().to_string(), Vec::new(), self.dialogue));
         if record.repeat.is_some() {
             days.extend(self.days_of(target).filter(|time| time.marks.len() == 1).map(Some));
+            // "Move the next one to 2:30" names no day.
+            if days.len() == 1 && self.means_the_other_reach(false) {
+                days.extend(next_day.as_ref().map(Some));
+            }
         }
         for on in days {
             let current = self.current(record, on);
@@ -85,6 +92,7 @@ impl Proposer<'_> {
                     self.note_marks(&mut reading, target, on, Some(time));
                     self.note_destination(&mut reading, &destination, current);
                     reading.is_a_guess = self.may_be_no_move(record, time, &destination);
+                    reading.is_a_guess |= record.repeat.is_some() && self.means_the_other_reach(is_once);
                     readings.push(reading);
                 }
             }
@@ -100,6 +108,23 @@ impl Proposer<'_> {
                 reading.merit += 1;
                 readings.push(reading);
             }
+        }
+    }
+
+    /// Whether the sentence asks for every time of a repeat though `is_once`, or the other way round.
+    fn means_the_other_reach(&self, is_once: bool) -> bool {
+        let sentence = self.sentence;
+        let says_so = |word: &Span| {
+            ["only", "the next", "once", "这次", "下次"]
+                .iter()
+                .any(|own| sentence.folded_text(word).contains(own))
+        };
+        let says_once = sentence.spans(Cue::Once).iter().any(says_so);
+        let says_always = sentence.has(Cue::Always) || self.times.iter().any(|time| time.repeat.is_some());
+        if is_once {
+            sentence.has(Cue::Always) && !says_once
+        } else {
+            says_once && !says_always
         }
     }
 
@@ -130,10 +155,13 @@ impl Proposer<'_> {
     fn is_when_it_ends(&self, time: &Time) -> bool {
         time.marks.iter().map(|mark| &self.sentence.times[*mark]).any(|mark| {
             let lead = self.sentence.folded_text(&(mark.span.start..mark.core.start));
-            mark.role == Role::End
-                && ["finish", "end", "run", "goes"]
-                    .iter()
-                    .any(|verb| lead.starts_with(verb))
+            let follows_the_verb = ["it end ", "it finish ", "结束改", "结束改到", "结束改成"]
+                .iter()
+                .any(|verb| self.sentence.folded_text(&(0..mark.span.start)).ends_with(verb));
+            let has_the_verb = ["finish", "end", "run", "goes"]
+                .iter()
+                .any(|verb| lead.starts_with(verb));
+            (mark.role == Role::End && has_the_verb) || (follows_the_verb && time.has_hour)
         })
     }
 
@@ -307,6 +335,19 @@ impl Proposer<'_> {
             ));
         }
         let Some(from) = current else { return destinations };
+        // 改成每天四點十五分 stays in the half of the day that it was in.
+        if time.repeat.is_some() && guanjia_when::has_bare_hour(&time.words) {
+            let distance = |half: &Time| half.first.time().duration_since(from.time()).abs();
+            let nearest = time
+                .clone()
+                .in_either_half(self.dialogue)
+                .into_iter()
+                .min_by_key(distance);
+            let nearest = nearest.filter(|half| distance(half).as_hours() < 3);
+            if let Some(half) = nearest {
+                return vec![Destination::new(half.words, Some(half.first.datetime()), "as said")];
+            }
+        }
         // 改到晚上 keeps an hour that is in the evening already, and moves a morning hour twelve hours on.
         if !time.has_hour && guanjia_when::has_time_of_day(&time.words) {
             let hour = from.hour() % 12 + if to.hour() >= 12 { 12 } else { 0 };

@@ -37,7 +37,7 @@ pub(super) struct Target {
     pub(super) is_it: bool,
     pub(super) has_rung: bool,
     /// How many other targets are named by as many words, and how many by more.
-    rivals: (usize, usize),
+    pub(super) rivals: (usize, usize),
 }
 
 /// What is compared of a word: "called" is "call", and "eggs" is "egg".
@@ -152,7 +152,9 @@ pub(super) fn targets(sentence: &Sentence, dialogue: &Dialogue, times: &[Time]) 
     let words = naming_tokens(sentence);
     let mut records: Vec<Record> = dialogue.it.clone().map_or(dialogue.rung.clone(), |it| vec![it]);
     let mut numbered = Vec::new();
-    if sentence.has_any(&REFERRING) || sentence.has(Cue::Note) {
+    // What would otherwise be taken as a change to the last record may name another.
+    let may_follow_up = !records.is_empty() && !sentence.has_any(&[Cue::Add, Cue::Remind, Cue::Todo]);
+    if sentence.has_any(&REFERRING) || sentence.has(Cue::Note) || may_follow_up {
         let sketch = Sketch::of(sentence, &words);
         records.extend(dialogue.world.named(&|title| sketch.coverage(title)));
         for time in times.iter().filter(|time| {
@@ -182,13 +184,23 @@ pub(super) fn targets(sentence: &Sentence, dialogue: &Dialogue, times: &[Time]) 
             .unwrap_or_default();
         records.extend(numbered.clone());
     }
+    let pointed_at: Vec<(Span, Record)> = ordinals_in(sentence)
+        .into_iter()
+        .filter_map(|(words, position)| Some((words, dialogue.world.shown_at(position)?)))
+        .collect();
+    records.extend(pointed_at.iter().map(|(_, record)| record.clone()));
     let mut targets: Vec<Target> = Vec::new();
     for record in records {
         let is_same = |other: &Record| (other.kind, other.number) == (record.kind, record.number);
         if targets.iter().any(|target| is_same(&target.record)) {
             continue;
         }
-        let (mut coverage, spans) = coverage(&record.title, &words);
+        let (mut coverage, mut spans) = coverage(&record.title, &words);
+        for (ordinal, _) in pointed_at.iter().filter(|(_, other)| is_same(other)) {
+            coverage = WHOLE;
+            let tokens = sentence.tokens.iter().map(|token| token.span.clone());
+            spans.extend(tokens.filter(|token| overlaps(token, ordinal)));
+        }
         // Any alarm or timer is "the alarm" or "the timer", whatever its title.
         if record.is_alarm && sentence.has_any(&[Cue::Alarm, Cue::Timer, Cue::Wake]) {
             coverage = coverage.max(2);
@@ -222,6 +234,30 @@ pub(super) fn targets(sentence: &Sentence, dialogue: &Dialogue, times: &[Time]) 
         target.rivals = (count(&|other| *other == own) - 1, count(&|other| other.0 > own.0));
     }
     targets
+}
+
+/// The words of each 第二個 or "second one", and the position that they give, counting from 1.
+fn ordinals_in(sentence: &Sentence) -> Vec<(Span, usize)> {
+    const ENGLISH: [&str; 9] = [
+        "first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth",
+    ];
+    let mut found = Vec::new();
+    for pair in sentence
+        .tokens
+        .windows(2)
+        .filter(|pair| ["one", "item"].contains(&pair[1].text.as_str()))
+    {
+        let index = ENGLISH.iter().position(|word| *word == pair[0].text);
+        found.extend(index.map(|index| (pair[0].span.start..pair[1].span.end, index + 1)));
+    }
+    for run in sentence.tokens.windows(3) {
+        let [prefix, number, measure] = run else { continue };
+        if prefix.text == "第" && ["个", "项", "件", "笔", "条"].contains(&measure.text.as_str()) {
+            let position = guanjia_when::numerals::leading(&number.text).and_then(|(_, digits)| digits.parse().ok());
+            found.extend(position.map(|position| (prefix.span.start..measure.span.end, position)));
+        }
+    }
+    found
 }
 
 /// The 3 of "#3", or of a short sentence such as "cancel 3".

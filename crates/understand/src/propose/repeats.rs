@@ -117,7 +117,8 @@ impl Proposer<'_> {
         let sentence = self.sentence;
         let [mark] = time.marks[..] else { return None };
         let is_every_week = sentence.times[mark].shape == Shape::Repeat || sentence.has(Cue::Always);
-        let is_denied = sentence.has_any(&[Cue::Cancel, Cue::Except]) || !sentence.denied.is_empty();
+        let is_denied = sentence.has_any(&[Cue::Cancel, Cue::Except])
+            || (!sentence.denied.is_empty() && !sentence.has(Cue::SameTime));
         let repeat = target
             .record
             .repeat

@@ -8,7 +8,7 @@ use crate::decide::Understanding;
 use crate::dialogue::Dialogue;
 use crate::marks::{Cue, Sentence, Span, TimeMark};
 use crate::rank::Weights;
-use crate::reading::{Intent, Reading, Risk};
+use crate::reading::{Intent, Reading};
 use crate::titles;
 
 /// No more places to cut than this are tried.
@@ -125,6 +125,19 @@ fn cuts(sentence: &Sentence) -> Vec<Span> {
                 .cue_up_to(Cue::Chore, time.span.start, 0)
                 .is_none_or(|verb| time.span.start - verb > 1)
         });
+    // 、 mostly parts the things on a list, but not when a new request plainly starts after it.
+    let is_before_a_request = |position: &usize| {
+        let next_word = sentence
+            .spans_of(&STORING)
+            .into_iter()
+            .find(|word| word.start > *position);
+        sentence.folded[*position] == '、' && next_word.is_some_and(|word| word.start - position <= 3)
+    };
+    cuts.extend(
+        (0..sentence.len())
+            .filter(is_before_a_request)
+            .map(|position| position..position + 1),
+    );
     cuts.extend(later_times.map(|time| time.span.start..time.span.start));
     cuts.extend(before_a_run_on_reminder(sentence).map(|start| start..start));
     cuts.retain(|cut| {
@@ -259,7 +272,7 @@ fn read_part(sentence: &Sentence, span: Span, dialogue: &Dialogue, weights: &dyn
         let Some(reading) = understanding
             .readings
             .iter()
-            .find(|reading| reading.risk() > Risk::None && reading.intent != Intent::Pleasantry)
+            .find(|reading| !matches!(reading.intent, Intent::Nothing | Intent::Pleasantry | Intent::Absent))
         else {
             continue;
         };
@@ -334,9 +347,8 @@ fn joined(sentence: &Sentence, cuts: &[&Span], spans: &[Span], parts: Vec<Part>)
     // The weather may be a condition of the rest, which only a model or the owner can weigh.
     let is_weather = |(part, _): &Part| part.intent == Intent::Weather;
     reading.is_a_guess = parts.iter().any(is_weather) && !parts.iter().all(is_weather);
-    // A part that names two lists is two requests, of which one would be lost.
-    reading.is_a_guess |= parts
-        .iter()
-        .any(|(part, _)| part.intent == Intent::AddItems && part.is_a_guess);
+    // What is in doubt by itself is so here too. Only a bare title is made surer by the requests around it.
+    let is_a_bare_title = |part: &Reading| matches!(part.intent, Intent::AddTodo | Intent::AddEvent | Intent::AddFact);
+    reading.is_a_guess |= parts.iter().any(|(part, _)| part.is_a_guess && !is_a_bare_title(part));
     reading
 }

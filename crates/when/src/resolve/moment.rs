@@ -87,6 +87,10 @@ impl Resolver<'_> {
         if at > *self.now || date != self.today() {
             return Ok(at);
         }
+        // Nobody calls this morning "Monday morning" once it has begun.
+        if matches!(moment.day, Some(Day::Weekday(_))) {
+            return self.at(possible(add_days(date, 7))?, self.default_hour(part));
+        }
         self.note(Note::MovedLaterToday);
         let Defaults {
             noon,

@@ -39,6 +39,7 @@ plan-slipped = a block was not ticked off, so it is planned again
 plan-freed = { $when } is freed
 plan-candidate = Slot { $number }: { $when }
 plan-nothing = No todo is waiting for a time.
+plan-nothing-to-mend = No todo has been given a time yet, so there is nothing to move. Say "plan my week" to fit them in.
 plan-unchanged = Nothing needs to move.
 plan-waiting = Waiting for a later week, with no deadline in these days: { $count }.
 plan-heavy = The busiest day has { $length }, which is more than your daily limit.

@@ -42,10 +42,10 @@ pub(in crate::agenda) fn show(
     };
     let mut view = View::default().heading(schedule::titled(run, msg!("plan-heading"), Some(solved.days)));
     if plan.is_empty() {
-        view = view.text(run.say(if solved.works.is_empty() {
-            msg!("plan-nothing")
-        } else {
-            msg!("plan-unchanged")
+        view = view.text(run.say(match (solved.works.is_empty(), draft.mends) {
+            (true, true) => msg!("plan-nothing-to-mend"),
+            (true, false) => msg!("plan-nothing"),
+            (false, _) => msg!("plan-unchanged"),
         }));
     } else if plan.changes.iter().all(|change| change.removed.is_empty()) {
         view = view.then(grids(run, &plan, &solved)?);

@@ -36,6 +36,7 @@ plan-slipped = 有時段沒打勾，重新安排
 plan-freed = 空出 { $when }
 plan-candidate = 時段 { $number }：{ $when }
 plan-nothing = 沒有需要排時間的待辦。
+plan-nothing-to-mend = 還沒有待辦排進行事曆，所以沒有東西要挪。說「排一下這週的待辦」就會把它們排進去。
 plan-unchanged = 沒有需要調整的地方。
 plan-waiting = 有 { $count } 件這幾天不用交，先留到之後再排。
 plan-heavy = 最忙的一天排了 { $length }，超過每天的上限。

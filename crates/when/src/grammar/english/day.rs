@@ -26,7 +26,7 @@ const RELATIVE: [(&str, i32); 5] = [
         "tomorrow|tomorow|tommorow|tommorrow|tmr|tmrw|tmw|tmrws|tomoz|tomorrows|tomoro",
         1,
     ),
-    ("day after tomorrow", 2),
+    ("day after tomorrow|day after tmrw|day after tmr", 2),
     ("yesterday", -1),
     ("day before yesterday", -2),
 ];
@@ -87,7 +87,7 @@ fn weekdays(c: Cursor<'_>) -> Many<'_, Day> {
             .and_then(weekday)
             .map(|(weekday, end)| (Day::Past(weekday), end)),
     );
-    if let Some((weeks, rest)) = bare.lookup(&[("this", 0), ("next|following", 1), ("last|previous", -1)]) {
+    if let Some((weeks, rest)) = bare.lookup(&[("this", 0), ("next|nxt|following", 1), ("last|previous", -1)]) {
         found.extend(weekday(rest).map(|(weekday, end)| (in_week(weeks, weekday), end)));
     }
     if let Some((weekday, rest)) = weekday(c) {
@@ -224,6 +224,9 @@ fn edges(c: Cursor<'_>) -> Many<'_, Day> {
         .map(|end| (Day::Monthly(edge), end))
         .into_iter()
         .collect();
+    // A short name such as "Feb" is no period by itself, but here it can only be the month.
+    let named = month(rest).filter(|_| owners(rest).is_empty());
+    found.extend(named.map(|(month, end)| (Day::Yearly(YearDay::Solar { month, on: edge }, Which::Upcoming), end)));
     found.extend(owners(rest).into_iter().filter_map(|(period, end)| match edge {
         _ if period.is_month() => Some((Day::in_month(period, edge), end)),
         MonthDay::LastDay => Some((Day::Last(Box::new(period)), end)),

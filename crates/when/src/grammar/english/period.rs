@@ -12,7 +12,7 @@ const MONTHS: [&str; 12] = [
 ];
 const STEPS: [(&str, i32); 3] = [
     ("this|current", 0),
-    ("next|following|coming|this coming|upcoming", 1),
+    ("next|nxt|following|coming|this coming|upcoming", 1),
     ("last|previous|prior", -1),
 ];
 const UNITS: [(&str, Unit); 4] = [
