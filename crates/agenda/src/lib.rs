@@ -30,8 +30,8 @@ pub mod sync;
 pub mod tables;
 
 pub use item::{
-    Anniversary, Block, Chat, DaySet, Delivery, Field, Item, ItemId, Kind, MAX_ALERT_MINUTES, MAX_ALERTS, Priority,
-    Times, Wishes,
+    Anniversary, Block, Chat, DaySet, Delivery, Field, Item, ItemId, ItemNumber, Kind, MAX_ALERT_MINUTES, MAX_ALERTS,
+    Priority, Times, Wishes,
 };
 pub use schedule::{Exception, MAX_OCCURRENCES, Moment, Occurrence, Override, Schedule, Slot};
 

@@ -10,7 +10,7 @@ use jiff::tz::TimeZone;
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::{Delivery, Item, ItemId, Kind, Priority};
+use super::{Delivery, Item, ItemId, ItemNumber, Kind, Priority};
 use crate::schedule::{Moment, Schedule, timestamp};
 
 pub(super) fn upgrade(json: Value) -> serde_json::Result<Item> {
@@ -23,7 +23,7 @@ pub(super) fn upgrade(json: Value) -> serde_json::Result<Item> {
     }
 }
 
-fn item(kind: Kind, number: i64, title: String, created_at: i64) -> Item {
+fn item(kind: Kind, number: ItemNumber, title: String, created_at: i64) -> Item {
     Item {
         id: ItemId::of_first_format(kind, number),
         uid: format!("{}-{number}-{created_at}@guanjia", kind.name()),
@@ -52,7 +52,7 @@ impl Schedule {
 
 #[derive(Deserialize)]
 struct Todo {
-    id: i64,
+    id: ItemNumber,
     title: String,
     priority: Priority,
     due: Option<Date>,
@@ -84,7 +84,7 @@ impl Todo {
 
 #[derive(Deserialize)]
 struct Reminder {
-    id: i64,
+    id: ItemNumber,
     title: String,
     /// Its only time, or the first that its repeat still owed.
     at: i64,
@@ -114,7 +114,7 @@ impl Reminder {
 
 #[derive(Deserialize)]
 struct Event {
-    id: i64,
+    id: ItemNumber,
     title: String,
     time: Timing,
     repeat: Option<Repeat>,

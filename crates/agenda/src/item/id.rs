@@ -1,6 +1,8 @@
 //! What tells one item from another: its kind, its key in the table, and the number that the owner sees.
 
-use guanjia_messages::Mention;
+use std::fmt;
+
+use guanjia_messages::{Arg, Mention};
 use rusqlite::ToSql;
 use rusqlite::types::Assign;
 use schemars::JsonSchema;
@@ -35,8 +37,8 @@ impl Kind {
     }
 
     /// A reference to the item of this kind with this number.
-    pub fn mention(self, number: i64) -> Mention {
-        Mention::new(self.name(), number)
+    pub fn mention(self, number: ItemNumber) -> Mention {
+        Mention::new(self.name(), number.0)
     }
 }
 
@@ -50,7 +52,7 @@ pub struct ItemId(pub i64);
 
 impl ItemId {
     /// The key of the item that had this kind and number in the first format.
-    pub fn of_first_format(kind: Kind, number: i64) -> Self {
+    pub fn of_first_format(kind: Kind, ItemNumber(number): ItemNumber) -> Self {
         Self(match kind {
             Kind::Todo => number,
             Kind::Reminder => number.saturating_mul(-2),
@@ -59,13 +61,30 @@ impl ItemId {
     }
 
     /// The number that the owner knows the item by.
-    pub fn number(self) -> i64 {
-        if self.0 < 0 { self.0 / -2 } else { self.0 }
+    pub fn number(self) -> ItemNumber {
+        ItemNumber(if self.0 < 0 { self.0 / -2 } else { self.0 })
     }
 }
 
 impl ToSql for ItemId {
     fn to_sql(&self, column: Assign) -> rusqlite::Result<()> {
         self.0.to_sql(column)
+    }
+}
+
+/// The number that the owner sees beside an item, as in "#12". Items from the first format can share one.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
+#[serde(transparent)]
+pub struct ItemNumber(pub i64);
+
+impl fmt::Display for ItemNumber {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        self.0.fmt(formatter)
+    }
+}
+
+impl From<ItemNumber> for Arg {
+    fn from(number: ItemNumber) -> Self {
+        number.0.into()
     }
 }

@@ -12,7 +12,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 pub use field::Field;
-pub use id::{ItemId, Kind};
+pub use id::{ItemId, ItemNumber, Kind};
 pub use planning::{Block, DaySet, Times, Wishes};
 
 use crate::schedule::{Schedule, Slot};
@@ -192,8 +192,13 @@ impl Item {
     }
 
     /// The number that the owner knows it by.
-    pub fn number(&self) -> i64 {
+    pub fn number(&self) -> ItemNumber {
         self.id.number()
+    }
+
+    /// Whether it has been given its key. A todo that a plan only proposes has none yet.
+    pub fn is_stored(&self) -> bool {
+        self.id != ItemId::default()
     }
 
     /// A reference to it, with which a view says what it is about.

@@ -3,7 +3,7 @@
 use guanjia_messages::Result;
 use rusqlite::Connection;
 
-use crate::item::{ItemId, Kind};
+use crate::item::{ItemId, ItemNumber, Kind};
 
 /// How far a reader has got. With `None` in its place, [`changes_since`] returns everything.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -30,8 +30,8 @@ pub fn cursor(db: &Connection) -> Result<Cursor> {
 }
 
 /// Whether an item with this number has been stored since `cursor`.
-pub fn has_changed_since(db: &Connection, number: i64, cursor: Cursor) -> Result<bool> {
-    let [todo, reminder, event] = Kind::ALL.map(|kind| ItemId::of_first_format(kind, number.max(0)));
+pub fn has_changed_since(db: &Connection, number: ItemNumber, cursor: Cursor) -> Result<bool> {
+    let [todo, reminder, event] = Kind::ALL.map(|kind| ItemId::of_first_format(kind, number.max(ItemNumber(0))));
     let mut query = db.prepare_cached("SELECT 1 FROM items WHERE id IN (?, ?, ?) AND change > ?")?;
     Ok(query.exists((todo, reminder, event, cursor.0))?)
 }

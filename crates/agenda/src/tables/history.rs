@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use guanjia_messages::Result;
-use guanjia_store::Json;
+use guanjia_store::{Id, Json};
 use jiff::Timestamp;
 use jiff::civil::DateTime;
 use rusqlite::{Connection, Params};
@@ -17,7 +17,7 @@ use crate::rings::{self, Present};
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Completion {
     /// Its own key.
-    pub id: i64,
+    pub id: Id<Completion>,
     /// The item's UID, which an import into another home does not change.
     pub item_uid: String,
     /// The item's title at the time.
@@ -38,7 +38,7 @@ impl Completion {
     }
 
     /// The one with this key.
-    pub fn load(db: &Connection, id: i64) -> Result<Option<Self>> {
+    pub fn load(db: &Connection, id: Id<Completion>) -> Result<Option<Self>> {
         Ok(Self::select(db, "WHERE id = ?", [id])?.pop())
     }
 
@@ -57,7 +57,7 @@ impl Completion {
     }
 
     /// Deletes the one with this key.
-    pub fn delete(db: &Connection, id: i64) -> Result<()> {
+    pub fn delete(db: &Connection, id: Id<Completion>) -> Result<()> {
         db.execute("DELETE FROM completions WHERE id = ?", [id])?;
         Ok(())
     }

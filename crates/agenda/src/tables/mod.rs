@@ -13,7 +13,7 @@ use rusqlite::{Connection, Params};
 pub use feed::{Cursor, changes_since, cursor, has_changed_since};
 pub use history::{Completion, Outcome, history};
 
-use crate::item::{Item, ItemId, Kind};
+use crate::item::{Item, ItemId, ItemNumber, Kind};
 use crate::rings::{ItemRings, Present};
 
 /// The SQL that builds the tables, oldest first. It runs after that of the todos, reminders, calendar and jobs, whose
@@ -41,8 +41,8 @@ pub fn load(db: &Connection, id: ItemId) -> Result<Option<Item>> {
 }
 
 /// The items with this number. There are several only if they are from the first format.
-pub fn numbered(db: &Connection, number: i64) -> Result<Vec<Item>> {
-    let keys = Kind::ALL.map(|kind| ItemId::of_first_format(kind, number.max(0)));
+pub fn numbered(db: &Connection, number: ItemNumber) -> Result<Vec<Item>> {
+    let keys = Kind::ALL.map(|kind| ItemId::of_first_format(kind, number.max(ItemNumber(0))));
     select(db, "WHERE id IN (?, ?, ?) ORDER BY id DESC", keys)
 }
 

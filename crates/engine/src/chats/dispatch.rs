@@ -2,7 +2,7 @@
 //! that the notice came from, the owner's chosen channel, the desktop, and then the owner's other chats.
 
 use guanjia_messages::Result;
-use guanjia_store::Json;
+use guanjia_store::{Id, Json};
 
 use super::{CHANNELS, Contact, DESKTOP, OutgoingMessage, PUSH, Press, Role, Segment, outgoing};
 use crate::config::keys;
@@ -18,7 +18,7 @@ const STRANDED_SECONDS: i64 = 60;
 const AT_ONCE: i64 = 200;
 
 /// A notice with its id, the addresses that it has tried, and whether this is its first round of them.
-type Waiting = (i64, Json<Notice>, Json<Vec<Address>>, bool);
+type Waiting = (Id<Notice>, Json<Notice>, Json<Vec<Address>>, bool);
 
 /// The addresses to try, in order. `owners` are the owner's private chats.
 fn ways<'a>(

@@ -2,7 +2,7 @@
 //! before it is acknowledged to the platform, and then handled once, in order.
 
 use guanjia_messages::Result;
-use guanjia_store::{Json, Store, UnixTime};
+use guanjia_store::{Id, Json, Store, UnixTime};
 use jiff::SignedDuration;
 use rusqlite::OptionalExtension;
 use serde::{Deserialize, Serialize};
@@ -79,7 +79,7 @@ pub enum Standing {
 #[derive(Serialize, Deserialize)]
 pub struct Received {
     #[serde(skip)]
-    id: i64,
+    id: Id<Received>,
     /// The message.
     pub incoming: Incoming,
     /// How it was admitted.
@@ -106,7 +106,7 @@ pub fn receive(store: &Store, incoming: Incoming, config: &Config) -> Result<Opt
             UNION ALL SELECT 1 FROM letters WHERE address = ?1 AND notice IS NULL AND NOT is_sending";
         let is_early = db.prepare(behind)?.exists([&address])?;
         let received = Received {
-            id: 0,
+            id: Id::default(),
             incoming,
             standing: standing.clone(),
             is_early,
@@ -170,7 +170,7 @@ pub fn begin_next(store: &Store, chat: &Address) -> Result<Option<Received>> {
         let Some(row) = db.query_row(sql, [Json(chat)], |row| row.try_into()).optional()? else {
             return Ok(None);
         };
-        let (id, Json(received), was_begun): (i64, Json<Received>, bool) = row;
+        let (id, Json(received), was_begun): (Id<Received>, Json<Received>, bool) = row;
         db.execute("UPDATE inbox SET is_begun = 1 WHERE id = ?", [id])?;
         Ok(Some(Received {
             id,

@@ -2,7 +2,7 @@
 //! channel's sender takes messages with [`next_waiting`], and reports [`delivered`] or [`record_failure`].
 
 use guanjia_messages::{Mention, Result, View};
-use guanjia_store::{Json, QuestionId, Store};
+use guanjia_store::{Id, Json, QuestionId, Store};
 use jiff::SignedDuration;
 use rusqlite::OptionalExtension;
 use serde::{Deserialize, Serialize};
@@ -74,9 +74,9 @@ pub enum Press {
 /// A message from the send queue, as a channel's sender is given it.
 pub struct QueuedMessage {
     /// Its row in `letters`, which holds what is on its way to one address.
-    id: i64,
+    id: Id<QueuedMessage>,
     /// Its row in `outbox`, which holds a notice until some address has taken it. A reply has none.
-    notice: Option<i64>,
+    notice: Option<Id<Notice>>,
     tries: u32,
     /// Thirty-two hex digits that stay the same for every try.
     pub key: String,
@@ -110,7 +110,7 @@ pub(super) fn queue(
     store: &Store,
     to: &Address,
     outgoing_message: &OutgoingMessage,
-    notice: Option<i64>,
+    notice: Option<Id<Notice>>,
 ) -> Result<()> {
     let row = (notice, Json(to), Json(outgoing_message), store.unix_time());
     Ok(store

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use guanjia_messages::{Error, ErrorKind, Msg, Result, View, msg};
 use guanjia_models::{Cancel, Message};
-use guanjia_store::TurnId;
+use guanjia_store::{Id, TurnId};
 use guanjia_when::Lang;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -56,7 +56,7 @@ pub(crate) struct TurnRunner<'a> {
     pub(crate) emit: &'a dyn Fn(Event),
     pub(crate) turn: Turn,
     /// The rows of the model calls made so far, some of them before the turn had a row to tie them to.
-    model_calls: Vec<i64>,
+    model_calls: Vec<Id<Spent>>,
     /// Whether a tool has answered the owner itself.
     pub(crate) has_answered: bool,
     /// The notes that have been shown under receipts so far, so that none is repeated.

@@ -8,7 +8,7 @@ use guanjia_documents::Media;
 use guanjia_messages::{Error, Msg, Result, View};
 use guanjia_models::{Cancel, Message, Usage};
 use guanjia_store::journal::{Actor, Author, Change, Entry, Journal};
-use guanjia_store::{ConversationId, Home, Store, UnixTime};
+use guanjia_store::{ConversationId, Home, Id, Store, UnixTime};
 use guanjia_when::{Lang, Reader};
 use jiff::ZonedDateTime;
 use rusqlite::Connection;
@@ -295,7 +295,7 @@ impl<'a> Context<'a> {
 /// What one model call used.
 pub(crate) struct Spent {
     /// The id of its row in `model_calls`.
-    pub(crate) id: i64,
+    pub(crate) id: Id<Spent>,
     pub(crate) model: String,
     pub(crate) usage: Usage,
     pub(crate) cost_usd: Option<f64>,

@@ -6,6 +6,7 @@ use std::thread::ScopedJoinHandle;
 use guanjia_documents::Media;
 use guanjia_messages::{Error, ErrorKind, Msg, Result, msg};
 use guanjia_models::{Message, Model, Reply, Request, Usage, estimate_tokens};
+use guanjia_store::Id;
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -174,7 +175,7 @@ fn served_by_key(model: &dyn Model) -> String {
 
 /// A call that has passed the caps, and has its row in `model_calls`.
 struct Admitted<'a> {
-    id: i64,
+    id: Id<Spent>,
     model: &'a dyn Model,
     price: Option<Price>,
     /// What it costs besides its tokens.
@@ -241,12 +242,12 @@ impl<'a> Admitted<'a> {
 
 /// Checks the caps and stores a row for the call, whose id it returns. This is done before the call is made, so that
 /// failed calls and other processes' calls count too.
-fn admit(cx: &Context, model: &str, is_unpriced: bool) -> Result<i64> {
+fn admit(cx: &Context, model: &str, is_unpriced: bool) -> Result<Id<Spent>> {
     cx.store().write_unsynced(|db| {
         check_caps(cx.assistant, is_unpriced)?;
         let sql = "INSERT INTO model_calls (day, model, is_unpriced) VALUES (?, ?, ?)";
         db.execute(sql, (cx.now().date().to_string(), model, is_unpriced))?;
-        Ok(db.last_insert_rowid())
+        Ok(Id::new(db.last_insert_rowid()))
     })
 }
 

@@ -10,11 +10,12 @@ use std::cell::Cell;
 
 use guanjia_messages::{Error, ErrorKind, Result, msg};
 use guanjia_models::{Block, Message, ToolResult};
-use guanjia_store::{ActionId, ConversationId, Json, TurnId, UnixTime};
+use guanjia_store::{ActionId, ConversationId, Id, Json, TurnId, UnixTime};
 use jiff::SignedDuration;
 use notes::INTERRUPTED;
 use rusqlite::OptionalExtension;
 
+use crate::plugin::context::Spent;
 use crate::plugin::context::StoredConversation;
 use crate::plugin::{Assistant, Context};
 use crate::protocol::{Exposure, Participant, RoutingPath};
@@ -153,7 +154,7 @@ impl<'a> Transcript<'a> {
     }
 
     /// Ties a turn to its action in the journal and to its model calls.
-    pub(crate) fn link(&self, turn: TurnId, action: Option<ActionId>, model_calls: &[i64]) -> Result<()> {
+    pub(crate) fn link(&self, turn: TurnId, action: Option<ActionId>, model_calls: &[Id<Spent>]) -> Result<()> {
         self.assistant.store.write_unsynced(|db| {
             db.execute("UPDATE turns SET action = ? WHERE id = ?", (action, turn))?;
             for id in model_calls {

@@ -8,6 +8,7 @@ use axum::extract::State;
 use axum::http::StatusCode;
 use axum::response::Response;
 use base64::prelude::{BASE64_STANDARD, Engine};
+use guanjia_agenda::ItemNumber;
 use guanjia_agenda::tables::{self, Cursor};
 use guanjia_engine::services::{cache, secrets};
 use guanjia_engine::{Assistant, Call, Conversation, FrontEnd, Input, Participant, Party, Past, Speaker};
@@ -141,7 +142,7 @@ pub(super) async fn send(State(app): State<Arc<App>>, body: Bytes) -> Response {
             return Err(Refusal::new(StatusCode::LOCKED, msg!("app-busy")));
         }
         if let Some((number, cursor)) = seen
-            && tables::has_changed_since(assistant.store().db(), number, Cursor(cursor))?
+            && tables::has_changed_since(assistant.store().db(), ItemNumber(number), Cursor(cursor))?
         {
             return Err(Refusal::new(StatusCode::CONFLICT, msg!("app-stale")));
         }

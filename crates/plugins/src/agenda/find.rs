@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use guanjia_agenda::rings::ItemRings;
-use guanjia_agenda::{Item, Kind, Occurrence, tables};
+use guanjia_agenda::{Item, ItemNumber, Kind, Occurrence, tables};
 use guanjia_engine::Context;
 use guanjia_engine::plugin::lookup;
 use guanjia_engine::services::{focus, schedule};
@@ -64,14 +64,17 @@ pub(super) fn item(cx: &Context, kind: Option<Kind>, name: &str) -> Result<Item>
 
 /// A number that stands for `item` even if an item of another kind has its number.
 pub(super) fn unambiguous_number(item: &Item) -> i64 {
-    -(item.number() * 3 + item.kind as i64)
+    -(item.number().0 * 3 + item.kind as i64)
 }
 
 fn item_on(cx: &Context, kind: Option<Kind>, name: &str, days: Option<Days>) -> Result<Item> {
     let name = checked_text(msg!("field-id"), name, MAX_NAME_CHARS)?;
     let item = match lookup::id_in(&name) {
-        Some(number @ ..0) => numbered(cx, Some(Kind::ALL[(number % 3).unsigned_abs() as usize]), number / -3)?,
-        Some(number) => numbered(cx, kind, number)?,
+        Some(unambiguous @ ..0) => {
+            let kind = Kind::ALL[(unambiguous % 3).unsigned_abs() as usize];
+            numbered(cx, Some(kind), ItemNumber(unambiguous / -3))?
+        }
+        Some(number) => numbered(cx, kind, ItemNumber(number))?,
         None => named(cx, kind, &name, days)?,
     };
     // Whoever is told that the item exists has read its title.
@@ -79,7 +82,7 @@ fn item_on(cx: &Context, kind: Option<Kind>, name: &str, days: Option<Days>) -> 
     Ok(item)
 }
 
-fn numbered(cx: &Context, kind: Option<Kind>, number: i64) -> Result<Item> {
+fn numbered(cx: &Context, kind: Option<Kind>, number: ItemNumber) -> Result<Item> {
     let (mut wanted, others): (Vec<Item>, Vec<Item>) = tables::numbered(cx.db(), number)?
         .into_iter()
         .partition(|item| kind.is_none_or(|kind| item.kind == kind));
@@ -124,7 +127,7 @@ fn named(cx: &Context, kind: Option<Kind>, name: &str, days: Option<Days>) -> Re
     match matches.len() {
         0 => Err(not_found(cx, kind, name, days)),
         1 => Ok(matches.swap_remove(0)),
-        _ => Err(which(cx, kind, name, &matches, Item::number)),
+        _ => Err(which(cx, kind, name, &matches, |item| item.number().0)),
     }
 }
 

@@ -64,7 +64,7 @@ pub(super) fn remove(run: &mut Run, item: &Item) -> Result<()> {
 /// What to store when the owner finishes `occurrence`. It gets its id from [`complete`].
 pub(super) fn completion(cx: &Context, item: &Item, occurrence: &Occurrence) -> Completion {
     Completion {
-        id: 0,
+        id: Id::default(),
         item_uid: item.uid.clone(),
         title: item.title.clone(),
         wall: occurrence.wall,
@@ -76,7 +76,7 @@ pub(super) fn completion(cx: &Context, item: &Item, occurrence: &Occurrence) -> 
 pub(super) fn complete(run: &mut Run, completion: Completion) -> Result<()> {
     let id = run.new_id::<StoredCompletion>()?;
     run.add(&StoredCompletion(Completion {
-        id: id.number(),
+        id: Id::new(id.number()),
         ..completion
     }))
 }
@@ -158,11 +158,11 @@ impl Record for StoredCompletion {
     const TABLE: &'static str = "completions";
 
     fn id(&self) -> Id<Self> {
-        Id::new(self.0.id)
+        Id::new(self.0.id.number())
     }
 
     fn load(db: &Connection, id: Id<Self>) -> Result<Option<Self>> {
-        Ok(Completion::load(db, id.number())?.map(Self))
+        Ok(Completion::load(db, Id::new(id.number()))?.map(Self))
     }
 
     fn save(&self, cx: &Context, _: WritePermit) -> Result<()> {
@@ -170,7 +170,7 @@ impl Record for StoredCompletion {
     }
 
     fn delete(db: &Connection, id: Id<Self>, _: WritePermit) -> Result<()> {
-        Completion::delete(db, id.number())
+        Completion::delete(db, Id::new(id.number()))
     }
 
     fn description(&self) -> String {

@@ -1,6 +1,6 @@
 //! The items that a sentence can be about, as `guanjia_understand` takes them.
 
-use guanjia_agenda::{Item, Kind, tables};
+use guanjia_agenda::{Item, ItemNumber, Kind, tables};
 use guanjia_engine::Context;
 use guanjia_engine::plugin::roles::{Referents, Wanted};
 use guanjia_messages::Result;
@@ -28,10 +28,11 @@ impl Referents for Agenda {
                 todos.retain(|todo| lists::has(name, todo));
                 todos
             }
-            Wanted::Numbered(number) => tables::numbered(cx.db(), number)?,
+            Wanted::Numbered(number) => tables::numbered(cx.db(), ItemNumber(number))?,
             Wanted::Shown(mention) => {
                 let number = Kind::ALL.iter().find_map(|kind| mention.id_if(kind.name()));
-                let mut numbered = number.map_or(Ok(Vec::new()), |number| tables::numbered(cx.db(), number))?;
+                let mut numbered =
+                    number.map_or(Ok(Vec::new()), |number| tables::numbered(cx.db(), ItemNumber(number)))?;
                 // In a home from before the shared numbering, a todo and a reminder can have the same number.
                 numbered.retain(|item| item.mention() == *mention);
                 numbered
@@ -55,7 +56,7 @@ fn record(cx: &Context, item: &Item) -> Result<Record> {
             Kind::Reminder => guanjia_understand::Kind::Reminder,
             Kind::Event => guanjia_understand::Kind::Event,
         },
-        number: item.number(),
+        number: item.number().0,
         key: find::unambiguous_number(item),
         title: item.title.clone(),
         is_outside_text: item.outside,

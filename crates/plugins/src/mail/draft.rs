@@ -75,7 +75,7 @@ pub(super) struct DraftReply;
 #[derive(Deserialize, JsonSchema)]
 pub(super) struct Args {
     /// The mail to reply to, from list_mail
-    id: i64,
+    id: Id<Place>,
     /// The reply, as plain text
     text: String,
 }

@@ -3,7 +3,7 @@
 use guanjia_engine::services::cache;
 use guanjia_engine::{Context, Line, Offer, Prepared, Run, Section, Tool};
 use guanjia_messages::{Error, ErrorKind, Mention, Result, View, checked_text, msg, text};
-use guanjia_store::{UnixTime, rfc3339};
+use guanjia_store::{Id, UnixTime, rfc3339};
 use jiff::SignedDuration;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -26,7 +26,7 @@ const BRIEF_KEPT: SignedDuration = SignedDuration::from_mins(5);
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct Listed {
-    id: i64,
+    id: Id<Place>,
     from: String,
     subject: String,
     at: String,
@@ -53,7 +53,7 @@ impl Listed {
     }
 
     fn mention(&self) -> Mention {
-        Mention::new("mail", self.id)
+        Mention::new("mail", self.id.number())
     }
 }
 

@@ -167,7 +167,7 @@ pub(super) struct Place {
 
 impl Place {
     /// The number that the owner knows the message by, which is the same each time that it is listed.
-    pub(super) fn number(&self, db: &Connection) -> Result<i64> {
+    pub(super) fn number(&self, db: &Connection) -> Result<Id<Self>> {
         let key = (self.mailbox.id, &self.folder, self.validity, self.uid);
         let sql = "SELECT id FROM mail_numbers WHERE mailbox = ? AND folder = ? AND validity = ? AND uid = ?";
         if let Some(number) = db.prepare_cached(sql)?.query_row(key, |row| row.get(0)).optional()? {
@@ -175,10 +175,10 @@ impl Place {
         }
         db.prepare_cached("INSERT INTO mail_numbers VALUES (NULL, ?, ?, ?, ?)")?
             .execute(key)?;
-        Ok(db.last_insert_rowid())
+        Ok(Id::new(db.last_insert_rowid()))
     }
 
-    pub(super) fn numbered(cx: &Context, number: i64) -> Result<Self> {
+    pub(super) fn numbered(cx: &Context, number: Id<Self>) -> Result<Self> {
         if Mailbox::all(cx)?.is_empty() {
             return Err(Error::new(ErrorKind::Config, msg!("mail-none")));
         }

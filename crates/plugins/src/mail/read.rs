@@ -2,7 +2,7 @@
 
 use guanjia_engine::{Call, Choice, Context, Offer, Prepared, Run, Tool};
 use guanjia_messages::{Mention, Result, View, msg, text};
-use guanjia_store::rfc3339;
+use guanjia_store::{Id, rfc3339};
 use guanjia_understand::notice;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -40,7 +40,7 @@ fn to_scan(cx: &Context, message: &Message) -> String {
 
 #[derive(Serialize)]
 pub(super) struct Shown {
-    id: i64,
+    id: Id<Place>,
     from: String,
     subject: String,
     at: Option<String>,
@@ -54,21 +54,21 @@ pub(super) struct Read;
 #[derive(Deserialize, JsonSchema)]
 pub(super) struct Args {
     /// From list_mail
-    id: i64,
+    id: Id<Place>,
 }
 
 impl Tool for Read {
     const NAME: &'static str = "read_mail";
     const OFFER: Offer = Offer::OnRequest;
     type Args = Args;
-    type Plan = (i64, Place);
+    type Plan = (Id<Place>, Place);
     type Output = Shown;
 
-    fn prepare(&self, cx: &Context, args: Args) -> Result<Prepared<(i64, Place)>> {
+    fn prepare(&self, cx: &Context, args: Args) -> Result<Prepared<(Id<Place>, Place)>> {
         Ok(Prepared::read((args.id, Place::numbered(cx, args.id)?)))
     }
 
-    fn run(&self, run: &mut Run, (id, place): (i64, Place)) -> Result<Shown> {
+    fn run(&self, run: &mut Run, (id, place): (Id<Place>, Place)) -> Result<Shown> {
         let message = fetch(run, &place)?;
         let written = message.sent_at.map_or(run.now().clone(), |at| run.zoned(at));
         let has_dates = notice::read(&message.text, &written)
@@ -112,7 +112,7 @@ impl Tool for Read {
             .notes([text::visible(&format!("{} · {when}", shown.from))])
             .text(&shown.text)
             .notes(attachments)
-            .about([Mention::new("mail", shown.id)])
+            .about([Mention::new("mail", shown.id.number())])
     }
 }
 
@@ -121,7 +121,7 @@ pub(super) struct Scan;
 /// Propose the invitation, booking or bill in one mail for the agenda.
 #[derive(Deserialize, JsonSchema)]
 pub(super) struct ScanArgs {
-    id: i64,
+    id: Id<Place>,
     /// Add them all without asking
     #[serde(default)]
     yes: bool,

@@ -11,7 +11,7 @@ mod redact;
 use guanjia_messages::{Error, ErrorKind, Result, msg};
 use guanjia_store::database::{self, backups};
 use guanjia_store::journal::{Action, UNDO_WINDOW};
-use guanjia_store::{ActionId, TurnId, home};
+use guanjia_store::{ActionId, Id, TurnId, home};
 use mentions::Mentions;
 use redact::{QuotingField, Scope};
 use rusqlite::Connection;
@@ -28,7 +28,7 @@ pub(crate) struct Forgotten {
 
 /// A row of `erasures`.
 struct Erasure {
-    id: i64,
+    id: Id<Erasure>,
     action: ActionId,
     kind: String,
     record: i64,

@@ -7,10 +7,11 @@ use std::collections::HashSet;
 use guanjia_messages::Result;
 use guanjia_models::{Block, Message};
 use guanjia_store::journal::Change;
-use guanjia_store::{ActionId, ConversationId, Json, TurnId};
+use guanjia_store::{ActionId, ConversationId, Id, Json, TurnId};
 use rusqlite::Connection;
 use serde_json::Value;
 
+use super::Erasure;
 use super::mentions::Mentions;
 use crate::plugin::Registry;
 use crate::transcript::notes::FORGOTTEN;
@@ -114,7 +115,12 @@ struct Redactor<'a> {
 }
 
 /// Takes the fact out of `db`. With the id of an `erasure`, what each cell held is kept for an undo.
-pub(super) fn remove_words(db: &Connection, mentions: &Mentions, scope: &Scope, erasure: Option<i64>) -> Result<()> {
+pub(super) fn remove_words(
+    db: &Connection,
+    mentions: &Mentions,
+    scope: &Scope,
+    erasure: Option<Id<Erasure>>,
+) -> Result<()> {
     let mut redactor = Redactor {
         db,
         mentions,
@@ -157,7 +163,7 @@ pub(super) fn remove_words(db: &Connection, mentions: &Mentions, scope: &Scope, 
 }
 
 /// Puts back what [`remove_words`] kept for `erasure`, in each cell that has not changed since.
-pub(super) fn restore_words(db: &Connection, erasure: i64, quoting_fields: &[QuotingField]) -> Result<()> {
+pub(super) fn restore_words(db: &Connection, erasure: Id<Erasure>, quoting_fields: &[QuotingField]) -> Result<()> {
     let sql = "SELECT place, major, minor, before, after FROM hidden_texts WHERE erasure = ? ORDER BY id DESC";
     let hidden: Vec<(String, i64, i64, String, String)> = db
         .prepare(sql)?

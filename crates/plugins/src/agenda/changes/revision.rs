@@ -1,7 +1,7 @@
 //! A [`Revision`]: an item as it is and as it would be, with the question and the receipt for that change.
 
 use guanjia_agenda::tables::Completion;
-use guanjia_agenda::{Item, Kind, Occurrence, Schedule, Slot};
+use guanjia_agenda::{Item, ItemNumber, Kind, Occurrence, Schedule, Slot};
 use guanjia_engine::services::schedule;
 use guanjia_engine::{Context, Effect, Prepared, Run};
 use guanjia_messages::{Error, Msg, Result, View, msg, msg_id};
@@ -39,7 +39,7 @@ pub(in crate::agenda) enum Verb {
 #[derive(Serialize, Deserialize)]
 pub(in crate::agenda) struct Revision {
     /// The item's number, which `guanjia route` shows.
-    id: i64,
+    id: ItemNumber,
     pub(super) verb: Verb,
     pub(super) before: Item,
     pub(super) after: Item,

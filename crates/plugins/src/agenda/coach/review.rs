@@ -3,6 +3,7 @@
 
 use std::collections::BTreeMap;
 
+use guanjia_agenda::ItemNumber;
 use guanjia_engine::plugin::Task;
 use guanjia_engine::services::models;
 use guanjia_engine::services::schedule::{self, each_day, week_of};
@@ -97,7 +98,7 @@ impl Report {
         };
         let slips = Slips::since(cx, before.0)?;
         let has_slipped = |task: &Task, (first, last): Days| {
-            slips.has(task.id, (first, last))
+            slips.has(ItemNumber(task.id), (first, last))
                 || task.due.is_some_and(|due| {
                     (first..=last).contains(&due)
                         && due < task.done_at.map_or(cx.now().date(), |at| cx.zoned(at).date())

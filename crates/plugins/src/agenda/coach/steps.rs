@@ -1,7 +1,7 @@
 //! Turns the steps that a model has drafted into todos on the planner's [`Draft`]. A step's times count only if they are
 //! the owner's own words, and a step that stands for an open todo makes no second one.
 
-use guanjia_agenda::{DaySet, Item, Kind, Schedule, tables};
+use guanjia_agenda::{DaySet, Item, ItemNumber, Kind, Schedule, tables};
 use guanjia_engine::Context;
 use guanjia_messages::{Result, msg};
 use guanjia_when::When;
@@ -22,7 +22,7 @@ pub(super) struct Step {
     pub(super) title: String,
     pub(super) minutes: u32,
     /// The number of the open todo that it is, or is a part of.
-    todo: i64,
+    todo: ItemNumber,
     at: String,
     times: String,
     not_before: String,

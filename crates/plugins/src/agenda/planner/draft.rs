@@ -90,7 +90,7 @@ impl Draft {
         for changed in &self.todos {
             match todos.iter_mut().find(|todo| todo.uid == changed.uid) {
                 Some(todo) => *todo = changed.clone(),
-                None if changed.number() == 0 => todos.push(changed.clone()),
+                None if !changed.is_stored() => todos.push(changed.clone()),
                 None => {}
             }
         }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use guanjia_agenda::{Block, Item, Kind, Moment, Occurrence, Schedule, tables};
+use guanjia_agenda::{Block, Item, ItemNumber, Kind, Moment, Occurrence, Schedule, tables};
 use guanjia_engine::{Context, Run};
 use guanjia_messages::{Error, ErrorKind, Msg, Result, View, msg};
 use guanjia_when::show;
@@ -51,7 +51,7 @@ pub(super) struct PlanJson {
 #[derive(Serialize, JsonSchema)]
 #[schemars(rename = "Change")]
 struct ChangeJson {
-    todo: Option<i64>,
+    todo: Option<ItemNumber>,
     title: String,
     minutes: u32,
     is_guess: bool,
@@ -79,7 +79,7 @@ impl Plan {
         let mut todos = Vec::new();
         for todo in &draft.todos {
             let before = work::open_todo(&stored, &todo.uid);
-            if todo.number() != 0 && before.is_none() {
+            if todo.is_stored() && before.is_none() {
                 continue;
             }
             let mut words = wishes::words(cx, todo, &known);
@@ -175,7 +175,7 @@ impl Plan {
             end: json::time(cx, range.end, false),
         };
         let change = |change: &Change| ChangeJson {
-            todo: Some(change.todo.number()).filter(|number| *number != 0),
+            todo: change.todo.is_stored().then(|| change.todo.number()),
             title: wording::title(cx, &change.todo),
             minutes: change.minutes,
             is_guess: change.todo.minutes.is_none(),

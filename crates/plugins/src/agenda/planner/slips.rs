@@ -1,6 +1,6 @@
 //! What has slipped, for the review: todos that were put off, and blocks that passed without being ticked off.
 
-use guanjia_agenda::tables;
+use guanjia_agenda::{ItemNumber, tables};
 use guanjia_engine::Context;
 use guanjia_messages::{Mention, Result};
 use jiff::civil::Date;
@@ -13,8 +13,8 @@ use crate::agenda::views::wording;
 #[derive(Default)]
 pub(in crate::agenda) struct Slips {
     /// The due dates that were given up. One that is still to come counts as today.
-    postponed: Vec<(i64, Date)>,
-    missed: Vec<(i64, Date)>,
+    postponed: Vec<(ItemNumber, Date)>,
+    missed: Vec<(ItemNumber, Date)>,
     missed_blocks: Vec<Mention>,
 }
 
@@ -40,7 +40,7 @@ impl Slips {
         Ok(slips)
     }
 
-    pub(in crate::agenda) fn has(&self, todo: i64, days: Days) -> bool {
+    pub(in crate::agenda) fn has(&self, todo: ItemNumber, days: Days) -> bool {
         within(&self.postponed, days)
             .chain(within(&self.missed, days))
             .any(|slipped| slipped == todo)
@@ -59,7 +59,7 @@ impl Slips {
     }
 }
 
-fn within(slips: &[(i64, Date)], (first, last): Days) -> impl Iterator<Item = i64> + '_ {
+fn within(slips: &[(ItemNumber, Date)], (first, last): Days) -> impl Iterator<Item = ItemNumber> + '_ {
     slips
         .iter()
         .filter(move |(_, day)| (first..=last).contains(day))

@@ -1,6 +1,6 @@
 //! The plan as the day goes by: what to do now, ticking off the day, and the warnings in the brief.
 
-use guanjia_agenda::{Item, Kind, Moment, tables};
+use guanjia_agenda::{Item, ItemNumber, Kind, Moment, tables};
 use guanjia_engine::outbox::{self, Notice};
 use guanjia_engine::services::cache;
 use guanjia_engine::services::schedule::week_of;
@@ -154,7 +154,7 @@ struct FreeTime {
 
 #[derive(serde::Serialize, JsonSchema)]
 struct Suggestion {
-    id: i64,
+    id: ItemNumber,
     title: String,
     minutes: u32,
 }

@@ -320,7 +320,7 @@ fn keep_only(draft: &mut Draft, words: &str) -> Result<()> {
         return Ok(());
     }
     let uid = draft.shown.get(index).ok_or_else(no_plan)?.clone();
-    draft.todos.retain(|todo| todo.uid == uid || todo.number() != 0);
+    draft.todos.retain(|todo| todo.uid == uid || todo.is_stored());
     draft.shown = vec![uid.clone()];
     draft.only = vec![uid];
     draft.mends = false;

@@ -1,6 +1,6 @@
 //! Reads wishes about the plan, such as 家事只能晚上或週末做, by the forms in `wishes.txt`, and adds them to a [`Draft`].
 
-use guanjia_agenda::{DaySet, Item, Kind, Times};
+use guanjia_agenda::{DaySet, Item, ItemNumber, Kind, Times};
 use guanjia_engine::Context;
 use guanjia_engine::plugin::lookup;
 use guanjia_engine::services::schedule;
@@ -293,7 +293,10 @@ pub(super) fn called(name: &str, todos: &[Item]) -> Option<Item> {
         .iter()
         .fold(name.trim(), |name, article| name.strip_prefix(article).unwrap_or(name));
     let found = match lookup::id_in(name) {
-        Some(number) => todos.iter().filter(|todo| todo.number() == number).collect(),
+        Some(number) => todos
+            .iter()
+            .filter(|todo| todo.number() == ItemNumber(number))
+            .collect(),
         None if name.chars().count() < 2 => Vec::new(),
         None => text::named_by(name, todos.iter().collect(), |todo| &todo.title),
     };

@@ -199,9 +199,11 @@ impl Work {
 
 /// The number and the title of `todo`, or its title alone if it is not stored yet.
 pub(super) fn name(cx: &Context, todo: &Item) -> String {
-    match todo.number() {
-        0 => wording::title(cx, todo),
-        number => format!("#{number} {}", wording::title(cx, todo)),
+    let title = wording::title(cx, todo);
+    if todo.is_stored() {
+        format!("#{} {title}", todo.number())
+    } else {
+        title
     }
 }
 

@@ -45,7 +45,7 @@ pub(super) fn follows_a_showing(cx: &Context, mut arguments: Arguments) -> Optio
             .into_iter()
             .find(|item| item.kind == Kind::Reminder)?,
     };
-    arguments.insert("id".to_owned(), reminder.number().into());
+    arguments.insert("id".to_owned(), reminder.number().0.into());
     ItemRings::of(cx.db(), &reminder, &present(cx))
         .ok()?
         .awaited()

@@ -4,7 +4,7 @@ use guanjia_agenda::sync::{Conflict, Piece};
 use guanjia_agenda::{Exception, Field, Item, ItemId, Priority};
 use guanjia_engine::Context;
 use guanjia_messages::{Result, msg, text};
-use guanjia_store::{Json, UnixTime};
+use guanjia_store::{Id, Json, UnixTime};
 use rusqlite::{Connection, Params};
 use serde::{Deserialize, Serialize};
 
@@ -29,7 +29,7 @@ pub(super) enum Lost {
 pub(super) struct Disagreement {
     /// Its number, once it is stored.
     #[serde(default)]
-    pub(super) id: i64,
+    pub(super) id: Id<Disagreement>,
     calendar: String,
     pub(super) item: ItemId,
     pub(super) piece: Piece,
@@ -41,7 +41,7 @@ pub(super) struct Disagreement {
 impl Disagreement {
     pub(super) fn new(calendar: &Calendar, item: &Item, piece: Piece, kept: Item, lost: Lost) -> Self {
         Self {
-            id: 0,
+            id: Id::default(),
             calendar: calendar.name.clone(),
             item: item.id,
             piece,

@@ -67,7 +67,7 @@ fn counts(link: &Link, hold: Hold) -> bool {
 /// The links of one calendar that wait for the owner.
 pub(super) struct Held {
     /// Each link's row, why it waits, and its title.
-    pub(super) all: Vec<(i64, Hold, String)>,
+    pub(super) all: Vec<(Id<Link>, Hold, String)>,
 }
 
 impl Held {
@@ -112,7 +112,7 @@ impl Held {
 }
 
 /// Lets the link `id` go ahead with what it was held for.
-pub(super) fn allow(cx: &Context, id: i64) -> Result<()> {
+pub(super) fn allow(cx: &Context, id: Id<Link>) -> Result<()> {
     let Some(mut link) = Link::load(cx.db(), id)?.filter(|link| link.hold.is_some()) else {
         return Ok(());
     };
@@ -123,7 +123,7 @@ pub(super) fn allow(cx: &Context, id: i64) -> Result<()> {
 
 /// Turns the link `id` round: what was to be deleted is made again on the other side, and a change that was not to be
 /// mailed gives way to the account's version.
-pub(super) fn refuse(cx: &Context, id: i64) -> Result<()> {
+pub(super) fn refuse(cx: &Context, id: Id<Link>) -> Result<()> {
     let Some(mut link) = Link::load(cx.db(), id)? else {
         return Ok(());
     };

@@ -93,7 +93,7 @@ impl Need {
 pub(super) struct Link {
     /// Its row, once it has been saved.
     #[serde(skip)]
-    pub(super) id: Option<i64>,
+    pub(super) id: Option<Id<Link>>,
     /// Whether the owner has said yes to what would hold it. Only [`approve`] stores this.
     #[serde(skip)]
     pub(super) is_approved: bool,
@@ -142,12 +142,12 @@ impl Link {
     }
 
     /// The rows of the links that `clauses` select, for going through more of them than should be in memory at once.
-    pub(super) fn ids(db: &Connection, clauses: &'static str, values: impl Params) -> Result<Vec<i64>> {
+    pub(super) fn ids(db: &Connection, clauses: &'static str, values: impl Params) -> Result<Vec<Id<Self>>> {
         let mut query = db.prepare_cached(&format!("SELECT id FROM sync_links {clauses}"))?;
         Ok(query.query_map(values, |row| row.get(0))?.collect::<Result<_, _>>()?)
     }
 
-    pub(super) fn load(db: &Connection, id: i64) -> Result<Option<Self>> {
+    pub(super) fn load(db: &Connection, id: Id<Self>) -> Result<Option<Self>> {
         Ok(Self::select(db, "WHERE id = ?", [id])?.pop())
     }
 
@@ -220,7 +220,7 @@ impl Link {
             }
         };
         cx.db().prepare_cached(sql)?.execute(row)?;
-        self.id = self.id.or(Some(cx.db().last_insert_rowid()));
+        self.id = self.id.or(Some(Id::new(cx.db().last_insert_rowid())));
         Ok(())
     }
 

@@ -7,6 +7,7 @@ use guanjia_agenda::sync::Piece;
 use guanjia_agenda::{Field, Item, ItemId, Kind, tables};
 use guanjia_engine::Context;
 use guanjia_messages::Result;
+use guanjia_store::Id;
 use guanjia_when::text::fold;
 
 use super::destinations::Destinations;
@@ -34,7 +35,7 @@ pub(super) struct Matcher<'a> {
     by_title: HashMap<String, Vec<ItemId>>,
     taken: HashSet<ItemId>,
     /// The links of the todos that were sent and got no reply, by the title that was sent.
-    unanswered: Vec<(String, i64)>,
+    unanswered: Vec<(String, Id<Link>)>,
 }
 
 impl<'a> Matcher<'a> {

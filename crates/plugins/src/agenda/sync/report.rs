@@ -107,7 +107,7 @@ pub(super) struct Report {
 #[derive(Serialize, JsonSchema)]
 #[schemars(rename = "Conflict")]
 struct Told {
-    number: i64,
+    number: Id<Disagreement>,
     text: String,
 }
 

@@ -52,7 +52,7 @@ impl Sender<'_> {
     }
 
     /// Stores what is about to be sent for the link `id`, and returns that, unless the owner must be asked first.
-    fn intend(&self, id: i64) -> Result<Option<(Link, Need)>> {
+    fn intend(&self, id: Id<Link>) -> Result<Option<(Link, Need)>> {
         let cx = self.inbox.cx;
         let Some(mut link) = Link::load(cx.db(), id)? else {
             return Ok(None);

@@ -204,7 +204,7 @@ impl TaskSource for Todos {
             let at = due.as_ref().map(|due| wording::zoned(cx, due.start));
             tasks.push(Task {
                 kind: Kind::Todo.name(),
-                id: todo.number(),
+                id: todo.number().0,
                 title: Outside::new(todo.title.clone(), wording::outside_source(cx, &todo)),
                 priority: todo.priority as u8,
                 due: at.as_ref().map(|at| at.date()),
@@ -221,7 +221,7 @@ impl Searchable for Todos {
     fn documents(&self, cx: &Context) -> Result<Vec<Document>> {
         let document = |todo: Item| Document {
             kind: Kind::Todo.name().to_owned(),
-            source: todo.number(),
+            source: todo.number().0,
             at: todo.created_at.into(),
             text: Outside::new(
                 match &todo.note {

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use guanjia_agenda::{Item, Kind, MAX_OCCURRENCES, Occurrence, tables};
+use guanjia_agenda::{Item, ItemNumber, Kind, MAX_OCCURRENCES, Occurrence, tables};
 use guanjia_engine::Context;
 use guanjia_engine::plugin::Outside;
 use guanjia_messages::{Error, ErrorKind, Mention, Result, msg};
@@ -16,7 +16,7 @@ use crate::agenda::calendar;
 #[derive(Clone)]
 pub(in crate::agenda) enum Origin {
     /// The owner's own item with this number.
-    Own(i64),
+    Own(ItemNumber),
     /// A subscribed calendar's name, and the event's lasting id.
     Subscribed { calendar: String, id: String },
 }

@@ -1,7 +1,7 @@
 //! What became of each time of an item: "did I take it today", "how often this month".
 
-use guanjia_agenda::Item;
 use guanjia_agenda::tables::{self, Outcome};
+use guanjia_agenda::{Item, ItemNumber};
 use guanjia_engine::services::schedule;
 use guanjia_engine::{Context, Offer, Prepared, ResultSchema, Run, Tool};
 use guanjia_messages::{Error, Result, View, msg};
@@ -34,7 +34,7 @@ pub(in crate::agenda) struct Args {
 #[derive(serde::Serialize, JsonSchema)]
 #[schemars(rename = "History")]
 struct HistoryJson {
-    id: i64,
+    id: ItemNumber,
     title: String,
     done: usize,
     skipped: usize,

@@ -3,7 +3,7 @@
 use std::ops::Not;
 
 use guanjia_agenda::rings::ItemRings;
-use guanjia_agenda::{Item, Kind, Occurrence, Priority};
+use guanjia_agenda::{Item, ItemNumber, Kind, Occurrence, Priority};
 use guanjia_engine::Context;
 use guanjia_messages::Result;
 use guanjia_store::rfc3339;
@@ -29,7 +29,7 @@ pub(in crate::agenda) fn time(cx: &Context, at: Timestamp, all_day: bool) -> Str
 
 #[derive(Serialize, JsonSchema)]
 pub(in crate::agenda) struct Todo {
-    id: i64,
+    id: ItemNumber,
     title: String,
     #[schemars(with = "Option<String>")]
     due: Option<Date>,
@@ -49,7 +49,7 @@ pub(in crate::agenda) struct Todo {
 
 #[derive(Serialize, JsonSchema)]
 pub(in crate::agenda) struct Reminder {
-    id: i64,
+    id: ItemNumber,
     title: String,
     /// When it next rings.
     at: String,
@@ -128,7 +128,7 @@ pub(in crate::agenda) struct EntryJson {
 #[derive(Serialize, JsonSchema)]
 #[serde(untagged)]
 pub(super) enum EntryId {
-    Own(i64),
+    Own(ItemNumber),
     Subscribed(String),
 }
 

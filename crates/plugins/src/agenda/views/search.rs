@@ -1,7 +1,7 @@
 //! Finding the next or the last time of something, among todos, reminders and the events of every calendar.
 
 use guanjia_agenda::tables::{self, Completion};
-use guanjia_agenda::{Item, Kind, Occurrence};
+use guanjia_agenda::{Item, ItemNumber, Kind, Occurrence};
 use guanjia_engine::{Context, Offer, Prepared, Run, Tool};
 use guanjia_messages::{Result, View, checked_text, msg, text};
 use jiff::Timestamp;
@@ -29,7 +29,7 @@ pub(in crate::agenda) struct Args {
     last: bool,
     /// The number of the only open item that has the words, if that is known already
     #[schemars(extend("hidden" = true))]
-    only: Option<i64>,
+    only: Option<ItemNumber>,
 }
 
 /// Something that was found.

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use guanjia_agenda::planning::{Problem, Quarter, Span};
-use guanjia_agenda::{DaySet, Moment};
+use guanjia_agenda::{DaySet, ItemNumber, Moment};
 use guanjia_engine::Context;
 use guanjia_engine::services::schedule::each_day;
 use guanjia_messages::{Result, msg};
@@ -44,12 +44,16 @@ impl<'a> Builder<'a> {
             most_daily: if is_strict { usual_daily } else { quarters(24 * 60) },
             ..Problem::default()
         };
-        let own: std::collections::HashSet<i64> = works
+        let own: std::collections::HashSet<ItemNumber> = works
             .iter()
             .flat_map(|work| &work.coming)
             .map(|block| block.item.number())
             .collect();
-        let is_own = |entry: &Entry| entry.mention().is_some_and(|mention| own.contains(&mention.id()));
+        let is_own = |entry: &Entry| {
+            entry
+                .mention()
+                .is_some_and(|mention| own.contains(&ItemNumber(mention.id())))
+        };
         let mut builder = Self {
             busy: calendar
                 .all

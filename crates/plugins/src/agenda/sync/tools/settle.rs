@@ -1,8 +1,9 @@
 //! The owner's answers: to what sync has held back, and to a conflict.
 
-use guanjia_agenda::{Item, tables};
+use guanjia_agenda::{Item, ItemNumber, tables};
 use guanjia_engine::{Call, Context, Effect, Offer, Prepared, Run, Tool};
 use guanjia_messages::{Error, ErrorKind, Result, View, msg};
+use guanjia_store::Id;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
@@ -12,13 +13,14 @@ use crate::agenda::changes::synced;
 use crate::agenda::records::present;
 use crate::agenda::sync::conflicts::{Disagreement, Lost};
 use crate::agenda::sync::holds::{self, Held};
+use crate::agenda::sync::link::Link;
 use crate::agenda::views::wording;
 
 /// The links that the owner was shown, and the name of their calendar.
 #[derive(Serialize, Deserialize)]
 pub(in crate::agenda) struct Shown {
     name: String,
-    links: Vec<i64>,
+    links: Vec<Id<Link>>,
 }
 
 fn held_in(cx: &Context, calendar: &str) -> Result<(Shown, View)> {
@@ -35,7 +37,7 @@ fn held_in(cx: &Context, calendar: &str) -> Result<(Shown, View)> {
     Ok((shown, view))
 }
 
-fn answer(run: &mut Run, shown: Shown, settle: fn(&Context, i64) -> Result<()>) -> Result<Shown> {
+fn answer(run: &mut Run, shown: Shown, settle: fn(&Context, Id<Link>) -> Result<()>) -> Result<Shown> {
     run.writable()?;
     for id in &shown.links {
         settle(run, *id)?;
@@ -110,7 +112,7 @@ pub(in crate::agenda) struct TakeOther;
 /// Take the version that lost when both sides had changed the same thing.
 #[derive(Deserialize, JsonSchema)]
 pub(in crate::agenda) struct TakeArgs {
-    number: i64,
+    number: Id<Disagreement>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -121,7 +123,7 @@ pub(in crate::agenda) struct TakePlan {
 
 #[derive(Serialize)]
 pub(in crate::agenda) struct Taken {
-    id: i64,
+    id: ItemNumber,
     /// The item in words, as it now is or as it was before it was removed.
     item: String,
     removed: bool,
