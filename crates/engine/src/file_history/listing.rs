@@ -1,4 +1,4 @@
-//! Lists every entry of the workspace with its metadata, using several threads if it is large. Snapshots are built from
+//! Lists every entry under a folder, usually the workspace, with its metadata, using several threads if it is large. Snapshots are built from
 //! such a listing.
 
 use std::io;
@@ -18,7 +18,7 @@ const MAX_OPEN_FOLDERS: usize = 64;
 /// Fewer entries than this are not worth starting a thread for.
 const LEAST_PER_THREAD: usize = 500;
 
-/// Every entry of the workspace. Links are not followed.
+/// Every entry under a folder, by its path from that folder. Links are not followed.
 pub(super) struct Listing {
     pub(super) entries: Vec<(PathBuf, Metadata)>,
     /// The system time just before the listing began. File times are compared with it, so it is not read from `Clock`.
@@ -64,7 +64,7 @@ impl Listing {
         self.total_bytes().is_some_and(|bytes| bytes <= max_bytes)
     }
 
-    /// The size of all its files, or `None` if part of the workspace could not be read.
+    /// The size of all its files, or `None` if something could not be read or there are over `MAX_ENTRIES`.
     pub(super) fn total_bytes(&self) -> Option<u64> {
         let files = self.entries.iter().filter(|(_, metadata)| metadata.is_file());
         self.is_whole

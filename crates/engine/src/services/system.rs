@@ -9,6 +9,7 @@ use std::time::{Duration, Instant};
 use guanjia_messages::{Error, ErrorKind, Result, msg, text};
 use guanjia_models::Cancel;
 use guanjia_platform::Os;
+use guanjia_platform::files::is_executable;
 use guanjia_platform::process::detached_command;
 
 use crate::config::{Variables, without_secrets};
@@ -32,7 +33,7 @@ pub struct System {
 pub struct Failed {
     /// The error to show the owner.
     pub error: Error,
-    /// What it wrote to standard error.
+    /// What it wrote to standard error and its exit status, or why it could not start. Empty if it was not found.
     pub said: String,
 }
 
@@ -89,7 +90,7 @@ impl System {
     /// Where the program `name` is.
     pub fn find(&self, name: &str) -> Option<PathBuf> {
         let folders = std::env::split_paths(self.variable("PATH").unwrap_or("/")).filter(|folder| folder.is_absolute());
-        folders.map(|folder| folder.join(name)).find(|path| path.is_file())
+        folders.map(|folder| folder.join(name)).find(|path| is_executable(path))
     }
 
     /// A command for `program`, in a process group of its own, with nothing secret in its environment.

@@ -129,6 +129,58 @@ fn a_cancellation_removes_its_event_and_never_adds_one() {
 }
 
 #[test]
+fn a_notice_in_words_moves_or_removes_the_event_that_it_names_and_no_other() {
+    let cases = [
+        (
+            "班親會",
+            "各位家長好，原訂1/20(三)的班親會，因故改至1/22(五)。",
+            "通知：1/22(五)班親會因流感疫情取消，敬請見諒。",
+        ),
+        (
+            "Piano recital",
+            "Dear parents, the piano recital on 20 January has been postponed to 22 January.",
+            "Please note that the piano recital on 22 January is cancelled.",
+        ),
+    ];
+    for (title, moving, cancelling) in cases {
+        let machine = Machine::new();
+        for title in [title, "Haircut"] {
+            assert_eq!(
+                machine
+                    .run_with(&["event", "add", title, "--when", "2027-01-20T14:00"], "")
+                    .code,
+                0
+            );
+        }
+        let starts = || machine.column("agenda --from 2027-01-01 --to 2027-02-01", "start");
+        let scan = |text: &str| machine.run_with(&["scan", "--text", text, "--yes"], "");
+        for _ in 0..2 {
+            scan(moving);
+            assert_eq!(
+                starts(),
+                "2027-01-20T14:00:00+08:00 2027-01-22T14:00:00+08:00",
+                "{title}"
+            );
+        }
+        scan(cancelling);
+        assert_eq!(
+            machine.column("agenda --from 2027-01-01 --to 2027-02-01", "title"),
+            "Haircut"
+        );
+    }
+}
+
+#[test]
+fn what_a_notice_moves_is_named_by_the_words_at_its_former_date() {
+    let machine = Machine::new();
+    machine.write(
+        "../moved.txt",
+        "Dear parents, the recital on 20 January has been postponed to 22 January at 6pm.",
+    );
+    assert_eq!(rows_of(&machine, "moved.txt"), ["2027-01-22T18:00 recital"]);
+}
+
+#[test]
 fn two_bills_that_read_alike_are_two_todos() {
     let machine = Machine::new();
     for sum in ["12,480", "3,200"] {

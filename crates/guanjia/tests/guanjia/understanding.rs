@@ -155,6 +155,38 @@ fn long_weekends_come_from_the_governments_calendar() {
     let machine = Machine::new();
     machine.says("下一個連假是什麼時候", "12/25");
     machine.says("228有補假嗎", "3/1");
+    machine.says("2027年12月到2028年2月有哪些連假", "還沒有");
+}
+
+#[test]
+fn a_change_to_something_that_is_not_stored_says_so() {
+    let machine = Machine::new();
+    machine.ok("event add swim --when 2026-12-28T10:00");
+    machine.fails("cancel the dentist", "matches \"dentist\"");
+    machine.fails("move the dentist to friday", "matches \"dentist\"");
+    machine.fails("牙醫改到週五", "找不到符合「牙醫」");
+    assert_eq!(machine.column("agenda", "title"), "swim");
+}
+
+#[test]
+fn a_question_or_a_pointer_to_something_else_changes_nothing() {
+    let machine = Machine::new();
+    machine.ok("remind me to order flour tomorrow at 9am");
+    machine.ok("remind me to do the rota tomorrow at 3pm");
+    let before = machine.json("reminder list");
+    machine.run("move the first one to 10am");
+    machine.run("the rota reminder is set for tomorrow only, no?");
+    assert_eq!(machine.json("reminder list"), before);
+}
+
+#[test]
+fn a_row_of_the_last_list_is_picked_by_its_place_in_any_words() {
+    let machine = Machine::new();
+    machine.ok("todo add 洗車");
+    machine.ok("todo add 繳瓦斯費");
+    machine.ok("我有哪些待辦");
+    machine.says("第一個我剛剛弄完囉", "洗車");
+    assert_eq!(machine.column("todo list", "title"), "繳瓦斯費");
 }
 
 #[test]

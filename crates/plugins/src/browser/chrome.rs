@@ -75,7 +75,7 @@ impl Shared {
     }
 
     fn close(&self) {
-        // When the pipe closes, the browser releases the requests that were waiting for the owner's yes.
+        // Cut off the network first. When the pipe closes, the browser sends the requests that still await a yes.
         self.is_cut_off.store(true, Ordering::SeqCst);
         self.send(self.next_id(), (None, "Browser.close", json!({})));
         *locked(&self.pipe) = None;
@@ -104,6 +104,7 @@ pub(super) fn failed(why: &str) -> Error {
 /// What a browser is started for.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Purpose {
+    /// The agent browses for the owner, with the saved profile unless another browser is using it.
     Agent,
     /// It has no window and an empty profile.
     Job,

@@ -8,7 +8,7 @@ use jiff::civil::Date;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-/// A shorter break is a day off, and no long weekend.
+/// When no period is given, the answer runs to the end of the next break that has at least this many days.
 const LONG_WEEKEND_DAYS: usize = 3;
 
 pub(super) struct DaysOff;
@@ -32,6 +32,8 @@ pub(super) struct Break {
 pub(super) struct Found {
     breaks: Vec<Break>,
     make_up_workdays: Vec<Date>,
+    /// The first of the days asked about that the official calendar does not reach.
+    unknown_from: Option<Date>,
 }
 
 impl Tool for DaysOff {
@@ -68,6 +70,7 @@ impl Tool for DaysOff {
                 .map(describe)
                 .collect(),
             make_up_workdays: known.filter(|day| almanac::is_make_up_workday(*day)).collect(),
+            unknown_from: each_day(days).find(|day| almanac::is_workday(*day).is_none()),
         })
     }
 
@@ -93,5 +96,10 @@ impl Tool for DaysOff {
                 count = worked.len(),
                 days = worked.join(comma)
             ))])
+            .notes(
+                found
+                    .unknown_from
+                    .map(|first| cx.say(msg!("days-off-cut-short", day = day(first)))),
+            )
     }
 }

@@ -43,7 +43,8 @@ days-off-make-up = { $count ->
        *[other] To be worked in return: { $days }
     }
 days-off-unknown = I do not have Taiwan's official calendar for that time.
-    .hint = Ask about an earlier date, or update guanjia.
+    .hint = Ask about another year. For a coming one, update guanjia.
+days-off-cut-short = From { $day } on I do not have the official calendar, so those days are left out.
 
 # What each tool is doing, as a row in the terminal or a line in a question.
 doing-get_time = Checking the date and time

@@ -37,7 +37,8 @@ days-off-make-up = { $count ->
        *[other] 補班：{ $days }
     }
 days-off-unknown = 我沒有那段時間的政府辦公日曆。
-    .hint = 請改問早一點的日期，或更新 guanjia。
+    .hint = 請改問別的年份；還沒到的年份，請更新 guanjia。
+days-off-cut-short = { $day }起的政府辦公日曆我還沒有，所以沒有列入。
 
 doing-get_time = 查日期與時間
 doing-when = 換算日期

@@ -9,7 +9,8 @@ use super::task::checked;
 
 pub(super) struct Delegate;
 
-/// Hand a job that takes much reading to a sub-agent, and get back only its report. It has your tools, and half of your remaining steps.
+/// Hand a job that takes much reading to a sub-agent, and get back only its report. It has your tools, but cannot delegate.
+/// Sub-agents started together share half of your remaining steps.
 #[derive(Deserialize, JsonSchema)]
 pub(super) struct Args {
     /// Complete in itself, as it sees nothing of this conversation

@@ -27,9 +27,12 @@ pub(super) struct Args {
 
 #[derive(Serialize)]
 pub(super) struct Imported {
+    /// The folder of the export that was imported.
     restored: PathBuf,
     added: usize,
+    /// How many of the export's records the home already had.
     known: usize,
+    /// The home's files that differ from the export's. They were left as they are.
     kept: Vec<PathBuf>,
     /// A description of each power that was imported.
     powers: Vec<String>,
@@ -65,6 +68,7 @@ impl Tool for ImportExport {
         if !powers.is_empty() {
             preview = preview.text(cx.say(msg!("import-powers-next"))).list(powers);
         }
+        // An import can always be undone, but only a call that is marked undoable runs without a question.
         let needs_no_yes = args.yes || is_new_home;
         Ok(Prepared::showing(
             Effect::Confirm { undoable: needs_no_yes },

@@ -1,8 +1,8 @@
 //! The organizer plugin, which tidies a folder: it makes a plan, asks the owner once, moves the files, and can undo
 //! that.
 //!
-//! `planning` only reads, and every proposed move must pass one check, `Board::place`. `moving` only renames files
-//! within the folder, never overwrites anything, and uses no model.
+//! `planning` only reads, and every proposed move must pass one check, `Board::place`. `moving` renames files
+//! within the folder and makes the subfolders that they need. It never overwrites anything, and uses no model.
 
 mod moving;
 mod name;

@@ -2,7 +2,7 @@
 //!
 //! `line` holds the text with its cue words, `marks` finds the days and hours in a line, and `site` is one day in its
 //! surroundings. `meaning`, `hour`, `titles` and `details` say what a site is for, when, by what name and where, and
-//! `findings` collects them.
+//! `findings` collects them. `withdrawals` collects the days that are given up.
 //!
 //! ```
 //! let now = jiff::civil::date(2027, 1, 4).at(10, 0, 0, 0).in_tz("Asia/Taipei")?;
@@ -19,11 +19,13 @@ mod marks;
 mod meaning;
 mod site;
 mod titles;
+mod withdrawals;
 
 use jiff::ZonedDateTime;
 use jiff::civil::{Date, Time};
 use line::{Cue, Line};
 use marks::Marked;
+pub use withdrawals::Withdrawal;
 
 /// The longest notice that is read.
 pub const MAX_CHARS: usize = 20_000;
@@ -71,6 +73,11 @@ pub struct Finding {
 /// The items in `text` that are still to come at `now`, in the order in which it names them.
 pub fn read(text: &str, now: &ZonedDateTime) -> Vec<Finding> {
     findings::all(&Marked::all(text, now), now)
+}
+
+/// The days on which `text` says that something is called off, or from which it is moved.
+pub fn withdrawals(text: &str, now: &ZonedDateTime) -> Vec<Withdrawal> {
+    withdrawals::all(&Marked::all(text, now))
 }
 
 /// Every day and hour that a text names, whatever for.

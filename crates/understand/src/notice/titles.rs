@@ -19,6 +19,14 @@ pub(super) fn of(site: &Site, kind: Kind) -> String {
     // 看診日期： and 繳費期限： say what is to be done, but not what it is about.
     let is_a_label = line.closing(Cue::Filler, &lead).is_some() && line.folded_text(&lead).trim_end().ends_with(':');
     let own = words_without(&site.notice[site.row], &site.clause, place.as_ref());
+    // "Has been postponed" does not say what has. A make-up class is something of its own.
+    let only_says_moved = |own: &String| {
+        Line::new(own).has(Cue::Moved, &(0..own.chars().count())) && !own.contains('補') && !own.contains("make")
+    };
+    let own = match own {
+        Some(own) if only_says_moved(&own) => beside_its_former_date(site).or(Some(own)),
+        own => own,
+    };
     let own = own.or_else(|| (!is_a_label).then(|| in_other_clauses(site)).flatten());
     let says_enough =
         |own: &String| !is_a_label && width(own) > 4 && !Line::new(own).has(Cue::Vague, &(0..own.chars().count()));
@@ -31,15 +39,25 @@ pub(super) fn of(site: &Site, kind: Kind) -> String {
     })
 }
 
-/// The words of the nearest other clause of its sentence. What has been moved is named beside its former date.
+/// The words around the date before it, which is where something that has been moved is named.
+fn beside_its_former_date(site: &Site) -> Option<String> {
+    let marked = &site.notice[site.row];
+    let line = site.line();
+    let former = marked.days.iter().rfind(|day| day.span.end <= site.day.span.start)?;
+    let clause = line.clause_around(&former.span);
+    let reason = clause.clone().find(|position| line.at(*position) == '因');
+    let verb = line.find(Cue::Moved, &clause).map(|word| word.start);
+    let end = reason.into_iter().chain(verb).min().unwrap_or(clause.end);
+    words_in(marked, &(clause.start..end))
+}
+
+/// The words of the nearest other clause of its sentence.
 fn in_other_clauses(site: &Site) -> Option<String> {
     let marked = &site.notice[site.row];
     let line = site.line();
-    let former = marked.days.iter().rfind(|day| day.span.end <= site.day.span.start);
-    if let Some(former) = former.filter(|_| line.has(Cue::Moved, &site.clause)) {
-        let clause = line.clause_around(&former.span);
-        let reason = clause.clone().find(|position| line.at(*position) == '因');
-        return words_in(marked, &(clause.start..reason.unwrap_or(clause.end)));
+    let follows_a_date = marked.days.iter().any(|day| day.span.end <= site.day.span.start);
+    if follows_a_date && line.has(Cue::Moved, &site.clause) {
+        return beside_its_former_date(site);
     }
     let neighbours = [
         site.clause.end + 1..site.sentence.end,

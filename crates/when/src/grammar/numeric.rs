@@ -12,7 +12,7 @@ pub fn date(c: Cursor<'_>) -> One<'_, Day> {
     let (first, rest) = roc.unwrap_or(c).digits()?;
     let (day, end) = three_fields(first, rest, roc.is_some())
         .or_else(|| two_fields(first, rest).filter(|_| roc.is_none()))
-        .or_else(|| packed(first, rest))?;
+        .or_else(|| packed(first, rest, roc.is_some()))?;
     Some((day, chinese::day_suffix(end).unwrap_or(end)))
 }
 
@@ -29,7 +29,8 @@ fn three_fields(a: Digits, rest: Cursor<'_>, roc: bool) -> One<'_, Day> {
     };
     let (b, rest) = field(rest).filter(|(b, _)| b.len <= 2)?;
     let (c, end) = field(rest)?;
-    // With the year last, slashes mean month first, as in 12/30. Other marks are read only if one order fits.
+    // With the year last, a first number above 12 is the day. Otherwise slashes mean month first, as in 3/4/2026, and
+    // other marks are read only if the order is not in doubt.
     let month_and_day = || match (a.value, b.value) {
         (13.., _) => Some((b.value, a.value)),
         (month, day) if separator == Some("/") || day > 12 || day == month => Some((month, day)),
@@ -55,6 +56,7 @@ fn two_fields(a: Digits, rest: Cursor<'_>) -> One<'_, Day> {
         return None;
     }
     let end = chinese::uncounted(end)?.unless("cup|cups|of|hour|inch|mile")?;
+    // Days up to 39 are let through, so that 12/32 is reported as an impossible date and not ignored.
     match (a.value, b.value) {
         (month @ 1..=12, day @ 1..=39) | (day @ 13..=31, month @ 1..=12) => Some((Day::date(None, month, day), end)),
         _ => None,
@@ -62,13 +64,13 @@ fn two_fields(a: Digits, rest: Cursor<'_>) -> One<'_, Day> {
 }
 
 /// 20261224, or 1151224 by 民國. Digits that make no date are some other number.
-fn packed(digits: Digits, end: Cursor<'_>) -> One<'_, Day> {
+fn packed(digits: Digits, end: Cursor<'_>, is_roc: bool) -> One<'_, Day> {
     let year = digits.value / 10_000;
     let month = digits.value / 100 % 100;
     let day = digits.value % 100;
     let year = match (digits.len, year) {
         (8, 1900..2200) => year,
-        (7, 100..150) if end.is_whole() => year + ROC_EPOCH,
+        (7, 100..150) if is_roc || end.is_whole() => year + ROC_EPOCH,
         _ => return None,
     };
     let day = Day::date(Some(year), month, day);

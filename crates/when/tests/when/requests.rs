@@ -34,6 +34,8 @@ fn reminders() {
         NOW,
         "
         後天 => 2026-12-25 09:00; DefaultHour
+        first thing wednesday => 2026-12-30 09:00; DefaultHour
+        mid Feb => 2027-02-15 09:00; DefaultHour
         明天晚上 => 2026-12-24 20:00; DefaultHour
         下班 => 2026-12-23 18:00; DefaultHour
         等一下 => 2026-12-23 10:30; DefaultHour

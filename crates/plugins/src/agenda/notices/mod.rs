@@ -14,6 +14,7 @@ mod reading;
 mod revise;
 mod row;
 mod tools;
+mod withdrawn;
 
 use guanjia_engine::plugin::roles::{Diagnostics, Recognizer, Reviser, Roles, Scanner};
 use guanjia_engine::services::speech;

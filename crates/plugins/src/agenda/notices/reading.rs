@@ -13,7 +13,7 @@ use jiff::ZonedDateTime;
 use jiff::civil::Time;
 
 use super::row::{Draft, Row};
-use super::{by_model, photo};
+use super::{by_model, photo, withdrawn};
 use crate::agenda::calendar;
 
 /// The rows of `content`, whatever kind of file it is. Its "tomorrow" counts from when it was `written`.
@@ -46,7 +46,6 @@ fn read_text(cx: &Context, text: &str, written: &ZonedDateTime, mut notes: Vec<S
     if text.chars().nth(MAX_CHARS).is_some() {
         return Err(Error::invalid(msg!("scan-too-long", limit = MAX_CHARS)));
     }
-    let by_rules = notice::read(text, written);
     // With no date in it, no row of a model's could pass the check.
     let has_a_date = !notice::times_in(text, written).days.is_empty();
     let by_model = if has_a_date {
@@ -54,7 +53,7 @@ fn read_text(cx: &Context, text: &str, written: &ZonedDateTime, mut notes: Vec<S
     } else {
         Vec::new()
     };
-    draft_of(cx, text, by_model, by_rules, notes)
+    draft_of(cx, text, written, by_model, notes)
 }
 
 fn read_picture(cx: &Context, content: &[u8], picture: Media, written: &ZonedDateTime) -> Result<Draft> {
@@ -64,19 +63,20 @@ fn read_picture(cx: &Context, content: &[u8], picture: Media, written: &ZonedDat
         None => (photo::text_in(cx, content, &mut notes)?, Vec::new()),
     };
     notes.push(cx.say(msg!("scan-from-photo")));
-    draft_of(cx, &text, by_model, notice::read(&text, written), notes)
+    draft_of(cx, &text, written, by_model, notes)
 }
 
 /// A model names things better, but a weak one misses some, so the rules supply what it has too few of on any day.
 fn draft_of(
     cx: &Context,
     text: &str,
-    mut findings: Vec<Finding>,
-    by_rules: Vec<Finding>,
+    written: &ZonedDateTime,
+    by_model: Vec<Finding>,
     notes: Vec<String>,
 ) -> Result<Draft> {
+    let mut findings = by_model;
     let mut unmatched: Vec<usize> = (0..findings.len()).collect();
-    for finding in by_rules {
+    for finding in notice::read(text, written) {
         let Some(position) = unmatched.iter().position(|row| findings[*row].day == finding.day) else {
             findings.push(finding);
             continue;
@@ -90,7 +90,10 @@ fn draft_of(
     let now = cx.now().datetime();
     findings.retain(|finding| finding.day.to_datetime(finding.start.unwrap_or(Time::MAX)) > now);
     findings.sort_by_key(|finding| (finding.day, finding.start));
-    let rows = findings.into_iter().map(|finding| Row::of(cx, text, finding)).collect();
+    let mut rows = findings.into_iter().map(|finding| Row::of(cx, text, finding)).collect();
+    for withdrawal in notice::withdrawals(text, written) {
+        withdrawn::apply(cx, text, &withdrawal, &mut rows)?;
+    }
     Draft::of(cx, with_distinct_uids(rows), notes)
 }
 
@@ -113,15 +116,8 @@ fn read_cancellation(cx: &Context, cancelled: Resource) -> Result<Draft> {
             msg!("scan-cancelled", title = &cancelled.record.title),
         ));
     };
-    let row = Row {
-        item: event.clone(),
-        quote: String::new(),
-        has_wrong_weekday: false,
-        replaces: Some(event),
-        cancels: true,
-    };
     Ok(Draft {
-        rows: vec![row],
+        rows: vec![Row::cancelling(event, String::new())],
         ..Draft::default()
     })
 }

@@ -92,6 +92,17 @@ impl Row {
         }
     }
 
+    /// The row that removes `event`.
+    pub(super) fn cancelling(event: Item, quote: String) -> Self {
+        Self {
+            item: event.clone(),
+            quote,
+            has_wrong_weekday: false,
+            replaces: Some(event),
+            cancels: true,
+        }
+    }
+
     /// What it would add, and under that the words that it came from.
     pub(super) fn words(&self, cx: &Context) -> String {
         let item = &self.item;
@@ -180,6 +191,10 @@ impl Draft {
             ..Self::default()
         };
         for mut row in rows {
+            if row.replaces.is_some() {
+                draft.rows.push(row);
+                continue;
+            }
             let old = stored.get(&row.item.uid);
             // An invitation that is sent again with another time has been moved. A synced calendar hears of that itself.
             let is_moved = |old: &&Item| {

@@ -25,10 +25,32 @@ fn listed(name: &str) -> impl Iterator<Item = String> {
     line.unwrap_or_default().split(' ').map(fold)
 }
 
-/// Whether `text` has a word of the list `name`.
+/// Whether `text` has a word of the list `name`. An English word also matches the start of a longer one.
 pub(super) fn mentions(text: &str, name: &str) -> bool {
-    let text = format!(" {}", fold(text));
-    listed(name).any(|word| text.contains(&if word.is_ascii() { format!(" {word}") } else { word }))
+    listed(name).any(|word| {
+        let has_each_word = guanjia_messages::text::has_words(text, &word);
+        has_each_word && fold(text).contains(&word)
+    })
+}
+
+/// The days on which `meal` keeps its usual hour, because the owner's `rules` give it no other.
+fn days_without_a_rule_for(meal: &str, rules: &[Rule]) -> Option<DaySet> {
+    let mut weekdays: Vec<i8> = (1..=7).collect();
+    for rule in rules {
+        let Rule::Busy { title, times } = rule else { continue };
+        for times in times.iter().filter(|_| mentions(title, meal)) {
+            match &times.days {
+                DaySet::Every | DaySet::Work => return None,
+                DaySet::Weekdays(named) => weekdays.retain(|weekday| !named.contains(weekday)),
+                DaySet::Off | DaySet::Between(..) => {}
+            }
+        }
+    }
+    match weekdays.len() {
+        0 => None,
+        7 => Some(DaySet::Every),
+        _ => Some(DaySet::Weekdays(weekdays)),
+    }
 }
 
 pub(super) struct Week<'a> {
@@ -62,15 +84,11 @@ impl<'a> Week<'a> {
             ),
         ];
         for (meal, start, minutes) in meals {
-            let is_said = |rule: &Rule| matches!(rule, Rule::Busy { title, .. } if mentions(title, meal));
-            if minutes > 0 && !rules.iter().any(is_said) {
+            if let Some(days) = days_without_a_rule_for(meal, &rules).filter(|_| minutes > 0) {
                 let hours = Some((start, start.saturating_add(SignedDuration::from_mins(minutes as i64))));
                 rules.push(Rule::Busy {
                     title: cx.say(guanjia_messages::Msg::derived(format!("plan-{meal}"))),
-                    times: vec![Times {
-                        days: DaySet::Every,
-                        hours,
-                    }],
+                    times: vec![Times { days, hours }],
                 });
             }
         }
@@ -207,4 +225,18 @@ impl<'a> Week<'a> {
         }
         taken
     }
+}
+
+#[test]
+fn a_meal_on_one_weekday_leaves_the_usual_one_on_the_others() {
+    let lunch_on = |days| Rule::Busy {
+        title: "team lunch".to_owned(),
+        times: vec![Times { days, hours: None }],
+    };
+    let usual = |days| days_without_a_rule_for("lunch", &[lunch_on(days)]);
+    assert_eq!(
+        usual(DaySet::Weekdays(vec![5])),
+        Some(DaySet::Weekdays(vec![1, 2, 3, 4, 6, 7]))
+    );
+    assert_eq!(usual(DaySet::Every), None);
 }

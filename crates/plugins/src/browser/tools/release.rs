@@ -14,6 +14,31 @@ use crate::browser::watch::Request;
 const MAX_VALUE_CHARS: usize = 2000;
 const SECRET_NAMES: [&str; 7] = ["pass", "pwd", "card", "cvv", "cvc", "token", "secret"];
 
+/// Whether `text` has one of `secrets`, however its digits are grouped.
+fn has_a_secret(text: &str, secrets: &[String]) -> bool {
+    let bare = |text: &str| text.replace("%20", "").replace([' ', '-'], "");
+    secrets.iter().any(|secret| bare(text).contains(&bare(secret)))
+}
+
+fn names_a_secret(field: &str) -> bool {
+    let field = field.to_lowercase().replace("passenger", "").replace("discard", "");
+    SECRET_NAMES.iter().any(|secret| field.contains(secret))
+}
+
+/// Returns `url` without its query, and with each part of its path masked that has one of `secrets`.
+fn address(url: &str, secrets: &[String]) -> String {
+    let parts = url.split('?').next().unwrap_or_default().split('/');
+    // The first three parts are the scheme and the host, which the owner must always see.
+    let masked = |(position, part)| {
+        if position > 2 && has_a_secret(part, secrets) {
+            "••••"
+        } else {
+            part
+        }
+    };
+    parts.enumerate().map(masked).collect::<Vec<_>>().join("/")
+}
+
 /// Returns a line for each value in the request's query and body. A value is masked if its name suggests a secret or it
 /// contains one of `secrets`, which the owner may have typed into the browser's window.
 fn values(request: &Request, secrets: &[String]) -> Vec<String> {
@@ -43,17 +68,9 @@ fn values(request: &Request, secrets: &[String]) -> Vec<String> {
             .into_owned()
             .collect(),
     };
-    let bare = |text: &str| text.replace([' ', '-'], "");
     let line = |(name, value): (String, String)| {
-        let is_secret = SECRET_NAMES.iter().any(|secret| name.to_lowercase().contains(secret))
-            || secrets
-                .iter()
-                .any(|secret| [&name, &value].iter().any(|text| bare(text).contains(&bare(secret))));
-        let name = if secrets.iter().any(|secret| name.contains(secret)) {
-            ""
-        } else {
-            &name
-        };
+        let is_secret = names_a_secret(&name) || has_a_secret(&name, secrets) || has_a_secret(&value, secrets);
+        let name = if has_a_secret(&name, secrets) { "" } else { &name };
         text::shorten(
             &format!("{name}: {}", if is_secret { "••••" } else { &value }),
             MAX_VALUE_CHARS,
@@ -93,8 +110,7 @@ impl Tool for Release {
             return Err(Error::new(ErrorKind::NotFound, msg!("browser-nothing-held")));
         }
         let one = |view: View, request: &Request| {
-            let address = request.url.split('?').next().unwrap_or_default();
-            view.text(format!("{} {address}", request.method))
+            view.text(format!("{} {}", request.method, address(&request.url, &secrets)))
                 .list(values(request, &secrets))
         };
         let preview = held
@@ -111,13 +127,13 @@ impl Tool for Release {
 
     fn run(&self, run: &mut Run, approved: Self::Plan) -> Result<Step> {
         Step::take(run, false, |cx, page| {
-            let void = |_| Error::new(ErrorKind::Conflict, msg!("browser-changed"));
+            let page_changed = |_| Error::new(ErrorKind::Conflict, msg!("browser-changed"));
             for (id, site) in &approved {
                 cx.read_outside(site.clone());
                 page.chrome.state().watch.held.retain(|request| request.id != *id);
                 page.chrome
                     .call(cx, None, "Fetch.continueRequest", json!({"requestId": id}))
-                    .map_err(void)?;
+                    .map_err(page_changed)?;
             }
             let site = approved.first().map(|(_, site)| site.as_str()).unwrap_or_default();
             Ok(Step {
@@ -130,4 +146,14 @@ impl Tool for Release {
     fn view(&self, cx: &Context, step: &Step) -> View {
         step.view(cx)
     }
+}
+
+#[test]
+fn a_typed_secret_is_masked_in_a_path_however_it_is_grouped() {
+    let secrets = ["4111 1111".to_owned()];
+    assert_eq!(
+        address("https://a.example/pay/4111-1111/now?x=1", &secrets),
+        "https://a.example/pay/••••/now"
+    );
+    assert!(names_a_secret("cardNumber") && !names_a_secret("passenger_name"));
 }
