@@ -35,12 +35,12 @@ impl Quirks {
             .any(|word| message.contains(word));
         let quirk = if request.schema.is_some() && names_the_format {
             &mut self.refuses_schemas
+        } else if message.contains("reasoning_content") {
+            &mut self.needs_reasoning_back
         } else if self.hurries(request) && !error.is_overflow() {
             &mut self.refuses_hurry
         } else if message.contains("reasoning_effort") {
             &mut self.needs_reasoning_off
-        } else if message.contains("reasoning_content") {
-            &mut self.needs_reasoning_back
         } else {
             return false;
         };

@@ -30,8 +30,8 @@ pub fn index_of(feature: u32) -> usize {
     (feature ^ (feature >> 20)) as usize % SIZE
 }
 
-/// Where the two weights of a sentence's feature are: that for `intent`, and that for all intents of the same risk.
-/// They lie close together, so that scoring touches few pages of the program's file.
+/// Where the two weights of a sentence's feature are: first that for all intents of the same risk, then that for
+/// `intent` itself. They lie close together, so that scoring touches few pages of the program's file.
 pub fn indices_of(sentence_feature: u32, intent: Intent) -> [usize; 2] {
     const RISKS: usize = 6;
     let base = index_of(sentence_feature);

@@ -97,7 +97,7 @@ fn end_of_filler(sentence: &Sentence, span: &Span) -> Option<usize> {
         && !is_after_a_time
         && sentence.cue_up_to(Cue::Remind, span.start, 0).is_none()
         && end == span.start + 1;
-    (!is_kept && !is_amount && !is_hyphenated(sentence, end)).then_some(end)
+    (!is_kept && !is_amount && !joins_words(sentence, end)).then_some(end)
 }
 
 /// Where the filler word starts that `span` ends with.
@@ -111,7 +111,7 @@ fn start_of_filler(sentence: &Sentence, span: &Span) -> Option<usize> {
     let is_cut = |word: &Span| word.start < start && start < word.end && span.start <= word.start;
     let is_kept = up_to(Cue::Keep).is_some_and(|kept| kept < start)
         || (sentence.is_chinese && sentence.spans(Cue::Keep).iter().any(is_cut));
-    let is_joined = start > span.start && is_hyphenated(sentence, start - 1);
+    let is_joined = start > span.start && joins_words(sentence, start - 1);
     (!is_kept && !is_joined).then_some(start)
 }
 
@@ -123,7 +123,8 @@ fn start_of_a_texted_to(sentence: &Sentence, span: &Span) -> Option<usize> {
     (is_before_a_list && sentence.folded[span.clone()].ends_with(&[' ', '2'])).then(|| span.end - 1)
 }
 
-fn is_hyphenated(sentence: &Sentence, position: usize) -> bool {
+/// Whether the character at `position` is a hyphen, an ampersand or a digit, in an English sentence.
+fn joins_words(sentence: &Sentence, position: usize) -> bool {
     sentence
         .folded
         .get(position)
@@ -161,7 +162,8 @@ impl Title {
         }
     }
 
-    /// Each run of neighbouring pieces.
+    /// The possible titles: each run of up to four neighbouring pieces, and the run of all of them. A title with a reason
+    /// in it is left out, unless there is nothing else.
     pub(crate) fn all(sentence: &Sentence, pieces: &[Piece]) -> Vec<Self> {
         let count = pieces.len().min(MOST_PIECES);
         let is_a_reason = |piece: &Piece| {
@@ -196,8 +198,8 @@ impl Title {
         titles
     }
 
-    /// Whether it has what looks like the start of the time that follows, which was then read only in part:
-    /// the 五 of 五晚上七點.
+    /// Whether any piece, taken or left, has what looks like the start of the time after it, which was then read only in
+    /// part: the 五 of 五晚上七點.
     fn has_part_of_a_time(&self, sentence: &Sentence) -> bool {
         const PARTS: &str = "一|二|三|四|五|六|明|今|后|下|每|next|last|every|coming";
         let is_a_part = |token: &&Token| PARTS.split('|').any(|part| part == token.text);
@@ -308,7 +310,7 @@ impl Title {
         };
         let is_only_a_verb = matches!(&self.taken[..], [piece] if sentence.spans(Cue::Chore).contains(&piece.span));
         reading.note_shared("only a verb", if is_only_a_verb { "yes" } else { "no" });
-        // Of two titles that would both do, the one without an aside is taught.
+        // Of two titles that are both right, training prefers one that is a whole clause and has no word that asks.
         let spans_clauses = self.taken.windows(2).any(|pair| pair[0].clause != pair[1].clause);
         reading.note_if("spans clauses", spans_clauses);
         reading.merit -= i32::from(spans_clauses);

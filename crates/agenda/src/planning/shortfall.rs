@@ -14,7 +14,8 @@ pub struct Shortfall {
     pub missing: Quarter,
     /// What is in its way.
     pub obstacle: Obstacle,
-    /// When it would end if it could run late and nothing else moved. `None` if not even the last day is enough.
+    /// When it would end if it could run past its deadline and nothing else moved. `None` if it has no deadline, if the
+    /// task before it is not fully placed, or if not even the last day is enough.
     pub could_end: Option<Quarter>,
 }
 

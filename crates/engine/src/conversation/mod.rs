@@ -35,10 +35,12 @@ pub(crate) use turn_runner::TurnRunner;
 pub struct Conversation<'a> {
     pub(crate) assistant: &'a Assistant,
     pub(crate) transcript: Transcript<'a>,
+    /// The key under which its undo history, focus and drafts are kept. The owner's one-shot commands all share one.
     scope: String,
     /// The language of the last message that had one.
     lang: Cell<Lang>,
     pub(crate) chat: Option<Address>,
+    /// The most tokens that one turn may use. With `None`, the setting `agent.max_tokens` applies.
     pub(crate) max_tokens: Option<TokenLimit>,
     /// When the current message was written, if it was delayed. Words such as "tomorrow" are counted from then.
     written_at: Cell<Option<UnixTime>>,
@@ -150,7 +152,7 @@ impl<'a> Conversation<'a> {
     }
 
     /// Whether it is the owner's, and not in a chat app.
-    pub fn is_owners(&self) -> bool {
+    pub fn is_owners_outside_chat(&self) -> bool {
         let participant = &self.transcript.participant;
         participant.party == Party::Owner && participant.front_end != FrontEnd::ChatApp
     }
@@ -193,8 +195,8 @@ impl<'a> Conversation<'a> {
 
     /// Sets the time at which the following messages were written, from which words such as "tomorrow" are
     /// counted. `None` means the current time.
-    pub fn read_times_as_of(&self, second: Option<UnixTime>) {
-        self.written_at.set(second);
+    pub fn read_times_as_of(&self, written_at: Option<UnixTime>) {
+        self.written_at.set(written_at);
     }
 
     /// Answers in `lang` from now on, unless the owner has fixed another.

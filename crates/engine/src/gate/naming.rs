@@ -14,15 +14,20 @@ pub(super) fn stands_in(text: &str, part: &str, joined: impl Fn(char) -> bool + 
     !part.trim().is_empty() && text.match_indices(part).any(whole)
 }
 
+/// Chinese is written with no space beside an address, but a letter such as ü is part of one.
+fn continues_an_address(c: char) -> bool {
+    c.is_ascii_graphic() || (c.is_alphabetic() && !guanjia_when::text::is_han(c))
+}
+
 /// The text before and after each place where `text` has `address` with no more of an address around it.
 fn surroundings<'a>(text: &'a str, address: &'a str) -> impl Iterator<Item = (&'a str, &'a str)> {
     text.match_indices(address).filter_map(move |(at, _)| {
         let before = text.get(..at)?;
         let after = text.get(at + address.len()..)?;
-        let runs_on_before = before.ends_with(|c: char| c.is_ascii_graphic() && !"(<\"'`:".contains(c));
+        let runs_on_before = before.ends_with(|c| continues_an_address(c) && !"(<\"'`:".contains(c));
         let runs_on_after = after
             .trim_start_matches(['.', ',', ';', ':', '!', '?', ')', '>', '"', '\'', '`'])
-            .starts_with(|c: char| c.is_ascii_graphic());
+            .starts_with(continues_an_address);
         (!address.is_empty() && !runs_on_before && !runs_on_after).then_some((before, after))
     })
 }
@@ -65,6 +70,7 @@ pub(super) fn names_path(text: &str, path: &str) -> bool {
 fn a_piece_of_a_longer_name_is_not_named() {
     assert!(!names_path("~/notes備份.txt 和 ~/notes-old", "~/notes"));
     assert!(!names_path("看~/文件/a.txt", "/a.txt"));
+    assert!(!names_page("see bücher.de", "https://cher.de"));
     assert!(!names_page("summarise notes.md", "https://notes.md/"));
     assert!(names_path("看~/文件/a.txt和~/b.txt", "~/b.txt") && names_path("請看/tmp/a.txt", "/tmp/a.txt"));
 }

@@ -54,8 +54,8 @@ pub(super) fn acquire(home: &Home) -> Result<File> {
     Ok(lock)
 }
 
-/// Returns the process id of this home's running service. Returns `None` on a read-only disk, where the file still
-/// holds an earlier service's id.
+/// Returns the process id of this home's running service. Returns `None` if none is running, and on a read-only disk,
+/// where the file still holds an earlier service's id.
 pub(crate) fn holder(home: &Home) -> Option<i32> {
     if !files::is_writable(&home.service_lock()) || !home.service_is_running() {
         return None;

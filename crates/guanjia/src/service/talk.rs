@@ -176,6 +176,7 @@ impl<'a> Turn<'a> {
         if self.received.is_early && !matches!(content, Content::Press(_)) {
             // The message was written before its sender saw any open question, so it must not count as the answer.
             let before = self.events.len();
+            // Sending always emits `Done`. Any further event means that a question was just voided, so this yes is dropped.
             self.send(Input::Unreadable);
             if matches!(content, Content::Text(text) if is_yes(text)) && self.events.len() > before + 1 {
                 return Ok(());

@@ -101,7 +101,7 @@ impl Sent {
 fn conversation(assistant: &Assistant, id: Option<ConversationId>) -> Result<Conversation<'_>> {
     match id
         .and_then(|id| Conversation::resume(assistant, id).ok())
-        .filter(Conversation::is_owners)
+        .filter(Conversation::is_owners_outside_chat)
     {
         Some(conversation) => Ok(conversation),
         None => Conversation::start(
@@ -211,7 +211,7 @@ pub(super) async fn preview(State(app): State<Arc<App>>, body: Bytes) -> Respons
         let known = about
             .conversation
             .and_then(|id| Conversation::resume(assistant, id).ok());
-        let conversation = match known.filter(Conversation::is_owners) {
+        let conversation = match known.filter(Conversation::is_owners_outside_chat) {
             Some(conversation) => conversation,
             None => Conversation::start(
                 assistant,
@@ -232,7 +232,7 @@ pub(super) async fn past(State(app): State<Arc<App>>, body: Bytes) -> Response {
             .conversation
             .and_then(|id| Conversation::resume(assistant, id).ok());
         let past = known
-            .filter(Conversation::is_owners)
+            .filter(Conversation::is_owners_outside_chat)
             .map(|conversation| conversation.past())
             .transpose()?;
         let retold = |piece: Past| match piece {

@@ -48,6 +48,8 @@ const WORDS: &[(&str, &str)] = &[
     ("tomorrow week|a week tomorrow", "8天後"),
     ("tn|tonite|2nite|2night", "tonight"),
     ("2moro|2mrw|2morrow|the morra", "tomorrow"),
+    ("2day", "today"),
+    ("m-f|mon-fri", "every weekday"),
     ("this aft", "this afternoon"),
     ("teatime|tea time", "5pm"),
     ("wkdays|all weekdays", "every weekday"),
@@ -177,6 +179,39 @@ pub(super) fn month(start: usize, rest: &str) -> Option<TimeMark> {
     let after = rest.get(name.len()..)?;
     let is_a_month = after == " one" || after.starts_with(" one ") || (after.starts_with("'s") && !is_a_person);
     is_a_month.then(|| mark(start, name, format!("in {name}"), Shape::Span, Role::Plain))
+}
+
+/// An hour as soldiers say it. Nobody means a length by "1600 hours".
+pub(super) fn military(start: usize, rest: &str) -> Option<TimeMark> {
+    let (figures, words) = clock(rest).filter(|(figures, _)| figures.len() == 4 && figures.parse::<u16>().is_ok())?;
+    let unit = [" hours", " hrs", "hrs"]
+        .into_iter()
+        .find(|unit| rest.get(4..).is_some_and(|after| after.starts_with(unit)))?;
+    Some(mark(
+        start,
+        &format!("{figures}{unit}"),
+        words,
+        Shape::Hour,
+        Role::Plain,
+    ))
+}
+
+/// The minutes of "ping me 15 before".
+pub(super) fn minutes_before(start: usize, rest: &str) -> Option<TimeMark> {
+    let (minutes, after) = rest.split_once(' ')?;
+    let is_usual = ["5", "10", "15", "20", "30", "45"].contains(&minutes);
+    let ends_there = after
+        .strip_prefix("before")
+        .is_some_and(|after| !after.starts_with(' '));
+    (is_usual && ends_there).then(|| {
+        mark(
+            start,
+            minutes,
+            format!("{minutes} minutes"),
+            Shape::Duration,
+            Role::Plain,
+        )
+    })
 }
 
 /// Whether `rest` is a bare range of hours, such as the 9-12 of "block Wed 9-12 for writing".

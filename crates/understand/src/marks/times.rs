@@ -112,8 +112,11 @@ pub(super) fn find(sentence: &Sentence) -> Vec<TimeMark> {
             shorthand::week_on(start, &folded),
             shorthand::month(start, &folded),
         ];
-        let longest =
-            shorthand::next_few(start, &folded).or(said.into_iter().flatten().max_by_key(|mark| mark.core.end));
+        let overriding = shorthand::next_few(start, &folded)
+            .or_else(|| shorthand::military(start, &folded))
+            .or_else(|| shorthand::minutes_before(start, &folded))
+            .or_else(|| shorthand::word(start, &folded).filter(|_| token.text == "2"));
+        let longest = overriding.or(said.into_iter().flatten().max_by_key(|mark| mark.core.end));
         let previous = position.checked_sub(1).map(|previous| &sentence.tokens[previous]);
         let follows_a_time = floor > 0 && previous.is_some_and(|previous| previous.span.end == floor);
         let previous = previous.map_or("", |previous| &previous.text);
@@ -201,6 +204,10 @@ fn read(sentence: &Sentence, span: Span, floor: usize) -> Option<TimeMark> {
         let robs_a_clock = words.ends_with("quarter") && (after.starts_with(" past") || after.starts_with(" to "));
         shape == Shape::Duration && (robs_a_weekday || robs_a_clock)
     };
+    let has_military_hour = |words: &str| {
+        let mut after_a_space = words.match_indices(' ').filter_map(|(space, _)| text.get(space + 1..));
+        after_a_space.any(|rest| shorthand::military(0, rest).is_some())
+    };
     // The 9 of "Wed 9-12 writing" is no time without its 12.
     let cuts_a_range = |words: &str| {
         let day = words.trim_end_matches(|c: char| c.is_ascii_digit() || c == ':');
@@ -210,6 +217,7 @@ fn read(sentence: &Sentence, span: Span, floor: usize) -> Option<TimeMark> {
     };
     let (words, shape) = prefixes.find(|(words, shape)| {
         !(is_two_times(words)
+            || has_military_hour(words)
             || cuts_a_range(words)
             || is_no_length(words, *shape)
             || words.ends_with('前') && robs_the_next(words))

@@ -50,7 +50,11 @@ impl Proposer<'_> {
         }
         let name = Title::of(sentence, &pieces, Vec::new());
         // The tools take a bare number for an id.
-        if !name.text.contains(char::is_alphabetic) {
+        let is_in_a_title = self
+            .targets
+            .iter()
+            .any(|target| target.record.title.contains(&name.text));
+        if is_in_a_title || !name.text.contains(char::is_alphabetic) {
             return None;
         }
         let mut reading = match new_time {

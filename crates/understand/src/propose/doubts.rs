@@ -32,7 +32,7 @@ impl Proposer<'_> {
                 }
                 Intent::AddFact => asks_twice || !sentence.has_any(&[Cue::Note, Cue::State]),
                 Intent::ReplaceFact => may_only_ask && !sentence.has_any(&[Cue::Note, Cue::Move]),
-                Intent::Remove => may_only_ask && !sentence.has(Cue::Delete),
+                Intent::Remove => (may_only_ask && !sentence.has(Cue::Delete)) || asks_when(sentence),
                 Intent::AddReminder => asks_twice,
                 // "It is cold out" is a remark.
                 Intent::Weather => !asks && !sentence.has(Cue::Forecast),
@@ -75,6 +75,11 @@ fn is_hedged(sentence: &Sentence) -> bool {
 fn may_only_ask(sentence: &Sentence) -> bool {
     let text = sentence.folded_text(&(0..sentence.len()));
     text.ends_with('?') || ["什么", "多少", "哪", "谁"].iter().any(|word| text.contains(word))
+}
+
+/// Whether the sentence is one clause that asks when something is: "I forget what time my pill is".
+fn asks_when(sentence: &Sentence) -> bool {
+    sentence.has(Cue::WhenQuestion) && sentence.clauses().len() == 1
 }
 
 /// Whether two parts of the sentence each ask for a ring at an hour of their own, or each begin with "remember".

@@ -231,9 +231,11 @@ impl Proposer<'_> {
             if old.contains(&words) {
                 continue;
             }
+            // In "it's Sharon I need to call, not Susan", only the words up to "I" are new.
+            let new_words = words.split(" I ").next().unwrap_or_default();
             if let Some((before, after)) = wrong.as_ref().and_then(|(_, wrong)| old.split_once(wrong.as_str())) {
                 found.push((
-                    joined_once(&joined_once(before, &words), after),
+                    joined_once(&joined_once(before, new_words), after),
                     format!("in place of {place}"),
                 ));
                 continue;

@@ -33,7 +33,7 @@ const TRAILERS: &str = "左右|前后|的时候|那天|当天|那一天|这天|s
 /// Joins the two ends of a range.
 const TO: &str = "到|至|~|〜|-|–|—|to|till|til|until|through|thru";
 /// Joins the items of a list.
-const AND: &str = "、|,|和|跟|与|及|以及|还有|/|&|and|, and";
+const AND: &str = "、|,|和|跟|与|及|以及|还有|/|&|and|, and|n";
 
 /// Every expression that starts at `start`. Of those that end at one place, the preferred comes first.
 pub fn expressions(start: Cursor<'_>) -> Many<'_, Expr> {

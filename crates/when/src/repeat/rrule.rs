@@ -66,7 +66,11 @@ impl Parts {
     fn days(&mut self, start: Date) -> Option<Days> {
         let every = self.numbers("INTERVAL")?.first().copied().unwrap_or(1).max(1);
         let frequency = self.0.remove("FREQ")?;
-        if self.0.remove("RSCALE").is_some_and(|scale| scale == "CHINESE") {
+        let scale = self.0.remove("RSCALE").unwrap_or("GREGORIAN".to_owned());
+        if !["CHINESE", "GREGORIAN", "GREGORY", "ISO8601", "ROC"].contains(&scale.as_str()) {
+            return None;
+        }
+        if scale == "CHINESE" {
             let month = Month::holding(start)?;
             let day = days_between(month.first, start) as i32 + 1;
             return match frequency.as_str() {
@@ -102,6 +106,13 @@ impl Parts {
                 every,
                 on: self.month_days(start)?,
             },
+            // BYSETPOS picks among all the days of the year, which is not a day in each of several months.
+            "YEARLY"
+                if self.0.contains_key("BYSETPOS")
+                    && self.0.get("BYMONTH").is_none_or(|months| months.contains(',')) =>
+            {
+                return None;
+            }
             "YEARLY" => {
                 let mut months = self.numbers("BYMONTH")?;
                 if months.is_empty() {

@@ -19,7 +19,8 @@ impl Resolver<'_> {
         self.date_from(day, possible(add_days(self.today(), skip_today.into()))?)
     }
 
-    /// A day that comes round again is the first on or after `from`. Any other ignores `from`.
+    /// The date of `day`. One that is counted from today ignores `from`, and one that recurs is the first on or after it.
+    /// Two kinds can be earlier: `Coinciding` is looked for from the start of that month, and `Checked` may have just gone.
     pub fn date_from(&mut self, day: &Day, from: Date) -> Result<Date, Error> {
         let today = self.today();
         let found = match day {
@@ -60,13 +61,19 @@ impl Resolver<'_> {
             }
             Day::Impossible => None,
         };
-        let by_work = match day {
+        let counts_workdays = match day {
             Day::Monthly(on) | Day::InMonth(_, on) | Day::Yearly(YearDay::Solar { on, .. }, _) => {
                 matches!(on, MonthDay::NthWorkday(_))
             }
             _ => false,
         };
-        possible(found).map(|date| if by_work { self.by_work_calendar(date) } else { date })
+        possible(found).map(|date| {
+            if counts_workdays {
+                self.note_if_work_year_is_unknown(date)
+            } else {
+                date
+            }
+        })
     }
 
     pub(super) fn in_small_hours(&self) -> bool {

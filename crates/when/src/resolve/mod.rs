@@ -103,10 +103,10 @@ impl<'a> Resolver<'a> {
                 .then(|| work::add_workdays(day, length.workdays))
                 .flatten(),
         )?;
-        Ok(self.by_work_calendar(day))
+        Ok(self.note_if_work_year_is_unknown(day))
     }
 
-    fn by_work_calendar(&mut self, day: Date) -> Date {
+    fn note_if_work_year_is_unknown(&mut self, day: Date) -> Date {
         if work::is_workday(day).is_none() {
             self.note(Note::WorkYearUnknown(day.year()));
         }

@@ -178,6 +178,8 @@ fn a_rule_is_read_with_its_own_meaning_or_not_at_all() {
         "FREQ=WEEKLY;INTERVAL=2;WKST=SU;BYDAY=SU,TU",
         "FREQ=YEARLY;BYDAY=20MO",
         "FREQ=YEARLY;BYMONTHDAY=1,15",
+        "FREQ=YEARLY;BYMONTH=3,9;BYDAY=MO;BYSETPOS=1",
+        "RSCALE=HEBREW;FREQ=YEARLY",
     ] {
         assert!(read(rule).is_none(), "{rule}");
     }

@@ -200,7 +200,7 @@ impl TurnRunner<'_> {
         self.accept(reply)
     }
 
-    /// Fails if `reply` is cut off, refused or unexpectedly empty.
+    /// Fails if `reply` is cut off, refused or unexpectedly empty. An empty one that is allowed becomes `NO_MORE`.
     fn accept(&self, reply: Reply) -> Result<Reply> {
         let is_empty = reply.blocks.iter().all(|block| matches!(block, Block::Thinking(_)));
         // After a receipt, or a tool's own answer, there may be nothing left to say.

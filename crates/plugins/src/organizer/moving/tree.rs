@@ -86,8 +86,8 @@ impl Tree {
         Ok(self.folder(parent, false)?.file_version(name)? == Some(stamp))
     }
 
-    /// Whether `folder`, when it was first asked about, had a name that differs from `name` only in case or Unicode
-    /// normalisation. The folder is created if it is missing.
+    /// Whether `folder` contains `name`, ignoring case and Unicode normalisation. Its listing is reused until another
+    /// folder is asked about. The folder is created if it is missing.
     fn has_similar_name(&mut self, folder: &Path, name: &OsStr) -> io::Result<bool> {
         if self.last_listed.as_ref().is_none_or(|(listed, _)| listed != folder) {
             let keys = self

@@ -1,5 +1,5 @@
-//! Calendars that are kept elsewhere: files, feeds, CalDAV and Google. One that is not synced is read from a copy, so
-//! that it works offline.
+//! Calendars that are kept elsewhere: files, feeds, CalDAV and Google. A file, feed or CalDAV calendar of events that is
+//! not synced is read from a local copy, so that it works offline.
 
 pub(in crate::agenda) mod copy;
 pub(in crate::agenda) mod dav;
