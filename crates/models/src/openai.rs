@@ -45,6 +45,7 @@ pub(crate) fn body(endpoint: &Endpoint, request: &Request, quirks: Quirks) -> Va
         let lacks_reasoning =
             |message: &&mut Value| message["role"] == "assistant" && message[PLAIN_REASONING].is_null();
         for message in messages.iter_mut().filter(lacks_reasoning) {
+            // Some servers require reasoning on every assistant message, so a dash stands in.
             message[PLAIN_REASONING] = "-".into();
         }
     }
@@ -76,12 +77,14 @@ pub(crate) fn body(endpoint: &Endpoint, request: &Request, quirks: Quirks) -> Va
 /// Marks the reasoning in `reply` as written by `model`. If a schema was asked for and there is nothing but reasoning,
 /// that becomes the text: LM Studio files some models' JSON there.
 pub(crate) fn settle_reasoning(reply: &mut Reply, model: &str, request: &Request) {
-    let is_silent = reply.blocks.len() == 1;
+    let has_only_reasoning = reply.blocks.len() == 1;
     let Some(Block::Thinking(thought)) = reply.blocks.first_mut() else {
         return;
     };
     match thought[PLAIN_REASONING].as_str().or(thought["reasoning"].as_str()) {
-        Some(json) if is_silent && request.schema.is_some() => reply.blocks = vec![Block::Text(json.to_owned())],
+        Some(json) if has_only_reasoning && request.schema.is_some() => {
+            reply.blocks = vec![Block::Text(json.to_owned())]
+        }
         _ => thought[THINKER] = model.into(),
     }
 }

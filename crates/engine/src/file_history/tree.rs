@@ -93,8 +93,8 @@ impl Tree {
         }
     }
 
-    /// Removes what is at `path` unless `wanted` can take its place in one step. A folder that still holds something
-    /// stays, since that came from elsewhere.
+    /// Removes what is at `path` unless `wanted` can take its place in one step. If nothing is wanted there, a
+    /// folder that is not empty is left alone. If a file or a link is, such a folder makes this fail.
     pub(super) fn make_way(&self, path: &Path, wanted: Option<&Item>) -> io::Result<()> {
         let Some(entry) = self.metadata(path) else {
             return Ok(());

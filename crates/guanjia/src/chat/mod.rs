@@ -2,10 +2,8 @@
 //! The engine decides whose messages are accepted and what is stored.
 
 mod api;
-mod chunk;
 mod discord;
 mod line;
-mod rich;
 mod telegram;
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -13,15 +11,14 @@ use std::time::Duration;
 
 use guanjia_engine::Config;
 use guanjia_engine::chats::{Button, Incoming, QueuedMessage, SendFailure};
+use guanjia_layout::chat::{Chunk, Run};
 use guanjia_messages::{Error, Msg, Result};
 use guanjia_models::{Cancel, Http};
 use guanjia_store::{Clock, Home, Store};
 
 use crate::environment::Environment;
 
-pub(crate) use chunk::{Chunk, chunks};
 pub(crate) use line::Line;
-pub(crate) use rich::{Run, plain, runs};
 
 /// A callback that stores incoming messages. Any call, even with no messages, also reports that the channel works.
 pub(crate) type Receiver = Arc<dyn Fn(Vec<Incoming>) -> Result<()> + Send + Sync>;

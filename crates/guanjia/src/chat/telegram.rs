@@ -6,14 +6,14 @@ use std::time::Duration;
 
 use guanjia_engine::Config;
 use guanjia_engine::chats::{Address, Button, Content, Incoming, QueuedMessage, SendFailure};
+use guanjia_layout::chat::{Chunk, Run, Style, plain};
 use guanjia_messages::{Error, msg};
 use guanjia_models::{Cancel, Fetch};
 use guanjia_store::UnixTime;
 use serde_json::{Value, json};
 
 use super::api::{Api, Body, FILE_TIMEOUT, TIMEOUT, items, json, picture_type, words};
-use super::rich::Style;
-use super::{Channel, ChannelContext, Chunk, Failure, Receiver, Run, plain, units};
+use super::{Channel, ChannelContext, Failure, Receiver, units};
 
 const NAME: &str = "telegram";
 const MAX_UNITS: usize = 4096;

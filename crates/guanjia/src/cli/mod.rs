@@ -11,6 +11,7 @@ mod talk;
 mod verbose;
 
 use std::ffi::OsString;
+use std::io::Write;
 
 use guanjia_engine::Input;
 use guanjia_engine::config::Variables;
@@ -22,6 +23,7 @@ use output::Output;
 
 use crate::environment::{Environment, Opening};
 use crate::exit::Exit;
+use crate::web::schema;
 use crate::{subcommands, tui};
 
 /// The most configuration errors shown before a command runs. `doctor` lists them all.
@@ -92,6 +94,7 @@ fn as_helper(arguments: &[OsString]) -> Option<bool> {
                     .is_ok(),
             )
         }
+        (schema::COMMAND, []) => Some(writeln!(std::io::stdout(), "{:#}", schema::schema()).is_ok()),
         (WORK_COMMAND, [plugin, id]) => Some(work(plugin.to_str()?, id.to_str()?.parse().ok()?).is_ok()),
         _ => None,
     }

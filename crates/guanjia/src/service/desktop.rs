@@ -7,6 +7,7 @@ use guanjia_engine::Config;
 use guanjia_engine::chats::{DESKTOP, SendFailure};
 use guanjia_engine::config::keys;
 use guanjia_engine::services::system::System;
+use guanjia_layout::chat::{plain, runs};
 use guanjia_messages::{Error, text};
 use guanjia_platform::Os;
 use guanjia_platform::notification::{self, MacStyle, SOUND_PLAYERS};
@@ -14,7 +15,7 @@ use guanjia_platform::notification::{self, MacStyle, SOUND_PLAYERS};
 use super::sender;
 use super::shared::Shared;
 use super::worker::Worker;
-use crate::chat::{Failure, plain, runs};
+use crate::chat::Failure;
 
 /// The longest notification text, far more than is displayed. A longer text is saved to a file, and the notification
 /// starts with that file's path.

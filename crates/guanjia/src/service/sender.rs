@@ -6,11 +6,12 @@ use std::time::Duration;
 
 use guanjia_engine::chats::{QueuedMessage, outgoing};
 use guanjia_engine::config::keys;
+use guanjia_layout::chat::chunks;
 use guanjia_models::Cancel;
 
 use super::shared::{ServiceEvent, Shared};
 use super::worker::{Worker, rest};
-use crate::chat::{Channel, Failure, chunks};
+use crate::chat::{Channel, Failure};
 
 /// The longest rate limit that is waited out, at most `MAX_WAITS` times in a row. Beyond that the send has failed.
 const MAX_WAIT: Duration = Duration::from_secs(60);
@@ -48,7 +49,7 @@ pub(super) fn spawn(
 
 pub(super) fn for_channel(shared: &Arc<Shared>, name: &'static str, channel: Arc<dyn Channel>) -> Worker {
     spawn(shared, name, move |shared, queued, cancel| {
-        let all = chunks(&queued.outgoing_message, channel.as_ref());
+        let all = chunks(&queued.outgoing_message, |text| channel.fits(text));
         let mut waits = 0;
         while let Some(left) = all.get(queued.sent as usize..).filter(|left| !left.is_empty()) {
             let batch = &left[..left.len().min(channel.chunks_per_request())];

@@ -5,13 +5,14 @@ use std::sync::Arc;
 use guanjia_engine::Config;
 use guanjia_engine::chats::{PUSH, SendFailure};
 use guanjia_engine::config::keys;
+use guanjia_layout::chat::{plain, runs};
 use guanjia_messages::{Error, Result};
 use guanjia_models::Http;
 
 use super::sender;
 use super::shared::Shared;
 use super::worker::Worker;
-use crate::chat::{Failure, plain, runs};
+use crate::chat::Failure;
 use crate::web;
 
 pub(super) const PART: &str = "app";

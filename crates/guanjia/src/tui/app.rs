@@ -7,12 +7,13 @@ use std::time::Instant;
 
 use guanjia_engine::transcript::notes::AWAITING;
 use guanjia_engine::{Call, Event, Meter, Past, Status, Steering};
+use guanjia_layout::editor::Editor;
 use guanjia_messages::{Catalog, Msg, Part, Progress, View, msg};
 use guanjia_models::Cancel;
 use guanjia_store::QuestionId;
 use guanjia_when::Lang;
 
-use super::input::{Completion, Editor, History};
+use super::input::{Completion, History};
 use super::log::Log;
 use super::render::{Entry, ToolRow};
 use super::{Footer, Job, Menu, Task, Update};

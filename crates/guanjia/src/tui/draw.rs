@@ -1,6 +1,8 @@
 //! Draws one frame of the terminal interface. From the top: the log, the steps, the panel, the input and the status
 //! line.
 
+use guanjia_layout::terminal::wrap::paragraph;
+use guanjia_layout::terminal::{ACCENT, BOLD, DIM, PLAIN};
 use guanjia_messages::text::clip;
 use guanjia_messages::{Msg, Progress, msg, msg_id};
 use ratatui::Frame;
@@ -10,7 +12,7 @@ use ratatui::text::{Line, Span};
 use unicode_width::UnicodeWidthStr;
 
 use super::app::{App, Panel};
-use super::render::{self, ACCENT, BOLD, DIM, PLAIN};
+use super::render;
 
 const SPINNER: [char; 10] = ['⠋', '⠙', '⠹', '⠸', '⠼', '⠴', '⠦', '⠧', '⠇', '⠏'];
 const PROMPT: &str = "> ";
@@ -139,7 +141,7 @@ fn panel(app: &App, width: usize, room: usize) -> Vec<Line<'static>> {
         };
         Line::styled(clip(&format!("{mark} {row}"), width), style)
     });
-    lines.chain(render::paragraph(&hint, DIM, width)).collect()
+    lines.chain(paragraph(&hint, DIM, width)).collect()
 }
 
 /// Draws the line under the log. It shows a notice, or else the spinner, or else a hint that there is more below.

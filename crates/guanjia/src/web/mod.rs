@@ -10,8 +10,7 @@ mod assets;
 pub(crate) mod devices;
 pub(crate) mod push;
 mod reply;
-#[cfg(test)]
-mod schema;
+pub(crate) mod schema;
 mod settings;
 mod talk;
 

@@ -1,4 +1,5 @@
-//! Holds `web/src/protocol.schema.json` to the Rust types. The page's TypeScript types are generated from that file.
+//! The JSON Schema of what the server sends. A test holds `web/src/protocol.schema.json` to it, and the page's
+//! TypeScript types are generated from that file.
 
 use guanjia_engine::Event;
 use guanjia_engine::routing::Preview;
@@ -13,7 +14,10 @@ fn object(properties: Map<String, Value>) -> Value {
     json!({"type": "object", "required": properties.keys().collect::<Vec<_>>(), "properties": properties})
 }
 
-fn schema() -> Value {
+/// The hidden command that prints the schema.
+pub(crate) const COMMAND: &str = "__web-schema";
+
+pub(crate) fn schema() -> Value {
     let mut generator = SchemaSettings::draft07().for_serialize().into_generator();
     let registry = guanjia_plugins::registry();
     let mut results = Map::new();
@@ -22,7 +26,7 @@ fn schema() -> Value {
         let schema_of = tools
             .find(|tool| tool.name() == name)
             .and_then(|tool| tool.result_schema().0);
-        results.insert(name.to_owned(), schema_of.expect(name)(&mut generator).into());
+        results.extend(schema_of.map(|schema_of| (name.to_owned(), schema_of(&mut generator).into())));
     }
     generator.subschema_for::<(Event, PageEvent, Sent, Preview)>();
     generator.subschema_for::<(ServerState, Day, Settings, Invitation)>();
@@ -30,17 +34,4 @@ fn schema() -> Value {
     schema["title"] = "ToolResults".into();
     schema["definitions"] = generator.take_definitions(true).into();
     schema
-}
-
-#[test]
-fn the_reference_schema_of_the_web_app_is_that_of_the_rust_types() {
-    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../../web/src/protocol.schema.json");
-    let generated = format!("{:#}\n", schema());
-    if std::env::var_os("UPDATE_DOCS").is_some() {
-        std::fs::write(path, &generated).unwrap();
-    }
-    assert!(
-        std::fs::read_to_string(path).unwrap() == generated,
-        "run: UPDATE_DOCS=1 cargo test reference"
-    );
 }

@@ -151,10 +151,15 @@ fn every_tool_that_a_model_may_call_is_named_in_words() {
 }
 
 #[test]
-fn the_reference_pages_are_what_the_program_prints() {
-    for page in ["commands", "settings", "tools"] {
-        let path = repository(&format!("docs/reference/{page}.md"));
-        let printed = Machine::new().ok(&format!("reference {page}"));
+fn the_reference_pages_and_the_web_apps_schema_are_what_the_program_prints() {
+    for (file, command) in [
+        ("docs/reference/commands.md", "reference commands"),
+        ("docs/reference/settings.md", "reference settings"),
+        ("docs/reference/tools.md", "reference tools"),
+        ("web/src/protocol.schema.json", "__web-schema"),
+    ] {
+        let path = repository(file);
+        let printed = Machine::new().ok(command);
         if std::env::var_os("UPDATE_DOCS").is_some() {
             std::fs::write(&path, &printed).unwrap();
         }

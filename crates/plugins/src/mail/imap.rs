@@ -1,5 +1,5 @@
-//! A blocking [`Session`] with an IMAP server. Folders are opened read-only and messages only peeked at, so that nothing
-//! is marked as read.
+//! A blocking [`Session`] with an IMAP server. Reading never marks a message as read, and the only writes are adding
+//! a draft and deleting one.
 
 use std::fmt::Debug;
 use std::sync::Arc;
@@ -119,7 +119,7 @@ impl Session {
     }
 
     pub(super) fn open_with(cx: &Context, mailbox: &Mailbox, password: &str) -> Result<Self> {
-        mailbox.note_as_read(cx);
+        mailbox.declare_outside_text(cx);
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
         let waiter = Waiter {
             runtime: runtime.map_err(|error| Error::io(mailbox.server.host.as_ref(), &error))?,

@@ -215,7 +215,9 @@ pub(super) fn for_brief(cx: &Context) -> Result<Section> {
         count: Some(IN_THE_BRIEF),
         ..Args::default()
     };
-    Mailbox::all(cx)?.iter().for_each(|mailbox| mailbox.note_as_read(cx));
+    Mailbox::all(cx)?
+        .iter()
+        .for_each(|mailbox| mailbox.declare_outside_text(cx));
     let listing = match cache::get::<Listing>(cx, KEY).filter(|(_, age)| *age < BRIEF_KEPT) {
         Some((listing, _)) => listing,
         None => args.listing(cx, true).inspect(|listing| cache::put(cx, KEY, listing))?,

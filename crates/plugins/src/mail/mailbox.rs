@@ -140,7 +140,7 @@ impl Mailbox {
     }
 
     /// Declares that the call's result or error has text from this account.
-    pub(super) fn note_as_read(&self, cx: &Context) {
+    pub(super) fn declare_outside_text(&self, cx: &Context) {
         cx.read_outside(cx.say(msg!("mail-as-source", address = &self.address)));
     }
 }

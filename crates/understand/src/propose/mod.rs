@@ -1,5 +1,5 @@
 //! Proposing readings. Each module here builds those of one family from the marks, and notes the evidence for each.
-//! None of them chooses: a reading that is unlikely is proposed all the same, and the ranking sorts it out.
+//! An unlikely reading is proposed too, and the ranking chooses. Only a plain command rules some out beforehand.
 
 mod absent;
 mod adding;
@@ -54,7 +54,7 @@ pub(crate) fn single(sentence: &Sentence, dialogue: &Dialogue) -> Vec<Reading> {
         times,
     };
     let mut readings = vec![Reading::new(Intent::Nothing, Vec::new())];
-    proposer.pleasantries(&mut readings);
+    proposer.pleasantries_and_undo(&mut readings);
     proposer.questions(&mut readings);
     proposer.questions_about_mail(&mut readings);
     proposer.playing(&mut readings);
@@ -77,7 +77,7 @@ pub(crate) fn single(sentence: &Sentence, dialogue: &Dialogue) -> Vec<Reading> {
 }
 
 impl Proposer<'_> {
-    fn pleasantries(&self, readings: &mut Vec<Reading>) {
+    fn pleasantries_and_undo(&self, readings: &mut Vec<Reading>) {
         let sentence = self.sentence;
         let words = sentence.spans_of(&[Cue::Thanks, Cue::Greeting, Cue::Heard]);
         if !words.is_empty() && sentence.times.is_empty() {

@@ -23,7 +23,7 @@ const WARNING: &str =
 pub(crate) struct Trimming {
     /// The results before this are shortened.
     results: usize,
-    /// The thinking before this was bound to the longer history, and is left out.
+    /// Thinking before this was written for the history as it was, and is left out. Plain reasoning that led to a call stays.
     thinking: usize,
     /// The message whose last result carries the warning.
     warned_at: Option<usize>,
@@ -65,9 +65,11 @@ impl Trimming {
 
     /// Shortens all but the latest results of `messages`, and returns whether that is more than before.
     pub(super) fn shorten_all(&mut self, messages: &mut [Message]) -> bool {
-        let before = self.thinking;
+        self.apply(messages);
+        let size = |messages: &[Message]| messages.iter().map(message_tokens).sum::<u64>();
+        let before = size(messages);
         self.fit(messages, 0);
-        self.thinking > before
+        size(messages) < before
     }
 
     fn apply(&self, messages: &mut [Message]) {
@@ -76,7 +78,8 @@ impl Trimming {
         }
         let end = self.thinking.min(messages.len());
         drop_thinking(&mut messages[..end]);
-        if let Some(message) = self.warned_at.and_then(|at| messages.get_mut(at)) {
+        let still_whole = self.warned_at.filter(|at| *at >= self.results);
+        if let Some(message) = still_whole.and_then(|at| messages.get_mut(at)) {
             warn(message);
         }
     }
@@ -84,7 +87,7 @@ impl Trimming {
 
 fn warn(message: &mut Message) {
     if let Message::Results(results) = message
-        && let Some(last) = results.last_mut()
+        && let Some(last) = results.last_mut().filter(|last| !last.content.ends_with(WARNING))
     {
         last.content = format!("{}\n{WARNING}", last.content);
     }

@@ -9,6 +9,7 @@ use std::time::{Duration, Instant};
 use futures_util::StreamExt;
 use guanjia_engine::Config;
 use guanjia_engine::chats::{Address, Button, Content, Incoming, QueuedMessage, SendFailure};
+use guanjia_layout::chat::{Chunk, Run, Style};
 use guanjia_messages::{Error, ErrorKind, Msg, msg};
 use guanjia_models::{Cancel, Fetch, Response};
 use guanjia_store::UnixTime;
@@ -19,8 +20,7 @@ use twilight_gateway::queue::Queue;
 use twilight_gateway::{ConfigBuilder, Intents, Message, Shard, ShardId, ShardState};
 
 use super::api::{Api, Body, FILE_TIMEOUT, items, json, words};
-use super::rich::Style;
-use super::{Channel, ChannelContext, Chunk, Failure, Receiver, Run, locked, units};
+use super::{Channel, ChannelContext, Failure, Receiver, locked, units};
 
 const NAME: &str = "discord";
 const MAX_UNITS: usize = 2000;

@@ -8,6 +8,7 @@ use std::sync::{Arc, Mutex};
 
 use guanjia_engine::Config;
 use guanjia_engine::chats::{Button, QueuedMessage, SendFailure};
+use guanjia_layout::chat::{Chunk, Run, plain};
 use guanjia_messages::{Error, ErrorKind, Msg, Result, msg, text};
 use guanjia_models::{Cancel, Fetch};
 use guanjia_plugins::chat_settings;
@@ -15,7 +16,7 @@ use serde_json::{Value, json};
 use webhook::{FILES, HOOK, Tokens};
 
 use super::api::{Api, Body, FILE_TIMEOUT, json, picture_type, words};
-use super::{Channel, ChannelContext, Chunk, Failure, Receiver, Run, locked, plain, units};
+use super::{Channel, ChannelContext, Failure, Receiver, locked, units};
 
 const NAME: &str = "line";
 const MAX_UNITS: usize = 5000;

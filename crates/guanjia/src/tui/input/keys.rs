@@ -2,13 +2,13 @@
 
 use guanjia_engine::gate::question::is_yes;
 use guanjia_engine::{Input, MAX_MESSAGE_BYTES};
+use guanjia_layout::editor::Reach;
+use guanjia_layout::mentions::with_plain_paths;
 use guanjia_messages::msg;
 use guanjia_messages::text::shorten;
 use guanjia_store::QuestionId;
 use ratatui::crossterm::event::{Event, KeyCode, KeyEvent, KeyModifiers, MouseButton, MouseEventKind};
 
-use super::complete::with_plain_paths;
-use super::editor::Reach;
 use crate::exit::{Exit, GOODBYES};
 use crate::tui::app::{App, Panel};
 use crate::tui::{Task, Update, slash};

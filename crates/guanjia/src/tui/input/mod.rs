@@ -1,11 +1,9 @@
-//! Keyboard input for the terminal interface: the text editor, key bindings, completion and message history.
+//! Keyboard input for the terminal interface: key bindings, completion and message history.
 
 mod complete;
-mod editor;
 mod keys;
 
 pub(super) use complete::Completion;
-pub(super) use editor::Editor;
 
 /// How many earlier messages the arrow keys reach.
 pub(super) const HISTORY: u32 = 500;

@@ -109,6 +109,12 @@ fn a_few_accented_letters_are_read_as_the_owners_part_of_the_world_saves_them() 
 }
 
 #[test]
+fn a_dash_is_an_empty_cell_and_midnight_is_a_whole_day_in_any_column() {
+    let machine = imported("a.csv", "標題,截止時間,完成日期\n繳費,-,-\n報名,2027/01/05 00:00,N/A\n");
+    assert_eq!(todos(&machine), ["報名 2027-01-05", "繳費"]);
+}
+
+#[test]
 fn an_outlook_task_brings_its_reminder() {
     let machine = imported("tasks.csv", sample("import-outlook.csv"));
     assert_eq!(machine.column("reminder list", "at"), "2027-01-15T08:00:00+08:00");

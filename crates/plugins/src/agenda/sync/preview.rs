@@ -1,9 +1,9 @@
-//! Counting what a sync would do, without changing either side.
+//! Counts what a sync would do. No item changes here or in the account, but what is fetched is kept for the next sync.
 
 use guanjia_agenda::sync::Piece;
 use guanjia_agenda::{Kind, tables};
 use guanjia_engine::{Call, Choice, Context, ExternalOutcome, Run};
-use guanjia_messages::{Result, View, msg};
+use guanjia_messages::{ErrorKind, Result, View, msg};
 use serde::Serialize;
 use serde_json::json;
 
@@ -35,10 +35,14 @@ pub(super) fn count(cx: &Context, is_wanted: impl Fn(&Progress) -> bool) -> Resu
     let destinations = Destinations::among(cx, synced.iter().map(|(calendar, _)| calendar.clone()).collect());
     let mut all = Vec::new();
     for (calendar, progress) in synced.iter().filter(|(_, progress)| is_wanted(progress)) {
-        let counts = count_one(cx, calendar, progress, &destinations).unwrap_or_else(|error| Counts {
-            failure: Some(cx.explain(&error)),
-            ..Counts::default()
-        });
+        let counts = match count_one(cx, calendar, progress, &destinations) {
+            Ok(counts) => counts,
+            Err(error) if matches!(error.kind, ErrorKind::Cancelled | ErrorKind::Damaged) => return Err(error),
+            Err(error) => Counts {
+                failure: Some(cx.explain(&error)),
+                ..Counts::default()
+            },
+        };
         all.push(Counts {
             name: calendar.name.clone(),
             ..counts

@@ -190,14 +190,16 @@ impl<'a> RowReader<'a> {
             return Ok(None);
         };
         self.unused.extend(unused);
-        let created_at = self.second(&cells, Field::CreatedAt)?;
+        let created_at = self.instant_in(&cells, Field::CreatedAt)?;
         let mut todo = Todo {
             created_at: created_at.unwrap_or(self.cx.unix_time()),
             ..Todo::default()
         };
         todo.set_title(title)?;
         if state == State::Done {
-            todo.completed_at = Some(self.second(&cells, Field::CompletedAt)?.unwrap_or(todo.created_at));
+            let in_its_own_column = self.instant_in(&cells, Field::CompletedAt)?;
+            let in_place_of_a_tick = self.instant_in(&cells, Field::Done).ok().flatten();
+            todo.completed_at = Some(in_its_own_column.or(in_place_of_a_tick).unwrap_or(todo.created_at));
         }
         if let Some(priority) = cells.get(Field::Priority) {
             todo.priority = cell::priority(priority, self.columns.program)?;
@@ -222,6 +224,7 @@ impl<'a> RowReader<'a> {
     }
 
     fn state(&self, cells: &Cells) -> Result<State> {
+        // Outlook, whose files have the column Reminder On/Off, writes 100% as 1.
         let is_whole = |percent: &str| {
             matches!(percent.trim_end_matches('%').parse(), Ok(100.0))
                 || ["1", "1.000"].contains(&percent) && self.columns.has(Field::ReminderOn)
@@ -231,7 +234,9 @@ impl<'a> RowReader<'a> {
             Some(day) if self.dates.read(day).is_some() => Ok(State::Done),
             Some("x" | "X") => Ok(self.meaning_of_x),
             Some(state) => cell::state(state, self.columns.program),
-            None if cells.get(Field::CompletedAt).is_some() || cells.get(Field::Percent).is_some_and(is_whole) => {
+            None if cells.get(Field::CompletedAt).is_some_and(|cell| !cell::is_none(cell))
+                || cells.get(Field::Percent).is_some_and(is_whole) =>
+            {
                 Ok(State::Done)
             }
             None => Ok(State::Open),
@@ -263,8 +268,11 @@ impl<'a> RowReader<'a> {
         }
     }
 
-    fn second(&self, cells: &Cells, field: Field) -> Result<Option<UnixTime>> {
-        let Some(cell) = cells.get(field) else { return Ok(None) };
+    /// The date in `field` as an instant. One with no time is at midnight.
+    fn instant_in(&self, cells: &Cells, field: Field) -> Result<Option<UnixTime>> {
+        let Some(cell) = cells.get(field).filter(|cell| !cell::is_none(cell)) else {
+            return Ok(None);
+        };
         Ok(Some(
             match self
                 .dates
@@ -299,13 +307,13 @@ impl<'a> RowReader<'a> {
                 repeat_cell = Some(cell);
             }
         }
-        if let Some(cell) = cells.get(Field::DueTime) {
+        if let Some(cell) = cells.get(Field::DueTime).filter(|cell| !cell::is_none(cell)) {
             match (date::time_alone(cell), self.dates.read(cell)) {
                 (Some(time), _) if todo.due.is_some() && !date::is_numeric_date(cell) => todo.due_time = Some(time),
                 // 截止時間 often heads a column of whole dates.
                 (_, Some(written)) if todo.due.is_none() => {
                     let (day, time) = self.wall(cells, written);
-                    (todo.due, todo.due_time) = (Some(day), time);
+                    (todo.due, todo.due_time) = (Some(day), time.filter(|time| *time != Time::MIN));
                 }
                 _ if todo.due.is_none() && todo.set_due(&self.cx.time_reader(), cell).is_ok() => {}
                 _ => return Err(unreadable(msg_id!("import-bad-time"), cell)),
@@ -326,6 +334,7 @@ impl<'a> RowReader<'a> {
         Ok(unkept)
     }
 
+    /// Sets the repeat, and from it any missing due date. Returns false if an open todo's repeat cannot be read.
     fn set_repeat(&self, todo: &mut Todo, cell: &str) -> bool {
         let first = todo.due.unwrap_or(self.cx.now().date());
         let reader = Reader::new(

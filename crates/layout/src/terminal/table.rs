@@ -10,10 +10,11 @@ const GAP: usize = 2;
 /// If the columns cannot each be this wide, every row is written as running text instead.
 const NARROWEST_COLUMN: usize = 4;
 
-pub(super) type Cell = Vec<Span<'static>>;
+/// The text of one cell of a table.
+pub type Cell = Vec<Span<'static>>;
 
 /// Lays out a table within `width`. If `alignments` is given, the first row is a header.
-pub(super) fn lines(rows: &[Vec<Cell>], alignments: Option<&[Alignment]>, width: usize) -> Vec<Line<'static>> {
+pub fn lines(rows: &[Vec<Cell>], alignments: Option<&[Alignment]>, width: usize) -> Vec<Line<'static>> {
     let natural = |column: usize| {
         let cells = rows.iter().filter_map(|row| row.get(column));
         cells

@@ -4,26 +4,17 @@
 //! first two columns are reserved for the program's marks, so nothing that a model writes can look like a question or a
 //! receipt (the program's confirmation of a change).
 
-mod markdown;
-mod table;
-mod wrap;
-
 use std::path::Path;
 
 use guanjia_engine::conversation::real_paths;
+use guanjia_layout::terminal::wrap::{indented, paragraph, wrap};
+use guanjia_layout::terminal::{ACCENT, BOLD, DIM, PLAIN, markdown, table};
 use guanjia_messages::text::{clip, shorten};
 use guanjia_messages::{Part, Progress, View};
-use ratatui::style::{Color, Modifier, Style};
+use ratatui::style::{Color, Style};
 use ratatui::text::{Line, Span};
 use serde_json::Value;
-use wrap::{indented, wrap};
 
-pub(super) use wrap::paragraph;
-
-pub(super) const PLAIN: Style = Style::new();
-pub(super) const BOLD: Style = PLAIN.add_modifier(Modifier::BOLD);
-pub(super) const DIM: Style = PLAIN.add_modifier(Modifier::DIM);
-pub(super) const ACCENT: Style = PLAIN.fg(Color::Indexed(32));
 const GOOD: Style = PLAIN.fg(Color::Indexed(28));
 const BAD: Style = PLAIN.fg(Color::Indexed(167));
 const ASKING: Style = PLAIN.fg(Color::Indexed(133));

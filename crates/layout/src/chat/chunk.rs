@@ -6,21 +6,22 @@ use guanjia_engine::chats::{OutgoingMessage, Segment};
 use guanjia_messages::Part;
 use unicode_segmentation::UnicodeSegmentation;
 
-use super::Channel;
 use super::rich::{Run, plain, push, runs};
 
 /// A long line is cut into pieces of about this many bytes, each of which fits any platform whatever is in it.
 const PIECE_BYTES: usize = 120;
 
 /// The content of one message on a chat platform.
-pub(crate) enum Chunk {
+pub enum Chunk {
+    /// Some of the text.
     Text(Vec<Run>),
+    /// A file to attach.
     File(PathBuf),
 }
 
-/// Splits `outgoing_message` into chunks. Files come first, so that the buttons end up under the text. The same message always
-/// gives the same chunks, which lets a retry skip those already sent.
-pub(crate) fn chunks(outgoing_message: &OutgoingMessage, channel: &dyn Channel) -> Vec<Chunk> {
+/// Splits `outgoing_message` into chunks whose text `fits`. Files come first, so that the buttons end up under the text.
+/// The same message always gives the same chunks, which lets a retry skip those already sent.
+pub fn chunks(outgoing_message: &OutgoingMessage, fits: impl Fn(&[Run]) -> bool) -> Vec<Chunk> {
     let parts = outgoing_message.passages.iter().flat_map(|passage| match passage {
         Segment::View(view) => view.parts(),
         Segment::Markdown(_) => &[],
@@ -33,11 +34,7 @@ pub(crate) fn chunks(outgoing_message: &OutgoingMessage, channel: &dyn Channel) 
         }
     });
     files
-        .chain(
-            split(&runs(outgoing_message), |text| channel.fits(text))
-                .into_iter()
-                .map(Chunk::Text),
-        )
+        .chain(split(&runs(outgoing_message), fits).into_iter().map(Chunk::Text))
         .collect()
 }
 
@@ -104,8 +101,9 @@ fn whatever_the_text_no_message_is_over_the_limit_and_nothing_is_lost() {
                 &bit,
             );
         }
-        let messages = split(&text, |runs| super::units(&plain(runs)) <= 500);
-        assert!(messages.iter().all(|message| super::units(&plain(message)) <= 500));
+        let fits = |runs: &[Run]| plain(runs).encode_utf16().count() <= 500;
+        let messages = split(&text, fits);
+        assert!(messages.iter().all(|message| fits(message)));
         assert_eq!(
             plain(&messages.concat()).replace(['\n', ' '], ""),
             plain(&text).replace(['\n', ' '], "")

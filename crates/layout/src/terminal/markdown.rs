@@ -11,7 +11,8 @@ use super::{ACCENT, BOLD, DIM, PLAIN};
 /// The padding that `padded` inserts: a Unicode noncharacter, which Markdown treats as a letter.
 const PAD: char = '\u{fdd0}';
 
-pub(super) fn lines(text: &str, width: usize) -> Vec<Line<'static>> {
+/// The lines of the Markdown `text`, none of them wider than `width`.
+pub fn lines(text: &str, width: usize) -> Vec<Line<'static>> {
     let options = Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH | Options::ENABLE_TASKLISTS;
     let mut writer = Writer {
         width,

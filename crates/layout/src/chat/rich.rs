@@ -9,25 +9,35 @@ use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 /// lines.
 const MOST_LOOSE_COLUMNS: usize = 6;
 
+/// How a run of text looks.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) enum Style {
+pub enum Style {
+    /// Ordinary text.
     #[default]
     Plain,
+    /// Strong emphasis, or a heading.
     Bold,
+    /// Emphasis.
     Italic,
+    /// Struck through.
     Struck,
+    /// Code within a line.
     Code,
+    /// Lines in a font of fixed width.
     Block,
 }
 
 /// A span of text in one style.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Run {
-    pub(crate) style: Style,
-    pub(crate) text: String,
+pub struct Run {
+    /// Its style.
+    pub style: Style,
+    /// Its text.
+    pub text: String,
 }
 
-pub(crate) fn plain(runs: &[Run]) -> String {
+/// The text of `runs` without their styles.
+pub fn plain(runs: &[Run]) -> String {
     runs.iter().map(|run| run.text.as_str()).collect()
 }
 
@@ -43,7 +53,7 @@ pub(super) fn push(runs: &mut Vec<Run>, style: Style, text: &str) {
 }
 
 /// Converts all the text of `outgoing_message` to styled runs.
-pub(crate) fn runs(outgoing_message: &OutgoingMessage) -> Vec<Run> {
+pub fn runs(outgoing_message: &OutgoingMessage) -> Vec<Run> {
     let mut writer = Writer::default();
     for passage in &outgoing_message.passages {
         match passage {

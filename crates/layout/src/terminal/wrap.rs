@@ -10,12 +10,13 @@ use unicode_width::UnicodeWidthStr;
 /// Chinese can break between any two characters, but not before one of these.
 const CLOSING: &str = "，。、；：！？）」』】》…,.;:!?)";
 
-pub(in crate::tui) fn paragraph(text: &str, style: Style, width: usize) -> Vec<Line<'static>> {
+/// Wraps `text`, which is all in one `style`.
+pub fn paragraph(text: &str, style: Style, width: usize) -> Vec<Line<'static>> {
     wrap(&[Span::styled(text, style)], width)
 }
 
 /// Breaks at line ends, after spaces and around wide characters, and anywhere in a word that is too long.
-pub(super) fn wrap(spans: &[Span], width: usize) -> Vec<Line<'static>> {
+pub fn wrap(spans: &[Span], width: usize) -> Vec<Line<'static>> {
     let safe = |span: &Span| {
         (
             printable(&span.content.replace("\r\n", "\n")).replace('\t', "    "),
@@ -72,7 +73,7 @@ fn line<'a>(graphemes: impl Iterator<Item = (&'a str, Style)>) -> Line<'static> 
 }
 
 /// Puts `mark` before the first line. The others get it too if it `repeats`, and otherwise as many spaces.
-pub(super) fn indented(mut lines: Vec<Line<'static>>, mark: Span<'static>, repeats: bool) -> Vec<Line<'static>> {
+pub fn indented(mut lines: Vec<Line<'static>>, mark: Span<'static>, repeats: bool) -> Vec<Line<'static>> {
     for (index, line) in lines.iter_mut().enumerate() {
         line.spans.insert(
             0,

@@ -6,7 +6,7 @@ use unicode_width::UnicodeWidthStr;
 
 /// The input field, stored as the text before the caret and the text after it.
 #[derive(Default)]
-pub(in crate::tui) struct Editor {
+pub struct Editor {
     before: String,
     after: String,
     /// The width of the last layout, for moving up and down.
@@ -15,9 +15,12 @@ pub(in crate::tui) struct Editor {
 
 /// How far a key moves the caret, or how much it deletes.
 #[derive(Clone, Copy)]
-pub(super) enum Reach {
+pub enum Reach {
+    /// One grapheme.
     Character,
+    /// One word.
     Word,
+    /// Up to the edge of the line.
     Line,
 }
 
@@ -25,39 +28,45 @@ pub(super) enum Reach {
 type Caret = (usize, usize);
 
 impl Editor {
-    pub(in crate::tui) fn text(&self) -> String {
+    /// All of the text.
+    pub fn text(&self) -> String {
         [self.before.as_str(), &self.after].concat()
     }
 
-    pub(super) fn before_caret(&self) -> &str {
+    /// The text up to the caret.
+    pub fn before_caret(&self) -> &str {
         &self.before
     }
 
-    pub(super) fn len(&self) -> usize {
+    /// The length of the text in bytes.
+    pub fn len(&self) -> usize {
         self.before.len() + self.after.len()
     }
 
-    pub(super) fn is_empty(&self) -> bool {
+    /// Whether nothing has been typed.
+    pub fn is_empty(&self) -> bool {
         self.len() == 0
     }
 
-    pub(in crate::tui) fn set(&mut self, text: &str) {
+    /// Replaces all of the text, and puts the caret at its end.
+    pub fn set(&mut self, text: &str) {
         self.after.clear();
         self.replace_from(0, text);
     }
 
-    pub(super) fn insert(&mut self, text: &str) {
+    /// Types `text` at the caret.
+    pub fn insert(&mut self, text: &str) {
         self.before += &printable(&text.replace("\r\n", "\n").replace('\r', "\n"));
     }
 
     /// Puts `text` in place of what is between `start` and the caret.
-    pub(super) fn replace_from(&mut self, start: usize, text: &str) {
+    pub fn replace_from(&mut self, start: usize, text: &str) {
         self.before.truncate(self.before.floor_char_boundary(start));
         self.insert(text);
     }
 
     /// Removes and returns the character, word or part of a line before the caret.
-    pub(super) fn cut_back(&mut self, reach: Reach) -> String {
+    pub fn cut_back(&mut self, reach: Reach) -> String {
         let start = match reach {
             Reach::Character => self.before.grapheme_indices(true).next_back().map(|(at, _)| at),
             Reach::Word => self
@@ -72,7 +81,7 @@ impl Editor {
     }
 
     /// Removes and returns the character, word or part of a line after the caret.
-    pub(super) fn cut_ahead(&mut self, reach: Reach) -> String {
+    pub fn cut_ahead(&mut self, reach: Reach) -> String {
         let end = match reach {
             Reach::Character => self.after.graphemes(true).next().map(str::len),
             Reach::Word => self
@@ -85,18 +94,20 @@ impl Editor {
         self.after.drain(..end.unwrap_or(self.after.len())).collect()
     }
 
-    pub(super) fn left(&mut self, reach: Reach) {
+    /// Moves the caret back.
+    pub fn left(&mut self, reach: Reach) {
         let passed = self.cut_back(reach);
         self.after.insert_str(0, &passed);
     }
 
-    pub(super) fn right(&mut self, reach: Reach) {
+    /// Moves the caret forward.
+    pub fn right(&mut self, reach: Reach) {
         let passed = self.cut_ahead(reach);
         self.before += &passed;
     }
 
     /// Moves the caret up or down by `rows` screen rows. Returns `false` if there is no such row.
-    pub(super) fn move_rows(&mut self, rows: isize) -> bool {
+    pub fn move_rows(&mut self, rows: isize) -> bool {
         let mut text = self.text();
         let (row, column) = self.caret();
         let Some(wanted) = row.checked_add_signed(rows) else {
@@ -110,7 +121,7 @@ impl Editor {
     }
 
     /// Wraps the text to `width`, and returns the rows and the caret's position in them.
-    pub(in crate::tui) fn layout(&mut self, width: usize) -> (Vec<String>, Caret) {
+    pub fn layout(&mut self, width: usize) -> (Vec<String>, Caret) {
         self.width = width;
         let mut rows: Vec<String> = Vec::new();
         for (_, shown, (row, _)) in places(&self.text(), width) {
