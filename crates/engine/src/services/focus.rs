@@ -63,7 +63,7 @@ pub struct Focus {
     /// The calls of each choice that the owner was just offered.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     offered: Vec<Vec<Call>>,
-    /// The route of the last message, if it only asked something.
+    /// The name of the read-only route that was called last, which a follow-up such as "and tomorrow?" asks again.
     #[serde(skip_serializing_if = "Option::is_none")]
     question: Option<String>,
     /// The words for the days that it asked about.
@@ -100,6 +100,7 @@ impl Focus {
     }
 
     /// Returns the focus after `shown` has been shown. A receipt for a single record keeps the last list in focus.
+    /// If nothing was shown, the unseen notices count as the receipt, and with none of those the focus becomes empty.
     pub(crate) fn after(&self, shown: &[Mention], is_receipt: bool) -> Self {
         let (shown, is_receipt) = if shown.is_empty() {
             (self.unseen.as_slice(), true)
@@ -136,7 +137,7 @@ impl Focus {
         }
     }
 
-    /// The focus while `offered` await a pick. Whatever the sentence was about, "it" no longer safely means anything.
+    /// The focus while the owner picks one of `offered`. It is that after nothing has been shown: see [`Focus::after`].
     pub(crate) fn offering(&self, offered: Vec<Vec<Call>>) -> Self {
         Self {
             offered,
@@ -164,6 +165,7 @@ impl Focus {
         self.offered.get(position.checked_sub(1)?).cloned()
     }
 
+    /// Records that the last call asked the read-only `route` about the days `when`. `None` means that it was no question.
     pub(crate) fn asked(self, route: Option<&str>, when: Option<&str>) -> Self {
         Self {
             question: route.map(str::to_owned),

@@ -34,7 +34,7 @@ pub(crate) trait Channel: Send + Sync {
     /// Whether `text` can go as one message.
     fn fits(&self, text: &[Run]) -> bool;
 
-    /// The size of the largest file that the channel can send.
+    /// The size of the largest file that the channel can send, which is 0 if it can send none.
     fn max_file_bytes(&self) -> u64;
 
     /// The most chunks that one request can carry.
@@ -101,12 +101,12 @@ pub(crate) fn locked<T>(lock: &Mutex<T>) -> MutexGuard<'_, T> {
 }
 
 /// Opens the channel called `name`, if it has a token and its settings are valid.
-pub(crate) fn open(name: &str, config: &Config, link: &Arc<ChannelContext>) -> Option<Arc<dyn Channel>> {
+pub(crate) fn open(name: &str, config: &Config, context: &Arc<ChannelContext>) -> Option<Arc<dyn Channel>> {
     config.require(name).ok()?;
     Some(match name {
-        "telegram" => Arc::new(telegram::Telegram::new(config, link)?),
-        "discord" => Arc::new(discord::Discord::new(config, link)?),
-        "line" => Arc::new(Line::new(config, link)?),
+        "telegram" => Arc::new(telegram::Telegram::new(config, context)?),
+        "discord" => Arc::new(discord::Discord::new(config, context)?),
+        "line" => Arc::new(Line::new(config, context)?),
         _ => return None,
     })
 }

@@ -30,10 +30,10 @@ pub(super) struct Task {
     /// The owner's files that the task's text names, which the task may therefore copy into the workspace.
     #[serde(default)]
     pub(super) files: Vec<String>,
-    /// The conversation that started the task. It gets the result, as does `chat` if that is set.
+    /// The scope (see [`Context::scope`]) in which the task was started. It gets the result, as does `chat` if that is set.
     pub(super) scope: String,
     pub(super) chat: Option<Address>,
-    /// The id of that conversation. Deleting the conversation deletes the task.
+    /// The conversation that started the task. Deleting the conversation deletes the task.
     #[serde(default)]
     pub(super) conversation: Option<ConversationId>,
     pub(super) started_at: UnixTime,

@@ -1,4 +1,4 @@
-//! Several things for a list, however they are separated.
+//! Adding things to a list, however they are separated, and moving a todo to another list.
 
 use guanjia_when::Shape;
 use guanjia_when::text::{fold, is_han};
@@ -23,6 +23,7 @@ pub(super) struct ListName {
     /// `None` stands for the todos that are on no list.
     pub(super) name: Option<String>,
     pub(super) span: Span,
+    /// Whether the name is certain: it is an existing list's, is a word for shopping, or follows "called" or "named".
     pub(super) is_known: bool,
 }
 

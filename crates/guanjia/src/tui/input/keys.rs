@@ -171,7 +171,7 @@ impl App {
         if let Some((Panel::Completions(all), picked)) = &self.panel
             && let Some(one) = all.get(*picked)
         {
-            // Enter accepts the completion, unless a folder or the whole name has been typed. That is sent as it is.
+            // Enter completes a slash command and sends it, but only completes a path. A folder or a whole name is sent as typed.
             let typed = self.editor.before_caret().get(one.start..).unwrap_or_default();
             if one.text.starts_with('/') {
                 self.editor.set(&one.text);
