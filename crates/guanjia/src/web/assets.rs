@@ -43,7 +43,11 @@ pub(super) async fn serve(uri: Uri, headers: HeaderMap) -> Response {
     } else {
         "no-cache"
     };
-    let headers = [(header::CONTENT_TYPE, *kind), (header::CACHE_CONTROL, caching)];
+    let headers = [
+        (header::CONTENT_TYPE, *kind),
+        (header::CACHE_CONTROL, caching),
+        (header::VARY, "accept-encoding"),
+    ];
     let mut response = (headers, zipped.unwrap_or(content)).into_response();
     if zipped.is_some() {
         response

@@ -13,10 +13,15 @@ fn is_signed_number(cell: &str) -> bool {
         return false;
     };
     let rest = unsigned.trim_start_matches(|c: char| c.is_ascii_digit() || " .,%$".contains(c));
-    // What follows the other delimiter is checked when `formulas_in` splits the content by that delimiter.
     let ends_at_delimiter =
         rest.starts_with([';', '\t']) || unsigned.strip_suffix(rest).is_some_and(|number| number.ends_with(','));
-    rest.is_empty() || ends_at_delimiter || cell.parse::<f64>().is_ok()
+    // A quoted cell stays whole under every delimiter, so what follows the number is checked here.
+    let next = rest.trim_start_matches([';', '\t']);
+    let is_followed_by_a_formula = text::starts_formula(next)
+        && !next
+            .trim_start_matches(['+', '-'])
+            .starts_with(|c: char| c.is_ascii_digit());
+    rest.is_empty() || (ends_at_delimiter && !is_followed_by_a_formula) || cell.parse::<f64>().is_ok()
 }
 
 /// Returns the cells that are formulas. Commas, semicolons and tabs are each tried as the delimiter, since a
@@ -55,4 +60,10 @@ pub(super) fn check(path: &Path, before: &[u8], after: &str) -> Result<()> {
         return Err(Error::invalid(msg!("file-formula", cell = text::shorten(cell, 60))));
     }
     Ok(())
+}
+
+#[test]
+fn a_formula_after_a_number_in_a_quoted_cell_is_found() {
+    assert_eq!(formulas_in(b"\"-1,+SUM(A1)\"").len(), 1);
+    assert!(formulas_in(b"-1,-2;-3,tea").is_empty());
 }

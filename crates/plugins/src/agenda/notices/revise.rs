@@ -60,9 +60,7 @@ fn correction_in(rows: &[Row], message: &str, folded: &str) -> Option<Value> {
         .find_map(|lead| folded.strip_prefix(lead))
         .unwrap_or(folded);
     CHANGING.iter().find_map(|word| {
-        let (subject, value) = rest
-            .split_once(word)
-            .filter(|(_, value)| *word != ":" || value.starts_with(' '))?;
+        let (subject, value) = around(rest, word).filter(|(_, value)| *word != ":" || value.starts_with(' '))?;
         let of_a_place = PLACES.iter().find_map(|place| subject.trim().strip_suffix(place));
         let row = match of_a_place.unwrap_or(subject).trim() {
             "" | "it"
@@ -78,6 +76,17 @@ fn correction_in(rows: &[Row], message: &str, folded: &str) -> Option<Value> {
             .skip(folded.chars().count() - value.trim_start().chars().count())
             .collect();
         Some(json!({"row": row, if of_a_place.is_some() { "place" } else { "to" }: typed}))
+    })
+}
+
+/// What stands before and after the first `word` in `text`. The "is" of "dentist" is no word.
+fn around<'a>(text: &'a str, word: &str) -> Option<(&'a str, &'a str)> {
+    let is_a_letter = |c: char| c.is_ascii_alphabetic() || c == '\'';
+    text.match_indices(word).find_map(|(start, _)| {
+        let (before, after) = (text.get(..start)?, text.get(start + word.len()..)?);
+        let runs_on = (word.starts_with(is_a_letter) && before.ends_with(is_a_letter))
+            || (word.ends_with(is_a_letter) && after.starts_with(is_a_letter));
+        (!runs_on).then_some((before, after))
     })
 }
 
@@ -189,4 +198,10 @@ fn correct(cx: &Context, row: &mut Row, value: &str) -> Result<()> {
     row.item = moving::at_another_time(cx, row.item.clone(), value)?;
     row.has_wrong_weekday = false;
     Ok(())
+}
+
+#[test]
+fn a_word_is_not_found_inside_another() {
+    assert_eq!(around("dentist is friday", "is"), Some(("dentist ", " friday")));
+    assert_eq!(around("2 tomorrow", "to"), None);
 }

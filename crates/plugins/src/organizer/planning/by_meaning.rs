@@ -18,8 +18,9 @@ use crate::organizer::plan::Sharing;
 
 /// The most files in one model call. A thousand files take 13 calls, or twice that if every answer is rejected once.
 const BATCH_FILES: usize = 80;
+/// The most files that the model sees when it first chooses the folders.
 const SAMPLE_FILES: usize = 200;
-const MAX_NEW_FOLDERS: usize = 40;
+const MAX_FOLDERS: usize = 40;
 const MAX_EXISTING_SHOWN: usize = 100;
 /// The number of unusable answers in a row after which the model is no longer asked.
 const MAX_FAILURES: usize = 2;
@@ -63,7 +64,7 @@ struct Sorter<'a, 'b> {
     hostile: HashSet<usize>,
 }
 
-/// Asks the model where each open file goes, except for secret files and the `hostile` ones, which give orders to an
+/// Asks the model where each undecided file goes, except for secret files and the `hostile` ones, which give orders to an
 /// AI. If the model fails or a limit is reached part of the way through, the remaining files stay where they are.
 pub(super) fn sort<'a>(
     board: &mut Board<'a>,
@@ -182,8 +183,8 @@ impl Sorter<'_, '_> {
             return Err(msg!("bad-trash"));
         }
         let folder = self.board.folder(proposed.folder.trim().as_ref())?;
-        if !self.agreed.contains_key(&folder) && self.agreed.len() >= MAX_NEW_FOLDERS && !is_current {
-            return Err(msg!("bad-too-many", limit = MAX_NEW_FOLDERS));
+        if !self.agreed.contains_key(&folder) && self.agreed.len() >= MAX_FOLDERS && !is_current {
+            return Err(msg!("bad-too-many", limit = MAX_FOLDERS));
         }
         self.agreed
             .entry(folder.clone())

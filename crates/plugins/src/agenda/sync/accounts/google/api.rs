@@ -29,6 +29,7 @@ pub(super) fn endpoint(cx: &Context, address: &str) -> Result<Url> {
 /// One of the two APIs, as one login sees it.
 pub(super) struct Api {
     base: Url,
+    /// The name of the secret under which the login is stored.
     secret: String,
 }
 
@@ -228,7 +229,7 @@ fn signed_out() -> Error {
     Error::new(ErrorKind::Config, msg!("sync-google-signed-out"))
 }
 
-/// A text field of a reply, or nothing.
+/// The text field `name` of a reply, or an empty string if there is none.
 pub(super) fn text_in<'a>(object: &'a Value, name: &str) -> &'a str {
     object[name].as_str().unwrap_or_default()
 }
