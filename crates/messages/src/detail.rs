@@ -8,7 +8,7 @@ use serde_json::{Map, Value};
 pub struct Detail {
     /// The name of the argument.
     pub argument: String,
-    /// The ids and names to choose from. It is empty when the answer is a place or a time.
+    /// The ids and names to choose from. It is empty when the answer is a place, a time or a title.
     pub choices: Vec<(i64, String)>,
     /// Whether the answer is a time.
     #[serde(default)]
@@ -27,6 +27,9 @@ pub struct SavingCall {
 }
 
 impl Detail {
+    /// The argument that [`Detail::title`] asks for.
+    pub const TITLE: &str = "title";
+
     /// Asks which of these records `argument` means.
     pub fn choice(argument: &str, choices: Vec<(i64, String)>) -> Self {
         Self {
@@ -43,6 +46,11 @@ impl Detail {
             is_time: true,
             ..Self::choice(argument, Vec::new())
         }
+    }
+
+    /// Asks what to add. The answer is read as the rest of the request.
+    pub fn title() -> Self {
+        Self::choice(Self::TITLE, Vec::new())
     }
 
     /// Asks for a place. The answer is also saved, by calling `tool` with `prefix` and the place as its `text`.

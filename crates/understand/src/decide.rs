@@ -2,32 +2,41 @@
 
 use crate::marks::Sentence;
 use crate::rank::{self, Weights};
-use crate::reading::{Intent, Reading, Risk};
+use crate::reading::{Intent, Reading, Risk, Support};
 
 /// The most readings that the owner is offered.
 const MOST_CHOICES: usize = 4;
 /// Nothing is offered for a sentence that is this likely to be no request of ours.
 const SURELY_NOTHING: f32 = 0.97;
 
-/// Nothing is done unasked for a sentence that is this likely to be none.
-const PERHAPS_NOTHING: f32 = 0.2;
 /// If a sentence is this likely to be some question about the agenda, a reading needs only most of that.
-const SURELY_ABOUT_THE_AGENDA: f32 = 0.8;
+const SURELY_ABOUT_THE_AGENDA: f32 = 0.86;
+/// Something is added unasked only if its exact title is this likely.
+const SURE_TITLE: f32 = 0.6;
+/// Once the owner has explained a wording, a reading needs this share among those of its intent.
+const SURE_GIVEN_THE_INTENT: f32 = 0.8;
+/// The leads were chosen by cross-validation, as the highest that leave enough requests done at once. English has more of
+/// those to spare, so it is held to half the doubt.
+const DOUBT_ALLOWED_IN_ENGLISH: f32 = 0.5;
 
 /// How likely a reading must be to be worth offering. A far-fetched change to something stored is alarming to read.
 fn worth_offering(risk: Risk) -> f32 {
     if risk >= Risk::Change { 0.015 } else { 0.004 }
 }
 
-/// How likely a reading must be for the program to act on it unasked.
-fn lead_needed(risk: Risk) -> f32 {
-    match risk {
-        Risk::None => 1.0,
-        Risk::Question => 0.7,
-        Risk::Act => 0.72,
-        Risk::Addition => 0.78,
-        Risk::Change => 0.86,
-        Risk::Removal => 0.88,
+/// How likely `reading` must be for the program to act on it unasked.
+fn lead_needed(reading: &Reading) -> f32 {
+    match (reading.risk(), reading.support) {
+        (Risk::None, _) => 1.0,
+        (_, Support::Fragment) => 0.95,
+        (Risk::Question, _) if is_about_the_agenda(reading) => SURELY_ABOUT_THE_AGENDA,
+        (Risk::Question | Risk::Act, Support::Asked) => 0.45,
+        (Risk::Question | Risk::Act, _) => 0.72,
+        // Any of its parts can be wrong, and so can the cuts between them.
+        (Risk::Addition, _) if reading.intent == Intent::Several => 0.9,
+        (Risk::Addition, Support::Asked) => 0.8,
+        (Risk::Addition | Risk::Change, _) => 0.9,
+        (Risk::Removal, _) => 0.91,
     }
 }
 
@@ -46,6 +55,10 @@ pub struct Understanding {
     pub marks: Vec<(String, String)>,
     /// The sentence with its times and numbers masked. Sentences that share this are worded alike.
     pub wording: String,
+    /// Whether every word of it is a time, a cue word or a known place.
+    pub is_all_marked: bool,
+    /// The share of the usual doubt that a reading may leave and still be acted on.
+    doubt_allowed: f32,
 }
 
 /// What to do about a sentence.
@@ -76,6 +89,8 @@ impl Understanding {
             features,
             marks: sentence.describe_marks(),
             wording: sentence.wording(),
+            is_all_marked: sentence.is_all_marked(),
+            doubt_allowed: if sentence.is_chinese { 1.0 } else { DOUBT_ALLOWED_IN_ENGLISH },
         }
     }
 
@@ -85,7 +100,7 @@ impl Understanding {
         let asks_the_same = |other: &Reading| {
             shows_agenda(reading) && shows_agenda(other) && other.steps[0].text("when") == reading.steps[0].text("when")
         };
-        let serves = |other: &&Reading| other.is_much_like(reading) || asks_the_same(other);
+        let serves = |other: &&Reading| other.is_much_like(reading) || reading.has_the_effect_of(other) || asks_the_same(other);
         self.readings.iter().filter(serves).map(|other| other.probability).sum()
     }
 
@@ -98,22 +113,21 @@ impl Understanding {
             .map(|other| other.probability)
             .sum::<f32>()
             / own().map(|other| other.probability).sum::<f32>();
-        (share >= lead_needed(best.risk())).then_some(best)
+        (share >= SURE_GIVEN_THE_INTENT).then_some(best)
     }
 
     /// Whether `reading` is far enough ahead of the others to be acted on.
     fn is_clear(&self, reading: &Reading) -> bool {
         let questions = self.readings.iter().filter(|other| is_about_the_agenda(other));
         let about_the_agenda: f32 = questions.map(|other| other.probability).sum();
-        let needed = if is_about_the_agenda(reading) && about_the_agenda >= SURELY_ABOUT_THE_AGENDA {
-            about_the_agenda * 0.6
-        } else if reading.intent == Intent::Several {
-            // Any of its parts can be wrong, and so can the cuts between them.
-            lead_needed(Risk::Change)
-        } else {
-            lead_needed(reading.risk())
-        };
-        !reading.is_a_guess && self.lead_of(reading) >= needed
+        let mut needed = 1.0 - (1.0 - lead_needed(reading)) * self.doubt_allowed;
+        if is_about_the_agenda(reading) && about_the_agenda >= needed {
+            needed = about_the_agenda * 0.6;
+        }
+        let is_the_same = |other: &&Reading| reading.has_the_effect_of(other);
+        let own: f32 = self.readings.iter().filter(is_the_same).map(|other| other.probability).sum();
+        let has_a_sure_title = reading.risk() != Risk::Addition || own >= SURE_TITLE;
+        !reading.is_a_guess && has_a_sure_title && self.lead_of(reading) >= needed
     }
 
     /// Decides what to do. A reading is offered only if `can_be_done` holds for it.
@@ -129,8 +143,7 @@ impl Understanding {
             .filter(|one| one.probability > worth_offering(one.risk()))
             .collect();
         likely.retain(|reading| !reading.steps.is_empty());
-        let clear = likely.iter().find(|reading| self.is_clear(reading));
-        if let Some(clear) = clear.filter(|_| nothing < PERHAPS_NOTHING) {
+        if let Some(clear) = likely.iter().find(|reading| self.is_clear(reading)) {
             return Decision::Act((*clear).clone());
         }
         // A reading that does something else is worth more to the owner than another title for the same thing.
@@ -150,7 +163,8 @@ impl Understanding {
             .take(3 * MOST_CHOICES)
         {
             let is_new = choices.iter().all(|other| other.steps != reading.steps);
-            if choices.len() < MOST_CHOICES && is_new && reading.intent != Intent::Pleasantry && can_be_done(reading) {
+            let does_something = !matches!(reading.intent, Intent::Pleasantry | Intent::Unfinished);
+            if choices.len() < MOST_CHOICES && is_new && does_something && can_be_done(reading) {
                 choices.push(reading.clone());
             }
         }

@@ -4,6 +4,8 @@ use guanjia_when::{Defaults, Reader, Repeat};
 use jiff::ZonedDateTime;
 use jiff::civil::{Date, DateTime};
 
+use crate::reading::Step;
+
 /// What a [`Record`] is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
@@ -87,8 +89,6 @@ pub trait World {
     fn shown_at(&self, position: usize) -> Option<Record>;
     /// The names of the lists that have something on them.
     fn lists(&self) -> Vec<String>;
-    /// The first place that `text` names, if it is a known one.
-    fn place_in(&self, text: &str) -> Option<String>;
 }
 
 /// A [`World`] with nothing in it.
@@ -118,10 +118,6 @@ impl World for EmptyWorld {
     fn lists(&self) -> Vec<String> {
         Vec::new()
     }
-
-    fn place_in(&self, _: &str) -> Option<String> {
-        None
-    }
 }
 
 /// The state of the conversation.
@@ -141,6 +137,8 @@ pub struct Dialogue<'a> {
     pub last_question: Option<String>,
     /// The words for the days that that question was about.
     pub last_asked_about: Option<String>,
+    /// The last message's call, if it did not say what to add and the owner has just been asked.
+    pub unfinished: Option<Step>,
 }
 
 impl<'a> Dialogue<'a> {
@@ -154,6 +152,7 @@ impl<'a> Dialogue<'a> {
             rung: Vec::new(),
             last_question: None,
             last_asked_about: None,
+            unfinished: None,
         }
     }
 

@@ -27,6 +27,7 @@ mod features;
 mod list_names;
 mod marks;
 pub mod notice;
+pub mod places;
 mod propose;
 pub mod rank;
 mod reading;
@@ -54,12 +55,42 @@ pub fn understand(text: &str, dialogue: &Dialogue) -> Understanding {
 
 /// Reads `text` with other weights, as the trainer does.
 pub fn understand_with(text: &str, dialogue: &Dialogue, weights: &dyn Weights) -> Understanding {
-    let is_too_long = text.chars().nth(MAX_CHARS).is_some();
-    let mut sentence = Sentence::mark(if is_too_long { "" } else { text.trim() });
-    if sentence.times.len() > MAX_TIMES {
-        sentence = Sentence::mark("");
+    let sentence = marked(text);
+    let Some(request) = &dialogue.unfinished else {
+        return ranked(&sentence, dialogue, weights);
+    };
+    if propose::drops_the_request(&sentence) {
+        let reading = Reading::of(Intent::Pleasantry, "pleasantry", serde_json::json!({"dropped": true}));
+        return Understanding::rank(&sentence, vec![reading], weights);
     }
-    let mut readings = propose::single(&sentence, dialogue);
-    readings.extend(propose::several(&sentence, dialogue, weights));
-    Understanding::rank(&sentence, readings, weights)
+    // The owner has just been asked what to add, so this is not about the record before that.
+    let afresh = Dialogue {
+        it: None,
+        rung: Vec::new(),
+        ..dialogue.clone()
+    };
+    let by_itself = ranked(&sentence, &afresh, weights);
+    if !propose::may_finish_a_request(&sentence) {
+        return by_itself;
+    }
+    match by_itself.decide(|_| false) {
+        Decision::Act(reading) if reading.risk() != Risk::Addition && reading.intent != Intent::Absent => by_itself,
+        _ => ranked(&marked(&propose::finished(request, &sentence)), &afresh, weights),
+    }
+}
+
+/// `text` with its marks, or an empty sentence if it is past the limits.
+fn marked(text: &str) -> Sentence {
+    let is_too_long = text.chars().nth(MAX_CHARS).is_some();
+    let sentence = Sentence::mark(if is_too_long { "" } else { text.trim() });
+    if sentence.times.len() > MAX_TIMES {
+        return Sentence::mark("");
+    }
+    sentence
+}
+
+fn ranked(sentence: &Sentence, dialogue: &Dialogue, weights: &dyn Weights) -> Understanding {
+    let mut readings = propose::single(sentence, dialogue);
+    readings.extend(propose::several(sentence, dialogue, weights));
+    Understanding::rank(sentence, readings, weights)
 }

@@ -28,7 +28,7 @@ macro_rules! intents {
 
 intents! {
     None: Nothing;
-    Question: Day Events Reminders Todos Free Find History Recall Weather Clock DaysOff Next Mail Pleasantry;
+    Question: Day Events Reminders Todos Free Find History Recall Weather Clock DaysOff Next Mail Pleasantry Unfinished;
     Act: Volume Playback PlaySong;
     Addition: AddReminder AddEvent AddAnniversary AddTodo AddItems AddFact Several;
     Change: Move MoveOnce Snooze Edit Lengthen Alert Convert Finish ReplaceFact Relist;
@@ -50,6 +50,16 @@ pub enum Risk {
     Change,
     /// Something that was stored goes.
     Removal,
+}
+
+/// How much the sentence's own words say for a reading. The less, the greater the lead that it needs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Support {
+    /// A word asks for it outright, as "remind me" does, or it is a question with no word to spare.
+    Asked,
+    Usual,
+    /// The sentence is a few words that could start many requests: 門診預約, "meeting tomorrow".
+    Fragment,
 }
 
 /// One call: a route's name, and the arguments for its tool.
@@ -108,7 +118,8 @@ pub struct Reading {
     /// Whether the words say no more for it than for the other readings that have this, so that the owner must choose.
     pub(crate) is_a_toss_up: bool,
     /// Whether no word in the sentence asks for it. It may be offered, but is not acted on unasked.
-    pub(crate) is_a_guess: bool,
+    pub is_a_guess: bool,
+    pub support: Support,
 }
 
 impl Reading {
@@ -120,6 +131,7 @@ impl Reading {
             title_pieces: Vec::new(),
             is_a_toss_up: false,
             is_a_guess: false,
+            support: Support::Usual,
             intent,
             steps,
             probability: 0.0,
@@ -158,6 +170,20 @@ impl Reading {
         let is_shared = |piece: &Span| other.title_pieces.iter().any(|theirs| overlaps(piece, theirs));
         let has_no_title = self.title_pieces.is_empty() || other.title_pieces.is_empty();
         self.gist == other.gist && (has_no_title || self.title_pieces.iter().any(is_shared))
+    }
+
+    /// Whether `other` is the same, or stores what was asked for as another kind of record that rings at the same time.
+    pub(crate) fn has_the_effect_of(&self, other: &Self) -> bool {
+        let ([own], [theirs]) = (&self.steps[..], &other.steps[..]) else {
+            return self.steps == other.steps;
+        };
+        let is_timed = |reading: &Self| matches!(reading.intent, Intent::AddReminder | Intent::AddEvent);
+        let differs_only_in_kind = self.support == Support::Asked
+            && self.intent != other.intent
+            && is_timed(self)
+            && is_timed(other)
+            && ["title", "when", "alert"].iter().all(|name| own.text(name) == theirs.text(name));
+        own == theirs || differs_only_in_kind
     }
 
     /// The greatest risk among its steps.

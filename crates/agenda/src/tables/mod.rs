@@ -26,13 +26,18 @@ pub(crate) fn select(db: &Connection, clauses: &'static str, values: impl Params
     let mut rows = query.query(values)?;
     let mut items = Vec::new();
     while let Some(row) = rows.next()? {
-        let body: String = row.get(0)?;
-        items.push(match serde_json::from_str(&body) {
-            Ok(item) => item,
-            Err(_) => Item::from_stored(row.get::<_, Json<serde_json::Value>>(0)?.0)?,
-        });
+        items.push(item_in(row)?);
     }
     Ok(items)
+}
+
+/// The item whose body is the first column of `row`.
+fn item_in(row: &rusqlite::Row) -> Result<Item> {
+    let body: String = row.get(0)?;
+    match serde_json::from_str(&body) {
+        Ok(item) => Ok(item),
+        Err(_) => Ok(Item::from_stored(row.get::<_, Json<serde_json::Value>>(0)?.0)?),
+    }
 }
 
 /// The item with this key.
@@ -62,10 +67,19 @@ pub fn open_todos(db: &Connection) -> Result<Vec<Item>> {
     )
 }
 
-/// The open todos with exactly this title on this list.
-pub fn open_todos_called(db: &Connection, title: &str, list: Option<&str>) -> Result<Vec<Item>> {
-    let clauses = "INDEXED BY items_open WHERE kind = 'todo' AND NOT is_done AND list IS ? AND title = ? ORDER BY id";
-    select(db, clauses, (list, title))
+/// The oldest open todo that has the title, the list and the schedule of `todo`.
+pub fn open_twin_of(db: &Connection, todo: &Item) -> Result<Option<Item>> {
+    let sql = "SELECT body FROM items INDEXED BY items_open
+        WHERE kind = 'todo' AND NOT is_done AND list IS ? AND title = ? ORDER BY id";
+    let mut query = db.prepare_cached(sql)?;
+    let mut rows = query.query((&todo.list, &todo.title))?;
+    while let Some(row) = rows.next()? {
+        let namesake = item_in(row)?;
+        if namesake.schedule == todo.schedule {
+            return Ok(Some(namesake));
+        }
+    }
+    Ok(None)
 }
 
 /// The todos that were finished at `since` or later, the last finished first.
@@ -171,22 +185,21 @@ pub fn open_titled(db: &Connection, now: Timestamp, fit: &dyn Fn(&str) -> usize,
         UNION ALL SELECT id, title FROM items WHERE last >= ? AND NOT is_done AND kind <> 'todo'";
     let mut query = db.prepare_cached(sql)?;
     let mut rows = query.query([now.as_second()])?;
-    let mut fitting = Vec::new();
+    let mut best: Vec<(usize, ItemId)> = Vec::new();
     while let Some(row) = rows.next()? {
         let fit = row.get_ref(1)?.as_str().map_or(0, fit);
-        if fit > 0 {
-            fitting.push(std::cmp::Reverse((fit, ItemId(row.get(0)?))));
+        if fit == 0 {
+            continue;
+        }
+        let candidate = (fit, ItemId(row.get(0)?));
+        let position = best.partition_point(|other| *other > candidate);
+        if position < limit {
+            best.insert(position, candidate);
+            best.truncate(limit);
         }
     }
-    if fitting.len() > limit {
-        fitting.select_nth_unstable(limit);
-        fitting.truncate(limit);
-    }
-    fitting.sort_unstable();
-    fitting
-        .into_iter()
-        .filter_map(|std::cmp::Reverse((_, id))| load(db, id).transpose())
-        .collect()
+    let ids: Vec<i64> = best.iter().map(|(_, id)| id.0).collect();
+    select(db, "JOIN json_each(?) best ON items.id = best.value ORDER BY best.key", [Json(ids)])
 }
 
 /// Inserts or replaces `item`, and adds that to the change feed.

@@ -28,16 +28,25 @@ pub struct Rules {
 }
 
 /// Builds a [`Routing`] from the given routes and four files beside the calling source file: `zh-TW.phrases`,
-/// `en.phrases`, `classifier.md` and `cases.jsonl`.
+/// `en.phrases`, `classifier.md` and `cases.jsonl`. Routes that need no templates start with `without phrases:`.
 #[macro_export]
 macro_rules! routing {
-    ($($route:expr),+ $(,)?) => {
+    (without phrases: $($route:expr),+ $(,)?) => {
+        $crate::routing!(@rules &[], $($route),+)
+    };
+    (@rules $phrases:expr, $($route:expr),+) => {
         $crate::Routing::Rules($crate::Rules {
             routes: const { &[$($route),+] },
-            phrases: &[(guanjia_when::Lang::ZhTw, include_str!("zh-TW.phrases")), (guanjia_when::Lang::En, include_str!("en.phrases"))],
+            phrases: $phrases,
             classifier: include_str!("classifier.md"),
             cases: include_str!("cases.jsonl"),
         })
+    };
+    ($($route:expr),+ $(,)?) => {
+        $crate::routing!(
+            @rules &[(guanjia_when::Lang::ZhTw, include_str!("zh-TW.phrases")), (guanjia_when::Lang::En, include_str!("en.phrases"))],
+            $($route),+
+        )
     };
 }
 

@@ -14,7 +14,7 @@ use crate::gate;
 use crate::gate::question::Answer;
 use crate::plugin::Context;
 use crate::plugin::roles::Claim;
-use crate::protocol::{Arguments, Audience, Call, Choice, Effect, MAX_MESSAGE_BYTES, RoutingPath};
+use crate::protocol::{Arguments, Call, Choice, Effect, MAX_MESSAGE_BYTES, RoutingPath};
 use crate::services::focus::Focus;
 use crate::transcript::Transcript;
 
@@ -77,9 +77,9 @@ pub(crate) fn local(cx: &Context, text: &str, focus: &Focus) -> Result<Local> {
         let mut claimants = cx.registry().roles(cx.audience()).filter_map(|roles| roles.claimant);
         has_model && claimants.any(|claimant| claimant.claim(cx, text) == Claim::Sure)
     };
-    let understood = match cx.audience() {
-        Audience::Owner if !is_claimed() => understood::decide(cx, &understood::read(cx, text, focus)?, has_model)?,
-        _ => Understood::Nothing,
+    let understood = match is_claimed() {
+        true => Understood::Nothing,
+        false => understood::decide(cx, &understood::read(cx, text, focus)?, has_model)?,
     };
     Ok(match (understood, doubt) {
         // What a phrase's tool refused to show or store is not shown or stored another way.
@@ -241,6 +241,9 @@ pub struct Explanation {
     pub marks: Vec<(String, String)>,
     /// The likeliest readings, unless a phrase matched.
     pub readings: Vec<RankedReading>,
+    /// Whether a phrase or the marks account for every word, so that none is a title or an unknown name.
+    #[serde(skip)]
+    pub has_no_other_words: bool,
 }
 
 impl Explanation {
@@ -265,6 +268,7 @@ impl Explanation {
             plugins: heeded.map(|verdict| verdict.plugins.clone()).unwrap_or_default(),
             marks: Vec::new(),
             readings: Vec::new(),
+            has_no_other_words: true,
         }
     }
 }
@@ -276,6 +280,7 @@ pub(crate) fn explain(cx: &Context, transcript: &Transcript, text: &str, use_mod
     if explanation.template.is_none() {
         let understanding = understood::read(cx, text, &focus)?;
         explanation.readings = understood::ranked(cx, &understanding);
+        explanation.has_no_other_words = understanding.is_all_marked;
         explanation.marks = understanding.marks;
     }
     Ok(explanation)

@@ -3,16 +3,16 @@
 use std::cell::RefCell;
 
 use guanjia_messages::{Error, ErrorKind, Result, text};
-use guanjia_understand::{Decision, Dialogue, Intent, Reading, Record, Risk, Understanding, World, understand};
+use guanjia_understand::{Decision, Dialogue, Intent, Reading, Record, Risk, Step, Understanding, World, understand};
 use jiff::civil::Date;
 use serde::Serialize;
 
 use crate::gate;
 use crate::plugin::Context;
 use crate::plugin::roles::{Referents, Wanted};
-use crate::protocol::{Call, Choice};
+use crate::protocol::{Audience, Call, Choice};
+use crate::services::drafts;
 use crate::services::focus::Focus;
-use crate::services::{drafts, places};
 
 /// With a model to check it, a reading is acted on at once only if it is this likely.
 const LEAD_OVER_A_MODEL: f32 = 0.85;
@@ -112,19 +112,6 @@ impl World for Records<'_> {
     fn lists(&self) -> Vec<String> {
         self.gather(|source| source.lists(self.cx))
     }
-
-    fn place_in(&self, text: &str) -> Option<String> {
-        let is_mid_word = |at: usize| {
-            text.get(..at)
-                .is_some_and(|before| before.ends_with(|c: char| c.is_ascii_alphabetic()))
-        };
-        text.char_indices()
-            .filter(|(at, _)| !is_mid_word(*at))
-            .find_map(|(at, _)| {
-                let rest = text.get(at..)?;
-                rest.get(..places::leading(rest)?.0).map(str::to_owned)
-            })
-    }
 }
 
 /// Ranks the readings of `text`.
@@ -153,6 +140,7 @@ pub(super) fn read(cx: &Context, text: &str, focus: &Focus) -> Result<Understand
         rung,
         last_question: focus.last_question().map(str::to_owned),
         last_asked_about: focus.last_asked_about().map(str::to_owned),
+        unfinished: focus.unfinished().and_then(|call| step_of(cx, call)),
     };
     let understanding = understand(text, &dialogue);
     records.failure.take().map_or(Ok(understanding), Err)
@@ -171,8 +159,11 @@ pub(super) fn decide(cx: &Context, understanding: &Understanding, has_model: boo
     if let Some(reading) = meaning.and_then(|meaning| understanding.clear_as(&meaning)) {
         return Ok(act(reading));
     }
-    let (readings, is_clear) = match understanding.decide(|reading| choice_of(cx, reading).is_some()) {
+    let is_owner = cx.audience() == Audience::Owner;
+    let (readings, is_clear) = match understanding.decide(|reading| is_owner && choice_of(cx, reading).is_some()) {
         Decision::Nothing => return Ok(Understood::Nothing),
+        // Anyone else is only answered, and only by the routes that are open to them.
+        Decision::Act(reading) if !is_owner && reading.risk() != Risk::Question => return Ok(Understood::Nothing),
         Decision::Act(reading) if !has_model => return Ok(act(&reading)),
         Decision::Act(reading) if may_be_for_the_model(cx, understanding, &reading) => return Ok(Understood::Nothing),
         Decision::Act(reading) if understanding.lead_of(&reading) >= LEAD_OVER_A_MODEL => return Ok(act(&reading)),
@@ -225,14 +216,22 @@ fn has_a_draft(cx: &Context) -> bool {
 }
 
 /// Thanks or a greeting may be meant for the model, in the middle of a talk with it. So may 大概十頁，週五要交, as the
-/// answer to its question about a plan.
+/// answer to its question about a plan, and "add that to my calendar".
 fn may_be_for_the_model(cx: &Context, understanding: &Understanding, reading: &Reading) -> bool {
-    reading.intent == Intent::Pleasantry || (understanding.lead_of(reading) < LEAD_OVER_A_DRAFT && has_a_draft(cx))
+    matches!(reading.intent, Intent::Pleasantry | Intent::Unfinished) || (understanding.lead_of(reading) < LEAD_OVER_A_DRAFT && has_a_draft(cx))
+}
+
+fn step_of(cx: &Context, call: &Call) -> Option<Step> {
+    let route = cx.registry().routes(cx.audience()).find(|route| route.tool == call.tool)?;
+    Some(Step {
+        route: route.name,
+        arguments: call.arguments.clone(),
+    })
 }
 
 /// The calls of `reading`, if the speaker has all its routes.
 fn calls_of(cx: &Context, reading: &Reading) -> Option<Vec<Call>> {
-    let call = |step: &guanjia_understand::Step| {
+    let call = |step: &Step| {
         let route = cx.registry().open_route(cx.audience(), step.route)?;
         Some(Call {
             tool: route.tool.to_owned(),

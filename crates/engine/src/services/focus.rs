@@ -212,9 +212,15 @@ impl Focus {
         self.list.last()?.id_if(kind)
     }
 
+    /// The call that did not say what to add, if the owner has just been asked.
+    pub(crate) fn unfinished(&self) -> Option<&Call> {
+        let (call, detail) = self.awaiting.as_ref()?;
+        (detail.argument == Detail::TITLE).then_some(call)
+    }
+
     /// If `text` supplies the detail that was asked for, the calls to make; the completed one is last.
     pub(crate) fn completed_by(&self, text: &str) -> Option<Vec<Call>> {
-        let (mut call, detail) = self.awaiting.clone()?;
+        let (mut call, detail) = self.awaiting.clone().filter(|_| self.unfinished().is_none())?;
         let answer = answer_in(&detail, text)?;
         call.arguments.insert(detail.argument, answer.clone());
         let keep = detail.keep.and_then(|(mut keep, argument)| {

@@ -65,6 +65,8 @@ pub(super) fn piped(out: &mut Output) -> Result<Vec<u8>> {
 /// Reads a [`secret`], first showing `prompt` if input is a terminal. Returns an empty string at the end of input.
 pub(super) fn secret_after(prompt: &str) -> Result<String> {
     if io::stdin().is_terminal() {
+        // Ctrl-C must not end the program while the terminal's echo is off.
+        super::interrupt::listen();
         let _ = io::Write::write_all(&mut io::stderr(), prompt.as_bytes());
     }
     secret().unwrap_or(Ok(String::new()))

@@ -1,6 +1,9 @@
 //! Signal handling for the command line. Ctrl-C cancels the running work; if there is none, or on a second press, it
 //! ends the program. A hang-up or termination signal also cancels the work, lets it finish and be journalled, and then
 //! ends the program.
+//!
+//! Listening takes a thread, which would add a twentieth to a quick command's time. So it begins only when the work
+//! first checks whether it is cancelled. Until then a signal simply ends the program, which does the store no harm.
 
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, Once, PoisonError};
@@ -24,9 +27,7 @@ fn swap(work: Option<Cancel>) -> Option<Cancel> {
 
 /// Runs `work` with a token that Ctrl-C cancels.
 pub(super) fn cancellable<T>(work: impl FnOnce(&Cancel) -> T) -> T {
-    static LISTENER: Once = Once::new();
-    LISTENER.call_once(listen);
-    let cancel = Cancel::new();
+    let cancel = Cancel::watched_on_demand(listen);
     swap(Some(cancel.clone()));
     let result = work(&cancel);
     swap(None);
@@ -36,15 +37,18 @@ pub(super) fn cancellable<T>(work: impl FnOnce(&Cancel) -> T) -> T {
     result
 }
 
-/// Installs the signal handler. If that fails, Ctrl-C simply ends the program, which does the store no harm.
-fn listen() {
-    let _ = signals::listen(&[Signal::Interrupt, Signal::Terminate], |signal| {
-        if signal == Signal::Terminate {
-            LEAVING.store(true, Ordering::SeqCst);
-        }
-        match swap(None) {
-            Some(work) => work.cancel(),
-            None => leave(),
-        }
-    });
+/// Installs the signal handler, unless that has been done. If it fails, the signals keep their usual effect.
+pub(super) fn listen() {
+    static LISTENER: Once = Once::new();
+    LISTENER.call_once(|| drop(signals::listen(&[Signal::Interrupt, Signal::Terminate], handle)));
+}
+
+fn handle(signal: Signal) {
+    if signal == Signal::Terminate {
+        LEAVING.store(true, Ordering::SeqCst);
+    }
+    match swap(None) {
+        Some(work) => work.cancel(),
+        None => leave(),
+    }
 }

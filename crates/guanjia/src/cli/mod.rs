@@ -154,11 +154,16 @@ fn reads_as_sentence(
         return false;
     }
     let sentence = words.join(" ");
-    // Any word or two can be read as a todo, so a short line is a sentence only if a template says so.
     let is_phrase = || {
-        environment
-            .peek()
-            .is_ok_and(|assistant| talk::is_phrase(&assistant, &sentence, rest.len() > 1))
+        let way = environment.peek().ok().and_then(|assistant| talk::explain(&assistant, &sentence));
+        way.is_some_and(|way| match way.route {
+            _ if way.template.is_some() => true,
+            None => false,
+            // The subcommand takes any name for a place, and a sentence only those that it recognises.
+            Some(route) if route == first => way.has_no_other_words && (parsed.is_ok() || rest.len() > 1),
+            // Any word or two can be read as a todo, so a short line such as `next song` must be all cue words.
+            Some(_) => rest.len() > 1 || (way.has_no_other_words && !grammar::names_subcommand(environment, words)),
+        })
     };
     let is_words = rest.iter().all(|word| word.chars().all(char::is_alphabetic));
     // `review last week` is the subcommand, and `review my essay` is not.

@@ -6,11 +6,12 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
 use guanjia_engine::config::keys;
+use guanjia_engine::routing::Explanation;
 use guanjia_engine::{Assistant, Call, Conversation, Event, FrontEnd, Input, Participant, Party, RoutingPath, Status};
 use guanjia_messages::{Error, ErrorKind, Result, View, msg, text};
 use guanjia_when::Lang;
 
-use super::interrupt::cancellable;
+use super::interrupt::{self, cancellable};
 use super::{Output, input};
 use crate::editor;
 use crate::environment::Environment;
@@ -29,11 +30,9 @@ pub(super) fn one_shot(assistant: &Assistant) -> Result<Conversation<'_>> {
     )
 }
 
-/// Whether a template fits `sentence`, or, if `loosely`, the router understands it in any way without a model.
-pub(super) fn is_phrase(assistant: &Assistant, sentence: &str, loosely: bool) -> bool {
-    one_shot(assistant)
-        .and_then(|conversation| conversation.explain(sentence, None))
-        .is_ok_and(|way| way.template.is_some() || (loosely && way.route.is_some()))
+/// How `sentence` would be routed without a model.
+pub(super) fn explain(assistant: &Assistant, sentence: &str) -> Option<Explanation> {
+    one_shot(assistant).and_then(|conversation| conversation.explain(sentence, None)).ok()
 }
 
 /// Whether the engine would accept the subcommand's `call` with these arguments.
@@ -47,7 +46,11 @@ fn open(environment: &Environment) -> Result<Assistant> {
 
 fn with_editor(environment: &Environment, assistant: Assistant) -> Assistant {
     let variables = environment.variables.clone();
-    assistant.with_editor(Box::new(move |text| editor::edit(&variables, text)))
+    assistant.with_editor(Box::new(move |text| {
+        // Ctrl-C in the editor reaches this program too, which must outlast it.
+        interrupt::listen();
+        editor::edit(&variables, text)
+    }))
 }
 
 /// Handles one request. If the assistant asks a question, it is put to the terminal, or dropped when there is none. If

@@ -13,10 +13,7 @@ use reqwest::{Client, redirect};
 use tokio::runtime::{Builder, Runtime};
 use url::{Host, Url};
 
-use crate::Error;
-
-/// Tells a running request, from any thread, to give up.
-pub type Cancel = tokio_util::sync::CancellationToken;
+use crate::{Cancel, Error};
 
 /// The most bytes that are read of a reply. No forecast, calendar or model reply comes near this.
 pub const MAX_BODY: usize = 32 << 20;

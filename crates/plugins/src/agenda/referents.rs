@@ -11,7 +11,7 @@ use super::views::wording;
 use super::{Agenda, find, reminders, timing};
 
 /// No more items than this are loaded for one name. Those that fit it best are taken.
-const MOST_NAMED: usize = 30;
+const MOST_NAMED: usize = 12;
 
 impl Referents for Agenda {
     fn records(&self, cx: &Context, wanted: Wanted) -> Result<Vec<Record>> {

@@ -126,9 +126,14 @@ fn listed(text: &str) -> Option<(usize, Token)> {
     if opening.is_empty() {
         opening.push(fold_char(text.chars().next()?));
     }
+    // English words are listed in lower case, so only a Chinese character has another form to fold.
+    let may_have_it = |line: &str| match opening.chars().next().filter(|c| !c.is_ascii()) {
+        Some(character) => line.chars().any(|c| fold_char(c) == character),
+        None => line.contains(&opening),
+    };
     let entries = include_str!("words.txt")
         .lines()
-        .filter(|line| !line.starts_with('#') && fold(line).contains(&opening))
+        .filter(|line| !line.starts_with('#') && may_have_it(line))
         .filter_map(|line| {
             let (kind, rest) = line.split_once(' ')?;
             let (meaning, words) = rest.split_once(' ')?;

@@ -21,6 +21,10 @@ pub(super) struct Args {
     place: Option<String>,
     /// e.g. 中秋節, 100天後; default now
     when: Option<String>,
+    /// Whether `when` is on that place's clock
+    #[serde(default)]
+    #[schemars(extend("hidden" = true))]
+    there: bool,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -28,6 +32,8 @@ pub(super) struct Plan {
     place: Option<String>,
     zone: Option<String>,
     when: Option<String>,
+    #[serde(default)]
+    is_time_there: bool,
 }
 
 /// The answer of the `get_time` tool.
@@ -98,6 +104,7 @@ impl Tool for GetTime {
             place,
             zone,
             when: args.when,
+            is_time_there: args.there,
         }))
     }
 
@@ -132,7 +139,12 @@ impl Tool for GetTime {
                 ..Told::of(run, here.date(), headline)
             });
         };
-        let there = here.with_time_zone(TimeZone::get(&zone)?);
+        let zone = TimeZone::get(&zone)?;
+        let there = match plan.is_time_there {
+            true => here.datetime().to_zoned_datetime(zone)?,
+            false => here.with_time_zone(zone),
+        };
+        let here = there.with_time_zone(here.time_zone().clone());
         let ahead = there.offset().seconds() - here.offset().seconds();
         let gap = show::duration(i64::from(ahead.abs()), run.lang());
         let difference = msg!("clock-difference", sign = i64::from(ahead.signum()), gap = gap);

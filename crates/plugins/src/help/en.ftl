@@ -4,3 +4,4 @@ help-without-model = For anything else, add a model with: guanjia setup
 help-commands = For subcommands: guanjia --help
 pleasantry-greeting = Hello. I'm here when you need me.
 pleasantry-thanks = Any time.
+pleasantry-dropped = All right, I added nothing.

@@ -13,25 +13,29 @@ pub(super) struct Args {
     /// Whether it is a greeting
     #[serde(default)]
     greeting: bool,
+    /// Whether the owner has dropped a request to add something
+    #[serde(default)]
+    dropped: bool,
 }
 
 impl Tool for Pleasantry {
     const NAME: &'static str = "pleasantry";
     const OFFER: Offer = Offer::Never;
     type Args = Args;
-    type Plan = bool;
+    type Plan = String;
     type Output = String;
 
-    fn prepare(&self, _: &Context, args: Args) -> Result<Prepared<bool>> {
-        Ok(Prepared::read(args.greeting))
+    fn prepare(&self, cx: &Context, args: Args) -> Result<Prepared<String>> {
+        let reply = match args {
+            Args { dropped: true, .. } => msg!("pleasantry-dropped"),
+            Args { greeting: true, .. } => msg!("pleasantry-greeting"),
+            _ => msg!("pleasantry-thanks"),
+        };
+        Ok(Prepared::read(cx.say(reply)))
     }
 
-    fn run(&self, run: &mut Run, is_greeting: bool) -> Result<String> {
-        Ok(run.say(if is_greeting {
-            msg!("pleasantry-greeting")
-        } else {
-            msg!("pleasantry-thanks")
-        }))
+    fn run(&self, _: &mut Run, reply: String) -> Result<String> {
+        Ok(reply)
     }
 
     fn view(&self, _: &Context, reply: &String) -> View {

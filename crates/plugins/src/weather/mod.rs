@@ -31,7 +31,7 @@ impl Plugin for Weather {
     }
 
     fn routing(&self) -> Routing {
-        routing![Route::read("weather", "get_weather")]
+        routing![without phrases: Route::read("weather", "get_weather")]
     }
 
     fn message_files(&self) -> MessageFiles {

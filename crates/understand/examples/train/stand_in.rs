@@ -137,8 +137,9 @@ impl Home {
         };
         for step in steps {
             match step.route {
-                // The tool asks when.
+                // The tool asks when, or what.
                 "reminder.add" if step.text("when") == Some("") => {}
+                _ if step.arguments.contains_key("unsaid") => {}
                 "reminder.add" | "calendar.add" | "calendar.anniversary" | "todo.add" | "memory.add" => {
                     home.add(step)?
                 }
@@ -455,9 +456,5 @@ impl World for Home {
 
     fn lists(&self) -> Vec<String> {
         self.open().filter_map(|stored| stored.list.clone()).collect()
-    }
-
-    fn place_in(&self, _: &str) -> Option<String> {
-        None
     }
 }

@@ -2,15 +2,18 @@
 
 mod cues;
 mod false_cues;
+mod places;
 mod shorthand;
 mod summary;
 mod times;
 
+use std::cell::OnceCell;
 use std::ops::Range;
 
 use guanjia_when::text::{fold_char, is_han};
 
 pub(crate) use cues::{Cue, is_common};
+pub(crate) use places::PlaceMark;
 pub(crate) use times::{Role, TimeMark};
 
 pub(crate) type Span = Range<usize>;
@@ -37,6 +40,8 @@ pub(crate) struct Sentence {
     cues: Vec<(Cue, Span)>,
     /// In order. They do not overlap.
     pub(crate) times: Vec<TimeMark>,
+    /// Few sentences need these, so they are found on first use.
+    places: OnceCell<Vec<PlaceMark>>,
     /// What stands between quotation marks. It is only text: it holds no cue, time or clause break.
     quotes: Vec<Span>,
     /// The "1." and "2." of a numbered list.
@@ -110,6 +115,7 @@ impl Sentence {
             tokens: tokens_of(&folded),
             cues: cues::find(&folded),
             times: Vec::new(),
+            places: OnceCell::new(),
             quotes: quotes_in(&original),
             numbering: numbering_in(&folded),
             unwritten_breaks: Vec::new(),
@@ -294,7 +300,19 @@ impl Sentence {
 
     fn ends_an_abbreviation(&self, position: usize) -> bool {
         let word = self.tokens.iter().find(|token| token.span.end == position);
-        word.is_some_and(|word| ["dr", "mr", "mrs", "ms", "st", "sto", "mt", "prof"].contains(&word.text.as_str()))
+        // Dictation writes "p. m." with a space.
+        let around = self.folded_text(&(position.saturating_sub(4)..(position + 4).min(self.len())));
+        ["a. m.", "p. m."].iter().any(|half| around.contains(half))
+            || word.is_some_and(|word| ["dr", "mr", "mrs", "ms", "st", "sto", "mt", "prof"].contains(&word.text.as_str()))
+    }
+
+    /// Whether it may be a question: it has a word that asks, or starts a clause as an English question does.
+    pub(crate) fn may_ask(&self) -> bool {
+        let inverts = |clause: &Span| {
+            let first = self.tokens.iter().find(|token| token.span.start >= clause.start);
+            first.is_some_and(|token| ["is", "are", "will", "was", "do", "shall"].contains(&token.text.as_str()))
+        };
+        self.has_any(&[Cue::Question, Cue::Check]) || self.clauses().iter().any(inverts)
     }
 
     /// Whether it counts back from something else: 前一天, 提前半小時, "an hour before".
@@ -346,12 +364,14 @@ impl Sentence {
         parts
     }
 
-    /// How many words are part of no time, no cue word and none of `used`. Two Chinese characters make a word.
-    pub(crate) fn unexplained_words(&self, used: &[Span]) -> usize {
-        let telling = self
-            .cues
-            .iter()
-            .filter(|(cue, _)| !matches!(cue, Cue::Foreign | Cue::Task | Cue::Keep));
+    /// The words that are part of no time, no cue word and none of `used`.
+    pub(crate) fn unexplained(&self, used: &[Span]) -> Vec<&Token> {
+        let telling = self.cues.iter().filter(|(cue, _)| {
+            !matches!(
+                cue,
+                Cue::Foreign | Cue::Task | Cue::Keep | Cue::AboutWeather | Cue::AboutTime | Cue::Here
+            )
+        });
         let known = telling
             .map(|(_, span)| span)
             .chain(self.times.iter().map(|time| &time.span))
@@ -359,11 +379,12 @@ impl Sentence {
         let is_unexplained = |token: &&Token| {
             token.text.starts_with(char::is_alphanumeric) && !known.clone().any(|span| overlaps(span, &token.span))
         };
-        self.tokens
-            .iter()
-            .filter(is_unexplained)
-            .count()
-            .div_ceil(1 + usize::from(self.is_chinese))
+        self.tokens.iter().filter(is_unexplained).collect()
+    }
+
+    /// How many words are [unexplained](Self::unexplained). Two Chinese characters make a word.
+    pub(crate) fn unexplained_words(&self, used: &[Span]) -> usize {
+        self.unexplained(used).len().div_ceil(1 + usize::from(self.is_chinese))
     }
 }
 

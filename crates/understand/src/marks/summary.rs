@@ -6,15 +6,22 @@ use super::{Cue, Sentence, Span, TimeMark, overlaps};
 use crate::features::feature;
 
 impl Sentence {
-    /// The tokens, with one for each time and all numbers alike.
+    /// The tokens, with one for each time and all numbers alike. Beside a word for the weather or the clock, so are all
+    /// known places.
     fn masked(&self) -> Vec<&str> {
+        let places = match self.has_any(&[Cue::Weather, Cue::Clock]) {
+            true => self.known_places(),
+            false => &[],
+        };
         let mut masked = Vec::new();
         for token in &self.tokens {
-            match self.times.iter().find(|time| overlaps(&time.core, &token.span)) {
-                Some(time) if token.span.start <= time.core.start => masked.push(time.class()),
-                Some(_) => {}
-                None if self.is_quoted(token.span.start) => {}
-                None => masked.push(token.masked()),
+            let time = self.times.iter().find(|time| overlaps(&time.core, &token.span));
+            let place = places.iter().find(|place| overlaps(&place.span, &token.span));
+            match (time, place) {
+                (Some(time), _) if token.span.start <= time.core.start => masked.push(time.class()),
+                (None, Some(place)) if token.span.start == place.span.start => masked.push("<place>"),
+                (None, None) if !self.is_quoted(token.span.start) => masked.push(token.masked()),
+                _ => {}
             }
         }
         masked
@@ -25,7 +32,7 @@ impl Sentence {
         let mut outline = vec!["<start>"];
         for token in &self.tokens {
             let time = self.times.iter().find(|time| overlaps(&time.core, &token.span));
-            let cues = self.cues.iter().filter(|(_, span)| overlaps(span, &token.span));
+            let cues = self.cues.iter().filter(|(cue, span)| *cue < Cue::AboutWeather && overlaps(span, &token.span));
             let longest = cues.max_by_key(|(cue, span)| (span.len(), Reverse(*cue)));
             let class = time.map(TimeMark::class).or(longest.map(|(cue, _)| cue.name()));
             outline.push(class.unwrap_or("<word>"));

@@ -1,11 +1,11 @@
-//! Questions: about the owner's own agenda and facts, the weather and the clock.
+//! Questions: about the owner's own agenda and facts.
 
 use serde_json::{Value, json};
 
 use super::Proposer;
 use super::names::Target;
 use crate::dialogue::Kind;
-use crate::marks::{Cue, Span, Token, overlaps};
+use crate::marks::{Cue, Span};
 use crate::reading::{Intent, Reading};
 use crate::times::Time;
 use crate::titles::{self, Title};
@@ -14,40 +14,52 @@ impl Proposer<'_> {
     pub(super) fn questions(&self, readings: &mut Vec<Reading>) {
         let sentence = self.sentence;
         let is_days = |time: &&Time| time.repeat.is_none() && self.dialogue.reader().days_of_plans(&time.words).is_ok();
-        let is_question = sentence.has_any(&[Cue::Question, Cue::Free, Cue::Todo, Cue::ListWord, Cue::Calendar]);
+        let is_question = sentence.has_any(&[Cue::Question, Cue::Free, Cue::Todo, Cue::ListWord, Cue::Calendar])
+            || self.only_names_appointments();
         let next_day = self.day_after_the_last_asked();
         let said = match self.part_of_the_day_last_asked() {
             Some(part) => vec![part],
             None => self.times.clone(),
         };
-        let times = [next_day.as_ref()]
-            .into_iter()
-            .chain(said.iter().filter(is_days).map(Some));
-        for time in times {
-            let mut own = self.questions_about_the_world(time);
+        let days: Vec<&Time> = said.iter().filter(is_days).collect();
+        for time in [next_day.as_ref()].into_iter().chain(days.iter().copied().map(Some)) {
             // 目前有哪些提醒 is about all of them, and not about this minute.
             if (is_question || time.is_some()) && time.is_none_or(|time| time.first != self.dialogue.now) {
-                own.extend(self.questions_about_days(time));
-            }
-            for mut reading in own {
-                self.note_time(&mut reading, time, None);
-                reading.merit += i32::from(time.is_some());
-
-                readings.push(reading);
+                for mut reading in self.questions_about_days(time) {
+                    self.note_time(&mut reading, time, None);
+                    reading.merit += i32::from(time.is_some());
+                    readings.push(reading);
+                }
             }
         }
+        readings.extend(match &next_day {
+            Some(next_day) => self.weather(&[next_day]),
+            None => self.weather(&days),
+        });
         if sentence.has(Cue::NextUp) {
             let also = !sentence.has_any(&[Cue::Calendar, Cue::Occasion]);
             let mut next = Reading::of(Intent::Next, "calendar.list", json!({"next": true, "also": also}));
             self.note_time(&mut next, None, None);
             next.merit = 6;
+            // 下一場湖人隊的比賽 is not simply the next thing on the agenda.
+            next.is_a_guess = sentence.unexplained_words(&[]) > usize::from(!sentence.is_chinese);
             readings.push(next);
         }
+        readings.extend(self.clock(next_day.as_ref()));
         self.questions_about_lists(readings);
         self.questions_about_records(readings);
     }
 
-    /// What "and the day after?" asks about.
+    /// Whether the sentence is only a word such as "meetings", perhaps with a day: 今天的活動, "my appointments".
+    pub(super) fn only_names_appointments(&self) -> bool {
+        let sentence = self.sentence;
+        sentence.has(Cue::Vague)
+            && !sentence.has_any(&[Cue::Birthday, Cue::Cancel, Cue::Move, Cue::Done])
+            && sentence.unexplained_words(&[]) == 0
+            && self.times.iter().all(|time| !time.has_hour)
+    }
+
+    /// What "and the day after?" or "and the week after?" asks about.
     fn day_after_the_last_asked(&self) -> Option<Time> {
         let words = self
             .dialogue
@@ -55,7 +67,13 @@ impl Proposer<'_> {
             .as_ref()
             .filter(|_| self.sentence.has(Cue::NextDay))?;
         let (_, last) = self.dialogue.reader().days_of_plans(words).ok()?;
-        Time::read(last.tomorrow().ok()?.to_string(), Vec::new(), self.dialogue)
+        let first = last.tomorrow().ok()?;
+        let mut cues = self.sentence.spans(Cue::NextDay).into_iter();
+        let words = match cues.any(|cue| ["week", "周", "拜"].iter().any(|week| self.sentence.folded_text(&cue).contains(week))) {
+            true => format!("{first} to {}", first.saturating_add(jiff::Span::new().days(6))),
+            false => first.to_string(),
+        };
+        Time::read(words, Vec::new(), self.dialogue)
     }
 
     /// What 那下午呢 asks about, after a question about one day.
@@ -139,72 +157,6 @@ impl Proposer<'_> {
             );
         }
         readings
-    }
-
-    /// The weather, the time or date, and the public holidays.
-    fn questions_about_the_world(&self, time: Option<&Time>) -> Vec<Reading> {
-        let sentence = self.sentence;
-        let when = time.map(|time| &time.words);
-        let is_about = |cue, route| sentence.has(cue) || self.dialogue.last_question.as_deref() == Some(route);
-        let mut readings = Vec::new();
-        if is_about(Cue::Weather, "weather") {
-            readings.push(Reading::of(
-                Intent::Weather,
-                "weather",
-                json!({"when": when, "place": self.place()}),
-            ));
-        }
-        if is_about(Cue::Clock, "clock") {
-            let is_now = time.is_some_and(|time| time.first == self.dialogue.now);
-            readings.push(Reading::of(
-                Intent::Clock,
-                "clock",
-                json!({"when": when.filter(|_| !is_now), "place": self.place()}),
-            ));
-        }
-        if is_about(Cue::DaysOff, "clock.days_off") {
-            readings.push(Reading::of(Intent::DaysOff, "clock.days_off", json!({"when": when})));
-        }
-        readings
-    }
-
-    /// The place that a question about the weather or the time names.
-    fn place(&self) -> Option<String> {
-        let sentence = self.sentence;
-        let known = self.dialogue.world.place_in(&sentence.text(&(0..sentence.len())));
-        let times: Vec<_> = sentence.times.iter().map(|time| time.span.clone()).collect();
-        let is_in = |lead: &str| lead.trim() == "in";
-        let named = || {
-            self.places(&times)
-                .into_iter()
-                .find(|(whole, name)| is_in(&sentence.folded_text(&(whole.start..name.start))))
-        };
-        let is_name = |words: &String| {
-            !["the ", "my ", "this ", "here", "celsius", "fahrenheit"]
-                .iter()
-                .any(|word| words.to_lowercase().starts_with(word))
-        };
-        // An unknown name must reach the tool, or the answer would be about home.
-        let is_proper = |token: &&Token| {
-            let word = &sentence.original[token.span.clone()];
-            let is_capitalised = word.len() > 2 && word[0].is_uppercase() && word[1].is_lowercase();
-            let is_marked =
-                times.iter().any(|time| overlaps(time, &token.span)) || sentence.cues_in(&token.span).next().is_some();
-            is_capitalised
-                && !is_marked
-                && token.span.start > 1
-                && !(token.span.start - 2..token.span.start).any(|at| sentence.is_break(at))
-        };
-        let proper = || {
-            sentence
-                .tokens
-                .iter()
-                .find(is_proper)
-                .map(|token| sentence.text(&token.span))
-        };
-        known
-            .or_else(|| named().map(|(_, name)| sentence.text(&name)).filter(is_name))
-            .or_else(proper)
     }
 
     fn questions_about_lists(&self, readings: &mut Vec<Reading>) {

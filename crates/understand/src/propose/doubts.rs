@@ -2,7 +2,7 @@
 
 use super::Proposer;
 use crate::marks::{CHANGING, Cue, Sentence, Span, TimeMark, overlaps};
-use crate::reading::{Intent, Reading, Risk};
+use crate::reading::{Intent, Reading, Risk, Support};
 use crate::titles;
 
 impl Proposer<'_> {
@@ -21,10 +21,12 @@ impl Proposer<'_> {
         let asks_twice = asks_twice(sentence);
         let is_hedged = is_hedged(sentence);
         let may_only_ask = may_only_ask(sentence);
+        // 建個待辦 and "delete my alarms" are not done with by showing a list.
+        let only_orders = (self.opens_with(Cue::Create) || self.opens_with(Cue::Delete)) && !only_asks && sentence.clauses().len() == 1;
         for reading in readings {
             let is_against_its_intent = match reading.intent {
                 // A list has no hours, so one in the sentence belongs to another request.
-                Intent::AddItems => has_hour || sentence.spans(Cue::ListWord).len() > 1,
+                Intent::AddItems => has_hour || sentence.spans(Cue::ListWord).len() > 1 || sentence.has(Cue::OtherList),
                 Intent::AddEvent => {
                     other_words == 0
                         && !sentence.has(Cue::Another)
@@ -34,17 +36,11 @@ impl Proposer<'_> {
                 Intent::ReplaceFact => may_only_ask && !sentence.has_any(&[Cue::Note, Cue::Move]),
                 Intent::Remove => (may_only_ask && !sentence.has(Cue::Delete)) || asks_when(sentence),
                 Intent::AddReminder => asks_twice,
-                // "It is cold out" is a remark.
-                Intent::Weather => !asks && !sentence.has(Cue::Forecast),
-                // An hour in a question about the time is to be converted, which a phrase does.
-                Intent::Clock => {
-                    has_hour || (other_words > 2 && !sentence.has(Cue::WhenQuestion)) || (!asks && other_words > 0)
-                }
                 Intent::Day | Intent::Events | Intent::Todos => {
                     let names_what = sentence.has_any(&[Cue::Calendar, Cue::Todo, Cue::ListWord, Cue::Shopping]);
-                    let is_asked = asks || names_what || sentence.has(Cue::Free);
+                    let is_asked = asks || names_what || sentence.has(Cue::Free) || self.only_names_appointments();
                     let is_about_more = other_words > 1 || sentence.has_any(&[Cue::Note, Cue::Mail]);
-                    !is_asked || (sentence.times.is_empty() && !names_what && is_about_more)
+                    !is_asked || (sentence.times.is_empty() && !names_what && is_about_more) || sentence.has(Cue::OtherList)
                 }
                 _ => false,
             };
@@ -53,8 +49,28 @@ impl Proposer<'_> {
             } else {
                 only_asks
             };
+            let is_against_its_verb = match reading.intent {
+                Intent::Day | Intent::Events | Intent::Todos | Intent::Reminders => only_orders,
+                Intent::AddEvent | Intent::AddItems => self.opens_with(Cue::Delete) && !sentence.has(Cue::Add),
+                _ => false,
+            };
+            reading.support = self.support_for(reading);
             let is_only_considered = reading.risk() >= Risk::Change && is_hedged;
-            reading.is_a_guess |= is_only_considered || needs_a_model || is_against_its_intent || is_against_its_risk;
+            reading.is_a_guess |= is_only_considered || needs_a_model || is_against_its_intent || is_against_its_verb || is_against_its_risk;
+        }
+    }
+
+    fn support_for(&self, reading: &Reading) -> Support {
+        const STORING: [Cue; 6] = [Cue::Remind, Cue::Create, Cue::Alarm, Cue::Wake, Cue::Timer, Cue::Note];
+        let sentence = self.sentence;
+        let is_short = sentence.tokens.len() <= if sentence.is_chinese { 6 } else { 3 };
+        let stands_alone = is_short && self.dialogue.last_question.is_none();
+        match reading.intent {
+            Intent::Day | Intent::Events | Intent::Todos | Intent::Reminders | Intent::Free if stands_alone => Support::Fragment,
+            _ if reading.risk() != Risk::Addition => reading.support,
+            _ if sentence.has_any(&STORING) => Support::Asked,
+            _ if stands_alone => Support::Fragment,
+            _ => Support::Usual,
         }
     }
 }

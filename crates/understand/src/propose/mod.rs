@@ -5,6 +5,7 @@ mod absent;
 mod adding;
 mod asking;
 mod changing;
+mod clock;
 mod commands;
 mod doubts;
 mod editing;
@@ -19,11 +20,15 @@ mod names;
 mod playing;
 mod repeats;
 mod several;
+mod unfinished;
+mod weather;
 mod wording;
+mod world;
 
 use serde_json::json;
 
 pub(crate) use several::several;
+pub(crate) use unfinished::{drops_the_request, finished, may_finish_a_request};
 
 use crate::dialogue::Dialogue;
 use crate::marks::{Cue, Sentence};
@@ -46,27 +51,16 @@ struct Proposer<'a> {
 
 /// The readings of `sentence` as one request.
 pub(crate) fn single(sentence: &Sentence, dialogue: &Dialogue) -> Vec<Reading> {
-    let times = times::combinations(sentence, dialogue);
-    let proposer = Proposer {
-        targets: names::targets(sentence, dialogue, &times),
+    let mut proposer = Proposer {
         sentence,
         dialogue,
-        times,
+        times: times::combinations(sentence, dialogue),
+        targets: Vec::new(),
     };
-    let mut readings = vec![Reading::new(Intent::Nothing, Vec::new())];
-    proposer.pleasantries_and_undo(&mut readings);
-    proposer.questions(&mut readings);
-    proposer.questions_about_mail(&mut readings);
-    proposer.playing(&mut readings);
-    proposer.changes(&mut readings);
-    proposer.changes_to_what_is_absent(&mut readings);
-    proposer.facts(&mut readings);
-    proposer.list_items(&mut readings);
-    proposer.additions(&mut readings);
-    let commanded =
-        commands::intents_of(sentence, proposer.targets.iter().any(|target| target.coverage > 2)).unwrap_or_default();
-    if readings.iter().any(|reading| commanded.contains(&reading.intent)) {
-        readings.retain(|reading| commanded.contains(&reading.intent));
+    let mut readings = proposer.plain_addition();
+    if readings.is_empty() {
+        proposer.targets = names::targets(sentence, dialogue, &proposer.times);
+        readings = proposer.every_reading();
     }
     readings.truncate(MOST_READINGS);
     for reading in &mut readings {
@@ -77,6 +71,51 @@ pub(crate) fn single(sentence: &Sentence, dialogue: &Dialogue) -> Vec<Reading> {
 }
 
 impl Proposer<'_> {
+    /// The readings of a plain command to add to the agenda. It is about no record, so none is looked for.
+    fn plain_addition(&self) -> Vec<Reading> {
+        if self.plainly_says_nothing() {
+            return Vec::from_iter(self.unfinished());
+        }
+        let mut readings = Vec::new();
+        let commanded = commands::intents_of(self.sentence, true).unwrap_or_default();
+        if commanded.is_empty() || commanded.contains(&Intent::AddFact) {
+            return readings;
+        }
+        if commanded.contains(&Intent::AddItems) {
+            self.list_items(&mut readings);
+        }
+        self.additions(&mut readings);
+        readings.retain(|reading| commanded.contains(&reading.intent));
+        readings
+    }
+
+    fn every_reading(&self) -> Vec<Reading> {
+        let mut readings = vec![Reading::new(Intent::Nothing, Vec::new())];
+        self.pleasantries_and_undo(&mut readings);
+        self.questions(&mut readings);
+        self.questions_about_mail(&mut readings);
+        self.playing(&mut readings);
+        self.changes(&mut readings);
+        self.changes_to_what_is_absent(&mut readings);
+        self.facts(&mut readings);
+        self.list_items(&mut readings);
+        self.additions(&mut readings);
+        let names_a_record = self.targets.iter().any(|target| target.coverage > 2);
+        let commanded = commands::intents_of(self.sentence, names_a_record).unwrap_or_default();
+        if readings.iter().any(|reading| commanded.contains(&reading.intent)) {
+            readings.retain(|reading| commanded.contains(&reading.intent));
+        } else {
+            readings.extend(self.unfinished());
+        }
+        readings
+    }
+
+    /// Whether only filler comes before the sentence's first word of the class `cue`.
+    fn opens_with(&self, cue: Cue) -> bool {
+        let first = self.sentence.spans(cue).into_iter().next();
+        first.is_some_and(|word| crate::titles::trimmed(self.sentence, 0..word.start).is_empty())
+    }
+
     fn pleasantries_and_undo(&self, readings: &mut Vec<Reading>) {
         let sentence = self.sentence;
         let words = sentence.spans_of(&[Cue::Thanks, Cue::Greeting, Cue::Heard]);

@@ -49,8 +49,11 @@ fn stem(word: &str) -> &str {
 }
 
 fn is_same_word(a: &str, b: &str) -> bool {
+    if a.as_bytes().first() != b.as_bytes().first() || !a.is_ascii() {
+        return a == b;
+    }
     let [a, b] = [a, b].map(stem);
-    a == b || (a.len().min(b.len()) >= 4 && a.is_ascii() && (a.starts_with(b) || b.starts_with(a)))
+    a == b || (a.len().min(b.len()) >= 4 && (a.starts_with(b) || b.starts_with(a)))
 }
 
 /// The tokens of `sentence` that could be part of a name.

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::Proposer;
 use crate::marks::{Cue, Span};
-use crate::reading::{Intent, Reading};
+use crate::reading::{Intent, Reading, Support};
 use crate::titles::{self, Title};
 
 const VOLUME_CHANGES: [(Cue, &str); 4] = [
@@ -42,12 +42,15 @@ impl Proposer<'_> {
                 own.retain(|reading| reading.steps[0].text("action") != Some("play"));
             }
         }
+        if let Some(song) = self.song_named_outright() {
+            own = vec![song];
+        }
         // These happen at once, so none of them is what was asked for at another time.
         let is_for_later = sentence
             .times
             .iter()
-            // In 小聲一點, 一點 is "a little".
-            .filter(|time| time.words != "一點")
+            // In 小聲一點, 一點 is "a little", and a bare figure is a level.
+            .filter(|time| time.words != "一點" && sentence.text(&time.core).parse::<u16>().is_err())
             .any(|time| ["<hour>", "<offset>", "<length>", "<repeat>"].contains(&time.class()))
             && self.times.iter().any(|time| time.first > self.dialogue.now);
         for mut reading in own {
@@ -104,7 +107,7 @@ impl Proposer<'_> {
     }
 
     /// The percentage that starts at `start`, and where it ends.
-    fn level_at(&self, start: usize) -> Option<(usize, u8)> {
+    fn level_at(&self, start: usize) -> Option<(usize, u16)> {
         let sentence = self.sentence;
         for (cue, level) in [(Cue::FullVolume, 100), (Cue::HalfVolume, 50)] {
             if let Some(end) = sentence.cue_from(cue, start, sentence.len()) {
@@ -119,7 +122,28 @@ impl Proposer<'_> {
             .parse()
             .ok()
             .filter(|_| !["一", "百", "one", "a"].contains(&written))?;
-        (level <= 100).then(|| (start + written.chars().count(), level))
+        // The tool says what is wrong with a level over 100.
+        Some((start + written.chars().count(), level))
+    }
+
+    /// "Play the song Yesterday" and "play Hello by Adele", whose titles stand as they are, whatever their words.
+    fn song_named_outright(&self) -> Option<Reading> {
+        let sentence = self.sentence;
+        let text = sentence.folded_text(&(0..sentence.len()));
+        let rest = text.strip_prefix("play ")?;
+        let lead = ["the song ", "the track ", "song ", "track "].into_iter().find(|lead| rest.starts_with(lead));
+        let start = "play ".len() + lead.map_or(0, str::len);
+        let is_vague = [Cue::AnyOf, Cue::Music].into_iter().any(|cue| sentence.cue_from(cue, start, sentence.len()).is_some());
+        let names_one = (lead.is_some() || rest.contains(" by ")) && !is_vague;
+        if !names_one || sentence.clauses().len() > 1 || sentence.has(Cue::OtherAudio) {
+            return None;
+        }
+        let end = sentence.tokens.iter().rfind(|token| token.text.starts_with(char::is_alphanumeric) && token.text != "please")?.span.end;
+        let song = (start < end).then(|| sentence.text(&(start..end)))?;
+        let mut reading = Reading::of(Intent::PlaySong, "music", json!({"song": song}));
+        reading.note("named outright", lead.unwrap_or_default());
+        reading.support = Support::Asked;
+        Some(reading)
     }
 
     /// Playing what some words name.

@@ -272,7 +272,7 @@ fn read_part(sentence: &Sentence, span: Span, dialogue: &Dialogue, weights: &dyn
         let Some(reading) = understanding
             .readings
             .iter()
-            .find(|reading| !matches!(reading.intent, Intent::Nothing | Intent::Pleasantry | Intent::Absent))
+            .find(|reading| !matches!(reading.intent, Intent::Nothing | Intent::Pleasantry | Intent::Absent | Intent::Unfinished))
         else {
             continue;
         };

@@ -45,7 +45,7 @@ impl Probe {
             "A message" => machine.chat(&[&"x".repeat((limit << 10) + 1)]).err,
             "A sentence that phrases try" => {
                 let is_local = |length: usize| {
-                    machine.json(&format!("route --local -- 請{}現在幾點", ",".repeat(length - 1)))["route"].is_string()
+                    machine.json(&format!("route --local -- 請{}1+23", ",".repeat(length - 1)))["route"].is_string()
                 };
                 self.holds(is_local(limit - 4) && !is_local(past - 4))
             }

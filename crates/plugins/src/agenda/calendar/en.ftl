@@ -134,3 +134,5 @@ anniversary-bad-year = The year must be from { $first } to this one.
 calendar-renewed = It was here already, and now uses the new password or login.
 calendar-add-only = { $name } is only read and added to. To change its events here too: guanjia sync on { $id }
 calendar-secret-gone = The account's password or login has been erased from this computer.
+event-what = What is the event?
+    .hint = Say what, and when if you have not: dentist on Friday at 3pm.

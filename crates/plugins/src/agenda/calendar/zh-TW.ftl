@@ -134,3 +134,5 @@ anniversary-bad-year = 年份要在 { $first } 年到今年之間。
 calendar-renewed = 先前已經加入過，現在改用新的密碼或登入資料。
 calendar-add-only = { $name }目前只能讀取和新增。想在這裡也能修改它的行程：guanjia sync on { $id }
 calendar-secret-gone = 這個帳號的密碼或登入資料已從這台電腦清除。
+event-what = 要排什麼行程？
+    .hint = 請說內容，還沒說時間的話一起說，例如「週五下午三點看牙醫」。

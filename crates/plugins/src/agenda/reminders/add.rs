@@ -28,6 +28,10 @@ pub(super) struct Args {
     #[serde(default)]
     #[schemars(extend("hidden" = true))]
     until_done: bool,
+    /// The owner did not say what to add, and is to be asked.
+    #[serde(default)]
+    #[schemars(extend("hidden" = true))]
+    unsaid: bool,
 }
 
 impl Tool for Add {
@@ -38,6 +42,10 @@ impl Tool for Add {
     type Output = Answer;
 
     fn prepare(&self, cx: &Context, args: Args) -> Result<Prepared<Addition>> {
+        if args.unsaid {
+            let question = if args.ring { msg!("reminder-when") } else { msg!("reminder-what") };
+            return Err(Error::incomplete(question, Detail::title()));
+        }
         let title = checked_text(msg!("field-title"), &args.title, MAX_TITLE_CHARS)?;
         if args.when.trim().is_empty() {
             return Err(Error::incomplete(msg!("reminder-when"), Detail::time("when")));

@@ -40,3 +40,5 @@ arg-reminder-on = The day that it is on; of a repeat, only that time is meant
 arg-reminder-following = With --on: that time and all later ones
 reminder-when = When should it ring?
     .hint = Say a time, such as 7am or in 10 minutes.
+reminder-what = What should I remind you of?
+    .hint = Say what, and when if you have not: call Mum at 5pm.

@@ -40,3 +40,5 @@ arg-reminder-on = 它在哪一天；重複的提醒只算那一次
 arg-reminder-following = 搭配 --on：那一次和之後的每一次
 reminder-when = 要設在什麼時候？
     .hint = 請說個時間，例如「早上七點」或「十分鐘後」。
+reminder-what = 要提醒你什麼？
+    .hint = 請說內容，還沒說時間的話一起說，例如「下午五點打給媽媽」。

@@ -3,7 +3,7 @@
 use guanjia_agenda::{Item, Kind, Priority, tables};
 use guanjia_engine::services::schedule;
 use guanjia_engine::{Context, Offer, Prepared, Run, Tool};
-use guanjia_messages::{Result, View, checked_text, msg};
+use guanjia_messages::{Detail, Error, Result, View, checked_text, msg};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -33,6 +33,10 @@ pub(super) struct Args {
     #[serde(default)]
     #[schemars(extend("hidden" = true))]
     untimed: bool,
+    /// The owner did not say what to add, and is to be asked.
+    #[serde(default)]
+    #[schemars(extend("hidden" = true))]
+    unsaid: bool,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -50,6 +54,9 @@ impl Tool for Add {
     type Output = Answer;
 
     fn prepare(&self, cx: &Context, args: Args) -> Result<Prepared<Plan>> {
+        if args.unsaid {
+            return Err(Error::incomplete(msg!("todo-what"), Detail::title()));
+        }
         let title = checked_text(msg!("field-title"), &args.title, MAX_TITLE_CHARS)?;
         let mut todo = Item::new(Kind::Todo, title, cx.now().timestamp());
         todo.priority = args.priority.unwrap_or_default();
@@ -76,8 +83,7 @@ impl Tool for Add {
     fn run(&self, run: &mut Run, plan: Plan) -> Result<Answer> {
         let todo = &plan.addition.item;
         let mut remarks = Vec::from_iter(plan.untimed.then(|| run.say(msg!("todo-untimed"))));
-        let namesakes = tables::open_todos_called(run.db(), &todo.title, todo.list.as_deref())?;
-        let twin = namesakes.iter().find(|other| other.schedule == todo.schedule);
+        let twin = tables::open_twin_of(run.db(), todo)?;
         remarks.extend(twin.map(|twin| run.say(msg!("todo-twin", id = twin.number()))));
 
         plan.addition.apply(run, remarks)

@@ -97,3 +97,5 @@ import-lines-left = Lines that are left out because they are not items of the li
 import-repeat-unkept = "{ $title }" will not repeat or have a date from "{ $text }", which could not be read. Those words are in its note.
 import-sheet-left-out = The sheet "{ $name }" has no header row with a column of titles, and is left out.
 import-row-untitled = Row { $row } has no title, and is left out.
+todo-what = What should I add?
+    .hint = Say the task, or name a list too: add eggs to my shopping list.

@@ -88,3 +88,5 @@ import-lines-left = 有 { $count } 行不是清單裡的項目，所以不會匯
 import-repeat-unkept = 「{ $title }」的「{ $text }」讀不懂，所以不會重複，也不會用它當日期；原文放在備註裡。
 import-sheet-left-out = 工作表「{ $name }」找不到有「標題」欄的標題列，所以不會匯入。
 import-row-untitled = 第 { $row } 列沒有標題，所以不會匯入。
+todo-what = 要加什麼？
+    .hint = 請說內容，也可以連清單一起說，例如「把雞蛋加到購物清單」。

@@ -4,7 +4,7 @@ use guanjia_agenda::{Item, Kind, Occurrence};
 use guanjia_engine::plugin::lookup::Named;
 use guanjia_engine::plugin::mirror;
 use guanjia_engine::{Context, Effect, Offer, Prepared, Run, Tool};
-use guanjia_messages::{Error, ErrorKind, Msg, Result, View, checked_text, msg, text};
+use guanjia_messages::{Detail, Error, ErrorKind, Msg, Result, View, checked_text, msg, text};
 use guanjia_when::text::fold;
 use jiff::Timestamp;
 use schemars::JsonSchema;
@@ -141,6 +141,10 @@ pub(in crate::agenda) struct Args {
     /// Only if the owner names one
     calendar: Option<String>,
     note: Option<String>,
+    /// The owner did not say what to add, and is to be asked.
+    #[serde(default)]
+    #[schemars(extend("hidden" = true))]
+    unsaid: bool,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -186,6 +190,9 @@ impl Tool for Add {
     type Output = Answer;
 
     fn prepare(&self, cx: &Context, args: Args) -> Result<Prepared<Plan>> {
+        if args.unsaid {
+            return Err(Error::incomplete(msg!("event-what"), Detail::title()));
+        }
         let mut addition = args.addition(cx)?;
         let target = Target::named(cx, args.calendar.as_deref())?;
         addition.item.calendar = if let Target::Synced(key) = &target {

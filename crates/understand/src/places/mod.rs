@@ -2,11 +2,8 @@
 
 use std::sync::OnceLock;
 
-use guanjia_messages::{Result, checked_text, msg};
 use guanjia_when::Lang;
-use guanjia_when::text::{fold, fold_char};
-
-const MAX_NAME_CHARS: usize = 80;
+use guanjia_when::text::fold_char;
 
 /// A known place.
 #[derive(Debug, PartialEq)]
@@ -107,35 +104,10 @@ fn name_at(text: &str) -> Option<(usize, &'static Place)> {
     Some((length, table().places.get(index)?))
 }
 
-/// Checks that a place name, known or not, is neither empty nor too long, and returns it.
-pub fn checked(name: &str) -> Result<String> {
-    checked_text(msg!("field-place"), name, MAX_NAME_CHARS)
-}
-
 /// Returns the known place that the whole of `name` refers to.
 pub fn named(name: &str) -> Option<&'static Place> {
     let name = name.trim();
     leading(name)
         .filter(|(length, _)| *length == name.len())
         .map(|(_, place)| place)
-}
-
-/// The place in an answer to "where?": 台中, 我在台中, in Taipei.
-pub(crate) fn in_answer(answer: &str) -> Option<String> {
-    let leads = [
-        "我住在",
-        "我住",
-        "我在",
-        "住在",
-        "住",
-        "在",
-        "i live in ",
-        "i'm in ",
-        "in ",
-        "",
-    ];
-    leads.iter().find_map(|lead| {
-        let place: String = answer.chars().skip(lead.chars().count()).collect();
-        (fold(answer).starts_with(lead) && named(&place).is_some()).then(|| place.trim().to_owned())
-    })
 }

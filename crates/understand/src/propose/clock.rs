@@ -1,0 +1,153 @@
+//! Questions about the time, a date and the public holidays.
+
+use guanjia_when::Shape;
+use serde_json::json;
+
+use super::Proposer;
+use crate::marks::{Cue, PlaceMark, Span, TimeMark};
+use crate::reading::{Intent, Reading, Support};
+use crate::times::Time;
+
+const TOPIC: [Cue; 4] = [Cue::Clock, Cue::Countdown, Cue::Workday, Cue::DaysOff];
+
+impl Proposer<'_> {
+    /// The one reading that asks the clock or the calendar of holidays. `next_day` is what "the day after" stands for.
+    pub(super) fn clock(&self, next_day: Option<&Time>) -> Option<Reading> {
+        let sentence = self.sentence;
+        let last_question = self.dialogue.last_question.as_deref();
+        let follows_up = last_question.is_some_and(|route| route.starts_with("clock"));
+        let has_the_topic = sentence.has_any(&TOPIC);
+        // "Is it Friday?" has no word for the clock, but nothing else either.
+        let checks_a_time = !sentence.times.is_empty() && sentence.may_ask();
+        if !has_the_topic && !follows_up && !checks_a_time {
+            return None;
+        }
+
+        let mut explained = sentence.spans_of(&[Cue::AboutTime, Cue::Here]);
+        explained.extend(sentence.known_places().iter().map(|mark| mark.span.clone()));
+        let abroad: Vec<&PlaceMark> = sentence.known_places().iter().filter(|mark| !self.is_home(mark)).collect();
+        let place = match (abroad.first(), sentence.known_places().first()) {
+            (Some(mark), _) => Some(mark.span.clone()),
+            (None, Some(home)) => Some(home.span.clone()),
+            (None, None) => self.unknown_place(Cue::AboutTime),
+        };
+        explained.extend(place.clone());
+        let spare = self.spare_words(&TOPIC, &explained);
+        let is_about_the_agenda = sentence.has_any(&[Cue::Alarm, Cue::Wake, Cue::Occasion, Cue::Todo, Cue::ListWord]);
+        if !has_the_topic && !follows_up && (is_about_the_agenda || !spare.is_empty()) {
+            return None;
+        }
+
+        let when = match next_day {
+            Some(day) => Some(day.words.clone()),
+            None => self.time_asked_about(),
+        };
+        let is_one_day = when.as_ref().is_some_and(|words| {
+            let days = self.dialogue.reader().days(words);
+            days.is_ok_and(|(first, last)| first == last)
+        });
+        let asks_of_one_day = is_one_day && sentence.has(Cue::Workday);
+        let is_about_days_off = (sentence.has(Cue::DaysOff) && !asks_of_one_day)
+            || (sentence.has(Cue::Workday) && !is_one_day)
+            || (!has_the_topic && last_question == Some("clock.days_off"));
+        let mut reading = if is_about_days_off {
+            Reading::of(Intent::DaysOff, "clock.days_off", json!({"when": when}))
+        } else {
+            let arguments = json!({
+                "when": when,
+                "place": place.as_ref().map(|place| sentence.text(place)),
+                "there": place.as_ref().is_some_and(|place| self.hour_is_local_to(place)),
+            });
+            Reading::of(Intent::Clock, "clock", arguments)
+        };
+
+        let shapes: String = sentence.times.iter().map(TimeMark::class).collect();
+        reading.note("asked about", &format!("{shapes} {has_the_topic} {}", place.is_some()));
+        reading.note_count("spare words", spare.len());
+        reading.note_shared("the clock's spare words", &format!("{} {has_the_topic}", spare.len().min(4)));
+        let asks = sentence.may_ask() || last_question.is_some();
+        reading.note("shape", &format!("{} {asks} {}", spare.len().min(3), sentence.clauses().len().min(3)));
+        let most_spare = match (asks, has_the_topic) {
+            (true, true) => 2,
+            _ => 0,
+        };
+        // The tool converts only to and from the owner's own time.
+        let names_two_zones = abroad.windows(2).any(|pair| pair[0].place.zone != pair[1].place.zone);
+        reading.is_a_guess = spare.len() > most_spare || names_two_zones || sentence.has(Cue::Alarm);
+        if has_the_topic && spare.is_empty() && self.is_only_a_question() {
+            reading.support = Support::Asked;
+        }
+        Some(reading)
+    }
+
+    fn is_home(&self, mark: &PlaceMark) -> bool {
+        self.dialogue.now.time_zone().iana_name() == Some(mark.place.zone)
+    }
+
+    /// The words of the time that the question is about, or `None` if it is about now.
+    ///
+    /// A question that only checks a time, as 今天是九號嗎 does, is about the first time in it. "Is it Friday?" leaves that
+    /// one unsaid.
+    fn time_asked_about(&self) -> Option<String> {
+        let sentence = self.sentence;
+        let reader = self.dialogue.reader();
+        let today = self.dialogue.now.date();
+        let is_now = |words: &str| reader.schedule(words).is_ok_and(|said| said.at == self.dialogue.now);
+        let is_today = |words: &str| !guanjia_when::has_time_of_day(words) && reader.days(words) == Ok((today, today));
+        let mut said: Vec<(&str, Shape)> = sentence.times.iter().filter_map(one_time_in).collect();
+
+        if sentence.has(Cue::Countdown) {
+            said.retain(|(words, _)| !is_now(words) && !is_today(words));
+            let (words, _) = said.last()?;
+            let starts = ["before ", "今天到", "現在到"];
+            return Some(starts.iter().find_map(|start| words.strip_prefix(start)).unwrap_or(words).to_owned());
+        }
+        let is_a_check = sentence.has(Cue::Check) && !sentence.has(Cue::WhenQuestion);
+        let leaves_now_unsaid = is_a_check && sentence.has(Cue::ItIs) && !sentence.has_any(&[Cue::Workday, Cue::DaysOff]);
+        let is_about_now = match &said[..] {
+            [] => true,
+            [_] if leaves_now_unsaid => true,
+            [(first, _), ..] => is_now(first) || is_today(first),
+        };
+        if is_about_now && (said.len() < 2 || is_a_check) || (is_a_check && said.iter().any(|(words, _)| is_today(words))) {
+            return None;
+        }
+        let together = self.times.iter().find(|time| time.marks.len() == sentence.times.len());
+        if let Some(time) = together.filter(|time| time.marks.len() > 1 && time.repeat.is_none() && !is_a_check) {
+            return Some(time.words.clone());
+        }
+        said.retain(|(words, _)| !is_now(words));
+        // Of 今年過年, the festival says more than the year.
+        let (words, _) = said.iter().find(|(_, shape)| *shape != Shape::Span).or(said.first())?;
+        Some((*words).to_owned())
+    }
+
+    /// Whether the sentence's hour is on the clock of `place`: 西雅圖早上八點是我們幾點, "8am in Seattle is what time here".
+    fn hour_is_local_to(&self, place: &Span) -> bool {
+        let sentence = self.sentence;
+        let Some(hour) = sentence.times.iter().find(|time| time.class() == "<hour>") else {
+            return false;
+        };
+        let between = |from: usize, to: usize| (from <= to).then(|| sentence.folded_text(&(from..to)));
+        let links = |words: Option<String>, links: &[&str]| words.is_some_and(|words| links.contains(&words.trim()));
+        if sentence.is_chinese {
+            return links(between(place.end, hour.core.start), &["", "的", "时间", "那边", "那边的", "当地", "当地时间"]);
+        }
+        // "What time is 3pm in Tokyo" asks for Tokyo's time, unless it also says where else.
+        let says_here = sentence.has(Cue::Here) || sentence.known_places().iter().any(|mark| self.is_home(mark));
+        let joint = between(hour.core.end, place.start);
+        links(joint.clone(), &[""]) || (says_here && links(joint, &["in"]))
+    }
+}
+
+/// The day, hour or stretch that `mark` names. In "tomorrow a workday" and 週五放假, that is only its start.
+fn one_time_in(mark: &TimeMark) -> Option<(&str, Shape)> {
+    match mark.class() {
+        "<number>" | "<count>" | "<length>" => None,
+        "<repeat>" => {
+            let day = guanjia_when::prefixes(&mark.words).into_iter().find(|start| start.shape == Shape::Day)?;
+            Some((mark.words.get(..day.len)?, Shape::Day))
+        }
+        _ => Some((&mark.words, mark.shape)),
+    }
+}
