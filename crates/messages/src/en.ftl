@@ -526,3 +526,5 @@ speech-never-approves = A spoken yes approves nothing, as it could be misheard.
     .hint = Ask again, and type your yes or press its button.
 ask-unknown-speaker = I am asking because this app does not say whether a recording is yours or was forwarded.
 arrival-voice-note = a voice note
+list-separator = { ", " }
+ring-service-started = A background service has started, so that this rings on time. After a restart, any command brings it back. To start it at each login: guanjia service install

@@ -526,3 +526,5 @@ speech-never-approves = 用說的「好」不算同意，因為可能聽錯。
     .hint = 請再提一次，然後用打字或按鈕回答。
 ask-unknown-speaker = 會問你，是因為這個 App 不會告訴我語音是你錄的，還是轉傳的。
 arrival-voice-note = 一則語音訊息
+list-separator = 、
+ring-service-started = 已啟動背景服務，時間到了才會響。重新開機後，執行任何指令就會再啟動。想要每次登入都自動啟動：guanjia service install

@@ -2,10 +2,10 @@
 //!
 //! Each folder's `mod.rs` declares a [`guanjia_engine::Plugin`], and [`registry`] lists them. Plugins never import each
 //! other or read each other's tables. They meet through the engine's [`guanjia_engine::plugin::roles`].
+//! Those for todos, reminders and events are in [`guanjia_agenda_plugins`].
 //!
 //! `memory` is a small one to read first, and ARCHITECTURE.md has the steps for adding one.
 
-mod agenda;
 mod brief;
 mod browser;
 mod calculator;
@@ -33,6 +33,7 @@ mod wordings;
 
 pub use channels::settings as chat_settings;
 
+use guanjia_agenda_plugins::agenda;
 use guanjia_engine::Registry;
 
 pub use weather::settings as weather_settings;

@@ -16,7 +16,7 @@ const SURE_TITLE: f32 = 0.6;
 /// Once the owner has explained a wording, a reading needs this share among those of its intent.
 const SURE_GIVEN_THE_INTENT: f32 = 0.8;
 /// The leads were chosen by cross-validation, as the highest that leave enough requests done at once. English has more of
-/// those to spare, so it is held to half the doubt.
+/// those to spare, so its questions are held to half the doubt.
 const DOUBT_ALLOWED_IN_ENGLISH: f32 = 0.5;
 
 /// How likely a reading must be to be worth offering. A far-fetched change to something stored is alarming to read.
@@ -57,8 +57,7 @@ pub struct Understanding {
     pub wording: String,
     /// Whether every word of it is a time, a cue word or a known place.
     pub is_all_marked: bool,
-    /// The share of the usual doubt that a reading may leave and still be acted on.
-    doubt_allowed: f32,
+    is_chinese: bool,
 }
 
 /// What to do about a sentence.
@@ -90,7 +89,7 @@ impl Understanding {
             marks: sentence.describe_marks(),
             wording: sentence.wording(),
             is_all_marked: sentence.is_all_marked(),
-            doubt_allowed: if sentence.is_chinese { 1.0 } else { DOUBT_ALLOWED_IN_ENGLISH },
+            is_chinese: sentence.is_chinese,
         }
     }
 
@@ -100,7 +99,8 @@ impl Understanding {
         let asks_the_same = |other: &Reading| {
             shows_agenda(reading) && shows_agenda(other) && other.steps[0].text("when") == reading.steps[0].text("when")
         };
-        let serves = |other: &&Reading| other.is_much_like(reading) || reading.has_the_effect_of(other) || asks_the_same(other);
+        let serves =
+            |other: &&Reading| other.is_much_like(reading) || reading.has_the_effect_of(other) || asks_the_same(other);
         self.readings.iter().filter(serves).map(|other| other.probability).sum()
     }
 
@@ -120,12 +120,20 @@ impl Understanding {
     fn is_clear(&self, reading: &Reading) -> bool {
         let questions = self.readings.iter().filter(|other| is_about_the_agenda(other));
         let about_the_agenda: f32 = questions.map(|other| other.probability).sum();
-        let mut needed = 1.0 - (1.0 - lead_needed(reading)) * self.doubt_allowed;
+        let mut needed = lead_needed(reading);
+        if !self.is_chinese && reading.risk() <= Risk::Act {
+            needed = 1.0 - (1.0 - needed) * DOUBT_ALLOWED_IN_ENGLISH;
+        }
         if is_about_the_agenda(reading) && about_the_agenda >= needed {
             needed = about_the_agenda * 0.6;
         }
         let is_the_same = |other: &&Reading| reading.has_the_effect_of(other);
-        let own: f32 = self.readings.iter().filter(is_the_same).map(|other| other.probability).sum();
+        let own: f32 = self
+            .readings
+            .iter()
+            .filter(is_the_same)
+            .map(|other| other.probability)
+            .sum();
         let has_a_sure_title = reading.risk() != Risk::Addition || own >= SURE_TITLE;
         !reading.is_a_guess && has_a_sure_title && self.lead_of(reading) >= needed
     }

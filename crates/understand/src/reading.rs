@@ -54,7 +54,7 @@ pub enum Risk {
 
 /// How much the sentence's own words say for a reading. The less, the greater the lead that it needs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Support {
+pub(crate) enum Support {
     /// A word asks for it outright, as "remind me" does, or it is a question with no word to spare.
     Asked,
     Usual,
@@ -118,8 +118,8 @@ pub struct Reading {
     /// Whether the words say no more for it than for the other readings that have this, so that the owner must choose.
     pub(crate) is_a_toss_up: bool,
     /// Whether no word in the sentence asks for it. It may be offered, but is not acted on unasked.
-    pub is_a_guess: bool,
-    pub support: Support,
+    pub(crate) is_a_guess: bool,
+    pub(crate) support: Support,
 }
 
 impl Reading {
@@ -182,7 +182,9 @@ impl Reading {
             && self.intent != other.intent
             && is_timed(self)
             && is_timed(other)
-            && ["title", "when", "alert"].iter().all(|name| own.text(name) == theirs.text(name));
+            && ["title", "when", "alert"]
+                .iter()
+                .all(|name| own.text(name) == theirs.text(name));
         own == theirs || differs_only_in_kind
     }
 

@@ -199,7 +199,11 @@ pub fn open_titled(db: &Connection, now: Timestamp, fit: &dyn Fn(&str) -> usize,
         }
     }
     let ids: Vec<i64> = best.iter().map(|(_, id)| id.0).collect();
-    select(db, "JOIN json_each(?) best ON items.id = best.value ORDER BY best.key", [Json(ids)])
+    select(
+        db,
+        "JOIN json_each(?) best ON items.id = best.value ORDER BY best.key",
+        [Json(ids)],
+    )
 }
 
 /// Inserts or replaces `item`, and adds that to the change feed.

@@ -218,11 +218,15 @@ fn has_a_draft(cx: &Context) -> bool {
 /// Thanks or a greeting may be meant for the model, in the middle of a talk with it. So may 大概十頁，週五要交, as the
 /// answer to its question about a plan, and "add that to my calendar".
 fn may_be_for_the_model(cx: &Context, understanding: &Understanding, reading: &Reading) -> bool {
-    matches!(reading.intent, Intent::Pleasantry | Intent::Unfinished) || (understanding.lead_of(reading) < LEAD_OVER_A_DRAFT && has_a_draft(cx))
+    matches!(reading.intent, Intent::Pleasantry | Intent::Unfinished)
+        || (understanding.lead_of(reading) < LEAD_OVER_A_DRAFT && has_a_draft(cx))
 }
 
 fn step_of(cx: &Context, call: &Call) -> Option<Step> {
-    let route = cx.registry().routes(cx.audience()).find(|route| route.tool == call.tool)?;
+    let route = cx
+        .registry()
+        .routes(cx.audience())
+        .find(|route| route.tool == call.tool)?;
     Some(Step {
         route: route.name,
         arguments: call.arguments.clone(),

@@ -155,7 +155,10 @@ fn reads_as_sentence(
     }
     let sentence = words.join(" ");
     let is_phrase = || {
-        let way = environment.peek().ok().and_then(|assistant| talk::explain(&assistant, &sentence));
+        let way = environment
+            .peek()
+            .ok()
+            .and_then(|assistant| talk::explain(&assistant, &sentence));
         way.is_some_and(|way| match way.route {
             _ if way.template.is_some() => true,
             None => false,

@@ -32,7 +32,9 @@ pub(super) fn one_shot(assistant: &Assistant) -> Result<Conversation<'_>> {
 
 /// How `sentence` would be routed without a model.
 pub(super) fn explain(assistant: &Assistant, sentence: &str) -> Option<Explanation> {
-    one_shot(assistant).and_then(|conversation| conversation.explain(sentence, None)).ok()
+    one_shot(assistant)
+        .and_then(|conversation| conversation.explain(sentence, None))
+        .ok()
 }
 
 /// Whether the engine would accept the subcommand's `call` with these arguments.

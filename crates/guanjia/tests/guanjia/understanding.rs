@@ -265,3 +265,95 @@ fn a_new_repeat_whose_hour_is_corrected_starts_today_if_it_still_can() {
     machine.at("12-24T21:30").ok("量血壓以後改成晚上十一點");
     assert_eq!(machine.column("reminder list", "at"), "2026-12-25T23:00:00+08:00");
 }
+
+#[test]
+fn a_request_that_does_not_say_what_asks_and_the_answer_finishes_it() {
+    for (request, question, answer, listing, receipt, title) in [
+        (
+            "明天提醒我",
+            "要提醒你什麼",
+            "繳電費",
+            "reminder list",
+            "12/24",
+            "繳電費",
+        ),
+        (
+            "設明天的鬧鐘",
+            "什麼時候",
+            "七點",
+            "reminder list",
+            "12/24（週四）07:00",
+            "鬧鐘",
+        ),
+        (
+            "新增行程",
+            "要排什麼行程",
+            "週五下午三點看牙醫",
+            "agenda",
+            "15:00",
+            "看牙醫",
+        ),
+        (
+            "set a reminder",
+            "remind you of",
+            "call mum at 5pm",
+            "reminder list",
+            "17:00",
+            "call mum",
+        ),
+        (
+            "add something to my shopping list",
+            "What should I add",
+            "eggs",
+            "todo list",
+            "shopping",
+            "eggs",
+        ),
+    ] {
+        let machine = Machine::new();
+        assert!(machine.run(request).out.contains(question), "{request}");
+        machine.says(answer, receipt);
+        assert_eq!(machine.column(listing, "title"), title);
+    }
+}
+
+#[test]
+fn dropping_such_a_request_or_moving_on_leaves_the_last_record_alone() {
+    for (instead, reply) in [
+        ("算了", "先不加"),
+        ("never mind", "added nothing"),
+        ("現在幾點", "10:00"),
+    ] {
+        let machine = Machine::new();
+        machine.ok("明天八點提醒我倒垃圾");
+        assert!(machine.run("新增待辦").out.contains("要加什麼"));
+        machine.says(instead, reply);
+        assert_eq!(machine.column("reminder list", "title"), "倒垃圾");
+        assert_eq!(machine.column("todo list", "title"), "");
+    }
+}
+
+#[test]
+fn an_hour_is_converted_from_the_clock_that_it_stands_beside() {
+    let machine = Machine::new();
+    machine.says("西雅圖早上八點是我們幾點", "00:00 是西雅圖的 2026-12-24（週四）08:00");
+    machine.says(
+        "我們晚上九點的時候芝加哥是幾點",
+        "21:00 是芝加哥的 2026-12-23（週三）07:00",
+    );
+}
+
+#[test]
+fn a_short_line_that_starts_like_a_subcommand_is_a_sentence_only_if_every_word_is_known() {
+    let machine = Machine::new();
+    assert_eq!(machine.run("--json next song").events("route")[0]["route"], "music");
+    machine.run("next dinosaur").failed(2, "dinosaur");
+}
+
+#[test]
+fn a_question_between_two_hours_moves_nothing() {
+    let machine = Machine::new();
+    machine.ok("新增行程 週五晚上六點聚餐");
+    machine.run("聚餐是六點還是七點");
+    assert_eq!(machine.column("agenda", "start"), "2026-12-25T18:00:00+08:00");
+}

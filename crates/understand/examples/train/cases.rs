@@ -9,7 +9,9 @@ use serde_json::{Value, json};
 use crate::stand_in::{Home, Stored};
 
 /// The arguments that a case with `routes` can give in `args`. Any other is not compared.
-const CHECKED_ARGUMENTS: [&str; 9] = ["title", "text", "list", "change", "level", "action", "song", "words", "place"];
+const CHECKED_ARGUMENTS: [&str; 9] = [
+    "title", "text", "list", "change", "level", "action", "song", "words", "place",
+];
 
 /// A dialogue in the format that `data/dialogues/README.md` gives. One that is labelled only by route has `routes`.
 pub struct Case {

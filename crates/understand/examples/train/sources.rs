@@ -57,7 +57,7 @@ pub fn load(root: &Path) -> Result<Vec<Case>, Box<dyn Error>> {
             from_massive,
         )?;
     }
-    for path in files_under(root.join("crates/plugins/src"))? {
+    for path in files_under(root.join("crates"))? {
         if path.ends_with("cases.jsonl") {
             add(&path, LESSON, from_routing_case)?;
         }

@@ -34,7 +34,9 @@ impl Sentence {
     /// The cue words that are only part of what is to be done, as "alarm" does in "remind me to test the smoke alarm".
     pub(super) fn cues_in_a_title(&self) -> Vec<Span> {
         // What follows "tell me" is as often a question as a title.
-        let is_a_request = |cue: &Span| self.cue_from(Cue::Question, cue.start, cue.end).is_none() || self.folded_text(cue).starts_with("remind");
+        let is_a_request = |cue: &Span| {
+            self.cue_from(Cue::Question, cue.start, cue.end).is_none() || self.folded_text(cue).starts_with("remind")
+        };
         let Some(asking) = self.spans(Cue::Remind).into_iter().find(is_a_request) else {
             return Vec::new();
         };

@@ -131,6 +131,11 @@ impl Sentence {
         sentence
             .cues
             .retain(|(cue, span)| *cue != Cue::DayBefore || span.start == 0 || sentence.folded[span.start - 1] != '提');
+        // The "up" of "heads up" and "wake up" moves nothing earlier.
+        let requests = sentence.spans_of(&[Cue::Remind, Cue::Wake]);
+        sentence
+            .cues
+            .retain(|(cue, span)| *cue != Cue::Earlier || !requests.iter().any(|words| overlaps(words, span)));
         sentence.times = times::find(&sentence);
         // A cue word that is only part of a time, as 晚 is of 晚上, is no cue.
         let cores: Vec<Span> = sentence.times.iter().map(|time| time.core.clone()).collect();
@@ -275,7 +280,7 @@ impl Sentence {
             }
             ',' | ':' => !(is_digit(before) && is_digit(after)) && after != Some('/'),
             '.' => after.is_none_or(|c| !c.is_ascii_alphanumeric()) && !self.ends_an_abbreviation(position),
-            '-' | '–' => before == Some(' ') && after == Some(' '),
+            '-' | '–' | '/' => before == Some(' ') && after == Some(' '),
             '。' | ';' | '!' | '?' | '\n' | '…' | '—' | '~' => true,
             c => c > '\u{2600}' && !c.is_alphanumeric() && !"、「」『』【】《》".contains(c),
         }
@@ -303,7 +308,8 @@ impl Sentence {
         // Dictation writes "p. m." with a space.
         let around = self.folded_text(&(position.saturating_sub(4)..(position + 4).min(self.len())));
         ["a. m.", "p. m."].iter().any(|half| around.contains(half))
-            || word.is_some_and(|word| ["dr", "mr", "mrs", "ms", "st", "sto", "mt", "prof"].contains(&word.text.as_str()))
+            || word
+                .is_some_and(|word| ["dr", "mr", "mrs", "ms", "st", "sto", "mt", "prof"].contains(&word.text.as_str()))
     }
 
     /// Whether it may be a question: it has a word that asks, or starts a clause as an English question does.

@@ -14,7 +14,8 @@ impl Sentence {
         let is_a_place = |word: &Span| self.known_places().iter().any(|mark| overlaps(&mark.span, word));
         let words = self.unexplained(&[]);
         // Looking for places is not worth it in a sentence that is mostly a title.
-        words.is_empty() || (self.has_any(&[Cue::Weather, Cue::Clock]) && words.iter().all(|word| is_a_place(&word.span)))
+        words.is_empty()
+            || (self.has_any(&[Cue::Weather, Cue::Clock]) && words.iter().all(|word| is_a_place(&word.span)))
     }
 
     /// The known places in it, in order.
@@ -31,7 +32,11 @@ impl Sentence {
                     let length = rest.get(..bytes).unwrap_or_default().chars().count();
                     let span = start..start + length;
                     // 幾天母親節 does not name 天母.
-                    if !self.times.iter().any(|time| overlaps(&time.core, &span) && time.core.end > span.end) {
+                    if !self
+                        .times
+                        .iter()
+                        .any(|time| overlaps(&time.core, &span) && time.core.end > span.end)
+                    {
                         found.push(PlaceMark { span, place });
                     }
                 }

@@ -28,11 +28,11 @@ const WORDS: &[(&str, &str)] = &[
     ("a week today", "7天後"),
     ("半点钟后", "半小時後"),
     (
-        "twice a day|twice daily|一天两次|每天两次|一日两次|早晚各一次",
+        "twice a day|twice daily|2x a day|2x daily|一天两次|每天两次|一日两次|早晚各一次",
         "每天早晚",
     ),
     (
-        "three times a day|3 times a day|一天三次|每天三次|一日三次|每天三餐|三餐",
+        "three times a day|3 times a day|3x a day|3x daily|three times daily|一天三次|每天三次|一日三次|每天三餐|三餐",
         "每天早中晚",
     ),
     ("daily|everyday|each day", "every day"),
@@ -43,7 +43,12 @@ const WORDS: &[(&str, &str)] = &[
     ("mwf|m/w/f", "every Mon, Wed and Fri"),
     ("tth|t/th|tu/th", "every Tue and Thu"),
     ("隔天一次|隔一天一次", "每兩天"),
-    ("这个六日|这六日", "這週末"),
+    ("这个六日|这六日|六日", "這週末"),
+    (
+        "the rest of my day|the rest of the day|rest of my day|rest of the day",
+        "today",
+    ),
+    ("every single night", "every night"),
     ("weds|wed", "Wednesday"),
     ("tomorrow week|a week tomorrow", "8天後"),
     ("tn|tonite|2nite|2night", "tonight"),
@@ -56,6 +61,12 @@ const WORDS: &[(&str, &str)] = &[
     ("this wknd|this wkend", "this weekend"),
     ("next wk|nxt wk", "next week"),
     ("this wk", "this week"),
+    (
+        "before the month is out|by month end|by month's end",
+        "the end of the month",
+    ),
+    ("before the week is out", "the end of the week"),
+    ("before the year is out", "the end of the year"),
     ("nightly", "every night"),
     ("hourly", "every hour"),
     ("weekly", "every week"),
@@ -66,7 +77,7 @@ const WORDS: &[(&str, &str)] = &[
 ];
 /// A bare number after one of these may be an hour.
 const BEFORE_AN_HOUR: &str =
-    "from|for|to|it|that|and|by|say|said|meant|do|not|be|at|around|till|til|until|now|@|,|改|成|到";
+    "come|from|for|to|it|that|and|by|say|said|meant|do|not|be|at|around|till|til|until|now|@|,|改|成|到";
 /// The same for a number that is spelt out.
 const BEFORE_AN_HOUR_IN_WORDS: [&str; 9] = ["to", "it", "that", "said", "meant", "not", "till", "til", "until"];
 const BETWEEN_HOURS: [&str; 8] = [" to ", " til ", " till ", " until ", " - ", "-", "–", "~"];
@@ -113,7 +124,7 @@ pub(super) fn habit(start: usize, rest: &str) -> Option<TimeMark> {
             .first()
             .filter(|time| time.shape != Shape::Repeat)?;
         let (written, after) = rest.split_at_checked(time.len)?;
-        let is_always = ["都提醒", "都要提醒", "都叫", "都要叫", "固定"]
+        let is_always = ["都提醒", "都要提醒", "都叫", "都要叫", "都要起", "固定"]
             .iter()
             .any(|words| after.starts_with(words));
         let every = if is_weekend {
@@ -142,7 +153,7 @@ pub(super) fn habit(start: usize, rest: &str) -> Option<TimeMark> {
     let (day, after) = rest
         .split_once(' ')
         .filter(|(day, _)| day.len() > 5 && day.ends_with("day"))?;
-    let part = ["morning", "afternoon", "evening", "night"]
+    let part = ["morning", "lunchtime", "afternoon", "evening", "night"]
         .iter()
         .find(|part| after.starts_with(&format!("{part}s")))?;
     Some(mark(

@@ -32,7 +32,10 @@ impl Sentence {
         let mut outline = vec!["<start>"];
         for token in &self.tokens {
             let time = self.times.iter().find(|time| overlaps(&time.core, &token.span));
-            let cues = self.cues.iter().filter(|(cue, span)| *cue < Cue::AboutWeather && overlaps(span, &token.span));
+            let cues = self
+                .cues
+                .iter()
+                .filter(|(cue, span)| *cue < Cue::AboutWeather && overlaps(span, &token.span));
             let longest = cues.max_by_key(|(cue, span)| (span.len(), Reverse(*cue)));
             let class = time.map(TimeMark::class).or(longest.map(|(cue, _)| cue.name()));
             outline.push(class.unwrap_or("<word>"));

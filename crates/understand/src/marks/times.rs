@@ -86,6 +86,17 @@ pub(super) fn find(sentence: &Sentence) -> Vec<TimeMark> {
     goodnights.retain(|word| sentence.folded_text(word).ends_with("night"));
     reserved.extend(goodnights.iter().cloned());
 
+    // Nor is the greeting of "Morning! What's on?"
+    let greeting = sentence
+        .tokens
+        .first()
+        .filter(|token| ["morning", "evening", "afternoon"].contains(&token.text.as_str()));
+    reserved.extend(
+        greeting
+            .filter(|word| sentence.folded.get(word.span.end) == Some(&'!'))
+            .map(|word| word.span.clone()),
+    );
+
     for (position, token) in sentence.tokens.iter().enumerate() {
         let start = token.span.start;
         let floor = marks.last().map_or(0, |last| last.span.end);
@@ -115,7 +126,12 @@ pub(super) fn find(sentence: &Sentence) -> Vec<TimeMark> {
         let overriding = shorthand::next_few(start, &folded)
             .or_else(|| shorthand::military(start, &folded))
             .or_else(|| shorthand::minutes_before(start, &folded))
-            .or_else(|| shorthand::word(start, &folded).filter(|_| token.text == "2"));
+            .or_else(|| shorthand::word(start, &folded).filter(|_| token.text == "2"))
+            .or_else(|| {
+                shorthand::habit(start, &folded)
+                    .or(shorthand::word(start, &folded))
+                    .filter(|_| folded.starts_with("六日"))
+            });
         let longest = overriding.or(said.into_iter().flatten().max_by_key(|mark| mark.core.end));
         let previous = position.checked_sub(1).map(|previous| &sentence.tokens[previous]);
         let follows_a_time = floor > 0 && previous.is_some_and(|previous| previous.span.end == floor);

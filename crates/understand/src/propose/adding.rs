@@ -113,6 +113,18 @@ impl Proposer<'_> {
             && others.any(|(_, mark)| ["<hour>", "<offset>"].contains(&mark.class()) && follows_the_cue(mark))
     }
 
+    /// Whether `time` would ring at a default hour, though a number stands right beside it: "come 7 each evening".
+    fn leaves_out_its_hour(&self, time: &Time) -> bool {
+        let marks = &self.sentence.times;
+        let is_beside = |other: &TimeMark| {
+            let mut own = time.marks.iter().map(|mark| &marks[*mark].span);
+            own.any(|span| span.start.abs_diff(other.span.end) <= 2 || other.span.start.abs_diff(span.end) <= 2)
+        };
+        let mut unused = (0..marks.len()).filter(|mark| !time.marks.contains(mark));
+        !time.has_hour
+            && unused.any(|mark| ["<hour>", "<number>"].contains(&marks[mark].class()) && is_beside(&marks[mark]))
+    }
+
     /// Whether `time` happens once, though it is only the start of something that the sentence says is repeated.
     fn leaves_out_the_repeat(&self, time: &Time) -> bool {
         let sentence = self.sentence;
@@ -148,6 +160,7 @@ impl Proposer<'_> {
             self.note_time(&mut reading, Some(time), cue.as_ref());
             reading.merit = if cue.is_some() { 1 } else { -1 };
             reading.is_a_guess = self.passes_over_the_time_asked_for(time)
+                || self.leaves_out_its_hour(time)
                 || self.leaves_out_a_bound(time)
                 || self.leaves_out_the_repeat(time)
                 || (time.also.is_empty() && sentence.counts_back());

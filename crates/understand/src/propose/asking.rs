@@ -69,7 +69,11 @@ impl Proposer<'_> {
         let (_, last) = self.dialogue.reader().days_of_plans(words).ok()?;
         let first = last.tomorrow().ok()?;
         let mut cues = self.sentence.spans(Cue::NextDay).into_iter();
-        let words = match cues.any(|cue| ["week", "周", "拜"].iter().any(|week| self.sentence.folded_text(&cue).contains(week))) {
+        let words = match cues.any(|cue| {
+            ["week", "周", "拜"]
+                .iter()
+                .any(|week| self.sentence.folded_text(&cue).contains(week))
+        }) {
             true => format!("{first} to {}", first.saturating_add(jiff::Span::new().days(6))),
             false => first.to_string(),
         };

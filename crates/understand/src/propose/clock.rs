@@ -25,7 +25,11 @@ impl Proposer<'_> {
 
         let mut explained = sentence.spans_of(&[Cue::AboutTime, Cue::Here]);
         explained.extend(sentence.known_places().iter().map(|mark| mark.span.clone()));
-        let abroad: Vec<&PlaceMark> = sentence.known_places().iter().filter(|mark| !self.is_home(mark)).collect();
+        let abroad: Vec<&PlaceMark> = sentence
+            .known_places()
+            .iter()
+            .filter(|mark| !self.is_home(mark))
+            .collect();
         let place = match (abroad.first(), sentence.known_places().first()) {
             (Some(mark), _) => Some(mark.span.clone()),
             (None, Some(home)) => Some(home.span.clone()),
@@ -64,16 +68,32 @@ impl Proposer<'_> {
         let shapes: String = sentence.times.iter().map(TimeMark::class).collect();
         reading.note("asked about", &format!("{shapes} {has_the_topic} {}", place.is_some()));
         reading.note_count("spare words", spare.len());
-        reading.note_shared("the clock's spare words", &format!("{} {has_the_topic}", spare.len().min(4)));
+        reading.note_shared(
+            "the clock's spare words",
+            &format!("{} {has_the_topic}", spare.len().min(4)),
+        );
         let asks = sentence.may_ask() || last_question.is_some();
-        reading.note("shape", &format!("{} {asks} {}", spare.len().min(3), sentence.clauses().len().min(3)));
+        reading.note(
+            "shape",
+            &format!("{} {asks} {}", spare.len().min(3), sentence.clauses().len().min(3)),
+        );
+        // After a change, "when is it now?" asks about that record.
+        let is_about_it = self.dialogue.it.is_some()
+            && sentence.has(Cue::Pointer)
+            && !sentence
+                .tokens
+                .iter()
+                .any(|token| ["time", "day", "date"].contains(&token.text.as_str()));
         let most_spare = match (asks, has_the_topic) {
             (true, true) => 2,
             _ => 0,
         };
         // The tool converts only to and from the owner's own time.
         let names_two_zones = abroad.windows(2).any(|pair| pair[0].place.zone != pair[1].place.zone);
-        reading.is_a_guess = spare.len() > most_spare || names_two_zones || sentence.has(Cue::Alarm);
+        reading.is_a_guess = spare.len() > most_spare
+            || names_two_zones
+            || (is_about_it && sentence.has(Cue::WhenQuestion))
+            || sentence.has(Cue::Alarm);
         if has_the_topic && spare.is_empty() && self.is_only_a_question() {
             reading.support = Support::Asked;
         }
@@ -94,22 +114,40 @@ impl Proposer<'_> {
         let today = self.dialogue.now.date();
         let is_now = |words: &str| reader.schedule(words).is_ok_and(|said| said.at == self.dialogue.now);
         let is_today = |words: &str| !guanjia_when::has_time_of_day(words) && reader.days(words) == Ok((today, today));
-        let mut said: Vec<(&str, Shape)> = sentence.times.iter().filter_map(one_time_in).collect();
+        // A time in another clause is an aside: "has it gone midnight? what's the date".
+        let topic = sentence.spans_of(&TOPIC);
+        let is_with_the_topic = |mark: &&TimeMark| {
+            topic.is_empty() || topic.iter().any(|word| sentence.share_a_clause(word, Some(&mark.span)))
+        };
+        let mut marks: Vec<&TimeMark> = sentence.times.iter().filter(is_with_the_topic).collect();
+        if marks.is_empty() {
+            marks.extend(&sentence.times);
+        }
+        let mut said: Vec<(&str, Shape)> = marks.into_iter().filter_map(one_time_in).collect();
 
         if sentence.has(Cue::Countdown) {
             said.retain(|(words, _)| !is_now(words) && !is_today(words));
             let (words, _) = said.last()?;
             let starts = ["before ", "今天到", "現在到"];
-            return Some(starts.iter().find_map(|start| words.strip_prefix(start)).unwrap_or(words).to_owned());
+            return Some(
+                starts
+                    .iter()
+                    .find_map(|start| words.strip_prefix(start))
+                    .unwrap_or(words)
+                    .to_owned(),
+            );
         }
         let is_a_check = sentence.has(Cue::Check) && !sentence.has(Cue::WhenQuestion);
-        let leaves_now_unsaid = is_a_check && sentence.has(Cue::ItIs) && !sentence.has_any(&[Cue::Workday, Cue::DaysOff]);
+        let leaves_now_unsaid =
+            is_a_check && sentence.has(Cue::ItIs) && !sentence.has_any(&[Cue::Workday, Cue::DaysOff]);
         let is_about_now = match &said[..] {
             [] => true,
             [_] if leaves_now_unsaid => true,
             [(first, _), ..] => is_now(first) || is_today(first),
         };
-        if is_about_now && (said.len() < 2 || is_a_check) || (is_a_check && said.iter().any(|(words, _)| is_today(words))) {
+        if is_about_now && (said.len() < 2 || is_a_check)
+            || (is_a_check && said.iter().any(|(words, _)| is_today(words)))
+        {
             return None;
         }
         let together = self.times.iter().find(|time| time.marks.len() == sentence.times.len());
@@ -131,7 +169,10 @@ impl Proposer<'_> {
         let between = |from: usize, to: usize| (from <= to).then(|| sentence.folded_text(&(from..to)));
         let links = |words: Option<String>, links: &[&str]| words.is_some_and(|words| links.contains(&words.trim()));
         if sentence.is_chinese {
-            return links(between(place.end, hour.core.start), &["", "的", "时间", "那边", "那边的", "当地", "当地时间"]);
+            return links(
+                between(place.end, hour.core.start),
+                &["", "的", "时间", "那边", "那边的", "当地", "当地时间"],
+            );
         }
         // "What time is 3pm in Tokyo" asks for Tokyo's time, unless it also says where else.
         let says_here = sentence.has(Cue::Here) || sentence.known_places().iter().any(|mark| self.is_home(mark));
@@ -145,7 +186,9 @@ fn one_time_in(mark: &TimeMark) -> Option<(&str, Shape)> {
     match mark.class() {
         "<number>" | "<count>" | "<length>" => None,
         "<repeat>" => {
-            let day = guanjia_when::prefixes(&mark.words).into_iter().find(|start| start.shape == Shape::Day)?;
+            let day = guanjia_when::prefixes(&mark.words)
+                .into_iter()
+                .find(|start| start.shape == Shape::Day)?;
             Some((mark.words.get(..day.len)?, Shape::Day))
         }
         _ => Some((&mark.words, mark.shape)),

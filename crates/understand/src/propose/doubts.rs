@@ -22,7 +22,10 @@ impl Proposer<'_> {
         let is_hedged = is_hedged(sentence);
         let may_only_ask = may_only_ask(sentence);
         // 建個待辦 and "delete my alarms" are not done with by showing a list.
-        let only_orders = (self.opens_with(Cue::Create) || self.opens_with(Cue::Delete)) && !only_asks && sentence.clauses().len() == 1;
+        let only_orders = (self.opens_with(Cue::Create) || self.opens_with(Cue::Delete))
+            && !only_asks
+            && sentence.clauses().len() == 1;
+        let has_an_unread_time = has_an_unread_time(sentence);
         for reading in readings {
             let is_against_its_intent = match reading.intent {
                 // A list has no hours, so one in the sentence belongs to another request.
@@ -40,7 +43,9 @@ impl Proposer<'_> {
                     let names_what = sentence.has_any(&[Cue::Calendar, Cue::Todo, Cue::ListWord, Cue::Shopping]);
                     let is_asked = asks || names_what || sentence.has(Cue::Free) || self.only_names_appointments();
                     let is_about_more = other_words > 1 || sentence.has_any(&[Cue::Note, Cue::Mail]);
-                    !is_asked || (sentence.times.is_empty() && !names_what && is_about_more) || sentence.has(Cue::OtherList)
+                    !is_asked
+                        || (sentence.times.is_empty() && !names_what && is_about_more)
+                        || sentence.has(Cue::OtherList)
                 }
                 _ => false,
             };
@@ -55,8 +60,14 @@ impl Proposer<'_> {
                 _ => false,
             };
             reading.support = self.support_for(reading);
+            reading.is_a_guess |=
+                has_an_unread_time && matches!(reading.intent, Intent::AddReminder | Intent::AddEvent);
             let is_only_considered = reading.risk() >= Risk::Change && is_hedged;
-            reading.is_a_guess |= is_only_considered || needs_a_model || is_against_its_intent || is_against_its_verb || is_against_its_risk;
+            reading.is_a_guess |= is_only_considered
+                || needs_a_model
+                || is_against_its_intent
+                || is_against_its_verb
+                || is_against_its_risk;
         }
     }
 
@@ -66,13 +77,30 @@ impl Proposer<'_> {
         let is_short = sentence.tokens.len() <= if sentence.is_chinese { 6 } else { 3 };
         let stands_alone = is_short && self.dialogue.last_question.is_none();
         match reading.intent {
-            Intent::Day | Intent::Events | Intent::Todos | Intent::Reminders | Intent::Free if stands_alone => Support::Fragment,
+            Intent::Day | Intent::Events | Intent::Todos | Intent::Reminders | Intent::Free if stands_alone => {
+                Support::Fragment
+            }
             _ if reading.risk() != Risk::Addition => reading.support,
             _ if sentence.has_any(&STORING) => Support::Asked,
             _ if stands_alone => Support::Fragment,
             _ => Support::Usual,
         }
     }
+}
+
+/// Whether a word that belongs to a time is part of none: the "alternate" of "alternate Mondays or so".
+fn has_an_unread_time(sentence: &Sentence) -> bool {
+    let is_read = |word: &Span| sentence.times.iter().any(|time| overlaps(&time.span, word));
+    let stands_by_a_time = |word: &Span| {
+        sentence
+            .times
+            .iter()
+            .any(|time| sentence.share_a_clause(word, Some(&time.span)))
+    };
+    let words = sentence.spans(Cue::LooseTime);
+    words
+        .iter()
+        .any(|word| !is_read(word) && stands_by_a_time(word) && !sentence.has(Cue::UntilDone))
 }
 
 /// Whether no clause asks outright for a change, and one only wonders about it or denies it: "I might cancel the dentist".
@@ -171,7 +199,11 @@ fn only_asks(sentence: &Sentence) -> bool {
         .iter()
         .any(|words| text.contains(words))
         && !sentence.has_any(&[Cue::Remind, Cue::Todo, Cue::Note]);
-    (starts_as_one || ends_as_one || wonders)
+    let offers_two_times = sentence
+        .times
+        .windows(2)
+        .any(|pair| sentence.folded_text(&(pair[0].span.end.min(pair[1].span.start)..pair[1].span.start)) == "还是");
+    (starts_as_one || ends_as_one || wonders || offers_two_times)
         && sentence.clauses().len() == 1
         && !text.starts_with("did it")
         && !text.starts_with("did th")

@@ -12,7 +12,7 @@ use crate::titles::{self, Piece, Title};
 
 const MOST_ITEMS: usize = 30;
 /// Things whose own names hold a word for "and".
-const WHOLE_NAMES: &str = "和牛|和风|和菓|和服|和式|饱和|温和|柔和|高跟|后跟|跟屁虫|mac and cheese|macaroni and cheese|half and half|\
+const WHOLE_NAMES: &str = "和牛|和风|和菓|和服|和式|饱和|温和|柔和|高跟|后跟|跟屁虫|mac and cheese|macaroni and cheese|half and half|half-and-half|\
     fish and chips|salt and vinegar|sweet and sour|cookies and cream|pork and beans";
 /// Foods that people list with nothing but a space between them.
 const STAPLES: &str = "milk|eggs|bread|butter|cheese|yogurt|ham|bacon|cereal|pasta|flour|coffee|apples|bananas|oranges|grapes|lemons|onions|carrots|tomatoes";

@@ -35,6 +35,11 @@ impl Proposer<'_> {
             self.controls(&MUSIC_ACTIONS, &mut own, |action| {
                 Reading::of(Intent::Playback, "music", json!({"action": action}))
             });
+            // The "play" of "play the next song" resumes nothing.
+            let skips = |reading: &Reading| matches!(reading.steps[0].text("action"), Some("next" | "previous"));
+            if own.iter().any(skips) && sentence.spans(Cue::Resume) == sentence.spans(Cue::Play) {
+                own.retain(|reading| reading.steps[0].text("action") != Some("play"));
+            }
             let controls = own.len();
             self.songs(&mut own);
             // "Play" with a name after it does not resume whatever was playing.
@@ -131,14 +136,23 @@ impl Proposer<'_> {
         let sentence = self.sentence;
         let text = sentence.folded_text(&(0..sentence.len()));
         let rest = text.strip_prefix("play ")?;
-        let lead = ["the song ", "the track ", "song ", "track "].into_iter().find(|lead| rest.starts_with(lead));
+        let lead = ["the song ", "the track ", "song ", "track "]
+            .into_iter()
+            .find(|lead| rest.starts_with(lead));
         let start = "play ".len() + lead.map_or(0, str::len);
-        let is_vague = [Cue::AnyOf, Cue::Music].into_iter().any(|cue| sentence.cue_from(cue, start, sentence.len()).is_some());
+        let is_vague = [Cue::AnyOf, Cue::Music]
+            .into_iter()
+            .any(|cue| sentence.cue_from(cue, start, sentence.len()).is_some());
         let names_one = (lead.is_some() || rest.contains(" by ")) && !is_vague;
         if !names_one || sentence.clauses().len() > 1 || sentence.has(Cue::OtherAudio) {
             return None;
         }
-        let end = sentence.tokens.iter().rfind(|token| token.text.starts_with(char::is_alphanumeric) && token.text != "please")?.span.end;
+        let end = sentence
+            .tokens
+            .iter()
+            .rfind(|token| token.text.starts_with(char::is_alphanumeric) && token.text != "please")?
+            .span
+            .end;
         let song = (start < end).then(|| sentence.text(&(start..end)))?;
         let mut reading = Reading::of(Intent::PlaySong, "music", json!({"song": song}));
         reading.note("named outright", lead.unwrap_or_default());

@@ -269,11 +269,12 @@ fn read_part(sentence: &Sentence, span: Span, dialogue: &Dialogue, weights: &dyn
     for (position, version) in versions.iter().enumerate() {
         let part = Sentence::mark(version.trim());
         let understanding = Understanding::rank(&part, super::single(&part, dialogue), weights);
-        let Some(reading) = understanding
-            .readings
-            .iter()
-            .find(|reading| !matches!(reading.intent, Intent::Nothing | Intent::Pleasantry | Intent::Absent | Intent::Unfinished))
-        else {
+        let Some(reading) = understanding.readings.iter().find(|reading| {
+            !matches!(
+                reading.intent,
+                Intent::Nothing | Intent::Pleasantry | Intent::Absent | Intent::Unfinished
+            )
+        }) else {
             continue;
         };
         // Borrowed words make any part look like a request, so they count only if it is not clearly one without them. A

@@ -13,8 +13,8 @@ impl Proposer<'_> {
         let sentence = self.sentence;
         let is_addressed = |words: String| words.ends_with('我') || words.ends_with(" me");
         let reminds = sentence.spans(Cue::Remind);
-        let is_an_order =
-            sentence.has_any(&[Cue::Add, Cue::Wake]) || reminds.iter().any(|cue| is_addressed(sentence.folded_text(cue)));
+        let is_an_order = sentence.has_any(&[Cue::Add, Cue::Wake])
+            || reminds.iter().any(|cue| is_addressed(sentence.folded_text(cue)));
         let occasions = sentence.spans(Cue::Occasion);
         let names_an_occasion = occasions.iter().any(|word| !sentence.spans(Cue::Vague).contains(word));
         let says_what = sentence.unexplained_words(&[]) > 0
@@ -35,7 +35,10 @@ impl Proposer<'_> {
         } else if sentence.has_any(&[Cue::Todo, Cue::ListWord]) {
             let list = self.list_names().into_iter().find(|list| list.is_known);
             let due = time.map(|time| &time.words);
-            ("todo.add", json!({"title": "", "due": due, "list": list.and_then(|list| list.name)}))
+            (
+                "todo.add",
+                json!({"title": "", "due": due, "list": list.and_then(|list| list.name)}),
+            )
         } else if sentence.has_any(&[Cue::Calendar, Cue::Vague]) {
             ("calendar.add", json!({"title": "", "when": when}))
         } else {
@@ -54,7 +57,15 @@ impl Proposer<'_> {
     /// Whether the sentence is an order to add, and has no word that could be a title.
     pub(super) fn plainly_says_nothing(&self) -> bool {
         let sentence = self.sentence;
-        let asking = [Cue::Add, Cue::Calendar, Cue::Todo, Cue::Remind, Cue::Shopping, Cue::ListWord, Cue::Blank];
+        let asking = [
+            Cue::Add,
+            Cue::Calendar,
+            Cue::Todo,
+            Cue::Remind,
+            Cue::Shopping,
+            Cue::ListWord,
+            Cue::Blank,
+        ];
         self.opens_with(Cue::Create)
             && sentence.times.is_empty()
             && !sentence.has(Cue::Pointer)
@@ -65,14 +76,23 @@ impl Proposer<'_> {
 
 /// Whether `answer` only drops the request: 算了, "never mind".
 pub(crate) fn drops_the_request(answer: &Sentence) -> bool {
-    answer.has_any(&[Cue::Cancel, Cue::Correct]) && answer.unexplained_words(&[]) == 0 && answer.times.is_empty()
+    answer.has_any(&[Cue::Cancel, Cue::Correct])
+        && answer.unexplained_words(&[]) == 0
+        && answer.times.is_empty()
         && !answer.has_any(&[Cue::Occasion, Cue::Alarm, Cue::Remind])
 }
 
 /// Whether `answer` can be what a request lacked, rather than a request of its own.
 pub(crate) fn may_finish_a_request(answer: &Sentence) -> bool {
     let asks = answer.folded.last().is_some_and(|last| "?吗呢".contains(*last));
-    let own_request = [Cue::Remind, Cue::Alarm, Cue::Todo, Cue::ListWord, Cue::FactCommand, Cue::ForAModel];
+    let own_request = [
+        Cue::Remind,
+        Cue::Alarm,
+        Cue::Todo,
+        Cue::ListWord,
+        Cue::FactCommand,
+        Cue::ForAModel,
+    ];
     answer.len() > 0 && !asks && !answer.has_any(&own_request)
 }
 
@@ -85,7 +105,10 @@ pub(crate) fn finished(request: &Step, answer: &Sentence) -> String {
         ("reminder.add", _) if rings => [format!("設鬧鐘{when}{what}"), format!("set an alarm for {when} {what}")],
         ("reminder.add", _) => [format!("{when}提醒我{what}"), format!("remind me {when} {what}")],
         ("calendar.add", _) => [format!("新增行程 {when}{what}"), format!("add event {when} {what}")],
-        (_, Some(list)) => [format!("把{what}加到{list}清單"), format!("add {what} to my {list} list")],
+        (_, Some(list)) => [
+            format!("把{what}加到{list}清單"),
+            format!("add {what} to my {list} list"),
+        ],
         _ => [format!("新增待辦 {when}{what}"), format!("add todo {what} {when}")],
     };
     if answer.is_chinese || !when.is_ascii() {

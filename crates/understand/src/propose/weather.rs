@@ -17,7 +17,10 @@ impl Proposer<'_> {
         }
         // In "is tomorrow warmer than today", today is only for comparison.
         let today = self.dialogue.now.date();
-        let time = days.iter().copied().max_by_key(|time| (time.first.date() != today, time.marks.len()));
+        let time = days
+            .iter()
+            .copied()
+            .max_by_key(|time| (time.first.date() != today, time.marks.len()));
         let known = sentence.known_places().first().map(|mark| mark.span.clone());
         let place = known.clone().or_else(|| self.unknown_place(Cue::AboutWeather));
         let arguments = json!({

@@ -67,7 +67,9 @@ impl Proposer<'_> {
     pub(super) fn is_only_a_question(&self) -> bool {
         use Cue::{Alarm, Birthday, Calendar, Chore, Foreign, Free, ListWord, Mail, Music, Occasion, Task, Todo};
         let sentence = self.sentence;
-        let other_topics = [Alarm, Birthday, Calendar, Chore, Foreign, Free, ListWord, Mail, Music, Occasion, Task, Todo];
+        let other_topics = [
+            Alarm, Birthday, Calendar, Chore, Foreign, Free, ListWord, Mail, Music, Occasion, Task, Todo,
+        ];
         sentence.may_ask() && sentence.clauses().len() == 1 && !sentence.has_any(&other_topics)
     }
 

@@ -82,11 +82,20 @@ fn sum(c: Cursor<'_>) -> One<'_, Length> {
     loop {
         let joined = end.word("又|零|多|余|加|and|,|, and");
         let fits = |unit: Unit| unit < last || (unit > last && end.sees("又|and"));
-        let Some(((more, unit), rest)) = term(joined.unwrap_or(end), false).filter(|&((_, unit), _)| fits(unit)) else {
+        let next = term(joined.unwrap_or(end), false).filter(|&((_, unit), _)| fits(unit));
+        let Some(((more, unit), rest)) = next.or_else(|| bare_minutes(end).filter(|_| last == Unit::Hour)) else {
             return Some((total, end));
         };
         (total, last, end) = (total.plus(more), unit, rest);
     }
+}
+
+/// The end of "an hour and ten", which leaves its unit unsaid.
+fn bare_minutes(c: Cursor<'_>) -> One<'_, (Length, Unit)> {
+    let (count, end) = numerals::count(c.word("and")?)?;
+    let is_whole = end.at_end() || end.sees(",|.|remind|to|please");
+    let is_round = count % 5 == 0 && (5..60).contains(&count);
+    (is_whole && is_round).then(|| ((Length::of(count.into(), Unit::Minute), Unit::Minute), end))
 }
 
 /// A length with its direction from now: 十分鐘後, 過兩天, "in 2 hours", "3 days ago".

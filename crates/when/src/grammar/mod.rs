@@ -21,14 +21,14 @@ use crate::cursor::{Cursor, Many, One};
 use crate::syntax::{Day, Expr, Length, Moment, Period, Unit};
 
 const LEADS: &str = "在|于|on|at|@|in|during";
-const ROUGHLY: &str = "大约|大概|差不多|around|about|approximately|roughly";
+const ROUGHLY: &str = "大约|大概|差不多|around|about|approximately|roughly|exactly|precisely";
 const DEADLINE_LEADS: &str = "最晚|最迟|最晚在|赶在|by|before|due|due by|due on|no later than";
 const NOW: &str =
     "现在|此刻|目前|此时|now|right now|at the moment|at present|at the present time|at this time|at the minute";
 const SOON: &str = "等一下|等下|等等|等会|等会儿|等一会|等一会儿|待会|待会儿|过一会|过一会儿|一会儿|稍后|稍晚|晚点|晚一点|今天稍晚|今天晚点|\
                     later|later on|later today|soon|shortly|in a bit|in a while|in a little while|in a moment";
 /// Words that add nothing after a time.
-const TRAILERS: &str = "左右|前后|的时候|那天|当天|那一天|这天|sharp|or so";
+const TRAILERS: &str = "左右|前后|的时候|那天|当天|那一天|这天|sharp|or so|on the dot";
 
 /// Joins the two ends of a range.
 const TO: &str = "到|至|~|〜|-|–|—|to|till|til|until|through|thru";

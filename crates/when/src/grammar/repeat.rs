@@ -14,7 +14,7 @@ pub fn recurrences(c: Cursor<'_>) -> Many<'_, Recurrence> {
     while !drafts.is_empty() {
         let longer = drafts
             .iter()
-            .flat_map(|(draft, end)| pieces(draft, end.skip(",").skip("的|都|on|at|@|of")))
+            .flat_map(|(draft, end)| pieces(draft, after_a_link(*end)))
             .collect();
         found.extend(
             std::mem::replace(&mut drafts, longer)
@@ -23,6 +23,12 @@ pub fn recurrences(c: Cursor<'_>) -> Many<'_, Recurrence> {
         );
     }
     found
+}
+
+/// Passes over what may stand between two pieces, such as the "in" of "the third Friday in each month".
+fn after_a_link(c: Cursor<'_>) -> Cursor<'_> {
+    let c = c.skip(",").skip("的|都|on|at|@|of");
+    c.word("in").filter(|rest| rest.sees(EVERY)).unwrap_or(c)
 }
 
 /// Every way to add one piece to `draft`.
@@ -199,7 +205,7 @@ fn cycles<'a>(draft: &Recurrence, c: Cursor<'a>) -> Many<'a, Recurrence> {
         _ => {}
     }
     if let Some(rest) = c
-        .word("every other")
+        .word("every other|alternate|alternating|every alternate")
         .filter(|_| draft.every.is_none() && draft.on.is_none())
     {
         let on = repeat_days::days(rest, draft)
@@ -240,15 +246,27 @@ enum Frequency {
 fn frequency(c: Cursor<'_>) -> One<'_, Frequency> {
     const ADVERBS: [(&str, Frequency); 8] = [
         ("hourly", Frequency::Clock(3600)),
-        ("天天|日日|daily|everyday", Frequency::Calendar(1, Unit::Day)),
-        ("每隔一天|每隔一日|每隔天", Frequency::Calendar(2, Unit::Day)),
-        ("周周|weekly", Frequency::Calendar(1, Unit::Week)),
+        (
+            "天天|日日|daily|everyday|a daily basis|daily basis",
+            Frequency::Calendar(1, Unit::Day),
+        ),
+        (
+            "每隔一天|每隔一日|每隔天|alternate days|alternating days|every alternate day",
+            Frequency::Calendar(2, Unit::Day),
+        ),
+        (
+            "周周|weekly|a weekly basis|weekly basis",
+            Frequency::Calendar(1, Unit::Week),
+        ),
         (
             "隔周|每隔周|每隔一周|每双周|双周|隔个礼拜|隔礼拜|隔星期|bi weekly|fortnightly|every fortnight|\
-             once a fortnight|every second week|every 2nd week",
+             once a fortnight|alternate weeks|every second week|every 2nd week",
             Frequency::Calendar(2, Unit::Week),
         ),
-        ("月月|monthly", Frequency::Calendar(1, Unit::Month)),
+        (
+            "月月|monthly|a monthly basis|monthly basis",
+            Frequency::Calendar(1, Unit::Month),
+        ),
         ("quarterly", Frequency::Calendar(3, Unit::Month)),
         ("年年|yearly|annually", Frequency::Calendar(1, Unit::Year)),
     ];
@@ -257,15 +275,18 @@ fn frequency(c: Cursor<'_>) -> One<'_, Frequency> {
         ("分钟|minute", Unit::Minute),
         ("小时|钟头|hour", Unit::Hour),
         ("天|日|day", Unit::Day),
-        ("周|星期|礼拜|week", Unit::Week),
-        ("月|month", Unit::Month),
+        ("周|星期|礼拜|week|wk", Unit::Week),
+        ("月|month|mo|mth", Unit::Month),
         ("季|quarter", Unit::Quarter),
         ("年|year", Unit::Year),
     ];
     if let Some((frequency, end)) = c.lookup(&ADVERBS) {
         // "the weekly report" and 今天天氣 are not repeats.
         let is_adverb = if c.at_latin() {
-            super::english::at_pause(end) || end.trim().at_digit()
+            super::english::at_pause(end)
+                || end.trim().at_digit()
+                || end.at_han()
+                || !repeat_days::days(end, &Recurrence::default()).is_empty()
         } else {
             !end.sees("气")
         };

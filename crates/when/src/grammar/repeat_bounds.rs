@@ -48,7 +48,7 @@ pub fn bounds<'a>(draft: &Recurrence, c: Cursor<'a>) -> Many<'a, Recurrence> {
 }
 
 fn starts(start: Cursor<'_>) -> Many<'_, Moment> {
-    let lead = start.word("从|自|from|starting|starting from|starting on|starting at|beginning|beginning on");
+    let lead = start.word("从|自|from|starting|starting from|starting on|starting at|beginning|beginning on|commencing|first one|first one on|first on");
     let c = lead.unwrap_or(start);
     let mut found = moment::moments(c);
     found.extend(
@@ -78,7 +78,7 @@ fn starts(start: Cursor<'_>) -> Many<'_, Moment> {
 fn ends<'a>(draft: &Recurrence, c: Cursor<'a>) -> Many<'a, End> {
     let mut found = Vec::new();
     if let Some(rest) = c
-        .word("直到|一直到|持续到|ending|ending on|up to")
+        .word("直到|一直到|持续到|ending|ending on|up to|stop after|stopping after|last one on|last one in|last one")
         .or_else(|| c.word(TO))
     {
         let mut lasts = moment::moments(rest);

@@ -7,7 +7,7 @@ use crate::repeat::Exclusion;
 use crate::syntax::{On, Recurrence};
 
 const BEFORE: &str = "除了|除|扣掉|不含|不包括|不包含|跳过|except|except for|except on|except the|apart from|but not|but not on|\
-                      not on|excluding|other than|skipping|skip|but skip|but";
+                      not on|excluding|other than|skipping|skip|but skip|but|bar|barring|save for|aside from|minus";
 const AFTER: &str = "除外|不用|不必|不要|休息|跳过|不算|暂停";
 const HOLIDAYS: &str = "国定假日|国定假期|连假|holiday|holidays|public holidays|national holidays|bank holidays";
 

@@ -26,7 +26,7 @@ fn owned(seeds: &[&str]) -> Vec<String> {
 
 fn sentences() -> Vec<String> {
     let said = |line: &str| Some(line.parse::<Value>().ok()?["say"].as_str()?.to_owned());
-    read_all("crates/plugins/src", "cases.jsonl")
+    read_all("crates", "cases.jsonl")
         .concat()
         .lines()
         .filter_map(said)
@@ -142,7 +142,7 @@ fn sentences_and_sums() {
 fn an_owners_phrases() {
     let machine = Machine::new();
     let sentences = sentences();
-    let templates: Vec<_> = read_all("crates/plugins/src", ".phrases")
+    let templates: Vec<_> = read_all("crates", ".phrases")
         .concat()
         .lines()
         .map(|line| line.replace(['<', '>'], ""))

@@ -11,7 +11,7 @@ const PARTS: [(&str, Part); 9] = [
     ("lunch time|noon time", Part::Noon),
     ("afternoon|arvo", Part::Afternoon),
     ("evening|dusk|dinner time", Part::Evening),
-    ("after work|close of business|cob", Part::AfterWork),
+    ("after work|close of business|close of play|cob", Part::AfterWork),
     ("night|bed time|before bed", Part::Night),
     ("overnight", Part::Midnight),
     ("eod|end of day|end of the day", Part::EndOfDay),

@@ -38,7 +38,8 @@ use guanjia_engine::{AnyTool, Audience, Check, Command, Context, Plugin, Route, 
 use guanjia_messages::{MessageFiles, Result, View, message_files};
 use jiff::SignedDuration;
 
-pub(crate) const PLUGIN: &dyn Plugin = &Syncing;
+/// The plugin that keeps items in step with accounts.
+pub const PLUGIN: &dyn Plugin = &Syncing;
 
 /// How long a conflict can be taken back, and a deleted record be restored with all that it had.
 const KEPT_FOR: SignedDuration = SignedDuration::from_hours(30 * 24);

@@ -1,7 +1,6 @@
 kind-item = 待辦、提醒或行程
 kind-any = 項目
 kind-completion = 完成紀錄
-list-separator = 、
 days-from-to = { $first }到 { $last }
 
 ## Lines
@@ -127,7 +126,6 @@ history-nothing = 還沒完成：{ $item }
 
 ring-again = { $title } · 回覆「完成」才會停 · #{ $id }
 ring-missed = 🕓 這段時間錯過的事
-ring-service-started = 已啟動背景服務，時間到了才會響。重新開機後，執行任何指令就會再啟動。想要每次登入都自動啟動：guanjia service install
 ring-no-service = 背景服務沒有在執行，所以不會響：到時候會顯示在開著的 guanjia，或你的下一個指令。要啟動請執行：guanjia service install
 ring-nowhere = 目前沒有地方可以通知你：這台電腦沒有桌面通知，也還沒連接聊天 App，只能等你下次執行指令時顯示。請用 guanjia setup 連接 LINE、Telegram 或 Discord，或在桌面環境安裝 notify-send。
 ring-service-runs = 背景服務正在執行，會送出提醒。

@@ -30,7 +30,8 @@ use super::{changes, records};
 
 const NAME: &str = "calendar";
 
-pub(crate) const PLUGIN: &dyn Plugin = &Calendars;
+/// The plugin for events and subscribed calendars.
+pub const PLUGIN: &dyn Plugin = &Calendars;
 
 struct Calendars;
 

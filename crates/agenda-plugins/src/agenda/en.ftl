@@ -1,7 +1,6 @@
 kind-item = todo, reminder or event
 kind-any = item
 kind-completion = finished time
-list-separator = { ", " }
 days-from-to = { $first } to { $last }
 
 ## Lines
@@ -127,7 +126,6 @@ history-nothing = Not done yet: { $item }
 
 ring-again = { $title } · again until you say "done" · #{ $id }
 ring-missed = 🕓 Missed while you were away
-ring-service-started = A background service has started, so that this rings on time. After a restart, any command brings it back. To start it at each login: guanjia service install
 ring-no-service = No background service is running, so this will only appear in an open guanjia, or at your next command. Start one with: guanjia service install
 ring-nowhere = Nothing can deliver it: this computer has no desktop notifications, and no chat app is connected. It will wait for your next command. Connect LINE, Telegram or Discord with guanjia setup, or install notify-send on a desktop.
 ring-service-runs = A background service is running to deliver reminders.

@@ -20,7 +20,8 @@ use session::Session;
 
 const NAME: &str = "coach";
 
-pub(crate) const PLUGIN: &dyn Plugin = &Coach;
+/// The plugin that reviews and drafts steps.
+pub const PLUGIN: &dyn Plugin = &Coach;
 
 struct Coach;
 

@@ -34,7 +34,8 @@ pub(super) fn makes_a_sound(item: &Item) -> bool {
     item.kind == Kind::Reminder && (item.delivery.rings || SOUNDING.iter().any(|word| fold(&item.title).contains(word)))
 }
 
-pub(crate) const PLUGIN: &dyn Plugin = &Reminders;
+/// The plugin for reminders, alarms and timers.
+pub const PLUGIN: &dyn Plugin = &Reminders;
 
 struct Reminders;
 

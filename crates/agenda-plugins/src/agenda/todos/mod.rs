@@ -21,7 +21,8 @@ use guanjia_when::{Note, Reader};
 use super::views::wording;
 use super::{changes, find, records, timing};
 
-pub(crate) const PLUGIN: &dyn Plugin = &Todos;
+/// The plugin for todos and lists.
+pub const PLUGIN: &dyn Plugin = &Todos;
 
 /// The schedule that `todo` has with a new `due` date or `repeat`, either of which may be "none". A repeat counts from
 /// the due date if there is one.

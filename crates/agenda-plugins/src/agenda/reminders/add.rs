@@ -43,7 +43,11 @@ impl Tool for Add {
 
     fn prepare(&self, cx: &Context, args: Args) -> Result<Prepared<Addition>> {
         if args.unsaid {
-            let question = if args.ring { msg!("reminder-when") } else { msg!("reminder-what") };
+            let question = if args.ring {
+                msg!("reminder-when")
+            } else {
+                msg!("reminder-what")
+            };
             return Err(Error::incomplete(question, Detail::title()));
         }
         let title = checked_text(msg!("field-title"), &args.title, MAX_TITLE_CHARS)?;

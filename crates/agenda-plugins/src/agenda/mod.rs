@@ -16,20 +16,20 @@
 //! | `ringing`, `delivery` | What is due, and whether it will reach the owner |
 
 mod adding;
-pub(crate) mod calendar;
+pub mod calendar;
 mod changes;
-pub(crate) mod coach;
+pub mod coach;
 mod delivery;
 mod find;
-pub(crate) mod notices;
-pub(crate) mod planner;
+pub mod notices;
+pub mod planner;
 mod records;
 mod referents;
-pub(crate) mod reminders;
+pub mod reminders;
 mod ringing;
-pub(crate) mod sync;
+pub mod sync;
 mod timing;
-pub(crate) mod todos;
+pub mod todos;
 mod views;
 
 use guanjia_engine::plugin::roles::{BriefSection, Diagnostics, Roles, Ticker};
@@ -39,7 +39,8 @@ use guanjia_engine::{
 use guanjia_messages::{MessageFiles, Result, message_files, msg};
 use guanjia_store::journal::Change;
 
-pub(crate) const PLUGIN: &dyn Plugin = &Agenda;
+/// The plugin that works on items of any kind.
+pub const PLUGIN: &dyn Plugin = &Agenda;
 
 const MAX_TITLE_CHARS: usize = 500;
 const MAX_NOTE_CHARS: usize = 10_000;

@@ -25,7 +25,8 @@ use serde_json::json;
 
 const NAME: &str = "notices";
 
-pub(crate) const PLUGIN: &dyn Plugin = &Notices;
+/// The plugin that finds dates in what others send.
+pub const PLUGIN: &dyn Plugin = &Notices;
 
 struct Notices;
 

@@ -38,7 +38,8 @@ use guanjia_store::journal::Change;
 
 const NAME: &str = "planner";
 
-pub(crate) const PLUGIN: &dyn Plugin = &Planner;
+/// The plugin that sets time aside for todos.
+pub const PLUGIN: &dyn Plugin = &Planner;
 
 struct Planner;
 
