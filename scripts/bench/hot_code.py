@@ -28,6 +28,8 @@ SENTENCES = [
     "明天早上八點提醒我倒垃圾",
     "1280打八五折",
     "明天有什麼事",
+    "明天晚上七點跟小美吃飯",
+    "下次跟小美吃飯是什麼時候",
 ]
 # All functions with a common start are taken if this share of their code runs, which keeps the script short.
 ENOUGH = 0.7

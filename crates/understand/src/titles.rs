@@ -192,7 +192,12 @@ impl Title {
             let [piece] = &title.taken[..] else { return false };
             let is_a_verb =
                 sentence.spans(Cue::Chore).contains(&piece.span) || (sentence.is_chinese && piece.span.len() == 1);
-            is_a_verb && title.left.iter().any(|left| left.span.end <= piece.span.start)
+            // Nor would 去看, or an amount such as 一支.
+            let says_too_little = matches!(
+                sentence.folded[piece.span.clone()],
+                ['去', _] | ['一' | '两' | '三', '支' | '个' | '包' | '瓶' | '盒' | '条' | '罐']
+            );
+            (is_a_verb || says_too_little) && title.left.iter().any(|left| left.span.end <= piece.span.start)
         };
         titles.retain(|title| !lacks_its_object(title));
         titles

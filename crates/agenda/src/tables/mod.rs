@@ -188,7 +188,8 @@ pub fn open_titled(db: &Connection, now: Timestamp, fit: &dyn Fn(&str) -> usize,
     let mut best: Vec<(usize, ItemId)> = Vec::new();
     while let Some(row) = rows.next()? {
         let fit = row.get_ref(1)?.as_str().map_or(0, fit);
-        if fit == 0 {
+        // Thousands of titles can share one character with a sentence, and any few of those will do.
+        if fit == 0 || (fit == 1 && best.len() == limit) {
             continue;
         }
         let candidate = (fit, ItemId(row.get(0)?));

@@ -3,6 +3,8 @@
 use guanjia_understand::rank::{self, SIZE, STEP, Weights};
 use guanjia_understand::{Intent, Reading};
 
+use crate::sources::LESSON;
+
 const EPOCHS: usize = 10;
 const RATE: f32 = 0.07;
 /// While learning, each wrong reading counts as this many times likelier than it is, so that the right ones get a margin.
@@ -18,6 +20,18 @@ pub struct Example {
     pub readings: Vec<Reading>,
     pub is_right: Vec<bool>,
     pub weight: f32,
+}
+
+impl Example {
+    /// It is never quite 0, so that it can be divided by.
+    fn probability_of_being_right(&self) -> f32 {
+        let right = self
+            .readings
+            .iter()
+            .zip(&self.is_right)
+            .filter(|(_, is_right)| **is_right);
+        right.map(|(reading, _)| reading.probability + 1e-20).sum()
+    }
 }
 
 pub struct Table(Vec<f32>);
@@ -73,17 +87,30 @@ pub fn fit(examples: &mut [&mut Example]) -> Table {
             }
         }
     }
+    rehearse(examples, &mut average);
     average
+}
+
+/// Goes over the lessons until each has the lead that the program needs to act on it.
+fn rehearse(examples: &mut [&mut Example], table: &mut Table) {
+    const MOST_ROUNDS: usize = 40;
+    const SURE: f32 = 0.96;
+    const SMALL_RATE: f32 = 0.02;
+    for _ in 0..MOST_ROUNDS {
+        for lesson in examples.iter_mut().filter(|example| example.weight == LESSON) {
+            rank::weigh(&lesson.features, &mut lesson.readings, table);
+            if lesson.probability_of_being_right() < SURE {
+                for (index, slope) in slopes(lesson, &lesson.features) {
+                    table.0[index] += SMALL_RATE * slope;
+                }
+            }
+        }
+    }
 }
 
 /// How much each weight should rise, for the right readings to become likelier together.
 fn slopes(example: &Example, sentence_features: &[u32]) -> Vec<(usize, f32)> {
-    let right = example
-        .readings
-        .iter()
-        .zip(&example.is_right)
-        .filter(|(_, is_right)| **is_right);
-    let total: f32 = right.map(|(reading, _)| reading.probability + 1e-20).sum();
+    let total = example.probability_of_being_right();
     let total_with_handicap = total + HANDICAP * (1.0 - total);
     let mut slopes = Vec::new();
     let mut by_intent: Vec<(Intent, f32)> = Vec::new();

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use crate::cases::Case;
 
 /// The weight of a case that was written to teach one thing.
-pub const LESSON: f32 = 6.0;
+pub const LESSON: f32 = 4.0;
 /// The weight of a row of MASSIVE. They are short, and differ from their look-alikes in few words.
 const MASSIVE: f32 = 1.4;
 const FOLDS: usize = 5;

@@ -218,6 +218,11 @@ impl Sentence {
         self.cues.iter().any(|(own, _)| cues.contains(own))
     }
 
+    /// Whether one of `words`, which are folded, is a token of it.
+    pub(crate) fn has_word(&self, words: &[&str]) -> bool {
+        self.tokens.iter().any(|token| words.contains(&token.text.as_str()))
+    }
+
     /// The words of the class `cue`, in order, without any that lie inside another of them.
     pub(crate) fn spans(&self, cue: Cue) -> Vec<Span> {
         let mut spans: Vec<Span> = Vec::new();

@@ -57,7 +57,7 @@ const WORDS: &[(&str, &str)] = &[
     ("m-f|mon-fri", "every weekday"),
     ("this aft", "this afternoon"),
     ("teatime|tea time", "5pm"),
-    ("wkdays|all weekdays", "every weekday"),
+    ("wkdays|wkday|all weekdays", "every weekday"),
     ("this wknd|this wkend", "this weekend"),
     ("next wk|nxt wk", "next week"),
     ("this wk", "this week"),

@@ -130,7 +130,7 @@ pub(super) fn find(sentence: &Sentence) -> Vec<TimeMark> {
             .or_else(|| {
                 shorthand::habit(start, &folded)
                     .or(shorthand::word(start, &folded))
-                    .filter(|_| folded.starts_with("六日"))
+                    .filter(|_| folded.starts_with("六日") && !sentence.folded[..start].ends_with(&['五']))
             });
         let longest = overriding.or(said.into_iter().flatten().max_by_key(|mark| mark.core.end));
         let previous = position.checked_sub(1).map(|previous| &sentence.tokens[previous]);

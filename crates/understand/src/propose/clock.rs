@@ -1,6 +1,7 @@
 //! Questions about the time, a date and the public holidays.
 
 use guanjia_when::Shape;
+use jiff::civil::Date;
 use serde_json::json;
 
 use super::Proposer;
@@ -23,22 +24,13 @@ impl Proposer<'_> {
             return None;
         }
 
+        let place = self.place_of_the_clock();
         let mut explained = sentence.spans_of(&[Cue::AboutTime, Cue::Here]);
         explained.extend(sentence.known_places().iter().map(|mark| mark.span.clone()));
-        let abroad: Vec<&PlaceMark> = sentence
-            .known_places()
-            .iter()
-            .filter(|mark| !self.is_home(mark))
-            .collect();
-        let place = match (abroad.first(), sentence.known_places().first()) {
-            (Some(mark), _) => Some(mark.span.clone()),
-            (None, Some(home)) => Some(home.span.clone()),
-            (None, None) => self.unknown_place(Cue::AboutTime),
-        };
         explained.extend(place.clone());
-        let spare = self.spare_words(&TOPIC, &explained);
+        let spare = self.spare_words(&TOPIC, &explained).len();
         let is_about_the_agenda = sentence.has_any(&[Cue::Alarm, Cue::Wake, Cue::Occasion, Cue::Todo, Cue::ListWord]);
-        if !has_the_topic && !follows_up && (is_about_the_agenda || !spare.is_empty()) {
+        if !has_the_topic && !follows_up && (is_about_the_agenda || spare > 0) {
             return None;
         }
 
@@ -46,14 +38,12 @@ impl Proposer<'_> {
             Some(day) => Some(day.words.clone()),
             None => self.time_asked_about(),
         };
-        let is_one_day = when.as_ref().is_some_and(|words| {
-            let days = self.dialogue.reader().days(words);
-            days.is_ok_and(|(first, last)| first == last)
-        });
-        let asks_of_one_day = is_one_day && sentence.has(Cue::Workday);
-        let is_about_days_off = (sentence.has(Cue::DaysOff) && !asks_of_one_day)
-            || (sentence.has(Cue::Workday) && !is_one_day)
-            || (!has_the_topic && last_question == Some("clock.days_off"));
+        let days = when.as_ref().and_then(|words| self.dialogue.reader().days(words).ok());
+        let asks_of_one_day = sentence.has(Cue::Workday) && days.is_some_and(|(first, last)| first == last);
+        let is_about_days_off = match has_the_topic {
+            true => sentence.has_any(&[Cue::DaysOff, Cue::Workday]) && !asks_of_one_day,
+            false => last_question == Some("clock.days_off"),
+        };
         let mut reading = if is_about_days_off {
             Reading::of(Intent::DaysOff, "clock.days_off", json!({"when": when}))
         } else {
@@ -65,39 +55,51 @@ impl Proposer<'_> {
             Reading::of(Intent::Clock, "clock", arguments)
         };
 
-        let shapes: String = sentence.times.iter().map(TimeMark::class).collect();
-        reading.note("asked about", &format!("{shapes} {has_the_topic} {}", place.is_some()));
-        reading.note_count("spare words", spare.len());
-        reading.note_shared(
-            "the clock's spare words",
-            &format!("{} {has_the_topic}", spare.len().min(4)),
-        );
         let asks = sentence.may_ask() || last_question.is_some();
-        reading.note(
-            "shape",
-            &format!("{} {asks} {}", spare.len().min(3), sentence.clauses().len().min(3)),
-        );
-        // After a change, "when is it now?" asks about that record.
-        let is_about_it = self.dialogue.it.is_some()
-            && sentence.has(Cue::Pointer)
-            && !sentence
-                .tokens
-                .iter()
-                .any(|token| ["time", "day", "date"].contains(&token.text.as_str()));
-        let most_spare = match (asks, has_the_topic) {
-            (true, true) => 2,
-            _ => 0,
-        };
-        // The tool converts only to and from the owner's own time.
-        let names_two_zones = abroad.windows(2).any(|pair| pair[0].place.zone != pair[1].place.zone);
-        reading.is_a_guess = spare.len() > most_spare
-            || names_two_zones
-            || (is_about_it && sentence.has(Cue::WhenQuestion))
-            || sentence.has(Cue::Alarm);
-        if has_the_topic && spare.is_empty() && self.is_only_a_question() {
+        let shapes: String = sentence.times.iter().map(TimeMark::class).collect();
+        let clauses = sentence.clauses().len();
+        reading.note("asked about", &format!("{shapes} {has_the_topic} {}", place.is_some()));
+        reading.note("shape", &format!("{} {asks} {}", spare.min(3), clauses.min(3)));
+        reading.note_count("spare words", spare);
+        reading.note_shared("the clock's spare words", &format!("{} {has_the_topic}", spare.min(4)));
+
+        let most_spare = if asks && has_the_topic { 2 } else { 0 };
+        reading.is_a_guess = spare > most_spare || self.names_two_zones() || self.asks_about_own_records(days);
+        if has_the_topic && spare == 0 && self.is_only_a_question() {
             reading.support = Support::Asked;
         }
         Some(reading)
+    }
+
+    /// The place whose time is asked for. One abroad comes before the owner's own.
+    fn place_of_the_clock(&self) -> Option<Span> {
+        let known = self.sentence.known_places();
+        match known.iter().find(|mark| !self.is_home(mark)).or(known.first()) {
+            Some(mark) => Some(mark.span.clone()),
+            None => self.unknown_place(Cue::AboutTime),
+        }
+    }
+
+    /// The tool converts only to and from the owner's own time.
+    fn names_two_zones(&self) -> bool {
+        let mut abroad = self.sentence.known_places().iter().filter(|mark| !self.is_home(mark));
+        abroad
+            .next()
+            .is_some_and(|first| abroad.any(|other| other.place.zone != first.place.zone))
+    }
+
+    /// Whether the question is more likely about an alarm, the last record ("when is it now?"), or the owner's own shifts
+    /// on `days` (後天我要上班嗎).
+    fn asks_about_own_records(&self, days: Option<(Date, Date)>) -> bool {
+        let sentence = self.sentence;
+        let is_about_it = self.dialogue.it.is_some()
+            && sentence.has(Cue::Pointer)
+            && sentence.has(Cue::WhenQuestion)
+            && !sentence.has_word(&["time", "day", "date"]);
+        let is_about_a_shift = sentence.has(Cue::Workday)
+            && sentence.has_word(&["我", "i"])
+            && days.is_some_and(|(first, last)| !self.dialogue.world.between(first, last).is_empty());
+        sentence.has(Cue::Alarm) || is_about_it || is_about_a_shift
     }
 
     fn is_home(&self, mark: &PlaceMark) -> bool {

@@ -108,7 +108,7 @@ impl Proposer<'_> {
             |token: &Token| token.masked() == "0" && token.span.len() > 1 && !record.title.contains(&token.text);
         removal.is_a_guess |= target.is_fact() && sentence.tokens.iter().any(is_a_new_figure);
         // "Get rid of both" is about more than the last one.
-        removal.is_a_guess |= target.coverage == 0 && sentence.tokens.iter().any(|token| token.text == "both");
+        removal.is_a_guess |= target.coverage == 0 && sentence.has_word(&["both"]);
         removal.note_if("said outright", sentence.has(Cue::Delete));
         removal.is_a_guess |= self.only_forbids_something_else(target);
         // Of a repeat, "stop it after Friday" and "remove Wednesdays" take away only some.

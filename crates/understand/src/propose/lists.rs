@@ -381,6 +381,8 @@ impl Proposer<'_> {
         });
         // D&O is one name.
         separators.retain(|and| sentence.folded[and.start] != '&' || sentence.folded[and.start - 1] == ' ');
+        // So are "w/" and "w/o".
+        separators.retain(|and| !sentence.folded[..and.end].ends_with(&[' ', 'w', '/']));
         // A space beside a Latin word ends no clause, but it may end an item.
         let is_gap = |at: &usize| {
             sentence.folded[*at] == ' ' && is_han(sentence.folded[at - 1]) != is_han(sentence.folded[at + 1])

@@ -147,6 +147,10 @@ impl Proposer<'_> {
         if !self.sentence.has(Cue::Another) || record.is_outside_text || record.is_all_day || time.repeat.is_some() {
             return Vec::new();
         }
+        // After a question, "same for Friday" asks it again.
+        if self.dialogue.last_question.is_some() && !self.sentence.has(Cue::Create) {
+            return Vec::new();
+        }
         let mut copies = Vec::new();
         for destination in self.by_time(time, record.next) {
             let Some(at) = destination.at.filter(|at| Some(*at) != record.next) else {

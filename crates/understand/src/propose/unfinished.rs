@@ -4,22 +4,18 @@
 use serde_json::json;
 
 use super::Proposer;
-use crate::marks::{Cue, Sentence};
+use crate::marks::{Cue, Sentence, Span};
 use crate::reading::{Intent, Reading, Step};
 use crate::titles;
 
 impl Proposer<'_> {
     pub(super) fn unfinished(&self) -> Option<Reading> {
         let sentence = self.sentence;
-        let is_addressed = |words: String| words.ends_with('我') || words.ends_with(" me");
         let reminds = sentence.spans(Cue::Remind);
-        let is_an_order = sentence.has_any(&[Cue::Add, Cue::Wake])
-            || reminds.iter().any(|cue| is_addressed(sentence.folded_text(cue)));
-        let occasions = sentence.spans(Cue::Occasion);
-        let names_an_occasion = occasions.iter().any(|word| !sentence.spans(Cue::Vague).contains(word));
-        let says_what = sentence.unexplained_words(&[]) > 0
-            || names_an_occasion
-            || sentence.has_any(&[Cue::Birthday, Cue::Foreign, Cue::Weather, Cue::Mail]);
+        let is_an_order =
+            sentence.has_any(&[Cue::Add, Cue::Wake]) || reminds.iter().any(|cue| is_addressed(sentence, cue));
+        let says_what = self.has_a_title_beside(&[Cue::Alarm, Cue::Wake, Cue::Vague, Cue::Pointer])
+            || sentence.has_any(&[Cue::Birthday, Cue::Foreign]);
         // With an hour, a ring needs no title.
         let rings = sentence.has_any(&[Cue::Alarm, Cue::Wake]);
         let has_an_hour = self.times.iter().any(|time| time.has_hour);
@@ -57,21 +53,43 @@ impl Proposer<'_> {
     /// Whether the sentence is an order to add, and has no word that could be a title.
     pub(super) fn plainly_says_nothing(&self) -> bool {
         let sentence = self.sentence;
-        let asking = [
-            Cue::Add,
-            Cue::Calendar,
-            Cue::Todo,
-            Cue::Remind,
-            Cue::Shopping,
-            Cue::ListWord,
-            Cue::Blank,
-        ];
         self.opens_with(Cue::Create)
             && sentence.times.is_empty()
             && !sentence.has(Cue::Pointer)
             && !(sentence.has(Cue::Remind) && self.dialogue.it.is_some())
-            && titles::pieces(sentence, &sentence.spans_of(&asking)).is_empty()
+            && !self.has_a_title_beside(&[])
     }
+
+    /// Whether any words are left once the times, the words that ask and those of `others` are taken out.
+    fn has_a_title_beside(&self, others: &[Cue]) -> bool {
+        use Cue::{Add, Blank, Calendar, ListWord, Remind, Shopping, Todo};
+        let sentence = self.sentence;
+        let mut used = sentence.spans_of(&[Add, Blank, Calendar, ListWord, Remind, Todo]);
+        let names_a_list = |word: &Span| sentence.cue_from(ListWord, word.end, sentence.len()).is_some();
+        used.extend(sentence.spans(Shopping).into_iter().filter(names_a_list));
+        used.extend(sentence.spans_of(others));
+        used.extend(sentence.times.iter().map(|time| time.span.clone()));
+        // Whatever follows 新增待辦 or "remind me" is the title, even if it is all cue words, as 買東西 is.
+        let mut commands = sentence.spans_of(&[Cue::TodoCommand, Cue::EventCommand]);
+        commands.extend(
+            sentence
+                .spans(Remind)
+                .into_iter()
+                .filter(|cue| is_addressed(sentence, cue)),
+        );
+        let follows_a_command = commands.iter().map(|command| command.end).max().is_some_and(|end| {
+            let mut others: Vec<Span> = sentence.times.iter().map(|time| time.span.clone()).collect();
+            others.push(0..end);
+            !titles::pieces(sentence, &others).is_empty()
+        });
+        follows_a_command || !titles::pieces(sentence, &used).is_empty()
+    }
+}
+
+/// Whether `cue` is a verb with its "me", rather than a noun such as "reminder".
+fn is_addressed(sentence: &Sentence, cue: &Span) -> bool {
+    let words = sentence.folded_text(cue);
+    words.ends_with('我') || words.ends_with(" me")
 }
 
 /// Whether `answer` only drops the request: 算了, "never mind".

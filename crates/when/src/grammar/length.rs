@@ -159,6 +159,7 @@ fn chinese_term(c: Cursor<'_>, first: bool) -> One<'_, (Decimal, Unit)> {
                 || !first
                 || counted_from_now
                 || c.trim().at_digit()
+                || c.follows("过|提前|提早|延|延个|延后")
                 || end.sees("半")
                 || term(end, false).is_some()
         }
