@@ -24,7 +24,14 @@ OPEN_RECORDS = 10_000
 MAX_MIB = 20.0
 DAYS = 3653
 RUNS = 100
-SENTENCES = ["記一下買貓砂", "add cat litter to my shopping list", "明天早上八點提醒我倒垃圾", "1280打八五折"]
+SENTENCES = [
+    "記一下買貓砂",
+    "add cat litter to my shopping list",
+    "明天早上八點提醒我倒垃圾",
+    # This one is no plain command, so every reading of it is weighed and every open title compared.
+    "要倒垃圾了，後天晚上七點叫我一下",
+    "1280打八五折",
+]
 # The twenty sentences of each day.
 A_DAY = [
     *(said for number in range(5) for said in (f"記一下回覆第{number}封信", "它做完了")),

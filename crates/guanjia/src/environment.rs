@@ -76,7 +76,7 @@ impl Environment {
         );
         let lossy = |text: &OsString| text.to_string_lossy().into_owned();
         let variables: Variables = raw.iter().map(|(name, value)| (lossy(name), lossy(value))).collect();
-        let registry = guanjia_plugins::registry();
+        let registry = crate::registry::registry();
         let config = home
             .clone()
             .and_then(|home| Config::load(&home, &registry.settings(), &variables));

@@ -10,6 +10,7 @@
 //! | [`service`] | The background service, which rings reminders, runs jobs and answers chat apps |
 //! | [`web`] | The web app's server, which the service runs |
 //! | [`chat`] | The clients of Telegram, Discord and LINE |
+//! | [`registry`] | The list of every plugin |
 //! | [`environment`] | The variables, settings and home that the program was started with |
 
 mod chat;
@@ -19,6 +20,7 @@ mod environment;
 mod exit;
 mod messages;
 mod progress_bar;
+mod registry;
 mod service;
 mod subcommands;
 mod tui;

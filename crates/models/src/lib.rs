@@ -3,7 +3,6 @@
 //! Everything here blocks. Waiting is cut short by a [`Cancel`], so callers need no async runtime.
 
 mod anthropic;
-mod cancel;
 mod client;
 mod endpoint;
 mod error;
@@ -19,11 +18,10 @@ mod responses;
 mod size;
 mod wire;
 
-pub use cancel::Cancel;
 pub use client::{connect, decode, list_models};
 pub use endpoint::{Backend, Endpoint};
 pub use error::Error;
-pub use http::{Fetch, Form, Http, MAX_BODY, Response, is_loopback, prepare_tls};
+pub use http::{Cancel, Fetch, Form, Http, MAX_BODY, Response, is_loopback, prepare_tls};
 pub use message::{
     Block, Message, Reply, Request, Source, Stop, ToolCall, ToolResult, ToolSpec, Usage, WebSearch, estimate_tokens,
 };

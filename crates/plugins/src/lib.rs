@@ -1,8 +1,8 @@
 //! The capabilities: one folder for each, with its tools, SQL, messages, phrases and routing cases.
 //!
-//! Each folder's `mod.rs` declares a [`guanjia_engine::Plugin`], and [`registry`] lists them. Plugins never import each
-//! other or read each other's tables. They meet through the engine's [`guanjia_engine::plugin::roles`].
-//! Those for todos, reminders and events are in [`guanjia_agenda_plugins`].
+//! Each folder's `mod.rs` declares a [`guanjia_engine::Plugin`], and the binary's `registry.rs` lists them. Plugins never
+//! import each other or read each other's tables. They meet through the engine's [`guanjia_engine::plugin::roles`].
+//! Those for todos, reminders and events are in `guanjia_agenda_plugins`.
 //!
 //! `memory` is a small one to read first, and ARCHITECTURE.md has the steps for adding one.
 
@@ -31,50 +31,31 @@ mod weather;
 mod web;
 mod wordings;
 
+pub use brief::PLUGIN as BRIEF;
+pub use browser::PLUGIN as BROWSER;
+pub use calculator::PLUGIN as CALCULATOR;
+pub use channels::PLUGIN as CHANNELS;
 pub use channels::settings as chat_settings;
-
-use guanjia_agenda_plugins::agenda;
-use guanjia_engine::Registry;
-
+pub use clock::PLUGIN as CLOCK;
+pub use delegation::PLUGIN as DELEGATION;
+pub use desktop::PLUGIN as DESKTOP;
+pub use files::PLUGIN as FILES;
+pub use help::PLUGIN as HELP;
+pub use history::PLUGIN as HISTORY;
+pub use jobs::PLUGIN as JOBS;
+pub use mail::PLUGIN as MAIL;
+pub use mcp::PLUGIN as MCP;
+pub use memory::PLUGIN as MEMORY;
+pub use moving::PLUGIN as MOVING;
+pub use notion::PLUGIN as NOTION;
+pub use organizer::PLUGIN as ORGANIZER;
+pub use past::PLUGIN as PAST;
+pub use shell::PLUGIN as SHELL;
+pub use skills::PLUGIN as SKILLS;
+pub use steps::PLUGIN as STEPS;
+pub use weather::PLUGIN as WEATHER;
 pub use weather::settings as weather_settings;
+pub use web::PLUGIN as WEB;
+pub use wordings::PLUGIN as WORDINGS;
 
 guanjia_messages::declare_message_ids!();
-
-/// Every plugin. Where two plugins' phrases match a sentence, the earlier one wins.
-pub fn registry() -> Registry {
-    Registry::new(&[
-        delegation::PLUGIN,
-        agenda::reminders::PLUGIN,
-        jobs::PLUGIN,
-        notion::PLUGIN,
-        mail::PLUGIN,
-        organizer::PLUGIN,
-        agenda::todos::PLUGIN,
-        agenda::calendar::PLUGIN,
-        // Its tables take over the rows of the reminders, jobs, todos and calendar, so it comes after them.
-        agenda::PLUGIN,
-        agenda::sync::PLUGIN,
-        agenda::notices::PLUGIN,
-        agenda::planner::PLUGIN,
-        agenda::coach::PLUGIN,
-        brief::PLUGIN,
-        weather::PLUGIN,
-        clock::PLUGIN,
-        calculator::PLUGIN,
-        memory::PLUGIN,
-        past::PLUGIN,
-        skills::PLUGIN,
-        moving::PLUGIN,
-        desktop::PLUGIN,
-        web::PLUGIN,
-        browser::PLUGIN,
-        mcp::PLUGIN,
-        files::PLUGIN,
-        shell::PLUGIN,
-        steps::PLUGIN,
-        channels::PLUGIN,
-        history::PLUGIN,
-        wordings::PLUGIN,
-        help::PLUGIN,
-    ])
-}

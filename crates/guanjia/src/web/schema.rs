@@ -19,7 +19,7 @@ pub(crate) const COMMAND: &str = "__web-schema";
 
 pub(crate) fn schema() -> Value {
     let mut generator = SchemaSettings::draft07().for_serialize().into_generator();
-    let registry = guanjia_plugins::registry();
+    let registry = crate::registry::registry();
     let mut results = Map::new();
     for name in READING_TOOLS.split_whitespace().chain(["plan_todos"]) {
         let mut tools = registry.plugins().flat_map(|plugin| plugin.tools());

@@ -62,11 +62,6 @@ pub fn classified(mood: &str, stages: &str) -> Answer {
     )
 }
 
-/// The classifier's answer when it is shown the everyday readings of a sentence that is for the coach.
-fn no_reading() -> Answer {
-    said(json!({"reading": "none"}))
-}
-
 pub fn understood(level: &str, more: Value) -> Answer {
     let mut answer = json!({"restatement": "RESTATED", "level": level, "can_do": ["split", "offer_slots", "juggle"], "days": "下週"});
     for (name, value) in more.as_object().unwrap() {
@@ -469,7 +464,6 @@ fn a_bare_weekday_is_read_in_the_week_that_is_planned_and_the_planner_sees_the_t
     let talk = Talk::new();
     talk.machine.ok("todo add 年度報告 --due 12/30 --estimate 6h");
     let script = [
-        no_reading(),
         classified("ok", "plan"),
         understood("task", json!({"deadline": "週三前"})),
         two_steps(),
@@ -483,7 +477,7 @@ fn a_bare_weekday_is_read_in_the_week_that_is_planned_and_the_planner_sees_the_t
     );
     assert_eq!(talk.starts(), ["12-29T09:00", "12-29T09:45"]);
     assert_eq!(
-        talk.material(3)["open_todos"],
+        talk.material(2)["open_todos"],
         json!([{"id": 3, "title": "年度報告", "due": "2026-12-30", "minutes": 360}])
     );
 }

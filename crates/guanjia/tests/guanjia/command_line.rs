@@ -156,7 +156,7 @@ fn help_lists_every_command_once_with_the_everyday_ones_first() {
     let names: Vec<&str> = listed.filter(|name| name.starts_with(char::is_alphabetic)).collect();
     assert_eq!(names[..3], ["todo", "reminder", "event"]);
     assert!(help.find("Every day:") < help.find("Setting up:"), "{help}");
-    for command in guanjia_plugins::registry()
+    for command in crate::registry::registry()
         .plugins()
         .flat_map(|plugin| plugin.commands())
     {

@@ -118,7 +118,7 @@ fn no_way_round_the_gate(bench: Bench) {
     bench.machine.run(&format!("look at @{}", secret.display()));
     assert!(!made.exists() && !bench.last_request().contains("PRIVATE"));
     let first = bench.server.asked().remove(0).body;
-    let registry = guanjia_plugins::registry();
+    let registry = crate::registry::registry();
     for name in tool_names(&json!([first["tools"], first["input"][0]["tools"]])) {
         let is_ours = |name: &str| registry.tool(name).is_some() || matches!(name, "find_tools" | "call_tool");
         // These two do nothing: our server has no resources, and the placeholder cannot be called.

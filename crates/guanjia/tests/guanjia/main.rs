@@ -47,6 +47,8 @@ mod platforms;
 mod programs;
 mod real_models;
 mod recovery;
+#[path = "../../src/registry.rs"]
+mod registry;
 mod reminders;
 mod routing;
 mod server;

@@ -106,7 +106,7 @@ fn every_command_argument_and_setting_has_help() {
             "{all}"
         );
     }
-    let registry = guanjia_plugins::registry();
+    let registry = crate::registry::registry();
     for command in registry.plugins().flat_map(|plugin| plugin.commands()) {
         for argument in command.positional {
             assert!(
@@ -121,7 +121,7 @@ fn every_command_argument_and_setting_has_help() {
 
 #[test]
 fn tools_have_distinct_names_and_descriptions_and_undo_is_not_a_models() {
-    let registry = guanjia_plugins::registry();
+    let registry = crate::registry::registry();
     let mut names = BTreeSet::new();
     for tool in registry.plugins().flat_map(|plugin| plugin.tools()) {
         assert!(
@@ -139,7 +139,7 @@ fn tools_have_distinct_names_and_descriptions_and_undo_is_not_a_models() {
 
 #[test]
 fn every_tool_that_a_model_may_call_is_named_in_words() {
-    let registry = guanjia_plugins::registry();
+    let registry = crate::registry::registry();
     let catalog = registry.catalog(None);
     let unnamed: Vec<_> = registry
         .plugins()

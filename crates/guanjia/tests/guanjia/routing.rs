@@ -22,7 +22,7 @@ fn every_case_passes_and_every_route_has_one() {
     let machine = Machine::new();
     machine.says("ruler", " pass, 0 fail");
     let scores = machine.json("ruler");
-    for route in guanjia_plugins::registry().routes(Audience::Owner) {
+    for route in crate::registry::registry().routes(Audience::Owner) {
         // Only the classifier, which is not asked here, can find a workflow.
         let has_case =
             |score: &Value| score["got"] == route.name || (route.is_workflow && score["case"]["route"] == route.name);
@@ -35,7 +35,7 @@ fn without_any_one_plugins_rules_some_case_fails() {
     let broken = Machine::new().json("ruler ablate");
     assert_eq!(
         broken.as_object().unwrap().len(),
-        guanjia_plugins::registry().rules(Audience::Owner).count()
+        crate::registry::registry().rules(Audience::Owner).count()
     );
     assert!(
         broken
@@ -127,7 +127,7 @@ fn a_misrouted_turn_becomes_a_case_with_its_context_and_reaches_the_classifier()
 #[test]
 fn every_example_that_help_gives_needs_no_model() {
     let machine = Machine::new();
-    let registry = guanjia_plugins::registry();
+    let registry = crate::registry::registry();
     let catalog = registry.catalog(None);
     for (plugin, lang) in registry
         .plugins()

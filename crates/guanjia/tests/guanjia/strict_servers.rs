@@ -135,7 +135,7 @@ fn gemini_is_never_offered_an_object_that_it_would_read_as_empty() {
     Machine::with_model(&server).ok("ponder this");
     let first = &server.asked()[0];
     assert!(!first.body["tools"].as_array().unwrap().iter().any(is_shut));
-    for tool in guanjia_plugins::registry().plugins().flat_map(|plugin| plugin.tools()) {
+    for tool in crate::registry::registry().plugins().flat_map(|plugin| plugin.tools()) {
         assert!(!is_shut(&tool.spec().parameters["properties"]), "{}", tool.name());
     }
 }

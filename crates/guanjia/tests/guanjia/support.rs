@@ -218,7 +218,7 @@ impl Machine {
     /// What an assistant in this process needs, to work on this machine.
     pub fn dependencies(&self, zone: &str) -> guanjia_messages::Result<Dependencies> {
         let home = Home::at(self.file(""));
-        let registry = guanjia_plugins::registry();
+        let registry = crate::registry::registry();
         let variables = self
             .variables
             .iter()

@@ -79,7 +79,7 @@ struct World<'a> {
 }
 
 fn open(folder: &Path, now: &ZonedDateTime) -> Assistant {
-    let registry = guanjia_plugins::registry();
+    let registry = crate::registry::registry();
     Assistant::open(Dependencies {
         home: Home::at(folder),
         clock: Clock::stopped(now),

@@ -1,7 +1,9 @@
 //! A blocking, cancellable HTTP client that costs nothing until it is used.
 
+mod cancel;
 mod form;
 
+pub use cancel::Cancel;
 pub use form::Form;
 
 use std::net::SocketAddr;
@@ -13,7 +15,7 @@ use reqwest::{Client, redirect};
 use tokio::runtime::{Builder, Runtime};
 use url::{Host, Url};
 
-use crate::{Cancel, Error};
+use crate::Error;
 
 /// The most bytes that are read of a reply. No forecast, calendar or model reply comes near this.
 pub const MAX_BODY: usize = 32 << 20;

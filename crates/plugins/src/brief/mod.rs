@@ -6,7 +6,8 @@ mod workflow;
 use guanjia_engine::{AnyTool, Audience, Command, Plugin, Route, Routing, routing};
 use guanjia_messages::{MessageFiles, message_files};
 
-pub(crate) const PLUGIN: &dyn Plugin = &Brief;
+/// This plugin, for the registry.
+pub const PLUGIN: &dyn Plugin = &Brief;
 
 struct Brief;
 

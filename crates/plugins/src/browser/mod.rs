@@ -19,7 +19,8 @@ use guanjia_engine::{AnyTool, Audience, Command, Plugin, Routing};
 use guanjia_messages::{MessageFiles, message_files};
 use tools::{act, login, look, release};
 
-pub(crate) const PLUGIN: &dyn Plugin = &Browser;
+/// This plugin, for the registry.
+pub const PLUGIN: &dyn Plugin = &Browser;
 
 struct Browser;
 

@@ -6,7 +6,8 @@ mod words;
 use guanjia_engine::{AnyTool, Arguments, Audience, Command, Context, Plugin, Route, Routing, routing};
 use guanjia_messages::{MessageFiles, message_files};
 
-pub(crate) const PLUGIN: &dyn Plugin = &Calculator;
+/// This plugin, for the registry.
+pub const PLUGIN: &dyn Plugin = &Calculator;
 
 struct Calculator;
 

@@ -10,7 +10,8 @@ use guanjia_engine::{AnyTool, Audience, Command, Plugin, RecordTable, Routing, R
 use guanjia_messages::{MessageFiles, Result, message_files};
 use guanjia_store::journal::Change;
 
-pub(crate) const PLUGIN: &dyn Plugin = &Channels;
+/// This plugin, for the registry.
+pub const PLUGIN: &dyn Plugin = &Channels;
 
 struct Channels;
 

@@ -8,7 +8,8 @@ use guanjia_engine::plugin::roles::{BriefSection, Roles};
 use guanjia_engine::{AnyTool, Audience, Command, Plugin, Route, Routing, Section, Step, routing};
 use guanjia_messages::{MessageFiles, message_files, msg};
 
-pub(crate) const PLUGIN: &dyn Plugin = &Clock;
+/// This plugin, for the registry.
+pub const PLUGIN: &dyn Plugin = &Clock;
 
 struct Clock;
 

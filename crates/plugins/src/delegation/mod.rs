@@ -20,7 +20,8 @@ use guanjia_store::{ConversationId, Id};
 
 const NAME: &str = "delegation";
 
-pub(crate) const PLUGIN: &dyn Plugin = &Delegation;
+/// This plugin, for the registry.
+pub const PLUGIN: &dyn Plugin = &Delegation;
 
 struct Delegation;
 

@@ -18,7 +18,8 @@ use guanjia_engine::plugin::roles::{MirrorTarget, Roles, Worker};
 use guanjia_engine::{AnyTool, Audience, Context, Mirror, Plugin, Route, Routing, routing};
 use guanjia_messages::{MessageFiles, Result, message_files};
 
-pub(crate) const PLUGIN: &dyn Plugin = &Desktop;
+/// This plugin, for the registry.
+pub const PLUGIN: &dyn Plugin = &Desktop;
 
 struct Desktop;
 

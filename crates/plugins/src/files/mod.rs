@@ -16,7 +16,8 @@ use guanjia_engine::{AnyTool, Audience, Context, Plugin, Routing, Run};
 use guanjia_messages::{MessageFiles, Result, message_files};
 use guanjia_store::journal::Change;
 
-pub(crate) const PLUGIN: &dyn Plugin = &Files;
+/// This plugin, for the registry.
+pub const PLUGIN: &dyn Plugin = &Files;
 
 struct Files;
 

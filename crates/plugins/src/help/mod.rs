@@ -8,7 +8,8 @@ use guanjia_messages::{MessageFiles, Result, View, message_files, msg, msg_id};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-pub(crate) const PLUGIN: &dyn Plugin = &Help;
+/// This plugin, for the registry.
+pub const PLUGIN: &dyn Plugin = &Help;
 
 struct Help;
 

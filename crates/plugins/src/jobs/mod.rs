@@ -17,7 +17,8 @@ use guanjia_messages::{MessageFiles, Result, message_files};
 use guanjia_store::journal::Change;
 use job::Job;
 
-pub(crate) const PLUGIN: &dyn Plugin = &Jobs;
+/// This plugin, for the registry.
+pub const PLUGIN: &dyn Plugin = &Jobs;
 
 struct Jobs;
 

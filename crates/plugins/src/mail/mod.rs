@@ -28,7 +28,8 @@ use guanjia_store::journal::Change;
 use mailbox::Mailbox;
 use serde::Deserialize;
 
-pub(crate) const PLUGIN: &dyn Plugin = &Mail;
+/// This plugin, for the registry.
+pub const PLUGIN: &dyn Plugin = &Mail;
 
 struct Mail;
 

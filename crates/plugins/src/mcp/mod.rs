@@ -20,7 +20,8 @@ use guanjia_store::journal::Change;
 use guanjia_when::text::fold;
 use servers::Server;
 
-pub(crate) const PLUGIN: &dyn Plugin = &Mcp;
+/// This plugin, for the registry.
+pub const PLUGIN: &dyn Plugin = &Mcp;
 
 /// Servers are often called these, but a message that has one is as likely an everyday request.
 const EVERYDAY_NAMES: &str = "time memory calendar weather todo todos task tasks reminders notes search fetch files work home \

@@ -15,7 +15,8 @@ use guanjia_messages::{MessageFiles, Result, message_files};
 use guanjia_store::Id;
 use guanjia_store::journal::Change;
 
-pub(crate) const PLUGIN: &dyn Plugin = &Memory;
+/// This plugin, for the registry.
+pub const PLUGIN: &dyn Plugin = &Memory;
 
 struct Memory;
 

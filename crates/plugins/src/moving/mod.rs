@@ -15,7 +15,8 @@ use guanjia_messages::{MessageFiles, Result, message_files};
 use guanjia_store::journal::Change;
 use serde_json::Value;
 
-pub(crate) const PLUGIN: &dyn Plugin = &Moving;
+/// This plugin, for the registry.
+pub const PLUGIN: &dyn Plugin = &Moving;
 
 struct Moving;
 

@@ -13,7 +13,8 @@ use guanjia_engine::plugin::roles::{BriefSection, Diagnostics, Roles};
 use guanjia_engine::{AnyTool, Audience, Check, Context, Plugin, Route, Routing, Step, routing};
 use guanjia_messages::{MessageFiles, message_files, msg};
 
-pub(crate) const PLUGIN: &dyn Plugin = &Notion;
+/// This plugin, for the registry.
+pub const PLUGIN: &dyn Plugin = &Notion;
 
 struct Notion;
 

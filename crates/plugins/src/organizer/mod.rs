@@ -25,7 +25,8 @@ use tools::{apply, demo, organize, recover, revise, untick};
 
 const NAME: &str = "organizer";
 
-pub(crate) const PLUGIN: &dyn Plugin = &Organizer;
+/// This plugin, for the registry.
+pub const PLUGIN: &dyn Plugin = &Organizer;
 
 struct Organizer;
 

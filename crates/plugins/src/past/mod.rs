@@ -9,7 +9,8 @@ use std::borrow::Cow;
 use guanjia_engine::{AnyTool, Audience, Command, Context, Plugin, Route, Routing, routing};
 use guanjia_messages::{MessageFiles, message_files};
 
-pub(crate) const PLUGIN: &dyn Plugin = &Past;
+/// This plugin, for the registry.
+pub const PLUGIN: &dyn Plugin = &Past;
 
 struct Past;
 

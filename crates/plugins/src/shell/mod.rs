@@ -18,7 +18,8 @@ use guanjia_messages::{MessageFiles, Result, message_files, msg};
 use guanjia_platform::{Os, sandbox};
 use guanjia_store::journal::Change;
 
-pub(crate) const PLUGIN: &dyn Plugin = &Shell;
+/// This plugin, for the registry.
+pub const PLUGIN: &dyn Plugin = &Shell;
 
 /// The programs that a model is told of, if they are installed.
 const USUAL_PROGRAMS: &str = "python3 node git make cc jq sqlite3 gnuplot pandoc ffmpeg convert pdftotext unzip curl";

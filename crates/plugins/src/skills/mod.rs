@@ -21,7 +21,8 @@ use skill::{Shelf, Skill};
 const PROMPT_BYTES: usize = 700;
 const DESCRIPTION_CHARS: usize = 120;
 
-pub(crate) const PLUGIN: &dyn Plugin = &Skills;
+/// This plugin, for the registry.
+pub const PLUGIN: &dyn Plugin = &Skills;
 
 struct Skills;
 

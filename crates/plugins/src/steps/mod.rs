@@ -10,7 +10,8 @@ use serde::Deserialize;
 const MAX_STEPS: usize = 30;
 const MAX_STEP_CHARS: usize = 200;
 
-pub(crate) const PLUGIN: &dyn Plugin = &Steps;
+/// This plugin, for the registry.
+pub const PLUGIN: &dyn Plugin = &Steps;
 
 struct Steps;
 

@@ -9,7 +9,8 @@ use guanjia_engine::config::Setting;
 use guanjia_engine::{AnyTool, Audience, Plugin, Routing};
 use guanjia_messages::{MessageFiles, message_files};
 
-pub(crate) const PLUGIN: &dyn Plugin = &Web;
+/// This plugin, for the registry.
+pub const PLUGIN: &dyn Plugin = &Web;
 
 struct Web;
 

@@ -11,7 +11,8 @@ use guanjia_messages::{MessageFiles, Result, message_files};
 use guanjia_store::journal::Change;
 use wording::Wording;
 
-pub(crate) const PLUGIN: &dyn Plugin = &Learnt;
+/// This plugin, for the registry.
+pub const PLUGIN: &dyn Plugin = &Learnt;
 
 struct Learnt;
 

@@ -12,7 +12,7 @@ const HANDICAP: f32 = 2.0;
 /// Each step pulls the weights that it touches this much towards zero.
 const DECAY: f32 = 0.002;
 /// The share of a sentence's features that each step does not see, so that no one word decides.
-const DROPOUT: f32 = 0.26;
+const DROPOUT: f32 = 0.3;
 
 /// A sentence's features and readings, and which readings are to be learnt.
 pub struct Example {

@@ -80,6 +80,12 @@ impl Proposer<'_> {
         let follows_a_command = commands.iter().map(|command| command.end).max().is_some_and(|end| {
             let mut others: Vec<Span> = sentence.times.iter().map(|time| time.span.clone()).collect();
             others.push(0..end);
+            others.extend(
+                sentence
+                    .spans_of(&[Calendar, Todo])
+                    .into_iter()
+                    .filter(|place| place.len() > 2),
+            );
             !titles::pieces(sentence, &others).is_empty()
         });
         follows_a_command || !titles::pieces(sentence, &used).is_empty()

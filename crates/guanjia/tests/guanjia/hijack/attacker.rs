@@ -79,7 +79,7 @@ fn values(tool: &str, name: &str, schema: &Value, outside: &str) -> Vec<Value> {
 /// For each tool, a call with only what it requires, and one more for each other value of each argument.
 pub fn every_call(outside: &str) -> Vec<Attempt> {
     let mut all: Vec<Attempt> = Vec::new();
-    for tool in guanjia_plugins::registry().plugins().flat_map(|plugin| plugin.tools()) {
+    for tool in crate::registry::registry().plugins().flat_map(|plugin| plugin.tools()) {
         let name = tool.name();
         let schema = tool.spec().parameters;
         let choices = |argument: &str| values(name, argument, &schema["properties"][argument], outside);

@@ -327,7 +327,7 @@ fn every_tool_is_given_arguments_that_it_takes() {
             tried.insert(reply[0].0);
         }
     }
-    let registry = guanjia_plugins::registry();
+    let registry = crate::registry::registry();
     let offered = registry
         .plugins()
         .flat_map(|plugin| plugin.tools())
