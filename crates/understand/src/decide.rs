@@ -16,8 +16,8 @@ const SURE_TITLE: f32 = 0.6;
 /// Once the owner has explained a wording, a reading needs this share among those of its intent.
 const SURE_GIVEN_THE_INTENT: f32 = 0.8;
 /// The leads were chosen by cross-validation, as the highest that leave enough requests done at once. English has more of
-/// those to spare, so its questions are held to half the doubt.
-const DOUBT_ALLOWED_IN_ENGLISH: f32 = 0.5;
+/// those to spare, so its questions are held to less doubt.
+const DOUBT_ALLOWED_IN_ENGLISH: f32 = 0.4;
 
 /// How likely a reading must be to be worth offering. A far-fetched change to something stored is alarming to read.
 fn worth_offering(risk: Risk) -> f32 {
