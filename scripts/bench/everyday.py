@@ -28,8 +28,8 @@ SENTENCES = [
     "記一下買貓砂",
     "add cat litter to my shopping list",
     "明天早上八點提醒我倒垃圾",
-    # This one is no plain command, so every reading of it is weighed and every open title compared.
-    "要倒垃圾了，後天晚上七點叫我一下",
+    # This one is no plain command, so every reading of it is weighed.
+    "明天晚上七點跟小美吃飯",
     "1280打八五折",
 ]
 # The twenty sentences of each day.
