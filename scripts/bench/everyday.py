@@ -82,7 +82,10 @@ def measure(guanjia: str, folder: Path, scale: int) -> Iterator[Figure]:
     peer, peers = [program("task"), "add", "買貓砂"], environment(folder / "task") | {"TASKRC": str(folder / "taskrc")}
     (folder / "taskrc").write_text(f"data.location={folder / 'tasks'}\n")
     times: dict[tuple[str, str], list[float]] = {(sentence, age): [] for age in homes for sentence in SENTENCES}
+    crowded = crowded_home(guanjia, folder / "crowded", scale)
+    by_name = [guanjia, "下次看牙醫是什麼時候"]
     peer_times = []
+    asking = []
     os.sync()
     for number in range(RUNS):
         if number % 20 == 0:
@@ -94,19 +97,21 @@ def measure(guanjia: str, folder: Path, scale: int) -> Iterator[Figure]:
         peer_times.append(run(peer, peers)[0])
         for (sentence, age), taken in times.items():
             taken.append(run([guanjia, sentence], homes[age])[0])
+        asking.append(run(by_name, crowded)[0])
 
     unit = statistics.median(peer_times)
+
+    def ratio(taken: list[float]) -> float:
+        return statistics.median(taken) / unit
+
     yield Figure("`task add`", unit, "ms")
     for (sentence, age), taken in times.items():
         where = "a new home" if age == "new" else "ten years of data"
-        yield Figure(f"`{sentence}`, {where}", statistics.median(taken) / unit, "×", MAX_RATIO)
+        yield Figure(f"`{sentence}`, {where}", ratio(taken), "×", MAX_RATIO)
     peak = max(timed_with_memory([guanjia, sentence], homes[age])[1] for sentence, age in times)
     yield Figure("Peak memory of those", peak, "MiB", MAX_MIB)
 
-    crowded = crowded_home(guanjia, folder / "crowded", scale)
-    by_name = [guanjia, "下次看牙醫是什麼時候"]
-    found = statistics.median(run(by_name, crowded)[0] for _ in range(RUNS))
-    yield Figure(f"A question by name among {OPEN_RECORDS:,} open records", found / unit, "×", MAX_RATIO * scale)
+    yield Figure(f"A question by name among {OPEN_RECORDS:,} open records", ratio(asking), "×", MAX_RATIO * scale)
     yield Figure("Its peak memory", timed_with_memory(by_name, crowded)[1], "MiB", MAX_MIB)
     longest = [guanjia, "route", "--local", (f"明天下午三點提醒我打給牙醫{'問洗牙的事' * 3}，" * 12)[:300]]
     yield Figure("Reading a message of 300 characters and eleven times", run(longest, homes["new"])[0], "ms")
