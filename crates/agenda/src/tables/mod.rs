@@ -1,5 +1,6 @@
 //! The table of items and the queries on it. `history` has the finished occurrences, and `feed` the changes.
 
+mod by_title;
 mod feed;
 mod history;
 
@@ -10,6 +11,7 @@ use guanjia_store::Json;
 use jiff::Timestamp;
 use rusqlite::{Connection, Params};
 
+pub use by_title::open_titled;
 pub use feed::{Cursor, changes_since, cursor, has_changed_since};
 pub use history::{Completion, Outcome, history};
 
@@ -124,6 +126,25 @@ pub fn near(db: &Connection, range: &Range<Timestamp>) -> Result<Vec<Item>> {
     select(db, clauses, [range.start.as_second(), range.end.as_second()])
 }
 
+/// The first `limit` that `is_wanted` picks of the events that may have an occurrence in `range`. The rest are not read.
+pub fn some_events_near(
+    db: &Connection,
+    range: &Range<Timestamp>,
+    is_wanted: impl Fn(&Item) -> bool,
+    limit: usize,
+) -> Result<Vec<Item>> {
+    let sql = "SELECT body FROM items WHERE last >= ? AND first <= ? AND NOT is_done AND kind = 'event'";
+    let mut query = db.prepare_cached(sql)?;
+    let mut rows = query.query([range.start.as_second(), range.end.as_second()])?;
+    let mut events = Vec::new();
+    while events.len() < limit
+        && let Some(row) = rows.next()?
+    {
+        events.extend(Some(item_in(row)?).filter(&is_wanted));
+    }
+    Ok(events)
+}
+
 /// The items of `kind` that will ring again.
 pub fn ringing(db: &Connection, kind: Kind) -> Result<Vec<Item>> {
     let clauses = "INDEXED BY items_next WHERE next_at IS NOT NULL AND kind = ? ORDER BY id";
@@ -176,35 +197,6 @@ pub fn titled(db: &Connection, is_wanted: impl Fn(&str) -> bool) -> Result<Vec<I
         }
     }
     Ok(items)
-}
-
-/// Up to `limit` of the items that are still to come or to do at `now`, and whose titles have a `fit` above 0. The best
-/// fit comes first, and of equals the newest.
-pub fn open_titled(db: &Connection, now: Timestamp, fit: &dyn Fn(&str) -> usize, limit: usize) -> Result<Vec<Item>> {
-    let sql = "SELECT id, title FROM items INDEXED BY items_open WHERE kind = 'todo' AND NOT is_done
-        UNION ALL SELECT id, title FROM items WHERE last >= ? AND NOT is_done AND kind <> 'todo'";
-    let mut query = db.prepare_cached(sql)?;
-    let mut rows = query.query([now.as_second()])?;
-    let mut best: Vec<(usize, ItemId)> = Vec::new();
-    while let Some(row) = rows.next()? {
-        let fit = row.get_ref(1)?.as_str().map_or(0, fit);
-        // Thousands of titles can share one character with a sentence, and any few of those will do.
-        if fit == 0 || (fit == 1 && best.len() == limit) {
-            continue;
-        }
-        let candidate = (fit, ItemId(row.get(0)?));
-        let position = best.partition_point(|other| *other > candidate);
-        if position < limit {
-            best.insert(position, candidate);
-            best.truncate(limit);
-        }
-    }
-    let ids: Vec<i64> = best.iter().map(|(_, id)| id.0).collect();
-    select(
-        db,
-        "JOIN json_each(?) best ON items.id = best.value ORDER BY best.key",
-        [Json(ids)],
-    )
 }
 
 /// Inserts or replaces `item`, and adds that to the change feed.

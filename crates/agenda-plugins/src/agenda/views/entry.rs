@@ -61,16 +61,7 @@ impl Entries {
             .iter()
             .filter(|item| kinds.contains(&item.kind))
         {
-            for occurrence in item
-                .schedule
-                .iter()
-                .flat_map(|schedule| schedule.between(range, cx.now().time_zone()))
-            {
-                // A reminder's times from before they were last set never rang, and will not.
-                if item.kind != Kind::Reminder || Some(occurrence.start) >= item.rings_from || !item.repeats() {
-                    entries.all.push(Entry::of(cx, item, &occurrence));
-                }
-            }
+            entries.all.extend(Entry::all_of(cx, item, range));
             entries.check_size()?;
         }
         entries.all.sort_by_key(|entry| {
@@ -94,6 +85,22 @@ impl Entries {
 }
 
 impl Entry {
+    /// The occurrences of `item` that touch `range`.
+    pub(in crate::agenda) fn all_of(cx: &Context, item: &Item, range: &Range<Timestamp>) -> Vec<Self> {
+        let occurrences = item
+            .schedule
+            .iter()
+            .flat_map(|schedule| schedule.between(range, cx.now().time_zone()));
+        // A reminder's times from before they were last set never rang, and will not.
+        let counts = |occurrence: &Occurrence| {
+            item.kind != Kind::Reminder || Some(occurrence.start) >= item.rings_from || !item.repeats()
+        };
+        occurrences
+            .filter(counts)
+            .map(|occurrence| Self::of(cx, item, &occurrence))
+            .collect()
+    }
+
     pub(in crate::agenda) fn of(cx: &Context, item: &Item, occurrence: &Occurrence) -> Self {
         let item = item.as_on(occurrence.slot);
         Self {

@@ -1,6 +1,6 @@
 //! Adding an event to whichever calendar the owner has picked.
 
-use guanjia_agenda::{Item, Kind, Occurrence};
+use guanjia_agenda::{Item, Kind, Occurrence, tables};
 use guanjia_engine::plugin::lookup::Named;
 use guanjia_engine::plugin::mirror;
 use guanjia_engine::{Context, Effect, Offer, Prepared, Run, Tool};
@@ -12,11 +12,11 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::agenda::adding::Addition;
-use crate::agenda::calendar::settings;
 use crate::agenda::calendar::sources::put::Put;
 use crate::agenda::calendar::sources::{Calendar, Contents, Source};
+use crate::agenda::calendar::{self, settings};
 use crate::agenda::sync::hooks;
-use crate::agenda::views::entry::Entries;
+use crate::agenda::views::entry::Entry;
 use crate::agenda::views::{Answer, json, wording};
 use crate::agenda::{MAX_NOTE_CHARS, MAX_TITLE_CHARS, timing};
 
@@ -101,14 +101,24 @@ pub(in crate::agenda) fn clashes(cx: &Context, event: &Item, occurrence: &Occurr
     if !event.takes_up_time() {
         return Ok(Vec::new());
     }
-    let mut warnings = Vec::new();
-    for other in Entries::between(cx, &(occurrence.start..occurrence.end), &[Kind::Event])?.all {
-        if other.is_busy && other.mention() != Some(event.mention()) && warnings.len() < MAX_CLASHES {
-            let when = wording::range(cx, &other.occurrence);
-            warnings.push(cx.say(msg!("event-clash", title = other.title.read(cx), when = when)));
-        }
+    let range = occurrence.start..occurrence.end;
+    let busy_times = |other: &Item| {
+        let mut entries = Entry::all_of(cx, other, &range);
+        entries.retain(|entry| entry.is_busy);
+        entries
+    };
+    let is_in_the_way = |other: &Item| other.mention() != event.mention() && !busy_times(other).is_empty();
+    let mut others = calendar::subscribed(cx, &range)?.all;
+    others.retain(|entry| entry.is_busy);
+    for own in tables::some_events_near(cx.db(), &range, is_in_the_way, MAX_CLASHES)? {
+        others.extend(busy_times(&own));
     }
-    Ok(warnings)
+    others.sort_by_key(|other| (other.occurrence.start, other.occurrence.end));
+    let warning = |other: &Entry| {
+        let when = wording::range(cx, &other.occurrence);
+        cx.say(msg!("event-clash", title = other.title.read(cx), when = when))
+    };
+    Ok(others.iter().take(MAX_CLASHES).map(warning).collect())
 }
 
 /// The alerts that a new event has unless the owner names others.
