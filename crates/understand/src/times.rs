@@ -5,7 +5,7 @@ use jiff::civil::{Date, DateTime};
 use jiff::{ToSpan, ZonedDateTime};
 
 use crate::dialogue::Dialogue;
-use crate::marks::{Cue, Role, Sentence, Span, TimeMark};
+use crate::marks::{Cue, Role, Sentence, Span, TimeMark, ZoneMark};
 
 /// Only this many of a sentence's time marks are looked at.
 const MOST_MARKS: usize = 6;
@@ -19,6 +19,8 @@ pub(crate) struct Time {
     pub(crate) marks: Vec<usize>,
     /// Other words that it accounts for.
     pub(crate) also: Vec<Span>,
+    /// The zone that it was said in, if not the owner's. `first` takes no account of it.
+    pub(crate) zone: Option<ZoneMark>,
     pub(crate) first: ZonedDateTime,
     pub(crate) repeat: Option<Repeat>,
     pub(crate) has_hour: bool,
@@ -39,6 +41,7 @@ impl Time {
             words,
             marks,
             also: Vec::new(),
+            zone: None,
             minutes: None,
             making: "as said",
         })
@@ -113,7 +116,32 @@ impl Time {
 
     pub(crate) fn spans(&self, sentence: &Sentence) -> Vec<Span> {
         let marks = self.marks.iter().map(|mark| sentence.times[*mark].span.clone());
-        marks.chain(self.also.iter().cloned()).collect()
+        let zone = self.zone.iter().map(|zone| zone.span.clone());
+        marks.chain(self.also.iter().cloned()).chain(zone).collect()
+    }
+
+    /// Whether it is one mark, with an hour and no day.
+    pub(crate) fn is_an_hour_alone(&self) -> bool {
+        self.marks.len() == 1 && self.has_hour && guanjia_when::is_hour_alone(&self.words)
+    }
+
+    /// "Tomorrow" is the owner's tomorrow, even beside an hour in a zone where it is still yesterday.
+    pub(crate) fn on_the_owners_date(mut self) -> Self {
+        const RELATIVE: [&str; 7] = ["今天", "明天", "後天", "后天", "today", "tomorrow", "Tomorrow"];
+        let day = RELATIVE.iter().find(|day| self.words.contains(*day));
+        if let Some(day) = day.filter(|_| self.zone.is_some() && self.repeat.is_none()) {
+            let dated = self.words.replacen(day, &format!("{} ", self.first.date()), 1);
+            let is_read_whole = guanjia_when::prefixes(&dated)
+                .iter()
+                .any(|time| time.len == dated.trim_end().len());
+            self.words = if is_read_whole { dated } else { self.words };
+        }
+        self
+    }
+
+    /// The name of its zone, for the tools.
+    pub(crate) fn zone_name(&self) -> Option<&'static str> {
+        self.zone.as_ref().map(|zone| zone.name)
     }
 }
 

@@ -107,7 +107,7 @@ fn start_of_filler(sentence: &Sentence, span: &Span) -> Option<usize> {
     let weak = || up_to(Cue::WeakTail).filter(|start| !ends_a_clause || *start == span.start);
     let start = up_to(Cue::Tail)
         .or_else(weak)
-        .or_else(|| start_of_a_texted_to(sentence, span))?;
+        .or_else(|| start_of_the_way_to_a_list(sentence, span))?;
     let is_cut = |word: &Span| word.start < start && start < word.end && span.start <= word.start;
     let is_kept = up_to(Cue::Keep).is_some_and(|kept| kept < start)
         || (sentence.is_chinese && sentence.spans(Cue::Keep).iter().any(is_cut));
@@ -115,12 +115,21 @@ fn start_of_filler(sentence: &Sentence, span: &Span) -> Option<usize> {
     (!is_kept && !is_joined).then_some(start)
 }
 
-/// Where the 2 starts that ends `span`, if it is the "to" of "add ramen 2 shopping list".
-fn start_of_a_texted_to(sentence: &Sentence, span: &Span) -> Option<usize> {
+/// Where the last word of `span` starts if it only leads to a list: the 2 of "add ramen 2 shopping list", and the "back"
+/// of "put soap back on the list".
+fn start_of_the_way_to_a_list(sentence: &Sentence, span: &Span) -> Option<usize> {
+    let words = &sentence.folded[span.clone()];
+    if words.ends_with(&[' ', 'b', 'a', 'c', 'k']) {
+        let after = sentence.folded_text(&(span.end..sentence.len()));
+        let is_put_back = after.starts_with(" on") && after.contains("list") && sentence.has_word(&["put", "add"]);
+        // In "put take the books back on my list" a chore comes first, and "back" is its own.
+        let is_a_chore = sentence.cue_from(Cue::Chore, span.start, span.end).is_some();
+        return (is_put_back && !is_a_chore).then(|| span.end - "back".len());
+    }
     let is_before_a_list = [Cue::Shopping, Cue::Todo, Cue::Calendar]
         .into_iter()
         .any(|cue| sentence.cue_from(cue, span.end, sentence.len()).is_some());
-    (is_before_a_list && sentence.folded[span.clone()].ends_with(&[' ', '2'])).then(|| span.end - 1)
+    (is_before_a_list && words.ends_with(&[' ', '2'])).then(|| span.end - 1)
 }
 
 /// Whether the character at `position` is a hyphen, an ampersand or a digit, in an English sentence.

@@ -8,10 +8,10 @@ use guanjia_engine::config::keys;
 use guanjia_engine::services::{places, schedule};
 use guanjia_messages::{Error, Result, msg, text};
 use guanjia_when::text::fold;
-use guanjia_when::{Note, Reader, When};
+use guanjia_when::{Note, Reader, Repeat, When};
 use jiff::civil::{Date, Time};
 use jiff::tz::TimeZone;
-use jiff::{Timestamp, ToSpan};
+use jiff::{Timestamp, ToSpan, ZonedDateTime};
 
 /// How long an event lasts if nothing says.
 pub(super) const USUAL_SECONDS: i64 = 3600;
@@ -33,16 +33,24 @@ pub(super) fn clears(value: &str) -> bool {
     matches!(fold(value.trim()).as_str(), "none" | "无" | "不用")
 }
 
-/// When a reminder rings.
-pub(super) fn of_reminder(cx: &Context, words: &str) -> Result<Reading> {
-    let said = cx
-        .time_reader()
+/// When a reminder rings. With a `zone` it stays in that zone.
+pub(super) fn of_reminder(cx: &Context, words: &str, zone: Option<&TimeZone>) -> Result<Reading> {
+    let said = reader_in(cx, zone)
         .schedule(words)
         .map_err(|error| Error::time(words, error))?;
     if said.notes.contains(&Note::DefaultHour) {
         cx.config().require("hours")?;
     }
-    Ok((Schedule::at(&said.at, said.repeat), said.notes))
+    Ok((starting_at(&said.at, said.repeat, zone), said.notes))
+}
+
+/// A schedule from `start`, which follows the owner's clock unless a `zone` was named.
+fn starting_at(start: &ZonedDateTime, repeat: Option<Repeat>, zone: Option<&TimeZone>) -> Schedule {
+    let mut schedule = Schedule::at(start, repeat);
+    if zone.is_some() && !schedule.repeat().is_some_and(|repeat| repeat.counts_elapsed_time()) {
+        schedule.start = Moment::in_zone_of(start);
+    }
+    schedule
 }
 
 /// When a todo is due. A repeat that `words` do not give is taken from `earlier`.
@@ -77,10 +85,7 @@ pub(super) fn of_event(cx: &Context, words: &str, seconds: Option<i64>, zone: Op
         Ok(When::Repeat { .. }) => guanjia_when::length_of_hours(words),
         _ => None,
     };
-    let mut schedule = Schedule::at(&said.at, said.repeat);
-    if zone.is_some() && !schedule.repeat().is_some_and(|repeat| repeat.counts_elapsed_time()) {
-        schedule.start = Moment::in_zone_of(&said.at);
-    }
+    let schedule = starting_at(&said.at, said.repeat, zone);
     Ok((
         schedule.lasting(length.or(seconds).unwrap_or(USUAL_SECONDS)),
         said.notes,

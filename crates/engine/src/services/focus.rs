@@ -4,7 +4,7 @@
 use guanjia_messages::text::named_by;
 use guanjia_messages::{Detail, Mention, Result};
 use guanjia_store::{Json, UnixTime};
-use guanjia_when::numerals;
+use guanjia_when::numerals::ordinal;
 use guanjia_when::text::fold;
 use jiff::SignedDuration;
 use rusqlite::OptionalExtension;
@@ -19,28 +19,6 @@ const ONE_SHOT_LASTS: SignedDuration = SignedDuration::from_mins(10);
 
 /// Nobody counts further down a list than this.
 const MAX_LISTED: usize = 100;
-
-const ORDINALS: [&str; 10] = [
-    "first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth",
-];
-
-/// Parses the whole of `text` as an ordinal, counting from 1: 第二個, "the second one", "2nd".
-pub fn ordinal(text: &str) -> Option<usize> {
-    let text = fold(text.trim());
-    let word = text.strip_prefix("the ").unwrap_or(&text);
-    let word = word.strip_suffix(" one").unwrap_or(word);
-    if let Some(index) = ORDINALS.iter().position(|ordinal| *ordinal == word) {
-        return Some(index + 1);
-    }
-    let (number, endings): (&str, &[&str]) = match word.strip_prefix('第') {
-        Some(number) => (number.trim_start(), &["个", "项", "件", "笔", "条", "则"]),
-        None => (word, &["st", "nd", "rd", "th"]),
-    };
-    let (length, value) = numerals::leading(number)?;
-    endings
-        .contains(&number.get(length..)?.trim_start())
-        .then(|| value.parse().ok())?
-}
 
 /// The records of the last receipt and the last list, the receipt's first.
 pub fn last_shown(cx: &Context) -> Result<Vec<Mention>> {

@@ -9,8 +9,19 @@ use serde_json::{Value, json};
 use crate::stand_in::{Home, Stored};
 
 /// The arguments that a case with `routes` can give in `args`. Any other is not compared.
-const CHECKED_ARGUMENTS: [&str; 9] = [
-    "title", "text", "list", "change", "level", "action", "song", "words", "place",
+const CHECKED_ARGUMENTS: [&str; 12] = [
+    "note",
+    "zone",
+    "following",
+    "title",
+    "text",
+    "list",
+    "change",
+    "level",
+    "action",
+    "song",
+    "words",
+    "place",
 ];
 
 /// A dialogue in the format that `data/dialogues/README.md` gives. One that is labelled only by route has `routes`.
@@ -73,6 +84,8 @@ impl Case {
             let is_as_given = |name: &str| {
                 let (wanted, got) = (&case["args"][name], reading.steps[0].arguments.get(name));
                 match wanted.as_str() {
+                    // The clock's tool works its zone out from the place.
+                    Some(_) if name == "zone" && route == "clock" => true,
                     Some(_) => options(wanted).any(|option| got.is_some_and(|got| got == option)),
                     None => wanted.is_null() || got == Some(wanted),
                 }
@@ -86,7 +99,7 @@ impl Case {
                 && CHECKED_ARGUMENTS.into_iter().all(is_as_given);
         }
         let is_stored_right = match case["has"].as_array() {
-            Some(wanted) => holds(&after, wanted, after.records.iter().collect()),
+            Some(wanted) => after.own_records().is_some_and(|own| holds(&after, wanted, own)),
             None => after.records == before.records,
         };
         if case["route"].is_string() {

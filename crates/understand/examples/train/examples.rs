@@ -1,9 +1,11 @@
 //! From labelled cases to examples to learn from: each message's readings, and which of them are right.
 
 use guanjia_understand::{Intent, Reading, Understanding, understand_with};
+use serde_json::Value;
 
 use crate::cases::Case;
 use crate::learn::{Example, Table};
+use crate::sources::LESSON;
 use crate::stand_in::Home;
 
 const DEFAULT_NOW: &str = "2027-01-04T10:00";
@@ -42,6 +44,7 @@ fn plain_reading<'a>(message: &str, understanding: &'a Understanding) -> Option<
         .iter()
         .any(|word| title.contains(word))
     };
+    let lists_several = intent == Intent::AddItems && has(&["、", ", "]);
     let fullness = |reading: &&Reading| {
         let step = &reading.steps[0];
         let title = step.text("title").or(step.text("text")).unwrap_or_default();
@@ -57,7 +60,11 @@ fn plain_reading<'a>(message: &str, understanding: &'a Understanding) -> Option<
             is_own,
             when.map(str::len),
             list.map(str::len),
-            reading.steps.len() == 1,
+            if lists_several {
+                reading.steps.len()
+            } else {
+                usize::from(reading.steps.len() == 1)
+            },
             title.len(),
         )
     };
@@ -95,6 +102,17 @@ fn example(understanding: Understanding, mut is_right: Vec<bool>, weight: f32) -
 pub fn set_scene(case: &Case, weights: &Table, examples: &mut Vec<Example>) -> Option<Home> {
     let now: jiff::civil::DateTime = case.json["now"].as_str().unwrap_or(DEFAULT_NOW).parse().ok()?;
     let mut home = Home::new(now.in_tz("Asia/Taipei").ok()?);
+    for message in case.json["among"]
+        .as_array()
+        .into_iter()
+        .flatten()
+        .filter_map(Value::as_str)
+    {
+        let understanding = understand_with(message, &home.dialogue(), weights);
+        let after = plain_reading(message, &understanding).and_then(|reading| home.after(&reading.steps));
+        home = after.unwrap_or(home);
+    }
+    home.set_others_aside(case.json["other_rung"] == true);
     let messages = case.messages();
     for message in messages.get(..messages.len().checked_sub(1)?)? {
         let understanding = understand_with(message, &home.dialogue(), weights);
@@ -109,7 +127,13 @@ pub fn set_scene(case: &Case, weights: &Table, examples: &mut Vec<Example>) -> O
                 .iter()
                 .map(|reading| reading.steps == plain.steps)
                 .collect();
-            examples.push(example(understanding, is_right, case.weight / 2.0));
+            // A lesson is of no use unless its scene is set as surely.
+            let weight = if case.weight == LESSON {
+                LESSON
+            } else {
+                case.weight / 2.0
+            };
+            examples.push(example(understanding, is_right, weight));
         }
     }
     if case.json["rung"] == true {
@@ -124,7 +148,9 @@ fn examples_of(case: &Case, weights: &Table) -> Vec<Example> {
         return examples;
     };
     let mut understanding = understand_with(message, &home.dialogue(), weights);
-    let is_short = message.chars().count() <= if message.is_ascii() { 22 } else { 7 };
+    let longest = if message.is_ascii() { 22 } else { 7 };
+    let thanks = ["thank", "Thank", "謝"].iter().any(|word| message.contains(word));
+    let is_short = message.chars().count() <= if thanks { 2 * longest } else { longest };
     let is_pleasantry =
         |reading: &Reading| case.json["topic"] == "quiet" && is_short && reading.intent == Intent::Pleasantry;
     let has_pleasantry = understanding.readings.iter().any(is_pleasantry);

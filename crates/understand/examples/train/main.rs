@@ -8,6 +8,7 @@
 mod cases;
 mod examples;
 mod learn;
+mod lived_in;
 mod score;
 mod sources;
 mod stand_in;
@@ -34,13 +35,15 @@ fn main() -> Result<(), Box<dyn Error>> {
             .iter()
             .any(|name| case.file.contains(name) || fold.as_ref() == Some(name))
     };
-    let (unseen, mut seen): (Vec<Case>, Vec<Case>) =
+    let (mut unseen, mut seen): (Vec<Case>, Vec<Case>) =
         sources::load(&own.join("../.."))?.into_iter().partition(is_held_out);
     let more = [
         sources::recombined(&seen),
         sources::plain(&seen),
         sources::without_their_scenes(&seen),
+        lived_in::lived_in(&seen),
     ];
+    unseen.extend(lived_in::lived_in(&unseen));
     seen.extend(more.into_iter().flatten());
     let (by_route, dialogues): (Vec<&Case>, Vec<&Case>) = seen.iter().partition(|case| case.json["topic"] == "massive");
     let mut weights = Table::zeros();

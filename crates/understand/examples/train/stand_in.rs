@@ -13,6 +13,7 @@ pub struct Stored {
     pub title: String,
     pub list: Option<String>,
     pub place: String,
+    note: String,
     pub is_done: bool,
     first: Option<DateTime>,
     pub is_all_day: bool,
@@ -28,6 +29,8 @@ pub struct Stored {
 pub struct Home {
     pub now: ZonedDateTime,
     pub records: Vec<Stored>,
+    /// The records that were there before the dialogue, as they were then.
+    others: Vec<Stored>,
     it: Option<i64>,
     /// The numbers of the records in the last answer.
     listed: Vec<i64>,
@@ -43,12 +46,27 @@ impl Home {
         Self {
             now,
             records: Vec::new(),
+            others: Vec::new(),
             it: None,
             listed: Vec::new(),
             last_question: None,
             rung: None,
             shown: String::new(),
         }
+    }
+
+    /// Takes all that is stored so far as no part of the dialogue. If `one_has_rung`, a reminder of those awaits an answer.
+    pub fn set_others_aside(&mut self, one_has_rung: bool) {
+        self.others = self.records.clone();
+        let reminder = self.others.iter().find(|stored| stored.kind == Kind::Reminder);
+        self.rung = reminder.filter(|_| one_has_rung).map(|stored| stored.number);
+    }
+
+    /// The dialogue's own records, or `None` if it has changed any other.
+    pub fn own_records(&self) -> Option<Vec<&Stored>> {
+        let own = self.records.iter().filter(|stored| !self.others.contains(stored));
+        let are_others_intact = self.others.iter().all(|other| self.records.contains(other));
+        are_others_intact.then(|| own.collect())
     }
 
     /// Moves the clock on to when the newest record is due, and rings it.
@@ -162,6 +180,7 @@ impl Home {
             title: step.text("title").or(step.text("text"))?.to_owned(),
             list: step.text("list").map(str::to_owned),
             place: step.text("place").unwrap_or_default().to_owned(),
+            note: String::new(),
             is_done: false,
             first: None,
             is_all_day: false,
@@ -258,7 +277,18 @@ impl Home {
                     .ok()?;
                 stored.changed.push((*named.first()?, Some(later.at.datetime())));
             }
+            "agenda.edit" if step.arguments.contains_key("following") => {
+                let later = self
+                    .times(&stored, 40)
+                    .into_iter()
+                    .filter(|at| Some(at) >= named.first());
+                for at in later {
+                    let new = self.reader().reschedule(step.text("when")?, &self.zoned(at)?).ok()?;
+                    stored.changed.push((at, Some(at.date().to_datetime(new.at.time()))));
+                }
+            }
             "agenda.edit" => {
+                stored.note = step.text("note").unwrap_or(&stored.note).to_owned();
                 stored.title = step.text("title").unwrap_or(&stored.title).to_owned();
                 stored.place = step.text("place").unwrap_or(&stored.place).to_owned();
                 stored.alert_minutes = self.minutes(step.text("alert")).or(stored.alert_minutes);
@@ -400,6 +430,7 @@ impl Home {
             shown.truncate(1);
         }
         self.listed = shown.iter().map(|stored| stored.number).collect();
+        self.it = self.listed.first().copied().filter(|_| self.listed.len() == 1);
         for stored in shown {
             self.show(&stored);
             if let Some(next) = self.times(&stored, 1).pop().filter(|_| step.route == "agenda.find") {

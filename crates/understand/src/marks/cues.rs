@@ -17,7 +17,7 @@ macro_rules! cues {
 
 cues! {
     Remind Wake Alarm Timer UntilDone Calendar Todo Note Add Create Blank Shopping ListWord OtherList Birthday Urgent Relaxed
-    Cancel Once Always Done Move Earlier Later Correct Not Rename PlaceLead WeakPlaceLead Pointer All Except More Undo
+    Cancel Once Always Onwards Done Move Earlier Later Correct Not Rename Remark PlaceLead WeakPlaceLead Pointer All Except More Undo
     Ahead DayBefore NextDay SameDay SameTime Start End Lasting Times LooseTime Morning Evening
     Question WhenQuestion LastTime Free Weather Forecast Clock Countdown Workday DaysOff Check ItIs Thanks Greeting Heard
     Mail Unread AboutMail Sound Play Music Playback OtherAudio NextUp Almost Deny NotYet Hedge Another LastDay Suspend Touch Restart Stays Theirs Delete OtherOne

@@ -92,7 +92,20 @@ impl Sentence {
         let is_also_a_noun =
             |word: &Span| ["store", "log", "record", "update"].contains(&self.folded_text(word).as_str());
         let mut words = self.spans(Cue::Note);
-        words.retain(|word| is_also_a_noun(word) && follows_a_word(word));
+        // After "todo:", they are things to do.
+        let is_a_todo = self.cue_from(Cue::TodoCommand, 0, self.len()).is_some();
+        words.retain(|word| is_also_a_noun(word) && (follows_a_word(word) || is_a_todo));
         words
+    }
+
+    /// The cue words that are people here, as in "send it to Mark".
+    pub(super) fn first_names(&self) -> Vec<Span> {
+        let is_a_name = |pair: &&[Token]| {
+            ["mark", "will", "pop"].contains(&pair[1].text.as_str())
+                && self.original[pair[1].span.start].is_uppercase()
+                && pair[0].text.starts_with(char::is_alphanumeric)
+        };
+        let names = self.tokens.windows(2).filter(is_a_name);
+        names.map(|pair| pair[1].span.clone()).collect()
     }
 }

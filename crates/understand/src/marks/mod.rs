@@ -6,6 +6,7 @@ mod places;
 mod shorthand;
 mod summary;
 mod times;
+mod zones;
 
 use std::cell::OnceCell;
 use std::ops::Range;
@@ -15,6 +16,7 @@ use guanjia_when::text::{fold_char, is_han};
 pub(crate) use cues::{Cue, is_common};
 pub(crate) use places::PlaceMark;
 pub(crate) use times::{Role, TimeMark};
+pub(crate) use zones::ZoneMark;
 
 pub(crate) type Span = Range<usize>;
 
@@ -127,6 +129,10 @@ impl Sentence {
         sentence
             .cues
             .retain(|(_, span)| !sentence.quotes.iter().any(|quote| overlaps(quote, span)));
+        // A 把 that opens the sentence takes an object, and is not the start of 把手.
+        sentence
+            .cues
+            .retain(|(cue, span)| *cue != Cue::Keep || span.start > 0 || sentence.folded[0] != '把');
         // 提前一天 is a length, and not 前一天.
         sentence
             .cues
@@ -149,6 +155,10 @@ impl Sentence {
             matches!(cue, Ahead | Once | DayBefore | SameDay | SameTime | Clock)
         };
         sentence.cues.retain(|(cue, span)| belongs(*cue) || !is_inside(span));
+        // The "next" of "what do I have next Monday" is the time's.
+        sentence
+            .cues
+            .retain(|(cue, span)| *cue != Cue::NextUp || !cores.iter().any(|core| overlaps(core, span)));
         let denied = sentence.denied_changes();
         sentence
             .cues
@@ -163,7 +173,12 @@ impl Sentence {
             .cues
             .retain(|(cue, span)| *cue != Cue::Done || !possessives.contains(span));
         if !sentence.is_chinese {
-            let in_a_title = [sentence.cues_in_a_title(), sentence.notes_in_a_title()].concat();
+            let in_a_title = [
+                sentence.cues_in_a_title(),
+                sentence.notes_in_a_title(),
+                sentence.first_names(),
+            ]
+            .concat();
             sentence.cues.retain(|(_, span)| !in_a_title.contains(span));
             sentence.unwritten_breaks = sentence.find_unwritten_breaks();
         }
@@ -221,6 +236,14 @@ impl Sentence {
     /// Whether one of `words`, which are folded, is a token of it.
     pub(crate) fn has_word(&self, words: &[&str]) -> bool {
         self.tokens.iter().any(|token| words.contains(&token.text.as_str()))
+    }
+
+    /// Where `word`, which is folded, first starts a token.
+    pub(crate) fn find_word(&self, word: &str) -> Option<Span> {
+        let word: Vec<char> = word.chars().collect();
+        let mut starts = self.tokens.iter().map(|token| token.span.start);
+        let start = starts.find(|start| self.folded[*start..].starts_with(&word))?;
+        Some(start..start + word.len())
     }
 
     /// The words of the class `cue`, in order, without any that lie inside another of them.

@@ -31,12 +31,10 @@ impl Sentence {
                 if let Some((bytes, place)) = places::leading(&rest) {
                     let length = rest.get(..bytes).unwrap_or_default().chars().count();
                     let span = start..start + length;
-                    // 幾天母親節 does not name 天母.
-                    if !self
-                        .times
-                        .iter()
-                        .any(|time| overlaps(&time.core, &span) && time.core.end > span.end)
-                    {
+                    // 幾天母親節 does not name 天母, nor 週三義大利 三義.
+                    let takes_part_of =
+                        |time: &Span| overlaps(time, &span) && (time.start < span.start || time.end > span.end);
+                    if !self.times.iter().any(|time| takes_part_of(&time.core)) {
                         found.push(PlaceMark { span, place });
                     }
                 }

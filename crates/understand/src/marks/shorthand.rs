@@ -8,7 +8,7 @@ use super::{Cue, Role, Sentence, TimeMark};
 
 /// Words for a time, and what `guanjia_when` knows it as.
 const WORDS: &[(&str, &str)] = &[
-    ("平日", "每個平日"),
+    ("平日|每个上学日|上学日|每个上课日", "每個平日"),
     ("初一十五|初一、十五|初一跟十五|初一和十五", "每月初一十五"),
     ("初二十六|初二、十六", "每月初二十六"),
     ("一三五", "每週一三五"),
@@ -180,6 +180,17 @@ pub(super) fn initial(start: usize, rest: &str) -> Option<TimeMark> {
         }
         _ => None,
     }
+}
+
+/// "Sat" or "sun" after a word that neither the verb nor the star would follow: "am I free sat".
+pub(super) fn weekend_day(start: usize, word: &str, previous: &str) -> Option<TimeMark> {
+    let day = match word {
+        "sat" => "Saturday",
+        "sun" => "Sunday",
+        _ => return None,
+    };
+    let is_a_day = ["free", "busy", "me", "anything", "doing", "plans"].contains(&previous);
+    is_a_day.then(|| mark(start, word, day.to_owned(), Shape::Day, Role::Plain))
 }
 
 /// The month of "the February one" or "March's rent". By itself its name could be a person's.

@@ -139,6 +139,7 @@ pub(super) fn find(sentence: &Sentence) -> Vec<TimeMark> {
         let is_within_a_number =
             start > 1 && ".:".contains(sentence.folded[start - 1]) && sentence.folded[start - 2].is_ascii_digit();
         let mark = longest.or_else(|| shorthand::clipped(start, &folded));
+        let mark = mark.or_else(|| shorthand::weekend_day(start, &token.text, previous));
         let mark = mark.or_else(|| shorthand::initial(start, &folded).filter(|_| !ends_a_word(sentence, start, floor)));
         let mark = mark.or_else(|| shorthand::count(sentence, start, &folded, floor));
         marks.extend(mark.or_else(|| {
@@ -157,6 +158,12 @@ fn ends_a_word(sentence: &Sentence, position: usize, floor: usize) -> bool {
 /// Friday", the "one" of "the dentist one to 11:30". The last time ended at `floor`.
 fn is_part_of_a_name(sentence: &Sentence, position: usize, floor: usize) -> bool {
     let token = &sentence.tokens[position];
+    // Room 5A and seat 12A are no "5a" of the morning.
+    let next = sentence.tokens.get(position + 1);
+    let letter = next.filter(|next| next.span.start == token.span.end && next.text == "a");
+    if token.masked() == "0" && letter.is_some_and(|letter| sentence.original[letter.span.start] == 'A') {
+        return true;
+    }
     let Some(previous) = sentence.tokens[..position]
         .last()
         .filter(|previous| previous.span.start >= floor)
@@ -200,6 +207,18 @@ fn read(sentence: &Sentence, span: Span, floor: usize) -> Option<TimeMark> {
             .and_then(|after| guanjia_when::prefixes(after).into_iter().next());
         next.is_some_and(|next| next.shape == Shape::Duration)
     };
+    // The 5 of 在5A會議室 is no hour, though 在 leads it.
+    let ends_in_a_label = |words: &str| {
+        words
+            .strip_suffix('A')
+            .is_some_and(|rest| rest.ends_with(char::is_numeric))
+    };
+    // "The morning one" and "the Friday one" point at a record.
+    let follows_the = sentence.folded_text(&(0..span.start)).ends_with("the ");
+    let ends_in_a_pointer = |words: &str| {
+        let words = words.to_lowercase();
+        words.ends_with(" one") && !words.ends_with("at one") && (follows_the || words.starts_with("the "))
+    };
     let mut prefixes = guanjia_when::prefixes(&text)
         .into_iter()
         .filter_map(|prefix| Some((text.get(..prefix.len)?, prefix.shape)));
@@ -233,6 +252,8 @@ fn read(sentence: &Sentence, span: Span, floor: usize) -> Option<TimeMark> {
     };
     let (words, shape) = prefixes.find(|(words, shape)| {
         !(is_two_times(words)
+            || ends_in_a_label(words)
+            || ends_in_a_pointer(words)
             || has_military_hour(words)
             || cuts_a_range(words)
             || is_no_length(words, *shape)
@@ -252,9 +273,10 @@ fn read(sentence: &Sentence, span: Span, floor: usize) -> Option<TimeMark> {
 
 /// Whether a time at `start` is the old one of "move it from 3 to 5", and so starts no range.
 pub(super) fn is_where_a_move_starts(sentence: &Sentence, start: usize) -> bool {
+    const VERBS: &str = "move|push|shift|change|reschedule|swap|switch|bump|postpone|slide";
     let earlier = sentence.tokens.iter().take_while(|token| token.span.start < start);
     let last = earlier
-        .filter(|token| ["move", "push", "shift", "change", "reschedule", "to"].contains(&token.text.as_str()))
+        .filter(|token| token.text == "to" || VERBS.split('|').any(|verb| verb == token.text))
         .last();
     last.is_some_and(|token| token.text != "to")
 }

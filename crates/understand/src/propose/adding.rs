@@ -1,6 +1,7 @@
 //! New reminders, anniversaries and todos.
 
 use guanjia_when::Shape;
+use guanjia_when::text::fold;
 use serde_json::json;
 
 use super::wording::ASKING;
@@ -8,29 +9,47 @@ use super::{MOST_READINGS, Proposer};
 use crate::marks::{Cue, Role, TimeMark, overlaps};
 use crate::reading::{Intent, Reading};
 use crate::times::{self, Time};
-use crate::titles::{self, Title};
+use crate::titles::{self, Piece, Title};
 
 impl Proposer<'_> {
     pub(super) fn additions(&self, readings: &mut Vec<Reading>) {
         self.todos(None, readings);
         readings.extend(self.alarm_with_no_time());
+        let zone = self.sentence.zone();
         for time in &self.times {
             if readings.len() > MOST_READINGS {
                 return;
             }
+            let time = &Time {
+                zone: zone.clone().filter(|_| time.has_hour),
+                ..time.clone()
+            };
             self.todos(Some(time), readings);
             self.anniversaries(time, readings);
             for time in time.clone().in_either_half(self.dialogue) {
+                let time = time.on_the_owners_date();
                 if !self.wakes_in_the_evening(&time) {
                     self.reminders(&time, readings);
                 }
                 self.events(&time, readings);
-                for ahead in times::ahead_of(&time, self.sentence, self.dialogue) {
+                let mut earlier = times::ahead_of(&time, self.sentence, self.dialogue);
+                earlier.extend(self.hours_on_the_day_of_a_deadline(&time));
+                for ahead in earlier {
                     let marks = [time.marks.clone(), ahead.marks.clone()].concat();
                     self.reminders(&Time { marks, ..ahead }, readings);
                 }
             }
         }
+    }
+
+    /// The Wednesday at four of 週三下班前要送出報帳單 下午四點提醒我. An occasion gets an alert instead.
+    fn hours_on_the_day_of_a_deadline(&self, deadline: &Time) -> Vec<Time> {
+        if self.sentence.has(Cue::Occasion) || deadline.first.date() == self.dialogue.now.date() {
+            return Vec::new();
+        }
+        let mut hours = self.alerts_before(deadline);
+        hours.retain(|hour| hour.making == "that day");
+        hours
     }
 
     /// "Set an alarm", which the tool answers by asking when.
@@ -141,6 +160,22 @@ impl Proposer<'_> {
                 .any(|(position, mark)| matches!(mark.role, Role::Start | Role::End) && !time.marks.contains(&position))
     }
 
+    /// Whether `time` repeats from a day that stands beside an errand which `title` leaves out: the 15號 of 15號繳卡費.
+    fn starts_on_the_day_of_another_errand(&self, time: &Time, title: &Title) -> bool {
+        let sentence = self.sentence;
+        let is_an_errand = |piece: &&Piece| sentence.cues_in(&piece.span).any(|cue| cue == Cue::Chore);
+        let is_its_day = |errand: &Piece| {
+            let mut marks = time.marks.iter().map(|mark| &sentence.times[*mark]);
+            marks.any(|mark| {
+                mark.shape != Shape::Repeat
+                    && !guanjia_when::is_hour_alone(&mark.words)
+                    && mark.role == Role::Plain
+                    && sentence.share_a_clause(&errand.span, Some(&mark.span))
+            })
+        };
+        time.repeat.is_some() && title.left.iter().filter(is_an_errand).any(is_its_day)
+    }
+
     fn reminders(&self, time: &Time, readings: &mut Vec<Reading>) {
         let sentence = self.sentence;
         if self.is_when_it_happens(time) {
@@ -154,8 +189,13 @@ impl Proposer<'_> {
             .all(|mark| matches!(sentence.times[*mark].shape, Shape::Duration | Shape::Offset));
         let sounds = sentence.has(Cue::Alarm) || (sentence.has(Cue::Timer) && is_length);
         let reminder = |title: &str| {
-            let arguments =
-                json!({"title": title, "when": time.words, "ring": sounds, "until_done": sentence.has(Cue::UntilDone)});
+            let arguments = json!({
+                "title": title,
+                "when": time.words,
+                "zone": time.zone_name(),
+                "ring": sounds,
+                "until_done": sentence.has(Cue::UntilDone),
+            });
             let mut reading = Reading::of(Intent::AddReminder, "reminder.add", arguments);
             self.note_time(&mut reading, Some(time), cue.as_ref());
             reading.merit = if cue.is_some() { 1 } else { -1 };
@@ -170,6 +210,7 @@ impl Proposer<'_> {
         for title in &titles {
             let mut reading = reminder(&title.text);
             title.note_on(&mut reading, sentence, cue.as_ref());
+            reading.is_a_guess |= self.starts_on_the_day_of_another_errand(time, title);
             reading.merit -= i32::from(
                 title
                     .taken
@@ -223,6 +264,11 @@ impl Proposer<'_> {
                 .iter()
                 .any(|piece| sentence.cues_in(&piece.span).any(|cue| cue == Cue::Birthday));
             reading.merit += if names_it { 3 } else { -3 };
+            // Nobody has two birthdays.
+            reading.is_a_guess |= self.targets.iter().any(|target| {
+                let record = &target.record;
+                record.is_all_day && record.repeat.is_some() && fold(&record.title).ends_with(&fold(&title.text))
+            });
             readings.push(reading);
         }
     }
@@ -270,6 +316,8 @@ impl Proposer<'_> {
                     Cue::ListWord,
                 ]);
             reading.is_a_guess |= !is_asked_for && (due.is_none() || sentence.has(Cue::Occasion));
+            // "Remind me the evening before" has a time, though it does not say before what.
+            reading.is_a_guess |= due.is_none() && sentence.has(Cue::Remind) && sentence.has(Cue::DayBefore);
             // A deadline is a todo, unless the owner asks to be reminded of it or it is an occasion.
             reading.merit += i32::from(due.is_some())
                 * if sentence.has_any(&[Cue::Remind, Cue::Calendar, Cue::Occasion]) {

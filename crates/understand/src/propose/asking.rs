@@ -10,6 +10,24 @@ use crate::reading::{Intent, Reading};
 use crate::times::Time;
 use crate::titles::{self, Title};
 
+/// Times that name no day.
+const PARTS_OF_THE_DAY: [&str; 9] = [
+    "早上",
+    "上午",
+    "中午",
+    "下午",
+    "傍晚",
+    "晚上",
+    "morning",
+    "afternoon",
+    "evening",
+];
+
+/// Whether `words` are only a part of the day.
+fn is_a_part_of_any_day(words: &str) -> bool {
+    PARTS_OF_THE_DAY.contains(&words.trim_start_matches("in ").trim_start_matches("the "))
+}
+
 impl Proposer<'_> {
     pub(super) fn questions(&self, readings: &mut Vec<Reading>) {
         let sentence = self.sentence;
@@ -85,19 +103,7 @@ impl Proposer<'_> {
         let [part] = &self.sentence.times[..] else { return None };
         let reader = self.dialogue.reader();
         let (first, last) = reader.days_of_plans(self.dialogue.last_asked_about.as_ref()?).ok()?;
-        let names_no_day = [
-            "早上",
-            "上午",
-            "中午",
-            "下午",
-            "傍晚",
-            "晚上",
-            "morning",
-            "afternoon",
-            "evening",
-        ]
-        .contains(&part.words.trim_start_matches("in ").trim_start_matches("the "));
-        if first != last || !names_no_day || self.sentence.unexplained_words(&[]) > 0 {
+        if first != last || !is_a_part_of_any_day(&part.words) || self.sentence.unexplained_words(&[]) > 0 {
             return None;
         }
         Time::read(format!("{first} {}", part.words), vec![0], self.dialogue)
@@ -159,8 +165,27 @@ impl Proposer<'_> {
                 json!({"when": when}),
                 merit_if(asks_for_room) + 1,
             );
+        } else if let Some(when) = time.and_then(|time| self.free_time_asked_again(time)) {
+            ask(Intent::Free, "calendar.free", json!({"when": when}), 3);
         }
         readings
+    }
+
+    /// What 那禮拜四呢 asks about after 明天下午有空嗎: Thursday afternoon.
+    fn free_time_asked_again(&self, time: &Time) -> Option<String> {
+        let sentence = self.sentence;
+        let follows_up = self.dialogue.last_question.as_deref() == Some("calendar.free")
+            && sentence.unexplained_words(&[]) <= 2
+            && !sentence.has_any(&[Cue::Calendar, Cue::Todo, Cue::Remind, Cue::Occasion]);
+        if !follows_up {
+            return None;
+        }
+        let before = self.dialogue.last_asked_about.as_deref().unwrap_or_default();
+        let part = PARTS_OF_THE_DAY.iter().find(|part| before.ends_with(*part));
+        let with_its_part = part
+            .filter(|_| !guanjia_when::has_time_of_day(&time.words))
+            .and_then(|part| Time::read(format!("{} {part}", time.words), Vec::new(), self.dialogue));
+        Some(with_its_part.map_or(time.words.clone(), |time| time.words))
     }
 
     fn questions_about_lists(&self, readings: &mut Vec<Reading>) {
@@ -233,7 +258,14 @@ impl Proposer<'_> {
                 let is_named = |target: &&Target| target.coverage > 1 && !target.is_fact();
                 let is_alone = target.spans.iter().map(Span::len).sum::<usize>() > 1
                     && self.targets.iter().filter(is_named).count() == 1;
-                let arguments = json!({"words": words, "last": last, "only": is_alone.then_some(record.number)});
+                // 下禮拜的鋼琴課是哪天 is not about the next lesson.
+                let on = self.days_of(target).next().filter(|_| record.repeat.is_some() && !last);
+                let arguments = json!({
+                    "words": words,
+                    "last": last,
+                    "only": is_alone.then_some(record.number),
+                    "on": on.map(|on| &on.words),
+                });
                 let mut find = Reading::of(Intent::Find, "agenda.find", arguments);
                 find.merit = {
                     let asks_about_it = target.is_it && sentence.has(Cue::WhenQuestion) && sentence.times.is_empty();
@@ -245,6 +277,8 @@ impl Proposer<'_> {
                         .targets
                         .iter()
                         .any(|other| other.coverage > 1 && !other.time_marks.is_empty());
+                // "What time is the game" is not about the last thing stored.
+                find.is_a_guess |= target.coverage < 2 && !sentence.has(Cue::Pointer) && sentence.has(Cue::Occasion);
                 own.push(find);
             }
             if record.repeat.is_some() && record.kind != Kind::Event && sentence.has(Cue::Question) {

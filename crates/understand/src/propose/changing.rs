@@ -26,10 +26,11 @@ impl Proposer<'_> {
                 self.moves(target, &mut own);
                 self.edits(target, &mut own);
                 self.new_days(target, &mut own);
+                self.new_hours(target, &mut own);
             }
             // Other words, and none of its own, are about something else than what rang a while ago.
             let is_unnamed = target.spans.is_empty() && target.time_marks.is_empty() && !target.is_it;
-            let is_unlikely = is_unnamed && target.has_rung && self.sentence.unexplained_words(&[]) > 0;
+            let is_unlikely = is_unnamed && target.has_rung && !self.is_only_an_answer_to_a_ring();
             let asks_for_more = self.asks_for_more_than(target);
             let is_someone_elses = self.is_someone_elses(target);
             let is_passed_over = self.means_another_than(target);
@@ -47,6 +48,14 @@ impl Proposer<'_> {
         }
         self.endings_of_several(readings);
         self.moves_to_another_list(readings);
+    }
+
+    /// Whether the sentence has no words of its own, and more than a time. A time alone may be about anything.
+    fn is_only_an_answer_to_a_ring(&self) -> bool {
+        let sentence = self.sentence;
+        let is_an_hour_alone =
+            matches!(&sentence.times[..], [time] if time.span.len() == sentence.len() && time.class() == "<hour>");
+        sentence.unexplained_words(&[]) == 0 && !is_an_hour_alone
     }
 
     /// Whether the sentence does not name `target`, and names or points at something else.

@@ -46,9 +46,13 @@ pub(super) fn intents_of(sentence: &Sentence, names_a_record: bool) -> Option<&'
     } else if rest_after(Cue::TodoCommand).is_some() {
         Some(if sentence.folded.contains(&'、') && !is_timed {
             &[Intent::AddItems]
+        } else if sentence.has(Cue::And) && !sentence.is_chinese {
+            TODOS
         } else {
             &[Intent::AddTodo]
         })
+    } else if lists_todos(sentence) {
+        Some(TODOS)
     } else if sentence.has(Cue::Thanks)
         && titles::pieces(sentence, &sentence.spans_of(&[Cue::Thanks, Cue::Greeting])).is_empty()
     {
@@ -73,6 +77,25 @@ pub(super) fn intents_of(sentence: &Sentence, names_a_record: bool) -> Option<&'
     } else {
         adds_to_a_list(sentence).then_some(TODOS)
     }
+}
+
+/// "Todo: review the plan, book a room, file expenses", with no time and no request of another kind.
+fn lists_todos(sentence: &Sentence) -> bool {
+    let Some(rest) = sentence.cue_from(Cue::TodoCommand, 0, sentence.len()) else {
+        return false;
+    };
+    let asks_more = |cue| {
+        [
+            Cue::Remind,
+            Cue::ListWord,
+            Cue::Calendar,
+            Cue::Todo,
+            Cue::Note,
+            Cue::Delete,
+        ]
+        .contains(&cue)
+    };
+    sentence.times.is_empty() && !sentence.cues_in(&(rest..sentence.len())).any(asks_more)
 }
 
 /// 倒數三分鐘, or "timer for 3 minutes", and nothing else. It is a new timer even while another runs.

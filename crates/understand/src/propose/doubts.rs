@@ -1,8 +1,9 @@
 //! Shapes of sentence that rule out acting on a reading unasked, whatever its score. It can still be offered.
 
 use super::Proposer;
+use crate::dialogue::Kind;
 use crate::marks::{CHANGING, Cue, Sentence, Span, TimeMark, overlaps};
-use crate::reading::{Intent, Reading, Risk, Support};
+use crate::reading::{Intent, Reading, Risk, Step, Support};
 use crate::titles;
 
 impl Proposer<'_> {
@@ -26,6 +27,9 @@ impl Proposer<'_> {
             && !only_asks
             && sentence.clauses().len() == 1;
         let has_an_unread_time = has_an_unread_time(sentence);
+        let is_a_remark =
+            self.opens_with(Cue::Remark) && self.dialogue.it.as_ref().is_some_and(|it| it.kind != Kind::Fact);
+        let names_a_zone = sentence.zone().is_some();
         for reading in readings {
             let is_against_its_intent = match reading.intent {
                 // A list has no hours, so one in the sentence belongs to another request.
@@ -62,6 +66,11 @@ impl Proposer<'_> {
             reading.support = self.support_for(reading);
             reading.is_a_guess |=
                 has_an_unread_time && matches!(reading.intent, Intent::AddReminder | Intent::AddEvent);
+            reading.is_a_guess |= names_a_zone && ignores_the_zone(reading);
+            // 附註下雨就取消 cancels nothing.
+            reading.is_a_guess |= is_a_remark
+                && reading.risk() >= Risk::Change
+                && reading.steps.iter().all(|step| step.text("note").is_none());
             let is_only_considered = reading.risk() >= Risk::Change && is_hedged;
             reading.is_a_guess |= is_only_considered
                 || needs_a_model
@@ -77,7 +86,9 @@ impl Proposer<'_> {
         let is_short = sentence.tokens.len() <= if sentence.is_chinese { 6 } else { 3 };
         let stands_alone = is_short && self.dialogue.last_question.is_none();
         match reading.intent {
-            Intent::Day | Intent::Events | Intent::Todos | Intent::Reminders | Intent::Free if stands_alone => {
+            Intent::Day | Intent::Events | Intent::Todos | Intent::Reminders | Intent::Free
+                if stands_alone && !is_a_whole_question(sentence) =>
+            {
                 Support::Fragment
             }
             _ if reading.risk() != Risk::Addition => reading.support,
@@ -86,6 +97,25 @@ impl Proposer<'_> {
             _ => Support::Usual,
         }
     }
+}
+
+/// Whether the sentence has a word that can only ask, so that it is no fragment however short: 今天有什麼事, "what's on".
+fn is_a_whole_question(sentence: &Sentence) -> bool {
+    let text = sentence.folded_text(&(0..sentence.len()));
+    ["什么", "啥", "哪些", "吗", "干嘛", "what"]
+        .iter()
+        .any(|word| text.contains(word))
+}
+
+/// Whether `reading` stores a time, and does so by the owner's own clock.
+fn ignores_the_zone(reading: &Reading) -> bool {
+    let is_local = |step: &Step| {
+        let has_a_time = ["when", "due", "to", "delay"]
+            .iter()
+            .any(|name| step.text(name).is_some());
+        has_a_time && step.text("zone").is_none()
+    };
+    reading.risk() >= Risk::Addition && reading.steps.iter().any(is_local)
 }
 
 /// Whether a word that belongs to a time is part of none: the "alternate" of "alternate Mondays or so".

@@ -32,6 +32,9 @@ impl Proposer<'_> {
                 sentence.folded_text(&(whole.start..name.start)).trim(),
             );
         }
+        if let Some(note) = self.remark() {
+            edit("note", note, "");
+        }
         if let Some(title) = self.with_a_new_amount(target).filter(|_| !record.is_outside_text) {
             edit("title", title, "amount");
         } else if sentence.has_any(&[Cue::Rename, Cue::Correct, Cue::Not, Cue::Move]) && !record.is_outside_text {
@@ -44,6 +47,22 @@ impl Proposer<'_> {
         }
         self.new_alerts(target, readings);
         self.conversions(target, readings);
+    }
+
+    /// All that follows 備註 or "add a note".
+    fn remark(&self) -> Option<String> {
+        let sentence = self.sentence;
+        let cue = sentence.spans(Cue::Remark).into_iter().next()?;
+        // In "add a note to the event: …", the note starts after the colon.
+        let colon = (cue.end..sentence.len()).find(|position| sentence.is_break(*position));
+        let is_only_filler_before =
+            |colon: &usize| sentence.unexplained_words(&[0..cue.end, *colon..sentence.len()]) == 0;
+        let start = colon
+            .filter(|colon| sentence.folded[*colon] == ':')
+            .filter(is_only_filler_before);
+        let words = sentence.text(&(start.unwrap_or(cue.end)..sentence.len()));
+        let note = words.trim_matches(|c: char| c.is_whitespace() || ":：,，。".contains(c));
+        (!note.is_empty()).then(|| note.to_owned())
     }
 
     /// The title of something on a list, with the last amount that the sentence gives in place of its own.
@@ -240,6 +259,10 @@ impl Proposer<'_> {
                 ));
                 continue;
             }
+            if let Some(renumbered) = with_a_new_number(old, &words) {
+                found.push((renumbered, format!("renumbered {place}")));
+                continue;
+            }
             found.extend(with_one_slip_mended(old, &words).map(|mended| (mended, format!("mended {place}"))));
             // Among other clauses, nothing but the word before it shows which one is the title.
             let is_alone = pieces
@@ -263,6 +286,18 @@ fn joined_once(first: &str, second: &str) -> String {
         .filter_map(|(start, _)| first.get(start..))
         .find(|end| end.len() > 1 && second.starts_with(end));
     [first.strip_suffix(shared.unwrap_or_default()).unwrap_or(first), second].concat()
+}
+
+/// "Read chapter 5" with the number that `words` give, if they are "chapter 6".
+fn with_a_new_number(title: &str, words: &str) -> Option<String> {
+    let is_a_number = |word: &str| word.parse::<u32>().is_ok();
+    let (label, number) = words.split_once(' ').filter(|(_, number)| is_a_number(number))?;
+    let mut own: Vec<&str> = title.split(' ').collect();
+    let position = own
+        .windows(2)
+        .position(|pair| pair[0].eq_ignore_ascii_case(label) && is_a_number(pair[1]))?;
+    own[position + 1] = number;
+    Some(own.join(" "))
 }
 
 /// `title` with `words` in place of the stretch that differs from them by one character: 徐小姐 becomes 許小姐.

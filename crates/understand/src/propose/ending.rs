@@ -1,7 +1,7 @@
 //! Finishing, cancelling and skipping what is stored.
 
 use guanjia_when::Shape;
-use guanjia_when::text::is_han;
+use guanjia_when::text::{fold, is_han};
 use serde_json::json;
 
 use super::Proposer;
@@ -110,7 +110,8 @@ impl Proposer<'_> {
         // "Get rid of both" is about more than the last one.
         removal.is_a_guess |= target.coverage == 0 && sentence.has_word(&["both"]);
         removal.note_if("said outright", sentence.has(Cue::Delete));
-        removal.is_a_guess |= self.only_forbids_something_else(target);
+        removal.is_a_guess |= self.is_named_only_in_passing(target);
+        removal.is_a_guess |= self.only_forbids_something_else(target) || self.names_one_of_its_guests(target);
         // Of a repeat, "stop it after Friday" and "remove Wednesdays" take away only some.
         let is_only_some = |time: &Time| self.is_a_bound(time) || self.names_some_of_its_days(record, time);
         removal.is_a_guess |= record.repeat.is_some() && self.times.iter().any(is_only_some);
@@ -148,6 +149,39 @@ impl Proposer<'_> {
             reading.note("several days", sentence.folded_text(&between).trim());
             readings.push(reading);
         }
+    }
+
+    /// Whether all that names `target` is a part of its title, among other words and in a clause that cancels nothing.
+    fn is_named_only_in_passing(&self, target: &Target) -> bool {
+        let sentence = self.sentence;
+        let is_about_something_else = |clause: &Span| {
+            let others = [target.spans.clone(), vec![0..clause.start, clause.end..sentence.len()]].concat();
+            sentence.cues_in(clause).all(|cue| cue != Cue::Cancel) && sentence.unexplained_words(&others) > 0
+        };
+        let mut naming = sentence.clauses();
+        naming.retain(|clause| target.spans.iter().any(|name| overlaps(name, clause)));
+        !target.is_it
+            && (2..4).contains(&target.coverage)
+            && target.time_marks.is_empty()
+            && !naming.is_empty()
+            && naming.iter().all(is_about_something_else)
+    }
+
+    /// Whether the sentence names only one of the people in a title: "Alex can't make it", of "drinks with Sam and Alex".
+    fn names_one_of_its_guests(&self, target: &Target) -> bool {
+        let title = fold(&target.record.title);
+        let guests = ["with ", "跟"].iter().find_map(|with| title.split_once(with));
+        let pair = guests.and_then(|(_, guests)| [" and ", "和", "、"].iter().find_map(|and| guests.split_once(and)));
+        let Some((one, other)) = pair.filter(|_| !self.sentence.has(Cue::Delete)) else {
+            return false;
+        };
+        let is_named = |guest: &str| {
+            target
+                .spans
+                .iter()
+                .any(|word| guest.contains(&self.sentence.folded_text(word)))
+        };
+        is_named(one) != is_named(other)
     }
 
     /// Whether all that speaks for removing `target` is a "not" that belongs to another verb: "do not shorten it".

@@ -31,6 +31,16 @@ impl Proposer<'_> {
                 on: None,
             });
         }
+        // "Got the milk and the eggs, but they were out of bread."
+        let mut done = named.clone();
+        done.retain(|target| !self.is_not_done_yet(target));
+        if (2..named.len()).contains(&done.len()) {
+            groups.push(Group {
+                how: "named and done",
+                records: done.iter().map(|target| target.record.clone()).collect(),
+                on: None,
+            });
+        }
         if sentence.has_any(&[Cue::All, Cue::Except]) {
             groups.extend(self.on_a_list(&named));
             groups.extend(self.on_some_days());
@@ -122,7 +132,12 @@ impl Proposer<'_> {
             on: None,
         }));
         records.retain(|record| named.iter().all(|target| target.record.number != record.number));
-        groups.extend((!named.is_empty()).then_some(Group {
+        // What is named before an English "but" is what was done, and not the exception.
+        let first_but = self.sentence.spans(Cue::Except).into_iter().next();
+        let is_before_it = |span: &Span| first_but.as_ref().is_some_and(|but| span.end <= but.start);
+        let names_what_was_done =
+            !self.sentence.is_chinese && named.iter().any(|target| target.spans.iter().any(is_before_it));
+        groups.extend((!named.is_empty() && !names_what_was_done).then_some(Group {
             how: "the rest",
             records,
             on: None,

@@ -58,6 +58,7 @@ impl Proposer<'_> {
                 let arguments = json!({
                     "title": title.text,
                     "when": time.words,
+                    "zone": time.zone_name(),
                     "length": length.map(|mark| sentence.times[mark].words.clone()).or(time.minutes.map(|minutes| format!("{minutes} minutes"))),
                     "alert": alert.map(|alert| format!("{} minutes", minutes_before(time, alert))),
                     "place": place.map(|(_, name)| sentence.text(name)),

@@ -42,7 +42,9 @@ impl Proposer<'_> {
         let olds: Vec<_> = self.targets.iter().filter(|target| target.is_fact()).collect();
         let same_subject = olds.iter().find(|old| has_same_subject(&old.record.title, &text));
         readings.push(fact(Intent::AddFact, &text, same_subject.map(|old| old.record.number)));
-        for old in olds {
+        // A fact that the sentence does not name is replaced only by a correction.
+        let corrects = sentence.has_any(&[Cue::Correct, Cue::Not, Cue::Move, Cue::Note]);
+        for old in olds.into_iter().filter(|old| old.coverage > 1 || corrects) {
             // Words such as 改成五樓 do not say what they are about.
             let subject = LINKS
                 .iter()
@@ -108,7 +110,7 @@ impl Proposer<'_> {
 
 /// Whether two facts give different values for one thing: 車停B3 and 車停B2, but not 我喜歡茶 and 我喜歡咖啡.
 fn has_same_subject(old: &str, new: &str) -> bool {
-    let [old, new] = [old, new].map(fold);
+    let [old, new] = [old, new].map(|fact| without_its_lead(&fold(fact)).to_owned());
     let shared: String = old
         .chars()
         .zip(new.chars())
@@ -132,10 +134,22 @@ fn has_same_subject(old: &str, new: &str) -> bool {
             || (is_long_enough(subject.len()) && !is_mid_word && has_number(&old) && has_number(&new)))
 }
 
+/// 我車停B3 and 今天車停B2 are about the same car.
+fn without_its_lead(fact: &str) -> &str {
+    let rest = ["今天", "现在", "我的", "我"]
+        .iter()
+        .find_map(|lead| fact.strip_prefix(lead));
+    // 我住在 and 我們 would be left with no subject.
+    rest.filter(|rest| !rest.starts_with(['住', '们']))
+        .map_or(fact, without_its_lead)
+}
+
 #[test]
 fn only_a_new_value_for_the_same_thing_replaces_a_fact() {
     for (old, new, is_same) in [
         ("我車停B3 127", "我車停B2 45", true),
+        ("我車停B3 127", "今天車停B2 45", true),
+        ("我住在台北", "我住在台中", true),
         ("護照放在書房", "護照放在保險箱", true),
         ("my locker is 12", "my locker is 40", true),
         ("the flat 3 tenant is Ann", "the flat 1 tenant is Bo", false),

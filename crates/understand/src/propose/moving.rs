@@ -53,6 +53,12 @@ impl Destination {
 impl Proposer<'_> {
     pub(super) fn moves(&self, target: &Target, readings: &mut Vec<Reading>) {
         let record = &target.record;
+        // A new hour from some day on is neither for one time nor for all.
+        let from_a_day_on = self.moves_from_a_day_on(target);
+        if !from_a_day_on.is_empty() {
+            readings.extend(from_a_day_on);
+            return;
+        }
         let mut days: Vec<Option<&Time>> = vec![None];
         let next_day = record
             .next
@@ -148,7 +154,16 @@ impl Proposer<'_> {
             && record.repeat.is_some()
             && sentence.has(Cue::Cancel)
             && !sentence.has_any(&[Cue::Move, Cue::Correct]);
-        is_a_length || is_one_more || is_an_amount || is_left_out || self.is_when_it_restarts(time)
+        // 三個月後再回診, said after today's visit, is another visit.
+        let is_over = record.kind == Kind::Event
+            && !record.is_all_day
+            && record.next.is_some_and(|start| start < self.dialogue.now.datetime())
+            && record.repeat.is_none()
+            && sentence
+                .spans(Cue::Move)
+                .iter()
+                .all(|word| sentence.folded[word.start] == '是');
+        is_a_length || is_one_more || is_an_amount || is_left_out || is_over || self.is_when_it_restarts(time)
     }
 
     /// Whether `time` follows words such as "finishes" or "runs until", and so is no new start.
@@ -223,7 +238,10 @@ impl Proposer<'_> {
         let next = self.dialogue.zoned(record.next.filter(|_| record.is_all_day)?)?;
         let after_it = record.repeat.as_ref()?.next_after(&next.end_of_day().ok()?)?;
         let is_yearly = after_it.duration_since(&next).as_hours() > 300 * 24;
-        let yearly = Time::read(format!("每年{}", time.words), Vec::new(), self.dialogue)?;
+        let read = |words| Time::read(words, Vec::new(), self.dialogue);
+        // "The 21st" is in the month that it was in.
+        let in_its_month = || read(format!("每年{}月{}日", next.month(), day_of_the_month(&time.words)?));
+        let yearly = in_its_month().or_else(|| read(format!("每年{}", time.words)))?;
         (is_yearly && !self.sentence.has(Cue::Once)).then(|| Destination::new(yearly.words, None, "yearly"))
     }
 
@@ -398,4 +416,13 @@ impl Proposer<'_> {
         let (first, last) = self.dialogue.reader().days_of_plans(&on.words).ok()?;
         Some(repeat.days_between(first, last).next()?.to_datetime(next.time()))
     }
+}
+
+/// The 21 of "on the 21st" or 21號, if `words` say no more than that.
+fn day_of_the_month(words: &str) -> Option<u8> {
+    let number = words.trim_start_matches("on ").trim_start_matches("the ");
+    let day = ["st", "nd", "rd", "th", "號", "号", "日"]
+        .iter()
+        .find_map(|ending| number.strip_suffix(ending));
+    day?.parse().ok()
 }

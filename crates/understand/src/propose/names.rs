@@ -1,5 +1,6 @@
 //! Which records a sentence may be about: by a loose name, by their time, by number, or as what was just said or rang.
 
+use guanjia_when::numerals;
 use guanjia_when::text::{fold_char, is_han};
 
 use crate::dialogue::{Dialogue, Kind, Record};
@@ -157,7 +158,10 @@ pub(super) fn targets(sentence: &Sentence, dialogue: &Dialogue, times: &[Time]) 
     let mut numbered = Vec::new();
     // What would otherwise be taken as a change to the last record may name another.
     let may_follow_up = !records.is_empty() && !sentence.has_any(&[Cue::Add, Cue::Remind, Cue::Todo]);
-    if sentence.has_any(&REFERRING) || sentence.has(Cue::Note) || may_follow_up {
+    let is_in_the_past_tense = words
+        .iter()
+        .any(|word| word.text.len() > 4 && word.text.ends_with("ed"));
+    if sentence.has_any(&REFERRING) || sentence.has(Cue::Note) || may_follow_up || is_in_the_past_tense {
         let sketch = Sketch::of(sentence, &words);
         records.extend(dialogue.world.named(&|title| sketch.coverage(title)));
         for time in times.iter().filter(|time| {
@@ -241,26 +245,16 @@ pub(super) fn targets(sentence: &Sentence, dialogue: &Dialogue, times: &[Time]) 
 
 /// The words of each 第二個 or "second one", and the position that they give, counting from 1.
 fn ordinals_in(sentence: &Sentence) -> Vec<(Span, usize)> {
-    const ENGLISH: [&str; 9] = [
-        "first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth",
-    ];
-    let mut found = Vec::new();
-    for pair in sentence
+    // In English an ordinal by itself is more often a date.
+    let english = sentence
         .tokens
         .windows(2)
-        .filter(|pair| ["one", "item"].contains(&pair[1].text.as_str()))
-    {
-        let index = ENGLISH.iter().position(|word| *word == pair[0].text);
-        found.extend(index.map(|index| (pair[0].span.start..pair[1].span.end, index + 1)));
-    }
-    for run in sentence.tokens.windows(3) {
-        let [prefix, number, measure] = run else { continue };
-        if prefix.text == "第" && ["个", "项", "件", "笔", "条"].contains(&measure.text.as_str()) {
-            let position = guanjia_when::numerals::leading(&number.text).and_then(|(_, digits)| digits.parse().ok());
-            found.extend(position.map(|position| (prefix.span.start..measure.span.end, position)));
-        }
-    }
-    found
+        .filter(|run| ["one", "item"].contains(&run[1].text.as_str()));
+    let english = english.map(|run| (run[0].span.start..run[1].span.end, run[0].span.clone()));
+    let chinese = sentence.tokens.windows(3).filter(|run| run[0].text == "第");
+    let chinese = chinese.map(|run| (run[0].span.start..run[2].span.end, run[0].span.start..run[2].span.end));
+    let position = |(words, ordinal): (Span, Span)| Some((words, numerals::ordinal(&sentence.text(&ordinal))?));
+    english.chain(chinese).filter_map(position).collect()
 }
 
 /// The 3 of "#3", or of a short sentence such as "cancel 3".

@@ -9,7 +9,7 @@ use super::ending::removing;
 use super::moving::Destination;
 use super::names::Target;
 use crate::dialogue::{Kind, Record};
-use crate::marks::{Cue, Role, Span};
+use crate::marks::{Cue, Role, Span, overlaps};
 use crate::reading::{Intent, Reading};
 use crate::times::Time;
 
@@ -161,13 +161,17 @@ impl Proposer<'_> {
             let mut reading = Reading::of(intent, route, arguments);
             self.note_destination(&mut reading, &destination, record.next);
             reading.note_count("words beside a copy", self.sentence.unexplained_words(&target.spans));
+            // "Noah has a party at 2 as well" is no second swimming lesson.
+            let is_its_own = |word: &Span| target.spans.iter().any(|name| overlaps(name, word));
+            reading.is_a_guess = !self.sentence.spans(Cue::Birthday).iter().all(is_its_own)
+                || (!target.spans.is_empty() && !self.sentence.spans(Cue::Occasion).iter().all(is_its_own));
             reading.merit += 2;
             copies.push(("copy", reading));
         }
         copies
     }
 
-    fn in_words(&self, repeat: &Repeat) -> Option<String> {
+    pub(super) fn in_words(&self, repeat: &Repeat) -> Option<String> {
         let said = When::Repeat {
             next: vec![repeat.next_after(&self.dialogue.now)?],
             repeat: repeat.clone(),
@@ -176,7 +180,12 @@ impl Proposer<'_> {
     }
 
     /// The reading that gives `target` the repeat `words`, if they are one.
-    fn repeating(&self, target: &Target, words: String, how: &'static str) -> Option<(&'static str, Reading)> {
+    pub(super) fn repeating(
+        &self,
+        target: &Target,
+        words: String,
+        how: &'static str,
+    ) -> Option<(&'static str, Reading)> {
         self.dialogue.reader().schedule(&words).ok()?;
         let step = Destination::new(words, None, how).step(&target.record, None);
         Some((how, Reading::new(Intent::Move, vec![step])))

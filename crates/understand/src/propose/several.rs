@@ -4,11 +4,12 @@ use std::collections::HashMap;
 
 use guanjia_when::Shape;
 
+use super::shared_times;
 use crate::decide::Understanding;
 use crate::dialogue::Dialogue;
-use crate::marks::{Cue, Sentence, Span, TimeMark};
+use crate::marks::{Cue, Sentence, Span};
 use crate::rank::Weights;
-use crate::reading::{Intent, Reading};
+use crate::reading::{Intent, Reading, Risk};
 use crate::titles;
 
 /// No more places to cut than this are tried.
@@ -32,7 +33,9 @@ const STORING: [Cue; 7] = [
 type Part = (Reading, f32);
 
 pub(crate) fn several(sentence: &Sentence, dialogue: &Dialogue, weights: &dyn Weights) -> Vec<Reading> {
-    let cuts = cuts(sentence);
+    let end = shared_times::time_for_all(sentence).map_or(sentence.len(), |(start, _)| start);
+    let mut cuts = cuts(sentence);
+    cuts.retain(|cut| cut.end < end);
     let mut known: HashMap<Span, Option<Part>> = HashMap::new();
     let mut read = |span: Span| {
         known
@@ -58,7 +61,7 @@ pub(crate) fn several(sentence: &Sentence, dialogue: &Dialogue, weights: &dyn We
     let mut readings = Vec::new();
     for way in ways {
         let starts = [0].into_iter().chain(way.iter().map(|cut| cut.end));
-        let ends = way.iter().map(|cut| cut.start).chain([sentence.len()]);
+        let ends = way.iter().map(|cut| cut.start).chain([end]);
         let spans: Vec<Span> = starts
             .zip(ends)
             .map(|(start, end)| start..end)
@@ -184,69 +187,10 @@ fn before_a_run_on_reminder(sentence: &Sentence) -> Option<usize> {
     earlier.iter().any(|other| other.end <= start).then_some(start)
 }
 
-/// The words of `span`. If they have an hour but no day, the day that the rest of the sentence gives is put in.
-fn with_its_day(sentence: &Sentence, span: &Span, dialogue: &Dialogue) -> Option<String> {
-    let (own, others): (Vec<&TimeMark>, Vec<&TimeMark>) =
-        sentence.times.iter().partition(|time| span.contains(&time.core.start));
-    let hour = own
-        .first()
-        .filter(|_| own.iter().all(|time| guanjia_when::is_hour_alone(&time.words)))?;
-    let is_day =
-        |words: &str, shape| matches!(shape, Shape::Day | Shape::Repeat) && !guanjia_when::has_time_of_day(words);
-    let mut dated = others
-        .iter()
-        .filter(|time| !guanjia_when::is_hour_alone(&time.words) && time.shape != Shape::Duration);
-    let earlier = dated.clone().rfind(|time| time.core.end <= span.start);
-    let Some(lender) = earlier.or_else(|| dated.clone().find(|time| is_day(&time.words, time.shape))) else {
-        let next = dated
-            .next()
-            .filter(|next| next.core.start <= hour.core.end + " and at ".len())?;
-        return Some(format!("{} {}", sentence.text(span), day_after_its_hour(&next.words)?));
-    };
-    let at = |words: &str| dialogue.reader().schedule(words).ok().map(|said| said.at);
-    // Of 明天早上七點, a bare 八點 shares 明天早上, but 三點 only 明天.
-    let shared = guanjia_when::prefixes(&lender.words).into_iter().find_map(|prefix| {
-        let words = lender.words.get(..prefix.len)?;
-        let whole = format!("{words} {}", hour.words);
-        let goes_on = prefix.shape == Shape::DayPart
-            && guanjia_when::has_bare_hour(&hour.words)
-            && at(&whole) > at(&lender.words);
-        (goes_on || (is_day(words, prefix.shape) && at(&whole).is_some())).then_some(whole)
-    });
-    let shared = shared.or_else(|| Some(format!("{} {}", day_after_its_hour(&lender.words)?, hour.words)))?;
-    // What follows a wake-up call on the same day is in that morning too.
-    let follows_waking = sentence.spans(Cue::Wake).iter().any(|cue| cue.end <= span.start);
-    let in_the_morning = shared
-        .strip_suffix(&hour.words)
-        .map(|day| format!("{day}早上 {}", hour.words))
-        .filter(|words| {
-            follows_waking
-                && guanjia_when::has_bare_hour(&shared)
-                && at(words).is_some_and(|at| (5..12).contains(&at.hour()))
-        });
-    let shared = in_the_morning.unwrap_or(shared);
-    Some(
-        [
-            sentence.text(&(span.start..hour.core.start)),
-            shared,
-            sentence.text(&(hour.core.end.min(span.end)..span.end)),
-        ]
-        .concat(),
-    )
-}
-
-/// The "tomorrow morning" of "5:10 tomorrow morning", which the 5:00 just before it shares.
-fn day_after_its_hour(words: &str) -> Option<&str> {
-    guanjia_when::prefixes(words).into_iter().find_map(|prefix| {
-        let (hour, day) = words.split_at_checked(prefix.len)?;
-        (guanjia_when::is_hour_alone(hour) && day.starts_with(' ')).then(|| day.trim())
-    })
-}
-
 /// Reads `span` of the sentence, with the day and the asking words that it leaves to the rest.
 fn read_part(sentence: &Sentence, span: Span, dialogue: &Dialogue, weights: &dyn Weights) -> Option<Part> {
     let is_inside = |other: &Span| span.start <= other.start && other.end <= span.end;
-    let text = with_its_day(sentence, &span, dialogue).unwrap_or_else(|| sentence.text(&span));
+    let text = shared_times::completed(sentence, &span, dialogue);
     let first_time = sentence.times.iter().find(|time| is_inside(&time.core));
     let asks_itself = sentence.spans_of(&STORING).iter().any(is_inside);
     let borrowed = sentence
@@ -348,6 +292,9 @@ fn joined(sentence: &Sentence, cuts: &[&Span], spans: &[Span], parts: Vec<Part>)
     // The weather may be a condition of the rest, which only a model or the owner can weigh.
     let is_weather = |(part, _): &Part| part.intent == Intent::Weather;
     reading.is_a_guess = parts.iter().any(is_weather) && !parts.iter().all(is_weather);
+    // No part is given the hour that "same time" points at.
+    let adds = |(part, _): &Part| part.risk() == Risk::Addition;
+    reading.is_a_guess |= sentence.has(Cue::SameTime) && parts.iter().all(adds);
     // What is in doubt by itself is so here too. Only a bare title is made surer by the requests around it.
     let is_a_bare_title = |part: &Reading| matches!(part.intent, Intent::AddTodo | Intent::AddEvent | Intent::AddFact);
     reading.is_a_guess |= parts.iter().any(|(part, _)| part.is_a_guess && !is_a_bare_title(part));

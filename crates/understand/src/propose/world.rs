@@ -17,9 +17,19 @@ impl Proposer<'_> {
         }
         let is_unexplained = |span: &Span| words.iter().any(|word| word.span.start == span.start);
         self.name_after_in().filter(is_unexplained).or_else(|| {
-            let capitalised = words.iter().find(|word| self.is_capitalised(word));
-            capitalised.map(|word| word.span.clone())
+            let is_a_name =
+                |word: &&&Token| self.is_capitalised(word) || (words.len() == 1 && self.heads_a_search(word));
+            words.iter().find(is_a_name).map(|word| word.span.clone())
         })
+    }
+
+    /// Whether `word` stands as a place does in a web search: "xindian weather", "weather xindian tomorrow".
+    fn heads_a_search(&self, word: &Token) -> bool {
+        let [first, second, ..] = &self.sentence.tokens[..] else {
+            return false;
+        };
+        let is_the_topic = |token: &Token| ["weather", "forecast", "temperature"].contains(&token.text.as_str());
+        (first.span == word.span && is_the_topic(second)) || (is_the_topic(first) && second.span == word.span)
     }
 
     /// The first run of the unexplained `words`, if it ends as a place does or stands right before a word such as 天氣.

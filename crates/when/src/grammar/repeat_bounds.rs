@@ -3,7 +3,7 @@
 use super::{NOW, TO, day, length, moment, plain_day};
 use crate::cursor::{Cursor, Many, One};
 use crate::numerals;
-use crate::syntax::{Day, End, Moment, Period, Recurrence};
+use crate::syntax::{Day, End, Length, Moment, Period, Recurrence};
 
 /// Every way to add a start, an end or both to `draft`.
 pub fn bounds<'a>(draft: &Recurrence, c: Cursor<'a>) -> Many<'a, Recurrence> {
@@ -99,9 +99,13 @@ fn ends<'a>(draft: &Recurrence, c: Cursor<'a>) -> Many<'a, End> {
         );
     }
     let total = c.word("连续|持续|共|一共|总共|为期|重复|for|for the next");
+    // In "every day at 9 for 15 minutes" the length is that of each time.
+    let goes_by_days = draft.interval.is_none() && (draft.every.is_some() || draft.on.is_some());
+    let can_end_it = |length: &Length| length.is_whole_days() || !goes_by_days;
     found.extend(
         total
             .and_then(length::length)
+            .filter(|(length, _)| can_end_it(length))
             .map(|(length, end)| (End::After(length), end)),
     );
     let repeats = draft.marked || draft.interval.is_some();

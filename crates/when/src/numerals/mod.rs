@@ -2,8 +2,11 @@
 
 pub(crate) mod chinese;
 pub(crate) mod english;
+mod position;
 
 use std::fmt;
+
+pub use position::ordinal;
 
 use crate::MAX_CHARS;
 use crate::cursor::{Cursor, One, Source};

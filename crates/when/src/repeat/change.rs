@@ -36,10 +36,23 @@ impl Repeat {
         matches!(&self.times, Times::At(hours) if hours.len() == 1)
     }
 
+    /// The times at which it happens on each of its days. There are none if it is counted in hours or minutes.
+    pub fn times_of_day(&self) -> Vec<Time> {
+        let Times::At(hours) = &self.times else {
+            return Vec::new();
+        };
+        hours.iter().map(|hour| hour.time()).collect()
+    }
+
     /// The same days, once each, at `time`.
     pub fn at(&self, time: Time) -> Self {
+        self.at_each_of(&[time])
+    }
+
+    /// The same days, at each of `times`, which are in order.
+    pub fn at_each_of(&self, times: &[Time]) -> Self {
         Self {
-            times: Times::At(vec![Hour::from(time)]),
+            times: Times::At(times.iter().copied().map(Hour::from).collect()),
             until: self.until.map(|until| until.date().to_datetime(END_OF_DAY)),
             ..self.clone()
         }

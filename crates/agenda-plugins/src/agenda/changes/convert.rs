@@ -36,7 +36,7 @@ pub(super) fn revise(cx: &Context, kind: Option<Kind>, args: Args) -> Result<Rev
         (_, _, Some(words)) => {
             let (schedule, notes) = match args.to {
                 Kind::Todo => timing::of_todo(&cx.time_reader(), words, None)?,
-                Kind::Reminder => timing::of_reminder(cx, words)?,
+                Kind::Reminder => timing::of_reminder(cx, words, None)?,
                 Kind::Event => timing::of_event(cx, words, None, None)?,
             };
             revision.notes = notes;

@@ -340,7 +340,7 @@ fn repeat_anew(cx: &Context, revision: &mut Revision, current: &Occurrence, word
     let length = (!current.all_day).then_some(old.length);
     let (mut schedule, notes) = match item.kind {
         Kind::Event => timing::of_event(cx, &text, length, zone.as_ref())?,
-        _ => timing::of_reminder(cx, &text)?,
+        _ => timing::of_reminder(cx, &text, zone.as_ref())?,
     };
     // Something that was set for later, or that is the second half of a split, does not start any sooner.
     let earliest = was.start_of_day()?.timestamp();

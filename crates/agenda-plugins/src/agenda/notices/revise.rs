@@ -1,8 +1,8 @@
 //! Unticking and correcting the proposed rows in words: 不要 2, "only 1 and 3", 2 改成 1/21 下午三點.
 
-use guanjia_engine::services::focus;
 use guanjia_engine::{Call, Context, Offer, Prepared, Run, Tool};
 use guanjia_messages::{Error, ErrorKind, Result, View, checked_text, msg};
+use guanjia_when::numerals::ordinal;
 use guanjia_when::text::fold;
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -113,7 +113,7 @@ fn numbers(words: &str) -> Option<Vec<usize>> {
         .split([',', '、', '和', '跟', ' ', '#'])
         .filter(|part| !part.is_empty());
     let all: Vec<usize> = parts
-        .map(|part| part.parse().ok().or(focus::ordinal(part)))
+        .map(|part| part.parse().ok().or(ordinal(part)))
         .collect::<Option<_>>()?;
     Some(all).filter(|all| !all.is_empty())
 }

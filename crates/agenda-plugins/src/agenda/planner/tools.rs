@@ -3,12 +3,12 @@
 use std::ops::Range;
 
 use guanjia_engine::plugin::{Occurrence, Outside, lookup};
-use guanjia_engine::services::focus::ordinal;
 use guanjia_engine::services::schedule::{self, week_of};
 use guanjia_engine::services::week_grid;
 use guanjia_engine::{Arguments, Call, Context, Effect, Offer, Prepared, ResultSchema, Run, Tool};
 use guanjia_messages::{Error, Result, View, msg};
 use guanjia_when::When;
+use guanjia_when::numerals::ordinal;
 use jiff::Timestamp;
 use schemars::JsonSchema;
 use serde::Deserialize;

@@ -21,6 +21,9 @@ pub(super) struct Args {
     title: String,
     /// The owner's words, once or repeating: 明天八點, 十分鐘後, 每週一九點
     when: String,
+    /// The time zone that `when` is in, if not the owner's
+    #[schemars(extend("hidden" = true))]
+    zone: Option<String>,
     /// An alarm or timer
     #[serde(default)]
     ring: bool,
@@ -54,7 +57,8 @@ impl Tool for Add {
         if args.when.trim().is_empty() {
             return Err(Error::incomplete(msg!("reminder-when"), Detail::time("when")));
         }
-        let (schedule, notes) = timing::of_reminder(cx, &args.when)?;
+        let zone = args.zone.as_deref().map(timing::zone).transpose()?;
+        let (schedule, notes) = timing::of_reminder(cx, &args.when, zone.as_ref())?;
         if is_for_waking(&title) && guanjia_when::could_be_dawn(&args.when) {
             return Err(Error::invalid(msg!("reminder-dawn-or-dusk", text = &args.when)));
         }

@@ -2,6 +2,7 @@
 
 use guanjia_agenda::tables::{self, Completion};
 use guanjia_agenda::{Item, ItemNumber, Kind, Occurrence};
+use guanjia_engine::services::schedule;
 use guanjia_engine::{Context, Offer, Prepared, Run, Tool};
 use guanjia_messages::{Result, View, checked_text, msg, text};
 use jiff::Timestamp;
@@ -11,7 +12,7 @@ use serde_json::Value;
 
 use super::entry::Entry;
 use super::{Answer, json, wording};
-use crate::agenda::{MAX_TITLE_CHARS, calendar, find};
+use crate::agenda::{MAX_TITLE_CHARS, calendar, find, timing};
 
 const MOST_SHOWN: usize = 10;
 /// A note is cut to this in a view.
@@ -30,6 +31,9 @@ pub(in crate::agenda) struct Args {
     /// The number of the only open item that has the words, if that is known already
     #[schemars(extend("hidden" = true))]
     only: Option<ItemNumber>,
+    /// The days on which to look for the times of a repeat
+    #[schemars(extend("hidden" = true))]
+    on: Option<String>,
 }
 
 /// Something that was found.
@@ -107,13 +111,17 @@ fn search(cx: &Context, args: &Args, is_last: bool) -> Result<Vec<Hit>> {
         open.sort_by_key(|item| item.id);
         open
     };
+    let days = schedule::days(cx, args.on.as_deref())?;
     let mut hits = Vec::new();
     for item in items {
-        hits.extend(if is_last {
-            last_of(cx, &item)?
-        } else {
-            next_of(cx, &item)?
-        });
+        match days {
+            _ if is_last => hits.extend(last_of(cx, &item)?),
+            Some(days) if item.repeats() => {
+                let occurrences = find::starting_in(cx, &item, &timing::range_of(cx, days));
+                hits.extend(occurrences.iter().map(|occurrence| own(cx, &item, occurrence)));
+            }
+            _ => hits.extend(next_of(cx, &item)?),
+        }
     }
     for entry in calendar::nearest_subscribed(cx, is_wanted, is_last)? {
         hits.push(hit(cx, &entry, wording::range(cx, &entry.occurrence), None));

@@ -3,13 +3,14 @@
 
 use std::collections::HashSet;
 
+use guanjia_when::numerals::ordinal;
 use guanjia_when::{Shape, numerals};
 use serde_json::Value;
 
 use super::sentence::{Sentence, is_soft};
 use super::template::{Node, Slot};
 use super::{Phrasebook, Shared};
-use crate::services::focus::{Focus, ordinal};
+use crate::services::focus::Focus;
 use crate::services::places;
 
 /// The budget of steps. It is far more than any sentence takes, and stops a template that would backtrack endlessly.
