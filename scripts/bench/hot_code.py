@@ -1,8 +1,9 @@
 """Write the linker script that puts the code of everyday use side by side. Needs valgrind, and what the benchmark needs.
 
-Run it when the benchmark's memory has crept up, on a build that has its symbols:
+Run it after changing Rust's version or the dependencies, or when the benchmark's memory has crept up, on a release build
+that has its symbols:
 
-    CARGO_PROFILE_RELEASE_STRIP=false cargo build --release && python3 scripts/bench/hot_code.py
+    cargo rustc --release --bin guanjia -- -C strip=none && python3 scripts/bench/hot_code.py
 
 A script that is out of date does no harm: code that it does not name stays where it would have been.
 """
@@ -14,7 +15,7 @@ import shlex
 import subprocess
 import tempfile
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import service
@@ -37,8 +38,13 @@ SHORTEST_START = 12
 
 
 def without_hash(symbol: str) -> str:
-    """A symbol's hash changes with every build, so a function is known by the rest of its name."""
+    """A symbol's hash changes with the compiler and the dependencies, and the rest of its name does not."""
     return re.sub(r"(?<=17h)[0-9a-f]{16}E.*", "", symbol)
+
+
+def with_short_hash(symbol: str) -> str:
+    """Only the hash tells the copies of a generic function apart, and its start is enough for that."""
+    return re.sub(r"(?<=17h[0-9a-f]{4})[0-9a-f]{12}E.*", "", symbol)
 
 
 def traced(guanjia: str, folder: Path, first_word: str) -> str:
@@ -56,7 +62,7 @@ def traced(guanjia: str, folder: Path, first_word: str) -> str:
 
 def functions_run(folder: Path) -> set[str]:
     traces = "".join(trace.read_text(errors="replace") for trace in folder.glob("trace.*"))
-    return {without_hash(name) for name in re.findall(r"(?m)^fn=([^'\n]+)", traces)}
+    return set(re.findall(r"(?m)^fn=([^'\n]+)", traces))
 
 
 def sizes_of(guanjia: str) -> Counter[str]:
@@ -64,7 +70,7 @@ def sizes_of(guanjia: str) -> Counter[str]:
     for size, symbol in re.findall(
         r"(?m)^\w+ (\w+) [tT] (\S+)$", subprocess.check_output(["nm", "-S", guanjia], text=True)
     ):
-        sizes[without_hash(symbol)] += int(size, 16)
+        sizes[symbol] += int(size, 16)
     return sizes
 
 
@@ -83,6 +89,15 @@ def patterns(names: list[str], hot: set[str], sizes: Counter[str], depth: int = 
         yield from patterns(group, hot, sizes, depth + 1)
 
 
+def stretch(hot: set[str], sizes: Counter[str], name_of: Callable[[str], str]) -> list[str]:
+    """The lines of the script that put the functions `hot` together, each known by `name_of` its symbol."""
+    named = Counter[str]()
+    for symbol, size in sizes.items():
+        named[name_of(symbol)] += size
+    found = patterns(sorted(named), set(map(name_of, hot)), named)
+    return ["*(", *(f".text.{pattern}" for pattern in found), ")"]
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--bin", default="target/release/guanjia", type=os.path.abspath)
@@ -98,9 +113,17 @@ def main() -> None:
         sentences, idle, web = map(functions_run, folders)
     sizes = sizes_of(guanjia)
     lines = ["/* Written by scripts/bench/hot_code.py. */", "SECTIONS { .text.hot : {"]
+    copies = Counter(map(without_hash, sizes))
+
+    def exact_name(symbol: str) -> str:
+        return with_short_hash(symbol) if copies[without_hash(symbol)] > 1 else without_hash(symbol)
+
     # Each use then has its code in one stretch.
     for hot in (sentences - idle - web, sentences & (idle | web), idle - sentences, web - idle - sentences):
-        lines += ["*(", *(f".text.{pattern}" for pattern in patterns(sorted(sizes), hot, sizes)), ")"]
+        lines += stretch(hot, sizes, exact_name)
+    # In a build with other hashes, the generic functions are at least near the rest.
+    generic = {symbol for symbol in sentences | idle | web if copies[without_hash(symbol)] > 1}
+    lines += stretch(generic, sizes, without_hash)
     SCRIPT.write_text("\n".join([*lines, "} } INSERT BEFORE .text;\n"]))
 
 
