@@ -100,8 +100,14 @@ pub fn starts_formula(cell: &str) -> bool {
 }
 
 /// Guesses the language of `text`, or returns `None` if it has no words. A Chinese name or two does not make an English
-/// sentence Chinese.
+/// sentence Chinese, and "OK" is said in both.
 pub fn language_of(text: &str) -> Option<Lang> {
+    if text
+        .trim_matches(|c: char| !c.is_alphanumeric())
+        .eq_ignore_ascii_case("ok")
+    {
+        return None;
+    }
     let english_words = text
         .split_whitespace()
         .filter(|word| word.chars().all(|c| c.is_ascii_alphabetic()))

@@ -168,6 +168,11 @@ pub(crate) fn combinations(sentence: &Sentence, dialogue: &Dialogue) -> Vec<Time
                 .find_map(|words| Time::read(words, marks.clone(), dialogue)),
         );
     }
+    for time in times.iter_mut().filter(|time| time.repeat.is_some()) {
+        if let Some(with_fewer_days) = without_the_days_called_off(time, sentence, dialogue) {
+            *time = with_fewer_days;
+        }
+    }
     if let Some((day, words)) = day_pointed_at(sentence, dialogue) {
         for time in &mut times {
             if let Some(on_that_day) = Time::read(format!("{day} {}", time.words), time.marks.clone(), dialogue) {
@@ -181,8 +186,47 @@ pub(crate) fn combinations(sentence: &Sentence, dialogue: &Dialogue) -> Vec<Time
     times
 }
 
+/// The repeat `time` of a new reminder, less the days that a later clause calls off: 每天十一點提醒我備份，週末不用.
+fn without_the_days_called_off(time: &Time, sentence: &Sentence, dialogue: &Dialogue) -> Option<Time> {
+    let position = sentence
+        .times
+        .len()
+        .checked_sub(1)
+        .filter(|last| !time.marks.contains(last))?;
+    let days = &sentence.times[position];
+    let clause = sentence
+        .clauses()
+        .pop()
+        .filter(|clause| clause.contains(&days.core.start))?;
+    let is_called_off = sentence
+        .cues_in(&clause)
+        .any(|cue| matches!(cue, Cue::Cancel | Cue::Except));
+    let asked_before = sentence
+        .spans_of(&[Cue::Remind, Cue::Wake])
+        .iter()
+        .any(|cue| cue.end <= clause.start);
+    let is_only_that = sentence
+        .unexplained(&[])
+        .iter()
+        .all(|word| word.span.end <= clause.start);
+    if !is_called_off || !asked_before || !is_only_that {
+        return None;
+    }
+    let named = days
+        .words
+        .trim_start_matches("on ")
+        .trim_start_matches("every ")
+        .trim_start_matches(['每', '個']);
+    let marks = [time.marks.clone(), vec![position]].concat();
+    let fewer = Time::read(format!("{}, except {named}", time.words), marks, dialogue)?;
+    Some(Time {
+        also: vec![clause],
+        ..fewer
+    })
+}
+
 /// The day of what was last spoken of, and the words for it, if the sentence has "that day" and otherwise only hours.
-fn day_pointed_at(sentence: &Sentence, dialogue: &Dialogue) -> Option<(Date, Span)> {
+pub(crate) fn day_pointed_at(sentence: &Sentence, dialogue: &Dialogue) -> Option<(Date, Span)> {
     let is_a_day = |words: &Span| {
         ["day", "天", "日"]
             .iter()

@@ -70,4 +70,5 @@ mod undo;
 mod weather;
 mod web;
 mod wire;
+mod wordings;
 mod year;

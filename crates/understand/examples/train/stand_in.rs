@@ -291,7 +291,10 @@ impl Home {
                 stored.note = step.text("note").unwrap_or(&stored.note).to_owned();
                 stored.title = step.text("title").unwrap_or(&stored.title).to_owned();
                 stored.place = step.text("place").unwrap_or(&stored.place).to_owned();
-                stored.alert_minutes = self.minutes(step.text("alert")).or(stored.alert_minutes);
+                stored.alert_minutes = match step.text("alert") {
+                    Some("none") => Some(0),
+                    alert => self.minutes(alert).or(stored.alert_minutes),
+                };
                 stored.minutes = self.minutes(step.text("length")).unwrap_or(stored.minutes);
             }
             "todo.edit" => stored.list = Some(step.text("list")?.to_owned()),

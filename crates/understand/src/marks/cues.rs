@@ -21,7 +21,7 @@ cues! {
     Ahead DayBefore NextDay SameDay SameTime Start End Lasting Times LooseTime Morning Evening
     Question WhenQuestion LastTime Free Weather Forecast Clock Countdown Workday DaysOff Check ItIs Thanks Greeting Heard
     Mail Unread AboutMail Sound Play Music Playback OtherAudio NextUp Almost Deny NotYet Hedge Another LastDay Suspend Touch Restart Stays Theirs Delete OtherOne
-    Chore Occasion State Foreign Never Reason Hearsay Past Condition Task ForAModel Joiner And FactCommand TodoCommand EventCommand NoteCommand Lead WeakLead AfterList AfterTime Tail WeakTail Keep Common
+    Chore Occasion State Measurement Foreign Never Reason Hearsay Past Condition Task ForAModel Joiner And FactCommand TodoCommand EventCommand NoteCommand Lead WeakLead AfterList AfterTime Tail WeakTail Keep Common
     Louder Quieter Mute Unmute FullVolume HalfVolume Resume Pause NextTrack PreviousTrack AnyOf AfterSong Vague
     AboutWeather AboutTime Here
 }

@@ -434,7 +434,7 @@ pub(super) fn hours(
     let is_an_amount = first.len() <= 2
         && !follows_a_time
         && !sentence.has_any(&[Cue::Alarm, Cue::Wake, Cue::Remind])
-        && ["it", "that", "to", "be"].contains(&previous)
+        && ["it", "that", "to", "be", "and"].contains(&previous)
         && after.starts_with(' ')
         && next_word.is_some_and(|word| {
             sentence.cues_in(&(word.span.start..sentence.len())).next().is_none()

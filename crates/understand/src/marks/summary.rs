@@ -113,6 +113,7 @@ impl Sentence {
             .iter()
             .map(|time| (time.core.clone(), format!("{:?}", time.shape)));
         let telling = self.cues.iter().filter(|(cue, _)| *cue < Cue::Joiner);
+        let telling = telling.filter(|(cue, _)| *cue != Cue::AboutMail || self.has(Cue::Mail));
         let cues = telling.filter(|(cue, span)| self.spans(*cue).contains(span));
         let mut marks: Vec<(Span, String)> = times
             .chain(cues.map(|(cue, span)| (span.clone(), cue.name().to_owned())))

@@ -4,8 +4,10 @@ use guanjia_when::Shape;
 use guanjia_when::text::fold;
 use serde_json::json;
 
+use super::names::Target;
 use super::wording::ASKING;
 use super::{MOST_READINGS, Proposer};
+use crate::dialogue::Kind;
 use crate::marks::{Cue, Role, TimeMark, overlaps};
 use crate::reading::{Intent, Reading};
 use crate::times::{self, Time};
@@ -31,7 +33,7 @@ impl Proposer<'_> {
                 if !self.wakes_in_the_evening(&time) {
                     self.reminders(&time, readings);
                 }
-                self.events(&time, readings);
+                self.events(&self.on_the_day_found_free(&time).unwrap_or(time.clone()), readings);
                 let mut earlier = times::ahead_of(&time, self.sentence, self.dialogue);
                 earlier.extend(self.hours_on_the_day_of_a_deadline(&time));
                 for ahead in earlier {
@@ -149,7 +151,14 @@ impl Proposer<'_> {
         let sentence = self.sentence;
         let starts = sentence.times.iter().any(|mark| mark.role == Role::Start)
             || sentence.tokens.iter().any(|token| token.text == "start");
-        time.repeat.is_none() && starts && sentence.times.iter().any(|mark| mark.shape == Shape::Repeat)
+        // The "7 days" of "three times a day for 7 days" is no time to ring at.
+        let is_a_length = time
+            .marks
+            .iter()
+            .all(|mark| sentence.times[*mark].shape == Shape::Duration);
+        time.repeat.is_none()
+            && (starts || is_a_length)
+            && sentence.times.iter().any(|mark| mark.shape == Shape::Repeat)
     }
 
     /// Whether `time` repeats, and the sentence gives a start or an end that is no part of it.
@@ -316,6 +325,13 @@ impl Proposer<'_> {
                     Cue::ListWord,
                 ]);
             reading.is_a_guess |= !is_asked_for && (due.is_none() || sentence.has(Cue::Occasion));
+            // 報帳週四以前要弄完 gives the todo 報帳 its date.
+            let is_an_undated_todo = |target: &Target| target.record.kind == Kind::Todo && target.record.next.is_none();
+            reading.is_a_guess |= due.is_some()
+                && self
+                    .targets
+                    .iter()
+                    .any(|target| is_an_undated_todo(target) && title.text.starts_with(&target.record.title));
             // "Remind me the evening before" has a time, though it does not say before what.
             reading.is_a_guess |= due.is_none() && sentence.has(Cue::Remind) && sentence.has(Cue::DayBefore);
             // A deadline is a todo, unless the owner asks to be reminded of it or it is an occasion.

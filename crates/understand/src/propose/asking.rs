@@ -5,9 +5,9 @@ use serde_json::{Value, json};
 use super::Proposer;
 use super::names::Target;
 use crate::dialogue::Kind;
-use crate::marks::{Cue, Span};
+use crate::marks::{Cue, Span, overlaps};
 use crate::reading::{Intent, Reading};
-use crate::times::Time;
+use crate::times::{self, Time};
 use crate::titles::{self, Title};
 
 /// Times that name no day.
@@ -34,7 +34,7 @@ impl Proposer<'_> {
         let is_days = |time: &&Time| time.repeat.is_none() && self.dialogue.reader().days_of_plans(&time.words).is_ok();
         let is_question = sentence.has_any(&[Cue::Question, Cue::Free, Cue::Todo, Cue::ListWord, Cue::Calendar])
             || self.only_names_appointments();
-        let next_day = self.day_after_the_last_asked();
+        let next_day = self.day_after_the_last_asked().or_else(|| self.day_of_the_last_shown());
         let said = match self.part_of_the_day_last_asked() {
             Some(part) => vec![part],
             None => self.times.clone(),
@@ -96,6 +96,12 @@ impl Proposer<'_> {
             false => first.to_string(),
         };
         Time::read(words, Vec::new(), self.dialogue)
+    }
+
+    /// What 那天還有別的事嗎 asks about, after a record has been shown.
+    fn day_of_the_last_shown(&self) -> Option<Time> {
+        let (day, _) = times::day_pointed_at(self.sentence, self.dialogue).filter(|_| self.times.is_empty())?;
+        Time::read(day.to_string(), Vec::new(), self.dialogue)
     }
 
     /// What 那下午呢 asks about, after a question about one day.
@@ -232,6 +238,20 @@ impl Proposer<'_> {
         }
     }
 
+    /// "What time is the game" is not about the last thing stored, nor "what is Mum allergic to" about her appointment.
+    fn asks_about_something_else(&self, target: &Target) -> bool {
+        let sentence = self.sentence;
+        let has_a_subject = sentence.has(Cue::Occasion) || sentence.unexplained_words(&[]) > 0;
+        let is_of_a_fact = |word: &Span| {
+            let is_in_the_name = target.spans.iter().any(|name| overlaps(name, word));
+            word.len() > if sentence.is_chinese { 1 } else { 3 } && !is_in_the_name
+        };
+        (target.coverage < 2 && has_a_subject && !sentence.has(Cue::Pointer))
+            || (target.coverage < 4
+                && !sentence.has(Cue::WhenQuestion)
+                && sentence.spans(Cue::State).iter().any(is_of_a_fact))
+    }
+
     fn questions_about_records(&self, readings: &mut Vec<Reading>) {
         let sentence = self.sentence;
         let last = sentence.has(Cue::LastTime);
@@ -277,8 +297,7 @@ impl Proposer<'_> {
                         .targets
                         .iter()
                         .any(|other| other.coverage > 1 && !other.time_marks.is_empty());
-                // "What time is the game" is not about the last thing stored.
-                find.is_a_guess |= target.coverage < 2 && !sentence.has(Cue::Pointer) && sentence.has(Cue::Occasion);
+                find.is_a_guess |= self.asks_about_something_else(target);
                 own.push(find);
             }
             if record.repeat.is_some() && record.kind != Kind::Event && sentence.has(Cue::Question) {

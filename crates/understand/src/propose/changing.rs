@@ -34,12 +34,15 @@ impl Proposer<'_> {
             let asks_for_more = self.asks_for_more_than(target);
             let is_someone_elses = self.is_someone_elses(target);
             let is_passed_over = self.means_another_than(target);
+            let calls_off_something_else = self.calls_off_something_else(target);
             let is_to_stay = self.is_to_stay(target);
             for reading in &mut own {
                 // An addition that is counted back from the record names it only as a time.
                 reading.is_a_guess |= is_unlikely || (asks_for_more && reading.risk() >= Risk::Change);
                 let ends_it = matches!(reading.intent, Intent::Remove | Intent::Finish);
                 reading.is_a_guess |= is_someone_elses || (is_to_stay && ends_it);
+                reading.is_a_guess |=
+                    calls_off_something_else && matches!(reading.intent, Intent::Skip | Intent::Remove);
                 reading.is_a_guess |= is_passed_over && reading.risk() >= Risk::Change;
                 target.note_on(reading, self.sentence);
                 self.note_other_clauses(reading, target);
@@ -62,6 +65,19 @@ impl Proposer<'_> {
     fn means_another_than(&self, target: &Target) -> bool {
         let names_another = self.targets.iter().any(|other| other.coverage > 2 && !other.is_fact());
         target.coverage < 2 && (names_another || self.sentence.has(Cue::OtherOne))
+    }
+
+    /// Whether the sentence is one clause with a subject of its own, and nothing in it names or points at `target`:
+    /// 小美這禮拜六請假.
+    fn calls_off_something_else(&self, target: &Target) -> bool {
+        let sentence = self.sentence;
+        let words = sentence.spans_of(&[Cue::Cancel, Cue::Restart]);
+        let verb = words.iter().map(|word| word.start).min().unwrap_or_default();
+        let has_a_subject = sentence.unexplained(&[]).iter().any(|word| word.span.start < verb);
+        target.coverage < 2
+            && has_a_subject
+            && sentence.clauses().len() == 1
+            && !sentence.has_any(&[Cue::Pointer, Cue::Delete, Cue::Remind, Cue::Alarm])
     }
 
     /// Whether the name of `target` stands for another person's, as in "my husband moved his massage".

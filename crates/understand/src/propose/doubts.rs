@@ -39,7 +39,7 @@ impl Proposer<'_> {
                         && !sentence.has(Cue::Another)
                         && !sentence.has_any(&[Cue::Occasion, Cue::Chore, Cue::Birthday, Cue::Morning, Cue::Evening])
                 }
-                Intent::AddFact => asks_twice || !sentence.has_any(&[Cue::Note, Cue::State]),
+                Intent::AddFact => asks_twice || !sentence.has_any(&[Cue::Note, Cue::State, Cue::Measurement]),
                 Intent::ReplaceFact => may_only_ask && !sentence.has_any(&[Cue::Note, Cue::Move]),
                 Intent::Remove => (may_only_ask && !sentence.has(Cue::Delete)) || asks_when(sentence),
                 Intent::AddReminder => asks_twice,

@@ -110,6 +110,12 @@ impl Proposer<'_> {
         // "Get rid of both" is about more than the last one.
         removal.is_a_guess |= target.coverage == 0 && sentence.has_word(&["both"]);
         removal.note_if("said outright", sentence.has(Cue::Delete));
+        if record.kind == Kind::Event && self.only_calls_off_a_reminder() {
+            removal.is_a_guess = true;
+            let mut silent = Reading::of(Intent::Alert, "agenda.edit", json!({"id": record.key, "alert": "none"}));
+            silent.note("alert", "none");
+            readings.push(silent);
+        }
         removal.is_a_guess |= self.is_named_only_in_passing(target);
         removal.is_a_guess |= self.only_forbids_something_else(target) || self.names_one_of_its_guests(target);
         // Of a repeat, "stop it after Friday" and "remove Wednesdays" take away only some.
@@ -149,6 +155,13 @@ impl Proposer<'_> {
             reading.note("several days", sentence.folded_text(&between).trim());
             readings.push(reading);
         }
+    }
+
+    /// Whether each word that cancels is right before one for a reminder, as in 那個不用提醒.
+    fn only_calls_off_a_reminder(&self) -> bool {
+        let sentence = self.sentence;
+        let is_before_one = |word: &Span| sentence.cue_from(Cue::Remind, word.end, sentence.len()).is_some();
+        sentence.spans(Cue::Cancel).iter().all(is_before_one) && !sentence.has(Cue::Delete)
     }
 
     /// Whether all that names `target` is a part of its title, among other words and in a clause that cancels nothing.

@@ -1,6 +1,7 @@
 //! New events, with their length, alert and place.
 
 use guanjia_when::Shape;
+use jiff::ToSpan;
 use serde_json::json;
 
 use super::Proposer;
@@ -25,6 +26,39 @@ impl Proposer<'_> {
                 self.events_with(time, Some(&alert), readings);
             }
         }
+    }
+
+    /// After 禮拜五下午有空嗎, an appointment at an hour with no day is on that Friday.
+    pub(super) fn on_the_day_found_free(&self, time: &Time) -> Option<Time> {
+        let dialogue = self.dialogue;
+        let asked = dialogue
+            .last_asked_about
+            .as_ref()
+            .filter(|_| dialogue.last_question.as_deref() == Some("calendar.free"))?;
+        let (day, _) = dialogue
+            .reader()
+            .days_of_plans(asked)
+            .ok()
+            .filter(|(first, last)| first == last)?;
+        let hours = match time.making {
+            "other half" => time.first.strftime("%R").to_string(),
+            _ => time.words.clone(),
+        };
+        let names_no_day = self
+            .times
+            .iter()
+            .all(|said| said.first.date() <= dialogue.now.date().saturating_add(1.day()))
+            && self
+                .sentence
+                .times
+                .iter()
+                .all(|mark| matches!(mark.shape, Shape::Hour | Shape::Span | Shape::Duration));
+        let dated = Time::read(format!("{day} {hours}"), Vec::new(), dialogue).filter(|_| names_no_day)?;
+        Some(Time {
+            words: dated.words,
+            first: dated.first,
+            ..time.clone()
+        })
     }
 
     /// The events at `time` with this `alert`, one for each place and title.
@@ -84,6 +118,9 @@ impl Proposer<'_> {
                 reading.is_a_guess |=
                     is_only_its_kind && !time.has_hour && !sentence.has_any(&[Cue::Add, Cue::Calendar, Cue::Note]);
                 reading.is_a_guess |= self.is_in_the_wrong_half(time);
+                // What is due at an hour takes up no time then.
+                reading.is_a_guess |=
+                    sentence.has_word(&["due"]) && time.has_hour && !sentence.has_any(&[Cue::Calendar, Cue::Occasion]);
                 reading.merit += i32::from(place.is_some()) * if is_bare { -1 } else { 1 } + i32::from(alert.is_some());
                 readings.push(reading);
             }

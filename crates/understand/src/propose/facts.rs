@@ -40,11 +40,17 @@ impl Proposer<'_> {
             reading
         };
         let olds: Vec<_> = self.targets.iter().filter(|target| target.is_fact()).collect();
-        let same_subject = olds.iter().find(|old| has_same_subject(&old.record.title, &text));
+        let adds = self.adds_to_what_is_known();
+        let same_subject = olds
+            .iter()
+            .find(|old| !adds && has_same_subject(&old.record.title, &text));
         readings.push(fact(Intent::AddFact, &text, same_subject.map(|old| old.record.number)));
         // A fact that the sentence does not name is replaced only by a correction.
         let corrects = sentence.has_any(&[Cue::Correct, Cue::Not, Cue::Move, Cue::Note]);
-        for old in olds.into_iter().filter(|old| old.coverage > 1 || corrects) {
+        for old in olds
+            .into_iter()
+            .filter(|old| old.coverage > 1 || (old.is_it && corrects))
+        {
             // Words such as 改成五樓 do not say what they are about.
             let subject = LINKS
                 .iter()
@@ -62,9 +68,21 @@ impl Proposer<'_> {
                 format!("{} → {text}", old.record.title)
             };
             let mut reading = fact(Intent::ReplaceFact, &text, Some(old.record.number));
+            reading.is_a_guess |= adds;
             old.note_on(&mut reading, sentence);
             readings.push(reading);
         }
+    }
+
+    /// Whether the sentence leaves older facts true: it says "too", gives the day's reading, or repays part of a debt.
+    fn adds_to_what_is_known(&self) -> bool {
+        let sentence = self.sentence;
+        let is_a_reading = sentence.has(Cue::Measurement) && !sentence.times.is_empty() && !sentence.has(Cue::Correct);
+        let repays = ["还了", "paid back", "paid me", "repaid"]
+            .iter()
+            .any(|words| sentence.find_word(words).is_some());
+        let says_too = sentence.has_word(&["too", "also", "也"]) || sentence.find_word("as well").is_some();
+        is_a_reading || repays || (says_too && sentence.clauses().len() == 1)
     }
 
     /// Where `piece` starts if the 我 or "my" before it is counted in.

@@ -54,7 +54,11 @@ fn is_same_word(a: &str, b: &str) -> bool {
         return a == b;
     }
     let [a, b] = [a, b].map(stem);
-    a == b || (a.len().min(b.len()) >= 4 && (a.starts_with(b) || b.starts_with(a)))
+    let shared = a.bytes().zip(b.bytes()).take_while(|(a, b)| a == b).count();
+    // "Physio" is "physiotherapy" and "cardiologist" is "cardiology", but "card" is neither.
+    let is_the_start =
+        shared == a.len().min(b.len()) && (shared > 4 || (shared == 4 && a.len().abs_diff(b.len()) <= 3));
+    a == b || is_the_start || shared >= 8
 }
 
 /// The tokens of `sentence` that could be part of a name.

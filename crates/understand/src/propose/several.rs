@@ -208,7 +208,14 @@ fn read_part(sentence: &Sentence, span: Span, dialogue: &Dialogue, weights: &dyn
     let goes_on = borrowed.is_some()
         && (starts_with_to(span.start) || first_time.is_some_and(|time| starts_with_to(time.span.end)));
     let mut versions = Vec::from_iter((!goes_on).then(|| text.clone()));
-    versions.extend(borrowed.map(|cue| format!("{} {text}", sentence.text(&cue))));
+    if let Some(cue) = borrowed {
+        let verb = shared_verb(sentence, &cue).filter(|_| text.trim_start().starts_with("the "));
+        if verb.is_some() {
+            versions.clear();
+        }
+        let asking = sentence.text(&cue) + &verb.unwrap_or_default();
+        versions.push(format!("{asking} {}", text.trim_start()));
+    }
     let mut best: Option<Part> = None;
     for (position, version) in versions.iter().enumerate() {
         let part = Sentence::mark(version.trim());
@@ -237,6 +244,13 @@ fn read_part(sentence: &Sentence, span: Span, dialogue: &Dialogue, weights: &dyn
         }
     }
     best
+}
+
+/// The " to call" that follows `cue` in "remind me to call the plumber at 11 and the bank at 3".
+fn shared_verb(sentence: &Sentence, cue: &Span) -> Option<String> {
+    let after_to = sentence.cue_from(Cue::Lead, cue.end, sentence.len())?;
+    let end = sentence.cue_from(Cue::Chore, after_to, sentence.len())?;
+    Some(sentence.text(&(cue.end..end)))
 }
 
 fn joined(sentence: &Sentence, cuts: &[&Span], spans: &[Span], parts: Vec<Part>) -> Reading {
