@@ -264,7 +264,7 @@ fn wordings(parts: &[&TimeMark]) -> Vec<String> {
     }
     let with_role = |part: &&TimeMark| match (part.role, part.shape) {
         (Role::Count, _) | (_, Shape::Repeat) => part.words.clone(),
-        (_, Shape::Duration) => format!("連續{}", part.words),
+        (_, Shape::Duration) => format!("連續{}", part.words.trim_start_matches("for ")),
         (Role::End, _) => format!("到{}", part.words),
         (Role::Start, _) if repeats || has_length => format!("從{}開始", part.words),
         _ => part.words.clone(),

@@ -164,9 +164,12 @@ impl Proposer<'_> {
     /// Whether `time` repeats, and the sentence gives a start or an end that is no part of it.
     fn leaves_out_a_bound(&self, time: &Time) -> bool {
         let mut marks = self.sentence.times.iter().enumerate();
-        time.repeat.is_some()
-            && marks
-                .any(|(position, mark)| matches!(mark.role, Role::Start | Role::End) && !time.marks.contains(&position))
+        let is_a_bound = |mark: &TimeMark| {
+            let is_some_days = times::seconds_of(mark, self.dialogue).is_some_and(|seconds| seconds >= 86_400);
+            matches!(mark.role, Role::Start | Role::End)
+                || (is_some_days && self.sentence.folded_text(&mark.span).starts_with("for "))
+        };
+        time.repeat.is_some() && marks.any(|(position, mark)| is_a_bound(mark) && !time.marks.contains(&position))
     }
 
     /// Whether `time` repeats from a day that stands beside an errand which `title` leaves out: the 15號 of 15號繳卡費.
