@@ -14,7 +14,7 @@ use crate::agenda::{MAX_TITLE_CHARS, timing};
 
 pub(super) struct Add;
 
-/// Set a reminder, alarm or timer. With no time at all, use add_todo.
+/// Set a reminder, alarm or timer. With no time, use add_todo.
 #[derive(Deserialize, JsonSchema)]
 pub(super) struct Args {
     /// Shown word for word; leave the time out
