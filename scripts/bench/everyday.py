@@ -113,8 +113,10 @@ def measure(guanjia: str, folder: Path, scale: int) -> Iterator[Figure]:
 
     yield Figure(f"A question by name among {OPEN_RECORDS:,} open records", ratio(asking), "×", MAX_RATIO * scale)
     yield Figure("Its peak memory", timed_with_memory(by_name, crowded)[1], "MiB", MAX_MIB)
-    longest = [guanjia, "route", "--local", (f"明天下午三點提醒我打給牙醫{'問洗牙的事' * 3}，" * 12)[:300]]
-    yield Figure("Reading a message of 300 characters and eleven times", run(longest, homes["new"])[0], "ms")
+    for count in (1, 3, 5, 10):
+        message = f"明天下午三點提醒我打給牙醫{'問洗牙的事' * 3}，" * count
+        taken = [run([guanjia, "route", "--local", message], homes["new"])[0] for _ in range(5)]
+        yield Figure(f"Explaining {len(message)} characters, {count} × one request", statistics.median(taken), "ms")
 
     def with_backup() -> float:
         await_backup(homes["old"])

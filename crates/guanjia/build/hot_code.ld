@@ -21,8 +21,8 @@ SECTIONS { .text.hot : {
 .text._ZN100_$LT$$RF$mut$u20$serde_json..ser..Serializer$LT$W$C$F$GT$$u20$as$u20$serde_core..ser..Serializer$GT$11collect_str17h7e70*
 .text._ZN100_$LT$$RF$mut$u20$serde_json..ser..Serializer$LT$W$C$F$GT$$u20$as$u20$serde_core..ser..Serializer$GT$11collect_str17hdfd0*
 .text._ZN100_$LT$guanjia_engine..routing..understood..Records$u20$as$u20$guanjia_understand..dialogue..World$GT$5*
+.text._ZN102_$LT$core..iter..adapters..map..Map$LT$I$C$F$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$8try_fold17h6ed8*
 .text._ZN102_$LT$core..iter..adapters..map..Map$LT$I$C$F$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$8try_fold17h8878*
-.text._ZN102_$LT$core..iter..adapters..map..Map$LT$I$C$F$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$8try_fold17h9693*
 .text._ZN102_$LT$core..iter..adapters..map..Map$LT$I$C$F$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$8try_fold17hbf7c*
 .text._ZN102_$LT$core..iter..adapters..map..Map$LT$I$C$F$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$8try_fold17hcf6a*
 .text._ZN103_$LT$alloc..vec..into_iter..IntoIter$LT$T$C$A$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$8try_fold17hfd6b*
@@ -121,6 +121,7 @@ SECTIONS { .text.hot : {
 .text._ZN18guanjia_understand10list_names11is_shopping17h*
 .text._ZN18guanjia_understand5marks8Sentence16is_a_last_figure17h*
 .text._ZN18guanjia_understand5marks8Sentence7may_ask17h*
+.text._ZN18guanjia_understand5marks8Sentence9find_word17h*
 .text._ZN18guanjia_understand5times10seconds_of17h*
 .text._ZN18guanjia_understand6notice4line3Cue5words17h*
 .text._ZN18guanjia_understand6notice4line4Line3new17h*
@@ -128,7 +129,13 @@ SECTIONS { .text.hot : {
 .text._ZN18guanjia_understand6notice4line4Line7word_at17h*
 .text._ZN18guanjia_understand6places*
 .text._ZN18guanjia_understand6titles11joins_words17h*
-.text._ZN18guanjia_understand7propose*
+.text._ZN18guanjia_understand7propose1*
+.text._ZN18guanjia_understand7propose5*
+.text._ZN18guanjia_understand7propose6asking55_$LT$impl$u20$guanjia_understand..propose..Proposer$GT$*
+.text._ZN18guanjia_understand7propose6ending55_$LT$impl$u20$guanjia_understand..propose..Proposer$GT$15is_not_done_yet17h*
+.text._ZN18guanjia_understand7propose6moving*
+.text._ZN18guanjia_understand7propose7*
+.text._ZN18guanjia_understand7propose8*
 .text._ZN200_$LT$guanjia_*
 .text._ZN215_$LT$guanjia_plugins..calculator..evaluate.._..$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$guanjia_plugins..calculator..evaluate..Args$GT$..deserialize..__FieldVisitor$u20$as$u20$serde_core..de..Visitor$GT$9visit_str17h*
 .text._ZN216_$LT$guanjia_*
@@ -261,13 +268,13 @@ SECTIONS { .text.hot : {
 .text._ZN4core5slice4sort6shared5pivot11median3_rec17h8431*
 .text._ZN4core5slice4sort6shared9smallsort11insert_tail17h2910*
 .text._ZN4core5slice4sort6shared9smallsort12sort4_stable17h36e6*
-.text._ZN4core5slice4sort6shared9smallsort12sort4_stable17hbbdb*
+.text._ZN4core5slice4sort6shared9smallsort12sort4_stable17he406*
+.text._ZN4core5slice4sort6stable14driftsort_main17h2479*
 .text._ZN4core5slice4sort6stable14driftsort_main17h288e*
-.text._ZN4core5slice4sort6stable14driftsort_main17haec6*
-.text._ZN4core5slice4sort6stable5drift4sort17hcaa6*
+.text._ZN4core5slice4sort6stable5drift4sort17h1df7*
 .text._ZN4core5slice4sort6stable5drift4sort17hf3a1*
+.text._ZN4core5slice4sort6stable9quicksort9quicksort17h4434*
 .text._ZN4core5slice4sort6stable9quicksort9quicksort17h4933*
-.text._ZN4core5slice4sort6stable9quicksort9quicksort17h4dc8*
 .text._ZN4core6option19Option$LT$$RF$T$GT$6cloned17h6bc3*
 .text._ZN4jiff3fmt7strtime7printer9Formatter14fmt_iana_colon17h*
 .text._ZN53_$LT$T$u20$as$u20$core..slice..cmp..SliceContains$GT$14slice_contains17h14bf*
@@ -605,7 +612,7 @@ SECTIONS { .text.hot : {
 .text._ZN106_$LT$core..iter..adapters..GenericShunt$LT$I$C$R$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$8try_fold17hb9e6*
 .text._ZN106_$LT$core..iter..adapters..GenericShunt$LT$I$C$R$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$8try_fold17hf009*
 .text._ZN106_$LT$core..iter..adapters..chain..Chain$LT$A$C$B$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$4next17h5dea*
-.text._ZN106_$LT$core..iter..adapters..chain..Chain$LT$A$C$B$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$4next17h9c5b*
+.text._ZN106_$LT$core..iter..adapters..chain..Chain$LT$A$C$B$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$4next17hd317*
 .text._ZN106_$LT$core..iter..adapters..chain..Chain$LT$A$C$B$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$8try_fold17hfb7d*
 .text._ZN106_$LT$core..iter..adapters..flatten..Flatten$LT$I$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$4next17hdc9f*
 .text._ZN106_$LT$guanjia_agenda_plugins..agenda..planner..Planner$u20$as$u20$guanjia_engine..plugin..roles..Ticker$GT$*
@@ -708,9 +715,9 @@ SECTIONS { .text.hot : {
 .text._ZN111_$LT$alloc..vec..Vec$LT$T$GT$$u20$as$u20$alloc..vec..spec_from_iter_nested..SpecFromIterNested$LT$T$C$I$GT$$GT$9from_iter17h0a4c*
 .text._ZN111_$LT$alloc..vec..Vec$LT$T$GT$$u20$as$u20$alloc..vec..spec_from_iter_nested..SpecFromIterNested$LT$T$C$I$GT$$GT$9from_iter17h362a*
 .text._ZN111_$LT$alloc..vec..Vec$LT$T$GT$$u20$as$u20$alloc..vec..spec_from_iter_nested..SpecFromIterNested$LT$T$C$I$GT$$GT$9from_iter17h3833*
-.text._ZN111_$LT$alloc..vec..Vec$LT$T$GT$$u20$as$u20$alloc..vec..spec_from_iter_nested..SpecFromIterNested$LT$T$C$I$GT$$GT$9from_iter17h61*
 .text._ZN111_$LT$alloc..vec..Vec$LT$T$GT$$u20$as$u20$alloc..vec..spec_from_iter_nested..SpecFromIterNested$LT$T$C$I$GT$$GT$9from_iter17h63d5*
 .text._ZN111_$LT$alloc..vec..Vec$LT$T$GT$$u20$as$u20$alloc..vec..spec_from_iter_nested..SpecFromIterNested$LT$T$C$I$GT$$GT$9from_iter17h66b9*
+.text._ZN111_$LT$alloc..vec..Vec$LT$T$GT$$u20$as$u20$alloc..vec..spec_from_iter_nested..SpecFromIterNested$LT$T$C$I$GT$$GT$9from_iter17h882e*
 .text._ZN111_$LT$alloc..vec..Vec$LT$T$GT$$u20$as$u20$alloc..vec..spec_from_iter_nested..SpecFromIterNested$LT$T$C$I$GT$$GT$9from_iter17hb0ba*
 .text._ZN111_$LT$alloc..vec..Vec$LT$T$GT$$u20$as$u20$alloc..vec..spec_from_iter_nested..SpecFromIterNested$LT$T$C$I$GT$$GT$9from_iter17hb20e*
 .text._ZN111_$LT$alloc..vec..Vec$LT$T$GT$$u20$as$u20$alloc..vec..spec_from_iter_nested..SpecFromIterNested$LT$T$C$I$GT$$GT$9from_iter17heb41*
@@ -723,8 +730,8 @@ SECTIONS { .text.hot : {
 .text._ZN114_$LT$core..iter..adapters..flatten..FlatMap$LT$I$C$U$C$F$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$4next17h978b*
 .text._ZN114_$LT$core..iter..adapters..flatten..FlatMap$LT$I$C$U$C$F$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$4next17ha*
 .text._ZN114_$LT$core..iter..adapters..flatten..FlatMap$LT$I$C$U$C$F$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$4next17hcee0*
-.text._ZN114_$LT$core..iter..adapters..flatten..FlatMap$LT$I$C$U$C$F$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$4next17he4f9*
 .text._ZN114_$LT$core..iter..adapters..flatten..FlatMap$LT$I$C$U$C$F$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$4next17heea8*
+.text._ZN114_$LT$core..iter..adapters..flatten..FlatMap$LT$I$C$U$C$F$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$4next17hf84d*
 .text._ZN116_$LT$core..iter..adapters..flatten..FlattenCompat$LT$I$C$U$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$4next17h674c*
 .text._ZN117_$LT$self_cell..unsafe_self_cell..OwnerAndCellDropGuard$LT$Owner$C$Dependent$GT$$u20$as$u20$core..ops..drop..Drop$GT$4drop17ha544*
 .text._ZN118_$LT$$u5b$core..mem..maybe_uninit..MaybeUninit$LT$T$GT$$u5d$$u20$as$u20$core..array..iter..iter_inner..PartialDrop$GT$12partial_drop17he034*
@@ -1007,10 +1014,10 @@ SECTIONS { .text.hot : {
 .text._ZN4core3cmp5impls69_$LT$impl$u20$core..cmp..PartialEq$LT$$RF$B$GT$$u20$for$u20$$RF$A$GT$2eq17h025a*
 .text._ZN4core3ops8function5impls79_$LT$impl$u20$core..ops..function..FnMut$LT$A$GT$$u20$for$u20$$RF$mut$u20$F$GT$8call_mut17h2225*
 .text._ZN4core3ops8function5impls79_$LT$impl$u20$core..ops..function..FnMut$LT$A$GT$$u20$for$u20$$RF$mut$u20$F$GT$8call_mut17h2b9d*
-.text._ZN4core3ops8function5impls79_$LT$impl$u20$core..ops..function..FnMut$LT$A$GT$$u20$for$u20$$RF$mut$u20$F$GT$8call_mut17h342d*
 .text._ZN4core3ops8function5impls79_$LT$impl$u20$core..ops..function..FnMut$LT$A$GT$$u20$for$u20$$RF$mut$u20$F$GT$8call_mut17h4d7e*
 .text._ZN4core3ops8function5impls79_$LT$impl$u20$core..ops..function..FnMut$LT$A$GT$$u20$for$u20$$RF$mut$u20$F$GT$8call_mut17h85b2*
 .text._ZN4core3ops8function5impls79_$LT$impl$u20$core..ops..function..FnMut$LT$A$GT$$u20$for$u20$$RF$mut$u20$F$GT$8call_mut17h9b9c*
+.text._ZN4core3ops8function5impls79_$LT$impl$u20$core..ops..function..FnMut$LT$A$GT$$u20$for$u20$$RF$mut$u20$F$GT$8call_mut17hd5*
 .text._ZN4core3ptr100drop_in_place$LT$$u5b$$LP$guanjia_when..syntax..day..Day$C$guanjia_when..cursor..Cursor$RP$$u5d$$GT$17h*
 .text._ZN4core3ptr100drop_in_place$LT$alloc..vec..Vec$LT$alloc..vec..Vec$LT$guanjia_understand..titles..Piece$GT$$GT$$GT$17h*
 .text._ZN4core3ptr100drop_in_place$LT$alloc..vec..Vec$LT$guanjia_agenda_plugins..agenda..views..history..PastTime$GT$$GT$17h*
@@ -1293,11 +1300,11 @@ SECTIONS { .text.hot : {
 .text._ZN4core4iter8adapters11try_process17h30d8*
 .text._ZN4core4iter8adapters11try_process17h47f6*
 .text._ZN4core5slice29_$LT$impl$u20$$u5b$T$u5d$$GT$13binary_search17h*
+.text._ZN4core5slice4sort6shared9smallsort11insert_tail17h1e8e*
 .text._ZN4core5slice4sort6shared9smallsort11insert_tail17h2a58*
 .text._ZN4core5slice4sort6shared9smallsort11insert_tail17h44ac*
-.text._ZN4core5slice4sort6shared9smallsort11insert_tail17h61a2*
 .text._ZN4core5slice4sort6shared9smallsort11insert_tail17hdb97*
-.text._ZN4core5slice4sort6shared9smallsort25insertion_sort_shift_left17h44c5*
+.text._ZN4core5slice4sort6shared9smallsort25insertion_sort_shift_left17h7e4a*
 .text._ZN4core5slice4sort8unstable7ipnsort17h9631*
 .text._ZN4core5slice4sort8unstable9quicksort9quicksort17hdbe3*
 .text._ZN4core6option15Option$LT$T$GT$10ok_or_else17hec51*
@@ -1446,7 +1453,7 @@ SECTIONS { .text.hot : {
 .text._ZN5alloc3vec16Vec$LT$T$C$A$GT$17extend_from_slice17h*
 .text._ZN5alloc3vec16Vec$LT$T$C$A$GT$6retain28_$u7b$$u7b$closure$u7d$$u7d$17h78b1*
 .text._ZN5alloc3vec16Vec$LT$T$C$A$GT$8dedup_by17h4141*
-.text._ZN5alloc3vec16Vec$LT$T$C$A$GT$8dedup_by17he044*
+.text._ZN5alloc3vec16Vec$LT$T$C$A$GT$8dedup_by17h5fe3*
 .text._ZN5alloc3vec16in_place_collect18from_iter_in_place17h2cd1*
 .text._ZN5alloc3vec9into_iter21IntoIter$LT$T$C$A$GT$32forget_allocation_drop_remaining17h9dfd*
 .text._ZN5alloc3vec9into_iter21IntoIter$LT$T$C$A$GT$32forget_allocation_drop_remaining17hc7cc*
@@ -3845,6 +3852,7 @@ SECTIONS { .text.hot : {
 .text._ZN4core3ptr80drop_in_place$LT$$u5b$matchit..tree..Node$LT$axum..routing..RouteId$GT$$u5d$$GT$17h*
 .text._ZN4core3ptr82drop_in_place$LT$$u5b$guanjia_agenda_plugins..agenda..planner..work..Work$u5d$$GT$17h*
 .text._ZN4core3ptr82drop_in_place$LT$alloc..vec..Vec$LT$guanjia_engine..plugin..overview..*
+.text._ZN4core3ptr82drop_in_place$LT$http..request..Request$LT$hyper..body..incoming..Incoming$GT$$GT$17h*
 .text._ZN4core3ptr83drop_in_place$LT$$u5b$guanjia_agenda_plugins..agenda..planner..*
 .text._ZN4core3ptr83drop_in_place$LT$alloc..vec..Vec$LT$guanjia_plugins..mail..mailbox..Mailbox$GT$$GT$17h*
 .text._ZN4core3ptr84drop_in_place$LT$guanjia..*
@@ -3859,6 +3867,7 @@ SECTIONS { .text.hot : {
 .text._ZN4core3ptr89drop_in_place$LT$$u5b$guanjia_agenda_plugins..agenda..planner..rules..StoredRule$u5d$$GT$17h*
 .text._ZN4core3ptr903drop_in_place$LT$tower..util..map_future..MapFuture$LT$axum..util..MapIntoResponse$LT$tower..util..map_err..MapErr$LT$axum..routing..strip_prefix..StripPrefix$LT$axum..extract..nested_path..SetNestedPath$LT$axum..routing..route..Route$GT$$GT$$C$$LT$core..convert..Infallible$u20$as$u20$core..convert..Into$LT$core..convert..Infallible$GT$$GT$..into$GT$$GT$$C$tower..util..boxed_clone_sync..BoxCloneSyncService$LT$http..request..Request$LT$axum_core..body..Body$GT$$C$http..response..Response$LT$axum_core..body..Body$GT$$C$core..convert..Infallible$GT$..new$LT$axum..util..MapIntoResponse$LT$tower..util..map_err..MapErr$LT$axum..routing..strip_prefix..StripPrefix$LT$axum..extract..nested_path..SetNestedPath$LT$axum..routing..route..Route$GT$$GT$$C$$LT$core..convert..Infallible$u20$as$u20$core..convert..Into$LT$core..convert..Infallible$GT$$GT$..into$GT$$GT$$GT$..$u7b$$u7b$closure$u7d$$u7d$$GT$$GT$17h*
 .text._ZN4core3ptr90drop_in_place$LT$alloc..vec..Vec$LT$core..mem..maybe_uninit..MaybeUninit$LT$u8$GT$$GT$$GT$17h*
+.text._ZN4core3ptr90drop_in_place$LT$core..result..Result$LT$bytes..bytes..Bytes$C$hyper..error..Error$GT$$GT$17h*
 .text._ZN4core3ptr91drop_in_place$LT$$u5b$alloc..vec..Vec$LT$guanjia_agenda..item..Item$GT$$u3b$$u20$2$u5d$$GT$17h*
 .text._ZN4core3ptr93drop_in_place$LT$alloc..vec..Vec$LT$matchit..tree..Node$LT$axum..routing..RouteId$GT$$GT$$GT$17h*
 .text._ZN4core3ptr95drop_in_place$LT$alloc..vec..Vec$LT$guanjia_agenda_plugins..agenda..planner..work..Work$GT$$GT$17h*
@@ -3938,6 +3947,7 @@ SECTIONS { .text.hot : {
 .text._ZN5hyper5proto2h14role6Server11can_chunked17h*
 .text._ZN5hyper5proto2h16encode7Encoder6encode17h*
 .text._ZN5hyper5proto2h16encode9ChunkSize3new17h*
+.text._ZN5hyper5proto2h18dispatch15SenderDropGuard3set17h*
 .text._ZN5hyper5proto2h18dispatch32Dispatcher$LT$D$C$Bs$C$I$C$T$GT$10poll_flush17ha4b6*
 .text._ZN5hyper5proto2h18dispatch32Dispatcher$LT$D$C$Bs$C$I$C$T$GT$10poll_write17h7642*
 .text._ZN5hyper6common4date10CachedDate6update17h*
@@ -3959,6 +3969,7 @@ SECTIONS { .text.hot : {
 .text._ZN5tokio7runtime4task3raw4poll17hb41e*
 .text._ZN5tokio7runtime4task3raw4poll17hd389*
 .text._ZN5tokio7runtime4task3raw7dealloc17h2b8e*
+.text._ZN5tokio7runtime4task3raw7dealloc17h870c*
 .text._ZN5tokio7runtime4task4core17Core$LT$T$C$S$GT$9set_stage17h2664*
 .text._ZN5tokio7runtime4task4core17Core$LT$T$C$S$GT$9set_stage17h8b5f*
 .text._ZN5tokio7runtime4task4list19OwnedTasks$LT$S$GT$10bind_inner17ha9bc*

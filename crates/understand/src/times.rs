@@ -125,6 +125,18 @@ impl Time {
         self.marks.len() == 1 && self.has_hour && guanjia_when::is_hour_alone(&self.words)
     }
 
+    /// When to be reminded "before Christmas": three days ahead, or the day before once that is too late.
+    pub(crate) fn ahead_of_its_festival(&self, dialogue: &Dialogue) -> Option<Self> {
+        if !guanjia_when::is_before_a_festival(&self.words) {
+            return None;
+        }
+        let mut days = [3, 1]
+            .into_iter()
+            .map(|days| self.first.date().saturating_sub(days.days()));
+        let day = days.find(|day| *day > dialogue.now.date())?;
+        Self::read(day.to_string(), self.marks.clone(), dialogue)
+    }
+
     /// "Tomorrow" is the owner's tomorrow, even beside an hour in a zone where it is still yesterday.
     pub(crate) fn on_the_owners_date(mut self) -> Self {
         const RELATIVE: [&str; 7] = ["今天", "明天", "後天", "后天", "today", "tomorrow", "Tomorrow"];

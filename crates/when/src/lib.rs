@@ -39,8 +39,8 @@ pub use reader::Reader;
 pub use repeat::{Exclusion, Repeat};
 pub use resolve::Defaults;
 pub use wording::{
-    could_be_dawn, exclusion, has_bare_hour, has_time_of_day, is_hour_alone, is_lunar, length_of_hours,
-    minutes_of_bare_range,
+    could_be_dawn, exclusion, has_bare_hour, has_time_of_day, is_before_a_festival, is_hour_alone, is_lunar,
+    length_of_hours, minutes_of_bare_range,
 };
 
 /// The longest text that is read as a time, in characters.

@@ -1,6 +1,6 @@
 //! Questions about how a time was put, rather than when it is.
 
-use crate::calendar::{HOUR, YearDay};
+use crate::calendar::{HOUR, YearDay, festivals};
 use crate::cursor::Source;
 use crate::grammar::repeat_exclusion;
 use crate::reader::parse;
@@ -36,6 +36,23 @@ pub fn exclusion(text: &str) -> Option<Exclusion> {
 pub fn is_lunar(text: &str) -> bool {
     let is_by_moon = |day: &YearDay| matches!(day, YearDay::Lunar { .. } | YearDay::DaysBeforeLunarNewYear(_));
     matches!(parse(text), Ok(Expr::Moment(Moment { day: Some(Day::Yearly(day, _)), .. })) if is_by_moon(&day))
+}
+
+/// Whether `text` is some time before a festival, and says no more: 中秋節前, "before Christmas".
+pub fn is_before_a_festival(text: &str) -> bool {
+    let source = Source::sentence(text, MAX_CHARS);
+    let led = source.start().word("before");
+    let start = led.unwrap_or(source.start());
+    festivals::all()
+        .filter_map(|festival| start.word(festival.words))
+        .any(|end| {
+            let end = if led.is_some() {
+                Some(end)
+            } else {
+                end.word("前|之前|以前")
+            };
+            end.is_some_and(|end| end.at_end())
+        })
 }
 
 /// Whether `text` says when in the day, by an hour, a part of the day or an interval. 每天 and 週五 do not.

@@ -216,3 +216,14 @@ fn ok_is_answered_in_the_language_of_the_conversation() {
     machine.at("12-23T10:11").ok("現在幾點");
     machine.says("ok", "已完成");
 }
+
+#[test]
+fn a_reminder_before_a_festival_rings_ahead_of_it() {
+    let machine = Machine::new();
+    machine.says("中秋節前提醒我訂月餅", "提醒 #1 訂月餅 · 2027/9/12");
+    // Three days ahead has passed.
+    machine.says(
+        "remind me before Christmas to buy gifts",
+        "buy gifts · tomorrow, Thu Dec 24",
+    );
+}

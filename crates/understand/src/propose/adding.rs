@@ -26,6 +26,12 @@ impl Proposer<'_> {
                 zone: zone.clone().filter(|_| time.has_hour),
                 ..time.clone()
             };
+            if self.sentence.has(Cue::Remind)
+                && let Some(ahead) = time.ahead_of_its_festival(self.dialogue)
+            {
+                self.reminders(&ahead, readings);
+                continue;
+            }
             self.todos(Some(time), readings);
             self.anniversaries(time, readings);
             for time in time.clone().in_either_half(self.dialogue) {

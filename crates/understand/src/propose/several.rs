@@ -18,6 +18,8 @@ const MOST_CUTS: usize = 6;
 const LEAST_LEAD: f32 = 0.15;
 /// No one request names more times than this. Reading such a part is slow, so it is not tried.
 const MOST_TIMES_A_PART: usize = 4;
+/// Nor does it give more hours than its own and one other, such as its old one or its alert's.
+const MOST_HOURS_A_PART: usize = 2;
 /// The words that ask for something to be stored.
 const STORING: [Cue; 7] = [
     Cue::Remind,
@@ -67,14 +69,7 @@ pub(crate) fn several(sentence: &Sentence, dialogue: &Dialogue, weights: &dyn We
             .map(|(start, end)| start..end)
             .filter(|span| !span.is_empty())
             .collect();
-        let times_in = |span: &Span| {
-            sentence
-                .times
-                .iter()
-                .filter(|time| span.contains(&time.core.start))
-                .count()
-        };
-        if spans.iter().any(|span| times_in(span) > MOST_TIMES_A_PART) {
+        if spans.iter().any(|span| has_too_many_times(sentence, span)) {
             continue;
         }
         let Some(parts) = spans.iter().cloned().map(&mut read).collect::<Option<Vec<Part>>>() else {
@@ -85,6 +80,12 @@ pub(crate) fn several(sentence: &Sentence, dialogue: &Dialogue, weights: &dyn We
         }
     }
     readings
+}
+
+fn has_too_many_times(sentence: &Sentence, span: &Span) -> bool {
+    let times = sentence.times.iter().filter(|time| span.contains(&time.core.start));
+    times.clone().count() > MOST_TIMES_A_PART
+        || times.filter(|time| time.class() == "<hour>").count() > MOST_HOURS_A_PART
 }
 
 /// The stretches between which a new request could begin: a clause break, a word such as 還有, or nothing before a time.

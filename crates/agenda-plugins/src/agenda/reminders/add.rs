@@ -19,7 +19,7 @@ pub(super) struct Add;
 pub(super) struct Args {
     /// Shown word for word; leave the time out
     title: String,
-    /// The owner's words, once or repeating: 明天八點, 十分鐘後, 每週一九點
+    /// The owner's words: 明天八點, 十分鐘後, 每週一九點
     when: String,
     /// The time zone that `when` is in, if not the owner's
     #[schemars(extend("hidden" = true))]
