@@ -124,6 +124,6 @@ def measure(guanjia: str, folder: Path, scale: int) -> Iterator[Figure]:
         os.sync()
         return run([guanjia, SENTENCES[0]], homes["old"])[0]
 
-    yield Figure("The first of them when a backup is due", statistics.median(with_backup() for _ in range(3)), "ms")
+    yield Figure("The first sentence when a backup is due", statistics.median(with_backup() for _ in range(3)), "ms")
     await_backup(homes["old"])
     yield Figure("The database", (Path(homes["old"]["GUANJIA_HOME"]) / "guanjia.db").stat().st_size / 2**20, "MiB")
