@@ -121,12 +121,9 @@ impl Proposer<'_> {
         // Of a repeat, "stop it after Friday" and "remove Wednesdays" take away only some.
         let is_only_some = |time: &Time| self.is_a_bound(time) || self.names_some_of_its_days(record, time);
         removal.is_a_guess |= record.repeat.is_some() && self.times.iter().any(is_only_some);
-        // 今天不用倒垃圾 leaves the other days alone.
-        let is_near = |time: &&Time| {
-            ["今", "明", "today", "tonight", "tomorrow"]
-                .iter()
-                .any(|day| time.words.contains(day))
-        };
+        // 今天不用倒垃圾 and 下週四不去了 leave the other days alone.
+        const NEAR: &str = "今|明|這週|這禮拜|下週|下禮拜|today|tonight|tomorrow|this |next ";
+        let is_near = |time: &&Time| NEAR.split('|').any(|day| time.words.contains(day));
         if record.repeat.is_none() || sentence.has(Cue::Always) || !days.iter().any(is_near) {
             readings.push(removal);
         }
