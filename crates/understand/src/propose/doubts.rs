@@ -42,6 +42,7 @@ impl Proposer<'_> {
                 Intent::AddFact => asks_twice || !sentence.has_any(&[Cue::Note, Cue::State, Cue::Measurement]),
                 Intent::ReplaceFact => may_only_ask && !sentence.has_any(&[Cue::Note, Cue::Move]),
                 Intent::Remove => (may_only_ask && !sentence.has(Cue::Delete)) || asks_when(sentence),
+                Intent::Skip => asks_whether(sentence) && !sentence.has(Cue::Delete),
                 Intent::AddReminder => asks_twice,
                 Intent::Day | Intent::Events | Intent::Todos => {
                     let names_what = sentence.has_any(&[Cue::Calendar, Cue::Todo, Cue::ListWord, Cue::Shopping]);
@@ -149,6 +150,13 @@ fn is_hedged(sentence: &Sentence) -> bool {
 fn may_only_ask(sentence: &Sentence) -> bool {
     let text = sentence.folded_text(&(0..sentence.len()));
     text.ends_with('?') || ["什么", "多少", "哪", "谁"].iter().any(|word| text.contains(word))
+}
+
+/// Whether the sentence is one clause that asks if something is so, and is no polite request: 今天不用倒垃圾嗎.
+fn asks_whether(sentence: &Sentence) -> bool {
+    let text = sentence.folded_text(&(0..sentence.len()));
+    let is_polite = text.contains(['可', '能', '帮', '请', '好']);
+    text.trim_end_matches('?').ends_with('吗') && !is_polite && sentence.clauses().len() == 1
 }
 
 /// Whether the sentence is one clause that asks when something is: "I forget what time my pill is".
