@@ -224,17 +224,21 @@ fn without_the_days_called_off(time: &Time, sentence: &Sentence, dialogue: &Dial
     if !is_called_off || !asked_before || !is_only_that {
         return None;
     }
-    let named = days
-        .words
-        .trim_start_matches("on ")
-        .trim_start_matches("every ")
-        .trim_start_matches(['每', '個']);
+    let named = bare_days(&days.words);
     let marks = [time.marks.clone(), vec![position]].concat();
     let fewer = Time::read(format!("{}, except {named}", time.words), marks, dialogue)?;
     Some(Time {
         also: vec![clause],
         ..fewer
     })
+}
+
+/// `words` as they can follow "except": "on Sundays" and 每週日 without their "on" and 每.
+pub(crate) fn bare_days(words: &str) -> &str {
+    words
+        .trim_start_matches("on ")
+        .trim_start_matches("every ")
+        .trim_start_matches(['每', '個'])
 }
 
 /// The day of what was last spoken of, and the words for it, if the sentence has "that day" and otherwise only hours.

@@ -11,7 +11,7 @@ use super::names::Target;
 use crate::dialogue::{Kind, Record};
 use crate::marks::{Cue, Role, Span, overlaps};
 use crate::reading::{Intent, Reading};
-use crate::times::Time;
+use crate::times::{self, Time};
 
 impl Proposer<'_> {
     pub(super) fn new_days(&self, target: &Target, readings: &mut Vec<Reading>) {
@@ -124,11 +124,7 @@ impl Proposer<'_> {
             .repeat
             .as_ref()
             .filter(|_| is_every_week && is_denied && !time.has_hour)?;
-        let days = time
-            .words
-            .trim_start_matches("on ")
-            .trim_start_matches("every ")
-            .trim_start_matches(['每', '個']);
+        let days = times::bare_days(&time.words);
         self.repeating(
             target,
             format!("{}, except {days}", self.in_words(repeat)?),
