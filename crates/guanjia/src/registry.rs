@@ -4,7 +4,7 @@ use guanjia_agenda_plugins::agenda;
 use guanjia_engine::Registry;
 use guanjia_plugins as plugins;
 
-/// Every plugin. Where two plugins' phrases match a sentence, the earlier one wins.
+/// Every plugin.
 pub(crate) fn registry() -> Registry {
     Registry::new(&[
         plugins::DELEGATION,

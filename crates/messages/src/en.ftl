@@ -20,6 +20,28 @@ choice-question = { $route ->
     [memory-list] Show what is remembered
     [mail-list] Show mail
     [undo] Undo the last change
+    [todo-overdue] Show overdue todos
+    [todo-done] Show finished todos
+    [calendar-week] Show the week as a grid
+    [mail-read] Read mail
+    [redo] Redo what was undone
+    [log] Show what guanjia has done
+    [help] Show what guanjia can do
+    [brief] Show today's brief
+    [review] Look back on
+    [plan] Plan the todos
+    [plan-next] Show what to do now
+    [coach-adjust] Change the plan
+    [coach-tired] Lighten the day
+    [sync] Sync the calendars
+    [job-list] Show scheduled jobs
+    [job-history] Show the runs of jobs
+    [background-list] Show background tasks
+    [background-show] Show the result of background task
+    [past-search] Search past conversations for
+    [notion-due] Show what is due in Notion
+    [notion-search] Search Notion for
+    [organize] Plan how to tidy
    *[other] Show what there is to do
     } { $about }
 cancelled = Stopped.
@@ -218,7 +240,6 @@ setting-bad-value = { $key } must be { $expected }.
     .hint = Correct it and try again.
 route-unknown = There is no route "{ $name }". Did you mean "{ $nearest }"?
 phrase-not-text = A phrase must be a string.
-phrase-no-route = A phrase must come after a "route" line.
 phrase-stray = The phrase has a stray { $mark }
 phrase-unclosed = The phrase lacks a closing { $mark }
 phrase-too-deep = Brackets may nest at most { $limit } deep.

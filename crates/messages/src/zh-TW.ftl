@@ -20,6 +20,28 @@ choice-question = { $route ->
     [memory-list] 看記住的事
     [mail-list] 看信
     [undo] 復原上一個動作
+    [todo-overdue] 看過期的待辦
+    [todo-done] 看已完成的待辦
+    [calendar-week] 看週曆
+    [mail-read] 讀信
+    [redo] 重做剛才復原的動作
+    [log] 看操作紀錄
+    [help] 看管家會做什麼
+    [brief] 看今日簡報
+    [review] 回顧
+    [plan] 排待辦的時間
+    [plan-next] 看現在該做什麼
+    [coach-adjust] 調整計畫
+    [coach-tired] 讓今天輕鬆一點
+    [sync] 同步行事曆
+    [job-list] 看排程
+    [job-history] 看排程的執行紀錄
+    [background-list] 看背景工作
+    [background-show] 看背景工作的結果
+    [past-search] 搜尋以前的對話
+    [notion-due] 看 Notion 到期的事
+    [notion-search] 搜尋 Notion
+    [organize] 規劃怎麼整理
    *[other] 看有什麼事
     } { $about }
 cancelled = 已停止。
@@ -218,7 +240,6 @@ setting-bad-value = { $key } 必須是{ $expected }。
     .hint = 請修正後再試一次。
 route-unknown = 沒有「{ $name }」這條路由。是要寫「{ $nearest }」嗎？
 phrase-not-text = 句型必須是字串。
-phrase-no-route = 句型前面要先有一行「route」。
 phrase-stray = 句型裡多了一個 { $mark }
 phrase-unclosed = 句型少了結尾的 { $mark }
 phrase-too-deep = 括號最多只能有 { $limit } 層。

@@ -84,13 +84,28 @@ impl Understanding {
             reading.probability = tossed.iter().sum::<f32>() / tossed.len() as f32;
         }
         readings.sort_by(|a, b| b.probability.total_cmp(&a.probability));
+        let taken = readings.iter().find(|reading| reading.is_exact).or(readings.first());
         Self {
+            marks: sentence.describe_marks(taken.map_or(&[], |reading| &reading.keywords)),
             readings,
             features,
-            marks: sentence.describe_marks(),
             wording: sentence.wording(),
             is_all_marked: sentence.is_all_marked(),
             is_chinese: sentence.is_chinese,
+        }
+    }
+
+    /// The command that accounts for every word of the sentence, if one does. It is taken without [deciding](Self::decide).
+    pub fn exact(&self) -> Option<&Reading> {
+        self.readings.iter().find(|reading| reading.is_exact)
+    }
+
+    /// Leaves out the [exact](Self::exact) command, because its tool has refused it.
+    pub fn rule_out_the_exact(&mut self) {
+        self.readings.retain(|reading| !reading.is_exact);
+        let total: f32 = self.readings.iter().map(|reading| reading.probability).sum();
+        for reading in &mut self.readings {
+            reading.probability /= total.max(f32::MIN_POSITIVE);
         }
     }
 

@@ -74,6 +74,15 @@ impl Record {
     }
 }
 
+/// Something that a receipt or a list showed. Unlike a [`Record`], it can be of any kind, such as a job or a mail.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Shown {
+    /// The name of its kind.
+    pub kind: String,
+    /// Its `id` for the tools of that kind.
+    pub number: i64,
+}
+
 /// The owner's records. Each method is called only if the sentence gives a reason to.
 pub trait World {
     /// The records that are still to come or to do, and the facts, whose titles have a `fit` above 0. If there are
@@ -89,6 +98,9 @@ pub trait World {
     fn shown_at(&self, position: usize) -> Option<Record>;
     /// The names of the lists that have something on them.
     fn lists(&self) -> Vec<String>;
+    /// The `step` of a command as its route wants it, or `None` if the route cannot be meant here: no app has the name,
+    /// the words are no sum, or no plan has just been shown.
+    fn refined(&self, step: Step) -> Option<Step>;
 }
 
 /// A [`World`] with nothing in it.
@@ -118,6 +130,10 @@ impl World for EmptyWorld {
     fn lists(&self) -> Vec<String> {
         Vec::new()
     }
+
+    fn refined(&self, _: Step) -> Option<Step> {
+        None
+    }
 }
 
 /// The state of the conversation.
@@ -131,6 +147,10 @@ pub struct Dialogue<'a> {
     pub world: &'a dyn World,
     /// What the last receipt was about.
     pub it: Option<Record>,
+    /// The same, if it is of any kind.
+    pub last_shown: Option<Shown>,
+    /// The last list, in order.
+    pub listed: Vec<Shown>,
     /// What rang a short while ago and has not been answered, the latest first.
     pub rung: Vec<Record>,
     /// The route of the last message, if it asked a question.
@@ -149,6 +169,8 @@ impl<'a> Dialogue<'a> {
             hours: Defaults::default(),
             world,
             it: None,
+            last_shown: None,
+            listed: Vec::new(),
             rung: Vec::new(),
             last_question: None,
             last_asked_about: None,

@@ -6,6 +6,8 @@
 //! 3. **Rank** (`rank`): score the readings with a linear model whose weights are compiled in.
 //! 4. **Decide** ([`Understanding::decide`]): act on a clear lead, or else offer the best few.
 //!
+//! A command that leaves no word unexplained, such as "3 is done", needs no lead: see [`Understanding::exact`].
+//!
 //! [`notice`] reads the dates in a text that someone else wrote.
 //!
 //! To teach it a wording, add it to `marks/zh-TW.txt` or `marks/en.txt`, add an example to `data/dialogues`, and run
@@ -35,7 +37,7 @@ mod times;
 mod titles;
 
 pub use decide::{Decision, Understanding};
-pub use dialogue::{Dialogue, EmptyWorld, Kind, Record, World};
+pub use dialogue::{Dialogue, EmptyWorld, Kind, Record, Shown, World};
 pub use list_names::{is_same_list, is_shopping};
 pub use reading::{Intent, Reading, Risk, Step};
 
@@ -66,11 +68,12 @@ pub fn understand_with(text: &str, dialogue: &Dialogue, weights: &dyn Weights) -
     // The owner has just been asked what to add, so this is not about the record before that.
     let afresh = Dialogue {
         it: None,
+        last_shown: None,
         rung: Vec::new(),
         ..dialogue.clone()
     };
     let by_itself = ranked(&sentence, &afresh, weights);
-    if !propose::may_finish_a_request(&sentence) {
+    if by_itself.exact().is_some() || !propose::may_finish_a_request(&sentence) {
         return by_itself;
     }
     match by_itself.decide(|_| false) {
@@ -90,7 +93,7 @@ fn marked(text: &str) -> Sentence {
 }
 
 fn ranked(sentence: &Sentence, dialogue: &Dialogue, weights: &dyn Weights) -> Understanding {
-    let mut readings = propose::single(sentence, dialogue);
+    let mut readings = propose::whole(sentence, dialogue);
     readings.extend(propose::several(sentence, dialogue, weights));
     Understanding::rank(sentence, readings, weights)
 }

@@ -3,7 +3,7 @@
 use serde_json::{Map, Value};
 
 use crate::features::feature;
-use crate::marks::{Span, overlaps};
+use crate::marks::{Keyword, Span, overlaps};
 
 macro_rules! intents {
     ($($risk:ident: $($intent:ident)*;)*) => {
@@ -28,10 +28,12 @@ macro_rules! intents {
 
 intents! {
     None: Nothing;
-    Question: Day Events Reminders Todos Free Find History Recall Weather Clock DaysOff Next Mail Pleasantry Unfinished;
-    Act: Volume Playback PlaySong;
-    Addition: AddReminder AddEvent AddAnniversary AddTodo AddItems AddFact Several;
-    Change: Move MoveOnce Snooze Edit Lengthen Alert Convert Finish ReplaceFact Relist;
+    Question: Day Events Reminders Todos Free Find History Recall Weather Clock DaysOff Next Mail Pleasantry Unfinished
+        Help Log Brief Review NextTask Week Overdue Finished Memories Talks Notion Jobs Background ReadMail Sum;
+    Act: Volume Playback PlaySong Sync Plan AdjustPlan Tired Open Search Capture Tidy;
+    Addition: AddReminder AddEvent AddAnniversary AddTodo AddItems AddFact Several AddJob Delegate;
+    Change: Move MoveOnce Snooze Edit Lengthen Alert Convert Finish ReplaceFact Relist
+        Redo Reopen ControlJob PostponeOverdue FinishDay;
     Removal: Skip Remove Undo Absent;
 }
 
@@ -120,6 +122,10 @@ pub struct Reading {
     /// Whether no word in the sentence asks for it. It may be offered, but is not acted on unasked.
     pub(crate) is_a_guess: bool,
     pub(crate) support: Support,
+    /// Whether it is a command that accounts for every word of the sentence. Such a one is taken, whatever its score.
+    pub(crate) is_exact: bool,
+    /// The keywords that ask for it, if it is a command.
+    pub(crate) keywords: Vec<(Keyword, Span)>,
 }
 
 impl Reading {
@@ -132,6 +138,8 @@ impl Reading {
             is_a_toss_up: false,
             is_a_guess: false,
             support: Support::Usual,
+            is_exact: false,
+            keywords: Vec::new(),
             intent,
             steps,
             probability: 0.0,
@@ -147,6 +155,11 @@ impl Reading {
     /// Notes a piece of evidence. It is weighed once for this intent, and once for all that have it.
     pub(crate) fn note(&mut self, name: &str, value: &str) {
         self.features.push(feature(&[name, value]));
+        self.features.push(feature(&[self.intent.name(), name, value]));
+    }
+
+    /// Notes evidence that is weighed only for this intent.
+    pub(crate) fn note_own(&mut self, name: &str, value: &str) {
         self.features.push(feature(&[self.intent.name(), name, value]));
     }
 

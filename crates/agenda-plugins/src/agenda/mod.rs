@@ -73,7 +73,6 @@ impl Plugin for Agenda {
 
     fn routing(&self) -> Routing {
         routing![
-            without phrases:
             Route::read("agenda.find", "find_item"),
             Route::read("agenda.history", "item_history"),
             Route::write("agenda.move", "move_item"),

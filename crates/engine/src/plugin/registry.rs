@@ -17,7 +17,7 @@ pub struct Registry {
 }
 
 impl Registry {
-    /// A registry of `plugins`. Where two plugins' phrases match a sentence, the earlier wins.
+    /// A registry of `plugins`.
     pub fn new(plugins: &[&'static dyn Plugin]) -> Self {
         let tables = plugins.iter().flat_map(|plugin| plugin.records());
         let schema = Schema {
@@ -44,7 +44,7 @@ impl Registry {
         self.plugins().flat_map(|plugin| plugin.settings()).copied().collect()
     }
 
-    /// Returns a copy in which `plugin` has no phrases or classifier lines. The ruler uses it to measure their effect.
+    /// Returns a copy in which `plugin` is reached by no reading and has no classifier lines. The ruler uses it to measure their effect.
     pub fn muting(&self, plugin: &'static str) -> Self {
         Self {
             muted: Some(plugin),
@@ -95,7 +95,6 @@ impl Registry {
             Routing::Rules(rules) if self.muted == Some(plugin.name()) => Some((
                 plugin,
                 Rules {
-                    phrases: &[],
                     classifier: "",
                     ..rules
                 },

@@ -1,14 +1,12 @@
 //! What a plugin declares so that sentences and subcommands reach its tools without the agent. The matching of
 //! sentences is done in [`crate::routing`].
 
-use guanjia_when::Lang;
-
 use super::Context;
 use crate::protocol::Arguments;
 
 /// How sentences reach a plugin.
 pub enum Routing {
-    /// By phrase and by the classifier.
+    /// By a reading, by one of the owner's phrases, and by the classifier.
     Rules(Rules),
     /// Only through the agent, for this reason.
     None(&'static str),
@@ -17,36 +15,24 @@ pub enum Routing {
 /// A plugin's routing rules, and the cases that test them.
 #[derive(Clone, Copy)]
 pub struct Rules {
-    /// The routes that its phrases and the classifier can name.
+    /// The routes that readings, phrases and the classifier can name.
     pub routes: &'static [Route],
-    /// Its phrase files, each with its language; docs/phrases.md gives the format.
-    pub phrases: &'static [(Lang, &'static str)],
     /// Its lines in the classifier's prompt, with an example on each side of the boundary.
     pub classifier: &'static str,
     /// Its routing cases, as JSON Lines.
     pub cases: &'static str,
 }
 
-/// Builds a [`Routing`] from the given routes and four files beside the calling source file: `zh-TW.phrases`,
-/// `en.phrases`, `classifier.md` and `cases.jsonl`. Routes that need no templates start with `without phrases:`.
+/// Builds a [`Routing`] from the given routes and two files beside the calling source file: `classifier.md` and
+/// `cases.jsonl`.
 #[macro_export]
 macro_rules! routing {
-    (without phrases: $($route:expr),+ $(,)?) => {
-        $crate::routing!(@rules &[], $($route),+)
-    };
-    (@rules $phrases:expr, $($route:expr),+) => {
+    ($($route:expr),+ $(,)?) => {
         $crate::Routing::Rules($crate::Rules {
             routes: const { &[$($route),+] },
-            phrases: $phrases,
             classifier: include_str!("classifier.md"),
             cases: include_str!("cases.jsonl"),
         })
-    };
-    ($($route:expr),+ $(,)?) => {
-        $crate::routing!(
-            @rules &[(guanjia_when::Lang::ZhTw, include_str!("zh-TW.phrases")), (guanjia_when::Lang::En, include_str!("en.phrases"))],
-            $($route),+
-        )
     };
 }
 
@@ -54,7 +40,7 @@ macro_rules! routing {
 pub struct Route {
     /// Its name in `route --json`.
     pub name: &'static str,
-    /// The name of the tool to call. A phrase's slots become its arguments.
+    /// The name of the tool to call. A reading or a phrase gives its arguments.
     pub tool: &'static str,
     /// Whether the route only reads. Only then may a phrase match words in any order, or the classifier alone run it.
     pub read_only: bool,
@@ -62,7 +48,7 @@ pub struct Route {
     pub is_workflow: bool,
     /// Whether a message on this route is someone else's text, which the owner has pasted.
     pub is_of_outside_text: bool,
-    /// Runs on the arguments of a phrase that matched. It can adjust them, or return `None` to reject the match.
+    /// Runs on the arguments of a command or a phrase. It can adjust them, or return `None` if the route is not meant.
     pub refine: fn(&Context, Arguments) -> Option<Arguments>,
 }
 

@@ -13,7 +13,7 @@ use crate::plugin::{Context, Route};
 use crate::services::focus::Focus;
 
 pub use classifier::specialist::specialists;
-pub use phrases::{check_phrases, own_phrase_faults};
+pub use phrases::own_phrase_faults;
 pub use preview::Preview;
 pub use router::Explanation;
 pub use understood::RankedReading;
@@ -30,8 +30,8 @@ pub fn examples(cx: &Context) -> Vec<String> {
         .collect()
 }
 
-/// Returns the route that a phrase would give `sentence` when nothing is in focus for "it" to refer to.
-pub fn phrase_route(cx: &Context, sentence: &str) -> Result<Option<&'static Route>> {
+/// Returns the route that `sentence` would take with no model, when nothing is in focus for "it" to refer to.
+pub fn local_route(cx: &Context, sentence: &str) -> Result<Option<&'static Route>> {
     match router::local(cx, sentence, &Focus::default())? {
         Local::Found(found) => found.route.map(|name| cx.registry().route(name)).transpose(),
         Local::Doubtful(_) | Local::Unsure(_) | Local::Unknown => Ok(None),

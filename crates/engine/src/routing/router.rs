@@ -1,5 +1,5 @@
 //! The steps of routing a message. It is tried as the answer to a request for a detail or a pick, then against
-//! the phrases, then by its ranked readings, then with the classifier. Whatever is left goes to the agent.
+//! the owner's phrases, then by its readings, then with the classifier. Whatever is left goes to the agent.
 
 use guanjia_messages::{Error, ErrorKind, Result, msg};
 use guanjia_understand::Risk;
@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::classifier::pick::{self, Pick};
 use super::classifier::{self, Verdict};
-use super::phrases::Phrasebook;
+use super::phrases;
 use super::understood::{self, Doubt, RankedReading, Understood};
 use crate::config::keys;
 use crate::gate;
@@ -64,11 +64,19 @@ pub(crate) fn local(cx: &Context, text: &str, focus: &Focus) -> Result<Local> {
     if let Some(found) = as_reply(cx, text, focus) {
         return Ok(Local::Found(found));
     }
-    let doubt = match by_phrase(cx, text, focus)? {
+    let mut doubt = match by_phrase(cx, text, focus)? {
         Local::Doubtful(error) => Some(error),
         Local::Unknown => None,
         found => return Ok(found),
     };
+    let mut understanding = understood::read(cx, text, focus)?;
+    if let Some((route, calls)) = understood::exact(cx, &understanding).filter(|_| doubt.is_none()) {
+        match checked(cx, route, calls, None) {
+            Local::Doubtful(error) => doubt = Some(error),
+            found => return Ok(found),
+        }
+    }
+    understanding.rule_out_the_exact();
     if let Some(found) = by_recognizer(cx, text)? {
         return Ok(found);
     }
@@ -79,10 +87,10 @@ pub(crate) fn local(cx: &Context, text: &str, focus: &Focus) -> Result<Local> {
     };
     let understood = match is_claimed() {
         true => Understood::Nothing,
-        false => understood::decide(cx, &understood::read(cx, text, focus)?, has_model)?,
+        false => understood::decide(cx, &understanding, has_model)?,
     };
     Ok(match (understood, doubt) {
-        // What a phrase's tool refused to show or store is not shown or stored another way.
+        // What the tool of a phrase or an exact command refused to show or store is not shown or stored another way.
         (Understood::Act(reading, _), Some(doubt)) if reading.risk() <= Risk::Addition => Local::Doubtful(doubt),
         (Understood::Act(reading, calls), _) => checked(cx, reading.steps[0].route, calls, None),
         (_, Some(doubt)) => Local::Doubtful(doubt),
@@ -118,7 +126,7 @@ fn as_reply(cx: &Context, text: &str, focus: &Focus) -> Option<Found> {
 
 fn by_phrase(cx: &Context, text: &str, focus: &Focus) -> Result<Local> {
     let _span = tracing::debug_span!("match phrases").entered();
-    let Some(heard) = Phrasebook::for_sentence(cx, text)?.hear(cx, text, focus) else {
+    let Some(heard) = phrases::hear(cx, text, focus)? else {
         return Ok(Local::Unknown);
     };
     let call = Call {
@@ -194,7 +202,7 @@ fn classify_freely(cx: &Context, transcript: &Transcript, text: &str) -> Result<
         return Ok(ModelRoute::Agent(None));
     };
     if let Some(route) = verdict.route.filter(|route| route.read_only && verdict.is_confident())
-        && (route.is_workflow || !Phrasebook::for_sentence(cx, text)?.is_compound(text))
+        && (route.is_workflow || !phrases::is_compound(text)?)
     {
         let call = Call {
             tool: route.tool.to_owned(),
@@ -227,9 +235,9 @@ pub struct Explanation {
     pub args: Arguments,
     /// The routing step that decided.
     pub path: RoutingPath,
-    /// The template that matched.
+    /// The owner's phrase that matched.
     pub template: Option<String>,
-    /// The classifier's reason, or why a phrase that fitted was passed over.
+    /// The classifier's reason, or why a phrase or a command that fitted was passed over.
     pub reason: Option<String>,
     /// The classifier's confidence.
     pub confidence: Option<f64>,
@@ -244,6 +252,9 @@ pub struct Explanation {
     /// Whether a phrase or the marks account for every word, so that none is a title or an unknown name.
     #[serde(skip)]
     pub has_no_other_words: bool,
+    /// Whether a phrase or an exact command has found the route.
+    #[serde(skip)]
+    pub is_exact: bool,
 }
 
 impl Explanation {
@@ -261,6 +272,7 @@ impl Explanation {
                 .cloned()
                 .unwrap_or_default(),
             path,
+            is_exact: found.as_ref().is_some_and(|found| found.template.is_some()),
             template: found.and_then(|found| found.template),
             reason: verdict.as_ref().map(|verdict| verdict.reason.clone()),
             confidence: verdict.as_ref().map(|verdict| verdict.confidence),
@@ -280,6 +292,9 @@ pub(crate) fn explain(cx: &Context, transcript: &Transcript, text: &str, use_mod
     if explanation.template.is_none() {
         let understanding = understood::read(cx, text, &focus)?;
         explanation.readings = understood::ranked(cx, &understanding);
+        explanation.is_exact = understanding
+            .exact()
+            .is_some_and(|exact| explanation.route == Some(exact.steps[0].route));
         explanation.has_no_other_words = understanding.is_all_marked;
         explanation.marks = understanding.marks;
     }

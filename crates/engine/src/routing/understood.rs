@@ -2,8 +2,8 @@
 
 use std::cell::RefCell;
 
-use guanjia_messages::{Error, ErrorKind, Result, text};
-use guanjia_understand::{Decision, Dialogue, Intent, Reading, Record, Risk, Step, Understanding, World, understand};
+use guanjia_messages::{Error, ErrorKind, Mention, Result, text};
+use guanjia_understand::{Decision, Dialogue, Intent, Reading, Record, Risk, Shown, Step, Understanding, World, understand};
 use jiff::civil::Date;
 use serde::Serialize;
 
@@ -112,6 +112,19 @@ impl World for Records<'_> {
     fn lists(&self) -> Vec<String> {
         self.gather(|source| source.lists(self.cx))
     }
+
+    fn refined(&self, step: Step) -> Option<Step> {
+        let route = self.cx.registry().open_route(self.cx.audience(), step.route)?;
+        let arguments = (route.refine)(self.cx, step.arguments)?;
+        Some(Step { arguments, ..step })
+    }
+}
+
+fn shown(mention: &Mention) -> Shown {
+    Shown {
+        kind: mention.kind().to_owned(),
+        number: mention.id(),
+    }
 }
 
 /// Ranks the readings of `text`.
@@ -137,6 +150,8 @@ pub(super) fn read(cx: &Context, text: &str, focus: &Focus) -> Result<Understand
         it: focus
             .sole()
             .and_then(|mention| records.find(Wanted::Shown(mention)).pop()),
+        last_shown: focus.sole().map(shown),
+        listed: focus.listed().iter().map(shown).collect(),
         rung,
         last_question: focus.last_question().map(str::to_owned),
         last_asked_about: focus.last_asked_about().map(str::to_owned),
@@ -144,6 +159,12 @@ pub(super) fn read(cx: &Context, text: &str, focus: &Focus) -> Result<Understand
     };
     let understanding = understand(text, &dialogue);
     records.failure.take().map_or(Ok(understanding), Err)
+}
+
+/// The route and the calls of the command that accounts for every word, if one does.
+pub(super) fn exact(cx: &Context, understanding: &Understanding) -> Option<(&'static str, Vec<Call>)> {
+    let reading = understanding.exact()?;
+    Some((reading.steps[0].route, calls_of(cx, reading)?))
 }
 
 /// Decides what to do. A wording that the owner has explained before is taken as they explained it.
@@ -262,29 +283,24 @@ fn choice_of(cx: &Context, reading: &Reading) -> Option<Choice> {
             Err(_) => return None,
         };
         // A tool that only reads has no preview.
-        let about = ["when", "place", "list", "words"]
-            .map(|name| step.text(name))
-            .into_iter()
-            .flatten()
-            .collect::<Vec<_>>()
-            .join(" ");
-        let question = || {
-            cx.say(guanjia_messages::msg!(
-                "choice-question",
-                route = step.route.replace('.', "-"),
-                about = about
-            ))
-        };
-        lines.push(if preview.is_empty() {
-            question().trim().to_owned()
-        } else {
-            preview
-        });
+        lines.push(if preview.is_empty() { in_words(cx, step) } else { preview });
     }
     Some(Choice {
         text: text::visible(&lines.join(" + ")),
         calls,
     })
+}
+
+/// What `step` does, by its route and by the words of its arguments.
+fn in_words(cx: &Context, step: &Step) -> String {
+    const TELLING: [&str; 9] = ["when", "period", "due", "place", "list", "words", "query", "usual", "folder"];
+    let mut about: Vec<String> = TELLING.iter().filter_map(|name| step.text(name)).map(str::to_owned).collect();
+    let has_its_own_numbers = ["job.", "background.", "mail."].iter().any(|plugin| step.route.starts_with(plugin));
+    about.extend(step.arguments.get("id").filter(|_| has_its_own_numbers).map(|id| format!("#{id}")));
+    let filter = ["overdue", "done"].into_iter().find(|name| step.arguments.contains_key(*name));
+    let route = filter.map_or_else(|| step.route.replace('.', "-"), |filter| format!("todo-{filter}"));
+    let words = cx.say(guanjia_messages::msg!("choice-question", route = route, about = about.join(" ")));
+    words.trim().to_owned()
 }
 
 /// One reading as `guanjia route` shows it.
@@ -298,6 +314,9 @@ pub struct RankedReading {
 
 /// The likeliest readings.
 pub(super) fn ranked(cx: &Context, understanding: &Understanding) -> Vec<RankedReading> {
+    if let Some((_, calls)) = exact(cx, understanding) {
+        return vec![RankedReading { score: 1.0, calls }];
+    }
     let ranked = |reading: &Reading| {
         let score = (f64::from(reading.probability) * 1000.0).round() / 1000.0;
         Some(RankedReading {

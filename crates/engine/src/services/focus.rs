@@ -173,6 +173,10 @@ impl Focus {
         self.it.as_ref()?.id_if(kind)
     }
 
+    pub(crate) fn listed(&self) -> &[Mention] {
+        &self.list
+    }
+
     pub(crate) fn has_list(&self) -> bool {
         !self.list.is_empty()
     }

@@ -7,7 +7,6 @@ use guanjia_engine::*;
 use guanjia_messages::{MessageFiles, Result, View};
 use guanjia_store::Id;
 use guanjia_store::journal::Change;
-use guanjia_when::Lang;
 use rusqlite::{Connection, OptionalExtension};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -38,10 +37,6 @@ impl Plugin for Lab {
                     Route::write("mark", "probe"),
                 ]
             },
-            phrases: &[(
-                Lang::En,
-                "route page\nshow the page\nroute marks\nshow the marks\nroute mark\nmark {text}{effects=[\"undoable\"]}",
-            )],
             classifier: "- marks: lists the marks.",
             cases: "",
         })

@@ -93,6 +93,14 @@ pub fn bare(tool: &str) -> Call {
 
 pub const CONFIRM: Effect = Effect::Confirm { undoable: false };
 
+/// The sentences that reach the lab's routes with no model.
+const PHRASES: &str = r#"
+[phrases]
+page = ["show the page"]
+marks = ["show the marks"]
+mark = ['mark {text}{effects=["undoable"]}']
+"#;
+
 pub struct World {
     pub folder: TempDir,
     pub script: Arc<Script>,
@@ -121,7 +129,7 @@ impl World {
     pub fn with_config(config: &str) -> Self {
         let folder = tempfile::tempdir().unwrap();
         let script = Arc::new(Script::default());
-        std::fs::write(folder.path().join("config.toml"), config).unwrap();
+        std::fs::write(folder.path().join("config.toml"), format!("{config}\n{PHRASES}")).unwrap();
         let assistant = Assistant::open(parts(&folder, "2026-12-23T02:00:00Z", &Lab(&[SCHEMA]))).unwrap();
         Self {
             assistant: assistant.with_model(script.clone()),

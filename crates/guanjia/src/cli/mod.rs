@@ -154,13 +154,13 @@ fn reads_as_sentence(
         return false;
     }
     let sentence = words.join(" ");
-    let is_phrase = || {
+    let is_understood = || {
         let way = environment
             .peek()
             .ok()
             .and_then(|assistant| talk::explain(&assistant, &sentence));
         way.is_some_and(|way| match way.route {
-            _ if way.template.is_some() => true,
+            _ if way.is_exact => true,
             None => false,
             // The subcommand takes any name for a place, and a sentence only those that it recognises.
             Some(route) if route == first => way.has_no_other_words && (parsed.is_ok() || rest.len() > 1),
@@ -200,11 +200,11 @@ fn reads_as_sentence(
             false
         }
         ("when", Ok(_)) => rest.len() > 1 && !commands::is_time(environment, &rest.join(" ")),
-        // `agenda tomorrow` is also a phrase, but a script that runs it expects the subcommand's JSON.
+        // `agenda tomorrow` is also a sentence, but a script that runs it expects the subcommand's JSON.
         (_, Ok(matches)) if is_about_days(matches) && commands::is_time(environment, &rest.join(" ")) => false,
         (_, Ok(matches)) => {
-            grammar::takes_free_text(&environment.registry, matches) && (is_prose(matches) || is_phrase())
+            grammar::takes_free_text(&environment.registry, matches) && (is_prose(matches) || is_understood())
         }
-        (_, Err(_)) => (rest.len() > 1 && !grammar::names_subcommand(environment, words)) || is_phrase(),
+        (_, Err(_)) => (rest.len() > 1 && !grammar::names_subcommand(environment, words)) || is_understood(),
     }
 }

@@ -28,7 +28,6 @@ impl Plugin for Clock {
 
     fn routing(&self) -> Routing {
         routing![
-            without phrases:
             Route::read("clock", "get_time"),
             Route::read("clock.days_off", "days_off")
         ]

@@ -17,7 +17,7 @@ const TOKEN_LIMITS: std::ops::RangeInclusive<u64> = 1000..=100_000_000;
 
 /// Puts `job` to the owner in full. What it sends and spends cannot be undone, so only their `--yes` skips that.
 fn proposed<P>(cx: &Context, job: &Job, notes: Vec<String>, yes: bool, plan: P) -> Result<Prepared<P>> {
-    if routing::phrase_route(cx, &job.prompt)?.is_some_and(|route| !route.read_only) {
+    if routing::local_route(cx, &job.prompt)?.is_some_and(|route| !route.read_only) {
         return Err(Error::invalid(msg!("job-writes")));
     } else if !TOKEN_LIMITS.contains(&job.max_tokens) {
         return Err(Error::invalid(msg!(

@@ -168,7 +168,7 @@ impl Job {
             Some(msg!("job-to", channel = Msg::derived(format!("channel-{channel}")))),
             Some(
                 match (
-                    routing::phrase_route(cx, &self.prompt)?,
+                    routing::local_route(cx, &self.prompt)?,
                     cx.config().get(keys::MODEL_NAME),
                 ) {
                     (Some(_), _) => msg!("job-by-phrase"),

@@ -32,7 +32,7 @@ impl Plugin for Weather {
     }
 
     fn routing(&self) -> Routing {
-        routing![without phrases: Route::read("weather", "get_weather")]
+        routing![Route::read("weather", "get_weather")]
     }
 
     fn message_files(&self) -> MessageFiles {

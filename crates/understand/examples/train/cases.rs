@@ -9,7 +9,11 @@ use serde_json::{Value, json};
 use crate::stand_in::{Home, Stored};
 
 /// The arguments that a case with `routes` can give in `args`. Any other is not compared.
-const CHECKED_ARGUMENTS: [&str; 12] = [
+const CHECKED_ARGUMENTS: [&str; 16] = [
+    "id",
+    "query",
+    "prompt",
+    "task",
     "note",
     "zone",
     "following",
@@ -77,27 +81,35 @@ impl Case {
         if let Some(routes) = case["not_routes"].as_array() {
             return !routes.contains(&route.into()) || is_refused();
         }
-        let Some(after) = before.after(&reading.steps).filter(|_| !reading.steps.is_empty()) else {
-            return false;
-        };
+        let after = before.after(&reading.steps).filter(|_| !reading.steps.is_empty());
         if let Some(routes) = case["routes"].as_array() {
+            if !routes.contains(&route.into()) {
+                return false;
+            }
+            // Such a case does not store the reminders and events that it gives the numbers of.
+            let is_numbered = case["topic"] == "command" && case["args"]["id"].is_number();
             let is_as_given = |name: &str| {
                 let (wanted, got) = (&case["args"][name], reading.steps[0].arguments.get(name));
                 match wanted.as_str() {
                     // The clock's tool works its zone out from the place.
                     Some(_) if name == "zone" && route == "clock" => true,
                     Some(_) => options(wanted).any(|option| got.is_some_and(|got| got == option)),
+                    // A routing case gives the number that its record has in the product, which the stand-in may not share.
+                    None if name == "id" && case["topic"] == "routing" => true,
                     None => wanted.is_null() || got == Some(wanted),
                 }
             };
             let has_spare_words = case["topic"] == "command"
                 && case["args"]["words"].is_null()
                 && reading.steps[0].text("words").is_some();
-            return routes.contains(&route.into())
+            return (after.is_some() || is_numbered)
                 && reading.intent != Intent::Several
                 && !has_spare_words
                 && CHECKED_ARGUMENTS.into_iter().all(is_as_given);
         }
+        let Some(after) = after else {
+            return false;
+        };
         let is_stored_right = match case["has"].as_array() {
             Some(wanted) => after.own_records().is_some_and(|own| holds(&after, wanted, own)),
             None => after.records == before.records,

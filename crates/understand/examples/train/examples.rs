@@ -1,7 +1,7 @@
 //! From labelled cases to examples to learn from: each message's readings, and which of them are right.
 
-use guanjia_understand::{Intent, Reading, Understanding, understand_with};
-use serde_json::Value;
+use guanjia_understand::{Intent, Reading, Step, Understanding, understand_with};
+use serde_json::{Map, Value};
 
 use crate::cases::Case;
 use crate::learn::{Example, Table};
@@ -112,6 +112,15 @@ pub fn set_scene(case: &Case, weights: &Table, examples: &mut Vec<Example>) -> O
         let after = plain_reading(message, &understanding).and_then(|reading| home.after(&reading.steps));
         home = after.unwrap_or(home);
     }
+    if case.json["scene"] == "todos" {
+        let todo = |number| Step {
+            route: "todo.add",
+            arguments: Map::from_iter([("title".to_owned(), Value::from("…".repeat(number)))]),
+        };
+        home = home.after(&(1..=9).map(todo).collect::<Vec<_>>())?;
+        home.lose_focus();
+    }
+    home.has_a_plan = case.json["scene"] == "plan";
     home.set_others_aside(case.json["other_rung"] == true);
     let messages = case.messages();
     for message in messages.get(..messages.len().checked_sub(1)?)? {
@@ -166,6 +175,10 @@ fn examples_of(case: &Case, weights: &Table) -> Vec<Example> {
     if (case.json["is_ours"] == true || case.json["topic"] == "command") && !is_right.contains(&true) {
         return examples;
     }
+    // An exact command is taken whatever the weights say, so a label against it could only teach them something false.
+    if understanding.exact().is_some_and(|exact| !case.accepts(&home, exact)) {
+        return examples;
+    }
     if case.json["not_routes"].is_array() || case.is_quiet() {
         // All that is known is what is wrong, so no other reading is preferred.
         understanding.readings.iter_mut().for_each(|reading| reading.merit = 0);
@@ -188,7 +201,7 @@ pub fn all_examples(cases: &[&Case], weights: &Table) -> Vec<Example> {
             .collect();
         threads
             .into_iter()
-            .flat_map(|thread| thread.join().unwrap_or_default())
+            .flat_map(|thread| thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
             .collect()
     })
 }

@@ -16,7 +16,9 @@ fn verdict(case: &Case, home: &Home, understanding: &Understanding) -> &'static 
     let wants_nothing = case.is_quiet() || case.json["not_routes"].is_array();
     // A dialogue's quiet message may be answered, so long as nothing changes.
     let is_harmless = |reading: &Reading| case.json["topic"] == "quiet" && reading.risk() <= Risk::Question;
-    match understanding.decide(can_be_done) {
+    let can_be_done = |reading: &Reading| can_be_done(reading) || is_right(reading);
+    let exact = understanding.exact().cloned().map(Decision::Act);
+    match exact.unwrap_or_else(|| understanding.decide(can_be_done)) {
         Decision::Act(reading) if reading.intent == Intent::Absent && is_right(&reading) => "right",
         Decision::Act(reading) if can_be_done(&reading) && !is_harmless(&reading) => match is_right(&reading) {
             true => "right",
@@ -44,17 +46,18 @@ pub fn print<'a>(cases: impl Iterator<Item = &'a Case>, weights: &Table) {
             .iter()
             .any(|reading| case.accepts(&home, reading));
         let has_right = if has_right { "ranked" } else { "unproposed" };
-        let best = understanding
-            .readings
-            .iter()
-            .find(|reading| reading.intent != Intent::Nothing);
-        let lead = best.map_or(0.0, |best| understanding.lead_of(best));
+        let mut requests = understanding.readings.iter().filter(|reading| reading.intent != Intent::Nothing);
+        let best = understanding.exact().or(requests.next());
+        let lead = match understanding.exact() {
+            Some(_) => "exact".to_owned(),
+            None => format!("{:.2}", best.map_or(0.0, |best| understanding.lead_of(best))),
+        };
         let steps = best.iter().flat_map(|best| &best.steps);
         let steps: Vec<String> = steps
             .map(|step| format!("{} {}", step.route, Value::from(step.arguments.clone())))
             .collect();
         println!(
-            "{}\t{verdict}\t{has_right}\t{}\t{lead:.2}\t{}",
+            "{}\t{verdict}\t{has_right}\t{}\t{lead}\t{}",
             case.file,
             case.json,
             steps.join(" + ")

@@ -78,6 +78,8 @@ fn from_massive(row: Value) -> Vec<Value> {
             "todo.list",
             "reminder.list",
             "calendar.free",
+            "calendar.week",
+            "brief",
             "agenda.find",
         ],
         "lists_query" => &["todo.list"],
@@ -118,8 +120,7 @@ fn slots<'a>(row: &'a Value, kinds: &[&str]) -> Option<&'a str> {
     text.get(text.find(values.first()?)?..text.rfind(last)? + last.len())
 }
 
-/// A plugin's routing case and its look-alike, as dialogues. Those of routes that only phrases reach teach what is no
-/// request of ours.
+/// A plugin's routing case and its look-alike, as dialogues.
 fn from_routing_case(row: Value) -> Vec<Value> {
     let case = |sentence: &Value, field: &str| {
         let say: Vec<&Value> = row["after"]
@@ -129,7 +130,7 @@ fn from_routing_case(row: Value) -> Vec<Value> {
             .chain([sentence])
             .collect();
         let routes = Vec::from_iter(row["route"].as_str());
-        // A template may take it to another route of the agenda than a reading would, and that teaches nothing.
+        // A reading may take another route of the agenda to the same end, and that teaches nothing.
         let is_ours = routes.iter().any(|route| {
             ["todo", "reminder", "calendar", "memory", "agenda"]
                 .iter()
@@ -137,6 +138,10 @@ fn from_routing_case(row: Value) -> Vec<Value> {
         });
         json!({"say": say, field: routes, "is_ours": is_ours, "args": row["args"], "topic": "routing", "now": "2026-12-23T10:00"})
     };
+    // What only the classifier is expected to find is no lesson.
+    if row["classifier"] == true {
+        return Vec::new();
+    }
     [case(&row["say"], "routes")]
         .into_iter()
         .chain(row["mirror"].is_string().then(|| case(&row["mirror"], "not_routes")))

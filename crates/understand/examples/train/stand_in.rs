@@ -1,6 +1,6 @@
 //! A small stand-in for the product's tools, which is enough to tell whether a reading does what a dialogue expects.
 
-use guanjia_understand::{Dialogue, Kind, Record, Step, World, is_same_list, is_shopping};
+use guanjia_understand::{Dialogue, Kind, Record, Shown, Step, World, is_same_list, is_shopping};
 use guanjia_when::text::fold;
 use guanjia_when::{Defaults, Lang, Reader, Repeat, When, show};
 use jiff::civil::{Date, DateTime};
@@ -37,6 +37,8 @@ pub struct Home {
     last_question: Option<Step>,
     /// The reminder that has just rung.
     rung: Option<i64>,
+    /// Whether a plan has just been proposed.
+    pub has_a_plan: bool,
     /// The last answer or receipt.
     pub shown: String,
 }
@@ -51,6 +53,7 @@ impl Home {
             listed: Vec::new(),
             last_question: None,
             rung: None,
+            has_a_plan: false,
             shown: String::new(),
         }
     }
@@ -60,6 +63,11 @@ impl Home {
         self.others = self.records.clone();
         let reminder = self.others.iter().find(|stored| stored.kind == Kind::Reminder);
         self.rung = reminder.filter(|_| one_has_rung).map(|stored| stored.number);
+    }
+
+    /// Lets time pass, so that "it" means nothing.
+    pub fn lose_focus(&mut self) {
+        self.it = None;
     }
 
     /// The dialogue's own records, or `None` if it has changed any other.
@@ -78,7 +86,19 @@ impl Home {
     }
 
     pub fn dialogue(&self) -> Dialogue<'_> {
+        let shown = |number: &i64| {
+            let kind = match self.records.iter().find(|stored| stored.number == *number)?.kind {
+                Kind::Fact => "memory",
+                kind => kind.name(),
+            };
+            Some(Shown {
+                kind: kind.to_owned(),
+                number: *number,
+            })
+        };
         Dialogue {
+            last_shown: self.it.as_ref().and_then(shown),
+            listed: self.listed.iter().filter_map(shown).collect(),
             it: self
                 .open()
                 .find(|stored| Some(stored.number) == self.it)
@@ -166,8 +186,9 @@ impl Home {
                 | "agenda.history" | "memory.list" | "weather" | "clock" | "clock.days_off" | "pleasantry" => {
                     home.answer(step)?
                 }
-                "mail.list" | "volume" | "music" => {}
-                _ => home.change(step)?,
+                "todo.reopen" | "reminder.insist" => {}
+                route if is_about_a_record(route) && step.arguments.contains_key("id") => home.change(step)?,
+                _ => {}
             }
         }
         Some(home)
@@ -297,7 +318,10 @@ impl Home {
                 };
                 stored.minutes = self.minutes(step.text("length")).unwrap_or(stored.minutes);
             }
-            "todo.edit" => stored.list = Some(step.text("list")?.to_owned()),
+            "todo.edit" => {
+                stored.title = step.text("title").unwrap_or(&stored.title).to_owned();
+                stored.list = step.text("list").map(str::to_owned).or(stored.list);
+            }
             "agenda.convert" => {
                 let kind = [Kind::Todo, Kind::Reminder, Kind::Event]
                     .into_iter()
@@ -466,6 +490,17 @@ impl Home {
     }
 }
 
+fn is_about_a_record(route: &str) -> bool {
+    let plugins = ["todo.", "reminder.", "calendar.", "agenda.", "memory."];
+    plugins.iter().any(|plugin| route.starts_with(plugin))
+}
+
+/// Whether `name` is an address or one of the commonest apps.
+fn can_be_opened(name: &str) -> bool {
+    const APPS: &str = "calculator|chrome|safari|firefox|terminal|finder|spotify|line|slack|vs code|notes|計算機|備忘錄|終端機";
+    (name.contains('.') && !name.contains(' ')) || APPS.split('|').any(|app| app == name.to_lowercase())
+}
+
 impl World for Home {
     fn named(&self, fit: &dyn Fn(&str) -> usize) -> Vec<Record> {
         self.records_where(|stored| fit(&stored.title) > 0)
@@ -490,5 +525,16 @@ impl World for Home {
 
     fn lists(&self) -> Vec<String> {
         self.open().filter_map(|stored| stored.list.clone()).collect()
+    }
+
+    fn refined(&self, step: Step) -> Option<Step> {
+        let can_be_meant = match step.route {
+            "coach.adjust" | "plan.finish_day" => self.has_a_plan,
+            "open" => step.text("name").is_none_or(can_be_opened),
+            // These are only ever exact, so there is nothing to learn about them.
+            "calc" | "organize.revise" | "organize.edit" | "todo.clear" => false,
+            _ => !step.arguments.contains_key("shown") && step.text("id").is_none(),
+        };
+        can_be_meant.then_some(step)
     }
 }

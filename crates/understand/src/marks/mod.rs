@@ -2,6 +2,8 @@
 
 mod cues;
 mod false_cues;
+mod keywords;
+mod lexicon;
 mod places;
 mod shorthand;
 mod summary;
@@ -14,6 +16,7 @@ use std::ops::Range;
 use guanjia_when::text::{fold_char, is_han};
 
 pub(crate) use cues::{Cue, is_common};
+pub(crate) use keywords::{Keyword, Strength};
 pub(crate) use places::PlaceMark;
 pub(crate) use times::{Role, TimeMark};
 pub(crate) use zones::ZoneMark;
@@ -44,6 +47,8 @@ pub(crate) struct Sentence {
     pub(crate) times: Vec<TimeMark>,
     /// Few sentences need these, so they are found on first use.
     places: OnceCell<Vec<PlaceMark>>,
+    /// Only a whole message can be a command, so these are found on first use too.
+    keywords: OnceCell<Vec<(Keyword, Span)>>,
     /// What stands between quotation marks. It is only text: it holds no cue, time or clause break.
     quotes: Vec<Span>,
     /// The "1." and "2." of a numbered list.
@@ -118,6 +123,7 @@ impl Sentence {
             cues: cues::find(&folded),
             times: Vec::new(),
             places: OnceCell::new(),
+            keywords: OnceCell::new(),
             quotes: quotes_in(&original),
             numbering: numbering_in(&folded),
             unwritten_breaks: Vec::new(),
@@ -183,6 +189,13 @@ impl Sentence {
             sentence.unwritten_breaks = sentence.find_unwritten_breaks();
         }
         sentence
+    }
+
+    /// The sentence marked again, with a sign that means nothing in place of each character of `spans`.
+    pub(crate) fn without<'a>(&self, spans: impl Iterator<Item = &'a Span>) -> Self {
+        let mut characters = self.original.clone();
+        spans.for_each(|span| characters[span.clone()].fill('§'));
+        Self::mark(&characters.into_iter().collect::<String>())
     }
 
     fn find_unwritten_breaks(&self) -> Vec<usize> {
@@ -268,6 +281,12 @@ impl Sentence {
             .iter()
             .filter(move |(_, own)| span.start <= own.start && own.end <= span.end);
         within.map(|(cue, _)| *cue)
+    }
+
+    /// The classes of the cue words that overlap `span`.
+    pub(crate) fn cues_at(&self, span: &Span) -> impl Iterator<Item = Cue> {
+        let touching = self.cues.iter().filter(move |(_, own)| overlaps(own, span));
+        touching.map(|(cue, _)| *cue)
     }
 
     /// Where the longest word of the class `cue` ends that starts at `start`, or after a space there, and ends by `limit`.

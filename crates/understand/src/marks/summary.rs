@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use super::{Cue, Sentence, Span, TimeMark, overlaps};
+use super::{Cue, Keyword, Sentence, Span, TimeMark, overlaps};
 use crate::features::feature;
 
 impl Sentence {
@@ -106,17 +106,18 @@ impl Sentence {
         features
     }
 
-    /// Each time and each cue that says something, as its class and its words.
-    pub(crate) fn describe_marks(&self) -> Vec<(String, String)> {
+    /// Each time and each cue that says something, as its class and its words. A command's `keywords` stand for the cues.
+    pub(crate) fn describe_marks(&self, keywords: &[(Keyword, Span)]) -> Vec<(String, String)> {
         let times = self
             .times
             .iter()
             .map(|time| (time.core.clone(), format!("{:?}", time.shape)));
         let telling = self.cues.iter().filter(|(cue, _)| *cue < Cue::Joiner);
         let telling = telling.filter(|(cue, _)| *cue != Cue::AboutMail || self.has(Cue::Mail));
-        let cues = telling.filter(|(cue, span)| self.spans(*cue).contains(span));
+        let cues = telling.filter(|(cue, span)| keywords.is_empty() && self.spans(*cue).contains(span));
         let mut marks: Vec<(Span, String)> = times
             .chain(cues.map(|(cue, span)| (span.clone(), cue.name().to_owned())))
+            .chain(keywords.iter().map(|(keyword, span)| (span.clone(), keyword.name().to_owned())))
             .collect();
         marks.sort_by_key(|(span, _)| span.start);
         marks

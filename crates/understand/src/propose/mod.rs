@@ -21,6 +21,7 @@ mod mail;
 mod moving;
 mod named_lists;
 mod names;
+mod outright;
 mod playing;
 mod repeats;
 mod several;
@@ -54,35 +55,59 @@ struct Proposer<'a> {
     targets: Vec<Target>,
 }
 
-/// The readings of `sentence` as one request.
-pub(crate) fn single(sentence: &Sentence, dialogue: &Dialogue) -> Vec<Reading> {
-    let mut proposer = Proposer {
-        sentence,
-        dialogue,
-        times: times::combinations(sentence, dialogue),
-        targets: Vec::new(),
-    };
-    let mut readings = proposer.plain_addition();
-    if readings.is_empty() {
-        proposer.targets = names::targets(sentence, dialogue, &proposer.times);
-        readings = proposer.every_reading();
-    }
-    readings.truncate(MOST_READINGS);
-    for reading in &mut readings {
-        proposer.note_state(reading);
-    }
-    proposer.doubt(&mut readings);
-    readings
+/// The readings of a whole message as one request.
+pub(crate) fn whole(sentence: &Sentence, dialogue: &Dialogue) -> Vec<Reading> {
+    let mut proposer = Proposer::new(sentence, dialogue);
+    let mut readings = proposer.everyday_readings();
+    // What is asked for outright has no rival, not even "no request", unless a command explains every word.
+    let is_open = readings.iter().any(|reading| reading.intent == Intent::Nothing);
+    readings.extend(proposer.commands().into_iter().filter(|command| is_open || command.is_exact));
+    proposer.with_their_evidence(readings)
 }
 
-impl Proposer<'_> {
+/// The readings of one part of a message with several requests.
+fn part(sentence: &Sentence, dialogue: &Dialogue) -> Vec<Reading> {
+    let mut proposer = Proposer::new(sentence, dialogue);
+    let readings = proposer.everyday_readings();
+    proposer.with_their_evidence(readings)
+}
+
+impl<'a> Proposer<'a> {
+    fn new(sentence: &'a Sentence, dialogue: &'a Dialogue<'a>) -> Self {
+        Self {
+            sentence,
+            dialogue,
+            times: times::combinations(sentence, dialogue),
+            targets: Vec::new(),
+        }
+    }
+
+    /// Every reading but those of commands.
+    fn everyday_readings(&mut self) -> Vec<Reading> {
+        let mut readings = self.plain_addition();
+        if readings.is_empty() {
+            self.targets = names::targets(self.sentence, self.dialogue, &self.times);
+            readings = self.every_reading();
+        }
+        readings.truncate(MOST_READINGS);
+        readings
+    }
+
+    fn with_their_evidence(&self, mut readings: Vec<Reading>) -> Vec<Reading> {
+        for reading in &mut readings {
+            self.note_state(reading);
+        }
+        self.doubt(&mut readings);
+        readings
+    }
+
     /// The readings of a plain command to add to the agenda. It is about no record, so none is looked for.
     fn plain_addition(&self) -> Vec<Reading> {
         if self.plainly_says_nothing() {
             return Vec::from_iter(self.unfinished());
         }
         let mut readings = Vec::new();
-        let commanded = commands::intents_of(self.sentence, true).unwrap_or_default();
+        let commanded = outright::intents_of(self.sentence, true).unwrap_or_default();
         if commanded.is_empty() || commanded.contains(&Intent::AddFact) {
             return readings;
         }
@@ -96,7 +121,7 @@ impl Proposer<'_> {
 
     fn every_reading(&self) -> Vec<Reading> {
         let mut readings = vec![Reading::new(Intent::Nothing, Vec::new())];
-        self.pleasantries_and_undo(&mut readings);
+        self.pleasantries(&mut readings);
         self.questions(&mut readings);
         self.questions_about_mail(&mut readings);
         self.playing(&mut readings);
@@ -106,7 +131,7 @@ impl Proposer<'_> {
         self.list_items(&mut readings);
         self.additions(&mut readings);
         let names_a_record = self.targets.iter().any(|target| target.coverage > 2);
-        let commanded = commands::intents_of(self.sentence, names_a_record).unwrap_or_default();
+        let commanded = outright::intents_of(self.sentence, names_a_record).unwrap_or_default();
         if readings.iter().any(|reading| commanded.contains(&reading.intent)) {
             readings.retain(|reading| commanded.contains(&reading.intent));
         } else {
@@ -121,7 +146,7 @@ impl Proposer<'_> {
         first.is_some_and(|word| crate::titles::trimmed(self.sentence, 0..word.start).is_empty())
     }
 
-    fn pleasantries_and_undo(&self, readings: &mut Vec<Reading>) {
+    fn pleasantries(&self, readings: &mut Vec<Reading>) {
         let sentence = self.sentence;
         let words = sentence.spans_of(&[Cue::Thanks, Cue::Greeting, Cue::Heard]);
         if !words.is_empty() && sentence.times.is_empty() {
@@ -133,9 +158,6 @@ impl Proposer<'_> {
                 .sum();
             reading.note_count("rest", rest / if sentence.is_chinese { 1 } else { 4 });
             readings.push(reading);
-        }
-        if sentence.has(Cue::Undo) {
-            readings.push(Reading::of(Intent::Undo, "undo", json!({})));
         }
     }
 

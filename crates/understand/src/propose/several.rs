@@ -220,7 +220,7 @@ fn read_part(sentence: &Sentence, span: Span, dialogue: &Dialogue, weights: &dyn
     let mut best: Option<Part> = None;
     for (position, version) in versions.iter().enumerate() {
         let part = Sentence::mark(version.trim());
-        let understanding = Understanding::rank(&part, super::single(&part, dialogue), weights);
+        let understanding = Understanding::rank(&part, super::part(&part, dialogue), weights);
         let Some(reading) = understanding.readings.iter().find(|reading| {
             !matches!(
                 reading.intent,

@@ -44,7 +44,7 @@ impl Plugin for Notices {
     }
 
     fn routing(&self) -> Routing {
-        routing![without phrases: Route::write("scan", "scan").of_outside_text()]
+        routing![Route::write("scan", "scan").of_outside_text()]
     }
 
     fn message_files(&self) -> MessageFiles {

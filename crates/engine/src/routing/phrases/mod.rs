@@ -1,5 +1,5 @@
-//! Phrases: sentence templates that turn a message into a tool call with no model. One applies only if it accounts for
-//! the whole sentence. This file loads the phrase files, `template` parses each line, and `matcher` matches it.
+//! Phrases: the owner's own sentence templates, which turn a message into a tool call. One applies only if it accounts
+//! for the whole sentence. This file loads them, `template` parses each line, and `matcher` matches it.
 
 mod matcher;
 mod pairs;
@@ -9,15 +9,13 @@ mod template;
 use std::path::Path;
 
 use guanjia_messages::{Error, ErrorKind, Msg, Result, msg};
-use guanjia_when::Lang;
-use guanjia_when::text::{fold_char, is_han};
 use matcher::Matcher;
 use pairs::CharacterPairs;
 use sentence::Sentence;
 use template::{Node, Scope};
 
-use crate::config::Config;
-use crate::plugin::{Context, Dependencies, Registry, Route};
+use crate::config::{Config, OwnPhrase};
+use crate::plugin::{Context, Registry, Route};
 use crate::protocol::{Arguments, Audience};
 use crate::services::focus::Focus;
 
@@ -64,15 +62,11 @@ struct Template<'a> {
     node: Node<'a>,
 }
 
-/// Every template that one speaker can use and that could match one sentence, in the order they are tried.
-pub(crate) struct Phrasebook<'a> {
+/// The owner's templates that could match one sentence, in the order they are tried, and the rules that they can use.
+struct Phrasebook<'a> {
     /// What that sentence is made of. There is none when the phrases are only being checked.
     sentence: Option<CharacterPairs>,
     rules: Vec<Rule<'a>>,
-    /// How many of the first `rules` come from `shared.phrases`. Every file can use those.
-    shared_rules: usize,
-    /// The owner's phrases that could not be read.
-    faults: Vec<Error>,
     shared: [usize; SHARED_NAMES.len()],
     templates: Vec<Template<'a>>,
 }
@@ -84,135 +78,82 @@ pub(crate) struct PhraseMatch<'a> {
     pub(crate) template: &'a str,
 }
 
-/// What is wrong with the owner's own phrases. A phrase that is wrong is left out.
+/// What is wrong with the owner's phrases. A phrase that is wrong is left out.
 pub fn own_phrase_faults(registry: &Registry, config: &Config, config_file: &Path) -> Vec<Error> {
     if config.phrases().is_empty() {
         return Vec::new();
     }
-    Phrasebook::load(registry, config, Audience::Owner, config_file, None, |_| false)
-        .map(|book| book.faults)
-        .unwrap_or_default()
+    let mut book = match Phrasebook::of_rules(None) {
+        Ok(book) => book,
+        Err(fault) => return vec![fault],
+    };
+    let phrases = config.phrases().iter();
+    phrases
+        .filter_map(|own| Some(fault_in(config_file, own.line, book.add(registry, own).err()?)))
+        .collect()
 }
 
-/// Checks that every built-in template can be read.
-pub fn check_phrases(dependencies: &Dependencies) -> Result<()> {
-    Phrasebook::load(
-        &dependencies.registry,
-        &dependencies.config,
-        Audience::Owner,
-        &dependencies.home.config_file(),
-        None,
-        |_| true,
-    )
-    .map(drop)
+fn fault_in(path: &Path, line: usize, problem: Msg) -> Error {
+    let message = msg!("file-line", path = path, line = line, problem = problem);
+    Error::new(ErrorKind::Config, message)
+}
+
+/// Returns the match of the first of the owner's phrases that accounts for all of `text`.
+pub(crate) fn hear<'a>(cx: &Context<'a>, text: &str, focus: &Focus) -> Result<Option<PhraseMatch<'a>>> {
+    let phrases = cx.config().phrases();
+    if phrases.is_empty() || cx.audience() != Audience::Owner {
+        return Ok(None);
+    }
+    let mut book = Phrasebook::of_rules(Some(text))?;
+    for own in phrases {
+        // `own_phrase_faults` reports one that cannot be read.
+        _ = book.add(cx.registry(), own);
+    }
+    Ok(book.hear(cx, text, focus))
+}
+
+/// Whether `text` holds a condition or a second request, which no single call can serve.
+pub(crate) fn is_compound(text: &str) -> Result<bool> {
+    let book = Phrasebook::of_rules(Some(text))?;
+    let sentence = Sentence::new(text);
+    let focus = Focus::default();
+    let mut matcher = Matcher::new(&book, &sentence, &focus);
+    Ok((0..sentence.len()).any(|at| matcher.holds(book.shared(Shared::Compound), at)) || matcher.is_spent())
 }
 
 impl<'a> Phrasebook<'a> {
-    /// Loads the phrases that could match `text`. Files in a language that `text` does not use are skipped, to save
-    /// time.
-    pub(crate) fn for_sentence(cx: &Context<'a>, text: &str) -> Result<Self> {
-        let is_chinese = text.contains(is_han);
-        let has_english = !is_chinese || text.contains(|c: char| fold_char(c).is_ascii_alphabetic());
-        let wanted = |lang| if lang == Lang::ZhTw { is_chinese } else { has_english };
-        Self::load(
-            cx.registry(),
-            cx.config(),
-            cx.audience(),
-            &cx.assistant.home.config_file(),
-            Some(text),
-            wanted,
-        )
-    }
-
-    fn load(
-        registry: &Registry,
-        config: &'a Config,
-        audience: Audience,
-        config_file: &Path,
-        text: Option<&str>,
-        wanted: impl Fn(Lang) -> bool,
-    ) -> Result<Self> {
-        let fault = |path: &Path, (line, problem): (usize, Msg)| {
-            Error::new(
-                ErrorKind::Config,
-                msg!("file-line", path = path, line = line, problem = problem),
-            )
-        };
+    /// A book with the rules of `shared.phrases` and no templates yet.
+    fn of_rules(text: Option<&str>) -> Result<Self> {
         let mut book = Self {
             sentence: text.map(CharacterPairs::of),
             rules: Vec::new(),
-            shared_rules: 0,
             shared: Default::default(),
             templates: Vec::new(),
-            faults: Vec::new(),
         };
-        book.read(include_str!("shared.phrases"), registry)
-            .map_err(|problem| fault("shared.phrases".as_ref(), problem))?;
-        book.shared_rules = book.rules.len();
-        book.shared = SHARED_NAMES.map(|name| {
-            book.rules
-                .iter()
-                .position(|rule| rule.name == name)
-                .unwrap_or(usize::MAX)
-        });
-        for own in config.phrases().iter().filter(|_| audience == Audience::Owner) {
-            let route = registry.route(&own.route).map_err(|error| error.message);
-            let added = route.and_then(|route| book.add(route, &own.template, book.rules.len()));
-            if let Err(problem) = added {
-                book.faults.push(fault(config_file, (own.line, problem)));
+        for (index, line) in include_str!("shared.phrases").lines().enumerate() {
+            if let Some((name, source)) = line.strip_prefix('<').and_then(|line| line.split_once("> = ")) {
+                book.define(name, source)
+                    .map_err(|problem| fault_in("shared.phrases".as_ref(), index + 1, problem))?;
             }
         }
-        for (plugin, rules) in registry.rules(audience) {
-            for (_, file) in rules.phrases.iter().filter(|(lang, _)| wanted(*lang)) {
-                book.read(file, registry)
-                    .map_err(|problem| fault(plugin.name().as_ref(), problem))?;
-            }
-        }
+        book.shared = SHARED_NAMES.map(|name| book.find_rule(name, book.rules.len()).unwrap_or(usize::MAX));
         Ok(book)
     }
 
-    fn read(&mut self, file: &'a str, registry: &Registry) -> Result<(), (usize, Msg)> {
-        let own_rules = self.rules.len();
-        let mut route = None;
-        for (index, line) in file
-            .lines()
-            .enumerate()
-            .filter(|(_, line)| !line.is_empty() && !line.starts_with("# "))
-        {
-            let read = if let Some(name) = line.strip_prefix("route ") {
-                registry
-                    .route(name)
-                    .map(|found| route = Some(found))
-                    .map_err(|error| error.message)
-            } else if let Some((name, source)) = line.strip_prefix('<').and_then(|line| line.split_once("> = ")) {
-                self.define(name, source, own_rules)
-            } else {
-                route
-                    .ok_or_else(|| msg!("phrase-no-route"))
-                    .and_then(|route| self.add(route, line, own_rules))
-            };
-            read.map_err(|problem| (index + 1, problem))?;
-        }
-        Ok(())
-    }
-
-    /// The rule called `name` among the shared ones and those from `own_rules` up to `before`.
-    fn find_rule(&self, name: &str, own_rules: usize, before: usize) -> Option<usize> {
-        let visible = (own_rules..before).chain(0..self.shared_rules);
-        visible
-            .into_iter()
-            .find(|index| self.rules.get(*index).is_some_and(|rule| rule.name == name))
+    /// The rule called `name` among the first `count`.
+    fn find_rule(&self, name: &str, count: usize) -> Option<usize> {
+        self.rules.iter().take(count).position(|rule| rule.name == name)
     }
 
     /// Defines the rule `name`. Consecutive lines with the same name add alternatives to one rule.
-    fn define(&mut self, name: &'a str, source: &'a str, own_rules: usize) -> Result<(), Msg> {
-        if self.rules.len() == own_rules || self.rules.last().is_none_or(|last| last.name != name) {
+    fn define(&mut self, name: &'a str, source: &'a str) -> Result<(), Msg> {
+        if self.rules.last().is_none_or(|last| last.name != name) {
             self.rules.push(Rule {
                 name,
                 branches: Vec::new(),
             });
         }
-        let rule = &|name: &str| self.find_rule(name, own_rules, self.rules.len() - 1);
+        let rule = &|name: &str| self.find_rule(name, self.rules.len() - 1);
         let branch = template::parse(
             source,
             Scope {
@@ -227,8 +168,10 @@ impl<'a> Phrasebook<'a> {
         Ok(())
     }
 
-    fn add(&mut self, route: &'static Route, source: &'a str, own_rules: usize) -> Result<(), Msg> {
-        let rule = &|name: &str| self.find_rule(name, own_rules, self.rules.len());
+    fn add(&mut self, registry: &Registry, own: &'a OwnPhrase) -> Result<(), Msg> {
+        let route = registry.route(&own.route).map_err(|error| error.message)?;
+        let source = own.template.as_str();
+        let rule = &|name: &str| self.find_rule(name, self.rules.len());
         let scope = Scope {
             rule,
             can_match: &|index| !self.rules[index].branches.is_empty(),
@@ -238,10 +181,10 @@ impl<'a> Phrasebook<'a> {
             _ if source.chars().nth(MAX_TEMPLATE_CHARS).is_some() => {
                 Err(msg!("phrase-too-long", limit = MAX_TEMPLATE_CHARS))
             }
-            Some(dependencies) if dependencies.contains(" + ") && route.read_only => {
-                template::parse_any_order(dependencies, scope)
+            Some(keys) if keys.contains(" + ") && route.read_only => {
+                template::parse_any_order(keys, scope)
             }
-            Some(dependencies) if dependencies.contains(" + ") => {
+            Some(keys) if keys.contains(" + ") => {
                 Err(msg!("phrase-any-order-writes", route = route.name))
             }
             _ => template::parse(source, scope),
@@ -257,7 +200,7 @@ impl<'a> Phrasebook<'a> {
     }
 
     /// Returns the match of the first template that accounts for all of `text`.
-    pub(crate) fn hear(&self, cx: &Context, text: &str, focus: &Focus) -> Option<PhraseMatch<'a>> {
+    fn hear(&self, cx: &Context, text: &str, focus: &Focus) -> Option<PhraseMatch<'a>> {
         let text = text.trim();
         if text.contains('\n') || text.chars().nth(MAX_SENTENCE_CHARS).is_some() {
             return None;
@@ -297,14 +240,6 @@ impl<'a> Phrasebook<'a> {
             }
         }
         None
-    }
-
-    /// Whether `text` holds a condition or a second request, which no single call can serve.
-    pub(crate) fn is_compound(&self, text: &str) -> bool {
-        let sentence = Sentence::new(text);
-        let focus = Focus::default();
-        let mut matcher = Matcher::new(self, &sentence, &focus);
-        (0..sentence.len()).any(|at| matcher.holds(self.shared(Shared::Compound), at)) || matcher.is_spent()
     }
 
     /// Returns the positions at which the request could start after any polite opening, the last first. Each comes with

@@ -107,10 +107,7 @@ fn examine(environment: &Environment, out: &mut Output, cancel: &Cancel) -> Resu
     )?;
     let home = parts.home.clone();
     let now = parts.clock.now();
-    let settings = environment
-        .config
-        .clone()
-        .and_then(|_| guanjia_engine::routing::check_phrases(&parts));
+    let settings = environment.config.clone().map(drop);
     let mut checks = vec![
         check(settings.map(|()| msg!("doctor-config", path = home.config_file().as_path()))),
         Check::Good(msg!("doctor-clock", at = &now, zone = now.strftime("%:Q").to_string())),

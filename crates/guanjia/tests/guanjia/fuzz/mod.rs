@@ -2,7 +2,7 @@
 
 mod mutate;
 
-use guanjia_engine::routing::check_phrases;
+use guanjia_engine::routing::own_phrase_faults;
 use guanjia_engine::{Assistant, Call, Conversation, FrontEnd, Input, Participant, Party, Status};
 use guanjia_models::{Backend, Block, Cancel};
 use mutate::fuzz;
@@ -142,17 +142,24 @@ fn sentences_and_sums() {
 fn an_owners_phrases() {
     let machine = Machine::new();
     let sentences = sentences();
-    let templates: Vec<_> = read_all("crates", ".phrases")
+    let mut templates: Vec<_> = read_all("crates", ".phrases")
         .concat()
         .lines()
         .map(|line| line.replace(['<', '>'], ""))
         .collect();
+    let with_slots = [
+        "[把]({id:number}|{id:nth todo}|[它]{id:it todo})(改到|延到){when:day|span|hour}[好了]",
+        "(show|list) [my ]{list without <a-time>} list[,] !(and) {x:raw}{done=true}",
+        "any (過期|逾期){overdue=true} + 待辦|事 + <asks>|{when:time}|{place:place}",
+        "!!(\\~|/){words:<not-a-thing>}\\,{when:repeat}",
+    ];
+    templates.extend(with_slots.repeat(10).into_iter().map(str::to_owned));
     fuzz(60, &templates, |template, random| {
         machine.write("config.toml", format!("[phrases]\n'todo.list' = [{}]", json!(template)));
         let parts = machine
             .dependencies("Asia/Taipei")
             .ok()
-            .filter(|parts| check_phrases(parts).is_ok());
+            .filter(|parts| own_phrase_faults(&parts.registry, &parts.config, &parts.home.config_file()).is_empty());
         let sentence = random.choice(&sentences).unwrap();
         parts.is_some_and(|parts| {
             talk(&Assistant::in_memory(parts).unwrap())

@@ -1,4 +1,4 @@
-//! Plain commands. When the owner says in so many words what kind of thing to store, no other kind is considered,
+//! What is asked for outright. When the owner says in so many words what kind of thing to store, no other kind is considered,
 //! however odd the title.
 
 use crate::marks::{Cue, Sentence};

@@ -1,0 +1,96 @@
+//! Commands to the planner and the coach, and the views of a week.
+
+use guanjia_when::Shape;
+
+use super::slots::{DAYS, LENGTHS, MOMENTS};
+use crate::marks::Keyword::*;
+use crate::propose::Proposer;
+use crate::reading::{Intent, Reading};
+
+const DAYS_AND_PARTS: &[Shape] = &[Shape::Day, Shape::Span, Shape::DayPart];
+
+impl Proposer<'_> {
+    pub(super) fn planning(&self) -> Vec<Reading> {
+        let readings = [
+            self.moving_the_plan(),
+            self.keeping_one_of_the_plan(),
+            self.lightening_today(),
+            self.plan(),
+            self.finishing_the_day(),
+            self.next_task(),
+            self.review(),
+            self.tiredness(),
+            self.week_grid(),
+            self.free_time(),
+        ];
+        readings.into_iter().flatten().collect()
+    }
+
+    fn plan(&self) -> Option<Reading> {
+        let command = self.command(&[&[Replan], &[Plan], &[PlanHint]])?;
+        let command = command.allows(&[Todo, Things, Period, Gaps, All, To]).with_any_time("when", DAYS_AND_PARTS);
+        // 明天的安排 asks what there is, and 安排 alone says nothing.
+        let has_an_object = command.key(Plan).is_none_or(|verb| {
+            let follows = command.slots.iter().any(|time| time.start >= verb.end) || self.sentence.has_keyword(Period);
+            follows || self.sentence.has_keyword(Todo) || (self.sentence.has_keyword(Things) && !command.slots.is_empty())
+        });
+        command.exact_only_if(has_an_object).reading(Intent::Plan, "plan")
+    }
+
+    fn lightening_today(&self) -> Option<Reading> {
+        let command = self.command(&[&[TooMuch]])?.allows(&[Today, Todo, Things, All, It]);
+        let is_about_the_day = [Today, All].into_iter().any(|class| self.sentence.has_keyword(class));
+        let is_whole = command.key(TooMuch)?.len() > if self.sentence.is_chinese { 4 } else { 14 } && !self.sentence.has_keyword(Deny);
+        command.exact_only_if(is_about_the_day || is_whole).with("not_today", true).reading(Intent::Plan, "plan")
+    }
+
+    fn moving_the_plan(&self) -> Option<Reading> {
+        let command = self.command(&[&[Move], &[Better], &[Later], &[MoveHint], &[All]])?;
+        let command = command.allows(&[It, To, Is]).with_time("when", MOMENTS)?;
+        let has_a_verb = command.key(All).is_none();
+        command.exact_only_if(has_a_verb).reading(Intent::AdjustPlan, "coach.adjust")
+    }
+
+    fn keeping_one_of_the_plan(&self) -> Option<Reading> {
+        let mut command = self.command(&[&[Only]])?.allows(&[Is]);
+        let numbers = self.numbers_after(&[Todo]).filter(|numbers| numbers.values.len() == 1)?;
+        command.slots.push(numbers.words);
+        command.with("only", numbers.values[0].to_string()).reading(Intent::AdjustPlan, "coach.adjust")
+    }
+
+    fn finishing_the_day(&self) -> Option<Reading> {
+        let command = self.command(&[&[Done, WholeDay], &[Done, All, Today], &[Done, All], &[DoneHint, All]])?;
+        let is_about_today = command.key(WholeDay).or(command.key(Today)).is_some();
+        let command = command.allows(&[Todo, Things, Is]).exact_only_if(is_about_today);
+        command.reading(Intent::FinishDay, "plan.finish_day")
+    }
+
+    fn next_task(&self) -> Option<Reading> {
+        let command = self.command(&[&[NextTask], &[NextTaskHint]])?.allows(&[Todo, Things]);
+        command.reading(Intent::NextTask, "plan.next")
+    }
+
+    fn review(&self) -> Option<Reading> {
+        let command = self.command(&[&[Review], &[ReviewHint]])?.allows(&[Period]);
+        let command = command.with_any_time("period", DAYS);
+        command.reading(Intent::Review, "review")
+    }
+
+    fn tiredness(&self) -> Option<Reading> {
+        let command = self.command(&[&[Tired], &[TiredHint]])?.allows(&[Very, Today, Recently, Is]);
+        command.reading(Intent::Tired, "coach.tired")
+    }
+
+    fn week_grid(&self) -> Option<Reading> {
+        let command = self.command(&[&[Week], &[WeekHint]])?.allows(&[Period, Event, Open, To]);
+        command.with_any_time("when", DAYS).reading(Intent::Week, "calendar.week")
+    }
+
+    /// 這週哪時候有空兩小時. Without a length, free time has a proposer of its own.
+    fn free_time(&self) -> Option<Reading> {
+        let command = self.command(&[&[Free]])?.with_any_time("length", LENGTHS).with_any_time("when", MOMENTS);
+        let asks = self.sentence.has_keyword(What) || self.sentence.has_keyword(Show);
+        let is_its_own = command.arguments.contains_key("length") || self.sentence.is_chinese;
+        command.exact_only_if(asks && is_its_own).exact_reading(Intent::Free, "calendar.free")
+    }
+}
