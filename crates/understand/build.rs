@@ -11,7 +11,10 @@ fn main() -> Result<(), Box<dyn Error>> {
         for language in ["zh-TW", "en"] {
             let source = format!("{folder}/{language}.txt");
             let table = table_of(&fs::read_to_string(&source)?, kind).map_err(|fault| format!("{source}: {fault}"))?;
-            fs::write(Path::new(&env::var("OUT_DIR")?).join(format!("{kind}.{language}.rs")), table)?;
+            fs::write(
+                Path::new(&env::var("OUT_DIR")?).join(format!("{kind}.{language}.rs")),
+                table,
+            )?;
             println!("cargo::rerun-if-changed={source}");
         }
     }

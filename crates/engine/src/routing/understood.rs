@@ -3,7 +3,9 @@
 use std::cell::RefCell;
 
 use guanjia_messages::{Error, ErrorKind, Mention, Result, text};
-use guanjia_understand::{Decision, Dialogue, Intent, Reading, Record, Risk, Shown, Step, Understanding, World, understand};
+use guanjia_understand::{
+    Decision, Dialogue, Intent, Reading, Record, Risk, Shown, Step, Understanding, World, understand,
+};
 use jiff::civil::Date;
 use serde::Serialize;
 
@@ -283,7 +285,11 @@ fn choice_of(cx: &Context, reading: &Reading) -> Option<Choice> {
             Err(_) => return None,
         };
         // A tool that only reads has no preview.
-        lines.push(if preview.is_empty() { in_words(cx, step) } else { preview });
+        lines.push(if preview.is_empty() {
+            in_words(cx, step)
+        } else {
+            preview
+        });
     }
     Some(Choice {
         text: text::visible(&lines.join(" + ")),
@@ -293,13 +299,32 @@ fn choice_of(cx: &Context, reading: &Reading) -> Option<Choice> {
 
 /// What `step` does, by its route and by the words of its arguments.
 fn in_words(cx: &Context, step: &Step) -> String {
-    const TELLING: [&str; 9] = ["when", "period", "due", "place", "list", "words", "query", "usual", "folder"];
-    let mut about: Vec<String> = TELLING.iter().filter_map(|name| step.text(name)).map(str::to_owned).collect();
-    let has_its_own_numbers = ["job.", "background.", "mail."].iter().any(|plugin| step.route.starts_with(plugin));
-    about.extend(step.arguments.get("id").filter(|_| has_its_own_numbers).map(|id| format!("#{id}")));
-    let filter = ["overdue", "done"].into_iter().find(|name| step.arguments.contains_key(*name));
+    const TELLING: [&str; 9] = [
+        "when", "period", "due", "place", "list", "words", "query", "usual", "folder",
+    ];
+    let mut about: Vec<String> = TELLING
+        .iter()
+        .filter_map(|name| step.text(name))
+        .map(str::to_owned)
+        .collect();
+    let has_its_own_numbers = ["job.", "background.", "mail."]
+        .iter()
+        .any(|plugin| step.route.starts_with(plugin));
+    about.extend(
+        step.arguments
+            .get("id")
+            .filter(|_| has_its_own_numbers)
+            .map(|id| format!("#{id}")),
+    );
+    let filter = ["overdue", "done"]
+        .into_iter()
+        .find(|name| step.arguments.contains_key(*name));
     let route = filter.map_or_else(|| step.route.replace('.', "-"), |filter| format!("todo-{filter}"));
-    let words = cx.say(guanjia_messages::msg!("choice-question", route = route, about = about.join(" ")));
+    let words = cx.say(guanjia_messages::msg!(
+        "choice-question",
+        route = route,
+        about = about.join(" ")
+    ));
     words.trim().to_owned()
 }
 

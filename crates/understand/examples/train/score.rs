@@ -46,7 +46,10 @@ pub fn print<'a>(cases: impl Iterator<Item = &'a Case>, weights: &Table) {
             .iter()
             .any(|reading| case.accepts(&home, reading));
         let has_right = if has_right { "ranked" } else { "unproposed" };
-        let mut requests = understanding.readings.iter().filter(|reading| reading.intent != Intent::Nothing);
+        let mut requests = understanding
+            .readings
+            .iter()
+            .filter(|reading| reading.intent != Intent::Nothing);
         let best = understanding.exact().or(requests.next());
         let lead = match understanding.exact() {
             Some(_) => "exact".to_owned(),

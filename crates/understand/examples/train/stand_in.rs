@@ -497,7 +497,8 @@ fn is_about_a_record(route: &str) -> bool {
 
 /// Whether `name` is an address or one of the commonest apps.
 fn can_be_opened(name: &str) -> bool {
-    const APPS: &str = "calculator|chrome|safari|firefox|terminal|finder|spotify|line|slack|vs code|notes|計算機|備忘錄|終端機";
+    const APPS: &str =
+        "calculator|chrome|safari|firefox|terminal|finder|spotify|line|slack|vs code|notes|計算機|備忘錄|終端機";
     (name.contains('.') && !name.contains(' ')) || APPS.split('|').any(|app| app == name.to_lowercase())
 }
 

@@ -117,7 +117,11 @@ impl Sentence {
         let cues = telling.filter(|(cue, span)| keywords.is_empty() && self.spans(*cue).contains(span));
         let mut marks: Vec<(Span, String)> = times
             .chain(cues.map(|(cue, span)| (span.clone(), cue.name().to_owned())))
-            .chain(keywords.iter().map(|(keyword, span)| (span.clone(), keyword.name().to_owned())))
+            .chain(
+                keywords
+                    .iter()
+                    .map(|(keyword, span)| (span.clone(), keyword.name().to_owned())),
+            )
             .collect();
         marks.sort_by_key(|(span, _)| span.start);
         marks

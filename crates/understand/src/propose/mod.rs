@@ -61,7 +61,12 @@ pub(crate) fn whole(sentence: &Sentence, dialogue: &Dialogue) -> Vec<Reading> {
     let mut readings = proposer.everyday_readings();
     // What is asked for outright has no rival, not even "no request", unless a command explains every word.
     let is_open = readings.iter().any(|reading| reading.intent == Intent::Nothing);
-    readings.extend(proposer.commands().into_iter().filter(|command| is_open || command.is_exact));
+    readings.extend(
+        proposer
+            .commands()
+            .into_iter()
+            .filter(|command| is_open || command.is_exact),
+    );
     proposer.with_their_evidence(readings)
 }
 

@@ -181,12 +181,8 @@ impl<'a> Phrasebook<'a> {
             _ if source.chars().nth(MAX_TEMPLATE_CHARS).is_some() => {
                 Err(msg!("phrase-too-long", limit = MAX_TEMPLATE_CHARS))
             }
-            Some(keys) if keys.contains(" + ") && route.read_only => {
-                template::parse_any_order(keys, scope)
-            }
-            Some(keys) if keys.contains(" + ") => {
-                Err(msg!("phrase-any-order-writes", route = route.name))
-            }
+            Some(keys) if keys.contains(" + ") && route.read_only => template::parse_any_order(keys, scope),
+            Some(keys) if keys.contains(" + ") => Err(msg!("phrase-any-order-writes", route = route.name)),
             _ => template::parse(source, scope),
         }?;
         if node.can_match() {

@@ -67,7 +67,9 @@ impl Sentence {
                 let holds_it = |other: &Span| other != span && other.start <= span.start && span.end <= other.end;
                 telling.iter().any(holds_it)
             };
-            found.retain(|(keyword, span)| !self.is_quoted(span.start) && !(is_telling(keyword) && is_only_a_part(span)));
+            found.retain(|(keyword, span)| {
+                !self.is_quoted(span.start) && !(is_telling(keyword) && is_only_a_part(span))
+            });
             found
         })
     }

@@ -25,7 +25,10 @@ impl Proposer<'_> {
 
     fn undo_or_redo(&self, ways: &[&[Keyword]], intent: Intent, route: &'static str) -> Option<Reading> {
         let mut command = self.command(ways)?.allows(&[Action, Recently, LastOne, It]);
-        if let Some(numbers) = self.numbers_after(&[Action]).filter(|numbers| !command.has_taken(&numbers.words)) {
+        if let Some(numbers) = self
+            .numbers_after(&[Action])
+            .filter(|numbers| !command.has_taken(&numbers.words))
+        {
             command.is_a_guess |= numbers.values.len() > 1;
             command.slots.push(numbers.words);
             command = command.with("id", numbers.values[0]);
@@ -47,13 +50,17 @@ impl Proposer<'_> {
     }
 
     fn brief(&self) -> Option<Reading> {
-        let mut command = self.command(&[&[Brief], &[GoodMorning], &[BriefHint]])?.allows(&[Today]);
+        let mut command = self
+            .command(&[&[Brief], &[GoodMorning], &[BriefHint]])?
+            .allows(&[Today]);
         // It is always about today.
         let today = self.dialogue.now.date();
         let is_another_day = |time: &crate::times::Time| time.first.date() > today && !time.has_hour;
         command.is_a_guess = self.times.iter().any(is_another_day);
         // "In the morning" answers a question, and greets nobody.
-        let greets_first = command.key(GoodMorning).is_none_or(|word| command.trimmed(0..word.start).is_empty() && !self.sentence.has_word(&["in", "the", "的"]));
+        let greets_first = command.key(GoodMorning).is_none_or(|word| {
+            command.trimmed(0..word.start).is_empty() && !self.sentence.has_word(&["in", "the", "的"])
+        });
         command.exact_only_if(greets_first).reading(Intent::Brief, "brief")
     }
 
@@ -66,7 +73,9 @@ impl Proposer<'_> {
         let ways: &[&[Keyword]] = &[&[Memories], &[You, Knows, What], &[Knows, Me], &[MemoriesHint]];
         let command = self.command(ways)?.allows(&[All, Things]);
         // "You know me" asks nothing.
-        let asks = [Memories, What, Show].into_iter().any(|class| self.sentence.has_keyword(class));
+        let asks = [Memories, What, Show]
+            .into_iter()
+            .any(|class| self.sentence.has_keyword(class));
         command.exact_only_if(asks).reading(Intent::Memories, "memory.list")
     }
 

@@ -7,7 +7,13 @@ use crate::propose::Proposer;
 use crate::reading::{Intent, Reading, Risk, Step};
 
 /// These add nothing to any command.
-const FILLER: [Keyword; 5] = [Keyword::Opening, Keyword::Closing, Keyword::Filler, Keyword::Article, Keyword::Polite];
+const FILLER: [Keyword; 5] = [
+    Keyword::Opening,
+    Keyword::Closing,
+    Keyword::Filler,
+    Keyword::Article,
+    Keyword::Polite,
+];
 
 #[derive(Clone)]
 pub(super) struct Command<'a> {
@@ -67,7 +73,10 @@ impl<'a> Command<'a> {
     }
 
     fn with_key(mut self, keyword: Keyword) -> Option<Self> {
-        let span = self.sentence().keyword_spans(keyword).find(|span| !self.has_taken(span))?;
+        let span = self
+            .sentence()
+            .keyword_spans(keyword)
+            .find(|span| !self.has_taken(span))?;
         self.can_be_exact &= keyword.strength() != Strength::Hint;
         self.keys.push((keyword, span));
         Some(self)
@@ -144,7 +153,10 @@ impl<'a> Command<'a> {
     /// Its reading with several `steps`.
     pub(super) fn reading_of(self, intent: Intent, steps: Vec<Step>) -> Option<Reading> {
         let world = self.proposer.dialogue.world;
-        let steps: Vec<Step> = steps.into_iter().map(|step| world.refined(step)).collect::<Option<_>>()?;
+        let steps: Vec<Step> = steps
+            .into_iter()
+            .map(|step| world.refined(step))
+            .collect::<Option<_>>()?;
         let mut reading = Reading::new(intent, steps);
         reading.is_exact = self.is_exact(intent.risk());
         reading.is_a_guess = self.is_doubtful(intent.risk());

@@ -17,7 +17,11 @@ impl Proposer<'_> {
             self.coding_task(),
             self.background_task(),
         ];
-        readings.into_iter().flatten().chain(self.new_jobs().unwrap_or_default()).collect()
+        readings
+            .into_iter()
+            .flatten()
+            .chain(self.new_jobs().unwrap_or_default())
+            .collect()
     }
 
     /// The repeat with its hour. Other times, such as the 明天 of 明天的行程, belong to what is to be sent.
@@ -28,7 +32,10 @@ impl Proposer<'_> {
             [Shape::Repeat, Shape::Hour, Shape::DayPart].contains(&time.shape)
                 && !sentence.keyword_spans(Brief).any(|brief| overlaps(&brief, &time.core))
         };
-        let repeats = self.times.iter().filter(|time| time.repeat.is_some() && time.marks.iter().all(is_of_the_schedule));
+        let repeats = self
+            .times
+            .iter()
+            .filter(|time| time.repeat.is_some() && time.marks.iter().all(is_of_the_schedule));
         repeats.max_by_key(|time| time.marks.len())
     }
 
@@ -36,7 +43,10 @@ impl Proposer<'_> {
         let schedule = self.schedule()?;
         let mut command = self.blank_command().with("when", schedule.words.as_str());
         command.slots = schedule.spans(self.sentence);
-        let command = command.needs(&[&[GiveMe], &[TellMe], &[SendHint]])?.allows(&[Job]).trims(&[GiveMe]);
+        let command = command
+            .needs(&[&[GiveMe], &[TellMe], &[SendHint]])?
+            .allows(&[Job])
+            .trims(&[GiveMe]);
         let mut prompts = command.gaps();
         prompts.retain(|prompt| !self.is_a_reminder(prompt));
         let commands = command.with_each_text("prompt", prompts);
@@ -48,7 +58,10 @@ impl Proposer<'_> {
         let sentence = self.sentence;
         let before = sentence.folded_text(&(0..prompt.start));
         let is_an_errand = before.ends_with(" to ") || "要该记".contains(sentence.folded[prompt.start]);
-        is_an_errand || sentence.cues_in(prompt).any(|cue| [Cue::Remind, Cue::Alarm].contains(&cue))
+        is_an_errand
+            || sentence
+                .cues_in(prompt)
+                .any(|cue| [Cue::Remind, Cue::Alarm].contains(&cue))
     }
 
     fn new_job(&self, mut command: Command) -> Option<Reading> {
@@ -60,7 +73,8 @@ impl Proposer<'_> {
         }
         // 每天跟我說加油 may as well be a reminder.
         // In 告訴我每天幾點會下雨 the repeat is part of the question.
-        let is_in_the_question = command.keys[0].1.end <= command.slots[0].start && command.slots[0].end <= prompt.start;
+        let is_in_the_question =
+            command.keys[0].1.end <= command.slots[0].start && command.slots[0].end <= prompt.start;
         let is_sure = (is_a_report || command.key(GiveMe).is_some()) && !is_in_the_question;
         let mut reading = command.exact_only_if(is_sure).reading(Intent::AddJob, "job.add")?;
         reading.note_if("a report", is_a_report);
@@ -70,7 +84,9 @@ impl Proposer<'_> {
     fn list_of_jobs(&self) -> Option<Reading> {
         let command = self.command(&[&[Job], &[SendHint, What]])?.allows(&[All, Things]);
         // "Job" alone is more often one's work.
-        let is_sure = command.key(Job).is_some_and(|word| self.sentence.folded_text(&word) != "job");
+        let is_sure = command
+            .key(Job)
+            .is_some_and(|word| self.sentence.folded_text(&word) != "job");
         command.exact_only_if(is_sure).reading(Intent::Jobs, "job.list")
     }
 
@@ -80,7 +96,9 @@ impl Proposer<'_> {
     }
 
     fn list_of_background_tasks(&self) -> Option<Reading> {
-        let command = self.command(&[&[Background], &[BackgroundHint]])?.allows(&[All, Things, Run]);
+        let command = self
+            .command(&[&[Background], &[BackgroundHint]])?
+            .allows(&[All, Things, Run]);
         command.reading(Intent::Background, "background.list")
     }
 
@@ -91,16 +109,28 @@ impl Proposer<'_> {
             None => command.gaps().into_iter().max_by_key(Span::len)?,
         };
         // However many steps it has, all of it is the task.
-        command.with_words("task", task).reading(Intent::Delegate, "background.start")
+        command
+            .with_words("task", task)
+            .reading(Intent::Delegate, "background.start")
     }
 
     /// "Ask codex to fix the tests in ~/code/site".
     fn coding_task(&self) -> Option<Reading> {
         let command = self.command(&[&[Coder]])?.allows(&[With, To, FolderWord]);
         let (program, project) = (command.key(Coder)?, command.path()?);
-        let after = self.sentence.keyword_from(&[FolderWord], project.end).map_or(project.end, |word| word.end);
-        let task = command.rest_after(after).map(|rest| command.without(rest, &[BeforeText], &[])).unwrap_or(command.without(program.end..project.start.max(program.end), &[To], &[With]));
+        let after = self
+            .sentence
+            .keyword_from(&[FolderWord], project.end)
+            .map_or(project.end, |word| word.end);
+        let task = command
+            .rest_after(after)
+            .map(|rest| command.without(rest, &[BeforeText], &[]))
+            .unwrap_or(command.without(program.end..project.start.max(program.end), &[To], &[With]));
         let command = command.with_words("program", program).with_words("project", project);
-        (!task.is_empty()).then(|| command.with_words("task", task).exact_reading(Intent::Delegate, "background.code"))?
+        (!task.is_empty()).then(|| {
+            command
+                .with_words("task", task)
+                .exact_reading(Intent::Delegate, "background.code")
+        })?
     }
 }

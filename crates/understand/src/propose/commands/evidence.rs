@@ -12,7 +12,8 @@ impl Command<'_> {
     fn spare_words(&self, risk: Risk) -> Vec<&Token> {
         let explained = self.explained(risk);
         let is_explained = |position: usize| explained.iter().any(|span| span.contains(&position));
-        let is_spare = |token: &&Token| token.text.starts_with(char::is_alphanumeric) && !token.span.clone().all(is_explained);
+        let is_spare =
+            |token: &&Token| token.text.starts_with(char::is_alphanumeric) && !token.span.clone().all(is_explained);
         self.sentence().tokens.iter().filter(is_spare).collect()
     }
 
@@ -24,7 +25,8 @@ impl Command<'_> {
     /// Whether the sentence asks a question, and not as a polite way to give an order.
     fn is_questioned(&self) -> bool {
         let sentence = self.sentence();
-        let is_last = |span: &Span| sentence.keyword_from(&[Keyword::Closing], span.end).is_some() || span.end == sentence.len();
+        let is_last =
+            |span: &Span| sentence.keyword_from(&[Keyword::Closing], span.end).is_some() || span.end == sentence.len();
         let mut marks = (0..sentence.len()).filter(|position| "?吗呢".contains(sentence.folded[*position]));
         let asks = |mark: Span| !self.has_taken(&mark) && (is_last(&mark) || self.is_beside(&mark));
         !sentence.has_keyword(Keyword::Polite) && marks.any(|position| asks(position..position + 1))
@@ -92,6 +94,8 @@ impl Command<'_> {
         let mut classes: Vec<Keyword> = sentence.keywords().iter().map(|(keyword, _)| *keyword).collect();
         classes.sort();
         classes.dedup();
-        classes.iter().for_each(|class| reading.note_own("keyword", class.name()));
+        classes
+            .iter()
+            .for_each(|class| reading.note_own("keyword", class.name()));
     }
 }

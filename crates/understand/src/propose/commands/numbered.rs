@@ -33,7 +33,14 @@ const DELETE: &[&[Keyword]] = &[&[Delete], &[DeleteHint]];
 const MOVE: &[&[Keyword]] = &[&[Move], &[Later], &[Earlier], &[MoveHint]];
 const RANK: &[&[Keyword]] = &[&[High], &[Middle], &[Low]];
 const DELAYS: &[Shape] = &[Shape::Duration, Shape::Offset, Shape::Hour, Shape::DayPart, Shape::Day];
-const ANY_TIME: &[Shape] = &[Shape::Day, Shape::Span, Shape::DayPart, Shape::Hour, Shape::Offset, Shape::Repeat];
+const ANY_TIME: &[Shape] = &[
+    Shape::Day,
+    Shape::Span,
+    Shape::DayPart,
+    Shape::Hour,
+    Shape::Offset,
+    Shape::Repeat,
+];
 
 #[rustfmt::skip]
 const ROWS: [Row; 32] = [
@@ -77,7 +84,10 @@ fn takes_it((kind, ways, detail, _, route): &Row, command: &Command) -> bool {
     match kind {
         Job | Background => *ways != [&[Result][..], &[Show], &[What]] || command.key(Result).is_some(),
         Reminder => ["reminder.insist", "reminder.snooze"].contains(route),
-        Todo => ["todo.reopen", "todo.edit"].contains(route) && !matches!(detail, Detail::Text("title")) || (ways[0] == [Later] && has_no_time),
+        Todo => {
+            ["todo.reopen", "todo.edit"].contains(route) && !matches!(detail, Detail::Text("title"))
+                || (ways[0] == [Later] && has_no_time)
+        }
         _ => false,
     }
 }
@@ -88,7 +98,9 @@ impl Proposer<'_> {
             return Vec::new();
         };
         let mut about_it = self.blank_command().allows(&[reference.kind, It, Is, To, All]);
-        about_it.slots.extend(reference.words.clone().filter(|_| reference.way != Way::It));
+        about_it
+            .slots
+            .extend(reference.words.clone().filter(|_| reference.way != Way::It));
         about_it.is_a_guess = reference.way == Way::Unlisted && reference.kind != Mail;
         let rows = ROWS.iter().filter(|(kind, ..)| *kind == reference.kind);
         rows.filter_map(|row| numbered(&about_it, &reference, row)).collect()
@@ -106,7 +118,8 @@ fn numbered(about_it: &Command, reference: &Reference, row: &Row) -> Option<Read
     let mut reading = command.reading_of(intent, steps)?;
     reading.note("numbered", &format!("{route} {}", reference.way as u8));
     // In a longer sentence, "it" may be anything, and so may a number that nothing has.
-    let is_loose = reference.way == Way::Missing || (reference.way == Way::It && ![Job, Background].contains(&reference.kind));
+    let is_loose =
+        reference.way == Way::Missing || (reference.way == Way::It && ![Job, Background].contains(&reference.kind));
     (reading.is_exact || !is_loose).then_some(reading)
 }
 
@@ -118,14 +131,19 @@ fn with_detail(command: Command, detail: Detail) -> Option<Command> {
         Detail::Back => Some(command.with_time("when", LENGTHS)?.with("earlier", true)),
         Detail::Text(name) => {
             let words = command.rest_after(command.taken().map(|span| span.end).max()?)?;
-            let is_one_clause = !words.clone().any(|position| command.sentence().is_break(position) && command.sentence().folded[position] != ' ');
+            let is_one_clause = !words
+                .clone()
+                .any(|position| command.sentence().is_break(position) && command.sentence().folded[position] != ' ');
             let mut command = command.allows(&[Move]).with_text(name, words);
             command.is_a_guess |= !is_one_clause && name == "title";
             Some(command)
         }
         Detail::Priority => {
             let levels = [(High, "高"), (Middle, "中"), (Low, "低")];
-            let said: Vec<_> = levels.iter().filter(|(class, _)| command.sentence().has_keyword(*class)).collect();
+            let said: Vec<_> = levels
+                .iter()
+                .filter(|(class, _)| command.sentence().has_keyword(*class))
+                .collect();
             let [(_, level)] = said[..] else { return None };
             Some(command.allows(&[Priority, Move]).with("priority", json!(level)))
         }

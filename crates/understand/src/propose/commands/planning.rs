@@ -28,11 +28,15 @@ impl Proposer<'_> {
 
     fn plan(&self) -> Option<Reading> {
         let command = self.command(&[&[Replan], &[Plan], &[PlanHint]])?;
-        let command = command.allows(&[Todo, Things, Period, Gaps, All, To]).with_any_time("when", DAYS_AND_PARTS);
+        let command = command
+            .allows(&[Todo, Things, Period, Gaps, All, To])
+            .with_any_time("when", DAYS_AND_PARTS);
         // 明天的安排 asks what there is, and 安排 alone says nothing.
         let has_an_object = command.key(Plan).is_none_or(|verb| {
             let follows = command.slots.iter().any(|time| time.start >= verb.end) || self.sentence.has_keyword(Period);
-            follows || self.sentence.has_keyword(Todo) || (self.sentence.has_keyword(Things) && !command.slots.is_empty())
+            follows
+                || self.sentence.has_keyword(Todo)
+                || (self.sentence.has_keyword(Things) && !command.slots.is_empty())
         });
         command.exact_only_if(has_an_object).reading(Intent::Plan, "plan")
     }
@@ -40,22 +44,32 @@ impl Proposer<'_> {
     fn lightening_today(&self) -> Option<Reading> {
         let command = self.command(&[&[TooMuch]])?.allows(&[Today, Todo, Things, All, It]);
         let is_about_the_day = [Today, All].into_iter().any(|class| self.sentence.has_keyword(class));
-        let is_whole = command.key(TooMuch)?.len() > if self.sentence.is_chinese { 4 } else { 14 } && !self.sentence.has_keyword(Deny);
-        command.exact_only_if(is_about_the_day || is_whole).with("not_today", true).reading(Intent::Plan, "plan")
+        let is_whole = command.key(TooMuch)?.len() > if self.sentence.is_chinese { 4 } else { 14 }
+            && !self.sentence.has_keyword(Deny);
+        command
+            .exact_only_if(is_about_the_day || is_whole)
+            .with("not_today", true)
+            .reading(Intent::Plan, "plan")
     }
 
     fn moving_the_plan(&self) -> Option<Reading> {
         let command = self.command(&[&[Move], &[Better], &[Later], &[MoveHint], &[All]])?;
         let command = command.allows(&[It, To, Is]).with_time("when", MOMENTS)?;
         let has_a_verb = command.key(All).is_none();
-        command.exact_only_if(has_a_verb).reading(Intent::AdjustPlan, "coach.adjust")
+        command
+            .exact_only_if(has_a_verb)
+            .reading(Intent::AdjustPlan, "coach.adjust")
     }
 
     fn keeping_one_of_the_plan(&self) -> Option<Reading> {
         let mut command = self.command(&[&[Only]])?.allows(&[Is]);
-        let numbers = self.numbers_after(&[Todo]).filter(|numbers| numbers.values.len() == 1)?;
+        let numbers = self
+            .numbers_after(&[Todo])
+            .filter(|numbers| numbers.values.len() == 1)?;
         command.slots.push(numbers.words);
-        command.with("only", numbers.values[0].to_string()).reading(Intent::AdjustPlan, "coach.adjust")
+        command
+            .with("only", numbers.values[0].to_string())
+            .reading(Intent::AdjustPlan, "coach.adjust")
     }
 
     fn finishing_the_day(&self) -> Option<Reading> {
@@ -77,20 +91,31 @@ impl Proposer<'_> {
     }
 
     fn tiredness(&self) -> Option<Reading> {
-        let command = self.command(&[&[Tired], &[TiredHint]])?.allows(&[Very, Today, Recently, Is]);
+        let command = self
+            .command(&[&[Tired], &[TiredHint]])?
+            .allows(&[Very, Today, Recently, Is]);
         command.reading(Intent::Tired, "coach.tired")
     }
 
     fn week_grid(&self) -> Option<Reading> {
-        let command = self.command(&[&[Week], &[WeekHint]])?.allows(&[Period, Event, Open, To]);
-        command.with_any_time("when", DAYS).reading(Intent::Week, "calendar.week")
+        let command = self
+            .command(&[&[Week], &[WeekHint]])?
+            .allows(&[Period, Event, Open, To]);
+        command
+            .with_any_time("when", DAYS)
+            .reading(Intent::Week, "calendar.week")
     }
 
     /// 這週哪時候有空兩小時. Without a length, free time has a proposer of its own.
     fn free_time(&self) -> Option<Reading> {
-        let command = self.command(&[&[Free]])?.with_any_time("length", LENGTHS).with_any_time("when", MOMENTS);
+        let command = self
+            .command(&[&[Free]])?
+            .with_any_time("length", LENGTHS)
+            .with_any_time("when", MOMENTS);
         let asks = self.sentence.has_keyword(What) || self.sentence.has_keyword(Show);
         let is_its_own = command.arguments.contains_key("length") || self.sentence.is_chinese;
-        command.exact_only_if(asks && is_its_own).exact_reading(Intent::Free, "calendar.free")
+        command
+            .exact_only_if(asks && is_its_own)
+            .exact_reading(Intent::Free, "calendar.free")
     }
 }

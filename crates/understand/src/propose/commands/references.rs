@@ -53,7 +53,10 @@ pub(super) struct Reference {
 }
 
 fn kind_of(shown: &Shown) -> Option<Keyword> {
-    KINDS.iter().find(|(_, name)| *name == shown.kind).map(|(kind, _)| *kind)
+    KINDS
+        .iter()
+        .find(|(_, name)| *name == shown.kind)
+        .map(|(kind, _)| *kind)
 }
 
 impl Proposer<'_> {
@@ -62,12 +65,26 @@ impl Proposer<'_> {
         let Some(numbers) = self.numbers_after(&kinds) else {
             return self.reference_to_the_last();
         };
-        let distance = |span: &Span| span.end.abs_diff(numbers.words.start).min(span.start.abs_diff(numbers.words.end));
-        let words = self.sentence.keywords().iter().filter(|(class, _)| kinds.contains(class));
+        let distance = |span: &Span| {
+            span.end
+                .abs_diff(numbers.words.start)
+                .min(span.start.abs_diff(numbers.words.end))
+        };
+        let words = self
+            .sentence
+            .keywords()
+            .iter()
+            .filter(|(class, _)| kinds.contains(class));
         let named = words.min_by_key(|(_, span)| distance(span)).map(|(kind, _)| *kind);
         let listed = |position: &i64| {
-            let shown = self.dialogue.listed.get(usize::try_from(*position).ok()?.checked_sub(1)?)?;
-            Some((kind_of(shown).filter(|kind| named.is_none_or(|named| named == *kind))?, shown.number))
+            let shown = self
+                .dialogue
+                .listed
+                .get(usize::try_from(*position).ok()?.checked_sub(1)?)?;
+            Some((
+                kind_of(shown).filter(|kind| named.is_none_or(|named| named == *kind))?,
+                shown.number,
+            ))
         };
         let in_the_list: Option<Vec<(Keyword, i64)>> = numbers.values.iter().map(listed).collect();
         let (kind, ids, way) = match (in_the_list.filter(|_| numbers.is_ordinal), named) {
@@ -87,28 +104,47 @@ impl Proposer<'_> {
                 (named.or(found).unwrap_or(Todo), numbers.values, way)
             }
         };
-        Some(Reference { kind, ids, words: Some(numbers.words), way })
+        Some(Reference {
+            kind,
+            ids,
+            words: Some(numbers.words),
+            way,
+        })
     }
 
     /// "The last one" of the list, or else what was just shown.
     fn reference_to_the_last(&self) -> Option<Reference> {
-        let words = self.sentence.keyword_spans(LastOne).next().filter(|_| self.dialogue.listed.len() > 1);
+        let words = self
+            .sentence
+            .keyword_spans(LastOne)
+            .next()
+            .filter(|_| self.dialogue.listed.len() > 1);
         let (shown, way) = match words {
             Some(_) => (self.dialogue.listed.last()?, Way::Named),
             None => (self.dialogue.last_shown.as_ref()?, Way::It),
         };
-        Some(Reference { kind: kind_of(shown)?, ids: vec![shown.number], words, way })
+        Some(Reference {
+            kind: kind_of(shown)?,
+            ids: vec![shown.number],
+            words,
+            way,
+        })
     }
 
     /// The kind of the thing that has `number`. One that is in sight comes first, and then a todo.
     fn kind_numbered(&self, number: i64) -> Option<Keyword> {
         let mut in_sight = self.dialogue.last_shown.iter().chain(&self.dialogue.listed);
-        in_sight.find(|shown| shown.number == number).and_then(kind_of).or_else(|| {
-            let records = self.dialogue.world.numbered(number);
-            let kinds = [(Kind::Todo, Todo), (Kind::Reminder, Reminder), (Kind::Event, Event)];
-            let found = kinds.into_iter().find(|(kind, _)| records.iter().any(|record| record.kind == *kind));
-            found.map(|(_, keyword)| keyword)
-        })
+        in_sight
+            .find(|shown| shown.number == number)
+            .and_then(kind_of)
+            .or_else(|| {
+                let records = self.dialogue.world.numbered(number);
+                let kinds = [(Kind::Todo, Todo), (Kind::Reminder, Reminder), (Kind::Event, Event)];
+                let found = kinds
+                    .into_iter()
+                    .find(|(kind, _)| records.iter().any(|record| record.kind == *kind));
+                found.map(|(_, keyword)| keyword)
+            })
     }
 
     /// The numbers that stand beside a word of one of `kinds` or a sign such as "#", or else the first bare figures.
@@ -134,7 +170,10 @@ impl Proposer<'_> {
             while let Some(word) = sentence.keyword_from(&[&[And, NumberSign], kinds].concat(), next) {
                 next = word.end;
             }
-            next += sentence.folded[next..].iter().take_while(|c| " ,、#".contains(**c)).count();
+            next += sentence.folded[next..]
+                .iter()
+                .take_while(|c| " ,、#".contains(**c))
+                .count();
             let Some(more) = self.number_at(next, kinds, true).filter(|_| next > numbers.words.end) else {
                 return Some(numbers);
             };
@@ -163,7 +202,11 @@ impl Proposer<'_> {
         let is_in_figures = token.masked() == "0";
         let (end, value) = if is_in_figures {
             (token.span.end, token.text.parse().ok()?)
-        } else if sign.is_some() || kind.is_some() || goes_on || sentence.is_chinese && token.text.starts_with(is_a_numeral) {
+        } else if sign.is_some()
+            || kind.is_some()
+            || goes_on
+            || sentence.is_chinese && token.text.starts_with(is_a_numeral)
+        {
             let rest = sentence.folded_text(&(start..sentence.len().min(start + 16)));
             let (bytes, value) = numerals::leading(&rest)?;
             (start + rest.get(..bytes)?.chars().count(), value.parse().ok()?)
@@ -179,7 +222,8 @@ impl Proposer<'_> {
         (is_a_number && (is_marked || is_in_figures || goes_on) && !sentence.is_quoted(start)).then(|| Numbers {
             values: vec![value],
             is_ordinal: is_counted && counter.is_some_and(|word| sentence.folded[word.start] != '号'),
-            is_bare: !is_marked || (kind.is_none() && words.start == start && sentence.keyword_from(kinds, words.end).is_none()),
+            is_bare: !is_marked
+                || (kind.is_none() && words.start == start && sentence.keyword_from(kinds, words.end).is_none()),
             words,
         })
     }
@@ -187,9 +231,14 @@ impl Proposer<'_> {
     /// "The second one", or "the second task". By itself an ordinal is more often a date.
     fn english_ordinal(&self, word: &Span, kinds: &[Keyword]) -> Option<Numbers> {
         let sentence = self.sentence;
-        let length = sentence.folded[word.start..].iter().take_while(|c| c.is_ascii_alphanumeric()).count();
+        let length = sentence.folded[word.start..]
+            .iter()
+            .take_while(|c| c.is_ascii_alphanumeric())
+            .count();
         let end = word.start + length;
-        let noun = sentence.keyword_from(&[&[Counter], kinds].concat(), end).filter(|_| length > 2)?;
+        let noun = sentence
+            .keyword_from(&[&[Counter], kinds].concat(), end)
+            .filter(|_| length > 2)?;
         let position = numerals::ordinal(&sentence.folded_text(&(word.start..end)))?;
         Some(Numbers {
             values: vec![i64::try_from(position).ok()?],
@@ -217,11 +266,16 @@ impl Proposer<'_> {
         let next = sentence.after_spaces(number.end);
         let is_before_a_time = !guanjia_when::prefixes(&sentence.text(&(next..sentence.len()))).is_empty();
         let has_a_unit = sentence.keyword_from(&[Keyword::Minutes], next).is_some() && !is_before_a_time;
-        let is_a_time = |time: &crate::marks::TimeMark| time.role != Role::Number && time.core.start < number.start && overlaps(&time.core, number);
+        let is_a_time = |time: &crate::marks::TimeMark| {
+            time.role != Role::Number && time.core.start < number.start && overlaps(&time.core, number)
+        };
         let is_before_a_known_word = is_before_a_time
             || sentence.folded.get(next).is_none_or(|c| !c.is_alphabetic())
             || sentence.is_break(number.end)
-            || sentence.keywords().iter().any(|(class, word)| word.start == next && ![Counter, Keyword::Things].contains(class));
+            || sentence
+                .keywords()
+                .iter()
+                .any(|(class, word)| word.start == next && ![Counter, Keyword::Things].contains(class));
         has_a_unit || (!is_marked && (sentence.times.iter().any(is_a_time) || !is_before_a_known_word))
     }
 }

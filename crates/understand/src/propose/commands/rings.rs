@@ -40,7 +40,8 @@ impl Proposer<'_> {
             (_, Some(_)) => self.command(&[&[Heard]]),
             _ => self.command(&[&[Heard], &[Done]]),
         }?;
-        self.about_the_ring(command.allows(&[Is])).exact_reading(Intent::Finish, "reminder.done")
+        self.about_the_ring(command.allows(&[Is]))
+            .exact_reading(Intent::Finish, "reminder.done")
     }
 
     fn snoozing(&self) -> Option<Reading> {
@@ -50,9 +51,20 @@ impl Proposer<'_> {
         let again = || Some(self.command(&[&[Snooze], &[Again]])?.with_any_time("delay", DELAYS));
         // After a receipt for a todo or an event, 延後十分鐘 is about that.
         let is_free = is_a_reminder || (self.last_was("todo").is_none() && self.last_was("event").is_none());
-        let later = || Some(self.command(&[&[Later]]).filter(|_| is_free)?.with_any_time("delay", LENGTHS));
-        let remind = || self.command(&[&[RemindMe]]).filter(|_| is_a_reminder)?.with_time("delay", SOON);
+        let later = || {
+            Some(
+                self.command(&[&[Later]])
+                    .filter(|_| is_free)?
+                    .with_any_time("delay", LENGTHS),
+            )
+        };
+        let remind = || {
+            self.command(&[&[RemindMe]])
+                .filter(|_| is_a_reminder)?
+                .with_time("delay", SOON)
+        };
         let command = again().or_else(later).or_else(remind)?;
-        self.about_the_ring(command).exact_reading(Intent::Snooze, "reminder.snooze")
+        self.about_the_ring(command)
+            .exact_reading(Intent::Snooze, "reminder.snooze")
     }
 }

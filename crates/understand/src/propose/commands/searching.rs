@@ -36,12 +36,25 @@ fn with_each_query<'a>(command: Command<'a>, name: &'a str) -> impl Iterator<Ite
     let command = command.trims(&[Web, Talks]);
     let queries = command.gaps_with_spaces();
     // In "Notion 找不到" and "search for a Notion alternative" nothing is looked for.
-    let comes_last = |command: &Command| command.slots.iter().all(|query| command.keys.iter().all(|(_, key)| key.end <= query.start));
+    let comes_last = |command: &Command| {
+        command
+            .slots
+            .iter()
+            .all(|query| command.keys.iter().all(|(_, key)| key.end <= query.start))
+    };
     command.with_each_text(name, queries).map(move |command| {
         let sentence = command.sentence();
-        let is_denied = verb.as_ref().is_some_and(|verb| sentence.folded.get(verb.end) == Some(&'不'));
-        let is_part_of_the_text = |(_, key): &(_, crate::marks::Span)| !sentence.is_chinese && sentence.keyword_up_to(&[Article], key.start, 0).is_some_and(|word| word.len() == 1);
-        let is_sure = verb.is_some() && comes_last(&command) && !is_denied && !command.keys.iter().any(is_part_of_the_text);
+        let is_denied = verb
+            .as_ref()
+            .is_some_and(|verb| sentence.folded.get(verb.end) == Some(&'不'));
+        let is_part_of_the_text = |(_, key): &(_, crate::marks::Span)| {
+            !sentence.is_chinese
+                && sentence
+                    .keyword_up_to(&[Article], key.start, 0)
+                    .is_some_and(|word| word.len() == 1)
+        };
+        let is_sure =
+            verb.is_some() && comes_last(&command) && !is_denied && !command.keys.iter().any(is_part_of_the_text);
         command.exact_only_if(is_sure)
     })
 }

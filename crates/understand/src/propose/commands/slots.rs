@@ -23,17 +23,22 @@ impl Command<'_> {
             (shapes.contains(&time.shape) || time.shape == Shape::Impossible)
                 && self.taken().any(|own| follows_closely(original, own, &time.span))
         };
-        let marks: Vec<usize> = (0..sentence.times.len()).filter(|mark| fits(&sentence.times[*mark])).collect();
+        let marks: Vec<usize> = (0..sentence.times.len())
+            .filter(|mark| fits(&sentence.times[*mark]))
+            .collect();
         let words = match marks[..] {
             [] => return None,
             [only] => sentence.times[only].words.clone(),
             _ => {
-                let is_of_them_all = |time: &times::Time| time.marks.len() == marks.len() && marks.iter().all(|mark| time.marks.contains(mark));
+                let is_of_them_all = |time: &times::Time| {
+                    time.marks.len() == marks.len() && marks.iter().all(|mark| time.marks.contains(mark))
+                };
                 let mut combinations = times::combinations(sentence, self.proposer.dialogue).into_iter();
                 combinations.find(is_of_them_all)?.words
             }
         };
-        self.slots.extend(marks.iter().map(|mark| sentence.times[*mark].span.clone()));
+        self.slots
+            .extend(marks.iter().map(|mark| sentence.times[*mark].span.clone()));
         Some(self.with(name, words))
     }
 
@@ -47,7 +52,11 @@ impl Command<'_> {
         let text = &self.sentence().folded;
         let starts_one = |start: &usize| {
             let is_after_a_word = *start > 0 && text[start - 1].is_ascii_graphic() && !",:".contains(text[start - 1]);
-            !is_after_a_word && matches!(text[*start..], ['~', ..] | ['/', _, ..] | ['.', '/', ..] | ['.', '.', '/', ..])
+            !is_after_a_word
+                && matches!(
+                    text[*start..],
+                    ['~', ..] | ['/', _, ..] | ['.', '/', ..] | ['.', '.', '/', ..]
+                )
         };
         let start = (0..text.len()).find(starts_one)?;
         let length = text[start..].iter().take_while(|c| !" ,。裡里".contains(**c)).count();
@@ -57,5 +66,7 @@ impl Command<'_> {
 
 /// Whether `span` is in the clause of `key`, or has only spaces between itself and it.
 pub(super) fn follows_closely(sentence: &Sentence, key: &Span, span: &Span) -> bool {
-    sentence.share_a_clause(key, Some(span)) || sentence.after_spaces(key.end) == span.start || sentence.after_spaces(span.end) == key.start
+    sentence.share_a_clause(key, Some(span))
+        || sentence.after_spaces(key.end) == span.start
+        || sentence.after_spaces(span.end) == key.start
 }

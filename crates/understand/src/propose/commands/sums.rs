@@ -15,17 +15,28 @@ const TAILS: [Keyword; 2] = [Equals, Closing];
 impl Proposer<'_> {
     pub(super) fn sum(&self) -> Option<Reading> {
         let sentence = self.sentence;
-        let has_a_number = sentence.tokens.iter().any(|token| numerals::leading(&token.text).is_some());
+        let has_a_number = sentence
+            .tokens
+            .iter()
+            .any(|token| numerals::leading(&token.text).is_some());
         if !has_a_number && !sentence.has_keyword(HowMany) {
             return None;
         }
         let (words, step) = self.stretches().into_iter().find_map(|words| {
-            let mut steps = self.sums_in(&words).into_iter().map(|arguments| Step::new("calc", arguments));
+            let mut steps = self
+                .sums_in(&words)
+                .into_iter()
+                .map(|arguments| Step::new("calc", arguments));
             Some((words, steps.find_map(|step| self.dialogue.world.refined(step))?))
         })?;
         let mut reading = Reading::new(Intent::Sum, vec![step]);
         reading.is_exact = true;
-        reading.keywords = sentence.keywords().iter().filter(|(class, span)| [WorkOut, Equals].contains(class) && overlaps(span, &words)).cloned().collect();
+        reading.keywords = sentence
+            .keywords()
+            .iter()
+            .filter(|(class, span)| [WorkOut, Equals].contains(class) && overlaps(span, &words))
+            .cloned()
+            .collect();
         Some(reading)
     }
 
@@ -35,11 +46,28 @@ impl Proposer<'_> {
         let clauses = sentence.clauses();
         let numbers = self.amounts(&(0..sentence.len()));
         let has_a_number = |clause: &&Span| numbers.iter().any(|number| overlaps(number, clause));
-        let asks_for_more = sentence.has_any(&[Cue::Remind, Cue::Note, Cue::Todo, Cue::Calendar, Cue::ListWord, Cue::ForAModel]);
+        let asks_for_more = sentence.has_any(&[
+            Cue::Remind,
+            Cue::Note,
+            Cue::Todo,
+            Cue::Calendar,
+            Cue::ListWord,
+            Cue::ForAModel,
+        ]);
         let asks = sentence.has_keyword(WorkOut) || sentence.has_keyword(HowMany);
-        let core = clauses.iter().find(has_a_number).zip(clauses.iter().rfind(has_a_number));
-        let core = core.map(|(first, last)| first.start..last.end).filter(|_| clauses.len() > 1 && asks && !asks_for_more);
-        let is_asked = |core: &Span| sentence.keyword_spans(WorkOut).chain(sentence.keyword_spans(HowMany)).any(|word| overlaps(&word, core));
+        let core = clauses
+            .iter()
+            .find(has_a_number)
+            .zip(clauses.iter().rfind(has_a_number));
+        let core = core
+            .map(|(first, last)| first.start..last.end)
+            .filter(|_| clauses.len() > 1 && asks && !asks_for_more);
+        let is_asked = |core: &Span| {
+            sentence
+                .keyword_spans(WorkOut)
+                .chain(sentence.keyword_spans(HowMany))
+                .any(|word| overlaps(&word, core))
+        };
         [0..sentence.len()].into_iter().chain(core.filter(is_asked)).collect()
     }
 
@@ -48,7 +76,10 @@ impl Proposer<'_> {
         let sentence = self.sentence;
         let mut found: Vec<Span> = Vec::new();
         let is_in_a_keyword = |start: usize| {
-            let longer = sentence.keywords().iter().filter(|(class, word)| word.len() > 1 && [Filler, WorkOut, Equals, Split, Closing].contains(class));
+            let longer = sentence
+                .keywords()
+                .iter()
+                .filter(|(class, word)| word.len() > 1 && [Filler, WorkOut, Equals, Split, Closing].contains(class));
             longer.clone().any(|(_, word)| word.contains(&start))
         };
         for token in sentence.tokens.iter().filter(|token| words.contains(&token.span.start)) {
@@ -67,12 +98,21 @@ impl Proposer<'_> {
     fn unwrapped(&self, mut span: Span) -> (Span, bool) {
         let sentence = self.sentence;
         let mut is_asked = false;
-        let is_a_gap = |position: usize| " ,:?。~".contains(sentence.folded[position]) || (position + 1 == sentence.len() && sentence.folded[position] == '.');
+        let is_a_gap = |position: usize| {
+            " ,:?。~".contains(sentence.folded[position])
+                || (position + 1 == sentence.len() && sentence.folded[position] == '.')
+        };
         loop {
             let before = span.clone();
             span.start = span.clone().find(|position| !is_a_gap(*position)).unwrap_or(span.end);
-            span.end = span.clone().rfind(|position| !is_a_gap(*position)).map_or(span.start, |last| last + 1);
-            if let Some(word) = sentence.keyword_from(&LEADS, span.start).filter(|word| word.end <= span.end) {
+            span.end = span
+                .clone()
+                .rfind(|position| !is_a_gap(*position))
+                .map_or(span.start, |last| last + 1);
+            if let Some(word) = sentence
+                .keyword_from(&LEADS, span.start)
+                .filter(|word| word.end <= span.end)
+            {
                 is_asked |= sentence.keyword_from(&[WorkOut], span.start).is_some();
                 span.start = word.end;
             }
@@ -90,7 +130,11 @@ impl Proposer<'_> {
     fn sums_in(&self, words: &Span) -> Vec<Value> {
         let sentence = self.sentence;
         let text = |span: Span| sentence.text(&self.unwrapped(span).0);
-        let within = |class| sentence.keyword_spans(class).filter(|word| words.start <= word.start && word.end <= words.end);
+        let within = |class| {
+            sentence
+                .keyword_spans(class)
+                .filter(|word| words.start <= word.start && word.end <= words.end)
+        };
         let mut sums = Vec::new();
         // "How many cups are in a liter" names the unit first.
         if let Some(lead) = within(HowMany).next().filter(|_| !sentence.is_chinese) {
@@ -128,20 +172,38 @@ impl Proposer<'_> {
     fn of_two_amounts(&self, words: &Span) -> Option<Value> {
         let sentence = self.sentence;
         let [first, second] = <[Span; 2]>::try_from(self.amounts(words)).ok()?;
-        let operations = [(Remainder, "mod"), (Split, "/"), (Quotient, "/"), (Product, "*"), (Sum, "+"), (Subtract, "-")];
+        let operations = [
+            (Remainder, "mod"),
+            (Split, "/"),
+            (Quotient, "/"),
+            (Product, "*"),
+            (Sum, "+"),
+            (Subtract, "-"),
+        ];
         let (operation, sign) = operations.into_iter().find(|(class, _)| sentence.has_keyword(*class))?;
-        let counts_people = |number: &Span| sentence.keyword_from(&[People], number.end).is_some() || sentence.keyword_up_to(&[People], number.start, 0).is_some_and(|_| !sentence.is_chinese);
+        let counts_people = |number: &Span| {
+            sentence.keyword_from(&[People], number.end).is_some()
+                || sentence
+                    .keyword_up_to(&[People], number.start, 0)
+                    .is_some_and(|_| !sentence.is_chinese)
+        };
         let is_backwards = match operation {
             Split if counts_people(&first) == counts_people(&second) => return None,
             Split => counts_people(&first),
             Subtract => !sentence.is_chinese,
             _ => false,
         };
-        let mut command = self.blank_command().allows(&[operation, Quotient, WorkOut, Equals, HowMany, People, And, By, Is, To]);
+        let mut command = self
+            .blank_command()
+            .allows(&[operation, Quotient, WorkOut, Equals, HowMany, People, And, By, Is, To]);
         command.slots = vec![first.clone(), second.clone(), 0..words.start, words.end..sentence.len()];
         // A bill that is split may say what it was for.
-        let is_a_bill = operation == Split && sentence.has_keyword(HowMany) && !sentence.has_any(&[Cue::Remind, Cue::Note]) && !sentence.folded.iter().any(|c| "%折成".contains(*c));
+        let is_a_bill = operation == Split
+            && sentence.has_keyword(HowMany)
+            && !sentence.has_any(&[Cue::Remind, Cue::Note])
+            && !sentence.folded.iter().any(|c| "%折成".contains(*c));
         let (first, second) = if is_backwards { (second, first) } else { (first, second) };
-        (is_a_bill || command.is_exact(crate::reading::Risk::Question)).then(|| json!({"expression": sentence.text(&first), "sign": sign, "other": sentence.text(&second)}))
+        (is_a_bill || command.is_exact(crate::reading::Risk::Question))
+            .then(|| json!({"expression": sentence.text(&first), "sign": sign, "other": sentence.text(&second)}))
     }
 }

@@ -15,13 +15,26 @@ impl Command<'_> {
         loop {
             let before = span.clone();
             span.start = span.clone().find(|position| !is_a_gap(position)).unwrap_or(span.end);
-            span.end = span.clone().rfind(|position| !is_a_gap(position)).map_or(span.start, |last| last + 1);
-            if let Some(word) = sentence.keyword_from(first, span.start).filter(|word| word.end <= span.end) {
+            span.end = span
+                .clone()
+                .rfind(|position| !is_a_gap(position))
+                .map_or(span.start, |last| last + 1);
+            if let Some(word) = sentence
+                .keyword_from(first, span.start)
+                .filter(|word| word.end <= span.end)
+            {
                 span.start = word.end;
             }
             // The 吧 of 酒吧 is no particle.
-            let is_kept = |word: &Span| sentence.cue_up_to(Cue::Keep, span.end, span.start).is_some_and(|start| start < word.start);
-            if let Some(word) = sentence.keyword_up_to(last, span.end, span.start).filter(|word| !is_kept(word)) {
+            let is_kept = |word: &Span| {
+                sentence
+                    .cue_up_to(Cue::Keep, span.end, span.start)
+                    .is_some_and(|start| start < word.start)
+            };
+            if let Some(word) = sentence
+                .keyword_up_to(last, span.end, span.start)
+                .filter(|word| !is_kept(word))
+            {
                 span.end = word.start;
             }
             if span == before {
@@ -56,7 +69,8 @@ impl Command<'_> {
         let gaps = starts.zip(&ends).filter(|(start, end)| start < *end);
         let gaps = gaps.map(|(start, end)| self.trimmed(start..*end));
         let filler = [Keyword::Filler, Keyword::Opening, Keyword::Article];
-        gaps.filter(|gap| !self.without(gap.clone(), &filler, &[]).is_empty()).collect()
+        gaps.filter(|gap| !self.without(gap.clone(), &filler, &[]).is_empty())
+            .collect()
     }
 
     /// The stretches of one clause each that it has not taken.
@@ -78,7 +92,9 @@ impl Command<'_> {
     /// All that comes after `start`, as it was written but for a "to" before it and a courtesy after it.
     pub(super) fn rest_after(&self, start: usize) -> Option<Span> {
         let sentence = self.sentence();
-        let to = sentence.keyword_from(&[Keyword::To], start).filter(|_| !sentence.is_chinese);
+        let to = sentence
+            .keyword_from(&[Keyword::To], start)
+            .filter(|_| !sentence.is_chinese);
         let rest = self.without(to.map_or(start, |to| to.end)..sentence.len(), &[], &[Keyword::Closing]);
         Some(sentence.unquoted(rest)).filter(|rest| !rest.is_empty())
     }
@@ -93,7 +109,8 @@ impl Command<'_> {
         let before = sentence.tokens.iter().rfind(|token| token.span.end <= span.start);
         let before = before.map_or("", |token| token.masked());
         self.text_shape = Some(format!("{keys_before} {touches_a_key} {before}"));
-        self.allows(&[Keyword::BeforeText, Keyword::BeforeKey, Keyword::AfterText]).with_words(name, span)
+        self.allows(&[Keyword::BeforeText, Keyword::BeforeKey, Keyword::AfterText])
+            .with_words(name, span)
     }
 
     /// The command with each of `spans` in turn as the free text `name`.

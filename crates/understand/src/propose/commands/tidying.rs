@@ -8,8 +8,13 @@ use crate::reading::{Intent, Reading};
 
 impl Proposer<'_> {
     pub(super) fn tidying(&self) -> Vec<Reading> {
-        let exactly = |ways, route| self.command(ways).and_then(|command| command.exact_reading(Intent::Tidy, route));
-        let roll_back = self.command(&[&[RollBack]]).map(|command| command.with("roll_back", true));
+        let exactly = |ways, route| {
+            self.command(ways)
+                .and_then(|command| command.exact_reading(Intent::Tidy, route))
+        };
+        let roll_back = self
+            .command(&[&[RollBack]])
+            .map(|command| command.with("roll_back", true));
         let readings = [
             exactly(&[&[Recover]], "organize.recover"),
             roll_back.and_then(|command| command.exact_reading(Intent::Tidy, "organize.recover")),
@@ -23,16 +28,26 @@ impl Proposer<'_> {
     }
 
     fn tidy(&self) -> Option<Command<'_>> {
-        Some(self.command(&[&[Tidy], &[TidyHint]])?.allows(&[Files, FolderWord, All, It, Very]))
+        Some(
+            self.command(&[&[Tidy], &[TidyHint]])?
+                .allows(&[Files, FolderWord, All, It, Very]),
+        )
     }
 
     fn tidying_a_path(&self) -> Option<Reading> {
         let command = self.tidy()?;
         let path = command.path()?;
         // A folder's name can have spaces in it. The route checks that there is such a folder.
-        let to_the_end = command.rest_after(path.end).map(|rest| path.start..rest.end).filter(|rest| !command.has_taken(rest));
-        let read = |path: Span| with_instruction(command.clone().with_words("folder", path)).reading(Intent::Tidy, "organize");
-        to_the_end.and_then(read).filter(|reading| reading.is_exact).or_else(|| read(path))
+        let to_the_end = command
+            .rest_after(path.end)
+            .map(|rest| path.start..rest.end)
+            .filter(|rest| !command.has_taken(rest));
+        let read =
+            |path: Span| with_instruction(command.clone().with_words("folder", path)).reading(Intent::Tidy, "organize");
+        to_the_end
+            .and_then(read)
+            .filter(|reading| reading.is_exact)
+            .or_else(|| read(path))
     }
 
     fn tidying_a_usual_folder(&self) -> Option<Reading> {
@@ -51,7 +66,9 @@ impl Proposer<'_> {
     fn leaving_files(&self) -> Option<Reading> {
         let command = self.command(&[&[Leave]])?.trims(&[Alone, Files]);
         let [files] = command.only_gaps()?.map(|files| command.without_an_article(files));
-        command.with_text("files", files).exact_reading(Intent::Tidy, "organize.revise")
+        command
+            .with_text("files", files)
+            .exact_reading(Intent::Tidy, "organize.revise")
     }
 
     /// 把發票放到財務, "put *.pdf in Bills".
@@ -63,7 +80,9 @@ impl Proposer<'_> {
         let command = self.command(ways)?.trims(&[Files, FolderWord]);
         let [files, folder] = command.only_gaps()?.map(|name| command.without_an_article(name));
         let command = command.with_words("files", files);
-        command.with_text("folder", folder).exact_reading(Intent::Tidy, "organize.revise")
+        command
+            .with_text("folder", folder)
+            .exact_reading(Intent::Tidy, "organize.revise")
     }
 }
 
@@ -76,5 +95,9 @@ fn with_instruction(command: Command) -> Command {
     let is_its_end = |position: &usize| sentence.is_break(*position) || command.has_taken(&(*position..position + 1));
     let end = (by.end..sentence.len()).find(is_its_end).unwrap_or(sentence.len());
     let instruction = by.start..command.without(by.start..end, &[], &[Closing, Opening]).end;
-    if instruction.end > by.end { command.with_text("instruction", instruction) } else { command }
+    if instruction.end > by.end {
+        command.with_text("instruction", instruction)
+    } else {
+        command
+    }
 }

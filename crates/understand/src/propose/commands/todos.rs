@@ -18,16 +18,24 @@ impl Proposer<'_> {
     }
 
     fn postponing_the_overdue(&self) -> Option<Reading> {
-        let overdue = self.command(&[&[Overdue], &[OverdueHint]])?.allows(&[All, Todo, Things, It, Is, To]);
+        let overdue = self
+            .command(&[&[Overdue], &[OverdueHint]])?
+            .allows(&[All, Todo, Things, It, Is, To]);
         let to_a_day = || overdue.needs(&[&[Move], &[Later], &[MoveHint]])?.with_time("to", DAYS);
         let later = || Some(overdue.needs(&[&[Later]])?.with_any_time("to", LENGTHS));
-        to_a_day().or_else(later)?.reading(Intent::PostponeOverdue, "todo.postpone_overdue")
+        to_a_day()
+            .or_else(later)?
+            .reading(Intent::PostponeOverdue, "todo.postpone_overdue")
     }
 
     fn listing_the_overdue(&self) -> Option<Reading> {
-        let command = self.command(&[&[Overdue], &[OverdueHint]])?.allows(&[All, Todo, Things]);
+        let command = self
+            .command(&[&[Overdue], &[OverdueHint]])?
+            .allows(&[All, Todo, Things]);
         // 過期了 by itself is more often said of the milk.
-        let asks = [Todo, Things, What, Show].into_iter().any(|class| self.sentence.has_keyword(class));
+        let asks = [Todo, Things, What, Show]
+            .into_iter()
+            .any(|class| self.sentence.has_keyword(class));
         let command = command.exact_only_if(asks || !self.sentence.is_chinese);
         command.with("overdue", true).reading(Intent::Overdue, "todo.list")
     }
@@ -36,10 +44,15 @@ impl Proposer<'_> {
         let command = self.command(&[&[Finished], &[Done, Todo], &[Done, What], &[Done, Show]])?;
         let asks = self.sentence.has_keyword(What) || self.sentence.has_keyword(Show);
         // "Todo done" is about one, and 做完了嗎 about whatever was just said.
-        let names_them = self.sentence.has_keyword(Todo) || self.sentence.has_keyword(Things) || !self.sentence.is_chinese;
-        let is_sure = (command.key(Finished).is_some() && (asks || names_them)) || (asks && names_them && !self.sentence.has_keyword(It));
+        let names_them =
+            self.sentence.has_keyword(Todo) || self.sentence.has_keyword(Things) || !self.sentence.is_chinese;
+        let is_sure = (command.key(Finished).is_some() && (asks || names_them))
+            || (asks && names_them && !self.sentence.has_keyword(It));
         let command = command.allows(&[All, Things, Todo]).with_any_time("when", DAYS);
-        command.exact_only_if(is_sure).with("done", true).reading(Intent::Finished, "todo.list")
+        command
+            .exact_only_if(is_sure)
+            .with("done", true)
+            .reading(Intent::Finished, "todo.list")
     }
 
     fn clearing_a_list(&self) -> Option<Reading> {
