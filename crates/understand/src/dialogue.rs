@@ -50,6 +50,8 @@ pub struct Record {
     pub next: Option<DateTime>,
     /// Whether `next` is a whole day.
     pub is_all_day: bool,
+    /// How long it lasts, if it is an event.
+    pub minutes: i64,
     /// Whether it is an alarm or a timer.
     pub is_alarm: bool,
     /// How it repeats.
@@ -68,6 +70,7 @@ impl Record {
             list: None,
             next: None,
             is_all_day: false,
+            minutes: 0,
             is_alarm: false,
             repeat: None,
         }

@@ -63,6 +63,7 @@ fn record(cx: &Context, item: &Item) -> Result<Record> {
         list: item.list.clone(),
         next: find::current(cx, item)?.map(|occurrence| wording::zoned(cx, occurrence.start).datetime()),
         is_all_day: item.is_all_day(),
+        minutes: item.schedule.as_ref().map_or(0, |schedule| schedule.length / 60),
         is_alarm: reminders::makes_a_sound(item),
         repeat: item.schedule.as_ref().and_then(|schedule| schedule.repeat().cloned()),
     })

@@ -209,7 +209,7 @@ fn the_classifier_and_a_specialist_can_each_have_their_own_model() {
     ]);
     main.will([text("a poem"), text("plain")]);
     assert_eq!(
-        ["四個人平分 1280", "寫首詩", "寫首詩"].map(|line| machine.ok(line)),
+        ["那頓飯大家各出多少", "寫首詩", "寫首詩"].map(|line| machine.ok(line)),
         ["1280/4 = 320\n", "a poem\n", "plain\n"]
     );
     assert_eq!(

@@ -146,7 +146,7 @@ fn structured_output(bench: Bench) {
     let arguments = json!([{"name": "expression", "value": "1280/4"}]);
     let verdict = json!({"reason": "a sum", "route": "calc", "arguments": arguments, "confidence": 0.9, "specialist": "none", "plugins": []});
     bench.server.will([text(&verdict.to_string())]);
-    assert_eq!(bench.machine.ok("四個人平分 1280"), "1280/4 = 320\n");
+    assert_eq!(bench.machine.ok("那頓飯大家各出多少"), "1280/4 = 320\n");
     assert!(bench.last_request().contains("\"confidence\":{\"type\":\"number\"}"));
 }
 

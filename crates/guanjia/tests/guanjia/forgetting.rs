@@ -131,7 +131,7 @@ fn a_forgotten_fact_leaves_a_background_tasks_report_and_a_saved_result() {
     let mut machine = Machine::with_model(&server);
     machine.ok("remember that my safe code is zebra4821");
     server.will([text("Done.\nYour code is zebra4821.")]);
-    machine.ok("background start list what you know");
+    machine.ok("background start write my profile");
     until(|| machine.column("background list", "state") == "done");
     machine.write(
         "workspace/saved/20261223-1000-1-result.txt",

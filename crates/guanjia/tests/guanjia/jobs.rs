@@ -79,10 +79,10 @@ fn a_job_only_reads_and_keeps_to_its_own_limit() {
     let mut machine = Machine::with_model(&server);
     server.will([calls(&[(
         "add_job",
-        json!({"prompt": "sum up my week", "when": "every day at 9am", "yes": true}),
+        json!({"prompt": "write me a pep talk", "when": "every day at 9am", "yes": true}),
     )])]);
     assert_eq!(machine.run("keep an eye on things for me").code, 3);
-    add(&machine, "sum up my week", "every day at 9am");
+    add(&machine, "write me a pep talk", "every day at 9am");
     let forbidden = [
         ("add_job", json!({"prompt": "x", "when": "every day", "yes": true})),
         ("add_todo", json!({"title": "x"})),
@@ -109,7 +109,7 @@ fn a_job_only_reads_and_keeps_to_its_own_limit() {
 #[test]
 fn three_failures_in_a_row_pause_a_job_and_tell_the_owner() {
     let mut machine = Machine::new();
-    add(&machine, "sum up my week", "every day at 9am");
+    add(&machine, "write me a pep talk", "every day at 9am");
     let told = ["12-24T09:00", "12-25T09:00", "12-26T09:00", "12-27T09:00"].map(|time| served_at(&mut machine, time));
     assert!(
         told[0].contains("needs a model")
@@ -137,7 +137,7 @@ fn after_a_sleep_only_the_latest_time_runs_and_only_within_its_grace() {
 fn a_run_that_is_killed_is_begun_again_and_reported_once() {
     let server = Server::start();
     let mut machine = Machine::with_model(&server);
-    add(&machine, "sum up my week", "every day at 9am");
+    add(&machine, "write me a pep talk", "every day at 9am");
     server.will([Answer::Stall(begun("…")), text("SUMMARY")]);
     let service = machine.at("12-24T09:00").serve();
     until(|| server.asked().len() == 1);
@@ -150,7 +150,7 @@ fn a_run_that_is_killed_is_begun_again_and_reported_once() {
 fn a_run_that_meets_an_outage_is_tried_again_before_anyone_is_told() {
     let server = Server::start();
     let mut machine = Machine::with_model(&server);
-    add(&machine, "sum up my week", "every day at 9am");
+    add(&machine, "write me a pep talk", "every day at 9am");
     let service = machine
         .set("GUANJIA_BASE_URL", crate::support::DEAD)
         .at("12-24T09:00")

@@ -70,14 +70,14 @@ fn a_server_that_takes_no_schema_is_asked_for_json_and_told_the_shape() {
             r#"{"error": {"message": "This response_format type is unavailable now"}}"#,
         ),
     });
-    assert_eq!(with_classifier(&server).ok("四個人平分 1280"), "1280/4 = 320\n");
+    assert_eq!(with_classifier(&server).ok("那頓飯大家各出多少"), "1280/4 = 320\n");
 }
 
 #[test]
 fn lm_studios_json_is_found_among_the_reasoning() {
     let server = Server::start();
     server.will([deltas(&[json!({"reasoning_content": verdict()})])]);
-    assert_eq!(with_classifier(&server).ok("四個人平分 1280"), "1280/4 = 320\n");
+    assert_eq!(with_classifier(&server).ok("那頓飯大家各出多少"), "1280/4 = 320\n");
 }
 
 #[test]
@@ -91,7 +91,7 @@ fn a_call_with_a_deadline_asks_for_little_thinking_unless_the_server_refuses_tha
         let mut machine = with_classifier(&server);
         machine.set("GUANJIA_MODEL", model).set("GUANJIA_API_KEY", "key");
         server.will([Answer::Status(400, "unknown field"), text(&verdict())]);
-        assert_eq!(machine.ok("四個人平分 1280"), "1280/4 = 320\n");
+        assert_eq!(machine.ok("那頓飯大家各出多少"), "1280/4 = 320\n");
         let sent: Vec<_> = server
             .asked()
             .iter()

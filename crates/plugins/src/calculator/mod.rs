@@ -11,41 +11,8 @@ pub const PLUGIN: &dyn Plugin = &Calculator;
 
 struct Calculator;
 
-/// Combines the arguments that a phrase captured into one expression, for requests such as "split 360 four ways", "15%
-/// off 1280" and "how many cups in a liter".
-fn in_one_expression(mut arguments: Arguments) -> Option<Arguments> {
-    let [people, share, one] = ["people", "share", "one"].map(|name| arguments.remove(name));
-    if let (Some(sign), Some(other)) = (arguments.remove("sign"), arguments.remove("other")) {
-        let [first, sign, second] = [arguments.get("expression")?, &sign, &other].map(|part| part.as_str());
-        let are_amounts = words::is_amount(first?) && words::is_amount(second?);
-        let whole = are_amounts.then_some(format!("{} {} {}", first?, sign?, second?))?;
-        arguments.insert("expression".to_owned(), whole.into());
-        return Some(arguments);
-    }
-    let amount = || {
-        arguments
-            .get("expression")?
-            .as_str()
-            .filter(|said| words::is_amount(said))
-    };
-    let whole = match (people, share, one) {
-        (Some(people), ..) => format!("{} / {people}", amount()?),
-        (_, Some(share), _) => format!(
-            "{} - {}",
-            amount()?,
-            share.as_str().filter(|share| share.ends_with('%'))?
-        ),
-        (.., Some(unit)) => format!("1 {}", unit.as_str()?),
-        _ => return Some(arguments),
-    };
-    arguments.insert("expression".to_owned(), whole.into());
-    Some(arguments)
-}
-
-/// Accepts a matched phrase only if its expression is a real calculation or conversion. The phrase itself captures any
-/// words at all.
+/// Accepts a sentence only if its expression is a real calculation or conversion.
 fn is_a_sum(_: &Context, arguments: Arguments) -> Option<Arguments> {
-    let arguments = in_one_expression(arguments)?;
     let text = |name: &str| arguments.get(name).and_then(|value| value.as_str());
     let said = words::read_known(text("expression")?)?;
     let is_one = match text("to") {

@@ -75,14 +75,6 @@ pub(super) fn read(text: &str) -> Said {
     }
 }
 
-/// Whether `text` is one number, perhaps of dollars.
-pub(super) fn is_amount(text: &str) -> bool {
-    matches!(
-        read(text).tokens.as_slice(),
-        [Token::Number(_)] | [Token::Number(_), Token::After(_)]
-    )
-}
-
 pub(super) fn is_unit(text: &str) -> bool {
     matches!(read(text).tokens.as_slice(), [Token::Unit(_)])
 }

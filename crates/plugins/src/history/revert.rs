@@ -126,6 +126,7 @@ fn with_way_past(cx: &Context, target: &Action, error: Error) -> Error {
 fn view(
     cx: &Context,
     message: MessageId,
+    line: impl Fn(&String) -> String,
     Reverted {
         id,
         done,
@@ -136,7 +137,7 @@ fn view(
     let view = match done.as_slice() {
         [only] => View::of(cx.say(msg!(message, id = *id, what = only))),
         _ => View::of(cx.say(msg!(message, id = *id, what = msg!("undo-several", count = done.len()))))
-            .list(done.clone()),
+            .list(done.iter().map(line)),
     };
     view.notes(permanent.iter().map(|what| cx.say(msg!("undo-left", what = what))))
         .notes(passed_over.map(|later| cx.say(msg!("undo-passed-over", id = later))))
@@ -160,7 +161,8 @@ impl Tool for Undo {
     }
 
     fn view(&self, cx: &Context, reverted: &Reverted) -> View {
-        view(cx, msg_id!("undo-done"), reverted)
+        let as_undone = |what: &String| cx.say(msg!("log-undone", what = what));
+        view(cx, msg_id!("undo-done"), as_undone, reverted)
     }
 }
 
@@ -182,6 +184,6 @@ impl Tool for Redo {
     }
 
     fn view(&self, cx: &Context, reverted: &Reverted) -> View {
-        view(cx, msg_id!("redo-done"), reverted)
+        view(cx, msg_id!("redo-done"), String::clone, reverted)
     }
 }

@@ -136,7 +136,7 @@ fn from_routing_case(row: Value) -> Vec<Value> {
                 .iter()
                 .any(|own| route.starts_with(own))
         });
-        json!({"say": say, field: routes, "is_ours": is_ours, "args": row["args"], "topic": "routing", "now": "2026-12-23T10:00"})
+        json!({"say": say, field: routes, "is_ours": is_ours, "args": row["args"], "scene": row["drafts"].get("planner").map(|_| "plan"), "topic": "routing", "now": "2026-12-23T10:00"})
     };
     // What only the classifier is expected to find is no lesson.
     if row["classifier"] == true {

@@ -161,6 +161,7 @@ impl Home {
             list: stored.list.clone(),
             next: self.times(stored, 1).pop(),
             is_all_day: stored.is_all_day,
+            minutes: stored.minutes,
             is_alarm: stored.is_alarm,
             repeat: stored.repeat.clone(),
         }
@@ -532,6 +533,7 @@ impl World for Home {
         let can_be_meant = match step.route {
             "coach.adjust" | "plan.finish_day" => self.has_a_plan,
             "open" => step.text("name").is_none_or(can_be_opened),
+            "organize" => step.text("folder").is_none_or(|path| !path.contains([' ', '.'])),
             // These are only ever exact, so there is nothing to learn about them.
             "calc" | "organize.revise" | "organize.edit" | "todo.clear" => false,
             _ => !step.arguments.contains_key("shown") && step.text("id").is_none(),

@@ -18,7 +18,7 @@ macro_rules! cues {
 
 cues! {
     Remind Wake Alarm Timer UntilDone Calendar Todo Note Add Create Blank Shopping ListWord OtherList Birthday Urgent Relaxed
-    Cancel Once Always Onwards Done Move Earlier Later Correct Not Rename Remark PlaceLead WeakPlaceLead Pointer All Except More
+    Cancel Once Always Onwards Done Move Earlier Later Longer Shorter Correct Not Rename Remark PlaceLead WeakPlaceLead Pointer All Except More
     Ahead DayBefore NextDay SameDay SameTime Start End Lasting Times LooseTime Morning Evening
     Question WhenQuestion LastTime Free Weather Forecast Clock Countdown Workday DaysOff Check ItIs Thanks Greeting Heard
     Mail Unread AboutMail Sound Play Music Playback OtherAudio NextUp Almost Deny NotYet Hedge Another LastDay Suspend Touch Restart Stays Theirs Delete OtherOne

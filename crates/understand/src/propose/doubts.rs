@@ -10,7 +10,8 @@ impl Proposer<'_> {
     /// Makes a guess of each of `readings` that the shape of the sentence speaks against.
     pub(super) fn doubt(&self, readings: &mut [Reading]) {
         let sentence = self.sentence;
-        let needs_a_model = needs_a_model(sentence) || is_about_a_file(sentence);
+        let (asks_a_model, is_about_a_file) = (needs_a_model(sentence), is_about_a_file(sentence));
+        let names_a_number = self.names_a_thing_by_number();
         let only_asks = only_asks(sentence);
         let has_hour = sentence.times.iter().any(|time| time.class() == "<hour>");
         let other_words = sentence.unexplained_words(&[]);
@@ -72,6 +73,13 @@ impl Proposer<'_> {
             reading.is_a_guess |= is_a_remark
                 && reading.risk() >= Risk::Change
                 && reading.steps.iter().all(|step| step.text("note").is_none());
+            let needs_a_model = match reading.intent {
+                Intent::Help | Intent::Delegate => false,
+                Intent::Tidy | Intent::Open => asks_a_model,
+                _ => asks_a_model || is_about_a_file,
+            };
+            // "Todo 4 is not happening today" adds nothing.
+            reading.is_a_guess |= names_a_number && is_about_no_one_thing(reading);
             let is_only_considered = reading.risk() >= Risk::Change && is_hedged;
             reading.is_a_guess |= is_only_considered
                 || needs_a_model
@@ -245,4 +253,10 @@ fn only_asks(sentence: &Sentence) -> bool {
         && sentence.clauses().len() == 1
         && !text.starts_with("did it")
         && !text.starts_with("did th")
+}
+
+/// Whether `reading` adds something or shows a whole list.
+fn is_about_no_one_thing(reading: &Reading) -> bool {
+    let is_a_list = matches!(reading.intent, Intent::Todos | Intent::Finished | Intent::Overdue);
+    is_a_list || (reading.risk() == Risk::Addition && reading.intent != Intent::Several)
 }

@@ -1,6 +1,5 @@
-//! Correcting and adding to what is stored: its place, title, length, alert or kind.
+//! Correcting and adding to what is stored: its place, title, alert or kind.
 
-use guanjia_when::Shape;
 use guanjia_when::text::is_han;
 use serde_json::json;
 
@@ -8,20 +7,25 @@ use super::Proposer;
 use super::events::minutes_before;
 use super::names::Target;
 use crate::dialogue::Kind;
-use crate::marks::{Cue, Span, Token};
+use crate::marks::{Cue, Role, Span, Token};
 use crate::reading::{Intent, Reading};
-use crate::times::{self, Time};
+use crate::times::Time;
 use crate::titles::{self, Piece, Title};
 
 impl Proposer<'_> {
     pub(super) fn edits(&self, target: &Target, readings: &mut Vec<Reading>) {
         let sentence = self.sentence;
         let record = &target.record;
+        let has_a_new_time = sentence.has(Cue::Move) && (0..sentence.times.len()).any(|mark| {
+            !target.time_marks.contains(&mark) && sentence.times[mark].role != Role::Number
+        });
         let mut edit = |field: &str, value: String, how: &str| {
             let mut reading = Reading::of(Intent::Edit, "agenda.edit", json!({"id": record.key, field: value}));
             reading.gist += field;
             reading.note(field, how);
             reading.note("edit", &format!("{field} {}", sentence.times.len()));
+            // The rest of 改到後天兩點，地點改內湖 is no less a part of the request.
+            reading.is_a_guess = field == "place" && has_a_new_time;
             reading.note_count(field, value.chars().count() / if sentence.is_chinese { 2 } else { 6 });
             readings.push(reading);
         };
@@ -84,34 +88,6 @@ impl Proposer<'_> {
         };
         let amount = sentence.tokens.iter().rev().find_map(amount_at)?;
         Some(amount + rest)
-    }
-
-    /// 要開兩小時, or 到四點.
-    fn new_lengths(&self, target: &Target, readings: &mut Vec<Reading>) {
-        let Some(start) = target.record.next.filter(|_| !target.record.is_all_day) else {
-            return;
-        };
-        for time in self.times.iter().filter(|time| time.marks.len() == 1) {
-            let mark = &self.sentence.times[time.marks[0]];
-            let until_then = time
-                .first
-                .time()
-                .duration_since(start.time())
-                .as_secs()
-                .rem_euclid(12 * 3600);
-            let seconds = match mark.shape {
-                Shape::Duration => times::seconds_of(mark, self.dialogue),
-                _ => Some(until_then)
-                    .filter(|seconds| *seconds > 0 && time.has_hour && guanjia_when::is_hour_alone(&time.words)),
-            };
-            if let Some(seconds) = seconds {
-                let arguments = json!({"id": target.record.key, "length": format!("{} minutes", seconds / 60)});
-                let mut reading = Reading::of(Intent::Lengthen, "agenda.edit", arguments);
-                self.note_marks(&mut reading, target, None, Some(time));
-                reading.note("length", &format!("{} {}", mark.class(), mark.role as u8));
-                readings.push(reading);
-            }
-        }
     }
 
     /// 提前半小時叫我.

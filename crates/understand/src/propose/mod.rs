@@ -16,6 +16,7 @@ mod facts;
 mod following;
 mod hours;
 mod items;
+mod lengths;
 mod lists;
 mod mail;
 mod moving;
@@ -91,7 +92,7 @@ impl<'a> Proposer<'a> {
     fn everyday_readings(&mut self) -> Vec<Reading> {
         let mut readings = self.plain_addition();
         if readings.is_empty() {
-            self.targets = names::targets(self.sentence, self.dialogue, &self.times);
+            self.targets = names::targets(self.sentence, self.dialogue, &self.times, self.numbered_record());
             readings = self.every_reading();
         }
         readings.truncate(MOST_READINGS);

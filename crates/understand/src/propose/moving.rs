@@ -82,6 +82,7 @@ impl Proposer<'_> {
                 let mut destinations = self.by_length(record, time, current.filter(|_| on.is_none()));
                 let anew = self
                     .as_a_yearly_date(record, time)
+                    .or_else(|| self.as_a_day_of_its_month(record, time))
                     .or_else(|| self.as_a_new_weekday(record, time))
                     .or_else(|| self.as_a_repeat_from_its_day(record, time));
                 match anew.filter(|_| on.is_none()) {
@@ -99,6 +100,7 @@ impl Proposer<'_> {
                     self.note_destination(&mut reading, &destination, current);
                     reading.is_a_guess = self.may_be_no_move(record, time, &destination);
                     reading.is_a_guess |= record.repeat.is_some() && self.means_the_other_reach(is_once);
+                    readings.extend(self.with_a_new_place(&mut reading, record, time));
                     readings.push(reading);
                 }
             }
@@ -115,6 +117,27 @@ impl Proposer<'_> {
                 readings.push(reading);
             }
         }
+    }
+
+    /// The move with the event's place changed too, if the sentence gives one. The move alone is then in doubt.
+    fn with_a_new_place(&self, moving: &mut Reading, record: &Record, time: &Time) -> Option<Reading> {
+        let sentence = self.sentence;
+        let used = time.spans(sentence);
+        let follows_the_time = |whole: &Span| used.iter().any(|span| sentence.after_spaces(span.end) == whole.start);
+        let is_said_outright = sentence.has(Cue::PlaceLead);
+        let is_a_place = |(whole, name): &(Span, Span)| is_said_outright || (follows_the_time(whole) && whole != name);
+        if record.kind != Kind::Event || moving.intent != Intent::Move {
+            return None;
+        }
+        let (_, name) = self.places(&used).into_iter().find(is_a_place)?;
+        let mut both = moving.clone();
+        both.steps.push(Step::new("agenda.edit", json!({"id": record.key, "place": sentence.text(&name)})));
+        both.gist += "place";
+        both.note_if("with a place", is_said_outright);
+        both.merit += 1;
+        moving.is_a_guess |= is_said_outright;
+        moving.note_if("without its place", is_said_outright);
+        Some(both)
     }
 
     /// Whether the sentence asks for every time of a repeat though `is_once`, or the other way round.
@@ -163,7 +186,8 @@ impl Proposer<'_> {
                 .spans(Cue::Move)
                 .iter()
                 .all(|word| sentence.folded[word.start] == '是');
-        is_a_length || is_one_more || is_an_amount || is_left_out || is_over || self.is_when_it_restarts(time)
+        let is_a_new_end = record.kind == Kind::Event && sentence.has_any(&[Cue::Longer, Cue::Shorter]);
+        is_a_length || is_a_new_end || is_one_more || is_an_amount || is_left_out || is_over || self.is_when_it_restarts(time)
     }
 
     /// Whether `time` follows words such as "finishes" or "runs until", and so is no new start.
@@ -243,6 +267,20 @@ impl Proposer<'_> {
         let in_its_month = || read(format!("每年{}月{}日", next.month(), day_of_the_month(&time.words)?));
         let yearly = in_its_month().or_else(|| read(format!("每年{}", time.words)))?;
         (is_yearly && !self.sentence.has(Cue::Once)).then(|| Destination::new(yearly.words, None, "yearly"))
+    }
+
+    /// 改到十號 moves the next time of a monthly repeat within its own month, and with 以後 gives it that day for good.
+    fn as_a_day_of_its_month(&self, record: &Record, time: &Time) -> Option<Destination> {
+        let (day, next) = (day_of_the_month(&time.words)?, record.next?);
+        let after_it = record.repeat.as_ref()?.next_day_after(next.date())?;
+        if after_it.day() != next.day() || after_it.duration_since(next.date()).as_hours() > 100 * 24 {
+            return None;
+        } else if self.sentence.has(Cue::Always) {
+            return Some(Destination::new(format!("每月{day}號"), None, "weekly"));
+        }
+        let at = next.with().day(day.try_into().ok()?).build().ok();
+        let at = at.filter(|at| *at > self.dialogue.now.datetime())?;
+        Some(Destination::new(at.date().to_string(), Some(at), "as said"))
     }
 
     /// "Every month", said of something on the 1st, is on the 1st of every month.
@@ -373,7 +411,7 @@ impl Proposer<'_> {
         }
         // 改週四, said of something next week, can mean that week's.
         let weeks = (from.date().duration_since(to.date()).as_hours() / 24 + 3) / 7;
-        if !is_hour && time.repeat.is_none() && weeks > 0 {
+        if !is_hour && time.repeat.is_none() && weeks > 0 && day_of_the_month(words).is_none() {
             destinations.extend(to.checked_add(weeks.weeks()).map(|at| instead(at, "in its week")));
         }
         destinations
@@ -424,5 +462,6 @@ fn day_of_the_month(words: &str) -> Option<u8> {
     let day = ["st", "nd", "rd", "th", "號", "号", "日"]
         .iter()
         .find_map(|ending| number.strip_suffix(ending));
-    day?.parse().ok()
+    let (length, value) = guanjia_when::numerals::leading(day?)?;
+    value.parse().ok().filter(|_| Some(length) == day.map(str::len))
 }

@@ -12,7 +12,9 @@ const MOST_TARGETS: usize = 6;
 /// A title that the sentence has in full has this coverage.
 const WHOLE: usize = 5;
 /// Without one of these, or something just said, a sentence is about no record, and none is looked for.
-const REFERRING: [Cue; 12] = [
+const REFERRING: [Cue; 14] = [
+    Cue::Longer,
+    Cue::Shorter,
     Cue::Cancel,
     Cue::Done,
     Cue::Move,
@@ -156,10 +158,10 @@ impl<'a> Sketch<'a> {
     }
 }
 
-pub(super) fn targets(sentence: &Sentence, dialogue: &Dialogue, times: &[Time]) -> Vec<Target> {
+/// The records that `sentence` may be about. `numbered` is the one whose number it gives.
+pub(super) fn targets(sentence: &Sentence, dialogue: &Dialogue, times: &[Time], numbered: Option<Record>) -> Vec<Target> {
     let words = naming_tokens(sentence);
     let mut records: Vec<Record> = dialogue.it.clone().map_or(dialogue.rung.clone(), |it| vec![it]);
-    let mut numbered = Vec::new();
     // What would otherwise be taken as a change to the last record may name another.
     let may_follow_up = !records.is_empty() && !sentence.has_any(&[Cue::Add, Cue::Remind, Cue::Todo]);
     let is_in_the_past_tense = words
@@ -190,9 +192,6 @@ pub(super) fn targets(sentence: &Sentence, dialogue: &Dialogue, times: &[Time]) 
                 .between(today, today.saturating_add(jiff::Span::new().days(7)));
             records.extend(coming.into_iter().filter(|record| record.is_alarm));
         }
-        numbered = number_in(sentence)
-            .map(|number| dialogue.world.numbered(number))
-            .unwrap_or_default();
         records.extend(numbered.clone());
     }
     let pointed_at: Vec<(Span, Record)> = ordinals_in(sentence)
@@ -259,15 +258,6 @@ fn ordinals_in(sentence: &Sentence) -> Vec<(Span, usize)> {
     let chinese = chinese.map(|run| (run[0].span.start..run[2].span.end, run[0].span.start..run[2].span.end));
     let position = |(words, ordinal): (Span, Span)| Some((words, numerals::ordinal(&sentence.text(&ordinal))?));
     english.chain(chinese).filter_map(position).collect()
-}
-
-/// The 3 of "#3", or of a short sentence such as "cancel 3".
-fn number_in(sentence: &Sentence) -> Option<i64> {
-    let position = sentence.tokens.iter().position(|token| token.masked() == "0")?;
-    let token = &sentence.tokens[position];
-    let is_marked = position > 0 && sentence.tokens[position - 1].text == "#";
-    let is_in_time = sentence.times.iter().any(|time| overlaps(&time.core, &token.span));
-    (is_marked || (sentence.tokens.len() <= 5 && !is_in_time)).then(|| token.text.parse().ok())?
 }
 
 /// Whether the mark is the day or the hour that `record` is on.

@@ -19,6 +19,7 @@ todo-overdue = { $due }, { $days } { $days ->
        *[other] days
     } overdue
 todo-finished-on = finished { $day }
+todos-named = { $name }
 todo-in-list = { $name } list
 
 todo-untimed = You gave no time, so this is a todo and will not alert you. Say a time, and it becomes a reminder.
@@ -26,13 +27,13 @@ todo-postponed-all = Moved { $count } overdue { $count ->
         [one] todo
        *[other] todos
     }
-todo-cleared = Cleared the { $name } list ({ $count })
-todo-finished-list = Finished everything on the { $name } list ({ $count })
-todo-list-empty = Nothing is on the { $name } list.
+todo-cleared = Cleared the { $name } ({ $count })
+todo-finished-list = Finished everything on the { $name } ({ $count })
+todo-list-empty = Nothing is on the { $name }.
 todo-none-overdue = Nothing is overdue.
 
-todo-will-clear = Delete everything on the { $name } list ({ $count })
-todo-will-finish-list = Finish everything on the { $name } list ({ $count })
+todo-will-clear = Delete everything on the { $name } ({ $count })
+todo-will-finish-list = Finish everything on the { $name } ({ $count })
 todo-will-postpone-all = Move every overdue todo ({ $count })
 
 todo-not-a-repeat = "{ $text }" does not repeat.

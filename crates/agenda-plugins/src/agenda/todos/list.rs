@@ -137,7 +137,7 @@ impl Tool for List {
         let todos = filter.todos(run)?;
         let listed: Vec<Value> = todos.iter().map(|todo| json::of(run, todo)).collect::<Result<_>>()?;
         let what = match (&filter.list, filter.open, filter.overdue) {
-            (Some(name), ..) => msg!("todo-in-list", name = name),
+            (Some(name), ..) => msg!("todos-named", name = wording::list_label(run, name)),
             (None, false, _) => msg!("todos-finished"),
             (None, _, true) => msg!("todos-overdue"),
             (None, ..) => msg!("todos-heading"),

@@ -13,17 +13,18 @@ todo-priority = 優先度{ $level }
 todo-days-left = { $due }，還有 { $days } 天
 todo-overdue = { $due }，已過期 { $days } 天
 todo-finished-on = { $day }完成
+todos-named = { $name }
 todo-in-list = { $name }清單
 
 todo-untimed = 你沒說時間，所以記成待辦，不會跳出提醒。接著說個時間，就會改成提醒。
 todo-postponed-all = 已把 { $count } 件過期的待辦改期
-todo-cleared = 已清空{ $name }清單（{ $count } 項）
-todo-finished-list = 已完成{ $name }清單上的 { $count } 項
-todo-list-empty = { $name }清單上沒有東西。
+todo-cleared = 已清空{ $name }（{ $count } 項）
+todo-finished-list = 已完成{ $name }上的 { $count } 項
+todo-list-empty = { $name }上沒有東西。
 todo-none-overdue = 沒有過期的待辦。
 
-todo-will-clear = 刪除{ $name }清單上的 { $count } 項
-todo-will-finish-list = 完成{ $name }清單上的 { $count } 項
+todo-will-clear = 刪除{ $name }上的 { $count } 項
+todo-will-finish-list = 完成{ $name }上的 { $count } 項
 todo-will-postpone-all = 把 { $count } 件過期的待辦改期
 
 todo-not-a-repeat = 「{ $text }」不是重複的週期。

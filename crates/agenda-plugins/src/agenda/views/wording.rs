@@ -168,7 +168,7 @@ pub(in crate::agenda) fn details(cx: &Context, item: &Item) -> Vec<String> {
             .minutes
             .map(|minutes| show::duration(i64::from(minutes) * 60, cx.lang()));
         details.extend(length.map(|length| cx.say(msg!("todo-estimate", length = length))));
-        details.extend(item.list.iter().map(|name| cx.say(msg!("todo-in-list", name = name))));
+        details.extend(item.list.iter().map(|name| list_label(cx, name)));
     }
     if item.kind == Kind::Event && !item.is_all_day() && !item.takes_up_time() {
         details.push(cx.say(msg!("item-free")));
@@ -292,4 +292,12 @@ pub(in crate::agenda) fn check_ahead_of_now(cx: &Context, at: Timestamp) -> Resu
 
 fn has_passed(cx: &Context, when: String) -> Error {
     Error::invalid(msg!("item-past", when = when, now = clock(cx, cx.now().timestamp())))
+}
+
+/// What the list `name` is called: "shopping list". A name such as 書單 or "wishlist" already says that it is a list.
+pub(in crate::agenda) fn list_label(cx: &Context, name: &str) -> String {
+    match name.ends_with(['單', '单']) || name.to_lowercase().ends_with("list") {
+        true => name.to_owned(),
+        false => cx.say(msg!("todo-in-list", name = name)),
+    }
 }

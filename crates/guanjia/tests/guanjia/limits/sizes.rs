@@ -44,6 +44,7 @@ impl Probe {
         match what {
             "A message" => machine.chat(&[&"x".repeat((limit << 10) + 1)]).err,
             "A sentence that phrases try" => {
+                machine.write("config.toml", "[phrases]\nhelp = ['1+23']");
                 let is_local = |length: usize| {
                     machine.json(&format!("route --local -- 請{}1+23", ",".repeat(length - 1)))["route"].is_string()
                 };

@@ -26,12 +26,11 @@ const CHOICES: [(Sharing, MessageId); 3] = [
     (Sharing::Nothing, msg_id!("share-nothing")),
 ];
 
-/// Accepts a matched phrase only if its path is plausible. The matched path runs to the end of the sentence, so it must
-/// be an existing folder, or else be ASCII with no spaces.
+/// Accepts a sentence only if its path is plausible: an existing folder, or else ASCII with no spaces and no extension.
 pub(in crate::organizer) fn names_a_folder(cx: &Context, arguments: Arguments) -> Option<Arguments> {
     let is_folder = |path: &str| match std::fs::metadata(cx.owners_path(path)) {
         Ok(found) => found.is_dir(),
-        Err(_) => path.chars().all(|c| c.is_ascii_graphic()),
+        Err(_) => path.chars().all(|c| c.is_ascii_graphic()) && std::path::Path::new(path).extension().is_none(),
     };
     arguments
         .get("folder")

@@ -5,6 +5,7 @@ use serde_json::json;
 use crate::marks::{Cue, Keyword};
 use crate::propose::Proposer;
 use crate::reading::{Intent, Reading};
+use crate::times::Time;
 use Keyword::*;
 
 impl Proposer<'_> {
@@ -55,7 +56,7 @@ impl Proposer<'_> {
             .allows(&[Today]);
         // It is always about today.
         let today = self.dialogue.now.date();
-        let is_another_day = |time: &crate::times::Time| time.first.date() > today && !time.has_hour;
+        let is_another_day = |time: &Time| time.first.date() > today && !time.has_hour && time.repeat.is_none();
         command.is_a_guess = self.times.iter().any(is_another_day);
         // "In the morning" answers a question, and greets nobody.
         let greets_first = command.key(GoodMorning).is_none_or(|word| {

@@ -24,7 +24,9 @@ pub(super) struct Command<'a> {
     pub(super) slots: Vec<Span>,
     /// The classes of the other words that may be part of it.
     pub(super) companions: Vec<Keyword>,
-    /// The classes of the companions that its text does not end with.
+    /// The classes of the companions that its text does not start with.
+    pub(super) leads: Vec<Keyword>,
+    /// Those that it does not end with, nor start with before a key.
     pub(super) edges: Vec<Keyword>,
     pub(super) arguments: Map<String, Value>,
     /// The place of its free text among the keys, as evidence.
@@ -41,6 +43,7 @@ impl Proposer<'_> {
             keys: Vec::new(),
             slots: Vec::new(),
             companions: Vec::new(),
+            leads: Vec::new(),
             edges: Vec::new(),
             arguments: Map::new(),
             text_shape: None,
@@ -152,6 +155,9 @@ impl<'a> Command<'a> {
 
     /// Its reading with several `steps`.
     pub(super) fn reading_of(self, intent: Intent, steps: Vec<Step>) -> Option<Reading> {
+        if self.has_a_second_request() {
+            return None;
+        }
         let world = self.proposer.dialogue.world;
         let steps: Vec<Step> = steps
             .into_iter()
@@ -159,7 +165,7 @@ impl<'a> Command<'a> {
             .collect::<Option<_>>()?;
         let mut reading = Reading::new(intent, steps);
         reading.is_exact = self.is_exact(intent.risk());
-        reading.is_a_guess = self.is_doubtful(intent.risk());
+        reading.is_a_guess = self.is_doubtful(intent);
         self.note_evidence(&mut reading);
         // Where a command and an everyday reading are both right, the command says more.
         reading.merit = 20;

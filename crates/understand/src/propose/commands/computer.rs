@@ -3,6 +3,7 @@
 use guanjia_when::Shape;
 
 use crate::marks::Keyword::*;
+use crate::marks::Span;
 use crate::propose::Proposer;
 use crate::reading::{Intent, Reading};
 
@@ -23,11 +24,13 @@ impl Proposer<'_> {
             return Vec::new();
         };
         let command = command.trims(&[Open]);
-        let names = command
-            .gaps()
-            .into_iter()
-            .map(|name| command.without_an_article(name))
-            .collect();
+        let mut names: Vec<Span> = command.gaps().into_iter().map(|name| command.without_an_article(name)).collect();
+        // In 開LINE我要回訊息 the name ends where its letters do.
+        let first_word = names.first().map(|name| {
+            let letters = self.sentence.folded[name.clone()].iter().take_while(|c| c.is_ascii_graphic());
+            name.start..name.start + letters.count()
+        });
+        names.extend(first_word.filter(|word| !word.is_empty() && !names.contains(word)));
         let commands = command.with_each_text("name", names);
         commands
             .filter_map(|command| command.reading(Intent::Open, "open"))

@@ -30,7 +30,8 @@ impl Proposer<'_> {
         let is_of_the_schedule = |mark: &usize| {
             let time = &sentence.times[*mark];
             [Shape::Repeat, Shape::Hour, Shape::DayPart].contains(&time.shape)
-                && !sentence.keyword_spans(Brief).any(|brief| overlaps(&brief, &time.core))
+                // The "weekly" of "weekly review" and the "morning" of "morning brief" are parts of those names.
+                && ![Brief, Review].into_iter().flat_map(|class| sentence.keyword_spans(class)).any(|name| overlaps(&name, &time.core))
         };
         let repeats = self
             .times
@@ -46,7 +47,7 @@ impl Proposer<'_> {
         let command = command
             .needs(&[&[GiveMe], &[TellMe], &[SendHint]])?
             .allows(&[Job])
-            .trims(&[GiveMe]);
+            .trims(&[GiveMe, Send]);
         let mut prompts = command.gaps();
         prompts.retain(|prompt| !self.is_a_reminder(prompt));
         let commands = command.with_each_text("prompt", prompts);
@@ -91,7 +92,7 @@ impl Proposer<'_> {
     }
 
     fn history_of_jobs(&self) -> Option<Reading> {
-        let command = self.command(&[&[Job, Runs]])?.allows(&[All, Recently]);
+        let command = self.command(&[&[Job, Runs], &[Job, Did, Run]])?.allows(&[All, Recently]);
         command.reading(Intent::Jobs, "job.history")
     }
 

@@ -2,10 +2,12 @@
 
 use super::Command;
 use crate::marks::{Cue, Keyword, Span, Token, overlaps};
-use crate::reading::{Reading, Risk};
+use crate::reading::{Intent, Reading, Risk};
 
-/// With one of these left over, the sentence asks for more than the command.
-const FURTHER_REQUESTS: [Cue; 5] = [Cue::Remind, Cue::Alarm, Cue::Wake, Cue::ForAModel, Cue::Condition];
+/// With one of these and a time left over, the sentence asks for more than the command.
+const RINGS: [Cue; 3] = [Cue::Remind, Cue::Alarm, Cue::Wake];
+/// A denial counts if no more words than this stand between it and a key.
+const REACH_OF_A_DENIAL: usize = 3;
 
 impl Command<'_> {
     /// The words that it does not account for.
@@ -39,21 +41,31 @@ impl Command<'_> {
             && (risk == Risk::Question || !self.is_questioned())
     }
 
-    /// Whether the words that are left over deny it, give a detail that it lacks, or ask for something else.
-    pub(super) fn is_doubtful(&self, risk: Risk) -> bool {
+    /// Whether the sentence goes on to a second request. It is then left whole, for a model.
+    pub(super) fn has_a_second_request(&self) -> bool {
         let sentence = self.sentence();
+        let is_between_two = |word: Span| !self.has_taken(&word) && word.start > 0 && sentence.len() > word.end + 2;
+        sentence.keyword_spans(Keyword::Then).any(is_between_two)
+    }
+
+    /// Whether the words that are left over deny it, give a detail that it lacks, or ask for something else.
+    pub(super) fn is_doubtful(&self, intent: Intent) -> bool {
+        let (sentence, risk) = (self.sentence(), intent.risk());
         let spare = self.spare_words(risk);
         let is_spare = |span: &Span| spare.iter().any(|word| overlaps(&word.span, span));
         let comes_before_a_key = |word: &Span| {
             let mut keys = self.keys.iter();
-            keys.any(|(_, key)| word.end <= key.start && sentence.share_a_clause(word, Some(key)))
+            let between = |key: &Span| spare.iter().filter(|other| (word.end..key.start).contains(&other.span.start)).count();
+            keys.any(|(_, key)| word.end <= key.start && between(key) <= REACH_OF_A_DENIAL && sentence.share_a_clause(word, Some(key)))
         };
         let mut denials = sentence.keyword_spans(Keyword::Deny);
-        let is_denied = risk > Risk::Question && denials.any(|word| is_spare(&word) && comes_before_a_key(&word));
+        let is_denied = intent != Intent::Help && denials.any(|word| is_spare(&word) && comes_before_a_key(&word));
         let times = sentence.times.iter().map(|time| &time.core);
         let figures = spare.iter().filter(|word| word.masked() == "0").map(|word| &word.span);
-        let lacks_a_detail = times.chain(figures).any(|span| is_spare(span) && self.is_beside(span));
-        let asks_for_more = sentence.spans_of(&FURTHER_REQUESTS).iter().any(is_spare);
+        // When something was done makes no difference.
+        let lacks_a_detail = times.clone().filter(|_| intent != Intent::Finish).chain(figures).any(|span| is_spare(span) && self.is_beside(span));
+        let has_spare = |cues: &[Cue]| sentence.spans_of(cues).iter().any(is_spare);
+        let asks_for_more = (has_spare(&RINGS) && times.clone().any(is_spare)) || (has_spare(&[Cue::Condition]) && risk >= Risk::Addition);
         self.is_a_guess
             || is_denied
             || (lacks_a_detail && risk >= Risk::Addition)
@@ -82,7 +94,10 @@ impl Command<'_> {
             .spare_words(reading.risk())
             .into_iter()
             .partition(|word| self.is_beside(&word.span));
-        for (name, words) in [("spare beside it", near), ("spare in an aside", far)] {
+        // What comes before the command in its clause is often a subject, and so shows a story.
+        let start = self.taken().map(|span| span.start).min().unwrap_or_default();
+        let (before, after) = near.into_iter().partition(|word| word.span.start < start);
+        for (name, words) in [("spare before it", before), ("spare after it", after), ("spare in an aside", far)] {
             reading.note_count(name, words.len().div_ceil(1 + usize::from(sentence.is_chinese)));
             let cues = words.iter().flat_map(|word| sentence.cues_at(&word.span));
             let mut cues: Vec<Cue> = cues.filter(|cue| *cue < Cue::And).collect();

@@ -5,7 +5,7 @@ use serde_json::json;
 
 use super::Command;
 use super::references::{Reference, Way};
-use super::slots::{LENGTHS, MOMENTS};
+use super::slots::{DAYS, LENGTHS, MOMENTS};
 use crate::marks::Keyword::{self, *};
 use crate::propose::Proposer;
 use crate::reading::{Intent, Reading, Step};
@@ -43,7 +43,7 @@ const ANY_TIME: &[Shape] = &[
 ];
 
 #[rustfmt::skip]
-const ROWS: [Row; 32] = [
+const ROWS: [Row; 30] = [
     (Todo, &[&[Reopen]], Detail::None, Intent::Reopen, "todo.reopen"),
     (Todo, DONE, Detail::None, Intent::Finish, "todo.done"),
     (Todo, DELETE, Detail::None, Intent::Remove, "todo.delete"),
@@ -55,7 +55,7 @@ const ROWS: [Row; 32] = [
     (Todo, RANK, Detail::Priority, Intent::Edit, "todo.edit"),
     (Reminder, &[&[Insist]], Detail::None, Intent::Edit, "reminder.insist"),
     (Reminder, DONE, Detail::None, Intent::Finish, "reminder.done"),
-    (Reminder, &[&[Skip]], Detail::None, Intent::Skip, "reminder.skip"),
+    (Reminder, &[&[Skip]], Detail::AnyTime("on", DAYS), Intent::Skip, "reminder.skip"),
     (Reminder, &[&[Delete], &[Stop], &[DeleteHint]], Detail::None, Intent::Remove, "reminder.cancel"),
     (Reminder, &[&[Snooze], &[Again]], Detail::AnyTime("delay", DELAYS), Intent::Snooze, "reminder.snooze"),
     (Reminder, MOVE, Detail::Time("when", ANY_TIME), Intent::Move, "reminder.move"),
@@ -73,9 +73,7 @@ const ROWS: [Row; 32] = [
     (Background, &[&[Delete], &[Stop], &[DeleteHint]], Detail::None, Intent::Remove, "background.cancel"),
     (Background, &[&[Result], &[Show], &[What]], Detail::None, Intent::Background, "background.show"),
     (Mail, &[&[Show], &[Open], &[Result], &[What]], Detail::None, Intent::ReadMail, "mail.read"),
-    (Fact, &[&[Forget]], Detail::None, Intent::Remove, "memory.forget"),
-    (Fact, &[&[Delete]], Detail::None, Intent::Remove, "memory.forget"),
-    (Fact, &[&[DeleteHint]], Detail::None, Intent::Remove, "memory.forget"),
+    (Fact, &[&[Forget], &[Delete], &[DeleteHint]], Detail::None, Intent::Remove, "memory.forget"),
 ];
 
 /// Finishing, moving and removing "it" have proposers of their own, which also weigh what else "it" could be.
@@ -118,8 +116,7 @@ fn numbered(about_it: &Command, reference: &Reference, row: &Row) -> Option<Read
     let mut reading = command.reading_of(intent, steps)?;
     reading.note("numbered", &format!("{route} {}", reference.way as u8));
     // In a longer sentence, "it" may be anything, and so may a number that nothing has.
-    let is_loose =
-        reference.way == Way::Missing || (reference.way == Way::It && ![Job, Background].contains(&reference.kind));
+    let is_loose = [Way::Missing, Way::AllShown].contains(&reference.way) || (reference.way == Way::It && ![Job, Background].contains(&reference.kind));
     (reading.is_exact || !is_loose).then_some(reading)
 }
 

@@ -2,8 +2,8 @@
 
 use guanjia_when::numerals;
 
-use crate::dialogue::{Kind, Shown};
-use crate::marks::{Keyword, Role, Span, overlaps};
+use crate::dialogue::{Kind, Record, Shown};
+use crate::marks::{Cue, Keyword, Role, Span, TimeMark, overlaps};
 use crate::propose::Proposer;
 use Keyword::{And, Background, Counter, Event, Fact, Job, LastOne, Mail, NumberSign, Reminder, Todo};
 
@@ -17,8 +17,15 @@ const KINDS: [(Keyword, &str); 7] = [
     (Mail, "mail"),
     (Fact, "memory"),
 ];
+/// The kinds of [`Record`], in the order in which a bare number is looked for among them.
+const RECORDS: [(Kind, Keyword); 4] = [(Kind::Todo, Todo), (Kind::Reminder, Reminder), (Kind::Event, Event), (Kind::Fact, Fact)];
+/// A bare number before one of these counts things.
+const COUNTED: [Keyword; 9] = [Counter, Keyword::Measure, Keyword::Things, Todo, Reminder, Event, Job, Background, Mail];
 /// No range such as "2-5" is longer.
 const LONGEST_RANGE: i64 = 30;
+
+/// A greater number after a word such as "reminder" is as likely an hour: 930.
+const SMALL_NUMBER: i64 = 100;
 
 /// One number or several, as in "2, 5 and 7".
 pub(super) struct Numbers {
@@ -43,6 +50,8 @@ pub(super) enum Way {
     Unlisted,
     /// As what was just shown.
     It,
+    /// As all that were just shown.
+    AllShown,
 }
 
 pub(super) struct Reference {
@@ -63,7 +72,7 @@ impl Proposer<'_> {
     pub(super) fn reference(&self) -> Option<Reference> {
         let kinds = KINDS.map(|(kind, _)| kind);
         let Some(numbers) = self.numbers_after(&kinds) else {
-            return self.reference_to_the_last();
+            return self.reference_to_them_all().or_else(|| self.reference_to_the_last());
         };
         let distance = |span: &Span| {
             span.end
@@ -91,16 +100,11 @@ impl Proposer<'_> {
             (Some(found), _) if found.iter().any(|(kind, _)| *kind != found[0].0) => return None,
             (Some(found), _) => (found[0].0, found.iter().map(|(_, id)| *id).collect(), Way::Named),
             (None, Some(kind)) if numbers.is_ordinal => (kind, numbers.values, Way::Unlisted),
-            (None, None) if numbers.is_ordinal && !self.dialogue.listed.is_empty() => return None,
+            (None, None) if numbers.is_ordinal => return None,
             (None, Some(kind)) if !numbers.is_bare => (kind, numbers.values, Way::Named),
             (None, _) => {
                 let found = self.kind_numbered(numbers.values[0]);
-                let way = match found {
-                    None if numbers.is_ordinal => return None,
-                    None => Way::Missing,
-                    Some(_) if numbers.is_ordinal => Way::Unlisted,
-                    Some(_) => Way::Found,
-                };
+                let way = if found.is_some() { Way::Found } else { Way::Missing };
                 (named.or(found).unwrap_or(Todo), numbers.values, way)
             }
         };
@@ -110,6 +114,47 @@ impl Proposer<'_> {
             words: Some(numbers.words),
             way,
         })
+    }
+
+    /// Whether a word for a kind stands right before a thing's number, as in "job 3", and no word asks to add something.
+    pub(in crate::propose) fn names_a_thing_by_number(&self) -> bool {
+        let sentence = self.sentence;
+        let has_a_figure = sentence.tokens.iter().any(|token| token.masked() == "0");
+        if !has_a_figure || sentence.has_any(&[Cue::Create, Cue::TodoCommand, Cue::FactCommand]) {
+            return false;
+        }
+        let kinds = [Todo, Reminder, Event, Job, Background];
+        let Some(numbers) = self.numbers_after(&kinds).filter(|numbers| numbers.values[0] < SMALL_NUMBER) else {
+            return false;
+        };
+        // In 提醒3號繳費 the figure is a date.
+        let is_a_date = sentence.times.iter().any(|time| time.role != Role::Number && overlaps(&time.core, &numbers.words));
+        let kind = sentence.keyword_up_to(&kinds, numbers.words.start, 0);
+        // "Alarm 7" and "timer 5" give times.
+        !is_a_date && kind.is_some_and(|word| !sentence.cues_at(&word).any(|cue| [Cue::Alarm, Cue::Timer].contains(&cue)))
+    }
+
+    /// The record whose number the sentence gives, if it gives one and no more. In a long sentence it must be marked as one.
+    pub(in crate::propose) fn numbered_record(&self) -> Option<Record> {
+        const SHORT: usize = 5;
+        let sentence = self.sentence;
+        sentence.tokens.iter().find(|token| token.masked() == "0")?;
+        let numbers = self.numbers_after(&KINDS.map(|(kind, _)| kind))?;
+        let is_a_time = sentence.times.iter().any(|time| overlaps(&time.core, &numbers.words));
+        let is_sure = sentence.folded[numbers.words.start] == '#' || (!is_a_time && (!numbers.is_bare || sentence.tokens.len() <= SHORT));
+        let reference = self.reference().filter(|_| is_sure && !numbers.is_ordinal)?;
+        let [number] = reference.ids[..] else { return None };
+        let mut records = self.dialogue.world.numbered(number).into_iter();
+        records.find(|record| RECORDS.contains(&(record.kind, reference.kind)))
+    }
+
+    /// 兩個都 or "both", after a list of just so many things of one kind.
+    fn reference_to_them_all(&self) -> Option<Reference> {
+        let listed = Some(&self.dialogue.listed).filter(|_| self.dialogue.last_shown.is_none())?;
+        let class = [Keyword::Both, Keyword::AllThree].get(listed.len().checked_sub(2)?).copied()?;
+        let words = self.sentence.keyword_spans(class).next()?;
+        let kind = kind_of(&listed[0]).filter(|_| listed.iter().all(|shown| shown.kind == listed[0].kind))?;
+        Some(Reference { kind, ids: listed.iter().map(|shown| shown.number).collect(), words: Some(words), way: Way::AllShown })
     }
 
     /// "The last one" of the list, or else what was just shown.
@@ -139,9 +184,7 @@ impl Proposer<'_> {
             .and_then(kind_of)
             .or_else(|| {
                 let records = self.dialogue.world.numbered(number);
-                let kinds = [(Kind::Todo, Todo), (Kind::Reminder, Reminder), (Kind::Event, Event)];
-                let found = kinds
-                    .into_iter()
+                let found = RECORDS.into_iter()
                     .find(|(kind, _)| records.iter().any(|record| record.kind == *kind));
                 found.map(|(_, keyword)| keyword)
             })
@@ -218,7 +261,7 @@ impl Proposer<'_> {
         let counter = counter.filter(|word| is_counted || sentence.folded[word.start] == '号');
         let is_marked = sign.is_some() || kind.is_some() || counter.is_some();
         let words = sign.map_or(start, |sign| sign.start)..counter.as_ref().map_or(end, |word| word.end);
-        let is_a_number = counter.is_some() || !self.is_part_of_more(&(start..end), is_marked && is_in_figures);
+        let is_a_number = counter.is_some() || !self.is_part_of_more(&(start..end), is_marked && (is_in_figures || !sentence.is_chinese));
         (is_a_number && (is_marked || is_in_figures || goes_on) && !sentence.is_quoted(start)).then(|| Numbers {
             values: vec![value],
             is_ordinal: is_counted && counter.is_some_and(|word| sentence.folded[word.start] != '号'),
@@ -265,17 +308,16 @@ impl Proposer<'_> {
         }
         let next = sentence.after_spaces(number.end);
         let is_before_a_time = !guanjia_when::prefixes(&sentence.text(&(next..sentence.len()))).is_empty();
-        let has_a_unit = sentence.keyword_from(&[Keyword::Minutes], next).is_some() && !is_before_a_time;
-        let is_a_time = |time: &crate::marks::TimeMark| {
+        // The 時 of 時間 is no unit.
+        let unit = sentence.keyword_from(&[Keyword::Minutes], next);
+        let has_a_unit = unit.is_some() && unit == sentence.keyword_from(&[Keyword::Minutes, Keyword::Is], next) && !is_before_a_time;
+        let is_a_time = |time: &TimeMark| {
             time.role != Role::Number && time.core.start < number.start && overlaps(&time.core, number)
         };
         let is_before_a_known_word = is_before_a_time
             || sentence.folded.get(next).is_none_or(|c| !c.is_alphabetic())
             || sentence.is_break(number.end)
-            || sentence
-                .keywords()
-                .iter()
-                .any(|(class, word)| word.start == next && ![Counter, Keyword::Things].contains(class));
+            || (sentence.keywords().iter().any(|(_, word)| word.start == next) && sentence.keyword_from(&COUNTED, next).is_none());
         has_a_unit || (!is_marked && (sentence.times.iter().any(is_a_time) || !is_before_a_known_word))
     }
 }

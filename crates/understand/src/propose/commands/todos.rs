@@ -11,6 +11,7 @@ impl Proposer<'_> {
             self.postponing_the_overdue(),
             self.listing_the_overdue(),
             self.listing_the_finished(),
+            self.listing_the_due(),
             self.clearing_a_list(),
             self.estimating(),
         ];
@@ -55,9 +56,15 @@ impl Proposer<'_> {
             .reading(Intent::Finished, "todo.list")
     }
 
+    /// 整理這週到期的待辦, as a job is often asked to.
+    fn listing_the_due(&self) -> Option<Reading> {
+        let command = self.command(&[&[Tidy, Due, Todo]])?.with_time("when", DAYS)?;
+        command.exact_reading(Intent::Todos, "todo.list")
+    }
+
     fn clearing_a_list(&self) -> Option<Reading> {
         let emptied = self.command(&[&[Clear], &[Delete, All]]);
-        let mut command = emptied.or_else(|| Some(self.command(&[&[Done, All]])?.with("done", true)))?;
+        let mut command = emptied.or_else(|| Some(self.command(&[&[Done, All], &[Bought, All]])?.with("done", true)))?;
         let list = self.list_names().into_iter().find(|list| list.is_known)?;
         command.slots.push(list.span);
         let command = command.allows(&[All, Things, Is]).with("list", list.name);
