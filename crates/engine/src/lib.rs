@@ -28,7 +28,7 @@
 //! | [`outbox`] | Notices that wait for the owner |
 //! | [`data`] | Undo, erasure, recovery, import and export |
 //! | [`gate`] | Judges each call, runs it and journals it |
-//! | [`routing`] | Phrases and the classifier |
+//! | [`routing`] | Phrases, readings and the classifier |
 //! | [`conversation`] | One input from start to end, and the agent loop |
 //! | [`chats`], [`unattended`], [`ruler`] | Chat apps' queues, jobs' and tasks' turns, and the routing cases |
 

@@ -1,4 +1,4 @@
-//! The capabilities: one folder for each, with its tools, SQL, messages, phrases and routing cases.
+//! The capabilities: one folder for each, with its tools, SQL, messages and routing cases.
 //!
 //! Each folder's `mod.rs` declares a [`guanjia_engine::Plugin`], and the binary's `registry.rs` lists them. Plugins never
 //! import each other or read each other's tables. They meet through the engine's [`guanjia_engine::plugin::roles`].

@@ -171,10 +171,12 @@ impl<'a> Journal<'a> {
     }
 
     /// Returns this conversation's latest action that has not been reverted: an undo if `undo` is set, and otherwise
-    /// any other kind. It may be an action that cannot be undone.
+    /// any other kind. It may be an action that cannot be undone. An undo no longer counts once something new has been done.
     pub fn last_standing(&self, undo: bool) -> Result<Option<Action>> {
         let sql = format!(
-            "{ACTIONS} WHERE a.scope = ? AND (a.kind = 'undo') = ? AND later.id IS NULL ORDER BY a.id DESC LIMIT 1"
+            "{ACTIONS} WHERE a.scope = ?1 AND (a.kind = 'undo') = ?2 AND later.id IS NULL
+             AND NOT (?2 AND EXISTS (SELECT 1 FROM actions WHERE id > a.id AND scope = ?1 AND kind = 'do'))
+             ORDER BY a.id DESC LIMIT 1"
         );
         Ok(self.db.query_row(&sql, (self.scope, undo), action).optional()?)
     }

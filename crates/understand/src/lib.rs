@@ -10,7 +10,7 @@
 //!
 //! [`notice`] reads the dates in a text that someone else wrote.
 //!
-//! To teach it a wording, add it to `marks/zh-TW.txt` or `marks/en.txt`, add an example to `data/dialogues`, and run
+//! To teach it a wording, add it to one of the lists in `marks`, add an example to `data/dialogues`, and run
 //! `cargo run --profile train --example train`.
 //!
 //! ```

@@ -201,6 +201,11 @@ impl Reading {
         own == theirs || differs_only_in_kind
     }
 
+    /// Whether keywords ask for it.
+    pub fn is_a_command(&self) -> bool {
+        !self.keywords.is_empty()
+    }
+
     /// The greatest risk among its steps.
     pub fn risk(&self) -> Risk {
         self.intent.risk()

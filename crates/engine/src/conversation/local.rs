@@ -1,4 +1,4 @@
-//! Runs the calls that need no agent, which come from a phrase, a subcommand or the classifier. Their results are shown
+//! Runs the calls that need no agent, which come from a reading, a phrase, a subcommand or the classifier. Their results are shown
 //! directly, and are also written to the history so that a model can follow later messages.
 
 use std::collections::VecDeque;

@@ -13,7 +13,7 @@ use crate::protocol::Arguments;
 /// Builds the description and schema of the tool `name` from its argument type `A`. The schema is as plain as possible,
 /// since model servers differ in which features they accept.
 ///
-/// An argument marked `#[schemars(extend("hidden" = true))]` is for phrases, and is listed only `with_hidden`.
+/// An argument marked `#[schemars(extend("hidden" = true))]` is for readings, and is listed only `with_hidden`.
 pub(crate) fn spec<A: JsonSchema>(name: &str, with_hidden: bool) -> ToolSpec {
     spec_of(SchemaGenerator::into_root_schema_for::<A>, name, with_hidden)
 }

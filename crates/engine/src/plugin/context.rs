@@ -34,7 +34,7 @@ pub(crate) trait StoredConversation {
 #[derive(Clone, Copy)]
 pub(crate) struct Caller<'a> {
     pub(crate) party: &'a Party,
-    /// Whether a model made the call, as opposed to a phrase or a subcommand.
+    /// Whether a model made the call, as opposed to a sentence or a subcommand.
     pub(crate) by_model: bool,
     pub(crate) front_end: crate::protocol::FrontEnd,
     /// The message that began this turn, where there is one.

@@ -118,7 +118,7 @@ pub enum Claim {
     Sure,
 }
 
-/// Reads by its own code a kind of message that no phrase can describe. It is asked after the phrases.
+/// Reads by its own code a kind of message that has no reading. It is asked after phrases and exact commands.
 pub trait Recognizer {
     /// The call for `message`, if it is of that kind. The tool must have a route. It must be quick to say no.
     fn recognize(&self, cx: &Context, message: &str) -> Result<Option<Call>>;

@@ -1,4 +1,4 @@
-//! The [`Tool`] trait. A tool is declared once, and phrases, subcommands and models all call it through the gate
+//! The [`Tool`] trait. A tool is declared once, and sentences, subcommands and models all call it through the gate
 //! ([`crate::gate`]), which decides between its `prepare` and `run` steps whether it may go ahead.
 
 use guanjia_messages::{Result, View};

@@ -35,7 +35,7 @@ pub struct Case {
     pub plugin: String,
     #[serde(default, skip_serializing_if = "Arguments::is_empty")]
     pub(super) args: Arguments,
-    /// Whether the classifier, rather than a phrase, is expected to find the route.
+    /// Whether the classifier, rather than a reading, is expected to find the route.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub(super) classifier: bool,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]

@@ -1,4 +1,4 @@
-//! The ruler, which measures routing. It runs routing cases (sentences with their expected routes) against the phrases
+//! The ruler, which measures routing. It runs routing cases (sentences with their expected routes) against the readings
 //! and the classifier, and compares the results of two runs.
 
 mod case;
@@ -47,7 +47,7 @@ pub struct Flip {
 pub struct Ruler<'a> {
     /// The build and settings under test.
     pub dependencies: Dependencies,
-    /// The cancellation token for the classifier's calls. With `None`, only phrases are tested.
+    /// The cancellation token for the classifier's calls. With `None`, only phrases and readings are tested.
     pub online: Option<&'a Cancel>,
 }
 
@@ -170,9 +170,9 @@ fn passes(case: &Case, got: &Explanation) -> bool {
         return !same_route;
     }
     match got.path {
-        // When no classifier is asked, a case meant for it passes as long as no phrase took the sentence.
+        // When no classifier is asked, a case meant for it passes as long as no reading took the sentence.
         RoutingPath::None if case.classifier => true,
-        // A plugin's case that expects a phrase fails if a model had to find the route. The owner's cases check only
+        // A plugin's case that expects a reading fails if a model had to find the route. The owner's cases check only
         // the route.
         RoutingPath::Classifier | RoutingPath::Agent => {
             same_route && (case.classifier || case.route.is_none() || case.plugin.is_empty())

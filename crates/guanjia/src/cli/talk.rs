@@ -118,7 +118,7 @@ pub(super) fn resume(environment: &Environment, out: &mut Output, words: &[Strin
 }
 
 /// Attaches piped input to `sentence`. The pipe is read only if the sentence will go to a model, so that a shell loop
-/// over locally handled phrases does not lose its input.
+/// over locally handled sentences does not lose its input.
 fn with_piped(assistant: &Assistant, conversation: &Conversation, out: &mut Output, sentence: String) -> Result<Input> {
     let needs_model = || {
         conversation

@@ -11,6 +11,7 @@ mod calendar;
 mod chat_apps;
 mod coach;
 mod command_line;
+mod commands;
 mod conformance;
 mod counterparts;
 mod delegation;

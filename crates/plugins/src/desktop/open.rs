@@ -101,7 +101,7 @@ fn is_address(name: &str) -> bool {
                 .is_some_and(|(_, ending)| DOMAINS.contains(&ending)))
 }
 
-/// Accepts a matched phrase only if it names a listed app or an address, because 打開 ("open") is also said of lights,
+/// Accepts a sentence only if it names a listed app or an address, because 打開 ("open") is also said of lights,
 /// lists and doors.
 pub(super) fn names_something(cx: &Context, arguments: Arguments) -> Option<Arguments> {
     let given = |name: &str| arguments.get(name).and_then(|value| value.as_str());

@@ -9,7 +9,9 @@ use serde_json::{Value, json};
 use crate::stand_in::{Home, Stored};
 
 /// The arguments that a case with `routes` can give in `args`. Any other is not compared.
-const CHECKED_ARGUMENTS: [&str; 16] = [
+const CHECKED_ARGUMENTS: [&str; 18] = [
+    "overdue",
+    "done",
     "id",
     "query",
     "prompt",

@@ -81,12 +81,19 @@ fn example(understanding: Understanding, mut is_right: Vec<bool>, weight: f32) -
         .iter()
         .zip(&is_right)
         .filter(|(_, is_right)| **is_right)
-        .map(|(reading, _)| reading.merit)
+        .map(|(reading, _)| {
+            if reading.is_a_command() {
+                i32::MIN
+            } else {
+                reading.merit
+            }
+        })
         .max();
     for (reading, is_right) in readings.iter_mut().zip(&mut is_right) {
         // If no reading is right, the best that can be learnt is not to act.
         *is_right = best.map_or(reading.intent == Intent::Nothing, |best| {
-            *is_right && reading.merit == best
+            // A command that is right is as good as the best of the others.
+            *is_right && (reading.is_a_command() || reading.merit == best)
         });
         reading.steps.clear();
     }

@@ -138,10 +138,7 @@ fn from_routing_case(row: Value) -> Vec<Value> {
         });
         json!({"say": say, field: routes, "is_ours": is_ours, "args": row["args"], "scene": row["drafts"].get("planner").map(|_| "plan"), "topic": "routing", "now": "2026-12-23T10:00"})
     };
-    // What only the classifier is expected to find is no lesson.
-    if row["classifier"] == true {
-        return Vec::new();
-    }
+
     [case(&row["say"], "routes")]
         .into_iter()
         .chain(row["mirror"].is_string().then(|| case(&row["mirror"], "not_routes")))

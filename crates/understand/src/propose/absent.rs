@@ -5,7 +5,7 @@ use serde_json::json;
 
 use super::Proposer;
 use super::wording::ASKING;
-use crate::marks::{Cue, Span};
+use crate::marks::{Cue, Span, overlaps};
 use crate::reading::{Intent, Reading};
 use crate::times::Time;
 use crate::titles::{self, Title};
@@ -23,7 +23,10 @@ impl Proposer<'_> {
         if sentence.has(Cue::Cancel) {
             readings.extend(self.absent(Cue::Cancel, None));
         }
-        if sentence.has(Cue::Move) {
+        // The 移 of 移除 moves nothing.
+        let removals = sentence.spans(Cue::Delete);
+        let is_a_move = |word: &Span| !removals.iter().any(|removal| overlaps(removal, word));
+        if sentence.spans(Cue::Move).iter().any(is_a_move) {
             let last_mark = sentence.times.len().saturating_sub(1);
             let new_time = self.times.iter().find(|time| time.marks == [last_mark]);
             readings.extend(new_time.and_then(|time| self.absent(Cue::Move, Some(time))));

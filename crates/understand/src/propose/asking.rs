@@ -60,7 +60,8 @@ impl Proposer<'_> {
             self.note_time(&mut next, None, None);
             next.merit = 6;
             // 下一場湖人隊的比賽 is not simply the next thing on the agenda.
-            next.is_a_guess = sentence.unexplained_words(&[]) > usize::from(!sentence.is_chinese);
+            next.is_a_guess =
+                sentence.has(Cue::ListWord) || sentence.unexplained_words(&[]) > usize::from(!sentence.is_chinese);
             readings.push(next);
         }
         readings.extend(self.clock(next_day.as_ref()));
@@ -234,6 +235,8 @@ impl Proposer<'_> {
             let mut reading = Reading::of(Intent::Todos, "todo.list", json!({"done": true, "when": when}));
             reading.note("finished", "");
             reading.merit = -4;
+            // "Did I get anything from my boss" is not about the todos.
+            reading.is_a_guess = sentence.unexplained_words(&[]) > 1;
             readings.push(reading);
         }
     }

@@ -64,7 +64,10 @@ impl Proposer<'_> {
         reading.note_shared("the clock's spare words", &format!("{} {has_the_topic}", spare.min(4)));
 
         let most_spare = if asks && has_the_topic { 2 } else { 0 };
-        reading.is_a_guess = spare > most_spare || self.names_two_zones() || self.asks_about_own_records(days);
+        // "How far away is Seattle" counts no days.
+        let asks_the_way = sentence.has(Cue::Countdown) && place.is_some() && when.is_none();
+        reading.is_a_guess =
+            asks_the_way || spare > most_spare || self.names_two_zones() || self.asks_about_own_records(days);
         if has_the_topic && spare == 0 && self.is_only_a_question() {
             reading.support = Support::Asked;
         }

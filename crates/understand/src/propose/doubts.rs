@@ -2,7 +2,7 @@
 
 use super::Proposer;
 use crate::dialogue::Kind;
-use crate::marks::{CHANGING, Cue, Sentence, Span, TimeMark, overlaps};
+use crate::marks::{CHANGING, Cue, Keyword, Sentence, Span, TimeMark, overlaps};
 use crate::reading::{Intent, Reading, Risk, Step, Support};
 use crate::titles;
 
@@ -30,11 +30,27 @@ impl Proposer<'_> {
         let has_an_unread_time = has_an_unread_time(sentence);
         let is_a_remark =
             self.opens_with(Cue::Remark) && self.dialogue.it.as_ref().is_some_and(|it| it.kind != Kind::Fact);
+        let opens_by_asking_to_see = sentence
+            .keyword_spans(Keyword::Show)
+            .next()
+            .is_some_and(|word| titles::trimmed(sentence, 0..word.start).is_empty());
+        // 確認我的日曆 and 告訴我週二的鬧鐘 add nothing.
+        let only_asks_to_see =
+            opens_by_asking_to_see && sentence.clauses().len() == 1 && ends_with_what_is_stored(sentence);
+        let is_about_several =
+            sentence.has_keyword(Keyword::Both) || sentence.has_keyword(Keyword::AllThree);
         let names_a_zone = sentence.zone().is_some();
         for reading in readings {
             let is_against_its_intent = match reading.intent {
                 // A list has no hours, so one in the sentence belongs to another request.
-                Intent::AddItems => has_hour || sentence.spans(Cue::ListWord).len() > 1 || sentence.has(Cue::OtherList),
+                Intent::AddItems => {
+                    // Chores that are put on "my list" are no shopping.
+                    let are_chores = sentence.spans(Cue::Chore).len() > 1 && !sentence.has(Cue::Shopping);
+                    let is_shopping = reading.steps[0].text("list").is_some_and(crate::is_shopping);
+                    has_hour || sentence.spans(Cue::ListWord).len() > 1 || sentence.has(Cue::OtherList) || (are_chores && is_shopping)
+                }
+                // "My next meeting" is whichever comes next, and not the one that is called a meeting.
+                Intent::Find => sentence.has(Cue::NextUp) && other_words == 0,
                 Intent::AddEvent => {
                     other_words == 0
                         && !sentence.has(Cue::Another)
@@ -48,6 +64,17 @@ impl Proposer<'_> {
                 Intent::Day | Intent::Events | Intent::Todos => {
                     let names_what = sentence.has_any(&[Cue::Calendar, Cue::Todo, Cue::ListWord, Cue::Shopping]);
                     let is_asked = asks || names_what || sentence.has(Cue::Free) || self.only_names_appointments();
+                    // 看病掛號禮拜二 and 預約下週五 put the day last, as no question in Chinese does.
+                    let ends_in_its_day = sentence.is_chinese
+                        && sentence
+                            .times
+                            .last()
+                            .is_some_and(|time| time.span.start > 1 && time.span.end == sentence.len());
+                    let is_asked = is_asked
+                        && !(ends_in_its_day
+                            && !is_a_whole_question(sentence)
+                            && self.dialogue.last_question.is_none()
+                            && !opens_by_asking_to_see);
                     let is_about_more = other_words > 1 || sentence.has_any(&[Cue::Note, Cue::Mail]);
                     !is_asked
                         || (sentence.times.is_empty() && !names_what && is_about_more)
@@ -63,7 +90,7 @@ impl Proposer<'_> {
             let is_against_its_verb = match reading.intent {
                 Intent::Day | Intent::Events | Intent::Todos | Intent::Reminders => only_orders,
                 Intent::AddEvent | Intent::AddItems => self.opens_with(Cue::Delete) && !sentence.has(Cue::Add),
-                _ => false,
+                _ => only_asks_to_see && reading.risk() == Risk::Addition,
             };
             reading.support = self.support_for(reading);
             reading.is_a_guess |=
@@ -80,6 +107,8 @@ impl Proposer<'_> {
             };
             // "Todo 4 is not happening today" adds nothing.
             reading.is_a_guess |= names_a_number && is_about_no_one_thing(reading);
+            // 兩個都改到五點 is not done with by changing one.
+            reading.is_a_guess |= is_about_several && changes_one_whole_record(reading);
             let is_only_considered = reading.risk() >= Risk::Change && is_hedged;
             reading.is_a_guess |= is_only_considered
                 || needs_a_model
@@ -259,4 +288,17 @@ fn only_asks(sentence: &Sentence) -> bool {
 fn is_about_no_one_thing(reading: &Reading) -> bool {
     let is_a_list = matches!(reading.intent, Intent::Todos | Intent::Finished | Intent::Overdue);
     is_a_list || (reading.risk() == Risk::Addition && reading.intent != Intent::Several)
+}
+
+/// Whether the sentence ends in words such as 的鬧鐘, and has none that adds one.
+fn ends_with_what_is_stored(sentence: &Sentence) -> bool {
+    let ends = ["的闹钟", "的日历", "的行事历", "的提醒", "的待办"];
+    let text = sentence.folded_text(&(0..sentence.len()));
+    ends.iter().any(|end| text.ends_with(end)) && !sentence.has(Cue::Create)
+}
+
+/// Whether `reading` changes one record, and not some of its days.
+fn changes_one_whole_record(reading: &Reading) -> bool {
+    let is_of_one = |step: &Step| step.arguments.contains_key("id") && step.text("on").is_none();
+    reading.risk() >= Risk::Change && matches!(&reading.steps[..], [only] if is_of_one(only))
 }

@@ -16,9 +16,9 @@ impl Proposer<'_> {
     pub(super) fn edits(&self, target: &Target, readings: &mut Vec<Reading>) {
         let sentence = self.sentence;
         let record = &target.record;
-        let has_a_new_time = sentence.has(Cue::Move) && (0..sentence.times.len()).any(|mark| {
-            !target.time_marks.contains(&mark) && sentence.times[mark].role != Role::Number
-        });
+        let has_a_new_time = sentence.has(Cue::Move)
+            && (0..sentence.times.len())
+                .any(|mark| !target.time_marks.contains(&mark) && sentence.times[mark].role != Role::Number);
         let mut edit = |field: &str, value: String, how: &str| {
             let mut reading = Reading::of(Intent::Edit, "agenda.edit", json!({"id": record.key, field: value}));
             reading.gist += field;

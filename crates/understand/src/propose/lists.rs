@@ -58,7 +58,7 @@ impl Proposer<'_> {
         let recent = self.dialogue.it.as_ref().and_then(|record| record.list.clone());
         if lists.is_empty() {
             lists.extend(
-                self.is_about_buying()
+                (self.is_about_buying() && !self.opens_with(Cue::Todo))
                     .then(|| (unnamed(Some(self.shopping())), "to buy")),
             );
             lists.extend(

@@ -163,6 +163,10 @@ impl<'a> Proposer<'a> {
                 .map(|piece| piece.span.len())
                 .sum();
             reading.note_count("rest", rest / if sentence.is_chinese { 1 } else { 4 });
+            // In "a little brighter thanks" the thanks only close a request.
+            reading.is_a_guess = sentence.clauses().len() == 1
+                && words.iter().all(|word| word.start > 0)
+                && sentence.unexplained_words(&[]) > 0;
             readings.push(reading);
         }
     }

@@ -11,6 +11,7 @@ use crate::dialogue::{Kind, Record};
 use crate::marks::{Cue, Role, Span};
 use crate::reading::{Intent, Reading, Step};
 use crate::times::{self, Time};
+use crate::titles;
 
 /// One way to take a time as a record's new one.
 pub(super) struct Destination {
@@ -125,18 +126,39 @@ impl Proposer<'_> {
         let used = time.spans(sentence);
         let follows_the_time = |whole: &Span| used.iter().any(|span| sentence.after_spaces(span.end) == whole.start);
         let is_said_outright = sentence.has(Cue::PlaceLead);
-        let is_a_place = |(whole, name): &(Span, Span)| is_said_outright || (follows_the_time(whole) && whole != name);
+        let is_a_place = |(whole, name): &(Span, Span)| {
+            let has_a_clause = sentence.is_chinese && whole.start > 0 && sentence.is_break(whole.start - 1);
+            is_said_outright || ((follows_the_time(whole) || has_a_clause) && whole != name)
+        };
+        // In a move, nothing is done at the place, so in Chinese too all that follows 在 is its name.
+        let after_zai = || {
+            let start = used
+                .iter()
+                .map(|span| span.end)
+                .max()
+                .filter(|end| sentence.folded.get(*end) == Some(&'在'))?
+                + 1;
+            let name = titles::trimmed(sentence, start..sentence.len());
+            (!name.is_empty() && sentence.share_a_clause(&(start..start), Some(&(name.end..name.end)))).then_some(name)
+        };
         if record.kind != Kind::Event || moving.intent != Intent::Move {
             return None;
         }
-        let (_, name) = self.places(&used).into_iter().find(is_a_place)?;
+        let name = self
+            .places(&used)
+            .into_iter()
+            .find(is_a_place)
+            .map(|(_, name)| name)
+            .or_else(after_zai)?;
         let mut both = moving.clone();
-        both.steps.push(Step::new("agenda.edit", json!({"id": record.key, "place": sentence.text(&name)})));
-        both.gist += "place";
+        both.steps.push(Step::new(
+            "agenda.edit",
+            json!({"id": record.key, "place": sentence.text(&name)}),
+        ));
         both.note_if("with a place", is_said_outright);
         both.merit += 1;
-        moving.is_a_guess |= is_said_outright;
         moving.note_if("without its place", is_said_outright);
+        moving.is_a_guess = true;
         Some(both)
     }
 
@@ -186,8 +208,14 @@ impl Proposer<'_> {
                 .spans(Cue::Move)
                 .iter()
                 .all(|word| sentence.folded[word.start] == '是');
-        let is_a_new_end = record.kind == Kind::Event && sentence.has_any(&[Cue::Longer, Cue::Shorter]);
-        is_a_length || is_a_new_end || is_one_more || is_an_amount || is_left_out || is_over || self.is_when_it_restarts(time)
+        let is_a_new_end = record.kind == Kind::Event && self.change_of_length().is_some();
+        is_a_length
+            || is_a_new_end
+            || is_one_more
+            || is_an_amount
+            || is_left_out
+            || is_over
+            || self.is_when_it_restarts(time)
     }
 
     /// Whether `time` follows words such as "finishes" or "runs until", and so is no new start.

@@ -159,7 +159,12 @@ impl<'a> Sketch<'a> {
 }
 
 /// The records that `sentence` may be about. `numbered` is the one whose number it gives.
-pub(super) fn targets(sentence: &Sentence, dialogue: &Dialogue, times: &[Time], numbered: Option<Record>) -> Vec<Target> {
+pub(super) fn targets(
+    sentence: &Sentence,
+    dialogue: &Dialogue,
+    times: &[Time],
+    numbered: Option<Record>,
+) -> Vec<Target> {
     let words = naming_tokens(sentence);
     let mut records: Vec<Record> = dialogue.it.clone().map_or(dialogue.rung.clone(), |it| vec![it]);
     // What would otherwise be taken as a change to the last record may name another.

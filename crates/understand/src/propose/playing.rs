@@ -59,7 +59,15 @@ impl Proposer<'_> {
             .any(|time| ["<hour>", "<offset>", "<length>", "<repeat>"].contains(&time.class()))
             && self.times.iter().any(|time| time.first > self.dialogue.now);
         for mut reading in own {
-            reading.is_a_guess |= is_for_later;
+            // An alarm is not the computer's volume, and "the volume" is no song.
+            let is_of_something_else = match reading.intent {
+                Intent::PlaySong => {
+                    sentence.has(Cue::Sound) && sentence.has_any(&[Cue::Louder, Cue::Quieter])
+                        || sentence.has_word(&["volume"])
+                }
+                _ => sentence.has(Cue::Alarm),
+            };
+            reading.is_a_guess |= is_for_later || is_of_something_else;
             readings.push(reading);
         }
     }

@@ -219,7 +219,7 @@ impl Tool for Apply {
     }
 }
 
-/// Accepts a matched phrase only if a plan has just been shown, and its `only` argument, if any, is a position.
+/// Accepts a sentence only if a plan has just been shown, and its `only` argument, if any, is a position.
 pub(super) fn follows_a_plan(cx: &Context, arguments: Arguments) -> Option<Arguments> {
     let is_ordinal = arguments
         .get("only")
@@ -240,6 +240,9 @@ pub(super) struct AdjustArgs {
     when: Option<String>,
     /// Its number
     only: Option<String>,
+    /// The number of the one todo that goes to `when`.
+    #[schemars(extend("hidden" = true))]
+    item: Option<usize>,
     /// A block that was dragged: its todo's position in the plan from 0, its old and its new start, and its minutes.
     #[schemars(extend("hidden" = true))]
     dragged: Option<Vec<String>>,
@@ -272,6 +275,24 @@ fn pin_dragged(cx: &Context, draft: &mut Draft, dragged: &[String]) -> Result<()
     Ok(())
 }
 
+/// Pins the todo that has `number` in the plan at the time `words`.
+fn pin_one(cx: &Context, draft: &mut Draft, number: usize, words: &str) -> Result<()> {
+    let todo = number.checked_sub(1).and_then(|index| draft.shown.get(index));
+    let todo = todo
+        .ok_or_else(|| Error::invalid(msg!("plan-no-such", count = draft.shown.len())))?
+        .clone();
+    if !guanjia_when::has_time_of_day(words) {
+        return Err(Error::invalid(msg!("plan-needs-hour", number = number, day = words)));
+    }
+    let start = cx
+        .time_reader()
+        .schedule(words)
+        .map_err(|error| Error::time(words, error))?;
+    draft.pins.retain(|pin| pin.todo != todo);
+    draft.pins.push(Pin::whole(&todo, start.at.timestamp()));
+    Ok(())
+}
+
 impl Tool for Adjust {
     const NAME: &'static str = "adjust_plan";
     const OFFER: Offer = Offer::OnRequest;
@@ -287,7 +308,9 @@ impl Tool for Adjust {
         if let Some(words) = &args.only {
             keep_only(&mut draft, words)?;
         }
-        if let Some(words) = &args.when {
+        if let (Some(number), Some(words)) = (args.item, &args.when) {
+            pin_one(cx, &mut draft, number, words)?;
+        } else if let Some(words) = &args.when {
             let current = draft.pins.first().map(|pin| &pin.start).or(draft.candidates.first());
             let is_exact = draft.shown.len() == 1 && matches!(cx.time_reader().read(words), Ok(When::DateTime(_)));
             let moved = current

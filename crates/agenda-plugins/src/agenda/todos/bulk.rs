@@ -67,7 +67,11 @@ impl Tool for Clear {
         } else {
             (Effect::Confirm { undoable: true }, msg!("todo-will-clear"))
         };
-        let question = cx.say(question.with("name", wording::list_label(cx, &list)).with("count", lines.len()));
+        let question = cx.say(
+            question
+                .with("name", wording::list_label(cx, &list))
+                .with("count", lines.len()),
+        );
         let plan = Clearing { list, done, revisions };
         if lines.is_empty() {
             return Ok(Prepared::read(plan));
@@ -82,7 +86,13 @@ impl Tool for Clear {
             true => msg!("todo-finished-list"),
             false => msg!("todo-cleared"),
         };
-        let (todos, view) = apply_all(run, heading.with("name", wording::list_label(run, &list)).with("count", count), revisions)?;
+        let (todos, view) = apply_all(
+            run,
+            heading
+                .with("name", wording::list_label(run, &list))
+                .with("count", count),
+            revisions,
+        )?;
         Ok(Answer {
             data: json!({"list": list, "done": done, "todos": todos}),
             view: view.notes((count > 0 && !done).then(|| run.say(msg!("undo-offer")))),

@@ -102,7 +102,7 @@ impl Plugin for Todos {
             Route::write("todo.add", "add_todo"),
             Route::read("todo.list", "list_todos"),
             Route::write("todo.done", "complete_todo"),
-            Route::write("todo.reopen", "reopen_todo"),
+            Route::write("todo.reopen", "reopen_todo").refined(refine::names_a_finished_todo),
             Route::write("todo.delete", "delete_todo"),
             Route::write("todo.edit", "edit_todo").refined(refine::names_a_todo),
             Route::write("todo.postpone", "postpone_todo"),

@@ -1,4 +1,4 @@
-//! The agent loop, which handles messages that no phrase matched. It asks the model, passes the model's calls through
+//! The agent loop, which handles messages that have no sure reading. It asks the model, passes the model's calls through
 //! the gate and sends back the results, until the model answers or a call needs the owner's approval.
 
 mod calls;

@@ -1,5 +1,5 @@
 //! The classifier: one cheap model call, with a structured answer, that says what kind of request a message is. The
-//! router uses it for messages that no phrase matched. If it fails, the message simply goes to the agent.
+//! router uses it for messages that have no sure reading. If it fails, the message simply goes to the agent.
 
 pub(crate) mod pick;
 pub(crate) mod specialist;

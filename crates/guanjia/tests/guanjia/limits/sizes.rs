@@ -43,7 +43,7 @@ impl Probe {
         let nested = |inside: &str| format!("{}{inside}{}", "(".repeat(past), ")".repeat(past));
         match what {
             "A message" => machine.chat(&[&"x".repeat((limit << 10) + 1)]).err,
-            "A sentence that phrases try" => {
+            "A sentence that your phrases try" => {
                 machine.write("config.toml", "[phrases]\nhelp = ['1+23']");
                 let is_local = |length: usize| {
                     machine.json(&format!("route --local -- 請{}1+23", ",".repeat(length - 1)))["route"].is_string()

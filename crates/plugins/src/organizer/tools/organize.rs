@@ -1,4 +1,4 @@
-//! The tools that plan how to tidy a folder. `organize` serves the owner's commands and phrases, and `organize_folder`
+//! The tools that plan how to tidy a folder. `organize` serves the owner's commands and sentences, and `organize_folder`
 //! is the narrower version that a model may call.
 
 use std::io::Read;

@@ -17,7 +17,7 @@ use crate::organizer::planning::{self, Board, Brief};
 use crate::organizer::survey::{Found, Survey};
 use crate::organizer::{NAME, plan_file, root};
 
-/// Accepts a matched phrase only if a plan has just been shown, and any files that the phrase names are in that plan.
+/// Accepts a sentence only if a plan has just been shown, and any files that it names are in that plan.
 pub(in crate::organizer) fn is_about_the_draft(cx: &Context, arguments: Arguments) -> Option<Arguments> {
     let names_some =
         |words: &str| Plan::draft(cx, None).is_ok_and(|plan| moves(&plan.groups).any(picker(&plan, words)));

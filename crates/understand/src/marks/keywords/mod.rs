@@ -28,14 +28,14 @@ keywords! {
         Todo Reminder Event Job Background Mail Fact Action
         Done Reopen Delete Clear Stop Move Later Earlier Snooze Again Skip Insist Heard
         Rename Remark Takes Priority High Middle Low Overdue Finished Run Pause Resume Runs
-        Plan Replan TooMuch Review NextTask WholeDay Only Tired Week Free GiveMe TellMe InBackground Coder
+        Plan Replan TooMuch Lighten Review NextTask WholeDay Only Tired Week Free GiveMe TellMe InBackground Coder
         Open Project Web WebSearch Screenshot Webcam AppleReminders AppleCalendar
         Tidy Folder MaybeFolder Leave Edit Recover RollBack;
     Supporting:
-        Opening Closing Filler Article Polite Deny Show What You Me All Today Recently LastOne Both AllThree It NumberSign Counter And To Is
-        BeforeText BeforeKey AfterText AboutTalks Measure Aside Then Second Search Due Bought Send Result Okay Minutes RemindMe Period Things Gaps Very Better
+        Opening Closing Filler Article Polite Deny Show What Particle You Me All Today Recently LastOne Both AllThree FirstFew LastFew It NumberSign Counter And To Is
+        BeforeText BeforeKey AfterText AboutTalks Measure Aside Then Second Search Due UntilDone Unlearn Bought Send Result Okay Minutes RemindMe Period Things Gaps Very Better
         Report Take Photo With Put Alone Files FolderWord By
-        WorkOut Equals HowMany Into Scale Split People Off Sum Product Quotient Remainder Subtract WhatPercent OutOf Percent Money BeforeAmount;
+        WorkOut Equals HowMany Into Scale Split Among People Off Sum Product Quotient Remainder Subtract WhatPercent OutOf Percent Money BeforeAmount Each Total;
     Hint:
         UndoHint RedoHint LogHint HelpHint BriefHint SyncHint MemoriesHint TalksHint DoneHint DeleteHint MoveHint
         OverdueHint PlanHint ReviewHint NextTaskHint TiredHint WeekHint SendHint BackgroundHint OpenHint WebHint TidyHint;

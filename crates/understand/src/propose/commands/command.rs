@@ -135,7 +135,7 @@ impl<'a> Command<'a> {
         let is_allowed = |keyword: &Keyword| {
             FILLER.contains(keyword)
                 || self.companions.contains(keyword)
-                || (risk == Risk::Question && [Keyword::Show, Keyword::What].contains(keyword))
+                || (risk == Risk::Question && [Keyword::Show, Keyword::What, Keyword::Particle].contains(keyword))
         };
         let words = self.sentence().keywords().iter();
         let words = words.filter(|(keyword, _)| is_allowed(keyword)).map(|(_, span)| span);
@@ -167,8 +167,7 @@ impl<'a> Command<'a> {
         reading.is_exact = self.is_exact(intent.risk());
         reading.is_a_guess = self.is_doubtful(intent);
         self.note_evidence(&mut reading);
-        // Where a command and an everyday reading are both right, the command says more.
-        reading.merit = 20;
+
         reading.keywords = self.keys;
         Some(reading)
     }

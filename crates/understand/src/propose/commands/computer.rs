@@ -24,10 +24,16 @@ impl Proposer<'_> {
             return Vec::new();
         };
         let command = command.trims(&[Open]);
-        let mut names: Vec<Span> = command.gaps().into_iter().map(|name| command.without_an_article(name)).collect();
+        let mut names: Vec<Span> = command
+            .gaps()
+            .into_iter()
+            .map(|name| command.without_an_article(name))
+            .collect();
         // In 開LINE我要回訊息 the name ends where its letters do.
         let first_word = names.first().map(|name| {
-            let letters = self.sentence.folded[name.clone()].iter().take_while(|c| c.is_ascii_graphic());
+            let letters = self.sentence.folded[name.clone()]
+                .iter()
+                .take_while(|c| c.is_ascii_graphic());
             name.start..name.start + letters.count()
         });
         names.extend(first_word.filter(|word| !word.is_empty() && !names.contains(word)));

@@ -92,7 +92,9 @@ impl Proposer<'_> {
     }
 
     fn history_of_jobs(&self) -> Option<Reading> {
-        let command = self.command(&[&[Job, Runs], &[Job, Did, Run]])?.allows(&[All, Recently]);
+        let command = self
+            .command(&[&[Job, Runs], &[Job, Did, Run]])?
+            .allows(&[All, Recently]);
         command.reading(Intent::Jobs, "job.history")
     }
 
@@ -118,7 +120,13 @@ impl Proposer<'_> {
     /// "Ask codex to fix the tests in ~/code/site".
     fn coding_task(&self) -> Option<Reading> {
         let command = self.command(&[&[Coder]])?.allows(&[With, To, FolderWord]);
-        let (program, project) = (command.key(Coder)?, command.path()?);
+        let (program, mut project) = (command.key(Coder)?, command.path()?);
+        // The 中 of ~/code/site中 is no part of the path.
+        project.end = self
+            .sentence
+            .keyword_up_to(&[FolderWord], project.end, project.start)
+            .filter(|_| self.sentence.is_chinese)
+            .map_or(project.end, |word| word.start);
         let after = self
             .sentence
             .keyword_from(&[FolderWord], project.end)

@@ -55,21 +55,37 @@ impl Command<'_> {
         let is_spare = |span: &Span| spare.iter().any(|word| overlaps(&word.span, span));
         let comes_before_a_key = |word: &Span| {
             let mut keys = self.keys.iter();
-            let between = |key: &Span| spare.iter().filter(|other| (word.end..key.start).contains(&other.span.start)).count();
-            keys.any(|(_, key)| word.end <= key.start && between(key) <= REACH_OF_A_DENIAL && sentence.share_a_clause(word, Some(key)))
+            let between = |key: &Span| {
+                spare
+                    .iter()
+                    .filter(|other| (word.end..key.start).contains(&other.span.start))
+                    .count()
+            };
+            keys.any(|(_, key)| {
+                word.end <= key.start && between(key) <= REACH_OF_A_DENIAL && sentence.share_a_clause(word, Some(key))
+            })
         };
         let mut denials = sentence.keyword_spans(Keyword::Deny);
         let is_denied = intent != Intent::Help && denials.any(|word| is_spare(&word) && comes_before_a_key(&word));
         let times = sentence.times.iter().map(|time| &time.core);
         let figures = spare.iter().filter(|word| word.masked() == "0").map(|word| &word.span);
         // When something was done makes no difference.
-        let lacks_a_detail = times.clone().filter(|_| intent != Intent::Finish).chain(figures).any(|span| is_spare(span) && self.is_beside(span));
+        let lacks_a_detail = times
+            .clone()
+            .filter(|_| intent != Intent::Finish)
+            .chain(figures)
+            .any(|span| is_spare(span) && self.is_beside(span));
         let has_spare = |cues: &[Cue]| sentence.spans_of(cues).iter().any(is_spare);
-        let asks_for_more = (has_spare(&RINGS) && times.clone().any(is_spare)) || (has_spare(&[Cue::Condition]) && risk >= Risk::Addition);
+        let asks_for_more = (has_spare(&RINGS) && times.clone().any(is_spare))
+            || (has_spare(&[Cue::Condition]) && risk >= Risk::Addition);
         self.is_a_guess
             || is_denied
             || (lacks_a_detail && risk >= Risk::Addition)
             || asks_for_more
+            || (risk >= Risk::Change
+                && spare
+                    .iter()
+                    .any(|word| word.span.start > 0 && sentence.folded[word.span.start - 1] == '#'))
             || (risk >= Risk::Change && self.is_questioned())
     }
 
@@ -97,7 +113,11 @@ impl Command<'_> {
         // What comes before the command in its clause is often a subject, and so shows a story.
         let start = self.taken().map(|span| span.start).min().unwrap_or_default();
         let (before, after) = near.into_iter().partition(|word| word.span.start < start);
-        for (name, words) in [("spare before it", before), ("spare after it", after), ("spare in an aside", far)] {
+        for (name, words) in [
+            ("spare before it", before),
+            ("spare after it", after),
+            ("spare in an aside", far),
+        ] {
             reading.note_count(name, words.len().div_ceil(1 + usize::from(sentence.is_chinese)));
             let cues = words.iter().flat_map(|word| sentence.cues_at(&word.span));
             let mut cues: Vec<Cue> = cues.filter(|cue| *cue < Cue::And).collect();

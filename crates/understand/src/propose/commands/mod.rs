@@ -9,6 +9,7 @@ mod computer;
 mod delegating;
 mod evidence;
 mod numbered;
+mod numbers;
 mod planning;
 mod references;
 mod rings;

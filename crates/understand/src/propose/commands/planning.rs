@@ -42,19 +42,36 @@ impl Proposer<'_> {
     }
 
     fn lightening_today(&self) -> Option<Reading> {
-        let command = self.command(&[&[TooMuch]])?.allows(&[Today, Todo, Things, All, It]);
-        let is_about_the_day = [Today, All].into_iter().any(|class| self.sentence.has_keyword(class));
-        let is_whole = command.key(TooMuch)?.len() > if self.sentence.is_chinese { 4 } else { 14 }
-            && !self.sentence.has_keyword(Deny);
+        let command = self
+            .command(&[&[Lighten], &[TooMuch]])?
+            .allows(&[Today, WholeDay, Todo, Things, All, It]);
+        // 做不完 by itself may be said of anything.
+        let is_about_the_day = [Today, WholeDay, All, Lighten]
+            .into_iter()
+            .any(|class| self.sentence.has_keyword(class));
         command
-            .exact_only_if(is_about_the_day || is_whole)
+            .exact_only_if(is_about_the_day)
             .with("not_today", true)
             .reading(Intent::Plan, "plan")
     }
 
     fn moving_the_plan(&self) -> Option<Reading> {
-        let command = self.command(&[&[Move], &[Better], &[Later], &[MoveHint], &[All]])?;
-        let command = command.allows(&[It, To, Is]).with_time("when", MOMENTS)?;
+        let command = self.command(&[&[Move], &[Put], &[Better], &[Later], &[MoveHint], &[All]])?;
+        // "Move the report to the afternoon" leaves the rest of the plan alone.
+        if self.targets.iter().any(|target| !target.spans.is_empty()) {
+            return None;
+        }
+        let mut command = command.allows(&[It, To, Is]);
+        if let Some(numbers) = self.numbers_after(&[Todo]).filter(|numbers| !numbers.is_bare) {
+            // "#2" and "todo 2" are a todo's own number, and not its place in the plan.
+            let is_of_the_plan = !self.sentence.has_keyword(Todo) && self.sentence.folded[numbers.words.start] != '#';
+            let ([number], true) = (&numbers.values[..], is_of_the_plan) else {
+                return None;
+            };
+            command = command.with("item", *number);
+            command.slots.push(numbers.words);
+        }
+        let command = command.with_time("when", MOMENTS)?;
         let has_a_verb = command.key(All).is_none();
         command
             .exact_only_if(has_a_verb)
@@ -87,7 +104,12 @@ impl Proposer<'_> {
     fn review(&self) -> Option<Reading> {
         let command = self.command(&[&[Review], &[ReviewHint]])?.allows(&[Period]);
         let command = command.with_any_time("period", DAYS);
-        command.reading(Intent::Review, "review")
+        // In English anything can be reviewed.
+        let says_of_what = self.sentence.is_chinese
+            || self.sentence.tokens.len() > 2
+            || !command.slots.is_empty()
+            || self.sentence.has_word(&["weekly", "monthly"]);
+        command.exact_only_if(says_of_what).reading(Intent::Review, "review")
     }
 
     fn tiredness(&self) -> Option<Reading> {
@@ -112,7 +134,9 @@ impl Proposer<'_> {
             .command(&[&[Free]])?
             .with_any_time("length", LENGTHS)
             .with_any_time("when", MOMENTS);
-        let asks = self.sentence.has_keyword(What) || self.sentence.has_keyword(Show);
+        let asks = [What, Show, Particle]
+            .into_iter()
+            .any(|class| self.sentence.has_keyword(class));
         let is_its_own = command.arguments.contains_key("length") || self.sentence.is_chinese;
         command
             .exact_only_if(asks && is_its_own)

@@ -30,7 +30,11 @@ impl Proposer<'_> {
     }
 
     fn acknowledging_all(&self) -> Option<Reading> {
-        let command = self.command(&[&[All, Reminder, Done]])?.allows(&[Is]);
+        let is_after_several_rings = self.dialogue.rung.len() > 1
+            && self.dialogue.last_shown.is_none()
+            && self.dialogue.listed.iter().all(|shown| shown.kind == "reminder");
+        let all_done = || self.command(&[&[All, Done]]).filter(|_| is_after_several_rings);
+        let command = self.command(&[&[All, Reminder, Done]]).or_else(all_done)?.allows(&[Is]);
         command.exact_reading(Intent::Finish, "reminder.done")
     }
 

@@ -8,10 +8,12 @@ use crate::reading::{Intent, Reading};
 
 impl Proposer<'_> {
     pub(super) fn searches(&self) -> Vec<Reading> {
-        let talks = self.command(&[&[Talks, Search], &[Talks], &[TalksHint]]).map(|command| Command {
-            leads: vec![AboutTalks],
-            ..command.trims(&[AboutTalks, Search])
-        });
+        let talks = self
+            .command(&[&[Talks, Search], &[Talks], &[TalksHint]])
+            .map(|command| Command {
+                leads: vec![AboutTalks],
+                ..command.trims(&[AboutTalks, Search])
+            });
         let notion = self.command(&[&[Notion, Search], &[Notion]]);
         let web = self.command(&[&[WebSearch], &[Web, Search], &[WebHint]]);
         let searches = [
@@ -56,7 +58,11 @@ fn with_each_query<'a>(command: Command<'a>, name: &'a str) -> impl Iterator<Ite
                     .keyword_up_to(&[Article], key.start, 0)
                     .is_some_and(|word| word.len() == 1)
         };
-        let is_sure = verb.is_some() && !sentence.has_keyword(Due) && comes_last(&command) && !is_denied && !command.keys.iter().any(is_part_of_the_text);
+        let is_sure = verb.is_some()
+            && !sentence.has_keyword(Due)
+            && comes_last(&command)
+            && !is_denied
+            && !command.keys.iter().any(is_part_of_the_text);
         command.exact_only_if(is_sure)
     })
 }

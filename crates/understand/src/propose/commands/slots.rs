@@ -59,7 +59,7 @@ impl Command<'_> {
                 )
         };
         let start = (0..text.len()).find(starts_one)?;
-        let length = text[start..].iter().take_while(|c| !" ,。裡里".contains(**c)).count();
+        let length = text[start..].iter().take_while(|c| !" ,。里".contains(**c)).count();
         (text[start] != '~' || length == 1 || text[start + 1] == '/').then_some(start..start + length)
     }
 }

@@ -46,7 +46,10 @@ impl Command<'_> {
     /// `span` without the small words at its edges. Fewer go from what comes last, since that is most often all text.
     pub(super) fn trimmed(&self, span: Span) -> Span {
         use Keyword::{AfterText, BeforeKey, BeforeText, Closing, Opening, Polite};
-        let (mut first, mut last) = ([&[BeforeText], &self.leads[..]].concat(), [&[AfterText, Closing], &self.edges[..]].concat());
+        let (mut first, mut last) = (
+            [&[BeforeText], &self.leads[..]].concat(),
+            [&[AfterText, Closing], &self.edges[..]].concat(),
+        );
         if self.keys.iter().any(|(_, key)| key.start >= span.end) {
             first.extend([Opening, Polite, BeforeKey].iter().chain(&self.edges));
             last.push(BeforeKey);
@@ -67,20 +70,30 @@ impl Command<'_> {
         // The "?" of an address ends no clause.
         let is_inside_a_word = |position: usize| {
             let around = sentence.folded.get(position.saturating_sub(1)..position + 2);
-            around.is_some_and(|around| around.iter().all(char::is_ascii_graphic)) && sentence.original[position].is_ascii()
+            around.is_some_and(|around| around.iter().all(char::is_ascii_graphic))
+                && sentence.original[position].is_ascii()
         };
         let is_an_edge = |position: &usize| {
             (is_a_break(*position) && !is_inside_a_word(*position)) || self.has_taken(&(*position..position + 1))
         };
         let before_any_aside = |gap: Span| {
-            let aside = sentence.keyword_spans(Keyword::Aside).find(|word| gap.start < word.start && word.start < gap.end);
+            let aside = sentence
+                .keyword_spans(Keyword::Aside)
+                .find(|word| gap.start < word.start && word.start < gap.end);
             gap.start..aside.map_or(gap.end, |word| word.start)
         };
         let ends: Vec<usize> = (0..end).filter(is_an_edge).chain([end]).collect();
         let starts = [0].into_iter().chain(ends.iter().map(|end| end + 1));
         let gaps = starts.zip(&ends).filter(|(start, end)| start < *end);
         let gaps = gaps.map(|(start, end)| self.trimmed(before_any_aside(self.trimmed(start..*end))));
-        let filler = [Keyword::Filler, Keyword::Opening, Keyword::Article, Keyword::Deny, Keyword::What];
+        let filler = [
+            Keyword::Filler,
+            Keyword::Opening,
+            Keyword::Article,
+            Keyword::Deny,
+            Keyword::What,
+            Keyword::Particle,
+        ];
         gaps.filter(|gap| !self.without(gap.clone(), &filler, &[]).is_empty())
             .collect()
     }
@@ -115,7 +128,10 @@ impl Command<'_> {
     pub(super) fn with_text(mut self, name: &str, span: Span) -> Self {
         let sentence = self.sentence();
         let is_inside = |word: Span| span.start <= word.start && word.end <= span.end;
-        self.is_a_guess |= [Keyword::Then, Keyword::Second].into_iter().flat_map(|class| sentence.keyword_spans(class)).any(is_inside);
+        self.is_a_guess |= [Keyword::Then, Keyword::Second]
+            .into_iter()
+            .flat_map(|class| sentence.keyword_spans(class))
+            .any(is_inside);
         let keys_before = self.keys.iter().filter(|(_, key)| key.end <= span.start).count();
         let touches_a_key = self.keys.iter().any(|(_, key)| follows_closely(sentence, key, &span));
         let before = sentence.tokens.iter().rfind(|token| token.span.end <= span.start);

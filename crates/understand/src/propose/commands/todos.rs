@@ -1,4 +1,4 @@
-//! Commands about many todos at once, and the estimate of one that is named.
+//! Commands about many todos at once, and those about a named one that have no proposer of their own.
 
 use super::slots::{DAYS, LENGTHS};
 use crate::marks::Keyword::*;
@@ -14,6 +14,7 @@ impl Proposer<'_> {
             self.listing_the_due(),
             self.clearing_a_list(),
             self.estimating(),
+            self.reopening(),
         ];
         readings.into_iter().flatten().collect()
     }
@@ -23,7 +24,14 @@ impl Proposer<'_> {
             .command(&[&[Overdue], &[OverdueHint]])?
             .allows(&[All, Todo, Things, It, Is, To]);
         let to_a_day = || overdue.needs(&[&[Move], &[Later], &[MoveHint]])?.with_time("to", DAYS);
-        let later = || Some(overdue.needs(&[&[Later]])?.with_any_time("to", LENGTHS));
+        let later = || {
+            Some(
+                overdue
+                    .needs(&[&[Later], &[Move]])
+                    .filter(|command| command.key(Later).is_some() || !self.sentence.is_chinese)?
+                    .with_any_time("to", LENGTHS),
+            )
+        };
         to_a_day()
             .or_else(later)?
             .reading(Intent::PostponeOverdue, "todo.postpone_overdue")
@@ -63,12 +71,20 @@ impl Proposer<'_> {
     }
 
     fn clearing_a_list(&self) -> Option<Reading> {
-        let emptied = self.command(&[&[Clear], &[Delete, All]]);
-        let mut command = emptied.or_else(|| Some(self.command(&[&[Done, All], &[Bought, All]])?.with("done", true)))?;
+        let emptied = self.command(&[&[Clear], &[Delete, All], &[Take, All, Off]]);
+        let mut command =
+            emptied.or_else(|| Some(self.command(&[&[Done, All], &[Bought, All]])?.with("done", true)))?;
         let list = self.list_names().into_iter().find(|list| list.is_known)?;
         command.slots.push(list.span);
         let command = command.allows(&[All, Things, Is]).with("list", list.name);
         command.exact_reading(Intent::Remove, "todo.clear")
+    }
+
+    /// "The report isn't done". The route checks that a finished todo has such a name.
+    fn reopening(&self) -> Option<Reading> {
+        let command = self.command(&[&[Reopen]])?.trims(&[Filler, Is]);
+        let [name] = command.only_gaps()?.map(|name| command.without_an_article(name));
+        command.with_text("id", name).exact_reading(Intent::Reopen, "todo.reopen")
     }
 
     /// 報稅大概要兩小時. The route checks that a todo has such a name.
