@@ -31,8 +31,9 @@ fn lead_needed(reading: &Reading) -> f32 {
         (_, Support::Fragment) => 0.95,
         (Risk::Question, _) if is_about_the_agenda(reading) => SURELY_ABOUT_THE_AGENDA,
         (Risk::Question | Risk::Act, Support::Asked) => 0.45,
-        (Risk::Question, _) if reading.intent != Intent::Mail => 0.75,
-        (Risk::Question | Risk::Act, _) => 0.85,
+        (Risk::Question, _) => 0.75,
+        (Risk::Act, _) if matches!(reading.intent, Intent::Volume | Intent::Playback) => 0.75,
+        (Risk::Act, _) => 0.85,
         // Any of its parts can be wrong, and so can the cuts between them.
         (Risk::Addition, _) if reading.intent == Intent::Several => 0.9,
         (Risk::Addition, Support::Asked) => 0.8,

@@ -105,9 +105,9 @@ fn start_of_filler(sentence: &Sentence, span: &Span) -> Option<usize> {
     let up_to = |cue| sentence.cue_up_to(cue, span.end, span.start);
     let ends_a_clause = span.end == sentence.len() || sentence.is_break(span.end);
     let weak = || up_to(Cue::WeakTail).filter(|start| !ends_a_clause || *start == span.start);
-    let start = up_to(Cue::Tail)
-        .or_else(weak)
-        .or_else(|| start_of_the_way_to_a_list(sentence, span))?;
+    let start = start_of_the_way_to_a_list(sentence, span)
+        .or_else(|| up_to(Cue::Tail))
+        .or_else(weak)?;
     let is_cut = |word: &Span| word.start < start && start < word.end && span.start <= word.start;
     let is_kept = up_to(Cue::Keep).is_some_and(|kept| kept < start)
         || (sentence.is_chinese && sentence.spans(Cue::Keep).iter().any(is_cut));
@@ -119,6 +119,10 @@ fn start_of_filler(sentence: &Sentence, span: &Span) -> Option<usize> {
 /// of "put soap back on the list".
 fn start_of_the_way_to_a_list(sentence: &Sentence, span: &Span) -> Option<usize> {
     let words = &sentence.folded[span.clone()];
+    // In 加到我的購物清單 the list's name has been taken out after it.
+    if words.ends_with(&['我', '的']) && span.end < sentence.len() && !sentence.is_break(span.end) {
+        return Some(span.end - 2);
+    }
     if words.ends_with(&[' ', 'b', 'a', 'c', 'k']) {
         let after = sentence.folded_text(&(span.end..sentence.len()));
         let is_put_back = after.starts_with(" on") && after.contains("list") && sentence.has_word(&["put", "add"]);

@@ -15,6 +15,7 @@ const DECAY: f32 = 0.002;
 const DROPOUT: f32 = 0.3;
 
 /// A sentence's features and readings, and which readings are to be learnt.
+#[derive(Clone)]
 pub struct Example {
     pub features: Vec<u32>,
     pub readings: Vec<Reading>,
@@ -55,8 +56,26 @@ impl Table {
     }
 }
 
+/// The mean of two fits that see the examples in different orders, which owes less to chance than either.
 pub fn fit(examples: &mut [&mut Example]) -> Table {
-    let mut random = fastrand::Rng::with_seed(19);
+    let mut copies: Vec<Example> = examples.iter().map(|example| (**example).clone()).collect();
+    let (mut mean, other) = std::thread::scope(|scope| {
+        let other = scope.spawn(|| fit_once(&mut copies.iter_mut().collect::<Vec<_>>(), 20));
+        let one = fit_once(examples, 19);
+        (
+            one,
+            other.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
+        )
+    });
+    for (weight, other) in mean.0.iter_mut().zip(other.0) {
+        *weight = weight.midpoint(other);
+    }
+    rehearse(examples, &mut mean);
+    mean
+}
+
+fn fit_once(examples: &mut [&mut Example], seed: u64) -> Table {
+    let mut random = fastrand::Rng::with_seed(seed);
     let mut table = Table::zeros();
     let mut squares = vec![0.5_f32; SIZE];
     let mut average = Table::zeros();
@@ -87,7 +106,6 @@ pub fn fit(examples: &mut [&mut Example]) -> Table {
             }
         }
     }
-    rehearse(examples, &mut average);
     average
 }
 

@@ -11,7 +11,7 @@ use crate::cases::Case;
 /// The weight of a case that was written to teach one thing.
 pub const LESSON: f32 = 4.0;
 /// The weight of a row of MASSIVE. They are short, and differ from their look-alikes in few words.
-const MASSIVE: f32 = 2.2;
+const MASSIVE: f32 = 2.5;
 const FOLDS: usize = 5;
 
 fn rows(path: &Path) -> Result<Vec<Value>, Box<dyn Error>> {

@@ -6,11 +6,13 @@ mod keywords;
 mod lexicon;
 mod places;
 mod shorthand;
+mod stores;
 mod summary;
 mod times;
 mod zones;
 
 use std::cell::OnceCell;
+use std::cmp::Reverse;
 use std::ops::Range;
 
 use guanjia_when::text::{fold_char, is_han};
@@ -187,6 +189,13 @@ impl Sentence {
             .concat();
             sentence.cues.retain(|(_, span)| !in_a_title.contains(span));
             sentence.unwritten_breaks = sentence.find_unwritten_breaks();
+        }
+        let stores = sentence.stores_with_their_leads();
+        if !stores.is_empty() {
+            sentence.cues.extend(stores);
+            sentence
+                .cues
+                .sort_by_key(|(cue, span)| (span.start, Reverse(span.end), *cue));
         }
         sentence
     }

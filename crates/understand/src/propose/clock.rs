@@ -66,8 +66,11 @@ impl Proposer<'_> {
         let most_spare = if asks && has_the_topic { 2 } else { 0 };
         // "How far away is Seattle" counts no days.
         let asks_the_way = sentence.has(Cue::Countdown) && place.is_some() && when.is_none();
-        reading.is_a_guess =
-            asks_the_way || spare > most_spare || self.names_two_zones() || self.asks_about_own_records(days);
+        reading.is_a_guess = asks_the_way
+            || sentence.has(Cue::Birthday)
+            || spare > most_spare
+            || self.names_two_zones()
+            || self.asks_about_own_records(days);
         if has_the_topic && spare == 0 && self.is_only_a_question() {
             reading.support = Support::Asked;
         }

@@ -26,7 +26,10 @@ impl Proposer<'_> {
         // 建個待辦 and "delete my alarms" are not done with by showing a list.
         let only_orders = (self.opens_with(Cue::Create) || self.opens_with(Cue::Delete))
             && !only_asks
+            && !is_a_whole_question(sentence)
             && sentence.clauses().len() == 1;
+        // Nor is 把派對加進提醒.
+        let only_orders = only_orders || (sentence.folded.first() == Some(&'把') && sentence.find_word("加").is_some());
         let has_an_unread_time = has_an_unread_time(sentence);
         let is_a_remark =
             self.opens_with(Cue::Remark) && self.dialogue.it.as_ref().is_some_and(|it| it.kind != Kind::Fact);
@@ -37,18 +40,12 @@ impl Proposer<'_> {
         // 確認我的日曆 and 告訴我週二的鬧鐘 add nothing.
         let only_asks_to_see =
             opens_by_asking_to_see && sentence.clauses().len() == 1 && ends_with_what_is_stored(sentence);
-        let is_about_several =
-            sentence.has_keyword(Keyword::Both) || sentence.has_keyword(Keyword::AllThree);
+        let is_about_several = sentence.has_keyword(Keyword::Both) || sentence.has_keyword(Keyword::AllThree);
         let names_a_zone = sentence.zone().is_some();
         for reading in readings {
             let is_against_its_intent = match reading.intent {
                 // A list has no hours, so one in the sentence belongs to another request.
-                Intent::AddItems => {
-                    // Chores that are put on "my list" are no shopping.
-                    let are_chores = sentence.spans(Cue::Chore).len() > 1 && !sentence.has(Cue::Shopping);
-                    let is_shopping = reading.steps[0].text("list").is_some_and(crate::is_shopping);
-                    has_hour || sentence.spans(Cue::ListWord).len() > 1 || sentence.has(Cue::OtherList) || (are_chores && is_shopping)
-                }
+                Intent::AddItems => has_hour || sentence.spans(Cue::ListWord).len() > 1 || sentence.has(Cue::OtherList),
                 // "My next meeting" is whichever comes next, and not the one that is called a meeting.
                 Intent::Find => sentence.has(Cue::NextUp) && other_words == 0,
                 Intent::AddEvent => {
@@ -72,6 +69,7 @@ impl Proposer<'_> {
                             .is_some_and(|time| time.span.start > 1 && time.span.end == sentence.len());
                     let is_asked = is_asked
                         && !(ends_in_its_day
+                            && !names_what
                             && !is_a_whole_question(sentence)
                             && self.dialogue.last_question.is_none()
                             && !opens_by_asking_to_see);
@@ -107,6 +105,7 @@ impl Proposer<'_> {
             };
             // "Todo 4 is not happening today" adds nothing.
             reading.is_a_guess |= names_a_number && is_about_no_one_thing(reading);
+            reading.is_a_guess |= reading.steps.iter().any(has_only_part_of_a_title);
             // 兩個都改到五點 is not done with by changing one.
             reading.is_a_guess |= is_about_several && changes_one_whole_record(reading);
             let is_only_considered = reading.risk() >= Risk::Change && is_hedged;
@@ -301,4 +300,13 @@ fn ends_with_what_is_stored(sentence: &Sentence) -> bool {
 fn changes_one_whole_record(reading: &Reading) -> bool {
     let is_of_one = |step: &Step| step.arguments.contains_key("id") && step.text("on").is_none();
     reading.risk() >= Risk::Change && matches!(&reading.steps[..], [only] if is_of_one(only))
+}
+
+/// Whether what `step` adds has a title that breaks off, as 派對我的 does, or that does not say whose birthday it is.
+fn has_only_part_of_a_title(step: &Step) -> bool {
+    let title = step
+        .text("title")
+        .filter(|_| step.route.ends_with(".add"))
+        .unwrap_or_default();
+    title.ends_with("我的") || (step.route == "todo.add" && ["生日", "birthday"].contains(&title))
 }

@@ -66,7 +66,10 @@ impl Proposer<'_> {
             // "I finished three coffees" shares only its verb with "finish the report".
             let verbs = sentence.spans(Cue::Done);
             let is_a_verb = |word: &Span| verbs.iter().any(|verb| overlaps(verb, word));
-            reading.is_a_guess |= !target.spans.is_empty() && target.spans.iter().all(is_a_verb) && !sentence.is_chinese && sentence.unexplained_words(&[]) > 0;
+            reading.is_a_guess |= !target.spans.is_empty()
+                && target.spans.iter().all(is_a_verb)
+                && !sentence.is_chinese
+                && sentence.unexplained_words(&[]) > 0;
             // 快寫完了 is not done yet.
             let mut nearly = sentence.spans(Cue::Almost);
             nearly.retain(|word| !target.spans.iter().any(|name| overlaps(name, word)));
@@ -111,7 +114,7 @@ impl Proposer<'_> {
         let is_a_new_figure =
             |token: &Token| token.masked() == "0" && token.span.len() > 1 && !record.title.contains(&token.text);
         removal.is_a_guess |= target.is_fact() && sentence.tokens.iter().any(is_a_new_figure);
-        
+
         removal.note_if("said outright", sentence.has(Cue::Delete));
         if record.kind == Kind::Event && self.only_calls_off_a_reminder() {
             removal.is_a_guess = true;

@@ -73,6 +73,10 @@ impl Proposer<'_> {
         if (sentence.has_any(&[Cue::Todo, Cue::Note, Cue::Remind]) || has_chores) && (is_untimed || due.is_some()) {
             lists.push((unnamed(None), "todos"));
         }
+        // Chores that are put on "my list" are no shopping.
+        if has_chores && !sentence.has(Cue::Shopping) && lists.iter().any(|(list, _)| list.name.is_none()) {
+            lists.retain(|(list, _)| list.is_known || !list.name.as_deref().is_some_and(crate::is_shopping));
+        }
         for (list, how) in lists {
             let mut asking = sentence.spans_of(&[Cue::Todo, Cue::Note, Cue::Remind]);
             asking.extend((!list.span.is_empty()).then(|| list.span.clone()));

@@ -61,10 +61,7 @@ impl Proposer<'_> {
         for mut reading in own {
             // An alarm is not the computer's volume, and "the volume" is no song.
             let is_of_something_else = match reading.intent {
-                Intent::PlaySong => {
-                    sentence.has(Cue::Sound) && sentence.has_any(&[Cue::Louder, Cue::Quieter])
-                        || sentence.has_word(&["volume"])
-                }
+                Intent::PlaySong => sentence.has(Cue::Sound) && (sentence.is_chinese || sentence.has_word(&["volume"])),
                 _ => sentence.has(Cue::Alarm),
             };
             reading.is_a_guess |= is_for_later || is_of_something_else;

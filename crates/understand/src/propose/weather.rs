@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use super::Proposer;
-use crate::marks::Cue;
+use crate::marks::{Cue, Span};
 use crate::reading::{Intent, Reading, Support};
 use crate::times::Time;
 
@@ -12,7 +12,14 @@ impl Proposer<'_> {
     pub(super) fn weather(&self, days: &[&Time]) -> Option<Reading> {
         let sentence = self.sentence;
         let follows_up = self.dialogue.last_question.as_deref() == Some("weather");
-        if !sentence.has(Cue::Weather) && !follows_up {
+        // The 風 of 風景 is no wind.
+        let is_in_another_word = |word: &Span| {
+            sentence.is_chinese
+                && sentence
+                    .cue_from(Cue::Keep, word.start, sentence.len())
+                    .is_some_and(|end| end > word.end)
+        };
+        if sentence.spans(Cue::Weather).iter().all(is_in_another_word) && !follows_up {
             return None;
         }
         // In "is tomorrow warmer than today", today is only for comparison.

@@ -42,7 +42,9 @@ impl Proposer<'_> {
             name.start -= 1;
         }
         let after = sentence.folded_text(&(name.end..sentence.len()));
-        let leads_the_topic = after.trim_start_matches('的').starts_with("天气");
+        let leads_the_topic = ["天气", "现在几点"]
+            .iter()
+            .any(|topic| after.trim_start_matches('的').starts_with(topic));
         let is_a_place = leads_the_topic || ENDINGS.contains(sentence.folded[name.end - 1]);
         (is_a_place && (2..=8).contains(&name.len())).then_some(name)
     }

@@ -32,7 +32,7 @@ keywords! {
         Open Project Web WebSearch Screenshot Webcam AppleReminders AppleCalendar
         Tidy Folder MaybeFolder Leave Edit Recover RollBack;
     Supporting:
-        Opening Closing Filler Article Polite Deny Show What Particle You Me All Today Recently LastOne Both AllThree FirstFew LastFew It NumberSign Counter And To Is
+        Opening Closing Filler Article Polite Deny Show What Particle When You Me All Today Recently LastOne Both AllThree FirstFew LastFew It NumberSign Counter And To Is
         BeforeText BeforeKey AfterText AboutTalks Measure Aside Then Second Search Due UntilDone Unlearn Bought Send Result Okay Minutes RemindMe Period Things Gaps Very Better
         Report Take Photo With Put Alone Files FolderWord By
         WorkOut Equals HowMany Into Scale Split Among People Off Sum Product Quotient Remainder Subtract WhatPercent OutOf Percent Money BeforeAmount Each Total;
@@ -68,7 +68,15 @@ impl Sentence {
                 telling.iter().any(holds_it)
             };
             found.retain(|(keyword, span)| {
-                !self.is_quoted(span.start) && !(is_telling(keyword) && is_only_a_part(span))
+                // The 晚 of 晚上 delays nothing.
+                let is_in_a_time = span.len() == 1
+                    && self
+                        .times
+                        .iter()
+                        .any(|time| time.core.contains(&span.start) && time.core.len() > 1);
+                !self.is_quoted(span.start)
+                    && !(is_in_a_time && [Keyword::Later, Keyword::Middle].contains(keyword))
+                    && !(is_telling(keyword) && is_only_a_part(span))
             });
             found
         })

@@ -91,7 +91,7 @@ const ACTIONS: &[Action] = &[
     action(Todo, LATER, Intent::Move, "todo.postpone").with(Detail::Time("to", LENGTHS)),
     action(Todo, LATER, Intent::Move, "todo.postpone").or_it(),
     action(Todo, &[&[Rename]], Intent::Edit, "todo.edit").with(Detail::Text("title")),
-    action(Todo, &[&[Remark]], Intent::Edit, "todo.edit").with(Detail::Text("note")).or_it(),
+    action(Todo, &[&[Remark]], Intent::Edit, "todo.edit").with(Detail::Text("note")),
     action(Todo, &[&[Takes]], Intent::Edit, "todo.edit").with(Detail::Time("estimate", LENGTHS)).or_it(),
     action(Todo, &[&[High], &[Middle], &[Low]], Intent::Edit, "todo.edit").with(Detail::Priority).or_it(),
 

@@ -132,9 +132,10 @@ impl Proposer<'_> {
     fn free_time(&self) -> Option<Reading> {
         let command = self
             .command(&[&[Free]])?
+            .allows(&[When])
             .with_any_time("length", LENGTHS)
             .with_any_time("when", MOMENTS);
-        let asks = [What, Show, Particle]
+        let asks = [What, When, Show, Particle]
             .into_iter()
             .any(|class| self.sentence.has_keyword(class));
         let is_its_own = command.arguments.contains_key("length") || self.sentence.is_chinese;

@@ -1,7 +1,7 @@
 //! Sums and conversions. This finds the parts of one, and the calculator's route says whether it can read them.
 
-use guanjia_when::numerals;
 use guanjia_when::text::is_han;
+use guanjia_when::{When, numerals};
 use serde_json::{Value, json};
 
 use crate::marks::Keyword::{self, *};
@@ -245,7 +245,21 @@ impl Sums<'_> {
         let mut command = self.proposer.blank_command();
         command.slots = vec![first.words.clone(), second.words.clone()];
         let command = command.allows(&[
-            operation, Quotient, WorkOut, Equals, HowMany, Among, People, Percent, OutOf, Money, And, By, Is, To,
+            operation,
+            Quotient,
+            WorkOut,
+            Equals,
+            HowMany,
+            Keyword::When,
+            Among,
+            People,
+            Percent,
+            OutOf,
+            Money,
+            And,
+            By,
+            Is,
+            To,
         ]);
         // A price or a mark may come with what it is for.
         let may_say_more = [Off, WhatPercent, Split].contains(&operation) && self.asks_only_for_a_figure();
@@ -261,8 +275,23 @@ impl Sums<'_> {
             .amounts
             .iter()
             .all(|amount| range.core.contains(&amount.words.start));
-        let seconds = guanjia_when::length_of_hours(&range.words).filter(|_| is_all_in_it)?;
-        Some(json!({"expression": format!("{} minutes", seconds / 60), "to": sentence.text(&unit)}))
+        let When::Range {
+            start,
+            end,
+            whole_days: false,
+        } = self
+            .proposer
+            .dialogue
+            .reader()
+            .read(&range.words)
+            .ok()
+            .filter(|_| is_all_in_it)?
+        else {
+            return None;
+        };
+        Some(
+            json!({"expression": format!("{} minutes", end.duration_since(&start).as_mins()), "to": sentence.text(&unit)}),
+        )
     }
 
     /// Whether `amount` is said to be for each one: 每人200, "20 dollars each".

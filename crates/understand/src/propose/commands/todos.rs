@@ -56,7 +56,7 @@ impl Proposer<'_> {
         let names_them =
             self.sentence.has_keyword(Todo) || self.sentence.has_keyword(Things) || !self.sentence.is_chinese;
         let is_sure = (command.key(Finished).is_some() && (asks || names_them))
-            || (asks && names_them && !self.sentence.has_keyword(It));
+            || (self.sentence.has_keyword(What) && names_them && !self.sentence.has_keyword(It));
         let command = command.allows(&[All, Things, Todo]).with_any_time("when", DAYS);
         command
             .exact_only_if(is_sure)
@@ -84,7 +84,9 @@ impl Proposer<'_> {
     fn reopening(&self) -> Option<Reading> {
         let command = self.command(&[&[Reopen]])?.trims(&[Filler, Is]);
         let [name] = command.only_gaps()?.map(|name| command.without_an_article(name));
-        command.with_text("id", name).exact_reading(Intent::Reopen, "todo.reopen")
+        command
+            .with_text("id", name)
+            .exact_reading(Intent::Reopen, "todo.reopen")
     }
 
     /// 報稅大概要兩小時. The route checks that a todo has such a name.
