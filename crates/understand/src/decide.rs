@@ -138,7 +138,9 @@ impl Understanding {
         let questions = self.readings.iter().filter(|other| is_about_the_agenda(other));
         let about_the_agenda: f32 = questions.map(|other| other.probability).sum();
         let mut needed = lead_needed(reading);
-        if !self.is_chinese && reading.risk() <= Risk::Act {
+        // Mail and the computer's sound are seldom mistaken, in either language.
+        let is_seldom_mistaken = matches!(reading.intent, Intent::Mail | Intent::Volume | Intent::Playback);
+        if !self.is_chinese && reading.risk() <= Risk::Act && !is_seldom_mistaken {
             needed = 1.0 - (1.0 - needed) * DOUBT_ALLOWED_IN_ENGLISH;
         }
         if is_about_the_agenda(reading) && about_the_agenda >= needed {

@@ -2,7 +2,7 @@
 //! the owner's phrases, then by its readings, then with the classifier. Whatever is left goes to the agent.
 
 use guanjia_messages::{Error, ErrorKind, Result, msg};
-use guanjia_understand::Risk;
+use guanjia_understand::{Intent, Risk};
 use serde::Serialize;
 
 use super::classifier::pick::{self, Pick};
@@ -91,7 +91,11 @@ pub(crate) fn local(cx: &Context, text: &str, focus: &Focus) -> Result<Local> {
     };
     Ok(match (understood, doubt) {
         // What the tool of a phrase or an exact command refused to show or store is not shown or stored another way.
-        (Understood::Act(reading, _), Some(doubt)) if reading.risk() <= Risk::Addition => Local::Doubtful(doubt),
+        (Understood::Act(reading, _), Some(doubt))
+            if reading.risk() <= Risk::Addition || reading.intent == Intent::Absent =>
+        {
+            Local::Doubtful(doubt)
+        }
         (Understood::Act(reading, calls), _) => checked(cx, reading.steps[0].route, calls, None),
         (_, Some(doubt)) => Local::Doubtful(doubt),
         (Understood::Offer(doubt), None) => Local::Unsure(doubt),

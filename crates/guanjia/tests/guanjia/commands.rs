@@ -48,9 +48,11 @@ fn both_is_never_taken_for_one() {
     let machine = Machine::new();
     machine.ok("下午三點提醒我喝水");
     machine.ok("下午四點提醒我寄信");
-    let before = machine.ok("reminder list");
     machine.run("兩個都改到五點");
-    assert_eq!(machine.ok("reminder list"), before);
+    assert!(!machine.ok("reminder list").contains("17:00"));
+    // Now both have been shown.
+    machine.ok("兩個都改到五點");
+    assert_eq!(machine.ok("reminder list").matches("17:00").count(), 2);
 }
 
 #[test]

@@ -72,8 +72,9 @@ impl Proposer<'_> {
         let arguments = json!({"title": self.usual_title(), "when": "", "ring": true});
         let mut reading = Reading::of(Intent::AddReminder, "reminder.add", arguments);
         reading.note("no time", &sentence.folded_text(&cue));
-        // "Alarm status" and 重設鬧鐘 are about one that there is.
-        reading.is_a_guess = sentence.unexplained_words(&[]) > 0;
+        // "Alarm status", 重設鬧鐘 and "change my alarm" are about one that there is.
+        reading.is_a_guess =
+            sentence.unexplained_words(&[]) > 0 || (self.opens_with(Cue::Move) && !sentence.has(Cue::Add));
         Some(reading)
     }
 

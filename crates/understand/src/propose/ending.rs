@@ -70,6 +70,13 @@ impl Proposer<'_> {
                 && target.spans.iter().all(is_a_verb)
                 && !sentence.is_chinese
                 && sentence.unexplained_words(&[]) > 0;
+            // Nor is "done 3 sets" about what was just stored.
+            let counts_something = sentence
+                .unexplained(&[])
+                .windows(2)
+                .any(|pair| pair[0].masked() == "0" && pair[1].span.start <= pair[0].span.end + 1);
+            reading.is_a_guess |=
+                target.coverage == 0 && !target.has_rung && counts_something && !sentence.has(Cue::Pointer);
             // 快寫完了 is not done yet.
             let mut nearly = sentence.spans(Cue::Almost);
             nearly.retain(|word| !target.spans.iter().any(|name| overlaps(name, word)));

@@ -31,6 +31,15 @@ impl Proposer<'_> {
         let command = command
             .allows(&[Todo, Things, Period, Gaps, All, To])
             .with_any_time("when", DAYS_AND_PARTS);
+        // An hour is a wish or a task of its own, which only the coach can take in.
+        if self
+            .sentence
+            .times
+            .iter()
+            .any(|time| time.shape == Shape::Hour || time.shape == Shape::Repeat)
+        {
+            return None;
+        }
         // 明天的安排 asks what there is, and 安排 alone says nothing.
         let has_an_object = command.key(Plan).is_none_or(|verb| {
             let follows = command.slots.iter().any(|time| time.start >= verb.end) || self.sentence.has_keyword(Period);
