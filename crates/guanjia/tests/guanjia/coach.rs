@@ -490,7 +490,7 @@ fn a_time_that_clashes_gets_another_that_day() {
     let understood = understood("action", json!({"days": "下週一", "hours": "十點到十一點"}));
     let ran = talk.chat(
         [classified("ok", "plan"), understood, said(json!({"steps": [action]}))],
-        &["規劃下週一十點寫摘要", "好"],
+        &["幫我想想怎麼規劃，下週一十點寫摘要", "好"],
     );
     in_order(&ran, &["「週會」撞期"]);
     assert_eq!(talk.starts(), ["12-28T13:00"]);

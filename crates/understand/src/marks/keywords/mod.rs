@@ -74,9 +74,9 @@ impl Sentence {
                         .times
                         .iter()
                         .any(|time| time.core.contains(&span.start) && time.core.len() > 1);
-                !self.is_quoted(span.start)
-                    && !(is_in_a_time && [Keyword::Later, Keyword::Middle].contains(keyword))
-                    && !(is_telling(keyword) && is_only_a_part(span))
+                let is_a_false_one = (is_in_a_time && [Keyword::Later, Keyword::Middle].contains(keyword))
+                    || (is_telling(keyword) && is_only_a_part(span));
+                !is_a_false_one && !self.is_quoted(span.start)
             });
             found
         })

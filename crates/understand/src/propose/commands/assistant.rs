@@ -47,7 +47,15 @@ impl Proposer<'_> {
             return self.blank_command().reading(Intent::Help, "help");
         }
         let command = self.command(&[&[Help], &[You, Able, What], &[HelpHint]])?;
-        command.allows(&[Things, It]).reading(Intent::Help, "help")
+        let command = command.allows(&[Things, It]);
+        // "Help me write a poem" asks for help with something else.
+        let asks_for_a_hand = self
+            .sentence
+            .find_word("help me ")
+            .is_some_and(|words| words.start == 0);
+        command
+            .reading(Intent::Help, "help")
+            .filter(|reading| reading.is_exact || !asks_for_a_hand)
     }
 
     fn brief(&self) -> Option<Reading> {

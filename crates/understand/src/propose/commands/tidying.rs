@@ -37,6 +37,16 @@ impl Proposer<'_> {
     fn tidying_a_path(&self) -> Option<Reading> {
         let command = self.tidy()?;
         let path = command.path()?;
+        // In "sort out notes.txt and /etc" the path is not all that is to be sorted.
+        let verb = command.keys.first()?.1.clone();
+        if verb.end <= path.start
+            && self
+                .sentence
+                .unexplained_words(&[0..verb.end, path.start..self.sentence.len()])
+                > 1
+        {
+            return None;
+        }
         // A folder's name can have spaces in it. The route checks that there is such a folder.
         let to_the_end = command
             .rest_after(path.end)
