@@ -190,7 +190,7 @@ fn the_home_folder_and_others_that_are_not_clutter_are_refused() {
     machine.fails("organize", "Which folder?");
     machine.fails("organize ~/Downloads by client", "needs a model");
     machine.says("organize ~/Downloads 依類型分 --dry-run", "文件/");
-    machine.fails("organize my day", "no model is set up");
+    machine.fails("organize my thoughts", "no model is set up");
     machine.fails("organize ~/Downloads --finish", "do not go together");
 }
 

@@ -132,12 +132,15 @@ impl Proposer<'_> {
             .any(|time| time.role != Role::Number && overlaps(&time.core, &numbers.words));
         let kind = sentence.keyword_up_to(&kinds, numbers.words.start, 0);
         // "Alarm 7" and "timer 5" give times.
-        !is_a_date
-            && kind.is_some_and(|word| {
-                !sentence
-                    .cues_at(&word)
-                    .any(|cue| [Cue::Alarm, Cue::Timer].contains(&cue))
-            })
+        let gives_a_time = |word: &Span| {
+            sentence
+                .cues_at(word)
+                .any(|cue| [Cue::Alarm, Cue::Timer].contains(&cue))
+        };
+        // In "remind me about task 3" it is part of a title.
+        let asking = sentence.spans_of(&[Cue::Remind, Cue::Note, Cue::Add]);
+        let is_in_a_title = |word: &Span| asking.iter().any(|cue| cue.end <= word.start);
+        !is_a_date && kind.is_some_and(|word| !gives_a_time(&word) && !is_in_a_title(&word))
     }
 
     /// The record whose number the sentence gives, if it gives one and no more. In a long sentence it must be marked as one.
