@@ -61,6 +61,7 @@ fn a_number_that_counts_or_is_of_another_kind_changes_no_todo() {
     for said in [
         "done 3 sets already",
         "delete 3 tasks",
+        "take 2",
         "診所取消了3個夜診",
         "job 3 先hold",
         "forget #3",
@@ -79,6 +80,15 @@ fn a_bare_number_is_of_the_kind_that_has_it() {
     machine.says("delete 2", "stretch");
     assert_eq!(machine.column("reminder list", "title"), "");
     assert_eq!(machine.column("todo list", "title"), "a");
+}
+
+#[test]
+fn a_job_in_sight_takes_a_bare_number_only_with_a_verb_of_its_own() {
+    let machine = with_todos(&["a"]);
+    machine.chat(&["每天早上七點給我今日簡報", "好"]);
+    machine.ok("job list");
+    machine.says("暫停 1", "排程 #1");
+    machine.says("1 做完了", "#1 a");
 }
 
 #[test]

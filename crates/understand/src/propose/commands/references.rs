@@ -218,12 +218,23 @@ impl Proposer<'_> {
         })
     }
 
+    fn has_a_verb_of_todos(&self) -> bool {
+        use Keyword::{Done, High, Later, Low, Reopen, Takes};
+        [Done, Reopen, Later, Takes, High, Low]
+            .into_iter()
+            .any(|verb| self.sentence.has_keyword(verb))
+    }
+
     /// The kind of the thing that has `number`. One that is in sight comes first, and then a todo.
     fn kind_numbered(&self, number: i64) -> Option<Keyword> {
         let mut in_sight = self.dialogue.last_shown.iter().chain(&self.dialogue.listed);
+        // "1 is done" is not about a job or a mail that has the same number.
+        let can_be_meant =
+            |kind: &Keyword| ![Job, Background, Mail, Fact].contains(kind) || !self.has_a_verb_of_todos();
         in_sight
             .find(|shown| shown.number == number)
             .and_then(kind_of)
+            .filter(can_be_meant)
             .or_else(|| {
                 let records = self.dialogue.world.numbered(number);
                 let found = RECORDS
