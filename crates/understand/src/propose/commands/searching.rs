@@ -3,6 +3,7 @@
 use super::Command;
 use super::slots::DAYS;
 use crate::marks::Keyword::*;
+use crate::marks::Span;
 use crate::propose::Proposer;
 use crate::reading::{Intent, Reading};
 
@@ -37,32 +38,32 @@ impl Proposer<'_> {
 
 /// `command` with each stretch of words that could be what to search for.
 fn with_each_query<'a>(command: Command<'a>, name: &'a str) -> impl Iterator<Item = Command<'a>> {
-    let verb = command.key(Search).or(command.key(WebSearch));
     let command = command.trims(&[Web, Talks]);
     let queries = command.gaps_with_spaces();
-    // In "Notion 找不到" and "search for a Notion alternative" nothing is looked for.
-    let comes_last = |command: &Command| {
-        command
-            .slots
-            .iter()
-            .all(|query| command.keys.iter().all(|(_, key)| key.end <= query.start))
-    };
-    command.with_each_text(name, queries).map(move |command| {
-        let sentence = command.sentence();
-        let is_denied = verb
-            .as_ref()
-            .is_some_and(|verb| sentence.folded.get(verb.end) == Some(&'不'));
-        let is_part_of_the_text = |(_, key): &(_, crate::marks::Span)| {
-            !sentence.is_chinese
-                && sentence
-                    .keyword_up_to(&[Article], key.start, 0)
-                    .is_some_and(|word| word.len() == 1)
-        };
-        let is_sure = verb.is_some()
-            && !sentence.has_keyword(Due)
-            && comes_last(&command)
-            && !is_denied
-            && !command.keys.iter().any(is_part_of_the_text);
+    command.with_each_text(name, queries).map(|command| {
+        let is_sure = plainly_searches(&command);
         command.exact_only_if(is_sure)
     })
+}
+
+/// Whether `command` has a verb that searches and ends in its query. Asking what is due is no search.
+fn plainly_searches(command: &Command) -> bool {
+    let sentence = command.sentence();
+    let Some(verb) = command.key(Search).or(command.key(WebSearch)) else {
+        return false;
+    };
+    let keys = || command.keys.iter().map(|(_, key)| key);
+    let ends_in_its_query = command
+        .slots
+        .iter()
+        .all(|query| keys().all(|key| key.end <= query.start));
+    // "Notion 找不到" complains, and in "search for a Notion alternative" the name is part of the query.
+    let is_denied = sentence.folded.get(verb.end) == Some(&'不');
+    let follows_a = |key: &Span| {
+        sentence
+            .keyword_up_to(&[Article], key.start, 0)
+            .is_some_and(|word| word.len() == 1)
+    };
+    let has_a_key_in_its_query = !sentence.is_chinese && keys().any(follows_a);
+    ends_in_its_query && !is_denied && !has_a_key_in_its_query && !sentence.has_keyword(Due)
 }
