@@ -19,6 +19,7 @@ mod sums;
 mod texts;
 mod tidying;
 mod todos;
+mod word_problems;
 
 use super::Proposer;
 use crate::reading::Reading;
