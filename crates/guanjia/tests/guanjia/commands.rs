@@ -131,6 +131,21 @@ fn a_trip_gets_longer_and_a_meeting_moves_with_its_place() {
 }
 
 #[test]
+fn making_sure_of_an_item_keeps_those_words_out_of_its_title() {
+    let machine = Machine::new();
+    machine.ok("make sure milk is on the shopping list");
+    assert_eq!(machine.column("todo list", "title"), "milk");
+}
+
+#[test]
+fn a_new_request_after_a_question_about_days_off_is_no_follow_up() {
+    let machine = Machine::new();
+    machine.ok("when is the next long weekend");
+    let ran = machine.run("tell a story about rust and dragons");
+    assert!(ran.code == 1 && !ran.out.contains("days off"), "{ran:?}");
+}
+
+#[test]
 fn a_list_whose_name_says_so_is_not_called_a_list_twice() {
     assert!(Machine::new().ok("把三體加到書單").contains("三體 · 書單\n"));
 }

@@ -34,6 +34,11 @@ impl Proposer<'_> {
             return None;
         }
 
+        // A follow-up gives another time or place, and a sentence of other words is a new request.
+        if !has_the_topic && spare > 1 && sentence.times.is_empty() && place.is_none() {
+            return None;
+        }
+
         let when = match next_day {
             Some(day) => Some(day.words.clone()),
             None => self.time_asked_about(),

@@ -3,6 +3,7 @@
 use guanjia_when::numerals;
 use serde_json::{Value, json};
 
+use super::texts::without_gaps;
 use crate::marks::Keyword::{self, *};
 use crate::marks::{Cue, Sentence, Span};
 use crate::propose::Proposer;
@@ -111,11 +112,7 @@ impl Sums<'_> {
         };
         loop {
             let before = span.clone();
-            span.start = span.clone().find(|position| !is_a_gap(position)).unwrap_or(span.end);
-            span.end = span
-                .clone()
-                .rfind(|position| !is_a_gap(position))
-                .map_or(span.start, |last| last + 1);
+            span = without_gaps(span, is_a_gap);
             let lead = sentence.keyword_from(&[WorkOut, Opening, Polite, Article, You], span.start);
             if let Some(word) = lead.filter(|word| word.end <= span.end && sentence.folded[word.start] != '一') {
                 is_asked |= sentence.keyword_from(&[WorkOut], span.start).is_some();

@@ -14,11 +14,7 @@ impl Command<'_> {
         let is_a_gap = |position: &usize| sentence.folded[*position] == ' ' || sentence.is_break(*position);
         loop {
             let before = span.clone();
-            span.start = span.clone().find(|position| !is_a_gap(position)).unwrap_or(span.end);
-            span.end = span
-                .clone()
-                .rfind(|position| !is_a_gap(position))
-                .map_or(span.start, |last| last + 1);
+            span = without_gaps(span, is_a_gap);
             if let Some(word) = sentence
                 .keyword_from(first, span.start)
                 .filter(|word| word.end <= span.end)
@@ -146,4 +142,11 @@ impl Command<'_> {
         let spans = spans.into_iter().take(MOST_TEXTS);
         spans.map(move |span| self.clone().with_text(name, span))
     }
+}
+
+/// `span` without the positions at its edges for which `is_a_gap` holds.
+pub(super) fn without_gaps(span: Span, is_a_gap: impl Fn(&usize) -> bool) -> Span {
+    let start = span.clone().find(|position| !is_a_gap(position)).unwrap_or(span.end);
+    let last = (start..span.end).rfind(|position| !is_a_gap(position));
+    start..last.map_or(start, |last| last + 1)
 }
